@@ -1,0 +1,307 @@
+import { NO_SPAN, type Span } from '../source/files.js';
+import { before, type Cursor, endOf } from './cursor.js';
+import { IMAGE_OPERANDS, type ImageOperands, imageOperandMask } from './image-operands.js';
+import type { Module } from './module.js';
+import {
+  type CaseLabels,
+  constantIndex,
+  Flag,
+  type Func,
+  type Inst,
+  isTerminator,
+  type Payload,
+  Region,
+  receiversOf,
+} from './nodes.js';
+import { Op } from './op.js';
+import { resultType } from './opcodes/table.js';
+import { laneAt, packLanes } from './swizzle.js';
+import {
+  BOOL,
+  I32,
+  laneCount,
+  partCount,
+  partType,
+  pointerTo,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U32,
+  VOID,
+  vectorOf,
+  withScalar,
+} from './types.js';
+import { partsOf } from './values.js';
+
+/** Fills a region of `construct`. Unless it ends the region itself, what it returns goes to the region's usual jump. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most regions hand on nothing
+export type Fill = (construct: Inst) => Inst[] | void;
+
+/** Makes instructions at a cursor, which stays behind what was made last. */
+export class Builder {
+  /** Given to each new instruction. */
+  span: Span = NO_SPAN;
+  flags: Flag = Flag.none;
+  private region!: Region;
+  private next: Inst | null = null;
+
+  constructor(
+    readonly module: Module,
+    cursor?: Cursor,
+  ) {
+    if (cursor) this.moveTo(cursor);
+  }
+
+  get cursor(): Cursor {
+    return { region: this.region, next: this.next };
+  }
+
+  /** Whether the cursor is past a terminator, where nothing may be added. */
+  get terminated(): boolean {
+    return this.next === null && this.region.last !== null && isTerminator(this.region.last);
+  }
+
+  moveTo(cursor: Cursor): this {
+    this.region = cursor.region;
+    this.next = cursor.next;
+    return this;
+  }
+
+  /** Moves before `inst` and takes on its span and flags, to build what replaces it. */
+  at(inst: Inst): this {
+    this.span = inst.span;
+    this.flags = inst.flags;
+    return this.moveTo(before(inst));
+  }
+
+  emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
+    const inst = this.module.create(op, type, args, imm, payload, this.span);
+    inst.flags = this.flags;
+    this.region.insert(inst, this.next);
+    return inst;
+  }
+
+  /** An operation whose type follows from its operands. */
+  op(op: Op, ...args: Inst[]): Inst {
+    return this.opWith(op, 0, args);
+  }
+
+  opWith(op: Op, imm: number, args: Inst[]): Inst {
+    return this.emit(op, resultType(op, args, imm), args, imm);
+  }
+
+  image(op: Op, operands: ImageOperands): Inst {
+    const names = IMAGE_OPERANDS.filter((name) => operands[name]);
+    return this.opWith(op, imageOperandMask(names), [operands.image, ...names.map((name) => operands[name] as Inst)]);
+  }
+
+  call(callee: Func, args: Inst[]): Inst {
+    return this.emit(Op.call, callee.returnType, args, 0, callee);
+  }
+
+  // Constants
+
+  /** The constant of any type in which every scalar is `n`. */
+  number(type: Type, n: number): Inst {
+    return this.module.number(type, n);
+  }
+
+  int(n: number): Inst {
+    return this.module.constant(I32, n | 0);
+  }
+
+  uint(n: number): Inst {
+    return this.module.constant(U32, n >>> 0);
+  }
+
+  bool(truth: boolean): Inst {
+    return this.module.constant(BOOL, truth);
+  }
+
+  // Composites and conversions
+
+  /** Converts each lane by value. */
+  convert(value: Inst, to: ScalarType): Inst {
+    return scalarOf(value.type) === to ? value : this.emit(Op.convert, withScalar(value.type, to), [value]);
+  }
+
+  bitcast(value: Inst, to: Type): Inst {
+    return value.type === to ? value : this.emit(Op.bitcast, to, [value]);
+  }
+
+  /** Repeats a scalar in `length` lanes. A value that has that many already stays as it is. */
+  splat(value: Inst, length: number): Inst {
+    if (laneCount(value.type) === length) return value;
+    const type = vectorOf(scalarOf(value.type), length);
+    if (value.op === Op.constant) return this.module.constant(type, new Array(length).fill(value.value));
+    return this.emit(Op.splat, type, [value]);
+  }
+
+  /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
+  construct(type: Type, parts: Inst[]): Inst {
+    return parts.length === 1 && parts[0].type === type ? parts[0] : this.emit(Op.construct, type, parts);
+  }
+
+  swizzle(value: Inst, lanes: readonly number[]): Inst {
+    if (value.type.kind === 'scalar') return this.splat(value, lanes.length);
+    if (value.op === Op.swizzle) {
+      return this.swizzle(
+        value.args[0],
+        lanes.map((lane) => laneAt(value.imm, lane)),
+      );
+    }
+    if (lanes.length === laneCount(value.type) && lanes.every((lane, i) => lane === i)) return value;
+    const type = vectorOf(scalarOf(value.type), lanes.length);
+    if (value.op !== Op.constant) return this.emit(Op.swizzle, type, [value], packLanes(lanes));
+    const picked = lanes.map((lane) => partsOf(value.value)[lane]);
+    return this.module.constant(type, picked.length === 1 ? picked[0] : picked);
+  }
+
+  extract(composite: Inst, index: Inst | number): Inst {
+    const known = typeof index === 'number' ? index : constantIndex(index);
+    if (known === undefined) return this.emit(Op.extract, partType(composite.type, 0), [composite, index as Inst]);
+    const inRange = known >= 0 && known < partCount(composite.type);
+    if (inRange && composite.type.kind === 'vector') return this.swizzle(composite, [known]);
+    return this.emit(Op.extract, partType(composite.type, known), [composite, this.int(known)]);
+  }
+
+  /** All the parts of a composite. */
+  parts(composite: Inst): Inst[] {
+    return Array.from({ length: partCount(composite.type) }, (_, i) => this.extract(composite, i));
+  }
+
+  /** A copy of `composite` with one part replaced. */
+  insert(composite: Inst, index: number, part: Inst): Inst {
+    const type = composite.type;
+    if (type.kind === 'vector') return this.insertLanes(composite, [index], part);
+    return this.construct(
+      type,
+      Array.from({ length: partCount(type) }, (_, i) => (i === index ? part : this.extract(composite, i))),
+    );
+  }
+
+  /** A copy of `vector` in which `lanes` are those of `value`. */
+  insertLanes(vector: Inst, lanes: readonly number[], value: Inst): Inst {
+    const runs: { source: Inst; lanes: number[] }[] = [];
+    for (let lane = 0; lane < laneCount(vector.type); lane++) {
+      const position = lanes.indexOf(lane);
+      const source = position < 0 ? vector : value;
+      if (runs.at(-1)?.source !== source) runs.push({ source, lanes: [] });
+      runs[runs.length - 1].lanes.push(position < 0 ? lane : position);
+    }
+    return this.construct(
+      vector.type,
+      runs.map((run) => this.swizzle(run.source, run.lanes)),
+    );
+  }
+
+  // Memory
+
+  /** A local variable, whose contents are undefined each time control passes here. */
+  variable(type: Type, name = ''): Inst {
+    const variable = this.emit(Op.var, pointerTo('function', type), []);
+    variable.name = name;
+    return variable;
+  }
+
+  access(pointer: Inst, index: Inst | number): Inst {
+    const known = typeof index === 'number' ? index : constantIndex(index);
+    const type = pointerTo(pointer.space, partType(pointer.pointee, known ?? 0));
+    return this.emit(Op.access, type, [pointer, known === undefined ? (index as Inst) : this.int(known)]);
+  }
+
+  load(pointer: Inst): Inst {
+    return this.emit(Op.load, pointer.pointee, [pointer]);
+  }
+
+  store(pointer: Inst, value: Inst): Inst {
+    return this.emit(Op.store, VOID, [pointer, value]);
+  }
+
+  /** Stores through a swizzle. Where other invocations may be writing the other lanes, those are not touched. */
+  storeLanes(pointer: Inst, lanes: readonly number[], value: Inst): void {
+    const space = pointer.space;
+    const shared = space === 'workgroup' || space === 'storage' || this.module.stage === 'tess_control';
+    if (pointer.pointee.kind === 'scalar') this.store(pointer, value);
+    else if (lanes.length > 1 && !shared) this.store(pointer, this.insertLanes(this.load(pointer), lanes, value));
+    else for (const [i, lane] of lanes.entries()) this.store(this.access(pointer, lane), this.swizzle(value, [i]));
+  }
+
+  // Control flow. A construct gets its results, and a continuing region its parameters, from the first jump to it.
+
+  if(condition: Inst, then?: Fill, otherwise?: Fill): Inst {
+    const construct = this.open(Op.if, [condition], 2);
+    this.fill(construct, 0, Op.exit, then);
+    this.fill(construct, 1, Op.exit, otherwise);
+    return construct;
+  }
+
+  /** `fill` is called for each entry of `cases`. */
+  switch(
+    selector: Inst,
+    cases: readonly CaseLabels[],
+    fill: (construct: Inst, index: number) => ReturnType<Fill>,
+  ): Inst {
+    const construct = this.open(Op.switch, [selector], cases.length, cases);
+    for (let i = 0; i < cases.length; i++) this.fill(construct, i, Op.exit, () => fill(construct, i));
+    return construct;
+  }
+
+  block(body: Fill): Inst {
+    const construct = this.open(Op.block, [], 1);
+    this.fill(construct, 0, Op.exit, body);
+    return construct;
+  }
+
+  /** The loop's parameters, `regions[0].params`, start as `initial`. By default what the body returns is their next value. */
+  loop(initial: Inst[], body: Fill, continuing: Fill = (loop) => [...loop.regions[1].params]): Inst {
+    const construct = this.open(Op.loop, initial, 2);
+    for (const value of initial) this.module.addParam(construct.regions[0], value.type);
+    this.fill(construct, 0, Op.continue, body);
+    this.fill(construct, 1, Op.repeat, continuing);
+    return construct;
+  }
+
+  exit(target: Inst, values: Inst[] = []): void {
+    this.jump(Op.exit, target, values);
+  }
+
+  continue(loop: Inst, values: Inst[] = []): void {
+    this.jump(Op.continue, loop, values);
+  }
+
+  return(value?: Inst): void {
+    this.emit(Op.return, VOID, value ? [value] : []);
+  }
+
+  unreachable(): void {
+    this.emit(Op.unreachable, VOID, []);
+  }
+
+  jump(op: Op, target: Inst, values: Inst[]): Inst {
+    const jump = this.emit(op, VOID, values, 0, target);
+    for (let i = receiversOf(jump).length; i < values.length; i++) {
+      if (op === Op.exit) this.module.addResult(target, values[i].type);
+      else this.module.addParam(target.regions[1], values[i].type);
+    }
+    return jump;
+  }
+
+  /** A construct with empty regions, for the caller to fill and end. */
+  open(op: Op, args: Inst[], regionCount: number, payload: Payload = null): Inst {
+    const construct = this.emit(op, VOID, args, 0, payload);
+    const regions: Region[] = [];
+    for (let i = 0; i < regionCount; i++) regions.push(new Region(construct));
+    construct.regions = regions;
+    return construct;
+  }
+
+  private fill(construct: Inst, index: number, jump: Op, fill: Fill | undefined): void {
+    const { region, next } = this;
+    this.moveTo(endOf(construct.regions[index]));
+    const values = fill?.(construct);
+    if (!this.terminated) this.jump(jump, construct, values ?? []);
+    this.region = region;
+    this.next = next;
+  }
+}

@@ -1,0 +1,88 @@
+import type { Cursor } from './cursor.js';
+import { endOf } from './cursor.js';
+import { Module } from './module.js';
+import { type Func, type Inst, isJump, Region } from './nodes.js';
+import { Op } from './op.js';
+import { resolve } from './walk.js';
+
+/** Copies code into a module. Values from outside the copied code stay shared, unless `map` names their stand-ins. */
+export class Cloner {
+  private readonly values = new Map<Inst, Inst>();
+  private readonly functions = new Map<Func, Func>();
+
+  /** `foreign` says that the code comes from another module, so that its constants must be made anew. */
+  constructor(
+    private readonly module: Module,
+    private readonly foreign = false,
+  ) {}
+
+  map(from: Inst, to: Inst): void {
+    this.values.set(from, to);
+  }
+
+  valueFor(original: Inst): Inst {
+    const value = resolve(original);
+    const known = this.values.get(value);
+    if (known || !this.foreign) return known ?? value;
+    const copy = value.op === Op.undef ? this.module.undef(value.type) : this.module.constant(value.type, value.value);
+    copy.name = value.name;
+    return copy;
+  }
+
+  /** Copies the instructions of `region`. Its parameters must have been mapped. */
+  copyInto(region: Region, at: Cursor): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      const args = inst.args.map((arg) => this.valueFor(arg));
+      const copy = this.module.create(inst.op, inst.type, args, inst.imm, inst.payload);
+      if (isJump(inst)) copy.payload = this.values.get(inst.target) ?? inst.target;
+      else if (inst.op === Op.call) copy.payload = this.functions.get(inst.callee) ?? inst.callee;
+      at.region.insert(this.record(inst, copy), at.next);
+      if (inst.regions.length === 0) continue;
+      copy.regions = inst.regions.map(() => new Region(copy));
+      for (const result of inst.results) this.record(result, this.module.addResult(copy, result.type));
+      for (const [i, nested] of inst.regions.entries()) this.copyRegion(nested, copy.regions[i]);
+    }
+  }
+
+  /** Copies functions together, so that their calls to one another reach the copies. */
+  copyFunctions(originals: readonly Func[]): Func[] {
+    const copies = originals.map((fn) => this.module.addFunction(fn.name, fn.returnType, fn.span));
+    for (const [i, fn] of originals.entries()) this.functions.set(fn, copies[i]);
+    for (const [i, fn] of originals.entries()) this.copyRegion(fn.body, copies[i].body);
+    return copies;
+  }
+
+  private copyRegion(from: Region, to: Region): void {
+    for (const param of from.params) this.record(param, this.module.addParam(to, param.type));
+    this.copyInto(from, endOf(to));
+  }
+
+  private record(original: Inst, copy: Inst): Inst {
+    copy.name = original.name;
+    copy.flags = original.flags;
+    copy.span = original.span;
+    this.values.set(original, copy);
+    return copy;
+  }
+}
+
+/** Adds a copy of `fn` to its module. The copy shares the globals and callees. */
+export function cloneFunction(module: Module, fn: Func): Func {
+  return new Cloner(module).copyFunctions([fn])[0];
+}
+
+/** A copy that shares nothing that can change. */
+export function cloneModule(original: Module): Module {
+  const module = new Module(original.stage);
+  const cloner = new Cloner(module, true);
+  module.modes = { ...original.modes };
+  for (const [override, value] of original.overrides) cloner.map(value, module.override(override, value.span));
+  for (const { name, space, type, decorations, span, initializer, pointer } of original.variables) {
+    const copy = module.addVariable(name, space, type, { ...decorations }, span);
+    copy.initializer = initializer && cloner.valueFor(initializer);
+    copy.pointer.flags = pointer.flags;
+    cloner.map(pointer, copy.pointer);
+  }
+  module.entry = cloner.copyFunctions(original.functions)[original.functions.indexOf(original.entry)];
+  return module;
+}

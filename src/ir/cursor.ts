@@ -1,0 +1,54 @@
+import { type Inst, Region } from './nodes.js';
+
+/**
+ * A gap between instructions. Each gap has one spelling, by the instruction that follows it, so a cursor stays good
+ * for as long as that instruction stays where it is.
+ */
+export interface Cursor {
+  readonly region: Region;
+  readonly next: Inst | null;
+}
+
+export function before(inst: Inst): Cursor {
+  return { region: inst.parent as Region, next: inst };
+}
+
+export function after(inst: Inst): Cursor {
+  return { region: inst.parent as Region, next: inst.next };
+}
+
+export function startOf(region: Region): Cursor {
+  return { region, next: region.first };
+}
+
+/** Past the terminator, if the region has one yet. */
+export function endOf(region: Region): Cursor {
+  return { region, next: null };
+}
+
+export function sameCursor(a: Cursor, b: Cursor): boolean {
+  return a.region === b.region && a.next === b.next;
+}
+
+/** Cuts out the instructions between two cursors of one region, with all that is nested in them. */
+export function extractRange(from: Cursor, to: Cursor): Region {
+  if (from.region !== to.region) throw new Error('a range must start and end in one region');
+  const range = new Region(null);
+  moveRun(from.next, to.next, endOf(range));
+  return range;
+}
+
+/** Puts an extracted range back, here or elsewhere, and leaves `range` empty. */
+export function insertRange(range: Region, at: Cursor): void {
+  moveRun(range.first, null, at);
+}
+
+function moveRun(first: Inst | null, end: Inst | null, to: Cursor): void {
+  for (let inst = first; inst !== end; ) {
+    if (!inst) throw new Error('a range must not end before it starts');
+    const next: Inst | null = inst.next;
+    inst.remove();
+    to.region.insert(inst, to.next);
+    inst = next;
+  }
+}

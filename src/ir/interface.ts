@@ -1,0 +1,97 @@
+/** What a shader shows to the pipeline around it: its stage, its built-in variables and how its globals are bound. */
+import type { Layout } from './layout.js';
+import type { Override, Precision, Varying } from './types.js';
+
+export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_control', 'tess_evaluation'] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+/**
+ * Built-in inputs and outputs, which have the types that GLSL gives them. `vertexIndex` counts from the draw's base
+ * vertex in every API; `instanceIndex` counts from its base instance and OpenGL's `instanceId` from 0.
+ * The compatibility profile's attributes, varyings and uniforms are not here: they are ordinary variables, named `gl_…`.
+ */
+export type Builtin =
+  | 'position'
+  | 'pointSize'
+  | 'clipDistance'
+  | 'cullDistance'
+  | 'clipVertex'
+  | 'vertexIndex'
+  | 'instanceIndex'
+  | 'instanceId'
+  | 'baseVertex'
+  | 'baseInstance'
+  | 'drawIndex'
+  | 'viewIndex'
+  | 'primitiveId'
+  | 'invocationId'
+  | 'layer'
+  | 'viewportIndex'
+  | 'tessLevelOuter'
+  | 'tessLevelInner'
+  | 'tessCoord'
+  | 'patchVertices'
+  | 'fragCoord'
+  | 'frontFacing'
+  | 'pointCoord'
+  | 'fragDepth'
+  | 'sampleId'
+  | 'samplePosition'
+  | 'sampleMask'
+  | 'helperInvocation'
+  | 'numWorkgroups'
+  | 'workgroupId'
+  | 'localInvocationId'
+  | 'localInvocationIndex'
+  | 'globalInvocationId'
+  | 'subgroupSize'
+  | 'subgroupInvocationId'
+  | 'numSubgroups'
+  | 'subgroupId';
+
+/** All that is said of a global variable besides its name, space and type. Plain JSON. */
+export interface Decorations extends Varying {
+  builtin?: Builtin;
+  /** The name of the interface block, if the variable is one or an array of them. */
+  block?: string;
+  /** The block has no instance name, so its members are known by their bare names. */
+  anonymous?: boolean;
+  /** For a variable in a buffer: its layout, or for an array of blocks that of one block. */
+  layout?: Layout;
+  set?: number;
+  binding?: number;
+  /** Where an atomic counter lies in its buffer. */
+  offset?: number;
+  /** Which blend source a fragment output is. */
+  index?: number;
+  /** `gl_FragColor`: the output goes to every colour attachment. */
+  broadcast?: boolean;
+  /** The input attachment that a subpass image reads. */
+  attachment?: number;
+  readonly?: boolean;
+  writeonly?: boolean;
+  /** `coherent` or `volatile`: other invocations' writes may show between two reads. */
+  coherent?: boolean;
+  precision?: Precision;
+  /** The source mentions it, be it in dead code. Link errors depend on that. */
+  referenced?: boolean;
+}
+
+/** What a shader declares of its stage as a whole. */
+export interface Modes {
+  workgroupSize?: (number | Override)[];
+  earlyFragmentTests?: boolean;
+  depth?: 'any' | 'greater' | 'less' | 'unchanged';
+  /** `fragCoord` counts rows from the bottom, as in OpenGL. */
+  originLowerLeft?: boolean;
+  pixelCenterInteger?: boolean;
+  /** Primitives of the geometry and tessellation stages, as GLSL spells them. */
+  inputPrimitive?: string;
+  outputPrimitive?: string;
+  outputVertices?: number;
+  invocations?: number;
+  spacing?: string;
+  vertexOrder?: 'cw' | 'ccw';
+  pointMode?: boolean;
+}

@@ -1,0 +1,98 @@
+/**
+ * Where the parts of a value lie in a buffer. Types say nothing of memory: a buffer variable carries a `Layout`, a tree
+ * of the same shape as its type. So one struct serves in std140, in std430 and in a local, and copies need no conversion.
+ */
+import { type ArrayType, type MatrixType, type Type, typeName, vectorOf } from './types.js';
+
+export type Packing = 'std140' | 'std430' | 'scalar';
+
+export interface Layout {
+  /** In bytes. An array of unknown length counts as empty. */
+  readonly size: number;
+  readonly align: number;
+  /** From one part to the next: a vector's lanes, a matrix's columns, an array's elements. */
+  readonly stride: number;
+  /** The layout of those parts. In a row-major matrix it is the lanes of a column that lie far apart. */
+  readonly element?: Layout;
+  readonly members?: readonly MemberLayout[];
+}
+
+export interface MemberLayout {
+  readonly offset: number;
+  readonly layout: Layout;
+}
+
+/** A member with the `offset` and `align` qualifiers that it was declared with. */
+export interface MemberPlacement {
+  readonly layout: Layout;
+  readonly offset?: number;
+  readonly align?: number;
+}
+
+export function alignUp(offset: number, align: number): number {
+  return Math.ceil(offset / align) * align;
+}
+
+export function layoutOf(type: Type, packing: Packing, rowMajor = false): Layout {
+  switch (type.kind) {
+    case 'scalar':
+    case 'atomic':
+      return { size: type.scalar.bits / 8, align: type.scalar.bits / 8, stride: 0 };
+    case 'vector': {
+      const element = layoutOf(type.scalar, packing);
+      const slots = packing === 'scalar' ? 1 : alignUp(type.length, 2);
+      return { size: element.size * type.length, align: element.size * slots, stride: element.size, element };
+    }
+    case 'matrix': {
+      const vector = rowMajor ? vectorOf(type.scalar, type.length) : type.column;
+      const { stride, align } = arrayLayout(layoutOf(vector, packing), 0, packing);
+      return matrixLayout(type, stride, rowMajor, align);
+    }
+    case 'array':
+      return arrayLayout(layoutOf(type.element, packing, rowMajor), type.length, packing);
+    case 'struct':
+      return structLayout(
+        type.members.map((member) => ({ layout: layoutOf(member.type, packing, rowMajor) })),
+        packing,
+      );
+    default:
+      throw new Error(`${typeName(type)} cannot be in a buffer`);
+  }
+}
+
+export function arrayLayout(element: Layout, length: ArrayType['length'], packing: Packing): Layout {
+  const align = packing === 'std140' ? alignUp(element.align, 16) : element.align;
+  const stride = alignUp(element.size, align);
+  return { size: stride * length, align, stride, element };
+}
+
+/** `vectorStride` is the distance between columns, or between rows if `rowMajor`. */
+export function matrixLayout(type: MatrixType, vectorStride: number, rowMajor: boolean, align: number): Layout {
+  const column = layoutOf(type.column, 'std430');
+  if (!rowMajor) return { size: vectorStride * type.length, align, stride: vectorStride, element: column };
+  const size = vectorStride * type.column.length;
+  return { size, align, stride: column.stride, element: { ...column, size, stride: vectorStride } };
+}
+
+export function structLayout(placements: readonly MemberPlacement[], packing: Packing): Layout {
+  let end = 0;
+  let align = packing === 'std140' ? 16 : 1;
+  const members = placements.map(({ layout, offset: wanted, align: wantedAlign = 1 }) => {
+    const offset = alignUp(wanted ?? alignUp(end, layout.align), wantedAlign);
+    end = Math.max(end, offset + layout.size);
+    align = Math.max(align, layout.align);
+    return { offset, layout };
+  });
+  return { size: packing === 'scalar' ? end : alignUp(end, align), align, stride: 0, members };
+}
+
+/** Where part `index` of a composite lies within it. */
+export function partLayout(layout: Layout, index: number): MemberLayout {
+  return layout.members?.[index] ?? { offset: index * layout.stride, layout: layout.element as Layout };
+}
+
+/** A matrix's layout as APIs state it. */
+export function matrixOrder(layout: Layout): { rowMajor: boolean; vectorStride: number } {
+  const laneStride = (layout.element as Layout).stride;
+  return { rowMajor: laneStride > layout.stride, vectorStride: Math.max(laneStride, layout.stride) };
+}

@@ -1,0 +1,114 @@
+import { NO_SPAN, type Span } from '../source/files.js';
+import type { Decorations, Modes, Stage } from './interface.js';
+import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
+import { Op } from './op.js';
+import { type Override, pointerTo, type Space, type Type } from './types.js';
+import { filledWith, type Value } from './values.js';
+
+/** One shader: its globals, its functions and the constants that they share. */
+export class Module {
+  variables: Variable[] = [];
+  functions: Func[] = [];
+  /** Takes nothing and returns nothing; nothing calls it. */
+  entry!: Func;
+  modes: Modes = {};
+  /** The specialization constants still open, with the values that read them. Any other has taken its default. */
+  readonly overrides = new Map<Override, Inst>();
+  /** One more than the largest id: the size of a side table. */
+  idBound = 0;
+  private readonly constants = new Map<Type, Map<unknown, Inst>>();
+
+  constructor(readonly stage: Stage) {}
+
+  /** Makes an instruction that is in no region yet. */
+  create(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null, span: Span = NO_SPAN): Inst {
+    return new Inst(this.idBound++, op, type, args, imm, payload, span);
+  }
+
+  /** Constants are interned, so `===` compares them. `value` must be rounded or wrapped to `type` already. */
+  constant(type: Type, value: Value): Inst {
+    return this.intern(Op.constant, type, constantKey(value), value);
+  }
+
+  /** The constant of any type in which every scalar is `n`. */
+  number(type: Type, n: number): Inst {
+    return this.constant(type, filledWith(type, n));
+  }
+
+  undef(type: Type): Inst {
+    return this.intern(Op.undef, type, undefined, null);
+  }
+
+  /** The value of a specialization constant, which is declared by the first call. */
+  override(override: Override, span: Span = NO_SPAN): Inst {
+    let value = this.overrides.get(override);
+    if (!value) {
+      value = this.create(Op.override, override.type, [], 0, override, span);
+      value.name = override.name;
+      this.overrides.set(override, value);
+    }
+    return value;
+  }
+
+  addVariable(name: string, space: Space, type: Type, decorations: Decorations = {}, span: Span = NO_SPAN): Variable {
+    const pointer = this.create(Op.global, pointerTo(space, type), [], 0, null, span);
+    const variable = new Variable(pointer, decorations);
+    pointer.name = name;
+    pointer.payload = variable;
+    this.variables.push(variable);
+    return variable;
+  }
+
+  addFunction(name: string, returnType: Type, span: Span = NO_SPAN): Func {
+    const fn = new Func(name, returnType, span);
+    this.functions.push(fn);
+    return fn;
+  }
+
+  /** Adds a parameter to the body of a function, or to a region of a loop. */
+  addParam(region: Region, type: Type, name = ''): Inst {
+    const param = this.receiver(Op.param, type, name, region, region.owner);
+    region.params = appended(region.params, param);
+    return param;
+  }
+
+  addResult(construct: Inst, type: Type, name = ''): Inst {
+    const result = this.receiver(Op.result, type, name, construct.parent, construct);
+    construct.results = appended(construct.results, result);
+    return result;
+  }
+
+  private receiver(op: Op, type: Type, name: string, scope: Region | null, construct: Inst | null): Inst {
+    const value = this.create(op, type, [], 0, construct, construct?.span);
+    value.name = name;
+    value.parent = scope;
+    return value;
+  }
+
+  private intern(op: Op, type: Type, key: unknown, payload: Payload): Inst {
+    let ofType = this.constants.get(type);
+    if (!ofType) {
+      ofType = new Map();
+      this.constants.set(type, ofType);
+    }
+    let inst = ofType.get(key);
+    if (!inst) {
+      inst = this.create(op, type, [], 0, payload);
+      ofType.set(key, inst);
+    }
+    return inst;
+  }
+}
+
+/** Grows a list in place, unless it is the empty one that all share. */
+function appended(list: readonly Inst[], value: Inst): readonly Inst[] {
+  if (list.length === 0) return [value];
+  (list as Inst[]).push(value);
+  return list;
+}
+
+/** A `Map` takes -0 for 0, and so does `join`. */
+function constantKey(value: Value): unknown {
+  if (typeof value === 'object') return value.map(constantKey).join();
+  return Object.is(value, -0) ? '-0' : value;
+}

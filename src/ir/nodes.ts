@@ -1,0 +1,241 @@
+/**
+ * The nodes of the IR: instructions in regions, in functions. `docs/ir.md` states the rules, and `validate.ts` checks them.
+ *
+ * There is no CFG and no phi. `if`, `switch`, `loop` and `block` own regions, and every region ends in a terminator.
+ * A jump hands its operands to the values that wait where it lands:
+ *
+ *   exit ^c       the results of the enclosing construct c
+ *   continue ^l   the parameters of loop l's continuing region
+ *   repeat ^l     the parameters of loop l's body, which its continuing region sees as well
+ *
+ * A value is visible from its definition to the end of its region, so one forward walk meets every value before its uses.
+ */
+import type { Span } from '../source/files.js';
+import type { Decorations } from './interface.js';
+import { Op } from './op.js';
+import type { Override, PointerType, Space, Type } from './types.js';
+import type { Value } from './values.js';
+
+export enum Flag {
+  none = 0,
+  /** Only exact rewrites may touch it. On a variable: so it is with all that is stored there. */
+  precise = 1,
+  mediump = 2,
+  lowp = 4,
+}
+
+/** The selectors of one region of a `switch`. Exactly one region has `'default'` among them. */
+export type CaseLabels = readonly (number | 'default')[];
+
+/** What an instruction refers to besides values. The getters of `Inst` say which opcode has which. */
+export type Payload = Value | Variable | Override | Func | Inst | readonly CaseLabels[] | string | null;
+
+/** The one empty list that instructions and regions share. */
+export const NONE: readonly never[] = [];
+
+/** An instruction, and the value that it gives. */
+export class Inst {
+  parent: Region | null = null;
+  prev: Inst | null = null;
+  next: Inst | null = null;
+  /** The value that has taken this one's place. Its users find out when a walk next resolves their operands. */
+  forward: Inst | null = null;
+  regions: readonly Region[] = NONE;
+  results: readonly Inst[] = NONE;
+  flags: Flag = Flag.none;
+  /** What the author called the value, if anything. */
+  name = '';
+  /** As of the last `countUses`. */
+  uses = 0;
+
+  constructor(
+    /** Unique in the module and dense: the index into side tables. */
+    readonly id: number,
+    public op: Op,
+    public type: Type,
+    public args: Inst[],
+    /** A small operand that is known when compiling, such as the lanes of a swizzle. */
+    public imm: number,
+    public payload: Payload,
+    public span: Span,
+  ) {}
+
+  /** Of a `constant`. */
+  get value(): Value {
+    return this.payload as Value;
+  }
+
+  /** Of a `global`. */
+  get variable(): Variable {
+    return this.payload as Variable;
+  }
+
+  /** Of an `override`. */
+  get override(): Override {
+    return this.payload as Override;
+  }
+
+  /** Of a `call`. */
+  get callee(): Func {
+    return this.payload as Func;
+  }
+
+  /** Of a jump, the construct that it leaves or continues; of a `result`, the construct that gives it. */
+  get target(): Inst {
+    return this.payload as Inst;
+  }
+
+  /** Of a `switch`, region by region. */
+  get cases(): readonly CaseLabels[] {
+    return this.payload as readonly CaseLabels[];
+  }
+
+  /** Of a `print`. */
+  get format(): string {
+    return this.payload as string;
+  }
+
+  /** Of a pointer. */
+  get pointee(): Type {
+    return (this.type as PointerType).pointee;
+  }
+
+  /** Of a pointer. */
+  get space(): Space {
+    return (this.type as PointerType).space;
+  }
+
+  /** Takes the instruction out of its region. */
+  remove(): void {
+    const region = this.parent as Region;
+    if (this.prev) this.prev.next = this.next;
+    else region.first = this.next;
+    if (this.next) this.next.prev = this.prev;
+    else region.last = this.prev;
+    this.parent = this.prev = this.next = null;
+  }
+
+  /** Makes `value` take this one's place in all its uses, and inherit its name if it has none. */
+  forwardTo(value: Inst): void {
+    this.forward = value;
+    if (value.name === '' && value.parent) value.name = this.name;
+  }
+
+  replaceWith(value: Inst): void {
+    this.forwardTo(value);
+    this.remove();
+  }
+}
+
+/** A list of instructions. Parameters and results are in no list, but their `parent` is the region that sees them. */
+export class Region {
+  first: Inst | null = null;
+  last: Inst | null = null;
+  params: readonly Inst[] = NONE;
+
+  /** `owner` is null for the body of a function. */
+  constructor(public owner: Inst | null) {}
+
+  get terminator(): Inst {
+    return this.last as Inst;
+  }
+
+  /** Links `inst` in before `next`, or at the end. */
+  insert(inst: Inst, next: Inst | null): void {
+    const prev = next ? next.prev : this.last;
+    inst.prev = prev;
+    inst.next = next;
+    if (prev) prev.next = inst;
+    else this.first = inst;
+    if (next) next.prev = inst;
+    else this.last = inst;
+    this.adopt(inst);
+  }
+
+  /** Records that `inst`, and so its results, now belong here. */
+  adopt(inst: Inst): void {
+    inst.parent = this;
+    for (let i = 0; i < inst.results.length; i++) inst.results[i].parent = this;
+  }
+}
+
+export class Func {
+  readonly body = new Region(null);
+
+  constructor(
+    /** A hint, as every name is: overloads share one. */
+    public name: string,
+    public returnType: Type,
+    readonly span: Span,
+  ) {}
+
+  get params(): readonly Inst[] {
+    return this.body.params;
+  }
+}
+
+/** A global variable. Locals are `var` instructions. */
+export class Variable {
+  /** The constant that a private variable or an output starts with, or a loose uniform's default. */
+  initializer: Inst | null = null;
+
+  constructor(
+    /** The `global` value: a pointer to the variable, and the root of every path into it. */
+    readonly pointer: Inst,
+    public decorations: Decorations,
+  ) {}
+
+  get name(): string {
+    return this.pointer.name;
+  }
+
+  get type(): Type {
+    return this.pointer.pointee;
+  }
+
+  get space(): Space {
+    return this.pointer.space;
+  }
+
+  get span(): Span {
+    return this.pointer.span;
+  }
+}
+
+export function isJump(inst: Inst): boolean {
+  return inst.op >= Op.exit && inst.op <= Op.repeat;
+}
+
+export function isTerminator(inst: Inst): boolean {
+  return inst.op >= Op.exit && inst.op <= Op.unreachable;
+}
+
+/** The values that take a jump's operands. */
+export function receiversOf(jump: Inst): readonly Inst[] {
+  if (jump.op === Op.exit) return jump.target.results;
+  return jump.target.regions[jump.op === Op.repeat ? 0 : 1].params;
+}
+
+/** The variable or parameter at which an access path starts. */
+export function rootOf(pointer: Inst): Inst {
+  let root = pointer;
+  while (root.op === Op.access) root = root.args[0];
+  return root;
+}
+
+/** The indices of an access path, from its root on. */
+export function indicesOf(pointer: Inst): Inst[] {
+  const indices: Inst[] = [];
+  for (let step = pointer; step.op === Op.access; step = step.args[0]) indices.push(step.args[1]);
+  return indices.reverse();
+}
+
+/** The number that an integer constant holds; undefined for any other value. */
+export function constantIndex(value: Inst): number | undefined {
+  return value.op === Op.constant ? Number(value.value) : undefined;
+}
+
+/** The innermost construct around an instruction. */
+export function enclosing(inst: Inst): Inst | null {
+  return (inst.parent as Region).owner;
+}

@@ -1,0 +1,119 @@
+/** Operations on bits and booleans. */
+import { Op } from '../op.js';
+import { BOOL, type ScalarType, U32, withScalar } from '../types.js';
+import { lanesOf } from '../values.js';
+import { BITS, following, INTEGERS, isOf, type Lanes, lanewise, type OpInfo, uniform } from './info.js';
+
+const logic = uniform(BITS, 2);
+const unary = uniform(INTEGERS, 1);
+const reduction = uniform(['bool'], 1, () => BOOL);
+const LATTICE = { commutative: true, associative: true };
+
+/** The count is `u32`, a lane for each lane. */
+const shift = following(
+  (first) => isOf(first, INTEGERS),
+  (first) => [withScalar(first, U32)],
+);
+const countInRange: Lanes<2, boolean> = { any: (_, count, type) => count < type.bits };
+
+/** The bits of `a` as an unsigned number. */
+function unsigned(a: number, type: ScalarType): number {
+  return type.bits === 32 ? a >>> 0 : a & ((1 << type.bits) - 1);
+}
+
+/** The bits of `a`, the highest first. Operations that are rare on constants go through this, plainly. */
+function digits(a: number | bigint, type: ScalarType): string {
+  const bits = typeof a === 'bigint' ? BigInt.asUintN(64, a) : unsigned(a, type);
+  return bits.toString(2).padStart(type.bits, '0');
+}
+
+function fromDigits(text: string, type: ScalarType): number | bigint {
+  return type.bits === 64 ? BigInt(`0b${text}`) : Number.parseInt(text, 2);
+}
+
+/** The place, counted from the lowest bit, of the digit at `index`; -1 if none was found. */
+function place(index: number, type: ScalarType): number {
+  return index < 0 ? -1 : type.bits - 1 - index;
+}
+
+/** Where a field starts and ends among the digits. One that is too long is cut off at the top. */
+function field(offset: number, count: number, type: ScalarType): [number, number] {
+  return [Math.max(0, type.bits - offset - count), Math.max(0, type.bits - offset)];
+}
+
+function bitfieldExtract(a: number, offset: number, count: number, type: ScalarType): number | bigint {
+  const bits = digits(a, type).slice(...field(offset, count, type));
+  return fromDigits(bits.padStart(type.bits, type.class === 'int' && bits[0] === '1' ? '1' : '0'), type);
+}
+
+function bitfieldInsert(base: number, part: number, offset: number, count: number, type: ScalarType): number | bigint {
+  const [start, end] = field(offset, count, type);
+  const bits = digits(base, type);
+  return fromDigits(bits.slice(0, start) + digits(part, type).slice(type.bits - (end - start)) + bits.slice(end), type);
+}
+
+function mulHigh(a: number, b: number, type: ScalarType): number {
+  if (type.bits < 32) return Math.floor((a * b) / 2 ** type.bits);
+  const low = b & 0xffff;
+  return Math.floor((a * ((b - low) / 0x10000) + Math.floor((a * low) / 0x10000)) / 0x10000);
+}
+
+export const BIT_OPERATIONS = {
+  [Op.not]: lanewise<1>(uniform(BITS, 1), { bool: (a) => !a, any: (a) => ~a }),
+  [Op.and]: lanewise<2>(logic, { bool: (a, b) => a && b, any: (a, b) => a & b }, LATTICE),
+  [Op.or]: lanewise<2>(logic, { bool: (a, b) => a || b, any: (a, b) => a | b }, LATTICE),
+  [Op.xor]: lanewise<2>(logic, { bool: (a, b) => a !== b, any: (a, b) => a ^ b }, LATTICE),
+  [Op.any]: { ...reduction, evaluator: () => (args) => lanesOf(args[0]).some(Boolean) },
+  [Op.all]: { ...reduction, evaluator: () => (args) => lanesOf(args[0]).every(Boolean) },
+  [Op.shl]: lanewise<2>(
+    shift,
+    { int: (a, count, type) => a << (count % type.bits), long: (a, count) => a << (BigInt(count) & 63n) },
+    { defined: countInRange },
+  ),
+  /** Arithmetic on a signed type. */
+  [Op.shr]: lanewise<2>(
+    shift,
+    {
+      int: (a, count, type) => (a < 0 ? a >> (count % type.bits) : a >>> (count % type.bits)),
+      long: (a, count) => a >> (BigInt(count) & 63n),
+    },
+    { defined: countInRange },
+  ),
+  /** This and the searches give the operand's type; a search that finds nothing gives all ones. */
+  [Op.bitCount]: lanewise<1>(unary, { any: (a, type) => digits(a, type).replaceAll('0', '').length }),
+  [Op.bitReverse]: lanewise<1>(unary, { any: (a, type) => fromDigits([...digits(a, type)].reverse().join(''), type) }),
+  [Op.findLsb]: lanewise<1>(unary, { any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
+  /** The highest bit that differs from the sign. */
+  [Op.findMsb]: lanewise<1>(unary, { any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
+  /** value, offset, count. Offset and count are one `u32` for all lanes. */
+  [Op.bitfieldExtract]: lanewise<3>(
+    following(
+      (first) => isOf(first, INTEGERS),
+      () => [U32, U32],
+    ),
+    { any: bitfieldExtract },
+    { defined: { any: (_, offset, count, type) => offset + count <= type.bits } },
+  ),
+  /** base, part, offset, count. */
+  [Op.bitfieldInsert]: lanewise<4>(
+    following(
+      (first) => isOf(first, INTEGERS),
+      (first) => [first, U32, U32],
+    ),
+    { any: bitfieldInsert },
+    { defined: { any: (_base, _part, offset, count, type) => offset + count <= type.bits } },
+  ),
+  /** The carry of a sum and the borrow of a difference, 0 or 1. */
+  [Op.addCarry]: lanewise<2>(
+    uniform(['uint'], 2),
+    { any: (a, b, type) => (a + b >= 2 ** type.bits ? 1 : 0) },
+    { commutative: true },
+  ),
+  [Op.subBorrow]: lanewise<2>(uniform(['uint'], 2), { any: (a, b) => (a < b ? 1 : 0) }),
+  /** The upper half of the full product. */
+  [Op.mulHigh]: lanewise<2>(
+    uniform(INTEGERS, 2),
+    { int: mulHigh, long: (a, b) => (a * b) >> 64n },
+    { commutative: true },
+  ),
+} satisfies Partial<Record<Op, OpInfo>>;

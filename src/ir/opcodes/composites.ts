@@ -1,0 +1,160 @@
+/** Building composites, taking them apart, choosing between values and converting them. */
+import { Op } from '../op.js';
+import { swizzleLanes } from '../swizzle.js';
+import {
+  BOOL,
+  I32,
+  isComposite,
+  isLaneType,
+  laneCount,
+  partCount,
+  partType,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U32,
+} from '../types.js';
+import { isLong, lanesOf, partsOf, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../values.js';
+import { ANY, following, isOf, NUMBERS, type OpInfo, toBools } from './info.js';
+
+export function isIndex(type: Type): boolean {
+  return type === I32 || type === U32;
+}
+
+/** Whether `part` is the type of some part of `composite`. The validator checks which, from the index. */
+export function hasPart(composite: Type, part: Type): boolean {
+  if (composite.kind === 'struct') return composite.members.some((member) => member.type === part);
+  return isComposite(composite) && partType(composite, 0) === part;
+}
+
+function fillsComposite(parts: readonly Type[], type: Type): boolean {
+  if (type.kind !== 'vector') {
+    return (
+      isComposite(type) && parts.length === partCount(type) && parts.every((part, i) => part === partType(type, i))
+    );
+  }
+  const lanes = parts.reduce((sum, part) => sum + laneCount(part), 0);
+  return parts.every((part) => isLaneType(part) && part.scalar === type.scalar) && lanes === type.length;
+}
+
+/** The integers of a type are those from the first number up to, but without, the second. */
+function integerRange({ class: kind, bits }: ScalarType): [number, number] {
+  return kind === 'int' ? [-(2 ** (bits - 1)), 2 ** (bits - 1)] : [0, 2 ** bits];
+}
+
+/** A float that is too large becomes the largest float that the integer type can hold. */
+function floatToInteger(x: number, from: ScalarType, to: ScalarType): Scalar {
+  const [low, end] = integerRange(to);
+  const precision = from.bits === 64 ? 53 : from.bits === 32 ? 24 : 11;
+  const high = end - Math.max(1, end / 2 ** precision);
+  return wrapper(to)(Number.isNaN(x) ? 0 : Math.trunc(Math.max(low, Math.min(x, high))));
+}
+
+/** Folds the low bits into one, so that rounding to a double first does not change the rounding to a narrower float. */
+function longToFloat(x: bigint, to: ScalarType): number {
+  const size = x < 0n ? -x : x;
+  if (to.bits === 64 || size < 2n ** 53n) return Number(x);
+  return (x < 0n ? -1 : 1) * Number((size & ~0xfffn) | (size & 0xfffn ? 0x800n : 0n));
+}
+
+export function convertScalar(x: Scalar, from: ScalarType, to: ScalarType): Scalar {
+  if (to === BOOL) return Number(x) !== 0;
+  if (from.class === 'float' && to.class !== 'float') return floatToInteger(x as number, from, to);
+  if (typeof x !== 'bigint') return wrapper(to)(Number(x));
+  if (to.class === 'float') return wrapper(to)(longToFloat(x, to));
+  return wrapper(to)(isLong(to) ? x : Number(BigInt.asIntN(32, x)));
+}
+
+const bytes = new DataView(new ArrayBuffer(32));
+
+function reinterpret(value: Value, from: ScalarType, to: Type): Value {
+  for (const [i, x] of lanesOf(value).entries()) writeScalar(bytes, (i * from.bits) / 8, from, x);
+  const scalar = scalarOf(to);
+  if (to.kind === 'scalar') return readScalar(bytes, 0, scalar);
+  return Array.from({ length: laneCount(to) }, (_, i) => readScalar(bytes, (i * scalar.bits) / 8, scalar));
+}
+
+function bitSize(type: Type): number {
+  return scalarOf(type).bits * laneCount(type);
+}
+
+export const COMPOSITES = {
+  /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
+  [Op.construct]: {
+    accepts: fillsComposite,
+    evaluator: ({ type }) => (type.kind === 'vector' ? (args) => (args as Scalar[]).flat() : (args) => [...args]),
+  },
+  [Op.splat]: {
+    accepts: ([scalar, extra], result) => !extra && result.kind === 'vector' && result.scalar === scalar,
+    evaluator:
+      ({ type }) =>
+      (args) =>
+        new Array<Value>(laneCount(type)).fill(args[0]),
+  },
+  /** composite, index. A struct's index is a constant. */
+  [Op.extract]: {
+    accepts: ([composite, index, extra], result) => !extra && isIndex(index) && hasPart(composite, result),
+    evaluator:
+      () =>
+      ([composite, index]) =>
+        partsOf(composite)[index as number] ?? partsOf(composite)[partsOf(composite).length - 1],
+    domain:
+      () =>
+      ([composite, index]) =>
+        (index as number) in partsOf(composite),
+  },
+  [Op.swizzle]: {
+    accepts: ([vector, extra], type, imm) =>
+      !extra &&
+      vector.kind === 'vector' &&
+      isOf(type, ANY) &&
+      scalarOf(type) === vector.scalar &&
+      swizzleLanes({ imm, type }).every((lane) => lane < vector.length),
+    evaluator: (swizzle) => {
+      const lanes = swizzleLanes(swizzle);
+      if (lanes.length === 1) return (args) => partsOf(args[0])[lanes[0]];
+      return (args) => lanes.map((lane) => partsOf(args[0])[lane]);
+    },
+  },
+  /** condition, if true, if false: scalars or vectors. The condition is one bool, or one a lane. */
+  [Op.select]: {
+    accepts: ([condition, a, b, extra], result) =>
+      !extra && isLaneType(result) && a === result && b === result && (condition === BOOL || condition === toBools(a)),
+    result: (args) => args[1].type,
+    lanewise: true,
+    evaluator:
+      () =>
+      ([condition, a, b]) => {
+        if (typeof condition === 'object') return condition.map((truth, i) => partsOf(truth ? a : b)[i]);
+        return condition ? a : b;
+      },
+  },
+  /** By value. A float is truncated, an integer wraps, and a bool is 0 or 1. */
+  [Op.convert]: {
+    accepts: ([from, extra], to) => !extra && isLaneType(from) && isLaneType(to) && from.length === to.length,
+    lanewise: true,
+    evaluator: ({ args, type }) => {
+      const convert = (x: Value): Value => convertScalar(x as Scalar, scalarOf(args[0].type), scalarOf(type));
+      return ([value]) => (typeof value === 'object' ? value.map(convert) : convert(value));
+    },
+    domain: ({ args, type }) => {
+      const to = scalarOf(type);
+      if (scalarOf(args[0].type).class !== 'float' || to.class === 'float' || to === BOOL) return () => true;
+      const [low, end] = integerRange(to);
+      return ([value]) => (lanesOf(value) as number[]).every((x) => Math.trunc(x) >= low && x < end);
+    },
+  },
+  /** Keeps the bits. The number of lanes may change; the first lane has the lowest bits. */
+  [Op.bitcast]: {
+    accepts: ([from, extra], to) => !extra && isOf(from, NUMBERS) && isOf(to, NUMBERS) && bitSize(from) === bitSize(to),
+    evaluator: (operation) => (args) => reinterpret(args[0], scalarOf(operation.args[0].type), operation.type),
+  },
+  /** Gives its operand, but hides from the target's compiler that it is a constant. */
+  [Op.opaque]: {
+    ...following(
+      () => true,
+      () => [],
+    ),
+    evaluator: () => (args) => args[0],
+  },
+} satisfies Partial<Record<Op, OpInfo>>;

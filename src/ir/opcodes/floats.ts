@@ -1,0 +1,156 @@
+/** Floating-point functions, computed in doubles and rounded once, and the packing of floats into words. */
+import { Op } from '../op.js';
+import { F32, I32, type Type, U32, vectorOf, withScalar } from '../types.js';
+import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
+import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
+
+type Unary<Result> = (x: number) => Result;
+
+function unary(compute: Unary<number>, defined?: Unary<boolean>): OpInfo {
+  return lanewise<1>(uniform(FLOATS, 1), { float: (x) => compute(x) }, { defined: defined && { float: defined } });
+}
+
+function saturate(x: number): number {
+  return x > 0 ? Math.min(x, 1) : 0;
+}
+
+function smoothstep(low: number, high: number, x: number): number {
+  const t = saturate((x - low) / (high - low));
+  return t * t * (3 - 2 * t);
+}
+
+/** In two steps, since `2 ** exponent` may overflow where the product does not. */
+function ldexp(x: number, exponent: number): number {
+  const bounded = Math.max(-2046, Math.min(exponent, 2046));
+  return x * 2 ** (bounded >> 1) * 2 ** (bounded - (bounded >> 1));
+}
+
+function frexpExponent(x: number): number {
+  return x === 0 || !Number.isFinite(x) ? 0 : exponentOf(x) + 1;
+}
+
+function toInts(shape: Type): Type {
+  return withScalar(shape, I32);
+}
+
+/** How a float becomes a field of a word, and comes back. The first lane is in the lowest bits. */
+interface Encoding {
+  lanes: number;
+  encode: Unary<number>;
+  decode: Unary<number>;
+}
+
+function unorm(lanes: number): Encoding {
+  const scale = 2 ** (32 / lanes) - 1;
+  return { lanes, encode: (x) => roundEven(Math.fround(saturate(x) * scale)), decode: (bits) => bits / scale };
+}
+
+function snorm(lanes: number): Encoding {
+  const scale = 2 ** (32 / lanes - 1) - 1;
+  return {
+    lanes,
+    encode: (x) => roundEven(Math.fround(Math.max(-1, Math.min(x, 1)) * scale)),
+    decode: (bits) => Math.max(-1, (bits > scale ? bits - 2 * (scale + 1) : bits) / scale),
+  };
+}
+
+const HALVES: Encoding = { lanes: 2, encode: halfToBits, decode: halfFromBits };
+
+function pack({ lanes, encode }: Encoding): OpInfo {
+  const width = 32 / lanes;
+  const field = (x: number, lane: number): number => (encode(x) & (2 ** width - 1)) << (lane * width);
+  return {
+    ...fixed([vectorOf(F32, lanes)], U32),
+    evaluator: () => (args) => (args[0] as number[]).reduce((word, x, lane) => word | field(x, lane), 0) >>> 0,
+  };
+}
+
+function unpack({ lanes, decode }: Encoding): OpInfo {
+  const width = 32 / lanes;
+  const field = (word: number, lane: number): number =>
+    Math.fround(decode((word >>> (lane * width)) & (2 ** width - 1)));
+  return {
+    ...fixed([U32], vectorOf(F32, lanes)),
+    evaluator: () => (args) => Array.from({ length: lanes }, (_, lane) => field(args[0] as number, lane)),
+  };
+}
+
+export const FLOAT_FUNCTIONS = {
+  [Op.floor]: unary(Math.floor),
+  [Op.ceil]: unary(Math.ceil),
+  [Op.trunc]: unary(Math.trunc),
+  [Op.roundEven]: unary(roundEven),
+  [Op.fract]: unary((x) => x - Math.floor(x)),
+  [Op.saturate]: unary(saturate),
+  [Op.mix]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }),
+  [Op.step]: lanewise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }),
+  /** Falling edges are defined, by the same formula: GLSL leaves them open, but shaders rely on it. */
+  [Op.smoothstep]: lanewise<3>(
+    uniform(FLOATS, 3),
+    { float: smoothstep },
+    { defined: { float: (low, high) => low !== high } },
+  ),
+  /** Fused or not, as the target pleases. */
+  [Op.fma]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, c) => a * b + c }, { commutative: true }),
+  [Op.sqrt]: unary(Math.sqrt, (x) => x >= 0),
+  [Op.inverseSqrt]: unary(
+    (x) => 1 / Math.sqrt(x),
+    (x) => x > 0,
+  ),
+  [Op.pow]: lanewise<2>(
+    uniform(FLOATS, 2),
+    { float: (x, y) => x ** y },
+    { defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
+  ),
+  [Op.exp]: unary(Math.exp),
+  [Op.exp2]: unary((x) => 2 ** x),
+  [Op.log]: unary(Math.log, (x) => x > 0),
+  [Op.log2]: unary(Math.log2, (x) => x > 0),
+  [Op.sin]: unary(Math.sin),
+  [Op.cos]: unary(Math.cos),
+  [Op.tan]: unary(Math.tan),
+  [Op.asin]: unary(Math.asin, (x) => Math.abs(x) <= 1),
+  [Op.acos]: unary(Math.acos, (x) => Math.abs(x) <= 1),
+  [Op.atan]: unary(Math.atan),
+  [Op.atan2]: lanewise<2>(
+    uniform(FLOATS, 2),
+    { float: (y, x) => Math.atan2(y, x) },
+    { defined: { float: (y, x) => y !== 0 || x !== 0 } },
+  ),
+  [Op.sinh]: unary(Math.sinh),
+  [Op.cosh]: unary(Math.cosh),
+  [Op.tanh]: unary(Math.tanh),
+  [Op.asinh]: unary(Math.asinh),
+  [Op.acosh]: unary(Math.acosh, (x) => x >= 1),
+  [Op.atanh]: unary(Math.atanh, (x) => Math.abs(x) < 1),
+  [Op.radians]: unary((x) => x * (Math.PI / 180)),
+  [Op.degrees]: unary((x) => x * (180 / Math.PI)),
+  [Op.isNan]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Number.isNaN(x) }),
+  [Op.isInf]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Math.abs(x) === Infinity }),
+  [Op.ldexp]: lanewise<2>(
+    following(
+      (first) => isOf(first, FLOATS),
+      (first) => [toInts(first)],
+    ),
+    { float: ldexp },
+    { defined: { float: (_, exponent, { bits }) => exponent <= (bits === 16 ? 16 : bits === 32 ? 128 : 1024) } },
+  ),
+  [Op.frexpMantissa]: unary((x) => ldexp(x, -frexpExponent(x)), Number.isFinite),
+  [Op.frexpExponent]: lanewise<1>(
+    uniform(FLOATS, 1, toInts),
+    { float: frexpExponent },
+    { defined: { float: Number.isFinite } },
+  ),
+  [Op.quantizeToF16]: unary(roundToHalf),
+
+  [Op.packUnorm4x8]: pack(unorm(4)),
+  [Op.packSnorm4x8]: pack(snorm(4)),
+  [Op.packUnorm2x16]: pack(unorm(2)),
+  [Op.packSnorm2x16]: pack(snorm(2)),
+  [Op.packHalf2x16]: pack(HALVES),
+  [Op.unpackUnorm4x8]: unpack(unorm(4)),
+  [Op.unpackSnorm4x8]: unpack(snorm(4)),
+  [Op.unpackUnorm2x16]: unpack(unorm(2)),
+  [Op.unpackSnorm2x16]: unpack(snorm(2)),
+  [Op.unpackHalf2x16]: unpack(HALVES),
+} satisfies Partial<Record<Op, OpInfo>>;

@@ -1,0 +1,170 @@
+/** What the opcode table knows of an operation, and the short ways to write an entry. */
+import type { Op } from '../op.js';
+import {
+  BOOL,
+  isLaneType,
+  laneCount,
+  type ScalarClass,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  withScalar,
+} from '../types.js';
+import { isLong, lanesOf, type Scalar, type Value, wrapper } from '../values.js';
+
+export enum Effect {
+  none = 0,
+  /** The result depends on memory. */
+  reads = 1,
+  /** It changes memory or the course of the invocation, and stays even if its result is unused. */
+  writes = 2,
+  /** It works with neighbouring invocations, so it must not move into or out of control flow. */
+  convergent = 4,
+  /** The result depends on which invocations are active. */
+  activeSet = 8,
+  /** It owns or ends a region, or calls: what it does is in the code that it runs. */
+  control = 16,
+}
+
+export interface Typed {
+  readonly type: Type;
+}
+
+/** An instruction as the table sees it. An `Inst` is one; a front end that folds constants makes its own. */
+export interface Operation extends Typed {
+  readonly op: Op;
+  readonly args: readonly Typed[];
+  readonly imm: number;
+}
+
+export interface Signature {
+  /** Whether the types of operands and result fit. */
+  readonly accepts: (operands: readonly Type[], result: Type, imm: number) => boolean;
+  /** The result's type, where the operands decide it. */
+  readonly result?: (args: readonly Typed[], imm: number) => Type;
+}
+
+export type Evaluator<Result = Value> = (args: readonly Value[]) => Result;
+
+export interface OpInfo extends Signature {
+  readonly effects?: Effect;
+  /** Each lane of the result depends on the same lane of the operands alone. */
+  readonly lanewise?: boolean;
+  /** The first two operands may change places. */
+  readonly commutative?: boolean;
+  /** Exactly so on integers and bools; on floats only up to rounding. */
+  readonly associative?: boolean;
+  /** Gives the function that computes a pure operation. Outside the domain it gives what WGSL gives at run time. */
+  readonly evaluator?: (operation: Operation) => Evaluator;
+  /** Gives the test of the operands for which the result is defined. Left out, it always is. */
+  readonly domain?: (operation: Operation) => Evaluator<boolean>;
+}
+
+export type Classes = readonly ScalarClass[];
+
+export const FLOATS: Classes = ['float'];
+export const INTEGERS: Classes = ['int', 'uint'];
+export const NUMBERS: Classes = ['int', 'uint', 'float'];
+export const BITS: Classes = ['bool', 'int', 'uint'];
+export const ANY: Classes = ['bool', 'int', 'uint', 'float'];
+
+export function isOf(type: Type, classes: Classes): boolean {
+  return isLaneType(type) && classes.includes(type.scalar.class);
+}
+
+/** A signature in which the first operand's type decides that of all others, and of the result. */
+export function following(
+  accepts: (first: Type) => boolean,
+  rest: (first: Type) => Type[],
+  result: (first: Type) => Type = (first) => first,
+): Signature {
+  return {
+    accepts: ([first, ...others], actual) =>
+      first !== undefined && accepts(first) && sameTypes(others, rest(first)) && actual === result(first),
+    result: (args) => result(args[0].type),
+  };
+}
+
+/** `arity` scalars or vectors of one type. */
+export function uniform(classes: Classes, arity: number, result?: (first: Type) => Type): Signature {
+  return following(
+    (first) => isOf(first, classes),
+    (first) => new Array<Type>(arity - 1).fill(first),
+    result,
+  );
+}
+
+export function fixed(operands: Type[], result: Type): Signature {
+  return { accepts: (actual, type) => sameTypes(actual, operands) && type === result, result: () => result };
+}
+
+export function sameTypes(a: readonly Type[], b: readonly Type[]): boolean {
+  return a.length === b.length && a.every((type, i) => type === b[i]);
+}
+
+export function toBools(shape: Type): Type {
+  return withScalar(shape, BOOL);
+}
+
+type Operands<T, Arity> = Arity extends 1 ? [T] : Arity extends 2 ? [T, T] : Arity extends 3 ? [T, T, T] : [T, T, T, T];
+
+/** One lane of an operation. After the operands comes the type of the first. The result is wrapped by the caller. */
+type Lane<T, Arity, Result> = (...args: [...Operands<T, Arity>, ScalarType]) => Result;
+
+/** The lane function for each way that the first operand can be held. `any` serves where there is no other. */
+export interface Lanes<Arity, Result = Scalar> {
+  float?: Lane<number, Arity, Result>;
+  int?: Lane<number, Arity, Result>;
+  long?: Lane<bigint, Arity, Result>;
+  bool?: Lane<boolean, Arity, Result>;
+  any?: Lane<number, Arity, Result>;
+}
+
+type LaneFunction<Result> = (...args: (Scalar | ScalarType)[]) => Result;
+
+function laneFunction<Result>(lanes: Lanes<never, Result>, type: ScalarType): LaneFunction<Result> | undefined {
+  const held = type.class === 'float' || type.class === 'bool' ? type.class : isLong(type) ? 'long' : 'int';
+  return (lanes[held] ?? lanes.any) as LaneFunction<Result> | undefined;
+}
+
+/** Runs a lane function over scalars or vectors. A scalar among vectors serves every lane. */
+function overLanes(operation: Operation, lane: LaneFunction<Scalar>, wrap: (x: Scalar) => Scalar): Evaluator {
+  const type = scalarOf(operation.args[0].type);
+  const at = (value: Value, i: number): Scalar => (typeof value === 'object' ? value[i] : value) as Scalar;
+  const arity = operation.args.length;
+  const one = (args: readonly Value[], i: number): Scalar => {
+    if (arity === 1) return wrap(lane(at(args[0], i), type));
+    if (arity === 2) return wrap(lane(at(args[0], i), at(args[1], i), type));
+    return wrap(lane(...args.map((arg) => at(arg, i)), type));
+  };
+  const count = laneCount(operation.type);
+  if (count === 1) return (args) => one(args, 0);
+  return (args) => {
+    const result: Scalar[] = [];
+    for (let i = 0; i < count; i++) result.push(one(args, i));
+    return result;
+  };
+}
+
+/** The entry of an operation that works lane by lane. */
+export function lanewise<Arity extends number>(
+  signature: Signature,
+  lanes: Lanes<Arity>,
+  { defined, ...properties }: Pick<OpInfo, 'commutative' | 'associative'> & { defined?: Lanes<Arity, boolean> } = {},
+): OpInfo {
+  const pick = <Result>(from: Lanes<Arity, Result>, operation: Operation): LaneFunction<Result> | undefined =>
+    laneFunction(from as Lanes<never, Result>, scalarOf(operation.args[0].type));
+  return {
+    ...signature,
+    ...properties,
+    lanewise: true,
+    evaluator: (operation) =>
+      overLanes(operation, pick(lanes, operation) as LaneFunction<Scalar>, wrapper(scalarOf(operation.type))),
+    domain:
+      defined &&
+      ((operation) => {
+        const test = overLanes(operation, pick(defined, operation) ?? (() => true), (x) => x);
+        return (args) => lanesOf(test(args)).every(Boolean);
+      }),
+  };
+}

@@ -1,0 +1,64 @@
+/** Operations that belong to one stage, or that let the invocations of a quad or subgroup work together. */
+import { Op } from '../op.js';
+import { BOOL, F32, I32, type PointerType, type Type, U32, VOID, vectorOf } from '../types.js';
+import { ANY, Effect, FLOATS, fixed, following, isOf, type OpInfo, type Signature, uniform } from './info.js';
+
+/** The immediate is a `Derivative`. */
+const derivative: OpInfo = { ...uniform(FLOATS, 1), effects: Effect.convergent };
+
+/** A pointer to an input, then `operands`. */
+function interpolation(...operands: Type[]): OpInfo {
+  const signature = following(
+    (pointer) => pointer.kind === 'pointer' && pointer.space === 'input',
+    () => operands,
+    (pointer) => (pointer as PointerType).pointee,
+  );
+  return { ...signature, effects: Effect.convergent };
+}
+
+function subgroup(signature: Signature): OpInfo {
+  return { ...signature, effects: Effect.convergent | Effect.activeSet };
+}
+
+const ofValue = subgroup(uniform(ANY, 1));
+const ofValueAndNumber = subgroup(
+  following(
+    (first) => isOf(first, ANY),
+    () => [U32],
+  ),
+);
+
+export const INVOCATIONS = {
+  /** The fragment has no more effects. It may stop, or run on as a helper for its neighbours' derivatives. */
+  [Op.discard]: { ...fixed([], VOID), effects: Effect.writes },
+  [Op.ddx]: derivative,
+  [Op.ddy]: derivative,
+  [Op.fwidth]: derivative,
+  [Op.interpolateAtCentroid]: interpolation(),
+  [Op.interpolateAtSample]: interpolation(I32),
+  [Op.interpolateAtOffset]: interpolation(vectorOf(F32, 2)),
+  /** The immediate of these two is the stream. */
+  [Op.emitVertex]: { ...fixed([], VOID), effects: Effect.reads | Effect.writes },
+  [Op.endPrimitive]: { ...fixed([], VOID), effects: Effect.writes },
+  /** Prints its operands by the `printf` format in its payload. */
+  [Op.print]: { accepts: (_, result) => result === VOID, effects: Effect.writes },
+
+  [Op.subgroupElect]: subgroup(fixed([], BOOL)),
+  [Op.subgroupAllEqual]: subgroup(uniform(ANY, 1, () => BOOL)),
+  [Op.subgroupBallot]: subgroup(fixed([BOOL], vectorOf(U32, 4))),
+  [Op.subgroupBroadcast]: ofValueAndNumber,
+  [Op.subgroupBroadcastFirst]: ofValue,
+  [Op.subgroupShuffle]: ofValueAndNumber,
+  [Op.subgroupShuffleXor]: ofValueAndNumber,
+  [Op.subgroupShuffleUp]: ofValueAndNumber,
+  [Op.subgroupShuffleDown]: ofValueAndNumber,
+  /** The immediate of these four is the `Op` that combines: add, mul, min, max, and, or or xor. A vote reduces bools. */
+  [Op.subgroupReduce]: ofValue,
+  [Op.subgroupInclusiveScan]: ofValue,
+  [Op.subgroupExclusiveScan]: ofValue,
+  /** value, the constant size of a cluster. */
+  [Op.subgroupClusteredReduce]: ofValueAndNumber,
+  [Op.quadBroadcast]: ofValueAndNumber,
+  /** The immediate is XORed with the place in the quad: 1 swaps horizontally, 2 vertically, 3 diagonally. */
+  [Op.quadSwap]: ofValue,
+} satisfies Partial<Record<Op, OpInfo>>;

@@ -1,0 +1,212 @@
+/** Reads the text form that `print.ts` writes. It checks the syntax; `validate` checks the rest. */
+import { Diagnostics } from '../source/diagnostics.js';
+import { LIMITS } from '../source/limits.js';
+import { Builder } from './builder.js';
+import { endOf } from './cursor.js';
+import { IMAGE_OPERANDS, imageOperandMask } from './image-operands.js';
+import { type Decorations, STAGES } from './interface.js';
+import { layoutOf, type Packing } from './layout.js';
+import { Module } from './module.js';
+import { type CaseLabels, Flag, type Func, type Inst, Region } from './nodes.js';
+import { Op, opNamed } from './op.js';
+import { isImageOperation } from './opcodes/table.js';
+import { combinesByOp, FLAG_NAMES } from './print.js';
+import { packLanes } from './swizzle.js';
+import { TextReader } from './text-reader.js';
+import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
+import { filledWith } from './values.js';
+
+export function parseModule(text: string, diagnostics = new Diagnostics()): Module {
+  return new Parser(new TextReader(diagnostics.sources.add('ir', text), diagnostics)).parse();
+}
+
+interface Definition {
+  key: string;
+  type: Type;
+  flags: Flag;
+}
+
+/** `%sum.2` stands for the hint `sum`, and `%7` for none. */
+function hintOf(key: string): string {
+  return key.slice(1).replace(/^\d+$|\.\d+$/, '');
+}
+
+class Parser {
+  private readonly module: Module;
+  private readonly builder: Builder;
+  /** By name with its sigil: `@` for globals, `%` for locals, `^` for constructs. */
+  private readonly values = new Map<string, Inst>();
+  private readonly functions = new Map<string, Func>();
+  /** Calls are bound at the end, since a callee may come later. */
+  private readonly calls = new Map<Inst, string>();
+
+  constructor(private readonly text: TextReader) {
+    text.expect('stage');
+    this.module = new Module(text.oneOf(STAGES));
+    this.module.modes = text.attributes();
+    this.builder = new Builder(this.module);
+  }
+
+  parse(): Module {
+    const { text, module } = this;
+    while (!text.atEnd) {
+      const keyword = text.oneOf(['struct', 'override', 'workgroup', 'global', 'fn', 'entry']);
+      if (keyword === 'struct') this.struct();
+      else if (keyword === 'override') this.override();
+      else if (keyword === 'workgroup') module.modes.workgroupSize = text.list(() => text.size());
+      else if (keyword === 'global') this.global();
+      else this.function(keyword === 'entry');
+    }
+    for (const [call, key] of this.calls)
+      call.payload = this.functions.get(key) ?? text.fail(`unknown ${key}`, call.span);
+    return module.entry ? module : text.fail('there is no entry point');
+  }
+
+  private struct(): void {
+    const { text } = this;
+    const key = text.name('$');
+    const members = text.parenthesized(() => ({
+      name: text.take(),
+      type: text.typeAfterColon(),
+      ...text.attributes(),
+    }));
+    text.structs.set(key, structOf(hintOf(key), members));
+  }
+
+  private override(): void {
+    const { text } = this;
+    const key = text.name('@');
+    const type = text.typeAfterColon() as ScalarType;
+    text.expect('=');
+    const base = { name: hintOf(key), type, value: text.scalar(type) };
+    let override: Override = base;
+    if (text.accept('id')) {
+      override = { ...base, specId: text.integer() };
+      this.values.set(key, this.module.override(override));
+    } else if (text.accept('from')) {
+      override = { ...base, formula: { op: this.opcode(), operands: text.list(() => text.override()) } };
+    }
+    text.overrides.set(key, override);
+  }
+
+  private global(): void {
+    const { text } = this;
+    const span = text.span;
+    const key = text.name('@');
+    text.expect(':');
+    const variable = this.module.addVariable(hintOf(key), text.take() as Space, text.type(), {}, span);
+    variable.pointer.flags = this.flags();
+    if (text.accept('=')) variable.initializer = this.operand();
+    const decorations: Decorations = text.attributes();
+    if (typeof decorations.layout === 'string')
+      decorations.layout = layoutOf(variable.type, decorations.layout as Packing);
+    variable.decorations = decorations;
+    this.values.set(key, variable.pointer);
+  }
+
+  private function(isEntry: boolean): void {
+    const { text, module } = this;
+    const span = text.span;
+    const key = text.name('@');
+    const fn = module.addFunction(hintOf(key), VOID, span);
+    this.params(fn.body);
+    if (text.next === ':') fn.returnType = text.typeAfterColon();
+    this.region(fn.body, 0);
+    this.functions.set(key, fn);
+    if (isEntry) module.entry = fn;
+  }
+
+  private params(region: Region): void {
+    for (const param of this.text.parenthesized(() => this.definition())) {
+      this.define(param, this.module.addParam(region, param.type));
+    }
+  }
+
+  private region(region: Region, depth: number): void {
+    if (depth > 2 * LIMITS.nesting) this.text.fail('regions are nested too deeply');
+    this.text.expect('{');
+    while (!this.text.accept('}')) this.inst(region, depth);
+  }
+
+  private inst(region: Region, depth: number): void {
+    const { text, builder } = this;
+    builder.moveTo(endOf(region)).span = text.span;
+    const given = text.next.startsWith('%') ? text.list(() => this.definition()) : [];
+    if (given.length > 0) text.expect('=');
+    const op = this.opcode();
+    const isConstruct = op >= Op.if && op <= Op.block;
+    const inst = builder.emit(op, isConstruct ? VOID : (given[0]?.type ?? VOID), [], this.immediate(op));
+    if (isConstruct) this.values.set(text.name('^'), inst);
+    else if (op >= Op.exit && op <= Op.repeat) inst.payload = this.named(text.name('^'));
+    else if (op === Op.call) this.calls.set(inst, text.name('@'));
+    else if (op === Op.print) inst.payload = text.json() as string;
+    if (!text.atLineStart && !['{', '}', '(', 'case'].includes(text.next)) inst.args = text.list(() => this.operand());
+    if (isConstruct) this.regions(inst, depth + 1);
+    for (const value of given) this.define(value, isConstruct ? this.module.addResult(inst, value.type) : inst);
+  }
+
+  private regions(construct: Inst, depth: number): void {
+    const { text } = this;
+    const regions: Region[] = [];
+    const cases: CaseLabels[] = [];
+    do {
+      const region = new Region(construct);
+      if (text.accept('case')) cases.push(text.list(() => (text.accept('default') ? 'default' : text.integer())));
+      if (text.next === '(') this.params(region);
+      this.region(region, depth);
+      regions.push(region);
+    } while (text.accept('else') || text.accept('continuing') || text.next === 'case');
+    construct.regions = regions;
+    if (construct.op === Op.switch) construct.payload = cases;
+  }
+
+  private opcode(): Op {
+    const op = opNamed(this.text.next) ?? this.text.fail(`unknown operation '${this.text.next}'`);
+    this.text.take();
+    return op;
+  }
+
+  private immediate(op: Op): number {
+    const { text } = this;
+    if (!text.accept('[')) return 0;
+    let imm: number;
+    if (op === Op.swizzle) imm = packLanes([...text.take()].map((letter) => 'xyzw'.indexOf(letter)));
+    else if (isImageOperation(op)) imm = imageOperandMask(text.list(() => text.oneOf(IMAGE_OPERANDS)));
+    else imm = combinesByOp(op) ? this.opcode() : text.integer();
+    text.expect(']');
+    return imm;
+  }
+
+  private definition(): Definition {
+    return { key: this.text.name('%'), type: this.text.typeAfterColon(), flags: this.flags() };
+  }
+
+  private flags(): Flag {
+    return FLAG_NAMES.reduce((flags, name) => (this.text.accept(name) ? flags | Flag[name] : flags), Flag.none);
+  }
+
+  private define({ key, flags }: Definition, value: Inst): void {
+    value.name = hintOf(key);
+    value.flags = flags;
+    this.values.set(key, value);
+  }
+
+  private named(key: string): Inst {
+    return this.values.get(key) ?? this.text.fail(`unknown ${key}`);
+  }
+
+  private operand(): Inst {
+    const { text, module } = this;
+    const word = text.next;
+    if (/^[%@]/.test(word)) return this.named(text.take());
+    if (text.accept('undef')) return module.undef(text.type());
+    if (/^(-?\d|true$|false$)/.test(word)) {
+      const type = /^[tf]/.test(word) ? BOOL : word.endsWith('u') ? U32 : word.includes('.') ? F32 : I32;
+      return module.constant(type, text.scalar(type));
+    }
+    const type = text.type();
+    if (type.kind === 'scalar') return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
+    const value = text.composite(type);
+    return module.constant(type, value.length === 0 ? filledWith(type, 0) : value);
+  }
+}

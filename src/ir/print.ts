@@ -1,0 +1,200 @@
+/** Writes a module in the text form, which `parse.ts` reads back. `docs/ir.md` describes it. */
+import { imageOperandNames } from './image-operands.js';
+import type { Decorations } from './interface.js';
+import { layoutOf, type Packing } from './layout.js';
+import type { Module } from './module.js';
+import { Flag, type Func, type Inst, isJump, type Region, type Variable } from './nodes.js';
+import { Op } from './op.js';
+import { isImageOperation } from './opcodes/table.js';
+import { swizzleLetters } from './swizzle.js';
+import { BOOL, F32, I32, type Override, type StructType, type Type, typeName, U32, VOID } from './types.js';
+import { isZeroValue, type Value } from './values.js';
+
+export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;
+
+export function printModule(module: Module): string {
+  return new Printer(module).print();
+}
+
+/** The immediate of these names an operation. */
+export function combinesByOp(op: Op): boolean {
+  return op >= Op.subgroupReduce && op <= Op.subgroupClusteredReduce;
+}
+
+/** Gives each entity a name of its own: its hint, then `hint.1` and so on; without a hint, a number. */
+class Names {
+  private readonly given = new Map<object, string>();
+  private readonly counts = new Map<string, number>();
+
+  has(entity: object): boolean {
+    return this.given.has(entity);
+  }
+
+  of(entity: object, wanted: string): string {
+    let name = this.given.get(entity);
+    if (name === undefined) {
+      const hint = wanted.replace(/\W/g, '_');
+      const count = this.counts.get(hint) ?? 0;
+      this.counts.set(hint, count + 1);
+      name = hint === '' ? `${count}` : count === 0 ? hint : `${hint}.${count}`;
+      this.given.set(entity, name);
+    }
+    return name;
+  }
+}
+
+function attributes(fields: object): string {
+  const json = JSON.stringify(fields);
+  return json === '{}' ? '' : ` ${json}`;
+}
+
+function numbers(value: Value): string {
+  if (typeof value === 'object') return `(${value.map(numbers).join(', ')})`;
+  return Object.is(value, -0) ? '-0' : `${value}`;
+}
+
+/** A layout that one of the standard rules gives is written as that rule's name. */
+function briefly({ type, decorations }: Variable): Decorations | { layout: Packing } {
+  const { layout } = decorations;
+  if (!layout) return decorations;
+  const matches = (packing: Packing): boolean => JSON.stringify(layoutOf(type, packing)) === JSON.stringify(layout);
+  const packing = (['std430', 'std140', 'scalar'] as const).find(matches);
+  return packing ? { ...decorations, layout: packing } : decorations;
+}
+
+class Printer {
+  /** Structs and overrides are declared when they are first named. */
+  private readonly declarations: string[] = [];
+  private readonly lines: string[] = [];
+  private readonly globals = new Names();
+  private readonly structs = new Names();
+  private locals = new Names();
+  private labels = new Names();
+
+  constructor(private readonly module: Module) {}
+
+  print(): string {
+    const { stage, modes, overrides, variables, functions } = this.module;
+    for (const override of overrides.keys()) this.overrideName(override);
+    const { workgroupSize, ...otherModes } = modes;
+    if (workgroupSize) {
+      const sizes = workgroupSize.map((size) => (typeof size === 'number' ? size : `@${this.overrideName(size)}`));
+      this.lines.push(`workgroup ${sizes.join(', ')}`);
+    }
+    for (const variable of variables) {
+      const { pointer, space, type, initializer } = variable;
+      const start = initializer ? ` = ${this.operand(initializer)}` : '';
+      const head = `global ${this.operand(pointer)}: ${space} ${this.type(type)}${this.flags(pointer)}`;
+      this.lines.push(head + start + attributes(briefly(variable)));
+    }
+    for (const fn of functions) this.function(fn);
+    return `${[`stage ${stage}${attributes(otherModes)}`, ...this.declarations, ...this.lines].join('\n')}\n`;
+  }
+
+  private type(type: Type): string {
+    return typeName(type, (entity) => ('members' in entity ? this.structName(entity) : this.overrideName(entity)));
+  }
+
+  private structName(struct: StructType): string {
+    if (!this.structs.has(struct)) {
+      const members = struct.members.map(
+        ({ name, type, ...rest }) => `${name.replace(/\W/g, '_')}: ${this.type(type)}${attributes(rest)}`,
+      );
+      this.declarations.push(`struct $${this.structs.of(struct, struct.name)} (${members.join(', ')})`);
+    }
+    return `$${this.structs.of(struct, struct.name)}`;
+  }
+
+  private overrideName(override: Override): string {
+    if (!this.globals.has(override)) {
+      const { name, type, value, specId, formula } = override;
+      const operands = formula?.operands.map((operand) => `@${this.overrideName(operand)}`);
+      const open = this.module.overrides.has(override) ? ` id ${specId}` : '';
+      const origin = formula ? ` from ${Op[formula.op]} ${operands?.join(', ')}` : open;
+      this.declarations.push(`override @${this.globals.of(override, name)}: ${type.name} = ${numbers(value)}${origin}`);
+    }
+    return this.globals.of(override, override.name);
+  }
+
+  private function(fn: Func): void {
+    this.locals = new Names();
+    this.labels = new Names();
+    const keyword = fn === this.module.entry ? 'entry' : 'fn';
+    const result = fn.returnType === VOID ? '' : `: ${this.type(fn.returnType)}`;
+    this.lines.push('', `${keyword} @${this.globals.of(fn, fn.name)}(${this.definitions(fn.params)})${result} {`);
+    this.region(fn.body, '  ');
+    this.lines.push('}');
+  }
+
+  private region(region: Region, indent: string): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      const given = inst.type === VOID ? inst.results : [inst];
+      const head = `${indent}${given.length > 0 ? `${this.definitions(given)} = ` : ''}${this.operation(inst)}`;
+      if (inst.regions.length === 0) {
+        this.lines.push(head);
+        continue;
+      }
+      for (const [i, nested] of inst.regions.entries()) {
+        this.lines.push(`${i === 0 ? head : `${indent}}`}${this.regionHead(inst, i)} {`);
+        this.region(nested, `${indent}  `);
+      }
+      this.lines.push(`${indent}}`);
+    }
+  }
+
+  private regionHead(construct: Inst, index: number): string {
+    if (construct.op === Op.switch) return ` case ${construct.cases[index].join(', ')}`;
+    const { params } = construct.regions[index];
+    const keyword = index === 0 ? '' : construct.op === Op.if ? ' else' : ' continuing';
+    return params.length > 0 ? `${keyword} (${this.definitions(params)})` : keyword;
+  }
+
+  private operation(inst: Inst): string {
+    const words = [Op[inst.op] + this.immediate(inst)];
+    if (inst.regions.length > 0) words.push(`^${this.labels.of(inst, '')}`);
+    else if (isJump(inst)) words.push(`^${this.labels.of(inst.target, '')}`);
+    else if (inst.op === Op.call) words.push(`@${this.globals.of(inst.callee, inst.callee.name)}`);
+    else if (inst.op === Op.print) words.push(JSON.stringify(inst.format));
+    if (inst.args.length > 0) words.push(inst.args.map((arg) => this.operand(arg)).join(', '));
+    return words.join(' ');
+  }
+
+  private immediate(inst: Inst): string {
+    if (inst.op === Op.swizzle) return `[${swizzleLetters(inst)}]`;
+    if (inst.imm === 0) return '';
+    if (isImageOperation(inst.op)) return `[${imageOperandNames(inst.imm).join(', ')}]`;
+    return `[${combinesByOp(inst.op) ? Op[inst.imm] : inst.imm}]`;
+  }
+
+  private definitions(values: readonly Inst[]): string {
+    return values.map((value) => `${this.operand(value)}: ${this.type(value.type)}${this.flags(value)}`).join(', ');
+  }
+
+  private flags(value: Inst): string {
+    return FLAG_NAMES.map((name) => (value.flags & Flag[name] ? ` ${name}` : '')).join('');
+  }
+
+  private operand(value: Inst): string {
+    switch (value.op) {
+      case Op.constant:
+        return this.constant(value.type, value.value);
+      case Op.undef:
+        return `undef ${this.type(value.type)}`;
+      case Op.global:
+        return `@${this.globals.of(value, value.name)}`;
+      case Op.override:
+        return `@${this.overrideName(value.override)}`;
+      default:
+        return `%${this.locals.of(value, value.name)}`;
+    }
+  }
+
+  private constant(type: Type, value: Value): string {
+    const text = numbers(value);
+    if (typeof value === 'object') return this.type(type) + (isZeroValue(value) ? '()' : text);
+    if (type === BOOL || type === I32) return text;
+    if (type === U32) return `${text}u`;
+    if (type === F32 && /^-?[\d.]+$/.test(text)) return text.includes('.') ? text : `${text}.0`;
+    return `${this.type(type)}(${text})`;
+  }
+}

@@ -1,0 +1,190 @@
+/** The words of the text form, and the small things made of them: types, numbers and attributes. */
+import type { Diagnostics } from '../source/diagnostics.js';
+import type { SourceFile, Span } from '../source/files.js';
+import {
+  arrayOf,
+  atomicOf,
+  COMPARISON_SAMPLER,
+  type ImageShape,
+  imageOf,
+  matrixOf,
+  type Override,
+  partCount,
+  partType,
+  pointerTo,
+  SAMPLER,
+  SCALARS,
+  type ScalarType,
+  type Space,
+  type StructType,
+  type Type,
+  vectorOf,
+} from './types.js';
+import { isLong, type Scalar, type Value, wrapper } from './values.js';
+
+/** Space and comments, then a word: a string, a name or number, or one other character. */
+const WORD = /((?:\s|\/\/.*)*)("(?:[^"\\]|\\.)*"|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/y;
+
+export class TextReader {
+  readonly structs = new Map<string, StructType>();
+  readonly overrides = new Map<string, Override>();
+  /** The word that `take` gives next; empty at the end. */
+  next = '';
+  atLineStart = true;
+  private offset = 0;
+
+  constructor(
+    private readonly file: SourceFile,
+    private readonly diagnostics: Diagnostics,
+  ) {
+    this.take();
+  }
+
+  get atEnd(): boolean {
+    return this.next === '';
+  }
+
+  get span(): Span {
+    return this.file.base + this.offset;
+  }
+
+  fail(message: string, span: Span = this.span): never {
+    return this.diagnostics.fatal(span, message);
+  }
+
+  take(): string {
+    const taken = this.next;
+    WORD.lastIndex = this.offset + taken.length;
+    const [, space, word] = WORD.exec(this.file.text) as RegExpExecArray;
+    this.offset += taken.length + space.length;
+    this.next = word;
+    this.atLineStart = space.includes('\n');
+    return taken;
+  }
+
+  accept(word: string): boolean {
+    return this.next === word && this.take() === word;
+  }
+
+  expect(word: string): void {
+    this.oneOf([word]);
+  }
+
+  oneOf<Word extends string>(words: readonly Word[]): Word {
+    return words.find((word) => this.accept(word)) ?? this.fail(`expected ${words.join(' or ')}`);
+  }
+
+  name(sigil: string): string {
+    return this.next.startsWith(sigil) ? this.take() : this.fail(`expected a name that starts with ${sigil}`);
+  }
+
+  list<T>(item: (index: number) => T): T[] {
+    const items = [item(0)];
+    while (this.accept(',')) items.push(item(items.length));
+    return items;
+  }
+
+  parenthesized<T>(item: (index: number) => T): T[] {
+    this.expect('(');
+    const items = this.next === ')' ? [] : this.list(item);
+    this.expect(')');
+    return items;
+  }
+
+  /** A JSON string, or a JSON object that ends on its line. */
+  json(): unknown {
+    const span = this.span;
+    let text = '';
+    for (let depth = 0; text === '' || (depth > 0 && !this.atEnd); ) {
+      depth += Number(this.next === '{') - Number(this.next === '}');
+      text += this.take();
+    }
+    try {
+      return JSON.parse(text);
+    } catch {
+      return this.fail('expected JSON', span);
+    }
+  }
+
+  attributes(): object {
+    return this.next === '{' ? (this.json() as object) : {};
+  }
+
+  integer(): number {
+    return /^-?\d+$/.test(this.next) ? Number(this.take()) : this.fail('expected an integer');
+  }
+
+  scalar(type: ScalarType): Scalar {
+    if (type.class === 'bool') return this.oneOf(['true', 'false']) === 'true';
+    const pattern = type.class === 'float' ? /^(-?(\d[\d.e+-]*|Infinity)|NaN)$/ : /^-?\d+u?$/;
+    if (!pattern.test(this.next)) this.fail(`expected a number of type ${type.name}`);
+    const digits = this.take().replace(/u$/, '');
+    return wrapper(type)(isLong(type) ? BigInt(digits) : Number(digits));
+  }
+
+  composite(type: Type): Value[] {
+    return this.parenthesized((i) => {
+      const part = i < partCount(type) ? partType(type, i) : this.fail('too many parts');
+      return part.kind === 'scalar' ? this.scalar(part) : this.composite(part);
+    });
+  }
+
+  override(): Override {
+    const override = this.overrides.get(this.next) ?? this.fail(`unknown ${this.next}`);
+    this.take();
+    return override;
+  }
+
+  size(): number | Override {
+    return this.next.startsWith('@') ? this.override() : this.integer();
+  }
+
+  typeAfterColon(): Type {
+    this.expect(':');
+    return this.type();
+  }
+
+  type(): Type {
+    const span = this.span;
+    const word = this.take();
+    if (word === 'sampler') return SAMPLER;
+    if (word === 'sampler_comparison') return COMPARISON_SAMPLER;
+    const plain = this.structs.get(word) ?? SCALARS.find((scalar) => scalar.name === word);
+    if (plain) return plain;
+    if (!/^(vec[2-4]|mat[2-4]x[2-4]|atomic|array|ptr|image)$/.test(word)) this.fail(`unknown type '${word}'`, span);
+    this.expect('<');
+    const type = this.typeArguments(word);
+    this.expect('>');
+    return type;
+  }
+
+  private typeArguments(word: string): Type {
+    if (word === 'ptr') {
+      const space = this.take() as Space;
+      this.expect(',');
+      return pointerTo(space, this.type());
+    }
+    if (word === 'array') {
+      const element = this.type();
+      this.expect(',');
+      const size = this.size();
+      return typeof size === 'number' ? arrayOf(element, size) : arrayOf(element, Number(size.value), size);
+    }
+    if (word === 'image') return this.image(this.list(() => this.take()));
+    const scalar = this.scalarType(this.take());
+    if (word === 'atomic') return atomicOf(scalar);
+    return word.startsWith('vec')
+      ? vectorOf(scalar, Number(word[3]))
+      : matrixOf(scalar, Number(word[3]), Number(word[5]));
+  }
+
+  private scalarType(name: string): ScalarType {
+    return SCALARS.find((scalar) => scalar.name === name) ?? this.fail(`'${name}' is not a scalar type`);
+  }
+
+  private image([usage, dim, texel, ...traits]: string[]): Type {
+    const [arrayed, multisampled, depth] = ['arrayed', 'multisampled', 'depth'].map((trait) => traits.includes(trait));
+    const format = traits.find((trait) => trait.startsWith('r')) ?? '';
+    return imageOf({ usage, dim, texel: this.scalarType(texel), arrayed, multisampled, depth, format } as ImageShape);
+  }
+}

@@ -1,0 +1,353 @@
+/**
+ * The types of the IR. Structs are distinct by declaration; every other type is interned, so `===` compares types.
+ * A derived type is cached on what it derives from, and is collected with it.
+ */
+import type { Op } from './op.js';
+
+export type Type =
+  | VoidType
+  | ScalarType
+  | VectorType
+  | MatrixType
+  | ArrayType
+  | StructType
+  | PointerType
+  | AtomicType
+  | ImageType
+  | SamplerType;
+
+/** What lane-by-lane operations work on. */
+export type LaneType = ScalarType | VectorType;
+
+export type CompositeType = VectorType | MatrixType | ArrayType | StructType;
+
+interface Interned {
+  /** For hashing only: ids differ from run to run, and must never decide an order. */
+  readonly id: number;
+  /** The arrays of this type and pointers to it that have been asked for. */
+  derived: Map<number | string, Type> | undefined;
+}
+
+export interface VoidType extends Interned {
+  readonly kind: 'void';
+}
+
+export type ScalarClass = 'bool' | 'int' | 'uint' | 'float';
+
+export interface ScalarType extends Interned {
+  readonly kind: 'scalar';
+  /** Itself, and 1: a scalar answers as a vector of one lane. */
+  readonly scalar: ScalarType;
+  readonly length: 1;
+  readonly name: string;
+  readonly class: ScalarClass;
+  /** A bool has 32, its size in a buffer. */
+  readonly bits: number;
+}
+
+export interface VectorType extends Interned {
+  readonly kind: 'vector';
+  readonly scalar: ScalarType;
+  readonly length: number;
+}
+
+export interface MatrixType extends Interned {
+  readonly kind: 'matrix';
+  readonly scalar: ScalarType;
+  /** The number of columns. */
+  readonly length: number;
+  readonly column: VectorType;
+}
+
+export interface ArrayType extends Interned {
+  readonly kind: 'array';
+  readonly element: Type;
+  /** 0 if the bound buffer decides. */
+  readonly length: number;
+  /** Set if specialization can change the length; `length` is then its default. */
+  readonly override: Override | undefined;
+}
+
+export interface StructType extends Interned {
+  readonly kind: 'struct';
+  readonly name: string;
+  readonly members: readonly Member[];
+}
+
+export type Precision = 'low' | 'medium' | 'high';
+
+/** How a value passes between stages. */
+export interface Varying {
+  location?: number;
+  component?: number;
+  interpolation?: 'smooth' | 'flat' | 'noperspective';
+  sampling?: 'centroid' | 'sample';
+  invariant?: boolean;
+  patch?: boolean;
+}
+
+/** The fields of `Varying` are set on members of input and output blocks only. */
+export interface Member extends Readonly<Varying> {
+  readonly name: string;
+  readonly type: Type;
+  readonly precision?: Precision;
+}
+
+/**
+ * Where memory lives. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
+ * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into.
+ */
+export type Space =
+  'function' | 'private' | 'workgroup' | 'input' | 'output' | 'uniform' | 'push' | 'storage' | 'counter' | 'texel';
+
+export interface PointerType extends Interned {
+  readonly kind: 'pointer';
+  readonly space: Space;
+  readonly pointee: Type;
+}
+
+/** An integer that only atomic operations may touch. Front ends use plain integers; a lowering brings this in. */
+export interface AtomicType extends Interned {
+  readonly kind: 'atomic';
+  readonly scalar: ScalarType;
+}
+
+export type ImageDim = '1d' | '2d' | '3d' | 'cube' | 'rect' | 'buffer' | 'subpass' | 'external';
+
+export interface ImageShape {
+  /** A `combined` image carries its sampler, as GLSL's `sampler2D` does. */
+  readonly usage: 'combined' | 'texture' | 'storage';
+  readonly dim: ImageDim;
+  readonly texel: ScalarType;
+  readonly arrayed: boolean;
+  readonly multisampled: boolean;
+  readonly depth: boolean;
+  /** A storage image's format as GLSL spells it, such as `rgba8`; else empty. */
+  readonly format: string;
+}
+
+export interface ImageType extends Interned, ImageShape {
+  readonly kind: 'image';
+}
+
+export interface SamplerType extends Interned {
+  readonly kind: 'sampler';
+  readonly comparison: boolean;
+}
+
+/**
+ * A scalar that is fixed when the pipeline is made. With a `specId` it is a specialization constant. Sizes, which
+ * cannot wait for code to run, may also be formulas over those; a formula's literals have neither field.
+ */
+export interface Override {
+  readonly name: string;
+  readonly type: ScalarType;
+  /** What it comes to if nothing is specialized. */
+  readonly value: number | bigint | boolean;
+  readonly specId?: number;
+  readonly formula?: { readonly op: Op; readonly operands: readonly Override[] };
+}
+
+let typeCount = 0;
+
+function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
+  return { id: ++typeCount, derived: undefined, ...fields } as T;
+}
+
+function derive<T extends Type>(from: Type, key: number | string, fields: () => Omit<T, keyof Interned>): T {
+  from.derived ??= new Map();
+  let type = from.derived.get(key);
+  if (!type) {
+    type = make<T>(fields());
+    from.derived.set(key, type);
+  }
+  return type as T;
+}
+
+/** By scalar id, then by length. */
+const laneTypes: LaneType[][] = [];
+
+function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarType {
+  const type = make<ScalarType>({
+    kind: 'scalar',
+    scalar: undefined as never,
+    length: 1,
+    name,
+    class: scalarClass,
+    bits,
+  });
+  Object.assign(type, { scalar: type });
+  laneTypes[type.id] = [
+    type,
+    type,
+    ...[2, 3, 4].map((length) => make<VectorType>({ kind: 'vector', scalar: type, length })),
+  ];
+  return type;
+}
+
+export const VOID: VoidType = make<VoidType>({ kind: 'void' });
+export const BOOL = scalar('bool', 'bool', 32);
+export const I8 = scalar('i8', 'int', 8);
+export const I16 = scalar('i16', 'int', 16);
+export const I32 = scalar('i32', 'int', 32);
+export const I64 = scalar('i64', 'int', 64);
+export const U8 = scalar('u8', 'uint', 8);
+export const U16 = scalar('u16', 'uint', 16);
+export const U32 = scalar('u32', 'uint', 32);
+export const U64 = scalar('u64', 'uint', 64);
+export const F16 = scalar('f16', 'float', 16);
+export const F32 = scalar('f32', 'float', 32);
+export const F64 = scalar('f64', 'float', 64);
+export const SCALARS: readonly ScalarType[] = [BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64];
+
+export const SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: false });
+export const COMPARISON_SAMPLER: SamplerType = make<SamplerType>({ kind: 'sampler', comparison: true });
+
+export function scalarType(scalarClass: ScalarClass, bits: number): ScalarType {
+  const type = SCALARS.find((candidate) => candidate.class === scalarClass && candidate.bits === bits);
+  if (!type) throw new Error(`there is no ${bits}-bit ${scalarClass}`);
+  return type;
+}
+
+/** A vector of 2 to 4 lanes, or for a length of 1 the scalar itself. */
+export function vectorOf(element: ScalarType, length: number): LaneType {
+  return laneTypes[element.id][length];
+}
+
+export function matrixOf(element: ScalarType, columns: number, rows: number): MatrixType {
+  const column = vectorOf(element, rows) as VectorType;
+  return derive<MatrixType>(column, -columns, () => ({ kind: 'matrix', scalar: element, length: columns, column }));
+}
+
+/** Keyed weakly, since overrides come and go with modules while an element type such as `f32` stays. */
+const overriddenArrays = new WeakMap<Override, ArrayType[]>();
+
+export function arrayOf(element: Type, length: number, override?: Override): ArrayType {
+  const fields = (): Omit<ArrayType, keyof Interned> => ({ kind: 'array', element, length, override });
+  if (!override) return derive<ArrayType>(element, length, fields);
+  const known = overriddenArrays.get(override) ?? [];
+  overriddenArrays.set(override, known);
+  if (!known.some((type) => type.element === element)) known.push(make<ArrayType>(fields()));
+  return known.find((type) => type.element === element) as ArrayType;
+}
+
+export function structOf(name: string, members: readonly Member[]): StructType {
+  return make<StructType>({ kind: 'struct', name, members });
+}
+
+export function pointerTo(space: Space, pointee: Type): PointerType {
+  return (
+    (pointee.derived?.get(space) as PointerType) ?? derive(pointee, space, () => ({ kind: 'pointer', space, pointee }))
+  );
+}
+
+export function atomicOf(element: ScalarType): AtomicType {
+  return derive<AtomicType>(element, 'atomic', () => ({ kind: 'atomic', scalar: element }));
+}
+
+export function imageOf(shape: Pick<ImageShape, 'usage' | 'dim' | 'texel'> & Partial<ImageShape>): ImageType {
+  const { usage, dim, texel, arrayed = false, multisampled = false, depth = false, format = '' } = shape;
+  const key = `${usage} ${dim} ${arrayed} ${multisampled} ${depth} ${format}`;
+  return derive<ImageType>(texel, key, () => ({
+    kind: 'image',
+    usage,
+    dim,
+    texel,
+    arrayed,
+    multisampled,
+    depth,
+    format,
+  }));
+}
+
+export function isLaneType(type: Type): type is LaneType {
+  return type.kind === 'scalar' || type.kind === 'vector';
+}
+
+export function isComposite(type: Type): type is CompositeType {
+  return type.kind === 'vector' || type.kind === 'matrix' || isAggregate(type);
+}
+
+export function isAggregate(type: Type): type is ArrayType | StructType {
+  return type.kind === 'array' || type.kind === 'struct';
+}
+
+export function isHandle(type: Type): type is ImageType | SamplerType {
+  return type.kind === 'image' || type.kind === 'sampler';
+}
+
+export function isInteger(type: ScalarType): boolean {
+  return type.class === 'int' || type.class === 'uint';
+}
+
+/** The scalar that a scalar, vector or matrix is made of. */
+export function scalarOf(type: Type): ScalarType {
+  return (type as LaneType | MatrixType).scalar;
+}
+
+/** The lanes of a scalar or vector. */
+export function laneCount(type: Type): number {
+  return (type as LaneType).length;
+}
+
+/** A scalar or vector as long as `shape`, made of `element`. */
+export function withScalar(shape: Type, element: ScalarType): LaneType {
+  return vectorOf(element, laneCount(shape));
+}
+
+/** The lanes, columns, elements or members of a composite; 0 for any other type. */
+export function partCount(type: Type): number {
+  if (type.kind === 'struct') return type.members.length;
+  return isComposite(type) ? type.length : 0;
+}
+
+export function partType(type: Type, index: number): Type {
+  switch (type.kind) {
+    case 'vector':
+      return type.scalar;
+    case 'matrix':
+      return type.column;
+    case 'array':
+      return type.element;
+    case 'struct':
+      return type.members[index].type;
+    default:
+      throw new Error(`${typeName(type)} has no parts`);
+  }
+}
+
+/** Whether `test` holds for the type, or for anything that it is made of or points to. */
+export function containsType(type: Type, test: (part: Type) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'struct') return type.members.some((member) => containsType(member.type, test));
+  if (type.kind === 'pointer') return containsType(type.pointee, test);
+  return isComposite(type) && containsType(partType(type, 0), test);
+}
+
+/** The type as the text form spells it. */
+export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
+  switch (type.kind) {
+    case 'void':
+      return 'void';
+    case 'scalar':
+      return type.name;
+    case 'vector':
+      return `vec${type.length}<${type.scalar.name}>`;
+    case 'matrix':
+      return `mat${type.length}x${type.column.length}<${type.scalar.name}>`;
+    case 'array':
+      return `array<${typeName(type.element, named)}, ${type.override ? `@${named(type.override)}` : type.length}>`;
+    case 'struct':
+      return named(type);
+    case 'pointer':
+      return `ptr<${type.space}, ${typeName(type.pointee, named)}>`;
+    case 'atomic':
+      return `atomic<${type.scalar.name}>`;
+    case 'sampler':
+      return type.comparison ? 'sampler_comparison' : 'sampler';
+    case 'image': {
+      const traits = (['arrayed', 'multisampled', 'depth'] as const).filter((trait) => type[trait]);
+      return `image<${[type.usage, type.dim, type.texel.name, ...traits, type.format].filter(Boolean).join(', ')}>`;
+    }
+  }
+}

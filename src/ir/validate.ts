@@ -1,0 +1,181 @@
+/** Checks the rules of the IR. Tests run it after every pass; a compilation does not pay for it. */
+import { hasImplicitLod } from './image-operands.js';
+import type { Module } from './module.js';
+import { constantIndex, type Func, type Inst, isJump, isTerminator, type Region, receiversOf } from './nodes.js';
+import { Op } from './op.js';
+import { sameTypes } from './opcodes/info.js';
+import { OPCODES } from './opcodes/table.js';
+import { containsType, isHandle, partCount, partType, type Type, typeName, VOID } from './types.js';
+import { type Value, wrapper } from './values.js';
+import { calleesFirst, callsIn } from './walk.js';
+
+/** A fault of the compiler's, never of the shader's. */
+export class InvalidIr extends Error {
+  override readonly name = 'InvalidIr';
+}
+
+export function validate(module: Module): void {
+  const { entry, functions } = module;
+  if (!functions.includes(entry)) throw new InvalidIr('the entry point is not in the module');
+  if (entry.params.length > 0 || entry.returnType !== VOID)
+    throw new InvalidIr('the entry point takes or returns values');
+  for (const { name, type, space, initializer, decorations } of module.variables) {
+    if (
+      initializer &&
+      (initializer.op !== Op.constant || initializer.type !== type || !isValueOf(type, initializer.value))
+    ) {
+      throw new InvalidIr(`@${name}: the initializer is not a constant of its type`);
+    }
+    if ((space === 'storage' || space === 'push') && !decorations.layout) throw new InvalidIr(`@${name} has no layout`);
+  }
+  const validator = new Validator(module);
+  for (const fn of calleesFirst(functions)) {
+    if (!functions.includes(fn)) throw new InvalidIr(`@${fn.name} is called but is not in the module`);
+    validator.checkFunction(fn);
+  }
+}
+
+const typesOf = (values: readonly Inst[]): Type[] => values.map((value) => value.type);
+
+function isValueOf(type: Type, value: Value): boolean {
+  if (typeof value === 'object') {
+    return value.length === partCount(type) && value.every((part, i) => isValueOf(partType(type, i), part));
+  }
+  if (type.kind !== 'scalar' || (typeof value === 'boolean') !== (type.class === 'bool')) return false;
+  return (typeof value !== 'bigint' || type.bits === 64) && Object.is(wrapper(type)(value), value);
+}
+
+class Validator {
+  private readonly visible = new Set<Inst>();
+  private readonly seen = new Set<Inst>();
+  private readonly checked = new Set<Func>();
+  /** The regions around the instruction at hand, the outermost first. */
+  private readonly open: Region[] = [];
+  private fn!: Func;
+
+  constructor(private readonly module: Module) {
+    for (const variable of module.variables) this.visible.add(variable.pointer);
+    for (const value of module.overrides.values()) this.visible.add(value);
+  }
+
+  checkFunction(fn: Func): void {
+    this.fn = fn;
+    for (const call of callsIn(fn.body)) {
+      this.expect(this.checked.has(call.callee), call, 'is recursive');
+      this.expect(call.callee !== this.module.entry, call, 'calls the entry point');
+    }
+    this.checkRegion(fn.body, null);
+    this.checked.add(fn);
+  }
+
+  private expect(holds: boolean, inst: Inst, complaint: string): void {
+    if (holds) return;
+    const operands = inst.args.map((arg) => typeName(arg.type)).join(', ');
+    throw new InvalidIr(`@${this.fn.name}: ${Op[inst.op]}(${operands}): ${typeName(inst.type)} ${complaint}`);
+  }
+
+  private checkRegion(region: Region, owner: Inst | null, inherited: readonly Inst[] = []): void {
+    if (region.owner !== owner) throw new InvalidIr(`@${this.fn.name}: a region has the wrong owner`);
+    if (!region.last) throw new InvalidIr(`@${this.fn.name}: a region is empty`);
+    const defined = [...inherited];
+    const define = (value: Inst): void => {
+      this.expect(value.parent === region, value, 'has the wrong parent');
+      this.expect(!this.seen.has(value), value, 'is defined twice');
+      this.expect(!value.forward, value, 'was replaced but is still there');
+      this.seen.add(value);
+      this.visible.add(value);
+      defined.push(value);
+    };
+    for (const value of inherited) this.visible.add(value);
+    for (const param of region.params) define(param);
+    this.open.push(region);
+    for (let inst = region.first; inst; inst = inst.next) {
+      this.expect(inst.next ? inst.next.prev === inst : inst === region.last, inst, 'is wrongly linked');
+      this.expect(isTerminator(inst) === (inst === region.last), inst, 'is where only a terminator may, or must, be');
+      this.checkInst(inst);
+      define(inst);
+      for (const result of inst.results) define(result);
+    }
+    this.open.pop();
+    for (const value of defined) this.visible.delete(value);
+  }
+
+  private checkInst(inst: Inst): void {
+    for (const arg of inst.args) this.checkOperand(arg, inst);
+    this.expect(OPCODES[inst.op].accepts(typesOf(inst.args), inst.type, inst.imm), inst, 'does not fit its signature');
+    if (isJump(inst)) this.checkJump(inst);
+    else if (inst.op >= Op.if && inst.op <= Op.block) this.checkConstruct(inst);
+    else if (inst.op === Op.access) this.checkMember(inst, inst.args[0].pointee, inst.pointee);
+    else if (inst.op === Op.extract) this.checkMember(inst, inst.args[0].type, inst.type);
+    else if (inst.op === Op.return) {
+      this.expect((inst.args[0]?.type ?? VOID) === this.fn.returnType, inst, 'returns the wrong type');
+      this.expect(!this.open.some(isContinuing), inst, 'is in a continuing region');
+    } else if (inst.op === Op.call) {
+      const fits = sameTypes(typesOf(inst.args), typesOf(inst.callee.params)) && inst.type === inst.callee.returnType;
+      this.expect(fits, inst, `does not fit @${inst.callee.name}`);
+    } else if (inst.op === Op.store) {
+      this.expect(!['input', 'uniform', 'push'].includes(inst.args[0].space), inst, 'writes read-only memory');
+    } else if (inst.op === Op.sample) {
+      this.expect(this.module.stage === 'fragment' || !hasImplicitLod(inst), inst, 'needs a level of detail');
+    }
+  }
+
+  private checkOperand(arg: Inst, user: Inst): void {
+    this.expect(!arg.forward, user, 'uses a value that was replaced');
+    if (arg.op === Op.constant) {
+      this.expect(isValueOf(arg.type, arg.value), user, 'uses a constant that does not fit its type');
+      this.expect(this.module.constant(arg.type, arg.value) === arg, user, 'uses a constant of another module');
+    } else if (arg.op !== Op.undef) {
+      this.expect(this.visible.has(arg), user, `uses ${Op[arg.op]} '${arg.name}', which is not in scope`);
+    }
+    this.expect(arg.type !== VOID, user, 'uses something that has no value');
+  }
+
+  private checkMember(inst: Inst, composite: Type, part: Type): void {
+    if (composite.kind !== 'struct') return;
+    this.expect(composite.members[constantIndex(inst.args[1]) ?? -1]?.type === part, inst, 'names no such member');
+  }
+
+  private checkJump(jump: Inst): void {
+    const depth = this.open.findLastIndex((region) => region.owner === jump.target);
+    this.expect(depth >= 0, jump, 'targets a construct that is not around it');
+    this.expect(!this.open.slice(depth + 1).some(isContinuing), jump, "leaves another loop's continuing region");
+    const from = this.open[depth];
+    if (jump.op === Op.repeat)
+      this.expect(isContinuing(from) && jump.parent === from, jump, 'must end a continuing region');
+    if (jump.op === Op.continue)
+      this.expect(jump.target.op === Op.loop && !isContinuing(from), jump, "must be in a loop's body");
+    this.expect(sameTypes(typesOf(jump.args), typesOf(receiversOf(jump))), jump, 'does not fit what receives it');
+  }
+
+  private checkConstruct(construct: Inst): void {
+    const { op, regions, results } = construct;
+    const regionCount = op === Op.switch ? construct.cases.length : op === Op.block ? 1 : 2;
+    this.expect(regions.length === regionCount, construct, 'has the wrong number of regions');
+    if (op === Op.switch) {
+      const labels = construct.cases.flat();
+      const distinct = new Set(labels).size === labels.length;
+      this.expect(distinct && labels.includes('default'), construct, 'needs distinct labels and a default');
+    }
+    const params = regions.flatMap((region) => region.params);
+    if (op === Op.loop) {
+      this.expect(
+        sameTypes(typesOf(construct.args), typesOf(regions[0].params)),
+        construct,
+        'does not fit its parameters',
+      );
+    } else {
+      this.expect(params.length === 0, construct, 'has parameters');
+    }
+    for (const value of [...results, ...params]) {
+      this.expect(value.target === construct, value, 'belongs to another construct');
+      const merged = value.type.kind !== 'pointer' && !containsType(value.type, isHandle);
+      this.expect(merged, value, 'is a pointer or a handle, which must not depend on control flow');
+    }
+    for (const region of regions) this.checkRegion(region, construct, isContinuing(region) ? regions[0].params : []);
+  }
+}
+
+function isContinuing(region: Region): boolean {
+  return region.owner?.op === Op.loop && region.owner.regions[1] === region;
+}

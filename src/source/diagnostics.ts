@@ -1,0 +1,72 @@
+import { type Location, SourceFiles, type Span } from './files.js';
+import { LIMITS } from './limits.js';
+
+export interface Diagnostic extends Location {
+  severity: 'error' | 'warning';
+  message: string;
+  /** The way out, where there is one. */
+  hint?: string;
+}
+
+/** A fault in the shader. `message` holds the errors as the command line prints them. */
+export class CompileError extends Error {
+  override readonly name = 'CompileError';
+
+  constructor(readonly diagnostics: Diagnostic[]) {
+    const errors = diagnostics.filter((diagnostic) => diagnostic.severity === 'error');
+    super(errors.map(formatDiagnostic).join('\n'));
+  }
+}
+
+/** Collects the diagnostics of one compilation, and holds the files that they point into. */
+export class Diagnostics {
+  readonly sources = new SourceFiles();
+  readonly list: Diagnostic[] = [];
+  private readonly reported = new Set<string>();
+  private errors = 0;
+
+  get failed(): boolean {
+    return this.errors > 0;
+  }
+
+  /** Reports an error and lets the caller go on, until there are too many. */
+  error(span: Span, message: string, hint?: string): void {
+    if (this.report('error', span, message, hint) && ++this.errors >= LIMITS.errors) this.throwIfFailed();
+  }
+
+  warn(span: Span, message: string, hint?: string): void {
+    if (this.list.length - this.errors < LIMITS.errors) this.report('warning', span, message, hint);
+  }
+
+  /** Reports an error that nothing can follow. */
+  fatal(span: Span, message: string, hint?: string): never {
+    this.error(span, message, hint);
+    throw new CompileError(this.list);
+  }
+
+  throwIfFailed(): void {
+    if (this.failed) throw new CompileError(this.list);
+  }
+
+  /** Inlining copies a fault along with its code, so each message is kept once a place. */
+  private report(severity: Diagnostic['severity'], span: Span, message: string, hint?: string): boolean {
+    const key = `${span} ${severity} ${message}`;
+    if (this.reported.has(key)) return false;
+    this.reported.add(key);
+    this.list.push({ severity, message, ...this.sources.locate(span), ...(hint && { hint }) });
+    return true;
+  }
+}
+
+/** How much of a long line, such as a minified shader's, is shown on each side of the caret. */
+const CONTEXT = 100;
+
+/** `file:line:column: error: message`, then the line and a caret. */
+export function formatDiagnostic({ file, line, column, severity, message, lineText, hint }: Diagnostic): string {
+  const heading = `${file}:${line}:${column}: ${severity}: ${message}`;
+  if (lineText === '') return hint ? `${heading}\n  ${hint}` : heading;
+  const start = Math.max(0, column - 1 - CONTEXT);
+  const shown = lineText.slice(start, column + CONTEXT).replace(/[^\P{Cc}\t]/gu, '\uFFFD');
+  const indent = shown.slice(0, column - 1 - start).replace(/[^\t]/gu, ' ');
+  return `${heading}\n${shown}\n${indent}^${hint ? ` ${hint}` : ''}`;
+}

@@ -1,0 +1,94 @@
+/**
+ * Where a construct starts. All files of a compilation are laid end to end on one axis, so that a place is a small
+ * integer, and lines and columns are only worked out for the few places that a diagnostic names.
+ */
+export type Span = number;
+
+export const NO_SPAN: Span = 0;
+
+export interface Location {
+  file: string;
+  /** From 1, as `#line` numbers it. */
+  line: number;
+  /** From 1, in UTF-16 code units. */
+  column: number;
+  lineText: string;
+}
+
+/** From `offset` on, lines are numbered from `line` in a file called `name`. */
+interface Renumbering {
+  offset: number;
+  line: number;
+  name: string;
+}
+
+export class SourceFile {
+  private lineStarts: number[] | undefined;
+  private readonly renumberings: Renumbering[];
+
+  /** The character at `offset` in `text` has the span `base + offset`. */
+  constructor(
+    readonly name: string,
+    readonly text: string,
+    readonly base: Span,
+  ) {
+    this.renumberings = [{ offset: 0, line: 1, name }];
+  }
+
+  /** Applies a `#line` directive to the line that starts at `offset`. Calls come in the order of their offsets. */
+  renumber(offset: number, line: number, name?: string): void {
+    this.renumberings.push({ offset, line, name: name ?? this.renumberings[this.renumberings.length - 1].name });
+  }
+
+  locate(offset: number): Location {
+    this.lineStarts ??= findLineStarts(this.text);
+    const starts = this.lineStarts;
+    const lineAt = (at: number): number => lastAtOrBefore(starts, at, (start) => start);
+    const index = lineAt(offset);
+    const from = this.renumberings[lastAtOrBefore(this.renumberings, offset, (entry) => entry.offset)];
+    return {
+      file: from.name,
+      line: from.line + index - lineAt(from.offset),
+      column: offset - starts[index] + 1,
+      lineText: this.text.slice(starts[index], starts[index + 1]).trimEnd(),
+    };
+  }
+}
+
+/** The files of one compilation. A file that is included twice is added twice. */
+export class SourceFiles {
+  readonly files: SourceFile[] = [];
+  private end: Span = NO_SPAN + 1;
+
+  add(name: string, text: string): SourceFile {
+    const file = new SourceFile(name, text, this.end);
+    this.files.push(file);
+    this.end += text.length + 1;
+    return file;
+  }
+
+  /** `NO_SPAN` stands for the start of the first file. */
+  locate(span: Span): Location {
+    if (this.files.length === 0) return { file: 'shader', line: 1, column: 1, lineText: '' };
+    const file = this.files[lastAtOrBefore(this.files, span, (entry) => entry.base)];
+    return file.locate(Math.max(0, span - file.base));
+  }
+}
+
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (const end of text.matchAll(/\r\n?|\n/g)) starts.push(end.index + end[0].length);
+  return starts;
+}
+
+/** The index of the last item whose key is at most `position`, or 0. */
+function lastAtOrBefore<T>(sorted: readonly T[], position: number, key: (item: T) => number): number {
+  let low = 0;
+  let high = sorted.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (key(sorted[middle]) <= position) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
