@@ -1,0 +1,129 @@
+/**
+ * The state of invocations that run in lock step: a workgroup, or a batch of vertices or fragments. Each is a lane, and
+ * each value of the IR has a register, which holds what it is in every lane. Functions are never recursive, so one set
+ * of registers serves all calls.
+ */
+import type { Builtin } from '../../ir/interface.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isHandle, partCount, partType, type Type } from '../../ir/types.js';
+import { filledWith, type Value } from '../../ir/values.js';
+import { resolve } from '../../ir/walk.js';
+import type { EngineOptions, Resources } from '../engine.js';
+import { UNBOUND } from '../texture.js';
+import { type Cell, CellPointer, copyOf, isInBuffer, type Pointer, pointerIntoBuffer } from './pointers.js';
+
+/** Lanes in rising order. Never changed. */
+export type Lanes = readonly number[];
+
+/** What one instruction does, in the lanes that are active. */
+export type Step = (active: Lanes) => void;
+
+/** Gives the value of something that has not been set. `origin` is the variable, or an `undef`. */
+export type Blank = (type: Type, origin: Inst) => Value;
+
+/** The values of built-in inputs, by lane. */
+export type Builtins = Partial<Record<Builtin, (lane: number) => Value>>;
+
+function zeroOf(type: Type): Cell {
+  if (isHandle(type)) return UNBOUND;
+  if (type.kind === 'scalar' || type.kind === 'atomic') return filledWith(type, 0);
+  return Array.from({ length: partCount(type) }, (_, i) => zeroOf(partType(type, i)));
+}
+
+export class Group {
+  readonly lanes: Lanes;
+  readonly subgroupSize: number;
+  /** By lane: whether it only runs for its neighbours' derivatives, and must change nothing that others can see. */
+  readonly helpers: Uint8Array;
+  /** How a message names the invocation in a lane. */
+  describe: (lane: number) => string = () => '';
+  /** The pixel of the fragment in a lane. */
+  pixel: (lane: number) => readonly number[] = () => [0, 0];
+  /** The value of an input at an offset from the centre of the pixel. */
+  interpolate: (input: Variable, lane: number, offset: readonly number[]) => Value = (input, lane) =>
+    this.cells(input)[lane] as Value;
+  private readonly subgroupBuiltins: Builtins = {
+    subgroupSize: () => this.subgroupSize,
+    subgroupInvocationId: (lane) => lane % this.subgroupSize,
+    numSubgroups: () => Math.ceil(this.width / this.subgroupSize),
+    subgroupId: (lane) => Math.floor(lane / this.subgroupSize),
+  };
+  private readonly registers: (unknown[] | undefined)[];
+  private readonly memory = new Map<Variable, Cell[]>();
+  /** What the variables that start afresh with each run start with. */
+  private readonly initialValues = new Map<Variable, Value>();
+
+  constructor(
+    readonly module: Module,
+    readonly width: number,
+    readonly options: EngineOptions,
+    readonly blank: Blank = (type) => zeroOf(type) as Value,
+  ) {
+    this.lanes = Array.from({ length: width }, (_, lane) => lane);
+    this.subgroupSize = options.subgroupSize ?? 32;
+    this.registers = new Array(module.idBound);
+    this.helpers = new Uint8Array(width);
+    for (const variable of module.variables) this.allocate(variable);
+  }
+
+  /** The register of a value. It stays the same array for good. */
+  register<T = Value>(value: Inst): T[] {
+    const inst = resolve(value);
+    this.registers[inst.id] ??= new Array<unknown>(this.width).fill(this.fixedValue(inst));
+    return this.registers[inst.id] as T[];
+  }
+
+  /** The memory of an input, output or private variable, by lane. */
+  cells(variable: Variable): Cell[] {
+    return this.memory.get(variable) as Cell[];
+  }
+
+  bind(resources: Resources): void {
+    for (const variable of this.module.variables) {
+      if (this.memory.has(variable)) continue;
+      const resource = resources(variable);
+      const pointer = isInBuffer(variable)
+        ? pointerIntoBuffer(variable, resource)
+        : new CellPointer([resource ?? variable.initializer?.value ?? zeroOf(variable.type)], 0);
+      this.register<Pointer>(variable.pointer).fill(pointer);
+    }
+  }
+
+  /** Makes new invocations of `lanes`. Inputs that are not built in are the caller's to set. */
+  reset(lanes: Lanes, builtins: Builtins = {}): void {
+    for (const variable of this.memory.keys()) {
+      const { builtin } = variable.decorations;
+      const valueIn = variable.space === 'input' && builtin && (builtins[builtin] ?? this.subgroupBuiltins[builtin]);
+      if (valueIn) for (const lane of lanes) this.cells(variable)[lane] = valueIn(lane);
+    }
+    for (const [variable, value] of this.initialValues) {
+      const cells = this.cells(variable);
+      for (const lane of variable.space === 'workgroup' ? [0] : lanes) cells[lane] = copyOf(value);
+    }
+  }
+
+  private allocate(variable: Variable): void {
+    const { space, type, pointer, initializer } = variable;
+    if (space !== 'input' && space !== 'output' && space !== 'private' && space !== 'workgroup') return;
+    const cells = new Array<Cell>(this.width).fill(space === 'input' ? zeroOf(type) : undefined);
+    this.memory.set(variable, cells);
+    if (space !== 'input') this.initialValues.set(variable, initializer?.value ?? this.blank(type, pointer));
+    this.registers[pointer.id] = this.lanes.map((lane) => new CellPointer(cells, space === 'workgroup' ? 0 : lane));
+  }
+
+  private fixedValue(inst: Inst): Value | undefined {
+    if (inst.op === Op.constant) return inst.value;
+    if (inst.op === Op.override) return inst.override.value;
+    return inst.op === Op.undef ? this.blank(inst.type, inst) : undefined;
+  }
+}
+
+/** The step that sets an instruction's result to what `compute` gives for each lane. */
+export function eachLane<T>(group: Group, inst: Inst, compute: (lane: number, active: Lanes) => T): Step {
+  const result = group.register<T>(inst);
+  return (active) => {
+    for (let i = 0; i < active.length; i++) result[active[i]] = compute(active[i], active);
+  };
+}

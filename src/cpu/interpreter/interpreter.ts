@@ -1,0 +1,199 @@
+/**
+ * Runs a group of invocations in lock step, one instruction at a time over the lanes that are active.
+ *
+ * A construct splits its lanes among its regions and runs those one after another. A jump parks its lanes at the
+ * construct that it names, and when nothing in a construct is left to run, the lanes parked there go on together. So
+ * lanes meet again as early as they can, which is what barriers, derivatives and subgroups need. Calls and constructs
+ * are kept on a stack of frames, not on JavaScript's, since a chain of calls may be as long as the shader.
+ */
+import { type Func, type Inst, type Region, receiversOf } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import type { Value } from '../../ir/values.js';
+import { SourceFiles } from '../../source/files.js';
+import { ShaderError } from '../shader-error.js';
+import type { Group, Lanes, Step } from './group.js';
+import { prepareOperation } from './operations.js';
+
+const DEFAULT_MAX_STEPS = 100_000_000;
+
+/** A helper may be caught in a loop that only its `discard` would have ended. Alone, it gets this many trips. */
+const HELPER_TRIPS = 1024;
+
+/** Lanes that are about to run from an instruction on. */
+interface Strand {
+  readonly from: Inst;
+  readonly lanes: Lanes;
+}
+
+/** A construct or call that is under way. */
+interface Frame {
+  /** Null for the function that the run began with. */
+  readonly owner: Inst | null;
+  /** The last runs first. */
+  readonly ready: Strand[];
+  /** The lanes that wait to run the continuing region. */
+  continuing: Lanes;
+  /** The lanes that wait to go on after the owner. */
+  done: Lanes;
+}
+
+function union(a: Lanes, b: Lanes): Lanes {
+  return a.length === 0 ? b : a.concat(b).sort((x, y) => x - y);
+}
+
+export class Interpreter {
+  private readonly steps: (Step | undefined)[];
+  private frames: Frame[] = [];
+  private returned: Value[] = [];
+  private stepsLeft = 0;
+  private helperTripsLeft = 0;
+
+  /** `watch` may put checks around any step. */
+  constructor(
+    readonly group: Group,
+    private readonly watch: (inst: Inst, step: Step) => Step = (_, step) => step,
+  ) {
+    this.steps = new Array(group.module.idBound);
+  }
+
+  /** Runs a function whose parameters are set, and gives what it returns, by lane. */
+  run(fn: Func, lanes: Lanes): Value[] {
+    this.stepsLeft = this.group.options.maxSteps ?? DEFAULT_MAX_STEPS;
+    this.helperTripsLeft = HELPER_TRIPS;
+    this.frames = [];
+    this.returned = [];
+    this.enter(null, [fn.body], [lanes]);
+    for (let strand = this.nextStrand(); strand; strand = this.nextStrand()) {
+      for (let inst = strand.from; ; inst = inst.next as Inst) {
+        this.stepsLeft -= strand.lanes.length;
+        (this.steps[inst.id] ?? this.prepare(inst))(strand.lanes);
+        if (inst.op <= Op.call) break;
+      }
+    }
+    return this.returned;
+  }
+
+  private nextStrand(): Strand | undefined {
+    const { frames } = this;
+    while (frames.length > 0) {
+      const frame = frames[frames.length - 1];
+      const { owner, ready, continuing, done } = frame;
+      if (ready.length > 0) return ready.pop();
+      if (owner && continuing.length > 0) {
+        frame.continuing = [];
+        return { from: owner.regions[1].first as Inst, lanes: continuing };
+      }
+      frames.pop();
+      if (owner && done.length > 0) return { from: owner.next as Inst, lanes: done };
+    }
+    return undefined;
+  }
+
+  /** Starts each region with its lanes. */
+  private enter(owner: Inst | null, regions: readonly Region[], lanes: readonly (Lanes | undefined)[]): void {
+    const ready: Strand[] = [];
+    for (let i = lanes.length - 1; i >= 0; i--) {
+      if (lanes[i]?.length) ready.push({ from: regions[i].first as Inst, lanes: lanes[i] as Lanes });
+    }
+    this.frames.push({ owner, ready, continuing: [], done: [] });
+  }
+
+  private prepare(inst: Inst): Step {
+    const step = this.watch(inst, inst.op <= Op.call ? this.control(inst) : prepareOperation(this.group, inst));
+    this.steps[inst.id] = step;
+    return step;
+  }
+
+  private control(inst: Inst): Step {
+    switch (inst.op) {
+      case Op.if:
+        return this.branch(inst, (truth) => (truth ? 0 : 1));
+      case Op.switch: {
+        const regionOf = new Map<unknown, number>(inst.cases.flatMap((labels, i) => labels.map((label) => [label, i])));
+        return this.branch(inst, (selector) => regionOf.get(selector) ?? (regionOf.get('default') as number));
+      }
+      case Op.block:
+      case Op.loop:
+      case Op.call: {
+        const body = inst.op === Op.call ? inst.callee.body : inst.regions[0];
+        const pass = this.parallelCopy(inst.args, body.params);
+        return (active) => {
+          if (inst.op === Op.call) this.checkBudget(inst, active);
+          pass(active);
+          this.enter(inst, [body], [active]);
+        };
+      }
+      case Op.return:
+        return (active) => this.leaveFunction(inst, active);
+      case Op.unreachable:
+        return () => {};
+      default:
+        return this.jump(inst);
+    }
+  }
+
+  private branch(construct: Inst, regionFor: (selector: Value) => number): Step {
+    const selectors = this.group.register(construct.args[0]);
+    return (active) => {
+      const lanes: number[][] = [];
+      for (const lane of active) {
+        const region = regionFor(selectors[lane]);
+        lanes[region] ??= [];
+        lanes[region].push(lane);
+      }
+      this.enter(construct, construct.regions, lanes);
+    };
+  }
+
+  private jump(jump: Inst): Step {
+    const { op, target } = jump;
+    const pass = this.parallelCopy(jump.args, receiversOf(jump));
+    return (active) => {
+      const frame = this.frames.findLast(({ owner }) => owner === target) as Frame;
+      pass(active);
+      if (op === Op.exit) frame.done = union(frame.done, active);
+      else if (op === Op.continue) frame.continuing = union(frame.continuing, active);
+      else if (active.some((lane) => !this.group.helpers[lane]) || this.helperTripsLeft-- > 0) {
+        this.checkBudget(target, active);
+        frame.ready.push({ from: target.regions[0].first as Inst, lanes: active });
+      }
+    };
+  }
+
+  private leaveFunction({ args }: Inst, active: Lanes): void {
+    const frame = this.frames.findLast(({ owner }) => !owner || owner.op === Op.call) as Frame;
+    frame.done = union(frame.done, active);
+    if (args.length === 0) return;
+    const values = this.group.register(args[0]);
+    const result = frame.owner ? this.group.register(frame.owner) : this.returned;
+    for (const lane of active) result[lane] = values[lane];
+  }
+
+  /** Reads all before it writes any, since a loop may swap its parameters. */
+  private parallelCopy(values: readonly Inst[], receivers: readonly Inst[]): Step {
+    const from = values.map((value) => this.group.register(value));
+    const to = receivers.map((receiver) => this.group.register(receiver));
+    const held = new Array<Value>(from.length);
+    return (active) => {
+      for (const lane of active) {
+        for (let i = 0; i < from.length; i++) held[i] = from[i][lane];
+        for (let i = 0; i < from.length; i++) to[i][lane] = held[i];
+      }
+    };
+  }
+
+  private checkBudget(at: Inst, active: Lanes): void {
+    if (this.stepsLeft >= 0) return;
+    const { sources = new SourceFiles(), maxSteps = DEFAULT_MAX_STEPS } = this.group.options;
+    // Of nested loops, the one that happens to use up the budget need not be the endless one, but it lies inside that.
+    const what = at.op === Op.call ? 'call' : 'loop';
+    throw new ShaderError([
+      {
+        severity: 'error',
+        message: `this ${what} is still running after ${maxSteps} steps${this.group.describe(active[0])}`,
+        hint: 'if it does end, raise maxSteps',
+        ...sources.locate(at.span),
+      },
+    ]);
+  }
+}

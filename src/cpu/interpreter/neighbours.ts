@@ -1,0 +1,152 @@
+/**
+ * Operations that look at other invocations. Four lanes in a row are a quad, in which bit 0 of the lane is x and bit 1
+ * is y; `subgroupSize` lanes in a row are a subgroup.
+ */
+import type { Inst } from '../../ir/nodes.js';
+import { Derivative, Op } from '../../ir/op.js';
+import type { Evaluator } from '../../ir/opcodes/info.js';
+import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
+import { scalarOf, type Type } from '../../ir/types.js';
+import { filledWith, lanesOf, type Value, wrapper } from '../../ir/values.js';
+import { eachLane, type Group, type Lanes, type Step } from './group.js';
+
+/** Of an operation that takes two values of `type` and gives one. */
+export function binaryEvaluator(op: Op, type: Type): Evaluator {
+  return OPCODES[op].evaluator?.({ op, type, args: [{ type }, { type }], imm: 0 }) as Evaluator;
+}
+
+/** The bit of a lane that says where in its quad it is, along an axis. */
+export enum Axis {
+  x = 1,
+  y = 2,
+}
+
+/**
+ * The two lanes whose difference is a lane's derivative, the subtrahend first. In divergent control flow, where the
+ * result is undefined, the quad's other row or column serves; failing that the derivative is zero.
+ */
+export function derivativePair(lane: number, axis: Axis, coarse: boolean, active: Lanes): [number, number] {
+  const preferred = lane & (coarse ? ~3 : ~axis);
+  for (const low of [preferred, preferred ^ 3 ^ axis]) {
+    if (active.includes(low) && active.includes(low | axis)) return [low, low | axis];
+  }
+  return [lane, lane];
+}
+
+function derivative(group: Group, inst: Inst): Step {
+  const { op, type, imm } = inst;
+  const values = group.register(inst.args[0]);
+  const subtract = binaryEvaluator(Op.sub, type);
+  const add = binaryEvaluator(Op.add, type);
+  const abs = (value: Value): Value => evaluate({ op: Op.abs, type, args: [inst], imm: 0 }, [value]);
+  return eachLane(group, inst, (lane, active) => {
+    const along = (axis: Axis): Value => {
+      const [low, high] = derivativePair(lane, axis, imm === Derivative.coarse, active);
+      return subtract([values[high], values[low]]);
+    };
+    if (op === Op.fwidth) return add([abs(along(Axis.x)), abs(along(Axis.y))]);
+    return along(op === Op.ddx ? Axis.x : Axis.y);
+  });
+}
+
+/** The active lanes, in clusters of `size` lanes in a row. */
+function clusters(active: Lanes, size: number): Lanes[] {
+  const found: number[][] = [];
+  for (const [i, lane] of active.entries()) {
+    if (i === 0 || Math.floor(lane / size) !== Math.floor(active[i - 1] / size)) found.push([]);
+    found[found.length - 1].push(lane);
+  }
+  return found;
+}
+
+/** Gives the results of a subgroup's active lanes, in their order, from their first operands. */
+type Collective = (operands: Value[], members: Lanes) => Value[];
+
+function collective(prepare: (inst: Inst, group: Group) => Collective): (group: Group, inst: Inst) => Step {
+  return (group, inst) => {
+    const values = inst.args.length > 0 ? group.register(inst.args[0]) : [];
+    const result = group.register(inst);
+    const size = inst.op === Op.subgroupClusteredReduce ? (inst.args[1].value as number) : Infinity;
+    const compute = prepare(inst, group);
+    return (active) => {
+      for (const members of clusters(active, Math.min(size, group.subgroupSize))) {
+        const results = compute(
+          members.map((lane) => values[lane]),
+          members,
+        );
+        for (const [i, lane] of members.entries()) result[lane] = results[i];
+      }
+    };
+  };
+}
+
+/** What leaves any value as it is when combined with it. */
+function identity(op: Op, type: Type): Value {
+  if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0);
+  const scalar = scalarOf(type);
+  if (scalar.class === 'float') return filledWith(type, op === Op.min ? Infinity : -Infinity);
+  const lowest = scalar.class === 'int' ? -(2n ** BigInt(scalar.bits - 1)) : 0n;
+  const extreme = op === Op.max ? lowest : lowest - 1n;
+  const lane = wrapper(scalar)(scalar.bits === 64 ? extreme : Number(extreme));
+  return type.kind === 'vector' ? new Array<Value>(type.length).fill(lane) : lane;
+}
+
+/** `pick` chooses a member's result among the running totals. */
+function scan(pick: (totals: Value[], member: number) => Value | undefined): (group: Group, inst: Inst) => Step {
+  return collective(({ imm, type }) => {
+    const combine = binaryEvaluator(imm, type);
+    return (operands) => {
+      const totals = [operands[0]];
+      for (let i = 1; i < operands.length; i++) totals.push(combine([totals[i - 1], operands[i]]));
+      return totals.map((_, member) => pick(totals, member) ?? identity(imm, type));
+    };
+  });
+}
+
+/** `source` says which place in the subgroup a place reads. If that is not active, the result is the lane's own. */
+function shuffle(source: (place: number, operand: number) => number): (group: Group, inst: Inst) => Step {
+  return collective((inst, group) => (operands, members) => {
+    const places = members.map((lane) => lane % group.subgroupSize);
+    return members.map((lane, i) => {
+      const operand = inst.args.length > 1 ? group.register<number>(inst.args[1])[lane] : inst.imm;
+      return operands[places.indexOf(source(places[i], operand))] ?? operands[i];
+    });
+  });
+}
+
+function ballot(_: Inst, { subgroupSize }: Group): Collective {
+  return (votes, members) => {
+    const words = new Uint32Array(4);
+    for (const [i, lane] of members.entries())
+      if (votes[i]) words[(lane % subgroupSize) >> 5] |= 1 << (lane % subgroupSize);
+    return votes.fill([...words]);
+  };
+}
+
+function allEqual(values: Value[]): Value[] {
+  const first = lanesOf(values[0]);
+  return values.fill(values.every((value) => lanesOf(value).every((x, i) => x === first[i])));
+}
+
+const reduce = scan((totals) => totals.at(-1));
+
+export const NEIGHBOUR_STEPS = {
+  [Op.ddx]: derivative,
+  [Op.ddy]: derivative,
+  [Op.fwidth]: derivative,
+  [Op.subgroupElect]: collective(() => (_, members) => members.map((lane) => lane === members[0])),
+  [Op.subgroupAllEqual]: collective(() => allEqual),
+  [Op.subgroupBallot]: collective(ballot),
+  [Op.subgroupBroadcast]: shuffle((_, place) => place),
+  [Op.subgroupBroadcastFirst]: collective(() => (values) => values.fill(values[0])),
+  [Op.subgroupShuffle]: shuffle((_, place) => place),
+  [Op.subgroupShuffleXor]: shuffle((place, mask) => place ^ mask),
+  [Op.subgroupShuffleUp]: shuffle((place, delta) => place - delta),
+  [Op.subgroupShuffleDown]: shuffle((place, delta) => place + delta),
+  [Op.subgroupReduce]: reduce,
+  [Op.subgroupInclusiveScan]: scan((totals, member) => totals[member]),
+  [Op.subgroupExclusiveScan]: scan((totals, member) => totals[member - 1]),
+  [Op.subgroupClusteredReduce]: reduce,
+  [Op.quadBroadcast]: shuffle((place, corner) => (place & ~3) + corner),
+  [Op.quadSwap]: shuffle((place, direction) => place ^ direction),
+};

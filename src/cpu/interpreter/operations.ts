@@ -1,0 +1,167 @@
+/** What each instruction does, control flow aside. A pure operation is whatever the opcode table says. */
+import { type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import type { Evaluator } from '../../ir/opcodes/info.js';
+import { OPCODES } from '../../ir/opcodes/table.js';
+import { scalarOf, type Type } from '../../ir/types.js';
+import type { Value } from '../../ir/values.js';
+import { printf } from '../printf.js';
+import { eachLane, type Group, type Step } from './group.js';
+import { IMAGE_STEPS } from './images.js';
+import { binaryEvaluator, NEIGHBOUR_STEPS } from './neighbours.js';
+import { type Cell, CellPointer, copyOf, type Pointer } from './pointers.js';
+
+type Preparer = (group: Group, inst: Inst) => Step;
+
+function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
+  const operands = inst.args.map((arg) => group.register(arg));
+  const result = group.register(inst);
+  const args = new Array<Value>(operands.length);
+  return (active) => {
+    let value: Value | undefined;
+    for (let i = 0; i < active.length; i++) {
+      const lane = active[i];
+      for (let k = 0; k < operands.length; k++) {
+        // Operands that the last lane had too give its result again.
+        if (!Object.is(args[k], operands[k][lane])) value = undefined;
+        args[k] = operands[k][lane];
+      }
+      value ??= evaluate(args);
+      result[lane] = value;
+    }
+  };
+}
+
+function variable(group: Group, inst: Inst): Step {
+  const blank = group.blank(inst.pointee, inst);
+  const cells = new Array<Cell>(group.width);
+  return eachLane(group, inst, (lane) => {
+    cells[lane] = copyOf(blank);
+    return new CellPointer(cells, lane);
+  });
+}
+
+/** The step of an instruction that only reads: lanes in a row with the same pointer and index share a result. */
+function reading(read: (pointer: Pointer, index: number) => unknown): Preparer {
+  return (group, inst) => {
+    const pointers = group.register<Pointer>(inst.args[0]);
+    const indices = inst.args.length > 1 ? group.register<number>(inst.args[1]) : [];
+    const result = group.register<unknown>(inst);
+    return (active) => {
+      for (let i = 0; i < active.length; i++) {
+        const lane = active[i];
+        const last = active[i > 0 ? i - 1 : 0];
+        const repeats = i > 0 && pointers[lane] === pointers[last] && indices[lane] === indices[last];
+        result[lane] = repeats ? result[last] : read(pointers[lane], indices[lane]);
+      }
+    };
+  };
+}
+
+/** Gives the function that stores through an instruction's first operand. A helper changes only its own memory. */
+function writer(group: Group, inst: Inst): (lane: number, value: Value) => void {
+  const pointers = group.register<Pointer>(inst.args[0]);
+  const isShared = ['storage', 'counter', 'texel'].includes(inst.args[0].space);
+  return (lane, value) => {
+    if (!(isShared && group.helpers[lane])) pointers[lane].store(value);
+  };
+}
+
+function store(group: Group, inst: Inst): Step {
+  const write = writer(group, inst);
+  const values = group.register(inst.args[1]);
+  return (active) => {
+    for (let i = 0; i < active.length; i++) write(active[i], values[active[i]]);
+  };
+}
+
+/** Lanes take their turns in order, so each is atomic. `update` gives the new contents from the old and the operands. */
+function atomic(update: (type: Type) => Evaluator): Preparer {
+  return (group, inst) => {
+    const pointers = group.register<Pointer>(inst.args[0]);
+    const operands = inst.args.slice(1).map((arg) => group.register(arg));
+    const write = writer(group, inst);
+    const compute = update(inst.args[1].type);
+    return eachLane(group, inst, (lane) => {
+      const old = pointers[lane].load();
+      write(lane, compute([old, ...operands.map((operand) => operand[lane])]));
+      return inst.op === Op.atomicCompareExchangeWeak ? [old, old === operands[0][lane]] : old;
+    });
+  };
+}
+
+const combining = (op: Op): Preparer => atomic((type) => binaryEvaluator(op, type));
+const compareExchange = atomic(
+  () =>
+    ([old, expected, replacement]) =>
+      old === expected ? replacement : old,
+);
+const load = reading((pointer) => pointer.load());
+
+function discard(group: Group): Step {
+  const flags = group.module.variables.filter(({ decorations }) => decorations.builtin === 'helperInvocation');
+  return (active) => {
+    for (const lane of active) {
+      group.helpers[lane] = 1;
+      for (const flag of flags) group.cells(flag)[lane] = true;
+    }
+  };
+}
+
+function interpolateAtOffset(group: Group, inst: Inst): Step {
+  const input = rootOf(inst.args[0]).variable;
+  const path = indicesOf(inst.args[0]).map((index) => group.register<number>(index));
+  const offsets = group.register<number[]>(inst.args[1]);
+  return eachLane(group, inst, (lane) => {
+    const whole: Pointer = new CellPointer([group.interpolate(input, lane, offsets[lane])], 0);
+    return path.reduce((pointer, index) => pointer.part(index[lane]), whole).load();
+  });
+}
+
+function print(group: Group, inst: Inst): Step {
+  const emit = group.options.print ?? console.log;
+  return (active) => {
+    for (const lane of active) {
+      const values = inst.args.map((arg) => ({ value: group.register(arg)[lane], scalar: scalarOf(arg.type) }));
+      if (!group.helpers[lane]) emit(printf(inst.format, values));
+    }
+  };
+}
+
+const STEPS: Partial<Record<Op, Preparer>> = {
+  [Op.var]: variable,
+  [Op.access]: reading((pointer, index) => pointer.part(index)),
+  [Op.load]: load,
+  [Op.store]: store,
+  [Op.arrayLength]: reading((pointer) => pointer.length),
+  [Op.atomicLoad]: load,
+  [Op.atomicStore]: store,
+  [Op.atomicAdd]: combining(Op.add),
+  [Op.atomicMin]: combining(Op.min),
+  [Op.atomicMax]: combining(Op.max),
+  [Op.atomicAnd]: combining(Op.and),
+  [Op.atomicOr]: combining(Op.or),
+  [Op.atomicXor]: combining(Op.xor),
+  [Op.atomicExchange]: atomic(() => (args) => args[1]),
+  [Op.atomicCompareExchange]: compareExchange,
+  [Op.atomicCompareExchangeWeak]: compareExchange,
+  // In lock step, whoever may arrive at a barrier is there already.
+  [Op.barrier]: () => () => {},
+  [Op.uniformLoad]: load,
+  [Op.discard]: discard,
+  // A pixel has one sample, at its centre.
+  [Op.interpolateAtCentroid]: load,
+  [Op.interpolateAtSample]: load,
+  [Op.interpolateAtOffset]: interpolateAtOffset,
+  [Op.print]: print,
+  ...NEIGHBOUR_STEPS,
+  ...IMAGE_STEPS,
+};
+
+export function prepareOperation(group: Group, inst: Inst): Step {
+  const evaluator = OPCODES[inst.op].evaluator;
+  if (evaluator) return pure(group, inst, evaluator(inst));
+  const prepare = STEPS[inst.op];
+  if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);
+  return prepare(group, inst);
+}

@@ -1,0 +1,192 @@
+/** Texture filtering, by the formulas of the Vulkan specification's chapter "Image Operations". */
+import { axisCount } from '../ir/image-operands.js';
+import type { ImageType } from '../ir/types.js';
+import { roundEven } from '../ir/values.js';
+import { COMPARISONS, type Filter, type Handle, type Level, readTexel, texelOffset, type Wrap } from './texture.js';
+
+type Vector = readonly number[];
+
+/** One look into a texture. The coordinates are already projected. */
+export interface Lookup extends Handle {
+  readonly type: ImageType;
+  readonly coord: Vector;
+  readonly layer?: number;
+  readonly compare?: number;
+  readonly offset?: Vector;
+}
+
+/** A place in one level of a texture: in texels along each axis, and the layer or face. */
+interface Place {
+  readonly lookup: Lookup;
+  readonly level: Level;
+  readonly texels: Vector;
+  readonly layer: number;
+}
+
+const clamp = (x: number, low: number, high: number): number => (x > low ? Math.min(x, high) : low);
+const modulo = (i: number, size: number): number => ((i % size) + size) % size;
+const mirror = (i: number): number => (i < 0 ? -1 - i : i);
+
+/** An index that stays outside reads the border. */
+const WRAPS: Record<Wrap, (i: number, size: number) => number> = {
+  repeat: modulo,
+  'mirror-repeat': (i, size) => size - 1 - mirror(modulo(i, 2 * size) - size),
+  'clamp-to-edge': (i, size) => clamp(i, 0, size - 1),
+  'clamp-to-border': (i) => i,
+  'mirror-clamp-to-edge': (i, size) => clamp(mirror(i), 0, size - 1),
+};
+
+/** For each face of a cube, the directions of s, of t and of its normal. */
+// biome-ignore format: a table
+const FACES: readonly (readonly Vector[])[] = [
+  [[0, 0, -1], [0, -1, 0], [1, 0, 0]],
+  [[0, 0, 1], [0, -1, 0], [-1, 0, 0]],
+  [[1, 0, 0], [0, 0, 1], [0, 1, 0]],
+  [[1, 0, 0], [0, 0, -1], [0, -1, 0]],
+  [[1, 0, 0], [0, -1, 0], [0, 0, 1]],
+  [[-1, 0, 0], [0, -1, 0], [0, 0, -1]],
+];
+
+function faceOf(direction: Vector): number {
+  const [x, y, z] = direction.map(Math.abs);
+  const axis = z >= x && z >= y ? 2 : y >= x ? 1 : 0;
+  return 2 * axis + Number(direction[axis] < 0);
+}
+
+/** A direction along the s, t and normal of a face. */
+function inFace(face: number, [x, y, z]: Vector): Vector {
+  return FACES[face].map((axis) => axis[0] * x + axis[1] * y + axis[2] * z);
+}
+
+/** Where a direction meets a face, from 0 to 1. */
+function onFace(face: number, direction: Vector): Vector {
+  const [s, t, major] = inFace(face, direction);
+  return [(s / major + 1) / 2, (t / major + 1) / 2];
+}
+
+/** How many texels one unit of a coordinate covers, along each axis. */
+function scaleOf(type: ImageType, { width, height, depth }: Level): Vector {
+  return type.dim === 'rect' ? [1, 1] : [width, height, depth].slice(0, axisCount(type));
+}
+
+function locate(lookup: Lookup, level: Level): Place {
+  const { type, coord, offset } = lookup;
+  const isCube = type.dim === 'cube';
+  const faces = isCube ? 6 : 1;
+  const face = isCube ? faceOf(coord) : 0;
+  const scale = scaleOf(type, level);
+  const texels = (isCube ? onFace(face, coord) : coord).map(
+    (x, axis) => (Number.isFinite(x) ? Math.fround(x * scale[axis]) : 0) + (offset?.[axis] ?? 0),
+  );
+  const layer = clamp(roundEven(lookup.layer ?? 0), 0, Math.max(0, Math.floor(level.depth / faces) - 1));
+  return { lookup, level, texels, layer: layer * faces + face };
+}
+
+/** The texel, or the result of comparing with it. */
+function texelAt({ lookup, level }: Place, x: number, y: number, z: number): Vector {
+  const { texture, sampler, type, compare } = lookup;
+  const offset = texelOffset(texture, level, x, y, z);
+  const texel = offset < 0 ? sampler.border : readTexel(texture, level, offset, type.texel);
+  if (compare === undefined) return texel;
+  const reference = level.data instanceof Float32Array ? compare : clamp(compare, 0, 1);
+  return [Number(COMPARISONS[sampler.compare](reference, Math.fround(texel[0]))), 0, 0, 1];
+}
+
+/** Past the edge of a face lies its neighbour. At a corner there is none, and the three texels that meet are averaged. */
+function cubeTexel(place: Place, x: number, y: number): Vector {
+  const size = place.level.width;
+  const [insideX, insideY] = [clamp(x, 0, size - 1), clamp(y, 0, size - 1)];
+  if (x === insideX && y === insideY) return texelAt(place, x, y, place.layer);
+  if (x !== insideX && y !== insideY) {
+    const [a, b, c] = [cubeTexel(place, insideX, insideY), cubeTexel(place, x, insideY), cubeTexel(place, insideX, y)];
+    return a.map((_, i) => (a[i] + b[i] + c[i]) / 3);
+  }
+  const face = place.layer % 6;
+  const [s, t, normal] = FACES[face];
+  const direction = normal.map((n, i) => n + s[i] * ((2 * x + 1) / size - 1) + t[i] * ((2 * y + 1) / size - 1));
+  const neighbour = faceOf(direction);
+  const [u, v] = onFace(neighbour, direction).map((along) => clamp(Math.floor(along * size), 0, size - 1));
+  return texelAt(place, u, v, place.layer - face + neighbour);
+}
+
+function wrappedTexel(place: Place, [x, y, z]: Vector): Vector {
+  const { level, lookup, layer } = place;
+  if (lookup.type.dim === 'cube') return cubeTexel(place, x, y);
+  const { wrap } = lookup.sampler;
+  return texelAt(
+    place,
+    WRAPS[wrap[0]](x, level.width),
+    y === undefined ? 0 : WRAPS[wrap[1]](y, level.height),
+    z === undefined ? layer : WRAPS[wrap[2]](z, level.depth),
+  );
+}
+
+function blend(a: Vector, b: Vector, weight: number): Vector {
+  return a.map((x, i) => x * (1 - weight) + b[i] * weight);
+}
+
+/** Interpolates along the axes that `index` does not fix yet. */
+function linear(place: Place, index: Vector): Vector {
+  if (index.length === place.texels.length) return wrappedTexel(place, index);
+  const position = place.texels[index.length] - 0.5;
+  const low = Math.floor(position);
+  const first = linear(place, [...index, low]);
+  return position === low ? first : blend(first, linear(place, [...index, low + 1]), position - low);
+}
+
+function filtered(lookup: Lookup, level: number, filter: Filter): Vector {
+  const place = locate(lookup, lookup.texture.levels[level]);
+  if (filter === 'linear' && lookup.type.texel.class === 'float') return linear(place, []);
+  const last = lookup.type.dim === 'cube' ? place.level.width - 1 : Infinity;
+  return wrappedTexel(
+    place,
+    place.texels.map((x) => Math.min(Math.floor(x), last)),
+  );
+}
+
+/** The level of detail that the derivatives of the coordinates ask for, before any bias or clamp. */
+export function lodFromGradients({ type, coord, texture }: Lookup, ddx: Vector, ddy: Vector): number {
+  const scale = scaleOf(type, texture.levels[0]);
+  const footprint = (gradient: Vector): number => {
+    if (type.dim !== 'cube') return Math.hypot(...gradient.map((x, axis) => x * scale[axis]));
+    const face = faceOf(coord);
+    const [s, t, major] = inFace(face, coord);
+    const [ds, dt, dMajor] = inFace(face, gradient);
+    return (scale[0] * Math.hypot(ds * major - s * dMajor, dt * major - t * dMajor)) / (2 * major * major);
+  };
+  return Math.log2(Math.max(footprint(ddx), footprint(ddy)));
+}
+
+function clampedLod({ sampler }: Lookup, lod: number, minLod: number): number {
+  return clamp(lod + sampler.lodBias, Math.max(sampler.minLod, minLod), sampler.maxLod);
+}
+
+/** The level that is read; a fraction blends it with the next. */
+function levelFor({ sampler, texture, type }: Lookup, lod: number): number {
+  if (sampler.mipmapFilter === 'none') return 0;
+  const level = clamp(lod, 0, texture.levels.length - 1);
+  return sampler.mipmapFilter === 'linear' && type.texel.class === 'float' ? level : Math.ceil(level + 0.5) - 1;
+}
+
+/** Four channels; with `compare`, the first is the result. */
+export function sample(lookup: Lookup, wantedLod: number, minLod = -Infinity): Vector {
+  const lod = clampedLod(lookup, wantedLod, minLod);
+  const filter = lod > 0 ? lookup.sampler.minFilter : lookup.sampler.magFilter;
+  const level = levelFor(lookup, lod);
+  const low = Math.floor(level);
+  const first = filtered(lookup, low, filter);
+  return level === low ? first : blend(first, filtered(lookup, low + 1, filter), level - low);
+}
+
+/** One channel of the four texels that a linear filter would blend, counterclockwise from the upper left. */
+export function gather(lookup: Lookup, component: number): Vector {
+  const place = locate(lookup, lookup.texture.levels[0]);
+  const [x, y] = place.texels.map((position) => Math.floor(position - 0.5));
+  const corner = (dx: number, dy: number): number => wrappedTexel(place, [x + dx, y + dy])[component];
+  return [corner(0, 1), corner(1, 1), corner(1, 0), corner(0, 0)];
+}
+
+/** The level that `sample` would read, and the level of detail before it is clamped. */
+export function queryLod(lookup: Lookup, lod: number): Vector {
+  return [levelFor(lookup, clampedLod(lookup, lod, -Infinity)), lod + lookup.sampler.lodBias];
+}
