@@ -43,6 +43,16 @@ export function insertRange(range: Region, at: Cursor): void {
   moveRun(range.first, null, at);
 }
 
+/** Moves the code of `region`, terminator and all, to just before the construct that owns it. */
+export function hoistRegion(region: Region): void {
+  moveRun(region.first, null, before(region.owner as Inst));
+}
+
+/** Drops all that follows `inst` in its region. */
+export function truncateAfter(inst: Inst): void {
+  while (inst.next) inst.next.remove();
+}
+
 function moveRun(first: Inst | null, end: Inst | null, to: Cursor): void {
   for (let inst = first; inst !== end; ) {
     if (!inst) throw new Error('a range must not end before it starts');

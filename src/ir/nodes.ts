@@ -45,6 +45,8 @@ export class Inst {
   flags: Flag = Flag.none;
   /** What the author called the value, if anything. */
   name = '';
+  /** The id of the variable that the value was promoted from, or 0. Values with one home may share a variable again. */
+  home = 0;
   /** As of the last `countUses`. */
   uses = 0;
 
@@ -118,7 +120,14 @@ export class Inst {
   /** Makes `value` take this one's place in all its uses, and inherit its name if it has none. */
   forwardTo(value: Inst): void {
     this.forward = value;
-    if (value.name === '' && value.parent) value.name = this.name;
+    value.suggestName(this.name, this.home);
+  }
+
+  /** The first name sticks. Constants and globals are shared, and take none. */
+  suggestName(name: string, home: number): void {
+    if (this.name !== '' || !this.parent) return;
+    this.name = name;
+    this.home = home;
   }
 
   replaceWith(value: Inst): void {
@@ -206,6 +215,10 @@ export function isJump(inst: Inst): boolean {
   return inst.op >= Op.exit && inst.op <= Op.repeat;
 }
 
+export function isConstruct(inst: Inst): boolean {
+  return inst.op >= Op.if && inst.op <= Op.block;
+}
+
 export function isTerminator(inst: Inst): boolean {
   return inst.op >= Op.exit && inst.op <= Op.unreachable;
 }
@@ -238,4 +251,13 @@ export function constantIndex(value: Inst): number | undefined {
 /** The innermost construct around an instruction. */
 export function enclosing(inst: Inst): Inst | null {
   return (inst.parent as Region).owner;
+}
+
+export function isContinuing(region: Region): boolean {
+  return region.owner?.op === Op.loop && region.owner.regions[1] === region;
+}
+
+/** Whether `inst` merely ends its region, and control goes on after the construct that owns it. */
+export function fallsOut(inst: Inst): boolean {
+  return inst.op === Op.exit && inst.target === enclosing(inst) && inst.target.op !== Op.loop;
 }

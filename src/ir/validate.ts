@@ -1,7 +1,17 @@
 /** Checks the rules of the IR. Tests run it after every pass; a compilation does not pay for it. */
 import { hasImplicitLod } from './image-operands.js';
 import type { Module } from './module.js';
-import { constantIndex, type Func, type Inst, isJump, isTerminator, type Region, receiversOf } from './nodes.js';
+import {
+  constantIndex,
+  type Func,
+  type Inst,
+  isConstruct,
+  isContinuing,
+  isJump,
+  isTerminator,
+  type Region,
+  receiversOf,
+} from './nodes.js';
 import { Op } from './op.js';
 import { sameTypes } from './opcodes/info.js';
 import { OPCODES } from './opcodes/table.js';
@@ -104,7 +114,7 @@ class Validator {
     for (const arg of inst.args) this.checkOperand(arg, inst);
     this.expect(OPCODES[inst.op].accepts(typesOf(inst.args), inst.type, inst.imm), inst, 'does not fit its signature');
     if (isJump(inst)) this.checkJump(inst);
-    else if (inst.op >= Op.if && inst.op <= Op.block) this.checkConstruct(inst);
+    else if (isConstruct(inst)) this.checkConstruct(inst);
     else if (inst.op === Op.access) this.checkMember(inst, inst.args[0].pointee, inst.pointee);
     else if (inst.op === Op.extract) this.checkMember(inst, inst.args[0].type, inst.type);
     else if (inst.op === Op.return) {
@@ -174,8 +184,4 @@ class Validator {
     }
     for (const region of regions) this.checkRegion(region, construct, isContinuing(region) ? regions[0].params : []);
   }
-}
-
-function isContinuing(region: Region): boolean {
-  return region.owner?.op === Op.loop && region.owner.regions[1] === region;
 }

@@ -1,0 +1,58 @@
+/** What instructions and functions do besides giving a value. */
+import { hasImplicitLod } from '../ir/image-operands.js';
+import type { Module } from '../ir/module.js';
+import { type Func, type Inst, rootOf } from '../ir/nodes.js';
+import { Barrier, Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import type { ImageType } from '../ir/types.js';
+import { calleesFirst, someInst } from '../ir/walk.js';
+
+/** Whether what a pointer points to stays the same while the shader runs. A `readonly` buffer may alias a written one. */
+export function isImmutable(pointer: Inst): boolean {
+  const space = pointer.space;
+  if (space !== 'input') return space === 'uniform' || space === 'push';
+  const root = rootOf(pointer);
+  return root.op === Op.global && root.variable.decorations.builtin !== 'helperInvocation';
+}
+
+/** The effects of an opcode, less those that this instruction's operands rule out. */
+export function effectsOf(inst: Inst): Effect {
+  switch (inst.op) {
+    case Op.load:
+      return isImmutable(inst.args[0]) ? Effect.none : Effect.reads;
+    case Op.fetch:
+      return (inst.args[0].type as ImageType).usage === 'storage' ? Effect.reads : Effect.none;
+    case Op.sample:
+      return hasImplicitLod(inst) ? Effect.convergent : Effect.none;
+    default:
+      return OPCODES[inst.op].effects;
+  }
+}
+
+/** Whether all invocations of the workgroup must arrive here together. */
+export function waitsForWorkgroup(inst: Inst): boolean {
+  return inst.op === Op.uniformLoad || (inst.op === Op.barrier && (inst.imm & Barrier.waitWorkgroup) !== 0);
+}
+
+/** The functions that hold an instruction that passes `test`, or call one that does. */
+export function functionsReaching(module: Module, test: (inst: Inst) => boolean): Set<Func> {
+  const reaching = new Set<Func>();
+  for (const fn of calleesFirst(module.functions)) {
+    if (someInst(fn.body, (inst) => (inst.op === Op.call ? reaching.has(inst.callee) : test(inst)))) reaching.add(fn);
+  }
+  return reaching;
+}
+
+/** The functions whose callers can tell that they ran, by more than their result. */
+export function functionsWithSideEffects(module: Module): Set<Func> {
+  const found = new Set<Func>();
+  const shows = (inst: Inst): boolean => {
+    if (inst.op === Op.store) return rootOf(inst.args[0]).op !== Op.var;
+    return inst.op === Op.call ? found.has(inst.callee) : (effectsOf(inst) & Effect.writes) !== 0;
+  };
+  for (const fn of calleesFirst(module.functions)) {
+    if (fn !== module.entry && someInst(fn.body, shows)) found.add(fn);
+  }
+  return found;
+}

@@ -1,0 +1,102 @@
+/**
+ * Removes all that cannot affect the outside: unused values, results and loop parameters, constructs that do nothing,
+ * variables that are never read with the stores to them, and functions that are never called.
+ *
+ *   %t = var;  store %t, %a;  %r = loop 0 (%i) { … no effect, and %r unused … }   =>   nothing
+ *
+ * It marks what is needed, starting from the side effects, so that dead cycles through loops and memory go too.
+ */
+import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
+import type { Module } from '../ir/module.js';
+import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { walk } from '../ir/walk.js';
+
+export function eliminateDeadCode(module: Module): void {
+  const marker = new Marker(module);
+  marker.markAll();
+  const isLive = (value: Inst): boolean => marker.live[value.id] === 1;
+  module.functions = module.functions.filter((fn) => marker.called.has(fn));
+  module.variables = module.variables.filter((variable) => !isInternal(variable.pointer) || isLive(variable.pointer));
+  for (const fn of module.functions) sweep(fn.body, isLive);
+}
+
+/** Whether only this shader's own loads can see what is stored in a variable. */
+function isInternal(root: Inst): boolean {
+  return root.op === Op.var || (root.op === Op.global && (root.space === 'private' || root.space === 'workgroup'));
+}
+
+class Marker {
+  readonly live: Uint8Array;
+  readonly called = new Set<Func>();
+  /** By id, what becomes needed along with a value: a variable's stores, a construct's jumps, a receiver's senders. */
+  private readonly dependents: (Inst[] | undefined)[];
+  private readonly work: Inst[] = [];
+  private readonly effectful: Set<Func>;
+
+  constructor(private readonly module: Module) {
+    this.live = new Uint8Array(module.idBound);
+    this.dependents = new Array(module.idBound);
+    this.effectful = functionsWithSideEffects(module);
+  }
+
+  markAll(): void {
+    this.reach(this.module.entry);
+    for (let value = this.work.pop(); value; value = this.work.pop()) {
+      const owner = value.parent?.owner;
+      if (owner) this.mark(owner);
+      if (value.op === Op.result) this.mark(value.target);
+      else if (value.op === Op.call) this.reach(value.callee);
+      if (value.op !== Op.loop && !isJump(value)) for (const arg of value.args) this.mark(arg);
+      for (const dependent of this.dependents[value.id] ?? []) this.mark(dependent);
+    }
+  }
+
+  private mark(value: Inst): void {
+    if (this.live[value.id]) return;
+    this.live[value.id] = 1;
+    this.work.push(value);
+  }
+
+  private markWith(cause: Inst, value: Inst): void {
+    if (this.live[cause.id]) this.mark(value);
+    else if (this.dependents[cause.id]) this.dependents[cause.id]?.push(value);
+    else this.dependents[cause.id] = [value];
+  }
+
+  private reach(fn: Func): void {
+    if (this.called.has(fn)) return;
+    this.called.add(fn);
+    walk(fn.body, (inst) => {
+      if (isJump(inst) || inst.op === Op.loop) {
+        const receivers = inst.op === Op.loop ? inst.regions[0].params : receiversOf(inst);
+        for (let i = 0; i < receivers.length; i++) this.markWith(receivers[i], inst.args[i]);
+        if (inst.op !== Op.loop) this.markWith(inst.target, inst);
+      } else if (inst.op === Op.store && isInternal(rootOf(inst.args[0]))) this.markWith(rootOf(inst.args[0]), inst);
+      else if (inst.op === Op.call ? this.effectful.has(inst.callee) : hasSideEffect(inst)) this.mark(inst);
+    });
+  }
+}
+
+function hasSideEffect(inst: Inst): boolean {
+  return inst.op === Op.return || (effectsOf(inst) & Effect.writes) !== 0;
+}
+
+function sweep(region: Region, isLive: (value: Inst) => boolean): void {
+  const keepLive = (sender: Inst, receivers: readonly Inst[]): void => {
+    if (!receivers.every(isLive)) sender.args = sender.args.filter((_, i) => isLive(receivers[i]));
+  };
+  for (let inst = region.first; inst; ) {
+    const next: Inst | null = inst.next;
+    if (!isLive(inst) && next) inst.remove();
+    else if (isJump(inst)) keepLive(inst, receiversOf(inst));
+    else if (inst.regions.length > 0) {
+      if (inst.op === Op.loop) keepLive(inst, inst.regions[0].params);
+      for (const nested of inst.regions) sweep(nested, isLive);
+      for (const nested of inst.regions) nested.params = nested.params.filter(isLive);
+      inst.results = inst.results.filter(isLive);
+    }
+    inst = next;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Module } from '../ir/module.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { everyScalar, filledWith } from '../ir/values.js';
+
+/**
+ * Computes an operation whose operands are all constant. An undefined operand may be anything, and is taken as zero.
+ *
+ *   mul 2.0, 4.0   =>   8.0
+ *
+ * Outside its domain an operation stays, and gives whatever the author saw the GPU give. So does one that makes a NaN,
+ * whose bits a JavaScript number may not keep.
+ */
+export function foldConstant(module: Module, inst: Inst): Inst | undefined {
+  let known = 0;
+  for (const arg of inst.args) {
+    if (arg.op === Op.constant) known++;
+    else if (arg.op !== Op.undef) return undefined;
+  }
+  if (!OPCODES[inst.op].evaluator || inst.op === Op.opaque) return undefined;
+  if (inst.op === Op.extract ? inst.args[0].op === Op.undef : known === 0 && onlyMoves(inst.op)) {
+    return module.undef(inst.type);
+  }
+  const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
+  if (!isDefined(inst, operands)) return undefined;
+  const value = evaluate(inst, operands);
+  return everyScalar(value, (x) => !Number.isNaN(x)) ? module.constant(inst.type, value) : undefined;
+}
+
+/** Whether any bits at all can come out, given the right ones going in. */
+function onlyMoves(op: Op): boolean {
+  return op === Op.construct || op === Op.swizzle || op === Op.bitcast;
+}

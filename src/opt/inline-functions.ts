@@ -1,0 +1,145 @@
+/**
+ * Replaces calls with the callee's body, callees first, and drops the functions that nothing calls any more.
+ *
+ *   %r = call @f %a   =>   %r = block { …the body of @f, each `return %v` now an `exit %v`… }
+ *
+ * The callee's `var`s come along, so they start afresh on every call. Where its only return is its last instruction
+ * there is no need for the block. A body is moved to its last call, and copied to the others.
+ */
+import { Builder } from '../ir/builder.js';
+import { Cloner } from '../ir/clone.js';
+import { before, endOf, insertRange } from '../ir/cursor.js';
+import type { Module } from '../ir/module.js';
+import { enclosing, type Func, type Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { VOID } from '../ir/types.js';
+import { calleesFirst, callsIn, resolveAll, walk } from '../ir/walk.js';
+import { LIMITS } from '../source/limits.js';
+import type { Context } from '../target/context.js';
+
+/** A function with at most this many operations, and no control flow, says no more than its body does. */
+const TINY = 4;
+/** Inlining by choice stops at this depth of regions, well within what targets allow. */
+const COMFORTABLE_DEPTH = 24;
+
+/** Measures of a function, kept up to date as others are inlined into it. */
+interface Summary {
+  /** The calls to it that are left. */
+  calls: number;
+  size: number;
+  /** Its size without the instructions that the optimizer is about to remove. */
+  operations: number;
+  depth: number;
+  returns: Inst[];
+}
+
+type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
+
+export function inlineFunctions(module: Module, { inline }: Context): void {
+  run(module, (call, { calls, operations, depth }, growth) => {
+    const nesting = depth + depthOf(call);
+    if (inline === 'all') return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
+    const worthwhile = calls === 1 || (depth === 0 && operations <= TINY && growth <= LIMITS.inlineGrowth);
+    return worthwhile && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
+  });
+}
+
+/** Inlines the functions that a target cannot call. Past the limits that is an error, if there is a `context` for it. */
+export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, context?: Context): void {
+  run(module, (call, { depth }, growth) => {
+    if (!shouldInline(call.callee)) return false;
+    if (growth > LIMITS.inlineGrowth || depth + depthOf(call) > 2 * LIMITS.nesting) {
+      const limit = `${LIMITS.inlineGrowth} instructions or ${2 * LIMITS.nesting} levels of nesting`;
+      context?.diagnostics.fatal(
+        call.span,
+        `'${call.callee.name}' must be inlined, which exceeds the limit of ${limit}`,
+      );
+    }
+    return true;
+  });
+}
+
+function run(module: Module, policy: Policy): void {
+  if (module.functions.length === 1) return;
+  const order = calleesFirst([module.entry]);
+  const summaries = new Map(order.map((fn) => [fn, summarize(fn)]));
+  const summaryOf = (fn: Func): Summary => summaries.get(fn) as Summary;
+  const sites = order.map((fn) => callsIn(fn.body));
+  for (const call of sites.flat()) summaryOf(call.callee).calls++;
+
+  const builder = new Builder(module);
+  let growth = 0;
+  for (const [i, fn] of order.entries()) {
+    const caller = summaryOf(fn);
+    for (const call of sites[i]) {
+      const callee = summaryOf(call.callee);
+      const added = callee.calls > 1 ? callee.size : 0;
+      if (!policy(call, callee, growth + added)) continue;
+      growth += added;
+      caller.size += callee.size;
+      caller.operations += callee.operations - 1;
+      caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
+      const block = builder.at(call).open(Op.block, [], 1);
+      const returns = --callee.calls === 0 ? moveBody(call, block, callee) : copyBody(module, call, block, summaryOf);
+      finish(module, call, block, returns);
+    }
+  }
+  module.functions = order.filter((fn) => fn === module.entry || summaryOf(fn).calls > 0);
+  for (const fn of module.functions) resolveAll(fn.body);
+}
+
+function summarize(fn: Func): Summary {
+  const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [] };
+  walk(fn.body, (inst) => {
+    summary.size++;
+    if (inst.op === Op.return) summary.returns.push(inst);
+    else if (inst.regions.length > 0) summary.depth = Math.max(summary.depth, depthOf(inst) + 1);
+    else if (!(inst.op >= Op.var && inst.op <= Op.store) && inst.op !== Op.swizzle && inst.op !== Op.splat) {
+      summary.operations++;
+    }
+  });
+  return summary;
+}
+
+function depthOf(inst: Inst): number {
+  let depth = 0;
+  for (let outer = enclosing(inst); outer; outer = enclosing(outer)) depth++;
+  return depth;
+}
+
+function moveBody(call: Inst, block: Inst, callee: Summary): Inst[] {
+  for (const [i, param] of call.callee.params.entries()) param.forward = call.args[i];
+  insertRange(call.callee.body, endOf(block.regions[0]));
+  return callee.returns;
+}
+
+function copyBody(module: Module, call: Inst, block: Inst, summaryOf: (fn: Func) => Summary): Inst[] {
+  const cloner = new Cloner(module);
+  for (const [i, param] of call.callee.params.entries()) cloner.map(param, call.args[i]);
+  cloner.copyInto(call.callee.body, endOf(block.regions[0]));
+  const returns: Inst[] = [];
+  walk(block.regions[0], (inst) => {
+    if (inst.op === Op.return) returns.push(inst);
+    else if (inst.op === Op.call) summaryOf(inst.callee).calls++;
+  });
+  return returns;
+}
+
+/** Turns the returns into exits, or does without the block. */
+function finish(module: Module, call: Inst, block: Inst, returns: readonly Inst[]): void {
+  const body = block.regions[0];
+  if (returns.length === 1 && returns[0] === body.last) {
+    if (call.type !== VOID) call.forwardTo(returns[0].args[0]);
+    returns[0].remove();
+    insertRange(body, before(block));
+    block.remove();
+  } else {
+    block.name = call.callee.name;
+    if (call.type !== VOID) call.forwardTo(module.addResult(block, call.type));
+    for (const inst of returns) {
+      inst.op = Op.exit;
+      inst.payload = block;
+    }
+  }
+  call.remove();
+}

@@ -1,0 +1,105 @@
+/**
+ * Splits a local struct or array that is written part by part into a variable for each part, which promotion can then
+ * take. Copies of the whole become copies of the parts.
+ *
+ *   %s = var $Ray;  %p = access %s, 1;  store %p, %v;  %w = load %s
+ *   =>   %s_origin = var;  %s_dir = var;  store %s_dir, %v;  %w = construct (load %s_origin), (load %s_dir)
+ *
+ * One that is only ever written whole is better promoted whole. One that is indexed dynamically or passed by pointer
+ * must stay in one piece.
+ */
+import { Builder } from '../ir/builder.js';
+import type { Module } from '../ir/module.js';
+import { constantIndex, type Func, type Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { isAggregate, partCount, partType, type Type } from '../ir/types.js';
+import { walk } from '../ir/walk.js';
+
+/** Past this, the copies of a whole array cost more than its parts gain. */
+const MOST_PARTS = 64;
+
+/** A variable, or a part of one that some constant path reaches. */
+class Place {
+  readonly parts: Place[] = [];
+  writtenInParts = false;
+  indivisible = false;
+  /** What stands for it, once it is known not to be split. */
+  pointer: Inst | undefined;
+
+  constructor(
+    readonly type: Type,
+    readonly whole: Place | undefined,
+  ) {}
+
+  get split(): boolean {
+    return this.writtenInParts && !this.indivisible && isAggregate(this.type) && partCount(this.type) <= MOST_PARTS;
+  }
+
+  part(index: number): Place {
+    this.parts[index] ??= new Place(partType(this.type, index), this);
+    return this.parts[index];
+  }
+}
+
+export function splitAggregates(module: Module): void {
+  const builder = new Builder(module);
+  for (const fn of module.functions) {
+    const places = findPlaces(fn);
+    if ([...places.values()].some((place) => place.split)) rewrite(builder, fn, places);
+  }
+}
+
+function findPlaces(fn: Func): Map<Inst, Place> {
+  const places = new Map<Inst, Place>();
+  walk(fn.body, (inst) => {
+    if (inst.op === Op.var && isAggregate(inst.pointee)) places.set(inst, new Place(inst.pointee, undefined));
+    if (places.size === 0 || inst.op === Op.load) return;
+    for (const arg of inst.args) {
+      const place = arg.type.kind === 'pointer' ? places.get(arg) : undefined;
+      if (!place) continue;
+      const index = inst.op === Op.access ? (constantIndex(inst.args[1]) ?? -1) : -1;
+      if (index >= 0 && index < partCount(place.type)) {
+        places.set(inst, place.part(index));
+        continue;
+      }
+      place.indivisible ||= inst.op !== Op.store;
+      for (let whole = place.whole; whole; whole = whole.whole) whole.writtenInParts = true;
+    }
+  });
+  return places;
+}
+
+function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
+  /** The pointers to what is being split. They leave the code, and their users look them up here. */
+  const divided = new Map<Inst, Place>();
+
+  const declare = (place: Place, name: string): void => {
+    const { type } = place;
+    if (!place.split) place.pointer = builder.variable(type, name);
+    for (let i = 0; place.split && i < partCount(type); i++) {
+      declare(place.part(i), name && `${name}_${type.kind === 'struct' ? type.members[i].name : i}`);
+    }
+  };
+  const load = (place: Place): Inst =>
+    place.pointer ? builder.load(place.pointer) : builder.construct(place.type, place.parts.map(load));
+  const store = (place: Place, value: Inst): void => {
+    if (place.pointer) builder.store(place.pointer, value);
+    else for (const [i, part] of place.parts.entries()) store(part, builder.extract(value, i));
+  };
+
+  walk(fn.body, (inst) => {
+    const place = inst.op === Op.var ? places.get(inst) : divided.get(inst.args[0]);
+    if (!place?.split) return;
+    builder.at(inst);
+    if (inst.op === Op.var) {
+      declare(place, inst.name);
+      divided.set(inst, place);
+    } else if (inst.op === Op.access) {
+      const part = places.get(inst) as Place;
+      if (part.pointer) inst.forwardTo(part.pointer);
+      else divided.set(inst, part);
+    } else if (inst.op === Op.load) inst.forwardTo(load(place));
+    else store(place, inst.args[1]);
+    inst.remove();
+  });
+}

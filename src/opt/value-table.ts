@@ -1,0 +1,70 @@
+import { Flag, type Inst } from '../ir/nodes.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+
+/**
+ * The operations that are in scope, for value numbering: a hash table that forgets in the reverse order of learning,
+ * as a walk leaves regions.
+ */
+export class ValueTable {
+  /** For each bucket, one more than the index of its newest entry. */
+  private buckets = new Int32Array(256);
+  private readonly entries: Inst[] = [];
+  private readonly hashes: number[] = [];
+  /** For each entry, what its bucket held before it. */
+  private readonly older: number[] = [];
+
+  get size(): number {
+    return this.entries.length;
+  }
+
+  /** Gives the operation that computes the same as `inst`; if there is none, `inst` becomes it. */
+  intern(inst: Inst): Inst {
+    const hash = hashOf(inst);
+    for (let link = this.buckets[hash & (this.buckets.length - 1)]; link > 0; link = this.older[link - 1]) {
+      const known = this.entries[link - 1];
+      if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) {
+        known.flags |= inst.flags;
+        return known;
+      }
+    }
+    this.entries.push(inst);
+    this.hashes.push(hash);
+    if (this.size <= this.buckets.length) this.link(this.size - 1);
+    else {
+      this.buckets = new Int32Array(4 * this.buckets.length);
+      for (let i = 0; i < this.size; i++) this.link(i);
+    }
+    return inst;
+  }
+
+  /** Forgets all that was learnt since the table had this size. */
+  truncate(size: number): void {
+    while (this.size > size) {
+      this.entries.pop();
+      this.buckets[(this.hashes.pop() as number) & (this.buckets.length - 1)] = this.older[this.size];
+    }
+  }
+
+  private link(index: number): void {
+    const bucket = this.hashes[index] & (this.buckets.length - 1);
+    this.older[index] = this.buckets[bucket];
+    this.buckets[bucket] = index + 1;
+  }
+}
+
+/** The first two operands are summed, so that a commutative operation hashes alike both ways round. */
+function hashOf({ op, imm, type, args }: Inst): number {
+  let hash = op + (imm << 8) + (type.id << 16);
+  for (let i = 0; i < args.length; i++) {
+    hash = ((i < 2 ? hash : Math.imul(hash, 31)) + Math.imul(args[i].id, 0x9e3779b1)) | 0;
+  }
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+}
+
+function computesTheSame(a: Inst, b: Inst): boolean {
+  if (a.op !== b.op || a.imm !== b.imm || a.type !== b.type || a.args.length !== b.args.length) return false;
+  if ((a.flags ^ b.flags) & ~Flag.precise) return false;
+  const swapped = OPCODES[a.op].commutative && a.args[0] === b.args[1] && a.args[1] === b.args[0];
+  for (let i = swapped ? 2 : 0; i < a.args.length; i++) if (a.args[i] !== b.args[i]) return false;
+  return true;
+}
