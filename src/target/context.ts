@@ -2,8 +2,31 @@ import type { Module } from '../ir/module.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Capabilities } from './capabilities.js';
 
+/** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
+export interface OpenGlState {
+  /**
+   * OpenGL counts a framebuffer's rows from the bottom, and WebGPU from the top.
+   *
+   * - `position` draws upside down, so that a texture drawn to holds its rows in OpenGL's order. `gl_FrontFacing`
+   *   follows; the pipeline's `cullMode` must be swapped.
+   * - `fragCoord` draws upright, as a canvas needs, and turns `gl_FragCoord` and `dFdy` over instead. The height of
+   *   the framebuffer goes in the uniform `gl_FramebufferHeight`.
+   */
+  readonly flipY?: 'position' | 'fragCoord';
+  /** The depths that the vertex shader's positions span. OpenGL's `minus-one-to-one` is mapped to `zero-to-one`. */
+  readonly depthRange?: 'zero-to-one' | 'minus-one-to-one';
+  /** How many of the planes in the uniform `gl_ClipPlane` clip `gl_ClipVertex`, or else `gl_Position`. At most 8. */
+  readonly clipPlanes?: number;
+  /** Back faces take `gl_BackColor` and `gl_BackSecondaryColor`. */
+  readonly twoSidedColor?: boolean;
+  /** How many colour attachments `gl_FragColor` is written to; 1 by default. */
+  readonly drawBuffers?: number;
+  /** Draws may have a first instance other than 0. `gl_InstanceID` then needs it in the uniform `gl_BaseInstance`. */
+  readonly baseInstance?: boolean;
+}
+
 /** What every pass may consult. */
-export interface Context {
+export interface Context extends OpenGlState {
   readonly capabilities: Readonly<Capabilities>;
   /** The target as messages name it, such as `WGSL`. Nothing may be decided by it. */
   readonly targetName: string;
@@ -11,8 +34,13 @@ export interface Context {
   readonly optimize: boolean;
   readonly inline: 'auto' | 'all';
   readonly exactFloat: boolean;
+  /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */
+  readonly program?: boolean;
   /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: (name: string, module: Module) => void;
 }
 
 export type Pass = (module: Module, context: Context) => void;
+
+/** A pass over all the stages of a program, in the order that they run. */
+export type ProgramPass = (modules: readonly Module[], context: Context) => void;

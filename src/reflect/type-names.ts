@@ -1,0 +1,81 @@
+/** GLSL's names for types, which reflection and messages use whatever the source language. */
+import {
+  type ImageDim,
+  type ImageType,
+  type LaneType,
+  type MatrixType,
+  matrixOf,
+  SCALARS,
+  type Type,
+  typeName,
+  vectorOf,
+} from '../ir/types.js';
+
+/** The name of a scalar, and the prefix of its vectors and matrices. */
+const SCALAR_NAMES: Record<string, readonly [name: string, prefix: string]> = {
+  bool: ['bool', 'b'],
+  i8: ['int8_t', 'i8'],
+  i16: ['int16_t', 'i16'],
+  i32: ['int', 'i'],
+  i64: ['int64_t', 'i64'],
+  u8: ['uint8_t', 'u8'],
+  u16: ['uint16_t', 'u16'],
+  u32: ['uint', 'u'],
+  u64: ['uint64_t', 'u64'],
+  f16: ['float16_t', 'f16'],
+  f32: ['float', ''],
+  f64: ['double', 'd'],
+};
+
+const DIM_NAMES: Record<ImageDim, string> = {
+  '1d': '1D',
+  '2d': '2D',
+  '3d': '3D',
+  cube: 'Cube',
+  rect: '2DRect',
+  buffer: 'Buffer',
+  subpass: 'Input',
+  external: 'ExternalOES',
+};
+
+const USAGE_NAMES = { combined: 'sampler', texture: 'texture', storage: 'image' };
+
+function imageName({ usage, dim, texel, multisampled, arrayed, depth }: ImageType): string {
+  const stem = SCALAR_NAMES[texel.name][1] + (dim === 'subpass' ? 'subpass' : USAGE_NAMES[usage]) + DIM_NAMES[dim];
+  return `${stem}${multisampled ? 'MS' : ''}${arrayed ? 'Array' : ''}${depth && usage === 'combined' ? 'Shadow' : ''}`;
+}
+
+export function glslTypeName(type: Type): string {
+  switch (type.kind) {
+    case 'scalar':
+    case 'atomic':
+      return SCALAR_NAMES[type.scalar.name][0];
+    case 'vector':
+      return `${SCALAR_NAMES[type.scalar.name][1]}vec${type.length}`;
+    case 'matrix': {
+      const rows = type.column.length === type.length ? '' : `x${type.column.length}`;
+      return `${SCALAR_NAMES[type.scalar.name][1]}mat${type.length}${rows}`;
+    }
+    case 'array':
+      return glslTypeName(type.element).replace(/\[|$/, (rest) => `[${type.length || ''}]${rest}`);
+    case 'image':
+      return imageName(type);
+    case 'sampler':
+      return type.comparison ? 'samplerShadow' : 'sampler';
+    default:
+      return typeName(type);
+  }
+}
+
+let numericTypes: Map<string, LaneType | MatrixType> | undefined;
+
+/** The scalar, vector or matrix that reflection calls `name`. */
+export function numericTypeNamed(name: string): LaneType | MatrixType | undefined {
+  numericTypes ??= new Map(
+    SCALARS.flatMap((scalar) => [
+      ...[1, 2, 3, 4].map((length) => vectorOf(scalar, length)),
+      ...[2, 3, 4].flatMap((columns) => [2, 3, 4].map((rows) => matrixOf(scalar, columns, rows))),
+    ]).map((type) => [glslTypeName(type), type]),
+  );
+  return numericTypes.get(name);
+}
