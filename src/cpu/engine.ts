@@ -1,8 +1,10 @@
-/** What an engine is given besides a module. */
-import type { Variable } from '../ir/nodes.js';
-import type { Scalar } from '../ir/values.js';
+/** What runs a module. The public interface and the rasterizer know an engine only by this. */
+import type { Module } from '../ir/module.js';
+import type { Func, Variable } from '../ir/nodes.js';
+import type { Scalar, Value } from '../ir/values.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Handle } from './texture.js';
+import type { Usage } from './usage.js';
 
 /** What is bound to a variable: a tree of the shape of its type, which ends at buffers, handles or plain values. */
 export type Resource = DataView | Handle | Scalar | readonly Resource[];
@@ -21,4 +23,46 @@ export interface EngineOptions {
   check?: boolean;
   /** Takes each line of `debugPrintfEXT`. */
   print?: (line: string) => void;
+}
+
+export type Extent = readonly [number, number, number];
+
+/** The most vertices or fragments in a batch. */
+export const BATCH_SIZE = 64;
+
+/** Vertices, or fragments of one triangle. Four fragments in a row are a quad: bit 0 of the lane is x, and bit 1 is y. */
+export interface Batch {
+  readonly size: number;
+  /** By lane: set for a fragment that only runs for its neighbours' sake. The engine sets it for one that is discarded. */
+  readonly helpers: Uint8Array;
+  /** Undefined for what the engine knows itself. `offset` is from the centre of the pixel. */
+  input(variable: Variable, lane: number, offset?: readonly number[]): Value | undefined;
+  pixel(lane: number): readonly number[];
+  /** How a message names the invocation, such as `vertex 3`. */
+  describe(lane: number): string;
+}
+
+export interface CallResult {
+  result: Value | undefined;
+  /** By parameter: for a pointer, what it points to after the call. */
+  outputs: (Value | undefined)[];
+}
+
+/** A module that is ready to run. */
+export interface Executable {
+  readonly module: Module;
+  readonly usage: Usage;
+  bind(resources: Resources): void;
+  dispatch(groups: Extent): void;
+  shade(batch: Batch): void;
+  /** What an invocation of the last batch left in an output. */
+  output(variable: Variable, lane: number): Value;
+  /** For a pointer, `args` has what it points to, or nothing if that is not set. */
+  call(fn: Func, args: readonly (Value | undefined)[]): CallResult;
+}
+
+export interface Engine {
+  load(module: Module): Executable;
+  /** Does some work with the modules, and then throws what checking has found. */
+  run<T>(work: () => T): T;
 }

@@ -3,14 +3,13 @@
  * each value of the IR has a register, which holds what it is in every lane. Functions are never recursive, so one set
  * of registers serves all calls.
  */
-import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isHandle, partCount, partType, type Type } from '../../ir/types.js';
 import { filledWith, type Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
-import type { EngineOptions, Resources } from '../engine.js';
+import type { Batch, EngineOptions, Resources } from '../engine.js';
 import { UNBOUND } from '../texture.js';
 import { type Cell, CellPointer, copyOf, isInBuffer, type Pointer, pointerIntoBuffer } from './pointers.js';
 
@@ -23,10 +22,8 @@ export type Step = (active: Lanes) => void;
 /** Gives the value of something that has not been set. `origin` is the variable, or an `undef`. */
 export type Blank = (type: Type, origin: Inst) => Value;
 
-/** The values of built-in inputs, by lane. */
-export type Builtins = Partial<Record<Builtin, (lane: number) => Value>>;
-
-function zeroOf(type: Type): Cell {
+/** Also of images and samplers. */
+export function zeroOf(type: Type): Cell {
   if (isHandle(type)) return UNBOUND;
   if (type.kind === 'scalar' || type.kind === 'atomic') return filledWith(type, 0);
   return Array.from({ length: partCount(type) }, (_, i) => zeroOf(partType(type, i)));
@@ -35,21 +32,10 @@ function zeroOf(type: Type): Cell {
 export class Group {
   readonly lanes: Lanes;
   readonly subgroupSize: number;
+  /** Who the invocations are. One that is called from outside belongs to no batch. */
+  batch: Batch | undefined;
   /** By lane: whether it only runs for its neighbours' derivatives, and must change nothing that others can see. */
-  readonly helpers: Uint8Array;
-  /** How a message names the invocation in a lane. */
-  describe: (lane: number) => string = () => '';
-  /** The pixel of the fragment in a lane. */
-  pixel: (lane: number) => readonly number[] = () => [0, 0];
-  /** The value of an input at an offset from the centre of the pixel. */
-  interpolate: (input: Variable, lane: number, offset: readonly number[]) => Value = (input, lane) =>
-    this.cells(input)[lane] as Value;
-  private readonly subgroupBuiltins: Builtins = {
-    subgroupSize: () => this.subgroupSize,
-    subgroupInvocationId: (lane) => lane % this.subgroupSize,
-    numSubgroups: () => Math.ceil(this.width / this.subgroupSize),
-    subgroupId: (lane) => Math.floor(lane / this.subgroupSize),
-  };
+  helpers: Uint8Array = new Uint8Array(1);
   private readonly registers: (unknown[] | undefined)[];
   private readonly memory = new Map<Variable, Cell[]>();
   /** What the variables that start afresh with each run start with. */
@@ -64,7 +50,6 @@ export class Group {
     this.lanes = Array.from({ length: width }, (_, lane) => lane);
     this.subgroupSize = options.subgroupSize ?? 32;
     this.registers = new Array(module.idBound);
-    this.helpers = new Uint8Array(width);
     for (const variable of module.variables) this.allocate(variable);
   }
 
@@ -91,17 +76,33 @@ export class Group {
     }
   }
 
-  /** Makes new invocations of `lanes`. Inputs that are not built in are the caller's to set. */
-  reset(lanes: Lanes, builtins: Builtins = {}): void {
-    for (const variable of this.memory.keys()) {
-      const { builtin } = variable.decorations;
-      const valueIn = variable.space === 'input' && builtin && (builtins[builtin] ?? this.subgroupBuiltins[builtin]);
-      if (valueIn) for (const lane of lanes) this.cells(variable)[lane] = valueIn(lane);
+  /** Makes new invocations, and gives their lanes. */
+  start(batch: Batch | undefined, inputs: readonly Variable[]): Lanes {
+    const lanes = this.lanes.slice(0, batch?.size ?? 1);
+    this.batch = batch;
+    this.helpers = batch?.helpers ?? new Uint8Array(1);
+    for (const input of inputs) {
+      const cells = this.cells(input);
+      for (const lane of lanes) cells[lane] = batch?.input(input, lane) ?? this.ownInput(input, lane);
     }
     for (const [variable, value] of this.initialValues) {
       const cells = this.cells(variable);
       for (const lane of variable.space === 'workgroup' ? [0] : lanes) cells[lane] = copyOf(value);
     }
+    return lanes;
+  }
+
+  /** How a message ends that is about a lane. */
+  describe(lane: number): string {
+    return this.batch ? `, in ${this.batch.describe(lane)}` : '';
+  }
+
+  private ownInput({ decorations: { builtin }, type }: Variable, lane: number): Cell {
+    if (builtin === 'helperInvocation') return this.helpers[lane] === 1;
+    if (builtin === 'subgroupSize') return this.subgroupSize;
+    if (builtin === 'subgroupInvocationId') return lane % this.subgroupSize;
+    if (builtin === 'numSubgroups') return Math.ceil(this.width / this.subgroupSize);
+    return builtin === 'subgroupId' ? Math.floor(lane / this.subgroupSize) : zeroOf(type);
   }
 
   private allocate(variable: Variable): void {

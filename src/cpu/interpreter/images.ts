@@ -70,7 +70,7 @@ export class ImageAccess {
   texelOffset(lane: number): number {
     const level = this.level(lane);
     if (!level) return -1;
-    const offset = this.type.dim === 'subpass' ? this.group.pixel(lane) : this.vector('offset', lane);
+    const offset = this.type.dim === 'subpass' ? this.group.batch?.pixel(lane) : this.vector('offset', lane);
     const [x, y = 0, z = this.scalar('layer', lane) ?? 0] = this.coord(lane).map((c, i) => c + (offset?.[i] ?? 0));
     return texelOffset(this.handles[lane].texture, level, x, y, z, this.scalar('sample', lane));
   }

@@ -35,6 +35,7 @@ interface Frame {
   continuing: Lanes;
   /** The lanes that wait to go on after the owner. */
   done: Lanes;
+  trips: number;
 }
 
 function union(a: Lanes, b: Lanes): Lanes {
@@ -95,7 +96,7 @@ export class Interpreter {
     for (let i = lanes.length - 1; i >= 0; i--) {
       if (lanes[i]?.length) ready.push({ from: regions[i].first as Inst, lanes: lanes[i] as Lanes });
     }
-    this.frames.push({ owner, ready, continuing: [], done: [] });
+    this.frames.push({ owner, ready, continuing: [], done: [], trips: 0 });
   }
 
   private prepare(inst: Inst): Step {
@@ -154,6 +155,7 @@ export class Interpreter {
       if (op === Op.exit) frame.done = union(frame.done, active);
       else if (op === Op.continue) frame.continuing = union(frame.continuing, active);
       else if (active.some((lane) => !this.group.helpers[lane]) || this.helperTripsLeft-- > 0) {
+        frame.trips++;
         this.checkBudget(target, active);
         frame.ready.push({ from: target.regions[0].first as Inst, lanes: active });
       }
@@ -182,15 +184,20 @@ export class Interpreter {
     };
   }
 
-  private checkBudget(at: Inst, active: Lanes): void {
+  /** The budget may run out in a short loop within the endless one. */
+  private busiestLoop(): Inst | null {
+    const busiest = this.frames.reduce((most, frame) => (frame.trips > most.trips ? frame : most));
+    return busiest.owner;
+  }
+
+  private checkBudget(current: Inst, active: Lanes): void {
     if (this.stepsLeft >= 0) return;
     const { sources = new SourceFiles(), maxSteps = DEFAULT_MAX_STEPS } = this.group.options;
-    // Of nested loops, the one that happens to use up the budget need not be the endless one, but it lies inside that.
-    const what = at.op === Op.call ? 'call' : 'loop';
+    const at = this.busiestLoop() ?? current;
     throw new ShaderError([
       {
         severity: 'error',
-        message: `this ${what} is still running after ${maxSteps} steps${this.group.describe(active[0])}`,
+        message: `this ${Op[at.op]} is still running after ${maxSteps} steps${this.group.describe(active[0])}`,
         hint: 'if it does end, raise maxSteps',
         ...sources.locate(at.span),
       },

@@ -6,6 +6,7 @@ import { OPCODES } from '../../ir/opcodes/table.js';
 import { scalarOf, type Type } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { printf } from '../printf.js';
+import { isExternal } from '../usage.js';
 import { eachLane, type Group, type Step } from './group.js';
 import { IMAGE_STEPS } from './images.js';
 import { binaryEvaluator, NEIGHBOUR_STEPS } from './neighbours.js';
@@ -61,7 +62,7 @@ function reading(read: (pointer: Pointer, index: number) => unknown): Preparer {
 /** Gives the function that stores through an instruction's first operand. A helper changes only its own memory. */
 function writer(group: Group, inst: Inst): (lane: number, value: Value) => void {
   const pointers = group.register<Pointer>(inst.args[0]);
-  const isShared = ['storage', 'counter', 'texel'].includes(inst.args[0].space);
+  const isShared = isExternal(inst.args[0]);
   return (lane, value) => {
     if (!(isShared && group.helpers[lane])) pointers[lane].store(value);
   };
@@ -113,7 +114,10 @@ function interpolateAtOffset(group: Group, inst: Inst): Step {
   const path = indicesOf(inst.args[0]).map((index) => group.register<number>(index));
   const offsets = group.register<number[]>(inst.args[1]);
   return eachLane(group, inst, (lane) => {
-    const whole: Pointer = new CellPointer([group.interpolate(input, lane, offsets[lane])], 0);
+    const whole: Pointer = new CellPointer(
+      [group.batch?.input(input, lane, offsets[lane]) ?? group.cells(input)[lane]],
+      0,
+    );
     return path.reduce((pointer, index) => pointer.part(index[lane]), whole).load();
   });
 }

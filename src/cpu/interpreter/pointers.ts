@@ -59,10 +59,12 @@ export class CellPointer implements Pointer {
 
 export class BufferPointer implements Pointer {
   constructor(
-    private readonly bytes: DataView,
+    readonly bytes: DataView,
     private readonly offset: number,
     private readonly type: Type,
     private readonly layout: Layout,
+    /** An index on the way was past the length that the buffer gives its array. */
+    readonly isStray = false,
   ) {}
 
   get length(): number {
@@ -73,6 +75,7 @@ export class BufferPointer implements Pointer {
   /** Whether the buffer is long enough to hold what is pointed to. */
   get inside(): boolean {
     const { type, offset, bytes } = this;
+    if (this.isStray) return false;
     if (type.kind === 'scalar' || type.kind === 'atomic') return offset + type.scalar.bits / 8 <= bytes.byteLength;
     return this.part(this.length - 1).inside;
   }
@@ -100,7 +103,8 @@ export class BufferPointer implements Pointer {
     const count = partCount(this.type);
     const at = count === 0 ? index >>> 0 : bounded(index, count);
     const { offset, layout } = partLayout(this.layout, at);
-    return new BufferPointer(this.bytes, this.offset + offset, partType(this.type, at), layout);
+    const isStray = this.isStray || (count === 0 && at >= this.length);
+    return new BufferPointer(this.bytes, this.offset + offset, partType(this.type, at), layout, isStray);
   }
 }
 

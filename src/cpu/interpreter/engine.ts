@@ -1,0 +1,124 @@
+/** The interpreter as an engine: it forms groups of invocations, gives them their inputs and runs them. */
+import type { Module } from '../../ir/module.js';
+import type { Func, Variable } from '../../ir/nodes.js';
+import type { Value } from '../../ir/values.js';
+import { SourceFiles } from '../../source/files.js';
+import {
+  BATCH_SIZE,
+  type Batch,
+  type CallResult,
+  type Engine,
+  type EngineOptions,
+  type Executable,
+  type Extent,
+  type Resources,
+} from '../engine.js';
+import { ShaderError } from '../shader-error.js';
+import { type Usage, usageOf } from '../usage.js';
+import { Checker } from './checker.js';
+import { Group } from './group.js';
+import { Interpreter } from './interpreter.js';
+import { CellPointer, copyOf, type Pointer } from './pointers.js';
+
+export function interpreterEngine(options: EngineOptions): Engine {
+  const checker = options.check ? new Checker(options.sources ?? new SourceFiles()) : undefined;
+  return {
+    load: (module) => new InterpretedModule(module, options, checker),
+    run(work) {
+      try {
+        const result = work();
+        const findings = checker?.takeFindings() ?? [];
+        if (findings.length > 0) throw new ShaderError(findings);
+        return result;
+      } catch (error) {
+        // What was found on the way may well be why a loop did not end.
+        const findings = checker?.takeFindings() ?? [];
+        throw error instanceof ShaderError ? new ShaderError([...findings, ...error.diagnostics]) : error;
+      }
+    },
+  };
+}
+
+/** The place of the `index`th cell in a grid, of which x runs fastest. */
+function gridPosition(index: number, [width, height]: readonly number[]): number[] {
+  return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
+}
+
+class InterpretedModule implements Executable {
+  private readonly group: Group;
+  private readonly interpreter: Interpreter;
+  private readonly workgroupSize: readonly number[];
+  readonly usage: Usage;
+
+  constructor(
+    readonly module: Module,
+    options: EngineOptions,
+    private readonly checker: Checker | undefined,
+  ) {
+    const declared = [0, 1, 2].map((axis) => module.modes.workgroupSize?.[axis] ?? 1);
+    const [x, y, z] = declared.map((size) => (typeof size === 'number' ? size : Number(size.value)));
+    const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
+    this.workgroupSize = [x, y, z];
+    this.usage = usageOf(module);
+    this.group = new Group(module, width, options, checker?.blank.bind(checker));
+    this.interpreter = new Interpreter(this.group, checker?.watch.bind(checker, this.group));
+  }
+
+  bind(resources: Resources): void {
+    this.group.bind(resources);
+  }
+
+  /** One workgroup after another. */
+  dispatch(groups: Extent): void {
+    const size = this.workgroupSize;
+    for (let index = 0; index < groups[0] * groups[1] * groups[2]; index++) {
+      const id = gridPosition(index, groups);
+      const globalId = (lane: number): number[] => gridPosition(lane, size).map((x, i) => id[i] * size[i] + x);
+      this.shade({
+        size: this.group.width,
+        helpers: new Uint8Array(this.group.width),
+        pixel: () => [0, 0],
+        describe: (lane) => `invocation (${globalId(lane).join(', ')})`,
+        input({ decorations: { builtin } }, lane) {
+          if (builtin === 'numWorkgroups') return groups;
+          if (builtin === 'workgroupId') return id;
+          if (builtin === 'localInvocationId') return gridPosition(lane, size);
+          if (builtin === 'localInvocationIndex') return lane;
+          return builtin === 'globalInvocationId' ? globalId(lane) : undefined;
+        },
+      });
+    }
+  }
+
+  shade(batch: Batch): void {
+    this.interpreter.run(this.module.entry, this.group.start(batch, this.usage.inputs));
+  }
+
+  output(variable: Variable, lane: number): Value {
+    const { group, checker } = this;
+    const value = group.cells(variable)[lane] as Value;
+    // A varying need not be set unless the next stage relies on it.
+    const isFinal = this.module.stage === 'fragment' || variable.decorations.builtin !== undefined;
+    return checker && isFinal ? checker.settle(value, variable.type, group, lane) : value;
+  }
+
+  call(fn: Func, args: readonly (Value | undefined)[]): CallResult {
+    const { group, checker } = this;
+    const lanes = group.start(undefined, []);
+    const pointers = fn.params.map((param, i): Pointer | undefined => {
+      const isPointer = param.type.kind === 'pointer';
+      const pointer = isPointer
+        ? new CellPointer([copyOf(args[i] ?? group.blank(param.pointee, param))], 0)
+        : undefined;
+      group.register<unknown>(param)[0] = pointer ?? args[i];
+      return pointer;
+    });
+    const [result] = this.interpreter.run(fn, lanes);
+    return {
+      result: checker?.settle(result, fn.returnType, group, 0) ?? result,
+      outputs: pointers.map(
+        (pointer, i) => pointer && (checker?.settle(pointer.load(), fn.params[i].pointee, group, 0) ?? pointer.load()),
+      ),
+    };
+  }
+}

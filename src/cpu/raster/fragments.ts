@@ -1,0 +1,179 @@
+/** The fragment stage: turns the pixels of a triangle into batches, and what comes of those into colour and depth. */
+import type { Variable } from '../../ir/nodes.js';
+import { filledWith, partsOf, type Value } from '../../ir/values.js';
+import { BATCH_SIZE, type Batch, type Executable } from '../engine.js';
+import { COMPARISONS } from '../texture.js';
+import { type ColorTarget, colorTargets, type Framebuffer } from './framebuffer.js';
+import type { Triangle, Vector } from './triangle.js';
+import type { CornerValues, Varyings, Weights } from './varyings.js';
+
+export interface Primitive {
+  readonly corners: CornerValues;
+  readonly triangle: Triangle;
+  readonly id: number;
+}
+
+/** The built-in inputs that may differ between the fragments of a triangle. */
+const PER_FRAGMENT = ['fragCoord', 'helperInvocation', 'sampleMask', 'subgroupInvocationId'];
+
+export class FragmentStage implements Batch {
+  size = 0;
+  readonly helpers = new Uint8Array(BATCH_SIZE);
+  private readonly x = new Int32Array(BATCH_SIZE);
+  private readonly y = new Int32Array(BATCH_SIZE);
+  private readonly weights: (Weights | undefined)[] = [];
+  private primitive!: Primitive;
+  private readonly targets: readonly ColorTarget[];
+  private readonly depthOutput: Variable | undefined;
+  private readonly maskOutput: Variable | undefined;
+  /** Fragments with the same varyings give the same result, and do nothing else. */
+  private readonly isPure: boolean;
+  /** The depth test cannot be changed by the shader, or must not be, so fragments that fail it need not run. */
+  private readonly testsEarly: boolean;
+
+  constructor(
+    private readonly shader: Executable,
+    private readonly varyings: Varyings,
+    private readonly framebuffer: Framebuffer,
+  ) {
+    const { module } = shader;
+    const outputs = module.variables.filter(({ space }) => space === 'output');
+    const { inputs, hasEffects, knowsItsPlace } = shader.usage;
+    this.targets = colorTargets(outputs, framebuffer);
+    this.depthOutput = outputs.find(({ decorations }) => decorations.builtin === 'fragDepth');
+    this.maskOutput = outputs.find(({ decorations }) => decorations.builtin === 'sampleMask');
+    this.isPure =
+      !hasEffects &&
+      !knowsItsPlace &&
+      !inputs.some(({ decorations }) => PER_FRAGMENT.includes(decorations.builtin ?? ''));
+    this.testsEarly = module.modes.earlyFragmentTests === true || !(hasEffects || this.depthOutput);
+  }
+
+  draw(primitive: Primitive): void {
+    const { triangle } = primitive;
+    this.primitive = primitive;
+    if (this.isPure && !this.framebuffer.depth && this.varyings.areConstant(primitive.corners)) {
+      this.drawConstant(triangle);
+      return;
+    }
+    const { firstRow, endRow, starts, ends } = triangle;
+    const step = this.shader.usage.needsQuads ? 2 : 1;
+    for (let y = firstRow & -step; y < endRow; y += step) {
+      const [upper, lower] = [Math.max(y, firstRow) - firstRow, Math.min(y + step, endRow) - 1 - firstRow];
+      const end = Math.max(ends[upper], ends[lower]);
+      for (let x = Math.min(starts[upper], starts[lower]) & -step; x < end; x += step) {
+        this.add(x, y);
+        if (this.size === BATCH_SIZE) this.flush();
+      }
+    }
+    this.flush();
+  }
+
+  input(variable: Variable, lane: number, offset?: Vector): Value | undefined {
+    const { primitive } = this;
+    const { builtin } = variable.decorations;
+    if (builtin === 'fragCoord') return this.fragCoord(lane);
+    if (builtin === 'frontFacing') return primitive.triangle.frontFacing;
+    if (builtin === 'primitiveId') return primitive.id;
+    if (builtin === 'samplePosition') return [0.5, 0.5];
+    if (builtin === 'sampleMask') return filledWith(variable.type, 1 - this.helpers[lane]);
+    this.weights[lane] ??= this.weightsAt(lane, [0, 0]);
+    return this.varyings.interpolate(
+      variable,
+      primitive.corners,
+      offset ? this.weightsAt(lane, offset) : this.weights[lane],
+    );
+  }
+
+  pixel(lane: number): Vector {
+    return [this.x[lane], this.y[lane]];
+  }
+
+  describe(lane: number): string {
+    const [x, y] = this.fragCoord(lane);
+    return `the fragment at (${x}, ${y})`;
+  }
+
+  /** Shades one fragment for all. */
+  private drawConstant(triangle: Triangle): void {
+    const row = triangle.starts.findIndex((start, i) => start < triangle.ends[i]);
+    if (row < 0) return;
+    const alignment = this.shader.usage.needsQuads ? ~1 : ~0;
+    this.add(triangle.starts[row] & alignment, (triangle.firstRow + row) & alignment);
+    const lane = this.helpers.indexOf(0);
+    this.shader.shade(this);
+    if (this.survives(lane)) {
+      for (const target of this.targets)
+        target.fill(triangle, this.framebuffer.width, this.shader.output(target.output, lane));
+    }
+    this.size = 0;
+  }
+
+  /** Adds a pixel, or the quad that starts there, unless none of it shows. */
+  private add(left: number, top: number): void {
+    const count = this.shader.usage.needsQuads ? 4 : 1;
+    const commits = this.shader.module.modes.earlyFragmentTests === true;
+    let shows = false;
+    for (let i = 0; i < count; i++) {
+      const lane = this.size + i;
+      this.x[lane] = left + (i & 1);
+      this.y[lane] = top + (i >> 1);
+      this.weights[lane] = undefined;
+      const covered = this.primitive.triangle.covers(this.x[lane], this.y[lane]);
+      const live = covered && (!this.testsEarly || this.testDepth(lane, commits));
+      this.helpers[lane] = Number(!live);
+      shows ||= live;
+    }
+    if (shows) this.size += count;
+  }
+
+  private flush(): void {
+    if (this.size === 0) return;
+    const { shader, targets, framebuffer } = this;
+    shader.shade(this);
+    for (let lane = 0; lane < this.size; lane++) {
+      if (!this.survives(lane)) continue;
+      if (!shader.module.modes.earlyFragmentTests && !this.testDepth(lane, true, this.depthOutput)) continue;
+      const pixel = this.y[lane] * framebuffer.width + this.x[lane];
+      for (const target of targets) target.write(pixel, shader.output(target.output, lane));
+    }
+    this.size = 0;
+  }
+
+  private survives(lane: number): boolean {
+    if (this.helpers[lane]) return false;
+    return !this.maskOutput || (Number(partsOf(this.shader.output(this.maskOutput, lane))[0]) & 1) === 1;
+  }
+
+  private testDepth(lane: number, commits: boolean, output?: Variable): boolean {
+    const { depth, width } = this.framebuffer;
+    if (!depth) return true;
+    const [x, y] = [this.x[lane], this.y[lane]];
+    const given = output ? Number(this.shader.output(output, lane)) : this.primitive.triangle.depthAt(x + 0.5, y + 0.5);
+    const z = Math.max(0, Math.min(given, 1));
+    if (!COMPARISONS[depth.compare](z, depth.data[y * width + x])) return false;
+    if (commits && depth.write) depth.data[y * width + x] = z;
+    return true;
+  }
+
+  private fragCoord(lane: number): Vector {
+    const { convention, height } = this.framebuffer;
+    const { originLowerLeft, pixelCenterInteger } = this.shader.module.modes;
+    const { triangle } = this.primitive;
+    const [x, y] = [this.x[lane] + 0.5, this.y[lane] + 0.5];
+    const shift = pixelCenterInteger ? 0.5 : 0;
+    const weights = triangle.weightsAt(x, y);
+    const row = convention === 'opengl' && !originLowerLeft ? height - y : y;
+    return [x - shift, row - shift, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
+  }
+
+  private weightsAt(lane: number, offset: Vector): Weights {
+    const { triangle } = this.primitive;
+    const [a, b, c] = triangle.weightsAt(this.x[lane] + 0.5 + offset[0], this.y[lane] + 0.5 + offset[1]);
+    const sum = a + b + c;
+    return {
+      smooth: [a / sum, b / sum, c / sum],
+      noperspective: [a * triangle.w[0], b * triangle.w[1], c * triangle.w[2]],
+    };
+  }
+}

@@ -1,0 +1,68 @@
+/** What a draw writes to: colour attachments, and depth. */
+import type { Variable } from '../../ir/nodes.js';
+import { type ScalarType, scalarOf } from '../../ir/types.js';
+import { lanesOf, partsOf, type Value } from '../../ir/values.js';
+import { type Comparison, encodeChannel, type TexelArray, unitOf } from '../texture.js';
+import type { Triangle, Viewport } from './triangle.js';
+
+export interface DepthBuffer {
+  readonly data: Float32Array;
+  readonly compare: Comparison;
+  readonly write: boolean;
+}
+
+export interface Framebuffer extends Viewport {
+  /** By location, with four channels a pixel. */
+  readonly colors: readonly (TexelArray | undefined)[];
+  readonly depth?: DepthBuffer;
+}
+
+/** An attachment, and the output, or element of one, that goes there. */
+export class ColorTarget {
+  private readonly unit: number;
+
+  constructor(
+    readonly output: Variable,
+    private readonly element: number | undefined,
+    private readonly data: TexelArray,
+    scalar: ScalarType,
+  ) {
+    this.unit = unitOf(data, scalar);
+  }
+
+  /** Channels that the output does not have stay as they are. */
+  write(pixel: number, output: Value): void {
+    const color = lanesOf(this.element === undefined ? output : partsOf(output)[this.element]);
+    const start = 4 * pixel + (this.output.decorations.component ?? 0);
+    for (let i = 0; i < color.length; i++) this.data[start + i] = encodeChannel(color[i] as number, this.unit);
+  }
+
+  /** Writes one value to all that a triangle covers. */
+  fill({ firstRow, starts, ends }: Triangle, width: number, output: Value): void {
+    const { data, element } = this;
+    const isWhole = lanesOf(element === undefined ? output : partsOf(output)[element]).length === 4;
+    let longest = { start: 0, length: 0 };
+    for (let row = 0; row < starts.length; row++) {
+      const start = (firstRow + row) * width + starts[row];
+      const length = ends[row] - starts[row];
+      const copied = isWhole ? Math.max(0, Math.min(length, longest.length)) : 0;
+      data.copyWithin(4 * start, 4 * longest.start, 4 * (longest.start + copied));
+      for (let i = copied; i < length; i++) this.write(start + i, output);
+      if (length > longest.length) longest = { start, length };
+    }
+  }
+}
+
+export function colorTargets(outputs: readonly Variable[], { colors }: Framebuffer): ColorTarget[] {
+  return outputs.flatMap((output) => {
+    const { builtin, broadcast, location = 0, index } = output.decorations;
+    const { type } = output;
+    if (builtin || index) return [];
+    return colors.flatMap((data, attachment) => {
+      const element = broadcast ? 0 : attachment - location;
+      if (!data || element < 0) return [];
+      if (type.kind !== 'array') return element === 0 ? [new ColorTarget(output, undefined, data, scalarOf(type))] : [];
+      return element < type.length ? [new ColorTarget(output, element, data, scalarOf(type.element))] : [];
+    });
+  });
+}

@@ -1,0 +1,40 @@
+/** What a module's code does with the world around it. That decides which invocations need to run at all. */
+import { hasImplicitLod } from '../ir/image-operands.js';
+import type { Module } from '../ir/module.js';
+import type { Inst, Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { isAtomic, isSubgroupOperation, OPCODES } from '../ir/opcodes/table.js';
+import type { ImageType } from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
+
+export interface Usage {
+  /** The inputs that it reads. */
+  readonly inputs: readonly Variable[];
+  /** It looks at the other fragments of its quad, so those must run even where nothing is covered. */
+  readonly needsQuads: boolean;
+  /** It writes memory that outlives it, or prints. */
+  readonly hasEffects: boolean;
+  /** It can tell invocations apart by other means than their inputs. */
+  readonly knowsItsPlace: boolean;
+}
+
+/** Whether a store through the pointer can be seen by others than the invocation and its workgroup. */
+export function isExternal(pointer: Inst): boolean {
+  return pointer.space === 'storage' || pointer.space === 'counter' || pointer.space === 'texel';
+}
+
+export function usageOf(module: Module): Usage {
+  const inputs = new Set<Variable>();
+  const usage = { needsQuads: false, hasEffects: false, knowsItsPlace: false };
+  walkModule(module, (inst) => {
+    const { op, args } = inst;
+    for (const arg of args) if (arg.op === Op.global && arg.space === 'input') inputs.add(arg.variable);
+    usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (OPCODES[op].effects & Effect.convergent) !== 0;
+    usage.hasEffects ||=
+      op === Op.print || op === Op.imageStore || ((op === Op.store || isAtomic(op)) && isExternal(args[0]));
+    usage.knowsItsPlace ||=
+      isSubgroupOperation(op) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
+  });
+  return { inputs: [...inputs], ...usage };
+}

@@ -1,0 +1,81 @@
+/**
+ * What the runner asks of something that runs shaders: a small part of OpenGL. The runner parses, supplies the
+ * fixed-function stages and uniforms, forms triangles and compares, so a backend knows nothing of the test format.
+ */
+import type { TriangleIndices } from '../cpu/raster/topology.js';
+import type { Handle } from '../cpu/texture.js';
+import type { Stage } from '../ir/interface.js';
+import type { Scalar } from '../ir/values.js';
+import type { CompileOptions } from '../options.js';
+
+export interface ShaderSource {
+  /** The test's file. Blank lines come before `text`, so that diagnostics give the file's own line numbers. */
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface TestProgram {
+  /** A stage may have several shaders. A program that will draw has both a vertex and a fragment stage. */
+  readonly stages: ReadonlyMap<Stage, readonly ShaderSource[]>;
+  /** The version of a shader that has no `#version`, such as `130` or `300 es`. */
+  readonly defaultVersion: string;
+  /** The user's compile flags, with the dialect that the test requires. */
+  readonly options: CompileOptions;
+}
+
+/** The values of a vertex input, a matrix column by column. Lanes that are missing read as (0, 0, 0, 1). */
+export interface VertexAttribute {
+  /** Scalars a vertex. */
+  readonly size: number;
+  readonly data: readonly Scalar[];
+}
+
+export interface Draw {
+  /** By the input's name. An input that is not here reads as (0, 0, 0, 1). */
+  readonly attributes: ReadonlyMap<string, VertexAttribute>;
+  /** Counterclockwise is front. The first corner is the provoking one, and an index is that vertex's `gl_VertexID`. */
+  readonly triangles: readonly TriangleIndices[];
+  readonly instances: number;
+  /** The clip planes that are enabled, as bits. */
+  readonly clipMask: number;
+}
+
+/** OpenGL has separate binding points for each. */
+export type BufferKind = 'storage' | 'counter';
+
+/** A linked program with its window, which is RGBA8 and has no depth buffer. Uniforms start at their defaults. */
+export interface Device {
+  /**
+   * Sets a uniform, loose or in a block, by its OpenGL name, such as `lights[1].color` or `Block.member`. A sampler is
+   * set to its texture unit. `blockIndex` picks among an array of blocks. Gives false if no shader declares the name.
+   */
+  setUniform(name: string, values: readonly Scalar[], blockIndex: number): boolean;
+  /** Texels are RGBA in a `Uint8Array` or a `Float32Array`. It is called again when a texture's sampler changes. */
+  setTexture(unit: number, texture: Handle): void;
+  /** Binds a new buffer with these contents. The bytes are the device's to keep. */
+  setBuffer(kind: BufferKind, binding: number, bytes: Uint8Array): void;
+  /** What is in a buffer now, as bytes that the caller may change. */
+  readBuffer(kind: BufferKind, binding: number): Promise<Uint8Array>;
+  clear(color: readonly number[]): void;
+  draw(draw: Draw): void | Promise<void>;
+  dispatch(groups: readonly [number, number, number]): void | Promise<void>;
+  /** The whole window, bottom row first. It stays valid until the next clear or draw. */
+  readPixels(): Promise<Uint8Array>;
+  dispose(): void;
+}
+
+export interface Backend {
+  /** OpenGL's limits by name, such as `GL_MAX_VARYING_COMPONENTS`. A test that requires more is skipped. */
+  readonly limits: ReadonlyMap<string, number>;
+  /**
+   * Compiles and links. A `CompileError` means that the program breaks the rules of GLSL, and nothing else does: for a
+   * sound program that this backend cannot run, throw `Unsupported`.
+   */
+  link(program: TestProgram, width: number, height: number): Promise<Device>;
+  dispose(): void;
+}
+
+/** Ends a test as skipped. The message names what is missing. */
+export class Unsupported extends Error {
+  override readonly name = 'Unsupported';
+}
