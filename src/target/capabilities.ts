@@ -51,8 +51,8 @@ export interface Capabilities {
   untypedMemory: boolean;
   /** A resource that may be written costs nothing if it is not. Without it, each is declared with the access it needs. */
   unrestrictedAccess: boolean;
-  /** Two buffers that are written may share a binding. */
-  aliasedBuffers: boolean;
+  /** Depth and stencil tests can be made to come before the fragment shader. */
+  earlyFragmentTests: boolean;
   /** A vertex shader may write to buffers and images. */
   vertexStores: boolean;
   floatAtomics: boolean;

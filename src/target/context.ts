@@ -36,6 +36,8 @@ export interface Context extends OpenGlState {
   readonly exactFloat: boolean;
   /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */
   readonly program?: boolean;
+  /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */
+  readonly dialect?: 'vulkan' | 'opengl' | 'es';
   /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: (name: string, module: Module) => void;
 }

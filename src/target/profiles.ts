@@ -31,7 +31,7 @@ export const WGSL: Readonly<Capabilities> = {
   resourceArrays: false,
   untypedMemory: false,
   unrestrictedAccess: false,
-  aliasedBuffers: false,
+  earlyFragmentTests: false,
   vertexStores: false,
   floatAtomics: false,
   strongCompareExchange: false,

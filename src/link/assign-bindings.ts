@@ -1,0 +1,122 @@
+/**
+ * Gives every resource of a program a set and a binding that no other has. It goes by declarations alone, so that
+ * optimization changes nothing, and by rules under which two shaders compiled apart can share a pipeline.
+ */
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import type { Context } from '../target/context.js';
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+
+/** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
+const LONE_VERTEX_START = 50;
+const PUSH_CONSTANTS = 99;
+/** From a combined image to its sampler. */
+const SAMPLER_DISTANCE = 100;
+/** WebGPU's `maxBindingsPerBindGroup`. */
+const BINDING_LIMIT = 1000;
+
+interface Resource {
+  readonly variable: Variable;
+  readonly module: Module;
+  readonly kind: ResourceKind;
+  /** The binding that the source gave it, in this stage or under the same name in another. */
+  declared: number | undefined;
+}
+
+const isBlock = ({ kind }: Resource): boolean => kind === 'uniform-block' || kind === 'storage-block';
+const isLaterElement = ({ variable }: Resource): boolean => /\[[1-9]/.test(interfaceName(variable));
+const identity = ({ kind, variable }: Resource): string => `${kind} ${interfaceName(variable)}`;
+
+/** When two want one binding, the lower rank has it. */
+function rank(resource: Resource): number {
+  const { variable, kind, declared } = resource;
+  if (pairedImageName(variable) !== undefined) return 6;
+  if (kind === 'push-constants') return 3;
+  if (declared === undefined) return kind === 'uniforms' ? 4 : 5;
+  if (isLaterElement(resource) || kind === 'atomic-counters') return 2;
+  return variable.decorations.referenced ? 0 : 1;
+}
+
+/** Whether one buffer or image, bound once, serves both. */
+function canShare(holder: Resource, resource: Resource): boolean {
+  if (holder.kind !== resource.kind || holder.declared === undefined || holder.declared !== resource.declared)
+    return false;
+  if (isLaterElement(holder) || isLaterElement(resource)) return identity(holder) === identity(resource);
+  return isBlock(holder) || (holder.module !== resource.module && holder.variable.type === resource.variable.type);
+}
+
+function resourcesOf(modules: readonly Module[]): Resource[] {
+  const resources = modules.flatMap((module) =>
+    module.variables.flatMap((variable): Resource[] => {
+      const kind = resourceKind(variable);
+      return kind ? [{ variable, module, kind, declared: variable.decorations.binding }] : [];
+    }),
+  );
+  const numbered = new Map(resources.filter(({ declared }) => declared !== undefined).map((r) => [identity(r), r]));
+  for (const resource of resources) resource.declared ??= numbered.get(identity(resource))?.declared;
+  return resources;
+}
+
+export function assignBindings(modules: readonly Module[], context: Context): void {
+  const start = modules.length === 1 && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
+  const resources = resourcesOf(modules);
+  const withSet = new Set(resources.filter(({ variable }) => variable.decorations.set !== undefined));
+  const holders = new Map<string, Resource>();
+  /** By set, identity and declared binding: what is the same resource in another stage. */
+  const given = new Map<string, number>();
+  const images = new Map(modules.map((module) => [module, new Map<string, Resource>()]));
+
+  for (const resource of resources.toSorted((a, b) => rank(a) - rank(b))) {
+    const { variable, module, kind, declared } = resource;
+    const { decorations } = variable;
+    const set = decorations.set ?? 0;
+    const image = images.get(module)?.get(pairedImageName(variable) ?? '');
+    const imageBinding = image?.variable.decorations.binding;
+    const key = image
+      ? `${set} sampler of ${imageBinding}`
+      : kind === 'push-constants'
+        ? kind
+        : `${set} ${identity(resource)} ${declared}`;
+    let binding = given.get(key);
+    if (binding === undefined) {
+      binding =
+        imageBinding === undefined
+          ? kind === 'push-constants'
+            ? PUSH_CONSTANTS
+            : declared
+          : imageBinding + SAMPLER_DISTANCE;
+      const holder = holders.get(bindingKey({ set, binding }));
+      if (holder && (context.dialect === 'vulkan' || (withSet.has(holder) && withSet.has(resource)))) {
+        reportCollision(holder, resource, context);
+      }
+      if (binding === undefined || (holder && !canShare(holder, resource)) || (image && binding >= BINDING_LIMIT)) {
+        for (binding = start; holders.has(bindingKey({ set, binding })); ) binding++;
+      }
+      given.set(key, binding);
+    }
+    if (binding >= BINDING_LIMIT && decorations.referenced) {
+      context.diagnostics.fatal(
+        variable.span,
+        `'${interfaceName(variable)}' needs binding ${binding}, but they end at ${BINDING_LIMIT - 1}`,
+      );
+    }
+    Object.assign(decorations, { set, binding });
+    if (!holders.has(bindingKey(decorations))) holders.set(bindingKey(decorations), resource);
+    if (kind === 'texture') images.get(module)?.set(variable.name, resource);
+  }
+}
+
+/** In Vulkan all kinds share the numbers, and only a texture and a sampler can be parts of one descriptor. */
+function reportCollision(holder: Resource, resource: Resource, { diagnostics }: Context): void {
+  const kinds = new Set([holder.kind, resource.kind]);
+  if (rank(holder) > 0 || rank(resource) > 0 || kinds.size === 1 || (kinds.has('texture') && kinds.has('sampler')))
+    return;
+  const [first, second] = [holder, resource].map(
+    ({ kind, variable }) => `${kind.replace('-', ' ')} '${interfaceName(variable)}'`,
+  );
+  diagnostics.error(
+    resource.variable.span,
+    `${second} and ${first} both have binding ${resource.declared}`,
+    'give one of them another',
+  );
+}

@@ -1,0 +1,48 @@
+/** GLSL's link errors between stages. Those among the shaders of one stage are the front end's. */
+import type { Stage } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import type { Context } from '../target/context.js';
+import { checkUniforms } from './check-uniforms.js';
+import { checkVaryings } from './check-varyings.js';
+
+const STAGE_ORDER: readonly Stage[] = ['vertex', 'tess_control', 'tess_evaluation', 'geometry', 'fragment', 'compute'];
+
+export function inStageOrder(modules: readonly Module[]): Module[] {
+  return modules.toSorted((a, b) => STAGE_ORDER.indexOf(a.stage) - STAGE_ORDER.indexOf(b.stage));
+}
+
+export function checkProgram(modules: readonly Module[], context: Context): void {
+  if (modules.length === 1 && !context.program) return;
+  const { diagnostics } = context;
+  const [first] = modules;
+  for (const [i, module] of modules.entries()) {
+    const fault = stageFault(module, modules[i - 1], modules[i + 1]) ?? versionFault(first, module);
+    if (fault) diagnostics.fatal(module.entry.span, fault);
+    if (i > 0) checkVaryings(modules[i - 1], module, diagnostics);
+  }
+  checkUniforms(modules, context);
+  const { glsl } = first.modes;
+  const hasPosition = first.variables.some(
+    ({ decorations }) => decorations.builtin === 'position' && decorations.referenced,
+  );
+  if (first.stage === 'vertex' && glsl && !glsl.es && glsl.version < 140 && !hasPosition) {
+    diagnostics.error(first.entry.span, "before GLSL 1.40, a vertex shader must write 'gl_Position'");
+  }
+}
+
+function stageFault({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
+  if (previous?.stage === stage) return `a program has only one ${stage} stage`;
+  if (previous && stage === 'compute') return 'a compute shader cannot be linked with other stages';
+  if (!previous && !['vertex', 'fragment', 'compute'].includes(stage)) return `a ${stage} shader needs a vertex shader`;
+  if (stage === 'tess_control' && next?.stage !== 'tess_evaluation')
+    return `a ${stage} shader needs a tess_evaluation shader`;
+  return undefined;
+}
+
+function versionFault(a: Module, b: Module): string | undefined {
+  const [first, second] = [a.modes.glsl, b.modes.glsl];
+  if (!first || !second || !(first.es || second.es)) return undefined;
+  if (first.es !== second.es) return 'GLSL ES and desktop GLSL cannot be linked together';
+  if (first.version === second.version) return undefined;
+  return `the ${a.stage} shader has #version ${first.version} and the ${b.stage} shader ${second.version}: in GLSL ES they must be the same`;
+}

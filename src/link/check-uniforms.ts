@@ -1,0 +1,93 @@
+/** GLSL's link errors among uniforms and blocks: the stages of a program share those that have one name. */
+import { type Layout, matrixOrder } from '../ir/layout.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { type Member, partCount, partType, type Type } from '../ir/types.js';
+import type { Context } from '../target/context.js';
+import { interfaceName } from '../target/resources.js';
+import { qualifierDifference, typeDifference } from './differences.js';
+
+/** The most that any OpenGL driver offers one stage. */
+const MAX_SAMPLERS = 192;
+
+export function checkUniforms(modules: readonly Module[], { diagnostics, dialect }: Context): void {
+  const declared = new Map<string, { variable: Variable; module: Module }>();
+  for (const module of modules) {
+    const { glsl } = module.modes;
+    if (!glsl || dialect === 'vulkan') continue;
+    const onlyOpenGl = glsl.es || dialect === 'opengl';
+    let samplers = 0;
+    for (const variable of module.variables) {
+      const { space, decorations, span } = variable;
+      if (space !== 'uniform' && space !== 'storage' && space !== 'counter') continue;
+      // Vulkan knows a resource by its binding alone.
+      if (!onlyOpenGl && space !== 'counter' && decorations.binding !== undefined) continue;
+      if (decorations.referenced) samplers += samplerCount(variable.type);
+      if (samplers > MAX_SAMPLERS) diagnostics.fatal(span, `a shader may use at most ${MAX_SAMPLERS} samplers`);
+      const key = `${decorations.block ? space : 'loose'} ${interfaceName(variable)}`;
+      const earlier = declared.get(key);
+      if (!earlier) declared.set(key, { variable, module });
+      const difference = earlier && uniformDifference(earlier.variable, variable, glsl);
+      if (difference) {
+        diagnostics.error(span, `the ${earlier.module.stage} and ${module.stage} shaders disagree: ${difference}`);
+      }
+    }
+  }
+}
+
+function samplerCount(type: Type): number {
+  if (type.kind === 'array') return type.length * samplerCount(type.element);
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + samplerCount(member.type), 0);
+  return type.kind === 'image' && type.usage === 'combined' ? 1 : 0;
+}
+
+function uniformDifference(a: Variable, b: Variable, glsl: { version: number; es: boolean }): string | undefined {
+  const name = interfaceName(a);
+  const [first, second] = [a.decorations, b.decorations];
+  // GLSL ES 1.00 programs get away with different precisions where only one stage uses the uniform.
+  const samePrecision = glsl.es && !first.block && (glsl.version >= 300 || (first.referenced && second.referenced));
+  const precision = (path: string, x: Pick<Member, 'precision'>, y: Pick<Member, 'precision'>): string | undefined =>
+    samePrecision && x.precision && y.precision
+      ? qualifierDifference(path, `${x.precision}p`, `${y.precision}p`, '')
+      : undefined;
+  const numbered = (qualifier: 'binding' | 'offset' | 'location'): string | undefined =>
+    first[qualifier] === undefined || second[qualifier] === undefined
+      ? undefined
+      : qualifierDifference(name, `at ${qualifier} ${first[qualifier]}`, `at ${qualifier} ${second[qualifier]}`, '');
+  const initializers = [a, b].map(({ initializer }) => initializer && String(initializer.value));
+  return (
+    qualifierDifference(name, a.space, b.space, '') ??
+    typeDifference(name, a.type, b.type, precision) ??
+    precision(name, first, second) ??
+    numbered('binding') ??
+    numbered('offset') ??
+    numbered('location') ??
+    (first.layout && second.layout && layoutDifference(name, blockType(a.type), first.layout, second.layout)) ??
+    (a.initializer && b.initializer && initializers[0] !== initializers[1]
+      ? `'${name}' has different initializers`
+      : undefined)
+  );
+}
+
+function blockType(type: Type): Type {
+  return type.kind === 'array' ? blockType(type.element) : type;
+}
+
+function layoutDifference(name: string, type: Type, a: Layout, b: Layout): string | undefined {
+  if (type.kind === 'struct') {
+    for (let i = 0; i < partCount(type); i++) {
+      const path = `${name}.${type.members[i].name}`;
+      const [x, y] = [a, b].map(({ members }) => (members as NonNullable<Layout['members']>)[i]);
+      const difference =
+        qualifierDifference(path, `at offset ${x.offset}`, `at offset ${y.offset}`, '') ??
+        layoutDifference(path, partType(type, i), x.layout, y.layout);
+      if (difference) return difference;
+    }
+  } else if (type.kind === 'matrix' && matrixOrder(a).rowMajor !== matrixOrder(b).rowMajor) {
+    return `'${name}' is row_major in only one`;
+  } else if (type.kind === 'array') {
+    const difference = layoutDifference(`${name}[]`, type.element, a.element as Layout, b.element as Layout);
+    if (difference) return difference;
+  }
+  return a.stride === b.stride ? undefined : `'${name}' has different strides`;
+}

@@ -1,0 +1,100 @@
+/** GLSL's link errors between the outputs of one stage and the inputs of the next. */
+import type { Builtin } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import type { Varying } from '../ir/types.js';
+import type { Diagnostics } from '../source/diagnostics.js';
+import { firstLane, type Slot, slotsOf, typePerVertex, varyingsOf } from '../target/slots.js';
+import { glslTypeName } from '../target/type-names.js';
+import { qualifierDifference, typeDifference } from './differences.js';
+import { hasLocation, matchByName, varyingName } from './match-varyings.js';
+
+/** The versions, desktop and ES, from which the two ends of a varying may disagree on a qualifier. */
+const RELAXED_FROM = { interpolation: [440, 310], sampling: [430, 100], invariant: [420, 300] } as const;
+
+const COLORS = [
+  ['gl_Color', 'gl_FrontColor', 'gl_BackColor'],
+  ['gl_SecondaryColor', 'gl_FrontSecondaryColor', 'gl_BackSecondaryColor'],
+];
+
+/** In GLSL ES 1.00, the input may be invariant only if the output is. */
+const INVARIANT_SOURCES: Partial<Record<Builtin, Builtin>> = { fragCoord: 'position', pointCoord: 'pointSize' };
+
+export function checkVaryings(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
+  const matches = matchByName(producer, consumer);
+  const located = new Map<number, Slot>();
+  for (const output of varyingsOf(producer, 'output').filter(hasLocation)) {
+    for (const slot of slotsOf(output, producer.stage)) located.set(firstLane(slot), slot);
+  }
+  const disagree = (input: Variable, difference: string | undefined): void => {
+    if (!difference) return;
+    diagnostics.error(input.span, `the ${producer.stage} and ${consumer.stage} shaders disagree: ${difference}`);
+  };
+  for (const input of varyingsOf(consumer, 'input')) {
+    const name = varyingName(input);
+    const output = matches.get(input);
+    if (name.startsWith('gl_')) continue;
+    if (output) {
+      const types = [typePerVertex(output, producer.stage), typePerVertex(input, consumer.stage)] as const;
+      const qualifiers = (path: string, a: Varying, b: Varying): string | undefined =>
+        qualifiersDifference(path, a, b, consumer);
+      disagree(
+        input,
+        typeDifference(name, ...types, qualifiers) ?? qualifiers(name, output.decorations, input.decorations),
+      );
+      continue;
+    }
+    const slots = hasLocation(input) ? slotsOf(input, consumer.stage) : [];
+    for (const slot of slots) disagree(input, slotDifference(located.get(firstLane(slot)), slot));
+    if (input.decorations.referenced && !slots.some((slot) => located.has(firstLane(slot)))) {
+      const wanted = slots.length > 0 ? `at location ${slots[0].location}` : 'of that name';
+      diagnostics.error(input.span, `'${name}' is read, but the ${producer.stage} shader has no output ${wanted}`);
+    }
+  }
+  for (const [inputName, ...outputNames] of COLORS) {
+    const input = varyingsOf(consumer, 'input').find(({ name }) => name === inputName);
+    if (!input?.decorations.referenced) continue;
+    for (const { name, decorations } of varyingsOf(producer, 'output')) {
+      if (!outputNames.includes(name) || !decorations.referenced) continue;
+      disagree(
+        input,
+        qualifierDifference(name, decorations.interpolation, input.decorations.interpolation, 'unqualified'),
+      );
+    }
+  }
+  if (consumer.modes.glsl?.version === 100) checkInvariantBuiltins(producer, consumer, diagnostics);
+}
+
+/** An input may leave out the last lanes of its output, as Vulkan allows. */
+function slotDifference(output: Slot | undefined, input: Slot): string | undefined {
+  if (!output || (output.type.scalar === input.type.scalar && output.type.length >= input.type.length))
+    return undefined;
+  const types = [output, input].map(({ type }) => glslTypeName(type));
+  return qualifierDifference(`location ${input.location}`, types[0], types[1], '');
+}
+
+function qualifiersDifference(name: string, output: Varying, input: Varying, consumer: Module): string | undefined {
+  const { version = Infinity, es = false } = consumer.modes.glsl ?? {};
+  const strict = (qualifier: keyof typeof RELAXED_FROM): boolean => version < RELAXED_FROM[qualifier][Number(es)];
+  const compare = (read: (end: Varying) => unknown, absent: string): string | undefined =>
+    qualifierDifference(name, read(output), read(input), absent);
+  return (
+    compare((end) => (end.patch ? 'patch' : undefined), 'per vertex') ||
+    (strict('interpolation') && compare((end) => end.interpolation ?? 'smooth', '')) ||
+    // Drivers have always let `centroid` differ, and shaders rely on it.
+    (strict('sampling') && compare((end) => (end.sampling === 'sample' ? 'sample' : undefined), 'unqualified')) ||
+    (strict('invariant') && compare((end) => (end.invariant ? 'invariant' : undefined), 'not')) ||
+    undefined
+  );
+}
+
+function checkInvariantBuiltins(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
+  for (const { name, span, decorations } of consumer.variables) {
+    const source = decorations.builtin && decorations.invariant && INVARIANT_SOURCES[decorations.builtin];
+    if (!source) continue;
+    if (producer.variables.some((output) => output.decorations.builtin === source && output.decorations.invariant))
+      continue;
+    const outputName = source === 'position' ? 'gl_Position' : 'gl_PointSize';
+    diagnostics.error(span, `'${name}' can only be invariant if '${outputName}' is`);
+  }
+}

@@ -1,0 +1,31 @@
+/** Pairs the outputs of one stage with the inputs of the next. */
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { interfaceName } from '../target/resources.js';
+import { varyingsOf } from '../target/slots.js';
+
+/** The compatibility profile's colours change their names on the way to the fragment shader. */
+const COLOR_OUTPUTS = new Map([
+  ['gl_Color', 'gl_FrontColor'],
+  ['gl_SecondaryColor', 'gl_FrontSecondaryColor'],
+]);
+
+/** The name that both ends of a varying share. */
+export function varyingName(variable: Variable): string {
+  return COLOR_OUTPUTS.get(variable.name) ?? interfaceName(variable);
+}
+
+export function hasLocation({ decorations, type }: Variable): boolean {
+  return decorations.location !== undefined || (type.kind === 'struct' && type.members[0].location !== undefined);
+}
+
+/** The output for each input that is matched by name. Where both ends have a location, names do not count. */
+export function matchByName(producer: Module, consumer: Module): Map<Variable, Variable> {
+  const outputs = new Map(varyingsOf(producer, 'output').map((output) => [varyingName(output), output]));
+  const matches = new Map<Variable, Variable>();
+  for (const input of varyingsOf(consumer, 'input')) {
+    const output = outputs.get(varyingName(input));
+    if (output && !(hasLocation(input) && hasLocation(output))) matches.set(input, output);
+  }
+  return matches;
+}

@@ -1,0 +1,94 @@
+/**
+ * Fits the varyings, which are scalars and vectors by now, to WebGPU's rules: both ends are interpolated alike, integers
+ * are flat, every input has its output, and there are at most 16. Where there would be more, they are packed end to end.
+ *
+ *   vec3 a at 0, vec3 b at 1, vec2 c at 2   =>   a at 0.xyz, b at 0.w and 1.xy, c at 1.zw
+ */
+import type { Builtin } from '../../ir/interface.js';
+import { alignUp } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { firstLane, varyingsOf } from '../../target/slots.js';
+import { findBuiltin, makePrivate } from './stand-ins.js';
+
+/** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
+const LIMIT = 16;
+/** Each counts as a varying. */
+const COUNTED: readonly Builtin[] = [
+  'frontFacing',
+  'sampleId',
+  'sampleMask',
+  'primitiveId',
+  'subgroupSize',
+  'subgroupInvocationId',
+];
+
+/** The ends of a varying, of which a shader that is compiled alone has one. The last decides how it is interpolated. */
+type Ends = readonly Variable[];
+
+export function fitVaryings(modules: readonly Module[], { diagnostics, targetName }: Context): void {
+  const vertex = modules.find(({ stage }) => stage === 'vertex');
+  const fragment = modules.find(({ stage }) => stage === 'fragment');
+  const outputs = vertex ? varyingsOf(vertex, 'output') : [];
+  const inputs = fragment ? varyingsOf(fragment, 'input') : [];
+  const varyings =
+    vertex && fragment ? connect(outputs, inputs, fragment) : [...outputs, ...inputs].map((end) => [end]);
+  for (const ends of varyings) {
+    const { type, decorations } = ends[ends.length - 1];
+    const interpolation = isInteger(scalarOf(type)) ? 'flat' : decorations.interpolation;
+    const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
+    for (const end of ends) Object.assign(end.decorations, { interpolation, sampling, invariant: undefined });
+  }
+
+  const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
+  const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
+  const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
+  const room = Math.min(end, LIMIT - builtins.length);
+  const locations = new Set(varyings.map(([{ decorations }]) => decorations.location as number));
+  if (locations.size <= room && (modules.length === 1 || [...locations].every((location) => location < end))) return;
+  const needed = pack(varyings);
+  if (needed > room) {
+    const message = `the varyings fill ${needed} locations, and ${targetName} has room for ${room} unless the device is asked for more`;
+    diagnostics.warn(varyings[varyings.length - 1][0].span, message, 'raise maxInterStageShaderVariables');
+  }
+}
+
+/** An output that nothing reads, and an input that nothing writes, become private. */
+function connect(outputs: readonly Variable[], inputs: readonly Variable[], fragment: Module): Ends[] {
+  const unread = new Map(outputs.map((output) => [firstLane(output.decorations), output]));
+  const varyings: Ends[] = [];
+  for (const input of inputs) {
+    const lane = firstLane(input.decorations);
+    const output = unread.get(lane);
+    if (output && (input.decorations.referenced || !fragment.modes.glsl)) {
+      unread.delete(lane);
+      varyings.push([output, input]);
+    } else {
+      makePrivate(input);
+      input.initializer = fragment.number(input.type, 0);
+    }
+  }
+  for (const output of unread.values()) makePrivate(output);
+  return varyings;
+}
+
+/** Varyings can share a location if they have one scalar type and are interpolated alike. Gives the locations filled. */
+function pack(varyings: readonly Ends[]): number {
+  const classes = new Map<string, Ends[]>();
+  for (const ends of varyings.toSorted(([a], [b]) => firstLane(a.decorations) - firstLane(b.decorations))) {
+    const [{ type, decorations }] = ends;
+    const key = `${scalarOf(type).name} ${decorations.interpolation ?? 'smooth'} ${decorations.sampling}`;
+    if (!classes.get(key)?.push(ends)) classes.set(key, [ends]);
+  }
+  let lane = 0;
+  for (const members of classes.values()) {
+    for (const ends of members.sort(([a], [b]) => laneCount(b.type) - laneCount(a.type))) {
+      for (const end of ends) Object.assign(end.decorations, { location: lane >> 2, component: lane & 3 });
+      lane += laneCount(ends[0].type);
+    }
+    lane = alignUp(lane, 4);
+  }
+  return lane / 4;
+}

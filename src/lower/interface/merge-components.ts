@@ -1,0 +1,97 @@
+/**
+ * Leaves one variable to a location, with the same type at both ends of a varying.
+ *
+ *   layout(location = 0) out vec2 a;                      layout(location = 0) out vec4 a_b;
+ *   layout(location = 0, component = 2) out float b;  =>  a_b = vec4(a, b, 0);
+ *
+ * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
+ */
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { firstLane, varyingsOf } from '../../target/slots.js';
+import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
+
+/** A second blend source counts as a location of its own. */
+const SECOND_SOURCE = 2 ** 20;
+
+/** Lanes are counted as `firstLane` does. */
+function lanesOf({ type, decorations }: Variable): number[] {
+  const first = firstLane(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
+  return Array.from({ length: laneCount(type) }, (_, i) => first + i);
+}
+
+function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
+  const locations = new Map<number, Variable[]>();
+  for (const variable of variables) {
+    for (const location of new Set(lanesOf(variable).map((lane) => lane >> 2))) {
+      locations.set(location, [...(locations.get(location) ?? []), variable]);
+    }
+  }
+  return locations;
+}
+
+export function mergeComponents(modules: readonly Module[]): void {
+  const sides = modules.flatMap((module) =>
+    (['input', 'output'] as const).map((space) => ({
+      module,
+      space,
+      locations: byLocation(varyingsOf(module, space)),
+    })),
+  );
+  for (const [i, { module, space, locations }] of sides.entries()) {
+    const opposite = sides[space === 'input' ? i - 1 : i + 1]?.locations;
+    const isColor = module.stage === 'fragment' && space === 'output';
+    if (isColor) pairBlendSources(varyingsOf(module, space));
+    const merged = new Map<number, Variable>();
+    for (const [location, parts] of locations) {
+      const ends = [parts, opposite?.get(location) ?? parts];
+      const fits = ([first, second]: Variable[]): boolean =>
+        !second && !first.decorations.component && first.type === parts[0].type;
+      if (ends.every(fits) && (!isColor || laneCount(parts[0].type) === 4)) continue;
+      const type = vectorOf(scalarOf(parts[0].type), 4);
+      const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
+      variable.pointer.name = parts.map(({ name }) => name).join('_');
+      merged.set(location, variable);
+    }
+    if (merged.size === 0) continue;
+    const parts = new Map(
+      [...merged.keys()].flatMap((location) => locations.get(location) ?? []).map((part) => [part, lanesOf(part)]),
+    );
+    for (const part of parts.keys()) makePrivate(part);
+    if (space === 'input') copyIn(onEntry(module, module.entry.span), parts, merged);
+    else onEachExit(module, (b) => copyOut(b, parts, merged));
+  }
+}
+
+/** WGSL numbers the blend sources only where there are two. */
+function pairBlendSources(colors: readonly Variable[]): void {
+  const dual = colors.some(({ decorations }) => decorations.index === 1);
+  for (const { decorations } of colors) decorations.index = dual ? (decorations.index ?? 0) : undefined;
+}
+
+function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
+  const values = new Map([...merged].map(([location, { pointer }]) => [location, b.load(pointer)]));
+  for (const [{ pointer, type }, lanes] of parts) {
+    b.store(
+      pointer,
+      b.construct(
+        type,
+        lanes.map((lane) => b.extract(values.get(lane >> 2) as Inst, lane & 3)),
+      ),
+    );
+  }
+}
+
+function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
+  const values = new Map<number, Inst>();
+  for (const [{ pointer }, lanes] of parts) {
+    const value = b.load(pointer);
+    for (const [i, lane] of lanes.entries()) values.set(lane, b.swizzle(value, [i]));
+  }
+  for (const [location, { pointer, type }] of merged) {
+    const lanes = [0, 0, 0, 1].map((absent, i) => values.get(4 * location + i) ?? b.number(scalarOf(type), absent));
+    b.store(pointer, b.construct(type, lanes));
+  }
+}

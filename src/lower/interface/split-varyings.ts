@@ -1,0 +1,99 @@
+/**
+ * Leaves inputs and outputs that can be the entry point's parameters and results: scalars and vectors, which only the
+ * entry point touches, and only as a whole.
+ *
+ *   out mat3 frame;        out vec3 frame[0], frame[1], frame[2];  private mat3 frame;
+ *   …                 =>   …  frame[0] = frame[0];  frame[1] = frame[1];  frame[2] = frame[2];  return
+ */
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isLaneType } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { type Slot, slotsOf } from '../../target/slots.js';
+import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
+import { lackingScalar } from '../resources/scalar-support.js';
+import { type Uses, variableUses } from '../resources/variable-uses.js';
+import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
+
+/** One of the variables that take the place of an input or output. */
+interface Leaf {
+  readonly variable: Variable;
+  readonly path: readonly number[];
+}
+
+export function splitVaryings(module: Module, context: Context): void {
+  inlineTaking(module, context, pointsInto('input', 'output'));
+  const uses = variableUses(module);
+  const inputs = new Map<Variable, Leaf[]>();
+  const outputs = new Map<Variable, Leaf[]>();
+  for (const variable of [...module.variables]) {
+    const { space } = variable;
+    const leaves =
+      (space === 'input' || space === 'output') && declareLeaves(module, variable, uses.get(variable), context);
+    if (!leaves) continue;
+    (space === 'input' ? inputs : outputs).set(variable, leaves);
+    makePrivate(variable);
+  }
+  if (inputs.size + outputs.size === 0) return;
+  retypePaths(module);
+  copyIn(onEntry(module, module.entry.span), inputs, uses);
+  onEachExit(module, (b) => copyOut(b, outputs, uses));
+}
+
+/** Undefined if the variable can stay. */
+function declareLeaves(
+  module: Module,
+  variable: Variable,
+  uses: Uses | undefined,
+  { capabilities }: Context,
+): Leaf[] | undefined {
+  const { space, type, decorations } = variable;
+  if (space === 'output' && !uses && lackingScalar(type, capabilities)) return [];
+  if (isLaneType(type) || decorations.builtin) {
+    return isDirect(variable, uses) ? undefined : [{ variable: successor(module, variable), path: [] }];
+  }
+  const isColor = module.stage === 'fragment' && space === 'output';
+  return slotsOf(variable, module.stage)
+    .filter((slot) => !isColor || isReached(slot, variable, uses))
+    .map((slot) => declareLeaf(module, variable, slot));
+}
+
+function isDirect({ space, initializer }: Variable, uses: Uses | undefined): boolean {
+  const whole = space === 'input' ? Op.load : Op.store;
+  return !initializer && !uses?.inCallees && (uses?.direct ?? []).every(({ op }) => op === whole);
+}
+
+/** `gl_FragData` has an element for every attachment there could be, and most shaders write one or two. */
+function isReached({ path }: Slot, { initializer }: Variable, uses: Uses | undefined): boolean {
+  const reaches = ({ op, args }: Inst): boolean => op !== Op.access || (constantIndex(args[1]) ?? path[0]) === path[0];
+  return initializer !== null || (uses?.direct ?? []).some(reaches);
+}
+
+function declareLeaf(module: Module, whole: Variable, { name, type, path, ...qualifiers }: Slot): Leaf {
+  const variable = successor(module, whole, type, { ...qualifiers, block: undefined, anonymous: undefined });
+  variable.pointer.name = name;
+  return { variable, path };
+}
+
+function pointerAt(b: Builder, whole: Variable, path: readonly number[]): Inst {
+  return path.reduce((pointer, index) => b.access(pointer, index), whole.pointer);
+}
+
+/** Each copy takes the place of the variable's first use, for any error about it to point at. */
+function copyIn(b: Builder, inputs: ReadonlyMap<Variable, readonly Leaf[]>, uses: ReadonlyMap<Variable, Uses>): void {
+  for (const [whole, leaves] of inputs) {
+    const first = uses.get(whole)?.direct[0];
+    if (!first) continue;
+    b.span = first.span;
+    for (const { variable, path } of leaves) b.store(pointerAt(b, whole, path), b.load(variable.pointer));
+  }
+}
+
+function copyOut(b: Builder, outputs: ReadonlyMap<Variable, readonly Leaf[]>, uses: ReadonlyMap<Variable, Uses>): void {
+  for (const [whole, leaves] of outputs) {
+    b.span = uses.get(whole)?.direct[0].span ?? whole.span;
+    for (const { variable, path } of leaves) b.store(variable.pointer, b.load(pointerAt(b, whole, path)));
+  }
+}

@@ -1,0 +1,133 @@
+/** The last check: it names, at the source line, whatever the code still uses that the target does not have. */
+import type { Builtin, Stage } from '../../ir/interface.js';
+import type { Module } from '../../ir/module.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isAtomic } from '../../ir/opcodes/table.js';
+import { type ImageType, partCount, scalarOf, type Type } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Capability } from '../../target/capabilities.js';
+import type { Context } from '../../target/context.js';
+import { storageFormat } from '../../target/formats.js';
+import { interfaceName } from '../../target/resources.js';
+import { lackingScalar, reportLackingType } from './scalar-support.js';
+
+/** What follows the target's name in a message, and the way out. */
+type Fault = readonly [message: string, hint?: string];
+
+const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
+  geometry: 'geometry',
+  tess_control: 'tessellation',
+  tess_evaluation: 'tessellation',
+};
+
+const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];
+const WEBGPU_BUILTINS: Record<string, readonly Builtin[] | undefined> = {
+  'vertex input': ['vertexIndex', 'instanceIndex'],
+  'vertex output': ['position', 'clipDistance'],
+  'fragment input': ['fragCoord', 'frontFacing', 'sampleId', 'sampleMask', 'primitiveId', ...SUBGROUP],
+  'fragment output': ['fragDepth', 'sampleMask'],
+  'compute input': [
+    'numWorkgroups',
+    'workgroupId',
+    'localInvocationId',
+    'localInvocationIndex',
+    'globalInvocationId',
+    ...SUBGROUP,
+  ],
+};
+
+const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
+  pointCoord: 'draw a quad for each point, and pass its corners in a varying',
+  clipDistance: 'compile the vertex and fragment shaders together, as a program',
+  viewIndex: 'draw each view apart, with its index in a uniform',
+  layer: 'draw each layer apart',
+};
+
+const MAX_CLIP_DISTANCES = 8;
+
+export function checkStage({ stage, entry }: Module, { capabilities, diagnostics, targetName }: Context): void {
+  const capability = STAGE_NEEDS[stage];
+  if (capability && !capabilities[capability])
+    diagnostics.fatal(entry.span, `${targetName} has no ${capability} shaders`);
+}
+
+export function checkSupport(module: Module, context: Context): void {
+  const { capabilities, diagnostics, targetName } = context;
+  const checked = new Set<Variable | Type>();
+  const isNew = (item: Variable | Type): boolean => checked.size < checked.add(item).size;
+  const lacking = new Set<Type>();
+  const checkType = (type: Type, { span }: Inst): void => {
+    const scalar = isNew(type) && lackingScalar(type, capabilities);
+    // One error for each scalar type is enough to say that the shader needs it.
+    if (scalar && lacking.size < lacking.add(scalar).size) reportLackingType(scalar, span, context);
+  };
+  const report = (fault: Fault | undefined, { span }: Inst): void => {
+    if (fault) diagnostics.error(span, `${targetName} ${fault[0]}`, fault[1]);
+  };
+  let hasEffects = false;
+  walkModule(module, (inst) => {
+    checkType(inst.type, inst);
+    for (const arg of inst.args) {
+      if (arg.parent) continue;
+      checkType(arg.type, inst);
+      if (arg.op === Op.global && isNew(arg.variable)) report(variableFault(arg.variable, module.stage, context), inst);
+    }
+    if (isAtomic(inst.op)) report(atomicFault(inst, context), inst);
+    if (!writesResource(inst)) return;
+    hasEffects = true;
+    if (module.stage === 'vertex' && !capabilities.vertexStores) {
+      report(['does not let a vertex shader write to a buffer or image', 'do it in a compute shader'], inst);
+    }
+  });
+  if (hasEffects && module.modes.earlyFragmentTests && !capabilities.earlyFragmentTests) {
+    diagnostics.warn(
+      module.entry.span,
+      `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`,
+    );
+  }
+}
+
+function writesResource({ op, args }: Inst): boolean {
+  if (op === Op.imageStore) return true;
+  return (op === Op.store || (isAtomic(op) && op !== Op.atomicLoad)) && args[0].space === 'storage';
+}
+
+function atomicFault({ args: [pointer] }: Inst, { capabilities }: Context): Fault | undefined {
+  if (rootOf(pointer).op === Op.texelPointer) {
+    return capabilities.imageAtomics
+      ? undefined
+      : ['has no atomic operations on images', 'keep the values in a storage buffer'];
+  }
+  if (scalarOf(pointer.pointee).class !== 'float' || capabilities.floatAtomics) return undefined;
+  return ['has no atomic operations on floats', 'use integers, or atomicCompSwap in a loop on their bits'];
+}
+
+function variableFault(variable: Variable, stage: Stage, context: Context): Fault | undefined {
+  const { type, space, name, decorations } = variable;
+  const { builtin } = decorations;
+  if (type.kind === 'image') return imageFault(variable, type, context);
+  if (!builtin || context.capabilities.allBuiltins) return undefined;
+  if (!WEBGPU_BUILTINS[`${stage} ${space}`]?.includes(builtin)) {
+    return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin]];
+  }
+  return partCount(type) > MAX_CLIP_DISTANCES ? [`has at most ${MAX_CLIP_DISTANCES} clip distances`] : undefined;
+}
+
+function imageFault(variable: Variable, image: ImageType, { capabilities }: Context): Fault | undefined {
+  const { usage, dim, multisampled, arrayed, texel } = image;
+  const name = interfaceName(variable);
+  if (dim === 'buffer' && !capabilities.texelBuffers)
+    return [`has no texel buffers, such as '${name}'`, 'use a storage buffer'];
+  if (multisampled && (arrayed || usage === 'storage') && !capabilities.allMultisampledImages) {
+    return [`has no multisampled ${arrayed ? 'arrays' : 'storage images'}, such as '${name}'`];
+  }
+  if (capabilities.allImageFormats) return undefined;
+  if (texel.bits !== 32) return [`has no images of ${texel.bits}-bit values, such as '${name}'`];
+  if (usage !== 'storage') return undefined;
+  const format = storageFormat(image.format);
+  if (!format) return [`needs to know the format of the image '${name}'`, 'declare one, as in layout(rgba8)'];
+  const { readonly, writeonly } = variable.decorations;
+  if (readonly || writeonly || format.readWriteTier !== undefined) return undefined;
+  return [`cannot both read and write '${name}', whose format is ${image.format}`, 'read one image and write another'];
+}

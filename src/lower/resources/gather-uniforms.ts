@@ -1,0 +1,33 @@
+/**
+ * Gathers a program's loose uniforms into one std140 block, in the order declared.
+ *
+ *   uniform float time; uniform vec3 tint;   =>   layout(std140) uniform Uniforms { float time; vec3 tint; } uniforms;
+ */
+import { layoutOf, structLayout } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { containsType, isHandle } from '../../ir/types.js';
+import { LOOSE_BLOCK } from '../../target/resources.js';
+import { distinctVariables, gather } from './gather.js';
+
+function isLoose({ space, type, decorations }: Variable): boolean {
+  return space === 'uniform' && !decorations.layout && !containsType(type, isHandle);
+}
+
+export function gatherUniforms(modules: readonly Module[]): void {
+  const members = distinctVariables(modules, isLoose);
+  const layout = structLayout(
+    members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),
+    'std140',
+  );
+  const decorations = { block: LOOSE_BLOCK, layout };
+  for (const module of modules) {
+    gather(module, module.variables.filter(isLoose), {
+      name: 'uniforms',
+      typeName: 'Uniforms',
+      space: 'uniform',
+      decorations,
+      members,
+    });
+  }
+}

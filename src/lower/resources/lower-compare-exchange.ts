@@ -1,0 +1,31 @@
+/**
+ * Builds a compare-and-exchange that cannot fail by chance from one that can.
+ *
+ *   %old = atomicCompareExchange %p, %expected, %new   =>   loop { %r = atomicCompareExchangeWeak %p, %expected, %new
+ *                                                                  if (%r.exchanged || %r.old != %expected) exit %r.old }
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { Op } from '../../ir/op.js';
+import { I32, U32 } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+
+export function lowerCompareExchange(module: Module): void {
+  if (
+    !module.variables.some(
+      ({ space, decorations }) => space === 'workgroup' || (space === 'storage' && !decorations.readonly),
+    )
+  )
+    return;
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    if (inst.op !== Op.atomicCompareExchange || (inst.type !== I32 && inst.type !== U32)) return;
+    const retry = b.at(inst).loop([], (loop) => {
+      const attempt = b.op(Op.atomicCompareExchangeWeak, ...inst.args);
+      attempt.name = 'attempt';
+      const [old, exchanged] = b.parts(attempt);
+      b.if(b.op(Op.or, exchanged, b.op(Op.ne, old, inst.args[1])), () => b.exit(loop, [old]));
+    });
+    inst.replaceWith(retry.results[0]);
+  });
+}

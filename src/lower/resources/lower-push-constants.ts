@@ -1,0 +1,16 @@
+/**
+ * Turns push constants into a uniform block with the same layout.
+ *
+ *   layout(push_constant) uniform Draw { … };   =>   layout(binding = 99) uniform Draw { … };
+ */
+import type { Module } from '../../ir/module.js';
+import type { Context } from '../../target/context.js';
+import { inlineTaking, pointsInto, retype, retypePaths } from './retype.js';
+
+export function lowerPushConstants(module: Module, context: Context): void {
+  const blocks = module.variables.filter(({ space }) => space === 'push');
+  if (blocks.length === 0) return;
+  inlineTaking(module, context, pointsInto('push'));
+  for (const { pointer } of blocks) retype(pointer, 'uniform');
+  retypePaths(module);
+}

@@ -1,0 +1,30 @@
+/** Changes what a variable is while it stays the same variable, so that its uses need not be found. */
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { pointerTo, type Space, type Type } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import { inlineCalls } from '../../opt/inline-functions.js';
+import type { Context } from '../../target/context.js';
+
+/** After a change of space, `retypePaths` must follow. */
+export function retype(pointer: Inst, space: Space, pointee: Type = pointer.pointee): void {
+  pointer.type = pointerTo(space, pointee);
+}
+
+/** Brings every access path into the space of its root. */
+export function retypePaths(module: Module): void {
+  walkModule(module, (inst) => {
+    if (inst.op === Op.access && inst.space !== inst.args[0].space) retype(inst, inst.args[0].space);
+  });
+}
+
+/** Inlines the functions that take a parameter of such a type, so that each use of one shows which variable it is. */
+export function inlineTaking(module: Module, context: Context, test: (type: Type) => boolean): void {
+  const callees = new Set(module.functions.filter((fn) => fn.params.some((param) => test(param.type))));
+  if (callees.size > 0) inlineCalls(module, (callee) => callees.has(callee), context);
+}
+
+export function pointsInto(...spaces: Space[]): (type: Type) => boolean {
+  return (type) => type.kind === 'pointer' && spaces.includes(type.space);
+}

@@ -1,0 +1,68 @@
+/**
+ * Samples an integer texture, which WGSL can only gather or fetch from. Such a texture is never filtered, so the result
+ * is one texel. Gathering honours the sampler's address modes but reads level 0; fetching reads any level but cannot
+ * wrap. So a lookup that says nothing of levels gathers, and any other fetches.
+ */
+import type { Builder } from '../../ir/builder.js';
+import type { ImageOperands } from '../../ir/image-operands.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F32, I32, type ImageType, vectorOf } from '../../ir/types.js';
+import { isZeroValue } from '../../ir/values.js';
+import type { Context } from '../../target/context.js';
+import { gradientLod, lastLevel, levelSize, textureIn } from './texel-units.js';
+
+export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): Inst {
+  const { image, lod, bias, ddx } = operands;
+  const { dim } = image.type as ImageType;
+  if (dim === 'cube') diagnostics.fatal(b.span, `${targetName} cannot sample an integer cube map`, 'use textureGather');
+  const atBase = lod?.op === Op.constant && isZeroValue(lod.value);
+  if (dim === '2d' && (atBase || !(lod || bias || ddx))) {
+    if (!atBase)
+      diagnostics.warn(
+        b.span,
+        `in ${targetName} this lookup in an integer texture reads level 0`,
+        'use textureLod or texelFetch to say which',
+      );
+    return gatherNearest(b, operands);
+  }
+  diagnostics.warn(
+    b.span,
+    `in ${targetName} this lookup in an integer texture clamps to the edge, whatever the sampler says`,
+  );
+  return fetchNearest(b, operands);
+}
+
+function nearestTexel(b: Builder, { coord, offset }: ImageOperands, size: Inst): Inst {
+  const texel = b.op(Op.floor, b.op(Op.mul, coord as Inst, size));
+  return offset ? b.op(Op.add, texel, b.convert(offset, F32)) : texel;
+}
+
+/** Gathering at a texel's far corner finds that texel in the last lane. */
+function gatherNearest(b: Builder, operands: ImageOperands): Inst {
+  const { image, layer } = operands;
+  const size = levelSize(b, image);
+  const coord = b.op(Op.div, b.op(Op.add, nearestTexel(b, operands, size), b.number(size.type, 1)), size);
+  const channels = [0, 1, 2, 3].map((i) =>
+    b.extract(b.image(Op.gather, { image, coord, layer, component: b.int(i) }), 3),
+  );
+  return b.construct(vectorOf((image.type as ImageType).texel, 4), channels);
+}
+
+function fetchNearest(b: Builder, operands: ImageOperands): Inst {
+  const { coord, layer, bias } = operands;
+  const image = textureIn(operands.image);
+  const within = (x: Inst, last: Inst): Inst => b.convert(b.op(Op.clamp, x, b.number(x.type, 0), last), I32);
+  const gradient = (op: Op, given: Inst | undefined): Inst => given ?? b.op(op, coord as Inst);
+  const wanted = operands.lod ?? gradientLod(b, image, gradient(Op.ddx, operands.ddx), gradient(Op.ddy, operands.ddy));
+  const biased = bias ? b.op(Op.add, wanted, bias) : wanted;
+  const lod = within(b.op(Op.ceil, b.op(Op.sub, biased, b.number(F32, 0.5))), lastLevel(b, image));
+  const size = levelSize(b, image, lod);
+  const lastLayer = layer && b.convert(b.op(Op.sub, b.image(Op.imageLayers, { image }), b.int(1)), F32);
+  return b.image(Op.fetch, {
+    image,
+    coord: within(nearestTexel(b, operands, size), b.op(Op.sub, size, b.number(size.type, 1))),
+    layer: layer && lastLayer && within(b.op(Op.roundEven, layer), lastLayer),
+    lod,
+  });
+}

@@ -1,0 +1,226 @@
+/**
+ * Makes a variable of each block in an array of blocks, and of each image or sampler in an array or struct. An index
+ * that is not constant becomes a `switch` around the operation that finally uses the resource.
+ *
+ *   uniform sampler2D maps[2];        uniform sampler2D maps[0], maps[1];
+ *   texture(maps[i], uv)         =>   switch (i) { case 0: texture(maps[0], uv)  default: texture(maps[1], uv) }
+ *
+ * What else a struct holds stays in it, so `struct { sampler2D map; float gain; }` goes on as `struct { float gain; }`.
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import {
+  arrayOf,
+  containsType,
+  isAggregate,
+  isHandle,
+  partCount,
+  partType,
+  pointerTo,
+  structOf,
+  type Type,
+  VOID,
+} from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { interfaceName } from '../../target/resources.js';
+import { inlineTaking } from './retype.js';
+
+/** Makes one handle, or a pointer into one block, where the builder stands. */
+type Leaf = () => Inst;
+
+interface Choice {
+  readonly index: Inst;
+  readonly options: readonly Tree[];
+}
+
+/** The resources in a value: one, those of each part, or those that an index picks when the shader runs. */
+type Tree = Leaf | readonly Tree[] | Choice;
+
+const MAX_RESOURCES = 1000;
+
+const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
+const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
+const contentsOf = ({ type }: Pick<Inst, 'type'>): Type => (type.kind === 'pointer' ? type.pointee : type);
+const isBundle = (type: Type): boolean => isAggregate(contentsOf({ type })) && holdsHandles(type);
+const isBlockArray = ({ type, space, decorations }: Variable): boolean =>
+  type.kind === 'array' && decorations.block !== undefined && (space === 'uniform' || space === 'storage');
+
+function select(tree: Tree, index: Inst): Tree {
+  if (isChoice(tree)) return { index: tree.index, options: tree.options.map((option) => select(option, index)) };
+  const parts = tree as readonly Tree[];
+  const known = constantIndex(index);
+  return known === undefined ? { index, options: parts } : (parts[known] ?? parts[parts.length - 1]);
+}
+
+/** Applies `make` to the leaves of the trees, in each combination of their choices. */
+function apply(trees: readonly Tree[], make: (args: Inst[]) => Inst): Tree {
+  const at = trees.findIndex(isChoice);
+  if (at < 0) return () => make(trees.map((leaf) => (leaf as Leaf)()));
+  const { index, options } = trees[at] as Choice;
+  return { index, options: options.map((option) => apply(trees.with(at, option), make)) };
+}
+
+export function splitResourceArrays(module: Module, context: Context): void {
+  const bundles = module.variables.filter((variable) => isBlockArray(variable) || isBundle(variable.type));
+  if (bundles.length === 0) return;
+  inlineTaking(module, context, isBundle);
+  const splitter = new Splitter(module, context);
+  for (const variable of bundles) splitter.splitVariable(variable);
+  walkModule(module, (inst) => splitter.visit(inst));
+}
+
+class Splitter {
+  private readonly b: Builder;
+  private readonly trees = new Map<Inst, Tree>();
+  /** What each pointer to, or value of, an aggregate of resources was before they were taken out. */
+  private readonly wholes = new Map<Inst, Type>();
+  private readonly remainders = new Map<Type, Type | undefined>();
+
+  constructor(
+    private readonly module: Module,
+    private readonly context: Context,
+  ) {
+    this.b = new Builder(module);
+  }
+
+  splitVariable(variable: Variable): void {
+    const { module, b } = this;
+    const { space, span, decorations, pointer } = variable;
+    const blocks = isBlockArray(variable);
+    const start = module.variables.length;
+    const declare = (type: Type, path: string): Tree => {
+      const count = module.variables.length - start;
+      if (count > MAX_RESOURCES || (type.kind === 'array' && type.length === 0)) {
+        const message = `'${interfaceName(variable)}' needs a length below ${MAX_RESOURCES}`;
+        this.context.diagnostics.fatal(
+          span,
+          `${message}: in ${this.context.targetName} each element has its own binding`,
+        );
+      }
+      if (!blocks && !holdsHandles(type)) return [];
+      if (type.kind === 'array' || (type.kind === 'struct' && !blocks)) {
+        const step = (i: number): string => (type.kind === 'array' ? `[${i}]` : `.${type.members[i].name}`);
+        return Array.from({ length: partCount(type) }, (_, i) => declare(partType(type, i), path + step(i)));
+      }
+      const leaf = module.addVariable(variable.name + path, space, type, { ...decorations }, span);
+      if (decorations.binding !== undefined) leaf.decorations.binding = decorations.binding + count;
+      if (blocks) leaf.decorations.block += path;
+      return blocks ? () => leaf.pointer : () => b.load(leaf.pointer);
+    };
+    this.trees.set(pointer, declare(variable.type, ''));
+    const leaves = module.variables.splice(start);
+    if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
+    module.variables.splice(module.variables.indexOf(variable), 1, ...leaves);
+  }
+
+  visit(inst: Inst): void {
+    const { op, args } = inst;
+    const { trees, wholes } = this;
+    if ((op === Op.var || op === Op.construct) && holdsHandles(inst.type)) {
+      if (op === Op.construct) {
+        trees.set(
+          inst,
+          args.map((arg) => this.treeOf(arg)),
+        );
+        inst.args = args.filter((arg) => this.remainder(wholes.get(arg) ?? arg.type));
+      }
+      if (!this.takeOutHandles(inst)) inst.remove();
+      return;
+    }
+    if (!args.some((arg) => trees.has(arg) || wholes.has(arg))) return;
+    const whole = wholes.get(args[0]);
+    const tree = trees.get(args[0]);
+    if (whole && op === Op.store && args[0].op === Op.var) {
+      trees.set(args[0], this.treeOf(args[1]));
+      if (!this.remainder(whole)) inst.remove();
+    } else if (whole) {
+      this.visitPartOf(inst, whole, tree);
+    } else if (op === Op.access && tree && this.isArrayOfBlocks(tree)) {
+      trees.set(inst, select(tree, args[1]));
+      inst.remove();
+    } else {
+      this.visitUser(inst);
+    }
+  }
+
+  private treeOf(value: Inst): Tree {
+    return this.trees.get(value) ?? (() => value);
+  }
+
+  private isArrayOfBlocks(tree: Tree): boolean {
+    return isChoice(tree) ? this.isArrayOfBlocks(tree.options[0]) : typeof tree !== 'function';
+  }
+
+  /** A `load`, `access` or `extract` of something that holds handles. */
+  private visitPartOf(inst: Inst, whole: Type, tree: Tree | undefined): void {
+    const { op, args } = inst;
+    if (holdsHandles(inst.type) || op === Op.store) {
+      if (!tree || op === Op.store) {
+        this.context.diagnostics.fatal(inst.span, 'a sampler or image cannot be assigned: it must come from a uniform');
+      }
+      this.trees.set(inst, op === Op.load ? tree : select(tree, args[1]));
+      if (!this.takeOutHandles(inst)) {
+        inst.remove();
+        return;
+      }
+    }
+    if (whole.kind !== 'struct' || op === Op.load) return;
+    const before = whole.members.slice(0, constantIndex(args[1]));
+    args[1] = this.b.int(before.filter((member) => this.remainder(member.type)).length);
+  }
+
+  /** Pointers and handles cannot be the result of a `switch`, so they wait for what uses them. */
+  private visitUser(inst: Inst): void {
+    const { b } = this;
+    const tree = apply(
+      inst.args.map((arg) => this.treeOf(arg)),
+      (args) => b.emit(inst.op, inst.type, args, inst.imm, inst.payload),
+    );
+    if (inst.type.kind === 'pointer' || isHandle(inst.type)) {
+      this.trees.set(inst, tree);
+      inst.remove();
+    } else {
+      b.at(inst);
+      inst.replaceWith(this.branch(tree, inst.type));
+    }
+  }
+
+  private branch(tree: Tree, type: Type): Inst {
+    if (!isChoice(tree)) return (tree as Leaf)();
+    const { index, options } = tree;
+    const cases = options.map((_, i) => [i < options.length - 1 ? i : ('default' as const)]);
+    const construct = this.b.switch(index, cases, (_, i) => {
+      const value = this.branch(options[i], type);
+      return type === VOID ? [] : [value];
+    });
+    return construct.results[0] ?? construct;
+  }
+
+  /** Leaves a value or pointer with the rest of what it holds, and says whether there is any. */
+  private takeOutHandles(value: Inst): boolean {
+    const whole = contentsOf(value);
+    const rest = this.remainder(whole);
+    if (isAggregate(whole) || value.type.kind === 'pointer') this.wholes.set(value, whole);
+    if (rest) value.type = value.type.kind === 'pointer' ? pointerTo(value.space, rest) : rest;
+    return rest !== undefined;
+  }
+
+  private remainder(type: Type): Type | undefined {
+    if (!holdsHandles(type)) return type;
+    if (type.kind === 'array') {
+      const element = this.remainder(type.element);
+      return element && arrayOf(element, type.length);
+    }
+    if (type.kind === 'struct' && !this.remainders.has(type)) {
+      const members = type.members.flatMap((member) => {
+        const rest = this.remainder(member.type);
+        return rest ? [{ ...member, type: rest }] : [];
+      });
+      this.remainders.set(type, members.length > 0 ? structOf(type.name, members) : undefined);
+    }
+    return this.remainders.get(type);
+  }
+}

@@ -1,0 +1,27 @@
+/** Measures of a texture, for the lowerings that go between normalized coordinates and texels. */
+import type { Builder } from '../../ir/builder.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F32 } from '../../ir/types.js';
+
+/** The texture of an image that may be combined with a sampler. */
+export function textureIn(image: Inst): Inst {
+  return image.op === Op.combine ? image.args[0] : image;
+}
+
+/** As floats. */
+export function levelSize(b: Builder, image: Inst, lod: Inst = b.int(0)): Inst {
+  return b.convert(b.image(Op.imageSize, { image: textureIn(image), lod }), F32);
+}
+
+export function lastLevel(b: Builder, image: Inst): Inst {
+  return b.convert(b.op(Op.sub, b.image(Op.imageLevels, { image: textureIn(image) }), b.int(1)), F32);
+}
+
+/** The level of detail at which the longer of the two gradients spans one texel. */
+export function gradientLod(b: Builder, image: Inst, ddx: Inst, ddy: Inst): Inst {
+  const size = levelSize(b, image);
+  const [x, y] = [ddx, ddy].map((gradient) => b.op(Op.length, b.op(Op.mul, gradient, size)));
+  // The logarithm of 0 is not defined.
+  return b.op(Op.log2, b.op(Op.max, b.op(Op.max, x, y), b.number(F32, 2 ** -64)));
+}

@@ -1,0 +1,52 @@
+/** Places in a variable whose type `stored-types.ts` has chosen. */
+import type { Builder } from '../../ir/builder.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isLaneType, type MatrixType, matrixOf, scalarOf, type Type } from '../../ir/types.js';
+import { absentPlace, type Place, readPlace, typeAt, writePlace } from './places.js';
+import { ABSENT, isTransposed, type Stored, type StoredPart } from './stored-types.js';
+
+/** Memory that holds `type` itself, or integers for its bools. */
+function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
+  const converted = pointer.pointee !== type;
+  return {
+    type,
+    part: (index) => plainPlace(b, b.access(pointer, index), typeAt(type, index)),
+    read: () => (converted ? b.convert(b.load(pointer), scalarOf(type)) : b.load(pointer)),
+    write: (value) => b.store(pointer, converted ? b.convert(value, scalarOf(pointer.pointee)) : value),
+    cell: () => pointer,
+    length: () => b.op(Op.arrayLength, pointer),
+  };
+}
+
+function transposedPlace(b: Builder, type: MatrixType, rows: Place): Place {
+  return {
+    type,
+    part: (column) => ({ type: type.column, part: (row) => rows.part(row).part(column) }),
+    read: () => b.op(Op.transpose, readPlace(b, rows)),
+    write: (value) => writePlace(b, rows, b.op(Op.transpose, value)),
+  };
+}
+
+export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored): Place {
+  if (stored.transposed && type.kind === 'matrix') {
+    const rows = matrixOf(type.scalar, type.column.length, type.length);
+    return transposedPlace(b, type, typedPlace(b, pointer, rows, { ...stored, transposed: false }));
+  }
+  if ((stored.type === type && !isTransposed(stored)) || isLaneType(stored.type)) return plainPlace(b, pointer, type);
+  const part = (index: Inst): Place => {
+    const inStruct = type.kind === 'struct';
+    const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? (constantIndex(index) as number) : 0];
+    if (inner === ABSENT) return absentPlace(b, typeAt(type, index));
+    const element = inStruct ? pointer : b.access(pointer, index);
+    return typedPlace(b, member === undefined ? element : b.access(element, member), typeAt(type, index), inner);
+  };
+  if (stored.type.kind !== 'atomic') return { type, part, length: () => b.op(Op.arrayLength, pointer) };
+  return {
+    type,
+    part,
+    read: () => b.op(Op.atomicLoad, pointer),
+    write: (value) => b.op(Op.atomicStore, pointer, value),
+    cell: () => pointer,
+  };
+}

@@ -1,0 +1,117 @@
+/**
+ * Places in a buffer that is declared as bare 32-bit words, which can stand for any layout, and for several at once.
+ *
+ *   layout(scalar) buffer { vec3 p[]; };  p[i].y   =>   buffer { uint words[]; };  uintBitsToFloat(words[3 * i + 1])
+ *
+ * A uniform buffer's elements must be 16 bytes apart, so there the words are the lanes of `uvec4`s.
+ */
+import type { Builder } from '../../ir/builder.js';
+import { type Layout, partLayout } from '../../ir/layout.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import {
+  type ArrayType,
+  arrayOf,
+  atomicOf,
+  BOOL,
+  F16,
+  partType,
+  type ScalarType,
+  type Space,
+  type Type,
+  U32,
+  vectorOf,
+} from '../../ir/types.js';
+import type { Place } from './places.js';
+
+const HALVES = vectorOf(F16, 2);
+
+export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayType {
+  return space === 'uniform'
+    ? arrayOf(vectorOf(U32, 4), Math.ceil(bytes / 16))
+    : arrayOf(atomic ? atomicOf(U32) : U32, 0);
+}
+
+/** In bytes: a constant, and a sum of indices times their strides. */
+interface Address {
+  readonly offset: number;
+  readonly terms: readonly { readonly index: Inst; readonly stride: number }[];
+}
+
+export class WordBuffer {
+  /** `absent` gives the place for a scalar of a type that the target lacks. */
+  constructor(
+    private readonly b: Builder,
+    private readonly words: Inst,
+    private readonly absent: (scalar: ScalarType) => Place | undefined,
+  ) {}
+
+  place(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): Place {
+    const { b, words } = this;
+    const part = (index: Inst): Place => {
+      const known = constantIndex(index);
+      const inner = partLayout(layout, known ?? 0);
+      const terms = known === undefined ? [...address.terms, { index, stride: layout.stride }] : address.terms;
+      return this.place(partType(type, known ?? 0), inner.layout, { offset: address.offset + inner.offset, terms });
+    };
+    if (type.kind === 'scalar') {
+      const read = (): Inst => this.read(type, address);
+      const write = (value: Inst): void => this.write(value, address);
+      return this.absent(type) ?? { type, part, read, write, cell: () => this.cell(address) };
+    }
+    const length = (): Inst => {
+      const bytes = b.op(Op.mul, b.op(Op.arrayLength, words), b.uint(4));
+      return b.op(Op.div, b.op(Op.sub, bytes, b.uint(address.offset)), b.uint(layout.stride));
+    };
+    return { type, part, length };
+  }
+
+  /** The address in units of `unit` bytes, rounded down. */
+  private count({ offset, terms }: Address, unit: number): Inst {
+    const { b } = this;
+    if (terms.some(({ stride }) => stride % unit !== 0)) {
+      return b.op(Op.div, this.count({ offset, terms }, unit / 2), b.uint(2));
+    }
+    return terms.reduce(
+      (sum, { index, stride }) => b.op(Op.add, b.op(Op.mul, b.convert(index, U32), b.uint(stride / unit)), sum),
+      b.uint(Math.floor(offset / unit)),
+    );
+  }
+
+  /** Which of the `lanes` parts, each of `unit` bytes, of a larger unit the address falls on. */
+  private lane({ offset, terms }: Address, unit: number, lanes: number): Inst {
+    const { b } = this;
+    const partial = terms.filter(({ stride }) => stride % (unit * lanes) !== 0);
+    if (partial.length === 0) return b.uint(Math.floor(offset / unit) % lanes);
+    return b.op(Op.and, this.count({ offset, terms: partial }, unit), b.uint(lanes - 1));
+  }
+
+  private cell(address: Address): Inst {
+    const { b, words } = this;
+    if (words.space !== 'uniform') return b.access(words, this.count(address, 4));
+    return b.access(b.access(words, this.count(address, 16)), this.lane(address, 4, 4));
+  }
+
+  private read(type: ScalarType, address: Address): Inst {
+    const { b } = this;
+    const cell = this.cell(address);
+    const word = cell.pointee.kind === 'atomic' ? b.op(Op.atomicLoad, cell) : b.load(cell);
+    if (type === F16) return b.extract(b.bitcast(word, HALVES), this.lane(address, 2, 2));
+    return type === BOOL ? b.convert(word, BOOL) : b.bitcast(word, type);
+  }
+
+  private write(value: Inst, address: Address): void {
+    const { b } = this;
+    const cell = this.cell(address);
+    if (value.type === F16) {
+      // Another invocation may be writing the other half of the word.
+      const shift = b.op(Op.mul, this.lane(address, 2, 2), b.uint(16));
+      const bits = b.bitcast(b.construct(HALVES, [value, b.number(F16, 0)]), U32);
+      b.op(Op.atomicAnd, cell, b.op(Op.not, b.op(Op.shl, b.uint(0xffff), shift)));
+      b.op(Op.atomicOr, cell, b.op(Op.shl, bits, shift));
+      return;
+    }
+    const word = value.type === BOOL ? b.convert(value, U32) : b.bitcast(value, U32);
+    b.op(cell.pointee.kind === 'atomic' ? Op.atomicStore : Op.store, cell, word);
+  }
+}

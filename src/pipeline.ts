@@ -1,0 +1,129 @@
+/** The one place that orders the passes. It knows no source language and no target, only capabilities. */
+import type { Module } from './ir/module.js';
+import { assignBindings } from './link/assign-bindings.js';
+import { assignLocations } from './link/assign-locations.js';
+import { checkProgram, inStageOrder } from './link/check-program.js';
+import { adaptCoordinates } from './lower/interface/adapt-coordinates.js';
+import { applyFixedFunction } from './lower/interface/apply-fixed-function.js';
+import { fitVaryings } from './lower/interface/fit-varyings.js';
+import { lowerBuiltins } from './lower/interface/lower-builtins.js';
+import { lowerDrawParameters } from './lower/interface/lower-draw-parameters.js';
+import { lowerInterpolation } from './lower/interface/lower-interpolation.js';
+import { mergeComponents } from './lower/interface/merge-components.js';
+import { numberSubgroups } from './lower/interface/number-subgroups.js';
+import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
+import { splitVaryings } from './lower/interface/split-varyings.js';
+import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
+import { leaveSsa } from './lower/leave-ssa.js';
+import { legalizeExits } from './lower/legalize-exits.js';
+import { lowerOperations } from './lower/lower-operations.js';
+import { proveBarrierUniformity } from './lower/prove-barrier-uniformity.js';
+import { checkStage, checkSupport } from './lower/resources/check-support.js';
+import { freezeOverrides } from './lower/resources/freeze-overrides.js';
+import { gatherCounters } from './lower/resources/gather-counters.js';
+import { gatherUniforms } from './lower/resources/gather-uniforms.js';
+import { lowerCompareExchange } from './lower/resources/lower-compare-exchange.js';
+import { lowerImageOperands } from './lower/resources/lower-image-operands.js';
+import { lowerPushConstants } from './lower/resources/lower-push-constants.js';
+import { reshapeImages } from './lower/resources/reshape-images.js';
+import { restrictAccess } from './lower/resources/restrict-access.js';
+import { splitResourceArrays } from './lower/resources/split-resource-arrays.js';
+import { splitSamplers } from './lower/resources/split-samplers.js';
+import { typeComparisons } from './lower/resources/type-comparisons.js';
+import { typeMemory } from './lower/resources/type-memory.js';
+import { shieldConstants } from './lower/shield-constants.js';
+import { eliminateDeadCode } from './opt/eliminate-dead-code.js';
+import { inlineFunctions } from './opt/inline-functions.js';
+import { localizeGlobals } from './opt/localize-globals.js';
+import { promoteVariables } from './opt/promote-variables.js';
+import { propagatePrecise } from './opt/propagate-precise.js';
+import { simplify } from './opt/simplify.js';
+import { splitAggregates } from './opt/split-aggregates.js';
+import { noteInterface, reflectProgram } from './reflect/reflect.js';
+import type { Reflection } from './reflect/reflection.js';
+import type { Capability } from './target/capabilities.js';
+import type { Context, Pass, ProgramPass } from './target/context.js';
+
+/** A pass, and when it runs: always, when optimizing, or when the target lacks a capability. */
+type Step = readonly [name: string, pass: Pass | { joint: ProgramPass }, when?: 'optimize' | Capability];
+
+/** These go by what the author wrote, which the optimizer would blur. */
+const PREPARE: readonly Step[] = [
+  ['check-program', { joint: checkProgram }],
+  ['check-stage', checkStage],
+  ['freeze-overrides', freezeOverrides, 'specializedTypes'],
+  ['split-resource-arrays', splitResourceArrays, 'resourceArrays'],
+  ['apply-fixed-function', applyFixedFunction],
+  ['adapt-coordinates', { joint: adaptCoordinates }],
+  ['propagate-precise', propagatePrecise],
+];
+
+const OPTIMIZE: readonly Step[] = [
+  ['inline-functions', inlineFunctions, 'optimize'],
+  ['localize-globals', localizeGlobals, 'optimize'],
+  ['split-aggregates', splitAggregates, 'optimize'],
+  ['promote-variables', promoteVariables, 'optimize'],
+  ['simplify', simplify, 'optimize'],
+  ['eliminate-dead-code', eliminateDeadCode, 'optimize'],
+];
+
+/** These settle the interface, which reflection then notes while it still has the author's types. */
+const LINK: readonly Step[] = [
+  ['lower-draw-parameters', lowerDrawParameters, 'drawParameters'],
+  ['gather-uniforms', { joint: gatherUniforms }, 'looseUniforms'],
+  ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
+  ['split-samplers', splitSamplers, 'combinedSamplers'],
+  ['type-comparisons', typeComparisons, 'untypedComparison'],
+  ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
+  ['number-subgroups', numberSubgroups, 'subgroupIds'],
+  ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
+  ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
+  ['split-varyings', splitVaryings, 'interfaceVariables'],
+  ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
+];
+
+const LOWER: readonly Step[] = [
+  ['assign-bindings', { joint: assignBindings }, 'implicitBindings'],
+  ['merge-components', { joint: mergeComponents }, 'interfaceVariables'],
+  ['lower-push-constants', lowerPushConstants, 'pushConstants'],
+  ['restrict-access', restrictAccess, 'unrestrictedAccess'],
+  ['type-memory', typeMemory, 'untypedMemory'],
+  ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
+  ['reshape-images', reshapeImages, 'allImageShapes'],
+  ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
+  ['lower-operations', lowerOperations],
+  ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
+];
+
+/** These give code the shape that the target's language asks for. The optimizer would undo them, so they come last. */
+const FINISH: readonly Step[] = [
+  ['remove-unused-inputs', removeUnusedInputs, 'interfaceVariables'],
+  ['check-support', checkSupport],
+  ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
+  ['shield-constants', shieldConstants, 'lenientConstants'],
+  ['leave-ssa', leaveSsa, 'mergedValues'],
+  ['legalize-exits', legalizeExits, 'multiLevelExits'],
+];
+
+function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {
+  for (const [name, pass, when] of steps) {
+    if (when === 'optimize' ? !context.optimize : when && context.capabilities[when]) continue;
+    if ('joint' in pass) pass.joint(modules, context);
+    else for (const module of modules) pass(module, context);
+    context.diagnostics.throwIfFailed();
+    for (const module of modules) context.afterPass?.(name, module);
+  }
+}
+
+/**
+ * Takes a front end's modules, one shader or the stages of a program, to ones that the target's back end can print.
+ * Gives the reflection of each.
+ */
+export function runPipeline(modules: readonly Module[], context: Context): Reflection[] {
+  const stages = inStageOrder(modules);
+  const overrides = modules.map((module) => [...module.overrides.keys()]);
+  run([...PREPARE, ...OPTIMIZE, ...LINK], stages, context);
+  const declared = modules.map((module, i) => noteInterface(module, overrides[i]));
+  run([...LOWER, ...OPTIMIZE, ...FINISH], stages, context);
+  return reflectProgram(declared);
+}

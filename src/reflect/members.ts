@@ -1,0 +1,52 @@
+/** A block's type and layout as reflection states them. */
+import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
+import type { Member, StructType, Type } from '../ir/types.js';
+import { isZeroValue, partsOf, type Scalar, type Value } from '../ir/values.js';
+import { glslTypeName } from '../target/type-names.js';
+import type { BlockMember, JsonScalar } from './reflection.js';
+
+export function jsonScalar(x: Scalar): JsonScalar {
+  return typeof x === 'boolean' || Number.isFinite(x) ? (x as number | boolean) : String(x);
+}
+
+function scalarsOf(value: Value): JsonScalar[] {
+  return typeof value === 'object' ? value.flatMap(scalarsOf) : [jsonScalar(value)];
+}
+
+export function describeMembers(block: StructType, layout: Layout, initial?: Value): BlockMember[] {
+  return block.members.map((member, i) => {
+    const placed = partLayout(layout, i);
+    const described = describeMember(member, placed.offset, placed.layout);
+    const value = initial && partsOf(initial)[i];
+    if (value !== undefined && !isZeroValue(value)) described.default = scalarsOf(value);
+    return described;
+  });
+}
+
+function describeMember(member: Member, offset: number, whole: Layout): BlockMember {
+  const array: BlockMember['array'] = [];
+  let { type } = member;
+  let layout = whole;
+  for (; type.kind === 'array'; type = type.element) {
+    array.push({ length: type.length, stride: layout.stride });
+    layout = layout.element as Layout;
+  }
+  const described: BlockMember = { name: member.name, type: glslTypeName(type), offset, size: whole.size };
+  if (array.length > 0) described.array = array;
+  if (type.kind === 'struct') described.members = describeMembers(type, layout);
+  if (type.kind === 'matrix') {
+    const { vectorStride, rowMajor } = matrixOrder(layout);
+    Object.assign(described, { matrixStride: vectorStride, rowMajor });
+  }
+  if (member.location !== undefined) described.location = member.location;
+  return described;
+}
+
+/** The least that a buffer may hold: an array whose length the buffer decides counts as one element. */
+export function minimumSize(type: Type, layout: Layout): number {
+  if (type.kind === 'array' && type.length === 0) return layout.stride;
+  if (type.kind !== 'struct') return layout.size;
+  const last = partLayout(layout, type.members.length - 1);
+  const end = last.offset + minimumSize(type.members[type.members.length - 1].type, last.layout);
+  return Math.max(layout.size, end);
+}

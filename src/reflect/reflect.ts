@@ -1,0 +1,168 @@
+/**
+ * Makes a `Reflection` in two steps. The names and types that the author wrote are noted before lowering replaces them;
+ * what is bound where, and what the code still uses, is read from the final modules.
+ */
+import type { Decorations } from '../ir/interface.js';
+import { alignUp, type Layout } from '../ir/layout.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { type ImageType, imageOf, type Override, type Type } from '../ir/types.js';
+import type { Value } from '../ir/values.js';
+import { requiredFeatures } from '../target/features.js';
+import { storageFormat } from '../target/formats.js';
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+import { firstLane, slotsOf, varyingsOf } from '../target/slots.js';
+import { glslTypeName } from '../target/type-names.js';
+import { describeMembers, jsonScalar, minimumSize } from './members.js';
+import type { Binding, BindingPoint, BufferBinding, Reflection, StageVariable, ViewDimension } from './reflection.js';
+import { findUsage, type Usage } from './usage.js';
+
+/** A resource before lowering. Passes change a variable in place, so `variable` is also what it has become. */
+interface DeclaredResource {
+  readonly variable: Variable;
+  readonly kind: ResourceKind;
+  readonly type: Type;
+  readonly decorations: Readonly<Decorations>;
+  readonly initial: Value | undefined;
+}
+
+export interface DeclaredInterface {
+  readonly module: Module;
+  readonly overrides: readonly Override[];
+  readonly resources: readonly DeclaredResource[];
+  readonly inputs: readonly StageVariable[];
+  readonly outputs: readonly StageVariable[];
+}
+
+/** `overrides` are the specialization constants that were open at the start. */
+export function noteInterface(module: Module, overrides: readonly Override[]): DeclaredInterface {
+  const resources: DeclaredResource[] = [];
+  for (const variable of module.variables) {
+    const kind = resourceKind(variable);
+    const { type, decorations, initializer } = variable;
+    if (kind) resources.push({ variable, kind, type, decorations: { ...decorations }, initial: initializer?.value });
+  }
+  return {
+    module,
+    overrides,
+    resources,
+    inputs: noteVaryings(module, 'input'),
+    outputs: noteVaryings(module, 'output'),
+  };
+}
+
+function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[] {
+  const described = varyingsOf(module, space).flatMap((variable) =>
+    slotsOf(variable, module.stage).map(({ name, type, location, component, interpolation, sampling }) => ({
+      name,
+      type: glslTypeName(type),
+      ...(location !== undefined && { location }),
+      ...(component && { component }),
+      ...(variable.decorations.index !== undefined && { index: variable.decorations.index }),
+      ...(interpolation && interpolation !== 'smooth' && { interpolation }),
+      ...(sampling && { sampling }),
+      used: true,
+    })),
+  );
+  return described.sort((a, b) => firstLane(a) - firstLane(b));
+}
+
+export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection[] {
+  const usage = findUsage(stages.map(({ module }) => module));
+  return stages.map(({ module, overrides, resources, inputs, outputs }) => {
+    const read = varyingsOf(module, 'input').filter((input) => usage.variables.has(input));
+    const locations = new Set(read.flatMap((input) => slotsOf(input, module.stage).map(({ location }) => location)));
+    const size = module.modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value)));
+    return {
+      version: 1,
+      stage: module.stage,
+      entryPoint: 'main',
+      inputs: inputs.map((input) => ({ ...input, used: locations.has(input.location) })),
+      outputs: [...outputs],
+      bindings: describeBindings(resources, usage),
+      ...(module.stage === 'compute' && { workgroupSize: [size?.[0] ?? 1, size?.[1] ?? 1, size?.[2] ?? 1] }),
+      overrides: overrides.map((override) => ({
+        name: override.name,
+        id: override.specId as number,
+        type: glslTypeName(override.type),
+        default: jsonScalar(override.value),
+        overridable: module.overrides.has(override),
+      })),
+      features: requiredFeatures(module),
+    };
+  });
+}
+
+function describeBindings(resources: readonly DeclaredResource[], usage: Usage): Binding[] {
+  const byName = new Map(resources.map((resource) => [resource.variable.name, resource]));
+  const combined = new Set(resources.map(({ variable }) => pairedImageName(variable)));
+  const bindings = resources.flatMap((resource): Binding[] => {
+    const { variable, kind, type } = resource;
+    const { set = 0, binding } = variable.decorations;
+    // A target that takes arrays of resources as they are has no one binding to report for them.
+    if (binding === undefined || type.kind === 'array') return [];
+    const imageName = pairedImageName(variable);
+    const declaredBinding = (imageName === undefined ? resource : byName.get(imageName))?.decorations.binding;
+    const point: BindingPoint = {
+      name: imageName ?? interfaceName(variable),
+      group: set,
+      binding,
+      ...(declaredBinding !== undefined && { declaredBinding }),
+      used: usage.variables.has(variable),
+    };
+    if (type.kind === 'image') return [describeImage(point, type, combined.has(variable.name), variable, usage)];
+    if (type.kind !== 'sampler') return [describeBuffer(point, kind as BufferBinding['kind'], resource)];
+    const filtering = usage.unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
+    return [{ kind: 'sampler', ...point, sampler: { type: type.comparison ? 'comparison' : filtering } }];
+  });
+  return bindings.sort((a, b) => a.group - b.group || a.binding - b.binding);
+}
+
+function describeBuffer(point: BindingPoint, kind: BufferBinding['kind'], resource: DeclaredResource): Binding {
+  const { variable, type, decorations, initial } = resource;
+  const layout = decorations.layout as Layout;
+  const lowered = variable.decorations.layout as Layout;
+  const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(variable.type, lowered), lowered.align));
+  const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
+  return {
+    kind,
+    ...point,
+    ...(decorations.block && !decorations.anonymous && { instance: variable.name }),
+    size: layout.size,
+    members: type.kind === 'struct' ? describeMembers(type, layout, initial) : [],
+    buffer: { type: variable.space === 'storage' ? access : 'uniform', minBindingSize: alignUp(least, 4) },
+  };
+}
+
+/** Shapes that WebGPU lacks are bound as 2D textures, and a cube that is written as an array of its faces. */
+function viewDimension({ dim, arrayed, usage }: ImageType): ViewDimension {
+  if (dim === '3d') return dim;
+  if (dim === 'cube' && usage !== 'storage') return arrayed ? 'cube-array' : 'cube';
+  return arrayed || dim === 'cube' ? '2d-array' : '2d';
+}
+
+function describeImage(
+  point: BindingPoint,
+  image: ImageType,
+  combined: boolean,
+  variable: Variable,
+  usage: Usage,
+): Binding {
+  const { decorations } = variable;
+  const type = glslTypeName(combined ? imageOf({ ...image, usage: 'combined' }) : image);
+  const view = viewDimension(image);
+  if (image.usage === 'storage') {
+    const access = decorations.readonly ? 'read-only' : decorations.writeonly ? 'write-only' : 'read-write';
+    const format = storageFormat(image.format)?.name ?? '';
+    return { kind: 'storage-texture', ...point, type, storageTexture: { access, format, viewDimension: view } };
+  }
+  const fetchedOnly = image.multisampled || (point.used && !usage.sampled.has(bindingKey(decorations)));
+  const float = image.depth ? 'depth' : fetchedOnly ? 'unfilterable-float' : 'float';
+  const sampleType = image.texel.class === 'float' ? float : image.texel.class === 'int' ? 'sint' : 'uint';
+  return {
+    kind: 'texture',
+    ...point,
+    type,
+    texture: { sampleType, viewDimension: view, multisampled: image.multisampled },
+  };
+}

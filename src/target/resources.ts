@@ -1,0 +1,46 @@
+/** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
+import type { Variable } from '../ir/nodes.js';
+
+/** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
+export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';
+/** Followed by their binding, the block that gathers atomic counters. */
+export const COUNTER_BLOCK = 'gl_AtomicCounters';
+/** Follows the name of a combined image in that of its sampler. An image has no members, so no uniform is called so. */
+export const SAMPLER_SUFFIX = '.sampler';
+
+export type ResourceKind =
+  | 'uniforms'
+  | 'push-constants'
+  | 'uniform-block'
+  | 'storage-block'
+  | 'atomic-counters'
+  | 'texture'
+  | 'sampler'
+  | 'storage-texture';
+
+/** Undefined for a variable that takes no binding of its own, as it stands. */
+export function resourceKind({ space, type, decorations }: Variable): ResourceKind | undefined {
+  if (space === 'push') return 'push-constants';
+  if (space === 'storage') return decorations.block?.startsWith(COUNTER_BLOCK) ? 'atomic-counters' : 'storage-block';
+  if (space !== 'uniform') return undefined;
+  if (decorations.layout) return decorations.block === LOOSE_BLOCK ? 'uniforms' : 'uniform-block';
+  let element = type;
+  while (element.kind === 'array') element = element.element;
+  if (element.kind === 'image') return element.usage === 'storage' ? 'storage-texture' : 'texture';
+  return element.kind === 'sampler' ? 'sampler' : undefined;
+}
+
+/** The name by which stages and the API know a variable: a block's instance name is private to its shader. */
+export function interfaceName(variable: Variable): string {
+  return variable.decorations.block ?? variable.name;
+}
+
+/** The name of the image that a sampler was split from; undefined for any other variable. */
+export function pairedImageName({ name, type }: Variable): string | undefined {
+  return type.kind === 'sampler' && name.endsWith(SAMPLER_SUFFIX) ? name.slice(0, -SAMPLER_SUFFIX.length) : undefined;
+}
+
+/** Equal for the variables that are bound at one place. */
+export function bindingKey({ set = 0, binding }: { set?: number; binding?: number }): string {
+  return `${set}:${binding}`;
+}

@@ -1,0 +1,68 @@
+/** How inputs and outputs fill locations: each scalar or vector in them takes one, or two if it is over 16 bytes. */
+import type { Stage } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { isLaneType, type LaneType, partCount, partType, type Type, type Varying } from '../ir/types.js';
+import { interfaceName } from './resources.js';
+
+/** A scalar or vector within an input or output, with the qualifiers that apply to it. */
+export interface Slot extends Varying {
+  readonly name: string;
+  readonly type: LaneType;
+  /** The indices that lead to it, after the index of the vertex if there is one. */
+  readonly path: readonly number[];
+}
+
+/** The inputs or outputs that are not built in. */
+export function varyingsOf(module: Module, space: 'input' | 'output'): Variable[] {
+  return module.variables.filter((variable) => variable.space === space && !variable.decorations.builtin);
+}
+
+/** Geometry and tessellation shaders see most variables as arrays, with an element for each vertex. */
+export function typePerVertex({ type, space, decorations }: Variable, stage: Stage): Type {
+  const arrayed = stage === 'tess_control' || (space === 'input' && ['geometry', 'tess_evaluation'].includes(stage));
+  return arrayed && !decorations.patch && type.kind === 'array' ? type.element : type;
+}
+
+export function locationCount(type: Type): number {
+  if (isLaneType(type)) return type.scalar.bits * type.length > 128 ? 2 : 1;
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + locationCount(member.type), 0);
+  return partCount(type) * locationCount(partType(type, 0));
+}
+
+function qualified(outer: Varying, inner: Varying): Varying {
+  return {
+    component: inner.component ?? outer.component,
+    interpolation: inner.interpolation ?? outer.interpolation,
+    sampling: inner.sampling ?? outer.sampling,
+    invariant: inner.invariant ?? outer.invariant,
+    patch: inner.patch ?? outer.patch,
+  };
+}
+
+export function slotsOf(variable: Variable, stage: Stage): Slot[] {
+  const { decorations } = variable;
+  const slots: Slot[] = [];
+  let location = decorations.location;
+  const visit = (type: Type, name: string, path: number[], qualifiers: Varying): void => {
+    if (isLaneType(type)) {
+      slots.push({ ...qualifiers, location, name, type, path });
+      if (location !== undefined) location += locationCount(type);
+    } else if (type.kind === 'struct') {
+      for (const [i, member] of type.members.entries()) {
+        location = member.location ?? location;
+        visit(member.type, name ? `${name}.${member.name}` : member.name, [...path, i], qualified(qualifiers, member));
+      }
+    } else {
+      for (let i = 0; i < partCount(type); i++) visit(partType(type, i), `${name}[${i}]`, [...path, i], qualifiers);
+    }
+  };
+  const name = decorations.anonymous ? '' : interfaceName(variable);
+  visit(typePerVertex(variable, stage), name, [], qualified({}, decorations));
+  return slots;
+}
+
+/** Counts lanes through all locations, four to each. */
+export function firstLane({ location = 0, component = 0 }: Varying): number {
+  return 4 * location + component;
+}
