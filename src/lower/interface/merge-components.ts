@@ -11,6 +11,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
 import { firstLane, varyingsOf } from '../../target/slots.js';
+import { removeUnusedInputs } from './remove-unused-inputs.js';
 import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
 
 /** A second blend source counts as a location of its own. */
@@ -32,7 +33,13 @@ function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
   return locations;
 }
 
+function sharesLocations(module: Module): boolean {
+  return [...byLocation(varyingsOf(module, 'input')).values()].some((parts) => parts.length > 1);
+}
+
 export function mergeComponents(modules: readonly Module[]): void {
+  // OpenGL lets attributes of any types share a location, if only one of them is read.
+  if (modules[0].stage === 'vertex' && sharesLocations(modules[0])) removeUnusedInputs(modules[0]);
   const sides = modules.flatMap((module) =>
     (['input', 'output'] as const).map((space) => ({
       module,

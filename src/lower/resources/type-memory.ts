@@ -47,11 +47,14 @@ export function typeMemory(module: Module, context: Context): void {
   inlineTaking(module, context, pointsInto('uniform', 'storage', 'workgroup'));
   const uses = variableUses(module);
   const buffers = new Map<string | Variable, Variable[]>();
+  // Left in, a variable that keeps its layout could give a struct a second one.
+  const dropped = new Set<Variable>();
   for (const variable of variables) {
     // Reflection has taken the default values of uniforms, which are for the application to upload.
     variable.initializer = null;
     const key = variable.decorations.binding === undefined ? variable : bindingKey(variable.decorations);
     if (uses.has(variable)) buffers.set(key, [...(buffers.get(key) ?? []), variable]);
+    else dropped.add(variable);
   }
 
   const b = new Builder(module);
@@ -67,7 +70,9 @@ export function typeMemory(module: Module, context: Context): void {
     const stored = views.length === 1 ? types.ofVariable(type, layout, space, paths) : undefined;
     if (!stored) {
       viewAsWords(b, views, atomics.length > 0, places, context);
+      for (const view of views.slice(1)) dropped.add(view);
     } else if (stored === ABSENT) {
+      dropped.add(variable);
       places.set(pointer, absentPlace(b, type));
     } else {
       retype(pointer, space, stored.type);
@@ -77,9 +82,10 @@ export function typeMemory(module: Module, context: Context): void {
     }
   }
   if (places.size > 0) redirect(b, places, context);
+  module.variables = module.variables.filter((variable) => !dropped.has(variable));
 }
 
-/** The first of the views becomes the array of words, and the others go unused. */
+/** The first of the views becomes the array of words. */
 function viewAsWords(
   b: Builder,
   views: readonly Variable[],

@@ -69,13 +69,13 @@ export class WordBuffer {
   /** The address in units of `unit` bytes, rounded down. */
   private count({ offset, terms }: Address, unit: number): Inst {
     const { b } = this;
-    if (terms.some(({ stride }) => stride % unit !== 0)) {
-      return b.op(Op.div, this.count({ offset, terms }, unit / 2), b.uint(2));
-    }
-    return terms.reduce(
-      (sum, { index, stride }) => b.op(Op.add, b.op(Op.mul, b.convert(index, U32), b.uint(stride / unit)), sum),
-      b.uint(Math.floor(offset / unit)),
+    let grain = unit;
+    while (terms.some(({ stride }) => stride % grain !== 0)) grain /= 2;
+    const grains = terms.reduce(
+      (sum, { index, stride }) => b.op(Op.add, b.op(Op.mul, b.convert(index, U32), b.uint(stride / grain)), sum),
+      b.uint(Math.floor(offset / grain)),
     );
+    return grain === unit ? grains : b.op(Op.div, grains, b.uint(unit / grain));
   }
 
   /** Which of the `lanes` parts, each of `unit` bytes, of a larger unit the address falls on. */
