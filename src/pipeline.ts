@@ -17,7 +17,9 @@ import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
 import { lowerOperations } from './lower/lower-operations.js';
+import { mergeFences } from './lower/merge-fences.js';
 import { proveBarrierUniformity } from './lower/prove-barrier-uniformity.js';
+import { removePrints } from './lower/remove-prints.js';
 import { checkStage, checkSupport } from './lower/resources/check-support.js';
 import { freezeOverrides } from './lower/resources/freeze-overrides.js';
 import { gatherCounters } from './lower/resources/gather-counters.js';
@@ -69,6 +71,8 @@ const OPTIMIZE: readonly Step[] = [
 
 /** These settle the interface, which reflection then notes while it still has the author's types. */
 const LINK: readonly Step[] = [
+  ['remove-prints', removePrints, 'debugPrint'],
+  ['lower-operations', lowerOperations],
   ['lower-draw-parameters', lowerDrawParameters, 'drawParameters'],
   ['gather-uniforms', { joint: gatherUniforms }, 'looseUniforms'],
   ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
@@ -91,7 +95,7 @@ const LOWER: readonly Step[] = [
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
   ['reshape-images', reshapeImages, 'allImageShapes'],
   ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
-  ['lower-operations', lowerOperations],
+  ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
 ];
 

@@ -47,7 +47,10 @@ export class Cloner {
   /** Copies functions together, so that their calls to one another reach the copies. */
   copyFunctions(originals: readonly Func[]): Func[] {
     const copies = originals.map((fn) => this.module.addFunction(fn.name, fn.returnType, fn.span));
-    for (const [i, fn] of originals.entries()) this.functions.set(fn, copies[i]);
+    for (const [i, fn] of originals.entries()) {
+      copies[i].isRoutine = fn.isRoutine;
+      this.functions.set(fn, copies[i]);
+    }
     for (const [i, fn] of originals.entries()) this.copyRegion(fn.body, copies[i].body);
     return copies;
   }

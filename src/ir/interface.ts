@@ -80,6 +80,8 @@ export interface Decorations extends Varying {
 
 /** What a shader declares of its stage as a whole. */
 export interface Modes {
+  /** The version of GLSL that it was written in, on which the rules for linking depend. */
+  glsl?: { version: number; es: boolean };
   workgroupSize?: (number | Override)[];
   earlyFragmentTests?: boolean;
   depth?: 'any' | 'greater' | 'less' | 'unchanged';

@@ -170,6 +170,8 @@ export class Region {
 
 export class Func {
   readonly body = new Region(null);
+  /** A lowering made it so that long code stands once, under a name. It is only inlined when everything is. */
+  isRoutine = false;
 
   constructor(
     /** A hint, as every name is: overloads share one. */

@@ -40,7 +40,7 @@ export function inlineFunctions(module: Module, { inline }: Context): void {
     const nesting = depth + depthOf(call);
     if (inline === 'all') return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
     const worthwhile = calls === 1 || (depth === 0 && operations <= TINY && growth <= LIMITS.inlineGrowth);
-    return worthwhile && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
+    return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
   });
 }
 

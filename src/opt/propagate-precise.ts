@@ -8,15 +8,14 @@
 import type { Module } from '../ir/module.js';
 import { Flag, type Func, type Inst, isJump, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { someInst, walkModule } from '../ir/walk.js';
+import { walk, walkModule } from '../ir/walk.js';
 
 export function propagatePrecise(module: Module): void {
   const work = module.variables.map((variable) => variable.pointer).filter(isPrecise);
   for (const fn of module.functions) {
     work.push(...fn.params.filter(isPrecise));
-    someInst(fn.body, (inst) => {
+    walk(fn.body, (inst) => {
       if (isPrecise(inst) || testsForNan(inst)) work.push(inst);
-      return false;
     });
   }
   if (work.length === 0) return;

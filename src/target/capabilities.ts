@@ -27,6 +27,13 @@ export interface Capabilities {
   /** `addCarry` and `subBorrow`. */
   carry: boolean;
   mulHigh: boolean;
+  /** Derivatives of 16-bit floats. */
+  halfDerivatives: boolean;
+  /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from a lane that is not constant. */
+  allSubgroupOperations: boolean;
+  /** Memory barriers at which nobody waits, and subgroup barriers. */
+  fences: boolean;
+  debugPrint: boolean;
 
   // Types and stages
   int8: boolean;

@@ -15,6 +15,10 @@ export const WGSL: Readonly<Capabilities> = {
   outerProduct: false,
   carry: false,
   mulHigh: false,
+  halfDerivatives: false,
+  allSubgroupOperations: false,
+  fences: false,
+  debugPrint: false,
 
   int8: false,
   int16: false,

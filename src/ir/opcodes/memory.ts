@@ -43,6 +43,10 @@ function exchangeResult(scalar: ScalarType): StructType {
 
 const EXCHANGE_RESULTS = [exchangeResult(I32), exchangeResult(U32)];
 
+export function isExchangeResult(type: Type): boolean {
+  return EXCHANGE_RESULTS.some((result) => result === type);
+}
+
 export const MEMORY = {
   [Op.var]: {
     accepts: (operands, result) => operands.length === 0 && isPointer(result) && result.space === 'function',

@@ -1,0 +1,70 @@
+/** Expression text that knows how tightly it binds. */
+
+export enum Binding {
+  primary,
+  unary,
+  product,
+  sum,
+  shift,
+  comparison,
+  bitAnd,
+  bitXor,
+  bitOr,
+  and,
+  or,
+}
+
+export interface Expression {
+  readonly text: string;
+  readonly binding: Binding;
+}
+
+export function primary(text: string): Expression {
+  return { text, binding: Binding.primary };
+}
+
+/** The text, in parentheses unless it binds at least as tightly as `loosest`. */
+export function within(loosest: Binding, { text, binding }: Expression): string {
+  return binding <= loosest ? text : `(${text})`;
+}
+
+export function prefix(operator: string, operand: Expression): Expression {
+  return { text: operator + within(Binding.primary, operand), binding: Binding.unary };
+}
+
+export function postfix(operand: Expression, suffix: string): Expression {
+  return primary(within(Binding.primary, operand) + suffix);
+}
+
+/** The loosest operand that each kind of operator takes bare. Bit operators mix with nothing: WGSL's rule, and good style. */
+function loosestOperand(binding: Binding): Binding {
+  if (binding >= Binding.and) return Binding.comparison;
+  if (binding === Binding.comparison) return Binding.sum;
+  return binding === Binding.sum ? Binding.product : Binding.unary;
+}
+
+export function infix(left: Expression, operator: string, right: Expression, binding: Binding): Expression {
+  const loosest = loosestOperand(binding);
+  const chains = left.binding === binding && binding !== Binding.shift && binding !== Binding.comparison;
+  return { text: `${chains ? left.text : within(loosest, left)} ${operator} ${within(loosest, right)}`, binding };
+}
+
+/** `f(a < b, c > d)` would read as a template in WGSL, so only the last argument may be a bare comparison. */
+export function call(name: string, args: readonly Expression[]): Expression {
+  let text = '';
+  for (let i = 0; i < args.length; i++) {
+    const last = i === args.length - 1;
+    const risky = !last && args[i].binding >= Binding.comparison && args[i].text.includes(' < ');
+    text += (risky ? `(${args[i].text})` : args[i].text) + (last ? '' : ', ');
+  }
+  return primary(`${name}(${text})`);
+}
+
+/** The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. */
+export function shortestDecimal(x: number, round: (x: number) => number): string {
+  if (Number.isInteger(x) && Math.abs(x) < 1e7) return Object.is(x, -0) ? '-0.0' : `${x}.0`;
+  let digits = 1;
+  while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
+  const text = `${Number(x.toPrecision(digits))}`;
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}

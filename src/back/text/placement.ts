@@ -1,0 +1,244 @@
+/**
+ * Decides which values are printed where they are used, and which get a `let`.
+ *
+ * Printing a value in place moves it down to the statement that finally holds its text. A walk from the end knows that
+ * statement, and the nearest write, read and construct still ahead, so it can tell whether the move changes anything.
+ * Names and swizzles of names cost nothing and are repeated at every use; anything else is printed once.
+ */
+import { effectsOf, functionsWithSideEffects } from '../../analysis/effects.js';
+import { shortCircuitArm } from '../../analysis/short-circuit.js';
+import type { Module } from '../../ir/module.js';
+import { type Func, type Inst, type Region, rootOf } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { Effect } from '../../ir/opcodes/info.js';
+import { BOOL, isHandle, VOID } from '../../ir/types.js';
+import { countUses } from '../../ir/walk.js';
+
+/** An expression is cut at about this many operations, for its readers and for the nesting limits of targets. */
+const LARGEST_EXPRESSION = 24;
+const NEVER = 0x7fffffff;
+
+enum Use {
+  /** From another region than its own. */
+  elsewhere = 1,
+  /** On the right of `&&` or `||`, where it may not be evaluated. */
+  guarded = 2,
+}
+
+export class Placement {
+  // All by id. Positions count instructions through the module.
+  private readonly position: Int32Array;
+  /** Of a construct: the position of its last instruction. */
+  private readonly end: Int32Array;
+  /** The last position at which the value's text is evaluated. */
+  private readonly horizon: Int32Array;
+  /** How often its text is needed. */
+  private readonly copies: Int32Array;
+  private readonly use: Uint8Array;
+  private readonly size: Uint8Array;
+  private readonly inline: Uint8Array;
+  /** Of a variable: the nearest position ahead that stores to it, and that loads from it. */
+  private readonly nextStore: Int32Array;
+  private readonly nextLoad: Int32Array;
+  private readonly effectful: Set<Func>;
+  private count = 0;
+  /** The nearest positions ahead of each kind. A clobber may write any global. */
+  private ahead = {
+    clobber: NEVER,
+    bufferWrite: NEVER,
+    globalWrite: NEVER,
+    write: NEVER,
+    globalRead: NEVER,
+    read: NEVER,
+    construct: NEVER,
+  };
+
+  constructor(module: Module) {
+    const { idBound } = module;
+    [this.position, this.end, this.horizon, this.copies] = [0, 1, 2, 3].map(() => new Int32Array(idBound));
+    [this.use, this.size, this.inline] = [0, 1, 2].map(() => new Uint8Array(idBound));
+    [this.nextStore, this.nextLoad] = [0, 1].map(() => new Int32Array(idBound).fill(NEVER));
+    this.effectful = functionsWithSideEffects(module);
+    for (const fn of module.functions) {
+      countUses(fn);
+      this.measure(fn.body);
+    }
+    for (const fn of module.functions.toReversed()) this.place(fn.body);
+  }
+
+  /** For `a && b`, ask of the `if`. */
+  isInPlace(value: Inst): boolean {
+    return this.inline[value.id] === 1;
+  }
+
+  isUsedAfter(value: Inst, construct: Inst): boolean {
+    return this.horizon[value.id] > this.end[construct.id];
+  }
+
+  private measure(region: Region): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      this.position[inst.id] = ++this.count;
+      let size = isFree(inst) ? 0 : 1;
+      for (const arg of inst.args) if (this.size[arg.id] <= LARGEST_EXPRESSION) size += this.size[arg.id];
+      // The author's names stay, unless they stand for next to nothing.
+      const standsAlone =
+        size > LARGEST_EXPRESSION || (inst.name !== '' && !inst.home && size > 0) || (inst.home && size > 1);
+      this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
+      for (const nested of inst.regions) this.measure(nested);
+      if (inst.regions.length > 0) this.end[inst.id] = this.count;
+    }
+  }
+
+  /** Says whether the region is no more than an expression and its terminator. */
+  private place(region: Region): boolean {
+    let isExpression = true;
+    for (let inst = region.last; inst; inst = inst.prev) {
+      const inPlace = inst.regions.length > 0 ? this.placeConstruct(inst) : this.placeOperation(inst);
+      if (inPlace) this.inline[inst.id] = 1;
+      else if (inst.next) isExpression = false;
+    }
+    return isExpression;
+  }
+
+  private placeConstruct(construct: Inst): boolean {
+    const { ahead } = this;
+    const isLogic = shortCircuitArm(construct) !== undefined;
+    const [result] = construct.results;
+    const { write, read, construct: nextConstruct } = ahead;
+    let inPlace = isLogic && result.name === '' && this.isUsedOnceHere(result) && !this.use[result.id];
+    for (let i = construct.regions.length - 1; i >= 0; i--) inPlace = this.place(construct.regions[i]) && inPlace;
+    if (inPlace)
+      inPlace = Math.min(write, nextConstruct, ahead.write < write ? read : NEVER) >= this.horizon[result.id];
+    if (!inPlace) ahead.construct = this.position[construct.id];
+    this.noteOperands(construct, false);
+    return inPlace;
+  }
+
+  private placeOperation(inst: Inst): boolean {
+    const effects = this.effects(inst);
+    const inPlace =
+      mustBeInPlace(inst) || (inst.type !== VOID && inst.op !== Op.var && this.canBeInPlace(inst, effects));
+    // Nothing lies between an operation with effects and its statement, so its operands are needed just where it is.
+    this.noteOperands(inst, inPlace && !(effects & Effect.writes));
+    if (effects & (Effect.reads | Effect.writes)) this.noteMemory(inst, effects);
+    return inPlace;
+  }
+
+  private effects(inst: Inst): Effect {
+    if (inst.op !== Op.call) return effectsOf(inst);
+    const writes = this.effectful.has(inst.callee) || inst.args.some((arg) => arg.type.kind === 'pointer');
+    return Effect.reads | Effect.convergent | (writes ? Effect.writes : Effect.none);
+  }
+
+  private isUsedOnceHere({ id }: Inst): boolean {
+    return this.copies[id] === 1 && !(this.use[id] & Use.elsewhere);
+  }
+
+  private canBeInPlace(inst: Inst, effects: Effect): boolean {
+    const { ahead } = this;
+    const horizon = this.horizon[inst.id];
+    if (inst.op === Op.opaque || inst.op === Op.atomicCompareExchangeWeak || this.copies[inst.id] === 0) return false;
+    if (effects & Effect.reads && this.nextOverwrite(inst) < horizon) return false;
+    if (isRepeatable(inst) && (inst.name === '' || inst.uses === 1)) return true;
+    if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
+    if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst)) return false;
+    if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
+    if (!(effects & Effect.writes)) return true;
+    const isReadAhead = (arg: Inst): boolean => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < horizon;
+    return Math.min(ahead.write, ahead.globalRead) >= horizon && !inst.args.some(isReadAhead);
+  }
+
+  /** The nearest position ahead that may change what `inst` reads. Buffers may alias one another. */
+  private nextOverwrite(inst: Inst): number {
+    if (inst.op !== Op.load) return this.ahead.globalWrite;
+    const root = rootOf(inst.args[0]);
+    if (root.space === 'function') return this.nextStore[root.id];
+    return Math.min(this.ahead.clobber, root.space === 'storage' ? this.ahead.bufferWrite : this.nextStore[root.id]);
+  }
+
+  private noteMemory(inst: Inst, effects: Effect): void {
+    const { ahead } = this;
+    const position = this.position[inst.id];
+    const isPlain = inst.op === Op.load || inst.op === Op.store;
+    for (const arg of inst.args) {
+      if (arg.type.kind !== 'pointer') continue;
+      if (effects & Effect.reads) this.nextLoad[rootOf(arg).id] = position;
+      if (effects & Effect.writes) this.nextStore[rootOf(arg).id] = position;
+    }
+    const isGlobal = !isPlain || inst.args[0].space !== 'function';
+    if (effects & Effect.reads) {
+      ahead.read = position;
+      if (isGlobal) ahead.globalRead = position;
+    }
+    if (effects & Effect.writes) {
+      ahead.write = position;
+      if (isGlobal) ahead.globalWrite = position;
+      if (!isPlain) ahead.clobber = position;
+      else if (inst.args[0].space === 'storage') ahead.bufferWrite = position;
+    }
+  }
+
+  /** `moved` says that `user` is evaluated where its own users are. */
+  private noteOperands(user: Inst, moved: boolean): void {
+    const horizon = moved ? this.horizon[user.id] : this.position[user.id];
+    const copies = moved ? this.copies[user.id] : 1;
+    const use = moved ? this.use[user.id] : 0;
+    const shortCircuits = (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
+    for (let i = 0; i < user.args.length; i++) {
+      const { id, parent } = user.args[i];
+      if (!parent) continue;
+      let last = horizon;
+      // A use in a loop comes round again, after all that the loop does.
+      for (let region = user.parent as Region; region !== parent && region.owner; ) {
+        if (region.owner.op === Op.loop) last = Math.max(last, this.end[region.owner.id]);
+        region = region.owner.parent as Region;
+      }
+      this.horizon[id] = Math.max(this.horizon[id], last);
+      this.copies[id] = Math.min(this.copies[id] + copies, 2);
+      this.use[id] |= use | (user.parent === parent ? 0 : Use.elsewhere) | (shortCircuits && i === 1 ? Use.guarded : 0);
+    }
+  }
+}
+
+/** Paths and handles cannot be given names. */
+function mustBeInPlace({ op, type }: Inst): boolean {
+  return op === Op.access || isHandle(type);
+}
+
+/** Whether it reads as part of a name. */
+function isFree({ op }: Inst): boolean {
+  return (
+    op === Op.access || op === Op.load || op === Op.swizzle || op === Op.extract || op === Op.splat || op === Op.var
+  );
+}
+
+/** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
+function isRepeatable(inst: Inst): boolean {
+  const [source] = inst.args;
+  if (inst.op === Op.load) return source.space !== 'storage' && source.space !== 'workgroup' && !isComputed(source);
+  if (!isFree(inst)) return false;
+  if (inst.op === Op.extract && inst.args[1].op !== Op.constant) return false;
+  return (
+    inst.op === Op.splat ||
+    !source.parent ||
+    source.uses > 1 ||
+    source.name !== '' ||
+    source.op <= Op.result ||
+    isRepeatable(source)
+  );
+}
+
+/** Whether a path has an index that is more than a name. */
+function isComputed(pointer: Inst): boolean {
+  for (let step = pointer; step.op === Op.access; step = step.args[0]) {
+    const index = step.args[1];
+    if (index.op > Op.result && index.op !== Op.load && index.uses === 1) return true;
+  }
+  return false;
+}
+
+/** `x = …` and `return …` need no second name for their value. */
+function isOnlyHandedOn(inst: Inst): boolean {
+  const user = inst.next as Inst;
+  return user.op === Op.return ? user.args[0] === inst : user.op === Op.store && user.args[1] === inst;
+}

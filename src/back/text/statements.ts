@@ -1,0 +1,117 @@
+/** Statements between the IR and the text: enough structure to recover `for`, `while` and `else if`. */
+import type { CaseLabels, Inst } from '../../ir/nodes.js';
+import type { Expression } from './expression.js';
+
+export type Statement = Simple | If | Switch | Loop;
+
+/** One line, without its semicolon. */
+export interface Simple {
+  readonly kind: 'declare' | 'assign' | 'other' | 'break' | 'continue' | 'return';
+  readonly text: string;
+  /** The variable that it declares or assigns to as a whole. */
+  readonly variable?: Inst;
+  /** It declares with a constant, and so may move past other statements. */
+  readonly isConstant?: boolean;
+}
+
+export interface If {
+  readonly kind: 'if';
+  readonly condition: Expression;
+  readonly negated: Expression;
+  readonly consequent: Statement[];
+  readonly otherwise: Statement[];
+}
+
+export interface Switch {
+  readonly kind: 'switch';
+  readonly selector: Expression;
+  readonly unsigned: boolean;
+  readonly cases: { labels: CaseLabels; body: Statement[] }[];
+}
+
+export interface Loop {
+  readonly kind: 'loop';
+  init?: Simple;
+  condition?: Expression;
+  step?: Simple;
+  readonly body: Statement[];
+  /** What is left of the continuing region, and the condition on which it ends the loop. */
+  continuing: Statement[];
+  breakIf?: Expression;
+}
+
+/** An `if` with nothing to do when true is turned round. */
+export function ifStatement(condition: Expression, negated: Expression, first: Statement[], second: Statement[]): If {
+  const flip = first.length === 0 && second.length > 0;
+  return {
+    kind: 'if',
+    condition: flip ? negated : condition,
+    negated: flip ? condition : negated,
+    consequent: flip ? second : first,
+    otherwise: flip ? first : second,
+  };
+}
+
+function isBreakTest(statement: Statement | undefined): statement is If {
+  return (
+    statement?.kind === 'if' &&
+    statement.consequent.length === 1 &&
+    statement.consequent[0].kind === 'break' &&
+    statement.otherwise.length === 0
+  );
+}
+
+/** Whether a jump of this kind in `statements` belongs to the loop or switch around them. */
+function jumpsOut(statements: readonly Statement[], kind: 'break' | 'continue'): boolean {
+  return statements.some((statement) => {
+    if (statement.kind === 'if') return jumpsOut(statement.consequent, kind) || jumpsOut(statement.otherwise, kind);
+    if (statement.kind === 'switch')
+      return kind === 'continue' && statement.cases.some(({ body }) => jumpsOut(body, kind));
+    return statement.kind === kind;
+  });
+}
+
+/** Moves a test at the start of the body, and the last step of the continuing region, into the loop's head. */
+export function loopStatement(body: Statement[], continuing: Statement[]): Loop {
+  const loop: Loop = { kind: 'loop', body, continuing };
+  if (body.at(-1)?.kind === 'continue') body.pop();
+  const canAppend = !jumpsOut(body, 'continue') && completes(body);
+  const [first] = body;
+  const last = continuing.at(-1);
+  if (
+    isBreakTest(first) &&
+    (continuing.length === 0 || canAppend || (continuing.length === 1 && last?.kind === 'assign'))
+  ) {
+    loop.condition = first.negated;
+    body.shift();
+    if (last?.kind === 'assign' && (continuing.length === 1 || continuing.every(({ kind }) => kind === 'assign'))) {
+      loop.step = continuing.pop() as Simple;
+    }
+  }
+  if (canAppend) for (const statement of continuing.splice(0)) body.push(statement);
+  else if (isBreakTest(last)) loop.breakIf = (continuing.pop() as If).condition;
+  return loop;
+}
+
+/** Whether control can run off the end, as far as a target's compiler can tell. */
+export function completes(statements: readonly Statement[]): boolean {
+  return statements.every((statement) => {
+    switch (statement.kind) {
+      case 'if':
+        return completes(statement.consequent) || completes(statement.otherwise);
+      case 'switch':
+        return statement.cases.some(({ body }) => completes(body) || jumpsOut(body, 'break'));
+      case 'loop':
+        return Boolean(statement.condition ?? statement.breakIf) || jumpsOut(statement.body, 'break');
+      default:
+        return statement.kind !== 'break' && statement.kind !== 'continue' && statement.kind !== 'return';
+    }
+  });
+}
+
+/** The lists of statements directly inside one. */
+export function nestedIn(statement: Statement): Statement[][] {
+  if (statement.kind === 'if') return [statement.consequent, statement.otherwise];
+  if (statement.kind === 'loop') return [statement.body, statement.continuing];
+  return statement.kind === 'switch' ? statement.cases.map(({ body }) => body) : [];
+}

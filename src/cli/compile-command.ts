@@ -1,0 +1,39 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { compile } from '../index.js';
+import { OptionError, TARGETS, type Target } from '../options.js';
+import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { extensionOf, readText, stageOf, writeOutput } from './files.js';
+import { printDiagnostics, reportingFaults } from './report.js';
+
+interface Flags extends CompileFlags {
+  output?: string;
+  target?: Target;
+}
+
+const TARGET_EXTENSIONS = new Map<string, Target>([
+  ['wgsl', 'wgsl'],
+  ['ir', 'ir'],
+]);
+
+export function addCompileCommand(program: Command): void {
+  const command = program
+    .command('compile')
+    .description('compile a shader')
+    .argument('<file>', 'GLSL, such as water.frag')
+    .option('-o, --output <file>', 'write the code here instead of to standard output')
+    .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS));
+  addCompileFlags(command).action((file: string, flags: Flags) => reportingFaults(() => compileFile(file, flags)));
+}
+
+function compileFile(file: string, flags: Flags): void {
+  const { output } = flags;
+  const target = flags.target ?? (output ? TARGET_EXTENSIONS.get(extensionOf(output)) : 'wgsl');
+  if (!target) throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
+  if (output && resolve(output) === resolve(file)) throw new OptionError(`the output would overwrite ${file}`);
+  const options = { ...optionsFromFlags(flags), target, fileName: file, stage: flags.stage ?? stageOf(file) };
+  const { code, diagnostics } = compile(readText(file), options);
+  printDiagnostics(diagnostics);
+  if (output) writeOutput(output, code);
+  else process.stdout.write(code);
+}

@@ -1,0 +1,78 @@
+/** Shaders on disk: reading them, finding what they include, and writing what they become. */
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, extname, isAbsolute, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import type { IncludeResolver } from '../front/glsl/options.js';
+import type { Stage } from '../ir/interface.js';
+import { OptionError } from '../options.js';
+
+/** A file that cannot be read or written, or that is no shader that tepui takes. */
+export class FileError extends Error {}
+
+const STAGE_EXTENSIONS = new Map<string, Stage>([
+  ['vert', 'vertex'],
+  ['vs', 'vertex'],
+  ['vsh', 'vertex'],
+  ['frag', 'fragment'],
+  ['fs', 'fragment'],
+  ['fsh', 'fragment'],
+  ['comp', 'compute'],
+  ['geom', 'geometry'],
+  ['tesc', 'tess_control'],
+  ['tese', 'tess_evaluation'],
+]);
+
+const FOREIGN_STAGES: [extensions: RegExp, feature: string][] = [
+  [/^r(gen|int|ahit|chit|miss|call)$/, 'ray tracing shaders'],
+  [/^(mesh|task)$/, 'mesh and task shaders'],
+];
+
+export function extensionOf(path: string): string {
+  return extname(path).slice(1).toLowerCase();
+}
+
+/** From `water.frag`, or `water.frag.glsl`. */
+export function stageOf(path: string): Stage {
+  const extension = extensionOf(path.replace(/\.glsl$/i, ''));
+  const foreign = FOREIGN_STAGES.find(([extensions]) => extensions.test(extension));
+  if (foreign) throw new FileError(`${path}:1:1: error: ${foreign[1]} are not supported`);
+  const stage = STAGE_EXTENSIONS.get(extension);
+  if (!stage) throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage`);
+  return stage;
+}
+
+function attempt<T>(verb: string, path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const { errno, message } = error as NodeJS.ErrnoException;
+    throw new FileError(`${path}: error: cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+  }
+}
+
+export function readText(path: string): string {
+  return attempt('read', path, () => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** The old contents stay until the new ones are whole. */
+export function writeOutput(path: string, contents: string | Uint8Array): void {
+  attempt('write', path, () => writeFileAtomic.sync(path, Buffer.from(contents)));
+}
+
+/** `"file"` is looked for beside the including file and then in `folders`; `<file>` in `folders` alone. */
+export function includeFrom(folders: readonly string[]): IncludeResolver {
+  return (path, from, kind) => {
+    const places = isAbsolute(path) ? [''] : kind === 'quoted' ? [dirname(from), ...folders] : folders;
+    const name = places.map((folder) => join(folder, path)).find(isFile);
+    return name === undefined ? undefined : { name, text: readText(name) };
+  };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

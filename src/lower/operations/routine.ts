@@ -1,0 +1,35 @@
+import type { Builder } from '../../ir/builder.js';
+import { endOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Func, Inst } from '../../ir/nodes.js';
+import { type Type, typeName } from '../../ir/types.js';
+
+const routines = new WeakMap<Module, Map<string, Func>>();
+
+/**
+ * Calls a function that stands for a long lowering, so that its code is there once. `body` builds it the first time
+ * that a module asks for it with these types. `args` are keyed by the names of the parameters.
+ */
+export function callRoutine(
+  builder: Builder,
+  name: string,
+  returnType: Type,
+  args: Record<string, Inst>,
+  body: (...params: Inst[]) => Inst,
+): Inst {
+  const { module, cursor } = builder;
+  const known = routines.get(module) ?? new Map<string, Func>();
+  routines.set(module, known);
+  const key = [name, builder.flags, ...Object.values(args).map((arg) => typeName(arg.type))].join();
+  let fn = known.get(key);
+  if (!fn || !module.functions.includes(fn)) {
+    const routine = module.addFunction(name, returnType, builder.span);
+    const params = Object.entries(args).map(([param, { type }]) => module.addParam(routine.body, type, param));
+    builder.moveTo(endOf(routine.body)).return(body(...params));
+    builder.moveTo(cursor);
+    routine.isRoutine = true;
+    fn = routine;
+    known.set(key, fn);
+  }
+  return builder.call(fn, Object.values(args));
+}

@@ -1,0 +1,87 @@
+/** Subgroup operations in terms of the basic set: on numbers, with reductions, sums and products as scans, and shuffles. */
+import type { Builder } from '../../ir/builder.js';
+import type { Builtin } from '../../ir/interface.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { BOOL, laneCount, type ScalarType, scalarOf, U32 } from '../../ir/types.js';
+import { filledWith, type Scalar } from '../../ir/values.js';
+import type { Lowering, Lowerings } from './lowering.js';
+
+function readBuiltin(b: Builder, builtin: Builtin, name: string): Inst {
+  const { module } = b;
+  const variable = module.variables.find(({ decorations }) => decorations.builtin === builtin);
+  return b.load((variable ?? module.addVariable(name, 'input', U32, { builtin }, b.span)).pointer);
+}
+
+/** What changes nothing when combined by `op`. */
+function identity(op: Op, type: ScalarType): Scalar {
+  if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0) as Scalar;
+  if (type.class === 'float') return op === Op.min ? Infinity : -Infinity;
+  const end = 2n ** BigInt(type.class === 'int' ? type.bits - 1 : type.bits);
+  const extreme = op === Op.min ? end - 1n : type.class === 'int' ? -end : 0n;
+  return type.bits === 64 ? extreme : Number(extreme);
+}
+
+/**
+ * Combines the values of some lanes one at a time. A tree of shuffles would be shorter, but gives garbage as soon as
+ * one invocation is inactive.
+ */
+function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst, clusterSize?: Inst): Inst {
+  const own = readBuiltin(b, 'subgroupInvocationId', 'gl_SubgroupInvocationID');
+  const count = clusterSize ?? readBuiltin(b, 'subgroupSize', 'gl_SubgroupSize');
+  const first = clusterSize ? b.op(Op.sub, own, b.op(Op.rem, own, clusterSize)) : b.uint(0);
+  const active = b.op(Op.subgroupBallot, b.bool(true));
+  const start = b.splat(b.module.constant(scalarOf(type), identity(combine, scalarOf(type))), laneCount(type));
+  const loop = b.loop([b.uint(0), start], (self) => {
+    const [i, total] = self.regions[0].params;
+    b.if(b.op(Op.ge, i, count), () => b.exit(self, [total]));
+    const lane = b.op(Op.add, first, i);
+    const other = b.op(Op.subgroupShuffle, value, lane);
+    const word = b.extract(active, b.op(Op.shr, lane, b.uint(5)));
+    let counts = b.op(Op.ne, b.op(Op.bitfieldExtract, word, b.op(Op.and, lane, b.uint(31)), b.uint(1)), b.uint(0));
+    if (!clusterSize) counts = b.op(Op.and, counts, b.op(op === Op.subgroupInclusiveScan ? Op.le : Op.lt, lane, own));
+    return [b.op(Op.add, i, b.uint(1)), b.op(Op.select, counts, b.op(combine, total, other), total)];
+  });
+  return loop.results[0];
+}
+
+/** Bools travel as 0 and 1. `otherwise` may lower the operation on numbers. */
+function lowering(otherwise?: Lowering['expand']): Lowering {
+  return {
+    unless: 'allSubgroupOperations',
+    expand: (b, inst, value, ...rest) => {
+      const isVote = inst.op === Op.subgroupReduce && value.type === BOOL && inst.imm !== Op.xor;
+      if (scalarOf(value.type) !== BOOL || isVote) return otherwise?.(b, inst, value, ...rest);
+      const result = b.opWith(inst.op, inst.imm, [b.convert(value, U32), ...rest]);
+      return b.convert(result, BOOL);
+    },
+  };
+}
+
+const scan = lowering((b, inst, value) =>
+  inst.imm === Op.add || inst.imm === Op.mul ? undefined : combineLanes(b, inst, value),
+);
+
+export const SUBGROUP_LOWERINGS: Lowerings = {
+  [Op.subgroupAllEqual]: lowering((b, _, value) =>
+    b.opWith(Op.subgroupReduce, Op.and, [b.op(Op.all, b.op(Op.eq, value, b.op(Op.subgroupBroadcastFirst, value)))]),
+  ),
+  [Op.subgroupBroadcast]: lowering((b, _, value, lane) =>
+    lane.op === Op.constant && Number(lane.value) < 128 ? undefined : b.op(Op.subgroupShuffle, value, lane),
+  ),
+  [Op.quadBroadcast]: lowering((b, _, value, place) => {
+    if (place.op === Op.constant && Number(place.value) < 4) return undefined;
+    const all = [0, 1, 2, 3].map((i) => b.op(Op.quadBroadcast, value, b.uint(i)));
+    return all.reduce((chosen, other, i) => b.op(Op.select, b.op(Op.eq, place, b.uint(i)), other, chosen));
+  }),
+  [Op.subgroupInclusiveScan]: scan,
+  [Op.subgroupExclusiveScan]: scan,
+  [Op.subgroupClusteredReduce]: lowering(combineLanes),
+  [Op.subgroupReduce]: lowering(),
+  [Op.subgroupBroadcastFirst]: lowering(),
+  [Op.subgroupShuffle]: lowering(),
+  [Op.subgroupShuffleXor]: lowering(),
+  [Op.subgroupShuffleUp]: lowering(),
+  [Op.subgroupShuffleDown]: lowering(),
+  [Op.quadSwap]: lowering(),
+};

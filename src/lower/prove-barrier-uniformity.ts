@@ -1,0 +1,103 @@
+/**
+ * Puts every barrier in control flow that the target can prove uniform. GLSL only asks that it be so when it runs.
+ *
+ *   %n = load @count;  loop { if (ge %i, %n) { exit };  barrier … }   =>   %n = uniformLoad @count;  …
+ *
+ * Most often a branch depends on shared or buffer memory. All invocations read the same address there, so the read can
+ * be made a provable one. Where a branch truly depends on the invocation, `mask-invocations.ts` keeps them together.
+ */
+import { functionsReaching, waitsForWorkgroup } from '../analysis/effects.js';
+import { isVaryingMemory, Uniformity } from '../analysis/uniformity.js';
+import { Builder } from '../ir/builder.js';
+import type { Module } from '../ir/module.js';
+import { enclosing, type Inst, indicesOf, isJump, receiversOf, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { containsType, type Type } from '../ir/types.js';
+import { resolveAll, someInst, walk } from '../ir/walk.js';
+import { eliminateDeadCode } from '../opt/eliminate-dead-code.js';
+import { inlineCalls } from '../opt/inline-functions.js';
+import { localizeGlobals } from '../opt/localize-globals.js';
+import { promoteVariables } from '../opt/promote-variables.js';
+import { simplify } from '../opt/simplify.js';
+import { splitAggregates } from '../opt/split-aggregates.js';
+import type { Context } from '../target/context.js';
+import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-invocations.js';
+
+export function proveBarrierUniformity(module: Module, context: Context): void {
+  if (module.stage !== 'compute' || !findFault(module)) return;
+
+  // The proof needs values, where the source may have private variables and calls in the way.
+  inlineCalls(module, () => true, context);
+  for (const pass of [localizeGlobals, splitAggregates, promoteVariables, simplify, eliminateDeadCode])
+    pass(module, context);
+
+  for (let uniformity = findFault(module); uniformity; uniformity = findFault(module)) {
+    const loads = findUnprovenLoads(module, uniformity);
+    if (loads.length === 0) {
+      maskInvocations(module, uniformity);
+      return;
+    }
+    const builder = new Builder(module);
+    for (const load of loads) load.replaceWith(loadUniformly(builder.at(load), load.args[0]));
+    resolveAll(module.entry.body);
+  }
+}
+
+/** The analysis, if it finds a barrier in divergent control flow. */
+function findFault(module: Module): Uniformity | undefined {
+  const waiting = functionsReaching(module, waitsForWorkgroup);
+  if (waiting.size === 0) return undefined;
+  const uniformity = new Uniformity(module);
+  const isFault = (inst: Inst): boolean => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
+  return [...waiting].some((fn) => someInst(fn.body, isFault)) ? uniformity : undefined;
+}
+
+/** The loads that all invocations make together from one address, and that a branch around a barrier depends on. */
+function findUnprovenLoads(module: Module, uniformity: Uniformity): Inst[] {
+  const senders = new Map<Inst, Inst[]>();
+  const spine = new Set<Inst>();
+  const jumps = new Set<Inst>();
+  walk(module.entry.body, (inst) => {
+    if (waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
+    if (inst.op === Op.return || isJump(inst)) jumps.add(inst);
+    const receivers = isJump(inst) ? receiversOf(inst) : inst.op === Op.loop ? inst.regions[0].params : [];
+    for (const [i, receiver] of receivers.entries()) {
+      const known = senders.get(receiver) ?? [];
+      known.push(inst.args[i], inst);
+      senders.set(receiver, known);
+    }
+  });
+
+  // A jump stands for the conditions of the constructs that it is in.
+  const needed = new Set([...jumps].filter((jump) => jump.op === Op.return || spine.has(jump.target)));
+  const loads: Inst[] = [];
+  for (const value of needed) {
+    if (jumps.has(value)) {
+      for (let outer = enclosing(value); outer; outer = enclosing(outer))
+        if (outer.op !== Op.loop && outer.args[0]) needed.add(outer.args[0]);
+    } else if (!uniformity.varies(value)) continue;
+    else if (isUnproven(module, value, uniformity)) loads.push(value);
+    else for (const source of senders.get(value) ?? value.args) needed.add(source);
+  }
+  return loads;
+}
+
+function isUnproven(module: Module, load: Inst, uniformity: Uniformity): boolean {
+  if (load.op !== Op.load && load.op !== Op.atomicLoad) return false;
+  const [pointer] = load.args;
+  const shared =
+    (pointer.space === 'workgroup' || pointer.space === 'storage') && isVaryingMemory(module, rootOf(pointer));
+  return shared && !uniformity.varies(pointer) && !uniformity.isDivergent(load);
+}
+
+/** Buffers, atomics and computed addresses go by way of a workgroup variable, which one invocation fills. */
+function loadUniformly(builder: Builder, pointer: Inst): Inst {
+  const isAtomic = (type: Type): boolean => type.kind === 'atomic';
+  const isFixed = indicesOf(pointer).every((index) => index.op === Op.constant);
+  if (pointer.space === 'workgroup' && isFixed && !containsType(pointer.pointee, isAtomic))
+    return builder.op(Op.uniformLoad, pointer);
+  const value = builder.op(isAtomic(pointer.pointee) ? Op.atomicLoad : Op.load, pointer);
+  const relay = builder.module.addVariable('uniform_value', 'workgroup', value.type, {}, builder.span).pointer;
+  builder.if(isFirstInvocation(builder), () => void builder.store(relay, value));
+  return builder.op(Op.uniformLoad, relay);
+}

@@ -1,0 +1,116 @@
+/**
+ * Hides the constants that a strict target would evaluate, and refuse, when it compiles the shader.
+ *
+ *   div %a, 0      =>   div %a, (opaque 0)
+ *   f32(Infinity)  =>   bitcast (opaque 2139095040u)
+ *
+ * GLSL compiles these, often in code that never runs. What can be folded is folded, even without optimization, so
+ * that no operation on constants alone is left for the target to find fault with.
+ */
+import { Builder } from '../ir/builder.js';
+import { startOf } from '../ir/cursor.js';
+import type { Module } from '../ir/module.js';
+import { Flag, type Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { F16, isLaneType, laneCount, partCount, partType, scalarOf, type Type, U32, vectorOf } from '../ir/types.js';
+import { filledWith, isFiniteValue, lanesOf, partsOf, type Value } from '../ir/values.js';
+import { walkModule } from '../ir/walk.js';
+import { foldConstant } from '../opt/fold-constants.js';
+
+/** For the operations that are checked though other operands are unknown: the operands that must be known. */
+const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
+  [Op.div]: [1],
+  [Op.rem]: [1],
+  [Op.shl]: [1],
+  [Op.shr]: [1],
+  [Op.ldexp]: [1],
+  [Op.access]: [1],
+  [Op.extract]: [1],
+  [Op.clamp]: [1, 2],
+  [Op.smoothstep]: [0, 1],
+  [Op.bitfieldExtract]: [1, 2],
+  [Op.bitfieldInsert]: [2, 3],
+  [Op.subgroupShuffle]: [1],
+  [Op.subgroupShuffleXor]: [1],
+  [Op.subgroupShuffleUp]: [1],
+  [Op.subgroupShuffleDown]: [1],
+};
+
+const LARGEST_SUBGROUP = 128;
+
+export function shieldConstants(module: Module): void {
+  const builder = new Builder(module);
+  for (const variable of module.variables) {
+    if (variable.space !== 'private' || !variable.initializer || isFiniteValue(variable.initializer.value)) continue;
+    builder.moveTo(startOf(module.entry.body)).store(variable.pointer, variable.initializer);
+    variable.initializer = null;
+  }
+
+  /** Values that the target works out when the pipeline is made, with the same checks. */
+  const specialized = new Set(module.overrides.values());
+  const isLiteral = ({ op }: Inst): boolean => op === Op.constant || op === Op.undef;
+  const isKnown = (value: Inst): boolean => isLiteral(value) || (specialized.size > 0 && specialized.has(value));
+
+  walkModule(module, (inst) => {
+    const { op, args } = inst;
+    const folded = foldConstant(module, inst);
+    if (folded) {
+      inst.replaceWith(folded);
+      return;
+    }
+    builder.at(inst).flags = Flag.none;
+    for (const [i, arg] of args.entries()) {
+      if (arg.op === Op.constant && !isFiniteValue(arg.value)) args[i] = fromBits(builder, arg.type, arg.value);
+    }
+    let hidden = -1;
+    const checked = CHECKED_OPERANDS[op];
+    if (checked?.every((i) => isKnown(args[i]))) {
+      if (!checked.every((i) => isLiteral(args[i])) || !passesCheck(inst)) hidden = checked[checked.length - 1];
+    }
+    if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
+      if (args.every(isLiteral) || canFail(inst)) hidden = args.length - 1;
+      else specialized.add(inst);
+    }
+    if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
+  });
+}
+
+/** Whether some values of specialization constants would make the operation an error. */
+function canFail({ op, type }: Inst): boolean {
+  const moves = op >= Op.construct && op <= Op.select;
+  return (
+    op === Op.shl || op === Op.div || op === Op.rem || (!moves && (!isLaneType(type) || type.scalar.class === 'float'))
+  );
+}
+
+function passesCheck(inst: Inst): boolean {
+  const values = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : undefined));
+  if (inst.op === Op.access || inst.op === Op.extract) {
+    const [base] = inst.args;
+    const whole = inst.op === Op.access ? base.pointee : base.type;
+    const index = Number(values[1] ?? 0);
+    if (whole.kind === 'array' && whole.override) return index === 0;
+    return index >= 0 && (index < partCount(whole) || partCount(whole) === 0);
+  }
+  if (!OPCODES[inst.op].evaluator) return Number(values[1] ?? 0) < LARGEST_SUBGROUP;
+  const operands = inst.args.map((arg, i) => values[i] ?? filledWith(arg.type, 0));
+  // Falling edges are defined, but were refused by earlier versions of WGSL.
+  if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
+  return isDefined(inst, operands);
+}
+
+/** Builds, at run time, a constant that holds an infinity or a NaN. */
+function fromBits(builder: Builder, type: Type, value: Value): Inst {
+  if (isFiniteValue(value)) return builder.module.constant(type, value);
+  if (!isLaneType(type) || (type.scalar === F16 && type.length % 2 === 1)) {
+    if (type === F16) return builder.extract(fromBits(builder, vectorOf(F16, 2), [value, 0]), 0);
+    return builder.construct(
+      type,
+      partsOf(value).map((part, i) => fromBits(builder, partType(type, i), part)),
+    );
+  }
+  const words = vectorOf(U32, (laneCount(type) * scalarOf(type).bits) / 32);
+  const bits = evaluate({ op: Op.bitcast, type: words, args: [{ type }], imm: 0 }, [value]);
+  return builder.bitcast(builder.op(Op.opaque, builder.module.constant(words, bits)), type);
+}

@@ -1,0 +1,108 @@
+/** The options of the public functions, and what they mean to the front end and the passes. */
+import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options.js';
+import { STAGES, type Stage } from './ir/interface.js';
+import { Diagnostics } from './source/diagnostics.js';
+import type { Capabilities, Capability } from './target/capabilities.js';
+import type { Context, OpenGlState } from './target/context.js';
+import { CAPABILITY_NAMES } from './target/profiles.js';
+
+export const TARGETS = ['wgsl', 'ir'] as const;
+export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
+export const INLINE_MODES = ['auto', 'all'] as const;
+export const FLIPS = ['position', 'fragCoord'] as const;
+export const DEPTH_RANGES = ['zero-to-one', 'minus-one-to-one'] as const;
+
+export type Target = (typeof TARGETS)[number];
+
+export interface CompileOptions extends OpenGlState {
+  /** `wgsl` by default. `ir` is a debugging view of the optimized shader. */
+  target?: Target;
+  /** Required for GLSL. */
+  stage?: Stage;
+  /** What diagnostics call the source, and what `include` is told it is included from. */
+  fileName?: string;
+  /** Whose rules to enforce. Left out, ES goes by `#version`, and otherwise the forms of Vulkan and of OpenGL both pass. */
+  dialect?: Dialect;
+  /** Macros, as if by `#define`. */
+  defines?: Record<string, string | number | boolean>;
+  include?: IncludeResolver;
+  /** GLSL's entry point is always `main`. */
+  entryPoint?: string;
+  /** Values for specialization constants, by id or name. Those left out stay open. */
+  specialization?: Record<string, number | bigint | boolean>;
+  /** `true` by default. */
+  optimize?: boolean;
+  /** `auto`, the default, inlines the functions that are tiny or called once. */
+  inline?: (typeof INLINE_MODES)[number];
+  /** Forbids the rewrites that could change a floating-point result in the least. */
+  exactFloat?: boolean;
+  /** Changes to what the target is taken to support. */
+  capabilities?: Partial<Capabilities>;
+  /** Features to lower even where the target has them. */
+  lower?: 'all' | readonly Capability[];
+  /** @internal */
+  afterPass?: Context['afterPass'];
+}
+
+/** A target as the passes see it. */
+export interface Profile {
+  readonly name: string;
+  readonly capabilities: Readonly<Capabilities>;
+}
+
+/** Options that make no sense: a fault of the caller's, where a `CompileError` is one of the shader's. */
+export class OptionError extends TypeError {}
+
+const CHOICES = {
+  target: TARGETS,
+  stage: STAGES,
+  dialect: DIALECTS,
+  inline: INLINE_MODES,
+  flipY: FLIPS,
+  depthRange: DEPTH_RANGES,
+};
+
+/** What `lower: 'all'` turns off: the operations that have a lowering into others. */
+const LOWERED_OPERATIONS: readonly Capability[] = [
+  'flooredMod',
+  'floatClassTests',
+  'scalarGeometry',
+  'inverse',
+  'outerProduct',
+  'carry',
+  'mulHigh',
+  'halfDerivatives',
+  'allSubgroupOperations',
+];
+
+function checkChoice(option: string, value: unknown, choices: readonly unknown[]): void {
+  if (value === undefined || choices.includes(value)) return;
+  throw new OptionError(`unknown ${option} '${String(value)}': use ${choices.join(', ')}`);
+}
+
+export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
+  for (const [option, choices] of Object.entries(CHOICES))
+    checkChoice(option, options[option as keyof typeof CHOICES], choices);
+  const lowered = options.lower === 'all' ? LOWERED_OPERATIONS : (options.lower ?? []);
+  const capabilities = { ...profile.capabilities, ...options.capabilities };
+  for (const name of [...Object.keys(options.capabilities ?? {}), ...lowered])
+    checkChoice('capability', name, CAPABILITY_NAMES);
+  for (const name of lowered) capabilities[name] = false;
+  const { optimize = true, inline = 'auto', exactFloat = false } = options;
+  return { ...options, capabilities, targetName: profile.name, diagnostics, optimize, inline, exactFloat };
+}
+
+export function glslOptions({
+  dialect,
+  defines,
+  include,
+  specialization,
+  entryPoint,
+}: CompileOptions): Omit<GlslOptions, 'stage'> {
+  if (entryPoint !== undefined && entryPoint !== 'main') {
+    throw new OptionError(
+      `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
+    );
+  }
+  return { dialect, defines, include, specialization };
+}

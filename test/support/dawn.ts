@@ -1,0 +1,68 @@
+/** WebGPU in Node, through Dawn. Validation needs no driver; running shaders needs a Vulkan one. */
+import { create, globals } from 'webgpu';
+
+Object.assign(globalThis, globals);
+
+/** Dawn aborts the process if an instance is collected while its devices live. */
+const instances: GPU[] = [];
+
+/** A device with every feature and the adapter's own limits, or undefined if there is no adapter. */
+export async function openDevice(flags: string[] = []): Promise<GPUDevice | undefined> {
+  instances.push(create(flags));
+  const adapter = await instances[instances.length - 1].requestAdapter();
+  const requiredLimits: Record<string, number> = {};
+  for (const name in adapter?.limits) {
+    if (name.startsWith('max')) requiredLimits[name] = adapter.limits[name as 'maxBindGroups'];
+  }
+  return adapter?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[], requiredLimits });
+}
+
+let validator: Promise<GPUDevice | undefined> | undefined;
+
+/** Dawn's errors for a module, each with its line. None means valid. */
+export async function wgslErrors(code: string): Promise<string[]> {
+  validator ??= openDevice(['backend=null']);
+  const device = (await validator) as GPUDevice;
+  device.pushErrorScope('validation');
+  const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+  await device.popErrorScope();
+  const lines = code.split('\n');
+  return messages
+    .filter(({ type }) => type === 'error')
+    .map(({ message, lineNum }) => `${lineNum}: ${message}\n    ${lines[lineNum - 1]?.trim()}`);
+}
+
+/** Dispatches one workgroup with storage buffers at bindings 0, 1, … of group 0, and gives what they then hold. */
+export async function runCompute(device: GPUDevice, code: string, contents: Uint32Array[]): Promise<Uint32Array[]> {
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ code });
+  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
+  const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+  const buffers = contents.map((words) => {
+    const buffer = device.createBuffer({ size: words.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
+    device.queue.writeBuffer(buffer, 0, words);
+    return buffer;
+  });
+  const entries = buffers
+    .map((buffer, binding) => ({ binding, resource: { buffer } }))
+    .filter(({ binding }) => code.includes(`@binding(${binding})`));
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  if (entries.length > 0)
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  const copies = buffers.map((buffer) => {
+    const copy = device.createBuffer({ size: buffer.size, usage: MAP_READ | COPY_DST });
+    encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
+    return copy;
+  });
+  device.queue.submit([encoder.finish()]);
+  const error = await device.popErrorScope();
+  if (error) throw new Error(error.message);
+  await Promise.all(copies.map((copy) => copy.mapAsync(GPUMapMode.READ)));
+  const results = copies.map((copy) => new Uint32Array(copy.getMappedRange().slice(0)));
+  for (const buffer of [...buffers, ...copies]) buffer.destroy();
+  return results;
+}
