@@ -12,6 +12,8 @@ export class Module {
   /** Takes nothing and returns nothing; nothing calls it. */
   entry!: Func;
   modes: Modes = {};
+  /** The capabilities that a SPIR-V module declares, by number, and where. */
+  readonly declaredCapabilities = new Map<number, Span>();
   /** The specialization constants still open, with the values that read them. Any other has taken its default. */
   readonly overrides = new Map<Override, Inst>();
   /** One more than the largest id: the size of a side table. */

@@ -1,0 +1,121 @@
+/** Stages, built-ins, images and execution modes, as the IR and as SPIR-V name them. */
+
+import type { ImageOperand } from '../ir/image-operands.js';
+import type { Builtin, Modes, Stage } from '../ir/interface.js';
+import type { ImageDim } from '../ir/types.js';
+import { Dim, ExecutionMode, ExecutionModel, ImageFormat, ImageOperandBit, SpvBuiltIn } from './enums.generated.js';
+import { grammarOf } from './grammar.js';
+import { TwoWay } from './two-way.js';
+
+export const EXECUTION_MODELS = new TwoWay<Stage, ExecutionModel>(() => [
+  ['vertex', ExecutionModel.Vertex],
+  ['fragment', ExecutionModel.Fragment],
+  ['compute', ExecutionModel.GLCompute],
+  ['geometry', ExecutionModel.Geometry],
+  ['tess_control', ExecutionModel.TessellationControl],
+  ['tess_evaluation', ExecutionModel.TessellationEvaluation],
+]);
+
+/** `clipVertex` has no counterpart, and `InstanceId` and `VertexId` are OpenGL's alone. */
+export const BUILTINS = new TwoWay<Builtin, SpvBuiltIn>(() => [
+  ['position', SpvBuiltIn.Position],
+  ['pointSize', SpvBuiltIn.PointSize],
+  ['clipDistance', SpvBuiltIn.ClipDistance],
+  ['cullDistance', SpvBuiltIn.CullDistance],
+  ['vertexIndex', SpvBuiltIn.VertexIndex],
+  ['vertexIndex', SpvBuiltIn.VertexId],
+  ['instanceIndex', SpvBuiltIn.InstanceIndex],
+  ['instanceId', SpvBuiltIn.InstanceId],
+  ['baseVertex', SpvBuiltIn.BaseVertex],
+  ['baseInstance', SpvBuiltIn.BaseInstance],
+  ['drawIndex', SpvBuiltIn.DrawIndex],
+  ['viewIndex', SpvBuiltIn.ViewIndex],
+  ['primitiveId', SpvBuiltIn.PrimitiveId],
+  ['invocationId', SpvBuiltIn.InvocationId],
+  ['layer', SpvBuiltIn.Layer],
+  ['viewportIndex', SpvBuiltIn.ViewportIndex],
+  ['tessLevelOuter', SpvBuiltIn.TessLevelOuter],
+  ['tessLevelInner', SpvBuiltIn.TessLevelInner],
+  ['tessCoord', SpvBuiltIn.TessCoord],
+  ['patchVertices', SpvBuiltIn.PatchVertices],
+  ['fragCoord', SpvBuiltIn.FragCoord],
+  ['frontFacing', SpvBuiltIn.FrontFacing],
+  ['pointCoord', SpvBuiltIn.PointCoord],
+  ['fragDepth', SpvBuiltIn.FragDepth],
+  ['sampleId', SpvBuiltIn.SampleId],
+  ['samplePosition', SpvBuiltIn.SamplePosition],
+  ['sampleMask', SpvBuiltIn.SampleMask],
+  ['helperInvocation', SpvBuiltIn.HelperInvocation],
+  ['numWorkgroups', SpvBuiltIn.NumWorkgroups],
+  ['workgroupId', SpvBuiltIn.WorkgroupId],
+  ['localInvocationId', SpvBuiltIn.LocalInvocationId],
+  ['localInvocationIndex', SpvBuiltIn.LocalInvocationIndex],
+  ['globalInvocationId', SpvBuiltIn.GlobalInvocationId],
+  ['subgroupSize', SpvBuiltIn.SubgroupSize],
+  ['subgroupInvocationId', SpvBuiltIn.SubgroupLocalInvocationId],
+  ['numSubgroups', SpvBuiltIn.NumSubgroups],
+  ['subgroupId', SpvBuiltIn.SubgroupId],
+]);
+
+export const DIMS = new TwoWay<ImageDim, Dim>(() => [
+  ['1d', Dim.Dim1D],
+  ['2d', Dim.Dim2D],
+  ['3d', Dim.Dim3D],
+  ['cube', Dim.Cube],
+  ['rect', Dim.Rect],
+  ['buffer', Dim.Buffer],
+  ['subpass', Dim.SubpassData],
+  ['external', Dim.Dim2D],
+]);
+
+/** GLSL's name of a format is SPIR-V's in lower case, with underscores. */
+export const IMAGE_FORMATS = new TwoWay<string, ImageFormat>(() =>
+  [...grammarOf('ImageFormat')].map(([value, { name }]) => [
+    value === ImageFormat.Unknown ? '' : name.replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1').toLowerCase(),
+    value,
+  ]),
+);
+
+/** The image operands that are one operand on both sides. `Grad` is `ddx` and then `ddy`. */
+export const IMAGE_OPERAND_BITS = new TwoWay<ImageOperand, ImageOperandBit>(() => [
+  ['bias', ImageOperandBit.Bias],
+  ['lod', ImageOperandBit.Lod],
+  ['offset', ImageOperandBit.ConstOffset],
+  ['offset', ImageOperandBit.Offset],
+  ['sample', ImageOperandBit.Sample],
+  ['minLod', ImageOperandBit.MinLod],
+]);
+
+type ModeRow = { [Key in keyof Modes]-?: readonly [ExecutionMode, Key, Modes[Key]] }[keyof Modes];
+
+/** The execution modes that take no operand, each with the field of `Modes` that it sets and the value. */
+export const PLAIN_MODES: readonly ModeRow[] = [
+  [ExecutionMode.EarlyFragmentTests, 'earlyFragmentTests', true],
+  [ExecutionMode.OriginLowerLeft, 'originLowerLeft', true],
+  [ExecutionMode.PixelCenterInteger, 'pixelCenterInteger', true],
+  [ExecutionMode.DepthGreater, 'depth', 'greater'],
+  [ExecutionMode.DepthLess, 'depth', 'less'],
+  [ExecutionMode.DepthUnchanged, 'depth', 'unchanged'],
+  [ExecutionMode.InputPoints, 'inputPrimitive', 'points'],
+  [ExecutionMode.InputLines, 'inputPrimitive', 'lines'],
+  [ExecutionMode.InputLinesAdjacency, 'inputPrimitive', 'lines_adjacency'],
+  [ExecutionMode.Triangles, 'inputPrimitive', 'triangles'],
+  [ExecutionMode.InputTrianglesAdjacency, 'inputPrimitive', 'triangles_adjacency'],
+  [ExecutionMode.Quads, 'inputPrimitive', 'quads'],
+  [ExecutionMode.Isolines, 'inputPrimitive', 'isolines'],
+  [ExecutionMode.OutputPoints, 'outputPrimitive', 'points'],
+  [ExecutionMode.OutputLineStrip, 'outputPrimitive', 'line_strip'],
+  [ExecutionMode.OutputTriangleStrip, 'outputPrimitive', 'triangle_strip'],
+  [ExecutionMode.SpacingEqual, 'spacing', 'equal_spacing'],
+  [ExecutionMode.SpacingFractionalEven, 'spacing', 'fractional_even_spacing'],
+  [ExecutionMode.SpacingFractionalOdd, 'spacing', 'fractional_odd_spacing'],
+  [ExecutionMode.VertexOrderCw, 'vertexOrder', 'cw'],
+  [ExecutionMode.VertexOrderCcw, 'vertexOrder', 'ccw'],
+  [ExecutionMode.PointMode, 'pointMode', true],
+];
+
+/** The execution modes that take one literal, which goes in the field. */
+export const COUNTED_MODES: readonly (readonly [ExecutionMode, 'invocations' | 'outputVertices'])[] = [
+  [ExecutionMode.Invocations, 'invocations'],
+  [ExecutionMode.OutputVertices, 'outputVertices'],
+];

@@ -1,0 +1,65 @@
+/** What Khronos's grammar says of each opcode and enumerant: its name, and what a module needs in order to use it. */
+import type { SpvCapability } from './enums.generated.js';
+import { GRAMMAR } from './grammar.generated.js';
+
+export const MAGIC = 0x07230203;
+/** Magic number, version, generator, id bound and schema. */
+export const HEADER_WORDS = 5;
+
+/** `Op`, `Std450`, or an operand kind as the specification calls it. */
+export type Kind = keyof typeof GRAMMAR;
+
+export interface GrammarEntry {
+  readonly name: string;
+  /** It is in the core from SPIR-V 1.`minor` on. Infinity if only an extension brings it. */
+  readonly minor: number;
+  /** Any one of these enables it. Of a capability: those that declaring it declares too. */
+  readonly capabilities: readonly SpvCapability[];
+  /** Any one of these brings it to an earlier version. */
+  readonly extensions: readonly string[];
+  /** Of an opcode: 1 if its operands start with a result id, 2 if with a type and a result id. */
+  readonly results: number;
+  /** Of an opcode: how many operands it has at least, those included. */
+  readonly required: number;
+}
+
+const tables = new Map<Kind, Map<number, GrammarEntry>>();
+
+function parseRow(row: string): [number, GrammarEntry] {
+  const [name, value, shape, minor, capabilities, extensions] = row.split(':');
+  const entry = {
+    name,
+    minor: minor === '-' ? Infinity : Number(minor ?? 0),
+    capabilities: capabilities ? capabilities.split(',').map(Number) : [],
+    extensions: extensions ? extensions.split(',').map((suffix) => `SPV_${suffix}`) : [],
+    results: shape ? Number(shape[0]) : 0,
+    required: shape ? Number.parseInt(shape[1], 36) : 0,
+  };
+  return [Number(value), entry];
+}
+
+/** By value. */
+export function grammarOf(kind: Kind): ReadonlyMap<number, GrammarEntry> {
+  let table = tables.get(kind);
+  if (!table) {
+    table = new Map(GRAMMAR[kind].trim().split(/\s/).map(parseRow));
+    tables.set(kind, table);
+  }
+  return table;
+}
+
+/** As a disassembler shows it, such as `OpIAdd` or `Float64`. An unknown value goes by its number. */
+export function spirvName(kind: Kind, value: number): string {
+  const name = grammarOf(kind).get(value)?.name;
+  if (kind === 'Op') return name ? `Op${name}` : `opcode ${value}`;
+  return name ?? `number ${value}`;
+}
+
+/** The capabilities, with all those that they imply. */
+export function withImplied(capabilities: Iterable<SpvCapability>): Set<SpvCapability> {
+  const all = new Set(capabilities);
+  for (const capability of all) {
+    for (const implied of grammarOf('Capability').get(capability)?.capabilities ?? []) all.add(implied);
+  }
+  return all;
+}
