@@ -83,6 +83,8 @@ export interface Modes {
   /** The version of GLSL that it was written in, on which the rules for linking depend. */
   glsl?: { version: number; es: boolean };
   workgroupSize?: (number | Override)[];
+  /** Invocations may differ in the element that they pick from an array of resources: `nonuniformEXT`. */
+  nonUniformResources?: boolean;
   earlyFragmentTests?: boolean;
   depth?: 'any' | 'greater' | 'less' | 'unchanged';
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */

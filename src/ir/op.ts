@@ -216,6 +216,14 @@ export enum Barrier {
   imageMemory = 16,
 }
 
+/** The immediate of `discard`. */
+export enum Discard {
+  /** The fragment may stop or run on. */
+  any,
+  /** It runs on as a helper: its neighbours' derivatives depend on that. */
+  demote,
+}
+
 /** The immediate of `ddx`, `ddy` and `fwidth`. */
 export enum Derivative {
   any,

@@ -10,6 +10,8 @@ export interface Capabilities {
   mergedValues: boolean;
   /** A discarded fragment does not keep a loop running. */
   terminatingDiscard: boolean;
+  /** A fragment can be discarded and yet be sure to run on as a helper. */
+  demote: boolean;
   /** Barriers may stand in control flow that is uniform without provably being so. */
   unprovenUniformity: boolean;
   /** Infinities, and operations on constants outside their domain, are not compile errors. */
@@ -27,8 +29,17 @@ export interface Capabilities {
   /** `addCarry` and `subBorrow`. */
   carry: boolean;
   mulHigh: boolean;
+  /** Sums of matrices, `dot` on integers, and bit counts, searches and fields on integers that are not 32 bits wide. */
+  allOperandTypes: boolean;
+  /** An array or a matrix can be indexed at run time without being in memory. */
+  indexedValues: boolean;
+  /** Any pointer, image or sampler may be passed to a function. Without it, only a whole variable of the shader's own. */
+  allArguments: boolean;
+  /** Pointers may be chosen at run time. No target is given one: reading SPIR-V turns them into indices. */
+  variablePointers: boolean;
   /** Derivatives of 16-bit floats. */
   halfDerivatives: boolean;
+  subgroups: boolean;
   /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from a lane that is not constant. */
   allSubgroupOperations: boolean;
   /** Memory barriers at which nobody waits, and subgroup barriers. */
@@ -39,7 +50,12 @@ export interface Capabilities {
   int8: boolean;
   int16: boolean;
   int64: boolean;
+  float16: boolean;
   float64: boolean;
+  /** Buffers may hold 8-bit integers, even where there is no arithmetic on them. */
+  storage8: boolean;
+  /** Likewise 16-bit integers and floats, in inputs and outputs too. */
+  storage16: boolean;
   geometry: boolean;
   tessellation: boolean;
   /** A specialization constant may size any array, and stand wherever a constant must. */
@@ -48,12 +64,18 @@ export interface Capabilities {
   // Resources
   /** Resources need no binding, and each kind of resource numbers its bindings apart, as in OpenGL. */
   implicitBindings: boolean;
+  /** Resources of any kinds may share a binding, and there is no highest one. */
+  aliasedBindings: boolean;
   /** Uniforms may stand outside any block. */
   looseUniforms: boolean;
   pushConstants: boolean;
   atomicCounters: boolean;
-  /** Arrays of blocks, and images and samplers in arrays and structs. */
+  /** Arrays of blocks, images and samplers. */
   resourceArrays: boolean;
+  /** Images and samplers in structs, and resources in arrays of arrays. */
+  nestedResources: boolean;
+  /** An array of resources needs no length, and invocations may differ in the element that they pick. */
+  descriptorIndexing: boolean;
   /** A buffer may have any offsets and strides and hold bools, and atomics work on plain integers. */
   untypedMemory: boolean;
   /** A resource that may be written costs nothing if it is not. Without it, each is declared with the access it needs. */
@@ -63,6 +85,7 @@ export interface Capabilities {
   /** A vertex shader may write to buffers and images. */
   vertexStores: boolean;
   floatAtomics: boolean;
+  int64Atomics: boolean;
   /** `atomicCompareExchange`, which never fails while the values are equal. */
   strongCompareExchange: boolean;
 
@@ -70,12 +93,17 @@ export interface Capabilities {
   combinedSamplers: boolean;
   /** Any texture and sampler can be used to compare depths, whatever their types say. */
   untypedComparison: boolean;
-  /** 1D, rectangle and external textures, cubes as storage images, and input attachments. */
+  /** 1D textures, cubes as storage images, and input attachments. */
   allImageShapes: boolean;
+  /** Rectangle and external textures. */
+  openGlTextures: boolean;
   /** Every image operation takes all the operands that the IR allows it, and works on integer textures. */
   allImageOperands: boolean;
-  /** Storage images need no format, and may be read and written in any. */
+  /** Storage images may have any format, and be both read and written in it. */
   allImageFormats: boolean;
+  imageReadWithoutFormat: boolean;
+  imageWriteWithoutFormat: boolean;
+  int64Images: boolean;
   texelBuffers: boolean;
   /** Multisampled arrays and storage images. */
   allMultisampledImages: boolean;
@@ -91,6 +119,12 @@ export interface Capabilities {
   interfaceVariables: boolean;
   /** The base vertex, the base instance and the index of the draw are built-ins. */
   drawParameters: boolean;
+  /** `viewIndex`. */
+  multiview: boolean;
+  /** A stage before the geometry stage may choose the layer and the viewport. */
+  vertexLayers: boolean;
+  /** `instanceId`, `clipVertex`, and pixel centres at whole numbers. */
+  openGlBuiltins: boolean;
   /** `subgroupId` and `numSubgroups`. */
   subgroupIds: boolean;
   /** Every built-in exists, with the type that GLSL gives it. Without it there are WebGPU's, with unsigned indices. */

@@ -5,6 +5,7 @@ export const WGSL: Readonly<Capabilities> = {
   multiLevelExits: false,
   mergedValues: false,
   terminatingDiscard: false,
+  demote: true,
   unprovenUniformity: false,
   lenientConstants: false,
 
@@ -15,7 +16,12 @@ export const WGSL: Readonly<Capabilities> = {
   outerProduct: false,
   carry: false,
   mulHigh: false,
+  allOperandTypes: true,
+  indexedValues: true,
+  allArguments: true,
+  variablePointers: false,
   halfDerivatives: false,
+  subgroups: true,
   allSubgroupOperations: false,
   fences: false,
   debugPrint: false,
@@ -23,28 +29,39 @@ export const WGSL: Readonly<Capabilities> = {
   int8: false,
   int16: false,
   int64: false,
+  float16: true,
   float64: false,
+  storage8: false,
+  storage16: false,
   geometry: false,
   tessellation: false,
   specializedTypes: false,
 
   implicitBindings: false,
+  aliasedBindings: false,
   looseUniforms: false,
   pushConstants: false,
   atomicCounters: false,
   resourceArrays: false,
+  nestedResources: false,
+  descriptorIndexing: false,
   untypedMemory: false,
   unrestrictedAccess: false,
   earlyFragmentTests: false,
   vertexStores: false,
   floatAtomics: false,
+  int64Atomics: false,
   strongCompareExchange: false,
 
   combinedSamplers: false,
   untypedComparison: false,
   allImageShapes: false,
+  openGlTextures: false,
   allImageOperands: false,
   allImageFormats: false,
+  imageReadWithoutFormat: false,
+  imageWriteWithoutFormat: false,
+  int64Images: false,
   texelBuffers: false,
   allMultisampledImages: false,
   imageAtomics: false,
@@ -52,6 +69,9 @@ export const WGSL: Readonly<Capabilities> = {
   implicitLocations: false,
   interfaceVariables: false,
   drawParameters: false,
+  multiview: false,
+  vertexLayers: false,
+  openGlBuiltins: false,
   subgroupIds: false,
   allBuiltins: false,
   interpolationFunctions: false,
@@ -70,5 +90,31 @@ export const CPU: Readonly<Capabilities> = {
   pushConstants: false,
   atomicCounters: false,
   resourceArrays: false,
+  nestedResources: false,
+  aliasedBindings: false,
   implicitLocations: false,
 };
+
+/** In order: each takes a later SPIR-V than the one before, or the same. */
+export const VULKAN_VERSIONS = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
+
+export type VulkanVersion = (typeof VULKAN_VERSIONS)[number];
+
+/** All that a device of Vulkan 1.1 or later can offer, by its features and extensions. A shader declares what it uses. */
+export const VULKAN: Readonly<Capabilities> = {
+  ...IR,
+  multiLevelExits: false,
+  allOperandTypes: false,
+  indexedValues: false,
+  allArguments: false,
+  halfDerivatives: false,
+  implicitBindings: false,
+  looseUniforms: false,
+  atomicCounters: false,
+  nestedResources: false,
+  openGlTextures: false,
+  implicitLocations: false,
+  openGlBuiltins: false,
+};
+
+export const VULKAN_1_0: Readonly<Capabilities> = { ...VULKAN, subgroups: false };
