@@ -24,7 +24,15 @@ export interface Texture {
 
 export type Filter = 'nearest' | 'linear';
 
-export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge' | 'clamp-to-border' | 'mirror-clamp-to-edge';
+export const WRAP_MODES = [
+  'repeat',
+  'mirror-repeat',
+  'clamp-to-edge',
+  'clamp-to-border',
+  'mirror-clamp-to-edge',
+] as const;
+
+export type Wrap = (typeof WRAP_MODES)[number];
 
 export type Comparison =
   'never' | 'less' | 'equal' | 'less-equal' | 'greater' | 'not-equal' | 'greater-equal' | 'always';

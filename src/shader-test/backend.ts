@@ -4,35 +4,24 @@
  */
 import type { TriangleIndices } from '../cpu/raster/topology.js';
 import type { Handle } from '../cpu/texture.js';
+import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
 import type { CompileOptions } from '../options.js';
-
-export interface ShaderSource {
-  /** The test's file. Blank lines come before `text`, so that diagnostics give the file's own line numbers. */
-  readonly name: string;
-  readonly text: string;
-}
+import type { StageVariable } from '../reflect/reflection.js';
 
 export interface TestProgram {
   /** A stage may have several shaders. A program that will draw has both a vertex and a fragment stage. */
-  readonly stages: ReadonlyMap<Stage, readonly ShaderSource[]>;
+  readonly stages: ReadonlyMap<Stage, readonly GlslSource[]>;
   /** The version of a shader that has no `#version`, such as `130` or `300 es`. */
   readonly defaultVersion: string;
   /** The user's compile flags, with the dialect that the test requires. */
   readonly options: CompileOptions;
 }
 
-/** The values of a vertex input, a matrix column by column. Lanes that are missing read as (0, 0, 0, 1). */
-export interface VertexAttribute {
-  /** Scalars a vertex. */
-  readonly size: number;
-  readonly data: readonly Scalar[];
-}
-
 export interface Draw {
-  /** By the input's name. An input that is not here reads as (0, 0, 0, 1). */
-  readonly attributes: ReadonlyMap<string, VertexAttribute>;
+  /** For each of the device's `inputs`, by its name: four lanes a vertex, of which it takes those that it has. */
+  readonly attributes: ReadonlyMap<string, readonly (readonly Scalar[])[]>;
   /** Counterclockwise is front. The first corner is the provoking one, and an index is that vertex's `gl_VertexID`. */
   readonly triangles: readonly TriangleIndices[];
   readonly instances: number;
@@ -45,6 +34,8 @@ export type BufferKind = 'storage' | 'counter';
 
 /** A linked program with its window, which is RGBA8 and has no depth buffer. Uniforms start at their defaults. */
 export interface Device {
+  /** Of the vertex stage, as reflection lists them. */
+  readonly inputs: readonly StageVariable[];
   /**
    * Sets a uniform, loose or in a block, by its OpenGL name, such as `lights[1].color` or `Block.member`. A sampler is
    * set to its texture unit. `blockIndex` picks among an array of blocks. Gives false if no shader declares the name.
@@ -65,17 +56,12 @@ export interface Device {
 }
 
 export interface Backend {
-  /** OpenGL's limits by name, such as `GL_MAX_VARYING_COMPONENTS`. A test that requires more is skipped. */
-  readonly limits: ReadonlyMap<string, number>;
+  /** One of OpenGL's limits, such as `GL_MAX_VARYING_COMPONENTS`. A test that requires more is skipped. */
+  limit(name: string): number;
   /**
    * Compiles and links. A `CompileError` means that the program breaks the rules of GLSL, and nothing else does: for a
    * sound program that this backend cannot run, throw `Unsupported`.
    */
   link(program: TestProgram, width: number, height: number): Promise<Device>;
   dispose(): void;
-}
-
-/** Ends a test as skipped. The message names what is missing. */
-export class Unsupported extends Error {
-  override readonly name = 'Unsupported';
 }

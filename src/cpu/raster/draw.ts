@@ -55,7 +55,7 @@ function shadeVertices(shader: Executable, varyings: Varyings, call: DrawCall, i
         position: read('position', lane) ?? [0, 0, 0, 0],
         clipDistances: read('clipDistance', lane)?.filter((_, plane) => (clipMask >> plane) & 1) ?? [],
         cullDistances: read('cullDistance', lane) ?? [],
-        scalars: varyings.pack(varyings.outputs.map((output) => shader.output(output, lane))),
+        scalars: varyings.pack((output) => shader.output(output, lane)),
       });
     }
   }

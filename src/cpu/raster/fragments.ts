@@ -152,7 +152,7 @@ export class FragmentStage implements Batch {
     const given = output ? Number(this.shader.output(output, lane)) : this.primitive.triangle.depthAt(x + 0.5, y + 0.5);
     const z = Math.max(0, Math.min(given, 1));
     if (!COMPARISONS[depth.compare](z, depth.data[y * width + x])) return false;
-    if (commits && depth.write) depth.data[y * width + x] = z;
+    if (commits) depth.data[y * width + x] = z;
     return true;
   }
 

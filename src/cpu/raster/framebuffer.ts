@@ -8,7 +8,6 @@ import type { Triangle, Viewport } from './triangle.js';
 export interface DepthBuffer {
   readonly data: Float32Array;
   readonly compare: Comparison;
-  readonly write: boolean;
 }
 
 export interface Framebuffer extends Viewport {
@@ -55,11 +54,11 @@ export class ColorTarget {
 
 export function colorTargets(outputs: readonly Variable[], { colors }: Framebuffer): ColorTarget[] {
   return outputs.flatMap((output) => {
-    const { builtin, broadcast, location = 0, index } = output.decorations;
+    const { builtin, location = 0, index } = output.decorations;
     const { type } = output;
     if (builtin || index) return [];
     return colors.flatMap((data, attachment) => {
-      const element = broadcast ? 0 : attachment - location;
+      const element = attachment - location;
       if (!data || element < 0) return [];
       if (type.kind !== 'array') return element === 0 ? [new ColorTarget(output, undefined, data, scalarOf(type))] : [];
       return element < type.length ? [new ColorTarget(output, element, data, scalarOf(type.element))] : [];

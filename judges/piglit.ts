@@ -1,0 +1,147 @@
+/**
+ * The conformance sweep: piglit's shader tests on each backend, held to a list of known failures that may only shrink.
+ * A skip counts as a failure. The run fails for a failure that is not listed, and for a listed test that passes.
+ */
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Command, Option } from 'commander';
+import { build } from 'esbuild';
+import Tinypool from 'tinypool';
+import { BACKENDS } from '../src/shader-test/backends.js';
+import type { TestResult } from '../src/shader-test/run.js';
+import type { Task } from './piglit-worker.js';
+
+const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+const CORPUS = pathTo('../../shared/corpus/piglit');
+const KNOWN_FAILURES = pathTo('piglit-known-failures.tsv');
+/** The sets whose every failure must be listed. The others are only counted. */
+const HELD_SETS = ['core', 'integer', 'fp64'];
+const OTHER_SETS = ['stages', 'spirv', 'driver-fails'];
+/** `--slice` takes one test in so many. */
+const SLICE = 5;
+const TIMEOUT_MS = 300_000;
+
+type Configuration = Omit<Task, 'file'>;
+
+const CONFIGURATIONS = new Map<string, Configuration>([
+  ...[...BACKENDS.keys()].map((backend) => [backend, { backend, options: {} }] as const),
+  ['interpreter-O0', { backend: 'interpreter', options: { optimize: false } }],
+]);
+
+interface Test {
+  path: string;
+  set: string;
+}
+
+interface Flags {
+  set: string[];
+  backend: string[];
+  match?: string;
+  slice?: boolean;
+  jobs: string;
+  verbose?: boolean;
+}
+
+function readRows(file: string): string[][] {
+  const lines = readFileSync(file, 'utf8').split(/\r?\n/).slice(1);
+  return lines.filter(Boolean).map((line) => line.split('\t'));
+}
+
+function selectTests({ set: sets, match = '', slice }: Flags): Test[] {
+  return readRows(join(CORPUS, 'MANIFEST.tsv'))
+    .map(([path, , , set]) => ({ path, set }))
+    .filter(({ path, set }, i) => sets.includes(set) && path.includes(match) && (!slice || i % SLICE === 0));
+}
+
+/** As `configuration path`. A row names its configurations with commas between them, or `*` for all. */
+function readKnownFailures(): Set<string> {
+  return new Set(
+    readRows(KNOWN_FAILURES).flatMap(([path, where, cause]) => {
+      if (!cause || !existsSync(join(CORPUS, path)))
+        throw new Error(`the known failure ${path} lacks a cause or a file`);
+      return (where === '*' ? [...CONFIGURATIONS.keys()] : where.split(',')).map((name) => `${name} ${path}`);
+    }),
+  );
+}
+
+/** Bundled, since a loader slows the compiler down; in processes, since a GPU driver may take its own down with it. */
+async function startPool(jobs: number): Promise<Tinypool> {
+  const filename = pathTo(`../node_modules/.cache/tepui/piglit-worker-${process.pid}.mjs`);
+  const entryPoints = [pathTo('piglit-worker.ts')];
+  await build({ entryPoints, outfile: filename, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
+  process.on('exit', () => rmSync(filename));
+  return new Tinypool({ filename, runtime: 'child_process', minThreads: jobs, maxThreads: jobs, execArgv: [] });
+}
+
+async function sweep(pool: Tinypool, tests: Test[], configuration: Configuration): Promise<Map<Test, TestResult>> {
+  const results = new Map<Test, TestResult>();
+  const queue = tests.values();
+  const work = async (): Promise<void> => {
+    for (const test of queue) {
+      const task: Task = { file: join(CORPUS, test.path), ...configuration };
+      const crashed = (error: Error): TestResult => ({ status: 'fail', message: `the worker died: ${error.message}` });
+      results.set(test, await pool.run(task, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(crashed));
+    }
+  };
+  await Promise.all(Array.from({ length: pool.options.maxThreads }, work));
+  return results;
+}
+
+function printRow([name, set, ...numbers]: (string | number)[]): void {
+  console.log(`${name}`.padEnd(16) + `${set}`.padEnd(14) + numbers.map((cell) => `${cell}`.padStart(9)).join(''));
+}
+
+/** Gives what went otherwise than the list says. */
+async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<string>, flags: Flags): Promise<string[]> {
+  const surprises: string[] = [];
+  for (const set of flags.set) {
+    const members = tests.filter((test) => test.set === set);
+    if (members.length === 0) continue;
+    const start = performance.now();
+    const results = await sweep(pool, members, CONFIGURATIONS.get(name) as Configuration);
+    const counts = { pass: 0, fail: 0, skip: 0 };
+    for (const test of members) {
+      const { status, message } = results.get(test) as TestResult;
+      const listed = known.has(`${name} ${test.path}`);
+      const details = message.replaceAll(`${CORPUS}/`, '').replace(/^/gm, '    ');
+      counts[status]++;
+      if (status === 'pass' && listed) surprises.push(`${name}: ${test.path} passes: take it off the known failures`);
+      if (status === 'pass') continue;
+      if (!listed && HELD_SETS.includes(set)) surprises.push(`${name}: ${test.path}\n${details}`);
+      else if (flags.verbose) console.log(`${name}: ${test.path} (expected)\n${details}`);
+    }
+    const rate = `${(Math.floor((10000 * counts.pass) / members.length) / 100).toFixed(2)}%`;
+    printRow([name, set, counts.pass, counts.fail, counts.skip, rate, ((performance.now() - start) / 1000).toFixed(0)]);
+  }
+  return surprises;
+}
+
+async function main(flags: Flags, command: Command): Promise<void> {
+  if (!existsSync(CORPUS)) command.error(`the piglit corpus is not at ${CORPUS}`);
+  const tests = selectTests(flags);
+  if (tests.length === 0) command.error('no test is selected');
+  const known = readKnownFailures();
+  const pool = await startPool(Math.max(1, Number(flags.jobs) || 1));
+  const surprises: string[] = [];
+  printRow(['backend', 'set', 'passed', 'failed', 'skipped', 'rate', 'seconds']);
+  for (const name of flags.backend) surprises.push(...(await judge(pool, name, tests, known, flags)));
+  await pool.destroy();
+  if (surprises.length === 0) return;
+  console.log(`\n${surprises.join('\n')}\n\n${surprises.length} results differ from the list of known failures`);
+  process.exitCode = 1;
+}
+
+const names = [...CONFIGURATIONS.keys()].sort();
+
+await new Command('conformance')
+  .addOption(new Option('--set <sets...>').choices([...HELD_SETS, ...OTHER_SETS]).default(HELD_SETS))
+  .addOption(new Option('--backend <backends...>').choices(names).default(names))
+  .option('--match <text>', 'only tests whose path contains this')
+  .option('--slice', `only one test in ${SLICE}, always the same ones`)
+  .option('--jobs <count>', 'processes', `${availableParallelism()}`)
+  .option('--verbose', 'show the failures that are expected too')
+  .action(main)
+  .parseAsync();

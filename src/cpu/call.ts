@@ -1,0 +1,105 @@
+/** Calls a shader's function from JavaScript: picks the overload, and converts values on the way in and out. */
+import type { Func, Inst } from '../ir/nodes.js';
+import { containsType, isHandle, partCount, partType, type ScalarType, type Type, VOID } from '../ir/types.js';
+import { isLong, partsOf, type Value, wrapper } from '../ir/values.js';
+import { glslTypeName } from '../target/type-names.js';
+import type { Executable } from './engine.js';
+
+/** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */
+export type ShaderValue = number | bigint | boolean | ShaderValue[] | { [member: string]: ShaderValue };
+
+/** As `ShaderValue`, but a list may be a typed array, and a matrix one flat list, column by column. */
+export type Argument = number | bigint | boolean | ArrayLike<Argument> | { readonly [member: string]: Argument };
+
+/** JavaScript has one kind of number. Among overloads that all fit, it means these in turn. */
+const PREFERENCE = ['f32', 'i32', 'u32', 'f64'];
+
+const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
+const typeOf = (param: Inst): Type => (param.type.kind === 'pointer' ? param.pointee : param.type);
+
+function signatureOf({ name, params }: Func): string {
+  return `${name}(${params.map((param) => glslTypeName(typeOf(param))).join(', ')})`;
+}
+
+function toScalar(given: unknown, type: ScalarType): Value | undefined {
+  if (type.class === 'bool') return typeof given === 'boolean' ? given : undefined;
+  if (type.class === 'float') return typeof given === 'number' ? wrapper(type)(given) : undefined;
+  if (!(Number.isInteger(given) || (typeof given === 'bigint' && isLong(type)))) return undefined;
+  const value = wrapper(type)(given as number | bigint);
+  return BigInt(value) === BigInt(given as number | bigint) ? value : undefined;
+}
+
+/** Undefined if it does not fit. */
+function toValue(given: unknown, type: Type): Value | undefined {
+  if (type.kind === 'scalar') return toScalar(given, type);
+  if (typeof given !== 'object' || given === null) return undefined;
+  let parts: unknown[] = isList(given) ? Array.from(given) : [];
+  if (type.kind === 'struct') parts = type.members.map(({ name }) => (given as Record<string, unknown>)[name]);
+  if (type.kind === 'matrix' && parts.length === type.length * type.column.length) {
+    const flat = parts;
+    parts = Array.from({ length: type.length }, () => flat.splice(0, type.column.length));
+  }
+  if (parts.length === 0 || parts.length !== partCount(type)) return undefined;
+  const values = parts.map((part, i) => toValue(part, partType(type, i)));
+  return values.includes(undefined) ? undefined : (values as Value[]);
+}
+
+function fromValue(value: Value, type: Type): ShaderValue {
+  if (typeof value !== 'object') return value;
+  const parts = partsOf(value).map((part, i) => fromValue(part, partType(type, i)));
+  return type.kind === 'struct' ? Object.fromEntries(type.members.map(({ name }, i) => [name, parts[i]])) : parts;
+}
+
+function fits({ params }: Func, args: readonly unknown[]): boolean {
+  const accepts = (param: Inst, i: number): boolean =>
+    args[i] === undefined ? param.type.kind === 'pointer' : toValue(args[i], typeOf(param)) !== undefined;
+  return args.length <= params.length && params.every(accepts);
+}
+
+/** The lower, the better. Leaving a parameter out costs more than any choice of type. */
+function cost({ params }: Func, args: readonly unknown[]): number {
+  const rank = (type: Type): number => {
+    if (type.kind !== 'scalar') return partCount(type) > 0 ? rank(partType(type, 0)) : 0;
+    return PREFERENCE.includes(type.name) ? PREFERENCE.indexOf(type.name) : PREFERENCE.length;
+  };
+  return params.reduce((sum, param, i) => sum + (i < args.length ? rank(typeOf(param)) : 1000), 0);
+}
+
+function resolveOverload(overloads: readonly Func[], wanted: string, args: readonly unknown[]): Func {
+  const compact = (text: string): string => text.replace(/\s/g, '');
+  const named = overloads.filter((fn) => !wanted.includes('(') || compact(signatureOf(fn)) === compact(wanted));
+  const [best, next] = named.filter((fn) => fits(fn, args)).sort((a, b) => cost(a, args) - cost(b, args));
+  if (best && !(next && cost(next, args) === cost(best, args))) return best;
+  if (best)
+    throw new TypeError(`the call fits '${signatureOf(best)}' and '${signatureOf(next)}' alike: name one of them`);
+  const takesHandle = named.some(({ params }) => params.some(({ type }) => containsType(type, isHandle)));
+  const hint = takesHandle ? '; to pass a texture, call a function that takes it from a uniform' : '';
+  throw new TypeError(`the arguments do not fit ${overloads.map(signatureOf).join(' or ')}${hint}`);
+}
+
+/** A function that several stages have is taken from the last. */
+export function callFunction(
+  stages: readonly Executable[],
+  wanted: string,
+  args: readonly unknown[],
+): ShaderValue | undefined {
+  const name = wanted.split('(')[0].trim();
+  const shader = stages.findLast(({ module }) => module.functions.some((fn) => fn.name === name));
+  if (!shader) throw new RangeError(`the shader has no function '${name}'`);
+  const fn = resolveOverload(
+    shader.module.functions.filter((candidate) => candidate.name === name),
+    wanted,
+    args,
+  );
+  const { result, outputs } = shader.call(
+    fn,
+    fn.params.map((param, i) => toValue(args[i], typeOf(param))),
+  );
+  const returned = result === undefined ? undefined : fromValue(result, fn.returnType);
+  const entries = fn.params.flatMap((param, i) => {
+    const output = outputs[i];
+    return output === undefined ? [] : [[param.name || `${i}`, fromValue(output, param.pointee)]];
+  });
+  if (entries.length === 0) return returned;
+  return Object.fromEntries(fn.returnType === VOID ? entries : [['return', returned], ...entries]);
+}

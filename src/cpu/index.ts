@@ -1,0 +1,147 @@
+/** `tepui/cpu`: runs shaders with no GPU. */
+import type { GlslSource } from '../front/glsl/options.js';
+import type { Stage } from '../ir/interface.js';
+import type { CompileOptions } from '../options.js';
+import { CompileError } from '../source/diagnostics.js';
+import { oneOf, wholeNumber } from './arguments.js';
+import { type Bindings, bindResources } from './bindings.js';
+import { type Argument, callFunction, type ShaderValue } from './call.js';
+import type { Executable } from './engine.js';
+import { interpreterEngine } from './interpreter/engine.js';
+import { Program, type ProgramOptions } from './program.js';
+import { type Picture, type RenderOptions, renderPicture } from './render.js';
+
+export { ShaderError } from './shader-error.js';
+export type { Bindings, Picture, RenderOptions };
+
+export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
+  /** Of a lone shader. It may be left out for functions that are only called. */
+  stage?: Stage;
+  engine?: 'interpreter';
+  /**
+   * Throw a `ShaderError` for an index out of bounds, a read of an unset variable, an operation outside its domain, or a
+   * new NaN, with the line and the invocation. The shader then runs unoptimized.
+   */
+  check?: boolean;
+  /** Ends an endless loop: how many instructions a workgroup, or 64 vertices or fragments, may run in all. 10^8 by default. */
+  maxSteps?: number;
+  /** A power of two from 4 to 128; 32 by default. */
+  subgroupSize?: number;
+  /** Takes each line of `debugPrintfEXT`; `console.log` by default. */
+  print?: (line: string) => void;
+}
+
+export interface Shader {
+  /** Runs a compute shader on so many workgroups along x, y and z. */
+  dispatch(groups: readonly number[], bindings?: Bindings): Promise<void>;
+  render(options: RenderOptions): Promise<Picture>;
+  /**
+   * Runs one function. `name` may be a signature, such as `'hash(uint)'`, to pick an overload. For an `out` parameter pass
+   * `undefined` or nothing. A function with `out` or `inout` parameters gives an object of them, with its result as `return`.
+   */
+  call<Result = ShaderValue>(name: string, ...args: (Argument | undefined)[]): Result;
+  /** The same shader with these bindings in every `dispatch`, `render` and `call`, beneath any that those are given. */
+  with(bindings: Bindings): Shader;
+}
+
+const ENGINES = { interpreter: interpreterEngine };
+
+/** For functions that come with no stage and no `#version`: it has every function, and needs no precisions. */
+const BARE_VERSION = '460 compatibility';
+
+type Source = string | { vertex: string; fragment: string };
+
+function sourcesOf(source: Source, { stage = 'fragment', fileName }: LoadOptions): Map<Stage, GlslSource[]> {
+  if (typeof source === 'string') return new Map([[stage, [{ name: fileName ?? 'shader', text: source }]]]);
+  return new Map(
+    (['vertex', 'fragment'] as const).map((name) => {
+      if (typeof source?.[name] === 'string') return [name, [{ name, text: source[name] }]];
+      throw new TypeError('loadShader takes GLSL text, or { vertex, fragment }');
+    }),
+  );
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+function merge(base: Bindings, over: Bindings = {}): Bindings {
+  return {
+    buffers: { ...base.buffers, ...over.buffers },
+    uniforms: { ...base.uniforms, ...over.uniforms },
+    textures: { ...base.textures, ...over.textures },
+    samplers: { ...base.samplers, ...over.samplers },
+  };
+}
+
+function stageOf(program: Program, stage: Stage, method: string): Executable {
+  const executable = program.stage(stage);
+  if (!executable) throw new TypeError(`${method} needs a ${stage} shader: load one with { stage: '${stage}' }`);
+  return executable;
+}
+
+/**
+ * Compiles one shader, or links a vertex and a fragment shader. Throws a `CompileError` for a fault in the source.
+ *
+ *     await loadShader(source, { stage: 'compute' }).dispatch([4, 1, 1], { buffers: { 0: input, 1: output } });
+ *     const { data } = await loadShader(source, { stage: 'fragment' }).render({ width: 64, height: 64 });
+ *     loadShader('float square(float x) { return x * x; }').call('square', 3);
+ */
+export function loadShader(source: Source, options: LoadOptions = {}): Shader {
+  const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect } = options;
+  const sources = sourcesOf(source, options);
+  const makeEngine = ENGINES[oneOf('engine', engine, Object.keys(ENGINES))];
+  if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
+  const load = (extra: ProgramOptions): Program =>
+    new Program(sources, { ...options, ...(check && { optimize: false, zeroInitialize: false }), ...extra }, (files) =>
+      makeEngine({ sources: files, check, maxSteps, subgroupSize, print }),
+    );
+  const isBare = typeof source === 'string' && stage === undefined;
+  const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
+  const functions = once(() => load({ allFunctions: true, optimize: false, defaultVersion }));
+  const whole = once(() => {
+    if (isBare)
+      throw new TypeError("to dispatch or render, load the shader with a stage, such as { stage: 'compute' }");
+    return load({});
+  });
+  try {
+    (isBare ? functions : whole)();
+  } catch (error) {
+    // Functions that are only called need no `main`.
+    if (!(error instanceof CompileError) || isBare || typeof source !== 'string') throw error;
+    functions();
+  }
+
+  const bound = (base: Bindings): Shader => ({
+    async dispatch(groups, bindings) {
+      const program = whole();
+      const compute = stageOf(program, 'compute', 'dispatch');
+      if (!Array.isArray(groups)) throw new TypeError('dispatch takes a list of counts, such as [4, 1, 1]');
+      const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
+      bindResources(program, merge(base, bindings), true);
+      program.engine.run(() => compute.dispatch([x, y, z]));
+    },
+    async render(settings) {
+      const program = whole();
+      const fragment = stageOf(program, 'fragment', 'render');
+      const isOpenGl = dialect ? dialect !== 'vulkan' : fragment.module.modes.originLowerLeft;
+      const convention = oneOf('convention', settings.convention ?? (isOpenGl ? 'opengl' : 'vulkan'), [
+        'opengl',
+        'vulkan',
+      ]);
+      bindResources(program, merge(base, settings), true);
+      return program.engine.run(() => renderPicture(program, fragment, settings, convention));
+    },
+    call<Result>(name: string, ...args: unknown[]): Result {
+      const program = functions();
+      bindResources(program, base, false);
+      return program.engine.run(() => callFunction(program.executables, name, args)) as Result;
+    },
+    with: (bindings) => bound(merge(base, bindings)),
+  });
+  return bound({});
+}

@@ -1,0 +1,71 @@
+/** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
+import { glslToIr } from '../front/glsl/index.js';
+import type { GlslOptions, GlslSource } from '../front/glsl/options.js';
+import { STAGES, type Stage } from '../ir/interface.js';
+import { type CompileOptions, createContext, glslOptions } from '../options.js';
+import { runPipeline } from '../pipeline.js';
+import type { Binding, StageVariable } from '../reflect/reflection.js';
+import type { SourceFiles } from '../source/files.js';
+import { CPU } from '../target/profiles.js';
+import { bindingKey } from '../target/resources.js';
+import type { Engine, Executable, Resource } from './engine.js';
+
+export interface ProgramOptions
+  extends CompileOptions,
+    Pick<GlslOptions, 'defaultVersion' | 'zeroInitialize' | 'allFunctions'> {
+  /** GLSL's rules for linking apply even to a single stage. */
+  link?: boolean;
+}
+
+const pointOf = ({ group, binding }: Binding): string => bindingKey({ set: group, binding });
+
+export class Program {
+  readonly engine: Engine;
+  /** In the order that they run. */
+  readonly executables: readonly Executable[];
+  /** Those of the first stage. */
+  readonly inputs: readonly StageVariable[];
+  /** Of all stages, each once. It is `used` if any stage uses it. */
+  readonly bindings: readonly Binding[];
+
+  constructor(
+    sources: ReadonlyMap<Stage, readonly GlslSource[]>,
+    options: ProgramOptions,
+    makeEngine: (sources: SourceFiles) => Engine,
+  ) {
+    const { defaultVersion, zeroInitialize, allFunctions, link } = options;
+    const context = { ...createContext(options, { name: 'the CPU', capabilities: CPU }), program: link };
+    const front = { ...glslOptions(options), defaultVersion, zeroInitialize, allFunctions };
+    const modules = STAGES.flatMap((stage) => {
+      const shaders = sources.get(stage);
+      return shaders ? [glslToIr([...shaders], { ...front, stage }, context.diagnostics)] : [];
+    });
+    context.diagnostics.throwIfFailed();
+    const reflections = runPipeline(modules, context);
+
+    const bindings = new Map<string, Binding>();
+    for (const binding of reflections.flatMap((reflection) => reflection.bindings)) {
+      const key = `${pointOf(binding)} ${binding.name}`;
+      if (!bindings.get(key)?.used) bindings.set(key, binding);
+    }
+    this.bindings = [...bindings.values()];
+    this.inputs = reflections[0].inputs;
+    this.engine = makeEngine(context.diagnostics.sources);
+    this.executables = modules.map((module) => this.engine.load(module));
+  }
+
+  stage(stage: Stage): Executable | undefined {
+    return this.executables.find(({ module }) => module.stage === stage);
+  }
+
+  /** Of the blocks that share a binding point, the first that has a resource gives it to all. */
+  bind(resourceFor: (binding: Binding) => Resource | undefined): void {
+    const resources = new Map<string, Resource | undefined>();
+    for (const binding of this.bindings) {
+      resources.set(pointOf(binding), resources.get(pointOf(binding)) ?? resourceFor(binding));
+    }
+    for (const executable of this.executables) {
+      executable.bind(({ decorations }) => resources.get(bindingKey(decorations)));
+    }
+  }
+}

@@ -1,0 +1,248 @@
+/** Draws a picture from what a caller gives: attributes by name, and no framebuffer to set up. */
+import { Builder } from '../ir/builder.js';
+import { endOf } from '../ir/cursor.js';
+import { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { F32, scalarOf, VOID, vectorOf } from '../ir/types.js';
+import { filledWith, type Scalar, type Value } from '../ir/values.js';
+import { varyingsOf } from '../target/slots.js';
+import { oneOf, wholeNumber } from './arguments.js';
+import type { Bindings } from './bindings.js';
+import type { Executable } from './engine.js';
+import type { Program } from './program.js';
+import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
+import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
+import type { Convention } from './raster/triangle.js';
+import { attributeValue, scalarsOf } from './scalars.js';
+import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
+
+export interface Attribute {
+  data: ArrayLike<number | bigint>;
+  /** Numbers a vertex; by default as many as the input has. Lanes left out are those of (0, 0, 0, 1). */
+  size?: number;
+  perInstance?: boolean;
+}
+
+export interface RenderOptions extends Bindings {
+  width: number;
+  height: number;
+  /**
+   * The inputs of the vertex shader, by name. A lone fragment shader fills the picture, and these are its inputs: one
+   * value for all pixels, or one for each corner. An input that is left out is (u, v, 0, 1), across the picture.
+   */
+  attributes?: Readonly<Record<string, Attribute | Attribute['data']>>;
+  /** `triangle-list` by default. */
+  topology?: Topology;
+  indices?: ArrayLike<number>;
+  /** By default as many as the indices or attributes have. */
+  vertexCount?: number;
+  instanceCount?: number;
+  /** Counterclockwise triangles face the front. */
+  cull?: 'front' | 'back';
+  /** Adds a depth buffer that starts at 1. */
+  depthTest?: Comparison;
+  /** Transparent black by default. */
+  clearColor?: readonly number[];
+  /** With `float`, float outputs go unclamped into a `Float32Array`, not into a `Uint8ClampedArray`. */
+  format?: 'rgba8' | 'float';
+  /** An earlier picture of the same size, to draw over. */
+  into?: Picture;
+  /** Which way y points, the range of depth, and the provoking vertex. By default those of the shader's dialect. */
+  convention?: Convention;
+}
+
+/** Pixels are RGBA, and the top row comes first. */
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  /** The first attachment. */
+  readonly data: TexelArray;
+  /** By the location of the output. An integer output gets an `Int32Array` or a `Uint32Array`. */
+  readonly attachments: readonly TexelArray[];
+  /** With `depthTest`. */
+  readonly depth: Float32Array | undefined;
+}
+
+const LARGEST_SIDE = 16384;
+
+/** The corners of the picture, in the directions of `gl_FragCoord`. */
+const UNIT_SQUARE = [0, 0, 1, 0, 0, 1, 1, 1];
+
+/** A vertex shader that hands each input of a fragment shader on from an attribute of the same name. */
+function passthroughFor(fragment: Module): Module {
+  const module = new Module('vertex');
+  module.entry = module.addFunction('main', VOID);
+  const builder = new Builder(module, endOf(module.entry.body));
+  const position = { name: 'gl_Position', type: vectorOf(F32, 4), decorations: { builtin: 'position' } } as const;
+  for (const { name, type, decorations } of [position, ...varyingsOf(fragment, 'input')]) {
+    const input = module.addVariable(name, 'input', type);
+    builder.store(module.addVariable(name, 'output', type, decorations).pointer, builder.load(input.pointer));
+  }
+  builder.emit(Op.return, VOID, []);
+  return module;
+}
+
+function readAttributes(
+  inputs: readonly Variable[],
+  given: RenderOptions['attributes'] = {},
+  known: readonly string[],
+): Map<string, Required<Attribute>> {
+  return new Map(
+    Object.entries(given).flatMap(([name, attribute]) => {
+      const input = inputs.find((candidate) => candidate.name === name);
+      if (!input && known.includes(name)) return [];
+      if (!input) throw new RangeError(`attributes: the shader has no '${name}'; it has ${known.join(', ') || 'none'}`);
+      const {
+        data,
+        size = scalarsOf(filledWith(input.type, 0)).length,
+        perInstance = false,
+      } = 'data' in attribute ? attribute : { data: attribute };
+      if (data.length % wholeNumber(`the size of '${name}'`, size, 1) === 0)
+        return [[name, { data, size, perInstance }]];
+      throw new RangeError(`attributes: '${name}' has ${data.length} numbers, which is not ${size} for each vertex`);
+    }),
+  );
+}
+
+function reader(attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall['attribute'] {
+  return ({ name, type }, vertex, instance): Value =>
+    attributeValue(name, type, (part): Scalar[] | undefined => {
+      const attribute = attributes.get(part);
+      if (!attribute) return undefined;
+      const { data, size, perInstance } = attribute;
+      const start = (perInstance ? instance : vertex) * size;
+      if (start >= data.length) throw new RangeError(`attributes: '${part}' has no element ${start / size}`);
+      return Array.from({ length: size }, (_, i) => data[start + i]);
+    });
+}
+
+function coveringCall(
+  vertex: Executable,
+  options: RenderOptions,
+  convention: Convention,
+  known: readonly string[],
+): DrawCall {
+  const attributes = readAttributes(vertex.usage.inputs, options.attributes, known);
+  for (const { name } of vertex.usage.inputs) {
+    const given = attributes.get(name);
+    const corners = name === 'gl_Position' ? UNIT_SQUARE.map((n) => 2 * n - 1) : UNIT_SQUARE;
+    attributes.set(
+      name,
+      given
+        ? { ...given, perInstance: given.data.length === given.size }
+        : { data: corners, size: 2, perInstance: false },
+    );
+  }
+  const frontFacing = convention === 'opengl' ? [0, 1, 2, 3] : [0, 2, 1, 3];
+  return {
+    triangles: assembleTriangles('triangle-strip', frontFacing, convention),
+    instances: 1,
+    attribute: reader(attributes),
+  };
+}
+
+function geometryCall(
+  vertex: Executable,
+  options: RenderOptions,
+  convention: Convention,
+  known: readonly string[],
+): DrawCall {
+  const { indices, topology = 'triangle-list', instanceCount = 1, cull } = options;
+  const inputs = varyingsOf(vertex.module, 'input');
+  const attributes = readAttributes(inputs, options.attributes, known);
+  const missing = inputs.find((input) => vertex.usage.inputs.includes(input) && !attributes.has(input.name));
+  if (missing) throw new RangeError(`attributes: the shader uses '${missing.name}', which is not given`);
+  const counts = [...attributes.values()].flatMap(({ data, size, perInstance }) =>
+    perInstance ? [] : [data.length / size],
+  );
+  const length = wholeNumber(
+    'vertexCount',
+    options.vertexCount ?? indices?.length ?? Math.min(...counts),
+    0,
+    indices?.length,
+  );
+  const vertices = Array.from({ length }, (_, i) => (indices ? wholeNumber('an index', indices[i], 0) : i));
+  return {
+    triangles: assembleTriangles(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
+    instances: wholeNumber('instanceCount', instanceCount, 0),
+    attribute: reader(attributes),
+    cull: cull && oneOf('cull', cull, ['front', 'back']),
+  };
+}
+
+function blankPicture(
+  fragment: Module,
+  { width, height, format = 'rgba8', clearColor, depthTest }: RenderOptions,
+): Picture {
+  const arrays = {
+    float: oneOf('format', format, ['rgba8', 'float']) === 'float' ? Float32Array : Uint8ClampedArray,
+    int: Int32Array,
+    uint: Uint32Array,
+    bool: Uint32Array,
+  };
+  const scalars = [F32];
+  for (const { type, decorations } of varyingsOf(fragment, 'output')) {
+    const [element, count] = type.kind === 'array' ? [type.element, type.length] : [type, 1];
+    for (let i = 0; i < count; i++) scalars[(decorations.location ?? 0) + i] = scalarOf(element);
+  }
+  const attachments = Array.from(scalars, (scalar = F32) => {
+    const data = new arrays[scalar.class](4 * width * height);
+    const color = [0, 1, 2, 3].map((channel) => encodeChannel(clearColor?.[channel] ?? 0, unitOf(data, scalar)));
+    if (clearColor) for (let i = 0; i < data.length; i++) data[i] = color[i & 3];
+    return data;
+  });
+  return {
+    width,
+    height,
+    data: attachments[0],
+    attachments,
+    depth: depthTest && new Float32Array(width * height).fill(1),
+  };
+}
+
+function flipRows({ attachments, depth, height }: Picture): void {
+  for (const data of depth ? [...attachments, depth] : attachments) {
+    const length = data.length / height;
+    for (let top = 0, bottom = data.length - length; top < bottom; top += length, bottom -= length) {
+      const row = data.slice(top, top + length);
+      data.copyWithin(top, bottom, bottom + length);
+      data.set(row, bottom);
+    }
+  }
+}
+
+export function renderPicture(
+  program: Program,
+  fragment: Executable,
+  options: RenderOptions,
+  convention: Convention,
+): Picture {
+  const width = wholeNumber('width', options.width, 1, LARGEST_SIDE);
+  const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
+  const given = program.stage('vertex');
+  const vertex = given ?? program.engine.load(passthroughFor(fragment.module));
+  const known = [...new Set(program.inputs.map(({ name }) => name.replace(/[[.].*/, '')))];
+  const call = (given ? geometryCall : coveringCall)(vertex, options, convention, known);
+  const picture = options.into ?? blankPicture(fragment.module, options);
+  if (picture.width !== width || picture.height !== height)
+    throw new RangeError('into must have the same width and height');
+  const compare = options.depthTest && oneOf('depthTest', options.depthTest, Object.keys(COMPARISONS));
+  if (compare && !picture.depth) throw new RangeError('into has no depth buffer: draw it with depthTest too');
+  const depth = compare && picture.depth && { data: picture.depth, compare };
+
+  // OpenGL's first row is the bottom one.
+  if (convention === 'opengl' && options.into) flipRows(picture);
+  try {
+    new GraphicsPipeline(vertex, fragment).draw(call, {
+      width,
+      height,
+      convention,
+      colors: picture.attachments,
+      depth,
+    });
+  } finally {
+    if (convention === 'opengl') flipRows(picture);
+  }
+  return picture;
+}

@@ -1,0 +1,37 @@
+/** Values as flat lists of scalars, which is how they pass into and between stages. */
+import { partCount, partType, type ScalarType, type Type } from '../ir/types.js';
+import { isLong, type Scalar, type Value, wrapper } from '../ir/values.js';
+
+export function scalarsOf(value: Value): Scalar[] {
+  return typeof value === 'object' ? value.flatMap(scalarsOf) : [value];
+}
+
+/** The value whose scalars `next` gives in order. It is told the lane that each has in its vector. */
+export function assemble(type: Type, next: (type: ScalarType, lane: number) => Scalar, lane = 0): Value {
+  if (type.kind === 'scalar') return next(type, lane);
+  const parts: Value[] = [];
+  for (let i = 0, count = partCount(type); i < count; i++) parts.push(assemble(partType(type, i), next, i));
+  return parts;
+}
+
+function convert(given: Scalar, type: ScalarType): Scalar {
+  if (type.class === 'bool') return Boolean(given);
+  if (type.class === 'float') return wrapper(type)(Number(given));
+  return wrapper(type)(typeof given === 'bigint' && isLong(type) ? given : Math.trunc(Number(given)));
+}
+
+/** The scalars that feed an input or a part of one, such as `model[2]`, for one vertex; undefined if none do. */
+type AttributeReader = (name: string) => readonly Scalar[] | undefined;
+
+/** The value of a vertex input. Lanes that nothing feeds are those of (0, 0, 0, 1). */
+export function attributeValue(name: string, type: Type, read: AttributeReader): Value {
+  const scalars = read(name);
+  if (scalars || type.kind === 'scalar' || type.kind === 'vector') {
+    let next = 0;
+    return assemble(type, (scalar, lane) => convert(scalars?.[next++] ?? Number(lane === 3), scalar));
+  }
+  return Array.from({ length: partCount(type) }, (_, i) => {
+    const step = type.kind === 'struct' ? `.${type.members[i].name}` : `[${i}]`;
+    return attributeValue(name + step, partType(type, i), read);
+  });
+}

@@ -1,0 +1,35 @@
+/** Commands that set uniforms and other state. */
+import { numericTypeNamed } from '../../target/type-names.js';
+import { orthographic, setProjection } from '../fixed-function.js';
+import { parseScalar } from '../literals.js';
+import { type Arguments, type Command, command, type Session } from '../session.js';
+import { Failure } from '../verdict.js';
+
+function setUniform({ device, blockIndex }: Session, { words: [typeName, name, text] }: Arguments): void {
+  const type = numericTypeNamed(typeName.replace(/(\d)x\1$/, '$1'));
+  if (!type) throw new Failure(`there is no type '${typeName}'`);
+  const count = type.length * (type.kind === 'matrix' ? type.column.length : 1);
+  const words = text.split(' ');
+  if (words.length < count) throw new Failure(`a ${typeName} takes ${count} numbers, not ${words.length}`);
+  const values = words.slice(0, count).map((word) => parseScalar(word, type.scalar));
+  if (!device.setUniform(name, values, blockIndex)) throw new Failure(`no shader declares the uniform '${name}'`);
+}
+
+export const STATE_COMMANDS: readonly Command[] = [
+  command('uniform (\\w+) (\\S+) (.+)', setUniform),
+  command('ubo array index #', (session, args) => {
+    session.blockIndex = args.numbers()[0];
+  }),
+  command('ortho(?: #4)?', ({ device, requirements }, args) => {
+    const [left = 0, right = requirements.width, bottom = 0, top = requirements.height] = args.numbers();
+    setProjection(device, orthographic(left, right, bottom, top));
+  }),
+  command('color #4', (session, args) => session.currentAttributes.set('gl_Color', args.numbers())),
+  command('clip plane # #4', ({ device }, args) =>
+    device.setUniform(`gl_ClipPlane[${args.words[0]}]`, args.numbers(1), 0),
+  ),
+  command('(enable|disable) GL_CLIP_(?:PLANE|DISTANCE)([0-7])', (session, { words: [verb, plane] }) => {
+    const bit = 1 << Number(plane);
+    session.clipMask = verb === 'enable' ? session.clipMask | bit : session.clipMask & ~bit;
+  }),
+];

@@ -1,0 +1,83 @@
+/** A shader with a `[config]` comment, which says whether it must compile or must be refused. */
+import { checkGlsl } from '../front/glsl/index.js';
+import type { GlslSource } from '../front/glsl/options.js';
+import type { Stage } from '../ir/interface.js';
+import { type CompileOptions, glslOptions } from '../options.js';
+import { CompileError, Diagnostics } from '../source/diagnostics.js';
+import type { Backend, TestProgram } from './backend.js';
+import { requireExtension } from './requirements.js';
+import { Failure } from './verdict.js';
+
+const KEYS = ['expect_result', 'glsl_version', 'require_extensions', 'check_link'];
+const ES_VERSIONS = [100, 300, 310, 320];
+
+function readConfig(text: string): Map<string, string> {
+  const start = text.indexOf('[config]');
+  const end = text.indexOf('[end config]', start);
+  if (start < 0 || end < 0) throw new Failure('the file has no comment from [config] to [end config]');
+  const config = new Map<string, string>();
+  for (const line of text.slice(start, end).split(/[\r\n]/)) {
+    const [, key, value] = /^[\s/*]*(\w+)\s*:(.*)/.exec(line) ?? [];
+    if (key && !KEYS.includes(key)) throw new Failure(`[config] has no key '${key}'; it has ${KEYS.join(', ')}`);
+    if (key) config.set(key, value.trim());
+  }
+  return config;
+}
+
+/** Does what `glCompileShader` does to each shader of a program. */
+export function compileShaders({ stages, defaultVersion, options }: TestProgram): void {
+  for (const [stage, sources] of stages) {
+    for (const source of sources) {
+      const diagnostics = new Diagnostics();
+      checkGlsl(source, { ...glslOptions(options), stage, defaultVersion }, diagnostics);
+      diagnostics.throwIfFailed();
+    }
+  }
+}
+
+/** Passes only if `build` refuses the shaders. A fault of the compiler's own is no refusal. */
+export async function expectRefusal(build: () => Promise<unknown>, complaint: string): Promise<void> {
+  try {
+    await build();
+  } catch (error) {
+    if (error instanceof CompileError) return;
+    throw error;
+  }
+  throw new Failure(complaint);
+}
+
+/** OpenGL ES links no program that lacks a vertex or a fragment shader. */
+function counterpart(stage: Stage, version: number): [Stage, GlslSource[]][] {
+  const text = `#version ${version}${version > 100 ? ' es' : ''}\nvoid main() {}`;
+  const others = stage === 'compute' ? [] : (['vertex', 'fragment'] as const).filter((other) => other !== stage);
+  return others.map((other) => [other, [{ name: `the empty ${other} shader`, text }]]);
+}
+
+export async function runCompileTest(
+  source: GlslSource,
+  stage: Stage,
+  backend: Backend,
+  options: CompileOptions,
+): Promise<void> {
+  const config = readConfig(source.text);
+  const expected = config.get('expect_result');
+  const version = Math.round(100 * Number.parseFloat(config.get('glsl_version') ?? ''));
+  if (expected !== 'pass' && expected !== 'fail') throw new Failure('[config] needs an expect_result of pass or fail');
+  if (Number.isNaN(version)) throw new Failure('[config] needs a glsl_version, such as 1.30');
+  for (const name of config.get('require_extensions')?.match(/\S+/g) ?? []) requireExtension(name);
+
+  const es = ES_VERSIONS.includes(version);
+  const links = config.get('check_link') === 'true';
+  const program: TestProgram = {
+    stages: new Map([[stage, [source]], ...(es && links ? counterpart(stage, version) : [])]),
+    defaultVersion: es ? '100' : '110',
+    options: { ...options, dialect: es ? 'es' : 'opengl' },
+  };
+  const build = async (): Promise<void> => {
+    compileShaders(program);
+    if (links) (await backend.link(program, 1, 1)).dispose();
+  };
+  await (expected === 'pass'
+    ? build()
+    : expectRefusal(build, `the shader must be refused, but it ${links ? 'links' : 'compiles'}`));
+}

@@ -1,0 +1,100 @@
+/** A `.shader_test` file: shaders, and a script that draws with them and probes the result. */
+import type { GlslSource } from '../front/glsl/options.js';
+import type { Stage } from '../ir/interface.js';
+import type { CompileOptions } from '../options.js';
+import type { Diagnostic } from '../source/diagnostics.js';
+import type { Backend, TestProgram } from './backend.js';
+import { BUFFER_COMMANDS } from './commands/buffers.js';
+import { DRAW_COMMANDS } from './commands/draws.js';
+import { PROBE_COMMANDS } from './commands/probes.js';
+import { STATE_COMMANDS } from './commands/state.js';
+import { TEXTURE_COMMANDS } from './commands/textures.js';
+import { compileShaders, expectRefusal } from './compile-test.js';
+import { FIXED_STAGES, passthroughShader } from './fixed-function.js';
+import { type Requirements, readRequirements } from './requirements.js';
+import { type Line, parseShaderTest, type ShaderTest } from './sections.js';
+import { type Command, command, matchCommand, Session } from './session.js';
+import { Failure, Unsupported } from './verdict.js';
+import { parseVertexData } from './vertex-data.js';
+
+const COMMANDS: readonly Command[] = [
+  ...STATE_COMMANDS,
+  ...DRAW_COMMANDS,
+  ...PROBE_COMMANDS,
+  ...BUFFER_COMMANDS,
+  ...TEXTURE_COMMANDS,
+  // Linking has happened by the time that any command runs.
+  command('link (?:success|error)', () => {}),
+];
+
+/** Commands of piglit's that this runner does not have. */
+const UNSUPPORTED_COMMAND =
+  /^(active|blend|blit|block|clear depth|depthfunc|disable|draw elements|enable|fb|frustum|hint|image|memory barrier|multidraw|parameter|patch|polygon|probe (depth|xfb|warn)|provoking|resident|shade model|subuniform|texcoord|texture (cube|integer|junk|shadow|storage|buffer)|verify|vertex attrib|viewport|xfb)/;
+
+type Action = (session: Session) => Promise<void>;
+
+/** Every command is looked up before any runs, so that no mistake in the script can hide behind an early end. */
+function actionFor({ text, number }: Line): Action {
+  const words = text.replace(/[(),]/g, ' ').replace(/ +/g, ' ').trim();
+  for (const candidate of COMMANDS) {
+    const args = matchCommand(candidate, words);
+    if (!args) continue;
+    return async (session) => {
+      try {
+        await candidate.run(session, args);
+      } catch (error) {
+        throw error instanceof Failure ? new Failure(`line ${number}: ${text}\n${error.message}`) : error;
+      }
+    };
+  }
+  if (UNSUPPORTED_COMMAND.test(text)) throw new Unsupported(`the command '${text}'`);
+  throw new Failure(`line ${number}: unknown command '${text}'`);
+}
+
+const says = ({ commands }: ShaderTest, start: string): boolean => commands.some(({ text }) => text.startsWith(start));
+
+/** Each shader is named by the file and the line of its heading. */
+function programOf(name: string, test: ShaderTest, requirements: Requirements, options: CompileOptions): TestProgram {
+  const { es, version } = requirements;
+  const stages = new Map<Stage, GlslSource[]>();
+  for (const { stage, line, text = passthroughShader(requirements) } of test.shaders) {
+    stages.set(stage, [...(stages.get(stage) ?? []), { name: `${name}[${line}]`, text }]);
+  }
+  if (says(test, 'compute') && !stages.has('compute')) throw new Failure('there is no [compute shader] to dispatch');
+  for (const [stage, text] of says(test, 'draw') && !says(test, 'link error') ? FIXED_STAGES : []) {
+    if (!stages.has(stage)) stages.set(stage, [{ name: `the fixed-function ${stage} stage`, text }]);
+  }
+  const planes = test.commands.map(({ text }) => Number(/^clip plane ([0-7]) /.exec(text)?.[1] ?? -1));
+  const clipPlanes = planes.reduce((count, plane) => Math.max(count, plane + 1), 0);
+  return {
+    stages,
+    defaultVersion: es && version > 100 ? `${version} es` : `${version}`,
+    options: { ...options, dialect: es ? 'es' : 'opengl', ...(clipPlanes > 0 && { clipPlanes }) },
+  };
+}
+
+/** Gives a diagnostic in a shader section its place in the test's file. */
+export function relocate(diagnostic: Diagnostic): Diagnostic {
+  const [, file, heading] = /^(.*)\[(\d+)\]$/.exec(diagnostic.file) ?? [];
+  return heading ? { ...diagnostic, file, line: diagnostic.line + Number(heading) } : diagnostic;
+}
+
+export async function runScriptTest(file: GlslSource, backend: Backend, options: CompileOptions): Promise<void> {
+  const test = parseShaderTest(file.text);
+  const requirements = readRequirements(test.requirements, backend);
+  const actions = test.commands.map(actionFor);
+  const program = programOf(file.name, test, requirements, options);
+  const { width, height } = requirements;
+  if (says(test, 'link error')) {
+    compileShaders(program);
+    const link = async (): Promise<void> => (await backend.link(program, width, height)).dispose();
+    return expectRefusal(link, 'linking must fail, but it succeeds');
+  }
+  const device = await backend.link(program, width, height);
+  try {
+    const session = new Session(device, requirements, parseVertexData(test.vertexData));
+    for (const action of actions) await action(session);
+  } finally {
+    device.dispose();
+  }
+}

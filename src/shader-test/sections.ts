@@ -1,0 +1,69 @@
+/** Splits a `.shader_test` file into its sections. */
+import type { Stage } from '../ir/interface.js';
+import { Failure, Unsupported } from './verdict.js';
+
+export interface Line {
+  /** From 1, in the file. */
+  readonly number: number;
+  /** Without its comment, a trailing `;`, or more than one space in a row. Never empty. */
+  readonly text: string;
+}
+
+export interface ShaderSection {
+  readonly stage: Stage;
+  /** The line of the section's heading. */
+  readonly line: number;
+  /** Undefined for the passthrough vertex shader. */
+  readonly text: string | undefined;
+}
+
+export interface ShaderTest {
+  readonly requirements: Line[];
+  readonly shaders: ShaderSection[];
+  readonly vertexData: Line[];
+  readonly commands: Line[];
+}
+
+const STAGE_SECTIONS = new Map<string, Stage>([
+  ['vertex shader', 'vertex'],
+  ['tessellation control shader', 'tess_control'],
+  ['tessellation evaluation shader', 'tess_evaluation'],
+  ['geometry shader', 'geometry'],
+  ['fragment shader', 'fragment'],
+  ['compute shader', 'compute'],
+]);
+
+const LINE_SECTIONS = new Map<string, 'requirements' | 'vertexData' | 'commands'>([
+  ['require', 'requirements'],
+  ['vertex data', 'vertexData'],
+  ['test', 'commands'],
+]);
+
+/** Sections of piglit's that this runner does not read. */
+const UNSUPPORTED_SECTION = / (spirv|specializations|program)$|^elements$/;
+
+function meaningfulLines(lines: readonly string[], first: number): Line[] {
+  const clean = (line: string): string => line.split('#')[0].trim().replace(/;$/, '').trim().replace(/\s+/g, ' ');
+  return lines.map((line, i) => ({ number: first + i, text: clean(line) })).filter(({ text }) => text !== '');
+}
+
+export function parseShaderTest(text: string): ShaderTest {
+  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const headings = lines.flatMap((line, index) => {
+    const name = /^\[([a-z]{2}[a-z ]*)\]\s*(?:#.*)?$/.exec(line)?.[1];
+    return name === undefined ? [] : [{ name, line: index + 1 }];
+  });
+  const test: ShaderTest = { requirements: [], shaders: [], vertexData: [], commands: [] };
+  for (const [i, { name, line }] of headings.entries()) {
+    const body = lines.slice(line, i + 1 < headings.length ? headings[i + 1].line - 1 : undefined);
+    const stage = STAGE_SECTIONS.get(name);
+    const field = LINE_SECTIONS.get(name);
+    if (stage) test.shaders.push({ stage, line, text: `${body.join('\n')}\n` });
+    else if (field) for (const entry of meaningfulLines(body, line + 1)) test[field].push(entry);
+    else if (name === 'vertex shader passthrough') test.shaders.push({ stage: 'vertex', line, text: undefined });
+    else if (UNSUPPORTED_SECTION.test(name)) throw new Unsupported(`the section [${name}]`);
+    else throw new Failure(`line ${line}: there is no such section as [${name}]`);
+  }
+  if (test.shaders.length === 0) throw new Failure('the file has no shader section, such as [fragment shader]');
+  return test;
+}

@@ -1,0 +1,52 @@
+/** The state that the commands of one test share, and the form of a command. */
+import type { Handle } from '../cpu/texture.js';
+import type { Device } from './backend.js';
+import { initialAttributes, setInitialState } from './fixed-function.js';
+import { parseNumber } from './literals.js';
+import type { Requirements } from './requirements.js';
+import type { VertexData } from './vertex-data.js';
+
+export class Session {
+  clearColor: readonly number[] = [0, 0, 0, 0];
+  tolerance: readonly number[] = [0.01, 0.01, 0.01, 0.01];
+  /** Which of an array of blocks `uniform` sets. */
+  blockIndex = 0;
+  clipMask = 0;
+  readonly currentAttributes = initialAttributes();
+  readonly textures = new Map<number, Handle>();
+  /** The unit that `texparameter` changes: the one that was last given a texture. */
+  activeUnit = 0;
+
+  constructor(
+    readonly device: Device,
+    readonly requirements: Requirements,
+    readonly vertexData: VertexData,
+  ) {
+    setInitialState(device);
+  }
+}
+
+/** `words` is what the pattern's groups matched, and `numbers` reads those from a place on. */
+export interface Arguments {
+  readonly words: readonly string[];
+  numbers(from?: number): number[];
+}
+
+export interface Command {
+  readonly pattern: RegExp;
+  readonly run: (session: Session, args: Arguments) => unknown;
+}
+
+/**
+ * In `syntax`, `#` stands for a number, and `#4` for four of them. Commands are matched with their brackets and
+ * commas turned into spaces.
+ */
+export function command(syntax: string, run: Command['run']): Command {
+  const numbers = (_: string, count: string): string => new Array(Number(count || 1)).fill('([-+.\\d]\\S*)').join(' ');
+  return { pattern: new RegExp(`^${syntax.replace(/#(\d?)/g, numbers)}$`), run };
+}
+
+export function matchCommand({ pattern }: Command, text: string): Arguments | undefined {
+  const words = pattern.exec(text)?.slice(1);
+  return words && { words, numbers: (from = 0) => words.slice(from).filter(Boolean).map(parseNumber) };
+}

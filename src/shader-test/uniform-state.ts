@@ -1,0 +1,47 @@
+/** The uniforms of a program as OpenGL sees them: set by name, with a texture unit as the value of each sampler. */
+import type { Scalar } from '../ir/values.js';
+import type { Binding, BufferBinding } from '../reflect/reflection.js';
+import { defaultBytes, findUniform, writeUniform } from '../reflect/uniforms.js';
+import { Failure } from './verdict.js';
+
+function holdsUniforms(binding: Binding): binding is BufferBinding {
+  return binding.kind === 'uniforms' || binding.kind === 'uniform-block';
+}
+
+export class UniformState {
+  private readonly blocks = new Map<BufferBinding, DataView>();
+  private readonly units = new Map<string, number>();
+
+  /** `bindings` has each binding of the program once. */
+  constructor(bindings: readonly Binding[]) {
+    for (const binding of bindings) {
+      if (holdsUniforms(binding)) this.blocks.set(binding, defaultBytes(binding));
+      else if (!('buffer' in binding)) this.units.set(binding.name, binding.declaredBinding ?? 0);
+    }
+  }
+
+  /** As `Device.setUniform`. */
+  set(name: string, values: readonly Scalar[], blockIndex: number): boolean {
+    const sampler = [name, `${name}[0]`].find((candidate) => this.units.has(candidate));
+    if (sampler !== undefined) {
+      this.units.set(sampler, Number(values[0]));
+      return true;
+    }
+    const owners = [...this.blocks.keys()].filter((block) => findUniform(block, name));
+    const chosen = owners[0]?.name.endsWith(']') ? owners.slice(blockIndex, blockIndex + 1) : owners;
+    try {
+      for (const block of chosen) writeUniform(this.blocks.get(block) as DataView, block, name, values);
+    } catch (error) {
+      throw error instanceof RangeError ? new Failure(error.message) : error;
+    }
+    return chosen.length > 0;
+  }
+
+  bytesOf(block: BufferBinding): DataView | undefined {
+    return this.blocks.get(block);
+  }
+
+  unitOf(binding: Binding): number {
+    return this.units.get(binding.name) ?? 0;
+  }
+}

@@ -1,0 +1,65 @@
+/** The runner's textures and samplers as WebGPU's. */
+import type { Level, Sampler } from '../../cpu/texture.js';
+import type { SamplerBinding, TextureBinding } from '../../reflect/reflection.js';
+import { Unsupported } from '../verdict.js';
+
+/** By a binding's sample type, the format of a byte a channel. A depth texture takes 16 bits of a single channel. */
+const FORMATS: Record<GPUTextureSampleType, GPUTextureFormat> = {
+  float: 'rgba8unorm',
+  'unfilterable-float': 'rgba8unorm',
+  uint: 'rgba8uint',
+  sint: 'rgba8sint',
+  depth: 'depth16unorm',
+};
+
+/** What an incomplete texture reads as in OpenGL. */
+export function blackLevels({ texture: { viewDimension } }: TextureBinding): Level[] {
+  const depth = viewDimension.startsWith('cube') ? 6 : 1;
+  const data = new Uint8Array(4 * depth).map((_, i) => (i % 4 === 3 ? 255 : 0));
+  return [{ width: 1, height: 1, depth, data }];
+}
+
+/** `levels` holds RGBA in bytes. A shadow sampler gets the red channel as its depth. */
+export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels: readonly Level[]): GPUTexture {
+  const { sampleType, viewDimension, multisampled } = binding.texture;
+  if (multisampled) throw new Unsupported('a multisampled texture');
+  const sizeOf = ({ width, height, depth }: Level): number[] => [width, height, depth];
+  const texture = device.createTexture({
+    size: sizeOf(levels[0]),
+    dimension: viewDimension === '3d' ? '3d' : '2d',
+    format: FORMATS[sampleType],
+    mipLevelCount: levels.length,
+    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+  });
+  for (const [mipLevel, level] of levels.entries()) {
+    const { width, height, depth, data } = level;
+    const depths = (): Uint16Array<ArrayBuffer> => new Uint16Array(data.length / 4).map((_, i) => 0x101 * data[4 * i]);
+    const texels = sampleType === 'depth' ? depths() : new Uint8Array(data);
+    const layout = { bytesPerRow: texels.byteLength / (height * depth), rowsPerImage: height };
+    device.queue.writeTexture({ texture, mipLevel }, texels, layout, [width, height, depth]);
+  }
+  return texture;
+}
+
+/**
+ * WebGPU has no border colour. The edge stands in, which is the same within the texture; a test that looks outside it
+ * fails.
+ */
+function addressMode(wrap: Sampler['wrap'][number]): GPUAddressMode {
+  return wrap === 'repeat' || wrap === 'mirror-repeat' ? wrap : 'clamp-to-edge';
+}
+
+export function createSampler(device: GPUDevice, binding: SamplerBinding, sampler: Sampler): GPUSampler {
+  const { magFilter, minFilter, mipmapFilter, wrap, compare, lodBias } = sampler;
+  if (lodBias !== 0) throw new Unsupported("a sampler's level-of-detail bias, which WebGPU lacks");
+  const [addressModeU, addressModeV, addressModeW] = wrap.map(addressMode);
+  // A limit of 0 would never minify, and one below a half still rounds to the first level.
+  const mipmaps: GPUSamplerDescriptor = mipmapFilter === 'none' ? { lodMaxClamp: 0.25 } : { mipmapFilter };
+  return device.createSampler({
+    addressModeU,
+    addressModeV,
+    addressModeW,
+    ...(binding.sampler.type !== 'non-filtering' && { magFilter, minFilter, ...mipmaps }),
+    ...(binding.sampler.type === 'comparison' && { compare }),
+  });
+}
