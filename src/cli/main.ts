@@ -5,12 +5,14 @@ import { OptionError } from '../options.js';
 import { addCheckCommand } from './check-command.js';
 import { addCompileCommand } from './compile-command.js';
 import { ExitCode } from './report.js';
+import { addTestCommand } from './test-command.js';
 
 const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
 
 const program = new Command('tepui').description(description).version(version).exitOverride();
 addCompileCommand(program);
 addCheckCommand(program);
+addTestCommand(program);
 
 // A reader such as `head` may stop listening before the end.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

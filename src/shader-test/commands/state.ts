@@ -10,8 +10,8 @@ function setUniform({ device, blockIndex }: Session, { words: [typeName, name, t
   if (!type) throw new Failure(`there is no type '${typeName}'`);
   const count = type.length * (type.kind === 'matrix' ? type.column.length : 1);
   const words = text.split(' ');
-  if (words.length < count) throw new Failure(`a ${typeName} takes ${count} numbers, not ${words.length}`);
-  const values = words.slice(0, count).map((word) => parseScalar(word, type.scalar));
+  // Numbers that are left out are zero, and some of piglit's own tests rely on it.
+  const values = Array.from({ length: count }, (_, i) => parseScalar(words[i] ?? '0', type.scalar));
   if (!device.setUniform(name, values, blockIndex)) throw new Failure(`no shader declares the uniform '${name}'`);
 }
 
