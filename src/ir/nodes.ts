@@ -125,7 +125,7 @@ export class Inst {
 
   /** The first name sticks. Constants and globals are shared, and take none. */
   suggestName(name: string, home: number): void {
-    if (this.name !== '' || !this.parent) return;
+    if (this.name !== '' || !this.parent || (name === '' && this.home !== 0)) return;
     this.name = name;
     this.home = home;
   }

@@ -117,7 +117,7 @@ class Promoter {
 
   private assign(local: Local, value: Inst): void {
     const { name, id } = local.variable;
-    if (name !== '') value.suggestName(name, id);
+    value.suggestName(name, id);
     if (value.op === Op.constant && isAggregate(value.type)) value.name ||= name;
     local.value = value;
   }

@@ -6,7 +6,7 @@ import { isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
 import { Binding, type Expression, infix, prefix, primary } from './expression.js';
 import type { Names } from './names.js';
 import type { Placement } from './placement.js';
-import { ifStatement, type Loop, loopStatement, type Simple, type Statement } from './statements.js';
+import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement } from './statements.js';
 
 /** The statements of one region so far, and the names that end with it. */
 interface Scope {
@@ -125,7 +125,12 @@ export abstract class FunctionWriter {
   }
 
   private region(region: Region): void {
-    for (let inst = region.first; inst; inst = inst.next) if (!this.placement.isInPlace(inst)) this.statement(inst);
+    for (let inst = region.first; inst; inst = inst.next) {
+      if (this.placement.isInPlace(inst)) continue;
+      this.statement(inst);
+      // Code that cannot be reached would only earn a warning.
+      if (inst.regions.length > 0 && !completes(this.scope.statements.slice(-1))) return;
+    }
   }
 
   private statement(inst: Inst): void {

@@ -81,8 +81,7 @@ export class Placement {
       let size = isFree(inst) ? 0 : 1;
       for (const arg of inst.args) if (this.size[arg.id] <= LARGEST_EXPRESSION) size += this.size[arg.id];
       // The author's names stay, unless they stand for next to nothing.
-      const standsAlone =
-        size > LARGEST_EXPRESSION || (inst.name !== '' && !inst.home && size > 0) || (inst.home && size > 1);
+      const standsAlone = size > (inst.name === '' ? LARGEST_EXPRESSION : 0);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
       for (const nested of inst.regions) this.measure(nested);
       if (inst.regions.length > 0) this.end[inst.id] = this.count;

@@ -43,7 +43,7 @@ export function applyRules(builder: Builder, inst: Inst, { exactFloat }: Context
   const bindings: Bindings = [];
   for (const { pattern, replacement, exact } of rules) {
     if (!exact && exactFloat) continue;
-    if (matches(pattern, inst, bindings, exact, 0) >= 0) return build(builder, replacement, bindings, inst.type);
+    if (matches(pattern, inst, bindings, exact, 0) >= 0) return buildTerm(builder, replacement, bindings, inst.type);
   }
   return undefined;
 }
@@ -78,15 +78,15 @@ function isAll(value: Value, n: number, type: Type): boolean {
   return Object.is(Number(value), kind === 'uint' && n < 0 ? n + 2 ** bits : n);
 }
 
-function build(builder: Builder, term: Term, bindings: Bindings, type: Type): Inst {
+export function buildTerm(builder: Builder, term: Term, bindings: Bindings, type: Type): Inst {
   if (term.kind === 'variable') return bindings[term.slot];
   if (term.kind === 'number') return builder.number(type, term.value);
   const built = term.operands.map((operand) =>
-    operand.kind === 'number' ? undefined : build(builder, operand, bindings, type),
+    operand.kind === 'number' ? undefined : buildTerm(builder, operand, bindings, type),
   );
   const sibling = built.findLast((operand) => operand)?.type ?? type;
   return builder.op(
     term.op,
-    ...built.map((operand, i) => operand ?? build(builder, term.operands[i], bindings, sibling)),
+    ...built.map((operand, i) => operand ?? buildTerm(builder, term.operands[i], bindings, sibling)),
   );
 }

@@ -1,0 +1,54 @@
+/** The cases in ../shared/cases: what must compile is valid on Dawn, and what computes gives its words on Dawn and on the CPU. */
+import assert from 'node:assert/strict';
+import { loadShader } from '../src/cpu/index.js';
+import { CompileError, type CompileOptions, compile } from '../src/index.js';
+import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
+import { checkEachPass } from '../test/support/run-ir.js';
+import { type Case, cases, Score, useLavapipe } from './setup.js';
+
+useLavapipe();
+const device = await openDevice();
+assert(device, 'Dawn found no adapter');
+
+async function checkCompiles({ text, header }: Case, options: CompileOptions): Promise<void> {
+  const line = /error at line (\d+)/.exec(header.get('expect') as string)?.[1];
+  if (line) {
+    const isThere = (error: unknown) => error instanceof CompileError && error.diagnostics[0].line === Number(line);
+    assert.throws(() => compile(text, options), isThere);
+    return;
+  }
+  const { code, reflection } = compile(text, options);
+  assert.deepEqual(await wgslErrors(code), []);
+  const members = reflection.bindings.flatMap((binding) => ('members' in binding ? binding.members : []));
+  if (header.has('offsets'))
+    assert.equal(members.map(({ name, offset }) => `${name}=${offset}`).join(' '), header.get('offsets'));
+}
+
+const score = new Score();
+for (const tested of cases()) {
+  const { name, text, stage, input, output } = tested;
+  for (const optimize of [true, false]) {
+    const options = { stage, optimize, fileName: name, afterPass: checkEachPass };
+    const title = `${name}${optimize ? '' : ' -O0'}`;
+    if (!input || !output) {
+      await score.check(title, () => checkCompiles(tested, options));
+      continue;
+    }
+    await score.check(`${title} on the interpreter`, async () => {
+      const actual = new Uint32Array(output.length);
+      await loadShader(text, { ...options, engine: 'interpreter' }).dispatch([1, 1, 1], {
+        buffers: { 0: input.slice(), 1: actual },
+      });
+      assert.deepEqual(actual, output);
+    });
+    await score.check(`${title} on Dawn`, async () => {
+      if (name.startsWith('int64')) assert.throws(() => compile(text, options), /64-bit integers/);
+      else
+        assert.deepEqual(
+          (await runCompute(device, compile(text, options).code, [input, new Uint32Array(output.length)]))[1],
+          output,
+        );
+    });
+  }
+}
+score.finish('cases');

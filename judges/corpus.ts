@@ -1,0 +1,45 @@
+/**
+ * The real GLSL in ../shared/corpus, with the IR validated after every pass. A `web` shader must give WGSL that Dawn
+ * accepts, unless it needs a number type that WGSL lacks. Any other must compile, or be refused by name.
+ */
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { CompileError, compile } from '../src/index.js';
+import { STAGES } from '../src/ir/interface.js';
+import { wgslErrors } from '../test/support/dawn.js';
+import { checkEachPass } from '../test/support/run-ir.js';
+import { corpus, Score } from './setup.js';
+
+const MISSING_NUMBERS = /(8|16|64)-bit integers|doubles|64-bit float/;
+const NAMES_A_FEATURE = /not supported|unsupported|WGSL (has no|cannot|does not)|WebGPU/;
+/** How many `web` shaders compile today. It may only rise. */
+const LEAST_VALID = 400;
+
+const score = new Score();
+for (const optimize of [true, false]) {
+  let valid = 0;
+  const shaders = corpus('glsl').filter(({ stage }) => STAGES.includes(stage));
+  for (const { path, file, stage, web } of shaders) {
+    await score.check(`${path}${optimize ? '' : ' -O0'}`, async () => {
+      try {
+        const { code } = compile(readFileSync(file, 'utf8'), {
+          stage,
+          optimize,
+          fileName: path,
+          afterPass: checkEachPass,
+        });
+        assert.deepEqual(await wgslErrors(code), []);
+        if (web) valid++;
+      } catch (error) {
+        const first = error instanceof CompileError && error.diagnostics.find(({ severity }) => severity === 'error');
+        if (!first || !(web ? MISSING_NUMBERS : NAMES_A_FEATURE).test(first.message)) throw error;
+        if (process.argv.includes('--verbose')) console.log(`refused ${path}: ${first.message}`);
+      }
+    });
+  }
+  console.log(
+    `${optimize ? 'optimized' : 'unoptimized'}: ${valid} of ${shaders.filter(({ web }) => web).length} web shaders give valid WGSL`,
+  );
+  await score.check('the count of valid shaders', () => assert(valid >= LEAST_VALID));
+}
+score.finish('corpus');

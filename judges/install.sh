@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs the outside judges and the benchmark's native peers: Mesa's software drivers and the Khronos tools from
+# conda-forge, under $TEPUI_JUDGES (by default .judges), and the loaders that find them from Debian.
+set -euo pipefail
+prefix=${TEPUI_JUDGES:-$(dirname "$0")/../.judges}
+
+packages=(libvulkan1 libvulkan-dev libegl1 gcc)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
+fi
+
+if [ ! -x "$prefix/bin/glslc" ]; then
+  command -v micromamba >/dev/null || { echo 'judges/install.sh needs micromamba on the PATH' >&2; exit 1; }
+  micromamba create -y -q -p "$(realpath -m "$prefix")" -c conda-forge 'mesalib=26.2' glslang spirv-tools shaderc
+fi

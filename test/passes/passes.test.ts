@@ -1,0 +1,44 @@
+/**
+ * Each `NAME.ir` here starts with the passes to run on it, and `NAME.expected.ir` is what they make of it. Before and
+ * after are also interpreted on seeded inputs, so that a snapshot cannot bless a wrong result.
+ */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { WGSL_BACKEND } from '../../src/back/wgsl/index.js';
+import { parseModule } from '../../src/ir/parse.js';
+import { printModule } from '../../src/ir/print.js';
+import { validate } from '../../src/ir/validate.js';
+import { createContext } from '../../src/options.js';
+import type { Pass } from '../../src/target/context.js';
+import { randomInput } from '../support/random-program.js';
+import { checkEachPass, interpret } from '../support/run-ir.js';
+
+/** Every file may use these. They are left out of the expected text. */
+const PRELUDE = `stage compute
+global @in: storage array<u32, 16> {"binding":0,"layout":"std430"}
+global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
+`;
+
+async function loadPass(path: string): Promise<Pass> {
+  const name = path.replace(/.*\//, '').replace(/-(.)/g, (_, initial: string) => initial.toUpperCase());
+  return (await import(join(import.meta.dirname, '../../src', `${path}.ts`)))[name];
+}
+
+it.each(readdirSync(import.meta.dirname).filter((file) => /^[^.]*\.ir$/.test(file)))('%s', async (file) => {
+  const text = readFileSync(join(import.meta.dirname, file), 'utf8');
+  const module = parseModule(PRELUDE + text);
+  validate(module);
+  const results = () => [1, 2, 3, 4, 5, 6, 7, 8].map((seed) => interpret(module, randomInput(seed)));
+  const expected = results();
+  expect(expected.flat().some((word) => word !== 0)).toBe(true);
+  for (const path of (/^\/\/ passes: (.*)/.exec(text) as RegExpExecArray)[1].split(' ')) {
+    (await loadPass(path))(module, createContext({}, WGSL_BACKEND));
+    checkEachPass(path, module);
+    expect(results(), path).toEqual(expected);
+  }
+  const printed = printModule(module)
+    .replace(/^(stage|global @(in|out):).*\n/gm, '')
+    .trimStart();
+  await expect(printed).toMatchFileSnapshot(file.replace(/\.ir$/, '.expected.ir'));
+});

@@ -1,0 +1,59 @@
+// Checks that imports in src/ run one way, as docs/architecture.md lays out. Biome checks for cycles between files.
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+
+const CORE = ['source', 'ir', 'target'];
+const PASSES = [...CORE, 'analysis', 'opt', 'lower', 'link', 'reflect'];
+const COMPILER = [...PASSES, 'spirv', 'front/glsl', 'front/spirv', 'back/text', 'back/wgsl', 'back/spirv', 'top'];
+
+/** What each part may import besides itself. `top` is the files directly in src/. */
+const MAY_IMPORT = {
+  source: [],
+  ir: ['source'],
+  target: ['source', 'ir'],
+  analysis: ['source', 'ir'],
+  spirv: CORE,
+  opt: [...CORE, 'analysis'],
+  lower: [...CORE, 'analysis', 'opt'],
+  link: CORE,
+  reflect: CORE,
+  'front/glsl': CORE,
+  'front/spirv': [...CORE, 'spirv'],
+  'back/text': [...CORE, 'analysis'],
+  'back/wgsl': [...CORE, 'analysis', 'back/text'],
+  'back/spirv': [...CORE, 'analysis', 'spirv'],
+  top: COMPILER,
+  cpu: COMPILER,
+  webgpu: COMPILER,
+  'shader-test': [...COMPILER, 'cpu', 'webgpu'],
+  cli: [...COMPILER, 'cpu', 'shader-test'],
+};
+
+const partOf = (path) => /^(?:front\/|back\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';
+
+/** What is wrong with `path`, relative to src/, importing `specifier`; undefined if nothing is. */
+export function importFault(path, specifier) {
+  const part = partOf(path);
+  if (!MAY_IMPORT[part]) return `${part} has no place in the layers`;
+  if (specifier.startsWith('node:')) {
+    return part === 'cli' || /(^|\/)node-[^/]*$/.test(path)
+      ? undefined
+      : 'only cli/ and files named node-* may use Node';
+  }
+  if (!specifier.startsWith('.')) return undefined;
+  const other = partOf(posix.join(posix.dirname(path), specifier));
+  return other === part || MAY_IMPORT[part].includes(other) ? undefined : `${part} must not import ${other}`;
+}
+
+export function importFaults(root) {
+  const paths = readdirSync(root, { recursive: true }).map((path) => path.replaceAll('\\', '/'));
+  return paths
+    .filter((path) => path.endsWith('.ts'))
+    .flatMap((path) => {
+      const imports = readFileSync(`${root}/${path}`, 'utf8').matchAll(/(?:\bfrom |\bimport\(?\s*)'([^']+)'/g);
+      return [...imports].flatMap(([, specifier]) => {
+        const fault = importFault(path, specifier);
+        return fault ? [`${path} imports ${specifier}: ${fault}`] : [];
+      });
+    });
+}

@@ -1,0 +1,27 @@
+import { WGSL_BACKEND } from '../../src/back/wgsl/index.js';
+import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
+import type { Module } from '../../src/ir/module.js';
+import { validate } from '../../src/ir/validate.js';
+import { type CompileOptions, createContext } from '../../src/options.js';
+import { runPipeline } from '../../src/pipeline.js';
+
+/** Interprets one workgroup with `input` at binding 0, and gives the words that it leaves at binding 1. */
+export function interpret(module: Module, input: Uint32Array, outputWords = input.length): number[] {
+  const buffers = [input.slice(), new Uint32Array(outputWords)];
+  dispatchModule(module, [1, 1, 1], new Map(buffers.map(({ buffer }, binding) => [binding, new DataView(buffer)])));
+  return [...buffers[1]];
+}
+
+/** Validates after every pass, and says which pass is at fault. */
+export function checkEachPass(name: string, module: Module): void {
+  try {
+    validate(module);
+  } catch (error) {
+    throw new Error(`after ${name}: ${(error as Error).message}`, { cause: error });
+  }
+}
+
+export function irToWgsl(module: Module, options: CompileOptions = {}): string {
+  runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, WGSL_BACKEND));
+  return WGSL_BACKEND.print(module);
+}
