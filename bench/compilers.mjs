@@ -1,0 +1,76 @@
+// The compilers that run in Node. Each loader gives a function from a shader to its output, which throws if it is refused.
+import { readFileSync } from 'node:fs';
+import { compileFunction } from 'node:vm';
+
+const peerFile = (path) => new URL(`node_modules/${path}`, import.meta.url);
+const isGlsl = (shader) => typeof shader.source === 'string';
+
+async function tepui(options) {
+  const { compile } = await import('../dist/index.js');
+  return ({ source, stage }, afterPass) => compile(source, { stage, afterPass, ...options }).code;
+}
+
+async function naga() {
+  const api = await import(peerFile('naga-wasm/dist/wasm/naga.js'));
+  api.initSync({ module: readFileSync(peerFile('naga-wasm/dist/wasm/naga_bg.wasm')) });
+  return (shader) => {
+    const module = isGlsl(shader)
+      ? api.parseGlsl(shader.source, { stage: shader.stage })
+      : api.parseSpirv(shader.source);
+    let info;
+    try {
+      info = api.validate(module);
+      return api.writeWgsl(module, info, {});
+    } finally {
+      info?.free();
+      module.free();
+    }
+  };
+}
+
+/** Babylon's wrappers call `fetch`, so this takes the Emscripten factory from inside one. The module is a thenable. */
+function emscripten(name, print) {
+  const path = `@babylonjs/core/assets/${name}/${name}`;
+  const factory = compileFunction(`${readFileSync(peerFile(`${path}.js`), 'utf8')}\nreturn Module;`, ['process'])();
+  return new Promise((resolve) => {
+    factory({
+      wasmBinary: readFileSync(peerFile(`${path}.wasm`)),
+      print,
+      printErr: print,
+      onRuntimeInitialized() {
+        resolve({ module: this });
+      },
+    });
+  });
+}
+
+async function glslangAndTwgsl() {
+  let complained = false;
+  let wgsl = '';
+  const { module: glslang } = await emscripten('glslang', () => {});
+  const { module: twgsl } = await emscripten('twgsl', () => {
+    complained = true;
+  });
+  twgsl._return_string_callback = (at, length) => {
+    wgsl = new TextDecoder().decode(twgsl.HEAPU8.slice(at, at + length));
+  };
+  return (shader) => {
+    const { buffer, byteOffset, byteLength } = isGlsl(shader)
+      ? glslang.compileGLSL(shader.source, shader.stage)
+      : shader.source;
+    const at = twgsl._malloc(byteLength);
+    twgsl.HEAPU8.set(new Uint8Array(buffer, byteOffset, byteLength), at);
+    [complained, wgsl] = [false, ''];
+    twgsl._spirv_to_wgsl(at, byteLength);
+    twgsl._free(at);
+    if (complained || wgsl === '') throw new Error('twgsl refused it');
+    return wgsl;
+  };
+}
+
+export const COMPILERS = {
+  tepui: () => tepui({ target: 'wgsl' }),
+  'tepui to SPIR-V': () => tepui({ target: 'spirv' }),
+  naga,
+  'glslang.wasm + twgsl': glslangAndTwgsl,
+};

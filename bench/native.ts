@@ -1,0 +1,55 @@
+/** The CPU time of the native peers, less what it costs to start them. */
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { type CorpusFile, installed } from '../judges/setup.js';
+
+const OPENGL = ['--target-env=opengl', '-fauto-map-locations', '-fauto-bind-uniforms'];
+const GLSLC_FLAGS = { vulkan: ['--target-env=vulkan1.1'], opengl: OPENGL, es: [...OPENGL, '-std=310es'] };
+
+export function median(measure: () => number, runs: number): number {
+  return Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
+}
+
+function cpuMilliseconds(commands: string[][], cwd: string): number {
+  const script = commands
+    .map((words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '))
+    .join(' && ');
+  const input = `TIMEFORMAT='%3U %3S'; time { ${script}; } >/dev/null`;
+  const { status, stderr } = spawnSync('bash', [], { input, cwd, encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${commands[0][0]} failed:\n${stderr}`);
+  const [user, system] = (stderr.trim().split('\n').at(-1) as string).split(' ').map(Number);
+  return 1000 * (user + system);
+}
+
+function measure(commandsIn: (folder: string) => string[][]): number {
+  const folder = mkdtempSync(join(tmpdir(), 'tepui-bench-'));
+  try {
+    const commands = commandsIn(folder);
+    const starts = commands.map(([program]) => [program, '--version']);
+    return median(() => cpuMilliseconds(commands, folder) - cpuMilliseconds(starts, folder), 3);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** One process for each dialect. */
+export function glslc(shaders: CorpusFile[]): number {
+  return measure((folder) =>
+    Object.entries(GLSLC_FLAGS).map(([dialect, flags]) => {
+      const names = shaders.flatMap((shader, i) => {
+        if (shader.dialect !== dialect) return [];
+        copyFileSync(shader.file, join(folder, i + extname(shader.file)));
+        return i + extname(shader.file);
+      });
+      return [installed('bin/glslc'), '-O', '-c', ...flags, ...names];
+    }),
+  );
+}
+
+export function spirvOpt(shaders: CorpusFile[]): number {
+  return measure(() =>
+    shaders.map(({ file }) => [installed('bin/spirv-opt'), '-O', '--skip-validation', file, '-o', 'out.spv']),
+  );
+}

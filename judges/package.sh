@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Installs the package outside the checkout, from `npm pack` and from a git URL, and uses it as a new user would.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+(cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
+for source in "$scratch"/tepui-*.tgz "git+file://$checkout"; do
+  cd "$(mktemp -d -p "$scratch")"
+  echo '{ "type": "module" }' > package.json
+  npm install --silent "$source"
+  npx --no-install tepui compile "$checkout/examples/water.frag" | grep -q textureSample
+  cat > use.ts <<'TS'
+import { CompileError, compile } from 'tepui';
+import { loadShader } from 'tepui/cpu';
+const code: string = compile('void main() { gl_FragColor = vec4(1); }', { stage: 'fragment' }).code;
+if (!code.includes('@fragment')) throw new Error(code);
+try {
+  loadShader('nonsense', { stage: 'compute' });
+  throw new Error('nonsense was accepted');
+} catch (error) {
+  if (!(error instanceof CompileError)) throw error;
+}
+TS
+  "$checkout/node_modules/.bin/tsc" --strict --module nodenext use.ts
+  node use.js
+  echo "installed and compiled from ${source##*/}"
+done
