@@ -9,7 +9,12 @@ rmSync('dist', { recursive: true, force: true });
 
 // Shared code goes in chunks, so that there is one CompileError whichever entry threw it.
 await build({
-  entryPoints: { index: 'src/index.ts', cpu: 'src/cpu/index.ts', cli: 'src/cli/main.ts' },
+  entryPoints: {
+    index: 'src/index.ts',
+    cpu: 'src/cpu/index.ts',
+    webgpu: 'src/webgpu/index.ts',
+    cli: 'src/cli/main.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

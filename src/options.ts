@@ -41,6 +41,8 @@ export interface CompileOptions extends OpenGlState {
   /** Features to lower even where the target has them. */
   lower?: 'all' | readonly Capability[];
   /** @internal */
+  defaultVersion?: GlslOptions['defaultVersion'];
+  /** @internal */
   afterPass?: Context['afterPass'];
 }
 
@@ -97,6 +99,7 @@ export function glslOptions({
   defines,
   include,
   specialization,
+  defaultVersion,
   entryPoint,
 }: CompileOptions): Omit<GlslOptions, 'stage'> {
   if (entryPoint !== undefined && entryPoint !== 'main') {
@@ -104,5 +107,5 @@ export function glslOptions({
       `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
     );
   }
-  return { dialect, defines, include, specialization };
+  return { dialect, defines, include, specialization, defaultVersion };
 }

@@ -1,0 +1,174 @@
+/** What a program's uniforms, textures, samplers and buffers are set to, by their GLSL names. */
+import type { Binding, BufferBinding } from '../reflect/reflection.js';
+import { defaultBytes, findUniform, type UniformValue, writeUniform } from '../reflect/uniforms.js';
+import { isWithin, type Slot } from './slots.js';
+
+/** What a name may be set to. `null` takes a texture, sampler or buffer away again. */
+export type Value =
+  | number
+  | boolean
+  | ArrayLike<Value>
+  | { readonly [member: string]: Value }
+  | GPUTexture
+  | GPUTextureView
+  | GPUSampler
+  | GPUBuffer
+  | GPUBufferBinding
+  | null;
+
+export interface SlotState extends Slot {
+  /** What the user has bound. */
+  resource?: GPUBindingResource;
+  /** Of a uniform block: its values, which count unless the user has bound a buffer. */
+  readonly bytes?: DataView<ArrayBuffer>;
+  /** Whether `bytes` must be uploaded before the next draw. */
+  stale: boolean;
+}
+
+/** A declaration with its slot. */
+interface Named<B extends Binding = Binding> {
+  readonly slot: SlotState;
+  readonly binding: B;
+}
+
+/** By the class of a value, the kinds of binding that take it. */
+const TAKERS = new Map<string, readonly Binding['kind'][]>([
+  ['GPUTexture', ['texture', 'storage-texture']],
+  ['GPUTextureView', ['texture', 'storage-texture']],
+  ['GPUSampler', ['sampler']],
+  ['GPUBuffer', ['uniform-block', 'storage-block', 'atomic-counters']],
+]);
+
+/** WebGPU's classes are not globals in every runtime, so `instanceof` will not do. */
+function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+function isRecord(value: unknown): value is Record<string, Value> {
+  return classOf(value) === 'Object';
+}
+
+/** The first part of `value` that is not a number, a boolean, or a list or record of such. */
+function strayPart(value: unknown): string | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean') return undefined;
+  if (ArrayBuffer.isView(value) && 'length' in value) return undefined;
+  const parts = Array.isArray(value) ? Array.from(value) : isRecord(value) ? Object.values(value) : undefined;
+  return parts ? parts.map(strayPart).find(Boolean) : classOf(value);
+}
+
+function holdsUniforms(binding: Binding): binding is BufferBinding {
+  return 'buffer' in binding && binding.buffer.type === 'uniform';
+}
+
+function initialBytes({ declarations }: Slot): DataView<ArrayBuffer> | undefined {
+  return declarations
+    .filter(holdsUniforms)
+    .map(defaultBytes)
+    .sort((a, b) => b.byteLength - a.byteLength)[0];
+}
+
+/** The names that bind a resource. A block has its instance name too, and counters go by their own. */
+function namesOf(binding: Binding): string[] {
+  if (binding.kind === 'uniforms') return [];
+  if (binding.kind === 'atomic-counters') return [...binding.members.map(({ name }) => name), binding.name];
+  return 'instance' in binding && binding.instance ? [binding.name, binding.instance] : [binding.name];
+}
+
+export class ProgramState {
+  readonly slots: readonly SlotState[];
+  private readonly declared: readonly Named[];
+  /** Uniforms are set for every draw, so each name is looked for only once. */
+  private readonly owners = new Map<string, Named<BufferBinding>[]>();
+  private readonly views = new Map<SlotState, WeakMap<GPUTexture, GPUTextureView>>();
+
+  constructor(slots: readonly Slot[]) {
+    this.slots = slots.map((slot) => ({ ...slot, bytes: initialBytes(slot), stale: true }));
+    this.declared = this.slots.flatMap((slot) => slot.declarations.map((binding) => ({ slot, binding })));
+  }
+
+  has(name: string): boolean {
+    return this.ownersOf(name).length > 0 || this.holdsResources(name);
+  }
+
+  set(name: string, value: Value): void {
+    const owners = this.ownersOf(name);
+    const stray = strayPart(value);
+    if (owners.length > 0 && !stray) this.write(owners, name, value as UniformValue);
+    else if (this.holdsResources(name)) this.setResources(name, value);
+    else if (owners.length > 0) throw new TypeError(`'${name}' takes numbers, not ${stray}`);
+    else throw new RangeError(`the program has no '${name}'; it has ${this.listNames()}`);
+  }
+
+  /** Members of a block with an instance name go by their bare names only where no uniform does. */
+  private ownersOf(name: string): Named<BufferBinding>[] {
+    const known = this.owners.get(name);
+    if (known) return known;
+    const all = this.declared.filter(
+      (one): one is Named<BufferBinding> => holdsUniforms(one.binding) && !!findUniform(one.binding, name),
+    );
+    const global = all.filter(({ binding }) => !binding.instance);
+    const owners = global.length > 0 ? global : all;
+    if (owners.length > 0) this.owners.set(name, owners);
+    return owners;
+  }
+
+  private write(owners: readonly Named<BufferBinding>[], name: string, value: UniformValue): void {
+    const [{ slot, binding }] = owners;
+    const rival = owners.find((other) => other.slot !== slot)?.binding;
+    if (rival)
+      throw new RangeError(`'${name}' is in both ${binding.name} and ${rival.name}: start with the block's name`);
+    if (slot.resource)
+      throw new TypeError(`'${name}' is in ${binding.name}, which is bound to a buffer: write to that`);
+    slot.stale = true;
+    writeUniform(slot.bytes as DataView, binding, name, value);
+  }
+
+  private holdsResources(name: string): boolean {
+    return this.declared.some(({ binding }) => namesOf(binding).some((own) => isWithin(own, name)));
+  }
+
+  /** `name` is a resource, or an array or struct that has some. */
+  private setResources(name: string, value: Value): void {
+    const named = this.declared.filter(({ binding }) => namesOf(binding).includes(name));
+    const first = named[0]?.binding;
+    const given = classOf(isRecord(value) && classOf(value.buffer) === 'GPUBuffer' ? value.buffer : value);
+    const takers = named.filter(({ binding }) => value === null || TAKERS.get(given)?.includes(binding.kind));
+    if (takers.length > 0) {
+      for (const { slot, binding } of takers) slot.resource = this.resourceOf(slot, binding, value);
+    } else if (isRecord(value) && first?.kind === 'texture' && value.texture) {
+      for (const part of Object.values(value)) if (part !== undefined) this.setResources(name, part);
+    } else if (isRecord(value) && (!first || holdsUniforms(first))) {
+      for (const [member, part] of Object.entries(value)) this.set(`${name}.${member}`, part);
+    } else if (Array.isArray(value) && !first) {
+      for (const [i, part] of value.entries()) this.set(`${name}[${i}]`, part);
+    } else {
+      const wanted = [...TAKERS].find(([, kinds]) => first && kinds.includes(first.kind))?.[0];
+      throw new TypeError(`'${name}' takes a ${wanted ?? 'list or an object with its parts'}, not ${given}`);
+    }
+  }
+
+  /** Equal values give the same object, by which bind groups are cached. A range is copied, since it may be changed. */
+  private resourceOf(slot: SlotState, binding: Binding, value: Value): GPUBindingResource | undefined {
+    if (isRecord(value)) return { ...value } as unknown as GPUBufferBinding;
+    if (classOf(value) !== 'GPUTexture') return (value ?? undefined) as GPUBindingResource | undefined;
+    const texture = value as GPUTexture;
+    const views = this.views.get(slot) ?? new WeakMap();
+    this.views.set(slot, views);
+    if (!views.has(texture)) views.set(texture, texture.createView(viewFor(binding, texture)));
+    return views.get(texture);
+  }
+
+  private listNames(): string {
+    const names = this.declared.flatMap(({ binding }) => {
+      const bare = holdsUniforms(binding) && !binding.instance ? binding.members.map(({ name }) => name) : [];
+      return [...namesOf(binding).slice(0, 1), ...bare];
+    });
+    return [...new Set(names)].join(', ') || 'no uniforms';
+  }
+}
+
+function viewFor(binding: Binding, { format }: GPUTexture): GPUTextureViewDescriptor {
+  if (binding.kind === 'storage-texture') return { dimension: binding.storageTexture.viewDimension, mipLevelCount: 1 };
+  const dimension = binding.kind === 'texture' ? binding.texture.viewDimension : undefined;
+  return { dimension, aspect: format.startsWith('depth') ? 'depth-only' : 'all' };
+}

@@ -1,0 +1,70 @@
+/** The binding points of a program: what its stages declare at each, and the layouts that follow from that. */
+import type { Binding, Reflection } from '../reflect/reflection.js';
+import { bindingKey } from '../target/resources.js';
+
+/** `GPUShaderStage`, which is not a global in every runtime that has WebGPU. */
+const VISIBILITY: Partial<Record<Reflection['stage'], number>> = { vertex: 1, fragment: 2, compute: 4 };
+
+export interface Slot {
+  readonly group: number;
+  /** One for each stage that has it, and more where blocks share a `binding`. */
+  readonly declarations: Binding[];
+  /** Undefined if no stage uses it. */
+  entry?: GPUBindGroupLayoutEntry;
+}
+
+/** Whether `name` is `whole`, or an element or member of it. */
+export function isWithin(name: string, whole: string): boolean {
+  return name === whole || name.startsWith(`${whole}[`) || name.startsWith(`${whole}.`);
+}
+
+/** These change from draw to draw, and a dynamic offset spares a bind group for each. */
+function isDynamic({ kind }: Binding): boolean {
+  return kind === 'uniforms' || kind === 'push-constants';
+}
+
+/** The entry that serves `binding` as well as whatever `entry` served. */
+function widen(entry: GPUBindGroupLayoutEntry | undefined, binding: Binding, stage: number): GPUBindGroupLayoutEntry {
+  const widened = { ...structuredClone(binding), visibility: (entry?.visibility ?? 0) | stage };
+  if (!('buffer' in widened)) return widened as GPUBindGroupLayoutEntry;
+  const { type, minBindingSize = 0 } = entry?.buffer ?? {};
+  const buffer = {
+    type: type === 'storage' ? type : widened.buffer.type,
+    minBindingSize: Math.max(minBindingSize, widened.buffer.minBindingSize),
+    hasDynamicOffset: isDynamic(binding),
+  };
+  return { ...widened, buffer };
+}
+
+/** In the order of their groups and bindings, which is also the order of dynamic offsets. */
+export function gatherSlots(reflections: readonly Reflection[]): Slot[] {
+  const slots = new Map<string, Slot>();
+  for (const { stage, bindings } of reflections) {
+    for (const binding of bindings) {
+      const key = bindingKey({ set: binding.group, binding: binding.binding });
+      const slot = slots.get(key) ?? { group: binding.group, declarations: [] };
+      slots.set(key, slot);
+      slot.declarations.push(binding);
+      if (binding.used) slot.entry = widen(slot.entry, binding, VISIBILITY[stage] ?? 0);
+    }
+  }
+  return [...slots.values()].sort((a, b) => a.group - b.group || a.declarations[0].binding - b.declarations[0].binding);
+}
+
+/** A shader does not say what format it will be given, but a layout must say whether that can be filtered. */
+export function forbidFiltering(slots: readonly Slot[], name: string): void {
+  const named = slots.filter(({ declarations }) =>
+    declarations.some((binding) => !('buffer' in binding) && isWithin(binding.name, name)),
+  );
+  if (named.length === 0) throw new RangeError(`unfilterable: the program has no texture or sampler '${name}'`);
+  for (const { entry } of named) {
+    if (entry?.texture?.sampleType === 'float') entry.texture.sampleType = 'unfilterable-float';
+    if (entry?.sampler?.type === 'filtering') entry.sampler.type = 'non-filtering';
+  }
+}
+
+/** The slots that are in use, by group. A group below the highest may be empty. */
+export function byGroup<S extends Slot>(slots: readonly S[]): S[][] {
+  const used = slots.filter(({ entry }) => entry);
+  return Array.from({ length: (used.at(-1)?.group ?? -1) + 1 }, (_, i) => used.filter(({ group }) => group === i));
+}
