@@ -1,0 +1,298 @@
+/** The texture and image functions. They are thousands, so those of one name are derived from the image passed to it. */
+import type { Builder } from '../../../ir/builder.js';
+import { axisCount, coordinateCount, type ImageOperand, type ImageOperands } from '../../../ir/image-operands.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { arrayOf, F32, I32, type ImageType, laneCount, type Type, VOID, vectorOf } from '../../../ir/types.js';
+import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER5, V130 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import type { Parameter, Recipe } from '../tree.js';
+import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './invocations.js';
+import { type Overload, overload, parameter, type Traits } from './overload.js';
+
+/** A parameter after the image. `position` holds the coordinates, then any layer, reference depth and projector. */
+type Operand = readonly [name: ImageOperand | 'position', type: Type, isConstant?: boolean];
+
+interface Form {
+  readonly operands: readonly Operand[];
+  readonly result: Type;
+  readonly gates: readonly Gate[];
+  /** `rest` are the arguments past `operands`. */
+  readonly build: (b: Builder, operands: ImageOperands, rest: Inst[], type: Type) => Inst;
+  readonly rest?: readonly Parameter[];
+  /** The lanes of `position` that hold these. */
+  readonly compareLane?: number;
+  readonly projected?: boolean;
+  readonly traits?: Traits;
+}
+
+const floats = (length: number): Type => vectorOf(F32, length);
+const ints = (length: number): Type => vectorOf(I32, length);
+const texel = (image: ImageType): Type => vectorOf(image.texel, 4);
+const only = <T>(present: unknown, ...items: T[]): T[] => (present ? items : []);
+const hasLevels = (image: ImageType): boolean => !image.multisampled && image.dim !== 'rect' && image.dim !== 'buffer';
+const isFiltered = (image: ImageType): boolean =>
+  image.usage === 'combined' && !image.multisampled && image.dim !== 'buffer';
+const operation =
+  (op: Op): Form['build'] =>
+  (b, operands) =>
+    b.image(op, operands);
+
+function recipeOf({ operands, build, compareLane, projected }: Form, image: ImageType): Recipe {
+  return (b, args, type) => {
+    const named: ImageOperands = { image: args[0] };
+    for (const [i, [name]] of operands.entries()) {
+      const arg = args[i + 1];
+      if (name !== 'position') {
+        named[name] = arg;
+        continue;
+      }
+      const sampled = arg.type === floats(laneCount(arg.type));
+      const count = coordinateCount(image, sampled);
+      named.coord = b.swizzle(arg, [0, 1, 2].slice(0, count));
+      if (image.arrayed || (image.dim === 'cube' && !sampled)) named.layer = b.swizzle(arg, [count]);
+      if (compareLane !== undefined) named.compare = b.swizzle(arg, [compareLane]);
+      if (projected) named.projector = b.swizzle(arg, [laneCount(arg.type) - 1]);
+    }
+    return build(b, named, args.slice(operands.length + 1), type);
+  };
+}
+
+// Sampling
+
+interface Lookup {
+  readonly projected: boolean;
+  readonly level: string | undefined;
+  readonly offset: boolean;
+  readonly clamped: boolean;
+}
+
+const sample: Form['build'] = (b, operands) => {
+  if (b.module.stage !== 'fragment' && !operands.ddx) operands.lod ??= b.number(F32, 0);
+  return b.image(Op.sample, operands);
+};
+
+/** The old shadow functions give four lanes, as the default depth mode, luminance, fills them. */
+const sampleLuminance: Form['build'] = (b, operands, rest, type) =>
+  b.construct(type, [b.splat(sample(b, operands, rest, F32), 3), b.number(F32, 1)]);
+
+function sampling(image: ImageType, { projected, level, offset, clamped }: Lookup, gates: Gate[]): Form[] {
+  const { depth, arrayed, dim } = image;
+  const count = coordinateCount(image, true);
+  const size = count + Number(arrayed);
+  if (!isFiltered(image) || (projected && (arrayed || dim === 'cube')) || (offset && dim === 'cube')) return [];
+  if ((level === 'Lod' && dim === 'rect') || (dim === 'external' && (level || offset))) return [];
+  if (level === 'Grad' && depth && size === 4) return [];
+
+  const compareLane = depth && size < 4 ? Math.max(2, size) : undefined;
+  const packed = compareLane === undefined ? size : compareLane + 1;
+  const sizes = projected ? [...new Set([packed + 1, 4])] : [packed];
+  const shadowLod = 'EXT_texture_shadow_lod';
+  const levelGates = only(level === 'Lod' && depth && size > 2, shadowLod);
+  const biasGates = ['fragment', ...only(depth && arrayed && size > 2, shadowLod)];
+  return sizes.flatMap((length) => {
+    const operands: Operand[] = [
+      ['position', floats(length)],
+      ...only<Operand>(depth && size === 4, ['compare', F32]),
+      ...only<Operand>(level === 'Lod', ['lod', F32]),
+      ...only<Operand>(level === 'Grad', ['ddx', floats(count)], ['ddy', floats(count)]),
+      ...only<Operand>(offset, ['offset', ints(count), true]),
+      ...only<Operand>(clamped, ['minLod', F32]),
+    ];
+    const form = { operands, result: depth ? F32 : texel(image), build: sample, compareLane, projected };
+    const biased: Form = { ...form, operands: [...operands, ['bias', F32]], gates: [...gates, ...biasGates] };
+    return [{ ...form, gates: [...gates, ...levelGates] }, ...only(!level && dim !== 'rect', biased)];
+  });
+}
+
+function modernSampling(image: ImageType, [, projected, level, offset, clamped]: string[]): Form[] {
+  const lookup = { projected: !!projected, level, offset: !!offset, clamped: !!clamped };
+  return sampling(image, lookup, [clamped ? 'ARB_sparse_texture_clamp' : V130]);
+}
+
+function legacySampling(image: ImageType, [, prefix, shape, projected, level, suffix]: string[]): Form[] {
+  const shadow = prefix === 'shadow';
+  const typeName = image.dim === 'external' ? 'sampler2D' : spell(image);
+  if (typeName !== `sampler${shape}${shadow ? 'Shadow' : ''}` || (level === 'Grad' && !suffix)) return [];
+  let gate = level ? '130 vertex ARB_shader_texture_lod' : ALWAYS;
+  if (suffix === 'ARB') gate = level ? 'ARB_shader_texture_lod' : '';
+  else if (suffix === 'EXT') gate = level ? 'EXT_shader_texture_lod' : shadow ? 'EXT_shadow_samplers' : '';
+  if (!gate) return [];
+  const forms = sampling(image, { projected: !!projected, level, offset: false, clamped: false }, [LEGACY, gate]);
+  return shadow && suffix !== 'EXT'
+    ? forms.map((form) => ({ ...form, result: floats(4), build: sampleLuminance }))
+    : forms;
+}
+
+/** Of each of four gathers, the texel at the offset itself is the last. */
+const gatherFour: Form['build'] = (b, operands, [offsets, component], type) => {
+  const gathers = b.parts(offsets).map((offset) => gather(b, { ...operands, offset, component }, [], type));
+  return b.construct(
+    type,
+    gathers.map((four) => b.extract(four, 3)),
+  );
+};
+
+const gather: Form['build'] = (b, operands) => {
+  if (!operands.compare) operands.component ??= b.int(0);
+  return b.image(Op.gather, operands);
+};
+
+function gathering(image: ImageType, [, offsets]: string[]): Form[] {
+  const { dim, depth } = image;
+  if (!isFiltered(image) || !(dim === '2d' || dim === 'rect' || (dim === 'cube' && !offsets))) return [];
+  const full = '400 es310 ARB_gpu_shader5';
+  const base: Operand[] = [
+    ['position', floats(coordinateCount(image, true) + Number(image.arrayed))],
+    ...only<Operand>(depth, ['compare', F32]),
+  ];
+  const result = texel(image);
+  return [false, ...only(!depth, true)].flatMap((withComponent): Form[] => {
+    const gates = [withComponent || depth || dim === 'rect' ? full : `${full} ARB_texture_gather`];
+    const component = only<Operand>(withComponent, ['component', I32, true]);
+    if (!offsets) return [{ operands: [...base, ...component], result, gates, build: gather }];
+    if (offsets === 'Offsets') {
+      const rest = [arrayOf(ints(2), 4), ...only(withComponent, I32)].map((type) => parameter(type, 'in', true));
+      return [{ operands: base, rest, result, gates: [SHADER5], build: gatherFour }];
+    }
+    // Where both forms exist the first is found, which takes any offset.
+    return [false, true].map((isConstant) => ({
+      operands: [...base, ['offset', ints(2), isConstant], ...component],
+      result,
+      gates: isConstant ? gates : [SHADER5],
+      build: gather,
+    }));
+  });
+}
+
+// Texels and queries
+
+/** A texture with no sampler needs an extension, unless it is a buffer. Storage images have functions of their own. */
+function textureGates(image: ImageType, gate: Gate): Gate[] | undefined {
+  if (image.usage === 'storage' || image.dim === 'subpass') return undefined;
+  return [gate, ...only(image.usage === 'texture' && image.dim !== 'buffer', 'EXT_samplerless_texture_functions')];
+}
+
+function address(image: ImageType): Operand[] {
+  const layered = image.arrayed || image.dim === 'cube';
+  return [
+    ['position', ints(axisCount(image) + Number(layered))],
+    ...only<Operand>(image.multisampled, ['sample', I32]),
+  ];
+}
+
+function fetching(image: ImageType, [, offset]: string[]): Form[] {
+  const gates = textureGates(image, V130);
+  if (!gates || image.depth || image.dim === 'cube' || (offset && (image.multisampled || image.dim === 'buffer')))
+    return [];
+  const operands = [
+    ...address(image),
+    ...only<Operand>(hasLevels(image), ['lod', I32]),
+    ...only<Operand>(offset, ['offset', ints(axisCount(image)), true]),
+  ];
+  return [{ operands, result: texel(image), gates, build: operation(Op.fetch) }];
+}
+
+function sizing(image: ImageType, operands: Operand[], gates: Gate[] | undefined): Form[] {
+  const build: Form['build'] = (b, named, _, type) => {
+    const size = b.image(Op.imageSize, named);
+    return image.arrayed ? b.construct(type, [size, b.image(Op.imageLayers, { image: named.image })]) : size;
+  };
+  return gates ? [{ operands, result: ints(axisCount(image) + Number(image.arrayed)), gates, build }] : [];
+}
+
+function counting(op: Op, gates: Gate[] | undefined | false): Form[] {
+  return gates ? [{ operands: [], result: I32, gates, build: operation(op) }] : [];
+}
+
+function lodQuery(image: ImageType, [, spelling]: string[]): Form[] {
+  const gates = ['fragment', spelling === 'LOD' ? 'ARB_texture_query_lod' : '400 ARB_texture_query_lod'];
+  const operands: Operand[] = [['coord', floats(coordinateCount(image, true))]];
+  return only(isFiltered(image) && hasLevels(image), {
+    operands,
+    result: floats(2),
+    gates,
+    build: operation(Op.queryLod),
+  });
+}
+
+function loadOrStore(image: ImageType, [, verb]: string[]): Form[] {
+  const stores = verb === 'Store';
+  return only(image.usage === 'storage', {
+    operands: [...address(image), ...only<Operand>(stores, ['texel', texel(image)])],
+    result: stores ? VOID : texel(image),
+    gates: [IMAGES],
+    build: operation(stores ? Op.imageStore : Op.fetch),
+    traits: { reads: !stores, writes: stores },
+  });
+}
+
+function imageAtomic(image: ImageType, [, suffix]: string[]): Form[] {
+  const atomic = ATOMICS.find((candidate) => candidate.suffix === suffix);
+  const isFloat = image.texel === F32;
+  if (!atomic || image.usage !== 'storage' || (isFloat && !atomic.floats)) return [];
+  const recipe = atomicRecipe(atomic);
+  return scopeOperandCounts(atomic).map((scoped) => ({
+    operands: address(image),
+    rest: [
+      ...new Array<Parameter>(atomic.operands).fill(parameter(image.texel)),
+      ...new Array<Parameter>(scoped).fill(parameter(I32, 'in', true)),
+    ],
+    result: atomic.op === Op.atomicStore ? VOID : image.texel,
+    gates: [
+      scoped ? MEMORY_SCOPES : '420 es320 ARB_shader_image_load_store OES_shader_image_atomic',
+      ...only(isFloat && atomic.op !== Op.atomicExchange, 'EXT_shader_atomic_float'),
+    ],
+    build: (b, operands, rest, type) => recipe(b, [b.image(Op.texelPointer, operands), ...rest], type),
+    traits: atomicAccess(atomic),
+  }));
+}
+
+function subpassLoad(image: ImageType): Form[] {
+  return only<Form>(image.dim === 'subpass', {
+    operands: only<Operand>(image.multisampled, ['sample', I32]),
+    result: texel(image),
+    gates: [ALWAYS],
+    build: (b, operands) => b.image(Op.fetch, { ...operands, coord: b.number(ints(2), 0) }),
+  });
+}
+
+const SAMPLES = '450 ARB_shader_texture_image_samples';
+
+const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
+  [/^texture(Proj)?(Lod|Grad)?(Offset)?(ClampARB)?$/, modernSampling],
+  [/^(texture|shadow)(1D|2D|3D|Cube|2DRect|[12]DArray)(Proj)?(Lod|Grad)?(ARB|EXT)?$/, legacySampling],
+  [/^textureGather(Offsets?)?$/, gathering],
+  [/^texelFetch(Offset)?$/, fetching],
+  [/^textureSize$/, (image) => sizing(image, only<Operand>(hasLevels(image), ['lod', I32]), textureGates(image, V130))],
+  [/^textureQuery(Lod|LOD)$/, lodQuery],
+  [
+    /^textureQueryLevels$/,
+    (image) => counting(Op.imageLevels, hasLevels(image) && textureGates(image, '430 ARB_texture_query_levels')),
+  ],
+  [/^textureSamples$/, (image) => counting(Op.imageSamples, image.multisampled && textureGates(image, SAMPLES))],
+  [/^image(Load|Store)$/, loadOrStore],
+  [/^imageAtomic(Add|Min|Max|And|Or|Xor|Exchange|CompSwap|Load|Store)$/, imageAtomic],
+  [/^imageSize$/, (image) => (image.usage === 'storage' ? sizing(image, [], ['430 es310 ARB_shader_image_size']) : [])],
+  [
+    /^imageSamples$/,
+    (image) => counting(Op.imageSamples, image.usage === 'storage' && image.multisampled && [SAMPLES]),
+  ],
+  [/^subpassLoad$/, subpassLoad],
+];
+
+export function isImageFunction(name: string): boolean {
+  return /^(tex|shadow|image|subpass)/.test(name) && FUNCTIONS.some(([pattern]) => pattern.test(name));
+}
+
+export function imageOverloads(name: string, image: ImageType): Overload[] {
+  const forms = FUNCTIONS.flatMap(([pattern, formsOf]) => {
+    const match = pattern.exec(name);
+    return match ? formsOf(image, match) : [];
+  });
+  return forms.map((form) => {
+    const operands = form.operands.map(([, type, isConstant]) => parameter(type, 'in', isConstant));
+    const parameters = [parameter(image), ...operands, ...(form.rest ?? [])];
+    return overload(name, form.result, parameters, form.gates, recipeOf(form, image), form.traits);
+  });
+}

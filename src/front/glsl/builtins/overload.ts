@@ -1,0 +1,152 @@
+/**
+ * Built-in functions are written as families, in a notation near the specification's, and expanded when first called.
+ *
+ *   T(T, S)   T is a scalar or vector of the family's scalars, and S its scalar
+ *   V, M, Q   a vector, a matrix, a square matrix; `Mt`, `Mcolumn` and `Mrow` follow from the matrix
+ *   T<bool>   as many lanes as T or V, of another scalar
+ *
+ * A parameter may be marked `out`, `memory` or `const`.
+ */
+import {
+  F16,
+  F32,
+  F64,
+  I8,
+  I16,
+  I32,
+  I64,
+  type MatrixType,
+  matrixOf,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U8,
+  U16,
+  U32,
+  U64,
+  vectorOf,
+  withScalar,
+} from '../../../ir/types.js';
+import { ALWAYS, DOUBLES, FLOAT16, type Gate, INT8, INT16, INT64, V130 } from '../language/gates.js';
+import { builtinType } from '../language/type-names.js';
+import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree.js';
+
+export interface Traits {
+  /** It has no effects and needs only its arguments, so a call on constants is a constant. */
+  readonly pure?: boolean;
+  /** Built-in variables that the recipe gets after the arguments. */
+  readonly implicit?: readonly string[];
+  /** What it does with the memory or image that is its first argument. */
+  readonly reads?: boolean;
+  readonly writes?: boolean;
+  /** Says what is wrong with arguments whose types fit. */
+  readonly objection?: (args: readonly Expr[]) => string | undefined;
+}
+
+export interface Overload extends BuiltinCallee, Traits {
+  /** All must be open. */
+  readonly gates: readonly Gate[];
+}
+
+export interface Family extends Traits {
+  /** The recipe for each name. */
+  readonly recipes: Record<string, Recipe>;
+  /** Separated by `;`. */
+  readonly signatures: string;
+  readonly scalars: readonly ScalarType[];
+  readonly gate: Gate;
+}
+
+export const FLOAT = [F32];
+/** Doubles have no transcendental functions. */
+export const SHORT_FLOATS = [F32, F16];
+export const FLOATS = [F32, F64, F16];
+export const SIGNED = [I32, I64, I16, I8];
+export const UNSIGNED = [U32, U64, U16, U8];
+export const INTEGERS = [...SIGNED, ...UNSIGNED];
+
+export function family(
+  signatures: string,
+  scalars: readonly ScalarType[],
+  gate: Gate,
+  recipes: Record<string, Recipe>,
+  traits: Traits = {},
+): Family {
+  return { signatures, scalars, gate, recipes, ...traits };
+}
+
+export function pure(...args: Parameters<typeof family>): Family {
+  return { ...family(...args), pure: true };
+}
+
+const ARITHMETIC_GATES = new Map<Type, Gate>([
+  [U32, V130],
+  [F64, DOUBLES],
+  [F16, FLOAT16],
+  [I64, INT64],
+  [U64, INT64],
+  [I16, INT16],
+  [U16, INT16],
+  [I8, INT8],
+  [U8, INT8],
+]);
+
+/** Where a type may be computed with, and not only stored. */
+export function arithmeticGate(type: Type): Gate {
+  return ARITHMETIC_GATES.get(scalarOf(type)) ?? ALWAYS;
+}
+
+export function overload(
+  name: string,
+  returnType: Type,
+  parameters: readonly Parameter[],
+  gates: readonly Gate[],
+  recipe: Recipe,
+  { pure, implicit, reads, writes, objection }: Traits = {},
+): Overload {
+  return { kind: 'builtin', name, returnType, parameters, gates, recipe, pure, implicit, reads, writes, objection };
+}
+
+export function parameter(type: Type, direction: Direction = 'in', isConstant = false): Parameter {
+  return { type, direction, isConstant };
+}
+
+/** The types that a signature's variable takes. */
+function instances(signature: string, scalar: ScalarType): Type[] {
+  const sizes = [2, 3, 4];
+  if (/\bQ\b/.test(signature)) return sizes.map((n) => matrixOf(scalar, n, n));
+  if (/\bM\b/.test(signature)) return sizes.flatMap((columns) => sizes.map((rows) => matrixOf(scalar, columns, rows)));
+  const lengths = /\bT\b/.test(signature) ? [1, ...sizes] : /\bV\b/.test(signature) ? sizes : [1];
+  return lengths.map((length) => vectorOf(scalar, length));
+}
+
+function typeIn(notation: string, generic: Type): Type {
+  const { scalar, length, column } = generic as MatrixType;
+  if (notation === 'S') return scalar;
+  if (notation === 'S3') return vectorOf(scalar, 3);
+  if (notation === 'Mt') return matrixOf(scalar, column.length, length);
+  if (notation === 'Mcolumn') return column;
+  if (notation === 'Mrow') return vectorOf(scalar, length);
+  if (notation.length === 1) return generic;
+  return notation[1] === '<'
+    ? withScalar(generic, builtinType(notation.slice(2, -1)) as ScalarType)
+    : builtinType(notation);
+}
+
+export function expandFamily(name: string, from: Family): Overload[] {
+  const overloads: Overload[] = [];
+  for (const signature of from.signatures.split('; ')) {
+    const [result, ...notations] = signature.split(/[(,)] ?/).filter(Boolean);
+    const marked = notations.map((notation) => notation.split(' ').reverse());
+    for (const scalar of from.scalars) {
+      const gates = [from.gate, arithmeticGate(scalar)];
+      for (const generic of instances(signature, scalar)) {
+        const parameters = marked.map(([notation, mark = 'in']) =>
+          parameter(typeIn(notation, generic), mark === 'const' ? 'in' : (mark as Direction), mark === 'const'),
+        );
+        overloads.push(overload(name, typeIn(result, generic), parameters, gates, from.recipes[name], from));
+      }
+    }
+  }
+  return overloads;
+}

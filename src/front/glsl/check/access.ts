@@ -1,0 +1,213 @@
+/** Members, swizzles, indices and lengths, and which of the paths that they make can be assigned to. */
+import { Op } from '../../../ir/op.js';
+import {
+  I32,
+  isInteger,
+  type LaneType,
+  partCount,
+  partType,
+  type ScalarType,
+  U32,
+  vectorOf,
+} from '../../../ir/types.js';
+import { lanesOf, partsOf } from '../../../ir/values.js';
+import type { Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
+import { PACK_420, SHADER5, V120 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import {
+  type BuiltinCallee,
+  constant,
+  type Expr,
+  Kind,
+  node,
+  OUTERMOST,
+  pathRoot,
+  rootVariable,
+  type VariableSymbol,
+} from '../tree.js';
+import type { Checker } from './checker.js';
+import { convert } from './conversions.js';
+import { blockMember, checkKept, mention, qualifiersOf, vertexMember } from './names.js';
+import { Holds, holds, innermostElement, isIntegerScalar } from './types.js';
+
+const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
+/** There are only 1,020 swizzles, so each is read once. */
+const swizzles = new Map<string, readonly number[]>();
+
+function lanesNamed(letters: string): readonly number[] | undefined {
+  let lanes = swizzles.get(letters);
+  if (!lanes && letters.length <= 4) {
+    const set = LETTER_SETS.find((candidate) => [...letters].every((letter) => candidate.includes(letter)));
+    lanes = set ? [...letters].map((letter) => set.indexOf(letter)) : undefined;
+    if (lanes) swizzles.set(letters, lanes);
+  }
+  return lanes;
+}
+
+export function swizzle(base: Expr, lanes: readonly number[], span: Span): Expr {
+  const type = vectorOf((base.type as LaneType).scalar, lanes.length);
+  if (base.kind === Kind.constant) {
+    const picked = lanes.map((lane) => lanesOf(base.detail)[lane]);
+    return constant(type, picked.length === 1 ? picked[0] : picked, span);
+  }
+  if (base.kind !== Kind.swizzle || repeatsLane(base.detail)) return node(Kind.swizzle, type, span, [base], lanes);
+  const composed = lanes.map((lane) => base.detail[lane]);
+  return node(Kind.swizzle, type, span, base.args, composed);
+}
+
+function repeatsLane(lanes: readonly number[]): boolean {
+  return lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) !== i);
+}
+
+export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
+  const { type } = base;
+  if (type.kind === 'vector' || type.kind === 'scalar') {
+    if (type.kind === 'scalar') c.require(PACK_420, span, 'a swizzle of a scalar');
+    const lanes = lanesNamed(name);
+    if (!lanes || lanes.some((lane) => lane >= type.length))
+      c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
+    return swizzle(base, lanes, span);
+  }
+  const index = type.kind === 'struct' ? type.members.findIndex((member) => member.name === name) : -1;
+  if (index < 0) c.fail(span, `'${spell(type)}' has no member '${name}'`);
+  if (base.kind === Kind.constant) return constant(partType(type, index), partsOf(base.detail)[index], span);
+  const vertices = base.kind === Kind.index ? rootVariable(base) : undefined;
+  if (!vertices?.global?.split) return blockMember(c, base, index, span);
+  checkKept(c, vertices.space, name, span);
+  const all = mention(vertexMember(c, vertices, name, span), span);
+  return node(Kind.index, partType(all.type, 0), span, [all, base.args[1]], null);
+}
+
+function isRuntimeArray(array: Expr): boolean {
+  if (array.kind !== Kind.member || rootVariable(array)?.space !== 'storage') return false;
+  return array.detail === partCount(array.args[0].type) - 1;
+}
+
+/** An array with no declared length gets it from the largest index. */
+function indexUnsized(c: Checker, array: Expr, index: number | undefined, span: Span): void {
+  const variable = rootVariable(array);
+  if (!variable || isRuntimeArray(array)) return;
+  const { global, name } = variable;
+  const slot = array.kind === Kind.variable ? OUTERMOST : array.kind === Kind.member ? array.detail : 0;
+  const countsVertices = slot === OUTERMOST && global?.perVertex;
+  let extent = index === undefined ? Infinity : index + 1;
+  if (index === undefined) {
+    if (countsVertices) return;
+    const isResource = slot === OUTERMOST && (global?.block || holds(array.type, Holds.opaque));
+    if (name === 'gl_FragData') extent = global?.maxLength as number;
+    else if (!isResource || !c.has('EXT_nonuniform_qualifier')) {
+      c.fail(span, 'an array with no declared length takes only constant indices', 'declare it with a length');
+    }
+  } else if (index >= (global?.maxLength ?? LIMITS.typeSize)) {
+    c.fail(
+      span,
+      `index ${index} is out of range: '${name}' has at most ${global?.maxLength ?? LIMITS.typeSize} elements`,
+    );
+  }
+  variable.extents ??= new Map();
+  variable.extents.set(slot, Math.max(extent, variable.extents.get(slot) ?? 0));
+}
+
+function checkDynamicIndex(c: Checker, array: Expr, span: Span): void {
+  const element = innermostElement(array.type);
+  if (element.kind === 'image' && element.usage === 'combined') {
+    c.require(`${SHADER5} <130 <es300`, span, 'a variable index into an array of samplers');
+  } else if (array.kind === Kind.variable && array.detail.global?.block && array.detail.space === 'uniform') {
+    c.require(SHADER5, span, 'a variable index into an array of uniform blocks');
+  }
+}
+
+export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
+  const { type } = base;
+  if (type.kind !== 'array' && type.kind !== 'vector' && type.kind !== 'matrix') {
+    c.fail(span, `'${spell(type)}' cannot be indexed`);
+  }
+  if (!isIntegerScalar(written.type)) c.fail(written.span, `an index must be an integer, not '${spell(written.type)}'`);
+  const known = written.kind === Kind.constant ? Number(written.detail) : undefined;
+  const fixedLength = type.length > 0 && !(type.kind === 'array' && type.override);
+  if (known !== undefined && (known < 0 || known >= (fixedLength ? type.length : 2 ** 31))) {
+    c.fail(written.span, `index ${known} is out of range for '${spell(type)}'`);
+  }
+  if (type.length === 0) indexUnsized(c, base, known, written.span);
+  if (known !== undefined && type.kind === 'vector') return swizzle(base, [known], span);
+  if (known !== undefined && base.kind === Kind.constant)
+    return constant(partType(type, 0), partsOf(base.detail)[known], span);
+  if (!written.isConstant && type.kind === 'array') checkDynamicIndex(c, base, written.span);
+  const position = convert(written, (written.type as ScalarType).class === 'int' ? I32 : U32);
+  return node(Kind.index, partType(type, 0), span, [base, position], null);
+}
+
+/** `.length()` */
+export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
+  const { type } = base;
+  if (type.kind === 'array') c.require(V120, span, "'.length()'");
+  else if (type.kind === 'vector' || type.kind === 'matrix')
+    c.require(`${PACK_420} es300`, span, `'.length()' of a ${type.kind}`);
+  else c.fail(span, `'${spell(type)}' has no length`);
+  noteNotRead(c, base);
+  if (type.kind === 'array' && type.override && isInteger(type.override.type)) {
+    return convert(node(Kind.override, type.override.type, span, [], type.override), I32);
+  }
+  if (type.length > 0) {
+    const length = constant(I32, type.length, span);
+    return base.mutates ? node(Kind.sequence, I32, span, [base, length], null) : length;
+  }
+  if (!isRuntimeArray(base)) c.fail(span, 'the length of this array is not known yet', 'declare it with a length');
+  const callee: BuiltinCallee = {
+    kind: 'builtin',
+    name: 'length',
+    parameters: [{ type, direction: 'memory', isConstant: false }],
+    returnType: I32,
+    recipe: (b, [array]) => b.convert(b.op(Op.arrayLength, array), I32),
+  };
+  return node(Kind.call, I32, span, [base], callee);
+}
+
+export function noteNotRead(c: Checker, path: Expr): void {
+  if (c.writeonlyReads.size === 0) return;
+  for (let step: Expr | undefined = path; step; step = step.args[0]) c.writeonlyReads.delete(step);
+}
+
+/** Call at the end of each statement. */
+export function reportWriteonlyReads(c: Checker): void {
+  if (c.writeonlyReads.size === 0) return;
+  for (const { span } of c.writeonlyReads) c.error(span, "this memory is 'writeonly' and cannot be read");
+  c.writeonlyReads.clear();
+}
+
+/** Checks that a path may be written, and notes that it is. */
+export function markWritten(c: Checker, target: Expr): VariableSymbol {
+  const root = pathRoot(target);
+  if (root.kind !== Kind.variable) {
+    c.fail(
+      target.span,
+      root.name ? `cannot assign to '${root.name}', which is a constant` : 'only a variable can be assigned to',
+    );
+  }
+  const variable = root.detail;
+  if (variable.fixedAs) c.fail(root.span, `cannot assign to '${variable.name}', which is ${variable.fixedAs}`);
+  for (let step = target; step !== root; step = step.args[0]) {
+    if (step.kind === Kind.swizzle && repeatsLane(step.detail))
+      c.fail(step.span, 'cannot assign to a swizzle that repeats a component');
+    if (variable.global && qualifiersOf(step)?.readonly)
+      c.fail(step.span, "this memory is 'readonly' and cannot be written");
+  }
+  variable.written = true;
+  return variable;
+}
+
+/** Fails unless values of the expression's type can be copied whole. */
+export function checkCopyable(c: Checker, value: Expr, verb: string): void {
+  const { type, span } = value;
+  if (type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix') return;
+  if (type.kind === 'void' || holds(type, Holds.opaque | Holds.unsizedArray) || isWholeBlock(value)) {
+    c.fail(span, `'${spell(type)}' cannot be ${verb}`);
+  }
+  if (type.kind === 'array' && !c.has(V120)) c.fail(span, `arrays cannot be ${verb} in ${c.language.name}`);
+}
+
+function isWholeBlock(value: Expr): boolean {
+  if (value.kind === Kind.index) return isWholeBlock(value.args[0]);
+  return value.kind === Kind.variable && Boolean(value.detail.global?.block || value.detail.global?.split);
+}

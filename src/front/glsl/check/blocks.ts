@@ -1,0 +1,174 @@
+/** Interface blocks. */
+import { Flag } from '../../../ir/nodes.js';
+import { type Member, type Space, type StructType, structOf } from '../../../ir/types.js';
+import { blockLayout } from '../block-layout.js';
+import { IO_BLOCKS, UNIFORM_BLOCKS } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import { type Block, Global, VariableSymbol } from '../tree.js';
+import type { Checker, Name } from './checker.js';
+import {
+  checkInputOrOutput,
+  decorationsOf,
+  hasMemory,
+  isCoherent,
+  isPerVertex,
+  isVarying,
+  present,
+  sizePerVertex,
+  VARYING_FIELDS,
+  varyingOf,
+} from './interface.js';
+import { applyBlockLayout } from './modes.js';
+import { FIXED_SPACES } from './names.js';
+import { allowOnly, type LayoutField, type QualifierGroup, Qualifiers } from './qualifiers.js';
+import { redeclarePerVertex } from './redeclarations.js';
+import { checkMembers, checkSize, type Declarator, memberOf } from './structs.js';
+import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
+
+const VARYING_GROUPS: QualifierGroup[] = ['storage', 'interpolation', 'auxiliary', 'invariant', 'precise'];
+const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];
+
+function blockSpace(c: Checker, q: Qualifiers): Space {
+  const { storage, span, layout } = q;
+  if (c.scopes.depth > 0) c.fail(span, 'a block belongs outside functions');
+  if (storage === 'in' || storage === 'out') {
+    const space = storage === 'in' ? 'input' : 'output';
+    c.require(IO_BLOCKS, span, `an ${space} block`);
+    if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
+    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, VARYING_FIELDS);
+    return space;
+  }
+  if (storage === 'buffer') {
+    allowOnly(c, q, 'a buffer block', ['storage', 'memory'], BUFFER_FIELDS);
+    return 'storage';
+  }
+  if (storage !== 'uniform') c.fail(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
+  c.require(UNIFORM_BLOCKS, span, 'a uniform block');
+  if (layout?.push_constant) {
+    allowOnly(c, q, 'a push constant block', ['storage'], ['push_constant', 'packing', 'order', 'align']);
+    if (c.unit.globals.some(({ space }) => space === 'push'))
+      c.error(span, 'a shader has at most one push constant block');
+    return 'push';
+  }
+  allowOnly(c, q, 'a uniform block', ['storage'], BUFFER_FIELDS);
+  if (layout?.packing === 'std430') c.require('EXT_scalar_block_layout', span, "'std430' on a uniform block");
+  return 'uniform';
+}
+
+function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declarator, isLast: boolean): Member {
+  const { qualifiers: q, type, span } = member;
+  if (q.storage && q.storage !== block.storage)
+    c.error(q.span, `a member of a '${block.storage}' block cannot be '${q.storage}'`);
+  if (holds(type, Holds.opaque)) c.fail(span, `a member of a block cannot be of type '${spell(type)}'`);
+  const mayBeOpen = space === 'storage' ? isLast : !c.language.es;
+  if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {
+    c.fail(
+      span,
+      `the array '${member.word.text}' needs a length`,
+      space === 'storage' ? 'only the last member may lack one' : undefined,
+    );
+  }
+  if (space !== 'input' && space !== 'output') {
+    const groups: QualifierGroup[] =
+      space === 'storage' ? ['storage', 'precision', 'memory', 'precise'] : ['storage', 'precision'];
+    allowOnly(c, q, `a member of a '${block.storage}' block`, groups, ['order', 'offset', 'align']);
+    return memberOf(c, member);
+  }
+  allowOnly(c, q, `a member of an ${space} block`, [...VARYING_GROUPS, 'precision'], VARYING_FIELDS);
+  const stream = block.layout?.stream ?? c.stream;
+  if ((q.layout?.stream ?? stream) !== stream) c.error(q.span, 'a member must be in the stream of its block');
+  const inherited = Object.assign(new Qualifiers(q.span), q, {
+    interpolation: q.interpolation ?? block.interpolation,
+    auxiliary: q.auxiliary ?? block.auxiliary,
+    invariant: q.invariant ?? block.invariant,
+  });
+  checkInputOrOutput(c, inherited, space, type, span, true);
+  return { ...memberOf(c, member), ...varyingOf(inherited) };
+}
+
+function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
+  const { uniform, storage } = c.blockDefaults;
+  const defaults =
+    space === 'storage' ? storage : space === 'push' ? { ...uniform, packing: 'std430' as const } : uniform;
+  const own = applyBlockLayout(defaults, q.layout);
+  return {
+    packing: own.packing,
+    members: members.map(({ qualifiers, span }) => ({
+      span,
+      readonly: hasMemory(q, 'readonly') || hasMemory(qualifiers, 'readonly'),
+      writeonly: hasMemory(q, 'writeonly') || hasMemory(qualifiers, 'writeonly'),
+      rowMajor: applyBlockLayout(own, qualifiers.layout).rowMajor,
+      offset: qualifiers.layout?.offset,
+      align: qualifiers.layout?.align ?? q.layout?.align,
+    })),
+  };
+}
+
+function checkPlacement(c: Checker, type: StructType, block: Block): void {
+  if (block.members.every(({ offset, align }) => offset === undefined && align === undefined)) return;
+  const placed = (blockLayout(type, block).members ?? []).map((member, i) => ({
+    ...member,
+    written: block.members[i],
+    lanes: type.members[i].type,
+  }));
+  let end = 0;
+  // Vulkan lets members come in any order, and a vector lie wherever its components may.
+  const relaxed = c.language.api === 'vulkan';
+  for (const { offset, layout, written, lanes } of relaxed ? placed.toSorted((a, b) => a.offset - b.offset) : placed) {
+    const { span, align = 1 } = written;
+    const needed = relaxed && lanes.kind === 'vector' ? layout.stride : layout.align;
+    if (align === 0 || align & (align - 1)) c.fail(span, "'align' must be a power of two");
+    if ((written.offset ?? 0) % needed !== 0)
+      c.error(span, `the offset of this member must be a multiple of ${needed}`);
+    else if (offset < end) c.error(span, 'this member overlaps another');
+    end = offset + layout.size;
+  }
+}
+
+/** The type of `instance` has the dimensions that it was declared with, around any element. */
+export function declareBlock(
+  c: Checker,
+  q: Qualifiers,
+  name: Name,
+  declared: readonly Declarator[],
+  instance: Declarator | undefined,
+): void {
+  const space = blockSpace(c, q);
+  const blockName = name.word.text;
+  checkMembers(c, declared, name.span);
+  const isInterstage = space === 'input' || space === 'output';
+  if (blockName === 'gl_PerVertex' && isInterstage) {
+    redeclarePerVertex(c, q, space, declared, instance);
+    return;
+  }
+  c.checkName(name);
+  if (c.blockNames.has(`${q.storage} ${blockName}`))
+    c.error(name.span, `there is already a block named '${blockName}'`);
+  c.blockNames.add(`${q.storage} ${blockName}`);
+  c.reserveBlockName(name);
+
+  const members = declared.map((member, i) => blockMember(c, q, space, member, i === declared.length - 1));
+  const struct = checkSize(c, structOf(blockName, members), name.span);
+  const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
+  const block = describeBlock(c, q, space, declared);
+  if (!isInterstage) checkPlacement(c, struct, block);
+  const memory = {
+    readonly: block.members.every((member) => member.readonly),
+    writeonly: block.members.every((member) => member.writeonly),
+    coherent: declared.some((member) => isCoherent(member.qualifiers)),
+  };
+  const global = new Global({ block: blockName, ...decorationsOf(q), ...present({ anonymous: !instance, ...memory }) });
+  const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
+  global.block = block;
+  variable.fixedAs = FIXED_SPACES[space] ?? '';
+  if ([q, ...declared.map((member) => member.qualifiers)].some((one) => one.precise || one.invariant))
+    variable.flags = Flag.precise;
+
+  if (instance) c.declare(instance, variable);
+  else for (const [index, member] of declared.entries()) c.declare(member, { kind: 'member', block: variable, index });
+  if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
+  else if (instance && isUnsized(type) && !c.has('110 EXT_nonuniform_qualifier')) {
+    c.error(instance.span, `the array '${variable.name}' needs a length`);
+  }
+  c.addGlobal(variable);
+}

@@ -1,0 +1,185 @@
+/** Overload resolution, and the checks of a call's arguments. */
+import { Op } from '../../../ir/op.js';
+import { VOID } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { builtinOverloads } from '../builtins/functions.js';
+import type { Overload } from '../builtins/overload.js';
+import { apply } from '../folding.js';
+import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import type { Word } from '../preprocess/words.js';
+import {
+  type BuiltinCallee,
+  type Expr,
+  type FunctionSymbol,
+  isOutput,
+  Kind,
+  node,
+  rootVariable,
+  type Signature,
+} from '../tree.js';
+import { checkCopyable, markWritten, noteNotRead } from './access.js';
+import { ABANDONED, type Checker } from './checker.js';
+import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
+import { implicitArgument, undeclared } from './names.js';
+import { isNumeric } from './types.js';
+
+type Candidate = FunctionSymbol | Overload;
+type Typed = Pick<Expr, 'type'>;
+
+const NO_CANDIDATES: readonly never[] = [];
+
+export function matchesExactly({ parameters }: Signature, args: readonly Typed[]): boolean {
+  if (parameters.length !== args.length) return false;
+  for (let i = 0; i < args.length; i++) if (parameters[i].type !== args[i].type) return false;
+  return true;
+}
+
+function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
+  for (let i = 0; i < candidates.length; i++) if (matchesExactly(candidates[i], args)) return candidates[i];
+  return undefined;
+}
+
+function accepts(c: Checker, { parameters }: Signature, args: readonly Expr[]): boolean {
+  if (parameters.length !== args.length) return false;
+  for (let i = 0; i < args.length; i++) {
+    const { type, direction } = parameters[i];
+    const given = args[i].type;
+    if (given === type) continue;
+    if (direction === 'memory') return false;
+    if (direction !== 'out' && !converts(c, given, type)) return false;
+    if (direction !== 'in' && !converts(c, type, given)) return false;
+  }
+  return true;
+}
+
+/** Whether some argument converts better for `a`. */
+function gainsOn(a: Signature, b: Signature, args: readonly Expr[]): boolean {
+  return args.some(({ type }, i) => {
+    const [x, y] = [a.parameters[i], b.parameters[i]];
+    if (x.direction !== 'out' || y.direction !== 'out') return convertsBetter(type, x.type, y.type);
+    return x.type !== y.type && (x.type === type || (y.type !== type && isFloat(x) && !isFloat(y)));
+  });
+}
+
+const isFloat = ({ type }: Typed): boolean => isNumeric(type) && type.scalar.class === 'float';
+
+function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[]): Candidate | undefined {
+  if (viable.length === 1) return viable[0];
+  const lenient = viable.every(({ kind }) => kind === 'builtin') || c.has(EXPLICIT_TYPES);
+  if (!lenient && !c.has(INT_TO_UINT)) return undefined;
+  const best = viable.find((a) => viable.every((b) => a === b || (gainsOn(a, b, args) && !gainsOn(b, a, args))));
+  if (best || !lenient) return best;
+  const distance = ({ parameters }: Signature): number =>
+    args.reduce((sum, { type }, i) => sum + Math.abs(conversionDistance(type, parameters[i].type)), 0);
+  return viable.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+}
+
+export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
+  const all = builtinOverloads(name, args[0]?.type);
+  if (!all) return NO_CANDIDATES;
+  let available = c.available.get(all);
+  if (!available) {
+    available = all.filter(({ gates }) => gates.every((gate) => c.has(gate)));
+    c.available.set(all, available);
+  }
+  return available;
+}
+
+export function spellCall(name: string, args: readonly Typed[]): string {
+  return `${name}(${args.map(({ type }) => spell(type)).join(', ')})`;
+}
+
+function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Candidate {
+  const own = c.functions.get(name) ?? NO_CANDIDATES;
+  const exact = exactMatch(own, args);
+  if (exact) return exact;
+  const builtins = availableOverloads(c, name.text, args);
+  const builtin = exactMatch(builtins, args);
+  if (builtin) return builtin;
+
+  const unhidden = builtins.filter((overload) => accepts(c, overload, args) && !exactMatch(own, overload.parameters));
+  const viable = [...own.filter((fn) => accepts(c, fn, args)), ...unhidden];
+  if (viable.length > 0)
+    return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
+
+  const written = spellCall(name.text, args);
+  const all = builtinOverloads(name.text, args[0]?.type);
+  if (c.excused.has(name)) throw ABANDONED;
+  if (!all && own.length === 0) undeclared(c, name, span, 'the function ');
+  const elsewhere = all && (exactMatch(all, args) ?? all.find((overload) => accepts(c, overload, args)));
+  const shut = elsewhere?.gates.find((gate) => !c.has(gate));
+  if (shut) c.fail(span, `'${written}' ${c.language.explain(shut)}`);
+  const near = [...own, ...builtins].filter(({ parameters }) => own.length === 1 || parameters.length === args.length);
+  const known = near.slice(0, 4).map(({ parameters }) => spellCall(name.text, parameters));
+  const hint = known.length > 0 ? `there is ${known.join(', ')}${near.length > 4 ? ', ...' : ''}` : undefined;
+  return c.fail(span, `no function matches '${written}'`, hint);
+}
+
+function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {
+  const objection = callee.objection?.(args);
+  if (objection) c.fail(span, `in '${callee.name}', ${objection}`);
+  if (!callee.reads && !callee.writes) return;
+  if (callee.parameters[0].direction === 'memory') {
+    if (callee.writes) markWritten(c, args[0]);
+    if (!callee.reads) noteNotRead(c, args[0]);
+    return;
+  }
+  const image = rootVariable(args[0]);
+  if (callee.reads && image?.writeonly) c.error(span, `'${image.name}' is 'writeonly' and cannot be read`);
+  if (callee.writes && image?.readonly) c.error(span, `'${image.name}' is 'readonly' and cannot be written`);
+}
+
+/** Inputs are interpolated whole, so a choice of components moves outside the call. */
+function interpolate(c: Checker, callee: BuiltinCallee, args: readonly Expr[], span: Span): Expr {
+  const [input, ...rest] = args;
+  if (input.kind === Kind.swizzle) c.require('440', input.span, 'a swizzle of an interpolant');
+  else if (input.kind !== Kind.index || input.args[0].type.kind !== 'vector')
+    return node(Kind.call, input.type, span, args, callee);
+  const whole = interpolate(c, callee, [input.args[0], ...rest], span);
+  return node(input.kind, input.type, span, [whole, ...input.args.slice(1)], input.detail);
+}
+
+/** Takes over `args`. */
+export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
+  if (c.scopes.find(name) && c.has('120 es100')) c.fail(span, `'${name.text}' is not a function`);
+  const callee = resolve(c, name, args, span);
+  for (let i = 0; i < args.length; i++) {
+    const parameter = callee.parameters[i];
+    if (parameter.direction === 'in') args[i] = convert(args[i], parameter.type);
+    else if (isOutput(parameter)) {
+      markWritten(c, args[i]);
+      checkCopyable(c, args[i], "passed as 'out'");
+      if (parameter.direction === 'out') noteNotRead(c, args[i]);
+    }
+    if (parameter.isConstant && callee.kind === 'builtin' && args[i].kind !== Kind.constant) {
+      const hint = args[i].isConstant ? 'give the specialization constant a value' : undefined;
+      c.fail(args[i].span, `argument ${i + 1} of '${callee.name}' must be a constant expression`, hint);
+    }
+  }
+  if (callee.kind === 'function') {
+    if (!c.definition.calls.has(callee)) c.definition.calls.set(callee, span);
+    return node(Kind.call, callee.returnType, span, args, callee);
+  }
+  checkBuiltinCall(c, callee, args, span);
+  // GLSL 1.10 has no built-in functions in constant expressions.
+  if (callee.pure && c.has('120 es100')) return apply(callee.recipe, callee.returnType, span, args);
+  if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);
+  for (const variable of callee.implicit ?? NO_CANDIDATES) args.push(implicitArgument(c, variable, span));
+  return node(Kind.call, callee.returnType, span, args, callee);
+}
+
+/** `debugPrintfEXT`, which alone takes a string and any number of values. */
+export function print(c: Checker, format: string, args: readonly Expr[], span: Span): Expr {
+  c.require('EXT_debug_printf', span, "'debugPrintfEXT'");
+  for (const { type, span } of args) {
+    if (type.kind !== 'scalar' && type.kind !== 'vector') c.fail(span, `'${spell(type)}' cannot be printed`);
+  }
+  return node(Kind.call, VOID, span, args, {
+    kind: 'builtin',
+    name: 'debugPrintfEXT',
+    parameters: [],
+    returnType: VOID,
+    recipe: (b, values) => b.emit(Op.print, VOID, values, 0, format),
+  });
+}

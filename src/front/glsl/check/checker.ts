@@ -1,0 +1,145 @@
+/**
+ * The state that checking one shader needs. There is no syntax tree: the parser calls the functions of this folder as
+ * it reads, and they give back checked nodes.
+ *
+ * A fault that leaves something sensible to go on with is reported by `error`. Any other calls `fail`, which abandons
+ * the statement, so that no node ever has an unknown type and one mistake gives one message.
+ */
+import type { Packing } from '../../../ir/layout.js';
+import type { Override, StructType } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
+import type { Overload } from '../builtins/overload.js';
+import type { Gate } from '../language/gates.js';
+import type { Language } from '../language/language.js';
+import type { GlslOptions } from '../options.js';
+import type { Word } from '../preprocess/words.js';
+import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree.js';
+import { type NamedThing, Scopes } from './scopes.js';
+
+/** Thrown to the parser, which skips to where it can go on. */
+export const ABANDONED = Symbol('abandoned');
+
+/** What the shaders of one stage share while they are checked. */
+export class Program {
+  /** Global structs by name. Those that two shaders declare alike are one type. */
+  readonly structs = new Map<string, StructType[]>();
+  readonly specializationConstants = new Map<number, Override>();
+  /** The keys of the `specialization` option that have named a constant. */
+  readonly specialized = new Set<string>();
+
+  constructor(
+    readonly options: GlslOptions,
+    readonly diagnostics: Diagnostics,
+  ) {}
+}
+
+export interface Name {
+  readonly word: Word;
+  readonly span: Span;
+}
+
+export interface BlockDefaults {
+  packing: Packing;
+  rowMajor: boolean;
+}
+
+export class Checker {
+  readonly unit: Unit;
+  readonly scopes: Scopes;
+  readonly functions = new Map<Word, FunctionSymbol[]>();
+  /** The function being checked, if any, and where its calls are noted. */
+  function: FunctionSymbol | undefined = undefined;
+  definition: FunctionDefinition;
+  /** Names from declarations that were abandoned. That they are missing is no news. */
+  readonly excused = new Set<Word>();
+  /** The built-ins met so far. Members of `gl_in` and `gl_out` are under `gl_in.gl_Position` and the like. */
+  readonly builtins = new Map<string, NamedThing>();
+  /** The overloads that the language has, for each list of all that there are. */
+  readonly available = new Map<readonly Overload[], readonly Overload[]>();
+  /** What the redeclarations of `gl_PerVertex` have kept. */
+  readonly keptPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
+  readonly blockNames = new Set<string>();
+  readonly blockDefaults: { uniform: BlockDefaults; storage: BlockDefaults };
+  /** Where the next atomic counter of each binding goes. */
+  readonly counterOffsets = new Map<number, number>();
+  /** Mentions of `writeonly` memory in the statement at hand that have not turned out to be writes. */
+  readonly writeonlyReads = new Set<Expr>();
+  /** The `local_size` qualifiers so far, by axis. */
+  readonly localSize: { size?: number[]; ids: (number | undefined)[] } = { ids: [] };
+  /** Formulas over specialization constants by their spelling, so that equal lengths give equal types. */
+  readonly formulas = { byKey: new Map<string, Override>(), ids: new Map<Override, number>() };
+  readonly constantsById = new Map<number, Expr>();
+  /** The ids that so far only the workgroup size has. */
+  readonly sharedAxes = new Set<number>();
+  /** The greatest `depth` among the constants mentioned since it was last reset. */
+  constantDepth = 0;
+  /** How many comma operators there have been. */
+  commas = 0;
+  stream = 0;
+
+  constructor(
+    readonly program: Program,
+    readonly language: Language,
+    wordCount: number,
+  ) {
+    this.definition = { span: NO_SPAN, parameters: [], body: [], calls: new Map() };
+    this.unit = { language, globals: [], functions: [], startup: this.definition, overrides: new Map(), modes: {} };
+    this.scopes = new Scopes(wordCount);
+    const sharedIsStd140 = language.dialect === 'opengl' || language.dialect === 'es';
+    this.blockDefaults = {
+      uniform: { packing: 'std140', rowMajor: false },
+      storage: { packing: sharedIsStd140 ? 'std140' : 'std430', rowMajor: false },
+    };
+  }
+
+  error(span: Span, message: string, hint?: string): void {
+    this.program.diagnostics.error(span, message, hint);
+  }
+
+  fail(span: Span, message: string, hint?: string): never {
+    this.error(span, message, hint);
+    throw ABANDONED;
+  }
+
+  has(gate: Gate): boolean {
+    return this.language.has(gate);
+  }
+
+  /** Reports that `what` is not in the language, unless the gate is open. */
+  require(gate: Gate, span: Span, what: string): void {
+    if (!this.language.has(gate)) this.error(span, `${what} ${this.language.explain(gate)}`);
+  }
+
+  /** Notes a form that only one API has. */
+  requireApi(api: 'vulkan' | 'opengl', span: Span, what: string): void {
+    this.require(api, span, what);
+    if (!this.language.dialect && this.language.has(api)) this.language.api = api;
+  }
+
+  /** Binds a name in the innermost scope. */
+  declare({ word, span }: Name, thing: NamedThing): void {
+    this.checkName({ word, span });
+    const clashesWithFunction = this.scopes.depth === 0 && this.functions.has(word) && this.has('120 es100');
+    if (this.scopes.findInnermost(word) || clashesWithFunction) {
+      this.error(span, `'${word.text}' is already declared in this scope`);
+    }
+    this.scopes.bind(word, thing);
+  }
+
+  /** A block's name may be that of other interfaces' blocks, but of nothing else at the global scope. */
+  reserveBlockName({ word, span }: Name): void {
+    if (this.scopes.find(word) || this.functions.has(word))
+      this.error(span, `'${word.text}' is already declared in this scope`);
+  }
+
+  checkName({ word, span }: Name): void {
+    if (word.text.startsWith('gl_'))
+      this.error(span, `'${word.text}' is reserved, as all names that start with 'gl_' are`);
+  }
+
+  addGlobal(variable: VariableSymbol): VariableSymbol {
+    this.unit.globals.push(variable);
+    return variable;
+  }
+}

@@ -1,0 +1,105 @@
+/** Constructors, and the lists in braces that initializers may be. */
+import { Op } from '../../../ir/op.js';
+import { convertScalar } from '../../../ir/opcodes/composites.js';
+import {
+  type ArrayType,
+  arrayOf,
+  type ImageType,
+  imageOf,
+  isComposite,
+  partCount,
+  partType,
+  type Type,
+} from '../../../ir/types.js';
+import { filledWith, type Scalar } from '../../../ir/values.js';
+import type { Span } from '../../../source/files.js';
+import { apply } from '../folding.js';
+import { PACK_420, V120 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import { constructLanes, constructMatrix, direct } from '../recipes.js';
+import { constant, type Expr, Kind, node } from '../tree.js';
+import type { Checker } from './checker.js';
+import { coerce, convert } from './conversions.js';
+import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';
+
+/** Most constructors of a shader are lists of literals, which need no recipe. */
+function literalVector(type: NumericType, args: readonly Expr[], span: Span): Expr | undefined {
+  const lanes: Scalar[] = [];
+  for (let i = 0; i < type.length; i++) {
+    const arg = args[args.length === 1 ? 0 : i];
+    if (arg.kind !== Kind.constant || arg.type.kind !== 'scalar') return undefined;
+    lanes.push(convertScalar(arg.detail as Scalar, arg.type, type.scalar));
+  }
+  return constant(type, lanes, span);
+}
+
+function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], span: Span): Expr {
+  const needed = componentCount(type);
+  let given = 0;
+  for (const arg of args) {
+    if (!isNumeric(arg.type)) c.fail(arg.span, `'${spell(type)}' cannot be constructed from '${spell(arg.type)}'`);
+    if (given >= needed) c.fail(arg.span, `too many arguments for '${spell(type)}'`);
+    given += componentCount(arg.type);
+  }
+  if (type.kind === 'matrix' && args.some((arg) => arg.type.kind === 'matrix')) {
+    c.require('120 es100', span, 'constructing a matrix from a matrix');
+    if (args.length > 1) c.fail(span, 'a matrix that is constructed from a matrix takes no other argument');
+  } else if (given < needed && given !== 1) {
+    c.fail(span, `'${spell(type)}' needs ${needed} components, but gets ${given}`);
+  }
+  if (type.kind === 'matrix') return apply(constructMatrix, type, span, args);
+  if (type.kind === 'scalar' && args[0].kind === Kind.constant && given === 1) return convert(args[0], type);
+  return (type.kind === 'vector' && literalVector(type, args, span)) || apply(constructLanes, type, span, args);
+}
+
+function sizedFor(array: ArrayType, parts: readonly Expr[]): Type {
+  const element = parts.length > 0 ? adoptLengths(array.element, parts[0].type) : array.element;
+  return arrayOf(element, array.length || parts.length, array.override);
+}
+
+function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], span: Span): Expr {
+  const type = declared.kind === 'array' ? sizedFor(declared, parts) : declared;
+  if (holds(type, Holds.opaque)) c.fail(span, `'${spell(type)}' cannot be constructed`);
+  if (parts.length !== partCount(type) || parts.length === 0) {
+    c.fail(span, `'${spell(type)}' needs ${partCount(type) || 'some'} values, but gets ${parts.length}`);
+  }
+  if (holds(type, Holds.unsizedArray)) c.fail(span, `'${spell(type)}' cannot be constructed`);
+  const converted = parts.map((part, i) => coerce(c, part, partType(type, i)));
+  return apply(direct(Op.construct), type, span, converted);
+}
+
+/** Vulkan's `sampler2D(texture, sampler)`. */
+function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span): Expr {
+  const texture = imageOf({ ...type, usage: 'texture', depth: false });
+  if (args.length !== 2 || args[0].type !== texture || args[1].type.kind !== 'sampler') {
+    c.fail(span, `'${spell(type)}' is constructed from a '${spell(texture)}' and a 'sampler'`);
+  }
+  return node(Kind.apply, type, span, args, direct(Op.combine));
+}
+
+export function construct(c: Checker, type: Type, args: readonly Expr[], span: Span): Expr {
+  if (isNumeric(type)) return constructNumeric(c, type, args, span);
+  if (type.kind === 'array') c.require(V120, span, 'an array constructor');
+  if (type.kind === 'array' || type.kind === 'struct') return constructFromParts(c, type, args, span);
+  if (type.kind === 'image' && type.usage === 'combined' && type.dim !== 'external' && c.has('vulkan')) {
+    return combine(c, type, args, span);
+  }
+  return c.fail(span, `'${spell(type)}' cannot be constructed`);
+}
+
+export type Initializer = Expr | { readonly kind: 'list'; readonly span: Span; readonly items: readonly Initializer[] };
+
+/** The value that an initializer gives a variable. Its type has the lengths that `declared` leaves open. */
+export function initialValue(c: Checker, declared: Type, initializer: Initializer): Expr {
+  if (initializer.kind !== 'list') return coerce(c, initializer, adoptLengths(declared, initializer.type));
+  const { span, items } = initializer;
+  if (items.length === 0 && c.has('EXT_null_initializer') && !holds(declared, Holds.opaque | Holds.unsizedArray)) {
+    return constant(declared, filledWith(declared, 0), span);
+  }
+  c.require(PACK_420, span, 'an initializer in braces');
+  if (!isComposite(declared)) c.fail(span, `'${spell(declared)}' cannot be initialized by a list`);
+  if (declared.kind === 'struct' && items.length > partCount(declared))
+    c.fail(span, `too many values for '${spell(declared)}'`);
+  const parts = items.map((item, i) => initialValue(c, partType(declared, i), item));
+  return constructFromParts(c, declared, parts, span);
+}

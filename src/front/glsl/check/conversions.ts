@@ -1,0 +1,97 @@
+/** Implicit conversions, and how overloads are ranked by them. */
+
+import { convertScalar } from '../../../ir/opcodes/composites.js';
+import { F16, F32, F64, I32, I64, matrixOf, type ScalarType, type Type, U32, vectorOf } from '../../../ir/types.js';
+import type { Scalar } from '../../../ir/values.js';
+import { apply } from '../folding.js';
+import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import { conversion } from '../recipes.js';
+import { constant, type Expr, Kind } from '../tree.js';
+import type { Checker } from './checker.js';
+import { isNumeric, type NumericType } from './types.js';
+
+/** The extension for sized types brings its conversions to ES as well. */
+const ANY_CONVERSIONS = `${IMPLICIT_CONVERSIONS} ${EXPLICIT_TYPES}`;
+const SIGN_CONVERSIONS = `${INT_TO_UINT} ${EXPLICIT_TYPES}`;
+
+/** A number converts to a type that is no narrower, but not from float to integer or to the signed type of its width. */
+export function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
+  if (from === to) return true;
+  if (from.class === 'bool' || to.class === 'bool' || to.bits < from.bits || !c.has(ANY_CONVERSIONS)) return false;
+  if (to.class === 'float') return true;
+  if (from.class === 'float') return false;
+  if (from === I32 && to === U32) return c.has(SIGN_CONVERSIONS);
+  if (from === U32 && to === I64) return c.has(EXPLICIT_TYPES);
+  return to.bits > from.bits || to.class === 'uint';
+}
+
+export function withElement(shape: NumericType, scalar: ScalarType): Type {
+  return shape.kind === 'matrix' ? matrixOf(scalar, shape.length, shape.column.length) : vectorOf(scalar, shape.length);
+}
+
+export function converts(c: Checker, from: Type, to: Type): boolean {
+  if (from === to) return true;
+  if (from.kind !== to.kind || !isNumeric(from) || !isNumeric(to) || from.length !== to.length) return false;
+  return scalarConverts(c, from.scalar, to.scalar) && withElement(from, to.scalar) === to;
+}
+
+/** The scalar type in which two operands meet. */
+export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarType | undefined {
+  if (scalarConverts(c, a, b)) return b;
+  if (scalarConverts(c, b, a)) return a;
+  if (!c.has(EXPLICIT_TYPES)) return undefined;
+  return [F32, F64].find((wide) => scalarConverts(c, a, wide) && scalarConverts(c, b, wide));
+}
+
+/** Converts to a type of the same shape, allowed or not. */
+export function convert(value: Expr, to: Type): Expr {
+  if (value.type === to) return value;
+  if (value.kind === Kind.constant && to.kind === 'scalar') {
+    return constant(to, convertScalar(value.detail as Scalar, value.type as ScalarType, to), value.span);
+  }
+  return apply(conversion, to, value.span, [value]);
+}
+
+/** Converts implicitly, or fails. */
+export function coerce(c: Checker, value: Expr, to: Type): Expr {
+  if (converts(c, value.type, to)) return convert(value, to);
+  const message = `cannot convert '${spell(value.type)}' to '${spell(to)}'`;
+  return c.fail(value.span, message + whyNoConversion(c, value.type, to), conversionHint(value, to));
+}
+
+export function whyNoConversion(c: Checker, a: Type, b: Type): string {
+  const mixesNumbers = isNumeric(a) && isNumeric(b) && a.scalar !== b.scalar;
+  if (!mixesNumbers || c.has(ANY_CONVERSIONS)) return '';
+  return `: ${c.language.es ? 'GLSL ES' : c.language.name} has no implicit conversions`;
+}
+
+export function conversionHint(value: Expr, to: Type): string | undefined {
+  if (!isNumeric(value.type) || !isNumeric(to) || value.type.scalar === to.scalar) return undefined;
+  if (value.kind === Kind.constant && value.type === I32 && !value.name) {
+    if (to === F32 || to === U32) return `write ${value.detail}${to === F32 ? '.0' : 'u'}`;
+  }
+  return value.type.kind === to.kind && value.type.length === to.length ? `write ${spell(to)}(...)` : undefined;
+}
+
+function isPromotion(from: ScalarType, to: ScalarType): boolean {
+  if (from.class === 'float') return to === (from === F16 ? F32 : F64);
+  return from.bits < 32 && to === I32;
+}
+
+/** Whether converting `from` to `a` is better than converting it to `b`. Some pairs are neither better nor worse. */
+export function convertsBetter(from: Type, a: Type, b: Type): boolean {
+  if (a === b || from === b) return false;
+  if (from === a) return true;
+  const [source, x, y] = [from, a, b].map((type) => (type as NumericType).scalar);
+  if (isPromotion(source, x) !== isPromotion(source, y)) return isPromotion(source, x);
+  return x === F32 && y === F64;
+}
+
+/** How far a conversion goes, to choose where the specification's order does not. */
+export function conversionDistance(from: Type, to: Type): number {
+  if (from === to) return 0;
+  const [a, b] = [from, to].map((type) => (type as NumericType).scalar);
+  const classChange = a.class === b.class ? 0 : b.class === 'float' ? 8 : 1;
+  return classChange + 2 * Math.log2(b.bits / a.bits);
+}

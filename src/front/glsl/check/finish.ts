@@ -1,0 +1,37 @@
+/** What can only be said of a shader once all of it has been read. */
+import { Flag } from '../../../ir/nodes.js';
+import type { Span } from '../../../source/files.js';
+import { Kind, type VariableSymbol } from '../tree.js';
+import type { Checker } from './checker.js';
+import { formulaOf, workgroupAxes } from './specialization.js';
+
+/** A fragment shader writes its colours in one way only. */
+export function checkColorOutputs(
+  globals: readonly VariableSymbol[],
+  report: (span: Span, message: string) => void,
+): void {
+  const written = globals.filter(
+    ({ space, written, global }) => space === 'output' && written && !global?.decorations.builtin,
+  );
+  const legacy = written.find(({ name }) => name.startsWith('gl_'));
+  const other = legacy && written.find(({ name }) => name !== legacy.name);
+  if (other) report(other.span, `a shader cannot write both '${legacy.name}' and '${other.name}'`);
+}
+
+export function finishUnit(c: Checker, invariantAll: Span | undefined, end: Span): void {
+  const { globals, modes } = c.unit;
+  if (c.has('fragment')) checkColorOutputs(globals, (span, message) => c.error(span, message));
+  if (invariantAll !== undefined && c.has('120 es100')) {
+    if (c.has('fragment&es300')) c.error(invariantAll, "a fragment shader cannot say 'invariant(all)'");
+    for (const variable of globals) {
+      if (variable.space !== 'output' || !variable.global || c.has('fragment')) continue;
+      variable.global.decorations.invariant = true;
+      variable.flags |= Flag.precise;
+    }
+  }
+  if (c.localSize.size) {
+    modes.workgroupSize = workgroupAxes(c, end).map((axis) =>
+      axis.kind === Kind.constant ? Number(axis.detail) : formulaOf(c, axis),
+    );
+  }
+}

@@ -1,0 +1,130 @@
+/** Prototypes, definitions and `return`. */
+import { type Type, VOID } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { isBuiltinFunction } from '../builtins/functions.js';
+import { PACK_420, V120 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import type { Word } from '../preprocess/words.js';
+import {
+  type Direction,
+  type Expr,
+  type FunctionSymbol,
+  type Parameter,
+  type Statement,
+  VariableSymbol,
+} from '../tree.js';
+import { availableOverloads, matchesExactly, spellCall } from './calls.js';
+import type { Checker } from './checker.js';
+import { coerce } from './conversions.js';
+import { flagsOf, hasMemory } from './interface.js';
+import { allowOnly, precisionOf } from './qualifiers.js';
+import type { Declarator } from './structs.js';
+import { Holds, holds } from './types.js';
+
+export type ParameterDeclarator = Omit<Declarator, 'word'> & { readonly word: Word | undefined };
+
+function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclarator): Parameter {
+  const direction = q.storage ?? 'in';
+  if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
+    c.fail(q.span, `a parameter cannot be '${direction}'`);
+  allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
+  if (type === VOID || holds(type, Holds.unsizedArray)) c.fail(span, `a parameter cannot be of type '${spell(type)}'`);
+  if (direction !== 'in') {
+    if (q.const || holds(type, Holds.opaque))
+      c.fail(span, `a '${q.const ?? spell(type)}' parameter cannot be '${direction}'`);
+    if (type.kind === 'array') c.require('120 es100', span, `an array as an '${direction}' parameter`);
+  }
+  precisionOf(c, q, type, span);
+  const passing: Direction = holds(type, Holds.counter) ? 'memory' : direction;
+  return { type, direction: passing, isConstant: q.const !== undefined };
+}
+
+function checkReturnType(c: Checker, type: Type, span: Span): void {
+  if (holds(type, Holds.opaque | Holds.unsizedArray)) c.fail(span, `a function cannot return '${spell(type)}'`);
+  if (type.kind === 'array') c.require(V120, span, 'returning an array');
+}
+
+/** `head` has the function's name and return type. */
+export function declareFunction(
+  c: Checker,
+  head: Declarator,
+  declared: readonly ParameterDeclarator[],
+  defines: boolean,
+): FunctionSymbol {
+  const { word, span, type: returnType, qualifiers: q } = head;
+  const name = word.text;
+  c.checkName(head);
+  if (c.scopes.depth > 0 && (defines || c.has('120 es100')))
+    c.fail(span, 'a function cannot be declared inside another');
+  if (c.scopes.find(word) && c.has('120 es100')) c.fail(span, `'${name}' is already declared in this scope`);
+  allowOnly(c, q, 'a return type', ['precision', 'precise']);
+  checkReturnType(c, returnType, span);
+  const parameters = declared.map((parameter) => parameterOf(c, parameter));
+  const precision = precisionOf(c, q, returnType, span);
+  if (name === 'main' && (returnType !== VOID || parameters.length > 0)) c.error(span, "'main' must be 'void main()'");
+  if (c.language.es && isBuiltinFunction(name)) {
+    const builtins = availableOverloads(c, name, parameters);
+    if (c.has('es300') ? builtins.length > 0 : builtins.some((builtin) => matchesExactly(builtin, parameters))) {
+      c.error(span, `${c.language.name} does not let a shader redefine the built-in function '${name}'`);
+    }
+  }
+
+  const overloads = c.functions.get(word) ?? [];
+  c.functions.set(word, overloads);
+  let fn = overloads.find((other) => matchesExactly(other, parameters));
+  if (!fn) {
+    fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
+    overloads.push(fn);
+    c.unit.functions.push(fn);
+  } else {
+    const written = spellCall(name, parameters);
+    const differs = ({ direction, isConstant }: Parameter, i: number): boolean =>
+      direction !== parameters[i].direction || isConstant !== parameters[i].isConstant;
+    if (fn.returnType !== returnType) c.fail(span, `'${written}' was declared to return '${spell(fn.returnType)}'`);
+    if (fn.parameters.some(differs) || (c.language.es && fn.precision !== precision)) {
+      c.fail(span, `'${written}' was declared with other qualifiers`);
+    }
+    if (defines && fn.definition) c.fail(span, `'${written}' is already defined`);
+    if (!defines && !fn.definition && c.has('<es300')) c.error(span, `'${written}' is already declared`);
+  }
+  fn.precise ||= q.precise !== undefined;
+  return fn;
+}
+
+/** Opens the scope that the parameters share with the body, and gives the list for the body's statements. */
+export function beginFunction(
+  c: Checker,
+  fn: FunctionSymbol,
+  declared: readonly ParameterDeclarator[],
+  span: Span,
+): Statement[] {
+  c.scopes.enter();
+  const parameters = declared.map(({ word, qualifiers: q, type, span }) => {
+    const variable = new VariableSymbol(word?.text ?? '', type, 'function', span);
+    variable.flags = flagsOf(q, precisionOf(c, q, type, span));
+    variable.readonly = hasMemory(q, 'readonly');
+    variable.writeonly = hasMemory(q, 'writeonly');
+    if (q.const) variable.fixedAs = 'a constant';
+    if (word) c.declare({ word, span }, variable);
+    return variable;
+  });
+  c.function = fn;
+  c.definition = fn.definition = { span, parameters, body: [], calls: new Map() };
+  return c.definition.body;
+}
+
+export function endFunction(c: Checker): void {
+  c.scopes.leave(0);
+  c.function = undefined;
+  c.definition = c.unit.startup;
+}
+
+export function returnStatement(c: Checker, value: Expr | undefined, span: Span): Statement {
+  const { name, returnType } = c.function as FunctionSymbol;
+  if (returnType === VOID ? value : !value) {
+    c.fail(span, `'${name}' ${value ? 'returns no value' : `must return a value of type '${spell(returnType)}'`}`);
+  }
+  const converted = value && coerce(c, value, returnType);
+  if (converted !== value) c.require(`${PACK_420} es310`, span, `converting the value that '${name}' returns`);
+  return { kind: 'return', span, value: converted };
+}

@@ -1,0 +1,156 @@
+/** The rules that variables and block members share when they face the pipeline: inputs, outputs and resources. */
+import type { Decorations } from '../../../ir/interface.js';
+import { Flag } from '../../../ir/nodes.js';
+import { type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { MAX } from '../builtins/variables.js';
+import { V130 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import type { Global, VariableSymbol } from '../tree.js';
+import type { Checker } from './checker.js';
+import { fitVertexCount, vertexCount } from './modes.js';
+import type { LayoutField, Qualifiers } from './qualifiers.js';
+import { Holds, holds, innermostElement, isNumeric } from './types.js';
+
+export const VARYING_FIELDS: LayoutField[] = [
+  'location',
+  'component',
+  'stream',
+  'xfb_buffer',
+  'xfb_offset',
+  'xfb_stride',
+];
+
+/** Without the fields that are undefined or false, so that decorations stay plain JSON. */
+export function present<T extends object>(fields: T): T {
+  const kept: Partial<T> = {};
+  for (const key in fields) if (fields[key] !== undefined && fields[key] !== false) kept[key] = fields[key];
+  return kept as T;
+}
+
+export function flagsOf(q: Qualifiers, precision: Precision | undefined): Flag {
+  const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;
+  return relaxed | (q.precise || q.invariant ? Flag.precise : Flag.none);
+}
+
+export function varyingOf({ layout, interpolation, auxiliary, invariant }: Qualifiers): Varying {
+  return present({
+    location: layout?.location,
+    component: layout?.component,
+    interpolation,
+    sampling: auxiliary === 'patch' ? undefined : auxiliary,
+    invariant: invariant !== undefined,
+    patch: auxiliary === 'patch',
+  });
+}
+
+export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly'): boolean {
+  return q.memory?.includes(word) ?? false;
+}
+
+export function isCoherent(q: Qualifiers): boolean {
+  return q.memory?.some((word) => word === 'volatile' || word.endsWith('coherent')) ?? false;
+}
+
+export function decorationsOf(q: Qualifiers): Decorations {
+  const { set, binding, index, input_attachment_index: attachment } = q.layout ?? {};
+  const memory = { readonly: hasMemory(q, 'readonly'), writeonly: hasMemory(q, 'writeonly'), coherent: isCoherent(q) };
+  return { ...varyingOf(q), ...present({ set, binding, index, attachment, ...memory }) };
+}
+
+/** Whether values in the space pass between two shaders, and not to or from the API. */
+export function isVarying({ language: { stage } }: Checker, space: Space): boolean {
+  return space === 'input' ? stage !== 'vertex' : space === 'output' && stage !== 'fragment';
+}
+
+export function checkInvariant(c: Checker, space: Space, span: Span): void {
+  const allowed =
+    space === 'output' ? isVarying(c, space) || c.has('130 es100') : isVarying(c, space) && !c.has('es300');
+  if (!allowed) c.error(span, "only what passes from this shader to the next can be 'invariant'");
+}
+
+function checkVertexInput(c: Checker, type: Type, span: Span): void {
+  if (holds(type, Holds.struct)) c.error(span, 'a vertex input cannot be a struct');
+  if (holds(type, Holds.array)) c.require('150', span, 'an array as a vertex input');
+  if (holds(type, Holds.double)) c.require('410 ARB_vertex_attrib_64bit', span, 'a double as a vertex input');
+}
+
+function checkFragmentOutput(c: Checker, type: Type, span: Span): void {
+  const element = innermostElement(type);
+  const nested = c.language.es && type.kind === 'array' && type.element !== element;
+  if (!isNumeric(element) || element.kind === 'matrix' || scalarOf(element).bits === 64 || nested) {
+    c.error(span, `a fragment output cannot be of type '${spell(type)}'`);
+  }
+}
+
+/** `type` is without the dimension that counts vertices. */
+export function checkInputOrOutput(
+  c: Checker,
+  q: Qualifiers,
+  space: Space,
+  type: Type,
+  span: Span,
+  inBlock = false,
+): void {
+  const what = `an ${space}`;
+  const { stage, es } = c.language;
+  if (stage === 'compute') c.fail(span, `a compute shader has no ${space}s of its own`);
+  if (holds(type, Holds.bool | Holds.opaque)) c.error(span, `${what} cannot be of type '${spell(type)}'`);
+  if (holds(type, Holds.integer)) c.require(V130, span, `an integer as ${what}`);
+  if (q.invariant) checkInvariant(c, space, q.span);
+  if (q.auxiliary === 'patch' && stage !== (space === 'input' ? 'tess_evaluation' : 'tess_control')) {
+    c.error(q.span, `${what} of a ${stage} shader cannot be 'patch'`);
+  }
+  const stream = q.layout?.stream;
+  if (stream !== undefined && (space === 'input' || stream >= MAX.vertexStreams)) {
+    c.error(q.span, `only outputs have streams, numbered from 0 to ${MAX.vertexStreams - 1}`);
+  }
+  if (!isVarying(c, space)) {
+    const word = q.interpolation ?? q.auxiliary;
+    if (word) c.error(q.span, `a ${stage} ${space} cannot be qualified with '${word}'`);
+    (space === 'input' ? checkVertexInput : checkFragmentOutput)(c, type, span);
+    return;
+  }
+  if (q.layout?.location !== undefined) {
+    c.require(
+      '410 es310 ARB_separate_shader_objects EXT_separate_shader_objects vulkan',
+      q.span,
+      'a location on a varying',
+    );
+  }
+  if (q.interpolation && q.storage === 'varying')
+    c.error(q.span, `'${q.interpolation}' goes with 'in' or 'out', not with 'varying'`);
+  if (holds(type, Holds.struct)) c.require('150 es300', span, `a struct as ${what}`);
+  if (es && !inBlock && isNested(type)) c.error(span, `in GLSL ES, ${what} cannot nest arrays or structs`);
+  if (stage === 'fragment' && q.interpolation !== 'flat' && holds(type, Holds.integer | Holds.double)) {
+    c.error(span, `'${spell(type)}' cannot be interpolated`, "declare the input 'flat'");
+  }
+}
+
+function isNested(type: Type): boolean {
+  const parts =
+    type.kind === 'array' ? [type.element] : type.kind === 'struct' ? type.members.map((member) => member.type) : [];
+  return parts.some((part) => holds(part, Holds.array | Holds.struct));
+}
+
+export function isPerVertex({ language: { stage } }: Checker, q: Qualifiers, space: Space): boolean {
+  if (q.auxiliary === 'patch') return false;
+  if (space === 'output') return stage === 'tess_control';
+  return space === 'input' && (stage === 'geometry' || stage.startsWith('tess'));
+}
+
+/** Makes a variable an array with an element for each vertex. */
+export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
+  const { name, type, space, span } = variable;
+  if (type.kind !== 'array') c.fail(span, `'${name}' must be an array, with an element for each vertex`);
+  (variable.global as Global).perVertex = true;
+  const arrays = c.unit.globals.filter(
+    (other) => other.global?.perVertex && other.space === space && !other.global.split,
+  );
+  const declared = arrays.map((other) => (other.type as typeof type).length).find(Boolean);
+  const isPatchInput = space === 'input' && !c.has('geometry');
+  if (isPatchInput && type.length > 0 && c.language.api === 'vulkan') return;
+  const count = vertexCount(c.unit, space) ?? (type.length > 0 ? declared : undefined);
+  const fault = count && fitVertexCount(variable, count);
+  if (fault) c.error(span, fault);
+}

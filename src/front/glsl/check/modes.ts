@@ -1,0 +1,120 @@
+/** Declarations that are only qualifiers, such as `layout(local_size_x = 8) in;`. */
+import type { Modes } from '../../../ir/interface.js';
+import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { MAX } from '../builtins/variables.js';
+import { OUTERMOST, type Unit, type VariableSymbol } from '../tree.js';
+import type { BlockDefaults, Checker } from './checker.js';
+import { allowOnly, type LayoutField, type LayoutQualifiers, type Qualifiers } from './qualifiers.js';
+
+const INPUT_VERTICES = new Map(
+  Object.entries({ points: 1, lines: 2, lines_adjacency: 4, triangles: 3, triangles_adjacency: 6 }),
+);
+const OUTPUT_PRIMITIVES = ['points', 'line_strip', 'triangle_strip'];
+
+/** The length of the arrays that have an element for each vertex, if it is known yet. */
+export function vertexCount({ language, modes }: Pick<Unit, 'language' | 'modes'>, space: Space): number | undefined {
+  if (space === 'output') return modes.outputVertices;
+  return language.stage === 'geometry' ? INPUT_VERTICES.get(modes.inputPrimitive ?? '') : MAX.patchVertices;
+}
+
+/** Gives an array of vertices its length. If it cannot have that length, says why. */
+export function fitVertexCount(variable: VariableSymbol, count: number): string | undefined {
+  const { element, length } = variable.type as ArrayType;
+  const needed = length || (variable.extents?.get(OUTERMOST) ?? 0);
+  if (length > 0 ? length !== count : needed > count) {
+    return `'${variable.name}' ${length ? 'has' : 'needs'} ${needed} elements, but there are ${count} vertices`;
+  }
+  variable.type = arrayOf(element, count);
+  return undefined;
+}
+
+export function setMode<K extends keyof Modes>(c: Checker, mode: K, value: Modes[K], span: Span): void {
+  const earlier = c.unit.modes[mode];
+  if (value === undefined) return;
+  if (earlier !== undefined && earlier !== value)
+    c.fail(span, `this contradicts the earlier declaration of '${earlier}'`);
+  c.unit.modes[mode] = value;
+}
+
+function sizeVertexArrays(c: Checker, space: Space, span: Span): void {
+  const count = vertexCount(c.unit, space);
+  for (const variable of c.unit.globals) {
+    const fault = count && variable.global?.perVertex && variable.space === space && fitVertexCount(variable, count);
+    if (fault) c.error(span, fault);
+  }
+}
+
+export function applyBlockLayout(defaults: BlockDefaults, { packing, order }: LayoutQualifiers = {}): BlockDefaults {
+  return {
+    packing: packing === 'shared' || packing === 'packed' ? 'std140' : (packing ?? defaults.packing),
+    rowMajor: order ? order === 'row_major' : defaults.rowMajor,
+  };
+}
+
+function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): void {
+  const { localSize } = c;
+  const written = [layout.local_size_x, layout.local_size_y, layout.local_size_z];
+  const ids = [layout.local_size_x_id, layout.local_size_y_id, layout.local_size_z_id];
+  if (written.includes(0)) c.fail(span, 'a workgroup size cannot be 0');
+  // Vulkan's compiler lets each declaration give some of the axes.
+  const merges = c.language.api === 'vulkan';
+  const size = written.map((length, axis) => length ?? (merges ? localSize.size?.[axis] : undefined) ?? 1);
+  if (localSize.size?.some((length, axis) => length !== size[axis] && !(merges && length === 1))) {
+    c.fail(span, 'this contradicts the workgroup size declared earlier');
+  }
+  localSize.size = size;
+  localSize.ids = ids.map((id, axis) => id ?? localSize.ids[axis]);
+}
+
+const INPUT_FIELDS: LayoutField[] = ['primitive', 'invocations', 'spacing', 'winding', 'point_mode', 'num_views'];
+const LOCAL_SIZE_FIELDS = ['x', 'y', 'z', 'x_id', 'y_id', 'z_id'].map((axis) => `local_size_${axis}` as LayoutField);
+
+function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): void {
+  const { span } = q;
+  const { primitive, invocations } = layout;
+  const own: LayoutField[] = c.has('fragment') ? ['early_fragment_tests'] : c.has('compute') ? LOCAL_SIZE_FIELDS : [];
+  allowOnly(c, q, "the stage's input", ['storage'], [...INPUT_FIELDS, ...own]);
+  if (primitive?.endsWith('_strip')) c.fail(span, `'${primitive}' is no input primitive`);
+  if (invocations === 0) c.fail(span, "'invocations' cannot be 0");
+  if (LOCAL_SIZE_FIELDS.some((field) => field in layout)) declareLocalSize(c, layout, span);
+  setMode(c, 'inputPrimitive', primitive, span);
+  setMode(c, 'invocations', invocations, span);
+  setMode(c, 'spacing', layout.spacing, span);
+  setMode(c, 'vertexOrder', layout.winding, span);
+  if (layout.point_mode) c.unit.modes.pointMode = true;
+  if (layout.early_fragment_tests) c.unit.modes.earlyFragmentTests = true;
+  if (primitive && c.has('geometry')) sizeVertexArrays(c, 'input', span);
+}
+
+function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): void {
+  const { span } = q;
+  const { primitive, vertices } = layout;
+  allowOnly(
+    c,
+    q,
+    "the stage's output",
+    ['storage'],
+    ['primitive', 'max_vertices', 'vertices', 'stream', 'xfb_buffer', 'xfb_stride'],
+  );
+  if (primitive && !(c.has('geometry') && OUTPUT_PRIMITIVES.includes(primitive)))
+    c.fail(span, `'${primitive}' is no output primitive`);
+  if (vertices === 0 || (vertices ?? 0) > MAX.patchVertices)
+    c.fail(span, `a patch has 1 to ${MAX.patchVertices} vertices`);
+  setMode(c, 'outputPrimitive', primitive, span);
+  setMode(c, 'outputVertices', vertices ?? layout.max_vertices, span);
+  c.stream = layout.stream ?? c.stream;
+  if (vertices) sizeVertexArrays(c, 'output', span);
+}
+
+export function declareDefaults(c: Checker, q: Qualifiers): void {
+  const { storage, layout = {}, span } = q;
+  if (c.scopes.depth > 0) c.fail(span, 'this declaration belongs outside functions');
+  if (storage === 'in') declareInputs(c, q, layout);
+  else if (storage === 'out') declareOutputs(c, q, layout);
+  else if (storage === 'uniform' || storage === 'buffer') {
+    allowOnly(c, q, `the default for '${storage}' blocks`, ['storage'], ['packing', 'order']);
+    const space = storage === 'buffer' ? 'storage' : storage;
+    c.blockDefaults[space] = applyBlockLayout(c.blockDefaults[space], layout);
+  } else c.fail(span, 'these qualifiers declare nothing');
+}

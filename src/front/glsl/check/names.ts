@@ -1,0 +1,164 @@
+/** What a name means in an expression. Built-in variables come to be when they are first named. */
+import { NONE } from '../../../ir/nodes.js';
+import { arrayOf, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { isBuiltinFunction } from '../builtins/functions.js';
+import { type BuiltinVariable, builtinMeanings, MAX, perVertexMembers } from '../builtins/variables.js';
+import { keywordNamed } from '../language/keywords.js';
+import { typeNamed } from '../language/type-names.js';
+import type { Word } from '../preprocess/words.js';
+import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree.js';
+import { ABANDONED, type Checker } from './checker.js';
+import { vertexCount } from './modes.js';
+import type { NamedThing } from './scopes.js';
+import { workgroupSize } from './specialization.js';
+
+export const FIXED_SPACES: Partial<Record<Space, string>> = {
+  input: 'an input',
+  uniform: 'a uniform',
+  push: 'a push constant',
+  counter: 'an atomic counter',
+};
+
+function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Span): VariableSymbol {
+  const global = new Global({ ...from.decorations });
+  global.maxLength = from.maxLength;
+  if (c.language.es && /^gl_(FragColor|FragData|PointCoord)$/.test(name)) global.decorations.precision = 'medium';
+  const variable = new VariableSymbol(name, from.type, from.space, span, global);
+  variable.fixedAs = FIXED_SPACES[from.space] ?? '';
+  return c.addGlobal(variable);
+}
+
+/** `gl_in` or `gl_out`, in the stages that have it. */
+function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol | undefined {
+  if (!c.has(name === 'gl_in' ? 'geometry tess_control tess_evaluation' : 'tess_control')) return undefined;
+  const space = name === 'gl_in' ? 'input' : 'output';
+  const members = [...perVertexMembers()].filter(([, { gate }]) => c.has(gate));
+  const element = structOf(
+    'gl_PerVertex',
+    members.map(([member, { type }]) => ({ name: member, type })),
+  );
+  const type = arrayOf(element, vertexCount(c.unit, space) ?? 0);
+  const variable = createBuiltin(
+    c,
+    name,
+    { kind: 'variable', gate: '', type, space, decorations: {}, maxLength: MAX.patchVertices },
+    span,
+  );
+  Object.assign(variable.global as Global, { split: true, perVertex: true });
+  return variable;
+}
+
+/** The variable that holds one member of `gl_in` or `gl_out`, for all vertices. */
+export function vertexMember(c: Checker, vertices: VariableSymbol, name: string, span: Span): VariableSymbol {
+  const key = `${vertices.name}.${name}`;
+  let variable = c.builtins.get(key) as VariableSymbol | undefined;
+  if (!variable) {
+    const member = perVertexMembers().get(name) as BuiltinVariable;
+    const type = arrayOf(member.type, vertices.type.kind === 'array' ? vertices.type.length : 0);
+    variable = createBuiltin(c, name, { ...member, type, space: vertices.space }, span);
+    (variable.global as Global).perVertex = true;
+    c.builtins.set(key, variable);
+  }
+  return variable;
+}
+
+export function checkKept(c: Checker, space: Space, name: string, span: Span): void {
+  const kept = space === 'input' || space === 'output' ? c.keptPerVertex[space] : undefined;
+  if (kept && !kept.has(name) && perVertexMembers().has(name)) {
+    c.fail(span, `'${name}' is not among the members that 'gl_PerVertex' was redeclared with`);
+  }
+}
+
+/** `force` is for the variables that a built-in function reads, which the shader itself may have no right to. */
+export function findBuiltin(c: Checker, name: string, span: Span, force = false): NamedThing | undefined {
+  let thing = c.builtins.get(name);
+  if (thing) return thing;
+  const meaning = builtinMeanings(name).find(({ gate }) => force || c.has(gate));
+  if (name === 'gl_in' || name === 'gl_out') thing = createVertexArray(c, name, span);
+  else if (name === 'gl_WorkGroupSize' && c.has('compute')) {
+    if (!c.localSize.size && c.language.api === 'opengl') {
+      c.fail(span, "'gl_WorkGroupSize' is used before the workgroup size is declared");
+    }
+    return { kind: 'constant', value: workgroupSize(c, span), depth: 0 };
+  } else if (meaning?.kind === 'variable') {
+    checkKept(c, meaning.space, name, span);
+    if (/^gl_(Vertex|Instance)ID$/.test(name)) c.requireApi('opengl', span, `'${name}'`);
+    thing = createBuiltin(c, name, meaning, span);
+  } else if (meaning?.kind === 'constant') {
+    thing = { kind: 'constant', value: constant(meaning.type, meaning.value, span), depth: 0 };
+  } else if (meaning?.kind === 'mask') {
+    const args = ['gl_SubgroupInvocationID', 'gl_SubgroupSize'].map((source) => implicitArgument(c, source, span));
+    thing = { kind: 'constant', value: node(Kind.apply, meaning.type, span, args, meaning.recipe), depth: 0 };
+  } else if (meaning) thing = { kind: 'struct', type: meaning.type as StructType };
+  if (thing) c.builtins.set(name, thing);
+  return thing;
+}
+
+export function implicitArgument(c: Checker, name: string, span: Span): Expr {
+  return mention(findBuiltin(c, name, span, true) as VariableSymbol, span);
+}
+
+export function mention(variable: VariableSymbol, span: Span): Expr {
+  variable.uses++;
+  return node(Kind.variable, variable.type, span, NONE, variable);
+}
+
+/** The type that an identifier names, if it does. */
+export function findType(c: Checker, name: Word, span: Span): Type | undefined {
+  const thing = c.scopes.find(name);
+  if (thing) return thing.kind === 'struct' ? thing.type : undefined;
+  if (name.text.startsWith('gl_')) {
+    const isStruct = builtinMeanings(name.text)[0]?.kind === 'struct';
+    return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
+  }
+  const named = typeNamed(name.text);
+  return named && !c.functions.has(name) && named.gates.every((gate) => c.has(gate)) ? named.type : undefined;
+}
+
+export function reference(c: Checker, name: Word, span: Span): Expr {
+  const thing = c.scopes.find(name) ?? findBuiltin(c, name.text, span) ?? undeclared(c, name, span);
+  switch (thing.kind) {
+    case 'variable':
+      return mention(thing, span);
+    case 'member':
+      return blockMember(c, mention(thing.block, span), thing.index, span);
+    case 'struct':
+      return c.fail(span, `'${name.text}' is a type, not a value`);
+    case 'constant': {
+      const { value, depth } = thing;
+      if (depth > c.constantDepth) c.constantDepth = depth;
+      // An open one is shared, so that the emitter sees that it is the same.
+      if (value.kind !== Kind.constant) return value;
+      const copy = constant(value.type, value.detail, span);
+      copy.name = value.name;
+      return copy;
+    }
+  }
+}
+
+export function blockMember(c: Checker, base: Expr, index: number, span: Span): Expr {
+  const member = node(Kind.member, (base.type as StructType).members[index].type, span, [base], index);
+  if (qualifiersOf(member)?.writeonly) c.writeonlyReads.add(member);
+  return member;
+}
+
+/** What a member of a block was declared with; undefined if `path` is not directly such a member. */
+export function qualifiersOf(path: Expr): { readonly: boolean; writeonly: boolean } | undefined {
+  if (path.kind !== Kind.member) return undefined;
+  let base = path.args[0];
+  while (base.kind === Kind.index) base = base.args[0];
+  return base.kind === Kind.variable ? base.detail.global?.block?.members[path.detail] : undefined;
+}
+
+/** Says once of each name that it is missing, and if it is part of another GLSL, of which. */
+export function undeclared(c: Checker, name: Word, span: Span, what = ''): never {
+  if (c.excused.has(name)) throw ABANDONED;
+  c.excused.add(name);
+  const { text } = name;
+  const meanings = builtinMeanings(text).map(({ gate }) => gate);
+  const gate = meanings.join(' ') || (keywordNamed(text) ?? typeNamed(text))?.gates.find((needed) => !c.has(needed));
+  if (gate && keywordNamed(text)?.reserved !== gate) c.fail(span, `'${text}' ${c.language.explain(gate)}`);
+  if (!what && (c.functions.has(name) || isBuiltinFunction(text))) c.fail(span, `'${text}' is a function, not a value`);
+  return c.fail(span, `${what}'${text}' is not declared`);
+}

@@ -1,0 +1,143 @@
+/** Declaring again what exists: to give an array its length, or a built-in variable its qualifiers. */
+import type { Modes } from '../../../ir/interface.js';
+import { Flag } from '../../../ir/nodes.js';
+import { type ArrayType, arrayOf, type Space, type Type } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { perVertexMembers } from '../builtins/variables.js';
+import { spell } from '../language/type-names.js';
+import { type Global, OUTERMOST, type VariableSymbol } from '../tree.js';
+import type { Checker, Name } from './checker.js';
+import { checkInvariant, isPerVertex, sizePerVertex, VARYING_FIELDS, varyingOf } from './interface.js';
+import { setMode } from './modes.js';
+import { findBuiltin, undeclared, vertexMember } from './names.js';
+import { allowOnly, type LayoutField, type Qualifiers } from './qualifiers.js';
+import type { Declarator } from './structs.js';
+import { isUnsized } from './types.js';
+
+/** Whether `type` is the variable's own with a length at last. If so, the variable takes it. */
+export function resize(c: Checker, variable: VariableSymbol, type: Type, span: Span): boolean {
+  if (!isUnsized(variable.type) || type.kind !== 'array' || type.element !== (variable.type as ArrayType).element)
+    return false;
+  if (type.length > 0) checkLength(c, variable, type.length, OUTERMOST, span);
+  variable.type = type;
+  return true;
+}
+
+function checkLength(
+  c: Checker,
+  { name, extents, global }: VariableSymbol,
+  length: number,
+  slot: number,
+  span: Span,
+): void {
+  const needed = extents?.get(slot) ?? 0;
+  if (length < needed) c.error(span, `'${name}' cannot have ${length} elements: it was indexed with ${needed - 1}`);
+  if (length > (global?.maxLength ?? length)) c.error(span, `'${name}' has at most ${global?.maxLength} elements`);
+}
+
+function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers): void {
+  const global = variable.global as Global;
+  if (q.invariant) checkInvariant(c, variable.space, q.span);
+  if (q.invariant || q.precise) variable.flags |= Flag.precise;
+  Object.assign(global.decorations, varyingOf(q));
+  global.redeclared = true;
+}
+
+/** The built-ins that may be redeclared: where, and with which layout qualifiers. */
+const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
+  [/^gl_(TexCoord|ClipDistance|CullDistance|SampleMask|SampleMaskIn|FragData)$/, '110 es300', []],
+  [/^gl_(Front|Back)?(Secondary)?Color$/, '130', []],
+  [/^gl_FragCoord$/, '150 ARB_fragment_coord_conventions', ['origin_upper_left', 'pixel_center_integer']],
+  [/^gl_FragDepth$/, '420 ARB_conservative_depth', ['depth']],
+  [
+    /^gl_(Position|PointSize|ClipVertex|FogFragCoord)$/,
+    '410 ARB_separate_shader_objects EXT_separate_shader_objects',
+    VARYING_FIELDS,
+  ],
+];
+
+export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }: Declarator, space: Space): void {
+  const name = word.text;
+  const rule = REDECLARABLE.find(([names]) => names.test(name));
+  const variable = rule && c.scopes.depth === 0 && c.has(rule[1]) ? findBuiltin(c, name, span) : undefined;
+  if (!rule || variable?.kind !== 'variable')
+    c.fail(span, `'${name}' is reserved, as all names that start with 'gl_' are`);
+  const { redeclared } = variable.global as Global;
+  if (space !== variable.space) c.fail(span, `'${name}' is an ${variable.space}, and must be redeclared as one`);
+  if (variable.type !== type && !resize(c, variable, type, span))
+    c.fail(span, `'${name}' is of type '${spell(variable.type)}'`);
+  if (space === 'output' && c.keptPerVertex.output && perVertexMembers().has(name)) {
+    c.fail(span, `'${name}' belongs in the redeclaration of 'gl_PerVertex'`);
+  }
+  allowOnly(c, q, `'${name}'`, ['storage', 'precision', 'interpolation', 'auxiliary', 'invariant', 'precise'], rule[2]);
+  if (name === 'gl_FragCoord' || name === 'gl_FragDepth') {
+    if (variable.uses > 0 && !redeclared) c.error(span, `'${name}' must be redeclared before it is used`);
+    if (name === 'gl_FragDepth') setMode(c, 'depth', q.layout?.depth?.slice('depth_'.length) as Modes['depth'], span);
+    else {
+      setMode(c, 'originLowerLeft', !q.layout?.origin_upper_left, span);
+      setMode(c, 'pixelCenterInteger', Boolean(q.layout?.pixel_center_integer), span);
+    }
+  }
+  qualify(c, variable, q);
+}
+
+/** `invariant x;` or `precise x;` */
+export function requalify(c: Checker, q: Qualifiers, { word, span }: Name): void {
+  allowOnly(c, q, 'a variable that is declared already', ['invariant', 'precise']);
+  if (!q.invariant && !q.precise) undeclared(c, word, span, 'the type ');
+  const thing = c.scopes.find(word) ?? findBuiltin(c, word.text, span) ?? undeclared(c, word, span);
+  const variable = thing.kind === 'member' ? thing.block : thing;
+  if (variable.kind !== 'variable') c.fail(span, `'${word.text}' is not a variable`);
+  if (c.scopes.depth > 0 && (q.invariant || variable.global))
+    c.fail(span, 'this declaration belongs outside functions');
+  if (thing === variable && variable.uses > 0) c.error(span, `'${word.text}' must be qualified before it is used`);
+  variable.flags |= Flag.precise;
+  if (!q.invariant) return;
+  checkInvariant(c, variable.space, span);
+  if (variable.global) variable.global.decorations.invariant = true;
+}
+
+export function redeclarePerVertex(
+  c: Checker,
+  q: Qualifiers,
+  space: 'input' | 'output',
+  members: readonly Declarator[],
+  instance: Declarator | undefined,
+): void {
+  const { span } = q;
+  const arrayed = isPerVertex(c, q, space);
+  const expected = !arrayed ? undefined : space === 'input' ? 'gl_in' : 'gl_out';
+  if (c.has('fragment compute') || (space === 'input' && !arrayed))
+    c.fail(span, `this stage has no 'gl_PerVertex' ${space}`);
+  if (instance?.word.text !== expected)
+    c.fail(span, `this 'gl_PerVertex' ${expected ? `is named '${expected}[]'` : 'has no instance name'}`);
+  if (c.keptPerVertex[space]) c.fail(span, "'gl_PerVertex' can be redeclared only once");
+  const isPart = ({ name }: VariableSymbol): boolean =>
+    name === expected || (!expected && perVertexMembers().has(name));
+  if (c.unit.globals.some((variable) => variable.space === space && isPart(variable))) {
+    c.fail(span, "'gl_PerVertex' must be redeclared before any of its members is used or redeclared");
+  }
+  let vertices: VariableSymbol | undefined;
+  if (instance) {
+    const { type } = instance;
+    if (type.kind !== 'array' || type.element.kind === 'array')
+      c.fail(span, `'${expected}' is an array of one dimension`);
+    vertices = findBuiltin(c, instance.word.text, span) as VariableSymbol;
+    vertices.type = arrayOf((vertices.type as ArrayType).element, type.length);
+    sizePerVertex(c, vertices);
+  }
+  for (const { word, type, qualifiers, span } of members) {
+    const member = perVertexMembers().get(word.text);
+    if (!member || !c.has(member.gate)) c.fail(span, `'gl_PerVertex' has no member '${word.text}'`);
+    const variable = vertices
+      ? vertexMember(c, vertices, word.text, span)
+      : (findBuiltin(c, word.text, span) as VariableSymbol);
+    const sizes =
+      isUnsized(member.type) && type.kind === 'array' && type.element === (member.type as ArrayType).element;
+    if (type !== member.type && !sizes) c.fail(span, `'${word.text}' is of type '${spell(member.type)}'`);
+    if (sizes) checkLength(c, variable, type.length, 0, span);
+    variable.type = vertices ? arrayOf(type, (vertices.type as ArrayType).length) : type;
+    qualify(c, variable, qualifiers);
+  }
+  c.keptPerVertex[space] = new Set(members.map(({ word }) => word.text));
+}

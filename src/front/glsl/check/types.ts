@@ -1,0 +1,104 @@
+/** What the rules ask about types. */
+import { arrayOf, F64, isInteger, type Override, type StructType, type Type } from '../../../ir/types.js';
+
+export enum Holds {
+  bool = 1,
+  integer = 2,
+  double = 4,
+  /** A sampler, an image or an atomic counter. */
+  opaque = 8,
+  counter = 16,
+  array = 32,
+  unsizedArray = 64,
+  struct = 128,
+}
+
+interface Summary {
+  readonly contents: Holds;
+  readonly scalars: number;
+  readonly depth: number;
+}
+
+/** Kept for each struct, since one that holds two of the last is twice as large at each step. */
+const summaries = new WeakMap<StructType, Summary>();
+
+export function summarize(type: Type): Summary {
+  if (type.kind === 'array') {
+    const { contents, scalars, depth } = summarize(type.element);
+    const array = Holds.array | (type.length === 0 ? Holds.unsizedArray : 0);
+    return { contents: contents | array, scalars: scalars * (type.length || 1), depth: depth + 1 };
+  }
+  if (type.kind !== 'struct') return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0 };
+  let summary = summaries.get(type);
+  if (!summary) {
+    const members = type.members.map((member) => summarize(member.type));
+    summary = {
+      contents: members.reduce((all, member) => all | member.contents, Holds.struct),
+      scalars: members.reduce((sum, member) => sum + member.scalars, 0),
+      depth: members.reduce((deepest, member) => Math.max(deepest, member.depth), 0) + 1,
+    };
+    summaries.set(type, summary);
+  }
+  return summary;
+}
+
+function leafContents(type: Type): number {
+  if (isNumeric(type)) {
+    const { scalar } = type;
+    return scalar.class === 'bool' ? Holds.bool : isInteger(scalar) ? Holds.integer : scalar === F64 ? Holds.double : 0;
+  }
+  return type.kind === 'void' ? 0 : type.kind === 'atomic' ? Holds.opaque | Holds.counter : Holds.opaque;
+}
+
+/** Whether the type is, or holds at any depth, one of the things in `what`. */
+export function holds(type: Type, what: Holds): boolean {
+  return (
+    ((type.kind === 'array' || type.kind === 'struct' ? summarize(type).contents : leafContents(type)) & what) !== 0
+  );
+}
+
+export type NumericType = Extract<Type, { kind: 'scalar' | 'vector' | 'matrix' }>;
+
+/** A scalar, vector or matrix, be it of bools. */
+export function isNumeric(type: Type): type is NumericType {
+  return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
+}
+
+/** The scalars in a numeric type; 0 for any other. */
+export function componentCount(type: Type): number {
+  if (type.kind === 'matrix') return type.length * type.column.length;
+  return isNumeric(type) ? type.length : 0;
+}
+
+export function isIntegerScalar(type: Type): boolean {
+  return type.kind === 'scalar' && isInteger(type);
+}
+
+/** The type within all of an array's dimensions. */
+export function innermostElement(type: Type): Type {
+  return type.kind === 'array' ? innermostElement(type.element) : type;
+}
+
+export function withInnermostElement(type: Type, element: Type): Type {
+  return type.kind === 'array'
+    ? arrayOf(withInnermostElement(type.element, element), type.length, type.override)
+    : element;
+}
+
+export function isUnsized(type: Type): boolean {
+  return type.kind === 'array' && type.length === 0;
+}
+
+/** `declared`, with the lengths that it leaves open taken from `actual`. */
+export function adoptLengths(declared: Type, actual: Type): Type {
+  if (declared.kind !== 'array' || actual.kind !== 'array') return declared;
+  const { length, override } = declared.length === 0 ? actual : declared;
+  return arrayOf(adoptLengths(declared.element, actual.element), length, override);
+}
+
+/** What stands between one pair of brackets. */
+export interface Dimension {
+  /** 0 for `[]`. */
+  readonly length: number;
+  readonly override?: Override;
+}

@@ -1,0 +1,239 @@
+/** Declarations of variables and constants. */
+import type { ImageType, Space, Type } from '../../../ir/types.js';
+import type { Scalar } from '../../../ir/values.js';
+import { LIMITS } from '../../../source/limits.js';
+import { PACK_420, V120 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import { constant, type Expr, Global, Kind, node, type Statement, VariableSymbol } from '../tree.js';
+import type { Checker } from './checker.js';
+import { type Initializer, initialValue } from './constructors.js';
+import {
+  checkInputOrOutput,
+  decorationsOf,
+  flagsOf,
+  hasMemory,
+  isPerVertex,
+  sizePerVertex,
+  VARYING_FIELDS,
+} from './interface.js';
+import { FIXED_SPACES } from './names.js';
+import { allowOnly, type LayoutField, precisionOf, type Qualifiers } from './qualifiers.js';
+import { redeclareBuiltin, resize } from './redeclarations.js';
+import { specializationConstant } from './specialization.js';
+import type { Declarator } from './structs.js';
+import { Holds, holds, innermostElement, isUnsized, summarize } from './types.js';
+
+const IN_AND_OUT = '130 es300 ARB_explicit_attrib_location ARB_separate_shader_objects ARB_fragment_coord_conventions';
+
+function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Space {
+  switch (storage) {
+    case undefined:
+      return 'private';
+    case 'attribute':
+      c.require('vertex', span, "'attribute'");
+      return 'input';
+    case 'varying':
+      c.require('vertex fragment', span, "'varying'");
+      return c.has('vertex') ? 'output' : 'input';
+    case 'in':
+    case 'out':
+      c.require(IN_AND_OUT, span, `'${storage}' on a global variable`);
+      return storage === 'in' ? 'input' : 'output';
+    case 'uniform':
+      return holds(type, Holds.counter) ? 'counter' : 'uniform';
+    case 'shared':
+      c.require('compute', span, "'shared'");
+      return 'workgroup';
+    default:
+      return c.fail(
+        span,
+        storage === 'buffer' ? "'buffer' variables belong in a block" : "only parameters can be 'inout'",
+      );
+  }
+}
+
+function checkImage(c: Checker, { qualifiers: q, span }: Declarator, image: ImageType): void {
+  const format = q.layout?.format;
+  if (!format) {
+    if (c.language.es) c.error(span, 'in GLSL ES, an image must have a format');
+    return;
+  }
+  const texel = format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float';
+  if (texel !== image.texel.class) c.error(q.span, `the format '${format}' does not fit '${spell(image)}'`);
+}
+
+function checkUniform(c: Checker, declarator: Declarator): void {
+  const { qualifiers: q, type, span, word } = declarator;
+  const element = innermostElement(type);
+  const isImage = element.kind === 'image' && element.usage === 'storage';
+  const fields: LayoutField[] = ['location'];
+  if (holds(type, Holds.opaque)) fields.push('set', 'binding');
+  else c.requireApi('opengl', span, `'${word.text}', a uniform outside a block,`);
+  if (isImage) fields.push('format');
+  if (element.kind === 'atomic') fields.push('offset');
+  if (element.kind === 'image' && element.dim === 'subpass') fields.push('input_attachment_index');
+  allowOnly(
+    c,
+    q,
+    `a uniform '${spell(element)}'`,
+    isImage ? ['storage', 'precision', 'memory'] : ['storage', 'precision'],
+    fields,
+  );
+  if (q.layout?.location !== undefined)
+    c.require('430 es310 ARB_explicit_uniform_location vulkan', q.span, 'a location on a uniform');
+  if (isImage) checkImage(c, declarator, element);
+}
+
+/** Gives the offset of an atomic counter, and moves its binding's next offset past it. */
+export function placeCounter(c: Checker, { layout, span }: Qualifiers, size: number): number {
+  if (layout?.binding === undefined) c.fail(span, "an atomic counter needs a 'binding'");
+  const offset = layout.offset ?? c.counterOffsets.get(layout.binding) ?? 0;
+  if (offset % 4 !== 0) c.error(span, "an atomic counter's offset must be a multiple of 4");
+  c.counterOffsets.set(layout.binding, offset + size);
+  return offset;
+}
+
+function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
+  const { qualifiers: q, type, span } = declarator;
+  if (space === 'uniform' || space === 'counter') checkUniform(c, declarator);
+  else if (space === 'input' || space === 'output') {
+    const fields: LayoutField[] =
+      space === 'output' && c.has('fragment') ? ['location', 'component', 'index'] : VARYING_FIELDS;
+    allowOnly(
+      c,
+      q,
+      `an ${space}`,
+      ['storage', 'precision', 'interpolation', 'auxiliary', 'invariant', 'precise'],
+      fields,
+    );
+    checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
+  } else if (q.const) allowOnly(c, q, 'a constant', ['const', 'precision', 'precise'], ['constant_id']);
+  else
+    allowOnly(
+      c,
+      q,
+      'a global variable',
+      space === 'workgroup' ? ['storage', 'precision', 'precise', 'memory'] : ['precision', 'precise'],
+    );
+}
+
+function declareConstant(c: Checker, declarator: Declarator, initial: Expr): void {
+  const { word, span, qualifiers } = declarator;
+  const specId = qualifiers.layout?.constant_id;
+  const { type } = initial;
+  let value = initial.kind === Kind.constant ? constant(type, initial.detail, span) : initial;
+  if (specId !== undefined) {
+    if (initial.kind !== Kind.constant || type.kind !== 'scalar') {
+      c.fail(span, 'a specialization constant must be a scalar whose default is a plain constant');
+    }
+    if (c.constantsById.has(specId) && !c.sharedAxes.delete(specId))
+      c.error(span, `the constant_id ${specId} is taken`);
+    value = specializationConstant(c, { name: word.text, type, value: initial.detail as Scalar, specId }, span);
+    c.constantsById.set(specId, value);
+  }
+  const depth = value.kind === Kind.constant ? 0 : c.constantDepth + 1;
+  if (depth > LIMITS.nesting)
+    c.fail(span, `specialization constants depend on others deeper than the limit of ${LIMITS.nesting}`);
+  if (value.kind === Kind.constant || !value.name) value.name = word.text;
+  c.declare(declarator, { kind: 'constant', value, depth });
+}
+
+function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): void {
+  const global = variable.global as Global;
+  const { span } = value;
+  if (variable.space === 'uniform') c.require('120', span, 'a default value for a uniform');
+  else if (variable.space !== 'private') c.fail(span, `'${variable.name}' cannot have an initializer`);
+  if (value.kind === Kind.constant) {
+    global.initializer = value;
+    return;
+  }
+  if (variable.space === 'uniform') c.fail(span, "a uniform's default value must be a constant expression");
+  const allowed = '110 EXT_shader_non_constant_global_initializers';
+  // WebGL 1 lets it pass, and many shaders count on that.
+  const tolerated = !c.language.dialect && c.has('<es300');
+  if (!value.isConstant && !tolerated) c.require(allowed, span, 'a global initializer that is not constant');
+  global.initializedAtRunTime = true;
+  const target = node(Kind.variable, variable.type, variable.span, [], variable);
+  c.unit.startup.body.push({
+    kind: 'evaluate',
+    span,
+    value: node(Kind.assign, variable.type, span, [target, value], null),
+  });
+}
+
+function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Space): VariableSymbol {
+  const { word, span, qualifiers: q } = declarator;
+  const global = new Global(decorationsOf(q));
+  const variable = new VariableSymbol(word.text, type, space, span, global);
+  const precision = precisionOf(c, q, type, span);
+  if (precision) global.decorations.precision = precision;
+  if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars);
+  global.format = q.layout?.format ?? '';
+  variable.flags = flagsOf(q, precision);
+  variable.fixedAs = FIXED_SPACES[space] ?? '';
+  variable.readonly = hasMemory(q, 'readonly');
+  variable.writeonly = hasMemory(q, 'writeonly');
+  c.declare(declarator, variable);
+  if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
+  return c.addGlobal(variable);
+}
+
+function checkType(c: Checker, { word, span, qualifiers }: Declarator, type: Type, space: Space): void {
+  if (type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix') return;
+  if (type.kind === 'void') c.fail(span, `'${word.text}' cannot be 'void'`);
+  if (holds(type, Holds.opaque) && space !== 'uniform' && space !== 'counter') {
+    c.fail(span, `a variable of type '${spell(type)}' must be a uniform or a parameter`);
+  }
+  const mayBeOpen = !c.language.es || isPerVertex(c, qualifiers, space) || c.has('EXT_nonuniform_qualifier');
+  if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {
+    c.fail(span, `the array '${word.text}' needs a length`);
+  }
+}
+
+/** Adds to `out` the statement that a local variable needs. */
+export function declareVariable(
+  c: Checker,
+  declarator: Declarator,
+  initializer: Initializer | undefined,
+  out: Statement[],
+): VariableSymbol | undefined {
+  const { word, span, qualifiers: q } = declarator;
+  const isLocal = c.scopes.depth > 0;
+  const space = isLocal ? 'function' : globalSpace(c, q, declarator.type);
+  if (word.text.startsWith('gl_') && !initializer) return void redeclareBuiltin(c, declarator, space);
+  if (!isLocal) checkGlobal(c, declarator, space);
+  else if (q.rank > 0 || q.layout || q.memory) allowOnly(c, q, 'a local variable', ['const', 'precision', 'precise']);
+
+  const value = initializer && initialValue(c, declarator.type, initializer);
+  const type = value?.type ?? declarator.type;
+  checkType(c, declarator, type, space);
+  if (value && type.kind === 'array') {
+    c.require(V120, value.span, 'an initializer for an array');
+    if (isUnsized(type)) c.fail(value.span, 'the length of this array is not known yet');
+  }
+  if (q.const) {
+    if (!value) c.fail(span, `the constant '${word.text}' needs an initializer`);
+    if (value.isConstant) {
+      precisionOf(c, q, type, span);
+      return void declareConstant(c, declarator, value);
+    }
+    if (!isLocal || !c.has(PACK_420))
+      c.error(value.span, `the initializer of '${word.text}' must be a constant expression`);
+  }
+
+  const earlier = c.scopes.findInnermost(word);
+  if (earlier?.kind === 'variable' && earlier.space === space && !value && type !== earlier.type) {
+    if (resize(c, earlier, type, span)) return earlier;
+  }
+  if (!isLocal) {
+    const variable = declareGlobal(c, declarator, type, space);
+    if (value) initializeGlobal(c, variable, value);
+    return variable;
+  }
+  const variable = new VariableSymbol(word.text, type, space, span);
+  variable.flags = flagsOf(q, precisionOf(c, q, type, span));
+  if (q.const) variable.fixedAs = 'a constant';
+  c.declare(declarator, variable);
+  out.push({ kind: 'declare', span, variable, value });
+  return variable;
+}

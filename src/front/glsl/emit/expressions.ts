@@ -1,0 +1,263 @@
+/** Expressions to IR, left to right. */
+import type { Inst, Region } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { I32, isAggregate, isLaneType, type Override, vectorOf } from '../../../ir/types.js';
+import { conversion, direct, equality } from '../recipes.js';
+import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree.js';
+import type { Emitter } from './emitter.js';
+
+/** Chains of `else if` or `?:` that are longer than this do not nest. */
+export const MAX_NESTED_ARMS = 16;
+
+/** What can be assigned to: memory, or some lanes of a vector there. Its indices are fixed. */
+interface Place {
+  readonly pointer: Inst;
+  readonly lanes?: readonly number[];
+}
+
+function isInMemory(path: Expr): boolean {
+  return rootVariable(path)?.emitted?.type.kind === 'pointer';
+}
+
+function placeOf(e: Emitter, path: Expr): Place {
+  const { b } = e;
+  if (path.kind === Kind.variable) return { pointer: path.detail.emitted as Inst };
+  const { pointer, lanes } = placeOf(e, path.args[0]);
+  if (path.kind === Kind.swizzle)
+    return { pointer, lanes: lanes ? path.detail.map((lane) => lanes[lane]) : path.detail };
+  let index = path.kind === Kind.member ? path.detail : emitValue(e, path.args[1]);
+  b.span = path.span;
+  if (lanes) index = b.extract(e.module.constant(vectorOf(I32, lanes.length), lanes), index);
+  return { pointer: b.access(pointer, index) };
+}
+
+function pointerOf(e: Emitter, { pointer, lanes }: Place): Inst {
+  return lanes && pointer.pointee.kind === 'vector' ? e.b.access(pointer, lanes[0]) : pointer;
+}
+
+/** Other invocations may be writing the other lanes of a vector there. */
+function isShared(pointer: Inst): boolean {
+  return pointer.space === 'workgroup' || pointer.space === 'storage';
+}
+
+function load(e: Emitter, place: Place): Inst {
+  const { pointer, lanes } = place;
+  if (!lanes || (lanes.length === 1 && isShared(pointer))) return e.b.load(pointerOf(e, place));
+  return e.b.swizzle(e.b.load(pointer), lanes);
+}
+
+function store(e: Emitter, { pointer, lanes }: Place, value: Inst): void {
+  if (lanes) e.b.storeLanes(pointer, lanes, value);
+  else e.b.store(pointer, value);
+}
+
+function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizzle>): Inst {
+  const { b } = e;
+  const [base] = path.args;
+  if (isInMemory(base)) {
+    const picksLane = path.kind === Kind.index && base.type.kind === 'vector';
+    const onSwizzle = base.kind === Kind.swizzle;
+    if (!onSwizzle && (!picksLane || isShared(rootVariable(base)?.emitted as Inst))) {
+      const place = placeOf(e, path);
+      b.span = path.span;
+      return load(e, place);
+    }
+  }
+  const whole = emitValue(e, base);
+  const index = path.kind === Kind.index ? emitValue(e, path.args[1]) : path.detail;
+  b.span = path.span;
+  return path.kind === Kind.swizzle ? b.swizzle(whole, path.detail) : b.extract(whole, index as Inst | number);
+}
+
+function emitAssignment(
+  e: Emitter,
+  { kind, args: [target, source], detail: recipe, type, span }: ExprOf<Kind.assign | Kind.postfix>,
+): Inst {
+  const place = placeOf(e, target);
+  const operand = emitValue(e, source);
+  e.b.span = span;
+  const old = recipe ? load(e, place) : operand;
+  const value = recipe ? recipe(e.b, [old, operand], type) : operand;
+  store(e, place, value);
+  return kind === Kind.postfix ? old : value;
+}
+
+/** Whether the callee may work on the variable itself, because nothing could tell that from working on a copy. */
+function passesDirectly({ args, detail: { parameters } }: ExprOf<Kind.call>, position: number): boolean {
+  const arg = args[position];
+  if (arg.kind !== Kind.variable || arg.detail.global || arg.type !== parameters[position].type) return false;
+  return args.every((other, i) => {
+    if (i === position) return true;
+    return (
+      !(i > position && other.mutates) &&
+      !(parameters[i] && isOutput(parameters[i]) && rootVariable(other) === arg.detail)
+    );
+  });
+}
+
+function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
+  const { b } = e;
+  const { args, detail: callee, type, span } = call;
+  const copies: { place: Place; temporary: Inst; arg: Expr }[] = [];
+  const values = args.map((arg, i) => {
+    const parameter = callee.parameters[i];
+    if (!parameter || parameter.direction === 'in') return emitValue(e, arg);
+    const place = placeOf(e, arg);
+    if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, place);
+    b.span = arg.span;
+    const temporary = b.variable(
+      parameter.type,
+      callee.kind === 'function' ? callee.definition?.parameters[i].name : '',
+    );
+    if (parameter.direction === 'inout') b.store(temporary, load(e, place));
+    copies.push({ place, temporary, arg });
+    return temporary;
+  });
+  b.span = span;
+  const types = values.map((value) => value.type);
+  const result = callee.kind === 'builtin' ? callee.recipe(b, values, type) : b.call(e.instance(callee, types), values);
+  for (const { place, temporary, arg } of copies) store(e, place, conversion(b, [b.load(temporary)], arg.type));
+  return result;
+}
+
+let cheapRecipes: Set<Recipe> | undefined;
+
+/** Whether an operand may as well be computed when it is not needed: names, constants, swizzles and tests of those. */
+function isCheap(expr: Expr, budget = 3): boolean {
+  if (expr.isConstant) return true;
+  if (expr.kind === Kind.variable) return expr.detail.space !== 'workgroup' && expr.detail.space !== 'storage';
+  if (expr.kind === Kind.swizzle || expr.kind === Kind.member) return isCheap(expr.args[0], budget);
+  cheapRecipes ??= new Set([
+    ...[Op.lt, Op.le, Op.gt, Op.ge, Op.not, Op.neg].map(direct),
+    equality(Op.eq),
+    equality(Op.ne),
+  ]);
+  if (expr.kind !== Kind.apply || budget === 0 || !cheapRecipes.has(expr.detail)) return false;
+  return expr.args.every((arg) => isLaneType(arg.type) && isCheap(arg, budget - 1));
+}
+
+function emitLogical(e: Emitter, { kind, args: [, right], span }: Expr, left: Inst): Inst {
+  const { b } = e;
+  if (isCheap(right)) {
+    const value = emitValue(e, right);
+    b.span = span;
+    return b.op(kind === Kind.and ? Op.and : Op.or, left, value);
+  }
+  const evaluate = (): Inst[] => [emitValue(e, right)];
+  const skip = (): Inst[] => [b.bool(kind === Kind.or)];
+  b.span = span;
+  return (kind === Kind.and ? b.if(left, evaluate, skip) : b.if(left, skip, evaluate)).results[0];
+}
+
+function emitConditional(e: Emitter, whole: Expr): Inst {
+  const { b } = e;
+  const results = (expr: Expr): Inst[] => {
+    const value = emitValue(e, expr);
+    return whole.type.kind === 'void' ? [] : [value];
+  };
+  const arms: Expr[] = [];
+  let last = whole;
+  for (; last.kind === Kind.conditional; last = last.args[2]) arms.push(last);
+  let construct: Inst;
+  if (arms.length > MAX_NESTED_ARMS) {
+    construct = b.block((block) => {
+      for (const { args } of arms) b.if(emitValue(e, args[0]), () => b.exit(block, results(args[1])));
+      return results(last);
+    });
+  } else {
+    const [test, yes, no] = whole.args;
+    const condition = emitValue(e, test);
+    const selects = isLaneType(whole.type) && isCheap(yes) && isCheap(no);
+    const values = selects ? [emitValue(e, yes), emitValue(e, no)] : undefined;
+    b.span = whole.span;
+    if (values) return b.op(Op.select, condition, ...values);
+    construct = b.if(
+      condition,
+      () => results(yes),
+      () => results(no),
+    );
+  }
+  return construct.results[0] ?? construct;
+}
+
+function emitOverride(e: Emitter, override: Override): Inst {
+  const { type, value, specId, formula } = override;
+  if (specId !== undefined) return e.module.override(override);
+  if (!formula) return e.module.constant(type, value);
+  const operands = formula.operands.map((operand) => emitOverride(e, operand));
+  return e.b.emit(formula.op, type, operands);
+}
+
+/** The value built earlier for a named constant, if the cursor can see it. */
+function recall(e: Emitter, expr: Expr): Inst | undefined {
+  const value = e.named.get(expr);
+  let region: Region | null | undefined = value && e.b.cursor.region;
+  while (region && region !== value?.parent) region = region.owner?.parent;
+  return region ? value : undefined;
+}
+
+function emitLeaf(e: Emitter, expr: Expr): Inst {
+  switch (expr.kind) {
+    case Kind.constant: {
+      const value = e.module.constant(expr.type, expr.detail);
+      if (expr.name && isAggregate(expr.type)) value.name ||= expr.name;
+      return value;
+    }
+    case Kind.override:
+      return emitOverride(e, expr.detail);
+    case Kind.variable: {
+      const held = expr.detail.emitted as Inst;
+      e.b.span = expr.span;
+      return held.type.kind === 'pointer' ? e.b.load(held) : held;
+    }
+    case Kind.member:
+    case Kind.index:
+    case Kind.swizzle:
+      return emitPath(e, expr);
+    case Kind.call:
+      return emitCall(e, expr);
+    case Kind.assign:
+    case Kind.postfix:
+      return emitAssignment(e, expr);
+    case Kind.conditional:
+      return emitConditional(e, expr);
+    default:
+      for (const part of expr.args.slice(0, -1)) emitEffects(e, part);
+      return emitValue(e, expr.args[expr.args.length - 1]);
+  }
+}
+
+function continuesLeft(expr: Expr): boolean {
+  return expr.kind === Kind.apply || expr.kind === Kind.and || expr.kind === Kind.or;
+}
+
+/** A sum leans left as far as it is long, so first operands are followed by a loop and not by recursion. */
+export function emitValue(e: Emitter, whole: Expr): Inst {
+  if (!continuesLeft(whole)) return emitLeaf(e, whole);
+  const spine: Expr[] = [];
+  let value: Inst | undefined;
+  for (let expr = whole; !value; expr = expr.args[0]) {
+    if (!continuesLeft(expr)) value = emitLeaf(e, expr);
+    else if (expr.name) value = recall(e, expr);
+    if (!value) spine.push(expr);
+  }
+  for (let expr = spine.pop(); expr; expr = spine.pop()) {
+    if (expr.kind === Kind.apply) {
+      const args: Inst[] = [value];
+      for (let i = 1; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
+      e.b.span = expr.span;
+      value = expr.detail(e.b, args, expr.type);
+    } else value = emitLogical(e, expr, value);
+    if (expr.name && value.parent) {
+      value.name ||= expr.name;
+      e.named.set(expr, value);
+    }
+  }
+  return value;
+}
+
+/** For an expression whose value is not wanted. A bare name may be of something that cannot be loaded. */
+export function emitEffects(e: Emitter, expr: Expr): void {
+  if (pathRoot(expr).kind !== Kind.variable) emitValue(e, expr);
+  else if (expr.kind !== Kind.variable) for (const arg of expr.args) emitEffects(e, arg);
+}

@@ -1,0 +1,82 @@
+/** Builds the module of a linked stage: all its interface, and the functions that are reached. */
+import { endOf } from '../../../ir/cursor.js';
+import { Module } from '../../../ir/module.js';
+import { Flag, type Func } from '../../../ir/nodes.js';
+import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
+import type { Value } from '../../../ir/values.js';
+import { blockLayout } from '../block-layout.js';
+import { innermostElement, withInnermostElement } from '../check/types.js';
+import { withFormat } from '../language/type-names.js';
+import type { LinkedStage } from '../link.js';
+import type { GlslOptions } from '../options.js';
+import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree.js';
+import { Emitter } from './emitter.js';
+import { allocate, emitStatements, storeZero } from './statements.js';
+
+/** The IR's images have formats, and its atomic counters are plain integers. */
+function storedType(type: Type, format = ''): Type {
+  const element = innermostElement(type);
+  if (element.kind === 'atomic') return withInnermostElement(type, U32);
+  return element.kind === 'image' ? withInnermostElement(type, withFormat(element, format)) : type;
+}
+
+function emitGlobal({ module, zeroInitialize }: Emitter, symbols: readonly VariableSymbol[]): void {
+  const [{ name, space, type, span, uses, flags, global }] = symbols;
+  const { block, format, initializer, decorations } = global as Global;
+  if (uses > 0) decorations.referenced = true;
+  if (block && space !== 'input' && space !== 'output')
+    decorations.layout = blockLayout(innermostElement(type) as StructType, block);
+  const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
+  variable.pointer.flags = flags;
+  // The invocations of a patch share their outputs, and none may clear them.
+  const startsAtZero = space === 'private' || (space === 'output' && module.stage !== 'tess_control');
+  if (initializer) variable.initializer = module.constant(type, initializer.detail as Value);
+  else if (zeroInitialize && startsAtZero) variable.initializer = module.number(type, 0);
+  for (const symbol of symbols) symbol.emitted = variable.pointer;
+}
+
+function passedType({ type, direction }: Parameter): Type {
+  return direction === 'in' ? type : pointerTo(direction === 'memory' ? 'counter' : 'function', storedType(type));
+}
+
+function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
+  const { b } = e;
+  const { parameters, body, span } = symbol.definition as FunctionDefinition;
+  b.moveTo(endOf(fn.body));
+  e.returnsPrecise = symbol.precise;
+  for (const [i, parameter] of parameters.entries()) {
+    const { direction } = symbol.parameters[i];
+    const param = fn.params[i];
+    b.span = parameter.span;
+    parameter.emitted = param;
+    if (direction === 'out') storeZero(e, param);
+    else if (direction === 'in' && parameter.written) {
+      b.store(allocate(e, parameter), param);
+      param.flags &= ~Flag.precise;
+    }
+  }
+  emitStatements(e, body);
+  b.span = span;
+  if (!b.terminated) b.return(fn.returnType === VOID ? undefined : e.module.undef(fn.returnType));
+}
+
+export function emitModule(stage: LinkedStage, options: GlslOptions): Module {
+  const { language, main } = stage;
+  const module = new Module(language.stage);
+  const e = new Emitter(module, options.zeroInitialize ?? language.es);
+  module.modes = stage.modes;
+  for (const [override, span] of stage.overrides) module.override(override, span);
+  for (const symbols of stage.globals) emitGlobal(e, symbols);
+
+  module.entry = module.addFunction('main', VOID, main?.definition?.span);
+  e.b.moveTo(endOf(module.entry.body));
+  for (const { body } of stage.startups) emitStatements(e, body);
+  if (main) emitBody(e, main, module.entry);
+  else e.b.return();
+
+  for (const fn of options.allFunctions ? stage.functions : [])
+    if (fn !== main) e.instance(fn, fn.parameters.map(passedType));
+  for (const { symbol, fn } of e.instances) emitBody(e, symbol, fn);
+  module.functions.sort((a, b) => a.span - b.span);
+  return module;
+}

@@ -1,0 +1,217 @@
+/** Statements to regions. */
+import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
+import { Discard, Op } from '../../../ir/op.js';
+import { finalType } from '../implicit-lengths.js';
+import {
+  type Branch,
+  type Expr,
+  Kind,
+  type Loop,
+  type Statement,
+  type Switch,
+  type SwitchCase,
+  type VariableSymbol,
+} from '../tree.js';
+import type { Emitter } from './emitter.js';
+import { emitEffects, emitValue, MAX_NESTED_ARMS } from './expressions.js';
+
+/** Makes the memory of a local variable. */
+export function allocate({ b }: Emitter, variable: VariableSymbol): Inst {
+  b.span = variable.span;
+  variable.emitted = b.variable(finalType(variable), variable.name);
+  variable.emitted.flags = variable.flags;
+  return variable.emitted;
+}
+
+export function storeZero(e: Emitter, pointer: Inst): void {
+  if (e.zeroInitialize) e.b.store(pointer, e.b.number(pointer.pointee, 0));
+}
+
+function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr | undefined): void {
+  const value = initializer && emitValue(e, initializer);
+  if (value && variable.fixedAs && !variable.hoisted && variable.flags === Flag.none) {
+    if (value.parent) value.name ||= variable.name;
+    variable.emitted = value;
+    return;
+  }
+  const pointer = variable.hoisted ? (variable.emitted as Inst) : allocate(e, variable);
+  if (value) e.b.store(pointer, value);
+  else storeZero(e, pointer);
+}
+
+function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
+  const { b } = e;
+  const branch = ({ condition, body }: Branch, after: () => void, rest?: () => void): void => {
+    const test = emitValue(e, condition);
+    b.span = condition.span;
+    b.if(
+      test,
+      () => {
+        emitStatements(e, body);
+        after();
+      },
+      rest,
+    );
+  };
+  if (branches.length <= MAX_NESTED_ARMS) {
+    const rest = (): void =>
+      branches.length > 1 ? emitIf(e, branches.slice(1), otherwise) : emitStatements(e, otherwise);
+    branch(branches[0], () => {}, rest);
+    return;
+  }
+  b.block((block) => {
+    for (const one of branches) branch(one, () => leave(e, block));
+    emitStatements(e, otherwise);
+  });
+}
+
+function leave({ b }: Emitter, construct: Inst): void {
+  if (!b.terminated) b.exit(construct);
+}
+
+function emitLoop(e: Emitter, { condition, testsFirst, body, step }: Loop): void {
+  const { b, breakTarget, continueTarget } = e;
+  const test = (loop: Inst): void => {
+    if (!condition || (condition.kind === Kind.constant && condition.detail)) return;
+    b.if(emitValue(e, condition), undefined, () => b.exit(loop));
+  };
+  b.loop(
+    [],
+    (loop) => {
+      e.breakTarget = e.continueTarget = loop;
+      if (testsFirst) test(loop);
+      emitStatements(e, body);
+    },
+    (loop) => {
+      if (step) emitEffects(e, step);
+      if (!testsFirst) test(loop);
+    },
+  );
+  e.breakTarget = breakTarget;
+  e.continueTarget = continueTarget;
+}
+
+/** Whether control may reach the end of the statements. */
+function completes(statements: readonly Statement[]): boolean {
+  return statements.every((statement) => {
+    if (statement.kind === 'if')
+      return completes(statement.otherwise) || statement.branches.some(({ body }) => completes(body));
+    return statement.kind !== 'break' && statement.kind !== 'continue' && statement.kind !== 'return';
+  });
+}
+
+/**
+ * The code of a case that another falls into stands after a block around the switch, which both exit:
+ *
+ *   case 0: a; case 1: b;   =>   block ^end { block ^1 { switch { 0: a, exit ^1;  1: exit ^1;  default: exit ^end } } b }
+ */
+function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): void {
+  const { b, breakTarget } = e;
+  const value = emitValue(e, selector);
+  for (const statement of written.flatMap(({ body }) => body)) {
+    if (statement.kind === 'declare' && statement.variable.hoisted) storeZero(e, allocate(e, statement.variable));
+  }
+  const hasDefault = written.some(({ labels }) => labels.includes('default'));
+  const cases: readonly SwitchCase[] = hasDefault ? written : [...written, { labels: ['default'], body: [] }];
+  const labels: CaseLabels[] = cases.map((one) => one.labels);
+  const fallenInto = written.flatMap((_, i) => (i > 0 && completes(written[i - 1].body) ? [i] : []));
+  b.span = span;
+
+  if (fallenInto.length === 0) {
+    b.switch(value, labels, (construct, i) => {
+      e.breakTarget = construct;
+      emitStatements(e, cases[i].body);
+    });
+  } else {
+    b.block((end) => {
+      e.breakTarget = end;
+      if (fallenInto.length > MAX_NESTED_ARMS) emitCasesInSequence(e, value, cases);
+      else emitCasesInBlocks(e, value, cases, fallenInto, new Map());
+    });
+  }
+  e.breakTarget = breakTarget;
+}
+
+/** `entries` has, for each case that is fallen into and whose block is open, that block. */
+function emitCasesInBlocks(
+  e: Emitter,
+  value: Inst,
+  cases: readonly SwitchCase[],
+  fallenInto: readonly number[],
+  entries: Map<number, Inst>,
+): void {
+  const { b } = e;
+  const end = e.breakTarget as Inst;
+  const run = (i: number): void => {
+    emitStatements(e, cases[i].body);
+    leave(e, entries.get(i + 1) ?? end);
+  };
+  const last = fallenInto.at(-1);
+  if (last === undefined) {
+    const labels = cases.map((one) => one.labels);
+    b.switch(value, labels, (_, i) => (entries.has(i) ? b.exit(entries.get(i) as Inst) : run(i)));
+    return;
+  }
+  b.block((block) => emitCasesInBlocks(e, value, cases, fallenInto.slice(0, -1), entries.set(last, block)));
+  run(last);
+}
+
+/** Too many blocks would nest too deep, so the switch only finds the first case to run, and each case tests that. */
+function emitCasesInSequence(e: Emitter, value: Inst, cases: readonly SwitchCase[]): void {
+  const { b } = e;
+  const labels = cases.map((one) => one.labels);
+  const [first] = b.switch(value, labels, (_, i) => [b.int(i)]).results;
+  for (const [i, { body }] of cases.entries()) b.if(b.op(Op.le, first, b.int(i)), () => emitStatements(e, body));
+}
+
+function emitReturn(e: Emitter, expr: Expr | undefined, span: number): void {
+  const { b } = e;
+  let value = expr && emitValue(e, expr);
+  b.span = span;
+  if (value && e.returnsPrecise) {
+    const result = b.variable(value.type);
+    result.flags = Flag.precise;
+    b.store(result, value);
+    value = b.load(result);
+  }
+  b.return(value);
+}
+
+export function emitStatements(e: Emitter, statements: readonly Statement[]): void {
+  const { b } = e;
+  for (let i = 0; i < statements.length && !b.terminated; i++) {
+    const statement = statements[i];
+    b.span = statement.span;
+    switch (statement.kind) {
+      case 'evaluate':
+        emitEffects(e, statement.value as Expr);
+        break;
+      case 'declare':
+        emitDeclaration(e, statement.variable, statement.value);
+        break;
+      case 'if':
+        emitIf(e, statement.branches, statement.otherwise);
+        break;
+      case 'loop':
+        emitLoop(e, statement);
+        break;
+      case 'switch':
+        emitSwitch(e, statement);
+        break;
+      case 'return':
+        emitReturn(e, statement.value, statement.span);
+        break;
+      case 'break':
+        b.exit(e.breakTarget as Inst);
+        break;
+      case 'continue':
+        b.continue(e.continueTarget as Inst);
+        break;
+      case 'discard':
+        b.op(Op.discard);
+        break;
+      case 'demote':
+        b.opWith(Op.discard, Discard.demote, []);
+    }
+  }
+}

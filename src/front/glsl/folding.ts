@@ -1,0 +1,43 @@
+/** Constant expressions are folded by running their recipes on a builder that evaluates instead of emitting. */
+import { Builder } from '../../ir/builder.js';
+import { Module } from '../../ir/module.js';
+import { Inst, NONE, type Payload } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
+import type { Type } from '../../ir/types.js';
+import type { Value } from '../../ir/values.js';
+import { NO_SPAN, type Span } from '../../source/files.js';
+import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
+
+export class FoldingBuilder extends Builder {
+  override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
+    let foldable = OPCODES[op].evaluator !== undefined;
+    for (let i = 0; foldable && i < args.length; i++) foldable = args[i].op === Op.constant;
+    if (!foldable) return super.emit(op, type, args, imm, payload);
+    const values = args.map((arg) => arg.value);
+    return this.module.constant(type, evaluate({ op, type, args, imm }, values));
+  }
+}
+
+/** Its constants are not interned: most are thrown away at once, and none should be kept. */
+class ScratchModule extends Module {
+  override constant(type: Type, value: Value): Inst {
+    return new Inst(0, Op.constant, type, NONE as never[], 0, value, NO_SPAN);
+  }
+}
+
+const folder = new FoldingBuilder(new ScratchModule('compute'));
+
+/** The result of a pure recipe on constants. */
+export function fold(recipe: Recipe, type: Type, args: readonly Pick<Expr, 'type' | 'detail'>[]): Value {
+  const operands = args.map((arg) => folder.module.constant(arg.type, arg.detail as Value));
+  return recipe(folder, operands, type).value;
+}
+
+/** The expression for a pure recipe: a constant if its operands are. */
+export function apply(recipe: Recipe, type: Type, span: Span, args: readonly Expr[]): Expr {
+  for (let i = 0; i < args.length; i++) {
+    if (args[i].kind !== Kind.constant) return node(Kind.apply, type, span, args, recipe);
+  }
+  return constant(type, fold(recipe, type, args), span);
+}

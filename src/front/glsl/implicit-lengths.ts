@@ -1,0 +1,20 @@
+import { arrayOf, structOf, type Type } from '../../ir/types.js';
+import { Holds, holds } from './check/types.js';
+import { OUTERMOST, type VariableSymbol } from './tree.js';
+
+/** The variable's type, with each array that has no declared length as long as its largest index needs. */
+export function finalType({ type: declared, extents, space }: VariableSymbol): Type {
+  const settle = (type: Type, slot: number): Type => {
+    if (!holds(type, Holds.unsizedArray)) return type;
+    if (type.kind === 'array') {
+      const extent = extents?.get(slot) ?? 1;
+      return arrayOf(settle(type.element, 0), type.length || (extent === Infinity ? 0 : extent), type.override);
+    }
+    if (type.kind !== 'struct' || space === 'storage') return type;
+    return structOf(
+      type.name,
+      type.members.map((member, i) => ({ ...member, type: settle(member.type, i) })),
+    );
+  };
+  return settle(declared, OUTERMOST);
+}

@@ -1,0 +1,43 @@
+/** The GLSL front end: preprocess, parse and check each shader; link those of one stage; emit what `main` reaches. */
+import type { Module } from '../../ir/module.js';
+import type { Diagnostics } from '../../source/diagnostics.js';
+import { NO_SPAN } from '../../source/files.js';
+import { Program } from './check/checker.js';
+import { emitModule } from './emit/module.js';
+import { extensionGate } from './language/extensions.js';
+import { Language, parseVersion } from './language/language.js';
+import { checkCalls, definitionsOf, link } from './link.js';
+import type { GlslOptions, GlslSource } from './options.js';
+import { parseUnit } from './parse/unit.js';
+import { preprocess } from './preprocess/preprocessor.js';
+import type { Unit } from './tree.js';
+
+export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
+
+function readUnit(source: GlslSource, program: Program): Unit {
+  return parseUnit(preprocess(source, program.options, program.diagnostics), program);
+}
+
+/** Compiles and links the shaders of one stage. Throws `CompileError`. */
+export function glslToIr(sources: readonly GlslSource[], options: GlslOptions, diagnostics: Diagnostics): Module {
+  if (sources.length === 0) diagnostics.fatal(NO_SPAN, 'there is no shader to compile');
+  const program = new Program(options, diagnostics);
+  const units = sources.map((source) => readUnit(source, program));
+  diagnostics.throwIfFailed();
+  return emitModule(link(units, program), options);
+}
+
+/** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
+export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): void {
+  const { functions } = readUnit(source, new Program(options, diagnostics));
+  checkCalls(definitionsOf(functions), false, diagnostics);
+  diagnostics.throwIfFailed();
+}
+
+/** Whether an extension, such as `GL_ARB_gpu_shader5`, is supported: in a version such as `300 es`, or in any. */
+export function supportsExtension(name: string, version?: string): boolean {
+  const bare = name.replace(/^GL_/, '');
+  if (version === undefined) return extensionGate(bare) !== undefined;
+  const parsed = parseVersion(version);
+  return typeof parsed !== 'string' && new Language(parsed, 'vertex', undefined).supports(bare);
+}

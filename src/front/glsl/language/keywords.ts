@@ -1,0 +1,92 @@
+import { Tok } from '../preprocess/words.js';
+import * as gates from './gates.js';
+import { ALWAYS, type Gate, V120, V130 } from './gates.js';
+import { typeNamed } from './type-names.js';
+
+export interface Keyword {
+  readonly kind: Tok;
+  /** It is a keyword where all of these are open. */
+  readonly gates: readonly Gate[];
+  /** Elsewhere it is a plain name, unless it is reserved there. */
+  readonly reserved: Gate | undefined;
+}
+
+const MEMORY = `${gates.IMAGES} ${gates.STORAGE_BLOCKS}`;
+const LAYOUT = `140 es300 ARB_explicit_attrib_location ARB_uniform_buffer_object ARB_fragment_coord_conventions
+  ARB_conservative_depth ARB_shading_language_420pack ARB_compute_shader ARB_separate_shader_objects
+  ARB_shader_atomic_counters ARB_shader_image_load_store ARB_shader_storage_buffer_object EXT_separate_shader_objects`;
+
+/** Words, where they are keywords, and where else they are reserved. Those with no token of their own are qualifiers. */
+const KEYWORDS: [string, Gate, Gate?][] = [
+  ['struct true false if else for while do break continue return discard const uniform in out inout', ALWAYS],
+  ['switch default', V130, ALWAYS],
+  ['case smooth', V130],
+  ['layout', LAYOUT],
+  ['precision lowp mediump highp', '130 es100', '120'],
+  ['attribute varying', '110 <es300', ALWAYS],
+  ['centroid', V120],
+  ['invariant', '120 es100'],
+  ['flat', V130, 'es100'],
+  ['noperspective', '130 NV_shader_noperspective_interpolation', 'es300'],
+  ['patch', gates.TESSELLATION, 'es300'],
+  ['sample', gates.SAMPLE_INTERPOLATION, 'es300'],
+  ['precise', gates.SHADER5],
+  ['buffer', gates.STORAGE_BLOCKS],
+  ['shared', gates.COMPUTE],
+  ['coherent restrict readonly writeonly', MEMORY, 'es300'],
+  ['volatile', MEMORY, ALWAYS],
+  ['devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent nonprivate', gates.MEMORY_SCOPES],
+  ['nonuniformEXT', 'EXT_nonuniform_qualifier'],
+];
+
+const RESERVED: [string, Gate][] = [
+  [
+    `asm class union enum typedef template this goto inline noinline public static extern external interface long short
+    half fixed unsigned input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using`,
+    ALWAYS,
+  ],
+  ['packed', '<140 <es300'],
+  ['row_major', '130&<140'],
+  ['superp', '130 es100'],
+  ['common partition active filter', V130],
+  ['image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow', '130&<420'],
+  ['resource', '420 es300'],
+  ['subroutine', '400 es300'],
+];
+
+/** Where the name of a type is reserved, if the type does not exist. */
+const RESERVED_TYPES: [RegExp, Gate][] = [
+  [/^(double|dvec\d|sampler(1D|2D|3D|2DRect)(Shadow)?)$/, ALWAYS],
+  [/^([iu]?image(?!2DMS|2DRect|CubeArray)|samplerBuffer)/, V130],
+  [/^([iu]?sampler(?!CubeArray|External)[\dB]|atomic_uint)/, 'es300'],
+];
+
+let table: Map<string, Keyword> | undefined;
+
+function buildTable(): Map<string, Keyword> {
+  const keywords = new Map<string, Keyword>();
+  for (const [words, gate, reserved] of KEYWORDS) {
+    for (const word of words.split(' ')) {
+      keywords.set(word, { kind: Tok[word as keyof typeof Tok] ?? Tok.qualifier, gates: [gate], reserved });
+    }
+  }
+  for (const [words, gate] of RESERVED) {
+    for (const word of words.split(/\s+/)) keywords.set(word, { kind: Tok.reserved, gates: [gate], reserved: gate });
+  }
+  return keywords;
+}
+
+/**
+ * Vulkan's types are left to be names in the outermost scope, not keywords: OpenGL shaders call `texture2D` and name
+ * their variables `sampler`, and with no dialect both must pass.
+ */
+export function keywordNamed(text: string): Keyword | undefined {
+  table ??= buildTable();
+  let keyword = table.get(text);
+  const type = keyword ? undefined : typeNamed(text);
+  if (type && !type.gates.includes('vulkan')) {
+    keyword = { kind: Tok.type, gates: type.gates, reserved: RESERVED_TYPES.find(([names]) => names.test(text))?.[1] };
+    table.set(text, keyword);
+  }
+  return keyword;
+}

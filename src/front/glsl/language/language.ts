@@ -1,0 +1,122 @@
+import { STAGES, type Stage } from '../../../ir/interface.js';
+import type { Dialect } from '../options.js';
+import { extensionGate, impliedExtensions } from './extensions.js';
+import type { Gate } from './gates.js';
+
+export interface Version {
+  readonly number: number;
+  readonly es: boolean;
+  readonly compatibility: boolean;
+}
+
+const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES_VERSIONS = [300, 310, 320];
+
+/** Reads what follows `#version`. A string is the reason why it is no version. */
+export function parseVersion(text: string): Version | string {
+  const [digits, profile, extra] = text.trim().split(/\s+/);
+  const number = Number(digits);
+  const es = number === 100 || ES_VERSIONS.includes(number);
+  if (!/^\d+$/.test(digits) || !(es || DESKTOP_VERSIONS.includes(number)))
+    return `there is no GLSL version '${digits}'`;
+  if (extra !== undefined) return `unexpected '${extra}' after the profile`;
+  if (ES_VERSIONS.includes(number)) {
+    if (profile !== 'es') return `version ${number} is GLSL ES, and is written '#version ${number} es'`;
+  } else if (profile !== undefined && (number < 150 || (profile !== 'core' && profile !== 'compatibility'))) {
+    return `version ${number} has no '${profile}' profile`;
+  }
+  return { number, es, compatibility: !es && (number < 140 || profile === 'compatibility') };
+}
+
+function versionName(number: number, es: boolean): string {
+  return `GLSL ${es ? 'ES ' : ''}${(number / 100).toFixed(2)}`;
+}
+
+/** The GLSL that one shader is written in: a version, a stage, an API and the extensions enabled so far. */
+export class Language {
+  readonly version: number;
+  readonly es: boolean;
+  /** The API whose conventions hold. With no dialect it is a guess, which a form that only one API has corrects. */
+  api: 'vulkan' | 'opengl';
+  private readonly compatibility: boolean;
+  private readonly enabled = new Set(['ARB_texture_rectangle']);
+  private readonly answers = new Map<Gate, boolean>();
+
+  constructor(
+    version: Version,
+    readonly stage: Stage,
+    readonly dialect: Dialect | undefined,
+  ) {
+    this.version = version.number;
+    this.es = version.es;
+    this.compatibility = version.compatibility;
+    const modern = version.number >= 450 && !version.compatibility;
+    this.api = dialect === 'vulkan' || (!dialect && modern) ? 'vulkan' : 'opengl';
+    if (this.es) this.enabled.clear();
+  }
+
+  get name(): string {
+    return versionName(this.version, this.es);
+  }
+
+  has(gate: Gate): boolean {
+    let answer = this.answers.get(gate);
+    if (answer === undefined) {
+      answer = alternativesOf(gate).some((terms) => terms.every((term) => this.holds(term)));
+      this.answers.set(gate, answer);
+    }
+    return answer;
+  }
+
+  supports(extension: string): boolean {
+    const gate = extensionGate(extension);
+    return gate !== undefined && this.has(gate);
+  }
+
+  setExtension(name: string, on: boolean): void {
+    for (const extension of [name, ...impliedExtensions(name)]) {
+      if (on) this.enabled.add(extension);
+      else if (extension === name) this.enabled.delete(extension);
+    }
+    this.answers.clear();
+  }
+
+  /** Why a gate is shut, as the rest of a sentence about the feature: "needs GLSL 1.30". */
+  explain(gate: Gate): string {
+    const ways = alternativesOf(gate).flatMap((terms) => {
+      const missing = terms.filter((term) => !this.holds(term)).map((term) => this.remedy(term));
+      return missing.includes(undefined) ? [] : [missing.join(' with ')];
+    });
+    return ways.length > 0 ? `needs ${[...new Set(ways)].join(' or ')}` : `is not available in ${this.name}`;
+  }
+
+  private holds(term: string): boolean {
+    const version = VERSION_TERM.exec(term);
+    if (version) return this.es === Boolean(version[2]) && this.version < Number(version[3]) === Boolean(version[1]);
+    if (term === 'compat') return this.compatibility || this.enabled.has('ARB_compatibility');
+    if (term === 'opengl') return this.dialect !== 'vulkan';
+    if (term === 'vulkan') return this.dialect === 'vulkan' || (!this.dialect && this.has('140 es310'));
+    return term === this.stage || this.enabled.has(term);
+  }
+
+  private remedy(term: string): string | undefined {
+    const version = VERSION_TERM.exec(term);
+    if (version) return version[1] || this.es !== Boolean(version[2]) ? undefined : versionName(+version[3], this.es);
+    if (term === 'compat') return this.es ? undefined : 'the compatibility profile';
+    if (term === 'opengl' || term === 'vulkan') return term === 'vulkan' ? 'Vulkan GLSL' : 'OpenGL GLSL';
+    if (STAGES.includes(term as Stage)) return `a ${term} shader`;
+    return this.supports(term) ? `the extension GL_${term}` : undefined;
+  }
+}
+
+const VERSION_TERM = /^(<)?(es)?(\d+)$/;
+const parsedGates = new Map<Gate, string[][]>();
+
+function alternativesOf(gate: Gate): string[][] {
+  let alternatives = parsedGates.get(gate);
+  if (!alternatives) {
+    alternatives = gate.split(/\s+/).map((alternative) => alternative.split('&'));
+    parsedGates.set(gate, alternatives);
+  }
+  return alternatives;
+}

@@ -1,0 +1,31 @@
+import type { Stage } from '../../ir/interface.js';
+
+export interface GlslSource {
+  name: string;
+  text: string;
+}
+
+/** Finds an included file, or gives undefined. `from` is the name of the including file. */
+export type IncludeResolver = (
+  path: string,
+  from: string,
+  kind: 'quoted' | 'system',
+) => string | GlslSource | undefined;
+
+export type Dialect = 'vulkan' | 'opengl' | 'es';
+
+export interface GlslOptions {
+  stage: Stage;
+  /** Whose rules to enforce. Left out, the forms of Vulkan and of OpenGL both pass. */
+  dialect?: Dialect;
+  defines?: Record<string, string | number | boolean>;
+  include?: IncludeResolver;
+  /** Values for specialization constants, by id or name. Such a constant becomes a plain one. */
+  specialization?: Record<string, number | bigint | boolean>;
+  /** For sources with no `#version`, such as `120` or `300 es`. */
+  defaultVersion?: string;
+  /** Start variables at zero, as WebGL promises. By default ES shaders do. */
+  zeroInitialize?: boolean;
+  /** Build every function that is defined, reached or not, and let `main` be missing. */
+  allFunctions?: boolean;
+}

@@ -1,0 +1,201 @@
+/** Declarations, up to the body of a function. */
+import { I32, type Type } from '../../../ir/types.js';
+import { declareBlock } from '../check/blocks.js';
+import type { Initializer } from '../check/constructors.js';
+import { declareFunction, type ParameterDeclarator } from '../check/functions.js';
+import { declareDefaults } from '../check/modes.js';
+import { findType, undeclared } from '../check/names.js';
+import { addLayoutQualifier, addQualifier, Qualifiers, setDefaultPrecision } from '../check/qualifiers.js';
+import { requalify } from '../check/redeclarations.js';
+import { type Declarator, declareStruct } from '../check/structs.js';
+import { declareVariable, placeCounter } from '../check/variables.js';
+import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
+import { builtinType } from '../language/type-names.js';
+import { Tok } from '../preprocess/words.js';
+import type { FunctionSymbol, Statement } from '../tree.js';
+import { parseAssignment, parseDimensions } from './expressions.js';
+import type { Parser } from './parser.js';
+
+/** A function whose body comes next. */
+export interface FunctionHead {
+  readonly fn: FunctionSymbol;
+  readonly parameters: readonly ParameterDeclarator[];
+  readonly span: number;
+}
+
+/** Whether a declaration starts here, and not an expression such as a constructor. */
+export function atDeclaration(p: Parser): boolean {
+  const { kind } = p.word;
+  const next = p.peek(1).kind;
+  if (kind === Tok.qualifier) return next !== Tok.leftParen;
+  if (kind === Tok.identifier) {
+    if (next >= Tok.identifier) return true;
+    if ((next !== Tok.leftBracket && next !== Tok.semicolon) || !findType(p.c, p.word, p.span)) return false;
+  } else if (kind !== Tok.type) return kind === Tok.layout || kind === Tok.precision || kind === Tok.struct;
+  let distance = 1;
+  for (let depth = 0; depth > 0 || p.peek(distance).kind === Tok.leftBracket; distance++) {
+    const inner = p.peek(distance).kind;
+    if (inner === Tok.end) break;
+    depth += Number(inner === Tok.leftBracket) - Number(inner === Tok.rightBracket);
+  }
+  return p.peek(distance).kind !== Tok.leftParen;
+}
+
+/** `[[unroll]]` and its kin are hints, which no target takes. */
+export function skipAttributes(p: Parser): void {
+  while (p.at(Tok.leftBracket) && p.peek(1).kind === Tok.leftBracket) {
+    p.c.require(
+      'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence',
+      p.span,
+      'an attribute',
+    );
+    while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket)) p.advance();
+    p.advance();
+    p.expect(Tok.rightBracket, "']]'");
+  }
+}
+
+function parseLayout(p: Parser, q: Qualifiers): void {
+  if (q.layout) p.c.require(ANY_QUALIFIER_ORDER, p.span, "a second 'layout'");
+  if (q.storage || q.auxiliary) p.c.require(ANY_QUALIFIER_ORDER, p.span, "'layout' at this place among the qualifiers");
+  p.advance();
+  p.expect(Tok.leftParen, "'('");
+  do {
+    const span = p.span;
+    if (p.word.kind < Tok.identifier) p.unexpected('a layout qualifier');
+    const { text } = p.advance();
+    addLayoutQualifier(p.c, q, text, p.accept(Tok.assign) ? parseAssignment(p) : undefined, span);
+  } while (p.accept(Tok.comma));
+  p.expect(Tok.rightParen, "',' or ')'");
+}
+
+export function parseQualifiers(p: Parser): Qualifiers {
+  const q = new Qualifiers(p.span);
+  for (;;) {
+    const span = p.span;
+    if (p.at(Tok.layout)) parseLayout(p, q);
+    else if (p.at(Tok.qualifier)) addQualifier(p.c, q, p.advance().text, span);
+    else return q;
+  }
+}
+
+/** `inside` names what the type is part of, where that may not define a struct. */
+export function parseType(p: Parser, inside?: string): Type {
+  const { word, span, c } = p;
+  let type: Type;
+  if (word.kind === Tok.struct) {
+    if (inside) c.require('<120', span, `defining a struct inside ${inside}`);
+    p.advance();
+    const name = p.at(Tok.leftBrace) ? undefined : p.name();
+    type = declareStruct(c, name, parseMembers(p), span);
+  } else {
+    if (word.kind !== Tok.type && word.kind !== Tok.identifier) p.unexpected('a type');
+    type = word.kind === Tok.type ? builtinType(word.text) : (findType(c, word, span) ?? notAType(p));
+    p.advance();
+  }
+  if (p.at(Tok.leftBracket)) c.require('120 es100', p.span, 'a length after the type');
+  return parseDimensions(p, type);
+}
+
+function notAType({ c, word, span }: Parser): never {
+  return c.scopes.find(word) ? c.fail(span, `'${word.text}' is not a type`) : undeclared(c, word, span, 'the type ');
+}
+
+export function parseDeclarator(p: Parser, qualifiers: Qualifiers, base: Type): Declarator {
+  const { word, span } = p;
+  p.expect(Tok.identifier, 'a name');
+  return { word, span, qualifiers, type: parseDimensions(p, base) };
+}
+
+function parseMembers(p: Parser): Declarator[] {
+  const members: Declarator[] = [];
+  p.expect(Tok.leftBrace, "'{'");
+  p.descend();
+  while (!p.accept(Tok.rightBrace)) {
+    const qualifiers = parseQualifiers(p);
+    const type = parseType(p, 'a struct or block');
+    do members.push(parseDeclarator(p, qualifiers, type));
+    while (p.accept(Tok.comma));
+    p.expect(Tok.semicolon, "';'");
+  }
+  p.ascend();
+  return members;
+}
+
+export function parseInitializer(p: Parser): Initializer {
+  const span = p.span;
+  if (!p.accept(Tok.leftBrace)) return parseAssignment(p);
+  const items: Initializer[] = [];
+  p.descend();
+  while (!p.at(Tok.rightBrace)) {
+    items.push(parseInitializer(p));
+    if (!p.accept(Tok.comma)) break;
+  }
+  p.ascend();
+  p.expect(Tok.rightBrace, "',' or '}'");
+  return { kind: 'list', span, items };
+}
+
+function parseParameters(p: Parser): ParameterDeclarator[] {
+  const parameters: ParameterDeclarator[] = [];
+  p.advance();
+  if (p.word.text === 'void' && p.peek(1).kind === Tok.rightParen) p.advance();
+  if (p.accept(Tok.rightParen)) return parameters;
+  do {
+    const qualifiers = parseQualifiers(p);
+    const type = parseType(p, 'a parameter list');
+    const unnamed = p.at(Tok.comma) || p.at(Tok.rightParen);
+    parameters.push(
+      unnamed ? { word: undefined, span: qualifiers.span, qualifiers, type } : parseDeclarator(p, qualifiers, type),
+    );
+  } while (p.accept(Tok.comma));
+  p.expect(Tok.rightParen, "',' or ')'");
+  return parameters;
+}
+
+function parseBlock(p: Parser, q: Qualifiers): void {
+  const name = p.name();
+  const members = parseMembers(p);
+  declareBlock(p.c, q, name, members, p.at(Tok.semicolon) ? undefined : parseDeclarator(p, q, I32));
+}
+
+function parseVariables(p: Parser, q: Qualifiers, type: Type, out: Statement[]): void {
+  do {
+    const declarator = parseDeclarator(p, q, type);
+    p.c.constantDepth = 0;
+    declareVariable(p.c, declarator, p.accept(Tok.assign) ? parseInitializer(p) : undefined, out);
+  } while (p.accept(Tok.comma));
+}
+
+export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | undefined {
+  const { c } = p;
+  const setsPrecision = p.accept(Tok.precision);
+  const start = p.position;
+  const q = parseQualifiers(p);
+  const qualified = p.position > start;
+  const afterName = p.at(Tok.identifier) && qualified ? p.peek(1).kind : undefined;
+  if (setsPrecision) {
+    if (!q.precision) p.unexpected("'lowp', 'mediump' or 'highp'");
+    setDefaultPrecision(c, q, parseType(p));
+  } else if (qualified && p.at(Tok.semicolon)) declareDefaults(c, q);
+  else if (afterName === Tok.leftBrace) parseBlock(p, q);
+  else if ((afterName === Tok.semicolon || afterName === Tok.comma) && !findType(c, p.word, p.span)) {
+    do requalify(c, q, p.name());
+    while (p.accept(Tok.comma));
+  } else {
+    const type = parseType(p);
+    if (p.at(Tok.identifier) && p.peek(1).kind === Tok.leftParen) {
+      const head = parseDeclarator(p, q, type);
+      const parameters = parseParameters(p);
+      skipAttributes(p);
+      const defines = p.at(Tok.leftBrace);
+      const fn = declareFunction(c, head, parameters, defines);
+      if (defines) return { fn, parameters, span: head.span };
+    } else if (!p.at(Tok.semicolon)) parseVariables(p, q, type, out);
+    else if (type.kind === 'atomic') placeCounter(c, q, 0);
+    else if (type.kind === 'struct' && q.precision) c.error(q.span, 'a struct cannot have a precision');
+    else if (type.kind === 'array' && type.length === 0) c.require('110', q.span, 'an array with no length');
+  }
+  p.expect(Tok.semicolon, "';'");
+  return undefined;
+}

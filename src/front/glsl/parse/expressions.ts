@@ -1,0 +1,203 @@
+/** Expressions, by precedence climbing. A chain of operators is a loop, however long it is. */
+import { BOOL, type Type } from '../../../ir/types.js';
+import { index, lengthOf, select } from '../check/access.js';
+import { call, print } from '../check/calls.js';
+import { construct } from '../check/constructors.js';
+import { findType, reference } from '../check/names.js';
+import { assign, binary, conditional, sequence, step, unary, update } from '../check/operators.js';
+import { arrayType, dimension } from '../check/structs.js';
+import type { Dimension } from '../check/types.js';
+import { builtinType } from '../language/type-names.js';
+import { Tok } from '../preprocess/words.js';
+import { constant, type Expr } from '../tree.js';
+import { numberLiteral } from './literals.js';
+import type { Parser } from './parser.js';
+
+export function parseExpression(p: Parser): Expr {
+  const first = parseAssignment(p);
+  if (!p.at(Tok.comma)) return first;
+  const parts = [first];
+  while (p.accept(Tok.comma)) parts.push(parseAssignment(p));
+  return sequence(p.c, parts, first.span);
+}
+
+export function parseAssignment(p: Parser): Expr {
+  p.descend();
+  let result = parseBinary(p, 1);
+  if (p.at(Tok.question)) result = parseConditional(p, result);
+  else result = parseAssignmentTo(p, result);
+  p.ascend();
+  return result;
+}
+
+/** If no assignment operator follows, gives `target` itself. */
+function parseAssignmentTo(p: Parser, target: Expr): Expr {
+  const { kind, text } = p.word;
+  if (kind !== Tok.assign && kind !== Tok.compoundAssign) return target;
+  const span = p.span;
+  p.advance();
+  const value = parseAssignment(p);
+  return kind === Tok.assign ? assign(p.c, target, value, span) : update(p.c, text.slice(0, -1), target, value, span);
+}
+
+function parseConditional(p: Parser, first: Expr): Expr {
+  const arms: { test: Expr; value: Expr; span: number }[] = [];
+  let last = first;
+  while (p.at(Tok.question)) {
+    const span = p.span;
+    p.advance();
+    arms.push({ test: last, value: parseExpression(p), span });
+    p.expect(Tok.colon, "':'");
+    last = parseBinary(p, 1);
+  }
+  return arms.reduceRight(
+    (rest, { test, value, span }) => conditional(p.c, test, value, rest, span),
+    parseAssignmentTo(p, last),
+  );
+}
+
+function parseBinary(p: Parser, minimum: number): Expr {
+  let left = parseUnary(p);
+  while (p.word.precedence >= minimum) {
+    const span = p.span;
+    const { text, precedence } = p.advance();
+    left = binary(p.c, text, left, parseBinary(p, precedence + 1), span);
+  }
+  return left;
+}
+
+function parseUnary(p: Parser): Expr {
+  const { kind, text } = p.word;
+  const steps = kind === Tok.increment || kind === Tok.decrement;
+  const isSign = kind === Tok.binary && (text === '-' || text === '+');
+  if (!steps && !isSign && kind !== Tok.bang && kind !== Tok.tilde) return parsePostfix(p, parsePrimary(p));
+  const span = p.span;
+  p.advance();
+  p.descend();
+  const operand = parseUnary(p);
+  p.ascend();
+  return steps ? step(p.c, text, operand, span, false) : unary(p.c, text, operand, span);
+}
+
+function parsePostfix(p: Parser, primary: Expr): Expr {
+  let result = primary;
+  for (let steps = 0; ; steps++) {
+    const { kind, text } = p.word;
+    const span = p.span;
+    if (kind === Tok.dot) {
+      p.advance();
+      result = parseSelection(p, result);
+    } else if (kind === Tok.leftBracket) {
+      p.advance();
+      const position = parseExpression(p);
+      p.expect(Tok.rightBracket, "']'");
+      result = index(p.c, result, position, span);
+    } else if (kind === Tok.increment || kind === Tok.decrement) {
+      p.advance();
+      result = step(p.c, text, result, span, true);
+    } else {
+      p.ascend(steps);
+      return result;
+    }
+    p.descend();
+  }
+}
+
+function parseSelection(p: Parser, base: Expr): Expr {
+  const span = p.span;
+  const { text } = p.word;
+  p.expect(Tok.identifier, 'the name of a member');
+  if (!p.accept(Tok.leftParen)) return select(p.c, base, text, span);
+  if (text !== 'length') p.c.fail(span, `there is no method '${text}'`);
+  p.expect(Tok.rightParen, "')'");
+  return lengthOf(p.c, base, span);
+}
+
+function parsePrimary(p: Parser): Expr {
+  const { word, span, c } = p;
+  switch (word.kind) {
+    case Tok.identifier: {
+      const next = p.peek(1).kind;
+      const type = next === Tok.leftParen || next === Tok.leftBracket ? findType(c, word, span) : undefined;
+      // `texture2D` is a type in Vulkan, which cannot be constructed, and a function elsewhere.
+      if (type?.kind === 'struct') return parseConstructor(p, type);
+      p.advance();
+      if (next !== Tok.leftParen) return reference(c, word, span);
+      return p.peek(1).kind === Tok.string && word.text === 'debugPrintfEXT'
+        ? parsePrint(p, span)
+        : call(c, word, parseArguments(p), span);
+    }
+    case Tok.number: {
+      p.advance();
+      const literal = p.literals[word.id] ?? numberLiteral(c, word.text, span);
+      p.literals[word.id] = literal;
+      return constant(literal.type, literal.detail as number, span);
+    }
+    case Tok.leftParen:
+      return parseParenthesized(p);
+    case Tok.type:
+      return parseConstructor(p, builtinType(word.text));
+    case Tok.true:
+    case Tok.false:
+      return constant(BOOL, p.advance().kind === Tok.true, span);
+    default:
+      if (word.kind !== Tok.qualifier || word.text !== 'nonuniformEXT') p.unexpected('an expression');
+      p.advance();
+      c.unit.modes.nonUniformResources = true;
+      return parseParenthesized(p);
+  }
+}
+
+export function parseParenthesized(p: Parser): Expr {
+  p.expect(Tok.leftParen, "'('");
+  const inner = parseExpression(p);
+  p.expect(Tok.rightParen, "')'");
+  return inner;
+}
+
+function parseConstructor(p: Parser, named: Type): Expr {
+  const span = p.span;
+  p.advance();
+  const type = parseDimensions(p, named);
+  return construct(p.c, type, parseArguments(p), span);
+}
+
+function parseArguments(p: Parser): Expr[] {
+  const args: Expr[] = [];
+  p.expect(Tok.leftParen, "'('");
+  if (p.word.text === 'void' && p.peek(1).kind === Tok.rightParen) p.advance();
+  if (p.accept(Tok.rightParen)) return args;
+  do args.push(parseAssignment(p));
+  while (p.accept(Tok.comma));
+  p.expect(Tok.rightParen, "',' or ')'");
+  return args;
+}
+
+const ESCAPES = new Map(Object.entries({ n: '\n', t: '\t', r: '\r' }));
+
+function parsePrint(p: Parser, span: number): Expr {
+  p.advance();
+  const format = p
+    .advance()
+    .text.slice(1, -1)
+    .replace(/\\(.)/g, (_, char) => ESCAPES.get(char) ?? char);
+  const args: Expr[] = [];
+  while (p.accept(Tok.comma)) args.push(parseAssignment(p));
+  p.expect(Tok.rightParen, "',' or ')'");
+  return print(p.c, format, args, span);
+}
+
+/** Any brackets that follow a type or a name. */
+export function parseDimensions(p: Parser, element: Type): Type {
+  if (!p.at(Tok.leftBracket)) return element;
+  const { span, c } = p;
+  const dimensions: Dimension[] = [];
+  while (p.at(Tok.leftBracket) && p.peek(1).kind !== Tok.leftBracket) {
+    p.advance();
+    const commas = c.commas;
+    dimensions.push(p.at(Tok.rightBracket) ? { length: 0 } : dimension(c, parseAssignment(p)));
+    if (c.commas !== commas) c.require('<120 <es300', span, "a comma in an array's length");
+    p.expect(Tok.rightBracket, "']'");
+  }
+  return dimensions.length > 0 ? arrayType(c, element, dimensions, span) : element;
+}

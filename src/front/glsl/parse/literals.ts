@@ -1,0 +1,36 @@
+import { F16, F32, F64, I16, I32, I64, type ScalarType, U16, U32, U64 } from '../../../ir/types.js';
+import { wrapper } from '../../../ir/values.js';
+import type { Span } from '../../../source/files.js';
+import type { Checker } from '../check/checker.js';
+import { ALWAYS, DOUBLES, FLOAT16, type Gate, INT16, INT64, V120, V130 } from '../language/gates.js';
+import { spell } from '../language/type-names.js';
+import { integerValue } from '../preprocess/condition.js';
+import { constant, type Expr } from '../tree.js';
+
+const INTEGER_SUFFIXES: Record<string, [ScalarType, Gate]> = {
+  '': [I32, ALWAYS],
+  u: [U32, V130],
+  l: [I64, INT64],
+  ul: [U64, INT64],
+  s: [I16, INT16],
+  us: [U16, INT16],
+};
+
+const FLOAT_SUFFIXES: Record<string, [ScalarType, Gate]> = {
+  '': [F32, ALWAYS],
+  f: [F32, V120],
+  lf: [F64, DOUBLES],
+  hf: [F16, FLOAT16],
+};
+
+export function numberLiteral(c: Checker, text: string, span: Span): Expr {
+  const float = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i.exec(text);
+  const [, digits, suffix = ''] =
+    float ?? /^(0x[\da-f]+|\d+)(u?[ls]?)$/i.exec(text) ?? c.fail(span, `'${text}' is not a number`);
+  const [type, gate] = (float ? FLOAT_SUFFIXES : INTEGER_SUFFIXES)[suffix.toLowerCase()];
+  if (suffix) c.require(gate, span, `the suffix '${suffix}'`);
+  if (float || /^(0|[1-9]\d{0,3})$/.test(digits)) return constant(type, wrapper(type)(Number(digits)), span);
+  const value = integerValue(digits) ?? c.fail(span, `'${text}' is not a number: a leading 0 makes it octal`);
+  if (value >> BigInt(type.bits) && c.has(V130)) c.error(span, `${text} does not fit in '${spell(type)}'`);
+  return constant(type, wrapper(type)(type.bits === 64 ? value : Number(BigInt.asUintN(32, value))), span);
+}

@@ -1,0 +1,186 @@
+/** The parser's place among the tokens, and how it gets past a fault. */
+import type { Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
+import { ABANDONED, type Checker, type Name } from '../check/checker.js';
+import { extensionNames } from '../language/extensions.js';
+import { type Keyword, keywordNamed } from '../language/keywords.js';
+import { describe } from '../preprocess/condition.js';
+import type { Preprocessed } from '../preprocess/preprocessor.js';
+import { END, Tok, type Word } from '../preprocess/words.js';
+import type { Expr } from '../tree.js';
+
+export class Parser {
+  position = 0;
+  word: Word;
+  /** How many loops, and loops or switches, are around the statement at hand. */
+  loops = 0;
+  breakables = 0;
+  /** By word id: what each number has been read as. */
+  readonly literals: (Expr | undefined)[];
+  private depth = 0;
+  private readonly tokens: readonly Word[];
+  private readonly spans: readonly Span[];
+  private readonly keywords: [Word, Keyword][] = [];
+  private appliedChanges = 0;
+
+  constructor(
+    private readonly input: Preprocessed,
+    readonly c: Checker,
+  ) {
+    this.tokens = input.tokens;
+    this.spans = input.spans;
+    this.word = input.tokens[0];
+    this.literals = new Array<Expr | undefined>(input.words.all.length).fill(undefined);
+    for (const word of input.words.all) {
+      const keyword = word.kind === Tok.identifier && keywordNamed(word.text);
+      if (keyword) this.keywords.push([word, keyword]);
+    }
+    this.classifyKeywords();
+  }
+
+  get span(): Span {
+    return this.spans[this.position];
+  }
+
+  at(kind: Tok): boolean {
+    return this.word.kind === kind;
+  }
+
+  peek(distance: number): Word {
+    return this.tokens[this.position + distance] ?? END;
+  }
+
+  advance(): Word {
+    const word = this.word;
+    if (word !== END) this.word = this.tokens[++this.position];
+    return word;
+  }
+
+  accept(kind: Tok): boolean {
+    if (this.word.kind !== kind) return false;
+    this.advance();
+    return true;
+  }
+
+  expect(kind: Tok, what: string): void {
+    if (!this.accept(kind)) this.unexpected(what);
+  }
+
+  name(): Name {
+    const name = { word: this.word, span: this.span };
+    this.expect(Tok.identifier, 'a name');
+    return name;
+  }
+
+  unexpected(expected: string): never {
+    const { word, span, c } = this;
+    if (word.text === 'subroutine')
+      c.program.diagnostics.fatal(span, "'subroutine' needs subroutines, which tepui does not support");
+    if (word.kind === Tok.invalid) c.fail(span, `the character ${describe(word)} has no place in GLSL`);
+    if (word.kind !== Tok.reserved) c.fail(span, `expected ${expected}, found ${describe(word)}`);
+    const shut = keywordNamed(word.text)?.gates.find((gate) => !c.has(gate));
+    return c.fail(
+      span,
+      `'${word.text}' is a reserved word${shut ? `: as a keyword it ${c.language.explain(shut)}` : ''}`,
+    );
+  }
+
+  /** Call on the way into anything that nests, and `ascend` on the way out. */
+  descend(): void {
+    if (++this.depth > LIMITS.nesting) {
+      this.c.program.diagnostics.fatal(this.span, `this is nested deeper than the limit of ${LIMITS.nesting}`);
+    }
+  }
+
+  ascend(levels = 1): void {
+    this.depth -= levels;
+  }
+
+  /** Brings the language up to the `#extension` directives passed so far. */
+  applyExtensions(): void {
+    const changes = this.input.extensionChanges;
+    const first = this.appliedChanges;
+    for (
+      ;
+      this.appliedChanges < changes.length && changes[this.appliedChanges].position <= this.position;
+      this.appliedChanges++
+    ) {
+      const { name, on } = changes[this.appliedChanges];
+      const { language } = this.c;
+      for (const one of name === 'all' ? extensionNames() : [name])
+        language.setExtension(one, on && language.supports(one));
+    }
+    if (this.appliedChanges === first) return;
+    this.c.available.clear();
+    this.classifyKeywords();
+  }
+
+  private classifyKeywords(): void {
+    const { c } = this;
+    for (const [word, { kind, gates, reserved }] of this.keywords) {
+      word.kind = gates.every((gate) => c.has(gate))
+        ? kind
+        : reserved && c.has(reserved)
+          ? Tok.reserved
+          : Tok.identifier;
+    }
+  }
+
+  /** Runs `parse`. If that is abandoned, restores the state and has `skip` find the place to go on from. */
+  attempt<A, R>(
+    parse: (p: Parser, argument: A) => R,
+    argument: A,
+    skip: (p: Parser, start: number) => void,
+  ): R | undefined {
+    const { position, depth, loops, breakables } = this;
+    const scope = this.c.scopes.depth;
+    try {
+      return parse(this, argument);
+    } catch (thrown) {
+      if (thrown !== ABANDONED) throw thrown;
+      if (this.word === END) this.c.program.diagnostics.throwIfFailed();
+      const failedAt = this.position;
+      Object.assign(this, { position, depth, loops, breakables, word: this.tokens[position] });
+      this.c.scopes.leave(scope);
+      this.c.writeonlyReads.clear();
+      skip(this, failedAt);
+      return undefined;
+    }
+  }
+}
+
+/** Skips a word, and if it looks like a name being declared, excuses that name's absence. */
+function skipWord(p: Parser): Word {
+  const word = p.advance();
+  const declares =
+    word.kind >= Tok.identifier ||
+    word.kind === Tok.comma ||
+    word.kind === Tok.rightBrace ||
+    word.kind === Tok.rightBracket;
+  if (declares && p.at(Tok.identifier)) p.c.excused.add(p.word);
+  return word;
+}
+
+/** Skips the statement or declaration that starts here and went wrong at `failedAt`. */
+export function skipStatement(p: Parser, failedAt: number): void {
+  const start = p.position;
+  let braces = 0;
+  let isBody = false;
+  while (p.word !== END && !(braces === 0 && p.at(Tok.rightBrace) && p.position > start)) {
+    const { kind } = skipWord(p);
+    if (braces === 0 && kind === Tok.rightParen) isBody = p.at(Tok.leftBrace);
+    if (kind === Tok.leftBrace) braces++;
+    else if (kind === Tok.rightBrace) braces = Math.max(0, braces - 1);
+    const ends = kind === Tok.semicolon || (kind === Tok.rightBrace && (isBody || p.position === start + 1));
+    if (ends && braces === 0 && p.position >= failedAt && !p.at(Tok.else)) return;
+  }
+}
+
+/** Skips the parenthesized head of a control statement, which starts here. */
+export function skipParentheses(p: Parser): void {
+  for (let depth = 0; p.word !== END && !p.at(Tok.leftBrace) && !p.at(Tok.rightBrace); ) {
+    const { kind } = skipWord(p);
+    if (kind === Tok.leftParen) depth++;
+    else if (kind === Tok.rightParen && --depth <= 0) return;
+  }
+}

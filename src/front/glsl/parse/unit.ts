@@ -1,0 +1,42 @@
+import { reportWriteonlyReads } from '../check/access.js';
+import { Checker, type Program } from '../check/checker.js';
+import { finishUnit } from '../check/finish.js';
+import { beginFunction, endFunction } from '../check/functions.js';
+import { COMPUTE, GEOMETRY, TESSELLATION } from '../language/gates.js';
+import type { Preprocessed } from '../preprocess/preprocessor.js';
+import { Tok } from '../preprocess/words.js';
+import type { Unit } from '../tree.js';
+import { parseDeclaration, skipAttributes } from './declarations.js';
+import { Parser, skipStatement } from './parser.js';
+import { parseBraces } from './statements.js';
+
+const STAGE_GATES = new Map([
+  ['compute', COMPUTE],
+  ['geometry', GEOMETRY],
+  ['tess_control', TESSELLATION],
+  ['tess_evaluation', TESSELLATION],
+]);
+
+function parseGlobal(p: Parser): void {
+  skipAttributes(p);
+  if (p.accept(Tok.semicolon)) return;
+  const head = parseDeclaration(p, []);
+  if (head) parseBraces(p, beginFunction(p.c, head.fn, head.parameters, head.span));
+}
+
+/** Reads and checks one shader. Its faults are reported, and the unit is of no use if there were any. */
+export function parseUnit(input: Preprocessed, program: Program): Unit {
+  const { language } = input;
+  const c = new Checker(program, language, input.words.all.length);
+  const p = new Parser(input, c);
+  const start = p.span;
+  for (p.applyExtensions(); !p.at(Tok.end); p.applyExtensions()) {
+    p.attempt(parseGlobal, undefined, skipStatement);
+    endFunction(c);
+    reportWriteonlyReads(c);
+  }
+  const gate = STAGE_GATES.get(language.stage);
+  if (gate) c.require(gate, start, `a ${language.stage} shader`);
+  p.attempt(() => finishUnit(c, input.invariantAll, start), undefined, skipStatement);
+  return c.unit;
+}

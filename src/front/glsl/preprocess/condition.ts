@@ -1,0 +1,99 @@
+/** The integer expressions of `#if` and `#line`, which are computed in 64 bits as in C. */
+import { LIMITS } from '../../../source/limits.js';
+import { NEWLINE, Tok, type Word } from './words.js';
+
+const truth = (holds: boolean): bigint => (holds ? 1n : 0n);
+
+const BINARY: Record<string, (a: bigint, b: bigint) => bigint> = {
+  '||': (a, b) => truth(a !== 0n || b !== 0n),
+  '^^': (a, b) => truth((a !== 0n) !== (b !== 0n)),
+  '&&': (a, b) => truth(a !== 0n && b !== 0n),
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '&': (a, b) => a & b,
+  '==': (a, b) => truth(a === b),
+  '!=': (a, b) => truth(a !== b),
+  '<': (a, b) => truth(a < b),
+  '>': (a, b) => truth(a > b),
+  '<=': (a, b) => truth(a <= b),
+  '>=': (a, b) => truth(a >= b),
+  '<<': (a, b) => a << (b & 63n),
+  '>>': (a, b) => a >> (b & 63n),
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => (b ? a / b : 0n),
+  '%': (a, b) => (b ? a % b : 0n),
+};
+
+const UNARY = new Map<string, (a: bigint) => bigint>([
+  ['+', (a) => a],
+  ['-', (a) => -a],
+  ['~', (a) => ~a],
+  ['!', (a) => truth(a === 0n)],
+]);
+
+/** The value of decimal, octal or hexadecimal digits; undefined if they are none of those. */
+export function integerValue(digits: string): bigint | undefined {
+  if (/^(0|[1-9]\d*|0x[\da-f]+)$/i.test(digits)) return BigInt(digits);
+  return /^0[0-7]+$/.test(digits) ? BigInt(`0o${digits}`) : undefined;
+}
+
+export interface ConditionRules {
+  fail(message: string): never;
+  /** Told of a name that is no macro, where its value matters. It counts as 0. */
+  undefinedName(name: string): void;
+}
+
+/** Reads expressions from the words of a directive, whose macros are expanded already. */
+export class ConditionReader {
+  private position = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly words: readonly Word[],
+    private readonly rules: ConditionRules,
+  ) {}
+
+  get next(): Word {
+    return this.words[this.position] ?? NEWLINE;
+  }
+
+  /** `live` is false in an operand that `&&` or `||` skips, where nothing is wrong with dividing by zero. */
+  expression(live = true, minimum = 1): bigint {
+    let left = this.operand(live);
+    while (this.next.precedence >= minimum) {
+      const { text, precedence } = this.words[this.position++];
+      const skipped = (text === '&&' && left === 0n) || (text === '||' && left !== 0n);
+      const right = this.expression(live && !skipped, precedence + 1);
+      if (live && right === 0n && (text === '/' || text === '%')) this.rules.fail('division by zero in a directive');
+      left = BigInt.asIntN(64, BINARY[text](left, right));
+    }
+    return left;
+  }
+
+  private operand(live: boolean): bigint {
+    if (++this.depth > LIMITS.nesting) this.rules.fail(`this is nested deeper than the limit of ${LIMITS.nesting}`);
+    const word = this.next;
+    this.position++;
+    const unary = UNARY.get(word.text);
+    let value: bigint | undefined;
+    if (unary) value = unary(this.operand(live));
+    else if (word.kind === Tok.number) value = integerValue(word.text.replace(/u$/i, ''));
+    else if (word.kind === Tok.identifier) {
+      if (live) this.rules.undefinedName(word.text);
+      value = 0n;
+    } else if (word.kind === Tok.leftParen) {
+      value = this.expression(live);
+      if (this.next.kind !== Tok.rightParen) this.rules.fail(`expected ')', found ${describe(this.next)}`);
+      this.position++;
+    }
+    this.depth--;
+    return value ?? this.rules.fail(`expected an integer, found ${describe(word)}`);
+  }
+}
+
+/** A word as a message quotes it. */
+export function describe(word: Word): string {
+  return word.kind <= Tok.newline ? word.text : `'${word.text}'`;
+}

@@ -1,0 +1,217 @@
+/**
+ * Macro expansion, by C's rules. Words still to be scanned wait on one stack, the next on top, and the source is read
+ * when that is empty. A macro is off from its use until the marker under its expansion comes up.
+ */
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
+import { lexFragment } from './lexer.js';
+import { END, type Macro, Tok, Word, type Words } from './words.js';
+
+/** The words of the files, with directives carried out. */
+export interface WordSource {
+  nextWord(): Word;
+  /** Of the last word. */
+  readonly span: Span;
+}
+
+export function createMacro(
+  body: readonly Word[],
+  { parameters, compute, predefined = false }: Partial<Pick<Macro, 'parameters' | 'compute' | 'predefined'>> = {},
+): Macro {
+  const pastes = body.some((word) => word.kind === Tok.paste);
+  const end = new Word('', Tok.macroEnd);
+  end.macro = { parameters, body, pastes, end, compute, predefined, expanding: false };
+  return end.macro;
+}
+
+export class Expander {
+  /** Of the last word: its own, or that of the macro use which it came from. */
+  span: Span = NO_SPAN;
+  private readonly pending: Word[] = [];
+  /** A word of the source that was looked at and put back. */
+  private held: Word | undefined = undefined;
+  private fromSource = false;
+  private inCondition = false;
+  private depth = 0;
+  private produced = 0;
+
+  constructor(
+    private readonly source: WordSource,
+    private readonly words: Words,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  /** The next word that is no macro, or a stand-in for one that must not expand. */
+  next(): Word {
+    for (;;) {
+      const word = this.unexpanded();
+      if (this.fromSource) this.span = this.source.span;
+      const macro = word.macro;
+      if (macro === undefined) return this.inCondition && word.text === 'defined' ? this.defined() : word;
+      if (macro.expanding) return standIn(word);
+      if (!this.expand(word, macro)) return word;
+    }
+  }
+
+  /** Expands the words of a directive. In a condition, `defined X` becomes 0 or 1. */
+  expandLine(line: readonly Word[], span: Span, isCondition: boolean): Word[] {
+    const outer = this.span;
+    this.span = span;
+    this.inCondition = isCondition;
+    const expanded = this.expandAll(line).map((word) => word.standsFor ?? word);
+    this.inCondition = false;
+    this.span = outer;
+    return expanded;
+  }
+
+  private unexpanded(): Word {
+    const pending = this.pending;
+    while (pending.length > 0) {
+      const word = pending.pop() as Word;
+      if (word.kind !== Tok.macroEnd) {
+        this.fromSource = false;
+        return word;
+      }
+      (word.macro as Macro).expanding = false;
+    }
+    const word = this.held ?? this.source.nextWord();
+    this.held = undefined;
+    this.fromSource = true;
+    return word;
+  }
+
+  private putBack(word: Word): void {
+    if (this.fromSource) this.held = word;
+    else this.pending.push(word);
+  }
+
+  private push(words: readonly Word[]): void {
+    this.spend(words.length + 1);
+    for (let i = words.length - 1; i >= 0; i--) this.pending.push(words[i]);
+  }
+
+  private spend(count: number): void {
+    this.produced += count;
+    if (this.produced > LIMITS.expandedTokens) {
+      this.diagnostics.fatal(this.span, `macros expand to more than the limit of ${LIMITS.expandedTokens} tokens`);
+    }
+  }
+
+  private expandAll(words: readonly Word[]): readonly Word[] {
+    if (!this.inCondition && !words.some(isMacro)) return words;
+    if (++this.depth > LIMITS.nesting) {
+      this.diagnostics.fatal(this.span, `macro calls are nested deeper than the limit of ${LIMITS.nesting}`);
+    }
+    this.pending.push(END);
+    this.push(words);
+    const expanded: Word[] = [];
+    for (let word = this.next(); word !== END; word = this.next()) expanded.push(word);
+    this.depth--;
+    return expanded;
+  }
+
+  /** False if the name of a function-like macro is not followed by arguments. */
+  private expand(name: Word, macro: Macro): boolean {
+    let args: Word[][] = NO_ARGUMENTS;
+    if (macro.parameters) {
+      const after = this.unexpanded();
+      if (after.kind !== Tok.leftParen) {
+        this.putBack(after);
+        return false;
+      }
+      args = this.readArguments(name, macro.parameters.length);
+    }
+    let body = macro.body;
+    if (macro.compute) body = this.lex(macro.compute(this.span));
+    else if (args.length > 0 || macro.pastes) body = this.substitute(macro, args);
+    macro.expanding = true;
+    this.pending.push(macro.end);
+    this.push(body);
+    return true;
+  }
+
+  private readArguments(name: Word, count: number): Word[][] {
+    let argument: Word[] = [];
+    const args = [argument];
+    for (let depth = 0; ; ) {
+      const word = this.unexpanded();
+      if (word === END) this.diagnostics.fatal(this.span, `the arguments of the macro '${name.text}' have no ')'`);
+      if (word.kind === Tok.leftParen) depth++;
+      else if (word.kind === Tok.rightParen && depth-- === 0) break;
+      if (word.kind === Tok.comma && depth === 0) {
+        argument = [];
+        args.push(argument);
+      } else {
+        argument.push(word.macro?.expanding ? standIn(word) : word);
+      }
+    }
+    if (count === 0 && args.length === 1 && argument.length === 0) return NO_ARGUMENTS;
+    if (args.length !== count) {
+      const takes = `${count} argument${count === 1 ? '' : 's'}`;
+      this.diagnostics.fatal(this.span, `the macro '${name.text}' takes ${takes}, not ${args.length}`);
+    }
+    return args;
+  }
+
+  /** An argument is expanded before it goes in, unless it is pasted. */
+  private substitute({ body, parameters, pastes }: Macro, args: Word[][]): Word[] {
+    const result: Word[] = [];
+    const expanded: (readonly Word[] | undefined)[] = [];
+    let operandStart = 0;
+    for (let i = 0; i < body.length; i++) {
+      const word = body[i];
+      if (word.kind === Tok.paste) continue;
+      const pastedLeft = pastes && i > 0 && body[i - 1].kind === Tok.paste;
+      const pastedRight = pastes && i + 1 < body.length && body[i + 1].kind === Tok.paste;
+      const start = result.length;
+      const index = parameters && word.kind === Tok.identifier ? parameters.indexOf(word) : -1;
+      if (index < 0) result.push(word);
+      else {
+        if (!pastedLeft && !pastedRight) expanded[index] ??= this.expandAll(args[index]);
+        const words = pastedLeft || pastedRight ? args[index] : (expanded[index] as readonly Word[]);
+        this.spend(words.length);
+        for (let j = 0; j < words.length; j++) result.push(words[j]);
+      }
+      if (!pastedLeft) operandStart = start;
+      else if (start > operandStart && start < result.length) {
+        result.splice(start - 1, 2, this.paste(result[start - 1], result[start]));
+      }
+    }
+    return result;
+  }
+
+  private paste(left: Word, right: Word): Word {
+    const text = left.text + right.text;
+    this.spend(text.length);
+    const words = this.lex(text);
+    if (words.length === 1) return words[0];
+    return this.diagnostics.fatal(this.span, `pasting '${left.text}' and '${right.text}' does not give one token`);
+  }
+
+  private lex(text: string): Word[] {
+    return lexFragment(text, this.span, this.words, this.diagnostics);
+  }
+
+  private defined(): Word {
+    let name = this.unexpanded();
+    const parenthesized = name.kind === Tok.leftParen;
+    if (parenthesized) name = this.unexpanded();
+    if (name.kind !== Tok.identifier || (parenthesized && this.unexpanded().kind !== Tok.rightParen)) {
+      this.diagnostics.fatal(this.span, "'defined' takes the name of a macro");
+    }
+    return this.words.named((name.standsFor ?? name).macro ? '1' : '0', Tok.number);
+  }
+}
+
+const NO_ARGUMENTS: Word[][] = [];
+
+function isMacro(word: Word): boolean {
+  return word.macro !== undefined;
+}
+
+function standIn(name: Word): Word {
+  const word = new Word(name.text, Tok.identifier);
+  word.standsFor = name;
+  return word;
+}
