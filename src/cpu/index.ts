@@ -1,5 +1,5 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
-import type { GlslSource } from '../front/glsl/options.js';
+import { type ProgramSources, sourcesByStage } from '../compile.js';
 import type { Stage } from '../ir/interface.js';
 import type { CompileOptions } from '../options.js';
 import { CompileError } from '../source/diagnostics.js';
@@ -49,18 +49,6 @@ const ENGINES = { interpreter: interpreterEngine };
 /** For functions that come with no stage and no `#version`: it has every function, and needs no precisions. */
 const BARE_VERSION = '460 compatibility';
 
-type Source = string | { vertex: string; fragment: string };
-
-function sourcesOf(source: Source, { stage = 'fragment', fileName }: LoadOptions): Map<Stage, GlslSource[]> {
-  if (typeof source === 'string') return new Map([[stage, [{ name: fileName ?? 'shader', text: source }]]]);
-  return new Map(
-    (['vertex', 'fragment'] as const).map((name) => {
-      if (typeof source?.[name] === 'string') return [name, [{ name, text: source[name] }]];
-      throw new TypeError('loadShader takes GLSL text, or { vertex, fragment }');
-    }),
-  );
-}
-
 function once<T>(compute: () => T): () => T {
   let value: T | undefined;
   return () => {
@@ -91,9 +79,11 @@ function stageOf(program: Program, stage: Stage, method: string): Executable {
  *     const { data } = await loadShader(source, { stage: 'fragment' }).render({ width: 64, height: 64 });
  *     loadShader('float square(float x) { return x * x; }').call('square', 3);
  */
-export function loadShader(source: Source, options: LoadOptions = {}): Shader {
-  const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect } = options;
-  const sources = sourcesOf(source, options);
+export function loadShader(source: string | ProgramSources, options: LoadOptions = {}): Shader {
+  const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect, fileName = 'shader' } = options;
+  const sources = sourcesByStage(
+    typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source,
+  );
   const makeEngine = ENGINES[oneOf('engine', engine, Object.keys(ENGINES))];
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const load = (extra: ProgramOptions): Program =>
