@@ -12,6 +12,7 @@ import Tinypool from 'tinypool';
 import { BACKENDS } from '../src/shader-test/backends.js';
 import type { TestResult } from '../src/shader-test/run.js';
 import type { Task } from './piglit-worker.js';
+import { useLavapipe } from './setup.js';
 
 const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -73,7 +74,8 @@ async function startPool(jobs: number): Promise<Tinypool> {
   const entryPoints = [pathTo('piglit-worker.ts')];
   await build({ entryPoints, outfile: filename, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
   process.on('exit', () => rmSync(filename));
-  return new Tinypool({ filename, runtime: 'child_process', minThreads: jobs, maxThreads: jobs, execArgv: [] });
+  const env = process.env as Record<string, string>;
+  return new Tinypool({ filename, env, runtime: 'child_process', minThreads: jobs, maxThreads: jobs, execArgv: [] });
 }
 
 async function sweep(pool: Tinypool, tests: Test[], configuration: Configuration): Promise<Map<Test, TestResult>> {
@@ -124,6 +126,7 @@ async function main(flags: Flags, command: Command): Promise<void> {
   const tests = selectTests(flags);
   if (tests.length === 0) command.error('no test is selected');
   const known = readKnownFailures();
+  if (flags.backend.includes('webgpu')) useLavapipe();
   const pool = await startPool(Math.max(1, Number(flags.jobs) || 1));
   const surprises: string[] = [];
   printRow(['backend', 'set', 'passed', 'failed', 'skipped', 'rate', 'seconds']);
