@@ -47,9 +47,7 @@ function uniformDifference(a: Variable, b: Variable, glsl: { version: number; es
   // GLSL ES 1.00 programs get away with different precisions where only one stage uses the uniform.
   const samePrecision = glsl.es && !first.block && (glsl.version >= 300 || (first.referenced && second.referenced));
   const precision = (path: string, x: Pick<Member, 'precision'>, y: Pick<Member, 'precision'>): string | undefined =>
-    samePrecision && x.precision && y.precision
-      ? qualifierDifference(path, `${x.precision}p`, `${y.precision}p`, '')
-      : undefined;
+    samePrecision ? qualifierDifference(path, `${x.precision ?? 'high'}p`, `${y.precision ?? 'high'}p`, '') : undefined;
   const numbered = (qualifier: 'binding' | 'offset' | 'location'): string | undefined =>
     first[qualifier] === undefined || second[qualifier] === undefined
       ? undefined

@@ -38,14 +38,15 @@ function adaptPosition(module: Module, { flipY, depthRange, diagnostics }: Conte
 
 function flipFragments(module: Module, { flipY, dialect }: Context): void {
   const upright = flipY === 'fragCoord';
+  const { glsl, originLowerLeft = false, pixelCenterInteger } = module.modes;
+  const isVulkan = !originLowerLeft && (dialect ? dialect === 'vulkan' : !glsl || glsl.version >= 450);
   // Vulkan counts rows and judges facing in the framebuffer, as WebGPU does: turning the positions over is all it needs.
-  if (!upright && (dialect === 'vulkan' || !module.modes.glsl)) return;
+  if (isVulkan && !upright) return;
   const facing = findBuiltin(module, 'input', 'frontFacing');
   if (facing && !upright) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
 
   const position = findBuiltin(module, 'input', 'fragCoord');
-  const { originLowerLeft = false, pixelCenterInteger } = module.modes;
-  if (position && originLowerLeft === upright) {
+  if (position && (originLowerLeft || isVulkan) === upright) {
     const height = uniformVariable(module, 'gl_FramebufferHeight', F32);
     adjustInput(module, position, (b, value) => {
       const top = b.load(height.pointer);

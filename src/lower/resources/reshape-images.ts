@@ -54,12 +54,18 @@ function sharePosition(module: Module): Inst {
   return pixel.pointer;
 }
 
+/** An offset must stay a constant. */
+function inFirstRow(b: Builder, x: Inst): Inst {
+  const type = vectorOf(scalarOf(x.type), 2);
+  return x.op === Op.constant ? b.module.constant(type, [x.value, 0]) : b.construct(type, [x, b.number(x.type, 0)]);
+}
+
 function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType, position: Inst | undefined): Inst {
   const { image, coord } = operands;
   if (dim === '1d') {
     for (const name of ['coord', 'ddx', 'ddy', 'offset'] as const) {
       const x = operands[name];
-      if (x) operands[name] = b.construct(vectorOf(scalarOf(x.type), 2), [x, b.number(x.type, 0)]);
+      if (x) operands[name] = inFirstRow(b, x);
     }
     if (op === Op.imageSize) return b.extract(b.image(op, operands), 0);
   } else if (dim === 'rect' && coord && scalarOf(coord.type) === F32) {

@@ -1,0 +1,51 @@
+import { describe, expect, it } from 'vitest';
+import { errorOf } from '../../link/lowered.js';
+
+const INT64 = '#extension GL_ARB_gpu_shader_int64 : require\n';
+
+/** The statement is on line 3. */
+function shader(declarations: string, statement: string): string {
+  const lines = declarations.includes('\n') ? declarations : `\n${declarations}`;
+  return `${lines} layout(location = 0) out vec4 color; void main() { color = vec4(0);\n${statement}; }`;
+}
+
+describe('what WGSL lacks', () => {
+  it.each([
+    ['fragment', 'uniform B { double d; float f; };', 'color.x = float(d * d)', 'has no 64-bit floats'],
+    ['fragment', `${INT64}buffer B { uint64_t n; };`, 'n = 1ul', 'has no 64-bit integers'],
+    ['fragment', 'uniform samplerBuffer s;', 'color = texelFetch(s, 0)', 'has no texel buffers'],
+    ['fragment', 'uniform sampler2DMSArray s;', 'color = texelFetch(s, ivec3(0), 0)', 'has no multisampled arrays'],
+    ['fragment', 'uniform sampler2DShadow s;', 'color.x = textureLod(s, vec3(0), 1.0)', 'cannot compare depths at'],
+    ['fragment', 'writeonly uniform image2D i;', 'imageStore(i, ivec2(0), color)', 'needs to know the format'],
+    [
+      'fragment',
+      'layout(rg32f) uniform image2D i;',
+      'imageStore(i, ivec2(0), imageLoad(i, ivec2(1)))',
+      'cannot both read and write',
+    ],
+    [
+      'fragment',
+      'layout(r32ui) uniform uimage2D i;',
+      'imageAtomicAdd(i, ivec2(0), 1u)',
+      'has no atomic operations on images',
+    ],
+    ['fragment', '', 'color.xy = gl_PointCoord', "has no 'gl_PointCoord'"],
+    ['fragment', 'in vec4 v;', 'color = interpolateAtSample(v, 1)', "has no 'interpolateAtSample'"],
+    ['vertex', 'buffer B { int n; };', 'n = 1', 'does not let a vertex shader write'],
+  ])('is named where a %s shader uses it: %s %s', (stage, declarations, statement, message) => {
+    for (const optimize of [true, false]) {
+      expect(errorOf({ [stage]: shader(declarations, statement) }, { optimize })).toContain(`3: WGSL ${message}`);
+      expect(errorOf({ [stage]: shader(declarations, '') }, { optimize })).toBe('no error');
+    }
+  });
+
+  it('does no harm in a struct that is copied whole', () => {
+    const declarations = 'struct S { double d; vec4 v; }; uniform B { S s; };';
+    expect(errorOf({ fragment: shader(declarations, 'S copy = s; color = copy.v') })).toBe('no error');
+  });
+
+  it('may be a stage', () => {
+    const geometry = 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}';
+    expect(errorOf({ geometry })).toBe('1: WGSL has no geometry shaders');
+  });
+});
