@@ -7,9 +7,12 @@ import { type CompileOptions, createContext, glslOptions, OptionError, type Prof
 import { runPipeline } from './pipeline.js';
 import type { Reflection } from './reflect/reflection.js';
 import type { Diagnostic } from './source/diagnostics.js';
+import type { Context } from './target/context.js';
 
 export interface Backend<Code> extends Profile {
-  readonly print: (module: Module) => Code;
+  /** The entry point keeps its name. Otherwise it is called `main`. */
+  readonly keepsEntryName?: boolean;
+  readonly print: (module: Module, context: Context) => Code;
 }
 
 export interface CompiledStage<Code = string> {
@@ -43,7 +46,7 @@ export function compileShader<Code>(
   const module = glslToIr([named(source, fileName)], { ...glslOptions(options), stage }, context.diagnostics);
   context.afterPass?.('front-end', module);
   const [reflection] = runPipeline([module], context);
-  return { code: backend.print(module), reflection, diagnostics: context.diagnostics.list };
+  return { ...print(module, reflection, backend, context), diagnostics: context.diagnostics.list };
 }
 
 export function compileStages<Sources extends ProgramSources, Code>(
@@ -56,11 +59,18 @@ export function compileStages<Sources extends ProgramSources, Code>(
     glslToIr(shaders, { ...glslOptions(options), stage }, context.diagnostics),
   );
   const reflections = runPipeline(modules, context);
-  const stages = modules.map((module, i) => [
-    module.stage,
-    { code: backend.print(module), reflection: reflections[i] },
-  ]);
+  const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, context)]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
+}
+
+function print<Code>(
+  module: Module,
+  reflection: Reflection,
+  backend: Backend<Code>,
+  context: Context,
+): CompiledStage<Code> {
+  if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
+  return { code: backend.print(module, context), reflection };
 }
 
 /** Checks what the caller gave, and names each shader that has no name after its stage. */

@@ -1,4 +1,5 @@
 /** The `tepui` package. What is exported here stays, so export little. */
+import { spirvBackend } from './back/spirv/index.js';
 import { WGSL_BACKEND } from './back/wgsl/index.js';
 import {
   type Backend,
@@ -19,14 +20,23 @@ export type { CompileOptions } from './options.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';
 
-const BACKENDS: Record<Target, Backend<string>> = {
-  wgsl: WGSL_BACKEND,
-  ir: { name: 'the IR', capabilities: IR, print: printModule },
+export type { Capabilities } from './target/capabilities.js';
+export { spirvExtensions } from './target/extensions.js';
+export { profiles } from './target/profiles.js';
+
+/** What `code` is for a target: the words of SPIR-V, or text. */
+type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
+
+const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
+  wgsl: () => WGSL_BACKEND,
+  spirv: spirvBackend,
+  ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
 };
 
 /** An unknown target is refused with the other options, before the back end is used. */
-function backendFor({ target = 'wgsl' }: CompileOptions): Backend<string> {
-  return BACKENDS[target] ?? BACKENDS.wgsl;
+function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeFor<T>> {
+  const { target = 'wgsl' } = options;
+  return BACKENDS[Object.hasOwn(BACKENDS, target) ? target : 'wgsl'](options) as Backend<CodeFor<T>>;
 }
 
 /**
@@ -35,14 +45,17 @@ function backendFor({ target = 'wgsl' }: CompileOptions): Backend<string> {
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
  */
-export function compile(source: string, options: CompileOptions = {}): CompileResult {
+export function compile<T extends Target = 'wgsl'>(
+  source: string,
+  options: CompileOptions<T> = {},
+): CompileResult<CodeFor<T>> {
   return compileShader(source, options, backendFor(options));
 }
 
 /** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
-export function compileProgram<Sources extends ProgramSources>(
+export function compileProgram<Sources extends ProgramSources, T extends Target = 'wgsl'>(
   sources: Sources,
-  options: Omit<CompileOptions, 'stage' | 'fileName'> = {},
-): ProgramResult<Sources> {
+  options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
+): ProgramResult<Sources, CodeFor<T>> {
   return compileStages(sources, options, backendFor(options));
 }

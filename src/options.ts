@@ -1,12 +1,14 @@
 /** The options of the public functions, and what they mean to the front end and the passes. */
+
+import type { SpirvOptions } from './back/spirv/index.js';
 import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options.js';
 import { STAGES, type Stage } from './ir/interface.js';
 import { Diagnostics } from './source/diagnostics.js';
 import type { Capabilities, Capability } from './target/capabilities.js';
 import type { Context, OpenGlState } from './target/context.js';
-import { CAPABILITY_NAMES } from './target/profiles.js';
+import { CAPABILITY_NAMES, VULKAN_VERSIONS } from './target/profiles.js';
 
-export const TARGETS = ['wgsl', 'ir'] as const;
+export const TARGETS = ['wgsl', 'spirv', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
@@ -14,9 +16,9 @@ export const DEPTH_RANGES = ['zero-to-one', 'minus-one-to-one'] as const;
 
 export type Target = (typeof TARGETS)[number];
 
-export interface CompileOptions extends OpenGlState {
+export interface CompileOptions<T extends Target = Target> extends OpenGlState, SpirvOptions {
   /** `wgsl` by default. `ir` is a debugging view of the optimized shader. */
-  target?: Target;
+  target?: T;
   /** Required for GLSL. */
   stage?: Stage;
   /** What diagnostics call the source, and what `include` is told it is included from. */
@@ -62,6 +64,8 @@ const CHOICES = {
   inline: INLINE_MODES,
   flipY: FLIPS,
   depthRange: DEPTH_RANGES,
+  vulkan: VULKAN_VERSIONS,
+  debug: [true, false, 'names'],
 };
 
 /** What `lower: 'all'` turns off: the operations that have a lowering into others. */

@@ -3,12 +3,15 @@ import type { Module } from './ir/module.js';
 import { assignBindings } from './link/assign-bindings.js';
 import { assignLocations } from './link/assign-locations.js';
 import { checkProgram, inStageOrder } from './link/check-program.js';
+import { checkNeeds } from './lower/check-needs.js';
+import { inlineResourceArguments } from './lower/inline-resource-arguments.js';
 import { adaptCoordinates } from './lower/interface/adapt-coordinates.js';
 import { applyFixedFunction } from './lower/interface/apply-fixed-function.js';
 import { fitVaryings } from './lower/interface/fit-varyings.js';
 import { lowerBuiltins } from './lower/interface/lower-builtins.js';
 import { lowerDrawParameters } from './lower/interface/lower-draw-parameters.js';
 import { lowerInterpolation } from './lower/interface/lower-interpolation.js';
+import { lowerOpenGlBuiltins } from './lower/interface/lower-opengl-builtins.js';
 import { mergeComponents } from './lower/interface/merge-components.js';
 import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
@@ -16,6 +19,8 @@ import { splitVaryings } from './lower/interface/split-varyings.js';
 import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
+import { legalizeMergedExits } from './lower/legalize-merged-exits.js';
+import { lowerOperandTypes } from './lower/lower-operand-types.js';
 import { lowerOperations } from './lower/lower-operations.js';
 import { mergeFences } from './lower/merge-fences.js';
 import { proveBarrierUniformity } from './lower/prove-barrier-uniformity.js';
@@ -34,6 +39,7 @@ import { splitSamplers } from './lower/resources/split-samplers.js';
 import { typeComparisons } from './lower/resources/type-comparisons.js';
 import { typeMemory } from './lower/resources/type-memory.js';
 import { shieldConstants } from './lower/shield-constants.js';
+import { spillIndexedValues } from './lower/spill-indexed-values.js';
 import { eliminateDeadCode } from './opt/eliminate-dead-code.js';
 import { inlineFunctions } from './opt/inline-functions.js';
 import { localizeGlobals } from './opt/localize-globals.js';
@@ -54,7 +60,8 @@ const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
   ['check-stage', checkStage],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
-  ['split-resource-arrays', splitResourceArrays, 'resourceArrays'],
+  ['split-resource-arrays', splitResourceArrays],
+  ['inline-resource-arguments', inlineResourceArguments, 'allArguments'],
   ['apply-fixed-function', applyFixedFunction],
   ['adapt-coordinates', { joint: adaptCoordinates }],
   ['propagate-precise', propagatePrecise],
@@ -73,6 +80,7 @@ const OPTIMIZE: readonly Step[] = [
 const LINK: readonly Step[] = [
   ['remove-prints', removePrints, 'debugPrint'],
   ['lower-operations', lowerOperations],
+  ['lower-operand-types', lowerOperandTypes, 'allOperandTypes'],
   ['lower-draw-parameters', lowerDrawParameters, 'drawParameters'],
   ['gather-uniforms', { joint: gatherUniforms }, 'looseUniforms'],
   ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
@@ -81,6 +89,7 @@ const LINK: readonly Step[] = [
   ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
+  ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
@@ -90,23 +99,28 @@ const LOWER: readonly Step[] = [
   ['assign-bindings', { joint: assignBindings }, 'implicitBindings'],
   ['merge-components', { joint: mergeComponents }, 'interfaceVariables'],
   ['lower-push-constants', lowerPushConstants, 'pushConstants'],
-  ['restrict-access', restrictAccess, 'unrestrictedAccess'],
+  ['restrict-access', { joint: restrictAccess }, 'unrestrictedAccess'],
   ['type-memory', typeMemory, 'untypedMemory'],
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
-  ['reshape-images', reshapeImages, 'allImageShapes'],
+  ['reshape-images', reshapeImages],
   ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
   ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
 ];
 
+const legalizeAnyExits: Pass = (module, context) =>
+  context.capabilities.mergedValues ? legalizeMergedExits(module, context) : legalizeExits(module);
+
 /** These give code the shape that the target's language asks for. The optimizer would undo them, so they come last. */
 const FINISH: readonly Step[] = [
   ['remove-unused-inputs', removeUnusedInputs, 'interfaceVariables'],
   ['check-support', checkSupport],
+  ['check-needs', checkNeeds],
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
-  ['legalize-exits', legalizeExits, 'multiLevelExits'],
+  ['legalize-exits', legalizeAnyExits, 'multiLevelExits'],
+  ['spill-indexed-values', spillIndexedValues, 'indexedValues'],
 ];
 
 function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {

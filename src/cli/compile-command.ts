@@ -13,6 +13,7 @@ interface Flags extends CompileFlags {
 
 const TARGET_EXTENSIONS = new Map<string, Target>([
   ['wgsl', 'wgsl'],
+  ['spv', 'spirv'],
   ['ir', 'ir'],
 ]);
 
@@ -31,9 +32,12 @@ function compileFile(file: string, flags: Flags): void {
   const target = flags.target ?? (output ? TARGET_EXTENSIONS.get(extensionOf(output)) : 'wgsl');
   if (!target) throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
   if (output && resolve(output) === resolve(file)) throw new OptionError(`the output would overwrite ${file}`);
+  if (!output && target === 'spirv' && process.stdout.isTTY)
+    throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
   const options = { ...optionsFromFlags(flags), target, fileName: file, stage: flags.stage ?? stageOf(file) };
   const { code, diagnostics } = compile(readText(file), options);
   printDiagnostics(diagnostics);
-  if (output) writeOutput(output, code);
-  else process.stdout.write(code);
+  const contents = typeof code === 'string' ? code : new Uint8Array(code.buffer);
+  if (output) writeOutput(output, contents);
+  else process.stdout.write(contents);
 }

@@ -3,12 +3,15 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { STAGES } from '../ir/interface.js';
 import { type CompileOptions, DEPTH_RANGES, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
 import type { Capability } from '../target/capabilities.js';
+import { VULKAN_VERSIONS } from '../target/profiles.js';
 import { includeFrom } from './files.js';
 
 type Pair<Value> = [name: string, value: Value];
 
 export interface CompileFlags
-  extends Pick<CompileOptions, 'stage' | 'dialect' | 'inline' | 'exactFloat' | 'flipY' | 'depthRange'> {
+  extends Pick<CompileOptions, 'stage' | 'dialect' | 'inline' | 'exactFloat' | 'flipY' | 'depthRange' | 'vulkan'> {
+  g?: boolean;
+  debugNames?: boolean;
   D?: Pair<string>[];
   I?: string[];
   O?: string;
@@ -57,14 +60,20 @@ export function addCompileFlags(command: Command): Command {
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
     .option('--lower <names>', "lower these features, or 'all', even where the target has them", each(String))
     .addOption(new Option('--flip-y <what>', "turn OpenGL's Y axis into WebGPU's").choices(FLIPS))
-    .addOption(new Option('--depth-range <range>', 'the depths that gl_Position spans').choices(DEPTH_RANGES));
+    .addOption(new Option('--depth-range <range>', 'the depths that gl_Position spans').choices(DEPTH_RANGES))
+    .addOption(
+      new Option('--vulkan <version>', 'the Vulkan that SPIR-V is for; 1.1 by default').choices(VULKAN_VERSIONS),
+    )
+    .option('-g', 'keep names and source lines in SPIR-V')
+    .option('--debug-names', 'keep only names');
 }
 
 export function optionsFromFlags(flags: CompileFlags): CompileOptions {
-  const { stage, dialect, inline, exactFloat, flipY, depthRange } = flags;
+  const { stage, dialect, inline, exactFloat, flipY, depthRange, vulkan } = flags;
   const lower = (flags.lower ?? []).flatMap((names) => names.split(','));
   return {
-    ...{ stage, dialect, inline, exactFloat, flipY, depthRange },
+    ...{ stage, dialect, inline, exactFloat, flipY, depthRange, vulkan },
+    debug: flags.g ?? (flags.debugNames && 'names'),
     defines: Object.fromEntries(flags.D ?? []),
     include: includeFrom(flags.I ?? []),
     entryPoint: flags.entry,

@@ -45,6 +45,16 @@ function canShare(holder: Resource, resource: Resource): boolean {
   return isBlock(holder) || (holder.module !== resource.module && holder.variable.type === resource.variable.type);
 }
 
+/** Whether Vulkan can have both where they were declared. */
+function mayAlias(holder: Resource, resource: Resource): boolean {
+  const pair = [holder, resource];
+  if (holder.declared !== resource.declared || pair.some(isLaterElement)) return false;
+  if (pair.some(({ variable, kind }) => kind === 'atomic-counters' || pairedImageName(variable) !== undefined))
+    return false;
+  const isSampled = ({ kind }: Resource): boolean => kind === 'texture' || kind === 'sampler';
+  return holder.kind === resource.kind || pair.every(isSampled);
+}
+
 function resourcesOf(modules: readonly Module[]): Resource[] {
   const resources = modules.flatMap((module) =>
     module.variables.flatMap((variable): Resource[] => {
@@ -59,6 +69,7 @@ function resourcesOf(modules: readonly Module[]): Resource[] {
 
 export function assignBindings(modules: readonly Module[], context: Context): void {
   const start = modules.length === 1 && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
+  const { aliasedBindings } = context.capabilities;
   const resources = resourcesOf(modules);
   const withSet = new Set(resources.filter(({ variable }) => variable.decorations.set !== undefined));
   const holders = new Map<string, Resource>();
@@ -86,15 +97,20 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
             : declared
           : imageBinding + SAMPLER_DISTANCE;
       const holder = holders.get(bindingKey({ set, binding }));
-      if (holder && (context.dialect === 'vulkan' || (withSet.has(holder) && withSet.has(resource)))) {
+      const aliases = holder && aliasedBindings && mayAlias(holder, resource);
+      if (holder && !aliases && (context.dialect === 'vulkan' || (withSet.has(holder) && withSet.has(resource)))) {
         reportCollision(holder, resource, context);
       }
-      if (binding === undefined || (holder && !canShare(holder, resource)) || (image && binding >= BINDING_LIMIT)) {
+      if (
+        binding === undefined ||
+        (holder && !aliases && !canShare(holder, resource)) ||
+        (image && binding >= BINDING_LIMIT)
+      ) {
         for (binding = start; holders.has(bindingKey({ set, binding })); ) binding++;
       }
       given.set(key, binding);
     }
-    if (binding >= BINDING_LIMIT && decorations.referenced) {
+    if (binding >= BINDING_LIMIT && decorations.referenced && !aliasedBindings) {
       context.diagnostics.fatal(
         variable.span,
         `'${interfaceName(variable)}' needs binding ${binding}, but they end at ${BINDING_LIMIT - 1}`,

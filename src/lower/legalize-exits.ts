@@ -178,13 +178,19 @@ class Legalizer {
   }
 }
 
-/** Whether the continuing region exits its loop at most once, from an `if` that does nothing else and comes last. */
-function endsInTest(loop: Inst): boolean {
+/**
+ * Whether the continuing region exits its loop at most once, from an `if` that does nothing else and comes last,
+ * and has no other way to end.
+ */
+export function endsInTest(loop: Inst): boolean {
   const continuing = loop.regions[1];
   const test = continuing.terminator.prev;
   const isTest =
     test?.op === Op.if && test.regions.every((arm) => arm.first === arm.last && arm.terminator.op === Op.exit);
   const allowed = isTest && test.regions.some((arm) => fallsOut(arm.terminator)) ? test : null;
-  const strays = (inst: Inst): boolean => inst.op === Op.exit && inst.target === loop && enclosing(inst) !== allowed;
+  const strays = (inst: Inst): boolean =>
+    inst.op === Op.exit
+      ? inst.target === loop && enclosing(inst) !== allowed
+      : inst.op === Op.discard || inst.op === Op.unreachable;
   return continuing.terminator.op === Op.repeat && !someInst(continuing, strays);
 }

@@ -95,7 +95,6 @@ export const CPU: Readonly<Capabilities> = {
   implicitLocations: false,
 };
 
-/** In order: each takes a later SPIR-V than the one before, or the same. */
 export const VULKAN_VERSIONS = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
 
 export type VulkanVersion = (typeof VULKAN_VERSIONS)[number];
@@ -118,3 +117,6 @@ export const VULKAN: Readonly<Capabilities> = {
 };
 
 export const VULKAN_1_0: Readonly<Capabilities> = { ...VULKAN, subgroups: false };
+
+/** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */
+export const profiles = { wgsl: WGSL, spirv: VULKAN, 'vulkan1.0': VULKAN_1_0, cpu: CPU } as const;

@@ -2,24 +2,22 @@
  * Leaves the built-ins that WebGPU has, with its types. What it lacks and cannot do without stays for the last check.
  *
  *   int gl_VertexID, gl_SampleMask[1]   =>   unsigned scalars
- *   gl_PointSize = 1.0, gl_ClipVertex   =>   private
+ *   gl_PointSize = 1.0                  =>   private
  *   gl_ClipDistance, read by a fragment shader   =>   a varying
  */
 import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
 import { arrayOf, F32, I32, partCount, U32 } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { variableUses } from '../resources/variable-uses.js';
-import { adjustInput, adjustOutput, builtinVariable, findBuiltin, makePrivate, onEachExit, VEC4 } from './stand-ins.js';
+import { adjustInput, adjustOutput, builtinVariable, findBuiltin, makePrivate, onEachExit } from './stand-ins.js';
 
 const UNSIGNED: readonly Builtin[] = ['vertexIndex', 'instanceIndex', 'sampleId', 'primitiveId'];
 /** Outputs that have no effect, or not the same effect, unless they are written. */
 const OPTIONAL: readonly Builtin[] = [
   'pointSize',
-  'clipVertex',
   'clipDistance',
   'cullDistance',
   'fragDepth',
@@ -32,10 +30,10 @@ export function lowerBuiltins(modules: readonly Module[], context: Context): voi
   passClipDistances(modules);
   for (const module of modules) {
     if (module.stage === 'vertex') builtinVariable(module, 'output', 'position');
-    const lowered = module.variables.filter(({ space, decorations: { builtin } }) => {
-      if (builtin === 'fragCoord') return module.modes.pixelCenterInteger;
-      return builtin && (builtin === 'sampleMask' || (space === 'input' ? UNSIGNED : OPTIONAL).includes(builtin));
-    });
+    const lowered = module.variables.filter(
+      ({ space, decorations: { builtin } }) =>
+        builtin && (builtin === 'sampleMask' || (space === 'input' ? UNSIGNED : OPTIONAL).includes(builtin)),
+    );
     if (lowered.length === 0) continue;
     const uses = variableUses(module);
     for (const variable of lowered) {
@@ -47,11 +45,8 @@ export function lowerBuiltins(modules: readonly Module[], context: Context): voi
 }
 
 function lowerInput(module: Module, input: Variable): void {
-  const { type, decorations } = input;
-  if (decorations.builtin === 'fragCoord') {
-    adjustInput(module, input, (b, value) => b.op(Op.sub, value, module.constant(VEC4, [0.5, 0.5, 0, 0])));
-    module.modes.pixelCenterInteger = false;
-  } else if (type.kind === 'array') {
+  const { type } = input;
+  if (type.kind === 'array') {
     const rest = new Array<Inst>(type.length - 1).fill(module.number(type.element, 0));
     adjustInput(module, input, (b, mask) => b.construct(type, [b.bitcast(mask, type.element), ...rest]), U32);
   } else if (type === I32) {
@@ -75,7 +70,7 @@ function lowerOutput(
         'draw a quad for each point',
       );
   }
-  if (writes.length === 0 || builtin === 'pointSize' || builtin === 'clipVertex') makePrivate(output);
+  if (writes.length === 0 || builtin === 'pointSize') makePrivate(output);
   else if (builtin === 'sampleMask')
     adjustOutput(module, output, (b, masks) => b.bitcast(b.extract(masks, 0), U32), U32);
 }

@@ -18,7 +18,7 @@ const UNIFORM_NAMES: Partial<Record<Builtin, string>> = {
   drawIndex: 'gl_DrawID',
 };
 
-export function lowerDrawParameters(module: Module, { baseInstance }: Context): void {
+export function lowerInstanceId(module: Module, { baseInstance }: Context): void {
   const instance = findBuiltin(module, 'input', 'instanceId');
   if (instance) {
     const base = (baseInstance ? builtinVariable : findBuiltin)(module, 'input', 'baseInstance');
@@ -27,6 +27,10 @@ export function lowerDrawParameters(module: Module, { baseInstance }: Context): 
       base ? b.op(Op.sub, b.load(index.pointer), b.load(base.pointer)) : b.load(index.pointer),
     );
   }
+}
+
+export function lowerDrawParameters(module: Module, context: Context): void {
+  lowerInstanceId(module, context);
   for (const variable of module.variables) {
     const name = variable.decorations.builtin && UNIFORM_NAMES[variable.decorations.builtin];
     if (!name) continue;

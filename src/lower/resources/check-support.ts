@@ -6,20 +6,14 @@ import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
 import { type ImageType, partCount, scalarOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Capability } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
+import { STAGE_NEEDS, writesResource } from '../../target/needs.js';
 import { interfaceName } from '../../target/resources.js';
 import { lackingScalar, reportLackingType } from './scalar-support.js';
 
 /** What follows the target's name in a message, and the way out. */
 type Fault = readonly [message: string, hint?: string];
-
-const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
-  geometry: 'geometry',
-  tess_control: 'tessellation',
-  tess_evaluation: 'tessellation',
-};
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];
 const WEBGPU_BUILTINS: Record<string, readonly Builtin[] | undefined> = {
@@ -86,11 +80,6 @@ export function checkSupport(module: Module, context: Context): void {
       `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`,
     );
   }
-}
-
-function writesResource({ op, args }: Inst): boolean {
-  if (op === Op.imageStore) return true;
-  return (op === Op.store || (isAtomic(op) && op !== Op.atomicLoad)) && args[0].space === 'storage';
 }
 
 function atomicFault({ args: [pointer] }: Inst, { capabilities }: Context): Fault | undefined {

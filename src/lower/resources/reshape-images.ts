@@ -1,5 +1,5 @@
 /**
- * Turns the shapes of image that WebGPU lacks, or has only in part, into 2D ones.
+ * Turns the shapes of image that the target lacks, or has only in part, into 2D ones.
  *
  *   sampler1D           a texture one row high, since WebGPU's 1D textures have no levels, layers or depths
  *   sampler2DRect       coordinates divided by the size
@@ -15,26 +15,29 @@ import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Capabilities } from '../../target/capabilities.js';
+import type { Context } from '../../target/context.js';
 import { builtinVariable, onEntry } from '../interface/stand-ins.js';
 import { retype } from './retype.js';
 import { levelSize } from './texel-units.js';
 
-function reshaped(type: Type): Type {
+export function reshaped(type: Type, capabilities: Capabilities): Type {
   if (type.kind !== 'image' || ['2d', '3d', 'buffer'].includes(type.dim)) return type;
+  if (capabilities[type.dim === 'rect' || type.dim === 'external' ? 'openGlTextures' : 'allImageShapes']) return type;
   if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
   return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
 }
 
-export function reshapeImages(module: Module): void {
-  const images = module.variables.filter(({ type }) => reshaped(type) !== type);
+export function reshapeImages(module: Module, { capabilities }: Context): void {
+  const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
   if (images.length === 0) return;
   const position = images.some(({ type }) => (type as ImageType).dim === 'subpass') ? sharePosition(module) : undefined;
-  for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type));
+  for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
   const shapes = new Map<Inst, ImageType>();
   const reshape = (value: Inst): void => {
-    if (reshaped(value.type) === value.type) return;
+    if (reshaped(value.type, capabilities) === value.type) return;
     shapes.set(value, value.type as ImageType);
-    value.type = reshaped(value.type);
+    value.type = reshaped(value.type, capabilities);
   };
   for (const fn of module.functions) fn.params.forEach(reshape);
   const b = new Builder(module);

@@ -1,25 +1,18 @@
 /** Which scalar types a target has. */
 import { isAggregate, partCount, partType, type ScalarType, type Type } from '../../ir/types.js';
 import type { Span } from '../../source/files.js';
-import type { Capabilities, Capability } from '../../target/capabilities.js';
+import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
+import { SCALAR_NEEDS } from '../../target/needs.js';
 import { glslTypeName } from '../../target/type-names.js';
 
-const NEEDS: Record<string, Capability | undefined> = {
-  i8: 'int8',
-  u8: 'int8',
-  i16: 'int16',
-  u16: 'int16',
-  i64: 'int64',
-  u64: 'int64',
-  f64: 'float64',
-};
-
-/** A scalar in the type that the target lacks, if there is one. */
+/** A scalar in the type that the target can neither compute with nor store, if there is one. */
 export function lackingScalar(type: Type, capabilities: Capabilities): ScalarType | undefined {
   if ('scalar' in type) {
-    const capability = NEEDS[type.scalar.name];
-    return capability && !capabilities[capability] ? type.scalar : undefined;
+    const { name, bits } = type.scalar;
+    const capability = SCALAR_NEEDS[name];
+    const canStore = bits < 32 && capabilities[bits === 8 ? 'storage8' : 'storage16'];
+    return capability && !capabilities[capability] && !canStore ? type.scalar : undefined;
   }
   const parts = type.kind === 'struct' ? partCount(type) : Number(isAggregate(type));
   for (let i = 0; i < parts; i++) {
@@ -35,6 +28,6 @@ export function reportLackingType(type: Type, span: Span, { capabilities, diagno
   diagnostics.error(
     span,
     `${targetName} has no ${scalar.bits}-bit ${family}, such as '${glslTypeName(scalar)}'`,
-    `use '${instead}'`,
+    `use '${instead}', or a target with the capability '${SCALAR_NEEDS[scalar.name]}'`,
   );
 }

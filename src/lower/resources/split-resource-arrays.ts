@@ -24,8 +24,10 @@ import {
   VOID,
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { interfaceName } from '../../target/resources.js';
+import { reshaped } from './reshape-images.js';
 import { inlineTaking } from './retype.js';
 
 /** Makes one handle, or a pointer into one block, where the builder stands. */
@@ -63,8 +65,17 @@ function apply(trees: readonly Tree[], make: (args: Inst[]) => Inst): Tree {
   return { index, options: options.map((option) => apply(trees.with(at, option), make)) };
 }
 
+/** Whether a target that has arrays of resources takes this one as it is. An image that must be reshaped stands alone. */
+function staysWhole({ type, decorations }: Variable, capabilities: Capabilities): boolean {
+  if (!capabilities.resourceArrays || containsType(type, (part) => reshaped(part, capabilities) !== part)) return false;
+  if (capabilities.nestedResources) return true;
+  return type.kind === 'array' && (decorations.block ? type.element.kind === 'struct' : isHandle(type.element));
+}
+
 export function splitResourceArrays(module: Module, context: Context): void {
-  const bundles = module.variables.filter((variable) => isBlockArray(variable) || isBundle(variable.type));
+  const bundles = module.variables.filter(
+    (variable) => (isBlockArray(variable) || isBundle(variable.type)) && !staysWhole(variable, context.capabilities),
+  );
   if (bundles.length === 0) return;
   inlineTaking(module, context, isBundle);
   const splitter = new Splitter(module, context);

@@ -1,0 +1,88 @@
+/** The entry point's declaration: its stage, its interface and its execution modes. */
+import type { Modes } from '../../ir/interface.js';
+import type { Module } from '../../ir/module.js';
+import { Op } from '../../ir/op.js';
+import { type Override, U32, vectorOf } from '../../ir/types.js';
+import { COUNTED_MODES, EXECUTION_MODELS, PLAIN_MODES } from '../../spirv/enumerants.js';
+import {
+  Decoration,
+  ExecutionMode,
+  type ExecutionModel,
+  Spv,
+  SpvBuiltIn,
+  SpvCapability,
+} from '../../spirv/enums.generated.js';
+import type { Code } from './code.js';
+import { overrideId } from './overrides.js';
+import { stringWords } from './words.js';
+
+/** From this version on the interface lists every global, and not only inputs and outputs. */
+const FIRST_LISTING_ALL = 4;
+
+export function writeEntryPoint(code: Code): void {
+  const { module, sections, variables } = code;
+  const { stage, entry } = module;
+  // The next stage may declare an output that is never written, and an input's presence can turn sample shading on.
+  for (const variable of module.variables) {
+    const { builtin, sampling, referenced } = variable.decorations;
+    const shadesSamples =
+      stage === 'fragment' && (sampling === 'sample' || builtin === 'sampleId' || builtin === 'samplePosition');
+    if (variable.space === 'output' ? !builtin : shadesSamples && referenced) variables.get(variable);
+  }
+  const listed = module.variables.flatMap((variable) => {
+    const belongs = sections.minor >= FIRST_LISTING_ALL || variable.space === 'input' || variable.space === 'output';
+    return (belongs && variables.declared.get(variable)?.id) || [];
+  });
+  const id = code.functionId(entry);
+  sections.entry.write([
+    Spv.EntryPoint,
+    EXECUTION_MODELS.toSpirv(stage) as ExecutionModel,
+    id,
+    ...stringWords(entry.name),
+    ...listed,
+  ]);
+  if (stage === 'geometry') sections.require(SpvCapability.Geometry);
+  if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
+  for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+}
+
+/** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
+function withDefaults({ stage, modes }: Module): Modes {
+  const all = { ...modes, originLowerLeft: false };
+  if (stage === 'geometry') all.invocations ??= 1;
+  if (stage === 'tess_evaluation' && modes.glsl) {
+    all.spacing ??= 'equal_spacing';
+    all.vertexOrder ??= 'ccw';
+  }
+  return all;
+}
+
+function executionModes(code: Code): number[][] {
+  const { module, variables } = code;
+  const modes = withDefaults(module);
+  const list: number[][] = [];
+  if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(code)]);
+  if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
+  for (const { decorations } of variables.declared.keys()) {
+    if (decorations.builtin === 'fragDepth') list.push([ExecutionMode.DepthReplacing]);
+  }
+  for (const [mode, field, value] of PLAIN_MODES) if (modes[field] === value) list.push([mode]);
+  for (const [mode, field] of COUNTED_MODES) if (modes[field] !== undefined) list.push([mode, modes[field]]);
+  return list;
+}
+
+/** Gives the default size. One that can be specialized is also a constant that stands for the built-in, and overrules it. */
+function workgroupSize(code: Code): number[] {
+  const { module, sections, types } = code;
+  const sizes = [0, 1, 2].map((axis): number | Override => module.modes.workgroupSize?.[axis] ?? 1);
+  if (sizes.some((size) => typeof size !== 'number')) {
+    const parts = sizes.map((size) => {
+      if (typeof size === 'number') return types.uint(size);
+      const formula = { op: Op.convert, operands: [size] };
+      return overrideId(code, size.type === U32 ? size : { name: '', type: U32, value: size.value, formula });
+    });
+    const id = sections.declare([Spv.SpecConstantComposite, ...parts], types.of(vectorOf(U32, 3)));
+    sections.decorate(id, Decoration.BuiltIn, SpvBuiltIn.WorkgroupSize);
+  }
+  return sizes.map((size) => (typeof size === 'number' ? size : Number(size.value)));
+}

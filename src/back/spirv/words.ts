@@ -1,0 +1,58 @@
+/** The binary form of SPIR-V: instructions as runs of words. */
+
+/** An opcode and its operands. If the instruction has a result, its type and id are left to whoever writes it. */
+export type Instruction = readonly [opcode: number, ...operands: number[]];
+
+/** The word count of an instruction has 16 bits. */
+export const MAX_WORDS = 0xffff;
+
+export class InstructionTooLong extends RangeError {}
+
+/** A growing array of words. */
+export class Words {
+  data: Uint32Array;
+  length = 0;
+
+  constructor(capacity = 16) {
+    this.data = new Uint32Array(capacity);
+  }
+
+  /** `type` and `id` are left out if they are 0. */
+  write(instruction: Instruction, type = 0, id = 0): void {
+    const count = instruction.length + (type ? 1 : 0) + (id ? 1 : 0);
+    if (count > MAX_WORDS) throw new InstructionTooLong();
+    const data = this.reserve(count);
+    let at = this.length;
+    data[at++] = (count << 16) | instruction[0];
+    if (type) data[at++] = type;
+    if (id) data[at++] = id;
+    for (let i = 1; i < instruction.length; i++) data[at++] = instruction[i];
+    this.length = at;
+  }
+
+  /** The runs are mostly short, and a loop copies those faster than making a view of them would. */
+  append(source: Words, start = 0, end = source.length): void {
+    const data = this.reserve(end - start);
+    const from = source.data;
+    let at = this.length;
+    for (let i = start; i < end; i++) data[at++] = from[i];
+    this.length = at;
+  }
+
+  private reserve(count: number): Uint32Array {
+    if (this.length + count > this.data.length) {
+      const larger = new Uint32Array(4 * (this.length + count));
+      larger.set(this.data);
+      this.data = larger;
+    }
+    return this.data;
+  }
+}
+
+/** A literal string: UTF-8, ended by a zero, four bytes to a word with the first lowest. */
+export function stringWords(text: string): number[] {
+  const bytes = new TextEncoder().encode(text.replaceAll('\0', ''));
+  const words = new Array<number>((bytes.length >> 2) + 1).fill(0);
+  for (let i = 0; i < bytes.length; i++) words[i >> 2] |= bytes[i] << (8 * (i & 3));
+  return words;
+}

@@ -1,0 +1,36 @@
+/** Names each capability that the final code still needs and the target lacks, at the place that first needs it. */
+import type { Module } from '../ir/module.js';
+import type { Capability } from '../target/capabilities.js';
+import type { Context } from '../target/context.js';
+import { findNeeds, NEEDS, type Need } from '../target/needs.js';
+
+/**
+ * The needs that no earlier check is sure to have met. Where a target lacks the broader capability beside one as well,
+ * `check-support` has spoken, or a lowering has done away with the need.
+ */
+export const REFINEMENTS: readonly (readonly [need: Need, of?: Capability])[] = [
+  ['int8', 'storage8'],
+  ['int16', 'storage16'],
+  ['float16'],
+  ['storage8', 'untypedMemory'],
+  ['storage16', 'untypedMemory'],
+  ['subgroups'],
+  ['demote'],
+  ['descriptorIndexing', 'resourceArrays'],
+  ['int64Atomics', 'int64'],
+  ['imageReadWithoutFormat', 'allImageFormats'],
+  ['imageWriteWithoutFormat', 'allImageFormats'],
+  ['int64Images', 'allImageFormats'],
+  ['multiview', 'allBuiltins'],
+  ['vertexLayers', 'allBuiltins'],
+];
+
+export function checkNeeds(module: Module, { capabilities, diagnostics, targetName }: Context): void {
+  const lacking = REFINEMENTS.filter(([need, broader]) => !capabilities[need] && (!broader || capabilities[broader]));
+  if (lacking.length === 0) return;
+  const needs = findNeeds(module);
+  for (const [need] of lacking) {
+    const span = needs.get(need);
+    if (span !== undefined) diagnostics.error(span, `${targetName} lacks the capability '${need}': ${NEEDS[need]}`);
+  }
+}

@@ -1,0 +1,24 @@
+/** The SPIR-V extensions that a target takes follow from its capabilities. Many, such as `float64`, belong to none. */
+import type { Capabilities, Capability } from './capabilities.js';
+
+/** In the order of their names. */
+const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] = [
+  ['SPV_EXT_demote_to_helper_invocation', 'demote'],
+  ['SPV_EXT_descriptor_indexing', 'resourceArrays', 'descriptorIndexing'],
+  ['SPV_EXT_shader_atomic_float16_add', 'floatAtomics', 'float16'],
+  ['SPV_EXT_shader_atomic_float_add', 'floatAtomics'],
+  ['SPV_EXT_shader_atomic_float_min_max', 'floatAtomics'],
+  ['SPV_EXT_shader_image_int64', 'int64Images', 'int64'],
+  ['SPV_EXT_shader_viewport_index_layer', 'vertexLayers'],
+  ['SPV_KHR_16bit_storage', 'storage16'],
+  ['SPV_KHR_8bit_storage', 'storage8'],
+  ['SPV_KHR_multiview', 'multiview'],
+  ['SPV_KHR_non_semantic_info', 'debugPrint'],
+  ['SPV_KHR_shader_draw_parameters', 'drawParameters'],
+  ['SPV_KHR_variable_pointers', 'variablePointers'],
+];
+
+/** The names of the SPIR-V extensions that a target with these capabilities supports natively, sorted. */
+export function spirvExtensions(capabilities: Readonly<Partial<Capabilities>>): string[] {
+  return EXTENSIONS.filter(([, ...needed]) => needed.every((name) => capabilities[name])).map(([name]) => name);
+}

@@ -1,0 +1,212 @@
+/** The capabilities that a shader calls for, and where. They are those that tell devices and APIs apart for a user. */
+import type { Builtin, Stage } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import type { Inst, Variable } from '../ir/nodes.js';
+import { Barrier, Discard, Op } from '../ir/op.js';
+import { isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
+import {
+  containsType,
+  type ImageType,
+  isHandle,
+  isInteger,
+  isLaneType,
+  type ScalarType,
+  type Space,
+  scalarOf,
+  type Type,
+} from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
+import type { Span } from '../source/files.js';
+import type { Capability } from './capabilities.js';
+
+/** Each as messages call it. */
+export const NEEDS = {
+  geometry: 'geometry shaders',
+  tessellation: 'tessellation shaders',
+  int8: 'arithmetic on 8-bit integers',
+  int16: 'arithmetic on 16-bit integers',
+  int64: '64-bit integers',
+  float16: 'arithmetic on 16-bit floats',
+  float64: '64-bit floats',
+  storage8: '8-bit numbers in buffers',
+  storage16: '16-bit numbers in buffers, inputs and outputs',
+  subgroups: 'subgroup operations',
+  subgroupIds: 'numbered subgroups',
+  variablePointers: 'pointers that are chosen at run time',
+  demote: 'demotion to a helper invocation',
+  debugPrint: 'debug printing',
+  looseUniforms: 'uniforms outside blocks',
+  pushConstants: 'push constants',
+  atomicCounters: 'atomic counters',
+  resourceArrays: 'arrays of resources',
+  descriptorIndexing: 'arrays of resources with no length or a non-uniform index',
+  vertexStores: 'stores from a vertex shader',
+  floatAtomics: 'atomic operations on floats',
+  int64Atomics: 'atomic operations on 64-bit integers',
+  imageAtomics: 'atomic operations on images',
+  combinedSamplers: 'textures combined with their samplers',
+  allImageShapes: '1D textures, storage cubes and input attachments',
+  openGlTextures: 'rectangle and external textures',
+  texelBuffers: 'texel buffers',
+  allMultisampledImages: 'multisampled image arrays and storage images',
+  imageReadWithoutFormat: 'reading an image that has no format',
+  imageWriteWithoutFormat: 'writing an image that has no format',
+  int64Images: 'images of 64-bit integers',
+  drawParameters: 'draw parameters',
+  multiview: 'multiview rendering',
+  vertexLayers: 'layers and viewports chosen before the geometry stage',
+  interpolationFunctions: 'interpolation functions',
+} as const satisfies Partial<Record<Capability, string>>;
+
+export type Need = keyof typeof NEEDS;
+
+export const STAGE_NEEDS: Partial<Record<Stage, Need>> = {
+  geometry: 'geometry',
+  tess_control: 'tessellation',
+  tess_evaluation: 'tessellation',
+};
+
+export const SCALAR_NEEDS: Record<string, Need | undefined> = {
+  i8: 'int8',
+  u8: 'int8',
+  i16: 'int16',
+  u16: 'int16',
+  f16: 'float16',
+  i64: 'int64',
+  u64: 'int64',
+  f64: 'float64',
+};
+
+const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
+  baseVertex: 'drawParameters',
+  baseInstance: 'drawParameters',
+  drawIndex: 'drawParameters',
+  viewIndex: 'multiview',
+  subgroupSize: 'subgroups',
+  subgroupInvocationId: 'subgroups',
+  numSubgroups: 'subgroupIds',
+  subgroupId: 'subgroupIds',
+};
+
+const SPACE_NEEDS: Partial<Record<Space, Need>> = { push: 'pushConstants', counter: 'atomicCounters' };
+
+const isOwnMemory = (space: Space): boolean => space === 'function' || space === 'private' || space === 'workgroup';
+const isNarrow = (type: Type): boolean => isLaneType(type) && type.scalar.bits < 32;
+
+/** Whether a pointer is to a narrow scalar or vector, in memory that can hold one where nothing can compute with it. */
+export function isStoredNarrowly(pointer: Inst): boolean {
+  return isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
+}
+
+/** Whether all that the instruction does is move a narrow number to or from such memory, or change its width. */
+function onlyMovesNarrow({ op, type, args }: Inst): boolean {
+  if (op === Op.load || op === Op.store) return isStoredNarrowly(args[0]) && args[1]?.op !== Op.undef;
+  if (op !== Op.convert || args[0].op === Op.constant || args[0].op === Op.undef) return false;
+  const [to, from] = [scalarOf(type), scalarOf(args[0].type)];
+  return (isInteger(to) ? isInteger(from) : to.class === from.class) && Math.max(to.bits, from.bits) === 32;
+}
+
+/** A variable that the code does not mention counts only if it is an output, which stays in the interface. */
+export function findNeeds(module: Module): Map<Need, Span> {
+  const finder = new Finder(module);
+  finder.note(STAGE_NEEDS[module.stage], module.entry.span);
+  for (const value of module.overrides.values()) finder.value(value.type, value.span);
+  for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
+  walkModule(module, (inst) => finder.instruction(inst));
+  for (const variable of module.variables) {
+    if (variable.space === 'output' && !variable.decorations.builtin) finder.variable(variable, variable.span);
+  }
+  return finder.needs;
+}
+
+class Finder {
+  readonly needs = new Map<Need, Span>();
+  private readonly seen = new Set<Type | Variable>();
+
+  constructor(private readonly module: Module) {}
+
+  note(need: Need | false | undefined, span: Span): void {
+    if (need && !this.needs.has(need)) this.needs.set(need, span);
+  }
+
+  private isNew(item: Type | Variable): boolean {
+    return this.seen.size < this.seen.add(item).size;
+  }
+
+  /** Of a value that is computed with. What a pointer into a buffer or the interface leads to is its variable's matter. */
+  value(type: Type, span: Span): void {
+    if (!this.isNew(type) || (type.kind === 'pointer' && !isOwnMemory(type.space))) return;
+    for (const scalar of scalarsIn(type)) this.note(SCALAR_NEEDS[scalar.name], span);
+  }
+
+  instruction(inst: Inst): void {
+    const { op, args, span } = inst;
+    for (const arg of args) if (arg.op === Op.global) this.variable(arg.variable, span);
+    if (!onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
+    if (isSubgroupOperation(op) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup)) this.note('subgroups', span);
+    else if (op >= Op.interpolateAtCentroid && op <= Op.interpolateAtOffset) this.note('interpolationFunctions', span);
+    else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
+    else if (op === Op.print) this.note('debugPrint', span);
+    else if (op === Op.texelPointer) this.note('imageAtomics', span);
+    else if (op === Op.fetch) this.note(lacksFormat(args[0].type as ImageType) && 'imageReadWithoutFormat', span);
+    else if (op === Op.imageStore) this.note(lacksFormat(args[0].type as ImageType) && 'imageWriteWithoutFormat', span);
+    else if (isAtomic(op)) {
+      const cell = scalarOf(args[0].pointee);
+      this.note(cell.class === 'float' ? 'floatAtomics' : cell.bits === 64 && 'int64Atomics', span);
+    }
+    this.note(this.module.stage === 'vertex' && writesResource(inst) && 'vertexStores', span);
+  }
+
+  variable(variable: Variable, span: Span): void {
+    if (!this.isNew(variable)) return;
+    const {
+      type,
+      space,
+      decorations: { builtin, layout },
+    } = variable;
+    const { stage, modes } = this.module;
+    this.note(builtin ? BUILTIN_NEEDS[builtin] : SPACE_NEEDS[space], span);
+    if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
+    if (builtin === 'layer' || builtin === 'viewportIndex')
+      this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);
+    for (const scalar of isOwnMemory(space) ? [] : scalarsIn(type)) {
+      this.note(scalar.bits === 8 ? 'storage8' : scalar.bits === 16 ? 'storage16' : SCALAR_NEEDS[scalar.name], span);
+    }
+    if (space !== 'uniform' && space !== 'storage') return;
+    if (!layout && !containsType(type, isHandle)) this.note('looseUniforms', span);
+    else if (type.kind === 'array') {
+      this.note('resourceArrays', span);
+      this.note((type.length === 0 || modes.nonUniformResources) && 'descriptorIndexing', span);
+    }
+    if (!layout) for (const part of partsOf(type)) if (part.kind === 'image') this.image(part, span);
+  }
+
+  private image({ usage, dim, texel, arrayed, multisampled }: ImageType, span: Span): void {
+    this.note(usage === 'combined' && 'combinedSamplers', span);
+    this.note((dim === '1d' || dim === 'subpass' || (dim === 'cube' && usage === 'storage')) && 'allImageShapes', span);
+    this.note((dim === 'rect' || dim === 'external') && 'openGlTextures', span);
+    this.note(dim === 'buffer' && 'texelBuffers', span);
+    this.note(multisampled && (arrayed || usage === 'storage') && 'allMultisampledImages', span);
+    this.note(texel.bits === 64 && 'int64Images', span);
+  }
+}
+
+/** The type, and all that it is made of or points to. */
+function partsOf(type: Type): Type[] {
+  const found = new Set<Type>();
+  containsType(type, (part) => !found.add(part));
+  return [...found];
+}
+
+function scalarsIn(type: Type): ScalarType[] {
+  return partsOf(type).filter((part) => part.kind === 'scalar');
+}
+
+function lacksFormat({ usage, dim, format }: ImageType): boolean {
+  return usage === 'storage' && dim !== 'subpass' && !format;
+}
+
+export function writesResource({ op, args }: Inst): boolean {
+  if (op === Op.imageStore) return true;
+  return (op === Op.store || (isAtomic(op) && op !== Op.atomicLoad)) && args[0].space === 'storage';
+}
