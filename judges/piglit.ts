@@ -12,11 +12,11 @@ import Tinypool from 'tinypool';
 import { BACKENDS } from '../src/shader-test/backends.js';
 import type { TestResult } from '../src/shader-test/run.js';
 import type { Task } from './piglit-worker.js';
-import { useLavapipe } from './setup.js';
+import { SHARED, useLavapipe } from './setup.js';
 
 const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
-const CORPUS = pathTo('../../shared/corpus/piglit');
+const CORPUS = join(SHARED, 'corpus/piglit');
 const KNOWN_FAILURES = pathTo('piglit-known-failures.tsv');
 /** The sets whose every failure must be listed. The others are only counted. */
 const HELD_SETS = ['core', 'integer', 'fp64'];
@@ -25,7 +25,7 @@ const OTHER_SETS = ['stages', 'spirv', 'driver-fails'];
 const SLICE = 5;
 const TIMEOUT_MS = 300_000;
 
-type Configuration = Omit<Task, 'file'>;
+type Configuration = Pick<Task, 'backend' | 'options'>;
 
 const CONFIGURATIONS = new Map<string, Configuration>([
   ...[...BACKENDS.keys()].map((backend) => [backend, { backend, options: {} }] as const),
@@ -43,6 +43,7 @@ interface Flags {
   match?: string;
   slice?: boolean;
   jobs: string;
+  validate?: boolean;
   verbose?: boolean;
 }
 
@@ -78,12 +79,12 @@ async function startPool(jobs: number): Promise<Tinypool> {
   return new Tinypool({ filename, env, runtime: 'child_process', minThreads: jobs, maxThreads: jobs, execArgv: [] });
 }
 
-async function sweep(pool: Tinypool, tests: Test[], configuration: Configuration): Promise<Map<Test, TestResult>> {
+async function sweep(pool: Tinypool, tests: Test[], settings: Omit<Task, 'file'>): Promise<Map<Test, TestResult>> {
   const results = new Map<Test, TestResult>();
   const queue = tests.values();
   const work = async (): Promise<void> => {
     for (const test of queue) {
-      const task: Task = { file: join(CORPUS, test.path), ...configuration };
+      const task: Task = { file: join(CORPUS, test.path), ...settings };
       const crashed = (error: Error): TestResult => ({ status: 'fail', message: `the worker died: ${error.message}` });
       results.set(test, await pool.run(task, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(crashed));
     }
@@ -103,7 +104,10 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
     const members = tests.filter((test) => test.set === set);
     if (members.length === 0) continue;
     const start = performance.now();
-    const results = await sweep(pool, members, CONFIGURATIONS.get(name) as Configuration);
+    const results = await sweep(pool, members, {
+      ...(CONFIGURATIONS.get(name) as Configuration),
+      validate: flags.validate,
+    });
     const counts = { pass: 0, fail: 0, skip: 0 };
     for (const test of members) {
       const { status, message } = results.get(test) as TestResult;
@@ -145,6 +149,7 @@ await new Command('conformance')
   .option('--match <text>', 'only tests whose path contains this')
   .option('--slice', `only one test in ${SLICE}, always the same ones`)
   .option('--jobs <count>', 'processes', `${availableParallelism()}`)
+  .option('--validate', 'check the IR after every pass')
   .option('--verbose', 'show the failures that are expected too')
   .action(main)
   .parseAsync();

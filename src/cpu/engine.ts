@@ -19,6 +19,8 @@ export interface EngineOptions {
   maxSteps?: number;
   /** A power of two from 4 to 128. */
   subgroupSize?: number;
+  /** Arithmetic gives zero for a 32-bit float that would be subnormal, as most GPUs do. */
+  flushSubnormals?: boolean;
   /** Watch for what the shader leaves undefined, and throw once the work is done. */
   check?: boolean;
   /** Takes each line of `debugPrintfEXT`. */

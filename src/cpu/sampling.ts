@@ -1,5 +1,4 @@
 /** Texture filtering, by the formulas of the Vulkan specification's chapter "Image Operations". */
-import { axisCount } from '../ir/image-operands.js';
 import type { ImageType } from '../ir/types.js';
 import { roundEven } from '../ir/values.js';
 import { COMPARISONS, type Filter, type Handle, type Level, readTexel, texelOffset, type Wrap } from './texture.js';
@@ -66,7 +65,7 @@ function onFace(face: number, direction: Vector): Vector {
 
 /** How many texels one unit of a coordinate covers, along each axis. */
 function scaleOf(type: ImageType, { width, height, depth }: Level): Vector {
-  return type.dim === 'rect' ? [1, 1] : [width, height, depth].slice(0, axisCount(type));
+  return type.dim === 'rect' ? [1, 1] : [width, height, depth];
 }
 
 function locate(lookup: Lookup, level: Level): Place {
@@ -109,15 +108,15 @@ function cubeTexel(place: Place, x: number, y: number): Vector {
   return texelAt(place, u, v, place.layer - face + neighbour);
 }
 
-function wrappedTexel(place: Place, [x, y, z]: Vector): Vector {
+function wrappedTexel(place: Place, index: Vector): Vector {
   const { level, lookup, layer } = place;
-  if (lookup.type.dim === 'cube') return cubeTexel(place, x, y);
+  if (lookup.type.dim === 'cube') return cubeTexel(place, index[0], index[1]);
   const { wrap } = lookup.sampler;
   return texelAt(
     place,
-    WRAPS[wrap[0]](x, level.width),
-    y === undefined ? 0 : WRAPS[wrap[1]](y, level.height),
-    z === undefined ? layer : WRAPS[wrap[2]](z, level.depth),
+    WRAPS[wrap[0]](index[0], level.width),
+    index.length < 2 ? 0 : WRAPS[wrap[1]](index[1], level.height),
+    index.length < 3 ? layer : WRAPS[wrap[2]](index[2], level.depth),
   );
 }
 
@@ -148,13 +147,18 @@ function filtered(lookup: Lookup, level: number, filter: Filter): Vector {
 export function lodFromGradients({ type, coord, texture }: Lookup, ddx: Vector, ddy: Vector): number {
   const scale = scaleOf(type, texture.levels[0]);
   const footprint = (gradient: Vector): number => {
-    if (type.dim !== 'cube') return Math.hypot(...gradient.map((x, axis) => x * scale[axis]));
+    if (type.dim !== 'cube') return Math.sqrt(gradient.reduce((sum, x, axis) => sum + (x * scale[axis]) ** 2, 0));
     const face = faceOf(coord);
     const [s, t, major] = inFace(face, coord);
     const [ds, dt, dMajor] = inFace(face, gradient);
     return (scale[0] * Math.hypot(ds * major - s * dMajor, dt * major - t * dMajor)) / (2 * major * major);
   };
   return Math.log2(Math.max(footprint(ddx), footprint(ddy)));
+}
+
+/** Whether the level of detail can make a difference. */
+export function dependsOnLod({ texture, sampler }: Handle): boolean {
+  return sampler.minFilter !== sampler.magFilter || (texture.levels.length > 1 && sampler.mipmapFilter !== 'none');
 }
 
 function clampedLod({ sampler }: Lookup, lod: number, minLod: number): number {

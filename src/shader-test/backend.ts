@@ -24,6 +24,8 @@ export interface Draw {
   readonly attributes: ReadonlyMap<string, readonly (readonly Scalar[])[]>;
   /** Counterclockwise is front. The first corner is the provoking one, and an index is that vertex's `gl_VertexID`. */
   readonly triangles: readonly TriangleIndices[];
+  /** So many triangles in a row share a `gl_PrimitiveID`: two for quads. */
+  readonly trianglesPerPrimitive: number;
   readonly instances: number;
   /** The clip planes that are enabled, as bits. */
   readonly clipMask: number;

@@ -32,7 +32,8 @@ class InterpreterDevice implements Device {
   ) {
     const { stages, defaultVersion, options } = source;
     const settings = { ...options, defaultVersion, link: true };
-    this.program = new Program(stages, settings, (sources) => interpreterEngine({ sources }));
+    // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
+    this.program = new Program(stages, settings, (sources) => interpreterEngine({ sources, flushSubnormals: true }));
     this.inputs = stages.has('vertex') ? this.program.inputs : [];
     this.uniforms = new UniformState(this.program.bindings);
     this.pixels = new Uint8Array(4 * width * height);
@@ -60,7 +61,7 @@ class InterpreterDevice implements Device {
     words.fill(words[0]);
   }
 
-  draw({ attributes, triangles, instances, clipMask }: Draw): void {
+  draw({ attributes, ...call }: Draw): void {
     const { width, height, pixels } = this;
     const others = [...this.source.stages.keys()].filter((stage) => stage !== 'vertex' && stage !== 'fragment');
     if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
@@ -68,10 +69,7 @@ class InterpreterDevice implements Device {
     const attribute = ({ name, type }: Variable, vertex: number): Value =>
       attributeValue(name, type, (part) => attributes.get(part)?.[vertex]);
     this.program.bind((binding) => this.resourceFor(binding));
-    this.pipeline.draw(
-      { triangles, instances, clipMask, attribute },
-      { width, height, convention: 'opengl', colors: [pixels] },
-    );
+    this.pipeline.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] });
   }
 
   dispatch(groups: Extent): void {

@@ -4,7 +4,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { ImageType } from '../../ir/types.js';
 import { lanesOf, type Value, wrapper } from '../../ir/values.js';
-import { gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';
+import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';
 import { type Handle, type Level, readTexel, texelOffset, writeTexel } from '../texture.js';
 import { eachLane, type Group, type Lanes, type Step } from './group.js';
 import { Axis, derivativePair } from './neighbours.js';
@@ -104,7 +104,11 @@ export const IMAGE_STEPS = {
   },
   [Op.sample]: imageStep((image, lane, active) => {
     const lookup = image.lookup(lane);
-    const texel = sample(lookup, image.lod(lookup, lane, active), image.scalar('minLod', lane));
+    const texel = sample(
+      lookup,
+      dependsOnLod(lookup) ? image.lod(lookup, lane, active) : 0,
+      image.scalar('minLod', lane),
+    );
     return image.result(texel, lookup.compare === undefined ? 4 : 1);
   }),
   [Op.gather]: imageStep((image, lane) =>

@@ -28,7 +28,9 @@ export enum Axis {
 export function derivativePair(lane: number, axis: Axis, coarse: boolean, active: Lanes): [number, number] {
   const preferred = lane & (coarse ? ~3 : ~axis);
   for (const low of [preferred, preferred ^ 3 ^ axis]) {
-    if (active.includes(low) && active.includes(low | axis)) return [low, low | axis];
+    // Lanes are in rising order, so if one is at its own index, all before it are there.
+    if (active[low | axis] === (low | axis) || (active.includes(low) && active.includes(low | axis)))
+      return [low, low | axis];
   }
   return [lane, lane];
 }

@@ -3,8 +3,8 @@ import { type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
 import { OPCODES } from '../../ir/opcodes/table.js';
-import { scalarOf, type Type } from '../../ir/types.js';
-import type { Value } from '../../ir/values.js';
+import { F32, scalarOf, type Type } from '../../ir/types.js';
+import { everyScalar, type Scalar, type Value } from '../../ir/values.js';
 import { printf } from '../printf.js';
 import { isExternal } from '../usage.js';
 import { eachLane, type Group, type Step } from './group.js';
@@ -30,6 +30,16 @@ function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
       value ??= evaluate(args);
       result[lane] = value;
     }
+  };
+}
+
+function flushing(evaluate: Evaluator): Evaluator {
+  const isNormal = (x: Scalar): boolean => x === 0 || !(Math.abs(x as number) < 2 ** -126);
+  const flush = (value: Value): Value =>
+    typeof value === 'object' ? value.map(flush) : isNormal(value) ? value : 0 * (value as number);
+  return (args) => {
+    const value = evaluate(args);
+    return everyScalar(value, isNormal) ? value : flush(value);
   };
 }
 
@@ -164,7 +174,8 @@ const STEPS: Partial<Record<Op, Preparer>> = {
 
 export function prepareOperation(group: Group, inst: Inst): Step {
   const evaluator = OPCODES[inst.op].evaluator;
-  if (evaluator) return pure(group, inst, evaluator(inst));
+  const flushes = group.options.flushSubnormals && inst.op >= Op.neg && scalarOf(inst.type) === F32;
+  if (evaluator) return pure(group, inst, flushes ? flushing(evaluator(inst)) : evaluator(inst));
   const prepare = STEPS[inst.op];
   if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);
   return prepare(group, inst);

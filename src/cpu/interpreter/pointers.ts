@@ -20,7 +20,8 @@ export interface Pointer {
 export type Cell = unknown;
 
 export function copyOf(value: Cell): Cell {
-  return Array.isArray(value) ? value.map(copyOf) : value;
+  if (!Array.isArray(value)) return value;
+  return value.some(Array.isArray) ? value.map(copyOf) : value.slice();
 }
 
 /** Keeps the lists, since pointers to their parts may be alive. */

@@ -11,6 +11,8 @@ import { Varyings } from './varyings.js';
 
 export interface DrawCall {
   readonly triangles: readonly TriangleIndices[];
+  /** So many triangles in a row share a `gl_PrimitiveID`; one by default. */
+  readonly trianglesPerPrimitive?: number;
   readonly instances: number;
   readonly attribute: (input: Variable, vertex: number, instance: number) => Value | undefined;
   readonly cull?: 'front' | 'back';
@@ -77,10 +79,11 @@ export class GraphicsPipeline {
     const fragments = new FragmentStage(this.fragment, this.varyings, framebuffer);
     for (let instance = 0; instance < call.instances; instance++) {
       const vertices = shadeVertices(this.vertex, this.varyings, call, instance);
-      for (const [id, indices] of call.triangles.entries()) {
+      for (const [i, indices] of call.triangles.entries()) {
         const corners = indices.map((index) => vertices.get(index) as Vertex);
         const triangle = new Triangle(corners, framebuffer);
         if (call.cull === (triangle.frontFacing ? 'front' : 'back')) continue;
+        const id = Math.floor(i / (call.trianglesPerPrimitive ?? 1));
         fragments.draw({ id, triangle, corners: corners.map(({ scalars }) => scalars) });
       }
     }

@@ -1,6 +1,7 @@
 /** Commands that clear, draw and dispatch. */
 import { assembleTriangles, type TriangleIndices } from '../../cpu/raster/topology.js';
 import type { Scalar } from '../../ir/values.js';
+import type { Draw } from '../backend.js';
 import { type Arguments, type Command, command, type Session } from '../session.js';
 import { Failure, Unsupported } from '../verdict.js';
 import type { VertexData } from '../vertex-data.js';
@@ -23,11 +24,11 @@ const PRIMITIVES = new Map<string, (vertices: readonly number[]) => TriangleIndi
   ['GL_QUAD_STRIP', (vertices) => quads(vertices.length / 2 - 1, (i) => [3, 2, 0, 1].map((k) => 2 * i + k), vertices)],
 ]);
 
-function draw(session: Session, data: VertexData, triangles: TriangleIndices[], instances: number): unknown {
+function draw(session: Session, data: VertexData, geometry: Omit<Draw, 'attributes' | 'clipMask'>): unknown {
   const { device, currentAttributes, clipMask } = session;
   const length = Math.max(0, ...[...data.values()].map((rows) => rows.length));
   const attributes = new Map<string, Scalar[][]>();
-  const end = triangles.reduce((most, corners) => Math.max(most, ...corners), -1) + 1;
+  const end = geometry.triangles.reduce((most, corners) => Math.max(most, ...corners), -1) + 1;
   if (data.size > 0 && end > length) throw new Failure(`the vertex data has only ${length} vertices`);
   for (const { name, location } of device.inputs) {
     const rows = data.get(name) ?? data.get(`${location}`);
@@ -36,15 +37,18 @@ function draw(session: Session, data: VertexData, triangles: TriangleIndices[], 
       [0, 0, 0, 1].map((missing, i) => lanesAt(vertex)[i] ?? missing);
     attributes.set(name, Array.from({ length: end }, padded));
   }
-  return device.draw({ attributes, triangles, instances, clipMask });
+  return device.draw({ ...geometry, attributes, clipMask });
 }
 
 function drawArrays(session: Session, args: Arguments): unknown {
-  const assemble = PRIMITIVES.get(args.words[0]);
-  if (!assemble) throw new Unsupported(`the primitive ${args.words[0]}`);
+  const [primitive] = args.words;
+  const assemble = PRIMITIVES.get(primitive);
+  if (!assemble) throw new Unsupported(`the primitive ${primitive}`);
   const [first, length, instances = 1] = args.numbers(1);
   if (!(first >= 0 && first + length <= 2 ** 20)) throw new Failure('the vertices must be among the first 2^20');
-  return draw(session, session.vertexData, assemble(Array.from({ length }, (_, i) => first + i)), instances);
+  const triangles = assemble(Array.from({ length }, (_, i) => first + i));
+  const trianglesPerPrimitive = primitive === 'GL_POLYGON' ? triangles.length : primitive.includes('QUAD') ? 2 : 1;
+  return draw(session, session.vertexData, { triangles, trianglesPerPrimitive, instances });
 }
 
 function cornersOf([x, y, width, height]: readonly number[]): number[][] {
@@ -62,7 +66,8 @@ function drawRectangle(session: Session, numbers: readonly number[], inPixels: b
   if (!device.inputs.some(({ name }) => data.has(name))) data.set('0', positions);
   if (numbers.length > 4)
     for (const name of ['piglit_texcoord', 'gl_MultiTexCoord0']) data.set(name, cornersOf(numbers.slice(4)));
-  return draw(session, data, assembleTriangles('triangle-strip', [0, 1, 2, 3], 'opengl'), instances);
+  const triangles = assembleTriangles('triangle-strip', [0, 1, 2, 3], 'opengl');
+  return draw(session, data, { triangles, trianglesPerPrimitive: 1, instances });
 }
 
 export const DRAW_COMMANDS: readonly Command[] = [
