@@ -67,35 +67,33 @@ function resourcesOf(modules: readonly Module[]): Resource[] {
   return resources;
 }
 
+/** The binding that a resource would like, and a key that it shares with the same resource in other stages. */
+function claimOf(resource: Resource, image: Resource | undefined): { key: string; wanted: number | undefined } {
+  const beside = image?.variable.decorations.binding;
+  if (beside !== undefined) return { key: `sampler of ${beside}`, wanted: beside + SAMPLER_DISTANCE };
+  if (resource.kind === 'push-constants') return { key: resource.kind, wanted: PUSH_CONSTANTS };
+  return { key: `${identity(resource)} ${resource.declared}`, wanted: resource.declared };
+}
+
 export function assignBindings(modules: readonly Module[], context: Context): void {
   const start = modules.length === 1 && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
   const { aliasedBindings } = context.capabilities;
   const resources = resourcesOf(modules);
   const withSet = new Set(resources.filter(({ variable }) => variable.decorations.set !== undefined));
   const holders = new Map<string, Resource>();
-  /** By set, identity and declared binding: what is the same resource in another stage. */
+  /** By set and the key of a claim. */
   const given = new Map<string, number>();
   const images = new Map(modules.map((module) => [module, new Map<string, Resource>()]));
 
   for (const resource of resources.toSorted((a, b) => rank(a) - rank(b))) {
-    const { variable, module, kind, declared } = resource;
+    const { variable, module, kind } = resource;
     const { decorations } = variable;
     const set = decorations.set ?? 0;
     const image = images.get(module)?.get(pairedImageName(variable) ?? '');
-    const imageBinding = image?.variable.decorations.binding;
-    const key = image
-      ? `${set} sampler of ${imageBinding}`
-      : kind === 'push-constants'
-        ? kind
-        : `${set} ${identity(resource)} ${declared}`;
-    let binding = given.get(key);
+    const { key, wanted } = claimOf(resource, image);
+    let binding = given.get(`${set} ${key}`);
     if (binding === undefined) {
-      binding =
-        imageBinding === undefined
-          ? kind === 'push-constants'
-            ? PUSH_CONSTANTS
-            : declared
-          : imageBinding + SAMPLER_DISTANCE;
+      binding = wanted;
       const holder = holders.get(bindingKey({ set, binding }));
       const aliases = holder && aliasedBindings && mayAlias(holder, resource);
       if (holder && !aliases && (context.dialect === 'vulkan' || (withSet.has(holder) && withSet.has(resource)))) {
@@ -108,7 +106,7 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
       ) {
         for (binding = start; holders.has(bindingKey({ set, binding })); ) binding++;
       }
-      given.set(key, binding);
+      given.set(`${set} ${key}`, binding);
     }
     if (binding >= BINDING_LIMIT && decorations.referenced && !aliasedBindings) {
       context.diagnostics.fatal(

@@ -11,7 +11,7 @@
  *
  * A type that fits already stays as it is.
  */
-import { alignUp, type Layout, layoutOf, type MemberLayout, matrixOrder, partLayout } from '../../ir/layout.js';
+import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
 import {
   type ArrayType,
   arrayOf,
@@ -51,9 +51,24 @@ export interface StoredPart {
 /** The paths that atomic operations take, as a tree: a struct's parts by their index, all others as 0. */
 export interface AtomicPaths extends Map<number, AtomicPaths> {}
 
+/** A member of a stored struct. */
+interface Field {
+  readonly name: string;
+  readonly offset: number;
+  readonly stored: Stored;
+  /** The member of the source's struct that it holds, unless it is padding. */
+  readonly index?: number;
+}
+
 export const ABSENT: Stored = { type: VOID, layout: { size: 0, align: 1, stride: 0 } };
 
-const natural = (type: Type): Stored => ({ type, layout: layoutOf(type, 'std430') });
+/** Of scalars, vectors and matrices, which are few and never collected. */
+const naturals = new Map<Type, Stored>();
+
+function natural(type: Type): Stored {
+  if (!naturals.has(type)) naturals.set(type, { type, layout: layoutOf(type, 'std430') });
+  return naturals.get(type) as Stored;
+}
 
 /** Its methods give undefined where no type fits. One serves a whole module, in which a struct has only one layout. */
 export class StoredTypes {
@@ -99,7 +114,7 @@ export class StoredTypes {
     if (stride < size || stride % (space === 'uniform' ? alignUp(align, 16) : align) !== 0) return undefined;
     const padded = stride > alignUp(size, align);
     const name = `Padded_${typeName(element.type).replace(/\W+/g, '_').replace(/_$/, '')}`;
-    const held = padded ? this.declare(name, [{ name: 'value', offset: 0, ...element }], stride, align) : element;
+    const held = padded ? this.declare(name, [{ name: 'value', offset: 0, stored: element }], stride, align) : element;
     return {
       type: arrayOf(held.type, array.length, array.override),
       layout: { size: stride * array.length, align, stride, element: held.layout },
@@ -108,32 +123,34 @@ export class StoredTypes {
   }
 
   private struct(type: StructType, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
-    const fields: (Field & { index?: number })[] = [];
-    const parts: StoredPart[] = [];
+    const fields: Field[] = [];
+    const parts: { stored: Stored; member: number | undefined }[] = [];
     for (const [index, member] of type.members.entries()) {
       const placed = partLayout(layout, index);
       const stored = this.of(member.type, placed.layout, space, atomics?.get(index));
       if (!stored) return undefined;
-      parts.push({ stored });
-      if (stored !== ABSENT) fields.push({ ...stored, name: member.name, offset: placed.offset, index });
+      parts.push({ stored, member: undefined });
+      if (stored !== ABSENT) fields.push({ name: member.name, offset: placed.offset, stored, index });
     }
     if (fields.length === 0) return ABSENT;
     if (fields.sort((a, b) => a.offset - b.offset)[0].offset > 0)
-      fields.unshift({ ...natural(U32), name: 'padding', offset: 0 });
+      fields.unshift({ name: 'padding', offset: 0, stored: natural(U32) });
 
     let [end, free, align] = [0, 0, 1];
     for (const [member, field] of fields.entries()) {
       // In the uniform space, structs and arrays start on 16 bytes, and nothing may follow a struct within its last 16.
-      const grain = space === 'uniform' && isAggregate(field.type) ? 16 : 1;
-      if (field.offset < free || field.offset % alignUp(field.layout.align, grain) !== 0) return undefined;
-      end = field.offset + field.layout.size;
+      const grain = space === 'uniform' && isAggregate(field.stored.type) ? 16 : 1;
+      if (field.offset < free || field.offset % alignUp(field.stored.layout.align, grain) !== 0) return undefined;
+      end = field.offset + field.stored.layout.size;
       free = alignUp(end, grain);
-      align = Math.max(align, field.layout.align);
-      if (field.index !== undefined) parts[field.index] = { ...parts[field.index], member };
+      align = Math.max(align, field.stored.layout.align);
+      if (field.index !== undefined) parts[field.index].member = member;
     }
     const unchanged =
       fields.length === type.members.length &&
-      fields.every((field, i) => field.index === i && field.type === type.members[i].type && !isTransposed(field));
+      fields.every(
+        (field, i) => field.index === i && field.stored.type === type.members[i].type && !isTransposed(field.stored),
+      );
     const size = alignUp(Math.max(end, layout.size), align);
     return { ...this.declare(type.name, fields, size, align, type, unchanged), parts };
   }
@@ -146,23 +163,24 @@ export class StoredTypes {
     source?: StructType,
     fits = false,
   ): Stored {
-    const key = `${source?.id} ${fits} ${size} ${fields.map((field) => `${field.type.id}@${field.offset}`)}`;
+    const key = `${source?.id} ${fits} ${size} ${fields.map((field) => `${field.stored.type.id}@${field.offset}`)}`;
     let type = this.structs.get(key);
     if (!type) {
-      const members = fields.map((field) => ({ name: field.name, type: field.type }));
+      const members = fields.map((field) => ({ name: field.name, type: field.stored.type }));
       type = source && fits && !this.taken.has(source) ? source : structOf(name, members);
       this.taken.add(type);
       this.structs.set(key, type);
     }
     return {
       type,
-      layout: { size, align, stride: 0, members: fields.map(({ offset, layout }) => ({ offset, layout })) },
+      layout: {
+        size,
+        align,
+        stride: 0,
+        members: fields.map(({ offset, stored }) => ({ offset, layout: stored.layout })),
+      },
     };
   }
-}
-
-interface Field extends Stored, MemberLayout {
-  readonly name: string;
 }
 
 /** Square matrices, and arrays of them, keep their type when transposed, and must be converted all the same. */

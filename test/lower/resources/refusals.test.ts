@@ -44,6 +44,12 @@ describe('what WGSL lacks', () => {
     expect(errorOf({ fragment: shader(declarations, 'S copy = s; color = copy.v') })).toBe('no error');
   });
 
+  it('may lie between two stages', () => {
+    const vertex = 'buffer B { vec4 v; }; void main() { gl_Position = v; }';
+    const fragment = shader('buffer B { vec4 v; };', 'v = color');
+    expect(errorOf({ vertex, fragment })).toBe("2: in WGSL, one stage cannot write 'B' while another reads it");
+  });
+
   it('may be a stage', () => {
     const geometry = 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}';
     expect(errorOf({ geometry })).toBe('1: WGSL has no geometry shaders');
