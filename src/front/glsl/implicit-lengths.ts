@@ -10,10 +10,11 @@ export function finalType({ type: declared, extents, space }: VariableSymbol): T
       const extent = extents?.get(slot) ?? 1;
       return arrayOf(settle(type.element, 0), type.length || (extent === Infinity ? 0 : extent), type.override);
     }
-    if (type.kind !== 'struct' || space === 'storage') return type;
+    if (type.kind !== 'struct') return type;
+    const runtimeSized = space === 'storage' ? type.members.length - 1 : -1;
     return structOf(
       type.name,
-      type.members.map((member, i) => ({ ...member, type: settle(member.type, i) })),
+      type.members.map((member, i) => (i === runtimeSized ? member : { ...member, type: settle(member.type, i) })),
     );
   };
   return settle(declared, OUTERMOST);

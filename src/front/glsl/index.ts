@@ -6,10 +6,11 @@ import { Program } from './check/checker.js';
 import { emitModule } from './emit/module.js';
 import { extensionGate } from './language/extensions.js';
 import { Language, parseVersion } from './language/language.js';
-import { checkCalls, definitionsOf, link } from './link.js';
+import { link } from './link.js';
 import type { GlslOptions, GlslSource } from './options.js';
 import { parseUnit } from './parse/unit.js';
 import { preprocess } from './preprocess/preprocessor.js';
+import { checkRecursion } from './recursion.js';
 import type { Unit } from './tree.js';
 
 export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
@@ -24,13 +25,13 @@ export function glslToIr(sources: readonly GlslSource[], options: GlslOptions, d
   const program = new Program(options, diagnostics);
   const units = sources.map((source) => readUnit(source, program));
   diagnostics.throwIfFailed();
-  return emitModule(link(units, program), options);
+  return emitModule(link(units, program), options, diagnostics);
 }
 
 /** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
 export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): void {
   const { functions } = readUnit(source, new Program(options, diagnostics));
-  checkCalls(definitionsOf(functions), false, diagnostics);
+  checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
 }
 

@@ -1,24 +1,45 @@
 /** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
 import type { Modes } from '../../ir/interface.js';
-import { arrayOf, type Override, partCount, partType, structOf, type Type } from '../../ir/types.js';
+import {
+  arrayOf,
+  F32,
+  I32,
+  isLaneType,
+  type Override,
+  partCount,
+  partType,
+  structOf,
+  type Type,
+  VOID,
+  withScalar,
+} from '../../ir/types.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import { MAX } from './builtins/variables.js';
 import { matchesExactly, spellCall } from './check/calls.js';
 import type { Program } from './check/checker.js';
+import { convert } from './check/conversions.js';
 import { checkColorOutputs } from './check/finish.js';
 import { fitVertexCount, vertexCount } from './check/modes.js';
+import { mention } from './check/names.js';
+import { ANONYMOUS_STRUCT } from './check/structs.js';
 import { innermostElement } from './check/types.js';
 import { finalType } from './implicit-lengths.js';
 import type { Language } from './language/language.js';
 import { spell } from './language/type-names.js';
+import { checkRecursion } from './recursion.js';
 import {
+  type Expr,
   type FunctionDefinition,
   type FunctionSymbol,
   type Global,
+  Kind,
+  node,
   OUTERMOST,
+  type Parameter,
+  type Statement,
   type Unit,
-  type VariableSymbol,
+  VariableSymbol,
 } from './tree.js';
 
 export interface LinkedStage {
@@ -77,9 +98,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
   const type = unify(
     kept.type,
     other.type,
-    a.block !== undefined ||
-      a.split ||
-      (innermostElement(kept.type).kind === 'struct' && spell(kept.type).startsWith('Anonymous')),
+    a.block !== undefined || a.split || spell(innermostElement(kept.type)) === ANONYMOUS_STRUCT,
   );
   if (!type) return a.block ? 'with other members or another length' : `as '${spell(kept.type)}'`;
   const placement = ({ block, format }: Global): unknown => [
@@ -136,6 +155,25 @@ function mergeGlobals(units: readonly Unit[], diagnostics: Diagnostics): Variabl
   return [...groups.values()];
 }
 
+function checkConstants(units: readonly Unit[], diagnostics: Diagnostics): void {
+  const first = new Map<string, Expr>();
+  for (const [name, value] of units.flatMap((unit) => [...unit.constants])) {
+    const other = first.get(name) ?? value;
+    first.set(name, other);
+    if (other !== value && !sameJson(other.detail, value.detail))
+      diagnostics.error(value.span, `another shader of this stage gives '${name}' another value`);
+  }
+}
+
+function checkStreams(units: readonly Unit[], modes: Modes, diagnostics: Diagnostics): void {
+  for (const [stream, span] of units.flatMap((unit) => [...unit.streams])) {
+    if (stream < 0 || stream >= MAX.vertexStreams)
+      diagnostics.error(span, `streams are numbered from 0 to ${MAX.vertexStreams - 1}`);
+    else if (stream > 0 && modes.outputPrimitive !== 'points')
+      diagnostics.error(span, "only a shader that emits 'points' has more than one stream");
+  }
+}
+
 function mergeModes(units: readonly Unit[], diagnostics: Diagnostics): Modes {
   const modes: Record<string, unknown> = {};
   for (const [mode, value] of units.flatMap((unit) => Object.entries(unit.modes))) {
@@ -186,15 +224,37 @@ function checkClipping(variables: readonly VariableSymbol[], diagnostics: Diagno
   }
 }
 
+/** A prototype with `int` inputs also links to the one body that takes them as `float`. This is the body that calls it. */
+function adapter(
+  { parameters, returnType, span }: FunctionSymbol,
+  bodies: readonly FunctionSymbol[],
+): FunctionDefinition | undefined {
+  const takes = ({ type, direction }: Parameter, i: number): boolean => {
+    const given = parameters[i].type;
+    const asFloat = isLaneType(given) && given.scalar === I32 ? withScalar(given, F32) : given;
+    return direction === 'in' && parameters[i].direction === 'in' && (type === given || type === asFloat);
+  };
+  const [callee, rival] = bodies.filter(
+    (fn) => fn.returnType === returnType && fn.parameters.length === parameters.length && fn.parameters.every(takes),
+  );
+  if (!callee || rival) return undefined;
+  const variables = parameters.map(({ type }) => new VariableSymbol('', type, 'function', span));
+  const args = variables.map((variable, i) => convert(mention(variable, span), callee.parameters[i].type));
+  const value = node(Kind.call, returnType, span, args, callee);
+  const body: Statement[] = [{ kind: returnType === VOID ? 'evaluate' : 'return', span, value }];
+  return { span, parameters: variables, body, calls: new Map([[callee, span]]) };
+}
+
 /** Gives each prototype the body that another shader has, and returns the functions with bodies of their own. */
 function resolveFunctions(units: readonly Unit[], diagnostics: Diagnostics): FunctionSymbol[] {
-  const all = units.flatMap((unit) => unit.functions);
+  const all = units.length === 1 ? units[0].functions : units.flatMap((unit) => unit.functions);
   const defined = all.filter((fn) => fn.definition);
   if (units.length === 1) return defined;
   const byName = new Map<string, FunctionSymbol[]>();
   for (const fn of defined) byName.set(fn.name, [...(byName.get(fn.name) ?? []), fn]);
   for (const fn of all) {
     const twin = byName.get(fn.name)?.find((other) => matchesExactly(other, fn.parameters));
+    if (!twin && units[0].language.has('120')) fn.definition = adapter(fn, byName.get(fn.name) ?? []);
     if (!twin || twin === fn) continue;
     const written = spellCall(fn.name, fn.parameters);
     if (fn.definition) diagnostics.error(fn.span, `another shader of this stage defines '${written}' too`);
@@ -211,41 +271,6 @@ function resolveFunctions(units: readonly Unit[], diagnostics: Diagnostics): Fun
   return defined;
 }
 
-/** Walks the call graph from `roots`. Recursion is an error, and if `complete`, so is a call of what has no body. */
-export function checkCalls(roots: readonly FunctionDefinition[], complete: boolean, diagnostics: Diagnostics): void {
-  const finished = new Set<FunctionDefinition>();
-  const open = new Set<FunctionDefinition>();
-  const stack: { definition: FunctionDefinition; calls: Iterator<[FunctionSymbol, Span]> }[] = [];
-  const enter = (definition: FunctionDefinition): void => {
-    if (finished.has(definition)) return;
-    open.add(definition);
-    stack.push({ definition, calls: definition.calls.entries() });
-  };
-  for (const root of roots) {
-    for (enter(root); stack.length > 0; ) {
-      const { definition, calls } = stack[stack.length - 1];
-      const next = calls.next();
-      if (next.done) {
-        stack.pop();
-        open.delete(definition);
-        finished.add(definition);
-        continue;
-      }
-      const [callee, span] = next.value;
-      if (!callee.definition) {
-        if (complete)
-          diagnostics.error(span, `'${spellCall(callee.name, callee.parameters)}' is called but never defined`);
-      } else if (open.has(callee.definition))
-        diagnostics.error(span, `this call of '${callee.name}' is recursive, which GLSL does not allow`);
-      else enter(callee.definition);
-    }
-  }
-}
-
-export function definitionsOf(functions: readonly FunctionSymbol[]): FunctionDefinition[] {
-  return functions.flatMap((fn) => fn.definition ?? []);
-}
-
 export function link(units: readonly Unit[], program: Program): LinkedStage {
   const { options, diagnostics } = program;
   const { language } = units.reduce((a, b) => (b.language.version > a.language.version ? b : a));
@@ -258,6 +283,8 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   }
   const modes = mergeModes(units, diagnostics);
   completeModes(modes, language, program);
+  checkStreams(units, modes, diagnostics);
+  if (units.length > 1) checkConstants(units, diagnostics);
 
   const globals = mergeGlobals(units, diagnostics);
   const variables = globals.map(([variable]) => variable);
@@ -275,8 +302,7 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   const main = functions.find((fn) => fn.name === 'main');
   const startups = units.map((unit) => unit.startup);
   if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
-  checkCalls([...startups, ...definitionsOf(options.allFunctions ? functions : main ? [main] : [])], true, diagnostics);
-  checkCalls(definitionsOf(functions), false, diagnostics);
+  checkRecursion(functions, diagnostics);
 
   for (const key of Object.keys(options.specialization ?? {})) {
     if (!program.specialized.has(key)) diagnostics.error(NO_SPAN, `the shader has no specialization constant '${key}'`);

@@ -259,5 +259,9 @@ export interface Unit {
   /** Assigns the global initializers that are not constant. */
   readonly startup: FunctionDefinition;
   readonly overrides: Map<Override, Span>;
+  /** The global constants, which shaders must agree on. */
+  readonly constants: Map<string, Expr>;
+  /** The vertex streams that are emitted to. */
+  readonly streams: Map<number, Span>;
   readonly modes: Modes;
 }

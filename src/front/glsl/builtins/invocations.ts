@@ -1,14 +1,14 @@
 /** The built-in functions of a stage, of memory shared between invocations, and of subgroups. */
 import type { Builder } from '../../../ir/builder.js';
-import { constantIndex, type Inst } from '../../../ir/nodes.js';
+import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Derivative, Op } from '../../../ir/op.js';
-import { BOOL, F16, F32, F64, I32, I64, type Type, U32, U64, VOID, vectorOf } from '../../../ir/types.js';
+import { BOOL, F16, F32, F64, I32, I64, U32, U64, VOID, vectorOf } from '../../../ir/types.js';
 import * as gates from '../language/gates.js';
-import { ALWAYS, type Gate, MEMORY_SCOPES } from '../language/gates.js';
+import { type Gate, MEMORY_SCOPES } from '../language/gates.js';
 import { direct, identity } from '../recipes.js';
 import { type Expr, Kind, type Recipe, rootVariable } from '../tree.js';
 import { operations } from './math.js';
-import { type Family, FLOAT, FLOATS, family, INTEGERS, SHORT_FLOATS, type Traits } from './overload.js';
+import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, type Traits } from './overload.js';
 
 function withImmediate(op: Op, imm: number): Recipe {
   return (b, args) => b.opWith(op, imm, args);
@@ -21,11 +21,16 @@ export function inStage(stage: string, gate: Gate): Gate {
 
 // Stages
 
+/** That of a constant is a constant, zero. */
 function derivatives(suffix: string, kind: Derivative, gate: Gate): Family {
-  return family('T(T)', SHORT_FLOATS, inStage('fragment', gate), {
-    [`dFdx${suffix}`]: withImmediate(Op.ddx, kind),
-    [`dFdy${suffix}`]: withImmediate(Op.ddy, kind),
-    [`fwidth${suffix}`]: withImmediate(Op.fwidth, kind),
+  const of =
+    (op: Op): Recipe =>
+    (b, args, type) =>
+      args[0].op === Op.constant ? b.number(type, 0) : b.opWith(op, kind, args);
+  return pure('T(T)', SHORT_FLOATS, inStage('fragment', gate), {
+    [`dFdx${suffix}`]: of(Op.ddx),
+    [`dFdy${suffix}`]: of(Op.ddy),
+    [`fwidth${suffix}`]: of(Op.fwidth),
   });
 }
 

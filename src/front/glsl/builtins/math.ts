@@ -11,11 +11,9 @@ import {
   I16,
   I32,
   I64,
-  laneCount,
   type ScalarType,
   scalarOf,
   scalarType,
-  type Type,
   U8,
   U16,
   U32,
@@ -64,6 +62,14 @@ const modf: Recipe = (b, [x, whole]) => {
 const frexp: Recipe = (b, [x, exponent]) => {
   b.store(exponent, b.op(Op.frexpExponent, x));
   return b.op(Op.frexpMantissa, x);
+};
+
+/** A constant result that is too small to be normal becomes zero, as it does on the GPUs that flush. */
+const ldexp: Recipe = (b, [x, exponent]) => {
+  const scaled = b.op(Op.ldexp, x, exponent);
+  if (scaled.op !== Op.constant) return scaled;
+  const tiny = b.op(Op.lt, b.op(Op.abs, scaled), b.number(x.type, 2 ** -126));
+  return b.op(Op.select, tiny, b.op(Op.mul, scaled, b.number(x.type, 0)), scaled);
 };
 
 function withCarry(op: Op, carry: Op): Recipe {
@@ -180,7 +186,8 @@ export function mathFunctions(): Family[] {
     pure('T(T)', FLOATS, V130, operations('trunc roundEven', direct, { round: Op.roundEven })),
     pure('T(T)', SIGNED, V130, operations('abs sign')),
     pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', lanewise)),
-    pure('T(T, T); V(V, S)', INTEGERS, V130, operations('min max', lanewise)),
+    // Drivers have these in GLSL 1.10 too, where the call could mean nothing else.
+    pure('T(T, T); V(V, S)', INTEGERS, `<120 ${V130}`, operations('min max', lanewise)),
     pure('T(T, T, T); V(V, S, S)', FLOATS, ALWAYS, operations('clamp', lanewise)),
     pure('T(T, T, T); V(V, S, S)', INTEGERS, V130, operations('clamp', lanewise)),
     pure('T(T, T, T); V(V, V, S)', FLOATS, ALWAYS, operations('mix', lanewise)),
@@ -194,7 +201,7 @@ export function mathFunctions(): Family[] {
     pure('T(T, T, T)', [F64, F16], ALWAYS, operations('fma')),
     family('T(T, out T<int>)', FLOAT, INTEGER_FUNCTIONS, { frexp }),
     family('T(T, out T<int>)', [F64, F16], ALWAYS, { frexp }),
-    pure('T(T, T<int>)', FLOAT, INTEGER_FUNCTIONS, operations('ldexp')),
+    pure('T(T, T<int>)', FLOAT, INTEGER_FUNCTIONS, { ldexp }),
     pure('T(T, T<int>)', [F64, F16], ALWAYS, operations('ldexp')),
 
     ...(

@@ -32,7 +32,7 @@ import { builtinType } from '../language/type-names.js';
 import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree.js';
 
 export interface Traits {
-  /** It has no effects and needs only its arguments, so a call on constants is a constant. */
+  /** A call on constants is a constant. */
   readonly pure?: boolean;
   /** Built-in variables that the recipe gets after the arguments. */
   readonly implicit?: readonly string[];

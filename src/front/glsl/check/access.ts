@@ -153,13 +153,17 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
     const length = constant(I32, type.length, span);
     return base.mutates ? node(Kind.sequence, I32, span, [base, length], null) : length;
   }
-  if (!isRuntimeArray(base)) c.fail(span, 'the length of this array is not known yet', 'declare it with a length');
+  const knownWhenLinked = !rootVariable(base)?.global?.perVertex && c.has('430 ARB_shader_storage_buffer_object');
+  if (!isRuntimeArray(base) && !knownWhenLinked)
+    c.fail(span, 'the length of this array is not known yet', 'declare it with a length');
   const callee: BuiltinCallee = {
     kind: 'builtin',
     name: 'length',
     parameters: [{ type, direction: 'memory', isConstant: false }],
     returnType: I32,
-    recipe: (b, [array]) => b.convert(b.op(Op.arrayLength, array), I32),
+    // By then an implicit length is settled.
+    recipe: (b, [array]) =>
+      partCount(array.pointee) > 0 ? b.int(partCount(array.pointee)) : b.convert(b.op(Op.arrayLength, array), I32),
   };
   return node(Kind.call, I32, span, [base], callee);
 }
@@ -209,5 +213,7 @@ export function checkCopyable(c: Checker, value: Expr, verb: string): void {
 
 function isWholeBlock(value: Expr): boolean {
   if (value.kind === Kind.index) return isWholeBlock(value.args[0]);
-  return value.kind === Kind.variable && Boolean(value.detail.global?.block || value.detail.global?.split);
+  if (value.kind !== Kind.variable) return false;
+  const { global, space } = value.detail;
+  return Boolean(global?.split || (global?.block && space !== 'input' && space !== 'output'));
 }

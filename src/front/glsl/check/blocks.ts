@@ -22,7 +22,7 @@ import { applyBlockLayout } from './modes.js';
 import { FIXED_SPACES } from './names.js';
 import { allowOnly, type LayoutField, type QualifierGroup, Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
-import { checkMembers, checkSize, type Declarator, memberOf } from './structs.js';
+import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from './structs.js';
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
 const VARYING_GROUPS: QualifierGroup[] = ['storage', 'interpolation', 'auxiliary', 'invariant', 'precise'];
@@ -60,7 +60,7 @@ function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declar
   if (q.storage && q.storage !== block.storage)
     c.error(q.span, `a member of a '${block.storage}' block cannot be '${q.storage}'`);
   if (holds(type, Holds.opaque)) c.fail(span, `a member of a block cannot be of type '${spell(type)}'`);
-  const mayBeOpen = space === 'storage' ? isLast : !c.language.es;
+  const mayBeOpen = (space === 'storage' && isLast) || !c.language.es;
   if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {
     c.fail(
       span,
@@ -141,14 +141,12 @@ export function declareBlock(
     redeclarePerVertex(c, q, space, declared, instance);
     return;
   }
-  c.checkName(name);
-  if (c.blockNames.has(`${q.storage} ${blockName}`))
-    c.error(name.span, `there is already a block named '${blockName}'`);
-  c.blockNames.add(`${q.storage} ${blockName}`);
-  c.reserveBlockName(name);
+  c.declareBlockName(name, space);
 
   const members = declared.map((member, i) => blockMember(c, q, space, member, i === declared.length - 1));
-  const struct = checkSize(c, structOf(blockName, members), name.span);
+  const own = checkSize(c, structOf(blockName, members), name.span);
+  // An input block can be assigned to an output block that is declared alike.
+  const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
   const block = describeBlock(c, q, space, declared);
   if (!isInterstage) checkPlacement(c, struct, block);
@@ -167,7 +165,11 @@ export function declareBlock(
   if (instance) c.declare(instance, variable);
   else for (const [index, member] of declared.entries()) c.declare(member, { kind: 'member', block: variable, index });
   if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
-  else if (instance && isUnsized(type) && !c.has('110 EXT_nonuniform_qualifier')) {
+  else if (
+    instance &&
+    isUnsized(type) &&
+    !c.has(space === 'uniform' ? 'EXT_nonuniform_qualifier' : '110 EXT_nonuniform_qualifier')
+  ) {
     c.error(instance.span, `the array '${variable.name}' needs a length`);
   }
   c.addGlobal(variable);

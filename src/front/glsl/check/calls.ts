@@ -5,7 +5,7 @@ import type { Span } from '../../../source/files.js';
 import { builtinOverloads } from '../builtins/functions.js';
 import type { Overload } from '../builtins/overload.js';
 import { apply } from '../folding.js';
-import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
+import { EXPLICIT_TYPES, type Gate, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Word } from '../preprocess/words.js';
 import {
@@ -80,7 +80,14 @@ export function availableOverloads(c: Checker, name: string, args: readonly Type
   if (!all) return NO_CANDIDATES;
   let available = c.available.get(all);
   if (!available) {
-    available = all.filter(({ gates }) => gates.every((gate) => c.has(gate)));
+    // Neighbours mostly share their list of gates, and with it the answer.
+    let asked: readonly Gate[] | undefined;
+    let open = false;
+    available = all.filter(({ gates }) => {
+      if (gates !== asked) open = gates.every((gate) => c.has(gate));
+      asked = gates;
+      return open;
+    });
     c.available.set(all, available);
   }
   return available;
@@ -98,8 +105,10 @@ function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Can
   const builtin = exactMatch(builtins, args);
   if (builtin) return builtin;
 
-  const unhidden = builtins.filter((overload) => accepts(c, overload, args) && !exactMatch(own, overload.parameters));
-  const viable = [...own.filter((fn) => accepts(c, fn, args)), ...unhidden];
+  const viable: Candidate[] = [];
+  for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
+  for (const overload of builtins)
+    if (accepts(c, overload, args) && !exactMatch(own, overload.parameters)) viable.push(overload);
   if (viable.length > 0)
     return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
 
@@ -149,7 +158,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
     if (parameter.direction === 'in') args[i] = convert(args[i], parameter.type);
     else if (isOutput(parameter)) {
       markWritten(c, args[i]);
-      checkCopyable(c, args[i], "passed as 'out'");
+      if (args[i].type.kind !== 'array') checkCopyable(c, args[i], "passed as 'out'");
       if (parameter.direction === 'out') noteNotRead(c, args[i]);
     }
     if (parameter.isConstant && callee.kind === 'builtin' && args[i].kind !== Kind.constant) {
@@ -162,6 +171,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
     return node(Kind.call, callee.returnType, span, args, callee);
   }
   checkBuiltinCall(c, callee, args, span);
+  if (callee.name.includes('Stream')) c.unit.streams.set(args[0].detail as number, span);
   // GLSL 1.10 has no built-in functions in constant expressions.
   if (callee.pure && c.has('120 es100')) return apply(callee.recipe, callee.returnType, span, args);
   if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);

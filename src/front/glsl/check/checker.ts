@@ -59,7 +59,8 @@ export class Checker {
   readonly available = new Map<readonly Overload[], readonly Overload[]>();
   /** What the redeclarations of `gl_PerVertex` have kept. */
   readonly keptPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
-  readonly blockNames = new Set<string>();
+  /** The names of blocks, and the interfaces that have one of each name. */
+  readonly blockWords = new Map<Word, string[]>();
   readonly blockDefaults: { uniform: BlockDefaults; storage: BlockDefaults };
   /** Where the next atomic counter of each binding goes. */
   readonly counterOffsets = new Map<number, number>();
@@ -76,6 +77,8 @@ export class Checker {
   constantDepth = 0;
   /** How many comma operators there have been. */
   commas = 0;
+  /** The function at hand has a `return`. */
+  sawReturn = false;
   stream = 0;
 
   constructor(
@@ -84,7 +87,16 @@ export class Checker {
     wordCount: number,
   ) {
     this.definition = { span: NO_SPAN, parameters: [], body: [], calls: new Map() };
-    this.unit = { language, globals: [], functions: [], startup: this.definition, overrides: new Map(), modes: {} };
+    this.unit = {
+      language,
+      globals: [],
+      functions: [],
+      startup: this.definition,
+      overrides: new Map(),
+      constants: new Map(),
+      streams: new Map(),
+      modes: {},
+    };
     this.scopes = new Scopes(wordCount);
     const sharedIsStd140 = language.dialect === 'opengl' || language.dialect === 'es';
     this.blockDefaults = {
@@ -100,6 +112,13 @@ export class Checker {
   fail(span: Span, message: string, hint?: string): never {
     this.error(span, message, hint);
     throw ABANDONED;
+  }
+
+  /** For what OpenGL and ES forbid but other compilers let pass: an error under those dialects, else a warning. */
+  frown(span: Span, message: string): void {
+    const { dialect } = this.language;
+    if (dialect === 'opengl' || dialect === 'es') this.error(span, message);
+    else this.program.diagnostics.warn(span, message);
   }
 
   has(gate: Gate): boolean {
@@ -118,9 +137,12 @@ export class Checker {
   }
 
   /** Binds a name in the innermost scope. */
-  declare({ word, span }: Name, thing: NamedThing): void {
-    this.checkName({ word, span });
-    const clashesWithFunction = this.scopes.depth === 0 && this.functions.has(word) && this.has('120 es100');
+  declare(name: Name, thing: NamedThing): void {
+    const { word, span } = name;
+    this.checkName(name);
+    if (this.scopes.depth === 0) this.checkNotBlockName(name);
+    const clashesWithFunction =
+      this.scopes.depth === 0 && this.functions.has(word) && (thing.kind === 'struct' || this.has('120 es100'));
     if (this.scopes.findInnermost(word) || clashesWithFunction) {
       this.error(span, `'${word.text}' is already declared in this scope`);
     }
@@ -128,7 +150,11 @@ export class Checker {
   }
 
   /** A block's name may be that of other interfaces' blocks, but of nothing else at the global scope. */
-  reserveBlockName({ word, span }: Name): void {
+  declareBlockName({ word, span }: Name, storage: string): void {
+    const interfaces = this.blockWords.get(word) ?? [];
+    if (interfaces.length === 0) this.checkName({ word, span });
+    if (interfaces.includes(storage)) this.error(span, `there is already a block named '${word.text}'`);
+    this.blockWords.set(word, [...interfaces, storage]);
     if (this.scopes.find(word) || this.functions.has(word))
       this.error(span, `'${word.text}' is already declared in this scope`);
   }
@@ -136,6 +162,10 @@ export class Checker {
   checkName({ word, span }: Name): void {
     if (word.text.startsWith('gl_'))
       this.error(span, `'${word.text}' is reserved, as all names that start with 'gl_' are`);
+  }
+
+  checkNotBlockName({ word, span }: Name): void {
+    if (this.blockWords.has(word)) this.frown(span, `'${word.text}' is the name of a block`);
   }
 
   addGlobal(variable: VariableSymbol): VariableSymbol {

@@ -1,7 +1,19 @@
 /** Implicit conversions, and how overloads are ranked by them. */
 
 import { convertScalar } from '../../../ir/opcodes/composites.js';
-import { F16, F32, F64, I32, I64, matrixOf, type ScalarType, type Type, U32, vectorOf } from '../../../ir/types.js';
+import {
+  F16,
+  F32,
+  F64,
+  I32,
+  I64,
+  matrixOf,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U32,
+  vectorOf,
+} from '../../../ir/types.js';
 import type { Scalar } from '../../../ir/values.js';
 import { apply } from '../folding.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
@@ -83,7 +95,9 @@ function isPromotion(from: ScalarType, to: ScalarType): boolean {
 export function convertsBetter(from: Type, a: Type, b: Type): boolean {
   if (a === b || from === b) return false;
   if (from === a) return true;
-  const [source, x, y] = [from, a, b].map((type) => (type as NumericType).scalar);
+  const source = scalarOf(from);
+  const x = scalarOf(a);
+  const y = scalarOf(b);
   if (isPromotion(source, x) !== isPromotion(source, y)) return isPromotion(source, x);
   return x === F32 && y === F64;
 }

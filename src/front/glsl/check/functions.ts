@@ -27,7 +27,8 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
   const direction = q.storage ?? 'in';
   if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
     c.fail(q.span, `a parameter cannot be '${direction}'`);
-  allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
+  if (q.layout || q.interpolation || q.auxiliary || q.invariant)
+    allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
   if (type === VOID || holds(type, Holds.unsizedArray)) c.fail(span, `a parameter cannot be of type '${spell(type)}'`);
   if (direction !== 'in') {
     if (q.const || holds(type, Holds.opaque))
@@ -54,9 +55,12 @@ export function declareFunction(
   const { word, span, type: returnType, qualifiers: q } = head;
   const name = word.text;
   c.checkName(head);
+  c.checkNotBlockName(head);
   if (c.scopes.depth > 0 && (defines || c.has('120 es100')))
     c.fail(span, 'a function cannot be declared inside another');
-  if (c.scopes.find(word) && c.has('120 es100')) c.fail(span, `'${name}' is already declared in this scope`);
+  const other = c.scopes.find(word);
+  if (other && (other.kind === 'struct' || c.has('120 es100')))
+    c.fail(span, `'${name}' is already declared in this scope`);
   allowOnly(c, q, 'a return type', ['precision', 'precise']);
   checkReturnType(c, returnType, span);
   const parameters = declared.map((parameter) => parameterOf(c, parameter));
@@ -71,7 +75,7 @@ export function declareFunction(
 
   const overloads = c.functions.get(word) ?? [];
   c.functions.set(word, overloads);
-  let fn = overloads.find((other) => matchesExactly(other, parameters));
+  let fn = overloads.find((overload) => matchesExactly(overload, parameters));
   if (!fn) {
     fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
     overloads.push(fn);
@@ -106,11 +110,19 @@ export function beginFunction(
     variable.writeonly = hasMemory(q, 'writeonly');
     if (q.const) variable.fixedAs = 'a constant';
     if (word) c.declare({ word, span }, variable);
+    else if (!c.language.es) c.frown(span, 'this parameter has no name');
     return variable;
   });
   c.function = fn;
+  c.sawReturn = false;
   c.definition = fn.definition = { span, parameters, body: [], calls: new Map() };
   return c.definition.body;
+}
+
+export function checkReturns(c: Checker, { name, returnType }: FunctionSymbol, span: Span): void {
+  const isNews = !c.program.diagnostics.failed;
+  if (returnType !== VOID && !c.sawReturn && isNews)
+    c.frown(span, `'${name}' must return a value, but has no 'return'`);
 }
 
 export function endFunction(c: Checker): void {
@@ -121,6 +133,7 @@ export function endFunction(c: Checker): void {
 
 export function returnStatement(c: Checker, value: Expr | undefined, span: Span): Statement {
   const { name, returnType } = c.function as FunctionSymbol;
+  c.sawReturn = true;
   if (returnType === VOID ? value : !value) {
     c.fail(span, `'${name}' ${value ? 'returns no value' : `must return a value of type '${spell(returnType)}'`}`);
   }

@@ -112,8 +112,8 @@ export function findType(c: Checker, name: Word, span: Span): Type | undefined {
     const isStruct = builtinMeanings(name.text)[0]?.kind === 'struct';
     return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
   }
-  const named = typeNamed(name.text);
-  return named && !c.functions.has(name) && named.gates.every((gate) => c.has(gate)) ? named.type : undefined;
+  const named = c.functions.has(name) ? undefined : typeNamed(name.text);
+  return named?.gates.every((gate) => c.has(gate)) ? named.type : undefined;
 }
 
 export function reference(c: Checker, name: Word, span: Span): Expr {

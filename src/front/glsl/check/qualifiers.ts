@@ -134,9 +134,6 @@ const LAYOUT_WORDS: [string, Gate, LayoutField?][] = [
 
 let layoutWords: Map<string, { gate: Gate; field: LayoutField; takesNumber: boolean }> | undefined;
 
-/** Those that shape the whole stage must agree wherever they are repeated. */
-const STAGE_WIDE = /^(local_size_.|max_vertices|vertices|invocations|primitive)$/;
-
 export function addLayoutQualifier(
   c: Checker,
   q: Qualifiers,
@@ -166,8 +163,7 @@ export function addLayoutQualifier(
   const setting = value ? Number(value.detail) : name;
   if (layout[field] !== undefined && field !== 'packing' && field !== 'order') {
     c.require(`${ANY_QUALIFIER_ORDER} ${gates.ENHANCED_LAYOUTS} es300`, span, `repeating '${name}'`);
-    if (layout[field] !== setting && STAGE_WIDE.test(field))
-      c.error(span, `'${name}' contradicts an earlier qualifier`);
+    if (field === 'primitive' && layout[field] !== setting) c.error(span, `'${name}' contradicts an earlier qualifier`);
   }
   layout[field] = setting;
 }
@@ -180,6 +176,7 @@ export function allowOnly(
   groups: readonly QualifierGroup[],
   fields: readonly LayoutField[] = [],
 ): void {
+  if (!q.layout && !q.memory && q.rank === 0 && !q.precise) return;
   const refuse = (word: string): void => c.error(q.span, `${what} cannot be qualified with '${word}'`);
   for (const group of GROUPS) if (q[group] && !groups.includes(group)) refuse(q[group]);
   if (q.memory && !groups.includes('memory')) refuse(q.memory[0]);

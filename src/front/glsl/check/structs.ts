@@ -11,6 +11,8 @@ import { allowOnly, precisionOf, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
 import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
 
+export const ANONYMOUS_STRUCT = 'Anonymous';
+
 /** A variable, member or parameter as it is written. */
 export interface Declarator extends Name {
   readonly qualifiers: Qualifiers;
@@ -58,6 +60,11 @@ export function memberOf(c: Checker, { word, type, qualifiers, span }: Declarato
   return present({ name: word.text, type, precision: precisionOf(c, qualifiers, type, span) });
 }
 
+function sameMember(a: Member, b: Member): boolean {
+  const keys = Object.keys(a) as (keyof Member)[];
+  return keys.length === Object.keys(b).length && keys.every((key) => a[key] === b[key]);
+}
+
 export function declareStruct(
   c: Checker,
   name: Name | undefined,
@@ -72,19 +79,18 @@ export function declareStruct(
     }
     return memberOf(c, member);
   });
-  let type = checkSize(c, structOf(name?.word.text ?? 'Anonymous', members), span);
+  let type = checkSize(c, structOf(name?.word.text ?? ANONYMOUS_STRUCT, members), span);
   if (name && c.scopes.depth === 0) type = sharedStruct(c, type);
   if (name) c.declare(name, { kind: 'struct', type });
   return type;
 }
 
-/** The struct that another shader of the stage has declared alike, if one has. */
-function sharedStruct({ program: { structs } }: Checker, type: StructType): StructType {
+/** The struct that has been declared alike before, such as by another shader of the stage, or else this one. */
+export function sharedStruct({ program: { structs } }: Checker, type: StructType): StructType {
   const known = structs.get(type.name) ?? [];
   const twin = known.find(
     ({ members }) =>
-      members.length === type.members.length &&
-      members.every((member, i) => member.name === type.members[i].name && member.type === type.members[i].type),
+      members.length === type.members.length && members.every((member, i) => sameMember(member, type.members[i])),
   );
   if (!twin) structs.set(type.name, [...known, type]);
   return twin ?? type;

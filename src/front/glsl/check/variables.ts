@@ -16,7 +16,7 @@ import {
   sizePerVertex,
   VARYING_FIELDS,
 } from './interface.js';
-import { FIXED_SPACES } from './names.js';
+import { FIXED_SPACES, mention } from './names.js';
 import { allowOnly, type LayoutField, precisionOf, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
@@ -33,8 +33,7 @@ function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Spa
       c.require('vertex', span, "'attribute'");
       return 'input';
     case 'varying':
-      c.require('vertex fragment', span, "'varying'");
-      return c.has('vertex') ? 'output' : 'input';
+      return c.has('fragment') ? 'input' : 'output';
     case 'in':
     case 'out':
       c.require(IN_AND_OUT, span, `'${storage}' on a global variable`);
@@ -136,6 +135,11 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
     c.fail(span, `specialization constants depend on others deeper than the limit of ${LIMITS.nesting}`);
   if (value.kind === Kind.constant || !value.name) value.name = word.text;
   c.declare(declarator, { kind: 'constant', value, depth });
+  if (c.scopes.depth === 0 && value.kind === Kind.constant) c.unit.constants.set(word.text, value);
+}
+
+function initialization(variable: VariableSymbol, value: Expr): Expr {
+  return node(Kind.assign, value.type, value.span, [mention(variable, variable.span), value], null);
 }
 
 function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): void {
@@ -153,11 +157,11 @@ function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): vo
   const tolerated = !c.language.dialect && c.has('<es300');
   if (!value.isConstant && !tolerated) c.require(allowed, span, 'a global initializer that is not constant');
   global.initializedAtRunTime = true;
-  const target = node(Kind.variable, variable.type, variable.span, [], variable);
+
   c.unit.startup.body.push({
     kind: 'evaluate',
     span,
-    value: node(Kind.assign, variable.type, span, [target, value], null),
+    value: initialization(variable, value),
   });
 }
 
@@ -222,8 +226,10 @@ export function declareVariable(
   }
 
   const earlier = c.scopes.findInnermost(word);
-  if (earlier?.kind === 'variable' && earlier.space === space && !value && type !== earlier.type) {
-    if (resize(c, earlier, type, span)) return earlier;
+  if (earlier?.kind === 'variable' && earlier.space === space && resize(c, earlier, type, span)) {
+    if (value && isLocal) out.push({ kind: 'evaluate', span, value: initialization(earlier, value) });
+    else if (value) initializeGlobal(c, earlier, value);
+    return earlier;
   }
   if (!isLocal) {
     const variable = declareGlobal(c, declarator, type, space);

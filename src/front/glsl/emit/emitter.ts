@@ -1,6 +1,8 @@
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { spellCall } from '../check/calls.js';
 import { FoldingBuilder } from '../folding.js';
 import type { Expr, FunctionDefinition, FunctionSymbol } from '../tree.js';
 
@@ -27,6 +29,7 @@ export class Emitter {
   constructor(
     readonly module: Module,
     readonly zeroInitialize: boolean,
+    private readonly diagnostics: Diagnostics,
   ) {
     this.b = new FoldingBuilder(module);
   }
@@ -35,7 +38,9 @@ export class Emitter {
     const known = this.byDefinition.get(symbol.definition) ?? [];
     let fn = known.find(({ params }) => params.every((param, i) => param.type === types[i]));
     if (fn) return fn;
-    const { span, parameters } = symbol.definition as FunctionDefinition;
+    const { span, parameters } =
+      symbol.definition ??
+      this.diagnostics.fatal(this.b.span, `'${spellCall(symbol.name, symbol.parameters)}' is called but never defined`);
     fn = this.module.addFunction(symbol.name, symbol.returnType, span);
     for (const [i, { name, flags, span }] of parameters.entries()) {
       Object.assign(this.module.addParam(fn.body, types[i], name), { flags, span });

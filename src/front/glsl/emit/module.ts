@@ -4,6 +4,7 @@ import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
 import { blockLayout } from '../block-layout.js';
 import { innermostElement, withInnermostElement } from '../check/types.js';
 import { withFormat } from '../language/type-names.js';
@@ -60,10 +61,10 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   if (!b.terminated) b.return(fn.returnType === VOID ? undefined : e.module.undef(fn.returnType));
 }
 
-export function emitModule(stage: LinkedStage, options: GlslOptions): Module {
+export function emitModule(stage: LinkedStage, options: GlslOptions, diagnostics: Diagnostics): Module {
   const { language, main } = stage;
   const module = new Module(language.stage);
-  const e = new Emitter(module, options.zeroInitialize ?? language.es);
+  const e = new Emitter(module, options.zeroInitialize ?? language.es, diagnostics);
   module.modes = stage.modes;
   for (const [override, span] of stage.overrides) module.override(override, span);
   for (const symbols of stage.globals) emitGlobal(e, symbols);

@@ -39,6 +39,11 @@ function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr
   else storeZero(e, pointer);
 }
 
+/** Drivers let a branch that is never taken call a function that has no body. */
+function mayBeTaken({ condition }: Branch): boolean {
+  return condition.kind !== Kind.constant || condition.detail === true;
+}
+
 function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
   const { b } = e;
   const branch = ({ condition, body }: Branch, after: () => void, rest?: () => void): void => {
@@ -53,9 +58,12 @@ function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Sta
       rest,
     );
   };
+  if (branches.length === 0) {
+    emitStatements(e, otherwise);
+    return;
+  }
   if (branches.length <= MAX_NESTED_ARMS) {
-    const rest = (): void =>
-      branches.length > 1 ? emitIf(e, branches.slice(1), otherwise) : emitStatements(e, otherwise);
+    const rest = (): void => emitIf(e, branches.slice(1), otherwise);
     branch(branches[0], () => {}, rest);
     return;
   }
@@ -190,7 +198,7 @@ export function emitStatements(e: Emitter, statements: readonly Statement[]): vo
         emitDeclaration(e, statement.variable, statement.value);
         break;
       case 'if':
-        emitIf(e, statement.branches, statement.otherwise);
+        emitIf(e, statement.branches.filter(mayBeTaken), statement.otherwise);
         break;
       case 'loop':
         emitLoop(e, statement);

@@ -24,12 +24,17 @@ const FLOAT_SUFFIXES: Record<string, [ScalarType, Gate]> = {
 };
 
 export function numberLiteral(c: Checker, text: string, span: Span): Expr {
+  const plain = Number(text);
+  if (Number.isFinite(plain)) {
+    if (text.includes('.')) return constant(F32, Math.fround(plain), span);
+    if (plain < 2 ** 31 && text === String(plain)) return constant(I32, plain, span);
+  }
   const float = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i.exec(text);
   const [, digits, suffix = ''] =
     float ?? /^(0x[\da-f]+|\d+)(u?[ls]?)$/i.exec(text) ?? c.fail(span, `'${text}' is not a number`);
   const [type, gate] = (float ? FLOAT_SUFFIXES : INTEGER_SUFFIXES)[suffix.toLowerCase()];
   if (suffix) c.require(gate, span, `the suffix '${suffix}'`);
-  if (float || /^(0|[1-9]\d{0,3})$/.test(digits)) return constant(type, wrapper(type)(Number(digits)), span);
+  if (float) return constant(type, wrapper(type)(Number(digits)), span);
   const value = integerValue(digits) ?? c.fail(span, `'${text}' is not a number: a leading 0 makes it octal`);
   if (value >> BigInt(type.bits) && c.has(V130)) c.error(span, `${text} does not fit in '${spell(type)}'`);
   return constant(type, wrapper(type)(type.bits === 64 ? value : Number(BigInt.asUintN(32, value))), span);

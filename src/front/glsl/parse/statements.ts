@@ -183,9 +183,9 @@ function parseLoop(p: Parser, out: Statement[], span: Span): void {
   const { condition, step } = p.attempt(parseLoopHead, out, skipParentheses) ?? {};
   const body = inLoop(p, () => {
     // The head and the body are one scope, but desktop drivers let the body hide the counter.
-    if (!c.language.es || !p.at(Tok.leftBrace)) return parseScoped(p);
+    if (!c.language.es && p.at(Tok.leftBrace)) return parseScoped(p);
     const statements: Statement[] = [];
-    parseBraces(p, statements);
+    (p.at(Tok.leftBrace) ? parseBraces : parseStatement)(p, statements);
     return statements;
   });
   c.scopes.leave();
@@ -251,9 +251,7 @@ function parseSwitch(p: Parser, span: Span): Statement {
       seen.add(label);
       section.labels.push(label);
     }
-    // Most desktop drivers let it pass.
-    if (p.at(Tok.rightBrace) && c.language.dialect && c.language.api === 'opengl')
-      c.error(p.span, 'the last case needs a statement');
+    if (p.at(Tok.rightBrace)) c.frown(p.span, 'the last case needs a statement');
     while (!atLabel() && !p.at(Tok.rightBrace) && !p.at(Tok.end)) parseStatement(p, section.body);
     for (const statement of section.body)
       if (statement.kind === 'declare') declared.set(statement.variable, statement.variable.uses);

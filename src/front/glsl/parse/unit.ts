@@ -1,7 +1,7 @@
 import { reportWriteonlyReads } from '../check/access.js';
 import { Checker, type Program } from '../check/checker.js';
 import { finishUnit } from '../check/finish.js';
-import { beginFunction, endFunction } from '../check/functions.js';
+import { beginFunction, checkReturns, endFunction } from '../check/functions.js';
 import { COMPUTE, GEOMETRY, TESSELLATION } from '../language/gates.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
 import { Tok } from '../preprocess/words.js';
@@ -12,7 +12,7 @@ import { parseBraces } from './statements.js';
 
 const STAGE_GATES = new Map([
   ['compute', COMPUTE],
-  ['geometry', GEOMETRY],
+  ['geometry', `110 ${GEOMETRY}`],
   ['tess_control', TESSELLATION],
   ['tess_evaluation', TESSELLATION],
 ]);
@@ -21,7 +21,9 @@ function parseGlobal(p: Parser): void {
   skipAttributes(p);
   if (p.accept(Tok.semicolon)) return;
   const head = parseDeclaration(p, []);
-  if (head) parseBraces(p, beginFunction(p.c, head.fn, head.parameters, head.span));
+  if (!head) return;
+  parseBraces(p, beginFunction(p.c, head.fn, head.parameters, head.span));
+  checkReturns(p.c, head.fn, head.span);
 }
 
 /** Reads and checks one shader. Its faults are reported, and the unit is of no use if there were any. */

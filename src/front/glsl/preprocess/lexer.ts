@@ -16,10 +16,12 @@ enum Char {
   backslash = 92,
   e = 101,
   x = 120,
-  lowerCaseBit = 32,
+
   noBreakSpace = 0xa0,
   byteOrderMark = 0xfeff,
 }
+
+const LOWER_CASE_BIT = 32;
 
 enum Class {
   other,
@@ -190,7 +192,7 @@ export class Lexer {
   /** Takes in any letters that follow, so that a bad suffix is a bad number and not a second token. */
   private number(start: number): Word {
     const text = this.text;
-    const hexadecimal = (text.charCodeAt(start + 1) | Char.lowerCaseBit) === Char.x;
+    const hexadecimal = (text.charCodeAt(start + 1) | LOWER_CASE_BIT) === Char.x;
     let onlyDigits = true;
     let hash = 0;
     let end = start;
@@ -198,7 +200,7 @@ export class Lexer {
       const code = text.charCodeAt(end);
       const charClass = classOf(code);
       const signsExponent =
-        (code === Char.plus || code === Char.minus) && !hexadecimal && (previous | Char.lowerCaseBit) === Char.e;
+        (code === Char.plus || code === Char.minus) && !hexadecimal && (previous | LOWER_CASE_BIT) === Char.e;
       if (charClass < Class.letter && !signsExponent && !(code === Char.dot && onlyDigits)) break;
       if (charClass !== Class.digit) onlyDigits = false;
       hash = hashStep(hash, code);

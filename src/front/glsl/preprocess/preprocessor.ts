@@ -53,6 +53,7 @@ class Preprocessor implements WordSource {
   private readonly expander: Expander;
   private readonly language: Language;
   private lexer!: Lexer;
+  private readonly braces = { counted: 0, open: 0 };
   private atLineStart = true;
   private sourceSize = 0;
   private invariantAll: Span | undefined = undefined;
@@ -240,6 +241,8 @@ class Preprocessor implements WordSource {
     const parameters = this.lexer.touches('(') ? this.readParameters() : undefined;
     const body = this.readLine();
     if (body[0]?.kind === Tok.paste || body.at(-1)?.kind === Tok.paste) this.fatal("'##' needs a token on each side");
+    if (this.language.dialect === 'opengl' && body.some((word) => word.kind === Tok.hash))
+      this.error("GLSL has no '#' operator");
     const macro = createMacro(body, { parameters });
     if (!this.mayRedefine(name)) return;
     if (name.macro && !sameMacro(name.macro, macro) && name.text !== 'VULKAN') {
@@ -312,7 +315,7 @@ class Preprocessor implements WordSource {
       const [extra] = this.readLine();
       if (extra) this.stray(extra);
     } else if (live) live = this.condition();
-    else if (this.readLine().length === 0) this.fatal('#elif has no condition');
+    else this.readLine();
     if (directive === 'endif') return conditionals.pop() !== undefined;
     conditional.sawElse = directive === 'else';
     conditional.taken ||= live;
@@ -372,6 +375,22 @@ class Preprocessor implements WordSource {
     const text = this.lexer.restOfLine();
     if (text === 'once') this.includedOnce.add(this.current.file.name);
     else if (/^STDGL\s+invariant\s*\(\s*all\s*\)$/.test(text)) this.invariantAll = this.at;
+    else if (
+      /^(debug|optimize)\s*\(\s*(on|off)\s*\)$/.test(text) &&
+      this.language.dialect === 'opengl' &&
+      this.inBraces()
+    ) {
+      this.error('this pragma belongs outside functions');
+    }
+  }
+
+  private inBraces(): boolean {
+    const { tokens, braces } = this;
+    for (; braces.counted < tokens.length; braces.counted++) {
+      const { kind } = tokens[braces.counted];
+      braces.open += Number(kind === Tok.leftBrace) - Number(kind === Tok.rightBrace);
+    }
+    return braces.open > 0;
   }
 
   // Extensions

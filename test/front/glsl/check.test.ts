@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { build, errorsOf, folded } from './front-end.js';
+
+describe('constant expressions', () => {
+  test.each([
+    ['int', '2147483647 + 1', -2147483648],
+    ['uint', '0x10001u * 0x10001u', 0x20001],
+    ['int', '-7 / 2 + (-8 >> 1u)', -7],
+    ['float', 'mod(-1.0, 3)', 2],
+    ['vec2', 'mat2(1, 2, 3, 4) * vec2(1, 10)', [31, 42]],
+    ['vec3', 'mat3(mat2(2))[2] + mat3(vec2(1, 2), vec4(3, 4, 5, 6), 7, 8, 9)[1]', [4, 5, 7]],
+    ['vec2', '(8.0 / mat2(1, 2, 4, 8))[1]', [2, 1]],
+    ['bool', 'int[](1, 2) != int[2](1, 3) && mat2(1) == mat2(1, 0, 0, 1)', true],
+    ['ivec2', 'findMSB(uvec2(0, 256))', [-1, 8]],
+    ['vec2', 'mix(vec2(1), vec2(2), bvec2(false, true)).yx', [2, 1]],
+  ])('%s %s', (type, expression, value) => {
+    expect(folded(type, expression)).toEqual(value);
+  });
+});
+
+describe('errors', () => {
+  test.each([
+    ['300 es', 'void main() { highp float x = 1; }', 'GLSL ES has no implicit conversions'],
+    ['300 es', 'float x; void main() {}', 'no default precision'],
+    ['120', 'void main() { int x = 1 % 2; }', 'needs GLSL 1.30'],
+    ['330', 'void main() { bitCount(1); }', 'GL_MESA_shader_integer_functions'],
+    ['450', 'in int i; void main() {}', 'cannot be interpolated'],
+    ['450', 'void main() { vec2 v; v.xx = v; }', 'repeats a component'],
+    ['450', 'readonly buffer B { int n; }; void main() { n++; }', "'readonly'"],
+    ['450', 'writeonly buffer B { int n; }; void main() { int m = n; }', "'writeonly'"],
+    ['450', 'void g(); void f() { g(); } void g() { f(); } void main() {}', 'recursive'],
+    ['450', 'void f(); void main() { f(); }', 'never defined'],
+    ['450', 'void f(float a, int b) {} void f(int a, float b) {} void main() { f(1, 1); }', 'ambiguous'],
+    ['460', '#extension GL_EXT_ray_query : require\nvoid main() { rayQueryEXT q; }', 'ray queries'],
+    ['450', `void main() { int x = ${'('.repeat(500)}1${')'.repeat(500)}; }`, 'limit of 200'],
+  ])('%#: GLSL %s', (version, text, message) => {
+    expect(errorsOf(`#version ${version}\n${text}`)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test('each mistake gives one message', () => {
+    const text = `#version 450
+void main() {
+  Missing m = Missing(1);
+  float a = m.x + 1.0, b = a;
+  if (b + ) { int c = 1.5; }
+  for (int i = 0; i < nothing; i++) a += i;
+}`;
+    expect(errorsOf(text).map((error) => error.split(':')[1])).toEqual(['3', '5', '5', '6']);
+  });
+});
+
+describe('the interface', () => {
+  test('an array with no length takes it from all shaders of the stage', () => {
+    const first = '#version 120\nuniform float a[]; float f(); void main() { gl_FragData[1] = vec4(a[1] + f()); }';
+    const { variables } = build([first, '#version 120\nuniform float a[]; float f() { return a[4]; }']);
+    expect(variables.map(({ name, type }) => [name, type.kind === 'array' && type.length])).toEqual([
+      ['a', 5],
+      ['gl_FragData', 2],
+    ]);
+    expect(errorsOf([first, '#version 120\nuniform int a; float f() { return 1.0; }'])).toHaveLength(1);
+  });
+
+  test('members lie where their qualifiers say', () => {
+    const block = 'uniform U { float a; layout(row_major) mat2x3 m; layout(offset = 128) vec2 v; float s[2]; };';
+    const [{ decorations }] = build(`#version 450\n${block} void main() {}`).variables;
+    expect(decorations.layout?.members?.map(({ offset }) => offset)).toEqual([0, 16, 128, 144]);
+  });
+
+  test('a length over a specialization constant stays a formula until it is given', () => {
+    const text = `#version 450
+layout(constant_id = 3) const int N = 4;
+layout(local_size_x_id = 0) in;
+shared float tile[N * 2 + gl_WorkGroupSize.x];
+void main() { tile[tile.length() - 1] = 0.0; }`;
+    const tile = (specialization = {}) => build(text, { stage: 'compute', specialization }).variables[0].type;
+    expect(tile()).toMatchObject({ length: 9, override: { value: 9 } });
+    expect(tile({ N: 10, 0: 64 })).toMatchObject({ length: 84, override: undefined });
+    expect(errorsOf(text, { stage: 'compute', specialization: { M: 1 } })).toHaveLength(1);
+    expect(errorsOf(text, { stage: 'compute', specialization: { N: 1.5 } })).toHaveLength(1);
+  });
+
+  test('with no dialect, the forms that a shader uses decide its origin', () => {
+    const lowerLeft = (text: string) => build(`${text} void main() {}`).modes.originLowerLeft;
+    expect(lowerLeft('#version 450\n')).toBeUndefined();
+    expect(lowerLeft('#version 450\nuniform float time; uniform sampler2D sampler;')).toBe(true);
+    expect(lowerLeft('#version 330\nlayout(set = 0, binding = 0) uniform texture2D t;')).toBeUndefined();
+  });
+});

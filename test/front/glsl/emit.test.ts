@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { loadShader } from '../../../src/cpu/index.js';
+import { build } from './front-end.js';
+
+/** The results of `int f(int x)`, unoptimized, for each argument. */
+function run(text: string, ...args: number[]): unknown[] {
+  const source = `#version 450\n#extension GL_KHR_shader_subgroup_ballot : enable\n${text}\nvoid main() {}`;
+  const shader = loadShader(source, { stage: 'compute', engine: 'interpreter', optimize: false });
+  return args.map((x) => shader.call('f', x));
+}
+
+const repeat = (count: number, text: (i: number) => string): string =>
+  Array.from({ length: count }, (_, i) => text(i)).join(' ');
+
+test('cases fall through, and see the variables of earlier ones', () => {
+  const body = 'case 0: int t = 5; r += t; default: r += 10; case 1: t = 100; r += t; break; case 2: return 7;';
+  expect(run(`int f(int x) { int r = 0; switch (x) { ${body} } return r; }`, 0, 1, 2, 3)).toEqual([115, 100, 7, 110]);
+});
+
+test('a long run of fallthrough', () => {
+  const body = repeat(40, (i) => `case ${i}: r++; ${i === 29 ? 'break;' : ''}`);
+  expect(run(`int f(int x) { int r = 0; switch (x) { ${body} } return r; }`, 0, 29, 35, 99)).toEqual([30, 1, 5, 0]);
+});
+
+test('out parameters are copied back to places fixed before the call', () => {
+  const text = `void g(inout int a, int b, out int c) { a += b; c = a * 2; }
+int f(int x) { ivec3 v = ivec3(1, 2, 3); float w; g(v.zyx[x++], x, w); g(x, x++, v.y); return v.z * 1000 + int(w) * 100 + v.y * 10 + x; }`;
+  expect(run(text, 0)).toEqual([4842]);
+});
+
+test('&& and ?: skip what they must', () => {
+  expect(run('int f(int x) { int n = 0; bool b = x > 0 && n++ == 0; return b ? n + 10 : n--; }', 0, 1)).toEqual([
+    0, 11,
+  ]);
+});
+
+test('long ladders choose the first arm that holds', () => {
+  expect(
+    run(`int f(int x) { ${repeat(500, (i) => `if (x <= ${i}) return ${i}; else`)} return -1; }`, 321, 900),
+  ).toEqual([321, -1]);
+  expect(run(`int f(int x) { return ${repeat(500, (i) => `x <= ${i} ? ${i} :`)} -1; }`, 321, 900)).toEqual([321, -1]);
+});
+
+test('ballots are read bit by bit', () => {
+  expect(run('int f(int x) { return int(subgroupBallotBitExtract(uvec4(1, 2, 0, 0), x)); }', 0, 32, 33)).toEqual([
+    1, 0, 1,
+  ]);
+});
+
+test('long chains do not recurse', () => {
+  const calls = repeat(5000, (i) => `int f${i + 1}(int x) { return f${i}(x); }`);
+  const main = `void main() { if (${repeat(5000, (i) => `u / 2 != ${i} &&`)} true) o = f5000(${repeat(20000, () => 'u +')} 1); }`;
+  const { functions } = build(`#version 450\nuniform int u; out int o; int f0(int x) { return x; } ${calls} ${main}`);
+  expect(functions).toHaveLength(5002);
+});
+
+test('a function is made once for each image format that it gets, and not at all if unreached', () => {
+  const { functions } = build(`#version 450
+layout(r32f) uniform image2D a; layout(rgba8) uniform image2D b;
+void clear(image2D i) { imageStore(i, ivec2(0), vec4(0)); }
+void unused() {}
+void main() { clear(a); clear(b); clear(a); }`);
+  expect(functions.map(({ name }) => name)).toEqual(['clear', 'clear', 'main']);
+});
