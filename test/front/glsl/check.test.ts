@@ -4,6 +4,7 @@ import { build, errorsOf, folded } from './front-end.js';
 describe('constant expressions', () => {
   test.each([
     ['int', '2147483647 + 1', -2147483648],
+    ['vec3', 'vec3(4e-9, 010, 0x1e)', [Math.fround(4e-9), 8, 30]],
     ['uint', '0x10001u * 0x10001u', 0x20001],
     ['int', '-7 / 2 + (-8 >> 1u)', -7],
     ['float', 'mod(-1.0, 3)', 2],
@@ -42,7 +43,7 @@ describe('errors', () => {
 void main() {
   Missing m = Missing(1);
   float a = m.x + 1.0, b = a;
-  if (b + ) { int c = 1.5; }
+  if (1 + ) { int c = 1.5; }
   for (int i = 0; i < nothing; i++) a += i;
 }`;
     expect(errorsOf(text).map((error) => error.split(':')[1])).toEqual(['3', '5', '5', '6']);

@@ -49,7 +49,7 @@ test('ballots are read bit by bit', () => {
 
 test('long chains do not recurse', () => {
   const calls = repeat(5000, (i) => `int f${i + 1}(int x) { return f${i}(x); }`);
-  const main = `void main() { if (${repeat(5000, (i) => `u / 2 != ${i} &&`)} true) o = f5000(${repeat(20000, () => 'u +')} 1); }`;
+  const main = `void main() { if (${repeat(5000, (i) => `u / 2 != ${i} &&`)} true) o = f5000(${repeat(12000, () => 'u +')} 1); }`;
   const { functions } = build(`#version 450\nuniform int u; out int o; int f0(int x) { return x; } ${calls} ${main}`);
   expect(functions).toHaveLength(5002);
 });

@@ -196,6 +196,14 @@ function recall(e: Emitter, expr: Expr): Inst | undefined {
   return region ? value : undefined;
 }
 
+function remember(e: Emitter, expr: Expr, value: Inst): Inst {
+  if (expr.name && value.parent) {
+    value.name ||= expr.name;
+    e.named.set(expr, value);
+  }
+  return value;
+}
+
 function emitLeaf(e: Emitter, expr: Expr): Inst {
   switch (expr.kind) {
     case Kind.constant: {
@@ -233,12 +241,12 @@ function continuesLeft(expr: Expr): boolean {
 
 /** A sum leans left as far as it is long, so first operands are followed by a loop and not by recursion. */
 export function emitValue(e: Emitter, whole: Expr): Inst {
-  if (!continuesLeft(whole)) return emitLeaf(e, whole);
+  if (!continuesLeft(whole) && !whole.name) return emitLeaf(e, whole);
   const spine: Expr[] = [];
   let value: Inst | undefined;
   for (let expr = whole; !value; expr = expr.args[0]) {
-    if (!continuesLeft(expr)) value = emitLeaf(e, expr);
-    else if (expr.name) value = recall(e, expr);
+    if (expr.name) value = recall(e, expr);
+    if (!value && !continuesLeft(expr)) value = remember(e, expr, emitLeaf(e, expr));
     if (!value) spine.push(expr);
   }
   for (let expr = spine.pop(); expr; expr = spine.pop()) {
@@ -248,10 +256,7 @@ export function emitValue(e: Emitter, whole: Expr): Inst {
       e.b.span = expr.span;
       value = expr.detail(e.b, args, expr.type);
     } else value = emitLogical(e, expr, value);
-    if (expr.name && value.parent) {
-      value.name ||= expr.name;
-      e.named.set(expr, value);
-    }
+    remember(e, expr, value);
   }
   return value;
 }

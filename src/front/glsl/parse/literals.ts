@@ -24,10 +24,11 @@ const FLOAT_SUFFIXES: Record<string, [ScalarType, Gate]> = {
 };
 
 export function numberLiteral(c: Checker, text: string, span: Span): Expr {
+  // Most literals have no suffix, and are spelled as JavaScript's are.
   const plain = Number(text);
   if (Number.isFinite(plain)) {
     if (text.includes('.')) return constant(F32, Math.fround(plain), span);
-    if (plain < 2 ** 31 && text === String(plain)) return constant(I32, plain, span);
+    if (text === String(plain | 0)) return constant(I32, plain, span);
   }
   const float = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i.exec(text);
   const [, digits, suffix = ''] =
