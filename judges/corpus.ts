@@ -11,9 +11,9 @@ import { checkEachPass } from '../test/support/run-ir.js';
 import { corpus, Score } from './setup.js';
 
 const MISSING_NUMBERS = /(8|16|64)-bit integers|doubles|64-bit float/;
-const NAMES_A_FEATURE = /not supported|unsupported|WGSL (has no|cannot|does not)|WebGPU/;
+const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
 /** How many `web` shaders compile today. It may only rise. */
-const LEAST_VALID = 400;
+const LEAST_VALID = 446;
 
 const score = new Score();
 for (const optimize of [true, false]) {

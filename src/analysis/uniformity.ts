@@ -9,7 +9,7 @@
  */
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
+import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import type { ImageType } from '../ir/types.js';
@@ -17,12 +17,19 @@ import { effectsOf } from './effects.js';
 
 const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = ['workgroupId', 'numWorkgroups', 'subgroupSize'];
 
-/** Whether two invocations that read the same address may be told different things. */
-export function isVaryingMemory(module: Module, root: Inst): boolean {
+/** Whether the target doubts that two invocations that read the same address are told the same. */
+function isVaryingMemory(module: Module, root: Inst): boolean {
   if (root.op !== Op.global) return root.op !== Op.var;
   const { space, decorations } = root.variable;
   if (space === 'input') return module.stage !== 'compute' || !UNIFORM_BUILTINS.includes(decorations.builtin);
   return space === 'storage' ? !decorations.readonly : space !== 'uniform' && space !== 'push';
+}
+
+/** Adding or ORing zero is how shaders spell an atomic load. */
+export function readsSharedMemory({ op, args }: Inst): boolean {
+  const changesNothing = (op === Op.atomicAdd || op === Op.atomicOr) && constantIndex(args[1]) === 0;
+  if (op !== Op.load && op !== Op.atomicLoad && !changesNothing) return false;
+  return args[0].space === 'workgroup' || args[0].space === 'storage';
 }
 
 interface FunctionNodes {
@@ -46,7 +53,11 @@ export class Uniformity {
   private readonly loops = new Map<Inst, number>();
   private current!: FunctionNodes;
 
-  constructor(private readonly module: Module) {
+  /** `trustSharedMemory` asks what is so rather than what can be proved: one address, read together, gives one value. */
+  constructor(
+    private readonly module: Module,
+    private readonly trustSharedMemory = false,
+  ) {
     this.edges = new Array(module.idBound);
     this.control = new Int32Array(module.idBound);
     for (const fn of module.functions) this.functions.set(fn, { entered: this.node(), returned: this.node() });
@@ -151,6 +162,7 @@ export class Uniformity {
   }
 
   private isSource(inst: Inst): boolean {
+    if (this.trustSharedMemory && readsSharedMemory(inst)) return false;
     if (inst.op === Op.load) return isVaryingMemory(this.module, rootOf(inst.args[0]));
     if (inst.op === Op.fetch) return (inst.args[0].type as ImageType).usage === 'storage';
     return (effectsOf(inst) & (Effect.reads | Effect.convergent)) !== 0;

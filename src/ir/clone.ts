@@ -9,6 +9,8 @@ import { resolve } from './walk.js';
 export class Cloner {
   private readonly values = new Map<Inst, Inst>();
   private readonly functions = new Map<Func, Func>();
+  /** Each copy of the code has variables of its own. */
+  private readonly homes = new Map<number, number>();
 
   /** `foreign` says that the code comes from another module, so that its constants must be made anew. */
   constructor(
@@ -61,6 +63,8 @@ export class Cloner {
   }
 
   private record(original: Inst, copy: Inst): Inst {
+    if (original.home && !this.homes.has(original.home)) this.homes.set(original.home, copy.id);
+    copy.home = this.homes.get(original.home) ?? 0;
     copy.name = original.name;
     copy.flags = original.flags;
     copy.span = original.span;

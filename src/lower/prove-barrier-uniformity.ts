@@ -4,13 +4,15 @@
  *   %n = load @count;  loop { if (ge %i, %n) { exit };  barrier … }   =>   %n = uniformLoad @count;  …
  *
  * Most often a branch depends on shared or buffer memory. All invocations read the same address there, so the read can
- * be made a provable one. Where a branch truly depends on the invocation, `mask-invocations.ts` keeps them together.
+ * be made a provable one. Where a branch truly depends on the invocation, an early return is deferred, and failing that
+ * the invocations are masked.
  */
 import { functionsReaching, waitsForWorkgroup } from '../analysis/effects.js';
-import { isVaryingMemory, Uniformity } from '../analysis/uniformity.js';
+import { readsSharedMemory, Uniformity } from '../analysis/uniformity.js';
 import { Builder } from '../ir/builder.js';
+import { cloneModule } from '../ir/clone.js';
 import type { Module } from '../ir/module.js';
-import { enclosing, type Inst, indicesOf, isJump, receiversOf, rootOf } from '../ir/nodes.js';
+import { enclosing, type Inst, indicesOf, isJump, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, type Type } from '../ir/types.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
@@ -21,20 +23,38 @@ import { promoteVariables } from '../opt/promote-variables.js';
 import { simplify } from '../opt/simplify.js';
 import { splitAggregates } from '../opt/split-aggregates.js';
 import type { Context } from '../target/context.js';
+import { deferReturns } from './defer-returns.js';
 import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-invocations.js';
 
 export function proveBarrierUniformity(module: Module, context: Context): void {
-  if (module.stage !== 'compute' || !findFault(module)) return;
+  if (module.stage !== 'compute' || functionsReaching(module, waitsForWorkgroup).size === 0) return;
+  if (isUniformBy(new Uniformity(module), module)) return;
 
   // The proof needs values, where the source may have private variables and calls in the way.
+  const tidy = (): void => {
+    for (const pass of [localizeGlobals, splitAggregates, promoteVariables, simplify, eliminateDeadCode])
+      pass(module, context);
+  };
   inlineCalls(module, () => true, context);
-  for (const pass of [localizeGlobals, splitAggregates, promoteVariables, simplify, eliminateDeadCode])
-    pass(module, context);
+  tidy();
 
-  for (let uniformity = findFault(module); uniformity; uniformity = findFault(module)) {
-    const loads = findUnprovenLoads(module, uniformity);
+  const defer = (subject: Module): Module => {
+    deferReturns(subject, findSpine(subject), new Uniformity(subject, true));
+    return subject;
+  };
+  // A loop that waits for shared memory would never end once all stores are off, so the trial trusts none.
+  const helps = (trial: Module): boolean => isUniformBy(new Uniformity(defer(trial)), trial);
+  if (!isUniformBy(new Uniformity(module, true), module) && helps(cloneModule(module))) {
+    defer(module);
+    tidy();
+  }
+
+  for (let proof = new Uniformity(module); !isUniformBy(proof, module); proof = new Uniformity(module)) {
+    const truth = new Uniformity(module, true);
+    const loads = isUniformBy(truth, module) ? findUnprovenLoads(module, proof, truth) : [];
     if (loads.length === 0) {
-      maskInvocations(module, uniformity);
+      maskInvocations(module, proof);
+      tidy();
       return;
     }
     const builder = new Builder(module);
@@ -43,22 +63,26 @@ export function proveBarrierUniformity(module: Module, context: Context): void {
   }
 }
 
-/** The analysis, if it finds a barrier in divergent control flow. */
-function findFault(module: Module): Uniformity | undefined {
-  const waiting = functionsReaching(module, waitsForWorkgroup);
-  if (waiting.size === 0) return undefined;
-  const uniformity = new Uniformity(module);
+function isUniformBy(uniformity: Uniformity, module: Module): boolean {
   const isFault = (inst: Inst): boolean => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
-  return [...waiting].some((fn) => someInst(fn.body, isFault)) ? uniformity : undefined;
+  return !module.functions.some((fn) => someInst(fn.body, isFault));
+}
+
+/** The barriers of the entry, and the constructs around them. */
+function findSpine(module: Module): Set<Inst> {
+  const spine = new Set<Inst>();
+  walk(module.entry.body, (inst) => {
+    if (waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
+  });
+  return spine;
 }
 
 /** The loads that all invocations make together from one address, and that a branch around a barrier depends on. */
-function findUnprovenLoads(module: Module, uniformity: Uniformity): Inst[] {
+function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity): Inst[] {
   const senders = new Map<Inst, Inst[]>();
-  const spine = new Set<Inst>();
+  const spine = findSpine(module);
   const jumps = new Set<Inst>();
   walk(module.entry.body, (inst) => {
-    if (waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
     if (inst.op === Op.return || isJump(inst)) jumps.add(inst);
     const receivers = isJump(inst) ? receiversOf(inst) : inst.op === Op.loop ? inst.regions[0].params : [];
     for (const [i, receiver] of receivers.entries()) {
@@ -75,19 +99,11 @@ function findUnprovenLoads(module: Module, uniformity: Uniformity): Inst[] {
     if (jumps.has(value)) {
       for (let outer = enclosing(value); outer; outer = enclosing(outer))
         if (outer.op !== Op.loop && outer.args[0]) needed.add(outer.args[0]);
-    } else if (!uniformity.varies(value)) continue;
-    else if (isUnproven(module, value, uniformity)) loads.push(value);
+    } else if (!proof.varies(value) || truth.varies(value)) continue;
+    else if (readsSharedMemory(value) && !truth.isDivergent(value)) loads.push(value);
     else for (const source of senders.get(value) ?? value.args) needed.add(source);
   }
   return loads;
-}
-
-function isUnproven(module: Module, load: Inst, uniformity: Uniformity): boolean {
-  if (load.op !== Op.load && load.op !== Op.atomicLoad) return false;
-  const [pointer] = load.args;
-  const shared =
-    (pointer.space === 'workgroup' || pointer.space === 'storage') && isVaryingMemory(module, rootOf(pointer));
-  return shared && !uniformity.varies(pointer) && !uniformity.isDivergent(load);
 }
 
 /** Buffers, atomics and computed addresses go by way of a workgroup variable, which one invocation fills. */

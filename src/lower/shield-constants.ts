@@ -13,7 +13,18 @@ import type { Module } from '../ir/module.js';
 import { Flag, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
-import { F16, isLaneType, laneCount, partCount, partType, scalarOf, type Type, U32, vectorOf } from '../ir/types.js';
+import {
+  F16,
+  F32,
+  isLaneType,
+  laneCount,
+  partCount,
+  partType,
+  scalarOf,
+  type Type,
+  U32,
+  vectorOf,
+} from '../ir/types.js';
 import { filledWith, isFiniteValue, lanesOf, partsOf, type Value } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 import { foldConstant } from '../opt/fold-constants.js';
@@ -69,19 +80,21 @@ export function shieldConstants(module: Module): void {
       if (!checked.every((i) => isLiteral(args[i])) || !passesCheck(inst)) hidden = checked[checked.length - 1];
     }
     if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
-      if (args.every(isLiteral) || canFail(inst)) hidden = args.length - 1;
+      if (args.every(isLiteral) || canFail(inst))
+        hidden = Math.max(
+          0,
+          args.findIndex((arg) => !isLiteral(arg)),
+        );
       else specialized.add(inst);
     }
     if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
   });
 }
 
-/** Whether some values of specialization constants would make the operation an error. */
+/** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
-  const moves = op >= Op.construct && op <= Op.select;
-  return (
-    op === Op.shl || op === Op.div || op === Op.rem || (!moves && (!isLaneType(type) || type.scalar.class === 'float'))
-  );
+  const isSafe = (op >= Op.construct && op <= Op.select) || (op === Op.convert && scalarOf(type) === F32);
+  return op === Op.shl || (!isSafe && (!isLaneType(type) || type.scalar.class === 'float'));
 }
 
 function passesCheck(inst: Inst): boolean {

@@ -3,6 +3,7 @@
  *
  *   (construct %a, %b).y          =>   %b
  *   construct %v.x, %v.y, %w      =>   construct %v.xy, %w
+ *   convert<u32> (convert<i32> %u)  =>   %u
  *   extract (load @uniforms), 2   =>   load (access @uniforms, 2)
  *
  * A vector has one spelling: neighbouring lanes from one source are one swizzle, and equal lanes are a splat.
@@ -12,7 +13,7 @@ import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { laneAt, swizzleLanes } from '../ir/swizzle.js';
-import { isAggregate, laneCount, partCount, scalarOf, vectorOf } from '../ir/types.js';
+import { isAggregate, isInteger, laneCount, partCount, scalarOf, vectorOf } from '../ir/types.js';
 
 export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefined {
   switch (inst.op) {
@@ -24,11 +25,27 @@ export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefine
       return inst.type.kind === 'vector' ? simplifyVector(builder, inst) : reassembled(inst);
     case Op.extract:
       return simplifyExtract(builder, inst);
+    case Op.convert:
+    case Op.bitcast:
+      return simplifyReinterpretation(builder, inst);
     case Op.access:
       return hasUnsignedConstantIndex(inst) ? builder.access(inst.args[0], inst.args[1]) : undefined;
     default:
       return undefined;
   }
+}
+
+/** Converting between integers of one width keeps the bits, as a bitcast does. */
+function keepsBits({ op, args, type }: Inst): boolean {
+  if (op !== Op.convert) return op === Op.bitcast;
+  const [from, to] = [scalarOf(args[0].type), scalarOf(type)];
+  return isInteger(from) && isInteger(to) && from.bits === to.bits;
+}
+
+function simplifyReinterpretation(builder: Builder, inst: Inst): Inst | undefined {
+  const [source] = inst.args;
+  if (source.type === inst.type) return source;
+  return keepsBits(inst) && keepsBits(source) ? builder.bitcast(source.args[0], inst.type) : undefined;
 }
 
 /** The builder spells constant indices as `i32`, so that equal paths are seen to be equal. */

@@ -74,6 +74,7 @@ class Generator {
         this.declare(U32, x);
       }
       for (let i = 0; i < 3; i++) this.declare(U32, this.word());
+      if (this.invocation && !left && below(2)) b.if(this.condition(0), () => b.return());
       this.statements(3);
       if (!b.terminated) for (const place of this.places) this.observe(b.load(this.scalarIn(place)));
       if (!b.terminated) this.return();

@@ -2,8 +2,9 @@
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
-import { Binding, type Expression, infix, prefix, primary } from './expression.js';
+import { swizzleLetters } from '../../ir/swizzle.js';
+import { BOOL, isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
+import { Binding, type Expression, infix, postfix, prefix, primary } from './expression.js';
 import type { Names } from './names.js';
 import type { Placement } from './placement.js';
 import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement } from './statements.js';
@@ -91,8 +92,10 @@ export abstract class FunctionWriter {
 
   /** The text of an operand that may be a scalar where a vector is meant. */
   narrowed(value: Inst): Expression | undefined {
-    if (value.op === Op.splat && this.placement.isInPlace(value)) return this.expression(value.args[0]);
-    return undefined;
+    if (!this.placement.isInPlace(value)) return undefined;
+    if (value.op === Op.splat) return this.expression(value.args[0]);
+    const repeated = value.op === Op.swizzle ? /^(.)\1+$/.exec(swizzleLetters(value)) : null;
+    return repeated ? postfix(this.expression(value.args[0]), `.${repeated[1]}`) : undefined;
   }
 
   private declareVariable(variable: Inst, value?: Inst, initial?: Expression): void {
@@ -175,7 +178,8 @@ export abstract class FunctionWriter {
   /** What a value that the author did not name is called. */
   private hintFor(value: Inst): string {
     const [source] = value.args;
-    if (value.op === Op.load && source.name) return `${source.name}_value`;
+    if ((value.op === Op.load || value.op === Op.opaque) && source.name) return `${source.name}_value`;
+    if (value.type === BOOL) return 'holds';
     return value.op === Op.sample || value.op === Op.fetch ? 'texel' : 't';
   }
 

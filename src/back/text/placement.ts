@@ -138,7 +138,7 @@ export class Placement {
     const horizon = this.horizon[inst.id];
     if (inst.op === Op.opaque || inst.op === Op.atomicCompareExchangeWeak || this.copies[inst.id] === 0) return false;
     if (effects & Effect.reads && this.nextOverwrite(inst) < horizon) return false;
-    if (isRepeatable(inst) && (inst.name === '' || inst.uses === 1)) return true;
+    if (isRepeatable(inst) && (inst.name === '' || inst.uses === 1 || isAlias(inst))) return true;
     if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
     if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst)) return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
@@ -225,6 +225,11 @@ function isRepeatable(inst: Inst): boolean {
     source.op <= Op.result ||
     isRepeatable(source)
   );
+}
+
+/** A whole variable's value needs no second name. */
+function isAlias({ op, args }: Inst): boolean {
+  return op === Op.load && args[0].op === Op.global;
 }
 
 /** Whether a path has an index that is more than a name. */

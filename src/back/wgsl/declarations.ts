@@ -52,7 +52,7 @@ export class Declarations {
   /** Module-scope names are chosen before any local's, which could otherwise hide them. */
   constructor(private readonly module: Module) {
     for (const variable of module.variables) {
-      if (variable.space !== 'input' && variable.space !== 'output') this.nameOf(variable, variable.name || 'block');
+      if (variable.space !== 'input' && variable.space !== 'output') this.nameOf(variable, hintFor(variable));
       if (variable.decorations.layout) this.noteLayout(variable.type, variable.decorations.layout);
     }
     for (const override of module.overrides.keys()) this.nameOf(override, override.name);
@@ -206,6 +206,13 @@ export class Declarations {
     const keyword = isHandle(type) ? 'var' : space === 'storage' ? `var<storage, ${access}>` : 'var<uniform>';
     return `@group(${set}) @binding(${binding}) ${keyword} ${name}: ${type.kind === 'image' ? textureType(type, access) : this.type(type)};`;
   }
+}
+
+/** A block with no instance name goes by its own, which is better left to its struct. */
+function hintFor({ name, type }: Variable): string {
+  if (type.kind !== 'struct' || name !== type.name) return name || 'block';
+  const lowered = name.replace(/^[A-Z]+(?![a-z])|^./, (initials) => initials.toLowerCase());
+  return lowered === name ? `${name}_block` : lowered;
 }
 
 function textureType({ usage, dim, arrayed, multisampled, depth, texel, format }: ImageType, access: string): string {

@@ -1,0 +1,134 @@
+/** The command line, built and run as users run it. */
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+
+const root = mkdtempSync(join(tmpdir(), 'tepui-cli-'));
+const program = resolve('dist/test/cli.js');
+
+beforeAll(() =>
+  build({
+    entryPoints: ['src/cli/main.ts'],
+    outfile: program,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  }),
+);
+afterAll(() => {
+  for (const folder of [root, dirname(program)]) rmSync(folder, { recursive: true });
+});
+
+function tepui(args: string, files: Record<string, string> = {}) {
+  const cwd = mkdtempSync(join(root, 'run-'));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text);
+  }
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args.split(' ')], {
+    cwd,
+    encoding: 'utf8',
+  });
+  return {
+    status,
+    stdout,
+    stderr,
+    read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
+    names: readdirSync(cwd),
+  };
+}
+
+const shader = (body: string, head = '') =>
+  `#version 450\n${head}\nlayout(location = 0) out vec4 color;\nvoid main() {\n  ${body}\n}\n`;
+const GOOD = shader('color = vec4(0.25 + 0.25);');
+const BAD = shader('color = missing;');
+
+describe('tepui compile', () => {
+  it('prints WGSL', () => {
+    expect(tepui('compile a.frag', { 'a.frag': GOOD })).toMatchObject({
+      status: 0,
+      stderr: '',
+      stdout: expect.stringContaining('return vec4f(0.5);'),
+    });
+  });
+
+  it("takes the target from the output's name", () => {
+    expect(tepui('compile a.frag -o a.ir', { 'a.frag': GOOD }).read('a.ir')).toMatch(/^stage fragment/);
+  });
+
+  it('reads a file as Windows saves it', () => {
+    const saved = `\uFEFF${GOOD.replace('void', '// Größe\nvoid').replaceAll('\n', '\r\n').trimEnd()}`;
+    expect(tepui('compile A.FRAG', { 'A.FRAG': saved }).stdout).toBe(
+      tepui('compile a.frag', { 'a.frag': GOOD }).stdout,
+    );
+  });
+
+  it('takes macros, specializations and folders of includes', () => {
+    const files = {
+      'src/a.glsl': shader(
+        'color = vec4(NEAR, FAR, GIVEN, K);',
+        '#include "near.h"\n#include <far.h>\nlayout(constant_id = 2) const int K = 0;',
+      ),
+      'src/near.h': '#define NEAR 1',
+      'lib/far.h': '#define FAR 2',
+    };
+    expect(tepui('compile src/a.glsl --stage fragment -I lib -DGIVEN=3 --spec 2=4', files).stdout).toContain(
+      'vec4f(1.0, 2.0, 3.0, 4.0)',
+    );
+  });
+
+  it('leaves functions alone with -O0', () => {
+    const files = { 'a.frag': shader('color = red();', 'vec4 red() { return vec4(1, 0, 0, 1); }') };
+    expect(tepui('compile a.frag -O0', files).stdout).toContain('fn red()');
+    expect(tepui('compile a.frag', files).stdout).not.toContain('fn red()');
+  });
+
+  it('shows an error with its line, and keeps the old output', () => {
+    const run = tepui('compile a.frag -o a.wgsl', { 'a.frag': BAD, 'a.wgsl': 'old' });
+    expect(run.status).toBe(1);
+    expect(run.stderr).toMatch(/^a\.frag:5:11: error: .*'missing'.*\n {2}color = missing;\n {10}\^/);
+    expect(run.read('a.wgsl')).toBe('old');
+    expect(run.names).toEqual(['a.frag', 'a.wgsl']);
+  });
+
+  it.each([
+    ['compile absent.frag', 1, 'absent.frag: error: cannot read it: no such file or directory'],
+    ['compile a.frag -o nowhere/a.wgsl', 1, 'cannot write it'],
+    ['compile a.rgen', 1, 'ray tracing shaders are not supported'],
+    ['compile a.glsl', 2, 'pass --stage'],
+    ['compile a.frag -o a.txt', 2, 'pass --target'],
+    ['compile a.frag -o a.frag --target wgsl', 2, 'would overwrite'],
+    ['compile a.frag --target hlsl', 2, 'Allowed choices'],
+    ['compile a.frag --lower teleport', 2, "unknown capability 'teleport'"],
+    ['compile a.frag --spec 3', 2, 'ID=VALUE'],
+    ['frobnicate', 2, 'unknown command'],
+  ])('%s fails with %i and no stack trace', (args, status, message) => {
+    const run = tepui(args, { 'a.frag': GOOD, 'a.glsl': GOOD, 'a.rgen': GOOD });
+    expect(run).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
+    expect(run.stderr).not.toMatch(/^\s+at /m);
+  });
+});
+
+describe('tepui check', () => {
+  it('reports every faulty file', () => {
+    const run = tepui('check a.frag b.frag c.frag', { 'a.frag': BAD, 'b.frag': GOOD, 'c.frag': BAD });
+    expect(run).toMatchObject({ status: 1, stdout: '' });
+    expect(run.stderr.match(/^\w\.frag/gm)).toEqual(['a.frag', 'c.frag']);
+  });
+
+  it('minds a target only when given one', () => {
+    const files = {
+      'a.geom':
+        '#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() { EmitVertex(); }',
+    };
+    expect(tepui('check a.geom', files)).toMatchObject({ status: 0, stderr: '' });
+    expect(tepui('check a.geom --target wgsl', files)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('geometry'),
+    });
+  });
+});
