@@ -1,24 +1,20 @@
 /** The `tepui` package. What is exported here stays, so export little. */
 import { spirvBackend } from './back/spirv/index.js';
 import { WGSL_BACKEND } from './back/wgsl/index.js';
-import {
-  type Backend,
-  type CompileResult,
-  compileShader,
-  compileStages,
-  type ProgramResult,
-  type ProgramSources,
-} from './compile.js';
+import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { printModule } from './ir/print.js';
 import type { CompileOptions, Target } from './options.js';
+import { readAny } from './read-any.js';
+import type { ProgramSources } from './sources.js';
 import { IR } from './target/profiles.js';
 
-export type { CompileResult, ProgramResult, ProgramSources } from './compile.js';
+export type { CompileResult, ProgramResult } from './compile.js';
 export type { IncludeResolver } from './front/glsl/options.js';
 export type { Stage } from './ir/interface.js';
 export type { CompileOptions } from './options.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';
+export type { ProgramSources } from './sources.js';
 
 export type { Capabilities } from './target/capabilities.js';
 export { spirvExtensions } from './target/extensions.js';
@@ -40,16 +36,16 @@ function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeF
 }
 
 /**
- * Compiles one shader.
+ * Compiles one shader: GLSL text, or a SPIR-V module as words or bytes.
  *
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
  */
 export function compile<T extends Target = 'wgsl'>(
-  source: string,
+  source: string | Uint32Array | Uint8Array,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
-  return compileShader(source, options, backendFor(options));
+  return compileShader(source, options, readAny, backendFor(options));
 }
 
 /** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
@@ -57,5 +53,5 @@ export function compileProgram<Sources extends ProgramSources, T extends Target 
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
-  return compileStages(sources, options, backendFor(options));
+  return compileStages(sources, options, readAny, backendFor(options));
 }

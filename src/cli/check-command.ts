@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
 import { checkGlsl } from '../front/glsl/index.js';
+import { spirvToIr } from '../front/spirv/index.js';
 import { compile } from '../index.js';
+import type { Stage } from '../ir/interface.js';
 import { glslOptions, TARGETS, type Target } from '../options.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { readText, stageOf } from './files.js';
+import { readShader } from './files.js';
 import { printDiagnostics, reportingFaults } from './report.js';
 
 interface Flags extends CompileFlags {
@@ -23,17 +25,13 @@ export function addCheckCommand(program: Command): void {
 }
 
 function checkFile(file: string, flags: Flags): void {
-  const options = {
-    ...optionsFromFlags(flags),
-    target: flags.target,
-    fileName: file,
-    stage: flags.stage ?? stageOf(file),
-  };
-  const text = readText(file);
-  if (flags.target) printDiagnostics(compile(text, options).diagnostics);
+  const { source, stage } = readShader(file, flags.stage);
+  const options = { ...optionsFromFlags(flags), target: flags.target, fileName: file, stage };
+  if (flags.target) printDiagnostics(compile(source, options).diagnostics);
   else {
     const diagnostics = new Diagnostics();
-    checkGlsl({ name: file, text }, { ...glslOptions(options), stage: options.stage }, diagnostics);
+    if (typeof source !== 'string') spirvToIr(source, options, diagnostics);
+    else checkGlsl({ name: file, text: source }, { ...glslOptions(options), stage: stage as Stage }, diagnostics);
     diagnostics.throwIfFailed();
     printDiagnostics(diagnostics.list);
   }

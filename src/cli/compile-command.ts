@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { compile } from '../index.js';
 import { OptionError, TARGETS, type Target } from '../options.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { extensionOf, readText, stageOf, writeOutput } from './files.js';
+import { extensionOf, readShader, writeOutput } from './files.js';
 import { printDiagnostics, reportingFaults } from './report.js';
 
 interface Flags extends CompileFlags {
@@ -21,7 +21,7 @@ export function addCompileCommand(program: Command): void {
   const command = program
     .command('compile')
     .description('compile a shader')
-    .argument('<file>', 'GLSL, such as water.frag')
+    .argument('<file>', 'GLSL, such as water.frag, or SPIR-V')
     .option('-o, --output <file>', 'write the code here instead of to standard output')
     .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS));
   addCompileFlags(command).action((file: string, flags: Flags) => reportingFaults(() => compileFile(file, flags)));
@@ -34,8 +34,8 @@ function compileFile(file: string, flags: Flags): void {
   if (output && resolve(output) === resolve(file)) throw new OptionError(`the output would overwrite ${file}`);
   if (!output && target === 'spirv' && process.stdout.isTTY)
     throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
-  const options = { ...optionsFromFlags(flags), target, fileName: file, stage: flags.stage ?? stageOf(file) };
-  const { code, diagnostics } = compile(readText(file), options);
+  const { source, stage } = readShader(file, flags.stage);
+  const { code, diagnostics } = compile(source, { ...optionsFromFlags(flags), target, fileName: file, stage });
   printDiagnostics(diagnostics);
   const contents = typeof code === 'string' ? code : new Uint8Array(code.buffer);
   if (output) writeOutput(output, contents);

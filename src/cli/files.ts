@@ -6,6 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { IncludeResolver } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
 import { OptionError } from '../options.js';
+import { MAGIC } from '../spirv/grammar.js';
 
 /** A file that cannot be read or written, or that is no shader that tepui takes. */
 export class FileError extends Error {}
@@ -53,6 +54,14 @@ function attempt<T>(verb: string, path: string, action: () => T): T {
 
 export function readText(path: string): string {
   return attempt('read', path, () => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** A shader with its stage. A file is SPIR-V by its extension or its magic number, and then says its own stage. */
+export function readShader(path: string, stage?: Stage): { source: string | Uint8Array; stage: Stage | undefined } {
+  const bytes = attempt('read', path, () => readFileSync(path));
+  const hasMagic = bytes.length >= 4 && [bytes.readUint32LE(), bytes.readUint32BE()].includes(MAGIC);
+  if (hasMagic || extensionOf(path) === 'spv') return { source: bytes, stage };
+  return { source: new TextDecoder().decode(bytes), stage: stage ?? stageOf(path) };
 }
 
 /** The old contents stay until the new ones are whole. */

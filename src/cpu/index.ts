@@ -1,8 +1,9 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
-import { type ProgramSources, sourcesByStage } from '../compile.js';
+
 import type { Stage } from '../ir/interface.js';
 import type { CompileOptions } from '../options.js';
 import { CompileError } from '../source/diagnostics.js';
+import { isWords, named, type ProgramSources, sourcesByStage } from '../sources.js';
 import { oneOf, wholeNumber } from './arguments.js';
 import { type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
@@ -15,7 +16,7 @@ export { ShaderError } from './shader-error.js';
 export type { Bindings, Picture, RenderOptions };
 
 export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
-  /** Of a lone shader. It may be left out for functions that are only called. */
+  /** Of a lone shader. It may be left out for SPIR-V, and for functions that are only called. */
   stage?: Stage;
   engine?: 'interpreter';
   /**
@@ -79,11 +80,14 @@ function stageOf(program: Program, stage: Stage, method: string): Executable {
  *     const { data } = await loadShader(source, { stage: 'fragment' }).render({ width: 64, height: 64 });
  *     loadShader('float square(float x) { return x * x; }').call('square', 3);
  */
-export function loadShader(source: string | ProgramSources, options: LoadOptions = {}): Shader {
+export function loadShader(
+  source: string | Uint32Array | Uint8Array | ProgramSources,
+  options: LoadOptions = {},
+): Shader {
   const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect, fileName = 'shader' } = options;
-  const sources = sourcesByStage(
-    typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source,
-  );
+  const sources = isWords(source)
+    ? new Map([[stage, [named(source, fileName)]]])
+    : sourcesByStage(typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source);
   const makeEngine = ENGINES[oneOf('engine', engine, Object.keys(ENGINES))];
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const load = (extra: ProgramOptions): Program =>

@@ -1,18 +1,16 @@
 /** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
-import { glslToIr } from '../front/glsl/index.js';
-import type { GlslOptions, GlslSource } from '../front/glsl/options.js';
 import { STAGES, type Stage } from '../ir/interface.js';
-import { type CompileOptions, createContext, glslOptions } from '../options.js';
+import { createContext } from '../options.js';
 import { runPipeline } from '../pipeline.js';
+import { readAny } from '../read-any.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
 import type { SourceFiles } from '../source/files.js';
+import type { FrontEndOptions, NamedSource } from '../sources.js';
 import { CPU } from '../target/profiles.js';
 import { bindingKey } from '../target/resources.js';
 import type { Engine, Executable, Resource } from './engine.js';
 
-export interface ProgramOptions
-  extends CompileOptions,
-    Pick<GlslOptions, 'defaultVersion' | 'zeroInitialize' | 'allFunctions'> {
+export interface ProgramOptions extends FrontEndOptions {
   /** GLSL's rules for linking apply even to a single stage. */
   link?: boolean;
 }
@@ -29,16 +27,15 @@ export class Program {
   readonly bindings: readonly Binding[];
 
   constructor(
-    sources: ReadonlyMap<Stage, readonly GlslSource[]>,
+    /** A SPIR-V module says its own stage. */
+    sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
     makeEngine: (sources: SourceFiles) => Engine,
   ) {
-    const { defaultVersion, zeroInitialize, allFunctions, link } = options;
-    const context = { ...createContext(options, { name: 'the CPU', capabilities: CPU }), program: link };
-    const front = { ...glslOptions(options), defaultVersion, zeroInitialize, allFunctions };
-    const modules = STAGES.flatMap((stage) => {
+    const context = { ...createContext(options, { name: 'the CPU', capabilities: CPU }), program: options.link };
+    const modules = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
-      return shaders ? [glslToIr([...shaders], { ...front, stage }, context.diagnostics)] : [];
+      return shaders ? [readAny(shaders, { ...options, stage }, context.diagnostics)] : [];
     });
     context.diagnostics.throwIfFailed();
     const reflections = runPipeline(modules, context);

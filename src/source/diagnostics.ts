@@ -61,9 +61,11 @@ export class Diagnostics {
 /** How much of a long line, such as a minified shader's, is shown on each side of the caret. */
 const CONTEXT = 100;
 
-/** `file:line:column: error: message`, then the line and a caret. */
-export function formatDiagnostic({ file, line, column, severity, message, lineText, hint }: Diagnostic): string {
-  const heading = `${file}:${line}:${column}: ${severity}: ${message}`;
+/** `file:line:column: error: message`, then the line and a caret. In SPIR-V the word offset follows the message. */
+export function formatDiagnostic(diagnostic: Diagnostic): string {
+  const { file, line, column, wordOffset, severity, message, lineText, hint } = diagnostic;
+  const place = wordOffset !== undefined && line === 0 ? file : `${file}:${line}:${column}`;
+  const heading = `${place}: ${severity}: ${message}${wordOffset === undefined ? '' : ` (at word ${wordOffset})`}`;
   if (lineText === '') return hint ? `${heading}\n  ${hint}` : heading;
   const start = Math.max(0, column - 1 - CONTEXT);
   const shown = lineText.slice(start, column + CONTEXT).replace(/[^\P{Cc}\t]/gu, '\uFFFD');

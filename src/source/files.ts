@@ -8,11 +8,19 @@ export const NO_SPAN: Span = 0;
 
 export interface Location {
   file: string;
-  /** From 1, as `#line` numbers it. */
+  /** From 1, as `#line` numbers it. 0 in a SPIR-V module that does not say. */
   line: number;
   /** From 1, in UTF-16 code units. */
   column: number;
   lineText: string;
+  /** In a SPIR-V module: where the instruction starts, in words from the magic number. */
+  wordOffset?: number;
+}
+
+/** A stretch of the axis. */
+interface Extent {
+  readonly base: Span;
+  locate(offset: number): Location;
 }
 
 /** From `offset` on, lines are numbered from `line` in a file called `name`. */
@@ -57,7 +65,7 @@ export class SourceFile {
 
 /** The files of one compilation. A file that is included twice is added twice. */
 export class SourceFiles {
-  readonly files: SourceFile[] = [];
+  private readonly files: Extent[] = [];
   private end: Span = NO_SPAN + 1;
 
   add(name: string, text: string): SourceFile {
@@ -65,6 +73,14 @@ export class SourceFiles {
     this.files.push(file);
     this.end += text.length + 1;
     return file;
+  }
+
+  /** Adds an input that is not text, and gives the span of its start. */
+  addBinary(length: number, locate: Extent['locate']): Span {
+    const base = this.end;
+    this.files.push({ base, locate });
+    this.end += length + 1;
+    return base;
   }
 
   /** `NO_SPAN` stands for the start of the first file. */
@@ -82,7 +98,7 @@ function findLineStarts(text: string): number[] {
 }
 
 /** The index of the last item whose key is at most `position`, or 0. */
-function lastAtOrBefore<T>(sorted: readonly T[], position: number, key: (item: T) => number): number {
+export function lastAtOrBefore<T>(sorted: readonly T[], position: number, key: (item: T) => number): number {
   let low = 0;
   let high = sorted.length - 1;
   while (low < high) {

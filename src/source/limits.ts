@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** Characters of source, includes counted each time they are read. */
   sourceSize: 32 * 2 ** 20,
+  /** Bytes of SPIR-V. */
+  moduleSize: 128 * 2 ** 20,
   /** Tokens that macro expansion may produce or copy in all. */
   expandedTokens: 8 * 2 ** 20,
   includeDepth: 64,

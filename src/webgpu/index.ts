@@ -1,9 +1,10 @@
 /** `tepui/webgpu`: GLSL programs on a `GPUDevice`, used much as in WebGL. What is exported here stays. */
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
-import { type CompiledStage, compileStages, type ProgramSources } from '../compile.js';
+import { type CompiledStage, compileStages } from '../compile.js';
 import type { CompileOptions } from '../options.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
+import { type ProgramSources, readGlsl } from '../sources.js';
 import { BindGroups, type PassEncoder } from './bind-groups.js';
 import { ProgramState, type Value } from './program-state.js';
 import { describeRenderPipeline, type RenderState } from './render-pipeline.js';
@@ -99,7 +100,7 @@ export function createProgram<S extends Sources>(
     label = '',
   } = options;
   const settings = { ...options, flipY: flipY || undefined, depthRange };
-  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, WGSL_BACKEND);
+  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, WGSL_BACKEND);
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);
 

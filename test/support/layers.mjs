@@ -4,7 +4,17 @@ import { posix } from 'node:path';
 
 const CORE = ['source', 'ir', 'target'];
 const PASSES = [...CORE, 'analysis', 'opt', 'lower', 'link', 'reflect'];
-const COMPILER = [...PASSES, 'spirv', 'front/glsl', 'front/spirv', 'back/text', 'back/wgsl', 'back/spirv', 'top'];
+const COMPILER = [
+  ...PASSES,
+  'spirv',
+  'front/shared',
+  'front/glsl',
+  'front/spirv',
+  'back/text',
+  'back/wgsl',
+  'back/spirv',
+  'top',
+];
 
 /** What each part may import besides itself. `top` is the files directly in src/. */
 const MAY_IMPORT = {
@@ -17,8 +27,9 @@ const MAY_IMPORT = {
   lower: [...CORE, 'analysis', 'opt'],
   link: CORE,
   reflect: CORE,
-  'front/glsl': CORE,
-  'front/spirv': [...CORE, 'spirv'],
+  'front/shared': CORE,
+  'front/glsl': [...CORE, 'front/shared'],
+  'front/spirv': [...CORE, 'spirv', 'front/shared'],
   'back/text': [...CORE, 'analysis'],
   'back/wgsl': [...CORE, 'analysis', 'back/text'],
   'back/spirv': [...CORE, 'analysis', 'spirv'],

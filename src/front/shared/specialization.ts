@@ -1,0 +1,73 @@
+/** What both front ends do with specialization constants: give them the caller's values, and make sizes of them. */
+import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
+import { laneAt } from '../../ir/swizzle.js';
+import { BOOL, laneCount, type Override, type ScalarType, scalarOf } from '../../ir/types.js';
+import { lanesOf, type Scalar, wrapper } from '../../ir/values.js';
+import { LIMITS } from '../../source/limits.js';
+
+/** Values for specialization constants, by id or name. */
+export type Specialization = Record<string, Scalar>;
+
+/** The caller's value as one of `type`; undefined if it is none. */
+export function fitScalar(given: Scalar, type: ScalarType): Scalar | undefined {
+  if (type === BOOL) return Number(given) === 0 || Number(given) === 1 ? Boolean(given) : undefined;
+  if (typeof given !== 'number' && typeof given !== 'bigint') return undefined;
+  if (type.class === 'float') return wrapper(type)(Number(given));
+  if (typeof given === 'number' && !Number.isInteger(given)) return undefined;
+  const value = wrapper(type)(type.bits === 64 ? given : Number(given));
+  return BigInt(value) === BigInt(given) ? value : undefined;
+}
+
+/** Turns code over specialization constants into formulas. Equal formulas are one object, so that arrays are one type. */
+export class Formulas {
+  private readonly byKey = new Map<string, Override>();
+  private readonly numbers = new Map<Override, number>();
+  private readonly lanes = new Map<Inst, Override[]>();
+
+  /** `refuse` is called with what is wrong with a size that no formula can say. */
+  of(scalar: Inst, refuse: (message: string) => never): Override {
+    const tooComplex = (): never => refuse('this size is too complex to be computed from specialization constants');
+    const lanesIn = (inst: Inst, depth: number): Override[] => {
+      if (depth > LIMITS.nesting) tooComplex();
+      const inner = (arg: Inst): Override[] => lanesIn(arg, depth + 1);
+      const lanes =
+        this.lanes.get(inst) ??
+        Array.from({ length: laneCount(inst.type) }, (_, lane) => this.lane(inst, lane, inner) ?? tooComplex());
+      this.lanes.set(inst, lanes);
+      return lanes;
+    };
+    return lanesIn(scalar, 0)[0];
+  }
+
+  private lane(inst: Inst, lane: number, lanesIn: (arg: Inst) => Override[]): Override | undefined {
+    const { op, args } = inst;
+    const type = scalarOf(inst.type);
+    if (op === Op.override) return inst.override;
+    if (op === Op.constant) return this.intern({ name: '', type, value: lanesOf(inst.value)[lane] });
+    if (op === Op.splat) return lanesIn(args[0])[0];
+    if (op === Op.swizzle) return lanesIn(args[0])[laneAt(inst.imm, lane)];
+    if (op === Op.construct) return args.flatMap((arg) => lanesIn(arg))[lane];
+    if (op === Op.extract && args[0].op === Op.construct && args[0].type.kind !== 'vector') {
+      const part = args[0].args[constantIndex(args[1]) ?? -1];
+      return part && lanesIn(part)[lane];
+    }
+    if (!OPCODES[op].lanewise) return undefined;
+    const operands = args.map((arg) => lanesIn(arg)[lane] ?? lanesIn(arg)[0]);
+    const values = operands.map((operand) => operand.value);
+    const value = evaluate({ op, type, args: operands, imm: 0 }, values) as Scalar;
+    return this.intern({ name: '', type, value, formula: { op, operands } });
+  }
+
+  private intern(override: Override): Override {
+    const { type, value, formula } = override;
+    const operands = formula?.operands.map((part) => this.numbers.get(part) ?? `${part.specId} ${part.name}`);
+    const key = `${type.name} ${value} ${formula?.op} ${operands}`;
+    const known = this.byKey.get(key);
+    if (known) return known;
+    this.byKey.set(key, override);
+    this.numbers.set(override, this.numbers.size);
+    return override;
+  }
+}

@@ -1,0 +1,155 @@
+/**
+ * Arithmetic, comparisons and conversions. In SPIR-V the opcode says whether an integer is signed and its type hardly
+ * matters; in the IR only the type does. So operands are cast to what the opcode means, and `Reader.run` casts back.
+ */
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { ANY, FLOATS, INTEGERS, NUMBERS } from '../../ir/opcodes/info.js';
+import { isInteger, isLaneType, laneCount, scalarOf, scalarType, U32, vectorOf } from '../../ir/types.js';
+import { Spv } from '../../spirv/enums.generated.js';
+import type { Reading } from '../../spirv/operations.js';
+import type { Handler, Handlers, Reader } from './reader.js';
+
+/** The first operand, with the signedness that the opcode gives it. Where either will do, it saves casts. */
+function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
+  if (classes.length === 1) return r.integer(i, classes[0] as 'int' | 'uint');
+  const value = r.lanes(i, INTEGERS);
+  if (op === Op.eq || op === Op.ne) return value.op === Op.constant ? r.as(i, r.lanes(i + 1, INTEGERS).type) : value;
+  return op === Op.bitCount ? value : r.b.cast(value, r.resultType);
+}
+
+/** An operation of the shared tables, whose operands start at `i`. */
+export function readOperation(r: Reader, reading: Reading, i: number): Inst {
+  const { b } = r;
+  const { op, classes } = reading;
+  if (classes[0] === 'float' || classes[0] === 'bool') {
+    const args = r.valuesFrom(i);
+    const type = args[0].type;
+    if (!isLaneType(type) ? type.kind !== 'matrix' : type.scalar.class !== classes[0]) b.mismatch([type]);
+    return b.emit(op, r.resultType, args);
+  }
+  const first = firstOperand(r, reading, i);
+  const isField = op === Op.bitfieldExtract || op === Op.bitfieldInsert;
+  const countsFrom = r.binary.length - (op === Op.shl || op === Op.shr ? 1 : isField ? 2 : 0);
+  const args = [first];
+  for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
+  const result = b.op(op, ...args);
+  return op === Op.bitCount ? b.convert(result, r.laneResult(INTEGERS).scalar) : result;
+}
+
+/** The IR's comparisons are false on a NaN, all but `ne`. Each of the others is the opposite of one, or of two. */
+function comparison(build: (r: Reader, x: Inst, y: Inst) => Inst): Handler {
+  return (r) => {
+    const x = r.lanes(3, FLOATS);
+    const y = r.as(4, x.type);
+    // A value that is compared with itself is being tested for NaN.
+    if (x === y) r.b.flags |= Flag.precise;
+    return build(r, x, y);
+  };
+}
+
+function unordered(opposite: Op): Handler {
+  return comparison(({ b }, x, y) => b.op(Op.not, b.op(opposite, x, y)));
+}
+
+function lessOrGreater({ b }: Reader, x: Inst, y: Inst): Inst {
+  return b.op(Op.or, b.op(Op.lt, x, y), b.op(Op.gt, x, y));
+}
+
+/** `from` and `to` say how the opcode takes the two sides. */
+function conversion(from: 'int' | 'uint' | 'float', to: 'int' | 'uint' | 'float'): Handler {
+  return (r) => {
+    const value = from === 'float' ? r.lanes(3, FLOATS) : r.integer(3, from);
+    const { scalar } = r.laneResult(to === 'float' ? FLOATS : INTEGERS);
+    return r.b.convert(value, from === 'float' ? scalarType(to, scalar.bits) : scalar);
+  };
+}
+
+function bitcast(r: Reader): Inst {
+  const value = r.lanes(3, NUMBERS);
+  const type = r.laneResult(NUMBERS);
+  const keepsLanes = laneCount(value.type) === type.length;
+  return keepsLanes && isInteger(type.scalar) && isInteger(scalarOf(value.type)) ? value : r.b.bitcast(value, type);
+}
+
+/** The struct of two members that an instruction gives. */
+export function pair(r: Reader, first: Inst, second: Inst): Inst {
+  const type = r.resultType;
+  if (type.kind !== 'struct' || type.members.length !== 2) return r.b.mismatch([first.type], type);
+  return r.b.construct(type, [r.b.cast(first, type.members[0].type), r.b.cast(second, type.members[1].type)]);
+}
+
+function extended(signedness: 'int' | 'uint', low: Op, high: Op): Handler {
+  return (r) => {
+    const x = r.integer(3, signedness);
+    const y = r.as(4, x.type);
+    return pair(r, r.b.op(low, x, y), r.b.op(high, x, y));
+  };
+}
+
+/** Lanes are widened to the result first. A scalar holds four bytes. */
+function integerDot(...sides: ('int' | 'uint')[]): Handler {
+  return (r) => {
+    const { b } = r;
+    const { scalar } = r.laneResult(INTEGERS);
+    const [x, y] = sides.map((signedness, i) => {
+      const value = r.integer(3 + i, signedness);
+      return b.convert(value.type.kind === 'scalar' ? unpackBytes(r, value) : value, scalar);
+    });
+    return b.emit(Op.dot, scalar, [x, y]);
+  };
+}
+
+/** By shifts, since few targets have 8-bit integers. */
+function unpackBytes({ b }: Reader, word: Inst): Inst {
+  const counts = vectorOf(U32, 4);
+  const raised = b.op(Op.shl, b.splat(word, 4), b.module.constant(counts, [24, 16, 8, 0]));
+  return b.op(Op.shr, raised, b.number(counts, 24));
+}
+
+function product(r: Reader): Inst {
+  return r.b.emit(Op.matMul, r.resultType, [numeric(r, 3), numeric(r, 4)]);
+}
+
+function numeric(r: Reader, i: number): Inst {
+  const value = r.value(i);
+  const { kind } = value.type;
+  return kind === 'matrix' || kind === 'vector' ? value : r.b.mismatch([value.type]);
+}
+
+export const ARITHMETIC: Handlers = {
+  [Spv.VectorTimesScalar]: (r) => {
+    const type = r.laneResult(FLOATS);
+    return r.b.op(Op.mul, r.as(3, type), r.b.splat(r.as(4, type.scalar), type.length));
+  },
+  [Spv.VectorTimesMatrix]: product,
+  [Spv.MatrixTimesVector]: product,
+  [Spv.MatrixTimesMatrix]: product,
+  [Spv.FmaKHR]: (r) => r.b.emit(Op.fma, r.resultType, r.valuesFrom(3)),
+  [Spv.IAddCarry]: extended('uint', Op.add, Op.addCarry),
+  [Spv.ISubBorrow]: extended('uint', Op.sub, Op.subBorrow),
+  [Spv.UMulExtended]: extended('uint', Op.mul, Op.mulHigh),
+  [Spv.SMulExtended]: extended('int', Op.mul, Op.mulHigh),
+  [Spv.SDot]: integerDot('int', 'int'),
+  [Spv.UDot]: integerDot('uint', 'uint'),
+  [Spv.SUDot]: integerDot('int', 'uint'),
+
+  [Spv.FOrdNotEqual]: comparison(lessOrGreater),
+  [Spv.FUnordEqual]: comparison((r, x, y) => r.b.op(Op.not, lessOrGreater(r, x, y))),
+  [Spv.FUnordLessThan]: unordered(Op.ge),
+  [Spv.FUnordLessThanEqual]: unordered(Op.gt),
+  [Spv.FUnordGreaterThan]: unordered(Op.le),
+  [Spv.FUnordGreaterThanEqual]: unordered(Op.lt),
+
+  [Spv.ConvertFToU]: conversion('float', 'uint'),
+  [Spv.ConvertFToS]: conversion('float', 'int'),
+  [Spv.ConvertSToF]: conversion('int', 'float'),
+  [Spv.ConvertUToF]: conversion('uint', 'float'),
+  [Spv.UConvert]: conversion('uint', 'uint'),
+  [Spv.SConvert]: conversion('int', 'int'),
+  [Spv.FConvert]: conversion('float', 'float'),
+  [Spv.Bitcast]: bitcast,
+
+  [Spv.ExpectKHR]: (r) => r.lanes(3, ANY),
+  [Spv.AssumeTrueKHR]: () => {},
+};

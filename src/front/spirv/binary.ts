@@ -1,0 +1,146 @@
+/** The words of a module, the instruction at hand among them, and the ways to give up on it. */
+import type { Diagnostics } from '../../source/diagnostics.js';
+import type { Span } from '../../source/files.js';
+import { LIMITS } from '../../source/limits.js';
+import { Spv } from '../../spirv/enums.generated.js';
+import { grammarOf, HEADER_WORDS, type Kind, MAGIC, spirvName } from '../../spirv/grammar.js';
+import { locator, stringAt, stringWords } from './lines.js';
+
+const SWAPPED_MAGIC = 0x03022307;
+const LAST_MINOR_VERSION = 6;
+
+/** Something valid that the IR cannot say. In a declaration it is kept, and only reported if the code uses that. */
+export class Unsupported extends Error {
+  constructor(
+    feature: string,
+    readonly hint?: string,
+  ) {
+    super(`${feature} is not supported`);
+  }
+}
+
+/** For an opcode or enumerant: names it, with the capability that brings it. */
+export function unsupported(kind: Kind, value: number, noun = ''): Unsupported {
+  const capability = grammarOf(kind).get(value)?.capabilities[0];
+  const owner = capability === undefined ? '' : `, of the capability ${spirvName('Capability', capability)},`;
+  return new Unsupported(`${noun && `the ${noun} `}${spirvName(kind, value)}${owner}`);
+}
+
+/** In the machine's byte order, and with no part word at the end. The caller's memory is never changed. */
+function wordsOf(input: Uint32Array | Uint8Array): Uint32Array {
+  const aligned = input.byteOffset % 4 === 0 ? input : new Uint8Array(input);
+  const words = new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength >>> 2);
+  if (words[0] !== SWAPPED_MAGIC) return words;
+  return words.map((word) => (word << 24) | ((word & 0xff00) << 8) | ((word >>> 8) & 0xff00) | (word >>> 24));
+}
+
+/** Operands are numbered as the specification's tables number words: the opcode is word 0. */
+export class Binary {
+  readonly words: Uint32Array;
+  /** Where the instruction at hand starts. */
+  at = 0;
+  opcode = Spv.Nop;
+  /** In words, the first included. */
+  length = 0;
+  /** The words between the result and the other operands. */
+  private skipped = 0;
+  private readonly base: Span;
+
+  constructor(
+    input: Uint32Array | Uint8Array,
+    fileName: string,
+    readonly diagnostics: Diagnostics,
+  ) {
+    this.words = wordsOf(input);
+    this.base = diagnostics.sources.addBinary(this.words.length, locator(this.words, fileName));
+    this.checkHeader(input.byteLength);
+  }
+
+  /** Ids are below this. It is only the header's word, so nothing is allocated by it. */
+  get bound(): number {
+    return this.words[3];
+  }
+
+  get span(): Span {
+    return this.spanAt(this.at);
+  }
+
+  spanAt(at: number): Span {
+    return this.base + at;
+  }
+
+  /** The opcode at hand, as messages name it. */
+  get name(): string {
+    return spirvName('Op', this.opcode);
+  }
+
+  seek(at: number): void {
+    this.at = at;
+    this.opcode = this.words[at] & 0xffff;
+    this.length = this.words[at] >>> 16;
+    this.skipped = 0;
+  }
+
+  next(): void {
+    this.seek(this.at + this.length);
+  }
+
+  word(i: number): number {
+    if (i >= this.length) this.invalid(`${this.name} has too few operands`);
+    return this.words[this.at + i + (i > 2 ? this.skipped : 0)];
+  }
+
+  /** Until the next `seek`, has the instruction that the `OpSpecConstantOp` at hand holds stand in its place. */
+  unwrap(): void {
+    this.opcode = this.word(3);
+    this.length--;
+    this.skipped = 1;
+    this.word(grammarOf('Op').get(this.opcode)?.required ?? 0);
+  }
+
+  /** The operands from `i` on. */
+  rest(i: number): number[] {
+    const words: number[] = [];
+    for (let j = i; j < this.length; j++) words.push(this.word(j));
+    return words;
+  }
+
+  string(i: number): string {
+    return stringAt(this.words, this.at + i, this.at + this.afterString(i));
+  }
+
+  /** The number of the operand that follows the string at `i`. */
+  afterString(i: number): number {
+    const end = i + stringWords(this.words, this.at + i, this.at + this.length);
+    return end > this.length ? this.invalid(`the string in ${this.name} does not end`) : end;
+  }
+
+  /** The module breaks SPIR-V's rules. */
+  invalid(message: string, hint?: string): never {
+    return this.fail(`invalid SPIR-V: ${message}`, hint);
+  }
+
+  fail(message: string, hint?: string): never {
+    return this.diagnostics.fatal(this.span, message, hint);
+  }
+
+  private checkHeader(byteLength: number): void {
+    const { words } = this;
+    if (words[0] !== MAGIC) {
+      const hint = 'SPIR-V assembly must go through spirv-as first, and GLSL must be given as a string';
+      this.invalid('the input does not start with the magic number 0x07230203', hint);
+    }
+    if (byteLength > LIMITS.moduleSize) this.fail(`a module may have at most ${LIMITS.moduleSize} bytes`);
+    this.at = words.length;
+    if (byteLength % 4 !== 0) this.invalid('the module is cut short in the middle of a word');
+    if (words.length < HEADER_WORDS) this.invalid('the module is cut short in its header');
+    this.at = 1;
+    const [major, minor] = [words[1] >>> 16, (words[1] >>> 8) & 0xff];
+    if (major !== 1 || minor > LAST_MINOR_VERSION) {
+      this.fail(
+        `SPIR-V ${major}.${minor} is not supported`,
+        `compile for a version from 1.0 to 1.${LAST_MINOR_VERSION}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,54 @@
+/** A builder for code that nobody has checked yet: what does not fit the opcode table is the module's fault. */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Payload } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
+import { isInteger, isLaneType, scalarOf, type Type, typeName, withScalar } from '../../ir/types.js';
+import { LIMITS } from '../../source/limits.js';
+import type { Binary } from './binary.js';
+
+export class CheckedBuilder extends Builder {
+  /** Operations on constants give constants, as they must outside functions. */
+  folds = false;
+  private readonly idLimit: number;
+
+  constructor(
+    module: Module,
+    private readonly binary: Binary,
+  ) {
+    super(module);
+    this.idLimit = 4 * binary.words.length + LIMITS.inlineGrowth;
+  }
+
+  override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
+    const { accepts, evaluator } = OPCODES[op];
+    const types = args.map((arg) => arg.type);
+    if (!accepts(types, type, imm)) this.mismatch(types, type);
+    if (this.module.idBound > this.idLimit)
+      this.binary.fail(`the module grows by more than ${LIMITS.inlineGrowth} instructions as it is read`);
+    if (evaluator && (this.folds || op === Op.convert) && args.every((arg) => arg.op === Op.constant)) {
+      const values = args.map((arg) => arg.value);
+      return this.module.constant(type, evaluate({ op, type, args, imm }, values));
+    }
+    return super.emit(op, type, args, imm, payload);
+  }
+
+  mismatch(operands: readonly Type[], result?: Type): never {
+    const taken = operands.map((type) => typeName(type)).join(', ') || 'nothing';
+    const given = result && result.kind !== 'void' ? ` and give ${typeName(result)}` : '';
+    return this.binary.invalid(`${this.binary.name} cannot take ${taken}${given}`);
+  }
+
+  /** The same bits as `type`, which may differ from the value's own in signedness alone. */
+  cast(value: Inst, type: Type): Inst {
+    const from = value.type;
+    if (from === type) return value;
+    const areIntegers = isLaneType(from) && isLaneType(type) && isInteger(from.scalar) && isInteger(type.scalar);
+    if (!areIntegers || from.scalar.bits !== type.scalar.bits || withScalar(from, type.scalar) !== type)
+      this.binary.invalid(`${this.binary.name} has ${typeName(from)} where it needs ${typeName(type)}`);
+    if (value.op === Op.convert && value.args[0].type === type && value.parent === this.cursor.region)
+      return value.args[0];
+    return this.convert(value, scalarOf(type));
+  }
+}

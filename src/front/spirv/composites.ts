@@ -1,0 +1,137 @@
+/** Building composites, taking them apart, copying them and choosing between them. */
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { ANY } from '../../ir/opcodes/info.js';
+import {
+  BOOL,
+  isAggregate,
+  isLaneType,
+  laneCount,
+  partCount,
+  partType,
+  scalarOf,
+  type Type,
+  typeName,
+  withScalar,
+} from '../../ir/types.js';
+import { Spv } from '../../spirv/enums.generated.js';
+import { Unsupported } from './binary.js';
+import { asData } from './pointers.js';
+import type { Handlers, Reader } from './reader.js';
+import { isPlainData } from './scope.js';
+
+/** A lane of `OpVectorShuffle` that is taken from nowhere. */
+const UNDEFINED_LANE = 0xffffffff;
+/** An array with more elements is changed in memory, and not rebuilt around the new one. */
+const REBUILT_LENGTH = 16;
+
+function checkedIndex({ binary }: Reader, composite: Type, index: number): number {
+  return index < partCount(composite) ? index : binary.invalid(`${typeName(composite)} has no part ${index}`);
+}
+
+function extract(r: Reader): Inst {
+  let value = r.value(3);
+  for (let i = 4; i < r.binary.length; i++) value = r.b.extract(value, checkedIndex(r, value.type, r.binary.word(i)));
+  return value;
+}
+
+function insert(r: Reader, whole: Inst, i: number): Inst {
+  const { b, binary } = r;
+  if (i === binary.length) return b.cast(asData(r, r.value(3)), whole.type);
+  const index = checkedIndex(r, whole.type, binary.word(i));
+  const isLast = i === binary.length - 1;
+  const part = insert(r, isLast ? r.module.undef(partType(whole.type, index)) : b.extract(whole, index), i + 1);
+  if (whole.type.kind !== 'array' || whole.type.length <= REBUILT_LENGTH || !r.scope.inFunction)
+    return b.insert(whole, index, part);
+  const copy = b.variable(whole.type);
+  b.store(copy, whole);
+  b.store(b.access(copy, index), part);
+  return b.load(copy);
+}
+
+function shuffle(r: Reader): Inst {
+  const { b, binary } = r;
+  const type = r.laneResult(ANY);
+  const [first, second] = [r.lanes(3, ANY), r.lanes(4, ANY)];
+  const split = laneCount(first.type);
+  if (binary.length - 5 !== type.length) b.mismatch([first.type, second.type], type);
+  const runs: { source: Inst; lanes: number[] }[] = [];
+  for (let i = 5; i < binary.length; i++) {
+    const lane = binary.word(i) === UNDEFINED_LANE ? 0 : binary.word(i);
+    if (lane >= split + laneCount(second.type)) binary.invalid(`OpVectorShuffle has no lane ${lane}`);
+    const source = lane < split ? first : second;
+    if (runs.at(-1)?.source !== source) runs.push({ source, lanes: [] });
+    runs[runs.length - 1].lanes.push(lane < split ? lane : lane - split);
+  }
+  return b.construct(
+    type,
+    runs.map(({ source, lanes }) => b.swizzle(source, lanes)),
+  );
+}
+
+function construct(r: Reader): Inst {
+  const { ir, parts } = r.typeAt(1);
+  if (ir.kind === 'struct' && parts.length === 0) return r.module.number(ir, 0);
+  const args = r.valuesFrom(3).map((part) => asData(r, part));
+  const repeats = ir.kind === 'vector' && args.length === ir.length && args.every((part) => part === args[0]);
+  return repeats && args[0].type === ir.scalar ? r.b.splat(args[0], ir.length) : r.b.emit(Op.construct, ir, args);
+}
+
+/** The value in a type of the same shape. */
+export function reshape(r: Reader, value: Inst, type: Type): Inst {
+  const from = value.type;
+  if (from === type || !isAggregate(type) || from.kind !== type.kind || partCount(from) !== partCount(type))
+    return r.b.cast(value, type);
+  return r.b.construct(
+    type,
+    r.b.parts(value).map((part, i) => reshape(r, part, partType(type, i))),
+  );
+}
+
+function select(r: Reader): Inst {
+  const { b } = r;
+  const type = r.resultType;
+  if (!isPlainData(type)) throw new Unsupported('choosing between images or samplers at run time');
+  const [x, y] = [4, 5].map((i) => b.cast(asData(r, r.value(i)), type));
+  if (isLaneType(type)) return b.emit(Op.select, type, [r.value(3), x, y]);
+  if (!r.scope.inFunction) throw new Unsupported('choosing between composite specialization constants');
+  return b.if(
+    r.as(3, BOOL),
+    () => [x],
+    () => [y],
+  ).results[0];
+}
+
+function vectorAt(r: Reader, i: number): Inst {
+  const value = r.value(i);
+  return value.type.kind === 'vector' ? value : r.b.mismatch([value.type]);
+}
+
+function insertDynamic(r: Reader): Inst {
+  const { b, module } = r;
+  const vector = vectorAt(r, 3);
+  const index = r.index(5);
+  const length = laneCount(vector.type);
+  const numbers = module.constant(withScalar(vector.type, scalarOf(index.type)), [0, 1, 2, 3].slice(0, length));
+  const isChosen = b.op(Op.eq, b.splat(index, length), numbers);
+  return b.op(Op.select, isChosen, b.splat(r.as(4, scalarOf(vector.type)), length), vector);
+}
+
+/** A copy of a pointer is the same path, so it must be of the same type. */
+function copy(r: Reader): Inst {
+  const [from, to] = [r.typeOf(r.binary.word(3)), r.typeAt(1)];
+  const arePointersAlike = from.storageClass === to.storageClass && from.parts[0]?.ir === to.parts[0]?.ir;
+  return from.ir === to.ir && arePointersAlike ? r.value(3) : r.b.mismatch([from.ir], to.ir);
+}
+
+export const COMPOSITES: Handlers = {
+  [Spv.CompositeConstruct]: construct,
+  [Spv.CompositeExtract]: extract,
+  [Spv.CompositeInsert]: (r) => insert(r, r.as(4, r.resultType), 5),
+  [Spv.VectorShuffle]: shuffle,
+  [Spv.VectorExtractDynamic]: (r) => r.b.extract(vectorAt(r, 3), r.index(4)),
+  [Spv.VectorInsertDynamic]: insertDynamic,
+  [Spv.CopyObject]: copy,
+  [Spv.CopyLogical]: (r) => reshape(r, r.value(3), r.resultType),
+  [Spv.Select]: select,
+};

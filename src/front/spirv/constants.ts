@@ -1,0 +1,120 @@
+/** Reads constants. A specialization constant takes the caller's value, or stays open. */
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { ANY, NUMBERS } from '../../ir/opcodes/info.js';
+import { BOOL, type Override, type ScalarType, VOID } from '../../ir/types.js';
+import { readScalar, type Scalar } from '../../ir/values.js';
+import { Decoration, Spv } from '../../spirv/enums.generated.js';
+import { fitScalar, type Specialization } from '../shared/specialization.js';
+import { Unsupported } from './binary.js';
+import type { Handlers, Reader } from './reader.js';
+
+const bits = new DataView(new ArrayBuffer(8));
+
+function scalarResult(r: Reader, classes = ANY): ScalarType {
+  const type = r.laneResult(classes);
+  return type.kind === 'scalar' ? type : r.b.mismatch([], type);
+}
+
+/** The value that the instruction at hand spells out. */
+function literal(r: Reader): Scalar {
+  const { binary } = r;
+  if (binary.opcode !== Spv.Constant && binary.opcode !== Spv.SpecConstant) {
+    scalarResult(r, ['bool']);
+    return binary.opcode === Spv.ConstantTrue || binary.opcode === Spv.SpecConstantTrue;
+  }
+  const type = scalarResult(r, NUMBERS);
+  bits.setUint32(0, binary.word(3), true);
+  if (type.bits === 64) bits.setUint32(4, binary.word(4), true);
+  return readScalar(bits, 0, type);
+}
+
+function scalar(r: Reader): Inst {
+  return r.module.constant(r.resultType, literal(r));
+}
+
+function filler(r: Reader, isZero: boolean): Inst {
+  const { ir, opaque, unsized } = r.typeAt(1);
+  if (opaque) throw new Unsupported('an undefined image or sampler');
+  if (unsized || ir === VOID) r.b.mismatch([], ir);
+  return isZero ? r.module.number(ir, 0) : r.module.undef(ir);
+}
+
+function composite(r: Reader): Inst {
+  const { ir, parts } = r.typeAt(1);
+  if (ir.kind === 'struct' && parts.length === 0) return filler(r, true);
+  const known = r.valuesFrom(3).map((part) => (part.op === Op.undef ? r.module.number(part.type, 0) : part));
+  return r.b.emit(Op.construct, ir, known);
+}
+
+export const CONSTANTS: Handlers = {
+  [Spv.ConstantTrue]: scalar,
+  [Spv.ConstantFalse]: scalar,
+  [Spv.Constant]: scalar,
+  [Spv.ConstantComposite]: composite,
+  [Spv.SpecConstantComposite]: composite,
+  [Spv.ConstantNull]: (r) => filler(r, true),
+  [Spv.Undef]: (r) => filler(r, false),
+};
+
+export function isSpecConstant(opcode: Spv): boolean {
+  return opcode >= Spv.SpecConstantTrue && opcode <= Spv.SpecConstant;
+}
+
+export class Specializer {
+  /** By specialization id. */
+  private readonly values = new Map<number, Inst>();
+  /** Where the first constant of each id that has a name is. glslang adds one without if the id sizes the workgroup. */
+  private readonly named = new Map<number | undefined, number>();
+  private readonly unused: Set<string>;
+
+  constructor(
+    private readonly r: Reader,
+    private readonly given: Specialization,
+  ) {
+    const { binary, survey } = r;
+    this.unused = new Set(Object.keys(given));
+    for (const at of survey.declarations) {
+      binary.seek(at);
+      const isNamed = isSpecConstant(binary.opcode) && survey.nameOf(binary.word(2)) !== '';
+      if (isNamed && !this.named.has(this.specId())) this.named.set(this.specId(), at);
+    }
+  }
+
+  read(): Inst {
+    const { r } = this;
+    const specId = this.specId();
+    if (specId === undefined) return scalar(r);
+    const type = scalarResult(r);
+    const value = this.values.get(specId) ?? this.settle(specId);
+    this.values.set(specId, value);
+    return type === BOOL || value.type === BOOL ? r.b.convert(value, type) : r.b.bitcast(value, type);
+  }
+
+  reportUnused(): void {
+    for (const key of this.unused) this.r.binary.fail(`the shader has no specialization constant '${key}'`);
+  }
+
+  private specId(): number | undefined {
+    return this.r.survey.annotationsOf(this.r.binary.word(2)).get(Decoration.SpecId);
+  }
+
+  private settle(specId: number): Inst {
+    const { r } = this;
+    const { module, binary, survey } = r;
+    const { at } = binary;
+    const leader = this.named.get(specId) ?? at;
+    binary.seek(r.types[binary.words[leader + 1]] ? leader : at);
+    const name = survey.nameOf(binary.word(2)) || `constant_${specId}`;
+    const declared: Override = { name, type: scalarResult(r), value: literal(r), specId };
+    binary.seek(at);
+    const keys = [String(specId), name].filter((key) => Object.hasOwn(this.given, key));
+    if (keys.length === 0) return module.override(declared, binary.span);
+    for (const key of keys) this.unused.delete(key);
+    const { type } = declared;
+    const given = this.given[keys[0]];
+    const value =
+      fitScalar(given, type) ?? binary.fail(`cannot specialize '${name}' to ${given}: its type is ${type.name}`);
+    return module.constant(type, value);
+  }
+}

@@ -1,0 +1,320 @@
+/**
+ * Turns a function's blocks into regions.
+ *
+ * A block with one way in is read where the branch to it stands. Any other is a landing: it is read after a construct,
+ * the branches to it are exits from that construct, and its phis are the results. A header has a construct for its merge
+ * block, and one inside that for each join that it dominates:
+ *
+ *   switch: A falls into B, then M   =>   block { switch { A; exit | exit | … };  B; exit };  M
+ *
+ * A loop's phis are its parameters, its continue construct is the continuing region, and the back edge is `repeat`.
+ * A branch that is none of these is unstructured.
+ */
+import { type CaseLabels, Flag, type Func, type Inst, type Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { INTEGERS } from '../../ir/opcodes/info.js';
+import { BOOL, I32, isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
+import { wrapper } from '../../ir/values.js';
+import { LIMITS } from '../../source/limits.js';
+import { Spv } from '../../spirv/enums.generated.js';
+import { Unsupported, unsupported } from './binary.js';
+import type { Block } from './flow-graph.js';
+import { handlerFor } from './instructions.js';
+import { requireStage } from './invocations.js';
+import { asData } from './pointers.js';
+import type { Handler, Reader } from './reader.js';
+
+/** Deeper than this, the rungs of an `else if` ladder are laid one after another. */
+const LADDER_DEPTH = 32;
+
+/** A block that control has come to, with the values of its phis. */
+interface Arrival {
+  readonly block: Block;
+  readonly values: readonly Inst[];
+}
+
+/** The jump that a branch to a block becomes. */
+interface Landing {
+  readonly op: Op.exit | Op.continue | Op.repeat;
+  readonly construct: Inst;
+  readonly depth: number;
+  reached: boolean;
+}
+
+export class Structurer {
+  private readonly landings = new Map<Block, Landing>();
+  /** The block that is read after each selection. */
+  private readonly followers = new Map<Inst | null, Block>();
+  /** Merge blocks that only branch on, and that branches skip. */
+  private readonly bypassed = new Set<Block>();
+  /** For each block with phis, by the label of each predecessor, the ids that it passes. */
+  private readonly phiOperands = new Map<Block, Map<number, number[]>>();
+  /** The depth of the innermost continuing region's loop, which no jump may leave but by its own exit. */
+  private floor = 0;
+
+  constructor(
+    private readonly r: Reader,
+    private readonly fn: Func,
+    private readonly call: Handler,
+  ) {}
+
+  /** Reads blocks one after another, until the region that the builder is in has its terminator. */
+  follow(first: Arrival | undefined): void {
+    for (let next = first; next; ) next = next.block.isLoopHeader ? this.loop(next) : this.plain(next);
+  }
+
+  private plain({ block, values }: Arrival): Arrival | undefined {
+    const { r } = this;
+    const { binary } = r;
+    this.bindPhis(block, values);
+    for (binary.seek(block.start); binary.at < block.end; binary.next()) {
+      const { opcode } = binary;
+      if (opcode === Spv.Phi) continue;
+      const handler = opcode === Spv.FunctionCall ? this.call : handlerFor(opcode);
+      if (!handler) throw unsupported('Op', opcode);
+      r.run(handler);
+    }
+    this.atTerminator(block);
+    if (block.successors.length === 0) return this.leave();
+    const followers = [...block.joins];
+    const { merge } = block;
+    if (merge && !block.isLoopHeader && !this.landings.has(merge) && !this.bypasses(merge)) followers.push(merge);
+    return this.branch(block, followers);
+  }
+
+  private atTerminator({ terminator }: Block): void {
+    const { binary, b } = this.r;
+    binary.seek(terminator);
+    b.span = binary.span;
+    b.flags = Flag.none;
+  }
+
+  // Phis
+
+  private bindPhis({ phis }: Block, values: readonly Inst[]): void {
+    const { r } = this;
+    if (values.length < phis.length) r.binary.invalid('the first block of a function has a phi');
+    for (let i = 0; i < phis.length; i++) r.define(r.binary.words[phis[i] + 2], values[i]);
+  }
+
+  private phiType(at: number): Type {
+    this.r.binary.seek(at);
+    const { ir, opaque } = this.r.typeAt(1);
+    if (opaque) throw new Unsupported('an image or sampler that depends on control flow');
+    return ir === VOID ? this.r.b.mismatch([], ir) : ir;
+  }
+
+  private passed(from: Block, to: Block): Inst[] {
+    const { r } = this;
+    if (to.phis.length === 0) return [];
+    const resume = r.binary.at;
+    const ids = (this.phiOperands.get(to) ?? this.indexPhis(to)).get(from.id);
+    const values = to.phis.map((at, i) => {
+      const type = this.phiType(at);
+      const id = ids?.[i] ?? r.binary.invalid(`OpPhi has no value for the branch from %${from.id}`);
+      return r.b.cast(asData(r, r.valueOf(id)), type);
+    });
+    r.binary.seek(resume);
+    return values;
+  }
+
+  private indexPhis(block: Block): Map<number, number[]> {
+    const { binary } = this.r;
+    const operands = new Map<number, number[]>();
+    for (const [i, at] of block.phis.entries()) {
+      binary.seek(at);
+      for (let j = 3; j < binary.length; j += 2) {
+        const ids = operands.get(binary.word(j + 1)) ?? [];
+        ids[i] = binary.word(j);
+        operands.set(binary.word(j + 1), ids);
+      }
+    }
+    this.phiOperands.set(block, operands);
+    return operands;
+  }
+
+  // Edges
+
+  private unstructured(complaint: string): never {
+    return this.r.binary.invalid(`unstructured control flow: ${complaint}`);
+  }
+
+  /** Takes a branch: makes the jump to a landing, or gives the block that is to be read here. */
+  private edge(source: Block, target: Block): Arrival | undefined {
+    const { b } = this.r;
+    this.atTerminator(source);
+    let [from, to] = [source, target];
+    for (; this.bypassed.has(to); [from, to] = [to, to.successors[0]]) this.bindPhis(to, this.passed(from, to));
+    const landing = this.landings.get(to);
+    if (!landing) {
+      if (to.order <= from.order || to.entries > 1 || to.isDeclared)
+        this.unstructured(`%${to.id} cannot be reached from here`);
+      return { block: to, values: this.passed(from, to) };
+    }
+    const { op, construct, depth } = landing;
+    if (depth < this.floor || (op === Op.repeat && b.cursor.region.owner !== construct))
+      this.unstructured('a continue construct must end in the back edge');
+    landing.reached = true;
+    b.jump(op, construct, this.passed(from, to));
+    return undefined;
+  }
+
+  private isLanding(block: Block): boolean {
+    return this.landings.has(block) || this.bypassed.has(block);
+  }
+
+  private bypasses(merge: Block): boolean {
+    const [next] = merge.successors;
+    const codeStart = merge.phis.reduce((at, phi) => at + (this.r.binary.words[phi] >>> 16), merge.start);
+    const onlyBranches = codeStart === merge.terminator && merge.successors.length === 1;
+    if (this.r.scope.depth < LADDER_DEPTH || !onlyBranches || next.entries < 2 || !this.isLanding(next)) return false;
+    this.bypassed.add(merge);
+    return true;
+  }
+
+  private land(block: Block, op: Landing['op'], construct: Inst): Landing {
+    if (this.isLanding(block)) this.unstructured(`%${block.id} belongs to two constructs`);
+    const landing = { op, construct, depth: this.r.scope.depth, reached: false };
+    this.landings.set(block, landing);
+    return landing;
+  }
+
+  private within(region: Region, start: () => Arrival | undefined): void {
+    const { scope, binary } = this.r;
+    if (scope.depth > LIMITS.nesting) binary.fail(`control flow may nest at most ${LIMITS.nesting} deep`);
+    scope.within(region, () => this.follow(start()));
+  }
+
+  /** Fills a construct that `follower` comes after. */
+  private before(follower: Block | undefined, construct: Inst, fill: () => void): Arrival | undefined {
+    const landing = follower && this.land(follower, Op.exit, construct);
+    fill();
+    if (follower) this.landings.delete(follower);
+    if (follower && landing?.reached) return { block: follower, values: construct.results };
+    this.r.b.unreachable();
+    return undefined;
+  }
+
+  // Terminators
+
+  private leave(): undefined {
+    const { r, fn } = this;
+    const { b, binary } = r;
+    if (binary.opcode === Spv.Unreachable) return void b.unreachable();
+    const isKill = binary.opcode === Spv.Kill || binary.opcode === Spv.TerminateInvocation;
+    if (isKill) {
+      requireStage(r, 'fragment');
+      b.op(Op.discard);
+      if (this.runOn()) return undefined;
+    } else if ((binary.opcode === Spv.Return) !== (fn.returnType === VOID)) {
+      binary.invalid(`${binary.name} does not fit the type of its function`);
+    }
+    if (this.floor > 0) this.unstructured('a continue construct must end in the back edge');
+    if (fn.returnType === VOID) b.return();
+    else b.return(isKill ? r.module.undef(fn.returnType) : b.cast(asData(r, r.value(1)), fn.returnType));
+    return undefined;
+  }
+
+  /** After `if (…) discard;` the fragment goes on with its neighbours, whose derivatives may need it. */
+  private runOn(): boolean {
+    const { b, module } = this.r;
+    const selection = b.cursor.region.owner;
+    const follower = this.followers.get(selection);
+    if (!selection || !follower) return false;
+    b.exit(
+      selection,
+      follower.phis.map((at) => module.undef(this.phiType(at))),
+    );
+    return true;
+  }
+
+  /** The last of `followers` is outermost, and the first comes after the selection itself. */
+  private branch(block: Block, followers: readonly Block[]): Arrival | undefined {
+    const { b, binary } = this.r;
+    const follower = followers.at(-1);
+    if (followers.length > 1) {
+      const construct = b.open(Op.block, [], 1);
+      const inner = (): Arrival | undefined => this.branch(block, followers.slice(0, -1));
+      return this.before(follower, construct, () => this.within(construct.regions[0], inner));
+    }
+    const [first, second = first] = block.successors;
+    if (binary.opcode === Spv.Switch) return this.selection(block, follower, ...this.openSwitch(block));
+    if (!follower) return first === second ? this.edge(block, first) : this.stepAside(block, first, second);
+    if (first === second) return this.selection(block, follower, b.open(Op.block, [], 1), [first]);
+    return this.selection(block, follower, b.open(Op.if, [this.r.as(1, BOOL)], 2), [first, second]);
+  }
+
+  private selection(header: Block, follower: Block | undefined, construct: Inst, arms: Block[]): Arrival | undefined {
+    if (follower) this.followers.set(construct, follower);
+    return this.before(follower, construct, () => {
+      for (const [i, arm] of arms.entries()) this.within(construct.regions[i], () => this.edge(header, arm));
+    });
+  }
+
+  /** Two ways that never meet again. One goes in an `if`, and the other goes on after it. */
+  private stepAside(block: Block, ifTrue: Block, ifFalse: Block): Arrival | undefined {
+    const { r } = this;
+    if (!block.isHeader && !this.isLanding(ifTrue) && !this.isLanding(ifFalse))
+      this.unstructured('OpBranchConditional does not have the merge instruction that it needs');
+    const rank = (target: Block): number => {
+      const landing = this.landings.get(target);
+      if (!landing) return this.bypassed.has(target) ? 0 : LIMITS.nesting + 2;
+      return landing.op === Op.repeat ? Infinity : landing.depth + (landing.op === Op.exit ? 0 : 0.5);
+    };
+    const staying = rank(ifTrue) > rank(ifFalse) ? 0 : 1;
+    const construct = r.b.open(Op.if, [r.as(1, BOOL)], 2);
+    this.within(construct.regions[1 - staying], () => this.edge(block, block.successors[1 - staying]));
+    r.scope.within(construct.regions[staying], () => r.b.exit(construct));
+    return this.edge(block, block.successors[staying]);
+  }
+
+  private openSwitch({ successors }: Block): [Inst, Block[]] {
+    const { r } = this;
+    const { b, binary, module } = r;
+    const value = r.lanes(1, INTEGERS);
+    const type = scalarOf(value.type);
+    if (value.type !== type || !isInteger(type)) b.mismatch([value.type]);
+    const isLong = type.bits === 64;
+    const literals = successors.slice(1).map((_, i) => {
+      if (!isLong) return wrapper(type)(binary.word(3 + 2 * i));
+      return wrapper(type)((BigInt(binary.word(4 + 3 * i)) << 32n) | BigInt(binary.word(3 + 3 * i)));
+    });
+    if (new Set(literals).size < literals.length) binary.invalid('OpSwitch has one case twice');
+    // The IR switches on 32 bits, so a longer selector is first turned into the number of its case.
+    const numbered = (rest: Inst, i: number): Inst =>
+      b.op(Op.select, b.op(Op.eq, value, module.constant(type, literals[i])), b.int(i), rest);
+    const selector = isLong
+      ? [...literals.keys()].reduce(numbered, b.int(-1))
+      : b.convert(value, type.class === 'int' ? I32 : U32);
+    const cases = new Map<Block, CaseLabels[number][]>();
+    const add = (target: Block, label: CaseLabels[number]): unknown =>
+      cases.get(target)?.push(label) ?? cases.set(target, [label]);
+    for (const [i, literal] of literals.entries()) add(successors[i + 1], isLong ? i : Number(literal));
+    add(successors[0], 'default');
+    return [b.open(Op.switch, [selector], cases.size, [...cases.values()]), [...cases.keys()]];
+  }
+
+  private loop({ block: header, values }: Arrival): Arrival | undefined {
+    const { b, module, binary, scope } = this.r;
+    const { merge, continueTarget } = header;
+    binary.seek(header.end);
+    b.span = binary.span;
+    const loop = b.open(Op.loop, [...values], 2);
+    const [body, continuing] = loop.regions;
+    for (const { type } of values) module.addParam(body, type);
+    return this.before(merge && !this.isLanding(merge) ? merge : undefined, loop, () => {
+      const next = continueTarget && this.land(continueTarget, Op.continue, loop);
+      this.within(body, () => this.plain({ block: header, values: body.params }));
+      if (continueTarget) this.landings.delete(continueTarget);
+      if (!continueTarget || !next?.reached || continueTarget === header) {
+        scope.within(continuing, () => b.jump(Op.repeat, loop, [...(next?.reached ? continuing : body).params]));
+        return;
+      }
+      const outerFloor = this.floor;
+      this.floor = this.land(header, Op.repeat, loop).depth;
+      this.within(continuing, () => ({ block: continueTarget, values: continuing.params }));
+      this.landings.delete(header);
+      this.floor = outerFloor;
+    });
+  }
+}

@@ -1,0 +1,76 @@
+/** Reads all that stands before the functions. What the IR cannot hold is only an error once the code uses it. */
+import type { Inst } from '../../ir/nodes.js';
+import { Decoration, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
+import { grammarOf, spirvName } from '../../spirv/grammar.js';
+import { CORE_OPERATIONS } from '../../spirv/operations.js';
+import type { Specialization } from '../shared/specialization.js';
+import { ARITHMETIC } from './arithmetic.js';
+import { Unsupported, unsupported } from './binary.js';
+import { COMPOSITES } from './composites.js';
+import { CONSTANTS, isSpecConstant, Specializer } from './constants.js';
+import { type EntryPoint, readModes } from './entry-point.js';
+import { handlerFor } from './instructions.js';
+import type { Handler, Reader } from './reader.js';
+import { TypeReader } from './types.js';
+import { VariableReader } from './variables.js';
+
+/** These give an id that is looked up where it is used. */
+const PASSIVE: readonly Spv[] = [
+  Spv.ExtInstImport,
+  Spv.ExtInst,
+  Spv.ExtInstWithForwardRefsKHR,
+  Spv.String,
+  Spv.DecorationGroup,
+  Spv.TypeFunction,
+];
+
+/** Reads `OpSpecConstantOp` as the instruction that it holds. */
+function specConstantOperation(r: Reader): ReturnType<Handler> {
+  const opcode: Spv = r.binary.word(3);
+  const isPure = CORE_OPERATIONS.fromSpirv(opcode) || ARITHMETIC[opcode] || COMPOSITES[opcode];
+  const handler = isPure && handlerFor(opcode);
+  if (!handler) throw new Unsupported(`${spirvName('Op', opcode)} on specialization constants`);
+  r.binary.unwrap();
+  return handler(r);
+}
+
+/** Gives the reader of the variables, which has more to do once the code is read. */
+export function readDeclarations(r: Reader, entry: EntryPoint, specialization: Specialization): VariableReader {
+  const { binary, survey, b } = r;
+  const types = new TypeReader(r);
+  const variables = new VariableReader(r, entry.variables);
+  const specializer = new Specializer(r, specialization);
+  let workgroupSize: Inst | undefined;
+
+  const read = (): void => {
+    const { opcode } = binary;
+    const constant = isSpecConstant(opcode) ? () => specializer.read() : CONSTANTS[opcode];
+    if (opcode === Spv.Variable) variables.read();
+    else if (constant || opcode === Spv.SpecConstantOp) {
+      r.run(constant ?? specConstantOperation);
+      const id = binary.word(2);
+      if (survey.annotationsOf(id).get(Decoration.BuiltIn) === SpvBuiltIn.WorkgroupSize) workgroupSize = r.valueOf(id);
+    } else if (!PASSIVE.includes(opcode)) {
+      if (opcode === Spv.Label || handlerFor(opcode)) binary.invalid(`${binary.name} stands outside any function`);
+      const type = types.read();
+      if (!type) throw unsupported('Op', opcode);
+      r.types[type.id] = type;
+    }
+  };
+
+  b.folds = true;
+  for (const at of survey.declarations) {
+    binary.seek(at);
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      binary.seek(at);
+      r.refused.set(binary.word(grammarOf('Op').get(binary.opcode)?.results ?? 0), error);
+    }
+  }
+  readModes(r, types, entry, workgroupSize);
+  b.folds = false;
+  specializer.reportUnused();
+  return variables;
+}

@@ -1,0 +1,107 @@
+/** `OpExtInst`: GLSL.std.450, `debugPrintfEXT`, and the sets that say that they have no meaning. */
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
+import { F32, F64, I32, scalarOf, U32, VOID, vectorOf } from '../../ir/types.js';
+import { Spv, Std450 } from '../../spirv/enums.generated.js';
+import { grammarOf } from '../../spirv/grammar.js';
+import { STD450_OPERATIONS } from '../../spirv/operations.js';
+import { pair, readOperation } from './arithmetic.js';
+import { Unsupported, unsupported } from './binary.js';
+import { requireStage } from './invocations.js';
+import { storeTo } from './memory.js';
+import type { Handler, Reader } from './reader.js';
+
+/** After the type, the result, the set and the number in it. */
+const FIRST = 5;
+
+function direct(op: Op, flags = Flag.none): Handler {
+  return (r) => {
+    r.b.flags |= flags;
+    return r.b.emit(op, r.laneResult(FLOATS), r.valuesFrom(FIRST));
+  };
+}
+
+/** Gives the part that is returned, and the part that goes through the pointer or in the second member. */
+type Split = (r: Reader, x: Inst) => [Inst, Inst];
+
+const modf: Split = ({ b }, x) => {
+  const whole = b.op(Op.trunc, x);
+  return [b.op(Op.sub, x, whole), whole];
+};
+
+const frexp: Split = ({ b }, x) => [b.op(Op.frexpMantissa, x), b.op(Op.frexpExponent, x)];
+
+function throughPointer(split: Split): Handler {
+  return (r) => {
+    const [result, other] = split(r, r.lanes(FIRST, FLOATS));
+    storeTo(r, FIRST + 1, r.b.cast(other, r.pointerType(FIRST + 1).parts[0].ir));
+    return result;
+  };
+}
+
+function inStruct(split: Split): Handler {
+  return (r) => pair(r, ...split(r, r.lanes(FIRST, FLOATS)));
+}
+
+function interpolation(op: Op, operands: (r: Reader) => Inst[]): Handler {
+  return (r) => {
+    requireStage(r, 'fragment');
+    return r.b.emit(op, r.laneResult(FLOATS), [r.value(FIRST), ...operands(r)]);
+  };
+}
+
+const STD450: Partial<Record<Std450, Handler>> = {
+  [Std450.Round]: direct(Op.roundEven),
+  // The IR's own give way to a number, if no inexact rule has them.
+  [Std450.NMin]: direct(Op.min, Flag.precise),
+  [Std450.NMax]: direct(Op.max, Flag.precise),
+  [Std450.NClamp]: direct(Op.clamp, Flag.precise),
+  [Std450.Modf]: throughPointer(modf),
+  [Std450.ModfStruct]: inStruct(modf),
+  [Std450.Frexp]: throughPointer(frexp),
+  [Std450.FrexpStruct]: inStruct(frexp),
+  [Std450.Ldexp]: (r) => r.b.op(Op.ldexp, r.lanes(FIRST, FLOATS), r.b.convert(r.lanes(FIRST + 1, INTEGERS), I32)),
+  [Std450.PackDouble2x32]: (r) => r.b.bitcast(r.as(FIRST, vectorOf(U32, 2)), F64),
+  [Std450.UnpackDouble2x32]: (r) => r.b.bitcast(r.as(FIRST, F64), vectorOf(U32, 2)),
+  [Std450.Refract]: (r) => {
+    const incident = r.lanes(FIRST, FLOATS);
+    return r.b.op(
+      Op.refract,
+      incident,
+      r.value(FIRST + 1),
+      r.b.convert(r.lanes(FIRST + 2, FLOATS), scalarOf(incident.type)),
+    );
+  },
+  [Std450.InterpolateAtCentroid]: interpolation(Op.interpolateAtCentroid, () => []),
+  [Std450.InterpolateAtSample]: interpolation(Op.interpolateAtSample, (r) => [r.as(FIRST + 1, I32)]),
+  [Std450.InterpolateAtOffset]: interpolation(Op.interpolateAtOffset, (r) => [
+    r.b.convert(r.lanes(FIRST + 1, FLOATS), F32),
+  ]),
+};
+
+function std450(r: Reader): ReturnType<Handler> {
+  const { binary } = r;
+  const number: Std450 = binary.word(4);
+  const { name, required } =
+    grammarOf('Std450').get(number) ?? binary.invalid(`GLSL.std.450 has no instruction ${number}`);
+  if (binary.length !== FIRST + required) binary.invalid(`${name} takes ${required} operands`);
+  const handler = STD450[number];
+  if (handler) return handler(r);
+  const reading = STD450_OPERATIONS.fromSpirv(number);
+  if (!reading) throw unsupported('Std450', number, 'instruction');
+  return readOperation(r, reading, FIRST);
+}
+
+function print(r: Reader): void {
+  const format = r.survey.textOf(r.binary.word(FIRST), Spv.String);
+  const args = r.binary.rest(FIRST + 1).map((_, i) => r.lanes(FIRST + 1 + i, ANY));
+  r.b.emit(Op.print, VOID, args, 0, format);
+}
+
+export function readExtended(r: Reader): ReturnType<Handler> {
+  const set = r.survey.textOf(r.binary.word(3), Spv.ExtInstImport);
+  if (set === 'GLSL.std.450') return std450(r);
+  if (set === 'NonSemantic.DebugPrintf') return print(r);
+  if (!/^NonSemantic\.|DebugInfo/.test(set)) throw new Unsupported(`the instruction set ${set}`);
+}

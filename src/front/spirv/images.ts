@@ -1,0 +1,230 @@
+/** Image instructions. SPIR-V packs the layer and the projector into the coordinate, and the IR names each. */
+import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-operands.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
+import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
+import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { Unsupported, unsupported } from './binary.js';
+import { loadFrom, markCoherent } from './memory.js';
+import type { Handler, Handlers, Reader } from './reader.js';
+
+const LANES = [0, 1, 2, 3];
+const SCOPED = ImageOperandBit.MakeTexelAvailable | ImageOperandBit.MakeTexelVisible;
+/** These change nothing that the IR holds: the type of the image says how its texels are extended. */
+const HINTS =
+  ImageOperandBit.NonPrivateTexel |
+  ImageOperandBit.VolatileTexel |
+  ImageOperandBit.SignExtend |
+  ImageOperandBit.ZeroExtend |
+  ImageOperandBit.Nontemporal;
+
+/** With the four offsets of a gather, which the IR does not have. */
+type Operands = ImageOperands & { offsets?: Inst };
+
+function imageAt(r: Reader, i: number): [Inst, ImageType] {
+  const image = r.value(i);
+  return image.type.kind === 'image' ? [image, image.type] : r.b.mismatch([image.type]);
+}
+
+/** An operand as the 32-bit floats or signed integers that the IR wants. */
+function widened(r: Reader, i: number, isFloat: boolean): Inst {
+  return r.b.convert(r.lanes(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
+}
+
+function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projected = false): Operands {
+  const { b } = r;
+  const type = image.type as ImageType;
+  const position = widened(r, i, sampled);
+  const count = coordinateCount(type, sampled);
+  const isLayered = type.arrayed || (type.dim === 'cube' && !sampled);
+  if (laneCount(position.type) < count + Number(isLayered || projected) || (isLayered && projected))
+    b.mismatch([type, position.type]);
+  const operands: Operands = { image, coord: b.swizzle(position, LANES.slice(0, count)) };
+  if (isLayered) operands.layer = b.swizzle(position, [count]);
+  if (projected) operands.projector = b.swizzle(position, [count]);
+  return operands;
+}
+
+/** Adds the operands that the mask at `i`, if there is one, announces. */
+function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean): Operands {
+  const mask = i < r.binary.length ? r.binary.word(i) : 0;
+  let next = i + 1;
+  for (let rest = mask & ~HINTS; rest !== 0; rest &= rest - 1) {
+    const bit = rest & -rest;
+    const name = IMAGE_OPERAND_BITS.fromSpirv(bit);
+    if (name) operands[name] = widened(r, next++, sampled && name !== 'offset' && name !== 'sample');
+    else if (bit === ImageOperandBit.Grad)
+      [operands.ddx, operands.ddy] = [widened(r, next++, true), widened(r, next++, true)];
+    else if (bit === ImageOperandBit.ConstOffsets || bit === ImageOperandBit.Offsets)
+      operands.offsets = r.value(next++);
+    else if (bit & SCOPED) next++;
+    else throw unsupported('ImageOperands', bit, 'image operand');
+  }
+  const { image } = operands;
+  if (mask & (SCOPED | ImageOperandBit.VolatileTexel) && image.op === Op.load) markCoherent(image.args[0]);
+  if ((image.type as ImageType).multisampled !== (operands.sample !== undefined))
+    r.binary.invalid('an image takes a Sample operand if it is multisampled, and only then');
+  return operands;
+}
+
+function sampledAt(r: Reader, projected = false): Operands {
+  const [image, type] = imageAt(r, 3);
+  if (type.usage !== 'combined' || type.multisampled || type.dim === 'buffer') r.b.mismatch([type]);
+  return addressed(r, image, 4, true, projected);
+}
+
+/** The result may have fewer lanes than a texel, and another width or signedness. */
+function fitted(r: Reader, texel: Inst): Inst {
+  const scalar = scalarOf(texel.type);
+  const type = r.laneResult(isInteger(scalar) ? INTEGERS : FLOATS);
+  if (type.length > laneCount(texel.type)) r.b.mismatch([texel.type], type);
+  return r.b.convert(r.b.swizzle(texel, LANES.slice(0, type.length)), type.scalar);
+}
+
+function withComparison(r: Reader, operands: Operands): void {
+  if ((operands.image.type as ImageType).texel.class !== 'float') r.b.mismatch([operands.image.type]);
+  operands.compare = widened(r, 5, true);
+}
+
+/** The eight opcodes are in order: implicit and explicit, then with a depth, then both again with a projector. */
+function sample(r: Reader): Inst {
+  const variant = r.binary.opcode - Spv.ImageSampleImplicitLod;
+  const [isExplicit, compares, projects] = [1, 2, 4].map((bit) => (variant & bit) !== 0);
+  const operands = withOptions(r, sampledAt(r, projects), compares ? 6 : 5, true);
+  if (compares) withComparison(r, operands);
+  const levels = [operands.lod, operands.ddx].filter(Boolean).length;
+  if (levels !== Number(isExplicit) || (isExplicit && operands.bias) || operands.offsets)
+    r.binary.invalid(`${r.binary.name} has the wrong operands for its level of detail`);
+  if (!isExplicit && r.module.stage !== 'fragment') {
+    operands.lod = r.b.number(F32, 0);
+    operands.bias = undefined;
+  }
+  return fitted(r, r.b.image(Op.sample, operands));
+}
+
+function gather(r: Reader): Inst {
+  const { b } = r;
+  const { offsets, ...operands } = withOptions(r, sampledAt(r), 6, true);
+  const { dim, texel } = operands.image.type as ImageType;
+  if (dim !== '2d' && dim !== 'cube' && dim !== 'rect') b.mismatch([operands.image.type]);
+  if (r.binary.opcode === Spv.ImageDrefGather) withComparison(r, operands);
+  else operands.component = b.int(r.constant(5) & 3);
+  if (!offsets) return fitted(r, b.image(Op.gather, operands));
+  if (offsets.type.kind !== 'array' || offsets.type.length !== 4) b.mismatch([offsets.type]);
+  // Of each of four gathers, the texel at the offset itself is the last.
+  const texels = b.parts(offsets).map((offset) => {
+    return b.extract(b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) }), 3);
+  });
+  return fitted(r, b.construct(vectorOf(texel, 4), texels));
+}
+
+function hasLevels({ usage, multisampled, dim }: ImageType): boolean {
+  return usage !== 'storage' && !multisampled && dim !== 'rect' && dim !== 'buffer' && dim !== 'subpass';
+}
+
+/** Only a mipmapped image has a level, and it always has one. */
+function withLevel(r: Reader, operands: Operands): Operands {
+  const lod = operands.lod ?? r.b.int(0);
+  const type = operands.image.type as ImageType;
+  if (type.usage === 'storage' && lod !== r.b.int(0)) throw new Unsupported('a level of a storage image');
+  return { ...operands, lod: hasLevels(type) ? lod : undefined };
+}
+
+function fetch(r: Reader): Inst {
+  const [image, type] = imageAt(r, 3);
+  const isRead = type.usage === 'storage' || type.dim === 'subpass';
+  if (isRead !== (r.binary.opcode === Spv.ImageRead) || (type.dim === 'cube' && !isRead)) r.b.mismatch([type]);
+  return fitted(r, r.b.image(Op.fetch, withLevel(r, withOptions(r, addressed(r, image, 4, false), 5, false))));
+}
+
+function write(r: Reader): void {
+  const { b } = r;
+  const [image, type] = imageAt(r, 1);
+  if (type.usage !== 'storage') b.mismatch([type]);
+  const given = b.convert(r.lanes(3, isInteger(type.texel) ? INTEGERS : FLOATS), type.texel);
+  const missing = 4 - laneCount(given.type);
+  const texel = missing
+    ? b.construct(vectorOf(type.texel, 4), [given, b.number(vectorOf(type.texel, missing), 0)])
+    : given;
+  b.image(Op.imageStore, { ...withLevel(r, withOptions(r, addressed(r, image, 2, false), 4, false)), texel });
+}
+
+function size(r: Reader): Inst {
+  const { b } = r;
+  const [image, type] = imageAt(r, 3);
+  const lod = r.binary.opcode === Spv.ImageQuerySizeLod ? widened(r, 4, false) : undefined;
+  const axes = b.image(Op.imageSize, withLevel(r, { image, lod }));
+  if (!type.arrayed) return fitted(r, axes);
+  return fitted(r, b.construct(vectorOf(I32, axisCount(type) + 1), [axes, b.image(Op.imageLayers, { image })]));
+}
+
+function count(op: Op, applies: (type: ImageType) => boolean): Handler {
+  return (r) => {
+    const [image, type] = imageAt(r, 3);
+    return applies(type) ? fitted(r, r.b.image(op, { image })) : r.b.mismatch([type]);
+  };
+}
+
+function queryLod(r: Reader): Inst {
+  const [image, type] = imageAt(r, 3);
+  const position = widened(r, 4, true);
+  const lanes = coordinateCount(type, true);
+  if (!hasLevels(type) || laneCount(position.type) < lanes || r.module.stage !== 'fragment')
+    r.b.mismatch([type, position.type]);
+  return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, LANES.slice(0, lanes)) }));
+}
+
+function combine(r: Reader): Inst {
+  const [texture, type] = imageAt(r, 3);
+  if (type.usage === 'combined') throw new Unsupported('sampling a combined image with another sampler');
+  const result = r.resultType;
+  const depth = result.kind === 'image' && result.depth;
+  return r.b.emit(Op.combine, imageOf({ ...type, usage: 'combined', depth }), [texture, r.value(4)]);
+}
+
+/** The IR's fetches and queries take a combined image as it is. */
+function imageOfCombined(r: Reader): Inst {
+  const [image] = imageAt(r, 3);
+  return image.op === Op.combine ? r.scope.reach(image.args[0]) : image;
+}
+
+function texelPointer(r: Reader): Inst {
+  const image = loadFrom(r, 3);
+  const { storageClass, parts } = r.typeAt(1);
+  const { type } = image;
+  if (
+    type.kind !== 'image' ||
+    type.usage !== 'storage' ||
+    storageClass !== StorageClass.Image ||
+    parts[0].ir !== type.texel
+  )
+    return r.b.mismatch([type]);
+  const sampleIndex = type.multisampled ? widened(r, 5, false) : undefined;
+  return r.b.image(Op.texelPointer, { ...addressed(r, image, 4, false), sample: sampleIndex });
+}
+
+export const IMAGES: Handlers = {
+  [Spv.SampledImage]: combine,
+  [Spv.Image]: imageOfCombined,
+  [Spv.ImageSampleImplicitLod]: sample,
+  [Spv.ImageSampleExplicitLod]: sample,
+  [Spv.ImageSampleDrefImplicitLod]: sample,
+  [Spv.ImageSampleDrefExplicitLod]: sample,
+  [Spv.ImageSampleProjImplicitLod]: sample,
+  [Spv.ImageSampleProjExplicitLod]: sample,
+  [Spv.ImageSampleProjDrefImplicitLod]: sample,
+  [Spv.ImageSampleProjDrefExplicitLod]: sample,
+  [Spv.ImageGather]: gather,
+  [Spv.ImageDrefGather]: gather,
+  [Spv.ImageFetch]: fetch,
+  [Spv.ImageRead]: fetch,
+  [Spv.ImageWrite]: write,
+  [Spv.ImageQuerySize]: size,
+  [Spv.ImageQuerySizeLod]: size,
+  [Spv.ImageQueryLevels]: count(Op.imageLevels, hasLevels),
+  [Spv.ImageQuerySamples]: count(Op.imageSamples, (type) => type.multisampled),
+  [Spv.ImageQueryLod]: queryLod,
+  [Spv.ImageTexelPointer]: texelPointer,
+};

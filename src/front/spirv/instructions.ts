@@ -1,0 +1,53 @@
+/** Finds the handler for an instruction that neither branches nor calls. */
+import { Spv } from '../../spirv/enums.generated.js';
+import {
+  ATOMIC_OPERATIONS,
+  CORE_OPERATIONS,
+  GROUP_ARITHMETIC,
+  type OperationTable,
+  type Reading,
+  SUBGROUP_OPERATIONS,
+} from '../../spirv/operations.js';
+import { ARITHMETIC, readOperation } from './arithmetic.js';
+import { COMPOSITES } from './composites.js';
+import { CONSTANTS } from './constants.js';
+import { readExtended } from './extended.js';
+import { IMAGES } from './images.js';
+import { groupArithmetic, INVOCATIONS, subgroupOperation } from './invocations.js';
+import { MEMORY } from './memory.js';
+import type { Handler, Handlers } from './reader.js';
+import { readAtomic, SYNCHRONIZATION } from './synchronization.js';
+
+const ignore: Handler = () => {};
+
+const OTHERS: Handlers = {
+  [Spv.Nop]: ignore,
+  [Spv.Line]: ignore,
+  [Spv.NoLine]: ignore,
+  [Spv.ExtInstWithForwardRefsKHR]: ignore,
+  [Spv.ExtInst]: readExtended,
+  [Spv.Undef]: CONSTANTS[Spv.Undef],
+};
+
+const BY_OPCODE = [OTHERS, ARITHMETIC, COMPOSITES, MEMORY, IMAGES, SYNCHRONIZATION, INVOCATIONS];
+
+const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handler])[] = [
+  [CORE_OPERATIONS, (reading) => (r) => readOperation(r, reading, 3)],
+  [ATOMIC_OPERATIONS, (reading) => (r) => readAtomic(r, reading)],
+  [SUBGROUP_OPERATIONS, subgroupOperation],
+  [GROUP_ARITHMETIC, groupArithmetic],
+];
+
+const found = new Map<Spv, Handler | undefined>();
+
+function search(opcode: Spv): Handler | undefined {
+  for (const [table, handlerOf] of BY_TABLE) {
+    const reading = table.fromSpirv(opcode);
+    if (reading) return handlerOf(reading);
+  }
+  return BY_OPCODE.find((handlers) => handlers[opcode])?.[opcode];
+}
+
+export function handlerFor(opcode: Spv): Handler | undefined {
+  return found.get(opcode) ?? found.set(opcode, search(opcode)).get(opcode);
+}

@@ -1,0 +1,104 @@
+/** Instructions that belong to one stage, or that let the invocations of a quad or subgroup work together. */
+import type { Stage } from '../../ir/interface.js';
+import type { Inst } from '../../ir/nodes.js';
+import { type Derivative, Discard, Op } from '../../ir/op.js';
+import { ANY, FLOATS } from '../../ir/opcodes/info.js';
+import { BOOL } from '../../ir/types.js';
+import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
+import { DERIVATIVES, GROUP_OPERATIONS, type Reading } from '../../spirv/operations.js';
+import { BALLOT, ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../shared/ballots.js';
+import { Unsupported, unsupported } from './binary.js';
+import { loadBuiltin, subgroupInvocation, subgroupSize } from './builtins.js';
+import type { Handler, Handlers, Reader } from './reader.js';
+
+export function requireStage({ module, binary }: Reader, stage: Stage): void {
+  if (module.stage !== stage) binary.invalid(`${binary.name} belongs in a ${stage} shader`);
+}
+
+function inStage(stage: Stage, handler: Handler): Handler {
+  return (r) => {
+    requireStage(r, stage);
+    return handler(r);
+  };
+}
+
+function derivative(op: Op, kind: Derivative): Handler {
+  return inStage('fragment', (r) => r.b.opWith(op, kind, [r.lanes(3, FLOATS)]));
+}
+
+function onStream(op: Op): Handler {
+  return inStage('geometry', (r) => r.b.opWith(op, r.binary.length > 1 ? r.constant(1) : 0, []));
+}
+
+/** The scope is operand 3, and the instruction's own operands follow. */
+function inSubgroup(handler: Handler): Handler {
+  return (r) => {
+    if (r.constant(3) !== Scope.Subgroup) throw new Unsupported(`${r.binary.name} on another scope than the subgroup`);
+    return handler(r);
+  };
+}
+
+/** An operation of the shared table: a value, and perhaps the number of a lane. */
+export function subgroupOperation({ op }: Reading): Handler {
+  return inSubgroup((r) => {
+    const args = r.binary.rest(4).map((_, i) => (i === 0 ? r.lanes(4, ANY) : r.unsigned(4 + i)));
+    return r.b.emit(op, r.resultType, args);
+  });
+}
+
+export function groupArithmetic({ op: combine, classes }: Reading): Handler {
+  return inSubgroup((r) => {
+    const kind = r.binary.word(4);
+    const op = GROUP_OPERATIONS[kind];
+    if (op === undefined) throw unsupported('GroupOperation', kind, 'group operation');
+    const [only] = classes;
+    const isSigned = classes.length === 1 && (only === 'int' || only === 'uint');
+    const value = isSigned ? r.integer(5, only) : r.lanes(5, classes);
+    return r.b.opWith(op, combine, op === Op.subgroupClusteredReduce ? [value, r.b.uint(clusterSize(r))] : [value]);
+  });
+}
+
+function clusterSize(r: Reader): number {
+  const size = r.constant(6);
+  return size > 0 && (size & (size - 1)) === 0
+    ? size
+    : r.binary.invalid('the size of a cluster must be a power of two');
+}
+
+function vote(combine: Op, i: number): Handler {
+  return (r) => r.b.opWith(Op.subgroupReduce, combine, [r.as(i, BOOL)]);
+}
+
+function bitCount(r: Reader): Inst {
+  const kind = r.binary.word(4);
+  const bound = kind === GroupOperation.Reduce ? subgroupSize(r) : subgroupInvocation(r);
+  return countBits(kind === GroupOperation.InclusiveScan ? ballotUpTo : ballotBelow)(r.b, [r.as(5, BALLOT), bound]);
+}
+
+export const INVOCATIONS: Handlers = {
+  ...Object.fromEntries(DERIVATIVES.map(([op, kind, opcode]) => [opcode, derivative(op, kind)])),
+  [Spv.DemoteToHelperInvocation]: inStage('fragment', ({ b }) => b.opWith(Op.discard, Discard.demote, [])),
+  [Spv.IsHelperInvocationEXT]: inStage('fragment', (r) => loadBuiltin(r, SpvBuiltIn.HelperInvocation, BOOL)),
+  [Spv.EmitVertex]: onStream(Op.emitVertex),
+  [Spv.EmitStreamVertex]: onStream(Op.emitVertex),
+  [Spv.EndPrimitive]: onStream(Op.endPrimitive),
+  [Spv.EndStreamPrimitive]: onStream(Op.endPrimitive),
+
+  [Spv.GroupNonUniformAll]: inSubgroup(vote(Op.and, 4)),
+  [Spv.GroupNonUniformAny]: inSubgroup(vote(Op.or, 4)),
+  [Spv.GroupNonUniformQuadSwap]: inSubgroup((r) => r.b.opWith(Op.quadSwap, (r.constant(5) % 3) + 1, [r.lanes(4, ANY)])),
+  [Spv.GroupNonUniformInverseBallot]: inSubgroup((r) => ballotBit(r.b, [r.as(4, BALLOT), subgroupInvocation(r)])),
+  [Spv.GroupNonUniformBallotBitExtract]: inSubgroup((r) =>
+    ballotBit(r.b, [r.as(4, BALLOT), r.b.cast(r.index(5), BALLOT.scalar)]),
+  ),
+  [Spv.GroupNonUniformBallotBitCount]: inSubgroup(bitCount),
+  [Spv.GroupNonUniformBallotFindLSB]: inSubgroup((r) => lowestBit(r.b, [r.as(4, BALLOT), subgroupSize(r)])),
+  [Spv.GroupNonUniformBallotFindMSB]: inSubgroup((r) => highestBit(r.b, [r.as(4, BALLOT), subgroupSize(r)])),
+
+  [Spv.SubgroupAllKHR]: vote(Op.and, 3),
+  [Spv.SubgroupAnyKHR]: vote(Op.or, 3),
+  [Spv.SubgroupAllEqualKHR]: (r) => r.b.op(Op.subgroupAllEqual, r.lanes(3, ANY)),
+  [Spv.SubgroupBallotKHR]: (r) => r.b.op(Op.subgroupBallot, r.value(3)),
+  [Spv.SubgroupFirstInvocationKHR]: (r) => r.b.op(Op.subgroupBroadcastFirst, r.lanes(3, ANY)),
+  [Spv.SubgroupReadInvocationKHR]: (r) => r.b.op(Op.subgroupShuffle, r.lanes(3, ANY), r.unsigned(4)),
+};

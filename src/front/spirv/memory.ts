@@ -1,0 +1,181 @@
+/** Local variables, access chains, loads and stores. */
+import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { INTEGERS } from '../../ir/opcodes/info.js';
+import { isComposite, partCount, partType, type Type, typeName, U32 } from '../../ir/types.js';
+import { MemoryAccess, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { Unsupported } from './binary.js';
+import { reshape } from './composites.js';
+import { addressOfPart, advanceByElements, asData, dereference, distance, isWritable } from './pointers.js';
+import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
+import { ADDRESS } from './types.js';
+import { unlegalized } from './variables.js';
+
+/** Under Vulkan's memory model it is accesses that are coherent, not variables. */
+const SHARED_ACCESS = MemoryAccess.Volatile | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
+
+export function markCoherent(pointer: Inst): void {
+  const root = rootOf(pointer);
+  if (root.op === Op.global && root.space !== 'input') root.variable.decorations.coherent = true;
+}
+
+function variable(r: Reader): Inst {
+  const { binary, b } = r;
+  const { storageClass, parts } = r.typeAt(1);
+  if (storageClass !== StorageClass.Function || binary.word(3) !== storageClass || parts[0].unsized)
+    binary.invalid('a local variable has the wrong storage class or type');
+  if (parts[0].opaque) throw unlegalized();
+  const local = r.scope.local(parts[0].ir);
+  local.flags = b.flags;
+  if (binary.length > 4) b.store(local, b.cast(asData(r, r.value(4)), local.pointee));
+  return local;
+}
+
+function checkedIndex(r: Reader, whole: Type, i: number): Inst {
+  const index = r.index(i);
+  const member = constantIndex(index) ?? -1;
+  if (!isComposite(whole) || (whole.kind === 'struct' && !(member >= 0 && member < partCount(whole))))
+    r.binary.invalid(`${r.binary.name} names no part of ${typeName(whole)}`);
+  return index;
+}
+
+/** Goes one step down a path, an address, or a value that holds images. */
+function step(r: Reader, pointer: Inst, whole: Type, index: Inst): Inst {
+  if (pointer.type.kind === 'pointer') return r.b.access(pointer, index);
+  return pointer.type === ADDRESS ? addressOfPart(r, pointer, whole, index) : r.b.extract(pointer, index);
+}
+
+function memberOf(r: Reader, { members, vertex }: SplitBlock, member: number): Inst {
+  const pointer = members[member];
+  if (pointer instanceof Unsupported) throw pointer;
+  pointer.variable.decorations.referenced = true;
+  return vertex ? r.b.access(pointer, r.scope.reach(vertex)) : pointer;
+}
+
+/** `OpPtrAccessChain` first moves to another element of the array that its base is in. */
+function sibling(r: Reader, base: Inst, element: Type): Inst {
+  const { b } = r;
+  const count = r.index(4);
+  if (constantIndex(count) === 0) return base;
+  if (base.op !== Op.access || base.args[0].pointee.kind !== 'array')
+    return advanceByElements(r, b.cast(asData(r, base), ADDRESS), count, element);
+  const [array, index] = base.args;
+  return b.access(array, b.op(Op.add, b.cast(index, count.type), count));
+}
+
+function accessChain(movesFirst: boolean): Handler {
+  return (r) => {
+    const { binary } = r;
+    const [base, result] = [r.pointerType(3), r.typeAt(1)];
+    let type = base.parts[0].ir;
+    let block = movesFirst ? undefined : r.blocks.get(binary.word(3));
+    let pointer = block ? undefined : movesFirst ? sibling(r, r.value(3), type) : r.value(3);
+    for (let i = movesFirst ? 5 : 4; i < binary.length; i++) {
+      const index = checkedIndex(r, type, i);
+      const member = type.kind === 'struct' ? (constantIndex(index) as number) : 0;
+      if (pointer) pointer = step(r, pointer, type, index);
+      else if (type.kind === 'array') block = { members: (block as SplitBlock).members, vertex: index };
+      else pointer = memberOf(r, block as SplitBlock, member);
+      type = partType(type, member);
+    }
+    if (result.storageClass !== base.storageClass || result.parts[0].ir !== type)
+      binary.invalid(`${binary.name} leads to ${typeName(type)}, which its type does not say`);
+    if (!pointer) r.defineBlock(binary.word(2), block as SplitBlock);
+    return pointer;
+  };
+}
+
+function loadBlock(r: Reader, block: SplitBlock, type: Type): Inst {
+  const parts = Array.from({ length: partCount(type) }, (_, i) =>
+    type.kind === 'array'
+      ? loadBlock(r, { ...block, vertex: r.b.int(i) }, type.element)
+      : reshape(r, r.b.load(memberOf(r, block, i)), partType(type, i)),
+  );
+  return r.b.construct(type, parts);
+}
+
+function storeBlock(r: Reader, block: SplitBlock, value: Inst): void {
+  for (const [i, part] of r.b.parts(value).entries()) {
+    if (value.type.kind === 'array') storeBlock(r, { ...block, vertex: r.b.int(i) }, part);
+    else storeAt(r, memberOf(r, block, i), part);
+  }
+}
+
+function storeAt(r: Reader, pointer: Inst, value: Inst): Inst {
+  if (!isWritable(pointer) || pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
+  return r.b.store(pointer, reshape(r, value, pointer.pointee));
+}
+
+/** What operand `i` points to. `access` is the mask of memory operands. */
+export function loadFrom(r: Reader, i: number, access = 0): Inst {
+  const { b, binary } = r;
+  const [{ ir, unsized, opaque }] = r.pointerType(i).parts;
+  if (unsized) binary.invalid(`${binary.name} cannot copy an array of unknown length`);
+  const block = r.blocks.size > 0 ? r.blocks.get(binary.word(i)) : undefined;
+  if (block) return loadBlock(r, block, ir);
+  if (opaque) {
+    const pointer = r.value(i);
+    if (pointer.type === ADDRESS) throw new Unsupported('choosing between images or samplers at run time');
+    return pointer.type.kind === 'pointer' ? b.load(pointer) : pointer;
+  }
+  const loaded = dereference(r, i, false, (pointer) => {
+    if (pointer.space === 'texel') binary.invalid('only atomic instructions may use a pointer to a texel');
+    if (access & SHARED_ACCESS) markCoherent(pointer);
+    return reshape(r, b.load(pointer), ir);
+  });
+  return loaded ?? r.module.undef(ir);
+}
+
+export function storeTo(r: Reader, i: number, value: Inst, access = 0): void {
+  const [{ ir }] = r.pointerType(i).parts;
+  if (value.type !== ir) r.binary.invalid(`${r.binary.name} stores ${typeName(value.type)} in ${typeName(ir)}`);
+  const block = r.blocks.size > 0 ? r.blocks.get(r.binary.word(i)) : undefined;
+  if (block) storeBlock(r, block, value);
+  else {
+    dereference(r, i, true, (pointer) => {
+      if (access & SHARED_ACCESS) markCoherent(pointer);
+      return storeAt(r, pointer, value);
+    });
+  }
+}
+
+function accessMask({ binary }: Reader, i: number): number {
+  return i < binary.length ? binary.word(i) : 0;
+}
+
+function load(r: Reader): Inst {
+  const [pointee, result] = [r.pointerType(3).parts[0], r.typeAt(1)];
+  if (pointee.ir !== result.ir || pointee.storageClass !== result.storageClass)
+    r.binary.invalid(`OpLoad gives ${typeName(result.ir)} from a pointer to ${typeName(pointee.ir)}`);
+  return loadFrom(r, 3, accessMask(r, 4));
+}
+
+function arrayLength(r: Reader): Inst {
+  const [{ ir }] = r.pointerType(3).parts;
+  const member = r.binary.word(4);
+  if (ir.kind !== 'struct' || member >= ir.members.length) r.b.mismatch([ir]);
+  const length = dereference(r, 3, false, (block) => r.b.emit(Op.arrayLength, U32, [r.b.access(block, member)]));
+  return r.b.convert(length ?? r.b.uint(0), r.laneResult(INTEGERS).scalar);
+}
+
+function addresses(r: Reader): Inst[] {
+  return [3, 4].map((i) => r.b.cast(asData(r, r.value(i)), ADDRESS));
+}
+
+export const MEMORY: Handlers = {
+  [Spv.Variable]: variable,
+  [Spv.AccessChain]: accessChain(false),
+  [Spv.InBoundsAccessChain]: accessChain(false),
+  [Spv.PtrAccessChain]: accessChain(true),
+  [Spv.InBoundsPtrAccessChain]: accessChain(true),
+  [Spv.Load]: load,
+  [Spv.Store]: (r) => storeTo(r, 1, asData(r, r.value(2)), accessMask(r, 3)),
+  [Spv.CopyMemory]: (r) => storeTo(r, 1, loadFrom(r, 2, accessMask(r, 3)), accessMask(r, 3)),
+  [Spv.ArrayLength]: arrayLength,
+  [Spv.PtrEqual]: (r) => r.b.op(Op.all, r.b.op(Op.eq, ...addresses(r))),
+  [Spv.PtrNotEqual]: (r) => r.b.op(Op.any, r.b.op(Op.ne, ...addresses(r))),
+  [Spv.PtrDiff]: (r) => {
+    const [to, from] = addresses(r);
+    return r.b.convert(distance(r, to, from, r.pointerType(3).parts[0].ir), r.laneResult(INTEGERS).scalar);
+  },
+};

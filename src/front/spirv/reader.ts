@@ -1,0 +1,219 @@
+/** What the ids of a module stand for so far, and the operands of the instruction at hand as types and values. */
+import type { Module } from '../../ir/module.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
+import {
+  I32,
+  type LaneType,
+  scalarOf,
+  scalarType,
+  type Type,
+  typeName,
+  U32,
+  VOID,
+  withScalar,
+} from '../../ir/types.js';
+import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
+import { spirvName } from '../../spirv/grammar.js';
+import { type Binary, Unsupported } from './binary.js';
+import { CheckedBuilder } from './checked-builder.js';
+import { Scope } from './scope.js';
+import type { Survey } from './survey.js';
+
+/** A type as the module declares it. Several may have one type in the IR, since layouts are no part of that. */
+export interface SpirvType {
+  readonly id: number;
+  /** Of a pointer: `ADDRESS`, the type that holds one whose root is not known. */
+  readonly ir: Type;
+  /** The members of a struct, the element of an array, or what a pointer points to. */
+  readonly parts: readonly SpirvType[];
+  /** Set for pointers alone. */
+  readonly storageClass: StorageClass | undefined;
+  /** The scalars in it, and how deeply it nests: both are limited. */
+  readonly size: number;
+  readonly depth: number;
+  /** It is or holds an array whose length the buffer decides. */
+  readonly unsized: boolean;
+  /** It is or holds an image or sampler. */
+  readonly opaque: boolean;
+}
+
+/** `gl_PerVertex`, whose members are variables of their own in the IR. */
+export interface SplitBlock {
+  readonly members: readonly (Inst | Unsupported)[];
+  /** The element that an access chain has chosen, if it is an array of blocks. */
+  readonly vertex?: Inst;
+}
+
+/** Reads the instruction at hand, and gives its result if it has one. */
+// biome-ignore lint/suspicious/noConfusingVoidType: many instructions give nothing
+export type Handler = (r: Reader) => Inst | void;
+
+export type Handlers = Partial<Record<Spv, Handler>>;
+
+export class Reader {
+  readonly b: CheckedBuilder;
+  readonly scope: Scope;
+  readonly types: (SpirvType | undefined)[];
+  /** For a pointer: the IR's path, an address, or the image or sampler itself. */
+  readonly values: (Inst | undefined)[];
+  readonly blocks = new Map<number, SplitBlock>();
+  /** The declarations that the IR cannot hold. */
+  readonly refused = new Map<number, Unsupported>();
+  /** The ids that the function at hand has defined. */
+  private readonly locals: number[] = [];
+
+  constructor(
+    readonly binary: Binary,
+    readonly survey: Survey,
+    readonly module: Module,
+  ) {
+    this.b = new CheckedBuilder(module, binary);
+    this.scope = new Scope(this.b);
+    this.types = survey.table();
+    this.values = survey.table();
+  }
+
+  // Types
+
+  typeAt(i: number): SpirvType {
+    const id = this.binary.word(i);
+    return this.types[id] ?? this.missing(id, 'a type');
+  }
+
+  get resultType(): Type {
+    return this.typeAt(1).ir;
+  }
+
+  /** The result's type, which must be a scalar or vector of one of `classes`. */
+  laneResult(classes: Classes): LaneType {
+    const type = this.resultType;
+    if (!isOf(type, classes)) this.binary.invalid(`${this.binary.name} cannot give ${typeName(type)}`);
+    return type as LaneType;
+  }
+
+  /** The declared type of a value. */
+  typeOf(id: number): SpirvType {
+    if (!this.values[id] && !this.blocks.has(id)) this.missing(id, 'a value');
+    return this.types[this.binary.words[this.survey.definitionOf(id) + 1]] as SpirvType;
+  }
+
+  /** The declared type of operand `i`, which must be a pointer. */
+  pointerType(i: number): SpirvType {
+    const type = this.typeOf(this.binary.word(i));
+    if (type.storageClass === undefined) this.binary.invalid(`${this.binary.name} needs a pointer`);
+    return type;
+  }
+
+  // Operands
+
+  valueOf(id: number): Inst {
+    const value = this.values[id] ?? this.missing(id, 'a value');
+    if (value.op === Op.global) value.variable.decorations.referenced = true;
+    return this.scope.reach(value);
+  }
+
+  value(i: number): Inst {
+    return this.valueOf(this.binary.word(i));
+  }
+
+  /** The operands from `i` on. */
+  valuesFrom(i: number): Inst[] {
+    const values: Inst[] = [];
+    for (let j = i; j < this.binary.length; j++) values.push(this.value(j));
+    return values;
+  }
+
+  /** An operand of `type`, but for its signedness. */
+  as(i: number, type: Type): Inst {
+    return this.b.cast(this.value(i), type);
+  }
+
+  /** A scalar or vector of one of `classes`. */
+  lanes(i: number, classes: Classes): Inst {
+    const value = this.value(i);
+    return isOf(value.type, classes) ? value : this.b.mismatch([value.type]);
+  }
+
+  /** An integer operand that the opcode takes for signed or unsigned, whatever its type says. */
+  integer(i: number, signedness: 'int' | 'uint'): Inst {
+    const value = this.lanes(i, INTEGERS);
+    return this.b.cast(value, withScalar(value.type, scalarType(signedness, scalarOf(value.type).bits)));
+  }
+
+  /** A count or a number of a lane, of any width. */
+  unsigned(i: number): Inst {
+    return this.b.convert(this.integer(i, 'uint'), U32);
+  }
+
+  index(i: number): Inst {
+    const index = this.lanes(i, INTEGERS);
+    if (index.type.kind !== 'scalar') this.b.mismatch([index.type]);
+    return index.type === U32 ? index : this.b.convert(index, I32);
+  }
+
+  /** An integer that must be known now. */
+  constant(i: number): number {
+    const value = this.lanes(i, INTEGERS);
+    if (value.op === Op.constant && value.type.kind === 'scalar') return Number(value.value);
+    if (value.op !== Op.override) this.binary.invalid(`${this.binary.name} needs a constant`);
+    throw new Unsupported(`a specialization constant in ${this.binary.name}`, `specialize '${value.name}'`);
+  }
+
+  // Results
+
+  /** Reads the instruction at hand, and makes its id stand for the result. */
+  run(handler: Handler): void {
+    const { b, binary } = this;
+    const id = binary.length > 2 ? binary.word(2) : 0;
+    const isAnnotated = this.survey.isAnnotated(id) && this.survey.definitionOf(id) === binary.at;
+    b.span = binary.span;
+    b.flags = isAnnotated ? this.flagsOf(id) : Flag.none;
+    const result = handler(this);
+    if (!result || result.type === VOID) return;
+    const { ir, storageClass, opaque } = this.typeAt(1);
+    if (opaque && result.type.kind !== ir.kind) b.mismatch([result.type], ir);
+    this.define(id, storageClass !== undefined || opaque ? result : b.cast(result, ir));
+  }
+
+  define(id: number, value: Inst): void {
+    this.values[id] = value;
+    if (value.parent && value.name === '') value.name = this.survey.nameOf(id);
+    this.noteLocal(id);
+  }
+
+  defineBlock(id: number, block: SplitBlock): void {
+    this.blocks.set(id, block);
+    this.noteLocal(id);
+  }
+
+  flagsOf(id: number): Flag {
+    const annotations = this.survey.annotationsOf(id);
+    if (annotations.has(Decoration.NonUniform)) this.module.modes.nonUniformResources = true;
+    const isExact = annotations.has(Decoration.NoContraction) || annotations.has(Decoration.Invariant);
+    return (isExact ? Flag.precise : 0) | (annotations.has(Decoration.RelaxedPrecision) ? Flag.mediump : 0);
+  }
+
+  endFunction(): void {
+    for (const id of this.locals) {
+      this.values[id] = undefined;
+      this.blocks.delete(id);
+    }
+    this.locals.length = 0;
+  }
+
+  private noteLocal(id: number): void {
+    if (this.scope.inFunction) this.locals.push(id);
+  }
+
+  private missing(id: number, wanted: string): never {
+    const refusal = this.refused.get(id);
+    if (refusal) throw refusal;
+    if (this.blocks.has(id)) throw new Unsupported(`${this.binary.name} on a whole block of built-ins`);
+    const opcode = this.survey.opcodeOf(id);
+    const isLater = this.survey.definitionOf(id) >= this.binary.at && opcode !== Spv.Label;
+    const found = isLater ? 'is not defined yet' : `is ${spirvName('Op', opcode)} and cannot serve here`;
+    return this.binary.invalid(`${this.binary.name} needs ${wanted}, but %${id} ${found}`);
+  }
+}

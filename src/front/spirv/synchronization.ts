@@ -1,0 +1,95 @@
+/** Atomics and barriers. The IR's atomics are relaxed, so a release becomes a fence before, and an acquire one after. */
+import type { Inst } from '../../ir/nodes.js';
+import { Barrier, Op } from '../../ir/op.js';
+import { NUMBERS } from '../../ir/opcodes/info.js';
+import { isInteger, type ScalarType, scalarType, VOID } from '../../ir/types.js';
+import { MemorySemantics, Scope, Spv } from '../../spirv/enums.generated.js';
+import type { Reading } from '../../spirv/operations.js';
+import { dereference } from './pointers.js';
+import type { Handler, Handlers, Reader } from './reader.js';
+
+const BOTH_WAYS = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent;
+const BUFFERS = MemorySemantics.UniformMemory | MemorySemantics.AtomicCounterMemory;
+
+function barrier({ b, module }: Reader, waiting: number, semantics: number): void {
+  const bits =
+    waiting |
+    (semantics & MemorySemantics.WorkgroupMemory && module.stage === 'compute' ? Barrier.workgroupMemory : 0) |
+    (semantics & BUFFERS ? Barrier.bufferMemory : 0) |
+    (semantics & MemorySemantics.ImageMemory ? Barrier.imageMemory : 0);
+  if (bits) b.opWith(Op.barrier, bits, []);
+}
+
+function controlBarrier(r: Reader): void {
+  const scope = r.constant(1);
+  const { stage } = r.module;
+  const waiting =
+    scope === Scope.Invocation ? 0 : scope === Scope.Subgroup ? Barrier.waitSubgroup : Barrier.waitWorkgroup;
+  if (waiting === Barrier.waitWorkgroup && stage !== 'compute' && stage !== 'tess_control')
+    r.binary.invalid(`a ${stage} shader has no workgroup to wait for`);
+  barrier(r, waiting, r.constant(3));
+}
+
+/** `operands` gives the values that follow the pointer, which is operand `i`. */
+function atomic(r: Reader, i: number, operands: (cell: ScalarType) => Inst[], build: Build): Inst | undefined {
+  const { b, binary } = r;
+  const [{ ir }] = r.pointerType(i).parts;
+  if (ir.kind !== 'scalar' || !NUMBERS.includes(ir.class)) return b.mismatch([ir]);
+  const semantics = r.constant(i + 2);
+  const values = operands(ir);
+  if (semantics & (MemorySemantics.Release | BOTH_WAYS)) barrier(r, 0, semantics);
+  const result = dereference(r, i, binary.opcode !== Spv.AtomicLoad, (pointer) => {
+    if (!['storage', 'workgroup', 'counter', 'texel'].includes(pointer.space))
+      binary.invalid(`${binary.name} cannot work on ${pointer.space} memory`);
+    return build(pointer, values, ir);
+  });
+  if (semantics & (MemorySemantics.Acquire | BOTH_WAYS)) barrier(r, 0, semantics);
+  return binary.opcode === Spv.AtomicStore ? undefined : (result ?? r.module.undef(ir));
+}
+
+type Build = (pointer: Inst, values: Inst[], cell: ScalarType) => Inst;
+
+/** A signed minimum or maximum on unsigned memory, as HLSL's byte buffers have, or the other way round. */
+function extremeByExchange({ b }: Reader, op: Op, pointer: Inst, value: Inst, comparedAs: ScalarType): Inst {
+  return b.loop([b.op(Op.atomicLoad, pointer)], (loop) => {
+    const [expected] = loop.regions[0].params;
+    const extreme = b.op(
+      op === Op.atomicMin ? Op.min : Op.max,
+      b.cast(expected, comparedAs),
+      b.cast(value, comparedAs),
+    );
+    const found = b.op(Op.atomicCompareExchange, pointer, expected, b.cast(extreme, value.type));
+    b.if(b.op(Op.eq, found, expected), () => b.exit(loop, [found]));
+    return [found];
+  }).results[0];
+}
+
+/** An atomic of the shared table. */
+export function readAtomic(r: Reader, { op, classes }: Reading): Inst | undefined {
+  const i = op === Op.atomicStore ? 1 : 3;
+  const operands = (cell: ScalarType): Inst[] => (op === Op.atomicLoad ? [] : [r.as(i + 3, cell)]);
+  return atomic(r, i, operands, (pointer, values, cell) => {
+    if (classes.includes(cell.class)) return r.b.op(op, pointer, ...values);
+    if (!isInteger(cell) || classes[0] === 'float') r.b.mismatch([cell], VOID);
+    return extremeByExchange(r, op, pointer, values[0], scalarType(classes[0], cell.bits));
+  });
+}
+
+function onIntegers(op: Op, operands: (r: Reader, cell: ScalarType) => Inst[]): Handler {
+  return (r) =>
+    atomic(
+      r,
+      3,
+      (cell) => (isInteger(cell) ? operands(r, cell) : r.b.mismatch([cell])),
+      (pointer, values) => r.b.op(op, pointer, ...values),
+    );
+}
+
+export const SYNCHRONIZATION: Handlers = {
+  [Spv.AtomicIIncrement]: onIntegers(Op.atomicAdd, ({ b }, cell) => [b.number(cell, 1)]),
+  [Spv.AtomicIDecrement]: onIntegers(Op.atomicAdd, ({ b }, cell) => [b.number(cell, -1)]),
+  [Spv.AtomicISub]: onIntegers(Op.atomicAdd, (r, cell) => [r.b.op(Op.neg, r.as(6, cell))]),
+  [Spv.AtomicCompareExchange]: onIntegers(Op.atomicCompareExchange, (r, cell) => [r.as(8, cell), r.as(7, cell)]),
+  [Spv.ControlBarrier]: controlBarrier,
+  [Spv.MemoryBarrier]: (r) => barrier(r, 0, r.constant(2)),
+};

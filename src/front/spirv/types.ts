@@ -1,0 +1,217 @@
+/** Reads the declarations of types. Structs that differ in nothing but their layout become one. */
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import {
+  arrayOf,
+  BOOL,
+  imageOf,
+  type Member,
+  matrixOf,
+  type Override,
+  SAMPLER,
+  SCALARS,
+  type ScalarClass,
+  type StructType,
+  structOf,
+  type Type,
+  U32,
+  type Varying,
+  VOID,
+  vectorOf,
+} from '../../ir/types.js';
+import { LIMITS } from '../../source/limits.js';
+import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
+import { Decoration, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { Formulas } from '../shared/specialization.js';
+import { Unsupported, unsupported } from './binary.js';
+import type { Reader, SpirvType } from './reader.js';
+import { type Annotations, WHOLE } from './survey.js';
+
+/** A variable pointer: the id of the variable, and the number of scalars in it that come before what is pointed to. */
+export const ADDRESS = vectorOf(U32, 2);
+
+/** No target has empty structs, so one gets a member that nothing uses. */
+const PLACEHOLDER: Member = { name: 'unused', type: U32 };
+
+/** The operands of `OpTypeImage` that say how it is used. */
+const DEPTH_IMAGE = 1;
+const SAMPLED_IMAGE = 1;
+const STORAGE_IMAGE = 2;
+
+/** How a variable, or a member of a block, passes between stages. */
+export function varyingOf(annotations: Annotations, member = WHOLE): Varying {
+  const varying: Varying = {};
+  const has = (kind: Decoration): boolean => annotations.has(kind, member);
+  if (has(Decoration.Location)) varying.location = annotations.get(Decoration.Location, member);
+  if (has(Decoration.Component)) varying.component = annotations.get(Decoration.Component, member);
+  if (has(Decoration.NoPerspective)) varying.interpolation = 'noperspective';
+  if (has(Decoration.Flat)) varying.interpolation = 'flat';
+  if (has(Decoration.Centroid)) varying.sampling = 'centroid';
+  if (has(Decoration.Sample)) varying.sampling = 'sample';
+  if (has(Decoration.Invariant)) varying.invariant = true;
+  if (has(Decoration.Patch)) varying.patch = true;
+  return varying;
+}
+
+/** `name`, or if that is taken, `name` with a number. */
+export function claimName(taken: Set<string>, name: string): string {
+  let free = name;
+  for (let n = taken.size; taken.has(free); n++) free = `${name}_${n}`;
+  taken.add(free);
+  return free;
+}
+
+export class TypeReader {
+  private readonly structs = new Map<string, StructType>();
+  private readonly formulas = new Formulas();
+
+  constructor(private readonly r: Reader) {}
+
+  /** Undefined if the instruction at hand declares no type that the IR has. */
+  read(): SpirvType | undefined {
+    const { r } = this;
+    switch (r.binary.opcode) {
+      case Spv.TypeVoid:
+        return this.made(VOID);
+      case Spv.TypeBool:
+        return this.made(BOOL);
+      case Spv.TypeInt:
+        return this.scalar(r.binary.word(3) ? 'int' : 'uint');
+      case Spv.TypeFloat:
+        if (r.binary.length > 3) throw new Unsupported("a float in another encoding than IEEE 754's");
+        return this.scalar('float');
+      case Spv.TypeVector:
+        return this.vector();
+      case Spv.TypeMatrix:
+        return this.matrix();
+      case Spv.TypeArray:
+      case Spv.TypeRuntimeArray:
+        return this.array();
+      case Spv.TypeStruct:
+        return this.struct();
+      case Spv.TypePointer:
+        return this.pointer();
+      case Spv.TypeImage:
+        return this.image();
+      case Spv.TypeSampler:
+        return this.made(SAMPLER);
+      case Spv.TypeSampledImage:
+        return this.sampledImage();
+      default:
+        return undefined;
+    }
+  }
+
+  /** The length of an array or of the workgroup along one axis, with the formula if specialization can change it. */
+  size(value: Inst): [number, Override | undefined] {
+    const { binary, b } = this.r;
+    const { type } = value;
+    if (type.kind !== 'scalar' || type.class === 'float' || type === BOOL || value.op === Op.undef) b.mismatch([type]);
+    const refuse = (message: string): never => binary.fail(message, 'specialize the constants that it depends on');
+    const override = value.op === Op.constant ? undefined : this.formulas.of(value, refuse);
+    const size = Number(override ? override.value : value.value);
+    if (size < 1) binary.invalid(`a size must be at least 1, and this is ${size}`);
+    return [size, override?.formula || override?.specId !== undefined ? override : undefined];
+  }
+
+  private made(ir: Type, parts: SpirvType[] = [], size = 1, storageClass?: StorageClass): SpirvType {
+    const { binary } = this.r;
+    const held = storageClass === undefined ? parts : [];
+    const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth + 1), 0);
+    if (size > LIMITS.typeSize) binary.fail(`a type may hold at most ${LIMITS.typeSize} scalars`);
+    if (depth > LIMITS.nesting) binary.fail(`types may nest at most ${LIMITS.nesting} deep`);
+    const unsized = binary.opcode === Spv.TypeRuntimeArray || held.some((part) => part.unsized);
+    const opaque = ir.kind === 'image' || ir.kind === 'sampler' || held.some((part) => part.opaque);
+    return { id: binary.word(1), ir, parts, storageClass, size, depth, unsized, opaque };
+  }
+
+  private scalar(scalarClass: ScalarClass): SpirvType {
+    const bits = this.r.binary.word(2);
+    const type = SCALARS.find((scalar) => scalar.class === scalarClass && scalar.bits === bits);
+    if (!type) throw new Unsupported(`a ${bits}-bit ${scalarClass}`);
+    return this.made(type);
+  }
+
+  /** The lanes of a vector, or the columns of a matrix. */
+  private count(): number {
+    const { binary } = this.r;
+    const count = binary.word(3);
+    return count >= 2 && count <= 4 ? count : binary.invalid(`${binary.name} must have 2 to 4 parts, not ${count}`);
+  }
+
+  private vector(): SpirvType {
+    const { ir } = this.r.typeAt(2);
+    if (ir.kind !== 'scalar') return this.r.b.mismatch([ir]);
+    return this.made(vectorOf(ir, this.count()), [], this.count());
+  }
+
+  private matrix(): SpirvType {
+    const { ir } = this.r.typeAt(2);
+    if (ir.kind !== 'vector' || ir.scalar.class !== 'float') return this.r.b.mismatch([ir]);
+    return this.made(matrixOf(ir.scalar, this.count(), ir.length), [], this.count() * ir.length);
+  }
+
+  private part(i: number): SpirvType {
+    const type = this.r.typeAt(i);
+    return type.ir === VOID ? this.r.b.mismatch([VOID]) : type;
+  }
+
+  private array(): SpirvType {
+    const { r } = this;
+    const element = this.part(2);
+    const [length, override] = r.binary.opcode === Spv.TypeArray ? this.size(r.value(3)) : [0, undefined];
+    return this.made(arrayOf(element.ir, length, override), [element], element.size * (length || 1));
+  }
+
+  private struct(): SpirvType {
+    const { binary, survey } = this.r;
+    const id = binary.word(1);
+    const annotations = survey.annotationsOf(id);
+    const parts = binary.rest(2).map((_, i) => this.part(i + 2));
+    const names = new Set<string>();
+    const members = parts.map(({ ir }, i): Member => {
+      const name = claimName(names, survey.memberNameOf(id, i) || `member${i}`);
+      const precision = annotations.has(Decoration.RelaxedPrecision, i) && { precision: 'medium' as const };
+      return { name, type: ir, ...varyingOf(annotations, i), ...precision };
+    });
+    // DXC and Slang mark the names of the copies that they lay out.
+    const name = survey.nameOf(id).replace(/^type_(?=.)|(?<=.)_(std140|std430|natural)$/g, survey.isHlsl ? '' : '$&');
+    const key = JSON.stringify([name, members.map((member) => ({ ...member, type: member.type.id }))]);
+    const type = this.structs.get(key) ?? structOf(name || 'Struct', members.length > 0 ? members : [PLACEHOLDER]);
+    this.structs.set(key, type);
+    const size = parts.reduce((sum, part) => sum + part.size, 0);
+    return this.made(type, parts, size || 1);
+  }
+
+  private pointer(): SpirvType {
+    const storageClass = this.r.binary.word(2);
+    if (storageClass > StorageClass.StorageBuffer) throw unsupported('StorageClass', storageClass, 'storage class');
+    return this.made(ADDRESS, [this.part(3)], ADDRESS.length, storageClass);
+  }
+
+  private image(): SpirvType {
+    const { binary, b } = this.r;
+    const texel = this.r.typeAt(2).ir;
+    const [dimension, depth, arrayed, multisampled, sampled, formatNumber] = binary.rest(3);
+    const dim = DIMS.fromSpirv(dimension);
+    const format = IMAGE_FORMATS.fromSpirv(formatNumber);
+    if (texel.kind !== 'scalar' || texel === BOOL) return b.mismatch([texel]);
+    if (!dim) throw unsupported('Dim', dimension, 'image dimension');
+    if (format === undefined) return binary.invalid(`the image format ${formatNumber} is unknown`);
+    if (sampled !== SAMPLED_IMAGE && sampled !== STORAGE_IMAGE)
+      throw new Unsupported('an image that does not say whether it is sampled');
+    const hasLayers = dim === '1d' || dim === '2d' || dim === 'cube';
+    if ((arrayed && !hasLayers) || (multisampled && dim !== '2d' && dim !== 'subpass'))
+      binary.invalid(`a ${dim} image cannot be ${multisampled ? 'multisampled' : 'an array'}`);
+    const shape = { dim, texel, arrayed: arrayed !== 0, multisampled: multisampled !== 0 };
+    if (sampled === STORAGE_IMAGE && dim !== 'subpass')
+      return this.made(imageOf({ ...shape, usage: 'storage', format }));
+    return this.made(imageOf({ ...shape, usage: 'texture', depth: depth === DEPTH_IMAGE && texel.class === 'float' }));
+  }
+
+  private sampledImage(): SpirvType {
+    const { ir } = this.r.typeAt(2);
+    if (ir.kind !== 'image' || ir.usage !== 'texture' || ir.dim === 'subpass') return this.r.b.mismatch([ir]);
+    return this.made(imageOf({ ...ir, usage: 'combined' }));
+  }
+}

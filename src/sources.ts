@@ -1,0 +1,69 @@
+/** Shaders as callers give them, and the front end for those in GLSL. */
+import { glslToIr } from './front/glsl/index.js';
+import type { GlslOptions, GlslSource } from './front/glsl/options.js';
+import { STAGES, type Stage } from './ir/interface.js';
+import type { Module } from './ir/module.js';
+import { type CompileOptions, glslOptions, OptionError } from './options.js';
+import type { Diagnostics } from './source/diagnostics.js';
+
+/** A SPIR-V module, as words or as bytes, in either byte order. */
+export type SpirvWords = Uint32Array | Uint8Array;
+
+export interface SpirvSource {
+  name: string;
+  words: SpirvWords;
+}
+
+export type NamedSource = GlslSource | SpirvSource;
+
+/** GLSL text or SPIR-V, alone or with the name that diagnostics call it by. */
+export type ShaderSource = string | SpirvWords | NamedSource;
+
+/** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
+export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
+
+export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroInitialize' | 'allFunctions'>;
+
+/** Reads the shaders of one stage. */
+export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, diagnostics: Diagnostics) => Module;
+
+export function isGlsl(source: NamedSource): source is GlslSource {
+  return 'text' in source;
+}
+
+export const readGlsl: FrontEnd = (shaders, options, diagnostics) => {
+  const { stage, zeroInitialize, allFunctions } = options;
+  if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
+  if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
+  return glslToIr(shaders, { ...glslOptions(options), stage, zeroInitialize, allFunctions }, diagnostics);
+};
+
+/** By its tag, since an array from another frame or context is no instance of this one's classes. */
+export function isWords(source: unknown): source is SpirvWords {
+  return ArrayBuffer.isView(source) && /^Uint(8|32)Array$/.test((source as SpirvWords)[Symbol.toStringTag]);
+}
+
+export function named(source: ShaderSource, name: string): NamedSource {
+  if (typeof source === 'string') return { name, text: source };
+  if (isWords(source)) return { name, words: source };
+  if (typeof (source as GlslSource)?.text === 'string' || isWords((source as SpirvSource)?.words)) return source;
+  throw new OptionError('a source must be GLSL text, or SPIR-V in a Uint32Array or a Uint8Array');
+}
+
+/** Checks what the caller gave, and names each shader that has no name after its stage. */
+export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[]> {
+  const stray = Object.keys(sources).find((key) => !STAGES.includes(key as Stage));
+  if (stray) throw new OptionError(`unknown stage '${stray}': use ${STAGES.join(', ')}`);
+  const byStage = new Map<Stage, NamedSource[]>();
+  for (const stage of STAGES) {
+    const shaders = [sources[stage] ?? []].flat();
+    const nameOf = (i: number): string => (shaders.length > 1 ? `${stage}[${i}]` : stage);
+    if (shaders.length > 0)
+      byStage.set(
+        stage,
+        shaders.map((shader, i) => named(shader, nameOf(i))),
+      );
+  }
+  if (byStage.size === 0) throw new OptionError('a program needs at least one shader');
+  return byStage;
+}
