@@ -293,6 +293,13 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
     const count = variable.global?.perVertex && !isGiven && vertexCount({ language, modes }, variable.space);
     const fault = count && fitVertexCount(variable, count);
     if (fault) diagnostics.error(variable.span, fault);
+    for (const [slot, extent] of variable.extents ?? []) {
+      if (slot !== OUTERMOST && extent === Infinity)
+        diagnostics.error(
+          variable.span,
+          'only the last member of a buffer can lack a length and take variable indices',
+        );
+    }
     variable.type = finalType(variable);
   }
   checkClipping(variables, diagnostics);

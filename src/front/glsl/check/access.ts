@@ -96,6 +96,8 @@ function indexUnsized(c: Checker, array: Expr, index: number | undefined, span: 
     if (countsVertices) return;
     const isResource = slot === OUTERMOST && (global?.block || holds(array.type, Holds.opaque));
     if (name === 'gl_FragData') extent = global?.maxLength as number;
+    // In a buffer this is the linker's to refuse.
+    else if (variable.space === 'storage' && slot !== OUTERMOST) extent = Infinity;
     else if (!isResource || !c.has('EXT_nonuniform_qualifier')) {
       c.fail(span, 'an array with no declared length takes only constant indices', 'declare it with a length');
     }

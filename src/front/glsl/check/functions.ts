@@ -27,8 +27,7 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
   const direction = q.storage ?? 'in';
   if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
     c.fail(q.span, `a parameter cannot be '${direction}'`);
-  if (q.layout || q.interpolation || q.auxiliary || q.invariant)
-    allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
+  allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
   if (type === VOID || holds(type, Holds.unsizedArray)) c.fail(span, `a parameter cannot be of type '${spell(type)}'`);
   if (direction !== 'in') {
     if (q.const || holds(type, Holds.opaque))

@@ -60,8 +60,8 @@ export class Qualifiers {
   precision: 'lowp' | 'mediump' | 'highp' | undefined = undefined;
   memory: string[] | undefined = undefined;
   layout: LayoutQualifiers | undefined = undefined;
-  /** The place in the required order of the last one. */
-  rank = 0;
+  /** A bit for each of `GROUPS` that is present. */
+  ranks = 0;
 
   constructor(readonly span: Span) {}
 }
@@ -90,8 +90,8 @@ export function addQualifier(c: Checker, q: Qualifiers, word: string, span: Span
   }
   const group = GROUPS[rank];
   const earlier = q[group];
-  if (rank < q.rank) c.require(ANY_QUALIFIER_ORDER, span, `'${word}' at this place among the qualifiers`);
-  q.rank = rank;
+  if (q.ranks >> rank > 1) c.require(ANY_QUALIFIER_ORDER, span, `'${word}' at this place among the qualifiers`);
+  q.ranks |= 1 << rank;
   if (earlier) c.error(span, earlier === word ? `'${word}' is repeated` : `'${word}' cannot go with '${earlier}'`);
   else (q as Record<typeof group, string | undefined>)[group] = word;
 }
@@ -176,9 +176,11 @@ export function allowOnly(
   groups: readonly QualifierGroup[],
   fields: readonly LayoutField[] = [],
 ): void {
-  if (!q.layout && !q.memory && q.rank === 0 && !q.precise) return;
+  if (!q.layout && !q.memory && q.ranks === 0) return;
   const refuse = (word: string): void => c.error(q.span, `${what} cannot be qualified with '${word}'`);
-  for (const group of GROUPS) if (q[group] && !groups.includes(group)) refuse(q[group]);
+  for (let rank = 0; rank < GROUPS.length; rank++) {
+    if (q.ranks & (1 << rank) && !groups.includes(GROUPS[rank])) refuse(q[GROUPS[rank]] as string);
+  }
   if (q.memory && !groups.includes('memory')) refuse(q.memory[0]);
   if (!q.layout) return;
   for (const [field, value] of Object.entries(q.layout)) {

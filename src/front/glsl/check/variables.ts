@@ -206,7 +206,7 @@ export function declareVariable(
   const space = isLocal ? 'function' : globalSpace(c, q, declarator.type);
   if (word.text.startsWith('gl_') && !initializer) return void redeclareBuiltin(c, declarator, space);
   if (!isLocal) checkGlobal(c, declarator, space);
-  else if (q.rank > 0 || q.layout || q.memory) allowOnly(c, q, 'a local variable', ['const', 'precision', 'precise']);
+  else allowOnly(c, q, 'a local variable', ['const', 'precision', 'precise']);
 
   const value = initializer && initialValue(c, declarator.type, initializer);
   const type = value?.type ?? declarator.type;

@@ -61,6 +61,8 @@ const RESERVED_TYPES: [RegExp, Gate][] = [
   [/^([iu]?sampler(?!CubeArray|External)[\dB]|atomic_uint)/, 'es300'],
 ];
 
+const SMALL_A = 97;
+
 let table: Map<string, Keyword> | undefined;
 
 function buildTable(): Map<string, Keyword> {
@@ -81,6 +83,8 @@ function buildTable(): Map<string, Keyword> {
  * their variables `sampler`, and with no dialect both must pass.
  */
 export function keywordNamed(text: string): Keyword | undefined {
+  // All start with a small letter, and most macros and constants do not.
+  if (text.charCodeAt(0) < SMALL_A) return undefined;
   table ??= buildTable();
   let keyword = table.get(text);
   const type = keyword ? undefined : typeNamed(text);

@@ -19,7 +19,7 @@ export class Parser {
   readonly literals: (Expr | undefined)[];
   private depth = 0;
   private readonly tokens: readonly Word[];
-  private readonly spans: readonly Span[];
+  private readonly spans: ArrayLike<Span>;
   private readonly keywords: [Word, Keyword][] = [];
   private appliedChanges = 0;
 

@@ -24,7 +24,7 @@ export interface Preprocessed {
   readonly words: Words;
   /** The last is `END`. */
   readonly tokens: readonly Word[];
-  readonly spans: readonly Span[];
+  readonly spans: ArrayLike<Span>;
   readonly extensionChanges: readonly ExtensionChange[];
   /** Where `#pragma STDGL invariant(all)` stands. */
   readonly invariantAll: Span | undefined;
@@ -45,7 +45,7 @@ export function preprocess(source: GlslSource, options: GlslOptions, diagnostics
 class Preprocessor implements WordSource {
   private readonly words = new Words();
   private readonly tokens: Word[] = [];
-  private readonly spans: Span[] = [];
+  private spans = new Int32Array(1024);
   private readonly extensionChanges: ExtensionChange[] = [];
   private readonly unsupported = new Map<string, UnsupportedFeature>();
   private readonly files: OpenFile[] = [];
@@ -81,13 +81,19 @@ class Preprocessor implements WordSource {
   }
 
   run(): Preprocessed {
-    const { expander, tokens, spans, language, words, extensionChanges } = this;
+    const { expander, tokens, language, words, extensionChanges } = this;
     for (let word: Word | undefined; word !== END; ) {
       word = expander.next();
+      if (tokens.length === this.spans.length) {
+        const full = this.spans;
+        this.spans = new Int32Array(full.length * 4);
+        this.spans.set(full);
+      }
+      this.spans[tokens.length] = expander.span;
       tokens.push(word.standsFor ?? word);
-      spans.push(expander.span);
     }
-    if (spans.length > 1) spans[spans.length - 1] = spans[spans.length - 2];
+    const { spans } = this;
+    if (tokens.length > 1) spans[tokens.length - 1] = spans[tokens.length - 2];
     this.diagnostics.throwIfFailed();
     for (const feature of this.unsupported.values()) this.refuseUse(feature);
     return { language, words, tokens, spans, extensionChanges, invariantAll: this.invariantAll };
