@@ -31,6 +31,8 @@ interface Summary {
   operations: number;
   depth: number;
   returns: Inst[];
+  /** Its calls whose callees are yet to be moved in. */
+  pending: Inst[];
 }
 
 type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
@@ -68,6 +70,16 @@ function run(module: Module, policy: Policy): void {
   for (const call of sites.flat()) summaryOf(call.callee).calls++;
 
   const builder = new Builder(module);
+  /** Outermost first, so that in a long chain of calls each body moves once. */
+  const settle = (fn: Func): void => {
+    const work = summaryOf(fn).pending;
+    for (let call = work.pop(); call; call = work.pop()) {
+      const callee = summaryOf(call.callee);
+      const block = builder.at(call).open(Op.block, [], 1);
+      finish(module, call, block, moveBody(call, block, callee));
+      for (const inner of callee.pending) work.push(inner);
+    }
+  };
   let growth = 0;
   for (const [i, fn] of order.entries()) {
     const caller = summaryOf(fn);
@@ -79,17 +91,23 @@ function run(module: Module, policy: Policy): void {
       caller.size += callee.size;
       caller.operations += callee.operations - 1;
       caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
-      const block = builder.at(call).open(Op.block, [], 1);
-      const returns = --callee.calls === 0 ? moveBody(call, block, callee) : copyBody(module, call, block, summaryOf);
-      finish(module, call, block, returns);
+      if (--callee.calls === 0) caller.pending.push(call);
+      else {
+        settle(call.callee);
+        const block = builder.at(call).open(Op.block, [], 1);
+        finish(module, call, block, copyBody(module, call, block, summaryOf));
+      }
     }
   }
   module.functions = order.filter((fn) => fn === module.entry || summaryOf(fn).calls > 0);
-  for (const fn of module.functions) resolveAll(fn.body);
+  for (const fn of module.functions) {
+    settle(fn);
+    resolveAll(fn.body);
+  }
 }
 
 function summarize(fn: Func): Summary {
-  const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [] };
+  const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [], pending: [] };
   walk(fn.body, (inst) => {
     summary.size++;
     if (inst.op === Op.return) summary.returns.push(inst);

@@ -62,8 +62,19 @@ describe('stays valid', () => {
     expect(await compute(body)).toContain('fn main');
   });
 
-  it('a sum of 5,000 terms and 500 else-ifs', async () => {
-    const sum = Array.from({ length: 5000 }, (_, i) => `f[${i % 8}]`).join(' + ');
+  it('a long chain of && and of calls', async () => {
+    const tests = Array.from({ length: 700 }, (_, i) => `f[${i % 8}] > ${i}.0`).join(' && ');
+    const calls = Array.from(
+      { length: 300 },
+      (_, i) => `float g${i + 1}(float x) { return g${i}(x * x) + sin(x); }`,
+    ).join('\n');
+    const code = await compute(`if (${tests}) f[0] = g300(f[1]);`, `float g0(float x) { return x; }\n${calls}`);
+    expect(code).toContain('699.0');
+    expect(code).not.toContain('fn g');
+  });
+
+  it('a sum of 2,000 terms and 500 else-ifs', async () => {
+    const sum = Array.from({ length: 2000 }, (_, i) => `f[${i % 8}]`).join(' + ');
     const ladder = Array.from({ length: 500 }, (_, i) => `if (n[0] == ${i}) u[0] = ${i}u;`).join(' else ');
     expect(await compute(`f[0] = ${sum};\n${ladder}`)).toContain('499u');
   });

@@ -60,10 +60,13 @@ export function call(name: string, args: readonly Expression[]): Expression {
   return primary(`${name}(${text})`);
 }
 
-/** The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. */
-export function shortestDecimal(x: number, round: (x: number) => number): string {
+/**
+ * The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. The
+ * search may start at as many digits as that type always keeps, since trailing zeros go in any case.
+ */
+export function shortestDecimal(x: number, round: (x: number) => number, fewestDigits: number): string {
   if (Number.isInteger(x) && Math.abs(x) < 1e7) return Object.is(x, -0) ? '-0.0' : `${x}.0`;
-  let digits = 1;
+  let digits = fewestDigits;
   while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
   const text = `${Number(x.toPrecision(digits))}`;
   return /[.e]/.test(text) ? text : `${text}.0`;

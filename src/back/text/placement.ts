@@ -84,7 +84,9 @@ export class Placement {
       const standsAlone = size > (inst.name === '' ? LARGEST_EXPRESSION : 0);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
       for (const nested of inst.regions) this.measure(nested);
-      if (inst.regions.length > 0) this.end[inst.id] = this.count;
+      if (inst.regions.length === 0) continue;
+      this.end[inst.id] = this.count;
+      if (inst.results.length === 1) this.size[inst.results[0].id] = Math.min(size + 2, LARGEST_EXPRESSION + 1);
     }
   }
 
@@ -104,7 +106,12 @@ export class Placement {
     const isLogic = shortCircuitArm(construct) !== undefined;
     const [result] = construct.results;
     const { write, read, construct: nextConstruct } = ahead;
-    let inPlace = isLogic && result.name === '' && this.isUsedOnceHere(result) && !this.use[result.id];
+    let inPlace =
+      isLogic &&
+      result.name === '' &&
+      this.size[result.id] <= LARGEST_EXPRESSION &&
+      this.isUsedOnceHere(result) &&
+      !this.use[result.id];
     for (let i = construct.regions.length - 1; i >= 0; i--) inPlace = this.place(construct.regions[i]) && inPlace;
     if (inPlace)
       inPlace = Math.min(write, nextConstruct, ahead.write < write ? read : NEVER) >= this.horizon[result.id];

@@ -226,8 +226,8 @@ export function literal(type: ScalarType, value: Scalar): Expression {
   let text = `${value}`;
   if (type === U32) text += 'u';
   else if (type === F16)
-    text = `${shortestDecimal(value as number, (x) => (Math.abs(x) > 65504 ? 0 : roundToHalf(x)))}h`;
+    text = `${shortestDecimal(value as number, (x) => (Math.abs(x) > 65504 ? 0 : roundToHalf(x)), 3)}h`;
   else if (type === F32)
-    text = shortestDecimal(value as number, (x) => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x)));
+    text = shortestDecimal(value as number, (x) => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x)), 6);
   return { text, binding: text[0] === '-' ? Binding.unary : Binding.primary };
 }

@@ -1,6 +1,6 @@
 /** Floating-point functions, computed in doubles and rounded once, and the packing of floats into words. */
 import { Op } from '../op.js';
-import { F32, I32, type Type, U32, vectorOf, withScalar } from '../types.js';
+import { F32, I32, type ScalarType, type Type, U32, vectorOf, withScalar } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
 
@@ -19,10 +19,17 @@ function smoothstep(low: number, high: number, x: number): number {
   return t * t * (3 - 2 * t);
 }
 
-/** In two steps, since `2 ** exponent` may overflow where the product does not. */
-function ldexp(x: number, exponent: number): number {
-  const bounded = Math.max(-2046, Math.min(exponent, 2046));
-  return x * 2 ** (bounded >> 1) * 2 ** (bounded - (bounded >> 1));
+/** In three steps, since `2 ** exponent` may overflow or vanish where the product does not. */
+function scale(x: number, exponent: number): number {
+  const bounded = Math.max(-3000, Math.min(exponent, 3000));
+  const third = Math.trunc(bounded / 3);
+  return x * 2 ** third * 2 ** third * 2 ** (bounded - 2 * third);
+}
+
+/** A subnormal result is flushed to zero, as GPUs do. */
+function ldexp(x: number, exponent: number, { bits }: ScalarType): number {
+  const result = scale(x, exponent);
+  return Math.abs(result) < 2 ** (bits === 16 ? -14 : bits === 32 ? -126 : -1022) ? result * 0 : result;
 }
 
 function frexpExponent(x: number): number {
@@ -135,7 +142,7 @@ export const FLOAT_FUNCTIONS = {
     { float: ldexp },
     { defined: { float: (_, exponent, { bits }) => exponent <= (bits === 16 ? 16 : bits === 32 ? 128 : 1024) } },
   ),
-  [Op.frexpMantissa]: unary((x) => ldexp(x, -frexpExponent(x)), Number.isFinite),
+  [Op.frexpMantissa]: unary((x) => scale(x, -frexpExponent(x)), Number.isFinite),
   [Op.frexpExponent]: lanewise<1>(
     uniform(FLOATS, 1, toInts),
     { float: frexpExponent },
