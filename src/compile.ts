@@ -34,7 +34,7 @@ export function compileShader<Code>(
   backend: Backend<Code>,
 ): CompileResult<Code> {
   const context = createContext(options, backend);
-  const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context.diagnostics);
+  const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   context.afterPass?.('front-end', module);
   const [reflection] = runPipeline([module], context);
   return { ...print(module, reflection, backend, context), diagnostics: context.diagnostics.list };
@@ -48,7 +48,7 @@ export function compileStages<Sources extends ProgramSources, Code>(
 ): ProgramResult<Sources, Code> {
   const context = { ...createContext(options, backend), program: true };
   const modules = [...sourcesByStage(sources)].map(([stage, shaders]) =>
-    frontEnd(shaders, { ...options, stage }, context.diagnostics),
+    frontEnd(shaders, { ...options, stage }, context),
   );
   const reflections = runPipeline(modules, context);
   const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, context)]);

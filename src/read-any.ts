@@ -2,11 +2,14 @@
 import { spirvToIr } from './front/spirv/index.js';
 import { OptionError } from './options.js';
 import { type FrontEnd, isGlsl, readGlsl } from './sources.js';
+import { warnOfUnusedCapabilities } from './target/declared-capabilities.js';
 
-export const readAny: FrontEnd = (shaders, options, diagnostics) => {
+export const readAny: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
-  if (shaders.every(isGlsl)) return readGlsl(shaders, options, diagnostics);
+  if (shaders.every(isGlsl)) return readGlsl(shaders, options, context);
   if (isGlsl(first) || shaders.length > 1)
     throw new OptionError('a SPIR-V module must be the only shader of its stage');
-  return spirvToIr(first.words, { ...options, fileName: first.name }, diagnostics);
+  const module = spirvToIr(first.words, { ...options, fileName: first.name }, context.diagnostics);
+  warnOfUnusedCapabilities(module, context);
+  return module;
 };

@@ -4,7 +4,7 @@ import type { GlslOptions, GlslSource } from './front/glsl/options.js';
 import { STAGES, type Stage } from './ir/interface.js';
 import type { Module } from './ir/module.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
-import type { Diagnostics } from './source/diagnostics.js';
+import type { Context } from './target/context.js';
 
 /** A SPIR-V module, as words or as bytes, in either byte order. */
 export type SpirvWords = Uint32Array | Uint8Array;
@@ -25,13 +25,13 @@ export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSour
 export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroInitialize' | 'allFunctions'>;
 
 /** Reads the shaders of one stage. */
-export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, diagnostics: Diagnostics) => Module;
+export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;
 
 export function isGlsl(source: NamedSource): source is GlslSource {
   return 'text' in source;
 }
 
-export const readGlsl: FrontEnd = (shaders, options, diagnostics) => {
+export const readGlsl: FrontEnd = (shaders, options, { diagnostics }) => {
   const { stage, zeroInitialize, allFunctions } = options;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { OptionError } from '../options.js';
 import { addCheckCommand } from './check-command.js';
 import { addCompileCommand } from './compile-command.js';
+import { addInfoCommand } from './info-command.js';
 import { ExitCode } from './report.js';
 import { addTestCommand } from './test-command.js';
 
@@ -13,6 +14,7 @@ const program = new Command('tepui').description(description).version(version).e
 addCompileCommand(program);
 addCheckCommand(program);
 addTestCommand(program);
+addInfoCommand(program);
 
 // A reader such as `head` may stop listening before the end.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -35,7 +35,7 @@ export class Program {
     const context = { ...createContext(options, { name: 'the CPU', capabilities: CPU }), program: options.link };
     const modules = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
-      return shaders ? [readAny(shaders, { ...options, stage }, context.diagnostics)] : [];
+      return shaders ? [readAny(shaders, { ...options, stage }, context)] : [];
     });
     context.diagnostics.throwIfFailed();
     const reflections = runPipeline(modules, context);

@@ -8,6 +8,7 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { type ImageType, imageOf, type Override, type Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
+import { emittedVertices } from '../target/emitted-vertices.js';
 import { requiredFeatures } from '../target/features.js';
 import { storageFormat } from '../target/formats.js';
 import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
@@ -73,6 +74,7 @@ export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection
     const read = varyingsOf(module, 'input').filter((input) => usage.variables.has(input));
     const locations = new Set(read.flatMap((input) => slotsOf(input, module.stage).map(({ location }) => location)));
     const size = module.modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value)));
+    const emitted = module.stage === 'geometry' ? emittedVertices(module) : undefined;
     return {
       version: 1,
       stage: module.stage,
@@ -81,6 +83,7 @@ export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection
       outputs: [...outputs],
       bindings: describeBindings(resources, usage),
       ...(module.stage === 'compute' && { workgroupSize: [size?.[0] ?? 1, size?.[1] ?? 1, size?.[2] ?? 1] }),
+      ...(emitted !== undefined && { emittedVertices: emitted }),
       overrides: overrides.map((override) => ({
         name: override.name,
         id: override.specId as number,
@@ -97,10 +100,10 @@ function describeBindings(resources: readonly DeclaredResource[], usage: Usage):
   const byName = new Map(resources.map((resource) => [resource.variable.name, resource]));
   const combined = new Set(resources.map(({ variable }) => pairedImageName(variable)));
   const bindings = resources.flatMap((resource): Binding[] => {
-    const { variable, kind, type } = resource;
+    const { variable, kind, type: declared } = resource;
     const { set = 0, binding } = variable.decorations;
-    // A target that takes arrays of resources as they are has no one binding to report for them.
-    if (binding === undefined || type.kind === 'array') return [];
+    if (binding === undefined) return [];
+    const type = declared.kind === 'array' ? declared.element : declared;
     const imageName = pairedImageName(variable);
     const declaredBinding = (imageName === undefined ? resource : byName.get(imageName))?.decorations.binding;
     const point: BindingPoint = {
@@ -108,10 +111,11 @@ function describeBindings(resources: readonly DeclaredResource[], usage: Usage):
       group: set,
       binding,
       ...(declaredBinding !== undefined && { declaredBinding }),
+      ...(declared.kind === 'array' && { count: declared.length }),
       used: usage.variables.has(variable),
     };
     if (type.kind === 'image') return [describeImage(point, type, combined.has(variable.name), variable, usage)];
-    if (type.kind !== 'sampler') return [describeBuffer(point, kind as BufferBinding['kind'], resource)];
+    if (type.kind !== 'sampler') return [describeBuffer(point, kind as BufferBinding['kind'], { ...resource, type })];
     const filtering = usage.unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
     return [{ kind: 'sampler', ...point, sampler: { type: type.comparison ? 'comparison' : filtering } }];
   });
@@ -122,7 +126,8 @@ function describeBuffer(point: BindingPoint, kind: BufferBinding['kind'], resour
   const { variable, type, decorations, initial } = resource;
   const layout = decorations.layout as Layout;
   const lowered = variable.decorations.layout as Layout;
-  const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(variable.type, lowered), lowered.align));
+  const stored = point.count === undefined ? variable.type : type;
+  const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
   const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
   return {
     kind,

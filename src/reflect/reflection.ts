@@ -13,6 +13,8 @@ export interface Reflection {
   bindings: Binding[];
   /** Of a compute shader, with specialization constants at their defaults. */
   workgroupSize?: [number, number, number];
+  /** Of a geometry shader: how many vertices an invocation emits, if it is plain that this never varies. */
+  emittedVertices?: number;
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with. */
   features: string[];
@@ -47,6 +49,8 @@ export interface BindingPoint {
   binding: number;
   /** The `binding` qualifier, if there was one: OpenGL's unit or binding point. It differs where two had to move apart. */
   declaredBinding?: number;
+  /** In SPIR-V an array has one binding, with this many descriptors; 0 if the application decides. */
+  count?: number;
   /** Whether the compiled code has it. A pipeline made with `layout: 'auto'` takes only those that it has. */
   used: boolean;
 }

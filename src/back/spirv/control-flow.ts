@@ -278,7 +278,7 @@ export class FunctionWriter {
     if (!span) return;
     const { code } = this;
     const { file, line, column } = code.context.diagnostics.sources.locate(span);
-    if (this.line === `${line} ${file}`) return;
+    if (line === 0 || this.line === `${line} ${file}`) return;
     this.line = `${line} ${file}`;
     code.effect([Spv.Line, code.sections.string(file), line, column]);
   }

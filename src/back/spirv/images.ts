@@ -7,6 +7,7 @@ import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../spirv/enu
 import type { Code, Writer, Writers } from './code.js';
 import { joinLanes, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';
+import { hasSampler } from './types.js';
 import type { Instruction } from './words.js';
 
 const typeOf = (image: Inst): ImageType => image.type as ImageType;
@@ -41,7 +42,7 @@ function handleId(code: Code, handle: Inst): number {
 function textureId(code: Code, image: Inst): number {
   if (image.op === Op.combine) return handleId(code, image.args[0]);
   const id = handleId(code, image);
-  if (typeOf(image).usage !== 'combined') return id;
+  if (!hasSampler(typeOf(image))) return id;
   return emitHandle(code, image, imageOf({ ...typeOf(image), usage: 'texture' }), [Spv.Image, id]);
 }
 

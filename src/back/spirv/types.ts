@@ -41,6 +41,11 @@ export function literalWords(type: ScalarType, value: Scalar): number[] {
   return type.bits === 64 ? [low, scratch.getUint32(4, true)] : [low];
 }
 
+/** A texel buffer is never sampled, and from SPIR-V 1.6 on may not be said to have a sampler. */
+export function hasSampler({ usage, dim }: ImageType): boolean {
+  return usage === 'combined' && dim !== 'buffer';
+}
+
 export class Types {
   /** Whether a type of under 32 bits has been declared. What capability that takes depends on how it is used. */
   hasNarrow = false;
@@ -144,8 +149,7 @@ export class Types {
 
   private declareImage(image: ImageType): number {
     const { usage, dim, texel, depth, arrayed, multisampled } = image;
-    if (usage === 'combined')
-      return this.shape([Spv.TypeSampledImage, this.of(imageOf({ ...image, usage: 'texture' }))]);
+    if (hasSampler(image)) return this.shape([Spv.TypeSampledImage, this.of(imageOf({ ...image, usage: 'texture' }))]);
     const format = (image.format && IMAGE_FORMATS.toSpirv(image.format)) || ImageFormat.Unknown;
     for (const capability of imageCapabilities(image, format)) this.sections.require(capability);
     const sampled = usage === 'storage' || dim === 'subpass' ? 2 : 1;

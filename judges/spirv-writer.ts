@@ -1,0 +1,189 @@
+/**
+ * The SPIR-V that tepui writes, with and without optimization: `spirv-val` must accept it for Vulkan, tepui must read it
+ * back, and on lavapipe it must compute the right words. Name parts to run only those; `--slice` takes a sample of each.
+ */
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { spirvBackend } from '../src/back/spirv/index.js';
+import { readTest } from '../src/cli/test-command.js';
+import { loadShader } from '../src/cpu/index.js';
+import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
+import { createContext } from '../src/options.js';
+import { runPipeline } from '../src/pipeline.js';
+import type { Backend } from '../src/shader-test/backend.js';
+import { runTest } from '../src/shader-test/run.js';
+import { Unsupported } from '../src/shader-test/verdict.js';
+import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
+import { checkEachPass, interpret } from '../test/support/run-ir.js';
+import { cases, corpus, Score, SHARED } from './setup.js';
+import { type ComputeJob, runOnVulkan } from './vulkan/run-compute.js';
+import { validateSpirv } from './vulkan/spirv-val.js';
+
+type Way = Pick<CompileOptions, 'optimize' | 'inline' | 'debug'> & Required<Pick<CompileOptions, 'vulkan'>>;
+
+/** Between them they cover each version of SPIR-V that is written. */
+const WAYS = new Map<string, Way>([
+  ['-O', { vulkan: '1.1' }],
+  ['-O0', { vulkan: '1.2', optimize: false }],
+  ['-g', { vulkan: '1.3', inline: 'all', debug: true }],
+  ['1.0', { vulkan: '1.0', inline: 'all' }],
+]);
+
+const OWN_SHADERS = 'judges/vulkan/shaders';
+/** What the shaders there get: specialization constants 0 to 3, and the lengths of their buffers. */
+const OWN = { constants: [5, 3, 1, 4], words: 64 };
+
+const slice = process.argv.includes('--slice');
+const score = new Score();
+
+function sample<T>(items: T[], oneIn: number): T[] {
+  return items.filter((_, i) => !slice || i % oneIn === 0);
+}
+
+/** Undefined if the shader needs subgroups, which Vulkan 1.0 rightly refuses. */
+function unlessTooOld<T>({ vulkan }: Way, build: () => T): T | undefined {
+  try {
+    return build();
+  } catch (error) {
+    if (vulkan === '1.0' && error instanceof CompileError && error.message.includes("'subgroups'")) return undefined;
+    throw error;
+  }
+}
+
+/** Modules by name, for one run of `spirv-val`. */
+class Batch {
+  readonly modules = new Map<string, Uint32Array>();
+
+  constructor(readonly way: Way) {}
+
+  /** A failure to build counts at once. */
+  async add(name: string, build: () => Uint32Array | undefined): Promise<void> {
+    try {
+      const code = unlessTooOld(this.way, build);
+      if (code) this.modules.set(name, code);
+    } catch (error) {
+      await score.check(name, () => assert.ifError(error));
+    }
+  }
+
+  async judge(): Promise<void> {
+    const complaints = validateSpirv(this.modules, this.way.vulkan);
+    for (const [name, code] of this.modules) {
+      await score.check(name, () => {
+        assert(!complaints.has(name), complaints.get(name));
+        compile(code, { target: 'spirv', ...this.way });
+      });
+    }
+  }
+}
+
+async function realShaders(way: Way, suffix: string): Promise<void> {
+  const batch = new Batch(way);
+  const files = [...corpus('glsl'), ...corpus('spirv')].filter(
+    ({ web, stage }) => web || /^(geometry|tess_)/.test(stage),
+  );
+  for (const { path, file, language, stage } of sample(files, 8)) {
+    const source = language === 'glsl' ? readFileSync(file, 'utf8') : readFileSync(file);
+    await batch.add(`${path} ${suffix}`, () => compile(source, { target: 'spirv', stage, ...way }).code);
+  }
+  for (const { name, text, stage, header } of cases()) {
+    if (header.get('expect') === 'compiles')
+      await batch.add(`${name} ${suffix}`, () => compile(text, { target: 'spirv', stage, ...way }).code);
+  }
+  await batch.judge();
+}
+
+/** Every program that piglit expects to link. The runner hands it to a backend, which here only compiles it. */
+async function piglit(way: Way, suffix: string): Promise<void> {
+  const folder = join(SHARED, 'corpus/piglit');
+  const rows = readFileSync(join(folder, 'MANIFEST.tsv'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((row) => row.split('\t'));
+  const tests = rows.filter(
+    ([, kind, , set]) => (kind === 'execute' || kind === 'link-pass') && set !== 'driver-fails',
+  );
+  const batch = new Batch(way);
+  for (const [path] of sample(tests, 20)) {
+    const link: Backend['link'] = async ({ stages, defaultVersion, options }) => {
+      const build = <T extends 'ir' | 'spirv'>(target: T) =>
+        compileProgram(Object.fromEntries(stages), { ...options, ...way, defaultVersion, target });
+      let program: ReturnType<typeof build<'spirv'>> | undefined;
+      // What the front end or the linker refuses is the conformance sweep's to count.
+      build('ir');
+      for (const stage of stages.keys())
+        await batch.add(`${path} ${stage} ${suffix}`, () => (program ??= build('spirv'))[stage].code);
+      throw new Unsupported('running');
+    };
+    await runTest(readTest(join(folder, path)), { link, limit: () => Infinity, dispose() {} }, {});
+  }
+  await batch.judge();
+}
+
+interface ValueTest extends Omit<ComputeJob, 'code' | 'outputWords'> {
+  name: string;
+  build: (way: Way) => Uint32Array;
+  expected: number[];
+}
+
+function fromGlsl(text: string): ValueTest['build'] {
+  return (way) => compile(text, { target: 'spirv', stage: 'compute', ...way, afterPass: checkEachPass }).code;
+}
+
+/** The expected words are the cases' own, or else the interpreter's for the code as it was before any pass. */
+async function valueTests(): Promise<ValueTest[]> {
+  const tests: ValueTest[] = cases().flatMap(({ name, text, input, output }) =>
+    output ? [{ name, build: fromGlsl(text), input: input ?? new Uint32Array(1), expected: [...output] }] : [],
+  );
+  for (const name of readdirSync(OWN_SHADERS)) {
+    const text = readFileSync(join(OWN_SHADERS, name), 'utf8');
+    const input = Uint32Array.from({ length: OWN.words }, (_, i) => (i % 3 === 2 ? 0 : 0x3f800001 + 0x10307 * i));
+    const output = new Uint32Array(OWN.words);
+    const constants = text.includes('constant_id') ? OWN.constants : [];
+    const specialization = Object.fromEntries(constants.entries());
+    const shader = loadShader(text, {
+      stage: 'compute',
+      engine: 'interpreter',
+      optimize: false,
+      subgroupSize: 8,
+      specialization,
+    });
+    await shader.dispatch([1, 1, 1], { buffers: { 0: input, 1: output } });
+    tests.push({ name: basename(name), build: fromGlsl(text), constants, input, expected: [...output] });
+  }
+  for (let seed = 0; seed < (slice ? 20 : 300); seed++) {
+    const build = (way: Way): Uint32Array => {
+      const [module, backend] = [randomProgram(seed), spirvBackend(way)];
+      const context = createContext({ ...way, afterPass: checkEachPass }, backend);
+      runPipeline([module], context);
+      return backend.print(module, context);
+    };
+    const input = randomInput(seed);
+    tests.push({ name: `seed ${seed}`, build, input, expected: interpret(randomProgram(seed), input, WORDS) });
+  }
+  return tests;
+}
+
+async function values(way: Way, suffix: string): Promise<void> {
+  const batch = new Batch(way);
+  const tests = (await valueTests()).map((test) => ({ ...test, name: `${test.name} ${suffix}` }));
+  for (const { name, build } of tests) await batch.add(name, () => build(way));
+  await batch.judge();
+  const built = tests.filter(({ name }) => batch.modules.has(name));
+  const jobs = built.map((test) => ({
+    ...test,
+    code: batch.modules.get(test.name) as Uint32Array,
+    outputWords: test.expected.length,
+  }));
+  for (const [i, result] of runOnVulkan(jobs).entries()) {
+    await score.check(`${built[i].name} on lavapipe`, () => assert.deepEqual(result, built[i].expected));
+  }
+}
+
+const PARTS = Object.entries({ values, real: realShaders, piglit });
+const named = PARTS.filter(([name]) => process.argv.includes(name));
+for (const [, part] of named.length > 0 ? named : PARTS) {
+  for (const [suffix, way] of WAYS) await part(way, suffix);
+}
+score.finish('spirv-writer');

@@ -1,0 +1,117 @@
+/** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
+import { type Command, Option } from 'commander';
+import { spirvBackend } from '../back/spirv/index.js';
+import { WGSL_BACKEND } from '../back/wgsl/index.js';
+import { REFINEMENTS } from '../lower/check-needs.js';
+import { type CompileOptions, createContext, type Profile } from '../options.js';
+import { runPipeline } from '../pipeline.js';
+import { readAny } from '../read-any.js';
+import { CompileError, type Diagnostic } from '../source/diagnostics.js';
+import { type NamedSource, named } from '../sources.js';
+import type { Capabilities } from '../target/capabilities.js';
+import { variablePointersDeclaredAt } from '../target/declared-capabilities.js';
+import { spirvExtensions } from '../target/extensions.js';
+import { findNeeds, NEEDS, type Need } from '../target/needs.js';
+import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
+import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { readShader } from './files.js';
+import { reportingFaults } from './report.js';
+
+const PROFILES: Record<string, (options: CompileOptions) => Profile> = {
+  wgsl: () => WGSL_BACKEND,
+  spirv: spirvBackend,
+  cpu: () => ({ name: 'the CPU', capabilities: CPU }),
+};
+
+interface Flags extends CompileFlags {
+  target?: string;
+}
+
+type Support = 'native' | 'lowered' | 'no';
+
+export function addInfoCommand(program: Command): void {
+  const command = program
+    .command('info')
+    .description('list what targets support, or what shaders need and whether each target has it')
+    .argument('[files...]')
+    .addOption(new Option('--target <target>', 'only this target').choices(Object.keys(PROFILES)));
+  addCompileFlags(command).action((files: string[], flags: Flags) => {
+    const options = optionsFromFlags(flags);
+    const targets = new Map<string, Profile>();
+    for (const target of flags.target ? [flags.target] : Object.keys(PROFILES)) {
+      const { targetName, capabilities } = createContext(options, PROFILES[target](options));
+      targets.set(target, { name: targetName, capabilities });
+    }
+    if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
+    for (const file of files) reportingFaults(() => console.log(describeShader(file, flags, targets)));
+  });
+}
+
+function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column])).join('  ')}`.trimEnd());
+}
+
+function describeTarget([target, { name, capabilities }]: [string, Profile]): string {
+  const extensions = spirvExtensions(capabilities);
+  return [
+    `${target}: ${name}`,
+    'Capabilities:',
+    ...table(CAPABILITY_NAMES.map((capability) => [capability, capabilities[capability] ? 'yes' : 'no'])),
+    `SPIR-V extensions (${extensions.length}):`,
+    ...extensions.map((extension) => `  ${extension}`),
+  ].join('\n');
+}
+
+function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string, Profile>): string {
+  const { source, stage } = readShader(file, flags.stage);
+  const options = { ...optionsFromFlags(flags), stage, capabilities: {}, lower: [] };
+  const context = createContext(options, { name: 'the IR', capabilities: IR });
+  const shaders = [named(source, file)];
+  const module = readAny(shaders, options, context);
+  const { sources } = context.diagnostics;
+  const needs = findNeeds(module);
+  const pointers = variablePointersDeclaredAt(module);
+  if (pointers !== undefined) needs.set('variablePointers', pointers);
+
+  const attempt = (profile: Profile): Diagnostic | undefined => firstError(shaders, options, profile);
+  const errors = new Map([...targets.values()].map((profile) => [profile, attempt(profile)]));
+  const supportOf = (need: Need, profile: Profile): Support => {
+    if (profile.capabilities[need]) return 'native';
+    const isAtFault =
+      errors.get(profile) && attempt({ ...profile, capabilities: lackingOnly(need, profile.capabilities) });
+    return isAtFault ? 'no' : 'lowered';
+  };
+  const rows = [...needs].map(([need, span]) => {
+    const { line } = sources.locate(span);
+    return [
+      need,
+      ...[...targets.values()].map((profile) => supportOf(need, profile)),
+      NEEDS[need] + (line > 0 ? `, line ${line}` : ''),
+    ];
+  });
+  return [
+    `${file}: ${module.stage} shader`,
+    ...(rows.length > 0
+      ? table([['needs', ...targets.keys(), ''], ...rows])
+      : ['  needs nothing that a target may lack']),
+    ...[...targets].map(([target, profile]) => `  ${target}: ${errors.get(profile)?.message ?? 'compiles'}`),
+  ].join('\n');
+}
+
+/** Everything but one capability, and the broader one that it refines as the target has it: an error is then its doing. */
+function lackingOnly(need: Need, target: Readonly<Capabilities>): Capabilities {
+  const broader = REFINEMENTS.find(([refined]) => refined === need)?.[1];
+  return { ...IR, [need]: false, ...(broader && { [broader]: target[broader] }) };
+}
+
+function firstError(shaders: NamedSource[], options: CompileOptions, profile: Profile): Diagnostic | undefined {
+  const context = createContext(options, profile);
+  try {
+    runPipeline([readAny(shaders, options, context)], context);
+    return undefined;
+  } catch (error) {
+    if (error instanceof CompileError) return error.diagnostics.find(({ severity }) => severity === 'error');
+    throw error;
+  }
+}

@@ -1,0 +1,71 @@
+/** Holds the capabilities that a SPIR-V module declares against those of the target. */
+import type { Module } from '../ir/module.js';
+import type { Span } from '../source/files.js';
+import { SpvCapability } from '../spirv/enums.generated.js';
+import { spirvName } from '../spirv/grammar.js';
+import type { Context } from './context.js';
+import { findNeeds, type Need } from './needs.js';
+
+/** By SPIR-V's names. What none of these matches is nothing that tepui can translate, on any target. */
+const MEANINGS: readonly (readonly [name: RegExp, need?: Need])[] = [
+  [/^Geometry(PointSize|Streams)?$/, 'geometry'],
+  [/^Tessellation/, 'tessellation'],
+  [/^Int8$/, 'int8'],
+  [/^Int16$/, 'int16'],
+  [/^Int64$/, 'int64'],
+  [/^Float16$/, 'float16'],
+  [/^Float64$/, 'float64'],
+  [/Storage.*8(BitAccess)?$/, 'storage8'],
+  [/Storage.*16(BitAccess)?$/, 'storage16'],
+  [/^(GroupNonUniform(?!Rotate|Partitioned)|Subgroup(Ballot|Vote)KHR)/, 'subgroups'],
+  [/^Demote/, 'demote'],
+  [/^AtomicStorage/, 'atomicCounters'],
+  [/ArrayDynamicIndexing$/, 'resourceArrays'],
+  [/^(ShaderNonUniform|RuntimeDescriptorArray)$|ArrayNonUniformIndexing$/, 'descriptorIndexing'],
+  [/^AtomicFloat/, 'floatAtomics'],
+  [/^Int64Atomics$/, 'int64Atomics'],
+  [/^((Sampled|Image)1D|InputAttachment|ImageCubeArray)$/, 'allImageShapes'],
+  [/^(Sampled|Image)Rect$/, 'openGlTextures'],
+  [/^(Sampled|Image)Buffer$/, 'texelBuffers'],
+  [/^(ImageMSArray|StorageImageMultisample)$/, 'allMultisampledImages'],
+  [/ReadWithoutFormat$/, 'imageReadWithoutFormat'],
+  [/WriteWithoutFormat$/, 'imageWriteWithoutFormat'],
+  [/^Int64Image/, 'int64Images'],
+  [/^DrawParameters$/, 'drawParameters'],
+  [/^MultiView$/, 'multiview'],
+  [/^Shader(Layer|ViewportIndex)/, 'vertexLayers'],
+  [/^InterpolationFunction$/, 'interpolationFunctions'],
+  // Every target has these, or they are gone once the module is read.
+  [/^(Matrix|Shader|ImageQuery|DerivativeControl|SampleRateShading|SampledCubeArray|StorageImageExtendedFormats)$/],
+  [/^(ImageGatherExtended|MinLod|MultiViewport|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel|DotProduct)/],
+];
+
+/** They are gone once a module has been read, so only its word tells of them. */
+export function variablePointersDeclaredAt({ declaredCapabilities: declared }: Module): Span | undefined {
+  return declared.get(SpvCapability.VariablePointers) ?? declared.get(SpvCapability.VariablePointersStorageBuffer);
+}
+
+/** One that is used is for the passes to lower or to refuse, and the reader has refused what the IR cannot say. */
+export function warnOfUnusedCapabilities(module: Module, { capabilities, diagnostics, targetName }: Context): void {
+  let needs: ReturnType<typeof findNeeds> | undefined;
+  for (const [capability, span] of module.declaredCapabilities) {
+    if (capability === SpvCapability.Shader) continue;
+    const name = spirvName('Capability', capability);
+    const meaning = MEANINGS.find(([pattern]) => pattern.test(name));
+    if (meaning) {
+      const [, need] = meaning;
+      if (!need || capabilities[need]) continue;
+      needs ??= findNeeds(module);
+      // A fragment shader declares `Geometry` in order to read the index of its primitive.
+      if (needs.has(need) || (need === 'geometry' && readsPrimitive(module))) continue;
+    }
+    diagnostics.warn(
+      span,
+      `the capability ${name} is declared but not used, and ${meaning ? targetName : 'tepui'} does not support it`,
+    );
+  }
+}
+
+function readsPrimitive({ variables }: Module): boolean {
+  return variables.some(({ decorations: { builtin } }) => builtin === 'primitiveId' || builtin === 'layer');
+}
