@@ -84,11 +84,14 @@ export function loadShader(
   source: string | Uint32Array | Uint8Array | ProgramSources,
   options: LoadOptions = {},
 ): Shader {
+  if (source === undefined || source === null)
+    throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
   const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect, fileName = 'shader' } = options;
   const sources = isWords(source)
     ? new Map([[stage, [named(source, fileName)]]])
     : sourcesByStage(typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source);
   const makeEngine = ENGINES[oneOf('engine', engine, Object.keys(ENGINES))];
+  if (maxSteps !== undefined && maxSteps !== Infinity) wholeNumber('maxSteps', maxSteps, 1, Number.MAX_SAFE_INTEGER);
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const load = (extra: ProgramOptions): Program =>
     new Program(sources, { ...options, ...(check && { optimize: false, zeroInitialize: false }), ...extra }, (files) =>

@@ -97,6 +97,13 @@ describe('mistakes', () => {
     await expect(compute(source).dispatch([1], bindings)).rejects.toThrow(message);
   });
 
+  it.each([
+    ['layout(local_size_x = 1024, local_size_y = 1024) in; void main() {}', /invocations/],
+    ['layout(local_size_x = 1024) in; void main() { float a[1000000]; a[0] = 1.0; }', /scalars in all/],
+  ])('refuses what would not fit in memory: %s', async (body, message) => {
+    await expect(async () => compute(body, { optimize: false }).dispatch([1])).rejects.toThrow(message);
+  });
+
   it('refuses to render a compute shader', async () => {
     await expect(compute(source).render({ width: 1, height: 1 })).rejects.toThrow(/needs a fragment shader/);
   });

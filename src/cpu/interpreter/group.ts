@@ -9,7 +9,9 @@ import { Op } from '../../ir/op.js';
 import { isHandle, partCount, partType, type Type } from '../../ir/types.js';
 import { filledWith, type Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
+import { SourceFiles, type Span } from '../../source/files.js';
 import type { Batch, EngineOptions, Resources } from '../engine.js';
+import { ShaderError } from '../shader-error.js';
 import { UNBOUND } from '../texture.js';
 import { type Cell, CellPointer, copyOf, isInBuffer, type Pointer, pointerIntoBuffer } from './pointers.js';
 
@@ -29,6 +31,15 @@ export function zeroOf(type: Type): Cell {
   return Array.from({ length: partCount(type) }, (_, i) => zeroOf(partType(type, i)));
 }
 
+/** Scalars in all variables of a group, and invocations in it. Beyond these, JavaScript's heap would run out. */
+const MOST_SCALARS = 2 ** 26;
+const MOST_LANES = 2 ** 14;
+
+function scalarCount(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + scalarCount(member.type), 0);
+  return partCount(type) > 0 ? partCount(type) * scalarCount(partType(type, 0)) : 1;
+}
+
 export class Group {
   readonly lanes: Lanes;
   readonly subgroupSize: number;
@@ -37,6 +48,7 @@ export class Group {
   /** By lane: whether it only runs for its neighbours' derivatives, and must change nothing that others can see. */
   helpers: Uint8Array = new Uint8Array(1);
   private readonly registers: (unknown[] | undefined)[];
+  private scalarsLeft = MOST_SCALARS;
   private readonly memory = new Map<Variable, Cell[]>();
   /** What the variables that start afresh with each run start with. */
   private readonly initialValues = new Map<Variable, Value>();
@@ -47,6 +59,8 @@ export class Group {
     readonly options: EngineOptions,
     readonly blank: Blank = (type) => zeroOf(type) as Value,
   ) {
+    if (width > MOST_LANES)
+      this.fail(module.entry.span, `a workgroup may have ${MOST_LANES} invocations, not ${width}`);
     this.lanes = Array.from({ length: width }, (_, lane) => lane);
     this.subgroupSize = options.subgroupSize ?? 32;
     this.registers = new Array(module.idBound);
@@ -97,6 +111,23 @@ export class Group {
     return this.batch ? `, in ${this.batch.describe(lane)}` : '';
   }
 
+  /** Ends the run with an error. */
+  fail(span: Span, message: string, hint?: string): never {
+    const { sources = new SourceFiles() } = this.options;
+    throw new ShaderError([{ severity: 'error', message, ...sources.locate(span), ...(hint && { hint }) }]);
+  }
+
+  /** Counts the memory of a global or a `var`. */
+  reserve({ pointee, space, span }: Inst): void {
+    this.scalarsLeft -= scalarCount(pointee) * (space === 'workgroup' ? 1 : this.width);
+    if (this.scalarsLeft >= 0) return;
+    this.fail(
+      span,
+      `the variables of ${this.width} invocations may hold ${MOST_SCALARS} scalars in all`,
+      'use a buffer',
+    );
+  }
+
   private ownInput({ decorations: { builtin }, type }: Variable, lane: number): Cell {
     if (builtin === 'helperInvocation') return this.helpers[lane] === 1;
     if (builtin === 'subgroupSize') return this.subgroupSize;
@@ -108,6 +139,7 @@ export class Group {
   private allocate(variable: Variable): void {
     const { space, type, pointer, initializer } = variable;
     if (space !== 'input' && space !== 'output' && space !== 'private' && space !== 'workgroup') return;
+    this.reserve(pointer);
     const cells = new Array<Cell>(this.width).fill(space === 'input' ? zeroOf(type) : undefined);
     this.memory.set(variable, cells);
     if (space !== 'input') this.initialValues.set(variable, initializer?.value ?? this.blank(type, pointer));

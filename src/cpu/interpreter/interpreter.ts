@@ -9,8 +9,6 @@
 import { type Func, type Inst, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Value } from '../../ir/values.js';
-import { SourceFiles } from '../../source/files.js';
-import { ShaderError } from '../shader-error.js';
 import type { Group, Lanes, Step } from './group.js';
 import { prepareOperation } from './operations.js';
 
@@ -192,15 +190,10 @@ export class Interpreter {
 
   private checkBudget(current: Inst, active: Lanes): void {
     if (this.stepsLeft >= 0) return;
-    const { sources = new SourceFiles(), maxSteps = DEFAULT_MAX_STEPS } = this.group.options;
-    const at = this.busiestLoop() ?? current;
-    throw new ShaderError([
-      {
-        severity: 'error',
-        message: `this ${Op[at.op]} is still running after ${maxSteps} steps${this.group.describe(active[0])}`,
-        hint: 'if it does end, raise maxSteps',
-        ...sources.locate(at.span),
-      },
-    ]);
+    const { group } = this;
+    const { op, span } = this.busiestLoop() ?? current;
+    const steps = group.options.maxSteps ?? DEFAULT_MAX_STEPS;
+    const message = `this ${Op[op]} is still running after ${steps} steps${group.describe(active[0])}`;
+    group.fail(span, message, 'if it does end, raise maxSteps');
   }
 }

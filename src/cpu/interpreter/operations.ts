@@ -44,6 +44,7 @@ function flushing(evaluate: Evaluator): Evaluator {
 }
 
 function variable(group: Group, inst: Inst): Step {
+  group.reserve(inst);
   const blank = group.blank(inst.pointee, inst);
   const cells = new Array<Cell>(group.width);
   return eachLane(group, inst, (lane) => {
