@@ -76,6 +76,7 @@ const LOWERED_OPERATIONS: readonly Capability[] = [
   'inverse',
   'outerProduct',
   'carry',
+  'borrow',
   'mulHigh',
   'halfDerivatives',
   'allSubgroupOperations',

@@ -26,9 +26,26 @@ export interface Capabilities {
   scalarGeometry: boolean;
   inverse: boolean;
   outerProduct: boolean;
-  /** `addCarry` and `subBorrow`. */
+  bitfieldExtract: boolean;
+  bitfieldInsert: boolean;
+  bitReverse: boolean;
+  bitCount: boolean;
+  findLsb: boolean;
+  findMsb: boolean;
+  /** `addCarry`. */
   carry: boolean;
+  /** `subBorrow`. */
+  borrow: boolean;
   mulHigh: boolean;
+  /** Quotients and remainders of integers. */
+  integerDivision: boolean;
+  /** The remainder of a negative integer, or by one. */
+  signedRemainder: boolean;
+  frexp: boolean;
+  ldexp: boolean;
+  fma: boolean;
+  /** Packing four floats into a word, and unpacking them. */
+  pack4x8: boolean;
   /** Sums of matrices, `dot` on integers, and bit counts, searches and fields on integers that are not 32 bits wide. */
   allOperandTypes: boolean;
   /** An array or a matrix can be indexed at run time without being in memory. */

@@ -35,7 +35,7 @@ export const INTEGER_LOWERINGS: Lowerings = {
     unless: 'carry',
     expand: (b, _, x, y) => b.convert(b.op(Op.lt, b.op(Op.add, x, y), x), scalarOf(x.type)),
   },
-  [Op.subBorrow]: { unless: 'carry', expand: (b, _, x, y) => b.convert(b.op(Op.lt, x, y), scalarOf(x.type)) },
+  [Op.subBorrow]: { unless: 'borrow', expand: (b, _, x, y) => b.convert(b.op(Op.lt, x, y), scalarOf(x.type)) },
   [Op.mulHigh]: {
     unless: 'mulHigh',
     expand: (b, { type }, x, y) =>
