@@ -37,6 +37,12 @@ function rank(resource: Resource): number {
   return variable.decorations.referenced ? 0 : 1;
 }
 
+/** In SPIR-V, which may come from HLSL's separate registers: samplers give way to textures, and those to buffers. */
+function yields({ module, kind }: Resource): number {
+  if (module.modes.glsl) return 0;
+  return kind === 'sampler' ? 2 : Number(kind === 'texture');
+}
+
 /** Whether one buffer or image, bound once, serves both. */
 function canShare(holder: Resource, resource: Resource): boolean {
   if (holder.kind !== resource.kind || holder.declared === undefined || holder.declared !== resource.declared)
@@ -85,7 +91,7 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
   const given = new Map<string, number>();
   const images = new Map(modules.map((module) => [module, new Map<string, Resource>()]));
 
-  for (const resource of resources.toSorted((a, b) => rank(a) - rank(b))) {
+  for (const resource of resources.toSorted((a, b) => rank(a) - rank(b) || yields(a) - yields(b))) {
     const { variable, module, kind } = resource;
     const { decorations } = variable;
     const set = decorations.set ?? 0;
@@ -104,7 +110,10 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
         (holder && !aliases && !canShare(holder, resource)) ||
         (image && binding >= BINDING_LIMIT)
       ) {
-        for (binding = start; holders.has(bindingKey({ set, binding })); ) binding++;
+        // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
+        binding = !image && wanted !== undefined && yields(resource) ? wanted + SAMPLER_DISTANCE : start;
+        if (binding >= BINDING_LIMIT) binding = start;
+        while (holders.has(bindingKey({ set, binding }))) binding++;
       }
       given.set(`${set} ${key}`, binding);
     }
@@ -121,16 +130,16 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
 }
 
 /** In Vulkan all kinds share the numbers, and only a texture and a sampler can be parts of one descriptor. */
-function reportCollision(holder: Resource, resource: Resource, { diagnostics }: Context): void {
+function reportCollision(holder: Resource, resource: Resource, { diagnostics, dialect }: Context): void {
   const kinds = new Set([holder.kind, resource.kind]);
   if (rank(holder) > 0 || rank(resource) > 0 || kinds.size === 1 || (kinds.has('texture') && kinds.has('sampler')))
     return;
   const [first, second] = [holder, resource].map(
     ({ kind, variable }) => `${kind.replace('-', ' ')} '${interfaceName(variable)}'`,
   );
-  diagnostics.error(
-    resource.variable.span,
-    `${second} and ${first} both have binding ${resource.declared}`,
-    'give one of them another',
-  );
+  const { span } = resource.variable;
+  const message = `${second} and ${first} both have binding ${resource.declared}`;
+  // Whoever has a module seldom has its source.
+  if (resource.module.modes.glsl || dialect === 'vulkan') diagnostics.error(span, message, 'give one of them another');
+  else diagnostics.warn(span, message, `${second} gets another, which reflection gives`);
 }

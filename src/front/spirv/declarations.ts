@@ -45,6 +45,7 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
   const read = (): void => {
     const { opcode } = binary;
     const constant = isSpecConstant(opcode) ? () => specializer.read() : CONSTANTS[opcode];
+    if (opcode === Spv.TypeForwardPointer) throw unsupported('StorageClass', binary.word(2), 'storage class');
     if (opcode === Spv.Variable) variables.read();
     else if (constant || opcode === Spv.SpecConstantOp) {
       r.run(constant ?? specConstantOperation);
@@ -66,7 +67,7 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
       binary.seek(at);
-      r.refused.set(binary.word(grammarOf('Op').get(binary.opcode)?.results ?? 0), error);
+      r.refused.set(binary.word(grammarOf('Op').get(binary.opcode)?.results || 1), error);
     }
   }
   readModes(r, types, entry, workgroupSize);

@@ -68,7 +68,7 @@ export function chooseEntryPoint(binary: Binary, survey: Survey, stage?: Stage, 
   const [chosen] = fitting;
   binary.seek(chosen.at);
   if (!chosen.stage)
-    return binary.fail(`${familyOf(chosen.model)} shaders are not supported, and this is ${list(fitting)}`);
+    return binary.fail(`${familyOf(chosen.model)} shaders are not supported: the entry point is ${list(fitting)}`);
   for (const id of chosen.variables) survey.definitionOf(id);
   return { ...chosen, stage: chosen.stage };
 }

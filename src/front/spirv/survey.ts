@@ -194,7 +194,7 @@ export class Survey {
         this.hasMemoryModel = true;
         return;
       default:
-        if (results > 0) this.declarations.push(at);
+        if (results > 0 || binary.opcode === Spv.TypeForwardPointer) this.declarations.push(at);
         else if (!REMARKS.includes(binary.opcode)) binary.invalid(`${binary.name} stands outside any function`);
     }
   }
@@ -213,7 +213,6 @@ const REMARKS: readonly Spv[] = [
   Spv.DecorateString,
   Spv.MemberDecorateIdEXT,
   Spv.MemberDecorateString,
-  Spv.TypeForwardPointer,
 ];
 
 /** Dots and brackets mean members and elements in reflection, so no name keeps any. */

@@ -1,0 +1,97 @@
+/**
+ * The SPIR-V reader on the modules in ../shared/corpus, and on what glslang and spirv-opt make of the value cases. The IR
+ * is validated after every pass. `--slice` takes one module in five, and `--verbose` shows the refusals.
+ */
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadShader } from '../src/cpu/index.js';
+import { CompileError, compile } from '../src/index.js';
+import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
+import { checkEachPass } from '../test/support/run-ir.js';
+import { type Case, type CorpusFile, cases, corpus, installed, Score, useLavapipe } from './setup.js';
+
+const MOST_REFUSED = 7;
+const SLICE = 5;
+const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|cannot|needs|does not)/;
+
+/** The `web` modules that are refused, each with the start of its error. The list may only shrink. */
+const REFUSED = new Map(
+  readFileSync(new URL('spirv-reader-refused.tsv', import.meta.url), 'utf8')
+    .split(/\r?\n/)
+    .slice(1)
+    .filter(Boolean)
+    .map((row) => row.split('\t') as [string, string]),
+);
+
+/** Gives the first error, or undefined if the module gives valid WGSL. */
+async function refusalOf({ path, file }: CorpusFile, optimize: boolean): Promise<string | undefined> {
+  try {
+    const { code } = compile(readFileSync(file), { optimize, fileName: path, afterPass: checkEachPass });
+    assert.deepEqual(await wgslErrors(code), []);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const message = error.diagnostics.find(({ severity }) => severity === 'error')?.message;
+    if (process.argv.includes('--verbose')) console.log(`refused ${path}: ${message}`);
+    return message;
+  }
+}
+
+async function judgeCorpus(score: Score, optimize: boolean): Promise<void> {
+  const modules = corpus('spirv').filter((_, i) => !process.argv.includes('--slice') || i % SLICE === 0);
+  let valid = 0;
+  for (const module of modules) {
+    await score.check(`${module.path}${optimize ? '' : ' -O0'}`, async () => {
+      const refusal = await refusalOf(module, optimize);
+      const listed = REFUSED.get(module.path);
+      if (listed) assert(refusal?.startsWith(listed), refusal ?? 'it compiles: take it off the list');
+      else if (refusal) assert(!module.web && NAMES_A_FEATURE.test(refusal), refusal);
+      else if (module.web) valid++;
+    });
+  }
+  const total = modules.filter(({ web }) => web).length;
+  console.log(`${optimize ? 'optimized' : 'unoptimized'}: ${valid} of ${total} web modules give valid WGSL`);
+}
+
+async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder: string): Promise<void> {
+  const { name, file, input, output } = tested;
+  if (!input || !output) return;
+  const [plain, optimized] = ['plain', 'optimized'].map((form) => join(folder, `${form}.spv`));
+  execFileSync(installed('bin/glslang'), ['--quiet', '-V', '--target-env', 'vulkan1.1', file, '-o', plain]);
+  execFileSync(installed('bin/spirv-opt'), ['-O', plain, '-o', optimized]);
+  for (const module of [plain, optimized]) {
+    const words = readFileSync(module);
+    for (const optimize of [true, false]) {
+      const options = { optimize, fileName: name, afterPass: checkEachPass };
+      const title = `${name}${module === plain ? '' : ' after spirv-opt'}${optimize ? '' : ' -O0'}`;
+      await score.check(`${title} on the interpreter`, async () => {
+        const actual = new Uint32Array(output.length);
+        const shader = loadShader(words, { ...options, engine: 'interpreter' });
+        await shader.dispatch([1, 1, 1], { buffers: { 0: input.slice(), 1: actual } });
+        assert.deepEqual(actual, output);
+      });
+      await score.check(`${title} on Dawn`, async () => {
+        const wgsl = (): string => compile(words, options).code;
+        if (name.startsWith('int64')) assert.throws(wgsl, /64-bit integers/);
+        else assert.deepEqual((await runCompute(device, wgsl(), [input, new Uint32Array(output.length)]))[1], output);
+      });
+    }
+  }
+}
+
+useLavapipe();
+const device = await openDevice();
+assert(device, 'Dawn found no adapter');
+const score = new Score();
+await score.check('the list of refused modules', () => assert(REFUSED.size <= MOST_REFUSED));
+for (const optimize of [true, false]) await judgeCorpus(score, optimize);
+const folder = mkdtempSync(join(tmpdir(), 'tepui-'));
+try {
+  for (const tested of cases()) await judgeValues(score, device, tested, folder);
+} finally {
+  rmSync(folder, { recursive: true });
+}
+score.finish('spirv-reader');
