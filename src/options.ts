@@ -38,7 +38,7 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   inline?: (typeof INLINE_MODES)[number];
   /** Forbids the rewrites that could change a floating-point result in the least. */
   exactFloat?: boolean;
-  /** Changes to what the target is taken to support. */
+  /** What the device at hand lacks of the target's profile, as `false`. */
   capabilities?: Partial<Capabilities>;
   /** Features to lower even where the target has them. */
   lower?: 'all' | readonly Capability[];
@@ -95,6 +95,9 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
   for (const name of [...Object.keys(options.capabilities ?? {}), ...lowered])
     checkChoice('capability', name, CAPABILITY_NAMES);
   for (const name of lowered) capabilities[name] = false;
+  const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
+  if (claimed)
+    throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
   const { optimize = true, inline = 'auto', exactFloat = false } = options;
   return { ...options, capabilities, targetName: profile.name, diagnostics, optimize, inline, exactFloat };
 }

@@ -45,9 +45,10 @@ export function functionsReaching(module: Module, test: (inst: Inst) => boolean)
 }
 
 /** The functions whose callers can tell that they ran, by more than their result. */
-export function functionsWithSideEffects(module: Module): Set<Func> {
+export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
   const found = new Set<Func>();
   const shows = (inst: Inst): boolean => {
+    if (alsoShows?.(inst)) return true;
     if (inst.op === Op.store) return rootOf(inst.args[0]).op !== Op.var;
     return inst.op === Op.call ? found.has(inst.callee) : (effectsOf(inst) & Effect.writes) !== 0;
   };

@@ -28,5 +28,10 @@ try {
   else if (error instanceof OptionError) {
     console.error(`error: ${error.message}`);
     process.exitCode = ExitCode.wrongCall;
-  } else throw error;
+  } else {
+    console.error(
+      `tepui: internal error: ${error instanceof Error ? error.message : error}\nPlease report it with the shader.`,
+    );
+    process.exitCode = ExitCode.internalError;
+  }
 }

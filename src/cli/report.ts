@@ -4,6 +4,7 @@ import { FileError } from './files.js';
 export enum ExitCode {
   faultyInput = 1,
   wrongCall = 2,
+  internalError = 70,
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

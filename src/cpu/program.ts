@@ -32,7 +32,11 @@ export class Program {
     options: ProgramOptions,
     makeEngine: (sources: SourceFiles) => Engine,
   ) {
-    const context = { ...createContext(options, { name: 'the CPU', capabilities: CPU }), program: options.link };
+    const context = {
+      ...createContext(options, { name: 'the CPU', capabilities: CPU }),
+      program: options.link,
+      keepLoops: true,
+    };
     const modules = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
       return shaders ? [readAny(shaders, { ...options, stage }, context)] : [];

@@ -20,7 +20,7 @@ import { removeTrivial, removeTrivialLoopParams } from '../opt/simplify-control.
 import type { Context } from '../target/context.js';
 import { endsInTest, legalizeExits } from './legalize-exits.js';
 
-export function legalizeMergedExits(module: Module, { optimize }: Context): void {
+export function legalizeMergedExits(module: Module, context: Context): void {
   const illegal: Inst[] = [];
   for (const fn of module.functions) {
     for (let inst = fn.body.first; inst; inst = inst.next) {
@@ -32,13 +32,13 @@ export function legalizeMergedExits(module: Module, { optimize }: Context): void
   for (const construct of illegal) demoter.construct(construct);
   for (const fn of module.functions) resolveAll(fn.body);
   legalizeExits(module);
-  if (!optimize) return;
+  if (!context.optimize) return;
   promoteVariables(module);
   for (const fn of module.functions) {
     new Pruner(module).region(fn.body);
     resolveAll(fn.body);
   }
-  eliminateDeadCode(module);
+  eliminateDeadCode(module, context);
 }
 
 /** Whether `legalize-exits` would change it, or for its sake anything that has values. */

@@ -12,9 +12,11 @@ import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { walk } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
 
-export function eliminateDeadCode(module: Module): void {
-  const marker = new Marker(module);
+export function eliminateDeadCode(module: Module, { keepLoops }: Context): void {
+  // A loop that does nothing is taken to end, unless it plainly cannot: what follows it is then `unreachable`.
+  const marker = new Marker(module, (inst) => inst.op === Op.loop && (keepLoops || inst.next?.op === Op.unreachable));
   marker.markAll();
   const isLive = (value: Inst): boolean => marker.live[value.id] === 1;
   module.functions = module.functions.filter((fn) => marker.called.has(fn));
@@ -35,10 +37,13 @@ class Marker {
   private readonly work: Inst[] = [];
   private readonly effectful: Set<Func>;
 
-  constructor(private readonly module: Module) {
+  constructor(
+    private readonly module: Module,
+    private readonly mustStay: (inst: Inst) => boolean,
+  ) {
     this.live = new Uint8Array(module.idBound);
     this.dependents = new Array(module.idBound);
-    this.effectful = functionsWithSideEffects(module);
+    this.effectful = functionsWithSideEffects(module, mustStay);
   }
 
   markAll(): void {
@@ -69,6 +74,7 @@ class Marker {
     if (this.called.has(fn)) return;
     this.called.add(fn);
     walk(fn.body, (inst) => {
+      if (this.mustStay(inst)) this.mark(inst);
       if (isJump(inst) || inst.op === Op.loop) {
         const receivers = inst.op === Op.loop ? inst.regions[0].params : receiversOf(inst);
         for (let i = 0; i < receivers.length; i++) this.markWith(receivers[i], inst.args[i]);

@@ -82,6 +82,11 @@ describe('mistakes', () => {
     expect(() => compute('void main() { nothing(); }')).toThrow(CompileError);
   });
 
+  it('finds an endless loop that has no effect', async () => {
+    const idle = '#version 450\nlayout(local_size_x = 1) in;\nvoid main() { while (gl_LocalInvocationIndex < 1u) {} }';
+    await expect(loadShader(idle, { stage: 'compute', maxSteps: 1000 }).dispatch([1])).rejects.toThrow('still running');
+  });
+
   it('names the endless loop, not the short one in it', async () => {
     const run = compute(source, { maxSteps: 10_000 }).dispatch([1], { buffers: { 0: new Uint32Array(1) } });
     await expect(run).rejects.toThrow(ShaderError);
