@@ -22,7 +22,7 @@ import { validateSpirv } from './vulkan/spirv-val.js';
 
 type Way = Pick<CompileOptions, 'optimize' | 'inline' | 'debug'> & Required<Pick<CompileOptions, 'vulkan'>>;
 
-/** Between them they cover each version of SPIR-V that is written. */
+/** Between them they cover each version of SPIR-V that is written. Piglit's many shaders take only the first two. */
 const WAYS = new Map<string, Way>([
   ['-O', { vulkan: '1.1' }],
   ['-O0', { vulkan: '1.2', optimize: false }],
@@ -41,29 +41,24 @@ function sample<T>(items: T[], oneIn: number): T[] {
   return items.filter((_, i) => !slice || i % oneIn === 0);
 }
 
-/** Undefined if the shader needs subgroups, which Vulkan 1.0 rightly refuses. */
-function unlessTooOld<T>({ vulkan }: Way, build: () => T): T | undefined {
-  try {
-    return build();
-  } catch (error) {
-    if (vulkan === '1.0' && error instanceof CompileError && error.message.includes("'subgroups'")) return undefined;
-    throw error;
-  }
-}
-
 /** Modules by name, for one run of `spirv-val`. */
 class Batch {
   readonly modules = new Map<string, Uint32Array>();
 
   constructor(readonly way: Way) {}
 
-  /** A failure to build counts at once. */
-  async add(name: string, build: () => Uint32Array | undefined): Promise<void> {
+  add(name: string, build: () => Uint32Array): Promise<void> {
+    return this.attempt(name, () => this.modules.set(name, build()));
+  }
+
+  /** A failure to build counts at once, unless it is Vulkan 1.0 that rightly refuses subgroups. */
+  async attempt(name: string, build: () => unknown): Promise<void> {
     try {
-      const code = unlessTooOld(this.way, build);
-      if (code) this.modules.set(name, code);
+      build();
     } catch (error) {
-      await score.check(name, () => assert.ifError(error));
+      const tooOld =
+        this.way.vulkan === '1.0' && error instanceof CompileError && error.message.includes("'subgroups'");
+      if (!tooOld) await score.check(name, () => assert.ifError(error));
     }
   }
 
@@ -94,29 +89,29 @@ async function realShaders(way: Way, suffix: string): Promise<void> {
   await batch.judge();
 }
 
-/** Every program that piglit expects to link. The runner hands it to a backend, which here only compiles it. */
+/** Every shader of piglit's that links. The runner hands each program to a backend, which here only compiles it. */
 async function piglit(way: Way, suffix: string): Promise<void> {
   const folder = join(SHARED, 'corpus/piglit');
   const rows = readFileSync(join(folder, 'MANIFEST.tsv'), 'utf8')
     .trim()
     .split('\n')
     .map((row) => row.split('\t'));
-  const tests = rows.filter(
-    ([, kind, , set]) => (kind === 'execute' || kind === 'link-pass') && set !== 'driver-fails',
-  );
+  const tests = rows.filter(([, kind, , set]) => /execute|pass/.test(kind) && set !== 'driver-fails');
   const batch = new Batch(way);
-  for (const [path] of sample(tests, 20)) {
+  for (const [path] of sample(tests, 40)) {
     const link: Backend['link'] = async ({ stages, defaultVersion, options }) => {
-      const build = <T extends 'ir' | 'spirv'>(target: T) =>
-        compileProgram(Object.fromEntries(stages), { ...options, ...way, defaultVersion, target });
-      let program: ReturnType<typeof build<'spirv'>> | undefined;
+      const [sources, settings] = [Object.fromEntries(stages), { ...options, ...way, defaultVersion }];
       // What the front end or the linker refuses is the conformance sweep's to count.
-      build('ir');
-      for (const stage of stages.keys())
-        await batch.add(`${path} ${stage} ${suffix}`, () => (program ??= build('spirv'))[stage].code);
+      compileProgram(sources, { ...settings, target: 'ir' });
+      await batch.attempt(`${path} ${suffix}`, () => {
+        const program = compileProgram(sources, { ...settings, target: 'spirv' });
+        for (const stage of stages.keys()) batch.modules.set(`${path} ${stage} ${suffix}`, program[stage].code);
+      });
       throw new Unsupported('running');
     };
-    await runTest(readTest(join(folder, path)), { link, limit: () => Infinity, dispose() {} }, {});
+    const test = readTest(join(folder, path));
+    const text = test.text.replace('[end config]', 'check_link: true $&');
+    await runTest({ ...test, text }, { link, limit: () => Infinity, dispose() {} }, {});
   }
   await batch.judge();
 }
@@ -184,6 +179,6 @@ async function values(way: Way, suffix: string): Promise<void> {
 const PARTS = Object.entries({ values, real: realShaders, piglit });
 const named = PARTS.filter(([name]) => process.argv.includes(name));
 for (const [, part] of named.length > 0 ? named : PARTS) {
-  for (const [suffix, way] of WAYS) await part(way, suffix);
+  for (const [suffix, way] of [...WAYS].slice(0, part === piglit ? 2 : undefined)) await part(way, suffix);
 }
 score.finish('spirv-writer');

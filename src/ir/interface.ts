@@ -73,6 +73,8 @@ export interface Decorations extends Varying {
   writeonly?: boolean;
   /** `coherent` or `volatile`: other invocations' writes may show between two reads. */
   coherent?: boolean;
+  /** Besides being coherent, it must be read anew each time, as a loop that waits for another workgroup needs. */
+  volatile?: boolean;
   precision?: Precision;
   /** The source mentions it, be it in dead code. Link errors depend on that. */
   referenced?: boolean;

@@ -12,6 +12,7 @@ import { type Override, partCount, type Type } from '../../ir/types.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../spirv/enums.generated.js';
 import type { Context } from '../../target/context.js';
+import { findNeeds, type Need } from '../../target/needs.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';
@@ -68,6 +69,7 @@ export class Code {
   /** Of the instruction at hand. */
   span: Span = NO_SPAN;
   private readonly late = new Words(256);
+  private foundNeeds: Map<Need, Span> | undefined;
   private out = this.body;
   private deferred: Deferred[] = [];
   private readonly ids: Uint32Array;
@@ -86,6 +88,12 @@ export class Code {
     this.variables = new Variables(module, sections, this.types, this.storedTypes);
     this.ids = new Uint32Array(module.idBound);
     this.constancy = module.overrides.size > 0 ? new Map() : undefined;
+  }
+
+  /** It takes a walk over the module, which few shaders call for. */
+  get needs(): ReadonlyMap<Need, Span> {
+    this.foundNeeds ??= findNeeds(this.module);
+    return this.foundNeeds;
   }
 
   id(value: Inst): number {

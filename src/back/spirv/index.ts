@@ -3,7 +3,6 @@ import type { Module } from '../../ir/module.js';
 import { SpvCapability } from '../../spirv/enums.generated.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
-import { findNeeds } from '../../target/needs.js';
 import { VULKAN, VULKAN_1_0, type VulkanVersion } from '../../target/profiles.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
@@ -54,7 +53,7 @@ function writeModule(code: Code, keepsLines: boolean): Uint32Array {
   for (const fn of module.functions) writer.write(fn);
   writeEntryPoint(code);
   if (code.types.hasNarrow) {
-    const needs = findNeeds(module);
+    const { needs } = code;
     if (needs.has('int8')) sections.require(SpvCapability.Int8);
     if (needs.has('int16')) sections.require(SpvCapability.Int16);
     if (needs.has('float16')) sections.require(SpvCapability.Float16);

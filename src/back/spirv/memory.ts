@@ -98,14 +98,21 @@ function toStored(code: Code, id: number, type: Type, stored: Stored | undefined
 /** The load happens in its place. Its conversion is deferred, since its users may only want parts or store it again. */
 export function writeLoad(code: Code, load: Inst): void {
   const [pointer] = load.args;
-  const stored = code.storedAt(pointer);
-  if (!stored) {
-    code.define(load, [Spv.Load, code.id(pointer)]);
+  // The built-in need not show a demotion.
+  if (load.type === BOOL && isHelperFlag(pointer) && code.needs.has('demote')) {
+    code.define(load, [Spv.IsHelperInvocationEXT]);
     return;
   }
-  const id = code.emit(stored.id, [Spv.Load, code.id(pointer)]);
-  code.unconverted.set(load, id);
-  code.defer(load, () => fromStored(code, id, load.type, stored));
+  const stored = code.storedAt(pointer);
+  if (stored) {
+    const id = code.emit(stored.id, [Spv.Load, code.id(pointer)]);
+    code.unconverted.set(load, id);
+    code.defer(load, () => fromStored(code, id, load.type, stored));
+  } else code.define(load, [Spv.Load, code.id(pointer)]);
+}
+
+function isHelperFlag(pointer: Inst): boolean {
+  return pointer.op === Op.global && pointer.variable.decorations.builtin === 'helperInvocation';
 }
 
 function storable(code: Code, pointer: Inst, value: Inst): number {

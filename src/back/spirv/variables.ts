@@ -1,14 +1,23 @@
 /** Declares global variables, each when it is first asked for, with all that binds it to the pipeline. */
 import type { Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
-import { Flag, type Variable } from '../../ir/nodes.js';
-import { containsType, isHandle, type Space, type StructType, type Type, type Varying } from '../../ir/types.js';
+import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
+import {
+  containsType,
+  isHandle,
+  partType,
+  type Space,
+  type StructType,
+  type Type,
+  type Varying,
+} from '../../ir/types.js';
+import { partsOf } from '../../ir/values.js';
 import { BUILTINS } from '../../spirv/enumerants.js';
 import { Decoration, Spv, type SpvBuiltIn, SpvCapability, StorageClass } from '../../spirv/enums.generated.js';
 import { locationCount } from '../../target/slots.js';
 import { builtinCapability, storageCapabilities } from './requirements.js';
 import type { Sections } from './sections.js';
-import type { Stored, StoredTypes } from './stored-types.js';
+import { type Stored, type StoredTypes, storedPart } from './stored-types.js';
 import type { Types } from './types.js';
 
 export interface Global {
@@ -40,10 +49,11 @@ function cannotBeInterpolated(type: Type): boolean {
   return containsType(type, (part) => part.kind === 'scalar' && (part.class.endsWith('int') || part.bits === 64));
 }
 
-function decorateAccess({ readonly, writeonly, coherent }: Decorations, decorate: Decorate): void {
+function decorateAccess({ readonly, writeonly, coherent, volatile }: Decorations, decorate: Decorate): void {
   if (readonly) decorate(Decoration.NonWritable);
   if (writeonly) decorate(Decoration.NonReadable);
   if (coherent) decorate(Decoration.Coherent);
+  if (volatile) decorate(Decoration.Volatile);
 }
 
 export class Variables {
@@ -79,7 +89,7 @@ export class Variables {
     const stored = decorations.layout ? this.bufferType(variable, storageClass) : this.varyingType(variable);
     const pointerType = types.pointer(storageClass, this.storedTypes.idOf(type, stored));
     // A uniform's initializer is a default for the application to write.
-    const initial = initializer && !stored && space !== 'uniform' ? [types.constant(initializer)] : [];
+    const initial = initializer && space !== 'uniform' ? [this.storedConstant(initializer, stored)] : [];
     const id = sections.declare([Spv.Variable, storageClass, ...initial], pointerType);
     const decorate: Decorate = (decoration, ...literals) => sections.decorate(id, decoration, ...literals);
 
@@ -94,6 +104,15 @@ export class Variables {
         sections.require(capability);
     }
     return { id, storageClass, stored };
+  }
+
+  private storedConstant(constant: Inst, stored: Stored | undefined): number {
+    if (!stored) return this.types.constant(constant);
+    const { type, value } = constant;
+    const parts = partsOf(value).map((part, i) =>
+      this.storedConstant(this.module.constant(partType(type, i), part), storedPart(stored, type, i)),
+    );
+    return this.sections.declare([Spv.ConstantComposite, ...parts], stored.id);
   }
 
   private bufferType({ name, type, space, decorations }: Variable, storageClass: StorageClass): Stored {

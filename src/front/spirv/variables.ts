@@ -63,6 +63,7 @@ function decorationsOf(annotations: Annotations, block: Annotations, memberCount
   if (onAll(Decoration.NonReadable)) decorations.writeonly = true;
   if (onAll(Decoration.Patch)) decorations.patch = true;
   if (onAny(Decoration.Coherent) || onAny(Decoration.Volatile)) decorations.coherent = true;
+  if (onAny(Decoration.Volatile)) decorations.volatile = true;
   if (annotations.has(Decoration.RelaxedPrecision)) decorations.precision = 'medium';
   return decorations;
 }

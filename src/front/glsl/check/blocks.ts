@@ -154,6 +154,7 @@ export function declareBlock(
     readonly: block.members.every((member) => member.readonly),
     writeonly: block.members.every((member) => member.writeonly),
     coherent: declared.some((member) => isCoherent(member.qualifiers)),
+    volatile: declared.some((member) => hasMemory(member.qualifiers, 'volatile')),
   };
   const global = new Global({ block: blockName, ...decorationsOf(q), ...present({ anonymous: !instance, ...memory }) });
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);

@@ -44,7 +44,7 @@ export function varyingOf({ layout, interpolation, auxiliary, invariant }: Quali
   });
 }
 
-export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly'): boolean {
+export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volatile'): boolean {
   return q.memory?.includes(word) ?? false;
 }
 
@@ -55,7 +55,10 @@ export function isCoherent(q: Qualifiers): boolean {
 export function decorationsOf(q: Qualifiers): Decorations {
   const { set, binding, index, input_attachment_index: attachment } = q.layout ?? {};
   const memory = { readonly: hasMemory(q, 'readonly'), writeonly: hasMemory(q, 'writeonly'), coherent: isCoherent(q) };
-  return { ...varyingOf(q), ...present({ set, binding, index, attachment, ...memory }) };
+  return {
+    ...varyingOf(q),
+    ...present({ set, binding, index, attachment, ...memory, volatile: hasMemory(q, 'volatile') }),
+  };
 }
 
 /** Whether values in the space pass between two shaders, and not to or from the API. */
