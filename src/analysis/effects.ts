@@ -35,10 +35,15 @@ export function waitsForWorkgroup(inst: Inst): boolean {
   return inst.op === Op.uniformLoad || (inst.op === Op.barrier && (inst.imm & Barrier.waitWorkgroup) !== 0);
 }
 
+/** Most modules come to one function, which needs no sorting. */
+function inCallOrder({ functions }: Module): readonly Func[] {
+  return functions.length > 1 ? calleesFirst(functions) : functions;
+}
+
 /** The functions that hold an instruction that passes `test`, or call one that does. */
 export function functionsReaching(module: Module, test: (inst: Inst) => boolean): Set<Func> {
   const reaching = new Set<Func>();
-  for (const fn of calleesFirst(module.functions)) {
+  for (const fn of inCallOrder(module)) {
     if (someInst(fn.body, (inst) => (inst.op === Op.call ? reaching.has(inst.callee) : test(inst)))) reaching.add(fn);
   }
   return reaching;
@@ -52,7 +57,7 @@ export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst
     if (inst.op === Op.store) return rootOf(inst.args[0]).op !== Op.var;
     return inst.op === Op.call ? found.has(inst.callee) : (effectsOf(inst) & Effect.writes) !== 0;
   };
-  for (const fn of calleesFirst(module.functions)) {
+  for (const fn of inCallOrder(module)) {
     if (fn !== module.entry && someInst(fn.body, shows)) found.add(fn);
   }
   return found;

@@ -17,10 +17,22 @@ interface ParsedRule {
   readonly pattern: Term;
   readonly replacement: Term;
   readonly exact: boolean;
+  /** An opcode that one of the operands must have, if there is any. Most instructions fail this first test. */
+  readonly needs: Op | undefined;
 }
 
 /** By the opcode at the root of the pattern. Filled on first use. */
 let index: ParsedRule[][] | undefined;
+
+function opcodeOf(term: Term): Op | undefined {
+  if (term.kind === 'operation') return term.op;
+  return term.kind === 'number' || term.constant ? Op.constant : undefined;
+}
+
+function hasOperand({ args }: Inst, op: Op): boolean {
+  for (let i = 0; i < args.length; i++) if (args[i].op === op) return true;
+  return false;
+}
 
 function buildIndex(): ParsedRule[][] {
   const byOp = OPCODES.map((): ParsedRule[] => []);
@@ -28,7 +40,12 @@ function buildIndex(): ParsedRule[][] {
     const names: string[] = [];
     const pattern = parseTerm(rule.pattern, names);
     if (pattern.kind !== 'operation') throw new Error(`the pattern ${rule.pattern} is not an operation`);
-    byOp[pattern.op].push({ pattern, replacement: parseTerm(rule.replacement, names), exact: rule.exact });
+    byOp[pattern.op].push({
+      pattern,
+      replacement: parseTerm(rule.replacement, names),
+      exact: rule.exact,
+      needs: pattern.operands.map(opcodeOf).find((op) => op !== undefined),
+    });
   }
   return byOp;
 }
@@ -41,8 +58,8 @@ export function applyRules(builder: Builder, inst: Inst, { exactFloat }: Context
   const rules = index[inst.op];
   if (rules.length === 0) return undefined;
   const bindings: Bindings = [];
-  for (const { pattern, replacement, exact } of rules) {
-    if (!exact && exactFloat) continue;
+  for (const { pattern, replacement, exact, needs } of rules) {
+    if ((!exact && exactFloat) || (needs !== undefined && !hasOperand(inst, needs))) continue;
     if (matches(pattern, inst, bindings, exact, 0) >= 0) return buildTerm(builder, replacement, bindings, inst.type);
   }
   return undefined;
