@@ -64,14 +64,6 @@ const frexp: Recipe = (b, [x, exponent]) => {
   return b.op(Op.frexpMantissa, x);
 };
 
-/** A constant result that is too small to be normal becomes zero, as it does on the GPUs that flush. */
-const ldexp: Recipe = (b, [x, exponent]) => {
-  const scaled = b.op(Op.ldexp, x, exponent);
-  if (scaled.op !== Op.constant) return scaled;
-  const tiny = b.op(Op.lt, b.op(Op.abs, scaled), b.number(x.type, 2 ** -126));
-  return b.op(Op.select, tiny, b.op(Op.mul, scaled, b.number(x.type, 0)), scaled);
-};
-
 function withCarry(op: Op, carry: Op): Recipe {
   return (b, [x, y, out]) => {
     b.store(out, b.op(carry, x, y));
@@ -201,7 +193,7 @@ export function mathFunctions(): Family[] {
     pure('T(T, T, T)', [F64, F16], ALWAYS, operations('fma')),
     family('T(T, out T<int>)', FLOAT, INTEGER_FUNCTIONS, { frexp }),
     family('T(T, out T<int>)', [F64, F16], ALWAYS, { frexp }),
-    pure('T(T, T<int>)', FLOAT, INTEGER_FUNCTIONS, { ldexp }),
+    pure('T(T, T<int>)', FLOAT, INTEGER_FUNCTIONS, operations('ldexp')),
     pure('T(T, T<int>)', [F64, F16], ALWAYS, operations('ldexp')),
 
     ...(
