@@ -98,10 +98,9 @@ export class Checker {
       modes: {},
     };
     this.scopes = new Scopes(wordCount);
-    const sharedIsStd140 = language.dialect === 'opengl' || language.dialect === 'es';
     this.blockDefaults = {
       uniform: { packing: 'std140', rowMajor: false },
-      storage: { packing: sharedIsStd140 ? 'std140' : 'std430', rowMajor: false },
+      storage: { packing: 'std430', rowMajor: false },
     };
   }
 
