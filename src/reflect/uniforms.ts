@@ -90,7 +90,7 @@ function writeScalars(bytes: DataView, place: UniformPlace, scalars: readonly Un
     if (cells.length === scalars.length) break;
     cells.push(cell);
   }
-  if (cells.length < scalars.length || cells.at(-1)?.last === false) {
+  if (cells.length < scalars.length || !(cells.at(-1)?.last ?? member.array?.length)) {
     const type = member.type + (member.array ?? []).map(({ length }) => `[${length || ''}]`).join('');
     throw new RangeError(`'${path}' has the type ${type}, which ${scalars.length} values do not fill exactly`);
   }
