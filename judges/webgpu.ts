@@ -25,6 +25,14 @@ for (const [color, status, message] of [
   });
 }
 
+await score.check('only the clip planes that are enabled clip', async () => {
+  const text = `[fragment shader]\nvoid main() { gl_FragColor = vec4(1); }
+[test]\nclip plane 0 1 0 0 0\nclip plane 1 0 1 0 0\nenable GL_CLIP_PLANE1\ndraw rect -1 -1 2 2
+probe rgb 9 240 1 1 1\nprobe rgb 240 9 0 0 0`;
+  const result = await runTest({ name: 'planes.shader_test', text, stage: undefined }, backend, {});
+  assert.deepEqual(result, { status: 'pass', message: '' });
+});
+
 /** A counterclockwise triangle over everything, at a depth that only OpenGL's range keeps. */
 const VERTEX = `#version 300 es
   out float y;

@@ -27,6 +27,7 @@ export class WebGpuDevice implements Device {
   private readonly units: UniformState;
   private readonly textures = new Map<number, Handle>();
   private readonly buffers = { storage: new Map<number, GPUBuffer>(), counter: new Map<number, GPUBuffer>() };
+  private readonly clipPlanes = new Map<number, number[]>();
   private readonly owned: (GPUBuffer | GPUTexture)[] = [];
   private readonly window: GPUTexture;
   /** A clear waits for the next pass, which can then do it as it loads. */
@@ -53,6 +54,8 @@ export class WebGpuDevice implements Device {
     if (this.units.set(name, values, blockIndex)) return true;
     const path = this.pathOf(name, blockIndex);
     if (!this.program.has(path)) return false;
+    const plane = /^gl_ClipPlane\[(\d)\]$/.exec(name)?.[1];
+    if (plane) this.clipPlanes.set(Number(plane), values.map(Number));
     try {
       this.program.set({ [path]: values.map(Number) });
     } catch (error) {
@@ -83,8 +86,13 @@ export class WebGpuDevice implements Device {
     this.pixels = undefined;
   }
 
-  draw({ attributes, triangles, instances }: Draw): Promise<void> {
+  draw({ attributes, triangles, trianglesPerPrimitive, instances, clipMask }: Draw): Promise<void> {
     const { gpu, program } = this;
+    if (trianglesPerPrimitive > 1 && program.fragment?.reflection.features.includes('primitive-index'))
+      throw new Unsupported('the gl_PrimitiveID of quads and polygons, which WebGPU lacks');
+    // WebGPU cannot switch a plane off, but nothing lies behind a plane of zeros.
+    for (const [i, plane] of this.clipPlanes)
+      program.set({ [`gl_ClipPlane[${i}]`]: clipMask & (1 << i) ? plane : [0, 0, 0, 0] });
     const inputs = this.inputs.filter(({ used }) => used);
     return validated(gpu, () => {
       const buffers = inputs.length > 0 ? [vertexLayout(inputs, program.attributeLocation)] : [];
