@@ -2,7 +2,7 @@
 import { spirvToIr } from './front/spirv/index.js';
 import { OptionError } from './options.js';
 import { type FrontEnd, isGlsl, readGlsl } from './sources.js';
-import { warnOfUnusedCapabilities } from './target/declared-capabilities.js';
+import { warnOfUnusedCapabilities } from './spirv/declared-capabilities.js';
 
 export const readAny: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;

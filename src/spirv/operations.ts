@@ -37,8 +37,9 @@ export class OperationTable {
 }
 
 function opcodeIn(row: Row, scalarClass: ScalarClass): number {
-  const [, float, int, uint = int, bool] = row;
-  return int === undefined ? float : ({ float, int, uint, bool }[scalarClass] ?? 0);
+  if (row[2] === undefined || scalarClass === 'float') return row[1];
+  if (scalarClass === 'bool') return row[4] ?? 0;
+  return scalarClass === 'int' ? row[2] : (row[3] ?? row[2]);
 }
 
 function readingsOf([op, ...opcodes]: Row): [number, Reading][] {

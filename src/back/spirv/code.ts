@@ -101,7 +101,9 @@ export class Code {
   }
 
   idsOf(values: readonly Inst[]): number[] {
-    return values.map((value) => this.id(value));
+    const ids: number[] = [];
+    for (let i = 0; i < values.length; i++) ids.push(this.id(values[i]));
+    return ids;
   }
 
   private firstId(value: Inst): number {

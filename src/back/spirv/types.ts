@@ -37,8 +37,9 @@ const scratch = new DataView(new ArrayBuffer(8));
 export function literalWords(type: ScalarType, value: Scalar): number[] {
   if (type.bits < 32) return [type.class === 'float' ? halfToBits(value as number) : (value as number)];
   writeScalar(scratch, 0, type, value);
-  const low = scratch.getUint32(0, true);
-  return type.bits === 64 ? [low, scratch.getUint32(4, true)] : [low];
+  // Signed, so that instructions stay arrays of small integers.
+  const low = scratch.getInt32(0, true);
+  return type.bits === 64 ? [low, scratch.getInt32(4, true)] : [low];
 }
 
 /** A texel buffer is never sampled, and from SPIR-V 1.6 on may not be said to have a sampler. */

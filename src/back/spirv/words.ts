@@ -49,9 +49,11 @@ export class Words {
   }
 }
 
+const encoder = /* @__PURE__ */ new TextEncoder();
+
 /** A literal string: UTF-8, ended by a zero, four bytes to a word with the first lowest. */
 export function stringWords(text: string): number[] {
-  const bytes = new TextEncoder().encode(text.replaceAll('\0', ''));
+  const bytes = encoder.encode(text.replaceAll('\0', ''));
   const words = new Array<number>((bytes.length >> 2) + 1).fill(0);
   for (let i = 0; i < bytes.length; i++) words[i >> 2] |= bytes[i] << (8 * (i & 3));
   return words;

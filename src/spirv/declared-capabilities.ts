@@ -1,10 +1,10 @@
 /** Holds the capabilities that a SPIR-V module declares against those of the target. */
 import type { Module } from '../ir/module.js';
 import type { Span } from '../source/files.js';
-import { SpvCapability } from '../spirv/enums.generated.js';
-import { spirvName } from '../spirv/grammar.js';
-import type { Context } from './context.js';
-import { findNeeds, type Need } from './needs.js';
+import type { Context } from '../target/context.js';
+import { findNeeds, type Need } from '../target/needs.js';
+import { SpvCapability } from './enums.generated.js';
+import { spirvName } from './grammar.js';
 
 /** By SPIR-V's names. What none of these matches is nothing that tepui can translate, on any target. */
 const MEANINGS: readonly (readonly [name: RegExp, need?: Need])[] = [
