@@ -4,7 +4,7 @@
  */
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import { build } from 'esbuild';
@@ -12,15 +12,15 @@ import Tinypool from 'tinypool';
 import { BACKENDS } from '../src/shader-test/backends.js';
 import type { TestResult } from '../src/shader-test/run.js';
 import type { Task } from './piglit-worker.js';
-import { SHARED, useLavapipe } from './setup.js';
+import { installed, SHARED, useLavapipe } from './setup.js';
 
 const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 const CORPUS = join(SHARED, 'corpus/piglit');
 const KNOWN_FAILURES = pathTo('piglit-known-failures.tsv');
 /** The sets whose every failure must be listed. The others are only counted. */
-const HELD_SETS = ['core', 'integer', 'fp64'];
-const OTHER_SETS = ['stages', 'spirv', 'driver-fails'];
+const HELD_SETS = ['core', 'integer', 'fp64', 'spirv'];
+const OTHER_SETS = ['stages', 'driver-fails'];
 /** `--slice` takes one test in so many. */
 const SLICE = 5;
 const TIMEOUT_MS = 300_000;
@@ -102,7 +102,7 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
   const surprises: string[] = [];
   for (const set of flags.set) {
     const members = tests.filter((test) => test.set === set);
-    if (members.length === 0) continue;
+    if (members.length === 0 || (set === 'spirv' && !name.startsWith('interpreter'))) continue;
     const start = performance.now();
     const results = await sweep(pool, members, {
       ...(CONFIGURATIONS.get(name) as Configuration),
@@ -131,6 +131,7 @@ async function main(flags: Flags, command: Command): Promise<void> {
   if (tests.length === 0) command.error('no test is selected');
   const known = readKnownFailures();
   if (flags.backend.includes('webgpu')) useLavapipe();
+  process.env.PATH = join(installed('bin/spirv-as'), '..') + delimiter + process.env.PATH;
   const pool = await startPool(Math.max(1, Number(flags.jobs) || 1));
   const surprises: string[] = [];
   printRow(['backend', 'set', 'passed', 'failed', 'skipped', 'rate', 'seconds']);

@@ -1,20 +1,28 @@
 /**
- * The SPIR-V reader on the modules in ../shared/corpus, and on what glslang and spirv-opt make of the value cases. The IR
- * is validated after every pass. `--slice` takes one module in five, and `--verbose` shows the refusals.
+ * The SPIR-V reader on the modules in ../shared/corpus, and on what glslang and spirv-opt make of the value cases and
+ * of random programs. The IR is validated after every pass. `--slice` takes one module in five,
+ * and `--verbose` shows the refusals.
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { spirvBackend } from '../src/back/spirv/index.js';
 import { loadShader } from '../src/cpu/index.js';
+import { spirvToIr } from '../src/front/spirv/index.js';
 import { CompileError, compile } from '../src/index.js';
+import { createContext } from '../src/options.js';
+import { runPipeline } from '../src/pipeline.js';
+import { Diagnostics } from '../src/source/diagnostics.js';
 import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
-import { checkEachPass } from '../test/support/run-ir.js';
+import { randomInput, randomProgram } from '../test/support/random-program.js';
+import { checkEachPass, interpret } from '../test/support/run-ir.js';
 import { type Case, type CorpusFile, cases, corpus, installed, Score, useLavapipe } from './setup.js';
 
 const MOST_REFUSED = 7;
-const SLICE = 5;
+const RANDOM_PROGRAMS = 300;
+const step = process.argv.includes('--slice') ? 5 : 1;
 const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|cannot|needs|does not)/;
 
 /** The `web` modules that are refused, each with the start of its error. The list may only shrink. */
@@ -41,7 +49,7 @@ async function refusalOf({ path, file }: CorpusFile, optimize: boolean): Promise
 }
 
 async function judgeCorpus(score: Score, optimize: boolean): Promise<void> {
-  const modules = corpus('spirv').filter((_, i) => !process.argv.includes('--slice') || i % SLICE === 0);
+  const modules = corpus('spirv').filter((_, i) => i % step === 0);
   let valid = 0;
   for (const module of modules) {
     await score.check(`${module.path}${optimize ? '' : ' -O0'}`, async () => {
@@ -82,6 +90,21 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
   }
 }
 
+/** spirv-opt leaves phis, merged blocks and one-case switches that no compiler writes. */
+function judgeRandomProgram(seed: number, folder: string): void {
+  const module = randomProgram(seed);
+  const expected = interpret(module, randomInput(seed));
+  const backend = spirvBackend({});
+  const context = createContext({ optimize: seed % 2 === 0 }, backend);
+  runPipeline([module], context);
+  const file = join(folder, 'random.spv');
+  writeFileSync(file, backend.print(module, context));
+  execFileSync(installed('bin/spirv-opt'), ['-O', file, '-o', file]);
+  const read = spirvToIr(readFileSync(file), {}, new Diagnostics());
+  checkEachPass('reading', read);
+  assert.deepEqual(interpret(read, randomInput(seed)), expected);
+}
+
 useLavapipe();
 const device = await openDevice();
 assert(device, 'Dawn found no adapter');
@@ -91,6 +114,8 @@ for (const optimize of [true, false]) await judgeCorpus(score, optimize);
 const folder = mkdtempSync(join(tmpdir(), 'tepui-'));
 try {
   for (const tested of cases()) await judgeValues(score, device, tested, folder);
+  for (let seed = 1; seed <= RANDOM_PROGRAMS; seed += step)
+    await score.check(`random program ${seed}`, () => judgeRandomProgram(seed, folder));
 } finally {
   rmSync(folder, { recursive: true });
 }

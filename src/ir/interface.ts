@@ -67,6 +67,8 @@ export interface Decorations extends Varying {
   index?: number;
   /** `gl_FragColor`: the output goes to every colour attachment. */
   broadcast?: boolean;
+  /** Where transform feedback puts an output. `offsets` has its own, or one for each member of a block; null for none. */
+  feedback?: { buffer: number; stride: number; offsets: (number | null)[] };
   /** The input attachment that a subpass image reads. */
   attachment?: number;
   readonly?: boolean;

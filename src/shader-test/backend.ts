@@ -2,17 +2,22 @@
  * What the runner asks of something that runs shaders: a small part of OpenGL. The runner parses, supplies the
  * fixed-function stages and uniforms, forms triangles and compares, so a backend knows nothing of the test format.
  */
+
+import type { DrawCall } from '../cpu/raster/draw.js';
 import type { TriangleIndices } from '../cpu/raster/topology.js';
 import type { Handle } from '../cpu/texture.js';
 import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
-import type { Scalar } from '../ir/values.js';
+import type { Scalar, Value } from '../ir/values.js';
 import type { CompileOptions } from '../options.js';
 import type { StageVariable } from '../reflect/reflection.js';
+import type { SpirvSource } from '../sources.js';
 
 export interface TestProgram {
   /** A stage may have several shaders. A program that will draw has both a vertex and a fragment stage. */
   readonly stages: ReadonlyMap<Stage, readonly GlslSource[]>;
+  /** The stages that are SPIR-V instead. Only a backend that `runsSpirv` is given any. */
+  readonly modules?: ReadonlyMap<Stage, SpirvSource>;
   /** The version of a shader that has no `#version`, such as `130` or `300 es`. */
   readonly defaultVersion: string;
   /** The user's compile flags, with the dialect that the test requires. */
@@ -27,6 +32,8 @@ export interface Draw {
   /** So many triangles in a row share a `gl_PrimitiveID`: two for quads. */
   readonly trianglesPerPrimitive: number;
   readonly instances: number;
+  /** Each is 0 if left out. Only tests in SPIR-V set any. */
+  readonly parameters?: DrawCall['parameters'];
   /** The clip planes that are enabled, as bits. */
   readonly clipMask: number;
 }
@@ -34,8 +41,17 @@ export interface Draw {
 /** OpenGL has separate binding points for each. */
 export type BufferKind = 'storage' | 'counter';
 
+/** What tests in SPIR-V need besides. */
+export interface SpirvAccess {
+  /** The bytes of each uniform block that is declared at a binding, to be written in place. */
+  uniformBlocks(binding: number): DataView[];
+  /** Runs the vertex stage alone. Gives for each vertex its outputs, by name. */
+  capture(vertices: readonly number[], attributes: Draw['attributes']): Map<string, Value>[];
+}
+
 /** A linked program with its window, which is RGBA8 and has no depth buffer. Uniforms start at their defaults. */
 export interface Device {
+  readonly spirv?: SpirvAccess;
   /** Of the vertex stage, as reflection lists them. */
   readonly inputs: readonly StageVariable[];
   /**
@@ -58,6 +74,8 @@ export interface Device {
 }
 
 export interface Backend {
+  /** Its devices have `spirv`. */
+  readonly runsSpirv?: boolean;
   /** One of OpenGL's limits, such as `GL_MAX_VARYING_COMPONENTS`. A test that requires more is skipped. */
   limit(name: string): number;
   /**

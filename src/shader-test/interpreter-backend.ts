@@ -3,21 +3,42 @@
 import type { Executable, Extent, Resource } from '../cpu/engine.js';
 import { interpreterEngine } from '../cpu/interpreter/engine.js';
 import { Program } from '../cpu/program.js';
-import { GraphicsPipeline } from '../cpu/raster/draw.js';
+import { GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
 import { attributeValue } from '../cpu/scalars.js';
 import { encodeChannel, type Handle } from '../cpu/texture.js';
 import type { Stage } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { Backend, BufferKind, Device, Draw, TestProgram } from './backend.js';
+import type { NamedSource } from '../sources.js';
+import type { Backend, BufferKind, Device, Draw, SpirvAccess, TestProgram } from './backend.js';
 import { UniformState } from './uniform-state.js';
 import { Unsupported } from './verdict.js';
 
 const NO_BYTES = new Uint8Array(0);
 
+function attributeReader(attributes: Draw['attributes']): (input: Variable, vertex: number) => Value {
+  return ({ name, type }, vertex) => attributeValue(name, type, (part) => attributes.get(part)?.[vertex]);
+}
+
 class InterpreterDevice implements Device {
   readonly inputs: readonly StageVariable[];
+  readonly spirv: SpirvAccess = {
+    uniformBlocks: (wanted) =>
+      this.program.bindings.flatMap((binding) =>
+        binding.kind === 'uniform-block' && binding.declaredBinding === wanted
+          ? (this.uniforms.bytesOf(binding) ?? [])
+          : [],
+      ),
+    capture: (vertices, attributes) => {
+      const shader = this.stage('vertex');
+      this.program.bind((binding) => this.resourceFor(binding));
+      return vertices.map((vertex) => {
+        shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(attributes) }, 0);
+        return new Map(outputsOf(shader).map((output) => [output.name, shader.output(output, 0)]));
+      });
+    },
+  };
   private readonly program: Program;
   private readonly uniforms: UniformState;
   private readonly textures = new Map<number, Handle>();
@@ -26,15 +47,17 @@ class InterpreterDevice implements Device {
   private pipeline: GraphicsPipeline | undefined;
 
   constructor(
-    private readonly source: TestProgram,
+    source: TestProgram,
     private readonly width: number,
     private readonly height: number,
   ) {
     const { stages, defaultVersion, options } = source;
     const settings = { ...options, defaultVersion, link: true };
     // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
-    this.program = new Program(stages, settings, (sources) => interpreterEngine({ sources, flushSubnormals: true }));
-    this.inputs = stages.has('vertex') ? this.program.inputs : [];
+    const modules = [...(source.modules ?? [])].map(([stage, module]) => [stage, [module]] as const);
+    const shaders = new Map<Stage, readonly NamedSource[]>([...stages, ...modules]);
+    this.program = new Program(shaders, settings, (sources) => interpreterEngine({ sources, flushSubnormals: true }));
+    this.inputs = shaders.has('vertex') ? this.program.inputs : [];
     this.uniforms = new UniformState(this.program.bindings);
     this.pixels = new Uint8Array(4 * width * height);
   }
@@ -63,11 +86,12 @@ class InterpreterDevice implements Device {
 
   draw({ attributes, ...call }: Draw): void {
     const { width, height, pixels } = this;
-    const others = [...this.source.stages.keys()].filter((stage) => stage !== 'vertex' && stage !== 'fragment');
+    const others = this.program.executables
+      .map(({ module }) => module.stage)
+      .filter((stage) => stage !== 'vertex' && stage !== 'fragment');
     if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
     this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
-    const attribute = ({ name, type }: Variable, vertex: number): Value =>
-      attributeValue(name, type, (part) => attributes.get(part)?.[vertex]);
+    const attribute = attributeReader(attributes);
     this.program.bind((binding) => this.resourceFor(binding));
     this.pipeline.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] });
   }
@@ -100,6 +124,7 @@ class InterpreterDevice implements Device {
 
 export function interpreterBackend(): Backend {
   return {
+    runsSpirv: true,
     limit: () => Infinity,
     link: async (program, width, height) => new InterpreterDevice(program, width, height),
     dispose() {},

@@ -41,6 +41,10 @@ export function requireExtension(name: string): void {
   throw new Unsupported(wanted ? `the extension ${name}` : `a compiler without ${name.slice(1)}`);
 }
 
+export function requireSpirv(backend: Backend): void {
+  if (!backend.runsSpirv) throw new Unsupported('a backend that runs SPIR-V');
+}
+
 /** Lines of prose are passed over, as piglit does. */
 export function readRequirements(lines: readonly Line[], backend: Backend): Requirements {
   const found: Requirements = { es: false, version: 0, width: 250, height: 250 };
@@ -62,8 +66,9 @@ export function readRequirements(lines: readonly Line[], backend: Backend): Requ
       if ([found.width, found.height].some((side) => side < 1 || side > LARGEST_WINDOW)) {
         throw new Failure(`line ${number}: each side of the window must be from 1 to ${LARGEST_WINDOW}`);
       }
-    } else if (/^!?GL_\w+$/.test(text)) requireExtension(text);
-    else if (/^(SSO ENABLED|SPIRV ONLY|DEPTHBUFFER)/.test(text)) throw new Unsupported(text);
+    } else if (/^GL_ARB_(gl_spirv|spirv_extensions)$/.test(text)) requireSpirv(backend);
+    else if (/^!?GL_\w+$/.test(text)) requireExtension(text);
+    else if (/^(SSO ENABLED|DEPTHBUFFER)/.test(text)) throw new Unsupported(text);
   }
   found.version ||= found.es ? 100 : 110;
   return found;

@@ -1,8 +1,10 @@
 /** A `.shader_test` file: shaders, and a script that draws with them and probes the result. */
+
 import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
 import type { CompileOptions } from '../options.js';
 import type { Diagnostic } from '../source/diagnostics.js';
+import type { SpirvSource } from '../sources.js';
 import type { Backend, TestProgram } from './backend.js';
 import { BUFFER_COMMANDS } from './commands/buffers.js';
 import { DRAW_COMMANDS } from './commands/draws.js';
@@ -11,9 +13,14 @@ import { STATE_COMMANDS } from './commands/state.js';
 import { TEXTURE_COMMANDS } from './commands/textures.js';
 import { compileShaders, expectRefusal } from './compile-test.js';
 import { FIXED_STAGES, passthroughShader } from './fixed-function.js';
-import { type Requirements, readRequirements } from './requirements.js';
+import { parseNumber } from './literals.js';
+import { type Requirements, readRequirements, requireSpirv } from './requirements.js';
 import { type Line, parseShaderTest, type ShaderTest } from './sections.js';
 import { type Command, command, matchCommand, Session } from './session.js';
+import { SPIRV_COMMANDS } from './spirv/commands.js';
+import { readInterface } from './spirv/interface.js';
+import { QUERY_COMMANDS } from './spirv/queries.js';
+import { SpirvState } from './spirv/state.js';
 import { Failure, Unsupported } from './verdict.js';
 import { parseVertexData } from './vertex-data.js';
 
@@ -34,9 +41,9 @@ const UNSUPPORTED_COMMAND =
 type Action = (session: Session) => Promise<void>;
 
 /** Every command is looked up before any runs, so that no mistake in the script can hide behind an early end. */
-function actionFor({ text, number }: Line): Action {
+function actionFor({ text, number }: Line, commands: readonly Command[]): Action {
   const words = text.replace(/[(),]/g, ' ').replace(/ +/g, ' ').trim();
-  for (const candidate of COMMANDS) {
+  for (const candidate of commands) {
     const args = matchCommand(candidate, words);
     if (!args) continue;
     return async (session) => {
@@ -60,9 +67,11 @@ function programOf(name: string, test: ShaderTest, requirements: Requirements, o
   for (const { stage, line, text = passthroughShader(requirements) } of test.shaders) {
     stages.set(stage, [...(stages.get(stage) ?? []), { name: `${name}[${line}]`, text }]);
   }
-  if (says(test, 'compute') && !stages.has('compute')) throw new Failure('there is no [compute shader] to dispatch');
+  const has = (stage: Stage): boolean =>
+    stages.has(stage) || test.assemblies.some((section) => section.stage === stage);
+  if (says(test, 'compute') && !has('compute')) throw new Failure('there is no [compute shader] to dispatch');
   for (const [stage, text] of says(test, 'draw') && !says(test, 'link error') ? FIXED_STAGES : []) {
-    if (!stages.has(stage)) stages.set(stage, [{ name: `the fixed-function ${stage} stage`, text }]);
+    if (!has(stage)) stages.set(stage, [{ name: `the fixed-function ${stage} stage`, text }]);
   }
   const planes = test.commands.map(({ text }) => Number(/^clip plane ([0-7]) /.exec(text)?.[1] ?? -1));
   const clipPlanes = planes.reduce((count, plane) => Math.max(count, plane + 1), 0);
@@ -71,6 +80,16 @@ function programOf(name: string, test: ShaderTest, requirements: Requirements, o
     defaultVersion: es && version > 100 ? `${version} es` : `${version}`,
     options: { ...options, dialect: es ? 'es' : 'opengl', ...(clipPlanes > 0 && { clipPlanes }) },
   };
+}
+
+async function assembleAll(file: string, { assemblies }: ShaderTest): Promise<Map<Stage, SpirvSource>> {
+  const { assemble } = await import('./spirv/node-assembler.js');
+  return new Map(
+    assemblies.map(({ stage, line, text = '' }) => {
+      const name = `${file}[${line}]`;
+      return [stage, { name, words: assemble(name, text.replace(/^#.*/gm, '')) }];
+    }),
+  );
 }
 
 /** Gives a diagnostic in a shader section its place in the test's file. */
@@ -82,8 +101,12 @@ export function relocate(diagnostic: Diagnostic): Diagnostic {
 export async function runScriptTest(file: GlslSource, backend: Backend, options: CompileOptions): Promise<void> {
   const test = parseShaderTest(file.text);
   const requirements = readRequirements(test.requirements, backend);
-  const actions = test.commands.map(actionFor);
-  const program = programOf(file.name, test, requirements, options);
+  const isSpirv = test.assemblies.length > 0;
+  if (isSpirv) requireSpirv(backend);
+  const commands = isSpirv ? [...SPIRV_COMMANDS, ...QUERY_COMMANDS, ...COMMANDS] : COMMANDS;
+  const actions = test.commands.map((line) => actionFor(line, commands));
+  const modules = isSpirv ? await assembleAll(file.name, test) : undefined;
+  const program = { ...programOf(file.name, test, requirements, options), modules };
   const { width, height } = requirements;
   if (says(test, 'link error')) {
     compileShaders(program);
@@ -92,7 +115,9 @@ export async function runScriptTest(file: GlslSource, backend: Backend, options:
   }
   const device = await backend.link(program, width, height);
   try {
-    const session = new Session(device, requirements, parseVertexData(test.vertexData));
+    const elements = test.elements.flatMap(({ text }) => text.split(' ').map(parseNumber));
+    const spirv = modules && device.spirv && new SpirvState(readInterface(modules), device.spirv, elements);
+    const session = new Session(device, requirements, parseVertexData(test.vertexData), spirv);
     for (const action of actions) await action(session);
   } finally {
     device.dispose();

@@ -20,6 +20,9 @@ export interface ShaderSection {
 export interface ShaderTest {
   readonly requirements: Line[];
   readonly shaders: ShaderSection[];
+  /** The sections of SPIR-V assembly. If there are any, they are run instead of the GLSL. */
+  readonly assemblies: ShaderSection[];
+  readonly elements: Line[];
   readonly vertexData: Line[];
   readonly commands: Line[];
 }
@@ -33,14 +36,15 @@ const STAGE_SECTIONS = new Map<string, Stage>([
   ['compute shader', 'compute'],
 ]);
 
-const LINE_SECTIONS = new Map<string, 'requirements' | 'vertexData' | 'commands'>([
+const LINE_SECTIONS = new Map<string, 'requirements' | 'elements' | 'vertexData' | 'commands'>([
   ['require', 'requirements'],
+  ['elements', 'elements'],
   ['vertex data', 'vertexData'],
   ['test', 'commands'],
 ]);
 
 /** Sections of piglit's that this runner does not read. */
-const UNSUPPORTED_SECTION = / (spirv|specializations|program)$|^elements$/;
+const UNSUPPORTED_SECTION = / (specializations|program)$/;
 
 function meaningfulLines(lines: readonly string[], first: number): Line[] {
   const clean = (line: string): string => line.split('#')[0].trim().replace(/;$/, '').trim().replace(/\s+/g, ' ');
@@ -53,17 +57,26 @@ export function parseShaderTest(text: string): ShaderTest {
     const name = /^\[([a-z]{2}[a-z ]*)\]\s*(?:#.*)?$/.exec(line)?.[1];
     return name === undefined ? [] : [{ name, line: index + 1 }];
   });
-  const test: ShaderTest = { requirements: [], shaders: [], vertexData: [], commands: [] };
+  const test: ShaderTest = {
+    requirements: [],
+    shaders: [],
+    assemblies: [],
+    elements: [],
+    vertexData: [],
+    commands: [],
+  };
   for (const [i, { name, line }] of headings.entries()) {
     const body = lines.slice(line, i + 1 < headings.length ? headings[i + 1].line - 1 : undefined);
-    const stage = STAGE_SECTIONS.get(name);
+    const stage = STAGE_SECTIONS.get(name.replace(/ spirv$/, ''));
     const field = LINE_SECTIONS.get(name);
-    if (stage) test.shaders.push({ stage, line, text: `${body.join('\n')}\n` });
+    if (stage)
+      test[name.endsWith('spirv') ? 'assemblies' : 'shaders'].push({ stage, line, text: `${body.join('\n')}\n` });
     else if (field) for (const entry of meaningfulLines(body, line + 1)) test[field].push(entry);
     else if (name === 'vertex shader passthrough') test.shaders.push({ stage: 'vertex', line, text: undefined });
     else if (UNSUPPORTED_SECTION.test(name)) throw new Unsupported(`the section [${name}]`);
     else throw new Failure(`line ${line}: there is no such section as [${name}]`);
   }
+  if (test.assemblies.length > 0) return { ...test, shaders: test.shaders.filter(({ text }) => text === undefined) };
   if (test.shaders.length === 0) throw new Failure('the file has no shader section, such as [fragment shader]');
   return test;
 }

@@ -1,9 +1,11 @@
 /** The state that the commands of one test share, and the form of a command. */
+
 import type { Handle } from '../cpu/texture.js';
 import type { Device } from './backend.js';
 import { initialAttributes, setInitialState } from './fixed-function.js';
 import { parseNumber } from './literals.js';
 import type { Requirements } from './requirements.js';
+import type { SpirvState } from './spirv/state.js';
 import type { VertexData } from './vertex-data.js';
 
 export class Session {
@@ -21,6 +23,7 @@ export class Session {
     readonly device: Device,
     readonly requirements: Requirements,
     readonly vertexData: VertexData,
+    readonly spirv?: SpirvState,
   ) {
     setInitialState(device);
   }

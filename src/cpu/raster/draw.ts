@@ -15,6 +15,8 @@ export interface DrawCall {
   readonly trianglesPerPrimitive?: number;
   readonly instances: number;
   readonly attribute: (input: Variable, vertex: number, instance: number) => Value | undefined;
+  /** The built-ins that are the same for the whole draw, such as `baseVertex`. */
+  readonly parameters?: Partial<Record<Builtin, number>>;
   readonly cull?: 'front' | 'back';
   /** Which of `gl_ClipDistance` count, as bits. Left out, all do. */
   readonly clipMask?: number;
@@ -24,8 +26,30 @@ interface Vertex extends Corner {
   readonly scalars: readonly Scalar[];
 }
 
-function outputsOf({ module }: Executable): Variable[] {
+export function outputsOf({ module }: Executable): Variable[] {
   return module.variables.filter(({ space }) => space === 'output');
+}
+
+/** Runs at most `BATCH_SIZE` vertices, whose outputs the shader then holds. */
+export function shadeBatch(
+  shader: Executable,
+  batch: readonly number[],
+  call: Omit<DrawCall, 'triangles'>,
+  instance: number,
+): void {
+  shader.shade({
+    size: batch.length,
+    helpers: new Uint8Array(batch.length),
+    pixel: () => [0, 0],
+    describe: (lane) => `vertex ${batch[lane]}${call.instances > 1 ? ` of instance ${instance}` : ''}`,
+    input(variable, lane) {
+      const { builtin } = variable.decorations;
+      if (builtin === 'vertexIndex') return batch[lane];
+      if (builtin === 'instanceId') return instance;
+      if (builtin === 'instanceIndex') return instance + (call.parameters?.baseInstance ?? 0);
+      return builtin ? call.parameters?.[builtin] : call.attribute(variable, batch[lane], instance);
+    },
+  });
 }
 
 /** Runs each vertex once, however many triangles share it. */
@@ -40,18 +64,7 @@ function shadeVertices(shader: Executable, varyings: Varyings, call: DrawCall, i
   const vertices = new Map<number, Vertex>();
   for (let start = 0; start < indices.length; start += BATCH_SIZE) {
     const batch = indices.slice(start, start + BATCH_SIZE);
-    shader.shade({
-      size: batch.length,
-      helpers: new Uint8Array(batch.length),
-      pixel: () => [0, 0],
-      describe: (lane) => `vertex ${batch[lane]}${call.instances > 1 ? ` of instance ${instance}` : ''}`,
-      input(variable, lane) {
-        const { builtin } = variable.decorations;
-        if (builtin === 'vertexIndex') return batch[lane];
-        if (builtin === 'instanceIndex' || builtin === 'instanceId') return instance;
-        return builtin ? undefined : call.attribute(variable, batch[lane], instance);
-      },
-    });
+    shadeBatch(shader, batch, call, instance);
     for (const [lane, index] of batch.entries()) {
       vertices.set(index, {
         position: read('position', lane) ?? [0, 0, 0, 0],

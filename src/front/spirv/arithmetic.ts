@@ -29,10 +29,13 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
     return b.emit(op, r.resultType, args);
   }
   const first = firstOperand(r, reading, i);
+  const isShift = op === Op.shl || op === Op.shr;
   const isField = op === Op.bitfieldExtract || op === Op.bitfieldInsert;
-  const countsFrom = r.binary.length - (op === Op.shl || op === Op.shr ? 1 : isField ? 2 : 0);
+  const countsFrom = r.binary.length - (isShift ? 1 : isField ? 2 : 0);
   const args = [first];
   for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
+  // One count for all lanes is against the rules, but drivers take it and it can mean only one thing.
+  if (isShift && args[1].type === U32) args[1] = b.splat(args[1], laneCount(first.type));
   const result = b.op(op, ...args);
   return op === Op.bitCount ? b.convert(result, r.laneResult(INTEGERS).scalar) : result;
 }

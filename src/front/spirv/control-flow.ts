@@ -76,7 +76,7 @@ export class Structurer {
     }
     this.atTerminator(block);
     if (block.successors.length === 0) return this.leave();
-    const followers = [...block.joins];
+    const followers = block.isHeader ? [...block.joins] : [];
     const { merge } = block;
     if (merge && !block.isLoopHeader && !this.landings.has(merge) && !this.bypasses(merge)) followers.push(merge);
     return this.branch(block, followers);

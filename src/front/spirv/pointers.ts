@@ -8,8 +8,6 @@
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, I32, isComposite, partCount, partType, type Type, U32, VOID } from '../../ir/types.js';
-import { Spv } from '../../spirv/enums.generated.js';
-import { grammarOf } from '../../spirv/grammar.js';
 import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { ADDRESS } from './types.js';
@@ -61,82 +59,6 @@ export function asData(r: Reader, value: Inst): Inst {
   return r.module.constant(ADDRESS, [value.id, 0]);
 }
 
-/** For each pointer's id, the global variables that it may point into. */
-const origins = new WeakMap<Reader, (id: number) => Inst[]>();
-
-/** Stands for every pointer that is kept in memory. */
-const IN_MEMORY = 0;
-
-/** The operands that the result of an instruction may be a copy of, or a part of. */
-function sourcesOf({ binary }: Reader): number[] {
-  switch (binary.opcode) {
-    case Spv.Load:
-    case Spv.CompositeExtract:
-      return [IN_MEMORY];
-    case Spv.Select:
-      return binary.rest(4);
-    case Spv.Phi:
-      return binary.rest(3).filter((_, i) => i % 2 === 0);
-    case Spv.Variable:
-    case Spv.FunctionParameter:
-    case Spv.Undef:
-      return [];
-    default:
-      return binary.rest(3).slice(0, 1);
-  }
-}
-
-/** Steensgaard's analysis: pointers that flow into one another are one class, in one sweep. */
-function findOrigins(r: Reader): (id: number) => Inst[] {
-  const { binary, survey } = r;
-  const { words, at: resume } = binary;
-  const leaders = new Map<number, number>();
-  const leaderOf = (id: number): number => {
-    let member = id;
-    for (let next = leaders.get(member); next !== undefined; next = leaders.get(member)) {
-      leaders.set(member, leaders.get(next) ?? next);
-      member = next;
-    }
-    return member;
-  };
-  const unite = (a: number, b: number): void => {
-    if (leaderOf(a) !== leaderOf(b)) leaders.set(leaderOf(a), leaderOf(b));
-  };
-  const givesPointer = (at: number): boolean =>
-    grammarOf('Op').get(words[at] & 0xffff)?.results === 2 && r.types[words[at + 1]]?.storageClass !== undefined;
-  const pointersAmong = (ids: number[]): number[] => ids.filter((id) => givesPointer(survey.definitionOf(id)));
-
-  const parameters = new Map<number, number[]>();
-  const calls: number[][] = [];
-  let fn = 0;
-  for (binary.seek(survey.codeStart); binary.at < words.length; binary.next()) {
-    const { opcode } = binary;
-    if (opcode === Spv.Function) {
-      fn = binary.word(2);
-      parameters.set(fn, []);
-    } else if (opcode === Spv.FunctionParameter) parameters.get(fn)?.push(binary.word(2));
-    else if (opcode === Spv.FunctionCall) calls.push(binary.rest(3));
-    else if (opcode === Spv.ReturnValue) for (const id of pointersAmong(binary.rest(1))) unite(id, fn);
-    const kept = opcode === Spv.Store ? [binary.word(2)] : opcode === Spv.CompositeConstruct ? binary.rest(3) : [];
-    const initial = opcode === Spv.Variable ? binary.rest(4) : opcode === Spv.CompositeInsert ? [binary.word(3)] : [];
-    for (const id of pointersAmong([...kept, ...initial])) unite(id, IN_MEMORY);
-    if (opcode !== Spv.Function && givesPointer(binary.at)) for (const id of sourcesOf(r)) unite(id, binary.word(2));
-  }
-  for (const [callee, ...args] of calls) {
-    for (const [i, id] of (parameters.get(callee) ?? []).entries())
-      if (i < args.length && givesPointer(survey.definitionOf(id))) unite(id, args[i]);
-  }
-  binary.seek(resume);
-
-  const roots = new Map<number, Inst[]>();
-  for (const at of survey.declarations) {
-    const id = words[at + 2];
-    const root = (words[at] & 0xffff) === Spv.Variable ? r.values[id] : undefined;
-    if (root) roots.set(leaderOf(id), [...(roots.get(leaderOf(id)) ?? []), root]);
-  }
-  return (id) => roots.get(leaderOf(id)) ?? [];
-}
-
 /** Builds `use` on the pointer that is operand `i`: once for each place that it may point to. */
 export function dereference(r: Reader, i: number, writes: boolean, use: (pointer: Inst) => Inst): Inst | undefined {
   const { b, binary } = r;
@@ -172,10 +94,14 @@ export function dereference(r: Reader, i: number, writes: boolean, use: (pointer
     );
   };
 
-  if (!origins.has(r)) origins.set(r, findOrigins(r));
   const mayUse = (root: Inst): boolean =>
-    holdsTarget(root.pointee) && !(writes && (!isWritable(root) || root.variable.decorations.readonly));
-  const roots = (origins.get(r)?.(binary.word(i)) ?? []).filter(mayUse);
+    root.op === Op.global &&
+    holdsTarget(root.pointee) &&
+    !(writes && (!isWritable(root) || root.variable.decorations.readonly));
+  const roots = r.origins
+    .of(binary.word(i))
+    .flatMap((id) => r.values[id] ?? [])
+    .filter(mayUse);
   if (roots.length === 0) return undefined;
   for (const { variable } of roots) variable.decorations.referenced = true;
   const [result] = choose(

@@ -18,6 +18,7 @@ import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.
 import { spirvName } from '../../spirv/grammar.js';
 import { type Binary, Unsupported } from './binary.js';
 import { CheckedBuilder } from './checked-builder.js';
+import { PointerOrigins } from './pointer-origins.js';
 import { Scope } from './scope.js';
 import type { Survey } from './survey.js';
 
@@ -55,6 +56,7 @@ export type Handlers = Partial<Record<Spv, Handler>>;
 export class Reader {
   readonly b: CheckedBuilder;
   readonly scope: Scope;
+  readonly origins: PointerOrigins;
   readonly types: (SpirvType | undefined)[];
   /** For a pointer: the IR's path, an address, or the image or sampler itself. */
   readonly values: (Inst | undefined)[];
@@ -71,6 +73,7 @@ export class Reader {
   ) {
     this.b = new CheckedBuilder(module, binary);
     this.scope = new Scope(this.b);
+    this.origins = new PointerOrigins(binary, survey);
     this.types = survey.table();
     this.values = survey.table();
   }

@@ -110,8 +110,9 @@ export class TypeReader {
     const refuse = (message: string): never => binary.fail(message, 'specialize the constants that it depends on');
     const override = value.op === Op.constant ? undefined : this.formulas.of(value, refuse);
     const size = Number(override ? override.value : value.value);
-    if (size < 1) binary.invalid(`a size must be at least 1, and this is ${size}`);
-    return [size, override?.formula || override?.specId !== undefined ? override : undefined];
+    // A size that is still open may make no sense at its default.
+    if (override?.formula || override?.specId !== undefined) return [Math.max(size, 1), override];
+    return size < 1 ? binary.invalid(`a size must be at least 1, and this is ${size}`) : [size, undefined];
   }
 
   private made(ir: Type, parts: SpirvType[] = [], size = 1, storageClass?: StorageClass): SpirvType {

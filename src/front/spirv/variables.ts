@@ -68,6 +68,15 @@ function decorationsOf(annotations: Annotations, block: Annotations, memberCount
   return decorations;
 }
 
+function feedbackOf(annotations: Annotations, block: Annotations, memberCount: number): Decorations['feedback'] {
+  const ofMembers = Array.from({ length: memberCount }, (_, i) => block.get(Decoration.Offset, i) ?? null);
+  return {
+    buffer: annotations.get(Decoration.XfbBuffer) ?? 0,
+    stride: annotations.get(Decoration.XfbStride) ?? 0,
+    offsets: memberCount > 0 ? ofMembers : [annotations.get(Decoration.Offset) ?? null],
+  };
+}
+
 /** For a variable with no debug name. The stages of a program give one resource the same. */
 function nameByPlace(space: Space, { set = 0, binding, location, component, offset }: Decorations): string {
   if (space === 'counter') return `counter_${binding ?? 0}_${offset ?? 0}`;
@@ -80,6 +89,7 @@ export class VariableReader {
   private readonly layouts: Layouts;
   private readonly names = new Set<string>();
   private readonly blockNames = new Set<string>();
+  private readonly outputPlaces = new Set<string>();
   private readonly listed: ReadonlySet<number>;
   private readonly inInterface = new Set<Variable>();
 
@@ -122,6 +132,9 @@ export class VariableReader {
         return;
       }
       this.checkVarying(type, annotations, decorations);
+      if (annotations.has(Decoration.XfbBuffer))
+        decorations.feedback = feedbackOf(annotations, ofBlock, isBlock ? inner.parts.length : 0);
+      if (space === 'output') this.claimLocation(decorations);
     }
     this.checkContents(type, storageClass, isBlock);
     if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
@@ -193,6 +206,18 @@ export class VariableReader {
     if (type.size > MAX_VARYING_SIZE) binary.fail(`an input or output may hold at most ${MAX_VARYING_SIZE} scalars`);
     if (containsType(type.ir, (part) => part === BOOL)) binary.invalid('an input or output cannot hold a bool');
     if (component > 3) binary.invalid(`a location has no component ${component}`);
+  }
+
+  /** Old glslang put an output that is only meant to be captured at a location that another has. */
+  private claimLocation(decorations: Decorations): void {
+    const { location, component = 0, feedback } = decorations;
+    const place = `${location} ${component}`;
+    if (location !== undefined && this.outputPlaces.has(place) && feedback?.offsets.some((offset) => offset !== null)) {
+      const { diagnostics, span } = this.r.binary;
+      diagnostics.warn(span, `two outputs have location ${location}, so the one for transform feedback is moved`);
+      decorations.location = undefined;
+    }
+    this.outputPlaces.add(place);
   }
 
   /** GLSL's blocks go by the name of their type. In HLSL many share a type, and it is the variable that is known. */

@@ -69,9 +69,11 @@ export const BUFFER_COMMANDS: readonly Command[] = [
   command('atomic counter #3', (session, { words: [binding, index, value] }) =>
     write(session, counter(binding, index), value),
   ),
-  command(
-    `probe atomic counter(?: buffer #)? # ${RELATION} #`,
-    (session, { words: [binding = '0', index, relation, value] }) =>
-      probe(session, counter(binding, index), relation, value),
+  command(`probe atomic counter # ${RELATION} #`, (session, { words: [index, relation, value] }) =>
+    probe(session, counter('0', index), relation, value),
+  ),
+  // Unlike the others, this one takes an offset in bytes.
+  command(`probe atomic counter buffer #2 ${RELATION} #`, (session, { words: [binding, offset, relation, value] }) =>
+    probe(session, { ...counter(binding, '0'), offset: integer(offset) }, relation, value),
   ),
 ];

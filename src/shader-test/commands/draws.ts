@@ -24,11 +24,14 @@ const PRIMITIVES = new Map<string, (vertices: readonly number[]) => TriangleIndi
   ['GL_QUAD_STRIP', (vertices) => quads(vertices.length / 2 - 1, (i) => [3, 2, 0, 1].map((k) => 2 * i + k), vertices)],
 ]);
 
-function draw(session: Session, data: VertexData, geometry: Omit<Draw, 'attributes' | 'clipMask'>): unknown {
-  const { device, currentAttributes, clipMask } = session;
+/** The inputs of the vertices before `end`. */
+export function attributesFor(
+  { device, currentAttributes }: Session,
+  data: VertexData,
+  end: number,
+): Draw['attributes'] {
   const length = Math.max(0, ...[...data.values()].map((rows) => rows.length));
   const attributes = new Map<string, Scalar[][]>();
-  const end = geometry.triangles.reduce((most, corners) => Math.max(most, ...corners), -1) + 1;
   if (data.size > 0 && end > length) throw new Failure(`the vertex data has only ${length} vertices`);
   for (const { name, location } of device.inputs) {
     const rows = data.get(name) ?? data.get(`${location}`);
@@ -37,7 +40,16 @@ function draw(session: Session, data: VertexData, geometry: Omit<Draw, 'attribut
       [0, 0, 0, 1].map((missing, i) => lanesAt(vertex)[i] ?? missing);
     attributes.set(name, Array.from({ length: end }, padded));
   }
-  return device.draw({ ...geometry, attributes, clipMask });
+  return attributes;
+}
+
+export function draw(session: Session, data: VertexData, geometry: Omit<Draw, 'attributes' | 'clipMask'>): unknown {
+  const end = geometry.triangles.reduce((most, corners) => Math.max(most, ...corners), -1) + 1;
+  return session.device.draw({
+    ...geometry,
+    attributes: attributesFor(session, data, end),
+    clipMask: session.clipMask,
+  });
 }
 
 function drawArrays(session: Session, args: Arguments): unknown {

@@ -1,17 +1,24 @@
 /** Commands that set uniforms and other state. */
+import type { LaneType, MatrixType } from '../../ir/types.js';
+import type { Scalar } from '../../ir/values.js';
 import { numericTypeNamed } from '../../target/type-names.js';
 import { orthographic, setProjection } from '../fixed-function.js';
 import { parseScalar } from '../literals.js';
 import { type Arguments, type Command, command, type Session } from '../session.js';
 import { Failure } from '../verdict.js';
 
-function setUniform({ device, blockIndex }: Session, { words: [typeName, name, text] }: Arguments): void {
+export function uniformOperands(typeName: string, text: string): { type: LaneType | MatrixType; values: Scalar[] } {
   const type = numericTypeNamed(typeName.replace(/(\d)x\1$/, '$1'));
   if (!type) throw new Failure(`there is no type '${typeName}'`);
   const count = type.length * (type.kind === 'matrix' ? type.column.length : 1);
   const words = text.split(' ');
   // Numbers that are left out are zero, and some of piglit's own tests rely on it.
   const values = Array.from({ length: count }, (_, i) => parseScalar(words[i] ?? '0', type.scalar));
+  return { type, values };
+}
+
+function setUniform({ device, blockIndex }: Session, { words: [typeName, name, text] }: Arguments): void {
+  const { values } = uniformOperands(typeName, text);
   if (!device.setUniform(name, values, blockIndex)) throw new Failure(`no shader declares the uniform '${name}'`);
 }
 
