@@ -4,7 +4,7 @@ import type { Picture } from './scene.js';
 /** Of a channel up to 1, and relative beyond. Texture filters round their weights to 8 bits. */
 const TOLERANCE = 2 / 255;
 /** The share of pixels that may differ: rounding moves a pixel on an edge to its other side. */
-export const STRAY_PIXELS = 0.005;
+export const STRAY_PIXELS = 0.002;
 /** The least share of pixels that must stand out from the median colour. */
 const LEAST_DETAIL = 0.05;
 

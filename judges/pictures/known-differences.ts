@@ -17,9 +17,4 @@ export const KNOWN_DIFFERENCES: readonly KnownDifference[] = [
       'real/gl-transitions/tangentMotionBlur.frag',
     ],
   },
-  {
-    cause: 'a hash takes the fraction of a large square, and with it the last bits of its argument',
-    remove: (source) => source.replace('p *= p + 19.19;', ''),
-    paths: ['real/paper-shaders/god-rays.frag'],
-  },
 ];

@@ -54,7 +54,7 @@ const VALUES: readonly (readonly [RegExp, (random: Random, lane: number, lanes: 
   [/ u_count$/, (random) => whole(random, 8, 20)],
   [/margin/i, (random) => between(random, 0, 0.2)],
   [/count$|iterations$|steps|shape$|type$/i, (random) => whole(random, 1, 5)],
-  [/ progress$|color/i, (random) => between(random, 0.1, 0.9)],
+  [/ progress$|density$|color/i, (random) => between(random, 0.1, 0.9)],
   [/^float/, (random) => (random() < 0.8 ? between(random, 0.1, 0.9) : between(random, 1, 5))],
   [/^/, (random) => between(random, 0.1, 0.9)],
 ];

@@ -6,6 +6,7 @@ import { isWithin, type Slot } from './slots.js';
 /** What a name may be set to. `null` takes a texture, sampler or buffer away again. */
 export type Value =
   | number
+  | bigint
   | boolean
   | ArrayLike<Value>
   | { readonly [member: string]: Value }
@@ -48,9 +49,9 @@ function isRecord(value: unknown): value is Record<string, Value> {
   return classOf(value) === 'Object';
 }
 
-/** The first part of `value` that is not a number, a boolean, or a list or record of such. */
+/** The first part of `value` that is not a scalar, or a list or record of such. */
 function strayPart(value: unknown): string | undefined {
-  if (typeof value === 'number' || typeof value === 'boolean') return undefined;
+  if (['number', 'bigint', 'boolean'].includes(typeof value)) return undefined;
   if (ArrayBuffer.isView(value) && 'length' in value) return undefined;
   const parts = Array.isArray(value) ? Array.from(value) : isRecord(value) ? Object.values(value) : undefined;
   return parts ? parts.map(strayPart).find(Boolean) : classOf(value);

@@ -57,7 +57,7 @@ export class WebGpuDevice implements Device {
     const plane = /^gl_ClipPlane\[(\d)\]$/.exec(name)?.[1];
     if (plane) this.clipPlanes.set(Number(plane), values.map(Number));
     try {
-      this.program.set({ [path]: values.map(Number) });
+      this.program.set({ [path]: values });
     } catch (error) {
       throw error instanceof RangeError ? new Failure(error.message) : error;
     }
