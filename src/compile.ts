@@ -10,6 +10,8 @@ import type { Context } from './target/context.js';
 export interface Backend<Code> extends Profile {
   /** The entry point keeps its name. Otherwise it is called `main`. */
   readonly keepsEntryName?: boolean;
+  /** What reflection is to say that only the back end knows. */
+  readonly describe?: (module: Module) => Partial<Reflection>;
   readonly print: (module: Module, context: Context) => Code;
 }
 
@@ -62,5 +64,5 @@ function print<Code>(
   context: Context,
 ): CompiledStage<Code> {
   if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
-  return { code: backend.print(module, context), reflection };
+  return { code: backend.print(module, context), reflection: { ...reflection, ...backend.describe?.(module) } };
 }

@@ -1,4 +1,5 @@
 /** The `tepui` package. What is exported here stays, so export little. */
+import { GLSL_ES_BACKEND } from './back/glsl/index.js';
 import { spirvBackend } from './back/spirv/index.js';
 import { WGSL_BACKEND } from './back/wgsl/index.js';
 import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
@@ -25,6 +26,7 @@ type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
 
 const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
   wgsl: () => WGSL_BACKEND,
+  'glsl-es': () => GLSL_ES_BACKEND,
   spirv: spirvBackend,
   ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
 };

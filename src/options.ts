@@ -8,7 +8,7 @@ import type { Capabilities, Capability } from './target/capabilities.js';
 import type { Context, OpenGlState } from './target/context.js';
 import { CAPABILITY_NAMES, VULKAN_VERSIONS } from './target/profiles.js';
 
-export const TARGETS = ['wgsl', 'spirv', 'ir'] as const;
+export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
@@ -75,9 +75,21 @@ const LOWERED_OPERATIONS: readonly Capability[] = [
   'scalarGeometry',
   'inverse',
   'outerProduct',
+  'bitfieldExtract',
+  'bitfieldInsert',
+  'bitReverse',
+  'bitCount',
+  'findLsb',
+  'findMsb',
   'carry',
   'borrow',
   'mulHigh',
+  'integerDivision',
+  'signedRemainder',
+  'frexp',
+  'ldexp',
+  'fma',
+  'pack4x8',
   'halfDerivatives',
   'allSubgroupOperations',
 ];

@@ -1,9 +1,11 @@
 /** The one place that orders the passes. It knows no source language and no target, only capabilities. */
 import type { Module } from './ir/module.js';
 import { assignBindings } from './link/assign-bindings.js';
-import { assignLocations } from './link/assign-locations.js';
+import { assignColorLocations, assignLocations } from './link/assign-locations.js';
 import { checkProgram, inStageOrder } from './link/check-program.js';
+import { checkEsLimits } from './lower/check-es-limits.js';
 import { checkNeeds } from './lower/check-needs.js';
+import { deferDemotion } from './lower/defer-demotion.js';
 import { inlineResourceArguments } from './lower/inline-resource-arguments.js';
 import { adaptCoordinates } from './lower/interface/adapt-coordinates.js';
 import { applyFixedFunction } from './lower/interface/apply-fixed-function.js';
@@ -15,25 +17,32 @@ import { lowerOpenGlBuiltins } from './lower/interface/lower-opengl-builtins.js'
 import { mergeComponents } from './lower/interface/merge-components.js';
 import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
+import { simplifyInterface } from './lower/interface/simplify-interface.js';
 import { splitVaryings } from './lower/interface/split-varyings.js';
 import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
 import { legalizeMergedExits } from './lower/legalize-merged-exits.js';
+import { lowerLaneLogic } from './lower/lower-lane-logic.js';
 import { lowerOperandTypes } from './lower/lower-operand-types.js';
 import { lowerOperations } from './lower/lower-operations.js';
 import { mergeFences } from './lower/merge-fences.js';
+import { markPrecision } from './lower/precision/mark-precision.js';
+import { raisePrecision } from './lower/precision/raise-precision.js';
 import { proveBarrierUniformity } from './lower/prove-barrier-uniformity.js';
 import { removePrints } from './lower/remove-prints.js';
 import { checkStage, checkSupport } from './lower/resources/check-support.js';
+import { combineSamplers } from './lower/resources/combine-samplers.js';
 import { freezeOverrides } from './lower/resources/freeze-overrides.js';
 import { gatherCounters } from './lower/resources/gather-counters.js';
 import { gatherUniforms } from './lower/resources/gather-uniforms.js';
 import { lowerCompareExchange } from './lower/resources/lower-compare-exchange.js';
 import { lowerImageOperands } from './lower/resources/lower-image-operands.js';
 import { lowerPushConstants } from './lower/resources/lower-push-constants.js';
+import { lowerShadowLookups } from './lower/resources/lower-shadow-lookups.js';
 import { reshapeImages } from './lower/resources/reshape-images.js';
 import { restrictAccess } from './lower/resources/restrict-access.js';
+import { scatterPushConstants } from './lower/resources/scatter-push-constants.js';
 import { splitResourceArrays } from './lower/resources/split-resource-arrays.js';
 import { splitSamplers } from './lower/resources/split-samplers.js';
 import { typeComparisons } from './lower/resources/type-comparisons.js';
@@ -59,6 +68,7 @@ type Step = readonly [name: string, pass: Pass | { joint: ProgramPass }, when?: 
 const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
   ['check-stage', checkStage],
+  ['mark-precision', markPrecision, 'explicitPrecision'],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
   ['split-resource-arrays', splitResourceArrays],
   ['inline-resource-arguments', inlineResourceArguments, 'allArguments'],
@@ -82,15 +92,18 @@ const LINK: readonly Step[] = [
   ['lower-operations', lowerOperations],
   ['lower-operand-types', lowerOperandTypes, 'allOperandTypes'],
   ['lower-draw-parameters', lowerDrawParameters, 'drawParameters'],
+  ['scatter-push-constants', scatterPushConstants, 'pushConstants'],
   ['gather-uniforms', { joint: gatherUniforms }, 'looseUniforms'],
   ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
   ['split-samplers', splitSamplers, 'combinedSamplers'],
+  ['combine-samplers', combineSamplers, 'separateSamplers'],
   ['type-comparisons', typeComparisons, 'untypedComparison'],
   ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
+  ['assign-color-locations', assignColorLocations, 'locatedVaryings'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
 ];
@@ -104,6 +117,9 @@ const LOWER: readonly Step[] = [
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
   ['reshape-images', reshapeImages],
   ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
+  ['lower-shadow-lookups', lowerShadowLookups, 'beyondEs3'],
+  ['simplify-interface', { joint: simplifyInterface }, 'locatedVaryings'],
+  ['defer-demotion', deferDemotion, 'demote'],
   ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
 ];
@@ -116,11 +132,14 @@ const FINISH: readonly Step[] = [
   ['remove-unused-inputs', removeUnusedInputs, 'interfaceVariables'],
   ['check-support', checkSupport],
   ['check-needs', checkNeeds],
+  ['check-es-limits', checkEsLimits, 'beyondEs3'],
+  ['lower-lane-logic', lowerLaneLogic, 'laneLogic'],
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
   ['legalize-exits', legalizeAnyExits, 'multiLevelExits'],
   ['spill-indexed-values', spillIndexedValues, 'indexedValues'],
+  ['raise-precision', raisePrecision, 'explicitPrecision'],
 ];
 
 function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {

@@ -13,6 +13,9 @@ interface Flags extends CompileFlags {
 
 const TARGET_EXTENSIONS = new Map<string, Target>([
   ['wgsl', 'wgsl'],
+  ['glsl', 'glsl-es'],
+  ['vert', 'glsl-es'],
+  ['frag', 'glsl-es'],
   ['spv', 'spirv'],
   ['ir', 'ir'],
 ]);

@@ -78,6 +78,8 @@ export interface Decorations extends Varying {
   /** Besides being coherent, it must be read anew each time, as a loop that waits for another workgroup needs. */
   volatile?: boolean;
   precision?: Precision;
+  /** What a lowering has made this combined image of. */
+  combines?: { texture: string; sampler?: string };
   /** The source mentions it, be it in dead code. Link errors depend on that. */
   referenced?: boolean;
 }
@@ -86,6 +88,9 @@ export interface Decorations extends Varying {
 export interface Modes {
   /** The version of GLSL that it was written in, on which the rules for linking depend. */
   glsl?: { version: number; es: boolean };
+  /** GLSL ES: some named constant has this precision, and passes it on to the operations that it is used in. */
+  highpConstants?: boolean;
+  mediumpConstants?: boolean;
   workgroupSize?: (number | Override)[];
   /** Invocations may differ in the element that they pick from an array of resources: `nonuniformEXT`. */
   nonUniformResources?: boolean;

@@ -16,6 +16,8 @@ export class Module {
   readonly declaredCapabilities = new Map<number, Span>();
   /** The specialization constants still open, with the values that read them. Any other has taken its default. */
   readonly overrides = new Map<Override, Inst>();
+  /** The variables that are parts of one array or struct of resources, with what that was declared as. */
+  readonly bundles = new Map<Variable, { readonly name: string; readonly type: Type }>();
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();

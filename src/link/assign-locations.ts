@@ -7,8 +7,8 @@ import type { Variable } from '../ir/nodes.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
 import { interfaceName } from '../target/resources.js';
-import { firstLane, locationCount, slotsOf, typePerVertex, varyingsOf } from '../target/slots.js';
-import { hasLocation, matchByName, varyingName } from './match-varyings.js';
+import { firstLane, locationCount, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
+import { hasLocation, matchByName } from './match-varyings.js';
 
 /** Far more than any GPU has, and few enough to list one by one. */
 const MAX_LOCATIONS = 1024;
@@ -74,6 +74,11 @@ export function assignLocations(modules: readonly Module[], { diagnostics }: Con
   assignOneSide(first, 'input', diagnostics);
   for (let i = 1; i < modules.length; i++) assignBetween(modules[i - 1], modules[i], diagnostics);
   assignOneSide(last, 'output', diagnostics);
+}
+
+/** For a target that matches all else by name. */
+export function assignColorLocations(module: Module, { diagnostics }: Context): void {
+  if (module.stage === 'fragment') assignOneSide(module, 'output', diagnostics);
 }
 
 /** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */

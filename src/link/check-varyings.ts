@@ -4,10 +4,10 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Varying } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
-import { firstLane, type Slot, slotsOf, typePerVertex, varyingsOf } from '../target/slots.js';
+import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
 import { glslTypeName } from '../target/type-names.js';
 import { qualifierDifference, typeDifference } from './differences.js';
-import { hasLocation, matchByName, varyingName } from './match-varyings.js';
+import { hasLocation, matchByName } from './match-varyings.js';
 
 /** The versions, desktop and ES, from which the two ends of a varying may disagree on a qualifier. */
 const RELAXED_FROM = { interpolation: [440, 310], sampling: [430, 100], invariant: [420, 300] } as const;

@@ -1,19 +1,7 @@
 /** Pairs the outputs of one stage with the inputs of the next. */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { interfaceName } from '../target/resources.js';
-import { varyingsOf } from '../target/slots.js';
-
-/** The compatibility profile's colours change their names on the way to the fragment shader. */
-const COLOR_OUTPUTS = new Map([
-  ['gl_Color', 'gl_FrontColor'],
-  ['gl_SecondaryColor', 'gl_FrontSecondaryColor'],
-]);
-
-/** The name that both ends of a varying share. */
-export function varyingName(variable: Variable): string {
-  return COLOR_OUTPUTS.get(variable.name) ?? interfaceName(variable);
-}
+import { varyingName, varyingsOf } from '../target/slots.js';
 
 export function hasLocation({ decorations, type }: Variable): boolean {
   return decorations.location !== undefined || (type.kind === 'struct' && type.members[0].location !== undefined);

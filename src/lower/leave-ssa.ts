@@ -15,8 +15,9 @@ import { shortCircuitArm } from '../analysis/short-circuit.js';
 import { Builder } from '../ir/builder.js';
 import { after, startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
+import { type Flag, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { atLeastAsPrecise } from '../ir/precision.js';
 import { countUses, walk } from '../ir/walk.js';
 
 /** Values that share a variable. */
@@ -24,11 +25,15 @@ class Web {
   /** Where each member is defined: for a result or a parameter, at its construct. */
   readonly sites: Inst[] = [];
   merged = false;
+  /** Those of the first member, with enough precision for all. */
+  flags: Flag;
   variable!: Inst;
   /** The value that the variable holds at the point that the walk has reached, if that is known. */
   holds: Inst | null = null;
 
-  constructor(readonly first: Inst) {}
+  constructor(readonly first: Inst) {
+    this.flags = first.flags;
+  }
 }
 
 export function leaveSsa(module: Module): void {
@@ -54,6 +59,7 @@ function groupValues(body: Region): Map<Inst, Web> {
     if (!web || web.first.type !== value.type || taken?.has(web)) web = new Web(value);
     if (value.home && !byHome.has(value.home)) byHome.set(value.home, web);
     web.sites.push(site);
+    web.flags = atLeastAsPrecise(web.flags, value.flags);
     webs.set(value, web);
     return web;
   };
@@ -113,7 +119,7 @@ class Demoter {
       depth++;
     }
     web.variable = this.builder.at(first[depth]).variable(web.first.type, web.first.name);
-    web.variable.flags = web.first.flags;
+    web.variable.flags = web.flags;
     for (const site of web.sites) {
       // A loop's own parameters change within it, whereas results are only written on the way out.
       let known = site.op === Op.loop && this.noteWrite(site, web);

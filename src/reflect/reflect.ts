@@ -3,19 +3,34 @@
  * what is bound where, and what the code still uses, is read from the final modules.
  */
 import type { Decorations } from '../ir/interface.js';
-import { alignUp, type Layout } from '../ir/layout.js';
+import { alignUp, type Layout, layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { type ImageType, imageOf, type Override, type Type } from '../ir/types.js';
+import { type ImageType, imageOf, type Override, structOf, type Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import { emittedVertices } from '../target/emitted-vertices.js';
 import { requiredFeatures } from '../target/features.js';
 import { storageFormat } from '../target/formats.js';
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+import {
+  bindingKey,
+  interfaceName,
+  isLooseUniform,
+  pairedImageName,
+  type ResourceKind,
+  resourceKind,
+} from '../target/resources.js';
 import { firstLane, slotsOf, varyingsOf } from '../target/slots.js';
 import { glslTypeName } from '../target/type-names.js';
 import { describeMembers, jsonScalar, minimumSize } from './members.js';
-import type { Binding, BindingPoint, BufferBinding, Reflection, StageVariable, ViewDimension } from './reflection.js';
+import type {
+  Binding,
+  BindingPoint,
+  BlockMember,
+  BufferBinding,
+  Reflection,
+  StageVariable,
+  ViewDimension,
+} from './reflection.js';
 import { findUsage, type Usage } from './usage.js';
 
 /** A resource before lowering. Passes change a variable in place, so `variable` is also what it has become. */
@@ -31,6 +46,7 @@ export interface DeclaredInterface {
   readonly module: Module;
   readonly overrides: readonly Override[];
   readonly resources: readonly DeclaredResource[];
+  readonly uniforms: BlockMember[];
   readonly inputs: readonly StageVariable[];
   readonly outputs: readonly StageVariable[];
 }
@@ -47,9 +63,18 @@ export function noteInterface(module: Module, overrides: readonly Override[]): D
     module,
     overrides,
     resources,
+    uniforms: noteLooseUniforms(module),
     inputs: noteVaryings(module, 'input'),
     outputs: noteVaryings(module, 'output'),
   };
+}
+
+function noteLooseUniforms({ variables }: Module): BlockMember[] {
+  const loose = variables.filter(isLooseUniform);
+  const members = loose.map(({ name, type, decorations: { location } }) => ({ name, type, location }));
+  const block = structOf('', members);
+  const values = loose.map(({ initializer }) => initializer?.value ?? 0);
+  return describeMembers(block, layoutOf(block, 'std140'), values);
 }
 
 function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[] {
@@ -70,18 +95,21 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
 
 export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection[] {
   const usage = findUsage(stages.map(({ module }) => module));
-  return stages.map(({ module, overrides, resources, inputs, outputs }) => {
+  return stages.map(({ module, overrides, resources, uniforms, inputs, outputs }) => {
     const read = varyingsOf(module, 'input').filter((input) => usage.variables.has(input));
-    const locations = new Set(read.flatMap((input) => slotsOf(input, module.stage).map(({ location }) => location)));
+    const places = new Set(
+      read.flatMap((input) => slotsOf(input, module.stage).map(({ location, name }) => location ?? name)),
+    );
     const size = module.modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value)));
     const emitted = module.stage === 'geometry' ? emittedVertices(module) : undefined;
     return {
       version: 1,
       stage: module.stage,
       entryPoint: 'main',
-      inputs: inputs.map((input) => ({ ...input, used: locations.has(input.location) })),
+      inputs: inputs.map((input) => ({ ...input, used: places.has(input.location ?? input.name) })),
       outputs: [...outputs],
       bindings: describeBindings(resources, usage),
+      ...(uniforms.length > 0 && { uniforms }),
       ...(module.stage === 'compute' && { workgroupSize: [size?.[0] ?? 1, size?.[1] ?? 1, size?.[2] ?? 1] }),
       ...(emitted !== undefined && { emittedVertices: emitted }),
       overrides: overrides.map((override) => ({
@@ -168,6 +196,7 @@ function describeImage(
     kind: 'texture',
     ...point,
     type,
+    ...(decorations.combines && { combines: decorations.combines }),
     texture: { sampleType, viewDimension: view, multisampled: image.multisampled },
   };
 }

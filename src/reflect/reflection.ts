@@ -11,12 +11,16 @@ export interface Reflection {
   outputs: StageVariable[];
   /** Every resource that the shader declares, used or not, ordered by group and binding. */
   bindings: Binding[];
+  /** In GLSL ES, the uniforms outside blocks. Offsets and strides are those that a std140 block would give them. */
+  uniforms?: BlockMember[];
+  /** In GLSL ES, the parts of the interface whose names could not stay, such as `gl_Vertex` or `Surface.normal`. */
+  renamed?: { name: string; to: string }[];
   /** Of a compute shader, with specialization constants at their defaults. */
   workgroupSize?: [number, number, number];
   /** Of a geometry shader: how many vertices an invocation emits, if it is plain that this never varies. */
   emittedVertices?: number;
   overrides: SpecializationConstant[];
-  /** The `GPUFeatureName`s that the device must have been requested with. */
+  /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
   features: string[];
 }
 
@@ -95,6 +99,8 @@ export interface TextureBinding extends BindingPoint {
   kind: 'texture';
   /** Such as `sampler2D` or `utexture3D`. */
   type: string;
+  /** In GLSL ES, the texture and the sampler of the source that this stands for. */
+  combines?: { texture: string; sampler?: string };
   texture: {
     /** `unfilterable-float` if the texture is only fetched from, so that any float format will do. */
     sampleType: 'float' | 'unfilterable-float' | 'depth' | 'sint' | 'uint';

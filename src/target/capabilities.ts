@@ -62,6 +62,10 @@ export interface Capabilities {
   /** Memory barriers at which nobody waits, and subgroup barriers. */
   fences: boolean;
   debugPrint: boolean;
+  /** `and`, `or` and `select` lane by lane on any type, `rem` on floats, and `mod` and `dot` on integers. */
+  laneLogic: boolean;
+  /** An operation's precision is its own. Without it, it is the highest among its operands, as in GLSL ES. */
+  explicitPrecision: boolean;
 
   // Types and stages
   int8: boolean;
@@ -73,8 +77,13 @@ export interface Capabilities {
   storage8: boolean;
   /** Likewise 16-bit integers and floats, in inputs and outputs too. */
   storage16: boolean;
+  /** What came after OpenGL ES 3.0: storage buffers and images, gathers, multisampling, and layouts besides std140. */
+  beyondEs3: boolean;
+  compute: boolean;
   geometry: boolean;
   tessellation: boolean;
+  /** A specialization constant may stay open. */
+  specialization: boolean;
   /** A specialization constant may size any array, and stand wherever a constant must. */
   specializedTypes: boolean;
 
@@ -108,6 +117,7 @@ export interface Capabilities {
 
   // Images
   combinedSamplers: boolean;
+  separateSamplers: boolean;
   /** Any texture and sampler can be used to compare depths, whatever their types say. */
   untypedComparison: boolean;
   /** 1D textures, cubes as storage images, and input attachments. */
@@ -134,6 +144,8 @@ export interface Capabilities {
    * Without it they are the entry point's parameters and results, at most 16 scalars or vectors between two stages.
    */
   interfaceVariables: boolean;
+  /** Varyings are matched by location, and inputs and outputs may be blocks or any aggregates. */
+  locatedVaryings: boolean;
   /** The base vertex, the base instance and the index of the draw are built-ins. */
   drawParameters: boolean;
   /** `viewIndex`. */

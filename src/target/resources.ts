@@ -1,5 +1,6 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
 import type { Variable } from '../ir/nodes.js';
+import { containsType, isHandle } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
 export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';
@@ -43,4 +44,8 @@ export function pairedImageName({ name, type }: Variable): string | undefined {
 /** Equal for the variables that are bound at one place. */
 export function bindingKey({ set = 0, binding }: { set?: number; binding?: number }): string {
   return `${set}:${binding}`;
+}
+
+export function isLooseUniform({ space, type, decorations }: Variable): boolean {
+  return space === 'uniform' && !decorations.layout && !containsType(type, isHandle);
 }

@@ -66,3 +66,19 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
 export function firstLane({ location = 0, component = 0 }: Varying): number {
   return 4 * location + component;
 }
+
+/** The compatibility profile's colours change their names on the way to the fragment shader. */
+const COLOR_OUTPUTS = new Map([
+  ['gl_Color', 'gl_FrontColor'],
+  ['gl_SecondaryColor', 'gl_FrontSecondaryColor'],
+]);
+
+/** The name that both ends of a varying share. */
+export function varyingName(variable: Variable): string {
+  return COLOR_OUTPUTS.get(variable.name) ?? interfaceName(variable);
+}
+
+/** Whether it passes between two stages: it is no attribute, colour or built-in. */
+export function isVarying({ space, decorations }: Variable, stage: Stage): boolean {
+  return !decorations.builtin && (space === 'input' ? stage !== 'vertex' : space === 'output' && stage !== 'fragment');
+}

@@ -12,6 +12,7 @@ const COMPILER = [
   'front/spirv',
   'back/text',
   'back/wgsl',
+  'back/glsl',
   'back/spirv',
   'top',
 ];
@@ -32,6 +33,7 @@ const MAY_IMPORT = {
   'front/spirv': [...CORE, 'spirv', 'front/shared'],
   'back/text': [...CORE, 'analysis'],
   'back/wgsl': [...CORE, 'analysis', 'back/text'],
+  'back/glsl': [...CORE, 'analysis', 'back/text'],
   'back/spirv': [...CORE, 'analysis', 'spirv'],
   top: COMPILER,
   cpu: COMPILER,

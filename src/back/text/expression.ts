@@ -1,4 +1,6 @@
 /** Expression text that knows how tightly it binds. */
+import { F16, F32, type ScalarType, U32 } from '../../ir/types.js';
+import { roundToHalf, type Scalar } from '../../ir/values.js';
 
 export enum Binding {
   primary,
@@ -12,6 +14,7 @@ export enum Binding {
   bitOr,
   and,
   or,
+  conditional,
 }
 
 export interface Expression {
@@ -64,10 +67,23 @@ export function call(name: string, args: readonly Expression[]): Expression {
  * The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. The
  * search may start at as many digits as that type always keeps, since trailing zeros go in any case.
  */
-export function shortestDecimal(x: number, round: (x: number) => number, fewestDigits: number): string {
+function shortestDecimal(x: number, round: (x: number) => number, fewestDigits: number): string {
   if (Number.isInteger(x) && Math.abs(x) < 1e7) return Object.is(x, -0) ? '-0.0' : `${x}.0`;
   let digits = fewestDigits;
   while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
   const text = `${Number(x.toPrecision(digits))}`;
   return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+const LARGEST_F32 = 3.4028234663852886e38;
+
+/** `f32` and `i32` are what a bare number becomes, so they need no suffix. */
+export function literal(type: ScalarType, value: Scalar): Expression {
+  let text = `${value}`;
+  if (type === U32) text += 'u';
+  else if (type === F16)
+    text = `${shortestDecimal(value as number, (x) => (Math.abs(x) > 65504 ? 0 : roundToHalf(x)), 3)}h`;
+  else if (type === F32)
+    text = shortestDecimal(value as number, (x) => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x)), 6);
+  return { text, binding: text[0] === '-' ? Binding.unary : Binding.primary };
 }

@@ -3,8 +3,9 @@ import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { swizzleLetters } from '../../ir/swizzle.js';
-import { BOOL, isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
-import { Binding, type Expression, infix, postfix, prefix, primary } from './expression.js';
+import { BOOL, isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
+import { lanesOf } from '../../ir/values.js';
+import { Binding, type Expression, infix, literal, postfix, prefix, primary } from './expression.js';
 import type { Names } from './names.js';
 import type { Placement } from './placement.js';
 import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement } from './statements.js';
@@ -52,16 +53,21 @@ export abstract class FunctionWriter {
 
   /** Spells an operation, or a value that stands in no region. */
   protected abstract spell(inst: Inst): Expression;
-  /** Declares a variable, or a name for a value. `value` is the IR of `initial`, if there is any. */
+  /** Declares a variable, or a name for a value: `declared` is that. `value` is the IR of `initial`, if there is any. */
   protected abstract declaration(
     mutable: boolean,
     name: string,
-    type: Type,
+    declared: Inst,
     initial?: Expression,
     value?: Inst,
   ): string;
   /** Spells an instruction whose value, if it has one, is not used. */
   protected abstract effect(inst: Inst): Simple[];
+
+  /** Takes out of a name what only this language forbids. */
+  protected legal(hint: string): string {
+    return hint;
+  }
 
   /** Writes the body, and frees the names of the function. */
   protected body(): Statement[] {
@@ -71,7 +77,7 @@ export abstract class FunctionWriter {
 
   /** Names something for the rest of the current scope. */
   protected claim(hint: string, scope: Scope = this.scope): string {
-    const name = this.names.claim(hint);
+    const name = this.names.claim(this.legal(hint));
     scope.names.push(name);
     return name;
   }
@@ -92,6 +98,10 @@ export abstract class FunctionWriter {
 
   /** The text of an operand that may be a scalar where a vector is meant. */
   narrowed(value: Inst): Expression | undefined {
+    if (value.op === Op.constant && value.type.kind === 'vector') {
+      const lanes = lanesOf(value.value);
+      return lanes.every((lane) => Object.is(lane, lanes[0])) ? literal(value.type.scalar, lanes[0]) : undefined;
+    }
     if (!this.placement.isInPlace(value)) return undefined;
     if (value.op === Op.splat) return this.expression(value.args[0]);
     const repeated = value.op === Op.swizzle ? /^(.)\1+$/.exec(swizzleLetters(value)) : null;
@@ -101,7 +111,7 @@ export abstract class FunctionWriter {
   private declareVariable(variable: Inst, value?: Inst, initial?: Expression): void {
     const scope = this.undeclared.get(variable) as Scope;
     const name = this.claim(variable.name || 'temp', scope);
-    const text = this.declaration(true, name, variable.pointee, initial, value);
+    const text = this.declaration(true, name, variable, initial, value);
     scope.statements.push({ kind: 'declare', text, variable, isConstant: !value || value.op === Op.constant });
     this.undeclared.delete(variable);
     this.bind(variable, primary(name));
@@ -171,7 +181,7 @@ export abstract class FunctionWriter {
 
   private define(value: Inst, expression: Expression): void {
     const name = this.claim(value.name || this.hintFor(value));
-    this.push({ kind: 'declare', text: this.declaration(false, name, value.type, expression) });
+    this.push({ kind: 'declare', text: this.declaration(false, name, value, expression) });
     this.bind(value, primary(name));
   }
 
@@ -249,7 +259,7 @@ export abstract class FunctionWriter {
     }
     const left = this.expression(construct.args[0]);
     const name = primary(this.claim(result.name || 'holds'));
-    this.push({ kind: 'declare', text: this.declaration(true, name.text, result.type, left) });
+    this.push({ kind: 'declare', text: this.declaration(true, name.text, result, left) });
     const assign = (): void =>
       this.push({ kind: 'assign', text: `${name.text} = ${this.expression(region.terminator.args[0]).text}` });
     const right = this.close(this.nested(region, assign));

@@ -13,6 +13,14 @@ export class Names {
     return this.claim(hint, this.stems);
   }
 
+  /** For a legal name that others know it by. It stays if it is free, though it may be reserved. */
+  claimAsIs(name: string): string {
+    if (this.stems.has(name)) return this.claimForGood(name);
+    this.taken.add(name);
+    this.stems.set(name, [name, 0]);
+    return name;
+  }
+
   claim(hint: string, avoided: { has(name: string): boolean } = this.taken): string {
     let stem = /^[A-Za-z]\w*$/.test(hint) ? hint : hint.replace(/\W+/g, '_').replace(/^_+(?=_)|(?<=.)_$/g, '');
     if (!/^_?[A-Za-z]|^_\d/.test(stem)) stem = `v${stem}`;

@@ -53,7 +53,11 @@ export class Placement {
     construct: NEVER,
   };
 
-  constructor(module: Module) {
+  /** With `lazySelect`, the language evaluates only the operand that a `select` picks, as `?:` does. */
+  constructor(
+    module: Module,
+    private readonly language: { readonly lazySelect?: boolean } = {},
+  ) {
     const { idBound } = module;
     [this.position, this.end, this.horizon, this.copies] = [0, 1, 2, 3].map(() => new Int32Array(idBound));
     [this.use, this.size, this.inline] = [0, 1, 2].map(() => new Uint8Array(idBound));
@@ -189,7 +193,10 @@ export class Placement {
     const horizon = moved ? this.horizon[user.id] : this.position[user.id];
     const copies = moved ? this.copies[user.id] : 1;
     const use = moved ? this.use[user.id] : 0;
-    const shortCircuits = (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
+    const shortCircuits =
+      user.op === Op.select
+        ? this.language.lazySelect
+        : (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
     for (let i = 0; i < user.args.length; i++) {
       const { id, parent } = user.args[i];
       if (!parent) continue;
@@ -201,7 +208,7 @@ export class Placement {
       }
       this.horizon[id] = Math.max(this.horizon[id], last);
       this.copies[id] = Math.min(this.copies[id] + copies, 2);
-      this.use[id] |= use | (user.parent === parent ? 0 : Use.elsewhere) | (shortCircuits && i === 1 ? Use.guarded : 0);
+      this.use[id] |= use | (user.parent === parent ? 0 : Use.elsewhere) | (shortCircuits && i > 0 ? Use.guarded : 0);
     }
   }
 }

@@ -17,9 +17,9 @@ import {
   type Type,
   U32,
 } from '../../ir/types.js';
-import { filledWith, isZeroValue, partsOf, roundToHalf, type Scalar, type Value } from '../../ir/values.js';
+import { filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
 import { storageFormat } from '../../target/formats.js';
-import { Binding, call, type Expression, primary, shortestDecimal } from '../text/expression.js';
+import { call, type Expression, literal, primary } from '../text/expression.js';
 import { Names } from '../text/names.js';
 import { spellOperation } from './operations.js';
 import { isKeyword, isReserved } from './reserved.js';
@@ -30,8 +30,6 @@ const SUFFIXES = new Map<ScalarType, string>([
   [I32, 'i'],
   [U32, 'u'],
 ]);
-
-const LARGEST_F32 = 3.4028234663852886e38;
 
 interface StructNames {
   readonly name: string;
@@ -219,15 +217,4 @@ function textureType({ usage, dim, arrayed, multisampled, depth, texel, format }
   const shape = `${multisampled ? 'multisampled_' : ''}${dim}${arrayed ? '_array' : ''}`;
   if (usage === 'storage') return `texture_storage_${shape}<${storageFormat(format)?.name}, ${access}>`;
   return depth ? `texture_depth_${shape}` : `texture_${shape}<${texel.name}>`;
-}
-
-/** `f32` and `i32` are what a bare number becomes, so they need no suffix. */
-export function literal(type: ScalarType, value: Scalar): Expression {
-  let text = `${value}`;
-  if (type === U32) text += 'u';
-  else if (type === F16)
-    text = `${shortestDecimal(value as number, (x) => (Math.abs(x) > 65504 ? 0 : roundToHalf(x)), 3)}h`;
-  else if (type === F32)
-    text = shortestDecimal(value as number, (x) => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x)), 6);
-  return { text, binding: text[0] === '-' ? Binding.unary : Binding.primary };
 }

@@ -4,15 +4,15 @@ import { Barrier, Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { swizzleLetters } from '../../ir/swizzle.js';
 import { isLaneType, type Type, VOID } from '../../ir/types.js';
-import { isZeroValue, lanesOf } from '../../ir/values.js';
+import { isZeroValue } from '../../ir/values.js';
 import { Binding, call, type Expression, postfix, prefix, primary } from '../text/expression.js';
 import { FunctionWriter } from '../text/function-writer.js';
 import type { Placement } from '../text/placement.js';
 import { completes, type Simple, type Statement } from '../text/statements.js';
-import { type Declarations, literal } from './declarations.js';
+import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
 import { spellOperation } from './operations.js';
-import { renderStatements } from './render.js';
+import { RENDERER } from './render.js';
 
 const BARRIERS: [Barrier, string][] = [
   [Barrier.bufferMemory, 'storageBarrier()'],
@@ -44,10 +44,11 @@ export class WgslFunction extends FunctionWriter {
   protected finish(body: Statement[], resultType: string | undefined): string {
     if (!resultType && body.at(-1)?.kind === 'return') body.pop();
     if (resultType && completes(body)) body.push({ kind: 'return', text: `return ${resultType}()` });
-    return `{\n${renderStatements(body, '  ')}}`;
+    return `{\n${RENDERER.lines(body, '  ')}}`;
   }
 
-  protected declaration(mutable: boolean, name: string, type: Type, initial?: Expression, value?: Inst): string {
+  protected declaration(mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
+    const type = declared.op === Op.var ? declared.pointee : declared.type;
     const startsClear =
       value?.op === Op.undef || (value?.op === Op.constant && !isLaneType(type) && isZeroValue(value.value));
     if (!initial || startsClear) return `var ${name}: ${this.declarations.type(type)}`;
@@ -114,12 +115,6 @@ export class WgslFunction extends FunctionWriter {
         scalar ?? (args[i].type.kind === 'pointer' ? addressOf(this.expression(args[i])) : this.expression(args[i]));
     }
     return operands;
-  }
-
-  override narrowed(value: Inst): Expression | undefined {
-    if (value.op !== Op.constant || value.type.kind !== 'vector') return super.narrowed(value);
-    const lanes = lanesOf(value.value);
-    return lanes.every((lane) => Object.is(lane, lanes[0])) ? literal(value.type.scalar, lanes[0]) : undefined;
   }
 }
 

@@ -1,8 +1,9 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
 import type { Module } from '../../ir/module.js';
 import { WGSL } from '../../target/profiles.js';
+import { literal } from '../text/expression.js';
 import { Placement } from '../text/placement.js';
-import { Declarations, literal } from './declarations.js';
+import { Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';

@@ -3,34 +3,7 @@ import { Derivative, Op } from '../../ir/op.js';
 import type { Operation } from '../../ir/opcodes/info.js';
 import { BOOL, scalarOf } from '../../ir/types.js';
 import { Binding, call, type Expression, infix, postfix, prefix } from '../text/expression.js';
-
-const OPERATORS: Partial<Record<Op, [string, Binding]>> = {
-  [Op.add]: ['+', Binding.sum],
-  [Op.sub]: ['-', Binding.sum],
-  [Op.mul]: ['*', Binding.product],
-  [Op.div]: ['/', Binding.product],
-  [Op.rem]: ['%', Binding.product],
-  [Op.eq]: ['==', Binding.comparison],
-  [Op.ne]: ['!=', Binding.comparison],
-  [Op.lt]: ['<', Binding.comparison],
-  [Op.le]: ['<=', Binding.comparison],
-  [Op.gt]: ['>', Binding.comparison],
-  [Op.ge]: ['>=', Binding.comparison],
-  [Op.and]: ['&', Binding.bitAnd],
-  [Op.or]: ['|', Binding.bitOr],
-  [Op.xor]: ['^', Binding.bitXor],
-  [Op.shl]: ['<<', Binding.shift],
-  [Op.shr]: ['>>', Binding.shift],
-  [Op.matAdd]: ['+', Binding.sum],
-  [Op.matSub]: ['-', Binding.sum],
-  [Op.matScale]: ['*', Binding.product],
-  [Op.matMul]: ['*', Binding.product],
-};
-
-const LOGICAL_OPERATORS: Partial<Record<Op, [string, Binding]>> = {
-  [Op.and]: ['&&', Binding.and],
-  [Op.or]: ['||', Binding.or],
-};
+import { operatorFor } from '../text/operators.js';
 
 /** Functions that WGSL calls by another name than the IR does. */
 const RENAMED: Partial<Record<Op, string>> = {
@@ -72,7 +45,7 @@ export function spellOperation(operation: Operation, operands: readonly Expressi
   const { op, type, imm } = operation;
   const [a, b, c] = operands;
   if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b, Binding.comparison);
-  const operator = (type === BOOL && LOGICAL_OPERATORS[op]) || OPERATORS[op];
+  const operator = operatorFor(op, type);
   if (operator) return infix(a, operator[0], b, operator[1]);
   switch (op) {
     case Op.neg:

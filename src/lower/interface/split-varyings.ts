@@ -24,14 +24,22 @@ interface Leaf {
 }
 
 export function splitVaryings(module: Module, context: Context): void {
+  splitVaryingsWhere(module, context, () => true);
+}
+
+export function splitVaryingsWhere(
+  module: Module,
+  context: Context,
+  test: (variable: Variable, uses: Uses | undefined) => boolean,
+): void {
   inlineTaking(module, context, pointsInto('input', 'output'));
   const uses = variableUses(module);
   const inputs = new Map<Variable, Leaf[]>();
   const outputs = new Map<Variable, Leaf[]>();
   for (const variable of [...module.variables]) {
     const { space } = variable;
-    const leaves =
-      (space === 'input' || space === 'output') && declareLeaves(module, variable, uses.get(variable), context);
+    if ((space !== 'input' && space !== 'output') || !test(variable, uses.get(variable))) continue;
+    const leaves = declareLeaves(module, variable, uses.get(variable), context);
     if (!leaves) continue;
     (space === 'input' ? inputs : outputs).set(variable, leaves);
     makePrivate(variable);

@@ -41,7 +41,7 @@ const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
 const MAX_CLIP_DISTANCES = 8;
 
 export function checkStage({ stage, entry }: Module, { capabilities, diagnostics, targetName }: Context): void {
-  const capability = STAGE_NEEDS[stage];
+  const capability = stage === 'compute' ? stage : STAGE_NEEDS[stage];
   if (capability && !capabilities[capability])
     diagnostics.fatal(entry.span, `${targetName} has no ${capability} shaders`);
 }

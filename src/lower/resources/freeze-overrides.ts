@@ -11,10 +11,11 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F16, type Override, type Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
 
 const MAX_ID = 0xffff;
 
-export function freezeOverrides(module: Module): void {
+export function freezeOverrides(module: Module, { capabilities }: Context): void {
   if (module.overrides.size === 0) return;
   const frozen = new Set<Override>();
   const freeze = (override: Override | undefined): void => {
@@ -42,7 +43,8 @@ export function freezeOverrides(module: Module): void {
   };
 
   for (const override of module.overrides.keys()) {
-    if ((override.type.bits !== 32 && override.type !== F16) || (override.specId ?? 0) > MAX_ID) freeze(override);
+    const isOdd = (override.type.bits !== 32 && override.type !== F16) || (override.specId ?? 0) > MAX_ID;
+    if (isOdd || !capabilities.specialization) freeze(override);
   }
   for (const { type, space } of module.variables) {
     freezeLengths(space === 'workgroup' && type.kind === 'array' ? type.element : type);

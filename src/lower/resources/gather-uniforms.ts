@@ -5,24 +5,18 @@
  */
 import { layoutOf, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import { containsType, isHandle } from '../../ir/types.js';
-import { LOOSE_BLOCK } from '../../target/resources.js';
+import { isLooseUniform, LOOSE_BLOCK } from '../../target/resources.js';
 import { distinctVariables, gather } from './gather.js';
 
-function isLoose({ space, type, decorations }: Variable): boolean {
-  return space === 'uniform' && !decorations.layout && !containsType(type, isHandle);
-}
-
 export function gatherUniforms(modules: readonly Module[]): void {
-  const members = distinctVariables(modules, isLoose);
+  const members = distinctVariables(modules, isLooseUniform);
   const layout = structLayout(
     members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),
     'std140',
   );
   const decorations = { block: LOOSE_BLOCK, layout };
   for (const module of modules) {
-    gather(module, module.variables.filter(isLoose), {
+    gather(module, module.variables.filter(isLooseUniform), {
       name: 'uniforms',
       typeName: 'Uniforms',
       space: 'uniform',

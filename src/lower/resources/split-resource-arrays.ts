@@ -100,6 +100,7 @@ class Splitter {
   splitVariable(variable: Variable): void {
     const { module, b } = this;
     const { space, span, decorations, pointer } = variable;
+    const bundle = { name: variable.name, type: variable.type };
     const blocks = isBlockArray(variable);
     const start = module.variables.length;
     const declare = (type: Type, path: string): Tree => {
@@ -124,6 +125,7 @@ class Splitter {
     this.trees.set(pointer, declare(variable.type, ''));
     const leaves = module.variables.splice(start);
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
+    for (const leaf of leaves) module.bundles.set(leaf, bundle);
     module.variables.splice(module.variables.indexOf(variable), 1, ...leaves);
   }
 

@@ -218,7 +218,8 @@ export function declareVariable(
   if (q.const) {
     if (!value) c.fail(span, `the constant '${word.text}' needs an initializer`);
     if (value.isConstant) {
-      precisionOf(c, q, type, span);
+      const precision = precisionOf(c, q, type, span);
+      if (c.language.es && precision !== 'low') c.unit.modes[precision ? 'mediumpConstants' : 'highpConstants'] = true;
       return void declareConstant(c, declarator, value);
     }
     if (!isLocal || !c.has(PACK_420))

@@ -1,0 +1,167 @@
+/** Types, constants and names at the global scope of the output, each declared when it is first mentioned. */
+import type { Module } from '../../ir/module.js';
+import type { Func, Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { precisionOf } from '../../ir/precision.js';
+import {
+  type ArrayType,
+  F32,
+  imageOf,
+  isHandle,
+  type Precision,
+  partType,
+  type StructType,
+  scalarOf,
+  type Type,
+} from '../../ir/types.js';
+import { filledWith, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { walkModule } from '../../ir/walk.js';
+import { glslTypeName } from '../../target/type-names.js';
+import { call, type Expression, literal, primary } from '../text/expression.js';
+import { Names } from '../text/names.js';
+import { ELEMENTS, InterfaceNames } from './interface-names.js';
+import { isKeyword, legalName } from './reserved.js';
+
+/** An argument of a built-in function. */
+export type Argument = readonly [type: Type, text: Expression];
+
+export class Declarations {
+  readonly interface: InterfaceNames;
+  readonly names: Names;
+  /** The precision of floats that have no qualifier. That of integers is high. */
+  readonly defaultPrecision: Precision;
+  readonly structs: string[] = [];
+  readonly constants: string[] = [];
+  /** Functions that call a built-in one, from before the uniform or varying that hides it. */
+  readonly forwarders = new Set<string>();
+  /** The globals that the code mentions. */
+  readonly used = new Set<Variable>();
+  private readonly given = new Map<Variable | Func | Inst | Type | string, string>();
+  private readonly members = new Map<StructType, string[]>();
+  private readonly literals = new Map<Inst, Expression>();
+
+  constructor(readonly module: Module) {
+    this.interface = new InterfaceNames(module);
+    this.names = this.interface.scope;
+    this.defaultPrecision = commonestPrecision(module);
+    for (const variable of module.variables) if (variable.space === 'private') this.nameOf(variable, variable.name);
+    for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
+  }
+
+  nameOf(entity: Variable | Func | Inst | Type | string, hint = ''): string {
+    let name = this.given.get(entity);
+    if (name === undefined) {
+      name = this.names.claimForGood(legalName(hint));
+      this.given.set(entity, name);
+    }
+    return name;
+  }
+
+  type(type: Type): string {
+    if (type.kind === 'array') return `${this.element(type)}[${type.length}]`;
+    if (type.kind === 'struct') return this.struct(type);
+    // A uniform that holds several images is declared with its first type, though each of them has become 2D.
+    if (type.kind === 'image' && type.dim !== '3d' && type.dim !== 'cube')
+      return glslTypeName(imageOf({ ...type, dim: '2d' }));
+    return glslTypeName(type);
+  }
+
+  /** The type with its precision, if that is not the default. */
+  qualified(type: Type, precision: Precision = 'high'): string {
+    return this.qualifier(type, precision) + this.type(type);
+  }
+
+  /** Such as `mediump vec2 offsets[4]`. */
+  declarator(type: Type, name: string, precision: Precision = 'high'): string {
+    if (type.kind !== 'array') return `${this.qualified(type, precision)} ${name}`;
+    return `${this.qualifier(type.element, precision)}${this.element(type)} ${name}[${type.length}]`;
+  }
+
+  private qualifier(type: Type, precision: Precision): string {
+    if (type.kind === 'array') return type.element.kind === 'array' ? '' : this.qualifier(type.element, precision);
+    if (isHandle(type)) return `${precision}p `;
+    if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return '';
+    return precision === (scalarOf(type) === F32 ? this.defaultPrecision : 'high') ? '' : `${precision}p `;
+  }
+
+  /** An inner array is wrapped in a struct, which std140 lays out just as it would the array. */
+  private element({ element }: ArrayType): string {
+    if (element.kind !== 'array') return this.type(element);
+    const key = this.type(element);
+    if (!this.given.has(key)) {
+      this.structs.push(`struct ${this.nameOf(key, `array_${key}`)} {\n  ${this.declarator(element, ELEMENTS)};\n};`);
+    }
+    return this.nameOf(key);
+  }
+
+  memberNames(type: StructType): string[] {
+    let names = this.members.get(type);
+    if (!names) {
+      const scope = new Names(isKeyword);
+      names = type.members.map(({ name }) => scope.claimAsIs(legalName(name)));
+      this.members.set(type, names);
+    }
+    return names;
+  }
+
+  private struct(type: StructType): string {
+    const known = this.given.get(type);
+    if (known) return known;
+    const names = this.memberNames(type);
+    const lines = type.members.map((member, i) => `  ${this.declarator(member.type, names[i], member.precision)};\n`);
+    const name = this.interface.of(type) ?? this.nameOf(type, type.name || 'Struct');
+    this.given.set(type, name);
+    this.structs.push(`struct ${name} {\n${lines.join('')}};`);
+    return name;
+  }
+
+  construct(type: Type, parts: readonly Expression[]): Expression {
+    const wraps = type.kind === 'array' && type.element.kind === 'array';
+    return call(this.type(type), wraps ? parts.map((part) => call(this.element(type), [part])) : parts);
+  }
+
+  /** A constant or undefined value. Tables are declared once, under a name. */
+  constant(constant: Inst): Expression {
+    let expression = this.literals.get(constant);
+    if (!expression) {
+      const { op, type } = constant;
+      expression = this.value(type, op === Op.undef ? filledWith(type, 0) : constant.value);
+      if (type.kind === 'array' || (type.kind === 'struct' && constant.name)) {
+        const name = this.nameOf(constant, constant.name || 'table');
+        this.constants.push(`const ${this.declarator(type, name)} = ${expression.text};`);
+        expression = primary(name);
+      }
+      this.literals.set(constant, expression);
+    }
+    return expression;
+  }
+
+  value(type: Type, value: Value): Expression {
+    if (type.kind === 'scalar') return literal(type, value as Scalar);
+    const parts = partsOf(value);
+    const listed = type.kind === 'vector' && parts.every((lane) => Object.is(lane, parts[0])) ? [parts[0]] : parts;
+    return this.construct(
+      type,
+      listed.map((part, i) => this.value(partType(type, i), part)),
+    );
+  }
+
+  /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */
+  builtin(name: string, result: Type, args: readonly Argument[]): Expression {
+    const texts = args.map(([, text]) => text);
+    if (this.interface.of(name) !== name) return call(name, texts);
+    const forwarder = this.nameOf(`${name}()`, `builtin_${name}`);
+    const params = args.map(([type], i) => this.declarator(type, `p${i}`));
+    const body = `return ${name}(${args.map((_, i) => `p${i}`).join(', ')});`;
+    this.forwarders.add(`${this.qualified(result)} ${forwarder}(${params.join(', ')}) { ${body} }`);
+    return call(forwarder, texts);
+  }
+}
+
+function commonestPrecision(module: Module): Precision {
+  let lead = 0;
+  walkModule(module, ({ type, flags }) => {
+    if ('scalar' in type && type.scalar === F32) lead += { high: -1, medium: 1, low: 0 }[precisionOf(flags)];
+  });
+  return lead > 0 ? 'medium' : 'high';
+}

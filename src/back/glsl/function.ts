@@ -1,0 +1,151 @@
+/** Writes one function in GLSL. */
+import { type Func, type Inst, rootOf } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isImageOperation } from '../../ir/opcodes/table.js';
+import { precisionOf } from '../../ir/precision.js';
+import { swizzleLetters } from '../../ir/swizzle.js';
+import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../ir/types.js';
+import { filledWith } from '../../ir/values.js';
+import { call, type Expression, postfix, primary } from '../text/expression.js';
+import { FunctionWriter } from '../text/function-writer.js';
+import type { Placement } from '../text/placement.js';
+import { completes, type Simple } from '../text/statements.js';
+import type { Argument, Declarations } from './declarations.js';
+import { spellGlobal } from './globals.js';
+import { spellImageOperation } from './images.js';
+import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
+import { spellOperation } from './operations.js';
+import { GlslRenderer } from './render.js';
+import { legalName } from './reserved.js';
+
+/** The operands that may be scalars beside a vector, if all of them are. */
+const SCALAR_OPERANDS: Partial<Record<Op, readonly (readonly number[])[]>> = {
+  ...Object.fromEntries([Op.add, Op.sub, Op.mul, Op.div, Op.rem, Op.and, Op.or, Op.xor].map((op) => [op, [[1], [0]]])),
+  ...Object.fromEntries([Op.shl, Op.shr, Op.mod, Op.min, Op.max].map((op) => [op, [[1]]])),
+  [Op.clamp]: [[1, 2]],
+  [Op.mix]: [[2]],
+  [Op.step]: [[0]],
+  [Op.smoothstep]: [[0, 1]],
+};
+
+export class GlslFunction extends FunctionWriter {
+  constructor(
+    fn: Func,
+    private readonly declarations: Declarations,
+    placement: Placement,
+  ) {
+    super(fn, declarations.names, placement);
+  }
+
+  write(): string {
+    const { fn, declarations } = this;
+    const params = fn.params.map((param) => {
+      const name = this.claim(param.name || 'unused');
+      this.bind(param, primary(name));
+      const [direction, type] = param.type.kind === 'pointer' ? ['inout ', param.pointee] : ['', param.type];
+      return direction + declarations.declarator(type, name, precisionOf(param.flags));
+    });
+    const body = this.body();
+    if (fn.returnType === VOID && body.at(-1)?.kind === 'return') body.pop();
+    if (fn.returnType !== VOID && completes(body)) {
+      const zero = declarations.value(fn.returnType, filledWith(fn.returnType, 0));
+      body.push({ kind: 'return', text: `return ${zero.text}` });
+    }
+    const name = fn === declarations.module.entry ? 'main' : declarations.nameOf(fn);
+    const braces = new GlslRenderer(() => declarations.nameOf('resumed', 'resumed')).braces(body, '');
+    return `${declarations.qualified(fn.returnType)} ${name}(${params.join(', ')}) ${braces}`;
+  }
+
+  protected override legal(hint: string): string {
+    return legalName(hint);
+  }
+
+  protected declaration(_mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
+    const type = declared.op === Op.var ? declared.pointee : declared.type;
+    const declarator = this.declarations.declarator(type, name, precisionOf(declared.flags));
+    return initial && value?.op !== Op.undef ? `${declarator} = ${initial.text}` : declarator;
+  }
+
+  protected effect(inst: Inst): Simple[] {
+    if (inst.op === Op.return)
+      return [{ kind: 'return', text: inst.args[0] ? `return ${this.expression(inst.args[0]).text}` : 'return' }];
+    return [{ kind: 'other', text: inst.op === Op.discard ? 'discard' : this.spell(inst).text }];
+  }
+
+  protected spell(inst: Inst): Expression {
+    const { declarations } = this;
+    const [first, second] = inst.args;
+    switch (inst.op) {
+      case Op.constant:
+      case Op.undef:
+        return declarations.constant(inst);
+      case Op.global:
+        return primary(spellGlobal(declarations, inst.variable));
+      case Op.load:
+        return this.hasOtherType(first) ? this.copy(this.placeOf(first), inst.type) : this.expression(first);
+      case Op.access:
+        return this.part(this.placeOf(first), first.pointee, second);
+      case Op.extract:
+        return this.part(this.expression(first), first.type, second);
+      case Op.swizzle:
+        return postfix(this.expression(first), `.${swizzleLetters(inst)}`);
+      case Op.call:
+        return call(
+          declarations.nameOf(inst.callee),
+          inst.args.map((arg) => this.expression(arg)),
+        );
+      default:
+        if (isImageOperation(inst.op))
+          return spellImageOperation(declarations, inst, (value) => this.expression(value));
+        return spellOperation(declarations, inst, this.operands(inst));
+    }
+  }
+
+  /** Undefined for a block that has no instance name. */
+  private placeOf(pointer: Inst): Expression | undefined {
+    const place = this.expression(pointer);
+    return pointer.op === Op.global && pointer.variable.decorations.anonymous ? undefined : place;
+  }
+
+  /** Whether GLSL knows the memory by another type than the IR does: as a block, or with samplers in it. */
+  private hasOtherType(pointer: Inst): boolean {
+    const root = rootOf(pointer);
+    if (root.op !== Op.global || !isAggregate(pointer.pointee)) return false;
+    const { decorations, name } = root.variable;
+    return decorations.block
+      ? root === pointer
+      : name === DEPTH_RANGE || this.declarations.module.bundles.has(root.variable);
+  }
+
+  private copy(place: Expression | undefined, type: Type): Expression {
+    if (!isAggregate(type)) return place as Expression;
+    const parts = Array.from({ length: partCount(type) }, (_, i) =>
+      this.copy(this.part(place, type, i), partType(type, i)),
+    );
+    return this.declarations.construct(type, parts);
+  }
+
+  private part(whole: Expression | undefined, type: Type, index: Inst | number): Expression {
+    const { declarations } = this;
+    const known = typeof index === 'number' ? index : index.op === Op.constant ? Number(index.value) : undefined;
+    if (type.kind === 'struct') {
+      if (!whole) return primary(declarations.interface.of(type.members[known as number].name) as string);
+      return postfix(whole, `.${declarations.memberNames(type)[known as number]}`);
+    }
+    if (type.kind === 'vector' && known !== undefined) return postfix(whole as Expression, `.${'xyzw'[known]}`);
+    const unwrap = type.kind === 'array' && type.element.kind === 'array' ? `.${ELEMENTS}` : '';
+    return postfix(whole as Expression, `[${known ?? this.expression(index as Inst).text}]${unwrap}`);
+  }
+
+  private operands({ op, type, args }: Inst): Argument[] {
+    const choices = type.kind === 'vector' && type.scalar !== BOOL ? (SCALAR_OPERANDS[op] ?? []) : [];
+    const scalars: (Expression | undefined)[] = [];
+    for (const positions of choices) {
+      const narrowed = positions.map((i) => this.narrowed(args[i]));
+      if (narrowed.includes(undefined)) continue;
+      for (const [k, i] of positions.entries()) scalars[i] = narrowed[k];
+      break;
+    }
+    return args.map((arg, i) => (scalars[i] ? [scalarOf(arg.type), scalars[i]] : [arg.type, this.expression(arg)]));
+  }
+}

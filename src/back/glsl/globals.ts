@@ -1,0 +1,92 @@
+/** Declares global variables, and spells them where the code mentions them. */
+import type { Builtin } from '../../ir/interface.js';
+import type { Layout } from '../../ir/layout.js';
+import type { Variable } from '../../ir/nodes.js';
+import { variablePrecision } from '../../ir/precision.js';
+import { isZeroValue } from '../../ir/values.js';
+import { ES_BUILTINS } from '../../target/es-builtins.js';
+import { isVarying } from '../../target/slots.js';
+import { type Std140Member, std140Members } from '../../target/std140.js';
+import type { Declarations } from './declarations.js';
+import { blockName, blockType, DEPTH_RANGE, spellPath } from './interface-names.js';
+
+export function spellGlobal(declarations: Declarations, variable: Variable): string {
+  const { builtin } = variable.decorations;
+  declarations.used.add(variable);
+  if (builtin) return ES_BUILTINS[builtin] as string;
+  if (variable.space === 'private') return declarations.nameOf(variable);
+  if (variable.name === DEPTH_RANGE) return DEPTH_RANGE;
+  const bundle = declarations.module.bundles.get(variable);
+  const path = bundle ? spellPath(variable.name.slice(bundle.name.length)) : '';
+  return declarations.interface.of(declarations.interface.rootName(variable)) + path;
+}
+
+/**
+ * What the code does not mention is left out, but for outputs, which the next stage may name, and the blocks of a
+ * WebGL shader, which its application may look up.
+ */
+export function declareGlobals(declarations: Declarations): string[] {
+  const { module, used } = declarations;
+  const isKept = (variable: Variable): boolean => {
+    const { builtin, layout } = variable.decorations;
+    return used.has(variable) || (variable.space === 'output' && !builtin) || Boolean(layout && module.modes.glsl?.es);
+  };
+  const lines = module.variables.filter(isKept).map((variable) => declareGlobal(declarations, variable));
+  // Each part of an array of resources declares the whole.
+  return [...new Set(lines)].filter(Boolean);
+}
+
+function declareGlobal(declarations: Declarations, variable: Variable): string {
+  const { space, initializer, decorations } = variable;
+  const { module } = declarations;
+  const type = module.bundles.get(variable)?.type ?? variable.type;
+  const precision = variablePrecision(variable);
+  if (decorations.builtin) return redeclareBuiltin(declarations, variable, decorations.builtin);
+  if (space === 'private') {
+    const initial =
+      initializer && !isZeroValue(initializer.value) ? ` = ${declarations.value(type, initializer.value).text}` : '';
+    return `${declarations.declarator(type, declarations.nameOf(variable), precision)}${initial};`;
+  }
+  if (variable.name === DEPTH_RANGE) return '';
+  const name = declarations.interface.of(declarations.interface.rootName(variable)) as string;
+  if (decorations.layout) {
+    const instance = decorations.anonymous ? '' : ` ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
+    return `${declareBlock(declarations, variable)}${instance};`;
+  }
+  const declarator = declarations.declarator(type, name, precision);
+  if (space === 'uniform') return `uniform ${declarator};`;
+  const { location, interpolation, sampling, invariant } = decorations;
+  const qualifiers = isVarying(variable, module.stage)
+    ? [invariant && space === 'output' && 'invariant', interpolation === 'flat' && 'flat', sampling]
+    : [location !== undefined && `layout(location = ${location})`];
+  return `${[...qualifiers, space === 'input' ? 'in' : 'out', declarator].filter(Boolean).join(' ')};`;
+}
+
+function redeclareBuiltin(
+  declarations: Declarations,
+  { type, space, decorations }: Variable,
+  builtin: Builtin,
+): string {
+  const name = ES_BUILTINS[builtin] as string;
+  if (type.kind === 'array') return `${space === 'input' ? 'in' : 'out'} ${declarations.declarator(type, name)};`;
+  return decorations.invariant && declarations.module.stage === 'vertex' && space === 'output'
+    ? `invariant ${name};`
+    : '';
+}
+
+function declareBlock(declarations: Declarations, variable: Variable): string {
+  const { anonymous, layout } = variable.decorations;
+  const type = blockType(variable.type);
+  const block = declarations.interface.of(blockName(variable) as string);
+  const lines = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
+    const member = type.members[index];
+    const name = anonymous ? declarations.interface.of(member.name) : declarations.memberNames(type)[index];
+    return [
+      ...padding.map((filler, i) =>
+        declarations.declarator(filler, `tepui_${block}_pad${index}_${i}`.replace(/_+/g, '_')),
+      ),
+      `${rowMajor ? 'layout(row_major) ' : ''}${declarations.declarator(member.type, name as string, member.precision)}`,
+    ];
+  });
+  return `layout(std140) uniform ${block} {\n${lines.map((line) => `  ${line};\n`).join('')}}`;
+}

@@ -1,0 +1,36 @@
+/** The GLSL ES 3.00 back end, for WebGL 2. It only prints: the pipeline has removed whatever that cannot say. */
+import type { Module } from '../../ir/module.js';
+import { calleesFirst } from '../../ir/walk.js';
+import { CLIP_EXTENSION, usesClipExtension } from '../../target/es-builtins.js';
+import { WEBGL2 } from '../../target/profiles.js';
+import { Placement } from '../text/placement.js';
+import { Declarations } from './declarations.js';
+import { GlslFunction } from './function.js';
+import { declareGlobals } from './globals.js';
+import { InterfaceNames } from './interface-names.js';
+
+export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: printGlsl, describe };
+
+function printGlsl(module: Module): string {
+  const declarations = new Declarations(module);
+  const placement = new Placement(module, { lazySelect: true });
+  const functions = calleesFirst([module.entry]).map((fn) => new GlslFunction(fn, declarations, placement).write());
+  const globals = declareGlobals(declarations);
+  const header = [
+    '#version 300 es',
+    ...(usesClipExtension(module) ? [`#extension ${CLIP_EXTENSION.glsl} : require`] : []),
+    `precision ${declarations.defaultPrecision}p float;`,
+    'precision highp int;',
+  ];
+  const { structs, forwarders, constants } = declarations;
+  const sections = [header, [...forwarders], ...structs.map((struct) => [struct]), constants, globals];
+  return `${[...sections.map((lines) => lines.join('\n')), ...functions].filter(Boolean).join('\n\n')}\n`;
+}
+
+/** What reflection has to say that only this back end knows. */
+function describe(module: Module): { features: string[]; renamed: { name: string; to: string }[] } {
+  return {
+    features: usesClipExtension(module) ? [CLIP_EXTENSION.webgl] : [],
+    renamed: [...new InterfaceNames(module).renamed].map(([name, to]) => ({ name, to })),
+  };
+}

@@ -1,0 +1,105 @@
+/** Names, at the source line, whatever the code still uses that came after OpenGL ES 3.0. */
+import { imageOperands } from '../ir/image-operands.js';
+import type { Module } from '../ir/module.js';
+import type { Inst, Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { F32, type ImageType, type StructType, type Type } from '../ir/types.js';
+import { everyScalar } from '../ir/values.js';
+import { walkModule } from '../ir/walk.js';
+import type { Span } from '../source/files.js';
+import type { Context } from '../target/context.js';
+import { ES_BUILTINS } from '../target/es-builtins.js';
+import { interfaceName } from '../target/resources.js';
+import { isVarying } from '../target/slots.js';
+import { std140Members } from '../target/std140.js';
+
+/** What follows the target's name in a message, and the way out. */
+type Fault = readonly [message: string, hint?: string];
+
+const DEEPEST_STRUCT = 4;
+
+const LACKING: Partial<Record<Op, Fault>> = {
+  [Op.gather]: ["has no 'textureGather'", 'fetch the four texels one by one'],
+  [Op.queryLod]: ["has no 'textureQueryLod'", 'work the level out from dFdx, dFdy and textureSize'],
+  [Op.imageLevels]: ["has no 'textureQueryLevels'", 'pass the count in a uniform'],
+  [Op.barrier]: ['has no memory barriers'],
+};
+
+export function checkEsLimits(module: Module, { diagnostics, targetName }: Context): void {
+  const seen = new Set<Variable | Type>();
+  const isNew = (item: Variable | Type): boolean => seen.size < seen.add(item).size;
+  const report = (fault: Fault | undefined, span: Span): void => {
+    if (fault) diagnostics.error(span, `${targetName} ${fault[0]}`, fault[1]);
+  };
+  const depths = new Map<Type, number>();
+  walkModule(module, (inst) => {
+    for (const { op, variable } of inst.args) {
+      if (op === Op.global && isNew(variable)) report(variableFault(variable, module), inst.span);
+    }
+    report(inst.op === Op.sample || inst.op === Op.fetch ? lookupFault(inst) : LACKING[inst.op], inst.span);
+    const type = inst.type.kind === 'pointer' ? inst.pointee : inst.type;
+    if (isNew(type) && structDepth(type, depths) > DEEPEST_STRUCT)
+      diagnostics.fatal(inst.span, `${targetName} nests structs and arrays of arrays at most ${DEEPEST_STRUCT} deep`);
+  });
+  for (const variable of module.variables) {
+    const isDeclared =
+      variable.space === 'output' ||
+      (variable.space === 'uniform' && variable.decorations.layout && module.modes.glsl?.es);
+    if (isDeclared && isNew(variable)) report(variableFault(variable, module), variable.span);
+  }
+}
+
+/** An inner array is written as a struct. */
+function structDepth(type: Type, known: Map<Type, number>): number {
+  if (type.kind === 'array') return structDepth(type.element, known) + Number(type.element.kind === 'array');
+  if (type.kind !== 'struct') return 0;
+  const depth =
+    known.get(type) ?? 1 + type.members.reduce((most, { type }) => Math.max(most, structDepth(type, known)), 0);
+  known.set(type, depth);
+  return depth;
+}
+
+function variableFault(variable: Variable, module: Module): Fault | undefined {
+  const { type, space, decorations } = variable;
+  const { builtin, layout, sampling, index, component } = decorations;
+  const name = interfaceName(variable);
+  if (builtin) return ES_BUILTINS[builtin] ? undefined : [`has no '${variable.name}'`];
+  if (space === 'storage' || space === 'counter')
+    return [
+      `has no storage buffers or atomic counters, such as '${name}'`,
+      'read a texture or a uniform block instead',
+    ];
+  if (type.kind === 'image') return imageFault(name, type);
+  if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];
+  if (index) return [`has no second source of blending, such as '${name}'`];
+  if (component && !isVarying(variable, module.stage))
+    return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
+  if (!layout) return undefined;
+  const whole = module.bundles.get(variable)?.type;
+  if (whole?.kind === 'array' && whole.element.kind === 'array')
+    return [`has no arrays of arrays of blocks, such as '${name}'`];
+  const misplaced = std140Members(type as StructType, layout);
+  if (typeof misplaced !== 'string') return undefined;
+  return [
+    `lays blocks out by std140, which cannot place '${misplaced}' as '${name}' has it`,
+    'declare the block std140',
+  ];
+}
+
+function imageFault(name: string, { usage, dim, arrayed, multisampled }: ImageType): Fault | undefined {
+  if (usage === 'storage') return [`has no storage images, such as '${name}'`, 'sample a texture, and draw to another'];
+  if (multisampled) return [`cannot read multisampled textures, such as '${name}'`, 'resolve it first'];
+  return dim === 'cube' && arrayed ? [`has no arrays of cube maps, such as '${name}'`] : undefined;
+}
+
+function lookupFault(inst: Inst): Fault | undefined {
+  const { image, offset, minLod, compare, lod } = imageOperands(inst);
+  const { arrayed, dim, depth } = image.type as ImageType;
+  if (minLod) return ['cannot limit the level of detail in the shader', "set the texture's TEXTURE_MIN_LOD"];
+  if (offset && !(offset.op === Op.constant && everyScalar(offset.value, (x) => Number(x) >= -8 && Number(x) <= 7)))
+    return ['cannot offset a lookup by anything but a constant from -8 to 7'];
+  if (depth !== (inst.type === F32)) return ['cannot both compare with a texture and read it through one sampler'];
+  if (compare && lod && (arrayed || dim === 'cube'))
+    return ['cannot compare depths in a cube or an array at an explicit level other than 0'];
+  return undefined;
+}

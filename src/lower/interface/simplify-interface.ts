@@ -1,0 +1,100 @@
+/**
+ * Leaves the inputs and outputs that GLSL ES 3.00 can declare and link. The others are split into scalars and vectors:
+ * blocks, nested aggregates, arrays of attributes, colours that are indexed at run time, and varyings that go by location.
+ *
+ *   out Surface { vec3 normal; };   =>   out vec3 Surface.normal;
+ *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w
+ */
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
+import { isZeroValue } from '../../ir/values.js';
+import type { Context } from '../../target/context.js';
+import { firstLane, isVarying, varyingName, varyingsOf } from '../../target/slots.js';
+import { inlineTaking, retypePaths } from '../resources/retype.js';
+import { type Uses, variableUses } from '../resources/variable-uses.js';
+import { splitVaryingsWhere } from './split-varyings.js';
+import { adjustInput, adjustOutput, builtinVariable, makePrivate, onEntry } from './stand-ins.js';
+
+export function simplifyInterface(modules: readonly Module[], context: Context): void {
+  const [vertex, fragment] = modules;
+  if (fragment) forgetLoneLocations(vertex, fragment);
+  for (const module of modules) {
+    // `inout` copies, which only a local cannot tell from being passed by reference.
+    inlineTaking(module, context, (type) => type.kind === 'pointer' && type.space !== 'function');
+    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module));
+  }
+  if (fragment) connect(vertex, fragment);
+  for (const module of modules) {
+    const uses = variableUses(module);
+    // A block of built-ins in SPIR-V lists them all, and merely declaring some has an effect.
+    module.variables = module.variables.filter((variable) => !variable.decorations.builtin || uses.has(variable));
+    for (const variable of [...module.variables]) {
+      const { space, initializer, pointer, span } = variable;
+      if (space === 'output' && initializer && !isZeroValue(initializer.value))
+        onEntry(module, span).store(pointer, initializer);
+      if (isVarying(variable, module.stage)) settleInterpolation(module, variable);
+    }
+    retypePaths(module);
+  }
+}
+
+function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module): boolean {
+  const { type, name, space, decorations } = variable;
+  if (decorations.builtin || isLaneType(type)) return false;
+  if (decorations.block || name.startsWith('gl_')) return true;
+  if (!isVarying(variable, stage)) {
+    const isPlain = ({ op, args }: Inst): boolean => op === Op.access && args[1].op === Op.constant;
+    if (space === 'input' || type.kind !== 'array' || !isLaneType(type.element)) return isAggregate(type);
+    return !(uses?.direct ?? []).every(isPlain);
+  }
+  if (decorations.location !== undefined || decorations.interpolation === 'noperspective') return true;
+  if (type.kind === 'struct') return type.members.some((member) => isAggregate(member.type));
+  return type.kind === 'array' && isAggregate(type.element);
+}
+
+/** A varying that has a location at one end only goes by its name. */
+function forgetLoneLocations(vertex: Module, fragment: Module): void {
+  const outputs = new Map(varyingsOf(vertex, 'output').map((output) => [varyingName(output), output]));
+  for (const input of varyingsOf(fragment, 'input')) {
+    const ends = [input, outputs.get(varyingName(input)) ?? input];
+    if (ends.every(({ decorations }) => decorations.location !== undefined)) continue;
+    for (const { decorations } of ends) Object.assign(decorations, { location: undefined, component: undefined });
+  }
+}
+
+/** Both ends of a varying must have one type and one interpolation, and every input that is read needs an output. */
+function connect(vertex: Module, fragment: Module): void {
+  const keyOf = (end: Variable): string | number =>
+    end.decorations.location === undefined ? varyingName(end) : firstLane(end.decorations);
+  const outputs = new Map(varyingsOf(vertex, 'output').map((output) => [keyOf(output), output]));
+  for (const input of varyingsOf(fragment, 'input')) {
+    const output = outputs.get(keyOf(input));
+    const { type, decorations } = input;
+    if (!output) {
+      makePrivate(input);
+      input.initializer = fragment.number(type, 0);
+      continue;
+    }
+    // The fragment shader decides, but the compatibility profile's colours may be qualified in the vertex shader alone.
+    if (input.name.startsWith('gl_')) decorations.interpolation ??= output.decorations.interpolation;
+    Object.assign(output.decorations, { interpolation: decorations.interpolation, sampling: decorations.sampling });
+    if (isLaneType(type) && type !== output.type) {
+      const lanes = [0, 1, 2, 3].slice(0, type.length);
+      adjustInput(fragment, input, (b, value) => b.swizzle(value, lanes), output.type);
+    }
+  }
+}
+
+function settleInterpolation(module: Module, varying: Variable): void {
+  const { type, space, decorations } = varying;
+  if (containsType(type, (part) => part.kind === 'scalar' && isInteger(part))) decorations.interpolation = 'flat';
+  if (decorations.interpolation === 'flat') decorations.sampling = undefined;
+  if (decorations.interpolation !== 'noperspective' || scalarOf(type) !== F32) return;
+  decorations.interpolation = undefined;
+  const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');
+  (space === 'input' ? adjustInput : adjustOutput)(module, varying, (b, value) =>
+    b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), laneCount(type))),
+  );
+}

@@ -1,0 +1,82 @@
+/** GLSL ES's rule for the precision of an operation: it is the highest among its operands. */
+import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { precisionOf, variablePrecision } from '../../ir/precision.js';
+import { type Precision, scalarOf, type Type } from '../../ir/types.js';
+
+/** Literals and bools have none, and take on that of what they are used with. */
+export enum Rank {
+  none,
+  low,
+  medium,
+  high,
+}
+
+export const PRECISIONS: readonly Precision[] = ['high', 'low', 'medium', 'high'];
+
+export function declaredRank({ flags }: Inst): Rank {
+  return Rank[precisionOf(flags)];
+}
+
+export function hasPrecision(type: Type): boolean {
+  if (type.kind === 'array') return hasPrecision(type.element);
+  if (type.kind === 'pointer') return hasPrecision(type.pointee);
+  return type.kind === 'image' || ('scalar' in type && scalarOf(type).class !== 'bool');
+}
+
+/** Whether the operation only moves numbers about. */
+export function isMove(op: Op): boolean {
+  return op >= Op.construct && op <= Op.select;
+}
+
+/** Whether GLSL ES 3.00 has the operation, and works it out at the precision of its operands. */
+export function followsOperands(op: Op): boolean {
+  return (
+    (op >= Op.construct && op <= Op.convert) ||
+    (op >= Op.neg && op <= Op.shr) ||
+    (op >= Op.floor && op <= Op.degrees && op !== Op.fma) ||
+    (op >= Op.dot && op <= Op.inverse) ||
+    (op >= Op.ddx && op <= Op.fwidth)
+  );
+}
+
+/** The operands that count: not an index, nor how far to shift. */
+export function decidingOperands({ op, args }: Inst): readonly Inst[] {
+  return op === Op.extract || op === Op.shl || op === Op.shr ? args.slice(0, 1) : args;
+}
+
+/** The precisions of a module's values, for a walk to note in order. */
+export class Ranks {
+  private readonly ranks = new Map<Inst, Rank>();
+
+  constructor(private readonly ofLiterals: Rank) {}
+
+  of(value: Inst): Rank {
+    const { op, type } = value;
+    if (!hasPrecision(type)) return Rank.none;
+    if (op === Op.constant || op === Op.undef) return this.ofLiterals;
+    if (op !== Op.global) return this.ranks.get(value) ?? declaredRank(value);
+    return value.variable.decorations.builtin === 'pointCoord' ? Rank.medium : Rank[variablePrecision(value.variable)];
+  }
+
+  set(value: Inst, rank: Rank): void {
+    this.ranks.set(value, rank);
+  }
+
+  /** What GLSL ES makes of the instruction. Calls and all that is not listed are of high precision. */
+  infer(inst: Inst): Rank {
+    const { op, args } = inst;
+    if (op === Op.var || op === Op.opaque) return declaredRank(inst);
+    if (op === Op.access || op === Op.extract) {
+      const whole = op === Op.access ? args[0].pointee : args[0].type;
+      if (whole.kind === 'struct') return Rank[whole.members[constantIndex(args[1]) as number].precision ?? 'high'];
+    }
+    if (op === Op.access || op === Op.load || op === Op.combine || op === Op.sample || op === Op.fetch)
+      return this.of(args[0]);
+    if (op === Op.unpackHalf2x16) return Rank.medium;
+    if (op === Op.bitcast && [inst, args[0]].every(({ type }) => scalarOf(type).class !== 'float'))
+      return this.of(args[0]);
+    if (!followsOperands(op)) return Rank.high;
+    return decidingOperands(inst).reduce((rank, arg) => Math.max(rank, this.of(arg)), Rank.none);
+  }
+}

@@ -1,0 +1,78 @@
+/**
+ * Where the operands that are left would give an operation less precision than it is marked with, puts one of them in a
+ * variable that has enough. Afterwards each value is marked with the precision to declare it in.
+ *
+ *   %x mediump = load @uv;  mul %x, 40000.0   =>   %x mediump = load @uv;  %wide = opaque %x;  mul %wide, 40000.0
+ */
+import { Builder } from '../../ir/builder.js';
+import { after } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { RELAXED, withPrecision } from '../../ir/precision.js';
+import { VOID } from '../../ir/types.js';
+import { everyScalar } from '../../ir/values.js';
+import { someInst, walkModule } from '../../ir/walk.js';
+import {
+  decidingOperands,
+  declaredRank,
+  followsOperands,
+  hasPrecision,
+  isMove,
+  PRECISIONS,
+  Rank,
+  Ranks,
+} from './inference.js';
+
+/** Whether even `lowp` holds it. */
+function isTiny({ op, value }: Inst): boolean {
+  return (
+    op === Op.undef || (op === Op.constant && everyScalar(value, (x) => x === 0 || x === 1 || x === -1 || x === 0.5))
+  );
+}
+
+export function raisePrecision(module: Module): void {
+  const ranks = new Ranks(Rank.none);
+  const b = new Builder(module);
+  const isMixed = module.functions.some(({ body }) =>
+    someInst(body, (inst) => (inst.flags & RELAXED) !== 0 || inst.op === Op.unpackHalf2x16),
+  );
+  /** The copy that later users take instead, so that the author's name can move to it. */
+  const raised = new Map<Inst, Inst>();
+
+  const raise = (value: Inst, user: Inst, rank: Rank): Inst => {
+    const isOperation = value.op > Op.result;
+    b.at(user).flags = withPrecision(user.flags, PRECISIONS[rank]);
+    if (isOperation) b.moveTo(after(value));
+    const copy = b.op(Op.opaque, value);
+    if (!isOperation) return copy;
+    [copy.name, value.name] = [value.name, ''];
+    raised.set(value, copy);
+    return copy;
+  };
+
+  /** `rank` is what the operands give. A move loses nothing but what has no precision of its own. */
+  const operandToRaise = (inst: Inst, rank: Rank): Inst | undefined => {
+    const operands = decidingOperands(inst).filter(({ type }) => hasPrecision(type));
+    const losesNothing = (value: Inst): boolean => ranks.of(value) !== Rank.none || isTiny(value);
+    if (isMove(inst.op) && (rank === Rank.none || operands.every(losesNothing))) return undefined;
+    if (rank === Rank.none && !isMixed) return undefined;
+    return operands.find((value) => value.parent && ranks.of(value) === rank) ?? operands[0];
+  };
+
+  walkModule(module, (inst) => {
+    const { op, type, args } = inst;
+    for (let i = 0; i < args.length; i++) while (raised.has(args[i])) args[i] = raised.get(args[i]) as Inst;
+    if (type === VOID) return;
+    const wanted = declaredRank(inst);
+    let rank = ranks.infer(inst);
+    const operand = rank < wanted && followsOperands(op) && operandToRaise(inst, rank);
+    if (operand) {
+      const copy = raise(operand, inst, wanted);
+      inst.args = args.map((arg) => (arg === operand ? copy : arg));
+      rank = wanted;
+    }
+    ranks.set(inst, rank);
+    inst.flags = withPrecision(inst.flags, PRECISIONS[rank]);
+  });
+}

@@ -1,0 +1,40 @@
+/**
+ * Turns push constants into loose uniforms, one for each member, so that two stages may declare different members.
+ *
+ *   layout(push_constant) uniform Draw { mat4 model; } draw;   =>   uniform mat4 draw_model;
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import type { StructType } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { inlineTaking, pointsInto, retypePaths } from './retype.js';
+
+export function scatterPushConstants(module: Module, context: Context): void {
+  if (!context.capabilities.looseUniforms) return;
+  for (const block of module.variables.filter(({ space }) => space === 'push')) {
+    inlineTaking(module, context, pointsInto('push'));
+    const stem = block.decorations.anonymous ? '' : `${block.name}_`;
+    const members = (block.type as StructType).members.map(
+      ({ name, type, precision }) =>
+        module.addVariable(stem + name, 'uniform', type, { precision }, block.span).pointer,
+    );
+    const b = new Builder(module);
+    walkModule(module, (inst) => {
+      if (inst.args[0] !== block.pointer) return;
+      b.at(inst);
+      if (inst.op === Op.access) inst.replaceWith(members[constantIndex(inst.args[1]) as number]);
+      else
+        inst.replaceWith(
+          b.construct(
+            block.type,
+            members.map((member) => b.load(member)),
+          ),
+        );
+    });
+    module.variables.splice(module.variables.indexOf(block), 1);
+    retypePaths(module);
+  }
+}
