@@ -114,14 +114,8 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
   return { ...options, capabilities, targetName: profile.name, diagnostics, optimize, inline, exactFloat };
 }
 
-export function glslOptions({
-  dialect,
-  defines,
-  include,
-  specialization,
-  defaultVersion,
-  entryPoint,
-}: CompileOptions): Omit<GlslOptions, 'stage'> {
+export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {
+  const { dialect, defines, include, specialization, defaultVersion, entryPoint } = options;
   if (entryPoint !== undefined && entryPoint !== 'main') {
     throw new OptionError(
       `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
