@@ -8,7 +8,6 @@ import { type Case, cases, Score, useLavapipe } from './setup.js';
 
 useLavapipe();
 const device = await openDevice();
-assert(device, 'Dawn found no adapter');
 
 async function checkCompiles({ text, header }: Case, options: CompileOptions): Promise<void> {
   const line = /error at line (\d+)/.exec(header.get('expect') as string)?.[1];

@@ -9,7 +9,6 @@ import { Score, useLavapipe } from './setup.js';
 
 useLavapipe();
 const device = await openDevice();
-assert(device, 'Dawn found no adapter');
 
 const score = new Score();
 for (let seed = 0; seed < (process.argv.includes('--slice') ? 40 : 500); seed++) {

@@ -1,28 +1,14 @@
 /** WebGPU in Node, through Dawn. Validation needs no driver; running shaders needs a Vulkan one. */
-import { create, globals } from 'webgpu';
+import { openDevice } from '../../src/shader-test/webgpu/dawn.js';
 
-Object.assign(globalThis, globals);
+export { openDevice };
 
-/** Dawn aborts the process if an instance is collected while its devices live. */
-const instances: GPU[] = [];
-
-/** A device with every feature and the adapter's own limits, or undefined if there is no adapter. */
-export async function openDevice(flags: string[] = []): Promise<GPUDevice | undefined> {
-  instances.push(create(flags));
-  const adapter = await instances[instances.length - 1].requestAdapter();
-  const requiredLimits: Record<string, number> = {};
-  for (const name in adapter?.limits) {
-    if (name.startsWith('max')) requiredLimits[name] = adapter.limits[name as 'maxBindGroups'];
-  }
-  return adapter?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[], requiredLimits });
-}
-
-let validator: Promise<GPUDevice | undefined> | undefined;
+let validator: Promise<GPUDevice> | undefined;
 
 /** Dawn's errors for a module, each with its line. None means valid. */
 export async function wgslErrors(code: string): Promise<string[]> {
   validator ??= openDevice(['backend=null']);
-  const device = (await validator) as GPUDevice;
+  const device = await validator;
   device.pushErrorScope('validation');
   const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
   await device.popErrorScope();
