@@ -4,18 +4,15 @@
  */
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { spirvBackend } from '../src/back/spirv/index.js';
+import { join } from 'node:path';
 import { readTest } from '../src/cli/test-command.js';
 import { loadShader } from '../src/cpu/index.js';
 import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
-import { createContext } from '../src/options.js';
-import { runPipeline } from '../src/pipeline.js';
 import type { Backend } from '../src/shader-test/backend.js';
 import { runTest } from '../src/shader-test/run.js';
 import { Unsupported } from '../src/shader-test/verdict.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
-import { checkEachPass, interpret } from '../test/support/run-ir.js';
+import { checkEachPass, interpret, irToSpirv } from '../test/support/run-ir.js';
 import { cases, corpus, Score, SHARED } from './setup.js';
 import { type ComputeJob, runOnVulkan } from './vulkan/run-compute.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
@@ -31,7 +28,7 @@ const WAYS = new Map<string, Way>([
 ]);
 
 const OWN_SHADERS = 'judges/vulkan/shaders';
-/** What the shaders there get: specialization constants 0 to 3, and the lengths of their buffers. */
+/** What the compute shaders there get: specialization constants 0 to 3, and the lengths of their buffers. */
 const OWN = { constants: [5, 3, 1, 4], words: 64 };
 
 const slice = process.argv.includes('--slice');
@@ -82,9 +79,12 @@ async function realShaders(way: Way, suffix: string): Promise<void> {
     const source = language === 'glsl' ? readFileSync(file, 'utf8') : readFileSync(file);
     await batch.add(`${path} ${suffix}`, () => compile(source, { target: 'spirv', stage, ...way }).code);
   }
-  for (const { name, text, stage, header } of cases()) {
-    if (header.get('expect') === 'compiles')
-      await batch.add(`${name} ${suffix}`, () => compile(text, { target: 'spirv', stage, ...way }).code);
+  const own = readdirSync(OWN_SHADERS).map((name) => readTest(join(OWN_SHADERS, name)));
+  for (const { name, text, stage } of [
+    ...cases().filter(({ header }) => header.get('expect') === 'compiles'),
+    ...own,
+  ]) {
+    await batch.add(`${name} ${suffix}`, () => compile(text, { target: 'spirv', stage, ...way }).code);
   }
   await batch.judge();
 }
@@ -131,7 +131,7 @@ async function valueTests(): Promise<ValueTest[]> {
   const tests: ValueTest[] = cases().flatMap(({ name, text, input, output }) =>
     output ? [{ name, build: fromGlsl(text), input: input ?? new Uint32Array(1), expected: [...output] }] : [],
   );
-  for (const name of readdirSync(OWN_SHADERS)) {
+  for (const name of readdirSync(OWN_SHADERS).filter((file) => file.endsWith('.comp'))) {
     const text = readFileSync(join(OWN_SHADERS, name), 'utf8');
     const input = Uint32Array.from({ length: OWN.words }, (_, i) => (i % 3 === 2 ? 0 : 0x3f800001 + 0x10307 * i));
     const output = new Uint32Array(OWN.words);
@@ -145,15 +145,10 @@ async function valueTests(): Promise<ValueTest[]> {
       specialization,
     });
     await shader.dispatch([1, 1, 1], { buffers: { 0: input, 1: output } });
-    tests.push({ name: basename(name), build: fromGlsl(text), constants, input, expected: [...output] });
+    tests.push({ name, build: fromGlsl(text), constants, input, expected: [...output] });
   }
   for (let seed = 0; seed < (slice ? 20 : 300); seed++) {
-    const build = (way: Way): Uint32Array => {
-      const [module, backend] = [randomProgram(seed), spirvBackend(way)];
-      const context = createContext({ ...way, afterPass: checkEachPass }, backend);
-      runPipeline([module], context);
-      return backend.print(module, context);
-    };
+    const build = (way: Way): Uint32Array => irToSpirv(randomProgram(seed), way);
     const input = randomInput(seed);
     tests.push({ name: `seed ${seed}`, build, input, expected: interpret(randomProgram(seed), input, WORDS) });
   }

@@ -68,7 +68,7 @@ type Step = readonly [name: string, pass: Pass | { joint: ProgramPass }, when?: 
 const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
   ['check-stage', checkStage],
-  ['mark-precision', markPrecision, 'explicitPrecision'],
+  ['mark-precision', markPrecision, 'fullPrecision'],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
   ['split-resource-arrays', splitResourceArrays],
   ['inline-resource-arguments', inlineResourceArguments, 'allArguments'],

@@ -38,6 +38,7 @@ function tepui(args: string, files: Record<string, string> = {}) {
     stdout,
     stderr,
     read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
+    bytes: (name: string) => readFileSync(join(cwd, name)),
     names: readdirSync(cwd),
   };
 }
@@ -131,5 +132,34 @@ describe('tepui check', () => {
       status: 1,
       stderr: expect.stringContaining('geometry'),
     });
+  });
+});
+
+describe('SPIR-V and targets', () => {
+  const views = `#version 450
+#extension GL_EXT_multiview : require
+layout(push_constant) uniform Push { vec4 offsets[2]; };
+void main() { gl_Position = offsets[gl_ViewIndex]; }`;
+
+  it('writes a .spv file for the Vulkan that is asked for', () => {
+    const written = tepui('compile a.vert -o a.spv --vulkan 1.2 -g', { 'a.vert': views }).bytes('a.spv');
+    expect([written.readUint32LE(0), written.readUint32LE(4)]).toEqual([0x07230203, 0x10500]);
+    expect(written.includes('offsets')).toBe(true);
+  });
+
+  it('lists the capabilities and extensions of a target', () => {
+    const { stdout } = tepui('info --target spirv --vulkan 1.0 --capability multiview=false');
+    expect(stdout).toMatch(/float64 +yes/);
+    expect(stdout).toMatch(/subgroups +no/);
+    expect(stdout).toContain('SPV_KHR_16bit_storage');
+    expect(stdout).not.toContain('SPV_KHR_multiview');
+  });
+
+  it('says how each target meets what a shader needs', () => {
+    const { status, stdout } = tepui('info a.vert', { 'a.vert': views });
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/needs +wgsl +glsl-es +spirv +cpu/);
+    expect(stdout).toMatch(/pushConstants +lowered +lowered +native +lowered/);
+    expect(stdout).toMatch(/multiview +no +no +native +native .*line 4/);
   });
 });

@@ -1,5 +1,6 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
 import { type Command, Option } from 'commander';
+import { GLSL_ES_BACKEND } from '../back/glsl/index.js';
 import { spirvBackend } from '../back/spirv/index.js';
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { REFINEMENTS } from '../lower/check-needs.js';
@@ -11,7 +12,7 @@ import { type NamedSource, named } from '../sources.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import type { Capabilities } from '../target/capabilities.js';
 import { spirvExtensions } from '../target/extensions.js';
-import { findNeeds, NEEDS, type Need } from '../target/needs.js';
+import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../target/needs.js';
 import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { readShader } from './files.js';
@@ -19,6 +20,7 @@ import { reportingFaults } from './report.js';
 
 const PROFILES: Record<string, (options: CompileOptions) => Profile> = {
   wgsl: () => WGSL_BACKEND,
+  'glsl-es': () => GLSL_ES_BACKEND,
   spirv: spirvBackend,
   cpu: () => ({ name: 'the CPU', capabilities: CPU }),
 };
@@ -57,7 +59,7 @@ function describeTarget([target, { name, capabilities }]: [string, Profile]): st
   return [
     `${target}: ${name}`,
     'Capabilities:',
-    ...table(CAPABILITY_NAMES.map((capability) => [capability, capabilities[capability] ? 'yes' : 'no'])),
+    ...table(CAPABILITY_NAMES.map((capability) => [capability, hasNatively(capabilities, capability) ? 'yes' : 'no'])),
     `SPIR-V extensions (${extensions.length}):`,
     ...extensions.map((extension) => `  ${extension}`),
   ].join('\n');
@@ -77,7 +79,7 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
   const attempt = (profile: Profile): Diagnostic | undefined => firstError(shaders, options, profile);
   const errors = new Map([...targets.values()].map((profile) => [profile, attempt(profile)]));
   const supportOf = (need: Need, profile: Profile): Support => {
-    if (profile.capabilities[need]) return 'native';
+    if (hasNatively(profile.capabilities, need)) return 'native';
     const isAtFault =
       errors.get(profile) && attempt({ ...profile, capabilities: lackingOnly(need, profile.capabilities) });
     return isAtFault ? 'no' : 'lowered';
@@ -102,7 +104,7 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
 /** Everything but one capability, and the broader one that it refines as the target has it: an error is then its doing. */
 function lackingOnly(need: Need, target: Readonly<Capabilities>): Capabilities {
   const broader = REFINEMENTS.find(([refined]) => refined === need)?.[1];
-  return { ...IR, [need]: false, ...(broader && { [broader]: target[broader] }) };
+  return { ...IR, [lackingPrerequisite(target, need) ?? need]: false, ...(broader && { [broader]: target[broader] }) };
 }
 
 function firstError(shaders: NamedSource[], options: CompileOptions, profile: Profile): Diagnostic | undefined {

@@ -66,6 +66,8 @@ export interface Capabilities {
   laneLogic: boolean;
   /** An operation's precision is its own. Without it, it is the highest among its operands, as in GLSL ES. */
   explicitPrecision: boolean;
+  /** Everything is computed in full, so that nothing is gained by noting where `mediump` would do. */
+  fullPrecision: boolean;
 
   // Types and stages
   int8: boolean;

@@ -17,7 +17,7 @@ import {
 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
-import type { Capability } from './capabilities.js';
+import type { Capabilities, Capability } from './capabilities.js';
 
 /** Each as messages call it. */
 export const NEEDS = {
@@ -59,6 +59,30 @@ export const NEEDS = {
 } as const satisfies Partial<Record<Capability, string>>;
 
 export type Need = keyof typeof NEEDS;
+
+/** A profile may leave a capability on that is of no use without another, so that nothing tries to lower it. */
+const PREREQUISITES: Partial<Record<Capability, Capability>> = {
+  subgroupIds: 'subgroups',
+  int64Atomics: 'int64',
+  int64Images: 'int64',
+  atomicCounters: 'beyondEs3',
+  vertexStores: 'beyondEs3',
+  floatAtomics: 'beyondEs3',
+  imageAtomics: 'beyondEs3',
+  allMultisampledImages: 'beyondEs3',
+  imageReadWithoutFormat: 'beyondEs3',
+  imageWriteWithoutFormat: 'beyondEs3',
+};
+
+/** The prerequisite of a capability, if the target is said to lack it. */
+export function lackingPrerequisite(capabilities: Partial<Capabilities>, name: Capability): Capability | undefined {
+  const prerequisite = PREREQUISITES[name];
+  return prerequisite && capabilities[prerequisite] === false ? prerequisite : undefined;
+}
+
+export function hasNatively(capabilities: Partial<Capabilities>, name: Capability): boolean {
+  return capabilities[name] === true && !lackingPrerequisite(capabilities, name);
+}
 
 export const STAGE_NEEDS: Partial<Record<Stage, Need>> = {
   geometry: 'geometry',

@@ -40,6 +40,7 @@ export const WGSL: Readonly<Capabilities> = {
   debugPrint: false,
   laneLogic: true,
   explicitPrecision: true,
+  fullPrecision: true,
 
   int8: false,
   int16: false,
@@ -126,6 +127,7 @@ export const VULKAN: Readonly<Capabilities> = {
   allOperandTypes: false,
   indexedValues: false,
   allArguments: false,
+  fullPrecision: false,
   halfDerivatives: false,
   implicitBindings: false,
   looseUniforms: false,
@@ -165,6 +167,7 @@ export const WEBGL2: Readonly<Capabilities> = {
   debugPrint: false,
   laneLogic: false,
   explicitPrecision: false,
+  fullPrecision: false,
   int8: false,
   int16: false,
   int64: false,

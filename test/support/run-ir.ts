@@ -1,3 +1,4 @@
+import { spirvBackend } from '../../src/back/spirv/index.js';
 import { WGSL_BACKEND } from '../../src/back/wgsl/index.js';
 import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
 import type { Module } from '../../src/ir/module.js';
@@ -24,4 +25,11 @@ export function checkEachPass(name: string, module: Module): void {
 export function irToWgsl(module: Module, options: CompileOptions = {}): string {
   runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, WGSL_BACKEND));
   return WGSL_BACKEND.print(module);
+}
+
+export function irToSpirv(module: Module, options: CompileOptions = {}): Uint32Array {
+  const backend = spirvBackend(options);
+  const context = createContext({ afterPass: checkEachPass, ...options }, backend);
+  runPipeline([module], context);
+  return backend.print(module, context);
 }

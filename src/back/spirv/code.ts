@@ -8,6 +8,7 @@
 import type { Module } from '../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { RELAXED } from '../../ir/precision.js';
 import { type Override, partCount, type Type } from '../../ir/types.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../spirv/enums.generated.js';
@@ -51,8 +52,6 @@ const SPECIALIZABLE: readonly (readonly [first: Spv, last: Spv])[] = [
   [Spv.LogicalEqual, Spv.SLessThanEqual],
   [Spv.ShiftRightLogical, Spv.Not],
 ];
-
-const RELAXED = Flag.mediump | Flag.lowp;
 
 export class Code {
   readonly types: Types;

@@ -1,7 +1,8 @@
 /** Declares global variables, each when it is first asked for, with all that binds it to the pipeline. */
 import type { Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
-import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { variablePrecision } from '../../ir/precision.js';
 import {
   containsType,
   isHandle,
@@ -83,7 +84,7 @@ export class Variables {
 
   private declare(variable: Variable): Global {
     const { sections, types } = this;
-    const { type, space, decorations, initializer, pointer } = variable;
+    const { type, space, decorations, initializer } = variable;
     const storageClass = this.storageClassOf(variable);
     const isVarying = space === 'input' || space === 'output';
     const stored = decorations.layout ? this.bufferType(variable, storageClass) : this.varyingType(variable);
@@ -94,8 +95,7 @@ export class Variables {
     const decorate: Decorate = (decoration, ...literals) => sections.decorate(id, decoration, ...literals);
 
     sections.name(id, decorations.anonymous ? '' : variable.name);
-    const { precision = pointer.flags & (Flag.mediump | Flag.lowp) ? 'medium' : 'high' } = decorations;
-    if (precision !== 'high' && !stored && !decorations.builtin && isRelaxable(type))
+    if (variablePrecision(variable) !== 'high' && !stored && !decorations.builtin && isRelaxable(type))
       decorate(Decoration.RelaxedPrecision);
     if (isVarying) this.decorateVarying(variable, decorate);
     else if (space === 'uniform' || space === 'storage') this.decorateResource(variable, decorate);

@@ -10,10 +10,13 @@ import { Op } from '../../ir/op.js';
 import { withPrecision } from '../../ir/precision.js';
 import { scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
 import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
 
-export function markPrecision(module: Module): void {
+export function markPrecision(module: Module, { capabilities }: Context): void {
   const { glsl, highpConstants, mediumpConstants } = module.modes;
+  // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
+  if (capabilities.explicitPrecision && !glsl?.es) return;
   // Named constants have been folded, and cannot be told from literals any more.
   const ranks = new Ranks(highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
   walkModule(module, (inst) => {
