@@ -51,7 +51,7 @@ function follow(block: BufferBinding, path: string): UniformPlace | undefined {
 }
 
 /** Where each scalar of a place lies, in order. `last` marks the end of a scalar, vector or matrix. */
-function* cellsOf(place: UniformPlace): Generator<{ at: number; type: ScalarType; last: boolean }> {
+export function* cellsOf(place: UniformPlace): Generator<{ at: number; type: ScalarType; last: boolean }> {
   const { member, offset } = place;
   if (member.array?.length) {
     for (let i = 0; i < (member.array[0].length || Infinity); i++) yield* cellsOf(elementOf(place, i) as UniformPlace);

@@ -2,8 +2,7 @@
 import { CompileError } from '../../source/diagnostics.js';
 import { createProgram } from '../../webgpu/index.js';
 import type { Backend, Device, TestProgram } from '../backend.js';
-import { interpreterBackend } from '../interpreter-backend.js';
-import { Unsupported } from '../verdict.js';
+import { refusalOf } from '../refusal.js';
 import { openDevice, validated } from './dawn.js';
 import { type AnyProgram, WebGpuDevice } from './device.js';
 
@@ -29,11 +28,7 @@ async function link(gpu: GPUDevice, program: TestProgram, width: number, height:
       return new WebGpuDevice(gpu, linked, width, height);
     });
   } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    // The interpreter lacks nothing, so a program that it refuses too breaks the rules of GLSL.
-    await interpreterBackend().link(program, 1, 1);
-    const { message } = error.diagnostics.find(({ severity }) => severity === 'error') ?? error;
-    throw new Unsupported(`more than WebGPU has: ${message}`);
+    throw error instanceof CompileError ? await refusalOf(error, program, 'WebGPU') : error;
   }
 }
 

@@ -1,0 +1,178 @@
+/** A test's program and window on WebGL 2. It finds what to set by reflection, as an application would. */
+import { DEFAULT_SAMPLER, type Handle, type Level } from '../../cpu/texture.js';
+import type { LaneType } from '../../ir/types.js';
+import { type Scalar, wrapper } from '../../ir/values.js';
+import type { Binding, BufferBinding, Reflection, StageVariable } from '../../reflect/reflection.js';
+import { numericTypeNamed } from '../../target/type-names.js';
+import type { Device, Draw } from '../backend.js';
+import { UniformState } from '../uniform-state.js';
+import { Unsupported } from '../verdict.js';
+import type { ActiveUniform } from './page.js';
+import { GL, type LinkedProgram, type RemoteGl } from './remote-gl.js';
+import { sourcePath, uniformWords, wordsOf } from './source-names.js';
+import { bindTexture } from './textures.js';
+
+const CLIP_DISTANCE = 0x3000;
+
+/** What an incomplete texture reads as in OpenGL. */
+function blackLevels({ type }: ActiveUniform): Level[] {
+  const depth = type.includes('CUBE') ? 6 : 1;
+  return [{ width: 1, height: 1, depth, data: new Uint8Array(4 * depth).map((_, i) => (i % 4 === 3 ? 255 : 0)) }];
+}
+
+/** The loose uniforms of all stages as one block, in which the runner keeps their values. */
+function looseBlock(stages: readonly Reflection[]): BufferBinding {
+  const byName = new Map(stages.flatMap(({ uniforms = [] }) => uniforms).map((uniform) => [uniform.name, uniform]));
+  for (const uniform of stages.flatMap(({ uniforms = [] }) => uniforms))
+    if (uniform.default) byName.set(uniform.name, uniform);
+  let size = 0;
+  const members = [...byName.values()].map((member) => {
+    size += member.size;
+    return { ...member, offset: size - member.size };
+  });
+  const buffer = { type: 'uniform', minBindingSize: size } as const;
+  return { kind: 'uniforms', name: '', group: 0, binding: 0, used: true, size, members, buffer };
+}
+
+export class WebGlDevice implements Device {
+  readonly inputs: readonly StageVariable[];
+  private readonly loose: BufferBinding;
+  private readonly bindings: Map<string, Binding>;
+  private readonly state: UniformState;
+  private readonly textures = new Map<number, Handle>();
+  private pixels: Promise<Uint8Array> | undefined;
+
+  constructor(
+    private readonly gl: RemoteGl,
+    private readonly program: LinkedProgram,
+    private readonly stages: readonly Reflection[],
+    private readonly size: readonly [width: number, height: number],
+  ) {
+    const inputs = stages.find(({ stage }) => stage === 'vertex')?.inputs ?? [];
+    // Tests count on the first attribute that has no location to get the lowest free one.
+    const first =
+      !inputs.some(({ location }) => location === 0) && inputs.find(({ location }) => location === undefined);
+    this.inputs = inputs.map((input) => (input === first ? { ...input, location: 0 } : input));
+    this.loose = looseBlock(stages);
+    this.bindings = new Map(stages.flatMap(({ bindings }) => bindings).map((binding) => [binding.name, binding]));
+    this.state = new UniformState([this.loose, ...this.bindings.values()]);
+    gl.openWindow(...size, ['RGBA8']);
+  }
+
+  setUniform(name: string, values: readonly Scalar[], blockIndex: number): boolean {
+    return this.state.set(name, values, blockIndex);
+  }
+
+  setTexture(unit: number, texture: Handle): void {
+    this.textures.set(unit, texture);
+  }
+
+  setBuffer(): never {
+    throw new Unsupported('a storage buffer, which WebGL lacks');
+  }
+
+  readBuffer(): never {
+    return this.setBuffer();
+  }
+
+  dispatch(): never {
+    throw new Unsupported('a compute shader, which WebGL lacks');
+  }
+
+  clear(color: readonly number[]): void {
+    this.gl.call('clearBufferfv', GL('COLOR'), 0, color);
+    this.pixels = undefined;
+  }
+
+  draw({ attributes, triangles, instances, clipMask }: Draw): void {
+    const { gl } = this;
+    const planes = [0, 1, 2, 3, 4, 5, 6, 7].filter((i) => clipMask & (1 << i));
+    this.setUniforms();
+    this.setBlocks();
+    for (const input of this.inputs) this.setAttribute(input, attributes.get(input.name) ?? []);
+    // In WebGL it is the last corner that provokes.
+    gl.buffer('ELEMENT_ARRAY_BUFFER', Uint32Array.from(triangles.flatMap(([a, b, c]) => [b, c, a])));
+    for (const i of planes) gl.call('enable', CLIP_DISTANCE + i);
+    gl.call('drawElementsInstanced', GL('TRIANGLES'), 3 * triangles.length, GL('UNSIGNED_INT'), 0, instances);
+    for (const i of planes) gl.call('disable', CLIP_DISTANCE + i);
+    this.pixels = undefined;
+  }
+
+  readPixels(): Promise<Uint8Array> {
+    this.pixels ??= this.gl.readPixels(...this.size).then((buffer) => new Uint8Array(buffer));
+    return this.pixels;
+  }
+
+  dispose(): void {
+    this.gl.reset();
+  }
+
+  /** Each sampler gets a unit to itself, since WebGL lets no two types share one. */
+  private setUniforms(): void {
+    const { gl, program, state, loose } = this;
+    let free = 0;
+    for (const uniform of program.uniforms) {
+      const path = sourcePath(uniform.name, this.stages);
+      if (!uniform.type.includes('SAMPLER')) {
+        gl.setUniform(program, uniform, uniformWords(uniform, path, loose, state.bytesOf(loose) as DataView));
+        continue;
+      }
+      const units = Uint32Array.from({ length: uniform.length }, (_, i) => {
+        const binding = this.bindings.get(path.replace(/\[0\]$/, `[${i}]`));
+        const handle = binding && this.textures.get(state.unitOf(binding));
+        bindTexture(
+          gl,
+          free,
+          uniform,
+          handle?.texture.levels ?? blackLevels(uniform),
+          handle?.sampler ?? DEFAULT_SAMPLER,
+        );
+        return free++;
+      });
+      gl.setUniform(program, uniform, units);
+    }
+  }
+
+  private setBlocks(): void {
+    const { gl, program } = this;
+    for (const [index, { name, size }] of program.blocks.entries()) {
+      const { buffer } = this.state.bytesOf(
+        this.bindings.get(sourcePath(name, this.stages)) as BufferBinding,
+      ) as DataView;
+      const bytes = new Uint8Array(Math.max(size, buffer.byteLength));
+      bytes.set(new Uint8Array(buffer));
+      gl.call('uniformBlockBinding', program.handle, index, index);
+      gl.call('bindBufferBase', GL('UNIFORM_BUFFER'), index, gl.buffer('UNIFORM_BUFFER', bytes));
+    }
+  }
+
+  /** Undefined if the attribute is not active. The columns of a matrix follow its location. */
+  private locationOf(name: string): number | undefined {
+    const renamed = this.stages[0].renamed ?? [];
+    const find = (whole: string): number | undefined => {
+      const emitted = renamed.find((entry) => entry.name === whole)?.to ?? whole;
+      return this.program.attributes.find((attribute) => attribute.name === emitted)?.location;
+    };
+    const [, matrix, column] = /^(.*)\[(\d)\]$/.exec(name) ?? [];
+    const first = matrix === undefined ? undefined : find(matrix);
+    return first === undefined ? find(name) : first + Number(column);
+  }
+
+  /** Each lane of a vector of 64-bit numbers is an attribute of its own. */
+  private setAttribute({ name, type }: StageVariable, vertices: readonly (readonly Scalar[])[]): void {
+    const { gl } = this;
+    const { scalar, length } = numericTypeNamed(type) as LaneType;
+    const isLong = scalar.bits === 64;
+    const words = vertices.flatMap((lanes) => lanes.flatMap((x) => wordsOf(wrapper(scalar)(x), scalar)));
+    gl.buffer('ARRAY_BUFFER', Uint32Array.from(words));
+    for (let lane = 0; lane < (isLong ? length : 1); lane++) {
+      const location = this.locationOf(isLong && length > 1 ? `${name}[${lane}]` : name);
+      if (location === undefined) continue;
+      gl.call('enableVertexAttribArray', location);
+      const integers = GL(isLong || scalar.class === 'uint' ? 'UNSIGNED_INT' : 'INT');
+      if (isLong) gl.call('vertexAttribIPointer', location, 2, integers, 32, 8 * lane);
+      else if (scalar.class === 'float') gl.call('vertexAttribPointer', location, 4, GL('FLOAT'), false, 0, 0);
+      else gl.call('vertexAttribIPointer', location, 4, integers, 0, 0);
+    }
+  }
+}

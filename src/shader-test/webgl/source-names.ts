@@ -1,0 +1,50 @@
+/** From what WebGL lists of a compiled program back to the source's names and values. */
+import { ELEMENTS } from '../../back/glsl/interface-names.js';
+import { legalName } from '../../back/glsl/reserved.js';
+import { F32, I32, type ScalarType } from '../../ir/types.js';
+import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
+import type { BufferBinding, Reflection } from '../../reflect/reflection.js';
+import { cellsOf, findUniform, type UniformPlace } from '../../reflect/uniforms.js';
+import type { ActiveUniform } from './page.js';
+import { scalarCount } from './remote-gl.js';
+
+/** A path such as `tepui_Fog.color` or `grid[1].e[0]`, but for members that were renamed. */
+export function sourcePath(path: string, stages: readonly Reflection[]): string {
+  const original = (name: string): string =>
+    stages.flatMap(({ renamed = [] }) => renamed).find(({ to }) => to === name)?.name ?? name;
+  return path.replace(/^\w+/, original).replaceAll(`].${ELEMENTS}[`, '][');
+}
+
+/** A number as the output takes it: in two words if it has 64 bits, and else in one. */
+export function wordsOf(x: Scalar, type: ScalarType): number[] {
+  const bytes = new DataView(new ArrayBuffer(8));
+  writeScalar(bytes, 0, type.bits < 32 ? (type.class === 'float' ? F32 : I32) : type, x);
+  return (type.bits === 64 ? [0, 4] : [0]).map((at) => bytes.getUint32(at, true));
+}
+
+function withLegalNames(members: BufferBinding['members']): BufferBinding['members'] {
+  return members.map((member) => ({
+    ...member,
+    name: legalName(member.name),
+    members: member.members && withLegalNames(member.members),
+  }));
+}
+
+/** What to set an active uniform to, from the bytes of `loose`. */
+export function uniformWords(
+  uniform: ActiveUniform,
+  path: string,
+  loose: BufferBinding,
+  bytes: DataView,
+): Uint32Array<ArrayBuffer> {
+  const members = loose.members.map((root) => ({ ...root, members: root.members && withLegalNames(root.members) }));
+  const find = (name: string): UniformPlace | undefined => findUniform({ ...loose, members }, name);
+  const whole = path.replace(/\[0\]$/, '');
+  // A matrix of doubles has become an array of its columns.
+  const [, matrix = whole, column = 0] = (!find(whole) && /^(.*)\[(\d)\]$/.exec(whole)) || [];
+  const place = find(matrix) ?? find(uniform.name.replace(/\[0\]$/, ''));
+  const count = scalarCount(uniform) * uniform.length;
+  if (!place) throw new Error(`reflection does not have the uniform '${path}'`);
+  const words = [...cellsOf(place)].flatMap(({ at, type }) => wordsOf(readScalar(bytes, at, type), type));
+  return Uint32Array.from(words.slice(Number(column) * count).slice(0, count));
+}
