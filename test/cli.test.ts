@@ -141,6 +141,17 @@ describe('SPIR-V and targets', () => {
 layout(push_constant) uniform Push { vec4 offsets[2]; };
 void main() { gl_Position = offsets[gl_ViewIndex]; }`;
 
+  it('reads SPIR-V, which says its own stage', () => {
+    const file = join(root, 'module.bin');
+    writeFileSync(file, tepui('compile a.frag -o a.spv', { 'a.frag': '#version 450\nvoid main() {}' }).bytes('a.spv'));
+    expect(tepui(`compile ${file}`).stdout).toContain('@fragment');
+    expect(tepui(`check ${file}`)).toMatchObject({ status: 0, stderr: '' });
+    expect(tepui('check a.spv', { 'a.spv': 'text' })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^a.spv: error: .* magic number .*at word 0/),
+    });
+  });
+
   it('writes a .spv file for the Vulkan that is asked for', () => {
     const written = tepui('compile a.vert -o a.spv --vulkan 1.2 -g', { 'a.vert': views }).bytes('a.spv');
     expect([written.readUint32LE(0), written.readUint32LE(4)]).toEqual([0x07230203, 0x10500]);

@@ -13,7 +13,7 @@
 import { type CaseLabels, Flag, type Func, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
-import { BOOL, I32, isInteger, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
+import { BOOL, I32, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
 import { wrapper } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
@@ -26,6 +26,8 @@ import type { Handler, Reader } from './reader.js';
 
 /** Deeper than this, the rungs of an `else if` ladder are laid one after another. */
 const LADDER_DEPTH = 32;
+/** Twice as deep as SPIR-V lets constructs nest. Each rung passes its phis through all those before it. */
+const LADDER_RUNGS = 2048;
 
 /** A block that control has come to, with the values of its phis. */
 interface Arrival {
@@ -45,8 +47,8 @@ export class Structurer {
   private readonly landings = new Map<Block, Landing>();
   /** The block that is read after each selection. */
   private readonly followers = new Map<Inst | null, Block>();
-  /** Merge blocks that only branch on, and that branches skip. */
-  private readonly bypassed = new Set<Block>();
+  /** Merge blocks that only branch on, and that branches skip, each with how many such blocks it starts. */
+  private readonly bypassed = new Map<Block, number>();
   /** For each block with phis, by the label of each predecessor, the ids that it passes. */
   private readonly phiOperands = new Map<Block, Map<number, number[]>>();
   /** The depth of the innermost continuing region's loop, which no jump may leave but by its own exit. */
@@ -168,8 +170,9 @@ export class Structurer {
     const codeStart = merge.phis.reduce((at, phi) => at + (this.r.binary.words[phi] >>> 16), merge.start);
     const onlyBranches = codeStart === merge.terminator && merge.successors.length === 1;
     if (this.r.scope.depth < LADDER_DEPTH || !onlyBranches || next.entries < 2 || !this.isLanding(next)) return false;
-    this.bypassed.add(merge);
-    return true;
+    const rungs = (this.bypassed.get(next) ?? 0) + 1;
+    if (rungs <= LADDER_RUNGS) this.bypassed.set(merge, rungs);
+    return rungs <= LADDER_RUNGS;
   }
 
   private land(block: Block, op: Landing['op'], construct: Inst): Landing {
@@ -251,17 +254,19 @@ export class Structurer {
     });
   }
 
+  /** The back edge is nearest, since it must end its region; then a block that is read in place, then inner landings. */
+  private nearness(target: Block): number {
+    const landing = this.landings.get(target);
+    if (!landing) return this.bypassed.has(target) ? 0 : Number.MAX_VALUE;
+    return landing.op === Op.repeat ? Infinity : 2 * landing.depth + Number(landing.op === Op.continue);
+  }
+
   /** Two ways that never meet again. One goes in an `if`, and the other goes on after it. */
   private stepAside(block: Block, ifTrue: Block, ifFalse: Block): Arrival | undefined {
     const { r } = this;
     if (!block.isHeader && !this.isLanding(ifTrue) && !this.isLanding(ifFalse))
       this.unstructured('OpBranchConditional does not have the merge instruction that it needs');
-    const rank = (target: Block): number => {
-      const landing = this.landings.get(target);
-      if (!landing) return this.bypassed.has(target) ? 0 : LIMITS.nesting + 2;
-      return landing.op === Op.repeat ? Infinity : landing.depth + (landing.op === Op.exit ? 0 : 0.5);
-    };
-    const staying = rank(ifTrue) > rank(ifFalse) ? 0 : 1;
+    const staying = this.nearness(ifTrue) > this.nearness(ifFalse) ? 0 : 1;
     const construct = r.b.open(Op.if, [r.as(1, BOOL)], 2);
     this.within(construct.regions[1 - staying], () => this.edge(block, block.successors[1 - staying]));
     r.scope.within(construct.regions[staying], () => r.b.exit(construct));
@@ -273,7 +278,7 @@ export class Structurer {
     const { b, binary, module } = r;
     const value = r.lanes(1, INTEGERS);
     const type = scalarOf(value.type);
-    if (value.type !== type || !isInteger(type)) b.mismatch([value.type]);
+    if (value.type !== type) b.mismatch([value.type]);
     const isLong = type.bits === 64;
     const literals = successors.slice(1).map((_, i) => {
       if (!isLong) return wrapper(type)(binary.word(3 + 2 * i));

@@ -1,6 +1,6 @@
 /** Image instructions. SPIR-V packs the layer and the projector into the coordinate, and the IR names each. */
 import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-operands.js';
-import type { Inst } from '../../ir/nodes.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
@@ -110,7 +110,9 @@ function gather(r: Reader): Inst {
   const { dim, texel } = operands.image.type as ImageType;
   if (dim !== '2d' && dim !== 'cube' && dim !== 'rect') b.mismatch([operands.image.type]);
   if (r.binary.opcode === Spv.ImageDrefGather) withComparison(r, operands);
-  else operands.component = b.int(r.constant(5) & 3);
+  else operands.component = r.specializable(5, I32);
+  if (operands.component && (constantIndex(operands.component) ?? 0) >>> 0 > 3)
+    r.binary.invalid('a texel has only 4 components');
   if (!offsets) return fitted(r, b.image(Op.gather, operands));
   if (offsets.type.kind !== 'array' || offsets.type.length !== 4) b.mismatch([offsets.type]);
   // Of each of four gathers, the texel at the offset itself is the last.

@@ -1,9 +1,9 @@
 /** Instructions that belong to one stage, or that let the invocations of a quad or subgroup work together. */
 import type { Stage } from '../../ir/interface.js';
-import type { Inst } from '../../ir/nodes.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ANY, FLOATS } from '../../ir/opcodes/info.js';
-import { BOOL } from '../../ir/types.js';
+import { BOOL, U32 } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { DERIVATIVES, GROUP_OPERATIONS, type Reading } from '../../spirv/operations.js';
 import { BALLOT, ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../shared/ballots.js';
@@ -54,15 +54,15 @@ export function groupArithmetic({ op: combine, classes }: Reading): Handler {
     const [only] = classes;
     const isSigned = classes.length === 1 && (only === 'int' || only === 'uint');
     const value = isSigned ? r.integer(5, only) : r.lanes(5, classes);
-    return r.b.opWith(op, combine, op === Op.subgroupClusteredReduce ? [value, r.b.uint(clusterSize(r))] : [value]);
+    return r.b.opWith(op, combine, op === Op.subgroupClusteredReduce ? [value, clusterSize(r)] : [value]);
   });
 }
 
-function clusterSize(r: Reader): number {
-  const size = r.constant(6);
-  return size > 0 && (size & (size - 1)) === 0
-    ? size
-    : r.binary.invalid('the size of a cluster must be a power of two');
+function clusterSize(r: Reader): Inst {
+  const size = r.specializable(6, U32);
+  const count = constantIndex(size) ?? 1;
+  if (count === 0 || (count & (count - 1)) !== 0) r.binary.invalid('the size of a cluster must be a power of two');
+  return size;
 }
 
 function vote(combine: Op, i: number): Handler {

@@ -9,7 +9,7 @@ import { reshape } from './composites.js';
 import { addressOfPart, advanceByElements, asData, dereference, distance, isWritable } from './pointers.js';
 import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
-import { unlegalized } from './variables.js';
+import { unlegalized } from './variable-rules.js';
 
 /** Under Vulkan's memory model it is accesses that are coherent, not variables. */
 const SHARED_ACCESS = MemoryAccess.Volatile | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;

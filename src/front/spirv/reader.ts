@@ -1,11 +1,12 @@
 /** What the ids of a module stand for so far, and the operands of the instruction at hand as types and values. */
 import type { Module } from '../../ir/module.js';
-import { Flag, type Inst } from '../../ir/nodes.js';
+import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import {
   I32,
   type LaneType,
+  type ScalarType,
   scalarOf,
   scalarType,
   type Type,
@@ -156,12 +157,19 @@ export class Reader {
     return index.type === U32 ? index : this.b.convert(index, I32);
   }
 
+  /** An integer that is constant, though it may wait for specialization. */
+  specializable(i: number, type: ScalarType): Inst {
+    const value = this.index(i);
+    if (this.survey.definitionOf(this.binary.word(i)) >= this.survey.codeStart || value.op === Op.undef)
+      this.binary.invalid(`${this.binary.name} needs a constant`);
+    return this.b.cast(value, type);
+  }
+
   /** An integer that must be known now. */
   constant(i: number): number {
-    const value = this.lanes(i, INTEGERS);
-    if (value.op === Op.constant && value.type.kind === 'scalar') return Number(value.value);
-    if (value.op !== Op.override) this.binary.invalid(`${this.binary.name} needs a constant`);
-    throw new Unsupported(`a specialization constant in ${this.binary.name}`, `specialize '${value.name}'`);
+    const known = constantIndex(this.specializable(i, U32));
+    if (known !== undefined) return known;
+    throw new Unsupported(`an open specialization constant in ${this.binary.name}`, 'give it a value');
   }
 
   // Results

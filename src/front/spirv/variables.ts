@@ -1,80 +1,24 @@
-/** Reads global variables: their space, their name, and what is said of their binding and layout. */
+/** Declares global variables in the IR: names them, splits blocks of built-ins, and sees to their initializers. */
 import { startOf } from '../../ir/cursor.js';
 import type { Decorations } from '../../ir/interface.js';
 import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { arrayOf, BOOL, containsType, type Space, type StructType, type Type, U32 } from '../../ir/types.js';
-import { Decoration, StorageClass } from '../../spirv/enums.generated.js';
+import { arrayOf, type Space, type StructType, type Type } from '../../ir/types.js';
+import { isZeroValue } from '../../ir/values.js';
+import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
-import { Unsupported, unsupported } from './binary.js';
+import { Unsupported } from './binary.js';
 import { computedBuiltin, declareBuiltin } from './builtins.js';
 import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
 import type { Annotations } from './survey.js';
 import { claimName, varyingOf } from './types.js';
-
-const SPACES: Partial<Record<StorageClass, Space>> = {
-  [StorageClass.UniformConstant]: 'uniform',
-  [StorageClass.Input]: 'input',
-  [StorageClass.Uniform]: 'uniform',
-  [StorageClass.Output]: 'output',
-  [StorageClass.Workgroup]: 'workgroup',
-  [StorageClass.Private]: 'private',
-  [StorageClass.PushConstant]: 'push',
-  [StorageClass.AtomicCounter]: 'counter',
-  [StorageClass.StorageBuffer]: 'storage',
-};
-
-const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
-
-const NUMBERS = [
-  [Decoration.DescriptorSet, 'set'],
-  [Decoration.Binding, 'binding'],
-  [Decoration.Index, 'index'],
-  [Decoration.InputAttachmentIndex, 'attachment'],
-] as const;
-
-/** Far more locations than any device has, yet few enough to list. */
-const MAX_VARYING_SIZE = 1 << 16;
+import { checkContents, checkVarying, declarationAt, decorationsOf, isBuffer } from './variable-rules.js';
 
 /** What the entry point must do first, if the variable is used. */
 interface Initialization {
   readonly pointer: Inst;
   readonly value: (r: Reader) => Inst;
-}
-
-export function unlegalized(): Unsupported {
-  return new Unsupported('a variable that holds an image or sampler', 'run spirv-opt --legalize-hlsl on the module');
-}
-
-/** A block, within any arrays of it. */
-function innermost(type: SpirvType): SpirvType {
-  return type.ir.kind === 'array' ? innermost(type.parts[0]) : type;
-}
-
-function decorationsOf(annotations: Annotations, block: Annotations, memberCount: number): Decorations {
-  const decorations: Decorations = varyingOf(annotations);
-  const members = Array.from({ length: memberCount }, (_, i) => i);
-  const onAll = (kind: Decoration): boolean =>
-    annotations.has(kind) || (memberCount > 0 && members.every((i) => block.has(kind, i)));
-  const onAny = (kind: Decoration): boolean => annotations.has(kind) || members.some((i) => block.has(kind, i));
-  for (const [kind, key] of NUMBERS) if (annotations.has(kind)) decorations[key] = annotations.get(kind);
-  if (onAll(Decoration.NonWritable)) decorations.readonly = true;
-  if (onAll(Decoration.NonReadable)) decorations.writeonly = true;
-  if (onAll(Decoration.Patch)) decorations.patch = true;
-  if (onAny(Decoration.Coherent) || onAny(Decoration.Volatile)) decorations.coherent = true;
-  if (onAny(Decoration.Volatile)) decorations.volatile = true;
-  if (annotations.has(Decoration.RelaxedPrecision)) decorations.precision = 'medium';
-  return decorations;
-}
-
-function feedbackOf(annotations: Annotations, block: Annotations, memberCount: number): Decorations['feedback'] {
-  const ofMembers = Array.from({ length: memberCount }, (_, i) => block.get(Decoration.Offset, i) ?? null);
-  return {
-    buffer: annotations.get(Decoration.XfbBuffer) ?? 0,
-    stride: annotations.get(Decoration.XfbStride) ?? 0,
-    offsets: memberCount > 0 ? ofMembers : [annotations.get(Decoration.Offset) ?? null],
-  };
 }
 
 /** For a variable with no debug name. The stages of a program give one resource the same. */
@@ -105,46 +49,30 @@ export class VariableReader {
   read(): void {
     const { r } = this;
     const { binary, survey } = r;
-    const [id, storageClass] = [binary.word(2), binary.word(3)];
-    const pointer = r.typeAt(1);
-    if (pointer.storageClass !== storageClass || storageClass === StorageClass.Function)
-      binary.invalid('a global variable has the wrong storage class');
-    const [type] = pointer.parts;
-    const inner = innermost(type);
-    const [annotations, ofBlock] = [survey.annotationsOf(id), survey.annotationsOf(inner.id)];
-    const space =
-      ofBlock.has(Decoration.BufferBlock) && storageClass === StorageClass.Uniform
-        ? 'storage'
-        : SPACES[storageClass as StorageClass];
-    if (!space) throw unsupported('StorageClass', storageClass, 'storage class');
-    const isBlock =
-      inner.ir.kind === 'struct' && (ofBlock.has(Decoration.Block) || ofBlock.has(Decoration.BufferBlock));
-    const decorations = decorationsOf(annotations, ofBlock, isBlock ? inner.parts.length : 0);
-
+    const declared = declarationAt(r);
+    const { id, space, type, inner, annotations, ofInner, memberCount } = declared;
+    const decorations = decorationsOf(declared);
     if (space === 'input' || space === 'output') {
       // Another entry point's variable may not even make sense in this stage.
       if (!this.listed.has(id) && survey.entryPoints.length > 1)
         throw new Unsupported(`an ${space} that the entry point does not list`);
       const builtin = annotations.get(Decoration.BuiltIn);
-      if (builtin !== undefined || ofBlock.has(Decoration.BuiltIn, 0)) {
-        if (builtin === undefined) this.splitBlock(id, type, space, ofBlock);
+      if (builtin !== undefined || ofInner.has(Decoration.BuiltIn, 0)) {
+        if (builtin === undefined) this.splitBlock(id, type, space, ofInner);
         else r.define(id, this.initialized(this.builtin(builtin, space, type.ir, decorations)));
         return;
       }
-      this.checkVarying(type, annotations, decorations);
-      if (annotations.has(Decoration.XfbBuffer))
-        decorations.feedback = feedbackOf(annotations, ofBlock, isBlock ? inner.parts.length : 0);
+      checkVarying(r, declared);
       if (space === 'output') this.claimLocation(decorations);
     }
-    this.checkContents(type, storageClass, isBlock);
-    if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
+    checkContents(r, declared);
     const debugName = survey.nameOf(id);
     const name = claimName(this.names, debugName || nameByPlace(space, decorations));
-    if (isBlock && space !== 'private') {
+    if (memberCount !== undefined && space !== 'private') {
       decorations.block = this.blockName(inner, debugName, name);
       if (!debugName && survey.nameOf(inner.id)) decorations.anonymous = true;
     }
-    if (BUFFERS.includes(storageClass)) decorations.layout = this.layouts.ofBlock(inner, space === 'uniform');
+    if (isBuffer(declared)) decorations.layout = this.layouts.ofBlock(inner, space === 'uniform');
     const variable = r.module.addVariable(name, space, type.ir, decorations, binary.span);
     variable.pointer.flags = r.flagsOf(id);
     if (this.listed.has(id)) this.inInterface.add(variable);
@@ -174,38 +102,6 @@ export class VariableReader {
       if (space === 'output') return initializer !== null;
       return space !== 'input' && space !== 'private' && space !== 'workgroup' && survey.entryPoints.length === 1;
     });
-  }
-
-  private checkContents(type: SpirvType, storageClass: StorageClass, isBlock: boolean): void {
-    const { binary } = this.r;
-    const fail = (fault: string): never =>
-      binary.invalid(`a variable of the storage class ${spirvName('StorageClass', storageClass)} ${fault}`);
-    const isResource = storageClass === StorageClass.UniformConstant;
-    if (BUFFERS.includes(storageClass)) {
-      if (!isBlock) fail('must be a block');
-      if (storageClass === StorageClass.PushConstant && type.ir.kind === 'array') fail('cannot be an array');
-      const isWritable = storageClass === StorageClass.StorageBuffer || !this.isUniformBlock(innermost(type));
-      if (innermost(type).unsized && !isWritable) fail('cannot hold an array of unknown length');
-    } else if (type.opaque && !isResource) throw unlegalized();
-    else if (type.unsized && !(type.opaque && !type.parts[0].unsized && type.ir.kind === 'array'))
-      fail('cannot hold an array of unknown length');
-    else if (isBlock && storageClass === StorageClass.Workgroup)
-      throw new Unsupported('workgroup memory with a layout');
-    else if (isBlock && isResource) fail('cannot be a block');
-    else if (storageClass === StorageClass.AtomicCounter && innermost(type).ir !== U32) fail('must be of u32');
-  }
-
-  private isUniformBlock({ id }: SpirvType): boolean {
-    return !this.r.survey.annotationsOf(id).has(Decoration.BufferBlock);
-  }
-
-  private checkVarying(type: SpirvType, annotations: Annotations, { component = 0 }: Decorations): void {
-    const { binary } = this.r;
-    if (annotations.has(Decoration.PerVertexKHR))
-      throw unsupported('Decoration', Decoration.PerVertexKHR, 'decoration');
-    if (type.size > MAX_VARYING_SIZE) binary.fail(`an input or output may hold at most ${MAX_VARYING_SIZE} scalars`);
-    if (containsType(type.ir, (part) => part === BOOL)) binary.invalid('an input or output cannot hold a bool');
-    if (component > 3) binary.invalid(`a location has no component ${component}`);
   }
 
   /** Old glslang put an output that is only meant to be captured at a location that another has. */
@@ -266,8 +162,9 @@ export class VariableReader {
     const id = r.binary.word(4);
     const value = r.b.cast(r.valueOf(id), pointer.pointee);
     const isWritable = space === 'private' || space === 'output';
-    if (!isWritable && space !== 'workgroup' && (space !== 'uniform' || variable.decorations.layout))
-      r.binary.invalid(`a variable in the ${space} space cannot have an initializer`);
+    const isZeroed = space === 'workgroup' && value.op === Op.constant && isZeroValue(value.value);
+    if (!isWritable && !isZeroed && (space !== 'uniform' || variable.decorations.layout))
+      r.binary.invalid(`a variable in the ${space} space cannot have this initializer`);
     if (value.op === Op.constant) variable.initializer = value;
     else if (isWritable) this.initializations.push({ pointer, value: ({ scope }) => scope.reach(value) });
     else if (value.op !== Op.undef)
