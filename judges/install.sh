@@ -4,7 +4,7 @@
 set -euo pipefail
 prefix=${TEPUI_JUDGES:-$(dirname "$0")/../.judges}
 
-packages=(libvulkan1 libvulkan-dev libegl1 gcc)
+packages=(libvulkan1 libvulkan-dev libegl1 gcc chromium)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"

@@ -36,7 +36,7 @@ export interface Reply {
   /** Outside blocks. */
   uniforms: ActiveUniform[];
   blocks: { name: string; size: number }[];
-  attributes: { name: string; location: number }[];
+  attributes: { name: string; type: string; location: number }[];
   /** In base64: words, as pairs of a pixel or channel and how often it repeats. */
   runs: string;
 }
@@ -95,8 +95,8 @@ export function runBatch(json: string): string {
         reply.blocks.push({ name: `${gl.getActiveUniformBlockName(linked, i)}`, size });
       }
       for (let i = gl.getProgramParameter(linked, gl.ACTIVE_ATTRIBUTES); i-- > 0; ) {
-        const { name } = gl.getActiveAttrib(linked, i) as WebGLActiveInfo;
-        reply.attributes.push({ name, location: gl.getAttribLocation(linked, name) });
+        const { name, type } = gl.getActiveAttrib(linked, i) as WebGLActiveInfo;
+        reply.attributes.push({ name, type: `${constants.get(type)}`, location: gl.getAttribLocation(linked, name) });
       }
     }
   }

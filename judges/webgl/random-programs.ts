@@ -1,0 +1,47 @@
+/** Random programs, made into fragment shaders, must draw the words that the interpreter computes. */
+import assert from 'node:assert/strict';
+import { GLSL_ES_BACKEND } from '../../src/back/glsl/index.js';
+import type { Module } from '../../src/ir/module.js';
+import { Op } from '../../src/ir/op.js';
+import { I32 } from '../../src/ir/types.js';
+import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/interface/stand-ins.js';
+import { retype, retypePaths } from '../../src/lower/resources/retype.js';
+import { type CompileOptions, createContext } from '../../src/options.js';
+import { runPipeline } from '../../src/pipeline.js';
+import { GL, type RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
+import { randomInput, randomProgram, WORDS } from '../../test/support/random-program.js';
+import { checkEachPass, interpret } from '../../test/support/run-ir.js';
+
+const COVERING = `#version 300 es
+void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }`;
+
+/** The input becomes a uniform, and each pixel shows the bytes of one word of the output. */
+function asFragmentShader(module: Module): Module {
+  const [source, sink] = module.variables;
+  Object.assign(module, { stage: 'fragment', modes: {} });
+  retype(source.pointer, 'uniform');
+  source.decorations = {};
+  makePrivate(sink);
+  sink.initializer = module.number(sink.type, 0);
+  retypePaths(module);
+  const color = module.addVariable('color', 'output', VEC4);
+  const position = builtinVariable(module, 'input', 'fragCoord');
+  onEachExit(module, (b) => {
+    const index = b.convert(b.extract(b.load(position.pointer), 0), I32);
+    const word = b.load(b.access(b.access(sink.pointer, 0), index));
+    b.store(color.pointer, b.op(Op.unpackUnorm4x8, word));
+  });
+  return module;
+}
+
+export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
+  const module = asFragmentShader(randomProgram(seed));
+  runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, GLSL_ES_BACKEND));
+  gl.reset();
+  const program = await gl.link({ vertex: COVERING, fragment: GLSL_ES_BACKEND.print(module) });
+  gl.openWindow(WORDS, 1, ['RGBA8']);
+  const input = randomInput(seed);
+  for (const uniform of program.uniforms) gl.setUniform(program, uniform, input.slice());
+  gl.call('drawArrays', GL('TRIANGLES'), 0, 3);
+  assert.deepEqual([...new Uint32Array(await gl.readPixels(WORDS, 1))], interpret(randomProgram(seed), input));
+}
