@@ -11,6 +11,8 @@ import { CompileError, type CompileOptions, compile, compileProgram } from '../s
 import type { Backend } from '../src/shader-test/backend.js';
 import { runTest } from '../src/shader-test/run.js';
 import { Unsupported } from '../src/shader-test/verdict.js';
+import { Spv } from '../src/spirv/enums.generated.js';
+import { Decoded } from '../test/back/spirv/decode.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { checkEachPass, interpret, irToSpirv } from '../test/support/run-ir.js';
 import { cases, corpus, Score, SHARED } from './setup.js';
@@ -70,14 +72,31 @@ class Batch {
   }
 }
 
+/** Unused variables may go, but none may move or appear. */
+function expectSameInterface(before: Decoded, after: Decoded): void {
+  const places = (module: Decoded): string[] =>
+    module.variables.flatMap((all) => all.match(/(Binding|DescriptorSet|Location|Component|Index) \d+/g)?.join() ?? []);
+  assert.deepEqual(
+    places(after).filter((place) => !places(before).includes(place)),
+    [],
+  );
+  assert.deepEqual(after.modes.sort(), before.modes.sort());
+  assert.deepEqual(after.strings(Spv.EntryPoint, 2), before.strings(Spv.EntryPoint, 2));
+}
+
 async function realShaders(way: Way, suffix: string): Promise<void> {
   const batch = new Batch(way);
   const files = [...corpus('glsl'), ...corpus('spirv')].filter(
     ({ web, stage }) => web || /^(geometry|tess_)/.test(stage),
   );
   for (const { path, file, language, stage } of sample(files, 8)) {
-    const source = language === 'glsl' ? readFileSync(file, 'utf8') : readFileSync(file);
-    await batch.add(`${path} ${suffix}`, () => compile(source, { target: 'spirv', stage, ...way }).code);
+    const source =
+      language === 'glsl' ? readFileSync(file, 'utf8') : new Uint32Array(new Uint8Array(readFileSync(file)).buffer);
+    await batch.add(`${path} ${suffix}`, () => {
+      const { code } = compile(source, { target: 'spirv', stage, ...way });
+      if (typeof source !== 'string') expectSameInterface(new Decoded(source), new Decoded(code));
+      return code;
+    });
   }
   const own = readdirSync(OWN_SHADERS).map((name) => readTest(join(OWN_SHADERS, name)));
   for (const { name, text, stage } of [

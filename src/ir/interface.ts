@@ -69,6 +69,8 @@ export interface Decorations extends Varying {
   broadcast?: boolean;
   /** Where transform feedback puts an output. `offsets` has its own, or one for each member of a block; null for none. */
   feedback?: { buffer: number; stride: number; offsets: (number | null)[] };
+  /** The vertex stream of a geometry shader's output, if not 0. */
+  stream?: number;
   /** The input attachment that a subpass image reads. */
   attachment?: number;
   readonly?: boolean;

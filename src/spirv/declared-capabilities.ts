@@ -37,7 +37,9 @@ const MEANINGS: readonly (readonly [name: RegExp, need?: Need])[] = [
   [/^InterpolationFunction$/, 'interpolationFunctions'],
   // Every target has these, or they are gone once the module is read.
   [/^(Matrix|Shader|ImageQuery|DerivativeControl|SampleRateShading|SampledCubeArray|StorageImageExtendedFormats)$/],
-  [/^(ImageGatherExtended|MinLod|MultiViewport|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel|DotProduct)/],
+  [
+    /^(ImageGatherExtended|MinLod|MultiViewport|TransformFeedback|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel|DotProduct)/,
+  ],
 ];
 
 /** They are gone once a module has been read, so only its word tells of them. */

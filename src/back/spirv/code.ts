@@ -251,7 +251,8 @@ export class Code {
 
   private followsFromOverrides({ type }: Inst, instruction: Instruction): boolean {
     const { constancy } = this;
-    if (!constancy) return false;
+    // A narrow constant would take the capability for arithmetic on its type.
+    if (!constancy || ('scalar' in type && type.scalar.bits < 32)) return false;
     let seen = 0;
     for (let i = 1; i < instruction.length; i++) {
       const operand = constancy.get(instruction[i]);

@@ -63,9 +63,9 @@ function executionModes(code: Code): number[][] {
   const list: number[][] = [];
   if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(code)]);
   if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
-  for (const { decorations } of variables.declared.keys()) {
-    if (decorations.builtin === 'fragDepth') list.push([ExecutionMode.DepthReplacing]);
-  }
+  const declared = [...variables.declared.keys()].map(({ decorations }) => decorations);
+  if (declared.some(({ builtin }) => builtin === 'fragDepth')) list.push([ExecutionMode.DepthReplacing]);
+  if (declared.some(({ feedback }) => feedback)) list.push([ExecutionMode.Xfb]);
   for (const [mode, field, value] of PLAIN_MODES) if (modes[field] === value) list.push([mode]);
   for (const [mode, field] of COUNTED_MODES) if (modes[field] !== undefined) list.push([mode, modes[field]]);
   return list;

@@ -48,8 +48,14 @@ function compute(code: Code, { type }: Override, op: Op, operands: readonly Over
   if (isInteger(from)) {
     if (isCast && type === BOOL) return [Spv.INotEqual, a, types.number(from, 0)];
     if (isCast && isInteger(type) && type.bits === from.bits) return [Spv.IAdd, a, types.number(from, 0)];
-    if (isCast && isInteger(type))
-      return [from.class === 'int' || type.bits < from.bits ? Spv.SConvert : Spv.UConvert, a];
+    if (isCast && isInteger(type)) {
+      if (from.class === 'int' || type.bits < from.bits) return [Spv.SConvert, a];
+      return [
+        Spv.BitwiseAnd,
+        code.specialize(types.of(type), [Spv.SConvert, a]),
+        types.number(type, 2 ** from.bits - 1),
+      ];
+    }
     if (op === Op.min || op === Op.max) {
       return [Spv.Select, code.specialize(types.of(BOOL), [core(op === Op.min ? Op.lt : Op.gt) as number, a, b]), a, b];
     }

@@ -156,6 +156,8 @@ export class Variables {
           component: member.component,
         };
         this.qualify(qualifiers, member.type, space, decorate);
+        const offset = decorations.feedback?.offsets[i] ?? null;
+        if (offset !== null) decorate(Decoration.Offset, offset);
       }
     });
   }
@@ -177,6 +179,19 @@ export class Variables {
       this.qualify(decorations, type, space, decorate);
     }
     if (index !== undefined) decorate(Decoration.Index, index);
+    this.decorateDestination(decorations, decorate);
+  }
+
+  private decorateDestination({ stream, feedback, block }: Decorations, decorate: Decorate): void {
+    if (stream) {
+      this.sections.require(SpvCapability.GeometryStreams);
+      decorate(Decoration.Stream, stream);
+    }
+    if (!feedback) return;
+    this.sections.require(SpvCapability.TransformFeedback);
+    decorate(Decoration.XfbBuffer, feedback.buffer);
+    decorate(Decoration.XfbStride, feedback.stride);
+    if (!block && feedback.offsets[0] !== null) decorate(Decoration.Offset, feedback.offsets[0]);
   }
 
   private qualify(varying: Varying, type: Type, space: Space, decorate: Decorate): void {

@@ -25,7 +25,7 @@ function adaptPosition(module: Module, { flipY, depthRange, diagnostics }: Conte
   const [flips, mapsDepth] = [flipY === 'position', depthRange === 'minus-one-to-one'];
   const position = findBuiltin(module, 'output', 'position');
   if (!position || !(flips || mapsDepth)) return;
-  if (module.stage !== 'vertex' && module.stage !== 'tess_evaluation') {
+  if (module.stage === 'tess_control') {
     diagnostics.fatal(module.entry.span, `flipY and depthRange cannot be applied to a ${module.stage} shader`);
   }
   adjustOutput(module, position, (b, value) => {

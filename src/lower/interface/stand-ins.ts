@@ -63,11 +63,16 @@ export function onEntry(module: Module, span: Span): Builder {
   return b;
 }
 
+/** Wherever outputs leave the shader: as it returns, or in a geometry shader with each vertex. */
 export function onEachExit(module: Module, build: (b: Builder) => void): void {
   const b = new Builder(module);
-  walk(module.entry.body, (inst) => {
-    if (inst.op === Op.return) build(b.at(inst));
-  });
+  const [functions, exit] =
+    module.stage === 'geometry' ? [module.functions, Op.emitVertex] : [[module.entry], Op.return];
+  for (const fn of functions) {
+    walk(fn.body, (inst) => {
+      if (inst.op === exit) build(b.at(inst));
+    });
+  }
 }
 
 /** Makes the input private, and has it start as what `compute` gives. */

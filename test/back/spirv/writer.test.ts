@@ -135,6 +135,33 @@ describe('the interface', () => {
     expect(fragment('gl_FragDepth = p.z;').modes).toEqual(['OriginUpperLeft', 'DepthReplacing']);
   });
 
+  it('says where transform feedback puts outputs, with the offsets and strides that are implicit', () => {
+    const module = write(
+      'geometry',
+      `layout(points) in; layout(points, max_vertices = 2) out;
+      out gl_PerVertex { layout(xfb_offset = 4) vec4 gl_Position; };
+      layout(location = 0, stream = 1, xfb_buffer = 1, xfb_offset = 0) out Trail { float age; dvec2 at; vec3 speed; };
+      layout(location = 3) out vec4 idle;
+      layout(xfb_stride = 64) out;
+      void main() { gl_Position = vec4(1); EmitStreamVertex(0); age = 1.0; EmitStreamVertex(1); }`,
+    );
+    expect(module.variables.sort()).toEqual([
+      'BuiltIn Position, Offset 4, XfbBuffer 0, XfbStride 64',
+      'Location 0, Stream 1, XfbBuffer 1, XfbStride 40',
+      'Location 3',
+    ]);
+    expect(module.decorations()).toEqual(expect.arrayContaining(['Offset 0', 'Offset 8', 'Offset 24']));
+    expect(module.modes).toContain('Xfb');
+  });
+
+  it('turns over the position of each vertex that a geometry shader emits', () => {
+    const source = `layout(points) in; layout(points, max_vertices = 2) out;
+      void main() { for (int i = 0; i < 2; i++) { gl_Position = gl_in[0].gl_Position * float(i); EmitVertex(); } }`;
+    expect(write('geometry', source, { flipY: 'position' }).code.join(' ')).toMatch(
+      /FNegate (Composite\w+ )*Store EmitVertex/,
+    );
+  });
+
   it('keeps specialization constants open, with what follows from them', () => {
     const module = write(
       'compute',

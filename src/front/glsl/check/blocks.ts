@@ -9,6 +9,7 @@ import type { Checker, Name } from './checker.js';
 import {
   checkInputOrOutput,
   decorationsOf,
+  destinationOf,
   hasMemory,
   isCoherent,
   isPerVertex,
@@ -159,6 +160,7 @@ export function declareBlock(
   const global = new Global({ block: blockName, ...decorationsOf(q), ...present({ anonymous: !instance, ...memory }) });
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
   global.block = block;
+  if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
   variable.fixedAs = FIXED_SPACES[space] ?? '';
   if ([q, ...declared.map((member) => member.qualifiers)].some((one) => one.precise || one.invariant))
     variable.flags = Flag.precise;

@@ -15,6 +15,7 @@ import type { Language } from '../language/language.js';
 import type { GlslOptions } from '../options.js';
 import type { Word } from '../preprocess/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree.js';
+import { Feedback } from './feedback.js';
 import { type NamedThing, Scopes } from './scopes.js';
 
 /** Thrown to the parser, which skips to where it can go on. */
@@ -80,6 +81,7 @@ export class Checker {
   /** The function at hand has a `return`. */
   sawReturn = false;
   stream = 0;
+  readonly feedback = new Feedback();
 
   constructor(
     readonly program: Program,

@@ -8,6 +8,7 @@ import { V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Global, VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
+import type { Part } from './feedback.js';
 import { fitVertexCount, vertexCount } from './modes.js';
 import type { LayoutField, Qualifiers } from './qualifiers.js';
 import { Holds, holds, innermostElement, isNumeric } from './types.js';
@@ -42,6 +43,11 @@ export function varyingOf({ layout, interpolation, auxiliary, invariant }: Quali
     invariant: invariant !== undefined,
     patch: auxiliary === 'patch',
   });
+}
+
+/** The stream of an output, and where it is captured. `parts` are a block's members, or else the output itself. */
+export function destinationOf(c: Checker, q: Qualifiers, parts: readonly Part[]): Decorations {
+  return present({ stream: (q.layout?.stream ?? c.stream) || undefined, feedback: c.feedback.capture(q, parts) });
 }
 
 export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volatile'): boolean {

@@ -104,6 +104,7 @@ function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): vo
   setMode(c, 'outputPrimitive', primitive, span);
   setMode(c, 'outputVertices', vertices ?? layout.max_vertices, span);
   c.stream = layout.stream ?? c.stream;
+  c.feedback.declareDefaults(q);
   if (vertices) sizeVertexArrays(c, 'output', span);
 }
 

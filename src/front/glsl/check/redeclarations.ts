@@ -7,7 +7,7 @@ import { perVertexMembers } from '../builtins/variables.js';
 import { spell } from '../language/type-names.js';
 import { type Global, OUTERMOST, type VariableSymbol } from '../tree.js';
 import type { Checker, Name } from './checker.js';
-import { checkInvariant, isPerVertex, sizePerVertex, VARYING_FIELDS, varyingOf } from './interface.js';
+import { checkInvariant, destinationOf, isPerVertex, sizePerVertex, VARYING_FIELDS, varyingOf } from './interface.js';
 import { setMode } from './modes.js';
 import { findBuiltin, undeclared, vertexMember } from './names.js';
 import { allowOnly, type LayoutField, type Qualifiers } from './qualifiers.js';
@@ -79,6 +79,8 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
     }
   }
   qualify(c, variable, q);
+  if (space === 'output')
+    Object.assign((variable.global as Global).decorations, destinationOf(c, q, [{ qualifiers: q, type }]));
 }
 
 /** `invariant x;` or `precise x;` */
@@ -126,7 +128,8 @@ export function redeclarePerVertex(
     vertices.type = arrayOf((vertices.type as ArrayType).element, type.length);
     sizePerVertex(c, vertices);
   }
-  for (const { word, type, qualifiers, span } of members) {
+  const { feedback, ...destination } = space === 'output' ? destinationOf(c, q, members) : {};
+  for (const [i, { word, type, qualifiers, span }] of members.entries()) {
     const member = perVertexMembers().get(word.text);
     if (!member || !c.has(member.gate)) c.fail(span, `'gl_PerVertex' has no member '${word.text}'`);
     const variable = vertices
@@ -138,6 +141,11 @@ export function redeclarePerVertex(
     if (sizes) checkLength(c, variable, type.length, 0, span);
     variable.type = vertices ? arrayOf(type, (vertices.type as ArrayType).length) : type;
     qualify(c, variable, qualifiers);
+    Object.assign(
+      (variable.global as Global).decorations,
+      destination,
+      feedback && c.feedback.captureAlone(feedback, i),
+    );
   }
   c.keptPerVertex[space] = new Set(members.map(({ word }) => word.text));
 }

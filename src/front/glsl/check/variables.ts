@@ -10,6 +10,7 @@ import { type Initializer, initialValue } from './constructors.js';
 import {
   checkInputOrOutput,
   decorationsOf,
+  destinationOf,
   flagsOf,
   hasMemory,
   isPerVertex,
@@ -171,6 +172,7 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
   const variable = new VariableSymbol(word.text, type, space, span, global);
   const precision = precisionOf(c, q, type, span);
   if (precision) global.decorations.precision = precision;
+  if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, [declarator]));
   if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars);
   global.format = q.layout?.format ?? '';
   variable.flags = flagsOf(q, precision);
