@@ -13,7 +13,7 @@
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
 import { Op } from './op.js';
-import type { Override, PointerType, Space, Type } from './types.js';
+import type { Override, PointerType, Precision, Space, Type } from './types.js';
 import type { Value } from './values.js';
 
 export enum Flag {
@@ -172,6 +172,8 @@ export class Func {
   readonly body = new Region(null);
   /** A lowering made it so that long code stands once, under a name. It is only inlined when everything is. */
   isRoutine = false;
+  /** Of what it returns. */
+  precision: Precision = 'high';
 
   constructor(
     /** A hint, as every name is: overloads share one. */

@@ -14,6 +14,7 @@ import type { Module } from '../ir/module.js';
 import { type Func, fallsOut, type Inst, isJump, type Payload, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
+import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { isLaneType, type Type } from '../ir/types.js';
 import { resolveAll, resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
@@ -68,6 +69,10 @@ class Simplifier extends Builder {
     if (effectsOf(inst) & ~Effect.convergent) return inst;
     let value = foldConstant(this.module, inst);
     if (!value && this.depth < DEEPEST_REWRITE) {
+      // A rewrite may build its operands anew, and they must not lose precision by it.
+      if (this.flags & RELAXED)
+        for (const arg of inst.args)
+          if (arg.parent && arg.type === inst.type) this.flags = atLeastAsPrecise(this.flags, arg.flags);
       this.depth++;
       value = simplifyComposite(this, inst) ?? applyRules(this, inst, this.context);
       this.depth--;

@@ -53,7 +53,7 @@ export class GlslFunction extends FunctionWriter {
     }
     const name = fn === declarations.module.entry ? 'main' : declarations.nameOf(fn);
     const braces = new GlslRenderer(() => declarations.nameOf('resumed', 'resumed')).braces(body, '');
-    return `${declarations.qualified(fn.returnType)} ${name}(${params.join(', ')}) ${braces}`;
+    return `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')}) ${braces}`;
   }
 
   protected override legal(hint: string): string {

@@ -23,6 +23,9 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
   for (const module of modules) {
     // `inout` copies, which only a local cannot tell from being passed by reference.
     inlineTaking(module, context, (type) => type.kind === 'pointer' && type.space !== 'function');
+    // The two ends of a block agree on its name, but one of them may have no instance name.
+    for (const variable of module.variables)
+      if (isVarying(variable, module.stage)) variable.decorations.anonymous = undefined;
     splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module));
   }
   if (fragment) connect(vertex, fragment);

@@ -59,11 +59,15 @@ export class Ranks {
     return value.variable.decorations.builtin === 'pointCoord' ? Rank.medium : Rank[variablePrecision(value.variable)];
   }
 
+  noted(value: Inst): Rank | undefined {
+    return this.ranks.get(value);
+  }
+
   set(value: Inst, rank: Rank): void {
     this.ranks.set(value, rank);
   }
 
-  /** What GLSL ES makes of the instruction. Calls and all that is not listed are of high precision. */
+  /** What GLSL ES makes of the instruction. What is not listed is of high precision. */
   infer(inst: Inst): Rank {
     const { op, args } = inst;
     if (op === Op.var || op === Op.opaque) return declaredRank(inst);
@@ -71,8 +75,9 @@ export class Ranks {
       const whole = op === Op.access ? args[0].pointee : args[0].type;
       if (whole.kind === 'struct') return Rank[whole.members[constantIndex(args[1]) as number].precision ?? 'high'];
     }
-    if (op === Op.access || op === Op.load || op === Op.combine || op === Op.sample || op === Op.fetch)
+    if ((op >= Op.access && op <= Op.store) || op === Op.combine || op === Op.sample || op === Op.fetch)
       return this.of(args[0]);
+    if (op === Op.call) return Rank[inst.callee.precision];
     if (op === Op.unpackHalf2x16) return Rank.medium;
     if (op === Op.bitcast && [inst, args[0]].every(({ type }) => scalarOf(type).class !== 'float'))
       return this.of(args[0]);

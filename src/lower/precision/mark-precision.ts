@@ -6,12 +6,24 @@
  * An operation that a lowering may turn into bit tricks is left at high precision, which its expansion inherits.
  */
 import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { withPrecision } from '../../ir/precision.js';
 import { scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
+
+/** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
+const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];
+
+/** The front end gives a construct a result only for `?:`, whose precision is the higher of its two arms. */
+function markResult({ target, args }: Inst, ranks: Ranks): void {
+  const [result] = target.results;
+  const rank = Math.max(ranks.of(args[0]), ranks.noted(result) ?? Rank.none);
+  ranks.set(result, rank);
+  result.flags = withPrecision(result.flags, PRECISIONS[rank]);
+}
 
 export function markPrecision(module: Module, { capabilities }: Context): void {
   const { glsl, highpConstants, mediumpConstants } = module.modes;
@@ -21,9 +33,10 @@ export function markPrecision(module: Module, { capabilities }: Context): void {
   const ranks = new Ranks(highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
-    if (type === VOID || op === Op.var) return;
+    if (glsl && op === Op.exit && args.length > 0) markResult(inst, ranks);
+    if ((type === VOID && op !== Op.store) || op === Op.var) return;
     const isWord = [inst, ...args].every((value) => !('scalar' in value.type) || scalarOf(value.type).bits === 32);
-    const mayRelax = isWord && (followsOperands(op) || op === Op.load || op === Op.sample || op === Op.fetch);
+    const mayRelax = isWord && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (glsl) {
       // Desktop GLSL has no precision that it does not write, whatever ES says of its built-ins.
       const isExact = !glsl.es && (op === Op.unpackHalf2x16 || args[0]?.name === 'gl_PointCoord');

@@ -42,6 +42,7 @@ export class Emitter {
       symbol.definition ??
       this.diagnostics.fatal(this.b.span, `'${spellCall(symbol.name, symbol.parameters)}' is called but never defined`);
     fn = this.module.addFunction(symbol.name, symbol.returnType, span);
+    fn.precision = symbol.precision ?? 'high';
     for (const [i, { name, flags, span }] of parameters.entries()) {
       Object.assign(this.module.addParam(fn.body, types[i], name), { flags, span });
     }
