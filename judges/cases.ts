@@ -23,12 +23,19 @@ async function checkCompiles({ text, header }: Case, options: CompileOptions): P
     assert.equal(members.map(({ name, offset }) => `${name}=${offset}`).join(' '), header.get('offsets'));
 }
 
+const VARIANTS: [flag: string, options: Pick<CompileOptions, 'optimize' | 'lower'>][] = [
+  ['', {}],
+  [' -O0', { optimize: false }],
+  [' --lower all', { lower: 'all' }],
+  [' -O0 --lower all', { optimize: false, lower: 'all' }],
+];
+
 const score = new Score();
 for (const tested of cases()) {
   const { name, text, stage, input, output } = tested;
-  for (const optimize of [true, false]) {
-    const options = { stage, optimize, fileName: name, afterPass: checkEachPass };
-    const title = `${name}${optimize ? '' : ' -O0'}`;
+  for (const [flag, variant] of VARIANTS) {
+    const options = { ...variant, stage, fileName: name, afterPass: checkEachPass };
+    const title = name + flag;
     if (!input || !output) {
       await score.check(title, () => checkCompiles(tested, options));
       continue;
@@ -41,12 +48,10 @@ for (const tested of cases()) {
       assert.deepEqual(actual, output);
     });
     await score.check(`${title} on Dawn`, async () => {
-      if (name.startsWith('int64')) assert.throws(() => compile(text, options), /64-bit integers/);
-      else
-        assert.deepEqual(
-          (await runCompute(device, compile(text, options).code, [input, new Uint32Array(output.length)]))[1],
-          output,
-        );
+      assert.deepEqual(
+        (await runCompute(device, compile(text, options).code, [input, new Uint32Array(output.length)]))[1],
+        output,
+      );
     });
   }
 }

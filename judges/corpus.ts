@@ -1,6 +1,6 @@
 /**
  * The real GLSL in ../shared/corpus, with the IR validated after every pass. A `web` shader must give WGSL that Dawn
- * accepts, unless it needs a number type that WGSL lacks. Any other must compile, or be refused by name.
+ * accepts. Any other must compile, or be refused by name.
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -10,10 +10,9 @@ import { wgslErrors } from '../test/support/dawn.js';
 import { checkEachPass } from '../test/support/run-ir.js';
 import { corpus, Score } from './setup.js';
 
-const MISSING_NUMBERS = /(8|16|64)-bit integers|doubles|64-bit float/;
 const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
 /** How many `web` shaders compile today. It may only rise. */
-const LEAST_VALID = 446;
+const LEAST_VALID = 467;
 
 const score = new Score();
 for (const optimize of [true, false]) {
@@ -32,7 +31,7 @@ for (const optimize of [true, false]) {
         if (web) valid++;
       } catch (error) {
         const first = error instanceof CompileError && error.diagnostics.find(({ severity }) => severity === 'error');
-        if (!first || !(web ? MISSING_NUMBERS : NAMES_A_FEATURE).test(first.message)) throw error;
+        if (web || !first || !NAMES_A_FEATURE.test(first.message)) throw error;
         if (process.argv.includes('--verbose')) console.log(`refused ${path}: ${first.message}`);
       }
     });

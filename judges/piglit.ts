@@ -30,6 +30,7 @@ type Configuration = Pick<Task, 'backend' | 'options'>;
 const CONFIGURATIONS = new Map<string, Configuration>([
   ...[...BACKENDS.keys()].map((backend) => [backend, { backend, options: {} }] as const),
   ['interpreter-O0', { backend: 'interpreter', options: { optimize: false } }],
+  ['interpreter-lowered', { backend: 'interpreter', options: { lower: 'all' } }],
 ]);
 
 interface Test {

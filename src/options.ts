@@ -68,7 +68,7 @@ const CHOICES = {
   debug: [true, false, 'names'],
 };
 
-/** What `lower: 'all'` turns off: the operations that have a lowering into others. */
+/** What `lower: 'all'` turns off: the operations and number types that have a lowering into others. */
 const LOWERED_OPERATIONS: readonly Capability[] = [
   'flooredMod',
   'floatClassTests',
@@ -92,6 +92,13 @@ const LOWERED_OPERATIONS: readonly Capability[] = [
   'pack4x8',
   'halfDerivatives',
   'allSubgroupOperations',
+  'int8',
+  'int16',
+  'int64',
+  'float16',
+  'float64',
+  'storage8',
+  'storage16',
 ];
 
 function checkChoice(option: string, value: unknown, choices: readonly unknown[]): void {

@@ -24,6 +24,7 @@ import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
 import { legalizeMergedExits } from './lower/legalize-merged-exits.js';
 import { lowerLaneLogic } from './lower/lower-lane-logic.js';
+import { lowerNumbers } from './lower/lower-numbers.js';
 import { lowerOperandTypes } from './lower/lower-operand-types.js';
 import { lowerOperations } from './lower/lower-operations.js';
 import { mergeFences } from './lower/merge-fences.js';
@@ -110,8 +111,9 @@ const LINK: readonly Step[] = [
 
 const LOWER: readonly Step[] = [
   ['assign-bindings', { joint: assignBindings }, 'implicitBindings'],
-  ['merge-components', { joint: mergeComponents }, 'interfaceVariables'],
   ['lower-push-constants', lowerPushConstants, 'pushConstants'],
+  ['lower-numbers', { joint: lowerNumbers }],
+  ['merge-components', { joint: mergeComponents }, 'interfaceVariables'],
   ['restrict-access', { joint: restrictAccess }, 'unrestrictedAccess'],
   ['type-memory', typeMemory, 'untypedMemory'],
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],

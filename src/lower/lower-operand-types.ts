@@ -5,14 +5,12 @@
  *   dot %a, %b on integers =>   the sum of the lanes of (mul %a, %b)
  *   bitCount %x on 16 bits =>   the same on 32 bits;  on 64 bits, the sum of that of each half
  */
-import { Builder } from '../ir/builder.js';
+import type { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import { Flag, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { I32, isInteger, laneCount, type ScalarType, scalarOf, scalarType, U32, U64, withScalar } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
-
-type Expansion = (b: Builder, inst: Inst, ...args: Inst[]) => Inst | undefined;
+import { type Expansion, type Expansions, expandOperations } from './operations/lowering.js';
 
 function byColumn(op: Op): Expansion {
   return (b, { type }, x, y) =>
@@ -90,7 +88,7 @@ const insertWide: Rewrite = (b, { type }, base, part, offset, count) => {
   return b.op(Op.select, b.op(Op.eq, count, b.uint(0)), base, b.op(Op.xor, base, changes));
 };
 
-const EXPANSIONS: Partial<Record<Op, Expansion>> = {
+export const OPERAND_EXPANSIONS: Expansions = {
   [Op.matAdd]: byColumn(Op.add),
   [Op.matSub]: byColumn(Op.sub),
   [Op.dot]: integerDot,
@@ -112,9 +110,5 @@ const EXPANSIONS: Partial<Record<Op, Expansion>> = {
 };
 
 export function lowerOperandTypes(module: Module): void {
-  const b = new Builder(module);
-  walkModule(module, (inst) => {
-    const value = EXPANSIONS[inst.op]?.(b.at(inst), inst, ...inst.args);
-    if (value) inst.replaceWith(value);
-  });
+  expandOperations(module, ({ op }) => OPERAND_EXPANSIONS[op]);
 }

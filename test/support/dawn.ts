@@ -18,8 +18,13 @@ export async function wgslErrors(code: string): Promise<string[]> {
     .map(({ message, lineNum }) => `${lineNum}: ${message}\n    ${lines[lineNum - 1]?.trim()}`);
 }
 
-/** Dispatches one workgroup with storage buffers at bindings 0, 1, … of group 0, and gives what they then hold. */
-export async function runCompute(device: GPUDevice, code: string, contents: Uint32Array[]): Promise<Uint32Array[]> {
+/** Dispatches a row of workgroups with storage buffers at bindings 0, 1, … of group 0, and gives what they then hold. */
+export async function runCompute(
+  device: GPUDevice,
+  code: string,
+  contents: Uint32Array[],
+  groups = 1,
+): Promise<Uint32Array[]> {
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ code });
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module } });
@@ -37,7 +42,7 @@ export async function runCompute(device: GPUDevice, code: string, contents: Uint
   pass.setPipeline(pipeline);
   if (entries.length > 0)
     pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
+  pass.dispatchWorkgroups(groups);
   pass.end();
   const copies = buffers.map((buffer) => {
     const copy = device.createBuffer({ size: buffer.size, usage: MAP_READ | COPY_DST });

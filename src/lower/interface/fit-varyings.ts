@@ -10,7 +10,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
-import { firstLane, varyingsOf } from '../../target/slots.js';
+import { firstLane, locationCount, varyingsOf } from '../../target/slots.js';
 import { findBuiltin, makePrivate } from './stand-ins.js';
 
 /** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
@@ -37,7 +37,7 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
     vertex && fragment ? connect(outputs, inputs, fragment) : [...outputs, ...inputs].map((end) => [end]);
   for (const ends of varyings) {
     const { type, decorations } = ends[ends.length - 1];
-    const interpolation = isInteger(scalarOf(type)) ? 'flat' : decorations.interpolation;
+    const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
     const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
     for (const end of ends) Object.assign(end.decorations, { interpolation, sampling, invariant: undefined });
   }
@@ -46,7 +46,11 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
   const room = Math.min(end, LIMIT - builtins.length);
-  const locations = new Set(varyings.map(([{ decorations }]) => decorations.location as number));
+  const locations = new Set(
+    varyings.flatMap(([{ type, decorations }]) =>
+      [0, locationCount(type) - 1].map((i) => (decorations.location as number) + i),
+    ),
+  );
   if (locations.size <= room && (modules.length === 1 || [...locations].every((location) => location < end))) return;
   const needed = pack(varyings);
   if (needed > room) {
@@ -86,7 +90,7 @@ function pack(varyings: readonly Ends[]): number {
   for (const members of classes.values()) {
     for (const ends of members.sort(([a], [b]) => laneCount(b.type) - laneCount(a.type))) {
       for (const end of ends) Object.assign(end.decorations, { location: lane >> 2, component: lane & 3 });
-      lane += laneCount(ends[0].type);
+      lane += laneCount(ends[0].type) * Math.ceil(scalarOf(ends[0].type).bits / 32);
     }
     lane = alignUp(lane, 4);
   }

@@ -13,7 +13,6 @@ import { isLaneType } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { type Slot, slotsOf } from '../../target/slots.js';
 import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
-import { lackingScalar } from '../resources/scalar-support.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
 import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
 
@@ -39,7 +38,7 @@ export function splitVaryingsWhere(
   for (const variable of [...module.variables]) {
     const { space } = variable;
     if ((space !== 'input' && space !== 'output') || !test(variable, uses.get(variable))) continue;
-    const leaves = declareLeaves(module, variable, uses.get(variable), context);
+    const leaves = declareLeaves(module, variable, uses.get(variable));
     if (!leaves) continue;
     (space === 'input' ? inputs : outputs).set(variable, leaves);
     makePrivate(variable);
@@ -51,14 +50,8 @@ export function splitVaryingsWhere(
 }
 
 /** Undefined if the variable can stay. */
-function declareLeaves(
-  module: Module,
-  variable: Variable,
-  uses: Uses | undefined,
-  { capabilities }: Context,
-): Leaf[] | undefined {
+function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] | undefined {
   const { space, type, decorations } = variable;
-  if (space === 'output' && !uses && lackingScalar(type, capabilities)) return [];
   if (isLaneType(type) || decorations.builtin) {
     return isDirect(variable, uses) ? undefined : [{ variable: successor(module, variable), path: [] }];
   }

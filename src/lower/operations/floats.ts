@@ -50,13 +50,18 @@ function integerMod(b: Builder, x: Inst, y: Inst): Inst {
   return b.op(Op.add, rem, b.op(Op.select, short, y, zero));
 }
 
-export const FLOAT_LOWERINGS: Lowerings = {
+export const FLOAT_LOWERINGS = {
   [Op.mod]: {
     unless: 'flooredMod',
     expand: (b, _, x, y) =>
       scalarOf(x.type).class === 'float'
         ? b.op(Op.sub, x, b.op(Op.mul, y, b.op(Op.floor, b.op(Op.div, x, y))))
         : integerMod(b, x, y),
+  },
+  // Whatever has doubles can fuse them, and so can their lowering.
+  [Op.fma]: {
+    unless: 'fma',
+    expand: (b, { type }, x, y, z) => (scalarOf(type) === F64 ? undefined : b.op(Op.add, b.op(Op.mul, x, y), z)),
   },
   [Op.isNan]: classTest(Op.gt),
   [Op.isInf]: classTest(Op.eq),
@@ -68,4 +73,4 @@ export const FLOAT_LOWERINGS: Lowerings = {
   [Op.ddx]: inSingles,
   [Op.ddy]: inSingles,
   [Op.fwidth]: inSingles,
-};
+} satisfies Lowerings;

@@ -1,46 +1,74 @@
-/** Integer functions in terms of plain arithmetic, lane by lane and without branches. */
-import type { Builder } from '../../ir/builder.js';
-import type { Inst } from '../../ir/nodes.js';
+/** Integer arithmetic in terms of plainer arithmetic, lane by lane and without branches. */
 import { Op } from '../../ir/op.js';
-import { scalarOf, scalarType, U32, withScalar } from '../../ir/types.js';
+import { F32, scalarOf, scalarType, U32 } from '../../ir/types.js';
+import { onWords } from './bits.js';
 import type { Lowerings } from './lowering.js';
-import { callRoutine } from './routine.js';
+import { expansion, type Formula, routine, type Term } from './term.js';
 
-function shiftRight(b: Builder, x: Inst, count: number): Inst {
-  return b.op(Op.shr, x, b.number(withScalar(x.type, U32), count));
+const isSigned = (x: Term): boolean => x.scalar.class === 'int';
+const toUnsigned = (x: Term): Term => x.to(scalarType('uint', x.scalar.bits));
+
+/** The absolute value as an unsigned number, which holds that of the most negative one too. */
+export function magnitude(x: Term): Term {
+  return isSigned(x) ? toUnsigned(x.op(Op.abs)) : x;
 }
 
 /** Long multiplication of halves. Neither sum can overflow: (2^h - 1)^2 + 2 (2^h - 1) = 2^2h - 1. */
-function unsignedMulHigh(b: Builder, x: Inst, y: Inst): Inst {
-  const half = scalarOf(x.type).bits / 2;
-  const high = (value: Inst): Inst => shiftRight(b, value, half);
-  const low = (value: Inst): Inst => b.op(Op.and, value, b.number(x.type, 2 ** half - 1));
-  const [x0, x1, y0, y1] = [low(x), high(x), low(y), high(y)];
-  const first = b.op(Op.add, b.op(Op.mul, x1, y0), high(b.op(Op.mul, x0, y0)));
-  const second = b.op(Op.add, b.op(Op.mul, x0, y1), low(first));
-  return b.op(Op.add, b.op(Op.add, b.op(Op.mul, x1, y1), high(first)), high(second));
-}
+const unsignedMulHigh = routine('mul_high', ['x', 'y'], (x, y) => {
+  const half = x.scalar.bits / 2;
+  const mask = 2 ** half - 1;
+  const [x0, x1, y0, y1] = [x.and(mask), x.shr(half), y.and(mask), y.shr(half)];
+  const first = x1.mul(y0).add(x0.mul(y0).shr(half));
+  const second = x0.mul(y1).add(first.and(mask));
+  return x1.mul(y1).add(first.shr(half)).add(second.shr(half));
+});
 
 /** Read as unsigned, a negative operand is 2^n too large, which adds the other operand to the upper half. */
-function signedMulHigh(b: Builder, x: Inst, y: Inst): Inst {
-  const signed = scalarOf(x.type);
-  const unsigned = scalarType('uint', signed.bits);
-  const excess = (negative: Inst, other: Inst): Inst => b.op(Op.and, shiftRight(b, negative, signed.bits - 1), other);
-  const product = b.convert(b.op(Op.mulHigh, b.convert(x, unsigned), b.convert(y, unsigned)), signed);
-  return b.op(Op.sub, b.op(Op.sub, product, excess(x, y)), excess(y, x));
+const signedMulHigh: Formula = (x, y) => {
+  const excess = (negative: Term, other: Term): Term => negative.shr(x.scalar.bits - 1).and(other);
+  return toUnsigned(x).op(Op.mulHigh, toUnsigned(y)).to(x.scalar).sub(excess(x, y)).sub(excess(y, x));
+};
+
+/** A little under 2^32: by more than a conversion and a division of floats may be out together. */
+const ALMOST_2_32 = 2 ** 32 - 2 ** 12;
+
+/**
+ * Multiplies by the reciprocal, 2^32 / y. Floats give 19 bits of that, from below, and a step of Newton's method leaves
+ * it less than 2 short. The quotient is then at most 2 short.
+ */
+const unsignedQuotient = routine('divide', ['x', 'y'], (x, divisor) => {
+  const y = divisor.max(1);
+  const estimate = y.like(ALMOST_2_32, F32).div(y.to(F32)).to(U32);
+  const reciprocal = estimate.add(estimate.op(Op.mulHigh, estimate.mul(y).neg()));
+  const quotient = x.op(Op.mulHigh, reciprocal);
+  const rest = x.sub(quotient.mul(y));
+  return quotient.add(rest.ge(y).to(U32)).add(rest.shr(1).ge(y).to(U32));
+});
+
+function onMagnitudes(op: Op, x: Term, y: Term, sign: Term): Term {
+  const size = magnitude(x).op(op, magnitude(y)).to(x.scalar);
+  return sign.lt(0).pick(size.neg(), size);
 }
 
-export const INTEGER_LOWERINGS: Lowerings = {
-  [Op.addCarry]: {
-    unless: 'carry',
-    expand: (b, _, x, y) => b.convert(b.op(Op.lt, b.op(Op.add, x, y), x), scalarOf(x.type)),
-  },
-  [Op.subBorrow]: { unless: 'borrow', expand: (b, _, x, y) => b.convert(b.op(Op.lt, x, y), scalarOf(x.type)) },
-  [Op.mulHigh]: {
-    unless: 'mulHigh',
-    expand: (b, { type }, x, y) =>
-      scalarOf(type).class === 'int'
-        ? signedMulHigh(b, x, y)
-        : callRoutine(b, 'mul_high', type, { x, y }, (p, q) => unsignedMulHigh(b, p, q)),
+export const signedQuotient: Formula = (x, y) => onMagnitudes(Op.div, x, y, x.xor(y));
+export const signedRemainder: Formula = (x, y) => onMagnitudes(Op.rem, x, y, x);
+
+const { expand: onWordRemainders } = onWords('signedRemainder', signedRemainder);
+
+export const REMAINDER_LOWERINGS: Lowerings = {
+  [Op.rem]: {
+    unless: 'signedRemainder',
+    expand: (b, inst, x, y) => (scalarOf(x.type).class === 'int' ? onWordRemainders(b, inst, x, y) : undefined),
   },
 };
+
+export const INTEGER_LOWERINGS = {
+  [Op.addCarry]: { unless: 'carry', expand: expansion((x, y) => x.add(y).lt(x).to(x.scalar)) },
+  [Op.subBorrow]: { unless: 'borrow', expand: expansion((x, y) => x.lt(y).to(x.scalar)) },
+  [Op.mulHigh]: {
+    unless: 'mulHigh',
+    expand: expansion((x, y) => (isSigned(x) ? signedMulHigh : unsignedMulHigh)(x, y)),
+  },
+  [Op.div]: onWords('integerDivision', (x, y) => (isSigned(x) ? signedQuotient : unsignedQuotient)(x, y)),
+  [Op.rem]: onWords('integerDivision', (x, y) => x.sub(x.div(y).mul(y))),
+} satisfies Lowerings;

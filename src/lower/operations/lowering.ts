@@ -1,13 +1,51 @@
-import type { Builder } from '../../ir/builder.js';
-import type { Inst } from '../../ir/nodes.js';
+/** What a lowering of an operation is, and the walk that applies some. */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Payload } from '../../ir/nodes.js';
 import type { Op } from '../../ir/op.js';
+import type { Type } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
 import type { Capability } from '../../target/capabilities.js';
+
+/** Builds the replacement, or gives undefined for a form that needs none. What it builds is lowered in turn. */
+export type Expansion = (builder: Builder, inst: Inst, ...args: Inst[]) => Inst | undefined;
+
+export type Expansions = Partial<Record<Op, Expansion>>;
 
 /** How to say an operation in simpler ones where a capability is missing. */
 export interface Lowering {
   readonly unless: Capability;
-  /** Builds the replacement, or gives undefined for a form that needs none. What it builds is lowered in turn. */
-  readonly expand: (builder: Builder, inst: Inst, ...args: Inst[]) => Inst | undefined;
+  readonly expand: Expansion;
 }
 
 export type Lowerings = Partial<Record<Op, Lowering>>;
+
+/** Rewrites each instruction for which `choose` has an expansion. */
+export function expandOperations(module: Module, choose: (inst: Inst) => Expansion | undefined): void {
+  const builder = new ExpandingBuilder(module, choose);
+  walkModule(module, (inst) => {
+    if (choose(inst)) builder.at(inst).expand(inst);
+  });
+}
+
+/** Expands what it builds, so that lowerings compose. */
+class ExpandingBuilder extends Builder {
+  constructor(
+    module: Module,
+    private readonly choose: (inst: Inst) => Expansion | undefined,
+  ) {
+    super(module);
+  }
+
+  override emit(op: Op, type: Type, args: Inst[], imm?: number, payload?: Payload): Inst {
+    return this.expand(super.emit(op, type, args, imm, payload));
+  }
+
+  expand(inst: Inst): Inst {
+    const { flags } = this;
+    const value = this.choose(inst)?.(this, inst, ...inst.args);
+    this.flags = flags;
+    if (value) inst.replaceWith(value);
+    return value ?? inst;
+  }
+}

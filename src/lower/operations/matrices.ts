@@ -35,15 +35,20 @@ function adjugateRows(b: Builder, columns: Inst[]): Inst[] {
   });
 }
 
+export function determinant(b: Builder, matrix: Inst): Inst {
+  const columns = b.parts(matrix);
+  return b.op(Op.dot, adjugateRows(b, columns)[0], columns[0]);
+}
+
 function inverse(b: Builder, matrix: Inst): Inst {
   const columns = b.parts(matrix);
   const rows = adjugateRows(b, columns);
-  const determinant = b.op(Op.dot, rows[0], columns[0]);
-  const one = b.number(determinant.type, 1);
-  return b.op(Op.matScale, b.op(Op.transpose, b.construct(matrix.type, rows)), b.op(Op.div, one, determinant));
+  const divisor = b.op(Op.dot, rows[0], columns[0]);
+  const one = b.number(divisor.type, 1);
+  return b.op(Op.matScale, b.op(Op.transpose, b.construct(matrix.type, rows)), b.op(Op.div, one, divisor));
 }
 
-export const MATRIX_LOWERINGS: Lowerings = {
+export const MATRIX_LOWERINGS = {
   [Op.outerProduct]: {
     unless: 'outerProduct',
     expand: (b, { type }, column, row) =>
@@ -55,6 +60,6 @@ export const MATRIX_LOWERINGS: Lowerings = {
   [Op.inverse]: {
     unless: 'inverse',
     expand: (b, { type }, m) =>
-      callRoutine(b, `inverse${(type as MatrixType).length}`, type, { m }, (param) => inverse(b, param)),
+      callRoutine(b, `inverse${(type as MatrixType).length}`, { m }, (param) => inverse(b, param)),
   },
-};
+} satisfies Lowerings;

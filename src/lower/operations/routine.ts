@@ -2,7 +2,7 @@ import type { Builder } from '../../ir/builder.js';
 import { endOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
-import { type Type, typeName } from '../../ir/types.js';
+import { typeName, VOID } from '../../ir/types.js';
 
 const routines = new WeakMap<Module, Map<string, Func>>();
 
@@ -13,7 +13,6 @@ const routines = new WeakMap<Module, Map<string, Func>>();
 export function callRoutine(
   builder: Builder,
   name: string,
-  returnType: Type,
   args: Record<string, Inst>,
   body: (...params: Inst[]) => Inst,
 ): Inst {
@@ -23,10 +22,13 @@ export function callRoutine(
   const key = [name, builder.flags, ...Object.values(args).map((arg) => typeName(arg.type))].join();
   let fn = known.get(key);
   if (!fn || !module.functions.includes(fn)) {
-    const routine = module.addFunction(name, returnType, builder.span);
+    const routine = module.addFunction(name, VOID, builder.span);
     const params = Object.entries(args).map(([param, { type }]) => module.addParam(routine.body, type, param));
-    builder.moveTo(endOf(routine.body)).return(body(...params));
+    builder.moveTo(endOf(routine.body));
+    const result = body(...params);
+    builder.return(result);
     builder.moveTo(cursor);
+    routine.returnType = result.type;
     routine.isRoutine = true;
     fn = routine;
     known.set(key, fn);

@@ -5,7 +5,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, laneCount, type ScalarType, scalarOf, U32 } from '../../ir/types.js';
 import { filledWith, type Scalar } from '../../ir/values.js';
-import type { Lowering, Lowerings } from './lowering.js';
+import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
 
 function readBuiltin(b: Builder, builtin: Builtin, name: string): Inst {
   const { module } = b;
@@ -39,14 +39,15 @@ function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst,
     const other = b.op(Op.subgroupShuffle, value, lane);
     const word = b.extract(active, b.op(Op.shr, lane, b.uint(5)));
     let counts = b.op(Op.ne, b.op(Op.bitfieldExtract, word, b.op(Op.and, lane, b.uint(31)), b.uint(1)), b.uint(0));
-    if (!clusterSize) counts = b.op(Op.and, counts, b.op(op === Op.subgroupInclusiveScan ? Op.le : Op.lt, lane, own));
+    if (op === Op.subgroupInclusiveScan || op === Op.subgroupExclusiveScan)
+      counts = b.op(Op.and, counts, b.op(op === Op.subgroupInclusiveScan ? Op.le : Op.lt, lane, own));
     return [b.op(Op.add, i, b.uint(1)), b.op(Op.select, counts, b.op(combine, total, other), total)];
   });
   return loop.results[0];
 }
 
 /** Bools travel as 0 and 1. `otherwise` may lower the operation on numbers. */
-function lowering(otherwise?: Lowering['expand']): Lowering {
+function lowering(otherwise?: Expansion): Lowering {
   return {
     unless: 'allSubgroupOperations',
     expand: (b, inst, value, ...rest) => {
@@ -62,10 +63,25 @@ const scan = lowering((b, inst, value) =>
   inst.imm === Op.add || inst.imm === Op.mul ? undefined : combineLanes(b, inst, value),
 );
 
+const allEqual: Expansion = (b, _, value) =>
+  b.opWith(Op.subgroupReduce, Op.and, [b.op(Op.all, b.op(Op.eq, value, b.op(Op.subgroupBroadcastFirst, value)))]);
+
+/** Whether the operation hands a value from one invocation to another, whatever its bits mean. */
+export function movesValue(op: Op): boolean {
+  return (op >= Op.subgroupBroadcast && op <= Op.subgroupShuffleDown) || op === Op.quadBroadcast || op === Op.quadSwap;
+}
+
+/** For numbers that a subgroup can only move. */
+export const BY_SHUFFLES: Expansions = {
+  [Op.subgroupAllEqual]: allEqual,
+  [Op.subgroupReduce]: combineLanes,
+  [Op.subgroupInclusiveScan]: combineLanes,
+  [Op.subgroupExclusiveScan]: combineLanes,
+  [Op.subgroupClusteredReduce]: combineLanes,
+};
+
 export const SUBGROUP_LOWERINGS: Lowerings = {
-  [Op.subgroupAllEqual]: lowering((b, _, value) =>
-    b.opWith(Op.subgroupReduce, Op.and, [b.op(Op.all, b.op(Op.eq, value, b.op(Op.subgroupBroadcastFirst, value)))]),
-  ),
+  [Op.subgroupAllEqual]: lowering(allEqual),
   [Op.subgroupBroadcast]: lowering((b, _, value, lane) =>
     lane.op === Op.constant && Number(lane.value) < 128 ? undefined : b.op(Op.subgroupShuffle, value, lane),
   ),

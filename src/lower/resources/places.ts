@@ -7,7 +7,6 @@ import { type AtomicType, I32, partCount, partType, type ScalarType, type Type, 
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { glslTypeName } from '../../target/type-names.js';
-import { reportLackingType } from './scalar-support.js';
 
 /** Stands for a pointer to a `type`. Its functions emit code where the builder stands. */
 export interface Place {
@@ -16,7 +15,6 @@ export interface Place {
   /** Where these are missing, the value is read or written part by part. */
   readonly read?: () => Inst;
   readonly write?: (value: Inst) => void;
-  readonly absent?: boolean;
   /** Of a scalar: the pointer that atomic operations take. */
   readonly cell?: () => Inst;
   /** Of an array whose length the buffer decides. */
@@ -25,19 +23,6 @@ export interface Place {
 
 export function typeAt(type: Type, index: Inst): Type {
   return partType(type, constantIndex(index) ?? 0);
-}
-
-/**
- * A value of a type that the target lacks. Reading it is harmless if nothing uses the result; if something does, an
- * instruction of that type is left for the last check to name.
- */
-export function absentPlace(b: Builder, type: Type): Place {
-  return {
-    type,
-    absent: true,
-    part: (index) => absentPlace(b, typeAt(type, index)),
-    read: () => b.op(Op.opaque, b.module.undef(type)),
-  };
 }
 
 /** Longer arrays are copied by a loop. */
@@ -70,15 +55,13 @@ export function readPlace(b: Builder, place: Place): Inst {
   return b.load(copy);
 }
 
-/** `refuse` is called for any part that is absent. */
-export function writePlace(b: Builder, place: Place, value: Inst, refuse?: (place: Place) => void): void {
+export function writePlace(b: Builder, place: Place, value: Inst): void {
   const { type } = place;
-  if (place.absent) refuse?.(place);
-  else if (place.write) place.write(value);
+  if (place.write) place.write(value);
   else if (type.kind === 'array' && type.length > UNROLLED) {
-    countTo(b, type.length, (index) => writePlace(b, place.part(index), b.extract(value, index), refuse));
+    countTo(b, type.length, (index) => writePlace(b, place.part(index), b.extract(value, index)));
   } else {
-    for (const [i, part] of b.parts(value).entries()) writePlace(b, place.part(b.int(i)), part, refuse);
+    for (const [i, part] of b.parts(value).entries()) writePlace(b, place.part(b.int(i)), part);
   }
 }
 
@@ -103,14 +86,13 @@ export function redirect(b: Builder, places: Map<Inst, Place>, context: Context)
     const { op, args } = inst;
     const place = args[0]?.type.kind === 'pointer' ? places.get(args[0]) : undefined;
     if (!place) return;
-    const refuse = ({ type }: Place): void => reportLackingType(type, inst.span, context);
     b.at(inst);
     if (op === Op.access) places.set(inst, place.part(args[1]));
-    else if (op === Op.store || op === Op.atomicStore) writePlace(b, place, args[1], refuse);
+    else if (op === Op.store || op === Op.atomicStore) writePlace(b, place, args[1]);
     else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(readPlace(b, place));
-    else if (place.absent) refuse(place);
     else if (isAtomic(op)) inst.forwardTo(updatePlace(b, place, inst, context));
-    else if (place.length) inst.forwardTo(place.length());
+    else if (op === Op.arrayLength && place.length) inst.forwardTo(place.length());
+    else if (place.cell) inst.forwardTo(b.op(op, place.cell(), ...args.slice(1)));
     inst.remove();
   });
 }

@@ -7,7 +7,6 @@
  *   mat2, columns 16 bytes apart     array<struct { @size(16) value: vec2f }, 2>
  *   row_major mat4x3                 mat3x4f
  *   an integer under atomics         atomic<u32>
- *   a type that the target lacks     nothing but padding
  *
  * A type that fits already stays as it is.
  */
@@ -22,14 +21,12 @@ import {
   type LaneType,
   type MatrixType,
   matrixOf,
-  type ScalarType,
   type Space,
   type StructType,
   structOf,
   type Type,
   typeName,
   U32,
-  VOID,
   withScalar,
 } from '../../ir/types.js';
 
@@ -60,8 +57,6 @@ interface Field {
   readonly index?: number;
 }
 
-export const ABSENT: Stored = { type: VOID, layout: { size: 0, align: 1, stride: 0 } };
-
 /** Of scalars, vectors and matrices, which are few and never collected. */
 const naturals = new Map<Type, Stored>();
 
@@ -74,8 +69,6 @@ function natural(type: Type): Stored {
 export class StoredTypes {
   private readonly structs = new Map<string, StructType>();
   private readonly taken = new Set<StructType>();
-
-  constructor(private readonly supports: (scalar: ScalarType) => boolean) {}
 
   /** Nothing follows a whole variable, so it needs no padding at its end. */
   ofVariable(type: Type, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
@@ -90,7 +83,6 @@ export class StoredTypes {
       return element && this.sequence(element, type, layout.stride, space);
     }
     const { scalar } = type as LaneType | MatrixType;
-    if (!this.supports(scalar)) return ABSENT;
     if (type.kind === 'matrix') return this.matrix(type, layout, space);
     if (!atomics || !isInteger(scalar)) return natural(scalar === BOOL ? withScalar(type, U32) : type);
     const cell = natural(atomicOf(scalar));
@@ -109,7 +101,6 @@ export class StoredTypes {
   }
 
   private sequence(element: Stored, array: ArrayType, stride: number, space: Space): Stored | undefined {
-    if (element === ABSENT) return ABSENT;
     const { size, align } = element.layout;
     if (stride < size || stride % (space === 'uniform' ? alignUp(align, 16) : align) !== 0) return undefined;
     const padded = stride > alignUp(size, align);
@@ -130,9 +121,9 @@ export class StoredTypes {
       const stored = this.of(member.type, placed.layout, space, atomics?.get(index));
       if (!stored) return undefined;
       parts.push({ stored, member: undefined });
-      if (stored !== ABSENT) fields.push({ name: member.name, offset: placed.offset, stored, index });
+      fields.push({ name: member.name, offset: placed.offset, stored, index });
     }
-    if (fields.length === 0) return ABSENT;
+    if (fields.length === 0) return undefined;
     if (fields.sort((a, b) => a.offset - b.offset)[0].offset > 0)
       fields.unshift({ name: 'padding', offset: 0, stored: natural(U32) });
 

@@ -16,10 +16,9 @@ import { isAtomic } from '../../ir/opcodes/table.js';
 import { containsType, F16 } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { bindingKey } from '../../target/resources.js';
-import { absentPlace, type Place, redirect } from './places.js';
+import { type Place, redirect } from './places.js';
 import { inlineTaking, pointsInto, retype } from './retype.js';
-import { lackingScalar } from './scalar-support.js';
-import { ABSENT, type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
+import { type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
 import { typedPlace } from './typed-places.js';
 import { type Uses, variableUses } from './variable-uses.js';
 import { WordBuffer, wordsType } from './word-places.js';
@@ -58,7 +57,7 @@ export function typeMemory(module: Module, context: Context): void {
   }
 
   const b = new Builder(module);
-  const types = new StoredTypes((scalar) => !lackingScalar(scalar, context.capabilities));
+  const types = new StoredTypes();
   const places = new Map<Inst, Place>();
   for (const views of buffers.values()) {
     const [variable] = views;
@@ -69,11 +68,8 @@ export function typeMemory(module: Module, context: Context): void {
     const layout = decorations.layout ?? layoutOf(type, 'std430');
     const stored = views.length === 1 ? types.ofVariable(type, layout, space, paths) : undefined;
     if (!stored) {
-      viewAsWords(b, views, atomics.length > 0, places, context);
+      viewAsWords(b, views, atomics.length > 0, places);
       for (const view of views.slice(1)) dropped.add(view);
-    } else if (stored === ABSENT) {
-      dropped.add(variable);
-      places.set(pointer, absentPlace(b, type));
     } else {
       retype(pointer, space, stored.type);
       if (decorations.layout) decorations.layout = stored.layout;
@@ -86,15 +82,9 @@ export function typeMemory(module: Module, context: Context): void {
 }
 
 /** The first of the views becomes the array of words. */
-function viewAsWords(
-  b: Builder,
-  views: readonly Variable[],
-  hasAtomics: boolean,
-  places: Map<Inst, Place>,
-  { capabilities }: Context,
-): void {
+function viewAsWords(b: Builder, views: readonly Variable[], hasAtomics: boolean, places: Map<Inst, Place>): void {
   const [{ pointer, space, decorations }] = views;
-  const buffer = new WordBuffer(b, pointer, (scalar) => lackingScalar(scalar, capabilities) && absentPlace(b, scalar));
+  const buffer = new WordBuffer(b, () => pointer);
   const layouts = views.map((view) => view.decorations.layout as Layout);
   for (const [i, view] of views.entries()) places.set(view.pointer, buffer.place(view.type, layouts[i]));
   const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];

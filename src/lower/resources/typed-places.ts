@@ -3,11 +3,11 @@ import type { Builder } from '../../ir/builder.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType, type MatrixType, matrixOf, scalarOf, type Type } from '../../ir/types.js';
-import { absentPlace, type Place, readPlace, typeAt, writePlace } from './places.js';
-import { ABSENT, isTransposed, type Stored, type StoredPart } from './stored-types.js';
+import { type Place, readPlace, typeAt, writePlace } from './places.js';
+import { isTransposed, type Stored, type StoredPart } from './stored-types.js';
 
 /** Memory that holds `type` itself, or integers for its bools. */
-function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
+export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
   const converted = pointer.pointee !== type;
   return {
     type,
@@ -37,7 +37,6 @@ export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored
   const part = (index: Inst): Place => {
     const inStruct = type.kind === 'struct';
     const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? (constantIndex(index) as number) : 0];
-    if (inner === ABSENT) return absentPlace(b, typeAt(type, index));
     const element = inStruct ? pointer : b.access(pointer, index);
     return typedPlace(b, member === undefined ? element : b.access(element, member), typeAt(type, index), inner);
   };

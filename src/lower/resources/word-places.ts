@@ -18,6 +18,8 @@ import {
   partType,
   type ScalarType,
   type Space,
+  scalarOf,
+  scalarType,
   type Type,
   U32,
   vectorOf,
@@ -25,11 +27,11 @@ import {
 import type { Place } from './places.js';
 
 const HALVES = vectorOf(F16, 2);
+const PAIR = vectorOf(U32, 2);
 
 export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayType {
-  return space === 'uniform'
-    ? arrayOf(vectorOf(U32, 4), Math.ceil(bytes / 16))
-    : arrayOf(atomic ? atomicOf(U32) : U32, 0);
+  if (space === 'uniform') return arrayOf(vectorOf(U32, 4), Math.ceil(bytes / 16));
+  return arrayOf(atomic ? atomicOf(U32) : U32, space === 'storage' ? 0 : Math.ceil(bytes / 4));
 }
 
 /** In bytes: a constant, and a sum of indices times their strides. */
@@ -38,12 +40,13 @@ interface Address {
   readonly terms: readonly { readonly index: Inst; readonly stride: number }[];
 }
 
+const nextWord = ({ offset, terms }: Address): Address => ({ offset: offset + 4, terms });
+
 export class WordBuffer {
-  /** `absent` gives the place for a scalar of a type that the target lacks. */
+  /** `words` gives the pointer to the array, where the builder stands. */
   constructor(
     private readonly b: Builder,
-    private readonly words: Inst,
-    private readonly absent: (scalar: ScalarType) => Place | undefined,
+    private readonly words: () => Inst,
   ) {}
 
   place(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): Place {
@@ -57,10 +60,10 @@ export class WordBuffer {
     if (type.kind === 'scalar') {
       const read = (): Inst => this.read(type, address);
       const write = (value: Inst): void => this.write(value, address);
-      return this.absent(type) ?? { type, part, read, write, cell: () => this.cell(address) };
+      return { type, part, read, write, cell: () => this.cell(address) };
     }
     const length = (): Inst => {
-      const bytes = b.op(Op.mul, b.op(Op.arrayLength, words), b.uint(4));
+      const bytes = b.op(Op.mul, b.op(Op.arrayLength, words()), b.uint(4));
       return b.op(Op.div, b.op(Op.sub, bytes, b.uint(address.offset)), b.uint(layout.stride));
     };
     return { type, part, length };
@@ -75,7 +78,7 @@ export class WordBuffer {
       (sum, { index, stride }) => b.op(Op.add, b.op(Op.mul, b.convert(index, U32), b.uint(stride / grain)), sum),
       b.uint(Math.floor(offset / grain)),
     );
-    return grain === unit ? grains : b.op(Op.div, grains, b.uint(unit / grain));
+    return grain === unit ? grains : b.op(Op.shr, grains, b.uint(Math.log2(unit / grain)));
   }
 
   /** Which of the `lanes` parts, each of `unit` bytes, of a larger unit the address falls on. */
@@ -87,31 +90,51 @@ export class WordBuffer {
   }
 
   private cell(address: Address): Inst {
-    const { b, words } = this;
+    const { b } = this;
+    const words = this.words();
     if (words.space !== 'uniform') return b.access(words, this.count(address, 4));
     return b.access(b.access(words, this.count(address, 16)), this.lane(address, 4, 4));
+  }
+
+  /** How far up its word a narrow scalar lies, in bits. */
+  private shift(address: Address, { bits }: ScalarType): Inst {
+    return this.b.op(Op.mul, this.lane(address, bits / 8, 32 / bits), this.b.uint(bits));
   }
 
   private read(type: ScalarType, address: Address): Inst {
     const { b } = this;
     const cell = this.cell(address);
     const word = cell.pointee.kind === 'atomic' ? b.op(Op.atomicLoad, cell) : b.load(cell);
+    if (type.bits === 64) return b.bitcast(b.construct(PAIR, [word, this.read(U32, nextWord(address))]), type);
     if (type === F16) return b.extract(b.bitcast(word, HALVES), this.lane(address, 2, 2));
+    if (type.bits < 32) return b.convert(b.op(Op.shr, word, this.shift(address, type)), type);
     return type === BOOL ? b.convert(word, BOOL) : b.bitcast(word, type);
   }
 
   private write(value: Inst, address: Address): void {
     const { b } = this;
+    const type = scalarOf(value.type);
+    if (type.bits === 64) {
+      const [low, high] = b.parts(b.bitcast(value, PAIR));
+      this.write(low, address);
+      this.write(high, nextWord(address));
+    } else if (type.bits === 32) {
+      const cell = this.cell(address);
+      const word = type === BOOL ? b.convert(value, U32) : b.bitcast(value, U32);
+      b.op(cell.pointee.kind === 'atomic' ? Op.atomicStore : Op.store, cell, word);
+    } else this.writeNarrow(value, type, address);
+  }
+
+  /** Another invocation may be writing the rest of the word. */
+  private writeNarrow(value: Inst, type: ScalarType, address: Address): void {
+    const { b } = this;
     const cell = this.cell(address);
-    if (value.type === F16) {
-      // Another invocation may be writing the other half of the word.
-      const shift = b.op(Op.mul, this.lane(address, 2, 2), b.uint(16));
-      const bits = b.bitcast(b.construct(HALVES, [value, b.number(F16, 0)]), U32);
-      b.op(Op.atomicAnd, cell, b.op(Op.not, b.op(Op.shl, b.uint(0xffff), shift)));
-      b.op(Op.atomicOr, cell, b.op(Op.shl, bits, shift));
-      return;
-    }
-    const word = value.type === BOOL ? b.convert(value, U32) : b.bitcast(value, U32);
-    b.op(cell.pointee.kind === 'atomic' ? Op.atomicStore : Op.store, cell, word);
+    const shift = this.shift(address, type);
+    const bits =
+      type === F16
+        ? b.bitcast(b.construct(HALVES, [value, b.number(F16, 0)]), U32)
+        : b.convert(b.convert(value, scalarType('uint', type.bits)), U32);
+    b.op(Op.atomicAnd, cell, b.op(Op.not, b.op(Op.shl, b.uint(2 ** type.bits - 1), shift)));
+    b.op(Op.atomicOr, cell, b.op(Op.shl, bits, shift));
   }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { errorOf } from '../../link/lowered.js';
 
-const INT64 = '#extension GL_ARB_gpu_shader_int64 : require\n';
+const FLOAT_ATOMICS = '#extension GL_EXT_shader_atomic_float : require\n';
 
 /** The statement is on line 3. */
 function shader(declarations: string, statement: string): string {
@@ -11,8 +11,12 @@ function shader(declarations: string, statement: string): string {
 
 describe('what WGSL lacks', () => {
   it.each([
-    ['fragment', 'uniform B { double d; float f; };', 'color.x = float(d * d)', 'has no 64-bit floats'],
-    ['fragment', `${INT64}buffer B { uint64_t n; };`, 'n = 1ul', 'has no 64-bit integers'],
+    [
+      'fragment',
+      `${FLOAT_ATOMICS}buffer B { double n; };`,
+      'atomicAdd(n, 1.0lf)',
+      "has no atomic operations on 'double'",
+    ],
     ['fragment', 'uniform samplerBuffer s;', 'color = texelFetch(s, 0)', 'has no texel buffers'],
     ['fragment', 'uniform sampler2DMSArray s;', 'color = texelFetch(s, ivec3(0), 0)', 'has no multisampled arrays'],
     ['fragment', 'uniform sampler2DShadow s;', 'color.x = textureLod(s, vec3(0), 1.0)', 'cannot compare depths at'],
@@ -37,11 +41,6 @@ describe('what WGSL lacks', () => {
       expect(errorOf({ [stage]: shader(declarations, statement) }, { optimize })).toContain(`3: WGSL ${message}`);
       expect(errorOf({ [stage]: shader(declarations, '') }, { optimize })).toBe('no error');
     }
-  });
-
-  it('does no harm in a struct that is copied whole', () => {
-    const declarations = 'struct S { double d; vec4 v; }; uniform B { S s; };';
-    expect(errorOf({ fragment: shader(declarations, 'S copy = s; color = copy.v') })).toBe('no error');
   });
 
   it('may lie between two stages', () => {

@@ -1,0 +1,82 @@
+/**
+ * Replaces the number types that the target lacks with ones that it has, by the representations in `numbers/`.
+ *
+ *   double    =>   uint64_t   =>   uvec2
+ *   float16_t =>   float
+ *   int8_t    =>   int
+ *
+ * Each may leave types that a later one replaces, and operations that the target lacks, so the lowerings compose. It
+ * comes after reflection has noted the author's types. A module that has none of these types is walked once.
+ */
+import type { Module } from '../ir/module.js';
+import {
+  containsType,
+  F16,
+  F64,
+  I8,
+  I16,
+  I64,
+  SCALARS,
+  type ScalarType,
+  type Type,
+  U8,
+  U16,
+  U64,
+} from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
+import { findNeeds, type Need, SCALAR_NEEDS } from '../target/needs.js';
+import { splitVaryings } from './interface/split-varyings.js';
+import { lowerOperandTypes } from './lower-operand-types.js';
+import { lowerOperations } from './lower-operations.js';
+import { DOUBLES } from './numbers/doubles.js';
+import { HALVES } from './numbers/halves.js';
+import { LONGS } from './numbers/longs.js';
+import { narrowIntegers } from './numbers/narrow-integers.js';
+import { type Representation, represent } from './numbers/representation.js';
+import { carryVaryings } from './numbers/wide-varyings.js';
+import { prepareBuffers } from './numbers/word-buffers.js';
+import { lackingScalar } from './resources/scalar-support.js';
+
+const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly ScalarType[]) => Representation][] = [
+  [[F64], () => DOUBLES],
+  [[F16], () => HALVES],
+  [[I64, U64], () => LONGS],
+  [[I8, U8, I16, U16], narrowIntegers],
+];
+
+export function lowerNumbers(modules: readonly Module[], context: Context): void {
+  const scalars = SCALARS.filter((scalar) => isReplaced(scalar, modules, context));
+  for (const module of modules) {
+    if (!mentions(module, scalars)) continue;
+    prepareBuffers(module, scalars, context);
+    carryVaryings(module, scalars, context);
+    for (const [family, representation] of STEPS) {
+      const replaced = family.filter((scalar) => scalars.includes(scalar));
+      if (mentions(module, replaced)) represent(module, replaced, representation(replaced), context);
+    }
+    // What is new has yet to go through these.
+    if (!context.capabilities.allOperandTypes) lowerOperandTypes(module);
+    lowerOperations(module, context);
+    if (!context.capabilities.interfaceVariables) splitVaryings(module, context);
+  }
+}
+
+/** A target that can store a narrow type keeps it, unless some stage computes with it. */
+function isReplaced(scalar: ScalarType, modules: readonly Module[], { capabilities }: Context): boolean {
+  const need = SCALAR_NEEDS[scalar.name] as Need;
+  if (!need || capabilities[need]) return false;
+  return lackingScalar(scalar, capabilities) !== undefined || modules.some((module) => findNeeds(module).has(need));
+}
+
+function mentions(module: Module, scalars: readonly ScalarType[]): boolean {
+  if (scalars.length === 0) return false;
+  const types = new Set<Type>();
+  for (const { type } of [...module.variables, ...module.overrides.keys()]) types.add(type);
+  for (const { params } of module.functions) for (const { type } of params) types.add(type);
+  walkModule(module, ({ type, args }) => {
+    types.add(type);
+    for (let i = 0; i < args.length; i++) if (!args[i].parent) types.add(args[i].type);
+  });
+  return [...types].some((type) => containsType(type, (part) => scalars.includes(part as ScalarType)));
+}

@@ -1,0 +1,76 @@
+/**
+ * 16-bit floats, each held in the 32-bit float that has its value. A single has more than twice the digits of a half,
+ * so rounding a sum, product, quotient or root a second time gives the correctly rounded half.
+ */
+import { Op } from '../../ir/op.js';
+import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
+import { FloatFormat } from '../operations/float-format.js';
+import { construct, routine, type Term, vector } from '../operations/term.js';
+import type { Declared, Representation } from './representation.js';
+import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
+
+const SINGLE = new FloatFormat(F32);
+const SPARE_BITS = 13;
+const LEAST_NORMAL = SINGLE.withField(SINGLE.bias - 14);
+const TOO_LARGE = SINGLE.withField(SINGLE.bias + 16);
+
+/** Given halves, these give halves. */
+const EXACT = new Set([
+  ...[Op.construct, Op.splat, Op.swizzle, Op.select, Op.transpose, Op.frexpMantissa],
+  ...[Op.neg, Op.abs, Op.sign, Op.min, Op.max, Op.clamp, Op.saturate, Op.step],
+  ...[Op.floor, Op.ceil, Op.trunc, Op.roundEven],
+]);
+
+/** To the nearest even. `quantizeToF16` would be shorter, but may round either way and flush subnormals. */
+const roundLanes = routine('round_to_half', ['x'], (x) => {
+  const bits = x.as(U32);
+  const size = SINGLE.size(bits);
+  const bias = size
+    .shr(SPARE_BITS)
+    .and(1)
+    .add(2 ** (SPARE_BITS - 1) - 1);
+  const normal = size.add(bias).and(-(2 ** SPARE_BITS));
+  const subnormal = size
+    .min(LEAST_NORMAL)
+    .as(F32)
+    .mul(2 ** 24)
+    .op(Op.roundEven)
+    .mul(2 ** -24)
+    .as(U32);
+  const large = normal.lt(TOO_LARGE).pick(normal, size.max(SINGLE.infinity));
+  return bits.xor(size).or(size.lt(LEAST_NORMAL).pick(subnormal, large)).as(F32);
+});
+
+function round(x: Term): Term {
+  return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundLanes(x);
+}
+
+/** Of the two singles around a double, the odd one: it is never half way between two halves. */
+function roundToOdd(x: Term): Term {
+  const single = x.to(F32);
+  const [size, rounded] = [x.op(Op.abs), single.to(F64).op(Op.abs)];
+  return single.as(U32).sub(rounded.gt(size).to(U32)).or(rounded.ne(size).to(U32)).as(F32);
+}
+
+function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term {
+  const words =
+    scalarOf(from) === F16 ? groupLanes(x, 2).map((lanes) => vector(...lanes).op(Op.packHalf2x16)) : toWords(x);
+  if (scalarOf(type) !== F16) return fromWords(words, type);
+  return joinLanes(
+    withScalar(type, F32),
+    words.map((word) => word.op(Op.unpackHalf2x16)),
+  );
+}
+
+export const HALVES: Representation = {
+  hold: (type) => withScalar(type, F32),
+  constant: (x) => x,
+  expansions: {},
+  lower: (operation, x) => {
+    const { op, type, unchanged } = operation;
+    const to = scalarOf(type);
+    if (op === Op.bitcast) return bitcast(operation, x);
+    if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);
+    return to !== F16 || EXACT.has(op) ? unchanged() : round(unchanged());
+  },
+};

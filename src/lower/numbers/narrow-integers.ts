@@ -1,0 +1,69 @@
+/** 8 and 16-bit integers, each held in a word that has its value: with zeros above it, or copies of its sign. */
+import { Op } from '../../ir/op.js';
+import { BOOL, isInteger, type ScalarType, scalarOf, scalarType, type Type, U32, withScalar } from '../../ir/types.js';
+import { OPERAND_EXPANSIONS } from '../lower-operand-types.js';
+import { type Term, vector } from '../operations/term.js';
+import type { Declared, Representation } from './representation.js';
+import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
+
+/** These may give more bits than their operands have. */
+const OVERFLOWING = new Set([Op.neg, Op.add, Op.sub, Op.mul, Op.div, Op.abs, Op.not, Op.shl]);
+
+const wordFor = (scalar: ScalarType): ScalarType => scalarType(scalar.class, 32);
+
+/** The value that the low bits of a word have as a `scalar`. */
+function wrap(x: Term, scalar: ScalarType): Term {
+  const word = x.to(wordFor(scalar));
+  const spare = 32 - scalar.bits;
+  return scalar.class === 'uint' ? word.and(2 ** scalar.bits - 1) : word.shl(spare).shr(spare);
+}
+
+function includes(outer: ScalarType, inner: ScalarType): boolean {
+  if (inner === BOOL) return true;
+  return isInteger(inner) && inner.bits < outer.bits && (outer.class === 'int' || inner.class === 'uint');
+}
+
+function packLanes(x: Term, { bits }: ScalarType): Term[] {
+  const fields = x.scalar === U32 ? x : wrap(x, scalarType('uint', bits));
+  return groupLanes(fields, 32 / bits).map((lanes) => lanes.reduce((word, lane, i) => word.or(lane.shl(i * bits))));
+}
+
+function unpackLanes(words: readonly Term[], type: Type): Term {
+  const scalar = scalarOf(type);
+  const fields = (word: Term): Term =>
+    vector(...Array.from({ length: 32 / scalar.bits }, (_, i) => word.shr(i * scalar.bits)));
+  return wrap(joinLanes(withScalar(type, U32), words.map(fields)), scalar);
+}
+
+/** A scan of no lanes gives the extreme of the word, which must become that of the narrow type. */
+function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
+  if (imm !== Op.min && imm !== Op.max) return wrap(unchanged(), scalar);
+  const least = scalar.class === 'int' ? -(2 ** (scalar.bits - 1)) : 0;
+  return unchanged().op(Op.clamp, least, least + 2 ** scalar.bits - 1);
+}
+
+/** `scalars` are those that are replaced: a target may have 16-bit integers, and no 8-bit ones. */
+export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
+  const lower = (operation: Declared, x: Term, y: Term): Term => {
+    const { op, type, operandTypes, unchanged } = operation;
+    const [from, to] = [scalarOf(operandTypes[0]), scalarOf(type)];
+    const isNarrow = scalars.includes(to);
+    if (op === Op.bitcast) {
+      if (isNarrow && isInteger(from) && from.bits === to.bits) return wrap(x, to);
+      const words = scalars.includes(from) ? packLanes(x, from) : toWords(x);
+      return isNarrow ? unpackLanes(words, type) : fromWords(words, type);
+    }
+    if (!isNarrow) return op === Op.convert ? x.to(to) : unchanged();
+    if (op === Op.convert) return includes(to, from) ? x.to(wordFor(to)) : wrap(x, to);
+    if (op === Op.mulHigh) return x.mul(y).shr(to.bits);
+    if (op === Op.addCarry) return x.add(y).shr(to.bits);
+    if (op >= Op.subgroupReduce && op <= Op.subgroupClusteredReduce) return combine(operation, to);
+    return OVERFLOWING.has(op) ? wrap(unchanged(), to) : unchanged();
+  };
+  return {
+    hold: (type) => withScalar(type, wordFor(type.scalar)),
+    constant: (x) => x,
+    expansions: OPERAND_EXPANSIONS,
+    lower,
+  };
+}

@@ -1,0 +1,166 @@
+/**
+ * Holds each number of some types in another type, wherever it is: in values, variables, parameters and results.
+ *
+ *   %sum: u8 = add %a, %b   =>   %sum: u32 = and (add %a, %b), 255u
+ *
+ * A composite keeps its parts, so access paths and control flow only change their types. All else is for a
+ * `Representation` to say.
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
+import {
+  arrayOf,
+  containsType,
+  type LaneType,
+  matrixOf,
+  partType,
+  pointerTo,
+  type ScalarType,
+  scalarOf,
+  structOf,
+  type Type,
+} from '../../ir/types.js';
+import type { Scalar, Value } from '../../ir/values.js';
+import { resolveAll, resolveOperands, walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { glslTypeName } from '../../target/type-names.js';
+import { type Expansions, expandOperations } from '../operations/lowering.js';
+import { Term, terms } from '../operations/term.js';
+
+/** An operation with the types that it was written in. */
+export interface Declared {
+  readonly op: Op;
+  readonly imm: number;
+  readonly type: Type;
+  readonly operandTypes: readonly Type[];
+  /** The type that holds its result. */
+  readonly held: Type;
+  /** Builds the same operation on the types that hold its own. */
+  readonly unchanged: () => Term;
+}
+
+export interface Representation {
+  /** What holds a scalar or vector of a type that is replaced. */
+  readonly hold: (type: LaneType) => Type;
+  readonly constant: (x: Scalar, type: ScalarType) => Value;
+  /** These come first, and say operations in simpler ones on the same types. */
+  readonly expansions: Expansions;
+  /** Builds the operation from operands that are held already. Gives undefined if there is no way. */
+  readonly lower: (operation: Declared, ...operands: Term[]) => Term | undefined;
+}
+
+/** Gives the function that rebuilds a type with other scalars and vectors. Only floats can make a matrix. */
+export function typeMapper(mapLanes: (type: LaneType) => Type): (type: Type) => Type {
+  const known = new Map<Type, Type>();
+  const rebuild = (type: Type): Type => {
+    switch (type.kind) {
+      case 'scalar':
+      case 'vector':
+        return mapLanes(type);
+      case 'matrix': {
+        const column = map(type.column);
+        const isFloat = column.kind === 'vector' && column.scalar.class === 'float';
+        return isFloat ? matrixOf(column.scalar, type.length, column.length) : arrayOf(column, type.length);
+      }
+      case 'array':
+        return arrayOf(map(type.element), type.length, type.override);
+      case 'pointer':
+        return pointerTo(type.space, map(type.pointee));
+      case 'struct': {
+        const members = type.members.map((member) => ({ ...member, type: map(member.type) }));
+        return members.every((member, i) => member.type === type.members[i].type) ? type : structOf(type.name, members);
+      }
+      default:
+        return type;
+    }
+  };
+  const map = (type: Type): Type => {
+    if (!known.has(type)) known.set(type, rebuild(type));
+    return known.get(type) as Type;
+  };
+  return map;
+}
+
+/** Whether the instruction does the same whatever the numbers in its operands are. */
+function isStructural({ op, type }: Inst): boolean {
+  if (op === Op.construct) return type.kind !== 'vector';
+  return op <= Op.arrayLength || op === Op.uniformLoad || op === Op.extract || op === Op.opaque;
+}
+
+export function represent(
+  module: Module,
+  scalars: readonly ScalarType[],
+  representation: Representation,
+  context: Context,
+): void {
+  const { expansions, hold } = representation;
+  expandOperations(module, ({ op, args }) =>
+    expansions[op] && scalars.includes(scalarOf(args[0].type)) ? expansions[op] : undefined,
+  );
+  const held = typeMapper((type) => (scalars.includes(type.scalar) ? hold(type) : type));
+  const changes = ({ type }: Inst): boolean => held(type) !== type;
+  const heldValue = (value: Value, type: Type): Value => {
+    if (held(type) === type) return value;
+    if (typeof value !== 'object') return representation.constant(value, type as ScalarType);
+    return value.map((part, i) => heldValue(part, partType(type, i)));
+  };
+  const heldOperand = (operand: Inst): Inst => {
+    const { op, type } = operand;
+    if (op === Op.undef) return module.undef(held(type));
+    if (!changes(operand) || (op !== Op.constant && op !== Op.override)) return operand;
+    return module.constant(held(type), heldValue(op === Op.constant ? operand.value : operand.override.value, type));
+  };
+
+  // One value may come to stand for several of different types, so the types are noted before anything changes.
+  const work: [Inst, Type[]][] = [];
+  const definitions = [
+    ...module.variables.map(({ pointer }) => pointer),
+    ...module.functions.flatMap((fn) => fn.params),
+  ];
+  walkModule(module, (inst) => {
+    if (changes(inst) || inst.args.some(changes)) work.push([inst, inst.args.map(({ type }) => type)]);
+    for (const result of inst.results) definitions.push(result);
+    for (const { params } of inst.regions) for (const param of params) definitions.push(param);
+  });
+  for (const value of definitions) value.type = held(value.type);
+  for (const fn of module.functions) fn.returnType = held(fn.returnType);
+  for (const variable of module.variables) variable.initializer &&= heldOperand(variable.initializer);
+  // A pipeline can only give a specialization constant a value of its own type.
+  for (const [override, value] of module.overrides) if (changes(value)) module.overrides.delete(override);
+
+  const b = new Builder(module);
+  for (const [inst, operandTypes] of work) {
+    const { op, imm, type, payload, flags } = inst;
+    resolveOperands(inst);
+    inst.args = inst.args.map(heldOperand);
+    if (isStructural(inst)) {
+      inst.type = held(type);
+      continue;
+    }
+    b.at(inst).flags = Flag.none;
+    const unchanged = (): Term => {
+      const copy = b.emit(op, held(type), inst.args, imm, payload);
+      copy.flags = flags;
+      return new Term(b, copy);
+    };
+    const operation = { op, imm, type, operandTypes, held: held(type), unchanged };
+    const isNative = isAtomic(op) || isImageOperation(op);
+    const result = isNative ? undefined : representation.lower(operation, ...terms(b, inst.args));
+    if (result) inst.replaceWith(result.inst);
+    else refuse(inst, [type, ...operandTypes], scalars, context);
+  }
+  for (const fn of module.functions) resolveAll(fn.body);
+}
+
+function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], context: Context): never {
+  const scalar = scalars.find((one) => types.some((type) => containsType(type, (part) => part === one))) as ScalarType;
+  const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : `'${Op[op]}' for`;
+  return context.diagnostics.fatal(
+    span,
+    `${context.targetName} has no ${what} '${glslTypeName(scalar)}'`,
+    `use '${scalar.class}'`,
+  );
+}

@@ -1,0 +1,81 @@
+/**
+ * Carries the 64-bit inputs and outputs that are to be replaced as words, in the locations that they had.
+ *
+ *   out dvec2 a;  out dvec3 b;   =>   out uvec4 a;  out struct { uvec4 xy; uvec2 zw; } b;
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isLaneType, type LaneType, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { onEntry } from '../interface/stand-ins.js';
+import { type Place, redirect, typeAt } from '../resources/places.js';
+import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import { plainPlace } from '../resources/typed-places.js';
+import { PAIR } from './longs.js';
+import { typeMapper } from './representation.js';
+
+const twoLocations = (rest: number): Type =>
+  structOf(`Wide${2 + rest}`, [
+    { name: 'xy', type: vectorOf(U32, 4) },
+    { name: 'zw', type: vectorOf(U32, 2 * rest) },
+  ]);
+
+/** By the number of lanes, less one. */
+const CARRIERS = [PAIR, vectorOf(U32, 4), twoLocations(1), twoLocations(2)];
+
+function lanesPlace(b: Builder, pointer: Inst, type: LaneType): Place {
+  const { scalar, length } = type;
+  const lanes = Array.from({ length }, (_, lane) => lane);
+  const location = (lane: number): Inst => (length > 2 ? b.access(pointer, lane >> 1) : pointer);
+  const words = (lane: number): number[] => (lane % 2 ? [2, 3] : [0, 1]);
+  const readLane = (lane: number): Inst => b.bitcast(b.swizzle(b.load(location(lane)), words(lane)), scalar);
+  const read = (): Inst => b.construct(type, lanes.map(readLane));
+  const write = (value: Inst): void => {
+    for (const first of lanes.filter((lane) => lane % 2 === 0)) {
+      const target = location(first);
+      b.store(target, b.bitcast(b.swizzle(value, lanes.slice(first, first + 2)), target.pointee));
+    }
+  };
+  const writeLane = (index: Inst, value: Inst): void => {
+    for (const lane of lanes) {
+      const isMeant = b.op(Op.eq, index, b.number(index.type, lane));
+      b.if(isMeant, () => b.storeLanes(location(lane), words(lane), b.bitcast(value, PAIR)));
+    }
+  };
+  const part = (index: Inst): Place => ({
+    type: scalar,
+    part,
+    read: () => b.extract(read(), index),
+    write: (value) => writeLane(index, value),
+  });
+  return { type, part, read, write };
+}
+
+function carriedPlace(b: Builder, pointer: Inst, type: Type): Place {
+  if (pointer.pointee === type) return plainPlace(b, pointer, type);
+  if (isLaneType(type)) return lanesPlace(b, pointer, type);
+  return { type, part: (index) => carriedPlace(b, b.access(pointer, index), typeAt(type, index)) };
+}
+
+export function carryVaryings(module: Module, scalars: readonly ScalarType[], context: Context): void {
+  const carrier = typeMapper((type) =>
+    type.scalar.bits === 64 && scalars.includes(type.scalar) ? CARRIERS[type.length - 1] : type,
+  );
+  const wide = module.variables.filter(
+    ({ space, type }) => (space === 'input' || space === 'output') && carrier(type) !== type,
+  );
+  if (wide.length === 0) return;
+  inlineTaking(module, context, pointsInto('input', 'output'));
+  const b = new Builder(module);
+  const places = new Map<Inst, Place>();
+  for (const variable of wide) {
+    const { pointer, space, type, initializer, span } = variable;
+    if (initializer) onEntry(module, span).store(pointer, initializer);
+    variable.initializer = null;
+    retype(pointer, space, carrier(type));
+    places.set(pointer, carriedPlace(b, pointer, type));
+  }
+  redirect(b, places, context);
+}

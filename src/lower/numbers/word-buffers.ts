@@ -1,0 +1,79 @@
+/**
+ * Readies the buffers that hold numbers which are to be replaced, so that every byte stays where it was.
+ *
+ *   buffer { uint8_t q[]; };  q[i]   =>   buffer { uint words[]; };  uint8_t(words[i >> 2] >> 8 * (i & 3))
+ *
+ * A narrow number has no room to grow, so its buffer becomes words. A 64-bit one is as large as the two words that will
+ * hold it, so its buffer mostly keeps its members, and only its layout must learn of the words.
+ */
+import { Builder } from '../../ir/builder.js';
+import { type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { arrayOf, containsType, partType, type ScalarType, type Space, structOf, type Type } from '../../ir/types.js';
+import { isLong } from '../../ir/values.js';
+import type { Context } from '../../target/context.js';
+import { type Place, redirect } from '../resources/places.js';
+import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import { WordBuffer, wordsType } from '../resources/word-places.js';
+import { PAIR } from './longs.js';
+
+type Replaced = (type: Type) => boolean;
+
+/** The variable may be an array of blocks, and its layout is then that of one. */
+function blockOf({ type, decorations }: Variable): Type {
+  return type.kind === 'array' && !decorations.layout?.element ? type.element : type;
+}
+
+/** Vectors and matrices become arrays. Only a storage buffer has arrays so tight, and no array is row-major. */
+function keepsMembers(type: Type, layout: Layout, space: Space, isReplaced: Replaced): boolean {
+  const keeps = (index: number): boolean =>
+    keepsMembers(partType(type, index), partLayout(layout, index).layout, space, isReplaced);
+  if (type.kind === 'struct') return type.members.every((_, i) => keeps(i));
+  if (type.kind === 'array') return keeps(0);
+  if (!('scalar' in type) || !isReplaced(type.scalar)) return true;
+  if (type.scalar.bits < 64 || (type.kind === 'matrix' && matrixOrder(layout).rowMajor)) return false;
+  return type.kind === 'scalar' || space === 'storage';
+}
+
+function withPairs(type: Type, layout: Layout, isPair: Replaced): Layout {
+  if (!containsType(type, isPair)) return layout;
+  if (type.kind === 'scalar') return layoutOf(PAIR, 'std430');
+  if (!layout.members) return { ...layout, element: withPairs(partType(type, 0), layout.element as Layout, isPair) };
+  const members = layout.members.map((member, i) => ({
+    ...member,
+    layout: withPairs(partType(type, i), member.layout, isPair),
+  }));
+  return { ...layout, members };
+}
+
+function viewAsWords(b: Builder, variable: Variable): Place {
+  const { type, space, pointer, decorations } = variable;
+  const [block, layout] = [blockOf(variable), decorations.layout as Layout];
+  const name = block.kind === 'struct' ? block.name : 'Words';
+  const words = structOf(name, [{ name: 'words', type: wordsType(space, layout.size, false) }]);
+  const isArray = type.kind === 'array' && type !== block;
+  retype(pointer, space, isArray ? arrayOf(words, type.length, type.override) : words);
+  decorations.layout = layoutOf(words, 'std430');
+  // Reflection has taken the default values of uniforms, which are for the application to upload.
+  variable.initializer = null;
+  const place = (start: () => Inst): Place => new WordBuffer(b, () => b.access(start(), 0)).place(block, layout);
+  return isArray ? { type, part: (index) => place(() => b.access(pointer, index)) } : place(() => pointer);
+}
+
+export function prepareBuffers(module: Module, scalars: readonly ScalarType[], context: Context): void {
+  const isReplaced: Replaced = (type) => scalars.includes(type as ScalarType);
+  const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isLong);
+  const b = new Builder(module);
+  const repacked: Variable[] = [];
+  for (const variable of module.variables) {
+    const { space, decorations } = variable;
+    const block = blockOf(variable);
+    if (!decorations.layout || !containsType(block, isReplaced)) continue;
+    if (!keepsMembers(block, decorations.layout, space, isReplaced)) repacked.push(variable);
+    else decorations.layout = withPairs(block, decorations.layout, becomesPair);
+  }
+  if (repacked.length === 0) return;
+  inlineTaking(module, context, pointsInto('uniform', 'storage', 'push'));
+  redirect(b, new Map(repacked.map((variable) => [variable.pointer, viewAsWords(b, variable)])), context);
+}

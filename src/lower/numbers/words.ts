@@ -1,0 +1,33 @@
+/** Any scalar or vector as 32-bit words, through which a bitcast goes. The first lane has the lowest bits. */
+import { laneCount, scalarOf, type Type, U32, vectorOf } from '../../ir/types.js';
+import { construct, type Term, vector } from '../operations/term.js';
+
+const fillsWords = (type: Type): boolean => (scalarOf(type).bits * laneCount(type)) % 32 === 0;
+
+/** The lanes in groups of `size`, the last filled up with zeros. */
+export function groupLanes(x: Term, size: number): Term[][] {
+  const lanes = x.parts();
+  return Array.from({ length: Math.ceil(lanes.length / size) }, (_, group) =>
+    Array.from({ length: size }, (_, i) => lanes[group * size + i] ?? lanes[0].like(0)),
+  );
+}
+
+/** The first lanes of the groups, as many as `type` has. */
+export function joinLanes(type: Type, groups: readonly Term[]): Term {
+  return construct(type, groups.flatMap((group) => group.parts()).slice(0, laneCount(type)));
+}
+
+export function toWords(x: Term): Term[] {
+  const { bits } = x.scalar;
+  if (fillsWords(x.type)) return x.bitcast(vectorOf(U32, (bits * laneCount(x.type)) / 32)).parts();
+  return groupLanes(x, 32 / bits).map((lanes) => vector(...lanes).bitcast(U32));
+}
+
+export function fromWords(words: readonly Term[], type: Type): Term {
+  if (fillsWords(type)) return vector(...words).bitcast(type);
+  const scalar = scalarOf(type);
+  return joinLanes(
+    type,
+    words.map((word) => word.bitcast(vectorOf(scalar, 32 / scalar.bits))),
+  );
+}

@@ -1,0 +1,48 @@
+/** `frexp` and `ldexp` on the bits of floats, lane by lane and without branches. */
+import { Op } from '../../ir/op.js';
+import { F16, F32 } from '../../ir/types.js';
+import { FloatFormat } from './float-format.js';
+import type { Expansion, Lowerings } from './lowering.js';
+import { expansion, type Formula, routine } from './term.js';
+
+const frexpMantissa = routine('frexp_mantissa', ['x'], (x) => {
+  const format = new FloatFormat(x.scalar);
+  const bits = x.as(format.word);
+  const size = format.size(bits);
+  const mantissa = format.unpack(size).significand.add(format.withField(format.bias - 2));
+  return size.eq(0).pick(bits, bits.xor(size).or(mantissa)).as(x.scalar);
+});
+
+const frexpExponent = routine('frexp_exponent', ['x'], (x) => {
+  const format = new FloatFormat(x.scalar);
+  const size = format.size(x.as(format.word));
+  return size.eq(0).pick(0, format.unpack(size).exponent.add(format.fraction + 1));
+});
+
+/** A result that would be subnormal is zero, as in the opcode table. */
+const ldexp = routine('scale_by_power', ['x', 'power'], (x, power) => {
+  const format = new FloatFormat(x.scalar);
+  const { topField, infinity } = format;
+  const bits = x.as(format.word);
+  const size = format.size(bits);
+  const { significand, exponent } = format.unpack(size);
+  const field = exponent.add(format.bias + format.fraction).add(power.op(Op.clamp, -2 * topField, 2 * topField));
+  const scaled = field.le(0).pick(0, format.pack(field.min(topField), significand).min(infinity));
+  const isFixed = size.eq(0).or(size.ge(infinity));
+  return isFixed.pick(bits, bits.xor(size).or(scaled)).as(x.scalar);
+});
+
+/** A half is exactly a single, and takes no 16-bit integers that way. */
+function onAnyFloat(formula: Formula): Expansion {
+  return expansion((x, ...rest) => {
+    if (x.scalar !== F16) return formula(x, ...rest);
+    const result = formula(x.to(F32), ...rest);
+    return result.scalar === F32 ? result.to(F16) : result;
+  });
+}
+
+export const EXPONENT_LOWERINGS = {
+  [Op.frexpMantissa]: { unless: 'frexp', expand: onAnyFloat(frexpMantissa) },
+  [Op.frexpExponent]: { unless: 'frexp', expand: onAnyFloat(frexpExponent) },
+  [Op.ldexp]: { unless: 'ldexp', expand: onAnyFloat(ldexp) },
+} satisfies Lowerings;

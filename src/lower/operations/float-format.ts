@@ -1,0 +1,66 @@
+/** The fields of IEEE 754's binary formats, read with integer operations. */
+import { Op } from '../../ir/op.js';
+import { I32, type ScalarType, scalarType } from '../../ir/types.js';
+import type { Term } from './term.js';
+
+interface Parts {
+  readonly significand: Term;
+  readonly exponent: Term;
+}
+
+export class FloatFormat {
+  /** The unsigned integer that holds the bits. */
+  readonly word: ScalarType;
+  /** The bits after the point. */
+  readonly fraction: number;
+  readonly bias: number;
+  /** The exponent field of infinities and NaNs. */
+  readonly topField: number;
+  readonly sign: bigint;
+  readonly infinity: bigint;
+  readonly nan: bigint;
+
+  constructor(readonly float: ScalarType) {
+    const { bits } = float;
+    this.word = scalarType('uint', bits);
+    this.fraction = bits === 64 ? 52 : bits === 32 ? 23 : 10;
+    this.topField = 2 ** (bits - 1 - this.fraction) - 1;
+    this.bias = this.topField >> 1;
+    this.sign = 1n << BigInt(bits - 1);
+    this.infinity = this.withField(this.topField);
+    this.nan = this.infinity | (1n << BigInt(this.fraction - 1));
+  }
+
+  /** The bits of the least float that has this exponent field. */
+  withField(field: number): bigint {
+    return BigInt(field) << BigInt(this.fraction);
+  }
+
+  /** The bits without the sign. They are ordered as the absolute values are, with NaNs last. */
+  size(bits: Term): Term {
+    return bits.and(this.sign - 1n);
+  }
+
+  field(size: Term): Term {
+    return size.shr(this.fraction).to(I32);
+  }
+
+  /** The size as significand × 2^exponent. */
+  split(size: Term): Parts {
+    const field = this.field(size).max(1);
+    const significand = size.sub(field.sub(1).to(this.word).shl(this.fraction));
+    return { significand, exponent: field.sub(this.bias + this.fraction) };
+  }
+
+  /** Likewise, but the significand of a subnormal is shifted up to be as long as any other. */
+  unpack(size: Term): Parts {
+    const { significand, exponent } = this.split(size);
+    const shift = exponent.like(this.fraction).sub(significand.op(Op.findMsb).to(I32));
+    return { significand: significand.shl(shift), exponent: exponent.sub(shift) };
+  }
+
+  /** The size that has this field, and a significand of full length. */
+  pack(field: Term, significand: Term): Term {
+    return field.sub(1).to(significand.scalar).shl(this.fraction).add(significand);
+  }
+}

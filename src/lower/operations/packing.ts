@@ -1,0 +1,35 @@
+/** Four floats as the bytes of a word, all lanes at once. */
+import { Op } from '../../ir/op.js';
+import { F32, I32, type ScalarType, U32, vectorOf } from '../../ir/types.js';
+import type { Lowering, Lowerings } from './lowering.js';
+import { expansion, routine, Term } from './term.js';
+
+function shifts({ b }: Term, counts: readonly number[]): Term {
+  return new Term(b, b.module.constant(vectorOf(U32, 4), counts));
+}
+
+function pack(name: string, least: number, scale: number): Lowering {
+  const formula = routine(name, ['v'], (v) => {
+    const bytes = v.op(Op.clamp, least, 1).mul(scale).op(Op.roundEven).to(I32).to(U32).and(0xff);
+    const placed = bytes.shl(shifts(v, [0, 8, 16, 24]));
+    return placed.parts().reduce((word, byte) => word.or(byte));
+  });
+  return { unless: 'pack4x8', expand: expansion(formula) };
+}
+
+/** Each byte goes to the top of a lane and back down, which fills in zeros or its sign. */
+function unpack(name: string, lane: ScalarType, scale: number): Lowering {
+  const formula = routine(name, ['word'], (word) => {
+    const raised = word.swizzle(0, 0, 0, 0).shl(shifts(word, [24, 16, 8, 0]));
+    const floats = raised.to(lane).shr(24).to(F32).div(scale);
+    return lane === I32 ? floats.max(-1) : floats;
+  });
+  return { unless: 'pack4x8', expand: expansion(formula) };
+}
+
+export const PACKING_LOWERINGS: Lowerings = {
+  [Op.packUnorm4x8]: pack('pack_unorm4x8', 0, 255),
+  [Op.packSnorm4x8]: pack('pack_snorm4x8', -1, 127),
+  [Op.unpackUnorm4x8]: unpack('unpack_unorm4x8', U32, 255),
+  [Op.unpackSnorm4x8]: unpack('unpack_snorm4x8', I32, 127),
+};

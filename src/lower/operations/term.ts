@@ -1,0 +1,207 @@
+/**
+ * Formulas over scalars and vectors, written in the order that they are read. A number stands for the constant of the
+ * type beside it.
+ *
+ *   x.shr(16).and(0xff).eq(0).pick(a, b)   builds   select (eq (and (shr %x, 16u), 255u), 0u), %a, %b
+ */
+import type { Builder } from '../../ir/builder.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { I32, laneCount, type ScalarType, scalarOf, type Type, U32, vectorOf, withScalar } from '../../ir/types.js';
+import { filledWith, isLong, wrapper } from '../../ir/values.js';
+import type { Expansion } from './lowering.js';
+import { callRoutine } from './routine.js';
+
+export type Operand = Term | number | bigint;
+
+export type Formula = (...operands: Term[]) => Term;
+
+export class Term {
+  constructor(
+    readonly b: Builder,
+    readonly inst: Inst,
+  ) {}
+
+  get type(): Type {
+    return this.inst.type;
+  }
+
+  get scalar(): ScalarType {
+    return scalarOf(this.type);
+  }
+
+  /** The operand with as many lanes as this has. A number takes on `scalar`. */
+  like(operand: Operand, scalar = this.scalar): Term {
+    const { b } = this;
+    const lanes = laneCount(this.type);
+    if (operand instanceof Term) return new Term(b, b.splat(operand.inst, lanes));
+    const value =
+      typeof operand === 'bigint' && isLong(scalar) ? wrapper(scalar)(operand) : filledWith(scalar, Number(operand));
+    return new Term(b, b.splat(b.module.constant(scalar, value), lanes));
+  }
+
+  op(op: Op, ...others: Operand[]): Term {
+    return new Term(this.b, this.b.op(op, this.inst, ...others.map((other) => this.like(other).inst)));
+  }
+
+  add(other: Operand): Term {
+    return this.op(Op.add, other);
+  }
+
+  sub(other: Operand): Term {
+    return this.op(Op.sub, other);
+  }
+
+  mul(other: Operand): Term {
+    return this.op(Op.mul, other);
+  }
+
+  div(other: Operand): Term {
+    return this.op(Op.div, other);
+  }
+
+  min(other: Operand): Term {
+    return this.op(Op.min, other);
+  }
+
+  max(other: Operand): Term {
+    return this.op(Op.max, other);
+  }
+
+  and(other: Operand): Term {
+    return this.op(Op.and, other);
+  }
+
+  or(other: Operand): Term {
+    return this.op(Op.or, other);
+  }
+
+  xor(other: Operand): Term {
+    return this.op(Op.xor, other);
+  }
+
+  eq(other: Operand): Term {
+    return this.op(Op.eq, other);
+  }
+
+  ne(other: Operand): Term {
+    return this.op(Op.ne, other);
+  }
+
+  lt(other: Operand): Term {
+    return this.op(Op.lt, other);
+  }
+
+  le(other: Operand): Term {
+    return this.op(Op.le, other);
+  }
+
+  gt(other: Operand): Term {
+    return this.op(Op.gt, other);
+  }
+
+  ge(other: Operand): Term {
+    return this.op(Op.ge, other);
+  }
+
+  not(): Term {
+    return this.op(Op.not);
+  }
+
+  neg(): Term {
+    return this.op(Op.neg);
+  }
+
+  shl(count: Term | number): Term {
+    return this.op(Op.shl, this.like(count, U32).to(U32));
+  }
+
+  shr(count: Term | number): Term {
+    return this.op(Op.shr, this.like(count, U32).to(U32));
+  }
+
+  /** Of a condition. At least one of the choices is a term. */
+  pick(ifTrue: Operand, ifFalse: Operand): Term {
+    const model = (ifTrue instanceof Term ? ifTrue : ifFalse) as Term;
+    return new Term(this.b, this.b.op(Op.select, this.inst, model.like(ifTrue).inst, model.like(ifFalse).inst));
+  }
+
+  /** Converts by value. */
+  to(scalar: ScalarType): Term {
+    return new Term(this.b, this.b.convert(this.inst, scalar));
+  }
+
+  /** Reads the bits as another scalar of the same width. */
+  as(scalar: ScalarType): Term {
+    return this.bitcast(withScalar(this.type, scalar));
+  }
+
+  bitcast(type: Type): Term {
+    return new Term(this.b, this.b.bitcast(this.inst, type));
+  }
+
+  swizzle(...lanes: number[]): Term {
+    return new Term(this.b, this.b.swizzle(this.inst, lanes));
+  }
+
+  /** Those of a composite. A scalar is its own only part. */
+  parts(): Term[] {
+    return this.type.kind === 'scalar' ? [this] : terms(this.b, this.b.parts(this.inst));
+  }
+}
+
+export function terms(b: Builder, values: readonly Inst[]): Term[] {
+  return values.map((value) => new Term(b, value));
+}
+
+const valuesOf = (list: readonly Term[]): Inst[] => list.map(({ inst }) => inst);
+
+export function construct(type: Type, parts: readonly Term[]): Term {
+  const [{ b }] = parts;
+  return new Term(b, b.construct(type, valuesOf(parts)));
+}
+
+/** Scalars and vectors, end to end. */
+export function vector(...parts: Term[]): Term {
+  const length = parts.reduce((sum, { type }) => sum + laneCount(type), 0);
+  return construct(vectorOf(parts[0].scalar, length), parts);
+}
+
+/** Its steps need every bit, whatever precision the operation itself was given. */
+export function expansion(formula: Formula): Expansion {
+  return (b, _, ...args) => {
+    b.flags = Flag.none;
+    return formula(...terms(b, args)).inst;
+  };
+}
+
+/** A formula that stands once in a module, as a function for each type that it is used at. */
+export function routine(name: string, params: readonly string[], formula: Formula): Formula {
+  return (...operands) => {
+    const [{ b }] = operands;
+    const args = Object.fromEntries(params.map((param, i) => [param, operands[i].inst]));
+    const body = (...values: Inst[]): Inst => formula(...terms(b, values)).inst;
+    return new Term(b, callRoutine(b, name, args, body));
+  };
+}
+
+/** A loop that takes the named values through `step`, `count` times if that is positive. Gives what they end as. */
+export function iterate(count: Operand, start: Record<string, Term>, step: (...state: Term[]) => Term[]): Term[] {
+  const initial = Object.values(start);
+  const [{ b }] = initial;
+  const names = ['steps', ...Object.keys(start)];
+  const loop = b.loop(valuesOf([new Term(b, b.int(0)).like(count, I32), ...initial]), (self) => {
+    const { params } = self.regions[0];
+    for (const [i, param] of params.entries()) param.name = names[i];
+    const [left, ...state] = terms(b, params);
+    b.if(left.le(0).inst, () => b.exit(self, valuesOf(state)));
+    return valuesOf([left.sub(1), ...step(...state)]);
+  });
+  return terms(b, loop.results);
+}
+
+/** Computes only the value that the condition asks for. */
+export function branch({ b, inst }: Term, ifTrue: () => Term, ifFalse: () => Term): Term {
+  const arm = (value: () => Term) => (): Inst[] => [value().inst];
+  return new Term(b, b.if(inst, arm(ifTrue), arm(ifFalse)).results[0]);
+}
