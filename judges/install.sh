@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the outside judges and the benchmark's native peers: Mesa's software drivers and the Khronos tools from
-# conda-forge, under $TEPUI_JUDGES (by default .judges), and the loaders that find them from Debian.
+# conda-forge, under $TEPUI_JUDGES (by default .judges), and from Debian the loaders that find them, and Chromium.
 set -euo pipefail
 prefix=${TEPUI_JUDGES:-$(dirname "$0")/../.judges}
 

@@ -10,9 +10,9 @@ import { CompileError, type CompileOptions, compile } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { checkEachPass } from '../test/support/run-ir.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
-import { KNOWN_DIFFERENCES } from './pictures/known-differences.js';
 import { sceneFor, vertexShaderFor } from './pictures/scene.js';
 import { type CorpusFile, corpus, Score } from './setup.js';
+import { checkExample } from './webgl/example.js';
 import { describeUniform, paint } from './webgl/painter.js';
 import { checkRandomProgram } from './webgl/random-programs.js';
 import { asVersion300, fragmentShaderFor } from './webgl/sources.js';
@@ -23,6 +23,9 @@ const SEEDS = 10;
 const RANDOM_PROGRAMS = 100;
 /** `--slice` takes one in so many. */
 const SLICE = 8;
+
+/** The shaders whose noise magnifies rounding, with an edit that tames it. The edited shader must then match. */
+const NOISY = new Map<string, readonly [RegExp, string]>([['real/shaderbox/planet.frag', [/753\.5453123/, '0.7535']]]);
 
 type Stage = 'vertex' | 'fragment';
 
@@ -42,7 +45,7 @@ const flags = new Command('webgl')
   .opts<Flags>();
 
 const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize, afterPass: checkEachPass };
-const counts = { compiled: 0, refused: 0, matching: 0, 'matching without a known cause': 0, flat: 0, random: 0 };
+const counts = { compiled: 0, refused: 0, matching: 0, 'matching with tamer noise': 0, flat: 0, random: 0 };
 const gl = await RemoteGl.open();
 
 /** `translated` is what tepui is given: the same source, except where the check itself is tested. */
@@ -88,11 +91,11 @@ async function checkShader({ path, file, language, dialect, stage }: CorpusFile)
   }
   if (dialect !== 'es') return;
   let verdict = await compare(path, stage as Stage, source as string);
-  const known = verdict === 'differ' && KNOWN_DIFFERENCES.find(({ paths }) => paths.includes(path));
-  if (known) verdict = await compare(path, stage as Stage, known.remove(source as string));
+  const known = verdict === 'differ' && NOISY.get(path);
+  if (known) verdict = await compare(path, stage as Stage, (source as string).replace(...known));
   assert.notEqual(verdict, 'differ', 'its picture differs');
   if (verdict === 'flat' && flags.verbose) console.log(`${path}: its picture is flat`);
-  counts[verdict === 'flat' ? verdict : known ? 'matching without a known cause' : 'matching']++;
+  counts[verdict === 'flat' ? verdict : known ? 'matching with tamer noise' : 'matching']++;
 }
 
 const score = new Score();
@@ -106,6 +109,7 @@ await score.check('the check itself', async () => {
   assert.equal(await compare('', 'fragment', shader(texel)), 'match');
   assert.equal(await compare('', 'fragment', shader(texel), shader(`${texel} * 1.02`)), 'differ');
 });
+await score.check('examples/hash64.frag', () => checkExample(gl));
 const shaders = [...corpus('glsl'), ...corpus('spirv')].filter(({ web, stage }) => web && stage !== 'compute');
 for (const shader of shaders.filter(({ path }, i) => isChosen(path, i)))
   await score.check(shader.path, () => checkShader(shader));

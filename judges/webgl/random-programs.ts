@@ -8,12 +8,10 @@ import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/
 import { retype, retypePaths } from '../../src/lower/resources/retype.js';
 import { type CompileOptions, createContext } from '../../src/options.js';
 import { runPipeline } from '../../src/pipeline.js';
-import { GL, type RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
+import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
 import { randomInput, randomProgram, WORDS } from '../../test/support/random-program.js';
 import { checkEachPass, interpret } from '../../test/support/run-ir.js';
-
-const COVERING = `#version 300 es
-void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }`;
+import { drawWords } from './draw-words.js';
 
 /** The input becomes a uniform, and each pixel shows the bytes of one word of the output. */
 function asFragmentShader(module: Module): Module {
@@ -37,11 +35,9 @@ function asFragmentShader(module: Module): Module {
 export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
   const module = asFragmentShader(randomProgram(seed));
   runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, GLSL_ES_BACKEND));
-  gl.reset();
-  const program = await gl.link({ vertex: COVERING, fragment: GLSL_ES_BACKEND.print(module) });
-  gl.openWindow(WORDS, 1, ['RGBA8']);
   const input = randomInput(seed);
-  for (const uniform of program.uniforms) gl.setUniform(program, uniform, input.slice());
-  gl.call('drawArrays', GL('TRIANGLES'), 0, 3);
-  assert.deepEqual([...new Uint32Array(await gl.readPixels(WORDS, 1))], interpret(randomProgram(seed), input));
+  assert.deepEqual(
+    await drawWords(gl, GLSL_ES_BACKEND.print(module), input, WORDS),
+    interpret(randomProgram(seed), input),
+  );
 }

@@ -3,7 +3,7 @@ import { imageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { F32, type ImageType, type StructType, type Type } from '../ir/types.js';
+import { containsType, F32, type ImageType, type StructType, type Type } from '../ir/types.js';
 import { everyScalar } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
@@ -69,14 +69,16 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
       `has no storage buffers or atomic counters, such as '${name}'`,
       'read a texture or a uniform block instead',
     ];
+  const whole = module.bundles.get(variable);
+  if (whole && !layout && containsType(whole.type, (part) => part.kind === 'scalar' && part.bits !== 32))
+    return [`cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`];
   if (type.kind === 'image') return imageFault(name, type);
   if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];
   if (index) return [`has no second source of blending, such as '${name}'`];
   if (component && !isVarying(variable, module.stage))
     return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
   if (!layout) return undefined;
-  const whole = module.bundles.get(variable)?.type;
-  if (whole?.kind === 'array' && whole.element.kind === 'array')
+  if (whole?.type.kind === 'array' && whole.type.element.kind === 'array')
     return [`has no arrays of arrays of blocks, such as '${name}'`];
   const misplaced = std140Members(type as StructType, layout);
   if (typeof misplaced !== 'string') return undefined;

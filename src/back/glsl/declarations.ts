@@ -149,7 +149,7 @@ export class Declarations {
   /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */
   builtin(name: string, result: Type, args: readonly Argument[]): Expression {
     const texts = args.map(([, text]) => text);
-    if (this.interface.of(name) !== name) return call(name, texts);
+    if (!this.interface.has(name)) return call(name, texts);
     const forwarder = this.nameOf(`${name}()`, `builtin_${name}`);
     const params = args.map(([type], i) => this.declarator(type, `p${i}`));
     const body = `return ${name}(${args.map((_, i) => `p${i}`).join(', ')});`;

@@ -129,7 +129,7 @@ export class GlslFunction extends FunctionWriter {
     const { declarations } = this;
     const known = typeof index === 'number' ? index : index.op === Op.constant ? Number(index.value) : undefined;
     if (type.kind === 'struct') {
-      if (!whole) return primary(declarations.interface.of(type.members[known as number].name) as string);
+      if (!whole) return primary(declarations.interface.of(type.members[known as number]) as string);
       return postfix(whole, `.${declarations.memberNames(type)[known as number]}`);
     }
     if (type.kind === 'vector' && known !== undefined) return postfix(whole as Expression, `.${'xyzw'[known]}`);

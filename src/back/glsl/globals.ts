@@ -3,12 +3,13 @@ import type { Builtin } from '../../ir/interface.js';
 import type { Layout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
+import type { StructType } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 import { isVarying } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
 import type { Declarations } from './declarations.js';
-import { blockName, blockType, DEPTH_RANGE, spellPath } from './interface-names.js';
+import { blockName, DEPTH_RANGE, spellPath } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
   const { builtin } = variable.decorations;
@@ -18,7 +19,7 @@ export function spellGlobal(declarations: Declarations, variable: Variable): str
   if (variable.name === DEPTH_RANGE) return DEPTH_RANGE;
   const bundle = declarations.module.bundles.get(variable);
   const path = bundle ? spellPath(variable.name.slice(bundle.name.length)) : '';
-  return declarations.interface.of(declarations.interface.rootName(variable)) + path;
+  return declarations.interface.ofVariable(variable) + path;
 }
 
 /**
@@ -48,7 +49,7 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
     return `${declarations.declarator(type, declarations.nameOf(variable), precision)}${initial};`;
   }
   if (variable.name === DEPTH_RANGE) return '';
-  const name = declarations.interface.of(declarations.interface.rootName(variable)) as string;
+  const name = declarations.interface.ofVariable(variable);
   if (decorations.layout) {
     const instance = decorations.anonymous ? '' : ` ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
     return `${declareBlock(declarations, variable)}${instance};`;
@@ -76,11 +77,11 @@ function redeclareBuiltin(
 
 function declareBlock(declarations: Declarations, variable: Variable): string {
   const { anonymous, layout } = variable.decorations;
-  const type = blockType(variable.type);
+  const type = variable.type as StructType;
   const block = declarations.interface.of(blockName(variable) as string);
   const lines = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
     const member = type.members[index];
-    const name = anonymous ? declarations.interface.of(member.name) : declarations.memberNames(type)[index];
+    const name = anonymous ? declarations.interface.of(member) : declarations.memberNames(type)[index];
     return [
       ...padding.map((filler, i) =>
         declarations.declarator(filler, `tepui_${block}_pad${index}_${i}`.replace(/_+/g, '_')),

@@ -31,6 +31,6 @@ function printGlsl(module: Module): string {
 function describe(module: Module): { features: string[]; renamed: { name: string; to: string }[] } {
   return {
     features: usesClipExtension(module) ? [CLIP_EXTENSION.webgl] : [],
-    renamed: [...new InterfaceNames(module).renamed].map(([name, to]) => ({ name, to })),
+    renamed: new InterfaceNames(module).renamed,
   };
 }

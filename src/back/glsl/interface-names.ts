@@ -12,56 +12,71 @@ export const ELEMENTS = 'e';
 /** The one uniform that WebGL itself supplies. */
 export const DEPTH_RANGE = 'gl_DepthRange';
 
+/** A variable or bundle, a block's name, a member of a block that has no instance name, or a struct in any of those. */
+type Entity = object | string;
+
+type Claim = readonly [entity: Entity, name: string, hint?: string];
+
 export class InterfaceNames {
   /** For the rest of the shader, which may not hide a built-in function. */
   readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word));
   /** The names that could not stay, with what they have become. */
-  readonly renamed = new Map<string, string>();
-  private readonly given = new Map<string | StructType, string>();
+  readonly renamed: { name: string; to: string }[] = [];
+  private readonly given = new Map<Entity, string>();
+  private readonly taken = new Set<string>();
 
   constructor(private readonly module: Module) {
-    const wanted = module.variables.flatMap((variable) => this.namesIn(variable));
+    const variables = module.variables.filter(
+      ({ name, space, decorations }) => space !== 'private' && !decorations.builtin && name !== DEPTH_RANGE,
+    );
+    const claims = variables.flatMap((variable) => this.claimsOf(variable));
     // A name that is legal as it stands never gives way to one that was made up.
     for (const exact of [true, false]) {
-      for (const [key, hint] of wanted) {
-        if (this.given.has(key) || (legalName(hint) === key) !== exact) continue;
-        const name = this.scope.claimAsIs(legalName(hint));
-        this.given.set(key, name);
-        if (name !== key) this.renamed.set(key, name);
+      for (const [entity, name, hint = name] of claims) {
+        if (this.given.has(entity) || (legalName(hint) === name) !== exact) continue;
+        const to = this.scope.claimAsIs(legalName(hint));
+        this.given.set(entity, to);
+        this.taken.add(to);
+        if (to !== name) this.renamed.push({ name, to });
       }
     }
-    for (const variable of module.variables) {
-      if (!isInInterface(variable) || variable.name === DEPTH_RANGE) continue;
-      const type = module.bundles.get(variable)?.type ?? variable.type;
-      if (!variable.decorations.block) this.nameStructs(type);
-      else for (const member of blockType(type).members) this.nameStructs(member.type);
+    for (const variable of variables) {
+      if (!variable.decorations.block) this.nameStructs(module.bundles.get(variable)?.type ?? variable.type);
+      else for (const member of (variable.type as StructType).members) this.nameStructs(member.type);
     }
   }
 
-  /** Of a variable, a block, a member of a block that has no instance name, or a struct that any of those holds. */
-  of(entity: string | StructType): string | undefined {
+  of(entity: Entity): string | undefined {
     return this.given.get(entity);
   }
 
-  /** What is declared for a variable, which may be but a part of it. */
-  rootName(variable: Variable): string {
-    const name = this.module.bundles.get(variable)?.name ?? variable.name;
-    return name === blockName(variable) ? `${name}_block` : name;
+  /** Of a part of an array or struct of resources, that of the whole. */
+  ofVariable(variable: Variable): string {
+    return this.given.get(this.module.bundles.get(variable) ?? variable) as string;
   }
 
-  private namesIn(variable: Variable): [name: string, hint: string][] {
-    const { name, type, decorations } = variable;
-    if (!isInInterface(variable) || name === DEPTH_RANGE) return [];
+  has(name: string): boolean {
+    return this.taken.has(name);
+  }
+
+  private claimsOf(variable: Variable): Claim[] {
+    const { type, decorations } = variable;
+    const whole = this.module.bundles.get(variable) ?? variable;
     if (isVarying(variable, this.module.stage)) {
       const { location, component } = decorations;
       const place = `v_location${location}${component ? `_${component}` : ''}`;
-      return [[name, location === undefined ? varyingName(variable) : place]];
+      return [[variable, variable.name, location === undefined ? varyingName(variable) : place]];
     }
     const block = blockName(variable);
-    const own = decorations.anonymous
-      ? blockType(type).members.map((member) => member.name)
-      : [this.rootName(variable)];
-    return [...(block === undefined ? [] : [block]), ...own].map((word) => [word, word]);
+    if (block === undefined) return [[whole, whole.name]];
+    if (decorations.anonymous)
+      return [[block, block], ...(type as StructType).members.map((member): Claim => [member, member.name])];
+    // HLSL gives a block and its instance one name, and only the block's matters to the application.
+    const instance = whole.name === block ? `${block}_block` : whole.name;
+    return [
+      [block, block],
+      [whole, instance],
+    ];
   }
 
   private nameStructs(type: Type): void {
@@ -72,16 +87,8 @@ export class InterfaceNames {
   }
 }
 
-function isInInterface({ space, decorations }: Variable): boolean {
-  return space !== 'private' && !decorations.builtin;
-}
-
 export function blockName({ decorations }: Variable): string | undefined {
   return decorations.block?.replace(/(\[\d+\])+$/, '');
-}
-
-export function blockType(type: Type): StructType {
-  return type.kind === 'array' ? blockType(type.element) : (type as StructType);
 }
 
 /** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */

@@ -1,5 +1,6 @@
 /** Runs tests on WebGL 2, in one page of headless Chromium. */
 import type { CompiledStage } from '../../compile.js';
+import type { GlslSource } from '../../front/glsl/options.js';
 import { compileProgram } from '../../index.js';
 import { CompileError } from '../../source/diagnostics.js';
 import type { Backend, Device, TestProgram } from '../backend.js';
@@ -20,7 +21,8 @@ const LIMITS: readonly (readonly [RegExp, number])[] = [
 async function translate(program: TestProgram): Promise<{ vertex?: CompiledStage; fragment?: CompiledStage }> {
   const { stages, defaultVersion, options } = program;
   try {
-    return compileProgram(Object.fromEntries(stages), { ...options, defaultVersion, target: 'glsl-es' });
+    const sources: { vertex?: readonly GlslSource[]; fragment?: readonly GlslSource[] } = Object.fromEntries(stages);
+    return compileProgram(sources, { ...options, defaultVersion, target: 'glsl-es' });
   } catch (error) {
     throw error instanceof CompileError ? await refusalOf(error, program, 'WebGL 2') : error;
   }

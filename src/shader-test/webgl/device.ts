@@ -158,21 +158,20 @@ export class WebGlDevice implements Device {
     return first === undefined ? find(name) : first + Number(column);
   }
 
-  /** Each lane of a vector of 64-bit numbers is an attribute of its own. */
+  /** A vector of three or four 64-bit numbers is two attributes. */
   private setAttribute({ name, type }: StageVariable, vertices: readonly (readonly Scalar[])[]): void {
     const { gl } = this;
     const { scalar, length } = numericTypeNamed(type) as LaneType;
     const isLong = scalar.bits === 64;
     const words = vertices.flatMap((lanes) => lanes.flatMap((x) => wordsOf(wrapper(scalar)(x), scalar)));
     gl.buffer('ARRAY_BUFFER', Uint32Array.from(words));
-    for (let lane = 0; lane < (isLong ? length : 1); lane++) {
-      const location = this.locationOf(isLong && length > 1 ? `${name}[${lane}]` : name);
+    for (const [i, part] of (isLong && length > 2 ? ['.xy', '.zw'] : ['']).entries()) {
+      const location = this.locationOf(name + part);
       if (location === undefined) continue;
       gl.call('enableVertexAttribArray', location);
       const integers = GL(isLong || scalar.class === 'uint' ? 'UNSIGNED_INT' : 'INT');
-      if (isLong) gl.call('vertexAttribIPointer', location, 2, integers, 32, 8 * lane);
-      else if (scalar.class === 'float') gl.call('vertexAttribPointer', location, 4, GL('FLOAT'), false, 0, 0);
-      else gl.call('vertexAttribIPointer', location, 4, integers, 0, 0);
+      if (scalar.class === 'float' && !isLong) gl.call('vertexAttribPointer', location, 4, GL('FLOAT'), false, 0, 0);
+      else gl.call('vertexAttribIPointer', location, 4, integers, isLong ? 32 : 16, 16 * i);
     }
   }
 }

@@ -18,5 +18,6 @@ export async function launchChromium(): Promise<Browser> {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const executablePath = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) throw new OptionError('the webgl backend finds no chromium on the PATH: install it');
-  return chromium.launch({ executablePath, args: FLAGS });
+  // Chromium ends with its pipe. A handler for SIGTERM would keep this process from ending.
+  return chromium.launch({ executablePath, args: FLAGS, handleSIGTERM: false, handleSIGHUP: false });
 }
