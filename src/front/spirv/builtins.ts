@@ -105,9 +105,9 @@ export function declareBuiltin(
   const known = find(module, space, builtin);
   if (!type || (known && known.pointee !== type) || (space === 'output' && !OUTPUTS.includes(builtin)))
     return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be an ${space} of this type`);
-  const { invariant, sampling } = decorations;
+  const { invariant, sampling, feedback, stream } = decorations;
   const patch = builtin.startsWith('tessLevel');
-  const kept = { builtin, ...(invariant && { invariant }), ...(sampling && { sampling }), ...(patch && { patch }) };
+  const kept = { builtin, invariant, sampling, feedback, stream, patch: patch || undefined };
   return known ?? module.addVariable(`gl_${name}`, space, type, kept, binary.span).pointer;
 }
 

@@ -23,13 +23,13 @@ export interface EntryPoint {
 const IMPLIED_MODES: readonly ExecutionMode[] = [
   ExecutionMode.OriginUpperLeft,
   ExecutionMode.DepthReplacing,
+  ExecutionMode.Xfb,
   ExecutionMode.LocalSizeHint,
   ExecutionMode.LocalSizeHintId,
 ];
 
-/** The code means the same without these, but for what they promise in corner cases or add to the pipeline. */
+/** The code means the same without these, but for what they promise in corner cases. */
 const DROPPED_MODES: readonly ExecutionMode[] = [
-  ExecutionMode.Xfb,
   ExecutionMode.DenormPreserve,
   ExecutionMode.DenormFlushToZero,
   ExecutionMode.SignedZeroInfNanPreserve,

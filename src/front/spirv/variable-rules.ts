@@ -26,6 +26,7 @@ const NUMBERS = [
   [Decoration.DescriptorSet, 'set'],
   [Decoration.Binding, 'binding'],
   [Decoration.Index, 'index'],
+  [Decoration.Stream, 'stream'],
   [Decoration.InputAttachmentIndex, 'attachment'],
 ] as const;
 

@@ -11,9 +11,15 @@ import { Unsupported } from './binary.js';
 import { computedBuiltin, declareBuiltin } from './builtins.js';
 import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
-import type { Annotations } from './survey.js';
 import { claimName, varyingOf } from './types.js';
-import { checkContents, checkVarying, declarationAt, decorationsOf, isBuffer } from './variable-rules.js';
+import {
+  checkContents,
+  checkVarying,
+  type Declaration,
+  declarationAt,
+  decorationsOf,
+  isBuffer,
+} from './variable-rules.js';
 
 /** What the entry point must do first, if the variable is used. */
 interface Initialization {
@@ -58,7 +64,7 @@ export class VariableReader {
         throw new Unsupported(`an ${space} that the entry point does not list`);
       const builtin = annotations.get(Decoration.BuiltIn);
       if (builtin !== undefined || ofInner.has(Decoration.BuiltIn, 0)) {
-        if (builtin === undefined) this.splitBlock(id, type, space, ofInner);
+        if (builtin === undefined) this.splitBlock(declared, space, decorations);
         else r.define(id, this.initialized(this.builtin(builtin, space, type.ir, decorations)));
         return;
       }
@@ -137,15 +143,22 @@ export class VariableReader {
     return pointer;
   }
 
-  private splitBlock(id: number, type: SpirvType, space: 'input' | 'output', annotations: Annotations): void {
+  private splitBlock(declared: Declaration, space: 'input' | 'output', { feedback, stream }: Decorations): void {
     const { r } = this;
+    const { id, type, ofInner: annotations } = declared;
     const block = type.ir.kind === 'array' ? type.parts[0] : type;
     if (block.ir.kind !== 'struct' || type.unsized) r.binary.invalid('a block of built-ins has the wrong shape');
     const members = block.parts.map(({ ir }, i) => {
       const number = annotations.get(Decoration.BuiltIn, i) ?? r.binary.invalid('a block is only partly built in');
       const whole = type.ir.kind === 'array' ? arrayOf(ir, type.ir.length, type.ir.override) : ir;
+      const offset = feedback?.offsets[i] ?? null;
+      const decorations: Decorations = {
+        ...varyingOf(annotations, i),
+        stream: annotations.get(Decoration.Stream, i) ?? stream,
+      };
+      if (feedback && offset !== null) decorations.feedback = { ...feedback, offsets: [offset] };
       try {
-        return this.builtin(number, space, whole, varyingOf(annotations, i));
+        return this.builtin(number, space, whole, decorations);
       } catch (error) {
         if (error instanceof Unsupported) return error;
         throw error;

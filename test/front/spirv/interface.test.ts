@@ -43,6 +43,21 @@ describe('entry points', () => {
   });
 });
 
+it('keeps transform feedback and streams on the members of gl_PerVertex', () => {
+  const words = assemble(`
+    Capability Shader; MemoryModel Logical GLSL450; EntryPoint Geometry %main "main" %vertex
+    ExecutionMode %main Xfb; ExecutionMode %main InputPoints; ExecutionMode %main OutputPoints; ExecutionMode %main OutputVertices 1
+    Decorate %PerVertex Block; MemberDecorate %PerVertex 0 BuiltIn Position; MemberDecorate %PerVertex 0 Offset 16
+    Decorate %vertex XfbBuffer 1; Decorate %vertex XfbStride 32; Decorate %vertex Stream 2
+    %void = TypeVoid; %action = TypeFunction %void; %float = TypeFloat 32; %vec4 = TypeVector %float 4
+    %PerVertex = TypeStruct %vec4; %zero = ConstantNull %PerVertex; %p = TypePointer Output %PerVertex; %vertex = Variable %p Output
+    %main = Function %void 0 %action; %entry = Label; Store %vertex %zero; EmitVertex; Return; FunctionEnd`);
+  for (const form of [words, compile(words, { target: 'spirv' }).code]) {
+    const [{ decorations }] = spirvToIr(form, {}, new Diagnostics()).variables;
+    expect(decorations).toMatchObject({ stream: 2, feedback: { buffer: 1, stride: 32, offsets: [16] } });
+  }
+});
+
 it('reads words and bytes, in either order and at any alignment', () => {
   const words = fragmentShader(IMAGE_USES);
   const bytes = Buffer.from(words.slice().buffer);
