@@ -1,5 +1,8 @@
 /** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
 import { STAGES, type Stage } from '../ir/interface.js';
+import type { Variable } from '../ir/nodes.js';
+import { containsType, type Type } from '../ir/types.js';
+import type { Value } from '../ir/values.js';
 import { createContext } from '../options.js';
 import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
@@ -9,6 +12,7 @@ import type { FrontEndOptions, NamedSource } from '../sources.js';
 import { CPU } from '../target/profiles.js';
 import { bindingKey } from '../target/resources.js';
 import type { Engine, Executable, Resource } from './engine.js';
+import { type AttributeReader, attributeValue, recast } from './scalars.js';
 
 export interface ProgramOptions extends FrontEndOptions {
   /** GLSL's rules for linking apply even to a single stage. */
@@ -25,6 +29,8 @@ export class Program {
   readonly inputs: readonly StageVariable[];
   /** Of all stages, each once. It is `used` if any stage uses it. */
   readonly bindings: readonly Binding[];
+  /** The inputs and outputs of the first stage whose numbers may be lowered, by space and name. */
+  private readonly declared = new Map<string, Type>();
 
   constructor(
     /** A SPIR-V module says its own stage. */
@@ -42,6 +48,10 @@ export class Program {
       return shaders ? [readAny(shaders, { ...options, stage }, context)] : [];
     });
     context.diagnostics.throwIfFailed();
+    for (const { space, name, type } of modules[0]?.variables ?? []) {
+      if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
+        this.declared.set(`${space} ${name}`, type);
+    }
     const reflections = runPipeline(modules, context);
 
     const bindings = new Map<string, Binding>();
@@ -53,6 +63,17 @@ export class Program {
     this.inputs = reflections[0].inputs;
     this.engine = makeEngine(context.diagnostics.sources);
     this.executables = modules.map((module) => this.engine.load(module));
+  }
+
+  /** The type that the author gave an input or output of the first stage. */
+  declaredType({ space, name, type }: Variable): Type {
+    return this.declared.get(`${space} ${name}`) ?? type;
+  }
+
+  /** The value of an input of the first stage, from attributes that have the author's types. */
+  attribute(input: Variable, read: AttributeReader): Value {
+    const declared = this.declaredType(input);
+    return recast(attributeValue(input.name, declared, read), declared, input.type);
   }
 
   stage(stage: Stage): Executable | undefined {

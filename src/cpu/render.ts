@@ -14,7 +14,7 @@ import type { Program } from './program.js';
 import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
 import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
 import type { Convention } from './raster/triangle.js';
-import { attributeValue, scalarsOf } from './scalars.js';
+import { scalarsOf } from './scalars.js';
 import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
 
 export interface Attribute {
@@ -84,10 +84,11 @@ function passthroughFor(fragment: Module): Module {
 }
 
 function readAttributes(
+  program: Program,
   inputs: readonly Variable[],
   given: RenderOptions['attributes'] = {},
-  known: readonly string[],
 ): Map<string, Required<Attribute>> {
+  const known = [...new Set(program.inputs.map(({ name }) => name.replace(/[[.].*/, '')))];
   return new Map(
     Object.entries(given).flatMap(([name, attribute]) => {
       const input = inputs.find((candidate) => candidate.name === name);
@@ -95,7 +96,7 @@ function readAttributes(
       if (!input) throw new RangeError(`attributes: the shader has no '${name}'; it has ${known.join(', ') || 'none'}`);
       const {
         data,
-        size = scalarsOf(filledWith(input.type, 0)).length,
+        size = scalarsOf(filledWith(program.declaredType(input), 0)).length,
         perInstance = false,
       } = 'data' in attribute ? attribute : { data: attribute };
       if (data.length % wholeNumber(`the size of '${name}'`, size, 1) === 0)
@@ -105,9 +106,9 @@ function readAttributes(
   );
 }
 
-function reader(attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall['attribute'] {
-  return ({ name, type }, vertex, instance): Value =>
-    attributeValue(name, type, (part): Scalar[] | undefined => {
+function reader(program: Program, attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall['attribute'] {
+  return (input, vertex, instance): Value =>
+    program.attribute(input, (part): Scalar[] | undefined => {
       const attribute = attributes.get(part);
       if (!attribute) return undefined;
       const { data, size, perInstance } = attribute;
@@ -117,13 +118,8 @@ function reader(attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall[
     });
 }
 
-function coveringCall(
-  vertex: Executable,
-  options: RenderOptions,
-  convention: Convention,
-  known: readonly string[],
-): DrawCall {
-  const attributes = readAttributes(vertex.usage.inputs, options.attributes, known);
+function coveringCall(program: Program, vertex: Executable, options: RenderOptions, convention: Convention): DrawCall {
+  const attributes = readAttributes(program, vertex.usage.inputs, options.attributes);
   for (const { name } of vertex.usage.inputs) {
     const given = attributes.get(name);
     const corners = name === 'gl_Position' ? UNIT_SQUARE.map((n) => 2 * n - 1) : UNIT_SQUARE;
@@ -138,19 +134,14 @@ function coveringCall(
   return {
     triangles: assembleTriangles('triangle-strip', frontFacing, convention),
     instances: 1,
-    attribute: reader(attributes),
+    attribute: reader(program, attributes),
   };
 }
 
-function geometryCall(
-  vertex: Executable,
-  options: RenderOptions,
-  convention: Convention,
-  known: readonly string[],
-): DrawCall {
+function geometryCall(program: Program, vertex: Executable, options: RenderOptions, convention: Convention): DrawCall {
   const { indices, topology = 'triangle-list', instanceCount = 1, cull } = options;
   const inputs = varyingsOf(vertex.module, 'input');
-  const attributes = readAttributes(inputs, options.attributes, known);
+  const attributes = readAttributes(program, inputs, options.attributes);
   const missing = inputs.find((input) => vertex.usage.inputs.includes(input) && !attributes.has(input.name));
   if (missing) throw new RangeError(`attributes: the shader uses '${missing.name}', which is not given`);
   const counts = [...attributes.values()].flatMap(({ data, size, perInstance }) =>
@@ -166,7 +157,7 @@ function geometryCall(
   return {
     triangles: assembleTriangles(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
     instances: wholeNumber('instanceCount', instanceCount, 0),
-    attribute: reader(attributes),
+    attribute: reader(program, attributes),
     cull: cull && oneOf('cull', cull, ['front', 'back']),
   };
 }
@@ -222,8 +213,7 @@ export function renderPicture(
   const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
   const given = program.stage('vertex');
   const vertex = given ?? program.engine.load(passthroughFor(fragment.module));
-  const known = [...new Set(program.inputs.map(({ name }) => name.replace(/[[.].*/, '')))];
-  const call = (given ? geometryCall : coveringCall)(vertex, options, convention, known);
+  const call = (given ? geometryCall : coveringCall)(program, vertex, options, convention);
   const picture = options.into ?? blankPicture(fragment.module, options);
   if (picture.width !== width || picture.height !== height)
     throw new RangeError('into must have the same width and height');

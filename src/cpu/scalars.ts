@@ -1,6 +1,6 @@
 /** Values as flat lists of scalars, which is how they pass into and between stages. */
-import { partCount, partType, type ScalarType, type Type } from '../ir/types.js';
-import { isLong, type Scalar, type Value, wrapper } from '../ir/values.js';
+import { partCount, partType, type ScalarType, scalarType, type Type } from '../ir/types.js';
+import { isLong, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
 
 export function scalarsOf(value: Value): Scalar[] {
   return typeof value === 'object' ? value.flatMap(scalarsOf) : [value];
@@ -14,6 +14,27 @@ export function assemble(type: Type, next: (type: ScalarType, lane: number) => S
   return parts;
 }
 
+/** Takes a value to or from the type that a lowering holds it in: a narrow scalar as a word, and a 64-bit one as two. */
+export function recast(value: Value, from: Type, to: Type): Value {
+  if (from === to) return value;
+  const scalars = scalarsOf(value);
+  const bytes = new DataView(new ArrayBuffer(8 * scalars.length));
+  const along = (type: Type, visit: (at: number, held: ScalarType) => Scalar): Value => {
+    let end = 0;
+    return assemble(type, (scalar) => {
+      const held = scalarType(scalar.class, Math.max(scalar.bits, 32));
+      end += held.bits / 8;
+      return visit(end - held.bits / 8, held);
+    });
+  };
+  along(from, (at, held) => {
+    const scalar = scalars.shift() as Scalar;
+    writeScalar(bytes, at, held, scalar);
+    return scalar;
+  });
+  return along(to, (at, held) => readScalar(bytes, at, held));
+}
+
 function convert(given: Scalar, type: ScalarType): Scalar {
   if (type.class === 'bool') return Boolean(given);
   if (type.class === 'float') return wrapper(type)(Number(given));
@@ -21,7 +42,7 @@ function convert(given: Scalar, type: ScalarType): Scalar {
 }
 
 /** The scalars that feed an input or a part of one, such as `model[2]`, for one vertex; undefined if none do. */
-type AttributeReader = (name: string) => readonly Scalar[] | undefined;
+export type AttributeReader = (name: string) => readonly Scalar[] | undefined;
 
 /** The value of a vertex input. Lanes that nothing feeds are those of (0, 0, 0, 1). */
 export function attributeValue(name: string, type: Type, read: AttributeReader): Value {

@@ -4,7 +4,7 @@ import type { Executable, Extent, Resource } from '../cpu/engine.js';
 import { interpreterEngine } from '../cpu/interpreter/engine.js';
 import { Program } from '../cpu/program.js';
 import { GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
-import { attributeValue } from '../cpu/scalars.js';
+import { recast } from '../cpu/scalars.js';
 import { encodeChannel, type Handle } from '../cpu/texture.js';
 import type { Stage } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
@@ -17,8 +17,8 @@ import { Unsupported } from './verdict.js';
 
 const NO_BYTES = new Uint8Array(0);
 
-function attributeReader(attributes: Draw['attributes']): (input: Variable, vertex: number) => Value {
-  return ({ name, type }, vertex) => attributeValue(name, type, (part) => attributes.get(part)?.[vertex]);
+function attributeReader(program: Program, attributes: Draw['attributes']): (input: Variable, vertex: number) => Value {
+  return (input, vertex) => program.attribute(input, (part) => attributes.get(part)?.[vertex]);
 }
 
 class InterpreterDevice implements Device {
@@ -34,8 +34,13 @@ class InterpreterDevice implements Device {
       const shader = this.stage('vertex');
       this.program.bind((binding) => this.resourceFor(binding));
       return vertices.map((vertex) => {
-        shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(attributes) }, 0);
-        return new Map(outputsOf(shader).map((output) => [output.name, shader.output(output, 0)]));
+        shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(this.program, attributes) }, 0);
+        return new Map(
+          outputsOf(shader).map((output) => [
+            output.name,
+            recast(shader.output(output, 0), output.type, this.program.declaredType(output)),
+          ]),
+        );
       });
     },
   };
@@ -91,7 +96,7 @@ class InterpreterDevice implements Device {
       .filter((stage) => stage !== 'vertex' && stage !== 'fragment');
     if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
     this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
-    const attribute = attributeReader(attributes);
+    const attribute = attributeReader(this.program, attributes);
     this.program.bind((binding) => this.resourceFor(binding));
     this.pipeline.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] });
   }

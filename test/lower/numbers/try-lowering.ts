@@ -2,7 +2,7 @@
 import { BufferPointer } from '../../../src/cpu/interpreter/pointers.js';
 import { Builder } from '../../../src/ir/builder.js';
 import { endOf } from '../../../src/ir/cursor.js';
-import { layoutOf } from '../../../src/ir/layout.js';
+import { alignUp, layoutOf } from '../../../src/ir/layout.js';
 import { Module } from '../../../src/ir/module.js';
 import { Op } from '../../../src/ir/op.js';
 import type { Evaluator, Operation } from '../../../src/ir/opcodes/info.js';
@@ -21,7 +21,7 @@ import {
   VOID,
   vectorOf,
 } from '../../../src/ir/types.js';
-import { everyScalar, exponentOf, partsOf, type Scalar, type Value } from '../../../src/ir/values.js';
+import { everyScalar, exponentOf, lanesOf, partsOf, type Scalar, type Value } from '../../../src/ir/values.js';
 import { edgesOf, RandomOperands } from './operands.js';
 import type { Trial } from './trials.js';
 
@@ -96,10 +96,12 @@ function domainOf(operation: Operation): (args: Value[], result: Value) => boole
   const isDefined = OPCODES[op].domain?.(operation) ?? (() => true);
   const hasNan = (args: Value[]): boolean => !everyScalar(args, (x) => !Number.isNaN(x));
   if (op === Op.bitcast || op === Op.packSnorm4x8 || op === Op.packUnorm4x8) return (args) => !hasNan(args);
-  // A subnormal half may be kept or flushed.
-  if (op === Op.ldexp && scalarOf(type) === F16)
-    return (args, result) => isDefined(args) && everyScalar(result, (x) => x !== 0);
-  return isDefined;
+  if (op !== Op.ldexp) return isDefined;
+  // A product that is subnormal may be flushed, even if it would round up to a normal. A half need not be.
+  const isFlushed = (x: number, result: number): boolean =>
+    scalarOf(type) === F16 ? result === 0 : Math.abs(result) === 2 ** -1022 && Math.abs(x) !== 2 ** exponentOf(x);
+  return (args, result) =>
+    isDefined(args) && !lanesOf(args[0]).some((x, i) => isFlushed(x as number, lanesOf(result)[i] as number));
 }
 
 function fill(type: Type, next: (scalar: ScalarType) => Scalar): Value {
@@ -153,11 +155,13 @@ function agrees(actual: Value, expected: Value, tolerance = 0): boolean {
   return Math.abs(Number(actual) - Number(expected)) <= tolerance * Math.max(1, Number(expected) ** 2);
 }
 
-function bufferOf(element: Type, count: number): [Uint32Array, (words: Uint32Array) => BufferPointer] {
-  const type = arrayOf(element, count);
-  const layout = layoutOf(type, 'std430');
-  return [new Uint32Array(layout.size / 4), ({ buffer }) => new BufferPointer(new DataView(buffer), 0, type, layout)];
+/** An array in a buffer. A million rows as objects would take longer to collect than to compute. */
+function tableOf(element: Type, words: Uint32Array): BufferPointer {
+  const type = arrayOf(element, 0);
+  return new BufferPointer(new DataView(words.buffer), 0, type, layoutOf(type, 'std430'));
 }
+
+const wordsFor = (element: Type, count: number): number => layoutOf(arrayOf(element, count), 'std430').size / 4;
 
 const show = (value: Value): string =>
   typeof value === 'object' ? `(${value.map(show).join(', ')})` : Object.is(value, -0) ? '-0' : `${value}`;
@@ -166,26 +170,28 @@ const show = (value: Value): string =>
 export async function tryLowering(trial: Trial, edges: number, randoms: number, run: Runner): Promise<string[]> {
   const operation = operationOf(trial);
   const [evaluate, isInDomain] = [evaluatorOf(operation), domainOf(operation)];
-  const rows: Value[][] = [];
-  const expected: Value[] = [];
-  let wanted = Infinity;
-  for (const row of rowsOf(trial, edges)) {
-    if (row === 'random') wanted = rows.length + randoms;
-    const result = row === 'random' ? undefined : evaluate(row);
-    if (row === 'random' || result === undefined || !isInDomain(row, result)) continue;
-    expected.push(result);
-    if (rows.push(row) >= wanted) break;
+  const [row, { type }, most] = [rowType(trial), operation, edges + randoms + WORKGROUP];
+  const input = new Uint32Array(wordsFor(row, most));
+  const [rows, expected] = [tableOf(row, input), tableOf(type, new Uint32Array(wordsFor(type, most)))];
+  let [count, wanted] = [0, Infinity];
+  for (const operands of rowsOf(trial, edges)) {
+    if (operands === 'random') {
+      wanted = alignUp(count + randoms, WORKGROUP);
+      continue;
+    }
+    const result = evaluate(operands);
+    if (!isInDomain(operands, result)) continue;
+    rows.part(count).store(operands);
+    expected.part(count).store(result);
+    if (++count === wanted) break;
   }
-  const groups = Math.ceil(rows.length / WORKGROUP);
-  const [input, asRows] = bufferOf(rowType(trial), groups * WORKGROUP);
-  const [output, asResults] = bufferOf(operation.type, groups * WORKGROUP);
-  asRows(input).store([...rows, ...new Array<Value>(groups * WORKGROUP - rows.length).fill(rows[0])]);
-  const results = asResults(await run(kernelOf(trial), [input, output.fill(0xa5a5a5a5)], groups));
+  const buffers = [input.slice(0, wordsFor(row, count)), new Uint32Array(wordsFor(type, count)).fill(0xa5a5a5a5)];
+  const results = tableOf(type, await run(kernelOf(trial), buffers, count / WORKGROUP));
   const faults: string[] = [];
-  for (let i = 0; i < rows.length && faults.length < 4; i++) {
-    const actual = results.part(i).load();
-    if (!agrees(actual, expected[i], trial.tolerance))
-      faults.push(`${show(rows[i])} gives ${show(actual)}, not ${show(expected[i])}`);
+  for (let i = 0; i < count && faults.length < 4; i++) {
+    const [actual, right] = [results.part(i).load(), expected.part(i).load()];
+    if (!agrees(actual, right, trial.tolerance))
+      faults.push(`${show(rows.part(i).load())} gives ${show(actual)}, not ${show(right)}`);
   }
   return faults;
 }
