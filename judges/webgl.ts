@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { CompileError, type CompileOptions, compile } from '../src/index.js';
+import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { checkEachPass } from '../test/support/run-ir.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
@@ -37,7 +37,7 @@ interface Flags {
 }
 
 const flags = new Command('webgl')
-  .option('--match <text>', "only shaders whose path contains this; 'random' for the random programs")
+  .option('--match <text>', "only shaders whose path contains this; or 'program' or 'random'")
   .option('--slice', `only one in ${SLICE}, always the same ones`)
   .option('--no-optimize', 'compile as with -O0')
   .option('--verbose', 'show what is refused or flat')
@@ -45,7 +45,7 @@ const flags = new Command('webgl')
   .opts<Flags>();
 
 const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize, afterPass: checkEachPass };
-const counts = { compiled: 0, refused: 0, matching: 0, 'matching with tamer noise': 0, flat: 0, random: 0 };
+const counts = { compiled: 0, refused: 0, linked: 0, matching: 0, 'matching with tamer noise': 0, flat: 0, random: 0 };
 const gl = await RemoteGl.open();
 
 /** `translated` is what tepui is given: the same source, except where the check itself is tested. */
@@ -77,8 +77,13 @@ async function compare(
   return detailed > 0 ? 'match' : 'flat';
 }
 
-async function checkShader({ path, file, language, dialect, stage }: CorpusFile): Promise<void> {
-  const source = language === 'glsl' ? readFileSync(file, 'utf8') : readFileSync(file);
+function read({ file, language }: CorpusFile): string | Uint8Array {
+  return language === 'glsl' ? readFileSync(file, 'utf8') : readFileSync(file);
+}
+
+async function checkShader(shader: CorpusFile): Promise<void> {
+  const { path, dialect, stage } = shader;
+  const source = read(shader);
   try {
     const { code } = compile(source, { ...options, stage, fileName: path });
     gl.reset();
@@ -98,6 +103,19 @@ async function checkShader({ path, file, language, dialect, stage }: CorpusFile)
   counts[verdict === 'flat' ? verdict : known ? 'matching with tamer noise' : 'matching']++;
 }
 
+/** What tepui links, Chromium must. */
+async function checkProgram(vertex: CorpusFile, fragment: CorpusFile): Promise<void> {
+  try {
+    const program = compileProgram({ vertex: read(vertex), fragment: read(fragment) }, options);
+    gl.reset();
+    await gl.link({ vertex: program.vertex.code, fragment: program.fragment.code });
+    counts.linked++;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    if (flags.verbose) console.log(`program ${vertex.path}: ${error.message.split('\n')[0]}`);
+  }
+}
+
 const score = new Score();
 const isChosen = (name: string, i: number): boolean =>
   name.includes(flags.match ?? '') && (!flags.slice || i % SLICE === 0);
@@ -113,6 +131,11 @@ await score.check('examples/hash64.frag', () => checkExample(gl));
 const shaders = [...corpus('glsl'), ...corpus('spirv')].filter(({ web, stage }) => web && stage !== 'compute');
 for (const shader of shaders.filter(({ path }, i) => isChosen(path, i)))
   await score.check(shader.path, () => checkShader(shader));
+for (const [i, shader] of shaders.filter(({ stage }) => stage === 'vertex').entries()) {
+  const partner = shaders.find(({ path }) => path !== shader.path && path === shader.path.replace('.vert', '.frag'));
+  if (partner && isChosen(`program ${shader.path}`, i))
+    await score.check(`program ${shader.path}`, () => checkProgram(shader, partner));
+}
 for (let seed = 0; seed < RANDOM_PROGRAMS; seed++) {
   if (!isChosen('random', seed)) continue;
   if (await score.check(`random program ${seed}`, () => checkRandomProgram(gl, seed, { optimize: flags.optimize })))

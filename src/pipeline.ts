@@ -44,6 +44,7 @@ import { lowerShadowLookups } from './lower/resources/lower-shadow-lookups.js';
 import { reshapeImages } from './lower/resources/reshape-images.js';
 import { restrictAccess } from './lower/resources/restrict-access.js';
 import { scatterPushConstants } from './lower/resources/scatter-push-constants.js';
+import { separateNamesakes } from './lower/resources/separate-namesakes.js';
 import { splitResourceArrays } from './lower/resources/split-resource-arrays.js';
 import { splitSamplers } from './lower/resources/split-samplers.js';
 import { typeComparisons } from './lower/resources/type-comparisons.js';
@@ -104,6 +105,7 @@ const LINK: readonly Step[] = [
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
+  ['separate-namesakes', { joint: separateNamesakes }, 'locatedVaryings'],
   ['assign-color-locations', assignColorLocations, 'locatedVaryings'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],

@@ -156,6 +156,8 @@ export interface Capabilities {
   vertexLayers: boolean;
   /** `instanceId`, `clipVertex`, and pixel centres at whole numbers. */
   openGlBuiltins: boolean;
+  /** `layout(origin_upper_left)`, where rows otherwise count from the bottom. */
+  upperLeftOrigin: boolean;
   /** `subgroupId` and `numSubgroups`. */
   subgroupIds: boolean;
   /** Every built-in exists, with the type that GLSL gives it. Without it there are WebGPU's, with unsigned indices. */

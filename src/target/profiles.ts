@@ -93,6 +93,7 @@ export const WGSL: Readonly<Capabilities> = {
   multiview: false,
   vertexLayers: false,
   openGlBuiltins: false,
+  upperLeftOrigin: true,
   subgroupIds: false,
   allBuiltins: false,
   interpolationFunctions: false,
@@ -195,6 +196,7 @@ export const WEBGL2: Readonly<Capabilities> = {
   multiview: false,
   vertexLayers: false,
   openGlBuiltins: false,
+  upperLeftOrigin: false,
   interpolationFunctions: false,
 };
 

@@ -162,6 +162,19 @@ describe('the interface', () => {
     });
   });
 
+  it('keeps apart two blocks that Vulkan binds apart', () => {
+    const block = (binding: number): string => `layout(binding = ${binding}) uniform UBO { vec4 v; };`;
+    const { vertex, fragment } = compileProgram(
+      {
+        vertex: `#version 450\n${block(0)} void main() { gl_Position = v; }`,
+        fragment: `${VULKAN}${block(1)} void main() { color = v; }`,
+      },
+      { target: 'glsl-es' },
+    );
+    expect(fragment.reflection.bindings).toMatchObject([{ name: 'UBO_fragment', declaredBinding: 1 }]);
+    expect(() => compileProgram({ vertex: vertex.code, fragment: fragment.code }, { dialect: 'es' })).not.toThrow();
+  });
+
   it('links the compatibility profile and blocks, and reports initializers', () => {
     const { vertex, fragment } = compileProgram(
       {

@@ -7,6 +7,7 @@ import {
   type ArrayType,
   F32,
   imageOf,
+  isAggregate,
   isHandle,
   type Precision,
   partType,
@@ -14,7 +15,7 @@ import {
   scalarOf,
   type Type,
 } from '../../ir/types.js';
-import { filledWith, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { glslTypeName } from '../../target/type-names.js';
 import { call, type Expression, literal, primary } from '../text/expression.js';
@@ -126,7 +127,7 @@ export class Declarations {
     if (!expression) {
       const { op, type } = constant;
       expression = this.value(type, op === Op.undef ? filledWith(type, 0) : constant.value);
-      if (type.kind === 'array' || (type.kind === 'struct' && constant.name)) {
+      if ((type.kind === 'array' || (type.kind === 'struct' && constant.name)) && !isClear(constant)) {
         const name = this.nameOf(constant, constant.name || 'table');
         this.constants.push(`const ${this.declarator(type, name)} = ${expression.text};`);
         expression = primary(name);
@@ -156,6 +157,11 @@ export class Declarations {
     this.forwarders.add(`${this.qualified(result)} ${forwarder}(${params.join(', ')}) { ${body} }`);
     return call(forwarder, texts);
   }
+}
+
+/** Whether a variable needs no initializer to start with this value: WebGL clears what has none. */
+export function isClear({ op, type, value }: Inst): boolean {
+  return op === Op.undef || (op === Op.constant && isAggregate(type) && isZeroValue(value));
 }
 
 function commonestPrecision(module: Module): Precision {

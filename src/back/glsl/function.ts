@@ -10,7 +10,7 @@ import { call, type Expression, postfix, primary } from '../text/expression.js';
 import { FunctionWriter } from '../text/function-writer.js';
 import type { Placement } from '../text/placement.js';
 import { completes, type Simple } from '../text/statements.js';
-import type { Argument, Declarations } from './declarations.js';
+import { type Argument, type Declarations, isClear } from './declarations.js';
 import { spellGlobal } from './globals.js';
 import { spellImageOperation } from './images.js';
 import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
@@ -63,7 +63,7 @@ export class GlslFunction extends FunctionWriter {
   protected declaration(_mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
     const type = declared.op === Op.var ? declared.pointee : declared.type;
     const declarator = this.declarations.declarator(type, name, precisionOf(declared.flags));
-    return initial && value?.op !== Op.undef ? `${declarator} = ${initial.text}` : declarator;
+    return initial && !(value && isClear(value)) ? `${declarator} = ${initial.text}` : declarator;
   }
 
   protected effect(inst: Inst): Simple[] {

@@ -4,11 +4,10 @@ import type { Layout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
 import type { StructType } from '../../ir/types.js';
-import { isZeroValue } from '../../ir/values.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 import { isVarying } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
-import type { Declarations } from './declarations.js';
+import { type Declarations, isClear } from './declarations.js';
 import { blockName, DEPTH_RANGE, spellPath } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
@@ -45,7 +44,7 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
   if (decorations.builtin) return redeclareBuiltin(declarations, variable, decorations.builtin);
   if (space === 'private') {
     const initial =
-      initializer && !isZeroValue(initializer.value) ? ` = ${declarations.value(type, initializer.value).text}` : '';
+      initializer && !isClear(initializer) ? ` = ${declarations.value(type, initializer.value).text}` : '';
     return `${declarations.declarator(type, declarations.nameOf(variable), precision)}${initial};`;
   }
   if (variable.name === DEPTH_RANGE) return '';

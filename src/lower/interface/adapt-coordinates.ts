@@ -19,6 +19,10 @@ export function adaptCoordinates(modules: readonly Module[], context: Context): 
   const fragment = modules.find(({ stage }) => stage === 'fragment');
   if (last) adaptPosition(last, context);
   if (fragment && context.flipY) flipFragments(fragment, context);
+  else if (fragment && !context.capabilities.upperLeftOrigin) {
+    // A Vulkan shader counts rows as they lie in memory, and so does WebGL.
+    if (!fragment.modes.originLowerLeft && !followsVulkan(fragment, context)) flipFragCoord(fragment);
+  }
 }
 
 function adaptPosition(module: Module, { flipY, depthRange, diagnostics }: Context): void {
@@ -36,25 +40,31 @@ function adaptPosition(module: Module, { flipY, depthRange, diagnostics }: Conte
   retypePaths(module);
 }
 
-function flipFragments(module: Module, { flipY, dialect }: Context): void {
-  const upright = flipY === 'fragCoord';
-  const { glsl, originLowerLeft = false, pixelCenterInteger } = module.modes;
-  const isVulkan = !originLowerLeft && (dialect ? dialect === 'vulkan' : !glsl || glsl.version >= 450);
+function followsVulkan({ modes: { glsl, originLowerLeft } }: Module, { dialect }: Context): boolean {
+  return !originLowerLeft && (dialect ? dialect === 'vulkan' : !glsl || glsl.version >= 450);
+}
+
+function flipFragCoord(module: Module): void {
+  const position = findBuiltin(module, 'input', 'fragCoord');
+  if (!position) return;
+  const height = uniformVariable(module, 'gl_FramebufferHeight', F32);
+  adjustInput(module, position, (b, value) => {
+    const top = b.load(height.pointer);
+    const last = module.modes.pixelCenterInteger ? b.op(Op.sub, top, b.number(F32, 1)) : top;
+    return b.insert(value, 1, b.op(Op.sub, last, b.extract(value, 1)));
+  });
+  retypePaths(module);
+}
+
+function flipFragments(module: Module, context: Context): void {
+  const upright = context.flipY === 'fragCoord';
+  const isVulkan = followsVulkan(module, context);
   // Vulkan counts rows and judges facing in the framebuffer, as WebGPU does: turning the positions over is all it needs.
   if (isVulkan && !upright) return;
   const facing = findBuiltin(module, 'input', 'frontFacing');
   if (facing && !upright) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
 
-  const position = findBuiltin(module, 'input', 'fragCoord');
-  if (position && (originLowerLeft || isVulkan) === upright) {
-    const height = uniformVariable(module, 'gl_FramebufferHeight', F32);
-    adjustInput(module, position, (b, value) => {
-      const top = b.load(height.pointer);
-      const last = pixelCenterInteger ? b.op(Op.sub, top, b.number(F32, 1)) : top;
-      return b.insert(value, 1, b.op(Op.sub, last, b.extract(value, 1)));
-    });
-    retypePaths(module);
-  }
+  if (((module.modes.originLowerLeft ?? false) || isVulkan) === upright) flipFragCoord(module);
   module.modes.originLowerLeft = false;
   if (upright) negateVerticals(module);
 }

@@ -56,6 +56,7 @@ export class WebGlDevice implements Device {
     this.loose = looseBlock(stages);
     this.bindings = new Map(stages.flatMap(({ bindings }) => bindings).map((binding) => [binding.name, binding]));
     this.state = new UniformState([this.loose, ...this.bindings.values()]);
+    this.state.set('gl_FramebufferHeight', [size[1]], 0);
     gl.openWindow(...size, ['RGBA8']);
   }
 

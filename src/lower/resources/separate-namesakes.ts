@@ -1,0 +1,43 @@
+/**
+ * Vulkan tells resources apart by binding, and GLSL ES by name. Where the two stages of a program give one name to
+ * uniforms or blocks that differ, the fragment shader's gets another.
+ *
+ *   layout(binding = 0) uniform UBO { mat4 view; };  layout(binding = 1) uniform UBO { vec4 tint; };   =>   UBO, UBO_fragment
+ */
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { variablePrecision } from '../../ir/precision.js';
+import { type Type, typeName } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { bindingKey, interfaceName } from '../../target/resources.js';
+
+function shapeOf(type: Type): unknown {
+  if (type.kind === 'array') return [type.length, shapeOf(type.element)];
+  if (type.kind !== 'struct') return typeName(type);
+  return type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)]);
+}
+
+function signature(variable: Variable): string {
+  const { layout } = variable.decorations;
+  return JSON.stringify([layout, variablePrecision(variable), shapeOf(variable.type)]);
+}
+
+function differ(a: Variable, b: Variable): boolean {
+  const areBound = a.decorations.binding !== undefined && b.decorations.binding !== undefined;
+  return (areBound && bindingKey(a.decorations) !== bindingKey(b.decorations)) || signature(a) !== signature(b);
+}
+
+export function separateNamesakes([vertex, fragment]: readonly Module[], { dialect }: Context): void {
+  // Under OpenGL's rules the linker has seen to it that namesakes are one.
+  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.modes.glsl?.es)) return;
+  const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
+  const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
+  for (const variable of uniformsOf(fragment)) {
+    const namesake = earlier.get(interfaceName(variable));
+    if (!namesake || fragment.bundles.has(variable) || !differ(namesake, variable)) continue;
+    const { decorations } = variable;
+    // With no instance name, its members would still be namesakes.
+    if (decorations.block) Object.assign(decorations, { block: `${decorations.block}_fragment`, anonymous: undefined });
+    else variable.pointer.name += '_fragment';
+  }
+}
