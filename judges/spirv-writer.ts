@@ -19,14 +19,18 @@ import { cases, corpus, Score, SHARED } from './setup.js';
 import { type ComputeJob, runOnVulkan } from './vulkan/run-compute.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
-type Way = Pick<CompileOptions, 'optimize' | 'inline' | 'debug'> & Required<Pick<CompileOptions, 'vulkan'>>;
+type Way = Pick<CompileOptions, 'optimize' | 'inline' | 'debug' | 'capabilities'> &
+  Required<Pick<CompileOptions, 'vulkan'>>;
+
+/** It can store narrow numbers but not compute with them, so that is lowered. */
+const PLAIN_DEVICE = { int8: false, int16: false, float16: false };
 
 /** Between them they cover each version of SPIR-V that is written. Piglit's many shaders take only the first two. */
 const WAYS = new Map<string, Way>([
   ['-O', { vulkan: '1.1' }],
   ['-O0', { vulkan: '1.2', optimize: false }],
   ['-g', { vulkan: '1.3', inline: 'all', debug: true }],
-  ['1.0', { vulkan: '1.0', inline: 'all' }],
+  ['1.0', { vulkan: '1.0', inline: 'all', capabilities: PLAIN_DEVICE }],
 ]);
 
 const OWN_SHADERS = 'judges/vulkan/shaders';

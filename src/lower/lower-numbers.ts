@@ -46,7 +46,7 @@ const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly Scalar
 ];
 
 export function lowerNumbers(modules: readonly Module[], context: Context): void {
-  const scalars = SCALARS.filter((scalar) => isReplaced(scalar, modules, context));
+  const scalars = replacedScalars(modules, context);
   for (const module of modules) {
     if (!mentions(module, scalars)) continue;
     prepareBuffers(module, scalars, context);
@@ -62,11 +62,22 @@ export function lowerNumbers(modules: readonly Module[], context: Context): void
   }
 }
 
-/** A target that can store a narrow type keeps it, unless some stage computes with it. */
-function isReplaced(scalar: ScalarType, modules: readonly Module[], { capabilities }: Context): boolean {
-  const need = SCALAR_NEEDS[scalar.name] as Need;
-  if (!need || capabilities[need]) return false;
-  return lackingScalar(scalar, capabilities) !== undefined || modules.some((module) => findNeeds(module).has(need));
+/**
+ * A target that can store the narrow types keeps them, unless some stage needs a replacement. Then all that it cannot
+ * compute with go, since a buffer that has become words gives its other members by arithmetic too.
+ */
+function replacedScalars(modules: readonly Module[], { capabilities }: Context): ScalarType[] {
+  const needOf = (scalar: ScalarType): Need => SCALAR_NEEDS[scalar.name] as Need;
+  const lacking = SCALARS.filter((scalar) => needOf(scalar) && !capabilities[needOf(scalar)]);
+  const unstorable = lacking.filter((scalar) => lackingScalar(scalar, capabilities));
+  if (unstorable.length === lacking.length) return lacking;
+  const narrow = lacking.filter(({ bits }) => bits < 32);
+  const needsReplacement = (module: Module): boolean => {
+    const needs = findNeeds(module);
+    const unstorableNarrow = narrow.filter((scalar) => unstorable.includes(scalar));
+    return narrow.some((scalar) => needs.has(needOf(scalar))) || mentions(module, unstorableNarrow);
+  };
+  return modules.some(needsReplacement) ? lacking : unstorable;
 }
 
 function mentions(module: Module, scalars: readonly ScalarType[]): boolean {

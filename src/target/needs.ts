@@ -101,7 +101,7 @@ export const SCALAR_NEEDS: Record<string, Need | undefined> = {
   f64: 'float64',
 };
 
-const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
+export const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
   baseVertex: 'drawParameters',
   baseInstance: 'drawParameters',
   drawIndex: 'drawParameters',

@@ -20,6 +20,19 @@ describe('extensions', () => {
   });
 });
 
+it('names the capability beside a message in the terms of the shader', () => {
+  const source = `#version 450
+    #extension GL_EXT_multiview : require
+    layout(binding = 0) uniform samplerBuffer rows[2];
+    void main() { gl_Position = texelFetch(rows[1], gl_ViewIndex); }`;
+  expect(() => compile(source, { stage: 'vertex', target: 'wgsl' })).toThrow(
+    /WGSL has no 'gl_ViewIndex'.*'multiview'/s,
+  );
+  expect(() => compile(source, { stage: 'vertex', target: 'spirv', capabilities: { texelBuffers: false } })).toThrow(
+    /'texelBuffers'/,
+  );
+});
+
 describe('a capability that a module declares', () => {
   const warnings = (capability: string, options: CompileOptions): string[] =>
     compile(computeShader({ annotations: `Capability ${capability}`, code: 'out 0 %a' }), options).diagnostics.map(

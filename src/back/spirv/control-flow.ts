@@ -173,7 +173,9 @@ export class FunctionWriter {
   private loop(loop: Inst): void {
     const { code } = this;
     const [body, continuing] = loop.regions;
-    const [header, next] = [this.openJoin(body), this.openJoin(continuing), this.openJoin(loop)];
+    const header = this.openJoin(body);
+    const next = this.openJoin(continuing);
+    this.openJoin(loop);
     const entry = this.block;
     this.branch([Spv.Branch, header.label]);
     this.startBlock(header.label, false);

@@ -14,7 +14,7 @@ const typeOf = (image: Inst): ImageType => image.type as ImageType;
 
 function isNonUniform(code: Code, handle: Inst): boolean {
   if (handle.op === Op.load) return picksNonUniformly(code, handle.args[0]);
-  return handle.args.map((part) => isNonUniform(code, part)).includes(true);
+  return handle.args.some((part) => isNonUniform(code, part));
 }
 
 function emitHandle(code: Code, handle: Inst, type: ImageType | number, instruction: Instruction): number {

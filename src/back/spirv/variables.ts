@@ -131,7 +131,9 @@ export class Variables {
       decorate(Decoration.DescriptorSet, set);
       decorate(Decoration.Binding, binding);
     }
-    if (attachment !== undefined) decorate(Decoration.InputAttachmentIndex, attachment);
+    const isAttachment = (part: Type): boolean => part.kind === 'image' && part.dim === 'subpass';
+    if (attachment !== undefined && containsType(type, isAttachment))
+      decorate(Decoration.InputAttachmentIndex, attachment);
     const isStorageImage = (part: Type): boolean =>
       part.kind === 'image' && part.usage === 'storage' && part.dim !== 'subpass';
     if (!decorations.layout && containsType(type, isStorageImage)) decorateAccess(decorations, decorate);

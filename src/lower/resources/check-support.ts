@@ -8,12 +8,12 @@ import { type ImageType, partCount, scalarOf, type Type } from '../../ir/types.j
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
-import { STAGE_NEEDS, writesResource } from '../../target/needs.js';
+import { BUILTIN_NEEDS, type Need, STAGE_NEEDS, writesResource } from '../../target/needs.js';
 import { interfaceName } from '../../target/resources.js';
 import { lackingScalar, reportLackingType } from './scalar-support.js';
 
-/** What follows the target's name in a message, and the way out. */
-type Fault = readonly [message: string, hint?: string];
+/** What follows the target's name in a message, the way out, and the capability that would do too. */
+type Fault = readonly [message: string, hint?: string, need?: Need];
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];
 const WEBGPU_BUILTINS: Record<string, readonly Builtin[] | undefined> = {
@@ -57,7 +57,10 @@ export function checkSupport(module: Module, context: Context): void {
     if (scalar && lacking.size < lacking.add(scalar).size) reportLackingType(scalar, span, context);
   };
   const report = (fault: Fault | undefined, { span }: Inst): void => {
-    if (fault) diagnostics.error(span, `${targetName} ${fault[0]}`, fault[1]);
+    if (!fault) return;
+    const [message, hint, need] = fault;
+    const ways = [hint, need && `use a target with the capability '${need}'`].filter(Boolean);
+    diagnostics.error(span, `${targetName} ${message}`, ways.join(', or '));
   };
   let hasEffects = false;
   walkModule(module, (inst) => {
@@ -71,7 +74,10 @@ export function checkSupport(module: Module, context: Context): void {
     if (!writesResource(inst)) return;
     hasEffects = true;
     if (module.stage === 'vertex' && !capabilities.vertexStores) {
-      report(['does not let a vertex shader write to a buffer or image', 'do it in a compute shader'], inst);
+      report(
+        ['does not let a vertex shader write to a buffer or image', 'do it in a compute shader', 'vertexStores'],
+        inst,
+      );
     }
   });
   if (hasEffects && module.modes.earlyFragmentTests && !capabilities.earlyFragmentTests) {
@@ -86,19 +92,24 @@ function atomicFault({ args: [pointer] }: Inst, { capabilities }: Context): Faul
   if (rootOf(pointer).op === Op.texelPointer) {
     return capabilities.imageAtomics
       ? undefined
-      : ['has no atomic operations on images', 'keep the values in a storage buffer'];
+      : ['has no atomic operations on images', 'keep the values in a storage buffer', 'imageAtomics'];
   }
   if (scalarOf(pointer.pointee).class !== 'float' || capabilities.floatAtomics) return undefined;
-  return ['has no atomic operations on floats', 'use integers, or atomicCompSwap in a loop on their bits'];
+  return [
+    'has no atomic operations on floats',
+    'use integers, or atomicCompSwap in a loop on their bits',
+    'floatAtomics',
+  ];
 }
 
 function variableFault(variable: Variable, stage: Stage, context: Context): Fault | undefined {
   const { type, space, name, decorations } = variable;
   const { builtin } = decorations;
-  if (type.kind === 'image') return imageFault(variable, type, context);
+  const element = type.kind === 'array' ? type.element : type;
+  if (element.kind === 'image') return imageFault(variable, element, context);
   if (!builtin || context.capabilities.allBuiltins) return undefined;
   if (!WEBGPU_BUILTINS[`${stage} ${space}`]?.includes(builtin)) {
-    return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin]];
+    return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin], BUILTIN_NEEDS[builtin]];
   }
   return partCount(type) > MAX_CLIP_DISTANCES ? [`has at most ${MAX_CLIP_DISTANCES} clip distances`] : undefined;
 }
@@ -107,16 +118,22 @@ function imageFault(variable: Variable, image: ImageType, { capabilities }: Cont
   const { usage, dim, multisampled, arrayed, texel } = image;
   const name = interfaceName(variable);
   if (dim === 'buffer' && !capabilities.texelBuffers)
-    return [`has no texel buffers, such as '${name}'`, 'use a storage buffer'];
+    return [`has no texel buffers, such as '${name}'`, 'use a storage buffer', 'texelBuffers'];
   if (multisampled && (arrayed || usage === 'storage') && !capabilities.allMultisampledImages) {
-    return [`has no multisampled ${arrayed ? 'arrays' : 'storage images'}, such as '${name}'`];
+    return [
+      `has no multisampled ${arrayed ? 'arrays' : 'storage images'}, such as '${name}'`,
+      undefined,
+      'allMultisampledImages',
+    ];
   }
   if (capabilities.allImageFormats) return undefined;
-  if (texel.bits !== 32) return [`has no images of ${texel.bits}-bit values, such as '${name}'`];
+  if (texel.bits !== 32)
+    return [`has no images of ${texel.bits}-bit values, such as '${name}'`, undefined, 'int64Images'];
   if (usage !== 'storage') return undefined;
   const format = storageFormat(image.format);
-  if (!format) return [`needs to know the format of the image '${name}'`, 'declare one, as in layout(rgba8)'];
   const { readonly, writeonly } = variable.decorations;
+  const need = readonly ? 'imageReadWithoutFormat' : 'imageWriteWithoutFormat';
+  if (!format) return [`needs to know the format of the image '${name}'`, 'declare one, as in layout(rgba8)', need];
   if (readonly || writeonly || format.readWriteTier !== undefined) return undefined;
   return [`cannot both read and write '${name}', whose format is ${image.format}`, 'read one image and write another'];
 }

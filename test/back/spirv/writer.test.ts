@@ -270,6 +270,13 @@ describe('capabilities', () => {
     ]);
   });
 
+  it('stay within a device’s where one narrow type is lowered and another only stored', () => {
+    const { capabilities } = narrow('b *= b; h = float16_t(float(h) + 1.0);', {
+      capabilities: { float16: false, int8: false },
+    });
+    expect(capabilities.filter((name) => /^(Int|Float)/.test(name))).toEqual([]);
+  });
+
   it('leave out the built-ins that are only declared', () => {
     const source =
       'out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[2]; }; void main() { gl_Position = vec4(1); }';
