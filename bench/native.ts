@@ -1,4 +1,4 @@
-/** The CPU time of the native peers, less what it costs to start them. */
+/** The CPU time of the native peers. */
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,8 +8,15 @@ import { type CorpusFile, installed } from '../judges/setup.js';
 const OPENGL = ['--target-env=opengl', '-fauto-map-locations', '-fauto-bind-uniforms'];
 const GLSLC_FLAGS = { vulkan: ['--target-env=vulkan1.1'], opengl: OPENGL, es: [...OPENGL, '-std=310es'] };
 
-export function median(measure: () => number, runs: number): number {
-  return Array.from({ length: runs }, measure).sort((a, b) => a - b)[runs >> 1];
+/** Noise only ever adds time. */
+export function best(measure: () => number, runs: number): number {
+  return Math.min(...Array.from({ length: runs }, measure));
+}
+
+export interface NativeTime {
+  milliseconds: number;
+  /** How much of that it takes just to start the processes. */
+  starting: number;
 }
 
 function cpuMilliseconds(commands: string[][], cwd: string): number {
@@ -23,19 +30,20 @@ function cpuMilliseconds(commands: string[][], cwd: string): number {
   return 1000 * (user + system);
 }
 
-function measure(commandsIn: (folder: string) => string[][]): number {
+function measure(commandsIn: (folder: string) => string[][]): NativeTime {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-bench-'));
   try {
     const commands = commandsIn(folder);
     const starts = commands.map(([program]) => [program, '--version']);
-    return median(() => cpuMilliseconds(commands, folder) - cpuMilliseconds(starts, folder), 3);
+    const [milliseconds, starting] = [commands, starts].map((script) => best(() => cpuMilliseconds(script, folder), 3));
+    return { milliseconds, starting };
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
 /** One process for each dialect. */
-export function glslc(shaders: CorpusFile[]): number {
+export function glslc(shaders: CorpusFile[]): NativeTime {
   return measure((folder) =>
     Object.entries(GLSLC_FLAGS).map(([dialect, flags]) => {
       const names = shaders.flatMap((shader, i) => {
@@ -48,7 +56,7 @@ export function glslc(shaders: CorpusFile[]): number {
   );
 }
 
-export function spirvOpt(shaders: CorpusFile[]): number {
+export function spirvOpt(shaders: CorpusFile[]): NativeTime {
   return measure(() =>
     shaders.map(({ file }) => [installed('bin/spirv-opt'), '-O', '--skip-validation', file, '-o', 'out.spv']),
   );

@@ -2,13 +2,14 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { type CorpusFile, corpus } from '../judges/setup.js';
-import { glslc, median, spirvOpt } from './native.js';
+import { best, glslc, spirvOpt } from './native.js';
 
 const HEAP_LIMIT_MB = 200;
 const PEERS = ['naga', 'glslang.wasm + twgsl'];
 
 interface Warm {
   milliseconds: number;
+  firstRound: number;
   heap: number;
   resident: number;
 }
@@ -48,27 +49,50 @@ function compare(language: CorpusFile['language']): void {
   const all = corpus(language).filter(({ bench }) => bench);
   const ours = acceptedBy('tepui', all);
   const rows: (string | number)[][] = [
-    ['peer', 'shaders', 'peer ms', 'tepui ms', 'ratio', 'peer RSS MB', 'tepui RSS MB', 'tepui heap MB'],
+    [
+      'peer',
+      'shaders',
+      'peer ms',
+      'tepui ms',
+      'ratio',
+      'first round ms',
+      'peer RSS MB',
+      'tepui RSS MB',
+      'tepui heap MB',
+    ],
   ];
-  const addRow = (name: string, files: CorpusFile[], peer: Partial<Warm>, compiler = 'tepui'): void => {
-    const { milliseconds, resident, heap } = inWorker<Warm>(compiler, 'warm', files);
+  const addRow = (
+    name: string,
+    files: CorpusFile[],
+    peer: Partial<Warm>,
+    own = inWorker<Warm>('tepui', 'warm', files),
+  ): void => {
     const time = peer.milliseconds as number;
+    const ratio = `${(time / own.milliseconds).toFixed(2)}x`;
     rows.push([
       name,
       files.length,
       time,
-      milliseconds,
-      `${(time / milliseconds).toFixed(2)}x`,
+      own.milliseconds,
+      ratio,
+      own.firstRound,
       peer.resident ?? '-',
-      resident,
-      heap,
+      own.resident,
+      own.heap,
     ]);
   };
 
   const [nativeName, native] = language === 'glsl' ? ['glslc -O', glslc] : ['spirv-opt -O', spirvOpt];
-  addRow(`${nativeName}, tepui to WGSL`, ours, { milliseconds: native(ours) });
-  const toSpirv = acceptedBy('tepui to SPIR-V', all);
-  addRow(`${nativeName}, tepui to SPIR-V`, toSpirv, { milliseconds: native(toSpirv) }, 'tepui to SPIR-V');
+  for (const [compiler, target] of [
+    ['tepui', 'WGSL'],
+    ['tepui to SPIR-V', 'SPIR-V'],
+  ]) {
+    const files = acceptedBy(compiler, all);
+    const own = inWorker<Warm>(compiler, 'warm', files);
+    const { milliseconds, starting } = native(files);
+    addRow(`${nativeName}, tepui to ${target}`, files, { milliseconds }, own);
+    addRow('  less starting its processes', files, { milliseconds: milliseconds - starting }, own);
+  }
   let common = ours;
   for (const peer of PEERS) {
     const files = acceptedBy(peer, ours);
@@ -80,7 +104,7 @@ function compare(language: CorpusFile['language']): void {
   const first = common.slice(0, 1);
   const cold = ['tepui', ...PEERS].map((compiler) => [
     compiler,
-    median(() => inWorker<number>(compiler, 'cold', first), 7),
+    best(() => inWorker<number>(compiler, 'cold', first), 7),
   ]);
   printTable(`${title}, cold: loading the compiler and compiling ${first[0].path}`, [['compiler', 'ms'], ...cold]);
 

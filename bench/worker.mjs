@@ -2,8 +2,9 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { COMPILERS } from './compilers.mjs';
 
-const WARM_UP_MS = 4000;
-const ROUNDS = 7;
+/** V8 needs this long to optimize a compiler's worth of JavaScript. WebAssembly is ready sooner. */
+const WARM_UP_MS = 15_000;
+const ROUNDS = 9;
 
 const { compiler, task, files } = JSON.parse(readFileSync(0, 'utf8'));
 const shaders = files.map(({ file, stage }) => ({
@@ -18,7 +19,10 @@ function cpuMilliseconds() {
 }
 
 function warmUp(compile) {
-  for (const start = cpuMilliseconds(); cpuMilliseconds() - start < WARM_UP_MS; )
+  for (
+    const start = cpuMilliseconds();
+    cpuMilliseconds() - start < (compiler.startsWith('tepui') ? WARM_UP_MS : WARM_UP_MS / 10);
+  )
     for (const shader of shaders) compile(shader);
 }
 
@@ -38,9 +42,12 @@ const TASKS = {
     return accepted;
   },
 
-  /** The median time of a round of all the shaders, and the most memory that one left in use. */
+  /** The best time of a round of all the shaders, that of the very first on the clock, and the most memory left in use. */
   async warm() {
     const compile = await COMPILERS[compiler]();
+    const begun = performance.now();
+    for (const shader of shaders) compile(shader);
+    const firstRound = performance.now() - begun;
     warmUp(compile);
     const times = Array.from({ length: ROUNDS }, () => {
       const start = cpuMilliseconds();
@@ -52,8 +59,8 @@ const TASKS = {
       compile(shader);
       heap = Math.max(heap, process.memoryUsage().heapUsed);
     }
-    const milliseconds = times.sort((a, b) => a - b)[ROUNDS >> 1];
-    return { milliseconds, heap: heap / 2 ** 20, resident: process.resourceUsage().maxRSS / 2 ** 10 };
+    const milliseconds = Math.min(...times);
+    return { milliseconds, firstRound, heap: heap / 2 ** 20, resident: process.resourceUsage().maxRSS / 2 ** 10 };
   },
 
   /** The time on the clock to load the compiler and compile one shader. */

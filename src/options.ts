@@ -69,7 +69,7 @@ const CHOICES = {
 };
 
 /** What `lower: 'all'` turns off: the operations and number types that have a lowering into others. */
-const LOWERED_OPERATIONS: readonly Capability[] = [
+export const LOWERED_OPERATIONS: readonly Capability[] = [
   'flooredMod',
   'floatClassTests',
   'scalarGeometry',
@@ -106,9 +106,7 @@ function checkChoice(option: string, value: unknown, choices: readonly unknown[]
   throw new OptionError(`unknown ${option} '${String(value)}': use ${choices.join(', ')}`);
 }
 
-export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
-  for (const [option, choices] of Object.entries(CHOICES))
-    checkChoice(option, options[option as keyof typeof CHOICES], choices);
+function restricted(profile: Profile, options: CompileOptions): Capabilities {
   const lowered = options.lower === 'all' ? LOWERED_OPERATIONS : (options.lower ?? []);
   const capabilities = { ...profile.capabilities, ...options.capabilities };
   for (const name of [...Object.keys(options.capabilities ?? {}), ...lowered])
@@ -117,6 +115,13 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
   const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
   if (claimed)
     throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
+  return capabilities;
+}
+
+export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
+  for (const [option, choices] of Object.entries(CHOICES))
+    checkChoice(option, options[option as keyof typeof CHOICES], choices);
+  const capabilities = options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities;
   const { optimize = true, inline = 'auto', exactFloat = false } = options;
   return { ...options, capabilities, targetName: profile.name, diagnostics, optimize, inline, exactFloat };
 }

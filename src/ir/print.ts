@@ -92,7 +92,7 @@ class Printer {
   }
 
   private type(type: Type): string {
-    return typeName(type, (entity) => ('members' in entity ? this.structName(entity) : this.overrideName(entity)));
+    return typeName(type, (entity) => ('kind' in entity ? this.structName(entity) : this.overrideName(entity)));
   }
 
   private structName(struct: StructType): string {

@@ -150,8 +150,33 @@ export interface Override {
 
 let typeCount = 0;
 
+/** Every type has every kind's fields, in one order, so that code which meets many kinds meets one shape. */
 function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
-  return { id: ++typeCount, derived: undefined, ...fields } as T;
+  const blank = {
+    id: ++typeCount,
+    derived: undefined,
+    kind: undefined,
+    scalar: undefined,
+    length: undefined,
+    name: undefined,
+    class: undefined,
+    bits: undefined,
+    column: undefined,
+    element: undefined,
+    override: undefined,
+    members: undefined,
+    space: undefined,
+    pointee: undefined,
+    usage: undefined,
+    dim: undefined,
+    texel: undefined,
+    arrayed: undefined,
+    multisampled: undefined,
+    depth: undefined,
+    format: undefined,
+    comparison: undefined,
+  };
+  return Object.assign(blank, fields) as unknown as T;
 }
 
 function derive<T extends Type>(from: Type, key: number | string, fields: () => Omit<T, keyof Interned>): T {
@@ -278,6 +303,10 @@ export function isHandle(type: Type): type is ImageType | SamplerType {
 
 export function isInteger(type: ScalarType): boolean {
   return type.class === 'int' || type.class === 'uint';
+}
+
+export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicType {
+  return scalarOf(type) !== undefined;
 }
 
 /** The scalar that a scalar, vector or matrix is made of. */

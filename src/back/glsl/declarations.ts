@@ -6,6 +6,7 @@ import { precisionOf } from '../../ir/precision.js';
 import {
   type ArrayType,
   F32,
+  hasScalar,
   imageOf,
   isAggregate,
   isHandle,
@@ -167,7 +168,7 @@ export function isClear({ op, type, value }: Inst): boolean {
 function commonestPrecision(module: Module): Precision {
   let lead = 0;
   walkModule(module, ({ type, flags }) => {
-    if ('scalar' in type && type.scalar === F32) lead += { high: -1, medium: 1, low: 0 }[precisionOf(flags)];
+    if (hasScalar(type) && type.scalar === F32) lead += { high: -1, medium: 1, low: 0 }[precisionOf(flags)];
   });
   return lead > 0 ? 'medium' : 'high';
 }

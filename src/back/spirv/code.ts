@@ -9,7 +9,7 @@ import type { Module } from '../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { RELAXED } from '../../ir/precision.js';
-import { type Override, partCount, type Type } from '../../ir/types.js';
+import { hasScalar, type Override, partCount, type Type } from '../../ir/types.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../spirv/enums.generated.js';
 import type { Context } from '../../target/context.js';
@@ -252,7 +252,7 @@ export class Code {
   private followsFromOverrides({ type }: Inst, instruction: Instruction): boolean {
     const { constancy } = this;
     // A narrow constant would take the capability for arithmetic on its type.
-    if (!constancy || ('scalar' in type && type.scalar.bits < 32)) return false;
+    if (!constancy || (hasScalar(type) && type.scalar.bits < 32)) return false;
     let seen = 0;
     for (let i = 1; i < instruction.length; i++) {
       const operand = constancy.get(instruction[i]);
@@ -276,5 +276,5 @@ function mayBeRelaxed(value: Inst): boolean {
 function mayContract({ op, type }: Inst): boolean {
   const isArithmetic =
     (op >= Op.neg && op <= Op.mod) || op === Op.fma || op === Op.dot || (op >= Op.matScale && op <= Op.outerProduct);
-  return isArithmetic && 'scalar' in type && type.scalar.class === 'float';
+  return isArithmetic && hasScalar(type) && type.scalar.class === 'float';
 }

@@ -5,6 +5,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
 import {
   containsType,
+  hasScalar,
   isHandle,
   partType,
   type Space,
@@ -215,7 +216,7 @@ export class Variables {
 /** Whether `RelaxedPrecision` means anything for a value of the type. */
 export function isRelaxable(type: Type): boolean {
   if (type.kind === 'array') return isRelaxable(type.element);
-  return isHandle(type) || ('scalar' in type && type.scalar.bits === 32 && type.scalar.class !== 'bool');
+  return isHandle(type) || (hasScalar(type) && type.scalar.bits === 32 && type.scalar.class !== 'bool');
 }
 
 function blockIn(type: Type): StructType | undefined {

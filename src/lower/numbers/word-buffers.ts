@@ -10,7 +10,16 @@ import { Builder } from '../../ir/builder.js';
 import { type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
-import { arrayOf, containsType, partType, type ScalarType, type Space, structOf, type Type } from '../../ir/types.js';
+import {
+  arrayOf,
+  containsType,
+  hasScalar,
+  partType,
+  type ScalarType,
+  type Space,
+  structOf,
+  type Type,
+} from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import type { Context } from '../../target/context.js';
 import { type Place, redirect } from '../resources/places.js';
@@ -31,7 +40,7 @@ function keepsMembers(type: Type, layout: Layout, space: Space, isReplaced: Repl
     keepsMembers(partType(type, index), partLayout(layout, index).layout, space, isReplaced);
   if (type.kind === 'struct') return type.members.every((_, i) => keeps(i));
   if (type.kind === 'array') return keeps(0);
-  if (!('scalar' in type) || !isReplaced(type.scalar)) return true;
+  if (!hasScalar(type) || !isReplaced(type.scalar)) return true;
   if (type.scalar.bits < 64 || (type.kind === 'matrix' && matrixOrder(layout).rowMajor)) return false;
   return type.kind === 'scalar' || space === 'storage';
 }

@@ -2,7 +2,7 @@
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { precisionOf, variablePrecision } from '../../ir/precision.js';
-import { type Precision, scalarOf, type Type } from '../../ir/types.js';
+import { hasScalar, type Precision, scalarOf, type Type } from '../../ir/types.js';
 
 /** Literals and bools have none, and take on that of what they are used with. */
 export enum Rank {
@@ -21,7 +21,7 @@ export function declaredRank({ flags }: Inst): Rank {
 export function hasPrecision(type: Type): boolean {
   if (type.kind === 'array') return hasPrecision(type.element);
   if (type.kind === 'pointer') return hasPrecision(type.pointee);
-  return type.kind === 'image' || ('scalar' in type && scalarOf(type).class !== 'bool');
+  return type.kind === 'image' || (hasScalar(type) && scalarOf(type).class !== 'bool');
 }
 
 /** Whether the operation only moves numbers about. */

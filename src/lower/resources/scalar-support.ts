@@ -1,5 +1,5 @@
 /** Which scalar types a target has. */
-import { isAggregate, partCount, partType, type ScalarType, type Type } from '../../ir/types.js';
+import { hasScalar, isAggregate, partCount, partType, type ScalarType, type Type } from '../../ir/types.js';
 import type { Span } from '../../source/files.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
@@ -8,7 +8,7 @@ import { glslTypeName } from '../../target/type-names.js';
 
 /** A scalar in the type that the target can neither compute with nor store, if there is one. */
 export function lackingScalar(type: Type, capabilities: Capabilities): ScalarType | undefined {
-  if ('scalar' in type) {
+  if (hasScalar(type)) {
     const { name, bits } = type.scalar;
     const capability = SCALAR_NEEDS[name];
     const canStore = bits < 32 && capabilities[bits === 8 ? 'storage8' : 'storage16'];
