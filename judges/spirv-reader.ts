@@ -82,9 +82,8 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
         assert.deepEqual(actual, output);
       });
       await score.check(`${title} on Dawn`, async () => {
-        const wgsl = (): string => compile(words, options).code;
-        if (name.startsWith('int64')) assert.throws(wgsl, /64-bit integers/);
-        else assert.deepEqual((await runCompute(device, wgsl(), [input, new Uint32Array(output.length)]))[1], output);
+        const { code } = compile(words, options);
+        assert.deepEqual((await runCompute(device, code, [input, new Uint32Array(output.length)]))[1], output);
       });
     }
   }
