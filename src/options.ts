@@ -52,6 +52,8 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
 export interface Profile {
   readonly name: string;
   readonly capabilities: Readonly<Capabilities>;
+  /** Capabilities that say how its language is shaped, and that its back end cannot do without. */
+  readonly essential?: readonly Capability[];
 }
 
 /** Options that make no sense: a fault of the caller's, where a `CompileError` is one of the shader's. */
@@ -115,6 +117,9 @@ function restricted(profile: Profile, options: CompileOptions): Capabilities {
   const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
   if (claimed)
     throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
+  const missed = profile.essential?.find((name) => !capabilities[name]);
+  if (missed)
+    throw new OptionError(`${profile.name} cannot do without ${missed}, so that capability cannot be turned off`);
   return capabilities;
 }
 

@@ -106,6 +106,7 @@ describe('tepui compile', () => {
     ['compile a.frag --target hlsl', 2, 'Allowed choices'],
     ['compile a.frag --lower teleport', 2, "unknown capability 'teleport'"],
     ['compile a.frag --capability multiLevelExits', 2, 'cannot be turned on'],
+    ['compile a.frag --target spirv --lower untypedMemory', 2, 'cannot be turned off'],
     ['compile a.frag --spec 3', 2, 'ID=VALUE'],
     ['frobnicate', 2, 'unknown command'],
   ])('%s fails with %i and no stack trace', (args, status, message) => {

@@ -1,7 +1,7 @@
 /** The SPIR-V back end, for Vulkan. It only writes: the pipeline has removed whatever SPIR-V cannot say. */
 import type { Module } from '../../ir/module.js';
 import { SpvCapability } from '../../spirv/enums.generated.js';
-import type { Capabilities } from '../../target/capabilities.js';
+import type { Capabilities, Capability } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { VULKAN, VULKAN_1_0, type VulkanVersion } from '../../target/profiles.js';
 import { Code } from './code.js';
@@ -21,15 +21,25 @@ export interface SpirvOptions {
 /** The latest SPIR-V, 1.`minor`, that every device of a Vulkan version takes. */
 const SPIRV_MINORS: Record<VulkanVersion, number> = { '1.0': 0, '1.1': 3, '1.2': 5, '1.3': 6, '1.4': 6 };
 
+const ESSENTIAL: readonly Capability[] = [
+  'untypedMemory',
+  'interfaceVariables',
+  'locatedVaryings',
+  'separateSamplers',
+  'beyondEs3',
+];
+
 export function spirvBackend({ vulkan = '1.1', debug = false }: SpirvOptions): {
   name: string;
   capabilities: Readonly<Capabilities>;
+  essential: readonly Capability[];
   keepsEntryName: true;
   print: (module: Module, context: Context) => Uint32Array;
 } {
   return {
     name: `Vulkan ${vulkan}`,
     capabilities: vulkan === '1.0' ? VULKAN_1_0 : VULKAN,
+    essential: ESSENTIAL,
     keepsEntryName: true,
     print: (module, context) => {
       const code = new Code(module, new Sections(SPIRV_MINORS[vulkan], debug !== false), context, overrideId);
