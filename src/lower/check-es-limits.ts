@@ -78,8 +78,6 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   if (component && !isVarying(variable, module.stage))
     return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
   if (!layout) return undefined;
-  if (whole?.type.kind === 'array' && whole.type.element.kind === 'array')
-    return [`has no arrays of arrays of blocks, such as '${name}'`];
   const misplaced = std140Members(type as StructType, layout);
   if (typeof misplaced !== 'string') return undefined;
   return [

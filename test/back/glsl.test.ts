@@ -175,6 +175,20 @@ describe('the interface', () => {
     expect(() => compileProgram({ vertex: vertex.code, fragment: fragment.code }, { dialect: 'es' })).not.toThrow();
   });
 
+  it.each(['color[i]', 'more[0][i]', 'more[i].x'])('indexes no colour output at run time: %s', (place) => {
+    const { code } = toGlsl(`${VULKAN}out vec4 more[2]; uniform int i; void main() { ${place} = 1.0; }`);
+    const outputs = [...code.matchAll(/ out vec4 (\w+)/g)].map(([, name]) => name);
+    expect(code).not.toMatch(new RegExp(`\\b(${outputs.join('|')})(\\[0\\])?\\[i\\]`));
+  });
+
+  it('declares samplers in arrays of arrays', () => {
+    const { code } = toGlsl(
+      `${VULKAN}uniform sampler2D maps[2][3]; void main() { color = texture(maps[1][2], vec2(0)); }`,
+    );
+    expect(code).toContain('uniform array_sampler2D_3 maps[2];');
+    expect(code).toContain('texture(maps[1].e[2], ');
+  });
+
   it('links the compatibility profile and blocks, and reports initializers', () => {
     const { vertex, fragment } = compileProgram(
       {

@@ -76,7 +76,7 @@ export class Declarations {
   /** Such as `mediump vec2 offsets[4]`. */
   declarator(type: Type, name: string, precision: Precision = 'high'): string {
     if (type.kind !== 'array') return `${this.qualified(type, precision)} ${name}`;
-    return `${this.qualifier(type.element, precision)}${this.element(type)} ${name}[${type.length}]`;
+    return `${this.qualifier(type, precision)}${this.element(type)} ${name}[${type.length}]`;
   }
 
   private qualifier(type: Type, precision: Precision): string {

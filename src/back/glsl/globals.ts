@@ -8,7 +8,7 @@ import { ES_BUILTINS } from '../../target/es-builtins.js';
 import { isVarying } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
 import { type Declarations, isClear } from './declarations.js';
-import { blockName, DEPTH_RANGE, spellPath } from './interface-names.js';
+import { DEPTH_RANGE, spellPath } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
   const { builtin } = variable.decorations;
@@ -77,7 +77,7 @@ function redeclareBuiltin(
 function declareBlock(declarations: Declarations, variable: Variable): string {
   const { anonymous, layout } = variable.decorations;
   const type = variable.type as StructType;
-  const block = declarations.interface.of(blockName(variable) as string);
+  const block = declarations.interface.ofBlock(variable);
   const lines = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
     const member = type.members[index];
     const name = anonymous ? declarations.interface.of(member) : declarations.memberNames(type)[index];

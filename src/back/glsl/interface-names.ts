@@ -55,8 +55,18 @@ export class InterfaceNames {
     return this.given.get(this.module.bundles.get(variable) ?? variable) as string;
   }
 
+  /** Of an element of an array of blocks, that of the array. */
+  ofBlock(variable: Variable): string {
+    return this.given.get(this.blockName(variable) as string) as string;
+  }
+
   has(name: string): boolean {
     return this.taken.has(name);
+  }
+
+  private blockName(variable: Variable): string | undefined {
+    const { block } = variable.decorations;
+    return this.module.bundles.has(variable) ? block?.replace(/\[\d+\]$/, '') : block;
   }
 
   private claimsOf(variable: Variable): Claim[] {
@@ -67,7 +77,7 @@ export class InterfaceNames {
       const place = `v_location${location}${component ? `_${component}` : ''}`;
       return [[variable, variable.name, location === undefined ? varyingName(variable) : place]];
     }
-    const block = blockName(variable);
+    const block = this.blockName(variable);
     if (block === undefined) return [[whole, whole.name]];
     if (decorations.anonymous)
       return [[block, block], ...(type as StructType).members.map((member): Claim => [member, member.name])];
@@ -85,10 +95,6 @@ export class InterfaceNames {
     this.given.set(type, this.scope.claimForGood(legalName(type.name || 'Struct')));
     for (const member of type.members) this.nameStructs(member.type);
   }
-}
-
-export function blockName({ decorations }: Variable): string | undefined {
-  return decorations.block?.replace(/(\[\d+\])+$/, '');
 }
 
 /** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */

@@ -6,10 +6,11 @@
  *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w
  */
 import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
+import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { firstLane, isVarying, varyingName, varyingsOf } from '../../target/slots.js';
 import { inlineTaking, retypePaths } from '../resources/retype.js';
@@ -26,7 +27,8 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
     // The two ends of a block agree on its name, but one of them may have no instance name.
     for (const variable of module.variables)
       if (isVarying(variable, module.stage)) variable.decorations.anonymous = undefined;
-    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module));
+    const indexed = indexedAtRunTime(module);
+    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module, indexed));
   }
   if (fragment) connect(vertex, fragment);
   for (const module of modules) {
@@ -43,14 +45,24 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
   }
 }
 
-function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module): boolean {
+/** The roots of the paths that have an index which is not constant. */
+function indexedAtRunTime(module: Module): Set<Inst> {
+  const roots = new Set<Inst>();
+  walkModule(module, (inst) => {
+    if (inst.op === Op.access && inst.args[1].op !== Op.constant) roots.add(rootOf(inst));
+  });
+  return roots;
+}
+
+function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module, indexed: ReadonlySet<Inst>): boolean {
   const { type, name, space, decorations } = variable;
-  if (decorations.builtin || isLaneType(type)) return false;
+  if (decorations.builtin) return false;
+  if (stage === 'fragment' && space === 'output' && indexed.has(variable.pointer)) return true;
+  if (isLaneType(type)) return false;
   if (decorations.block || name.startsWith('gl_')) return true;
   if (!isVarying(variable, stage)) {
-    const isPlain = ({ op, args }: Inst): boolean => op === Op.access && args[1].op === Op.constant;
     if (space === 'input' || type.kind !== 'array' || !isLaneType(type.element)) return isAggregate(type);
-    return !(uses?.direct ?? []).every(isPlain);
+    return (uses?.direct ?? []).some(({ op }) => op !== Op.access);
   }
   if (decorations.location !== undefined || decorations.interpolation === 'noperspective') return true;
   if (type.kind === 'struct') return type.members.some((member) => isAggregate(member.type));

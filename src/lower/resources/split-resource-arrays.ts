@@ -125,7 +125,9 @@ class Splitter {
     this.trees.set(pointer, declare(variable.type, ''));
     const leaves = module.variables.splice(start);
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
-    for (const leaf of leaves) module.bundles.set(leaf, bundle);
+    // No target that declares the whole has arrays of arrays of blocks.
+    if (!blocks || partType(bundle.type, 0).kind !== 'array')
+      for (const leaf of leaves) module.bundles.set(leaf, bundle);
     module.variables.splice(module.variables.indexOf(variable), 1, ...leaves);
   }
 
