@@ -3,6 +3,7 @@ import type { Module } from './ir/module.js';
 import { assignBindings } from './link/assign-bindings.js';
 import { assignColorLocations, assignLocations } from './link/assign-locations.js';
 import { checkProgram, inStageOrder } from './link/check-program.js';
+import { checkSpecialization } from './link/check-specialization.js';
 import { checkEsLimits } from './lower/check-es-limits.js';
 import { checkNeeds } from './lower/check-needs.js';
 import { deferDemotion } from './lower/defer-demotion.js';
@@ -69,6 +70,7 @@ type Step = readonly [name: string, pass: Pass | { joint: ProgramPass }, when?: 
 /** These go by what the author wrote, which the optimizer would blur. */
 const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
+  ['check-specialization', { joint: checkSpecialization }],
   ['check-stage', checkStage],
   ['mark-precision', markPrecision, 'fullPrecision'],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],

@@ -18,6 +18,8 @@ export class Module {
   readonly overrides = new Map<Override, Inst>();
   /** The variables that are parts of one array or struct of resources, with what that was declared as. */
   readonly bundles = new Map<Variable, { readonly name: string; readonly type: Type }>();
+  /** The keys of the `specialization` option that named one of its constants. */
+  specialized = new Set<string>();
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();

@@ -34,6 +34,8 @@ export interface Context extends OpenGlState {
   readonly optimize: boolean;
   readonly inline: 'auto' | 'all';
   readonly exactFloat: boolean;
+  /** The front ends have applied it. */
+  readonly specialization?: object;
   /** Loops stay even if they have no effect, for an engine that reports those that do not end. */
   readonly keepLoops?: boolean;
   /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */

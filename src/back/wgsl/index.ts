@@ -8,7 +8,12 @@ import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';
 
-export const WGSL_BACKEND = { name: 'WGSL', capabilities: WGSL, print: printWgsl };
+export const WGSL_BACKEND = {
+  name: 'WGSL',
+  capabilities: WGSL,
+  essential: ['separateSamplers'] as const,
+  print: printWgsl,
+};
 
 function printWgsl(module: Module): string {
   const declarations = new Declarations(module);

@@ -25,7 +25,9 @@ export function glslToIr(sources: readonly GlslSource[], options: GlslOptions, d
   const program = new Program(options, diagnostics);
   const units = sources.map((source) => readUnit(source, program));
   diagnostics.throwIfFailed();
-  return emitModule(link(units, program), options, diagnostics);
+  const module = emitModule(link(units, program), options, diagnostics);
+  module.specialized = program.specialized;
+  return module;
 }
 
 /** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */

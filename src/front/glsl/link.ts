@@ -310,10 +310,6 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   const startups = units.map((unit) => unit.startup);
   if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
-
-  for (const key of Object.keys(options.specialization ?? {})) {
-    if (!program.specialized.has(key)) diagnostics.error(NO_SPAN, `the shader has no specialization constant '${key}'`);
-  }
   diagnostics.throwIfFailed();
   const overrides = new Map(units.flatMap((unit) => [...unit.overrides]));
   return {

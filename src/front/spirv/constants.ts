@@ -66,14 +66,12 @@ export class Specializer {
   private readonly values = new Map<number, Inst>();
   /** Where the first constant of each id that has a name is. glslang adds one without if the id sizes the workgroup. */
   private readonly named = new Map<number | undefined, number>();
-  private readonly unused: Set<string>;
 
   constructor(
     private readonly r: Reader,
     private readonly given: Specialization,
   ) {
     const { binary, survey } = r;
-    this.unused = new Set(Object.keys(given));
     for (const at of survey.declarations) {
       binary.seek(at);
       const isNamed = isSpecConstant(binary.opcode) && survey.nameOf(binary.word(2)) !== '';
@@ -91,10 +89,6 @@ export class Specializer {
     return type === BOOL || value.type === BOOL ? r.b.convert(value, type) : r.b.bitcast(value, type);
   }
 
-  reportUnused(): void {
-    for (const key of this.unused) this.r.binary.fail(`the shader has no specialization constant '${key}'`);
-  }
-
   private specId(): number | undefined {
     return this.r.survey.annotationsOf(this.r.binary.word(2)).get(Decoration.SpecId);
   }
@@ -110,7 +104,7 @@ export class Specializer {
     binary.seek(at);
     const keys = [String(specId), name].filter((key) => Object.hasOwn(this.given, key));
     if (keys.length === 0) return module.override(declared, binary.span);
-    for (const key of keys) this.unused.delete(key);
+    for (const key of keys) r.module.specialized.add(key);
     const { type } = declared;
     const given = this.given[keys[0]];
     const value =

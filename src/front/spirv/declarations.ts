@@ -72,6 +72,5 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
   }
   readModes(r, types, entry, workgroupSize);
   b.folds = false;
-  specializer.reportUnused();
   return variables;
 }

@@ -76,7 +76,6 @@ void main() { tile[tile.length() - 1] = 0.0; }`;
     const tile = (specialization = {}) => build(text, { stage: 'compute', specialization }).variables[0].type;
     expect(tile()).toMatchObject({ length: 9, override: { value: 9 } });
     expect(tile({ N: 10, 0: 64 })).toMatchObject({ length: 84, override: undefined });
-    expect(errorsOf(text, { stage: 'compute', specialization: { M: 1 } })).toHaveLength(1);
     expect(errorsOf(text, { stage: 'compute', specialization: { N: 1.5 } })).toHaveLength(1);
   });
 

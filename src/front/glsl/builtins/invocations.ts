@@ -1,8 +1,10 @@
 /** The built-in functions of a stage, of memory shared between invocations, and of subgroups. */
+
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Derivative, Op } from '../../../ir/op.js';
-import { BOOL, F16, F32, F64, I32, I64, U32, U64, VOID, vectorOf } from '../../../ir/types.js';
+import { BOOL, F16, F32, F64, I32, I64, U32, U64, VOID } from '../../../ir/types.js';
+import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
 import { type Gate, MEMORY_SCOPES } from '../language/gates.js';
 import { direct, identity } from '../recipes.js';
@@ -238,45 +240,7 @@ function memoryFunctions(): Family[] {
   ];
 }
 
-// Subgroups. A ballot has a bit for each invocation, in four words.
-
-const BALLOT = vectorOf(U32, 4);
-
-/** The ballot of the invocations numbered below `count`. */
-export function ballotBelow(b: Builder, count: Inst): Inst {
-  const all = (n: number): Inst => b.number(BALLOT, n);
-  const starts = b.module.constant(BALLOT, [0, 32, 64, 96]);
-  const inWord = b.op(Op.sub, b.op(Op.max, b.splat(count, 4), starts), starts);
-  const partial = b.op(Op.sub, b.op(Op.shl, all(1), b.op(Op.min, inWord, all(31))), all(1));
-  return b.op(Op.select, b.op(Op.ge, inWord, all(32)), all(-1), partial);
-}
-
-export function ballotUpTo(b: Builder, last: Inst): Inst {
-  return ballotBelow(b, b.op(Op.add, last, b.uint(1)));
-}
-
-function countBits(mask: typeof ballotBelow): Recipe {
-  return (b, [ballot, bound]) =>
-    b.parts(b.op(Op.bitCount, b.op(Op.and, ballot, mask(b, bound)))).reduce((sum, part) => b.op(Op.add, sum, part));
-}
-
-const ballotBit: Recipe = (b, [ballot, index]) => {
-  const word = b.extract(ballot, b.op(Op.shr, index, b.uint(5)));
-  const bit = b.op(Op.and, b.op(Op.shr, word, b.op(Op.and, index, b.uint(31))), b.uint(1));
-  return b.op(Op.ne, bit, b.uint(0));
-};
-
-/** An empty word gives all ones, which stays so under `or`: the largest when unsigned, and the smallest when signed. */
-function findBit(search: Op, pick: Op, comparedAs: typeof U32): Recipe {
-  return (b, [ballot, size]) => {
-    const found = b.op(search, b.op(Op.and, ballot, ballotBelow(b, size)));
-    const places = b.convert(b.op(Op.or, found, b.module.constant(BALLOT, [0, 32, 64, 96])), comparedAs);
-    return b.convert(
-      b.parts(places).reduce((best, place) => b.op(pick, best, place)),
-      U32,
-    );
-  };
-}
+// Subgroups
 
 function isClusterSize([, size]: readonly Expr[]): string | undefined {
   const count = size.kind === Kind.constant ? (size.detail as number) : Number(size.isConstant);
@@ -333,8 +297,8 @@ function subgroupFunctions(): Family[] {
     }),
     ballot('uint(uvec4)', 'gl_SubgroupSize', {
       subgroupBallotBitCount: countBits(ballotBelow),
-      subgroupBallotFindLSB: findBit(Op.findLsb, Op.min, U32),
-      subgroupBallotFindMSB: findBit(Op.findMsb, Op.max, I32),
+      subgroupBallotFindLSB: lowestBit,
+      subgroupBallotFindMSB: highestBit,
     }),
     family('T(T, uint)', any, part('shuffle'), operations('subgroupShuffle subgroupShuffleXor')),
     family('T(T, uint)', any, part('shuffle_relative'), operations('subgroupShuffleUp subgroupShuffleDown')),

@@ -1,13 +1,13 @@
 /** The built-in variables, constants and structs. */
 import type { Builtin, Decorations } from '../../../ir/interface.js';
-import { Op } from '../../../ir/op.js';
 import { arrayOf, I32, type Space, type StructType, structOf, type Type, vectorOf } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
+import { BALLOT_MASKS } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
 import { ALWAYS, type Gate, LEGACY, MEMORY_SCOPES, V130 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
 import type { Recipe } from '../tree.js';
-import { ballotBelow, ballotUpTo, inStage, SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './invocations.js';
+import { inStage, SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './invocations.js';
 
 export const MAX = {
   drawBuffers: 8,
@@ -214,14 +214,6 @@ const MAXIMA: [Gate, string][] = [
   ['EXT_blend_func_extended', 'DualSourceDrawBuffersEXT=1'],
 ];
 
-const MASKS: Record<string, Recipe> = {
-  Eq: (b, [id]) => b.op(Op.xor, ballotUpTo(b, id), ballotBelow(b, id)),
-  Ge: (b, [id, size]) => b.op(Op.xor, ballotBelow(b, size), ballotBelow(b, id)),
-  Gt: (b, [id, size]) => b.op(Op.xor, ballotBelow(b, size), ballotUpTo(b, id)),
-  Le: (b, [id]) => ballotUpTo(b, id),
-  Lt: (b, [id]) => ballotBelow(b, id),
-};
-
 interface Tables {
   readonly names: Map<string, BuiltinName[]>;
   readonly perVertex: Map<string, BuiltinVariable>;
@@ -274,7 +266,7 @@ function buildTables(): Tables {
   })) {
     for (const [name, value] of Object.entries(values)) constant(`gl_${prefix}${name}`, MEMORY_SCOPES, value);
   }
-  for (const [name, recipe] of Object.entries(MASKS)) {
+  for (const [name, recipe] of Object.entries(BALLOT_MASKS)) {
     add(`gl_Subgroup${name}Mask`, {
       kind: 'mask',
       gate: 'KHR_shader_subgroup_ballot',

@@ -5,10 +5,12 @@
  * A fault that leaves something sensible to go on with is reported by `error`. Any other calls `fail`, which abandons
  * the statement, so that no node ever has an unknown type and one mistake gives one message.
  */
+
 import type { Packing } from '../../../ir/layout.js';
 import type { Override, StructType } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
+import { Formulas } from '../../shared/specialization.js';
 import type { Overload } from '../builtins/overload.js';
 import type { Gate } from '../language/gates.js';
 import type { Language } from '../language/language.js';
@@ -70,7 +72,7 @@ export class Checker {
   /** The `local_size` qualifiers so far, by axis. */
   readonly localSize: { size?: number[]; ids: (number | undefined)[] } = { ids: [] };
   /** Formulas over specialization constants by their spelling, so that equal lengths give equal types. */
-  readonly formulas = { byKey: new Map<string, Override>(), ids: new Map<Override, number>() };
+  readonly formulas = new Formulas();
   readonly constantsById = new Map<number, Expr>();
   /** The ids that so far only the workgroup size has. */
   readonly sharedAxes = new Set<number>();

@@ -1,29 +1,18 @@
 /** Specialization constants, and the formulas over them that array lengths and the workgroup size need. */
 import { endOf } from '../../../ir/cursor.js';
 import { Module } from '../../../ir/module.js';
-import { constantIndex, type Inst, Region } from '../../../ir/nodes.js';
+import { type Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { evaluate, OPCODES } from '../../../ir/opcodes/table.js';
-import { laneAt } from '../../../ir/swizzle.js';
-import { BOOL, laneCount, type Override, type ScalarType, scalarOf, U32, vectorOf } from '../../../ir/types.js';
-import { lanesOf, type Scalar, wrapper } from '../../../ir/values.js';
+import { BOOL, type Override, scalarOf, U32, vectorOf } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import { fitScalar } from '../../shared/specialization.js';
 import { apply, FoldingBuilder } from '../folding.js';
 import { spell } from '../language/type-names.js';
 import { direct } from '../recipes.js';
 import { constant, type Expr, Kind, node } from '../tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
-
-function fit(given: Scalar, type: ScalarType): Scalar | undefined {
-  if (type === BOOL) return Number(given) === 0 || Number(given) === 1 ? Boolean(given) : undefined;
-  if (typeof given === 'boolean') return undefined;
-  if (type.class === 'float') return wrapper(type)(Number(given));
-  if (typeof given === 'number' && !Number.isInteger(given)) return undefined;
-  const value = wrapper(type)(type.bits === 64 ? given : Number(given));
-  return BigInt(value) === BigInt(given) ? value : undefined;
-}
 
 /** The constant with the value that the options give it, or else one that stays open. */
 export function specializationConstant(c: Checker, declared: Override & { specId: number }, span: Span): Expr {
@@ -39,7 +28,7 @@ export function specializationConstant(c: Checker, declared: Override & { specId
     c.unit.overrides.set(override, span);
     return node(Kind.override, type, span, [], override);
   }
-  const value = fit(values[keys[0]], type);
+  const value = fitScalar(values[keys[0]], type);
   if (value === undefined)
     c.error(span, `cannot specialize '${name}' to ${values[keys[0]]}: its type is '${spell(type)}'`);
   return constant(type, value ?? declared.value, span);
@@ -69,7 +58,6 @@ export function workgroupSize(c: Checker, span: Span): Expr {
 export function formulaOf(c: Checker, whole: Expr): Override {
   const b = new FoldingBuilder(new Module(c.language.stage), endOf(new Region(null)));
   const built = new Map<Expr, Inst>();
-  const lanes = new Map<Inst, Override[]>();
   const tooComplex = (): never =>
     c.fail(whole.span, 'this size is too complex to be computed from specialization constants');
 
@@ -89,43 +77,5 @@ export function formulaOf(c: Checker, whole: Expr): Override {
     return value;
   };
 
-  const formula = (inst: Inst, lane: number): Override => {
-    const type = scalarOf(inst.type);
-    if (inst.op === Op.override) return inst.override;
-    if (inst.op === Op.constant) return intern(c, { name: '', type, value: lanesOf(inst.value)[lane] });
-    if (inst.op === Op.splat) return lanesIn(inst.args[0])[0];
-    if (inst.op === Op.swizzle) return lanesIn(inst.args[0])[laneAt(inst.imm, lane)];
-    if (inst.op === Op.construct) return inst.args.flatMap(lanesIn)[lane];
-    if (inst.op === Op.extract && inst.args[0].op === Op.construct && inst.args[0].type.kind !== 'vector') {
-      return lanesIn(inst.args[0].args[constantIndex(inst.args[1]) ?? tooComplex()])[lane];
-    }
-    if (!OPCODES[inst.op].lanewise) tooComplex();
-    const operands = inst.args.map((arg) => lanesIn(arg)[lane] ?? lanesIn(arg)[0]);
-    const value = evaluate(
-      { op: inst.op, type, args: operands, imm: 0 },
-      operands.map((operand) => operand.value),
-    ) as Scalar;
-    return intern(c, { name: '', type, value, formula: { op: inst.op, operands } });
-  };
-
-  const lanesIn = (inst: Inst): Override[] => {
-    const known = lanes.get(inst) ?? Array.from({ length: laneCount(inst.type) }, (_, lane) => formula(inst, lane));
-    lanes.set(inst, known);
-    return known;
-  };
-
-  return lanesIn(build(whole, 0))[0];
-}
-
-function intern({ formulas }: Checker, override: Override): Override {
-  const { type, value, formula } = override;
-  const operands = formula?.operands.map((operand) =>
-    operand.specId === undefined ? formulas.ids.get(operand) : operand.name,
-  );
-  const key = `${type.name} ${value} ${formula?.op} ${operands}`;
-  const known = formulas.byKey.get(key);
-  if (known) return known;
-  formulas.byKey.set(key, override);
-  formulas.ids.set(override, formulas.ids.size);
-  return override;
+  return c.formulas.of(build(whole, 0), (message) => c.fail(whole.span, message));
 }
