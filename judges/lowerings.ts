@@ -18,7 +18,7 @@ const SLICE = 100;
 const families = Object.keys(TRIALS);
 const flags = new Command('lowerings')
   .addOption(new Option('--family <families...>').choices(families).default(families))
-  .option('--match <text>', 'only operations whose name contains this', '')
+  .option('--match <pattern>', 'only operations whose name matches this', '')
   .option('--slice', `only one operand in ${SLICE}`)
   .option('--native', 'lower only what WGSL lacks')
   .parse()
@@ -33,10 +33,11 @@ const onDawn: Runner = async (module, buffers, groups) =>
 const count = flags.slice ? OPERANDS / SLICE : OPERANDS;
 const score = new Score();
 for (const family of flags.family) {
-  const trials = TRIALS[family].filter(({ name }) => name.includes(flags.match));
+  const trials = TRIALS[family].filter(({ name }) => name.match(flags.match));
   for (const trial of trials) {
     const rows = Math.ceil(count / (OPCODES[trial.op].lanewise ? laneCount(trial.operands[0]) : 1));
-    await score.check(trial.name, async () => assert.deepEqual(await tryLowering(trial, count, rows, onDawn), []));
+    const check = async (): Promise<void> => assert.deepEqual(await tryLowering(trial, count, rows, onDawn), []);
+    if ((await score.check(trial.name, check)) && !flags.slice) console.log(`ok ${trial.name}`);
   }
   console.log(`${family}: ${trials.length} operations tried`);
 }

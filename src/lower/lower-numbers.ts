@@ -16,6 +16,7 @@ import {
   I8,
   I16,
   I64,
+  type Override,
   SCALARS,
   type ScalarType,
   type Type,
@@ -36,6 +37,7 @@ import { narrowIntegers } from './numbers/narrow-integers.js';
 import { type Representation, represent } from './numbers/representation.js';
 import { carryVaryings } from './numbers/wide-varyings.js';
 import { prepareBuffers } from './numbers/word-buffers.js';
+import { giveDefaults } from './resources/freeze-overrides.js';
 import { lackingScalar } from './resources/scalar-support.js';
 
 const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly ScalarType[]) => Representation][] = [
@@ -49,6 +51,8 @@ export function lowerNumbers(modules: readonly Module[], context: Context): void
   const scalars = replacedScalars(modules, context);
   for (const module of modules) {
     if (!mentions(module, scalars)) continue;
+
+    freezeReplaced(module, scalars);
     prepareBuffers(module, scalars, context);
     carryVaryings(module, scalars, context);
     for (const [family, representation] of STEPS) {
@@ -78,6 +82,13 @@ function replacedScalars(modules: readonly Module[], { capabilities }: Context):
     return narrow.some((scalar) => needs.has(needOf(scalar))) || mentions(module, unstorableNarrow);
   };
   return modules.some(needsReplacement) ? lacking : unstorable;
+}
+
+/** A pipeline can only give a specialization constant a value of its own type. */
+function freezeReplaced(module: Module, scalars: readonly ScalarType[]): void {
+  const hasReplaced = (override: Override): boolean =>
+    [override, ...(override.formula?.operands ?? [])].some(({ type }) => scalars.includes(type));
+  giveDefaults(module, new Set([...module.overrides.keys()].filter(hasReplaced)));
 }
 
 function mentions(module: Module, scalars: readonly ScalarType[]): boolean {

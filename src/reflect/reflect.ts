@@ -6,7 +6,7 @@ import type { Decorations } from '../ir/interface.js';
 import { alignUp, type Layout, layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { type ImageType, imageOf, type Override, structOf, type Type } from '../ir/types.js';
+import { type ImageType, imageOf, type Override, partType, structOf, type Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import { emittedVertices } from '../target/emitted-vertices.js';
 import { requiredFeatures } from '../target/features.js';
@@ -154,7 +154,7 @@ function describeBuffer(point: BindingPoint, kind: BufferBinding['kind'], resour
   const { variable, type, decorations, initial } = resource;
   const layout = decorations.layout as Layout;
   const lowered = variable.decorations.layout as Layout;
-  const stored = point.count === undefined ? variable.type : type;
+  const stored = point.count === undefined ? variable.type : partType(variable.type, 0);
   const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
   const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
   return {

@@ -110,8 +110,9 @@ export function represent(
   const heldOperand = (operand: Inst): Inst => {
     const { op, type } = operand;
     if (op === Op.undef) return module.undef(held(type));
-    if (!changes(operand) || (op !== Op.constant && op !== Op.override)) return operand;
-    return module.constant(held(type), heldValue(op === Op.constant ? operand.value : operand.override.value, type));
+    return op === Op.constant && changes(operand)
+      ? module.constant(held(type), heldValue(operand.value, type))
+      : operand;
   };
 
   // One value may come to stand for several of different types, so the types are noted before anything changes.
@@ -128,8 +129,6 @@ export function represent(
   for (const value of definitions) value.type = held(value.type);
   for (const fn of module.functions) fn.returnType = held(fn.returnType);
   for (const variable of module.variables) variable.initializer &&= heldOperand(variable.initializer);
-  // A pipeline can only give a specialization constant a value of its own type.
-  for (const [override, value] of module.overrides) if (changes(value)) module.overrides.delete(override);
 
   const b = new Builder(module);
   for (const [inst, operandTypes] of work) {

@@ -19,9 +19,7 @@ export function freezeOverrides(module: Module, { capabilities }: Context): void
   if (module.overrides.size === 0) return;
   const frozen = new Set<Override>();
   const freeze = (override: Override | undefined): void => {
-    if (!override || frozen.has(override)) return;
-    frozen.add(override);
-    override.formula?.operands.forEach(freeze);
+    if (override) frozen.add(override);
   };
   const seen = new Set<Type>();
   const freezeLengths = (type: Type): void => {
@@ -57,9 +55,14 @@ export function freezeOverrides(module: Module, { capabilities }: Context): void
     else if (inst.op === Op.sample) freezeSources([imageOperands(inst).offset]);
     else if (inst.op === Op.gather) freezeSources([imageOperands(inst).component]);
   });
+  giveDefaults(module, frozen);
+}
 
+/** Freezes these, and whatever they are formulas over. */
+export function giveDefaults(module: Module, frozen: Set<Override>): void {
   if (frozen.size === 0) return;
   for (const override of frozen) {
+    for (const operand of override.formula?.operands ?? []) frozen.add(operand);
     module.overrides.get(override)?.forwardTo(module.constant(override.type, override.value));
     module.overrides.delete(override);
   }

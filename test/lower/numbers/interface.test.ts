@@ -105,6 +105,25 @@ describe('lowered numbers in memory', () => {
   });
 });
 
+describe('lowered numbers on Vulkan', () => {
+  const options = { stage: 'compute', target: 'spirv', lower: 'all', afterPass: checkEachPass } as const;
+
+  it('may be in an array of blocks', () => {
+    const source = kernel('layout(binding = 0) buffer Bytes { uint8_t n[6]; } blocks[2];', 'blocks[i].n[i]++;');
+    expect(compile(source, options).reflection.bindings).toMatchObject([{ count: 2, members: [{ type: 'uint8_t' }] }]);
+  });
+
+  it('freeze the specialization constants that have their types', () => {
+    const source = kernel(
+      `layout(constant_id = 0) const int8_t N = int8_t(3); layout(constant_id = 1) const int M = 2;
+       shared float cells[int(N)];`,
+      'cells[i] = M;',
+    );
+    const { overrides } = compile(source, options).reflection;
+    expect(overrides.flatMap(({ name, overridable }) => (overridable ? [name] : []))).toEqual(['M']);
+  });
+});
+
 describe('lowered numbers between stages', () => {
   const program = {
     vertex: `${HEADER}in vec2 corner; in dvec3 given;
