@@ -108,6 +108,14 @@ describe('precision', () => {
     expect(code).toContain(code.includes('precision highp float') ? '  float x = ' : '  highp float x = ');
   });
 
+  it('keeps all of a constant that goes in with the coordinates of a lookup', () => {
+    const code = main(
+      'uniform mediump sampler2DShadow map;',
+      'highp float z = 0.12345; color = vec4(texture(map, vec3(uv, z)));',
+    );
+    expect(code).toMatch(code.includes('precision highp float') ? / {2}vec2 \w+ = uv;/ : /highp vec2 \w+ = uv;/);
+  });
+
   it('leaves alone what is mediump throughout', () => {
     expect(main('', 'float x = uv.x * 2.5; color = vec4(x * x + 3.0);')).toContain('  float x = uv.x * 2.5;');
   });

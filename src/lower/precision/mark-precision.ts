@@ -9,7 +9,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { withPrecision } from '../../ir/precision.js';
-import { hasScalar, scalarOf, VOID } from '../../ir/types.js';
+import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
@@ -36,7 +36,8 @@ export function markPrecision(module: Module, { capabilities }: Context): void {
     if (glsl && op === Op.exit && args.length > 0) markResult(inst, ranks);
     if ((type === VOID && op !== Op.store) || op === Op.var) return;
     const isWord = [inst, ...args].every((value) => !hasScalar(value.type) || scalarOf(value.type).bits === 32);
-    const mayRelax = isWord && (followsOperands(op) || READS_OR_WRITES.includes(op));
+    const dividesIntegers = op >= Op.div && op <= Op.mod && isInteger(scalarOf(type));
+    const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (glsl) {
       // Desktop GLSL has no precision that it does not write, whatever ES says of its built-ins.
       const isExact = !glsl.es && (op === Op.unpackHalf2x16 || args[0]?.name === 'gl_PointCoord');

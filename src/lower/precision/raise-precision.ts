@@ -6,6 +6,7 @@
  */
 import { Builder } from '../../ir/builder.js';
 import { after } from '../../ir/cursor.js';
+import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -51,19 +52,30 @@ export function raisePrecision(module: Module): void {
     return copy;
   };
 
+  const losesNothing = (value: Inst): boolean => ranks.of(value) !== Rank.none || isTiny(value);
+
   /** `rank` is what the operands give. A move loses nothing but what has no precision of its own. */
   const operandToRaise = (inst: Inst, rank: Rank): Inst | undefined => {
     const operands = decidingOperands(inst).filter(({ type }) => hasPrecision(type));
-    const losesNothing = (value: Inst): boolean => ranks.of(value) !== Rank.none || isTiny(value);
     if (isMove(inst.op) && (rank === Rank.none || operands.every(losesNothing))) return undefined;
     if (rank === Rank.none && !isMixed) return undefined;
     return operands.find((value) => value.parent && ranks.of(value) === rank) ?? operands[0];
+  };
+
+  /** The parts of a lookup's address are written as one vector, which must hold the constants among them. */
+  const raiseAddress = (lookup: Inst): void => {
+    const { coord, layer, compare, projector } = imageOperands(lookup);
+    const parts = [coord, layer, compare, projector].filter((part) => part !== undefined);
+    const best = parts.reduce((a, c) => (ranks.of(c) > ranks.of(a) ? c : a));
+    if (ranks.of(best) === Rank.none || ranks.of(best) === Rank.high || parts.every(losesNothing)) return;
+    lookup.args[lookup.args.indexOf(best)] = raise(best, lookup, Rank.high);
   };
 
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
     for (let i = 0; i < args.length; i++) while (raised.has(args[i])) args[i] = raised.get(args[i]) as Inst;
     if (type === VOID) return;
+    if (op === Op.sample || op === Op.fetch) raiseAddress(inst);
     const wanted = declaredRank(inst);
     let rank = ranks.infer(inst);
     const operand = rank < wanted && followsOperands(op) && operandToRaise(inst, rank);

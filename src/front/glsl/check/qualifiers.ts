@@ -215,7 +215,9 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
   const precision = q.precision
     ? PRECISIONS[q.precision]
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
-  return precision === 'high' || (!es && dialect === 'opengl') ? undefined : precision;
+  // A 64-bit number may be lowered to words, which need all their bits.
+  const isLong = key.kind === 'scalar' && key.bits === 64;
+  return precision === 'high' || isLong || (!es && dialect === 'opengl') ? undefined : precision;
 }
 
 function initialPrecision(c: Checker, key: Type, span: Span): Precision {
