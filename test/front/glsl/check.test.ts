@@ -25,6 +25,11 @@ describe('errors', () => {
     ['300 es', 'float x; void main() {}', 'no default precision'],
     ['120', 'void main() { int x = 1 % 2; }', 'needs GLSL 1.30'],
     ['330', 'void main() { bitCount(1); }', 'GL_MESA_shader_integer_functions'],
+    [
+      '300 es',
+      '#extension GL_MESA_shader_integer_functions : require\nvoid main() { uint u = 1; highp float x = u; }',
+      "'uint' to 'float'",
+    ],
     ['450', 'in int i; void main() {}', 'cannot be interpolated'],
     ['450', 'void main() { vec2 v; v.xx = v; }', 'repeats a component'],
     ['450', 'readonly buffer B { int n; }; void main() { n++; }', "'readonly'"],

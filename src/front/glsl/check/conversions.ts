@@ -30,10 +30,11 @@ const SIGN_CONVERSIONS = `${INT_TO_UINT} ${EXPLICIT_TYPES}`;
 /** A number converts to a type that is no narrower, but not from float to integer or to the signed type of its width. */
 export function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
   if (from === to) return true;
+  // In ES, the integer functions bring this conversion and no other.
+  if (from === I32 && to === U32) return c.has(SIGN_CONVERSIONS);
   if (from.class === 'bool' || to.class === 'bool' || to.bits < from.bits || !c.has(ANY_CONVERSIONS)) return false;
   if (to.class === 'float') return true;
   if (from.class === 'float') return false;
-  if (from === I32 && to === U32) return c.has(SIGN_CONVERSIONS);
   if (from === U32 && to === I64) return c.has(EXPLICIT_TYPES);
   return to.bits > from.bits || to.class === 'uint';
 }
