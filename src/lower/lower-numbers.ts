@@ -16,7 +16,6 @@ import {
   I8,
   I16,
   I64,
-  type Override,
   SCALARS,
   type ScalarType,
   type Type,
@@ -52,7 +51,8 @@ export function lowerNumbers(modules: readonly Module[], context: Context): void
   for (const module of modules) {
     if (!mentions(module, scalars)) continue;
 
-    freezeReplaced(module, scalars);
+    // A pipeline can only give a specialization constant a value of its own type.
+    giveDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
     prepareBuffers(module, scalars, context);
     carryVaryings(module, scalars, context);
     for (const [family, representation] of STEPS) {
@@ -82,13 +82,6 @@ function replacedScalars(modules: readonly Module[], { capabilities }: Context):
     return narrow.some((scalar) => needs.has(needOf(scalar))) || mentions(module, unstorableNarrow);
   };
   return modules.some(needsReplacement) ? lacking : unstorable;
-}
-
-/** A pipeline can only give a specialization constant a value of its own type. */
-function freezeReplaced(module: Module, scalars: readonly ScalarType[]): void {
-  const hasReplaced = (override: Override): boolean =>
-    [override, ...(override.formula?.operands ?? [])].some(({ type }) => scalars.includes(type));
-  giveDefaults(module, new Set([...module.overrides.keys()].filter(hasReplaced)));
 }
 
 function mentions(module: Module, scalars: readonly ScalarType[]): boolean {
