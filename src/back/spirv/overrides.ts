@@ -7,8 +7,20 @@ import type { Code } from './code.js';
 import { literalWords } from './types.js';
 import type { Instruction } from './words.js';
 
+function isOpen({ module }: Code, override: Override): boolean {
+  const parts = new Set([override]);
+  for (const part of parts) {
+    if (module.overrides.has(part)) return true;
+    for (const operand of part.formula?.operands ?? []) parts.add(operand);
+  }
+  return false;
+}
+
 export function overrideId(code: Code, override: Override): number {
-  const { overrideIds } = code;
+  const { overrideIds, module } = code;
+  // Frozen operands may be of types that the target lacks.
+  if (!overrideIds.has(override) && !isOpen(code, override))
+    return code.id(module.constant(override.type, override.value));
   // A formula may be as deep as the source is long, so its operands are declared from a stack.
   for (const stack = [override]; stack.length > 0; ) {
     const top = stack[stack.length - 1];
