@@ -1,38 +1,60 @@
-/** Attributes in one interleaved buffer, where each has four lanes of 32 bits. */
+/** Attributes in one interleaved buffer, where each location has four lanes of 32 bits. A 64-bit number fills two. */
 
-import { F32, I32, type ScalarType, U32 } from '../../ir/types.js';
-import { writeScalar } from '../../ir/values.js';
+import { F32, type LaneType, type ScalarType, scalarType } from '../../ir/types.js';
+import { wrapper, writeScalar } from '../../ir/values.js';
 import type { StageVariable } from '../../reflect/reflection.js';
+import { locationCount } from '../../target/slots.js';
+import { numericTypeNamed } from '../../target/type-names.js';
 import type { Draw } from '../backend.js';
 
-const ATTRIBUTE_SIZE = 16;
+const LOCATION_SIZE = 16;
 
-function formatOf({ type }: StageVariable): readonly [GPUVertexFormat, ScalarType] {
-  if (type.startsWith('i')) return ['sint32x4', I32];
-  return type.startsWith('u') ? ['uint32x4', U32] : ['float32x4', F32];
+const typeOf = ({ type }: StageVariable): LaneType => numericTypeNamed(type) as LaneType;
+
+function storedScalar(input: StageVariable): ScalarType {
+  const { scalar } = typeOf(input);
+  return scalarType(scalar.class, Math.max(scalar.bits, 32));
+}
+
+function formatOf(scalar: ScalarType): GPUVertexFormat {
+  if (scalar === F32) return 'float32x4';
+  return scalar.class === 'int' && scalar.bits === 32 ? 'sint32x4' : 'uint32x4';
+}
+
+/** Where each input starts within a vertex, and then where the last ends. */
+function offsetsOf(inputs: readonly StageVariable[]): number[] {
+  const offsets = [0];
+  for (const [i, input] of inputs.entries()) offsets.push(offsets[i] + LOCATION_SIZE * locationCount(typeOf(input)));
+  return offsets;
 }
 
 export function vertexLayout(
   inputs: readonly StageVariable[],
   locationOf: (name: string) => number,
 ): GPUVertexBufferLayout {
-  const attributes = inputs.map((input, i) => ({
-    shaderLocation: locationOf(input.name),
-    format: formatOf(input)[0],
-    offset: ATTRIBUTE_SIZE * i,
-  }));
-  return { arrayStride: ATTRIBUTE_SIZE * inputs.length, attributes };
+  const offsets = offsetsOf(inputs);
+  const attributes = inputs.flatMap((input, i) =>
+    Array.from({ length: locationCount(typeOf(input)) }, (_, next) => ({
+      shaderLocation: locationOf(input.name) + next,
+      format: formatOf(storedScalar(input)),
+      offset: offsets[i] + LOCATION_SIZE * next,
+    })),
+  );
+  return { arrayStride: offsets[inputs.length], attributes };
 }
 
 export function vertexBytes(inputs: readonly StageVariable[], attributes: Draw['attributes']): DataView {
-  const stride = ATTRIBUTE_SIZE * inputs.length;
+  const offsets = offsetsOf(inputs);
+  const stride = offsets[inputs.length];
   const columns = inputs.map(({ name }) => attributes.get(name) ?? []);
   const bytes = new DataView(new ArrayBuffer(stride * (columns[0]?.length ?? 0)));
   for (const [i, vertices] of columns.entries()) {
-    const [, type] = formatOf(inputs[i]);
+    const type = storedScalar(inputs[i]);
     for (const [vertex, lanes] of vertices.entries()) {
-      const start = vertex * stride + i * ATTRIBUTE_SIZE;
-      for (const [lane, value] of lanes.entries()) writeScalar(bytes, start + 4 * lane, type, Number(value));
+      const start = vertex * stride + offsets[i];
+      for (const [lane, value] of lanes.slice(0, typeOf(inputs[i]).length).entries()) {
+        writeScalar(bytes, start + (type.bits / 8) * lane, type, wrapper(type)(Number(value)));
+      }
     }
   }
   return bytes;
