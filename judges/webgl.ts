@@ -24,8 +24,13 @@ const RANDOM_PROGRAMS = 100;
 /** `--slice` takes one in so many. */
 const SLICE = 8;
 
-/** The shaders whose noise magnifies rounding, with an edit that tames it. The edited shader must then match. */
-const NOISY = new Map<string, readonly [RegExp, string]>([['real/shaderbox/planet.frag', [/753\.5453123/, '0.7535']]]);
+/** The shaders that differ for a cause of their own, with an edit that takes it out. The edited shader must match. */
+const EDITS = new Map<string, readonly [RegExp, string]>([
+  // Its hash magnifies the last bit of a sine's argument.
+  ['real/shaderbox/planet.frag', [/753\.5453123/, '0.7535']],
+  // It samples in divergent control flow, where the level is undefined and changes from run to run.
+  ['real/paper-shaders/fluted-glass.frag', [/texture\(tex, uv\)/g, 'textureLod(tex, uv, 0.0)']],
+]);
 
 type Stage = 'vertex' | 'fragment';
 
@@ -45,7 +50,7 @@ const flags = new Command('webgl')
   .opts<Flags>();
 
 const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize, afterPass: checkEachPass };
-const counts = { compiled: 0, refused: 0, linked: 0, matching: 0, 'matching with tamer noise': 0, flat: 0, random: 0 };
+const counts = { compiled: 0, refused: 0, linked: 0, matching: 0, 'matching once edited': 0, flat: 0, random: 0 };
 const gl = await RemoteGl.open();
 
 /** `translated` is what tepui is given: the same source, except where the check itself is tested. */
@@ -96,11 +101,11 @@ async function checkShader(shader: CorpusFile): Promise<void> {
   }
   if (dialect !== 'es') return;
   let verdict = await compare(path, stage as Stage, source as string);
-  const known = verdict === 'differ' && NOISY.get(path);
+  const known = verdict === 'differ' && EDITS.get(path);
   if (known) verdict = await compare(path, stage as Stage, (source as string).replace(...known));
   assert.notEqual(verdict, 'differ', 'its picture differs');
   if (verdict === 'flat' && flags.verbose) console.log(`${path}: its picture is flat`);
-  counts[verdict === 'flat' ? verdict : known ? 'matching with tamer noise' : 'matching']++;
+  counts[verdict === 'flat' ? verdict : known ? 'matching once edited' : 'matching']++;
 }
 
 /** What tepui links, Chromium must. */

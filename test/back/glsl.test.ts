@@ -189,6 +189,14 @@ describe('the interface', () => {
     expect(code).not.toMatch(new RegExp(`\\b(${outputs.join('|')})(\\[0\\])?\\[i\\]`));
   });
 
+  it('makes no reserved name of a legal one, and changes none that only looks reserved', () => {
+    const { code } = toGlsl(`${ES}uniform samplerCube samplerCubeMap; in vec3 v; out vec4 color;
+      float f(float x) { float gl = x * x + 1.0; return gl * gl; }
+      void main() { float gl = v.x * v.y; color = texture(samplerCubeMap, v) * f(gl) * gl; }`);
+    expect(code).toContain('uniform lowp samplerCube samplerCubeMap;');
+    expect(code).not.toContain(' gl_');
+  });
+
   it('declares samplers in arrays of arrays', () => {
     const { code } = toGlsl(
       `${VULKAN}uniform sampler2D maps[2][3]; void main() { color = texture(maps[1][2], vec2(0)); }`,

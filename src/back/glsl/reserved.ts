@@ -10,7 +10,8 @@ const KEYWORDS = new Set(
   ),
 );
 
-const TYPES = /^([biudhf]?vec[234]|mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer|External|Video)\w*)$/;
+const TYPES =
+  /^([biudhf]?vec[234]|mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer)(Rect|MS)?(Array)?(Shadow)?|samplerExternalOES|samplerVideoWEBGL)$/;
 
 const FUNCTIONS = new Set(
   `radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 sqrt inversesqrt abs
@@ -25,7 +26,7 @@ const FUNCTIONS = new Set(
 );
 
 export function isKeyword(word: string): boolean {
-  return KEYWORDS.has(word) || (TYPES.test(word) && !word.includes('_'));
+  return KEYWORDS.has(word) || TYPES.test(word) || /^(gl|GL|_?webgl)_/.test(word);
 }
 
 export function isBuiltinFunction(word: string): boolean {

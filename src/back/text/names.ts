@@ -25,6 +25,8 @@ export class Names {
     let stem = /^[A-Za-z]\w*$/.test(hint) ? hint : hint.replace(/\W+/g, '_').replace(/^_+(?=_)|(?<=.)_$/g, '');
     if (!/^_?[A-Za-z]|^_\d/.test(stem)) stem = `v${stem}`;
     if (this.isReserved(stem)) stem += '_';
+    // A suffix could complete a reserved prefix, such as `gl_`.
+    else if (this.isReserved(`${stem}_`)) stem = `v${stem}`;
     let suffix = this.suffixes.get(stem) ?? 0;
     const numbered = (): string => (suffix === 0 ? stem : `${stem}${stem.endsWith('_') ? '' : '_'}${suffix}`);
     while (avoided.has(numbered())) suffix++;
