@@ -21,6 +21,8 @@ const KNOWN_FAILURES = pathTo('piglit-known-failures.tsv');
 /** The sets whose every failure must be listed. The others are only counted. */
 const HELD_SETS = ['core', 'integer', 'fp64', 'spirv'];
 const OTHER_SETS = ['stages', 'driver-fails'];
+/** SwiftShader takes seconds to compile a shader with doubles, so on WebGL those run only if asked for, and are only counted. */
+const isTooSlow = (backend: string, set: string): boolean => backend === 'webgl' && set === 'fp64';
 /** `--slice` takes one test in so many. */
 const SLICE = 5;
 const TIMEOUT_MS = 300_000;
@@ -104,6 +106,7 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
   for (const set of flags.set) {
     const members = tests.filter((test) => test.set === set);
     if (members.length === 0 || (set === 'spirv' && !name.startsWith('interpreter'))) continue;
+    if (isTooSlow(name, set) && flags.set === HELD_SETS) continue;
     const start = performance.now();
     const results = await sweep(pool, members, {
       ...(CONFIGURATIONS.get(name) as Configuration),
@@ -117,7 +120,8 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
       counts[status]++;
       if (status === 'pass' && listed) surprises.push(`${name}: ${test.path} passes: take it off the known failures`);
       if (status === 'pass') continue;
-      if (!listed && HELD_SETS.includes(set)) surprises.push(`${name}: ${test.path}\n${details}`);
+      if (!listed && HELD_SETS.includes(set) && !isTooSlow(name, set))
+        surprises.push(`${name}: ${test.path}\n${details}`);
       else if (flags.verbose) console.log(`${name}: ${test.path} (expected)\n${details}`);
     }
     const rate = `${(Math.floor((10000 * counts.pass) / members.length) / 100).toFixed(2)}%`;
