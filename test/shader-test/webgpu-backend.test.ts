@@ -10,14 +10,14 @@ beforeAll(async () => {
   backend = await webgpuBackend(['backend=null']);
 });
 
-const DOUBLES = 'uniform double d; void main() { gl_FragColor = vec4(d * d); }';
+const POINT = 'void main() { gl_FragColor = gl_PointCoord.xyxy; }';
 
 it.each([
   ['link success', 'void main() { gl_FragColor = vec4(1); }', 'pass', ''],
   ['link error', 'in vec4 missing; void main() { gl_FragColor = missing; }', 'pass', ''],
   ['link success', 'in vec4 missing; void main() { gl_FragColor = missing; }', 'fail', "'missing' is read"],
-  ['link success', DOUBLES, 'skip', 'more than WebGPU has'],
-  ['link error', DOUBLES, 'skip', 'more than WebGPU has'],
+  ['link success', POINT, 'skip', 'more than WebGPU has'],
+  ['link error', POINT, 'skip', 'more than WebGPU has'],
   ['uniform vec2 c 0 0', 'uniform vec4 c; void main() { gl_FragColor = c; }', 'fail', 'do not fill'],
   [
     'texture rgbw 0 (8, 4)\ndraw rect -1 -1 2 2',
