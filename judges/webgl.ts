@@ -28,8 +28,6 @@ const SLICE = 8;
 const EDITS = new Map<string, readonly [RegExp, string]>([
   // Its hash magnifies the last bit of a sine's argument.
   ['real/shaderbox/planet.frag', [/753\.5453123/, '0.7535']],
-  // It samples in divergent control flow, where the level is undefined and changes from run to run.
-  ['real/paper-shaders/fluted-glass.frag', [/texture\(tex, uv\)/g, 'textureLod(tex, uv, 0.0)']],
 ]);
 
 type Stage = 'vertex' | 'fragment';
@@ -50,7 +48,16 @@ const flags = new Command('webgl')
   .opts<Flags>();
 
 const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize, afterPass: checkEachPass };
-const counts = { compiled: 0, refused: 0, linked: 0, matching: 0, 'matching once edited': 0, flat: 0, random: 0 };
+const counts = {
+  compiled: 0,
+  refused: 0,
+  linked: 0,
+  matching: 0,
+  'matching once edited': 0,
+  flat: 0,
+  'scenes matching only without mipmaps': 0,
+  random: 0,
+};
 const gl = await RemoteGl.open();
 
 /** `translated` is what tepui is given: the same source, except where the check itself is tested. */
@@ -77,7 +84,12 @@ async function compare(
     const expected = await paint(gl, reference, scene, attachments);
     if (!isFlat(expected)) detailed++;
     else if (i > 0) continue;
-    if (difference(expected, await paint(gl, program, scene, attachments)) > STRAY_PIXELS) return 'differ';
+    if (difference(expected, await paint(gl, program, scene, attachments)) <= STRAY_PIXELS) continue;
+    // A lookup in divergent control flow has no defined level, and SwiftShader's changes from run to run.
+    const plain = { ...scene, textures: new Map([...scene.textures].map(([name, [first]]) => [name, [first]])) };
+    const again = await paint(gl, reference, plain, attachments);
+    if (difference(again, await paint(gl, program, plain, attachments)) > STRAY_PIXELS) return 'differ';
+    counts['scenes matching only without mipmaps']++;
   }
   return detailed > 0 ? 'match' : 'flat';
 }
