@@ -23,8 +23,9 @@ const HELD_SETS = ['core', 'integer', 'fp64', 'spirv'];
 const OTHER_SETS = ['stages', 'driver-fails'];
 /** SwiftShader takes seconds to compile a shader with doubles, so on WebGL those run only if asked for, and are only counted. */
 const isTooSlow = (backend: string, set: string): boolean => backend === 'webgl' && set === 'fp64';
-/** `--slice` takes one test in so many. */
-const SLICE = 5;
+/** `--slice` takes one test in so many. A driver takes long to compile a shader, and far longer if it has doubles. */
+const sliceOf = (backend: string, set: string): number =>
+  backend.startsWith('interpreter') ? 5 : set === 'fp64' ? 50 : 20;
 const TIMEOUT_MS = 300_000;
 
 type Configuration = Pick<Task, 'backend' | 'options'>;
@@ -55,10 +56,10 @@ function readRows(file: string): string[][] {
   return lines.filter(Boolean).map((line) => line.split('\t'));
 }
 
-function selectTests({ set: sets, match = '', slice }: Flags): Test[] {
+function selectTests({ set: sets, match = '' }: Flags): Test[] {
   return readRows(join(CORPUS, 'MANIFEST.tsv'))
     .map(([path, , , set]) => ({ path, set }))
-    .filter(({ path, set }, i) => sets.includes(set) && path.includes(match) && (!slice || i % SLICE === 0));
+    .filter(({ path, set }) => sets.includes(set) && path.includes(match));
 }
 
 /** As `configuration path`. A row names its configurations with commas between them, or `*` for all. */
@@ -97,14 +98,16 @@ async function sweep(pool: Tinypool, tests: Test[], settings: Omit<Task, 'file'>
 }
 
 function printRow([name, set, ...numbers]: (string | number)[]): void {
-  console.log(`${name}`.padEnd(16) + `${set}`.padEnd(14) + numbers.map((cell) => `${cell}`.padStart(9)).join(''));
+  console.log(`${name}`.padEnd(21) + `${set}`.padEnd(14) + numbers.map((cell) => `${cell}`.padStart(9)).join(''));
 }
 
 /** Gives what went otherwise than the list says. */
 async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<string>, flags: Flags): Promise<string[]> {
   const surprises: string[] = [];
   for (const set of flags.set) {
-    const members = tests.filter((test) => test.set === set);
+    const members = tests
+      .filter((test) => test.set === set)
+      .filter((_, i) => !flags.slice || i % sliceOf(name, set) === 0);
     if (members.length === 0 || (set === 'spirv' && !name.startsWith('interpreter'))) continue;
     if (isTooSlow(name, set) && flags.set === HELD_SETS) continue;
     const start = performance.now();
@@ -153,7 +156,7 @@ await new Command('conformance')
   .addOption(new Option('--set <sets...>').choices([...HELD_SETS, ...OTHER_SETS]).default(HELD_SETS))
   .addOption(new Option('--backend <backends...>').choices(names).default(names))
   .option('--match <text>', 'only tests whose path contains this')
-  .option('--slice', `only one test in ${SLICE}, always the same ones`)
+  .option('--slice', 'only a part of each set, always the same one')
   .option('--jobs <count>', 'processes', `${availableParallelism()}`)
   .option('--validate', 'check the IR after every pass')
   .option('--verbose', 'show the failures that are expected too')
