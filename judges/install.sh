@@ -4,7 +4,7 @@
 set -euo pipefail
 prefix=${TEPUI_JUDGES:-$(dirname "$0")/../.judges}
 
-packages=(libvulkan1 libvulkan-dev libegl1 gcc chromium)
+packages=(libvulkan1 libvulkan-dev libegl1 gcc chromium cmake ninja-build mesa-vulkan-drivers)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
@@ -14,3 +14,5 @@ if [ ! -x "$prefix/bin/glslc" ]; then
   command -v micromamba >/dev/null || { echo 'judges/install.sh needs micromamba on the PATH' >&2; exit 1; }
   micromamba create -y -q -p "$(realpath -m "$prefix")" -c conda-forge 'mesalib=26.2' glslang spirv-tools shaderc
 fi
+
+npm ci --prefix "$(dirname "$0")"

@@ -42,6 +42,10 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   capabilities?: Partial<Capabilities>;
   /** Features to lower even where the target has them. */
   lower?: 'all' | readonly Capability[];
+  /** WGSL and GLSL come out as short as they can be. Names of the interface stay. */
+  minify?: boolean;
+  /** WGSL and GLSL come with a source map, as `map`. */
+  sourceMap?: boolean;
   /** @internal */
   defaultVersion?: GlslOptions['defaultVersion'];
   /** @internal */

@@ -14,6 +14,7 @@ const COMPILER = [
   'back/wgsl',
   'back/glsl',
   'back/spirv',
+  'back/wasm',
   'top',
 ];
 
@@ -35,11 +36,15 @@ const MAY_IMPORT = {
   'back/wgsl': [...CORE, 'analysis', 'back/text'],
   'back/glsl': [...CORE, 'analysis', 'back/text'],
   'back/spirv': [...CORE, 'analysis', 'spirv'],
+  'back/wasm': [...CORE, 'analysis'],
   top: COMPILER,
   cpu: COMPILER,
   webgpu: COMPILER,
+  babylon: COMPILER,
+  node: COMPILER,
+  plugin: [...COMPILER, 'node'],
   'shader-test': [...COMPILER, 'cpu', 'webgpu'],
-  cli: [...COMPILER, 'cpu', 'shader-test'],
+  cli: [...COMPILER, 'node', 'cpu', 'shader-test'],
 };
 
 const partOf = (path) => /^(?:front\/|back\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';
@@ -49,9 +54,9 @@ export function importFault(path, specifier) {
   const part = partOf(path);
   if (!MAY_IMPORT[part]) return `${part} has no place in the layers`;
   if (specifier.startsWith('node:')) {
-    return part === 'cli' || /(^|\/)node-[^/]*$/.test(path)
+    return ['cli', 'plugin', 'node'].includes(part) || /(^|\/)node-[^/]*$/.test(path)
       ? undefined
-      : 'only cli/ and files named node-* may use Node';
+      : 'only cli/, plugin/, node/ and files named node-* may use Node';
   }
   if (!specifier.startsWith('.')) return undefined;
   const other = partOf(posix.join(posix.dirname(path), specifier));
