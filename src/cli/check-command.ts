@@ -3,10 +3,10 @@ import { checkGlsl } from '../front/glsl/index.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { compile } from '../index.js';
 import type { Stage } from '../ir/interface.js';
+import { readShader } from '../node/files.js';
 import { glslOptions, TARGETS, type Target } from '../options.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { readShader } from './files.js';
 import { printDiagnostics, reportingFaults } from './report.js';
 
 interface Flags extends CompileFlags {

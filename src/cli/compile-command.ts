@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { compile } from '../index.js';
+import { extensionOf, readShader, writeOutput } from '../node/files.js';
 import { OptionError, TARGETS, type Target } from '../options.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { extensionOf, readShader, writeOutput } from './files.js';
 import { printDiagnostics, reportingFaults } from './report.js';
 
 interface Flags extends CompileFlags {

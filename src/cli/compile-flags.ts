@@ -1,10 +1,10 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { STAGES } from '../ir/interface.js';
+import { includeFrom } from '../node/includes.js';
 import { type CompileOptions, DEPTH_RANGES, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
 import type { Capability } from '../target/capabilities.js';
 import { VULKAN_VERSIONS } from '../target/profiles.js';
-import { includeFrom } from './files.js';
 
 type Pair<Value> = [name: string, value: Value];
 

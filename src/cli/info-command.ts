@@ -4,6 +4,7 @@ import { GLSL_ES_BACKEND } from '../back/glsl/index.js';
 import { spirvBackend } from '../back/spirv/index.js';
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { REFINEMENTS } from '../lower/check-needs.js';
+import { readShader } from '../node/files.js';
 import { type CompileOptions, createContext, type Profile } from '../options.js';
 import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
@@ -15,7 +16,6 @@ import { spirvExtensions } from '../target/extensions.js';
 import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../target/needs.js';
 import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { readShader } from './files.js';
 import { reportingFaults } from './report.js';
 
 const PROFILES: Record<string, (options: CompileOptions) => Profile> = {

@@ -1,5 +1,5 @@
+import { FileError } from '../node/files.js';
 import { CompileError, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
-import { FileError } from './files.js';
 
 export enum ExitCode {
   faultyInput = 1,

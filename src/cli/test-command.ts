@@ -3,12 +3,12 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Stage } from '../ir/interface.js';
+import { extensionOf, FileError, readText, stageOf } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { Backend } from '../shader-test/backend.js';
 import { BACKENDS } from '../shader-test/backends.js';
 import { runTest, type TestFile, type TestResult } from '../shader-test/run.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { extensionOf, FileError, readText, stageOf } from './files.js';
 import { ExitCode } from './report.js';
 
 interface TestFlags extends CompileFlags {

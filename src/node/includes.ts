@@ -1,0 +1,56 @@
+/** Finds what `#include` names, among files and in npm packages. */
+import { realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import type { IncludeResolver } from '../front/glsl/options.js';
+import { readText } from './files.js';
+
+/** Hears of each path that is tried. One that was not found matters too: a file made there would be included. */
+export type IncludeObserver = (path: string, found: boolean) => void;
+
+/**
+ * `"file"` is looked for beside the including file, then in `folders`, then in the `node_modules` above the including
+ * file; `<file>` in the last two. Names are relative where `from` and `folders` are.
+ *
+ * Make one for each compilation: a file keeps the name that it was first reached by, which `#pragma once` goes by.
+ */
+export function includeFrom(folders: readonly string[], observe?: IncludeObserver): IncludeResolver {
+  const firstNames = new Map<string, string>();
+  return (path, from, kind) => {
+    for (const folder of placesFor(path, dirname(from), kind === 'quoted', folders)) {
+      const candidate = join(folder, path);
+      const found = stat(candidate)?.isFile() ?? false;
+      observe?.(candidate, found);
+      if (!found) continue;
+      const real = realpathSync.native(candidate);
+      const name = firstNames.get(real) ?? candidate;
+      firstNames.set(real, name);
+      return { name, text: readText(candidate) };
+    }
+    return undefined;
+  };
+}
+
+function* placesFor(path: string, beside: string, isQuoted: boolean, folders: readonly string[]): Generator<string> {
+  if (isAbsolute(path)) return yield '';
+  if (isQuoted) yield beside;
+  yield* folders;
+  if (/^\.\.?[/\\]/.test(path)) return;
+  // pnpm links a package into place, and keeps what it depends on beside where it really lies.
+  const starts = [resolve(beside), ...(stat(beside) ? [realpathSync.native(beside)] : [])];
+  for (const ancestor of new Set(starts.flatMap(ancestors))) {
+    const packages = join(ancestor, 'node_modules');
+    if (stat(packages)) yield isAbsolute(beside) ? packages : relative('', packages);
+  }
+}
+
+function ancestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+}
+
+function stat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
