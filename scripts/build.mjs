@@ -4,17 +4,13 @@ import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { ENTRIES } from './entries.mjs';
 
 rmSync('dist', { recursive: true, force: true });
 
 // Shared code goes in chunks, so that there is one CompileError whichever entry threw it.
 await build({
-  entryPoints: {
-    index: 'src/index.ts',
-    cpu: 'src/cpu/index.ts',
-    webgpu: 'src/webgpu/index.ts',
-    cli: 'src/cli/main.ts',
-  },
+  entryPoints: ENTRIES,
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -1,0 +1,7 @@
+/** The package's entries: each becomes `dist/<name>.js`. `exports` and `bin` in package.json name those files. */
+export const ENTRIES = {
+  index: 'src/index.ts',
+  cpu: 'src/cpu/index.ts',
+  webgpu: 'src/webgpu/index.ts',
+  cli: 'src/cli/main.ts',
+};
