@@ -1,0 +1,43 @@
+/** `tepui/babylon`: stands in for the glslang and twgsl that Babylon.js downloads. What is exported here stays. */
+import { WGSL_BACKEND } from '../back/wgsl/index.js';
+import { compileShader } from '../compile.js';
+import type { CompileOptions } from '../options.js';
+import { formatDiagnostic } from '../source/diagnostics.js';
+import { type FrontEndOptions, readGlsl } from '../sources.js';
+
+/** Two fields of Babylon's `WebGPUEngineOptions`, which are also the arguments of `initAsync`. */
+export interface Compilers {
+  glslangOptions: { glslang: Promise<{ compileGLSL(source: string, stage: 'vertex' | 'fragment'): string }> };
+  twgslOptions: { twgsl: { convertSpirV2WGSL(compiled: string): string } };
+}
+
+/**
+ * Babylon numbers bindings and locations itself, by Vulkan's rules, so a declaration that it has not numbered is an
+ * error and not one to make room for. Its shaders were written on WebGL and on Tint, which both start variables at zero.
+ */
+const BABYLONS_RULES: FrontEndOptions = { dialect: 'vulkan', zeroInitialize: true };
+
+/** Babylon hands twgsl whatever glslang gave it, so the first does all the work. A page keeps only its first twgsl. */
+function convertSpirV2WGSL(compiled: string): string {
+  if (typeof compiled === 'string') return compiled;
+  throw new TypeError("tepui's twgslOptions need its glslangOptions, in every engine of the page");
+}
+
+/**
+ * The options that make a `WebGPUEngine` compile its GLSL with tepui.
+ *
+ *     const engine = new WebGPUEngine(canvas, { antialias: true, ...compilers() });
+ *     await engine.initAsync();
+ */
+export function compilers(options: Pick<CompileOptions, 'optimize' | 'inline' | 'exactFloat'> = {}): Compilers {
+  function compileGLSL(source: string, stage: 'vertex' | 'fragment'): string {
+    const settings = { ...options, ...BABYLONS_RULES, stage, fileName: stage };
+    const { code, diagnostics } = compileShader(source, settings, readGlsl, WGSL_BACKEND);
+    for (const warning of diagnostics) console.warn(formatDiagnostic(warning));
+    return code;
+  }
+  return {
+    glslangOptions: { glslang: Promise.resolve({ compileGLSL }) },
+    twgslOptions: { twgsl: { convertSpirV2WGSL } },
+  };
+}
