@@ -1,8 +1,8 @@
 /** What people read. Each snapshot is also checked by Dawn, with and without optimization. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { stageOf } from '../../src/cli/files.js';
 import { type CompileOptions, compile } from '../../src/index.js';
+import { stageOf } from '../../src/node/files.js';
 import { wgslErrors } from '../support/dawn.js';
 import { checkEachPass } from '../support/run-ir.js';
 

@@ -1,1 +1,0 @@
-export { stageOf } from '../node/files.js';
