@@ -4,6 +4,7 @@ import type { GlslOptions, GlslSource } from './front/glsl/options.js';
 import { STAGES, type Stage } from './ir/interface.js';
 import type { Module } from './ir/module.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
+import { preprocessFragment } from './shadertoy.js';
 import type { Context } from './target/context.js';
 
 /** A SPIR-V module, as words or as bytes, in either byte order. */
@@ -35,7 +36,8 @@ export const readGlsl: FrontEnd = (shaders, options, { diagnostics }) => {
   const { stage, zeroInitialize, allFunctions } = options;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
-  return glslToIr(shaders, { ...glslOptions(options), stage, zeroInitialize, allFunctions }, diagnostics);
+  const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
+  return glslToIr(shaders, { ...glslOptions(options), stage, zeroInitialize, allFunctions }, diagnostics, read);
 };
 
 /** By its tag, since an array from another frame or context is no instance of this one's classes. */

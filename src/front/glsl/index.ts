@@ -15,15 +15,20 @@ import type { Unit } from './tree.js';
 
 export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
 
-function readUnit(source: GlslSource, program: Program): Unit {
-  return parseUnit(preprocess(source, program.options, program.diagnostics), program);
+function readUnit(source: GlslSource, program: Program, read: typeof preprocess): Unit {
+  return parseUnit(read(source, program.options, program.diagnostics), program);
 }
 
-/** Compiles and links the shaders of one stage. Throws `CompileError`. */
-export function glslToIr(sources: readonly GlslSource[], options: GlslOptions, diagnostics: Diagnostics): Module {
+/** Compiles and links the shaders of one stage, whose tokens `read` gives. Throws `CompileError`. */
+export function glslToIr(
+  sources: readonly GlslSource[],
+  options: GlslOptions,
+  diagnostics: Diagnostics,
+  read = preprocess,
+): Module {
   if (sources.length === 0) diagnostics.fatal(NO_SPAN, 'there is no shader to compile');
   const program = new Program(options, diagnostics);
-  const units = sources.map((source) => readUnit(source, program));
+  const units = sources.map((source) => readUnit(source, program, read));
   diagnostics.throwIfFailed();
   const module = emitModule(link(units, program), options, diagnostics);
   module.specialized = program.specialized;
@@ -31,8 +36,8 @@ export function glslToIr(sources: readonly GlslSource[], options: GlslOptions, d
 }
 
 /** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
-export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): void {
-  const { functions } = readUnit(source, new Program(options, diagnostics));
+export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics, read = preprocess): void {
+  const { functions } = readUnit(source, new Program(options, diagnostics), read);
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
 }

@@ -19,6 +19,14 @@ export interface ExtensionChange {
   readonly on: boolean;
 }
 
+/** A `#version`, `#extension` or `#pragma`, which preprocessed text has to keep. */
+export interface KeptDirective {
+  /** The index of the token that follows it. */
+  readonly position: number;
+  readonly span: Span;
+  readonly text: string;
+}
+
 export interface Preprocessed {
   readonly language: Language;
   readonly words: Words;
@@ -26,6 +34,7 @@ export interface Preprocessed {
   readonly tokens: readonly Word[];
   readonly spans: ArrayLike<Span>;
   readonly extensionChanges: readonly ExtensionChange[];
+  readonly directives: readonly KeptDirective[];
   /** Where `#pragma STDGL invariant(all)` stands. */
   readonly invariantAll: Span | undefined;
 }
@@ -47,6 +56,7 @@ class Preprocessor implements WordSource {
   private readonly tokens: Word[] = [];
   private spans = new Int32Array(1024);
   private readonly extensionChanges: ExtensionChange[] = [];
+  private readonly directives: KeptDirective[] = [];
   private readonly unsupported = new Map<string, UnsupportedFeature>();
   private readonly files: OpenFile[] = [];
   private readonly includedOnce = new Set<string>();
@@ -81,7 +91,7 @@ class Preprocessor implements WordSource {
   }
 
   run(): Preprocessed {
-    const { expander, tokens, language, words, extensionChanges } = this;
+    const { expander, tokens, language, words, extensionChanges, directives } = this;
     for (let word: Word | undefined; word !== END; ) {
       word = expander.next();
       if (tokens.length === this.spans.length) {
@@ -96,7 +106,7 @@ class Preprocessor implements WordSource {
     if (tokens.length > 1) spans[tokens.length - 1] = spans[tokens.length - 2];
     this.diagnostics.throwIfFailed();
     for (const feature of this.unsupported.values()) this.refuseUse(feature);
-    return { language, words, tokens, spans, extensionChanges, invariantAll: this.invariantAll };
+    return { language, words, tokens, spans, extensionChanges, directives, invariantAll: this.invariantAll };
   }
 
   nextWord(): Word {
@@ -140,7 +150,7 @@ class Preprocessor implements WordSource {
     while (first === NEWLINE) first = lexer.next();
     this.at = lexer.span;
     const written = first.kind === Tok.hash && lexer.next().text === 'version';
-    const text = written ? lexer.restOfLine() : (options.defaultVersion ?? DEFAULT_VERSIONS[options.dialect ?? 'es']);
+    const text = written ? this.keep('version') : (options.defaultVersion ?? DEFAULT_VERSIONS[options.dialect ?? 'es']);
     if (!written) {
       this.lexer = new Lexer(file.text, file.base, this.words, this.diagnostics);
       this.files[0] = { file, lexer: this.lexer, conditionals: [] };
@@ -178,6 +188,13 @@ class Preprocessor implements WordSource {
     const line: Word[] = [];
     for (let word = this.lexer.next(); word.kind > Tok.newline; word = this.lexer.next()) line.push(word);
     return line;
+  }
+
+  /** Reads the rest of a directive that is meant for the compiler. */
+  private keep(name: string): string {
+    const rest = this.lexer.restOfLine();
+    this.directives.push({ position: this.tokens.length, span: this.at, text: `#${name} ${rest}` });
+    return rest;
   }
 
   private directive(): void {
@@ -378,7 +395,7 @@ class Preprocessor implements WordSource {
   }
 
   private pragma(): void {
-    const text = this.lexer.restOfLine();
+    const text = this.keep('pragma');
     if (text === 'once') this.includedOnce.add(this.current.file.name);
     else if (/^STDGL\s+invariant\s*\(\s*all\s*\)$/.test(text)) this.invariantAll = this.at;
     else if (
@@ -403,7 +420,7 @@ class Preprocessor implements WordSource {
 
   private extension(): void {
     const [, fullName, behavior] =
-      /^(\w+)\s*:\s*(require|enable|warn|disable)$/.exec(this.lexer.restOfLine()) ??
+      /^(\w+)\s*:\s*(require|enable|warn|disable)$/.exec(this.keep('extension')) ??
       this.fatal("expected '#extension name : behavior', with require, enable, warn or disable");
     const { language } = this;
     const name = fullName.replace(/^GL_/, '');
