@@ -23,6 +23,9 @@ interface Lookup {
 function findLookups(module: Module): Lookup[] {
   const lookups: Lookup[] = [];
   walkModule(module, (inst) => {
+    // A shadow sampler that is only asked its size will still be given a depth texture.
+    if (inst.op === Op.combine && (inst.type as ImageType).depth && inst.args[1].type === COMPARISON_SAMPLER)
+      lookups.push({ inst, texture: inst.args[0], sampler: inst.args[1], compares: true });
     if ((inst.op !== Op.sample && inst.op !== Op.gather) || inst.args[0].op !== Op.combine) return;
     const [texture, sampler] = inst.args[0].args;
     lookups.push({ inst, texture, sampler, compares: imageOperands(inst).compare !== undefined });

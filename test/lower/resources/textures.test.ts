@@ -46,6 +46,14 @@ describe('samplers', () => {
       { sampler: { type: 'non-filtering' } },
     ]);
   });
+
+  it('that compare make a depth texture of one that is only asked its size', () => {
+    const declarations = 'layout(binding = 0) uniform texture2D map; layout(binding = 1) uniform samplerShadow lookup;';
+    const [{ bindings }] = lower(
+      fragment(declarations, 'textureSize(sampler2DShadow(map, lookup), 0).xyxy'),
+    ).reflections;
+    expect(bindings[0]).toMatchObject({ texture: { sampleType: 'depth' } });
+  });
 });
 
 describe('lookups', () => {
