@@ -1,4 +1,5 @@
 /** From source to code: the pipeline, between the front end and the back end that the caller hands in. */
+import type { SourceMap } from './back/text/source-map.js';
 import type { Module } from './ir/module.js';
 import { type CompileOptions, createContext, type Profile } from './options.js';
 import { runPipeline } from './pipeline.js';
@@ -13,11 +14,15 @@ export interface Backend<Code> extends Profile {
   /** What reflection is to say that only the back end knows. */
   readonly describe?: (module: Module) => Partial<Reflection>;
   readonly print: (module: Module, context: Context) => Code;
+  /** Makes the result of what was printed, where that is not the code as it stands. */
+  readonly finish?: (printed: Code, context: Context) => Omit<CompiledStage<Code>, 'reflection'>;
 }
 
 export interface CompiledStage<Code = string> {
   code: Code;
   reflection: Reflection;
+  /** With the option `sourceMap`, for WGSL and GLSL. */
+  map?: SourceMap;
 }
 
 export interface CompileResult<Code = string> extends CompiledStage<Code> {
@@ -64,5 +69,6 @@ function print<Code>(
   context: Context,
 ): CompiledStage<Code> {
   if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
-  return { code: backend.print(module, context), reflection: { ...reflection, ...backend.describe?.(module) } };
+  const code = backend.print(module, context);
+  return { code, ...backend.finish?.(code, context), reflection: { ...reflection, ...backend.describe?.(module) } };
 }

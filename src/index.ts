@@ -1,6 +1,7 @@
 /** The `tepui` package. What is exported here stays, so export little. */
 import { GLSL_ES_BACKEND } from './back/glsl/index.js';
 import { spirvBackend } from './back/spirv/index.js';
+import { styled } from './back/text/styled.js';
 import { WGSL_BACKEND } from './back/wgsl/index.js';
 import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { printModule } from './ir/print.js';
@@ -9,6 +10,7 @@ import { readAny } from './read-any.js';
 import type { ProgramSources } from './sources.js';
 import { IR } from './target/profiles.js';
 
+export type { SourceMap } from './back/text/source-map.js';
 export type { CompileResult, ProgramResult } from './compile.js';
 export type { IncludeResolver } from './front/glsl/options.js';
 export type { Stage } from './ir/interface.js';
@@ -25,8 +27,8 @@ export { profiles } from './target/profiles.js';
 type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
 
 const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
-  wgsl: () => WGSL_BACKEND,
-  'glsl-es': () => GLSL_ES_BACKEND,
+  wgsl: (options) => styled(WGSL_BACKEND, options),
+  'glsl-es': (options) => styled(GLSL_ES_BACKEND, options),
   spirv: spirvBackend,
   ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
 };
@@ -34,7 +36,7 @@ const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Targ
 /** An unknown target is refused with the other options, before the back end is used. */
 function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeFor<T>> {
   const { target = 'wgsl' } = options;
-  return BACKENDS[Object.hasOwn(BACKENDS, target) ? target : 'wgsl'](options) as Backend<CodeFor<T>>;
+  return BACKENDS[Object.hasOwn(BACKENDS, target) ? target : 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
 }
 
 /**

@@ -14,7 +14,8 @@ export { CompileError } from '../source/diagnostics.js';
 
 type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
 
-export interface ProgramOptions extends Omit<CompileOptions, 'target' | 'stage' | 'fileName' | 'flipY'> {
+export interface ProgramOptions
+  extends Omit<CompileOptions, 'target' | 'stage' | 'fileName' | 'flipY' | 'minify' | 'sourceMap'> {
   /**
    * `fragCoord`, the default, is for drawing to a canvas, and `position` for drawing to a texture that is sampled later.
    * `false` keeps WebGPU's own coordinates. With `dialect: 'vulkan'` the default is `position`, which gives Vulkan's.
@@ -27,7 +28,7 @@ export interface ProgramOptions extends Omit<CompileOptions, 'target' | 'stage' 
 }
 
 /** It is also a `GPUProgrammableStage`. */
-interface ProgramStage extends CompiledStage {
+interface ProgramStage extends Omit<CompiledStage, 'map'> {
   module: GPUShaderModule;
 }
 

@@ -1,6 +1,6 @@
-/** Types, constants and names at the global scope of the output, each declared when it is first mentioned. */
+/** The global scope of GLSL: types, constants and names. */
 import type { Module } from '../../ir/module.js';
-import type { Func, Inst, Variable } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { precisionOf } from '../../ir/precision.js';
 import {
@@ -11,52 +11,38 @@ import {
   isAggregate,
   isHandle,
   type Precision,
-  partType,
   type StructType,
   scalarOf,
   type Type,
 } from '../../ir/types.js';
-import { filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { isZeroValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { glslTypeName } from '../../target/type-names.js';
-import { call, type Expression, literal, primary } from '../text/expression.js';
+import { call, type Expression } from '../text/expression.js';
+import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
+import type { Style } from '../text/style.js';
 import { ELEMENTS, InterfaceNames } from './interface-names.js';
-import { isKeyword, legalName } from './reserved.js';
+import { isKeyword, legalName, legalStem } from './reserved.js';
 
 /** An argument of a built-in function. */
 export type Argument = readonly [type: Type, text: Expression];
 
-export class Declarations {
+export class Declarations extends ModuleScope {
   readonly interface: InterfaceNames;
-  readonly names: Names;
   /** The precision of floats that have no qualifier. That of integers is high. */
   readonly defaultPrecision: Precision;
-  readonly structs: string[] = [];
-  readonly constants: string[] = [];
   /** Functions that call a built-in one, from before the uniform or varying that hides it. */
   readonly forwarders = new Set<string>();
-  /** The globals that the code mentions. */
-  readonly used = new Set<Variable>();
-  private readonly given = new Map<Variable | Func | Inst | Type | string, string>();
   private readonly members = new Map<StructType, string[]>();
-  private readonly literals = new Map<Inst, Expression>();
 
-  constructor(readonly module: Module) {
-    this.interface = new InterfaceNames(module);
-    this.names = this.interface.scope;
+  constructor(module: Module, style: Style) {
+    const names = new InterfaceNames(module);
+    super(module, names.scope, style);
+    this.interface = names;
     this.defaultPrecision = commonestPrecision(module);
     for (const variable of module.variables) if (variable.space === 'private') this.nameOf(variable, variable.name);
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
-  }
-
-  nameOf(entity: Variable | Func | Inst | Type | string, hint = ''): string {
-    let name = this.given.get(entity);
-    if (name === undefined) {
-      name = this.names.claimForGood(legalName(hint));
-      this.given.set(entity, name);
-    }
-    return name;
   }
 
   type(type: Type): string {
@@ -91,7 +77,9 @@ export class Declarations {
     if (element.kind !== 'array') return this.type(element);
     const key = this.type(element);
     if (!this.given.has(key)) {
-      this.structs.push(`struct ${this.nameOf(key, `array_${key}`)} {\n  ${this.declarator(element, ELEMENTS)};\n};`);
+      this.structs.push(
+        `struct ${this.nameOf(key, `array_${key}`, true)} {\n  ${this.declarator(element, ELEMENTS)};\n};`,
+      );
     }
     return this.nameOf(key);
   }
@@ -99,7 +87,7 @@ export class Declarations {
   memberNames(type: StructType): string[] {
     let names = this.members.get(type);
     if (!names) {
-      const scope = new Names(isKeyword);
+      const scope = new Names(isKeyword, legalStem);
       names = type.members.map(({ name }) => scope.claimAsIs(legalName(name)));
       this.members.set(type, names);
     }
@@ -122,30 +110,8 @@ export class Declarations {
     return call(this.type(type), wraps ? parts.map((part) => call(this.element(type), [part])) : parts);
   }
 
-  /** A constant or undefined value. Tables are declared once, under a name. */
-  constant(constant: Inst): Expression {
-    let expression = this.literals.get(constant);
-    if (!expression) {
-      const { op, type } = constant;
-      expression = this.value(type, op === Op.undef ? filledWith(type, 0) : constant.value);
-      if ((type.kind === 'array' || (type.kind === 'struct' && constant.name)) && !isClear(constant)) {
-        const name = this.nameOf(constant, constant.name || 'table');
-        this.constants.push(`const ${this.declarator(type, name)} = ${expression.text};`);
-        expression = primary(name);
-      }
-      this.literals.set(constant, expression);
-    }
-    return expression;
-  }
-
-  value(type: Type, value: Value): Expression {
-    if (type.kind === 'scalar') return literal(type, value as Scalar);
-    const parts = partsOf(value);
-    const listed = type.kind === 'vector' && parts.every((lane) => Object.is(lane, parts[0])) ? [parts[0]] : parts;
-    return this.construct(
-      type,
-      listed.map((part, i) => this.value(partType(type, i), part)),
-    );
+  protected constantHead(type: Type, name: string): string {
+    return this.declarator(type, name);
   }
 
   /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */

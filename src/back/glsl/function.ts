@@ -1,22 +1,20 @@
 /** Writes one function in GLSL. */
-import { type Func, type Inst, rootOf } from '../../ir/nodes.js';
+import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { precisionOf } from '../../ir/precision.js';
-import { swizzleLetters } from '../../ir/swizzle.js';
 import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../ir/types.js';
 import { filledWith } from '../../ir/values.js';
-import { call, type Expression, postfix, primary } from '../text/expression.js';
+import { type Expression, postfix, primary } from '../text/expression.js';
 import { FunctionWriter } from '../text/function-writer.js';
-import type { Placement } from '../text/placement.js';
-import { completes, type Simple } from '../text/statements.js';
+import { completes, type Simple, simple } from '../text/statements.js';
+import { marked } from '../text/style.js';
 import { type Argument, type Declarations, isClear } from './declarations.js';
 import { spellGlobal } from './globals.js';
 import { spellImageOperation } from './images.js';
 import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
 import { spellOperation } from './operations.js';
 import { GlslRenderer } from './render.js';
-import { legalName } from './reserved.js';
 
 /** The operands that may be scalars beside a vector, if all of them are. */
 const SCALAR_OPERANDS: Partial<Record<Op, readonly (readonly number[])[]>> = {
@@ -28,20 +26,11 @@ const SCALAR_OPERANDS: Partial<Record<Op, readonly (readonly number[])[]>> = {
   [Op.smoothstep]: [[0, 1]],
 };
 
-export class GlslFunction extends FunctionWriter {
-  constructor(
-    fn: Func,
-    private readonly declarations: Declarations,
-    placement: Placement,
-  ) {
-    super(fn, declarations.names, placement);
-  }
-
+export class GlslFunction extends FunctionWriter<Declarations> {
   write(): string {
     const { fn, declarations } = this;
     const params = fn.params.map((param) => {
-      const name = this.claim(param.name || 'unused');
-      this.bind(param, primary(name));
+      const name = this.claim(param, param.name || 'unused');
       const [direction, type] = param.type.kind === 'pointer' ? ['inout ', param.pointee] : ['', param.type];
       return direction + declarations.declarator(type, name, precisionOf(param.flags));
     });
@@ -49,15 +38,15 @@ export class GlslFunction extends FunctionWriter {
     if (fn.returnType === VOID && body.at(-1)?.kind === 'return') body.pop();
     if (fn.returnType !== VOID && completes(body)) {
       const zero = declarations.value(fn.returnType, filledWith(fn.returnType, 0));
-      body.push({ kind: 'return', text: `return ${zero.text}` });
+      body.push(simple('return', `return ${zero.text}`));
     }
     const name = fn === declarations.module.entry ? 'main' : declarations.nameOf(fn);
-    const braces = new GlslRenderer(() => declarations.nameOf('resumed', 'resumed')).braces(body, '');
-    return `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')}) ${braces}`;
-  }
-
-  protected override legal(hint: string): string {
-    return legalName(hint);
+    const braces = new GlslRenderer(declarations.style, () => declarations.nameOf('resumed', 'resumed')).braces(
+      body,
+      '',
+    );
+    const head = `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')})`;
+    return marked(declarations.style, fn.span, `${head} ${braces}`);
   }
 
   protected declaration(_mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
@@ -67,18 +56,13 @@ export class GlslFunction extends FunctionWriter {
   }
 
   protected effect(inst: Inst): Simple[] {
-    if (inst.op === Op.return)
-      return [{ kind: 'return', text: inst.args[0] ? `return ${this.expression(inst.args[0]).text}` : 'return' }];
-    return [{ kind: 'other', text: inst.op === Op.discard ? 'discard' : this.spell(inst).text }];
+    return [simple('other', this.written(inst).text, inst.span)];
   }
 
   protected spell(inst: Inst): Expression {
     const { declarations } = this;
     const [first, second] = inst.args;
     switch (inst.op) {
-      case Op.constant:
-      case Op.undef:
-        return declarations.constant(inst);
       case Op.global:
         return primary(spellGlobal(declarations, inst.variable));
       case Op.load:
@@ -87,13 +71,6 @@ export class GlslFunction extends FunctionWriter {
         return this.part(this.placeOf(first), first.pointee, second);
       case Op.extract:
         return this.part(this.expression(first), first.type, second);
-      case Op.swizzle:
-        return postfix(this.expression(first), `.${swizzleLetters(inst)}`);
-      case Op.call:
-        return call(
-          declarations.nameOf(inst.callee),
-          inst.args.map((arg) => this.expression(arg)),
-        );
       default:
         if (isImageOperation(inst.op))
           return spellImageOperation(declarations, inst, (value) => this.expression(value));

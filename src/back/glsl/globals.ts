@@ -7,12 +7,12 @@ import type { StructType } from '../../ir/types.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 import { isVarying } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
+import { marked } from '../text/style.js';
 import { type Declarations, isClear } from './declarations.js';
 import { DEPTH_RANGE, spellPath } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
   const { builtin } = variable.decorations;
-  declarations.used.add(variable);
   if (builtin) return ES_BUILTINS[builtin] as string;
   if (variable.space === 'private') return declarations.nameOf(variable);
   if (variable.name === DEPTH_RANGE) return DEPTH_RANGE;
@@ -31,9 +31,12 @@ export function declareGlobals(declarations: Declarations): string[] {
     const { builtin, layout } = variable.decorations;
     return used.has(variable) || (variable.space === 'output' && !builtin) || Boolean(layout && module.modes.glsl?.es);
   };
-  const lines = module.variables.filter(isKept).map((variable) => declareGlobal(declarations, variable));
   // Each part of an array of resources declares the whole.
-  return [...new Set(lines)].filter(Boolean);
+  const lines = new Map(
+    module.variables.filter(isKept).map((variable) => [declareGlobal(declarations, variable), variable]),
+  );
+  lines.delete('');
+  return [...lines].map(([line, { span }]) => marked(declarations.style, span, line));
 }
 
 function declareGlobal(declarations: Declarations, variable: Variable): string {

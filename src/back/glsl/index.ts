@@ -1,9 +1,12 @@
 /** The GLSL ES 3.00 back end, for WebGL 2. It only prints: the pipeline has removed whatever that cannot say. */
 import type { Module } from '../../ir/module.js';
 import { calleesFirst } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
 import { CLIP_EXTENSION, usesClipExtension } from '../../target/es-builtins.js';
 import { WEBGL2 } from '../../target/profiles.js';
+import { joinSections } from '../text/module-scope.js';
 import { Placement } from '../text/placement.js';
+import type { Style } from '../text/style.js';
 import { Declarations } from './declarations.js';
 import { GlslFunction } from './function.js';
 import { declareGlobals } from './globals.js';
@@ -11,8 +14,8 @@ import { InterfaceNames } from './interface-names.js';
 
 export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: printGlsl, describe };
 
-function printGlsl(module: Module): string {
-  const declarations = new Declarations(module);
+function printGlsl(module: Module, _context?: Context, style: Style = {}): string {
+  const declarations = new Declarations(module, style);
   const placement = new Placement(module, { lazySelect: true });
   const functions = calleesFirst([module.entry]).map((fn) => new GlslFunction(fn, declarations, placement).write());
   const globals = declareGlobals(declarations);
@@ -23,8 +26,7 @@ function printGlsl(module: Module): string {
     'precision highp int;',
   ];
   const { structs, forwarders, constants } = declarations;
-  const sections = [header, [...forwarders], ...structs.map((struct) => [struct]), constants, globals];
-  return `${[...sections.map((lines) => lines.join('\n')), ...functions].filter(Boolean).join('\n\n')}\n`;
+  return joinSections([header, [...forwarders], ...structs, constants, globals, ...functions]);
 }
 
 /** What reflection has to say that only this back end knows. */

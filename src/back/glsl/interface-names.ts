@@ -4,7 +4,7 @@ import type { Variable } from '../../ir/nodes.js';
 import type { StructType, Type } from '../../ir/types.js';
 import { isVarying, varyingName } from '../../target/slots.js';
 import { Names } from '../text/names.js';
-import { isBuiltinFunction, isKeyword, legalName } from './reserved.js';
+import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.js';
 
 /** The member of the struct that stands for an inner array, since there are no arrays of arrays. */
 export const ELEMENTS = 'e';
@@ -19,7 +19,7 @@ type Claim = readonly [entity: Entity, name: string, hint?: string];
 
 export class InterfaceNames {
   /** For the rest of the shader, which may not hide a built-in function. */
-  readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word));
+  readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word), legalStem);
   /** The names that could not stay, with what they have become. */
   readonly renamed: { name: string; to: string }[] = [];
   private readonly given = new Map<Entity, string>();
@@ -92,7 +92,7 @@ export class InterfaceNames {
   private nameStructs(type: Type): void {
     if (type.kind === 'array') this.nameStructs(type.element);
     if (type.kind !== 'struct' || this.given.has(type)) return;
-    this.given.set(type, this.scope.claimForGood(legalName(type.name || 'Struct')));
+    this.given.set(type, this.scope.claimForGood(type.name || 'Struct'));
     for (const member of type.members) this.nameStructs(member.type);
   }
 }

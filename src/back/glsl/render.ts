@@ -1,14 +1,18 @@
 /** Writes statements as lines of GLSL. */
-import { prefix, primary } from '../text/expression.js';
+import { type Expression, prefix, primary } from '../text/expression.js';
 import { Renderer } from '../text/renderer.js';
-import { completes, ifStatement, type Loop, type Statement, type Switch } from '../text/statements.js';
+import { completes, ifStatement, type Loop, type Statement, type Switch, simple } from '../text/statements.js';
+import type { Style } from '../text/style.js';
 
-const BREAK: Statement = { kind: 'break', text: 'break' };
+const BREAK: Statement = simple('break', 'break');
 
 export class GlslRenderer extends Renderer {
   /** `resumedName` gives a name that nothing else has. */
-  constructor(private readonly resumedName: () => string) {
-    super();
+  constructor(
+    style: Style,
+    private readonly resumedName: () => string,
+  ) {
+    super(style);
   }
 
   protected condition(text: string): string {
@@ -24,16 +28,17 @@ export class GlslRenderer extends Renderer {
     return `switch (${selector.text}) ${this.braces([], indent, clauses.join(''))}`;
   }
 
-  protected loop({ init, condition, step, body, continuing, breakIf }: Loop, indent: string): string {
-    if (step) return `for (${init?.text ?? ''}; ${condition?.text}; ${step.text}) ${this.braces(body, indent)}`;
+  protected loop({ span, condition, body, continuing, breakIf }: Loop, indent: string): string {
     if (continuing.length === 0) {
       if (breakIf) return `do ${this.braces(body, indent)} while (${prefix('!', breakIf).text});`;
       return `while (${condition?.text ?? 'true'}) ${this.braces(body, indent)}`;
     }
     // Statements that a `continue` must not skip run at the start of the next round.
     const resumed = primary(this.resumedName());
-    const tail = breakIf ? [...continuing, ifStatement(breakIf, breakIf, [BREAK], [])] : continuing;
-    const rounds = this.braces([ifStatement(resumed, resumed, tail, []), ...body], indent);
+    const when = (test: Expression, then: Statement[]): Statement =>
+      ifStatement(span, test, () => prefix('!', test), then, []);
+    const tail = breakIf ? [...continuing, when(breakIf, [BREAK])] : continuing;
+    const rounds = this.braces([when(resumed, tail), ...body], indent);
     return `for (bool ${resumed.text} = false; ; ${resumed.text} = true) ${rounds}`;
   }
 }

@@ -47,3 +47,9 @@ export function legalName(name: string): string {
     .replace(/^(?=_?webgl_|GL_|\d|_?$)/, 'v');
   return isKeyword(word) ? `${word}_` : word;
 }
+
+/** A legal name that stays so with a suffix, which could complete a reserved prefix such as `gl_`. */
+export function legalStem(hint: string): string {
+  const name = legalName(hint);
+  return isKeyword(`${name}_`) ? `v${name}` : name;
+}

@@ -54,22 +54,25 @@ export function infix(left: Expression, operator: string, right: Expression, bin
 
 /** `f(a < b, c > d)` would read as a template in WGSL, so only the last argument may be a bare comparison. */
 export function call(name: string, args: readonly Expression[]): Expression {
-  let text = '';
+  let text = `${name}(`;
   for (let i = 0; i < args.length; i++) {
     const last = i === args.length - 1;
     const risky = !last && args[i].binding >= Binding.comparison && args[i].text.includes(' < ');
-    text += (risky ? `(${args[i].text})` : args[i].text) + (last ? '' : ', ');
+    text += risky ? `(${args[i].text})` : args[i].text;
+    if (!last) text += ', ';
   }
-  return primary(`${name}(${text})`);
+  return primary(`${text})`);
 }
 
-/**
- * The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. The
- * search may start at as many digits as that type always keeps, since trailing zeros go in any case.
- */
-function shortestDecimal(x: number, round: (x: number) => number, fewestDigits: number): string {
+/** The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. */
+function shortestDecimal(x: number, round: (x: number) => number): string {
   if (Number.isInteger(x) && Math.abs(x) < 1e7) return Object.is(x, -0) ? '-0.0' : `${x}.0`;
-  let digits = fewestDigits;
+  // Powers of ten are exact this far, and arithmetic is much quicker than text.
+  for (let scale = 10; scale <= 1e22 && Math.abs(x) < 1e7; scale *= 10) {
+    const decimal = (Math.sign(x) * Math.round(Math.abs(x) * scale)) / scale;
+    if (round(decimal) === x) return `${decimal}`;
+  }
+  let digits = 1;
   while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
   const text = `${Number(x.toPrecision(digits))}`;
   return /[.e]/.test(text) ? text : `${text}.0`;
@@ -77,13 +80,15 @@ function shortestDecimal(x: number, round: (x: number) => number, fewestDigits: 
 
 const LARGEST_F32 = 3.4028234663852886e38;
 
+/** A decimal past the largest number is an error, even if it would round to that. */
+const asF32 = (x: number): number => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x));
+const asF16 = (x: number): number => (Math.abs(x) > 65504 ? 0 : roundToHalf(x));
+
 /** `f32` and `i32` are what a bare number becomes, so they need no suffix. */
 export function literal(type: ScalarType, value: Scalar): Expression {
-  let text = `${value}`;
-  if (type === U32) text += 'u';
-  else if (type === F16)
-    text = `${shortestDecimal(value as number, (x) => (Math.abs(x) > 65504 ? 0 : roundToHalf(x)), 3)}h`;
-  else if (type === F32)
-    text = shortestDecimal(value as number, (x) => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x)), 6);
+  let text: string;
+  if (type === F32) text = shortestDecimal(value as number, asF32);
+  else if (type === F16) text = `${shortestDecimal(value as number, asF16)}h`;
+  else text = type === U32 ? `${value}u` : `${value}`;
   return { text, binding: text[0] === '-' ? Binding.unary : Binding.primary };
 }

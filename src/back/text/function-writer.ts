@@ -2,18 +2,20 @@
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { swizzleLetters } from '../../ir/swizzle.js';
+import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
 import { BOOL, isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
-import { Binding, type Expression, infix, literal, postfix, prefix, primary } from './expression.js';
-import type { Names } from './names.js';
+import { Binding, call, type Expression, infix, literal, postfix, prefix, primary } from './expression.js';
+import { isRepeated, type ModuleScope } from './module-scope.js';
+import type { Name } from './names.js';
 import type { Placement } from './placement.js';
-import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement } from './statements.js';
+import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement, simple } from './statements.js';
+import { inner, marked } from './style.js';
 
 /** The statements of one region so far, and the names that end with it. */
 interface Scope {
   readonly statements: Statement[];
-  readonly names: string[];
+  readonly names: Name[];
 }
 
 const COMPOUND: Partial<Record<Op, string>> = {
@@ -39,19 +41,18 @@ const OPPOSITE: Partial<Record<Op, string>> = {
   [Op.ge]: '<',
 };
 
-export abstract class FunctionWriter {
-  private readonly named = new Map<Inst, Expression>();
+export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** A variable is declared at the last moment, in the scope that its `var` is in. */
   private readonly undeclared = new Map<Inst, Scope>();
   private scope: Scope = { statements: [], names: [] };
 
   constructor(
     protected readonly fn: Func,
-    private readonly names: Names,
+    protected readonly declarations: Declarations,
     private readonly placement: Placement,
   ) {}
 
-  /** Spells an operation, or a value that stands in no region. */
+  /** Spells a global, an override, or an operation that the languages do not share. */
   protected abstract spell(inst: Inst): Expression;
   /** Declares a variable, or a name for a value: `declared` is that. `value` is the IR of `initial`, if there is any. */
   protected abstract declaration(
@@ -64,57 +65,90 @@ export abstract class FunctionWriter {
   /** Spells an instruction whose value, if it has one, is not used. */
   protected abstract effect(inst: Inst): Simple[];
 
-  /** Takes out of a name what only this language forbids. */
-  protected legal(hint: string): string {
-    return hint;
-  }
-
   /** Writes the body, and frees the names of the function. */
   protected body(): Statement[] {
     this.region(this.fn.body);
     return this.close(this.scope);
   }
 
-  /** Names something for the rest of the current scope. */
-  protected claim(hint: string, scope: Scope = this.scope): string {
-    const name = this.names.claim(this.legal(hint));
+  /** Names a value for the rest of the current scope. One that `isPublic` is of the interface, and is never minified. */
+  protected claim(value: Inst, hint: string, isPublic = false, scope: Scope = this.scope): string {
+    const name = this.declarations.names.claim(hint);
+    const text = isPublic ? name.text : inner(this.declarations.style, name.text);
     scope.names.push(name);
-    return name;
+    this.bind(value, primary(text));
+    return text;
   }
 
-  protected bind(value: Inst, expression: Expression): void {
-    this.named.set(value, expression);
+  protected bind(value: Inst, expression: Expression): Expression {
+    this.declarations.texts[value.id] = expression;
+    return expression;
   }
 
   /** The text of a value; for a pointer, that of the memory that it points to. */
   expression(value: Inst): Expression {
-    const known = this.named.get(value);
-    if (known) return known;
-    if (value.op === Op.result) return this.logic(value.target);
-    if (value.op !== Op.var) return this.spell(value);
-    this.declareVariable(value);
+    return this.declarations.texts[value.id] ?? this.written(value);
+  }
+
+  /** An operand of a call. */
+  protected argument(value: Inst): Expression {
     return this.expression(value);
+  }
+
+  protected written(inst: Inst): Expression {
+    const { declarations } = this;
+    const { op, args } = inst;
+    switch (op) {
+      case Op.constant:
+      case Op.undef:
+        return this.bind(inst, declarations.constant(inst));
+      case Op.global:
+        declarations.used.add(inst.variable);
+        return this.bind(inst, this.spell(inst));
+      case Op.var:
+        this.declareVariable(inst);
+        return this.expression(inst);
+      case Op.result:
+        return this.logic(inst.target);
+      case Op.swizzle:
+        return postfix(this.expression(args[0]), `.${swizzleLetters(inst)}`);
+    }
+    const expression =
+      op === Op.call
+        ? call(
+            declarations.nameOf(inst.callee),
+            args.map((arg) => this.argument(arg)),
+          )
+        : this.spell(inst);
+    // A name maps to the operation that uses it.
+    if (!declarations.style.sourceMap || op === Op.access || op === Op.load || op === Op.extract) return expression;
+    return { text: marked(declarations.style, inst.span, expression.text), binding: expression.binding };
   }
 
   /** The text of an operand that may be a scalar where a vector is meant. */
   narrowed(value: Inst): Expression | undefined {
     if (value.op === Op.constant && value.type.kind === 'vector') {
       const lanes = lanesOf(value.value);
-      return lanes.every((lane) => Object.is(lane, lanes[0])) ? literal(value.type.scalar, lanes[0]) : undefined;
+      return isRepeated(lanes) ? literal(value.type.scalar, lanes[0]) : undefined;
     }
     if (!this.placement.isInPlace(value)) return undefined;
     if (value.op === Op.splat) return this.expression(value.args[0]);
-    const repeated = value.op === Op.swizzle ? /^(.)\1+$/.exec(swizzleLetters(value)) : null;
-    return repeated ? postfix(this.expression(value.args[0]), `.${repeated[1]}`) : undefined;
+    if (value.op !== Op.swizzle || value.type.kind !== 'vector') return undefined;
+    const lane = laneAt(value.imm, 0);
+    for (let i = 1; i < value.type.length; i++) if (laneAt(value.imm, i) !== lane) return undefined;
+    return postfix(this.expression(value.args[0]), `.${'xyzw'[lane]}`);
   }
 
-  private declareVariable(variable: Inst, value?: Inst, initial?: Expression): void {
+  /** `store` is what first assigns to it, if that can be done here. */
+  private declareVariable(variable: Inst, store?: Inst, initial?: Expression): void {
     const scope = this.undeclared.get(variable) as Scope;
-    const name = this.claim(variable.name || 'temp', scope);
+    const value = store?.args[1];
+    const name = this.claim(variable, variable.name || 'temp', false, scope);
     const text = this.declaration(true, name, variable, initial, value);
-    scope.statements.push({ kind: 'declare', text, variable, isConstant: !value || value.op === Op.constant });
+    const statement = simple('declare', text, (store ?? variable).span, variable);
+    statement.isConstant = !value || value.op === Op.constant;
+    scope.statements.push(statement);
     this.undeclared.delete(variable);
-    this.bind(variable, primary(name));
   }
 
   private push(statement: Statement): void {
@@ -124,16 +158,16 @@ export abstract class FunctionWriter {
   /** Writes a region in a scope of its own, which is left open. */
   private nested(region: Region, finish?: () => void): Scope {
     const outer = this.scope;
-    const inner: Scope = { statements: [], names: [] };
-    this.scope = inner;
+    const scope: Scope = { statements: [], names: [] };
+    this.scope = scope;
     this.region(region);
     finish?.();
     this.scope = outer;
-    return inner;
+    return scope;
   }
 
   private close(scope: Scope): Statement[] {
-    for (const name of scope.names) this.names.release(name);
+    for (const name of scope.names) this.declarations.names.release(name);
     return scope.statements;
   }
 
@@ -142,7 +176,7 @@ export abstract class FunctionWriter {
       if (this.placement.isInPlace(inst)) continue;
       this.statement(inst);
       // Code that cannot be reached would only earn a warning.
-      if (inst.regions.length > 0 && !completes(this.scope.statements.slice(-1))) return;
+      if (inst.regions.length > 0 && !completes(this.scope.statements)) return;
     }
   }
 
@@ -152,7 +186,7 @@ export abstract class FunctionWriter {
         this.undeclared.set(inst, this.scope);
         break;
       case Op.store:
-        this.store(inst.args[0], inst.args[1]);
+        this.store(inst);
         break;
       case Op.if:
         if (inst.results.length > 0) this.logicStatement(inst);
@@ -165,24 +199,33 @@ export abstract class FunctionWriter {
         this.loop(inst);
         break;
       case Op.exit:
-        if (!fallsOut(inst)) this.push({ kind: 'break', text: 'break' });
+        if (!fallsOut(inst)) this.push(simple('break', 'break', inst.span));
         break;
       case Op.continue:
-        this.push({ kind: 'continue', text: 'continue' });
+        this.push(simple('continue', 'continue', inst.span));
+        break;
+      case Op.return:
+        this.push(this.return(inst));
+        break;
+      case Op.discard:
+        this.push(simple('other', 'discard', inst.span));
         break;
       case Op.repeat:
       case Op.unreachable:
         break;
       default:
         if (inst.type === VOID || inst.uses === 0) for (const statement of this.effect(inst)) this.push(statement);
-        else this.define(inst, this.spell(inst));
+        else this.define(inst, this.written(inst));
     }
   }
 
+  protected return({ args, span }: Inst): Simple {
+    return simple('return', args[0] ? `return ${this.expression(args[0]).text}` : 'return', span);
+  }
+
   private define(value: Inst, expression: Expression): void {
-    const name = this.claim(value.name || this.hintFor(value));
-    this.push({ kind: 'declare', text: this.declaration(false, name, value, expression) });
-    this.bind(value, primary(name));
+    const name = this.claim(value, value.name || this.hintFor(value));
+    this.push(simple('declare', this.declaration(false, name, value, expression), value.span));
   }
 
   /** What a value that the author did not name is called. */
@@ -193,32 +236,40 @@ export abstract class FunctionWriter {
     return value.op === Op.sample || value.op === Op.fetch ? 'texel' : 't';
   }
 
-  private store(pointer: Inst, value: Inst): void {
-    const variable = pointer.op === Op.var ? pointer : undefined;
-    if (variable && this.undeclared.get(variable) === this.scope) {
-      const initial = this.expression(value);
-      if (this.undeclared.has(variable)) this.declareVariable(variable, value, initial);
-      else this.push({ kind: 'assign', text: `${this.expression(pointer).text} = ${initial.text}`, variable });
+  private store(store: Inst): void {
+    const [pointer, value] = store.args;
+    const isFirst = pointer.op === Op.var && this.undeclared.get(pointer) === this.scope;
+    const initial = isFirst ? this.expression(value) : undefined;
+    // The value may have read the variable, and so declared it.
+    if (isFirst && this.undeclared.has(pointer)) {
+      this.declareVariable(pointer, store, initial);
       return;
     }
     const place = this.expression(pointer).text;
-    this.push({
-      kind: 'assign',
-      text: this.update(place, value) ?? `${place} = ${this.expression(value).text}`,
-      variable,
-    });
+    const update = isFirst ? undefined : this.update(pointer, place, value);
+    const assigned = update ? undefined : (initial ?? this.expression(value));
+    this.push(simple('assign', update ?? `${place} = ${assigned?.text}`, store.span, pointer, assigned));
   }
 
   /** `place += …` and `place++`, if the value is that. */
-  private update(place: string, value: Inst): string | undefined {
+  private update(pointer: Inst, place: string, value: Inst): string | undefined {
     const operator = COMPOUND[value.op];
     if (!operator || !this.placement.isInPlace(value) || scalarOf(value.type).class === 'bool') return undefined;
     const [old, operand] = value.args;
-    if (old.op !== Op.load || !this.placement.isInPlace(old) || this.expression(old).text !== place) return undefined;
+    if (old.op !== Op.load || !this.placement.isInPlace(old) || !this.readAlike(old.args[0], pointer)) return undefined;
     const counts =
       value.op <= Op.sub && operand.op === Op.constant && operand.value === 1 && isInteger(scalarOf(value.type));
     if (counts) return `${place.startsWith('*') ? `(${place})` : place}${value.op === Op.add ? '++' : '--'}`;
     return `${place} ${operator} ${((value.op <= Op.rem && this.narrowed(operand)) || this.expression(operand)).text}`;
+  }
+
+  /** Whether two values have the same text. */
+  private readAlike(a: Inst, b: Inst): boolean {
+    if (a === b) return true;
+    if (a.op !== b.op || a.type !== b.type || a.imm !== b.imm || a.payload !== b.payload) return false;
+    const { placement } = this;
+    if (!placement.isInPlace(a) || !placement.isInPlace(b) || a.args.length !== b.args.length) return false;
+    return a.args.every((arg, i) => this.readAlike(arg, b.args[i]));
   }
 
   private negated(condition: Inst, text: Expression): Expression {
@@ -232,9 +283,10 @@ export abstract class FunctionWriter {
 
   private if(construct: Inst): void {
     const condition = this.expression(construct.args[0]);
-    const negated = this.negated(construct.args[0], condition);
-    const [first, second] = construct.regions.map((region) => this.close(this.nested(region)));
-    this.push(ifStatement(condition, negated, first, second));
+    const negated = (): Expression => this.negated(construct.args[0], condition);
+    const first = this.close(this.nested(construct.regions[0]));
+    const second = this.close(this.nested(construct.regions[1]));
+    this.push(ifStatement(construct.span, condition, negated, first, second));
   }
 
   /** `a && b`, where `b` is one expression. */
@@ -258,13 +310,13 @@ export abstract class FunctionWriter {
       return;
     }
     const left = this.expression(construct.args[0]);
-    const name = primary(this.claim(result.name || 'holds'));
-    this.push({ kind: 'declare', text: this.declaration(true, name.text, result, left) });
+    const { span } = construct;
+    const name = primary(this.claim(result, result.name || 'holds'));
+    this.push(simple('declare', this.declaration(true, name.text, result, left), span));
     const assign = (): void =>
-      this.push({ kind: 'assign', text: `${name.text} = ${this.expression(region.terminator.args[0]).text}` });
+      this.push(simple('assign', `${name.text} = ${this.expression(region.terminator.args[0]).text}`, span));
     const right = this.close(this.nested(region, assign));
-    this.push(ifStatement(name, prefix('!', name), arm === 0 ? right : [], arm === 0 ? [] : right));
-    this.bind(result, name);
+    this.push(ifStatement(span, name, () => prefix('!', name), arm === 0 ? right : [], arm === 0 ? [] : right));
   }
 
   private switch(construct: Inst): void {
@@ -273,28 +325,29 @@ export abstract class FunctionWriter {
       labels: construct.cases[i],
       body: this.close(this.nested(region)),
     }));
-    this.push({ kind: 'switch', selector, unsigned: construct.args[0].type === U32, cases });
+    this.push({ kind: 'switch', span: construct.span, selector, unsigned: construct.args[0].type === U32, cases });
   }
 
   /** The continuing statements may end up in the body, so the body's names stay taken while they are written. */
   private loop(construct: Inst): void {
     const [body, continuing] = construct.regions.map((region) => this.nested(region));
-    const loop = loopStatement(this.close(body), this.close(continuing));
+    const loop = loopStatement(construct.span, this.close(body), this.close(continuing));
     this.adoptCounter(loop, construct);
     this.push(loop);
   }
 
   /** Moves the declaration of the variable that a loop steps into its head, if nothing else needs it. */
   private adoptCounter(loop: Loop, construct: Inst): void {
-    const counter = loop.step?.variable;
-    if (!counter || this.placement.isUsedAfter(counter, construct)) return;
+    const counter = loop.step?.place;
+    if (counter?.op !== Op.var || this.placement.isUsedAfter(counter, construct)) return;
     const { statements, names } = this.scope;
     for (let i = statements.length - 1; i >= 0; i--) {
       const statement = statements[i];
       if (statement.kind !== 'declare') return;
-      if (statement.variable === counter) {
+      if (statement.place === counter) {
         loop.init = statements.splice(i, 1)[0] as Simple;
-        this.names.release(names.splice(names.lastIndexOf(this.expression(counter).text), 1)[0]);
+        // Each declaration has claimed one name, in the same order.
+        this.declarations.names.release(names.splice(i - statements.length - 1, 1)[0]);
         return;
       }
       if (!statement.isConstant) return;

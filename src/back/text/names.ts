@@ -1,46 +1,85 @@
+/** What the names that come of one hint start with. */
+interface Stem {
+  readonly text: string;
+  /** Those made so far, by suffix. */
+  readonly names: Name[];
+  /** A suffix below which all are known to be taken. It keeps many values of one name linear. */
+  free: number;
+}
+
+export interface Name {
+  readonly text: string;
+  taken: boolean;
+  /** What it was last made of; nothing if it has never been given. */
+  stem: Stem | undefined;
+  suffix: number;
+}
+
 /** Turns name hints into identifiers that are legal, and distinct from every other that is in scope with them. */
 export class Names {
-  private readonly taken = new Set<string>();
-  /** For each stem, a suffix below which all are known to be taken. It keeps many values of one name linear. */
-  private readonly suffixes = new Map<string, number>();
-  /** Every name ever given, and what it was made of. */
-  private readonly stems = new Map<string, [stem: string, suffix: number]>();
+  /** By hint. */
+  private readonly stems = new Map<string, Stem>();
+  private readonly names = new Map<string, Name>();
 
-  constructor(private readonly isReserved: (word: string) => boolean) {}
+  /** `legal` takes out of a hint what only this language forbids. */
+  constructor(
+    private readonly isReserved: (word: string) => boolean,
+    private readonly legal = (hint: string): string => hint,
+  ) {}
 
   /** For module scope, where a name must not be one that any local has had: the local would hide it. */
   claimForGood(hint: string): string {
-    return this.claim(hint, this.stems);
+    return this.claim(hint, true).text;
   }
 
   /** For a legal name that others know it by. It stays if it is free, though it may be reserved. */
-  claimAsIs(name: string): string {
-    if (this.stems.has(name)) return this.claimForGood(name);
-    this.taken.add(name);
-    this.stems.set(name, [name, 0]);
-    return name;
+  claimAsIs(text: string): string {
+    const name = this.named(text);
+    if (name.stem) return this.claimForGood(text);
+    name.taken = true;
+    name.stem = { text, names: [name], free: 1 };
+    return text;
   }
 
-  claim(hint: string, avoided: { has(name: string): boolean } = this.taken): string {
-    let stem = /^[A-Za-z]\w*$/.test(hint) ? hint : hint.replace(/\W+/g, '_').replace(/^_+(?=_)|(?<=.)_$/g, '');
-    if (!/^_?[A-Za-z]|^_\d/.test(stem)) stem = `v${stem}`;
-    if (this.isReserved(stem)) stem += '_';
-    // A suffix could complete a reserved prefix, such as `gl_`.
-    else if (this.isReserved(`${stem}_`)) stem = `v${stem}`;
-    let suffix = this.suffixes.get(stem) ?? 0;
-    const numbered = (): string => (suffix === 0 ? stem : `${stem}${stem.endsWith('_') ? '' : '_'}${suffix}`);
-    while (avoided.has(numbered())) suffix++;
-    const name = numbered();
-    this.taken.add(name);
-    this.suffixes.set(stem, suffix + 1);
-    this.stems.set(name, [stem, suffix]);
-    return name;
+  claim(hint: string, fresh = false): Name {
+    const stem = this.stems.get(hint) ?? this.stemOf(hint);
+    for (;;) {
+      const suffix = stem.free++;
+      stem.names[suffix] ??= this.named(suffix === 0 ? stem.text : `${stem.text.replace(/_$/, '')}_${suffix}`);
+      const name = stem.names[suffix];
+      if (fresh ? name.stem : name.taken) continue;
+      name.taken = true;
+      name.stem = stem;
+      name.suffix = suffix;
+      return name;
+    }
   }
 
   /** Frees a name whose scope has ended. */
-  release(name: string): void {
-    const [stem, suffix] = this.stems.get(name) as [string, number];
-    this.taken.delete(name);
-    this.suffixes.set(stem, Math.min(suffix, this.suffixes.get(stem) as number));
+  release(name: Name): void {
+    const stem = name.stem as Stem;
+    name.taken = false;
+    stem.free = Math.min(name.suffix, stem.free);
+  }
+
+  private named(text: string): Name {
+    let name = this.names.get(text);
+    if (!name) {
+      name = { text, taken: false, stem: undefined, suffix: 0 };
+      this.names.set(text, name);
+    }
+    return name;
+  }
+
+  private stemOf(hint: string): Stem {
+    let text = this.legal(hint);
+    if (!/^[A-Za-z]\w*$/.test(text)) {
+      text = text.replace(/\W+/g, '_').replace(/^_+(?=_)|(?<=.)_$/g, '');
+      if (!/^_?[A-Za-z]|^_\d/.test(text)) text = `v${text}`;
+    }
+    if (this.isReserved(text)) text += '_';
+    const stem = { text, names: [], free: 0 };
+    this.stems.set(hint, stem);
+    return stem;
   }
 }

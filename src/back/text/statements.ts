@@ -1,5 +1,6 @@
 /** Statements between the IR and the text: enough structure to recover `for`, `while` and `else if`. */
 import type { CaseLabels, Inst } from '../../ir/nodes.js';
+import { NO_SPAN, type Span } from '../../source/files.js';
 import type { Expression } from './expression.js';
 
 export type Statement = Simple | If | Switch | Loop;
@@ -8,22 +9,31 @@ export type Statement = Simple | If | Switch | Loop;
 export interface Simple {
   readonly kind: 'declare' | 'assign' | 'other' | 'break' | 'continue' | 'return';
   readonly text: string;
-  /** The variable that it declares or assigns to as a whole. */
-  readonly variable?: Inst;
+  readonly span: Span;
+  /** The pointer that it declares or assigns to. */
+  readonly place: Inst | undefined;
+  /** What it assigns there with `=`. */
+  readonly value: Expression | undefined;
   /** It declares with a constant, and so may move past other statements. */
-  readonly isConstant?: boolean;
+  isConstant: boolean;
+}
+
+export function simple(kind: Simple['kind'], text: string, span = NO_SPAN, place?: Inst, value?: Expression): Simple {
+  return { kind, text, span, place, value, isConstant: false };
 }
 
 export interface If {
   readonly kind: 'if';
+  readonly span: Span;
   readonly condition: Expression;
-  readonly negated: Expression;
+  readonly negated: () => Expression;
   readonly consequent: Statement[];
   readonly otherwise: Statement[];
 }
 
 export interface Switch {
   readonly kind: 'switch';
+  readonly span: Span;
   readonly selector: Expression;
   readonly unsigned: boolean;
   readonly cases: { labels: CaseLabels; body: Statement[] }[];
@@ -31,6 +41,7 @@ export interface Switch {
 
 export interface Loop {
   readonly kind: 'loop';
+  readonly span: Span;
   init?: Simple;
   condition?: Expression;
   step?: Simple;
@@ -41,15 +52,16 @@ export interface Loop {
 }
 
 /** An `if` with nothing to do when true is turned round. */
-export function ifStatement(condition: Expression, negated: Expression, first: Statement[], second: Statement[]): If {
-  const flip = first.length === 0 && second.length > 0;
-  return {
-    kind: 'if',
-    condition: flip ? negated : condition,
-    negated: flip ? condition : negated,
-    consequent: flip ? second : first,
-    otherwise: flip ? first : second,
-  };
+export function ifStatement(
+  span: Span,
+  condition: Expression,
+  negated: () => Expression,
+  consequent: Statement[],
+  otherwise: Statement[],
+): If {
+  if (consequent.length > 0 || otherwise.length === 0)
+    return { kind: 'if', span, condition, negated, consequent, otherwise };
+  return ifStatement(span, negated(), () => condition, otherwise, consequent);
 }
 
 function isBreakTest(statement: Statement | undefined): statement is If {
@@ -72,8 +84,8 @@ function jumpsOut(statements: readonly Statement[], kind: 'break' | 'continue'):
 }
 
 /** Moves a test at the start of the body, and the last step of the continuing region, into the loop's head. */
-export function loopStatement(body: Statement[], continuing: Statement[]): Loop {
-  const loop: Loop = { kind: 'loop', body, continuing };
+export function loopStatement(span: Span, body: Statement[], continuing: Statement[]): Loop {
+  const loop: Loop = { kind: 'loop', span, body, continuing };
   if (body.at(-1)?.kind === 'continue') body.pop();
   const canAppend = !jumpsOut(body, 'continue') && completes(body);
   const [first] = body;
@@ -82,7 +94,7 @@ export function loopStatement(body: Statement[], continuing: Statement[]): Loop 
     isBreakTest(first) &&
     (continuing.length === 0 || canAppend || (continuing.length === 1 && last?.kind === 'assign'))
   ) {
-    loop.condition = first.negated;
+    loop.condition = first.negated();
     body.shift();
     if (last?.kind === 'assign' && (continuing.length === 1 || continuing.every(({ kind }) => kind === 'assign'))) {
       loop.step = continuing.pop() as Simple;
@@ -95,18 +107,18 @@ export function loopStatement(body: Statement[], continuing: Statement[]): Loop 
 
 /** Whether control can run off the end, as far as a target's compiler can tell. */
 export function completes(statements: readonly Statement[]): boolean {
-  return statements.every((statement) => {
-    switch (statement.kind) {
-      case 'if':
-        return completes(statement.consequent) || completes(statement.otherwise);
-      case 'switch':
-        return statement.cases.some(({ body }) => completes(body) || jumpsOut(body, 'break'));
-      case 'loop':
-        return Boolean(statement.condition ?? statement.breakIf) || jumpsOut(statement.body, 'break');
-      default:
-        return statement.kind !== 'break' && statement.kind !== 'continue' && statement.kind !== 'return';
-    }
-  });
+  // The writer ends a list at the first statement that does not.
+  const last = statements.at(-1);
+  switch (last?.kind) {
+    case 'if':
+      return completes(last.otherwise) || completes(last.consequent);
+    case 'switch':
+      return last.cases.some(({ body }) => completes(body) || jumpsOut(body, 'break'));
+    case 'loop':
+      return Boolean(last.condition ?? last.breakIf) || jumpsOut(last.body, 'break');
+    default:
+      return last?.kind !== 'break' && last?.kind !== 'continue' && last?.kind !== 'return';
+  }
 }
 
 /** The lists of statements directly inside one. */

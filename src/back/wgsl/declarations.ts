@@ -1,8 +1,7 @@
-/** The module scope of the output. Structs, constants and globals are named and declared when they are first mentioned. */
+/** The module scope of WGSL: types, constants and globals. */
 import { alignUp, type Layout, layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import type { Func, Inst, Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
+import type { Variable } from '../../ir/nodes.js';
 import { isExchangeResult } from '../../ir/opcodes/memory.js';
 import {
   F16,
@@ -10,17 +9,19 @@ import {
   I32,
   type ImageType,
   isHandle,
+  isLaneType,
   type Override,
-  partType,
   type ScalarType,
   type StructType,
   type Type,
   U32,
 } from '../../ir/types.js';
-import { filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { isZeroValue, type Value } from '../../ir/values.js';
 import { storageFormat } from '../../target/formats.js';
 import { call, type Expression, literal, primary } from '../text/expression.js';
+import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
+import { inner, type Style } from '../text/style.js';
 import { spellOperation } from './operations.js';
 import { isKeyword, isReserved } from './reserved.js';
 
@@ -36,34 +37,22 @@ interface StructNames {
   readonly members: string[];
 }
 
-export class Declarations {
-  readonly names = new Names(isReserved);
-  readonly structs: string[] = [];
-  readonly constants: string[] = [];
-  /** The globals that the code mentions. */
-  readonly used = new Set<Variable>();
-  private readonly given = new Map<Variable | Func | Override | Inst, string>();
+export class Declarations extends ModuleScope {
   private readonly structNames = new Map<StructType, StructNames>();
+  /** Of the structs in buffers. */
   private readonly layouts = new Map<StructType, Layout>();
-  private readonly literals = new Map<Inst, Expression>();
 
   /** Module-scope names are chosen before any local's, which could otherwise hide them. */
-  constructor(private readonly module: Module) {
+  constructor(module: Module, style: Style) {
+    super(module, new Names(isReserved), style);
     for (const variable of module.variables) {
-      if (variable.space !== 'input' && variable.space !== 'output') this.nameOf(variable, hintFor(variable));
-      if (variable.decorations.layout) this.noteLayout(variable.type, variable.decorations.layout);
+      const { space, type, decorations } = variable;
+      if (space !== 'input' && space !== 'output')
+        this.nameOf(variable, hintFor(variable), decorations.binding !== undefined);
+      if (decorations.layout) this.noteLayout(type, decorations.layout);
     }
-    for (const override of module.overrides.keys()) this.nameOf(override, override.name);
+    for (const override of module.overrides.keys()) this.nameOf(override, override.name, true);
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
-  }
-
-  nameOf(entity: Variable | Func | Override | Inst, hint = ''): string {
-    let name = this.given.get(entity);
-    if (name === undefined) {
-      name = this.names.claimForGood(hint);
-      this.given.set(entity, name);
-    }
-    return name;
   }
 
   private noteLayout(type: Type, layout: Layout): void {
@@ -110,11 +99,12 @@ export class Declarations {
     const known = this.structNames.get(type);
     if (known) return known;
     const memberNames = new Names(isKeyword);
-    const members = type.members.map(({ name }) => memberNames.claim(name));
+    const isPublic = this.layouts.has(type);
+    const members = type.members.map(({ name }) => inner(isPublic ? {} : this.style, memberNames.claim(name).text));
     const lines = type.members.map(
       (member, i) => `  ${this.padding(type, i)}${members[i]}: ${this.type(member.type)},\n`,
     );
-    const names = { name: this.names.claimForGood(type.name || 'Struct'), members };
+    const names = { name: this.nameOf(type, type.name || 'Struct', isPublic), members };
     this.structs.push(`struct ${names.name} {\n${lines.join('')}}`);
     this.structNames.set(type, names);
     return names;
@@ -161,34 +151,16 @@ export class Declarations {
     return primary(this.nameOf(override));
   }
 
-  /** A constant or undefined value. Tables are declared once, under a name. */
-  constant(constant: Inst): Expression {
-    let expression = this.literals.get(constant);
-    if (!expression) {
-      const value = constant.op === Op.undef ? filledWith(constant.type, 0) : constant.value;
-      expression = this.value(constant.type, value);
-      if (
-        (constant.type.kind === 'array' || (constant.type.kind === 'struct' && constant.name)) &&
-        !isZeroValue(value)
-      ) {
-        const name = this.nameOf(constant, constant.name || 'table');
-        this.constants.push(`const ${name} = ${expression.text};`);
-        expression = primary(name);
-      }
-      this.literals.set(constant, expression);
-    }
-    return expression;
+  construct(type: Type, parts: readonly Expression[]): Expression {
+    return call(this.type(type), parts);
   }
 
-  value(type: Type, value: Value): Expression {
-    if (type.kind === 'scalar') return literal(type, value as Scalar);
-    const parts = partsOf(value);
-    if (type.kind !== 'vector' && isZeroValue(value)) return call(this.type(type), []);
-    const listed = type.kind === 'vector' && parts.every((lane) => Object.is(lane, parts[0])) ? [parts[0]] : parts;
-    return call(
-      this.type(type),
-      listed.map((part, i) => this.value(partType(type, i), part)),
-    );
+  protected constantHead(_type: Type, name: string): string {
+    return name;
+  }
+
+  override value(type: Type, value: Value): Expression {
+    return !isLaneType(type) && isZeroValue(value) ? this.construct(type, []) : super.value(type, value);
   }
 
   global(variable: Variable): string {

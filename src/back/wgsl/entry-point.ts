@@ -1,13 +1,10 @@
 /** Writes the entry point, whose parameters are the module's inputs and whose result is its outputs. */
 import type { Builtin, Stage } from '../../ir/interface.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { primary } from '../text/expression.js';
 import { Names } from '../text/names.js';
-import type { Placement } from '../text/placement.js';
-import { nestedIn, type Simple, type Statement } from '../text/statements.js';
-import type { Declarations } from './declarations.js';
+import { nestedIn, type Simple, type Statement, simple } from '../text/statements.js';
+import { inner, marked } from '../text/style.js';
 import { WgslFunction } from './function.js';
 import { isKeyword } from './reserved.js';
 
@@ -40,16 +37,9 @@ export class WgslEntryPoint extends WgslFunction {
   /** The variable that the outputs are gathered in. */
   private result = '';
 
-  constructor(
-    private readonly module: Module,
-    declarations: Declarations,
-    placement: Placement,
-  ) {
-    super(module.entry, declarations, placement);
-  }
-
   override write(): string {
-    const { module, declarations } = this;
+    const { declarations } = this;
+    const { module, style } = declarations;
     const inputs = module.variables.filter(({ space }) => space === 'input');
     const outputs = module.variables.filter(({ space }) => space === 'output');
     const resultType =
@@ -57,18 +47,18 @@ export class WgslEntryPoint extends WgslFunction {
         ? this.outputStruct(outputs)
         : this.soleOutput(outputs[0]);
     const params = inputs.map((input) => {
-      const name = this.claim(hintFor(input));
-      this.bind(input.pointer, primary(name));
-      return `${attributes(input, false)} ${name}: ${declarations.type(input.type)}`;
+      const name = this.claim(input.pointer, hintFor(input), !input.decorations.builtin);
+      return marked(style, input.span, `${attributes(input, false)} ${name}: ${declarations.type(input.type)}`);
     });
     const list = params.length > 1 ? `\n${params.map((param) => `  ${param},\n`).join('')}` : params.join('');
     const body = this.body();
-    if (resultType) this.declareResult(body, resultType.name);
-    return `${this.stageAttributes()}\nfn main(${list})${resultType ? ` -> ${resultType.attributes}${resultType.name}` : ''} ${this.finish(body, resultType?.name)}`;
+    if (resultType) this.declareResult(body, resultType.name, outputs[0]);
+    const returns = resultType ? ` -> ${resultType.attributes}${resultType.name}` : '';
+    return this.finish(`${this.stageAttributes()}\nfn main(${list})${returns}`, body, resultType?.name);
   }
 
   private stageAttributes(): string {
-    const { stage, modes } = this.module;
+    const { stage, modes } = this.declarations.module;
     if (stage !== 'compute') return `@${stage}`;
     const sizes = [...(modes.workgroupSize ?? [1])];
     while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
@@ -84,47 +74,47 @@ export class WgslEntryPoint extends WgslFunction {
 
   private soleOutput(output: Variable | undefined): { name: string; attributes: string } | undefined {
     if (!output) return undefined;
-    this.result = this.claim(hintFor(output));
-    this.bind(output.pointer, primary(this.result));
+    this.result = this.claim(output.pointer, hintFor(output));
     return { name: this.declarations.type(output.type), attributes: `${attributes(output, false)} ` };
   }
 
   private outputStruct(outputs: readonly Variable[]): { name: string; attributes: string } {
     const { declarations } = this;
-    const name = declarations.names.claimForGood(OUTPUT_STRUCTS[this.module.stage] ?? 'Output');
+    const { module, style } = declarations;
+    const name = declarations.nameOf(outputs, OUTPUT_STRUCTS[module.stage] ?? 'Output');
     const members = new Names(isKeyword);
     const blends = outputs.some(({ decorations }) => decorations.index === 1);
-    this.result = this.claim('out');
+    this.result = this.claim(outputs[0].pointer, 'out');
     const lines = outputs.map((output) => {
-      const member = members.claim(hintFor(output));
+      const { text } = members.claim(hintFor(output));
+      const member = output.decorations.builtin ? inner(style, text) : text;
       this.bind(output.pointer, primary(`${this.result}.${member}`));
-      return `  ${attributes(output, blends)} ${member}: ${declarations.type(output.type)},\n`;
+      return `  ${marked(style, output.span, `${attributes(output, blends)} ${member}: ${declarations.type(output.type)}`)},\n`;
     });
     declarations.structs.push(`struct ${name} {\n${lines.join('')}}`);
     return { name, attributes: '' };
   }
 
   /** A lone output that is only ever assigned just before a return is returned directly, and needs no variable. */
-  private declareResult(body: Statement[], type: string): void {
-    const assignment = `${this.result} = `;
-    let needed = false;
+  private declareResult(body: Statement[], type: string, { pointer }: Variable): void {
+    let needed = this.expression(pointer).text !== this.result;
     const tidy = (statements: Statement[]): void => {
-      const [previous, last] = statements.slice(-2) as (Simple | undefined)[];
-      if (last?.kind === 'return' && previous?.kind === 'assign' && previous.text.startsWith(assignment)) {
-        statements.splice(-2, 2, { kind: 'return', text: `return ${previous.text.slice(assignment.length)}` });
-      } else needed ||= statements.at(-1)?.kind === 'return';
+      const previous = statements.at(-2);
+      if (statements.at(-1)?.kind === 'return') {
+        if (previous?.kind !== 'assign' || previous.place !== pointer || !previous.value) needed = true;
+        else statements.splice(-2, 2, simple('return', `return ${previous.value.text}`, previous.span));
+      }
       for (const statement of statements) {
-        if (statement.kind === 'assign') needed ||= statement.text.startsWith(this.result);
-        for (const nested of nestedIn(statement)) tidy(nested);
+        if (statement.kind === 'assign')
+          needed ||= statement.place !== undefined && rootOf(statement.place) === pointer;
+        else if (statement.kind !== 'declare') for (const nested of nestedIn(statement)) tidy(nested);
       }
     };
-    tidy(body);
-    if (needed) body.unshift({ kind: 'declare', text: `var ${this.result}: ${type}` });
+    if (!needed) tidy(body);
+    if (needed) body.unshift(simple('declare', `var ${this.result}: ${type}`));
   }
 
-  protected override effect(inst: Inst): Simple[] {
-    return inst.op === Op.return && this.result
-      ? [{ kind: 'return', text: `return ${this.result}` }]
-      : super.effect(inst);
+  protected override return(inst: Inst): Simple {
+    return this.result ? simple('return', `return ${this.result}`, inst.span) : super.return(inst);
   }
 }

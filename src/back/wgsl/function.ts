@@ -1,18 +1,17 @@
 /** Writes one function in WGSL. */
-import type { Func, Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
-import { swizzleLetters } from '../../ir/swizzle.js';
 import { isLaneType, type Type, VOID } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
-import { Binding, call, type Expression, postfix, prefix, primary } from '../text/expression.js';
+import { Binding, type Expression, postfix, prefix, primary } from '../text/expression.js';
 import { FunctionWriter } from '../text/function-writer.js';
-import type { Placement } from '../text/placement.js';
-import { completes, type Simple, type Statement } from '../text/statements.js';
+import { completes, type Simple, type Statement, simple } from '../text/statements.js';
+import { marked } from '../text/style.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
 import { spellOperation } from './operations.js';
-import { RENDERER } from './render.js';
+import { WgslRenderer } from './render.js';
 
 const BARRIERS: [Barrier, string][] = [
   [Barrier.bufferMemory, 'storageBarrier()'],
@@ -20,31 +19,25 @@ const BARRIERS: [Barrier, string][] = [
   [Barrier.workgroupMemory | Barrier.waitWorkgroup, 'workgroupBarrier()'],
 ];
 
-export class WgslFunction extends FunctionWriter {
-  constructor(
-    fn: Func,
-    protected readonly declarations: Declarations,
-    placement: Placement,
-  ) {
-    super(fn, declarations.names, placement);
-  }
-
+export class WgslFunction extends FunctionWriter<Declarations> {
   write(): string {
     const { fn, declarations } = this;
     const params = fn.params.map((param) => {
-      const name = primary(this.claim(param.name || 'unused'));
-      this.bind(param, param.type.kind === 'pointer' ? prefix('*', name) : name);
-      return `${name.text}: ${declarations.type(param.type)}`;
+      const name = this.claim(param, param.name || 'unused');
+      if (param.type.kind === 'pointer') this.bind(param, prefix('*', primary(name)));
+      return `${name}: ${declarations.type(param.type)}`;
     });
     const result = fn.returnType === VOID ? undefined : declarations.type(fn.returnType);
-    return `fn ${declarations.nameOf(fn)}(${params.join(', ')})${result ? ` -> ${result}` : ''} ${this.finish(this.body(), result)}`;
+    const head = `fn ${declarations.nameOf(fn)}(${params.join(', ')})${result ? ` -> ${result}` : ''}`;
+    return this.finish(head, this.body(), result);
   }
 
   /** WGSL wants a return on every path that it cannot rule out, and needs none at the end of a void function. */
-  protected finish(body: Statement[], resultType: string | undefined): string {
+  protected finish(head: string, body: Statement[], resultType: string | undefined): string {
+    const { style } = this.declarations;
     if (!resultType && body.at(-1)?.kind === 'return') body.pop();
-    if (resultType && completes(body)) body.push({ kind: 'return', text: `return ${resultType}()` });
-    return `{\n${RENDERER.lines(body, '  ')}}`;
+    if (resultType && completes(body)) body.push(simple('return', `return ${resultType}()`));
+    return marked(style, this.fn.span, `${head} {\n${new WgslRenderer(style).lines(body, '  ')}}`);
   }
 
   protected declaration(mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
@@ -56,37 +49,26 @@ export class WgslFunction extends FunctionWriter {
   }
 
   protected effect(inst: Inst): Simple[] {
-    if (inst.op === Op.return)
-      return [{ kind: 'return', text: inst.args[0] ? `return ${this.expression(inst.args[0]).text}` : 'return' }];
-    if (inst.op === Op.discard) return [{ kind: 'other', text: 'discard' }];
     if (inst.op === Op.barrier)
-      return BARRIERS.filter(([bits]) => inst.imm & bits).map(([, text]) => ({ kind: 'other', text }));
+      return BARRIERS.filter(([bits]) => inst.imm & bits).map(([, text]) => simple('other', text, inst.span));
     const mayIgnore = inst.type === VOID || inst.op === Op.call || (inst.op > Op.atomicLoad && inst.op < Op.barrier);
-    return [{ kind: 'other', text: `${mayIgnore ? '' : '_ = '}${this.spell(inst).text}` }];
+    return [simple('other', `${mayIgnore ? '' : '_ = '}${this.written(inst).text}`, inst.span)];
   }
 
   protected spell(inst: Inst): Expression {
     const { declarations } = this;
-    const [first, second] = inst.args;
+    const { args } = inst;
     switch (inst.op) {
-      case Op.constant:
-      case Op.undef:
-        return declarations.constant(inst);
       case Op.override:
         return primary(declarations.nameOf(inst.override));
       case Op.global:
-        declarations.used.add(inst.variable);
         return primary(declarations.nameOf(inst.variable));
       case Op.load:
-        return this.expression(first);
+        return this.expression(args[0]);
       case Op.access:
-        return this.part(first, first.pointee, second);
+        return this.part(args[0], args[0].pointee, args[1]);
       case Op.extract:
-        return this.part(first, first.type, second);
-      case Op.swizzle:
-        return postfix(this.expression(first), `.${swizzleLetters(inst)}`);
-      case Op.call:
-        return call(declarations.nameOf(inst.callee), this.operands(inst));
+        return this.part(args[0], args[0].type, args[1]);
       default:
         if (isImageOperation(inst.op)) return spellImageOperation(inst, (value) => this.expression(value));
         return spellOperation(
@@ -111,14 +93,15 @@ export class WgslFunction extends FunctionWriter {
     for (let i = args.length - 1; i >= 0; i--) {
       const scalar = narrowable ? this.narrowed(args[i]) : undefined;
       narrowable &&= !scalar && op !== Op.mix;
-      operands[i] =
-        scalar ?? (args[i].type.kind === 'pointer' ? addressOf(this.expression(args[i])) : this.expression(args[i]));
+      operands[i] = scalar ?? this.argument(args[i]);
     }
     return operands;
   }
-}
 
-/** The address of `*p` is `p`. */
-function addressOf(place: Expression): Expression {
-  return place.binding === Binding.unary ? primary(place.text.slice(1)) : prefix('&', place);
+  /** The address of `*p` is `p`. */
+  protected override argument(value: Inst): Expression {
+    const text = this.expression(value);
+    if (value.type.kind !== 'pointer') return text;
+    return text.binding === Binding.unary ? primary(text.text.slice(1)) : prefix('&', text);
+  }
 }

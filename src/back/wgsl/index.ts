@@ -1,8 +1,11 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
 import type { Module } from '../../ir/module.js';
+import type { Context } from '../../target/context.js';
 import { WGSL } from '../../target/profiles.js';
 import { literal } from '../text/expression.js';
+import { joinSections } from '../text/module-scope.js';
 import { Placement } from '../text/placement.js';
+import { marked, type Style } from '../text/style.js';
 import { Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
@@ -15,22 +18,23 @@ export const WGSL_BACKEND = {
   print: printWgsl,
 };
 
-function printWgsl(module: Module): string {
-  const declarations = new Declarations(module);
+function printWgsl(module: Module, _context?: Context, style: Style = {}): string {
+  const declarations = new Declarations(module, style);
   const placement = new Placement(module);
   const functions = module.functions.map((fn) =>
-    (fn === module.entry
-      ? new WgslEntryPoint(module, declarations, placement)
-      : new WgslFunction(fn, declarations, placement)
-    ).write(),
+    new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement).write(),
   );
   const globals = module.variables
     .filter((variable) => declarations.used.has(variable))
-    .map((variable) => declarations.global(variable));
-  const overrides = [...module.overrides.keys()].map((override) => {
+    .map((variable) => marked(style, variable.span, declarations.global(variable)));
+  const overrides = [...module.overrides].map(([override, { span }]) => {
     const { specId, type, value } = override;
-    return `@id(${specId}) override ${declarations.nameOf(override)}: ${type.name} = ${literal(type, value).text};`;
+    return marked(
+      style,
+      span,
+      `@id(${specId}) override ${declarations.nameOf(override)}: ${type.name} = ${literal(type, value).text};`,
+    );
   });
-  const sections = [directives(module), [...overrides, ...declarations.constants]].map((lines) => lines.join('\n'));
-  return `${[...sections, ...declarations.structs, globals.join('\n'), ...functions].filter(Boolean).join('\n\n')}\n`;
+  const { constants, structs } = declarations;
+  return joinSections([directives(module), [...overrides, ...constants], ...structs, globals, ...functions]);
 }

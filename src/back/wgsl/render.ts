@@ -1,9 +1,8 @@
 /** Writes statements as lines of WGSL. */
-import type { Expression } from '../text/expression.js';
 import { Renderer } from '../text/renderer.js';
 import type { Loop, Switch } from '../text/statements.js';
 
-class WgslRenderer extends Renderer {
+export class WgslRenderer extends Renderer {
   protected condition(text: string): string {
     return text;
   }
@@ -17,14 +16,10 @@ class WgslRenderer extends Renderer {
     return `switch ${selector.text} ${this.braces([], indent, clauses.join(''))}`;
   }
 
-  protected loop({ init, condition, step, body, continuing, breakIf }: Loop, indent: string): string {
-    if (step)
-      return `for (${init?.text ?? ''}; ${(condition as Expression).text}; ${step.text}) ${this.braces(body, indent)}`;
+  protected loop({ condition, body, continuing, breakIf }: Loop, indent: string): string {
     if (condition) return `while ${condition.text} ${this.braces(body, indent)}`;
     const inner = `${indent}  `;
     const test = breakIf ? `${inner}  break if ${breakIf.text};\n` : '';
     return `loop ${this.braces(body, indent, test || continuing.length > 0 ? `${inner}continuing ${this.braces(continuing, inner, test)}\n` : '')}`;
   }
 }
-
-export const RENDERER = new WgslRenderer();

@@ -1,0 +1,97 @@
+/** Takes the marks of `style.ts` out of printed text, and makes a source map of them. */
+import { GenMapping, maybeAddSegment, toEncodedMap } from '@jridgewell/gen-mapping';
+import { type Location, SourceFile, type SourceFiles, type Span } from '../../source/files.js';
+
+/** Version 3, as plain JSON. */
+export interface SourceMap {
+  version: 3;
+  sources: string[];
+  /** `null` for a file that only SPIR-V's debug information names. */
+  sourcesContent: (string | null)[];
+  /** What the names that were minified are called in the output that is not. */
+  names: string[];
+  mappings: string;
+}
+
+type Contents = Map<string, string[] | null>;
+
+/** `#line` can name any number. Past so many lines that are skipped in all, a file goes without its text. */
+const MOST_SKIPPED_LINES = 2 ** 20;
+
+/** The start of a mark, with the name that it stands for if any; the end of one; or the end of a line. */
+const EVENTS = /«(\d+)(?:=(\w+))?:|»|\n/g;
+
+/** Each character maps to the innermost mark around it. */
+export function extractMap(text: string, files: SourceFiles): { code: string; map: SourceMap } {
+  const contents = numberedLines(files);
+  const locate = locator(files, contents);
+  const mapping = new GenMapping();
+  const open: (Location | undefined)[] = [];
+  let [code, line, lineStart, read] = ['', 0, 0, 0];
+  let name: string | undefined;
+  const copyUpTo = (end: number): void => {
+    if (end === read) return;
+    const from = open.at(-1);
+    const column = code.length - lineStart;
+    if (from) maybeAddSegment(mapping, line, column, from.file, from.line - 1, from.column - 1, name as string);
+    else maybeAddSegment(mapping, line, column);
+    code += text.slice(read, end);
+  };
+  for (const { 0: event, 1: span, 2: original, index } of text.matchAll(EVENTS)) {
+    copyUpTo(index);
+    read = index + event.length;
+    name = original;
+    if (span) open.push(locate(Number(span)));
+    else if (event === '»') open.pop();
+    else {
+      code += event;
+      line++;
+      lineStart = code.length;
+    }
+  }
+  copyUpTo(text.length);
+  const { names, mappings, ...encoded } = toEncodedMap(mapping);
+  const sources = encoded.sources as string[];
+  const sourcesContent = sources.map((source) => joined(contents.get(source)));
+  return { code, map: { version: 3, sources, sourcesContent, names: [...names], mappings } };
+}
+
+/** Where `#line` gives two lines one number, the map can only speak of the one whose text it holds. */
+function locator(files: SourceFiles, contents: Contents): (span: Span) => Location | undefined {
+  const isShown = new Map<Span, boolean>();
+  return (span) => {
+    const place = files.locate(span);
+    const { file, line, column, lineText } = place;
+    const start = span - column;
+    if (!isShown.has(start)) isShown.set(start, (contents.get(file)?.[line - 1]?.trimEnd() ?? lineText) === lineText);
+    return line > 0 && isShown.get(start) ? place : undefined;
+  };
+}
+
+/** The lines of each file, with their ends, where `#line` puts them. Of two with one number, the later stays. */
+function numberedLines(sources: SourceFiles): Contents {
+  const contents: Contents = new Map();
+  let skipped = 0;
+  for (const file of sources['files']) {
+    if (!(file instanceof SourceFile)) continue;
+    for (const { 0: text, index } of file.text.matchAll(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g)) {
+      const { file: name, line } = file.locate(index);
+      const lines = contents.get(name);
+      if (lines === null || line < 1) continue;
+      const gap = Math.max(0, line - 1 - (lines?.length ?? 0));
+      if (skipped + gap > MOST_SKIPPED_LINES) contents.set(name, null);
+      else {
+        skipped += gap;
+        contents.set(name, Object.assign(lines ?? [], { [line - 1]: text }));
+      }
+    }
+  }
+  return contents;
+}
+
+function joined(lines: readonly string[] | null | undefined): string | null {
+  if (!lines) return null;
+  return Array.from(lines, (text = '', i) =>
+    i === lines.length - 1 || /[\r\n]$/.test(text) ? text : `${text}\n`,
+  ).join('');
+}
