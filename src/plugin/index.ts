@@ -1,0 +1,134 @@
+/** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. What is exported here stays. */
+import { resolve } from 'node:path';
+import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
+import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { type Loaded, loadModule, type PluginOptions, splitId } from './load.js';
+
+export type { PluginOptions };
+
+/** esbuild hands this to Go, which has no lookaround. */
+const SHADERS = /\.(glsl|vert|frag|comp|geom|tesc|tese|vsh?|fsh?|spv)$/i;
+
+/** Queries with which bundlers give a file as it is. */
+const UNTOUCHED = ['raw', 'url'];
+
+/** Bundlers count columns from 0. */
+function placeOf({ file, line, column }: Diagnostic): { file: string; line: number; column: number } {
+  return { file: resolve(file), line, column: column - 1 };
+}
+
+function resultOf(context: { warn(message: string): void }, { code, diagnostics }: Loaded) {
+  if (code === undefined) {
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    const loc = placeOf(errors[0]);
+    // Overlays open the file at `loc`. The stack would be tepui's, and of no use to the shader's author.
+    throw Object.assign(new Error(errors.map(formatDiagnostic).join('\n')), { id: loc.file, loc, stack: '' });
+  }
+  for (const warning of diagnostics) context.warn(formatDiagnostic(warning));
+  return { code, map: { version: 3, sources: [], names: [], mappings: '' } };
+}
+
+/** After a failure a missing file is watched for too, since making it may mend the build. */
+function worthWatching({ code, paths }: Loaded): string[] {
+  return [...paths].flatMap(([path, found]) => (found || code === undefined ? [path] : []));
+}
+
+function watch(context: UnpluginBuildContext, loaded: Loaded): void {
+  const native = context.getNativeBuildContext?.();
+  for (const path of worthWatching(loaded)) {
+    if (native?.framework === 'webpack' && !loaded.paths.get(path)) native.loaderContext?.addMissingDependency(path);
+    else context.addWatchFile(path);
+  }
+}
+
+function createPlugin(options: PluginOptions = {}): UnpluginOptions {
+  const { files = SHADERS } = options;
+  const isShader = (id: string): boolean => {
+    const [path, query] = splitId(id);
+    return !id.startsWith('\0') && path.search(files) >= 0 && !UNTOUCHED.some((key) => query.has(key));
+  };
+
+  // Vite's server forgets what a module that failed was watching, and cannot watch for a file that is not there.
+  let server: { watcher: { add(paths: string[]): void } } | undefined;
+  const served = new Map<string, Loaded['paths']>();
+
+  return {
+    name: 'tepui',
+    loadInclude: isShader,
+    load(id) {
+      if (server || !isShader(id)) return null;
+      const loaded = loadModule(id, options);
+      watch(this, loaded);
+      return resultOf(this, loaded);
+    },
+
+    vite: {
+      configureServer(given) {
+        server = given;
+      },
+      // The server must load the file itself, since that is where it refuses those outside the project.
+      transform(_, id) {
+        if (!server || !isShader(id)) return null;
+        const loaded = loadModule(id, options);
+        served.set(id, loaded.paths);
+        server.watcher.add(worthWatching(loaded));
+        return resultOf(this, loaded);
+      },
+      hotUpdate({ file, modules }) {
+        const ids = [...served].flatMap(([id, paths]) => (paths.has(resolve(file)) ? [id] : []));
+        const shaders = ids.flatMap((id) => this.environment.moduleGraph.getModuleById(id) ?? []);
+        // Updates stop at a module that has never loaded, unless it is known not to take them itself.
+        for (const shader of shaders) shader.isSelfAccepting ??= false;
+        return shaders.length > 0 ? [...new Set([...modules, ...shaders])] : undefined;
+      },
+    },
+
+    rollup: {
+      // The others know queries.
+      async resolveId(id: string, importer: string | undefined) {
+        const [path] = splitId(id);
+        const found = path !== id && isShader(id) && (await this.resolve(path, importer));
+        return found ? { ...found, id: found.id + id.slice(path.length) } : null;
+      },
+    },
+
+    // Through `load`, esbuild would get one message for all errors, and no line of source to show with it.
+    esbuild: {
+      onLoadFilter: /^$/,
+      setup(build) {
+        build.onLoad({ filter: options.files ? /./ : SHADERS, namespace: 'file' }, ({ path, suffix }) => {
+          if (!isShader(path + suffix)) return undefined;
+          const { code, diagnostics, paths } = loadModule(path + suffix, options);
+          const [errors, warnings] = ['error', 'warning'].map((kind) =>
+            diagnostics
+              .filter(({ severity }) => severity === kind)
+              .map((diagnostic) => ({
+                text: diagnostic.message,
+                location: { ...placeOf(diagnostic), lineText: diagnostic.lineText },
+                notes: diagnostic.hint ? [{ text: diagnostic.hint }] : [],
+              })),
+          );
+          return { contents: code ?? '', errors, warnings, watchFiles: [...paths.keys()] };
+        });
+      },
+    },
+  };
+}
+
+type Plugins = Pick<UnpluginInstance<PluginOptions | undefined, false>, 'vite' | 'rollup' | 'esbuild' | 'webpack'>;
+
+/**
+ * Each takes `PluginOptions` and gives the plugin for its bundler.
+ *
+ *     import tepui from 'tepui/plugin';
+ *     export default defineConfig({ plugins: [tepui.vite({ target: 'glsl-es' })] });
+ */
+const plugins: Plugins = createUnplugin<PluginOptions | undefined, false>(createPlugin);
+
+export default plugins;
+
+// For `require('tepui/plugin').webpack()`.
+export const vite: Plugins['vite'] = plugins.vite;
+export const rollup: Plugins['rollup'] = plugins.rollup;
+export const esbuild: Plugins['esbuild'] = plugins.esbuild;
+export const webpack: Plugins['webpack'] = plugins.webpack;

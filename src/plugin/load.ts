@@ -1,0 +1,117 @@
+/** From the id of an import to its JavaScript, or to what is wrong with it. It knows no bundler. */
+import { existsSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
+import { type CompileOptions, compile, compileProgram, type Stage } from '../index.js';
+import { FileError, readShader, readText, writeOutput } from '../node/files.js';
+import { includeFrom } from '../node/includes.js';
+import { OptionError } from '../options.js';
+import { CompileError, type Diagnostic } from '../source/diagnostics.js';
+import { named } from '../sources.js';
+import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
+
+export interface PluginOptions extends Omit<CompileOptions, 'stage' | 'fileName' | 'include'> {
+  /** Which imports are shaders, by their paths. By default those with an extension of GLSL or SPIR-V. */
+  files?: RegExp;
+  /** Where `#include` looks, after the including file's folder and before npm packages. */
+  includePaths?: readonly string[];
+  /** Given the path of a fragment shader, the vertex shader to link it with: a path from the same folder, or none. */
+  link?: (fragment: string) => string | undefined;
+  /** Writes `water.frag.d.ts` beside `water.frag`. `true` by default. */
+  types?: boolean;
+}
+
+export interface Loaded {
+  /** Undefined if there are errors. */
+  code?: string;
+  diagnostics: Diagnostic[];
+  /** The absolute path of each file that was looked for, and whether it was there. */
+  paths: Map<string, boolean>;
+}
+
+/** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
+const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
+  [/vert(ex)?\.glsl$/i, 'vertex'],
+  [/frag(ment)?\.glsl$/i, 'fragment'],
+  [/compute\.glsl$/i, 'compute'],
+];
+
+export function splitId(id: string): [path: string, query: URLSearchParams] {
+  const [path, ...rest] = id.split('?');
+  // A plus is an operator in a macro, and not a space.
+  return [path, new URLSearchParams(rest.join('?').replaceAll('+', '%2B'))];
+}
+
+/** What `?target=glsl-es&stage=vertex&define=LIGHTS=4` changes. Other keys are the bundler's. */
+function overridesIn(query: URLSearchParams, { defines }: PluginOptions): CompileOptions {
+  const overrides = Object.fromEntries([...query].filter(([key]) => key === 'target' || key === 'stage'));
+  const macros = query.getAll('define').map((macro) => (macro.includes('=') ? macro.split(/=(.*)/s) : [macro, 1]));
+  return macros.length > 0 ? { ...overrides, defines: { ...defines, ...Object.fromEntries(macros) } } : overrides;
+}
+
+/** Messages and source maps name files from the working folder, so that a bundle says nothing of the machine. */
+function nameOf(path: string): string {
+  return relative('', path).replaceAll(sep, '/');
+}
+
+function read(path: string, paths: Loaded['paths'], given?: Stage): ReturnType<typeof readShader> {
+  paths.set(resolve(path), existsSync(path));
+  try {
+    return readShader(nameOf(path), given ?? STAGE_WORDS.find(([ending]) => ending.test(path))?.[1]);
+  } catch (error) {
+    if (!(error instanceof OptionError)) throw error;
+    throw new OptionError('its name does not say its stage: end it in .vert, .frag or .comp, or add ?stage=fragment');
+  }
+}
+
+function compileFile(
+  path: string,
+  options: PluginOptions & CompileOptions,
+  { paths, diagnostics }: Loaded,
+): ShaderModule {
+  const include = includeFrom(options.includePaths?.map(nameOf) ?? [], (tried, found) =>
+    paths.set(resolve(tried), found),
+  );
+  const { source, stage } = read(path, paths, options.stage);
+  const partner = stage === 'fragment' && options.link?.(path);
+  if (!partner) {
+    const result = compile(source, { ...options, include, stage, fileName: nameOf(path) });
+    diagnostics.push(...result.diagnostics);
+    return result;
+  }
+  const vertexPath = resolve(dirname(path), partner);
+  const vertex = named(read(vertexPath, paths, 'vertex').source, nameOf(vertexPath));
+  const program = compileProgram({ vertex, fragment: named(source, nameOf(path)) }, { ...options, include });
+  diagnostics.push(...program.diagnostics);
+  return { ...program.fragment, vertex: program.vertex };
+}
+
+/** A file that would not change is left alone, or a watcher would build again without end. */
+function writeTypes(path: string, types: string): void {
+  const old = existsSync(path) ? readText(path).replaceAll('\r\n', '\n') : TYPES_HEADING;
+  if (old !== types && old.startsWith(TYPES_HEADING)) writeOutput(path, types);
+}
+
+/** A fault that is of a whole file, and not of a line in it. */
+function aboutFile(path: string, severity: Diagnostic['severity'], { message }: Error): Diagnostic {
+  const [, file = nameOf(path), text = message] = /^(.*?)(?::1:1)?: error: (.*)$/s.exec(message) ?? [];
+  return { severity, message: text, file, line: 1, column: 1, lineText: '' };
+}
+
+export function loadModule(id: string, options: PluginOptions): Loaded {
+  const [path, query] = splitId(id);
+  const overrides = overridesIn(query, options);
+  const loaded: Loaded = { diagnostics: [], paths: new Map() };
+  try {
+    const shader = compileFile(path, { ...options, ...overrides }, loaded);
+    loaded.code = printJavaScript(shader);
+    const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
+    if (isPlain && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, printTypes(shader));
+  } catch (error) {
+    if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
+    else if (error instanceof FileError || error instanceof OptionError)
+      // A build needs no types, so one from a folder that cannot be written goes on.
+      loaded.diagnostics.push(aboutFile(path, loaded.code ? 'warning' : 'error', error));
+    else throw error;
+  }
+  return loaded;
+}

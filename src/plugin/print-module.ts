@@ -1,0 +1,96 @@
+/** The JavaScript that a shader's import stands for, and its types. All that comes from the shader is written as JSON. */
+import type { CompiledStage } from '../compile.js';
+import { isLong } from '../ir/values.js';
+import type { BlockMember } from '../reflect/reflection.js';
+import { numericTypeNamed } from '../target/type-names.js';
+import { tablesOf } from './tables.js';
+
+export interface ShaderModule extends CompiledStage<string | Uint32Array> {
+  /** The vertex shader that this one was linked with. */
+  vertex?: ShaderModule;
+}
+
+/** The first line of a file of types. One without it is somebody's own, and is never replaced. */
+export const TYPES_HEADING = '// Written by tepui/plugin from the shader beside it. Edits will be lost.\n';
+
+/** An export's name, and its value or its type. */
+type Field = [name: string, text: string];
+
+function printObject(fields: Field[]): string {
+  return `{${fields.map(([name, text]) => `\n${name}: ${text},`.replaceAll('\n', '\n  ')).join('')}\n}`;
+}
+
+/** Written bare or in quotes, `__proto__` would set the prototype. */
+function printKey(name: string): string {
+  return name === '__proto__' ? `["${name}"]` : /^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name);
+}
+
+/** JSON is also a type, and one with literals that WebGPU's own types accept. So these serve both files. */
+function tableFields({ reflection }: ShaderModule): Field[] {
+  return Object.entries(tablesOf(reflection)).map(([name, table]: [string, Map<string, object>]) => [
+    name,
+    printObject([...table].map(([key, entry]) => [printKey(key), JSON.stringify(entry)])),
+  ]);
+}
+
+function valueFields(shader: ShaderModule): Field[] {
+  const { code, reflection, map, vertex } = shader;
+  const fields: Field[] = [
+    ['code', typeof code === 'string' ? JSON.stringify(code) : `/* @__PURE__ */ new Uint32Array([${code}])`],
+    ['reflection', JSON.stringify(reflection)],
+    ...tableFields(shader),
+  ];
+  if (map) fields.push(['map', JSON.stringify(map)]);
+  if (vertex) fields.push(['vertex', printObject(valueFields(vertex))]);
+  return fields;
+}
+
+function typeFields(shader: ShaderModule): Field[] {
+  const fields: Field[] = [
+    ['code', typeof shader.code === 'string' ? 'string' : 'Uint32Array'],
+    ['reflection', "import('tepui').Reflection"],
+    ...tableFields(shader),
+  ];
+  if (shader.map) fields.push(['map', "NonNullable<import('tepui').CompileResult['map']>"]);
+  if (shader.vertex) fields.push(['vertex', printObject(typeFields(shader.vertex))]);
+  return fields;
+}
+
+/** Each part is an export of its own, so that a bundle leaves out those that nothing imports. */
+export function printJavaScript(shader: ShaderModule): string {
+  const fields = valueFields(shader);
+  const lines = fields.map(([name, value]) => `export const ${name} = ${value};\n`);
+  return `${lines.join('')}export default { ${fields.map(([name]) => name).join(', ')} };\n`;
+}
+
+const TYPED_ARRAYS = { float: 'Float32Array', int: 'Int32Array', uint: 'Uint32Array' };
+
+/** What a uniform may be set to. Vectors have their length; libraries give matrices as lists of any length. */
+function valueType({ type, array = [], members }: BlockMember): string {
+  const listOf = (element: string, flat = ''): string => array.reduce((inner) => `ArrayLike<${inner}>${flat}`, element);
+  const numeric = numericTypeNamed(type);
+  if (members || !numeric) {
+    const fields = (members ?? []).map((member) => `${printKey(member.name)}: ${valueType(member)}`);
+    return listOf(`{ ${fields.join('; ')} }`);
+  }
+  const { scalar, kind, length } = numeric;
+  const lane = scalar.class === 'bool' ? 'boolean' : isLong(scalar) ? 'bigint' : 'number';
+  if (kind === 'scalar') return listOf(lane);
+  const typedArray = scalar.class !== 'bool' && scalar.bits === 32 ? ` | ${TYPED_ARRAYS[scalar.class]}` : '';
+  const element = kind === 'matrix' ? 'ArrayLike<number>' : `readonly [${Array(length).fill(lane).join(', ')}]`;
+  return listOf(kind === 'matrix' ? element : element + typedArray, ` | ArrayLike<${lane}>`);
+}
+
+export function printTypes(shader: ShaderModule): string {
+  const fields = typeFields(shader);
+  const stages = shader.vertex ? [shader.vertex, shader] : [shader];
+  const uniforms = new Map(stages.flatMap(({ reflection }) => [...tablesOf(reflection).uniforms]));
+  const values = [...uniforms].map(([key, uniform]): Field => [printKey(key), valueType(uniform)]);
+  return [
+    TYPES_HEADING,
+    ...fields.map(([name, type]) => `export const ${name}: ${type};\n`),
+    `export type Uniforms = ${printObject(values)};\n`,
+    `declare const shader: ${printObject(fields.map(([name]) => [name, `typeof ${name}`]))};\n`,
+    'export default shader;\n',
+  ].join('');
+}
