@@ -3,10 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { type CorpusFile, installed } from '../judges/setup.js';
-
-const OPENGL = ['--target-env=opengl', '-fauto-map-locations', '-fauto-bind-uniforms'];
-const GLSLC_FLAGS = { vulkan: ['--target-env=vulkan1.1'], opengl: OPENGL, es: [...OPENGL, '-std=310es'] };
+import { type CorpusFile, GLSLC_FLAGS, installed } from '../judges/setup.js';
 
 /** Noise only ever adds time. */
 export function best(measure: () => number, runs: number): number {

@@ -46,6 +46,15 @@ export function corpus(language: CorpusFile['language']): CorpusFile[] {
     }));
 }
 
+const OPENGL = ['--target-env=opengl', '-fauto-map-locations', '-fauto-bind-uniforms'];
+
+/** What glslc needs for each dialect of the corpus. */
+export const GLSLC_FLAGS: Record<string, string[]> = {
+  vulkan: ['--target-env=vulkan1.1'],
+  opengl: OPENGL,
+  es: [...OPENGL, '-std=310es'],
+};
+
 export interface Case {
   name: string;
   file: string;
