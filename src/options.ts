@@ -32,6 +32,13 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   entryPoint?: string;
   /** Values for specialization constants, by id or name. Those left out stay open. */
   specialization?: Record<string, number | bigint | boolean>;
+  /**
+   * Uniforms that are fixed to values, by names such as `mode` or `Material.light.tint`. A value lists its scalars in
+   * order. The uniforms keep their places in the interface, and what the application puts there is ignored.
+   */
+  uniforms?: Context['uniforms'];
+  /** Operations on vectors become operations on their lanes. */
+  scalarize?: boolean;
   /** `true` by default. */
   optimize?: boolean;
   /** `auto`, the default, inlines the functions that are tiny or called once. */

@@ -148,6 +148,10 @@ const FINISH: readonly Step[] = [
   ['raise-precision', raisePrecision, 'explicitPrecision'],
 ];
 
+export const PASS_NAMES: readonly string[] = [
+  ...new Set([PREPARE, OPTIMIZE, LINK, LOWER, FINISH].flat().map(([name]) => name)),
+];
+
 function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {
   for (const [name, pass, when] of steps) {
     if (when === 'optimize' ? !context.optimize : when && context.capabilities[when]) continue;

@@ -22,13 +22,21 @@ export class Module {
   specialized = new Set<string>();
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
+  /** By opcode, whether one has been made since dead code was last removed, or was left then. */
+  readonly opcodes = new Uint8Array(256);
   private readonly constants = new Map<Type, Map<unknown, Inst>>();
 
   constructor(readonly stage: Stage) {}
 
   /** Makes an instruction that is in no region yet. */
   create(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null, span: Span = NO_SPAN): Inst {
+    this.opcodes[op] = 1;
     return new Inst(this.idBound++, op, type, args, imm, payload, span);
+  }
+
+  /** If not, a pass that looks for `op` can save its walk. Jumps, blocks and switches are also made from other opcodes. */
+  mayHave(op: Op): boolean {
+    return this.opcodes[op] === 1;
   }
 
   /** Constants are interned, so `===` compares them. `value` must be rounded or wrapped to `type` already. */

@@ -207,6 +207,14 @@ export function opNamed(name: string): Op | undefined {
   return typeof op === 'number' ? op : undefined;
 }
 
+/** The immediate of `loop` and `if`: what the author asked of compilers. The numbers are SPIR-V's. */
+export enum Hint {
+  none,
+  /** Unroll the loop, or flatten the branch. */
+  expand,
+  keep,
+}
+
 /** The immediate of `barrier`: who waits, and which memory is made visible. With no one waiting it is a fence. */
 export enum Barrier {
   waitWorkgroup = 1,

@@ -28,6 +28,7 @@ function becomeBlock(construct: Inst, region: number): void {
   construct.op = Op.block;
   construct.regions = [construct.regions[region]];
   construct.args = [];
+  construct.imm = 0;
   construct.payload = null;
 }
 

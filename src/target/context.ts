@@ -25,6 +25,8 @@ export interface OpenGlState {
   readonly baseInstance?: boolean;
 }
 
+export type UniformValue = number | bigint | boolean | ArrayLike<number | bigint | boolean>;
+
 /** What every pass may consult. */
 export interface Context extends OpenGlState {
   readonly capabilities: Readonly<Capabilities>;
@@ -34,6 +36,10 @@ export interface Context extends OpenGlState {
   readonly optimize: boolean;
   readonly inline: 'auto' | 'all';
   readonly exactFloat: boolean;
+  readonly uniforms?: Readonly<Record<string, UniformValue>>;
+  readonly scalarize?: boolean;
+  /** By how many operations unrolling may make a loop grow. Where a driver comes after, it does best to decide that. */
+  readonly unrollGrowth?: number;
   /** The front ends have applied it. */
   readonly specialization?: object;
   /** Loops stay even if they have no effect, for an engine that reports those that do not end. */

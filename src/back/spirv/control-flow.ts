@@ -21,7 +21,7 @@ interface Join {
 
 /** The words of a phi with two edges, and the place in it of the second edge. */
 const LOOP_PHI = { length: 7, backEdge: 5 };
-/** No hints for a function, a selection or a loop. */
+/** No hints for a function or a switch. */
 const NO_CONTROL = 0;
 
 const isBare = (region: Region): boolean => isJump(region.first as Inst);
@@ -105,7 +105,7 @@ export class FunctionWriter {
     const direct = regions.findLast(isBare);
     const [then, otherwise] = regions.map((arm) => (arm === direct ? this.follow(arm.terminator) : this.newLabel()));
     const branch = this.test(construct, then, otherwise);
-    this.code.effect([Spv.SelectionMerge, merge.label, NO_CONTROL]);
+    this.code.effect([Spv.SelectionMerge, merge.label, construct.imm]);
     this.code.effect(branch);
     this.arms(regions, [then, otherwise], direct);
   }
@@ -257,7 +257,7 @@ export class FunctionWriter {
     if (loop) {
       const [merge, next] = [loop, loop.regions[1]].map((key) => (this.joins.get(key) as Join).label);
       this.continueOperands.set(loop, code.body.length + 2);
-      code.effect([Spv.LoopMerge, merge, next, NO_CONTROL]);
+      code.effect([Spv.LoopMerge, merge, next, loop.imm]);
       this.openHeader = undefined;
     }
     code.effect(instruction);

@@ -2,10 +2,12 @@
  * The checked tree: what the checker makes of a shader, and all that the emitter needs. Names are resolved, conversions
  * are explicit, constant expressions are folded, and operators, constructors and built-ins have all become recipes.
  */
+
 import type { Builder } from '../../ir/builder.js';
 import type { Decorations, Modes } from '../../ir/interface.js';
 import type { Packing } from '../../ir/layout.js';
 import { Flag, type Inst, NONE } from '../../ir/nodes.js';
+import type { Hint } from '../../ir/op.js';
 import type { Override, Precision, Space, Type } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import type { Span } from '../../source/files.js';
@@ -102,6 +104,7 @@ export function rootVariable(path: Expr): VariableSymbol | undefined {
 export interface Branch {
   readonly condition: Expr;
   readonly body: Statement[];
+  readonly hint: Hint;
 }
 
 export interface Loop {
@@ -111,6 +114,7 @@ export interface Loop {
   readonly testsFirst: boolean;
   readonly body: Statement[];
   readonly step: Expr | undefined;
+  readonly hint: Hint;
 }
 
 export interface SwitchCase {

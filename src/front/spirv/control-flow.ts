@@ -249,6 +249,7 @@ export class Structurer {
 
   private selection(header: Block, follower: Block | undefined, construct: Inst, arms: Block[]): Arrival | undefined {
     if (follower) this.followers.set(construct, follower);
+    if (construct.op === Op.if) construct.imm = header.hint;
     return this.before(follower, construct, () => {
       for (const [i, arm] of arms.entries()) this.within(construct.regions[i], () => this.edge(header, arm));
     });
@@ -305,6 +306,7 @@ export class Structurer {
     binary.seek(header.end);
     b.span = binary.span;
     const loop = b.open(Op.loop, [...values], 2);
+    loop.imm = header.hint;
     const [body, continuing] = loop.regions;
     for (const { type } of values) module.addParam(body, type);
     return this.before(merge && !this.isLanding(merge) ? merge : undefined, loop, () => {

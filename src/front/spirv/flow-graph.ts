@@ -1,4 +1,5 @@
 /** The blocks of a function, and where in the nesting of constructs each belongs. */
+import { Hint } from '../../ir/op.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Binary } from './binary.js';
 import { endsBlock } from './lines.js';
@@ -15,6 +16,7 @@ export class Block {
   successors: Block[] = [];
   isHeader = false;
   isLoopHeader = false;
+  hint = Hint.none;
   /** Those that it declares as a header, if control can reach them. */
   merge: Block | undefined;
   continueTarget: Block | undefined;
@@ -91,6 +93,8 @@ function connect(binary: Binary, survey: Survey, block: Block, blocks: ReadonlyM
     block.isHeader = true;
     block.isLoopHeader = binary.opcode === Spv.LoopMerge;
     block.merge = target(1);
+    const control = binary.word(block.isLoopHeader ? 3 : 2);
+    block.hint = control & Hint.keep || control & Hint.expand;
     if (block.isLoopHeader) block.continueTarget = target(2);
   }
   binary.seek(block.terminator);

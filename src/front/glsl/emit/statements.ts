@@ -46,7 +46,7 @@ function mayBeTaken({ condition }: Branch): boolean {
 
 function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
   const { b } = e;
-  const branch = ({ condition, body }: Branch, after: () => void, rest?: () => void): void => {
+  const branch = ({ condition, body, hint }: Branch, after: () => void, rest?: () => void): void => {
     const test = emitValue(e, condition);
     b.span = condition.span;
     b.if(
@@ -56,7 +56,7 @@ function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Sta
         after();
       },
       rest,
-    );
+    ).imm = hint;
   };
   if (branches.length === 0) {
     emitStatements(e, otherwise);
@@ -77,7 +77,7 @@ function leave({ b }: Emitter, construct: Inst): void {
   if (!b.terminated) b.exit(construct);
 }
 
-function emitLoop(e: Emitter, { condition, testsFirst, body, step }: Loop): void {
+function emitLoop(e: Emitter, { condition, testsFirst, body, step, hint }: Loop): void {
   const { b, breakTarget, continueTarget } = e;
   const test = (loop: Inst): void => {
     if (!condition || (condition.kind === Kind.constant && condition.detail)) return;
@@ -94,7 +94,7 @@ function emitLoop(e: Emitter, { condition, testsFirst, body, step }: Loop): void
       if (step) emitEffects(e, step);
       if (!testsFirst) test(loop);
     },
-  );
+  ).imm = hint;
   e.breakTarget = breakTarget;
   e.continueTarget = continueTarget;
 }

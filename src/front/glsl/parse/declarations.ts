@@ -1,4 +1,5 @@
 /** Declarations, up to the body of a function. */
+import { Hint } from '../../../ir/op.js';
 import { I32, type Type } from '../../../ir/types.js';
 import { declareBlock } from '../check/blocks.js';
 import type { Initializer } from '../check/constructors.js';
@@ -41,18 +42,27 @@ export function atDeclaration(p: Parser): boolean {
   return p.peek(distance).kind !== Tok.leftParen;
 }
 
-/** `[[unroll]]` and its kin are hints, which no target takes. */
-export function skipAttributes(p: Parser): void {
+const HINTS = new Map([
+  ['unroll', Hint.expand],
+  ['flatten', Hint.expand],
+  ...['dont_unroll', 'loop', 'dont_flatten', 'branch'].map((name) => [name, Hint.keep] as const),
+]);
+
+/** Attributes are only hints, so those that the IR has no word for are passed over. */
+export function parseAttributes(p: Parser): Hint {
+  let hint = Hint.none;
   while (p.at(Tok.leftBracket) && p.peek(1).kind === Tok.leftBracket) {
     p.c.require(
       'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence',
       p.span,
       'an attribute',
     );
-    while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket)) p.advance();
+    while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket))
+      hint = HINTS.get(p.advance().text) ?? hint;
     p.advance();
     p.expect(Tok.rightBracket, "']]'");
   }
+  return hint;
 }
 
 function parseLayout(p: Parser, q: Qualifiers): void {
@@ -187,7 +197,7 @@ export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | un
     if (p.at(Tok.identifier) && p.peek(1).kind === Tok.leftParen) {
       const head = parseDeclarator(p, q, type);
       const parameters = parseParameters(p);
-      skipAttributes(p);
+      parseAttributes(p);
       const defines = p.at(Tok.leftBrace);
       const fn = declareFunction(c, head, parameters, defines);
       if (defines) return { fn, parameters, span: head.span };

@@ -1,4 +1,5 @@
 /** Statements. Each is added to a list that the caller gives, so that a block in braces needs no node. */
+import type { Hint } from '../../../ir/op.js';
 import { BOOL, I32, type ScalarType, U32 } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { reportWriteonlyReads } from '../check/access.js';
@@ -21,11 +22,11 @@ import {
 } from '../tree.js';
 import {
   atDeclaration,
+  parseAttributes,
   parseDeclaration,
   parseDeclarator,
   parseQualifiers,
   parseType,
-  skipAttributes,
 } from './declarations.js';
 import { parseAssignment, parseExpression, parseParenthesized } from './expressions.js';
 import { type Parser, skipParentheses, skipStatement } from './parser.js';
@@ -55,7 +56,7 @@ function parseScoped(p: Parser): Statement[] {
 }
 
 function parseAnyStatement(p: Parser, out: Statement[]): void {
-  skipAttributes(p);
+  const hint = parseAttributes(p);
   const { c, span } = p;
   switch (p.word.kind) {
     case Tok.leftBrace:
@@ -64,14 +65,14 @@ function parseAnyStatement(p: Parser, out: Statement[]): void {
       c.scopes.leave();
       break;
     case Tok.if:
-      out.push(parseIf(p, span));
+      out.push(parseIf(p, span, hint));
       break;
     case Tok.for:
     case Tok.while:
-      parseLoop(p, out, span);
+      parseLoop(p, out, span, hint);
       break;
     case Tok.do:
-      out.push(parseDoWhile(p, span));
+      out.push(parseDoWhile(p, span, hint));
       break;
     case Tok.switch:
       out.push(parseSwitch(p, span));
@@ -133,13 +134,13 @@ function parseCondition(p: Parser): Expr {
   );
 }
 
-function parseIf(p: Parser, span: Span): Statement {
+function parseIf(p: Parser, span: Span, first: Hint): Statement {
   const branches: Branch[] = [];
-  for (;;) {
+  for (let hint = first; ; ) {
     p.advance();
-    branches.push({ condition: parseCondition(p), body: parseScoped(p) });
+    branches.push({ condition: parseCondition(p), body: parseScoped(p), hint });
     if (!p.accept(Tok.else)) return { kind: 'if', span, branches, otherwise: [] };
-    skipAttributes(p);
+    hint = parseAttributes(p);
     if (!p.at(Tok.if)) return { kind: 'if', span, branches, otherwise: parseScoped(p) };
   }
 }
@@ -176,7 +177,7 @@ function inLoop(p: Parser, parseBody: () => Statement[]): Statement[] {
   return body;
 }
 
-function parseLoop(p: Parser, out: Statement[], span: Span): void {
+function parseLoop(p: Parser, out: Statement[], span: Span, hint: Hint): void {
   const { c } = p;
   p.advance();
   c.scopes.enter();
@@ -189,16 +190,16 @@ function parseLoop(p: Parser, out: Statement[], span: Span): void {
     return statements;
   });
   c.scopes.leave();
-  out.push({ kind: 'loop', span, condition, testsFirst: true, body, step });
+  out.push({ kind: 'loop', span, condition, testsFirst: true, body, step, hint });
 }
 
-function parseDoWhile(p: Parser, span: Span): Statement {
+function parseDoWhile(p: Parser, span: Span, hint: Hint): Statement {
   p.advance();
   const body = inLoop(p, () => parseScoped(p));
   p.expect(Tok.while, "'while'");
   const condition = parseCondition(p);
   p.expect(Tok.semicolon, "';'");
-  return { kind: 'loop', span, condition, testsFirst: false, body, step: undefined };
+  return { kind: 'loop', span, condition, testsFirst: false, body, step: undefined, hint };
 }
 
 function parseSelector(p: Parser): Expr {

@@ -6,7 +6,7 @@ import { COMPUTE, GEOMETRY, TESSELLATION } from '../language/gates.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
 import { Tok } from '../preprocess/words.js';
 import type { Unit } from '../tree.js';
-import { parseDeclaration, skipAttributes } from './declarations.js';
+import { parseAttributes, parseDeclaration } from './declarations.js';
 import { Parser, skipStatement } from './parser.js';
 import { parseBraces } from './statements.js';
 
@@ -18,7 +18,7 @@ const STAGE_GATES = new Map([
 ]);
 
 function parseGlobal(p: Parser): void {
-  skipAttributes(p);
+  parseAttributes(p);
   if (p.accept(Tok.semicolon)) return;
   const head = parseDeclaration(p, []);
   if (!head) return;
