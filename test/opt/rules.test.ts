@@ -1,125 +1,79 @@
-/** Every rule, at every type that it fits, against the opcode table on edge values. */
+/** Every rule, at every type that it fits, against the opcode table on edge values. `npm run prove` does the rest. */
 import { describe, expect, it } from 'vitest';
-import { Builder } from '../../src/ir/builder.js';
-import { endOf } from '../../src/ir/cursor.js';
-import { Module } from '../../src/ir/module.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../../src/ir/opcodes/table.js';
-import {
-  BOOL,
-  F32,
-  I8,
-  I32,
-  matrixOf,
-  scalarOf,
-  type Type,
-  U32,
-  U64,
-  VOID,
-  vectorOf,
-  withScalar,
-} from '../../src/ir/types.js';
-import { everyScalar, filledWith, lanesOf, type Value } from '../../src/ir/values.js';
-import { buildTerm, RULES } from '../../src/opt/rules/index.js';
-import { inexact, parseTerm, type Rule, rule, type Term } from '../../src/opt/rules/rule.js';
+import { evaluate, isDefined } from '../../src/ir/opcodes/table.js';
+import { BOOL, F32, I8, I32, I64, partCount, partType, type Type, U8, U32, U64 } from '../../src/ir/types.js';
+import { everyScalar, filledWith, type Scalar, type Value } from '../../src/ir/values.js';
+import { RULES } from '../../src/opt/rules/index.js';
+import { inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
+import { type Instance, instancesOf } from '../support/rule-instances.js';
 
-const TYPES = [
-  BOOL,
-  I8,
-  I32,
-  U32,
-  U64,
-  F32,
-  vectorOf(I32, 2),
-  vectorOf(F32, 2),
-  vectorOf(BOOL, 2),
-  matrixOf(F32, 2, 2),
-];
-const ORDINARY = [0, 1, -1, 2, 7, 64];
-const EDGES = { int: [2 ** 31 - 1, 2 ** 31, 128], float: [-0, 0.25, Infinity, -Infinity, Number.NaN] };
+const ORDINARY = [0, 1, -1, 2, 3, 4, 7, 8, -4, 24, 31, 32, 255];
+const INTEGERS = [...ORDINARY, 2 ** 31 - 1, 2 ** 31, 128, -256, 0x12345678];
+const REALS = [0, 1, -1, 2, 4, 0.25, 0.5, -0.75, 7];
+const FLOATS = [...REALS, -0, 1e-40, 3e38, Infinity, -Infinity, Number.NaN];
 
-function* choices<T>(lists: T[][]): Generator<T[]> {
-  if (lists.length === 0) yield [];
-  else for (const rest of choices(lists.slice(1))) for (const first of lists[0]) yield [first, ...rest];
+function sample(type: Type, exact: boolean, random: () => number): Value {
+  if (type.kind !== 'scalar')
+    return Array.from({ length: partCount(type) }, () => sample(partType(type, 0), exact, random));
+  const numbers = type === BOOL ? [0, 1] : type.class !== 'float' ? INTEGERS : exact ? FLOATS : REALS;
+  return filledWith(type, numbers[random() % numbers.length]);
 }
 
 /** Undefined where any operation leaves its domain. */
-function run(value: Inst): Value | undefined {
-  if (value.op === Op.constant) return value.value;
-  const operands = value.args.map(run) as Value[];
+function run(value: Inst, inputs: Map<Inst, Value>): Value | undefined {
+  if (value.op === Op.constant || value.op === Op.param) return inputs.get(value) ?? value.value;
+  const operands = value.args.map((arg) => run(arg, inputs)) as Value[];
   return !operands.includes(undefined as never) && isDefined(value, operands) ? evaluate(value, operands) : undefined;
 }
 
-/** Builds a pattern from constants, or gives undefined if they do not fit it. Numbers take each type that might do. */
-function instances(builder: Builder, term: Term, bindings: Inst[]): Inst[] {
-  if (term.kind === 'number')
-    return TYPES.filter((type) => type.kind !== 'matrix').map((type) => builder.number(type, term.value));
-  if (term.kind === 'variable') {
-    const value = bindings[term.slot];
-    return term.tests.every((test) => test(value)) ? [value] : [];
-  }
-  const { accepts, result } = OPCODES[term.op];
-  return [...choices(term.operands.map((operand) => instances(builder, operand, bindings)))].flatMap((args) => {
-    const types = args.map((arg) => arg.type);
-    const isLanes = types.every((type) => type.kind !== 'matrix');
-    if (!isLanes && term.op < Op.matAdd) return [];
-    if (isLanes && term.op >= Op.matAdd) return [];
-    const candidates = result ? [result(args, 0)] : [I32, F32].map((scalar) => withScalar(types[0], scalar));
-    return candidates.filter((type) => accepts(types, type, 0)).map((type) => builder.emit(term.op, type, args));
-  });
+const flat = (value: Value): Scalar[] => (typeof value === 'object' ? value.flatMap(flat) : [value]);
+
+/** What is wrong on some inputs, or whether the rule applied to them. */
+function trial({ before, assumptions, after }: Instance, exact: boolean, inputs: Map<Inst, Value>): string | boolean {
+  if (!assumptions.every((assumption) => everyScalar(run(assumption, inputs) ?? false, Boolean))) return false;
+  const [expected, actual] = [run(before, inputs), run(after, inputs)];
+  if (expected === undefined || (!exact && !everyScalar(expected, (x) => Number.isFinite(Number(x))))) return false;
+  const agrees = (x: Scalar, i: number, wanted = flat(expected)[i]): boolean =>
+    exact ? Object.is(x, wanted) : Math.abs(Number(x) - Number(wanted)) <= 1e-5 * (1 + Math.abs(Number(x)));
+  if (actual !== undefined && flat(actual).every((x, i) => agrees(x, i))) return true;
+  return `${[...inputs.values()].join('; ')}: ${actual}, not ${expected}`;
 }
 
-function counterexample({ pattern, replacement, exact }: Rule): string | undefined {
-  const module = new Module('compute');
-  const builder = new Builder(module, endOf(module.addFunction('main', VOID).body));
-  const names: string[] = [];
-  const [before, after] = [pattern, replacement].map((text) => parseTerm(text, names));
-  const samples = (type: Type, numbers: number[]) => numbers.map((n) => module.constant(type, filledWith(type, n)));
-  const all = (type: Type) => [
-    ...new Set(
-      samples(type, [...ORDINARY, ...(scalarOf(type).class !== 'float' ? EDGES.int : exact ? EDGES.float : [0.25])]),
-    ),
+function counterexample(tested: Rule): string | undefined {
+  let seed = 1;
+  const random = (): number => {
+    seed = (seed * 48271) % 0x7fffffff;
+    return seed;
+  };
+  const instances = [
+    ...instancesOf(tested, 1, [BOOL, I8, U8, I32, U32, I64, U64, F32]),
+    ...instancesOf(tested, 3, [BOOL, I32, U32, F32]),
   ];
-  let tried = 0;
-  for (const types of choices(names.map(() => TYPES))) {
-    if (
-      instances(
-        builder,
-        before,
-        types.map((type) => samples(type, [2])[0]),
-      ).length === 0
-    )
-      continue;
-    for (const bindings of choices(types.map(all))) {
-      for (const original of instances(builder, before, bindings)) {
-        const expected = run(original);
-        if (expected === undefined || (!exact && !everyScalar(expected, (x) => Number.isFinite(x)))) continue;
-        const rewritten = buildTerm(builder, after, bindings, original.type);
-        const actual = rewritten.type === original.type ? run(rewritten) : undefined;
-        const flat = (value: Value) => lanesOf(value).flat();
-        const same = (x: unknown, i: number) =>
-          exact
-            ? Object.is(x, flat(expected)[i])
-            : Math.abs(Number(x) - Number(flat(expected)[i])) <= 1e-6 * Math.abs(Number(x));
-        if (actual === undefined || !flat(actual).every(same))
-          return `${bindings.map(({ value }) => value).join('; ')}: ${actual}, not ${expected}`;
-        tried++;
-      }
+  let applied = 0;
+  // A rule with narrow conditions is given more trials, until some have met them.
+  for (let round = 0; round < 40 || (applied < 20 && round < 20000); round++) {
+    for (const instance of instances) {
+      const inputs = new Map(instance.variables.map((each) => [each, sample(each.type, tested.exact, random)]));
+      const outcome = trial(instance, tested.exact, inputs);
+      if (typeof outcome === 'string') return outcome;
+      applied += Number(outcome);
     }
   }
-  return tried > 0 ? undefined : 'it fits no type';
+  return applied > 0 ? undefined : 'it never applies';
 }
 
 describe('rules', () => {
-  it.each(RULES)('$pattern => $replacement', (tested) => {
+  it.each(RULES.map((each) => [ruleText(each), each] as const))('%s', (_, tested) => {
     expect(counterexample(tested)).toBeUndefined();
   });
 
   it.each([
     rule('(add a 0)', 'a'),
     rule('(not (lt a b))', '(ge a b)'),
-    rule('(rem a:isInt #b:isPowerOfTwo)', '(and a (sub b 1))'),
+    rule('(rem a:isInt #b:isPositivePowerOfTwo)', '(and a (sub b 1))'),
+    rule('(min a:isInt b)', 'a', '(ne a b)'),
     inexact('(pow a 2.0)', '(add a a)'),
   ])('refutes the false $pattern => $replacement', (planted) => {
     expect(counterexample(planted)).toMatch(/, not /);

@@ -29,7 +29,7 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(mul (mul a:isInt #b) #c)', '(mul a (mul b c))'),
   rule('(sub (add a:isInt b) b)', 'a'),
   rule('(add (sub a:isInt b) b)', 'a'),
-  rule('(rem a:isUnsigned #b:isPowerOfTwo)', '(and a (sub b 1))'),
+  rule('(rem a:isUnsigned #b:isPositivePowerOfTwo)', '(and a (sub b 1))'),
 
   // Bounds
   rule('(min a a)', 'a'),

@@ -1,109 +1,71 @@
-/** Matches instructions against the rules, and builds the replacement of the first that fits. */
+/** Applies the algebraic rules: finds the first that fits an instruction, and builds its replacement. */
+import { Ranges } from '../../analysis/ranges.js';
 import type { Builder } from '../../ir/builder.js';
-import { Flag, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { OPCODES } from '../../ir/opcodes/table.js';
-import { scalarOf, type Type } from '../../ir/types.js';
-import type { Value } from '../../ir/values.js';
-import { resolve } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { ARITHMETIC_RULES } from './arithmetic.js';
+import { LATE_RULES } from './late.js';
 import { LOGIC_RULES } from './logic.js';
-import { parseTerm, type Rule, type Term } from './rule.js';
+import { Matcher, movesLanes, type Node, treeOf } from './matcher.js';
+import type { Rule } from './rule.js';
+import { buildTerm } from './term.js';
 
-export const RULES: readonly Rule[] = [...ARITHMETIC_RULES, ...LOGIC_RULES];
+const EARLY_RULES: readonly Rule[] = [...ARITHMETIC_RULES, ...LOGIC_RULES];
 
-interface ParsedRule {
-  readonly pattern: Term;
-  readonly replacement: Term;
-  readonly exact: boolean;
-  /** An opcode that one of the operands must have, if there is any. Most instructions fail this first test. */
-  readonly needs: Op | undefined;
+export const RULES: readonly Rule[] = [...EARLY_RULES, ...LATE_RULES];
+
+/** A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends. */
+export const MOST_REWRITES = 64;
+
+/** What is kept for as long as a builder lives, which is for one pass. */
+interface State {
+  readonly matcher: Matcher;
+  depth: number;
+  rewrites: number;
 }
 
-/** By the opcode at the root of the pattern. Filled on first use. */
-let index: ParsedRule[][] | undefined;
+const states = new WeakMap<Builder, State>();
 
-function opcodeOf(term: Term): Op | undefined {
-  if (term.kind === 'operation') return term.op;
-  return term.kind === 'number' || term.constant ? Op.constant : undefined;
-}
-
-function hasOperand({ args }: Inst, op: Op): boolean {
-  for (let i = 0; i < args.length; i++) if (args[i].op === op) return true;
-  return false;
-}
-
-function buildIndex(): ParsedRule[][] {
-  const byOp = OPCODES.map((): ParsedRule[] => []);
-  for (const rule of RULES) {
-    const names: string[] = [];
-    const pattern = parseTerm(rule.pattern, names);
-    if (pattern.kind !== 'operation') throw new Error(`the pattern ${rule.pattern} is not an operation`);
-    byOp[pattern.op].push({
-      pattern,
-      replacement: parseTerm(rule.replacement, names),
-      exact: rule.exact,
-      needs: pattern.operands.map(opcodeOf).find((op) => op !== undefined),
-    });
+function stateOf(builder: Builder, context: Context): State {
+  let state = states.get(builder);
+  if (!state) {
+    state = { matcher: new Matcher(new Ranges(builder.module), context), depth: 0, rewrites: 0 };
+    states.set(builder, state);
   }
-  return byOp;
+  return state;
 }
 
-/** The values of the variables, by slot. Slots are numbered in the order that a match fills them. */
-type Bindings = Inst[];
+/** Gives the value that takes the instruction's place, built at the builder's cursor. */
+export type Rewriter = (builder: Builder, inst: Inst, context: Context) => Inst | undefined;
 
-export function applyRules(builder: Builder, inst: Inst, { exactFloat }: Context): Inst | undefined {
-  index ??= buildIndex();
-  const rules = index[inst.op];
-  if (rules.length === 0) return undefined;
-  const bindings: Bindings = [];
-  for (const { pattern, replacement, exact, needs } of rules) {
-    if ((!exact && exactFloat) || (needs !== undefined && !hasOperand(inst, needs))) continue;
-    if (matches(pattern, inst, bindings, exact, 0) >= 0) return buildTerm(builder, replacement, bindings, inst.type);
-  }
-  return undefined;
+/** The rules for an opcode are parsed when it is first met. */
+export function rewriterOf(rules: readonly Rule[]): Rewriter {
+  const trees: (Node | null)[] = [];
+  const plant = (op: Op): Node | null => {
+    const head = `(${Op[op]}`;
+    const own = rules.filter(({ pattern }) => pattern.startsWith(head) && ' :'.includes(pattern[head.length]));
+    return own.length > 0 ? treeOf(own) : null;
+  };
+  return (builder, inst, context) => {
+    if (trees[inst.op] === undefined) trees[inst.op] = plant(inst.op);
+    const tree = trees[inst.op];
+    if (!tree || movesLanes(inst)) return undefined;
+    const state = stateOf(builder, context);
+    if (state.depth === 0) state.rewrites = 0;
+    const match = state.rewrites < MOST_REWRITES && state.matcher.match(tree, inst);
+    if (!match) return undefined;
+    const { flags } = builder;
+    state.rewrites++;
+    state.depth++;
+    const value = buildTerm(builder, match.replacement, state.matcher.bind(builder), inst.type);
+    state.depth--;
+    builder.flags = flags;
+    return value;
+  };
 }
 
-/** Given that `bound` slots are filled, gives how many are after the match, or -1 if there is none. */
-function matches(term: Term, value: Inst, bindings: Bindings, exact: boolean, bound: number): number {
-  if (term.kind === 'number')
-    return value.op === Op.constant && isAll(value.value, term.value, value.type) ? bound : -1;
-  if (term.kind === 'variable') {
-    if (term.slot < bound) return bindings[term.slot] === value ? bound : -1;
-    if (term.constant && value.op !== Op.constant) return -1;
-    for (const test of term.tests) if (!test(value)) return -1;
-    bindings[term.slot] = value;
-    return bound + 1;
-  }
-  if (value.op !== term.op || (!exact && value.flags & Flag.precise)) return -1;
-  for (let swap = 0; swap <= Number(OPCODES[term.op].commutative); swap++) {
-    let filled = bound;
-    for (let i = 0; filled >= 0 && i < term.operands.length; i++) {
-      filled = matches(term.operands[i], resolve(value.args[i < 2 ? i ^ swap : i]), bindings, exact, filled);
-    }
-    if (filled >= 0) return filled;
-  }
-  return -1;
-}
+export const applyRules = rewriterOf(EARLY_RULES);
 
-/** -0 is not 0, and an unsigned -1 is all ones. */
-function isAll(value: Value, n: number, type: Type): boolean {
-  if (typeof value === 'object') return value.every((lane) => isAll(lane, n, type));
-  if (typeof value === 'bigint') return Number(BigInt.asIntN(64, value)) === n;
-  const { class: kind, bits } = scalarOf(type);
-  return Object.is(Number(value), kind === 'uint' && n < 0 ? n + 2 ** bits : n);
-}
-
-export function buildTerm(builder: Builder, term: Term, bindings: Bindings, type: Type): Inst {
-  if (term.kind === 'variable') return bindings[term.slot];
-  if (term.kind === 'number') return builder.number(type, term.value);
-  const built = term.operands.map((operand) =>
-    operand.kind === 'number' ? undefined : buildTerm(builder, operand, bindings, type),
-  );
-  const sibling = built.findLast((operand) => operand)?.type ?? type;
-  return builder.op(
-    term.op,
-    ...built.map((operand, i) => operand ?? buildTerm(builder, term.operands[i], bindings, sibling)),
-  );
-}
+/** These would hide patterns from the other rules, so they wait for the last sweep. */
+export const applyLateRules = rewriterOf(LATE_RULES);

@@ -1,0 +1,73 @@
+/** The bounds of what operations give on floats, and whether it may be NaN. They allow for what GPUs only approximate. */
+import { Op } from '../ir/op.js';
+import type { ScalarType } from '../ir/types.js';
+import { corners, floats, type Range, sizes, type Transfers } from './range.js';
+
+const mayBeInfinite = (a: Range): boolean => a.min === -Infinity || a.max === Infinity;
+const mayBeZero = (a: Range): boolean => a.min < 2 ** -14 && a.max > -(2 ** -14);
+
+/** Far more than any target's error, in proportion, so that a sign is kept. */
+function roughly(type: ScalarType, min: number, max: number, nan: boolean): Range {
+  return floats(type, min * (min > 0 ? 0.99 : 1.01), max * (max > 0 ? 1.01 : 0.99), nan);
+}
+
+function rising(compute: (x: number) => number, make = floats): Transfers[Op] {
+  return (type, a) => make(type, compute(a.min), compute(a.max), a.nan);
+}
+
+function add(type: ScalarType, a: Range, b: Range): Range {
+  const cancels = (a.max === Infinity && b.min === -Infinity) || (a.min === -Infinity && b.max === Infinity);
+  return floats(type, a.min + b.min, a.max + b.max, a.nan || b.nan || cancels);
+}
+
+function mul(type: ScalarType, a: Range, b: Range): Range {
+  const nan = a.nan || b.nan || (mayBeZero(a) && mayBeInfinite(b)) || (mayBeZero(b) && mayBeInfinite(a));
+  return floats(type, ...corners(a, b, (x, y) => x * y), nan);
+}
+
+const neg = (type: ScalarType, a: Range): Range => floats(type, -a.max, -a.min, a.nan);
+
+/** Of a NaN and a number, one target gives the number and another the NaN. */
+function bound(pick: (x: number, y: number) => number): Transfers[Op] {
+  return (type, a, b) => {
+    const ends = [...corners(a, b, pick), ...(a.nan ? [b.min, b.max] : []), ...(b.nan ? [a.min, a.max] : [])];
+    return floats(type, Math.min(...ends), Math.max(...ends), a.nan || b.nan);
+  };
+}
+
+const wave: Transfers[Op] = (type) => roughly(type, -1, 1, true);
+const size: Transfers[Op] = (type) => floats(type, 0, Infinity, true);
+
+export const FLOAT_TRANSFERS: Transfers = {
+  [Op.neg]: neg,
+  [Op.add]: add,
+  [Op.sub]: (type, a, b) => add(type, a, neg(type, b)),
+  [Op.mul]: mul,
+  [Op.fma]: (type, a, b, c) => add(type, mul(type, a, b), c),
+  [Op.div]: (type, a, b) =>
+    b.min >= 2 ** -14 ? mul(type, a, roughly(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
+  [Op.abs]: (type, a) => floats(type, ...sizes(a), a.nan),
+  [Op.sign]: (type, a) => floats(type, a.min < 0 ? -1 : 0, a.max > 0 ? 1 : 0, a.nan),
+  [Op.min]: bound(Math.min),
+  [Op.max]: bound(Math.max),
+  [Op.floor]: rising(Math.floor),
+  [Op.ceil]: rising(Math.ceil),
+  [Op.trunc]: rising(Math.trunc),
+  [Op.roundEven]: (type, a) => floats(type, Math.floor(a.min), Math.ceil(a.max), a.nan),
+  // The fraction of a tiny negative number rounds to 1.
+  [Op.fract]: (type, a) => floats(type, 0, 1, a.nan || mayBeInfinite(a)),
+  [Op.saturate]: (type, a) => floats(type, 0, 1, a.nan),
+  [Op.step]: (type) => floats(type, 0, 1, false),
+  [Op.smoothstep]: (type) => roughly(type, 0, 1, true),
+  [Op.sqrt]: (type, a) => (a.min >= 0 ? roughly(type, 0, Math.sqrt(a.max), a.nan) : size(type)),
+  [Op.pow]: (type, a) => (a.min > 0 ? size(type) : undefined),
+  [Op.exp]: rising(Math.exp, roughly),
+  [Op.exp2]: rising((x) => 2 ** x, roughly),
+  [Op.sin]: wave,
+  [Op.cos]: wave,
+  [Op.length]: size,
+  [Op.distance]: size,
+  [Op.unpackUnorm4x8]: (type) => floats(type, 0, 1, false),
+  [Op.unpackUnorm2x16]: (type) => floats(type, 0, 1, false),
+  [Op.convert]: (type, a) => floats(type, a.min, a.max, a.nan),
+};

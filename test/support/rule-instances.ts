@@ -1,0 +1,144 @@
+/** A rule at each choice of types that it fits, as IR. The rules' tests and the prover both start from this. */
+import { Builder } from '../../src/ir/builder.js';
+import { endOf } from '../../src/ir/cursor.js';
+import { Module } from '../../src/ir/module.js';
+import type { Inst } from '../../src/ir/nodes.js';
+import { Op } from '../../src/ir/op.js';
+import { OPCODES } from '../../src/ir/opcodes/table.js';
+import {
+  BOOL,
+  F32,
+  isLaneType,
+  laneCount,
+  matrixOf,
+  SCALARS,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U32,
+  VOID,
+  vectorOf,
+  withScalar,
+} from '../../src/ir/types.js';
+import { HINTS, MEANINGS, TYPE_TESTS } from '../../src/opt/rules/predicates.js';
+import type { Rule } from '../../src/opt/rules/rule.js';
+import { buildTerm, type Operation, parseTerm, type Term } from '../../src/opt/rules/term.js';
+
+export interface Instance {
+  readonly module: Module;
+  /** Parameters, by slot, with the rule's names. */
+  readonly variables: readonly Inst[];
+  /** Those of the variables that only match constants. */
+  readonly constants: ReadonlySet<Inst>;
+  readonly before: Inst;
+  /** Bools or vectors of them. The rule only fires where all are defined, and true in every lane. */
+  readonly assumptions: readonly Inst[];
+  readonly after: Inst;
+}
+
+/** A pattern with a type on each node. */
+interface Typing {
+  readonly term: Term;
+  readonly type: Type;
+  readonly operands: readonly Typing[];
+}
+
+/** The types of the variables met so far, by slot. */
+type Slots = readonly (Type | undefined)[];
+
+const takesMatrices = (op: Op): boolean => op >= Op.matAdd && op <= Op.inverse;
+
+/** Patterns spell an integer by its signed reading, so that -1 is all ones. */
+function canHold({ class: kind, bits }: ScalarType, n: number): boolean {
+  if (kind === 'bool') return n === 0 || n === 1;
+  return (
+    kind === 'float' || (Number.isInteger(n) && !Object.is(n, -0) && n >= -(2 ** (bits - 1)) && n < 2 ** (bits - 1))
+  );
+}
+
+function passes(term: Term, type: Type): boolean {
+  if (term.kind === 'number') return isLaneType(type) && canHold(type.scalar, term.value);
+  const lanes = isLaneType(type) ? type.length : 4;
+  return term.kind !== 'width' && term.tests.every((name) => TYPE_TESTS[name]?.(scalarOf(type), lanes) ?? true);
+}
+
+/** The types worth trying for the operand after `earlier`. */
+function nextTypes({ op }: Operation, earlier: readonly Typing[], all: readonly Type[]): readonly Type[] {
+  if (takesMatrices(op)) return all;
+  const model = earlier[op === Op.select ? 1 : 0]?.type;
+  return model ? [...new Set([model, scalarOf(model), U32, withScalar(model, U32)])] : all.filter(isLaneType);
+}
+
+function* typings(
+  term: Term,
+  allowed: readonly Type[],
+  slots: Slots,
+  all: readonly Type[],
+): Generator<[Typing, Slots]> {
+  if (term.kind !== 'operation') {
+    const slot = term.kind === 'variable' ? term.slot : slots.length;
+    for (const type of allowed) {
+      if (!passes(term, type) || (slots[slot] ?? type) !== type) continue;
+      yield [{ term, type, operands: [] }, term.kind === 'variable' ? slots.toSpliced(slot, 1, type) : slots];
+    }
+    return;
+  }
+  function* from(operation: Operation, operands: Typing[], known: Slots): Generator<[Typing, Slots]> {
+    const next = operation.operands[operands.length];
+    if (next) {
+      for (const [operand, more] of typings(next, nextTypes(operation, operands, all), known, all))
+        yield* from(operation, [...operands, operand], more);
+      return;
+    }
+    const types = operands.map(({ type }) => type);
+    for (const type of allowed) {
+      const changesNothing = (operation.op === Op.convert || operation.op === Op.bitcast) && type === types[0];
+      // The engine matches a bitcast only if it keeps the lanes.
+      const movesLanes = operation.op === Op.bitcast && isLaneType(type) && laneCount(type) !== laneCount(types[0]);
+      if (passes(term, type) && !changesNothing && !movesLanes && OPCODES[operation.op].accepts(types, type, 0))
+        yield [{ term, type, operands }, known];
+    }
+  }
+  yield* from(term, [], slots);
+}
+
+function instance(rule: Rule, names: string[], typing: Typing, slots: Slots): Instance {
+  const module = new Module('compute');
+  const { body } = module.addFunction('rule', VOID);
+  const builder = new Builder(module, endOf(body));
+  const variables = names.map((name, slot) => module.addParam(body, slots[slot] as Type, name));
+  const constants = new Set<Inst>();
+  const assumptions: Inst[] = [];
+  const build = ({ term, type, operands }: Typing): Inst => {
+    if (term.kind === 'number' || term.kind === 'width') return buildTerm(builder, term, variables, type);
+    const value = term.kind === 'variable' ? variables[term.slot] : builder.emit(term.op, type, operands.map(build));
+    if (term.kind === 'variable' && term.constant) constants.add(value);
+    for (const name of term.tests) {
+      if (MEANINGS[name]) assumptions.push(buildTerm(builder, parseTerm(MEANINGS[name], []), [value], type));
+      else if (!TYPE_TESTS[name] && !HINTS[name]) throw new Error(`there is no predicate ${name}`);
+    }
+    return value;
+  };
+  const before = build(typing);
+  if (rule.where) assumptions.push(buildTerm(builder, parseTerm(rule.where, names), variables, BOOL));
+  const after = buildTerm(builder, parseTerm(rule.replacement, names), variables, before.type);
+  if (names.length > variables.length) throw new Error(`${names.at(-1)} is not in the pattern ${rule.pattern}`);
+  for (let inst = body.first; inst; inst = inst.next) {
+    const types = inst.args.map(({ type }) => type);
+    if (!OPCODES[inst.op].accepts(types, inst.type, 0) || after.type !== before.type)
+      throw new Error(`the types of ${rule.pattern} => ${rule.replacement} do not fit`);
+  }
+  return { module, variables, constants, before, assumptions, after };
+}
+
+/** Every instance whose values are scalars, or with `lanes` of 2 to 4 those that have vectors or matrices of that size. */
+export function instancesOf(rule: Rule, lanes = 1, scalars: readonly ScalarType[] = SCALARS): Instance[] {
+  const names: string[] = [];
+  const pattern = parseTerm(rule.pattern, names);
+  const shaped = lanes > 1 ? [...scalars.map((scalar) => vectorOf(scalar, lanes)), matrixOf(F32, lanes, lanes)] : [];
+  const all = [...scalars, ...shaped];
+  const isShaped = ({ type, operands }: Typing): boolean => type.kind !== 'scalar' || operands.some(isShaped);
+  return [...typings(pattern, all, [], all)]
+    .filter(([typing]) => lanes === 1 || isShaped(typing))
+    .map(([typing, slots]) => instance(rule, [...names], typing, slots));
+}
