@@ -65,7 +65,7 @@ export class SourceFile {
 
 /** The files of one compilation. A file that is included twice is added twice. */
 export class SourceFiles {
-  private readonly files: Extent[] = [];
+  readonly files: Extent[] = [];
   private end: Span = NO_SPAN + 1;
 
   add(name: string, text: string): SourceFile {
