@@ -5,7 +5,7 @@ import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options
 import { STAGES, type Stage } from './ir/interface.js';
 import { Diagnostics } from './source/diagnostics.js';
 import type { Capabilities, Capability } from './target/capabilities.js';
-import type { Context, OpenGlState } from './target/context.js';
+import type { Context, OpenGlState, Pass } from './target/context.js';
 import { CAPABILITY_NAMES, VULKAN_VERSIONS } from './target/profiles.js';
 
 export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
@@ -65,7 +65,11 @@ export interface Profile {
   readonly capabilities: Readonly<Capabilities>;
   /** Capabilities that say how its language is shaped, and that its back end cannot do without. */
   readonly essential?: readonly Capability[];
+  /** Lowers what is in `IN_SOFTWARE`. It is handed in so that only the entries that need it bundle it. */
+  readonly software?: Pass;
 }
+
+const IN_SOFTWARE: readonly Capability[] = ['pack2x16', 'transcendentals', 'imageUnits'];
 
 /** Options that make no sense: a fault of the caller's, where a `CompileError` is one of the shader's. */
 export class OptionError extends TypeError {}
@@ -128,7 +132,8 @@ function restricted(profile: Profile, options: CompileOptions): Capabilities {
   const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
   if (claimed)
     throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
-  const missed = profile.essential?.find((name) => !capabilities[name]);
+  const essential = [...(profile.essential ?? []), ...(profile.software ? [] : IN_SOFTWARE)];
+  const missed = essential.find((name) => !capabilities[name]);
   if (missed)
     throw new OptionError(`${profile.name} cannot do without ${missed}, so that capability cannot be turned off`);
   return capabilities;
@@ -139,7 +144,8 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
     checkChoice(option, options[option as keyof typeof CHOICES], choices);
   const capabilities = options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities;
   const { optimize = true, inline = 'auto', exactFloat = false } = options;
-  return { ...options, capabilities, targetName: profile.name, diagnostics, optimize, inline, exactFloat };
+  const { name: targetName, software } = profile;
+  return { ...options, capabilities, targetName, software, diagnostics, optimize, inline, exactFloat };
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {

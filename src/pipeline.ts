@@ -128,6 +128,7 @@ const LOWER: readonly Step[] = [
   ['defer-demotion', deferDemotion, 'demote'],
   ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
+  ['lower-in-software', (module, context) => context.software?.(module, context)],
 ];
 
 const legalizeAnyExits: Pass = (module, context) =>

@@ -48,6 +48,8 @@ export interface Context extends OpenGlState {
   readonly program?: boolean;
   /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */
   readonly dialect?: 'vulkan' | 'opengl' | 'es';
+  /** The profile's, if it has one. */
+  readonly software?: Pass;
   /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: (name: string, module: Module) => void;
 }
