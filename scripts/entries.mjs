@@ -3,5 +3,7 @@ export const ENTRIES = {
   index: 'src/index.ts',
   cpu: 'src/cpu/index.ts',
   webgpu: 'src/webgpu/index.ts',
+  babylon: 'src/babylon/index.ts',
+  plugin: 'src/plugin/index.ts',
   cli: 'src/cli/main.ts',
 };
