@@ -46,6 +46,10 @@ export interface Capabilities {
   fma: boolean;
   /** Packing four floats into a word, and unpacking them. */
   pack4x8: boolean;
+  /** Likewise two floats, as halves or normalized, and `quantizeToF16`. */
+  pack2x16: boolean;
+  /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions with their inverses. */
+  transcendentals: boolean;
   /** Sums of matrices, `dot` on integers, and bit counts, searches and fields on integers that are not 32 bits wide. */
   allOperandTypes: boolean;
   /** An array or a matrix can be indexed at run time without being in memory. */
@@ -118,6 +122,8 @@ export interface Capabilities {
   strongCompareExchange: boolean;
 
   // Images
+  /** There are images and samplers at all. Without it their texels and settings lie in buffers. */
+  imageUnits: boolean;
   combinedSamplers: boolean;
   separateSamplers: boolean;
   /** Any texture and sampler can be used to compare depths, whatever their types say. */

@@ -29,6 +29,8 @@ export const WGSL: Readonly<Capabilities> = {
   ldexp: true,
   fma: true,
   pack4x8: true,
+  pack2x16: true,
+  transcendentals: true,
   allOperandTypes: true,
   indexedValues: true,
   allArguments: true,
@@ -72,6 +74,7 @@ export const WGSL: Readonly<Capabilities> = {
   int64Atomics: false,
   strongCompareExchange: false,
 
+  imageUnits: true,
   combinedSamplers: false,
   separateSamplers: true,
   untypedComparison: false,

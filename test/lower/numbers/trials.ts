@@ -138,6 +138,10 @@ export const TRIALS: Readonly<Record<string, readonly Trial[]>> = {
     ...each([Op.packUnorm4x8, Op.packSnorm4x8], [vectorOf(F32, 4)]),
     ...each([Op.unpackUnorm4x8, Op.unpackSnorm4x8], [U32], 2e-7),
   ],
+  pairs: [
+    ...each([Op.packHalf2x16, Op.packUnorm2x16, Op.packSnorm2x16, Op.quantizeToF16], [two(F32)]),
+    ...each([Op.unpackHalf2x16, Op.unpackUnorm2x16, Op.unpackSnorm2x16], [U32]),
+  ],
   longs: [I64, U64].flatMap(integerArithmetic),
   narrow: [I8, U8, I16, U16].flatMap(integerArithmetic),
   halves: floatArithmetic(F16),

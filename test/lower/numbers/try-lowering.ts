@@ -95,7 +95,7 @@ function domainOf(operation: Operation): (args: Value[], result: Value) => boole
   const { op, type } = operation;
   const isDefined = OPCODES[op].domain?.(operation) ?? (() => true);
   const hasNan = (args: Value[]): boolean => !everyScalar(args, (x) => !Number.isNaN(x));
-  if (op === Op.bitcast || op === Op.packSnorm4x8 || op === Op.packUnorm4x8) return (args) => !hasNan(args);
+  if (op === Op.bitcast || /^pack.norm/.test(Op[op])) return (args) => !hasNan(args);
   // Halves are compared as the target's floats, and WGSL leaves open whether a NaN differs from anything.
   if (op === Op.ne && scalarOf(operation.args[0].type) === F16) return (args) => !hasNan(args);
   if (op !== Op.ldexp) return isDefined;
