@@ -1,0 +1,194 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { build, transformSync } from 'esbuild';
+import { afterAll, describe, expect, it } from 'vitest';
+import { compile } from '../../src/index.js';
+import tepui from '../../src/plugin/index.js';
+import { loadModule, type PluginOptions } from '../../src/plugin/load.js';
+
+const root = mkdtempSync(join(tmpdir(), 'tepui-plugin-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+/** Writes files in a new folder, and gives the path of the first. */
+function project(files: Record<string, string | Uint8Array>): string {
+  const folder = mkdtempSync(join(root, 'project-'));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return join(folder, Object.keys(files)[0]);
+}
+
+function imported(id: string, options: PluginOptions = {}) {
+  const { code, diagnostics } = loadModule(id, options);
+  expect(diagnostics).toEqual([]);
+  const module = { exports: {} };
+  runInNewContext(transformSync(code as string, { format: 'cjs' }).code, { module, Uint32Array });
+  return JSON.parse(JSON.stringify(module.exports)).default;
+}
+
+const fragment = (declarations: string, color: string): string =>
+  `#version 450\n${declarations}\nlayout(location = 0) out vec4 color; void main() { color = vec4(${color}); }`;
+
+const SHADER = fragment(
+  'uniform float time; uniform sampler2D map; uniform Camera { mat4 view; vec3 eye; } camera; in vec2 uv;',
+  'texture(map, uv).x + time + camera.eye.x',
+);
+
+describe('an import', () => {
+  it('gives what compile gives, and the interface by name', () => {
+    const shader = imported(project({ 'a.frag': SHADER }));
+    const { code, reflection } = compile(SHADER, { stage: 'fragment' });
+    expect(shader).toMatchObject({ code, reflection, inputs: { uv: { location: 0 } } });
+    expect(shader.uniforms).toMatchObject({
+      time: { binding: 0, offset: 0 },
+      'camera.eye': { binding: 2, offset: 64 },
+    });
+    expect(shader.bindings).toMatchObject({
+      uniforms: { binding: 0 },
+      map: { binding: 1, kind: 'texture' },
+      'map.sampler': { binding: 101, kind: 'sampler' },
+      Camera: { binding: 2 },
+    });
+  });
+
+  it('gives the names that WebGL knows', () => {
+    const path = project({ 'a.frag': 'uniform lowp float smooth; void main() { gl_FragColor = vec4(smooth); }' });
+    const { code, uniforms } = imported(path, { target: 'glsl-es' });
+    expect(uniforms.smooth.name).toBe('smooth_');
+    expect(code).toContain('float smooth_;');
+  });
+
+  it('reads and writes SPIR-V', () => {
+    const { code } = compile(SHADER, { stage: 'fragment', target: 'spirv' });
+    expect(Object.values(imported(project({ 'a.frag': SHADER }), { target: 'spirv' }).code)).toEqual([...code]);
+    expect(imported(project({ 'a.spv': new Uint8Array(code.buffer) })).code).toContain('@fragment');
+  });
+
+  it('is the same for a file as Windows saves it', () => {
+    const saved = project({ 'A.FRAG': `\uFEFF${SHADER.replaceAll('\n', '\r\n')} // café` });
+    expect(imported(saved)).toEqual(imported(project({ 'a.frag': SHADER })));
+  });
+
+  it('takes a target, a stage and macros from its query', () => {
+    const path = project({ 'a.glsl': fragment('', 'A, B, C, 1') });
+    const { code } = imported(`${path}?import&stage=fragment&target=glsl-es&define=A&define=B=1+2`, {
+      defines: { C: 4 },
+    });
+    expect(code).toMatch(/^#version 300 es.*vec4\(1\.0, 3\.0, 4\.0, 1\.0\)/s);
+    expect(existsSync(`${path}.d.ts`)).toBe(false);
+  });
+
+  it('takes its stage from a name that ends in it, and else asks', () => {
+    expect(imported(project({ 'waterFragment.glsl': SHADER })).reflection.stage).toBe('fragment');
+    expect(loadModule(project({ 'water.glsl': SHADER }), {}).diagnostics[0].message).toMatch(/\?stage=fragment/);
+  });
+
+  it('links a vertex shader, and watches it even if it is missing', () => {
+    const vertex =
+      '#version 450\nout vec2 first, uv; void main() { gl_Position = vec4(first = vec2(1), uv = vec2(2)); }';
+    const path = project({ 'a.frag': SHADER, 'quad.vert': vertex });
+    const shader = imported(path, { link: () => 'quad.vert' });
+    expect(shader.vertex.reflection.outputs).toContainEqual(expect.objectContaining({ name: 'uv', location: 0 }));
+    expect(shader.inputs.uv.location).toBe(0);
+    const { diagnostics, paths } = loadModule(path, { link: () => 'other.vert' });
+    expect(diagnostics).toMatchObject([
+      { file: expect.stringMatching(/other\.vert$/), message: expect.stringMatching(/cannot read/) },
+    ]);
+    expect(paths.get(join(dirname(path), 'other.vert'))).toBe(false);
+  });
+
+  it('keeps any name in SPIR-V as text', () => {
+    const { code } = compile(
+      fragment('uniform sampler2D abcdefghi, jklmnopqr;', 'texture(abcdefghi, texture(jklmnopqr, vec2(0)).xy)'),
+      {
+        stage: 'fragment',
+        target: 'spirv',
+        debug: 'names',
+      },
+    );
+    const text = Buffer.from(code.buffer)
+      .toString('latin1')
+      .replace('abcdefghi', '__proto__')
+      .replace('jklmnopqr', '"*/\n`$ x\\');
+    const path = project({ 'a.spv': Buffer.from(text, 'latin1') });
+    expect(Object.keys(imported(path).bindings)).toEqual(expect.arrayContaining(['__proto__', '"*/\n`$ x\\']));
+    expect(() =>
+      transformSync(readFileSync(`${path}.d.ts`, 'utf8').replaceAll('export const', 'declare const'), { loader: 'ts' }),
+    ).not.toThrow();
+  });
+});
+
+describe('types', () => {
+  it('say what each uniform takes', () => {
+    const declarations = 'struct L { vec3 c; bool on; }; uniform L lights[2]; uniform ivec2 at[3]; uniform mat3 m;';
+    const path = project({ 'a.frag': fragment(declarations, '0') });
+    imported(path);
+    expect(/export type Uniforms = (.*?\n});/s.exec(readFileSync(`${path}.d.ts`, 'utf8'))?.[1]).toBe(`{
+  lights: ArrayLike<{ c: readonly [number, number, number] | Float32Array; on: boolean }>,
+  at: ArrayLike<readonly [number, number] | Int32Array> | ArrayLike<number>,
+  m: ArrayLike<number>,
+}`);
+  });
+
+  it('are written again only if they change', () => {
+    const path = project({ 'a.frag': SHADER });
+    const versions = [SHADER, `${SHADER} // the same`, SHADER.replaceAll('time', 'clock')].map((source) => {
+      writeFileSync(path, source);
+      imported(path);
+      return statSync(`${path}.d.ts`).ino;
+    });
+    expect([versions[1] === versions[0], versions[2] === versions[1]]).toEqual([true, false]);
+  });
+
+  it("never replace the user's own, and are not written in packages or if unwanted", () => {
+    const own = project({ 'a.frag': SHADER, 'a.frag.d.ts': 'export const code: string;' });
+    const [packaged, unwanted] = [project({ 'node_modules/p/a.frag': SHADER }), project({ 'a.frag': SHADER })];
+    for (const path of [own, packaged, unwanted]) imported(path, { types: path !== unwanted });
+    expect(readFileSync(`${own}.d.ts`, 'utf8')).toBe('export const code: string;');
+    expect([packaged, unwanted].map((path) => existsSync(`${path}.d.ts`))).toEqual([false, false]);
+  });
+
+  it('that cannot be written are only a warning', () => {
+    const { code, diagnostics } = loadModule(project({ 'a.frag': SHADER, 'a.frag.d.ts/folder': '' }), {});
+    expect(code).toBeDefined();
+    expect(diagnostics).toMatchObject([{ severity: 'warning', file: expect.stringMatching(/a\.frag\.d\.ts$/) }]);
+  });
+});
+
+describe('in esbuild', () => {
+  const bundle = (files: Record<string, string>) =>
+    build({
+      entryPoints: [project(files)],
+      bundle: true,
+      write: false,
+      logLevel: 'silent',
+      plugins: [tepui.esbuild()],
+    });
+  const FILES = {
+    'main.js': "import { code } from './a.frag'; console.log(code);",
+    'a.frag': fragment('#include "noise/value.glsl"', 'value()'),
+  };
+
+  it('includes from a package, and leaves out the exports that nothing uses', async () => {
+    const { outputFiles } = await bundle({
+      ...FILES,
+      'node_modules/noise/value.glsl': 'float value() { return 0.375; }',
+    });
+    expect(outputFiles[0].text).toContain('0.375');
+    expect(outputFiles[0].text).not.toContain('entryPoint');
+  });
+
+  it("reports each error at the included file's line", async () => {
+    const building = bundle({
+      ...FILES,
+      'noise/value.glsl': 'float value() {\n  return a;\n}\nfloat other() { return b; }',
+    });
+    const file = expect.stringMatching(/noise\/value\.glsl$/);
+    await expect(building).rejects.toMatchObject({
+      errors: [{ location: { file, line: 2, column: 9, lineText: '  return a;' } }, { location: { file, line: 4 } }],
+    });
+  });
+});
