@@ -9,6 +9,7 @@ import type { Context } from '../../target/context.js';
 import { lowerOperations } from '../lower-operations.js';
 import { type Expansion, expandOperations } from '../operations/lowering.js';
 import { type Formula, terms } from '../operations/term.js';
+import { lowerImages } from './lower-images.js';
 import { PAIRS } from './pairs.js';
 import { TRANSCENDENTALS } from './transcendentals.js';
 
@@ -22,8 +23,9 @@ function exactly(formula: Formula): Expansion {
 }
 
 export function lowerInSoftware(module: Module, context: Context): void {
-  const { transcendentals, pack2x16 } = context.capabilities;
-  if (transcendentals && pack2x16) return;
+  const { imageUnits, transcendentals, pack2x16 } = context.capabilities;
+  if (imageUnits && transcendentals && pack2x16) return;
+  if (!imageUnits) lowerImages(module, context);
   const formulas = { ...(!transcendentals && TRANSCENDENTALS), ...(!pack2x16 && PAIRS) };
   expandOperations(module, ({ op }) => formulas[op] && exactly(formulas[op]));
   lowerOperations(module, context);

@@ -1,0 +1,246 @@
+/**
+ * Texture filtering as routines, by the formulas that `cpu/sampling.ts` has. A sampler's settings are only known when it
+ * is bound, but are the same for all invocations, so the branches on them are cheap.
+ *
+ *   sample   chooses one level or two
+ *   filter   blends the texels around a point in a level: by itself for bytes with no border, and else by
+ *   tap      which reads a texel of any kind or the border, and compares it
+ */
+import { Op } from '../../ir/op.js';
+import { F32 } from '../../ir/types.js';
+import { branch, Term, vector } from '../operations/term.js';
+import { faceOf, intoFace, pastEdge } from './cubes.js';
+import { axesOf, type Image, indexIn, leading, levelOf, placeOf, toIndex } from './image.js';
+
+/** The operands of a `sample` or `gather`, already projected. */
+export type Lookup = { coord: Term; layer?: Term; compare?: Term; offset?: Term };
+
+/** A lookup in one slice of each level. That of a cube is the first of six, and its `coord` is on the `face`. */
+type Point = { coord: Term; slice: Term; face?: Term; offset: Term; compare?: Term };
+
+/** Along each axis: the indices of the two texels around a point, and the weight of the second. */
+interface Footprint {
+  readonly pairs: readonly Term[];
+  readonly weights: readonly Term[];
+}
+
+const isSet = (flag: Term): Term => flag.ne(0);
+
+/** How many texels one unit of each coordinate covers. */
+function scaleOf({ type }: Image, level: Term, axes: number): Term {
+  const size = leading(level, axes).to(F32);
+  return type.dim === 'rect' ? size.like(1) : size;
+}
+
+function locate(image: Image, { coord, layer, compare, offset }: Lookup): Point {
+  const faces = image.isCube ? 6 : 1;
+  const last = (): Term => toIndex(image.level().swizzle(2).to(F32).div(faces)).sub(1);
+  const slice = layer ? toIndex(layer).min(last()).max(0).mul(faces) : image.int(0);
+  const reference =
+    compare &&
+    image
+      .texture('unit')
+      .eq(1)
+      .pick(compare, compare.op(Op.clamp, 0, 1));
+  if (!image.isCube) return { coord, slice, offset: offset?.to(F32) ?? coord.like(0), compare: reference };
+  const face = faceOf(coord);
+  const direction = intoFace(face, coord);
+  const onFace = direction.swizzle(0, 1).div(direction.swizzle(2)).add(1).mul(0.5);
+  return { coord: onFace, slice, face, offset: onFace.like(0), compare: reference };
+}
+
+/** Of whole numbers, as floats, since those can be divided four at a time. An index just outside stands for the border. */
+function wrap(image: Image, axis: number, pair: Term, size: Term): Term {
+  const [repeats, mirrors, hasBorder] = (['repeats', 'mirrors', 'hasBorder'] as const).map((field) =>
+    image.sampler(field).swizzle(axis),
+  );
+  const period = size.mul(mirrors.add(1)).to(F32);
+  const repeated = branch(
+    isSet(repeats),
+    () => pair.sub(pair.div(period).op(Op.floor).mul(period)),
+    () => pair,
+  );
+  const fromMiddle = (): Term => {
+    const ahead = repeated.add(0.5).op(Op.abs);
+    const back = ahead.like(size.to(F32)).sub(ahead.sub(size.to(F32)).op(Op.abs));
+    return isSet(repeats).pick(back, ahead).sub(0.5);
+  };
+  const index = toIndex(branch(isSet(mirrors), fromMiddle, () => repeated));
+  return index.max(hasBorder.neg()).min(size.sub(1).add(hasBorder));
+}
+
+function footprint(image: Image, level: Term, { coord, offset }: Point, isLinear: Term): Footprint {
+  const scaled = coord.mul(scaleOf(image, level, axesOf(coord)));
+  const position = scaled
+    .op(Op.abs)
+    .lt(Infinity)
+    .pick(scaled, 0)
+    .add(offset)
+    .sub(isLinear.pick(coord.like(0.5), 0));
+  const low = position.op(Op.floor);
+  const pairs = low.parts().map((first, axis) => {
+    const [pair, size] = [vector(first, first.add(1)), level.swizzle(axis)];
+    return image.isCube ? toIndex(pair).min(isLinear.pick(size, size.sub(1))) : wrap(image, axis, pair, size);
+  });
+  return { pairs, weights: position.sub(low).parts() };
+}
+
+/** The texel at x, y and z, or the result of comparing with it. */
+function tap(image: Image, level: Term, place: Term, compare?: Term): Term {
+  return image.call('tap', { level, place, compare }, (image, { level, place, compare }) => {
+    const { index, isInside } = image.address(level, place);
+    const border = (): Term => image.sampler(image.isFloat ? 'border' : 'integerBorder').as(image.type.texel);
+    const texel = branch(isInside, () => image.read(index), border);
+    if (!compare) return texel;
+    const [depth, [less, equal, greater]] = [texel.swizzle(0), image.sampler('outcomes').parts()];
+    return compare.lt(depth).pick(less, compare.gt(depth).pick(greater, equal));
+  });
+}
+
+/** Past the edge of a face lies its neighbour. At a corner there is none, and the three texels that meet are averaged. */
+function cubeTap(image: Image, operands: { level: Term; texel: Term; slice: Term; face: Term; compare?: Term }): Term {
+  return image.call('cube_tap', operands, (image, { level, texel, slice, face, compare }) => {
+    const size = level.swizzle(0);
+    const at = (place: Term): Term =>
+      tap(image, level, vector(place.swizzle(0, 1), place.swizzle(2).add(slice)), compare);
+    const across = (texel: Term): Term =>
+      at(image.call('past_edge', { face, texel, size }, (_, own) => pastEdge(own.face, own.texel, own.size)));
+    const inside = texel.max(0).min(size.sub(1));
+    const [[x, y], [insideX, insideY], isOutside] = [texel.parts(), inside.parts(), texel.ne(inside)];
+    const own = at(vector(inside, face));
+    const corner = (): Term =>
+      own
+        .add(across(vector(x, insideY)))
+        .add(across(vector(insideX, y)))
+        .div(3);
+    return branch(
+      isOutside.op(Op.any),
+      () => branch(isOutside.op(Op.all), corner, () => across(texel)),
+      () => own,
+    );
+  });
+}
+
+function texelAt(image: Image, level: Term, { slice, face, compare }: Point, indices: readonly Term[]): Term {
+  if (face) return cubeTap(image, { level, texel: vector(...indices), slice, face, compare });
+  return tap(image, level, vector(...placeOf(indices, slice)), compare);
+}
+
+const blend = (a: Term, b: Term, weight: Term): Term => b.sub(a).mul(weight).add(a);
+
+/** A texel of no weight counts for nothing, be it infinite. */
+const blendAny = (a: Term, b: Term, weight: Term): Term => weight.eq(0).pick(a, blend(a, b, weight));
+
+function filter(image: Image, operands: Point & { index: Term; isLinear: Term }): Term {
+  return image.call('filter', operands, (image, { index, isLinear, ...point }) => {
+    const level = branch(
+      isMipmapped(image),
+      () => image.level(index),
+      () => image.level(),
+    );
+    const { pairs, weights } = footprint(image, level, point, isLinear);
+    const filtered = (read: (indices: Term[]) => Term, mix: typeof blend): Term => {
+      const first = read(pairs.map((pair) => pair.swizzle(0)));
+      const along = (sides: number[]): Term => {
+        if (sides.length < pairs.length) return mix(along([...sides, 0]), along([...sides, 1]), weights[sides.length]);
+        return sides.includes(1) ? read(sides.map((side, axis) => pairs[axis].swizzle(side))) : first;
+      };
+      return image.isFloat
+        ? branch(
+            isLinear,
+            () => along([]),
+            () => first,
+          )
+        : first;
+    };
+    const anyTexels = (): Term => filtered((indices) => texelAt(image, level, point, indices), blendAny);
+    if (!image.isFloat || point.face || point.compare) return anyTexels();
+    const bytes = (indices: Term[]): Term => image.bytes(indexIn(levelOf(level), placeOf(indices, point.slice)));
+    const hasBorder = isSet(leading(image.sampler('hasBorder'), pairs.length)).op(Op.any);
+    const isPlain = isSet(image.texture('isBytes')).and(hasBorder.not());
+    return branch(isPlain, () => filtered(bytes, blend).div(image.byteUnits), anyTexels);
+  });
+}
+
+function isMipmapped(image: Image): Term {
+  return isSet(image.sampler('hasMipmaps')).and(image.texture('levels').gt(1));
+}
+
+/** Whether the level of detail can make a difference. */
+export function dependsOnLod(image: Image): Term {
+  return isMipmapped(image).or(image.sampler('minLinear').ne(image.sampler('magLinear')));
+}
+
+/** The level of detail that the derivatives of the coordinates ask for, before any bias or clamp. */
+export function lodFromGradients(image: Image, coord: Term, ddx: Term, ddy: Term): Term {
+  const operands = { direction: image.isCube ? coord : undefined, ddx, ddy };
+  return image.call('lod', operands, (image, { direction, ddx, ddy }) => {
+    const face = direction && faceOf(direction);
+    const [alongX, alongY] = [ddx, ddy].map((gradient) => {
+      const step = face ? stepOnFace(intoFace(face, direction), intoFace(face, gradient)) : gradient;
+      const texels = step.mul(scaleOf(image, image.level(), axesOf(step)));
+      return texels
+        .mul(texels)
+        .parts()
+        .reduce((sum, square) => sum.add(square));
+    });
+    const square = alongX.max(alongY);
+    const isPositive = square.gt(0);
+    return isPositive.pick(isPositive.pick(square, 1).op(Op.log2).mul(0.5), -Infinity);
+  });
+}
+
+/** The derivative of (s, t) / 2 major. */
+function stepOnFace(direction: Term, gradient: Term): Term {
+  const major = direction.swizzle(2);
+  return gradient
+    .swizzle(0, 1)
+    .sub(direction.swizzle(0, 1).div(major).mul(gradient.swizzle(2)))
+    .div(major.add(major));
+}
+
+const clampedLod = (image: Image, lod: Term): Term => lod.max(image.sampler('minLod')).min(image.sampler('maxLod'));
+
+/** The level that is read; a fraction blends it with the next. */
+function levelFor(image: Image, lod: Term): Term {
+  const level = lod.max(0).min(image.texture('levels').sub(1).mul(image.sampler('hasMipmaps')).to(F32));
+  const nearest = level.add(0.5).op(Op.ceil).sub(1);
+  return image.isFloat ? isSet(image.sampler('mipmapLinear')).pick(level, nearest) : nearest;
+}
+
+/** `lod` has all its biases. */
+export function sample(image: Image, lookup: Lookup, lod: Term): Term {
+  return image.call('sample', { ...locate(image, lookup), lod }, (image, { lod, ...point }) => {
+    const clamped = clampedLod(image, lod);
+    const isLinear = isSet(
+      clamped.gt(0).pick(image.sampler('minLinear'), image.sampler('magLinear')).mul(Number(image.isFloat)),
+    );
+    const level = levelFor(image, clamped);
+    const low = level.op(Op.floor);
+    const index = toIndex(low);
+    const first = filter(image, { ...point, index, isLinear });
+    if (!image.isFloat) return first;
+    const blended = (): Term =>
+      blend(first, filter(image, { ...point, index: index.add(1), isLinear }), level.sub(low));
+    return branch(level.gt(low), blended, () => first);
+  });
+}
+
+/** One channel of the four texels that a linear filter would blend, counterclockwise from the upper left. */
+export function gather(image: Image, lookup: Lookup, component: Term): Term {
+  return image.call('gather', { ...locate(image, lookup), component }, (image, { component, ...point }) => {
+    const { b } = component;
+    const level = image.level();
+    const [x, y] = footprint(image, level, point, new Term(b, b.bool(true))).pairs.map((pair) => pair.parts());
+    const corner = (dx: number, dy: number): Term => {
+      const texel = texelAt(image, level, point, [x[dx], y[dy]]);
+      return point.compare ? texel : new Term(b, b.extract(texel.inst, component.inst));
+    };
+    return vector(corner(0, 1), corner(1, 1), corner(1, 0), corner(0, 0));
+  });
+}
+
+/** The level that `sample` would read, and the level of detail before it is clamped. */
+export function queryLod(image: Image, lod: Term): Term {
+  return vector(levelFor(image, clampedLod(image, lod)), lod);
+}

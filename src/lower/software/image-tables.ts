@@ -1,0 +1,69 @@
+/**
+ * The buffers that stand for images and samplers, as the lowered code reads them and the host fills them.
+ *
+ * A handle is a pair of indices, into the textures and into the samplers. A texture has a run of levels, and a level a
+ * run of texels in some pool. Texels of 8-bit normalized channels take one word each, and all others four.
+ */
+import type { Variable } from '../../ir/nodes.js';
+import { F32, I32, type ImageType, type SamplerType, structOf, type Type, vectorOf } from '../../ir/types.js';
+
+export const HANDLE = vectorOf(I32, 2);
+
+/** In the tables, a flag is 0 or 1. */
+const FLAG = I32;
+const FLAG_BY_AXIS = vectorOf(FLAG, 3);
+
+export const TEXTURE_FIELDS = {
+  firstLevel: I32,
+  levels: I32,
+  samples: I32,
+  channels: I32,
+  isBytes: FLAG,
+  /** The number that the caller's array has for 1.0, and the least value that it holds. 1 if it is not normalized. */
+  unit: F32,
+  least: F32,
+};
+
+export const SAMPLER_FIELDS = {
+  magLinear: FLAG,
+  minLinear: FLAG,
+  hasMipmaps: FLAG,
+  mipmapLinear: FLAG,
+  repeats: FLAG_BY_AXIS,
+  mirrors: FLAG_BY_AXIS,
+  hasBorder: FLAG_BY_AXIS,
+  border: vectorOf(F32, 4),
+  integerBorder: vectorOf(I32, 4),
+  /** What a comparison gives if the reference is less than the texel, equal to it, or greater. */
+  outcomes: vectorOf(F32, 3),
+  lodBias: F32,
+  minLod: F32,
+  maxLod: F32,
+};
+
+/** A buffer that is an array. */
+export interface Table {
+  readonly name: string;
+  readonly element: Type;
+  readonly space: 'uniform' | 'storage';
+}
+
+function tableOf(name: string, fields: Record<string, Type>): Table {
+  const members = Object.entries(fields).map(([field, type]) => ({ name: field, type }));
+  return { name: `gl_${name}s`, element: structOf(name, members), space: 'uniform' };
+}
+
+export const TEXTURES = tableOf('Texture', TEXTURE_FIELDS);
+export const SAMPLERS = tableOf('Sampler', SAMPLER_FIELDS);
+/** Width, height, depth, and the index of the first texel. */
+export const LEVELS: Table = { name: 'gl_Levels', element: vectorOf(I32, 4), space: 'uniform' };
+
+/** Where the texels of such an image lie. Only those of storage images can change. */
+export function poolOf({ usage, texel }: ImageType, isBytes: boolean): Table {
+  const space = usage === 'storage' ? 'storage' : 'uniform';
+  const name = `gl_Texels_${space}_${isBytes ? 'bytes' : texel.name}`;
+  return { name, element: isBytes ? I32 : vectorOf(texel, 4), space };
+}
+
+/** For the host: which table each new variable is, and what each that holds a handle was declared as. */
+export const ROLES = new WeakMap<Variable, Table | ImageType | SamplerType>();

@@ -1,0 +1,187 @@
+/**
+ * Turns images and samplers into indices of tables, and what is done with them into loads and stores on buffers.
+ *
+ *   %t: image<combined, 2d, f32> = load @day        %t: vec2<i32> = load @day
+ *   %c = sample[coord, lod] %t, %uv, 0.0       =>   %c = call @sample_2d_f32 %t, %uv, …
+ *
+ * `image-tables.ts` has the layout of the buffers, and `cpu/pack-images.ts` fills them. A texel outside its image reads
+ * as zero and is never written.
+ */
+import { Builder } from '../../ir/builder.js';
+import { axisCount, type ImageOperand, imageOperands } from '../../ir/image-operands.js';
+import { layoutOf } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Derivative, Op } from '../../ir/op.js';
+import { isImageOperation } from '../../ir/opcodes/table.js';
+import {
+  arrayOf,
+  containsType,
+  F32,
+  I32,
+  type ImageType,
+  isHandle,
+  pointerTo,
+  structOf,
+  type Type,
+  VOID,
+} from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { builtinVariable } from '../interface/stand-ins.js';
+import { branch, Term, terms, vector } from '../operations/term.js';
+import { inlineTaking, retype } from '../resources/retype.js';
+import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from './filtering.js';
+import { type Address, Image, leading, placeOf } from './image.js';
+import { HANDLE, poolOf, ROLES } from './image-tables.js';
+
+type Operands = Partial<Record<ImageOperand, Term>> & { coord: Term };
+
+function lookupOf({ coord, layer, compare, offset, projector }: Operands): Lookup {
+  if (!projector) return { coord, layer, compare, offset };
+  return { coord: coord.div(projector), layer, compare: compare?.div(projector), offset };
+}
+
+function derivedLod(image: Image, coord: Term, { ddx, ddy }: Operands): Term {
+  const derivative = (op: Op): Term => new Term(coord.b, coord.b.opWith(op, Derivative.coarse, [coord.inst]));
+  return lodFromGradients(image, coord, ddx ?? derivative(Op.ddx), ddy ?? derivative(Op.ddy));
+}
+
+function addressOf(image: Image, { coord, layer = image.int(0), lod, offset, sample }: Operands): Address {
+  const { b } = coord;
+  const pixel = (): Term => leading(new Term(b, b.load(builtinVariable(b.module, 'input', 'fragCoord').pointer)), 2);
+  const moved = coord.add(image.type.dim === 'subpass' ? pixel().to(I32) : (offset ?? 0));
+  return image.address(image.levelOrNone(lod), vector(...placeOf(moved.parts(), layer)), sample);
+}
+
+const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term | undefined>> = {
+  [Op.sample]: (image, operands) => {
+    const lookup = lookupOf(operands);
+    const { lod, bias = 0, minLod } = operands;
+    const base =
+      lod ??
+      branch(
+        dependsOnLod(image),
+        () => derivedLod(image, lookup.coord, operands),
+        () => image.constant(F32, 0),
+      );
+    const biased = base.add(image.sampler('lodBias').add(bias));
+    return sample(image, lookup, minLod ? biased.max(minLod) : biased);
+  },
+  [Op.gather]: (image, operands) => gather(image, lookupOf(operands), operands.component ?? image.int(0)),
+  [Op.queryLod]: (image, operands) =>
+    queryLod(image, derivedLod(image, operands.coord, operands).add(image.sampler('lodBias'))),
+  [Op.fetch]: (image, operands) => {
+    const { index, isInside } = addressOf(image, operands);
+    return branch(
+      isInside,
+      () => image.read(index),
+      () => image.constant(image.type.texel, 0, 0, 0, 0),
+    );
+  },
+  [Op.imageStore]: (image, operands) => {
+    const { index, isInside } = addressOf(image, operands);
+    index.b.if(isInside.inst, () => image.write(index, operands.texel as Term));
+    return undefined;
+  },
+  [Op.imageSize]: (image, { lod }) => leading(image.levelOrNone(lod), axisCount(image.type)),
+  [Op.imageLayers]: (image) =>
+    image
+      .level()
+      .swizzle(2)
+      .add(image.isCube ? 5 : 0)
+      .div(image.isCube ? 6 : 1),
+  [Op.imageLevels]: (image) => image.texture('levels'),
+  [Op.imageSamples]: (image) => image.texture('samples'),
+};
+
+const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
+
+/** Gives each value that holds handles the type that holds indices instead, and notes which were images. */
+function retypeHandles(module: Module): Map<Inst, ImageType> {
+  const images = new Map<Inst, ImageType>();
+  const types = new Map<Type, Type>();
+  const rebuilt = (type: Type): Type => {
+    if (type.kind === 'pointer') return pointerTo(type.space, lowered(type.pointee));
+    if (type.kind === 'array') return arrayOf(lowered(type.element), type.length, type.override);
+    if (type.kind !== 'struct') return HANDLE;
+    return structOf(
+      type.name,
+      type.members.map((member) => ({ ...member, type: lowered(member.type) })),
+    );
+  };
+  const lowered = (type: Type): Type => {
+    if (!types.has(type)) types.set(type, holdsHandles(type) ? rebuilt(type) : type);
+    return types.get(type) as Type;
+  };
+  const visit = (value: Inst): void => {
+    if (value.type.kind === 'image') images.set(value, value.type);
+    value.type = lowered(value.type);
+  };
+  for (const variable of module.variables) {
+    if (variable.space === 'uniform' && isHandle(variable.type)) {
+      ROLES.set(variable, variable.type);
+      variable.decorations.layout = layoutOf(HANDLE, 'std430');
+    }
+    retype(variable.pointer, variable.space, lowered(variable.type));
+  }
+  for (const fn of module.functions) {
+    fn.params.forEach(visit);
+    fn.returnType = lowered(fn.returnType);
+  }
+  walkModule(module, (inst) => {
+    visit(inst);
+    for (const arg of inst.args) if (arg.op === Op.undef) visit(arg);
+  });
+  return images;
+}
+
+export function lowerImages(module: Module, context: Context): void {
+  const takesHandles = module.functions.some(({ params }) => params.some(({ type }) => holdsHandles(type)));
+  if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return;
+  inlineTaking(module, context, (type) => type.kind === 'pointer' && holdsHandles(type));
+  const images = retypeHandles(module);
+  const b = new Builder(module);
+  const texels = new Map<Inst, [Image, Address]>();
+
+  /** An atomic operation, which takes place only if its texel is there. */
+  const guard = (atomic: Inst, image: Image, { index, isInside }: Address): void => {
+    const { op, type, args, imm } = atomic;
+    const results = (value: () => Inst): Inst[] => (type === VOID ? [] : [value()]);
+    const operate = (): Inst[] => {
+      const old = b.emit(op, type, args.with(0, image.pointer(poolOf(image.type, false), index, 0).inst), imm);
+      return results(() => old);
+    };
+    const construct = b.if(isInside.inst, operate, () => results(() => b.number(type, 0)));
+    atomic.replaceWith(construct.results[0] ?? construct);
+  };
+
+  walkModule(module, (inst) => {
+    const { op, args } = inst;
+    const texel = texels.get(args[0]);
+    if (op !== Op.combine && !isImageOperation(op) && !texel) return;
+    // The sums that make indices count on their rounding.
+    b.at(inst).flags = Flag.precise;
+    if (texel) return guard(inst, ...texel);
+    if (op === Op.combine) {
+      const [texture, sampler] = terms(b, args);
+      const combined = vector(texture.swizzle(0), sampler.swizzle(1)).inst;
+      images.set(combined, images.get(inst) as ImageType);
+      return inst.replaceWith(combined);
+    }
+    const { image: handle, ...given } = imageOperands(inst);
+    const image = new Image(new Term(b, handle), images.get(handle) as ImageType);
+    if (image.type.texel.bits !== 32)
+      context.diagnostics.fatal(
+        inst.span,
+        `${context.targetName} has no images of ${image.type.texel.bits}-bit values`,
+      );
+    const operands = Object.fromEntries(
+      Object.entries(given).map(([name, value]) => [name, new Term(b, value)]),
+    ) as Operands;
+    if (op === Op.texelPointer) texels.set(inst, [image, addressOf(image, operands)]);
+    const value = OPERATIONS[op]?.(image, operands);
+    if (value) inst.replaceWith(value.inst);
+    else inst.remove();
+  });
+}
