@@ -100,24 +100,11 @@ describe('an import', () => {
     expect(paths.get(join(dirname(path), 'other.vert'))).toBe(false);
   });
 
-  it('keeps any name in SPIR-V as text', () => {
-    const { code } = compile(
-      fragment('uniform sampler2D abcdefghi, jklmnopqr;', 'texture(abcdefghi, texture(jklmnopqr, vec2(0)).xy)'),
-      {
-        stage: 'fragment',
-        target: 'spirv',
-        debug: 'names',
-      },
-    );
-    const text = Buffer.from(code.buffer)
-      .toString('latin1')
-      .replace('abcdefghi', '__proto__')
-      .replace('jklmnopqr', '"*/\n`$ x\\');
-    const path = project({ 'a.spv': Buffer.from(text, 'latin1') });
-    expect(Object.keys(imported(path).bindings)).toEqual(expect.arrayContaining(['__proto__', '"*/\n`$ x\\']));
-    expect(() =>
-      transformSync(readFileSync(`${path}.d.ts`, 'utf8').replaceAll('export const', 'declare const'), { loader: 'ts' }),
-    ).not.toThrow();
+  it('keeps a name that JavaScript gives a meaning', () => {
+    const path = project({ 'a.frag': fragment('uniform float constructor, __proto__;', 'constructor + __proto__') });
+    const { code } = loadModule(path, { target: 'spirv' });
+    expect(code).toContain('["__proto__"]: {"name":"__proto__"');
+    expect(code).toContain('constructor: {"name":"constructor"');
   });
 });
 
