@@ -1,27 +1,56 @@
-/** Random programs, run as WGSL on Dawn and compared with the interpreter's result for the unoptimized IR. */
-import assert from 'node:assert/strict';
-import { Op } from '../src/ir/op.js';
-import { walkModule } from '../src/ir/walk.js';
-import { openDevice, runCompute } from '../test/support/dawn.js';
-import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
-import { interpret, irToWgsl } from '../test/support/run-ir.js';
-import { Score, useLavapipe } from './setup.js';
+/**
+ * Random GLSL programs must give the same words in every engine and on every driver. A failure is shrunk and printed.
+ *
+ *     npx tsx judges/random-programs.ts --on optimized,lowered --count 2000
+ *     npx tsx judges/random-programs.ts --show 17
+ */
+import { Command } from 'commander';
+import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../test/support/random-programs/compare.js';
+import { computeShader, generate } from '../test/support/random-programs/generate.js';
+import { indented } from '../test/support/random-programs/tree.js';
+import { closeDrivers, DRIVERS } from './random-programs/drivers.js';
+import { Score } from './setup.js';
 
-useLavapipe();
-const device = await openDevice();
+const RUNNERS = { ...IN_PROCESS, ...DRIVERS };
+/** How many programs run in process, and how many of those on drivers too. */
+const COUNTS = { slice: [150, 12], full: [100_000, 5000] };
 
-const score = new Score();
-for (let seed = 0; seed < (process.argv.includes('--slice') ? 40 : 500); seed++) {
-  const barriers = seed % 8 === 7;
-  const reference = randomProgram(seed, barriers);
-  walkModule(reference, (inst) => inst.op === Op.barrier && inst.remove());
-  const expected = interpret(reference, randomInput(seed));
-  for (const optimize of [true, false]) {
-    await score.check(`seed ${seed}${optimize ? '' : ' -O0'}`, async () => {
-      const code = irToWgsl(randomProgram(seed, barriers), { optimize });
-      const [, output] = await runCompute(device, code, [randomInput(seed), new Uint32Array(WORDS)]);
-      assert.deepEqual([...output], expected);
+const flags = new Command('random-programs')
+  .option('--on <names>', `some of ${Object.keys(RUNNERS).join(',')}; or 'process' or 'drivers'`)
+  .option('--from <seed>', 'the first seed', Number, 0)
+  .option('--count <n>', 'how many programs', Number)
+  .option('--seconds <n>', 'stop after so long', Number, Infinity)
+  .option('--shrink <n>', 'shrink only the first so many failures', Number, 3)
+  .option('--show <seed>', 'print a program', Number)
+  .option('--slice', 'only the first few programs')
+  .parse()
+  .opts<{ on?: string; from: number; count?: number; seconds: number; shrink: number; show?: number; slice?: true }>();
+
+async function campaign(): Promise<void> {
+  const groups: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS };
+  const names = (flags.on ?? 'all').split(',').flatMap((name) => (groups[name] ? Object.keys(groups[name]) : [name]));
+  const [inProcess, onDrivers] = COUNTS[flags.slice ? 'slice' : 'full'].map((count) => flags.count ?? count);
+  const runs = new Map(names.map((name) => [name, 0]));
+  const score = new Score();
+  for (let i = 0; i < inProcess && process.uptime() < flags.seconds; i++) {
+    const chosen = names.filter((name) => i < onDrivers || name in IN_PROCESS);
+    if (chosen.length === 0) break;
+    const seed = flags.from + i;
+    await score.check(`seed ${seed}`, async () => {
+      const [program, options] = [generate(seed), optionsFor(seed)];
+      const expected = await reference(program);
+      for (const name of chosen) {
+        const found = await fault(RUNNERS[name], program, options, expected);
+        if (found !== undefined) runs.set(name, (runs.get(name) ?? 0) + 1);
+        if (found)
+          throw new Error(`${name}: ${flags.shrink-- > 0 ? await shrunk(RUNNERS[name], program, options) : found}`);
+      }
     });
   }
+  await closeDrivers();
+  console.log([...runs].map(([name, count]) => `${count} ${name}`).join(', '));
+  score.finish('random-programs');
 }
-score.finish('random-programs');
+
+if (flags.show === undefined) await campaign();
+else console.log(indented(computeShader(generate(flags.show))));

@@ -1,0 +1,87 @@
+/** Runs a random program in several ways, all of which must give what the interpreter gives without the optimizer. */
+import { type LoadOptions, loadShader } from '../../../src/cpu/index.js';
+import { type CompileOptions, compile } from '../../../src/index.js';
+import type { Module } from '../../../src/ir/module.js';
+import { checkEachPass, interpret } from '../run-ir.js';
+import { computeShader, OUTPUT_WORDS, type RandomProgram } from './generate.js';
+import { indented, shrink } from './tree.js';
+
+/** Gives the words at binding 1, or nothing if it cannot take a program of this kind. */
+export type Runner = (program: RandomProgram, options: CompileOptions) => Promise<ArrayLike<number> | undefined>;
+
+async function onCpu(program: RandomProgram, options: LoadOptions): Promise<Uint32Array> {
+  const output = new Uint32Array(OUTPUT_WORDS);
+  const shader = loadShader(computeShader(program), { stage: 'compute', engine: 'interpreter', ...options });
+  await shader.dispatch([1, 1, 1], { buffers: { 0: program.input.slice(), 1: output } });
+  return output;
+}
+
+/** The module that the target's back end was given. */
+function moduleOf(source: string | Uint32Array, options: CompileOptions): Module {
+  let last: Module | undefined;
+  const afterPass = (name: string, module: Module): void => {
+    options.afterPass?.(name, module);
+    last = module;
+  };
+  compile(source, { ...options, stage: 'compute', afterPass });
+  return last as Module;
+}
+
+/** With `check`, it throws if the program does anything undefined. */
+export const reference = (program: RandomProgram, check = false): Promise<Uint32Array> =>
+  onCpu(program, { optimize: false, check });
+
+export const IN_PROCESS: Record<string, Runner> = {
+  optimized: (program, options) => onCpu(program, options),
+  lowered: (program, options) => onCpu(program, { ...options, lower: 'all' }),
+  /** Written as SPIR-V and read again. */
+  async spirv(program, options) {
+    const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
+    return interpret(moduleOf(code, { target: 'ir', optimize: false }), program.input, OUTPUT_WORDS);
+  },
+  /** The IR that WGSL is printed from, which is out of SSA and has only the jumps that WGSL has. */
+  legalized: async (program, options) =>
+    interpret(moduleOf(computeShader(program), { ...options, target: 'wgsl' }), program.input, OUTPUT_WORDS),
+};
+
+/** The options go by the seed too. The validator is slow, so it watches one program in four. */
+export function optionsFor(seed: number): CompileOptions {
+  return {
+    ...(seed % 3 === 1 && { inline: 'all' }),
+    ...(seed % 7 === 2 && { exactFloat: true }),
+    ...(seed % 16 === 3 && { optimize: false }),
+    ...(seed % 4 === 0 && { afterPass: checkEachPass }),
+  };
+}
+
+/** What is wrong with a run: an empty string if nothing is, and undefined if the runner does not take the program. */
+export async function fault(
+  runner: Runner,
+  program: RandomProgram,
+  options: CompileOptions,
+  expected: Uint32Array,
+): Promise<string | undefined> {
+  try {
+    const actual = await runner(program, options);
+    if (!actual) return undefined;
+    const at = expected.findIndex((word, i) => word !== actual[i]);
+    return at < 0 ? '' : `wrong result: word ${at} is ${actual[at]}, not ${expected[at]}`;
+  } catch (error) {
+    return String(error);
+  }
+}
+
+/** Shrinks a program for as long as it stays well defined and fails in the same way, and gives a report on it. */
+export async function shrunk(runner: Runner, program: RandomProgram, options: CompileOptions): Promise<string> {
+  const faultNow = (): Promise<string | undefined> =>
+    reference(program, true).then(
+      (expected) => fault(runner, program, options, expected),
+      () => undefined,
+    );
+  const gist = (message = ''): string => message.replace(/\d+/g, '').slice(0, 20);
+  const first = gist(await faultNow());
+  if (!first) return 'the program is not well defined, or its fault comes and goes';
+  await shrink(program.tree, async () => gist(await faultNow()) === first);
+  const header = `// options: ${JSON.stringify(options)}\n// in: ${program.input.join(' ')}`;
+  return `${await faultNow()}\n${header}\n${indented(computeShader(program))}`;
+}
