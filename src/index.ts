@@ -1,8 +1,11 @@
 /** The `tepui` package. What is exported here stays, so export little. */
+
 import { GLSL_ES_BACKEND } from './back/glsl/index.js';
+import { GLSL_SYNTAX } from './back/glsl/minify/index.js';
 import { spirvBackend } from './back/spirv/index.js';
 import { styled } from './back/text/styled.js';
 import { WGSL_BACKEND } from './back/wgsl/index.js';
+import { WGSL_SYNTAX } from './back/wgsl/minify.js';
 import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { printModule } from './ir/print.js';
 import type { CompileOptions, Target } from './options.js';
@@ -27,8 +30,8 @@ export { profiles } from './target/profiles.js';
 type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
 
 const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
-  wgsl: (options) => styled(WGSL_BACKEND, options),
-  'glsl-es': (options) => styled(GLSL_ES_BACKEND, options),
+  wgsl: (options) => styled(WGSL_BACKEND, WGSL_SYNTAX, options),
+  'glsl-es': (options) => styled(GLSL_ES_BACKEND, GLSL_SYNTAX, options),
   spirv: spirvBackend,
   ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
 };

@@ -1,6 +1,8 @@
 /** Random programs, made into fragment shaders, must draw the words that the interpreter computes. */
 import assert from 'node:assert/strict';
 import { GLSL_ES_BACKEND } from '../../src/back/glsl/index.js';
+import { GLSL_SYNTAX } from '../../src/back/glsl/minify/index.js';
+import { styled } from '../../src/back/text/styled.js';
 import type { Module } from '../../src/ir/module.js';
 import { Op } from '../../src/ir/op.js';
 import { I32 } from '../../src/ir/types.js';
@@ -34,10 +36,12 @@ function asFragmentShader(module: Module): Module {
 
 export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
   const module = asFragmentShader(randomProgram(seed));
-  runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, GLSL_ES_BACKEND));
+  const backend = styled(GLSL_ES_BACKEND, GLSL_SYNTAX, options);
+  const context = createContext({ afterPass: checkEachPass, ...options }, backend);
+  runPipeline([module], context);
   const input = randomInput(seed);
   assert.deepEqual(
-    await drawWords(gl, GLSL_ES_BACKEND.print(module), input, WORDS),
+    await drawWords(gl, backend.print(module, context), input, WORDS),
     interpret(randomProgram(seed), input),
   );
 }

@@ -16,56 +16,64 @@ function toGlsl(source: string, options: CompileOptions = {}): ReturnType<typeof
 }
 
 /** Draws the translation of a desktop fragment shader, whose `main` decides `ok`, on the interpreter. */
-async function drawsGreen(declarations: string, body: string, commands: string, optimize: boolean): Promise<unknown> {
+async function drawsGreen(
+  declarations: string,
+  body: string,
+  commands: string,
+  options: CompileOptions,
+): Promise<unknown> {
   const source = `${VULKAN}${declarations}\nvoid main() { bool ok; ${body} color = vec4(!ok, ok, 0, 1); }`;
   const text = `[require]\nGL ES >= 3.0\nGLSL ES >= 3.00\nSIZE 2 2\n[vertex shader]\n#version 300 es
 in vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }
-[fragment shader]\n${toGlsl(source, { optimize }).code}\n[test]\n${commands}\ndraw rect -1 -1 2 2\nprobe all rgba 0 1 0 1`;
+[fragment shader]\n${toGlsl(source, options).code}\n[test]\n${commands}\ndraw rect -1 -1 2 2\nprobe all rgba 0 1 0 1`;
   return runTest({ name: 'test', text, stage: undefined }, interpreterBackend(), {});
 }
 
-describe.each([true, false])('values, with optimize: %s', (optimize) => {
-  it.each([
-    [
-      'a loop whose step is several statements, with a continue',
-      'uniform int n;',
-      'int sum = 0; for (int i = 0, j = 9; i < n; i++, j -= i > 1 ? sum : 1) { if (i == 1) continue; sum += j; } ok = sum == 8;',
-      'uniform int n 3',
-    ],
-    [
-      'do-while with a continue, and fallthrough',
-      'uniform int n;',
-      'int i = 0, sum = 0; do { switch (i++) { case 0: sum += 1; case 1: sum += 10; break; case 2: continue; default: sum += 100; } sum *= 2; } while (i < n); ok = sum == 328;',
-      'uniform int n 4',
-    ],
-    [
-      'a call with an effect beside a select',
-      'uniform int n; int calls = 0; int next() { if (n > 9) discard; return ++calls; }',
-      'ok = mix(next(), 5, n > 0) == 5 && mix(7, next(), n < 0) == 7 && calls == 2;',
-      'uniform int n 1',
-    ],
-    [
-      'arrays of arrays',
-      'uniform int n;',
-      'int grid[2][3] = int[][](int[](1, 2, 3), int[](4, 5, 6)); grid[n][n] = 9; int row[3] = grid[n]; ok = row == int[](4, 9, 6);',
-      'uniform int n 1',
-    ],
-    [
-      'mix of integers by lanes, and a negative remainder',
-      'uniform ivec2 v;',
-      'ok = mix(v, ivec2(8), lessThan(v, ivec2(0))) == ivec2(8, 3) && v.x % v.y == -1;',
-      'uniform ivec2 v -7 3',
-    ],
-    [
-      'a uniform that hides a built-in function',
-      'uniform float x; float early(float y) { return floor(y) + floor(2.0 * y); } uniform float floor;',
-      'ok = early(x) == floor;',
-      'uniform float x 1.5\nuniform float floor 4',
-    ],
-  ])('%s', async (_, declarations, body, commands) => {
-    expect(await drawsGreen(declarations, body, commands, optimize)).toEqual({ status: 'pass', message: '' });
-  });
-});
+describe.each([{}, { optimize: false }, { minify: true }, { optimize: false, minify: true }])(
+  'values, with %j',
+  (options) => {
+    it.each([
+      [
+        'a loop whose step is several statements, with a continue',
+        'uniform int n;',
+        'int sum = 0; for (int i = 0, j = 9; i < n; i++, j -= i > 1 ? sum : 1) { if (i == 1) continue; sum += j; } ok = sum == 8;',
+        'uniform int n 3',
+      ],
+      [
+        'do-while with a continue, and fallthrough',
+        'uniform int n;',
+        'int i = 0, sum = 0; do { switch (i++) { case 0: sum += 1; case 1: sum += 10; break; case 2: continue; default: sum += 100; } sum *= 2; } while (i < n); ok = sum == 328;',
+        'uniform int n 4',
+      ],
+      [
+        'a call with an effect beside a select',
+        'uniform int n; int calls = 0; int next() { if (n > 9) discard; return ++calls; }',
+        'ok = mix(next(), 5, n > 0) == 5 && mix(7, next(), n < 0) == 7 && calls == 2;',
+        'uniform int n 1',
+      ],
+      [
+        'arrays of arrays',
+        'uniform int n;',
+        'int grid[2][3] = int[][](int[](1, 2, 3), int[](4, 5, 6)); grid[n][n] = 9; int row[3] = grid[n]; ok = row == int[](4, 9, 6);',
+        'uniform int n 1',
+      ],
+      [
+        'mix of integers by lanes, and a negative remainder',
+        'uniform ivec2 v;',
+        'ok = mix(v, ivec2(8), lessThan(v, ivec2(0))) == ivec2(8, 3) && v.x % v.y == -1;',
+        'uniform ivec2 v -7 3',
+      ],
+      [
+        'a uniform that hides a built-in function',
+        'uniform float x; float early(float y) { return floor(y) + floor(2.0 * y); } uniform float floor;',
+        'ok = early(x) == floor;',
+        'uniform float x 1.5\nuniform float floor 4',
+      ],
+    ])('%s', async (_, declarations, body, commands) => {
+      expect(await drawsGreen(declarations, body, commands, options)).toEqual({ status: 'pass', message: '' });
+    });
+  },
+);
 
 describe('precision', () => {
   const main = (declarations: string, body: string): string =>

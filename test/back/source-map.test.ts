@@ -52,10 +52,15 @@ describe.each([
     expect(origin(result, 'sin(')).toBe('wave.glsl:3 return sin(x);');
     expect(origin(result, 'exp(')).toMatch(/^fog.glsl:3 float fog/);
     expect(origin(result, 'discard')).toMatch(/^main.frag:9 if/);
-    expect(origin(result, 'for (')).toMatch(/^main.frag:8 for/);
+    expect(origin(result, minify ? 'for(' : 'for (')).toMatch(/^main.frag:8 for/);
     expect(origin(result, 'sqrt(')).toBe('main.frag:10 height = sqrt(height);');
     expect(origin(result, 'fract(')).toBe('main.frag:12 color = vec4(fract(height));');
     expect(result.code).toBe(compile(MAIN, { ...options, optimize }).code);
+  });
+
+  it('says what a short name stands for', () => {
+    const { names } = mapped(MAIN).map as SourceMap;
+    expect(names).toEqual(minify ? expect.arrayContaining(['height', 'i']) : []);
   });
 
   it('holds each file exactly, as plain JSON', () => {

@@ -1,4 +1,4 @@
-/** What people read. Each snapshot is also checked by Dawn, with and without optimization. */
+/** What people read. Each snapshot is also checked by Dawn, with and without optimization, and minified. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { type CompileOptions, compile } from '../../src/index.js';
@@ -10,7 +10,8 @@ async function validWgsl(source: string, options: CompileOptions): Promise<strin
   const [plain, optimized] = [false, true].map(
     (optimize) => compile(source, { ...options, optimize, afterPass: checkEachPass }).code,
   );
-  for (const code of [plain, optimized]) expect(await wgslErrors(code), code).toEqual([]);
+  const minified = compile(source, { ...options, minify: true }).code;
+  for (const code of [plain, optimized, minified]) expect(await wgslErrors(code), code).toEqual([]);
   return optimized;
 }
 

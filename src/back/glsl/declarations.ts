@@ -5,6 +5,7 @@ import { Op } from '../../ir/op.js';
 import { precisionOf } from '../../ir/precision.js';
 import {
   type ArrayType,
+  BOOL,
   F32,
   hasScalar,
   imageOf,
@@ -21,28 +22,39 @@ import { glslTypeName } from '../../target/type-names.js';
 import { call, type Expression } from '../text/expression.js';
 import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
-import type { Style } from '../text/style.js';
+import { inner, type Style } from '../text/style.js';
 import { ELEMENTS, InterfaceNames } from './interface-names.js';
 import { isKeyword, legalName, legalStem } from './reserved.js';
 
 /** An argument of a built-in function. */
 export type Argument = readonly [type: Type, text: Expression];
 
+type Defaults = Readonly<Record<'float' | 'int', Precision>>;
+
 export class Declarations extends ModuleScope {
   readonly interface: InterfaceNames;
-  /** The precision of floats that have no qualifier. That of integers is high. */
-  readonly defaultPrecision: Precision;
+  /** The precision of what has no qualifier. */
+  readonly defaults: Defaults;
   /** Functions that call a built-in one, from before the uniform or varying that hides it. */
   readonly forwarders = new Set<string>();
   private readonly members = new Map<StructType, string[]>();
 
   constructor(module: Module, style: Style) {
-    const names = new InterfaceNames(module);
+    const names = new InterfaceNames(module, style);
     super(module, names.scope, style);
     this.interface = names;
-    this.defaultPrecision = commonestPrecision(module);
+    this.defaults = commonestPrecisions(module, style);
     for (const variable of module.variables) if (variable.space === 'private') this.nameOf(variable, variable.name);
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
+  }
+
+  /** Minified code does not repeat the language's own defaults. */
+  precisionStatements(): string[] {
+    const given: Partial<Defaults> =
+      this.module.stage === 'vertex' ? { float: 'high', int: 'high' } : { int: 'medium' };
+    return (['float', 'int'] as const)
+      .filter((kind) => !this.style.minify || given[kind] !== this.defaults[kind])
+      .map((kind) => `precision ${this.defaults[kind]}p ${kind};`);
   }
 
   type(type: Type): string {
@@ -67,9 +79,12 @@ export class Declarations extends ModuleScope {
 
   private qualifier(type: Type, precision: Precision): string {
     if (type.kind === 'array') return type.element.kind === 'array' ? '' : this.qualifier(type.element, precision);
-    if (isHandle(type)) return `${precision}p `;
+    if (isHandle(type))
+      return this.style.minify && precision === 'low' && /^sampler(2D|Cube)$/.test(this.type(type))
+        ? ''
+        : `${precision}p `;
     if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return '';
-    return precision === (scalarOf(type) === F32 ? this.defaultPrecision : 'high') ? '' : `${precision}p `;
+    return precision === this.defaults[scalarOf(type) === F32 ? 'float' : 'int'] ? '' : `${precision}p `;
   }
 
   /** An inner array is wrapped in a struct, which std140 lays out just as it would the array. */
@@ -88,7 +103,10 @@ export class Declarations extends ModuleScope {
     let names = this.members.get(type);
     if (!names) {
       const scope = new Names(isKeyword, legalStem);
-      names = type.members.map(({ name }) => scope.claimAsIs(legalName(name)));
+      const isPublic =
+        this.interface.of(type) ||
+        this.module.variables.some((block) => block.type === type && block.decorations.block);
+      names = type.members.map(({ name }) => inner(isPublic ? {} : this.style, scope.claimAsIs(legalName(name))));
       this.members.set(type, names);
     }
     return names;
@@ -131,10 +149,14 @@ export function isClear({ op, type, value }: Inst): boolean {
   return op === Op.undef || (op === Op.constant && isAggregate(type) && isZeroValue(value));
 }
 
-function commonestPrecision(module: Module): Precision {
-  let lead = 0;
+function commonestPrecisions(module: Module, { minify }: Style): Defaults {
+  const [floats, ints] = [0, 1].map(() => ({ high: 0, medium: 0, low: 0 }));
+  // With nothing else to go by, a fragment shader's own default saves a statement.
+  if (minify && module.stage === 'fragment') ints.medium = 0.5;
   walkModule(module, ({ type, flags }) => {
-    if (hasScalar(type) && type.scalar === F32) lead += { high: -1, medium: 1, low: 0 }[precisionOf(flags)];
+    if (hasScalar(type) && type.scalar !== BOOL) (type.scalar === F32 ? floats : ints)[precisionOf(flags)]++;
   });
-  return lead > 0 ? 'medium' : 'high';
+  const commonest = ({ high, medium, low }: typeof ints): Precision =>
+    low > high + medium ? 'low' : medium > high ? 'medium' : 'high';
+  return { float: commonest(floats), int: commonest(ints) };
 }

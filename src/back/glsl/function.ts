@@ -41,10 +41,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
       body.push(simple('return', `return ${zero.text}`));
     }
     const name = fn === declarations.module.entry ? 'main' : declarations.nameOf(fn);
-    const braces = new GlslRenderer(declarations.style, () => declarations.nameOf('resumed', 'resumed')).braces(
-      body,
-      '',
-    );
+    const braces = new GlslRenderer(declarations.style, () => declarations.nameOf({}, 'resumed')).braces(body, '');
     const head = `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')})`;
     return marked(declarations.style, fn.span, `${head} ${braces}`);
   }

@@ -1,9 +1,10 @@
 /** Declares global variables, and spells them where the code mentions them. */
 import type { Builtin } from '../../ir/interface.js';
 import type { Layout } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
-import type { StructType } from '../../ir/types.js';
+import { F32, type StructType, scalarOf } from '../../ir/types.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 import { isVarying } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
@@ -56,13 +57,22 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
     const instance = decorations.anonymous ? '' : ` ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
     return `${declareBlock(declarations, variable)}${instance};`;
   }
-  const declarator = declarations.declarator(type, name, precision);
-  if (space === 'uniform') return `uniform ${declarator};`;
+  if (space === 'uniform') return `uniform ${declarations.declarator(type, name, precision)};`;
   const { location, interpolation, sampling, invariant } = decorations;
+  const isBare = declarations.style.minify && isSoleColor(module, variable);
   const qualifiers = isVarying(variable, module.stage)
     ? [invariant && space === 'output' && 'invariant', interpolation === 'flat' && 'flat', sampling]
-    : [location !== undefined && `layout(location = ${location})`];
+    : [location !== undefined && !isBare && `layout(location = ${location})`];
+  const isWidened = isBare && scalarOf(type) === F32 && declarations.defaults.float === 'high';
+  const declarator = declarations.declarator(type, name, isWidened ? 'high' : precision);
   return `${[...qualifiers, space === 'input' ? 'in' : 'out', declarator].filter(Boolean).join(' ')};`;
+}
+
+/** A lone colour output is at location 0 unless it says otherwise, and no other stage minds its precision. */
+function isSoleColor({ stage, variables }: Module, variable: Variable): boolean {
+  const colors = variables.filter(({ space, decorations }) => space === 'output' && !decorations.builtin);
+  const isPlain = variable.decorations.location === 0 && variable.type.kind !== 'array';
+  return stage === 'fragment' && isPlain && colors.length === 1 && colors[0] === variable;
 }
 
 function redeclareBuiltin(

@@ -16,23 +16,22 @@ export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: p
 
 function printGlsl(module: Module, _context?: Context, style: Style = {}): string {
   const declarations = new Declarations(module, style);
-  const placement = new Placement(module, { lazySelect: true });
+  const placement = new Placement(module, style, true);
   const functions = calleesFirst([module.entry]).map((fn) => new GlslFunction(fn, declarations, placement).write());
   const globals = declareGlobals(declarations);
   const header = [
     '#version 300 es',
     ...(usesClipExtension(module) ? [`#extension ${CLIP_EXTENSION.glsl} : require`] : []),
-    `precision ${declarations.defaultPrecision}p float;`,
-    'precision highp int;',
+    ...declarations.precisionStatements(),
   ];
   const { structs, forwarders, constants } = declarations;
   return joinSections([header, [...forwarders], ...structs, constants, globals, ...functions]);
 }
 
 /** What reflection has to say that only this back end knows. */
-function describe(module: Module): { features: string[]; renamed: { name: string; to: string }[] } {
+function describe(module: Module, style: Style = {}): { features: string[]; renamed: { name: string; to: string }[] } {
   return {
     features: usesClipExtension(module) ? [CLIP_EXTENSION.webgl] : [],
-    renamed: new InterfaceNames(module).renamed,
+    renamed: new InterfaceNames(module, style).renamed,
   };
 }

@@ -4,6 +4,7 @@ import type { Variable } from '../../ir/nodes.js';
 import type { StructType, Type } from '../../ir/types.js';
 import { isVarying, varyingName } from '../../target/slots.js';
 import { Names } from '../text/names.js';
+import type { Style } from '../text/style.js';
 import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.js';
 
 /** The member of the struct that stands for an inner array, since there are no arrays of arrays. */
@@ -25,7 +26,10 @@ export class InterfaceNames {
   private readonly given = new Map<Entity, string>();
   private readonly taken = new Set<string>();
 
-  constructor(private readonly module: Module) {
+  constructor(
+    private readonly module: Module,
+    private readonly style: Style,
+  ) {
     const variables = module.variables.filter(
       ({ name, space, decorations }) => space !== 'private' && !decorations.builtin && name !== DEPTH_RANGE,
     );
@@ -77,6 +81,9 @@ export class InterfaceNames {
       const place = `v_location${location}${component ? `_${component}` : ''}`;
       return [[variable, variable.name, location === undefined ? varyingName(variable) : place]];
     }
+    // `gl_FragColor` cannot keep its name in any case.
+    if (this.style.minify && variable.space === 'output' && whole.name.startsWith('gl_'))
+      return [[whole, whole.name, 'o']];
     const block = this.blockName(variable);
     if (block === undefined) return [[whole, whole.name]];
     if (decorations.anonymous)

@@ -74,7 +74,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** Names a value for the rest of the current scope. One that `isPublic` is of the interface, and is never minified. */
   protected claim(value: Inst, hint: string, isPublic = false, scope: Scope = this.scope): string {
     const name = this.declarations.names.claim(hint);
-    const text = isPublic ? name.text : inner(this.declarations.style, name.text);
+    const text = isPublic ? name.text : inner(this.declarations.style, name.text, value.id);
     scope.names.push(name);
     this.bind(value, primary(text));
     return text;
@@ -113,16 +113,28 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       case Op.swizzle:
         return postfix(this.expression(args[0]), `.${swizzleLetters(inst)}`);
     }
-    const expression =
-      op === Op.call
-        ? call(
-            declarations.nameOf(inst.callee),
-            args.map((arg) => this.argument(arg)),
-          )
-        : this.spell(inst);
+    let expression: Expression;
+    if (op === Op.call)
+      expression = call(
+        declarations.nameOf(inst.callee),
+        args.map((arg) => this.argument(arg)),
+      );
+    else expression = (declarations.style.minify && this.flatMatrix(inst)) || this.spell(inst);
     // A name maps to the operation that uses it.
     if (!declarations.style.sourceMap || op === Op.access || op === Op.load || op === Op.extract) return expression;
     return { text: marked(declarations.style, inst.span, expression.text), binding: expression.binding };
+  }
+
+  /** `mat2(a, b, c, d)`, if each column would be made of its scalars on the spot. */
+  private flatMatrix({ op, type, args }: Inst): Expression | undefined {
+    if (op !== Op.construct || type.kind !== 'matrix') return undefined;
+    const isListed = (column: Inst): boolean =>
+      column.op === Op.construct && column.args.length === type.column.length && this.placement.isInPlace(column);
+    if (!args.every(isListed)) return undefined;
+    return this.declarations.construct(
+      type,
+      args.flatMap((column) => column.args.map((lane) => this.expression(lane))),
+    );
   }
 
   /** The text of an operand that may be a scalar where a vector is meant. */

@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { partType, type Type } from '../../ir/types.js';
-import { filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { filledWith, isZeroValue, lanesOf, partsOf, type Scalar, type Value } from '../../ir/values.js';
 import { type Expression, literal, primary } from './expression.js';
 import type { Names } from './names.js';
 import { inner, type Style } from './style.js';
@@ -55,6 +55,11 @@ export abstract class ModuleScope {
   value(type: Type, value: Value): Expression {
     if (type.kind === 'scalar') return literal(type, value as Scalar);
     const parts = partsOf(value);
+    if (type.kind === 'matrix' && this.style.minify)
+      return this.construct(
+        type,
+        parts.flatMap(lanesOf).map((lane) => literal(type.scalar, lane)),
+      );
     const listed = type.kind === 'vector' && isRepeated(parts) ? [parts[0]] : parts;
     return this.construct(
       type,

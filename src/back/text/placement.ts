@@ -13,6 +13,7 @@ import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, isHandle, VOID } from '../../ir/types.js';
 import { countUses } from '../../ir/walk.js';
+import type { Style } from './style.js';
 
 /** An expression is cut at about this many operations, for its readers and for the nesting limits of targets. */
 const LARGEST_EXPRESSION = 24;
@@ -53,10 +54,11 @@ export class Placement {
     construct: NEVER,
   };
 
-  /** With `lazySelect`, the language evaluates only the operand that a `select` picks, as `?:` does. */
+  /** Minified code has no use for the author's names. With `lazySelect`, the language evaluates only the operand that a `select` picks, as `?:` does. */
   constructor(
     module: Module,
-    private readonly language: { readonly lazySelect?: boolean } = {},
+    private readonly style: Style,
+    private readonly lazySelect = false,
   ) {
     const { idBound } = module;
     [this.position, this.end, this.horizon, this.copies] = [0, 1, 2, 3].map(() => new Int32Array(idBound));
@@ -79,13 +81,17 @@ export class Placement {
     return this.horizon[value.id] > this.end[construct.id];
   }
 
+  private keepsName({ name }: Inst): boolean {
+    return name !== '' && !this.style.minify;
+  }
+
   private measure(region: Region): void {
     for (let inst = region.first; inst; inst = inst.next) {
       this.position[inst.id] = ++this.count;
       let size = isFree(inst) ? 0 : 1;
       for (const arg of inst.args) if (this.size[arg.id] <= LARGEST_EXPRESSION) size += this.size[arg.id];
       // The author's names stay, unless they stand for next to nothing.
-      const standsAlone = size > (inst.name === '' ? LARGEST_EXPRESSION : 0);
+      const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
       for (const nested of inst.regions) this.measure(nested);
       if (inst.regions.length === 0) continue;
@@ -112,7 +118,7 @@ export class Placement {
     const { write, read, construct: nextConstruct } = ahead;
     let inPlace =
       isLogic &&
-      result.name === '' &&
+      !this.keepsName(result) &&
       this.size[result.id] <= LARGEST_EXPRESSION &&
       this.isUsedOnceHere(result) &&
       !this.use[result.id];
@@ -149,13 +155,23 @@ export class Placement {
     const horizon = this.horizon[inst.id];
     if (inst.op === Op.opaque || inst.op === Op.atomicCompareExchangeWeak || this.copies[inst.id] === 0) return false;
     if (effects & Effect.reads && this.nextOverwrite(inst) < horizon) return false;
-    if (isRepeatable(inst) && (inst.name === '' || inst.uses === 1 || isAlias(inst))) return true;
+    if (this.isRepeatable(inst) && (!this.keepsName(inst) || inst.uses === 1 || isAlias(inst))) return true;
     if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
     if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst)) return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
     if (!(effects & Effect.writes)) return true;
     const isReadAhead = (arg: Inst): boolean => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < horizon;
     return Math.min(ahead.write, ahead.globalRead) >= horizon && !inst.args.some(isReadAhead);
+  }
+
+  /** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
+  private isRepeatable(inst: Inst): boolean {
+    if (!isFree(inst)) return false;
+    const source = inst.args[0];
+    if (inst.op === Op.load) return source.space !== 'storage' && source.space !== 'workgroup' && !isComputed(source);
+    if (inst.op === Op.extract && inst.args[1].op !== Op.constant) return false;
+    if (inst.op === Op.splat || !source.parent || source.uses > 1 || source.op <= Op.result) return true;
+    return this.keepsName(source) || this.isRepeatable(source);
   }
 
   /** The nearest position ahead that may change what `inst` reads. Buffers may alias one another. */
@@ -194,9 +210,7 @@ export class Placement {
     const copies = moved ? this.copies[user.id] : 1;
     const use = moved ? this.use[user.id] : 0;
     const shortCircuits =
-      user.op === Op.select
-        ? this.language.lazySelect
-        : (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
+      user.op === Op.select ? this.lazySelect : (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
     for (let i = 0; i < user.args.length; i++) {
       const { id, parent } = user.args[i];
       if (!parent) continue;
@@ -222,22 +236,6 @@ function mustBeInPlace({ op, type }: Inst): boolean {
 function isFree({ op }: Inst): boolean {
   return (
     op === Op.access || op === Op.load || op === Op.swizzle || op === Op.extract || op === Op.splat || op === Op.var
-  );
-}
-
-/** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
-function isRepeatable(inst: Inst): boolean {
-  const [source] = inst.args;
-  if (inst.op === Op.load) return source.space !== 'storage' && source.space !== 'workgroup' && !isComputed(source);
-  if (!isFree(inst)) return false;
-  if (inst.op === Op.extract && inst.args[1].op !== Op.constant) return false;
-  return (
-    inst.op === Op.splat ||
-    !source.parent ||
-    source.uses > 1 ||
-    source.name !== '' ||
-    source.op <= Op.result ||
-    isRepeatable(source)
   );
 }
 

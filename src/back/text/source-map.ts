@@ -69,10 +69,10 @@ function locator(files: SourceFiles, contents: Contents): (span: Span) => Locati
 }
 
 /** The lines of each file, with their ends, where `#line` puts them. Of two with one number, the later stays. */
-function numberedLines(sources: SourceFiles): Contents {
+function numberedLines({ files }: SourceFiles): Contents {
   const contents: Contents = new Map();
   let skipped = 0;
-  for (const file of sources['files']) {
+  for (const file of files) {
     if (!(file instanceof SourceFile)) continue;
     for (const { 0: text, index } of file.text.matchAll(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g)) {
       const { file: name, line } = file.locate(index);

@@ -2,9 +2,10 @@
  * Minifying and source maps are later steps over the printed text, so that a package entry can do without them. The
  * printers leave them notes, in characters that neither language has:
  *
- *   «120:let $area = «131:width * height»;»
+ *   «120:let $area$7 = «131:width * height»;»
  *
- * `$` starts a name that nothing outside the shader knows. `«span:…»` surrounds what was written at that span.
+ * `$` starts a name that nothing outside the shader knows, and a number after a second `$` tells namesakes apart.
+ * `«span:…»` surrounds what was written at that span.
  */
 import { NO_SPAN, type Span } from '../../source/files.js';
 
@@ -14,8 +15,8 @@ export interface Style {
 }
 
 /** A name that the minifier may change. */
-export function inner(style: Style, name: string): string {
-  return style.minify ? `$${name}` : name;
+export function inner(style: Style, name: string, id = 0): string {
+  return style.minify ? `$${name}$${id}` : name;
 }
 
 export function marked(style: Style, span: Span, text: string): string {

@@ -20,7 +20,7 @@ export const WGSL_BACKEND = {
 
 function printWgsl(module: Module, _context?: Context, style: Style = {}): string {
   const declarations = new Declarations(module, style);
-  const placement = new Placement(module);
+  const placement = new Placement(module, style);
   const functions = module.functions.map((fn) =>
     new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement).write(),
   );
