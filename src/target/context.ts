@@ -52,6 +52,8 @@ export interface Context extends OpenGlState {
   readonly software?: Pass;
   /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: (name: string, module: Module) => void;
+  /** Called with the text of each algebraic rule that fires, for `--stats`. */
+  readonly onRule?: (text: string) => void;
 }
 
 export type Pass = (module: Module, context: Context) => void;
