@@ -12,8 +12,9 @@ import { isZeroValue, type Value } from './values.js';
 
 export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;
 
-export function printModule(module: Module): string {
-  return new Printer(module).print();
+/** Printings that share `kept` call a value by the same name, so that a diff of them shows only what changed. */
+export function printModule(module: Module, kept = new Map<Func, Names>()): string {
+  return new Printer(module, kept).print();
 }
 
 /** The immediate of these names an operation. */
@@ -71,7 +72,10 @@ class Printer {
   private locals = new Names();
   private labels = new Names();
 
-  constructor(private readonly module: Module) {}
+  constructor(
+    private readonly module: Module,
+    private readonly kept: Map<Func, Names>,
+  ) {}
 
   print(): string {
     const { stage, modes, overrides, variables, functions } = this.module;
@@ -117,7 +121,8 @@ class Printer {
   }
 
   private function(fn: Func): void {
-    this.locals = new Names();
+    this.locals = this.kept.get(fn) ?? new Names();
+    this.kept.set(fn, this.locals);
     this.labels = new Names();
     const keyword = fn === this.module.entry ? 'entry' : 'fn';
     const result = fn.returnType === VOID ? '' : `: ${this.type(fn.returnType)}`;
