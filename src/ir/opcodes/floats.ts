@@ -26,10 +26,10 @@ function scale(x: number, exponent: number): number {
   return x * 2 ** third * 2 ** third * 2 ** (bounded - 2 * third);
 }
 
-/** A subnormal result is flushed to zero, as GPUs do. */
+/** A subnormal product is flushed to zero, as GPUs do, even if it would round up to a normal number. */
 function ldexp(x: number, exponent: number, { bits }: ScalarType): number {
-  const result = scale(x, exponent);
-  return Math.abs(result) < 2 ** (bits === 16 ? -14 : bits === 32 ? -126 : -1022) ? result * 0 : result;
+  if (x === 0 || !Number.isFinite(x)) return x;
+  return exponentOf(x) + exponent < (bits === 16 ? -14 : bits === 32 ? -126 : -1022) ? x * 0 : scale(x, exponent);
 }
 
 function frexpExponent(x: number): number {
