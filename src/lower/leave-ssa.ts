@@ -19,6 +19,7 @@ import { type Flag, fallsOut, type Inst, isJump, NONE, type Region, receiversOf 
 import { Op } from '../ir/op.js';
 import { atLeastAsPrecise } from '../ir/precision.js';
 import { countUses, walk } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
 
 /** Values that share a variable. */
 class Web {
@@ -36,10 +37,10 @@ class Web {
   }
 }
 
-export function leaveSsa(module: Module): void {
+export function leaveSsa(module: Module, context?: Context): void {
   for (const fn of module.functions) {
     countUses(fn);
-    const webs = groupValues(fn.body);
+    const webs = groupValues(fn.body, context?.minify);
     if (webs.size > 0) new Demoter(module, webs).region(fn.body);
   }
 }
@@ -49,7 +50,8 @@ function mergedBy(construct: Inst): (readonly Inst[])[] {
   return shortCircuitArm(construct) === undefined ? [construct.results] : [];
 }
 
-function groupValues(body: Region): Map<Inst, Web> {
+/** Minified code is shorter with no variables but those that jumps need. */
+function groupValues(body: Region, minify = false): Map<Inst, Web> {
   const webs = new Map<Inst, Web>();
   const byHome = new Map<number, Web>();
   /** For a merged value whose one use is to be merged again, what receives it. */
@@ -79,7 +81,7 @@ function groupValues(body: Region): Map<Inst, Web> {
       for (const web of taken) web.merged = true;
     }
   });
-  for (const [value, web] of webs) if (!web.merged && web.sites.length === 1) webs.delete(value);
+  for (const [value, web] of webs) if (!web.merged && (minify || web.sites.length === 1)) webs.delete(value);
   return webs;
 }
 

@@ -40,6 +40,8 @@ export interface Context extends OpenGlState {
   readonly scalarize?: boolean;
   /** By how many operations unrolling may make a loop grow. Where a driver comes after, it does best to decide that. */
   readonly unrollGrowth?: number;
+  /** The output is for no one to read, and is to be short. */
+  readonly minify?: boolean;
   /** The front ends have applied it. */
   readonly specialization?: object;
   /** Loops stay even if they have no effect, for an engine that reports those that do not end. */
