@@ -36,7 +36,7 @@ for (const family of flags.family) {
   const trials = TRIALS[family].filter(({ name }) => name.match(flags.match));
   for (const trial of trials) {
     const rows = Math.ceil(count / (OPCODES[trial.op].lanewise ? laneCount(trial.operands[0]) : 1));
-    const check = async (): Promise<void> => assert.deepEqual(await tryLowering(trial, count, rows, onDawn), []);
+    const check = async (): Promise<void> => assert.deepEqual(await tryLowering(trial, count, rows, onDawn, false), []);
     if ((await score.check(trial.name, check)) && !flags.slice) console.log(`ok ${trial.name}`);
   }
   console.log(`${family}: ${trials.length} operations tried`);

@@ -4,6 +4,7 @@
  */
 import { Op } from '../../ir/op.js';
 import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
+import { flushedAsHalf } from '../operations/exponents.js';
 import { FloatFormat } from '../operations/float-format.js';
 import { construct, routine, type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';
@@ -71,6 +72,7 @@ export const HALVES: Representation = {
     const to = scalarOf(type);
     if (op === Op.bitcast) return bitcast(operation, x);
     if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);
+    if (op === Op.ldexp) return round(flushedAsHalf(unchanged()));
     return to !== F16 || EXACT.has(op) ? unchanged() : round(unchanged());
   },
 };

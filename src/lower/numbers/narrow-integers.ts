@@ -56,6 +56,7 @@ export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
     if (!isNarrow) return op === Op.convert ? x.to(to) : unchanged();
     if (op === Op.convert) return includes(to, from) ? x.to(wordFor(to)) : wrap(x, to);
     if (op === Op.mulHigh) return x.mul(y).shr(to.bits);
+    if (op === Op.sign && to.class === 'uint') return x.min(1);
     if (op === Op.addCarry) return x.add(y).shr(to.bits);
     if (op >= Op.subgroupReduce && op <= Op.subgroupClusteredReduce) return combine(operation, to);
     return OVERFLOWING.has(op) ? wrap(unchanged(), to) : unchanged();

@@ -1,9 +1,9 @@
 /** `frexp` and `ldexp` on the bits of floats, lane by lane and without branches. */
 import { Op } from '../../ir/op.js';
-import { F16, F32 } from '../../ir/types.js';
+import { F16, F32, U32 } from '../../ir/types.js';
 import { FloatFormat } from './float-format.js';
 import type { Expansion, Lowerings } from './lowering.js';
-import { expansion, type Formula, routine } from './term.js';
+import { expansion, type Formula, routine, type Term } from './term.js';
 
 const frexpMantissa = routine('frexp_mantissa', ['x'], (x) => {
   const format = new FloatFormat(x.scalar);
@@ -32,12 +32,25 @@ const ldexp = routine('scale_by_power', ['x', 'power'], (x, power) => {
   return isFixed.pick(bits, bits.xor(size).or(scaled)).as(x.scalar);
 });
 
+/** Of a single that is to be a half. */
+export const flushedAsHalf = (x: Term): Term =>
+  x
+    .op(Op.abs)
+    .lt(2 ** -14)
+    .pick(
+      x
+        .as(U32)
+        .and(1 << 31)
+        .as(F32),
+      x,
+    );
+
 /** A half is exactly a single, and takes no 16-bit integers that way. */
 function onAnyFloat(formula: Formula): Expansion {
   return expansion((x, ...rest) => {
     if (x.scalar !== F16) return formula(x, ...rest);
     const result = formula(x.to(F32), ...rest);
-    return result.scalar === F32 ? result.to(F16) : result;
+    return result.scalar === F32 ? (formula === ldexp ? flushedAsHalf(result) : result).to(F16) : result;
   });
 }
 

@@ -29,39 +29,50 @@ export function edgesOf(type: ScalarType): Scalar[] {
 }
 
 export class RandomOperands {
-  private state: number;
+  /** In a typed array, since a field would box most of its values. */
+  private readonly state: Int32Array;
 
   constructor(seed: number) {
-    this.state = seed;
+    this.state = Int32Array.of(seed);
   }
 
   word(): number {
-    this.state = (this.state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(this.state ^ (this.state >>> 16), 0x85ebca6b);
-    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
-    return (again ^ (again >>> 16)) >>> 0;
+    return this.bits() >>> 0;
   }
 
   below(bound: number): number {
-    return this.word() % bound;
+    return (this.bits() >>> 2) % bound;
+  }
+
+  private bits(): number {
+    const state = (this.state[0] + 0x9e3779b9) | 0;
+    this.state[0] = state;
+    const mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+    return again ^ (again >>> 16);
   }
 
   /** Long runs of equal bits make for carries and ties. */
   private pattern(): number {
-    const [word, count] = [this.word(), this.below(32)];
-    return [word, word, word >>> count, word << count, ~(word >>> count), ~(word << count), 0, -1][this.below(8)];
+    const choice = this.bits();
+    const word = this.bits();
+    if ((choice & 0x60) === 0) return word;
+    const run = (choice & 0x60) === 0x20 ? word >>> choice : choice & 0x20 ? 0 : word << choice;
+    return choice & 0x80 ? ~run : run | 0;
   }
 
   any(type: ScalarType): Scalar {
     if (type.class === 'bool') return this.below(2) === 1;
     view.setInt32(0, this.pattern(), true);
-    view.setInt32(4, this.pattern(), true);
-    const x = readScalar(view, 0, type);
-    if (type.class !== 'float' || this.below(2)) return x;
+    if (type.bits === 64) view.setInt32(4, this.pattern(), true);
     // Half of all floats have exponents near to one another's, so that their digits overlap.
-    const size = Math.abs(x as number);
-    const digits = size > 0 && size < Infinity ? (x as number) / 2 ** Math.floor(Math.log2(size)) : 1;
-    return wrapper(type)(digits * 2 ** (this.below(type.bits + 8) - 8));
+    if (type.class === 'float' && this.below(2)) {
+      const [at, width] = [type.bits / 8 - 2, type.bits === 64 ? 11 : type.bits === 32 ? 8 : 5];
+      const field = (1 << (width - 1)) - 9 + this.below(type.bits + 8);
+      const others = view.getUint16(at, true) & (0x7fff + (0x8000 >> width));
+      view.setUint16(at, others | (field << (15 - width)), true);
+    }
+    return readScalar(view, 0, type);
   }
 
   /** `x` with other low bits: what cancels with it in a difference. */

@@ -59,7 +59,7 @@ function integerArithmetic(scalar: ScalarType): Trial[] {
   const v = two(scalar);
   return [
     ...integerFunctions(scalar),
-    ...each([Op.neg, Op.not, Op.abs, ...(scalar.class === 'int' ? [Op.sign] : [])], [v]),
+    ...each([Op.neg, Op.not, Op.abs, Op.sign], [v]),
     ...each([Op.add, Op.sub, Op.mul, Op.min, Op.max, Op.and, Op.or, Op.xor, Op.dot, ...COMPARISONS], [v, v]),
     ...each([Op.shl, Op.shr], [v, two(U32)]),
     trial(Op.clamp, [v, v, v]),

@@ -2,7 +2,7 @@
 import { BufferPointer } from '../../../src/cpu/interpreter/pointers.js';
 import { Builder } from '../../../src/ir/builder.js';
 import { endOf } from '../../../src/ir/cursor.js';
-import { alignUp, layoutOf } from '../../../src/ir/layout.js';
+import { alignUp, type Layout, layoutOf, partLayout } from '../../../src/ir/layout.js';
 import { Module } from '../../../src/ir/module.js';
 import { Op } from '../../../src/ir/op.js';
 import type { Evaluator, Operation } from '../../../src/ir/opcodes/info.js';
@@ -21,7 +21,7 @@ import {
   VOID,
   vectorOf,
 } from '../../../src/ir/types.js';
-import { everyScalar, exponentOf, lanesOf, partsOf, type Scalar, type Value } from '../../../src/ir/values.js';
+import { everyScalar, exponentOf, partsOf, type Scalar, type Value, writeScalar } from '../../../src/ir/values.js';
 import { edgesOf, RandomOperands } from './operands.js';
 import type { Trial } from './trials.js';
 
@@ -90,27 +90,20 @@ function evaluatorOf(operation: Operation): Evaluator {
   return OPCODES[operation.op].evaluator?.(operation) as Evaluator;
 }
 
-/** Whether the result is defined, and one that every target must give. */
-function domainOf(operation: Operation): (args: Value[], result: Value) => boolean {
-  const { op, type } = operation;
-  const isDefined = OPCODES[op].domain?.(operation) ?? (() => true);
-  const hasNan = (args: Value[]): boolean => !everyScalar(args, (x) => !Number.isNaN(x));
-  if (op === Op.bitcast || /^pack.norm/.test(Op[op])) return (args) => !hasNan(args);
-  // Halves are compared as the target's floats, and WGSL leaves open whether a NaN differs from anything.
-  if (op === Op.ne && scalarOf(operation.args[0].type) === F16) return (args) => !hasNan(args);
-  if (op !== Op.ldexp) return isDefined;
-  // A product that is subnormal may be flushed, even if it would round up to a normal. A half need not be.
-  const isFlushed = (x: number, result: number): boolean =>
-    scalarOf(type) === F16 ? result === 0 : Math.abs(result) === 2 ** -1022 && Math.abs(x) !== 2 ** exponentOf(x);
-  return (args, result) =>
-    isDefined(args) && !lanesOf(args[0]).some((x, i) => isFlushed(x as number, lanesOf(result)[i] as number));
+/** Whether the result is defined. The bits of a NaN are not, nor is its place between two bounds. */
+function domainOf(operation: Operation, hasNans: boolean): (args: Value[]) => boolean {
+  const { op, args } = operation;
+  const isHalfTest = op === Op.ne && scalarOf(args[0].type) === F16;
+  if (op === Op.bitcast || /^pack.norm/.test(Op[op]) || (isHalfTest && !hasNans))
+    return (row) => everyScalar(row, (x) => !Number.isNaN(x));
+  return OPCODES[op].domain?.(operation) ?? (() => true);
 }
 
-function fill(type: Type, next: (scalar: ScalarType) => Scalar): Value {
-  if (type.kind === 'scalar') return next(type);
-  const parts: Value[] = [];
-  for (let i = 0; i < partCount(type); i++) parts.push(fill(partType(type, i), next));
-  return parts;
+/** Makes values of a type from their scalars. */
+function maker(type: Type, next: (scalar: ScalarType) => Scalar): () => Value {
+  if (type.kind === 'scalar') return () => next(type);
+  const parts = Array.from({ length: partCount(type) }, (_, i) => maker(partType(type, i), next));
+  return () => parts.map((part) => part());
 }
 
 /** The operands that count bits, and the values that are worth trying for them. */
@@ -122,33 +115,42 @@ function countsOf({ op, operands }: Trial, index: number): number[] | undefined 
   return index >= first ? Array.from({ length: bits + 1 }, (_, count) => count) : undefined;
 }
 
-/** Every combination of edge values if there are at most `limit`, else as many, evenly spread; then random rows without end. */
-function* rowsOf(trial: Trial, limit: number): Generator<Value[] | 'random', never> {
-  const { op, operands, tolerance } = trial;
-  const counts = operands.map((_, i) => countsOf(trial, i));
-  const edges = operands.map((type, i) => counts[i] ?? edgesOf(scalarOf(type)));
-  const total = tolerance ? 0 : edges.reduce((product, { length }) => product * length, 1);
+/** Every combination of edge values if there are at most `limit`, else as many, evenly spread. */
+function* edgeRows(trial: Trial, limit: number): Generator<Value[]> {
+  const edges = trial.operands.map((type, i) => {
+    const scalars = countsOf(trial, i) ?? edgesOf(scalarOf(type));
+    return scalars.map((edge) => maker(type, () => edge)());
+  });
+  const total = trial.tolerance ? 0 : edges.reduce((product, { length }) => product * length, 1);
   for (let n = 0; n < total; n += Math.max(1, total / limit)) {
     let rest = Math.floor(n);
-    yield operands.map((type, i) => {
-      const edge = edges[i][rest % edges[i].length];
-      rest = Math.floor(rest / edges[i].length);
-      return fill(type, () => edge);
+    yield edges.map((values) => {
+      const edge = values[rest % values.length];
+      rest = Math.floor(rest / values.length);
+      return edge;
     });
   }
-  yield 'random';
+}
+
+/** In one row of four the operands nearly cancel. */
+function randomRows(trial: Trial): () => Value[] {
+  const { op, operands, tolerance } = trial;
   const random = new RandomOperands(op);
-  const draw = (scalar: ScalarType, among?: number[]): Scalar =>
-    among ? among[random.below(among.length)] : tolerance ? random.tame(scalar) : random.any(scalar);
-  for (;;) {
-    const row = operands.map((type, i) => fill(type, (scalar) => draw(scalar, counts[i])));
-    if (!tolerance && operands[1] === operands[0] && !counts[1] && random.below(4) === 0) {
-      const first = [row[0]].flat(2) as Scalar[];
-      if (op === Op.fma) row[2] = random.near(-(row[0] as number) * (row[1] as number), F64);
-      else row[1] = fill(operands[1], (scalar) => random.near(first.shift() as Scalar, scalar));
-    }
-    yield row;
-  }
+  const makers = operands.map((type, i) => {
+    const counts = countsOf(trial, i);
+    if (counts) return maker(type, () => counts[random.below(counts.length)]);
+    return maker(type, tolerance ? (scalar) => random.tame(scalar) : (scalar) => random.any(scalar));
+  });
+  const mayCancel = !tolerance && operands[1] === operands[0] && !countsOf(trial, 1);
+  const scalar = scalarOf(operands[0]);
+  const near = (x: Value): Value => (typeof x === 'object' ? x.map(near) : random.near(x, scalar));
+  return () => {
+    const row = makers.map((make) => make());
+    if (!mayCancel || random.below(4) > 0) return row;
+    if (op === Op.fma) row[2] = near(-(row[0] as number) * (row[1] as number));
+    else row[1] = near(row[0]);
+    return row;
+  };
 }
 
 function agrees(actual: Value, expected: Value, tolerance = 0): boolean {
@@ -157,43 +159,86 @@ function agrees(actual: Value, expected: Value, tolerance = 0): boolean {
   return Math.abs(Number(actual) - Number(expected)) <= tolerance * Math.max(1, Number(expected) ** 2);
 }
 
-/** An array in a buffer. A million rows as objects would take longer to collect than to compute. */
-function tableOf(element: Type, words: Uint32Array): BufferPointer {
-  const type = arrayOf(element, 0);
-  return new BufferPointer(new DataView(words.buffer), 0, type, layoutOf(type, 'std430'));
+type Writer = (bytes: DataView, at: number, value: Value) => void;
+
+function writerOf(type: Type, layout: Layout): Writer {
+  if (type.kind === 'scalar') return (bytes, at, value) => writeScalar(bytes, at, type, value as Scalar);
+  const parts = Array.from({ length: partCount(type) }, (_, i) => partLayout(layout, i));
+  const writers = parts.map((part, i) => writerOf(partType(type, i), part.layout));
+  return (bytes, at, value) => {
+    for (let i = 0; i < parts.length; i++) writers[i](bytes, at + parts[i].offset, partsOf(value)[i]);
+  };
 }
 
-const wordsFor = (element: Type, count: number): number => layoutOf(arrayOf(element, count), 'std430').size / 4;
+/** What no lowering has written. */
+const UNSET = 0xa5a5a5a5;
+
+/** An array in a buffer. A million rows as objects would take longer to collect than to compute. */
+class Table {
+  readonly words: Uint32Array;
+  readonly stride: number;
+  private readonly bytes: DataView;
+  private readonly layout: Layout;
+  private readonly write: Writer;
+
+  constructor(
+    private readonly element: Type,
+    length: number,
+  ) {
+    this.stride = layoutOf(arrayOf(element, 0), 'std430').stride;
+    this.words = new Uint32Array(Math.ceil((length * this.stride) / 4)).fill(UNSET);
+    this.bytes = new DataView(this.words.buffer);
+    this.layout = layoutOf(element, 'std430');
+    this.write = writerOf(element, this.layout);
+  }
+
+  set(index: number, value: Value): void {
+    this.write(this.bytes, index * this.stride, value);
+  }
+
+  /** From its own words, or from others that are laid out alike. */
+  get(index: number, words = this.words): Value {
+    return new BufferPointer(new DataView(words.buffer), index * this.stride, this.element, this.layout).load();
+  }
+}
 
 const show = (value: Value): string =>
   typeof value === 'object' ? `(${value.map(show).join(', ')})` : Object.is(value, -0) ? '-0' : `${value}`;
 
-/** Tries up to `edges` rows of edge values and then `randoms` random ones, all in the domain. Gives the first few faults. */
-export async function tryLowering(trial: Trial, edges: number, randoms: number, run: Runner): Promise<string[]> {
+/**
+ * Tries up to `edges` rows of edge values and then `randoms` random ones, all in the domain. Gives the first few faults.
+ * WGSL may take it that there are no NaNs, so without `hasNans` they are not compared as the target's own floats.
+ */
+export async function tryLowering(
+  trial: Trial,
+  edges: number,
+  randoms: number,
+  run: Runner,
+  hasNans = true,
+): Promise<string[]> {
   const operation = operationOf(trial);
-  const [evaluate, isInDomain] = [evaluatorOf(operation), domainOf(operation)];
-  const [row, { type }, most] = [rowType(trial), operation, edges + randoms + WORKGROUP];
-  const input = new Uint32Array(wordsFor(row, most));
-  const [rows, expected] = [tableOf(row, input), tableOf(type, new Uint32Array(wordsFor(type, most)))];
-  let [count, wanted] = [0, Infinity];
-  for (const operands of rowsOf(trial, edges)) {
-    if (operands === 'random') {
-      wanted = alignUp(count + randoms, WORKGROUP);
-      continue;
-    }
-    const result = evaluate(operands);
-    if (!isInDomain(operands, result)) continue;
-    rows.part(count).store(operands);
-    expected.part(count).store(result);
-    if (++count === wanted) break;
+  const [evaluate, isInDomain] = [evaluatorOf(operation), domainOf(operation, hasNans)];
+  const edgeCases = [...edgeRows(trial, edges)].filter(isInDomain);
+  const count = alignUp(edgeCases.length + randoms, WORKGROUP);
+  const [rows, expected] = [new Table(rowType(trial), count), new Table(operation.type, count)];
+  const draw = randomRows(trial);
+  for (let i = 0; i < count; i++) {
+    let row = i < edgeCases.length ? edgeCases[i] : draw();
+    while (!isInDomain(row)) row = draw();
+    rows.set(i, row);
+    expected.set(i, evaluate(row));
   }
-  const buffers = [input.slice(0, wordsFor(row, count)), new Uint32Array(wordsFor(type, count)).fill(0xa5a5a5a5)];
-  const results = tableOf(type, await run(kernelOf(trial), buffers, count / WORKGROUP));
+  const blank = new Uint32Array(expected.words.length).fill(UNSET);
+  const results = await run(kernelOf(trial), [rows.words, blank], count / WORKGROUP);
   const faults: string[] = [];
-  for (let i = 0; i < count && faults.length < 4; i++) {
-    const [actual, right] = [results.part(i).load(), expected.part(i).load()];
-    if (!agrees(actual, right, trial.tolerance))
-      faults.push(`${show(rows.part(i).load())} gives ${show(actual)}, not ${show(right)}`);
+  // Only the rows with other bits than expected are read: those of NaNs, of formulas with a tolerance, and of faults.
+  for (let word = 0, row = 0; word < blank.length && faults.length < 4; word++) {
+    if (results[word] === expected.words[word]) continue;
+    for (row = Math.max(row, Math.floor((4 * word) / expected.stride)); row * expected.stride < 4 * word + 4; row++) {
+      const [actual, right] = [expected.get(row, results), expected.get(row)];
+      if (!agrees(actual, right, trial.tolerance))
+        faults.push(`${show(rows.get(row))} gives ${show(actual)}, not ${show(right)}`);
+    }
   }
   return faults;
 }
