@@ -1,46 +1,70 @@
-import { resolve } from 'node:path';
+/** `tepui compile`, and `tepui check`, which is a build that writes nothing. */
+import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { compile } from '../index.js';
-import { extensionOf, readShader, writeOutput } from '../node/files.js';
-import { OptionError, TARGETS, type Target } from '../options.js';
-import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { printDiagnostics, reportingFaults } from './report.js';
+import { OptionError, TARGETS } from '../options.js';
+import { oneDashOption, wholeNumber } from './arguments.js';
+import { build } from './build.js';
+import { addCompileFlags } from './compile-flags.js';
+import { addGlslcFlags, inputsOf, withGlslcDefaults } from './glslc.js';
+import { type BuildFlags, STANDARD_STREAM } from './job.js';
+import { planJobs, targetOf } from './plan.js';
+import { addTraceFlags } from './trace.js';
 
-interface Flags extends CompileFlags {
-  output?: string;
-  target?: Target;
-}
-
-const TARGET_EXTENSIONS = new Map<string, Target>([
-  ['wgsl', 'wgsl'],
-  ['glsl', 'glsl-es'],
-  ['vert', 'glsl-es'],
-  ['frag', 'glsl-es'],
-  ['spv', 'spirv'],
-  ['ir', 'ir'],
-]);
+const INPUTS = 'GLSL, such as water.frag; SPIR-V; folders to search; or - for standard input';
 
 export function addCompileCommand(program: Command): void {
   const command = program
     .command('compile')
-    .description('compile a shader')
-    .argument('<file>', 'GLSL, such as water.frag, or SPIR-V')
-    .option('-o, --output <file>', 'write the code here instead of to standard output')
-    .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS));
-  addCompileFlags(command).action((file: string, flags: Flags) => reportingFaults(() => compileFile(file, flags)));
+    .description('compile shaders')
+    .argument('<files...>', INPUTS)
+    .addOption(new Option('-o, --output <file>', 'write the code here instead of to standard output').conflicts('outDir'))
+    .option('--out-dir <folder>', 'write a file for each shader here')
+    .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS))
+    .option('--minify', 'make WGSL or GLSL as short as it can be')
+    .option('--source-map', 'write a source map beside WGSL or GLSL')
+    .option('--reflect [file.json]', "write the shader's interface as JSON, by default beside the code");
+  addBuildFlags(command)
+    .option('-c', 'write SPIR-V for each shader into the current folder')
+    .option('-E', 'only preprocess')
+    .option('-M', 'only write a Make rule of what each shader includes')
+    .addOption(oneDashOption('-MM').implies({ M: true }).hideHelp())
+    .addOption(oneDashOption('-MD', 'write that rule beside the code, for Make or Ninja'))
+    .addOption(oneDashOption('-MF <file>', 'write it here'))
+    .addOption(oneDashOption('-MT <target>', 'the target of the rule'))
+    .addOption(oneDashOption('-MP', 'add an empty rule for each included file, so that Make lets it be deleted'))
+    .addOption(oneDashOption('-mfmt=<format>', 'write SPIR-V as bytes, or as text for C').choices(['bin', 'c', 'num']));
+  addTraceFlags(command).action((_, flags: BuildFlags) => {
+    const product = flags.M ? 'rule' : flags.E ? 'text' : 'code';
+    return start(command, { ...flags, product, target: targetOf(flags, product === 'code') });
+  });
 }
 
-function compileFile(file: string, flags: Flags): void {
-  const { output } = flags;
-  const target = flags.target ?? (output ? TARGET_EXTENSIONS.get(extensionOf(output)) : 'wgsl');
-  if (!target) throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
-  if (output && resolve(output) === resolve(file)) throw new OptionError(`the output would overwrite ${file}`);
-  if (!output && target === 'spirv' && process.stdout.isTTY)
-    throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
-  const { source, stage } = readShader(file, flags.stage);
-  const { code, diagnostics } = compile(source, { ...optionsFromFlags(flags), target, fileName: file, stage });
-  printDiagnostics(diagnostics);
-  const contents = typeof code === 'string' ? code : new Uint8Array(code.buffer);
-  if (output) writeOutput(output, contents);
-  else process.stdout.write(contents);
+export function addCheckCommand(program: Command): void {
+  const command = program
+    .command('check')
+    .description('report the errors in shaders, and write nothing')
+    .argument('<files...>', INPUTS)
+    .addOption(new Option('--target <target>', 'also report what this target cannot do').choices(TARGETS));
+  addBuildFlags(command).action((_, flags: BuildFlags) => start(command, { ...flags, product: 'nothing' }));
+}
+
+function addBuildFlags(command: Command): Command {
+  command
+    .option('-j, --jobs <count>', 'how many threads compile; by default as many as pay', wholeNumber(1, 1024))
+    .option('--watch', 'go on, and compile again what changes')
+    .addOption(new Option('--diagnostics <format>', 'how errors and warnings are printed').choices(['text', 'json']));
+  return addGlslcFlags(addCompileFlags(command));
+}
+
+async function start(command: Command, given: BuildFlags): Promise<void> {
+  const flags = withGlslcDefaults(given, given.target === 'spirv' && given.product === 'code');
+  const inputs = inputsOf(command, command.parent?.args.slice(1) ?? []);
+  const readsStandardInput = inputs.some(({ path }) => path === STANDARD_STREAM);
+  if (flags.watch) {
+    if (readsStandardInput) throw new OptionError('standard input cannot be watched');
+    return (await import('./watch.js')).watch(inputs, flags);
+  }
+  const { jobs } = planJobs(inputs, flags);
+  for (const job of jobs) if (job.path === STANDARD_STREAM) job.bytes = await buffer(process.stdin);
+  process.exitCode = (await build(jobs, flags)).reduce((worst, { exitCode }) => Math.max(worst, exitCode), 0);
 }

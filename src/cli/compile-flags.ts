@@ -1,60 +1,44 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { STAGES } from '../ir/interface.js';
+import type { Scalar } from '../ir/values.js';
 import { includeFrom } from '../node/includes.js';
 import { type CompileOptions, DEPTH_RANGES, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
 import type { Capability } from '../target/capabilities.js';
 import { VULKAN_VERSIONS } from '../target/profiles.js';
+import { each, oneDashOption, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
-type Pair<Value> = [name: string, value: Value];
+/** Those that have the name and the value of their option. */
+const PLAIN = ['stage', 'dialect', 'inline', 'exactFloat', 'flipY', 'depthRange', 'vulkan', 'optimize'] as const;
 
-export interface CompileFlags
-  extends Pick<CompileOptions, 'stage' | 'dialect' | 'inline' | 'exactFloat' | 'flipY' | 'depthRange' | 'vulkan'> {
+export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number]> {
   g?: boolean;
   debugNames?: boolean;
-  D?: Pair<string>[];
+  D?: Pair<string | undefined>[];
   I?: string[];
-  O?: string;
   entry?: string;
-  spec?: Pair<number | bigint | boolean>[];
+  spec?: Pair<Scalar>[];
+  uniform?: Pair<Scalar[]>[];
   capability?: Pair<boolean>[];
   lower?: string[];
 }
 
-/** Lets a flag be given many times. */
-function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, parse(text)];
-}
+const specialization = pair((text = '') => scalarFrom(text) ?? refuse('Write ID=VALUE, with a number, true or false.'));
 
-function pair<Value>(parse: (value: string | undefined) => Value): (text: string) => Pair<Value> {
-  return (text) => {
-    const [name, value] = text.split(/=(.*)/s);
-    return [name, parse(value)];
-  };
-}
-
-function truth(text = 'true'): boolean {
-  if (text !== 'true' && text !== 'false') throw new InvalidArgumentError('The value must be true or false.');
-  return text === 'true';
-}
-
-function scalar(text = ''): number | bigint | boolean {
-  if (text === 'true' || text === 'false') return truth(text);
-  const value = Number(text);
-  if (text.trim() === '' || Number.isNaN(value))
-    throw new InvalidArgumentError('Write ID=VALUE, with a number, true or false.');
-  return !Number.isSafeInteger(value) && /^(-?\d+|0x[\da-f]+)$/i.test(text) ? BigInt(text) : value;
-}
-
-export function addCompileFlags(command: Command): Command {
-  return command
+export function addCompileFlags(command: Command, uniformMeans = 'fix a uniform to a value, such as tint=1,0,0'): Command {
+  command
+    .optionsGroup('Compiler options:')
     .addOption(new Option('--stage <stage>', "the stage, if the file's extension does not say").choices(STAGES))
     .addOption(new Option('--dialect <dialect>', 'enforce the rules of one kind of GLSL').choices(DIALECTS))
-    .option('-D <name[=value]>', 'define a macro', each(pair((value = '1') => value)))
+    .option('-D <name[=value]>', 'define a macro', each(pair((value) => value)))
     .option('-I <folder>', 'look for included files here', each(String))
     .option('--entry <name>', 'the entry point')
-    .option('--spec <id=value>', 'fix a specialization constant, by id or name', each(pair(scalar)))
-    .addOption(new Option('-O <level>', '-O0 turns the optimizer off').choices(['0', '1']))
+    .option('--spec <id=value>', 'fix a specialization constant, by id or name', each(specialization))
+    .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
+    .addOption(oneDashOption('-O', 'optimize, as by default; so do -O1 and -Os'))
+    .addOption(oneDashOption('-O1').hideHelp())
+    .addOption(oneDashOption('-Os').hideHelp())
+    .addOption(oneDashOption('-O0', 'turn the optimizer off'))
     .addOption(new Option('--inline <mode>', 'which functions to inline').choices(INLINE_MODES))
     .option('--exact-float', 'keep every floating-point result as written')
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
@@ -66,19 +50,20 @@ export function addCompileFlags(command: Command): Command {
     )
     .option('-g', 'keep names and source lines in SPIR-V')
     .option('--debug-names', 'keep only names');
+  for (const level of ['O', 'O1', 'Os', 'O0'])
+    command.on(`option:${level}`, () => command.setOptionValue('optimize', level !== 'O0'));
+  return command;
 }
 
 export function optionsFromFlags(flags: CompileFlags): CompileOptions {
-  const { stage, dialect, inline, exactFloat, flipY, depthRange, vulkan } = flags;
   const lower = (flags.lower ?? []).flatMap((names) => names.split(','));
   return {
-    ...{ stage, dialect, inline, exactFloat, flipY, depthRange, vulkan },
+    ...Object.fromEntries(PLAIN.map((name) => [name, flags[name]])),
     debug: flags.g ?? (flags.debugNames && 'names'),
-    defines: Object.fromEntries(flags.D ?? []),
+    defines: Object.fromEntries((flags.D ?? []).map(([name, value = '1']) => [name, value])),
     include: includeFrom(flags.I ?? []),
     entryPoint: flags.entry,
     specialization: Object.fromEntries(flags.spec ?? []),
-    optimize: flags.O !== '0',
     capabilities: Object.fromEntries(flags.capability ?? []),
     lower: lower.includes('all') ? 'all' : (lower as Capability[]),
   };

@@ -16,7 +16,7 @@ import { spirvExtensions } from '../target/extensions.js';
 import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../target/needs.js';
 import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { reportingFaults } from './report.js';
+import { describeFault, printDiagnostics, table } from './report.js';
 
 const PROFILES: Record<string, (options: CompileOptions) => Profile> = {
   wgsl: () => WGSL_BACKEND,
@@ -45,13 +45,16 @@ export function addInfoCommand(program: Command): void {
       targets.set(target, { name: targetName, capabilities });
     }
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
-    for (const file of files) reportingFaults(() => console.log(describeShader(file, flags, targets)));
+    for (const file of files) {
+      try {
+        console.log(describeShader(file, flags, targets));
+      } catch (error) {
+        const { diagnostics, exitCode } = describeFault(error, file);
+        printDiagnostics(diagnostics);
+        process.exitCode = Math.max(exitCode, Number(process.exitCode ?? 0));
+      }
+    }
   });
-}
-
-function table(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column])).join('  ')}`.trimEnd());
 }
 
 function describeTarget([target, { name, capabilities }]: [string, Profile]): string {

@@ -2,36 +2,52 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { OptionError } from '../options.js';
-import { addCheckCommand } from './check-command.js';
-import { addCompileCommand } from './compile-command.js';
-import { addInfoCommand } from './info-command.js';
-import { ExitCode } from './report.js';
-import { addTestCommand } from './test-command.js';
+import { separateValues } from './arguments.js';
+import { describeFault, ExitCode, printDiagnostics } from './report.js';
 
 const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
 
-const program = new Command('tepui').description(description).version(version).exitOverride();
-addCompileCommand(program);
-addCheckCommand(program);
-addTestCommand(program);
-addInfoCommand(program);
+/** Only the command that is called is loaded. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  compile: async () => (await import('./compile-command.js')).addCompileCommand,
+  check: async () => (await import('./compile-command.js')).addCheckCommand,
+  run: async () => (await import('./run-command.js')).addRunCommand,
+  render: async () => (await import('./render-command.js')).addRenderCommand,
+  test: async () => (await import('./test-command.js')).addTestCommand,
+  info: async () => (await import('./info-command.js')).addInfoCommand,
+};
+
+async function main(args: string[]): Promise<void> {
+  // A build script that was written for glslc starts with a flag or a file.
+  const [first = ''] = args;
+  const asGlslc = /^-|[./\\]/.test(first) && !['-h', '--help', '-V', '--version'].includes(first);
+  if (asGlslc) args.unshift('compile');
+
+  const program = new Command('tepui').description(description).version(version);
+  program.enablePositionalOptions().exitOverride();
+  for (const name of Object.hasOwn(COMMANDS, args[0]) ? [args[0]] : Object.keys(COMMANDS))
+    (await COMMANDS[name]())(program);
+  if (asGlslc) program.commands[0].setOptionValue('asGlslc', true);
+  await program.parseAsync(separateValues(args), { from: 'user' });
+}
 
 // A reader such as `head` may stop listening before the end.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code === 'EPIPE') return;
+  console.error(`error: cannot write to standard output: ${error.message}`);
+  process.exit(ExitCode.faultyInput);
 });
 
 try {
-  await program.parseAsync();
+  await main(process.argv.slice(2));
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : ExitCode.wrongCall;
   else if (error instanceof OptionError) {
     console.error(`error: ${error.message}`);
     process.exitCode = ExitCode.wrongCall;
   } else {
-    console.error(
-      `tepui: internal error: ${error instanceof Error ? error.message : error}\nPlease report it with the shader.`,
-    );
-    process.exitCode = ExitCode.internalError;
+    const { diagnostics, exitCode } = describeFault(error, 'tepui');
+    printDiagnostics(diagnostics);
+    process.exitCode = exitCode;
   }
 }

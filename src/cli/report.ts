@@ -1,24 +1,76 @@
+/** What the commands say: diagnostics, exit codes, tables and progress. */
 import { FileError } from '../node/files.js';
-import { CompileError, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { OptionError } from '../options.js';
+import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 
+/** Where there are several faults, the highest counts. */
 export enum ExitCode {
+  success = 0,
   faultyInput = 1,
   wrongCall = 2,
   internalError = 70,
 }
 
-export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
-  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic));
+export interface Verdict {
+  diagnostics: Diagnostic[];
+  exitCode: ExitCode;
 }
 
-/** Runs `action`. If the input is at fault, says how and sets the exit code, so that the caller can go on to the next file. */
-export function reportingFaults(action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (error instanceof CompileError) printDiagnostics(error.diagnostics);
-    else if (error instanceof FileError) console.error(error.message);
-    else throw error;
-    process.exitCode = ExitCode.faultyInput;
+/** Whatever was thrown while `file` was worked on. */
+export function describeFault(error: unknown, file: string): Verdict {
+  if (error instanceof FileError) return { diagnostics: [error.diagnostic], exitCode: ExitCode.faultyInput };
+  // A `CompileError`, or a `ShaderError`.
+  const { diagnostics, message = String(error) } = Object(error) as Partial<Verdict & Error>;
+  if (diagnostics) return { diagnostics, exitCode: ExitCode.faultyInput };
+  if (error instanceof OptionError)
+    return { diagnostics: [new FileError(file, message).diagnostic], exitCode: ExitCode.wrongCall };
+  const { diagnostic } = new FileError(file, `internal error: ${message}`);
+  return { diagnostics: [{ ...diagnostic, hint: 'Please report it with the shader.' }], exitCode: ExitCode.internalError };
+}
+
+/** One that is about a file as a whole has no line. */
+export function diagnosticText(diagnostic: Diagnostic): string {
+  const { file, line, column, wordOffset } = diagnostic;
+  const text = formatDiagnostic(diagnostic);
+  return line === 0 && column === 0 && wordOffset === undefined ? file + text.slice(`${file}:0:0`.length) : text;
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) console.error(diagnosticText(diagnostic));
+}
+
+/** Each cell is as wide as the widest of its column. Numbers are set to the right. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, width: number): string => (/^[-+\d.]+$/.test(cell) ? cell.padStart(width) : cell.padEnd(width));
+  return rows.map((row) => `  ${row.map((cell, column) => pad(cell, widths[column])).join('  ')}`.trimEnd());
+}
+
+/** A line at the foot of a terminal that counts what is done. In a log or a pipe it shows nothing. */
+export class Progress {
+  private done = 0;
+
+  constructor(private readonly total: number) {
+    this.show('');
+  }
+
+  advance(name: string): void {
+    this.done++;
+    this.show(name);
+  }
+
+  /** Call it before anything else is printed. */
+  clear(): void {
+    this.write('');
+  }
+
+  private show(name: string): void {
+    const filled = Math.floor((20 * this.done) / this.total);
+    const line = `[${'#'.repeat(filled).padEnd(20)}] ${this.done}/${this.total} ${name.replace(/\p{Cc}/gu, '?')}`;
+    this.write(line.slice(0, (process.stderr.columns || 80) - 1));
+  }
+
+  private write(line: string): void {
+    if (this.total > 1 && process.stderr.isTTY && process.env.TERM !== 'dumb') process.stderr.write(`\r\x1b[K${line}`);
   }
 }

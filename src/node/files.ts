@@ -1,14 +1,22 @@
 /** Shaders on disk: reading them, and writing what they become. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import type { Stage } from '../ir/interface.js';
 import { OptionError } from '../options.js';
+import type { Diagnostic } from '../source/diagnostics.js';
 import { MAGIC } from '../spirv/grammar.js';
 
 /** A file that cannot be read or written, or that is no shader that tepui takes. */
-export class FileError extends Error {}
+export class FileError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(file: string, message: string, line = 0) {
+    super(`${file}${line > 0 ? `:${line}:1` : ''}: error: ${message}`);
+    this.diagnostic = { severity: 'error', message, file, line, column: Math.sign(line), lineText: '' };
+  }
+}
 
 const STAGE_EXTENSIONS = new Map<string, Stage>([
   ['vert', 'vertex'],
@@ -32,38 +40,77 @@ export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
 }
 
-/** From `water.frag`, or `water.frag.glsl`. */
-export function stageOf(path: string): Stage {
-  const extension = extensionOf(path.replace(/\.glsl$/i, ''));
+/** That of `water.frag` is also that of `water.frag.glsl`. */
+function stageExtensionOf(path: string): string {
+  return extensionOf(path.replace(/\.glsl$/i, ''));
+}
+
+/** Of any stage, supported or not. */
+export function isShaderName(path: string): boolean {
+  const extension = stageExtensionOf(path);
+  return STAGE_EXTENSIONS.has(extension) || FOREIGN_STAGES.some(([extensions]) => extensions.test(extension));
+}
+
+export function stageNamedBy(path: string): Stage | undefined {
+  const extension = stageExtensionOf(path);
   const foreign = FOREIGN_STAGES.find(([extensions]) => extensions.test(extension));
-  if (foreign) throw new FileError(`${path}:1:1: error: ${foreign[1]} are not supported`);
-  const stage = STAGE_EXTENSIONS.get(extension);
+  if (foreign) throw new FileError(path, `${foreign[1]} are not supported`, 1);
+  return STAGE_EXTENSIONS.get(extension);
+}
+
+/** By its name, or else by `text`: Shadertoy's `mainImage` makes a fragment shader. */
+export function stageOf(path: string, text = ''): Stage {
+  const stage = stageNamedBy(path) ?? (/\bmainImage\b/.test(text) ? 'fragment' : undefined);
   if (!stage) throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage`);
   return stage;
 }
 
-function attempt<T>(verb: string, path: string, action: () => T): T {
+/** Turns what `action` throws into a `FileError`. */
+export function attempt<T>(verb: string, path: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
     const { errno, message } = error as NodeJS.ErrnoException;
-    throw new FileError(`${path}: error: cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+    throw new FileError(path, `cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
   }
 }
 
-export function readText(path: string): string {
-  return attempt('read', path, () => new TextDecoder().decode(readFileSync(path)));
+/** Undefined for whatever cannot be reached. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
-/** A shader with its stage. A file is SPIR-V by its extension or its magic number, and then says its own stage. */
+export function readBytes(path: string): Uint8Array {
+  return attempt('read', path, () => readFileSync(path));
+}
+
+export function readText(path: string, bytes = readBytes(path)): string {
+  return attempt('read', path, () => new TextDecoder().decode(bytes));
+}
+
+/** GLSL text, or the bytes of SPIR-V, which is known by its extension or its magic number. */
+export function readSource(path: string, bytes = readBytes(path)): string | Uint8Array {
+  const start = Buffer.from(bytes.subarray(0, 4));
+  const hasMagic = start.length === 4 && [start.readUint32LE(), start.readUint32BE()].includes(MAGIC);
+  return hasMagic || extensionOf(path) === 'spv' ? bytes : readText(path, bytes);
+}
+
+/** A shader with its stage. SPIR-V says its own. */
 export function readShader(path: string, stage?: Stage): { source: string | Uint8Array; stage: Stage | undefined } {
-  const bytes = attempt('read', path, () => readFileSync(path));
-  const hasMagic = bytes.length >= 4 && [bytes.readUint32LE(), bytes.readUint32BE()].includes(MAGIC);
-  if (hasMagic || extensionOf(path) === 'spv') return { source: bytes, stage };
-  return { source: new TextDecoder().decode(bytes), stage: stage ?? stageOf(path) };
+  const source = readSource(path);
+  return { source, stage: stage ?? (typeof source === 'string' ? stageOf(path, source) : undefined) };
 }
 
-/** The old contents stay until the new ones are whole. */
+/** The old contents stay until the new ones are whole. A device or pipe, such as `/dev/null`, is written as it is. */
 export function writeOutput(path: string, contents: string | Uint8Array): void {
-  attempt('write', path, () => writeFileAtomic.sync(path, Buffer.from(contents)));
+  const write = (file: string): void => writeFileSync(file, contents);
+  attempt('write', path, () => {
+    if (statOf(path)?.isFile() === false) write(path);
+    // The library would write with one system call, and not notice that a full disk had cut it short.
+    else writeFileAtomic.sync(path, '', { fsync: false, tmpfileCreated: write });
+  });
 }

@@ -1,8 +1,8 @@
 /** Finds what `#include` names, among files and in npm packages. */
-import { realpathSync, type Stats, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { IncludeResolver } from '../front/glsl/options.js';
-import { readText } from './files.js';
+import { readText, statOf } from './files.js';
 
 /** Hears of each path that is tried. One that was not found matters too: a file made there would be included. */
 export type IncludeObserver = (path: string, found: boolean) => void;
@@ -18,7 +18,7 @@ export function includeFrom(folders: readonly string[], observe?: IncludeObserve
   return (path, from, kind) => {
     for (const folder of placesFor(path, dirname(from), kind === 'quoted', folders)) {
       const candidate = join(folder, path);
-      const found = stat(candidate)?.isFile() ?? false;
+      const found = statOf(candidate)?.isFile() ?? false;
       observe?.(candidate, found);
       if (!found) continue;
       const real = realpathSync.native(candidate);
@@ -36,21 +36,14 @@ function* placesFor(path: string, beside: string, isQuoted: boolean, folders: re
   yield* folders;
   if (/^\.\.?[/\\]/.test(path)) return;
   // pnpm links a package into place, and keeps what it depends on beside where it really lies.
-  const starts = [resolve(beside), ...(stat(beside) ? [realpathSync.native(beside)] : [])];
+  const starts = [resolve(beside), ...(statOf(beside) ? [realpathSync.native(beside)] : [])];
   for (const ancestor of new Set(starts.flatMap(ancestors))) {
     const packages = join(ancestor, 'node_modules');
-    if (stat(packages)) yield isAbsolute(beside) ? packages : relative('', packages);
+    if (statOf(packages)) yield isAbsolute(beside) ? packages : relative('', packages);
   }
 }
 
-function ancestors(folder: string): string[] {
+/** A folder, and each that holds it. */
+export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
-}
-
-function stat(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

@@ -1,0 +1,92 @@
+/** How flags and their values are spelled. */
+import { InvalidArgumentError, Option } from 'commander';
+import type { Scalar } from '../ir/values.js';
+
+export type Pair<Value> = [name: string, value: Value];
+
+/** A long flag with one dash, such as `-MD`. Commander matches those, but will not declare them. */
+export function oneDashOption(flags: string, description?: string): Option {
+  const option = new Option(`-${flags.replace('=', ' ')}`, description);
+  return Object.assign(option, { flags, short: option.long?.slice(1), long: undefined });
+}
+
+/**
+ * Parts `-mfmt=c` and `-MFa.d` from their values, which commander does only for its own kinds of flags. And gives
+ * `--reflect` an empty value unless a `.json` follows, so that it never takes a shader for its output.
+ */
+export function separateValues(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return args.flatMap((arg, i) => {
+    if (i >= end) return arg;
+    if (arg === '--reflect' && !/\.json$/i.test(args[i + 1] ?? '')) return '--reflect=';
+    return (/^(-(?:f[a-z-]+|mfmt|std))=(.*)$/s.exec(arg) ?? /^(-M[FT])(.+)$/s.exec(arg))?.slice(1) ?? arg;
+  });
+}
+
+/** Lets a flag be given many times. */
+export function each<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+export function pair<Value>(parse: (value: string | undefined) => Value): (text: string) => Pair<Value> {
+  return (text) => {
+    const [name, value] = text.split(/=(.*)/s);
+    return [name, parse(value)];
+  };
+}
+
+export function refuse(reason: string): never {
+  throw new InvalidArgumentError(reason);
+}
+
+export function required(text?: string): string {
+  return text || refuse('Write NAME=VALUE.');
+}
+
+export function truth(text = 'true'): boolean {
+  return text === 'true' || (text !== 'false' && refuse('The value must be true or false.'));
+}
+
+const INTEGER = /^([-+]?)(\d+|0x[\da-f]+)u?$/i;
+const FLOAT = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)f?$/i;
+const WORDS = new Map<string, Scalar>([
+  ['true', true],
+  ['false', false],
+  ['nan', NaN],
+  ['inf', Infinity],
+  ['-inf', -Infinity],
+]);
+
+/** A number as GLSL or JSON writes it, `true` or `false`. An integer that a double cannot hold is a `bigint`. */
+export function scalarFrom(text: string): Scalar | undefined {
+  const [, sign, digits] = INTEGER.exec(text) ?? [];
+  if (digits) {
+    const size = Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
+    return sign === '-' ? -size : size;
+  }
+  const float = FLOAT.exec(text);
+  return float ? Number(float[1]) : WORDS.get(text.toLowerCase().replace('infinity', 'inf'));
+}
+
+/** The items of a list, which commas, semicolons or blanks part. Brackets may group them, and mean nothing. */
+export function itemsOf(text: string): string[] {
+  return text.match(/[^\s,;()[\]]+/g) ?? [];
+}
+
+export function scalars(text?: string): Scalar[] {
+  const items = itemsOf(required(text));
+  if (items.length === 0) refuse('The list is empty.');
+  return items.map((item) => scalarFrom(item) ?? refuse(`'${item}' is not a number, true or false.`));
+}
+
+export function finiteNumber(text: string): number {
+  const value = scalarFrom(text);
+  return typeof value === 'number' && Number.isFinite(value) ? value : refuse('It must be a number.');
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) =>
+    /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most
+      ? Number(text)
+      : refuse(`'${text}' is not a whole number from ${least} to ${most}.`);
+}

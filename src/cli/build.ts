@@ -1,0 +1,90 @@
+/** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
+import { mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
+import { attempt, FileError, writeOutput } from '../node/files.js';
+import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome, runJob, STANDARD_STREAM, shaderName } from './job.js';
+import { identityOf } from './plan.js';
+import { describeFault, diagnosticText, Progress } from './report.js';
+
+/** Each thread has to warm up for itself, which fewer shaders than this do not pay for. */
+const SHADERS_PER_THREAD = 100;
+
+async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenerator<Outcome> {
+  const paying = Math.min(availableParallelism(), Math.floor(jobs.length / SHADERS_PER_THREAD));
+  const threads = Math.min(flags.jobs ?? paying, jobs.length);
+  if (threads <= 1) {
+    for (const job of jobs) yield runJob({ job, flags });
+    return;
+  }
+  const { Tinypool } = await import('tinypool');
+  const filename = new URL('./cli-worker.js', import.meta.url).href;
+  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
+  const lost = { contents: {}, read: [], stamps: new Map(), trace: '' };
+  try {
+    yield* jobs.map((job) =>
+      pool.run({ job, flags }).catch((error): Outcome => ({ ...lost, ...describeFault(error, shaderName(job)) })),
+    );
+  } finally {
+    await pool.destroy();
+  }
+}
+
+function write(job: Job, { contents }: Outcome, flags: BuildFlags, inputs: ReadonlySet<string>): void {
+  const files = OUTPUT_KINDS.flatMap((kind) => {
+    const [path, content] = [job.outputs[kind], contents[kind]];
+    return path === undefined || content === undefined ? [] : [{ path, content }];
+  });
+  const input = files.find(({ path }) => path !== STANDARD_STREAM && inputs.has(identityOf(path)));
+  if (input) throw new FileError(shaderName(job), `its output would overwrite ${input.path}, which a shader includes`);
+  for (const { path, content } of files) {
+    if (path === STANDARD_STREAM) process.stdout.write(content);
+    else {
+      if (flags.outDir) attempt('make', dirname(path), () => mkdirSync(dirname(path), { recursive: true }));
+      writeOutput(path, content);
+    }
+  }
+}
+
+/** `spared` are files that must not be overwritten, besides those that these jobs read. */
+export async function build(jobs: readonly Job[], flags: BuildFlags, spared: readonly string[] = []): Promise<Outcome[]> {
+  const asJson = flags.diagnostics === 'json';
+  const progress = new Progress(jobs.length);
+  // A fault in a file that many shaders include is shown once.
+  const shown = new Set<string>();
+  const show = ({ diagnostics, trace = '' }: Pick<Outcome, 'diagnostics'> & { trace?: string }): void => {
+    const texts = asJson ? [] : diagnostics.map(diagnosticText).filter((text) => !shown.has(text) && shown.add(text));
+    progress.clear();
+    if (trace) texts.unshift(trace);
+    if (texts.length > 0) console.error(texts.join('\n'));
+  };
+
+  const outcomes: Outcome[] = [];
+  for await (const outcome of outcomesOf(jobs, flags)) {
+    show(outcome);
+    progress.advance(shaderName(jobs[outcomes.push(outcome) - 1]));
+  }
+  progress.clear();
+
+  // Only now is it known what the shaders include.
+  const inputs = new Set([...new Set([...spared, ...outcomes.flatMap(({ read }) => read)])].map(identityOf));
+  for (const [i, outcome] of outcomes.entries()) {
+    try {
+      if (!outcome.exitCode) write(jobs[i], outcome, flags, inputs);
+    } catch (error) {
+      const fault = describeFault(error, shaderName(jobs[i]));
+      show(fault);
+      outcome.diagnostics.push(...fault.diagnostics);
+      outcome.exitCode = fault.exitCode;
+    }
+  }
+
+  const failed = jobs.filter((_, i) => outcomes[i].exitCode).map(shaderName);
+  if (asJson) {
+    const all = outcomes.flatMap(({ diagnostics }, i) => diagnostics.map((one) => ({ shader: shaderName(jobs[i]), ...one })));
+    console.error(JSON.stringify(all));
+  } else if (failed.length > 0 && jobs.length > 1) {
+    console.error(`${failed.length} of ${jobs.length} shaders failed: ${failed.join(', ')}`);
+  }
+  return outcomes;
+}

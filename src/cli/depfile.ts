@@ -1,0 +1,22 @@
+/** The rule that tells Make or Ninja what an output was made from. */
+import { sep } from 'node:path';
+import { FileError } from '../node/files.js';
+
+/**
+ * Both read `\ `, `\#`, `\:` and `$$`, and halve the backslashes before a blank. They share no way to write a line break,
+ * nor `;` and `|`, after which Make would take the rest of the name for a command or for another kind of prerequisite.
+ */
+function escaped(path: string): string {
+  const name = path.replaceAll(sep, '/');
+  if (/[\p{Cc};|]|\\[#:]|\\$/u.test(name)) throw new FileError(path, 'a depfile has no way to write this name');
+  const drive = (sep === '\\' && /^\w:/.exec(name)?.[0]) || '';
+  const rest = name.slice(drive.length);
+  return drive + rest.replace(/(\\*) /g, '$1$1\\ ').replace(/[#:]/g, '\\$&').replaceAll('$', '$$$$');
+}
+
+/** `-MT` is taken as it is written, as glslc and gcc take it. */
+export function makeRule(target: string, inputs: readonly string[], { MT, MP }: { MT?: string; MP?: boolean }): string {
+  const names = inputs.map(escaped);
+  const empty = MP ? names.slice(1).map((name) => `${name}:\n`) : [];
+  return [`${[`${MT ?? escaped(target)}:`, ...names].join(' ')}\n`, ...empty].join('');
+}

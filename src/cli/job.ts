@@ -1,0 +1,162 @@
+/** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
+import { basename, dirname, relative, sep } from 'node:path';
+import { checkGlsl } from '../front/glsl/index.js';
+import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
+import { spirvToIr } from '../front/spirv/index.js';
+import { type CompileResult, compile } from '../index.js';
+import { readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
+import { type CompileOptions, glslOptions, OptionError, type Target } from '../options.js';
+import { preprocessFragment } from '../shadertoy.js';
+import { type Diagnostic, Diagnostics } from '../source/diagnostics.js';
+import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { makeRule } from './depfile.js';
+import { formatWords, type GlslcFlags, type Input } from './glslc.js';
+import { preprocessedText } from './preprocessed-text.js';
+import { describeFault, ExitCode, type Verdict } from './report.js';
+import { declaredStage, PortableNames } from './shader-file.js';
+import { Trace, type TraceFlags } from './trace.js';
+
+export const STANDARD_STREAM = '-';
+
+export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
+  /** Code; the preprocessed text of `-E`; the Make rule of `-M`; or nothing, for `check`. */
+  product: 'code' | 'text' | 'rule' | 'nothing';
+  target?: Target;
+  output?: string;
+  outDir?: string;
+  minify?: boolean;
+  sourceMap?: boolean;
+  /** Empty if it names no file. */
+  reflect?: string;
+  jobs?: number;
+  watch?: boolean;
+  diagnostics?: 'text' | 'json';
+  E?: boolean;
+  M?: boolean;
+  MD?: boolean;
+  MF?: string;
+  MT?: string;
+  MP?: boolean;
+}
+
+/** The code comes last, since build tools go by it. */
+export const OUTPUT_KINDS = ['rule', 'reflection', 'map', 'code'] as const;
+
+type Outputs<T> = { [Kind in (typeof OUTPUT_KINDS)[number]]?: T };
+
+export interface Job extends Input {
+  /** Of standard input. */
+  bytes?: Uint8Array;
+  outputs: Outputs<string>;
+  ruleTarget?: string;
+}
+
+export interface Outcome extends Verdict {
+  contents: Outputs<string | Uint8Array>;
+  /** The files that were read. */
+  read: string[];
+  /** When watching: each file that was read or looked for, as it was just before. */
+  stamps: Map<string, string>;
+  /** What `--print-after` and `--stats` have to say. */
+  trace: string;
+}
+
+/** Changes whenever the file does. */
+export function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
+}
+
+export function shaderName({ path }: Input): string {
+  return path === STANDARD_STREAM ? '<stdin>' : path;
+}
+
+export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome {
+  const stamps = new Map<string, string>();
+  const observe = (path: string): unknown => flags.watch && !stamps.has(path) && stamps.set(path, stampOf(path));
+  const names = new PortableNames(shaderName(job), flags.I ?? [], observe);
+  const trace = new Trace(shaderName(job), flags);
+  const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0);
+  let contents: Outcome['contents'] = {};
+  let verdict: Verdict;
+  try {
+    observe(job.path);
+    const { diagnostics, ...made } = produce(job, flags, names, trace);
+    verdict = { diagnostics, exitCode: ExitCode.success };
+    contents = made;
+    if (job.outputs.rule) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
+  } catch (error) {
+    verdict = describeFault(error, shaderName(job));
+  }
+
+  let { diagnostics, exitCode } = verdict;
+  diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, file: names.pathOf(diagnostic.file) }));
+  if (flags.w || flags.product === 'rule') diagnostics = diagnostics.filter(({ severity }) => severity === 'error');
+  if (flags.Werror && diagnostics.length > 0) {
+    diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));
+    exitCode ||= ExitCode.faultyInput;
+  }
+  return { diagnostics, exitCode, contents, read: read(), stamps, trace: trace.text };
+}
+
+type Product = Outcome['contents'] & { diagnostics: Diagnostic[] };
+
+function produce(job: Job, flags: BuildFlags, names: PortableNames, trace: Trace): Product {
+  const { product, target, minify, sourceMap, std } = flags;
+  const path = shaderName(job);
+  const name = names.root;
+  const onlyPreprocesses = product === 'text' || product === 'rule';
+  const options: CompileOptions = {
+    ...optionsFromFlags(flags),
+    ...{ target, minify, sourceMap, stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
+  };
+  let source = readSource(path, job.bytes);
+  if (typeof source === 'string') {
+    if (std) source = source.replace(/^([ \t]*#[ \t]*version)[ \t\w]*/m, `$1 ${std} `);
+    options.stage ??=
+      declaredStage({ name, text: source }, options) ??
+      (onlyPreprocesses ? (stageNamedBy(path) ?? 'fragment') : stageOf(path, source));
+  }
+
+  if (!onlyPreprocesses && target) {
+    const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks }));
+    return { ...print(compiled, job, flags, names), diagnostics: compiled.diagnostics };
+  }
+  const diagnostics = new Diagnostics();
+  let code: string | undefined;
+  if (typeof source !== 'string') {
+    if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
+    spirvToIr(source, options, diagnostics);
+  } else {
+    const shader = { name, text: source };
+    const settings = { ...glslOptions(options), stage: options.stage ?? 'fragment' };
+    const read = settings.stage === 'fragment' ? preprocessFragment : preprocess;
+    if (product === 'text') code = preprocessedText(preprocess(shader, settings, diagnostics), diagnostics.sources);
+    else if (product === 'rule') read(shader, settings, diagnostics);
+    else checkGlsl(shader, settings, diagnostics, read);
+  }
+  diagnostics.throwIfFailed();
+  return { code, diagnostics: diagnostics.list };
+}
+
+function print(
+  compiled: CompileResult<string | Uint32Array>,
+  { outputs }: Job,
+  flags: BuildFlags,
+  names: PortableNames,
+): Outcome['contents'] {
+  const { code, map } = compiled as typeof compiled & { map?: { sources: string[] } };
+  const reflection = outputs.reflection && `${JSON.stringify(compiled.reflection, null, 2)}\n`;
+  if (typeof code !== 'string') return { reflection, code: outputs.code && formatWords(code, flags.mfmt) };
+  if (!map) return { reflection, code };
+
+  // A map names its sources from where it lies. With no file of its own it goes into the code.
+  const place = outputs.map;
+  const sourceOf = (name: string): string =>
+    place && names.paths.has(name) ? relative(dirname(place), names.pathOf(name)).replaceAll(sep, '/') : name;
+  const json = JSON.stringify({ ...map, sources: map.sources.map(sourceOf) });
+  const url = place
+    ? encodeURIComponent(basename(place))
+    : `data:application/json;base64,${Buffer.from(json).toString('base64')}`;
+  return { reflection, map: json, code: `${code.replace(/\n?$/, '\n')}//# sourceMappingURL=${url}\n` };
+}

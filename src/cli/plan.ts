@@ -1,0 +1,136 @@
+/** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
+import { readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import { attempt, extensionOf, isShaderName, statOf } from '../node/files.js';
+import { OptionError, type Target } from '../options.js';
+import { type Input, speaksGlslc } from './glslc.js';
+import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
+
+const TARGET_EXTENSIONS = new Map<string, Target>([
+  ['wgsl', 'wgsl'],
+  ['glsl', 'glsl-es'],
+  ['vert', 'glsl-es'],
+  ['frag', 'glsl-es'],
+  ['spv', 'spirv'],
+  ['ir', 'ir'],
+]);
+
+export function targetOf(flags: BuildFlags, writesCode: boolean): Target {
+  const { output = STANDARD_STREAM } = flags;
+  const named = flags.target ?? (writesCode ? TARGET_EXTENSIONS.get(extensionOf(output)) : undefined);
+  if (named) return named;
+  if (speaksGlslc(flags)) return 'spirv';
+  if (!writesCode || output === STANDARD_STREAM || statOf(output)?.isCharacterDevice()) return 'wgsl';
+  throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
+}
+
+/** The same for all paths to one file, whether it exists yet or not. */
+export function identityOf(path: string): string {
+  const real = (file: string): string =>
+    statOf(file) || dirname(file) === file ? realpathSync.native(file) : join(real(dirname(file)), basename(file));
+  const file = statOf(path)?.isFIFO() ? resolve(path) : real(resolve(path));
+  return ['darwin', 'win32'].includes(process.platform) ? file.toLowerCase() : file;
+}
+
+export interface Plan {
+  jobs: Job[];
+  /** Those that were searched for shaders. */
+  folders: string[];
+}
+
+/** Hidden folders, packages and the build's own outputs are passed over, and links to folders are not followed. */
+function shadersIn(folder: string, outDir: string | undefined, searched: string[]): string[] {
+  searched.push(folder);
+  const entries = attempt('read', folder, () => readdirSync(folder, { withFileTypes: true }));
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+      if (entry.isDirectory()) return identityOf(path) === outDir ? [] : shadersIn(path, outDir, searched);
+      return isShaderName(path) ? [path] : [];
+    });
+}
+
+/** `water.frag` and `water.frag.glsl` become `water.frag.wgsl`. glslc keeps fewer extensions. */
+function outputName(name: string, flags: BuildFlags): string {
+  const { dir, name: stem, base, ext } = parse(name === STANDARD_STREAM ? 'a' : name);
+  const keeps = flags.outDir ? !/^\.(glsl|spv)$/i.test(ext) : /^\.(vert|frag|comp|geom|tesc|tese)$/.test(ext);
+  const target = flags.product === 'text' && flags.outDir ? 'glsl-es' : flags.target;
+  return join(dir, `${keeps ? base : stem}.${[...TARGET_EXTENSIONS].find(([, one]) => one === target)?.[0]}`);
+}
+
+function jobFor(input: Input, name: string, flags: BuildFlags): Job {
+  const { product, outDir, reflect } = flags;
+  if (product === 'nothing') return { ...input, outputs: {} };
+  const ownName = join(outDir ?? '', outputName(name, flags));
+  const isNamed = product === 'code' ? outDir || flags.c : product === 'text' && outDir;
+  const code = flags.output ?? (isNamed ? ownName : STANDARD_STREAM);
+  const isFile = code !== STANDARD_STREAM;
+  const ruleTarget = isFile && product !== 'rule' ? code : ownName;
+  if (product === 'rule') return { ...input, ruleTarget, outputs: { rule: flags.MF ?? code } };
+
+  const outputs: Job['outputs'] = { code };
+  if (flags.MD) outputs.rule = flags.MF ?? `${ruleTarget}.d`;
+  if (flags.sourceMap && isFile) outputs.map = `${code}.map`;
+  if (reflect !== undefined) outputs.reflection = reflect || (isFile ? `${code}.json` : code);
+  if (outputs.reflection === STANDARD_STREAM && !isFile) delete outputs.code;
+  return { ...input, ruleTarget, outputs };
+}
+
+function checkFlags(flags: BuildFlags, count: number): void {
+  const { product, target, output } = flags;
+  const isText = product === 'code' && (target === 'wgsl' || target === 'glsl-es');
+  const faults: [unknown, string][] = [
+    [(flags.MF || flags.MT || flags.MP) && !flags.M && !flags.MD, '-MF, -MT and -MP need -MD or -M'],
+    [(flags.minify || flags.sourceMap) && !isText, '--minify and --source-map are for WGSL and GLSL output'],
+    [flags.reflect !== undefined && product !== 'code', '--reflect does not go with -E or -M'],
+    [flags.mfmt && (product !== 'code' || target !== 'spirv'), '-mfmt is for SPIR-V output'],
+    [output === '' || flags.outDir === '', 'the name of the output is empty'],
+    [count > 1 && output, '-o names one file: for several shaders pass --out-dir'],
+    [count > 1 && product === 'code' && !flags.outDir && !flags.c, 'several shaders need --out-dir'],
+  ];
+  const fault = faults.find(([holds]) => holds);
+  if (fault) throw new OptionError(fault[1]);
+}
+
+function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
+  const inputs = new Map(jobs.map(({ path }) => [identityOf(path), path]));
+  const writers = new Map<string, string>();
+  for (const { path, outputs } of jobs) {
+    if (outputs.code === STANDARD_STREAM && process.stdout.isTTY && isBinary(flags))
+      throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
+    for (const output of Object.values(outputs)) {
+      if (output === STANDARD_STREAM || statOf(output)?.isFile() === false) continue;
+      const identity = identityOf(output);
+      const other = writers.get(identity);
+      if (inputs.has(identity)) throw new OptionError(`the output of ${path} would overwrite ${inputs.get(identity)}`);
+      if (other === path) throw new OptionError(`two outputs of ${path} would both be written to ${output}`);
+      if (other) throw new OptionError(`${other} and ${path} would both be written to ${output}`);
+      writers.set(identity, path);
+    }
+  }
+}
+
+function isBinary({ product, target, mfmt = 'bin' }: BuildFlags): boolean {
+  return product === 'code' && target === 'spirv' && mfmt === 'bin';
+}
+
+/** A shader that is named twice is compiled once. Those of a folder keep their paths within it. */
+export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
+  const folders: string[] = [];
+  const jobs = new Map<string, Job>();
+  for (const { path, stage } of inputs) {
+    const isFolder = path !== STANDARD_STREAM && statOf(path)?.isDirectory();
+    const files = isFolder ? shadersIn(path, flags.outDir && identityOf(flags.outDir), folders) : [path];
+    if (files.length === 0 && !flags.watch) throw new OptionError(`${path} holds no file with a stage's extension`);
+    for (const file of files) {
+      const job = jobFor({ path: file, stage }, isFolder && flags.outDir ? relative(path, file) : basename(file), flags);
+      const key = JSON.stringify([resolve(file), stage, job.outputs]);
+      if (!jobs.has(key)) jobs.set(key, job);
+    }
+  }
+  checkFlags(flags, jobs.size);
+  checkOutputs([...jobs.values()], flags);
+  return { jobs: [...jobs.values()], folders };
+}

@@ -1,0 +1,44 @@
+/** `-E`: the preprocessor's tokens as GLSL again. Each stays on its line, so errors in the text still point at the source. */
+import type { Preprocessed } from '../front/glsl/preprocess/preprocessor.js';
+import type { SourceFiles } from '../source/files.js';
+
+/** A longer run of empty lines becomes a `#line`. */
+const LONGEST_GAP = 8;
+
+export function preprocessedText({ language, tokens, spans, directives }: Preprocessed, sources: SourceFiles): string {
+  const lines: string[] = [];
+  let { file } = sources.locate(0);
+  /** The number that the last of `lines` has in `file`. */
+  let line = 0;
+  let isOpen = false;
+  /** Where the last token ended, if it stood in the source as it is. Only then may the next one touch it. */
+  let end = -1;
+
+  const startLine = (to: { file: string; line: number }, text: string): void => {
+    const gap = to.line - line - 1;
+    if (to.file !== file || gap < 0 || gap > LONGEST_GAP) {
+      const name = /^\d+$/.test(to.file) ? to.file : `"${to.file.replace(/["\\\p{Cc}]/gu, '_')}"`;
+      lines.push(`#line ${to.line - (language.has('330 es100') ? 0 : 1)}${to.file === file ? '' : ` ${name}`}`);
+    } else lines.push(...Array(gap).fill(''));
+    lines.push(text);
+    [file, line] = [to.file, to.line];
+  };
+
+  for (let i = 0, next = 0; i < tokens.length; i++) {
+    for (; directives[next]?.position === i; next++) {
+      const { span, text } = directives[next];
+      startLine(text.startsWith('#version') ? { file, line: 1 } : sources.locate(span), text);
+      isOpen = false;
+    }
+    if (i === tokens.length - 1) break;
+    const { text } = tokens[i];
+    const at = sources.locate(spans[i]);
+    const isAsWritten = at.lineText.startsWith(text, at.column - 1);
+    if (isOpen && at.file === file && at.line === line)
+      lines[lines.length - 1] += isAsWritten && spans[i] === end ? text : ` ${text}`;
+    else startLine(at, at.lineText.slice(0, at.lineText.search(/\S|$/)) + text);
+    isOpen = true;
+    end = isAsWritten && spans[i + 1] !== spans[i] && spans[i - 1] !== spans[i] ? spans[i] + text.length : -1;
+  }
+  return lines.map((text) => `${text}\n`).join('');
+}

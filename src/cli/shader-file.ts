@@ -1,0 +1,62 @@
+/** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
+import { basename, dirname, join, posix } from 'node:path';
+import type { GlslSource, IncludeResolver } from '../front/glsl/options.js';
+import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
+import type { Stage } from '../ir/interface.js';
+import { type IncludeObserver, includeFrom } from '../node/includes.js';
+import { type CompileOptions, glslOptions } from '../options.js';
+import { Diagnostics } from '../source/diagnostics.js';
+import { GLSLC_STAGES } from './glslc.js';
+
+/**
+ * The names by which the compiler knows files. They get into debug information, so none says where its file lies: the
+ * shader goes by its last part, and an included file by the way that `#include` took to it.
+ */
+export class PortableNames {
+  readonly root: string;
+  readonly include: IncludeResolver;
+  /** By name, in the order that they were read. */
+  readonly paths = new Map<string, string>();
+  private readonly names = new Map<string, string>();
+
+  constructor(path: string, folders: readonly string[], observe?: IncludeObserver) {
+    const find = includeFrom(folders, observe);
+    this.root = this.name(path, basename(path));
+    this.include = (written, from, kind) => {
+      const includer = this.pathOf(from);
+      const found = find(written, includer, kind) as GlslSource | undefined;
+      const isBeside = kind === 'quoted' && found?.name === join(dirname(includer), written);
+      return found && { ...found, name: this.name(found.name, posix.join(isBeside ? posix.dirname(from) : '', written)) };
+    };
+  }
+
+  /** A name that `#line` gave stays as it is. */
+  pathOf(name: string): string {
+    return this.paths.get(name) ?? name;
+  }
+
+  private name(path: string, wanted: string): string {
+    let name = this.names.get(path);
+    if (name !== undefined) return name;
+    for (name = wanted; this.paths.has(name); ) name = `./${name}`;
+    this.names.set(path, name);
+    this.paths.set(name, path);
+    return name;
+  }
+}
+
+/** What `#pragma shader_stage` says. It may stand under an `#if`, so the source is preprocessed to find it. */
+export function declaredStage(source: GlslSource, options: CompileOptions): Stage | undefined {
+  if (!source.text.includes('shader_stage')) return undefined;
+  const diagnostics = new Diagnostics();
+  const { directives } = preprocess(source, { ...glslOptions(options), stage: 'vertex' }, diagnostics);
+  let declared: Stage | undefined;
+  for (const { text, span } of directives) {
+    const name = /^#pragma shader_stage\s*\(\s*(\w+)\s*\)$/.exec(text)?.[1];
+    if (name === undefined) continue;
+    const stage = GLSLC_STAGES.get(name) ?? diagnostics.fatal(span, `the stage '${name}' is not supported`);
+    if (stage !== (declared ?? stage)) diagnostics.fatal(span, `an earlier pragma makes this a ${declared} shader`);
+    declared = stage;
+  }
+  return declared;
+}
