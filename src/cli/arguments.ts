@@ -68,9 +68,9 @@ export function scalarFrom(text: string): Scalar | undefined {
   return float ? Number(float[1]) : WORDS.get(text.toLowerCase().replace('infinity', 'inf'));
 }
 
-/** The items of a list, which commas, semicolons or blanks part. Brackets may group them, and mean nothing. */
+/** The items of a list, which commas or blanks part. Brackets may group them, and mean nothing. */
 export function itemsOf(text: string): string[] {
-  return text.match(/[^\s,;()[\]]+/g) ?? [];
+  return text.match(/[^\s,()[\]]+/g) ?? [];
 }
 
 export function scalars(text?: string): Scalar[] {

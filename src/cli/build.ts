@@ -47,7 +47,11 @@ function write(job: Job, { contents }: Outcome, flags: BuildFlags, inputs: Reado
 }
 
 /** `spared` are files that must not be overwritten, besides those that these jobs read. */
-export async function build(jobs: readonly Job[], flags: BuildFlags, spared: readonly string[] = []): Promise<Outcome[]> {
+export async function build(
+  jobs: readonly Job[],
+  flags: BuildFlags,
+  spared: readonly string[] = [],
+): Promise<Outcome[]> {
   const asJson = flags.diagnostics === 'json';
   const progress = new Progress(jobs.length);
   // A fault in a file that many shaders include is shown once.
@@ -81,7 +85,9 @@ export async function build(jobs: readonly Job[], flags: BuildFlags, spared: rea
 
   const failed = jobs.filter((_, i) => outcomes[i].exitCode).map(shaderName);
   if (asJson) {
-    const all = outcomes.flatMap(({ diagnostics }, i) => diagnostics.map((one) => ({ shader: shaderName(jobs[i]), ...one })));
+    const all = outcomes.flatMap(({ diagnostics }, i) =>
+      diagnostics.map((one) => ({ shader: shaderName(jobs[i]), ...one })),
+    );
     console.error(JSON.stringify(all));
   } else if (failed.length > 0 && jobs.length > 1) {
     console.error(`${failed.length} of ${jobs.length} shaders failed: ${failed.join(', ')}`);

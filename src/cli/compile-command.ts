@@ -17,7 +17,9 @@ export function addCompileCommand(program: Command): void {
     .command('compile')
     .description('compile shaders')
     .argument('<files...>', INPUTS)
-    .addOption(new Option('-o, --output <file>', 'write the code here instead of to standard output').conflicts('outDir'))
+    .addOption(
+      new Option('-o, --output <file>', 'write the code here instead of to standard output').conflicts('outDir'),
+    )
     .option('--out-dir <folder>', 'write a file for each shader here')
     .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS))
     .option('--minify', 'make WGSL or GLSL as short as it can be')

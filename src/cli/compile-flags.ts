@@ -9,7 +9,17 @@ import { VULKAN_VERSIONS } from '../target/profiles.js';
 import { each, oneDashOption, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
 /** Those that have the name and the value of their option. */
-const PLAIN = ['stage', 'dialect', 'inline', 'exactFloat', 'flipY', 'depthRange', 'vulkan', 'optimize'] as const;
+const PLAIN = [
+  'stage',
+  'dialect',
+  'inline',
+  'exactFloat',
+  'flipY',
+  'depthRange',
+  'vulkan',
+  'optimize',
+  'scalarize',
+] as const;
 
 export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number]> {
   g?: boolean;
@@ -25,7 +35,10 @@ export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number
 
 const specialization = pair((text = '') => scalarFrom(text) ?? refuse('Write ID=VALUE, with a number, true or false.'));
 
-export function addCompileFlags(command: Command, uniformMeans = 'fix a uniform to a value, such as tint=1,0,0'): Command {
+export function addCompileFlags(
+  command: Command,
+  uniformMeans = 'fix a uniform to a value, such as tint=1,0,0',
+): Command {
   command
     .optionsGroup('Compiler options:')
     .addOption(new Option('--stage <stage>', "the stage, if the file's extension does not say").choices(STAGES))
@@ -40,6 +53,7 @@ export function addCompileFlags(command: Command, uniformMeans = 'fix a uniform 
     .addOption(oneDashOption('-Os').hideHelp())
     .addOption(oneDashOption('-O0', 'turn the optimizer off'))
     .addOption(new Option('--inline <mode>', 'which functions to inline').choices(INLINE_MODES))
+    .option('--scalarize', 'turn operations on vectors into operations on their lanes')
     .option('--exact-float', 'keep every floating-point result as written')
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
     .option('--lower <names>', "lower these features, or 'all', even where the target has them", each(String))
@@ -64,6 +78,7 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     include: includeFrom(flags.I ?? []),
     entryPoint: flags.entry,
     specialization: Object.fromEntries(flags.spec ?? []),
+    uniforms: flags.uniform && Object.fromEntries(flags.uniform),
     capabilities: Object.fromEntries(flags.capability ?? []),
     lower: lower.includes('all') ? 'all' : (lower as Capability[]),
   };

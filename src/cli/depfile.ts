@@ -11,7 +11,13 @@ function escaped(path: string): string {
   if (/[\p{Cc};|]|\\[#:]|\\$/u.test(name)) throw new FileError(path, 'a depfile has no way to write this name');
   const drive = (sep === '\\' && /^\w:/.exec(name)?.[0]) || '';
   const rest = name.slice(drive.length);
-  return drive + rest.replace(/(\\*) /g, '$1$1\\ ').replace(/[#:]/g, '\\$&').replaceAll('$', '$$$$');
+  return (
+    drive +
+    rest
+      .replace(/(\\*) /g, '$1$1\\ ')
+      .replace(/[#:]/g, '\\$&')
+      .replaceAll('$', '$$$$')
+  );
 }
 
 /** `-MT` is taken as it is written, as glslc and gcc take it. */

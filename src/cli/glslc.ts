@@ -58,7 +58,9 @@ function versionOf(text: string): string {
 export function addGlslcFlags(command: Command): Command {
   return command
     .optionsGroup("glslc's options:")
-    .addOption(oneDashOption('-fshader-stage=<stage>', 'the stage of the files after it').choices([...GLSLC_STAGES.keys()]))
+    .addOption(
+      oneDashOption('-fshader-stage=<stage>', 'the stage of the files after it').choices([...GLSLC_STAGES.keys()]),
+    )
     .addOption(new Option('--target-env <api>', 'whose rules and which SPIR-V').choices(ENVIRONMENTS))
     .addOption(new Option('--target-spv <version>', 'the latest SPIR-V to write').choices(Object.keys(SPIRV_VERSIONS)))
     .addOption(oneDashOption('-std=<version>', 'in place of #version, such as 450core').argParser(versionOf))
@@ -76,7 +78,9 @@ export interface Input {
 
 /** `-fshader-stage` holds for the files after it, and commander does not keep their order among the flags. */
 export function inputsOf(command: Command, args: readonly string[]): Input[] {
-  const takesValue = new Set(command.options.flatMap(({ required, optional, short, long }) => (required || optional ? [short, long] : [])));
+  const takesValue = new Set(
+    command.options.flatMap(({ required, optional, short, long }) => (required || optional ? [short, long] : [])),
+  );
   const inputs: Input[] = [];
   let { stage } = command.opts<CompileFlags>();
   let onlyFiles = false;
@@ -108,7 +112,8 @@ export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags
   return {
     ...flags,
     dialect,
-    vulkan: flags.vulkan ?? SPIRV_VERSIONS[targetSpv] ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
+    vulkan:
+      flags.vulkan ?? SPIRV_VERSIONS[targetSpv] ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
     // Engines read the names that glslc leaves in a module that it does not optimize.
     debugNames: flags.debugNames || !flags.optimize,
     D: [...(saysVulkan ? [['VULKAN', '100']] : []), ...(flags.D ?? []).map(([name, value = '']) => [name, value])],
@@ -118,6 +123,9 @@ export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags
 /** SPIR-V as `-mfmt` asks for it. */
 export function formatWords(words: Uint32Array, format: GlslcFlags['mfmt'] = 'bin'): string | Uint8Array {
   if (format === 'bin') return new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-  const hex = Array.from(words, (word, i) => `${i > 0 && i % 4 === 0 ? '\n' : ''}0x${word.toString(16).padStart(8, '0')}`);
+  const hex = Array.from(
+    words,
+    (word, i) => `${i > 0 && i % 4 === 0 ? '\n' : ''}0x${word.toString(16).padStart(8, '0')}`,
+  );
   return format === 'c' ? `{${hex.join()}}\n` : `${hex.join()}\n`;
 }

@@ -145,7 +145,7 @@ function print(
   flags: BuildFlags,
   names: PortableNames,
 ): Outcome['contents'] {
-  const { code, map } = compiled as typeof compiled & { map?: { sources: string[] } };
+  const { code, map } = compiled;
   const reflection = outputs.reflection && `${JSON.stringify(compiled.reflection, null, 2)}\n`;
   if (typeof code !== 'string') return { reflection, code: outputs.code && formatWords(code, flags.mfmt) };
   if (!map) return { reflection, code };

@@ -125,7 +125,11 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
     const files = isFolder ? shadersIn(path, flags.outDir && identityOf(flags.outDir), folders) : [path];
     if (files.length === 0 && !flags.watch) throw new OptionError(`${path} holds no file with a stage's extension`);
     for (const file of files) {
-      const job = jobFor({ path: file, stage }, isFolder && flags.outDir ? relative(path, file) : basename(file), flags);
+      const job = jobFor(
+        { path: file, stage },
+        isFolder && flags.outDir ? relative(path, file) : basename(file),
+        flags,
+      );
       const key = JSON.stringify([resolve(file), stage, job.outputs]);
       if (!jobs.has(key)) jobs.set(key, job);
     }

@@ -25,7 +25,10 @@ export function describeFault(error: unknown, file: string): Verdict {
   if (error instanceof OptionError)
     return { diagnostics: [new FileError(file, message).diagnostic], exitCode: ExitCode.wrongCall };
   const { diagnostic } = new FileError(file, `internal error: ${message}`);
-  return { diagnostics: [{ ...diagnostic, hint: 'Please report it with the shader.' }], exitCode: ExitCode.internalError };
+  return {
+    diagnostics: [{ ...diagnostic, hint: 'Please report it with the shader.' }],
+    exitCode: ExitCode.internalError,
+  };
 }
 
 /** One that is about a file as a whole has no line. */
@@ -42,7 +45,8 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 /** Each cell is as wide as the widest of its column. Numbers are set to the right. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, width: number): string => (/^[-+\d.]+$/.test(cell) ? cell.padStart(width) : cell.padEnd(width));
+  const pad = (cell: string, width: number): string =>
+    /^[-+\d.]+$/.test(cell) ? cell.padStart(width) : cell.padEnd(width);
   return rows.map((row) => `  ${row.map((cell, column) => pad(cell, widths[column])).join('  ')}`.trimEnd());
 }
 

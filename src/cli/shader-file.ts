@@ -26,7 +26,9 @@ export class PortableNames {
       const includer = this.pathOf(from);
       const found = find(written, includer, kind) as GlslSource | undefined;
       const isBeside = kind === 'quoted' && found?.name === join(dirname(includer), written);
-      return found && { ...found, name: this.name(found.name, posix.join(isBeside ? posix.dirname(from) : '', written)) };
+      return (
+        found && { ...found, name: this.name(found.name, posix.join(isBeside ? posix.dirname(from) : '', written)) }
+      );
     };
   }
 

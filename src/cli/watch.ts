@@ -25,7 +25,9 @@ async function change(files: readonly string[], folders: readonly string[], isLa
   const searched = new Set(folders.map((folder) => resolve(folder)));
   const paths = files.map((file) => resolve(file));
   const wanted = new Set([...paths, ...searched].flatMap(ancestors));
-  const nearest = paths.map((path) => ancestors(dirname(path)).find((folder) => statOf(folder)?.isDirectory()) as string);
+  const nearest = paths.map(
+    (path) => ancestors(dirname(path)).find((folder) => statOf(folder)?.isDirectory()) as string,
+  );
   const watcher = chokidar.watch([...new Set([...nearest, ...searched])], {
     depth: 0,
     ignoreInitial: true,
@@ -68,7 +70,11 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
     outcomes = new Map(earlier.filter(([key, { stamps }]) => planned.has(key) && !isStale(stamps)));
     const due = plan.jobs.filter((_, i) => !outcomes.has(keys[i]));
     if (due.length > 0 || isFirst) {
-      const built = await build(due, flags, [...outcomes.values()].flatMap(({ read }) => read));
+      const built = await build(
+        due,
+        flags,
+        [...outcomes.values()].flatMap(({ read }) => read),
+      );
       for (const [i, outcome] of built.entries()) outcomes.set(JSON.stringify(due[i]), { ...outcome, contents: {} });
       const failing = [...outcomes.values()].filter(({ exitCode }) => exitCode).length;
       if (flags.diagnostics !== 'json')
@@ -77,7 +83,11 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
 
     const stamps = [...outcomes.values()].map((outcome) => outcome.stamps);
     const files = new Set(stamps.flatMap((one) => [...one.keys()]));
-    await change([...files], plan.folders, () => stamps.some(isStale) || JSON.stringify(replan()) !== JSON.stringify(plan));
+    await change(
+      [...files],
+      plan.folders,
+      () => stamps.some(isStale) || JSON.stringify(replan()) !== JSON.stringify(plan),
+    );
     plan = replan();
   }
 }

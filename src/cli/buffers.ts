@@ -1,0 +1,180 @@
+/** Buffers from what a user types or saves, and back, by the types that the shader declares. */
+import type { ScalarType } from '../ir/types.js';
+import { isLong, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import { attempt, extensionOf, FileError, readBytes, readText } from '../node/files.js';
+import { OptionError } from '../options.js';
+import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
+import { cellsOf, findUniform, type UniformPlace } from '../reflect/uniforms.js';
+import { glslTypeName, numericTypeNamed } from '../target/type-names.js';
+import { itemsOf, scalarFrom } from './arguments.js';
+
+const LARGEST_BUFFER = 2 ** 30;
+
+type Store = (at: number, type: ScalarType, value: Scalar) => void;
+
+/** A value that its type cannot hold is refused, not rounded or wrapped. */
+function converted(item: unknown, type: ScalarType): Scalar | undefined {
+  const value = typeof item === 'string' ? scalarFrom(item) : (item as Scalar | null);
+  if (value === undefined || value === null) return undefined;
+  if (type.class === 'bool') return [0, 1].includes(Number(value)) ? Boolean(value) : undefined;
+  if (typeof value === 'boolean') return undefined;
+  if (type.class === 'float') return wrapper(type)(Number(value));
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return undefined;
+  const exact = isLong(type) ? BigInt(value) : Number(value) + 0;
+  return wrapper(type)(exact) === exact ? exact : undefined;
+}
+
+/** Stores scalars in order. An array may be filled in part, but no vector or matrix. */
+export function fill(place: UniformPlace, items: readonly unknown[], name: string, store: Store): void {
+  let count = 0;
+  let isWhole = true;
+  for (const { at, type, last } of cellsOf(place)) {
+    if (count === items.length) break;
+    const item = items[count++];
+    const value = converted(item, type);
+    if (value === undefined)
+      throw new OptionError(`value ${count} of '${name}' is '${item}', which is no ${glslTypeName(type)}`);
+    store(at, type, value);
+    isWhole = last;
+  }
+  if (count < items.length) throw new OptionError(`'${name}' holds ${count} values, not ${items.length}`);
+  if (!isWhole) throw new OptionError(`'${name}' is given ${count} values, which leaves a vector or matrix unfinished`);
+}
+
+/** `value` is JSON: an object names members, and lists without objects are scalars in order. */
+function fillFromJson(block: BufferBinding, path: string, value: unknown, store: Store): void {
+  const place = path ? findUniform(block, path) : wholeOf(block);
+  if (!place) throw new OptionError(`'${block.name}' has no '${path}'`);
+  const items = [value].flat(32);
+  if (items.every((item) => Object(item) !== item)) fill(place, items, path || block.name, store);
+  else {
+    const array = path || block.members[block.members.length - 1].name;
+    for (const [key, part] of Object.entries(value as object))
+      fillFromJson(block, Array.isArray(value) ? `${array}[${key}]` : path ? `${path}.${key}` : key, part, store);
+  }
+}
+
+function wholeOf({ name, size, members }: BufferBinding): UniformPlace {
+  return { member: { name, type: name, offset: 0, size, members }, offset: 0 };
+}
+
+/** The array whose length the buffer decides. */
+function openArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
+  const { offset = 0, array } = members.at(-1) ?? {};
+  return array?.[0]?.length === 0 ? { offset, stride: array[0].stride } : undefined;
+}
+
+/** `length` is that of the open array, if there is one. */
+export function zeroed(block: BufferBinding, length: number): DataView {
+  const open = openArrayOf(block);
+  const size = open ? open.offset + length * open.stride : block.size;
+  if (size > LARGEST_BUFFER) throw new OptionError(`'${block.name}' would be larger than the limit of 1 GiB`);
+  return new DataView(new ArrayBuffer(size));
+}
+
+function fromValues(block: BufferBinding, value: unknown, defaultLength: number): DataView {
+  const open = openArrayOf(block) ?? { offset: Infinity, stride: 1 };
+  let furthest = -1;
+  fillFromJson(block, '', value, (at) => {
+    furthest = Math.max(furthest, at);
+  });
+  const bytes = zeroed(
+    block,
+    furthest < open.offset ? defaultLength : Math.floor((furthest - open.offset) / open.stride) + 1,
+  );
+  fillFromJson(block, '', value, (at, type, scalar) => writeScalar(bytes, at, type, scalar));
+  return bytes;
+}
+
+function fromFile(block: BufferBinding, path: string, defaultLength: number): DataView {
+  const extension = extensionOf(path);
+  if (['json', 'txt', 'csv'].includes(extension)) {
+    const text = readText(path);
+    const value = extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : itemsOf(text);
+    try {
+      return fromValues(block, value, defaultLength);
+    } catch (error) {
+      throw error instanceof OptionError ? new FileError(path, error.message) : error;
+    }
+  }
+  const { buffer, byteLength } = new Uint8Array(readBytes(path));
+  const open = openArrayOf(block);
+  if (open ? byteLength >= open.offset && (byteLength - open.offset) % open.stride === 0 : byteLength >= block.size)
+    return new DataView(buffer);
+  const wanted = open ? `${open.offset} and then ${open.stride} for each element` : block.size;
+  throw new FileError(path, `it has ${byteLength} bytes, where '${block.name}' takes ${wanted}`);
+}
+
+/** `text` is a list, a JSON object, `zeros:N`, or else a file, which joins `inputs`. */
+export function loadBuffer(block: BufferBinding, text: string, defaultLength: number, inputs: string[]): DataView {
+  const zeros = /^zeros:(\d+)$/.exec(text);
+  if (zeros) return zeroed(block, Number(zeros[1]));
+  if (/^[[\s]*\{/.test(text)) {
+    try {
+      return fromValues(block, JSON.parse(text), defaultLength);
+    } catch (error) {
+      throw error instanceof SyntaxError ? new OptionError(`the value of '${block.name}': ${error.message}`) : error;
+    }
+  }
+  const items = itemsOf(text);
+  if (scalarFrom(items[0] ?? '') !== undefined && !/\.[a-z]{2}\w*$/i.test(text))
+    return fromValues(block, items, defaultLength);
+  inputs.push(text);
+  return fromFile(block, text, defaultLength);
+}
+
+/** A scalar is its text, so that a float has no more digits than its type needs. */
+type Contents = string | Contents[] | Map<string, Contents>;
+
+function scalarText(value: Scalar, type: ScalarType): string {
+  if (type.class !== 'float' || !Number.isFinite(value)) return String(value);
+  const x = value as number;
+  let digits = 1;
+  while (digits < 17 && wrapper(type)(Number(x.toPrecision(digits))) !== x) digits++;
+  const text = Object.is(x, -0) ? '-0' : String(Number(x.toPrecision(digits)));
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+function contentsAt(bytes: DataView, member: BlockMember, offset: number): Contents {
+  if (member.array?.length) {
+    const [{ length, stride }, ...array] = member.array;
+    const element = { ...member, array };
+    const count = length || Math.floor((bytes.byteLength - offset) / stride);
+    return Array.from({ length: count }, (_, i) => contentsAt(bytes, element, offset + i * stride));
+  }
+  if (member.members)
+    return new Map(member.members.map((one) => [one.name, contentsAt(bytes, one, offset + one.offset)]));
+  const scalars = Array.from(cellsOf({ member, offset }), ({ at, type }) =>
+    scalarText(readScalar(bytes, at, type), type),
+  );
+  const type = numericTypeNamed(member.type);
+  if (type?.kind !== 'matrix') return scalars.length === 1 ? scalars[0] : scalars;
+  return Array.from({ length: type.length }, () => scalars.splice(0, type.column.length));
+}
+
+function spelled(contents: Contents, asJson: boolean): string {
+  if (typeof contents === 'string') {
+    const hasNoNumber =
+      /^(NaN|-?Infinity)$/.test(contents) || (/^-?\d+$/.test(contents) && !Number.isSafeInteger(+contents));
+    return asJson && hasNoNumber ? `"${contents}"` : contents;
+  }
+  if (Array.isArray(contents)) return `[${contents.map((part) => spelled(part, asJson)).join(', ')}]`;
+  return `{${[...contents].map(([name, part]) => `${asJson ? JSON.stringify(name) : name}: ${spelled(part, asJson)}`).join(', ')}}`;
+}
+
+/** As `loadBuffer` takes it. What JSON has no number for is a string. */
+export function bufferAsJson(block: BufferBinding, bytes: DataView): string {
+  return spelled(contentsAt(bytes, wholeOf(block).member, 0), true);
+}
+
+/** A line for each member, and in an array of anything but scalars for each element. */
+export function bufferAsText(block: BufferBinding, bytes: DataView): string {
+  const lines = block.members.map((member) => {
+    const contents = contentsAt(bytes, member, member.offset);
+    const name = `${block.name}.${member.name}`;
+    if (!member.array?.length || typeof (contents as Contents[])[0] !== 'object')
+      return `${name} = ${spelled(contents, false)}`;
+    return (contents as Contents[]).map((element, i) => `${name}[${i}] = ${spelled(element, false)}`).join('\n');
+  });
+  return lines.join('\n');
+}

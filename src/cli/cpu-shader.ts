@@ -1,0 +1,140 @@
+/** What `tepui run` and `tepui render` share: loading a shader with its interface, and its uniforms and textures. */
+import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { compileShader } from '../compile.js';
+import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
+import type { Stage } from '../ir/interface.js';
+import { readSource, stageNamedBy } from '../node/files.js';
+import { includeFrom } from '../node/includes.js';
+import { OptionError } from '../options.js';
+import { readAny } from '../read-any.js';
+import type { Binding, BufferBinding, Reflection } from '../reflect/reflection.js';
+import { findUniform, type UniformPlace } from '../reflect/uniforms.js';
+import { CPU } from '../target/profiles.js';
+import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
+import { fill } from './buffers.js';
+import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { identityOf } from './plan.js';
+import { printDiagnostics } from './report.js';
+import { loadTexture, SMOOTH } from './textures.js';
+
+export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'check' | 'maxSteps'> {
+  texture?: Pair<string>[];
+}
+
+export function addCpuFlags(command: Command): Command {
+  command
+    .option('--texture <name=file.png>', 'give a texture or image; WxH gives a blank one', each(pair(required)))
+    .option('--engine <name>', 'simd, or interpreter')
+    .option('--check', 'report indices out of bounds, unset variables and new NaNs')
+    .option('--max-steps <count>', 'when a loop counts as endless', wholeNumber(1, Number.MAX_SAFE_INTEGER));
+  return addCompileFlags(command, 'set a uniform or push constant, such as tint=1,0,0');
+}
+
+export interface CpuShader {
+  readonly shader: Shader;
+  readonly reflection: Reflection;
+  /** Whether y points up, as in OpenGL, so that the first row of a texture is the bottom one of its picture. */
+  readonly isUpward: boolean;
+  /** The files that have been read. Whoever reads another adds it. */
+  readonly inputs: string[];
+}
+
+/** `tepui/cpu` throws a `RangeError` for what it is given, which here comes from the flags. */
+export async function blamingFlags<T>(action: () => T): Promise<Awaited<T>> {
+  try {
+    return await action();
+  } catch (error) {
+    throw error instanceof RangeError ? new OptionError(error.message) : error;
+  }
+}
+
+export async function openShader(path: string, stage: Stage, flags: CpuFlags): Promise<CpuShader> {
+  const fileName = path === '-' ? '<stdin>' : path;
+  const source = readSource(fileName, path === '-' ? await buffer(process.stdin) : undefined);
+  const checkStage = (found = stage): void => {
+    if (found !== stage)
+      throw new OptionError(`${fileName} is a ${found} shader, and this command takes a ${stage} shader`);
+  };
+  checkStage(flags.stage ?? stageNamedBy(path));
+
+  const inputs = [path];
+  const { engine, check, maxSteps } = flags;
+  const options = {
+    ...optionsFromFlags({ ...flags, uniform: undefined }),
+    include: includeFrom(flags.I ?? [], (file, found) => found && inputs.push(file)),
+    ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(check && { optimize: false }) },
+  };
+  const { code, reflection, diagnostics } = compileShader(source, options, readAny, {
+    name: 'the CPU',
+    capabilities: CPU,
+    print: ({ modes }) => modes,
+  });
+  checkStage(reflection.stage);
+  printDiagnostics(diagnostics);
+  const print = (line: string): void => console.error(line);
+  const shader = await blamingFlags(() => loadShader(source, { ...options, engine, check, maxSteps, print }));
+  const isOpenGl = flags.dialect ? flags.dialect !== 'vulkan' : Boolean(code.originLowerLeft);
+  return { shader, reflection, isUpward: stage === 'fragment' && isOpenGl, inputs };
+}
+
+export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly string[]): void {
+  const taken = new Map(inputs.map((input) => [identityOf(input), `overwrite ${input}`]));
+  for (const output of outputs.filter((path) => path !== '-')) {
+    const fault = taken.get(identityOf(output));
+    if (fault) throw new OptionError(`the output ${output} would ${fault}`);
+    taken.set(identityOf(output), 'be written twice');
+  }
+}
+
+/** By a name from the shader, its `binding`, or `set:binding`. */
+export function bindingNamed<Kind extends Binding>(candidates: readonly Kind[], key: string, what: string): Kind {
+  const found = candidates.find((one) => {
+    const number = one.declaredBinding ?? one.binding;
+    const numbers = [`${one.group}:${number}`, one.group === 0 && `${number}`];
+    const isNumbered = one.kind !== 'uniforms' && one.kind !== 'push-constants';
+    return [one.name, 'instance' in one && one.instance, ...(isNumbered ? numbers : [])].includes(key);
+  });
+  if (found) return found;
+  const known = candidates.map(({ name }) => name).join(', ') || 'none';
+  throw new OptionError(`the shader has no ${what} '${key}'; it has ${known}`);
+}
+
+function uniformBlocks({ bindings }: Reflection): BufferBinding[] {
+  return bindings.filter((one): one is BufferBinding => /^(uniform|push)/.test(one.kind));
+}
+
+export function uniformPlace(reflection: Reflection, name: string): UniformPlace | undefined {
+  return uniformBlocks(reflection)
+    .map((block) => findUniform(block, name))
+    .find(Boolean);
+}
+
+/** What `--uniform` and `--texture` give. */
+export async function bindingsFromFlags(
+  { reflection, isUpward, inputs }: CpuShader,
+  flags: CpuFlags,
+): Promise<Required<Omit<Bindings, 'buffers'>>> {
+  const uniforms = (flags.uniform ?? []).map(([name, values]) => {
+    const place = uniformPlace(reflection, name);
+    const known = uniformBlocks(reflection).flatMap(({ members }) => members.map((member) => member.name));
+    if (!place) throw new OptionError(`the shader has no uniform '${name}'; it has ${known.join(', ') || 'none'}`);
+    fill(place, values, name, () => {});
+    return [name, values];
+  });
+
+  const images = reflection.bindings.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
+  const textures = new Map();
+  for (const [key, value] of flags.texture ?? []) {
+    const image = bindingNamed(images, key, 'texture');
+    textures.set(image.name, await loadTexture(image, value, isUpward, inputs));
+  }
+  const missing = images.find(({ name, used }) => used && !textures.has(name));
+  if (missing) throw new OptionError(`the shader uses '${missing.name}': pass --texture ${missing.name}=FILE.png`);
+  const samplers = reflection.bindings.flatMap(({ kind, name }) => (kind === 'sampler' ? [[name, SMOOTH]] : []));
+  return {
+    uniforms: Object.fromEntries(uniforms),
+    textures: Object.fromEntries(textures),
+    samplers: Object.fromEntries(samplers),
+  };
+}

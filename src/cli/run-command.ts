@@ -1,0 +1,105 @@
+/** `tepui run`: dispatches a compute shader on the CPU, and prints or saves what it wrote. */
+import type { Command } from 'commander';
+import { extensionOf, writeOutput } from '../node/files.js';
+import { OptionError } from '../options.js';
+import type { BufferBinding } from '../reflect/reflection.js';
+import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
+import { bufferAsJson, bufferAsText, loadBuffer, zeroed } from './buffers.js';
+import {
+  addCpuFlags,
+  bindingNamed,
+  bindingsFromFlags,
+  blamingFlags,
+  type CpuFlags,
+  openShader,
+  refuseToOverwrite,
+} from './cpu-shader.js';
+import { pngFrom } from './textures.js';
+
+interface Flags extends CpuFlags {
+  groups?: number[];
+  buffer?: Pair<string>[];
+  save?: Pair<string>[];
+  json?: boolean;
+}
+
+function groupsFrom(text: string): number[] {
+  const counts = text.split(/[,x]/).map(wholeNumber(1, 2 ** 32 - 1));
+  return counts.length <= 3 ? counts : refuse('There are three axes.');
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run a compute shader on the CPU, and print the buffers that it can write')
+    .argument('<file>', 'GLSL, such as sum.comp, or SPIR-V')
+    .option('--groups <x,y,z>', 'how many workgroups; 1 by default', groupsFrom)
+    .option('--buffer <name=values>', 'fill a buffer: 1,2,3, a JSON object, zeros:N, or a file', each(pair(required)))
+    .option('--save <name=file>', 'write a buffer as .json or as bytes, or an image as .png', each(pair(required)))
+    .option('--json', 'print JSON');
+  addCpuFlags(command).action(run);
+}
+
+const pointOf = ({ group, binding }: BufferBinding): string => `${group}:${binding}`;
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const opened = await openShader(path, 'compute', flags);
+  const { bindings, workgroupSize = [] } = opened.reflection;
+  const { groups = [1] } = flags;
+  const invocations = [...groups, ...workgroupSize].reduce((a, b) => a * b);
+
+  // Blocks that share a binding point are views of one buffer.
+  const blocks = bindings.filter((one) => 'buffer' in one);
+  const memory = new Map<string, DataView>();
+  for (const [key, text] of flags.buffer ?? []) {
+    const block = bindingNamed(blocks, key, 'buffer');
+    memory.set(pointOf(block), loadBuffer(block, text, invocations, opened.inputs));
+  }
+  for (const block of blocks.filter((one) => one.buffer.type !== 'uniform' && !memory.has(pointOf(one)))) {
+    if (block.used && block.buffer.type === 'read-only-storage')
+      throw new OptionError(`the shader reads '${block.name}': pass --buffer ${block.name}=VALUES`);
+    memory.set(pointOf(block), zeroed(block, block.used ? invocations : 0));
+  }
+  const bound = blocks.filter((block) => memory.has(pointOf(block)));
+  const bytesOf = (block: BufferBinding): DataView => memory.get(pointOf(block)) as DataView;
+
+  const given = await bindingsFromFlags(opened, flags);
+  const savable = [
+    ...bound,
+    ...bindings.filter(({ kind, name }) => kind === 'storage-texture' && given.textures[name]),
+  ];
+  const saves = (flags.save ?? []).map(([key, file]) => ({
+    binding: bindingNamed(savable, key, 'buffer or image'),
+    file,
+  }));
+  refuseToOverwrite(
+    opened,
+    saves.map(({ file }) => file),
+  );
+  const misnamed = saves.find(({ binding, file }) => 'buffer' in binding === (extensionOf(file) === 'png'));
+  if (misnamed) throw new OptionError(`${misnamed.file}: images, and only images, are saved as .png`);
+
+  const buffers = Object.fromEntries(bound.map((block) => [block.name, bytesOf(block)]));
+  await blamingFlags(() => opened.shader.dispatch(groups, { ...given, buffers }));
+
+  for (const { binding, file } of saves) {
+    if ('buffer' in binding) {
+      const bytes = bytesOf(binding);
+      writeOutput(
+        file,
+        extensionOf(file) === 'json' ? `${bufferAsJson(binding, bytes)}\n` : new Uint8Array(bytes.buffer),
+      );
+    } else {
+      const { width, height = 1, depth = 1, data } = given.textures[binding.name];
+      writeOutput(file, await pngFrom(width, height * depth, data));
+    }
+  }
+  const shown = bound.filter(
+    (one) => one.used && one.buffer.type === 'storage' && !saves.some(({ binding }) => binding === one),
+  );
+  if (flags.json)
+    console.log(
+      `{${shown.map((one) => `${JSON.stringify(one.name)}: ${bufferAsJson(one, bytesOf(one))}`).join(', ')}}`,
+    );
+  else for (const block of shown) console.log(bufferAsText(block, bytesOf(block)));
+}

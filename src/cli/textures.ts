@@ -1,0 +1,118 @@
+/** Textures from PNG files, and pictures to them. */
+import type { Bindings } from '../cpu/index.js';
+import { attempt, FileError, readBytes } from '../node/files.js';
+import { OptionError } from '../options.js';
+import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
+import { wholeNumber } from './arguments.js';
+
+export type Texture = NonNullable<Bindings['textures']>[string];
+type Sampler = NonNullable<Texture['sampler']>;
+type Texels = Texture['data'];
+
+export const LARGEST_SIDE = 16384;
+
+/** What Shadertoy gives a picture. */
+export const SMOOTH: Sampler = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' };
+
+/** These may follow the name of a file, after commas. */
+const SAMPLING: Record<string, Sampler> = {
+  nearest: { magFilter: 'nearest', minFilter: 'nearest', mipmapFilter: 'none' },
+  linear: { mipmapFilter: 'none' },
+  clamp: { wrap: 'clamp-to-edge' },
+  mirror: { wrap: 'mirror-repeat' },
+};
+
+export function sizeFrom(text: string): [width: number, height: number] {
+  const [width, height = width] = text.split(/x(.*)/is, 2).map(wholeNumber(1, LARGEST_SIDE));
+  return [width, height];
+}
+
+async function readPng(path: string): Promise<{ width: number; height: number; data: Uint8Array | Uint16Array }> {
+  const bytes = Buffer.from(readBytes(path));
+  if (bytes.length < 25 || bytes.toString('latin1', 1, 4) !== 'PNG') throw new FileError(path, 'it is not a PNG file');
+  if (Math.max(bytes.readUint32BE(16), bytes.readUint32BE(20)) > LARGEST_SIDE)
+    throw new FileError(path, `it is larger than the limit of ${LARGEST_SIDE} pixels a side`);
+  const { PNG } = await import('pngjs');
+  const { width, height, data } = attempt('read', path, () => PNG.sync.read(bytes, { skipRescale: bytes[24] === 16 }));
+  return { width, height, data: data instanceof Uint16Array ? data : new Uint8Array(data) };
+}
+
+/** Floats from 0 to 1, and integers from 0 to 255, span black to white. */
+export async function pngFrom(width: number, height: number, texels: Texels): Promise<Uint8Array> {
+  const { PNG } = await import('pngjs');
+  const scale = texels instanceof Float32Array ? 255 : texels instanceof Uint16Array ? 1 / 257 : 1;
+  const data = scale === 1 ? new Uint8ClampedArray(texels) : Uint8ClampedArray.from(texels, (x) => x * scale);
+  return PNG.sync.write(Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) }));
+}
+
+function upsideDown(data: Texels, height: number): Texels {
+  const flipped = data.slice();
+  const row = data.length / height;
+  for (let y = 0; y < height; y++) flipped.set(data.subarray(y * row, (y + 1) * row), (height - 1 - y) * row);
+  return flipped;
+}
+
+/** Each texel of a level is the mean of those that it covers in the level before. */
+function mipmapsOf({ width, height = 1, depth = 1, data }: Texture): Texels[] {
+  if (width === 1 && height === 1) return [];
+  const [w, h] = [width >> 1 || 1, height >> 1 || 1];
+  const level = data.slice(0, 4 * w * h * depth);
+  const rounding = data instanceof Float32Array ? 0 : 0.5;
+  for (let row = 0, i = 0; row < h * depth; row++) {
+    const [top, bottom] = [Math.floor((row * height) / h), Math.floor(((row + 1) * height) / h)];
+    for (let column = 0; column < w; column++) {
+      const [left, right] = [Math.floor((column * width) / w), Math.floor(((column + 1) * width) / w)];
+      for (let channel = 0; channel < 4; channel++) {
+        let sum = 0;
+        for (let y = top; y < bottom; y++)
+          for (let x = left; x < right; x++) sum += data[4 * (y * width + x) + channel];
+        level[i++] = sum / ((bottom - top) * (right - left)) + rounding;
+      }
+    }
+  }
+  return [level, ...mipmapsOf({ width: w, height: h, depth, data: level })];
+}
+
+/** An image holds what its format can: a float one is not clamped to the range of a PNG. */
+function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8Array | Uint16Array): Texels {
+  if (/^[iu](?!mage)/.test(binding.type)) return binding.type[0] === 'u' ? new Uint32Array(data) : new Int32Array(data);
+  if (binding.kind === 'texture' || /8unorm/.test(binding.storageTexture.format)) return data;
+  const white = 2 ** (8 * data.BYTES_PER_ELEMENT) - 1;
+  return Float32Array.from(data, (x) => x / white);
+}
+
+/** `text` is a file, which joins `inputs`, or a size. Faces, layers and slices are squares, one below another. */
+export async function loadTexture(
+  binding: TextureBinding | StorageTextureBinding,
+  text: string,
+  isUpward: boolean,
+  inputs: string[],
+): Promise<Texture> {
+  const words = text.split(',');
+  const sampler = { ...SMOOTH };
+  while (words.length > 1 && Object.hasOwn(SAMPLING, words[words.length - 1]))
+    Object.assign(sampler, SAMPLING[words.pop() as string]);
+  const path = words.join();
+
+  const size = /^\d+x\d+$/.test(path) && path.split('x').map(Number);
+  if (size && !size.every((side) => side >= 1 && side <= LARGEST_SIDE))
+    throw new OptionError(`the sides of '${binding.name}' must be from 1 to ${LARGEST_SIDE}`);
+  if (!size) inputs.push(path);
+  const picture = size
+    ? { width: size[0], height: size[1], data: new Uint8Array(4 * size[0] * size[1]) }
+    : await readPng(path);
+
+  const { width } = picture;
+  const { viewDimension } = binding.kind === 'texture' ? binding.texture : binding.storageTexture;
+  const isFlat = viewDimension === '1d' || viewDimension === '2d';
+  const depth = isFlat ? 1 : picture.height / width;
+  if (depth % (viewDimension.startsWith('cube') ? 6 : 1) !== 0)
+    throw new FileError(path, `the ${binding.type} '${binding.name}' takes squares, one below another; a cube six`);
+  const texels = texelsFor(binding, picture.data);
+  const data = isUpward && isFlat ? upsideDown(texels, picture.height) : texels;
+  const texture = { width, height: picture.height / depth, depth, data };
+  if (binding.kind !== 'texture') return texture;
+  if (/int$/.test(binding.texture.sampleType)) Object.assign(sampler, SAMPLING.nearest);
+  const hasLevels = sampler.mipmapFilter !== 'none' && viewDimension !== '3d';
+  return { ...texture, sampler, mipmaps: hasLevels ? mipmapsOf(texture) : [] };
+}
