@@ -11,13 +11,14 @@ export function oneDashOption(flags: string, description?: string): Option {
 }
 
 /**
- * Parts `-mfmt=c` and `-MFa.d` from their values, which commander does only for its own kinds of flags. And gives
- * `--reflect` an empty value unless a `.json` follows, so that it never takes a shader for its output.
+ * Parts `-mfmt=c` and `-MFa.d` from their values, which commander does only for its own kinds of flags. A bare `-O`
+ * gets a value, and so does `--reflect` unless a `.json` follows, so that neither takes the shader after it.
  */
 export function separateValues(args: readonly string[]): string[] {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   return args.flatMap((arg, i) => {
     if (i >= end) return arg;
+    if (arg === '-O') return '-O1';
     if (arg === '--reflect' && !/\.json$/i.test(args[i + 1] ?? '')) return '--reflect=';
     return (/^(-(?:f[a-z-]+|mfmt|std))=(.*)$/s.exec(arg) ?? /^(-M[FT])(.+)$/s.exec(arg))?.slice(1) ?? arg;
   });

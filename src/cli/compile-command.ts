@@ -59,7 +59,7 @@ function addBuildFlags(command: Command): Command {
 }
 
 async function start(command: Command, given: BuildFlags): Promise<void> {
-  const flags = withGlslcDefaults(given, given.target === 'spirv' && given.product === 'code');
+  const flags = withGlslcDefaults(given, given.target === 'spirv');
   const inputs = inputsOf(command, command.parent?.args.slice(1) ?? []);
   const readsStandardInput = inputs.some(({ path }) => path === STANDARD_STREAM);
   if (flags.watch) {

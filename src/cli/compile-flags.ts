@@ -6,22 +6,13 @@ import { includeFrom } from '../node/includes.js';
 import { type CompileOptions, DEPTH_RANGES, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
 import type { Capability } from '../target/capabilities.js';
 import { VULKAN_VERSIONS } from '../target/profiles.js';
-import { each, oneDashOption, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
+import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
 /** Those that have the name and the value of their option. */
-const PLAIN = [
-  'stage',
-  'dialect',
-  'inline',
-  'exactFloat',
-  'flipY',
-  'depthRange',
-  'vulkan',
-  'optimize',
-  'scalarize',
-] as const;
+const PLAIN = ['stage', 'dialect', 'inline', 'exactFloat', 'flipY', 'depthRange', 'vulkan', 'scalarize'] as const;
 
 export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number]> {
+  O?: string;
   g?: boolean;
   debugNames?: boolean;
   D?: Pair<string | undefined>[];
@@ -39,7 +30,8 @@ export function addCompileFlags(
   command: Command,
   uniformMeans = 'fix a uniform to a value, such as tint=1,0,0',
 ): Command {
-  command
+  const level = new Option('-O <level>', '-O0 turns the optimizer off').choices(['0', '1', 's']);
+  return command
     .optionsGroup('Compiler options:')
     .addOption(new Option('--stage <stage>', "the stage, if the file's extension does not say").choices(STAGES))
     .addOption(new Option('--dialect <dialect>', 'enforce the rules of one kind of GLSL').choices(DIALECTS))
@@ -48,10 +40,7 @@ export function addCompileFlags(
     .option('--entry <name>', 'the entry point')
     .option('--spec <id=value>', 'fix a specialization constant, by id or name', each(specialization))
     .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
-    .addOption(oneDashOption('-O', 'optimize, as by default; so do -O1 and -Os'))
-    .addOption(oneDashOption('-O1').hideHelp())
-    .addOption(oneDashOption('-Os').hideHelp())
-    .addOption(oneDashOption('-O0', 'turn the optimizer off'))
+    .addOption(Object.assign(level, { flags: '-O[level]' }))
     .addOption(new Option('--inline <mode>', 'which functions to inline').choices(INLINE_MODES))
     .option('--scalarize', 'turn operations on vectors into operations on their lanes')
     .option('--exact-float', 'keep every floating-point result as written')
@@ -64,9 +53,6 @@ export function addCompileFlags(
     )
     .option('-g', 'keep names and source lines in SPIR-V')
     .option('--debug-names', 'keep only names');
-  for (const level of ['O', 'O1', 'Os', 'O0'])
-    command.on(`option:${level}`, () => command.setOptionValue('optimize', level !== 'O0'));
-  return command;
 }
 
 export function optionsFromFlags(flags: CompileFlags): CompileOptions {
@@ -76,6 +62,7 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     debug: flags.g ?? (flags.debugNames && 'names'),
     defines: Object.fromEntries((flags.D ?? []).map(([name, value = '1']) => [name, value])),
     include: includeFrom(flags.I ?? []),
+    optimize: flags.O !== '0',
     entryPoint: flags.entry,
     specialization: Object.fromEntries(flags.spec ?? []),
     uniforms: flags.uniform && Object.fromEntries(flags.uniform),

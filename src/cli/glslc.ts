@@ -89,7 +89,10 @@ export function inputsOf(command: Command, args: readonly string[]): Input[] {
     if (onlyFiles || !/^-./.test(arg)) inputs.push({ path: arg, stage });
     else if (arg === '-fshader-stage') stage = GLSLC_STAGES.get(args[++i]);
     else if (takesValue.has(arg)) i++;
-    else onlyFiles = arg === '--';
+    else if (arg === '--') onlyFiles = true;
+    // Commander would take `-MMD` for `-M -MD`.
+    else if (arg[1] !== '-' && !takesValue.has(arg.slice(0, 2)) && !command.options.some(({ short }) => short === arg))
+      throw new OptionError(`unknown option '${arg}'`);
   }
   return inputs;
 }
@@ -100,22 +103,22 @@ export function speaksGlslc({ asGlslc, c, targetEnv, targetSpv, mfmt }: GlslcFla
 }
 
 /** Gives such a call glslc's defaults, where they differ from tepui's. */
-export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags: Flags, writesSpirv: boolean): Flags {
+export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags: Flags, isForSpirv: boolean): Flags {
   if (!speaksGlslc(flags)) return flags;
   const { targetEnv = 'vulkan', targetSpv = '' } = flags;
   const api = targetEnv.startsWith('opengl') ? 'opengl' : 'vulkan';
-  if (api === 'opengl' && writesSpirv)
+  if (api === 'opengl' && isForSpirv)
     throw new OptionError('tepui writes SPIR-V for Vulkan only: leave out --target-env to take OpenGL shaders there');
   const isStrict = flags.targetEnv && !flags.fautoBindUniforms && !flags.fautoMapLocations;
   const dialect = flags.dialect ?? (isStrict ? api : undefined);
-  const saysVulkan = api === 'vulkan' && !dialect && (writesSpirv || flags.targetEnv);
+  const saysVulkan = api === 'vulkan' && !dialect && (isForSpirv || flags.targetEnv);
   return {
     ...flags,
     dialect,
     vulkan:
       flags.vulkan ?? SPIRV_VERSIONS[targetSpv] ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
     // Engines read the names that glslc leaves in a module that it does not optimize.
-    debugNames: flags.debugNames || !flags.optimize,
+    debugNames: flags.debugNames || (flags.O ?? '0') === '0',
     D: [...(saysVulkan ? [['VULKAN', '100']] : []), ...(flags.D ?? []).map(([name, value = '']) => [name, value])],
   };
 }

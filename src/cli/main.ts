@@ -1,35 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
-import { OptionError } from '../options.js';
-import { separateValues } from './arguments.js';
-import { describeFault, ExitCode, printDiagnostics } from './report.js';
-
-const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
-
-/** Only the command that is called is loaded. */
-const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
-  compile: async () => (await import('./compile-command.js')).addCompileCommand,
-  check: async () => (await import('./compile-command.js')).addCheckCommand,
-  run: async () => (await import('./run-command.js')).addRunCommand,
-  render: async () => (await import('./render-command.js')).addRenderCommand,
-  test: async () => (await import('./test-command.js')).addTestCommand,
-  info: async () => (await import('./info-command.js')).addInfoCommand,
-};
-
-async function main(args: string[]): Promise<void> {
-  // A build script that was written for glslc starts with a flag or a file.
-  const [first = ''] = args;
-  const asGlslc = /^-|[./\\]/.test(first) && !['-h', '--help', '-V', '--version'].includes(first);
-  if (asGlslc) args.unshift('compile');
-
-  const program = new Command('tepui').description(description).version(version);
-  program.enablePositionalOptions().exitOverride();
-  for (const name of Object.hasOwn(COMMANDS, args[0]) ? [args[0]] : Object.keys(COMMANDS))
-    (await COMMANDS[name]())(program);
-  if (asGlslc) program.commands[0].setOptionValue('asGlslc', true);
-  await program.parseAsync(separateValues(args), { from: 'user' });
-}
+import { runCommandLine } from './command-line.js';
+import { ExitCode } from './report.js';
 
 // A reader such as `head` may stop listening before the end.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -38,16 +9,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(ExitCode.faultyInput);
 });
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : ExitCode.wrongCall;
-  else if (error instanceof OptionError) {
-    console.error(`error: ${error.message}`);
-    process.exitCode = ExitCode.wrongCall;
-  } else {
-    const { diagnostics, exitCode } = describeFault(error, 'tepui');
-    printDiagnostics(diagnostics);
-    process.exitCode = exitCode;
-  }
-}
+await runCommandLine(process.argv.slice(2));

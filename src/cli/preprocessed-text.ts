@@ -14,11 +14,14 @@ export function preprocessedText({ language, tokens, spans, directives }: Prepro
   /** Where the last token ended, if it stood in the source as it is. Only then may the next one touch it. */
   let end = -1;
 
+  /** Before GLSL 3.30 the number is that of the directive's own line. */
+  const lineDirective = (next: number): string => `#line ${next - (language.has('330 es100') ? 0 : 1)}`;
+
   const startLine = (to: { file: string; line: number }, text: string): void => {
     const gap = to.line - line - 1;
     if (to.file !== file || gap < 0 || gap > LONGEST_GAP) {
       const name = /^\d+$/.test(to.file) ? to.file : `"${to.file.replace(/["\\\p{Cc}]/gu, '_')}"`;
-      lines.push(`#line ${to.line - (language.has('330 es100') ? 0 : 1)}${to.file === file ? '' : ` ${name}`}`);
+      lines.push(lineDirective(to.line) + (to.file === file ? '' : ` ${name}`));
     } else lines.push(...Array(gap).fill(''));
     lines.push(text);
     [file, line] = [to.file, to.line];
@@ -39,6 +42,11 @@ export function preprocessedText({ language, tokens, spans, directives }: Prepro
     else startLine(at, at.lineText.slice(0, at.lineText.search(/\S|$/)) + text);
     isOpen = true;
     end = isAsWritten && spans[i + 1] !== spans[i] && spans[i - 1] !== spans[i] ? spans[i] + text.length : -1;
+  }
+  // Other compilers take a file's name in `#line` only if told to.
+  if (lines.some((text) => /^#line \d+ "/.test(text))) {
+    const start = Number(lines[0].startsWith('#version'));
+    lines.splice(start, 0, '#extension GL_GOOGLE_cpp_style_line_directive : enable', lineDirective(start + 1));
   }
   return lines.map((text) => `${text}\n`).join('');
 }
