@@ -269,7 +269,10 @@ describe('looking inside', () => {
   const files = { 'a.frag': shader('float x = gl_FragCoord.x;\n  color = vec4(-(-x));') };
 
   it('prints the IR after the passes that are named', async () => {
-    const { stdout, stderr } = await tepui('compile a.frag --print-after front-end --print-after simplify', files);
+    const { stdout, stderr } = await tepui(
+      'compile a.frag --print-after front-end --print-after eliminate-dead-code',
+      files,
+    );
     const [, first, second] = stderr.split(/^\/\/ a.frag after .*\n/m);
     expect([first.includes('neg'), second.includes('neg'), stdout.includes('@fragment')]).toEqual([true, false, true]);
     expect((await tepui('compile a.frag -O0 --print-after simplify', files)).stderr).toContain('simplify does not run');
