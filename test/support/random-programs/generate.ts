@@ -73,13 +73,19 @@ const INDICES = 'uint p = source[id], q = source[id + 4u] >> 1;\n';
 
 export function generate(seed: number): RandomProgram {
   const below = randomNumbers(seed);
-  const scalars = [UINT.scalar, ...SCALARS.slice(1).filter((_, i) => below(i < 3 ? 2 : 20) === 0)];
+  const scalars = [UINT.scalar, ...SCALARS.slice(1).filter((_, i) => below(i < 2 ? 2 : 16) === 0)];
   if (scalars.length === 1 || below(2)) scalars.push(SCALARS[2 + below(2)]);
   const cooperates = below(5) === 0;
   const tree = new Generator(below, scalars).program(cooperates);
   const edges = [0, 1, 2 ** 31, 2 ** 31 - 1, 2 ** 32 - 1];
   const input = Uint32Array.from({ length: INPUT_WORDS }, () =>
-    below(2) ? below(12) : below(3) ? Math.imul(below(2 ** 24), 0x9e3779b1) : edges[below(edges.length)],
+    below(3) === 0
+      ? below(12)
+      : below(4) === 0
+        ? -below(12)
+        : below(4)
+          ? Math.imul(below(2 ** 24), 0x9e3779b1)
+          : edges[below(edges.length)],
   );
   return { seed, tree, input, cooperates, isNarrow: scalars.some(({ bits }) => bits < 32) };
 }
@@ -159,6 +165,9 @@ class Generator extends Statements {
     const parts: Part[] = ['id = INVOCATION;\n', statement(INDICES)];
     if (hasTile) parts.push(statement('tiles[id] = Tile(uint[4](id, 1u, source[8], 3u), ivec3(4, id, 6));'));
     for (let left = 2 + this.below(3); left > 0; left--) parts.push(this.unknown());
+    const formulas = this.oneIn(3) ? this.budget : 1;
+    for (let i = 0; i < formulas; i++) parts.push(this.formula());
+    this.budget -= formulas - 1;
     while (this.budget > 0) parts.push(cooperates && this.oneIn(3) ? this.meeting() : this.statement(3));
     for (const { name, type, writable } of this.variables)
       if (writable && !name.startsWith('slots') && !this.oneIn(8)) parts.push(this.observation(name, type));

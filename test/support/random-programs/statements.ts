@@ -77,16 +77,20 @@ export class Statements extends Expressions {
     const choice = this.below(depth > 0 ? 24 : 14);
     if (choice < 2) return this.declaration();
     if (choice < 4) return this.call() ?? this.assignment();
-    if (choice === 4 && !this.fn.pure) {
-      const type = vectorOf(this.pick(this.scalars));
-      return this.observation(this.value(type, 3), type);
-    }
+    if (choice === 4 && !this.fn.pure) return this.formula();
     if (choice === 5) return this.exchange();
     if (choice === 6 && this.jumps.length > 0) return statement(code`if (${this.value(BOOL, 1)}) {\n${this.jump()}}`);
     if (choice < 14) return this.assignment();
     if (choice < 19) return statement(this.branch(depth - 1));
     if (choice < 20) return this.switch(depth - 1);
     return this.loop(depth - 1) ?? this.assignment();
+  }
+
+  /** An expression whose value is sure to be seen. */
+  formula(): Node {
+    const type = vectorOf(this.oneIn(5) ? BOOL.scalar : this.pick(this.scalars), this.oneIn(3) ? 2 + this.below(3) : 1);
+    const declaration = this.declaration(type, this.value(type, 1 + this.below(3)));
+    return joined([declaration, this.observation(this.variables[this.variables.length - 1].name, type)]);
   }
 
   /** Something to assign to, and its type. */
