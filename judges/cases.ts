@@ -40,13 +40,15 @@ for (const tested of cases()) {
       await score.check(title, () => checkCompiles(tested, options));
       continue;
     }
-    await score.check(`${title} on the interpreter`, async () => {
-      const actual = new Uint32Array(output.length);
-      await loadShader(text, { ...options, engine: 'interpreter' }).dispatch([1, 1, 1], {
-        buffers: { 0: input.slice(), 1: actual },
+    for (const engine of ['interpreter', 'simd'] as const) {
+      await score.check(`${title} on ${engine}`, async () => {
+        const actual = new Uint32Array(output.length);
+        await loadShader(text, { ...options, engine }).dispatch([1, 1, 1], {
+          buffers: { 0: input.slice(), 1: actual },
+        });
+        assert.deepEqual(actual, output);
       });
-      assert.deepEqual(actual, output);
-    });
+    }
     await score.check(`${title} on Dawn`, async () => {
       assert.deepEqual(
         (await runCompute(device, compile(text, options).code, [input, new Uint32Array(output.length)]))[1],

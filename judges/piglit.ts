@@ -23,9 +23,10 @@ const HELD_SETS = ['core', 'integer', 'fp64', 'spirv'];
 const OTHER_SETS = ['stages', 'driver-fails'];
 /** SwiftShader takes seconds to compile a shader with doubles, so on WebGL those run only if asked for, and are only counted. */
 const isTooSlow = (backend: string, set: string): boolean => backend === 'webgl' && set === 'fp64';
+const isOnCpu = (backend: string): boolean => /^(interpreter|simd)/.test(backend);
 /** `--slice` takes one test in so many. A driver takes long to compile a shader, and far longer if it has doubles. */
 const sliceOf = (backend: string, set: string): number =>
-  backend.startsWith('interpreter') ? 5 : set === 'fp64' ? 50 : 20;
+  backend.startsWith('interpreter') ? 5 : backend === 'simd' ? 10 : set === 'fp64' ? 50 : 20;
 const TIMEOUT_MS = 300_000;
 
 type Configuration = Pick<Task, 'backend' | 'options'>;
@@ -34,6 +35,7 @@ const CONFIGURATIONS = new Map<string, Configuration>([
   ...[...BACKENDS.keys()].map((backend) => [backend, { backend, options: {} }] as const),
   ['interpreter-O0', { backend: 'interpreter', options: { optimize: false } }],
   ['interpreter-lowered', { backend: 'interpreter', options: { lower: 'all' } }],
+  ['simd-O0', { backend: 'simd', options: { optimize: false } }],
 ]);
 
 interface Test {
@@ -108,7 +110,7 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
     const members = tests
       .filter((test) => test.set === set)
       .filter((_, i) => !flags.slice || i % sliceOf(name, set) === 0);
-    if (members.length === 0 || (set === 'spirv' && !name.startsWith('interpreter'))) continue;
+    if (members.length === 0 || (set === 'spirv' && !isOnCpu(name))) continue;
     if (isTooSlow(name, set) && flags.set === HELD_SETS) continue;
     const start = performance.now();
     const results = await sweep(pool, members, {

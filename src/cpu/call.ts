@@ -3,7 +3,7 @@ import type { Func, Inst } from '../ir/nodes.js';
 import { containsType, isHandle, partCount, partType, type ScalarType, type Type, VOID } from '../ir/types.js';
 import { isLong, partsOf, type Value, wrapper } from '../ir/values.js';
 import { glslTypeName } from '../target/type-names.js';
-import type { Executable } from './engine.js';
+import type { Callable } from './engine.js';
 
 /** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */
 export type ShaderValue = number | bigint | boolean | ShaderValue[] | { [member: string]: ShaderValue };
@@ -79,7 +79,7 @@ function resolveOverload(overloads: readonly Func[], wanted: string, args: reado
 
 /** A function that several stages have is taken from the last. */
 export function callFunction(
-  stages: readonly Executable[],
+  stages: readonly Callable[],
   wanted: string,
   args: readonly unknown[],
 ): ShaderValue | undefined {

@@ -2,7 +2,12 @@
 import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
+import type { Profile } from '../options.js';
 import type { SourceFiles } from '../source/files.js';
+import type { Context } from '../target/context.js';
+import type { Framebuffer } from './raster/framebuffer.js';
+import type { Triangle } from './raster/triangle.js';
+import type { CornerValues, Varyings } from './raster/varyings.js';
 import type { Handle } from './texture.js';
 import type { Usage } from './usage.js';
 
@@ -25,6 +30,8 @@ export interface EngineOptions {
   check?: boolean;
   /** Takes each line of `debugPrintfEXT`. */
   print?: (line: string) => void;
+  /** The most threads that may share a dispatch or a draw. */
+  threads?: number;
 }
 
 export type Extent = readonly [number, number, number];
@@ -44,6 +51,18 @@ export interface Batch {
   describe(lane: number): string;
 }
 
+export interface Primitive {
+  readonly corners: CornerValues;
+  readonly triangle: Triangle;
+  readonly id: number;
+}
+
+/** Shades the triangles of one draw, in their order. It may keep them until `finish`. */
+export interface FragmentSink {
+  draw(primitive: Primitive): void;
+  finish(): void;
+}
+
 export interface CallResult {
   result: Value | undefined;
   /** By parameter: for a pointer, what it points to after the call. */
@@ -59,12 +78,24 @@ export interface Executable {
   shade(batch: Batch): void;
   /** What an invocation of the last batch left in an output. */
   output(variable: Variable, lane: number): Value;
+  fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink;
+}
+
+export interface Callable extends Executable {
   /** For a pointer, `args` has what it points to, or nothing if that is not set. */
   call(fn: Func, args: readonly (Value | undefined)[]): CallResult;
 }
 
-export interface Engine {
-  load(module: Module): Executable;
+export interface Engine<Loaded = Executable> {
+  load(module: Module): Loaded;
   /** Does some work with the modules, and then throws what checking has found. */
   run<T>(work: () => T): T;
+}
+
+/** An engine, and how modules are compiled for it. */
+export interface EngineKind<Loaded = Executable> {
+  readonly profile: Profile;
+  /** How much the optimizer may let the code grow. */
+  readonly tuning?: Partial<Context>;
+  create(options: EngineOptions, context: Context): Engine<Loaded>;
 }

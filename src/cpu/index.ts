@@ -7,10 +7,11 @@ import { isWords, named, type ProgramSources, sourcesByStage } from '../sources.
 import { oneOf, wholeNumber } from './arguments.js';
 import { type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
-import type { Executable } from './engine.js';
-import { interpreterEngine } from './interpreter/engine.js';
+import type { EngineKind, Executable } from './engine.js';
+import { INTERPRETER } from './interpreter/engine.js';
 import { Program, type ProgramOptions } from './program.js';
 import { type Picture, type RenderOptions, renderPicture } from './render.js';
+import { hasSimd, SIMD, SUBGROUP_SIZE } from './simd/engine.js';
 
 export { ShaderError } from './shader-error.js';
 export type { Bindings, Picture, RenderOptions };
@@ -18,15 +19,24 @@ export type { Bindings, Picture, RenderOptions };
 export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
   /** Of a lone shader. It may be left out for SPIR-V, and for functions that are only called. */
   stage?: Stage;
-  engine?: 'interpreter';
+  /**
+   * `simd` compiles the shader to WebAssembly. It is the default, except where only the interpreter will do: with `check`,
+   * with a `subgroupSize` other than 4, where WebAssembly is forbidden, and for the few shaders that it refuses.
+   */
+  engine?: 'simd' | 'interpreter';
+  /** The most threads that `simd` may use; by default one a core. */
+  threads?: number;
   /**
    * Throw a `ShaderError` for an index out of bounds, a read of an unset variable, an operation outside its domain, or a
    * new NaN, with the line and the invocation. The shader then runs unoptimized.
    */
   check?: boolean;
-  /** Ends an endless loop: how many instructions a workgroup, or 64 vertices or fragments, may run in all. 10^8 by default. */
+  /**
+   * Ends an endless loop: how many instructions a workgroup, or a batch of vertices or fragments, may run in all. By
+   * default 10^10 on `simd`, and 10^8 on the interpreter.
+   */
   maxSteps?: number;
-  /** A power of two from 4 to 128; 32 by default. */
+  /** On `simd` it is 4. On the interpreter, a power of two from 4 to 128; 32 by default. */
   subgroupSize?: number;
   /** Takes each line of `debugPrintfEXT`; `console.log` by default. */
   print?: (line: string) => void;
@@ -44,8 +54,6 @@ export interface Shader {
   /** The same shader with these bindings in every `dispatch`, `render` and `call`, beneath any that those are given. */
   with(bindings: Bindings): Shader;
 }
-
-const ENGINES = { interpreter: interpreterEngine };
 
 /** For functions that come with no stage and no `#version`: it has every function, and needs no precisions. */
 const BARE_VERSION = '460 compatibility';
@@ -67,6 +75,17 @@ function merge(base: Bindings, over: Bindings = {}): Bindings {
   };
 }
 
+/** Those to try, in order. */
+function enginesFor({ engine, check, subgroupSize = SUBGROUP_SIZE }: LoadOptions): EngineKind[] {
+  if (oneOf('engine', engine ?? 'simd', ['simd', 'interpreter']) === 'interpreter') return [INTERPRETER];
+  const lack =
+    (check && 'has no checking mode') ||
+    (subgroupSize !== SUBGROUP_SIZE && `has subgroups of ${SUBGROUP_SIZE} only`) ||
+    (!hasSimd() && 'needs WebAssembly with SIMD, which is missing or forbidden here');
+  if (lack && engine) throw new RangeError(`the engine 'simd' ${lack}: use 'interpreter'`);
+  return lack ? [INTERPRETER] : engine ? [SIMD] : [SIMD, INTERPRETER];
+}
+
 function stageOf(program: Program, stage: Stage, method: string): Executable {
   const executable = program.stage(stage);
   if (!executable) throw new TypeError(`${method} needs a ${stage} shader: load one with { stage: '${stage}' }`);
@@ -86,24 +105,35 @@ export function loadShader(
 ): Shader {
   if (source === undefined || source === null)
     throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
-  const { engine = 'interpreter', check, maxSteps, subgroupSize, print, stage, dialect, fileName = 'shader' } = options;
+  const { check, maxSteps, subgroupSize, print, threads, stage, dialect, fileName = 'shader' } = options;
   const sources = isWords(source)
     ? new Map([[stage, [named(source, fileName)]]])
     : sourcesByStage(typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source);
-  const makeEngine = ENGINES[oneOf('engine', engine, Object.keys(ENGINES))];
+  if (threads !== undefined) wholeNumber('threads', threads, 1);
   if (maxSteps !== undefined && maxSteps !== Infinity) wholeNumber('maxSteps', maxSteps, 1, Number.MAX_SAFE_INTEGER);
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
-  const load = (extra: ProgramOptions): Program =>
-    new Program(sources, { ...options, ...(check && { optimize: false, zeroInitialize: false }), ...extra }, (files) =>
-      makeEngine({ sources: files, check, maxSteps, subgroupSize, print }),
+  const [engine, fallback] = enginesFor(options);
+  const settings = { check, maxSteps, subgroupSize, print, threads };
+  const load = <Loaded extends Executable>(kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
+    new Program(
+      sources,
+      { ...options, ...(check && { optimize: false, zeroInitialize: false }), ...extra },
+      (context) => kind.create(settings, context),
+      kind,
     );
   const isBare = typeof source === 'string' && stage === undefined;
   const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
-  const functions = once(() => load({ allFunctions: true, optimize: false, defaultVersion }));
+  // One invocation has no lanes to fill, and is interpreted sooner than it is compiled.
+  const functions = once(() => load(INTERPRETER, { allFunctions: true, optimize: false, defaultVersion }));
   const whole = once(() => {
     if (isBare)
       throw new TypeError("to dispatch or render, load the shader with a stage, such as { stage: 'compute' }");
-    return load({});
+    try {
+      return load(engine);
+    } catch (error) {
+      if (error instanceof CompileError && fallback) return load(fallback);
+      throw error;
+    }
   });
   try {
     (isBare ? functions : whole)();
@@ -120,7 +150,7 @@ export function loadShader(
       if (!Array.isArray(groups)) throw new TypeError('dispatch takes a list of counts, such as [4, 1, 1]');
       const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
       bindResources(program, merge(base, bindings), true);
-      program.engine.run(() => compute.dispatch([x, y, z]));
+      program.run(() => compute.dispatch([x, y, z]));
     },
     async render(settings) {
       const program = whole();
@@ -131,12 +161,12 @@ export function loadShader(
         'vulkan',
       ]);
       bindResources(program, merge(base, settings), true);
-      return program.engine.run(() => renderPicture(program, fragment, settings, convention));
+      return program.run(() => renderPicture(program, fragment, settings, convention));
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       const program = functions();
       bindResources(program, base, false);
-      return program.engine.run(() => callFunction(program.executables, name, args)) as Result;
+      return program.run(() => callFunction(program.executables, name, args)) as Result;
     },
     with: (bindings) => bound(merge(base, bindings)),
   });

@@ -7,11 +7,12 @@ import { createContext } from '../options.js';
 import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { SourceFiles } from '../source/files.js';
 import type { FrontEndOptions, NamedSource } from '../sources.js';
-import { CPU } from '../target/profiles.js';
+import type { Context } from '../target/context.js';
 import { bindingKey } from '../target/resources.js';
-import type { Engine, Executable, Resource } from './engine.js';
+import type { Engine, EngineKind, Executable, Resource } from './engine.js';
+import { INTERPRETER } from './interpreter/engine.js';
+import { type PackedImages, packImages } from './pack-images.js';
 import { type AttributeReader, attributeValue, recast } from './scalars.js';
 
 export interface ProgramOptions extends FrontEndOptions {
@@ -21,25 +22,28 @@ export interface ProgramOptions extends FrontEndOptions {
 
 const pointOf = ({ group, binding }: Binding): string => bindingKey({ set: group, binding });
 
-export class Program {
-  readonly engine: Engine;
+export class Program<Loaded extends Executable = Executable> {
+  readonly engine: Engine<Loaded>;
   /** In the order that they run. */
-  readonly executables: readonly Executable[];
+  readonly executables: readonly Loaded[];
   /** Those of the first stage. */
   readonly inputs: readonly StageVariable[];
   /** Of all stages, each once. It is `used` if any stage uses it. */
   readonly bindings: readonly Binding[];
   /** The inputs and outputs of the first stage whose numbers may be lowered, by space and name. */
   private readonly declared = new Map<string, Type>();
+  private images: PackedImages | undefined;
 
   constructor(
     /** A SPIR-V module says its own stage. */
     sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
-    makeEngine: (sources: SourceFiles) => Engine,
+    makeEngine: (context: Context) => Engine<Loaded>,
+    { profile, tuning }: Pick<EngineKind, 'profile' | 'tuning'> = INTERPRETER,
   ) {
     const context = {
-      ...createContext(options, { name: 'the CPU', capabilities: CPU }),
+      ...createContext(options, profile),
+      ...tuning,
       program: options.link,
       keepLoops: true,
     };
@@ -61,7 +65,7 @@ export class Program {
     }
     this.bindings = [...bindings.values()];
     this.inputs = reflections[0].inputs;
-    this.engine = makeEngine(context.diagnostics.sources);
+    this.engine = makeEngine(context);
     this.executables = modules.map((module) => this.engine.load(module));
   }
 
@@ -86,8 +90,17 @@ export class Program {
     for (const binding of this.bindings) {
       resources.set(pointOf(binding), resources.get(pointOf(binding)) ?? resourceFor(binding));
     }
-    for (const executable of this.executables) {
-      executable.bind(({ decorations }) => resources.get(bindingKey(decorations)));
+    const modules = this.executables.map(({ module }) => module);
+    this.images = packImages(modules, ({ decorations }) => resources.get(bindingKey(decorations)));
+    for (const executable of this.executables) executable.bind(this.images.resources);
+  }
+
+  /** Does some work with what was bound last. */
+  run<T>(work: () => T): T {
+    try {
+      return this.engine.run(work);
+    } finally {
+      this.images?.unpack();
     }
   }
 }

@@ -10,6 +10,7 @@ import { varyingsOf } from '../target/slots.js';
 import { oneOf, wholeNumber } from './arguments.js';
 import type { Bindings } from './bindings.js';
 import type { Executable } from './engine.js';
+import { interpreterEngine } from './interpreter/engine.js';
 import type { Program } from './program.js';
 import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
 import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
@@ -212,7 +213,7 @@ export function renderPicture(
   const width = wholeNumber('width', options.width, 1, LARGEST_SIDE);
   const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
   const given = program.stage('vertex');
-  const vertex = given ?? program.engine.load(passthroughFor(fragment.module));
+  const vertex = given ?? interpreterEngine({}).load(passthroughFor(fragment.module));
   const call = (given ? geometryCall : coveringCall)(program, vertex, options, convention);
   const picture = options.into ?? blankPicture(fragment.module, options);
   if (picture.width !== width || picture.height !== height)

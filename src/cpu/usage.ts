@@ -1,7 +1,7 @@
 /** What a module's code does with the world around it. That decides which invocations need to run at all. */
 import { hasImplicitLod } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
-import type { Inst, Variable } from '../ir/nodes.js';
+import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { isAtomic, isSubgroupOperation, OPCODES } from '../ir/opcodes/table.js';
@@ -15,6 +15,10 @@ export interface Usage {
   readonly needsQuads: boolean;
   /** It writes memory that outlives it, or prints. */
   readonly hasEffects: boolean;
+  /** The buffers that it stores to by their names. */
+  readonly written: ReadonlySet<Variable>;
+  /** The depth test cannot be changed by it, or must not be, so fragments that fail it need not run. */
+  readonly testsEarly: boolean;
   /** It can tell invocations apart by other means than their inputs. */
   readonly knowsItsPlace: boolean;
 }
@@ -26,15 +30,19 @@ export function isExternal(pointer: Inst): boolean {
 
 export function usageOf(module: Module): Usage {
   const inputs = new Set<Variable>();
+  const written = new Set<Variable>();
   const usage = { needsQuads: false, hasEffects: false, knowsItsPlace: false };
   walkModule(module, (inst) => {
     const { op, args } = inst;
     for (const arg of args) if (arg.op === Op.global && arg.space === 'input') inputs.add(arg.variable);
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (OPCODES[op].effects & Effect.convergent) !== 0;
-    usage.hasEffects ||=
-      op === Op.print || op === Op.imageStore || ((op === Op.store || isAtomic(op)) && isExternal(args[0]));
+    const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
+    if (stores && rootOf(args[0]).op === Op.global) written.add(rootOf(args[0]).variable);
+    usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
     usage.knowsItsPlace ||=
       isSubgroupOperation(op) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
   });
-  return { inputs: [...inputs], ...usage };
+  const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
+  const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);
+  return { inputs: [...inputs], written, testsEarly, ...usage };
 }

@@ -1,26 +1,40 @@
 /** The interpreter as an engine: it forms groups of invocations, gives them their inputs and runs them. */
+
+import { gridPosition, workgroupSize } from '../../back/wasm/compute.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
+import { lowerInSoftware } from '../../lower/software/index.js';
 import { SourceFiles } from '../../source/files.js';
+import { CPU } from '../../target/profiles.js';
 import {
   BATCH_SIZE,
   type Batch,
+  type Callable,
   type CallResult,
   type Engine,
+  type EngineKind,
   type EngineOptions,
-  type Executable,
   type Extent,
+  type FragmentSink,
   type Resources,
 } from '../engine.js';
+import type { Framebuffer } from '../raster/framebuffer.js';
+import type { Varyings } from '../raster/varyings.js';
 import { ShaderError } from '../shader-error.js';
 import { type Usage, usageOf } from '../usage.js';
 import { Checker } from './checker.js';
+import { FragmentStage } from './fragments.js';
 import { Group } from './group.js';
 import { Interpreter } from './interpreter.js';
 import { CellPointer, copyOf, type Pointer } from './pointers.js';
 
-export function interpreterEngine(options: EngineOptions): Engine {
+export const INTERPRETER: EngineKind<Callable> = {
+  profile: { name: 'the CPU', capabilities: CPU, software: lowerInSoftware },
+  create: (options, { diagnostics }) => interpreterEngine({ ...options, sources: diagnostics.sources }),
+};
+
+export function interpreterEngine(options: EngineOptions): Engine<Callable> {
   const checker = options.check ? new Checker(options.sources ?? new SourceFiles()) : undefined;
   return {
     load: (module) => new InterpretedModule(module, options, checker),
@@ -39,12 +53,7 @@ export function interpreterEngine(options: EngineOptions): Engine {
   };
 }
 
-/** The place of the `index`th cell in a grid, of which x runs fastest. */
-function gridPosition(index: number, [width, height]: readonly number[]): number[] {
-  return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
-}
-
-class InterpretedModule implements Executable {
+class InterpretedModule implements Callable {
   private readonly group: Group;
   private readonly interpreter: Interpreter;
   private readonly workgroupSize: readonly number[];
@@ -55,8 +64,7 @@ class InterpretedModule implements Executable {
     options: EngineOptions,
     private readonly checker: Checker | undefined,
   ) {
-    const declared = [0, 1, 2].map((axis) => module.modes.workgroupSize?.[axis] ?? 1);
-    const [x, y, z] = declared.map((size) => (typeof size === 'number' ? size : Number(size.value)));
+    const [x, y, z] = workgroupSize(module);
     const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
     this.workgroupSize = [x, y, z];
     this.usage = usageOf(module);
@@ -100,6 +108,10 @@ class InterpretedModule implements Executable {
     // A varying need not be set unless the next stage relies on it.
     const isFinal = this.module.stage === 'fragment' || variable.decorations.builtin !== undefined;
     return checker && isFinal ? checker.settle(value, variable.type, group, lane) : value;
+  }
+
+  fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {
+    return new FragmentStage(this, varyings, framebuffer);
   }
 
   call(fn: Func, args: readonly (Value | undefined)[]): CallResult {

@@ -3,7 +3,6 @@ import type { Builtin } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { BATCH_SIZE, type Executable } from '../engine.js';
-import { FragmentStage } from './fragments.js';
 import type { Framebuffer } from './framebuffer.js';
 import type { TriangleIndices } from './topology.js';
 import { type Corner, Triangle, type Vector } from './triangle.js';
@@ -89,7 +88,7 @@ export class GraphicsPipeline {
   }
 
   draw(call: DrawCall, framebuffer: Framebuffer): void {
-    const fragments = new FragmentStage(this.fragment, this.varyings, framebuffer);
+    const fragments = this.fragment.fragments(this.varyings, framebuffer);
     for (let instance = 0; instance < call.instances; instance++) {
       const vertices = shadeVertices(this.vertex, this.varyings, call, instance);
       for (const [i, indices] of call.triangles.entries()) {
@@ -100,5 +99,6 @@ export class GraphicsPipeline {
         fragments.draw({ id, triangle, corners: corners.map(({ scalars }) => scalars) });
       }
     }
+    fragments.finish();
   }
 }

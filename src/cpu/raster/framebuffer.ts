@@ -1,4 +1,5 @@
 /** What a draw writes to: colour attachments, and depth. */
+import type { Modes } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import { type ScalarType, scalarOf } from '../../ir/types.js';
 import { lanesOf, partsOf, type Value } from '../../ir/values.js';
@@ -14,6 +15,12 @@ export interface Framebuffer extends Viewport {
   /** By location, with four channels a pixel. */
   readonly colors: readonly (TexelArray | undefined)[];
   readonly depth?: DepthBuffer;
+}
+
+/** `gl_FragCoord.y` is a row times the first of these, plus the second. */
+export function fragCoordRows({ convention, height }: Viewport, modes: Modes): [scale: number, shift: number] {
+  const centre = modes.pixelCenterInteger ? 0 : 0.5;
+  return convention === 'opengl' && !modes.originLowerLeft ? [-1, height - 1 + centre] : [1, centre];
 }
 
 /** An attachment, and the output, or element of one, that goes there. */

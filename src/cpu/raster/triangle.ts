@@ -112,6 +112,24 @@ export class Triangle {
     return Math.fround(this.viewport.convention === 'opengl' ? (z + 1) / 2 : z);
   }
 
+  /**
+   * The weights of the second and third corner, the sum of all three, and the depth, as planes: the value of each at a
+   * point of the window, and its slopes along x and y.
+   */
+  planesAt(x: number, y: number): number[] {
+    const { width, height, convention } = this.viewport;
+    const [a, b, c] = this.planes;
+    const mixed = (values: Vector): Vector => a.map((_, i) => a[i] * values[0] + b[i] * values[1] + c[i] * values[2]);
+    const z = mixed(this.z);
+    const depth = convention === 'opengl' ? [z[0] / 2, z[1] / 2, (z[2] + 1) / 2] : z;
+    const point = [(2 * x) / width - 1, (2 * y) / height - 1, 1];
+    return [b, c, mixed([1, 1, 1]), depth].flatMap((plane) => [
+      dot(plane, point),
+      (2 * plane[0]) / width,
+      (2 * plane[1]) / height,
+    ]);
+  }
+
   private clip(corners: readonly Corner[]): Vector[] {
     const distances = corners.map((corner) => distancesOf(corner, this.viewport));
     let polygon: Vector[] = corners.map((_, i) => corners.map((_, k) => Number(i === k)));

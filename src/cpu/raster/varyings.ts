@@ -70,6 +70,12 @@ export class Varyings {
     return [...this.sources.values()].every((sources) => sources.every(isConstant));
   }
 
+  /** One scalar of an input at each corner; 0 if nothing feeds it. */
+  atCorners(input: Variable, scalar: number, corners: CornerValues): Scalar[] {
+    const index = this.sources.get(input)?.[scalar].index ?? -1;
+    return corners.map((corner) => (index < 0 ? 0 : corner[index]));
+  }
+
   /** Undefined if nothing feeds the input. */
   interpolate(input: Variable, corners: CornerValues, weights: Weights): Value | undefined {
     const sources = this.sources.get(input);

@@ -1,22 +1,16 @@
 /** The fragment stage: turns the pixels of a triangle into batches, and what comes of those into colour and depth. */
 import type { Variable } from '../../ir/nodes.js';
 import { filledWith, partsOf, type Value } from '../../ir/values.js';
-import { BATCH_SIZE, type Batch, type Executable } from '../engine.js';
+import { BATCH_SIZE, type Batch, type Executable, type FragmentSink, type Primitive } from '../engine.js';
+import { type ColorTarget, colorTargets, type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
+import type { Triangle, Vector } from '../raster/triangle.js';
+import type { Varyings, Weights } from '../raster/varyings.js';
 import { COMPARISONS } from '../texture.js';
-import { type ColorTarget, colorTargets, type Framebuffer } from './framebuffer.js';
-import type { Triangle, Vector } from './triangle.js';
-import type { CornerValues, Varyings, Weights } from './varyings.js';
-
-export interface Primitive {
-  readonly corners: CornerValues;
-  readonly triangle: Triangle;
-  readonly id: number;
-}
 
 /** The built-in inputs that may differ between the fragments of a triangle. */
 const PER_FRAGMENT = ['fragCoord', 'helperInvocation', 'sampleMask', 'subgroupInvocationId'];
 
-export class FragmentStage implements Batch {
+export class FragmentStage implements Batch, FragmentSink {
   size = 0;
   readonly helpers = new Uint8Array(BATCH_SIZE);
   private readonly x = new Int32Array(BATCH_SIZE);
@@ -28,8 +22,6 @@ export class FragmentStage implements Batch {
   private readonly maskOutput: Variable | undefined;
   /** Fragments with the same varyings give the same result, and do nothing else. */
   private readonly isPure: boolean;
-  /** The depth test cannot be changed by the shader, or must not be, so fragments that fail it need not run. */
-  private readonly testsEarly: boolean;
 
   constructor(
     private readonly shader: Executable,
@@ -46,7 +38,6 @@ export class FragmentStage implements Batch {
       !hasEffects &&
       !knowsItsPlace &&
       !inputs.some(({ decorations }) => PER_FRAGMENT.includes(decorations.builtin ?? ''));
-    this.testsEarly = module.modes.earlyFragmentTests === true || !(hasEffects || this.depthOutput);
   }
 
   draw(primitive: Primitive): void {
@@ -68,6 +59,8 @@ export class FragmentStage implements Batch {
     }
     this.flush();
   }
+
+  finish(): void {}
 
   input(variable: Variable, lane: number, offset?: Vector): Value | undefined {
     const { primitive } = this;
@@ -120,7 +113,7 @@ export class FragmentStage implements Batch {
       this.y[lane] = top + (i >> 1);
       this.weights[lane] = undefined;
       const covered = this.primitive.triangle.covers(this.x[lane], this.y[lane]);
-      const live = covered && (!this.testsEarly || this.testDepth(lane, commits));
+      const live = covered && (!this.shader.usage.testsEarly || this.testDepth(lane, commits));
       this.helpers[lane] = Number(!live);
       shows ||= live;
     }
@@ -157,14 +150,13 @@ export class FragmentStage implements Batch {
   }
 
   private fragCoord(lane: number): Vector {
-    const { convention, height } = this.framebuffer;
-    const { originLowerLeft, pixelCenterInteger } = this.shader.module.modes;
+    const { modes } = this.shader.module;
     const { triangle } = this.primitive;
     const [x, y] = [this.x[lane] + 0.5, this.y[lane] + 0.5];
-    const shift = pixelCenterInteger ? 0.5 : 0;
+    const [scale, shift] = fragCoordRows(this.framebuffer, modes);
     const weights = triangle.weightsAt(x, y);
-    const row = convention === 'opengl' && !originLowerLeft ? height - y : y;
-    return [x - shift, row - shift, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
+    const place = [modes.pixelCenterInteger ? x - 0.5 : x, this.y[lane] * scale + shift];
+    return [...place, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
   }
 
   private weightsAt(lane: number, offset: Vector): Weights {

@@ -1,0 +1,45 @@
+/** What the host lays out in memory for a job of fragments. Each name is the index of a word in its record. */
+
+export enum Setting {
+  /** The address of a word for each pair of rows: that of its first span, or 0. */
+  spans,
+  /** Pixels from one row of an attachment to the next. It is even, as is the number of rows, so quads lie within. */
+  pitch,
+  /** `fragCoord.y` is the row times the first of these floats, plus the second. */
+  rowScale,
+  rowShift,
+  /** The address of the depth buffer, or 0. */
+  depth,
+  /** Bools: whether a fragment passes whose depth is less than, equal to, and greater than the one that is there. */
+  passes,
+  /** For each location: the address of its attachment or 0, and the bytes of a channel, 1 or 4. */
+  attachments = passes + 3,
+}
+
+/** What a triangle covers of a pair of rows. */
+export enum Span {
+  /** For each lane of a quad: the first covered pixel of its row, and the one after the last. */
+  starts,
+  ends = 4,
+  /** The address of the next span of these rows, or 0. */
+  next = 8,
+  triangle,
+  y,
+  /** Where its first quad starts, and where its last ends. */
+  left,
+  right,
+  size = 16,
+}
+
+/** A plane is three floats: its value at the centre of the origin, and its slopes along x and y. */
+export enum TriangleField {
+  /** The x and y of a pixel near the triangle. */
+  origin,
+  /** The planes of the second and third corner's weights, divided by w, and that of 1/w. */
+  weights = 2,
+  depth = weights + 9,
+  /** The w of the second and third corner. */
+  w = depth + 3,
+  /** For each scalar of each input: its value at the first corner, and how much more it is at the other two. */
+  inputs = w + 2,
+}

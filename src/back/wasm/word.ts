@@ -1,0 +1,288 @@
+/**
+ * A word is 32 bits in each of a quad's four invocations: an integer, a float, or a bool as all ones or zero. Every
+ * value of the IR becomes a list of words, and these methods write the code that computes one from others.
+ *
+ * Each word knows how much it varies, and takes the cheapest form that this allows:
+ *
+ *   fixed     the same throughout a job: computed once, by the prelude, and read from memory
+ *   uniform   the same in all lanes: an integer is then an `i32`, not a `v128`
+ *   a run     it rises by one step from lane to lane, so that as an index it needs no gather
+ */
+import type { Expression, Local } from './code.js';
+import type { Emitter } from './emitter.js';
+import { Core, i32, Simd, scalarAt, simd, ValueType, vectorAt } from './encoding.js';
+
+/** A number is an integer, except to the methods whose names start with `f`. */
+export type Operand = Word | number;
+
+export interface Run {
+  readonly first: Word;
+  readonly step: number;
+}
+
+const LONGEST_STEP = 2 ** 20;
+
+export class Word {
+  /** Of a constant, as a signed integer. */
+  bits: number | undefined = undefined;
+  /** Where a fixed word is, once some code has needed it. */
+  address = -1;
+  run: Run | undefined = undefined;
+  /** Of a uniform bool: a word that is 1 where this is all ones, and cheaper to branch on. */
+  truth: Word | undefined = undefined;
+
+  constructor(
+    readonly emitter: Emitter,
+    readonly local: Local | undefined,
+    readonly isUniform: boolean,
+    readonly isFixed = false,
+  ) {}
+
+  /** Whether the code at hand can have it as an `i32` for nothing. */
+  get isScalar(): boolean {
+    return this.isUniform && this.held?.type !== ValueType.v128;
+  }
+
+  get vector(): Expression {
+    const { held } = this;
+    if (held) return held.type === ValueType.v128 ? held : [held, simd(Simd.splat)];
+    if (this.bits === 0 || this.bits === -1) return [simd(Simd.const), new Array(16).fill(this.bits & 255)];
+    return [i32(0), vectorAt(this.isUniform ? Simd.loadSplat : Simd.load, this.emitter.addressOf(this))];
+  }
+
+  /** Of a word that is the same in all lanes. */
+  get scalar(): Expression {
+    const { held } = this;
+    if (held) return held.type === ValueType.i32 ? held : [held, simd(Simd.extractLane), 0];
+    return this.bits === undefined ? [i32(0), scalarAt(Core.load, this.emitter.addressOf(this))] : i32(this.bits);
+  }
+
+  /** Of a bool: not zero if it is true in some lane. */
+  get some(): Expression {
+    return this.isScalar ? (this.truth ?? this).scalar : this.bitmask;
+  }
+
+  get none(): Expression {
+    return [this.some, Core.eqz];
+  }
+
+  /** Of a bool: a bit for each lane. */
+  get bitmask(): Expression {
+    return [this.vector, simd(Simd.bitmask)];
+  }
+
+  lane(index: number): Word {
+    if (this.isUniform) return this;
+    return this.emitter.derive(ValueType.i32, [this], () => [this.vector, simd(Simd.extractLane), index]);
+  }
+
+  /** Of a variable. */
+  set(value: Word): void {
+    const local = this.local as Local;
+    this.emitter.code.set(local, local.type === ValueType.i32 ? value.scalar : value.vector);
+  }
+
+  /** For a word that is known by other means to be the same in all lanes. */
+  asUniform(): Word {
+    return this.isUniform || this.isFixed ? this : new Word(this.emitter, this.local, true);
+  }
+
+  /** An instruction that has no scalar form. */
+  op(op: Simd, ...others: Word[]): Word {
+    const words = [this, ...others];
+    return this.emitter.derive(ValueType.v128, words, () => [words.map((word) => word.vector), simd(op)]);
+  }
+
+  /** Lanes 4 to 7 are those of `other`. */
+  shuffle(lanes: readonly number[], other: Word = this): Word {
+    return this.shuffleBytes(
+      lanes.flatMap((lane) => [4 * lane, 4 * lane + 1, 4 * lane + 2, 4 * lane + 3]),
+      other,
+    );
+  }
+
+  shuffleBytes(bytes: readonly number[], other: Word = this): Word {
+    const build = (): Expression => [this.vector, other.vector, simd(Simd.shuffle), bytes];
+    return this.emitter.derive(ValueType.v128, [this, other], build, false);
+  }
+
+  // Integers and bits
+
+  add(operand: Operand): Word {
+    const other = this.emitter.int(operand);
+    if (other.bits === 0) return this;
+    if (this.bits === 0) return other;
+    return this.binary(Simd.add, Core.add, other, (a, b) => a + b).sumOfRuns(this, other, 1);
+  }
+
+  sub(operand: Operand): Word {
+    const other = this.emitter.int(operand);
+    return this.binary(Simd.sub, Core.sub, other, (a, b) => a - b).sumOfRuns(this, other, -1);
+  }
+
+  mul(operand: Operand): Word {
+    const other = this.emitter.int(operand);
+    const factor = other.bits;
+    if (factor === undefined && this.bits !== undefined) return other.mul(this);
+    if (factor && factor > 0 && (factor & (factor - 1)) === 0) return this.shl(Math.log2(factor));
+    return this.binary(Simd.mul, Core.mul, other, Math.imul).scaledRun(this, factor);
+  }
+
+  neg(): Word {
+    return this.emitter.int(0).sub(this);
+  }
+
+  and(operand: Operand): Word {
+    const other = this.emitter.int(operand);
+    if (other.bits === -1 || this.bits === 0) return this;
+    if (this.bits === -1 || other.bits === 0) return other;
+    return this.binary(Simd.and, Core.and, other, (a, b) => a & b);
+  }
+
+  andNot(other: Word): Word {
+    return this.isScalar || other.isScalar ? this.and(other.not()) : this.op(Simd.andNot, other);
+  }
+
+  or(operand: Operand): Word {
+    const other = this.emitter.int(operand);
+    if (other.bits === 0) return this;
+    return this.bits === 0 ? other : this.binary(Simd.or, Core.or, other, (a, b) => a | b);
+  }
+
+  xor(operand: Operand): Word {
+    return this.binary(Simd.xor, Core.xor, this.emitter.int(operand), (a, b) => a ^ b);
+  }
+
+  not(): Word {
+    const { truth } = this;
+    if (truth) return this.emitter.derive(ValueType.i32, [truth], () => [truth.scalar, Core.eqz]).toBool();
+    return this.isScalar ? this.xor(-1) : this.op(Simd.not);
+  }
+
+  /** The count of these three is uniform. */
+  shl(count: Operand): Word {
+    const by = this.emitter.int(count);
+    if (by.bits === 0) return this;
+    return this.shift(Simd.shl, Core.shl, by).scaledRun(this, by.bits && 2 ** (by.bits & 31));
+  }
+
+  shr(count: Operand): Word {
+    return this.shift(Simd.shrU, Core.shrU, this.emitter.int(count));
+  }
+
+  sar(count: Operand): Word {
+    return this.shift(Simd.shrS, Core.shrS, this.emitter.int(count));
+  }
+
+  eq(other: Operand): Word {
+    return this.compare(Simd.eq, Core.eq, other);
+  }
+
+  ne(other: Operand): Word {
+    return this.compare(Simd.ne, Core.ne, other);
+  }
+
+  lt(other: Operand, isSigned = false): Word {
+    return isSigned ? this.compare(Simd.ltS, Core.ltS, other) : this.compare(Simd.ltU, Core.ltU, other);
+  }
+
+  le(other: Operand, isSigned = false): Word {
+    return isSigned ? this.compare(Simd.leS, Core.leS, other) : this.compare(Simd.leU, Core.leU, other);
+  }
+
+  min(operand: Operand, isSigned = false): Word {
+    const other = this.emitter.int(operand);
+    if (this.isScalar && other.isScalar) return this.lt(other, isSigned).pick(this, other);
+    return this.op(isSigned ? Simd.minS : Simd.minU, other);
+  }
+
+  max(operand: Operand, isSigned = false): Word {
+    const other = this.emitter.int(operand);
+    if (this.isScalar && other.isScalar) return this.lt(other, isSigned).pick(other, this);
+    return this.op(isSigned ? Simd.maxS : Simd.maxU, other);
+  }
+
+  /** Of a bool. */
+  pick(ifTrue: Operand, ifFalse: Operand): Word {
+    const [a, b] = [this.emitter.int(ifTrue), this.emitter.int(ifFalse)];
+    if (this.bits !== undefined || a === b) return this.bits ? a : b;
+    if (b.bits === 0) return a.and(this);
+    if (a.bits === 0) return b.andNot(this);
+    if (!(this.isScalar && a.isScalar && b.isScalar)) return a.op(Simd.bitselect, b, this);
+    return this.emitter.derive(ValueType.i32, [this, a, b], () => [a.scalar, b.scalar, this.some, Core.select]);
+  }
+
+  // Floats
+
+  fadd(other: Operand): Word {
+    return this.op(Simd.f32Add, this.emitter.float(other));
+  }
+
+  fsub(other: Operand): Word {
+    return this.op(Simd.f32Sub, this.emitter.float(other));
+  }
+
+  fmul(other: Operand): Word {
+    return this.op(Simd.f32Mul, this.emitter.float(other));
+  }
+
+  fdiv(other: Operand): Word {
+    return this.op(Simd.f32Div, this.emitter.float(other));
+  }
+
+  flt(other: Operand): Word {
+    return this.op(Simd.f32Lt, this.emitter.float(other));
+  }
+
+  /** If this is a NaN, these two give the bound. */
+  fmin(bound: Operand): Word {
+    return this.emitter.float(bound).op(Simd.f32Pmin, this);
+  }
+
+  fmax(bound: Operand): Word {
+    return this.emitter.float(bound).op(Simd.f32Pmax, this);
+  }
+
+  /** A fixed word's local is the prelude's. */
+  private get held(): Local | undefined {
+    return this.isFixed && !this.emitter.isInPrelude ? undefined : this.local;
+  }
+
+  private binary(vector: Simd, scalar: Core, other: Word, fold?: (a: number, b: number) => number): Word {
+    if (fold && this.bits !== undefined && other.bits !== undefined)
+      return this.emitter.int(fold(this.bits, other.bits));
+    if (!this.isScalar || !other.isScalar) return this.op(vector, other);
+    return this.emitter.derive(ValueType.i32, [this, other], () => [this.scalar, other.scalar, scalar]);
+  }
+
+  private shift(vector: Simd, scalar: Core, count: Word): Word {
+    if (this.isScalar)
+      return this.emitter.derive(ValueType.i32, [this, count], () => [this.scalar, count.scalar, scalar]);
+    return this.emitter.derive(ValueType.v128, [this, count], () => [this.vector, count.scalar, simd(vector)]);
+  }
+
+  private compare(vector: Simd, scalar: Core, other: Operand): Word {
+    const result = this.binary(vector, scalar, this.emitter.int(other));
+    return result.local?.type === ValueType.i32 ? result.toBool() : result;
+  }
+
+  private toBool(): Word {
+    const bool = this.emitter.derive(ValueType.i32, [this], () => [i32(0), this.scalar, Core.sub]);
+    bool.truth = this;
+    return bool;
+  }
+
+  private sumOfRuns(a: Word, b: Word, sign: number): Word {
+    if (!(a.run || b.run) || !(a.run || a.isUniform) || !(b.run || b.isUniform)) return this;
+    const [x, y] = [a.run?.first ?? a, b.run?.first ?? b];
+    const step = (a.run?.step ?? 0) + sign * (b.run?.step ?? 0);
+    if (step > 0 && step < LONGEST_STEP) this.run = { first: sign > 0 ? x.add(y) : x.sub(y), step };
+    return this;
+  }
+
+  private scaledRun({ run }: Word, factor = 0): Word {
+    if (run && factor > 0 && run.step * factor < LONGEST_STEP)
+      this.run = { first: run.first.mul(factor), step: run.step * factor };
+    return this;
+  }
+}

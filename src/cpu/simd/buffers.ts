@@ -1,0 +1,60 @@
+/** Copies the caller's buffers into the heap, since WebAssembly sees no other memory, and the written ones out again. */
+import type { Kernel } from '../../back/wasm/index.js';
+import type { Variable } from '../../ir/nodes.js';
+import type { Resources } from '../engine.js';
+import type { Heap } from './heap.js';
+
+export interface Copy {
+  readonly variable: Variable;
+  readonly bytes: Uint8Array;
+  address: number;
+}
+
+/** Bytes of one `ArrayBuffer` that are copied as one piece, so that views which overlap see one another's writes. */
+interface Piece {
+  readonly start: number;
+  end: number;
+  readonly copies: Copy[];
+}
+
+export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
+function piecesOf(copies: readonly Copy[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const copy of copies.toSorted((a, b) => a.bytes.byteOffset - b.bytes.byteOffset)) {
+    const { buffer, byteOffset: start, length } = copy.bytes;
+    // Atomic operations trap on a word that is not aligned.
+    const overlaps = (piece: Piece): boolean =>
+      piece.copies[0].bytes.buffer === buffer && start < piece.end && (start - piece.start) % 4 === 0;
+    const piece = pieces.find(overlaps) ?? pieces[pieces.push({ start, end: start, copies: [] }) - 1];
+    piece.end = Math.max(piece.end, start + length);
+    piece.copies.push(copy);
+  }
+  return pieces;
+}
+
+/** A buffer that is shorter than its block is filled up with zeros, so that only arrays with no length need bounds. */
+export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): Copy[] {
+  const copies = [...buffers.keys()].map((variable) => {
+    const view = resources(variable) as DataView | undefined;
+    return { variable, bytes: view ? bytesOf(view) : new Uint8Array(0), address: 0 };
+  });
+  for (const { start, end, copies: members } of piecesOf(copies)) {
+    const ends = members.map(({ variable, bytes }) => bytes.byteOffset + (variable.decorations.layout?.size ?? 0));
+    const size = Math.max(end, ...ends) - start;
+    const address = heap.take(size);
+    heap.bytes.set(new Uint8Array(members[0].bytes.buffer, start, end - start), address);
+    heap.bytes.fill(0, address + end - start, address + size);
+    for (const copy of members) {
+      copy.address = address + copy.bytes.byteOffset - start;
+      heap.words.set([copy.address, copy.bytes.length], (buffers.get(copy.variable) as number) / 4);
+    }
+  }
+  return copies;
+}
+
+export function copyOut(heap: Heap, copies: readonly Copy[]): void {
+  for (const { bytes, address } of copies) bytes.set(heap.bytes.subarray(address, address + bytes.length));
+}

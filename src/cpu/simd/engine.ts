@@ -1,0 +1,136 @@
+/** The WebAssembly back end as an engine. */
+import { functionsReaching, waitsForWorkgroup } from '../../analysis/effects.js';
+import { gridPosition, workgroupSize } from '../../back/wasm/compute.js';
+import { writeKernel } from '../../back/wasm/index.js';
+import { SUBGROUP_SIZE } from '../../back/wasm/neighbours.js';
+import { leavesOf } from '../../back/wasm/places.js';
+import { WASM } from '../../back/wasm/profile.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import type { Value } from '../../ir/values.js';
+import { lowerInSoftware } from '../../lower/software/index.js';
+import { inlineCalls } from '../../opt/inline-functions.js';
+import type { Context } from '../../target/context.js';
+import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
+import { interpreterEngine } from '../interpreter/engine.js';
+import type { Framebuffer } from '../raster/framebuffer.js';
+import type { Varyings } from '../raster/varyings.js';
+import { scalarsOf } from '../scalars.js';
+import { type Usage, usageOf } from '../usage.js';
+import { SpanJob } from './fragments.js';
+import type { Heap } from './heap.js';
+import { Runner, readLane, writeWord } from './runner.js';
+import { HAS_SHARED_MEMORY } from './threads.js';
+
+/** It runs a hundred times as fast as the interpreter, so an endless loop ends about as soon. */
+const DEFAULT_MAX_STEPS = 10_000_000_000;
+/** The counter that threads take items from must not wrap. */
+const MOST_WORKGROUPS = 2 ** 30;
+
+/** A module with one `v128` among its types. */
+const PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 1, 0x7b, 0];
+
+/** A page's content security policy may forbid WebAssembly, and so does Node under `--jitless`. */
+export function hasSimd(): boolean {
+  try {
+    return Boolean(new WebAssembly.Module(Uint8Array.from(PROBE)));
+  } catch {
+    return false;
+  }
+}
+
+export { SUBGROUP_SIZE };
+
+export const SIMD: EngineKind = {
+  profile: { name: "the engine 'simd'", capabilities: WASM, software: lowerInSoftware },
+  tuning: { inline: 'all' },
+  create: (options, context) => ({
+    // The stages that never run are only linked.
+    load: (module) =>
+      ['vertex', 'fragment', 'compute'].includes(module.stage)
+        ? new CompiledModule(module, options, context)
+        : interpreterEngine(options).load(module),
+    run: (work) => work(),
+  }),
+};
+
+class CompiledModule implements Executable {
+  readonly usage: Usage;
+  private readonly runner: Runner;
+  /** Where the last batch of vertices has left its frames. */
+  private frames!: { heap: Heap; address: number };
+
+  constructor(
+    readonly module: Module,
+    options: EngineOptions,
+    context: Context,
+  ) {
+    const waiting = functionsReaching(module, waitsForWorkgroup);
+    if (waiting.size > 1) inlineCalls(module, (callee) => waiting.has(callee), context);
+    const { maxSteps = DEFAULT_MAX_STEPS } = options;
+    this.usage = usageOf(module);
+    const kernel = writeKernel(module, {
+      ...{ maxSteps, usage: this.usage, exactFloat: context.exactFloat, shared: HAS_SHARED_MEMORY },
+      refuse: (span, message) => context.diagnostics.fatal(span, message),
+    });
+    this.runner = new Runner(kernel, this.usage, { ...options, maxSteps, sources: context.diagnostics.sources });
+  }
+
+  bind(resources: Resources): void {
+    this.runner.bind(resources);
+  }
+
+  dispatch(groups: Extent): void {
+    const items = groups[0] * groups[1] * groups[2];
+    if (items > MOST_WORKGROUPS)
+      throw new RangeError(`a dispatch may have ${MOST_WORKGROUPS} workgroups, not ${items}`);
+    const size = workgroupSize(this.module);
+    this.runner.run({
+      items,
+      setUp: ({ words }, settings) => words.set(groups, settings),
+      describe(group, quad, lane) {
+        const local = gridPosition(4 * quad + lane, size);
+        return `invocation (${gridPosition(group, groups)
+          .map((id, axis) => id * size[axis] + local[axis])
+          .join(', ')})`;
+      },
+    });
+  }
+
+  shade(batch: Batch): void {
+    const { offsets, firstFrame } = this.runner.kernel;
+    this.runner.run({
+      items: Math.ceil(batch.size / 4),
+      isSerial: true,
+      setUp: (heap, settings, thread) => {
+        this.frames = { heap, address: thread + firstFrame };
+        heap.words[settings] = batch.size;
+        for (const input of this.usage.inputs) if (offsets.has(input)) this.feed(input, batch);
+      },
+      describe: (quad, _, lane) => batch.describe(4 * quad + lane),
+    });
+  }
+
+  output(variable: Variable, lane: number): Value {
+    return readLane(this.frames.heap, this.addressOf(variable, lane), lane & 3, variable.type);
+  }
+
+  fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink {
+    return new SpanJob(this, this.runner, varyings, framebuffer);
+  }
+
+  private addressOf(variable: Variable, lane: number): number {
+    const { offsets, frameSize } = this.runner.kernel;
+    return this.frames.address + (lane >> 2) * frameSize + (offsets.get(variable) as number);
+  }
+
+  private feed(input: Variable, batch: Batch): void {
+    const leaves = leavesOf(input.type);
+    for (let lane = 0; lane < batch.size; lane++) {
+      const scalars = scalarsOf(batch.input(input, lane) ?? []);
+      const first = this.addressOf(input, lane) / 4 + (lane & 3);
+      for (let i = 0; i < leaves.length; i++)
+        writeWord(this.frames.heap, first + 4 * i, leaves[i].scalar, scalars[i] ?? 0);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+/**
+ * Spreads the items of a job over threads, which take them from a shared counter. The caller's thread works too, and
+ * never waits for one that has not begun: a thread that comes late finds nothing left, and does not touch the memory.
+ */
+import { nodeCores, startNodeThread, type Thread } from './node-threads.js';
+
+export type Run = (thread: number, first: number, end: number) => void;
+
+export interface Task {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  readonly count: number;
+}
+
+/** A browser has shared memory only on a page that is cross-origin isolated. */
+export const HAS_SHARED_MEMORY = typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
+
+const [NEXT, BUSY, FAILED] = [0, 1, 2];
+
+/** As text, it is the same under every bundler and loader. `grow(0)` shows this thread how far the memory has grown. */
+const LISTENER = `({ module, memory, count, chunk, thread, counters }) => {
+  if (Atomics.load(counters, ${NEXT}) >= count) return;
+  memory.grow(0);
+  const { run } = new WebAssembly.Instance(module, { host: { memory, print() {} } }).exports;
+  Atomics.add(counters, ${BUSY}, 1);
+  try {
+    for (let first; (first = Atomics.add(counters, ${NEXT}, chunk)) < count; ) run(thread, first, Math.min(first + chunk, count));
+  } catch {
+    Atomics.store(counters, ${NEXT}, count);
+    Atomics.store(counters, ${FAILED}, 1);
+  }
+  Atomics.sub(counters, ${BUSY}, 1);
+  Atomics.notify(counters, ${BUSY});
+}`;
+
+/** In milliseconds: how much work makes up for waking the threads, and how much for starting them. */
+const WORTH_WAKING = 0.5;
+const WORTH_STARTING = 100;
+/** The caller's thread judges a job by how far it has come in this time. */
+const SAMPLE = 0.1;
+const CHUNKS_PER_THREAD = 32;
+
+const pool: Thread[] = [];
+/** Spent on jobs that threads would have helped with. */
+let missed = 0;
+let cores: number | undefined;
+
+export function coreCount(): number {
+  cores ??= HAS_SHARED_MEMORY ? (nodeCores() ?? globalThis.navigator?.hardwareConcurrency ?? 1) : 1;
+  return cores;
+}
+
+function startWebThread(): Thread {
+  const source = `onmessage = ({ data }) => (${LISTENER})(data)`;
+  return new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })));
+}
+
+function recruit(count: number): Thread[] {
+  try {
+    while (pool.length < count) pool.push(startNodeThread(LISTENER) ?? startWebThread());
+  } catch {
+    // A content security policy, or Node's permissions, may forbid threads.
+    cores = pool.length + 1;
+  }
+  return pool.slice(0, count);
+}
+
+/** The main thread of a page may not sleep, so it spins for the length of a chunk. */
+function waitForOthers(counters: Int32Array): void {
+  for (let busy = Atomics.load(counters, BUSY); busy > 0; busy = Atomics.load(counters, BUSY)) {
+    if (nodeCores() || typeof document === 'undefined') Atomics.wait(counters, BUSY, busy);
+  }
+}
+
+function share(task: Task, run: Run, start: number, [own, ...others]: readonly number[]): void {
+  const { count } = task;
+  const chunk = Math.ceil((count - start) / (CHUNKS_PER_THREAD * (others.length + 1)));
+  const counters = new Int32Array(new SharedArrayBuffer(12));
+  counters[NEXT] = start;
+  for (const [i, helper] of recruit(others.length).entries())
+    helper.postMessage({ ...task, chunk, thread: others[i], counters });
+  try {
+    for (let first = Atomics.add(counters, NEXT, chunk); first < count; first = Atomics.add(counters, NEXT, chunk))
+      run(own, first, Math.min(first + chunk, count));
+  } finally {
+    Atomics.store(counters, NEXT, count);
+    waitForOthers(counters);
+  }
+  if (counters[FAILED]) throw new WebAssembly.RuntimeError('a thread has trapped');
+}
+
+/** `threads` has the address of the area of each thread that may work. */
+export function runItems(task: Task, run: Run, threads: readonly number[]): void {
+  const { count } = task;
+  const began = performance.now();
+  let done = 0;
+  while (done < count) {
+    const elapsed = performance.now() - began;
+    const left = done > 0 && elapsed > SAMPLE && count - done > 1 ? (elapsed * (count - done)) / done : 0;
+    if (threads.length > 1 && left > WORTH_WAKING && (pool.length > 0 || missed + left > WORTH_STARTING)) {
+      share(task, run, done, threads);
+      return;
+    }
+    const end = threads.length > 1 ? Math.min(count, done + 1 + Math.min(done, count >> 4)) : count;
+    run(threads[0], done, end);
+    done = end;
+  }
+  const spent = performance.now() - began;
+  if (threads.length > 1 && spent > 2 * WORTH_WAKING) missed += spent;
+}

@@ -1,0 +1,143 @@
+/** Runs tests on an engine of the CPU. */
+import type { EngineKind, Executable, Extent, Resource } from '../cpu/engine.js';
+import { Program } from '../cpu/program.js';
+import { GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
+import { recast } from '../cpu/scalars.js';
+import { encodeChannel, type Handle } from '../cpu/texture.js';
+import type { Stage } from '../ir/interface.js';
+import type { Variable } from '../ir/nodes.js';
+import type { Scalar, Value } from '../ir/values.js';
+import type { Binding, StageVariable } from '../reflect/reflection.js';
+import type { NamedSource } from '../sources.js';
+import type { Backend, BufferKind, Device, Draw, SpirvAccess, TestProgram } from './backend.js';
+import { UniformState } from './uniform-state.js';
+import { Unsupported } from './verdict.js';
+
+const NO_BYTES = new Uint8Array(0);
+
+function attributeReader(program: Program, attributes: Draw['attributes']): (input: Variable, vertex: number) => Value {
+  return (input, vertex) => program.attribute(input, (part) => attributes.get(part)?.[vertex]);
+}
+
+class CpuDevice implements Device {
+  readonly inputs: readonly StageVariable[];
+  readonly spirv: SpirvAccess = {
+    uniformBlocks: (wanted) =>
+      this.program.bindings.flatMap((binding) =>
+        binding.kind === 'uniform-block' && binding.declaredBinding === wanted
+          ? (this.uniforms.bytesOf(binding) ?? [])
+          : [],
+      ),
+    capture: (vertices, attributes) => {
+      const shader = this.stage('vertex');
+      this.program.bind((binding) => this.resourceFor(binding));
+      return vertices.map((vertex) => {
+        shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(this.program, attributes) }, 0);
+        return new Map(
+          outputsOf(shader).map((output) => [
+            output.name,
+            recast(shader.output(output, 0), output.type, this.program.declaredType(output)),
+          ]),
+        );
+      });
+    },
+  };
+  private readonly program: Program;
+  private readonly uniforms: UniformState;
+  private readonly textures = new Map<number, Handle>();
+  private readonly buffers = { storage: new Map<number, Uint8Array>(), counter: new Map<number, Uint8Array>() };
+  private readonly pixels: Uint8Array;
+  private pipeline: GraphicsPipeline | undefined;
+
+  constructor(
+    engine: EngineKind,
+    source: TestProgram,
+    private readonly width: number,
+    private readonly height: number,
+  ) {
+    const { stages, defaultVersion, options } = source;
+    const settings = { ...options, defaultVersion, link: true };
+    // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
+    const modules = [...(source.modules ?? [])].map(([stage, module]) => [stage, [module]] as const);
+    const shaders = new Map<Stage, readonly NamedSource[]>([...stages, ...modules]);
+    this.program = new Program(
+      shaders,
+      settings,
+      (context) => engine.create({ flushSubnormals: true }, context),
+      engine,
+    );
+    this.inputs = shaders.has('vertex') ? this.program.inputs : [];
+    this.uniforms = new UniformState(this.program.bindings);
+    this.pixels = new Uint8Array(4 * width * height);
+  }
+
+  setUniform(name: string, values: readonly Scalar[], blockIndex: number): boolean {
+    return this.uniforms.set(name, values, blockIndex);
+  }
+
+  setTexture(unit: number, texture: Handle): void {
+    this.textures.set(unit, texture);
+  }
+
+  setBuffer(kind: BufferKind, binding: number, bytes: Uint8Array): void {
+    this.buffers[kind].set(binding, bytes);
+  }
+
+  async readBuffer(kind: BufferKind, binding: number): Promise<Uint8Array> {
+    return this.buffers[kind].get(binding) ?? NO_BYTES;
+  }
+
+  clear(color: readonly number[]): void {
+    const words = new Int32Array(this.pixels.buffer);
+    this.pixels.set(color.map((channel) => encodeChannel(channel, 255)));
+    words.fill(words[0]);
+  }
+
+  draw({ attributes, ...call }: Draw): void {
+    const { width, height, pixels } = this;
+    const others = this.program.executables
+      .map(({ module }) => module.stage)
+      .filter((stage) => stage !== 'vertex' && stage !== 'fragment');
+    if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
+    this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
+    const attribute = attributeReader(this.program, attributes);
+    this.program.bind((binding) => this.resourceFor(binding));
+    this.program.run(() =>
+      this.pipeline?.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] }),
+    );
+  }
+
+  dispatch(groups: Extent): void {
+    this.program.bind((binding) => this.resourceFor(binding));
+    this.program.run(() => this.stage('compute').dispatch(groups));
+  }
+
+  async readPixels(): Promise<Uint8Array> {
+    return this.pixels;
+  }
+
+  dispose(): void {}
+
+  /** The runner has made sure that it is there. */
+  private stage(stage: Stage): Executable {
+    return this.program.stage(stage) as Executable;
+  }
+
+  private resourceFor(binding: Binding): Resource | undefined {
+    if (!('buffer' in binding)) return this.textures.get(this.uniforms.unitOf(binding));
+    if (binding.kind !== 'storage-block' && binding.kind !== 'atomic-counters') return this.uniforms.bytesOf(binding);
+    const bytes = this.buffers[binding.kind === 'storage-block' ? 'storage' : 'counter'].get(
+      binding.declaredBinding ?? 0,
+    );
+    return bytes && new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+}
+
+export function cpuBackend(engine: EngineKind): Backend {
+  return {
+    runsSpirv: true,
+    limit: () => Infinity,
+    link: async (program, width, height) => new CpuDevice(engine, program, width, height),
+    dispose() {},
+  };
+}
