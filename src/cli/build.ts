@@ -8,7 +8,7 @@ import { identityOf } from './plan.js';
 import { describeFault, diagnosticText, Progress } from './report.js';
 
 /** Each thread has to warm up for itself, which fewer shaders than this do not pay for. */
-const SHADERS_PER_THREAD = 100;
+const SHADERS_PER_THREAD = 50;
 
 async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenerator<Outcome> {
   const paying = Math.min(availableParallelism(), Math.floor(jobs.length / SHADERS_PER_THREAD));

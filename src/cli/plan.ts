@@ -28,7 +28,9 @@ export function targetOf(flags: BuildFlags, writesCode: boolean): Target {
 export function identityOf(path: string): string {
   const real = (file: string): string =>
     statOf(file) || dirname(file) === file ? realpathSync.native(file) : join(real(dirname(file)), basename(file));
-  const file = statOf(path)?.isFIFO() ? resolve(path) : real(resolve(path));
+  // A pipe or socket, such as a shell's `/dev/fd/63`, has no real path.
+  const stats = statOf(path);
+  const file = stats?.isFIFO() || stats?.isSocket() ? resolve(path) : real(resolve(path));
   return ['darwin', 'win32'].includes(process.platform) ? file.toLowerCase() : file;
 }
 

@@ -4,22 +4,31 @@ import { readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
 const outdir = resolve('dist/test');
 const program = join(outdir, 'cli.js');
 
-beforeAll(() =>
-  build({
-    entryPoints: { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' },
-    ...{ outdir, bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' },
-  }),
-);
+const { metafile } = await build({
+  entryPoints: { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' },
+  ...{ outdir, bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' },
+  metafile: true,
+});
 afterAll(() => rmSync(outdir, { recursive: true }));
 
 const call = (line: string, cwd: string, input = '') =>
   spawnSync(process.execPath, [program, ...line.split(' ')], { cwd, input, encoding: 'utf8' });
+
+it('loads no pool, watcher, PNG code or CPU engine to compile a shader', () => {
+  const loaded = new Set(['src/cli/main.ts', 'src/cli/compile-command.ts']);
+  for (const file of loaded) {
+    for (const { path, kind } of metafile.inputs[file]?.imports ?? [])
+      if (kind === 'import-statement') loaded.add(path);
+  }
+  expect(loaded).toContain('commander');
+  expect([...loaded].filter((name) => /tinypool|chokidar|pngjs|^src\/cpu/.test(name))).toEqual([]);
+});
 
 it('reads standard input, which includes from the current folder', () => {
   const folder = folderWith({ 'k.h': '#define K 3' });
