@@ -69,9 +69,15 @@ export function scalarFrom(text: string): Scalar | undefined {
   return float ? Number(float[1]) : WORDS.get(text.toLowerCase().replace('infinity', 'inf'));
 }
 
-/** The items of a list, which commas or blanks part. Brackets may group them, and mean nothing. */
+/**
+ * The items of a list or table, which blanks and either commas or semicolons part. Brackets and quotes mean nothing. An
+ * empty cell is an item, to be refused: without it all that follow would move up.
+ */
 export function itemsOf(text: string): string[] {
-  return text.match(/[^\s,()[\]]+/g) ?? [];
+  const separator = text.includes(';') ? ';' : ',';
+  const rows = text.replace(/[()[\]"]/g, ' ').split(/[\r\n]+/);
+  const cells = rows.filter((row) => /[^\s,;]/.test(row)).flatMap((row) => row.split(separator));
+  return cells.flatMap((cell) => cell.trim().split(/\s+/));
 }
 
 export function scalars(text?: string): Scalar[] {

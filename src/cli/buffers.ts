@@ -90,6 +90,7 @@ function fromFile(block: BufferBinding, path: string, defaultLength: number): Da
   const extension = extensionOf(path);
   if (['json', 'txt', 'csv'].includes(extension)) {
     const text = readText(path);
+    if (text.trim() === '') throw new FileError(path, 'it is empty');
     const value = extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : itemsOf(text);
     try {
       return fromValues(block, value, defaultLength);

@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { attempt, FileError, writeOutput } from '../node/files.js';
+import type { Diagnostic } from '../source/diagnostics.js';
 import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome, runJob, STANDARD_STREAM, shaderName } from './job.js';
 import { identityOf } from './plan.js';
-import { describeFault, diagnosticText, Progress } from './report.js';
+import { describeFault, diagnosticText, ExitCode, Progress, type Verdict } from './report.js';
 
 /** Each thread has to warm up for itself, which fewer shaders than this do not pay for. */
 const SHADERS_PER_THREAD = 50;
@@ -54,10 +55,12 @@ export async function build(
 ): Promise<Outcome[]> {
   const asJson = flags.diagnostics === 'json';
   const progress = new Progress(jobs.length);
-  // A fault in a file that many shaders include is shown once.
+  // A fault in a file that many shaders include is shown once, and so is one in the flags.
   const shown = new Set<string>();
-  const show = ({ diagnostics, trace = '' }: Pick<Outcome, 'diagnostics'> & { trace?: string }): void => {
-    const texts = asJson ? [] : diagnostics.map(diagnosticText).filter((text) => !shown.has(text) && shown.add(text));
+  const isNew = (key: string): unknown => !shown.has(key) && shown.add(key);
+  const show = ({ diagnostics, exitCode, trace }: Verdict & { trace?: string }): void => {
+    const keyOf = (one: Diagnostic): string => (exitCode === ExitCode.wrongCall ? one.message : diagnosticText(one));
+    const texts = asJson ? [] : diagnostics.filter((one) => isNew(keyOf(one))).map(diagnosticText);
     progress.clear();
     if (trace) texts.unshift(trace);
     if (texts.length > 0) console.error(texts.join('\n'));

@@ -23,6 +23,10 @@ describe('tepui run', () => {
       'if (i == 0) { n = p.length(); big -= 1; m[2][0] += 1; }\n  p[i].at.z /= p[i].at.x;',
     ),
     'x.txt': '\uFEFF0.1\r\n-2\r\n',
+    'x.csv': '"0.1";"-2"\n;\n',
+    'gap.csv': '1,,3',
+    'comma.csv': '0,5;1,5',
+    'empty.txt': '',
     'x.JSON': '[0.1, -2]',
     '2.bin': new Uint8Array(Float32Array.of(0.1, -2).buffer),
     'odd.bin': new Uint8Array(7),
@@ -31,7 +35,7 @@ describe('tepui run', () => {
     'a.frag': shader(''),
   };
 
-  it.each(['In=0.1,-2', "source='[1e-1, -2.]'", '0=x.txt', '0:0=x.JSON', 'In=2.bin', 'In={"x":[0.1,-2]}'])(
+  it.each(['In=0.1,-2', "source='[1e-1, -2.]'", '0=x.txt', '0=x.csv', '0:0=x.JSON', 'In=2.bin', 'In={"x":[0.1,-2]}'])(
     'takes --buffer %s',
     async (buffer) => {
       expect(await tepui(`run a.comp --buffer ${buffer}`, files)).toMatchObject({
@@ -97,6 +101,9 @@ describe('tepui run', () => {
     ['a.comp --buffer Inn=1', 2, "no buffer 'Inn'; it has"],
     ['a.comp --buffer In=1,x', 2, "value 2 of 'In' is 'x', which is no float"],
     ['a.comp --buffer In=header.csv', 1, "header.csv: error: value 1 of 'In' is 'x'"],
+    ['a.comp --buffer In=gap.csv', 1, "value 2 of 'In' is ''"],
+    ['a.comp --buffer In=comma.csv', 1, "value 1 of 'In' is '0,5'"],
+    ['a.comp --buffer In=empty.txt', 1, 'it is empty'],
     ['a.comp --buffer In=bad.json', 1, 'bad.json: error: cannot read it'],
     ['a.comp --buffer In=odd.bin', 1, 'it has 7 bytes'],
     ['a.comp --buffer In=absent.bin', 1, 'no such file'],
