@@ -44,6 +44,8 @@ export interface Capabilities {
   frexp: boolean;
   ldexp: boolean;
   fma: boolean;
+  /** Two operations cost no more than one that does both. Without it, `fma` is made wherever it saves an instruction. */
+  unfusedArithmetic: boolean;
   /** Packing four floats into a word, and unpacking them. */
   pack4x8: boolean;
   /** Likewise two floats, as halves or normalized, and `quantizeToF16`. */

@@ -28,6 +28,7 @@ export const WGSL: Readonly<Capabilities> = {
   frexp: true,
   ldexp: true,
   fma: true,
+  unfusedArithmetic: true,
   pack4x8: true,
   pack2x16: true,
   transcendentals: true,
@@ -128,6 +129,7 @@ export type VulkanVersion = (typeof VULKAN_VERSIONS)[number];
 export const VULKAN: Readonly<Capabilities> = {
   ...IR,
   multiLevelExits: false,
+  unfusedArithmetic: false,
   allOperandTypes: false,
   indexedValues: false,
   allArguments: false,
