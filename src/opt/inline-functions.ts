@@ -37,10 +37,11 @@ interface Summary {
 
 type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
 
-export function inlineFunctions(module: Module, { inline }: Context): void {
+export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: Context): void {
   run(module, (call, { calls, operations, depth }, growth) => {
     const nesting = depth + depthOf(call);
-    if (inline === 'all') return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
+    if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
+      return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
     const worthwhile = calls === 1 || (depth === 0 && operations <= TINY && growth <= LIMITS.inlineGrowth);
     return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
   });

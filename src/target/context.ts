@@ -40,6 +40,8 @@ export interface Context extends OpenGlState {
   readonly scalarize?: boolean;
   /** By how many operations unrolling may make a loop grow. Where a driver comes after, it does best to decide that. */
   readonly unrollGrowth?: number;
+  /** Likewise, by how many the copies of a function may make the code grow, even those of a lowering's routine. */
+  readonly inlineGrowth?: number;
   /** The output is for no one to read, and is to be short. */
   readonly minify?: boolean;
   /** The front ends have applied it. */
