@@ -16,7 +16,7 @@ import { PACKING_LOWERINGS } from './operations/packing.js';
 import { SUBGROUP_LOWERINGS } from './operations/subgroups.js';
 
 /** Of two for one operation, the later does all that the earlier does. */
-const LOWERINGS = [
+export const LOWERINGS = [
   BIT_LOWERINGS,
   REMAINDER_LOWERINGS,
   INTEGER_LOWERINGS,
