@@ -17,6 +17,7 @@ import { filledWith, lanesOf, type Scalar } from '../ir/values.js';
 import { resolve } from '../ir/walk.js';
 import { FLOAT_TRANSFERS } from './float-ranges.js';
 import { INTEGER_TRANSFERS } from './integer-ranges.js';
+import { inductionRange } from './loops.js';
 import { anything, exactly, floats, integers, type Range, union } from './range.js';
 
 const DEEPEST = 10;
@@ -109,6 +110,10 @@ export class Ranges {
           while (rest >= laneCount(args[part].type)) rest -= laneCount(args[part++].type);
           return operand(part, 1 << rest);
         });
+      case Op.param: {
+        const counter = inductionRange(value);
+        return counter && integers(type, ...counter);
+      }
       case Op.load:
         return this.ofBuiltin(resolve(args[0]), type, mask);
     }

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { evaluate, isDefined } from '../../src/ir/opcodes/table.js';
-import { BOOL, F32, I8, I32, I64, partCount, partType, type Type, U8, U32, U64 } from '../../src/ir/types.js';
+import { BOOL, F16, F32, I8, I32, I64, partCount, partType, type Type, U8, U32, U64 } from '../../src/ir/types.js';
 import { everyScalar, filledWith, type Scalar, type Value } from '../../src/ir/values.js';
 import { RULES } from '../../src/opt/rules/index.js';
 import { inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
@@ -48,7 +48,7 @@ function counterexample(tested: Rule): string | undefined {
     return seed;
   };
   const instances = [
-    ...instancesOf(tested, 1, [BOOL, I8, U8, I32, U32, I64, U64, F32]),
+    ...instancesOf(tested, 1, [BOOL, I8, U8, I32, U32, I64, U64, F16, F32]),
     ...instancesOf(tested, 3, [BOOL, I32, U32, F32]),
   ];
   let applied = 0;

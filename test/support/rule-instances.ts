@@ -58,7 +58,7 @@ function canHold({ class: kind, bits }: ScalarType, n: number): boolean {
 
 function passes(term: Term, type: Type): boolean {
   if (term.kind === 'number') return isLaneType(type) && canHold(type.scalar, term.value);
-  const lanes = isLaneType(type) ? type.length : 4;
+  const lanes = isLaneType(type) ? type.length : 0;
   return term.kind !== 'width' && term.tests.every((name) => TYPE_TESTS[name]?.(scalarOf(type), lanes) ?? true);
 }
 

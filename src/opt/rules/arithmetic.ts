@@ -1,53 +1,79 @@
-import { inexact, type Rule, rule } from './rule.js';
+import { type Rule, rule } from './rule.js';
 
+/** What holds of integers and floats alike, and of integers because they wrap. */
 export const ARITHMETIC_RULES: readonly Rule[] = [
-  // Identities. For floats, -0 + 0 is 0.
+  // Identities
   rule('(add a:isInt 0)', 'a'),
-  inexact('(add a:isFloat 0.0)', 'a'),
   rule('(sub a 0)', 'a'),
   rule('(sub a:isInt a)', '0'),
   rule('(mul a 1)', 'a'),
   rule('(mul a:isInt 0)', '0'),
-  rule('(div a 1)', 'a'),
-  rule('(rem a:isInt 1)', '0'),
-  rule('(matScale a 1.0)', 'a'),
+  rule('(sub (add a:isInt b) b)', 'a'),
+  rule('(add (sub a:isInt b) b)', 'a'),
+  rule('(sub a:isInt (sub a b))', 'b'),
+  rule('(sub a:isInt (add a b))', '(neg b)'),
+  rule('(sub (add a:isInt b) (add a c))', '(sub b c)'),
+  rule('(sub a:isInt (and a #b))', '(and a (not b))'),
 
   // Signs
   rule('(neg (neg a))', 'a'),
-  rule('(mul a:isFloat -1.0)', '(neg a)'),
+  rule('(mul a -1)', '(neg a)'),
   rule('(sub 0 a:isInt)', '(neg a)'),
-  inexact('(sub 0.0 a:isFloat)', '(neg a)'),
+  rule('(neg (sub a:isInt b))', '(sub b a)'),
   rule('(add a (neg b))', '(sub a b)'),
   rule('(sub a (neg b))', '(add a b)'),
   rule('(mul (neg a) (neg b))', '(mul a b)'),
+  rule('(mul (neg a:isSigned) #b)', '(mul a (neg b))'),
   rule('(abs (abs a))', '(abs a)'),
-  rule('(abs (neg a:isFloat))', '(abs a)'),
-  rule('(abs a:isUnsigned)', 'a'),
+  rule('(abs (neg a:isSigned))', '(abs a)'),
+  rule('(abs a:isInt:isNonNegative)', 'a'),
 
-  // Integers wrap, so their constants may be gathered.
+  // Constants are gathered, into a sum or a difference as keeps them small.
   rule('(add (add a:isInt #b) #c)', '(add a (add b c))'),
+  rule('(sub (sub a:isInt #b) #c)', '(sub a (add b c))'),
+  rule('(add (sub a:isInt #b) #c)', '(add a (sub c b))', '(ge c b)'),
+  rule('(add (sub a:isInt #b) #c)', '(sub a (sub b c))'),
+  rule('(sub (add a:isInt #b) #c)', '(add a (sub b c))', '(ge b c)'),
+  rule('(sub (add a:isInt #b) #c)', '(sub a (sub c b))'),
+  rule('(add (sub #a:isInt b) #c)', '(sub (add a c) b)'),
+  rule('(sub (sub #a:isInt b) #c)', '(sub (sub a c) b)'),
+  rule('(sub #a:isInt (add b #c))', '(sub (sub a c) b)'),
+  rule('(sub #a:isInt (sub b #c))', '(sub (add a c) b)'),
+  rule('(sub #a:isInt (sub #b c))', '(add c (sub a b))'),
   rule('(mul (mul a:isInt #b) #c)', '(mul a (mul b c))'),
-  rule('(sub (add a:isInt b) b)', 'a'),
-  rule('(add (sub a:isInt b) b)', 'a'),
-  rule('(rem a:isUnsigned #b:isPositivePowerOfTwo)', '(and a (sub b 1))'),
+  rule('(mul (shl a #b) #c)', '(mul a (shl c b))'),
+  rule('(shl (mul a #b) #c)', '(mul a (shl b c))'),
+
+  // What is the same for all invocations is gathered too, since a target may compute it once for many.
+  ...['add', 'mul'].map((op) =>
+    rule(`(${op} (${op}:isInt:isUsedOnce a:isVarying b:isUniform) c:isUniform)`, `(${op} a (${op} b c))`),
+  ),
 
   // Bounds
   rule('(min a a)', 'a'),
   rule('(max a a)', 'a'),
-  rule('(max a:isUnsigned 0)', 'a'),
-  inexact('(clamp a:isFloat 0.0 1.0)', '(saturate a)'),
-  inexact('(min (max a:isFloat 0.0) 1.0)', '(saturate a)'),
-  inexact('(max (min a:isFloat 1.0) 0.0)', '(saturate a)'),
-  rule('(saturate (saturate a))', '(saturate a)'),
-  rule('(floor (floor a))', '(floor a)'),
+  rule('(min a:isInt b)', 'a', '(le a b)'),
+  rule('(max a:isInt b)', 'a', '(ge a b)'),
+  rule('(min (min a #b) #c)', '(min a (min b c))'),
+  rule('(max (max a #b) #c)', '(max a (max b c))'),
+  rule('(min (max a:isInt b) c)', '(clamp a b c)', '(le b c)'),
+  rule('(max (min a:isInt c) b)', '(clamp a b c)', '(le b c)'),
+  rule('(clamp a:isInt b c)', '(min a c)', '(ge a b)'),
+  rule('(clamp a:isInt b c)', '(max a b)', '(le a c)'),
 
-  // Functions
-  inexact('(pow a 1.0)', 'a'),
-  inexact('(pow a 2.0)', '(mul a a)'),
-  inexact('(pow 2.0 a)', '(exp2 a)'),
-  inexact('(div 1.0 (sqrt a))', '(inverseSqrt a)'),
-  inexact('(mix a b 0.0)', 'a'),
-  inexact('(mix a b 1.0)', 'b'),
-  inexact('(mix a a t)', 'a'),
-  rule('(transpose (transpose a))', 'a'),
+  // The upper words of wide numbers are often zero.
+  rule('(addCarry a 0)', '0'),
+  rule('(subBorrow a 0)', '0'),
+  rule('(mulHigh a 0)', '0'),
+  rule('(mulHigh a:isUnsigned 1)', '0'),
+
+  // A conversion that loses nothing, or only what the next one would
+  rule('(convert (convert a:isBool))', '(convert a)'),
+  rule('(convert:isInt:isUpTo32 (convert:isInt:is32 a:isInt))', '(convert a)'),
+  rule('(convert:isInt (convert:isInt:is64 a:isInt))', '(convert a)'),
+  rule('(convert:isFloat (convert:isInt:is32 a:isInt:is32))', '(convert a)', '(ge (convert<int> a) 0)'),
+  rule('(convert:isInt (convert:isFloat:is32 a:isInt:is32:isNonNegative))', '(convert a)', '(le a 16777216)'),
+  rule('(convert (convert:isFloat:is32 a:isFloat:isUpTo32))', '(convert a)'),
+  rule('(convert:isInt (trunc a))', '(convert a)'),
+  rule('(convert:isInt (floor a:isNonNegative))', '(convert a)'),
 ];

@@ -1,17 +1,27 @@
 /** Applies the algebraic rules: finds the first that fits an instruction, and builds its replacement. */
-import { Ranges } from '../../analysis/ranges.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Context } from '../../target/context.js';
 import { ARITHMETIC_RULES } from './arithmetic.js';
+import { BIT_FIELD_RULES } from './bit-fields.js';
+import { BIT_RULES } from './bits.js';
+import { DIVISION_RULES } from './division.js';
+import { FLOAT_RULES } from './floats.js';
 import { LATE_RULES } from './late.js';
 import { LOGIC_RULES } from './logic.js';
 import { Matcher, movesLanes, type Node, treeOf } from './matcher.js';
-import type { Rule } from './rule.js';
+import { type Rule, ruleText } from './rule.js';
 import { buildTerm } from './term.js';
 
-const EARLY_RULES: readonly Rule[] = [...ARITHMETIC_RULES, ...LOGIC_RULES];
+const EARLY_RULES: readonly Rule[] = [
+  ARITHMETIC_RULES,
+  DIVISION_RULES,
+  FLOAT_RULES,
+  BIT_RULES,
+  BIT_FIELD_RULES,
+  LOGIC_RULES,
+].flat();
 
 export const RULES: readonly Rule[] = [...EARLY_RULES, ...LATE_RULES];
 
@@ -30,7 +40,7 @@ const states = new WeakMap<Builder, State>();
 function stateOf(builder: Builder, context: Context): State {
   let state = states.get(builder);
   if (!state) {
-    state = { matcher: new Matcher(new Ranges(builder.module), context), depth: 0, rewrites: 0 };
+    state = { matcher: new Matcher(builder.module, context), depth: 0, rewrites: 0 };
     states.set(builder, state);
   }
   return state;
@@ -55,6 +65,7 @@ export function rewriterOf(rules: readonly Rule[]): Rewriter {
     if (state.depth === 0) state.rewrites = 0;
     const match = state.rewrites < MOST_REWRITES && state.matcher.match(tree, inst);
     if (!match) return undefined;
+    context.onRule?.(ruleText(match.rule));
     const { flags } = builder;
     state.rewrites++;
     state.depth++;

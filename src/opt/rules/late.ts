@@ -1,3 +1,16 @@
-import type { Rule } from './rule.js';
+import { CONSTANT_FIELD_RULES } from './bit-fields.js';
+import { guarded, inexact, type Rule } from './rule.js';
 
-export const LATE_RULES: readonly Rule[] = [];
+/** Each makes one instruction of two, and would hide those two from the other rules. */
+export const LATE_RULES: readonly Rule[] = [
+  ...CONSTANT_FIELD_RULES,
+  ...guarded(
+    (has) => has.fma && !has.unfusedArithmetic,
+    inexact('(add (mul:isFloat:isUpTo32:isFusible a b) c)', '(fma a b c)'),
+    inexact('(sub (mul:isFloat:isUpTo32:isFusible a b) #c)', '(fma a b (neg c))'),
+    inexact('(sub c (mul:isFloat:isUpTo32:isFusible a #b))', '(fma a (neg b) c)'),
+    inexact('(add (div:isFloat:isUpTo32:isFusible a #b:isScale) c)', '(fma a (div 1 b) c)'),
+    inexact('(length (sub:isFusible a b))', '(distance a b)'),
+    inexact('(mul (div:isFloat:isUpTo32:isFusible 1 a) b)', '(div b a)'),
+  ),
+];

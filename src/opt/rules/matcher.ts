@@ -5,8 +5,10 @@
  * stands in one place, and rules that agree so far share a path. So an instruction is compared with only those rules
  * whose shape it has, however many others there are. A commutative operation is entered both ways round.
  */
-import { allLanes, type Ranges } from '../../analysis/ranges.js';
+import { Origins } from '../../analysis/origins.js';
+import { allLanes, Ranges } from '../../analysis/ranges.js';
 import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { OPCODES } from '../../ir/opcodes/table.js';
@@ -15,9 +17,8 @@ import { laneAt } from '../../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
-import type { Capability } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
-import { isTrue, MEANINGS, type Predicate, predicateNamed } from './predicates.js';
+import { type Analyses, HINTS, isTrue, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
 import type { Rule } from './rule.js';
 import { parseTerm, type Term } from './term.js';
 
@@ -27,13 +28,13 @@ export interface Candidate {
   readonly rank: number;
   readonly replacement: Term;
   readonly where: Term | undefined;
-  readonly guards: readonly (readonly [Capability, boolean])[];
   /** The places that hold operations. */
   readonly operations: readonly number[];
   /** By slot, the place of each variable. */
   readonly variables: readonly number[];
   /** The places that must hold the same. */
   readonly twins: readonly (readonly [number, number])[];
+  readonly types: readonly { readonly place: number; readonly test: (typeof TYPE_TESTS)[string] }[];
   /** The cheap ones first. */
   readonly tests: readonly { readonly place: number; readonly test: Predicate }[];
 }
@@ -92,22 +93,24 @@ export function treeOf(rules: readonly Rule[]): Node {
     const pattern = parseTerm(rule.pattern, names);
     const replacement = parseTerm(rule.replacement, names);
     const where = rule.where ? parseTerm(rule.where, names) : undefined;
-    const guards = Object.entries(rule.guards ?? {}) as [Capability, boolean][];
     for (const row of rows([{ term: pattern, parent: 0, operand: 0 }], 0)) {
       const operations: number[] = [];
       const variables: number[] = [];
       const twins: [number, number][] = [];
+      const types: Candidate['types'][number][] = [];
       const tests: Candidate['tests'][number][] = [];
       for (const [place, { term }] of row.entries()) {
         if (term.kind === 'operation') operations.push(place);
         else if (term.kind !== 'variable') continue;
         else if (term.slot in variables) twins.push([variables[term.slot], place]);
         else variables[term.slot] = place;
-        for (const name of term.tests)
-          tests[MEANINGS[name] ? 'push' : 'unshift']({ place, test: predicateNamed(name) });
+        for (const name of term.tests) {
+          if (TYPE_TESTS[name]) types.push({ place, test: TYPE_TESTS[name] });
+          else tests[HINTS[name] ? 'unshift' : 'push']({ place, test: predicateNamed(name) });
+        }
       }
       const leaf = row.slice(1).reduce(child, root);
-      leaf.candidates.push({ rule, rank, replacement, where, guards, operations, variables, twins, tests });
+      leaf.candidates.push({ rule, rank, replacement, where, operations, variables, twins, types, tests });
     }
   }
   return root;
@@ -155,7 +158,9 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
 }
 
 /** Nothing is allocated on the way to a rule whose shape and types fit. */
-export class Matcher {
+export class Matcher implements Analyses {
+  readonly ranges: Ranges;
+  readonly origins: Origins;
   /** By place. */
   private readonly values: Inst[] = [];
   private readonly reads: Read[] = [];
@@ -166,9 +171,12 @@ export class Matcher {
   private flags: Flag = Flag.none;
 
   constructor(
-    private readonly ranges: Ranges,
+    module: Module,
     private readonly context: Context,
-  ) {}
+  ) {
+    this.ranges = new Ranges(module);
+    this.origins = new Origins(module);
+  }
 
   match(tree: Node, inst: Inst): Candidate | undefined {
     this.best = undefined;
@@ -207,11 +215,15 @@ export class Matcher {
     if (other) this.visit(other, place + 1);
   }
 
-  private accepts({ rule, guards, operations, twins, tests, variables, where }: Candidate): boolean {
-    const { values, reads, context, ranges } = this;
+  private accepts({ rule, operations, twins, types, tests, variables, where }: Candidate): boolean {
+    const { values, reads, context } = this;
     for (let i = 0; i < twins.length; i++)
       if (values[twins[i][0]] !== values[twins[i][1]] || reads[twins[i][0]] !== reads[twins[i][1]]) return false;
-    for (let i = 0; i < guards.length; i++) if (context.capabilities[guards[i][0]] !== guards[i][1]) return false;
+    for (let i = 0; i < types.length; i++) {
+      const { place, test } = types[i];
+      if (!test(scalarOf(values[place].type), this.lanesAt(place))) return false;
+    }
+    if (rule.guard && !rule.guard(context.capabilities)) return false;
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
       if (!rule.exact && (context.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
@@ -222,7 +234,7 @@ export class Matcher {
       if (!this.operands[variables[i]] && values[variables[i]].op !== Op.constant && --swizzles < 0) return false;
     for (let i = 0; i < tests.length; i++) {
       const value = values[tests[i].place];
-      if (!tests[i].test.call(ranges, value, scalarOf(value.type), maskOf(value, reads[tests[i].place]))) return false;
+      if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].place]))) return false;
     }
     return !where || this.holds(where, variables);
   }
@@ -230,22 +242,26 @@ export class Matcher {
   /** Lane by lane if a constant has several, since it is known far better so. */
   private holds(where: Term, variables: readonly number[]): boolean {
     const { values, reads, ranges } = this;
-    const count = (place: number): number => reads[place] >> 8 || laneCount(values[place].type);
     const varied = variables.find(
       (at) => values[at].op === Op.constant && numberIn(values[at], reads[at]) === undefined,
     );
-    const lanes = varied === undefined ? 1 : count(varied);
+    const lanes = varied === undefined ? 1 : this.lanesAt(varied);
     for (let lane = 0; lane < lanes; lane++) {
       const bindings = variables.map((at) => {
-        const isSplit = lanes > 1 && count(at) === lanes;
+        const isSplit = lanes > 1 && this.lanesAt(at) === lanes;
         return ranges.of(
           values[at],
           isSplit ? 1 << laneAt(reads[at] || IN_ORDER, lane) : maskOf(values[at], reads[at]),
         );
       });
-      if (!isTrue(ranges, where, bindings, BOOL)) return false;
+      if (!isTrue(ranges, where, bindings)) return false;
     }
     return true;
+  }
+
+  private lanesAt(place: number): number {
+    const { type } = this.values[place];
+    return this.reads[place] >> 8 || (isLaneType(type) ? type.length : 0);
   }
 
   private take(candidate: Candidate): void {

@@ -2,16 +2,24 @@
  * The conditions that a rule may put on a variable or an operation. Each is defined once, in one of three tables, and
  * the prover reads the same tables.
  */
+import type { Origins } from '../../analysis/origins.js';
+import type { Range } from '../../analysis/range.js';
 import type { Ranges } from '../../analysis/ranges.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isInteger, type ScalarType } from '../../ir/types.js';
+import { BOOL, isInteger, type ScalarType } from '../../ir/types.js';
+import { lanesOf } from '../../ir/values.js';
 import { buildTerm, parseTerm, type Term } from './term.js';
 
-/** Of a value, the type that its lanes are read as, and a bit for each lane that is read. */
-export type Predicate = (this: Ranges, value: Inst, type: ScalarType, mask: number) => boolean;
+export interface Analyses {
+  readonly ranges: Ranges;
+  readonly origins: Origins;
+}
 
-/** These choose the types at which a rule applies. */
+/** Of a value, the type that its lanes are read as, and a bit for each lane that is read. */
+export type Predicate = (this: Analyses, value: Inst, type: ScalarType, mask: number) => boolean;
+
+/** These choose the types at which a rule applies. A matrix is given no lanes. */
 export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: number) => boolean>> = {
   isFloat: (type) => type.class === 'float',
   isInt: isInteger,
@@ -21,6 +29,7 @@ export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: numbe
   /** An integer or a bool, which cannot be NaN. */
   isExact: (type) => type.class !== 'float',
   is32: (type) => type.bits === 32,
+  is64: (type) => type.bits === 64,
   isUpTo32: (type) => type.bits <= 32,
   isScalar: (_, lanes) => lanes === 1,
   isVector: (_, lanes) => lanes > 1,
@@ -29,35 +38,52 @@ export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: numbe
 /** These hold if the term is known to be true with each lane that is read as `x`. A NaN fails every comparison. */
 export const MEANINGS: Readonly<Record<string, string>> = {
   /** The lowest signed integer has one bit set, but is not positive. */
-  isPositivePowerOfTwo: '(and (gt x 0) (eq (bitCount x) 1))',
+  isPositivePowerOfTwo: '(and (gt x 0) (eq (and x (sub x 1)) 0))',
   /** The lowest signed integer is left out, since its negation is not the positive power. */
-  isNegativePowerOfTwo: '(and (lt x 0) (and (gt (neg x) 0) (eq (bitCount (neg x)) 1)))',
+  isNegativePowerOfTwo: '(and (and (lt x 0) (gt (neg x) 0)) (eq (and (neg x) (not x)) 0))',
   isZeroToOne: '(and (ge x 0) (le x 1))',
-  isNonNegative: '(ge x 0)',
+  /** A float may still be NaN or -0. */
+  isNonNegative: '(not (lt x 0))',
   isFinite: '(lt (abs x) Infinity)',
 };
 
 /** These say whether a rule pays. It must be right without them. */
 export const HINTS: Readonly<Record<string, Predicate>> = {
   isUsedOnce: (value) => value.uses <= 1,
-  isNotConstant: (value) => value.op !== Op.constant,
+  /** Used once, and no part of the position: two shaders that compute that alike must round alike, whatever else they do. */
+  isFusible(value) {
+    return value.uses <= 1 && !this.origins.feedsPosition(value);
+  },
+  /** The same for all invocations, though not a constant. */
+  isUniform(value) {
+    return value.op !== Op.constant && this.origins.isUniform(value);
+  },
+  isVarying(value) {
+    return !this.origins.isUniform(value);
+  },
+  /** A constant that a product takes without rounding: a power of two of either sign, and of moderate size. */
+  isScale: ({ op, value }, _, mask) =>
+    op === Op.constant &&
+    lanesOf(value).every((x, lane) => {
+      const exponent = Math.log2(Math.abs(Number(x)));
+      return !((mask >> lane) & 1) || (Number.isInteger(exponent) && Math.abs(exponent) <= 14);
+    }),
 };
 
 export function predicateNamed(name: string): Predicate {
-  const test = TYPE_TESTS[name];
-  if (test) return (_, type, mask) => test(type, mask & (mask - 1) ? 2 : 1);
   if (HINTS[name]) return HINTS[name];
   if (!MEANINGS[name]) throw new Error(`there is no predicate ${name}`);
   const meaning = parseTerm(MEANINGS[name], []);
-  return function (value, type, mask) {
+  return function (value, _, mask) {
+    const { ranges } = this;
     // The lanes of a constant are asked one by one: 2 and 4 are powers of two, but not all that lies between them.
-    if (value.op !== Op.constant) return isTrue(this, meaning, [this.of(value, mask)], type);
+    if (value.op !== Op.constant) return isTrue(ranges, meaning, [ranges.of(value, mask)]);
     for (let lane = 1; lane <= mask; lane *= 2)
-      if (mask & lane && !isTrue(this, meaning, [this.of(value, lane)], type)) return false;
+      if (mask & lane && !isTrue(ranges, meaning, [ranges.of(value, lane)])) return false;
     return true;
   };
 }
 
-export function isTrue(ranges: Ranges, term: Term, bindings: ReturnType<Ranges['of']>[], type: ScalarType): boolean {
-  return buildTerm(ranges, term, bindings, type).value === true;
+export function isTrue(ranges: Ranges, term: Term, bindings: readonly Range[]): boolean {
+  return buildTerm(ranges, term, bindings, BOOL).value === true;
 }

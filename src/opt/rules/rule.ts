@@ -6,7 +6,7 @@
  *
  * A replacement must be defined, and equal, wherever the pattern is defined and the conditions hold.
  */
-import type { Capability } from '../../target/capabilities.js';
+import type { Capabilities } from '../../target/capabilities.js';
 
 export interface Rule {
   readonly pattern: string;
@@ -15,8 +15,8 @@ export interface Rule {
   readonly where?: string;
   /** An inexact rule holds over the reals, but may change rounding, the sign of a zero or what becomes of a NaN. */
   readonly exact: boolean;
-  /** The capabilities that must be on, and those that must be off. */
-  readonly guards?: Partial<Record<Capability, boolean>>;
+  /** Whether it suits the target. A rule must not make an operation that the target lacks: lowering may be over. */
+  readonly guard?: (has: Capabilities) => boolean;
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {
@@ -27,8 +27,8 @@ export function inexact(pattern: string, replacement: string, where?: string): R
   return { pattern, replacement, where, exact: false };
 }
 
-export function guarded(guards: Rule['guards'], ...rules: Rule[]): Rule[] {
-  return rules.map((each) => ({ ...each, guards }));
+export function guarded(guard: Rule['guard'], ...rules: Rule[]): Rule[] {
+  return rules.map((each) => ({ ...each, guard }));
 }
 
 export function ruleText({ pattern, replacement, where }: Rule): string {

@@ -1,0 +1,58 @@
+/** Two questions about where values come from and go to, cheap enough for a rule to ask in the middle of a sweep. */
+import type { Module } from '../ir/module.js';
+import { type Inst, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { resolve, someInst } from '../ir/walk.js';
+import { effectsOf } from './effects.js';
+
+const DEEPEST = 10;
+
+const builtinAt = (root: Inst) => (root.op === Op.global ? root.variable.decorations.builtin : undefined);
+
+/** Its operands do not tell what it is. */
+const isOpaque = (value: Inst): boolean =>
+  value.op === Op.param || value.op === Op.result || (effectsOf(value) & ~Effect.convergent) !== 0;
+
+export class Origins {
+  private readonly uniform = new Map<Inst, boolean>();
+  /** The values that the position is not made from, of those that there were when it was first asked. */
+  private apart: Uint8Array | undefined;
+
+  constructor(private readonly module: Module) {}
+
+  /** Whether it is computed from constants, uniforms and the workgroup's id alone. `Uniformity` follows control flow too. */
+  isUniform(value: Inst, depth = 0): boolean {
+    if (value.op === Op.global) return value.space !== 'input' || builtinAt(value) === 'workgroupId';
+    let known = this.uniform.get(value);
+    if (known === undefined) {
+      known = depth < DEEPEST && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1));
+      this.uniform.set(value, known);
+    }
+    return known;
+  }
+
+  /** If in doubt, it does. */
+  feedsPosition(value: Inst): boolean {
+    if (this.module.stage === 'fragment' || this.module.stage === 'compute') return false;
+    this.apart ??= this.findApart();
+    return !this.apart[value.id];
+  }
+
+  private findApart(): Uint8Array {
+    const apart = new Uint8Array(this.module.idBound).fill(1);
+    const slice = new Set<Inst>();
+    for (const { body } of this.module.functions) {
+      someInst(body, ({ op, args }) => {
+        if (op === Op.store && builtinAt(rootOf(args[0])) === 'position') slice.add(resolve(args[1]));
+        return false;
+      });
+    }
+    for (const value of slice) {
+      if (isOpaque(value)) return apart.fill(0);
+      apart[value.id] = 0;
+      for (const arg of value.args) slice.add(resolve(arg));
+    }
+    return apart;
+  }
+}
