@@ -44,7 +44,8 @@ export function anything(type: ScalarType): Range {
 
 /** Of a 64-bit integer nothing is kept but the value: a double cannot hold its bounds. */
 export function exactly(type: ScalarType, value: Scalar): Range {
-  if (typeof value === 'bigint' || Number.isNaN(value)) return { ...anything(type), value };
+  if (Number.isNaN(value)) return anything(type);
+  if (typeof value === 'bigint') return { ...anything(type), value };
   const n = Number(value);
   return type.class === 'float' ? make(type, n, n, false, 0, 0, value) : make(type, n, n, false, ~n, n | 0, value);
 }

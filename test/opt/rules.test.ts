@@ -1,52 +1,32 @@
 /** Every rule, at every type that it fits, against the opcode table on edge values. `npm run prove` does the rest. */
 import { describe, expect, it } from 'vitest';
 import type { Inst } from '../../src/ir/nodes.js';
-import { Op } from '../../src/ir/op.js';
-import { evaluate, isDefined } from '../../src/ir/opcodes/table.js';
-import { BOOL, F16, F32, I8, I32, I64, partCount, partType, type Type, U8, U32, U64 } from '../../src/ir/types.js';
-import { everyScalar, filledWith, type Scalar, type Value } from '../../src/ir/values.js';
+import { BOOL, F16, F32, I8, I32, I64, U8, U32, U64 } from '../../src/ir/types.js';
+import { everyScalar, type Scalar, type Value } from '../../src/ir/values.js';
 import { RULES } from '../../src/opt/rules/index.js';
 import { inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
+import { picker, REALS, run, sample, scalarsOf } from '../support/expressions.js';
 import { type Instance, instancesOf } from '../support/rule-instances.js';
 
-const ORDINARY = [0, 1, -1, 2, 3, 4, 7, 8, -4, 24, 31, 32, 255];
-const INTEGERS = [...ORDINARY, 2 ** 31 - 1, 2 ** 31, 128, -256, 0x12345678];
-const REALS = [0, 1, -1, 2, 4, 0.25, 0.5, -0.75, 7];
-const FLOATS = [...REALS, -0, 1e-40, 3e38, Infinity, -Infinity, Number.NaN];
-
-function sample(type: Type, exact: boolean, random: () => number): Value {
-  if (type.kind !== 'scalar')
-    return Array.from({ length: partCount(type) }, () => sample(partType(type, 0), exact, random));
-  const numbers = type === BOOL ? [0, 1] : type.class !== 'float' ? INTEGERS : exact ? FLOATS : REALS;
-  return filledWith(type, numbers[random() % numbers.length]);
-}
-
-/** Undefined where any operation leaves its domain. */
-function run(value: Inst, inputs: Map<Inst, Value>): Value | undefined {
-  if (value.op === Op.constant || value.op === Op.param) return inputs.get(value) ?? value.value;
-  const operands = value.args.map((arg) => run(arg, inputs)) as Value[];
-  return !operands.includes(undefined as never) && isDefined(value, operands) ? evaluate(value, operands) : undefined;
-}
-
-const flat = (value: Value): Scalar[] => (typeof value === 'object' ? value.flatMap(flat) : [value]);
-
 /** What is wrong on some inputs, or whether the rule applied to them. */
-function trial({ before, assumptions, after }: Instance, exact: boolean, inputs: Map<Inst, Value>): string | boolean {
+function trial(
+  { before, assumptions, after }: Instance,
+  exact: boolean,
+  inputs: Map<Inst, Value | undefined>,
+): string | boolean {
+  const shown = [...inputs.values()];
   if (!assumptions.every((assumption) => everyScalar(run(assumption, inputs) ?? false, Boolean))) return false;
   const [expected, actual] = [run(before, inputs), run(after, inputs)];
   if (expected === undefined || (!exact && !everyScalar(expected, (x) => Number.isFinite(Number(x))))) return false;
-  const agrees = (x: Scalar, i: number, wanted = flat(expected)[i]): boolean =>
+  const agrees = (x: Scalar, i: number, wanted = scalarsOf(expected)[i]): boolean =>
     exact ? Object.is(x, wanted) : Math.abs(Number(x) - Number(wanted)) <= 1e-5 * (1 + Math.abs(Number(x)));
-  if (actual !== undefined && flat(actual).every((x, i) => agrees(x, i))) return true;
-  return `${[...inputs.values()].join('; ')}: ${actual}, not ${expected}`;
+  if (actual !== undefined && scalarsOf(actual).every((x, i) => agrees(x, i))) return true;
+  return `${shown.join('; ')}: ${actual}, not ${expected}`;
 }
 
 function counterexample(tested: Rule): string | undefined {
-  let seed = 1;
-  const random = (): number => {
-    seed = (seed * 48271) % 0x7fffffff;
-    return seed;
-  };
+  const pick = picker(1);
+  const floats = tested.exact ? undefined : REALS;
   const instances = [
     ...instancesOf(tested, 1, [BOOL, I8, U8, I32, U32, I64, U64, F16, F32]),
     ...instancesOf(tested, 3, [BOOL, I32, U32, F32]),
@@ -55,7 +35,7 @@ function counterexample(tested: Rule): string | undefined {
   // A rule with narrow conditions is given more trials, until some have met them.
   for (let round = 0; round < 40 || (applied < 20 && round < 20000); round++) {
     for (const instance of instances) {
-      const inputs = new Map(instance.variables.map((each) => [each, sample(each.type, tested.exact, random)]));
+      const inputs = new Map(instance.variables.map((each) => [each, sample(each.type, pick, floats)]));
       const outcome = trial(instance, tested.exact, inputs);
       if (typeof outcome === 'string') return outcome;
       applied += Number(outcome);
