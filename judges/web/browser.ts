@@ -24,7 +24,7 @@ const TYPES: Record<string, string> = {
 };
 
 /** Time enough for a software driver on a busy machine. */
-export const PATIENCE = 180_000;
+export const PATIENCE = 90_000;
 
 export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath: '/usr/bin/chromium', args: FLAGS, timeout: PATIENCE });
@@ -44,7 +44,7 @@ export async function visit(browser: Browser, url: string, options: BrowserConte
   const requests: string[] = [];
   const faults: string[] = [];
   await context.route(
-    ({ origin }) => origin !== new URL(url).origin,
+    ({ protocol, origin }) => protocol.startsWith('http') && origin !== new URL(url).origin,
     (route) => {
       faults.push(`asked for ${route.request().url()}`);
       return route.abort();

@@ -1,0 +1,146 @@
+/** The two CodeMirror views: the source, with its errors in place, and the output, which cannot be edited. */
+import { StreamLanguage, syntaxHighlighting } from '@codemirror/language';
+import { lintGutter, setDiagnostics } from '@codemirror/lint';
+import { EditorState, type Extension, StateEffect, StateField, type Text } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView, lineNumbers } from '@codemirror/view';
+import { tagHighlighter, tags } from '@lezer/highlight';
+import { basicSetup } from 'codemirror';
+import type { Diagnostic } from '../src/index.js';
+
+const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(/\s+/g, '|')})\\b`);
+
+/** GLSL, WGSL and the IR are alike enough to be coloured by one table. The first row that fits a token names it. */
+const TOKENS: [pattern: RegExp, tag: string | null][] = [
+  [/^\/\/.*/, 'comment'],
+  [/^(#\s*\w+|@\w+)/, 'meta'],
+  [/^"[^"]*"/, 'string'],
+  [/^[%$][\w.]+/, null],
+  [/^(0x[\da-f]+|(\d+\.?\d*|\.\d+)(e[-+]?\d+)?)[a-z]*|^(true|false)\b/i, 'number'],
+  [
+    words(`break buffer case centroid const continue continuing default discard do else enable entry exit flat fn for
+      global highp if in inout invariant layout let loop lowp mediump out override precision readonly return shared
+      struct switch uniform attribute varying var while writeonly`),
+    'keyword',
+  ],
+  [
+    words(String.raw`void bool float double u?int(\d+_t)? [fiu]\d\d [a-z]?\d*(vec|mat)\d\w* [iu]?(sampler|image)(\d|Cube)\w*
+      texture_\w+ sampler array atomic ptr`),
+    'typeName',
+  ],
+  [/^\w+(?=\()/, 'propertyName'],
+  [/^\w+/, null],
+];
+
+const language = StreamLanguage.define<{ isComment: boolean }>({
+  startState: () => ({ isComment: false }),
+  token(stream, state) {
+    if (state.isComment || stream.match('/*')) {
+      state.isComment = !stream.match(/^.*?\*\//);
+      if (state.isComment) stream.skipToEnd();
+      return 'comment';
+    }
+    const row = TOKENS.find(([pattern]) => stream.match(pattern));
+    if (!row) stream.next();
+    return row?.[1] ?? null;
+  },
+  languageData: { commentTokens: { line: '//' } },
+});
+
+const STYLED = ['comment', 'meta', 'string', 'number', 'keyword', 'typeName', 'propertyName'] as const;
+
+function common(label: string): Extension {
+  return [
+    language,
+    syntaxHighlighting(tagHighlighter(STYLED.map((name) => ({ tag: tags[name], class: `token-${name}` })))),
+    EditorView.contentAttributes.of({ 'aria-label': label }),
+  ];
+}
+
+/** After `#line`, a diagnostic's number is not the editor's, but its text still is. */
+function rangeOf(text: Text, { line, column, lineText }: Diagnostic): { from: number; to: number } {
+  let found = text.line(Math.min(Math.max(1, line), text.lines));
+  if (lineText && found.text.trimEnd() !== lineText) {
+    const index = text.toJSON().findIndex((other) => other.trimEnd() === lineText);
+    if (index >= 0) found = text.line(index + 1);
+  }
+  const from = Math.min(found.from + Math.max(0, column - 1), found.to);
+  return { from, to: from + (/^(\w+|\S)/.exec(text.sliceString(from, found.to))?.[0].length ?? 0) };
+}
+
+export class SourceEditor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, edited: () => void, moved: (line: number) => void) {
+    const listener = EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+      if (docChanged) edited();
+      if (selectionSet) moved(state.doc.lineAt(state.selection.main.head).number);
+    });
+    this.view = new EditorView({ parent, extensions: [basicSetup, common('GLSL source'), lintGutter(), listener] });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** It can be undone, so that opening an example loses nothing. */
+  replace(insert: string): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert };
+    this.view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true });
+  }
+
+  mark(diagnostics: readonly Diagnostic[]): void {
+    const { state } = this.view;
+    const marks = diagnostics.map((diagnostic) => {
+      const { severity, message, hint } = diagnostic;
+      return { ...rangeOf(state.doc, diagnostic), severity, message: hint ? `${message}: ${hint}` : message };
+    });
+    this.view.dispatch(setDiagnostics(state, marks));
+  }
+
+  goTo(diagnostic: Diagnostic): void {
+    const { from, to } = rangeOf(this.view.state.doc, diagnostic);
+    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    this.view.focus();
+  }
+}
+
+export interface Highlight {
+  from: number;
+  /** Left out for the whole line. */
+  to?: number;
+  className: string;
+}
+
+const setHighlights = StateEffect.define<DecorationSet>();
+
+const highlights = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (old, { effects, changes }) => effects.find((effect) => effect.is(setHighlights))?.value ?? old.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class CodeView {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement) {
+    const extensions = [lineNumbers(), common('Output'), highlights, EditorState.readOnly.of(true)];
+    this.view = new EditorView({ parent, extensions: [extensions, EditorView.lineWrapping] });
+  }
+
+  /** With `reveal`, it scrolls to the first highlight, or to the top. */
+  show(insert: string, marks: readonly Highlight[], reveal: boolean): void {
+    const { doc } = this.view.state;
+    const { scrollTop } = this.view.scrollDOM;
+    const ranges = marks.map(({ from, to, className }) =>
+      to === undefined
+        ? Decoration.line({ class: className }).range(from)
+        : Decoration.mark({ class: className }).range(from, to),
+    );
+    const scroll = EditorView.scrollIntoView(marks[0]?.from ?? 0, { y: 'center' });
+    this.view.dispatch({
+      changes: doc.toString() === insert ? [] : { from: 0, to: doc.length, insert },
+      effects: [setHighlights.of(Decoration.set(ranges, true)), ...(reveal ? [scroll] : [])],
+    });
+    if (!reveal) this.view.scrollDOM.scrollTop = scrollTop;
+  }
+}

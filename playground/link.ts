@@ -1,0 +1,44 @@
+/** A shader and its settings as the part of a link after `#`, which no server is sent. */
+import { STAGES, type Stage } from '../src/ir/interface.js';
+
+export interface Sketch {
+  source: string;
+  stage: Stage;
+  optimize: boolean;
+  minify: boolean;
+}
+
+/** A short link can unpack to a thousand times its size. */
+const MOST_BYTES = 4 * 2 ** 20;
+
+/** zlib's format ends in a checksum, so a link that is cut or changed is known to be. */
+const FORMAT = 'deflate';
+
+export async function pack(sketch: Sketch): Promise<string> {
+  const stream = new Blob([JSON.stringify(sketch)]).stream().pipeThrough(new CompressionStream(FORMAT));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+/** Throws an error whose message is for the visitor. */
+export async function unpack(packed: string): Promise<Sketch> {
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_BYTES) output.error();
+      else output.enqueue(chunk);
+    },
+  });
+  try {
+    const bytes = Uint8Array.from(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), (byte) => byte.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(FORMAT)).pipeThrough(limit);
+    const { source, stage, optimize, minify } = await new Response(stream).json();
+    if (typeof source === 'string' && STAGES.includes(stage))
+      return { source, stage, optimize: optimize !== false, minify: minify === true };
+  } catch {
+    if (size > MOST_BYTES) throw new Error('This link holds more than 4 MiB, which is the most that one may.');
+  }
+  throw new Error('This link is damaged, so its shader cannot be read. It may have been cut short.');
+}
