@@ -20,6 +20,7 @@ import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
 import { simplifyInterface } from './lower/interface/simplify-interface.js';
 import { splitVaryings } from './lower/interface/split-varyings.js';
+import { trimVaryings } from './lower/interface/trim-varyings.js';
 import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
@@ -53,12 +54,18 @@ import { typeMemory } from './lower/resources/type-memory.js';
 import { shieldConstants } from './lower/shield-constants.js';
 import { spillIndexedValues } from './lower/spill-indexed-values.js';
 import { eliminateDeadCode } from './opt/eliminate-dead-code.js';
+import { fixUniforms } from './opt/fix-uniforms.js';
 import { inlineFunctions } from './opt/inline-functions.js';
 import { localizeGlobals } from './opt/localize-globals.js';
+import { mergeIfs } from './opt/merge-ifs.js';
+import { moveCode } from './opt/move-code.js';
 import { promoteVariables } from './opt/promote-variables.js';
 import { propagatePrecise } from './opt/propagate-precise.js';
-import { simplify } from './opt/simplify.js';
+import { scalarize } from './opt/scalarize.js';
+import { simplify, simplifyLate } from './opt/simplify.js';
 import { splitAggregates } from './opt/split-aggregates.js';
+import { trimParameters } from './opt/trim-parameters.js';
+import { unrollLoops } from './opt/unroll-loops.js';
 import { noteInterface, reflectProgram } from './reflect/reflect.js';
 import type { Reflection } from './reflect/reflection.js';
 import type { Capability } from './target/capabilities.js';
@@ -76,18 +83,51 @@ const PREPARE: readonly Step[] = [
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
   ['split-resource-arrays', splitResourceArrays],
   ['inline-resource-arguments', inlineResourceArguments, 'allArguments'],
+  ['fix-uniforms', { joint: fixUniforms }],
   ['apply-fixed-function', applyFixedFunction],
   ['adapt-coordinates', { joint: adaptCoordinates }],
   ['propagate-precise', propagatePrecise],
 ];
 
-const OPTIMIZE: readonly Step[] = [
-  ['inline-functions', inlineFunctions, 'optimize'],
-  ['localize-globals', localizeGlobals, 'optimize'],
+const TO_SSA: readonly Step[] = [
   ['split-aggregates', splitAggregates, 'optimize'],
   ['promote-variables', promoteVariables, 'optimize'],
+];
+
+const SIMPLIFY: readonly Step[] = [
   ['simplify', simplify, 'optimize'],
   ['eliminate-dead-code', eliminateDeadCode, 'optimize'],
+];
+
+const GATHER: readonly Step[] = [
+  ['inline-functions', inlineFunctions, 'optimize'],
+  ['localize-globals', localizeGlobals, 'optimize'],
+  ...TO_SSA,
+];
+
+/** An unrolled loop may let the one around it be counted, or be worth it. */
+const DEEPEST_UNROLLING = 3;
+
+const unrollAndTidy: Pass = (module, context) => {
+  for (let depth = 0; depth < DEEPEST_UNROLLING && unrollLoops(module, context); depth++)
+    run([...SIMPLIFY, ...TO_SSA, ...SIMPLIFY], [module], context);
+};
+
+const OPTIMIZE: readonly Step[] = [
+  ...GATHER,
+  ...SIMPLIFY,
+  ['unroll-loops', unrollAndTidy, 'optimize'],
+  ['trim-parameters', trimParameters, 'optimize'],
+  ['merge-ifs', mergeIfs, 'optimize'],
+];
+
+/** Lowerings emit simple code, and leave the tidying to this. */
+const OPTIMIZE_AGAIN: readonly Step[] = [
+  ...GATHER,
+  ['scalarize', scalarize],
+  ['simplify-late', simplifyLate, 'optimize'],
+  ['eliminate-dead-code', eliminateDeadCode, 'optimize'],
+  ['move-code', moveCode, 'optimize'],
 ];
 
 /** These settle the interface, which reflection then notes while it still has the author's types. */
@@ -109,6 +149,7 @@ const LINK: readonly Step[] = [
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
   ['separate-namesakes', { joint: separateNamesakes }, 'locatedVaryings'],
   ['assign-color-locations', assignColorLocations, 'locatedVaryings'],
+  ['trim-varyings', { joint: trimVaryings }, 'optimize'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
 ];
@@ -150,7 +191,7 @@ const FINISH: readonly Step[] = [
 ];
 
 export const PASS_NAMES: readonly string[] = [
-  ...new Set([PREPARE, OPTIMIZE, LINK, LOWER, FINISH].flat().map(([name]) => name)),
+  ...new Set([PREPARE, OPTIMIZE, LINK, LOWER, OPTIMIZE_AGAIN, FINISH].flat().map(([name]) => name)),
 ];
 
 function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {
@@ -172,6 +213,6 @@ export function runPipeline(modules: readonly Module[], context: Context): Refle
   const overrides = modules.map((module) => [...module.overrides.keys()]);
   run([...PREPARE, ...OPTIMIZE, ...LINK], stages, context);
   const declared = modules.map((module, i) => noteInterface(module, overrides[i]));
-  run([...LOWER, ...OPTIMIZE, ...FINISH], stages, context);
+  run([...LOWER, ...OPTIMIZE_AGAIN, ...FINISH], stages, context);
   return reflectProgram(declared);
 }

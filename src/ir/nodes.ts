@@ -47,7 +47,7 @@ export class Inst {
   name = '';
   /** The id of the variable that the value was promoted from, or 0. Values with one home may share a variable again. */
   home = 0;
-  /** As of the last `countUses`. */
+  /** As of the last `countUses`, and roughly since: good for judging what pays, never for what is right. */
   uses = 0;
 
   constructor(
@@ -120,6 +120,7 @@ export class Inst {
   /** Makes `value` take this one's place in all its uses, and inherit its name if it has none. */
   forwardTo(value: Inst): void {
     this.forward = value;
+    value.uses += this.uses;
     value.suggestName(this.name, this.home);
   }
 

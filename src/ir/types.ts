@@ -310,6 +310,11 @@ export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicTyp
 }
 
 /** The scalar that a scalar, vector or matrix is made of. */
+/** A device may load, store and convert such numbers and do nothing else with them, so the optimizer adds nothing else. */
+export function isNarrow(type: Type): boolean {
+  return hasScalar(type) && type.scalar.bits < 32;
+}
+
 export function scalarOf(type: Type): ScalarType {
   return (type as LaneType | MatrixType).scalar;
 }

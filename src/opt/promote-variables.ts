@@ -24,6 +24,7 @@ interface Local {
 }
 
 export function promoteVariables(module: Module): void {
+  if (!module.mayHave(Op.var)) return;
   for (const fn of module.functions) {
     const locals = findPromotable(module, fn);
     if (locals.size > 0) new Promoter(module, locals).region(fn.body);

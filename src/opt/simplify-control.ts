@@ -67,7 +67,7 @@ export function removeTrivial(
       if (only.op === Op.undef) only = value;
       else if (value !== only && value.op !== Op.undef) only = undefined;
     }
-    if (only && inScope(only)) receiver.forwardTo(only);
+    if (only && !receiver.forward && inScope(only)) receiver.forwardTo(only);
   }
   return dropForwarded(receivers, jumps);
 }

@@ -42,6 +42,7 @@ class Place {
 }
 
 export function splitAggregates(module: Module): void {
+  if (!module.mayHave(Op.var)) return;
   const builder = new Builder(module);
   for (const fn of module.functions) {
     const places = findPlaces(fn);

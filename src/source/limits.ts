@@ -13,6 +13,8 @@ export const LIMITS = {
   typeSize: 2 ** 24,
   /** Instructions that inlining may add to a module. */
   inlineGrowth: 2 ** 20,
+  /** Instructions that unrolling may add to a module. Past that, loops stay loops. */
+  unrollGrowth: 2 ** 16,
   /** Errors reported in one run. */
   errors: 50,
 } as const;

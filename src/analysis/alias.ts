@@ -1,0 +1,57 @@
+/** Whether two pointers may reach the same memory. */
+import { type Inst, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+
+function depthOf(pointer: Inst): number {
+  let depth = 0;
+  for (let step = pointer; step.op === Op.access; step = step.args[0]) depth++;
+  return depth;
+}
+
+/** Whether `inner` is `outer`, or a path that leads on from it. */
+export function isWithin(inner: Inst, outer: Inst): boolean {
+  let step = inner;
+  while (step !== outer && step.op === Op.access) step = step.args[0];
+  return step === outer;
+}
+
+function baseOf(index: Inst): Inst | undefined {
+  if (index.op === Op.constant) return undefined;
+  return index.op === Op.add && index.args[1].op === Op.constant ? index.args[0] : index;
+}
+
+function offsetOf(index: Inst): number {
+  return baseOf(index) === index ? 0 : ((index.op === Op.constant ? index : index.args[1]).value as number) | 0;
+}
+
+/** Such as 0 and 1, or `i` and `i + 1`. */
+function surelyDiffer(a: Inst, b: Inst): boolean {
+  return baseOf(a) === baseOf(b) && offsetOf(a) !== offsetOf(b);
+}
+
+/**
+ * Two storage buffers may be bound to one, and so may two of an array of them. A parameter may point to any global of
+ * its space, but the locals that are passed to a call never overlap.
+ */
+export function mayAlias(a: Inst, b: Inst): boolean {
+  const { space } = a;
+  if (space !== b.space) return false;
+  const [root, other] = [rootOf(a), rootOf(b)];
+  if (root !== other)
+    return space === 'storage' || (space !== 'function' && (root.op === Op.param || other.op === Op.param));
+  let [first, second] = [a, b];
+  let excess = depthOf(a) - depthOf(b);
+  for (; excess > 0; excess--) first = first.args[0];
+  for (; excess < 0; excess++) second = second.args[0];
+  let differ = false;
+  for (; first !== second; first = first.args[0], second = second.args[0]) {
+    const picksBuffer =
+      space === 'storage' &&
+      first.args[0] === root &&
+      root.pointee.kind === 'array' &&
+      !!root.variable?.decorations.block;
+    if (picksBuffer && first.args[1] !== second.args[1]) return true;
+    differ ||= surelyDiffer(first.args[1], second.args[1]);
+  }
+  return !differ;
+}

@@ -1,0 +1,42 @@
+/** What an operation costs to run, and whether it may run where the author did not ask for it. */
+import { type Inst, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { isImageOperation } from '../ir/opcodes/table.js';
+import { hasScalar, laneCount, partCount, scalarOf } from '../ir/types.js';
+import { everyScalar } from '../ir/values.js';
+import { effectsOf } from './effects.js';
+
+/** A division or a transcendental function, on one lane. */
+export const COSTLY = 4;
+
+/** Roughly in additions of scalars. Moving lanes and parts about is free. */
+export function costOf({ op, type, args }: Inst): number {
+  if (op === Op.access || op === Op.combine || (op >= Op.construct && op <= Op.swizzle) || op === Op.bitcast) return 0;
+  if (op === Op.call || isImageOperation(op)) return 4 * COSTLY;
+  if (op < Op.select || !hasScalar(type)) return 1;
+  const lanes = type.kind === 'matrix' ? 4 * partCount(type) : laneCount(op === Op.dot ? args[0].type : type);
+  const isCostly =
+    (op >= Op.div && op <= Op.mod) ||
+    (op >= Op.smoothstep && op <= Op.atanh && op !== Op.fma) ||
+    (op > Op.dot && op <= Op.inverse);
+  return lanes * (isCostly || type.scalar.bits === 64 ? COSTLY : 1);
+}
+
+/** Whether running it needlessly does no harm. A value outside its domain is harmless, but some operations may trap. */
+export function isSpeculatable(inst: Inst): boolean {
+  const { op, args, type } = inst;
+  if (effectsOf(inst) || op === Op.opaque || isImageOperation(op)) return false;
+  if (op === Op.extract) return args[1].op === Op.constant;
+  if (op === Op.load) return hasConstantPath(args[0]);
+  if (op < Op.div || op > Op.mod || scalarOf(type).class === 'float') return true;
+  return args[1].op === Op.constant && everyScalar(args[1].value, (divisor) => Number(divisor) > 0);
+}
+
+/** The length of an array of resources may be the application's to decide. */
+function hasConstantPath(pointer: Inst): boolean {
+  for (let step = pointer; step.op === Op.access; step = step.args[0]) {
+    const [{ pointee }, index] = step.args;
+    if (index.op !== Op.constant || (index.value as number) >= partCount(pointee)) return false;
+  }
+  return rootOf(pointer).op === Op.global;
+}

@@ -1,0 +1,133 @@
+/**
+ * What `simplify` knows of memory as it sweeps: it forwards stores and loads to later loads, and removes dead stores.
+ *
+ *   store %p, %a;  %x = load %p;  store %p, %b        =>   store %p, %b,  with %a for %x
+ *   store @v, %a;  store (access @v, 3), 1.0          =>   store @v, (construct %a.xyz, 1.0)
+ *
+ * Other invocations' writes only have to show after a barrier or an atomic, or in a `coherent` variable.
+ */
+import { isWithin, mayAlias } from '../analysis/alias.js';
+import type { Builder } from '../ir/builder.js';
+import { constantIndex, type Inst, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { containsType, isNarrow, partCount } from '../ir/types.js';
+
+/** Only the newest facts are kept, so that an access costs the same however many came before it. */
+const MOST_FACTS = 24;
+
+interface Fact {
+  /** Facts are numbered as they are learnt. */
+  readonly serial: number;
+  readonly pointer: Inst;
+  readonly value: Inst;
+  /** The store that put the value there, until something may have seen it. */
+  store: Inst | undefined;
+}
+
+function isCoherent(pointer: Inst): boolean {
+  const root = rootOf(pointer);
+  return root.op === Op.global ? root.variable.decorations.coherent === true : root.space === 'storage';
+}
+
+export class KnownMemory {
+  /** The number that the next fact will get. */
+  serial = 0;
+  /** Older facts are from before the loop at hand, which may yet overwrite them. */
+  floor = 0;
+  private facts: Fact[] = [];
+
+  constructor(private readonly builder: Builder) {}
+
+  /** Forgets what was learnt since `serial`, as the walk leaves a region. */
+  truncate(serial: number): void {
+    const { facts } = this;
+    while (facts.length > 0 && facts[facts.length - 1].serial >= serial) facts.pop();
+  }
+
+  /** Control may branch here, so every store so far is needed. */
+  keepStores(): void {
+    for (const fact of this.facts) fact.store = undefined;
+  }
+
+  /** For an instruction that may read or write any global, and whatever it is handed a pointer to. */
+  clobber({ args }: Inst): void {
+    if (this.facts.length === 0) return;
+    const roots = args.filter((arg) => arg.type.kind === 'pointer').map(rootOf);
+    this.facts = this.facts.filter(({ pointer }) => pointer.space === 'function' && !roots.includes(rootOf(pointer)));
+  }
+
+  load(load: Inst): void {
+    const [pointer] = load.args;
+    const known = this.containing(pointer);
+    if (known && (known.pointer === pointer || !containsType(known.value.type, isNarrow))) {
+      this.builder.at(load);
+      known.value.uses++;
+      load.replaceWith(this.partOf(known, pointer));
+      return;
+    }
+    for (const fact of this.facts) if (fact.store && mayAlias(fact.pointer, pointer)) fact.store = undefined;
+    if (pointer.space !== 'input') this.learn(pointer, load, undefined);
+  }
+
+  store(store: Inst): void {
+    const known = this.containing(store.args[0]);
+    if (store.args[1].op === Op.undef || (known?.pointer === store.args[0] && known.value === store.args[1])) {
+      store.remove();
+      return;
+    }
+    this.widen(store, known);
+    const [pointer, value] = store.args;
+    const { facts } = this;
+    let kept = 0;
+    for (const fact of facts) {
+      if (!mayAlias(fact.pointer, pointer)) facts[kept++] = fact;
+      else if (isWithin(fact.pointer, pointer)) fact.store?.remove();
+    }
+    facts.length = kept;
+    this.learn(pointer, value, store);
+  }
+
+  /** Makes the store of a lane one of the whole vector, if that leaves dead the stores of all the other lanes. */
+  private widen(store: Inst, known: Fact | undefined): void {
+    const [pointer, value] = store.args;
+    const [vector, index] = pointer.args;
+    if (pointer.op !== Op.access || vector.pointee.kind !== 'vector' || isNarrow(value.type)) return;
+    const lane = constantIndex(index) ?? -1;
+    if (lane < 0 || lane >= partCount(vector.pointee)) return;
+    const { builder } = this;
+    if (known?.pointer === vector && known.store) {
+      store.args = [vector, builder.at(store).insert(known.value, lane, value)];
+      return;
+    }
+    const lanes = new Array<Inst | undefined>(partCount(vector.pointee)).fill(undefined);
+    for (const fact of this.facts) {
+      const other = fact.store && fact.pointer.args[0] === vector ? constantIndex(fact.pointer.args[1]) : undefined;
+      if (other !== undefined && other < lanes.length) lanes[other] = fact.value;
+    }
+    lanes[lane] = value;
+    if (!lanes.includes(undefined)) store.args = [vector, builder.at(store).construct(vector.pointee, lanes as Inst[])];
+  }
+
+  private containing(pointer: Inst): Fact | undefined {
+    const { facts } = this;
+    for (let i = facts.length - 1; i >= 0 && facts[i].serial >= this.floor; i--) {
+      const outer = facts[i].pointer;
+      let step = pointer;
+      while (step !== outer && step.op === Op.access && step.args[1].op === Op.constant) step = step.args[0];
+      if (step === outer) return facts[i];
+    }
+    return undefined;
+  }
+
+  private partOf(fact: Fact, pointer: Inst): Inst {
+    return pointer === fact.pointer
+      ? fact.value
+      : this.builder.extract(this.partOf(fact, pointer.args[0]), pointer.args[1]);
+  }
+
+  private learn(pointer: Inst, value: Inst, store: Inst | undefined): void {
+    if (isCoherent(pointer)) return;
+    if (this.facts.length === MOST_FACTS) this.facts.shift();
+    this.facts.push({ serial: this.serial++, pointer, value, store });
+  }
+}

@@ -1,0 +1,192 @@
+/**
+ * Global code motion, after Click: an operation without effects may stand anywhere between its operands and its uses.
+ * It goes out of as many loops as it can, and otherwise as deep into branches as its uses allow. Twins in regions that
+ * do not see one another become one, above both.
+ *
+ *   loop { %k = sqrt %u;  … }                              =>   %k = sqrt %u;  loop { … }
+ *   %x = sqrt %u;  if %c { use %x }                        =>   if %c { %x = sqrt %u;  use %x }
+ *   if %c { use (load @u) } else { use (load @u) }         =>   %x = load @u;  if %c { use %x } else { use %x }
+ *
+ * In a language with no merged values every such move costs a name, so only what is costly goes up.
+ */
+import { COSTLY, costOf, isSpeculatable } from '../analysis/cost.js';
+import { effectsOf } from '../analysis/effects.js';
+import type { Module } from '../ir/module.js';
+import { fallsOut, type Inst, isContinuing, type Region } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { resolveOperands } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
+import { ValueTable } from './value-table.js';
+
+/** What may be computed in vain, on a path that needs neither twin. */
+const MOST_WASTED = 2;
+
+export function moveCode(module: Module, { capabilities }: Context): void {
+  if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return;
+  const mover = new Mover(module, capabilities.mergedValues);
+  for (const fn of module.functions) mover.run(fn.body);
+}
+
+/** A region, and its place among the others. */
+interface Scope {
+  readonly region: Region;
+  readonly outer: Scope | undefined;
+  readonly depth: number;
+  /** The depth of the innermost loop's body, or 0. */
+  readonly loop: number;
+}
+
+/** An instruction, and the bounds on where it may go. */
+class Item {
+  /** The depth of the outermost scope that it may stand in. */
+  ceiling: number;
+  /** What hoisting it to a twin may waste, with its operands. */
+  waste = 0;
+  /** The innermost scope around all its uses so far, and the first instruction there that needs it. */
+  floor: Scope | undefined = undefined;
+  anchor: Item = this;
+  /** The first of the instructions that have been moved to just before this one. */
+  head: Inst;
+  /** It must not go into a branch, since neighbours that do not take that may need its value. */
+  staysOut = false;
+
+  constructor(
+    readonly inst: Inst,
+    readonly position: number,
+    public scope: Scope,
+    readonly isMovable: boolean,
+  ) {
+    this.ceiling = scope.depth;
+    this.head = inst;
+  }
+}
+
+class Mover {
+  /** By id. Results and parameters have that of their construct. */
+  private readonly items: (Item | undefined)[];
+  private readonly twins = new ValueTable();
+  private order: Item[] = [];
+
+  constructor(
+    module: Module,
+    private readonly hoistsAll: boolean,
+  ) {
+    this.items = new Array(module.idBound);
+  }
+
+  run(body: Region): void {
+    this.order = [];
+    this.survey({ region: body, outer: undefined, depth: 0, loop: 0 }, false);
+    this.twins.truncate(0);
+    // Users come after what they use, so each instruction finds its users in their final places.
+    for (let i = this.order.length - 1; i >= 0; i--) this.place(this.order[i]);
+  }
+
+  /** A continuing region sees its loop's parameters without being in the body, so what is in it stays. */
+  private survey(scope: Scope, isPinned: boolean): void {
+    for (let inst = scope.region.first; inst; ) {
+      const next: Inst | null = inst.next;
+      resolveOperands(inst);
+      const item = new Item(inst, this.order.length, scope, !isPinned && !effectsOf(inst) && inst.op !== Op.opaque);
+      if (!item.isMovable || !isSpeculatable(inst) || this.findCeiling(item)) {
+        this.items[inst.id] = item;
+        this.order.push(item);
+      }
+      for (const region of inst.regions) {
+        const depth = scope.depth + 1;
+        const inner = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
+        for (const param of region.params) this.items[param.id] = new Item(param, 0, inner, false);
+        this.survey(inner, isPinned || isContinuing(region));
+      }
+      for (const result of inst.results) this.items[result.id] = item;
+      inst = next;
+    }
+  }
+
+  /** Says whether the instruction is still there, and has not given way to a twin. */
+  private findCeiling(item: Item): boolean {
+    const { inst, scope } = item;
+    const cost = costOf(inst);
+    item.ceiling = 0;
+    item.waste = cost;
+    for (const arg of inst.args) {
+      const operand = this.items[arg.id];
+      if (!operand) continue;
+      item.ceiling = Math.max(item.ceiling, operand.ceiling);
+      if (operand.scope.depth > 0) item.waste += operand.waste;
+    }
+    const twin = this.hoistsAll ? this.items[this.twins.intern(inst).id] : undefined;
+    if (twin && (item.waste <= MOST_WASTED || areArmsOfOneIf(twin.scope, scope))) {
+      twin.ceiling = Math.min(twin.ceiling, item.ceiling);
+      inst.replaceWith(twin.inst);
+      return false;
+    }
+    // What is costly may leave loops, but not a branch that may never be taken.
+    let top = scope;
+    while (cost >= COSTLY && top.outer && top.loop === top.depth) top = top.outer;
+    if (cost >= COSTLY) item.ceiling = Math.max(item.ceiling, top.depth);
+    return true;
+  }
+
+  private place(item: Item): void {
+    const { inst } = item;
+    if (item.floor) this.move(item, item.floor);
+    const staysOut = item.staysOut || inst.op === Op.call || (effectsOf(inst) & Effect.convergent) !== 0;
+    for (const arg of inst.args) {
+      const operand = this.items[arg.id];
+      if (!operand?.isMovable) continue;
+      operand.staysOut ||= staysOut;
+      this.noteUse(operand, item.scope, item.anchor);
+    }
+  }
+
+  private move(item: Item, floor: Scope): void {
+    const { inst, scope: home } = item;
+    const isCostly = costOf(inst) >= COSTLY;
+    // An arm that only jumps costs no block, and may be the test of a `for`.
+    const first = floor.region.first as Inst;
+    const staysBare = !first.next && floor.depth > home.depth && !(isCostly && fallsOut(first));
+    let [scope, anchor] = [floor, item.anchor];
+    let [best, bestAnchor] = [scope, anchor];
+    while (scope.depth > item.ceiling) {
+      anchor = this.ownerOf(scope);
+      scope = scope.outer as Scope;
+      const leavesLoop = scope.loop < best.loop && (this.hoistsAll || isCostly || scope.depth >= home.depth);
+      if (leavesLoop || (scope === home && item.staysOut) || (best === floor && staysBare))
+        [best, bestAnchor] = [scope, anchor];
+    }
+    item.anchor = item;
+    if (best === home) return;
+    inst.remove();
+    best.region.insert(inst, bestAnchor.head);
+    bestAnchor.head = inst;
+    item.scope = best;
+    item.anchor = bestAnchor;
+  }
+
+  private noteUse(item: Item, usedIn: Scope, user: Item): void {
+    let [scope, anchor] = [usedIn, user];
+    let floor = item.floor ?? scope;
+    if (!item.floor) item.anchor = anchor;
+    while (scope !== floor) {
+      if (scope.depth >= floor.depth) {
+        anchor = this.ownerOf(scope);
+        scope = scope.outer as Scope;
+      } else {
+        item.anchor = this.ownerOf(floor);
+        floor = floor.outer as Scope;
+      }
+    }
+    item.floor = floor;
+    if (anchor.position < item.anchor.position) item.anchor = anchor;
+  }
+
+  private ownerOf({ region }: Scope): Item {
+    return this.items[(region.owner as Inst).id] as Item;
+  }
+}
+
+function areArmsOfOneIf(a: Scope, b: Scope): boolean {
+  return a.region.owner === b.region.owner && a.region.owner?.op === Op.if;
+}

@@ -1,0 +1,36 @@
+/**
+ * On request, splits operations on vectors into one for each lane. `simplify` then sees through the vectors between them.
+ *
+ *   add %a, %b   =>   construct (add %a.x, %b.x), (add %a.y, %b.y)
+ *   dot %a, %b   =>   add (mul %a.x, %b.x), (mul %a.y, %b.y)
+ */
+import { Builder } from '../ir/builder.js';
+import type { Module } from '../ir/module.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import { laneCount, scalarOf, type Type } from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
+
+/** What joins the lanes of an operation that gives a scalar. */
+const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
+
+export function scalarize(module: Module, context: Context): void {
+  if (!context.scalarize) return;
+  const b = new Builder(module);
+  const eachLane = (shape: Type, { args }: Inst, build: (lanes: Inst[]) => Inst): Inst[] =>
+    Array.from({ length: laneCount(shape) }, (_, lane) => build(args.map((arg) => b.swizzle(arg, [lane]))));
+  walkModule(module, (inst) => {
+    const { op, type, args, imm } = inst;
+    const join = REDUCTIONS[op];
+    b.at(inst);
+    if (join) {
+      const terms = eachLane(args[0].type, inst, (lanes) => (op === Op.dot ? b.op(Op.mul, ...lanes) : lanes[0]));
+      inst.replaceWith(terms.reduce((sum, term) => b.op(join, sum, term)));
+    } else if (OPCODES[op].lanewise && type.kind === 'vector') {
+      const lanes = eachLane(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
+      inst.replaceWith(b.construct(type, lanes));
+    }
+  });
+}

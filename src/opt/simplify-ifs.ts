@@ -1,0 +1,87 @@
+/** The rewrites of `if` that `simplify` makes as it sweeps. Each is handed an `if` whose arms have been simplified. */
+import { costOf, isSpeculatable } from '../analysis/cost.js';
+import type { Builder } from '../ir/builder.js';
+import { before, type Cursor, extractRange, insertRange, startOf } from '../ir/cursor.js';
+import { fallsOut, type Inst, type Region } from '../ir/nodes.js';
+import { Hint, Op } from '../ir/op.js';
+import { BOOL, isLaneType } from '../ir/types.js';
+import { resolve } from '../ir/walk.js';
+
+/** What it costs to run a region up to `end` whether or not it is asked for; infinite if that is too much, or could do harm. */
+function speculationCost(region: Region, end: Inst, budget: number): number {
+  let cost = 0;
+  for (let inst = region.first as Inst; inst !== end; inst = inst.next as Inst) {
+    cost += costOf(inst) || 0.25;
+    if (cost > budget || !isSpeculatable(inst)) return Number.POSITIVE_INFINITY;
+  }
+  return cost;
+}
+
+function hoistUpTo(end: Inst, to: Cursor): void {
+  insertRange(extractRange(startOf(end.parent as Region), before(end)), to);
+}
+
+/**
+ * Moves the code out of the arms of an `if` that only computes values, if it costs no more than `budget`. Says whether
+ * it did, which leaves the `if` to `makeSelects`.
+ *
+ *   %r = if %c { %a = neg %x;  exit %a } else { exit %x }   =>   %a = neg %x;  %r = if %c { exit %a } else { exit %x }
+ */
+export function emptyArms(construct: Inst, budget: number): boolean {
+  const { regions, results, imm } = construct;
+  if (!regions.every((arm) => fallsOut(arm.terminator)) || !results.every(({ type }) => isLaneType(type))) return false;
+  const most = imm === Hint.keep ? 0 : imm === Hint.expand ? 16 * budget : budget;
+  let cost = 0;
+  for (const arm of regions) cost += speculationCost(arm, arm.terminator, most);
+  if (cost > 0 && cost + results.length - 1 > most) return false;
+  for (const arm of regions) hoistUpTo(arm.terminator, before(construct));
+  return true;
+}
+
+/** `%r = if %c { exit %a } else { exit %b }   =>   %r = select %c, %a, %b` */
+export function makeSelects(builder: Builder, construct: Inst): void {
+  const [then, otherwise] = construct.regions.map((arm) => arm.terminator.args.map(resolve));
+  builder.at(construct);
+  for (const [i, result] of construct.results.entries()) {
+    builder.flags = result.flags;
+    result.forwardTo(builder.op(Op.select, construct.args[0], then[i], otherwise[i]));
+  }
+  construct.remove();
+}
+
+/**
+ * Forwards the results that only say which arm was taken.
+ *
+ *   %r = if %c { A;  exit true } else { B;  exit false }   =>   %r is %c
+ */
+export function forwardCondition(builder: Builder, construct: Inst, exits: readonly Inst[]): void {
+  if (exits.length !== 2 || !exits.every(fallsOut)) return;
+  const [condition] = construct.args;
+  for (const [i, result] of construct.results.entries()) {
+    const [a, b] = [exits[0].args[i], exits[1].args[i]];
+    if (result.type !== BOOL || a.op !== Op.constant || b.op !== Op.constant || a === b) continue;
+    result.forwardTo(a.value ? condition : builder.at(construct).op(Op.not, condition));
+  }
+}
+
+/**
+ * Joins an `if` with one that is all that it holds, but for a little code to compute the condition.
+ *
+ *   %r = if %a { %s = if %b { X } else { exit %v };  exit %s } else { exit %v }   =>   %r = if (and %a, %b) { X } else { exit %v }
+ *
+ * Gives the inner one, which then stands before the outer, for the caller to give the joint condition.
+ */
+export function liftInnerIf(outer: Inst, exits: readonly Inst[], budget: number): Inst | undefined {
+  const [then, { first: otherwise }] = outer.regions;
+  const end = then.terminator;
+  const inner = end.prev;
+  if (inner?.op !== Op.if || outer.imm || inner.imm || !fallsOut(end) || !fallsOut(otherwise as Inst)) return undefined;
+  const skip = inner.regions[1].first as Inst;
+  if (exits.length !== 2 || !fallsOut(skip) || inner.results.length !== end.args.length) return undefined;
+  const passesOn = (result: Inst, i: number): boolean => end.args[i] === result && skip.args[i] === otherwise?.args[i];
+  if (!inner.results.every(passesOn) || speculationCost(then, inner, budget) > budget) return undefined;
+  hoistUpTo(end, before(outer));
+  for (const [i, result] of outer.results.entries()) result.forwardTo(inner.results[i]);
+  outer.remove();
+  return inner;
+}

@@ -1,0 +1,78 @@
+/**
+ * Takes from each function the parameters that it does not need, and the result if no caller wants it.
+ *
+ *   @f(%unused, %k, %p: ptr) { load %p … };  call @f %a, 2.0, %v   =>   @f(%p) { %p … with 2.0 for %k };  call @f (load %v)
+ *
+ * A pointer that is only read becomes a value: SPIR-V producers pass every argument so.
+ */
+import { Builder } from '../ir/builder.js';
+import type { Module } from '../ir/module.js';
+import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { containsType, isHandle, VOID } from '../ir/types.js';
+import { calleesFirst, countUses, resolveAll, walk } from '../ir/walk.js';
+
+export function trimParameters(module: Module): void {
+  if (module.functions.length === 1) return;
+  const order = calleesFirst([module.entry]);
+  const calls = new Map(order.map((fn): [Func, Inst[]] => [fn, []]));
+  for (const fn of order) {
+    countUses(fn);
+    walk(fn.body, (inst) => inst.op === Op.call && calls.get(inst.callee)?.push(inst));
+  }
+  const b = new Builder(module);
+  for (const [fn, sites] of calls) {
+    if (fn === module.entry || fn.isRoutine) continue;
+    passByValue(b, fn, sites);
+    const isNeeded = fn.params.map((param, i) => {
+      const [first] = sites.map(({ args }) => args[i]);
+      if (first.op === Op.constant && sites.every(({ args }) => args[i] === first)) param.forward = first;
+      return param.uses > 0 && !param.forward;
+    });
+    if (isNeeded.includes(false)) {
+      resolveAll(fn.body);
+      fn.body.params = fn.params.filter((_, i) => isNeeded[i]);
+      for (const call of sites) {
+        for (const [i, arg] of call.args.entries()) if (!isNeeded[i]) arg.uses--;
+        call.args = call.args.filter((_, i) => isNeeded[i]);
+      }
+    }
+    if (fn.returnType !== VOID && sites.every(({ uses }) => uses === 0)) dropResult(fn, sites);
+  }
+}
+
+function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): void {
+  const isSmall = ({ pointee }: Inst): boolean =>
+    !containsType(pointee, (part) => part.kind === 'array' || isHandle(part));
+  const readOnly = new Set(
+    fn.params.filter((param) => param.type.kind === 'pointer' && param.space === 'function' && isSmall(param)),
+  );
+  if (readOnly.size === 0) return;
+  const uses: Inst[] = [];
+  walk(fn.body, (inst) => {
+    if (inst.op === Op.load || inst.op === Op.access) uses.push(inst);
+    else for (const arg of inst.args) readOnly.delete(rootOf(arg));
+  });
+  const paths = uses.filter(({ args }) => readOnly.has(rootOf(args[0])));
+  for (const [i, param] of fn.params.entries()) {
+    if (!readOnly.has(param)) continue;
+    param.type = param.pointee;
+    for (const call of sites) call.args[i] = b.at(call).load(call.args[i]);
+  }
+  for (const inst of paths) {
+    const [pointer] = inst.args;
+    b.at(inst);
+    if (inst.op === Op.load)
+      inst.forwardTo(indicesOf(pointer).reduce((value, index) => b.extract(value, index), rootOf(pointer)));
+    inst.remove();
+  }
+  resolveAll(fn.body);
+}
+
+function dropResult(fn: Func, sites: readonly Inst[]): void {
+  fn.returnType = VOID;
+  for (const call of sites) call.type = VOID;
+  walk(fn.body, (inst) => {
+    if (inst.op === Op.return) inst.args = [];
+  });
+}

@@ -1,0 +1,102 @@
+/**
+ * Replaces a loop whose trips can be counted with a copy of its code for each, where `simplify` will then fold so much
+ * that the code does not grow. A driver unrolls the rest better, since it knows its caches and registers.
+ *
+ *   loop 0 (%i) { if (ge %i, 2) { exit };  A;  continue } continuing { repeat (add %i, 1) }
+ *   =>   block { if (ge 0, 2) { exit };  A;  if (ge 1, 2) { exit };  A;  if (ge 2, 2) { exit };  … }
+ */
+import { Induction } from '../analysis/loops.js';
+import { Builder } from '../ir/builder.js';
+import { Cloner } from '../ir/clone.js';
+import { endOf } from '../ir/cursor.js';
+import type { Module } from '../ir/module.js';
+import { type Inst, isJump, Region, rootOf } from '../ir/nodes.js';
+import { Hint, Op } from '../ir/op.js';
+import { someInst, walk } from '../ir/walk.js';
+import { LIMITS } from '../source/limits.js';
+import type { Context } from '../target/context.js';
+
+/** The instructions that the copies of one loop may have, before they are folded. */
+const LARGEST_UNROLLED = 4096;
+/** What a loop costs besides its operations: its labels and branches. */
+const LOOP_OVERHEAD = 6;
+
+/** Says whether it unrolled any. Of nested loops it takes the inner first, and leaves the outer to the next run. */
+export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: Context): boolean {
+  if (!module.mayHave(Op.loop)) return false;
+  const start = module.idBound;
+  // In text a `for` is one line, and says more than its trips do.
+  const allowance = unrollGrowth + (capabilities.mergedValues ? LOOP_OVERHEAD : 0);
+  /** Gives the size of the region, which is infinite once a loop in it has been unrolled. */
+  const visit = (region: Region): number => {
+    let total = 0;
+    for (let inst = region.first; inst; inst = inst.next) {
+      let size = 1;
+      for (const nested of inst.regions) size += visit(nested);
+      total += size;
+      const fits = 2 * size <= LARGEST_UNROLLED && module.idBound - start < LIMITS.unrollGrowth;
+      if (inst.op !== Op.loop || inst.imm === Hint.keep || !fits) continue;
+      const repeats = worthwhileRepeats(inst, size, allowance);
+      if (repeats === undefined) continue;
+      unroll(module, inst, repeats);
+      total = Number.POSITIVE_INFINITY;
+    }
+    return total;
+  };
+  for (const fn of module.functions) visit(fn.body);
+  return module.idBound > start;
+}
+
+function worthwhileRepeats(loop: Inst, size: number, allowance: number): number | undefined {
+  if (!loop.args.some(({ op }) => op === Op.constant)) return undefined;
+  const induction = new Induction(loop);
+  /** A local array that is indexed by constants alone becomes values. */
+  const isKnownPlace = (pointer: Inst): boolean =>
+    pointer.op === Op.access ? induction.isKnown(pointer.args[1]) && isKnownPlace(pointer.args[0]) : true;
+  const folds = (inst: Inst): boolean => {
+    const { op, args } = inst;
+    if (op === Op.if) return induction.isKnown(args[0]);
+    if (op >= Op.access && op <= Op.store)
+      return rootOf(args[0]).op === Op.var && isKnownPlace(op === Op.access ? inst : args[0]);
+    return induction.isKnown(inst);
+  };
+  let [before, each] = [loop.args.length, 0];
+  const count = (inst: Inst): boolean => {
+    if (isJump(inst)) return false;
+    const weight = inst.regions.length > 0 && !folds(inst) ? LOOP_OVERHEAD : 1;
+    before += weight;
+    if (!folds(inst)) each += weight;
+    return false;
+  };
+  for (const region of loop.regions) someInst(region, count);
+  return induction.repeats(Math.min(Math.floor((before + allowance) / each), Math.floor(LARGEST_UNROLLED / size) - 1));
+}
+
+/** The last copy only runs as far as the test that ends the loop. */
+function unroll(module: Module, loop: Inst, repeats: number): void {
+  const [body, continuing] = loop.regions;
+  const copies = new Region(loop);
+  const b = new Builder(module).at(loop);
+  let values = loop.args;
+  for (let trip = 0; trip <= repeats; trip++) {
+    const cloner = new Cloner(module);
+    const block = b.moveTo(endOf(copies)).open(Op.block, [], 1);
+    for (const [i, param] of body.params.entries()) cloner.map(param, values[i]);
+    for (const param of continuing.params) {
+      const result = module.addResult(block, param.type, param.name);
+      result.flags = param.flags;
+      cloner.map(param, result);
+    }
+    cloner.copyInto(body, endOf(block.regions[0]));
+    walk(block.regions[0], (inst) => {
+      if (inst.op !== Op.continue || inst.target !== loop) return;
+      inst.op = Op.exit;
+      inst.payload = block;
+    });
+    cloner.copyInto(continuing, endOf(copies));
+    values = copies.terminator.args;
+    copies.terminator.remove();
+  }
+  b.moveTo(endOf(copies)).unreachable();
+  Object.assign(loop, { op: Op.block, args: [], imm: 0, regions: [copies] });
+}

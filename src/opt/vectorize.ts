@@ -1,0 +1,113 @@
+/**
+ * Fits operations to the lanes that are wanted of them. Both rewrites are made by `simplify`, and go by use counts.
+ *
+ *   construct (mul %v.x, %s), (mul %v.y, %s)   =>   mul %v.xy, (splat %s)
+ *   (add %v4, (splat %s)).xy                   =>   add %v4.xy, (splat %s)
+ */
+import type { Builder } from '../ir/builder.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import { swizzleLanes } from '../ir/swizzle.js';
+import { BOOL, isNarrow, laneCount, scalarOf, vectorOf } from '../ir/types.js';
+
+const DEEPEST_TREE = 12;
+
+/** An operation that only the instruction at hand uses, so that it goes if that is rewritten. */
+function isExpendable(value: Inst, user: Inst): boolean {
+  const { uses, parent, op, type, args } = value;
+  if (uses > 1 || parent !== user.parent || !OPCODES[op].lanewise) return false;
+  return op !== Op.convert || !(isNarrow(type) || isNarrow(args[0].type));
+}
+
+/** The same operation on other operands, at their width. */
+function rebuild(builder: Builder, like: Inst, args: Inst[], lanes: number): Inst {
+  const { flags } = builder;
+  builder.flags = like.flags;
+  const built = builder.emit(like.op, vectorOf(scalarOf(like.type), lanes), args, like.imm);
+  builder.flags = flags;
+  return built;
+}
+
+// Narrowing
+
+/** How many swizzles it takes to narrow a value, once they have been pushed as far down as pays. */
+function narrowingCost(value: Inst, user: Inst, depth: number): number {
+  const { op, type, args } = value;
+  if (op === Op.constant || op === Op.undef || type.kind === 'scalar') return 0;
+  if (op === Op.swizzle || op === Op.splat || op === Op.construct) return value.uses > 1 ? 1 : 0;
+  if (depth === DEEPEST_TREE || !isExpendable(value, user)) return 1;
+  return Math.min(
+    1,
+    args.reduce((sum, arg) => sum + narrowingCost(arg, user, depth + 1), 0),
+  );
+}
+
+export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
+  const [wide] = swizzle.args;
+  if (!isExpendable(wide, swizzle) || laneCount(swizzle.type) >= laneCount(wide.type)) return undefined;
+  if (wide.args.reduce((sum, arg) => sum + narrowingCost(arg, swizzle, 0), 0) > 1) return undefined;
+  const lanes = swizzleLanes(swizzle);
+  const args = wide.args.map((arg) => (arg.type.kind === 'scalar' ? arg : builder.swizzle(arg, lanes)));
+  return rebuild(builder, wide, args, lanes.length);
+}
+
+// Widening
+
+/** Whether scalars are one operation on operands of one type. Logic stays scalar, since not all targets have it on vectors. */
+function areAlike(scalars: readonly Inst[], user: Inst): boolean {
+  const [{ op, imm, flags, args, type }] = scalars;
+  const isLike = (value: Inst): boolean =>
+    value.op === op &&
+    value.imm === imm &&
+    value.flags === flags &&
+    value.type === type &&
+    isExpendable(value, user) &&
+    value.args.every((arg, i) => arg.type === args[i].type && arg.type !== BOOL);
+  return type.kind === 'scalar' && scalars.every(isLike);
+}
+
+/** A constant that stands first in one lane of a commutative operation stands first in all. */
+function operandsOf(scalars: readonly Inst[], position: number): Inst[] {
+  const leadsWithConstant = ({ args }: Inst): boolean => args[0].op === Op.constant;
+  const maySwap = position < 2 && OPCODES[scalars[0].op].commutative;
+  return scalars.map(
+    (value) =>
+      value.args[maySwap && leadsWithConstant(value) !== leadsWithConstant(scalars[0]) ? 1 - position : position],
+  );
+}
+
+/** The instructions that it saves to have the scalars in a vector, which is negative if they must be gathered. */
+function gainOf(scalars: readonly Inst[], user: Inst, depth: number): number {
+  if (scalars.every(({ op }) => op === Op.constant)) return 0;
+  const source = scalars[0].args[0];
+  if (scalars.every(({ op, args }) => op === Op.swizzle && args[0] === source))
+    return scalars.filter(({ uses }) => uses <= 1).length - 1;
+  if (depth === DEEPEST_TREE || !areAlike(scalars, user)) return -1;
+  const gains = scalars[0].args.map((_, i) => gainOf(operandsOf(scalars, i), user, depth + 1));
+  return Math.max(
+    -1,
+    gains.reduce((sum, gain) => sum + gain, scalars.length - 1),
+  );
+}
+
+function gather(builder: Builder, scalars: Inst[], user: Inst, depth: number): Inst {
+  if (depth === DEEPEST_TREE || !areAlike(scalars, user) || gainOf(scalars, user, depth) < 0)
+    return builder.construct(vectorOf(scalarOf(scalars[0].type), scalars.length), scalars);
+  const args = scalars[0].args.map((_, i) => gather(builder, operandsOf(scalars, i), user, depth + 1));
+  return rebuild(builder, scalars[0], args, scalars.length);
+}
+
+/** Takes the longest run of lanes for which it pays. */
+export function widen(builder: Builder, vector: Inst): Inst | undefined {
+  const { args, type } = vector;
+  for (let length = args.length; length >= 2; length--) {
+    for (let start = 0; start + length <= args.length; start++) {
+      if (args[start].op !== args[start + 1].op || !OPCODES[args[start].op].lanewise) continue;
+      const run = args.slice(start, start + length);
+      if (!areAlike(run, vector) || gainOf(run, vector, 0) < (length === args.length ? 0 : 1)) continue;
+      return builder.construct(type, args.toSpliced(start, length, gather(builder, run, vector, 0)));
+    }
+  }
+  return undefined;
+}
