@@ -34,6 +34,7 @@ export const reference = (program: RandomProgram, check = false): Promise<Uint32
 export const IN_PROCESS: Record<string, Runner> = {
   optimized: (program, options) => onCpu(program, options),
   lowered: (program, options) => onCpu(program, { ...options, lower: 'all' }),
+  simd: (program, options) => onCpu(program, { ...options, engine: 'simd' }),
   /** Written as SPIR-V and read again. */
   async spirv(program, options) {
     const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
