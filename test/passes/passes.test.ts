@@ -10,7 +10,7 @@ import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { validate } from '../../src/ir/validate.js';
 import { createContext } from '../../src/options.js';
-import type { Pass } from '../../src/target/context.js';
+import type { Context, Pass } from '../../src/target/context.js';
 import { randomInput } from '../support/random-program.js';
 import { checkEachPass, interpret } from '../support/run-ir.js';
 
@@ -20,9 +20,18 @@ global @in: storage array<u32, 16> {"binding":0,"layout":"std430"}
 global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
 `;
 
-async function loadPass(path: string): Promise<Pass> {
-  const name = path.replace(/.*\//, '').replace(/-(.)/g, (_, initial: string) => initial.toUpperCase());
+/** A pass has the name of its file, unless another follows a `#`. */
+async function loadPass(address: string): Promise<Pass> {
+  const [path, name = path.replace(/.*\//, '').replace(/-(.)/g, (_, initial: string) => initial.toUpperCase())] =
+    address.split('#');
   return (await import(join(import.meta.dirname, '../../src', `${path}.ts`)))[name];
+}
+
+/** That of WGSL, but for what a line `// context: JSON` changes. */
+function contextOf(text: string): Context {
+  const changes = JSON.parse(/^\/\/ context: (.*)/m.exec(text)?.[1] ?? '{}');
+  const context = createContext({}, WGSL_BACKEND);
+  return { ...context, ...changes, capabilities: { ...context.capabilities, ...changes.capabilities } };
 }
 
 it.each(readdirSync(import.meta.dirname).filter((file) => /^[^.]*\.ir$/.test(file)))('%s', async (file) => {
@@ -33,7 +42,7 @@ it.each(readdirSync(import.meta.dirname).filter((file) => /^[^.]*\.ir$/.test(fil
   const expected = results();
   expect(expected.flat().some((word) => word !== 0)).toBe(true);
   for (const path of (/^\/\/ passes: (.*)/.exec(text) as RegExpExecArray)[1].split(' ')) {
-    (await loadPass(path))(module, createContext({}, WGSL_BACKEND));
+    (await loadPass(path))(module, contextOf(text));
     checkEachPass(path, module);
     expect(results(), path).toEqual(expected);
   }
