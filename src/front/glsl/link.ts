@@ -242,7 +242,7 @@ function adapter(
   const args = variables.map((variable, i) => convert(mention(variable, span), callee.parameters[i].type));
   const value = node(Kind.call, returnType, span, args, callee);
   const body: Statement[] = [{ kind: returnType === VOID ? 'evaluate' : 'return', span, value }];
-  return { span, parameters: variables, body, calls: new Map([[callee, span]]) };
+  return { span, parameters: variables, body, calls: [value], callsAhead: true };
 }
 
 /** Gives each prototype the body that another shader has, and returns the functions with bodies of their own. */

@@ -99,7 +99,11 @@ const LANES = [0, 1, 2, 3];
 export const constructLanes: Recipe = (b, args, type) => {
   const length = laneCount(type);
   if (args.length === 1 && args[0].type.kind === 'scalar') return b.splat(b.convert(args[0], scalarOf(type)), length);
-  return b.construct(type, regroup(b, args, type, length, 1)[0]);
+  let lanes = 0;
+  for (let i = 0; i < args.length; i++) lanes += args[i].type.kind === 'matrix' ? Infinity : laneCount(args[i].type);
+  if (lanes !== length) return b.construct(type, regroup(b, args, type, length, 1)[0]);
+  for (let i = 0; i < args.length; i++) args[i] = b.convert(args[i], scalarOf(type));
+  return b.construct(type, args);
 };
 
 /** A scalar fills the diagonal. A matrix fills the top left corner, and the identity the rest. */

@@ -89,6 +89,16 @@ export function constant(type: Type, value: Value, span: Span): Expr {
   return node(Kind.constant, type, span, NONE, value);
 }
 
+/** The list with one more item. `push` would leave room for 16 more, and nearly all lists here stay short. */
+export function appended<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  if (list.length === 1) return [list[0], item];
+  if (list.length === 2) return [list[0], list[1], item];
+  if (list.length === 3) return [list[0], list[1], list[2], item];
+  list.push(item);
+  return list;
+}
+
 /** The expression at the start of a path of members, indices and swizzles. */
 export function pathRoot(path: Expr): Expr {
   let root = path;
@@ -239,8 +249,10 @@ export interface FunctionDefinition {
   readonly span: Span;
   readonly parameters: readonly VariableSymbol[];
   readonly body: Statement[];
-  /** Each function that it calls, and where it first does. */
-  readonly calls: Map<FunctionSymbol, Span>;
+  /** Its calls of the shader's own functions. */
+  calls: Expr[];
+  /** One is of a function whose body had not yet ended. Every recursion has such a call. */
+  callsAhead: boolean;
 }
 
 export interface FunctionSymbol extends Signature {

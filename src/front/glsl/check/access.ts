@@ -7,6 +7,7 @@ import {
   partCount,
   partType,
   type ScalarType,
+  type StructType,
   U32,
   vectorOf,
 } from '../../../ir/types.js';
@@ -45,16 +46,23 @@ function lanesNamed(letters: string): readonly number[] | undefined {
   return lanes;
 }
 
+function highestLane(lanes: readonly number[]): number {
+  let highest = 0;
+  for (let i = 0; i < lanes.length; i++) highest = Math.max(highest, lanes[i]);
+  return highest;
+}
+
 export function swizzle(base: Expr, lanes: readonly number[], span: Span): Expr {
   const type = vectorOf((base.type as LaneType).scalar, lanes.length);
   if (base.kind === Kind.constant) {
-    const picked = lanes.map((lane) => lanesOf(base.detail)[lane]);
+    const picked = pick(lanesOf(base.detail), lanes);
     return constant(type, picked.length === 1 ? picked[0] : picked, span);
   }
   if (base.kind !== Kind.swizzle || repeatsLane(base.detail)) return node(Kind.swizzle, type, span, [base], lanes);
-  const composed = lanes.map((lane) => base.detail[lane]);
-  return node(Kind.swizzle, type, span, base.args, composed);
+  return node(Kind.swizzle, type, span, base.args, pick(base.detail, lanes));
 }
+
+const pick = <T>(from: readonly T[], lanes: readonly number[]): T[] => lanes.map((lane) => from[lane]);
 
 function repeatsLane(lanes: readonly number[]): boolean {
   return lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) !== i);
@@ -65,11 +73,11 @@ export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   if (type.kind === 'vector' || type.kind === 'scalar') {
     if (type.kind === 'scalar') c.require(PACK_420, span, 'a swizzle of a scalar');
     const lanes = lanesNamed(name);
-    if (!lanes || lanes.some((lane) => lane >= type.length))
-      c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
+    if (!lanes || highestLane(lanes) >= type.length) c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
     return swizzle(base, lanes, span);
   }
-  const index = type.kind === 'struct' ? type.members.findIndex((member) => member.name === name) : -1;
+  let index = type.kind === 'struct' ? type.members.length - 1 : -1;
+  while (index >= 0 && (type as StructType).members[index].name !== name) index--;
   if (index < 0) c.fail(span, `'${spell(type)}' has no member '${name}'`);
   if (base.kind === Kind.constant) return constant(partType(type, index), partsOf(base.detail)[index], span);
   const vertices = base.kind === Kind.index ? rootVariable(base) : undefined;

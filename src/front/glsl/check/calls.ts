@@ -5,10 +5,11 @@ import type { Span } from '../../../source/files.js';
 import { builtinOverloads } from '../builtins/functions.js';
 import type { Overload } from '../builtins/overload.js';
 import { apply } from '../folding.js';
-import { EXPLICIT_TYPES, type Gate, INT_TO_UINT } from '../language/gates.js';
+import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Word } from '../preprocess/words.js';
 import {
+  appended,
   type BuiltinCallee,
   type Expr,
   type FunctionSymbol,
@@ -35,7 +36,7 @@ export function matchesExactly({ parameters }: Signature, args: readonly Typed[]
   return true;
 }
 
-function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
+export function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
   for (let i = 0; i < candidates.length; i++) if (matchesExactly(candidates[i], args)) return candidates[i];
   return undefined;
 }
@@ -75,22 +76,13 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
   return viable.reduce((a, b) => (distance(b) < distance(a) ? b : a));
 }
 
+function isAvailable(c: Checker, { gates }: Overload): boolean {
+  for (let i = 0; i < gates.length; i++) if (!c.has(gates[i])) return false;
+  return true;
+}
+
 export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
-  const all = builtinOverloads(name, args[0]?.type);
-  if (!all) return NO_CANDIDATES;
-  let available = c.available.get(all);
-  if (!available) {
-    // Neighbours mostly share their list of gates, and with it the answer.
-    let asked: readonly Gate[] | undefined;
-    let open = false;
-    available = all.filter(({ gates }) => {
-      if (gates !== asked) open = gates.every((gate) => c.has(gate));
-      asked = gates;
-      return open;
-    });
-    c.available.set(all, available);
-  }
-  return available;
+  return builtinOverloads(name, args[0]?.type)?.filter((overload) => isAvailable(c, overload)) ?? NO_CANDIDATES;
 }
 
 export function spellCall(name: string, args: readonly Typed[]): string {
@@ -98,28 +90,32 @@ export function spellCall(name: string, args: readonly Typed[]): string {
 }
 
 function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Candidate {
-  const own = c.functions.get(name) ?? NO_CANDIDATES;
+  const own = c.functions[name.id] ?? NO_CANDIDATES;
   const exact = exactMatch(own, args);
   if (exact) return exact;
-  const builtins = availableOverloads(c, name.text, args);
-  const builtin = exactMatch(builtins, args);
-  if (builtin) return builtin;
+  const all = builtinOverloads(name.text, args[0]?.type);
+  const builtins = all ?? NO_CANDIDATES;
+  for (let i = 0; i < builtins.length; i++)
+    if (matchesExactly(builtins[i], args) && isAvailable(c, builtins[i])) return builtins[i];
 
   const viable: Candidate[] = [];
   for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
-  for (const overload of builtins)
-    if (accepts(c, overload, args) && !exactMatch(own, overload.parameters)) viable.push(overload);
+  for (const overload of builtins) {
+    if (accepts(c, overload, args) && isAvailable(c, overload) && !exactMatch(own, overload.parameters))
+      viable.push(overload);
+  }
   if (viable.length > 0)
     return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
 
   const written = spellCall(name.text, args);
-  const all = builtinOverloads(name.text, args[0]?.type);
   if (c.excused.has(name)) throw ABANDONED;
   if (!all && own.length === 0) undeclared(c, name, span, 'the function ');
   const elsewhere = all && (exactMatch(all, args) ?? all.find((overload) => accepts(c, overload, args)));
   const shut = elsewhere?.gates.find((gate) => !c.has(gate));
   if (shut) c.fail(span, `'${written}' ${c.language.explain(shut)}`);
-  const near = [...own, ...builtins].filter(({ parameters }) => own.length === 1 || parameters.length === args.length);
+  const near = [...own, ...availableOverloads(c, name.text, args)].filter(
+    ({ parameters }) => own.length === 1 || parameters.length === args.length,
+  );
   const known = near.slice(0, 4).map(({ parameters }) => spellCall(name.text, parameters));
   const hint = known.length > 0 ? `there is ${known.join(', ')}${near.length > 4 ? ', ...' : ''}` : undefined;
   return c.fail(span, `no function matches '${written}'`, hint);
@@ -167,13 +163,16 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
     }
   }
   if (callee.kind === 'function') {
-    if (!c.definition.calls.has(callee)) c.definition.calls.set(callee, span);
-    return node(Kind.call, callee.returnType, span, args, callee);
+    const { definition } = c;
+    const made = node(Kind.call, callee.returnType, span, args, callee);
+    definition.calls = appended(definition.calls, made);
+    definition.callsAhead ||= !callee.definition || callee.definition === definition;
+    return made;
   }
   checkBuiltinCall(c, callee, args, span);
-  if (callee.name.includes('Stream')) c.unit.streams.set(args[0].detail as number, span);
   // GLSL 1.10 has no built-in functions in constant expressions.
   if (callee.pure && c.has('120 es100')) return apply(callee.recipe, callee.returnType, span, args);
+  if (callee.name.includes('Stream')) c.unit.streams.set(args[0].detail as number, span);
   if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);
   for (const variable of callee.implicit ?? NO_CANDIDATES) args.push(implicitArgument(c, variable, span));
   return node(Kind.call, callee.returnType, span, args, callee);

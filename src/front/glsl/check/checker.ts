@@ -11,9 +11,9 @@ import type { Override, StructType } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Formulas } from '../../shared/specialization.js';
-import type { Overload } from '../builtins/overload.js';
 import type { Gate } from '../language/gates.js';
 import type { Language } from '../language/language.js';
+import { type NamedType, typeNamed } from '../language/type-names.js';
 import type { GlslOptions } from '../options.js';
 import type { Word } from '../preprocess/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree.js';
@@ -50,7 +50,9 @@ export interface BlockDefaults {
 export class Checker {
   readonly unit: Unit;
   readonly scopes: Scopes;
-  readonly functions = new Map<Word, FunctionSymbol[]>();
+  /** These two are by word id: the shader's own functions, and the built-in types, be they in the language or not. */
+  readonly functions: (FunctionSymbol[] | undefined)[];
+  readonly types: (NamedType | undefined)[];
   /** The function being checked, if any, and where its calls are noted. */
   function: FunctionSymbol | undefined = undefined;
   definition: FunctionDefinition;
@@ -58,8 +60,6 @@ export class Checker {
   readonly excused = new Set<Word>();
   /** The built-ins met so far. Members of `gl_in` and `gl_out` are under `gl_in.gl_Position` and the like. */
   readonly builtins = new Map<string, NamedThing>();
-  /** The overloads that the language has, for each list of all that there are. */
-  readonly available = new Map<readonly Overload[], readonly Overload[]>();
   /** What the redeclarations of `gl_PerVertex` have kept. */
   readonly keptPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
   /** The names of blocks, and the interfaces that have one of each name. */
@@ -88,9 +88,9 @@ export class Checker {
   constructor(
     readonly program: Program,
     readonly language: Language,
-    wordCount: number,
+    words: readonly Word[],
   ) {
-    this.definition = { span: NO_SPAN, parameters: [], body: [], calls: new Map() };
+    this.definition = { span: NO_SPAN, parameters: [], body: [], calls: [], callsAhead: false };
     this.unit = {
       language,
       globals: [],
@@ -101,7 +101,9 @@ export class Checker {
       streams: new Map(),
       modes: {},
     };
-    this.scopes = new Scopes(wordCount);
+    this.scopes = new Scopes(words.length);
+    this.functions = new Array(words.length).fill(undefined);
+    this.types = words.map(({ text }) => typeNamed(text));
     this.blockDefaults = {
       uniform: { packing: 'std140', rowMajor: false },
       storage: { packing: 'std430', rowMajor: false },
@@ -145,7 +147,7 @@ export class Checker {
     this.checkName(name);
     if (this.scopes.depth === 0) this.checkNotBlockName(name);
     const clashesWithFunction =
-      this.scopes.depth === 0 && this.functions.has(word) && (thing.kind === 'struct' || this.has('120 es100'));
+      this.scopes.depth === 0 && this.functions[word.id] && (thing.kind === 'struct' || this.has('120 es100'));
     if (this.scopes.findInnermost(word) || clashesWithFunction) {
       this.error(span, `'${word.text}' is already declared in this scope`);
     }
@@ -158,13 +160,12 @@ export class Checker {
     if (interfaces.length === 0) this.checkName({ word, span });
     if (interfaces.includes(storage)) this.error(span, `there is already a block named '${word.text}'`);
     this.blockWords.set(word, [...interfaces, storage]);
-    if (this.scopes.find(word) || this.functions.has(word))
+    if (this.scopes.find(word) || this.functions[word.id])
       this.error(span, `'${word.text}' is already declared in this scope`);
   }
 
   checkName({ word, span }: Name): void {
-    if (word.text.startsWith('gl_'))
-      this.error(span, `'${word.text}' is reserved, as all names that start with 'gl_' are`);
+    if (word.isBuiltin) this.error(span, `'${word.text}' is reserved, as all names that start with 'gl_' are`);
   }
 
   checkNotBlockName({ word, span }: Name): void {

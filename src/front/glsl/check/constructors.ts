@@ -9,6 +9,7 @@ import {
   isComposite,
   partCount,
   partType,
+  type ScalarType,
   type Type,
 } from '../../../ir/types.js';
 import { filledWith, type Scalar } from '../../../ir/values.js';
@@ -17,18 +18,22 @@ import { apply } from '../folding.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { constructLanes, constructMatrix, direct } from '../recipes.js';
-import { constant, type Expr, Kind, node } from '../tree.js';
+import { appended, constant, type Expr, Kind, node } from '../tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
 import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';
 
 /** Most constructors of a shader are lists of literals, which need no recipe. */
 function literalVector(type: NumericType, args: readonly Expr[], span: Span): Expr | undefined {
-  const lanes: Scalar[] = [];
+  for (let i = 0; i < args.length; i++)
+    if (args[i].kind !== Kind.constant || args[i].type.kind !== 'scalar') return undefined;
+  let lanes: Scalar[] = [];
   for (let i = 0; i < type.length; i++) {
-    const arg = args[args.length === 1 ? 0 : i];
-    if (arg.kind !== Kind.constant || arg.type.kind !== 'scalar') return undefined;
-    lanes.push(convertScalar(arg.detail as Scalar, arg.type, type.scalar));
+    const { detail, type: from } = args[args.length === 1 ? 0 : i];
+    lanes = appended(
+      lanes,
+      from === type.scalar ? (detail as Scalar) : convertScalar(detail as Scalar, from as ScalarType, type.scalar),
+    );
   }
   return constant(type, lanes, span);
 }
@@ -36,7 +41,8 @@ function literalVector(type: NumericType, args: readonly Expr[], span: Span): Ex
 function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], span: Span): Expr {
   const needed = componentCount(type);
   let given = 0;
-  for (const arg of args) {
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
     if (!isNumeric(arg.type)) c.fail(arg.span, `'${spell(type)}' cannot be constructed from '${spell(arg.type)}'`);
     if (given >= needed) c.fail(arg.span, `too many arguments for '${spell(type)}'`);
     given += componentCount(arg.type);

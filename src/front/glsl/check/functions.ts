@@ -6,6 +6,7 @@ import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Word } from '../preprocess/words.js';
 import {
+  appended,
   type Direction,
   type Expr,
   type FunctionSymbol,
@@ -13,7 +14,7 @@ import {
   type Statement,
   VariableSymbol,
 } from '../tree.js';
-import { availableOverloads, matchesExactly, spellCall } from './calls.js';
+import { availableOverloads, exactMatch, spellCall } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce } from './conversions.js';
 import { flagsOf, hasMemory } from './interface.js';
@@ -23,11 +24,14 @@ import { Holds, holds } from './types.js';
 
 export type ParameterDeclarator = Omit<Declarator, 'word'> & { readonly word: Word | undefined };
 
+const OF_PARAMETERS = ['const', 'storage', 'precision', 'precise', 'memory'] as const;
+const FORMAT = ['format'] as const;
+
 function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclarator): Parameter {
   const direction = q.storage ?? 'in';
   if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
     c.fail(q.span, `a parameter cannot be '${direction}'`);
-  allowOnly(c, q, 'a parameter', ['const', 'storage', 'precision', 'precise', 'memory'], ['format']);
+  allowOnly(c, q, 'a parameter', OF_PARAMETERS, FORMAT);
   if (type === VOID || holds(type, Holds.unsizedArray)) c.fail(span, `a parameter cannot be of type '${spell(type)}'`);
   if (direction !== 'in') {
     if (q.const || holds(type, Holds.opaque))
@@ -67,17 +71,16 @@ export function declareFunction(
   if (name === 'main' && (returnType !== VOID || parameters.length > 0)) c.error(span, "'main' must be 'void main()'");
   if (c.language.es && isBuiltinFunction(name)) {
     const builtins = availableOverloads(c, name, parameters);
-    if (c.has('es300') ? builtins.length > 0 : builtins.some((builtin) => matchesExactly(builtin, parameters))) {
+    if (c.has('es300') ? builtins.length > 0 : exactMatch(builtins, parameters)) {
       c.error(span, `${c.language.name} does not let a shader redefine the built-in function '${name}'`);
     }
   }
 
-  const overloads = c.functions.get(word) ?? [];
-  c.functions.set(word, overloads);
-  let fn = overloads.find((overload) => matchesExactly(overload, parameters));
+  const overloads = c.functions[word.id] ?? [];
+  let fn = exactMatch(overloads, parameters);
   if (!fn) {
     fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
-    overloads.push(fn);
+    c.functions[word.id] = appended(overloads, fn);
     c.unit.functions.push(fn);
   } else {
     const written = spellCall(name, parameters);
@@ -102,19 +105,20 @@ export function beginFunction(
   span: Span,
 ): Statement[] {
   c.scopes.enter();
-  const parameters = declared.map(({ word, qualifiers: q, type, span }) => {
+  const parameters = declared.map((declarator) => {
+    const { word, qualifiers: q, type, span } = declarator;
     const variable = new VariableSymbol(word?.text ?? '', type, 'function', span);
     variable.flags = flagsOf(q, precisionOf(c, q, type, span));
     variable.readonly = hasMemory(q, 'readonly');
     variable.writeonly = hasMemory(q, 'writeonly');
     if (q.const) variable.fixedAs = 'a constant';
-    if (word) c.declare({ word, span }, variable);
+    if (word) c.declare(declarator as Declarator, variable);
     else if (!c.language.es) c.frown(span, 'this parameter has no name');
     return variable;
   });
   c.function = fn;
   c.sawReturn = false;
-  c.definition = fn.definition = { span, parameters, body: [], calls: new Map() };
+  c.definition = fn.definition = { span, parameters, body: [], calls: [], callsAhead: false };
   return c.definition.body;
 }
 

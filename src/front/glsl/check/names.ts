@@ -5,7 +5,6 @@ import type { Span } from '../../../source/files.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { type BuiltinVariable, builtinMeanings, MAX, perVertexMembers } from '../builtins/variables.js';
 import { keywordNamed } from '../language/keywords.js';
-import { typeNamed } from '../language/type-names.js';
 import type { Word } from '../preprocess/words.js';
 import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree.js';
 import { ABANDONED, type Checker } from './checker.js';
@@ -108,11 +107,11 @@ export function mention(variable: VariableSymbol, span: Span): Expr {
 export function findType(c: Checker, name: Word, span: Span): Type | undefined {
   const thing = c.scopes.find(name);
   if (thing) return thing.kind === 'struct' ? thing.type : undefined;
-  if (name.text.startsWith('gl_')) {
+  if (name.isBuiltin) {
     const isStruct = builtinMeanings(name.text)[0]?.kind === 'struct';
     return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
   }
-  const named = c.functions.has(name) ? undefined : typeNamed(name.text);
+  const named = c.functions[name.id] ? undefined : c.types[name.id];
   return named?.gates.every((gate) => c.has(gate)) ? named.type : undefined;
 }
 
@@ -156,9 +155,10 @@ export function undeclared(c: Checker, name: Word, span: Span, what = ''): never
   if (c.excused.has(name)) throw ABANDONED;
   c.excused.add(name);
   const { text } = name;
+  const keyword = keywordNamed(text, c.types[name.id]);
   const meanings = builtinMeanings(text).map(({ gate }) => gate);
-  const gate = meanings.join(' ') || (keywordNamed(text) ?? typeNamed(text))?.gates.find((needed) => !c.has(needed));
-  if (gate && keywordNamed(text)?.reserved !== gate) c.fail(span, `'${text}' ${c.language.explain(gate)}`);
-  if (!what && (c.functions.has(name) || isBuiltinFunction(text))) c.fail(span, `'${text}' is a function, not a value`);
+  const gate = meanings.join(' ') || (keyword ?? c.types[name.id])?.gates.find((needed) => !c.has(needed));
+  if (gate && keyword?.reserved !== gate) c.fail(span, `'${text}' ${c.language.explain(gate)}`);
+  if (!what && (c.functions[name.id] || isBuiltinFunction(text))) c.fail(span, `'${text}' is a function, not a value`);
   return c.fail(span, `${what}'${text}' is not declared`);
 }

@@ -1,6 +1,6 @@
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
-import { BOOL, isInteger, isLaneType, type ScalarType, type Type } from '../../../ir/types.js';
+import { BOOL, F32, isInteger, isLaneType, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { arithmeticGate } from '../builtins/overload.js';
@@ -139,6 +139,8 @@ export function unary(c: Checker, operator: string, operand: Expr, span: Span): 
   const fits = operator === '!' ? type === BOOL : operator === '~' ? isIntegral(type) : isNumber;
   if (!fits) c.fail(span, `'${operator}' cannot take '${spell(type)}'`);
   checkArithmetic(c, (type as NumericType).scalar, span);
+  // Negative literals are everywhere.
+  if (type === F32 && operator === '-' && operand.kind === Kind.constant) return constant(F32, -operand.detail, span);
   if (operator === '~') c.require(V130, span, 'a bitwise operator');
   let recipe = operator === '+' ? identity : direct(Op.not);
   if (operator === '-') recipe = type.kind === 'matrix' ? columnwise(Op.neg) : direct(Op.neg);

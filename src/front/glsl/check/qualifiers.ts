@@ -1,5 +1,6 @@
 /** Qualifiers as they are written. What they may stand on is for each kind of declaration to say. */
 import type { Modes } from '../../../ir/interface.js';
+import { NONE } from '../../../ir/nodes.js';
 import { F32, I32, type Precision, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import * as gates from '../language/gates.js';
@@ -174,18 +175,23 @@ export function allowOnly(
   q: Qualifiers,
   what: string,
   groups: readonly QualifierGroup[],
-  fields: readonly LayoutField[] = [],
+  fields: readonly LayoutField[] = NONE,
 ): void {
   if (!q.layout && !q.memory && q.ranks === 0) return;
-  const refuse = (word: string): void => c.error(q.span, `${what} cannot be qualified with '${word}'`);
   for (let rank = 0; rank < GROUPS.length; rank++) {
-    if (q.ranks & (1 << rank) && !groups.includes(GROUPS[rank])) refuse(q[GROUPS[rank]] as string);
+    if (q.ranks & (1 << rank) && !groups.includes(GROUPS[rank])) refuse(c, q, what, q[GROUPS[rank]] as string);
   }
-  if (q.memory && !groups.includes('memory')) refuse(q.memory[0]);
-  if (!q.layout) return;
-  for (const [field, value] of Object.entries(q.layout)) {
-    if (!fields.includes(field as LayoutField)) refuse(typeof value === 'string' ? value : field);
+  if (q.memory && !groups.includes('memory')) refuse(c, q, what, q.memory[0]);
+  let field: LayoutField;
+  for (field in q.layout) {
+    if (fields.includes(field)) continue;
+    const value = q.layout?.[field];
+    refuse(c, q, what, typeof value === 'string' ? value : field);
   }
+}
+
+function refuse(c: Checker, q: Qualifiers, what: string, word: string): void {
+  c.error(q.span, `${what} cannot be qualified with '${word}'`);
 }
 
 const PRECISIONS = { lowp: 'low', mediump: 'medium', highp: 'high' } as const;

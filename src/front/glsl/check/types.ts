@@ -31,12 +31,14 @@ export function summarize(type: Type): Summary {
   if (type.kind !== 'struct') return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0 };
   let summary = summaries.get(type);
   if (!summary) {
-    const members = type.members.map((member) => summarize(member.type));
-    summary = {
-      contents: members.reduce((all, member) => all | member.contents, Holds.struct),
-      scalars: members.reduce((sum, member) => sum + member.scalars, 0),
-      depth: members.reduce((deepest, member) => Math.max(deepest, member.depth), 0) + 1,
-    };
+    let [contents, scalars, depth] = [Holds.struct, 0, 0];
+    for (const member of type.members) {
+      const inner = summarize(member.type);
+      contents |= inner.contents;
+      scalars += inner.scalars;
+      depth = Math.max(depth, inner.depth);
+    }
+    summary = { contents, scalars, depth: depth + 1 };
     summaries.set(type, summary);
   }
   return summary;

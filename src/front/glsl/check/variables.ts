@@ -26,6 +26,8 @@ import { Holds, holds, innermostElement, isUnsized, summarize } from './types.js
 
 const IN_AND_OUT = '130 es300 ARB_explicit_attrib_location ARB_separate_shader_objects ARB_fragment_coord_conventions';
 
+const OF_LOCALS = ['const', 'precision', 'precise'] as const;
+
 function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Space {
   switch (storage) {
     case undefined:
@@ -206,9 +208,9 @@ export function declareVariable(
   const { word, span, qualifiers: q } = declarator;
   const isLocal = c.scopes.depth > 0;
   const space = isLocal ? 'function' : globalSpace(c, q, declarator.type);
-  if (word.text.startsWith('gl_') && !initializer) return void redeclareBuiltin(c, declarator, space);
+  if (word.isBuiltin && !initializer) return void redeclareBuiltin(c, declarator, space);
   if (!isLocal) checkGlobal(c, declarator, space);
-  else allowOnly(c, q, 'a local variable', ['const', 'precision', 'precise']);
+  else allowOnly(c, q, 'a local variable', OF_LOCALS);
 
   const value = initializer && initialValue(c, declarator.type, initializer);
   const type = value?.type ?? declarator.type;

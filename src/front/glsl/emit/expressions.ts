@@ -3,7 +3,7 @@ import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { I32, isAggregate, isLaneType, type Override, vectorOf } from '../../../ir/types.js';
 import { conversion, direct, equality } from '../recipes.js';
-import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree.js';
+import { appended, type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree.js';
 import type { Emitter } from './emitter.js';
 
 /** Chains of `else if` or `?:` that are longer than this do not nest. */
@@ -114,8 +114,8 @@ function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
     return temporary;
   });
   b.span = span;
-  const types = values.map((value) => value.type);
-  const result = callee.kind === 'builtin' ? callee.recipe(b, values, type) : b.call(e.instance(callee, types), values);
+  const result =
+    callee.kind === 'builtin' ? callee.recipe(b, values, type) : b.call(e.instance(callee, values), values);
   for (const { place, temporary, arg } of copies) store(e, place, conversion(b, [b.load(temporary)], arg.type));
   return result;
 }
@@ -242,17 +242,19 @@ function continuesLeft(expr: Expr): boolean {
 /** A sum leans left as far as it is long, so first operands are followed by a loop and not by recursion. */
 export function emitValue(e: Emitter, whole: Expr): Inst {
   if (!continuesLeft(whole) && !whole.name) return emitLeaf(e, whole);
-  const spine: Expr[] = [];
+  const { spine } = e;
+  const base = spine.length;
   let value: Inst | undefined;
   for (let expr = whole; !value; expr = expr.args[0]) {
     if (expr.name) value = recall(e, expr);
     if (!value && !continuesLeft(expr)) value = remember(e, expr, emitLeaf(e, expr));
     if (!value) spine.push(expr);
   }
-  for (let expr = spine.pop(); expr; expr = spine.pop()) {
+  while (spine.length > base) {
+    const expr = spine.pop() as Expr;
     if (expr.kind === Kind.apply) {
-      const args: Inst[] = [value];
-      for (let i = 1; i < expr.args.length; i++) args.push(emitValue(e, expr.args[i]));
+      let args: Inst[] = [value];
+      for (let i = 1; i < expr.args.length; i++) args = appended(args, emitValue(e, expr.args[i]));
       e.b.span = expr.span;
       value = expr.detail(e.b, args, expr.type);
     } else value = emitLogical(e, expr, value);

@@ -45,7 +45,8 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   const { parameters, body, span } = symbol.definition as FunctionDefinition;
   b.moveTo(endOf(fn.body));
   e.returnsPrecise = symbol.precise;
-  for (const [i, parameter] of parameters.entries()) {
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
     const { direction } = symbol.parameters[i];
     const param = fn.params[i];
     b.span = parameter.span;
@@ -76,7 +77,11 @@ export function emitModule(stage: LinkedStage, options: GlslOptions, diagnostics
   else e.b.return();
 
   for (const fn of options.allFunctions ? stage.functions : [])
-    if (fn !== main) e.instance(fn, fn.parameters.map(passedType));
+    if (fn !== main)
+      e.instance(
+        fn,
+        fn.parameters.map((parameter) => ({ type: passedType(parameter) })),
+      );
   for (const { symbol, fn } of e.instances) emitBody(e, symbol, fn);
   module.functions.sort((a, b) => a.span - b.span);
   return module;

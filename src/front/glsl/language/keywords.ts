@@ -1,7 +1,7 @@
 import { Tok } from '../preprocess/words.js';
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, V120, V130 } from './gates.js';
-import { typeNamed } from './type-names.js';
+import { mayBeKeyword, type NamedType } from './type-names.js';
 
 export interface Keyword {
   readonly kind: Tok;
@@ -61,8 +61,6 @@ const RESERVED_TYPES: [RegExp, Gate][] = [
   [/^([iu]?sampler(?!CubeArray|External)[\dB]|atomic_uint)/, 'es300'],
 ];
 
-const SMALL_A = 97;
-
 let table: Map<string, Keyword> | undefined;
 
 function buildTable(): Map<string, Keyword> {
@@ -82,13 +80,11 @@ function buildTable(): Map<string, Keyword> {
  * Vulkan's types are left to be names in the outermost scope, not keywords: OpenGL shaders call `texture2D` and name
  * their variables `sampler`, and with no dialect both must pass.
  */
-export function keywordNamed(text: string): Keyword | undefined {
-  // All start with a small letter, and most macros and constants do not.
-  if (text.charCodeAt(0) < SMALL_A) return undefined;
+export function keywordNamed(text: string, type: NamedType | undefined): Keyword | undefined {
+  if (!mayBeKeyword(text)) return undefined;
   table ??= buildTable();
   let keyword = table.get(text);
-  const type = keyword ? undefined : typeNamed(text);
-  if (type && !type.gates.includes('vulkan')) {
+  if (!keyword && type && !type.gates.includes('vulkan')) {
     keyword = { kind: Tok.type, gates: type.gates, reserved: RESERVED_TYPES.find(([names]) => names.test(text))?.[1] };
     table.set(text, keyword);
   }

@@ -91,8 +91,8 @@ export class Language {
   }
 
   private holds(term: string): boolean {
-    const version = VERSION_TERM.exec(term);
-    if (version) return this.es === Boolean(version[2]) && this.version < Number(version[3]) === Boolean(version[1]);
+    const version = versionIn(term);
+    if (version) return this.es === version.es && this.version < version.number === version.below;
     if (term === 'compat') return this.compatibility || this.enabled.has('ARB_compatibility');
     if (term === 'opengl') return this.dialect !== 'vulkan';
     if (term === 'vulkan') return this.dialect === 'vulkan' || (!this.dialect && this.has('140 es310'));
@@ -100,8 +100,8 @@ export class Language {
   }
 
   private remedy(term: string): string | undefined {
-    const version = VERSION_TERM.exec(term);
-    if (version) return version[1] || this.es !== Boolean(version[2]) ? undefined : versionName(+version[3], this.es);
+    const version = versionIn(term);
+    if (version) return version.below || this.es !== version.es ? undefined : versionName(version.number, this.es);
     if (term === 'compat') return this.es ? undefined : 'the compatibility profile';
     if (term === 'opengl' || term === 'vulkan') return term === 'vulkan' ? 'Vulkan GLSL' : 'OpenGL GLSL';
     if (STAGES.includes(term as Stage)) return `a ${term} shader`;
@@ -109,7 +109,18 @@ export class Language {
   }
 }
 
-const VERSION_TERM = /^(<)?(es)?(\d+)$/;
+const parsedTerms = new Map<string, { below: boolean; es: boolean; number: number } | null>();
+
+function versionIn(term: string): ReturnType<typeof parsedTerms.get> {
+  let version = parsedTerms.get(term);
+  if (version === undefined) {
+    const parts = /^(<)?(es)?(\d+)$/.exec(term);
+    version = parts && { below: Boolean(parts[1]), es: Boolean(parts[2]), number: Number(parts[3]) };
+    parsedTerms.set(term, version);
+  }
+  return version;
+}
+
 const parsedGates = new Map<Gate, string[][]>();
 
 function alternativesOf(gate: Gate): string[][] {

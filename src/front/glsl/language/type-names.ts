@@ -118,7 +118,13 @@ function buildTable(): NonNullable<typeof table> {
   return { byName, names };
 }
 
+const SMALL_A = 97;
+
+/** All keywords and types start with a small letter, and numbers and most macros do not. */
+export const mayBeKeyword = (name: string): boolean => name.charCodeAt(0) >= SMALL_A;
+
 export function typeNamed(name: string): NamedType | undefined {
+  if (!mayBeKeyword(name)) return undefined;
   table ??= buildTable();
   return table.byName.get(name);
 }

@@ -1,6 +1,6 @@
 /** Declarations, up to the body of a function. */
 import { Hint } from '../../../ir/op.js';
-import { I32, type Type } from '../../../ir/types.js';
+import { I32, type Type, VOID } from '../../../ir/types.js';
 import { declareBlock } from '../check/blocks.js';
 import type { Initializer } from '../check/constructors.js';
 import { declareFunction, type ParameterDeclarator } from '../check/functions.js';
@@ -11,9 +11,8 @@ import { requalify } from '../check/redeclarations.js';
 import { type Declarator, declareStruct } from '../check/structs.js';
 import { declareVariable, placeCounter } from '../check/variables.js';
 import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
-import { builtinType } from '../language/type-names.js';
 import { Tok } from '../preprocess/words.js';
-import type { FunctionSymbol, Statement } from '../tree.js';
+import { appended, type FunctionSymbol, type Statement } from '../tree.js';
 import { parseAssignment, parseDimensions } from './expressions.js';
 import type { Parser } from './parser.js';
 
@@ -100,7 +99,7 @@ export function parseType(p: Parser, inside?: string): Type {
     type = declareStruct(c, name, parseMembers(p), span);
   } else {
     if (word.kind !== Tok.type && word.kind !== Tok.identifier) p.unexpected('a type');
-    type = word.kind === Tok.type ? builtinType(word.text) : (findType(c, word, span) ?? notAType(p));
+    type = word.kind === Tok.type ? p.builtinType : (findType(c, word, span) ?? notAType(p));
     p.advance();
   }
   if (p.at(Tok.leftBracket)) c.require('120 es100', p.span, 'a length after the type');
@@ -147,15 +146,16 @@ export function parseInitializer(p: Parser): Initializer {
 }
 
 function parseParameters(p: Parser): ParameterDeclarator[] {
-  const parameters: ParameterDeclarator[] = [];
+  let parameters: ParameterDeclarator[] = [];
   p.advance();
-  if (p.word.text === 'void' && p.peek(1).kind === Tok.rightParen) p.advance();
+  if (p.at(Tok.type) && p.builtinType === VOID && p.peek(1).kind === Tok.rightParen) p.advance();
   if (p.accept(Tok.rightParen)) return parameters;
   do {
     const qualifiers = parseQualifiers(p);
     const type = parseType(p, 'a parameter list');
     const unnamed = p.at(Tok.comma) || p.at(Tok.rightParen);
-    parameters.push(
+    parameters = appended(
+      parameters,
       unnamed ? { word: undefined, span: qualifiers.span, qualifiers, type } : parseDeclarator(p, qualifiers, type),
     );
   } while (p.accept(Tok.comma));

@@ -1,5 +1,5 @@
 /** Expressions, by precedence climbing. A chain of operators is a loop, however long it is. */
-import { BOOL, type Type } from '../../../ir/types.js';
+import { BOOL, type Type, VOID } from '../../../ir/types.js';
 import { index, lengthOf, select } from '../check/access.js';
 import { call, print } from '../check/calls.js';
 import { construct } from '../check/constructors.js';
@@ -7,9 +7,8 @@ import { findType, reference } from '../check/names.js';
 import { assign, binary, conditional, sequence, step, unary, update } from '../check/operators.js';
 import { arrayType, dimension } from '../check/structs.js';
 import type { Dimension } from '../check/types.js';
-import { builtinType } from '../language/type-names.js';
 import { Tok } from '../preprocess/words.js';
-import { constant, type Expr } from '../tree.js';
+import { appended, constant, type Expr } from '../tree.js';
 import { numberLiteral } from './literals.js';
 import type { Parser } from './parser.js';
 
@@ -68,6 +67,7 @@ function parseBinary(p: Parser, minimum: number): Expr {
 
 function parseUnary(p: Parser): Expr {
   const { kind, text } = p.word;
+  if (kind >= Tok.identifier || kind === Tok.number) return parsePostfix(p, parsePrimary(p));
   const steps = kind === Tok.increment || kind === Tok.decrement;
   const isSign = kind === Tok.binary && (text === '-' || text === '+');
   if (!steps && !isSign && kind !== Tok.bang && kind !== Tok.tilde) return parsePostfix(p, parsePrimary(p));
@@ -136,7 +136,7 @@ function parsePrimary(p: Parser): Expr {
     case Tok.leftParen:
       return parseParenthesized(p);
     case Tok.type:
-      return parseConstructor(p, builtinType(word.text));
+      return parseConstructor(p, p.builtinType);
     case Tok.true:
     case Tok.false:
       return constant(BOOL, p.advance().kind === Tok.true, span);
@@ -163,12 +163,11 @@ function parseConstructor(p: Parser, named: Type): Expr {
 }
 
 function parseArguments(p: Parser): Expr[] {
-  const args: Expr[] = [];
   p.expect(Tok.leftParen, "'('");
-  if (p.word.text === 'void' && p.peek(1).kind === Tok.rightParen) p.advance();
-  if (p.accept(Tok.rightParen)) return args;
-  do args.push(parseAssignment(p));
-  while (p.accept(Tok.comma));
+  if (p.at(Tok.type) && p.builtinType === VOID && p.peek(1).kind === Tok.rightParen) p.advance();
+  if (p.accept(Tok.rightParen)) return [];
+  let args = [parseAssignment(p)];
+  while (p.accept(Tok.comma)) args = appended(args, parseAssignment(p));
   p.expect(Tok.rightParen, "',' or ')'");
   return args;
 }

@@ -30,6 +30,9 @@ export function numberLiteral(c: Checker, text: string, span: Span): Expr {
     if (text.includes('.')) return constant(F32, Math.fround(plain), span);
     if (text === String(plain | 0)) return constant(I32, plain, span);
   }
+  // Exact as a double, and so spared the detour through BigInt.
+  if (/^(0x[\da-f]{1,8}|[1-9]\d{0,8}|0)u$/i.test(text) && c.has(V130))
+    return constant(U32, Number(text.slice(0, -1)), span);
   const float = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i.exec(text);
   const [, digits, suffix = ''] =
     float ?? /^(0x[\da-f]+|\d+)(u?[ls]?)$/i.exec(text) ?? c.fail(span, `'${text}' is not a number`);

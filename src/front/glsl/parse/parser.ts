@@ -1,9 +1,11 @@
 /** The parser's place among the tokens, and how it gets past a fault. */
+import type { Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ABANDONED, type Checker, type Name } from '../check/checker.js';
 import { extensionNames } from '../language/extensions.js';
 import { type Keyword, keywordNamed } from '../language/keywords.js';
+import type { NamedType } from '../language/type-names.js';
 import { describe } from '../preprocess/condition.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
 import { END, Tok, type Word } from '../preprocess/words.js';
@@ -32,7 +34,7 @@ export class Parser {
     this.word = input.tokens[0];
     this.literals = new Array<Expr | undefined>(input.words.all.length).fill(undefined);
     for (const word of input.words.all) {
-      const keyword = word.kind === Tok.identifier && keywordNamed(word.text);
+      const keyword = word.kind === Tok.identifier && keywordNamed(word.text, c.types[word.id]);
       if (keyword) this.keywords.push([word, keyword]);
     }
     this.classifyKeywords();
@@ -40,6 +42,11 @@ export class Parser {
 
   get span(): Span {
     return this.spans[this.position];
+  }
+
+  /** Of the keyword at hand. */
+  get builtinType(): Type {
+    return (this.c.types[this.word.id] as NamedType).type;
   }
 
   at(kind: Tok): boolean {
@@ -78,7 +85,7 @@ export class Parser {
       c.program.diagnostics.fatal(span, "'subroutine' needs subroutines, which tepui does not support");
     if (word.kind === Tok.invalid) c.fail(span, `the character ${describe(word)} has no place in GLSL`);
     if (word.kind !== Tok.reserved) c.fail(span, `expected ${expected}, found ${describe(word)}`);
-    const shut = keywordNamed(word.text)?.gates.find((gate) => !c.has(gate));
+    const shut = keywordNamed(word.text, c.types[word.id])?.gates.find((gate) => !c.has(gate));
     return c.fail(
       span,
       `'${word.text}' is a reserved word${shut ? `: as a keyword it ${c.language.explain(shut)}` : ''}`,
@@ -100,6 +107,7 @@ export class Parser {
   applyExtensions(): void {
     const changes = this.input.extensionChanges;
     const first = this.appliedChanges;
+    if (first === changes.length) return;
     for (
       ;
       this.appliedChanges < changes.length && changes[this.appliedChanges].position <= this.position;
@@ -110,9 +118,7 @@ export class Parser {
       for (const one of name === 'all' ? extensionNames() : [name])
         language.setExtension(one, on && language.supports(one));
     }
-    if (this.appliedChanges === first) return;
-    this.c.available.clear();
-    this.classifyKeywords();
+    if (this.appliedChanges > first) this.classifyKeywords();
   }
 
   private classifyKeywords(): void {

@@ -29,7 +29,7 @@ function parseGlobal(p: Parser): void {
 /** Reads and checks one shader. Its faults are reported, and the unit is of no use if there were any. */
 export function parseUnit(input: Preprocessed, program: Program): Unit {
   const { language } = input;
-  const c = new Checker(program, language, input.words.all.length);
+  const c = new Checker(program, language, input.words.all);
   const p = new Parser(input, c);
   const start = p.span;
   for (p.applyExtensions(); !p.at(Tok.end); p.applyExtensions()) {

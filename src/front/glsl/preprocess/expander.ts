@@ -45,7 +45,7 @@ export class Expander {
   /** The next word that is no macro, or a stand-in for one that must not expand. */
   next(): Word {
     for (;;) {
-      const word = this.unexpanded();
+      const word = this.pending.length > 0 ? this.unexpanded() : this.unheld();
       if (this.fromSource) this.span = this.source.span;
       const macro = word.macro;
       if (macro === undefined) return this.inCondition && word.text === 'defined' ? this.defined() : word;
@@ -75,6 +75,10 @@ export class Expander {
       }
       (word.macro as Macro).expanding = false;
     }
+    return this.unheld();
+  }
+
+  private unheld(): Word {
     const word = this.held ?? this.source.nextWord();
     this.held = undefined;
     this.fromSource = true;

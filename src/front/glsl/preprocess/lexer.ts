@@ -16,6 +16,8 @@ enum Char {
   backslash = 92,
   e = 101,
   x = 120,
+  /** Stands for any character beyond ASCII that is not a blank. */
+  foreign = 127,
 
   noBreakSpace = 0xa0,
   byteOrderMark = 0xfeff,
@@ -38,24 +40,41 @@ const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 
 /** By first character, the longest first. */
-const PUNCTUATION_BY_START: Word[][] = Array.from({ length: 128 }, () => []);
+const PUNCTUATION_BY_START: { word: Word; length: number; second: number; third: number }[][] = Array.from(
+  { length: 128 },
+  () => [],
+);
 for (const word of PUNCTUATION.toSorted((a, b) => b.text.length - a.text.length)) {
-  PUNCTUATION_BY_START[word.text.charCodeAt(0)].push(word);
+  const [first, second = 0, third = 0] = [...word.text].map((char) => char.charCodeAt(0));
+  PUNCTUATION_BY_START[first].push({ word, length: word.text.length, second, third });
 }
 
 const CONTINUATION = /\\(?:\r\n?|\n)/g;
 
-function classOf(code: number): Class {
-  if (code < 128) return CLASSES[code];
-  return code === Char.byteOrderMark || code === Char.noBreakSpace ? Class.blank : Class.other;
+const encoder = /* @__PURE__ */ new TextEncoder();
+
+/** A byte for each character, which is faster to read than a string, and a line end so that no loop needs to look for the end. */
+function codesOf(text: string): Uint8Array {
+  const codes = new Uint8Array(text.length + 1);
+  const { read, written } = encoder.encodeInto(text, codes);
+  if (read !== text.length || written !== read) {
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      codes[i] =
+        code < 128 ? code : code === Char.byteOrderMark || code === Char.noBreakSpace ? Char.space : Char.foreign;
+    }
+  }
+  codes[text.length] = Char.lineFeed;
+  return codes;
 }
 
 /** Cuts a text into words. Line ends are words too, since they end directives. */
 export class Lexer {
   /** Of the last word. */
   span: Span;
-  /** The source with continued lines joined, and a line end added so that no loop needs to look for the end. */
+  /** The source with continued lines joined. */
   private readonly text: string;
+  private readonly codes: Uint8Array;
   private position = 0;
   /** Pairs: a position in `text` at which lines were joined, and how many characters went there. */
   private readonly joints: number[] = [];
@@ -74,8 +93,8 @@ export class Lexer {
       removed += continuation.length;
       return '';
     };
-    // `join` makes a flat string, which is faster to read than the rope that `+` makes.
-    this.text = [source.includes('\\') ? source.replace(CONTINUATION, join) : source, '\n'].join('');
+    this.text = source.includes('\\') ? source.replace(CONTINUATION, join) : source;
+    this.codes = codesOf(this.text);
     this.span = base;
   }
 
@@ -90,15 +109,15 @@ export class Lexer {
   }
 
   next(): Word {
-    const text = this.text;
+    const codes = this.codes;
     let at = this.position;
     let code = 0;
     let charClass: Class;
     for (; ; at++) {
-      if (at >= text.length) return END;
-      code = text.charCodeAt(at);
+      if (at >= codes.length) return END;
+      code = codes[at];
       if (code === Char.space) continue;
-      charClass = classOf(code);
+      charClass = CLASSES[code];
       if (code === Char.slash && this.startsComment(at)) at = this.commentEnd(at) - 1;
       else if (charClass !== Class.blank) break;
     }
@@ -109,16 +128,16 @@ export class Lexer {
       let hash = 0;
       do {
         hash = hashStep(hash, code);
-        code = text.charCodeAt(++end);
-      } while (code < 128 && CLASSES[code] >= Class.letter);
+        code = codes[++end];
+      } while (CLASSES[code] >= Class.letter);
       this.position = end;
-      return this.words.intern(text, at, end, hash, Tok.identifier);
+      return this.words.intern(this.text, at, end, hash, Tok.identifier);
     }
     if (charClass === Class.lineEnd) {
-      this.position = at + (code === Char.carriageReturn && text.charCodeAt(at + 1) === Char.lineFeed ? 2 : 1);
+      this.position = at + (code === Char.carriageReturn && codes[at + 1] === Char.lineFeed ? 2 : 1);
       return NEWLINE;
     }
-    if (charClass === Class.digit || (code === Char.dot && classOf(text.charCodeAt(at + 1)) === Class.digit)) {
+    if (charClass === Class.digit || (code === Char.dot && CLASSES[codes[at + 1]] === Class.digit)) {
       return this.number(at);
     }
     return code === Char.quote ? this.string(at) : this.punctuation(at, code);
@@ -136,10 +155,10 @@ export class Lexer {
 
   /** Skips to the next line that starts with `#` and past that sign; false at the end of the text. */
   skipToDirective(): boolean {
-    const text = this.text;
-    while (this.position < text.length) {
-      const code = text.charCodeAt(this.position);
-      const charClass = classOf(code);
+    const codes = this.codes;
+    while (this.position < codes.length) {
+      const code = codes[this.position];
+      const charClass = CLASSES[code];
       if (charClass === Class.blank || charClass === Class.lineEnd) this.position++;
       else if (code === Char.slash && this.startsComment(this.position)) this.position = this.commentEnd(this.position);
       else if (code !== Char.hash) this.skipLine();
@@ -152,10 +171,10 @@ export class Lexer {
   }
 
   skipLine(): void {
-    const text = this.text;
+    const codes = this.codes;
     let at = this.position;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    for (; at < codes.length; at++) {
+      const code = codes[at];
       if (code > Char.slash) continue;
       if (code === Char.lineFeed || code === Char.carriageReturn) break;
       if (code === Char.slash && this.startsComment(at)) at = this.commentEnd(at) - 1;
@@ -173,32 +192,32 @@ export class Lexer {
   }
 
   private startsComment(slash: number): boolean {
-    const second = this.text.charCodeAt(slash + 1);
+    const second = this.codes[slash + 1];
     return second === Char.slash || second === Char.star;
   }
 
   private commentEnd(start: number): number {
-    const text = this.text;
-    if (text.charCodeAt(start + 1) === Char.star) {
-      const close = text.indexOf('*/', start + 2);
+    const codes = this.codes;
+    if (codes[start + 1] === Char.star) {
+      const close = this.text.indexOf('*/', start + 2);
       return close < 0 ? this.diagnostics.fatal(this.spanAt(start), 'this comment has no end', "add '*/'") : close + 2;
     }
     for (let at = start + 2; ; at++) {
-      const code = text.charCodeAt(at);
+      const code = codes[at];
       if (code === Char.lineFeed || code === Char.carriageReturn) return at;
     }
   }
 
   /** Takes in any letters that follow, so that a bad suffix is a bad number and not a second token. */
   private number(start: number): Word {
-    const text = this.text;
-    const hexadecimal = (text.charCodeAt(start + 1) | LOWER_CASE_BIT) === Char.x;
+    const codes = this.codes;
+    const hexadecimal = (codes[start + 1] | LOWER_CASE_BIT) === Char.x;
     let onlyDigits = true;
     let hash = 0;
     let end = start;
     for (let previous = 0; ; end++) {
-      const code = text.charCodeAt(end);
-      const charClass = classOf(code);
+      const code = codes[end];
+      const charClass = CLASSES[code];
       const signsExponent =
         (code === Char.plus || code === Char.minus) && !hexadecimal && (previous | LOWER_CASE_BIT) === Char.e;
       if (charClass < Class.letter && !signsExponent && !(code === Char.dot && onlyDigits)) break;
@@ -207,17 +226,17 @@ export class Lexer {
       previous = code;
     }
     this.position = end;
-    return this.words.intern(text, start, end, hash, Tok.number);
+    return this.words.intern(this.text, start, end, hash, Tok.number);
   }
 
   private string(start: number): Word {
-    const text = this.text;
+    const codes = this.codes;
     let end = start + 1;
-    for (; classOf(text.charCodeAt(end)) !== Class.lineEnd; end++) {
-      if (text.charCodeAt(end) === Char.backslash && end + 2 < text.length) end++;
-      else if (text.charCodeAt(end) === Char.quote) {
+    for (; CLASSES[codes[end]] !== Class.lineEnd; end++) {
+      if (codes[end] === Char.backslash && end + 2 < codes.length) end++;
+      else if (codes[end] === Char.quote) {
         this.position = end + 1;
-        return new Word(text.slice(start, end + 1), Tok.string);
+        return new Word(this.text.slice(start, end + 1), Tok.string);
       }
     }
     this.position = end;
@@ -225,19 +244,15 @@ export class Lexer {
   }
 
   private punctuation(start: number, code: number): Word {
-    const text = this.text;
-    if (code < 128) {
-      const candidates = PUNCTUATION_BY_START[code];
-      const second = text.charCodeAt(start + 1);
-      for (let i = 0; i < candidates.length; i++) {
-        const spelling = candidates[i].text;
-        if (spelling.length > 1 && spelling.charCodeAt(1) !== second) continue;
-        if (spelling.length > 2 && spelling.charCodeAt(2) !== text.charCodeAt(start + 2)) continue;
-        this.position = start + spelling.length;
-        return candidates[i];
-      }
+    const codes = this.codes;
+    const candidates = PUNCTUATION_BY_START[code];
+    for (let i = 0; i < candidates.length; i++) {
+      const { word, length, second, third } = candidates[i];
+      if ((length > 1 && second !== codes[start + 1]) || (length > 2 && third !== codes[start + 2])) continue;
+      this.position = start + length;
+      return word;
     }
-    const char = String.fromCodePoint(text.codePointAt(start) as number);
+    const char = String.fromCodePoint(this.text.codePointAt(start) as number);
     this.position = start + char.length;
     return new Word(char, Tok.invalid);
   }

@@ -53,8 +53,9 @@ export function preprocess(source: GlslSource, options: GlslOptions, diagnostics
 
 class Preprocessor implements WordSource {
   private readonly words = new Words();
-  private readonly tokens: Word[] = [];
-  private spans = new Int32Array(1024);
+  private readonly tokens: Word[];
+  /** How many of `tokens` are filled. */
+  private count = 0;
   private readonly extensionChanges: ExtensionChange[] = [];
   private readonly directives: KeptDirective[] = [];
   private readonly unsupported = new Map<string, UnsupportedFeature>();
@@ -77,6 +78,7 @@ class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
+    this.tokens = new Array(1 + (source.text.length >> 2));
     this.language = new Language(this.readVersion(), options.stage, options.dialect);
     predefineMacros(this.words, this.language, diagnostics);
     for (const [name, value] of Object.entries(options.defines ?? {})) this.defineOption(name, value);
@@ -92,20 +94,21 @@ class Preprocessor implements WordSource {
 
   run(): Preprocessed {
     const { expander, tokens, language, words, extensionChanges, directives } = this;
+    let spans = new Int32Array(tokens.length);
     for (let word: Word | undefined; word !== END; ) {
       word = expander.next();
-      if (tokens.length === this.spans.length) {
-        const full = this.spans;
-        this.spans = new Int32Array(full.length * 4);
-        this.spans.set(full);
+      if (this.count === spans.length) {
+        const full = spans;
+        spans = new Int32Array(full.length * 4);
+        spans.set(full);
       }
-      this.spans[tokens.length] = expander.span;
-      tokens.push(word.standsFor ?? word);
+      spans[this.count] = expander.span;
+      tokens[this.count++] = word.standsFor ?? word;
     }
-    const { spans } = this;
+    tokens.length = this.count;
     if (tokens.length > 1) spans[tokens.length - 1] = spans[tokens.length - 2];
     this.diagnostics.throwIfFailed();
-    for (const feature of this.unsupported.values()) this.refuseUse(feature);
+    for (const feature of this.unsupported.values()) this.refuseUse(feature, spans);
     return { language, words, tokens, spans, extensionChanges, directives, invariantAll: this.invariantAll };
   }
 
@@ -193,7 +196,7 @@ class Preprocessor implements WordSource {
   /** Reads the rest of a directive that is meant for the compiler. */
   private keep(name: string): string {
     const rest = this.lexer.restOfLine();
-    this.directives.push({ position: this.tokens.length, span: this.at, text: `#${name} ${rest}` });
+    this.directives.push({ position: this.count, span: this.at, text: `#${name} ${rest}` });
     return rest;
   }
 
@@ -409,7 +412,7 @@ class Preprocessor implements WordSource {
 
   private inBraces(): boolean {
     const { tokens, braces } = this;
-    for (; braces.counted < tokens.length; braces.counted++) {
+    for (; braces.counted < this.count; braces.counted++) {
       const { kind } = tokens[braces.counted];
       braces.open += Number(kind === Tok.leftBrace) - Number(kind === Tok.rightBrace);
     }
@@ -425,7 +428,7 @@ class Preprocessor implements WordSource {
     const { language } = this;
     const name = fullName.replace(/^GL_/, '');
     const on = behavior !== 'disable';
-    if (this.tokens.length > 0 && language.dialect && language.has('es300')) {
+    if (this.count > 0 && language.dialect && language.has('es300')) {
       this.error('in GLSL ES, #extension must come before all declarations');
     }
     const isSupported = fullName !== name && language.supports(name);
@@ -433,7 +436,7 @@ class Preprocessor implements WordSource {
     if (fullName === 'all' && (behavior === 'require' || behavior === 'enable')) {
       this.error(`all extensions can be set to 'warn' or 'disable', but not to '${behavior}'`);
     } else if (fullName === 'all' || isSupported) {
-      this.extensionChanges.push({ position: this.tokens.length, name, on });
+      this.extensionChanges.push({ position: this.count, name, on });
     } else if (feature) {
       if (on) this.unsupported.set(feature.feature, feature);
     } else {
@@ -443,14 +446,11 @@ class Preprocessor implements WordSource {
     }
   }
 
-  private refuseUse({ feature, words }: UnsupportedFeature): void {
+  private refuseUse({ feature, words }: UnsupportedFeature, spans: ArrayLike<Span>): void {
     const uses = new Set(this.words.all.filter((word) => words.test(word.text)));
     const index = this.tokens.findIndex((word) => uses.has(word));
     if (index < 0) return;
-    this.diagnostics.fatal(
-      this.spans[index],
-      `'${this.tokens[index].text}' needs ${feature}, which tepui does not support`,
-    );
+    this.diagnostics.fatal(spans[index], `'${this.tokens[index].text}' needs ${feature}, which tepui does not support`);
   }
 }
 

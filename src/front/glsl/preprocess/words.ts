@@ -69,12 +69,16 @@ export interface Macro {
   expanding: boolean;
 }
 
+const SMALL_G = 103;
+
 export class Word {
   macro: Macro | undefined = undefined;
   /** A name met within its own expansion never expands again. It goes on as a stand-in, which points back here. */
   standsFor: Word | undefined = undefined;
   /** The next in its hash bucket. */
   chain: Word | undefined = undefined;
+  /** It starts with `gl_`. */
+  readonly isBuiltin: boolean;
 
   constructor(
     readonly text: string,
@@ -84,7 +88,9 @@ export class Word {
     readonly hash = 0,
     /** Of a binary operator: the higher, the tighter. */
     readonly precedence = 0,
-  ) {}
+  ) {
+    this.isBuiltin = text.charCodeAt(0) === SMALL_G && text.startsWith('gl_');
+  }
 }
 
 export const END = new Word('the end of the file', Tok.end);
