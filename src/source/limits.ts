@@ -2,15 +2,23 @@
 export const LIMITS = {
   /** Characters of source, includes counted each time they are read. */
   sourceSize: 32 * 2 ** 20,
+  /** Tokens of one shader, once its macros are expanded. */
+  tokens: 2 ** 21,
   /** Bytes of SPIR-V. */
   moduleSize: 128 * 2 ** 20,
   /** Tokens that macro expansion may produce or copy in all. */
   expandedTokens: 8 * 2 ** 20,
   includeDepth: 64,
+  /** `#include` directives carried out in one shader. */
+  includes: 2 ** 14,
   /** Statements, parentheses, types or macro calls inside one another. Passes recurse this deep and no deeper. */
   nesting: 200,
   /** Scalars in one type. */
   typeSize: 2 ** 24,
+  /** Scalars in a value, or in a GLSL variable that is no block or shared memory. Passes may take it apart. */
+  valueSize: 2 ** 17,
+  /** Instructions that the GLSL of one stage may come to. */
+  instructions: 1_500_000,
   /** Instructions that inlining may add to a module. */
   inlineGrowth: 2 ** 20,
   /** Instructions that unrolling may add to a module. Past that, loops stay loops. */

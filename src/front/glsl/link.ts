@@ -15,7 +15,7 @@ import {
 } from '../../ir/types.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
-import { MAX } from './builtins/variables.js';
+import { MAX } from './builtins/declarations.js';
 import { matchesExactly, spellCall } from './check/calls.js';
 import type { Program } from './check/checker.js';
 import { convert } from './check/conversions.js';

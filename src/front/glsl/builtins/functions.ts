@@ -1,40 +1,44 @@
-/** Finds the overloads of a built-in function. Nothing is built until a shader calls something. */
+/** Finds the overloads of a built-in function. Nothing is built until a shader calls something, and then only its group. */
 import type { Type } from '../../../ir/types.js';
+import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
-import { invocationFunctions } from './invocations.js';
+import { MEMORY_FUNCTIONS, STAGE_FUNCTIONS, SUBGROUP_FUNCTIONS } from './invocations.js';
 import { mathFunctions } from './math.js';
-import { expandFamily, type Family, type Overload } from './overload.js';
+import { expandFamily, type Family, type Group, type Overload } from './overload.js';
 
-let families: Map<string, Family[]> | undefined;
+/** A name belongs to the first group that claims it, and to the functions of numbers if none does. */
+export const GROUPS: readonly Group[] = [SUBGROUP_FUNCTIONS, MEMORY_FUNCTIONS, STAGE_FUNCTIONS, BIT_FUNCTIONS];
+
+const built = new Map<Group['families'], Map<string, Family[]>>();
 const expanded = new Map<string, readonly Overload[]>();
 const expandedByImage = new Map<Type, Map<string, readonly Overload[]>>();
 
 function familiesNamed(name: string): Family[] | undefined {
-  if (!families) {
-    families = new Map();
-    for (const family of [...mathFunctions(), ...invocationFunctions()]) {
-      for (const key of Object.keys(family.recipes)) families.set(key, [...(families.get(key) ?? []), family]);
+  const families = GROUPS.find(({ claims }) => claims.test(name))?.families ?? mathFunctions;
+  let byName = built.get(families);
+  if (!byName) {
+    byName = new Map();
+    for (const family of families()) {
+      for (const key in family.recipes) byName.set(key, [...(byName.get(key) ?? []), family]);
     }
+    built.set(families, byName);
   }
-  return families.get(name);
+  return byName.get(name);
 }
 
 export function isBuiltinFunction(name: string): boolean {
-  return familiesNamed(name) !== undefined || isImageFunction(name);
+  return isImageFunction(name) || familiesNamed(name) !== undefined;
 }
 
 /** The overloads in any GLSL that might take a first argument of type `first`; undefined if there is no such function. */
 export function builtinOverloads(name: string, first: Type | undefined): readonly Overload[] | undefined {
-  let cache = expanded;
-  if (first?.kind === 'image') {
-    cache = expandedByImage.get(first) ?? new Map();
-    expandedByImage.set(first, cache);
-  }
+  const image = first?.kind === 'image' ? first : undefined;
+  const cache = image ? (expandedByImage.get(image) ?? new Map<string, readonly Overload[]>()) : expanded;
   let overloads = cache.get(name);
-  if (!overloads && isBuiltinFunction(name)) {
-    overloads = familiesNamed(name)?.flatMap((family) => expandFamily(name, family));
-    overloads ??= first?.kind === 'image' ? imageOverloads(name, first) : [];
-    cache.set(name, overloads);
-  }
+  if (overloads) return overloads;
+  if (isImageFunction(name)) overloads = image ? imageOverloads(name, image) : [];
+  else overloads = familiesNamed(name)?.flatMap((family) => expandFamily(name, family));
+  if (overloads) cache.set(name, overloads);
+  if (image) expandedByImage.set(image, cache);
   return overloads;
 }

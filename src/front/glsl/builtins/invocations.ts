@@ -6,19 +6,24 @@ import { Barrier, Derivative, Op } from '../../../ir/op.js';
 import { BOOL, F16, F32, F64, I32, I64, U32, U64, VOID } from '../../../ir/types.js';
 import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
-import { type Gate, MEMORY_SCOPES } from '../language/gates.js';
+import { type Gate, inStage, MEMORY_SCOPES } from '../language/gates.js';
 import { direct, identity } from '../recipes.js';
 import { type Expr, Kind, type Recipe, rootVariable } from '../tree.js';
 import { operations } from './math.js';
-import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, type Traits } from './overload.js';
+import {
+  type Family,
+  FLOAT,
+  FLOATS,
+  family,
+  type Group,
+  INTEGERS,
+  pure,
+  SHORT_FLOATS,
+  type Traits,
+} from './overload.js';
 
 function withImmediate(op: Op, imm: number): Recipe {
   return (b, args) => b.opWith(op, imm, args);
-}
-
-/** The gate, but only in one stage. */
-export function inStage(stage: string, gate: Gate): Gate {
-  return gate.replace(/\S+/g, `${stage}&$&`);
 }
 
 // Stages
@@ -312,6 +317,9 @@ function subgroupFunctions(): Family[] {
   ];
 }
 
-export function invocationFunctions(): Family[] {
-  return [...stageFunctions(), ...memoryFunctions(), ...subgroupFunctions()];
-}
+export const STAGE_FUNCTIONS: Group = {
+  claims: /^(dFd|fwidth|interpolateAt|Emit|End|ftransform|helperInvocation)/,
+  families: stageFunctions,
+};
+export const MEMORY_FUNCTIONS: Group = { claims: /^atomic|[bB]arrier/, families: memoryFunctions };
+export const SUBGROUP_FUNCTIONS: Group = { claims: /^(subgroup|(all|any)Invocation)/, families: subgroupFunctions };

@@ -1,37 +1,6 @@
-/** The built-in functions of numbers, vectors and matrices. */
-import type { Builder } from '../../../ir/builder.js';
-import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import {
-  BOOL,
-  F16,
-  F32,
-  F64,
-  I8,
-  I16,
-  I32,
-  I64,
-  type ScalarType,
-  scalarOf,
-  scalarType,
-  U8,
-  U16,
-  U32,
-  U64,
-  vectorOf,
-} from '../../../ir/types.js';
-import {
-  ALWAYS,
-  DESKTOP,
-  EXPLICIT_TYPES,
-  INT8,
-  INT16,
-  INT64,
-  INTEGER_FUNCTIONS,
-  SHADER5,
-  V120,
-  V130,
-} from '../language/gates.js';
+import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
+import { ALWAYS, DESKTOP, INTEGER_FUNCTIONS, SHADER5, V120, V130 } from '../language/gates.js';
 import { columnwise, direct, lanewise } from '../recipes.js';
 import type { Recipe } from '../tree.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
@@ -42,12 +11,8 @@ export function operations(names: string, make = direct, renamed: Record<string,
   return Object.fromEntries([...same, ...Object.entries(renamed)].map(([name, op]) => [name, make(op)]));
 }
 
-function renamed(ops: Record<string, Op>): Record<string, Recipe> {
+export function renamed(ops: Record<string, Op>): Record<string, Recipe> {
   return operations('', direct, ops);
-}
-
-function reinterpreting(names: string): Record<string, Recipe> {
-  return Object.fromEntries(names.split(' ').map((name) => [name, direct(Op.bitcast)]));
 }
 
 const select: Recipe = (b, [x, y, condition]) => b.op(Op.select, condition, y, x);
@@ -64,111 +29,11 @@ const frexp: Recipe = (b, [x, exponent]) => {
   return b.op(Op.frexpMantissa, x);
 };
 
-function withCarry(op: Op, carry: Op): Recipe {
-  return (b, [x, y, out]) => {
-    b.store(out, b.op(carry, x, y));
-    return b.op(op, x, y);
-  };
-}
-
-const mulExtended: Recipe = (b, [x, y, high, low]) => {
-  b.store(high, b.op(Op.mulHigh, x, y));
-  return b.store(low, b.op(Op.mul, x, y));
-};
-
-function bitfield(op: Op): Recipe {
-  return (b, args) => b.op(op, ...args.slice(0, -2), ...args.slice(-2).map((arg) => b.convert(arg, U32)));
-}
-
-/** The IR counts in the operand's type, and GLSL in a signed one, where all ones is -1. */
-function counting(op: Op): Recipe {
-  return (b, [x], type) => {
-    const count = b.convert(b.op(op, x), scalarType('int', scalarOf(x.type).bits));
-    return b.convert(count, scalarOf(type));
-  };
-}
-
 /** Mesa and glslang both give zero, as GLSL 4.40 came to require. */
 const noise: Recipe = (b, _, type) => b.number(type, 0);
 
-/** The four bytes of a word, extended by its signedness. */
-function bytesOf(b: Builder, word: Inst): Inst {
-  const bytes = [0, 8, 16, 24].map((offset) => b.op(Op.bitfieldExtract, word, b.uint(offset), b.uint(8)));
-  return b.construct(vectorOf(scalarOf(word.type), 4), bytes);
-}
-
-function integerDot(packed: boolean): Recipe {
-  return (b, args, type) => {
-    const [x, y] = args.slice(0, 2).map((arg) => b.convert(packed ? bytesOf(b, arg) : arg, scalarOf(type)));
-    const product = b.op(Op.dot, x, y);
-    return args.length === 2 ? product : addSaturating(b, product, args[2]);
-  };
-}
-
-function addSaturating(b: Builder, x: Inst, y: Inst): Inst {
-  const type = x.type as ScalarType;
-  if (type.class === 'uint') return b.op(Op.add, x, b.op(Op.min, y, b.op(Op.not, x)));
-  const zero = b.number(type, 0);
-  const lowest = b.op(Op.shl, b.number(type, 1), b.uint(type.bits - 1));
-  const low = b.op(Op.sub, lowest, b.op(Op.min, x, zero));
-  const high = b.op(Op.sub, b.op(Op.not, lowest), b.op(Op.max, x, zero));
-  return b.op(Op.add, x, b.op(Op.clamp, y, low, high));
-}
-
-function integerDots(): Family[] {
-  const gate = 'EXT_integer_dot_product';
-  const families: Family[] = [];
-  const add = (name: string, x: string, y: string, result: string, scalar: ScalarType, packed: boolean): void => {
-    const recipe = integerDot(packed);
-    families.push(
-      pure(`${result}(${x}, ${y})`, [scalar], gate, { [`${name}EXT`]: recipe }),
-      pure(`${result}(${x}, ${y}, ${result})`, [scalar], gate, { [`${name}AccSatEXT`]: recipe }),
-    );
-  };
-  for (const [x, y] of ['uint uint', 'int int', 'int uint', 'uint int'].map((pair) => pair.split(' '))) {
-    const result = x === y ? x : 'int';
-    add('dotPacked4x8', x, y, result, I32, true);
-    for (const { bits } of [I8, I16, I32, I64]) {
-      const wide = `${result}${Math.max(bits, 32)}_t`;
-      add('dot', `V<${x}${bits}_t>`, `V<${y}${bits}_t>`, wide, scalarType('int', bits), false);
-    }
-  }
-  return families;
-}
-
-/** `pack32(u8vec4)`, `unpack8(uint)` and all their kin. */
-function sizedPacking(): Family[] {
-  return [I8, U8, I16, U16, I32, U32].flatMap((narrow) =>
-    [2, 4].flatMap((count) => {
-      const bits = narrow.bits * count;
-      if (bits > 64) return [];
-      const vector = `${narrow.name}vec${count}`;
-      const wide = `${narrow.class}${bits}_t`;
-      const gate = `${EXPLICIT_TYPES} ${INT64}`;
-      return [
-        pure(`${wide}(${vector})`, FLOAT, gate, reinterpreting(`pack${bits}`)),
-        pure(`${vector}(${wide})`, FLOAT, gate, reinterpreting(`unpack${narrow.bits}`)),
-      ];
-    }),
-  );
-}
-
-/** `packX` from a vector to a scalar, and `unpackX` back. */
-function packing(name: string, vector: string, scalar: string, gate: string): Family[] {
-  const recipe = (fn: string): Recipe => direct(Op[fn as keyof typeof Op] ?? Op.bitcast);
-  return [
-    pure(`${scalar}(${vector})`, FLOAT, gate, { [`pack${name}`]: recipe(`pack${name}`) }),
-    pure(`${vector}(${scalar})`, FLOAT, gate, { [`unpack${name}`]: recipe(`unpack${name}`) }),
-  ];
-}
-
 export function mathFunctions(): Family[] {
-  const bitEncoding = '330 es300 ARB_shader_bit_encoding ARB_gpu_shader5';
-  const packed2x16 = '420 es300 ARB_shading_language_packing';
-  const packed4x8 = '400 es310 ARB_shading_language_packing ARB_gpu_shader5';
   const integerMix = '450 es310 EXT_shader_integer_mix ARB_ES3_1_compatibility';
-  const narrow = [I32, U32, I16, U16, I8, U8];
-  const counts = { bitCount: counting(Op.bitCount), findLSB: counting(Op.findLsb), findMSB: counting(Op.findMsb) };
   const orderings = { lessThan: Op.lt, lessThanEqual: Op.le, greaterThan: Op.gt, greaterThanEqual: Op.ge };
   return [
     pure('T(T)', SHORT_FLOATS, ALWAYS, operations('radians degrees sin cos tan asin acos atan exp log exp2 log2')),
@@ -196,37 +61,6 @@ export function mathFunctions(): Family[] {
     pure('T(T, T<int>)', FLOAT, INTEGER_FUNCTIONS, operations('ldexp')),
     pure('T(T, T<int>)', [F64, F16], ALWAYS, operations('ldexp')),
 
-    ...(
-      [
-        [F32, 'float', 'int', bitEncoding, ''],
-        [F64, 'double', 'int64_t', INT64, '64'],
-        [F16, 'float16', 'int16_t', INT16, '16'],
-        [F16, 'half', 'int16_t', INT16, '16'],
-      ] as const
-    ).flatMap(([scalar, name, int, gate, bits]) => {
-      const Name = name[0].toUpperCase() + name.slice(1);
-      return [
-        pure(`T<${int}>(T)`, [scalar], gate, reinterpreting(`${name}BitsToInt${bits}`)),
-        pure(`T<u${int}>(T)`, [scalar], gate, reinterpreting(`${name}BitsToUint${bits}`)),
-        pure(`T(T<${int}>)`, [scalar], gate, reinterpreting(`int${bits}BitsTo${Name}`)),
-        pure(`T(T<u${int}>)`, [scalar], gate, reinterpreting(`uint${bits}BitsTo${Name}`)),
-      ];
-    }),
-    ...packing('Unorm2x16', 'vec2', 'uint', `${packed4x8} es300`),
-    ...packing('Snorm2x16', 'vec2', 'uint', packed2x16),
-    ...packing('Half2x16', 'vec2', 'uint', packed2x16),
-    ...packing('Unorm4x8', 'vec4', 'uint', packed4x8),
-    ...packing('Snorm4x8', 'vec4', 'uint', packed4x8),
-    ...packing('Double2x32', 'uvec2', 'double', '400 ARB_gpu_shader_fp64'),
-    ...packing('Int2x32', 'ivec2', 'int64_t', INT64),
-    ...packing('Uint2x32', 'uvec2', 'uint64_t', INT64),
-    ...packing('Int2x16', 'i16vec2', 'int', INT16),
-    ...packing('Uint2x16', 'u16vec2', 'uint', INT16),
-    ...packing('Int4x16', 'i16vec4', 'int64_t', INT16),
-    ...packing('Uint4x16', 'u16vec4', 'uint64_t', INT16),
-    ...packing('Float2x16', 'f16vec2', 'uint', `${EXPLICIT_TYPES} ${INT8}`),
-    ...sizedPacking(),
-
     pure('S(T)', FLOATS, ALWAYS, operations('length')),
     pure('S(T, T)', FLOATS, ALWAYS, operations('distance dot')),
     pure('S3(S3, S3)', FLOATS, ALWAYS, operations('cross')),
@@ -244,19 +78,6 @@ export function mathFunctions(): Family[] {
     pure('V<bool>(V, V)', [...FLOATS, ...INTEGERS, BOOL], ALWAYS, renamed({ equal: Op.eq, notEqual: Op.ne })),
     pure('bool(V)', [BOOL], ALWAYS, operations('any all')),
     pure('V(V)', [BOOL], ALWAYS, operations('not')),
-
-    family('T(T, T, out T)', [U32], INTEGER_FUNCTIONS, {
-      uaddCarry: withCarry(Op.add, Op.addCarry),
-      usubBorrow: withCarry(Op.sub, Op.subBorrow),
-    }),
-    family('void(T, T, out T, out T)', [U32], INTEGER_FUNCTIONS, { umulExtended: mulExtended }),
-    family('void(T, T, out T, out T)', [I32], INTEGER_FUNCTIONS, { imulExtended: mulExtended }),
-    pure('T(T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldExtract: bitfield(Op.bitfieldExtract) }),
-    pure('T(T, T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldInsert: bitfield(Op.bitfieldInsert) }),
-    pure('T(T)', INTEGERS, INTEGER_FUNCTIONS, renamed({ bitfieldReverse: Op.bitReverse })),
-    pure('T<int>(T)', narrow, INTEGER_FUNCTIONS, counts),
-    pure('T<int64_t>(T)', [I64, U64], INTEGER_FUNCTIONS, counts),
-    ...integerDots(),
 
     ...['float', 'vec2', 'vec3', 'vec4'].map((type, i) =>
       family(`${type}(T)`, FLOAT, DESKTOP, { [`noise${i + 1}`]: noise }),

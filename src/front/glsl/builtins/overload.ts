@@ -57,6 +57,12 @@ export interface Family extends Traits {
   readonly gate: Gate;
 }
 
+/** Families that are built together, when a shader first calls a name that the group claims. */
+export interface Group {
+  readonly claims: RegExp;
+  readonly families: () => Family[];
+}
+
 export const FLOAT = [F32];
 /** Doubles have no transcendental functions. */
 export const SHORT_FLOATS = [F32, F16];
@@ -75,8 +81,13 @@ export function family(
   return { signatures, scalars, gate, recipes, ...traits };
 }
 
-export function pure(...args: Parameters<typeof family>): Family {
-  return { ...family(...args), pure: true };
+export function pure(
+  signatures: string,
+  scalars: readonly ScalarType[],
+  gate: Gate,
+  recipes: Record<string, Recipe>,
+): Family {
+  return { signatures, scalars, gate, recipes, pure: true };
 }
 
 const ARITHMETIC_GATES = new Map<Type, Gate>([
@@ -112,11 +123,11 @@ export function parameter(type: Type, direction: Direction = 'in', isConstant = 
 }
 
 /** The types that a signature's variable takes. */
-function instances(signature: string, scalar: ScalarType): Type[] {
+function instances(variable: string | undefined, scalar: ScalarType): Type[] {
   const sizes = [2, 3, 4];
-  if (/\bQ\b/.test(signature)) return sizes.map((n) => matrixOf(scalar, n, n));
-  if (/\bM\b/.test(signature)) return sizes.flatMap((columns) => sizes.map((rows) => matrixOf(scalar, columns, rows)));
-  const lengths = /\bT\b/.test(signature) ? [1, ...sizes] : /\bV\b/.test(signature) ? sizes : [1];
+  if (variable === 'Q') return sizes.map((n) => matrixOf(scalar, n, n));
+  if (variable === 'M') return sizes.flatMap((columns) => sizes.map((rows) => matrixOf(scalar, columns, rows)));
+  const lengths = variable === 'T' ? [1, ...sizes] : variable === 'V' ? sizes : [1];
   return lengths.map((length) => vectorOf(scalar, length));
 }
 
@@ -138,9 +149,10 @@ export function expandFamily(name: string, from: Family): Overload[] {
   for (const signature of from.signatures.split('; ')) {
     const [result, ...notations] = signature.split(/[(,)] ?/).filter(Boolean);
     const marked = notations.map((notation) => notation.split(' ').reverse());
+    const variable = /\b[QMTV]\b/.exec(signature)?.[0];
     for (const scalar of from.scalars) {
       const gates = [from.gate, arithmeticGate(scalar)];
-      for (const generic of instances(signature, scalar)) {
+      for (const generic of instances(variable, scalar)) {
         const parameters = marked.map(([notation, mark = 'in']) =>
           parameter(typeIn(notation, generic), mark === 'const' ? 'in' : (mark as Direction), mark === 'const'),
         );

@@ -1,41 +1,9 @@
-/** The built-in variables, constants and structs. */
-import type { Builtin, Decorations } from '../../../ir/interface.js';
-import { arrayOf, I32, type Space, type StructType, structOf, type Type, vectorOf } from '../../../ir/types.js';
-import type { Value } from '../../../ir/values.js';
-import { BALLOT_MASKS } from '../../shared/ballots.js';
+/** The built-in inputs and outputs, and the lookup of any name that starts with `gl_`. */
+import type { Space } from '../../../ir/types.js';
 import * as gates from '../language/gates.js';
-import { ALWAYS, type Gate, LEGACY, MEMORY_SCOPES, V130 } from '../language/gates.js';
-import { builtinType } from '../language/type-names.js';
-import type { Recipe } from '../tree.js';
-import { inStage, SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './invocations.js';
-
-export const MAX = {
-  drawBuffers: 8,
-  clipDistances: 8,
-  textureCoords: 8,
-  patchVertices: 32,
-  vertexStreams: 4,
-} as const;
-
-export interface BuiltinVariable {
-  readonly kind: 'variable';
-  readonly gate: Gate;
-  readonly type: Type;
-  readonly space: Space;
-  readonly decorations: Decorations;
-  /** Of an array whose length the shader decides. */
-  readonly maxLength: number | undefined;
-}
-
-export type BuiltinName =
-  | BuiltinVariable
-  | { readonly kind: 'constant'; readonly gate: Gate; readonly type: Type; readonly value: Value }
-  | { readonly kind: 'struct'; readonly gate: Gate; readonly type: StructType }
-  /** Computed from `gl_SubgroupInvocationID` and `gl_SubgroupSize`. */
-  | { readonly kind: 'mask'; readonly gate: Gate; readonly type: Type; readonly recipe: Recipe };
-
-/** Declarations as in GLSL, without `gl_`; `[<=8]` is an array that the shader sizes. Then the gate and the meaning. */
-type Row = [declaration: string, gate: Gate, meaning?: Builtin | Decorations];
+import { ALWAYS, inStage, LEGACY, SAMPLE_SHADING, V130 } from '../language/gates.js';
+import { type BuiltinName, type BuiltinVariable, MAX, namesIn, type Row, variableOf } from './declarations.js';
+import { stateNamed } from './state.js';
 
 /** The members of `gl_PerVertex`. */
 const PER_VERTEX: Row[] = [
@@ -49,7 +17,6 @@ const PER_VERTEX: Row[] = [
   ['float FogFragCoord', 'compat'],
 ];
 
-const SAMPLE_SHADING = inStage('fragment', '400 es320 ARB_sample_shading OES_sample_variables');
 const SUBGROUPS = 'KHR_shader_subgroup_basic';
 const TESSELLATION = 'tess_control tess_evaluation';
 const LAYERED = inStage('fragment', '430 es320 ARB_fragment_layer_viewport EXT_geometry_shader');
@@ -73,7 +40,7 @@ const INPUTS: Row[] = [
   ]),
   ['int ViewIndex', 'EXT_multiview', 'viewIndex'],
   ['uint ViewID_OVR', 'OVR_multiview', 'viewIndex'],
-  [`vec4 Vertex ${'01234567'.replace(/./g, 'MultiTexCoord$& ').trim()}`, 'vertex&compat'],
+  [`vec4 Vertex MultiTexCoord${[...'01234567'].join(' MultiTexCoord')}`, 'vertex&compat'],
   ['vec4 Color SecondaryColor', 'vertex&compat fragment&compat'],
   ['vec3 Normal', 'vertex&compat'],
   ['float FogCoord', 'vertex&compat'],
@@ -132,158 +99,28 @@ const OUTPUTS: Row[] = [
   ['int[1] SampleMask', SAMPLE_SHADING, 'sampleMask'],
 ];
 
-const STRUCTS: Record<string, string> = {
-  DepthRangeParameters: 'float near far diff',
-  PointParameters: `float size sizeMin sizeMax fadeThresholdSize distanceConstantAttenuation distanceLinearAttenuation
-    distanceQuadraticAttenuation`,
-  MaterialParameters: 'vec4 emission ambient diffuse specular; float shininess',
-  LightSourceParameters: `vec4 ambient diffuse specular position halfVector; vec3 spotDirection; float spotExponent
-    spotCutoff spotCosCutoff constantAttenuation linearAttenuation quadraticAttenuation`,
-  LightModelParameters: 'vec4 ambient',
-  LightModelProducts: 'vec4 sceneColor',
-  LightProducts: 'vec4 ambient diffuse specular',
-  FogParameters: 'vec4 color; float density start end scale',
-};
+const found = new Map<string, readonly BuiltinName[]>();
 
-const matrices = (name: string): string =>
-  ['', 'Inverse', 'Transpose', 'InverseTranspose'].map((end) => name + end).join(' ');
-
-const UNIFORMS: Row[] = [
-  ['DepthRangeParameters DepthRange', 'opengl'],
-  ['int NumSamples', inStage('opengl', SAMPLE_SHADING)],
-  ...[
-    `mat4 ${['ModelViewMatrix', 'ProjectionMatrix', 'ModelViewProjectionMatrix'].map(matrices).join(' ')}`,
-    `mat4[8] ${matrices('TextureMatrix')}`,
-    'mat3 NormalMatrix',
-    'float NormalScale',
-    `vec4[8] ClipPlane TextureEnvColor${'STRQ'.replace(/./g, ' EyePlane$& ObjectPlane$&')}`,
-    'PointParameters Point',
-    'MaterialParameters FrontMaterial BackMaterial',
-    'LightSourceParameters[8] LightSource',
-    'LightModelParameters LightModel',
-    'LightModelProducts FrontLightModelProduct BackLightModelProduct',
-    'LightProducts[8] FrontLightProduct BackLightProduct',
-    'FogParameters Fog',
-  ].map((declaration): Row => [declaration, 'compat']),
-];
-
-/** The limits that GLSL shows as `gl_Max…`. A compiler has no device to ask, so these are what desktop GL 4.6 promises. */
-const MAXIMA: [Gate, string][] = [
-  [
-    ALWAYS,
-    `VertexAttribs=16 VertexTextureImageUnits=16 CombinedTextureImageUnits=96 TextureImageUnits=16
-    DrawBuffers=${MAX.drawBuffers}`,
-  ],
-  ['110', 'VertexUniformComponents=1024 FragmentUniformComponents=1024 VaryingFloats=60'],
-  ['410 es100', 'VertexUniformVectors=256 FragmentUniformVectors=256 VaryingVectors=15'],
-  ['es300', 'VertexOutputVectors=16 FragmentInputVectors=15'],
-  ['compat', `Lights=8 ClipPlanes=8 TextureUnits=8 TextureCoords=${MAX.textureCoords}`],
-  ['130', 'VaryingComponents=60'],
-  [V130, 'ProgramTexelOffset=7'],
-  [gates.CLIP_DISTANCES, `ClipDistances=${MAX.clipDistances}`],
-  [gates.CULL_DISTANCES, `CullDistances=${MAX.clipDistances} CombinedClipAndCullDistances=${MAX.clipDistances}`],
-  [
-    gates.GEOMETRY,
-    `VertexOutputComponents=64 GeometryInputComponents=64 GeometryOutputComponents=128 FragmentInputComponents=128
-    GeometryTextureImageUnits=16 GeometryOutputVertices=256 GeometryTotalOutputComponents=1024
-    GeometryUniformComponents=1024 GeometryVaryingComponents=64`,
-  ],
-  [
-    gates.TESSELLATION,
-    `PatchVertices=${MAX.patchVertices} TessGenLevel=64 TessPatchComponents=120 TessControlTotalOutputComponents=4096
-    ${'Control Evaluation'.replace(/\w+/g, 'Tess$&InputComponents=128 Tess$&OutputComponents=128 Tess$&TextureImageUnits=16 Tess$&UniformComponents=1024')}`,
-  ],
-  [
-    gates.ATOMIC_COUNTERS,
-    `AtomicCounterBindings=8 AtomicCounterBufferSize=16384
-    ${'Vertex TessControl TessEvaluation Geometry Fragment Combined'.replace(/\w+/g, '$&AtomicCounters=8 $&AtomicCounterBuffers=8')}`,
-  ],
-  [
-    gates.IMAGES,
-    `ImageUnits=8 ImageSamples=0 CombinedImageUnitsAndFragmentOutputs=8 CombinedShaderOutputResources=8
-    ${'Vertex TessControl TessEvaluation Geometry Fragment Combined'.replace(/\w+/g, '$&ImageUniforms=8')}`,
-  ],
-  [
-    gates.COMPUTE,
-    `ComputeUniformComponents=1024 ComputeTextureImageUnits=16 ComputeImageUniforms=8 ComputeAtomicCounters=8
-    ComputeAtomicCounterBuffers=8 ComputeWorkGroupCount=65535,65535,65535 ComputeWorkGroupSize=1024,1024,64`,
-  ],
-  ['410 ARB_viewport_array', 'Viewports=16'],
-  ['450 es320 OES_sample_variables', 'Samples=4'],
-  [gates.ENHANCED_LAYOUTS, 'TransformFeedbackBuffers=4 TransformFeedbackInterleavedComponents=64'],
-  ['EXT_blend_func_extended', 'DualSourceDrawBuffersEXT=1'],
-];
-
-interface Tables {
-  readonly names: Map<string, BuiltinName[]>;
-  readonly perVertex: Map<string, BuiltinVariable>;
-}
-
-let tables: Tables | undefined;
-
-function buildTables(): Tables {
-  const names = new Map<string, BuiltinName[]>();
-  const add = (name: string, meaning: BuiltinName): void => {
-    names.set(name, [...(names.get(name) ?? []), meaning]);
-  };
-  const variablesOf = ([declaration, gate, meaning = {}]: Row, space: Space): [string, BuiltinVariable][] => {
-    const [written, ...declared] = declaration.split(' ');
-    const [, base, open, length] = /^(\w+)(?:\[(<=)?(\d+)\])?$/.exec(written) as string[];
-    const element = base in STRUCTS ? (names.get(`gl_${base}`) as BuiltinName[])[0].type : builtinType(base);
-    const type = length ? arrayOf(element, open ? 0 : Number(length)) : element;
-    const decorations = typeof meaning === 'string' ? { builtin: meaning } : meaning;
-    const maxLength = open ? Number(length) : undefined;
-    return declared.map((name) => [`gl_${name}`, { kind: 'variable', gate, type, space, decorations, maxLength }]);
-  };
-  const constant = (name: string, gate: Gate, ...lanes: number[]): void =>
-    add(name, {
-      kind: 'constant',
-      gate,
-      type: vectorOf(I32, lanes.length),
-      value: lanes.length > 1 ? lanes : lanes[0],
-    });
-
-  for (const [name, declarations] of Object.entries(STRUCTS)) {
-    const members = declarations.split('; ').flatMap((declaration) => {
-      const [type, ...declared] = declaration.split(/\s+/);
-      return declared.map((member) => ({ name: member, type: builtinType(type) }));
-    });
-    const gate = name === 'DepthRangeParameters' ? 'opengl' : 'compat';
-    add(`gl_${name}`, { kind: 'struct', gate, type: structOf(`gl_${name}`, members) });
-  }
-  for (const [space, rows] of Object.entries({ input: INPUTS, output: OUTPUTS, uniform: UNIFORMS })) {
-    for (const row of rows) for (const [name, variable] of variablesOf(row, space as Space)) add(name, variable);
-  }
-  for (const [gate, maxima] of MAXIMA) {
-    for (const [, name, value] of maxima.matchAll(/(\w+)=(\S+)/g))
-      constant(`gl_Max${name}`, gate, ...value.split(',').map(Number));
-  }
-  constant('gl_MinProgramTexelOffset', V130, -8);
-  for (const [prefix, values] of Object.entries({
-    Scope: SCOPES,
-    Semantics: SEMANTICS,
-    StorageSemantics: STORAGE_SEMANTICS,
-  })) {
-    for (const [name, value] of Object.entries(values)) constant(`gl_${prefix}${name}`, MEMORY_SCOPES, value);
-  }
-  for (const [name, recipe] of Object.entries(BALLOT_MASKS)) {
-    add(`gl_Subgroup${name}Mask`, {
-      kind: 'mask',
-      gate: 'KHR_shader_subgroup_ballot',
-      type: builtinType('uvec4'),
-      recipe,
-    });
-  }
-  return { names, perVertex: new Map(PER_VERTEX.flatMap((row) => variablesOf(row, 'output'))) };
+function variablesNamed(name: string, rows: readonly Row[], space: Space): BuiltinName[] {
+  const bare = name.slice('gl_'.length);
+  return rows
+    .filter((row) => row[0].includes(bare) && namesIn(row).includes(name))
+    .map((row) => variableOf(row, space));
 }
 
 /** What a name that starts with `gl_` means in any GLSL. At most one meaning's gate is open. */
 export function builtinMeanings(name: string): readonly BuiltinName[] {
-  tables ??= buildTables();
-  return tables.names.get(name) ?? [];
+  let meanings = found.get(name);
+  if (meanings || !name.startsWith('gl_')) return meanings ?? [];
+  meanings = [...variablesNamed(name, INPUTS, 'input'), ...variablesNamed(name, OUTPUTS, 'output')];
+  if (meanings.length === 0) meanings = stateNamed(name);
+  if (meanings.length > 0) found.set(name, meanings);
+  return meanings;
 }
 
+let perVertex: Map<string, BuiltinVariable> | undefined;
+
 export function perVertexMembers(): ReadonlyMap<string, BuiltinVariable> {
-  tables ??= buildTables();
-  return tables.perVertex;
+  perVertex ??= new Map(PER_VERTEX.flatMap((row) => namesIn(row).map((name) => [name, variableOf(row, 'output')])));
+  return perVertex;
 }

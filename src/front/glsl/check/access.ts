@@ -30,7 +30,7 @@ import {
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkKept, mention, qualifiersOf, vertexMember } from './names.js';
-import { Holds, holds, innermostElement, isIntegerScalar } from './types.js';
+import { Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
 /** There are only 1,020 swizzles, so each is read once. */
@@ -68,6 +68,21 @@ function repeatsLane(lanes: readonly number[]): boolean {
   return lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) !== i);
 }
 
+/** Up to this many members a search is faster than a table. */
+const FEW_MEMBERS = 32;
+const memberIndices = new WeakMap<StructType, Map<string, number>>();
+
+function memberIndex(type: StructType, name: string): number {
+  const { members } = type;
+  if (members.length <= FEW_MEMBERS) {
+    let index = members.length - 1;
+    while (index >= 0 && members[index].name !== name) index--;
+    return index;
+  }
+  if (!memberIndices.has(type)) memberIndices.set(type, new Map(members.map((member, i) => [member.name, i])));
+  return memberIndices.get(type)?.get(name) ?? -1;
+}
+
 export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   const { type } = base;
   if (type.kind === 'vector' || type.kind === 'scalar') {
@@ -76,8 +91,7 @@ export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
     if (!lanes || highestLane(lanes) >= type.length) c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
     return swizzle(base, lanes, span);
   }
-  let index = type.kind === 'struct' ? type.members.length - 1 : -1;
-  while (index >= 0 && (type as StructType).members[index].name !== name) index--;
+  const index = type.kind === 'struct' ? memberIndex(type, name) : -1;
   if (index < 0) c.fail(span, `'${spell(type)}' has no member '${name}'`);
   if (base.kind === Kind.constant) return constant(partType(type, index), partsOf(base.detail)[index], span);
   const vertices = base.kind === Kind.index ? rootVariable(base) : undefined;
@@ -109,11 +123,10 @@ function indexUnsized(c: Checker, array: Expr, index: number | undefined, span: 
     else if (!isResource || !c.has('EXT_nonuniform_qualifier')) {
       c.fail(span, 'an array with no declared length takes only constant indices', 'declare it with a length');
     }
-  } else if (index >= (global?.maxLength ?? LIMITS.typeSize)) {
-    c.fail(
-      span,
-      `index ${index} is out of range: '${name}' has at most ${global?.maxLength ?? LIMITS.typeSize} elements`,
-    );
+  } else if (index >= (global?.maxLength ?? Infinity)) {
+    c.fail(span, `index ${index} is out of range: '${name}' has at most ${global?.maxLength} elements`);
+  } else if (extent * summarize(array.type).scalars > LIMITS.valueSize) {
+    c.fail(span, `index ${index} makes '${name}' hold more than the limit of ${LIMITS.valueSize} scalars`);
   }
   variable.extents ??= new Map();
   variable.extents.set(slot, Math.max(extent, variable.extents.get(slot) ?? 0));
@@ -148,6 +161,15 @@ export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   return node(Kind.index, partType(type, 0), span, [base, position], null);
 }
 
+function callsFunction(whole: Expr): boolean {
+  const parts = [whole];
+  for (const part of parts) {
+    if (part.kind === Kind.call && part.detail.kind === 'function') return true;
+    if (!part.isConstant) for (const arg of part.args) parts.push(arg);
+  }
+  return false;
+}
+
 /** `.length()` */
 export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   const { type } = base;
@@ -161,7 +183,10 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   }
   if (type.length > 0) {
     const length = constant(I32, type.length, span);
-    return base.mutates ? node(Kind.sequence, I32, span, [base, length], null) : length;
+    // ES evaluates the array for its effects, and desktop GLSL calls the length a constant whatever the array is.
+    return base.mutates || (c.language.es && callsFunction(base))
+      ? node(Kind.sequence, I32, span, [base, length], null)
+      : length;
   }
   const knownWhenLinked = !rootVariable(base)?.global?.perVertex && c.has('430 ARB_shader_storage_buffer_object');
   if (!isRuntimeArray(base) && !knownWhenLinked)
@@ -218,6 +243,7 @@ export function checkCopyable(c: Checker, value: Expr, verb: string): void {
   if (type.kind === 'void' || holds(type, Holds.opaque | Holds.unsizedArray) || isWholeBlock(value)) {
     c.fail(span, `'${spell(type)}' cannot be ${verb}`);
   }
+  c.checkValueSize(type, span);
   if (type.kind === 'array' && !c.has(V120)) c.fail(span, `arrays cannot be ${verb} in ${c.language.name}`);
 }
 

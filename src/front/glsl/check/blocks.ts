@@ -150,7 +150,8 @@ export function declareBlock(
   const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
   const block = describeBlock(c, q, space, declared);
-  if (!isInterstage) checkPlacement(c, struct, block);
+  if (isInterstage) c.checkValueSize(type, name.span);
+  else checkPlacement(c, struct, block);
   const memory = {
     readonly: block.members.every((member) => member.readonly),
     writeonly: block.members.every((member) => member.writeonly),

@@ -76,13 +76,10 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
   return viable.reduce((a, b) => (distance(b) < distance(a) ? b : a));
 }
 
-function isAvailable(c: Checker, { gates }: Overload): boolean {
-  for (let i = 0; i < gates.length; i++) if (!c.has(gates[i])) return false;
-  return true;
-}
-
 export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
-  return builtinOverloads(name, args[0]?.type)?.filter((overload) => isAvailable(c, overload)) ?? NO_CANDIDATES;
+  return (
+    builtinOverloads(name, args[0]?.type)?.filter((overload) => c.language.hasAll(overload.gates)) ?? NO_CANDIDATES
+  );
 }
 
 export function spellCall(name: string, args: readonly Typed[]): string {
@@ -96,12 +93,12 @@ function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Can
   const all = builtinOverloads(name.text, args[0]?.type);
   const builtins = all ?? NO_CANDIDATES;
   for (let i = 0; i < builtins.length; i++)
-    if (matchesExactly(builtins[i], args) && isAvailable(c, builtins[i])) return builtins[i];
+    if (matchesExactly(builtins[i], args) && c.language.hasAll(builtins[i].gates)) return builtins[i];
 
   const viable: Candidate[] = [];
   for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
   for (const overload of builtins) {
-    if (accepts(c, overload, args) && isAvailable(c, overload) && !exactMatch(own, overload.parameters))
+    if (accepts(c, overload, args) && c.language.hasAll(overload.gates) && !exactMatch(own, overload.parameters))
       viable.push(overload);
   }
   if (viable.length > 0)

@@ -7,9 +7,10 @@
  */
 
 import type { Packing } from '../../../ir/layout.js';
-import type { Override, StructType } from '../../../ir/types.js';
+import type { Override, StructType, Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
 import { Formulas } from '../../shared/specialization.js';
 import type { Gate } from '../language/gates.js';
 import type { Language } from '../language/language.js';
@@ -19,6 +20,7 @@ import type { Word } from '../preprocess/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree.js';
 import { Feedback } from './feedback.js';
 import { type NamedThing, Scopes } from './scopes.js';
+import { summarize } from './types.js';
 
 /** Thrown to the parser, which skips to where it can go on. */
 export const ABANDONED = Symbol('abandoned');
@@ -162,6 +164,12 @@ export class Checker {
     this.blockWords.set(word, [...interfaces, storage]);
     if (this.scopes.find(word) || this.functions[word.id])
       this.error(span, `'${word.text}' is already declared in this scope`);
+  }
+
+  /** For what is held or copied whole, as a buffer is not. */
+  checkValueSize(type: Type, span: Span): void {
+    if (summarize(type).scalars > LIMITS.valueSize)
+      this.fail(span, `a value outside a block holds more than the limit of ${LIMITS.valueSize} scalars`);
   }
 
   checkName({ word, span }: Name): void {

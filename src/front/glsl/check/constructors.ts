@@ -70,6 +70,7 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
     c.fail(span, `'${spell(type)}' needs ${partCount(type) || 'some'} values, but gets ${parts.length}`);
   }
   if (holds(type, Holds.unsizedArray)) c.fail(span, `'${spell(type)}' cannot be constructed`);
+  c.checkValueSize(type, span);
   const converted = parts.map((part, i) => coerce(c, part, partType(type, i)));
   return apply(direct(Op.construct), type, span, converted);
 }
@@ -100,6 +101,7 @@ export function initialValue(c: Checker, declared: Type, initializer: Initialize
   if (initializer.kind !== 'list') return coerce(c, initializer, adoptLengths(declared, initializer.type));
   const { span, items } = initializer;
   if (items.length === 0 && c.has('EXT_null_initializer') && !holds(declared, Holds.opaque | Holds.unsizedArray)) {
+    c.checkValueSize(declared, span);
     return constant(declared, filledWith(declared, 0), span);
   }
   c.require(PACK_420, span, 'an initializer in braces');

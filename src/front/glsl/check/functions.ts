@@ -1,5 +1,5 @@
 /** Prototypes, definitions and `return`. */
-import { type Type, VOID } from '../../../ir/types.js';
+import { isAggregate, type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { PACK_420, V120 } from '../language/gates.js';
@@ -38,6 +38,7 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
       c.fail(span, `a '${q.const ?? spell(type)}' parameter cannot be '${direction}'`);
     if (type.kind === 'array') c.require('120 es100', span, `an array as an '${direction}' parameter`);
   }
+  if (isAggregate(type)) c.checkValueSize(type, span);
   precisionOf(c, q, type, span);
   const passing: Direction = holds(type, Holds.counter) ? 'memory' : direction;
   return { type, direction: passing, isConstant: q.const !== undefined };
@@ -46,6 +47,7 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
 function checkReturnType(c: Checker, type: Type, span: Span): void {
   if (holds(type, Holds.opaque | Holds.unsizedArray)) c.fail(span, `a function cannot return '${spell(type)}'`);
   if (type.kind === 'array') c.require(V120, span, 'returning an array');
+  if (isAggregate(type)) c.checkValueSize(type, span);
 }
 
 /** `head` has the function's name and return type. */

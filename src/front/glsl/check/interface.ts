@@ -3,7 +3,7 @@ import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
 import { type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
-import { MAX } from '../builtins/variables.js';
+import { MAX } from '../builtins/declarations.js';
 import { V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Global, VariableSymbol } from '../tree.js';

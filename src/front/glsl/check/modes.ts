@@ -2,7 +2,7 @@
 import type { Modes } from '../../../ir/interface.js';
 import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
-import { MAX } from '../builtins/variables.js';
+import { MAX } from '../builtins/declarations.js';
 import { OUTERMOST, type Unit, type VariableSymbol } from '../tree.js';
 import type { BlockDefaults, Checker } from './checker.js';
 import { allowOnly, type LayoutField, type LayoutQualifiers, type Qualifiers } from './qualifiers.js';

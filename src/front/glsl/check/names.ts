@@ -2,8 +2,9 @@
 import { NONE } from '../../../ir/nodes.js';
 import { arrayOf, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
+import { type BuiltinVariable, MAX } from '../builtins/declarations.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
-import { type BuiltinVariable, builtinMeanings, MAX, perVertexMembers } from '../builtins/variables.js';
+import { builtinMeanings, perVertexMembers } from '../builtins/variables.js';
 import { keywordNamed } from '../language/keywords.js';
 import type { Word } from '../preprocess/words.js';
 import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree.js';
@@ -112,7 +113,7 @@ export function findType(c: Checker, name: Word, span: Span): Type | undefined {
     return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
   }
   const named = c.functions[name.id] ? undefined : c.types[name.id];
-  return named?.gates.every((gate) => c.has(gate)) ? named.type : undefined;
+  return named && c.language.hasAll(named.gates) ? named.type : undefined;
 }
 
 export function reference(c: Checker, name: Word, span: Span): Expr {

@@ -1,6 +1,6 @@
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
-import { BOOL, F32, isInteger, isLaneType, type ScalarType, type Type } from '../../../ir/types.js';
+import { BOOL, F32, isHandle, isInteger, isLaneType, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { arithmeticGate } from '../builtins/overload.js';
@@ -188,6 +188,7 @@ export function conditional(c: Checker, test: Expr, yes: Expr, no: Expr, span: S
 export function sequence(c: Checker, parts: readonly Expr[], span: Span): Expr {
   const last = parts[parts.length - 1];
   c.commas++;
+  if (last.type.kind !== 'void' && !isHandle(last.type)) checkCopyable(c, last, "given by ','");
   const folds = parts.every((part) => part.kind === Kind.constant) && !c.has('430 es300');
   return folds ? last : node(Kind.sequence, last.type, span, parts, null);
 }

@@ -1,15 +1,37 @@
 import type { Module } from '../../../ir/module.js';
-import type { Func, Inst } from '../../../ir/nodes.js';
+import type { Func, Inst, Payload, Region } from '../../../ir/nodes.js';
+import type { Op } from '../../../ir/op.js';
 import type { Type } from '../../../ir/types.js';
+import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
+import { LIMITS } from '../../../source/limits.js';
 import { spellCall } from '../check/calls.js';
 import { FoldingBuilder } from '../folding.js';
 import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree.js';
+
+const MOST_NESTED_ARMS = 16;
+const DEEPEST_ARM = 48;
 
 /** A function in the making. One that takes images is made once for each set of their formats, which its types lack. */
 export interface Instance {
   readonly symbol: FunctionSymbol;
   readonly fn: Func;
+}
+
+/** A short expression can stand for very many instructions, as the comparison of two long arrays does. */
+class LimitedBuilder extends FoldingBuilder {
+  constructor(
+    module: Module,
+    private readonly diagnostics: Diagnostics,
+  ) {
+    super(module);
+  }
+
+  override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
+    if (this.module.idBound > LIMITS.instructions)
+      this.diagnostics.fatal(this.span, `the shader needs more than the limit of ${LIMITS.instructions} instructions`);
+    return super.emit(op, type, args, imm, payload);
+  }
 }
 
 /** The state of building one module. */
@@ -26,6 +48,8 @@ export class Emitter {
   continueTarget: Inst | undefined = undefined;
   /** The function at hand is declared `precise`. */
   returnsPrecise = false;
+  /** Arrays and structs by their value, and zeros by their type. The module would read all of one to find it again. */
+  private readonly aggregates = new Map<Value | Type, Inst>();
   private readonly byDefinition = new Map<FunctionDefinition | undefined, Func[]>();
 
   constructor(
@@ -33,7 +57,26 @@ export class Emitter {
     readonly zeroInitialize: boolean,
     private readonly diagnostics: Diagnostics,
   ) {
-    this.b = new FoldingBuilder(module);
+    this.b = new LimitedBuilder(module, diagnostics);
+  }
+
+  /** The constant with `value`, or else zero. */
+  constant(type: Type, value?: Value): Inst {
+    let inst = this.aggregates.get(value ?? type);
+    if (inst?.type !== type) {
+      inst = value === undefined ? this.module.number(type, 0) : this.module.constant(type, value);
+      this.aggregates.set(value ?? type, inst);
+    }
+    return inst;
+  }
+
+  /** Whether a chain of so many arms may nest here, each within the last. If not, they must follow one another. */
+  mayNest(arms: number): boolean {
+    if (arms <= 1) return true;
+    let depth = arms;
+    for (let { owner } = this.b.cursor.region; owner && depth <= DEEPEST_ARM; owner = (owner.parent as Region).owner)
+      depth++;
+    return arms <= MOST_NESTED_ARMS && depth <= DEEPEST_ARM;
   }
 
   instance(symbol: FunctionSymbol, args: readonly { readonly type: Type }[]): Func {

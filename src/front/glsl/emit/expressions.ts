@@ -6,9 +6,6 @@ import { conversion, direct, equality } from '../recipes.js';
 import { appended, type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree.js';
 import type { Emitter } from './emitter.js';
 
-/** Chains of `else if` or `?:` that are longer than this do not nest. */
-export const MAX_NESTED_ARMS = 16;
-
 /** What can be assigned to: memory, or some lanes of a vector there. Its indices are fixed. */
 interface Place {
   readonly pointer: Inst;
@@ -159,7 +156,7 @@ function emitConditional(e: Emitter, whole: Expr): Inst {
   let last = whole;
   for (; last.kind === Kind.conditional; last = last.args[2]) arms.push(last);
   let construct: Inst;
-  if (arms.length > MAX_NESTED_ARMS) {
+  if (!e.mayNest(arms.length)) {
     construct = b.block((block) => {
       for (const { args } of arms) b.if(emitValue(e, args[0]), () => b.exit(block, results(args[1])));
       return results(last);
@@ -207,8 +204,9 @@ function remember(e: Emitter, expr: Expr, value: Inst): Inst {
 function emitLeaf(e: Emitter, expr: Expr): Inst {
   switch (expr.kind) {
     case Kind.constant: {
-      const value = e.module.constant(expr.type, expr.detail);
-      if (expr.name && isAggregate(expr.type)) value.name ||= expr.name;
+      if (!isAggregate(expr.type)) return e.module.constant(expr.type, expr.detail);
+      const value = e.constant(expr.type, expr.detail);
+      value.name ||= expr.name;
       return value;
     }
     case Kind.override:

@@ -21,7 +21,8 @@ function storedType(type: Type, format = ''): Type {
   return element.kind === 'image' ? withInnermostElement(type, withFormat(element, format)) : type;
 }
 
-function emitGlobal({ module, zeroInitialize }: Emitter, symbols: readonly VariableSymbol[]): void {
+function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
+  const { module, zeroInitialize } = e;
   const [{ name, space, type, span, uses, flags, global }] = symbols;
   const { block, format, initializer, decorations } = global as Global;
   if (uses > 0) decorations.referenced = true;
@@ -31,8 +32,8 @@ function emitGlobal({ module, zeroInitialize }: Emitter, symbols: readonly Varia
   variable.pointer.flags = flags;
   // The invocations of a patch share their outputs, and none may clear them.
   const startsAtZero = space === 'private' || (space === 'output' && module.stage !== 'tess_control');
-  if (initializer) variable.initializer = module.constant(type, initializer.detail as Value);
-  else if (zeroInitialize && startsAtZero) variable.initializer = module.number(type, 0);
+  if (initializer) variable.initializer = e.constant(type, initializer.detail as Value);
+  else if (zeroInitialize && startsAtZero) variable.initializer = e.constant(type);
   for (const symbol of symbols) symbol.emitted = variable.pointer;
 }
 
@@ -59,7 +60,9 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   }
   emitStatements(e, body);
   b.span = span;
-  if (!b.terminated) b.return(fn.returnType === VOID ? undefined : e.module.undef(fn.returnType));
+  if (b.terminated) return;
+  if (fn.returnType === VOID) b.return();
+  else b.return(e.zeroInitialize ? e.constant(fn.returnType) : e.module.undef(fn.returnType));
 }
 
 export function emitModule(stage: LinkedStage, options: GlslOptions, diagnostics: Diagnostics): Module {

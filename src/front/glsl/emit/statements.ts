@@ -13,7 +13,7 @@ import {
   type VariableSymbol,
 } from '../tree.js';
 import type { Emitter } from './emitter.js';
-import { emitEffects, emitValue, MAX_NESTED_ARMS } from './expressions.js';
+import { emitEffects, emitValue } from './expressions.js';
 
 /** Makes the memory of a local variable. */
 export function allocate({ b }: Emitter, variable: VariableSymbol): Inst {
@@ -24,7 +24,7 @@ export function allocate({ b }: Emitter, variable: VariableSymbol): Inst {
 }
 
 export function storeZero(e: Emitter, pointer: Inst): void {
-  if (e.zeroInitialize) e.b.store(pointer, e.b.number(pointer.pointee, 0));
+  if (e.zeroInitialize) e.b.store(pointer, e.constant(pointer.pointee));
 }
 
 function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr | undefined): void {
@@ -62,7 +62,7 @@ function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Sta
     emitStatements(e, otherwise);
     return;
   }
-  if (branches.length <= MAX_NESTED_ARMS) {
+  if (e.mayNest(branches.length)) {
     const rest = (): void => emitIf(e, branches.slice(1), otherwise);
     branch(branches[0], () => {}, rest);
     return;
@@ -133,7 +133,7 @@ function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): voi
   } else {
     b.block((end) => {
       e.breakTarget = end;
-      if (fallenInto.length > MAX_NESTED_ARMS) emitCasesInSequence(e, value, cases);
+      if (!e.mayNest(fallenInto.length + 1)) emitCasesInSequence(e, value, cases);
       else emitCasesInBlocks(e, value, cases, fallenInto, new Map());
     });
   }

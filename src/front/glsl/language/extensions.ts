@@ -8,7 +8,7 @@ const EXPLICIT_PARTS = sized(EXPLICIT, 'int8 int16 int32 int64 float16 float32 f
 const SUBGROUP_PARTS = subgroups('vote arithmetic ballot shuffle shuffle_relative clustered quad');
 
 /** Where each may be enabled. There its macro is defined. */
-const SUPPORTED: [Gate, string][] = [
+const supportedWhere = (): [Gate, string][] => [
   [
     ALWAYS,
     `GOOGLE_include_directive GOOGLE_cpp_style_line_directive EXT_control_flow_attributes EXT_control_flow_attributes2
@@ -128,7 +128,7 @@ let gates: Map<string, Gate> | undefined;
 const namesIn = (list: string): string[] => list.split(/\s+/);
 
 function supported(): Map<string, Gate> {
-  gates ??= new Map(SUPPORTED.flatMap(([gate, names]) => namesIn(names).map((name) => [name, gate] as const)));
+  gates ??= new Map(supportedWhere().flatMap(([gate, names]) => namesIn(names).map((name) => [name, gate] as const)));
   return gates;
 }
 

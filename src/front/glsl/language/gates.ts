@@ -7,6 +7,11 @@
  */
 export type Gate = string;
 
+/** The gate, but only in one stage, or under any other term. */
+export function inStage(stage: string, gate: Gate): Gate {
+  return `${stage}&${gate.replaceAll(' ', ` ${stage}&`)}`;
+}
+
 export const ALWAYS: Gate = '110 es100';
 export const DESKTOP: Gate = '110';
 export const V120: Gate = '120 es300';
@@ -30,6 +35,7 @@ export const IMAGES: Gate = '420 es310 ARB_shader_image_load_store';
 export const ATOMIC_COUNTERS: Gate = '420 es310 ARB_shader_atomic_counters';
 export const CLIP_DISTANCES: Gate = '130 EXT_clip_cull_distance';
 export const CULL_DISTANCES: Gate = '450 ARB_cull_distance EXT_clip_cull_distance';
+export const SAMPLE_SHADING = inStage('fragment', '400 es320 ARB_sample_shading OES_sample_variables');
 export const MEMORY_SCOPES: Gate = 'KHR_memory_scope_semantics';
 
 export const IMPLICIT_CONVERSIONS: Gate = '120 EXT_shader_implicit_conversions';

@@ -68,6 +68,11 @@ export class Language {
     return answer;
   }
 
+  hasAll(gates: readonly Gate[]): boolean {
+    for (let i = 0; i < gates.length; i++) if (!this.has(gates[i])) return false;
+    return true;
+  }
+
   supports(extension: string): boolean {
     const gate = extensionGate(extension);
     return gate !== undefined && this.has(gate);

@@ -124,11 +124,7 @@ export class Parser {
   private classifyKeywords(): void {
     const { c } = this;
     for (const [word, { kind, gates, reserved }] of this.keywords) {
-      word.kind = gates.every((gate) => c.has(gate))
-        ? kind
-        : reserved && c.has(reserved)
-          ? Tok.reserved
-          : Tok.identifier;
+      word.kind = c.language.hasAll(gates) ? kind : reserved && c.has(reserved) ? Tok.reserved : Tok.identifier;
     }
   }
 

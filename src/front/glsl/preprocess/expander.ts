@@ -20,10 +20,15 @@ export function createMacro(
   { parameters, compute, predefined = false }: Partial<Pick<Macro, 'parameters' | 'compute' | 'predefined'>> = {},
 ): Macro {
   const pastes = body.some((word) => word.kind === Tok.paste);
+  const indices = parameters && new Map(parameters.map((name, i) => [name, i]));
+  const slots = indices ? body.map((word) => indices.get(word) ?? -1) : pastes ? body.map(() => -1) : [];
   const end = new Word('', Tok.macroEnd);
-  end.macro = { parameters, body, pastes, end, compute, predefined, expanding: false };
+  end.macro = { parameters, body, slots, pastes, end, compute, predefined, expanding: false };
   return end.macro;
 }
+
+/** Making a word from text takes as long as copying this many. */
+const LEXING_COST = 32;
 
 export class Expander {
   /** Of the last word: its own, or that of the macro use which it came from. */
@@ -159,7 +164,8 @@ export class Expander {
   }
 
   /** An argument is expanded before it goes in, unless it is pasted. */
-  private substitute({ body, parameters, pastes }: Macro, args: Word[][]): Word[] {
+  private substitute({ body, slots, pastes }: Macro, args: Word[][]): Word[] {
+    this.spend(body.length);
     const result: Word[] = [];
     const expanded: (readonly Word[] | undefined)[] = [];
     let operandStart = 0;
@@ -169,7 +175,7 @@ export class Expander {
       const pastedLeft = pastes && i > 0 && body[i - 1].kind === Tok.paste;
       const pastedRight = pastes && i + 1 < body.length && body[i + 1].kind === Tok.paste;
       const start = result.length;
-      const index = parameters && word.kind === Tok.identifier ? parameters.indexOf(word) : -1;
+      const index = slots[i];
       if (index < 0) result.push(word);
       else {
         if (!pastedLeft && !pastedRight) expanded[index] ??= this.expandAll(args[index]);
@@ -187,13 +193,13 @@ export class Expander {
 
   private paste(left: Word, right: Word): Word {
     const text = left.text + right.text;
-    this.spend(text.length);
     const words = this.lex(text);
     if (words.length === 1) return words[0];
     return this.diagnostics.fatal(this.span, `pasting '${left.text}' and '${right.text}' does not give one token`);
   }
 
   private lex(text: string): Word[] {
+    this.spend(LEXING_COST + text.length);
     return lexFragment(text, this.span, this.words, this.diagnostics);
   }
 

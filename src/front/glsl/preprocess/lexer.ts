@@ -33,21 +33,37 @@ enum Class {
   digit,
 }
 
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  const char = String.fromCharCode(code);
-  if (/[\r\n]/.test(char)) return Class.lineEnd;
-  return /\d/.test(char) ? Class.digit : /\w/.test(char) ? Class.letter : /\s/.test(char) ? Class.blank : Class.other;
-});
-
-/** By first character, the longest first. */
-const PUNCTUATION_BY_START: { word: Word; length: number; second: number; third: number }[][] = Array.from(
-  { length: 128 },
-  () => [],
-);
-for (const word of PUNCTUATION.toSorted((a, b) => b.text.length - a.text.length)) {
-  const [first, second = 0, third = 0] = [...word.text].map((char) => char.charCodeAt(0));
-  PUNCTUATION_BY_START[first].push({ word, length: word.text.length, second, third });
+const CLASSES = new Uint8Array(128);
+for (const [first, last, charClass] of [
+  ['\t', '\r', Class.blank],
+  [' ', ' ', Class.blank],
+  ['\n', '\n', Class.lineEnd],
+  ['\r', '\r', Class.lineEnd],
+  ['A', 'Z', Class.letter],
+  ['a', 'z', Class.letter],
+  ['_', '_', Class.letter],
+  ['0', '9', Class.digit],
+] as const) {
+  CLASSES.fill(charClass, first.charCodeAt(0), last.charCodeAt(0) + 1);
 }
+
+/** Punctuation as a trie. A longer sign always starts with a shorter one, so each node is a word. */
+interface Sign {
+  readonly word: Word;
+  readonly last: number;
+  readonly longer: Sign[];
+}
+
+function signsAfter(start: string): Sign[] {
+  return PUNCTUATION.filter(({ text }) => text.length === start.length + 1 && text.startsWith(start)).map((word) => ({
+    word,
+    last: word.text.charCodeAt(start.length),
+    longer: signsAfter(word.text),
+  }));
+}
+
+const SIGNS = new Array<Sign | undefined>(128).fill(undefined);
+for (const sign of signsAfter('')) SIGNS[sign.last] = sign;
 
 const CONTINUATION = /\\(?:\r\n?|\n)/g;
 
@@ -140,7 +156,9 @@ export class Lexer {
     if (charClass === Class.digit || (code === Char.dot && CLASSES[codes[at + 1]] === Class.digit)) {
       return this.number(at);
     }
-    return code === Char.quote ? this.string(at) : this.punctuation(at, code);
+    const sign = SIGNS[code];
+    if (sign) return this.punctuation(at, sign);
+    return code === Char.quote ? this.string(at) : this.stray(at);
   }
 
   /** The text up to the line's end, without comments. The line end is the next word. */
@@ -243,15 +261,21 @@ export class Lexer {
     return new Word('"', Tok.invalid);
   }
 
-  private punctuation(start: number, code: number): Word {
-    const codes = this.codes;
-    const candidates = PUNCTUATION_BY_START[code];
-    for (let i = 0; i < candidates.length; i++) {
-      const { word, length, second, third } = candidates[i];
-      if ((length > 1 && second !== codes[start + 1]) || (length > 2 && third !== codes[start + 2])) continue;
-      this.position = start + length;
-      return word;
+  private punctuation(start: number, first: Sign): Word {
+    let { word, longer } = first;
+    let end = start + 1;
+    for (let i = 0; i < longer.length; ) {
+      const sign = longer[i++];
+      if (sign.last !== this.codes[end]) continue;
+      ({ word, longer } = sign);
+      end++;
+      i = 0;
     }
+    this.position = end;
+    return word;
+  }
+
+  private stray(start: number): Word {
     const char = String.fromCodePoint(this.text.codePointAt(start) as number);
     this.position = start + char.length;
     return new Word(char, Tok.invalid);

@@ -67,6 +67,7 @@ class Preprocessor implements WordSource {
   private readonly braces = { counted: 0, open: 0 };
   private atLineStart = true;
   private sourceSize = 0;
+  private includes = 0;
   private invariantAll: Span | undefined = undefined;
   /** Of the directive at hand. */
   private at: Span = 0;
@@ -78,7 +79,7 @@ class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
-    this.tokens = new Array(1 + (source.text.length >> 2));
+    this.tokens = new Array(Math.min(1 + (source.text.length >> 2), LIMITS.tokens));
     this.language = new Language(this.readVersion(), options.stage, options.dialect);
     predefineMacros(this.words, this.language, diagnostics);
     for (const [name, value] of Object.entries(options.defines ?? {})) this.defineOption(name, value);
@@ -97,11 +98,7 @@ class Preprocessor implements WordSource {
     let spans = new Int32Array(tokens.length);
     for (let word: Word | undefined; word !== END; ) {
       word = expander.next();
-      if (this.count === spans.length) {
-        const full = spans;
-        spans = new Int32Array(full.length * 4);
-        spans.set(full);
-      }
+      if (this.count === spans.length) spans = this.widened(spans);
       spans[this.count] = expander.span;
       tokens[this.count++] = word.standsFor ?? word;
     }
@@ -110,6 +107,15 @@ class Preprocessor implements WordSource {
     this.diagnostics.throwIfFailed();
     for (const feature of this.unsupported.values()) this.refuseUse(feature, spans);
     return { language, words, tokens, spans, extensionChanges, directives, invariantAll: this.invariantAll };
+  }
+
+  private widened(full: Int32Array): Int32Array<ArrayBuffer> {
+    if (full.length >= LIMITS.tokens) {
+      this.diagnostics.fatal(this.expander.span, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
+    }
+    const spans = new Int32Array(Math.min(full.length * 4, LIMITS.tokens));
+    spans.set(full);
+    return spans;
   }
 
   nextWord(): Word {
@@ -278,16 +284,16 @@ class Preprocessor implements WordSource {
   }
 
   private readParameters(): Word[] {
-    const parameters: Word[] = [];
+    const parameters = new Set<Word>();
     this.lexer.next();
     for (let word = this.lexer.next(); word.kind !== Tok.rightParen; word = this.lexer.next()) {
-      const separated = parameters.length === 0 || word.kind === Tok.comma;
-      const name = parameters.length > 0 && separated ? this.lexer.next() : word;
+      const separated = parameters.size === 0 || word.kind === Tok.comma;
+      const name = parameters.size > 0 && separated ? this.lexer.next() : word;
       if (!separated || name.kind !== Tok.identifier) this.fatal(`unexpected ${describe(name)} among the parameters`);
-      if (parameters.includes(name)) this.fatal(`the macro has two parameters named '${name.text}'`);
-      parameters.push(name);
+      if (parameters.has(name)) this.fatal(`the macro has two parameters named '${name.text}'`);
+      parameters.add(name);
     }
-    return parameters;
+    return [...parameters];
   }
 
   private undefine(): void {
@@ -373,6 +379,7 @@ class Preprocessor implements WordSource {
     }
     const [, quoted, system] = /^(?:"(.+)"|<(.+)>)$/.exec(text) ?? this.fatal('#include takes "a path" or <a path>');
     const path = quoted ?? system;
+    if (++this.includes > LIMITS.includes) this.fatal(`there are more includes than the limit of ${LIMITS.includes}`);
     const { include } = this.options;
     const found = include?.(path, this.current.file.name, quoted ? 'quoted' : 'system');
     if (found === undefined) {

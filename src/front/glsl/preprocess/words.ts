@@ -60,6 +60,8 @@ export interface Macro {
   /** Undefined for an object-like macro. */
   readonly parameters: readonly Word[] | undefined;
   readonly body: readonly Word[];
+  /** For each word of the body, the parameter that it is, or -1. */
+  readonly slots: readonly number[];
   readonly pastes: boolean;
   /** Marks the end of its expansion. */
   readonly end: Word;
@@ -125,8 +127,11 @@ export const PUNCTUATION: readonly Word[] = [
   ...BINARY_LEVELS.flatMap((level, i) => level.split(' ').map((text) => new Word(text, Tok.binary, -1, 0, i + 1))),
 ];
 
+/** Up to this length no two ASCII words have one hash, so their letters need no comparing. */
+const HASHED_EXACTLY = 4;
+
 export function hashStep(hash: number, code: number): number {
-  return (Math.imul(hash, 31) + code) & 0x3fffffff;
+  return (Math.imul(hash, 131) + code) & 0x3fffffff;
 }
 
 /** The names and numbers of one shader. A lookup hashes the source in place, and cuts a string only for a new word. */
@@ -141,6 +146,7 @@ export class Words {
     for (let word = this.buckets[hash & (this.buckets.length - 1)]; word; word = word.chain) {
       const text = word.text;
       if (word.hash !== hash || text.length !== length) continue;
+      if (length <= HASHED_EXACTLY) return word;
       let i = 0;
       while (i < length && text.charCodeAt(i) === source.charCodeAt(start + i)) i++;
       if (i === length) return word;
