@@ -1,8 +1,8 @@
-/** From source to code: the pipeline, between the front end and the back end that the caller hands in. */
+/** From source to code: the front end, the pipeline and the back end that the caller hands in. */
 import type { SourceMap } from './back/text/source-map.js';
 import type { Module } from './ir/module.js';
 import { type CompileOptions, createContext, type Profile } from './options.js';
-import { runPipeline } from './pipeline.js';
+import type { runPipeline } from './pipeline.js';
 import type { Reflection } from './reflect/reflection.js';
 import type { Diagnostic } from './source/diagnostics.js';
 import { type FrontEnd, named, type ProgramSources, type ShaderSource, sourcesByStage } from './sources.js';
@@ -38,12 +38,13 @@ export function compileShader<Code>(
   source: ShaderSource,
   options: CompileOptions,
   frontEnd: FrontEnd,
+  pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): CompileResult<Code> {
   const context = createContext(options, backend);
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   context.afterPass?.('front-end', module);
-  const [reflection] = runPipeline([module], context);
+  const [reflection] = pipeline([module], context);
   return { ...print(module, reflection, backend, context), diagnostics: context.diagnostics.list };
 }
 
@@ -51,13 +52,14 @@ export function compileStages<Sources extends ProgramSources, Code>(
   sources: Sources,
   options: CompileOptions,
   frontEnd: FrontEnd,
+  pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): ProgramResult<Sources, Code> {
   const context = { ...createContext(options, backend), program: true };
   const modules = [...sourcesByStage(sources)].map(([stage, shaders]) =>
     frontEnd(shaders, { ...options, stage }, context),
   );
-  const reflections = runPipeline(modules, context);
+  const reflections = pipeline(modules, context);
   const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, context)]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
 }

@@ -9,6 +9,7 @@ import { WGSL_SYNTAX } from './back/wgsl/minify.js';
 import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { printModule } from './ir/print.js';
 import type { CompileOptions, Target } from './options.js';
+import { runPipeline } from './pipeline.js';
 import { readAny } from './read-any.js';
 import type { ProgramSources } from './sources.js';
 import { IR } from './target/profiles.js';
@@ -52,7 +53,7 @@ export function compile<T extends Target = 'wgsl'>(
   source: string | Uint32Array | Uint8Array,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
-  return compileShader(source, options, readAny, backendFor(options));
+  return compileShader(source, options, readAny, runPipeline, backendFor(options));
 }
 
 /** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
@@ -60,5 +61,5 @@ export function compileProgram<Sources extends ProgramSources, T extends Target 
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
-  return compileStages(sources, options, readAny, backendFor(options));
+  return compileStages(sources, options, readAny, runPipeline, backendFor(options));
 }

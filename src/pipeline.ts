@@ -66,23 +66,45 @@ import { simplify, simplifyLate } from './opt/simplify.js';
 import { splitAggregates } from './opt/split-aggregates.js';
 import { trimParameters } from './opt/trim-parameters.js';
 import { unrollLoops } from './opt/unroll-loops.js';
+import { OptionError } from './options.js';
 import { noteInterface, reflectProgram } from './reflect/reflect.js';
 import type { Reflection } from './reflect/reflection.js';
 import type { Capability } from './target/capabilities.js';
 import type { Context, Pass, ProgramPass } from './target/context.js';
 
+type AnyPass = Pass | { joint: ProgramPass };
+type Extras = Readonly<Record<string, AnyPass>>;
+
 /** A pass, and when it runs: always, when optimizing, or when the target lacks a capability. */
-type Step = readonly [name: string, pass: Pass | { joint: ProgramPass }, when?: 'optimize' | Capability];
+type Step = readonly [name: string, pass: AnyPass | 'extra', when?: 'optimize' | Capability];
+
+/** These make up for nothing that WGSL lacks. Steps only name them, so that a bundle can do without them. */
+const EXTRAS: Extras = {
+  'mark-precision': markPrecision,
+  'inline-resource-arguments': inlineResourceArguments,
+  'lower-operand-types': lowerOperandTypes,
+  'combine-samplers': combineSamplers,
+  'separate-namesakes': { joint: separateNamesakes },
+  'assign-color-locations': assignColorLocations,
+  'lower-shadow-lookups': lowerShadowLookups,
+  'simplify-interface': { joint: simplifyInterface },
+  'check-es-limits': checkEsLimits,
+  'lower-lane-logic': lowerLaneLogic,
+  'spill-indexed-values': spillIndexedValues,
+  'raise-precision': raisePrecision,
+  'legalize-exits': (module, context) =>
+    context.capabilities.mergedValues ? legalizeMergedExits(module, context) : legalizeExits(module),
+};
 
 /** These go by what the author wrote, which the optimizer would blur. */
 const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
   ['check-specialization', { joint: checkSpecialization }],
   ['check-stage', checkStage],
-  ['mark-precision', markPrecision, 'fullPrecision'],
+  ['mark-precision', 'extra', 'fullPrecision'],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
   ['split-resource-arrays', splitResourceArrays],
-  ['inline-resource-arguments', inlineResourceArguments, 'allArguments'],
+  ['inline-resource-arguments', 'extra', 'allArguments'],
   ['fix-uniforms', { joint: fixUniforms }],
   ['apply-fixed-function', applyFixedFunction],
   ['adapt-coordinates', { joint: adaptCoordinates }],
@@ -134,21 +156,21 @@ const OPTIMIZE_AGAIN: readonly Step[] = [
 const LINK: readonly Step[] = [
   ['remove-prints', removePrints, 'debugPrint'],
   ['lower-operations', lowerOperations],
-  ['lower-operand-types', lowerOperandTypes, 'allOperandTypes'],
+  ['lower-operand-types', 'extra', 'allOperandTypes'],
   ['lower-draw-parameters', lowerDrawParameters, 'drawParameters'],
   ['scatter-push-constants', scatterPushConstants, 'pushConstants'],
   ['gather-uniforms', { joint: gatherUniforms }, 'looseUniforms'],
   ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
   ['split-samplers', splitSamplers, 'combinedSamplers'],
-  ['combine-samplers', combineSamplers, 'separateSamplers'],
+  ['combine-samplers', 'extra', 'separateSamplers'],
   ['type-comparisons', typeComparisons, 'untypedComparison'],
   ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
-  ['separate-namesakes', { joint: separateNamesakes }, 'locatedVaryings'],
-  ['assign-color-locations', assignColorLocations, 'locatedVaryings'],
+  ['separate-namesakes', 'extra', 'locatedVaryings'],
+  ['assign-color-locations', 'extra', 'locatedVaryings'],
   ['trim-varyings', { joint: trimVaryings }, 'optimize'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
@@ -164,39 +186,38 @@ const LOWER: readonly Step[] = [
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
   ['reshape-images', reshapeImages],
   ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
-  ['lower-shadow-lookups', lowerShadowLookups, 'beyondEs3'],
-  ['simplify-interface', { joint: simplifyInterface }, 'locatedVaryings'],
+  ['lower-shadow-lookups', 'extra', 'beyondEs3'],
+  ['simplify-interface', 'extra', 'locatedVaryings'],
   ['defer-demotion', deferDemotion, 'demote'],
   ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
   ['lower-in-software', (module, context) => context.software?.(module, context)],
 ];
 
-const legalizeAnyExits: Pass = (module, context) =>
-  context.capabilities.mergedValues ? legalizeMergedExits(module, context) : legalizeExits(module);
-
 /** These give code the shape that the target's language asks for. The optimizer would undo them, so they come last. */
 const FINISH: readonly Step[] = [
   ['remove-unused-inputs', removeUnusedInputs, 'interfaceVariables'],
   ['check-support', checkSupport],
   ['check-needs', checkNeeds],
-  ['check-es-limits', checkEsLimits, 'beyondEs3'],
-  ['lower-lane-logic', lowerLaneLogic, 'laneLogic'],
+  ['check-es-limits', 'extra', 'beyondEs3'],
+  ['lower-lane-logic', 'extra', 'laneLogic'],
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
-  ['legalize-exits', legalizeAnyExits, 'multiLevelExits'],
-  ['spill-indexed-values', spillIndexedValues, 'indexedValues'],
-  ['raise-precision', raisePrecision, 'explicitPrecision'],
+  ['legalize-exits', legalizeExits, 'multiLevelExits'],
+  ['spill-indexed-values', 'extra', 'indexedValues'],
+  ['raise-precision', 'extra', 'explicitPrecision'],
 ];
 
 export const PASS_NAMES: readonly string[] = [
   ...new Set([PREPARE, OPTIMIZE, LINK, LOWER, OPTIMIZE_AGAIN, FINISH].flat().map(([name]) => name)),
 ];
 
-function run(steps: readonly Step[], modules: readonly Module[], context: Context): void {
-  for (const [name, pass, when] of steps) {
+function run(steps: readonly Step[], modules: readonly Module[], context: Context, extras: Extras = {}): void {
+  for (const [name, own, when] of steps) {
     if (when === 'optimize' ? !context.optimize : when && context.capabilities[when]) continue;
+    const pass = name in extras ? extras[name] : own;
+    if (pass === 'extra') throw new OptionError(`only the entry 'tepui' can turn the capability ${when} off`);
     if ('joint' in pass) pass.joint(modules, context);
     else for (const module of modules) pass(module, context);
     context.diagnostics.throwIfFailed();
@@ -209,10 +230,15 @@ function run(steps: readonly Step[], modules: readonly Module[], context: Contex
  * Gives the reflection of each.
  */
 export function runPipeline(modules: readonly Module[], context: Context): Reflection[] {
+  return runLeanPipeline(modules, context, EXTRAS);
+}
+
+/** For the entries that only make WGSL. */
+export function runLeanPipeline(modules: readonly Module[], context: Context, extras: Extras = {}): Reflection[] {
   const stages = inStageOrder(modules);
   const overrides = modules.map((module) => [...module.overrides.keys()]);
-  run([...PREPARE, ...OPTIMIZE, ...LINK], stages, context);
+  run([...PREPARE, ...OPTIMIZE, ...LINK], stages, context, extras);
   const declared = modules.map((module, i) => noteInterface(module, overrides[i]));
-  run([...LOWER, ...OPTIMIZE_AGAIN, ...FINISH], stages, context);
+  run([...LOWER, ...OPTIMIZE_AGAIN, ...FINISH], stages, context, extras);
   return reflectProgram(declared);
 }

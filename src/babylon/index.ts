@@ -2,6 +2,7 @@
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { compileShader } from '../compile.js';
 import type { CompileOptions } from '../options.js';
+import { runLeanPipeline } from '../pipeline.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
 import { type FrontEndOptions, readGlsl } from '../sources.js';
 
@@ -32,7 +33,7 @@ function convertSpirV2WGSL(compiled: string): string {
 export function compilers(options: Pick<CompileOptions, 'optimize' | 'inline' | 'exactFloat'> = {}): Compilers {
   function compileGLSL(source: string, stage: 'vertex' | 'fragment'): string {
     const settings = { ...options, ...BABYLONS_RULES, stage, fileName: stage };
-    const { code, diagnostics } = compileShader(source, settings, readGlsl, WGSL_BACKEND);
+    const { code, diagnostics } = compileShader(source, settings, readGlsl, runLeanPipeline, WGSL_BACKEND);
     for (const warning of diagnostics) console.warn(formatDiagnostic(warning));
     return code;
   }

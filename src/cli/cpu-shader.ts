@@ -7,6 +7,7 @@ import type { Stage } from '../ir/interface.js';
 import { readSource, stageNamedBy } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
 import { OptionError } from '../options.js';
+import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
 import type { Binding, BufferBinding, Reflection } from '../reflect/reflection.js';
 import { findUniform, type UniformPlace } from '../reflect/uniforms.js';
@@ -65,7 +66,7 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
     include: includeFrom(flags.I ?? [], (file, found) => found && inputs.push(file)),
     ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(check && { optimize: false }) },
   };
-  const { code, reflection, diagnostics } = compileShader(source, options, readAny, {
+  const { code, reflection, diagnostics } = compileShader(source, options, readAny, runPipeline, {
     name: 'the CPU',
     capabilities: CPU,
     print: ({ modes }) => modes,

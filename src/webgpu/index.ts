@@ -2,6 +2,7 @@
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { type CompiledStage, compileStages } from '../compile.js';
 import type { CompileOptions } from '../options.js';
+import { runLeanPipeline } from '../pipeline.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import { type ProgramSources, readGlsl } from '../sources.js';
@@ -101,7 +102,13 @@ export function createProgram<S extends Sources>(
     label = '',
   } = options;
   const settings = { ...options, flipY: flipY || undefined, depthRange };
-  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, WGSL_BACKEND);
+  const { diagnostics, ...compiled } = compileStages<Sources, string>(
+    sources,
+    settings,
+    readGlsl,
+    runLeanPipeline,
+    WGSL_BACKEND,
+  );
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);
 
