@@ -1,7 +1,7 @@
 /** The bounds of what operations give on floats, and whether it may be NaN. They allow for what GPUs only approximate. */
 import { Op } from '../ir/op.js';
 import type { ScalarType } from '../ir/types.js';
-import { corners, floats, type Range, sizes, type Transfers } from './range.js';
+import { extreme, floats, greatestSize, leastSize, type Range, type Transfer, type Transfers } from './range.js';
 
 const mayBeInfinite = (a: Range): boolean => a.min === -Infinity || a.max === Infinity;
 const mayBeZero = (a: Range): boolean => a.min < 2 ** -14 && a.max > -(2 ** -14);
@@ -11,7 +11,7 @@ function roughly(type: ScalarType, min: number, max: number, nan: boolean): Rang
   return floats(type, min * (min > 0 ? 0.99 : 1.01), max * (max > 0 ? 1.01 : 0.99), nan);
 }
 
-function rising(compute: (x: number) => number, make = floats): Transfers[Op] {
+function rising(compute: (x: number) => number, make = floats): Transfer {
   return (type, a) => make(type, compute(a.min), compute(a.max), a.nan);
 }
 
@@ -20,23 +20,26 @@ function add(type: ScalarType, a: Range, b: Range): Range {
   return floats(type, a.min + b.min, a.max + b.max, a.nan || b.nan || cancels);
 }
 
+const product = (x: number, y: number): number => x * y;
+
 function mul(type: ScalarType, a: Range, b: Range): Range {
   const nan = a.nan || b.nan || (mayBeZero(a) && mayBeInfinite(b)) || (mayBeZero(b) && mayBeInfinite(a));
-  return floats(type, ...corners(a, b, (x, y) => x * y), nan);
+  return floats(type, extreme(Math.min, product, a, b), extreme(Math.max, product, a, b), nan);
 }
 
 const neg = (type: ScalarType, a: Range): Range => floats(type, -a.max, -a.min, a.nan);
 
 /** Of a NaN and a number, one target gives the number and another the NaN. */
-function bound(pick: (x: number, y: number) => number): Transfers[Op] {
+function bound(pick: (x: number, y: number) => number): Transfer {
   return (type, a, b) => {
-    const ends = [...corners(a, b, pick), ...(a.nan ? [b.min, b.max] : []), ...(b.nan ? [a.min, a.max] : [])];
-    return floats(type, Math.min(...ends), Math.max(...ends), a.nan || b.nan);
+    const min = Math.min(pick(a.min, b.min), a.nan ? b.min : Infinity, b.nan ? a.min : Infinity);
+    const max = Math.max(pick(a.max, b.max), a.nan ? b.max : -Infinity, b.nan ? a.max : -Infinity);
+    return floats(type, min, max, a.nan || b.nan);
   };
 }
 
-const wave: Transfers[Op] = (type) => roughly(type, -1, 1, true);
-const size: Transfers[Op] = (type) => floats(type, 0, Infinity, true);
+const wave: Transfer = (type) => roughly(type, -1, 1, true);
+const size = (type: ScalarType): Range => floats(type, 0, Infinity, true);
 
 export const FLOAT_TRANSFERS: Transfers = {
   [Op.neg]: neg,
@@ -46,7 +49,7 @@ export const FLOAT_TRANSFERS: Transfers = {
   [Op.fma]: (type, a, b, c) => add(type, mul(type, a, b), c),
   [Op.div]: (type, a, b) =>
     b.min >= 2 ** -14 ? mul(type, a, roughly(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
-  [Op.abs]: (type, a) => floats(type, ...sizes(a), a.nan),
+  [Op.abs]: (type, a) => floats(type, leastSize(a), greatestSize(a), a.nan),
   [Op.sign]: (type, a) => floats(type, a.min < 0 ? -1 : 0, a.max > 0 ? 1 : 0, a.nan),
   [Op.min]: bound(Math.min),
   [Op.max]: bound(Math.max),

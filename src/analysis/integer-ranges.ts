@@ -1,7 +1,7 @@
 /** The bounds and known bits of what operations give on bools, and on integers of up to 32 bits. */
 import { Op } from '../ir/op.js';
 import type { ScalarType } from '../ir/types.js';
-import { corners, exactly, integers, type Range, sizes, type Transfers, union } from './range.js';
+import { extreme, greatestSize, integers, leastSize, type Range, type Transfer, type Transfers } from './range.js';
 
 const bits = (type: ScalarType, zeros: number, ones: number): Range => integers(type, -Infinity, Infinity, zeros, ones);
 
@@ -13,43 +13,46 @@ function trailingOnes(mask: number): number {
 const lowMask = (count: number): number => (count > 31 ? -1 : ~(-1 << count));
 
 /** A carry only travels up, so the low bits of a sum or a product follow from the low bits of the operands. */
-function ring(compute: (x: number, y: number) => number, low = compute): NonNullable<Transfers[Op]> {
-  return (type, a, b) => {
-    const known = lowMask(trailingOnes((a.zeros | a.ones) & (b.zeros | b.ones)));
-    const ones = low(a.ones, b.ones) & known;
-    const factors = low === compute ? 0 : lowMask(trailingOnes(a.zeros) + trailingOnes(b.zeros));
-    return integers(type, ...corners(a, b, compute), (known & ~ones) | factors, ones);
-  };
+const knownInBoth = (a: Range, b: Range): number => lowMask(trailingOnes((a.zeros | a.ones) & (b.zeros | b.ones)));
+
+const product = (x: number, y: number): number => x * y;
+const quotient = (x: number, y: number): number => Math.trunc(x / y);
+const doubled = (x: number, times: number): number => x * ((1 << times) >>> 0);
+const halved = (x: number, times: number): number => Math.floor(x / ((1 << times) >>> 0));
+
+function byCorners(type: ScalarType, f: typeof product, a: Range, b: Range, zeros = 0, ones = 0): Range {
+  return integers(type, extreme(Math.min, f, a, b), extreme(Math.max, f, a, b), zeros, ones);
 }
 
-const subtract = ring((x, y) => x - y);
-
-/** A count that may be out of range gives whatever the target likes. */
-function shift(sign: number, known: (a: Range, count: number) => [number, number]): Transfers[Op] {
-  return (type, a, count) => {
-    if (count.max >= type.bits) return undefined;
-    const bounds = corners(a, count, (x, n) => Math.floor(x * 2 ** (sign * n)));
-    if (count.min === count.max) return integers(type, ...bounds, ...known(a, count.min));
-    return integers(type, ...bounds, sign > 0 ? lowMask(trailingOnes(a.zeros) + count.min) : 0);
-  };
+/** `sum` is right in the bits that are `known`. */
+function summed(type: ScalarType, min: number, max: number, known: number, sum: number): Range {
+  return integers(type, min, max, known & ~sum, known & sum);
 }
 
-const search: Transfers[Op] = (type, a) => integers(type, a.min > 0 ? 0 : -1, type.bits - 1);
+// GLSL leaves the remainder of a negative number open, and drivers differ on its sign.
+const remainder: Transfer = (type, a, b) =>
+  b.min > 0 && a.min >= 0 ? integers(type, 0, Math.min(a.max, b.max - 1)) : undefined;
+
+const search: Transfer = (type, a) => integers(type, a.min > 0 ? 0 : -1, type.bits - 1);
 
 export const INTEGER_TRANSFERS: Transfers = {
-  [Op.neg]: (type, a) => subtract(type, exactly(type, 0), a),
-  [Op.add]: ring((x, y) => x + y),
-  [Op.sub]: subtract,
-  [Op.mul]: ring((x, y) => x * y, Math.imul),
-  [Op.div]: (type, a, b) => (b.min > 0 ? integers(type, ...corners(a, b, (x, y) => Math.trunc(x / y))) : undefined),
-  // GLSL leaves the remainder of a negative number open, and drivers differ on its sign.
-  [Op.rem]: (type, a, b) => (b.min > 0 && a.min >= 0 ? integers(type, 0, Math.min(a.max, b.max - 1)) : undefined),
-  [Op.mod]: (type, a, b) => (b.min > 0 && a.min >= 0 ? integers(type, 0, Math.min(a.max, b.max - 1)) : undefined),
-  [Op.abs]: (type, a) => integers(type, ...sizes(a)),
+  [Op.neg]: (type, a) => summed(type, -a.max, -a.min, knownInBoth(a, a), -a.ones),
+  [Op.add]: (type, a, b) => summed(type, a.min + b.min, a.max + b.max, knownInBoth(a, b), a.ones + b.ones),
+  [Op.sub]: (type, a, b) => summed(type, a.min - b.max, a.max - b.min, knownInBoth(a, b), a.ones - b.ones),
+  [Op.mul]: (type, a, b) => {
+    const known = knownInBoth(a, b);
+    const ones = Math.imul(a.ones, b.ones) & known;
+    const factors = lowMask(trailingOnes(a.zeros) + trailingOnes(b.zeros));
+    return byCorners(type, product, a, b, (known & ~ones) | factors, ones);
+  },
+  [Op.div]: (type, a, b) => (b.min > 0 ? byCorners(type, quotient, a, b) : undefined),
+  [Op.rem]: remainder,
+  [Op.mod]: remainder,
+  [Op.abs]: (type, a) => integers(type, leastSize(a), greatestSize(a)),
   [Op.sign]: (type, a) => integers(type, Math.sign(a.min), Math.sign(a.max)),
-  [Op.min]: (type, a, b) => integers(type, ...corners(a, b, Math.min), union(a, b).zeros),
-  [Op.max]: (type, a, b) => integers(type, ...corners(a, b, Math.max), union(a, b).zeros),
-  [Op.not]: (type, a) => (type.class === 'bool' ? undefined : bits(type, a.ones, a.zeros)),
+  [Op.min]: (type, a, b) => integers(type, Math.min(a.min, b.min), Math.min(a.max, b.max), a.zeros & b.zeros),
+  [Op.max]: (type, a, b) => integers(type, Math.max(a.min, b.min), Math.max(a.max, b.max), a.zeros & b.zeros),
+  [Op.not]: (type, a) => (type.class === 'bool' ? integers(type, 1 - a.max, 1 - a.min) : bits(type, a.ones, a.zeros)),
   [Op.and]: (type, a, b) => {
     const max = Math.min(a.min < 0 ? Infinity : a.max, b.min < 0 ? Infinity : b.max);
     return integers(type, 0, max, a.zeros | b.zeros, a.ones & b.ones);
@@ -57,8 +60,18 @@ export const INTEGER_TRANSFERS: Transfers = {
   [Op.or]: (type, a, b) => bits(type, a.zeros & b.zeros, a.ones | b.ones),
   [Op.xor]: (type, a, b) =>
     bits(type, (a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros)),
-  [Op.shl]: shift(1, (a, n) => [(a.zeros << n) | lowMask(n), a.ones << n]),
-  [Op.shr]: shift(-1, (a, n) => (a.type.class === 'int' ? [a.zeros >> n, a.ones >> n] : [a.zeros >>> n, a.ones >>> n])),
+  // A count that may be out of range gives whatever the target likes.
+  [Op.shl]: (type, a, b) => {
+    if (b.max >= type.bits) return undefined;
+    if (b.min < b.max) return byCorners(type, doubled, a, b, lowMask(trailingOnes(a.zeros) + b.min));
+    return byCorners(type, doubled, a, b, (a.zeros << b.min) | lowMask(b.min), a.ones << b.min);
+  },
+  [Op.shr]: (type, a, b) => {
+    if (b.max >= type.bits) return undefined;
+    if (b.min < b.max) return byCorners(type, halved, a, b);
+    if (type.class === 'int') return byCorners(type, halved, a, b, a.zeros >> b.min, a.ones >> b.min);
+    return byCorners(type, halved, a, b, a.zeros >>> b.min, a.ones >>> b.min);
+  },
   [Op.bitCount]: (type) => integers(type, 0, type.bits),
   [Op.findLsb]: search,
   [Op.findMsb]: search,

@@ -1,6 +1,6 @@
 /** What is known of a number: its bounds, its bits, whether it may be NaN. `ranges.ts` finds it for values. */
 import type { Op } from '../ir/op.js';
-import type { ScalarType } from '../ir/types.js';
+import { BOOL, type ScalarType } from '../ir/types.js';
 import { exponentOf, type Scalar } from '../ir/values.js';
 
 export interface Range {
@@ -17,48 +17,55 @@ export interface Range {
 }
 
 /** What an operation gives, from what its operands may be; undefined where it may give anything. */
-export type Transfers = Partial<Record<Op, (type: ScalarType, ...operands: Range[]) => Range | undefined>>;
+export type Transfer = (type: ScalarType, a: Range, b: Range, c: Range) => Range | undefined;
 
-export function lowest({ class: kind, bits }: ScalarType): number {
-  return kind === 'int' ? -(2 ** (bits - 1)) : 0;
-}
-
-export function highest(type: ScalarType): number {
-  return type.class === 'bool' ? 1 : lowest(type) + 2 ** type.bits - 1;
-}
+export type Transfers = Partial<Record<Op, Transfer>>;
 
 function make(type: ScalarType, min: number, max: number, nan = false, zeros = 0, ones = 0, value?: Scalar): Range {
   return { type, min, max, nan, zeros, ones, value };
 }
 
+function whole(type: ScalarType): Range {
+  const { class: kind, bits } = type;
+  if (kind === 'float' || bits > 32) return make(type, kind === 'uint' ? 0 : -Infinity, Infinity, kind === 'float');
+  if (kind === 'int') return make(type, -(2 ** (bits - 1)), 2 ** (bits - 1) - 1);
+  const max = kind === 'bool' ? 1 : 2 ** bits - 1;
+  return make(type, 0, max, false, ~max);
+}
+
 /** By the id of the type. */
 const ANYTHING: Range[] = [];
 
+/** There is one for each type, so `===` tells that nothing is known. */
 export function anything(type: ScalarType): Range {
-  ANYTHING[type.id] ??=
-    type.class === 'float' || type.bits > 32
-      ? make(type, type.class === 'uint' ? 0 : -Infinity, Infinity, type.class === 'float')
-      : integers(type, -Infinity, Infinity);
+  ANYTHING[type.id] ??= whole(type);
   return ANYTHING[type.id];
 }
 
+const [FALSE, TRUE] = [false, true].map((x) => make(BOOL, Number(x), Number(x), false, ~Number(x), Number(x), x));
+
 /** Of a 64-bit integer nothing is kept but the value: a double cannot hold its bounds. */
 export function exactly(type: ScalarType, value: Scalar): Range {
+  if (typeof value === 'boolean') return value ? TRUE : FALSE;
   if (Number.isNaN(value)) return anything(type);
   if (typeof value === 'bigint') return { ...anything(type), value };
-  const n = Number(value);
-  return type.class === 'float' ? make(type, n, n, false, 0, 0, value) : make(type, n, n, false, ~n, n | 0, value);
+  const hasBits = type.class !== 'float';
+  return make(type, value, value, false, hasBits ? ~value : 0, hasBits ? value | 0 : 0, value);
+}
+
+/** Above the type's own bits are copies of its sign. */
+function extended({ class: kind, bits }: ScalarType, word: number): number {
+  return kind === 'int' ? (word << (32 - bits)) >> (32 - bits) : (word << (32 - bits)) >>> (32 - bits);
 }
 
 /** Bounds outside the type mean that the result may have wrapped. Bounds and bits each tighten the other. */
 export function integers(type: ScalarType, min: number, max: number, zeros = 0, ones = 0): Range {
-  const [low, high] = [lowest(type), highest(type)];
+  const all = anything(type);
+  const { min: low, max: high } = all;
   const wraps = !(min >= low && max <= high);
-  // Above the type's own bits are copies of its sign.
-  const spare = 32 - type.bits;
-  const extended = (bits: number): number =>
-    type.class === 'int' ? (bits << spare) >> spare : (bits << spare) >>> spare;
-  const [set, open] = [extended(ones), extended(~zeros)];
+  if (wraps && (zeros | ones) === 0) return all;
+  const set = extended(type, ones);
+  const open = extended(type, ~zeros);
   const signIsOpen = open < 0 && set >= 0;
   const from = Math.max(wraps ? low : min, signIsOpen ? set + low : set);
   const to = Math.min(wraps ? high : max, signIsOpen ? open & high : open);
@@ -71,6 +78,7 @@ export function integers(type: ScalarType, min: number, max: number, zeros = 0, 
 function roundedUp(x: number, largest: number): number {
   if (Math.abs(x) < 2 ** -14) return x > 0 ? 2 ** -14 : 0;
   if (Math.abs(x) > largest) return x > 0 ? Infinity : -largest;
+  if (Math.abs(x) <= 2048 && Number.isInteger(x)) return x;
   const unit = 2 ** (exponentOf(x) - 10);
   return Math.ceil(x / unit) * unit;
 }
@@ -81,23 +89,31 @@ function roundedUp(x: number, largest: number): number {
  */
 export function floats(type: ScalarType, min: number, max: number, nan: boolean): Range {
   const largest = type.bits === 16 ? 65504 : 2 ** 127;
-  return min <= max ? make(type, -roundedUp(-min, largest), roundedUp(max, largest), nan) : anything(type);
+  if (!(min <= max) || (nan && min === -Infinity && max === Infinity)) return anything(type);
+  return make(type, -roundedUp(-min, largest), roundedUp(max, largest), nan);
 }
 
 export function union(a: Range, b: Range): Range {
   if (a === b || (a.value !== undefined && Object.is(a.value, b.value))) return a;
-  const [min, max] = [Math.min(a.min, b.min), Math.max(a.max, b.max)];
-  return make(a.type, min, max, a.nan || b.nan, a.zeros & b.zeros, a.ones & b.ones);
+  if (a === anything(a.type)) return a;
+  return make(
+    a.type,
+    Math.min(a.min, b.min),
+    Math.max(a.max, b.max),
+    a.nan || b.nan,
+    a.zeros & b.zeros,
+    a.ones & b.ones,
+  );
 }
 
-/** The bounds of a function that only rises or falls with each operand. Zero times infinity counts as zero. */
-export function corners(a: Range, b: Range, compute: (x: number, y: number) => number): [number, number] {
-  const all = [compute(a.min, b.min), compute(a.min, b.max), compute(a.max, b.min), compute(a.max, b.max)];
-  const numbers = all.map((x) => x || 0);
-  return [Math.min(...numbers), Math.max(...numbers)];
+/**
+ * The least or the greatest value, as `pick` has it, of a function that only rises or falls with each operand. Zero
+ * times infinity counts as zero.
+ */
+export function extreme(pick: typeof Math.min, f: (x: number, y: number) => number, a: Range, b: Range): number {
+  return pick(f(a.min, b.min) || 0, f(a.min, b.max) || 0, f(a.max, b.min) || 0, f(a.max, b.max) || 0);
 }
 
 /** The bounds of the absolute value. */
-export function sizes({ min, max }: Range): [number, number] {
-  return [Math.max(0, min, -max), Math.max(-min, max)];
-}
+export const leastSize = ({ min, max }: Range): number => Math.max(0, min, -max);
+export const greatestSize = ({ min, max }: Range): number => Math.max(-min, max);

@@ -13,12 +13,12 @@ import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
 import { RELAXED } from '../ir/precision.js';
 import { laneAt } from '../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, type ScalarType, scalarOf, type Type } from '../ir/types.js';
-import { filledWith, lanesOf, type Scalar } from '../ir/values.js';
+import { filledWith, type Scalar } from '../ir/values.js';
 import { resolve } from '../ir/walk.js';
 import { FLOAT_TRANSFERS } from './float-ranges.js';
 import { INTEGER_TRANSFERS } from './integer-ranges.js';
 import { inductionRange } from './loops.js';
-import { anything, exactly, floats, integers, type Range, union } from './range.js';
+import { anything, exactly, floats, greatestSize, integers, type Range, type Transfers, union } from './range.js';
 
 const DEEPEST = 10;
 
@@ -42,16 +42,28 @@ const COMPARISONS: Partial<Record<Op, (a: Range, b: Range) => boolean | undefine
   [Op.ge]: (a, b) => isBelow(b, a, true),
 };
 
-function transfersOf({ class: kind, bits }: ScalarType): typeof INTEGER_TRANSFERS | undefined {
+function transfersOf({ class: kind, bits }: ScalarType): Transfers | undefined {
   return kind === 'float' ? FLOAT_TRANSFERS : bits <= 32 ? INTEGER_TRANSFERS : undefined;
 }
 
-/** The union over the lanes in a mask, which is not empty. */
-function overLanes(mask: number, rangeOf: (lane: number) => Range): Range {
-  let range: Range | undefined;
-  for (let lane = 0; mask >> lane; lane++)
-    if ((mask >> lane) & 1) range = range ? union(range, rangeOf(lane)) : rangeOf(lane);
-  return range as Range;
+function transfer(op: Op, type: ScalarType, a: Range, b: Range, c: Range): Range | undefined {
+  if (op === Op.select) return a.value === undefined ? union(b, c) : a.value ? b : c;
+  if (op >= Op.eq && op <= Op.ge) {
+    const truth = COMPARISONS[op]?.(a, b);
+    return truth === undefined ? undefined : exactly(BOOL, truth);
+  }
+  if (op !== Op.clamp) return transfersOf(type)?.[op]?.(type, a, b, c);
+  const raised = b.max <= c.min ? transfer(Op.max, type, a, b, b) : undefined;
+  return raised && transfer(Op.min, type, raised, c, c);
+}
+
+const joined = (range: Range | undefined, more: Range): Range => (range ? union(range, more) : more);
+
+/** If nothing is known of the first operand, the others are not worth a look. */
+function isLedByFirst(op: Op, type: ScalarType): boolean {
+  return (
+    op === Op.add || op === Op.sub || (type.class === 'float' && (op === Op.mul || op === Op.div || op === Op.fma))
+  );
 }
 
 /** Serves for as long as the values that it was asked about keep their meaning. */
@@ -64,14 +76,14 @@ export class Ranges {
   /** What any of the lanes in `mask` may be. */
   of(value: Inst, mask = allLanes(value.type), depth = 0): Range {
     const key = value.id * 16 + mask;
-    let range = this.known.get(key);
-    if (range) return range;
+    const known = this.known.get(key);
+    if (known) return known;
     const type = scalarOf(value.type);
     if (!isLaneType(value.type) || (depth > DEEPEST && value.op !== Op.constant)) return anything(type);
-    range = this.find(value, type, mask, depth + 1);
+    let range = this.find(value, type, mask, depth + 1) ?? anything(type);
     // What is relaxed may be computed in 16 bits.
-    if (!range || (value.flags & RELAXED && type.class === 'float' && Math.max(-range.min, range.max) > 2 ** 14))
-      range = range ? floats(type, range.min < 0 ? -Infinity : 0, Infinity, true) : anything(type);
+    if (value.flags & RELAXED && type.class === 'float' && greatestSize(range) > 2 ** 14)
+      range = floats(type, range.min < 0 ? -Infinity : 0, Infinity, true);
     this.known.set(key, range);
     return range;
   }
@@ -83,52 +95,56 @@ export class Ranges {
   /** What an operation gives in a lane. With `number`, this lets a rule's condition be built of ranges. */
   emit(op: Op, result: Type, args: Range[]): Range {
     const type = scalarOf(result);
-    const [a, b, c] = args;
-    if (op === Op.select) return a.value === undefined ? union(b, c) : a.value ? b : c;
-    if ((OPCODES[op].lanewise || op === Op.bitcast) && args.every(({ value }) => value !== undefined)) {
-      const [operation, values] = [{ op, type, args, imm: 0 }, args.map(({ value }) => value as Scalar)];
-      return isDefined(operation, values) ? exactly(type, evaluate(operation, values) as Scalar) : anything(type);
-    }
-    if (op === Op.clamp && b.max <= c.min) return this.emit(Op.min, type, [this.emit(Op.max, type, [a, b]), c]);
-    const truth = COMPARISONS[op]?.(a, b);
-    return truth === undefined ? (transfersOf(type)?.[op]?.(type, ...args) ?? anything(type)) : exactly(BOOL, truth);
+    const range = transfer(op, type, args[0], args[1], args[2]) ?? anything(type);
+    if (range.value !== undefined || !(OPCODES[op].lanewise || op === Op.bitcast)) return range;
+    for (let i = 0; i < args.length; i++) if (args[i].value === undefined) return range;
+    const operation = { op, type, args, imm: 0 };
+    const values = args.map(({ value }) => value as Scalar);
+    return isDefined(operation, values) ? exactly(type, evaluate(operation, values) as Scalar) : anything(type);
   }
 
   private find(value: Inst, type: ScalarType, mask: number, depth: number): Range | undefined {
     const { op, args } = value;
-    const operand = (i: number, lanes: number): Range => this.of(resolve(args[i]), lanes, depth);
     switch (op) {
       case Op.constant:
-        return overLanes(mask, (lane) => exactly(type, lanesOf(value.value)[lane]));
-      case Op.splat:
-        return operand(0, 1);
       case Op.swizzle:
-        return overLanes(mask, (lane) => operand(0, 1 << laneAt(value.imm, lane)));
-      case Op.construct:
-        return overLanes(mask, (lane) => {
-          let [part, rest] = [0, lane];
-          while (rest >= laneCount(args[part].type)) rest -= laneCount(args[part++].type);
-          return operand(part, 1 << rest);
-        });
+      case Op.construct: {
+        let range: Range | undefined;
+        for (let lane = 0; mask >> lane; lane++)
+          if ((mask >> lane) & 1) range = joined(range, this.ofLane(value, type, lane, depth));
+        return range;
+      }
+      case Op.splat:
+        return this.of(resolve(args[0]), 1, depth);
       case Op.param: {
         const counter = inductionRange(value);
-        return counter && integers(type, ...counter);
+        return counter && integers(type, counter[0], counter[1]);
       }
       case Op.load:
-        return this.ofBuiltin(resolve(args[0]), type, mask);
+        return type.class === 'float' ? undefined : this.ofBuiltin(resolve(args[0]), type, mask);
     }
-    const isSquare = (op === Op.mul || op === Op.dot) && type.class === 'float' && args[0] === args[1];
+    const isSquare = type.class === 'float' && (op === Op.mul || op === Op.dot) && args[0] === args[1];
     if (isSquare && op === Op.dot) return floats(type, 0, Infinity, true);
-    if (isSquare) return this.emit(op, type, new Array(2).fill(this.emit(Op.abs, type, [operand(0, mask)])));
     if (!transfersOf(type)?.[op] && !COMPARISONS[op] && op !== Op.select && op !== Op.clamp) return undefined;
     if (op === Op.bitcast && scalarOf(args[0].type).bits !== type.bits) return undefined;
-    const lanesRead = ({ type: read }: Inst): number =>
-      laneCount(read) === laneCount(value.type) ? mask : allLanes(read);
-    return this.emit(
-      op,
-      type,
-      args.map((arg, i) => operand(i, lanesRead(arg))),
-    );
+    const operands: Range[] = [];
+    for (let i = 0; i < args.length; i++) {
+      const arg = resolve(args[i]);
+      const range = this.of(arg, laneCount(arg.type) === laneCount(value.type) ? mask : allLanes(arg.type), depth);
+      if (!isSquare && i === 0 && range === anything(type) && isLedByFirst(op, type)) return undefined;
+      operands.push(isSquare ? this.emit(Op.abs, type, [range]) : range);
+    }
+    return this.emit(op, type, operands);
+  }
+
+  /** Of a constant, a swizzle or a vector that is put together. */
+  private ofLane({ op, args, imm, value }: Inst, type: ScalarType, lane: number, depth: number): Range {
+    if (op === Op.constant) return exactly(type, (typeof value === 'object' ? value[lane] : value) as Scalar);
+    if (op === Op.swizzle) return this.of(resolve(args[0]), 1 << laneAt(imm, lane), depth);
+    let part = 0;
+    let rest = lane;
+    while (rest >= laneCount(args[part].type)) rest -= laneCount(args[part++].type);
+    return this.of(resolve(args[part]), 1 << rest, depth);
   }
 
   private ofBuiltin(pointer: Inst, type: ScalarType, mask: number): Range | undefined {
@@ -137,11 +153,16 @@ export class Ranges {
     if (builtin === 'subgroupSize') return integers(type, 1, 128);
     if (builtin === 'subgroupInvocationId') return integers(type, 0, 127);
     if (builtin !== 'localInvocationId' && builtin !== 'localInvocationIndex') return undefined;
-    // A size that specialization may change is no bound.
-    const [x, y, z] = [0, 1, 2].map((axis) => this.module.modes.workgroupSize?.[axis]);
-    const size = [x, y, z].map((length) => (typeof length === 'number' ? length : Infinity));
-    if (builtin === 'localInvocationIndex') return integers(type, 0, size[0] * size[1] * size[2] - 1);
-    const axes = root === pointer ? mask : 1 << (constantIndex(pointer.args[1]) ?? 3);
-    return overLanes(axes, (axis) => integers(type, 0, size[axis] - 1));
+    const index = root === pointer ? undefined : constantIndex(resolve(pointer.args[1]));
+    let [count, longest] = [1, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      // A size that specialization may change is no bound.
+      const size = this.module.modes.workgroupSize?.[axis];
+      const length = typeof size === 'number' ? size : Infinity;
+      count *= length;
+      if (root === pointer ? (mask >> axis) & 1 : axis === index) longest = Math.max(longest, length);
+    }
+    const end = builtin === 'localInvocationIndex' ? count : longest;
+    return end > 0 ? integers(type, 0, end - 1) : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { FLOAT_TRANSFERS } from '../../src/analysis/float-ranges.js';
 import { INTEGER_TRANSFERS } from '../../src/analysis/integer-ranges.js';
-import type { Range } from '../../src/analysis/range.js';
+import { exactly, type Range, union } from '../../src/analysis/range.js';
 import { Ranges } from '../../src/analysis/ranges.js';
 import { Builder } from '../../src/ir/builder.js';
 import { endOf } from '../../src/ir/cursor.js';
@@ -29,7 +29,7 @@ import {
   vectorOf,
   withScalar,
 } from '../../src/ir/types.js';
-import { lanesOf, type Scalar, type Value } from '../../src/ir/values.js';
+import { filledWith, lanesOf, type Scalar, type Value } from '../../src/ir/values.js';
 import { walkModule } from '../../src/ir/walk.js';
 import { type Pick, picker, sample } from '../support/expressions.js';
 
@@ -82,6 +82,22 @@ function contains({ type, min, max, nan, zeros, ones, value }: Range, x: Scalar)
   return Number(x) >= min && Number(x) <= max && hasBits;
 }
 
+const BITS = Array.from({ length: 32 }, (_, i) => i);
+const BYTES = Array.from({ length: 256 }, (_, i) => i);
+
+/** A range, and numbers from all over it: those that it was made of, and any of their neighbours that it lets in. */
+function randomRange(type: ScalarType, pick: Pick): [Range, Scalar[]] {
+  const near = (x: Scalar): Scalar => {
+    const n = Number(x);
+    const flipped = type.class === 'float' ? n * 2 ** (pick(BITS) - 16) : n ^ (1 << pick(BITS));
+    return filledWith(type, pick([n, n + 1, n - 1, -n, flipped, n / 3, n + pick(BYTES) / 7])) as Scalar;
+  };
+  const first = near(sample(type, pick) as Scalar);
+  const ends = [first, near(first), pick([first, near(first), sample(type, pick) as Scalar])];
+  const range = ends.map((x) => exactly(type, x)).reduce(union);
+  return [range, [...ends, ...[...ends, ...ends].map(near).filter((x) => contains(range, x))]];
+}
+
 /** The range of the value named `%r`. */
 function rangeIn(code: string, mask?: number, head = ''): Range {
   const module = parseModule(`stage compute
@@ -132,6 +148,32 @@ describe('ranges', () => {
     expect(bounded).toBeGreaterThan(SEEDS * 200);
   });
 
+  it.each([...new Set(OPS)].filter((op) => OPCODES[op].lanewise || op === Op.bitcast).map((op) => Op[op]))(
+    'of %s hold for any operands that lie in theirs',
+    (name) => {
+      const op = Op[name as keyof typeof Op];
+      const pick = picker(op);
+      const ranges = new Ranges(new Module('compute'));
+      const scalars = [BOOL, I8, U8, I32, U32, F16, F32];
+      const signatures = scalars
+        .flatMap((a) => [[a], [a, a], [a, U32], [a, a, a], [a, U32, U32], [BOOL, a, a]])
+        .flatMap((types) => scalars.map((type) => ({ types, type })))
+        .filter(({ types, type }) => OPCODES[op].accepts(types, type, 0));
+      expect(signatures).not.toEqual([]);
+      for (let round = 0; round < SEEDS; round++) {
+        const { types, type } = pick(signatures);
+        const operands = types.map((each) => randomRange(each, pick));
+        const args = operands.map(([range]) => range);
+        const range = ranges.emit(op, type, args);
+        for (let trial = 0; trial < 12; trial++) {
+          const values = operands.map(([, members]) => pick(members));
+          const x = evaluate({ op, type, args, imm: 0 }, values) as Scalar;
+          if (!contains(range, x)) expect.fail(`${values} give ${x} as ${type.name}, not ${range.min}..${range.max}`);
+        }
+      }
+    },
+  );
+
   it.each([
     ['%n: u32 = and %u, 15u; %r: u32 = add %n, 1u', 1, 16],
     ['%n: i32 = clamp %i, -3, 5; %r: i32 = mul %n, -2', -10, 6],
@@ -167,6 +209,7 @@ describe('ranges', () => {
       global @index: input u32 {"builtin":"localInvocationIndex"}`;
     expect([1, 2, 4, 6].map((mask) => rangeIn('%r: vec3<u32> = load @id', mask, head).max)).toEqual([7, 3, 1, 3]);
     expect(rangeIn('%p: ptr<input, u32> = access @id, 1; %r: u32 = load %p', 1, head).max).toBe(3);
+    expect(rangeIn('%p: ptr<input, u32> = access @id, 31; %r: u32 = load %p', 1, head).max).toBe(2 ** 32 - 1);
     expect(rangeIn('%r: u32 = load @index', 1, head).max).toBe(63);
   });
 

@@ -36,8 +36,8 @@ export const FLOAT_RULES: readonly Rule[] = [
   rule('(matScale a 1)', 'a'),
 
   // Bounds
-  inexact('(min a:isFloat b)', 'a', '(le a b)'),
-  inexact('(max a:isFloat b)', 'a', '(ge a b)'),
+  inexact('(min a:isFloat #b)', 'a', '(le a b)'),
+  inexact('(max a:isFloat #b)', 'a', '(ge a b)'),
   inexact('(clamp a:isFloat 0 1)', '(saturate a)'),
   inexact('(min (max a:isFloat 0) 1)', '(saturate a)'),
   inexact('(max (min a:isFloat 1) 0)', '(saturate a)'),

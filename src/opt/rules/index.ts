@@ -1,7 +1,6 @@
 /** Applies the algebraic rules: finds the first that fits an instruction, and builds its replacement. */
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
 import type { Context } from '../../target/context.js';
 import { ARITHMETIC_RULES } from './arithmetic.js';
 import { BIT_FIELD_RULES } from './bit-fields.js';
@@ -10,9 +9,10 @@ import { DIVISION_RULES } from './division.js';
 import { FLOAT_RULES } from './floats.js';
 import { LATE_RULES } from './late.js';
 import { LOGIC_RULES } from './logic.js';
-import { Matcher, movesLanes, type Node, treeOf } from './matcher.js';
+import { Matcher, movesLanes } from './matcher.js';
 import { type Rule, ruleText } from './rule.js';
 import { buildTerm } from './term.js';
+import { Forest } from './tree.js';
 
 const EARLY_RULES: readonly Rule[] = [
   ARITHMETIC_RULES,
@@ -49,17 +49,10 @@ function stateOf(builder: Builder, context: Context): State {
 /** Gives the value that takes the instruction's place, built at the builder's cursor. */
 export type Rewriter = (builder: Builder, inst: Inst, context: Context) => Inst | undefined;
 
-/** The rules for an opcode are parsed when it is first met. */
 export function rewriterOf(rules: readonly Rule[]): Rewriter {
-  const trees: (Node | null)[] = [];
-  const plant = (op: Op): Node | null => {
-    const head = `(${Op[op]}`;
-    const own = rules.filter(({ pattern }) => pattern.startsWith(head) && ' :'.includes(pattern[head.length]));
-    return own.length > 0 ? treeOf(own) : null;
-  };
+  const forest = new Forest(rules);
   return (builder, inst, context) => {
-    if (trees[inst.op] === undefined) trees[inst.op] = plant(inst.op);
-    const tree = trees[inst.op];
+    const tree = forest.treeFor(inst);
     if (!tree || movesLanes(inst)) return undefined;
     const state = stateOf(builder, context);
     if (state.depth === 0) state.rewrites = 0;

@@ -23,12 +23,15 @@ export const LOGIC_RULES: readonly Rule[] = [
   rule('(not (ge a:isInt b))', '(lt a b)'),
   ...COMPARISONS.flatMap((op) => [
     rule(`(${op} a:isExact a)`, String(['eq', 'le', 'ge'].includes(op))),
-    rule(`(${op} a b)`, 'true', `(${op} a b)`),
-    rule(`(${op} a b)`, 'false', `(not (${op} a b))`),
     // A flag that was made a number is tested again.
     rule(`(${op} (convert c:isBool) #k)`, `(select c (${op} 1 k) (${op} 0 k))`),
     rule(`(${op} (select c #a #b) #k)`, `(select c (${op} a k) (${op} b k))`),
   ]),
+  // The ranges may decide. Those of two variables seldom show whether they are equal.
+  ...COMPARISONS.flatMap((op) => {
+    const pattern = `(${op} a ${op === 'eq' || op === 'ne' ? '#b' : 'b'})`;
+    return [rule(pattern, 'true', `(${op} a b)`), rule(pattern, 'false', `(not (${op} a b))`)];
+  }),
   ...['eq', 'ne'].flatMap((op) => [
     rule(`(${op} (sub a:isInt b) 0)`, `(${op} a b)`),
     rule(`(${op} (xor a:isInt b) 0)`, `(${op} a b)`),

@@ -1,11 +1,6 @@
-/**
- * Finds the first rule that fits an instruction, by a discrimination tree.
- *
- * A pattern is laid out as a row of places, the root and then each operand as it is met. A node of the tree asks what
- * stands in one place, and rules that agree so far share a path. So an instruction is compared with only those rules
- * whose shape it has, however many others there are. A commutative operation is entered both ways round.
- */
+/** Finds the first rule that fits an instruction: walks a tree of patterns, through swizzles, and asks the conditions. */
 import { Origins } from '../../analysis/origins.js';
+import type { Range } from '../../analysis/range.js';
 import { allLanes, Ranges } from '../../analysis/ranges.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
@@ -18,103 +13,9 @@ import { BOOL, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { type Analyses, HINTS, isTrue, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
-import type { Rule } from './rule.js';
-import { parseTerm, type Term } from './term.js';
-
-/** One way round of a rule, with what the tree has not yet checked when it arrives there. */
-export interface Candidate {
-  readonly rule: Rule;
-  readonly rank: number;
-  readonly replacement: Term;
-  readonly where: Term | undefined;
-  /** The places that hold operations. */
-  readonly operations: readonly number[];
-  /** By slot, the place of each variable. */
-  readonly variables: readonly number[];
-  /** The places that must hold the same. */
-  readonly twins: readonly (readonly [number, number])[];
-  readonly types: readonly { readonly place: number; readonly test: (typeof TYPE_TESTS)[string] }[];
-  /** The cheap ones first. */
-  readonly tests: readonly { readonly place: number; readonly test: Predicate }[];
-}
-
-export class Node {
-  /** The place that this node asks about is that operand of the operation in `parent`. */
-  parent = 0;
-  operand = 0;
-  byOp: Map<Op, Node> | undefined;
-  byNumber: Map<number, Node> | undefined;
-  other: Node | undefined;
-  readonly candidates: Candidate[] = [];
-}
-
-interface Place {
-  readonly term: Term;
-  readonly parent: number;
-  readonly operand: number;
-}
-
-/** A `Map` takes -0 for 0. */
-const keyOf = (n: number): number => (Object.is(n, -0) ? Number.NaN : n);
-
-/** Each row that the places so far can be completed to, from the place `next` on. */
-function rows(places: readonly Place[], next: number): (readonly Place[])[] {
-  if (next === places.length) return [places];
-  const { term } = places[next];
-  if (term.kind !== 'operation') return rows(places, next + 1);
-  const [first, second, ...rest] = term.operands;
-  const swaps = OPCODES[term.op].commutative && JSON.stringify(first) !== JSON.stringify(second);
-  return (swaps ? [term.operands, [second, first, ...rest]] : [term.operands]).flatMap((operands) =>
-    rows([...places, ...operands.map((each, operand) => ({ term: each, parent: next, operand }))], next + 1),
-  );
-}
-
-function child(node: Node, { term, parent, operand }: Place): Node {
-  node.parent = parent;
-  node.operand = operand;
-  if (term.kind === 'variable' && !term.constant) {
-    node.other ??= new Node();
-    return node.other;
-  }
-  const field = term.kind === 'number' ? 'byNumber' : 'byOp';
-  const key = term.kind === 'number' ? keyOf(term.value) : term.kind === 'operation' ? term.op : Op.constant;
-  node[field] ??= new Map();
-  const found = node[field].get(key) ?? new Node();
-  node[field].set(key, found);
-  return found;
-}
-
-/** The tree of some rules that have one opcode at the root. */
-export function treeOf(rules: readonly Rule[]): Node {
-  const root = new Node();
-  for (const [rank, rule] of rules.entries()) {
-    const names: string[] = [];
-    const pattern = parseTerm(rule.pattern, names);
-    const replacement = parseTerm(rule.replacement, names);
-    const where = rule.where ? parseTerm(rule.where, names) : undefined;
-    for (const row of rows([{ term: pattern, parent: 0, operand: 0 }], 0)) {
-      const operations: number[] = [];
-      const variables: number[] = [];
-      const twins: [number, number][] = [];
-      const types: Candidate['types'][number][] = [];
-      const tests: Candidate['tests'][number][] = [];
-      for (const [place, { term }] of row.entries()) {
-        if (term.kind === 'operation') operations.push(place);
-        else if (term.kind !== 'variable') continue;
-        else if (term.slot in variables) twins.push([variables[term.slot], place]);
-        else variables[term.slot] = place;
-        for (const name of term.tests) {
-          if (TYPE_TESTS[name]) types.push({ place, test: TYPE_TESTS[name] });
-          else tests[HINTS[name] ? 'unshift' : 'push']({ place, test: predicateNamed(name) });
-        }
-      }
-      const leaf = row.slice(1).reduce(child, root);
-      leaf.candidates.push({ rule, rank, replacement, where, operations, variables, twins, types, tests });
-    }
-  }
-  return root;
-}
+import { type Analyses, isTrue } from './predicates.js';
+import type { Term } from './term.js';
+import { type Candidate, keyOf, type Node, type ParsedRule } from './tree.js';
 
 /**
  * Which lanes of a value are read: two bits for each, as a swizzle has them, under their count. Swizzles are looked
@@ -151,10 +52,11 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
     for (let i = 1; i < (read >> 8 || type.length); i++)
       if (!Object.is(x, value[laneAt(read || IN_ORDER, i)])) return undefined;
   }
-  if (typeof x === 'bigint') x = BigInt.asIntN(64, x);
   const { class: kind, bits } = type.scalar;
-  const n = kind === 'uint' && bits < 64 ? ((x as number) << (32 - bits)) >> (32 - bits) : Number(x);
-  return Number.isNaN(n) || (typeof x === 'bigint' && !Number.isSafeInteger(n)) ? undefined : keyOf(n);
+  if (kind === 'float') return Number.isNaN(x) ? undefined : keyOf(x as number);
+  if (typeof x !== 'bigint') return kind === 'uint' ? ((x as number) << (32 - bits)) >> (32 - bits) : Number(x);
+  const n = Number(BigInt.asIntN(64, x));
+  return Number.isSafeInteger(n) ? n : undefined;
 }
 
 /** Nothing is allocated on the way to a rule whose shape and types fit. */
@@ -166,7 +68,9 @@ export class Matcher implements Analyses {
   private readonly reads: Read[] = [];
   /** By place, the operand itself if it is read whole. */
   private readonly operands: (Inst | undefined)[] = [];
-  private best: Candidate | undefined;
+  /** By slot, for a condition. */
+  private readonly bindings: Range[] = [];
+  private best: ParsedRule | undefined;
   private held: (Inst | [Inst, Read])[] = [];
   private flags: Flag = Flag.none;
 
@@ -178,7 +82,7 @@ export class Matcher implements Analyses {
     this.origins = new Origins(module);
   }
 
-  match(tree: Node, inst: Inst): Candidate | undefined {
+  match(tree: Node, inst: Inst): ParsedRule | undefined {
     this.best = undefined;
     this.values[0] = inst;
     this.reads[0] = WHOLE;
@@ -186,44 +90,52 @@ export class Matcher implements Analyses {
     return this.best;
   }
 
-  /** The values of the last match's variables. The builder is left at the highest precision of what is replaced. */
+  /** The values of the last match's variables. The builder is left as precise as any of what is replaced. */
   bind(builder: Builder): Inst[] {
-    builder.flags = atLeastAsPrecise(builder.flags, this.flags);
+    builder.flags = atLeastAsPrecise(builder.flags, this.flags) | (this.flags & Flag.precise);
     return this.held.map((held) => (Array.isArray(held) ? builder.swizzle(held[0], lanesOf(held[1])) : held));
   }
 
-  private visit(node: Node, place: number): void {
-    const { candidates, byOp, byNumber, other } = node;
-    for (let i = 0; i < candidates.length; i++) {
-      if (this.best && this.best.rank <= candidates[i].rank) break;
-      if (this.accepts(candidates[i])) this.take(candidates[i]);
+  private visit(tree: Node, first: number): void {
+    for (let node: Node | undefined = tree, place = first; node; node = node.other, place++) {
+      if (node.rows) node.sortRows(place);
+      const { candidates, parent, byOp, byNumber } = node;
+      for (let i = 0; i < candidates.length; i++) {
+        if (this.best && this.best.rank <= candidates[i].parsed.rank) break;
+        if (this.accepts(candidates[i])) this.take(candidates[i]);
+      }
+      if (parent < 0) return;
+      const operand = resolve(this.values[parent].args[node.operand]);
+      let read = this.reads[parent];
+      if (read !== WHOLE && operand.type.kind !== 'vector') read = WHOLE;
+      this.operands[place] = read === WHOLE ? operand : undefined;
+      let value = operand;
+      if (operand.op === Op.swizzle) {
+        value = resolve(operand.args[0]);
+        read = throughSwizzle(operand, read);
+      }
+      this.values[place] = value;
+      this.reads[place] = read;
+      const { op } = value;
+      let next = op === Op.constant ? byNumber?.get(numberIn(value, read) as number) : undefined;
+      if (next) this.visit(next, place + 1);
+      next = byOp?.[op];
+      if (next && (read === WHOLE || op === Op.constant || keepsLanes(value)) && !movesLanes(value))
+        this.visit(next, place + 1);
     }
-    if (!byOp && !byNumber && !other) return;
-    const operand = resolve(this.values[node.parent].args[node.operand]);
-    const outer = operand.type.kind === 'vector' ? this.reads[node.parent] : WHOLE;
-    const value = operand.op === Op.swizzle ? resolve(operand.args[0]) : operand;
-    const read = value === operand ? outer : throughSwizzle(operand, outer);
-    this.values[place] = value;
-    this.reads[place] = read;
-    this.operands[place] = outer === WHOLE ? operand : undefined;
-    const { op } = value;
-    let next = op === Op.constant ? byNumber?.get(numberIn(value, read) as number) : undefined;
-    if (next) this.visit(next, place + 1);
-    next = byOp?.get(op);
-    if (next && (op === Op.constant || keepsLanes(value) || read === WHOLE) && !movesLanes(value))
-      this.visit(next, place + 1);
-    if (other) this.visit(other, place + 1);
   }
 
-  private accepts({ rule, operations, twins, types, tests, variables, where }: Candidate): boolean {
+  private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where }: Candidate): boolean {
     const { values, reads, context } = this;
-    for (let i = 0; i < twins.length; i++)
-      if (values[twins[i][0]] !== values[twins[i][1]] || reads[twins[i][0]] !== reads[twins[i][1]]) return false;
+    for (let i = 0; i < twins.length; i++) {
+      const { place, earlier } = twins[i];
+      if (values[place] !== values[earlier] || reads[place] !== reads[earlier]) return false;
+    }
+    if (rule.guard && !rule.guard(context.capabilities)) return false;
     for (let i = 0; i < types.length; i++) {
       const { place, test } = types[i];
       if (!test(scalarOf(values[place].type), this.lanesAt(place))) return false;
     }
-    if (rule.guard && !rule.guard(context.capabilities)) return false;
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
       if (!rule.exact && (context.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
@@ -241,19 +153,20 @@ export class Matcher implements Analyses {
 
   /** Lane by lane if a constant has several, since it is known far better so. */
   private holds(where: Term, variables: readonly number[]): boolean {
-    const { values, reads, ranges } = this;
-    const varied = variables.find(
-      (at) => values[at].op === Op.constant && numberIn(values[at], reads[at]) === undefined,
-    );
-    const lanes = varied === undefined ? 1 : this.lanesAt(varied);
+    const { values, reads, ranges, bindings } = this;
+    let lanes = 1;
+    for (let slot = 0; slot < variables.length; slot++) {
+      const at = variables[slot];
+      if (values[at].op === Op.constant && this.lanesAt(at) > 1 && numberIn(values[at], reads[at]) === undefined)
+        lanes = this.lanesAt(at);
+    }
     for (let lane = 0; lane < lanes; lane++) {
-      const bindings = variables.map((at) => {
+      for (let slot = 0; slot < variables.length; slot++) {
+        const at = variables[slot];
         const isSplit = lanes > 1 && this.lanesAt(at) === lanes;
-        return ranges.of(
-          values[at],
-          isSplit ? 1 << laneAt(reads[at] || IN_ORDER, lane) : maskOf(values[at], reads[at]),
-        );
-      });
+        const mask = isSplit ? 1 << laneAt(reads[at] || IN_ORDER, lane) : maskOf(values[at], reads[at]);
+        bindings[slot] = ranges.of(values[at], mask);
+      }
       if (!isTrue(ranges, where, bindings)) return false;
     }
     return true;
@@ -266,12 +179,13 @@ export class Matcher implements Analyses {
 
   private take(candidate: Candidate): void {
     const { values, reads, operands } = this;
-    this.best = candidate;
+    this.best = candidate.parsed;
     this.held = candidate.variables.map((place) => operands[place] ?? [values[place], reads[place]]);
     this.flags = Flag.lowp;
     for (const place of candidate.operations) {
       const { args, flags } = values[place];
       if (args.some((arg) => scalarOf(arg.type) !== BOOL)) this.flags = atLeastAsPrecise(this.flags, flags);
+      this.flags |= flags & Flag.precise;
     }
   }
 }

@@ -70,11 +70,19 @@ export const HINTS: Readonly<Record<string, Predicate>> = {
     }),
 };
 
+const parsed: Record<string, Predicate> = {};
+
 export function predicateNamed(name: string): Predicate {
-  if (HINTS[name]) return HINTS[name];
-  if (!MEANINGS[name]) throw new Error(`there is no predicate ${name}`);
-  const meaning = parseTerm(MEANINGS[name], []);
-  return function (value, _, mask) {
+  if (!HINTS[name] && !MEANINGS[name]) throw new Error(`there is no predicate ${name}`);
+  parsed[name] ??= HINTS[name] ?? predicateMeaning(MEANINGS[name], name.endsWith('PowerOfTwo'));
+  return parsed[name];
+}
+
+/** A meaning that speaks of bits is false of every float: `isScale` asks the like of those. */
+function predicateMeaning(text: string, needsBits: boolean): Predicate {
+  const meaning = parseTerm(text, []);
+  return function (value, type, mask) {
+    if (needsBits && !isInteger(type)) return false;
     const { ranges } = this;
     // The lanes of a constant are asked one by one: 2 and 4 are powers of two, but not all that lies between them.
     if (value.op !== Op.constant) return isTrue(ranges, meaning, [ranges.of(value, mask)]);

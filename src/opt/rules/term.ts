@@ -21,6 +21,8 @@ export interface Operation {
   readonly tests: readonly string[];
   /** What a conversion converts to, if it says: a scalar type, `int`, `uint`, `wide`, or the slot of a variable. */
   readonly to?: string | number;
+  /** The operand whose type the others take, or -1 if none has one of its own. */
+  readonly leader: number;
 }
 
 interface Literal {
@@ -36,32 +38,48 @@ interface Width {
 
 const NUMBERS: Record<string, number> = { true: 1, false: 0 };
 
+const NO_TESTS: readonly string[] = [];
+
 /** `names` lists the rule's variables by slot, and grows as new ones are met. */
 export function parseTerm(text: string, names: string[]): Term {
-  const words = (text.match(/[()]|[^\s()]+/g) ?? []).reverse();
-  const fail = (problem: string): never => {
-    throw new Error(`${problem} in the rule ${text}`);
-  };
-  const next = (): string => words.pop() ?? fail('a missing parenthesis');
-  const term = (): Term => {
-    const word = next();
-    if (word === '(') {
-      const [head, ...tests] = next().split(':');
-      const [name, to] = head.split(/[<>]/);
-      const operands: Term[] = [];
-      while (words.at(-1) !== ')') operands.push(term());
-      next();
-      if (name === 'width') return { kind: name, slot: (operands[0] as Variable).slot };
-      const op = opNamed(name) ?? fail('an unknown opcode');
-      return { kind: 'operation', op, operands, tests, to: names.includes(to) ? names.indexOf(to) : to };
-    }
-    const value = NUMBERS[word] ?? Number(word);
-    if (!Number.isNaN(value)) return { kind: 'number', value };
-    const [name, ...tests] = word.replace('#', '').split(':');
-    if (!names.includes(name)) names.push(name);
-    return { kind: 'variable', slot: names.indexOf(name), constant: word[0] === '#', tests };
-  };
-  return term();
+  // An opening parenthesis stays with its opcode.
+  const words = (text.match(/\)|[^ )]+/g) ?? []).reverse();
+  const term = readTerm(words, names);
+  if (!term || words.length > 0) throw new Error(`cannot read the rule ${text}`);
+  return term;
+}
+
+function readTerm(words: string[], names: string[]): Term | undefined {
+  const word = words.pop();
+  if (word === undefined || word === ')') return undefined;
+  const parts = word.includes(':') ? word.split(':') : undefined;
+  const head = parts ? parts[0] : word;
+  const tests = parts ? parts.slice(1) : NO_TESTS;
+  if (head[0] === '(') return readOperation(head.slice(1), tests, words, names);
+  const value = NUMBERS[head] ?? Number(head);
+  if (!Number.isNaN(value)) return { kind: 'number', value };
+  const constant = head[0] === '#';
+  const name = constant ? head.slice(1) : head;
+  if (!names.includes(name)) names.push(name);
+  return { kind: 'variable', slot: names.indexOf(name), constant, tests };
+}
+
+function readOperation(head: string, tests: readonly string[], words: string[], names: string[]): Term | undefined {
+  const operands: Term[] = [];
+  while (words.at(-1) !== ')') {
+    const operand = readTerm(words, names);
+    if (!operand) return undefined;
+    operands.push(operand);
+  }
+  words.pop();
+  if (head === 'width') return { kind: head, slot: (operands[0] as Variable).slot };
+  const angle = head.indexOf('<');
+  const op = opNamed(angle < 0 ? head : head.slice(0, angle));
+  if (op === undefined) return undefined;
+  const target = angle < 0 ? undefined : head.slice(angle + 1, -1);
+  const to = target !== undefined && names.includes(target) ? names.indexOf(target) : target;
+  const leader = operands.findIndex((operand, i) => !isAside(op, i) && isTyped(operand));
+  return { kind: 'operation', op, operands, tests, to, leader };
 }
 
 /** What a term is built with. A `Builder` makes code of it, and the range analysis finds what it may come to. */
@@ -71,7 +89,7 @@ export interface Maker<T> {
 }
 
 /** Operands have one type, but for the condition of a `select` and the counts of shifts and fields. */
-function isAside(op: Op, i: number): boolean {
+export function isAside(op: Op, i: number): boolean {
   if (op === Op.select) return i === 0;
   return op === Op.bitfieldInsert ? i > 1 : i > 0 && (op === Op.shl || op === Op.shr || op === Op.bitfieldExtract);
 }
@@ -81,8 +99,7 @@ const isCast = (op: Op): boolean => op === Op.convert || op === Op.bitcast || op
 /** Whether the term has a type of its own. Any other takes the type that its place asks for. */
 function isTyped(term: Term): boolean {
   if (term.kind !== 'operation') return term.kind === 'variable';
-  const { op, operands, to } = term;
-  return isCast(op) ? to !== undefined : operands.some((operand, i) => !isAside(op, i) && isTyped(operand));
+  return isCast(term.op) ? term.to !== undefined : term.leader >= 0;
 }
 
 function castType({ op, to }: Operation, from: Type, bindings: readonly Typed[], expected: Type): Type {
@@ -97,19 +114,18 @@ export function buildTerm<T extends Typed>(maker: Maker<T>, term: Term, bindings
   if (term.kind === 'variable') return bindings[term.slot];
   if (term.kind === 'number') return maker.number(expected, term.value);
   if (term.kind === 'width') return maker.number(expected, scalarOf(bindings[term.slot].type).bits);
-  const { op, operands } = term;
-  const build = (operand: Term, type: Type): T => buildTerm(maker, operand, bindings, type);
+  const { op, operands, leader } = term;
   if (isCast(op)) {
-    const from = build(operands[0], expected);
+    const from = buildTerm(maker, operands[0], bindings, expected);
     const type = castType(term, from.type, bindings, expected);
     return type === from.type ? from : maker.emit(op, type, [from]);
   }
-  const leader = operands.findIndex((operand, i) => !isAside(op, i) && isTyped(operand));
-  const first = leader < 0 ? undefined : build(operands[leader], expected);
-  const type = first?.type ?? expected;
-  const aside = op === Op.shl || op === Op.shr ? withScalar(type, U32) : U32;
-  const args = operands.map((operand, i) =>
-    first && i === leader ? first : build(operand, isAside(op, i) ? aside : type),
-  );
+  const first = leader < 0 ? undefined : buildTerm(maker, operands[leader], bindings, expected);
+  const type = first ? first.type : expected;
+  const args = new Array<T>(operands.length);
+  for (let i = 0; i < operands.length; i++) {
+    const own = !isAside(op, i) ? type : op === Op.shl || op === Op.shr ? withScalar(type, U32) : U32;
+    args[i] = first && i === leader ? first : buildTerm(maker, operands[i], bindings, own);
+  }
   return maker.emit(op, resultType(op, args), args);
 }

@@ -1,0 +1,201 @@
+/**
+ * Rules as discrimination trees, one for each opcode and scalar type.
+ *
+ * A pattern is laid out as a row of places, the root and then each operand as it is met. A node asks what stands in one
+ * place, and rules that agree so far share a path. So an instruction is compared with only those rules whose shape it
+ * has, however many others there are. A commutative operation is entered both ways round.
+ *
+ * Trees are planted, and nodes sorted, when an instruction first arrives: a process pays only for the shapes that it meets.
+ */
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { OPCODES } from '../../ir/opcodes/table.js';
+import { type ScalarType, scalarOf } from '../../ir/types.js';
+import { HINTS, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
+import type { Rule } from './rule.js';
+import { isAside, type Operation, parseTerm, type Term } from './term.js';
+
+/** A rule whose parts are parsed as they are needed. */
+export class ParsedRule {
+  readonly pattern: Operation;
+  private readonly names: string[] = [];
+  private parsedReplacement: Term | undefined;
+
+  constructor(
+    readonly rule: Rule,
+    /** Of two rules that fit, the lower wins. */
+    readonly rank: number,
+  ) {
+    this.pattern = this.parse(rule.pattern) as Operation;
+  }
+
+  get replacement(): Term {
+    this.parsedReplacement ??= this.parse(this.rule.replacement);
+    return this.parsedReplacement;
+  }
+
+  parse(text: string): Term {
+    return parseTerm(text, this.names);
+  }
+}
+
+interface Place {
+  readonly term: Term;
+  readonly parent: number;
+  readonly operand: number;
+}
+
+interface Row {
+  readonly parsed: ParsedRule;
+  readonly places: readonly Place[];
+}
+
+/** One way round of a rule, with what the tree has not yet checked when it arrives there. */
+export class Candidate {
+  readonly where: Term | undefined;
+  /** The places that hold operations. */
+  readonly operations: number[] = [];
+  /** By slot, the place of each variable. */
+  readonly variables: number[] = [];
+  /** The places that must hold the same as an earlier one. */
+  readonly twins: { readonly place: number; readonly earlier: number }[] = [];
+  readonly types: { readonly place: number; readonly test: (typeof TYPE_TESTS)[string] }[] = [];
+  /** The cheap ones first. */
+  readonly tests: { readonly place: number; readonly test: Predicate }[] = [];
+
+  constructor(
+    readonly parsed: ParsedRule,
+    places: readonly Place[],
+  ) {
+    const { where } = parsed.rule;
+    this.where = where ? parsed.parse(where) : undefined;
+    places.forEach(({ term }, place) => {
+      if (term.kind === 'operation') this.operations.push(place);
+      else if (term.kind !== 'variable') return;
+      else if (term.slot in this.variables) this.twins.push({ place, earlier: this.variables[term.slot] });
+      else this.variables[term.slot] = place;
+      for (const name of term.tests) {
+        if (TYPE_TESTS[name]) this.types.push({ place, test: TYPE_TESTS[name] });
+        else this.tests[HINTS[name] ? 'unshift' : 'push']({ place, test: predicateNamed(name) });
+      }
+    });
+  }
+}
+
+/** A `Map` takes -0 for 0. */
+export const keyOf = (n: number): number => (Object.is(n, -0) ? Number.NaN : n);
+
+export class Node {
+  /** The rows that came this way, until they are sorted. */
+  rows: Row[] | undefined = [];
+  /** Those that end here, in order of rank. */
+  readonly candidates: Candidate[] = [];
+  /** The others go on by that operand of the operation in the place `parent`, which is -1 if there are none. */
+  parent = -1;
+  operand = 0;
+  byOp: (Node | undefined)[] | undefined;
+  byNumber: Map<number, Node> | undefined;
+  other: Node | undefined;
+
+  /** The places before `next` are matched by now. */
+  sortRows(next: number): void {
+    for (const { parsed, places } of this.rows as Row[]) {
+      for (const operands of waysRound(places[next - 1].term)) {
+        const longer = places.concat(operands.map((term, operand) => ({ term, parent: next - 1, operand })));
+        if (longer.length === next) this.candidates.push(new Candidate(parsed, longer));
+        else this.childFor(longer[next]).rows?.push({ parsed, places: longer });
+      }
+    }
+    this.rows = undefined;
+  }
+
+  private childFor({ term, parent, operand }: Place): Node {
+    this.parent = parent;
+    this.operand = operand;
+    if (term.kind === 'number') {
+      this.byNumber ??= new Map();
+      const child = this.byNumber.get(keyOf(term.value)) ?? new Node();
+      this.byNumber.set(keyOf(term.value), child);
+      return child;
+    }
+    if (term.kind === 'variable' && !term.constant) {
+      this.other ??= new Node();
+      return this.other;
+    }
+    const op = term.kind === 'operation' ? term.op : Op.constant;
+    this.byOp ??= new Array(OPCODES.length).fill(undefined);
+    this.byOp[op] ??= new Node();
+    return this.byOp[op];
+  }
+}
+
+function waysRound(term: Term): (readonly Term[])[] {
+  if (term.kind !== 'operation') return [[]];
+  const { op, operands } = term;
+  if (!OPCODES[op].commutative) return [operands];
+  const [a, b] = [operands[0], operands[1]];
+  const areOne = a.kind === 'variable' && b.kind === 'variable' && a.slot === b.slot;
+  return areOne ? [operands] : [operands, [b, a].concat(operands.slice(2))];
+}
+
+/** Whether the lanes of the result have the type of those of the operands. It may say no if in doubt. */
+const keepsType = (op: Op): boolean =>
+  op === Op.select || (op >= Op.neg && op <= Op.clamp) || (op >= Op.not && op <= Op.degrees);
+
+function passes(tests: readonly string[], type: ScalarType): boolean {
+  return tests.every((name) => !TYPE_TESTS[name] || TYPE_TESTS[name](type, 1) || TYPE_TESTS[name](type, 2));
+}
+
+function mayGive(term: Term, type: ScalarType): boolean {
+  if (term.kind === 'operation' && keepsType(term.op)) return mayTake(term, type);
+  return term.kind === 'number' || term.kind === 'width' || passes(term.tests, type);
+}
+
+function mayTake({ op, operands, tests }: Operation, type: ScalarType): boolean {
+  if (!keepsType(op)) return mayGive(operands[0], type);
+  return passes(tests, type) && operands.every((operand, i) => isAside(op, i) || mayGive(operand, type));
+}
+
+/** The tree of those rules whose root may take operands of `type`, if there are any. */
+function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
+  const root = new Node();
+  root.rows = rules
+    .filter(({ pattern }) => mayTake(pattern, type))
+    .map((parsed) => ({ parsed, places: [{ term: parsed.pattern, parent: 0, operand: 0 }] }));
+  return root.rows.length > 0 ? root : null;
+}
+
+export class Forest {
+  /** By the name of the opcode at the root. */
+  private sorted: Map<string, Rule[]> | undefined;
+  /** By opcode; null where there are no rules. The trees are by the id of the type. */
+  private readonly groves: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
+    OPCODES.length,
+  ).fill(undefined);
+
+  constructor(private readonly rules: readonly Rule[]) {}
+
+  treeFor({ op, args }: Inst): Node | null {
+    if (this.groves[op] === undefined) {
+      const rules = this.rulesFor(op)?.map((rule, rank) => new ParsedRule(rule, rank));
+      this.groves[op] = rules ? { rules, trees: [] } : null;
+    }
+    const grove = this.groves[op];
+    if (!grove) return null;
+    const type = scalarOf(args[op === Op.select ? 1 : 0].type);
+    if (grove.trees[type.id] === undefined) grove.trees[type.id] = treeOf(grove.rules, type);
+    return grove.trees[type.id];
+  }
+
+  private rulesFor(op: Op): Rule[] | undefined {
+    if (!this.sorted) {
+      const sorted = new Map<string, Rule[]>();
+      this.rules.forEach((rule) => {
+        const name = rule.pattern.slice(1, rule.pattern.search(/[ :]/));
+        if (!sorted.get(name)?.push(rule)) sorted.set(name, [rule]);
+      });
+      this.sorted = sorted;
+    }
+    return this.sorted.get(Op[op]);
+  }
+}
