@@ -4,10 +4,14 @@ import { CompileError } from '../../src/source/diagnostics.js';
 
 const compute = (body: string, options = {}) => loadShader(`#version 450\n${body}`, { stage: 'compute', ...options });
 
-describe.each([true, false])('dispatch, with optimize %s', (optimize) => {
-  it('reduces through shared memory, a workgroup at a time', async () => {
-    const shader = compute(
-      `layout(local_size_x = 8) in;
+const ENGINES = ['simd', 'interpreter'] as const;
+
+describe.each(ENGINES.flatMap((engine) => [true, false].map((optimize) => ({ engine, optimize }))))(
+  'dispatch, %j',
+  (options) => {
+    it('reduces through shared memory, a workgroup at a time', async () => {
+      const shader = compute(
+        `layout(local_size_x = 8) in;
       layout(binding = 0) readonly buffer Input { uint values[]; };
       layout(binding = 1) buffer Output { uint total; uint sums[]; };
       shared uint tile[8];
@@ -20,52 +24,53 @@ describe.each([true, false])('dispatch, with optimize %s', (optimize) => {
         }
         if (i == 0) { sums[gl_WorkGroupID.x] = tile[0]; atomicAdd(total, tile[0]); }
       }`,
-      { optimize },
-    );
-    const output = new Uint32Array(3);
-    await shader.dispatch([2], { buffers: { 0: Uint32Array.from({ length: 16 }, (_, i) => i), Output: output } });
-    expect([...output]).toEqual([120, 28, 92]);
-  });
+        options,
+      );
+      const output = new Uint32Array(3);
+      await shader.dispatch([2], { buffers: { 0: Uint32Array.from({ length: 16 }, (_, i) => i), Output: output } });
+      expect([...output]).toEqual([120, 28, 92]);
+    });
 
-  it('takes push constants, uniform blocks and other sets, and writes within a view only', async () => {
-    const shader = compute(
-      `layout(local_size_x = 1) in;
+    it('takes push constants, uniform blocks and other sets, and writes within a view only', async () => {
+      const shader = compute(
+        `layout(local_size_x = 1) in;
       layout(push_constant) uniform Push { float scale; };
       layout(binding = 0) uniform Frame { mat2 turn; } frame;
       layout(set = 1, binding = 0) buffer Points { vec2 points[]; };
       void main() { points[gl_WorkGroupID.x] = scale * frame.turn * points[gl_WorkGroupID.x]; }`,
-      { optimize },
-    );
-    const points = Float32Array.of(9, 9, 1, 2, 9, 9);
-    const uniforms = { scale: 2, 'frame.turn': [0, 1, -1, 0] };
-    await shader.dispatch([2], { buffers: { '1:0': points.subarray(2, 4) }, uniforms });
-    expect([...points]).toEqual([9, 9, -4, 2, 9, 9]);
-  });
+        options,
+      );
+      const points = Float32Array.of(9, 9, 1, 2, 9, 9);
+      const uniforms = { scale: 2, 'frame.turn': [0, 1, -1, 0] };
+      await shader.dispatch([2], { buffers: { '1:0': points.subarray(2, 4) }, uniforms });
+      expect([...points]).toEqual([9, 9, -4, 2, 9, 9]);
+    });
 
-  it('stores to images, and updates them atomically', async () => {
-    const shader = compute(
-      `layout(local_size_x = 3) in;
+    it('stores to images, and updates them atomically', async () => {
+      const shader = compute(
+        `layout(local_size_x = 3) in;
       layout(binding = 0, rgba8) uniform image2D picture;
       layout(binding = 1, r32ui) uniform uimage2D counts;
       void main() {
         imageStore(picture, ivec2(gl_LocalInvocationID.xy), vec4(gl_LocalInvocationIndex, 0.2, -1, imageSize(picture).x));
         imageAtomicAdd(counts, ivec2(0), 2u);
       }`,
-      { optimize },
-    );
-    const [picture, counts] = [new Uint8Array(8), new Uint32Array(1)];
-    await shader.dispatch([1], { textures: { picture: { width: 2, data: picture }, 1: { width: 1, data: counts } } });
-    expect([[...picture], counts[0]]).toEqual([[0, 51, 0, 255, 255, 51, 0, 255], 6]);
-  });
-});
+        options,
+      );
+      const [picture, counts] = [new Uint8Array(8), new Uint32Array(1)];
+      await shader.dispatch([1], { textures: { picture: { width: 2, data: picture }, 1: { width: 1, data: counts } } });
+      expect([[...picture], counts[0]]).toEqual([[0, 51, 0, 255, 255, 51, 0, 255], 6]);
+    });
+  },
+);
 
 describe('debugPrintfEXT', () => {
-  it('prints a line an invocation', async () => {
+  it.each(ENGINES)('prints a line an invocation on %s', async (engine) => {
     const lines: string[] = [];
     const source = `#extension GL_EXT_debug_printf : require
       layout(local_size_x = 2) in;
       void main() { debugPrintfEXT("%u: %.1v2f %04x %d%% %g %e", gl_LocalInvocationIndex, vec2(1, -2.5), 255u, -3, 0.25, 1500.0); }`;
-    await compute(source, { print: (line: string) => lines.push(line) }).dispatch([1]);
+    await compute(source, { engine, print: (line: string) => lines.push(line) }).dispatch([1]);
     expect(lines).toEqual([0, 1].map((i) => `${i}: 1.0, -2.5 00ff -3% 0.25 1.500000e+03`));
   });
 });
@@ -82,13 +87,15 @@ describe('mistakes', () => {
     expect(() => compute('void main() { nothing(); }')).toThrow(CompileError);
   });
 
-  it('finds an endless loop that has no effect', async () => {
+  it.each(ENGINES)('finds an endless loop that has no effect on %s', async (engine) => {
     const idle = '#version 450\nlayout(local_size_x = 1) in;\nvoid main() { while (gl_LocalInvocationIndex < 1u) {} }';
-    await expect(loadShader(idle, { stage: 'compute', maxSteps: 1000 }).dispatch([1])).rejects.toThrow('still running');
+    await expect(loadShader(idle, { stage: 'compute', engine, maxSteps: 1000 }).dispatch([1])).rejects.toThrow(
+      'still running',
+    );
   });
 
-  it('names the endless loop, not the short one in it', async () => {
-    const run = compute(source, { maxSteps: 10_000 }).dispatch([1], { buffers: { 0: new Uint32Array(1) } });
+  it.each(ENGINES)('names the endless loop, not the short one in it, on %s', async (engine) => {
+    const run = compute(source, { engine, maxSteps: 10_000 }).dispatch([1], { buffers: { 0: new Uint32Array(1) } });
     await expect(run).rejects.toThrow(ShaderError);
     await expect(run).rejects.toMatchObject({ diagnostics: [{ line: 4 }] });
   });

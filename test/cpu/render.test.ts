@@ -1,7 +1,19 @@
-import { describe, expect, it } from 'vitest';
-import { loadShader, type RenderOptions } from '../../src/cpu/index.js';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { type LoadOptions, loadShader as load, type RenderOptions } from '../../src/cpu/index.js';
 
-const glsl = (text: string): string => `#version 430\n${text}`;
+let engine: LoadOptions['engine'];
+const loadShader: typeof load = (source, options) => load(source, { ...options, engine });
+
+function describeOnBoth(name: string, body: () => void): void {
+  describe.each(['simd', 'interpreter'] as const)(`${name}, on %s`, (chosen) => {
+    beforeAll(() => {
+      engine = chosen;
+    });
+    body();
+  });
+}
+
+const glsl = (text: string): string => `#version 450\n${text}`;
 const reds = (data: ArrayLike<number>): number[] => Array.from(data).filter((_, i) => i % 4 === 0);
 
 /** The red channel that a lone fragment shader draws. */
@@ -29,7 +41,7 @@ const strip = (width: number, position: RenderOptions['attributes'][string], val
   attributes: { position, value },
 });
 
-describe('a lone fragment shader', () => {
+describeOnBoth('a lone fragment shader', () => {
   it('gives the top row first, whichever way its dialect counts', async () => {
     expect(await shade('color = gl_FragCoord.yyyy;', { width: 1, height: 2 })).toEqual([1.5, 0.5]);
     expect(await shade('color = gl_FragCoord.yyyy;', { width: 1, height: 2, convention: 'vulkan' })).toEqual([
@@ -56,6 +68,25 @@ describe('a lone fragment shader', () => {
     expect(await shade(body, { width: 2, height: 1 })).toEqual([0, 1]);
   });
 
+  it.each([
+    ['dFdxFine', [0.5, 0.5, 1.5, 1.5]],
+    ['dFdyFine', [0.5, 1.5, 0.5, 1.5]],
+    ['dFdxCoarse', [0.5, 0.5, 0.5, 0.5]],
+    ['fwidthFine', [1, 2, 2, 3]],
+  ])('takes %s', async (derivative, expected) => {
+    const options = { width: 2, height: 2, convention: 'vulkan' } as const;
+    expect(await shade(`color = vec4(${derivative}(gl_FragCoord.x * gl_FragCoord.y));`, options)).toEqual(expected);
+  });
+
+  it('lets a fragment write nothing once a function has discarded it', async () => {
+    const declarations = `layout(binding = 0) buffer Marks { uint marks[]; };
+      void sift(uint x) { for (uint k = 0u; k < 2u; k++) { marks[x]++; if (x == k) discard; } }`;
+    const marks = new Uint32Array(3);
+    const body = 'uint x = uint(gl_FragCoord.x); sift(x); sift(x); color = vec4(1);';
+    expect(await shade(body, { width: 3, height: 1, buffers: { 0: marks } }, declarations)).toEqual([0, 0, 1]);
+    expect([...marks]).toEqual([1, 2, 4]);
+  });
+
   it('writes several attachments, integer ones too', async () => {
     const source = glsl(`layout(location = 0) out vec4 color; layout(location = 1) out ivec2 id;
       void main() { color = vec4(2, 0.5, -1, 1); id = ivec2(-7, 9); }`);
@@ -64,7 +95,7 @@ describe('a lone fragment shader', () => {
   });
 });
 
-describe('the rasterizer', () => {
+describeOnBoth('the rasterizer', () => {
   it('shades each pixel of a fan once, though centres lie on its edges, and lets no helper write', async () => {
     const vertex = glsl('in vec4 position; void main() { gl_Position = position; }');
     const fragment = glsl(`layout(binding = 0) buffer Hits { uint hits[25]; }; out vec4 color;
@@ -146,7 +177,7 @@ describe('the rasterizer', () => {
   });
 });
 
-describe('sampling', () => {
+describeOnBoth('sampling', () => {
   const ramp = { width: 2, height: 2, data: Float32Array.of(0, 1, 2, 3), mipmaps: [Float32Array.of(10)] };
   const cube = { width: 1, data: Float32Array.of(0, 1, 2, 3, 4, 5) };
   const layers = { width: 1, depth: 2, data: Float32Array.of(2, 4) };
