@@ -43,7 +43,7 @@ export { SUBGROUP_SIZE };
 
 export const SIMD: EngineKind = {
   profile: { name: "the engine 'simd'", capabilities: WASM, software: lowerInSoftware },
-  tuning: { inline: 'all' },
+  tuning: { inlineGrowth: 1000 },
   create: (options, context) => ({
     // The stages that never run are only linked.
     load: (module) =>
