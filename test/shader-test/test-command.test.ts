@@ -48,6 +48,14 @@ describe('tepui test', () => {
     });
   });
 
+  it.each([
+    [1, '1 passed, 0 failed, 0 skipped'],
+    [0, '0 passed, 1 failed, 0 skipped'],
+  ])('runs on simd, with LEVEL=%i', async (level, summary) => {
+    const { lines } = await tepuiTest(join(folder, 'a.shader_test'), '--backend', 'simd', '-D', `LEVEL=${level}`);
+    expect(lines.at(-1)).toBe(summary);
+  });
+
   it('exits with 1 for a wrong colour or a missing file', async () => {
     const { lines, exitCode } = await tepuiTest(
       join(folder, 'a.shader_test'),

@@ -63,9 +63,23 @@ export class Code {
   readonly steps: Step[] = [];
   /** The first is the address of the frame. */
   readonly parameters = Array.from({ length: PARAMETERS }, (_, i) => new Local(ValueType.i32, i));
+  /** What `once` has computed on every way to here, and the keys in the order that they came. */
+  private readonly known = new Map<number, Local>();
+  private readonly keys: number[] = [];
 
   set(local: Local, expression: Expression): Local {
     this.add(Kind.value, expression, local);
+    return local;
+  }
+
+  /** For an expression that always gives the same, and that `key` stands for. */
+  once(key: number, type: ValueType, build: () => Expression): Local {
+    let local = this.known.get(key);
+    if (!local) {
+      local = this.set(new Local(type), build());
+      this.known.set(key, local);
+      this.keys.push(key);
+    }
     return local;
   }
 
@@ -75,7 +89,9 @@ export class Code {
 
   block(body: (end: Label) => void, label = new Label()): void {
     this.add(Kind.open, NOTHING, undefined, label);
+    const outer = this.keys.length;
     body(label);
+    while (this.keys.length > outer) this.known.delete(this.keys.pop() as number);
     // Control gets there without the jump.
     for (let last = this.steps.at(-1); last?.kind === Kind.jump && last.label === label && !label.isLoop; ) {
       this.steps.pop();
@@ -108,6 +124,7 @@ export class Code {
 
   pause(): void {
     this.add(Kind.pause, NOTHING);
+    this.known.clear();
   }
 
   private add(kind: Kind, expression: Expression, local?: Local, label?: Label): void {

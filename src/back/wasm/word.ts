@@ -47,7 +47,13 @@ export class Word {
     const { held } = this;
     if (held) return held.type === ValueType.v128 ? held : [held, simd(Simd.splat)];
     if (this.bits === 0 || this.bits === -1) return [simd(Simd.const), new Array(16).fill(this.bits & 255)];
-    return [i32(0), vectorAt(this.isUniform ? Simd.loadSplat : Simd.load, this.emitter.addressOf(this))];
+    // An engine shares and moves a splat. A load it keeps in order with all others, and then spills until it is used.
+    if (this.bits !== undefined) return [i32(this.bits), simd(Simd.splat)];
+    const address = this.emitter.addressOf(this);
+    return this.emitter.code.once(address, ValueType.v128, () => [
+      i32(0),
+      vectorAt(this.isUniform ? Simd.loadSplat : Simd.load, address),
+    ]);
   }
 
   /** Of a word that is the same in all lanes. */
