@@ -71,7 +71,9 @@ function reinterpret(value: Value, from: ScalarType, to: Type): Value {
   for (const [i, x] of lanesOf(value).entries()) writeScalar(bytes, (i * from.bits) / 8, from, x);
   const scalar = scalarOf(to);
   if (to.kind === 'scalar') return readScalar(bytes, 0, scalar);
-  return Array.from({ length: laneCount(to) }, (_, i) => readScalar(bytes, (i * scalar.bits) / 8, scalar));
+  const lanes: Value[] = [];
+  for (let i = 0; i < laneCount(to); i++) lanes.push(readScalar(bytes, (i * scalar.bits) / 8, scalar));
+  return lanes;
 }
 
 function bitSize(type: Type): number {

@@ -135,7 +135,8 @@ function overLanes(operation: Operation, lane: LaneFunction<Scalar>, wrap: (x: S
   const one = (args: readonly Value[], i: number): Scalar => {
     if (arity === 1) return wrap(lane(at(args[0], i), type));
     if (arity === 2) return wrap(lane(at(args[0], i), at(args[1], i), type));
-    return wrap(lane(...args.map((arg) => at(arg, i)), type));
+    if (arity === 3) return wrap(lane(at(args[0], i), at(args[1], i), at(args[2], i), type));
+    return wrap(lane(at(args[0], i), at(args[1], i), at(args[2], i), at(args[3], i), type));
   };
   const count = laneCount(operation.type);
   if (count === 1) return (args) => one(args, 0);
