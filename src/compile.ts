@@ -45,7 +45,7 @@ export function compileShader<Code>(
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   context.afterPass?.('front-end', module);
   const [reflection] = pipeline([module], context);
-  return { ...print(module, reflection, backend, context), diagnostics: context.diagnostics.list };
+  return Object.assign(print(module, reflection, backend, context), { diagnostics: context.diagnostics.list });
 }
 
 export function compileStages<Sources extends ProgramSources, Code>(
@@ -72,5 +72,9 @@ function print<Code>(
 ): CompiledStage<Code> {
   if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
   const code = backend.print(module, context);
-  return { code, ...backend.finish?.(code, context), reflection: { ...reflection, ...backend.describe?.(module) } };
+  return {
+    code,
+    ...backend.finish?.(code, context),
+    reflection: Object.assign(reflection, backend.describe?.(module)),
+  };
 }

@@ -85,6 +85,8 @@ const CHOICES = {
   debug: [true, false, 'names'],
 };
 
+type Choice = keyof typeof CHOICES;
+
 /** What `lower: 'all'` turns off: the operations and number types that have a lowering into others. */
 export const LOWERED_OPERATIONS: readonly Capability[] = [
   'flooredMod',
@@ -140,12 +142,12 @@ function restricted(profile: Profile, options: CompileOptions): Capabilities {
 }
 
 export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
-  for (const [option, choices] of Object.entries(CHOICES))
-    checkChoice(option, options[option as keyof typeof CHOICES], choices);
+  for (const option in options)
+    if (Object.hasOwn(CHOICES, option)) checkChoice(option, options[option as Choice], CHOICES[option as Choice]);
   const capabilities = options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities;
   const { optimize = true, inline = 'auto', exactFloat = false } = options;
   const { name: targetName, software } = profile;
-  return { ...options, capabilities, targetName, software, diagnostics, optimize, inline, exactFloat };
+  return Object.assign({}, options, { capabilities, targetName, software, diagnostics, optimize, inline, exactFloat });
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {

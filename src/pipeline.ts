@@ -69,14 +69,15 @@ import { unrollLoops } from './opt/unroll-loops.js';
 import { OptionError } from './options.js';
 import { noteInterface, reflectProgram } from './reflect/reflect.js';
 import type { Reflection } from './reflect/reflection.js';
-import type { Capability } from './target/capabilities.js';
+import type { Capabilities, Capability } from './target/capabilities.js';
 import type { Context, Pass, ProgramPass } from './target/context.js';
 
 type AnyPass = Pass | { joint: ProgramPass };
 type Extras = Readonly<Record<string, AnyPass>>;
 
-/** A pass, and when it runs: always, when optimizing, or when the target lacks a capability. */
-type Step = readonly [name: string, pass: AnyPass | 'extra', when?: 'optimize' | Capability];
+/** A pass, and when it runs: always, when optimizing, when the target lacks a capability, or as a test of those says. */
+type Step = readonly [name: string, pass: AnyPass | 'extra', when?: When];
+type When = 'optimize' | Capability | ((has: Capabilities) => boolean);
 
 /** These make up for nothing that WGSL lacks. Steps only name them, so that a bundle can do without them. */
 const EXTRAS: Extras = {
@@ -92,8 +93,7 @@ const EXTRAS: Extras = {
   'lower-lane-logic': lowerLaneLogic,
   'spill-indexed-values': spillIndexedValues,
   'raise-precision': raisePrecision,
-  'legalize-exits': (module, context) =>
-    context.capabilities.mergedValues ? legalizeMergedExits(module, context) : legalizeExits(module),
+  'legalize-merged-exits': legalizeMergedExits,
 };
 
 /** These go by what the author wrote, which the optimizer would blur. */
@@ -204,7 +204,8 @@ const FINISH: readonly Step[] = [
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
-  ['legalize-exits', legalizeExits, 'multiLevelExits'],
+  ['legalize-exits', legalizeExits, (has) => !has.multiLevelExits && !has.mergedValues],
+  ['legalize-merged-exits', 'extra', (has) => !has.multiLevelExits && has.mergedValues],
   ['spill-indexed-values', 'extra', 'indexedValues'],
   ['raise-precision', 'extra', 'explicitPrecision'],
 ];
@@ -213,15 +214,20 @@ export const PASS_NAMES: readonly string[] = [
   ...new Set([PREPARE, OPTIMIZE, LINK, LOWER, OPTIMIZE_AGAIN, FINISH].flat().map(([name]) => name)),
 ];
 
+function isDue(when: When, { optimize, capabilities }: Context): boolean {
+  return typeof when === 'function' ? when(capabilities) : when === 'optimize' ? optimize : !capabilities[when];
+}
+
 function run(steps: readonly Step[], modules: readonly Module[], context: Context, extras: Extras = {}): void {
+  const { diagnostics, afterPass } = context;
   for (const [name, own, when] of steps) {
-    if (when === 'optimize' ? !context.optimize : when && context.capabilities[when]) continue;
-    const pass = name in extras ? extras[name] : own;
-    if (pass === 'extra') throw new OptionError(`only the entry 'tepui' can turn the capability ${when} off`);
-    if ('joint' in pass) pass.joint(modules, context);
-    else for (const module of modules) pass(module, context);
-    context.diagnostics.throwIfFailed();
-    for (const module of modules) context.afterPass?.(name, module);
+    if (when && !isDue(when, context)) continue;
+    const pass = own === 'extra' ? extras[name] : own;
+    if (!pass) throw new OptionError(`these options need the pass ${name}, which only the entry 'tepui' has`);
+    if (typeof pass === 'function') for (const module of modules) pass(module, context);
+    else pass.joint(modules, context);
+    diagnostics.throwIfFailed();
+    if (afterPass) for (const module of modules) afterPass(name, module);
   }
 }
 
@@ -237,8 +243,8 @@ export function runPipeline(modules: readonly Module[], context: Context): Refle
 export function runLeanPipeline(modules: readonly Module[], context: Context, extras: Extras = {}): Reflection[] {
   const stages = inStageOrder(modules);
   const overrides = modules.map((module) => [...module.overrides.keys()]);
-  run([...PREPARE, ...OPTIMIZE, ...LINK], stages, context, extras);
+  for (const steps of [PREPARE, OPTIMIZE, LINK]) run(steps, stages, context, extras);
   const declared = modules.map((module, i) => noteInterface(module, overrides[i]));
-  run([...LOWER, ...OPTIMIZE_AGAIN, ...FINISH], stages, context, extras);
+  for (const steps of [LOWER, OPTIMIZE_AGAIN, FINISH]) run(steps, stages, context, extras);
   return reflectProgram(declared);
 }

@@ -9,7 +9,7 @@ export const readAny: FrontEnd = (shaders, options, context) => {
   if (shaders.every(isGlsl)) return readGlsl(shaders, options, context);
   if (isGlsl(first) || shaders.length > 1)
     throw new OptionError('a SPIR-V module must be the only shader of its stage');
-  const module = spirvToIr(first.words, { ...options, fileName: first.name }, context.diagnostics);
+  const module = spirvToIr(first.words, Object.assign({}, options, { fileName: first.name }), context.diagnostics);
   warnOfUnusedCapabilities(module, context);
   return module;
 };

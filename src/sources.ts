@@ -37,7 +37,7 @@ export const readGlsl: FrontEnd = (shaders, options, { diagnostics }) => {
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
-  return glslToIr(shaders, { ...glslOptions(options), stage, zeroInitialize, allFunctions }, diagnostics, read);
+  return glslToIr(shaders, { stage, zeroInitialize, allFunctions, ...glslOptions(options) }, diagnostics, read);
 };
 
 /** By its tag, since an array from another frame or context is no instance of this one's classes. */

@@ -6,7 +6,7 @@ import { Barrier, Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import type { ImageType } from '../ir/types.js';
-import { calleesFirst, someInst } from '../ir/walk.js';
+import { someInst } from '../ir/walk.js';
 
 /** Whether what a pointer points to stays the same while the shader runs. A `readonly` buffer may alias a written one. */
 export function isImmutable(pointer: Inst): boolean {
@@ -35,30 +35,34 @@ export function waitsForWorkgroup(inst: Inst): boolean {
   return inst.op === Op.uniformLoad || (inst.op === Op.barrier && (inst.imm & Barrier.waitWorkgroup) !== 0);
 }
 
-/** Most modules come to one function, which needs no sorting. */
-function inCallOrder({ functions }: Module): readonly Func[] {
-  return functions.length > 1 ? calleesFirst(functions) : functions;
+function reaching(functions: readonly Func[], test: (inst: Inst) => boolean): Set<Func> {
+  const found = new Set<Func>();
+  const callers = new Map<Func, Func[]>();
+  for (const fn of functions) {
+    const passes = (inst: Inst): boolean => {
+      if (inst.op !== Op.call) return test(inst);
+      if (!callers.get(inst.callee)?.push(fn)) callers.set(inst.callee, [fn]);
+      return false;
+    };
+    if (someInst(fn.body, passes)) found.add(fn);
+  }
+  for (const fn of found) for (const caller of callers.get(fn) ?? []) found.add(caller);
+  return found;
 }
 
 /** The functions that hold an instruction that passes `test`, or call one that does. */
-export function functionsReaching(module: Module, test: (inst: Inst) => boolean): Set<Func> {
-  const reaching = new Set<Func>();
-  for (const fn of inCallOrder(module)) {
-    if (someInst(fn.body, (inst) => (inst.op === Op.call ? reaching.has(inst.callee) : test(inst)))) reaching.add(fn);
-  }
-  return reaching;
+export function functionsReaching({ functions }: Module, test: (inst: Inst) => boolean): Set<Func> {
+  return reaching(functions, test);
 }
 
 /** The functions whose callers can tell that they ran, by more than their result. */
-export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
-  const found = new Set<Func>();
+export function functionsWithSideEffects({ functions, entry }: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
   const shows = (inst: Inst): boolean => {
     if (alsoShows?.(inst)) return true;
-    if (inst.op === Op.store) return rootOf(inst.args[0]).op !== Op.var;
-    return inst.op === Op.call ? found.has(inst.callee) : (effectsOf(inst) & Effect.writes) !== 0;
+    return inst.op === Op.store ? rootOf(inst.args[0]).op !== Op.var : (effectsOf(inst) & Effect.writes) !== 0;
   };
-  for (const fn of inCallOrder(module)) {
-    if (fn !== module.entry && someInst(fn.body, shows)) found.add(fn);
-  }
-  return found;
+  return reaching(
+    functions.filter((fn) => fn !== entry),
+    shows,
+  );
 }

@@ -86,13 +86,18 @@ export class Induction {
     }
   }
 
+  /** Whether some test that can end the loop goes by constants alone. */
+  get isCounted(): boolean {
+    return this.steps.some(({ op }) => op === Op.if);
+  }
+
   isKnown(value: Inst): boolean {
     return value.op === Op.constant || this.values.has(this.source(value));
   }
 
   /** How often the loop repeats before a test ends it, if that is at most `most`. Other exits may end it sooner. */
   repeats(most: number): number | undefined {
-    if (!this.steps.some(({ op }) => op === Op.if)) return undefined;
+    if (!this.isCounted) return undefined;
     const held = new Map<Inst, Value>();
     const read = (value: Inst): Value =>
       (value.op === Op.constant ? value.value : held.get(this.source(value))) as Value;

@@ -1,5 +1,5 @@
 import { NO_SPAN, type Span } from '../source/files.js';
-import { before, type Cursor, endOf } from './cursor.js';
+import { type Cursor, endOf } from './cursor.js';
 import { IMAGE_OPERANDS, type ImageOperands, imageOperandMask } from './image-operands.js';
 import type { Module } from './module.js';
 import {
@@ -71,7 +71,9 @@ export class Builder {
   at(inst: Inst): this {
     this.span = inst.span;
     this.flags = inst.flags;
-    return this.moveTo(before(inst));
+    this.region = inst.parent as Region;
+    this.next = inst;
+    return this;
   }
 
   emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
@@ -167,7 +169,9 @@ export class Builder {
 
   /** All the parts of a composite. */
   parts(composite: Inst): Inst[] {
-    return Array.from({ length: partCount(composite.type) }, (_, i) => this.extract(composite, i));
+    const parts: Inst[] = [];
+    for (let i = 0; i < partCount(composite.type); i++) parts.push(this.extract(composite, i));
+    return parts;
   }
 
   /** A copy of `composite` with one part replaced. */

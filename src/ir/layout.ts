@@ -71,7 +71,12 @@ export function matrixLayout(type: MatrixType, vectorStride: number, rowMajor: b
   const column = layoutOf(type.column, 'std430');
   if (!rowMajor) return { size: vectorStride * type.length, align, stride: vectorStride, element: column };
   const size = vectorStride * type.column.length;
-  return { size, align, stride: column.stride, element: { ...column, size, stride: vectorStride } };
+  return {
+    size,
+    align,
+    stride: column.stride,
+    element: { size, align: column.align, stride: vectorStride, element: column.element },
+  };
 }
 
 export function structLayout(placements: readonly MemberPlacement[], packing: Packing): Layout {

@@ -2,7 +2,7 @@ import { NO_SPAN, type Span } from '../source/files.js';
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
-import { type Override, pointerTo, type Space, type Type } from './types.js';
+import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 
 /** One shader: its globals, its functions and the constants that they share. */
@@ -24,6 +24,8 @@ export class Module {
   idBound = 0;
   /** By opcode, whether one has been made since dead code was last removed, or was left then. */
   readonly opcodes = new Uint8Array(256);
+  /** The `scalars` of all the types that values have been made with. */
+  private scalars = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();
 
   constructor(readonly stage: Stage) {}
@@ -31,12 +33,18 @@ export class Module {
   /** Makes an instruction that is in no region yet. */
   create(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null, span: Span = NO_SPAN): Inst {
     this.opcodes[op] = 1;
+    this.scalars |= type.scalars;
     return new Inst(this.idBound++, op, type, args, imm, payload, span);
   }
 
   /** If not, a pass that looks for `op` can save its walk. Jumps, blocks and switches are also made from other opcodes. */
   mayHave(op: Op): boolean {
     return this.opcodes[op] === 1;
+  }
+
+  /** Likewise for a scalar type, be it within another, until a lowering gives values other types. */
+  mayMention(scalar: ScalarType): boolean {
+    return (this.scalars & scalar.scalars) !== 0;
   }
 
   /** Constants are interned, so `===` compares them. `value` must be rounded or wrapped to `type` already. */
@@ -121,8 +129,12 @@ function appended(list: readonly Inst[], value: Inst): readonly Inst[] {
   return list;
 }
 
-/** A `Map` takes -0 for 0, and so does `join`. */
+/** A `Map` takes -0 for 0, and so does a template. */
 function constantKey(value: Value): unknown {
-  if (typeof value === 'object') return value.map(constantKey).join();
+  if (typeof value === 'object') {
+    let key = '';
+    for (let i = 0; i < value.length; i++) key += `${constantKey(value[i])},`;
+    return key;
+  }
   return Object.is(value, -0) ? '-0' : value;
 }

@@ -26,6 +26,8 @@ interface Interned {
   readonly id: number;
   /** The arrays of this type and pointers to it that have been asked for. */
   derived: Map<number | string, Type> | undefined;
+  /** The scalar types that it is made of or points to, a bit for each. */
+  readonly scalars: number;
 }
 
 export interface VoidType extends Interned {
@@ -150,11 +152,19 @@ export interface Override {
 
 let typeCount = 0;
 
+function scalarsIn(type: Partial<Type>): number {
+  if (type.kind === 'struct') return type.members?.reduce((all, member) => all | member.type.scalars, 0) ?? 0;
+  const part =
+    type.kind === 'array' ? type.element : type.kind === 'pointer' ? type.pointee : (type as LaneType).scalar;
+  return part?.scalars ?? 0;
+}
+
 /** Every type has every kind's fields, in one order, so that code which meets many kinds meets one shape. */
 function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
   const blank = {
     id: ++typeCount,
     derived: undefined,
+    scalars: scalarsIn(fields as Partial<Type>),
     kind: undefined,
     scalar: undefined,
     length: undefined,
@@ -191,6 +201,7 @@ function derive<T extends Type>(from: Type, key: number | string, fields: () => 
 
 /** By scalar id, then by length. */
 const laneTypes: LaneType[][] = [];
+let scalarCount = 0;
 
 function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarType {
   const type = make<ScalarType>({
@@ -201,7 +212,7 @@ function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarTyp
     class: scalarClass,
     bits,
   });
-  Object.assign(type, { scalar: type });
+  Object.assign(type, { scalar: type, scalars: 1 << scalarCount++ });
   laneTypes[type.id] = [
     type,
     type,
@@ -268,6 +279,13 @@ export function pointerTo(space: Space, pointee: Type): PointerType {
 
 export function atomicOf(element: ScalarType): AtomicType {
   return derive<AtomicType>(element, 'atomic', () => ({ kind: 'atomic', scalar: element }));
+}
+
+export function withUsage(
+  { dim, texel, arrayed, multisampled, depth, format }: ImageShape,
+  usage: ImageShape['usage'],
+): ImageType {
+  return imageOf({ usage, dim, texel, arrayed, multisampled, depth, format });
 }
 
 export function imageOf(shape: Pick<ImageShape, 'usage' | 'dim' | 'texel'> & Partial<ImageShape>): ImageType {

@@ -20,23 +20,26 @@ export function resolveOperands(inst: Inst): void {
  * or remove the instruction and insert code on either side of it; new code is not visited. Since uses come after
  * definitions, a walk that only forwards the instruction at hand leaves no stale operand behind.
  */
-export function walk(region: Region, visit: (inst: Inst) => void): void {
+export function walk<T = undefined>(region: Region, visit: (inst: Inst, also: T) => void, also?: T): void {
   for (let inst = region.first; inst; ) {
     const next: Inst | null = inst.next;
     resolveOperands(inst);
-    visit(inst);
-    if (inst.parent) for (let i = 0; i < inst.regions.length; i++) walk(inst.regions[i], visit);
+    visit(inst, also as T);
+    if (inst.parent) for (let i = 0; i < inst.regions.length; i++) walk(inst.regions[i], visit, also);
     inst = next;
   }
 }
 
 export function walkModule(module: Module, visit: (inst: Inst, fn: Func) => void): void {
-  for (const fn of [...module.functions]) walk(fn.body, (inst) => visit(inst, fn));
+  for (const fn of [...module.functions]) walk(fn.body, visit, fn);
 }
 
 /** Brings operands up to date, for a pass that has forwarded values whose uses it had already passed. */
 export function resolveAll(region: Region): void {
-  walk(region, () => {});
+  for (let inst = region.first; inst; inst = inst.next) {
+    resolveOperands(inst);
+    for (let i = 0; i < inst.regions.length; i++) resolveAll(inst.regions[i]);
+  }
 }
 
 export function someInst(region: Region, test: (inst: Inst) => boolean): boolean {
@@ -49,18 +52,26 @@ export function someInst(region: Region, test: (inst: Inst) => boolean): boolean
 
 /** Sets `uses` on each value that a function defines. */
 export function countUses(fn: Func): void {
-  for (const param of fn.params) param.uses = 0;
-  walk(fn.body, (inst) => {
+  countUsesIn(fn.body);
+}
+
+function countUsesIn(region: Region): void {
+  for (let i = 0; i < region.params.length; i++) region.params[i].uses = 0;
+  for (let inst = region.first; inst; inst = inst.next) {
+    const { args, results, regions } = inst;
     inst.uses = 0;
-    for (let i = 0; i < inst.args.length; i++) inst.args[i].uses++;
-    if (inst.regions.length === 0) return;
-    for (const result of inst.results) result.uses = 0;
-    for (const region of inst.regions) for (const param of region.params) param.uses = 0;
-  });
+    resolveOperands(inst);
+    for (let i = 0; i < args.length; i++) args[i].uses++;
+    for (let i = 0; i < results.length; i++) results[i].uses = 0;
+    for (let i = 0; i < regions.length; i++) countUsesIn(regions[i]);
+  }
 }
 
 /** The functions that `roots` reach, themselves included, each after all that it calls. */
-export function calleesFirst(roots: readonly Func[]): Func[] {
+export function calleesFirst(
+  roots: readonly Func[],
+  callsOf = (fn: Func): readonly Inst[] => callsIn(fn.body),
+): Func[] {
   const order: Func[] = [];
   const seen = new Set<Func>();
   const stack: { fn: Func | undefined; callees: Func[] }[] = [{ fn: undefined, callees: roots.toReversed() }];
@@ -74,7 +85,7 @@ export function calleesFirst(roots: readonly Func[]): Func[] {
       seen.add(callee);
       stack.push({
         fn: callee,
-        callees: callsIn(callee.body)
+        callees: callsOf(callee)
           .map((call) => call.callee)
           .reverse(),
       });
@@ -83,10 +94,10 @@ export function calleesFirst(roots: readonly Func[]): Func[] {
   return order;
 }
 
-export function callsIn(region: Region): Inst[] {
-  const calls: Inst[] = [];
-  walk(region, (inst) => {
+export function callsIn(region: Region, calls: Inst[] = []): Inst[] {
+  for (let inst = region.first; inst; inst = inst.next) {
     if (inst.op === Op.call) calls.push(inst);
-  });
+    for (let i = 0; i < inst.regions.length; i++) callsIn(inst.regions[i], calls);
+  }
   return calls;
 }

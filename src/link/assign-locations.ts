@@ -33,7 +33,7 @@ class Locations {
   /** Takes the locations that are written out, and gives the variables that have none. */
   reserve(module: Module, space: 'input' | 'output'): Variable[] {
     const variables = varyingsOf(module, space);
-    const owners = new Map<string, Variable>();
+    const owners = new Map<number, Variable>();
     // OpenGL lets attributes alias, so long as only one is read.
     const exclusive = module.stage !== 'vertex' || space === 'output';
     for (const variable of variables) {
@@ -44,7 +44,7 @@ class Locations {
       for (const slot of hasLocation(variable) ? slotsOf(variable, module.stage) : []) {
         for (let i = 0; i < slot.type.length * Math.ceil(slot.type.scalar.bits / 32); i++) {
           const lane = firstLane(slot) + i;
-          const key = `${variable.decorations.index ?? 0} ${slot.patch ?? false} ${lane}`;
+          const key = 4 * lane + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
           const owner = owners.get(key);
           if (owner && exclusive) {
             this.diagnostics.error(

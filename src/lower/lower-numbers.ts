@@ -6,23 +6,10 @@
  *   int8_t    =>   int
  *
  * Each may leave types that a later one replaces, and operations that the target lacks, so the lowerings compose. It
- * comes after reflection has noted the author's types. A module that has none of these types is walked once.
+ * comes after reflection has noted the author's types.
  */
 import type { Module } from '../ir/module.js';
-import {
-  containsType,
-  F16,
-  F64,
-  I8,
-  I16,
-  I64,
-  SCALARS,
-  type ScalarType,
-  type Type,
-  U8,
-  U16,
-  U64,
-} from '../ir/types.js';
+import { F16, F64, I8, I16, I64, SCALARS, type ScalarType, U8, U16, U64 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 import { findNeeds, type Need, SCALAR_NEEDS } from '../target/needs.js';
@@ -46,7 +33,10 @@ const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly Scalar
   [[I8, U8, I16, U16], narrowIntegers],
 ];
 
+const UNCOMMON = STEPS.flatMap(([family]) => family);
+
 export function lowerNumbers(modules: readonly Module[], context: Context): void {
+  if (!modules.some((module) => UNCOMMON.some((scalar) => module.mayMention(scalar)))) return;
   const scalars = replacedScalars(modules, context);
   for (const module of modules) {
     if (!mentions(module, scalars)) continue;
@@ -85,13 +75,12 @@ function replacedScalars(modules: readonly Module[], { capabilities }: Context):
 }
 
 function mentions(module: Module, scalars: readonly ScalarType[]): boolean {
-  if (scalars.length === 0) return false;
-  const types = new Set<Type>();
-  for (const { type } of [...module.variables, ...module.overrides.keys()]) types.add(type);
-  for (const { params } of module.functions) for (const { type } of params) types.add(type);
+  let seen = 0;
+  for (const { type } of [...module.variables, ...module.overrides.keys()]) seen |= type.scalars;
+  for (const { params } of module.functions) for (const { type } of params) seen |= type.scalars;
   walkModule(module, ({ type, args }) => {
-    types.add(type);
-    for (let i = 0; i < args.length; i++) if (!args[i].parent) types.add(args[i].type);
+    seen |= type.scalars;
+    for (let i = 0; i < args.length; i++) seen |= args[i].type.scalars;
   });
-  return [...types].some((type) => containsType(type, (part) => scalars.includes(part as ScalarType)));
+  return scalars.some((scalar) => seen & scalar.scalars);
 }

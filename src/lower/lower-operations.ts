@@ -28,7 +28,8 @@ export const LOWERINGS = [
 ].flatMap((table) => Object.entries(table).map(([op, lowering]): [Op, Lowering] => [Number(op), lowering]));
 
 export function lowerOperations(module: Module, { capabilities }: Context): void {
+  if (!LOWERINGS.some(([op, { unless }]) => module.mayHave(op) && !capabilities[unless])) return;
   const expansions: (Expansion | undefined)[] = [];
   for (const [op, { unless, expand }] of LOWERINGS) if (!capabilities[unless]) expansions[op] = expand;
-  if (expansions.length > 0) expandOperations(module, ({ op }) => expansions[op]);
+  expandOperations(module, ({ op }) => expansions[op]);
 }

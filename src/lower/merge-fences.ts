@@ -16,6 +16,7 @@ import { walkModule } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 
 export function mergeFences(module: Module, { diagnostics, targetName }: Context): void {
+  if (!module.mayHave(Op.barrier)) return;
   const barriers: Inst[] = [];
   const fences: Inst[] = [];
   walkModule(module, (inst) => {

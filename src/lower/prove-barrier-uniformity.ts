@@ -7,7 +7,7 @@
  * be made a provable one. Where a branch truly depends on the invocation, an early return is deferred, and failing that
  * the invocations are masked.
  */
-import { functionsReaching, waitsForWorkgroup } from '../analysis/effects.js';
+import { waitsForWorkgroup } from '../analysis/effects.js';
 import { readsSharedMemory, Uniformity } from '../analysis/uniformity.js';
 import { Builder } from '../ir/builder.js';
 import { cloneModule } from '../ir/clone.js';
@@ -27,7 +27,7 @@ import { deferReturns } from './defer-returns.js';
 import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-invocations.js';
 
 export function proveBarrierUniformity(module: Module, context: Context): void {
-  if (module.stage !== 'compute' || functionsReaching(module, waitsForWorkgroup).size === 0) return;
+  if (module.stage !== 'compute' || !module.mayHave(Op.barrier)) return;
   if (isUniformBy(new Uniformity(module), module)) return;
 
   // The proof needs values, where the source may have private variables and calls in the way.

@@ -134,8 +134,8 @@ function sweep(module: Module, region: Region, isLive: (value: Inst) => boolean)
     } else if (inst.regions.length > 0) {
       if (inst.op === Op.loop) keepLive(inst, inst.regions[0].params);
       for (const nested of inst.regions) sweep(module, nested, isLive);
-      for (const nested of inst.regions) nested.params = nested.params.filter(isLive);
-      inst.results = inst.results.filter(isLive);
+      for (const nested of inst.regions) if (!nested.params.every(isLive)) nested.params = nested.params.filter(isLive);
+      if (!inst.results.every(isLive)) inst.results = inst.results.filter(isLive);
     }
     if (inst.parent) module.opcodes[inst.op] = 1;
     inst = next;

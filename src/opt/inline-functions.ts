@@ -13,7 +13,7 @@ import type { Module } from '../ir/module.js';
 import { enclosing, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { VOID } from '../ir/types.js';
-import { calleesFirst, callsIn, resolveAll, walk } from '../ir/walk.js';
+import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
 import { LIMITS } from '../source/limits.js';
 import type { Context } from '../target/context.js';
 
@@ -31,6 +31,8 @@ interface Summary {
   operations: number;
   depth: number;
   returns: Inst[];
+  /** The calls that it started with. */
+  sites: Inst[];
   /** Its calls whose callees are yet to be moved in. */
   pending: Inst[];
 }
@@ -64,11 +66,10 @@ export function inlineCalls(module: Module, shouldInline: (callee: Func) => bool
 
 function run(module: Module, policy: Policy): void {
   if (module.functions.length === 1) return;
-  const order = calleesFirst([module.entry]);
-  const summaries = new Map(order.map((fn) => [fn, summarize(fn)]));
+  const summaries = new Map(module.functions.map((fn) => [fn, summarize(fn)]));
   const summaryOf = (fn: Func): Summary => summaries.get(fn) as Summary;
-  const sites = order.map((fn) => callsIn(fn.body));
-  for (const call of sites.flat()) summaryOf(call.callee).calls++;
+  const order = calleesFirst([module.entry], (fn) => summaryOf(fn).sites);
+  for (const fn of order) for (const call of summaryOf(fn).sites) summaryOf(call.callee).calls++;
 
   const builder = new Builder(module);
   /** Outermost first, so that in a long chain of calls each body moves once. */
@@ -82,13 +83,15 @@ function run(module: Module, policy: Policy): void {
     }
   };
   let growth = 0;
-  for (const [i, fn] of order.entries()) {
+  const changed = new Set<Func>();
+  for (const fn of order) {
     const caller = summaryOf(fn);
-    for (const call of sites[i]) {
+    for (const call of caller.sites) {
       const callee = summaryOf(call.callee);
       const added = callee.calls > 1 ? callee.size : 0;
       if (!policy(call, callee, growth + added)) continue;
       growth += added;
+      changed.add(fn);
       caller.size += callee.size;
       caller.operations += callee.operations - 1;
       caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
@@ -103,14 +106,15 @@ function run(module: Module, policy: Policy): void {
   module.functions = order.filter((fn) => fn === module.entry || summaryOf(fn).calls > 0);
   for (const fn of module.functions) {
     settle(fn);
-    resolveAll(fn.body);
+    if (changed.has(fn)) resolveAll(fn.body);
   }
 }
 
 function summarize(fn: Func): Summary {
-  const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [], pending: [] };
+  const summary: Summary = { calls: 0, size: 0, operations: 0, depth: 0, returns: [], sites: [], pending: [] };
   walk(fn.body, (inst) => {
     summary.size++;
+    if (inst.op === Op.call) summary.sites.push(inst);
     if (inst.op === Op.return) summary.returns.push(inst);
     else if (inst.regions.length > 0) summary.depth = Math.max(summary.depth, depthOf(inst) + 1);
     else if (!(inst.op >= Op.var && inst.op <= Op.store) && inst.op !== Op.swizzle && inst.op !== Op.splat) {

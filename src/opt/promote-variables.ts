@@ -25,22 +25,26 @@ interface Local {
 
 export function promoteVariables(module: Module): void {
   if (!module.mayHave(Op.var)) return;
+  const byId = new Array<Local | undefined>(module.idBound);
   for (const fn of module.functions) {
-    const locals = findPromotable(module, fn);
-    if (locals.size > 0) new Promoter(module, locals).region(fn.body);
+    const locals = findPromotable(module, fn, byId);
+    if (locals.length > 0) new Promoter(module, locals, byId).region(fn.body);
   }
 }
 
-function findPromotable(module: Module, fn: Func): Map<Inst, Local> {
-  const locals = new Map<Inst, Local>();
+function findPromotable(module: Module, fn: Func, byId: (Local | undefined)[]): Local[] {
+  const locals: Local[] = [];
   walk(fn.body, (inst) => {
     if (inst.op === Op.var) {
       const value = module.undef(inst.pointee);
-      locals.set(inst, { variable: inst, stores: [], value, needsMemory: false, indexedDynamically: false });
+      const local = { variable: inst, stores: [], value, needsMemory: false, indexedDynamically: false };
+      byId[inst.id] = local;
+      locals.push(local);
     }
-    for (const pointer of inst.args) {
-      const local = pointer.type.kind === 'pointer' ? locals.get(rootOf(pointer)) : undefined;
-      if (!local || inst.op === Op.load) continue;
+    for (let i = 0; i < inst.args.length && inst.op !== Op.load; i++) {
+      const pointer = inst.args[i];
+      const local = pointer.type.kind === 'pointer' ? byId[rootOf(pointer).id] : undefined;
+      if (!local) continue;
       if (inst.op === Op.access) {
         local.indexedDynamically ||= pointer.pointee.kind === 'array' && inst.args[1].op !== Op.constant;
       } else if (inst.op === Op.store && isSimpleDestination(pointer)) local.stores.push(inst);
@@ -48,11 +52,11 @@ function findPromotable(module: Module, fn: Func): Map<Inst, Local> {
     }
   });
   // An array that is written once is a table, and as good a value as any.
-  for (const { variable, needsMemory, indexedDynamically, stores } of locals.values()) {
+  for (const { variable, needsMemory, indexedDynamically, stores } of locals) {
     const isTable = stores.length === 1 && stores[0].parent === variable.parent;
-    if (needsMemory || (indexedDynamically && !isTable)) locals.delete(variable);
+    if (needsMemory || (indexedDynamically && !isTable)) byId[variable.id] = undefined;
   }
-  return locals;
+  return locals.filter(({ variable }) => byId[variable.id]);
 }
 
 /** The whole variable, or a known lane or column of it. */
@@ -70,10 +74,11 @@ class Promoter {
 
   constructor(
     private readonly module: Module,
-    private readonly locals: Map<Inst, Local>,
+    locals: readonly Local[],
+    private readonly byId: readonly (Local | undefined)[],
   ) {
     this.builder = new Builder(module);
-    for (const local of locals.values()) for (const store of local.stores) this.noteWrite(local, store);
+    for (const local of locals) for (const store of local.stores) this.noteWrite(local, store);
   }
 
   private noteWrite(local: Local, store: Inst): void {
@@ -124,17 +129,21 @@ class Promoter {
   }
 
   private memoryOperation(inst: Inst): void {
-    const local = this.locals.get(inst.op === Op.var ? inst : rootOf(inst.args[0]));
+    const local = this.byId[(inst.op === Op.var ? inst : rootOf(inst.args[0])).id];
     if (!local) return;
-    const { builder } = this;
-    if (inst.op === Op.load) {
-      builder.at(inst);
-      inst.forwardTo(indicesOf(inst.args[0]).reduce((value, index) => builder.extract(value, index), local.value));
-    } else if (inst.op === Op.store) {
-      builder.at(inst);
-      this.assign(local, this.replacing(local.value, indicesOf(inst.args[0]), inst.args[1]));
-    }
+    const pointer = inst.args[0];
+    this.builder.at(inst);
+    if (inst.op === Op.load) inst.forwardTo(this.partAt(pointer, local.value));
+    else if (inst.op === Op.store)
+      this.assign(
+        local,
+        pointer.op === Op.var ? inst.args[1] : this.replacing(local.value, indicesOf(pointer), inst.args[1]),
+      );
     inst.remove();
+  }
+
+  private partAt({ op, args }: Inst, whole: Inst): Inst {
+    return op === Op.access ? this.builder.extract(this.partAt(args[0], whole), args[1]) : whole;
   }
 
   /** `whole`, with `part` at the end of the path. */

@@ -13,7 +13,7 @@ import { walk, walkModule } from '../ir/walk.js';
 export function propagatePrecise(module: Module): void {
   const work = module.variables.map((variable) => variable.pointer).filter(isPrecise);
   for (const fn of module.functions) {
-    work.push(...fn.params.filter(isPrecise));
+    for (const param of fn.params) if (isPrecise(param)) work.push(param);
     walk(fn.body, (inst) => {
       if (isPrecise(inst) || testsForNan(inst)) work.push(inst);
     });

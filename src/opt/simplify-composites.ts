@@ -115,12 +115,18 @@ function simplifySwizzle(builder: Builder, swizzle: Inst): Inst | undefined {
 }
 
 function simplifyVector(builder: Builder, vector: Inst): Inst | undefined {
-  if (isOneSource(lanesOf(vector))) return assemble(builder, lanesOf(vector));
-  const runs = joined(lanesOf(vector));
+  const lanes = lanesOf(vector);
+  if (isOneSource(lanes)) return assemble(builder, lanes);
+  const runs = joined(lanes);
   const spelledSo = (part: Inst, i: number): boolean =>
     (part.op === Op.swizzle ? part.args[0] : part) === runs[i].source && laneCount(part.type) === runs[i].lanes.length;
   const isCanonical = runs.length === vector.args.length && vector.args.every(spelledSo);
-  return isCanonical ? undefined : assemble(builder, lanesOf(vector));
+  return isCanonical
+    ? undefined
+    : builder.construct(
+        vector.type,
+        runs.map((run) => builder.swizzle(run.source, run.lanes)),
+      );
 }
 
 /** The composite whose parts, in order, are the operands. */

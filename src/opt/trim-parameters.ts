@@ -10,15 +10,16 @@ import type { Module } from '../ir/module.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, isHandle, VOID } from '../ir/types.js';
-import { calleesFirst, countUses, resolveAll, walk } from '../ir/walk.js';
+import { calleesFirst, callsIn, countUses, resolveAll, walk } from '../ir/walk.js';
 
 export function trimParameters(module: Module): void {
   if (module.functions.length === 1) return;
-  const order = calleesFirst([module.entry]);
-  const calls = new Map(order.map((fn): [Func, Inst[]] => [fn, []]));
-  for (const fn of order) {
+  const within = new Map(module.functions.map((fn) => [fn, callsIn(fn.body)]));
+  const callsOf = (fn: Func): Inst[] => within.get(fn) as Inst[];
+  const calls = new Map(calleesFirst([module.entry], callsOf).map((fn): [Func, Inst[]] => [fn, []]));
+  for (const fn of calls.keys()) {
     countUses(fn);
-    walk(fn.body, (inst) => inst.op === Op.call && calls.get(inst.callee)?.push(inst));
+    for (const call of callsOf(fn)) calls.get(call.callee)?.push(call);
   }
   const b = new Builder(module);
   for (const [fn, sites] of calls) {

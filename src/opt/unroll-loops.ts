@@ -50,6 +50,7 @@ export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: 
 function worthwhileRepeats(loop: Inst, size: number, allowance: number): number | undefined {
   if (!loop.args.some(({ op }) => op === Op.constant)) return undefined;
   const induction = new Induction(loop);
+  if (!induction.isCounted) return undefined;
   /** A local array that is indexed by constants alone becomes values. */
   const isKnownPlace = (pointer: Inst): boolean =>
     pointer.op === Op.access ? induction.isKnown(pointer.args[1]) && isKnownPlace(pointer.args[0]) : true;

@@ -7,7 +7,7 @@ import { OPCODES } from '../ir/opcodes/table.js';
  */
 export class ValueTable {
   /** For each bucket, one more than the index of its newest entry. */
-  private buckets = new Int32Array(256);
+  private buckets = emptyBuckets(64);
   private readonly entries: Inst[] = [];
   private readonly hashes: number[] = [];
   /** For each entry, what its bucket held before it. */
@@ -31,7 +31,7 @@ export class ValueTable {
     this.hashes.push(hash);
     if (this.size <= this.buckets.length) this.link(this.size - 1);
     else {
-      this.buckets = new Int32Array(4 * this.buckets.length);
+      this.buckets = emptyBuckets(4 * this.buckets.length);
       for (let i = 0; i < this.size; i++) this.link(i);
     }
     return inst;
@@ -50,6 +50,11 @@ export class ValueTable {
     this.older[index] = this.buckets[bucket];
     this.buckets[bucket] = index + 1;
   }
+}
+
+/** Not a typed array, which takes far longer to allocate. */
+function emptyBuckets(count: number): number[] {
+  return new Array(count).fill(0);
 }
 
 /** The first two operands are summed, so that a commutative operation hashes alike both ways round. */

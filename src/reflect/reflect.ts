@@ -6,7 +6,7 @@ import type { Decorations } from '../ir/interface.js';
 import { alignUp, type Layout, layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { type ImageType, imageOf, type Override, partType, structOf, type Type } from '../ir/types.js';
+import { type ImageType, type Override, partType, structOf, type Type, withUsage } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import { emittedVertices } from '../target/emitted-vertices.js';
 import { requiredFeatures } from '../target/features.js';
@@ -71,6 +71,7 @@ export function noteInterface(module: Module, overrides: readonly Override[]): D
 
 function noteLooseUniforms({ variables }: Module): BlockMember[] {
   const loose = variables.filter(isLooseUniform);
+  if (loose.length === 0) return [];
   const members = loose.map(({ name, type, decorations: { location } }) => ({ name, type, location }));
   const block = structOf('', members);
   const values = loose.map(({ initializer }) => initializer?.value ?? 0);
@@ -96,17 +97,17 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
 export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection[] {
   const usage = findUsage(stages.map(({ module }) => module));
   return stages.map(({ module, overrides, resources, uniforms, inputs, outputs }) => {
-    const read = varyingsOf(module, 'input').filter((input) => usage.variables.has(input));
-    const places = new Set(
-      read.flatMap((input) => slotsOf(input, module.stage).map(({ location, name }) => location ?? name)),
-    );
+    const places = new Set<number | string>();
+    for (const input of varyingsOf(module, 'input'))
+      if (usage.variables.has(input))
+        for (const { location, name } of slotsOf(input, module.stage)) places.add(location ?? name);
     const size = module.modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value)));
     const emitted = module.stage === 'geometry' ? emittedVertices(module) : undefined;
     return {
       version: 1,
       stage: module.stage,
       entryPoint: 'main',
-      inputs: inputs.map((input) => ({ ...input, used: places.has(input.location ?? input.name) })),
+      inputs: inputs.map((input) => Object.assign(input, { used: places.has(input.location ?? input.name) })),
       outputs: [...outputs],
       bindings: describeBindings(resources, usage),
       ...(uniforms.length > 0 && { uniforms }),
@@ -143,15 +144,20 @@ function describeBindings(resources: readonly DeclaredResource[], usage: Usage):
       used: usage.variables.has(variable),
     };
     if (type.kind === 'image') return [describeImage(point, type, combined.has(variable.name), variable, usage)];
-    if (type.kind !== 'sampler') return [describeBuffer(point, kind as BufferBinding['kind'], { ...resource, type })];
+    if (type.kind !== 'sampler') return [describeBuffer(point, kind as BufferBinding['kind'], resource, type)];
     const filtering = usage.unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
     return [{ kind: 'sampler', ...point, sampler: { type: type.comparison ? 'comparison' : filtering } }];
   });
   return bindings.sort((a, b) => a.group - b.group || a.binding - b.binding);
 }
 
-function describeBuffer(point: BindingPoint, kind: BufferBinding['kind'], resource: DeclaredResource): Binding {
-  const { variable, type, decorations, initial } = resource;
+function describeBuffer(
+  point: BindingPoint,
+  kind: BufferBinding['kind'],
+  resource: DeclaredResource,
+  type: Type,
+): Binding {
+  const { variable, decorations, initial } = resource;
   const layout = decorations.layout as Layout;
   const lowered = variable.decorations.layout as Layout;
   const stored = point.count === undefined ? variable.type : partType(variable.type, 0);
@@ -182,7 +188,7 @@ function describeImage(
   usage: Usage,
 ): Binding {
   const { decorations } = variable;
-  const type = glslTypeName(combined ? imageOf({ ...image, usage: 'combined' }) : image);
+  const type = glslTypeName(combined ? withUsage(image, 'combined') : image);
   const view = viewDimension(image);
   if (image.usage === 'storage') {
     const access = decorations.readonly ? 'read-only' : decorations.writeonly ? 'write-only' : 'read-write';

@@ -23,7 +23,7 @@ function mark(handles: Set<string>, handle: Inst): void {
 export function findUsage(modules: readonly Module[]): Usage {
   const usage: Usage = { variables: new Set(), sampled: new Set(), unfiltered: new Set() };
   const visit = ({ op, args }: Inst): void => {
-    for (const arg of args) if (arg.op === Op.global) usage.variables.add(arg.variable);
+    for (let i = 0; i < args.length; i++) if (args[i].op === Op.global) usage.variables.add(args[i].variable);
     if (op === Op.call) for (const arg of args) if (arg.type.kind === 'image') mark(usage.sampled, arg);
     if (op !== Op.combine && op !== Op.sample && op !== Op.gather) return;
     const [{ type }, sampler] = args;

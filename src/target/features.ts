@@ -4,8 +4,8 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isSubgroupOperation } from '../ir/opcodes/table.js';
-import { containsType, F16, type Type } from '../ir/types.js';
-import { walk } from '../ir/walk.js';
+import { F16 } from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
 import { storageFormat } from './formats.js';
 
 const BUILTIN_FEATURES: Partial<Record<Builtin, string>> = {
@@ -27,24 +27,21 @@ function featureOf({ type, decorations }: Variable): string | undefined {
 /** `GPUFeatureName`s, sorted. A resource that the code does not use needs none. */
 export function requiredFeatures(module: Module): string[] {
   const features = new Set<string | undefined>();
-  const types = new Set<Type>();
-  const variables = new Set(module.variables.filter(({ space }) => space === 'input' || space === 'output'));
-  for (const fn of module.functions) {
-    for (const param of fn.params) types.add(param.type);
-    walk(fn.body, (inst) => {
-      if (isSubgroupOperation(inst.op)) features.add('subgroups');
-      types.add(inst.type);
-      for (const arg of inst.args) {
-        if (arg.op === Op.global) variables.add(arg.variable);
-        else if (!arg.parent) types.add(arg.type);
-      }
-    });
-  }
-  for (const variable of variables) {
+  let scalars = 0;
+  const note = (variable: Variable): void => {
     features.add(featureOf(variable));
-    types.add(variable.type);
-  }
-  for (const override of module.overrides.keys()) types.add(override.type);
-  for (const type of types) if (containsType(type, (part) => part === F16)) features.add('shader-f16');
+    scalars |= variable.type.scalars;
+  };
+  for (const variable of module.variables)
+    if (variable.space === 'input' || variable.space === 'output') note(variable);
+  for (const override of module.overrides.keys()) scalars |= override.type.scalars;
+  for (const { params } of module.functions) for (const param of params) scalars |= param.type.scalars;
+  walkModule(module, ({ op, type, args }) => {
+    if (isSubgroupOperation(op)) features.add('subgroups');
+    scalars |= type.scalars;
+    for (let i = 0; i < args.length; i++) scalars |= args[i].type.scalars;
+    if (op === Op.load && type.kind === 'image' && args[0].op === Op.global) note(args[0].variable);
+  });
+  if (scalars & F16.scalars) features.add('shader-f16');
   return [...features].filter((feature) => feature !== undefined).sort();
 }

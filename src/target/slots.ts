@@ -46,7 +46,8 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
   let location = decorations.location;
   const visit = (type: Type, name: string, path: number[], qualifiers: Varying): void => {
     if (isLaneType(type)) {
-      slots.push({ ...qualifiers, location, name, type, path });
+      const { component, interpolation, sampling, invariant, patch } = qualifiers;
+      slots.push({ location, name, type, path, component, interpolation, sampling, invariant, patch });
       if (location !== undefined) location += locationCount(type);
     } else if (type.kind === 'struct') {
       for (const [i, member] of type.members.entries()) {

@@ -31,6 +31,7 @@ type Ends = readonly Variable[];
 export function fitVaryings(modules: readonly Module[], { diagnostics, targetName }: Context): void {
   const vertex = modules.find(({ stage }) => stage === 'vertex');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
+  if (!vertex && !fragment) return;
   const outputs = vertex ? varyingsOf(vertex, 'output') : [];
   const inputs = fragment ? varyingsOf(fragment, 'input') : [];
   const varyings =
@@ -39,18 +40,19 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
     const { type, decorations } = ends[ends.length - 1];
     const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
     const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
-    for (const end of ends) Object.assign(end.decorations, { interpolation, sampling, invariant: undefined });
+    for (const { decorations: own } of ends) {
+      if (own.interpolation !== interpolation || own.sampling !== sampling || own.invariant)
+        Object.assign(own, { interpolation, sampling, invariant: undefined });
+    }
   }
 
   const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
   const room = Math.min(end, LIMIT - builtins.length);
-  const locations = new Set(
-    varyings.flatMap(([{ type, decorations }]) =>
-      [0, locationCount(type) - 1].map((i) => (decorations.location as number) + i),
-    ),
-  );
+  const locations = new Set<number>();
+  for (const [{ type, decorations }] of varyings)
+    locations.add(decorations.location as number).add((decorations.location as number) + locationCount(type) - 1);
   if (locations.size <= room && (modules.length === 1 || [...locations].every((location) => location < end))) return;
   const needed = pack(varyings);
   if (needed > room) {

@@ -23,7 +23,8 @@ function qualifiersOf(pointer: Inst): Varying {
 }
 
 export function lowerInterpolation(module: Module, context: Context): void {
-  if (module.stage !== 'fragment') return;
+  if (![Op.interpolateAtCentroid, Op.interpolateAtSample, Op.interpolateAtOffset].some((op) => module.mayHave(op)))
+    return;
   inlineTaking(module, context, pointsInto('input'));
   const b = new Builder(module);
   walkModule(module, (inst) => {

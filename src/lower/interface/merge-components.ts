@@ -20,15 +20,15 @@ const SECOND_SOURCE = 2 ** 20;
 /** Lanes are counted as `firstLane` does. */
 function lanesOf({ type, decorations }: Variable): number[] {
   const first = firstLane(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
-  return Array.from({ length: laneCount(type) }, (_, i) => first + i);
+  return [first, first + 1, first + 2, first + 3].slice(0, laneCount(type));
 }
 
 function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
   const locations = new Map<number, Variable[]>();
   for (const variable of variables) {
-    for (const location of new Set(lanesOf(variable).map((lane) => lane >> 2))) {
-      locations.set(location, [...(locations.get(location) ?? []), variable]);
-    }
+    const lanes = lanesOf(variable);
+    for (let location = lanes[0] >> 2; location <= lanes[lanes.length - 1] >> 2; location++)
+      if (!locations.get(location)?.push(variable)) locations.set(location, [variable]);
   }
   return locations;
 }
@@ -38,6 +38,7 @@ function sharesLocations(module: Module): boolean {
 }
 
 export function mergeComponents(modules: readonly Module[]): void {
+  if (modules[0].stage === 'compute') return;
   // OpenGL lets attributes of any types share a location, if only one of them is read.
   if (modules[0].stage === 'vertex' && sharesLocations(modules[0])) removeUnusedInputs(modules[0]);
   const sides = modules.flatMap((module) =>

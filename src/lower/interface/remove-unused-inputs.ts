@@ -3,9 +3,10 @@
  * in the vertex shader, and a built-in perhaps a feature of the device.
  */
 import type { Module } from '../../ir/module.js';
-import { variableUses } from '../resources/variable-uses.js';
+import { countUses } from '../../ir/walk.js';
 
 export function removeUnusedInputs(module: Module): void {
-  const uses = variableUses(module);
-  module.variables = module.variables.filter((variable) => variable.space !== 'input' || uses.has(variable));
+  for (const { pointer } of module.variables) pointer.uses = 0;
+  for (const fn of module.functions) countUses(fn);
+  module.variables = module.variables.filter(({ space, pointer }) => space !== 'input' || pointer.uses > 0);
 }

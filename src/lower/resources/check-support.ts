@@ -4,7 +4,7 @@ import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
-import { type ImageType, partCount, scalarOf, type Type } from '../../ir/types.js';
+import { BOOL, F32, I32, type ImageType, partCount, scalarOf, type Type, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
@@ -50,9 +50,10 @@ export function checkSupport(module: Module, context: Context): void {
   const { capabilities, diagnostics, targetName } = context;
   const checked = new Set<Variable | Type>();
   const isNew = (item: Variable | Type): boolean => checked.size < checked.add(item).size;
+  const common = BOOL.scalars | I32.scalars | U32.scalars | F32.scalars;
   const lacking = new Set<Type>();
   const checkType = (type: Type, { span }: Inst): void => {
-    const scalar = isNew(type) && lackingScalar(type, capabilities);
+    const scalar = type.scalars & ~common && isNew(type) && lackingScalar(type, capabilities);
     // One error for each scalar type is enough to say that the shader needs it.
     if (scalar && lacking.size < lacking.add(scalar).size) reportLackingType(scalar, span, context);
   };

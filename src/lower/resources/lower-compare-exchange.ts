@@ -11,12 +11,7 @@ import { I32, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
 export function lowerCompareExchange(module: Module): void {
-  if (
-    !module.variables.some(
-      ({ space, decorations }) => space === 'workgroup' || (space === 'storage' && !decorations.readonly),
-    )
-  )
-    return;
+  if (!module.mayHave(Op.atomicCompareExchange)) return;
   const b = new Builder(module);
   walkModule(module, (inst) => {
     if (inst.op !== Op.atomicCompareExchange || (inst.type !== I32 && inst.type !== U32)) return;

@@ -10,14 +10,14 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
-import { COMPARISON_SAMPLER, type ImageType, imageOf, SAMPLER, type SamplerType, type Type } from '../../ir/types.js';
+import { COMPARISON_SAMPLER, type ImageType, SAMPLER, type SamplerType, type Type, withUsage } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import { SAMPLER_SUFFIX } from '../../target/resources.js';
 import { retype } from './retype.js';
 import { textureIn } from './texel-units.js';
 
 const isCombined = (type: Type): type is ImageType => type.kind === 'image' && type.usage === 'combined';
-const textureOf = (image: ImageType): ImageType => imageOf({ ...image, usage: 'texture' });
+const textureOf = (image: ImageType): ImageType => withUsage(image, 'texture');
 
 /** Undefined for the images that can only be fetched from. */
 function samplerTypeOf({ multisampled, dim, depth }: ImageType): SamplerType | undefined {
@@ -67,10 +67,7 @@ export function splitSamplers(module: Module): void {
     } else if (op === Op.sample || op === Op.gather || op === Op.queryLod) {
       if (args[0].op === Op.combine) return;
       b.at(inst);
-      args[0] = b.emit(Op.combine, imageOf({ ...(args[0].type as ImageType), usage: 'combined' }), [
-        args[0],
-        samplerIn(args[0]),
-      ]);
+      args[0] = b.emit(Op.combine, withUsage(args[0].type as ImageType, 'combined'), [args[0], samplerIn(args[0])]);
     } else if (isImageOperation(op)) {
       args[0] = textureIn(args[0]);
     }

@@ -72,7 +72,12 @@ export class StoredTypes {
 
   /** Nothing follows a whole variable, so it needs no padding at its end. */
   ofVariable(type: Type, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
-    return this.of(type, type.kind === 'struct' ? { ...layout, size: 0 } : layout, space, atomics);
+    return this.of(
+      type,
+      type.kind === 'struct' ? { size: 0, align: layout.align, stride: 0, members: layout.members } : layout,
+      space,
+      atomics,
+    );
   }
 
   private of(type: Type, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
@@ -95,9 +100,9 @@ export class StoredTypes {
     const vector = natural(held.column);
     const stored =
       natural(held).layout.stride === vectorStride
-        ? { ...natural(held), parts: [{ stored: vector }] }
+        ? { type: held, layout: natural(held).layout, parts: [{ stored: vector }] }
         : this.sequence(vector, arrayOf(held.column, held.length), vectorStride, space);
-    return stored && { ...stored, transposed: rowMajor };
+    return stored && { transposed: rowMajor, ...stored };
   }
 
   private sequence(element: Stored, array: ArrayType, stride: number, space: Space): Stored | undefined {
@@ -143,7 +148,7 @@ export class StoredTypes {
         (field, i) => field.index === i && field.stored.type === type.members[i].type && !isTransposed(field.stored),
       );
     const size = alignUp(Math.max(end, layout.size), align);
-    return { ...this.declare(type.name, fields, size, align, type, unchanged), parts };
+    return { parts, ...this.declare(type.name, fields, size, align, type, unchanged) };
   }
 
   private declare(

@@ -17,15 +17,14 @@ export interface Uses {
 export function variableUses(module: Module): Map<Variable, Uses> {
   const found = new Map<Variable, Uses>();
   const usesOf = ({ variable }: Inst): Uses => {
-    const uses = found.get(variable) ?? { direct: [], reads: [], writes: [], inCallees: false };
-    found.set(variable, uses);
-    return uses;
+    if (!found.has(variable)) found.set(variable, { direct: [], reads: [], writes: [], inCallees: false });
+    return found.get(variable) as Uses;
   };
   walkModule(module, (inst, fn) => {
     const { op, args } = inst;
-    for (const arg of args) {
-      if (arg.op !== Op.global) continue;
-      const uses = usesOf(arg);
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].op !== Op.global) continue;
+      const uses = usesOf(args[i]);
       uses.direct.push(inst);
       uses.inCallees ||= fn !== module.entry;
     }
