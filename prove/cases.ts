@@ -1,0 +1,57 @@
+/**
+ * Splits a claim by the values of a divisor or of a shift's count. In each case that is a constant, and what was a
+ * large circuit or a product of unknowns becomes wiring or a linear sum.
+ */
+import type { Inst } from '../src/ir/nodes.js';
+import { Op } from '../src/ir/op.js';
+import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
+import { isInteger, scalarOf } from '../src/ir/types.js';
+import { wrapper } from '../src/ir/values.js';
+import { type Claim, constant, isFloat, substitute, term, valuesIn } from './claim.js';
+
+export interface Split {
+  readonly cases: readonly Claim[];
+  /** All that the cases leave out. They are only a guess until no input is shown to be left for this. */
+  readonly rest: Claim;
+}
+
+/** Floats are left alone, since the evaluator is only one of the ways that a target may round. */
+function fold(inst: Inst): Inst {
+  const { args, type } = inst;
+  if ([inst, ...args].some(isFloat) || args.length === 0 || args.some(({ op }) => op !== Op.constant)) return inst;
+  const operands = args.map(({ value }) => value);
+  return isDefined(inst, operands) ? constant(type, evaluate(inst, operands)) : inst;
+}
+
+function splitOn(claim: Claim, subject: Inst, numbers: readonly number[]): Split {
+  const values = [...new Set(numbers.map(wrapper(scalarOf(subject.type))))].map((n) => constant(subject.type, n));
+  const caseOf = (value: Inst): Claim => {
+    const fix = (root: Inst): Inst => substitute(root, new Map([[subject, value]]), fold);
+    const conditions = [...claim.conditions.map(fix), term(subject).eq(term(value)).inst];
+    return { ...claim, conditions, before: fix(claim.before), after: fix(claim.after) };
+  };
+  return {
+    cases: values.map(caseOf).filter(({ conditions }) => conditions.every(({ value }) => value !== false)),
+    rest: { ...claim, conditions: [...claim.conditions, ...values.map((value) => term(subject).ne(term(value)).inst)] },
+  };
+}
+
+/** A value that may be undefined would be in no case, and not in the rest either. */
+function canSplit(value: Inst): boolean {
+  const isScalar = value.type.kind === 'scalar' && isInteger(value.type);
+  return isScalar && value.op !== Op.constant && valuesIn(value).every(({ op }) => !OPCODES[op].domain);
+}
+
+/** By the first divisor as a power of two, and then by the first count. */
+export function* splitsOf(claim: Claim): Generator<Split> {
+  const values = valuesIn(claim.before, claim.after);
+  const first = (...ops: Op[]): Inst | undefined =>
+    values.find(({ op, args }) => ops.includes(op) && canSplit(args[1]));
+  const places = ({ type }: Inst): number[] => Array.from({ length: scalarOf(type).bits }, (_, i) => i);
+  const [division, shift] = [first(Op.div, Op.rem, Op.mod), first(Op.shl, Op.shr)];
+  if (division) {
+    const powers = places(division).flatMap((place) => [2 ** place, -(2 ** place)]);
+    yield splitOn(claim, division.args[1], powers);
+  }
+  if (shift) yield splitOn(claim, shift.args[1], places(shift));
+}

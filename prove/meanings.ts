@@ -1,0 +1,159 @@
+/** Tests what the proofs rest on against the opcode table: each meaning, each domain, and each identity. */
+import type { Inst } from '../src/ir/nodes.js';
+import { Op } from '../src/ir/op.js';
+import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
+import { packLanes } from '../src/ir/swizzle.js';
+import {
+  BOOL,
+  F16,
+  F32,
+  F64,
+  I32,
+  isLaneType,
+  matrixOf,
+  SCALARS,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  typeName,
+  U32,
+  vectorOf,
+  withScalar,
+} from '../src/ir/types.js';
+import { isFiniteValue, type Value } from '../src/ir/values.js';
+import { builder, combinations, constant, copy, input, scalarsOf, show, term } from './claim.js';
+import { BITS } from './smt/bits.js';
+import { Encoder } from './smt/encode.js';
+import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';
+import { NUMBERS, real } from './smt/numbers.js';
+import { ask, TACTICS } from './smt/solver.js';
+import { all, type Theory } from './smt/theory.js';
+import { seeded, showInputs, tryOn } from './trial.js';
+
+const TYPES: readonly Type[] = [
+  ...SCALARS,
+  ...SCALARS.flatMap((scalar) => [2, 3, 4].map((length) => vectorOf(scalar, length))),
+  ...[F16, F32, F64].flatMap((scalar) => [matrixOf(scalar, 2, 2), matrixOf(scalar, 3, 3), matrixOf(scalar, 2, 3)]),
+];
+
+const takesMatrices = (op: Op): boolean => op >= Op.matAdd && op <= Op.inverse;
+
+/** The operation on inputs, at each signature that the table accepts of those that can be made from `first`. */
+export function formsOf(op: Op, first: Type): Inst[] {
+  const { accepts, result, lanewise } = OPCODES[op];
+  const scalar = scalarOf(first);
+  if (!isLaneType(first) && !takesMatrices(op) && op !== Op.extract) return [];
+  if (takesMatrices(op) && scalar.class !== 'float') return [];
+  const related = isLaneType(first)
+    ? [withScalar(first, U32), withScalar(first, I32)]
+    : [vectorOf(scalar, first.kind === 'matrix' ? first.length : 1)];
+  const others = [...new Set([first, scalar, U32, ...related, ...(op === Op.matMul ? [matrixOf(scalar, 2, 2)] : [])])];
+  const lists =
+    op === Op.select
+      ? [BOOL, withScalar(first, BOOL)].map((condition) => [condition, first, first])
+      : [0, 1, 2, 3].flatMap((more) => [...combinations([[first], ...new Array<Type[]>(more).fill(others)])]);
+  const imm = op === Op.swizzle ? packLanes([1, 0, 1, 1]) : 0;
+  return lists.flatMap((types) => {
+    // The signatures take for granted that no operand is missing.
+    if (types.length < 2 && (op === Op.extract || op === Op.matMul || op === Op.outerProduct)) return [];
+    const args = types.map((type, i) => input(type, 'abcd'[i]));
+    const candidates =
+      result && lanewise ? [result(args, imm)] : op === Op.construct ? TYPES.filter(isLaneType) : TYPES;
+    return candidates.filter((type) => accepts(types, type, imm)).map((type) => builder.emit(op, type, args, imm));
+  });
+}
+
+export function formName({ op, args, type }: Inst): string {
+  return `${Op[op]}(${args.map((arg) => typeName(arg.type)).join(', ')}): ${typeName(type)}`;
+}
+
+/** That the solver can give what the evaluator gives. Only the unknown functions leave it any choice. */
+function agreement(encoder: Encoder, theory: Theory, form: Inst, row: Value[], pinned: boolean): string {
+  const constants = form.args.map(({ type }, i) => constant(type, row[i]));
+  const inst = copy(form, pinned ? constants.map((value) => encoder.pin(value)) : constants);
+  if (!isDefined(form, row)) return `(not ${encoder.inDomain(inst)})`;
+  if (TRANSCENDENTALS.includes(form.op)) return encoder.inDomain(inst);
+  const expected = evaluate(form, row);
+  if (theory.hasBits || scalarOf(form.type).class !== 'float')
+    return `(and ${encoder.inDomain(inst)} ${encoder.same(inst, constant(form.type, expected))})`;
+  // Only a division by zero gives no real number from operands of this size.
+  if (!isFiniteValue(expected)) return `(not ${encoder.inDomain(inst)})`;
+  const error = (x: number): string =>
+    real(Math.max(1, Math.abs(x)) * (scalarOf(form.type) === F64 ? 2 ** -40 : 2 ** -22));
+  const near = (scalarsOf(expected) as number[]).map(
+    (x, i) => `(<= (abs (- ${encoder.lanes(inst)[i]} ${real(x)})) ${error(x)})`,
+  );
+  return all([encoder.inDomain(inst), ...near]);
+}
+
+type Case = readonly [form: Inst, row: Value[], pinned: boolean];
+
+/** All the cases are one query. Only if that fails are they halved, to find one to blame. */
+function disagreement(theory: Theory, cases: readonly Case[]): string | undefined {
+  const encoder = new Encoder(theory, { isForgetful: true });
+  for (const [form, row, pinned] of cases) encoder.script.assume(agreement(encoder, theory, form, row, pinned));
+  const answer = ask({
+    script: String(encoder.script),
+    tactic: theory.hasBits ? TACTICS.eager : cases[0][0].op >= Op.sqrt ? TACTICS.polynomial : TACTICS.lazy,
+    limit: 3e6,
+    wanted: [],
+  });
+  if (typeof answer !== 'string') return undefined;
+  if (cases.length > 1) {
+    const half = cases.length >> 1;
+    return disagreement(theory, cases.slice(0, half)) ?? disagreement(theory, cases.slice(half));
+  }
+  const [[form, row]] = cases;
+  const expected = isDefined(form, row) ? show(evaluate(form, row)) : 'undefined';
+  return `${formName(form)} at ${showInputs(form.args, row)} is ${expected}, but Z3 says ${answer} to that as ${theory.hasBits ? 'bits' : 'numbers'}`;
+}
+
+export const PURE_OPCODES: readonly Op[] = OPCODES.flatMap(({ evaluator }, op) => (evaluator ? [op] : []));
+
+/** Every scalar form of a lane-by-lane operation, and a few of its vector forms. */
+function telling(op: Op): Inst[] {
+  const isPlain = (type: Type): boolean =>
+    type.kind === 'scalar' || type === vectorOf(F32, 2) || type === vectorOf(I32, 3);
+  return TYPES.filter((type) => !OPCODES[op].lanewise || isPlain(type)).flatMap((type) => formsOf(op, type));
+}
+
+/** Tries an opcode on about `count` rows in each theory, shared among its forms. Gives what went wrong, if anything. */
+export function testMeaning(op: Op, count: number): string | undefined {
+  const forms = telling(op);
+  if (forms.length === 0) return `${Op[op]} was not tried at any type`;
+  // Reals have no width, and rounding to a narrow float would only be taken for a fault.
+  const isWide = (form: Inst): boolean =>
+    [form, ...form.args].every(({ type }) => scalarOf(type).class !== 'float' || scalarOf(type) === F64);
+  for (const [theory, chosen] of [
+    [BITS, forms],
+    [NUMBERS, op === Op.quantizeToF16 ? [] : forms.filter(isWide)],
+  ] as const) {
+    const share = (OPCODES[op].lanewise ? count : count / 4) / chosen.length;
+    const cases = chosen
+      .filter((_, i) => Math.floor(i * share) < Math.floor((i + 1) * share) || i === 0)
+      .flatMap((form, seed) =>
+        [...seeded(form.args, Math.ceil(share), !theory.hasBits, seed)].map(
+          (row, i): Case => [form, row, (i + seed) % 2 === 0],
+        ),
+      );
+    const fault = cases.length > 0 && disagreement(theory, cases);
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
+function testIdentity({ of, isExact, says }: Identity, type: ScalarType, count: number): string | undefined {
+  const inputs = [input(type, 'x'), input(type, 'y')];
+  const [before, after] = [says(term(inputs[0]), term(inputs[1]))].flat().map(({ inst }) => inst);
+  const claim = { inputs, conditions: [], before, after: after ?? constant(BOOL, true), overReals: !isExact };
+  const held = tryOn(claim, seeded(inputs, count, !isExact));
+  return typeof held === 'number' && held > 0
+    ? undefined
+    : `an identity of ${Op[of]} fails: ${held || 'it is never defined'}`;
+}
+
+export function testIdentities(count: number): string[] {
+  return IDENTITIES.flatMap((identity) =>
+    (identity.isExact ? [F16, F32, F64] : [F64]).flatMap((type) => testIdentity(identity, type, count) ?? []),
+  );
+}

@@ -1,0 +1,148 @@
+/** The ways to put a claim to Z3. Each asks for a counterexample, and it is a proof if there is none. */
+import type { Inst } from '../src/ir/nodes.js';
+import { Op } from '../src/ir/op.js';
+import type { Value } from '../src/ir/values.js';
+import { splitsOf } from './cases.js';
+import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
+import { BITS } from './smt/bits.js';
+import { Encoder } from './smt/encode.js';
+import { NotReal, NUMBERS, real } from './smt/numbers.js';
+import { type Answer, ask, TACTICS } from './smt/solver.js';
+import { all, type Theory } from './smt/theory.js';
+import { checker, showInputs } from './trial.js';
+
+export type Solution =
+  | { readonly kind: 'proved'; readonly method: Method; readonly usesIdentities: boolean }
+  | { readonly kind: 'refuted'; readonly counterexample: string };
+
+export interface Method {
+  readonly name: string;
+  readonly suits: (claim: Claim) => boolean;
+  /** Gives undefined if it cannot tell. */
+  readonly attempt: (this: Method, claim: Claim, limit: number) => Solution | undefined;
+}
+
+/** Declares the inputs and assumes all that the claim may. Gives the terms to look up in a model. */
+function premise(encoder: Encoder, { inputs, conditions, before }: Claim): string[] {
+  const wanted = inputs.flatMap((input) => encoder.declare(input));
+  encoder.script.assume(encoder.defined(before));
+  for (const condition of conditions) {
+    try {
+      encoder.script.assume(encoder.holds(condition));
+    } catch (error) {
+      // To assume less is safe, and every real is finite.
+      if (!(error instanceof NotReal)) throw error;
+      encoder.script.isLoose = true;
+    }
+  }
+  return wanted;
+}
+
+function inputsFrom(encoder: Encoder, { inputs }: Claim, model: Exclude<Answer, string>): Value[] {
+  const rest = [...model];
+  return inputs.map((input) => encoder.read(input, rest));
+}
+
+/** Inputs of which the claim says something. */
+export function findInputs(claim: Claim, limit: number, hidesCircuits = false): Value[] | 'unsat' | 'unknown' {
+  const encoder = new Encoder(BITS, { hidesCircuits });
+  const wanted = premise(encoder, claim);
+  const answer = ask({ script: String(encoder.script), tactic: TACTICS.eager, limit, wanted });
+  return typeof answer === 'string' ? answer : inputsFrom(encoder, claim, answer);
+}
+
+/** A rule with a constant such as pi holds only as well as that is rounded. */
+function near(encoder: Encoder, claim: Claim): string {
+  const { before, after } = claim;
+  if (!isFloat(before)) return encoder.same(before, after);
+  const bound = (x: string): string => `(* ${real(toleranceOf(claim))} (ite (< (abs ${x}) 1.0) 1.0 (abs ${x})))`;
+  return all(encoder.lanes(before).map((x, i) => `(<= (abs (- ${x} ${encoder.lanes(after)[i]})) ${bound(x)})`));
+}
+
+interface Query {
+  readonly theory: Theory;
+  readonly tactic: string;
+  /** Of the limit. */
+  readonly share: number;
+  readonly hidesCircuits?: boolean;
+  readonly allowsError?: boolean;
+}
+
+function direct({ theory, tactic, share, hidesCircuits, allowsError }: Query): Method['attempt'] {
+  return function (claim, limit) {
+    const encoder = new Encoder(theory, { hidesCircuits });
+    const { script } = encoder;
+    const wanted = premise(encoder, claim);
+    const agrees = allowsError ? near(encoder, claim) : encoder.same(claim.before, claim.after);
+    script.assume(`(not (and ${encoder.defined(claim.after, claim.strict)} ${agrees}))`);
+    encoder.assumeIdentities();
+    const answer = ask({ script: String(script), tactic, limit: Math.ceil(limit * share), wanted });
+    if (answer === 'unknown') return undefined;
+    if (answer === 'unsat') return { kind: 'proved', method: this, usesIdentities: encoder.usesIdentities };
+    const values = inputsFrom(encoder, claim, answer);
+    const outcome = checker(claim)(values);
+    if (typeof outcome === 'string') return { kind: 'refuted', counterexample: outcome };
+    if (script.isLoose || (claim.overReals && !allowsError)) return undefined;
+    // The evaluator is one target of many: it fuses `fma` one way, and it rounds where reals do not.
+    return { kind: 'refuted', counterexample: `${showInputs(claim.inputs, values)}, though the evaluator hides it` };
+  };
+}
+
+function byCases(this: Method, claim: Claim, limit: number): Solution | undefined {
+  for (const { cases, rest } of splitsOf(claim)) {
+    if (findInputs(rest, limit / 10, true) !== 'unsat') continue;
+    let last: Method | undefined;
+    for (const each of cases) {
+      const solution = solve(each, limit / 2, [last ?? [], METHODS.filter((method) => method !== this)].flat());
+      if (solution?.kind !== 'proved') return solution;
+      last = solution.method;
+    }
+    return { kind: 'proved', method: this, usesIdentities: false };
+  }
+  return undefined;
+}
+
+const PRODUCTS = [Op.mul, Op.div, Op.rem, Op.mod, Op.mulHigh];
+
+const computes = ({ before, after }: Claim, test: (inst: Inst) => boolean): boolean =>
+  valuesIn(before, after).some(test);
+const isInexact = ({ overReals }: Claim): boolean => !!overReals;
+const isExact = (claim: Claim): boolean => !isInexact(claim);
+const isFloatless = (claim: Claim): boolean => !valuesIn(claim.before, claim.after, ...claim.conditions).some(isFloat);
+const multiplies = (claim: Claim): boolean => isFloatless(claim) && computes(claim, ({ op }) => PRODUCTS.includes(op));
+
+/** The cheap ones come first. */
+export const METHODS: readonly Method[] = [
+  {
+    name: 'bits',
+    suits: isExact,
+    attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 / 20, hidesCircuits: true }),
+  },
+  { name: 'cases', suits: isFloatless, attempt: byCases },
+  { name: 'integers', suits: multiplies, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 10 }) },
+  { name: 'circuits', suits: isExact, attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 }) },
+  { name: 'reals', suits: isInexact, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50 }) },
+  {
+    name: 'polynomials',
+    suits: isInexact,
+    attempt: direct({ theory: NUMBERS, tactic: TACTICS.polynomial, share: 1 / 10 }),
+  },
+  {
+    name: 'error',
+    suits: isInexact,
+    attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50, allowsError: true }),
+  },
+];
+
+/** By the first of the methods that can tell. */
+export function solve(claim: Claim, limit: number, methods = METHODS): Solution | undefined {
+  for (const method of new Set(methods)) {
+    try {
+      const solution = method.suits(claim) && method.attempt(claim, limit);
+      if (solution) return solution;
+    } catch (error) {
+      if (!(error instanceof NotReal)) throw error;
+    }
+  }
+  return undefined;
+}
