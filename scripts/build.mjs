@@ -1,26 +1,54 @@
 // Bundles the package's entries into dist/, and writes their types beside them.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { ENTRIES } from './entries.mjs';
+import { shortProperties } from './private-properties.mjs';
 
-rmSync('dist', { recursive: true, force: true });
+const target = 'es2022';
+
+/** No module does anything by being imported, and a user's esbuild would warn of each such line. */
+function withoutBareImports(code) {
+  return code.replace(/^import "\.\/.*";\n/gm, '');
+}
+
+/** An enum that is needed at run time spells each name twice. One that counts from 0 can be made of a list. */
+function withListedEnums(code) {
+  return code.replace(/(?<=^var (\w+) = \/\* @__PURE__ \*\/ )\(\(\w+\) => \{$.*?^\}\)\(\1 \|\| \{\}\)/gms, (whole) => {
+    const members = [...whole.matchAll(/\["(\w+)"\] = (.*)\]/g)];
+    if (members.length === 0 || members.some(([, , value], i) => value !== `${i}`)) return whole;
+    const names = members.map(([, name]) => name).join(' ');
+    return `(() => Object.fromEntries("${names}".split(" ").flatMap((name, i) => [[name, i], [i, name]])))()`;
+  });
+}
 
 // Shared code goes in chunks, so that there is one CompileError whichever entry threw it.
-await build({
+const { outputFiles } = await build({
   entryPoints: ENTRIES,
   outdir: 'dist',
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'neutral',
-  target: 'es2022',
+  target,
   packages: 'external',
   external: ['node:*'],
   logLevel: 'warning',
+  write: false,
 });
+
+// A user's minifier cannot shorten properties. The IR's text form shows what is in `interface.ts` as JSON.
+const mangleCache = shortProperties([...Object.values(ENTRIES), 'src/ir/interface.ts']);
+const mangleProps = new RegExp(`^(${Object.keys(mangleCache).join('|')})$`);
+
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
+for (const { path, text } of outputFiles) {
+  const { code } = await transform(withListedEnums(withoutBareImports(text)), { target, mangleProps, mangleCache });
+  writeFileSync(path, code);
+}
 chmodSync('dist/cli.js', 0o755);
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));

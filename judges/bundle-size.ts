@@ -1,0 +1,133 @@
+/**
+ * The packed package: how large its entries are once a user's bundler has minified them, and that those bundles, whose
+ * private properties the build has renamed, give just what the source gives. `--slice` compares a part of the corpus.
+ */
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
+import { loadShader } from '../src/cpu/index.js';
+import { type CompileOptions, compile } from '../src/index.js';
+import { cases, corpus, Score } from './setup.js';
+import { sourceOf } from './sizes.js';
+
+/** Bytes after gzip, with either bundler. The aim for `tepui/webgpu` is 120 kB, and is not met: its figure only stops growth. */
+const LARGEST = { tepui: 220_000, 'tepui/webgpu': 160_000 };
+
+const SETTINGS: CompileOptions[] = [
+  { target: 'wgsl', sourceMap: true },
+  { target: 'glsl-es', minify: true },
+  { target: 'spirv', debug: true, inline: 'all' },
+  { target: 'ir', optimize: false },
+  { target: 'wgsl', lower: 'all', minify: true },
+];
+const SLICE = 16;
+
+const { values: flags } = parseArgs({ options: { slice: { type: 'boolean' } } });
+const score = new Score();
+const project = mkdtempSync(join(tmpdir(), 'tepui-size-'));
+
+function install(): void {
+  const folder = join(project, 'node_modules/tepui');
+  mkdirSync(folder, { recursive: true });
+  execFileSync('npm', ['pack', '--silent', '--pack-destination', project]);
+  const archive = readdirSync(project).find((name) => name.endsWith('.tgz')) as string;
+  execFileSync('tar', ['-xzf', join(project, archive), '-C', folder, '--strip-components=1']);
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+}
+
+const BUNDLERS: Record<string, (input: string) => Promise<string>> = {
+  async esbuild(input) {
+    const settings = { bundle: true, minify: true, format: 'esm', write: false } as const;
+    const { outputFiles, warnings } = await esbuild.build({ entryPoints: [input], ...settings });
+    assert.equal(warnings.length, 0, 'esbuild warns');
+    return outputFiles[0].text;
+  },
+  async vite(input) {
+    const build = { write: false, rolldownOptions: { input, preserveEntrySignatures: 'strict' } } as const;
+    const result = await vite.build({ root: project, configFile: false, logLevel: 'error', build });
+    return (result as vite.Rollup.RollupOutput).output[0].code;
+  },
+};
+
+/** A module that uses all that an entry exports. */
+function userOf(entry: string): string {
+  const file = join(project, 'main.js');
+  writeFileSync(file, `export * from '${entry}';`);
+  return file;
+}
+
+async function loadBundled<Entry>(entry: string): Promise<Entry> {
+  const file = join(project, `${entry.replace('/', '-')}.mjs`);
+  writeFileSync(file, await BUNDLERS.esbuild(userOf(entry)));
+  return import(pathToFileURL(file).href);
+}
+
+async function outcome(action: () => unknown): Promise<unknown> {
+  try {
+    return await action();
+  } catch (error) {
+    const { name, message, diagnostics } = error as Error & { diagnostics?: unknown };
+    return { name, message, diagnostics };
+  }
+}
+
+async function checkSame<Fn>(name: string, pair: [Fn, Fn], use: (fn: Fn) => unknown): Promise<void> {
+  await score.check(name, async () =>
+    assert.deepEqual(await outcome(() => use(pair[0])), await outcome(() => use(pair[1]))),
+  );
+}
+
+async function checkSizes(): Promise<void> {
+  for (const [entry, largest] of Object.entries(LARGEST)) {
+    for (const [name, bundle] of Object.entries(BUNDLERS)) {
+      await score.check(`${entry} by ${name}`, async () => {
+        const size = gzipSync(await bundle(userOf(entry)), { level: 9 }).length;
+        console.log(`${entry} by ${name}: ${size} bytes gzipped`);
+        assert(size <= largest, `it may be ${largest} at most`);
+      });
+    }
+  }
+}
+
+const isChosen = (_: unknown, i: number): boolean => !flags.slice || i % SLICE === 0;
+
+async function checkCompiling(): Promise<void> {
+  const bundled = await loadBundled<{ compile: typeof compile }>('tepui');
+  for (const [i, shader] of [...corpus('glsl'), ...corpus('spirv')].filter(isChosen).entries()) {
+    for (const settings of flags.slice ? [SETTINGS[i % SETTINGS.length]] : SETTINGS) {
+      await checkSame(`${shader.path} with ${JSON.stringify(settings)}`, [bundled.compile, compile], (fn) =>
+        fn(sourceOf(shader), { stage: shader.stage, ...settings }),
+      );
+    }
+  }
+}
+
+async function checkRunning(): Promise<void> {
+  const bundled = await loadBundled<{ loadShader: typeof loadShader }>('tepui/cpu');
+  for (const { name, text, stage, input, output } of cases().filter(isChosen)) {
+    for (const engine of ['interpreter', 'simd'] as const) {
+      await checkSame(`${name} on ${engine}`, [bundled.loadShader, loadShader], async (load) => {
+        const buffers = { 0: Uint32Array.from(input ?? []), 1: new Uint32Array(output?.length ?? 0) };
+        await load(text, { stage, engine }).dispatch([1, 1, 1], { buffers });
+        return buffers;
+      });
+    }
+  }
+}
+
+try {
+  install();
+  await checkSizes();
+  await checkCompiling();
+  await checkRunning();
+} finally {
+  rmSync(project, { recursive: true });
+}
+score.finish('bundle size');
