@@ -1,5 +1,5 @@
 /** Takes the marks of `style.ts` out of printed text, and makes a source map of them. */
-import { GenMapping, maybeAddSegment, toEncodedMap } from '@jridgewell/gen-mapping';
+import { encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
 import { type Location, SourceFile, type SourceFiles, type Span } from '../../source/files.js';
 
 /** Version 3, as plain JSON. */
@@ -25,16 +25,19 @@ const EVENTS = /«(\d+)(?:=(\w+))?:|»|\n/g;
 export function extractMap(text: string, files: SourceFiles): { code: string; map: SourceMap } {
   const contents = numberedLines(files);
   const locate = locator(files, contents);
-  const mapping = new GenMapping();
+  const [sources, names] = [new Map<string, number>(), new Map<string, number>()];
+  const lines: SourceMapSegment[][] = [[]];
   const open: (Location | undefined)[] = [];
-  let [code, line, lineStart, read] = ['', 0, 0, 0];
+  let [code, lineStart, read] = ['', 0, 0];
   let name: string | undefined;
   const copyUpTo = (end: number): void => {
     if (end === read) return;
     const from = open.at(-1);
-    const column = code.length - lineStart;
-    if (from) maybeAddSegment(mapping, line, column, from.file, from.line - 1, from.column - 1, name as string);
-    else maybeAddSegment(mapping, line, column);
+    const origin = from ? [indexIn(sources, from.file), from.line - 1, from.column - 1] : [];
+    if (from && name) origin.push(indexIn(names, name));
+    const segments = lines[lines.length - 1];
+    if (`${origin}` !== `${segments.at(-1)?.slice(1) ?? ''}`)
+      segments.push([code.length - lineStart, ...origin] as SourceMapSegment);
     code += text.slice(read, end);
   };
   for (const { 0: event, 1: span, 2: original, index } of text.matchAll(EVENTS)) {
@@ -45,15 +48,24 @@ export function extractMap(text: string, files: SourceFiles): { code: string; ma
     else if (event === '»') open.pop();
     else {
       code += event;
-      line++;
+      lines.push([]);
       lineStart = code.length;
     }
   }
   copyUpTo(text.length);
-  const { names, mappings, ...encoded } = toEncodedMap(mapping);
-  const sources = encoded.sources as string[];
-  const sourcesContent = sources.map((source) => joined(contents.get(source)));
-  return { code, map: { version: 3, sources, sourcesContent, names: [...names], mappings } };
+  const map: SourceMap = {
+    version: 3,
+    sources: [...sources.keys()],
+    sourcesContent: [...sources.keys()].map((source) => joined(contents.get(source))),
+    names: [...names.keys()],
+    mappings: encode(lines),
+  };
+  return { code, map };
+}
+
+function indexIn(indices: Map<string, number>, text: string): number {
+  if (!indices.has(text)) indices.set(text, indices.size);
+  return indices.get(text) as number;
 }
 
 /** Where `#line` gives two lines one number, the map can only speak of the one whose text it holds. */
