@@ -1,11 +1,14 @@
 /**
  * The GLSL ES back end, judged by Chromium. Every `web` shader of the corpus that draws must give GLSL that Chromium
  * compiles, or, unless it is ES, an error that names what WebGL 2 lacks. An ES shader must draw there what its own source
- * draws, with each stage compiled apart. Random programs must compute what the interpreter does.
+ * draws, with each stage compiled apart. Random programs must compute what the interpreter does. Chromium must take long
+ * shaders, and the deepest that tepui lets through.
  */
+import assert from 'node:assert/strict';
 import { Command } from 'commander';
 import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
+import { DEEP, LONG, largestAccepted } from '../test/support/long-shaders.js';
 import { checkEachPass } from '../test/support/run-ir.js';
 import { type CorpusFile, corpus, Score } from './setup.js';
 import { sourceOf } from './sizes.js';
@@ -16,6 +19,8 @@ import { checkRandomProgram } from './webgl/random-programs.js';
 const RANDOM_PROGRAMS = 100;
 /** `--slice` takes one in so many. */
 const SLICE = 8;
+/** Of the long shaders. Chromium takes no expression or nest that is deeper than 256. */
+const LENGTH = 500;
 
 interface Flags {
   match?: string;
@@ -25,7 +30,7 @@ interface Flags {
 }
 
 const flags = new Command('webgl')
-  .option('--match <text>', "only shaders whose path contains this; or 'program' or 'random'")
+  .option('--match <text>', "only shaders whose path contains this; or 'program', 'random' or 'limit'")
   .option('--slice', `only one in ${SLICE}, always the same ones`)
   .option('--no-optimize', 'compile as with -O0')
   .option('--verbose', 'show what is refused or flat')
@@ -68,6 +73,17 @@ async function checkProgram(vertex: CorpusFile, fragment: CorpusFile): Promise<v
   }
 }
 
+const compileAlone = (source: string): string =>
+  compile(source, { target: 'glsl-es', stage: 'fragment', optimize: flags.optimize }).code;
+
+async function checkLimit(name: string): Promise<void> {
+  const deepest = name in DEEP ? largestAccepted(DEEP[name], compileAlone) : undefined;
+  if (deepest) assert.match(deepest.refusal, /WebGL 2 takes|nest/);
+  if (deepest && flags.verbose) console.log(`${name}: up to ${deepest.n}`);
+  gl.reset();
+  await gl.link({ fragment: deepest?.code ?? compileAlone(LONG[name](LENGTH)) });
+}
+
 const score = new Score();
 const isChosen = (name: string, i: number): boolean =>
   name.includes(flags.match ?? '') && (!flags.slice || i % SLICE === 0);
@@ -87,6 +103,8 @@ for (let seed = 0; seed < RANDOM_PROGRAMS; seed++) {
   if (await score.check(`random program ${seed}`, () => checkRandomProgram(gl, seed, { optimize: flags.optimize })))
     counts.add('random');
 }
+for (const [i, name] of Object.keys({ ...LONG, ...DEEP }).entries())
+  if (isChosen('limit', i)) await score.check(`the limit of ${name}`, () => checkLimit(name));
 await gl.close();
 console.log(`${counts}`);
 score.finish('webgl');

@@ -8,9 +8,11 @@
  * reads as it was written. Optimization may have made two of them live at once. Instead of proving that it has not,
  * the walk tracks which value each variable holds: a value that has been overwritten is read from a copy made where
  * it was defined, and a jump copies whatever is not in place. So any grouping is correct, and this one is just pretty.
+ * A value stays out of its variable if what is there looks to be needed still, which spares most of those copies.
  *
  * `a && b` keeps its result, since targets can say it as an expression.
  */
+import { LaterUses } from '../analysis/later-uses.js';
 import { shortCircuitArm } from '../analysis/short-circuit.js';
 import { Builder } from '../ir/builder.js';
 import { after, startOf } from '../ir/cursor.js';
@@ -18,7 +20,7 @@ import type { Module } from '../ir/module.js';
 import { type Flag, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { atLeastAsPrecise } from '../ir/precision.js';
-import { countUses, walk } from '../ir/walk.js';
+import { walk } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 
 /** Values that share a variable. */
@@ -38,10 +40,10 @@ class Web {
 }
 
 export function leaveSsa(module: Module, context?: Context): void {
+  const uses = new LaterUses(module);
   for (const fn of module.functions) {
-    countUses(fn);
-    const webs = groupValues(fn.body, context?.minify);
-    if (webs.size > 0) new Demoter(module, webs).region(fn.body);
+    const webs = groupValues(fn.body, uses, context?.minify);
+    if (webs.size > 0) new Demoter(module, webs, uses).region(fn.body);
   }
 }
 
@@ -51,7 +53,7 @@ function mergedBy(construct: Inst): (readonly Inst[])[] {
 }
 
 /** Minified code is shorter with no variables but those that jumps need. */
-function groupValues(body: Region, minify = false): Map<Inst, Web> {
+function groupValues(body: Region, uses: LaterUses, minify = false): Map<Inst, Web> {
   const webs = new Map<Inst, Web>();
   const byHome = new Map<number, Web>();
   /** For a merged value whose one use is to be merged again, what receives it. */
@@ -70,10 +72,11 @@ function groupValues(body: Region, minify = false): Map<Inst, Web> {
       if (inst.home && inst.type.kind !== 'pointer') add(inst, inst);
       return;
     }
-    for (const result of inst.results) {
-      const { next } = inst;
-      const position = next && isJump(next) && result.uses === 1 ? next.args.indexOf(result) : -1;
-      if (position >= 0) feeds.set(result, receiversOf(next as Inst)[position]);
+    const next = inst.next as Inst;
+    if (isJump(next)) {
+      for (const [i, value] of next.args.entries())
+        if (value.op === Op.result && value.target === inst && uses.count(value) === 1)
+          feeds.set(value, receiversOf(next)[i]);
     }
     for (const receivers of mergedBy(inst)) {
       const taken = new Set<Web>();
@@ -103,6 +106,7 @@ class Demoter {
   constructor(
     module: Module,
     private readonly webs: Map<Inst, Web>,
+    private readonly uses: LaterUses,
   ) {
     this.builder = new Builder(module);
     for (const web of new Set(webs.values())) this.declare(web);
@@ -157,6 +161,11 @@ class Demoter {
   private keep(value: Inst): void {
     const web = this.webs.get(value);
     if (!web) return;
+    if (web.holds && this.uses.isUsedAfter(web.holds, value)) {
+      // A second name for the same variable would only be in the way.
+      if (this.uses.count(value) === 1) value.name = '';
+      return;
+    }
     this.builder.at(value).moveTo(after(value)).store(web.variable, value);
     web.holds = value;
   }

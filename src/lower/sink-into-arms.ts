@@ -11,6 +11,15 @@ import { Op } from '../ir/op.js';
 
 /** A long run of early exits reads better flat than as a staircase. */
 const MOST_STEPS = 12;
+/** Staircases inside one another add up, and must stay well within the nesting that targets take. */
+const DEEPEST = 32;
+
+function isDeeperThan(levels: number, region: Region): boolean {
+  for (let inst = region.first; inst; inst = inst.next)
+    if (inst.regions.length > 0 && (levels === 0 || inst.regions.some((arm) => isDeeperThan(levels - 1, arm))))
+      return true;
+  return false;
+}
 
 /** Says whether it could. If so the block is left with no exit but its last instruction. Only `if`s may be in the way. */
 export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
@@ -29,6 +38,7 @@ export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
       const next = inst.next as Inst;
       const more = !exitsBlock(next) && next.op !== Op.unreachable && (followed || !fallsOut(next));
       if (more && (inst.regions.filter(goesOn).length !== 1 || ++steps > MOST_STEPS)) return false;
+      if (more && steps === 2 && isDeeperThan(DEEPEST - MOST_STEPS, region)) return false;
       if (!inst.regions.every((arm) => fits(arm, more && goesOn(arm), steps))) return false;
     }
     return true;

@@ -36,12 +36,15 @@ describe('reads as it was written', () => {
   it.each([
     ['for (int i = 0; i < n[0]; i++) f[i] *= 2.0;', 'for (var i = 0; i < b.n[0]; i++) {\n    b.f[i] *= 2.0;'],
     ['int a = n[0]; while (a > n[1]) a /= 2; n[2] = a;', 'while a > b.n[1] {\n    a /= 2;'],
-    ['if (n[0] == 1) f[0] = 1.0; else if (n[0] == 2) f[1] = 2.0; else f[2] = 3.0;', '} else if b.n[0] == 2 {'],
-    [
-      'if (n[0] < 8 && f[n[0]] > 0.0 || u[0] == 1u) n[1] = 0;',
-      'if (b.n[0] < 8 && b.f[b.n[0]] > 0.0) || b.u[0] == 1u {',
-    ],
+    ['if (n[0] == 1) f[0] = 1.0; else if (n[0] == 2) f[1] = 2.0; else f[2] = 3.0;', '} else if n == 2 {'],
+    ['if (n[0] < 8 && f[n[0]] > 0.0 || u[0] == 1u) n[1] = 0;', 'if (n < 8 && b.f[n] > 0.0) || b.u[0] == 1u {'],
     ['float area = f[0] * f[1]; if (n[0] > 0) area += 1.0; f[2] = area;', 'var area = b.f[0] * b.f[1];'],
+    ['f[0] = f[1] + -2.0;', 'b.f[1] - 2.0'],
+    ['for (int i = 0; float(i) < f[0]; i++) f[1] += sin(float(i));', 'for (var i = 0; f32(i) < b.f[0]; i++) {'],
+    [
+      'float top = 0.0; for (int i = 0; i < n[0]; i++) { float old = top; top = max(top, f[i]); f[i] = top - old; } f[0] = top;',
+      'for (var i = 0; i < b.n[0]; i++) {',
+    ],
     ['f[0] = 0.1 * f[1] - (f[2] - f[3]);', '0.1 * b.f[1] - (b.f[2] - b.f[3])'],
   ])('%s', async (body, expected) => {
     expect(await compute(body)).toContain(expected);

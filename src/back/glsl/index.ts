@@ -4,6 +4,7 @@ import { calleesFirst } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { CLIP_EXTENSION, usesClipExtension } from '../../target/es-builtins.js';
 import { WEBGL2 } from '../../target/profiles.js';
+import { LimitCheck, type Limits } from '../text/limits.js';
 import { joinSections } from '../text/module-scope.js';
 import { Placement } from '../text/placement.js';
 import type { Style } from '../text/style.js';
@@ -14,10 +15,16 @@ import { InterfaceNames } from './interface-names.js';
 
 export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: printGlsl, describe };
 
-function printGlsl(module: Module, _context?: Context, style: Style = {}): string {
+/** ANGLE takes 256 levels of statements and expressions together, and an expression is left a quarter of them. */
+const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255, arrayLength: Infinity };
+
+function printGlsl(module: Module, context?: Context, style: Style = {}): string {
   const declarations = new Declarations(module, style);
   const placement = new Placement(module, style, true);
-  const functions = calleesFirst([module.entry]).map((fn) => new GlslFunction(fn, declarations, placement).write());
+  const limits = new LimitCheck(LIMITS, context);
+  const functions = calleesFirst([module.entry]).map((fn) =>
+    new GlslFunction(fn, declarations, placement, limits).write(),
+  );
   const globals = declareGlobals(declarations);
   const header = [
     '#version 300 es',

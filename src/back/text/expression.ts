@@ -47,6 +47,8 @@ function loosestOperand(binding: Binding): Binding {
 }
 
 export function infix(left: Expression, operator: string, right: Expression, binding: Binding): Expression {
+  if (operator === '+' && right.binding === Binding.unary && /^-\d+\./.test(right.text))
+    return infix(left, '-', primary(right.text.slice(1)), binding);
   const loosest = loosestOperand(binding);
   const chains = left.binding === binding && binding !== Binding.shift && binding !== Binding.comparison;
   return { text: `${chains ? left.text : within(loosest, left)} ${operator} ${within(loosest, right)}`, binding };

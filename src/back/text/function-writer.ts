@@ -3,9 +3,11 @@ import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
-import { BOOL, isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
+import { isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
 import { Binding, call, type Expression, infix, literal, postfix, prefix, primary } from './expression.js';
+import { hintFor } from './hints.js';
+import type { LimitCheck } from './limits.js';
 import { isRepeated, type ModuleScope } from './module-scope.js';
 import type { Name } from './names.js';
 import type { Placement } from './placement.js';
@@ -50,6 +52,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     protected readonly fn: Func,
     protected readonly declarations: Declarations,
     private readonly placement: Placement,
+    private readonly limits: LimitCheck,
   ) {}
 
   /** Spells a global, an override, or an operation that the languages do not share. */
@@ -68,6 +71,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** Writes the body, and frees the names of the function. */
   protected body(): Statement[] {
     this.region(this.fn.body);
+    this.limits.function(this.fn, this.scope.statements);
     return this.close(this.scope);
   }
 
@@ -236,16 +240,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   }
 
   private define(value: Inst, expression: Expression): void {
-    const name = this.claim(value, value.name || this.hintFor(value));
+    const name = this.claim(value, value.name || hintFor(value));
     this.push(simple('declare', this.declaration(false, name, value, expression), value.span));
-  }
-
-  /** What a value that the author did not name is called. */
-  private hintFor(value: Inst): string {
-    const [source] = value.args;
-    if ((value.op === Op.load || value.op === Op.opaque) && source.name) return `${source.name}_value`;
-    if (value.type === BOOL) return 'holds';
-    return value.op === Op.sample || value.op === Op.fetch ? 'texel' : 't';
   }
 
   private store(store: Inst): void {

@@ -17,6 +17,8 @@ import type { Style } from './style.js';
 
 /** An expression is cut at about this many operations, for its readers and for the nesting limits of targets. */
 const LARGEST_EXPRESSION = 24;
+/** `a[b[c[i]]]` is cut at this many indices inside one another. */
+const DEEPEST_INDEX = 4;
 const NEVER = 0x7fffffff;
 
 enum Use {
@@ -34,9 +36,13 @@ export class Placement {
   /** The last position at which the value's text is evaluated. */
   private readonly horizon: Int32Array;
   /** How often its text is needed. */
-  private readonly copies: Int32Array;
+  private readonly copies: Uint8Array;
   private readonly use: Uint8Array;
   private readonly size: Uint8Array;
+  /** How many indices stand inside one another in its text. */
+  private readonly indices: Uint8Array;
+  /** It is only stored to the global of its own name. */
+  private readonly handedOn: Uint8Array;
   private readonly inline: Uint8Array;
   /** Of a variable: the nearest position ahead that stores to it, and that loads from it. */
   private readonly nextStore: Int32Array;
@@ -61,9 +67,14 @@ export class Placement {
     private readonly lazySelect = false,
   ) {
     const { idBound } = module;
-    [this.position, this.end, this.horizon, this.copies] = [0, 1, 2, 3].map(() => new Int32Array(idBound));
-    [this.use, this.size, this.inline] = [0, 1, 2].map(() => new Uint8Array(idBound));
-    [this.nextStore, this.nextLoad] = [0, 1].map(() => new Int32Array(idBound).fill(NEVER));
+    // A buffer is slow to make, so the tables share two.
+    const [words, bytes] = [new Int32Array(5 * idBound).fill(NEVER, 3 * idBound), new Uint8Array(6 * idBound)];
+    [this.position, this.end, this.horizon, this.nextStore, this.nextLoad] = [0, 1, 2, 3, 4].map((i) =>
+      words.subarray(i * idBound),
+    );
+    [this.copies, this.use, this.size, this.indices, this.handedOn, this.inline] = [0, 1, 2, 3, 4, 5].map((i) =>
+      bytes.subarray(i * idBound),
+    );
     this.effectful = functionsWithSideEffects(module);
     for (const fn of module.functions) {
       countUses(fn);
@@ -90,14 +101,28 @@ export class Placement {
       this.position[inst.id] = ++this.count;
       let size = isFree(inst) ? 0 : 1;
       for (const arg of inst.args) if (this.size[arg.id] <= LARGEST_EXPRESSION) size += this.size[arg.id];
+      if (isFree(inst) || inst.op === Op.convert) this.countIndices(inst);
+      else if (inst.op === Op.store && givesNamesake(inst)) this.handedOn[inst.args[1].id] = 1;
       // The author's names stay, unless they stand for next to nothing.
-      const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION);
+      const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION) || this.isTooIndexed(inst);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
       for (const nested of inst.regions) this.measure(nested);
       if (inst.regions.length === 0) continue;
       this.end[inst.id] = this.count;
       if (inst.results.length === 1) this.size[inst.results[0].id] = Math.min(size + 2, LARGEST_EXPRESSION + 1);
     }
+  }
+
+  private countIndices({ id, args }: Inst): void {
+    for (let i = 0; i < args.length; i++) {
+      const inner = this.isTooIndexed(args[i]) ? 0 : this.indices[args[i].id];
+      const isIndex = i === 1 && args[i].op !== Op.constant;
+      this.indices[id] = Math.max(this.indices[id], isIndex ? inner + 1 : inner);
+    }
+  }
+
+  private isTooIndexed({ id, op }: Inst): boolean {
+    return this.indices[id] >= DEEPEST_INDEX && op !== Op.access;
   }
 
   /** Says whether the region is no more than an expression and its terminator. */
@@ -157,7 +182,7 @@ export class Placement {
     if (effects & Effect.reads && this.nextOverwrite(inst) < horizon) return false;
     if (this.isRepeatable(inst) && (!this.keepsName(inst) || inst.uses === 1 || isAlias(inst))) return true;
     if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
-    if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst)) return false;
+    if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst) && !this.handedOn[inst.id]) return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
     if (!(effects & Effect.writes)) return true;
     const isReadAhead = (arg: Inst): boolean => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < horizon;
@@ -166,12 +191,19 @@ export class Placement {
 
   /** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
   private isRepeatable(inst: Inst): boolean {
-    if (!isFree(inst)) return false;
+    if (this.isTooIndexed(inst)) return false;
+    if (!isFree(inst)) return inst.uses > 1 && !this.style.minify && this.isSlight(inst);
     const source = inst.args[0];
     if (inst.op === Op.load) return source.space !== 'storage' && source.space !== 'workgroup' && !isComputed(source);
     if (inst.op === Op.extract && inst.args[1].op !== Op.constant) return false;
     if (inst.op === Op.splat || !source.parent || source.uses > 1 || source.op <= Op.result) return true;
     return this.keepsName(source) || this.isRepeatable(source);
+  }
+
+  /** `f32(i)` and `SIZE >> 2u` read better than a name that the author did not give, and leave a loop its head. */
+  private isSlight({ op, args }: Inst): boolean {
+    if (op === Op.convert) return args[0].op === Op.param || (args[0].op === Op.load && this.isRepeatable(args[0]));
+    return op >= Op.add && op <= Op.shr && args.every((arg) => arg.op === Op.override || arg.op === Op.constant);
   }
 
   /** The nearest position ahead that may change what `inst` reads. Buffers may alias one another. */
@@ -251,6 +283,11 @@ function isComputed(pointer: Inst): boolean {
     if (index.op > Op.result && index.op !== Op.load && index.uses === 1) return true;
   }
   return false;
+}
+
+/** Whether a store hands a value that has no other use to the global that it is named after. */
+function givesNamesake({ args: [pointer, value] }: Inst): boolean {
+  return pointer.op === Op.global && value.uses === 1 && value.name === pointer.name;
 }
 
 /** `x = …` and `return …` need no second name for their value. */

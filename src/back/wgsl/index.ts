@@ -3,6 +3,7 @@ import type { Module } from '../../ir/module.js';
 import type { Context } from '../../target/context.js';
 import { WGSL } from '../../target/profiles.js';
 import { literal } from '../text/expression.js';
+import { LimitCheck, type Limits } from '../text/limits.js';
 import { joinSections } from '../text/module-scope.js';
 import { Placement } from '../text/placement.js';
 import { marked, type Style } from '../text/style.js';
@@ -18,12 +19,17 @@ export const WGSL_BACKEND = {
   print: printWgsl,
 };
 
-function printWgsl(module: Module, _context?: Context, style: Style = {}): string {
+/** Those of Dawn, which counts depth more strictly than the specification. */
+const LIMITS: Limits = { depth: 127, elseIf: 1, parameters: 255, arrayLength: 65535 };
+
+function printWgsl(module: Module, context?: Context, style: Style = {}): string {
   const declarations = new Declarations(module, style);
   const placement = new Placement(module, style);
+  const limits = new LimitCheck(LIMITS, context);
   const functions = module.functions.map((fn) =>
-    new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement).write(),
+    new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement, limits).write(),
   );
+  for (const { pointer } of declarations.used) limits.variable(pointer);
   const globals = module.variables
     .filter((variable) => declarations.used.has(variable))
     .map((variable) => marked(style, variable.span, declarations.global(variable)));

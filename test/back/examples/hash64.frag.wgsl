@@ -29,6 +29,5 @@ fn main(@builtin(position) fragCoord: vec4f) -> @location(0) vec4f {
   x = add64(x, vec2u(2135587861u, 2654435769u));
   x = multiply64(x ^ vec2u((x.x >> 30u) | (x.y << 2u), x.y >> 30u), vec2u(484763065u, 3210233709u));
   x = multiply64(x ^ vec2u((x.x >> 27u) | (x.y << 5u), x.y >> 27u), vec2u(321982955u, 2496678331u));
-  let hash = x ^ vec2u((x.x >> 31u) | (x.y << 1u), x.y >> 31u);
-  return unpack4x8unorm(hash.y);
+  return unpack4x8unorm(x.y ^ (x.y >> 31u));
 }

@@ -12,11 +12,10 @@ fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
   var slope = vec2f(0.0);
   var height = 0.0;
   for (var i = 1; i <= 4; i++) {
-    let t = f32(i);
-    let t_1 = t * 2.4;
-    let direction = vec2f(cos(t_1), sin(t_1)) * t;
+    let t = f32(i) * 2.4;
+    let direction = vec2f(cos(t), sin(t)) * f32(i);
     let phase = dot(uv, direction) * 6.0 + uniforms.time;
-    height += sin(phase) / t;
+    height += sin(phase) / f32(i);
     slope += cos(phase) * direction;
   }
   let bed = textureSample(riverbed, riverbed_sampler, uv + 0.005 * slope).xyz;

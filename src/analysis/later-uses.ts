@@ -1,0 +1,63 @@
+/** A quick guess at whether a value is still needed at some point. It may err either way, so only style may rest on it. */
+import type { Module } from '../ir/module.js';
+import { type Inst, isJump, type Region } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { resolveOperands } from '../ir/walk.js';
+
+/** Only so many of a value's last uses are looked at, to keep the time linear. */
+const USES_TRIED = 8;
+
+/** It knows the values that have a home, the results and the parameters, as they were when it was made. */
+export class LaterUses {
+  // All by id. Positions count instructions through the module.
+  /** The position of an instruction, or of the last one in it. */
+  private readonly end: Int32Array;
+  private readonly uses: (number[] | undefined)[];
+  private position = 0;
+
+  constructor(module: Module) {
+    this.end = new Int32Array(module.idBound);
+    this.uses = new Array(module.idBound);
+    for (const fn of module.functions) this.survey(fn.body);
+  }
+
+  private survey(region: Region): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      this.position++;
+      resolveOperands(inst);
+      for (const { id, op, home } of inst.args) {
+        if (home === 0 && op !== Op.result && op !== Op.param) continue;
+        const uses = this.uses[id];
+        if (uses) uses.push(this.position);
+        else this.uses[id] = [this.position];
+      }
+      for (const nested of inst.regions) this.survey(nested);
+      this.end[inst.id] = this.position;
+    }
+  }
+
+  count(value: Inst): number {
+    return this.uses[value.id]?.length ?? 0;
+  }
+
+  isUsedAfter(value: Inst, inst: Inst): boolean {
+    const uses = this.uses[value.id] ?? [];
+    for (let i = uses.length - 1; i >= uses.length - USES_TRIED && uses[i] > this.end[inst.id]; i--)
+      if (this.leadsTo(inst, uses[i])) return true;
+    return false;
+  }
+
+  /** Follows the terminator of each region outwards, and so leaves out the other arms of a branch. */
+  private leadsTo(start: Inst, position: number): boolean {
+    const { end } = this;
+    for (let inst = start; position > end[inst.id]; ) {
+      const { terminator } = inst.parent as Region;
+      if (position <= end[terminator.id]) return true;
+      if (!isJump(terminator)) return false;
+      inst = terminator.target;
+      const isInContinuing = position <= end[inst.id] && position > end[inst.regions[0].terminator.id];
+      if (terminator.op === Op.continue && isInContinuing) return true;
+    }
+    return false;
+  }
+}
