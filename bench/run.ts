@@ -1,122 +1,19 @@
-/** tepui beside its peers on the corpus's `bench` set, in one run. `docs/performance.md` explains the method. */
-import { spawnSync } from 'node:child_process';
+/** `npm run bench`: all the parts, or those named. `docs/performance.md` explains the method. */
+import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
-import { type CorpusFile, corpus } from '../judges/setup.js';
-import { best, glslc, spirvOpt } from './native.js';
+import { growth, heap } from './growth.js';
+import { compare } from './peers.js';
 
-const HEAP_LIMIT_MB = 200;
-const PEERS = ['naga', 'glslang.wasm + twgsl'];
+const PARTS: Record<string, () => unknown> = {
+  glsl: () => compare('glsl'),
+  spirv: () => compare('spirv'),
+  growth,
+  heap,
+  cpu: () => execFileSync(process.execPath, [...process.execArgv, 'bench/cpu.ts'], { stdio: 'inherit' }),
+};
 
-interface Warm {
-  milliseconds: number;
-  firstRound: number;
-  heap: number;
-  resident: number;
-}
-
-function inWorker<Answer>(compiler: string, task: string, files: CorpusFile[]): Answer {
-  const { status, output } = spawnSync(
-    process.execPath,
-    [`--max-old-space-size=${HEAP_LIMIT_MB}`, 'bench/worker.mjs'],
-    {
-      input: JSON.stringify({ compiler, task, files }),
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    },
-  );
-  if (status !== 0) throw new Error(`${compiler} failed at '${task}':\n${output[2]?.slice(-2000)}`);
-  return JSON.parse(output[3] as string);
-}
-
-function acceptedBy(compiler: string, files: CorpusFile[]): CorpusFile[] {
-  const accepted = inWorker<boolean[]>(compiler, 'accepts', files);
-  return files.filter((_, i) => accepted[i]);
-}
-
-function printTable(title: string, rows: (string | number)[][]): void {
-  const cells = rows.map((row) =>
-    row.map((cell) => (typeof cell === 'number' ? cell.toFixed(Number.isInteger(cell) || cell >= 100 ? 0 : 1) : cell)),
-  );
-  const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
-  console.log(`\n${title}`);
-  for (const row of cells)
-    console.log(`  ${row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('  ')}`);
-}
-
-function compare(language: CorpusFile['language']): void {
-  const title = language === 'glsl' ? 'GLSL' : 'SPIR-V';
-  const all = corpus(language).filter(({ bench }) => bench);
-  const ours = acceptedBy('tepui', all);
-  const rows: (string | number)[][] = [
-    [
-      'peer',
-      'shaders',
-      'peer ms',
-      'tepui ms',
-      'ratio',
-      'first round ms',
-      'peer RSS MB',
-      'tepui RSS MB',
-      'tepui heap MB',
-    ],
-  ];
-  const addRow = (
-    name: string,
-    files: CorpusFile[],
-    peer: Partial<Warm>,
-    own = inWorker<Warm>('tepui', 'warm', files),
-  ): void => {
-    const time = peer.milliseconds as number;
-    const ratio = `${(time / own.milliseconds).toFixed(2)}x`;
-    rows.push([
-      name,
-      files.length,
-      time,
-      own.milliseconds,
-      ratio,
-      own.firstRound,
-      peer.resident ?? '-',
-      own.resident,
-      own.heap,
-    ]);
-  };
-
-  const [nativeName, native] = language === 'glsl' ? ['glslc -O', glslc] : ['spirv-opt -O', spirvOpt];
-  for (const [compiler, target] of [
-    ['tepui', 'WGSL'],
-    ['tepui to SPIR-V', 'SPIR-V'],
-  ]) {
-    const files = acceptedBy(compiler, all);
-    const own = inWorker<Warm>(compiler, 'warm', files);
-    const { milliseconds, starting } = native(files);
-    addRow(`${nativeName}, tepui to ${target}`, files, { milliseconds }, own);
-    addRow('  less starting its processes', files, { milliseconds: milliseconds - starting }, own);
-  }
-  let common = ours;
-  for (const peer of PEERS) {
-    const files = acceptedBy(peer, ours);
-    addRow(peer, files, inWorker<Warm>(peer, 'warm', files));
-    common = common.filter((file) => files.includes(file));
-  }
-  printTable(`${title}, warm: CPU time for the shaders that both take, of ${all.length}`, rows);
-
-  const first = common.slice(0, 1);
-  const cold = ['tepui', ...PEERS].map((compiler) => [
-    compiler,
-    best(() => inWorker<number>(compiler, 'cold', first), 7),
-  ]);
-  printTable(`${title}, cold: loading the compiler and compiling ${first[0].path}`, [['compiler', 'ms'], ...cold]);
-
-  const phases = Object.entries(inWorker<Record<string, number>>('tepui', 'phases', ours)).sort((a, b) => b[1] - a[1]);
-  const rest = phases.slice(10).reduce((sum, [, time]) => sum + time, 0);
-  printTable(`${title} to WGSL, by phase`, [
-    ['phase', 'ms'],
-    ...phases.slice(0, 10),
-    [`${phases.length - 10} other passes`, rest],
-  ]);
-}
-
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!chosen.every((part) => Object.hasOwn(PARTS, part)))
+  throw new Error(`the parts are ${Object.keys(PARTS).join(', ')}`);
 console.log(`Node ${process.version} on ${cpus().length} x ${cpus()[0].model}`);
-for (const language of ['glsl', 'spirv'] as const)
-  if (process.argv.length === 2 || process.argv.includes(language)) compare(language);
+for (const part of chosen) await PARTS[part]();

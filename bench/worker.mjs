@@ -5,11 +5,13 @@ import { COMPILERS } from './compilers.mjs';
 /** V8 needs this long to optimize a compiler's worth of JavaScript. WebAssembly is ready sooner. */
 const WARM_UP_MS = 15_000;
 const ROUNDS = 9;
+/** The phases after which the IR is at its largest. */
+const FULLEST = ['front-end', 'promote-variables', 'legalize-exits'];
 
 const { compiler, task, files } = JSON.parse(readFileSync(0, 'utf8'));
-const shaders = files.map(({ file, stage }) => ({
+const shaders = files.map(({ file, text, stage }) => ({
   stage,
-  source: file.endsWith('.spv') ? new Uint8Array(readFileSync(file)) : readFileSync(file, 'utf8'),
+  source: text ?? (file.endsWith('.spv') ? new Uint8Array(readFileSync(file)) : readFileSync(file, 'utf8')),
 }));
 
 /** Of all threads, so that collecting garbage in the background counts. */
@@ -18,12 +20,26 @@ function cpuMilliseconds() {
   return (user + system) / 1000;
 }
 
-function warmUp(compile) {
+function warmUp(compile, chosen = shaders) {
   for (
     const start = cpuMilliseconds();
     cpuMilliseconds() - start < (compiler.startsWith('tepui') ? WARM_UP_MS : WARM_UP_MS / 10);
   )
-    for (const shader of shaders) compile(shader);
+    for (const shader of chosen) compile(shader);
+}
+
+function liveBytes() {
+  globalThis.gc();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** The mean, since a collection falls into some runs and not into others. */
+function meanTime(compile, shader, milliseconds) {
+  const start = cpuMilliseconds();
+  let runs = 0;
+  for (; runs < 3 || cpuMilliseconds() - start < milliseconds; runs++) compile(shader);
+  return (cpuMilliseconds() - start) / runs;
 }
 
 const TASKS = {
@@ -68,6 +84,36 @@ const TASKS = {
     const start = performance.now();
     (await COMPILERS[compiler]())(shaders[0]);
     return performance.now() - start;
+  },
+
+  /** For each shader, its time and the most memory that is live between two phases. */
+  async growth() {
+    const compile = await COMPILERS[compiler]();
+    warmUp(
+      compile,
+      shaders.filter(({ source }) => source.length < 100_000),
+    );
+    return shaders.map((shader) => {
+      const milliseconds = Math.min(meanTime(compile, shader, 500), meanTime(compile, shader, 500));
+      const before = liveBytes();
+      let bytes = 0;
+      compile(shader, (phase) => {
+        if (FULLEST.includes(phase)) bytes = Math.max(bytes, liveBytes() - before);
+      });
+      return { milliseconds, bytes };
+    });
+  },
+
+  /** The live heap after every 2,000 of 10,000 compiles. No two have the same source, so that a cache would show. */
+  async heap() {
+    const compile = await COMPILERS[compiler]();
+    const sizes = [];
+    for (let i = 1; i <= 10_000; i++) {
+      const { stage, source } = shaders[i % shaders.length];
+      compile({ stage, source: `${source}\nstruct Unique${i} { int member${i}[${i}]; };\n` });
+      if (i % 2000 === 0) sizes.push(liveBytes() / 2 ** 20);
+    }
+    return sizes;
   },
 
   /** The time on the clock in each of tepui's passes, for one round. */

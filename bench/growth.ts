@@ -1,0 +1,49 @@
+/** How cost grows with the size of a shader, and with the number of shaders compiled. */
+import { statSync } from 'node:fs';
+import { corpus } from '../judges/setup.js';
+import { inWorker } from './in-worker.js';
+import { SHAPES } from './shapes.js';
+import { printTable } from './table.js';
+
+const SCALES = [1, 10, 100];
+
+interface Cost {
+  milliseconds: number;
+  bytes: number;
+}
+
+export function growth(): void {
+  // WGSL cannot nest a hundred deep.
+  for (const [compiler, target] of [
+    ['tepui', 'WGSL'],
+    ['tepui to SPIR-V', 'SPIR-V'],
+  ]) {
+    const chosen = Object.entries(SHAPES).filter(([name]) => target !== 'WGSL' || name !== 'nesting');
+    const jobs = chosen.flatMap(([, { usual, source }]) =>
+      SCALES.map((scale) => ({ stage: 'compute', text: source(usual * scale) })),
+    );
+    const costs = inWorker<Cost[]>(compiler, 'growth', jobs, 1024);
+    const rows = chosen.map(([name, { usual }], i) => {
+      const perUnit = (measure: (cost: Cost) => number): (number | string)[] => {
+        const [a, b, c] = SCALES.map((scale, j) => measure(costs[SCALES.length * i + j]) / (usual * scale));
+        return [a, b, c, `${Math.max(b / a, c / b).toFixed(2)}x`];
+      };
+      return [
+        `${usual} ${name}`,
+        ...perUnit((cost) => 1000 * cost.milliseconds),
+        ...perUnit((cost) => cost.bytes / 1024),
+      ];
+    });
+    const columns = (unit: string): string[] => [...SCALES.map((scale) => `${unit} x${scale}`), 'worst step'];
+    printTable(`GLSL to ${target}, cost per unit as shaders grow`, [['', ...columns('µs'), ...columns('kB')], ...rows]);
+  }
+}
+
+export function heap(): void {
+  const small = corpus('glsl').filter(({ bench, file }) => bench && statSync(file).size < 8192);
+  const sizes = inWorker<number[]>('tepui', 'heap', small);
+  printTable(`Live heap over many compiles of ${small.length} shaders`, [
+    ['compiles', 'MB'],
+    ...sizes.map((size, i) => [String(2000 * (i + 1)), size.toFixed(2)]),
+  ]);
+}
