@@ -21,6 +21,7 @@ export async function coldInChromium({ file, stage }: CorpusFile): Promise<[comp
   buildSync({
     entryPoints: ['dist/index.js'],
     bundle: true,
+    logLevel: 'error',
     minify: true,
     format: 'esm',
     outfile: join(FOLDER, 'tepui.js'),
