@@ -189,13 +189,13 @@ const LOWER: readonly Step[] = [
   ['lower-shadow-lookups', 'extra', 'beyondEs3'],
   ['simplify-interface', 'extra', 'locatedVaryings'],
   ['defer-demotion', deferDemotion, 'demote'],
-  ['merge-fences', mergeFences, 'fences'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
   ['lower-in-software', (module, context) => context.software?.(module, context)],
 ];
 
 /** These give code the shape that the target's language asks for. The optimizer would undo them, so they come last. */
 const FINISH: readonly Step[] = [
+  ['merge-fences', mergeFences, 'fences'],
   ['remove-unused-inputs', removeUnusedInputs, 'interfaceVariables'],
   ['check-support', checkSupport],
   ['check-needs', checkNeeds],
