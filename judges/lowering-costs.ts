@@ -2,11 +2,13 @@
  * Prints the costs in docs/numbers.md: the arithmetic instructions in one scalar operation on unknown operands, with
  * every routine inlined and the result optimized. A loop counts once. What only moves or renames bits is free.
  */
+import { WASM } from '../src/back/wasm/profile.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
+import { lowerInSoftware } from '../src/lower/software/index.js';
 import { createContext, LOWERED_OPERATIONS } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
 import type { Capability } from '../src/target/capabilities.js';
@@ -22,13 +24,16 @@ const OPERATIONS = `
   u64 xor u64 u64, u64 add u64 u64, bool lt u64 u64, u64 shl u64 u32, u64 mul u64 u64, u64 div u64 u64,
   f32 convert u64, u64 convert f32,
   f64 add f64 f64, f64 mul f64 f64, f64 div f64 f64, f64 sqrt f64, f64 fma f64 f64 f64, bool lt f64 f64, f64 floor f64,
-  f64 convert f32, f32 convert f64`;
+  f64 convert f32, f32 convert f64,
+  ${'exp2 exp log2 log sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh'.replace(/\w+/g, 'f32 $& f32,')}
+  f32 pow f32 f32, f32 atan2 f32 f32`;
 
 const lacking = (profile: typeof CPU): Capability[] => LOWERED_OPERATIONS.filter((name) => !profile[name]);
 const COLUMNS = {
   WebGPU: lacking({ ...WGSL, storage16: true }),
   'WebGL 2': lacking(WEBGL2),
   'lower all': LOWERED_OPERATIONS,
+  simd: [...lacking(WASM), 'transcendentals'] as const,
 };
 
 function isArithmetic({ op, type, args }: Inst): boolean {
@@ -46,7 +51,10 @@ function costOf([result, op, ...operands]: string[], lower: readonly Capability[
       store @out, %r
       return
     }`);
-  runPipeline([module], createContext({ lower, inline: 'all' }, { name: 'the CPU', capabilities: CPU }));
+  runPipeline(
+    [module],
+    createContext({ lower, inline: 'all' }, { name: 'the CPU', capabilities: CPU, software: lowerInSoftware }),
+  );
   let count = 0;
   walkModule(module, (inst) => {
     if (isArithmetic(inst)) count++;

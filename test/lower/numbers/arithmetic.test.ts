@@ -7,7 +7,7 @@ import { tryLowering } from './try-lowering.js';
 
 describe.each(Object.entries(TRIALS))('%s', (_, trials) => {
   it.each(trials)('$name, all lowered', async (trial) => {
-    expect(await tryLowering(trial, 96, 32, interpreted(EVERY_LOWERING))).toEqual([]);
+    expect(await tryLowering(trial, { edges: 96, randoms: 32 }, interpreted(EVERY_LOWERING))).toEqual([]);
   });
 });
 
@@ -17,7 +17,7 @@ describe.each<Capability[]>([['int8'], ['int16'], ['int64'], ['float16'], ['floa
     const bits = lower[0].replace(/\D/g, '');
     const name = new RegExp(`\\b${lower[0].startsWith('int') ? '[iu]' : 'f'}${bits}\\b`);
     it.each(TRIALS.conversions.filter((trial) => name.test(trial.name)))('$name', async (trial) => {
-      expect(await tryLowering(trial, 48, 16, interpreted(lower))).toEqual([]);
+      expect(await tryLowering(trial, { edges: 48, randoms: 16 }, interpreted(lower))).toEqual([]);
     });
   },
 );

@@ -12,7 +12,7 @@ import { runPipeline } from '../../../src/pipeline.js';
 import { findNeeds } from '../../../src/target/needs.js';
 import { CPU } from '../../../src/target/profiles.js';
 import { checkEachPass } from '../../support/run-ir.js';
-import type { Runner } from './try-lowering.js';
+import type { Runner } from './kernel.js';
 
 const TYPES = ['int8', 'int16', 'int64', 'float16', 'float64'] as const;
 

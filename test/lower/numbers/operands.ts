@@ -28,6 +28,16 @@ export function edgesOf(type: ScalarType): Scalar[] {
   return edges.filter((x, i) => edges.findIndex((other) => Object.is(other, x)) === i);
 }
 
+/** Every value of a type, if it has at most `most`. */
+export function valuesOf(type: ScalarType, most: number): Scalar[] | undefined {
+  if (type.class === 'bool') return [false, true];
+  if (2 ** type.bits > most) return undefined;
+  return Array.from({ length: 2 ** type.bits }, (_, bits) => {
+    view.setUint32(0, bits, true);
+    return readScalar(view, 0, type);
+  });
+}
+
 export class RandomOperands {
   /** In a typed array, since a field would box most of its values. */
   private readonly state: Int32Array;
