@@ -31,3 +31,5 @@ export function isFlat(picture: Picture): boolean {
   });
   return shareOfPixels(picture, (i) => !isNear(medians[i % 4], picture[i], 2 * TOLERANCE)) < LEAST_DETAIL;
 }
+
+export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;

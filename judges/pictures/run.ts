@@ -11,7 +11,7 @@ import { compile } from '../../src/index.js';
 import { openDevice } from '../../src/shader-test/webgpu/dawn.js';
 import type { ProgramOptions } from '../../src/webgpu/index.js';
 import { type CorpusFile, corpus, useLavapipe } from '../setup.js';
-import { difference, isFlat, STRAY_PIXELS } from './compare.js';
+import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
 import { openGl } from './gl.js';
 import { KNOWN_DIFFERENCES } from './known-differences.js';
 import { OpenGlPainter } from './opengl-painter.js';
@@ -87,8 +87,6 @@ async function testTheCheck(judges: Judges): Promise<void> {
       throw new Error(`${original} against ${translated} gives '${verdict}', not '${expected}'`);
   }
 }
-
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 /** How a shader's outcome goes against the list of known differences, if it does. */
 async function surprise(judges: Judges, path: string, source: string, outcome: Outcome): Promise<string | undefined> {

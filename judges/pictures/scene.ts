@@ -30,9 +30,9 @@ export interface Scene {
 export type Picture = Float32Array;
 
 /** From 0 up to 1. */
-type Random = () => number;
+export type Random = () => number;
 
-function seeded(seed: string): Random {
+export function seeded(seed: string): Random {
   let count = 0;
   return () => createHash('md5').update(`${seed} ${count++}`).digest().readUInt32LE() / 2 ** 32;
 }
@@ -59,7 +59,7 @@ const VALUES: readonly (readonly [RegExp, (random: Random, lane: number, lanes: 
   [/^/, (random) => between(random, 0.1, 0.9)],
 ];
 
-function scalarsFor({ name, type, lanes, length }: Uniform, random: Random): number[] {
+export function scalarsFor({ name, type, lanes, length }: Uniform, random: Random): number[] {
   const [, value] = VALUES.find(([pattern]) => pattern.test(`${type} ${name}`)) as (typeof VALUES)[number];
   return Array.from({ length: lanes * length }, (_, i) => Math.fround(value(random, i % lanes, lanes)));
 }
@@ -74,8 +74,7 @@ function halve({ width, depth, data }: Level): Level {
 }
 
 /** A wave in each channel of each face. Some are cut into bands, for the shaders that look for edges. */
-function levelsFor({ type }: Uniform, random: Random): Level[] {
-  const depth = type.includes('Cube') ? 6 : 1;
+export function levelsFor(depth: number, random: Random): Level[] {
   const banded = random() < 0.3;
   const waves = Array.from({ length: 4 * depth }, () => [whole(random, -2, 2), whole(random, 1, 3), random()]);
   const data = new Uint8Array(4 * TEXTURE_SIZE ** 2 * depth).map((_, i) => {
@@ -96,7 +95,10 @@ export function sceneFor(uniforms: readonly Uniform[], seed: string): Scene {
         .filter(({ type }) => type.includes('sampler') === isSampler)
         .map((uniform) => [uniform.name, make(uniform, seeded(`${seed} ${uniform.name}`))]),
     );
-  return { uniforms: made(false, scalarsFor), textures: made(true, levelsFor) };
+  return {
+    uniforms: made(false, scalarsFor),
+    textures: made(true, ({ type }, random) => levelsFor(type.includes('Cube') ? 6 : 1, random)),
+  };
 }
 
 /** Multiples of a power of two, so that every rasterizer interpolates them exactly. */
