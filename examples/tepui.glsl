@@ -1,5 +1,5 @@
 // Shadertoy's convention: no #version and no main. Table mountains above the clouds, at sunrise.
-//   tepui render examples/tepui.glsl --size 800x320 -o tepui.png
+//   tepui render examples/tepui.glsl --size 800x320 -o docs/tepui.png
 
 const vec3 TO_SUN = normalize(vec3(-0.9, 0.2, -0.02));
 const vec3 SUNLIGHT = vec3(2.9, 1.75, 0.95);

@@ -70,14 +70,22 @@ export function scalarFrom(text: string): Scalar | undefined {
 }
 
 /**
- * The items of a list or table, which blanks and either commas or semicolons part. Brackets and quotes mean nothing. An
- * empty cell is an item, to be refused: without it all that follow would move up.
+ * The items of a list or table, which blanks and either commas or semicolons part. Brackets mean nothing. Two things are
+ * left as items, to be refused: a quoted cell such as "1,200", which is not two numbers, and an empty cell in a column
+ * that is in use, without which all that follow would move up.
  */
 export function itemsOf(text: string): string[] {
   const separator = text.includes(';') ? ';' : ',';
-  const rows = text.replace(/[()[\]"]/g, ' ').split(/[\r\n]+/);
-  const cells = rows.filter((row) => /[^\s,;]/.test(row)).flatMap((row) => row.split(separator));
-  return cells.flatMap((cell) => cell.trim().split(/\s+/));
+  const cellsOf = (line: string): string[] =>
+    line
+      .split('"')
+      .map((part, i) => (i % 2 ? part : part.replaceAll(separator, '\n')))
+      .join('')
+      .split('\n');
+  const lines = text.replace(/[()[\]]/g, ' ').split(/[\r\n]+/);
+  const rows = lines.filter((line) => /[^\s,;]/.test(line)).map(cellsOf);
+  const columns = rows.reduce((most, row) => Math.max(most, row.findLastIndex((cell) => /\S/.test(cell)) + 1), 0);
+  return rows.flatMap((row) => row.slice(0, columns)).flatMap((cell) => cell.trim().split(/\s+/));
 }
 
 export function scalars(text?: string): Scalar[] {

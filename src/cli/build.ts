@@ -1,8 +1,6 @@
 /** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
-import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
-import { attempt, FileError, writeOutput } from '../node/files.js';
+import { FileError, makeFolderFor, writeOutput } from '../node/files.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome, runJob, STANDARD_STREAM, shaderName } from './job.js';
 import { identityOf } from './plan.js';
@@ -41,7 +39,7 @@ function write(job: Job, { contents }: Outcome, flags: BuildFlags, inputs: Reado
   for (const { path, content } of files) {
     if (path === STANDARD_STREAM) process.stdout.write(content);
     else {
-      if (flags.outDir) attempt('make', dirname(path), () => mkdirSync(dirname(path), { recursive: true }));
+      if (flags.outDir) makeFolderFor(path);
       writeOutput(path, content);
     }
   }

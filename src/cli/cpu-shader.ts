@@ -1,6 +1,6 @@
 /** What `tepui run` and `tepui render` share: loading a shader with its interface, and its uniforms and textures. */
 import { buffer } from 'node:stream/consumers';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { compileShader } from '../compile.js';
 import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
 import type { Stage } from '../ir/interface.js';
@@ -19,14 +19,15 @@ import { identityOf } from './plan.js';
 import { printDiagnostics } from './report.js';
 import { loadTexture, SMOOTH } from './textures.js';
 
-export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'check' | 'maxSteps'> {
+export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'maxSteps'> {
   texture?: Pair<string>[];
 }
 
 export function addCpuFlags(command: Command): Command {
   command
     .option('--texture <name=file.png>', 'give a texture or image; WxH gives a blank one', each(pair(required)))
-    .option('--engine <name>', 'simd, or interpreter')
+    .addOption(new Option('--engine <name>', 'what runs the shader; simd by default').choices(['simd', 'interpreter']))
+    .option('--threads <count>', 'the most threads to use; by default one a core', wholeNumber(1, 1024))
     .option('--check', 'report indices out of bounds, unset variables and new NaNs')
     .option('--max-steps <count>', 'when a loop counts as endless', wholeNumber(1, Number.MAX_SAFE_INTEGER));
   return addCompileFlags(command, 'set a uniform or push constant, such as tint=1,0,0');
@@ -60,7 +61,7 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   checkStage(flags.stage ?? stageNamedBy(path));
 
   const inputs = [path];
-  const { engine, check, maxSteps } = flags;
+  const { engine, threads, check, maxSteps } = flags;
   const options = {
     ...optionsFromFlags({ ...flags, uniform: undefined }),
     include: includeFrom(flags.I ?? [], (file, found) => found && inputs.push(file)),
@@ -74,7 +75,7 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   checkStage(reflection.stage);
   printDiagnostics(diagnostics);
   const print = (line: string): void => console.error(line);
-  const shader = await blamingFlags(() => loadShader(source, { ...options, engine, check, maxSteps, print }));
+  const shader = await blamingFlags(() => loadShader(source, { ...options, engine, threads, check, maxSteps, print }));
   const isOpenGl = flags.dialect ? flags.dialect !== 'vulkan' : Boolean(code.originLowerLeft);
   return { shader, reflection, isUpward: stage === 'fragment' && isOpenGl, inputs };
 }

@@ -1,6 +1,6 @@
 /** `tepui render`: fills a picture with a fragment shader, on the CPU. */
 import type { Command } from 'commander';
-import { extensionOf, writeOutput } from '../node/files.js';
+import { extensionOf, makeFolderFor, writeOutput } from '../node/files.js';
 import { OptionError } from '../options.js';
 import { cellsOf, type UniformValue } from '../reflect/uniforms.js';
 import { finiteNumber, refuse, wholeNumber } from './arguments.js';
@@ -103,6 +103,7 @@ async function render(path: string, flags: Flags): Promise<void> {
   try {
     for (const [i, frame] of frames.entries()) {
       const uniforms = { ...frameUniforms(opened, frame, { size, time, fps }, given.textures), ...given.uniforms };
+      if (output !== '-') makeFolderFor(files[i]);
       const { data } = await blamingFlags(() => opened.shader.render({ ...given, width, height, uniforms }));
       const png = await pngFrom(width, height, data);
       if (output !== '-') writeOutput(files[i], png);

@@ -22,6 +22,12 @@ const SAMPLING: Record<string, Sampler> = {
   mirror: { wrap: 'mirror-repeat' },
 };
 
+/** The type and checksum of a PNG's last chunk. Some programs leave bytes after it, which the library would refuse. */
+const PNG_END = Buffer.from('IEND\xae\x42\x60\x82', 'latin1');
+
+/** It suits rendered pictures, and trying all five filters on each row would take twice as long. */
+const PAETH_FILTER = 4;
+
 export function sizeFrom(text: string): [width: number, height: number] {
   const [width, height = width] = text.split(/x(.*)/is, 2).map(wholeNumber(1, LARGEST_SIDE));
   return [width, height];
@@ -32,17 +38,22 @@ async function readPng(path: string): Promise<{ width: number; height: number; d
   if (bytes.length < 25 || bytes.toString('latin1', 1, 4) !== 'PNG') throw new FileError(path, 'it is not a PNG file');
   if (Math.max(bytes.readUint32BE(16), bytes.readUint32BE(20)) > LARGEST_SIDE)
     throw new FileError(path, `it is larger than the limit of ${LARGEST_SIDE} pixels a side`);
+  if (!bytes.includes(PNG_END)) throw new FileError(path, 'it is cut short');
+  const chunks = bytes.subarray(0, bytes.indexOf(PNG_END) + PNG_END.length);
   const { PNG } = await import('pngjs');
-  const { width, height, data } = attempt('read', path, () => PNG.sync.read(bytes, { skipRescale: bytes[24] === 16 }));
+  const { width, height, data } = attempt('read', path, () => PNG.sync.read(chunks, { skipRescale: bytes[24] === 16 }));
   return { width, height, data: data instanceof Uint16Array ? data : new Uint8Array(data) };
 }
 
-/** Floats from 0 to 1, and integers from 0 to 255, span black to white. */
+/** Floats from 0 to 1, and integers from 0 to 255, span black to white. An opaque picture gets no alpha channel. */
 export async function pngFrom(width: number, height: number, texels: Texels): Promise<Uint8Array> {
   const { PNG } = await import('pngjs');
   const scale = texels instanceof Float32Array ? 255 : texels instanceof Uint16Array ? 1 / 257 : 1;
   const data = scale === 1 ? new Uint8ClampedArray(texels) : Uint8ClampedArray.from(texels, (x) => x * scale);
-  return PNG.sync.write(Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) }));
+  let isOpaque = true;
+  for (let i = 3; i < data.length; i += 4) isOpaque &&= data[i] === 255;
+  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) });
+  return PNG.sync.write(png, { colorType: isOpaque ? 2 : 6, filterType: PAETH_FILTER });
 }
 
 function upsideDown(data: Texels, height: number): Texels {

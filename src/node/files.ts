@@ -1,6 +1,6 @@
 /** Shaders on disk: reading them, and writing what they become. */
-import { readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { extname } from 'node:path';
+import { mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import type { Stage } from '../ir/interface.js';
@@ -103,6 +103,10 @@ export function readSource(path: string, bytes = readBytes(path)): string | Uint
 export function readShader(path: string, stage?: Stage): { source: string | Uint8Array; stage: Stage | undefined } {
   const source = readSource(path);
   return { source, stage: stage ?? (typeof source === 'string' ? stageOf(path, source) : undefined) };
+}
+
+export function makeFolderFor(file: string): void {
+  attempt('make', dirname(file), () => mkdirSync(dirname(file), { recursive: true }));
 }
 
 /** The old contents stay until the new ones are whole. A device or pipe, such as `/dev/null`, is written as it is. */

@@ -24,6 +24,9 @@ describe('tepui run', () => {
     ),
     'x.txt': '\uFEFF0.1\r\n-2\r\n',
     'x.csv': '"0.1";"-2"\n;\n',
+    'ends.csv': '0.1,\n-2,\n',
+    'thousands.csv': '7,"1,200"',
+    'short.csv': '1,\n2,3',
     'gap.csv': '1,,3',
     'comma.csv': '0,5;1,5',
     'empty.txt': '',
@@ -35,15 +38,21 @@ describe('tepui run', () => {
     'a.frag': shader(''),
   };
 
-  it.each(['In=0.1,-2', "source='[1e-1, -2.]'", '0=x.txt', '0=x.csv', '0:0=x.JSON', 'In=2.bin', 'In={"x":[0.1,-2]}'])(
-    'takes --buffer %s',
-    async (buffer) => {
-      expect(await tepui(`run a.comp --buffer ${buffer}`, files)).toMatchObject({
-        stderr: '',
-        stdout: 'Out.y = [0.1, -2.0]\n',
-      });
-    },
-  );
+  it.each([
+    'In=0.1,-2',
+    "source='[1e-1, -2.]'",
+    '0=x.txt',
+    '0=x.csv',
+    '0=ends.csv',
+    '0:0=x.JSON',
+    'In=2.bin',
+    'In={"x":[0.1,-2]}',
+  ])('takes --buffer %s', async (buffer) => {
+    expect(await tepui(`run a.comp --buffer ${buffer}`, files)).toMatchObject({
+      stderr: '',
+      stdout: 'Out.y = [0.1, -2.0]\n',
+    });
+  });
 
   it('gives an array an element for each invocation, unless told', async () => {
     const line = 'run a.comp --buffer In=1,2,3,4 --groups 2 --uniform scale=0.5';
@@ -102,6 +111,8 @@ describe('tepui run', () => {
     ['a.comp --buffer In=1,x', 2, "value 2 of 'In' is 'x', which is no float"],
     ['a.comp --buffer In=header.csv', 1, "header.csv: error: value 1 of 'In' is 'x'"],
     ['a.comp --buffer In=gap.csv', 1, "value 2 of 'In' is ''"],
+    ['a.comp --buffer In=short.csv', 1, "value 2 of 'In' is ''"],
+    ['a.comp --buffer In=thousands.csv', 1, "value 2 of 'In' is '1,200'"],
     ['a.comp --buffer In=comma.csv', 1, "value 1 of 'In' is '0,5'"],
     ['a.comp --buffer In=empty.txt', 1, 'it is empty'],
     ['a.comp --buffer In=bad.json', 1, 'bad.json: error: cannot read it'],
@@ -112,7 +123,7 @@ describe('tepui run', () => {
     ['a.comp --buffer In=1 --uniform scale=1,2', 2, "'scale' holds 1 values, not 2"],
     ['a.comp --buffer In=1 --uniform unused=1.5', 2, 'which is no int'],
     ['a.comp --buffer In=1 --uniform scal=1', 2, 'it has scale, unused'],
-    ['a.comp --buffer In=1 --engine steam', 2, 'engine must be one of'],
+    ['a.comp --buffer In=1 --engine steam', 2, 'choices are simd, interpreter'],
     ['a.comp --buffer In=1 --groups 0', 2, 'whole number from 1'],
     ['a.comp --buffer In=1 --check', 1, 'a.comp:10:'],
     ['b.comp --buffer B=-1', 2, 'which is no uint'],
@@ -137,11 +148,12 @@ describe('tepui render', () => {
     ),
     'endless.glsl': toy('vec4(0); while (p.x > 0.) c++'),
     'a.png': png(1, RED, BLUE),
+    'padded.PNG': Buffer.concat([png(1, RED, BLUE), Buffer.from('\n')]),
     'text.png': 'no picture',
     'cut.png': png(1, RED).subarray(0, 40),
   };
 
-  it.each(['toy.glsl --texture iChannel0=a.png', 'vulkan.frag --texture 0=a.png,nearest,clamp'])(
+  it.each(['toy.glsl --texture iChannel0=a.png', 'vulkan.frag --texture 0=padded.PNG,nearest,clamp --threads 1'])(
     'keeps a picture upright in %s',
     async (line) => {
       expect(pixels((await tepui(`render ${line} --size 1x2 -o b.png`, files)).bytes('b.png'))).toEqual([
@@ -160,6 +172,13 @@ describe('tepui render', () => {
     const line = 'render a.frag --size 2x1 --texture iChannel0=a.png --texture iChannel1=c.png -o b.png';
     const { bytes } = await tepui(line, { ...files, 'a.frag': source, 'c.png': faces });
     expect(pixels(bytes('b.png'))).toEqual([128, 0, 128, 255, ...BLUE]);
+  });
+
+  it('keeps alpha, and makes the folder of its output', async () => {
+    const { bytes } = await tepui('render a.frag --size 1 -o new/a.png', {
+      'a.frag': shader('color = vec4(1, 0, 0, 0.2);'),
+    });
+    expect(pixels(bytes('new/a.png'))).toEqual([255, 0, 0, 51]);
   });
 
   it('numbers frames, and gives each its time', async () => {
@@ -184,7 +203,7 @@ describe('tepui render', () => {
     ['toy.glsl -o b.png', 2, 'pass --texture iChannel0=FILE.png'],
     ['toy.glsl -o a.png --texture iChannel0=a.png', 2, 'would overwrite a.png'],
     ['toy.glsl -o b.png --texture iChannel0=text.png', 1, 'text.png: error: it is not a PNG file'],
-    ['toy.glsl -o b.png --texture iChannel0=cut.png', 1, 'cut.png: error: cannot read it'],
+    ['toy.glsl -o b.png --texture iChannel0=cut.png', 1, 'cut.png: error: it is cut short'],
     ['toy.glsl -o b.jpg', 2, 'must end in .png'],
     ['toy.glsl -o b.png --frames 2', 2, 'need %d'],
     ['toy.glsl -o b.png --size 99999x1', 2, 'from 1 to 16384'],
