@@ -80,7 +80,7 @@ function rowOf({ name, value, shape = '', version = '1.0', capabilities = [], ex
   const minor = version === 'None' ? '-' : version.slice(2).replace('0', '');
   const enabling = capabilities.map((capability) => capabilityNumbers.get(capability));
   const suffixes = VENDOR.test(name) ? [] : extensions.map((extension) => extension.replace('SPV_', ''));
-  return [name, value, shape, minor, enabling.join(), suffixes.join()].join(':').replace(/:+$/, '');
+  return [`#${value}`, name, shape, minor, enabling.join(), suffixes.join()].join(':').replace(/:+$/, '');
 }
 
 function write(name, body) {
@@ -98,7 +98,7 @@ write(
 write(
   'grammar',
   `
-/** Rows of \`name:value:shape:minor version:capabilities:extensions\`, which \`grammar.ts\` reads on first use. */
+/** Rows of \`#value:name:shape:minor version:capabilities:extensions\`. \`grammar.ts\` reads each on its first use. */
 export const GRAMMAR = {
 ${tables.map(([, kind, entries]) => `  ${kind}: \`\n${wrap(entries.map(rowOf), '')}\`,`).join('\n')}
 };

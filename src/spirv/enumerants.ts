@@ -2,9 +2,9 @@
 
 import type { ImageOperand } from '../ir/image-operands.js';
 import type { Builtin, Modes, Stage } from '../ir/interface.js';
-import type { ImageDim } from '../ir/types.js';
+import type { ImageDim, ImageType } from '../ir/types.js';
 import { Dim, ExecutionMode, ExecutionModel, ImageFormat, ImageOperandBit, SpvBuiltIn } from './enums.generated.js';
-import { grammarOf } from './grammar.js';
+import { valuesOf } from './grammar.js';
 import { TwoWay } from './two-way.js';
 
 export const EXECUTION_MODELS = new TwoWay<Stage, ExecutionModel>(() => [
@@ -68,9 +68,14 @@ export const DIMS = new TwoWay<ImageDim, Dim>(() => [
   ['external', Dim.Dim2D],
 ]);
 
+/** Whether fetching from an image and asking for its size take a level. */
+export function hasLevels({ usage, dim, multisampled }: ImageType): boolean {
+  return usage !== 'storage' && !multisampled && dim !== 'buffer' && dim !== 'rect' && dim !== 'subpass';
+}
+
 /** GLSL's name of a format is SPIR-V's in lower case, with underscores. */
 export const IMAGE_FORMATS = new TwoWay<string, ImageFormat>(() =>
-  [...grammarOf('ImageFormat')].map(([value, { name }]) => [
+  [...valuesOf('ImageFormat')].map(([name, value]) => [
     value === ImageFormat.Unknown ? '' : name.replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1').toLowerCase(),
     value,
   ]),

@@ -2,537 +2,553 @@
 // The grammar is copyright 2014-2024 The Khronos Group Inc., under the MIT licence.
 // biome-ignore-all format: packed to stay small
 
-/** Rows of `name:value:shape:minor version:capabilities:extensions`, which `grammar.ts` reads on first use. */
+/** Rows of `#value:name:shape:minor version:capabilities:extensions`. `grammar.ts` reads each on its first use. */
 export const GRAMMAR = {
   Op: `
-Nop:0:00 Undef:1:22 SourceContinued:2:01 Source:3:02 SourceExtension:4:01 Name:5:02 MemberName:6:03 String:7:12
-Line:8:03 Extension:10:01 ExtInstImport:11:12 ExtInst:12:24 MemoryModel:14:02 EntryPoint:15:03 ExecutionMode:16:02
-Capability:17:01 TypeVoid:19:11 TypeBool:20:11 TypeInt:21:13 TypeFloat:22:12 TypeVector:23:13 TypeMatrix:24:13::0
-TypeImage:25:18 TypeSampler:26:11 TypeSampledImage:27:12 TypeArray:28:13 TypeRuntimeArray:29:12::1 TypeStruct:30:11
-TypeOpaque:31:12::6 TypePointer:32:13 TypeFunction:33:12 TypeEvent:34:11::6 TypeDeviceEvent:35:11::19
-TypeReserveId:36:11::17 TypeQueue:37:11::19 TypePipe:38:12::17 TypeForwardPointer:39:02::4,5347 ConstantTrue:41:22
-ConstantFalse:42:22 Constant:43:23 ConstantComposite:44:22 ConstantSampler:45:25::20 ConstantNull:46:22
-SpecConstantTrue:48:22 SpecConstantFalse:49:22 SpecConstant:50:23 SpecConstantComposite:51:22 SpecConstantOp:52:23
-Function:54:24 FunctionParameter:55:22 FunctionEnd:56:00 FunctionCall:57:23 Variable:59:23 ImageTexelPointer:60:25
-Load:61:23 Store:62:02 CopyMemory:63:02 CopyMemorySized:64:03::4,4473 AccessChain:65:23 InBoundsAccessChain:66:23
-PtrAccessChain:67:24::4,4442,4441,5347 ArrayLength:68:24::1 GenericPtrMemSemantics:69:23::6
-InBoundsPtrAccessChain:70:24::4 Decorate:71:02 MemberDecorate:72:03 DecorationGroup:73:11 GroupDecorate:74:01
-GroupMemberDecorate:75:01 VectorExtractDynamic:77:24 VectorInsertDynamic:78:25 VectorShuffle:79:24
-CompositeConstruct:80:22 CompositeExtract:81:23 CompositeInsert:82:24 CopyObject:83:23 Transpose:84:23::0
-SampledImage:86:24 ImageSampleImplicitLod:87:24::1 ImageSampleExplicitLod:88:25 ImageSampleDrefImplicitLod:89:25::1
-ImageSampleDrefExplicitLod:90:26::1 ImageSampleProjImplicitLod:91:24::1 ImageSampleProjExplicitLod:92:25::1
-ImageSampleProjDrefImplicitLod:93:25::1 ImageSampleProjDrefExplicitLod:94:26::1 ImageFetch:95:24 ImageGather:96:25::1
-ImageDrefGather:97:25::1 ImageRead:98:24 ImageWrite:99:03 Image:100:23 ImageQueryFormat:101:23::6
-ImageQueryOrder:102:23::6 ImageQuerySizeLod:103:24::6,50 ImageQuerySize:104:23::6,50 ImageQueryLod:105:24::50
-ImageQueryLevels:106:23::6,50 ImageQuerySamples:107:23::6,50 ConvertFToU:109:23 ConvertFToS:110:23 ConvertSToF:111:23
-ConvertUToF:112:23 UConvert:113:23 SConvert:114:23 FConvert:115:23 QuantizeToF16:116:23::1 ConvertPtrToU:117:23::4,5347
-SatConvertSToU:118:23::6 SatConvertUToS:119:23::6 ConvertUToPtr:120:23::4,5347 PtrCastToGeneric:121:23::6
-GenericCastToPtr:122:23::6 GenericCastToPtrExplicit:123:24::6 Bitcast:124:23 SNegate:126:23 FNegate:127:23 IAdd:128:24
-FAdd:129:24 ISub:130:24 FSub:131:24 IMul:132:24 FMul:133:24 UDiv:134:24 SDiv:135:24 FDiv:136:24 UMod:137:24 SRem:138:24
-SMod:139:24 FRem:140:24 FMod:141:24 VectorTimesScalar:142:24 MatrixTimesScalar:143:24::0 VectorTimesMatrix:144:24::0
-MatrixTimesVector:145:24::0 MatrixTimesMatrix:146:24::0 OuterProduct:147:24::0 Dot:148:24 IAddCarry:149:24
-ISubBorrow:150:24 UMulExtended:151:24 SMulExtended:152:24 Any:154:23 All:155:23 IsNan:156:23 IsInf:157:23
-IsFinite:158:23::6 IsNormal:159:23::6 SignBitSet:160:23::6 LessOrGreater:161:24::6 Ordered:162:24::6 Unordered:163:24::6
-LogicalEqual:164:24 LogicalNotEqual:165:24 LogicalOr:166:24 LogicalAnd:167:24 LogicalNot:168:23 Select:169:25
-IEqual:170:24 INotEqual:171:24 UGreaterThan:172:24 SGreaterThan:173:24 UGreaterThanEqual:174:24 SGreaterThanEqual:175:24
-ULessThan:176:24 SLessThan:177:24 ULessThanEqual:178:24 SLessThanEqual:179:24 FOrdEqual:180:24 FUnordEqual:181:24
-FOrdNotEqual:182:24 FUnordNotEqual:183:24 FOrdLessThan:184:24 FUnordLessThan:185:24 FOrdGreaterThan:186:24
-FUnordGreaterThan:187:24 FOrdLessThanEqual:188:24 FUnordLessThanEqual:189:24 FOrdGreaterThanEqual:190:24
-FUnordGreaterThanEqual:191:24 ShiftRightLogical:194:24 ShiftRightArithmetic:195:24 ShiftLeftLogical:196:24
-BitwiseOr:197:24 BitwiseXor:198:24 BitwiseAnd:199:24 Not:200:23 BitFieldInsert:201:26::1,6025
-BitFieldSExtract:202:25::1,6025 BitFieldUExtract:203:25::1,6025 BitReverse:204:23::1,6025 BitCount:205:23 DPdx:207:23::1
-DPdy:208:23::1 Fwidth:209:23::1 DPdxFine:210:23::51 DPdyFine:211:23::51 FwidthFine:212:23::51 DPdxCoarse:213:23::51
-DPdyCoarse:214:23::51 FwidthCoarse:215:23::51 EmitVertex:218:00::2 EndPrimitive:219:00::2 EmitStreamVertex:220:01::54
-EndStreamPrimitive:221:01::54 ControlBarrier:224:03 MemoryBarrier:225:02 AtomicLoad:227:25 AtomicStore:228:04
-AtomicExchange:229:26 AtomicCompareExchange:230:28 AtomicCompareExchangeWeak:231:28::6 AtomicIIncrement:232:25
-AtomicIDecrement:233:25 AtomicIAdd:234:26 AtomicISub:235:26 AtomicSMin:236:26 AtomicUMin:237:26 AtomicSMax:238:26
-AtomicUMax:239:26 AtomicAnd:240:26 AtomicOr:241:26 AtomicXor:242:26 Phi:245:22 LoopMerge:246:03 SelectionMerge:247:02
-Label:248:11 Branch:249:01 BranchConditional:250:03 Switch:251:02 Kill:252:00::1 Return:253:00 ReturnValue:254:01
-Unreachable:255:00 LifetimeStart:256:02::6 LifetimeStop:257:02::6 GroupAsyncCopy:259:28::6 GroupWaitEvents:260:03::6
-GroupAll:261:24::18 GroupAny:262:24::18 GroupBroadcast:263:25::18 GroupIAdd:264:25::18 GroupFAdd:265:25::18
-GroupFMin:266:25::18 GroupUMin:267:25::18 GroupSMin:268:25::18 GroupFMax:269:25::18 GroupUMax:270:25::18
-GroupSMax:271:25::18 ReadPipe:274:26::17 WritePipe:275:26::17 ReservedReadPipe:276:28::17 ReservedWritePipe:277:28::17
-ReserveReadPipePackets:278:26::17 ReserveWritePipePackets:279:26::17 CommitReadPipe:280:04::17
-CommitWritePipe:281:04::17 IsValidReserveId:282:23::17 GetNumPipePackets:283:25::17 GetMaxPipePackets:284:25::17
-GroupReserveReadPipePackets:285:27::17 GroupReserveWritePipePackets:286:27::17 GroupCommitReadPipe:287:05::17
-GroupCommitWritePipe:288:05::17 EnqueueMarker:291:26::19 EnqueueKernel:292:2c::19
-GetKernelNDrangeSubGroupCount:293:27::19 GetKernelNDrangeMaxSubGroupSize:294:27::19 GetKernelWorkGroupSize:295:26::19
-GetKernelPreferredWorkGroupSizeMultiple:296:26::19 RetainEvent:297:01::19 ReleaseEvent:298:01::19
-CreateUserEvent:299:22::19 IsValidEvent:300:23::19 SetUserEventStatus:301:02::19 CaptureEventProfilingInfo:302:03::19
-GetDefaultQueue:303:22::19 BuildNDRange:304:25::19 ImageSparseSampleImplicitLod:305:24::41
-ImageSparseSampleExplicitLod:306:25::41 ImageSparseSampleDrefImplicitLod:307:25::41
-ImageSparseSampleDrefExplicitLod:308:26::41 ImageSparseSampleProjImplicitLod:309:24:-:41
-ImageSparseSampleProjExplicitLod:310:25:-:41 ImageSparseSampleProjDrefImplicitLod:311:25:-:41
-ImageSparseSampleProjDrefExplicitLod:312:26:-:41 ImageSparseFetch:313:24::41 ImageSparseGather:314:25::41
-ImageSparseDrefGather:315:25::41 ImageSparseTexelsResident:316:23::41 NoLine:317:00 AtomicFlagTestAndSet:318:25::6
-AtomicFlagClear:319:03::6 ImageSparseRead:320:24::41 SizeOf:321:23:1:4 TypePipeStorage:322:11:1:60
-ConstantPipeStorage:323:25:1:60 CreatePipeFromPipeStorage:324:23:1:60 GetKernelLocalSizeForSubgroupCount:325:27:1:58
-GetKernelMaxNumSubgroups:326:26:1:58 TypeNamedBarrier:327:11:1:59 NamedBarrierInitialize:328:23:1:59
-MemoryNamedBarrier:329:03:1:59 ModuleProcessed:330:01:1 ExecutionModeId:331:02:2
-DecorateId:332:02:2::GOOGLE_hlsl_functionality1 GroupNonUniformElect:333:23:3:61 GroupNonUniformAll:334:24:3:62
-GroupNonUniformAny:335:24:3:62 GroupNonUniformAllEqual:336:24:3:62 GroupNonUniformBroadcast:337:25:3:64
-GroupNonUniformBroadcastFirst:338:24:3:64 GroupNonUniformBallot:339:24:3:64 GroupNonUniformInverseBallot:340:24:3:64
-GroupNonUniformBallotBitExtract:341:25:3:64 GroupNonUniformBallotBitCount:342:25:3:64
-GroupNonUniformBallotFindLSB:343:24:3:64 GroupNonUniformBallotFindMSB:344:24:3:64 GroupNonUniformShuffle:345:25:3:65
-GroupNonUniformShuffleXor:346:25:3:65 GroupNonUniformShuffleUp:347:25:3:66 GroupNonUniformShuffleDown:348:25:3:66
-GroupNonUniformIAdd:349:25:3:63,67,5297 GroupNonUniformFAdd:350:25:3:63,67,5297 GroupNonUniformIMul:351:25:3:63,67,5297
-GroupNonUniformFMul:352:25:3:63,67,5297 GroupNonUniformSMin:353:25:3:63,67,5297 GroupNonUniformUMin:354:25:3:63,67,5297
-GroupNonUniformFMin:355:25:3:63,67,5297 GroupNonUniformSMax:356:25:3:63,67,5297 GroupNonUniformUMax:357:25:3:63,67,5297
-GroupNonUniformFMax:358:25:3:63,67,5297 GroupNonUniformBitwiseAnd:359:25:3:63,67,5297
-GroupNonUniformBitwiseOr:360:25:3:63,67,5297 GroupNonUniformBitwiseXor:361:25:3:63,67,5297
-GroupNonUniformLogicalAnd:362:25:3:63,67,5297 GroupNonUniformLogicalOr:363:25:3:63,67,5297
-GroupNonUniformLogicalXor:364:25:3:63,67,5297 GroupNonUniformQuadBroadcast:365:25:3:68
-GroupNonUniformQuadSwap:366:25:3:68 CopyLogical:400:23:4 PtrEqual:401:24:4 PtrNotEqual:402:24:4
-PtrDiff:403:24:4:4,4442,4441 ColorAttachmentReadEXT:4160:23:-:4166 DepthAttachmentReadEXT:4161:22:-:4167
-StencilAttachmentReadEXT:4162:22:-:4168 TypeTensorARM:4163:12:-:4174 TensorReadARM:4164:24:-:4174
-TensorWriteARM:4165:03:-:4174 TensorQuerySizeARM:4166:24:-:4174 GraphConstantARM:4181:23:-:4191
-GraphEntryPointARM:4182:02:-:4191 GraphARM:4183:22:-:4191 GraphInputARM:4184:23:-:4191 GraphSetOutputARM:4185:02:-:4191
-GraphEndARM:4186:00:-:4191 TypeGraphARM:4190:12:-:4191 TerminateInvocation:4416:00:6:1:KHR_terminate_invocation
-TypeUntypedPointerKHR:4417:12:-:4473 UntypedVariableKHR:4418:23:-:4473 UntypedAccessChainKHR:4419:24:-:4473
-UntypedInBoundsAccessChainKHR:4420:24:-:4473 SubgroupBallotKHR:4421:23:-:4423:KHR_shader_ballot
-SubgroupFirstInvocationKHR:4422:23:-:4423:KHR_shader_ballot UntypedPtrAccessChainKHR:4423:25:-:4473
-UntypedInBoundsPtrAccessChainKHR:4424:25:-:4473 UntypedArrayLengthKHR:4425:25:-:4473 UntypedPrefetchKHR:4426:02:-:4473
-FmaKHR:4427:25:-:6030 SubgroupAllKHR:4428:23:-:4431:KHR_subgroup_vote SubgroupAnyKHR:4429:23:-:4431:KHR_subgroup_vote
-SubgroupAllEqualKHR:4430:23:-:4431:KHR_subgroup_vote GroupNonUniformRotateKHR:4431:25:-:6026
-SubgroupReadInvocationKHR:4432:24:-:4423:KHR_shader_ballot
-ExtInstWithForwardRefsKHR:4433:24:-::KHR_relaxed_extended_instruction UntypedGroupAsyncCopyKHR:4434:29:-:4473
-TraceRayKHR:4445:0b:-:4479:KHR_ray_tracing ExecuteCallableKHR:4446:02:-:4479:KHR_ray_tracing
-ConvertUToAccelerationStructureKHR:4447:23:-:4479,4472:KHR_ray_tracing,KHR_ray_query
-IgnoreIntersectionKHR:4448:00:-:4479:KHR_ray_tracing TerminateRayKHR:4449:00:-:4479:KHR_ray_tracing
-SDot:4450:24:6:6019:KHR_integer_dot_product UDot:4451:24:6:6019:KHR_integer_dot_product
-SUDot:4452:24:6:6019:KHR_integer_dot_product SDotAccSat:4453:25:6:6019:KHR_integer_dot_product
-UDotAccSat:4454:25:6:6019:KHR_integer_dot_product SUDotAccSat:4455:25:6:6019:KHR_integer_dot_product
-TypeCooperativeMatrixKHR:4456:16:-:6022 CooperativeMatrixLoadKHR:4457:24:-:6022 CooperativeMatrixStoreKHR:4458:03:-:6022
-CooperativeMatrixMulAddKHR:4459:25:-:6022 CooperativeMatrixLengthKHR:4460:23:-:6022
-ConstantCompositeReplicateEXT:4461:23:-:6024 SpecConstantCompositeReplicateEXT:4462:23:-:6024
-CompositeConstructReplicateEXT:4463:23:-:6024 TypeRayQueryKHR:4472:11:-:4472:KHR_ray_query
-RayQueryInitializeKHR:4473:08:-:4472:KHR_ray_query RayQueryTerminateKHR:4474:01:-:4472:KHR_ray_query
-RayQueryGenerateIntersectionKHR:4475:02:-:4472:KHR_ray_query RayQueryConfirmIntersectionKHR:4476:01:-:4472:KHR_ray_query
-RayQueryProceedKHR:4477:23:-:4472:KHR_ray_query RayQueryGetIntersectionTypeKHR:4479:24:-:4472:KHR_ray_query
-ImageSampleWeightedQCOM:4480:25:-:4484 ImageBoxFilterQCOM:4481:25:-:4485 ImageBlockMatchSSDQCOM:4482:27:-:4486
-ImageBlockMatchSADQCOM:4483:27:-:4486 BitCastArrayQCOM:4497:23:-:4496 ImageBlockMatchWindowSSDQCOM:4500:27:-:4498
-ImageBlockMatchWindowSADQCOM:4501:27:-:4498 ImageBlockMatchGatherSSDQCOM:4502:27:-:4498
-ImageBlockMatchGatherSADQCOM:4503:27:-:4498 CompositeConstructCoopMatQCOM:4540:23:-:4496
-CompositeExtractCoopMatQCOM:4541:23:-:4496 ExtractSubArrayQCOM:4542:24:-:4496 GroupIAddNonUniformAMD:5000:25:-:18
-GroupFAddNonUniformAMD:5001:25:-:18 GroupFMinNonUniformAMD:5002:25:-:18 GroupUMinNonUniformAMD:5003:25:-:18
-GroupSMinNonUniformAMD:5004:25:-:18 GroupFMaxNonUniformAMD:5005:25:-:18 GroupUMaxNonUniformAMD:5006:25:-:18
-GroupSMaxNonUniformAMD:5007:25:-:18 FragmentMaskFetchAMD:5011:24:-:5010 FragmentFetchAMD:5012:25:-:5010
-ReadClockKHR:5056:23:-:5055 AllocateNodePayloadsAMDX:5074:25:-:5067 EnqueueNodePayloadsAMDX:5075:01:-:5067
-TypeNodePayloadArrayAMDX:5076:12:-:5067 FinishWritingNodePayloadAMDX:5078:23:-:5067
-NodePayloadArrayLengthAMDX:5090:23:-:5067 IsNodePayloadValidAMDX:5101:24:-:5067 ConstantStringAMDX:5103:12:-:5067
-SpecConstantStringAMDX:5104:12:-:5067 GroupNonUniformQuadAllKHR:5110:23:-:5087 GroupNonUniformQuadAnyKHR:5111:23:-:5087
-TypeBufferEXT:5115:12:-:5128 BufferPointerEXT:5119:23:-:5128 AbortKHR:5121:02:-:5120
-UntypedImageTexelPointerEXT:5126:26:-:5128 MemberDecorateIdEXT:5127:03:-:5128 ConstantSizeOfEXT:5129:23:-:5128
-ConstantDataKHR:5147:22:-:5146 SpecConstantDataKHR:5148:22:-:5146 PoisonKHR:5158:22:-:5156 FreezeKHR:5159:23:-:5156
-HitObjectRecordHitMotionNV:5249:0e:-:5383,5341 HitObjectRecordHitWithIndexMotionNV:5250:0d:-:5383,5341
-HitObjectRecordMissMotionNV:5251:07:-:5383,5341 HitObjectGetWorldToObjectNV:5252:23:-:5383
-HitObjectGetObjectToWorldNV:5253:23:-:5383 HitObjectGetObjectRayDirectionNV:5254:23:-:5383
-HitObjectGetObjectRayOriginNV:5255:23:-:5383 HitObjectTraceRayMotionNV:5256:0d:-:5383,5341
-HitObjectGetShaderRecordBufferHandleNV:5257:23:-:5383 HitObjectGetShaderBindingTableRecordIndexNV:5258:23:-:5383
-HitObjectRecordEmptyNV:5259:01:-:5383 HitObjectTraceRayNV:5260:0c:-:5383 HitObjectRecordHitNV:5261:0d:-:5383
-HitObjectRecordHitWithIndexNV:5262:0c:-:5383 HitObjectRecordMissNV:5263:06:-:5383
-HitObjectExecuteShaderNV:5264:02:-:5383 HitObjectGetCurrentTimeNV:5265:23:-:5383 HitObjectGetAttributesNV:5266:02:-:5383
-HitObjectGetHitKindNV:5267:23:-:5383 HitObjectGetPrimitiveIndexNV:5268:23:-:5383
-HitObjectGetGeometryIndexNV:5269:23:-:5383 HitObjectGetInstanceIdNV:5270:23:-:5383
-HitObjectGetInstanceCustomIndexNV:5271:23:-:5383 HitObjectGetWorldRayDirectionNV:5272:23:-:5383
-HitObjectGetWorldRayOriginNV:5273:23:-:5383 HitObjectGetRayTMaxNV:5274:23:-:5383 HitObjectGetRayTMinNV:5275:23:-:5383
-HitObjectIsEmptyNV:5276:23:-:5383 HitObjectIsHitNV:5277:23:-:5383 HitObjectIsMissNV:5278:23:-:5383
-ReorderThreadWithHitObjectNV:5279:01:-:5383 ReorderThreadWithHintNV:5280:02:-:5383 TypeHitObjectNV:5281:11:-:5383
-ImageSampleFootprintNV:5283:26:-:5282 TypeVectorIdEXT:5288:13:-:5394,5425 CooperativeVectorMatrixMulNV:5289:2b:-:5394
-CooperativeVectorOuterProductAccumulateNV:5290:06:-:5435 CooperativeVectorReduceSumAccumulateNV:5291:03:-:5435
-CooperativeVectorMatrixMulAddNV:5292:2e:-:5394 CooperativeMatrixConvertNV:5293:23:-:5431 EmitMeshTasksEXT:5294:03:-:5283
-SetMeshOutputsEXT:5295:02:-:5283 GroupNonUniformPartitionEXT:5296:23:-:5297
-WritePackedPrimitiveIndices4x8NV:5299:02:-:5266 FetchMicroTriangleVertexPositionNV:5300:27:-:5380
-FetchMicroTriangleVertexBarycentricNV:5301:27:-:5380 CooperativeVectorLoadNV:5302:24:-:5394
-CooperativeVectorStoreNV:5303:03:-:5394 HitObjectRecordFromQueryEXT:5304:04:-:5388 HitObjectRecordMissEXT:5305:07:-:5388
-HitObjectRecordMissMotionEXT:5306:08:-:5388,5341 HitObjectGetIntersectionTriangleVertexPositionsEXT:5307:23:-:5388
-HitObjectGetRayFlagsEXT:5308:23:-:5388 HitObjectSetShaderBindingTableRecordIndexEXT:5309:02:-:5388
-HitObjectReorderExecuteShaderEXT:5310:02:-:5388 HitObjectTraceReorderExecuteEXT:5311:0c:-:5388
-HitObjectTraceMotionReorderExecuteEXT:5312:0d:-:5388,5341 TypeHitObjectEXT:5313:11:-:5388
-ReorderThreadWithHintEXT:5314:02:-:5388 ReorderThreadWithHitObjectEXT:5315:01:-:5388 HitObjectTraceRayEXT:5316:0c:-:5388
-HitObjectTraceRayMotionEXT:5317:0d:-:5388,5341 HitObjectRecordEmptyEXT:5318:01:-:5388
-HitObjectExecuteShaderEXT:5319:02:-:5388 HitObjectGetCurrentTimeEXT:5320:23:-:5388,5341
-HitObjectGetAttributesEXT:5321:02:-:5388 HitObjectGetHitKindEXT:5322:23:-:5388
-HitObjectGetPrimitiveIndexEXT:5323:23:-:5388 HitObjectGetGeometryIndexEXT:5324:23:-:5388
-HitObjectGetInstanceIdEXT:5325:23:-:5388 HitObjectGetInstanceCustomIndexEXT:5326:23:-:5388
-HitObjectGetObjectRayOriginEXT:5327:23:-:5388 HitObjectGetObjectRayDirectionEXT:5328:23:-:5388
-HitObjectGetWorldRayDirectionEXT:5329:23:-:5388 HitObjectGetWorldRayOriginEXT:5330:23:-:5388
-HitObjectGetObjectToWorldEXT:5331:23:-:5388 HitObjectGetWorldToObjectEXT:5332:23:-:5388
-HitObjectGetRayTMaxEXT:5333:23:-:5388 ReportIntersectionKHR:5334:24:-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-IgnoreIntersectionNV:5335:00:-:5340 TerminateRayNV:5336:00:-:5340 TraceNV:5337:0b:-:5340 TraceMotionNV:5338:0c:-:5341
-TraceRayMotionNV:5339:0c:-:5341 RayQueryGetIntersectionTriangleVertexPositionsKHR:5340:24:-:5391
-TypeAccelerationStructureKHR:5341:11:-:5340,4479,4472,5380:NV_ray_tracing,KHR_ray_tracing,KHR_ray_query,NV_displacement_micromap
-ExecuteCallableNV:5344:02:-:5340 RayQueryGetIntersectionClusterIdNV:5345:24:-:5437
-HitObjectGetClusterIdNV:5346:23:-:5437 HitObjectGetRayTMinEXT:5347:23:-:5388
-HitObjectGetShaderBindingTableRecordIndexEXT:5348:23:-:5388 HitObjectGetShaderRecordBufferHandleEXT:5349:23:-:5388
-HitObjectIsEmptyEXT:5350:23:-:5388 HitObjectIsHitEXT:5351:23:-:5388 HitObjectIsMissEXT:5352:23:-:5388
-TypeCooperativeMatrixNV:5358:15:-:5357 CooperativeMatrixLoadNV:5359:25:-:5357 CooperativeMatrixStoreNV:5360:04:-:5357
-CooperativeMatrixMulAddNV:5361:25:-:5357 CooperativeMatrixLengthNV:5362:23:-:5357
-BeginInvocationInterlockEXT:5364:00:-:5363,5378,5372:EXT_fragment_shader_interlock
-EndInvocationInterlockEXT:5365:00:-:5363,5378,5372:EXT_fragment_shader_interlock
-CooperativeMatrixReduceNV:5366:25:-:5430 CooperativeMatrixLoadTensorNV:5367:27:-:5433
-CooperativeMatrixStoreTensorNV:5368:05:-:5433 CooperativeMatrixPerElementOpNV:5369:24:-:5432
-TypeTensorLayoutNV:5370:13:-:5439 TypeTensorViewNV:5371:13:-:5439 CreateTensorLayoutNV:5372:22:-:5439
-TensorLayoutSetDimensionNV:5373:23:-:5439 TensorLayoutSetStrideNV:5374:23:-:5439 TensorLayoutSliceNV:5375:23:-:5439
-TensorLayoutSetClampValueNV:5376:24:-:5439 CreateTensorViewNV:5377:22:-:5439 TensorViewSetDimensionNV:5378:23:-:5439
-TensorViewSetStrideNV:5379:23:-:5439 DemoteToHelperInvocation:5380:00:6:5379
-IsHelperInvocationEXT:5381:22:-:5379:EXT_demote_to_helper_invocation TensorViewSetClipNV:5382:27:-:5439
-TensorLayoutSetBlockSizeNV:5384:23:-:5439 CooperativeMatrixTransposeNV:5390:23:-:5431 ConvertUToImageNV:5391:23:-:5390
-ConvertUToSamplerNV:5392:23:-:5390 ConvertImageToUNV:5393:23:-:5390 ConvertSamplerToUNV:5394:23:-:5390
-ConvertUToSampledImageNV:5395:23:-:5390 ConvertSampledImageToUNV:5396:23:-:5390
-SamplerImageAddressingModeNV:5397:01:-:5390 RawAccessChainNV:5398:26:-:5414
-RayQueryGetIntersectionSpherePositionNV:5427:24:-:5418 RayQueryGetIntersectionSphereRadiusNV:5428:24:-:5418
-RayQueryGetIntersectionLSSPositionsNV:5429:24:-:5419 RayQueryGetIntersectionLSSRadiiNV:5430:24:-:5419
-RayQueryGetIntersectionLSSHitValueNV:5431:24:-:5419 HitObjectGetSpherePositionNV:5432:23:-:5418
-HitObjectGetSphereRadiusNV:5433:23:-:5418 HitObjectGetLSSPositionsNV:5434:23:-:5419
-HitObjectGetLSSRadiiNV:5435:23:-:5419 HitObjectIsSphereHitNV:5436:23:-:5418 HitObjectIsLSSHitNV:5437:23:-:5419
-RayQueryIsSphereHitNV:5438:24:-:5418 RayQueryIsLSSHitNV:5439:24:-:5419 AtomicFMinEXT:5614:26:-:5616,5612,5613,5404
-AtomicFMaxEXT:5615:26:-:5616,5612,5613,5404 AssumeTrueKHR:5630:01:-:5629:KHR_expect_assume
-ExpectKHR:5631:24:-:5629:KHR_expect_assume DecorateString:5632:02:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-MemberDecorateString:5633:03:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-RayQueryGetRayTMinKHR:6016:23:-:4472:KHR_ray_query RayQueryGetRayFlagsKHR:6017:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionTKHR:6018:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceCustomIndexKHR:6019:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceIdKHR:6020:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:6021:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionGeometryIndexKHR:6022:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionPrimitiveIndexKHR:6023:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionBarycentricsKHR:6024:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionFrontFaceKHR:6025:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionCandidateAABBOpaqueKHR:6026:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectRayDirectionKHR:6027:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectRayOriginKHR:6028:24:-:4472:KHR_ray_query
-RayQueryGetWorldRayDirectionKHR:6029:23:-:4472:KHR_ray_query RayQueryGetWorldRayOriginKHR:6030:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectToWorldKHR:6031:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionWorldToObjectKHR:6032:24:-:4472:KHR_ray_query
-AtomicFAddEXT:6035:26:-:6095,6033,6034,5404:EXT_shader_atomic_float_add ArithmeticFenceEXT:6145:23:-:6144
-GroupIMulKHR:6401:25:-:6400 GroupFMulKHR:6402:25:-:6400 GroupBitwiseAndKHR:6403:25:-:6400
-GroupBitwiseOrKHR:6404:25:-:6400 GroupBitwiseXorKHR:6405:25:-:6400 GroupLogicalAndKHR:6406:25:-:6400
-GroupLogicalOrKHR:6407:25:-:6400 GroupLogicalXorKHR:6408:25:-:6400 FDot2MixAcc32VALVE:6916:25:-:6912,6914
-FDot2MixAcc16VALVE:6917:25:-:6913,6914 FDot4MixAcc32VALVE:6918:25:-:6915`,
+#0:Nop:00 #1:Undef:22 #2:SourceContinued:01 #3:Source:02 #4:SourceExtension:01 #5:Name:02 #6:MemberName:03 #7:String:12
+#8:Line:03 #10:Extension:01 #11:ExtInstImport:12 #12:ExtInst:24 #14:MemoryModel:02 #15:EntryPoint:03
+#16:ExecutionMode:02 #17:Capability:01 #19:TypeVoid:11 #20:TypeBool:11 #21:TypeInt:13 #22:TypeFloat:12 #23:TypeVector:13
+#24:TypeMatrix:13::0 #25:TypeImage:18 #26:TypeSampler:11 #27:TypeSampledImage:12 #28:TypeArray:13
+#29:TypeRuntimeArray:12::1 #30:TypeStruct:11 #31:TypeOpaque:12::6 #32:TypePointer:13 #33:TypeFunction:12
+#34:TypeEvent:11::6 #35:TypeDeviceEvent:11::19 #36:TypeReserveId:11::17 #37:TypeQueue:11::19 #38:TypePipe:12::17
+#39:TypeForwardPointer:02::4,5347 #41:ConstantTrue:22 #42:ConstantFalse:22 #43:Constant:23 #44:ConstantComposite:22
+#45:ConstantSampler:25::20 #46:ConstantNull:22 #48:SpecConstantTrue:22 #49:SpecConstantFalse:22 #50:SpecConstant:23
+#51:SpecConstantComposite:22 #52:SpecConstantOp:23 #54:Function:24 #55:FunctionParameter:22 #56:FunctionEnd:00
+#57:FunctionCall:23 #59:Variable:23 #60:ImageTexelPointer:25 #61:Load:23 #62:Store:02 #63:CopyMemory:02
+#64:CopyMemorySized:03::4,4473 #65:AccessChain:23 #66:InBoundsAccessChain:23 #67:PtrAccessChain:24::4,4442,4441,5347
+#68:ArrayLength:24::1 #69:GenericPtrMemSemantics:23::6 #70:InBoundsPtrAccessChain:24::4 #71:Decorate:02
+#72:MemberDecorate:03 #73:DecorationGroup:11 #74:GroupDecorate:01 #75:GroupMemberDecorate:01 #77:VectorExtractDynamic:24
+#78:VectorInsertDynamic:25 #79:VectorShuffle:24 #80:CompositeConstruct:22 #81:CompositeExtract:23 #82:CompositeInsert:24
+#83:CopyObject:23 #84:Transpose:23::0 #86:SampledImage:24 #87:ImageSampleImplicitLod:24::1 #88:ImageSampleExplicitLod:25
+#89:ImageSampleDrefImplicitLod:25::1 #90:ImageSampleDrefExplicitLod:26::1 #91:ImageSampleProjImplicitLod:24::1
+#92:ImageSampleProjExplicitLod:25::1 #93:ImageSampleProjDrefImplicitLod:25::1 #94:ImageSampleProjDrefExplicitLod:26::1
+#95:ImageFetch:24 #96:ImageGather:25::1 #97:ImageDrefGather:25::1 #98:ImageRead:24 #99:ImageWrite:03 #100:Image:23
+#101:ImageQueryFormat:23::6 #102:ImageQueryOrder:23::6 #103:ImageQuerySizeLod:24::6,50 #104:ImageQuerySize:23::6,50
+#105:ImageQueryLod:24::50 #106:ImageQueryLevels:23::6,50 #107:ImageQuerySamples:23::6,50 #109:ConvertFToU:23
+#110:ConvertFToS:23 #111:ConvertSToF:23 #112:ConvertUToF:23 #113:UConvert:23 #114:SConvert:23 #115:FConvert:23
+#116:QuantizeToF16:23::1 #117:ConvertPtrToU:23::4,5347 #118:SatConvertSToU:23::6 #119:SatConvertUToS:23::6
+#120:ConvertUToPtr:23::4,5347 #121:PtrCastToGeneric:23::6 #122:GenericCastToPtr:23::6
+#123:GenericCastToPtrExplicit:24::6 #124:Bitcast:23 #126:SNegate:23 #127:FNegate:23 #128:IAdd:24 #129:FAdd:24
+#130:ISub:24 #131:FSub:24 #132:IMul:24 #133:FMul:24 #134:UDiv:24 #135:SDiv:24 #136:FDiv:24 #137:UMod:24 #138:SRem:24
+#139:SMod:24 #140:FRem:24 #141:FMod:24 #142:VectorTimesScalar:24 #143:MatrixTimesScalar:24::0
+#144:VectorTimesMatrix:24::0 #145:MatrixTimesVector:24::0 #146:MatrixTimesMatrix:24::0 #147:OuterProduct:24::0
+#148:Dot:24 #149:IAddCarry:24 #150:ISubBorrow:24 #151:UMulExtended:24 #152:SMulExtended:24 #154:Any:23 #155:All:23
+#156:IsNan:23 #157:IsInf:23 #158:IsFinite:23::6 #159:IsNormal:23::6 #160:SignBitSet:23::6 #161:LessOrGreater:24::6
+#162:Ordered:24::6 #163:Unordered:24::6 #164:LogicalEqual:24 #165:LogicalNotEqual:24 #166:LogicalOr:24
+#167:LogicalAnd:24 #168:LogicalNot:23 #169:Select:25 #170:IEqual:24 #171:INotEqual:24 #172:UGreaterThan:24
+#173:SGreaterThan:24 #174:UGreaterThanEqual:24 #175:SGreaterThanEqual:24 #176:ULessThan:24 #177:SLessThan:24
+#178:ULessThanEqual:24 #179:SLessThanEqual:24 #180:FOrdEqual:24 #181:FUnordEqual:24 #182:FOrdNotEqual:24
+#183:FUnordNotEqual:24 #184:FOrdLessThan:24 #185:FUnordLessThan:24 #186:FOrdGreaterThan:24 #187:FUnordGreaterThan:24
+#188:FOrdLessThanEqual:24 #189:FUnordLessThanEqual:24 #190:FOrdGreaterThanEqual:24 #191:FUnordGreaterThanEqual:24
+#194:ShiftRightLogical:24 #195:ShiftRightArithmetic:24 #196:ShiftLeftLogical:24 #197:BitwiseOr:24 #198:BitwiseXor:24
+#199:BitwiseAnd:24 #200:Not:23 #201:BitFieldInsert:26::1,6025 #202:BitFieldSExtract:25::1,6025
+#203:BitFieldUExtract:25::1,6025 #204:BitReverse:23::1,6025 #205:BitCount:23 #207:DPdx:23::1 #208:DPdy:23::1
+#209:Fwidth:23::1 #210:DPdxFine:23::51 #211:DPdyFine:23::51 #212:FwidthFine:23::51 #213:DPdxCoarse:23::51
+#214:DPdyCoarse:23::51 #215:FwidthCoarse:23::51 #218:EmitVertex:00::2 #219:EndPrimitive:00::2
+#220:EmitStreamVertex:01::54 #221:EndStreamPrimitive:01::54 #224:ControlBarrier:03 #225:MemoryBarrier:02
+#227:AtomicLoad:25 #228:AtomicStore:04 #229:AtomicExchange:26 #230:AtomicCompareExchange:28
+#231:AtomicCompareExchangeWeak:28::6 #232:AtomicIIncrement:25 #233:AtomicIDecrement:25 #234:AtomicIAdd:26
+#235:AtomicISub:26 #236:AtomicSMin:26 #237:AtomicUMin:26 #238:AtomicSMax:26 #239:AtomicUMax:26 #240:AtomicAnd:26
+#241:AtomicOr:26 #242:AtomicXor:26 #245:Phi:22 #246:LoopMerge:03 #247:SelectionMerge:02 #248:Label:11 #249:Branch:01
+#250:BranchConditional:03 #251:Switch:02 #252:Kill:00::1 #253:Return:00 #254:ReturnValue:01 #255:Unreachable:00
+#256:LifetimeStart:02::6 #257:LifetimeStop:02::6 #259:GroupAsyncCopy:28::6 #260:GroupWaitEvents:03::6
+#261:GroupAll:24::18 #262:GroupAny:24::18 #263:GroupBroadcast:25::18 #264:GroupIAdd:25::18 #265:GroupFAdd:25::18
+#266:GroupFMin:25::18 #267:GroupUMin:25::18 #268:GroupSMin:25::18 #269:GroupFMax:25::18 #270:GroupUMax:25::18
+#271:GroupSMax:25::18 #274:ReadPipe:26::17 #275:WritePipe:26::17 #276:ReservedReadPipe:28::17
+#277:ReservedWritePipe:28::17 #278:ReserveReadPipePackets:26::17 #279:ReserveWritePipePackets:26::17
+#280:CommitReadPipe:04::17 #281:CommitWritePipe:04::17 #282:IsValidReserveId:23::17 #283:GetNumPipePackets:25::17
+#284:GetMaxPipePackets:25::17 #285:GroupReserveReadPipePackets:27::17 #286:GroupReserveWritePipePackets:27::17
+#287:GroupCommitReadPipe:05::17 #288:GroupCommitWritePipe:05::17 #291:EnqueueMarker:26::19 #292:EnqueueKernel:2c::19
+#293:GetKernelNDrangeSubGroupCount:27::19 #294:GetKernelNDrangeMaxSubGroupSize:27::19 #295:GetKernelWorkGroupSize:26::19
+#296:GetKernelPreferredWorkGroupSizeMultiple:26::19 #297:RetainEvent:01::19 #298:ReleaseEvent:01::19
+#299:CreateUserEvent:22::19 #300:IsValidEvent:23::19 #301:SetUserEventStatus:02::19
+#302:CaptureEventProfilingInfo:03::19 #303:GetDefaultQueue:22::19 #304:BuildNDRange:25::19
+#305:ImageSparseSampleImplicitLod:24::41 #306:ImageSparseSampleExplicitLod:25::41
+#307:ImageSparseSampleDrefImplicitLod:25::41 #308:ImageSparseSampleDrefExplicitLod:26::41
+#309:ImageSparseSampleProjImplicitLod:24:-:41 #310:ImageSparseSampleProjExplicitLod:25:-:41
+#311:ImageSparseSampleProjDrefImplicitLod:25:-:41 #312:ImageSparseSampleProjDrefExplicitLod:26:-:41
+#313:ImageSparseFetch:24::41 #314:ImageSparseGather:25::41 #315:ImageSparseDrefGather:25::41
+#316:ImageSparseTexelsResident:23::41 #317:NoLine:00 #318:AtomicFlagTestAndSet:25::6 #319:AtomicFlagClear:03::6
+#320:ImageSparseRead:24::41 #321:SizeOf:23:1:4 #322:TypePipeStorage:11:1:60 #323:ConstantPipeStorage:25:1:60
+#324:CreatePipeFromPipeStorage:23:1:60 #325:GetKernelLocalSizeForSubgroupCount:27:1:58
+#326:GetKernelMaxNumSubgroups:26:1:58 #327:TypeNamedBarrier:11:1:59 #328:NamedBarrierInitialize:23:1:59
+#329:MemoryNamedBarrier:03:1:59 #330:ModuleProcessed:01:1 #331:ExecutionModeId:02:2
+#332:DecorateId:02:2::GOOGLE_hlsl_functionality1 #333:GroupNonUniformElect:23:3:61 #334:GroupNonUniformAll:24:3:62
+#335:GroupNonUniformAny:24:3:62 #336:GroupNonUniformAllEqual:24:3:62 #337:GroupNonUniformBroadcast:25:3:64
+#338:GroupNonUniformBroadcastFirst:24:3:64 #339:GroupNonUniformBallot:24:3:64 #340:GroupNonUniformInverseBallot:24:3:64
+#341:GroupNonUniformBallotBitExtract:25:3:64 #342:GroupNonUniformBallotBitCount:25:3:64
+#343:GroupNonUniformBallotFindLSB:24:3:64 #344:GroupNonUniformBallotFindMSB:24:3:64 #345:GroupNonUniformShuffle:25:3:65
+#346:GroupNonUniformShuffleXor:25:3:65 #347:GroupNonUniformShuffleUp:25:3:66 #348:GroupNonUniformShuffleDown:25:3:66
+#349:GroupNonUniformIAdd:25:3:63,67,5297 #350:GroupNonUniformFAdd:25:3:63,67,5297
+#351:GroupNonUniformIMul:25:3:63,67,5297 #352:GroupNonUniformFMul:25:3:63,67,5297
+#353:GroupNonUniformSMin:25:3:63,67,5297 #354:GroupNonUniformUMin:25:3:63,67,5297
+#355:GroupNonUniformFMin:25:3:63,67,5297 #356:GroupNonUniformSMax:25:3:63,67,5297
+#357:GroupNonUniformUMax:25:3:63,67,5297 #358:GroupNonUniformFMax:25:3:63,67,5297
+#359:GroupNonUniformBitwiseAnd:25:3:63,67,5297 #360:GroupNonUniformBitwiseOr:25:3:63,67,5297
+#361:GroupNonUniformBitwiseXor:25:3:63,67,5297 #362:GroupNonUniformLogicalAnd:25:3:63,67,5297
+#363:GroupNonUniformLogicalOr:25:3:63,67,5297 #364:GroupNonUniformLogicalXor:25:3:63,67,5297
+#365:GroupNonUniformQuadBroadcast:25:3:68 #366:GroupNonUniformQuadSwap:25:3:68 #400:CopyLogical:23:4 #401:PtrEqual:24:4
+#402:PtrNotEqual:24:4 #403:PtrDiff:24:4:4,4442,4441 #4160:ColorAttachmentReadEXT:23:-:4166
+#4161:DepthAttachmentReadEXT:22:-:4167 #4162:StencilAttachmentReadEXT:22:-:4168 #4163:TypeTensorARM:12:-:4174
+#4164:TensorReadARM:24:-:4174 #4165:TensorWriteARM:03:-:4174 #4166:TensorQuerySizeARM:24:-:4174
+#4181:GraphConstantARM:23:-:4191 #4182:GraphEntryPointARM:02:-:4191 #4183:GraphARM:22:-:4191
+#4184:GraphInputARM:23:-:4191 #4185:GraphSetOutputARM:02:-:4191 #4186:GraphEndARM:00:-:4191 #4190:TypeGraphARM:12:-:4191
+#4416:TerminateInvocation:00:6:1:KHR_terminate_invocation #4417:TypeUntypedPointerKHR:12:-:4473
+#4418:UntypedVariableKHR:23:-:4473 #4419:UntypedAccessChainKHR:24:-:4473 #4420:UntypedInBoundsAccessChainKHR:24:-:4473
+#4421:SubgroupBallotKHR:23:-:4423:KHR_shader_ballot #4422:SubgroupFirstInvocationKHR:23:-:4423:KHR_shader_ballot
+#4423:UntypedPtrAccessChainKHR:25:-:4473 #4424:UntypedInBoundsPtrAccessChainKHR:25:-:4473
+#4425:UntypedArrayLengthKHR:25:-:4473 #4426:UntypedPrefetchKHR:02:-:4473 #4427:FmaKHR:25:-:6030
+#4428:SubgroupAllKHR:23:-:4431:KHR_subgroup_vote #4429:SubgroupAnyKHR:23:-:4431:KHR_subgroup_vote
+#4430:SubgroupAllEqualKHR:23:-:4431:KHR_subgroup_vote #4431:GroupNonUniformRotateKHR:25:-:6026
+#4432:SubgroupReadInvocationKHR:24:-:4423:KHR_shader_ballot
+#4433:ExtInstWithForwardRefsKHR:24:-::KHR_relaxed_extended_instruction #4434:UntypedGroupAsyncCopyKHR:29:-:4473
+#4445:TraceRayKHR:0b:-:4479:KHR_ray_tracing #4446:ExecuteCallableKHR:02:-:4479:KHR_ray_tracing
+#4447:ConvertUToAccelerationStructureKHR:23:-:4479,4472:KHR_ray_tracing,KHR_ray_query
+#4448:IgnoreIntersectionKHR:00:-:4479:KHR_ray_tracing #4449:TerminateRayKHR:00:-:4479:KHR_ray_tracing
+#4450:SDot:24:6:6019:KHR_integer_dot_product #4451:UDot:24:6:6019:KHR_integer_dot_product
+#4452:SUDot:24:6:6019:KHR_integer_dot_product #4453:SDotAccSat:25:6:6019:KHR_integer_dot_product
+#4454:UDotAccSat:25:6:6019:KHR_integer_dot_product #4455:SUDotAccSat:25:6:6019:KHR_integer_dot_product
+#4456:TypeCooperativeMatrixKHR:16:-:6022 #4457:CooperativeMatrixLoadKHR:24:-:6022
+#4458:CooperativeMatrixStoreKHR:03:-:6022 #4459:CooperativeMatrixMulAddKHR:25:-:6022
+#4460:CooperativeMatrixLengthKHR:23:-:6022 #4461:ConstantCompositeReplicateEXT:23:-:6024
+#4462:SpecConstantCompositeReplicateEXT:23:-:6024 #4463:CompositeConstructReplicateEXT:23:-:6024
+#4472:TypeRayQueryKHR:11:-:4472:KHR_ray_query #4473:RayQueryInitializeKHR:08:-:4472:KHR_ray_query
+#4474:RayQueryTerminateKHR:01:-:4472:KHR_ray_query #4475:RayQueryGenerateIntersectionKHR:02:-:4472:KHR_ray_query
+#4476:RayQueryConfirmIntersectionKHR:01:-:4472:KHR_ray_query #4477:RayQueryProceedKHR:23:-:4472:KHR_ray_query
+#4479:RayQueryGetIntersectionTypeKHR:24:-:4472:KHR_ray_query #4480:ImageSampleWeightedQCOM:25:-:4484
+#4481:ImageBoxFilterQCOM:25:-:4485 #4482:ImageBlockMatchSSDQCOM:27:-:4486 #4483:ImageBlockMatchSADQCOM:27:-:4486
+#4497:BitCastArrayQCOM:23:-:4496 #4500:ImageBlockMatchWindowSSDQCOM:27:-:4498
+#4501:ImageBlockMatchWindowSADQCOM:27:-:4498 #4502:ImageBlockMatchGatherSSDQCOM:27:-:4498
+#4503:ImageBlockMatchGatherSADQCOM:27:-:4498 #4540:CompositeConstructCoopMatQCOM:23:-:4496
+#4541:CompositeExtractCoopMatQCOM:23:-:4496 #4542:ExtractSubArrayQCOM:24:-:4496 #5000:GroupIAddNonUniformAMD:25:-:18
+#5001:GroupFAddNonUniformAMD:25:-:18 #5002:GroupFMinNonUniformAMD:25:-:18 #5003:GroupUMinNonUniformAMD:25:-:18
+#5004:GroupSMinNonUniformAMD:25:-:18 #5005:GroupFMaxNonUniformAMD:25:-:18 #5006:GroupUMaxNonUniformAMD:25:-:18
+#5007:GroupSMaxNonUniformAMD:25:-:18 #5011:FragmentMaskFetchAMD:24:-:5010 #5012:FragmentFetchAMD:25:-:5010
+#5056:ReadClockKHR:23:-:5055 #5074:AllocateNodePayloadsAMDX:25:-:5067 #5075:EnqueueNodePayloadsAMDX:01:-:5067
+#5076:TypeNodePayloadArrayAMDX:12:-:5067 #5078:FinishWritingNodePayloadAMDX:23:-:5067
+#5090:NodePayloadArrayLengthAMDX:23:-:5067 #5101:IsNodePayloadValidAMDX:24:-:5067 #5103:ConstantStringAMDX:12:-:5067
+#5104:SpecConstantStringAMDX:12:-:5067 #5110:GroupNonUniformQuadAllKHR:23:-:5087
+#5111:GroupNonUniformQuadAnyKHR:23:-:5087 #5115:TypeBufferEXT:12:-:5128 #5119:BufferPointerEXT:23:-:5128
+#5121:AbortKHR:02:-:5120 #5126:UntypedImageTexelPointerEXT:26:-:5128 #5127:MemberDecorateIdEXT:03:-:5128
+#5129:ConstantSizeOfEXT:23:-:5128 #5147:ConstantDataKHR:22:-:5146 #5148:SpecConstantDataKHR:22:-:5146
+#5158:PoisonKHR:22:-:5156 #5159:FreezeKHR:23:-:5156 #5249:HitObjectRecordHitMotionNV:0e:-:5383,5341
+#5250:HitObjectRecordHitWithIndexMotionNV:0d:-:5383,5341 #5251:HitObjectRecordMissMotionNV:07:-:5383,5341
+#5252:HitObjectGetWorldToObjectNV:23:-:5383 #5253:HitObjectGetObjectToWorldNV:23:-:5383
+#5254:HitObjectGetObjectRayDirectionNV:23:-:5383 #5255:HitObjectGetObjectRayOriginNV:23:-:5383
+#5256:HitObjectTraceRayMotionNV:0d:-:5383,5341 #5257:HitObjectGetShaderRecordBufferHandleNV:23:-:5383
+#5258:HitObjectGetShaderBindingTableRecordIndexNV:23:-:5383 #5259:HitObjectRecordEmptyNV:01:-:5383
+#5260:HitObjectTraceRayNV:0c:-:5383 #5261:HitObjectRecordHitNV:0d:-:5383 #5262:HitObjectRecordHitWithIndexNV:0c:-:5383
+#5263:HitObjectRecordMissNV:06:-:5383 #5264:HitObjectExecuteShaderNV:02:-:5383 #5265:HitObjectGetCurrentTimeNV:23:-:5383
+#5266:HitObjectGetAttributesNV:02:-:5383 #5267:HitObjectGetHitKindNV:23:-:5383
+#5268:HitObjectGetPrimitiveIndexNV:23:-:5383 #5269:HitObjectGetGeometryIndexNV:23:-:5383
+#5270:HitObjectGetInstanceIdNV:23:-:5383 #5271:HitObjectGetInstanceCustomIndexNV:23:-:5383
+#5272:HitObjectGetWorldRayDirectionNV:23:-:5383 #5273:HitObjectGetWorldRayOriginNV:23:-:5383
+#5274:HitObjectGetRayTMaxNV:23:-:5383 #5275:HitObjectGetRayTMinNV:23:-:5383 #5276:HitObjectIsEmptyNV:23:-:5383
+#5277:HitObjectIsHitNV:23:-:5383 #5278:HitObjectIsMissNV:23:-:5383 #5279:ReorderThreadWithHitObjectNV:01:-:5383
+#5280:ReorderThreadWithHintNV:02:-:5383 #5281:TypeHitObjectNV:11:-:5383 #5283:ImageSampleFootprintNV:26:-:5282
+#5288:TypeVectorIdEXT:13:-:5394,5425 #5289:CooperativeVectorMatrixMulNV:2b:-:5394
+#5290:CooperativeVectorOuterProductAccumulateNV:06:-:5435 #5291:CooperativeVectorReduceSumAccumulateNV:03:-:5435
+#5292:CooperativeVectorMatrixMulAddNV:2e:-:5394 #5293:CooperativeMatrixConvertNV:23:-:5431
+#5294:EmitMeshTasksEXT:03:-:5283 #5295:SetMeshOutputsEXT:02:-:5283 #5296:GroupNonUniformPartitionEXT:23:-:5297
+#5299:WritePackedPrimitiveIndices4x8NV:02:-:5266 #5300:FetchMicroTriangleVertexPositionNV:27:-:5380
+#5301:FetchMicroTriangleVertexBarycentricNV:27:-:5380 #5302:CooperativeVectorLoadNV:24:-:5394
+#5303:CooperativeVectorStoreNV:03:-:5394 #5304:HitObjectRecordFromQueryEXT:04:-:5388
+#5305:HitObjectRecordMissEXT:07:-:5388 #5306:HitObjectRecordMissMotionEXT:08:-:5388,5341
+#5307:HitObjectGetIntersectionTriangleVertexPositionsEXT:23:-:5388 #5308:HitObjectGetRayFlagsEXT:23:-:5388
+#5309:HitObjectSetShaderBindingTableRecordIndexEXT:02:-:5388 #5310:HitObjectReorderExecuteShaderEXT:02:-:5388
+#5311:HitObjectTraceReorderExecuteEXT:0c:-:5388 #5312:HitObjectTraceMotionReorderExecuteEXT:0d:-:5388,5341
+#5313:TypeHitObjectEXT:11:-:5388 #5314:ReorderThreadWithHintEXT:02:-:5388 #5315:ReorderThreadWithHitObjectEXT:01:-:5388
+#5316:HitObjectTraceRayEXT:0c:-:5388 #5317:HitObjectTraceRayMotionEXT:0d:-:5388,5341
+#5318:HitObjectRecordEmptyEXT:01:-:5388 #5319:HitObjectExecuteShaderEXT:02:-:5388
+#5320:HitObjectGetCurrentTimeEXT:23:-:5388,5341 #5321:HitObjectGetAttributesEXT:02:-:5388
+#5322:HitObjectGetHitKindEXT:23:-:5388 #5323:HitObjectGetPrimitiveIndexEXT:23:-:5388
+#5324:HitObjectGetGeometryIndexEXT:23:-:5388 #5325:HitObjectGetInstanceIdEXT:23:-:5388
+#5326:HitObjectGetInstanceCustomIndexEXT:23:-:5388 #5327:HitObjectGetObjectRayOriginEXT:23:-:5388
+#5328:HitObjectGetObjectRayDirectionEXT:23:-:5388 #5329:HitObjectGetWorldRayDirectionEXT:23:-:5388
+#5330:HitObjectGetWorldRayOriginEXT:23:-:5388 #5331:HitObjectGetObjectToWorldEXT:23:-:5388
+#5332:HitObjectGetWorldToObjectEXT:23:-:5388 #5333:HitObjectGetRayTMaxEXT:23:-:5388
+#5334:ReportIntersectionKHR:24:-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5335:IgnoreIntersectionNV:00:-:5340
+#5336:TerminateRayNV:00:-:5340 #5337:TraceNV:0b:-:5340 #5338:TraceMotionNV:0c:-:5341 #5339:TraceRayMotionNV:0c:-:5341
+#5340:RayQueryGetIntersectionTriangleVertexPositionsKHR:24:-:5391
+#5341:TypeAccelerationStructureKHR:11:-:5340,4479,4472,5380:NV_ray_tracing,KHR_ray_tracing,KHR_ray_query,NV_displacement_micromap
+#5344:ExecuteCallableNV:02:-:5340 #5345:RayQueryGetIntersectionClusterIdNV:24:-:5437
+#5346:HitObjectGetClusterIdNV:23:-:5437 #5347:HitObjectGetRayTMinEXT:23:-:5388
+#5348:HitObjectGetShaderBindingTableRecordIndexEXT:23:-:5388 #5349:HitObjectGetShaderRecordBufferHandleEXT:23:-:5388
+#5350:HitObjectIsEmptyEXT:23:-:5388 #5351:HitObjectIsHitEXT:23:-:5388 #5352:HitObjectIsMissEXT:23:-:5388
+#5358:TypeCooperativeMatrixNV:15:-:5357 #5359:CooperativeMatrixLoadNV:25:-:5357 #5360:CooperativeMatrixStoreNV:04:-:5357
+#5361:CooperativeMatrixMulAddNV:25:-:5357 #5362:CooperativeMatrixLengthNV:23:-:5357
+#5364:BeginInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
+#5365:EndInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
+#5366:CooperativeMatrixReduceNV:25:-:5430 #5367:CooperativeMatrixLoadTensorNV:27:-:5433
+#5368:CooperativeMatrixStoreTensorNV:05:-:5433 #5369:CooperativeMatrixPerElementOpNV:24:-:5432
+#5370:TypeTensorLayoutNV:13:-:5439 #5371:TypeTensorViewNV:13:-:5439 #5372:CreateTensorLayoutNV:22:-:5439
+#5373:TensorLayoutSetDimensionNV:23:-:5439 #5374:TensorLayoutSetStrideNV:23:-:5439 #5375:TensorLayoutSliceNV:23:-:5439
+#5376:TensorLayoutSetClampValueNV:24:-:5439 #5377:CreateTensorViewNV:22:-:5439 #5378:TensorViewSetDimensionNV:23:-:5439
+#5379:TensorViewSetStrideNV:23:-:5439 #5380:DemoteToHelperInvocation:00:6:5379
+#5381:IsHelperInvocationEXT:22:-:5379:EXT_demote_to_helper_invocation #5382:TensorViewSetClipNV:27:-:5439
+#5384:TensorLayoutSetBlockSizeNV:23:-:5439 #5390:CooperativeMatrixTransposeNV:23:-:5431
+#5391:ConvertUToImageNV:23:-:5390 #5392:ConvertUToSamplerNV:23:-:5390 #5393:ConvertImageToUNV:23:-:5390
+#5394:ConvertSamplerToUNV:23:-:5390 #5395:ConvertUToSampledImageNV:23:-:5390 #5396:ConvertSampledImageToUNV:23:-:5390
+#5397:SamplerImageAddressingModeNV:01:-:5390 #5398:RawAccessChainNV:26:-:5414
+#5427:RayQueryGetIntersectionSpherePositionNV:24:-:5418 #5428:RayQueryGetIntersectionSphereRadiusNV:24:-:5418
+#5429:RayQueryGetIntersectionLSSPositionsNV:24:-:5419 #5430:RayQueryGetIntersectionLSSRadiiNV:24:-:5419
+#5431:RayQueryGetIntersectionLSSHitValueNV:24:-:5419 #5432:HitObjectGetSpherePositionNV:23:-:5418
+#5433:HitObjectGetSphereRadiusNV:23:-:5418 #5434:HitObjectGetLSSPositionsNV:23:-:5419
+#5435:HitObjectGetLSSRadiiNV:23:-:5419 #5436:HitObjectIsSphereHitNV:23:-:5418 #5437:HitObjectIsLSSHitNV:23:-:5419
+#5438:RayQueryIsSphereHitNV:24:-:5418 #5439:RayQueryIsLSSHitNV:24:-:5419 #5614:AtomicFMinEXT:26:-:5616,5612,5613,5404
+#5615:AtomicFMaxEXT:26:-:5616,5612,5613,5404 #5630:AssumeTrueKHR:01:-:5629:KHR_expect_assume
+#5631:ExpectKHR:24:-:5629:KHR_expect_assume #5632:DecorateString:02:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
+#5633:MemberDecorateString:03:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
+#6016:RayQueryGetRayTMinKHR:23:-:4472:KHR_ray_query #6017:RayQueryGetRayFlagsKHR:23:-:4472:KHR_ray_query
+#6018:RayQueryGetIntersectionTKHR:24:-:4472:KHR_ray_query
+#6019:RayQueryGetIntersectionInstanceCustomIndexKHR:24:-:4472:KHR_ray_query
+#6020:RayQueryGetIntersectionInstanceIdKHR:24:-:4472:KHR_ray_query
+#6021:RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:24:-:4472:KHR_ray_query
+#6022:RayQueryGetIntersectionGeometryIndexKHR:24:-:4472:KHR_ray_query
+#6023:RayQueryGetIntersectionPrimitiveIndexKHR:24:-:4472:KHR_ray_query
+#6024:RayQueryGetIntersectionBarycentricsKHR:24:-:4472:KHR_ray_query
+#6025:RayQueryGetIntersectionFrontFaceKHR:24:-:4472:KHR_ray_query
+#6026:RayQueryGetIntersectionCandidateAABBOpaqueKHR:23:-:4472:KHR_ray_query
+#6027:RayQueryGetIntersectionObjectRayDirectionKHR:24:-:4472:KHR_ray_query
+#6028:RayQueryGetIntersectionObjectRayOriginKHR:24:-:4472:KHR_ray_query
+#6029:RayQueryGetWorldRayDirectionKHR:23:-:4472:KHR_ray_query #6030:RayQueryGetWorldRayOriginKHR:23:-:4472:KHR_ray_query
+#6031:RayQueryGetIntersectionObjectToWorldKHR:24:-:4472:KHR_ray_query
+#6032:RayQueryGetIntersectionWorldToObjectKHR:24:-:4472:KHR_ray_query
+#6035:AtomicFAddEXT:26:-:6095,6033,6034,5404:EXT_shader_atomic_float_add #6145:ArithmeticFenceEXT:23:-:6144
+#6401:GroupIMulKHR:25:-:6400 #6402:GroupFMulKHR:25:-:6400 #6403:GroupBitwiseAndKHR:25:-:6400
+#6404:GroupBitwiseOrKHR:25:-:6400 #6405:GroupBitwiseXorKHR:25:-:6400 #6406:GroupLogicalAndKHR:25:-:6400
+#6407:GroupLogicalOrKHR:25:-:6400 #6408:GroupLogicalXorKHR:25:-:6400 #6916:FDot2MixAcc32VALVE:25:-:6912,6914
+#6917:FDot2MixAcc16VALVE:25:-:6913,6914 #6918:FDot4MixAcc32VALVE:25:-:6915`,
   Std450: `
-Round:1:01 RoundEven:2:01 Trunc:3:01 FAbs:4:01 SAbs:5:01 FSign:6:01 SSign:7:01 Floor:8:01 Ceil:9:01 Fract:10:01
-Radians:11:01 Degrees:12:01 Sin:13:01 Cos:14:01 Tan:15:01 Asin:16:01 Acos:17:01 Atan:18:01 Sinh:19:01 Cosh:20:01
-Tanh:21:01 Asinh:22:01 Acosh:23:01 Atanh:24:01 Atan2:25:02 Pow:26:02 Exp:27:01 Log:28:01 Exp2:29:01 Log2:30:01
-Sqrt:31:01 InverseSqrt:32:01 Determinant:33:01 MatrixInverse:34:01 Modf:35:02 ModfStruct:36:01 FMin:37:02 UMin:38:02
-SMin:39:02 FMax:40:02 UMax:41:02 SMax:42:02 FClamp:43:03 UClamp:44:03 SClamp:45:03 FMix:46:03 IMix:47:03 Step:48:02
-SmoothStep:49:03 Fma:50:03 Frexp:51:02 FrexpStruct:52:01 Ldexp:53:02 PackSnorm4x8:54:01 PackUnorm4x8:55:01
-PackSnorm2x16:56:01 PackUnorm2x16:57:01 PackHalf2x16:58:01 PackDouble2x32:59:01::10 UnpackSnorm2x16:60:01
-UnpackUnorm2x16:61:01 UnpackHalf2x16:62:01 UnpackSnorm4x8:63:01 UnpackUnorm4x8:64:01 UnpackDouble2x32:65:01::10
-Length:66:01 Distance:67:02 Cross:68:02 Normalize:69:01 FaceForward:70:03 Reflect:71:02 Refract:72:03 FindILsb:73:01
-FindSMsb:74:01 FindUMsb:75:01 InterpolateAtCentroid:76:01::52 InterpolateAtSample:77:02::52
-InterpolateAtOffset:78:02::52 NMin:79:02 NMax:80:02 NClamp:81:03`,
+#1:Round:01 #2:RoundEven:01 #3:Trunc:01 #4:FAbs:01 #5:SAbs:01 #6:FSign:01 #7:SSign:01 #8:Floor:01 #9:Ceil:01
+#10:Fract:01 #11:Radians:01 #12:Degrees:01 #13:Sin:01 #14:Cos:01 #15:Tan:01 #16:Asin:01 #17:Acos:01 #18:Atan:01
+#19:Sinh:01 #20:Cosh:01 #21:Tanh:01 #22:Asinh:01 #23:Acosh:01 #24:Atanh:01 #25:Atan2:02 #26:Pow:02 #27:Exp:01 #28:Log:01
+#29:Exp2:01 #30:Log2:01 #31:Sqrt:01 #32:InverseSqrt:01 #33:Determinant:01 #34:MatrixInverse:01 #35:Modf:02
+#36:ModfStruct:01 #37:FMin:02 #38:UMin:02 #39:SMin:02 #40:FMax:02 #41:UMax:02 #42:SMax:02 #43:FClamp:03 #44:UClamp:03
+#45:SClamp:03 #46:FMix:03 #47:IMix:03 #48:Step:02 #49:SmoothStep:03 #50:Fma:03 #51:Frexp:02 #52:FrexpStruct:01
+#53:Ldexp:02 #54:PackSnorm4x8:01 #55:PackUnorm4x8:01 #56:PackSnorm2x16:01 #57:PackUnorm2x16:01 #58:PackHalf2x16:01
+#59:PackDouble2x32:01::10 #60:UnpackSnorm2x16:01 #61:UnpackUnorm2x16:01 #62:UnpackHalf2x16:01 #63:UnpackSnorm4x8:01
+#64:UnpackUnorm4x8:01 #65:UnpackDouble2x32:01::10 #66:Length:01 #67:Distance:02 #68:Cross:02 #69:Normalize:01
+#70:FaceForward:03 #71:Reflect:02 #72:Refract:03 #73:FindILsb:01 #74:FindSMsb:01 #75:FindUMsb:01
+#76:InterpolateAtCentroid:01::52 #77:InterpolateAtSample:02::52 #78:InterpolateAtOffset:02::52 #79:NMin:02 #80:NMax:02
+#81:NClamp:03`,
   Capability: `
-Matrix:0 Shader:1:::0 Geometry:2:::1 Tessellation:3:::1 Addresses:4 Linkage:5 Kernel:6 Vector16:7:::6
-Float16Buffer:8:::6 Float16:9 Float64:10 Int64:11 Int64Atomics:12:::11 ImageBasic:13:::6 ImageReadWrite:14:::13
-ImageMipmap:15:::13 Pipes:17:::6 Groups:18::::AMD_shader_ballot DeviceEnqueue:19:::6 LiteralSampler:20:::6
-AtomicStorage:21:::1 Int16:22 TessellationPointSize:23:::3 GeometryPointSize:24:::2 ImageGatherExtended:25:::1
-StorageImageMultisample:27:::1 UniformBufferArrayDynamicIndexing:28:::1 SampledImageArrayDynamicIndexing:29:::1
-StorageBufferArrayDynamicIndexing:30:::1 StorageImageArrayDynamicIndexing:31:::1 ClipDistance:32:::1 CullDistance:33:::1
-ImageCubeArray:34:::45 SampleRateShading:35:::1 ImageRect:36:::37 SampledRect:37:::1 GenericPointer:38:::4 Int8:39
-InputAttachment:40:::1 SparseResidency:41:::1 MinLod:42:::1 Sampled1D:43 Image1D:44:::43 SampledCubeArray:45:::1
-SampledBuffer:46 ImageBuffer:47:::46 ImageMSArray:48:::1 StorageImageExtendedFormats:49:::1 ImageQuery:50:::1
-DerivativeControl:51:::1 InterpolationFunction:52:::1 TransformFeedback:53:::1 GeometryStreams:54:::2
-StorageImageReadWithoutFormat:55:::1 StorageImageWriteWithoutFormat:56:::1 MultiViewport:57:::2
-SubgroupDispatch:58::1:19 NamedBarrier:59::1:6 PipeStorage:60::1:17 GroupNonUniform:61::3 GroupNonUniformVote:62::3:61
-GroupNonUniformArithmetic:63::3:61 GroupNonUniformBallot:64::3:61 GroupNonUniformShuffle:65::3:61
-GroupNonUniformShuffleRelative:66::3:61 GroupNonUniformClustered:67::3:61 GroupNonUniformQuad:68::3:61 ShaderLayer:69::5
-ShaderViewportIndex:70::5 UniformDecoration:71::6 CoreBuiltinsARM:4165::-
-TileImageColorReadAccessEXT:4166::-::EXT_shader_tile_image TileImageDepthReadAccessEXT:4167::-::EXT_shader_tile_image
-TileImageStencilReadAccessEXT:4168::-::EXT_shader_tile_image TensorsARM:4174::-
-StorageTensorArrayDynamicIndexingARM:4175::- StorageTensorArrayNonUniformIndexingARM:4176::- GraphARM:4191::-
-CooperativeMatrixLayoutsARM:4201::- Float8EXT:4212::-::EXT_float8
-Float8CooperativeMatrixEXT:4213::-:4212,6022:EXT_float8 FragmentShadingRateKHR:4422::-:1:KHR_fragment_shading_rate
-SubgroupBallotKHR:4423::-::KHR_shader_ballot DrawParameters:4427::3:1:KHR_shader_draw_parameters
-WorkgroupMemoryExplicitLayoutKHR:4428::-:1:KHR_workgroup_memory_explicit_layout
-WorkgroupMemoryExplicitLayout8BitAccessKHR:4429::-:4428:KHR_workgroup_memory_explicit_layout
-WorkgroupMemoryExplicitLayout16BitAccessKHR:4430::-:4428:KHR_workgroup_memory_explicit_layout
-SubgroupVoteKHR:4431::-::KHR_subgroup_vote StorageBuffer16BitAccess:4433::3::KHR_16bit_storage
-UniformAndStorageBuffer16BitAccess:4434::3:4433:KHR_16bit_storage StoragePushConstant16:4435::3::KHR_16bit_storage
-StorageInputOutput16:4436::3::KHR_16bit_storage DeviceGroup:4437::3::KHR_device_group MultiView:4439::3:1:KHR_multiview
-VariablePointersStorageBuffer:4441::3:1:KHR_variable_pointers VariablePointers:4442::3:4441:KHR_variable_pointers
-AtomicStorageOps:4445::-:21:KHR_shader_atomic_counter_ops SampleMaskPostDepthCoverage:4447::-::KHR_post_depth_coverage
-StorageBuffer8BitAccess:4448::5::KHR_8bit_storage UniformAndStorageBuffer8BitAccess:4449::5:4448:KHR_8bit_storage
-StoragePushConstant8:4450::5::KHR_8bit_storage DenormPreserve:4464::4::KHR_float_controls
-DenormFlushToZero:4465::4::KHR_float_controls SignedZeroInfNanPreserve:4466::4::KHR_float_controls
-RoundingModeRTE:4467::4::KHR_float_controls RoundingModeRTZ:4468::4::KHR_float_controls
-RayQueryProvisionalKHR:4471::-:1:KHR_ray_query RayQueryKHR:4472::-:1:KHR_ray_query
-UntypedPointersKHR:4473::-::KHR_untyped_pointers
-RayTraversalPrimitiveCullingKHR:4478::-:4472,4479:KHR_ray_query,KHR_ray_tracing RayTracingKHR:4479::-:1:KHR_ray_tracing
-TextureSampleWeightedQCOM:4484::- TextureBoxFilterQCOM:4485::- TextureBlockMatchQCOM:4486::- TileShadingQCOM:4495::-:1
-CooperativeMatrixConversionQCOM:4496::-:6022 TextureBlockMatch2QCOM:4498::- Float16ImageAMD:5008::-:1
-ImageGatherBiasLodAMD:5009::-:1 FragmentMaskAMD:5010::-:1 StencilExportEXT:5013::-:1:EXT_shader_stencil_export
-ImageReadWriteLodAMD:5015::-:1 Int64ImageEXT:5016::-:1:EXT_shader_image_int64 ShaderClockKHR:5055::-::KHR_shader_clock
-ShaderEnqueueAMDX:5067::-:1 QuadControlKHR:5087::-::KHR_quad_control Int4TypeINTEL:5112::-
-Int4CooperativeMatrixINTEL:5114::-:5112,6022 BFloat16TypeKHR:5116::-::KHR_bfloat16
-BFloat16DotProductKHR:5117::-:5116:KHR_bfloat16 BFloat16CooperativeMatrixKHR:5118::-:5116,6022:KHR_bfloat16
-AbortKHR:5120::-::KHR_abort DescriptorHeapEXT:5128::-:4473:EXT_descriptor_heap
-ConstantDataKHR:5146::-::KHR_constant_data PoisonFreezeKHR:5156::-::KHR_poison_freeze
-SampleMaskOverrideCoverageNV:5249::-:35 GeometryShaderPassthroughNV:5251::-:2
-ShaderViewportIndexLayerEXT:5254::-:57:EXT_shader_viewport_index_layer,NV_viewport_array2
-ShaderViewportMaskNV:5255::-:5254 ShaderStereoViewNV:5259::-:5255 PerViewAttributesNV:5260::-:4439
-FragmentFullyCoveredEXT:5265::-:1:EXT_fragment_fully_covered MeshShadingNV:5266::-:1 ImageFootprintNV:5282::-
-MeshShadingEXT:5283::-:1:EXT_mesh_shader
-FragmentBarycentricKHR:5284::-::NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-ComputeDerivativeGroupQuadsKHR:5288::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-FragmentDensityEXT:5291::-:1:EXT_fragment_invocation_density,NV_shading_rate
-GroupNonUniformPartitionedEXT:5297::-::NV_shader_subgroup_partitioned,EXT_shader_subgroup_partitioned
-ShaderNonUniform:5301::5:1:EXT_descriptor_indexing RuntimeDescriptorArray:5302::5:1:EXT_descriptor_indexing
-InputAttachmentArrayDynamicIndexing:5303::5:40:EXT_descriptor_indexing
-UniformTexelBufferArrayDynamicIndexing:5304::5:46:EXT_descriptor_indexing
-StorageTexelBufferArrayDynamicIndexing:5305::5:47:EXT_descriptor_indexing
-UniformBufferArrayNonUniformIndexing:5306::5:5301:EXT_descriptor_indexing
-SampledImageArrayNonUniformIndexing:5307::5:5301:EXT_descriptor_indexing
-StorageBufferArrayNonUniformIndexing:5308::5:5301:EXT_descriptor_indexing
-StorageImageArrayNonUniformIndexing:5309::5:5301:EXT_descriptor_indexing
-InputAttachmentArrayNonUniformIndexing:5310::5:40,5301:EXT_descriptor_indexing
-UniformTexelBufferArrayNonUniformIndexing:5311::5:46,5301:EXT_descriptor_indexing
-StorageTexelBufferArrayNonUniformIndexing:5312::5:47,5301:EXT_descriptor_indexing
-RayTracingPositionFetchKHR:5336::-:1:KHR_ray_tracing_position_fetch RayTracingNV:5340::-:1
-RayTracingMotionBlurNV:5341::-:1 VulkanMemoryModel:5345::5::KHR_vulkan_memory_model
-VulkanMemoryModelDeviceScope:5346::5::KHR_vulkan_memory_model
-PhysicalStorageBufferAddresses:5347::5:1:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-ComputeDerivativeGroupLinearKHR:5350::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-RayTracingProvisionalKHR:5353::-:1:KHR_ray_tracing CooperativeMatrixNV:5357::-:1
-FragmentShaderSampleInterlockEXT:5363::-:1:EXT_fragment_shader_interlock
-FragmentShaderShadingRateInterlockEXT:5372::-:1:EXT_fragment_shader_interlock ShaderSMBuiltinsNV:5373::-:1
-FragmentShaderPixelInterlockEXT:5378::-:1:EXT_fragment_shader_interlock
-DemoteToHelperInvocation:5379::6:1:EXT_demote_to_helper_invocation DisplacementMicromapNV:5380::-:1
-RayTracingOpacityMicromapEXT:5381::-:1:EXT_opacity_micromap ShaderInvocationReorderNV:5383::-:4479
-ShaderInvocationReorderEXT:5388::-:4479:EXT_shader_invocation_reorder BindlessTextureNV:5390::-
-RayQueryPositionFetchKHR:5391::-:1:KHR_ray_tracing_position_fetch CooperativeVectorNV:5394::-
-AtomicFloat16VectorNV:5404::- RayTracingDisplacementMicromapNV:5409::-:4479 RawAccessChainsNV:5414::-
-RayTracingSpheresGeometryNV:5418::- RayTracingLinearSweptSpheresGeometryNV:5419::- PushConstantBanksNV:5423::-:1
-LongVectorEXT:5425::-::EXT_long_vector Shader64BitIndexingEXT:5426::-::EXT_shader_64bit_indexing
-CooperativeMatrixReductionsNV:5430::- CooperativeMatrixConversionsNV:5431::-
-CooperativeMatrixPerElementOperationsNV:5432::- CooperativeMatrixTensorAddressingNV:5433::-
-CooperativeMatrixBlockLoadsNV:5434::- CooperativeVectorTrainingNV:5435::-
-RayTracingClusterAccelerationStructureNV:5437::-:4479 TensorAddressingNV:5439::- SubgroupShuffleINTEL:5568::-
-SubgroupBufferBlockIOINTEL:5569::- SubgroupImageBlockIOINTEL:5570::- SubgroupImageMediaBlockIOINTEL:5579::-
-RoundToInfinityINTEL:5582::- FloatingPointModeINTEL:5583::- IntegerFunctions2INTEL:5584::- FunctionPointersINTEL:5603::-
-IndirectReferencesINTEL:5604::- AsmINTEL:5606::- AtomicFloat32MinMaxEXT:5612::-::EXT_shader_atomic_float_min_max
-AtomicFloat64MinMaxEXT:5613::-::EXT_shader_atomic_float_min_max
-AtomicFloat16MinMaxEXT:5616::-::EXT_shader_atomic_float_min_max VectorComputeINTEL:5617::-:5619 VectorAnyINTEL:5619::-
-ExpectAssumeKHR:5629::-::KHR_expect_assume SubgroupAvcMotionEstimationINTEL:5696::-
-SubgroupAvcMotionEstimationIntraINTEL:5697::- SubgroupAvcMotionEstimationChromaINTEL:5698::-
-VariableLengthArrayINTEL:5817::- FunctionFloatControlINTEL:5821::- FPGAMemoryAttributesALTERA:5824::-
-FPFastMathModeINTEL:5837::-:6 ArbitraryPrecisionIntegersALTERA:5844::- ArbitraryPrecisionFloatingPointALTERA:5845::-
-UnstructuredLoopControlsINTEL:5886::- FPGALoopControlsALTERA:5888::- KernelAttributesINTEL:5892::-
-FPGAKernelAttributesINTEL:5897::- FPGAMemoryAccessesALTERA:5898::- FPGAClusterAttributesALTERA:5904::-
-LoopFuseALTERA:5906::- FPGADSPControlALTERA:5908::- MemoryAccessAliasingINTEL:5910::-
-FPGAInvocationPipeliningAttributesALTERA:5916::- FPGABufferLocationALTERA:5920::-
-ArbitraryPrecisionFixedPointALTERA:5922::- USMStorageClassesALTERA:5935::- RuntimeAlignedAttributeALTERA:5939::-
-IOPipesALTERA:5943::- BlockingPipesALTERA:5945::- FPGARegALTERA:5948::-
-DotProductInputAll:6016::6::KHR_integer_dot_product DotProductInput4x8Bit:6017::6:39:KHR_integer_dot_product
-DotProductInput4x8BitPacked:6018::6::KHR_integer_dot_product DotProduct:6019::6::KHR_integer_dot_product
-RayCullMaskKHR:6020::-::KHR_ray_cull_mask CooperativeMatrixKHR:6022::-::KHR_cooperative_matrix
-ReplicatedCompositesEXT:6024::-::EXT_replicated_composites BitInstructions:6025::-::KHR_bit_instructions
-GroupNonUniformRotateKHR:6026::-:61:KHR_subgroup_rotate FloatControls2:6029::-::KHR_float_controls2
-FMAKHR:6030::-::KHR_fma AtomicFloat32AddEXT:6033::-::EXT_shader_atomic_float_add
-AtomicFloat64AddEXT:6034::-::EXT_shader_atomic_float_add LongCompositesINTEL:6089::-
-OptNoneEXT:6094::-::EXT_optnone,INTEL_optnone AtomicFloat16AddEXT:6095::-::EXT_shader_atomic_float16_add
-DebugInfoModuleINTEL:6114::- BFloat16ConversionINTEL:6115::- SplitBarrierINTEL:6141::-
-ArithmeticFenceEXT:6144::-::EXT_arithmetic_fence FPGAClusterAttributesV2ALTERA:6150::-:5904
-FPGAKernelAttributesv2INTEL:6161::-:5897 TaskSequenceALTERA:6162::- FPMaxErrorINTEL:6169::-
-FPGALatencyControlALTERA:6171::- FPGAArgumentInterfacesALTERA:6174::- GlobalVariableHostAccessINTEL:6187::-
-GlobalVariableFPGADecorationsALTERA:6189::- SubgroupBufferPrefetchINTEL:6220::- Subgroup2DBlockIOINTEL:6228::-
-Subgroup2DBlockTransformINTEL:6229::-:6228 Subgroup2DBlockTransposeINTEL:6230::-:6228
-SubgroupMatrixMultiplyAccumulateINTEL:6236::- TernaryBitwiseFunctionINTEL:6241::-
-UntypedVariableLengthArrayINTEL:6243::-:5817,4473 SpecConditionalINTEL:6245::- FunctionVariantsINTEL:6246::-:6245
-GroupUniformArithmeticKHR:6400::-::KHR_uniform_group_instructions TensorFloat32RoundingINTEL:6425::-
-MaskedGatherScatterINTEL:6427::- CacheControlsINTEL:6441::- RegisterLimitsINTEL:6460::- BindlessImagesINTEL:6528::-
-DotProductFloat16AccFloat32VALVE:6912::-:9 DotProductFloat16AccFloat16VALVE:6913::-:9
-DotProductBFloat16AccVALVE:6914::-:5116 DotProductFloat8AccFloat32VALVE:6915::-:4212`,
+#0:Matrix #1:Shader:::0 #2:Geometry:::1 #3:Tessellation:::1 #4:Addresses #5:Linkage #6:Kernel #7:Vector16:::6
+#8:Float16Buffer:::6 #9:Float16 #10:Float64 #11:Int64 #12:Int64Atomics:::11 #13:ImageBasic:::6 #14:ImageReadWrite:::13
+#15:ImageMipmap:::13 #17:Pipes:::6 #18:Groups::::AMD_shader_ballot #19:DeviceEnqueue:::6 #20:LiteralSampler:::6
+#21:AtomicStorage:::1 #22:Int16 #23:TessellationPointSize:::3 #24:GeometryPointSize:::2 #25:ImageGatherExtended:::1
+#27:StorageImageMultisample:::1 #28:UniformBufferArrayDynamicIndexing:::1 #29:SampledImageArrayDynamicIndexing:::1
+#30:StorageBufferArrayDynamicIndexing:::1 #31:StorageImageArrayDynamicIndexing:::1 #32:ClipDistance:::1
+#33:CullDistance:::1 #34:ImageCubeArray:::45 #35:SampleRateShading:::1 #36:ImageRect:::37 #37:SampledRect:::1
+#38:GenericPointer:::4 #39:Int8 #40:InputAttachment:::1 #41:SparseResidency:::1 #42:MinLod:::1 #43:Sampled1D
+#44:Image1D:::43 #45:SampledCubeArray:::1 #46:SampledBuffer #47:ImageBuffer:::46 #48:ImageMSArray:::1
+#49:StorageImageExtendedFormats:::1 #50:ImageQuery:::1 #51:DerivativeControl:::1 #52:InterpolationFunction:::1
+#53:TransformFeedback:::1 #54:GeometryStreams:::2 #55:StorageImageReadWithoutFormat:::1
+#56:StorageImageWriteWithoutFormat:::1 #57:MultiViewport:::2 #58:SubgroupDispatch::1:19 #59:NamedBarrier::1:6
+#60:PipeStorage::1:17 #61:GroupNonUniform::3 #62:GroupNonUniformVote::3:61 #63:GroupNonUniformArithmetic::3:61
+#64:GroupNonUniformBallot::3:61 #65:GroupNonUniformShuffle::3:61 #66:GroupNonUniformShuffleRelative::3:61
+#67:GroupNonUniformClustered::3:61 #68:GroupNonUniformQuad::3:61 #69:ShaderLayer::5 #70:ShaderViewportIndex::5
+#71:UniformDecoration::6 #4165:CoreBuiltinsARM::- #4166:TileImageColorReadAccessEXT::-::EXT_shader_tile_image
+#4167:TileImageDepthReadAccessEXT::-::EXT_shader_tile_image
+#4168:TileImageStencilReadAccessEXT::-::EXT_shader_tile_image #4174:TensorsARM::-
+#4175:StorageTensorArrayDynamicIndexingARM::- #4176:StorageTensorArrayNonUniformIndexingARM::- #4191:GraphARM::-
+#4201:CooperativeMatrixLayoutsARM::- #4212:Float8EXT::-::EXT_float8
+#4213:Float8CooperativeMatrixEXT::-:4212,6022:EXT_float8 #4422:FragmentShadingRateKHR::-:1:KHR_fragment_shading_rate
+#4423:SubgroupBallotKHR::-::KHR_shader_ballot #4427:DrawParameters::3:1:KHR_shader_draw_parameters
+#4428:WorkgroupMemoryExplicitLayoutKHR::-:1:KHR_workgroup_memory_explicit_layout
+#4429:WorkgroupMemoryExplicitLayout8BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
+#4430:WorkgroupMemoryExplicitLayout16BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
+#4431:SubgroupVoteKHR::-::KHR_subgroup_vote #4433:StorageBuffer16BitAccess::3::KHR_16bit_storage
+#4434:UniformAndStorageBuffer16BitAccess::3:4433:KHR_16bit_storage #4435:StoragePushConstant16::3::KHR_16bit_storage
+#4436:StorageInputOutput16::3::KHR_16bit_storage #4437:DeviceGroup::3::KHR_device_group
+#4439:MultiView::3:1:KHR_multiview #4441:VariablePointersStorageBuffer::3:1:KHR_variable_pointers
+#4442:VariablePointers::3:4441:KHR_variable_pointers #4445:AtomicStorageOps::-:21:KHR_shader_atomic_counter_ops
+#4447:SampleMaskPostDepthCoverage::-::KHR_post_depth_coverage #4448:StorageBuffer8BitAccess::5::KHR_8bit_storage
+#4449:UniformAndStorageBuffer8BitAccess::5:4448:KHR_8bit_storage #4450:StoragePushConstant8::5::KHR_8bit_storage
+#4464:DenormPreserve::4::KHR_float_controls #4465:DenormFlushToZero::4::KHR_float_controls
+#4466:SignedZeroInfNanPreserve::4::KHR_float_controls #4467:RoundingModeRTE::4::KHR_float_controls
+#4468:RoundingModeRTZ::4::KHR_float_controls #4471:RayQueryProvisionalKHR::-:1:KHR_ray_query
+#4472:RayQueryKHR::-:1:KHR_ray_query #4473:UntypedPointersKHR::-::KHR_untyped_pointers
+#4478:RayTraversalPrimitiveCullingKHR::-:4472,4479:KHR_ray_query,KHR_ray_tracing
+#4479:RayTracingKHR::-:1:KHR_ray_tracing #4484:TextureSampleWeightedQCOM::- #4485:TextureBoxFilterQCOM::-
+#4486:TextureBlockMatchQCOM::- #4495:TileShadingQCOM::-:1 #4496:CooperativeMatrixConversionQCOM::-:6022
+#4498:TextureBlockMatch2QCOM::- #5008:Float16ImageAMD::-:1 #5009:ImageGatherBiasLodAMD::-:1 #5010:FragmentMaskAMD::-:1
+#5013:StencilExportEXT::-:1:EXT_shader_stencil_export #5015:ImageReadWriteLodAMD::-:1
+#5016:Int64ImageEXT::-:1:EXT_shader_image_int64 #5055:ShaderClockKHR::-::KHR_shader_clock #5067:ShaderEnqueueAMDX::-:1
+#5087:QuadControlKHR::-::KHR_quad_control #5112:Int4TypeINTEL::- #5114:Int4CooperativeMatrixINTEL::-:5112,6022
+#5116:BFloat16TypeKHR::-::KHR_bfloat16 #5117:BFloat16DotProductKHR::-:5116:KHR_bfloat16
+#5118:BFloat16CooperativeMatrixKHR::-:5116,6022:KHR_bfloat16 #5120:AbortKHR::-::KHR_abort
+#5128:DescriptorHeapEXT::-:4473:EXT_descriptor_heap #5146:ConstantDataKHR::-::KHR_constant_data
+#5156:PoisonFreezeKHR::-::KHR_poison_freeze #5249:SampleMaskOverrideCoverageNV::-:35
+#5251:GeometryShaderPassthroughNV::-:2
+#5254:ShaderViewportIndexLayerEXT::-:57:EXT_shader_viewport_index_layer,NV_viewport_array2
+#5255:ShaderViewportMaskNV::-:5254 #5259:ShaderStereoViewNV::-:5255 #5260:PerViewAttributesNV::-:4439
+#5265:FragmentFullyCoveredEXT::-:1:EXT_fragment_fully_covered #5266:MeshShadingNV::-:1 #5282:ImageFootprintNV::-
+#5283:MeshShadingEXT::-:1:EXT_mesh_shader
+#5284:FragmentBarycentricKHR::-::NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+#5288:ComputeDerivativeGroupQuadsKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+#5291:FragmentDensityEXT::-:1:EXT_fragment_invocation_density,NV_shading_rate
+#5297:GroupNonUniformPartitionedEXT::-::NV_shader_subgroup_partitioned,EXT_shader_subgroup_partitioned
+#5301:ShaderNonUniform::5:1:EXT_descriptor_indexing #5302:RuntimeDescriptorArray::5:1:EXT_descriptor_indexing
+#5303:InputAttachmentArrayDynamicIndexing::5:40:EXT_descriptor_indexing
+#5304:UniformTexelBufferArrayDynamicIndexing::5:46:EXT_descriptor_indexing
+#5305:StorageTexelBufferArrayDynamicIndexing::5:47:EXT_descriptor_indexing
+#5306:UniformBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+#5307:SampledImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+#5308:StorageBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+#5309:StorageImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+#5310:InputAttachmentArrayNonUniformIndexing::5:40,5301:EXT_descriptor_indexing
+#5311:UniformTexelBufferArrayNonUniformIndexing::5:46,5301:EXT_descriptor_indexing
+#5312:StorageTexelBufferArrayNonUniformIndexing::5:47,5301:EXT_descriptor_indexing
+#5336:RayTracingPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch #5340:RayTracingNV::-:1
+#5341:RayTracingMotionBlurNV::-:1 #5345:VulkanMemoryModel::5::KHR_vulkan_memory_model
+#5346:VulkanMemoryModelDeviceScope::5::KHR_vulkan_memory_model
+#5347:PhysicalStorageBufferAddresses::5:1:EXT_physical_storage_buffer,KHR_physical_storage_buffer
+#5350:ComputeDerivativeGroupLinearKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+#5353:RayTracingProvisionalKHR::-:1:KHR_ray_tracing #5357:CooperativeMatrixNV::-:1
+#5363:FragmentShaderSampleInterlockEXT::-:1:EXT_fragment_shader_interlock
+#5372:FragmentShaderShadingRateInterlockEXT::-:1:EXT_fragment_shader_interlock #5373:ShaderSMBuiltinsNV::-:1
+#5378:FragmentShaderPixelInterlockEXT::-:1:EXT_fragment_shader_interlock
+#5379:DemoteToHelperInvocation::6:1:EXT_demote_to_helper_invocation #5380:DisplacementMicromapNV::-:1
+#5381:RayTracingOpacityMicromapEXT::-:1:EXT_opacity_micromap #5383:ShaderInvocationReorderNV::-:4479
+#5388:ShaderInvocationReorderEXT::-:4479:EXT_shader_invocation_reorder #5390:BindlessTextureNV::-
+#5391:RayQueryPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch #5394:CooperativeVectorNV::-
+#5404:AtomicFloat16VectorNV::- #5409:RayTracingDisplacementMicromapNV::-:4479 #5414:RawAccessChainsNV::-
+#5418:RayTracingSpheresGeometryNV::- #5419:RayTracingLinearSweptSpheresGeometryNV::- #5423:PushConstantBanksNV::-:1
+#5425:LongVectorEXT::-::EXT_long_vector #5426:Shader64BitIndexingEXT::-::EXT_shader_64bit_indexing
+#5430:CooperativeMatrixReductionsNV::- #5431:CooperativeMatrixConversionsNV::-
+#5432:CooperativeMatrixPerElementOperationsNV::- #5433:CooperativeMatrixTensorAddressingNV::-
+#5434:CooperativeMatrixBlockLoadsNV::- #5435:CooperativeVectorTrainingNV::-
+#5437:RayTracingClusterAccelerationStructureNV::-:4479 #5439:TensorAddressingNV::- #5568:SubgroupShuffleINTEL::-
+#5569:SubgroupBufferBlockIOINTEL::- #5570:SubgroupImageBlockIOINTEL::- #5579:SubgroupImageMediaBlockIOINTEL::-
+#5582:RoundToInfinityINTEL::- #5583:FloatingPointModeINTEL::- #5584:IntegerFunctions2INTEL::-
+#5603:FunctionPointersINTEL::- #5604:IndirectReferencesINTEL::- #5606:AsmINTEL::-
+#5612:AtomicFloat32MinMaxEXT::-::EXT_shader_atomic_float_min_max
+#5613:AtomicFloat64MinMaxEXT::-::EXT_shader_atomic_float_min_max
+#5616:AtomicFloat16MinMaxEXT::-::EXT_shader_atomic_float_min_max #5617:VectorComputeINTEL::-:5619
+#5619:VectorAnyINTEL::- #5629:ExpectAssumeKHR::-::KHR_expect_assume #5696:SubgroupAvcMotionEstimationINTEL::-
+#5697:SubgroupAvcMotionEstimationIntraINTEL::- #5698:SubgroupAvcMotionEstimationChromaINTEL::-
+#5817:VariableLengthArrayINTEL::- #5821:FunctionFloatControlINTEL::- #5824:FPGAMemoryAttributesALTERA::-
+#5837:FPFastMathModeINTEL::-:6 #5844:ArbitraryPrecisionIntegersALTERA::- #5845:ArbitraryPrecisionFloatingPointALTERA::-
+#5886:UnstructuredLoopControlsINTEL::- #5888:FPGALoopControlsALTERA::- #5892:KernelAttributesINTEL::-
+#5897:FPGAKernelAttributesINTEL::- #5898:FPGAMemoryAccessesALTERA::- #5904:FPGAClusterAttributesALTERA::-
+#5906:LoopFuseALTERA::- #5908:FPGADSPControlALTERA::- #5910:MemoryAccessAliasingINTEL::-
+#5916:FPGAInvocationPipeliningAttributesALTERA::- #5920:FPGABufferLocationALTERA::-
+#5922:ArbitraryPrecisionFixedPointALTERA::- #5935:USMStorageClassesALTERA::- #5939:RuntimeAlignedAttributeALTERA::-
+#5943:IOPipesALTERA::- #5945:BlockingPipesALTERA::- #5948:FPGARegALTERA::-
+#6016:DotProductInputAll::6::KHR_integer_dot_product #6017:DotProductInput4x8Bit::6:39:KHR_integer_dot_product
+#6018:DotProductInput4x8BitPacked::6::KHR_integer_dot_product #6019:DotProduct::6::KHR_integer_dot_product
+#6020:RayCullMaskKHR::-::KHR_ray_cull_mask #6022:CooperativeMatrixKHR::-::KHR_cooperative_matrix
+#6024:ReplicatedCompositesEXT::-::EXT_replicated_composites #6025:BitInstructions::-::KHR_bit_instructions
+#6026:GroupNonUniformRotateKHR::-:61:KHR_subgroup_rotate #6029:FloatControls2::-::KHR_float_controls2
+#6030:FMAKHR::-::KHR_fma #6033:AtomicFloat32AddEXT::-::EXT_shader_atomic_float_add
+#6034:AtomicFloat64AddEXT::-::EXT_shader_atomic_float_add #6089:LongCompositesINTEL::-
+#6094:OptNoneEXT::-::EXT_optnone,INTEL_optnone #6095:AtomicFloat16AddEXT::-::EXT_shader_atomic_float16_add
+#6114:DebugInfoModuleINTEL::- #6115:BFloat16ConversionINTEL::- #6141:SplitBarrierINTEL::-
+#6144:ArithmeticFenceEXT::-::EXT_arithmetic_fence #6150:FPGAClusterAttributesV2ALTERA::-:5904
+#6161:FPGAKernelAttributesv2INTEL::-:5897 #6162:TaskSequenceALTERA::- #6169:FPMaxErrorINTEL::-
+#6171:FPGALatencyControlALTERA::- #6174:FPGAArgumentInterfacesALTERA::- #6187:GlobalVariableHostAccessINTEL::-
+#6189:GlobalVariableFPGADecorationsALTERA::- #6220:SubgroupBufferPrefetchINTEL::- #6228:Subgroup2DBlockIOINTEL::-
+#6229:Subgroup2DBlockTransformINTEL::-:6228 #6230:Subgroup2DBlockTransposeINTEL::-:6228
+#6236:SubgroupMatrixMultiplyAccumulateINTEL::- #6241:TernaryBitwiseFunctionINTEL::-
+#6243:UntypedVariableLengthArrayINTEL::-:5817,4473 #6245:SpecConditionalINTEL::- #6246:FunctionVariantsINTEL::-:6245
+#6400:GroupUniformArithmeticKHR::-::KHR_uniform_group_instructions #6425:TensorFloat32RoundingINTEL::-
+#6427:MaskedGatherScatterINTEL::- #6441:CacheControlsINTEL::- #6460:RegisterLimitsINTEL::- #6528:BindlessImagesINTEL::-
+#6912:DotProductFloat16AccFloat32VALVE::-:9 #6913:DotProductFloat16AccFloat16VALVE::-:9
+#6914:DotProductBFloat16AccVALVE::-:5116 #6915:DotProductFloat8AccFloat32VALVE::-:4212`,
   ExecutionModel: `
-Vertex:0:::1 TessellationControl:1:::3 TessellationEvaluation:2:::3 Geometry:3:::2 Fragment:4:::1 GLCompute:5:::1
-Kernel:6:::6 TaskNV:5267::-:5266 MeshNV:5268::-:5266 RayGenerationKHR:5313::-:5340,4479
-IntersectionKHR:5314::-:5340,4479 AnyHitKHR:5315::-:5340,4479 ClosestHitKHR:5316::-:5340,4479 MissKHR:5317::-:5340,4479
-CallableKHR:5318::-:5340,4479 TaskEXT:5364::-:5283 MeshEXT:5365::-:5283`,
+#0:Vertex:::1 #1:TessellationControl:::3 #2:TessellationEvaluation:::3 #3:Geometry:::2 #4:Fragment:::1 #5:GLCompute:::1
+#6:Kernel:::6 #5267:TaskNV::-:5266 #5268:MeshNV::-:5266 #5313:RayGenerationKHR::-:5340,4479
+#5314:IntersectionKHR::-:5340,4479 #5315:AnyHitKHR::-:5340,4479 #5316:ClosestHitKHR::-:5340,4479
+#5317:MissKHR::-:5340,4479 #5318:CallableKHR::-:5340,4479 #5364:TaskEXT::-:5283 #5365:MeshEXT::-:5283`,
   ExecutionMode: `
-Invocations:0:::2 SpacingEqual:1:::3 SpacingFractionalEven:2:::3 SpacingFractionalOdd:3:::3 VertexOrderCw:4:::3
-VertexOrderCcw:5:::3 PixelCenterInteger:6:::1 OriginUpperLeft:7:::1 OriginLowerLeft:8:::1 EarlyFragmentTests:9:::1
-PointMode:10:::3 Xfb:11:::53 DepthReplacing:12:::1 DepthGreater:14:::1 DepthLess:15:::1 DepthUnchanged:16:::1
-LocalSize:17 LocalSizeHint:18:::6 InputPoints:19:::2 InputLines:20:::2 InputLinesAdjacency:21:::2 Triangles:22:::2,3
-InputTrianglesAdjacency:23:::2 Quads:24:::3 Isolines:25:::3 OutputVertices:26:::2,3,5266,5283
-OutputPoints:27:::2,5266,5283 OutputLineStrip:28:::2 OutputTriangleStrip:29:::2 VecTypeHint:30:::6 ContractionOff:31:::6
-Initializer:33::1:6 Finalizer:34::1:6 SubgroupSize:35::1:58 SubgroupsPerWorkgroup:36::1:58
-SubgroupsPerWorkgroupId:37::2:58 LocalSizeId:38::2 LocalSizeHintId:39::2:6
-NonCoherentColorAttachmentReadEXT:4169::-:4166 NonCoherentDepthAttachmentReadEXT:4170::-:4167
-NonCoherentStencilAttachmentReadEXT:4171::-:4168
-SubgroupUniformControlFlowKHR:4421::-:1:KHR_subgroup_uniform_control_flow
-PostDepthCoverage:4446::-:4447:KHR_post_depth_coverage DenormPreserve:4459::4:4464:KHR_float_controls
-DenormFlushToZero:4460::4:4465:KHR_float_controls SignedZeroInfNanPreserve:4461::4:4466:KHR_float_controls
-RoundingModeRTE:4462::4:4467:KHR_float_controls RoundingModeRTZ:4463::4:4468:KHR_float_controls
-NonCoherentTileAttachmentReadQCOM:4489::-:4495 TileShadingRateQCOM:4490::-:4495 EarlyAndLateFragmentTestsAMD:5017::-:1
-StencilRefReplacingEXT:5027::-:5013:EXT_shader_stencil_export CoalescingAMDX:5069::-:5067 IsApiEntryAMDX:5070::-:5067
-MaxNodeRecursionAMDX:5071::-:5067 StaticNumWorkgroupsAMDX:5072::-:5067 ShaderIndexAMDX:5073::-:5067
-MaxNumWorkgroupsAMDX:5077::-:5067 StencilRefUnchangedFrontAMD:5079::-:5013 StencilRefGreaterFrontAMD:5080::-:5013
-StencilRefLessFrontAMD:5081::-:5013 StencilRefUnchangedBackAMD:5082::-:5013 StencilRefGreaterBackAMD:5083::-:5013
-StencilRefLessBackAMD:5084::-:5013 QuadDerivativesKHR:5088::-:5087 RequireFullQuadsKHR:5089::-:5087
-SharesInputWithAMDX:5102::-:5067 ArithmeticPoisonKHR:5157::-:5156
-OutputLinesEXT:5269::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-OutputPrimitivesEXT:5270::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-DerivativeGroupQuadsKHR:5289::-:5288:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-DerivativeGroupLinearKHR:5290::-:5350:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-OutputTrianglesEXT:5298::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-PixelInterlockOrderedEXT:5366::-:5378:EXT_fragment_shader_interlock
-PixelInterlockUnorderedEXT:5367::-:5378:EXT_fragment_shader_interlock
-SampleInterlockOrderedEXT:5368::-:5363:EXT_fragment_shader_interlock
-SampleInterlockUnorderedEXT:5369::-:5363:EXT_fragment_shader_interlock
-ShadingRateInterlockOrderedEXT:5370::-:5372:EXT_fragment_shader_interlock
-ShadingRateInterlockUnorderedEXT:5371::-:5372:EXT_fragment_shader_interlock Shader64BitIndexingEXT:5427::-:5426
-SharedLocalMemorySizeINTEL:5618::-:5617 RoundingModeRTPINTEL:5620::-:5582 RoundingModeRTNINTEL:5621::-:5582
-FloatingPointModeALTINTEL:5622::-:5582 FloatingPointModeIEEEINTEL:5623::-:5582 MaxWorkgroupSizeINTEL:5893::-:5892
-MaxWorkDimINTEL:5894::-:5892 NoGlobalOffsetINTEL:5895::-:5892 NumSIMDWorkitemsINTEL:5896::-:5897
-SchedulerTargetFmaxMhzINTEL:5903::-:5897 MaximallyReconvergesKHR:6023::-:1:KHR_maximal_reconvergence
-FPFastMathDefault:6028::-:6029 StreamingInterfaceINTEL:6154::-:5897 RegisterMapInterfaceINTEL:6160::-:6161
-NamedBarrierCountINTEL:6417::-:5617 MaximumRegistersINTEL:6461::-:6460 MaximumRegistersIdINTEL:6462::-:6460
-NamedMaximumRegistersINTEL:6463::-:6460`,
+#0:Invocations:::2 #1:SpacingEqual:::3 #2:SpacingFractionalEven:::3 #3:SpacingFractionalOdd:::3 #4:VertexOrderCw:::3
+#5:VertexOrderCcw:::3 #6:PixelCenterInteger:::1 #7:OriginUpperLeft:::1 #8:OriginLowerLeft:::1 #9:EarlyFragmentTests:::1
+#10:PointMode:::3 #11:Xfb:::53 #12:DepthReplacing:::1 #14:DepthGreater:::1 #15:DepthLess:::1 #16:DepthUnchanged:::1
+#17:LocalSize #18:LocalSizeHint:::6 #19:InputPoints:::2 #20:InputLines:::2 #21:InputLinesAdjacency:::2
+#22:Triangles:::2,3 #23:InputTrianglesAdjacency:::2 #24:Quads:::3 #25:Isolines:::3 #26:OutputVertices:::2,3,5266,5283
+#27:OutputPoints:::2,5266,5283 #28:OutputLineStrip:::2 #29:OutputTriangleStrip:::2 #30:VecTypeHint:::6
+#31:ContractionOff:::6 #33:Initializer::1:6 #34:Finalizer::1:6 #35:SubgroupSize::1:58 #36:SubgroupsPerWorkgroup::1:58
+#37:SubgroupsPerWorkgroupId::2:58 #38:LocalSizeId::2 #39:LocalSizeHintId::2:6
+#4169:NonCoherentColorAttachmentReadEXT::-:4166 #4170:NonCoherentDepthAttachmentReadEXT::-:4167
+#4171:NonCoherentStencilAttachmentReadEXT::-:4168
+#4421:SubgroupUniformControlFlowKHR::-:1:KHR_subgroup_uniform_control_flow
+#4446:PostDepthCoverage::-:4447:KHR_post_depth_coverage #4459:DenormPreserve::4:4464:KHR_float_controls
+#4460:DenormFlushToZero::4:4465:KHR_float_controls #4461:SignedZeroInfNanPreserve::4:4466:KHR_float_controls
+#4462:RoundingModeRTE::4:4467:KHR_float_controls #4463:RoundingModeRTZ::4:4468:KHR_float_controls
+#4489:NonCoherentTileAttachmentReadQCOM::-:4495 #4490:TileShadingRateQCOM::-:4495
+#5017:EarlyAndLateFragmentTestsAMD::-:1 #5027:StencilRefReplacingEXT::-:5013:EXT_shader_stencil_export
+#5069:CoalescingAMDX::-:5067 #5070:IsApiEntryAMDX::-:5067 #5071:MaxNodeRecursionAMDX::-:5067
+#5072:StaticNumWorkgroupsAMDX::-:5067 #5073:ShaderIndexAMDX::-:5067 #5077:MaxNumWorkgroupsAMDX::-:5067
+#5079:StencilRefUnchangedFrontAMD::-:5013 #5080:StencilRefGreaterFrontAMD::-:5013 #5081:StencilRefLessFrontAMD::-:5013
+#5082:StencilRefUnchangedBackAMD::-:5013 #5083:StencilRefGreaterBackAMD::-:5013 #5084:StencilRefLessBackAMD::-:5013
+#5088:QuadDerivativesKHR::-:5087 #5089:RequireFullQuadsKHR::-:5087 #5102:SharesInputWithAMDX::-:5067
+#5157:ArithmeticPoisonKHR::-:5156 #5269:OutputLinesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+#5270:OutputPrimitivesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+#5289:DerivativeGroupQuadsKHR::-:5288:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+#5290:DerivativeGroupLinearKHR::-:5350:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+#5298:OutputTrianglesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+#5366:PixelInterlockOrderedEXT::-:5378:EXT_fragment_shader_interlock
+#5367:PixelInterlockUnorderedEXT::-:5378:EXT_fragment_shader_interlock
+#5368:SampleInterlockOrderedEXT::-:5363:EXT_fragment_shader_interlock
+#5369:SampleInterlockUnorderedEXT::-:5363:EXT_fragment_shader_interlock
+#5370:ShadingRateInterlockOrderedEXT::-:5372:EXT_fragment_shader_interlock
+#5371:ShadingRateInterlockUnorderedEXT::-:5372:EXT_fragment_shader_interlock #5427:Shader64BitIndexingEXT::-:5426
+#5618:SharedLocalMemorySizeINTEL::-:5617 #5620:RoundingModeRTPINTEL::-:5582 #5621:RoundingModeRTNINTEL::-:5582
+#5622:FloatingPointModeALTINTEL::-:5582 #5623:FloatingPointModeIEEEINTEL::-:5582 #5893:MaxWorkgroupSizeINTEL::-:5892
+#5894:MaxWorkDimINTEL::-:5892 #5895:NoGlobalOffsetINTEL::-:5892 #5896:NumSIMDWorkitemsINTEL::-:5897
+#5903:SchedulerTargetFmaxMhzINTEL::-:5897 #6023:MaximallyReconvergesKHR::-:1:KHR_maximal_reconvergence
+#6028:FPFastMathDefault::-:6029 #6154:StreamingInterfaceINTEL::-:5897 #6160:RegisterMapInterfaceINTEL::-:6161
+#6417:NamedBarrierCountINTEL::-:5617 #6461:MaximumRegistersINTEL::-:6460 #6462:MaximumRegistersIdINTEL::-:6460
+#6463:NamedMaximumRegistersINTEL::-:6460`,
   AddressingModel: `
-Logical:0 Physical32:1:::4 Physical64:2:::4
-PhysicalStorageBuffer64:5348::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer`,
+#0:Logical #1:Physical32:::4 #2:Physical64:::4
+#5348:PhysicalStorageBuffer64::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer`,
   MemoryModel: `
-Simple:0:::1 GLSL450:1:::1 OpenCL:2:::6 Vulkan:3::5:5345:KHR_vulkan_memory_model`,
+#0:Simple:::1 #1:GLSL450:::1 #2:OpenCL:::6 #3:Vulkan::5:5345:KHR_vulkan_memory_model`,
   StorageClass: `
-UniformConstant:0 Input:1 Uniform:2:::1 Output:3:::1 Workgroup:4 CrossWorkgroup:5 Private:6:::1,5617 Function:7
-Generic:8:::38 PushConstant:9:::1 AtomicCounter:10:::21 Image:11
-StorageBuffer:12::3:1:KHR_storage_buffer_storage_class,KHR_variable_pointers TileImageEXT:4172::-:4166
-TileAttachmentQCOM:4491::-:4495 NodePayloadAMDX:5068::-:5067
-CallableDataKHR:5328::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-IncomingCallableDataKHR:5329::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-RayPayloadKHR:5338::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-HitAttributeKHR:5339::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-IncomingRayPayloadKHR:5342::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ShaderRecordBufferKHR:5343::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-PhysicalStorageBuffer:5349::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-HitObjectAttributeNV:5385::-:5383 TaskPayloadWorkgroupEXT:5402::4:5283:EXT_mesh_shader
-HitObjectAttributeEXT:5411::-:5388 CodeSectionINTEL:5605::-:5603 DeviceOnlyALTERA:5936::-:5935
-HostOnlyALTERA:5937::-:5935`,
+#0:UniformConstant #1:Input #2:Uniform:::1 #3:Output:::1 #4:Workgroup #5:CrossWorkgroup #6:Private:::1,5617 #7:Function
+#8:Generic:::38 #9:PushConstant:::1 #10:AtomicCounter:::21 #11:Image
+#12:StorageBuffer::3:1:KHR_storage_buffer_storage_class,KHR_variable_pointers #4172:TileImageEXT::-:4166
+#4491:TileAttachmentQCOM::-:4495 #5068:NodePayloadAMDX::-:5067
+#5328:CallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5329:IncomingCallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5338:RayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5339:HitAttributeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5342:IncomingRayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5343:ShaderRecordBufferKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5349:PhysicalStorageBuffer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
+#5385:HitObjectAttributeNV::-:5383 #5402:TaskPayloadWorkgroupEXT::4:5283:EXT_mesh_shader
+#5411:HitObjectAttributeEXT::-:5388 #5605:CodeSectionINTEL::-:5603 #5936:DeviceOnlyALTERA::-:5935
+#5937:HostOnlyALTERA::-:5935`,
   Decoration: `
-RelaxedPrecision:0:::1 SpecId:1:::1,6 Block:2:::1 BufferBlock:3:::1 RowMajor:4:::0 ColMajor:5:::0 ArrayStride:6:::1
-MatrixStride:7:::0 GLSLShared:8:::1 GLSLPacked:9:::1 CPacked:10:::6 BuiltIn:11 NoPerspective:13:::1 Flat:14:::1
-Patch:15:::3 Centroid:16:::1 Sample:17:::35 Invariant:18:::1 Restrict:19 Aliased:20 Volatile:21 Constant:22:::6
-Coherent:23 NonWritable:24 NonReadable:25 Uniform:26:::1,71 UniformId:27::4:1,71 SaturatedConversion:28:::6
-Stream:29:::54 Location:30:::1 Component:31:::1 Index:32:::1 Binding:33:::1 DescriptorSet:34:::1 Offset:35:::1
-XfbBuffer:36:::53 XfbStride:37:::53 FuncParamAttr:38:::6 FPRoundingMode:39 FPFastMathMode:40:::6,6029
-LinkageAttributes:41:::5 NoContraction:42:::1 InputAttachmentIndex:43:::40 Alignment:44:::6 MaxByteOffset:45::1:4
-AlignmentId:46::2:6 MaxByteOffsetId:47::2:4 SaturatedToLargestFloat8NormalConversionEXT:4216::-:4212
-NoSignedWrap:4469::4::KHR_no_integer_wrap_decoration NoUnsignedWrap:4470::4::KHR_no_integer_wrap_decoration
-WeightTextureQCOM:4487::- BlockMatchTextureQCOM:4488::- BlockMatchSamplerQCOM:4499::- ExplicitInterpAMD:4999::-
-NodeSharesPayloadLimitsWithAMDX:5019::-:5067 NodeMaxPayloadsAMDX:5020::-:5067 TrackFinishWritingAMDX:5078::-:5067
-PayloadNodeNameAMDX:5091::-:5067 PayloadNodeBaseIndexAMDX:5098::-:5067 PayloadNodeSparseArrayAMDX:5099::-:5067
-PayloadNodeArraySizeAMDX:5100::-:5067 PayloadDispatchIndirectAMDX:5105::-:5067 ArrayStrideIdEXT:5124::-:5128
-OffsetIdEXT:5125::-:5128 UTFEncodedKHR:5145::-:5146 OverrideCoverageNV:5248::-:5249 PassthroughNV:5250::-:5251
-ViewportRelativeNV:5252::-:5255 SecondaryViewportRelativeNV:5256::-:5259
-PerPrimitiveEXT:5271::-:5266,5283:NV_mesh_shader,EXT_mesh_shader PerViewNV:5272::-:5266 PerTaskNV:5273::-:5266
-PerVertexKHR:5285::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-NonUniform:5300::5:5301:EXT_descriptor_indexing
-RestrictPointer:5355::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-AliasedPointer:5356::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer MemberOffsetNV:5358::-:5423
-HitObjectShaderRecordBufferNV:5386::-:5383 HitObjectShaderRecordBufferEXT:5389::-:5388 BankNV:5397::-:5423
-BindlessSamplerNV:5398::-:5390 BindlessImageNV:5399::-:5390 BoundSamplerNV:5400::-:5390 BoundImageNV:5401::-:5390
-SIMTCallINTEL:5599::-:5617 ReferencedIndirectlyINTEL:5602::-:5604 ClobberINTEL:5607::-:5606
-SideEffectsINTEL:5608::-:5606 VectorComputeVariableINTEL:5624::-:5617 FuncParamIOKindINTEL:5625::-:5617
-VectorComputeFunctionINTEL:5626::-:5617 StackCallINTEL:5627::-:5617 GlobalVariableOffsetINTEL:5628::-:5617
-CounterBuffer:5634::4::GOOGLE_hlsl_functionality1 UserSemantic:5635::4::GOOGLE_hlsl_functionality1
-UserTypeGOOGLE:5636::-::GOOGLE_user_type FunctionRoundingModeINTEL:5822::-:5821 FunctionDenormModeINTEL:5823::-:5821
-RegisterALTERA:5825::-:5824 MemoryALTERA:5826::-:5824 NumbanksALTERA:5827::-:5824 BankwidthALTERA:5828::-:5824
-MaxPrivateCopiesALTERA:5829::-:5824 SinglepumpALTERA:5830::-:5824 DoublepumpALTERA:5831::-:5824
-MaxReplicatesALTERA:5832::-:5824 SimpleDualPortALTERA:5833::-:5824 MergeALTERA:5834::-:5824 BankBitsALTERA:5835::-:5824
-ForcePow2DepthALTERA:5836::-:5824 StridesizeALTERA:5883::-:5824 WordsizeALTERA:5884::-:5824
-TrueDualPortALTERA:5885::-:5824 BurstCoalesceALTERA:5899::-:5898 CacheSizeALTERA:5900::-:5898
-DontStaticallyCoalesceALTERA:5901::-:5898 PrefetchALTERA:5902::-:5898 StallEnableALTERA:5905::-:5904
-FuseLoopsInFunctionALTERA:5907::-:5906 MathOpDSPModeALTERA:5909::-:5908 AliasScopeINTEL:5914::-:5910
-NoAliasINTEL:5915::-:5910 InitiationIntervalALTERA:5917::-:5916 MaxConcurrencyALTERA:5918::-:5916
-PipelineEnableALTERA:5919::-:5916 BufferLocationALTERA:5921::-:5920 IOPipeStorageALTERA:5944::-:5943
-FunctionFloatingPointModeINTEL:6080::-:5821 SingleElementVectorINTEL:6085::-:5617
-VectorComputeCallableFunctionINTEL:6087::-:5617 MediaBlockIOINTEL:6140::-:5617 StallFreeALTERA:6151::-:6150
-FPMaxErrorDecorationINTEL:6170::-:6169 LatencyControlLabelALTERA:6172::-:6171
-LatencyControlConstraintALTERA:6173::-:6171 ConduitKernelArgumentALTERA:6175::-:6174
-RegisterMapKernelArgumentALTERA:6176::-:6174 MMHostInterfaceAddressWidthALTERA:6177::-:6174
-MMHostInterfaceDataWidthALTERA:6178::-:6174 MMHostInterfaceLatencyALTERA:6179::-:6174
-MMHostInterfaceReadWriteModeALTERA:6180::-:6174 MMHostInterfaceMaxBurstALTERA:6181::-:6174
-MMHostInterfaceWaitRequestALTERA:6182::-:6174 StableKernelArgumentALTERA:6183::-:6174 HostAccessINTEL:6188::-:6187
-InitModeALTERA:6190::-:6189 ImplementInRegisterMapALTERA:6191::-:6189 ConditionalINTEL:6247::-:6245
-CacheControlLoadINTEL:6442::-:6441 CacheControlStoreINTEL:6443::-:6441`,
+#0:RelaxedPrecision:::1 #1:SpecId:::1,6 #2:Block:::1 #3:BufferBlock:::1 #4:RowMajor:::0 #5:ColMajor:::0
+#6:ArrayStride:::1 #7:MatrixStride:::0 #8:GLSLShared:::1 #9:GLSLPacked:::1 #10:CPacked:::6 #11:BuiltIn
+#13:NoPerspective:::1 #14:Flat:::1 #15:Patch:::3 #16:Centroid:::1 #17:Sample:::35 #18:Invariant:::1 #19:Restrict
+#20:Aliased #21:Volatile #22:Constant:::6 #23:Coherent #24:NonWritable #25:NonReadable #26:Uniform:::1,71
+#27:UniformId::4:1,71 #28:SaturatedConversion:::6 #29:Stream:::54 #30:Location:::1 #31:Component:::1 #32:Index:::1
+#33:Binding:::1 #34:DescriptorSet:::1 #35:Offset:::1 #36:XfbBuffer:::53 #37:XfbStride:::53 #38:FuncParamAttr:::6
+#39:FPRoundingMode #40:FPFastMathMode:::6,6029 #41:LinkageAttributes:::5 #42:NoContraction:::1
+#43:InputAttachmentIndex:::40 #44:Alignment:::6 #45:MaxByteOffset::1:4 #46:AlignmentId::2:6 #47:MaxByteOffsetId::2:4
+#4216:SaturatedToLargestFloat8NormalConversionEXT::-:4212 #4469:NoSignedWrap::4::KHR_no_integer_wrap_decoration
+#4470:NoUnsignedWrap::4::KHR_no_integer_wrap_decoration #4487:WeightTextureQCOM::- #4488:BlockMatchTextureQCOM::-
+#4499:BlockMatchSamplerQCOM::- #4999:ExplicitInterpAMD::- #5019:NodeSharesPayloadLimitsWithAMDX::-:5067
+#5020:NodeMaxPayloadsAMDX::-:5067 #5078:TrackFinishWritingAMDX::-:5067 #5091:PayloadNodeNameAMDX::-:5067
+#5098:PayloadNodeBaseIndexAMDX::-:5067 #5099:PayloadNodeSparseArrayAMDX::-:5067 #5100:PayloadNodeArraySizeAMDX::-:5067
+#5105:PayloadDispatchIndirectAMDX::-:5067 #5124:ArrayStrideIdEXT::-:5128 #5125:OffsetIdEXT::-:5128
+#5145:UTFEncodedKHR::-:5146 #5248:OverrideCoverageNV::-:5249 #5250:PassthroughNV::-:5251
+#5252:ViewportRelativeNV::-:5255 #5256:SecondaryViewportRelativeNV::-:5259
+#5271:PerPrimitiveEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader #5272:PerViewNV::-:5266 #5273:PerTaskNV::-:5266
+#5285:PerVertexKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+#5300:NonUniform::5:5301:EXT_descriptor_indexing
+#5355:RestrictPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
+#5356:AliasedPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer #5358:MemberOffsetNV::-:5423
+#5386:HitObjectShaderRecordBufferNV::-:5383 #5389:HitObjectShaderRecordBufferEXT::-:5388 #5397:BankNV::-:5423
+#5398:BindlessSamplerNV::-:5390 #5399:BindlessImageNV::-:5390 #5400:BoundSamplerNV::-:5390 #5401:BoundImageNV::-:5390
+#5599:SIMTCallINTEL::-:5617 #5602:ReferencedIndirectlyINTEL::-:5604 #5607:ClobberINTEL::-:5606
+#5608:SideEffectsINTEL::-:5606 #5624:VectorComputeVariableINTEL::-:5617 #5625:FuncParamIOKindINTEL::-:5617
+#5626:VectorComputeFunctionINTEL::-:5617 #5627:StackCallINTEL::-:5617 #5628:GlobalVariableOffsetINTEL::-:5617
+#5634:CounterBuffer::4::GOOGLE_hlsl_functionality1 #5635:UserSemantic::4::GOOGLE_hlsl_functionality1
+#5636:UserTypeGOOGLE::-::GOOGLE_user_type #5822:FunctionRoundingModeINTEL::-:5821 #5823:FunctionDenormModeINTEL::-:5821
+#5825:RegisterALTERA::-:5824 #5826:MemoryALTERA::-:5824 #5827:NumbanksALTERA::-:5824 #5828:BankwidthALTERA::-:5824
+#5829:MaxPrivateCopiesALTERA::-:5824 #5830:SinglepumpALTERA::-:5824 #5831:DoublepumpALTERA::-:5824
+#5832:MaxReplicatesALTERA::-:5824 #5833:SimpleDualPortALTERA::-:5824 #5834:MergeALTERA::-:5824
+#5835:BankBitsALTERA::-:5824 #5836:ForcePow2DepthALTERA::-:5824 #5883:StridesizeALTERA::-:5824
+#5884:WordsizeALTERA::-:5824 #5885:TrueDualPortALTERA::-:5824 #5899:BurstCoalesceALTERA::-:5898
+#5900:CacheSizeALTERA::-:5898 #5901:DontStaticallyCoalesceALTERA::-:5898 #5902:PrefetchALTERA::-:5898
+#5905:StallEnableALTERA::-:5904 #5907:FuseLoopsInFunctionALTERA::-:5906 #5909:MathOpDSPModeALTERA::-:5908
+#5914:AliasScopeINTEL::-:5910 #5915:NoAliasINTEL::-:5910 #5917:InitiationIntervalALTERA::-:5916
+#5918:MaxConcurrencyALTERA::-:5916 #5919:PipelineEnableALTERA::-:5916 #5921:BufferLocationALTERA::-:5920
+#5944:IOPipeStorageALTERA::-:5943 #6080:FunctionFloatingPointModeINTEL::-:5821 #6085:SingleElementVectorINTEL::-:5617
+#6087:VectorComputeCallableFunctionINTEL::-:5617 #6140:MediaBlockIOINTEL::-:5617 #6151:StallFreeALTERA::-:6150
+#6170:FPMaxErrorDecorationINTEL::-:6169 #6172:LatencyControlLabelALTERA::-:6171
+#6173:LatencyControlConstraintALTERA::-:6171 #6175:ConduitKernelArgumentALTERA::-:6174
+#6176:RegisterMapKernelArgumentALTERA::-:6174 #6177:MMHostInterfaceAddressWidthALTERA::-:6174
+#6178:MMHostInterfaceDataWidthALTERA::-:6174 #6179:MMHostInterfaceLatencyALTERA::-:6174
+#6180:MMHostInterfaceReadWriteModeALTERA::-:6174 #6181:MMHostInterfaceMaxBurstALTERA::-:6174
+#6182:MMHostInterfaceWaitRequestALTERA::-:6174 #6183:StableKernelArgumentALTERA::-:6174 #6188:HostAccessINTEL::-:6187
+#6190:InitModeALTERA::-:6189 #6191:ImplementInRegisterMapALTERA::-:6189 #6247:ConditionalINTEL::-:6245
+#6442:CacheControlLoadINTEL::-:6441 #6443:CacheControlStoreINTEL::-:6441`,
   BuiltIn: `
-Position:0:::1 PointSize:1:::1 ClipDistance:3:::32 CullDistance:4:::33 VertexId:5:::1 InstanceId:6:::1
-PrimitiveId:7:::2,3,5340,4479,5266,5283 InvocationId:8:::2,3 Layer:9:::2,69,5254,5266,5283
-ViewportIndex:10:::57,70,5254,5266,5283 TessLevelOuter:11:::3 TessLevelInner:12:::3 TessCoord:13:::3
-PatchVertices:14:::3 FragCoord:15:::1 PointCoord:16:::1 FrontFacing:17:::1 SampleId:18:::35 SamplePosition:19:::35
-SampleMask:20:::1 FragDepth:22:::1 HelperInvocation:23:::1 NumWorkgroups:24 WorkgroupSize:25 WorkgroupId:26
-LocalInvocationId:27 GlobalInvocationId:28 LocalInvocationIndex:29 WorkDim:30:::6 GlobalSize:31:::6
-EnqueuedWorkgroupSize:32:::6 GlobalOffset:33:::6 GlobalLinearId:34:::6 SubgroupSize:36:::6,61,4423
-SubgroupMaxSize:37:::6 NumSubgroups:38:::6,61 NumEnqueuedSubgroups:39:::6 SubgroupId:40:::6,61
-SubgroupLocalInvocationId:41:::6,61,4423 VertexIndex:42:::1 InstanceIndex:43:::1 CoreIDARM:4160:::4165
-CoreCountARM:4161:::4165 CoreMaxIDARM:4162:::4165 WarpIDARM:4163:::4165 WarpMaxIDARM:4164:::4165
-SubgroupEqMask:4416::3:4423,64:KHR_shader_ballot SubgroupGeMask:4417::3:4423,64:KHR_shader_ballot
-SubgroupGtMask:4418::3:4423,64:KHR_shader_ballot SubgroupLeMask:4419::3:4423,64:KHR_shader_ballot
-SubgroupLtMask:4420::3:4423,64:KHR_shader_ballot BaseVertex:4424::3:4427:KHR_shader_draw_parameters
-BaseInstance:4425::3:4427:KHR_shader_draw_parameters
-DrawIndex:4426::3:4427,5266,5283:KHR_shader_draw_parameters,NV_mesh_shader,EXT_mesh_shader
-PrimitiveShadingRateKHR:4432::-:4422:KHR_fragment_shading_rate DeviceIndex:4438::3:4437:KHR_device_group
-ViewIndex:4440::3:4439:KHR_multiview ShadingRateKHR:4444::-:4422:KHR_fragment_shading_rate TileOffsetQCOM:4492::-:4495
-TileDimensionQCOM:4493::-:4495 TileApronSizeQCOM:4494::-:4495 BaryCoordNoPerspAMD:4992::-
-BaryCoordNoPerspCentroidAMD:4993::- BaryCoordNoPerspSampleAMD:4994::- BaryCoordSmoothAMD:4995::-
-BaryCoordSmoothCentroidAMD:4996::- BaryCoordSmoothSampleAMD:4997::- BaryCoordPullModelAMD:4998::-
-FragStencilRefEXT:5014::-:5013:EXT_shader_stencil_export RemainingRecursionLevelsAMDX:5021::-:5067
-ShaderIndexAMDX:5073::-:5067 SamplerHeapEXT:5122::-:5128 ResourceHeapEXT:5123::-:5128 ViewportMaskNV:5253::-:5255,5266
-SecondaryPositionNV:5257::-:5259 SecondaryViewportMaskNV:5258::-:5259 PositionPerViewNV:5261::-:5260,5266
-ViewportMaskPerViewNV:5262::-:5260,5266 FullyCoveredEXT:5264::-:5265:EXT_fragment_fully_covered TaskCountNV:5274::-:5266
-PrimitiveCountNV:5275::-:5266 PrimitiveIndicesNV:5276::-:5266 ClipDistancePerViewNV:5277::-:5266
-CullDistancePerViewNV:5278::-:5266 LayerPerViewNV:5279::-:5266 MeshViewCountNV:5280::-:5266
-MeshViewIndicesNV:5281::-:5266 BaryCoordKHR:5286::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-BaryCoordNoPerspKHR:5287::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-FragSizeEXT:5292::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-FragInvocationCountEXT:5293::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-PrimitivePointIndicesEXT:5294::-:5283:EXT_mesh_shader PrimitiveLineIndicesEXT:5295::-:5283:EXT_mesh_shader
-PrimitiveTriangleIndicesEXT:5296::-:5283:EXT_mesh_shader CullPrimitiveEXT:5299::-:5283:EXT_mesh_shader
-LaunchIdKHR:5319::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-LaunchSizeKHR:5320::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldRayOriginKHR:5321::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldRayDirectionKHR:5322::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ObjectRayOriginKHR:5323::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ObjectRayDirectionKHR:5324::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-RayTminKHR:5325::-:5340,4479:NV_ray_tracing,KHR_ray_tracing RayTmaxKHR:5326::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-InstanceCustomIndexKHR:5327::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ObjectToWorldKHR:5330::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldToObjectKHR:5331::-:5340,4479:NV_ray_tracing,KHR_ray_tracing HitTNV:5332::-:5340
-HitKindKHR:5333::-:5340,4479:NV_ray_tracing,KHR_ray_tracing CurrentRayTimeNV:5334::-:5341
-HitTriangleVertexPositionsKHR:5335::-:5336 HitMicroTriangleVertexPositionsNV:5337::-:5409
-HitMicroTriangleVertexBarycentricsNV:5344::-:5409 IncomingRayFlagsKHR:5351::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-RayGeometryIndexKHR:5352::-:4479:KHR_ray_tracing HitIsSphereNV:5359::-:5418 HitIsLSSNV:5360::-:5419
-HitSpherePositionNV:5361::-:5418 WarpsPerSMNV:5374::-:5373 SMCountNV:5375::-:5373 WarpIDNV:5376::-:5373
-SMIDNV:5377::-:5373 HitLSSPositionsNV:5396::-:5419 HitKindFrontFacingMicroTriangleNV:5405::-:5409
-HitKindBackFacingMicroTriangleNV:5406::-:5409 HitSphereRadiusNV:5420::-:5418 HitLSSRadiiNV:5421::-:5419
-ClusterIDNV:5436::-:5437 CullMaskKHR:6021::-:6020:KHR_ray_cull_mask`,
+#0:Position:::1 #1:PointSize:::1 #3:ClipDistance:::32 #4:CullDistance:::33 #5:VertexId:::1 #6:InstanceId:::1
+#7:PrimitiveId:::2,3,5340,4479,5266,5283 #8:InvocationId:::2,3 #9:Layer:::2,69,5254,5266,5283
+#10:ViewportIndex:::57,70,5254,5266,5283 #11:TessLevelOuter:::3 #12:TessLevelInner:::3 #13:TessCoord:::3
+#14:PatchVertices:::3 #15:FragCoord:::1 #16:PointCoord:::1 #17:FrontFacing:::1 #18:SampleId:::35 #19:SamplePosition:::35
+#20:SampleMask:::1 #22:FragDepth:::1 #23:HelperInvocation:::1 #24:NumWorkgroups #25:WorkgroupSize #26:WorkgroupId
+#27:LocalInvocationId #28:GlobalInvocationId #29:LocalInvocationIndex #30:WorkDim:::6 #31:GlobalSize:::6
+#32:EnqueuedWorkgroupSize:::6 #33:GlobalOffset:::6 #34:GlobalLinearId:::6 #36:SubgroupSize:::6,61,4423
+#37:SubgroupMaxSize:::6 #38:NumSubgroups:::6,61 #39:NumEnqueuedSubgroups:::6 #40:SubgroupId:::6,61
+#41:SubgroupLocalInvocationId:::6,61,4423 #42:VertexIndex:::1 #43:InstanceIndex:::1 #4160:CoreIDARM:::4165
+#4161:CoreCountARM:::4165 #4162:CoreMaxIDARM:::4165 #4163:WarpIDARM:::4165 #4164:WarpMaxIDARM:::4165
+#4416:SubgroupEqMask::3:4423,64:KHR_shader_ballot #4417:SubgroupGeMask::3:4423,64:KHR_shader_ballot
+#4418:SubgroupGtMask::3:4423,64:KHR_shader_ballot #4419:SubgroupLeMask::3:4423,64:KHR_shader_ballot
+#4420:SubgroupLtMask::3:4423,64:KHR_shader_ballot #4424:BaseVertex::3:4427:KHR_shader_draw_parameters
+#4425:BaseInstance::3:4427:KHR_shader_draw_parameters
+#4426:DrawIndex::3:4427,5266,5283:KHR_shader_draw_parameters,NV_mesh_shader,EXT_mesh_shader
+#4432:PrimitiveShadingRateKHR::-:4422:KHR_fragment_shading_rate #4438:DeviceIndex::3:4437:KHR_device_group
+#4440:ViewIndex::3:4439:KHR_multiview #4444:ShadingRateKHR::-:4422:KHR_fragment_shading_rate
+#4492:TileOffsetQCOM::-:4495 #4493:TileDimensionQCOM::-:4495 #4494:TileApronSizeQCOM::-:4495
+#4992:BaryCoordNoPerspAMD::- #4993:BaryCoordNoPerspCentroidAMD::- #4994:BaryCoordNoPerspSampleAMD::-
+#4995:BaryCoordSmoothAMD::- #4996:BaryCoordSmoothCentroidAMD::- #4997:BaryCoordSmoothSampleAMD::-
+#4998:BaryCoordPullModelAMD::- #5014:FragStencilRefEXT::-:5013:EXT_shader_stencil_export
+#5021:RemainingRecursionLevelsAMDX::-:5067 #5073:ShaderIndexAMDX::-:5067 #5122:SamplerHeapEXT::-:5128
+#5123:ResourceHeapEXT::-:5128 #5253:ViewportMaskNV::-:5255,5266 #5257:SecondaryPositionNV::-:5259
+#5258:SecondaryViewportMaskNV::-:5259 #5261:PositionPerViewNV::-:5260,5266 #5262:ViewportMaskPerViewNV::-:5260,5266
+#5264:FullyCoveredEXT::-:5265:EXT_fragment_fully_covered #5274:TaskCountNV::-:5266 #5275:PrimitiveCountNV::-:5266
+#5276:PrimitiveIndicesNV::-:5266 #5277:ClipDistancePerViewNV::-:5266 #5278:CullDistancePerViewNV::-:5266
+#5279:LayerPerViewNV::-:5266 #5280:MeshViewCountNV::-:5266 #5281:MeshViewIndicesNV::-:5266
+#5286:BaryCoordKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+#5287:BaryCoordNoPerspKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+#5292:FragSizeEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
+#5293:FragInvocationCountEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
+#5294:PrimitivePointIndicesEXT::-:5283:EXT_mesh_shader #5295:PrimitiveLineIndicesEXT::-:5283:EXT_mesh_shader
+#5296:PrimitiveTriangleIndicesEXT::-:5283:EXT_mesh_shader #5299:CullPrimitiveEXT::-:5283:EXT_mesh_shader
+#5319:LaunchIdKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5320:LaunchSizeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5321:WorldRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5322:WorldRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5323:ObjectRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5324:ObjectRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5325:RayTminKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5326:RayTmaxKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5327:InstanceCustomIndexKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5330:ObjectToWorldKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5331:WorldToObjectKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5332:HitTNV::-:5340
+#5333:HitKindKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5334:CurrentRayTimeNV::-:5341
+#5335:HitTriangleVertexPositionsKHR::-:5336 #5337:HitMicroTriangleVertexPositionsNV::-:5409
+#5344:HitMicroTriangleVertexBarycentricsNV::-:5409 #5351:IncomingRayFlagsKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+#5352:RayGeometryIndexKHR::-:4479:KHR_ray_tracing #5359:HitIsSphereNV::-:5418 #5360:HitIsLSSNV::-:5419
+#5361:HitSpherePositionNV::-:5418 #5374:WarpsPerSMNV::-:5373 #5375:SMCountNV::-:5373 #5376:WarpIDNV::-:5373
+#5377:SMIDNV::-:5373 #5396:HitLSSPositionsNV::-:5419 #5405:HitKindFrontFacingMicroTriangleNV::-:5409
+#5406:HitKindBackFacingMicroTriangleNV::-:5409 #5420:HitSphereRadiusNV::-:5418 #5421:HitLSSRadiiNV::-:5419
+#5436:ClusterIDNV::-:5437 #6021:CullMaskKHR::-:6020:KHR_ray_cull_mask`,
   Dim: `
-1D:0:::43 2D:1 3D:2 Cube:3:::1 Rect:4:::37 Buffer:5:::46 SubpassData:6:::40 TileImageDataEXT:4173::-:4166`,
+#0:1D:::43 #1:2D #2:3D #3:Cube:::1 #4:Rect:::37 #5:Buffer:::46 #6:SubpassData:::40 #4173:TileImageDataEXT::-:4166`,
   ImageFormat: `
-Unknown:0 Rgba32f:1:::1 Rgba16f:2:::1 R32f:3:::1 Rgba8:4:::1 Rgba8Snorm:5:::1 Rg32f:6:::49 Rg16f:7:::49
-R11fG11fB10f:8:::49 R16f:9:::49 Rgba16:10:::49 Rgb10A2:11:::49 Rg16:12:::49 Rg8:13:::49 R16:14:::49 R8:15:::49
-Rgba16Snorm:16:::49 Rg16Snorm:17:::49 Rg8Snorm:18:::49 R16Snorm:19:::49 R8Snorm:20:::49 Rgba32i:21:::1 Rgba16i:22:::1
-Rgba8i:23:::1 R32i:24:::1 Rg32i:25:::49 Rg16i:26:::49 Rg8i:27:::49 R16i:28:::49 R8i:29:::49 Rgba32ui:30:::1
-Rgba16ui:31:::1 Rgba8ui:32:::1 R32ui:33:::1 Rgb10a2ui:34:::49 Rg32ui:35:::49 Rg16ui:36:::49 Rg8ui:37:::49 R16ui:38:::49
-R8ui:39:::49 R64ui:40:::5016 R64i:41:::5016`,
+#0:Unknown #1:Rgba32f:::1 #2:Rgba16f:::1 #3:R32f:::1 #4:Rgba8:::1 #5:Rgba8Snorm:::1 #6:Rg32f:::49 #7:Rg16f:::49
+#8:R11fG11fB10f:::49 #9:R16f:::49 #10:Rgba16:::49 #11:Rgb10A2:::49 #12:Rg16:::49 #13:Rg8:::49 #14:R16:::49 #15:R8:::49
+#16:Rgba16Snorm:::49 #17:Rg16Snorm:::49 #18:Rg8Snorm:::49 #19:R16Snorm:::49 #20:R8Snorm:::49 #21:Rgba32i:::1
+#22:Rgba16i:::1 #23:Rgba8i:::1 #24:R32i:::1 #25:Rg32i:::49 #26:Rg16i:::49 #27:Rg8i:::49 #28:R16i:::49 #29:R8i:::49
+#30:Rgba32ui:::1 #31:Rgba16ui:::1 #32:Rgba8ui:::1 #33:R32ui:::1 #34:Rgb10a2ui:::49 #35:Rg32ui:::49 #36:Rg16ui:::49
+#37:Rg8ui:::49 #38:R16ui:::49 #39:R8ui:::49 #40:R64ui:::5016 #41:R64i:::5016`,
   ImageOperands: `
-None:0 Bias:1:::1 Lod:2 Grad:4 ConstOffset:8 Offset:16:::25 ConstOffsets:32:::25 Sample:64 MinLod:128:::42
-MakeTexelAvailable:256::5:5345:KHR_vulkan_memory_model MakeTexelVisible:512::5:5345:KHR_vulkan_memory_model
-NonPrivateTexel:1024::5:5345:KHR_vulkan_memory_model VolatileTexel:2048::5:5345:KHR_vulkan_memory_model
-SignExtend:4096::4 ZeroExtend:8192::4 Nontemporal:16384::6 Offsets:65536`,
+#0:None #1:Bias:::1 #2:Lod #4:Grad #8:ConstOffset #16:Offset:::25 #32:ConstOffsets:::25 #64:Sample #128:MinLod:::42
+#256:MakeTexelAvailable::5:5345:KHR_vulkan_memory_model #512:MakeTexelVisible::5:5345:KHR_vulkan_memory_model
+#1024:NonPrivateTexel::5:5345:KHR_vulkan_memory_model #2048:VolatileTexel::5:5345:KHR_vulkan_memory_model
+#4096:SignExtend::4 #8192:ZeroExtend::4 #16384:Nontemporal::6 #65536:Offsets`,
   Scope: `
-CrossDevice:0 Device:1 Workgroup:2 Subgroup:3 Invocation:4 QueueFamily:5::5:5345 ShaderCallKHR:6::-:4479`,
+#0:CrossDevice #1:Device #2:Workgroup #3:Subgroup #4:Invocation #5:QueueFamily::5:5345 #6:ShaderCallKHR::-:4479`,
   MemorySemantics: `
-Relaxed:0 Acquire:2 Release:4 AcquireRelease:8 SequentiallyConsistent:16 UniformMemory:64:::1 SubgroupMemory:128
-WorkgroupMemory:256 CrossWorkgroupMemory:512 AtomicCounterMemory:1024:::21 ImageMemory:2048
-OutputMemory:4096::5:5345:KHR_vulkan_memory_model MakeAvailable:8192::5:5345:KHR_vulkan_memory_model
-MakeVisible:16384::5:5345:KHR_vulkan_memory_model Volatile:32768::5:5345:KHR_vulkan_memory_model`,
+#0:Relaxed #2:Acquire #4:Release #8:AcquireRelease #16:SequentiallyConsistent #64:UniformMemory:::1 #128:SubgroupMemory
+#256:WorkgroupMemory #512:CrossWorkgroupMemory #1024:AtomicCounterMemory:::21 #2048:ImageMemory
+#4096:OutputMemory::5:5345:KHR_vulkan_memory_model #8192:MakeAvailable::5:5345:KHR_vulkan_memory_model
+#16384:MakeVisible::5:5345:KHR_vulkan_memory_model #32768:Volatile::5:5345:KHR_vulkan_memory_model`,
   MemoryAccess: `
-None:0 Volatile:1 Aligned:2 Nontemporal:4 MakePointerAvailable:8::5:5345:KHR_vulkan_memory_model
-MakePointerVisible:16::5:5345:KHR_vulkan_memory_model NonPrivatePointer:32::5:5345:KHR_vulkan_memory_model
-AliasScopeINTELMask:65536::-:5910:INTEL_memory_access_aliasing
-NoAliasINTELMask:131072::-:5910:INTEL_memory_access_aliasing`,
+#0:None #1:Volatile #2:Aligned #4:Nontemporal #8:MakePointerAvailable::5:5345:KHR_vulkan_memory_model
+#16:MakePointerVisible::5:5345:KHR_vulkan_memory_model #32:NonPrivatePointer::5:5345:KHR_vulkan_memory_model
+#65536:AliasScopeINTELMask::-:5910:INTEL_memory_access_aliasing
+#131072:NoAliasINTELMask::-:5910:INTEL_memory_access_aliasing`,
   GroupOperation: `
-Reduce:0:::6,63,64 InclusiveScan:1:::6,63,64 ExclusiveScan:2:::6,63,64 ClusteredReduce:3::3:67
-PartitionedReduceEXT:6::-:5297 PartitionedInclusiveScanEXT:7::-:5297 PartitionedExclusiveScanEXT:8::-:5297`,
+#0:Reduce:::6,63,64 #1:InclusiveScan:::6,63,64 #2:ExclusiveScan:::6,63,64 #3:ClusteredReduce::3:67
+#6:PartitionedReduceEXT::-:5297 #7:PartitionedInclusiveScanEXT::-:5297 #8:PartitionedExclusiveScanEXT::-:5297`,
 };

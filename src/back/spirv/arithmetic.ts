@@ -40,16 +40,21 @@ const signless: Writer = (code, { op, args: [a, b] }) => [
 ];
 
 /** The scalar that fills every lane of a vector, if it is plain that one does. */
-function repeated(code: Code, value: Inst): number | undefined {
-  return value.op === Op.splat ? code.id(value.args[0]) : undefined;
+function repeated(code: Code, { op, type, args, value }: Inst): number | undefined {
+  if (op === Op.splat) return code.id(args[0]);
+  if (op !== Op.constant || type.kind !== 'vector') return undefined;
+  const lanes = lanesOf(value);
+  const isEven = lanes.every((lane) => Object.is(lane, lanes[0]));
+  return isEven ? code.id(code.module.constant(type.scalar, lanes[0])) : undefined;
 }
 
 const multiply: Writer = (code, inst) => {
-  const [a, b] = inst.args;
-  if (scalarOf(inst.type).class === 'float') {
-    const [vector, factor] = a.op === Op.splat ? [b, a] : [a, b];
-    const scalar = repeated(code, factor);
-    if (scalar) return [Spv.VectorTimesScalar, code.id(vector), scalar];
+  const { type, args } = inst;
+  if (type.kind === 'vector' && type.scalar.class === 'float') {
+    // A splat that is looked through saves an instruction, and a constant only a declaration.
+    const factor = args[1].op === Op.splat || (args[0].op !== Op.splat && args[1].op === Op.constant) ? 1 : 0;
+    const scalar = repeated(code, args[factor]);
+    if (scalar) return [Spv.VectorTimesScalar, code.id(args[1 - factor]), scalar];
   }
   return signless(code, inst);
 };

@@ -49,7 +49,11 @@ export function writeEntryPoint(code: Code): void {
 /** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
 function withDefaults({ stage, modes }: Module): Modes {
   const all = { ...modes, originLowerLeft: false };
-  if (stage === 'geometry') all.invocations ??= 1;
+  if (stage === 'geometry') {
+    all.invocations ??= 1;
+    // GLSL lets a shader promise no vertices at all, and Vulkan does not.
+    all.outputVertices ||= 1;
+  }
   if (stage === 'tess_evaluation' && modes.glsl) {
     all.spacing ??= 'equal_spacing';
     all.vertexOrder ??= 'ccw';

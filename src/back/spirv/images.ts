@@ -3,6 +3,7 @@ import { axisCount, type ImageOperands, imageOperands } from '../../ir/image-ope
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { I32, type ImageType, imageOf, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { hasLevels } from '../../spirv/enumerants.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../spirv/enums.generated.js';
 import type { Code, Writer, Writers } from './code.js';
 import { joinLanes, vectorStartingWith } from './composites.js';
@@ -100,10 +101,6 @@ const gather: Writer = (code, inst) => {
   const opcode = compare ? Spv.ImageDrefGather : Spv.ImageGather;
   return [opcode, handleId(code, image), coordinate(code, operands, true), what, ...optionalOperands(code, operands)];
 };
-
-function hasLevels({ usage, dim, multisampled }: ImageType): boolean {
-  return usage !== 'storage' && !multisampled && dim !== 'buffer' && dim !== 'rect' && dim !== 'subpass';
-}
 
 function levelOf(code: Code, { image, lod }: ImageOperands): Inst | undefined {
   return hasLevels(typeOf(image)) ? (lod ?? code.module.number(I32, 0)) : undefined;

@@ -9,7 +9,7 @@ import { FunctionWriter } from './control-flow.js';
 import { writeEntryPoint } from './entry-point.js';
 import { overrideId } from './overrides.js';
 import { Sections } from './sections.js';
-import { InstructionTooLong, MAX_WORDS } from './words.js';
+import { TooLarge } from './words.js';
 
 export interface SpirvOptions {
   /** The oldest Vulkan that is to take the SPIR-V; `1.1` by default. */
@@ -46,11 +46,8 @@ export function spirvBackend({ vulkan = '1.1', debug = false }: SpirvOptions): {
       try {
         return writeModule(code, debug === true);
       } catch (error) {
-        if (!(error instanceof InstructionTooLong)) throw error;
-        return code.refuse(
-          `takes at most ${MAX_WORDS} words in one instruction`,
-          'keep a table this large in a buffer',
-        );
+        if (!(error instanceof TooLarge)) throw error;
+        return code.refuse(error.message);
       }
     },
   };

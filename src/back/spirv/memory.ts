@@ -56,6 +56,11 @@ const accessChain: Writer = (code, inst) => {
   return [Spv.AccessChain, code.id(step), ...indices.reverse()];
 };
 
+const arrayLength: Writer = (code, { args }) => {
+  const [block, member] = args[0].args;
+  return [Spv.ArrayLength, code.id(block), member.value as number];
+};
+
 // Conversions between the types of values and those that they are stored in
 
 /** Whether one instruction converts the type. */
@@ -174,13 +179,14 @@ function compareExchange(code: Code, inst: Inst): Instruction {
   ];
 }
 
-function barrier({ module, types }: Code, bits: number): Instruction | number {
+function barrier({ module, types, sections }: Code, bits: number): Instruction | number {
   const memory =
     (bits & Barrier.workgroupMemory && module.stage === 'compute' ? MemorySemantics.WorkgroupMemory : 0) |
     (bits & Barrier.bufferMemory ? MemorySemantics.UniformMemory : 0) |
     (bits & Barrier.imageMemory ? MemorySemantics.ImageMemory : 0);
   const waiting = bits & Barrier.waitWorkgroup ? Scope.Workgroup : bits & Barrier.waitSubgroup ? Scope.Subgroup : 0;
   if (!waiting && !memory) return 0;
+  if (waiting === Scope.Subgroup) sections.require(SpvCapability.GroupNonUniform);
   const reach = memory & ~MemorySemantics.WorkgroupMemory ? Scope.Device : Scope.Workgroup;
   const scope = !memory ? Scope.Invocation : waiting === Scope.Subgroup ? Scope.Subgroup : reach;
   const ordering = [types.uint(scope), types.uint(memory && memory | MemorySemantics.AcquireRelease)];
@@ -207,16 +213,7 @@ export const MEMORY_WRITERS: Writers = {
   },
   [Op.access]: accessChain,
   [Op.store]: (code, { args: [pointer, value] }) => [Spv.Store, code.id(pointer), storable(code, pointer, value)],
-  [Op.arrayLength]: (
-    code,
-    {
-      args: [
-        {
-          args: [block, member],
-        },
-      ],
-    },
-  ) => [Spv.ArrayLength, code.id(block), member.value as number],
+  [Op.arrayLength]: arrayLength,
   ...Object.fromEntries(ATOMICS.map((op) => [op, atomic])),
   [Op.atomicCompareExchange]: compareExchange,
   [Op.atomicCompareExchangeWeak]: (code, inst) => {

@@ -8,7 +8,7 @@ import { grammarOf } from '../../spirv/grammar.js';
 export function imageCapabilities(image: ImageType, format: ImageFormat): SpvCapability[] {
   const { dim, arrayed, multisampled, texel } = image;
   const storage = image.usage === 'storage' && dim !== 'subpass';
-  const needed = format ? [...(grammarOf('ImageFormat').get(format)?.capabilities ?? [])] : [];
+  const needed = format ? [...(grammarOf('ImageFormat', format)?.capabilities ?? [])] : [];
   if (dim === '1d') needed.push(storage ? SpvCapability.Image1D : SpvCapability.Sampled1D);
   if (dim === 'rect') needed.push(storage ? SpvCapability.ImageRect : SpvCapability.SampledRect);
   if (dim === 'buffer') needed.push(storage ? SpvCapability.ImageBuffer : SpvCapability.SampledBuffer);

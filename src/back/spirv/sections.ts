@@ -1,7 +1,7 @@
 /** The sections of a module, which may be filled in any order and are put in SPIR-V's at the end. */
 import { AddressingModel, type Decoration, MemoryModel, Spv, SpvCapability } from '../../spirv/enums.generated.js';
-import { grammarOf, HEADER_WORDS, MAGIC } from '../../spirv/grammar.js';
-import { type Instruction, stringWords, Words } from './words.js';
+import { grammarOf, HEADER_WORDS, MAGIC, MAX_ID_BOUND } from '../../spirv/grammar.js';
+import { type Instruction, stringWords, TooLarge, Words } from './words.js';
 
 /** Names are cut here, so that none can overflow its instruction. */
 const LONGEST_NAME = 1024;
@@ -36,7 +36,7 @@ export class Sections {
   require(capability: SpvCapability): void {
     if (capability === SpvCapability.Shader || this.capabilities.has(capability)) return;
     this.capabilities.add(capability);
-    const entry = grammarOf('Capability').get(capability);
+    const entry = grammarOf('Capability', capability);
     if (entry && entry.minor > this.minor && entry.extensions.length > 0) this.requireExtension(entry.extensions[0]);
   }
 
@@ -82,6 +82,7 @@ export class Sections {
   }
 
   assemble(): Uint32Array {
+    if (this.bound > MAX_ID_BOUND) throw new TooLarge(`takes an id bound of at most ${MAX_ID_BOUND}`);
     const preamble = new Words();
     for (const capability of [SpvCapability.Shader, ...[...this.capabilities].sort((a, b) => a - b)]) {
       preamble.write([Spv.Capability, capability]);

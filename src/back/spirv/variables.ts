@@ -91,7 +91,7 @@ export class Variables {
     const stored = decorations.layout ? this.bufferType(variable, storageClass) : this.varyingType(variable);
     const pointerType = types.pointer(storageClass, this.storedTypes.idOf(type, stored));
     // A uniform's initializer is a default for the application to write.
-    const initial = initializer && space !== 'uniform' ? [this.storedConstant(initializer, stored)] : [];
+    const initial = initializer && space !== 'uniform' ? [this.initializerId(initializer, space, stored)] : [];
     const id = sections.declare([Spv.Variable, storageClass, ...initial], pointerType);
     const decorate: Decorate = (decoration, ...literals) => sections.decorate(id, decoration, ...literals);
 
@@ -105,6 +105,12 @@ export class Variables {
         sections.require(capability);
     }
     return { id, storageClass, stored };
+  }
+
+  /** Workgroup memory can only start as zeros, and they must be said to be null. */
+  private initializerId(constant: Inst, space: Space, stored: Stored | undefined): number {
+    if (space !== 'workgroup') return this.storedConstant(constant, stored);
+    return this.sections.declare([Spv.ConstantNull], this.types.of(constant.type));
   }
 
   private storedConstant(constant: Inst, stored: Stored | undefined): number {
@@ -173,7 +179,8 @@ export class Variables {
       const capability = builtinCapability(builtin, module.stage, sections.minor);
       if (capability) sections.require(capability);
       const patch = builtin === 'tessLevelOuter' || builtin === 'tessLevelInner';
-      this.qualify({ invariant: decorations.invariant, patch }, type, space, decorate);
+      const { invariant, sampling } = decorations;
+      this.qualify({ invariant, sampling, patch }, type, space, decorate);
     } else if (block || qualifiesMembers(type)) {
       const placesMembers = memberLocations(blockIn(type) as StructType, location) !== undefined;
       if (!placesMembers && location !== undefined) decorate(Decoration.Location, location);

@@ -1,12 +1,27 @@
 /** The binary form of SPIR-V: instructions as runs of words. */
+import { Spv } from '../../spirv/enums.generated.js';
 
 /** An opcode and its operands. If the instruction has a result, its type and id are left to whoever writes it. */
 export type Instruction = readonly [opcode: number, ...operands: number[]];
 
-/** The word count of an instruction has 16 bits. */
-export const MAX_WORDS = 0xffff;
+/** What is too large for SPIR-V. The message goes on from the name of the target. */
+export class TooLarge extends RangeError {}
 
-export class InstructionTooLong extends RangeError {}
+/** The word count of an instruction has 16 bits. */
+const MAX_WORDS = 0xffff;
+
+/** The specification's universal limits: how many of what, the words that each takes, and the words before them. */
+const MOST_OPERANDS: Partial<Record<Spv, readonly [count: number, what: string, each: number, before: number]>> = {
+  [Spv.TypeFunction]: [255, 'parameters in a function', 1, 3],
+  [Spv.ExtInst]: [255, 'values to print', 1, 6],
+  [Spv.TypeStruct]: [16383, 'members in a struct', 1, 2],
+  [Spv.Switch]: [16383, 'cases in a switch', 2, 3],
+};
+
+function checkLength(opcode: Spv, words: number): void {
+  const [count, what, each, before] = MOST_OPERANDS[opcode] ?? [MAX_WORDS, 'words in one instruction', 1, 0];
+  if (words > before + each * count) throw new TooLarge(`takes at most ${count} ${what}`);
+}
 
 /** A growing array of words. */
 export class Words {
@@ -20,7 +35,7 @@ export class Words {
   /** `type` and `id` are left out if they are 0. */
   write(instruction: Instruction, type = 0, id = 0): void {
     const count = instruction.length + (type ? 1 : 0) + (id ? 1 : 0);
-    if (count > MAX_WORDS) throw new InstructionTooLong();
+    if (count > 255) checkLength(instruction[0], count);
     const data = this.reserve(count);
     let at = this.length;
     data[at++] = (count << 16) | instruction[0];

@@ -36,7 +36,7 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
   // One count for all lanes is against the rules, but drivers take it and it can mean only one thing.
   if (isShift && args[1].type === U32) args[1] = b.splat(args[1], laneCount(first.type));
-  const result = b.op(op, ...args);
+  const result = b.opWith(op, 0, args);
   return op === Op.bitCount ? b.convert(result, r.laneResult(INTEGERS).scalar) : result;
 }
 

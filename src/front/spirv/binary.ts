@@ -3,8 +3,9 @@ import type { Diagnostics } from '../../source/diagnostics.js';
 import type { Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
-import { grammarOf, HEADER_WORDS, type Kind, MAGIC, spirvName } from '../../spirv/grammar.js';
-import { locator, stringAt, stringWords } from './lines.js';
+import { grammarOf, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND, spirvName } from '../../spirv/grammar.js';
+import { locator } from './lines.js';
+import { stringAt, stringWords } from './strings.js';
 
 const SWAPPED_MAGIC = 0x03022307;
 const LAST_MINOR_VERSION = 6;
@@ -21,7 +22,7 @@ export class Unsupported extends Error {
 
 /** For an opcode or enumerant: names it, with the capability that brings it. */
 export function unsupported(kind: Kind, value: number, noun = ''): Unsupported {
-  const capability = grammarOf(kind).get(value)?.capabilities[0];
+  const capability = grammarOf(kind, value)?.capabilities[0];
   const owner = capability === undefined ? '' : `, of the capability ${spirvName('Capability', capability)},`;
   return new Unsupported(`${noun && `the ${noun} `}${spirvName(kind, value)}${owner}`);
 }
@@ -56,7 +57,7 @@ export class Binary {
     this.checkHeader(input.byteLength);
   }
 
-  /** Ids are below this. It is only the header's word, so nothing is allocated by it. */
+  /** Ids are below this. It is only the header's word, so no more is allocated by it than the module has words. */
   get bound(): number {
     return this.words[3];
   }
@@ -95,7 +96,7 @@ export class Binary {
     this.opcode = this.word(3);
     this.length--;
     this.skipped = 1;
-    this.word(grammarOf('Op').get(this.opcode)?.required ?? 0);
+    this.word(grammarOf('Op', this.opcode)?.required ?? 0);
   }
 
   /** The operands from `i` on. */
@@ -142,5 +143,7 @@ export class Binary {
         `compile for a version from 1.0 to 1.${LAST_MINOR_VERSION}`,
       );
     }
+    this.at = 3;
+    if (this.bound > MAX_ID_BOUND) this.fail(`the id bound may be at most ${MAX_ID_BOUND}, and this is ${this.bound}`);
   }
 }

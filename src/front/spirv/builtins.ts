@@ -1,5 +1,5 @@
 /** Declares built-in variables with the names and types that GLSL gives them, whatever the module says of either. */
-import type { Builtin, Decorations } from '../../ir/interface.js';
+import { type Builtin, type Decorations, STAGES, type Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { arrayOf, BOOL, F32, I32, isInteger, isLaneType, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -7,8 +7,9 @@ import { BUILTINS } from '../../spirv/enumerants.js';
 import { SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { BALLOT_MASKS } from '../shared/ballots.js';
-import { unsupported } from './binary.js';
+import { Unsupported, unsupported } from './binary.js';
 import type { Reader } from './reader.js';
+import { isArrayed } from './varying-rules.js';
 
 const VEC2 = vectorOf(F32, 2);
 const VEC4 = vectorOf(F32, 4);
@@ -16,65 +17,72 @@ const UVEC3 = vectorOf(U32, 3);
 /** A length of 0 is the module's to choose. */
 const FLOATS = arrayOf(F32, 0);
 
-/** The type, and GLSL's name where it is not `gl_` and SPIR-V's. */
-const DECLARATIONS: Partial<Record<Builtin, readonly [Type, string?]>> = {
-  position: [VEC4],
-  pointSize: [F32],
-  clipDistance: [FLOATS],
-  cullDistance: [FLOATS],
-  vertexIndex: [I32],
-  instanceIndex: [I32],
-  instanceId: [I32, 'InstanceID'],
-  baseVertex: [I32],
-  baseInstance: [I32],
-  drawIndex: [I32, 'DrawID'],
-  viewIndex: [I32],
-  primitiveId: [I32, 'PrimitiveID'],
-  invocationId: [I32, 'InvocationID'],
-  layer: [I32],
-  viewportIndex: [I32],
-  tessLevelOuter: [arrayOf(F32, 4)],
-  tessLevelInner: [arrayOf(F32, 2)],
-  tessCoord: [vectorOf(F32, 3)],
-  patchVertices: [I32, 'PatchVerticesIn'],
-  fragCoord: [VEC4],
-  frontFacing: [BOOL],
-  pointCoord: [VEC2],
-  fragDepth: [F32],
-  sampleId: [I32, 'SampleID'],
-  samplePosition: [VEC2],
-  sampleMask: [arrayOf(I32, 0)],
-  helperInvocation: [BOOL],
-  numWorkgroups: [UVEC3, 'NumWorkGroups'],
-  workgroupId: [UVEC3, 'WorkGroupID'],
-  localInvocationId: [UVEC3, 'LocalInvocationID'],
-  localInvocationIndex: [U32],
-  globalInvocationId: [UVEC3, 'GlobalInvocationID'],
-  subgroupSize: [U32],
-  subgroupInvocationId: [U32, 'SubgroupInvocationID'],
-  numSubgroups: [U32],
-  subgroupId: [U32, 'SubgroupID'],
+const VERTEX: readonly Stage[] = ['vertex'];
+const CONTROL: readonly Stage[] = ['tess_control'];
+const EVALUATION: readonly Stage[] = ['tess_evaluation'];
+const FRAGMENT: readonly Stage[] = ['fragment'];
+const COMPUTE: readonly Stage[] = ['compute'];
+/** Those that take the vertices of a primitive, those that give vertices, and those that may be the last to. */
+const ASSEMBLING: readonly Stage[] = ['tess_control', 'tess_evaluation', 'geometry'];
+const SHAPING: readonly Stage[] = ['vertex', ...ASSEMBLING];
+const PLACING: readonly Stage[] = ['vertex', 'tess_evaluation', 'geometry'];
+const AFTER_VERTEX: readonly Stage[] = [...ASSEMBLING, 'fragment'];
+
+interface Rule {
+  readonly type: Type;
+  /** The stages that have it as an input, and as an output. */
+  readonly input?: readonly Stage[];
+  readonly output?: readonly Stage[];
+  /** GLSL's, where that is not `gl_` and SPIR-V's. */
+  readonly name?: string;
+  /** Geometry and tessellation shaders see one for each vertex. */
+  readonly perVertex?: true;
+}
+
+const RULES: Partial<Record<Builtin, Rule>> = {
+  position: { type: VEC4, input: ASSEMBLING, output: SHAPING, perVertex: true },
+  pointSize: { type: F32, input: ASSEMBLING, output: SHAPING, perVertex: true },
+  clipDistance: { type: FLOATS, input: AFTER_VERTEX, output: SHAPING, perVertex: true },
+  cullDistance: { type: FLOATS, input: AFTER_VERTEX, output: SHAPING, perVertex: true },
+  vertexIndex: { type: I32, input: VERTEX },
+  instanceIndex: { type: I32, input: VERTEX },
+  instanceId: { type: I32, input: VERTEX, name: 'InstanceID' },
+  baseVertex: { type: I32, input: VERTEX },
+  baseInstance: { type: I32, input: VERTEX },
+  drawIndex: { type: I32, input: VERTEX, name: 'DrawID' },
+  viewIndex: { type: I32, input: [...SHAPING, 'fragment'] },
+  primitiveId: { type: I32, input: AFTER_VERTEX, output: ['geometry'], name: 'PrimitiveID' },
+  invocationId: { type: I32, input: ['tess_control', 'geometry'], name: 'InvocationID' },
+  layer: { type: I32, input: FRAGMENT, output: PLACING },
+  viewportIndex: { type: I32, input: FRAGMENT, output: PLACING },
+  tessLevelOuter: { type: arrayOf(F32, 4), input: EVALUATION, output: CONTROL },
+  tessLevelInner: { type: arrayOf(F32, 2), input: EVALUATION, output: CONTROL },
+  tessCoord: { type: vectorOf(F32, 3), input: EVALUATION },
+  patchVertices: { type: I32, input: [...CONTROL, ...EVALUATION], name: 'PatchVerticesIn' },
+  fragCoord: { type: VEC4, input: FRAGMENT },
+  frontFacing: { type: BOOL, input: FRAGMENT },
+  pointCoord: { type: VEC2, input: FRAGMENT },
+  fragDepth: { type: F32, output: FRAGMENT },
+  sampleId: { type: I32, input: FRAGMENT, name: 'SampleID' },
+  samplePosition: { type: VEC2, input: FRAGMENT },
+  sampleMask: { type: arrayOf(I32, 0), input: FRAGMENT, output: FRAGMENT },
+  helperInvocation: { type: BOOL, input: FRAGMENT },
+  numWorkgroups: { type: UVEC3, input: COMPUTE, name: 'NumWorkGroups' },
+  workgroupId: { type: UVEC3, input: COMPUTE, name: 'WorkGroupID' },
+  localInvocationId: { type: UVEC3, input: COMPUTE, name: 'LocalInvocationID' },
+  localInvocationIndex: { type: U32, input: COMPUTE },
+  globalInvocationId: { type: UVEC3, input: COMPUTE, name: 'GlobalInvocationID' },
+  subgroupSize: { type: U32, input: STAGES },
+  subgroupInvocationId: { type: U32, input: STAGES, name: 'SubgroupInvocationID' },
+  numSubgroups: { type: U32, input: COMPUTE },
+  subgroupId: { type: U32, input: COMPUTE, name: 'SubgroupID' },
 };
-
-/** The built-ins of which geometry and tessellation shaders see one for each vertex. */
-const PER_VERTEX: readonly Builtin[] = ['position', 'pointSize', 'clipDistance', 'cullDistance'];
-
-const OUTPUTS: readonly Builtin[] = [
-  ...PER_VERTEX,
-  'primitiveId',
-  'layer',
-  'viewportIndex',
-  'tessLevelOuter',
-  'tessLevelInner',
-  'fragDepth',
-  'sampleMask',
-];
 
 /** GLSL's type with the declared lengths, if the two differ in signedness at most. */
 function reconcile(declared: Type, wanted: Type): Type | undefined {
   if (declared.kind === 'array' && wanted.kind === 'array') {
     const element = reconcile(declared.element, wanted.element);
-    const fits = wanted.length === 0 || wanted.length === declared.length;
+    const fits = declared.length > 0 && (wanted.length === 0 || wanted.length === declared.length);
     return element && fits ? arrayOf(element, declared.length, declared.override) : undefined;
   }
   if (!isLaneType(declared) || !isLaneType(wanted) || declared.length !== wanted.length) return undefined;
@@ -96,19 +104,18 @@ export function declareBuiltin(
 ): Inst {
   const { module, binary } = r;
   const builtin = BUILTINS.fromSpirv(number);
-  const declaration = builtin && DECLARATIONS[builtin];
-  if (!builtin || !declaration) throw unsupported('BuiltIn', number, 'built-in');
-  const [glslType, name = spirvName('BuiltIn', number)] = declaration;
+  const rule = builtin && RULES[builtin];
+  if (!builtin || !rule) throw unsupported('BuiltIn', number, 'built-in');
   const { stage } = module;
-  const isArrayed = stage === 'tess_control' || (space === 'input' && ['geometry', 'tess_evaluation'].includes(stage));
-  const type = reconcile(declared, isArrayed && PER_VERTEX.includes(builtin) ? arrayOf(glslType, 0) : glslType);
+  const name = spirvName('BuiltIn', number);
+  if (!rule[space]?.includes(stage)) throw new Unsupported(`the built-in ${name} as an ${space} of a ${stage} shader`);
+  const type = reconcile(declared, rule.perVertex && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type);
   const known = find(module, space, builtin);
-  if (!type || (known && known.pointee !== type) || (space === 'output' && !OUTPUTS.includes(builtin)))
-    return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be an ${space} of this type`);
+  if (!type || (known && known.pointee !== type)) return binary.invalid(`the built-in ${name} cannot be of this type`);
+  if (known) return known;
   const { invariant, sampling, feedback, stream } = decorations;
-  const patch = builtin.startsWith('tessLevel');
-  const kept = { builtin, invariant, sampling, feedback, stream, patch: patch || undefined };
-  return known ?? module.addVariable(`gl_${name}`, space, type, kept, binary.span).pointer;
+  const kept = { builtin, invariant, sampling, feedback, stream, patch: builtin.startsWith('tessLevel') || undefined };
+  return module.addVariable(`gl_${rule.name ?? name}`, space, type, kept, binary.span).pointer;
 }
 
 /** The value of an input that an instruction needs, whether the module declares it or not. */

@@ -5,33 +5,48 @@ import type { Inst, Payload } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import { isInteger, isLaneType, scalarOf, type Type, typeName, withScalar } from '../../ir/types.js';
+import { everyScalar } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 import type { Binary } from './binary.js';
+
+/** The builder works the types of these out of operands that the reader has checked. They are most of a module. */
+function fitsByConstruction(op: Op): boolean {
+  return op <= Op.store || op === Op.swizzle || op === Op.extract;
+}
 
 export class CheckedBuilder extends Builder {
   /** Operations on constants give constants, as they must outside functions. */
   folds = false;
-  private readonly idLimit: number;
+  /** How much more the module may grow. A few words can stand for a large constant, or have a function read again. */
+  private allowance: number;
 
   constructor(
     module: Module,
     private readonly binary: Binary,
   ) {
     super(module);
-    this.idLimit = 4 * binary.words.length + LIMITS.inlineGrowth;
+    this.allowance = 4 * binary.words.length + LIMITS.inlineGrowth;
   }
 
   override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
-    const { accepts, evaluator } = OPCODES[op];
-    const types = args.map((arg) => arg.type);
-    if (!accepts(types, type, imm)) this.mismatch(types, type);
-    if (this.module.idBound > this.idLimit)
-      this.binary.fail(`the module grows by more than ${LIMITS.inlineGrowth} instructions as it is read`);
-    if (evaluator && (this.folds || op === Op.convert) && args.every((arg) => arg.op === Op.constant)) {
-      const values = args.map((arg) => arg.value);
-      return this.module.constant(type, evaluate({ op, type, args, imm }, values));
+    if (!fitsByConstruction(op)) {
+      const types = args.map((arg) => arg.type);
+      if (!OPCODES[op].accepts(types, type, imm)) this.mismatch(types, type);
     }
+    if ((this.folds || op === Op.convert) && OPCODES[op].evaluator && args.every((arg) => arg.op === Op.constant)) {
+      const values = args.map((arg) => arg.value);
+      const value = evaluate({ op, type, args, imm }, values);
+      if (op !== Op.bitcast || everyScalar(value, (x) => !Number.isNaN(x))) return this.module.constant(type, value);
+    }
+    this.grow(1);
     return super.emit(op, type, args, imm, payload);
+  }
+
+  /** Counts instructions, or the scalars of a constant, that are about to be made. */
+  grow(count: number): void {
+    this.allowance -= count;
+    if (this.allowance < 0)
+      this.binary.fail(`the module may grow by at most ${LIMITS.inlineGrowth} instructions and scalars as it is read`);
   }
 
   mismatch(operands: readonly Type[], result?: Type): never {

@@ -52,21 +52,31 @@ function insert(r: Reader, whole: Inst, i: number): Inst {
 function shuffle(r: Reader): Inst {
   const { b, binary } = r;
   const type = r.laneResult(ANY);
-  const [first, second] = [r.lanes(3, ANY), r.lanes(4, ANY)];
+  const first = r.lanes(3, ANY);
+  const second = r.lanes(4, ANY);
   const split = laneCount(first.type);
-  if (binary.length - 5 !== type.length) b.mismatch([first.type, second.type], type);
-  const runs: { source: Inst; lanes: number[] }[] = [];
+  if (
+    binary.length - 5 !== type.length ||
+    scalarOf(first.type) !== type.scalar ||
+    scalarOf(second.type) !== type.scalar
+  )
+    b.mismatch([first.type, second.type], type);
+  const parts: Inst[] = [];
+  let run: number[] = [];
+  let source = first;
   for (let i = 5; i < binary.length; i++) {
     const lane = binary.word(i) === UNDEFINED_LANE ? 0 : binary.word(i);
     if (lane >= split + laneCount(second.type)) binary.invalid(`OpVectorShuffle has no lane ${lane}`);
-    const source = lane < split ? first : second;
-    if (runs.at(-1)?.source !== source) runs.push({ source, lanes: [] });
-    runs[runs.length - 1].lanes.push(lane < split ? lane : lane - split);
+    const next = lane < split ? first : second;
+    if (next !== source && run.length > 0) {
+      parts.push(b.swizzle(source, run));
+      run = [];
+    }
+    source = next;
+    run.push(lane < split ? lane : lane - split);
   }
-  return b.construct(
-    type,
-    runs.map(({ source, lanes }) => b.swizzle(source, lanes)),
-  );
+  parts.push(b.swizzle(source, run));
+  return b.construct(type, parts);
 }
 
 function construct(r: Reader): Inst {
@@ -92,7 +102,8 @@ function select(r: Reader): Inst {
   const { b } = r;
   const type = r.resultType;
   if (!isPlainData(type)) throw new Unsupported('choosing between images or samplers at run time');
-  const [x, y] = [4, 5].map((i) => b.cast(asData(r, r.value(i)), type));
+  const x = b.cast(asData(r, r.value(4)), type);
+  const y = b.cast(asData(r, r.value(5)), type);
   if (isLaneType(type)) return b.emit(Op.select, type, [r.value(3), x, y]);
   if (!r.scope.inFunction) throw new Unsupported('choosing between composite specialization constants');
   return b.if(

@@ -2,7 +2,7 @@
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, NUMBERS } from '../../ir/opcodes/info.js';
-import { BOOL, type Override, type ScalarType, VOID } from '../../ir/types.js';
+import { BOOL, F16, F64, type Override, type ScalarType, U32, VOID, vectorOf } from '../../ir/types.js';
 import { readScalar, type Scalar } from '../../ir/values.js';
 import { Decoration, Spv } from '../../spirv/enums.generated.js';
 import { fitScalar, type Specialization } from '../shared/specialization.js';
@@ -30,19 +30,34 @@ function literal(r: Reader): Scalar {
 }
 
 function scalar(r: Reader): Inst {
-  return r.module.constant(r.resultType, literal(r));
+  const value = literal(r);
+  return Number.isNaN(value) ? notANumber(r, scalarResult(r)) : r.module.constant(r.resultType, value);
+}
+
+/** The IR's constants have only one NaN. Any other is cast from its bits, which the optimizer leaves as they are. */
+function notANumber({ b, binary, module }: Reader, type: ScalarType): Inst {
+  const low = binary.word(3);
+  if (type === F64) {
+    const words = [low, binary.word(4)];
+    const isUsual = low === 0 && words[1] === 0x7ff80000;
+    return isUsual ? module.constant(type, Number.NaN) : b.bitcast(module.constant(vectorOf(U32, 2), words), type);
+  }
+  if (low === (type === F16 ? 0x7e00 : 0x7fc00000)) return module.constant(type, Number.NaN);
+  return b.swizzle(b.bitcast(b.uint(low), vectorOf(type, 32 / type.bits)), [0]);
 }
 
 function filler(r: Reader, isZero: boolean): Inst {
-  const { ir, opaque, unsized } = r.typeAt(1);
+  const { ir, opaque, unsized, size } = r.typeAt(1);
   if (opaque) throw new Unsupported('an undefined image or sampler');
   if (unsized || ir === VOID) r.b.mismatch([], ir);
+  if (isZero) r.b.grow(size);
   return isZero ? r.module.number(ir, 0) : r.module.undef(ir);
 }
 
 function composite(r: Reader): Inst {
-  const { ir, parts } = r.typeAt(1);
+  const { ir, parts, size } = r.typeAt(1);
   if (ir.kind === 'struct' && parts.length === 0) return filler(r, true);
+  r.b.grow(size);
   const known = r.valuesFrom(3).map((part) => (part.op === Op.undef ? r.module.number(part.type, 0) : part));
   return r.b.emit(Op.construct, ir, known);
 }
@@ -73,9 +88,9 @@ export class Specializer {
   ) {
     const { binary, survey } = r;
     for (const at of survey.declarations) {
+      if (!isSpecConstant(binary.words[at] & 0xffff)) continue;
       binary.seek(at);
-      const isNamed = isSpecConstant(binary.opcode) && survey.nameOf(binary.word(2)) !== '';
-      if (isNamed && !this.named.has(this.specId())) this.named.set(this.specId(), at);
+      if (survey.nameOf(binary.word(2)) !== '' && !this.named.has(this.specId())) this.named.set(this.specId(), at);
     }
   }
 

@@ -10,24 +10,27 @@
  * A loop's phis are its parameters, its continue construct is the continuing region, and the back edge is `repeat`.
  * A branch that is none of these is unstructured.
  */
-import { type CaseLabels, Flag, type Func, type Inst, type Region } from '../../ir/nodes.js';
+import { Flag, type Func, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { INTEGERS } from '../../ir/opcodes/info.js';
-import { BOOL, I32, scalarOf, type Type, U32, VOID } from '../../ir/types.js';
-import { wrapper } from '../../ir/values.js';
+import { BOOL, I32, VOID } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
-import { Unsupported, unsupported } from './binary.js';
+import { unsupported } from './binary.js';
 import type { Block } from './flow-graph.js';
 import { handlerFor } from './instructions.js';
 import { requireStage } from './invocations.js';
+import { Phis } from './phis.js';
 import { asData } from './pointers.js';
 import type { Handler, Reader } from './reader.js';
+import { openSwitch } from './switches.js';
 
 /** Deeper than this, the rungs of an `else if` ladder are laid one after another. */
 const LADDER_DEPTH = 32;
 /** Twice as deep as SPIR-V lets constructs nest. Each rung passes its phis through all those before it. */
 const LADDER_RUNGS = 2048;
+
+/** More joins than this stand in a row, and not each after a block around those before it. */
+const NESTED_JOINS = 16;
 
 /** A block that control has come to, with the values of its phis. */
 interface Arrival {
@@ -43,14 +46,30 @@ interface Landing {
   reached: boolean;
 }
 
+/** Joins that stand one after another, each in an `if` of its own. */
+interface Row {
+  /** The variable that holds the number of the join to be run next. */
+  readonly next: Inst;
+  /** The construct of the row that is being filled, and how deep that is. */
+  part: Inst;
+  readonly depth: number;
+}
+
+/** A join's place in a row, and the variables that hold its phis. */
+interface Turn {
+  readonly row: Row;
+  readonly number: number;
+  readonly variables: readonly Inst[];
+}
+
 export class Structurer {
   private readonly landings = new Map<Block, Landing>();
   /** The block that is read after each selection. */
   private readonly followers = new Map<Inst | null, Block>();
   /** Merge blocks that only branch on, and that branches skip, each with how many such blocks it starts. */
   private readonly bypassed = new Map<Block, number>();
-  /** For each block with phis, by the label of each predecessor, the ids that it passes. */
-  private readonly phiOperands = new Map<Block, Map<number, number[]>>();
+  private readonly turns = new Map<Block, Turn>();
+  private readonly phis: Phis;
   /** The depth of the innermost continuing region's loop, which no jump may leave but by its own exit. */
   private floor = 0;
 
@@ -58,7 +77,9 @@ export class Structurer {
     private readonly r: Reader,
     private readonly fn: Func,
     private readonly call: Handler,
-  ) {}
+  ) {
+    this.phis = new Phis(r);
+  }
 
   /** Reads blocks one after another, until the region that the builder is in has its terminator. */
   follow(first: Arrival | undefined): void {
@@ -68,7 +89,7 @@ export class Structurer {
   private plain({ block, values }: Arrival): Arrival | undefined {
     const { r } = this;
     const { binary } = r;
-    this.bindPhis(block, values);
+    this.phis.bind(block, values);
     for (binary.seek(block.start); binary.at < block.end; binary.next()) {
       const { opcode } = binary;
       if (opcode === Spv.Phi) continue;
@@ -91,50 +112,6 @@ export class Structurer {
     b.flags = Flag.none;
   }
 
-  // Phis
-
-  private bindPhis({ phis }: Block, values: readonly Inst[]): void {
-    const { r } = this;
-    if (values.length < phis.length) r.binary.invalid('the first block of a function has a phi');
-    for (let i = 0; i < phis.length; i++) r.define(r.binary.words[phis[i] + 2], values[i]);
-  }
-
-  private phiType(at: number): Type {
-    this.r.binary.seek(at);
-    const { ir, opaque } = this.r.typeAt(1);
-    if (opaque) throw new Unsupported('an image or sampler that depends on control flow');
-    return ir === VOID ? this.r.b.mismatch([], ir) : ir;
-  }
-
-  private passed(from: Block, to: Block): Inst[] {
-    const { r } = this;
-    if (to.phis.length === 0) return [];
-    const resume = r.binary.at;
-    const ids = (this.phiOperands.get(to) ?? this.indexPhis(to)).get(from.id);
-    const values = to.phis.map((at, i) => {
-      const type = this.phiType(at);
-      const id = ids?.[i] ?? r.binary.invalid(`OpPhi has no value for the branch from %${from.id}`);
-      return r.b.cast(asData(r, r.valueOf(id)), type);
-    });
-    r.binary.seek(resume);
-    return values;
-  }
-
-  private indexPhis(block: Block): Map<number, number[]> {
-    const { binary } = this.r;
-    const operands = new Map<number, number[]>();
-    for (const [i, at] of block.phis.entries()) {
-      binary.seek(at);
-      for (let j = 3; j < binary.length; j += 2) {
-        const ids = operands.get(binary.word(j + 1)) ?? [];
-        ids[i] = binary.word(j);
-        operands.set(binary.word(j + 1), ids);
-      }
-    }
-    this.phiOperands.set(block, operands);
-    return operands;
-  }
-
   // Edges
 
   private unstructured(complaint: string): never {
@@ -145,24 +122,27 @@ export class Structurer {
   private edge(source: Block, target: Block): Arrival | undefined {
     const { b } = this.r;
     this.atTerminator(source);
-    let [from, to] = [source, target];
-    for (; this.bypassed.has(to); [from, to] = [to, to.successors[0]]) this.bindPhis(to, this.passed(from, to));
+    let from = source;
+    let to = target;
+    for (; this.bypassed.has(to); from = to, to = to.successors[0]) this.phis.bind(to, this.phis.passed(from, to));
+    const turn = this.turns.get(to);
+    if (turn) return this.awaitTurn(turn, this.phis.passed(from, to));
     const landing = this.landings.get(to);
     if (!landing) {
       if (to.order <= from.order || to.entries > 1 || to.isDeclared)
         this.unstructured(`%${to.id} cannot be reached from here`);
-      return { block: to, values: this.passed(from, to) };
+      return { block: to, values: this.phis.passed(from, to) };
     }
     const { op, construct, depth } = landing;
     if (depth < this.floor || (op === Op.repeat && b.cursor.region.owner !== construct))
       this.unstructured('a continue construct must end in the back edge');
     landing.reached = true;
-    b.jump(op, construct, this.passed(from, to));
+    b.jump(op, construct, this.phis.passed(from, to));
     return undefined;
   }
 
   private isLanding(block: Block): boolean {
-    return this.landings.has(block) || this.bypassed.has(block);
+    return this.landings.has(block) || this.bypassed.has(block) || this.turns.has(block);
   }
 
   private bypasses(merge: Block): boolean {
@@ -226,7 +206,7 @@ export class Structurer {
     if (!selection || !follower) return false;
     b.exit(
       selection,
-      follower.phis.map((at) => module.undef(this.phiType(at))),
+      this.phis.typesIn(follower).map((type) => module.undef(type)),
     );
     return true;
   }
@@ -237,14 +217,42 @@ export class Structurer {
     const follower = followers.at(-1);
     if (followers.length > 1) {
       const construct = b.open(Op.block, [], 1);
-      const inner = (): Arrival | undefined => this.branch(block, followers.slice(0, -1));
+      const joins = followers.slice(0, -1);
+      const inner = (): Arrival | undefined =>
+        joins.length > NESTED_JOINS ? this.row(block, joins) : this.branch(block, joins);
       return this.before(follower, construct, () => this.within(construct.regions[0], inner));
     }
     const [first, second = first] = block.successors;
-    if (binary.opcode === Spv.Switch) return this.selection(block, follower, ...this.openSwitch(block));
+    if (binary.opcode === Spv.Switch) return this.selection(block, follower, ...openSwitch(this.r, block));
     if (!follower) return first === second ? this.edge(block, first) : this.stepAside(block, first, second);
     if (first === second) return this.selection(block, follower, b.open(Op.block, [], 1), [first]);
     return this.selection(block, follower, b.open(Op.if, [this.r.as(1, BOOL)], 2), [first, second]);
+  }
+
+  /** `block { switch { next = 0 | next = 1 | … } };  if next == 0 { A; next = 1 };  if next == 1 { B; … }` */
+  private row(header: Block, joins: readonly Block[]): undefined {
+    const { b, scope } = this.r;
+    const row: Row = { next: scope.local(I32), part: b.open(Op.block, [], 1), depth: scope.depth };
+    for (const [number, join] of joins.entries())
+      this.turns.set(join, { row, number, variables: this.phis.typesIn(join).map((type) => scope.local(type)) });
+    this.within(row.part.regions[0], () => this.branch(header, []));
+    for (const join of joins) {
+      const { number, variables } = this.turns.get(join) as Turn;
+      this.turns.delete(join);
+      const part = b.open(Op.if, [b.op(Op.eq, b.load(row.next), b.int(number))], 2);
+      row.part = part;
+      this.within(part.regions[0], () => ({ block: join, values: variables.map((variable) => b.load(variable)) }));
+      scope.within(part.regions[1], () => b.exit(part));
+    }
+    return void b.unreachable();
+  }
+
+  private awaitTurn({ row, number, variables }: Turn, values: readonly Inst[]): undefined {
+    const { b } = this.r;
+    if (row.depth < this.floor) this.unstructured('a continue construct must end in the back edge');
+    for (const [i, variable] of variables.entries()) b.store(variable, values[i]);
+    b.store(row.next, b.int(number));
+    return void b.exit(row.part);
   }
 
   private selection(header: Block, follower: Block | undefined, construct: Inst, arms: Block[]): Arrival | undefined {
@@ -258,7 +266,7 @@ export class Structurer {
   /** The back edge is nearest, since it must end its region; then a block that is read in place, then inner landings. */
   private nearness(target: Block): number {
     const landing = this.landings.get(target);
-    if (!landing) return this.bypassed.has(target) ? 0 : Number.MAX_VALUE;
+    if (!landing) return this.isLanding(target) ? 0 : Number.MAX_VALUE;
     return landing.op === Op.repeat ? Infinity : 2 * landing.depth + Number(landing.op === Op.continue);
   }
 
@@ -272,32 +280,6 @@ export class Structurer {
     this.within(construct.regions[1 - staying], () => this.edge(block, block.successors[1 - staying]));
     r.scope.within(construct.regions[staying], () => r.b.exit(construct));
     return this.edge(block, block.successors[staying]);
-  }
-
-  private openSwitch({ successors }: Block): [Inst, Block[]] {
-    const { r } = this;
-    const { b, binary, module } = r;
-    const value = r.lanes(1, INTEGERS);
-    const type = scalarOf(value.type);
-    if (value.type !== type) b.mismatch([value.type]);
-    const isLong = type.bits === 64;
-    const literals = successors.slice(1).map((_, i) => {
-      if (!isLong) return wrapper(type)(binary.word(3 + 2 * i));
-      return wrapper(type)((BigInt(binary.word(4 + 3 * i)) << 32n) | BigInt(binary.word(3 + 3 * i)));
-    });
-    if (new Set(literals).size < literals.length) binary.invalid('OpSwitch has one case twice');
-    // The IR switches on 32 bits, so a longer selector is first turned into the number of its case.
-    const numbered = (rest: Inst, i: number): Inst =>
-      b.op(Op.select, b.op(Op.eq, value, module.constant(type, literals[i])), b.int(i), rest);
-    const selector = isLong
-      ? [...literals.keys()].reduce(numbered, b.int(-1))
-      : b.convert(value, type.class === 'int' ? I32 : U32);
-    const cases = new Map<Block, CaseLabels[number][]>();
-    const add = (target: Block, label: CaseLabels[number]): unknown =>
-      cases.get(target)?.push(label) ?? cases.set(target, [label]);
-    for (const [i, literal] of literals.entries()) add(successors[i + 1], isLong ? i : Number(literal));
-    add(successors[0], 'default');
-    return [b.open(Op.switch, [selector], cases.size, [...cases.values()]), [...cases.keys()]];
   }
 
   private loop({ block: header, values }: Arrival): Arrival | undefined {

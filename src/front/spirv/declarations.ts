@@ -8,7 +8,8 @@ import { ARITHMETIC } from './arithmetic.js';
 import { Unsupported, unsupported } from './binary.js';
 import { COMPOSITES } from './composites.js';
 import { CONSTANTS, isSpecConstant, Specializer } from './constants.js';
-import { type EntryPoint, readModes } from './entry-point.js';
+import type { EntryPoint } from './entry-point.js';
+import { readModes } from './execution-modes.js';
 import { handlerFor } from './instructions.js';
 import type { Handler, Reader } from './reader.js';
 import { TypeReader } from './types.js';
@@ -41,21 +42,26 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
   const variables = new VariableReader(r, entry.variables);
   const specializer = new Specializer(r, specialization);
   let workgroupSize: Inst | undefined;
+  const specConstant: Handler = () => specializer.read();
+
+  const readConstant = (handler: Handler): void => {
+    r.run(handler);
+    const id = binary.word(2);
+    if (survey.annotationsOf(id).get(Decoration.BuiltIn) === SpvBuiltIn.WorkgroupSize) workgroupSize = r.valueOf(id);
+  };
 
   const read = (): void => {
     const { opcode } = binary;
-    const constant = isSpecConstant(opcode) ? () => specializer.read() : CONSTANTS[opcode];
-    if (opcode === Spv.TypeForwardPointer) throw unsupported('StorageClass', binary.word(2), 'storage class');
-    if (opcode === Spv.Variable) variables.read();
-    else if (constant || opcode === Spv.SpecConstantOp) {
-      r.run(constant ?? specConstantOperation);
-      const id = binary.word(2);
-      if (survey.annotationsOf(id).get(Decoration.BuiltIn) === SpvBuiltIn.WorkgroupSize) workgroupSize = r.valueOf(id);
-    } else if (!PASSIVE.includes(opcode)) {
+    const type = types.read();
+    if (type) r.types[type.id] = type;
+    else if (opcode === Spv.Variable) variables.read();
+    else if (CONSTANTS[opcode]) readConstant(CONSTANTS[opcode]);
+    else if (isSpecConstant(opcode)) readConstant(specConstant);
+    else if (opcode === Spv.SpecConstantOp) readConstant(specConstantOperation);
+    else if (opcode === Spv.TypeForwardPointer) throw unsupported('StorageClass', binary.word(2), 'storage class');
+    else if (!PASSIVE.includes(opcode)) {
       if (opcode === Spv.Label || handlerFor(opcode)) binary.invalid(`${binary.name} stands outside any function`);
-      const type = types.read();
-      if (!type) throw unsupported('Op', opcode);
-      r.types[type.id] = type;
+      throw unsupported('Op', opcode);
     }
   };
 
@@ -67,7 +73,7 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
       binary.seek(at);
-      r.refused.set(binary.word(grammarOf('Op').get(binary.opcode)?.results || 1), error);
+      r.refused.set(binary.word(grammarOf('Op', binary.opcode)?.results || 1), error);
     }
   }
   readModes(r, types, entry, workgroupSize);

@@ -83,8 +83,7 @@ const STD450: Partial<Record<Std450, Handler>> = {
 function std450(r: Reader): ReturnType<Handler> {
   const { binary } = r;
   const number: Std450 = binary.word(4);
-  const { name, required } =
-    grammarOf('Std450').get(number) ?? binary.invalid(`GLSL.std.450 has no instruction ${number}`);
+  const { name, required } = grammarOf('Std450', number) ?? binary.invalid(`GLSL.std.450 has no instruction ${number}`);
   if (binary.length !== FIRST + required) binary.invalid(`${name} takes ${required} operands`);
   const handler = STD450[number];
   if (handler) return handler(r);

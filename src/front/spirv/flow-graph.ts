@@ -1,8 +1,8 @@
 /** The blocks of a function, and where in the nesting of constructs each belongs. */
 import { Hint } from '../../ir/op.js';
 import { Spv } from '../../spirv/enums.generated.js';
+import { endsBlock } from '../../spirv/grammar.js';
 import type { Binary } from './binary.js';
-import { endsBlock } from './lines.js';
 import type { Survey } from './survey.js';
 
 export class Block {
@@ -20,42 +20,38 @@ export class Block {
   /** Those that it declares as a header, if control can reach them. */
   merge: Block | undefined;
   continueTarget: Block | undefined;
+  isReachable = false;
+  /** How many of its edges the ordering has followed; -1 until that comes to it. */
+  followed = -1;
   /** Some header declares it. */
   isDeclared = false;
   /** Its place in an order in which a construct comes before its continue target, and that before its merge. */
   order = -1;
-  /** How many blocks branch forward to it. */
+  /** How many blocks branch forward to it, and the last of them. */
   entries = 0;
+  lastEntry: Block | undefined;
   dominator: Block | undefined;
   /** The blocks that it dominates at which paths meet though no header says so, such as a case that is fallen into. */
   readonly joins: Block[] = [];
 
-  constructor(
-    readonly id: number,
-    readonly at: number,
-  ) {}
+  constructor(readonly id: number) {}
 }
 
 /** Reads from the first label to the end of the function. Gives the first block. */
 export function readFlowGraph(binary: Binary, survey: Survey): Block {
   const blocks = new Map<number, Block>();
-  while (binary.opcode !== Spv.FunctionEnd) {
-    if (binary.opcode === Spv.Label) blocks.set(binary.word(1), scanBlock(binary));
-    else if (!isRemark(binary.opcode)) binary.invalid(`${binary.name} stands outside any block`);
-    binary.next();
+  let entry: Block | undefined;
+  for (; binary.opcode !== Spv.FunctionEnd; binary.next()) {
+    if (binary.opcode === Spv.Label) {
+      const block = scanBlock(binary);
+      blocks.set(block.id, block);
+      entry ??= block;
+    } else if (!isRemark(binary.opcode)) binary.invalid(`${binary.name} stands outside any block`);
   }
-  const [entry] = blocks.values();
-  if (!entry) binary.fail('a function that is called has no body', 'link the module with spirv-link first');
+  if (!entry) return binary.fail('a function that is called has no body', 'link the module with spirv-link first');
   for (const block of blocks.values()) connect(binary, survey, block, blocks);
-
-  const reachable = new Set(reversePostOrder(entry, ({ successors }) => successors));
-  for (const block of reachable) {
-    if (block.merge && !reachable.has(block.merge)) block.merge = undefined;
-    if (block.continueTarget && !reachable.has(block.continueTarget)) block.continueTarget = undefined;
-  }
-  const ordered = reversePostOrder(entry, (block) => [...declaredBy(block), ...block.successors.toReversed()]);
-  for (const [i, block] of ordered.entries()) block.order = i;
-  findJoins(binary, ordered);
+  forgetUnreachable(entry);
+  findJoins(binary, reversePostOrder(entry));
   return entry;
 }
 
@@ -65,7 +61,7 @@ export function isRemark(opcode: Spv): boolean {
 
 /** Leaves the terminator at hand. */
 function scanBlock(binary: Binary): Block {
-  const block = new Block(binary.word(1), binary.at);
+  const block = new Block(binary.word(1));
   block.start = binary.at + binary.length;
   for (binary.next(); !endsBlock(binary.opcode); binary.next()) {
     const { opcode, at } = binary;
@@ -80,7 +76,7 @@ function scanBlock(binary: Binary): Block {
 }
 
 /** How many words each label of the `OpSwitch` at hand takes. */
-export function labelWords(binary: Binary, survey: Survey): number {
+function labelWords(binary: Binary, survey: Survey): number {
   const type = survey.definitionOf(binary.words[survey.definitionOf(binary.word(1)) + 1]);
   return binary.words[type + 2] === 64 ? 2 : 1;
 }
@@ -109,56 +105,72 @@ function connect(binary: Binary, survey: Survey, block: Block, blocks: ReadonlyM
     binary.invalid(`unstructured control flow: ${binary.name} does not have the merge instruction that it needs`);
 }
 
-function declaredBy(header: Block): Block[] {
-  const { merge, continueTarget } = header;
-  const declared = merge ? [merge] : [];
-  if (continueTarget && continueTarget !== header) declared.push(continueTarget);
-  return declared;
-}
-
-/** What `successorsOf` lists first comes last. */
-function reversePostOrder(entry: Block, successorsOf: (block: Block) => readonly Block[]): Block[] {
-  const order: Block[] = [];
-  const seen = new Set([entry]);
-  const stack = [{ block: entry, successors: successorsOf(entry), next: 0 }];
-  while (stack.length > 0) {
-    const top = stack[stack.length - 1];
-    const block = top.successors[top.next++];
-    if (!block) {
-      order.push(top.block);
-      stack.pop();
-    } else if (!seen.has(block)) {
-      seen.add(block);
-      stack.push({ block, successors: successorsOf(block), next: 0 });
+/** A header must declare its merge block and continue target even if control never comes there. */
+function forgetUnreachable(entry: Block): void {
+  const reachable = [entry];
+  entry.isReachable = true;
+  for (const { successors } of reachable) {
+    for (const successor of successors) {
+      if (!successor.isReachable) reachable.push(successor);
+      successor.isReachable = true;
     }
   }
-  return order.reverse();
+  for (const block of reachable) {
+    if (!block.merge?.isReachable) block.merge = undefined;
+    if (!block.continueTarget?.isReachable) block.continueTarget = undefined;
+  }
+}
+
+/** What is followed first comes last: the merge block, then the continue target, then the successors from the last. */
+function reversePostOrder(entry: Block): Block[] {
+  const finished: Block[] = [];
+  const stack = [entry];
+  entry.followed = 0;
+  while (stack.length > 0) {
+    const block = stack[stack.length - 1];
+    const { merge, continueTarget, successors } = block;
+    const edge = block.followed++;
+    if (edge === successors.length + 2) finished.push(stack.pop() as Block);
+    else {
+      const next = edge === 0 ? merge : edge === 1 ? continueTarget : successors[successors.length + 1 - edge];
+      if (!next || next.followed >= 0) continue;
+      next.followed = 0;
+      stack.push(next);
+    }
+  }
+  for (let i = 0; i < finished.length; i++) finished[i].order = finished.length - 1 - i;
+  return finished.reverse();
+}
+
+function declare(binary: Binary, header: Block, block: Block): void {
+  binary.seek(header.end);
+  if (block.order <= header.order) binary.invalid(`unstructured control flow: %${block.id} comes before its header`);
+  block.isDeclared = true;
+  block.dominator ??= header;
 }
 
 /** A header dominates what it declares, so only the few other blocks with several entries need a search. */
 function findJoins(binary: Binary, ordered: readonly Block[]): void {
   for (const header of ordered) {
-    for (const block of declaredBy(header)) {
-      binary.seek(header.end);
-      if (block.order <= header.order)
-        binary.invalid(`unstructured control flow: %${block.id} comes before its header`);
-      block.isDeclared = true;
-      block.dominator ??= header;
-    }
+    if (header.merge) declare(binary, header, header.merge);
+    if (header.continueTarget && header.continueTarget !== header) declare(binary, header, header.continueTarget);
   }
   for (const block of ordered) {
     if (block.entries > 1 && !block.isDeclared) block.dominator?.joins.push(block);
-    for (const successor of block.successors.length > 1 ? new Set(block.successors) : block.successors) {
-      if (successor.order <= block.order) continue;
+    for (const successor of block.successors) {
+      if (successor.order <= block.order || successor.lastEntry === block) continue;
+      if (!successor.isDeclared) successor.dominator = dominatorWith(successor, block);
       successor.entries++;
-      if (!successor.isDeclared) successor.dominator = commonDominator(successor.dominator ?? block, block);
+      successor.lastEntry = block;
     }
   }
 }
 
-function commonDominator(first: Block, second: Block): Block {
-  let [a, b] = [first, second];
-  while (a !== b) {
+/** What dominates a block once it has one more entry. The way up from the entry before has been gone already. */
+function dominatorWith({ dominator, lastEntry }: Block, entry: Block): Block {
+  let a = dominator ?? entry;
+  let b = entry;
+  while (a !== b && b !== lastEntry) {
     if (a.order > b.order) a = a.dominator as Block;
     else b = b.dominator as Block;
   }

@@ -6,8 +6,7 @@
  */
 import { constantIndex, type Func, type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, isHandle, partType, type Type, typeName, VOID } from '../../ir/types.js';
-import { calleesFirst } from '../../ir/walk.js';
+import { I32, isHandle, partType, typeName, VOID } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { Structurer } from './control-flow.js';
@@ -22,16 +21,26 @@ interface Passing {
   readonly steps: readonly ({ member: number } | number)[];
 }
 
+interface Signature {
+  readonly returnType: SpirvType;
+  readonly parameters: readonly { readonly id: number; readonly type: SpirvType }[];
+  /** Where the first block starts. */
+  readonly start: number;
+}
+
 interface Variant {
-  readonly id: number;
+  readonly signature: Signature;
   readonly fn: Func;
   readonly passings: readonly Passing[];
+  readonly calls: { readonly callee: Variant; readonly at: number }[];
+  /** How many of the calls the ordering has followed; -1 until that comes to it. */
+  followed: number;
 }
 
 export class FunctionReader {
+  private readonly signatures = new Map<number, Signature>();
   private readonly variants = new Map<string, Variant>();
-  private readonly calls: { readonly caller: Func; readonly callee: Func; readonly at: number }[] = [];
-  private current!: Func;
+  private current!: Variant;
 
   constructor(private readonly r: Reader) {}
 
@@ -40,19 +49,40 @@ export class FunctionReader {
     const { r } = this;
     const { returnType, parameters } = this.signature(entryId);
     if (returnType.ir !== VOID || parameters.length > 0) r.binary.invalid('an entry point takes and returns nothing');
-    const entry = this.variant(entryId, VOID, [], []);
+    const entry = this.variant(entryId, [], []);
     for (const variant of this.variants.values()) this.readBody(variant);
-    const order = new Map(calleesFirst([entry]).map((fn, i) => [fn, i]));
-    for (const { caller, callee, at } of this.calls) {
-      r.binary.seek(at);
-      if ((order.get(callee) as number) >= (order.get(caller) as number))
-        r.binary.invalid(`'${callee.name}' is recursive, which no shader may be`);
-    }
-    r.module.functions = [...order.keys()];
-    return entry;
+    r.module.functions = this.calleesFirst(entry);
+    return entry.fn;
   }
 
-  private signature(id: number): { returnType: SpirvType; parameters: { id: number; type: SpirvType }[]; end: number } {
+  /** A callee that is not done with its own calls is on the stack, and so recursive. */
+  private calleesFirst(entry: Variant): Func[] {
+    const { binary } = this.r;
+    const order: Func[] = [];
+    const stack = [entry];
+    entry.followed = 0;
+    while (stack.length > 0) {
+      const caller = stack[stack.length - 1];
+      if (caller.followed++ === caller.calls.length) {
+        order.push(caller.fn);
+        stack.pop();
+        continue;
+      }
+      const { callee, at } = caller.calls[caller.followed - 1];
+      if (callee.followed < 0) {
+        callee.followed = 0;
+        stack.push(callee);
+      } else if (callee.followed <= callee.calls.length) {
+        binary.seek(at);
+        binary.invalid(`'${callee.fn.name}' is recursive, which no shader may be`);
+      }
+    }
+    return order;
+  }
+
+  private signature(id: number): Signature {
+    const known = this.signatures.get(id);
+    if (known) return known;
     const { r } = this;
     const { binary, survey } = r;
     const resume = binary.at;
@@ -65,9 +95,10 @@ export class FunctionReader {
     for (binary.next(); binary.opcode === Spv.FunctionParameter || isRemark(binary.opcode); binary.next()) {
       if (binary.opcode === Spv.FunctionParameter) parameters.push({ id: binary.word(2), type: r.typeAt(1) });
     }
-    const end = binary.at;
+    const signature = { returnType, parameters, start: binary.at };
+    this.signatures.set(id, signature);
     binary.seek(resume);
-    return { returnType, parameters, end };
+    return signature;
   }
 
   private call(): Inst {
@@ -79,9 +110,9 @@ export class FunctionReader {
       binary.invalid('OpFunctionCall does not fit the function');
     const args: Inst[] = [];
     const passings = parameters.map(({ type }, i) => this.pass(4 + i, type, args));
-    const callee = this.variant(id, returnType.ir, args, passings);
-    this.calls.push({ caller: this.current, callee, at: binary.at });
-    return b.call(callee, args);
+    const callee = this.variant(id, args, passings);
+    this.current.calls.push({ callee, at: binary.at });
+    return b.call(callee.fn, args);
   }
 
   /** Adds to `args` what the callee needs in order to have operand `i`. */
@@ -89,7 +120,8 @@ export class FunctionReader {
     const { r } = this;
     const given = r.typeOf(r.binary.word(i));
     const isPointer = wanted.storageClass !== undefined;
-    const [from, to] = [given, wanted].map((type) => (isPointer ? (type.parts[0] ?? type) : type).ir);
+    const from = (isPointer ? (given.parts[0] ?? given) : given).ir;
+    const to = (isPointer ? wanted.parts[0] : wanted).ir;
     if (given.storageClass !== wanted.storageClass || from !== to)
       r.binary.invalid(`a function is given ${typeName(from)} where it takes ${typeName(to)}`);
     const value = isPointer && isHandle(to) ? loadFrom(r, i) : r.value(i);
@@ -106,34 +138,45 @@ export class FunctionReader {
     return { root: root.op === Op.global ? root : args.indexOf(root), steps };
   }
 
-  private variant(id: number, returnType: Type, args: readonly Inst[], passings: readonly Passing[]): Func {
+  private variant(id: number, args: readonly Inst[], passings: readonly Passing[]): Variant {
     const { module, survey, binary } = this.r;
-    const shapes = passings.map(({ root, steps }) => [typeof root === 'number' ? root : [root.id], steps]);
-    const key = JSON.stringify([id, shapes, args.map(({ type }) => type.id)]);
+    let key = `${id}`;
+    for (const { type } of args) key += ` ${type.id}`;
+    for (const { root, steps } of passings) {
+      key += typeof root === 'number' ? `,${root}` : `,@${root.id}`;
+      for (const step of steps) key += typeof step === 'number' ? `[${step}` : `.${step.member}`;
+    }
     const known = this.variants.get(key);
-    if (known) return known.fn;
+    if (known) return known;
+    const signature = this.signature(id);
     const span = binary.spanAt(survey.definitionOf(id));
-    const fn = module.addFunction(survey.nameOf(id) || 'function', returnType, span);
+    const fn = module.addFunction(survey.nameOf(id) || 'function', signature.returnType.ir, span);
     for (const { type } of args) module.addParam(fn.body, type);
-    this.variants.set(key, { id, fn, passings });
-    return fn;
+    const variant = { signature, fn, passings, calls: [], followed: -1 };
+    this.variants.set(key, variant);
+    return variant;
   }
 
-  private readBody({ id, fn, passings }: Variant): void {
+  private readBody(variant: Variant): void {
     const { r } = this;
     const { b, binary } = r;
-    const { parameters, end } = this.signature(id);
-    this.current = fn;
+    const { fn, passings, signature } = variant;
+    const { parameters, start } = signature;
+    this.current = variant;
     r.scope.beginFunction(fn);
     b.span = fn.span;
-    for (const [i, { root, steps }] of passings.entries()) {
+    for (let i = 0; i < passings.length; i++) {
+      const { root, steps } = passings[i];
       let value = typeof root === 'number' ? fn.params[root] : root;
       for (const step of steps) value = b.access(value, typeof step === 'number' ? fn.params[step] : step.member);
       if (value.op === Op.param) value.flags |= r.flagsOf(parameters[i].id);
       r.define(parameters[i].id, value);
     }
-    binary.seek(end);
-    new Structurer(r, fn, () => this.call()).follow({ block: readFlowGraph(binary, r.survey), values: [] });
+    binary.seek(start);
+    const first = readFlowGraph(binary, r.survey);
+    // Reading a function once more takes time even where it makes no instruction.
+    b.grow(binary.at - start);
+    new Structurer(r, fn, () => this.call()).follow({ block: first, values: [] });
     r.endFunction();
   }
 }

@@ -4,21 +4,17 @@ import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
-import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
+import { hasLevels, IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Unsupported, unsupported } from './binary.js';
-import { loadFrom, markCoherent } from './memory.js';
+import { loadFrom, markShared } from './memory.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
 const LANES = [0, 1, 2, 3];
 const SCOPED = ImageOperandBit.MakeTexelAvailable | ImageOperandBit.MakeTexelVisible;
-/** These change nothing that the IR holds: the type of the image says how its texels are extended. */
-const HINTS =
-  ImageOperandBit.NonPrivateTexel |
-  ImageOperandBit.VolatileTexel |
-  ImageOperandBit.SignExtend |
-  ImageOperandBit.ZeroExtend |
-  ImageOperandBit.Nontemporal;
+const SHARED = ImageOperandBit.NonPrivateTexel | ImageOperandBit.VolatileTexel;
+/** These take no operand. */
+const HINTS = SHARED | ImageOperandBit.SignExtend | ImageOperandBit.ZeroExtend | ImageOperandBit.Nontemporal;
 
 /** With the four offsets of a gather, which the IR does not have. */
 type Operands = ImageOperands & { offsets?: Inst };
@@ -63,8 +59,13 @@ function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean)
     else throw unsupported('ImageOperands', bit, 'image operand');
   }
   const { image } = operands;
-  if (mask & (SCOPED | ImageOperandBit.VolatileTexel) && image.op === Op.load) markCoherent(image.args[0]);
-  if ((image.type as ImageType).multisampled !== (operands.sample !== undefined))
+  if (mask & SHARED && image.op === Op.load) markShared(image.args[0], (mask & ImageOperandBit.VolatileTexel) !== 0);
+  const { multisampled, dim, texel } = image.type as ImageType;
+  if (mask & (texel.class === 'int' ? ImageOperandBit.ZeroExtend : ImageOperandBit.SignExtend))
+    throw new Unsupported('extending texels otherwise than the type of their image says');
+  if (dim === 'cube' && (operands.offset || operands.offsets || operands.projector))
+    r.binary.invalid('a lookup in a cube can have neither an offset nor a projector');
+  if (multisampled !== (operands.sample !== undefined))
     r.binary.invalid('an image takes a Sample operand if it is multisampled, and only then');
   return operands;
 }
@@ -84,22 +85,29 @@ function fitted(r: Reader, texel: Inst): Inst {
 }
 
 function withComparison(r: Reader, operands: Operands): void {
-  if ((operands.image.type as ImageType).texel.class !== 'float') r.b.mismatch([operands.image.type]);
+  const { texel, dim } = operands.image.type as ImageType;
+  if (texel.class !== 'float' || dim === '3d') r.b.mismatch([operands.image.type]);
   operands.compare = widened(r, 5, true);
 }
 
 /** The eight opcodes are in order: implicit and explicit, then with a depth, then both again with a projector. */
 function sample(r: Reader): Inst {
   const variant = r.binary.opcode - Spv.ImageSampleImplicitLod;
-  const [isExplicit, compares, projects] = [1, 2, 4].map((bit) => (variant & bit) !== 0);
-  const operands = withOptions(r, sampledAt(r, projects), compares ? 6 : 5, true);
+  const isExplicit = (variant & 1) !== 0;
+  const compares = (variant & 2) !== 0;
+  const operands = withOptions(r, sampledAt(r, (variant & 4) !== 0), compares ? 6 : 5, true);
   if (compares) withComparison(r, operands);
   const levels = [operands.lod, operands.ddx].filter(Boolean).length;
-  if (levels !== Number(isExplicit) || (isExplicit && operands.bias) || operands.offsets)
+  if (
+    levels !== Number(isExplicit) ||
+    (isExplicit && operands.bias) ||
+    (operands.lod && operands.minLod) ||
+    operands.offsets
+  )
     r.binary.invalid(`${r.binary.name} has the wrong operands for its level of detail`);
   if (!isExplicit && r.module.stage !== 'fragment') {
     operands.lod = r.b.number(F32, 0);
-    operands.bias = undefined;
+    operands.bias = operands.minLod = undefined;
   }
   return fitted(r, r.b.image(Op.sample, operands));
 }
@@ -120,10 +128,6 @@ function gather(r: Reader): Inst {
     return b.extract(b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) }), 3);
   });
   return fitted(r, b.construct(vectorOf(texel, 4), texels));
-}
-
-function hasLevels({ usage, multisampled, dim }: ImageType): boolean {
-  return usage !== 'storage' && !multisampled && dim !== 'rect' && dim !== 'buffer' && dim !== 'subpass';
 }
 
 /** Only a mipmapped image has a level, and it always has one. */

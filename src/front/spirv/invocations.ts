@@ -69,8 +69,15 @@ function vote(combine: Op, i: number): Handler {
   return (r) => r.b.opWith(Op.subgroupReduce, combine, [r.as(i, BOOL)]);
 }
 
+function quadSwap(r: Reader): Inst {
+  const direction = r.constant(5);
+  if (direction > 2) r.binary.invalid(`a quad has no direction ${direction}`);
+  return r.b.opWith(Op.quadSwap, direction + 1, [r.lanes(4, ANY)]);
+}
+
 function bitCount(r: Reader): Inst {
   const kind = r.binary.word(4);
+  if (kind > GroupOperation.ExclusiveScan) throw unsupported('GroupOperation', kind, 'group operation');
   const bound = kind === GroupOperation.Reduce ? subgroupSize(r) : subgroupInvocation(r);
   return countBits(kind === GroupOperation.InclusiveScan ? ballotUpTo : ballotBelow)(r.b, [r.as(5, BALLOT), bound]);
 }
@@ -86,7 +93,7 @@ export const INVOCATIONS: Handlers = {
 
   [Spv.GroupNonUniformAll]: inSubgroup(vote(Op.and, 4)),
   [Spv.GroupNonUniformAny]: inSubgroup(vote(Op.or, 4)),
-  [Spv.GroupNonUniformQuadSwap]: inSubgroup((r) => r.b.opWith(Op.quadSwap, (r.constant(5) % 3) + 1, [r.lanes(4, ANY)])),
+  [Spv.GroupNonUniformQuadSwap]: inSubgroup(quadSwap),
   [Spv.GroupNonUniformInverseBallot]: inSubgroup((r) => ballotBit(r.b, [r.as(4, BALLOT), subgroupInvocation(r)])),
   [Spv.GroupNonUniformBallotBitExtract]: inSubgroup((r) =>
     ballotBit(r.b, [r.as(4, BALLOT), r.b.cast(r.index(5), BALLOT.scalar)]),

@@ -1,71 +1,94 @@
-/** Gathers the offsets and strides that decorate types into the layout that the IR keeps on a variable. */
+/**
+ * Gathers the offsets and strides that decorate types into the layout that the IR keeps on a variable. They are held to
+ * the loosest rules that Vulkan has, those of the scalar layout: each scalar is aligned, and no two share a byte.
+ */
 import { alignUp, type Layout, layoutOf, matrixLayout, structLayout } from '../../ir/layout.js';
-import { type ArrayType, typeName } from '../../ir/types.js';
+import { type ArrayType, type MatrixType, scalarOf, typeName } from '../../ir/types.js';
 import { Decoration } from '../../spirv/enums.generated.js';
+import type { Annotations } from './annotations.js';
 import { Unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
 
-/** What a struct says of the matrices in one of its members. */
-interface MatrixOrder {
-  readonly stride: number | undefined;
-  readonly rowMajor: boolean;
+/** No device binds more of a buffer, and offsets stay within `i32`. */
+const MOST_BYTES = 2 ** 31 - 1;
+
+interface Placed {
+  readonly layout: Layout;
+  /** The size of its widest scalar. */
+  readonly unit: number;
+  /** Where its last byte ends. What follows may lie in the padding after that. */
+  readonly end: number;
 }
 
 /** SPIR-V gives no sizes. A struct ends with its last byte, and a whole block is padded as std140 or std430 would. */
 export class Layouts {
-  private readonly structs = new Map<SpirvType, Layout>();
+  private readonly structs = new Map<SpirvType, Placed>();
 
   constructor(private readonly r: Reader) {}
 
   ofBlock(block: SpirvType, isUniform: boolean): Layout {
-    const layout = this.struct(block);
+    const { layout } = this.struct(block);
+    if (layout.size > MOST_BYTES) this.r.binary.fail(`a block may have at most ${MOST_BYTES} bytes`);
     return block.unsized ? layout : { ...layout, size: alignUp(layout.size, isUniform ? 16 : layout.align) };
   }
 
-  private of(type: SpirvType, order: MatrixOrder): Layout {
+  /** `ofMember` is what the struct around it says, since that is where the order and stride of matrices stand. */
+  private of(type: SpirvType, ofMember: Annotations): Placed {
     const { ir } = type;
     if (type.opaque || type.storageClass !== undefined)
       throw new Unsupported('a pointer, image or sampler in a buffer');
     if (ir.kind === 'struct') return this.struct(type);
-    if (ir.kind === 'array') return this.array(type, ir, order);
-    const natural = layoutOf(ir, 'std430', order.rowMajor);
-    if (ir.kind !== 'matrix') return natural;
-    const lanes = order.rowMajor ? ir.length : ir.column.length;
-    const stride = this.checked(order.stride, 'MatrixStride', type, (lanes * ir.scalar.bits) / 8);
-    return matrixLayout(ir, stride, order.rowMajor, natural.align);
+    if (ir.kind === 'array') return this.array(type, ir, ofMember);
+    if (ir.kind === 'matrix') return this.matrix(type, ir, ofMember);
+    const layout = layoutOf(ir, 'std430');
+    return { layout, unit: scalarOf(ir).bits / 8, end: layout.size };
   }
 
-  private array(type: SpirvType, { length }: ArrayType, order: MatrixOrder): Layout {
+  private matrix(type: SpirvType, ir: MatrixType, ofMember: Annotations): Placed {
+    const rowMajor = ofMember.has(Decoration.RowMajor);
+    const unit = ir.scalar.bits / 8;
+    const vectorSize = unit * (rowMajor ? ir.length : ir.column.length);
+    const stride = this.checked(type, 'MatrixStride', ofMember.get(Decoration.MatrixStride), vectorSize, unit);
+    const layout = matrixLayout(ir, stride, rowMajor, layoutOf(ir, 'std430', rowMajor).align);
+    return { layout, unit, end: layout.size - stride + vectorSize };
+  }
+
+  private array(type: SpirvType, { length }: ArrayType, ofMember: Annotations): Placed {
     if (type.parts[0].unsized) this.r.binary.invalid('an array in a buffer has elements of unknown size');
-    const element = this.of(type.parts[0], order);
+    const { layout: element, unit, end } = this.of(type.parts[0], ofMember);
     const declared = this.r.survey.annotationsOf(type.id).get(Decoration.ArrayStride);
-    const stride = this.checked(declared, 'ArrayStride', type, 1);
-    return { size: stride * length, align: element.align, stride, element };
+    const stride = this.checked(type, 'ArrayStride', declared, end, unit);
+    const layout = { size: stride * length, align: element.align, stride, element };
+    return { layout, unit, end: length === 0 ? Infinity : layout.size - stride + end };
   }
 
-  private struct(type: SpirvType): Layout {
+  private struct(type: SpirvType): Placed {
     const known = this.structs.get(type);
     if (known) return known;
     const { survey, binary } = this.r;
     if (type.parts.length === 0) throw new Unsupported('an empty struct in a buffer');
     const annotations = survey.annotationsOf(type.id);
-    const placements = type.parts.map((member, i) => {
+    const members = type.parts.map((member, i) => {
       if (member.unsized && i < type.parts.length - 1) binary.invalid('an array of unknown length must end its block');
-      const order = {
-        stride: annotations.get(Decoration.MatrixStride, i),
-        rowMajor: annotations.has(Decoration.RowMajor, i),
-      };
-      const offset = this.checked(annotations.get(Decoration.Offset, i), 'Offset', type, 0);
-      return { layout: this.of(member, order), offset };
+      const { layout, unit, end } = this.of(member, annotations.member(i));
+      const offset = this.checked(type, 'Offset', annotations.member(i).get(Decoration.Offset), 0, unit);
+      return { layout, unit, end, offset };
     });
-    const layout = structLayout(placements, 'scalar');
-    this.structs.set(type, layout);
-    return layout;
+    const placed = { layout: structLayout(members, 'scalar'), unit: 1, end: 0 };
+    for (const { offset, unit, end } of members.sort((a, b) => a.offset - b.offset)) {
+      if (offset < placed.end) binary.invalid(`the members of ${typeName(type.ir)} overlap at byte ${offset}`);
+      placed.unit = Math.max(placed.unit, unit);
+      placed.end = offset + end;
+    }
+    this.structs.set(type, placed);
+    return placed;
   }
 
-  private checked(bytes: number | undefined, decoration: string, { ir }: SpirvType, least: number): number {
-    if (bytes !== undefined && bytes >= least) return bytes;
-    const fault = bytes === undefined ? `lacks its ${decoration}` : `has too small a ${decoration}`;
-    return this.r.binary.invalid(`${typeName(ir)} is in a buffer but ${fault}`);
+  private checked({ ir }: SpirvType, what: string, bytes: number | undefined, least: number, unit: number): number {
+    const refuse = (fault: string): never => this.r.binary.invalid(`${typeName(ir)} is in a buffer but ${fault}`);
+    if (bytes === undefined) return refuse(`lacks its ${what}`);
+    if (bytes < least || bytes > MOST_BYTES) refuse(`has too ${bytes < least ? 'small' : 'large'} a value of ${what}`);
+    if (bytes % unit !== 0) refuse(`has a value of ${what}, ${bytes}, that is no multiple of ${unit}`);
+    return bytes;
   }
 }

@@ -11,12 +11,22 @@ import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
 
-/** Under Vulkan's memory model it is accesses that are coherent, not variables. */
-const SHARED_ACCESS = MemoryAccess.Volatile | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible;
-
-export function markCoherent(pointer: Inst): void {
+/** Under Vulkan's memory model it is accesses that are coherent or volatile, not variables. */
+export function markShared(pointer: Inst, isVolatile: boolean): void {
   const root = rootOf(pointer);
-  if (root.op === Op.global && root.space !== 'input') root.variable.decorations.coherent = true;
+  if (root.op !== Op.global || root.space === 'input') return;
+  root.variable.decorations.coherent = true;
+  if (isVolatile) root.variable.decorations.volatile = true;
+}
+
+/** These are followed by an operand each. */
+const WITH_OPERAND = [MemoryAccess.Aligned, MemoryAccess.MakePointerAvailable, MemoryAccess.MakePointerVisible];
+
+function noteAccess(pointer: Inst, access: number): void {
+  if (access === MemoryAccess.None) return;
+  // Other invocations may see an access that is not private once a barrier has passed, as they do in coherent memory.
+  const isShared = access & MemoryAccess.NonPrivatePointer && pointer.space === 'storage';
+  if (isShared || access & MemoryAccess.Volatile) markShared(pointer, (access & MemoryAccess.Volatile) !== 0);
 }
 
 function variable(r: Reader): Inst {
@@ -45,6 +55,10 @@ function step(r: Reader, pointer: Inst, whole: Type, index: Inst): Inst {
   return pointer.type === ADDRESS ? addressOfPart(r, pointer, whole, index) : r.b.extract(pointer, index);
 }
 
+function blockAt({ blocks, binary }: Reader, i: number): SplitBlock | undefined {
+  return blocks.size > 0 ? blocks.get(binary.word(i)) : undefined;
+}
+
 function memberOf(r: Reader, { members, vertex }: SplitBlock, member: number): Inst {
   const pointer = members[member];
   if (pointer instanceof Unsupported) throw pointer;
@@ -66,9 +80,10 @@ function sibling(r: Reader, base: Inst, element: Type): Inst {
 function accessChain(movesFirst: boolean): Handler {
   return (r) => {
     const { binary } = r;
-    const [base, result] = [r.pointerType(3), r.typeAt(1)];
+    const base = r.pointerType(3);
+    const result = r.typeAt(1);
     let type = base.parts[0].ir;
-    let block = movesFirst ? undefined : r.blocks.get(binary.word(3));
+    let block = movesFirst ? undefined : blockAt(r, 3);
     let pointer = block ? undefined : movesFirst ? sibling(r, r.value(3), type) : r.value(3);
     for (let i = movesFirst ? 5 : 4; i < binary.length; i++) {
       const index = checkedIndex(r, type, i);
@@ -109,9 +124,9 @@ function storeAt(r: Reader, pointer: Inst, value: Inst): Inst {
 /** What operand `i` points to. `access` is the mask of memory operands. */
 export function loadFrom(r: Reader, i: number, access = 0): Inst {
   const { b, binary } = r;
-  const [{ ir, unsized, opaque }] = r.pointerType(i).parts;
+  const { ir, unsized, opaque } = r.pointerType(i).parts[0];
   if (unsized) binary.invalid(`${binary.name} cannot copy an array of unknown length`);
-  const block = r.blocks.size > 0 ? r.blocks.get(binary.word(i)) : undefined;
+  const block = blockAt(r, i);
   if (block) return loadBlock(r, block, ir);
   if (opaque) {
     const pointer = r.value(i);
@@ -120,20 +135,20 @@ export function loadFrom(r: Reader, i: number, access = 0): Inst {
   }
   const loaded = dereference(r, i, false, (pointer) => {
     if (pointer.space === 'texel') binary.invalid('only atomic instructions may use a pointer to a texel');
-    if (access & SHARED_ACCESS) markCoherent(pointer);
+    noteAccess(pointer, access);
     return reshape(r, b.load(pointer), ir);
   });
   return loaded ?? r.module.undef(ir);
 }
 
 export function storeTo(r: Reader, i: number, value: Inst, access = 0): void {
-  const [{ ir }] = r.pointerType(i).parts;
+  const { ir } = r.pointerType(i).parts[0];
   if (value.type !== ir) r.binary.invalid(`${r.binary.name} stores ${typeName(value.type)} in ${typeName(ir)}`);
-  const block = r.blocks.size > 0 ? r.blocks.get(r.binary.word(i)) : undefined;
+  const block = blockAt(r, i);
   if (block) storeBlock(r, block, value);
   else {
     dereference(r, i, true, (pointer) => {
-      if (access & SHARED_ACCESS) markCoherent(pointer);
+      noteAccess(pointer, access);
       return storeAt(r, pointer, value);
     });
   }
@@ -143,11 +158,33 @@ function accessMask({ binary }: Reader, i: number): number {
   return i < binary.length ? binary.word(i) : 0;
 }
 
+/** A whole local variable, which is what most loads and stores name, needs none of the checks that other memory does. */
+function localAt(r: Reader, i: number): Inst | undefined {
+  const pointer = r.values[r.binary.word(i)];
+  return pointer?.op === Op.var ? pointer : undefined;
+}
+
 function load(r: Reader): Inst {
-  const [pointee, result] = [r.pointerType(3).parts[0], r.typeAt(1)];
+  const pointee = r.pointerType(3).parts[0];
+  const result = r.typeAt(1);
   if (pointee.ir !== result.ir || pointee.storageClass !== result.storageClass)
     r.binary.invalid(`OpLoad gives ${typeName(result.ir)} from a pointer to ${typeName(pointee.ir)}`);
-  return loadFrom(r, 3, accessMask(r, 4));
+  const local = localAt(r, 3);
+  return local ? r.b.load(local) : loadFrom(r, 3, accessMask(r, 4));
+}
+
+function store(r: Reader): void {
+  const value = asData(r, r.value(2));
+  const local = localAt(r, 1);
+  if (local?.pointee === value.type) r.b.store(local, value);
+  else storeTo(r, 1, value, accessMask(r, 3));
+}
+
+/** The mask of the target serves the source too, unless a second one follows it. */
+function copyMemory(r: Reader): void {
+  const ofTarget = accessMask(r, 3);
+  const second = 4 + WITH_OPERAND.filter((bit) => ofTarget & bit).length;
+  storeTo(r, 1, loadFrom(r, 2, second < r.binary.length ? r.binary.word(second) : ofTarget), ofTarget);
 }
 
 function arrayLength(r: Reader): Inst {
@@ -169,8 +206,8 @@ export const MEMORY: Handlers = {
   [Spv.PtrAccessChain]: accessChain(true),
   [Spv.InBoundsPtrAccessChain]: accessChain(true),
   [Spv.Load]: load,
-  [Spv.Store]: (r) => storeTo(r, 1, asData(r, r.value(2)), accessMask(r, 3)),
-  [Spv.CopyMemory]: (r) => storeTo(r, 1, loadFrom(r, 2, accessMask(r, 3)), accessMask(r, 3)),
+  [Spv.Store]: store,
+  [Spv.CopyMemory]: copyMemory,
   [Spv.ArrayLength]: arrayLength,
   [Spv.PtrEqual]: (r) => r.b.op(Op.all, r.b.op(Op.eq, ...addresses(r))),
   [Spv.PtrNotEqual]: (r) => r.b.op(Op.any, r.b.op(Op.ne, ...addresses(r))),

@@ -57,7 +57,7 @@ export class PointerOrigins {
 
   private givesPointer(at: number): boolean {
     const { words } = this.binary;
-    const hasType = grammarOf('Op').get(words[at] & 0xffff)?.results === 2;
+    const hasType = grammarOf('Op', words[at] & 0xffff)?.results === 2;
     return hasType && this.survey.opcodeOf(words[at + 1]) === Spv.TypePointer;
   }
 

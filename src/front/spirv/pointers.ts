@@ -12,10 +12,8 @@ import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { ADDRESS } from './types.js';
 
-const WRITABLE = ['function', 'private', 'workgroup', 'output', 'storage', 'counter', 'texel'];
-
-export function isWritable(pointer: Inst): boolean {
-  return WRITABLE.includes(pointer.space);
+export function isWritable({ space }: Inst): boolean {
+  return space !== 'input' && space !== 'uniform' && space !== 'push';
 }
 
 function scalarCount(type: Type): number {
@@ -59,15 +57,19 @@ export function asData(r: Reader, value: Inst): Inst {
   return r.module.constant(ADDRESS, [value.id, 0]);
 }
 
+type Use = (pointer: Inst) => Inst;
+
 /** Builds `use` on the pointer that is operand `i`: once for each place that it may point to. */
-export function dereference(r: Reader, i: number, writes: boolean, use: (pointer: Inst) => Inst): Inst | undefined {
+export function dereference(r: Reader, i: number, writes: boolean, use: Use): Inst | undefined {
+  const pointer = r.value(i);
+  if (pointer.type.kind !== 'pointer') return dereferenceAddress(r, i, pointer, writes, use);
+  if (writes && !isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
+  return use(pointer);
+}
+
+function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean, use: Use): Inst | undefined {
   const { b, binary } = r;
   const target = r.pointerType(i).parts[0].ir;
-  const pointer = r.value(i);
-  if (pointer.type.kind === 'pointer') {
-    if (writes && !isWritable(pointer)) binary.invalid(`${binary.name} writes to read-only memory`);
-    return use(pointer);
-  }
   if (pointer.type !== ADDRESS) b.mismatch([pointer.type]);
   const holdsTarget = (type: Type): boolean => containsType(type, (part) => part === target);
 

@@ -54,6 +54,14 @@ export type Handler = (r: Reader) => Inst | void;
 
 export type Handlers = Partial<Record<Spv, Handler>>;
 
+const TO_NEAREST_EVEN = 0;
+/** Of `FPFastMathMode`: every licence at once, and the seven that there are to give one by one. */
+const FAST_MATH = { fast: 0x10, each: 0x7000f };
+
+function allowsInexact(mode: number): boolean {
+  return (mode & FAST_MATH.fast) !== 0 || (mode & FAST_MATH.each) === FAST_MATH.each;
+}
+
 export class Reader {
   readonly b: CheckedBuilder;
   readonly scope: Scope;
@@ -65,7 +73,7 @@ export class Reader {
   /** The declarations that the IR cannot hold. */
   readonly refused = new Map<number, Unsupported>();
   /** The ids that the function at hand has defined. */
-  private readonly locals: number[] = [];
+  private locals: number[] = [];
 
   constructor(
     readonly binary: Binary,
@@ -201,17 +209,25 @@ export class Reader {
 
   flagsOf(id: number): Flag {
     const annotations = this.survey.annotationsOf(id);
-    if (annotations.has(Decoration.NonUniform)) this.module.modes.nonUniformResources = true;
-    const isExact = annotations.has(Decoration.NoContraction) || annotations.has(Decoration.Invariant);
-    return (isExact ? Flag.precise : 0) | (annotations.has(Decoration.RelaxedPrecision) ? Flag.mediump : 0);
+    let flags = Flag.none;
+    for (const kind of annotations.kinds) {
+      if (kind === Decoration.RelaxedPrecision) flags |= Flag.mediump;
+      else if (kind === Decoration.NoContraction || kind === Decoration.Invariant) flags |= Flag.precise;
+      else if (kind === Decoration.FPFastMathMode && !allowsInexact(annotations.get(kind) as number))
+        flags |= Flag.precise;
+      else if (kind === Decoration.NonUniform) this.module.modes.nonUniformResources = true;
+      else if (kind === Decoration.FPRoundingMode && annotations.get(kind) !== TO_NEAREST_EVEN)
+        this.binary.diagnostics.warn(this.binary.span, 'the decoration FPRoundingMode is left out');
+    }
+    return flags;
   }
 
   endFunction(): void {
     for (const id of this.locals) {
-      this.values[id] = undefined;
-      this.blocks.delete(id);
+      if (this.values[id]) this.values[id] = undefined;
+      else this.blocks.delete(id);
     }
-    this.locals.length = 0;
+    this.locals = [];
   }
 
   private noteLocal(id: number): void {

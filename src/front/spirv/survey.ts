@@ -2,42 +2,15 @@
  * The first sweep over a module. It checks that the instructions are whole and their results distinct, and notes where
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
-import { AddressingModel, type Decoration, Spv } from '../../spirv/enums.generated.js';
+import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
 import { grammarOf, HEADER_WORDS } from '../../spirv/grammar.js';
-import type { Binary } from './binary.js';
-import { stringAt } from './lines.js';
+import { Annotations, UNANNOTATED } from './annotations.js';
+import { type Binary, unsupported } from './binary.js';
+import { identifierAt, stringAt } from './strings.js';
 
-/** The member of a decoration that is on the id itself. */
-export const WHOLE = -1;
-/** More than any `Decoration`. */
-const KINDS = 1 << 14;
 /** The values of `SourceLanguage` whose blocks are known by their variables' names. */
 const HLSL = 5;
 const SLANG = 11;
-
-/** What is said of one id, or of the members of a struct. */
-export class Annotations {
-  private readonly operands = new Map<number, number>();
-
-  /** The decoration's first operand, or 0 if it takes none. */
-  get(kind: Decoration, member = WHOLE): number | undefined {
-    return this.operands.get((member + 1) * KINDS + kind);
-  }
-
-  has(kind: Decoration, member = WHOLE): boolean {
-    return this.operands.has((member + 1) * KINDS + kind);
-  }
-
-  add(kind: Decoration, member: number, operand: number): void {
-    if (kind < KINDS) this.operands.set((member + 1) * KINDS + kind, operand);
-  }
-
-  addGroup(group: Annotations, member: number): void {
-    for (const [kind, operand] of [...group.operands]) this.add(kind, member, operand);
-  }
-}
-
-const PLAIN = new Annotations();
 
 export class Survey {
   /** These four list where instructions start. */
@@ -52,7 +25,6 @@ export class Survey {
   isHlsl = false;
   private readonly definitions: (number | undefined)[];
   private readonly names: (number | undefined)[];
-  private readonly memberNames = new Map<number, Map<number, number>>();
   private readonly annotations: (Annotations | undefined)[];
   private readonly texts = new Map<number, string>();
   private hasMemoryModel = false;
@@ -62,13 +34,12 @@ export class Survey {
     this.definitions = this.table();
     this.names = this.table();
     this.annotations = this.table();
-    const opcodes = grammarOf('Op');
     let inFunction = false;
     for (binary.seek(HEADER_WORDS); binary.at < words.length; binary.next()) {
       const { opcode, length, at } = binary;
       if (length === 0) binary.invalid('an instruction has a word count of 0');
       if (at + length > words.length) binary.invalid(`the module is cut short in the middle of ${binary.name}`);
-      const { results, required } = opcodes.get(opcode) ?? binary.invalid(`${binary.name} is unknown`);
+      const { results, required } = grammarOf('Op', opcode) ?? binary.invalid(`${binary.name} is unknown`);
       binary.word(required);
       if (results > 0) this.define(words[at + results]);
       if (opcode === Spv.Function || opcode === Spv.FunctionEnd) {
@@ -96,36 +67,37 @@ export class Survey {
   }
 
   annotationsOf(id: number): Annotations {
-    return this.annotations[id] ?? PLAIN;
+    return this.annotations[id] ?? UNANNOTATED;
   }
 
   isAnnotated(id: number): boolean {
     return this.annotations[id] !== undefined;
   }
 
-  /** As an identifier, or empty. glslang's signature after a function's name is left off. */
+  /** As an identifier, or empty. */
   nameOf(id: number): string {
-    const at = this.names[id];
-    return at === undefined ? '' : identifier(this.stringIn(at, 2));
+    return this.identifierIn(this.names[id], 2);
   }
 
-  memberNameOf(id: number, member: number): string {
-    const at = this.memberNames.get(id)?.get(member);
-    return at === undefined ? '' : identifier(this.stringIn(at, 3));
+  memberNameOf(member: Annotations): string {
+    return this.identifierIn(member.nameAt, 3);
   }
 
   /** The text of an `OpString`, or the name of an imported set of instructions. */
   textOf(id: number, opcode: Spv.String | Spv.ExtInstImport): string {
     const { binary } = this;
     if (this.opcodeOf(id) !== opcode) binary.invalid(`%${id} is not the right kind of operand for ${binary.name}`);
-    const text = this.texts.get(id) ?? this.stringIn(this.definitionOf(id), 2);
+    const known = this.texts.get(id);
+    if (known !== undefined) return known;
+    const at = this.definitionOf(id);
+    const text = stringAt(binary.words, at + 2, at + (binary.words[at] >>> 16));
     this.texts.set(id, text);
     return text;
   }
 
-  private stringIn(at: number, operand: number): string {
+  private identifierIn(at: number | undefined, operand: number): string {
     const { words } = this.binary;
-    return stringAt(words, at + operand, at + (words[at] >>> 16));
+    return at ? identifierAt(words, at + operand, at + (words[at] >>> 16)) : '';
   }
 
   private checked(id: number): number {
@@ -144,10 +116,17 @@ export class Survey {
     return this.annotations[id] as Annotations;
   }
 
-  private decorate(member: number, kindAt: number): void {
+  /** The member that operands `i` and `i + 1` name. */
+  private annotateMember(i: number): Annotations {
+    return this.annotate(this.binary.word(i)).ownMember(this.binary.word(i + 1));
+  }
+
+  private decorate(annotations: Annotations, kindAt: number): void {
     const { binary } = this;
-    const operand = kindAt + 1 < binary.length ? binary.word(kindAt + 1) : 0;
-    this.annotate(binary.word(1)).add(binary.word(kindAt), member, operand);
+    const kind = binary.word(kindAt);
+    if (kind > Decoration.MaxByteOffsetId && !grammarOf('Decoration', kind))
+      throw unsupported('Decoration', kind, 'decoration');
+    annotations.add(kind, kindAt + 1 < binary.length ? binary.word(kindAt + 1) : 0);
   }
 
   private note(results: number): void {
@@ -157,23 +136,20 @@ export class Survey {
       case Spv.Name:
         this.names[this.checked(binary.word(1))] = at;
         return;
-      case Spv.MemberName: {
-        const names = this.memberNames.get(binary.word(1)) ?? new Map();
-        this.memberNames.set(this.checked(binary.word(1)), names.set(binary.word(2), at));
+      case Spv.MemberName:
+        this.annotateMember(1).nameAt = at;
         return;
-      }
       case Spv.Decorate:
-        this.decorate(WHOLE, 2);
+        this.decorate(this.annotate(binary.word(1)), 2);
         return;
       case Spv.MemberDecorate:
-        this.decorate(binary.word(2), 3);
+        this.decorate(this.annotateMember(1), 3);
         return;
       case Spv.GroupDecorate:
-        for (const id of binary.rest(2)) this.annotate(id).addGroup(this.annotationsOf(binary.word(1)), WHOLE);
+        for (const id of binary.rest(2)) this.annotate(id).addAll(this.annotationsOf(binary.word(1)));
         return;
       case Spv.GroupMemberDecorate:
-        for (let i = 2; i < binary.length; i += 2)
-          this.annotate(binary.word(i)).addGroup(this.annotationsOf(binary.word(1)), binary.word(i + 1));
+        for (let i = 2; i < binary.length; i += 2) this.annotateMember(i).addAll(this.annotationsOf(binary.word(1)));
         return;
       case Spv.Capability:
         this.capabilities.push(at);
@@ -214,8 +190,3 @@ const REMARKS: readonly Spv[] = [
   Spv.MemberDecorateIdEXT,
   Spv.MemberDecorateString,
 ];
-
-/** Dots and brackets mean members and elements in reflection, so no name keeps any. */
-function identifier(name: string): string {
-  return /^\w*$/.test(name) ? name : name.replace(/\(.*/s, '').replace(/\W+/g, '_');
-}

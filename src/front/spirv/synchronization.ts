@@ -34,7 +34,7 @@ function controlBarrier(r: Reader): void {
 function atomic(r: Reader, i: number, operands: (cell: ScalarType) => Inst[], build: Build): Inst | undefined {
   const { b, binary } = r;
   const [{ ir }] = r.pointerType(i).parts;
-  if (ir.kind !== 'scalar' || !NUMBERS.includes(ir.class)) return b.mismatch([ir]);
+  if (ir.kind !== 'scalar' || !NUMBERS.includes(ir.class) || (isInteger(ir) && ir.bits < 32)) return b.mismatch([ir]);
   const semantics = r.constant(i + 2);
   const values = operands(ir);
   if (semantics & (MemorySemantics.Release | BOTH_WAYS)) barrier(r, 0, semantics);

@@ -4,17 +4,26 @@ import { Op } from '../../ir/op.js';
 import {
   arrayOf,
   BOOL,
+  F16,
+  F32,
+  I32,
+  I64,
   imageOf,
+  isHandle,
+  isInteger,
   type Member,
   matrixOf,
   type Override,
   SAMPLER,
   SCALARS,
   type ScalarClass,
+  type ScalarType,
   type StructType,
+  scalarType,
   structOf,
   type Type,
   U32,
+  U64,
   type Varying,
   VOID,
   vectorOf,
@@ -23,9 +32,9 @@ import { LIMITS } from '../../source/limits.js';
 import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
 import { Decoration, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Formulas } from '../shared/specialization.js';
+import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
-import { type Annotations, WHOLE } from './survey.js';
 
 /** A variable pointer: the id of the variable, and the number of scalars in it that come before what is pointed to. */
 export const ADDRESS = vectorOf(U32, 2);
@@ -33,24 +42,45 @@ export const ADDRESS = vectorOf(U32, 2);
 /** No target has empty structs, so one gets a member that nothing uses. */
 const PLACEHOLDER: Member = { name: 'unused', type: U32 };
 
+const LAYOUT_MARKS = /^type_(?=.)|(?<=.)_(std140|std430|natural)$/g;
+
 /** The operands of `OpTypeImage` that say how it is used. */
 const DEPTH_IMAGE = 1;
 const SAMPLED_IMAGE = 1;
 const STORAGE_IMAGE = 2;
 
+const TEXELS = [F16, F32, I32, U32, I64, U64];
+
+/** A format says whether its integers are signed, whatever the image's type does. */
+function texelOf(format: string): ScalarType {
+  return scalarType(
+    format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float',
+    format.includes('64') ? 64 : 32,
+  );
+}
+
 /** How a variable, or a member of a block, passes between stages. */
-export function varyingOf(annotations: Annotations, member = WHOLE): Varying {
+export function varyingOf(annotations: Annotations): Varying {
   const varying: Varying = {};
-  const has = (kind: Decoration): boolean => annotations.has(kind, member);
-  if (has(Decoration.Location)) varying.location = annotations.get(Decoration.Location, member);
-  if (has(Decoration.Component)) varying.component = annotations.get(Decoration.Component, member);
-  if (has(Decoration.NoPerspective)) varying.interpolation = 'noperspective';
-  if (has(Decoration.Flat)) varying.interpolation = 'flat';
-  if (has(Decoration.Centroid)) varying.sampling = 'centroid';
-  if (has(Decoration.Sample)) varying.sampling = 'sample';
-  if (has(Decoration.Invariant)) varying.invariant = true;
-  if (has(Decoration.Patch)) varying.patch = true;
+  for (const kind of annotations.kinds) {
+    if (kind === Decoration.Location) varying.location = annotations.get(kind);
+    else if (kind === Decoration.Component) varying.component = annotations.get(kind);
+    else if (kind === Decoration.Flat) varying.interpolation = 'flat';
+    else if (kind === Decoration.NoPerspective) varying.interpolation ??= 'noperspective';
+    else if (kind === Decoration.Sample) varying.sampling = 'sample';
+    else if (kind === Decoration.Centroid) varying.sampling ??= 'centroid';
+    else if (kind === Decoration.Invariant) varying.invariant = true;
+    else if (kind === Decoration.Patch) varying.patch = true;
+  }
   return varying;
+}
+
+/** Whether the decoration is part of a struct's type in the IR. Layouts and access belong to variables. */
+function qualifiesMember(kind: Decoration): boolean {
+  const isVarying = kind >= Decoration.NoPerspective && kind <= Decoration.Invariant;
+  return (
+    isVarying || kind === Decoration.Location || kind === Decoration.Component || kind === Decoration.RelaxedPrecision
+  );
 }
 
 /** `name`, or if that is taken, `name` with a number. */
@@ -117,12 +147,17 @@ export class TypeReader {
 
   private made(ir: Type, parts: SpirvType[] = [], size = 1, storageClass?: StorageClass): SpirvType {
     const { binary } = this.r;
-    const held = storageClass === undefined ? parts : [];
-    const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth + 1), 0);
+    const isPointer = storageClass !== undefined;
+    let depth = 0;
+    let unsized = binary.opcode === Spv.TypeRuntimeArray;
+    let opaque = isHandle(ir);
+    for (const part of parts) {
+      depth = Math.max(depth, part.depth + 1);
+      unsized ||= part.unsized && !isPointer;
+      opaque ||= part.opaque && !isPointer;
+    }
     if (size > LIMITS.typeSize) binary.fail(`a type may hold at most ${LIMITS.typeSize} scalars`);
     if (depth > LIMITS.nesting) binary.fail(`types may nest at most ${LIMITS.nesting} deep`);
-    const unsized = binary.opcode === Spv.TypeRuntimeArray || held.some((part) => part.unsized);
-    const opaque = ir.kind === 'image' || ir.kind === 'sampler' || held.some((part) => part.opaque);
     return { id: binary.word(1), ir, parts, storageClass, size, depth, unsized, opaque };
   }
 
@@ -168,19 +203,30 @@ export class TypeReader {
     const { binary, survey } = this.r;
     const id = binary.word(1);
     const annotations = survey.annotationsOf(id);
-    const parts = binary.rest(2).map((_, i) => this.part(i + 2));
-    const names = new Set<string>();
-    const members = parts.map(({ ir }, i): Member => {
-      const name = claimName(names, survey.memberNameOf(id, i) || `member${i}`);
-      const precision = annotations.has(Decoration.RelaxedPrecision, i) && { precision: 'medium' as const };
-      return { name, type: ir, ...varyingOf(annotations, i), ...precision };
-    });
     // DXC and Slang mark the names of the copies that they lay out.
-    const name = survey.nameOf(id).replace(/^type_(?=.)|(?<=.)_(std140|std430|natural)$/g, survey.isHlsl ? '' : '$&');
-    const key = JSON.stringify([name, members.map((member) => ({ ...member, type: member.type.id }))]);
+    const name = survey.isHlsl ? survey.nameOf(id).replace(LAYOUT_MARKS, '') : survey.nameOf(id);
+    const parts: SpirvType[] = [];
+    const members: Member[] = [];
+    const names = new Set<string>();
+    let key = name;
+    let size = 0;
+    for (let i = 0; i < binary.length - 2; i++) {
+      const part = this.part(i + 2);
+      const ofMember = annotations.member(i);
+      const member = { name: claimName(names, survey.memberNameOf(ofMember) || `member${i}`), type: part.ir };
+      key += ` ${member.name} ${part.ir.id}`;
+      if (ofMember.kinds.some(qualifiesMember)) {
+        const precision = ofMember.has(Decoration.RelaxedPrecision) && { precision: 'medium' };
+        const qualifiers = { ...varyingOf(ofMember), ...precision };
+        key += JSON.stringify(qualifiers, Object.keys(qualifiers).sort());
+        Object.assign(member, qualifiers);
+      }
+      parts.push(part);
+      members.push(member);
+      size += part.size;
+    }
     const type = this.structs.get(key) ?? structOf(name || 'Struct', members.length > 0 ? members : [PLACEHOLDER]);
     this.structs.set(key, type);
-    const size = parts.reduce((sum, part) => sum + part.size, 0);
     return this.made(type, parts, size || 1);
   }
 
@@ -192,18 +238,22 @@ export class TypeReader {
 
   private image(): SpirvType {
     const { binary, b } = this.r;
-    const texel = this.r.typeAt(2).ir;
+    const declared = this.r.typeAt(2).ir;
     const [dimension, depth, arrayed, multisampled, sampled, formatNumber] = binary.rest(3);
     const dim = DIMS.fromSpirv(dimension);
     const format = IMAGE_FORMATS.fromSpirv(formatNumber);
-    if (texel.kind !== 'scalar' || texel === BOOL) return b.mismatch([texel]);
+    if (declared.kind !== 'scalar' || !TEXELS.includes(declared)) return b.mismatch([declared]);
     if (!dim) throw unsupported('Dim', dimension, 'image dimension');
     if (format === undefined) return binary.invalid(`the image format ${formatNumber} is unknown`);
+    if (declared === F16) throw new Unsupported('an image of 16-bit floats');
     if (sampled !== SAMPLED_IMAGE && sampled !== STORAGE_IMAGE)
       throw new Unsupported('an image that does not say whether it is sampled');
     const hasLayers = dim === '1d' || dim === '2d' || dim === 'cube';
     if ((arrayed && !hasLayers) || (multisampled && dim !== '2d' && dim !== 'subpass'))
       binary.invalid(`a ${dim} image cannot be ${multisampled ? 'multisampled' : 'an array'}`);
+    const texel = format ? texelOf(format) : declared;
+    if (texel.bits !== declared.bits || isInteger(texel) !== isInteger(declared))
+      binary.invalid(`an image of ${declared.name} cannot have the format ${format}`);
     const shape = { dim, texel, arrayed: arrayed !== 0, multisampled: multisampled !== 0 };
     if (sampled === STORAGE_IMAGE && dim !== 'subpass')
       return this.made(imageOf({ ...shape, usage: 'storage', format }));

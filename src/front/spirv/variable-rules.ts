@@ -1,11 +1,11 @@
 /** What a global `OpVariable` and its decorations say, and what each storage class may hold. */
 import type { Decorations } from '../../ir/interface.js';
-import { BOOL, containsType, type Space, U32 } from '../../ir/types.js';
+import { type Space, U32 } from '../../ir/types.js';
 import { Decoration, StorageClass } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
+import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
-import type { Annotations } from './survey.js';
 import { varyingOf } from './types.js';
 
 const SPACES: Partial<Record<StorageClass, Space>> = {
@@ -22,16 +22,8 @@ const SPACES: Partial<Record<StorageClass, Space>> = {
 
 const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
 
-const NUMBERS = [
-  [Decoration.DescriptorSet, 'set'],
-  [Decoration.Binding, 'binding'],
-  [Decoration.Index, 'index'],
-  [Decoration.Stream, 'stream'],
-  [Decoration.InputAttachmentIndex, 'attachment'],
-] as const;
-
-/** Far more locations than any device has, yet few enough to list. */
-const MAX_VARYING_SIZE = 1 << 16;
+/** Of sets and bindings. Some move up from where they are declared, and WGSL counts them in `i32`. */
+const MOST_BINDINGS = 2 ** 30;
 
 export interface Declaration {
   readonly id: number;
@@ -42,8 +34,8 @@ export interface Declaration {
   readonly inner: SpirvType;
   readonly annotations: Annotations;
   readonly ofInner: Annotations;
-  /** Undefined unless `inner` is a block. */
-  readonly memberCount: number | undefined;
+  /** Of the members of `inner`, if that is a block. */
+  readonly members: readonly Annotations[] | undefined;
 }
 
 export function declarationAt(r: Reader): Declaration {
@@ -55,39 +47,50 @@ export function declarationAt(r: Reader): Declaration {
     binary.invalid('a global variable has the wrong storage class');
   const [type] = pointer.parts;
   let inner = type;
-  while (inner.ir.kind === 'array') [inner] = inner.parts;
+  while (inner.ir.kind === 'array') inner = inner.parts[0];
   const ofInner = survey.annotationsOf(inner.id);
   const isOldBuffer = ofInner.has(Decoration.BufferBlock);
   const space = isOldBuffer && storageClass === StorageClass.Uniform ? 'storage' : SPACES[storageClass];
   if (!space) throw unsupported('StorageClass', storageClass, 'storage class');
   const isBlock = inner.ir.kind === 'struct' && (isOldBuffer || ofInner.has(Decoration.Block));
-  const memberCount = isBlock ? inner.parts.length : undefined;
-  return { id, storageClass, space, type, inner, annotations: survey.annotationsOf(id), ofInner, memberCount };
+  const members = isBlock ? inner.parts.map((_, i) => ofInner.member(i)) : undefined;
+  return { id, storageClass, space, type, inner, annotations: survey.annotationsOf(id), ofInner, members };
 }
 
 export function isBuffer({ storageClass }: Declaration): boolean {
   return BUFFERS.includes(storageClass);
 }
 
-/** The IR keeps access qualifiers on the variable, so those of a block's members are summed up. */
-export function decorationsOf({ space, annotations, ofInner, memberCount = 0 }: Declaration): Decorations {
+function addDecoration(decorations: Decorations, kind: Decoration, operand: number | undefined): void {
+  if (kind === Decoration.DescriptorSet) decorations.set = operand;
+  else if (kind === Decoration.Binding) decorations.binding = operand;
+  else if (kind === Decoration.Index) decorations.index = operand;
+  else if (kind === Decoration.Stream) decorations.stream = operand;
+  else if (kind === Decoration.InputAttachmentIndex) decorations.attachment = operand;
+  else if (kind === Decoration.RelaxedPrecision) decorations.precision = 'medium';
+  else if (kind === Decoration.NonWritable) decorations.readonly = true;
+  else if (kind === Decoration.NonReadable) decorations.writeonly = true;
+  else if (kind === Decoration.Patch) decorations.patch = true;
+  else if (kind === Decoration.Volatile) decorations.coherent = decorations.volatile = true;
+  // Memory that another variable may name too can change between two reads, as coherent memory can.
+  else if (kind === Decoration.Coherent || kind === Decoration.Aliased) decorations.coherent = true;
+}
+
+/** The IR keeps these on the variable: the first if every member of its block has them, the second if any has. */
+const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
+const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
+
+export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
   const decorations: Decorations = varyingOf(annotations);
-  const members = Array.from({ length: memberCount }, (_, i) => i);
-  const onAll = (kind: Decoration): boolean =>
-    annotations.has(kind) || (memberCount > 0 && members.every((i) => ofInner.has(kind, i)));
-  const onAny = (kind: Decoration): boolean => annotations.has(kind) || members.some((i) => ofInner.has(kind, i));
-  for (const [kind, key] of NUMBERS) if (annotations.has(kind)) decorations[key] = annotations.get(kind);
-  if (onAll(Decoration.NonWritable)) decorations.readonly = true;
-  if (onAll(Decoration.NonReadable)) decorations.writeonly = true;
-  if (onAll(Decoration.Patch)) decorations.patch = true;
-  if (onAny(Decoration.Coherent) || onAny(Decoration.Volatile)) decorations.coherent = true;
-  if (onAny(Decoration.Volatile)) decorations.volatile = true;
-  if (annotations.has(Decoration.RelaxedPrecision)) decorations.precision = 'medium';
-  const offset = annotations.get(Decoration.Offset);
-  if (space === 'counter') decorations.offset = offset;
+  for (const kind of annotations.kinds) addDecoration(decorations, kind, annotations.get(kind));
+  if (members?.length) {
+    for (const kind of IF_ON_ALL) if (members.every((member) => member.has(kind))) addDecoration(decorations, kind, 0);
+    for (const kind of IF_ON_ANY) if (members.some((member) => member.has(kind))) addDecoration(decorations, kind, 0);
+  }
+  if (space === 'counter') decorations.offset = annotations.get(Decoration.Offset);
   const buffer = annotations.get(Decoration.XfbBuffer);
   if (space === 'output' && buffer !== undefined) {
-    const offsets = memberCount > 0 ? members.map((i) => ofInner.get(Decoration.Offset, i) ?? null) : [offset ?? null];
+    const offsets = (members ?? [annotations]).map((captured) => captured.get(Decoration.Offset) ?? null);
     decorations.feedback = { buffer, stride: annotations.get(Decoration.XfbStride) ?? 0, offsets };
   }
   return decorations;
@@ -98,8 +101,8 @@ export function unlegalized(): Unsupported {
 }
 
 function contentFault(declared: Declaration): string | undefined {
-  const { storageClass, space, type, inner, memberCount } = declared;
-  const isBlock = memberCount !== undefined;
+  const { storageClass, space, type, inner, members } = declared;
+  const isBlock = members !== undefined;
   const isResource = storageClass === StorageClass.UniformConstant;
   if (isBuffer(declared) ? !isBlock : isBlock && isResource) return isBlock ? 'cannot be a block' : 'must be a block';
   if (space === 'push' && type !== inner) return 'cannot be an array';
@@ -108,18 +111,19 @@ function contentFault(declared: Declaration): string | undefined {
   return type.unsized && space !== 'storage' && !isResourceArray ? 'cannot hold an array of unknown length' : undefined;
 }
 
-export function checkContents({ binary }: Reader, declared: Declaration): void {
-  const { storageClass, space, type, memberCount } = declared;
+export function checkContents({ binary, module }: Reader, declared: Declaration): void {
+  const { storageClass, space, type, inner, members, annotations } = declared;
+  const isAttachment = inner.ir.kind === 'image' && inner.ir.dim === 'subpass';
+  if (space === 'workgroup' ? module.stage !== 'compute' : isAttachment && module.stage !== 'fragment')
+    throw new Unsupported(`${isAttachment ? 'an input attachment' : 'workgroup memory'} in a ${module.stage} shader`);
+  if (isAttachment && !annotations.has(Decoration.InputAttachmentIndex))
+    binary.invalid('an input attachment must have an InputAttachmentIndex');
+  if (
+    Math.max(annotations.get(Decoration.DescriptorSet) ?? 0, annotations.get(Decoration.Binding) ?? 0) > MOST_BINDINGS
+  )
+    binary.fail(`a set or a binding may be at most ${MOST_BINDINGS}`);
   if (type.opaque && storageClass !== StorageClass.UniformConstant && !isBuffer(declared)) throw unlegalized();
-  if (space === 'workgroup' && memberCount !== undefined) throw new Unsupported('workgroup memory with a layout');
+  if (space === 'workgroup' && members !== undefined) throw new Unsupported('workgroup memory with a layout');
   const fault = contentFault(declared);
   if (fault) binary.invalid(`a variable of the storage class ${spirvName('StorageClass', storageClass)} ${fault}`);
-}
-
-export function checkVarying({ binary }: Reader, { type, annotations }: Declaration): void {
-  const component = annotations.get(Decoration.Component) ?? 0;
-  if (annotations.has(Decoration.PerVertexKHR)) throw unsupported('Decoration', Decoration.PerVertexKHR, 'decoration');
-  if (type.size > MAX_VARYING_SIZE) binary.fail(`an input or output may hold at most ${MAX_VARYING_SIZE} scalars`);
-  if (containsType(type.ir, (part) => part === BOOL)) binary.invalid('an input or output cannot hold a bool');
-  if (component > 3) binary.invalid(`a location has no component ${component}`);
 }

@@ -12,14 +12,8 @@ import { computedBuiltin, declareBuiltin } from './builtins.js';
 import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
 import { claimName, varyingOf } from './types.js';
-import {
-  checkContents,
-  checkVarying,
-  type Declaration,
-  declarationAt,
-  decorationsOf,
-  isBuffer,
-} from './variable-rules.js';
+import { checkContents, type Declaration, declarationAt, decorationsOf, isBuffer } from './variable-rules.js';
+import { checkDecorations, checkVarying } from './varying-rules.js';
 
 /** What the entry point must do first, if the variable is used. */
 interface Initialization {
@@ -56,25 +50,26 @@ export class VariableReader {
     const { r } = this;
     const { binary, survey } = r;
     const declared = declarationAt(r);
-    const { id, space, type, inner, annotations, ofInner, memberCount } = declared;
+    const { id, space, type, inner, annotations, ofInner, members } = declared;
     const decorations = decorationsOf(declared);
     if (space === 'input' || space === 'output') {
       // Another entry point's variable may not even make sense in this stage.
       if (!this.listed.has(id) && survey.entryPoints.length > 1)
         throw new Unsupported(`an ${space} that the entry point does not list`);
+      checkDecorations(r, annotations, space);
       const builtin = annotations.get(Decoration.BuiltIn);
-      if (builtin !== undefined || ofInner.has(Decoration.BuiltIn, 0)) {
+      if (builtin !== undefined || ofInner.member(0).has(Decoration.BuiltIn)) {
         if (builtin === undefined) this.splitBlock(declared, space, decorations);
         else r.define(id, this.initialized(this.builtin(builtin, space, type.ir, decorations)));
         return;
       }
-      checkVarying(r, declared);
+      checkVarying(r, declared, decorations.patch === true);
       if (space === 'output') this.claimLocation(decorations);
     }
     checkContents(r, declared);
     const debugName = survey.nameOf(id);
     const name = claimName(this.names, debugName || nameByPlace(space, decorations));
-    if (memberCount !== undefined && space !== 'private') {
+    if (members !== undefined && space !== 'private') {
       decorations.block = this.blockName(inner, debugName, name);
       if (!debugName && survey.nameOf(inner.id)) decorations.anonymous = true;
     }
@@ -145,19 +140,21 @@ export class VariableReader {
 
   private splitBlock(declared: Declaration, space: 'input' | 'output', { feedback, stream }: Decorations): void {
     const { r } = this;
-    const { id, type, ofInner: annotations } = declared;
+    const { id, type, ofInner } = declared;
     const block = type.ir.kind === 'array' ? type.parts[0] : type;
     if (block.ir.kind !== 'struct' || type.unsized) r.binary.invalid('a block of built-ins has the wrong shape');
     const members = block.parts.map(({ ir }, i) => {
-      const number = annotations.get(Decoration.BuiltIn, i) ?? r.binary.invalid('a block is only partly built in');
+      const annotations = ofInner.member(i);
+      const number = annotations.get(Decoration.BuiltIn) ?? r.binary.invalid('a block is only partly built in');
       const whole = type.ir.kind === 'array' ? arrayOf(ir, type.ir.length, type.ir.override) : ir;
       const offset = feedback?.offsets[i] ?? null;
       const decorations: Decorations = {
-        ...varyingOf(annotations, i),
-        stream: annotations.get(Decoration.Stream, i) ?? stream,
+        ...varyingOf(annotations),
+        stream: annotations.get(Decoration.Stream) ?? stream,
       };
       if (feedback && offset !== null) decorations.feedback = { ...feedback, offsets: [offset] };
       try {
+        checkDecorations(r, annotations, space);
         return this.builtin(number, space, whole, decorations);
       } catch (error) {
         if (error instanceof Unsupported) return error;

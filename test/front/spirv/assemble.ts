@@ -1,5 +1,5 @@
 /** Enough of an assembler for tests: one instruction a line or between semicolons, with no `Op` before its name. */
-import { grammarOf, type Kind, MAGIC } from '../../../src/spirv/grammar.js';
+import { grammarOf, type Kind, MAGIC, valuesOf } from '../../../src/spirv/grammar.js';
 
 /** Where to look for the named operands of an instruction, in order. */
 const KINDS: Record<string, Kind[]> = {
@@ -15,8 +15,13 @@ const KINDS: Record<string, Kind[]> = {
   SpecConstantOp: ['Op'],
 };
 
+const tables = new Map<Kind, Map<string, number>>();
+
 function numberOf(name: string, kinds: Kind[]): number {
-  for (const kind of kinds) for (const [value, entry] of grammarOf(kind)) if (entry.name === name) return value;
+  for (const kind of kinds) {
+    const value = (tables.get(kind) ?? tables.set(kind, valuesOf(kind)).get(kind))?.get(name);
+    if (value !== undefined) return value;
+  }
   throw new Error(`unknown name ${name}`);
 }
 
@@ -36,7 +41,7 @@ export function assemble(text: string): Uint32Array {
     const [result] = tokens[1] === '=' ? tokens.splice(0, 2) : [];
     const name = tokens.shift() as string;
     const opcode = numberOf(name, ['Op']);
-    if (result) tokens.splice((grammarOf('Op').get(opcode)?.results ?? 1) - 1, 0, result);
+    if (result) tokens.splice((grammarOf('Op', opcode)?.results ?? 1) - 1, 0, result);
     const operands = tokens.flatMap((token) => {
       if (token[0] === '"') return stringWords(token.slice(1, -1));
       if (token[0] === '%') return ids.get(token) ?? ids.set(token, ids.size + 1).size;

@@ -40,7 +40,11 @@ describe('the framing', () => {
   });
 
   it('allocates nothing by its bound', () => {
-    expect(compile(SOUND.with(3, 0xffffffff)).code).toBe(compile(SOUND).code);
+    expect(compile(SOUND.with(3, 4_194_303)).code).toBe(compile(SOUND).code);
+    expect(faultOf(SOUND.with(3, 0xffffffff))).toMatchObject({
+      wordOffset: 3,
+      message: 'the id bound may be at most 4194303, and this is 4294967295',
+    });
     expect(faultOf(SOUND.with(3, 9)).message).toMatch(/out of range: the bound is 9/);
   });
 });

@@ -1,0 +1,92 @@
+/** Reads the execution modes of the entry point. */
+import type { Modes, Stage } from '../../ir/interface.js';
+import type { Inst } from '../../ir/nodes.js';
+import { U32, vectorOf } from '../../ir/types.js';
+import { COUNTED_MODES, PLAIN_MODES } from '../../spirv/enumerants.js';
+import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
+import { spirvName } from '../../spirv/grammar.js';
+import { unsupported } from './binary.js';
+import type { EntryPoint } from './entry-point.js';
+import type { Reader } from './reader.js';
+import type { TypeReader } from './types.js';
+
+/** What the IR has without saying so. */
+const IMPLIED_MODES: readonly ExecutionMode[] = [
+  ExecutionMode.OriginUpperLeft,
+  ExecutionMode.DepthReplacing,
+  ExecutionMode.Xfb,
+  ExecutionMode.LocalSizeHint,
+  ExecutionMode.LocalSizeHintId,
+];
+
+/** The code means the same without these, but for what they promise in corner cases. */
+const DROPPED_MODES: readonly ExecutionMode[] = [
+  ExecutionMode.DenormPreserve,
+  ExecutionMode.DenormFlushToZero,
+  ExecutionMode.SignedZeroInfNanPreserve,
+  ExecutionMode.RoundingModeRTE,
+  ExecutionMode.RoundingModeRTZ,
+  ExecutionMode.FPFastMathDefault,
+  ExecutionMode.SubgroupUniformControlFlowKHR,
+  ExecutionMode.MaximallyReconvergesKHR,
+];
+
+const TESSELLATION: readonly (keyof Modes)[] = [
+  'inputPrimitive',
+  'spacing',
+  'vertexOrder',
+  'pointMode',
+  'outputVertices',
+];
+
+const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
+  fragment: ['earlyFragmentTests', 'originLowerLeft', 'pixelCenterInteger', 'depth'],
+  geometry: ['inputPrimitive', 'outputPrimitive', 'outputVertices', 'invocations'],
+  tess_control: TESSELLATION,
+  tess_evaluation: TESSELLATION,
+};
+
+/** Geometry and tessellation shaders have only triangles in common. */
+function belongs(mode: ExecutionMode, field: keyof Modes, stage: Stage): boolean {
+  if (!FIELDS[stage]?.includes(field)) return false;
+  if (field !== 'inputPrimitive' || mode === ExecutionMode.Triangles) return true;
+  return (stage === 'geometry') !== (mode === ExecutionMode.Quads || mode === ExecutionMode.Isolines);
+}
+
+/** Any mode but the size of the workgroup. */
+function readMode({ binary, module }: Reader, mode: ExecutionMode): void {
+  const { modes, stage } = module;
+  const row = PLAIN_MODES.find((plain) => plain[0] === mode) ?? COUNTED_MODES.find((counted) => counted[0] === mode);
+  if (row) {
+    const [, field, value = binary.word(3)] = row;
+    if (!belongs(mode, field, stage) || (field === 'invocations' && value === 0))
+      binary.invalid(`a ${stage} shader cannot have this execution mode ${spirvName('ExecutionMode', mode)}`);
+    Object.assign(modes, { [field]: value });
+  } else if (DROPPED_MODES.includes(mode)) {
+    binary.diagnostics.warn(binary.span, `the execution mode ${spirvName('ExecutionMode', mode)} is left out`);
+  } else if (!IMPLIED_MODES.includes(mode)) throw unsupported('ExecutionMode', mode, 'execution mode');
+}
+
+/** A constant that is decorated as the workgroup's size, `sizeConstant`, overrules the modes. */
+export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeConstant: Inst | undefined): void {
+  const { binary, module, b } = r;
+  const { modes, stage } = module;
+  let axes: Inst[] | undefined;
+  for (const at of r.survey.modes) {
+    binary.seek(at);
+    if (binary.word(1) !== entry.id) continue;
+    const mode = binary.word(2);
+    if (mode !== ExecutionMode.LocalSize && mode !== ExecutionMode.LocalSizeId) readMode(r, mode);
+    else axes = [3, 4, 5].map((i) => (binary.opcode === Spv.ExecutionModeId ? r.value(i) : b.uint(binary.word(i))));
+  }
+  binary.seek(entry.at);
+  if (stage === 'geometry' && !(modes.inputPrimitive && modes.outputPrimitive && modes.outputVertices !== undefined))
+    binary.invalid('a geometry shader must give the primitives that it takes and makes, and its most vertices');
+  if (stage !== 'compute') return;
+  if (sizeConstant) axes = b.parts(b.cast(sizeConstant, vectorOf(U32, 3)));
+  if (!axes) r.binary.invalid('a compute shader must give the size of its workgroup');
+  modes.workgroupSize = axes.map((axis) => {
+    const [size, override] = types.size(axis);
+    return override ?? size;
+  });
+}

@@ -1,0 +1,44 @@
+/** SPIR-V's literal strings: UTF-8, ended by a zero, four bytes to a word with the first lowest. */
+
+/** How many words the string at `start` takes; more than there are before `end` if it has no end. */
+export function stringWords(words: Uint32Array, start: number, end: number): number {
+  let at = start;
+  while (at < end && words[at] >>> 24 !== 0) at++;
+  return at - start + 1;
+}
+
+function byteAt(words: Uint32Array, start: number, i: number): number {
+  return (words[start + (i >> 2)] >>> (8 * (i & 3))) & 0xff;
+}
+
+export function stringAt(words: Uint32Array, start: number, end: number): string {
+  const bytes: number[] = [];
+  for (let i = 0; i < 4 * (end - start) && byteAt(words, start, i) !== 0; i++) bytes.push(byteAt(words, start, i));
+  return new TextDecoder().decode(Uint8Array.from(bytes));
+}
+
+const OPENING_PARENTHESIS = 40;
+const UNDERSCORE = 95;
+/** Names are cut here. No target is promised to take a longer one. */
+const LONGEST_NAME = 1024;
+
+function isWordCharacter(code: number): boolean {
+  return ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57) || code === UNDERSCORE;
+}
+
+/**
+ * A debug name as an identifier. Dots and brackets mean members and elements in reflection, so each run of anything but
+ * ASCII letters and digits becomes `_`. glslang's signature after a function's name is left off.
+ */
+export function identifierAt(words: Uint32Array, start: number, end: number): string {
+  const codes: number[] = [];
+  let isInRun = false;
+  for (let i = 0; i < 4 * (end - start) && i < LONGEST_NAME; i++) {
+    const code = byteAt(words, start, i);
+    if (code === 0 || code === OPENING_PARENTHESIS) break;
+    const isKept = isWordCharacter(code);
+    if (isKept || !isInRun) codes.push(isKept ? code : UNDERSCORE);
+    isInRun = !isKept;
+  }
+  return String.fromCharCode(...codes);
+}

@@ -1,0 +1,83 @@
+/** What Vulkan lets the inputs and outputs of each stage be, and be decorated with. */
+import type { Stage } from '../../ir/interface.js';
+import { BOOL, containsType, isLaneType, type Type } from '../../ir/types.js';
+import { Decoration } from '../../spirv/enums.generated.js';
+import { spirvName } from '../../spirv/grammar.js';
+import type { Annotations } from './annotations.js';
+import { Unsupported, unsupported } from './binary.js';
+import type { Reader, SpirvType } from './reader.js';
+import type { Declaration } from './variable-rules.js';
+
+/** Of scalars in a variable, and of locations: far more than any device has, yet few enough to list. */
+const MOST = 1 << 16;
+
+/** Whether the stage sees an array there, with an element for each vertex, of all that is not per patch. */
+export function isArrayed(stage: Stage, space: string): boolean {
+  return stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
+}
+
+/** The decorations that only some sides of some stages may have. */
+function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
+  if (kind === Decoration.Index) return stage === 'fragment' && !isInput;
+  if (kind === Decoration.Patch) return stage === (isInput ? 'tess_evaluation' : 'tess_control');
+  if (kind === Decoration.Stream) return stage === 'geometry' && !isInput;
+  return kind !== Decoration.XfbBuffer || stage !== 'fragment';
+}
+
+/** Those that extensions bring change how a value is interpolated or where it goes, and the IR has none of them. */
+export function checkDecorations({ binary, module }: Reader, { kinds }: Annotations, space: string): void {
+  for (const kind of kinds) {
+    if (kind > Decoration.MaxByteOffsetId && kind !== Decoration.NonUniform)
+      throw unsupported('Decoration', kind, 'decoration');
+    if (!belongs(kind, module.stage, space === 'input'))
+      binary.invalid(
+        `an ${space} of a ${module.stage} shader cannot have the decoration ${spirvName('Decoration', kind)}`,
+      );
+  }
+}
+
+function innermost(type: Type): Type {
+  return type.kind === 'array' ? innermost(type.element) : type;
+}
+
+function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): void {
+  if ((annotations.get(Decoration.Location) ?? 0) > MOST) binary.fail(`a location may be at most ${MOST}`);
+  if ((annotations.get(Decoration.Index) ?? 0) > 1) binary.invalid('a colour has the index 0 or 1');
+  const component = annotations.get(Decoration.Component);
+  if (!component) return;
+  const inner = innermost(type);
+  const width = isLaneType(inner) && inner.scalar.bits === 64 ? 2 : 1;
+  if (!isLaneType(inner) || component % width !== 0 || component + width * inner.length > 4)
+    binary.invalid(`this input or output cannot start at component ${component} of a location`);
+}
+
+function checkMembers(r: Reader, type: SpirvType, space: string): void {
+  for (const [i, part] of type.parts.entries()) {
+    if (type.ir.kind === 'struct') {
+      const annotations = r.survey.annotationsOf(type.id).member(i);
+      checkDecorations(r, annotations, space);
+      checkPlace(r, annotations, part.ir);
+    }
+    checkMembers(r, part, space);
+  }
+}
+
+function typeFault({ space, type, inner }: Declaration, stage: Stage, isPerPatch: boolean): string | undefined {
+  if (containsType(type.ir, (part) => part === BOOL)) return 'cannot hold a bool';
+  if (isArrayed(stage, space) && !isPerPatch && type.ir.kind !== 'array') return 'must be an array';
+  if (stage === 'vertex' && space === 'input' && inner.ir.kind === 'struct') return 'cannot be a struct';
+  const isColor = stage === 'fragment' && space === 'output';
+  return isColor && (!isLaneType(inner.ir) || inner.ir.scalar.bits === 64) ? 'cannot be of this type' : undefined;
+}
+
+/** For one that is not built in. */
+export function checkVarying(r: Reader, declared: Declaration, isPerPatch: boolean): void {
+  const { binary, module } = r;
+  const { space, type, annotations } = declared;
+  if (module.stage === 'compute') throw new Unsupported(`an ${space} of a compute shader that is not built in`);
+  if (type.size > MOST) binary.fail(`an input or output may hold at most ${MOST} scalars`);
+  const fault = typeFault(declared, module.stage, isPerPatch);
+  if (fault) binary.invalid(`an ${space} of a ${module.stage} shader ${fault}`);
+  checkPlace(r, annotations, type.ir);
+  checkMembers(r, type, space);
+}
