@@ -5,71 +5,12 @@
  *
  * After each job, buffer 1 goes to standard output. Any failure ends the program.
  */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <vulkan/vulkan.h>
+#include "device.h"
 
 #define BUFFERS 2
-#define CHECK(call)                                      \
-  do {                                                   \
-    VkResult result = (call);                            \
-    if (result != VK_SUCCESS) {                          \
-      fprintf(stderr, "%s gave %d\n", #call, result);    \
-      exit(1);                                           \
-    }                                                    \
-  } while (0)
-
-typedef struct {
-  uint32_t length;
-  uint32_t *data;
-} Words;
-
-static VkDevice device;
-static VkQueue queue;
-static uint32_t hostMemory;
-
-/* The data is NULL at the end of the input. */
-static Words readWords(void) {
-  Words words = {0};
-  if (fread(&words.length, 4, 1, stdin) != 1) return words;
-  words.data = calloc(words.length + 1, 4);
-  if (fread(words.data, 4, words.length, stdin) != words.length) exit(1);
-  return words;
-}
-
-/* With every feature that the device has. */
-static void openDevice(void) {
-  VkInstance instance;
-  VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
-  CHECK(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application},
-                         NULL, &instance));
-  VkPhysicalDevice physical;
-  uint32_t count = 1;
-  if (vkEnumeratePhysicalDevices(instance, &count, &physical) < 0 || count == 0) CHECK(VK_ERROR_INCOMPATIBLE_DRIVER);
-
-  VkPhysicalDeviceVulkan13Features of13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-  VkPhysicalDeviceVulkan12Features of12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &of13};
-  VkPhysicalDeviceVulkan11Features of11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &of12};
-  VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &of11};
-  vkGetPhysicalDeviceFeatures2(physical, &features);
-  VkDeviceQueueCreateInfo queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
-                                    .pQueuePriorities = &(float){1}};
-  VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, .queueCreateInfoCount = 1,
-                             .pQueueCreateInfos = &queues};
-  CHECK(vkCreateDevice(physical, &info, NULL, &device));
-  vkGetDeviceQueue(device, 0, 0, &queue);
-
-  VkPhysicalDeviceMemoryProperties memory;
-  vkGetPhysicalDeviceMemoryProperties(physical, &memory);
-  while (!(memory.memoryTypes[hostMemory].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)) hostMemory++;
-}
 
 static VkPipeline createPipeline(VkPipelineLayout layout, Words code, Words constants) {
-  VkShaderModule module;
-  VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = 4 * code.length,
-                                     .pCode = code.data};
-  CHECK(vkCreateShaderModule(device, &source, NULL, &module));
+  VkShaderModule module = createModule(code);
   VkSpecializationMapEntry entries[constants.length + 1];
   for (uint32_t i = 0; i < constants.length; i++) entries[i] = (VkSpecializationMapEntry){i, 4 * i, 4};
   VkSpecializationInfo specialization = {constants.length, entries, 4 * constants.length, constants.data};
@@ -83,47 +24,22 @@ static VkPipeline createPipeline(VkPipelineLayout layout, Words code, Words cons
   return pipeline;
 }
 
-/* Gives the buffer's memory, which stays mapped until the program ends. */
+/* Gives the buffer's memory. */
 static void *bindBuffer(VkDescriptorSet set, uint32_t binding, Words contents) {
-  VkBuffer buffer;
-  VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 4 * contents.length,
-                             .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-  CHECK(vkCreateBuffer(device, &info, NULL, &buffer));
-  VkMemoryRequirements needs;
-  vkGetBufferMemoryRequirements(device, buffer, &needs);
-  VkDeviceMemory memory;
-  CHECK(vkAllocateMemory(device, &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, hostMemory},
-                         NULL, &memory));
-  CHECK(vkBindBufferMemory(device, buffer, memory, 0));
-  void *mapped;
-  CHECK(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
-  memcpy(mapped, contents.data, info.size);
+  Buffer buffer = createBuffer(contents);
   VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set, .dstBinding = binding,
                                 .descriptorCount = 1, .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                .pBufferInfo = &(VkDescriptorBufferInfo){buffer, 0, VK_WHOLE_SIZE}};
+                                .pBufferInfo = &(VkDescriptorBufferInfo){buffer.handle, 0, VK_WHOLE_SIZE}};
   vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
-  return mapped;
+  return buffer.mapped;
 }
 
 static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set) {
-  VkCommandPool pool;
-  CHECK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL, &pool));
-  VkCommandBuffer commands;
-  VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool,
-                                      .commandBufferCount = 1};
-  CHECK(vkAllocateCommandBuffers(device, &info, &commands));
-  CHECK(vkBeginCommandBuffer(commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+  VkCommandBuffer commands = beginCommands();
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
   vkCmdDispatch(commands, 1, 1, 1);
-  VkMemoryBarrier toHost = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0, NULL, 0,
-                       NULL);
-  CHECK(vkEndCommandBuffer(commands));
-  VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-  CHECK(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
-  CHECK(vkQueueWaitIdle(queue));
-  vkDestroyCommandPool(device, pool, NULL);
+  runCommands(commands);
 }
 
 int main(void) {

@@ -1,9 +1,6 @@
 /** Runs SPIR-V compute shaders on lavapipe through Vulkan, by way of `run-compute.c`. */
-import { type ChildProcessWithoutNullStreams, execFileSync, spawn, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { useLavapipe } from '../setup.js';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { encodeLists, runJobs, runner } from './runner.js';
 
 export interface ComputeJob {
   code: Uint32Array;
@@ -15,40 +12,14 @@ export interface ComputeJob {
   outputWords: number;
 }
 
-const TIMEOUT_MS = 600_000;
-
-function encode({ code, constants = [], input, outputWords }: ComputeJob): Buffer[] {
-  const arrays = [code, constants, input, new Uint32Array(outputWords)];
-  return arrays.map((words) => Buffer.from(Uint32Array.from([words.length, ...words]).buffer));
-}
-
-let built: string | undefined;
-
-function runner(): string {
-  if (built) return built;
-  useLavapipe();
-  const folder = mkdtempSync(join(tmpdir(), 'tepui-vulkan-'));
-  process.on('exit', () => rmSync(folder, { recursive: true }));
-  built = join(folder, 'run-compute');
-  execFileSync('gcc', ['judges/vulkan/run-compute.c', '-o', built, '-lvulkan']);
-  return built;
+function encode({ code, constants = [], input, outputWords }: ComputeJob): Buffer {
+  return encodeLists([code, constants, input, new Uint32Array(outputWords)]);
 }
 
 /** For each job the words that it leaves at binding 1, or how it took the driver down. */
 export function runOnVulkan(jobs: readonly ComputeJob[]): (number[] | Error)[] {
-  const results: (number[] | Error)[] = [];
-  while (results.length < jobs.length) {
-    const pending = jobs.slice(results.length);
-    const input = Buffer.concat(pending.flatMap(encode));
-    const { stdout, stderr, signal } = spawnSync(runner(), { input, timeout: TIMEOUT_MS, maxBuffer: 2 ** 28 });
-    const words = [...new Uint32Array(new Uint8Array(stdout).buffer)];
-    for (const { outputWords } of pending) {
-      const finished = words.length >= outputWords;
-      results.push(finished ? words.splice(0, outputWords) : new Error(`the driver stopped: ${signal ?? stderr}`));
-      if (!finished) break;
-    }
-  }
-  return results;
+  const encoded = jobs.map((job) => ({ input: encode(job), outputWords: job.outputWords }));
+  return runJobs('run-compute', encoded).map((result) => (result instanceof Error ? result : [...result]));
 }
 
 /** Runs one job at a time, for a caller whose next job depends on the last. A driver that goes down is started again. */
@@ -56,7 +27,7 @@ export class VulkanProcess {
   private child?: ChildProcessWithoutNullStreams;
 
   run(job: ComputeJob): Promise<Uint32Array> {
-    this.child ??= spawn(runner());
+    this.child ??= spawn(runner('run-compute'));
     const { child } = this;
     return new Promise((resolve, reject) => {
       let bytes = Buffer.alloc(0);
@@ -68,7 +39,7 @@ export class VulkanProcess {
         bytes = Buffer.concat([bytes, chunk]);
         if (bytes.length === 4 * job.outputWords) resolve(new Uint32Array(new Uint8Array(bytes).buffer));
       });
-      child.stdin.write(Buffer.concat(encode(job)));
+      child.stdin.write(encode(job));
     });
   }
 

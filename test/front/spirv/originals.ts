@@ -1,0 +1,36 @@
+/** The sound modules that mutations start from. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { compile, type Stage } from '../../../src/index.js';
+import { computeShader, fragmentShader } from './assemble.js';
+import { IMAGE_USES, PROGRAMS } from './programs.js';
+
+const STAGES: Record<string, Stage> = {
+  '.vert': 'vertex',
+  '.frag': 'fragment',
+  '.comp': 'compute',
+  '.geom': 'geometry',
+  '.tesc': 'tess_control',
+  '.tese': 'tess_evaluation',
+};
+
+/** Longer ones take more time, and show nothing that the short ones do not. */
+const MOST_WORDS = 4000;
+
+export function ownShaders(
+  folders = ['judges/vulkan/shaders', 'judges/vulkan/programs'],
+): { file: string; stage: Stage }[] {
+  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  return files.map((file) => ({ file, stage: STAGES[extname(file)] }));
+}
+
+/** By name: those that are assembled by hand, and what tepui writes for our own shaders. */
+export function originals(): Map<string, Uint32Array> {
+  const modules = new Map(Object.entries(PROGRAMS).map(([name, program]) => [name, computeShader(program)]));
+  modules.set('image uses', fragmentShader(IMAGE_USES));
+  for (const { file, stage } of ownShaders()) {
+    const options = { target: 'spirv', stage, vulkan: '1.2' } as const;
+    modules.set(file, compile(readFileSync(file, 'utf8'), options).code);
+  }
+  return new Map([...modules].filter(([, words]) => words.length <= MOST_WORDS));
+}
