@@ -1,6 +1,7 @@
 /** The entry point's declaration: its stage, its interface and its execution modes. */
 import type { Modes } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type Override, U32, vectorOf } from '../../ir/types.js';
 import { COUNTED_MODES, EXECUTION_MODELS, PLAIN_MODES } from '../../spirv/enumerants.js';
@@ -12,6 +13,7 @@ import {
   SpvBuiltIn,
   SpvCapability,
 } from '../../spirv/enums.generated.js';
+import { firstLane, slotsOf, varyingsOf } from '../../target/slots.js';
 import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
 import { stringWords } from './words.js';
@@ -29,6 +31,7 @@ export function writeEntryPoint(code: Code): void {
       stage === 'fragment' && (sampling === 'sample' || builtin === 'sampleId' || builtin === 'samplePosition');
     if (variable.space === 'output' ? !builtin : shadesSamples && referenced) variables.get(variable);
   }
+  if (stage === 'vertex') refuseAliasedAttributes(code);
   const listed = module.variables.flatMap((variable) => {
     const belongs = sections.minor >= FIRST_LISTING_ALL || variable.space === 'input' || variable.space === 'output';
     return (belongs && variables.declared.get(variable)?.id) || [];
@@ -44,6 +47,23 @@ export function writeEntryPoint(code: Code): void {
   if (stage === 'geometry') sections.require(SpvCapability.Geometry);
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
   for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+}
+
+/** OpenGL lets attributes share a place, so long as no path through the shader reads both. */
+function refuseAliasedAttributes(code: Code): void {
+  const owners = new Map<number, Variable>();
+  for (const variable of varyingsOf(code.module, 'input')) {
+    if (!code.variables.declared.has(variable)) continue;
+    for (const slot of slotsOf(variable, 'vertex')) {
+      const start = firstLane(slot);
+      for (let lane = start; lane < start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32); lane++) {
+        const owner = owners.get(lane);
+        code.span = variable.span;
+        if (owner) code.refuse(`cannot read both '${owner.name}' and '${variable.name}' at location ${lane >> 2}`);
+        owners.set(lane, variable);
+      }
+    }
+  }
 }
 
 /** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */

@@ -10,6 +10,9 @@ import type { EntryPoint } from './entry-point.js';
 import type { Reader } from './reader.js';
 import type { TypeReader } from './types.js';
 
+/** Far more than any device allows. */
+const LONGEST_AXIS = 65535;
+
 /** What the IR has without saying so. */
 const IMPLIED_MODES: readonly ExecutionMode[] = [
   ExecutionMode.OriginUpperLeft,
@@ -87,6 +90,7 @@ export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeC
   if (!axes) r.binary.invalid('a compute shader must give the size of its workgroup');
   modes.workgroupSize = axes.map((axis) => {
     const [size, override] = types.size(axis);
+    if (size > LONGEST_AXIS) binary.fail(`a workgroup may be at most ${LONGEST_AXIS} long on each axis`);
     return override ?? size;
   });
 }

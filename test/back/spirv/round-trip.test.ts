@@ -26,7 +26,8 @@ import { readAny } from '../../../src/read-any.js';
 import { named } from '../../../src/sources.js';
 import { Spv } from '../../../src/spirv/enums.generated.js';
 import { IR } from '../../../src/target/profiles.js';
-import { assemble, computeShader } from '../../front/spirv/assemble.js';
+import { assemble, computeShader, type Parts } from '../../front/spirv/assemble.js';
+import { PROGRAMS } from '../../front/spirv/programs.js';
 import { randomInput, randomProgram, WORDS } from '../../support/random-program.js';
 import { interpret, irToSpirv } from '../../support/run-ir.js';
 import { Decoded } from './decode.js';
@@ -166,5 +167,40 @@ describe('from SPIR-V to SPIR-V', () => {
     expect([new Decoded(code).capabilities, diagnostics]).toEqual([['Shader'], []]);
     expect(run(code, Uint32Array.of(3, 7, 0))).toEqual([0, 7, 0]);
     expect(run(code, Uint32Array.of(9, 7, 0))).toEqual([0, 0, 7]);
+  });
+});
+
+describe('from SPIR-V', () => {
+  const rewritten = (parts: Parts): Decoded => new Decoded(compile(computeShader(parts), { target: 'spirv' }).code);
+  const VOLATILE = 1;
+  const NON_PRIVATE = 32;
+
+  it('workgroup memory starts as a null constant, as Vulkan demands', () => {
+    const module = rewritten(PROGRAMS['workgroup memory that starts as zeros']);
+    const [[, zero]] = module.all(Spv.ConstantNull);
+    expect(module.all(Spv.Variable).map((operands) => operands[3])).toContain(zero);
+  });
+
+  it.each<[string, Parts]>([
+    ['Volatile', { code: `%x = Load %uint %pa ${VOLATILE}; out 0 %x` }],
+    ['Coherent', { code: `%x = Load %uint %pa ${NON_PRIVATE}; out 0 %x` }],
+    ['Coherent', { annotations: 'Decorate %in Aliased', code: 'out 0 %a' }],
+    ['Volatile', { code: `%to = AccessChain %wordPointer %out %0 %0; CopyMemory %to %pa 0 ${VOLATILE}` }],
+  ])('memory that others may change is %s', (decoration, parts) => {
+    expect(rewritten(parts).decorations()).toContain(decoration);
+    expect(rewritten({ code: 'out 0 %a' }).decorations()).not.toContain(decoration);
+  });
+
+  it('an operation that is given only some licences for fast math stays exact', () => {
+    const code = '%x = Bitcast %float %a; %y = FMul %float %x %x; %z = Bitcast %uint %y; out 0 %z';
+    const decorations = (mode: number): string[] =>
+      rewritten({ annotations: `Decorate %y FPFastMathMode ${mode}`, code }).decorations();
+    expect(decorations(0xf)).toContain('NoContraction');
+    expect(decorations(0x7000f)).not.toContain('NoContraction');
+  });
+
+  it('a rounding mode is not left out in silence', () => {
+    const words = computeShader({ annotations: 'Decorate %x FPRoundingMode 1', code: '%x = ConvertUToF %float %a' });
+    expect(compile(words).diagnostics).toMatchObject([{ message: 'the decoration FPRoundingMode is left out' }]);
   });
 });

@@ -55,6 +55,24 @@ describe('the module', () => {
     const table = `const int TABLE[] = int[](${Array.from({ length: 70_000 }, (_, i) => i & 7)});`;
     expect(() => fragment('color.x = TABLE[int(p.x)];', table)).toThrow(/at most 65535 words/);
   });
+
+  it("refuses more parameters than SPIR-V's universal limit", () => {
+    const names = Array.from({ length: 256 }, (_, i) => `x${i}`);
+    const head = `float f(${names.map((name) => `float ${name}`)}) { return x0; }`;
+    const call = `color.x = f(${names.map(() => 'p.x')});`;
+    expect(() => fragment(call, head, { optimize: false })).toThrow('at most 255 parameters in a function');
+  });
+
+  it('scales a vector by a repeated value or constant without spelling the vector out', () => {
+    const { code } = fragment('color = max(sin(p * 3.0) * p.x, p.x) * vec4(1, 2, 3, 4);');
+    expect([count(code, 'VectorTimesScalar'), count(code, 'FMul')]).toEqual([2, 1]);
+  });
+
+  it('refuses attributes that share a location and are both read', () => {
+    const source = `layout(location = 0) in vec4 a; layout(location = 0) in vec4 b;
+      void main() { gl_Position = gl_VertexID > 0 ? a : b; }`;
+    expect(() => write('vertex', source)).toThrow("cannot read both 'a' and 'b' at location 0");
+  });
 });
 
 describe('the interface', () => {

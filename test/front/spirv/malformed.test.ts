@@ -1,10 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { CompileError, compile, type Diagnostic } from '../../../src/index.js';
 import { Spv } from '../../../src/spirv/enums.generated.js';
-import { randomNumbers } from '../../support/random-program.js';
-import { checkEachPass } from '../../support/run-ir.js';
-import { assemble, computeShader, fragmentShader } from './assemble.js';
-import { IMAGE_USES, PROGRAMS } from './programs.js';
+import { assemble, computeShader, fragmentShader, type Parts } from './assemble.js';
 
 const SOUND = computeShader({ code: '%sum = IAdd %uint %a %b; out 0 %sum' });
 
@@ -18,14 +15,11 @@ function faultOf(words: Uint32Array | Uint8Array): Diagnostic {
   throw new Error('it compiles');
 }
 
-function instructionStarts(words: Uint32Array): number[] {
-  const starts = [];
-  for (let at = 5; at < words.length; at += words[at] >>> 16) starts.push(at);
-  return starts;
+function startOf(words: Uint32Array, opcode: Spv): number {
+  let at = 5;
+  while (at < words.length && (words[at] & 0xffff) !== opcode) at += words[at] >>> 16;
+  return at;
 }
-
-const startOf = (words: Uint32Array, opcode: Spv): number =>
-  instructionStarts(words).find((at) => (words[at] & 0xffff) === opcode) as number;
 
 describe('the framing', () => {
   it('needs the magic number and a known version', () => {
@@ -93,38 +87,80 @@ it('limits nesting', () => {
   expect(faultOf(computeShader({ code: [...open, ...close].join('\n') })).message).toMatch('may nest at most 200 deep');
 });
 
-/** Most changes keep the framing whole, so that they reach the code behind the survey. */
-function mutate(original: Uint32Array, random: (bound: number) => number): Uint32Array {
-  const words = original.slice();
-  const starts = instructionStarts(words);
-  const pick = (): number => starts[starts.length - 1 - random(1 + random(starts.length))];
-  const [at, other] = [pick(), pick()];
-  const length = words[at] >>> 16;
-  const operand = at + 1 + random(Math.max(1, length - 1));
-  const changes = [
-    () => words.fill(random(words[3]), operand, operand + 1),
-    () => words.fill(words[operand] + random(7) - 3, operand, operand + 1),
-    () => words.fill(words[operand] ^ (1 << random(32)), operand, operand + 1),
-    () => words.fill((length << 16) | (words[other] & 0xffff), at, at + 1),
-    () => words.fill((length << 16) | random(400), at, at + 1),
-    () => words.fill((1 << 16) | Spv.Nop, at, at + length),
-  ];
-  return changes[random(changes.length)]();
-}
+it('gives the line that NonSemantic debug instructions say', () => {
+  const words = computeShader({
+    annotations: `%debug = ExtInstImport "NonSemantic.Shader.DebugInfo.100"
+      %file = String "a.slang"; %start = String "first\n  x = a"; %rest = String " + b;"`,
+    declarations: '%source = ExtInst %void %debug 35 %file %start; %more = ExtInst %void %debug 102 %rest',
+    code: '%line = ExtInst %void %debug 103 %source %2 %2 %7 %8; %x = FAdd %float %a %b',
+  });
+  expect(faultOf(words)).toMatchObject({ file: 'a.slang', line: 2, column: 7, lineText: '  x = a + b;' });
+});
 
-it('answers every mutation with valid IR or a diagnostic', () => {
-  const seeds = [...Object.values(PROGRAMS).map(computeShader), fragmentShader(IMAGE_USES)].filter(
-    (words) => words.length < 2000,
-  );
-  let accepted = 0;
-  for (let seed = 1; seed <= 2000; seed++) {
-    try {
-      const target = seed % 2 ? 'wgsl' : 'spirv';
-      compile(mutate(seeds[seed % seeds.length], randomNumbers(seed)), { target, afterPass: checkEachPass });
-      accepted++;
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw new Error(`seed ${seed}`, { cause: error });
-    }
-  }
-  expect(accepted).toBeGreaterThan(100);
-}, 60_000);
+const block = (annotations: string, members: string): Parts => ({
+  annotations: `Decorate %B Block; Decorate %buffer Binding 2; ${annotations}`,
+  declarations: `%pair = TypeArray %vec2 %2; %B = TypeStruct ${members}
+    %pointer = TypePointer Uniform %B; %buffer = Variable %pointer Uniform`,
+  code: '',
+});
+
+const used = (storageClass: string, type: string, annotations = '', declarations = ''): Parts => ({
+  annotations,
+  declarations: `${declarations}; %pointer = TypePointer ${storageClass} ${type}; %v = Variable %pointer ${storageClass}`,
+  code: `%x = Load ${type} %v`,
+});
+
+const image = (type: string): Parts => used('UniformConstant', '%image', '', `%image = TypeImage ${type}`);
+
+describe("Vulkan's rules", () => {
+  it.each<[string, Parts]>([
+    ['cannot have this execution mode Quads', { annotations: 'ExecutionMode %main Quads', code: '' }],
+    ['at most 65535 long', { annotations: 'ExecutionMode %main LocalSize 1 1 0xffffffff', code: '' }],
+    ['FragCoord as an input of a compute shader', used('Input', '%vec4', 'Decorate %v BuiltIn FragCoord')],
+    ['an input of a compute shader that is not built in', used('Input', '%vec4', 'Decorate %v Location 0')],
+    ['Offset, 2, that is no multiple of 4', block('MemberDecorate %B 0 Offset 2', '%uint')],
+    ['overlap at byte 4', block('MemberDecorate %B 0 Offset 0; MemberDecorate %B 1 Offset 4', '%vec2 %uint')],
+    ['too small a value of ArrayStride', block('MemberDecorate %B 0 Offset 0; Decorate %pair ArrayStride 4', '%pair')],
+    ['a set or a binding may be', block('MemberDecorate %B 0 Offset 0; Decorate %buffer DescriptorSet -3', '%uint')],
+    ['an image of f32 cannot have the format rgba8ui', image('%float 2D 0 0 0 2 Rgba8ui')],
+    ['an input attachment in a compute shader', image('%float SubpassData 0 0 0 2 Unknown')],
+    ['the decoration number 9999', { annotations: 'Decorate %a 9999', code: '' }],
+  ])('in a compute shader: %s', (message, parts) => {
+    expect(faultOf(computeShader(parts)).message).toContain(message);
+  });
+
+  it.each<[string, Parts]>([
+    ['cannot have the decoration Index', { annotations: 'Decorate %uv Index 1', code: '' }],
+    ['cannot have the decoration Patch', { annotations: 'Decorate %color Patch', code: '' }],
+    ['cannot start at component 3', { annotations: 'Decorate %uv Component 3', code: '' }],
+    ['the decoration PerPrimitiveEXT', { annotations: 'Decorate %uv PerPrimitiveEXT', code: '' }],
+    ['workgroup memory in a fragment shader', used('Workgroup', '%uint')],
+  ])('in a fragment shader: %s', (message, parts) => {
+    expect(faultOf(fragmentShader(parts)).message).toContain(message);
+  });
+
+  it('let a member lie in the padding that ends an array', () => {
+    const annotations = 'MemberDecorate %B 0 Offset 0; MemberDecorate %B 1 Offset 24; Decorate %pair ArrayStride 16';
+    const { bindings } = compile(computeShader(block(annotations, '%pair %uint')), { target: 'spirv' }).reflection;
+    expect(bindings[2]).toMatchObject({ members: [{ offset: 0 }, { offset: 24 }] });
+  });
+});
+
+describe('growth', () => {
+  it('is limited where a few words stand for a large constant', () => {
+    const declarations = '%n = Constant %uint 16000000; %array = TypeArray %uint %n; %zeros = ConstantNull %array';
+    expect(faultOf(computeShader({ declarations, code: '' })).message).toMatch('may grow by at most');
+  });
+
+  it('is limited where a function is read again and again', () => {
+    const places = Array.from({ length: 60 }, (_, i) => i);
+    const words = computeShader({
+      declarations: `%private = TypePointer Private %uint; %takes = TypeFunction %void %private
+        ${places.map((i) => `%g${i} = Variable %private Private`).join(';')}`,
+      code: places.map((i) => `%call${i} = FunctionCall %void %f %g${i}`).join(';'),
+      functions: `%f = Function %void 0 %takes; %p = FunctionParameter %private; %body = Label
+        ${'Nop;'.repeat(30_000)} Return; FunctionEnd`,
+    });
+    expect(faultOf(words).message).toMatch('may grow by at most');
+  });
+});

@@ -2,6 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { compile, type Stage } from '../../../src/index.js';
+import { randomProgram } from '../../support/random-program.js';
+import { irToSpirv } from '../../support/run-ir.js';
 import { computeShader, fragmentShader } from './assemble.js';
 import { IMAGE_USES, PROGRAMS } from './programs.js';
 
@@ -16,6 +18,7 @@ const STAGES: Record<string, Stage> = {
 
 /** Longer ones take more time, and show nothing that the short ones do not. */
 const MOST_WORDS = 4000;
+const RANDOM_PROGRAMS = 6;
 
 export function ownShaders(
   folders = ['judges/vulkan/shaders', 'judges/vulkan/programs'],
@@ -24,7 +27,7 @@ export function ownShaders(
   return files.map((file) => ({ file, stage: STAGES[extname(file)] }));
 }
 
-/** By name: those that are assembled by hand, and what tepui writes for our own shaders. */
+/** By name: those that are assembled by hand, and what tepui writes for our own shaders and for random control flow. */
 export function originals(): Map<string, Uint32Array> {
   const modules = new Map(Object.entries(PROGRAMS).map(([name, program]) => [name, computeShader(program)]));
   modules.set('image uses', fragmentShader(IMAGE_USES));
@@ -32,5 +35,7 @@ export function originals(): Map<string, Uint32Array> {
     const options = { target: 'spirv', stage, vulkan: '1.2' } as const;
     modules.set(file, compile(readFileSync(file, 'utf8'), options).code);
   }
+  for (let seed = 0; seed < RANDOM_PROGRAMS; seed++)
+    modules.set(`random program ${seed}`, irToSpirv(randomProgram(seed)));
   return new Map([...modules].filter(([, words]) => words.length <= MOST_WORDS));
 }

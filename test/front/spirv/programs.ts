@@ -92,6 +92,30 @@ export const PROGRAMS: Record<string, Program> = {
       [[9, 0], [6]],
     ],
   },
+  'more cases that fall through than constructs may nest': {
+    code: `
+      SelectionMerge %done 0; Switch %a %done ${RUNGS.map((i) => `${i} %case${i}`).join(' ')}
+      ${RUNGS.map((i) => `
+        %case${i} = Label; %n${i} = Phi %uint %0 %entry ${i > 0 ? `%more${i - 1} %case${i - 1}` : ''}
+        %more${i} = IAdd %uint %n${i} %1; %stop${i} = IEqual %bool %more${i} %b
+        BranchConditional %stop${i} %done ${i < RUNGS.length - 1 ? `%case${i + 1}` : '%done'}`).join('')}
+      %done = Label; %count = Phi %uint %0 %entry ${RUNGS.map((i) => `%more${i} %case${i}`).join(' ')}; out 0 %count`,
+    runs: [[[0, 0], [220]], [[215, 9], [5]], [[7, 3], [3]], [[220, 1], [0]]],
+  },
+  'NaN constants with payloads': {
+    declarations: `
+      %quiet = Constant %float 0xffc01234; %usual = Constant %float 0x7fc00000; %uvec2 = TypeVector %uint 2
+      %both = ConstantComposite %vec2 %usual %quiet`,
+    code: `
+      %r0 = Bitcast %uint %quiet; %bits = Bitcast %uvec2 %both; %r1 = VectorExtractDynamic %uint %bits %a
+      out 0 %r0; out 1 %r1`,
+    runs: [[[1, 0], [0xffc01234, 0xffc01234]], [[0, 0], [0xffc01234, NAN]]],
+  },
+  'workgroup memory that starts as zeros': {
+    declarations: '%shared = TypePointer Workgroup %uint; %zero = ConstantNull %uint; %total = Variable %shared Workgroup %zero',
+    code: '%old = AtomicIAdd %uint %total %2 %0 %a; %new = Load %uint %total; out 0 %old; out 1 %new',
+    runs: [[[5, 0], [0, 5]]],
+  },
   'arms that meet before their merge block': {
     code: `
       %c = ULessThan %bool %a %b; SelectionMerge %done 0; BranchConditional %c %then %else
