@@ -17,7 +17,7 @@ const isOpaque = (value: Inst): boolean =>
 export class Origins {
   private readonly uniform = new Map<Inst, boolean>();
   /** The values that the position is not made from, of those that there were when it was first asked. */
-  private apart: Uint8Array | undefined;
+  private apart: Uint8Array | undefined = undefined;
 
   constructor(private readonly module: Module) {}
 

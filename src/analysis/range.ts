@@ -48,7 +48,7 @@ const [FALSE, TRUE] = [false, true].map((x) => make(BOOL, Number(x), Number(x), 
 export function exactly(type: ScalarType, value: Scalar): Range {
   if (typeof value === 'boolean') return value ? TRUE : FALSE;
   if (Number.isNaN(value)) return anything(type);
-  if (typeof value === 'bigint') return { ...anything(type), value };
+  if (typeof value === 'bigint') return make(type, anything(type).min, Infinity, false, 0, 0, value);
   const hasBits = type.class !== 'float';
   return make(type, value, value, false, hasBits ? ~value : 0, hasBits ? value | 0 : 0, value);
 }

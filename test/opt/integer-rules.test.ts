@@ -1,10 +1,11 @@
-/** Bit fields and division by constants, from GLSL: what the optimizer leaves, and what that computes. */
+/** Bit fields, division by constants and conversions, from GLSL: what the optimizer leaves, and what that computes. */
 import { describe, expect, it } from 'vitest';
 import { compile } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { walkModule } from '../../src/ir/walk.js';
 import type { CompileOptions } from '../../src/options.js';
+import { findNeeds } from '../../src/target/needs.js';
 import { interpret } from '../support/run-ir.js';
 
 const EDGES = [0, 1, 6, 7, 15, 16, 31, 100, 0x7fffffff, 0x80000000, 0x80000001, 0xdeadbeef, 0xfffffff9, 0xffffffff];
@@ -105,5 +106,26 @@ describe('division by a constant', () => {
     '(uvec2(x, y) / uvec2(3u, 8u)).x + (uvec2(x, y) / uvec2(3u, 8u)).y',
   ])('%s is multiplied out for one that cannot', (expression) => {
     expect(operations(expression, { lower: ['integerDivision'] }).filter(divides)).toEqual([]);
+  });
+});
+
+describe('merged conversions', () => {
+  it.each([
+    'u = uint(float(h))',
+    'd = double(float(h))',
+    'h = float16_t(float(u > 1u))',
+    'h = float16_t(float(u > 1u ? 3 : 5))',
+    'w = uint16_t(uint(u > 1u))',
+    'w = uint16_t(u > 1u ? 3u : 5u)',
+    'b = uint8_t(uint(w))',
+    'w = uint16_t(int(uint(b)))',
+  ])('need no narrow arithmetic for %s', (statement) => {
+    const source = `#version 450
+      #extension GL_EXT_shader_16bit_storage : require
+      #extension GL_EXT_shader_8bit_storage : require
+      layout(binding = 0) buffer Data { double d; uint u; float16_t h; uint16_t w; uint8_t b; };
+      void main() { ${statement}; }`;
+    const needs = findNeeds(parseModule(compile(source, { stage: 'compute', target: 'ir' }).code));
+    expect([...needs.keys()].filter((need) => /^(int|float)(8|16)$/.test(need))).toEqual([]);
   });
 });

@@ -67,13 +67,15 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(mulHigh a 0)', '0'),
   rule('(mulHigh a:isUnsigned 1)', '0'),
 
-  // A conversion that loses nothing, or only what the next one would
-  rule('(convert (convert a:isBool))', '(convert a)'),
-  rule('(convert:isInt:isUpTo32 (convert:isInt:is32 a:isInt))', '(convert a)'),
+  // A conversion that loses nothing, or only what the next one would. A target that merely stores narrow numbers can
+  // still convert them to and from 32 bits of their class, so that step stays.
+  rule('(convert:isAtLeast32 (convert a:isBool))', '(convert a)'),
+  rule('(convert:isInt:is32 (convert:isInt:is32 a:isInt))', '(convert a)'),
+  rule('(convert:isInt:isUpTo32 (convert:isInt:is32 a:isInt:is32))', '(convert a)'),
   rule('(convert:isInt (convert:isInt:is64 a:isInt))', '(convert a)'),
   rule('(convert:isFloat (convert:isInt:is32 a:isInt:is32))', '(convert a)', '(ge (convert<int> a) 0)'),
   rule('(convert:isInt (convert:isFloat:is32 a:isInt:is32:isNonNegative))', '(convert a)', '(le a 16777216)'),
-  rule('(convert (convert:isFloat:is32 a:isFloat:isUpTo32))', '(convert a)'),
+  rule('(convert:isFloat:is16 (convert:isFloat:is32 a:isFloat:is16))', 'a'),
   rule('(convert:isInt (trunc a))', '(convert a)'),
   rule('(convert:isInt (floor a:isNonNegative))', '(convert a)'),
 ];

@@ -11,6 +11,7 @@ const MODERATE_PRODUCT = '(and (lt (abs (mul b c)) 16384) (gt (abs (mul b c)) 0.
 export const FLOAT_RULES: readonly Rule[] = [
   // Zeros, whose sign is all that these may change
   rule('(add a:isFloat -0)', 'a'),
+  rule('(sub -0 a:isFloat)', '(neg a)'),
   inexact('(add a:isFloat 0)', 'a'),
   inexact('(sub 0 a:isFloat)', '(neg a)'),
   inexact('(neg (sub a:isFloat b))', '(sub b a)'),

@@ -54,7 +54,10 @@ export const LOGIC_RULES: readonly Rule[] = [
   rule('(select:isBool c:isVector true false)', 'c'),
   rule('(select:isBool c:isVector false true)', '(not c)'),
   rule('(select:isScalar c 1 0)', '(convert c)'),
-  rule('(convert (select:isUsedOnce:isInt c #a #b))', '(select c (convert a) (convert b))'),
+  rule('(convert:isAtLeast32 (select:isUsedOnce:isInt c #a #b))', '(select c (convert a) (convert b))'),
+  ...['add', 'sub', 'mul'].map((op) =>
+    rule(`(${op} #k (select:isUsedOnce c #a #b))`, `(select c (${op} k a) (${op} k b))`),
+  ),
   ...['lt', 'le', 'gt', 'ge'].flatMap((op) => [
     rule(`(select (${op} a:isInt b) a b)`, op[0] === 'l' ? '(min a b)' : '(max a b)'),
     rule(`(select (${op} a:isInt b) b a)`, op[0] === 'l' ? '(max a b)' : '(min a b)'),

@@ -12,6 +12,7 @@ import { laneAt } from '../../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
+import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { type Analyses, isTrue } from './predicates.js';
 import type { Term } from './term.js';
@@ -27,7 +28,7 @@ const WHOLE = 0;
 const IN_ORDER = 0b11100100;
 
 function lanesOf(read: Read): number[] {
-  return Array.from({ length: read >> 8 }, (_, i) => laneAt(read, i));
+  return [0, 1, 2, 3].slice(0, read >> 8).map((i) => laneAt(read, i));
 }
 
 function throughSwizzle({ imm, type }: Inst, read: Read): Read {
@@ -63,6 +64,8 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
 export class Matcher implements Analyses {
   readonly ranges: Ranges;
   readonly origins: Origins;
+  private readonly capabilities: Capabilities;
+  private readonly exactFloat: boolean;
   /** By place. */
   private readonly values: Inst[] = [];
   private readonly reads: Read[] = [];
@@ -70,14 +73,13 @@ export class Matcher implements Analyses {
   private readonly operands: (Inst | undefined)[] = [];
   /** By slot, for a condition. */
   private readonly bindings: Range[] = [];
-  private best: ParsedRule | undefined;
+  private best: ParsedRule | undefined = undefined;
   private held: (Inst | [Inst, Read])[] = [];
   private flags: Flag = Flag.none;
 
-  constructor(
-    module: Module,
-    private readonly context: Context,
-  ) {
+  constructor(module: Module, { capabilities, exactFloat }: Context) {
+    this.capabilities = capabilities;
+    this.exactFloat = exactFloat;
     this.ranges = new Ranges(module);
     this.origins = new Origins(module);
   }
@@ -126,19 +128,19 @@ export class Matcher implements Analyses {
   }
 
   private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where }: Candidate): boolean {
-    const { values, reads, context } = this;
+    const { values, reads } = this;
     for (let i = 0; i < twins.length; i++) {
       const { place, earlier } = twins[i];
       if (values[place] !== values[earlier] || reads[place] !== reads[earlier]) return false;
     }
-    if (rule.guard && !rule.guard(context.capabilities)) return false;
+    if (rule.guard && !rule.guard(this.capabilities)) return false;
     for (let i = 0; i < types.length; i++) {
       const { place, test } = types[i];
       if (!test(scalarOf(values[place].type), this.lanesAt(place))) return false;
     }
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
-      if (!rule.exact && (context.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
+      if (!rule.exact && (this.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
       if (reads[operations[i]] !== WHOLE) swizzles = 1;
     }
     // A swizzle that is looked through may move to one variable. On two, it would cost more than the rule saves.

@@ -28,9 +28,12 @@ export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: numbe
   isBool: (type) => type.class === 'bool',
   /** An integer or a bool, which cannot be NaN. */
   isExact: (type) => type.class !== 'float',
+  is16: (type) => type.bits === 16,
   is32: (type) => type.bits === 32,
   is64: (type) => type.bits === 64,
   isUpTo32: (type) => type.bits <= 32,
+  /** A bool is. */
+  isAtLeast32: (type) => type.bits >= 32,
   isScalar: (_, lanes) => lanes === 1,
   isVector: (_, lanes) => lanes > 1,
 };

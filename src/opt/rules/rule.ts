@@ -20,15 +20,15 @@ export interface Rule {
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {
-  return { pattern, replacement, where, exact: true };
+  return { pattern, replacement, where, exact: true, guard: undefined };
 }
 
 export function inexact(pattern: string, replacement: string, where?: string): Rule {
-  return { pattern, replacement, where, exact: false };
+  return { pattern, replacement, where, exact: false, guard: undefined };
 }
 
 export function guarded(guard: Rule['guard'], ...rules: Rule[]): Rule[] {
-  return rules.map((each) => ({ ...each, guard }));
+  return rules.map(({ pattern, replacement, where, exact }) => ({ pattern, replacement, where, exact, guard }));
 }
 
 export function ruleText({ pattern, replacement, where }: Rule): string {

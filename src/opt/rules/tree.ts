@@ -19,7 +19,7 @@ import { isAside, type Operation, parseTerm, type Term } from './term.js';
 export class ParsedRule {
   readonly pattern: Operation;
   private readonly names: string[] = [];
-  private parsedReplacement: Term | undefined;
+  private parsedReplacement: Term | undefined = undefined;
 
   constructor(
     readonly rule: Rule,
@@ -93,9 +93,9 @@ export class Node {
   /** The others go on by that operand of the operation in the place `parent`, which is -1 if there are none. */
   parent = -1;
   operand = 0;
-  byOp: (Node | undefined)[] | undefined;
-  byNumber: Map<number, Node> | undefined;
-  other: Node | undefined;
+  byOp: (Node | undefined)[] | undefined = undefined;
+  byNumber: Map<number, Node> | undefined = undefined;
+  other: Node | undefined = undefined;
 
   /** The places before `next` are matched by now. */
   sortRows(next: number): void {
@@ -167,7 +167,7 @@ function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
 
 export class Forest {
   /** By the name of the opcode at the root. */
-  private sorted: Map<string, Rule[]> | undefined;
+  private sorted: Map<string, Rule[]> | undefined = undefined;
   /** By opcode; null where there are no rules. The trees are by the id of the type. */
   private readonly groves: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
     OPCODES.length,
