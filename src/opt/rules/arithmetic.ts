@@ -43,6 +43,8 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(mul (mul a:isInt #b) #c)', '(mul a (mul b c))'),
   rule('(mul (shl a #b) #c)', '(mul a (shl c b))'),
   rule('(shl (mul a #b) #c)', '(mul a (shl b c))'),
+  // The constant goes last, so that sums which differ only in it share the rest.
+  rule('(add (add:isUsedOnce a:isInt #b) c)', '(add (add a c) b)'),
 
   // What is the same for all invocations is gathered too, since a target may compute it once for many.
   ...['add', 'mul'].map((op) =>

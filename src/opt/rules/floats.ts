@@ -1,7 +1,7 @@
 import { inexact, type Rule, rule } from './rule.js';
 
 /** It is a normal number even where `mediump` has 16 bits. */
-const MODERATE_PRODUCT = '(and (lt (abs (mul b c)) 16384) (gt (abs (mul b c)) 0.0001))';
+export const MODERATE_PRODUCT = '(and (lt (abs (mul b c)) 16384) (gt (abs (mul b c)) 0.0001))';
 
 /**
  * Inexact is not anything goes. Sums are never regrouped, which would break compensated sums and rounding by a large
@@ -69,6 +69,7 @@ export const FLOAT_RULES: readonly Rule[] = [
   inexact('(length a:isScalar)', '(abs a)'),
   inexact('(distance a 0)', '(length a)'),
   inexact('(sqrt (dot a a))', '(length a)'),
+  inexact('(mul (length a:isVector) (length a))', '(dot a a)'),
   inexact('(normalize (normalize a))', '(normalize a)'),
   rule('(transpose (transpose a))', 'a'),
   inexact('(matMul (transpose m) v:isVector)', '(matMul v m)'),

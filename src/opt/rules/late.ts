@@ -1,4 +1,5 @@
 import { CONSTANT_FIELD_RULES } from './bit-fields.js';
+import { MODERATE_PRODUCT } from './floats.js';
 import { guarded, inexact, type Rule } from './rule.js';
 
 /** Each makes one instruction of two, and would hide those two from the other rules. */
@@ -10,6 +11,8 @@ export const LATE_RULES: readonly Rule[] = [
     inexact('(sub (mul:isFloat:isUpTo32:isFusible a b) #c)', '(fma a b (neg c))'),
     inexact('(sub c (mul:isFloat:isUpTo32:isFusible a #b))', '(fma a (neg b) c)'),
     inexact('(add (div:isFloat:isUpTo32:isFusible a #b:isScale) c)', '(fma a (div 1 b) c)'),
+    inexact('(mul (add:isFloat:isUpTo32:isFusible a #b) #c:isScale)', '(fma a c (mul b c))', MODERATE_PRODUCT),
+    inexact('(mul (sub:isFloat:isUpTo32:isFusible a #b) #c:isScale)', '(fma a c (neg (mul b c)))', MODERATE_PRODUCT),
     inexact('(length (sub:isFusible a b))', '(distance a b)'),
     inexact('(mul (div:isFloat:isUpTo32:isFusible 1 a) b)', '(div b a)'),
   ),
