@@ -1,6 +1,6 @@
 /**
- * The built playground in Chromium. `--slice` draws two of the examples and not all, and `--keep FOLDER` writes
- * screenshots.
+ * The built playground in Chromium. `--slice` draws one of the examples and leaves out Vite's server, and `--keep FOLDER`
+ * writes screenshots.
  */
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -9,13 +9,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import type { Page } from 'playwright-core';
-import { build } from 'vite';
+import { build, createServer } from 'vite';
 import { pack } from '../playground/link.js';
 import { compile } from '../src/index.js';
+import { codeBlocks } from '../test/support/manual.js';
 import { difference, isFlat } from './pictures/compare.js';
 import { Score } from './setup.js';
 import { launch, serve, visit } from './web/browser.js';
-import { codeBlocks } from './web/manual.js';
 
 const { values: flags } = parseArgs({ options: { slice: { type: 'boolean' }, keep: { type: 'string' } } });
 
@@ -25,16 +25,19 @@ const TABS = ['WGSL', 'GLSL ES', 'SPIR-V', 'Reflection', 'Passes'];
 /** Edges and the rim of a fractal fall on either side by a rounding. */
 const STRAY_PIXELS = 0.02;
 
+/** The least with two columns, since every frame is drawn in software. */
+const VIEWPORT = { width: 900, height: 560 };
+
 const HTML = '</script><img class=injected src=x onerror=window.injected=1>&amp;<b class="injected">';
 
 const folder = mkdtempSync(join(tmpdir(), 'tepui-playground-'));
-await build({ root: 'playground', logLevel: 'warn', build: { outDir: folder, emptyOutDir: true } });
+await build({ root: 'playground', logLevel: 'error', build: { outDir: folder, emptyOutDir: true } });
 const server = await serve({ '/any/folder/': folder });
 const address = `${server.origin}/any/folder/`;
 const browser = await launch();
 // With reduced motion the preview starts paused.
 const { page, faults } = await visit(browser, address, {
-  viewport: { width: 1440, height: 900 },
+  viewport: VIEWPORT,
   reducedMotion: 'reduce',
   permissions: ['clipboard-read', 'clipboard-write'],
 });
@@ -81,6 +84,7 @@ async function keepScreenshots(into: string): Promise<void> {
     await page.waitForTimeout(500);
     await page.screenshot({ path: join(into, `${name}.png`), fullPage: true });
   };
+  await page.setViewportSize({ width: 1440, height: 900 });
   for (const [i, tab] of TABS.entries()) {
     await page.emulateMedia({ colorScheme: i % 2 ? 'dark' : 'light' });
     await page.selectOption('#examples', { index: 1 + (i % 4) });
@@ -98,7 +102,7 @@ async function keepScreenshots(into: string): Promise<void> {
   await page.keyboard.insertText(' float depth = 1;');
   await compiled();
   await shoot('error');
-  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.setViewportSize(VIEWPORT);
 }
 
 const score = new Score();
@@ -114,7 +118,7 @@ try {
   await page.addStyleTag({ content: '#screen { flex: none; width: 64px; height: 48px }' });
 
   const titles = await page.locator('#examples option:not([hidden])').allTextContents();
-  for (const label of flags.slice ? titles.slice(0, 2) : titles) {
+  for (const label of flags.slice ? titles.slice(0, 1) : titles) {
     await check(label, async () => {
       await page.selectOption('#examples', { label });
       await compiled();
@@ -124,7 +128,7 @@ try {
     });
   }
 
-  const [SOURCE] = codeBlocks('docs/playground.md');
+  const [{ code: SOURCE }] = codeBlocks('docs/playground.md');
   await check('the tabs show what compile gives, from a worker', async () => {
     await page.selectOption('#stage', 'fragment');
     await type(SOURCE);
@@ -238,11 +242,15 @@ try {
     assert.equal(page.url(), link);
   });
 
-  await check('a narrow window does not scroll sideways', async () => {
+  await check('a narrow window does not scroll sideways, and its controls fit', async () => {
     await page.setViewportSize({ width: 340, height: 700 });
     for (const tab of TABS) {
       await press(tab);
       assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 340);
+    }
+    for (const id of ['share', 'settings']) {
+      const fits = `${id}.scrollWidth <= ${id}.clientWidth && ${id}.scrollHeight <= ${id}.clientHeight`;
+      assert(await page.evaluate(fits), `#${id} is cut off`);
     }
   });
 
@@ -250,6 +258,23 @@ try {
     await page.goto(pathToFileURL(join(folder, 'index.html')).href);
     assert(!isFlat(await picture()));
   });
+
+  if (!flags.slice)
+    await check("it works from Vite's server", async () => {
+      const vite = await createServer({
+        root: 'playground',
+        logLevel: 'error',
+        server: { host: '127.0.0.1', port: 0 },
+      });
+      try {
+        const [url] = (await vite.listen()).resolvedUrls?.local ?? [];
+        const served = await visit(browser, url, { viewport: { width: 340, height: 700 }, reducedMotion: 'reduce' });
+        assert(!isFlat(await picture(served.page)));
+        assert.deepEqual(served.faults, []);
+      } finally {
+        await vite.close();
+      }
+    });
 } finally {
   await browser.close();
   server.close();

@@ -52,6 +52,7 @@ function common(label: string): Extension {
   return [
     language,
     syntaxHighlighting(tagHighlighter(STYLED.map((name) => ({ tag: tags[name], class: `token-${name}` })))),
+    EditorView.lineWrapping,
     EditorView.contentAttributes.of({ 'aria-label': label }),
   ];
 }
@@ -124,7 +125,7 @@ export class CodeView {
 
   constructor(parent: HTMLElement) {
     const extensions = [lineNumbers(), common('Output'), highlights, EditorState.readOnly.of(true)];
-    this.view = new EditorView({ parent, extensions: [extensions, EditorView.lineWrapping] });
+    this.view = new EditorView({ parent, extensions });
   }
 
   /** With `reveal`, it scrolls to the first highlight, or to the top. */
@@ -136,7 +137,7 @@ export class CodeView {
         ? Decoration.line({ class: className }).range(from)
         : Decoration.mark({ class: className }).range(from, to),
     );
-    const scroll = EditorView.scrollIntoView(marks[0]?.from ?? 0, { y: 'center' });
+    const scroll = EditorView.scrollIntoView(marks[0]?.from ?? 0, { y: 'start', yMargin: 60 });
     this.view.dispatch({
       changes: doc.toString() === insert ? [] : { from: 0, to: doc.length, insert },
       effects: [setHighlights.of(Decoration.set(ranges, true)), ...(reveal ? [scroll] : [])],

@@ -52,11 +52,8 @@ export class Outputs {
 
   show(outputs: Record<Target, Output> | undefined, steps: Step[] = []): void {
     const { pass } = this.steps[this.step] ?? {};
-    if (steps[this.step]?.pass !== pass)
-      this.step = Math.max(
-        0,
-        steps.findIndex((step) => step.pass === pass),
-      );
+    const samePass = steps.findIndex((step) => step.pass === pass);
+    if (steps[this.step]?.pass !== pass) this.step = Math.max(0, samePass);
     Object.assign(this, { outputs, steps });
     byId('passes').replaceChildren(...steps.map((step, i) => this.buttonFor(step, i)));
     choose(byId('passes'), `${this.step}`);
@@ -92,25 +89,23 @@ export class Outputs {
     return choice('pass', `${index}`, open, element('span', {}, pass), count('ins', '+', '+'), count('del', '-', '−'));
   }
 
+  private badgeOf(tab: Tab): string {
+    if (!this.outputs) return '';
+    if (!(tab in TARGETS)) return tab === this.tab ? TARGETS[this.target] : '';
+    const { code } = this.outputs[tab as Target];
+    return code ? sizeOf(code) : 'refused';
+  }
+
   private render(reveal: boolean): void {
     const { tab, target, outputs } = this;
-    for (const [name, badge] of this.badges) {
-      const output = outputs?.[name as Target];
-      badge.textContent = output
-        ? output.code
-          ? sizeOf(output.code)
-          : 'refused'
-        : name === tab && outputs
-          ? TARGETS[target]
-          : '';
-    }
+    for (const [name, badge] of this.badges) badge.textContent = this.badgeOf(name);
     const { code, reflection, opcodes, failure = '' } = outputs?.[target] ?? {};
     let report: Node[] | undefined;
     this.contents = code ?? '';
     if (tab === 'passes') this.showStep(reveal);
     else if (!code || !reflection) report = failure ? [element('pre', { className: 'failure' }, failure)] : [];
     else if (tab === 'reflection') {
-      report = reflectionReport(reflection);
+      report = reflectionReport(reflection, target);
       this.contents = JSON.stringify(reflection, null, 2);
     } else if (typeof code === 'string') this.code.show(code, this.origins(), reveal);
     else report = spirvReport(code, opcodes);

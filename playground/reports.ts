@@ -1,7 +1,7 @@
 /** The outputs that are not code: reflection as tables, and what a SPIR-V module is made of. */
 import type { Binding, BlockMember, Reflection, StageVariable } from '../src/reflect/reflection.js';
 import { element } from './dom.js';
-import type { Output } from './worker/compile.js';
+import type { Output, Target } from './worker/compile.js';
 
 type Cell = string | number | Node | undefined;
 
@@ -22,7 +22,7 @@ function memberRows(members: readonly BlockMember[], prefix = '', base = 0): Cel
 const nameOf = ({ kind, name }: Binding): string => (kind === 'uniforms' ? 'uniforms' : name);
 const dimmed = (used: boolean, name: string): Cell => (used ? name : element('span', { className: 'unused' }, name));
 
-export function reflectionReport(reflection: Reflection): Node[] {
+export function reflectionReport(reflection: Reflection, target: Target): Node[] {
   const { inputs, outputs, bindings, uniforms = [], overrides, workgroupSize, features } = reflection;
   const varyings = (title: string, list: StageVariable[]): Node[] =>
     table(
@@ -35,8 +35,8 @@ export function reflectionReport(reflection: Reflection): Node[] {
   const resources = bindings.map((one) => [
     dimmed(one.used, nameOf(one)),
     'type' in one ? one.type : one.kind,
-    one.group,
-    one.binding,
+    // Where push constants stay what they are, nothing is bound.
+    ...(target === 'spirv' && one.kind === 'push-constants' ? ['', ''] : [one.group, one.binding]),
   ]);
   const constants = overrides.map(({ name, type, id, default: value }) => [name, type, id, `${value}`]);
   return [

@@ -1,5 +1,5 @@
 // Table mountains at dawn. As on Shadertoy, mainImage is all that a shader needs.
-// A uniform gets a slider, and its comment sets the range, the value and the label.
+// A uniform gets a slider, whose range, value and label are in its comment.
 uniform float sun;     // 0..1 = 0.45 Height of the sun
 uniform float mist;    // 0..1 = 0.6 Mist
 uniform int ranges;    // 1..6 = 5 Ranges
@@ -21,7 +21,8 @@ float outline(float x) {
   float land = noise(x) + 0.08 * noise(9.0 * x);
   float cliff = smoothstep(0.60, 0.63, land);
   float rubble = smoothstep(0.15, 0.65, land);
-  return 0.5 * cliff + 0.42 * rubble + 0.04 * noise(14.0 * x) + 0.015 * noise(60.0 * x);
+  float trees = 0.04 * noise(14.0 * x) + 0.015 * noise(60.0 * x);
+  return 0.5 * cliff + 0.42 * rubble + trees;
 }
 
 void mainImage(out vec4 color, in vec2 pixel) {
@@ -31,7 +32,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
   vec3 haze = mix(dawn, skyColor, 0.18);
 
   vec3 c = mix(haze, skyColor, smoothstep(0.4, 1.15, p.y));
-  c += dawn * (0.45 * exp(-5.0 * toSun) + smoothstep(0.052, 0.047, toSun));
+  c += dawn * (0.45 * exp(-5.0 * toSun) + 1.0 - smoothstep(0.047, 0.052, toSun));
 
   for (int i = 0; i < ranges; i++) {
     float near = float(i + 1) / float(ranges);
@@ -40,7 +41,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
     float top = foot + (0.14 + 0.24 * near) * outline(x);
 
     vec3 rock = mix(mix(haze, skyColor, 0.35), vec3(0.02, 0.09, 0.11), near);
-    float cloud = mist * (1.2 - 0.8 * near) * smoothstep(0.2, -0.03, p.y - foot);
+    float cloud = mist * (1.2 - 0.8 * near) * smoothstep(-0.2, 0.03, foot - p.y);
     float edge = 1.0 / iResolution.y;
     c = mix(c, mix(rock, haze, cloud), smoothstep(-edge, edge, top - p.y));
   }
