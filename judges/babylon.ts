@@ -1,17 +1,18 @@
 /**
- * Babylon.js in Chromium: each scene is drawn through `tepui/babylon`, and through the glslang and twgsl in Babylon's own
- * package. `--slice` takes the first two scenes, `--match` a regular expression, and `--keep FOLDER` writes the pictures.
+ * Babylon.js in Chromium: each scene is drawn through `tepui/babylon` from the packed package, started as docs/babylon.md
+ * says, and through the glslang and twgsl in Babylon's own package. `--slice` takes the first two scenes, `--match` a
+ * regular expression, and `--keep FOLDER` writes the pictures.
  */
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { cpSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { PNG } from 'pngjs';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { Score } from './setup.js';
 import { launch, serve, visit } from './web/browser.js';
+import { CHECKOUT, enterProject, typeErrors } from './web/project.js';
 
 const { values: flags } = parseArgs({
   options: { slice: { type: 'boolean' }, match: { type: 'string', default: '' }, keep: { type: 'string' } },
@@ -22,8 +23,9 @@ function png(data: Buffer): Buffer {
   return PNG.sync.write(Object.assign(new PNG({ width: side, height: side }), { data }));
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'tepui-babylon-'));
-await build({ entryPoints: ['judges/babylon/page.ts'], outdir: folder, bundle: true, format: 'esm' });
+const folder = enterProject('docs/babylon.md', ['@babylonjs']);
+cpSync(join(CHECKOUT, 'judges/babylon'), folder, { recursive: true });
+await build({ absWorkingDir: folder, entryPoints: ['page.ts'], outdir: folder, bundle: true, format: 'esm' });
 writeFileSync(
   join(folder, 'index.html'),
   '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="page.js"></script>',
@@ -33,7 +35,7 @@ const noise = Buffer.from(Array.from({ length: 4 * 32 * 32 }, (_, i) => (i * i *
 writeFileSync(join(folder, 'blue_noise_rgb.png'), png(noise));
 const server = await serve({
   '/assets/blue_noise/': folder,
-  '/assets/': 'judges/node_modules/@babylonjs/core/assets',
+  '/assets/': 'node_modules/@babylonjs/core/assets',
   '/': folder,
 });
 const browser = await launch();
@@ -46,7 +48,7 @@ async function open(compiler: 'tepui' | 'own') {
   });
   async function draw(name: string): Promise<{ picture: Float32Array; compiled: number }> {
     const { pixels, compiled } = await visited.page.evaluate<{ pixels: number[]; compiled: number }>(`draw('${name}')`);
-    if (flags.keep) writeFileSync(join(flags.keep, `${name}.${compiler}.png`), png(Buffer.from(pixels)));
+    if (flags.keep) writeFileSync(resolve(CHECKOUT, flags.keep, `${name}.${compiler}.png`), png(Buffer.from(pixels)));
     const [fault] = visited.faults.splice(0);
     assert(!fault, `with ${compiler === 'own' ? "Babylon's compilers" : 'tepui'}: ${fault}`);
     return { picture: Float32Array.from(pixels, (byte) => byte / 255), compiled };
@@ -84,6 +86,6 @@ try {
 } finally {
   await browser.close();
   server.close();
-  rmSync(folder, { recursive: true });
 }
+if (!flags.slice) await score.check("the options fit Babylon's types", () => assert.equal(typeErrors('engine.ts'), ''));
 score.finish('babylon');

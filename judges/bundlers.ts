@@ -1,13 +1,11 @@
 /**
  * A new user's project: the packed package in an empty folder, the files of docs/plugin.md, and four bundlers. `--slice`
- * leaves out their watch modes, but not Vite's server.
+ * takes Vite and esbuild, and leaves out their watch modes, but not Vite's server.
  */
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
@@ -15,36 +13,20 @@ import type { Page } from 'playwright-core';
 import { openDevice, wgslErrors } from '../test/support/dawn.js';
 import { Score } from './setup.js';
 import { launch, PATIENCE, visit } from './web/browser.js';
-import { codeBlocks } from './web/manual.js';
+import { CHECKOUT, enterProject, typeErrors, write } from './web/project.js';
 
-const checkout = resolve();
-const project = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tepui-bundlers-')));
-const examples = codeBlocks('docs/plugin.md');
-const npm = (...args: string[]): string => execFileSync('npm', [...args, '--silent'], { encoding: 'utf8' }).trim();
+const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack', 'lygia']);
 
-function write(path: string, text: string): void {
-  fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, text);
-}
-
+/** The checks look for `depth` in the output, so nothing can be folded into it. */
 const palette = (depth: string): string => `#ifndef DEPTH
 #define DEPTH ${depth}
 #endif
 vec3 shade(vec3 bed, vec3 deep, float height) {
-  return mix(bed, deep, height * DEPTH);
+  return mix(bed, deep, height) * DEPTH;
 }`;
-const MISTAKE = palette('0.5').replace('height *', 'hieght *');
+const MISTAKE = palette('0.5').replace('height) *', 'hieght) *');
 const MISTAKE_MESSAGE = /^(?=.*src\/palette\.glsl:5:2[45]\b).*'hieght' is not declared/s;
 
-npm('pack', '--pack-destination', project);
-process.chdir(project);
-write('package.json', '{ "type": "module" }');
-npm('install', '--prefer-offline', '--no-audit', `./${fs.readdirSync('.').find((name) => name.endsWith('.tgz'))}`);
-for (const name of ['vite', 'esbuild']) fs.symlinkSync(join(checkout, 'node_modules', name), `node_modules/${name}`);
-for (const name of ['rollup', 'webpack', 'lygia'])
-  fs.symlinkSync(join(checkout, 'judges/node_modules', name), `node_modules/${name}`);
-
-for (const example of examples) write(/^\/\/ ([\w./]+)/.exec(example)?.[1] as string, example.replace(/.*\n/, ''));
 write('src/palette.glsl', palette('0.5'));
 write('index.html', '<link rel="icon" href="data:,"><script type="module" src="/src/main.js"></script>');
 const REPORT = "import { code } from './fallback.js';\nglobalThis.built = { water, loadWater, fallback: code };\n";
@@ -89,7 +71,9 @@ const BUNDLERS: Record<string, Bundler> = {
       done((await esbuild.formatMessages(errors, { kind: 'error' }))[0]);
     };
     const listener = { name: 'listener', setup: (build: { onEnd(hear: unknown): void }) => build.onEnd(onEnd) };
-    const context = await esbuild.context({ ...config, logLevel: 'silent', plugins: [...config.plugins, listener] });
+    const plugins = [...config.plugins, listener];
+    // esbuild keeps the working folder that it was loaded in, and tsx may have loaded it in the checkout.
+    const context = await esbuild.context({ ...config, absWorkingDir: project, logLevel: 'silent', plugins });
     await (watch ? context.watch() : context.rebuild().catch(() => {}));
     return () => context.dispose();
   },
@@ -159,9 +143,11 @@ async function checkWatching(bundler: Bundler): Promise<void> {
   }
 }
 
+const isSlice = process.argv.includes('--slice');
 const score = new Score();
 const device = await openDevice(['backend=null']);
 for (const [name, bundler] of Object.entries(BUNDLERS)) {
+  if (isSlice && name !== 'vite' && name !== 'esbuild') continue;
   await score.check(`${name} builds`, async () => {
     write('src/palette.glsl', palette('0.5625'));
     assert.equal(await buildOnce(bundler), undefined);
@@ -179,14 +165,11 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
     assert.match(errors, /return mix\(bed, deep, hieght/);
     assert.doesNotMatch(errors, /\bat .*node_modules\/tepui/);
   });
-  if (!process.argv.includes('--slice')) await score.check(`${name} watches`, () => checkWatching(bundler));
+  if (!isSlice) await score.check(`${name} watches`, () => checkWatching(bundler));
 }
 
 await score.check('wrong names and values are type errors', () => {
-  const flags = ['--noEmit', '--strict', '--module', 'preserve', '--skipLibCheck', '--allowJs', '--checkJs'];
-  const tsc = (...files: string[]) =>
-    spawnSync(join(checkout, 'node_modules/.bin/tsc'), [...flags, ...files], { encoding: 'utf8' }).stdout;
-  assert.equal(tsc('src/frame.ts', 'vite.config.js', 'vite.linked.config.js', 'esbuild.config.js'), '');
+  assert.equal(typeErrors('src/frame.ts', 'vite.config.js', 'vite.linked.config.js', 'esbuild.config.js'), '');
   const mistakes = [
     'water.bindings.riverBed;',
     'water.inputs.st;',
@@ -196,7 +179,7 @@ await score.check('wrong names and values are type errors', () => {
     "(await import('tepui/plugin')).vite({ target: 'hlsl' });",
   ];
   write('src/wrong.ts', [...mistakes, "import water, { type Uniforms } from './water.frag';"].join('\n'));
-  const lines = [...tsc('src/wrong.ts').matchAll(/^src\/wrong\.ts\((\d+),/gm)].map(([, line]) => Number(line));
+  const lines = [...typeErrors('src/wrong.ts').matchAll(/^src\/wrong\.ts\((\d+),/gm)].map(([, line]) => Number(line));
   assert.deepEqual(lines, [1, 2, 3, 4, 5, 6]);
 });
 
@@ -241,7 +224,7 @@ await score.check("Vite's server swaps a shader that is accepted, and gives none
     await page.waitForFunction('globalThis.stayed = globalThis.built');
     await saveAndSee(page, '0.875');
     assert(await page.evaluate('globalThis.stayed'), 'the page was loaded again');
-    const outside = await fetch(`${origin}@fs${checkout}/examples/water.frag?import`);
+    const outside = await fetch(`${origin}@fs${CHECKOUT}/examples/water.frag?import`);
     assert.doesNotMatch(await outside.text(), /riverbed/);
   });
 });
@@ -262,6 +245,4 @@ await score.check('linked stages agree', async () => {
   assert.deepEqual(module.vertex.uniforms, module.uniforms);
 });
 
-process.chdir(checkout);
-fs.rmSync(project, { recursive: true });
 score.finish('bundlers');

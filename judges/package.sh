@@ -13,9 +13,13 @@ for source in "$scratch"/tepui-*.tgz "git+file://$checkout"; do
   npx --no-install tepui compile "$checkout/examples/water.frag" | grep -q textureSample
   cat > use.ts <<'TS'
 import { CompileError, compile } from 'tepui';
+import { compilers } from 'tepui/babylon';
 import { loadShader } from 'tepui/cpu';
+import * as webgpu from 'tepui/webgpu';
 const code: string = compile('void main() { gl_FragColor = vec4(1); }', { stage: 'fragment' }).code;
 if (!code.includes('@fragment')) throw new Error(code);
+if (webgpu.CompileError !== CompileError) throw new Error('the entries do not share their errors');
+(await compilers().glslangOptions.glslang).compileGLSL('#version 450\nvoid main() {}', 'fragment');
 try {
   loadShader('nonsense', { stage: 'compute' });
   throw new Error('nonsense was accepted');

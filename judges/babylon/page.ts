@@ -1,7 +1,10 @@
-/** The page that draws the scenes: with tepui if its address ends in `?tepui`, else with Babylon's own compilers. */
+/**
+ * The page that draws the scenes: with tepui if its address ends in `?tepui`, else with Babylon's own compilers.
+ * `engine.ts` is the example in docs/babylon.md.
+ */
 import * as B from '@babylonjs/core';
 import { ThinParticleSystem } from '@babylonjs/core/Particles/thinParticleSystem.js';
-import { compilers } from '../../src/babylon/index.js';
+import { startEngine } from './engine.js';
 import { mistake, SCENES } from './scenes.js';
 
 const SIZE = 128;
@@ -12,19 +15,29 @@ for (const exported of [...Object.values(B), ThinParticleSystem])
 
 const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
 document.body.append(canvas);
-const engine = new B.WebGPUEngine(canvas, { antialias: false, ...(location.search === '?tepui' && compilers()) });
-const ready = engine.initAsync();
+
+async function startOwnEngine(): Promise<B.WebGPUEngine> {
+  const engine = new B.WebGPUEngine(canvas, { antialias: false });
+  await engine.initAsync();
+  return engine;
+}
 
 /** The shaders that have gone through the hooks. One that Babylon has a WGSL twin of does not. */
 let compiled = 0;
-const compileToSpirv = engine._compileRawShaderToSpirV.bind(engine);
-engine._compileRawShaderToSpirV = (source, stage) => {
-  compiled++;
-  return compileToSpirv(source, stage);
-};
+
+function counted(engine: B.WebGPUEngine): B.WebGPUEngine {
+  const compileToSpirv = engine._compileRawShaderToSpirV.bind(engine);
+  engine._compileRawShaderToSpirV = (source, stage) => {
+    compiled++;
+    return compileToSpirv(source, stage);
+  };
+  return engine;
+}
+
+const ready = (location.search === '?tepui' ? startEngine(canvas, false) : startOwnEngine()).then(counted);
 
 async function stage(): Promise<B.Scene> {
-  await ready;
+  const engine = await ready;
   let seed = 1;
   Math.random = () => {
     seed = (seed * 48271) % 0x7fffffff;
@@ -38,7 +51,7 @@ async function stage(): Promise<B.Scene> {
 }
 
 async function draw(name: string): Promise<{ pixels: number[]; compiled: number }> {
-  const scene = await stage();
+  const [engine, scene] = [await ready, await stage()];
   const before = compiled;
   SCENES[name](scene);
   const copy = new OffscreenCanvas(SIZE, SIZE).getContext('2d') as OffscreenCanvasRenderingContext2D;
