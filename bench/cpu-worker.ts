@@ -28,6 +28,11 @@ const RUNS = 3;
 const NAP_MS = 0.25;
 const STEADY_MS = 1000;
 
+const MESH_STATE = {
+  buffers: [{ arrayStride: 12, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x3' }] }],
+  depthStencil: { format: 'depth32float', depthCompare: 'less', depthWriteEnabled: true },
+} satisfies { buffers: GPUVertexBufferLayout[]; depthStencil: GPUDepthStencilState };
+
 const simd: Engine = (work, salt) => {
   const options = { engine: 'simd', defines: { SALT: salt } } as const;
   if ('compute' in work) {
@@ -35,11 +40,14 @@ const simd: Engine = (work, salt) => {
     const buffers = Object.fromEntries([...work.inputs, work.output].entries());
     return () => shader.dispatch(work.groups, { buffers }).then(() => work.output);
   }
-  const { vertex, fragment, size, uniforms, map } = work;
+  const { vertex, fragment, size, uniforms, map, mesh } = work;
   const shader = loadShader({ vertex, fragment }, options);
   const sampler = { magFilter: 'linear', minFilter: 'linear', wrap: 'repeat' } as const;
   const textures = map && { map: { width: MAP_SIZE, height: MAP_SIZE, data: map, sampler } };
-  return async () => (await shader.render({ width: size, height: size, vertexCount: 3, uniforms, textures })).data;
+  const geometry = mesh
+    ? ({ attributes: { position: mesh.positions }, indices: mesh.indices, depthTest: 'less' } as const)
+    : { vertexCount: 3 };
+  return async () => (await shader.render({ width: size, height: size, uniforms, textures, ...geometry })).data;
 };
 
 function computeOnDawn(device: GPUDevice, work: ComputeWork, salt: number): ReturnType<Engine> {
@@ -62,24 +70,41 @@ function computeOnDawn(device: GPUDevice, work: ComputeWork, salt: number): Retu
 }
 
 function drawOnDawn(device: GPUDevice, work: PictureWork, salt: number): ReturnType<Engine> {
-  const { vertex, fragment, size, uniforms, map } = work;
+  const { vertex, fragment, size, uniforms, map, mesh } = work;
   const format = 'rgba8unorm';
   const program = createProgram(device, { vertex, fragment }, { defines: { SALT: salt }, flipY: 'fragCoord' });
-  const pipeline = device.createRenderPipeline(program.renderPipelineDescriptor({ targets: [{ format }] }));
+  const pipeline = device.createRenderPipeline(
+    program.renderPipelineDescriptor({ targets: [{ format }], ...(mesh && MESH_STATE) }),
+  );
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
   const target = device.createTexture({ size: [size, size], format, usage: RENDER_ATTACHMENT | COPY_SRC });
   const sides = [MAP_SIZE, MAP_SIZE];
   const texture = map && device.createTexture({ size: sides, format, usage: TEXTURE_BINDING | COPY_DST });
+  const depth = mesh && device.createTexture({ size: [size, size], format: 'depth32float', usage: RENDER_ATTACHMENT });
+  const arrays = mesh ? [mesh.positions, mesh.indices] : [];
+  const { VERTEX, INDEX } = GPUBufferUsage;
+  const buffers = arrays.map((data) => bufferWith(device, data, VERTEX | INDEX | GPUBufferUsage.COPY_DST));
   program.set({ ...uniforms, ...(texture && { map: texture }) });
   return () => {
     if (texture) device.queue.writeTexture({ texture }, map as BufferSource, { bytesPerRow: 4 * MAP_SIZE }, sides);
+    for (const [i, data] of arrays.entries()) device.queue.writeBuffer(buffers[i], 0, data as BufferSource);
     submit(device, (encoder) => {
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }],
+        depthStencilAttachment: depth && {
+          view: depth.createView(),
+          depthClearValue: 1,
+          depthLoadOp: 'clear',
+          depthStoreOp: 'store',
+        },
       });
       pass.setPipeline(pipeline);
       program.bind(pass, target);
-      pass.draw(3);
+      if (mesh) {
+        pass.setVertexBuffer(0, buffers[0]);
+        pass.setIndexBuffer(buffers[1], 'uint32');
+        pass.drawIndexed(mesh.indices.length);
+      } else pass.draw(3);
       pass.end();
     });
     program.endFrame();

@@ -18,6 +18,8 @@ export interface PictureWork {
   readonly uniforms: Record<string, number | number[]>;
   /** The RGBA bytes of the square texture `map`. */
   readonly map?: Uint8Array;
+  /** Drawn with a depth test. Each vertex is a `vec3 position`. With no mesh, one triangle fills the picture. */
+  readonly mesh?: { readonly positions: Float32Array; readonly indices: Uint32Array };
 }
 
 export type Work = ComputeWork | PictureWork;
@@ -47,6 +49,22 @@ const salted = (source: string, output: string): string =>
 
 const fromCorpus = (path: string, output: string): string =>
   salted(readFileSync(join(SHARED, 'corpus/real', path), 'utf8'), output);
+
+/** A ring with ripples, of 2 `steps`² triangles. */
+function torus(steps: number): PictureWork['mesh'] {
+  const positions = ramp(steps ** 2, (i) => i).flatMap((i) => {
+    const [u, v] = [Math.floor(i / steps), i % steps].map((step) => (2 * Math.PI * step) / steps);
+    const thickness = 0.25 + 0.03 * Math.sin(9 * u);
+    const radius = 0.65 + thickness * Math.cos(v);
+    return [radius * Math.cos(u), radius * Math.sin(u), thickness * Math.sin(v)];
+  });
+  const indices = ramp(steps ** 2, (i) => i).flatMap((i) =>
+    [0, 1, 2, 2, 1, 3].map(
+      (corner) => ((Math.floor(i / steps) + (corner >> 1)) % steps) * steps + ((i + (corner & 1)) % steps),
+    ),
+  );
+  return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+}
 
 /** `scale` is 1 for steady throughput, and 1/16 for the first result: it shortens both sides of the work. */
 export const WORKLOADS: Record<string, (scale: number) => Work> = {
@@ -151,5 +169,29 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
     size: 512 * scale,
     uniforms: {},
     map: Uint8Array.from(ramp(4 * MAP_SIZE ** 2, (i) => 128 + 100 * Math.sin((i >> 2) / (20 + (i & 3))))),
+  }),
+  'lit mesh': (scale) => ({
+    vertex: `#version 300 es
+    layout(location = 0) in vec3 position;
+    uniform mat3 turn;
+    out vec3 normal;
+    void main() {
+      normal = turn * (position - 0.65 * normalize(vec3(position.xy, 0)));
+      gl_Position = vec4(turn * position, 1) * vec4(1, 1, 0.4, 1) + vec4(0, 0, 0.5, float(SALT) * 1e-20);
+    }`,
+    fragment: salted(
+      `#version 300 es
+      precision highp float;
+      in vec3 normal;
+      out vec4 color;
+      void main() {
+        float facing = max(dot(normalize(normal), vec3(0.48, 0.6, -0.64)), 0.0);
+        color = vec4(vec3(0.8, 0.4, 0.1) * (0.2 + facing) + pow(facing, 40.0), 1);
+      }`,
+      'color',
+    ),
+    size: 1024 * scale,
+    uniforms: { turn: [1, 0, 0, 0, 0.6, 0.8, 0, -0.8, 0.6] },
+    mesh: torus(128 * scale),
   }),
 };

@@ -13,7 +13,7 @@ import { bindingKey } from '../target/resources.js';
 import type { Engine, EngineKind, Executable, Resource } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { type PackedImages, packImages } from './pack-images.js';
-import { type AttributeReader, attributeValue, recast } from './scalars.js';
+import { type Attributes, inputReader, type Reader, recast } from './scalars.js';
 
 export interface ProgramOptions extends FrontEndOptions {
   /** GLSL's rules for linking apply even to a single stage. */
@@ -74,10 +74,11 @@ export class Program<Loaded extends Executable = Executable> {
     return this.declared.get(`${space} ${name}`) ?? type;
   }
 
-  /** The value of an input of the first stage, from attributes that have the author's types. */
-  attribute(input: Variable, read: AttributeReader): Value {
+  /** Reads an input of the first stage, from attributes that have the author's types. */
+  reader(input: Variable, attributes: Attributes): Reader<Value> {
     const declared = this.declaredType(input);
-    return recast(attributeValue(input.name, declared, read), declared, input.type);
+    const read = inputReader(input.name, declared, attributes);
+    return (vertex, instance) => recast(read(vertex, instance), declared, input.type);
   }
 
   stage(stage: Stage): Executable | undefined {

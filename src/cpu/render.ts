@@ -5,7 +5,7 @@ import { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { F32, scalarOf, VOID, vectorOf } from '../ir/types.js';
-import { filledWith, type Scalar, type Value } from '../ir/values.js';
+import { filledWith, type Scalar } from '../ir/values.js';
 import { varyingsOf } from '../target/slots.js';
 import { oneOf, wholeNumber } from './arguments.js';
 import type { Bindings } from './bindings.js';
@@ -108,14 +108,18 @@ function readAttributes(
 }
 
 function reader(program: Program, attributes: ReadonlyMap<string, Required<Attribute>>): DrawCall['attribute'] {
-  return (input, vertex, instance): Value =>
-    program.attribute(input, (part): Scalar[] | undefined => {
+  return (input) =>
+    program.reader(input, (part) => {
       const attribute = attributes.get(part);
       if (!attribute) return undefined;
       const { data, size, perInstance } = attribute;
-      const start = (perInstance ? instance : vertex) * size;
-      if (start >= data.length) throw new RangeError(`attributes: '${part}' has no element ${start / size}`);
-      return Array.from({ length: size }, (_, i) => data[start + i]);
+      return (vertex, instance) => {
+        const start = (perInstance ? instance : vertex) * size;
+        if (start >= data.length) throw new RangeError(`attributes: '${part}' has no element ${start / size}`);
+        const scalars: Scalar[] = [];
+        for (let i = 0; i < size; i++) scalars.push(data[start + i]);
+        return scalars;
+      };
     });
 }
 
@@ -154,7 +158,8 @@ function geometryCall(program: Program, vertex: Executable, options: RenderOptio
     0,
     indices?.length,
   );
-  const vertices = Array.from({ length }, (_, i) => (indices ? wholeNumber('an index', indices[i], 0) : i));
+  const vertices: number[] = [];
+  for (let i = 0; i < length; i++) vertices.push(indices ? wholeNumber('an index', indices[i], 0) : i);
   return {
     triangles: assembleTriangles(oneOf('topology', topology, TOPOLOGIES), vertices, convention),
     instances: wholeNumber('instanceCount', instanceCount, 0),
@@ -181,7 +186,8 @@ function blankPicture(
   const attachments = Array.from(scalars, (scalar = F32) => {
     const data = new arrays[scalar.class](4 * width * height);
     const color = [0, 1, 2, 3].map((channel) => encodeChannel(clearColor?.[channel] ?? 0, unitOf(data, scalar)));
-    if (clearColor) for (let i = 0; i < data.length; i++) data[i] = color[i & 3];
+    data.set(color);
+    if (clearColor) for (let done = 4; done < data.length; done *= 2) data.copyWithin(done, 0, done);
     return data;
   });
   return {
@@ -196,8 +202,9 @@ function blankPicture(
 function flipRows({ attachments, depth, height }: Picture): void {
   for (const data of depth ? [...attachments, depth] : attachments) {
     const length = data.length / height;
+    const row = data.slice(0, length);
     for (let top = 0, bottom = data.length - length; top < bottom; top += length, bottom -= length) {
-      const row = data.slice(top, top + length);
+      row.set(data.subarray(top, top + length));
       data.copyWithin(top, bottom, bottom + length);
       data.set(row, bottom);
     }

@@ -3,14 +3,21 @@ import { partCount, partType, type ScalarType, scalarType, type Type } from '../
 import { isLong, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
 
 export function scalarsOf(value: Value): Scalar[] {
-  return typeof value === 'object' ? value.flatMap(scalarsOf) : [value];
+  return append(value, []);
+}
+
+function append(value: Value, scalars: Scalar[]): Scalar[] {
+  if (typeof value !== 'object') scalars.push(value);
+  else for (let i = 0; i < value.length; i++) append(value[i], scalars);
+  return scalars;
 }
 
 /** The value whose scalars `next` gives in order. It is told the lane that each has in its vector. */
 export function assemble(type: Type, next: (type: ScalarType, lane: number) => Scalar, lane = 0): Value {
   if (type.kind === 'scalar') return next(type, lane);
   const parts: Value[] = [];
-  for (let i = 0, count = partCount(type); i < count; i++) parts.push(assemble(partType(type, i), next, i));
+  if (type.kind === 'vector') for (let i = 0; i < type.length; i++) parts.push(next(type.scalar, i));
+  else for (let i = 0, count = partCount(type); i < count; i++) parts.push(assemble(partType(type, i), next, i));
   return parts;
 }
 
@@ -41,18 +48,24 @@ function convert(given: Scalar, type: ScalarType): Scalar {
   return wrapper(type)(typeof given === 'bigint' && isLong(type) ? given : Math.trunc(Number(given)));
 }
 
-/** The scalars that feed an input or a part of one, such as `model[2]`, for one vertex; undefined if none do. */
-export type AttributeReader = (name: string) => readonly Scalar[] | undefined;
+export type Reader<T> = (vertex: number, instance: number) => T;
 
-/** The value of a vertex input. Lanes that nothing feeds are those of (0, 0, 0, 1). */
-export function attributeValue(name: string, type: Type, read: AttributeReader): Value {
-  const scalars = read(name);
-  if (scalars || type.kind === 'scalar' || type.kind === 'vector') {
-    let next = 0;
-    return assemble(type, (scalar, lane) => convert(scalars?.[next++] ?? Number(lane === 3), scalar));
+/** The reader of the scalars that feed an input or a part of one, such as `model[2]`; undefined if none do. */
+export type Attributes = (name: string) => Reader<ArrayLike<Scalar>> | undefined;
+
+/** Lanes that nothing feeds are those of (0, 0, 0, 1). */
+export function inputReader(name: string, type: Type, attributes: Attributes): Reader<Value> {
+  const read = attributes(name);
+  if (read || type.kind === 'scalar' || type.kind === 'vector') {
+    return (vertex, instance) => {
+      const scalars = read?.(vertex, instance);
+      let next = 0;
+      return assemble(type, (scalar, lane) => convert(scalars?.[next++] ?? Number(lane === 3), scalar));
+    };
   }
-  return Array.from({ length: partCount(type) }, (_, i) => {
+  const parts = Array.from({ length: partCount(type) }, (_, i) => {
     const step = type.kind === 'struct' ? `.${type.members[i].name}` : `[${i}]`;
-    return attributeValue(name + step, partType(type, i), read);
+    return inputReader(name + step, partType(type, i), attributes);
   });
+  return (vertex, instance) => parts.map((part) => part(vertex, instance));
 }

@@ -1,12 +1,11 @@
 /** Runs tests on an engine of the CPU. */
 import type { EngineKind, Executable, Extent, Resource } from '../cpu/engine.js';
 import { Program } from '../cpu/program.js';
-import { GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
+import { type DrawCall, GraphicsPipeline, outputsOf, shadeBatch } from '../cpu/raster/draw.js';
 import { recast } from '../cpu/scalars.js';
 import { encodeChannel, type Handle } from '../cpu/texture.js';
 import type { Stage } from '../ir/interface.js';
-import type { Variable } from '../ir/nodes.js';
-import type { Scalar, Value } from '../ir/values.js';
+import type { Scalar } from '../ir/values.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
 import type { NamedSource } from '../sources.js';
 import type { Backend, BufferKind, Device, Draw, SpirvAccess, TestProgram } from './backend.js';
@@ -15,8 +14,12 @@ import { Unsupported } from './verdict.js';
 
 const NO_BYTES = new Uint8Array(0);
 
-function attributeReader(program: Program, attributes: Draw['attributes']): (input: Variable, vertex: number) => Value {
-  return (input, vertex) => program.attribute(input, (part) => attributes.get(part)?.[vertex]);
+function attributeReader(program: Program, attributes: Draw['attributes']): DrawCall['attribute'] {
+  return (input) =>
+    program.reader(input, (part) => {
+      const rows = attributes.get(part);
+      return rows && ((vertex) => rows[vertex] ?? []);
+    });
 }
 
 class CpuDevice implements Device {

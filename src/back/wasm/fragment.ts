@@ -138,18 +138,19 @@ export class FragmentStage implements Stage, Fragments {
     const { emitter } = this;
     const frame = emitter.parameter(0).add(firstFrame);
     emitter.count(emitter.parameter(1), emitter.parameter(2), 1, (rows) => {
-      const span = emitter.loadScalar(this.setting(Setting.spans).add(rows.mul(4)), 0);
+      const span = emitter.scalarVariable(this.setting(Setting.spans).add(rows.mul(4)));
       const field = (index: Span): Word => emitter.loadScalar(span, 4 * index);
-      emitter.code.loop((again) =>
-        emitter.code.unless(span.eq(0).some, () => {
+      emitter.code.loop((again) => {
+        const distance = field(Span.next);
+        emitter.code.unless(distance.eq(0).some, () => {
+          span.set(span.add(distance));
           emitter.count(field(Span.left), field(Span.right), 2, (x) => {
             refuel();
             run(frame, span, x);
           });
-          span.set(field(Span.next));
           emitter.code.jump(again);
-        }),
-      );
+        });
+      });
     });
   }
 
@@ -166,7 +167,7 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   private interpolator(at: readonly Word[]): (input: Variable) => Word[] {
-    const triangle = this.span(Span.triangle);
+    const triangle = this.triangle();
     const field = (index: number): Word => this.emitter.loadVector(triangle, 4 * index, Simd.loadSplat);
     const [b, c, sum] = [0, 3, 6].map((plane) => this.plane(TriangleField.weights + plane, at, triangle));
     const smooth = [b.fdiv(sum), c.fdiv(sum)];
@@ -187,6 +188,10 @@ export class FragmentStage implements Stage, Fragments {
     return this.emitter.loadScalar(this.emitter.parameter(1), 4 * field);
   }
 
+  private triangle(): Word {
+    return this.emitter.parameter(1).add(this.span(Span.triangle));
+  }
+
   /** The x and y of each lane. */
   private pixels(): Word[] {
     const { emitter } = this;
@@ -194,13 +199,13 @@ export class FragmentStage implements Stage, Fragments {
   }
 
   private fromOrigin(): Word[] {
-    const triangle = this.span(Span.triangle);
+    const triangle = this.triangle();
     const origin = (axis: number): Word =>
       this.emitter.loadVector(triangle, 4 * (TriangleField.origin + axis), Simd.loadSplat);
     return this.pixels().map((word, axis) => word.sub(origin(axis)).op(Simd.convertS));
   }
 
-  private plane(index: number, [x, y]: readonly Word[], triangle = this.span(Span.triangle)): Word {
+  private plane(index: number, [x, y]: readonly Word[], triangle = this.triangle()): Word {
     const [value, alongX, alongY] = [0, 1, 2].map((i) =>
       this.emitter.loadVector(triangle, 4 * (index + i), Simd.loadSplat),
     );

@@ -1,7 +1,7 @@
 /** What the host lays out in memory for a job of fragments. Each name is the index of a word in its record. */
 
 export enum Setting {
-  /** The address of a word for each pair of rows: that of its first span, or 0. */
+  /** The address of a word for each pair of rows, which is to its first span what `next` is to the others. */
   spans,
   /** Pixels from one row of an attachment to the next. It is even, as is the number of rows, so quads lie within. */
   pitch,
@@ -18,17 +18,17 @@ export enum Setting {
 
 /** What a triangle covers of a pair of rows. */
 export enum Span {
-  /** For each lane of a quad: the first covered pixel of its row, and the one after the last. */
-  starts,
-  ends = 4,
-  /** The address of the next span of these rows, or 0. */
-  next = 8,
+  /** The bytes from here to the next span of these rows, or 0; and to the triangle. So records can be moved as a whole. */
+  next,
   triangle,
   y,
   /** Where its first quad starts, and where its last ends. */
   left,
   right,
-  size = 16,
+  /** For each lane of a quad: the first covered pixel of its row, and the one after the last. */
+  starts,
+  ends = starts + 4,
+  size = ends + 4,
 }
 
 /** A plane is three floats: its value at the centre of the origin, and its slopes along x and y. */

@@ -3,9 +3,10 @@ import type { Builtin } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { BATCH_SIZE, type Executable } from '../engine.js';
+import type { Reader } from '../scalars.js';
 import type { Framebuffer } from './framebuffer.js';
 import type { TriangleIndices } from './topology.js';
-import { type Corner, Triangle, type Vector } from './triangle.js';
+import { Corner, Triangle, type Vector, type Viewport } from './triangle.js';
 import { Varyings } from './varyings.js';
 
 export interface DrawCall {
@@ -13,7 +14,7 @@ export interface DrawCall {
   /** So many triangles in a row share a `gl_PrimitiveID`; one by default. */
   readonly trianglesPerPrimitive?: number;
   readonly instances: number;
-  readonly attribute: (input: Variable, vertex: number, instance: number) => Value | undefined;
+  readonly attribute: (input: Variable) => Reader<Value>;
   /** The built-ins that are the same for the whole draw, such as `baseVertex`. */
   readonly parameters?: Partial<Record<Builtin, number>>;
   readonly cull?: 'front' | 'back';
@@ -21,7 +22,8 @@ export interface DrawCall {
   readonly clipMask?: number;
 }
 
-interface Vertex extends Corner {
+interface Vertex {
+  readonly corner: Corner;
   readonly scalars: readonly Scalar[];
 }
 
@@ -36,6 +38,7 @@ export function shadeBatch(
   call: Omit<DrawCall, 'triangles'>,
   instance: number,
 ): void {
+  const readers = new Map<Variable, Reader<Value>>();
   shader.shade({
     size: batch.length,
     helpers: new Uint8Array(batch.length),
@@ -46,34 +49,20 @@ export function shadeBatch(
       if (builtin === 'vertexIndex') return batch[lane];
       if (builtin === 'instanceId') return instance;
       if (builtin === 'instanceIndex') return instance + (call.parameters?.baseInstance ?? 0);
-      return builtin ? call.parameters?.[builtin] : call.attribute(variable, batch[lane], instance);
+      if (builtin) return call.parameters?.[builtin];
+      if (!readers.has(variable)) readers.set(variable, call.attribute(variable));
+      return readers.get(variable)?.(batch[lane], instance);
     },
   });
 }
 
-/** Runs each vertex once, however many triangles share it. */
-function shadeVertices(shader: Executable, varyings: Varyings, call: DrawCall, instance: number): Map<number, Vertex> {
-  const { clipMask = -1 } = call;
-  const indices = [...new Set(call.triangles.flat())].sort((a, b) => a - b);
-  const outputs = outputsOf(shader);
-  const read = (builtin: Builtin, lane: number): Vector | undefined => {
-    const output = outputs.find(({ decorations }) => decorations.builtin === builtin);
-    return output && (shader.output(output, lane) as Vector);
-  };
-  const vertices = new Map<number, Vertex>();
-  for (let start = 0; start < indices.length; start += BATCH_SIZE) {
-    const batch = indices.slice(start, start + BATCH_SIZE);
-    shadeBatch(shader, batch, call, instance);
-    for (const [lane, index] of batch.entries()) {
-      vertices.set(index, {
-        position: read('position', lane) ?? [0, 0, 0, 0],
-        clipDistances: read('clipDistance', lane)?.filter((_, plane) => (clipMask >> plane) & 1) ?? [],
-        cullDistances: read('cullDistance', lane) ?? [],
-        scalars: varyings.pack((output) => shader.output(output, lane)),
-      });
-    }
-  }
-  return vertices;
+const NONE: Vector = [];
+
+/** Each once, however many triangles share it. */
+function verticesOf(triangles: readonly TriangleIndices[]): number[] {
+  const indices = new Set<number>();
+  for (let i = 0; i < triangles.length; i++) indices.add(triangles[i][0]).add(triangles[i][1]).add(triangles[i][2]);
+  return Array.from(new Float64Array(indices).sort());
 }
 
 /** A linked pair of shaders. */
@@ -89,16 +78,48 @@ export class GraphicsPipeline {
 
   draw(call: DrawCall, framebuffer: Framebuffer): void {
     const fragments = this.fragment.fragments(this.varyings, framebuffer);
+    const { triangles, cull, trianglesPerPrimitive = 1 } = call;
+    const indices = verticesOf(triangles);
     for (let instance = 0; instance < call.instances; instance++) {
-      const vertices = shadeVertices(this.vertex, this.varyings, call, instance);
-      for (const [i, indices] of call.triangles.entries()) {
-        const corners = indices.map((index) => vertices.get(index) as Vertex);
-        const triangle = new Triangle(corners, framebuffer);
-        if (call.cull === (triangle.frontFacing ? 'front' : 'back')) continue;
-        const id = Math.floor(i / (call.trianglesPerPrimitive ?? 1));
-        fragments.draw({ id, triangle, corners: corners.map(({ scalars }) => scalars) });
+      const vertices = this.shadeVertices(indices, call, instance, framebuffer);
+      for (let i = 0; i < triangles.length; i++) {
+        const a = vertices[triangles[i][0]];
+        const b = vertices[triangles[i][1]];
+        const c = vertices[triangles[i][2]];
+        const triangle = new Triangle(a.corner, b.corner, c.corner, framebuffer, cull);
+        if (triangle.firstRow >= triangle.endRow) continue;
+        fragments.draw({
+          id: Math.floor(i / trianglesPerPrimitive),
+          triangle,
+          corners: [a.scalars, b.scalars, c.scalars],
+        });
       }
     }
     fragments.finish();
+  }
+
+  /** Gives them by their indices. */
+  private shadeVertices(indices: number[], call: DrawCall, instance: number, viewport: Viewport): Vertex[] {
+    const { vertex: shader, varyings } = this;
+    const { clipMask = -1 } = call;
+    const [position, clip, cull] = (['position', 'clipDistance', 'cullDistance'] as const).map((builtin) =>
+      outputsOf(shader).find(({ decorations }) => decorations.builtin === builtin),
+    );
+    const vertices: Vertex[] = [];
+    for (let start = 0; start < indices.length; start += BATCH_SIZE) {
+      const batch = indices.slice(start, start + BATCH_SIZE);
+      shadeBatch(shader, batch, call, instance);
+      for (let lane = 0; lane < batch.length; lane++) {
+        const read = (output: Variable): Vector => shader.output(output, lane) as Vector;
+        const corner = new Corner(
+          position ? read(position) : [0, 0, 0, 0],
+          clip ? read(clip).filter((_, plane) => (clipMask >> plane) & 1) : NONE,
+          cull ? read(cull) : NONE,
+          viewport,
+        );
+        vertices[batch[lane]] = { corner, scalars: varyings.pack(read) };
+      }
+    }
+    return vertices;
   }
 }

@@ -16,28 +16,47 @@ export interface Viewport {
   readonly convention: Convention;
 }
 
-export interface Corner {
-  readonly position: Vector;
-  readonly clipDistances: Vector;
-  readonly cullDistances: Vector;
-}
-
 /** Corners snap to this fraction of a pixel, as they do on a GPU. */
 const SUBPIXELS = 256;
 
 /** Sides are cut this many viewports out. That is rare, so triangles that share an edge keep the very same edge. */
 const GUARD_BAND = 64;
 
+const NO_ROWS: number[] = [];
+
 const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
-function cross(a: Vector, b: Vector): Vector {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+/** The line through two points of clip space, seen along z: the cross product of their (x, y, w). */
+function lineThrough(a: Vector, b: Vector): number[] {
+  return [a[1] * b[3] - a[3] * b[1], a[3] * b[0] - a[0] * b[3], a[0] * b[1] - a[1] * b[0]];
 }
 
-/** The distances of a corner from all planes. It is inside where none is negative. */
-function distancesOf({ position: [x, y, z, w], clipDistances }: Corner, { convention }: Viewport): Vector {
-  const far = GUARD_BAND * w;
-  return [convention === 'opengl' ? w + z : z, w - z, far + x, far - x, far + y, far - y, ...clipDistances];
+const snap = (ndc: number, size: number): number => Math.round(((ndc + 1) * size * SUBPIXELS) / 2) / SUBPIXELS;
+
+/** The fill rule: a pixel whose centre is on an edge belongs to the triangle on the side of greater x, or else y. */
+const pixelFrom = (edge: number, size: number): number =>
+  (edge < 0 ? 0 : edge > size ? size : Math.ceil(edge - 0.5)) | 0;
+
+/** A vertex, with what all its triangles need to know of it. */
+export class Corner {
+  /** From the planes of the view, and then from the shader's. It is inside where none is negative. */
+  readonly distances: Vector;
+  /** Where it is in the window, if it is inside. */
+  readonly point: Vector | undefined;
+
+  constructor(
+    readonly position: Vector,
+    clipDistances: Vector,
+    readonly cullDistances: Vector,
+    { width, height, convention }: Viewport,
+  ) {
+    const [x, y, z, w] = position;
+    const far = GUARD_BAND * w;
+    const distances = [convention === 'opengl' ? w + z : z, w - z, far + x, far - x, far + y, far - y];
+    this.distances = clipDistances.length > 0 ? distances.concat(clipDistances) : distances;
+    const isInside = this.distances.every((distance) => distance >= 0);
+    this.point = isInside ? [snap(x / w, width), snap(y / w, height)] : undefined;
+  }
 }
 
 /** Cuts a polygon, whose points are weights of the three corners, by a plane, given as the corners' distances from it. */
@@ -53,11 +72,11 @@ function cut(polygon: Vector[], plane: Vector): Vector[] {
 
 export class Triangle {
   /** The rows that it may cover run from `firstRow` up to, but without, `endRow`. */
-  readonly firstRow: number = 0;
-  readonly endRow: number = 0;
+  firstRow = 0;
+  endRow = 0;
   /** By row from `firstRow`: the first covered pixel, and the one after the last. */
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
+  starts = NO_ROWS;
+  ends = NO_ROWS;
   readonly frontFacing: boolean;
   /** The corners' clip coordinates z and w. */
   readonly z: Vector;
@@ -65,34 +84,29 @@ export class Triangle {
   /** For each corner, the plane over normalized device coordinates that gives its weight divided by w. */
   private readonly planes: readonly Vector[];
 
+  /** One that is culled covers nothing. */
   constructor(
-    corners: readonly Corner[],
+    first: Corner,
+    second: Corner,
+    third: Corner,
     private readonly viewport: Viewport,
+    cull?: 'front' | 'back',
   ) {
-    const [x, y, z, w] = [0, 1, 2, 3].map((axis) => corners.map(({ position }) => position[axis]));
-    const points = corners.map((_, i) => [x[i], y[i], w[i]]);
-    const planes = points.map((_, i) => cross(points[(i + 1) % 3], points[(i + 2) % 3]));
-    const determinant = dot(points[0], planes[0]);
-    this.z = z;
-    this.w = w;
-    this.planes = planes.map((plane) => plane.map((n) => n / determinant));
+    const a = first.position;
+    const b = second.position;
+    const c = third.position;
+    const planes = [lineThrough(b, c), lineThrough(c, a), lineThrough(a, b)];
+    const determinant = a[0] * planes[0][0] + a[1] * planes[0][1] + a[3] * planes[0][2];
+    for (let i = 0; i < 3; i++) for (let k = 0; k < 3; k++) planes[i][k] /= determinant;
+    this.planes = planes;
+    this.z = [a[2], b[2], c[2]];
+    this.w = [a[3], b[3], c[3]];
     this.frontFacing = determinant > 0 === (viewport.convention === 'opengl');
-    const culled = corners[0].cullDistances.some((_, i) => corners.every((corner) => corner.cullDistances[i] < 0));
-    if (culled || determinant === 0) return;
-
-    const snap = (ndc: number, size: number): number => Math.round(((ndc + 1) * size * SUBPIXELS) / 2) / SUBPIXELS;
-    const outline = this.clip(corners).map((weights) => [
-      snap(dot(weights, x) / dot(weights, w), viewport.width),
-      snap(dot(weights, y) / dot(weights, w), viewport.height),
-    ]);
-    if (outline.length === 0 || !outline.every(([px, py]) => Number.isFinite(px + py))) return;
-    this.firstRow = Math.max(0, Math.ceil(Math.min(...outline.map((point) => point[1])) - 0.5));
-    this.endRow = Math.min(viewport.height, Math.ceil(Math.max(...outline.map((point) => point[1])) - 0.5));
-    for (let row = this.firstRow; row < this.endRow; row++) {
-      this.starts.push(viewport.width);
-      this.ends.push(0);
-    }
-    for (const [i, point] of outline.entries()) this.scanEdge(point, outline[(i + 1) % outline.length]);
+    if (determinant === 0 || cull === (this.frontFacing ? 'front' : 'back')) return;
+    if (first.cullDistances.some((own, i) => own < 0 && second.cullDistances[i] < 0 && third.cullDistances[i] < 0))
+      return;
+    const isInside = first.point && second.point && third.point;
+    this.scan(isInside ? [first.point, second.point, third.point] : this.clip([first, second, third]));
   }
 
   covers(x: number, y: number): boolean {
@@ -113,41 +127,75 @@ export class Triangle {
   }
 
   /**
-   * The weights of the second and third corner, the sum of all three, and the depth, as planes: the value of each at a
-   * point of the window, and its slopes along x and y.
+   * Writes the weights of the second and third corner, the sum of all three, and the depth, as planes: the value of each
+   * at a point of the window, and its slopes along x and y.
    */
-  planesAt(x: number, y: number): number[] {
+  writePlanes(x: number, y: number, floats: Float32Array, start: number): void {
     const { width, height, convention } = this.viewport;
-    const [a, b, c] = this.planes;
-    const mixed = (values: Vector): Vector => a.map((_, i) => a[i] * values[0] + b[i] * values[1] + c[i] * values[2]);
-    const z = mixed(this.z);
-    const depth = convention === 'opengl' ? [z[0] / 2, z[1] / 2, (z[2] + 1) / 2] : z;
+    const { planes, z } = this;
     const point = [(2 * x) / width - 1, (2 * y) / height - 1, 1];
-    return [b, c, mixed([1, 1, 1]), depth].flatMap((plane) => [
-      dot(plane, point),
-      (2 * plane[0]) / width,
-      (2 * plane[1]) / height,
+    const sum = [0, 0, 0];
+    const depth = [0, 0, convention === 'opengl' ? 0.5 : 0];
+    for (let i = 0; i < 3; i++) {
+      for (let k = 0; k < 3; k++) {
+        sum[k] += planes[i][k];
+        depth[k] += planes[i][k] * z[i] * (convention === 'opengl' ? 0.5 : 1);
+      }
+    }
+    const wanted = [planes[1], planes[2], sum, depth];
+    for (let i = 0, at = start; i < wanted.length; i++) {
+      floats[at++] = dot(wanted[i], point);
+      floats[at++] = (2 * wanted[i][0]) / width;
+      floats[at++] = (2 * wanted[i][1]) / height;
+    }
+  }
+
+  /** Gives the outline in the window of the part that is inside. */
+  private clip(corners: readonly Corner[]): Vector[] {
+    const [a, b, c] = corners.map(({ distances }) => distances);
+    if (a.some((own, i) => own < 0 && b[i] < 0 && c[i] < 0)) return [];
+    let polygon: Vector[] = corners.map((_, i) => corners.map((_, k) => Number(i === k)));
+    for (let i = 0; i < a.length; i++) polygon = cut(polygon, [a[i], b[i], c[i]]);
+    const [x, y] = [0, 1].map((axis) => corners.map(({ position }) => position[axis]));
+    return polygon.map((weights) => [
+      snap(dot(weights, x) / dot(weights, this.w), this.viewport.width),
+      snap(dot(weights, y) / dot(weights, this.w), this.viewport.height),
     ]);
   }
 
-  private clip(corners: readonly Corner[]): Vector[] {
-    const distances = corners.map((corner) => distancesOf(corner, this.viewport));
-    let polygon: Vector[] = corners.map((_, i) => corners.map((_, k) => Number(i === k)));
-    for (let i = 0; i < distances[0].length; i++)
-      polygon = cut(polygon, [distances[0][i], distances[1][i], distances[2][i]]);
-    return polygon;
+  private scan(outline: readonly Vector[]): void {
+    const { width, height } = this.viewport;
+    let least = Infinity;
+    let most = -Infinity;
+    for (let i = 0; i < outline.length; i++) {
+      if (!Number.isFinite(outline[i][0] + outline[i][1])) return;
+      least = Math.min(least, outline[i][1]);
+      most = Math.max(most, outline[i][1]);
+    }
+    this.firstRow = pixelFrom(least, height);
+    this.endRow = pixelFrom(most, height);
+    const rows = Math.max(0, this.endRow - this.firstRow);
+    this.starts = new Array(rows);
+    this.ends = new Array(rows);
+    for (let row = 0; row < rows; row++) {
+      this.starts[row] = width;
+      this.ends[row] = 0;
+    }
+    for (let i = 0; i < outline.length; i++) {
+      const from = outline[i];
+      const to = outline[(i + 1) % outline.length];
+      if (from[1] < to[1]) this.scanEdge(from[0], from[1], to[0], to[1]);
+      else this.scanEdge(to[0], to[1], from[0], from[1]);
+    }
   }
 
-  /** The fill rule: a pixel whose centre is on an edge belongs to the triangle on the side of greater x, or else y. */
-  private scanEdge(a: Vector, b: Vector): void {
-    const [[x0, y0], [x1, y1]] = a[1] < b[1] ? [a, b] : [b, a];
+  private scanEdge(x0: number, y0: number, x1: number, y1: number): void {
     const { firstRow, starts, ends } = this;
-    const endRow = Math.min(this.endRow, Math.ceil(y1 - 0.5));
-    for (let y = Math.max(firstRow, Math.ceil(y0 - 0.5)); y < endRow; y++) {
-      const crossing = Math.ceil(x0 + ((x1 - x0) * (y + 0.5 - y0)) / (y1 - y0) - 0.5);
-      const x = Math.max(0, Math.min(crossing, this.viewport.width));
-      starts[y - firstRow] = Math.min(starts[y - firstRow], x);
-      ends[y - firstRow] = Math.max(ends[y - firstRow], x);
+    const { width, height } = this.viewport;
+    for (let y = pixelFrom(y0, height), end = pixelFrom(y1, height); y < end; y++) {
+      const x = pixelFrom(x0 + ((x1 - x0) * (y + 0.5 - y0)) / (y1 - y0), width);
+      if (x < starts[y - firstRow]) starts[y - firstRow] = x;
+      if (x > ends[y - firstRow]) ends[y - firstRow] = x;
     }
   }
 }

@@ -70,10 +70,9 @@ export class Varyings {
     return [...this.sources.values()].every((sources) => sources.every(isConstant));
   }
 
-  /** One scalar of an input at each corner; 0 if nothing feeds it. */
-  atCorners(input: Variable, scalar: number, corners: CornerValues): Scalar[] {
-    const index = this.sources.get(input)?.[scalar].index ?? -1;
-    return corners.map((corner) => (index < 0 ? 0 : corner[index]));
+  /** Where one scalar of an input is among those of a vertex; -1 if nothing feeds it. */
+  indexOf(input: Variable, scalar: number): number {
+    return this.sources.get(input)?.[scalar].index ?? -1;
   }
 
   /** Undefined if nothing feeds the input. */

@@ -2,12 +2,13 @@
 import { attachmentCount, interpolatedInputs } from '../../back/wasm/fragment.js';
 import { leavesOf } from '../../back/wasm/places.js';
 import { Setting, Span, TriangleField } from '../../back/wasm/records.js';
+import type { Builtin } from '../../ir/interface.js';
 import { alignUp } from '../../ir/layout.js';
-import type { Variable } from '../../ir/nodes.js';
 import type { ScalarType } from '../../ir/types.js';
 import type { Scalar } from '../../ir/values.js';
 import type { Executable, FragmentSink, Primitive } from '../engine.js';
 import { type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
+import type { Triangle } from '../raster/triangle.js';
 import type { Varyings } from '../raster/varyings.js';
 import { COMPARISONS, type TexelArray } from '../texture.js';
 import { bytesOf } from './buffers.js';
@@ -15,7 +16,7 @@ import type { Heap } from './heap.js';
 import { type Job, type Runner, writeWord } from './runner.js';
 
 /** Triangles are drawn once their records come to so many words. */
-const MOST_WORDS = 2 ** 22;
+const MOST_WORDS = 2 ** 20;
 
 /** An attachment or the depth buffer, and its copy in the heap. */
 interface Surface {
@@ -24,26 +25,43 @@ interface Surface {
   readonly address: number;
 }
 
+/** A scalar of an input. `index` is its place among the scalars of a vertex, or -1. */
+interface Source {
+  readonly builtin: Builtin | undefined;
+  readonly index: number;
+  readonly type: ScalarType;
+}
+
 export class SpanJob implements FragmentSink, Job {
-  private primitives: Primitive[] = [];
-  private words = 0;
+  /** The records. First comes the head of the list of each pair of rows. */
+  words = new Int32Array(0);
+  floats = new Float32Array(0);
+  private used = 0;
+  /** For each pair of rows: where its list ends so far. */
+  private readonly tails: Int32Array;
   /** The rows that the triangles touch. The first is even. */
-  private firstRow = Infinity;
+  private firstRow = 0;
   private endRow = 0;
   private surfaces: Surface[] = [];
   private readonly pitch: number;
-  private readonly scalars: readonly { input: Variable; index: number; type: ScalarType }[];
+  private readonly sources: readonly Source[];
 
   constructor(
     private readonly shader: Executable,
     private readonly runner: Runner,
-    private readonly varyings: Varyings,
+    varyings: Varyings,
     private readonly framebuffer: Framebuffer,
   ) {
     this.pitch = alignUp(framebuffer.width, 2);
-    this.scalars = interpolatedInputs(shader.usage).flatMap((input) =>
-      leavesOf(input.type).map(({ scalar }, index) => ({ input, index, type: scalar })),
+    this.tails = new Int32Array(Math.ceil(framebuffer.height / 2));
+    this.sources = interpolatedInputs(shader.usage).flatMap((input) =>
+      leavesOf(input.type).map(({ scalar }, i) => ({
+        builtin: input.decorations.builtin,
+        index: varyings.indexOf(input, i),
+        type: scalar,
+      })),
     );
+    this.clear();
   }
 
   get items(): number {
@@ -52,18 +70,21 @@ export class SpanJob implements FragmentSink, Job {
 
   draw(primitive: Primitive): void {
     const { firstRow, endRow } = primitive.triangle;
-    if (endRow <= firstRow) return;
-    this.primitives.push(primitive);
+    const record = this.used;
+    const spans = record + TriangleField.inputs + 3 * this.sources.length;
+    this.reserve(spans + Span.size * ((endRow - firstRow + 2) >> 1));
+    const end = this.writeSpans(primitive.triangle, record, spans);
+    if (end === spans) return;
+    this.writeTriangle(primitive, record);
+    this.used = end;
     this.firstRow = Math.min(this.firstRow, firstRow & ~1);
     this.endRow = Math.max(this.endRow, endRow);
-    this.words +=
-      TriangleField.inputs + 3 * this.scalars.length + Span.size * Math.ceil((endRow - (firstRow & ~1)) / 2);
-    if (this.words > MOST_WORDS) this.finish();
+    if (end > MOST_WORDS) this.finish();
   }
 
   finish(): void {
-    if (this.primitives.length > 0) this.runner.run(this);
-    [this.primitives, this.words, this.firstRow, this.endRow] = [[], 0, Infinity, 0];
+    if (this.endRow > 0) this.runner.run(this);
+    this.clear();
   }
 
   setUp(heap: Heap, settings: number): void {
@@ -80,13 +101,9 @@ export class SpanJob implements FragmentSink, Job {
     set(Setting.pitch, this.pitch);
     heap.floats.set(fragCoordRows(this.framebuffer, module.modes), settings + Setting.rowScale);
 
-    const lists = heap.take(4 * this.items) / 4;
-    let next = heap.take(4 * this.words) / 4;
-    heap.words.fill(0, lists, lists + this.items);
-    set(Setting.spans, 4 * lists);
-    // Each span goes to the head of its list, so the last triangle is written first.
-    for (const primitive of this.primitives.toReversed())
-      next = this.writeSpans(heap, primitive, next, this.writeTriangle(heap, primitive, next), lists);
+    const records = heap.take(4 * this.used);
+    heap.words.set(this.words.subarray(0, this.used), records / 4);
+    set(Setting.spans, records + 4 * (this.firstRow / 2));
   }
 
   collect(heap: Heap): void {
@@ -98,6 +115,20 @@ export class SpanJob implements FragmentSink, Job {
     const { modes } = this.shader.module;
     const [scale, shift] = fragCoordRows(this.framebuffer, modes);
     return `the fragment at (${x + (lane & 1) + (modes.pixelCenterInteger ? 0 : 0.5)}, ${(y + (lane >> 1)) * scale + shift})`;
+  }
+
+  private clear(): void {
+    const { tails } = this;
+    this.words.fill(0, 0, tails.length);
+    for (let rows = 0; rows < tails.length; rows++) tails[rows] = rows;
+    [this.used, this.firstRow, this.endRow] = [tails.length, this.framebuffer.height, 0];
+  }
+
+  private reserve(count: number): void {
+    if (count <= this.words.length) return;
+    const words = new Int32Array(4 * count);
+    words.set(this.words);
+    [this.words, this.floats] = [words, new Float32Array(words.buffer)];
   }
 
   private upload(heap: Heap, data: TexelArray, channels: number): number {
@@ -118,53 +149,57 @@ export class SpanJob implements FragmentSink, Job {
       visit(bytes.subarray(y * width * pixelSize, (y + rows) * width * pixelSize), address + y * pitch * pixelSize);
   }
 
-  /** Gives the index after the record. */
-  private writeTriangle(heap: Heap, primitive: Primitive, record: number): number {
-    const { triangle } = primitive;
-    const [x, y] = [triangle.starts[0], triangle.firstRow];
-    heap.words.set([x, y], record + TriangleField.origin);
-    heap.floats.set(triangle.planesAt(x + 0.5, y + 0.5), record + TriangleField.weights);
-    heap.floats.set(triangle.w.slice(1), record + TriangleField.w);
-    let at = record + TriangleField.inputs;
-    for (const { input, index, type } of this.scalars) {
-      const [a, b, c] = this.cornersOf(primitive, input, index) as number[];
-      writeWord(heap, at++, type, a);
-      heap.floats[at++] = a === b ? 0 : b - a;
-      heap.floats[at++] = a === c ? 0 : c - a;
+  private writeTriangle(primitive: Primitive, record: number): void {
+    const { words, floats, sources } = this;
+    const { triangle, corners } = primitive;
+    words[record + TriangleField.origin] = triangle.starts[0];
+    words[record + TriangleField.origin + 1] = triangle.firstRow;
+    triangle.writePlanes(triangle.starts[0] + 0.5, triangle.firstRow + 0.5, floats, record + TriangleField.weights);
+    floats[record + TriangleField.w] = triangle.w[1];
+    floats[record + TriangleField.w + 1] = triangle.w[2];
+    for (let i = 0, at = record + TriangleField.inputs; i < sources.length; i++) {
+      const { builtin, index, type } = sources[i];
+      const first = index < 0 ? unfed(builtin, primitive) : corners[0][index];
+      writeWord(this, at++, type, first);
+      for (let corner = 1; corner < 3; corner++) {
+        const other = index < 0 ? first : corners[corner][index];
+        floats[at++] = other === first ? 0 : (other as number) - (first as number);
+      }
     }
-    return at;
   }
 
-  private cornersOf({ triangle, corners, id }: Primitive, input: Variable, index: number): readonly Scalar[] {
-    const { builtin } = input.decorations;
-    if (builtin === 'frontFacing') return new Array(3).fill(triangle.frontFacing);
-    if (builtin === 'primitiveId') return [id, id, id];
-    return builtin === 'samplePosition' ? [0.5, 0.5, 0.5] : this.varyings.atCorners(input, index, corners);
-  }
-
-  private writeSpans({ words }: Heap, { triangle }: Primitive, record: number, first: number, lists: number): number {
-    const { firstRow, endRow, starts, ends } = triangle;
+  /** Gives the index after the last one. */
+  private writeSpans({ firstRow, endRow, starts, ends }: Triangle, record: number, first: number): number {
+    const { words, tails } = this;
     let span = first;
     for (let y = firstRow & ~1; y < endRow; y += 2) {
-      let [left, right] = [this.pitch, 0];
-      for (let lane = 0; lane < 4; lane++) {
+      let left = this.pitch;
+      let right = 0;
+      for (let lane = 0; lane < 4; lane += 2) {
         const row = y + (lane >> 1) - firstRow;
         const isCovered = row >= 0 && row < starts.length && starts[row] < ends[row];
-        words[span + Span.starts + lane] = isCovered ? starts[row] : 0;
-        words[span + Span.ends + lane] = isCovered ? ends[row] : 0;
+        words[span + Span.starts + lane] = words[span + Span.starts + lane + 1] = isCovered ? starts[row] : 0;
+        words[span + Span.ends + lane] = words[span + Span.ends + lane + 1] = isCovered ? ends[row] : 0;
         if (isCovered && starts[row] < left) left = starts[row];
         if (isCovered && ends[row] > right) right = ends[row];
       }
       if (right === 0) continue;
-      const list = lists + (y - this.firstRow) / 2;
-      words[span + Span.next] = words[list];
-      words[span + Span.triangle] = 4 * record;
+      words[tails[y >> 1] + Span.next] = 4 * (span - tails[y >> 1]);
+      tails[y >> 1] = span;
+      words[span + Span.next] = 0;
+      words[span + Span.triangle] = 4 * (record - span);
       words[span + Span.y] = y;
       words[span + Span.left] = left & ~1;
       words[span + Span.right] = right;
-      words[list] = 4 * span;
       span += Span.size;
     }
     return span;
   }
+}
+
+/** A scalar of an input that no output feeds. */
+function unfed(builtin: Builtin | undefined, { triangle, id }: Primitive): Scalar {
+  if (builtin === 'frontFacing') return triangle.frontFacing;
+  if (builtin === 'primitiveId') return id;
+  return builtin === 'samplePosition' ? 0.5 : 0;
 }

@@ -27,7 +27,12 @@ export interface Job {
   describe(first: number, second: number, lane: number): string;
 }
 
-export function writeWord({ words, floats }: Heap, index: number, type: ScalarType, scalar: Scalar): void {
+export function writeWord(
+  { words, floats }: Pick<Heap, 'words' | 'floats'>,
+  index: number,
+  type: ScalarType,
+  scalar: Scalar,
+): void {
   if (type.class === 'float') floats[index] = scalar as number;
   else words[index] = type.class === 'bool' ? -Number(scalar) : (scalar as number);
 }
