@@ -1,0 +1,75 @@
+/** `tepui/cpu` in Chromium: on an ordinary page, on one that may share memory, and under content security policies. */
+import assert from 'node:assert/strict';
+import { buildSync } from 'esbuild';
+import { Score } from './setup.js';
+import { launch } from './web/browser.js';
+
+const GROUPS = 16;
+
+/** If `waits`, one workgroup waits for the last, which only another thread can then run. */
+const SOURCE = `#version 450
+#extension GL_KHR_shader_subgroup_basic : require
+layout(local_size_x = 4) in;
+layout(binding = 0) coherent buffer Data { uint trips, waits, flag, subgroupSize; uint sums[]; };
+void main() {
+  uint sum = 0u;
+  for (uint i = 0u; i < trips; i++) sum = 3u * sum + i;
+  if (gl_WorkGroupID.x == ${GROUPS / 2}u) while (atomicOr(flag, 0u) < waits) {}
+  if (gl_WorkGroupID.x == ${GROUPS - 1}u) atomicExchange(flag, 1u);
+  subgroupSize = gl_SubgroupSize;
+  sums[gl_GlobalInvocationID.x] = sum + gl_GlobalInvocationID.x;
+}`;
+
+/** A worker starts only while the page is idle, so there are several tries. */
+const SCRIPT = `import { loadShader, ShaderError } from '../src/cpu/index.js';
+Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
+const shader = loadShader(${JSON.stringify(SOURCE)}, { stage: 'compute', maxSteps: 1e9 });
+const run = async (trips, waits) => {
+  const words = new Uint32Array(${4 + 4 * GROUPS});
+  words.set([trips, waits]);
+  await shader.dispatch([${GROUPS}], { buffers: { 0: words } });
+  return words;
+};
+globalThis.outcome = (async () => {
+  const words = await run(5, 0);
+  const engine = words[3] === 4 ? 'simd' : 'interpreter';
+  let threads = 1;
+  for (let tries = crossOriginIsolated ? 8 : 1; engine === 'simd' && threads === 1 && tries > 0; tries--) {
+    threads = await run(2e6, 1).then(() => 2, (error) => { if (error instanceof ShaderError) return 1; throw error; });
+    await new Promise((resume) => setTimeout(resume, 100));
+  }
+  return { engine, threads, sums: [...words.subarray(4)] };
+})();`;
+
+const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+const policy = (sources: string): Record<string, string> => ({ 'content-security-policy': `script-src ${sources}` });
+
+const PAGES: [name: string, headers: Record<string, string>, engine: string, threads: number][] = [
+  ['an ordinary page', {}, 'simd', 1],
+  ['an isolated page', ISOLATED, 'simd', 2],
+  ['a page that forbids workers', { ...ISOLATED, ...policy("'self' 'wasm-unsafe-eval'") }, 'simd', 1],
+  ['a page that forbids WebAssembly', policy("'self'"), 'interpreter', 1],
+];
+
+const [{ text: bundle }] = buildSync({
+  stdin: { contents: SCRIPT, resolveDir: 'judges' },
+  ...{ bundle: true, minify: true, write: false },
+}).outputFiles;
+const sums = Array.from({ length: 4 * GROUPS }, (_, id) => 58 + id);
+const score = new Score();
+const browser = await launch();
+for (const [name, headers, engine, threads] of PAGES) {
+  await score.check(name, async () => {
+    const page = await browser.newPage();
+    await page.route('http://localhost/**', (route) =>
+      route.request().url().endsWith('.js')
+        ? route.fulfill({ contentType: 'text/javascript; charset=utf-8', body: bundle })
+        : route.fulfill({ headers, contentType: 'text/html', body: '<script src="main.js"></script>' }),
+    );
+    await page.goto('http://localhost/');
+    assert.deepEqual(await page.evaluate('outcome'), { engine, threads, sums });
+    await page.close();
+  });
+}
+await browser.close();
+score.finish('cpu-in-browser');
