@@ -7,12 +7,11 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { buildSync } from 'esbuild';
 import { useLavapipe } from '../judges/setup.js';
-import type { Timing } from './cpu-worker.js';
+import type { Duration, Timing } from './cpu-worker.js';
 import { WORKLOADS } from './cpu-workloads.js';
 
 const SWIFTSHADER = process.env.SWIFTSHADER_ICD ?? '/usr/lib/chromium/vk_swiftshader_icd.json';
 const FOLDER = `node_modules/.cache/tepui/bench-cpu-${process.pid}`;
-const COLD_RUNS = 3;
 /** Of 255. Filters round their weights, and sines differ in their last bits. */
 const TOLERANCE = 3;
 /** The share of a picture's channels that may be further apart than that. */
@@ -79,13 +78,15 @@ for (const [i, workload] of workloads.entries())
     workload,
     timings.map((list) => list[i]),
   );
-const column = (key: 'wall' | 'cpu' | 'first'): number[][] => timings.map((list) => list.map((timing) => timing[key]));
-printTable(`Shaders on ${availableParallelism()} cores, steady: ms a run`, workloads, column('wall'));
-printTable('The same in CPU time, over all threads', workloads, column('cpu'));
-printTable('From GLSL to a first small result: ms in a running process', workloads, column('first'));
-const cold = engines.map((engine) =>
-  workloads.map((workload) =>
-    Math.min(...Array.from({ length: COLD_RUNS }, () => inWorker<number>(engine, 'cold', [workload])[0])),
-  ),
-);
-printTable('The same in a fresh process, which also opens the device', workloads, cold);
+const cold = engines.map((engine) => workloads.map((workload) => inWorker<Duration>(engine, 'cold', [workload])[0]));
+const TABLES: [title: string, durations: Duration[][]][] = [
+  [`Shaders on ${availableParallelism()} cores, steady`, timings.map((list) => list.map(({ steady }) => steady))],
+  ['From GLSL to a first small result', timings.map((list) => list.map(({ first }) => first))],
+  ['The same in a fresh process, which also opens the device', cold],
+];
+for (const [title, durations] of TABLES) {
+  const column = (clock: keyof Duration): number[][] =>
+    durations.map((list) => list.map((duration) => duration[clock]));
+  printTable(`${title}: ms by the clock`, workloads, column('wall'));
+  printTable(`${title}: ms of CPU time, over all threads`, workloads, column('cpu'));
+}

@@ -160,6 +160,17 @@ describeOnBoth('the rasterizer', () => {
     expect(await draw('', options, 'gl_Position.z = value;', 'gl_FragCoord.z')).toEqual([0.5]);
   });
 
+  it('leaves no depth behind where a fragment is discarded or masked', async () => {
+    for (const leave of ['discard', 'gl_SampleMask[0] = 0']) {
+      const masks = leave !== 'discard' ? 'gl_SampleMask[0] = 1;' : '';
+      const source = glsl(
+        `out vec4 color; void main() { ${masks} if (gl_FragCoord.x < 1.0) ${leave}; color = vec4(1); }`,
+      );
+      const shader = loadShader(source, { stage: 'fragment', dialect: 'opengl' });
+      expect((await shader.render({ width: 2, height: 1, depthTest: 'less' })).depth).toEqual(Float32Array.of(1, 0.5));
+    }
+  });
+
   it('draws over an earlier picture', async () => {
     const source = glsl(
       'uniform float top; out vec4 color; void main() { if (gl_FragCoord.y > top) discard; color = vec4(top); }',

@@ -92,8 +92,13 @@ export function assemble(code: Code, reserve: () => number): Assembly {
     local.type === ValueType.i32 ? scalarAt(scalar, local.offset) : vectorAt(vector, local.offset);
   const write = (expression: Expression): void => {
     if (typeof expression === 'number') bytes.push(expression);
-    else if (!(expression instanceof Local)) for (let i = 0; i < expression.length; i++) write(expression[i]);
-    else if (expression.offset >= 0) write([frame, access(expression, Core.load, Simd.load)]);
+    else if (!(expression instanceof Local)) {
+      for (let i = 0; i < expression.length; i++) {
+        const part = expression[i];
+        if (typeof part === 'number') bytes.push(part);
+        else write(part);
+      }
+    } else if (expression.offset >= 0) write([frame, access(expression, Core.load, Simd.load)]);
     else {
       bytes.push(Core.localGet);
       unsigned(expression.index, bytes);

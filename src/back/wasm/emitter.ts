@@ -1,7 +1,7 @@
 /**
  * What all the functions of a module share while they are written: the prelude, the constants, and the plan of memory.
  *
- *   | zeros | constants, fixed words and what the host says | buffers | a thread: its group area, its frames | …
+ *   | zeros | tables, fixed words and what the host says | buffers | a thread: its group area, its frames | …
  *
  * A stray index turns an address into 0, where the zeros are. A frame holds the variables of a quad. No function is
  * recursive, so each variable has one place in the frame.
@@ -92,13 +92,10 @@ export class Emitter {
 
   addressOf(fixed: Word): number {
     if (fixed.address >= 0) return fixed.address;
-    if (fixed.bits !== undefined) fixed.address = this.table([fixed.bits]);
-    else {
-      const { isUniform } = fixed;
-      fixed.address = this.statics.take(isUniform ? 4 : 16);
-      const store = isUniform ? scalarAt(Core.store, fixed.address) : vectorAt(Simd.store, fixed.address);
-      this.within(this.prelude, () => this.code.effect([i32(0), isUniform ? fixed.scalar : fixed.vector, store]));
-    }
+    const { isUniform } = fixed;
+    fixed.address = this.statics.take(isUniform ? 4 : 16);
+    const store = isUniform ? scalarAt(Core.store, fixed.address) : vectorAt(Simd.store, fixed.address);
+    this.within(this.prelude, () => this.code.effect([i32(0), isUniform ? fixed.scalar : fixed.vector, store]));
     return fixed.address;
   }
 

@@ -149,7 +149,7 @@ export function signed(n: number, into: number[] = []): number[] {
   return into;
 }
 
-export const simd = (op: Simd): number[] => unsigned(op, [0xfd]);
+export const simd = (op: Simd): number[] => (op < 128 ? [0xfd, op] : [0xfd, op, 1]);
 export const i32 = (n: number): number[] => signed(n | 0, [Core.const]);
 export const i64 = (n: number): number[] => signed(n, [Core.i64Const]);
 
@@ -165,12 +165,12 @@ type Bytes = readonly number[];
 
 const sized = (bytes: Bytes): Bytes => unsigned(bytes.length).concat(bytes);
 const named = (text: string): Bytes => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
-const section = (id: number, items: readonly Bytes[]): Bytes => [id].concat(sized(concatenated(items)));
+const lengthOf = (pieces: readonly Bytes[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
 
-function concatenated(items: readonly Bytes[]): Bytes {
-  const bytes = unsigned(items.length);
-  for (const item of items) for (let i = 0; i < item.length; i++) bytes.push(item[i]);
-  return bytes;
+/** In pieces, so that code is copied only once. */
+function section(id: number, pieces: readonly Bytes[], count = pieces.length): Bytes[] {
+  const contents = [unsigned(count), ...pieces];
+  return [unsigned(lengthOf(contents), [id]), ...contents];
 }
 
 /**
@@ -183,14 +183,21 @@ export function encodeModule(bodies: readonly Bytes[], exports: Record<string, n
   const print = [...named('host'), ...named('print'), 0, 0];
   const signatures = bodies.map(() => [0]);
   const exported = Object.entries(exports).map(([name, index]) => [...named(name), 0, ...unsigned(index)]);
-  return new Uint8Array(
-    [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-      section(1, [signature]),
-      section(2, [memory, print]),
-      section(3, signatures),
-      section(6, [[0x7e, 1, ...i64(0), Core.end]]),
-      section(7, exported),
-      section(10, bodies.map(sized)),
-    ),
-  );
+  const code = bodies.flatMap((body) => [unsigned(body.length), body]);
+  const pieces = [
+    [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    ...section(1, [signature]),
+    ...section(2, [memory, print]),
+    ...section(3, signatures),
+    ...section(6, [[0x7e, 1, ...i64(0), Core.end]]),
+    ...section(7, exported),
+    ...section(10, code, bodies.length),
+  ];
+  const bytes = new Uint8Array(lengthOf(pieces));
+  let end = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, end);
+    end += piece.length;
+  }
+  return bytes;
 }

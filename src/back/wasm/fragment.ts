@@ -5,6 +5,7 @@
 import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
 import type { Varying } from '../../ir/types.js';
 import { slotsOf } from '../../target/slots.js';
 import { Attachments, colorOutputs } from './attachments.js';
@@ -105,8 +106,7 @@ export class FragmentStage implements Stage, Fragments {
     const [x] = this.pixels();
     const [starts, ends] = [Span.starts, Span.ends].map((field) => emitter.loadVector(emitter.parameter(1), 4 * field));
     const covered = emitter.vectorVariable(x.lt(ends, true).andNot(x.lt(starts, true)));
-    if (usage.testsEarly)
-      this.attachments.testDepth(covered, () => this.depth(), this.module.modes.earlyFragmentTests === true);
+    if (usage.testsEarly) this.attachments.testDepth(covered, () => this.depth(), this.settlesDepthEarly);
     emitter.code.jump(quit, covered.none);
     emitter.storeVector(emitter.parameter(0), this.liveLanes, covered);
     const interpolate = this.interpolator(this.fromOrigin());
@@ -119,14 +119,11 @@ export class FragmentStage implements Stage, Fragments {
     const read = (output: Variable, element?: number): Word[] =>
       load(element === undefined ? variables.place(output) : partAt(variables.place(output), emitter.int(element)));
     const builtin = (name: Builtin): Word | undefined => {
-      const output = module.variables.find(
-        ({ space, decorations }) => space === 'output' && decorations.builtin === name,
-      );
+      const output = this.output(name);
       return output && read(output)[0];
     };
     const lanes = emitter.vectorVariable(this.live().and(builtin('sampleMask')?.and(1).ne(0) ?? -1));
-    if (!module.modes.earlyFragmentTests)
-      this.attachments.testDepth(lanes, () => builtin('fragDepth') ?? this.depth(), true);
+    if (!this.settlesDepthEarly) this.attachments.testDepth(lanes, () => builtin('fragDepth') ?? this.depth(), true);
     for (const color of colorOutputs(module)) this.attachments.write(color, read(color.output, color.element), lanes);
   }
 
@@ -164,6 +161,19 @@ export class FragmentStage implements Stage, Fragments {
 
   interpolate(input: Variable, offset: Word[]): Word[] {
     return this.input(input) ?? this.interpolator(this.fromOrigin().map((word, i) => word.fadd(offset[i])))(input);
+  }
+
+  /** The shader asks for that, or cannot undo a test that has passed. */
+  private get settlesDepthEarly(): boolean {
+    const { module, usage } = this;
+    if (module.modes.earlyFragmentTests) return true;
+    return usage.testsEarly && !module.mayHave(Op.discard) && !this.output('sampleMask');
+  }
+
+  private output(builtin: Builtin): Variable | undefined {
+    return this.module.variables.find(
+      ({ space, decorations }) => space === 'output' && decorations.builtin === builtin,
+    );
   }
 
   private interpolator(at: readonly Word[]): (input: Variable) => Word[] {

@@ -22,6 +22,13 @@ export interface Run {
 
 const LONGEST_STEP = 2 ** 20;
 
+/** An engine shares a splat and moves it out of loops. A load it would do early, with all others, and then spill. */
+function literalOf(bits: number): Expression {
+  return bits === 0 || bits === -1
+    ? simd(Simd.const).concat(new Array(16).fill(bits & 255))
+    : i32(bits).concat(simd(Simd.splat));
+}
+
 export class Word {
   /** Of a constant, as a signed integer. */
   bits: number | undefined = undefined;
@@ -30,6 +37,7 @@ export class Word {
   run: Run | undefined = undefined;
   /** Of a uniform bool: a word that is 1 where this is all ones, and cheaper to branch on. */
   truth: Word | undefined = undefined;
+  private literal: Expression | undefined = undefined;
 
   constructor(
     readonly emitter: Emitter,
@@ -46,9 +54,10 @@ export class Word {
   get vector(): Expression {
     const { held } = this;
     if (held) return held.type === ValueType.v128 ? held : [held, simd(Simd.splat)];
-    if (this.bits === 0 || this.bits === -1) return [simd(Simd.const), new Array(16).fill(this.bits & 255)];
-    // An engine shares and moves a splat. A load it keeps in order with all others, and then spills until it is used.
-    if (this.bits !== undefined) return [i32(this.bits), simd(Simd.splat)];
+    if (this.bits !== undefined) {
+      this.literal ??= literalOf(this.bits);
+      return this.literal;
+    }
     const address = this.emitter.addressOf(this);
     return this.emitter.code.once(address, ValueType.v128, () => [
       i32(0),
@@ -94,9 +103,14 @@ export class Word {
   }
 
   /** An instruction that has no scalar form. */
-  op(op: Simd, ...others: Word[]): Word {
-    const words = [this, ...others];
-    return this.emitter.derive(ValueType.v128, words, () => [words.map((word) => word.vector), simd(op)]);
+  op(op: Simd, second?: Word, third?: Word): Word {
+    const words = third ? [this, second as Word, third] : second ? [this, second] : [this];
+    return this.emitter.derive(ValueType.v128, words, () => {
+      const expression: Expression[] = [];
+      for (let i = 0; i < words.length; i++) expression.push(words[i].vector);
+      expression.push(simd(op));
+      return expression;
+    });
   }
 
   /** Lanes 4 to 7 are those of `other`. */

@@ -43,7 +43,8 @@ export { SUBGROUP_SIZE };
 
 export const SIMD: EngineKind = {
   profile: { name: "the engine 'simd'", capabilities: WASM, software: lowerInSoftware },
-  tuning: { inlineGrowth: 1000 },
+  // More of either takes longer to compile and runs no faster: the engine unrolls small loops itself.
+  tuning: { inlineGrowth: 100, unrollGrowth: 0 },
   create: (options, context) => ({
     // The stages that never run are only linked.
     load: (module) =>
