@@ -111,7 +111,7 @@ describe('mistakes', () => {
 
   it.each([
     ['layout(local_size_x = 1024, local_size_y = 1024) in; void main() {}', /invocations/],
-    ['layout(local_size_x = 1024) in; void main() { float a[1000000]; barrier(); }', /scalars in all/],
+    ['layout(local_size_x = 1024) in; void main() { float a[100000]; barrier(); }', /scalars in all/],
   ])('refuses what would not fit in memory: %s', async (body, message) => {
     await expect(async () => compute(body, { optimize: false }).dispatch([1])).rejects.toThrow(message);
   });
