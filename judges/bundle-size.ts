@@ -4,7 +4,7 @@
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -122,8 +122,20 @@ async function checkRunning(): Promise<void> {
   }
 }
 
+/** Its workers are a file of their own, which only the build makes. */
+function checkCommandLine(): void {
+  const files = ['water.frag', 'lit.vert'];
+  const flags = ['--out-dir', project, '--jobs', '2'];
+  execFileSync(process.execPath, [join(project, 'node_modules/tepui/dist/cli.js'), 'compile', ...files, ...flags], {
+    cwd: 'examples',
+  });
+  const { code } = compile(readFileSync('examples/water.frag', 'utf8'), { stage: 'fragment' });
+  assert.equal(readFileSync(join(project, 'water.frag.wgsl'), 'utf8'), code);
+}
+
 try {
   install();
+  await score.check('the command line', checkCommandLine);
   await checkSizes();
   await checkCompiling();
   await checkRunning();

@@ -45,8 +45,10 @@ const mangleProps = new RegExp(`^(${Object.keys(mangleCache).join('|')})$`);
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
+// Minified code loads a tenth sooner. Lines stay short, so that a stack trace does not print a whole file.
+const settings = { target, minify: true, lineLimit: 200, mangleProps, mangleCache };
 for (const { path, text } of outputFiles) {
-  const { code } = await transform(withListedEnums(withoutBareImports(text)), { target, mangleProps, mangleCache });
+  const { code } = await transform(withListedEnums(withoutBareImports(text)), settings);
   writeFileSync(path, code);
 }
 chmodSync('dist/cli.js', 0o755);

@@ -1,4 +1,4 @@
-/** The package's entries: each becomes `dist/<name>.js`. `exports` and `bin` in package.json name those files. */
+/** The package's entries: each becomes `dist/<name>.js`. `exports` and `bin` in package.json name all but the worker. */
 export const ENTRIES = {
   index: 'src/index.ts',
   cpu: 'src/cpu/index.ts',
@@ -6,4 +6,5 @@ export const ENTRIES = {
   babylon: 'src/babylon/index.ts',
   plugin: 'src/plugin/index.ts',
   cli: 'src/cli/main.ts',
+  'cli-worker': 'src/cli/worker.ts',
 };

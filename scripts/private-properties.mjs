@@ -80,6 +80,14 @@ class Survey {
         case SyntaxKind.ObjectLiteralExpression:
           this.literal(node, isOutward);
           break;
+        case SyntaxKind.StringLiteral:
+        case SyntaxKind.NoSubstitutionTemplateLiteral:
+        case SyntaxKind.TemplateExpression: {
+          // Code that is kept as text, as for a worker, is not renamed.
+          const text = file.text.slice(node.pos, node.end);
+          if (text.includes('=>')) for (const word of text.match(/\w+/g)) this.kept.add(word);
+          break;
+        }
         case SyntaxKind.ElementAccessExpression:
           keyed.push([node.expression, node.argumentExpression]);
           break;

@@ -12,6 +12,7 @@ interface TextBackend {
 }
 
 export function styled<Backend extends TextBackend>(backend: Backend, syntax: Syntax, style: Style): Backend {
+  if (!style.minify && !style.sourceMap) return backend;
   return {
     ...backend,
     describe: (module) => backend.describe?.(module, style),

@@ -22,12 +22,13 @@ export function directives(module: Module): string[] {
   const extensions = requiredFeatures(module).flatMap((feature) => EXTENSIONS.get(feature) ?? []);
   return [
     ...extensions.map((name) => `enable ${name};`),
-    ...violatedRules(module).map((rule) => `diagnostic(off, ${rule});`),
+    ...violatedRules(module, extensions.includes('subgroups')).map((rule) => `diagnostic(off, ${rule});`),
   ];
 }
 
 /** GLSL lets derivatives and subgroup operations stand in divergent control flow, which WGSL refuses unless told not to. */
-function violatedRules(module: Module): string[] {
+function violatedRules(module: Module, hasSubgroups: boolean): string[] {
+  if (module.stage !== 'fragment' && !hasSubgroups) return [];
   const suspects: Inst[] = [];
   let mayHaveDiverged = false;
   walkModule(module, (inst, fn) => {
