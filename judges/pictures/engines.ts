@@ -15,6 +15,7 @@ import { CompileError } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { DOUBLE_FUNCTIONS } from '../../src/lower/numbers/double-functions.js';
 import { expandOperations } from '../../src/lower/operations/lowering.js';
+import { runPipeline } from '../../src/pipeline.js';
 import { readAny } from '../../src/read-any.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { CPU } from '../../src/target/profiles.js';
@@ -70,7 +71,7 @@ interface Outcome {
 function reflect(source: Source): Reflection | undefined {
   const profile = { name: 'the CPU', capabilities: CPU, print: () => '' };
   try {
-    return compileShader(source, { stage: 'fragment', optimize: false }, readAny, profile).reflection;
+    return compileShader(source, { stage: 'fragment', optimize: false }, readAny, runPipeline, profile).reflection;
   } catch (error) {
     if (error instanceof CompileError) return undefined;
     throw error;
