@@ -32,7 +32,7 @@ const KINDS = {
   GroupOperation: 'GroupOperation',
 };
 
-/** These never occur in a shader, so they need no names either. */
+/** These never occur in a shader, so they need no names either, but for the capability that refuses them. */
 const FOREIGN = /(INTEL|ALTERA)$/;
 /** These are named in messages, but no code handles them or asks for their extensions. */
 const VENDOR = /(AMD|AMDX|ARM|NV|NVX|QCOM|HUAWEI|VALVE|INTEL|ALTERA)$/;
@@ -56,7 +56,11 @@ const capabilityNumbers = new Map(
 const tables = [
   ['Spv', 'Op', core.instructions.map(fromInstruction).filter(({ name }) => !FOREIGN.test(name))],
   ['Std450', 'Std450', readGrammar('extinst.glsl.std.450').instructions.map(fromInstruction)],
-  ...Object.entries(KINDS).map(([name, kind]) => [name, kind, enumerantsOf(kind)]),
+  ...Object.entries(KINDS).map(([name, kind]) => [
+    name,
+    kind,
+    enumerantsOf(kind).filter((entry) => kind === 'Capability' || !FOREIGN.test(entry.name)),
+  ]),
 ];
 
 /** Fills lines of up to 120 columns. */
@@ -76,11 +80,14 @@ function enumOf([enumName, , entries]) {
   return `export const enum ${enumName} {\n${wrap(members, '  ')}\n}\n`;
 }
 
-function rowOf({ name, value, shape = '', version = '1.0', capabilities = [], extensions = [] }) {
+function rowOf({ name, value, shape = '', version = '1.0', capabilities = [], extensions = [] }, previous) {
   const minor = version === 'None' ? '-' : version.slice(2).replace('0', '');
   const enabling = capabilities.map((capability) => capabilityNumbers.get(capability));
   const suffixes = VENDOR.test(name) ? [] : extensions.map((extension) => extension.replace('SPV_', ''));
-  return [`#${value}`, name, shape, minor, enabling.join(), suffixes.join()].join(':').replace(/:+$/, '');
+  const step = value - (previous?.value ?? -1);
+  return [step === 1 ? name : `${step}+${name}`, shape, minor, enabling.join(), suffixes.join()]
+    .join(':')
+    .replace(/:+$/, '');
 }
 
 function write(name, body) {
@@ -98,9 +105,17 @@ write(
 write(
   'grammar',
   `
-/** Rows of \`#value:name:shape:minor version:capabilities:extensions\`. \`grammar.ts\` reads each on its first use. */
+/** Rows of \`name:shape:minor version:capabilities:extensions\`. Values count up from 0, and \`5+\` is a step of 5. */
 export const GRAMMAR = {
-${tables.map(([, kind, entries]) => `  ${kind}: \`\n${wrap(entries.map(rowOf), '')}\`,`).join('\n')}
+${tables
+  .map(
+    ([, kind, entries]) =>
+      `  ${kind}: \`\n${wrap(
+        entries.map((entry, i) => rowOf(entry, entries[i - 1])),
+        '',
+      )}\`,`,
+  )
+  .join('\n')}
 };
 `,
 );

@@ -2,553 +2,454 @@
 // The grammar is copyright 2014-2024 The Khronos Group Inc., under the MIT licence.
 // biome-ignore-all format: packed to stay small
 
-/** Rows of `#value:name:shape:minor version:capabilities:extensions`. `grammar.ts` reads each on its first use. */
+/** Rows of `name:shape:minor version:capabilities:extensions`. Values count up from 0, and `5+` is a step of 5. */
 export const GRAMMAR = {
   Op: `
-#0:Nop:00 #1:Undef:22 #2:SourceContinued:01 #3:Source:02 #4:SourceExtension:01 #5:Name:02 #6:MemberName:03 #7:String:12
-#8:Line:03 #10:Extension:01 #11:ExtInstImport:12 #12:ExtInst:24 #14:MemoryModel:02 #15:EntryPoint:03
-#16:ExecutionMode:02 #17:Capability:01 #19:TypeVoid:11 #20:TypeBool:11 #21:TypeInt:13 #22:TypeFloat:12 #23:TypeVector:13
-#24:TypeMatrix:13::0 #25:TypeImage:18 #26:TypeSampler:11 #27:TypeSampledImage:12 #28:TypeArray:13
-#29:TypeRuntimeArray:12::1 #30:TypeStruct:11 #31:TypeOpaque:12::6 #32:TypePointer:13 #33:TypeFunction:12
-#34:TypeEvent:11::6 #35:TypeDeviceEvent:11::19 #36:TypeReserveId:11::17 #37:TypeQueue:11::19 #38:TypePipe:12::17
-#39:TypeForwardPointer:02::4,5347 #41:ConstantTrue:22 #42:ConstantFalse:22 #43:Constant:23 #44:ConstantComposite:22
-#45:ConstantSampler:25::20 #46:ConstantNull:22 #48:SpecConstantTrue:22 #49:SpecConstantFalse:22 #50:SpecConstant:23
-#51:SpecConstantComposite:22 #52:SpecConstantOp:23 #54:Function:24 #55:FunctionParameter:22 #56:FunctionEnd:00
-#57:FunctionCall:23 #59:Variable:23 #60:ImageTexelPointer:25 #61:Load:23 #62:Store:02 #63:CopyMemory:02
-#64:CopyMemorySized:03::4,4473 #65:AccessChain:23 #66:InBoundsAccessChain:23 #67:PtrAccessChain:24::4,4442,4441,5347
-#68:ArrayLength:24::1 #69:GenericPtrMemSemantics:23::6 #70:InBoundsPtrAccessChain:24::4 #71:Decorate:02
-#72:MemberDecorate:03 #73:DecorationGroup:11 #74:GroupDecorate:01 #75:GroupMemberDecorate:01 #77:VectorExtractDynamic:24
-#78:VectorInsertDynamic:25 #79:VectorShuffle:24 #80:CompositeConstruct:22 #81:CompositeExtract:23 #82:CompositeInsert:24
-#83:CopyObject:23 #84:Transpose:23::0 #86:SampledImage:24 #87:ImageSampleImplicitLod:24::1 #88:ImageSampleExplicitLod:25
-#89:ImageSampleDrefImplicitLod:25::1 #90:ImageSampleDrefExplicitLod:26::1 #91:ImageSampleProjImplicitLod:24::1
-#92:ImageSampleProjExplicitLod:25::1 #93:ImageSampleProjDrefImplicitLod:25::1 #94:ImageSampleProjDrefExplicitLod:26::1
-#95:ImageFetch:24 #96:ImageGather:25::1 #97:ImageDrefGather:25::1 #98:ImageRead:24 #99:ImageWrite:03 #100:Image:23
-#101:ImageQueryFormat:23::6 #102:ImageQueryOrder:23::6 #103:ImageQuerySizeLod:24::6,50 #104:ImageQuerySize:23::6,50
-#105:ImageQueryLod:24::50 #106:ImageQueryLevels:23::6,50 #107:ImageQuerySamples:23::6,50 #109:ConvertFToU:23
-#110:ConvertFToS:23 #111:ConvertSToF:23 #112:ConvertUToF:23 #113:UConvert:23 #114:SConvert:23 #115:FConvert:23
-#116:QuantizeToF16:23::1 #117:ConvertPtrToU:23::4,5347 #118:SatConvertSToU:23::6 #119:SatConvertUToS:23::6
-#120:ConvertUToPtr:23::4,5347 #121:PtrCastToGeneric:23::6 #122:GenericCastToPtr:23::6
-#123:GenericCastToPtrExplicit:24::6 #124:Bitcast:23 #126:SNegate:23 #127:FNegate:23 #128:IAdd:24 #129:FAdd:24
-#130:ISub:24 #131:FSub:24 #132:IMul:24 #133:FMul:24 #134:UDiv:24 #135:SDiv:24 #136:FDiv:24 #137:UMod:24 #138:SRem:24
-#139:SMod:24 #140:FRem:24 #141:FMod:24 #142:VectorTimesScalar:24 #143:MatrixTimesScalar:24::0
-#144:VectorTimesMatrix:24::0 #145:MatrixTimesVector:24::0 #146:MatrixTimesMatrix:24::0 #147:OuterProduct:24::0
-#148:Dot:24 #149:IAddCarry:24 #150:ISubBorrow:24 #151:UMulExtended:24 #152:SMulExtended:24 #154:Any:23 #155:All:23
-#156:IsNan:23 #157:IsInf:23 #158:IsFinite:23::6 #159:IsNormal:23::6 #160:SignBitSet:23::6 #161:LessOrGreater:24::6
-#162:Ordered:24::6 #163:Unordered:24::6 #164:LogicalEqual:24 #165:LogicalNotEqual:24 #166:LogicalOr:24
-#167:LogicalAnd:24 #168:LogicalNot:23 #169:Select:25 #170:IEqual:24 #171:INotEqual:24 #172:UGreaterThan:24
-#173:SGreaterThan:24 #174:UGreaterThanEqual:24 #175:SGreaterThanEqual:24 #176:ULessThan:24 #177:SLessThan:24
-#178:ULessThanEqual:24 #179:SLessThanEqual:24 #180:FOrdEqual:24 #181:FUnordEqual:24 #182:FOrdNotEqual:24
-#183:FUnordNotEqual:24 #184:FOrdLessThan:24 #185:FUnordLessThan:24 #186:FOrdGreaterThan:24 #187:FUnordGreaterThan:24
-#188:FOrdLessThanEqual:24 #189:FUnordLessThanEqual:24 #190:FOrdGreaterThanEqual:24 #191:FUnordGreaterThanEqual:24
-#194:ShiftRightLogical:24 #195:ShiftRightArithmetic:24 #196:ShiftLeftLogical:24 #197:BitwiseOr:24 #198:BitwiseXor:24
-#199:BitwiseAnd:24 #200:Not:23 #201:BitFieldInsert:26::1,6025 #202:BitFieldSExtract:25::1,6025
-#203:BitFieldUExtract:25::1,6025 #204:BitReverse:23::1,6025 #205:BitCount:23 #207:DPdx:23::1 #208:DPdy:23::1
-#209:Fwidth:23::1 #210:DPdxFine:23::51 #211:DPdyFine:23::51 #212:FwidthFine:23::51 #213:DPdxCoarse:23::51
-#214:DPdyCoarse:23::51 #215:FwidthCoarse:23::51 #218:EmitVertex:00::2 #219:EndPrimitive:00::2
-#220:EmitStreamVertex:01::54 #221:EndStreamPrimitive:01::54 #224:ControlBarrier:03 #225:MemoryBarrier:02
-#227:AtomicLoad:25 #228:AtomicStore:04 #229:AtomicExchange:26 #230:AtomicCompareExchange:28
-#231:AtomicCompareExchangeWeak:28::6 #232:AtomicIIncrement:25 #233:AtomicIDecrement:25 #234:AtomicIAdd:26
-#235:AtomicISub:26 #236:AtomicSMin:26 #237:AtomicUMin:26 #238:AtomicSMax:26 #239:AtomicUMax:26 #240:AtomicAnd:26
-#241:AtomicOr:26 #242:AtomicXor:26 #245:Phi:22 #246:LoopMerge:03 #247:SelectionMerge:02 #248:Label:11 #249:Branch:01
-#250:BranchConditional:03 #251:Switch:02 #252:Kill:00::1 #253:Return:00 #254:ReturnValue:01 #255:Unreachable:00
-#256:LifetimeStart:02::6 #257:LifetimeStop:02::6 #259:GroupAsyncCopy:28::6 #260:GroupWaitEvents:03::6
-#261:GroupAll:24::18 #262:GroupAny:24::18 #263:GroupBroadcast:25::18 #264:GroupIAdd:25::18 #265:GroupFAdd:25::18
-#266:GroupFMin:25::18 #267:GroupUMin:25::18 #268:GroupSMin:25::18 #269:GroupFMax:25::18 #270:GroupUMax:25::18
-#271:GroupSMax:25::18 #274:ReadPipe:26::17 #275:WritePipe:26::17 #276:ReservedReadPipe:28::17
-#277:ReservedWritePipe:28::17 #278:ReserveReadPipePackets:26::17 #279:ReserveWritePipePackets:26::17
-#280:CommitReadPipe:04::17 #281:CommitWritePipe:04::17 #282:IsValidReserveId:23::17 #283:GetNumPipePackets:25::17
-#284:GetMaxPipePackets:25::17 #285:GroupReserveReadPipePackets:27::17 #286:GroupReserveWritePipePackets:27::17
-#287:GroupCommitReadPipe:05::17 #288:GroupCommitWritePipe:05::17 #291:EnqueueMarker:26::19 #292:EnqueueKernel:2c::19
-#293:GetKernelNDrangeSubGroupCount:27::19 #294:GetKernelNDrangeMaxSubGroupSize:27::19 #295:GetKernelWorkGroupSize:26::19
-#296:GetKernelPreferredWorkGroupSizeMultiple:26::19 #297:RetainEvent:01::19 #298:ReleaseEvent:01::19
-#299:CreateUserEvent:22::19 #300:IsValidEvent:23::19 #301:SetUserEventStatus:02::19
-#302:CaptureEventProfilingInfo:03::19 #303:GetDefaultQueue:22::19 #304:BuildNDRange:25::19
-#305:ImageSparseSampleImplicitLod:24::41 #306:ImageSparseSampleExplicitLod:25::41
-#307:ImageSparseSampleDrefImplicitLod:25::41 #308:ImageSparseSampleDrefExplicitLod:26::41
-#309:ImageSparseSampleProjImplicitLod:24:-:41 #310:ImageSparseSampleProjExplicitLod:25:-:41
-#311:ImageSparseSampleProjDrefImplicitLod:25:-:41 #312:ImageSparseSampleProjDrefExplicitLod:26:-:41
-#313:ImageSparseFetch:24::41 #314:ImageSparseGather:25::41 #315:ImageSparseDrefGather:25::41
-#316:ImageSparseTexelsResident:23::41 #317:NoLine:00 #318:AtomicFlagTestAndSet:25::6 #319:AtomicFlagClear:03::6
-#320:ImageSparseRead:24::41 #321:SizeOf:23:1:4 #322:TypePipeStorage:11:1:60 #323:ConstantPipeStorage:25:1:60
-#324:CreatePipeFromPipeStorage:23:1:60 #325:GetKernelLocalSizeForSubgroupCount:27:1:58
-#326:GetKernelMaxNumSubgroups:26:1:58 #327:TypeNamedBarrier:11:1:59 #328:NamedBarrierInitialize:23:1:59
-#329:MemoryNamedBarrier:03:1:59 #330:ModuleProcessed:01:1 #331:ExecutionModeId:02:2
-#332:DecorateId:02:2::GOOGLE_hlsl_functionality1 #333:GroupNonUniformElect:23:3:61 #334:GroupNonUniformAll:24:3:62
-#335:GroupNonUniformAny:24:3:62 #336:GroupNonUniformAllEqual:24:3:62 #337:GroupNonUniformBroadcast:25:3:64
-#338:GroupNonUniformBroadcastFirst:24:3:64 #339:GroupNonUniformBallot:24:3:64 #340:GroupNonUniformInverseBallot:24:3:64
-#341:GroupNonUniformBallotBitExtract:25:3:64 #342:GroupNonUniformBallotBitCount:25:3:64
-#343:GroupNonUniformBallotFindLSB:24:3:64 #344:GroupNonUniformBallotFindMSB:24:3:64 #345:GroupNonUniformShuffle:25:3:65
-#346:GroupNonUniformShuffleXor:25:3:65 #347:GroupNonUniformShuffleUp:25:3:66 #348:GroupNonUniformShuffleDown:25:3:66
-#349:GroupNonUniformIAdd:25:3:63,67,5297 #350:GroupNonUniformFAdd:25:3:63,67,5297
-#351:GroupNonUniformIMul:25:3:63,67,5297 #352:GroupNonUniformFMul:25:3:63,67,5297
-#353:GroupNonUniformSMin:25:3:63,67,5297 #354:GroupNonUniformUMin:25:3:63,67,5297
-#355:GroupNonUniformFMin:25:3:63,67,5297 #356:GroupNonUniformSMax:25:3:63,67,5297
-#357:GroupNonUniformUMax:25:3:63,67,5297 #358:GroupNonUniformFMax:25:3:63,67,5297
-#359:GroupNonUniformBitwiseAnd:25:3:63,67,5297 #360:GroupNonUniformBitwiseOr:25:3:63,67,5297
-#361:GroupNonUniformBitwiseXor:25:3:63,67,5297 #362:GroupNonUniformLogicalAnd:25:3:63,67,5297
-#363:GroupNonUniformLogicalOr:25:3:63,67,5297 #364:GroupNonUniformLogicalXor:25:3:63,67,5297
-#365:GroupNonUniformQuadBroadcast:25:3:68 #366:GroupNonUniformQuadSwap:25:3:68 #400:CopyLogical:23:4 #401:PtrEqual:24:4
-#402:PtrNotEqual:24:4 #403:PtrDiff:24:4:4,4442,4441 #4160:ColorAttachmentReadEXT:23:-:4166
-#4161:DepthAttachmentReadEXT:22:-:4167 #4162:StencilAttachmentReadEXT:22:-:4168 #4163:TypeTensorARM:12:-:4174
-#4164:TensorReadARM:24:-:4174 #4165:TensorWriteARM:03:-:4174 #4166:TensorQuerySizeARM:24:-:4174
-#4181:GraphConstantARM:23:-:4191 #4182:GraphEntryPointARM:02:-:4191 #4183:GraphARM:22:-:4191
-#4184:GraphInputARM:23:-:4191 #4185:GraphSetOutputARM:02:-:4191 #4186:GraphEndARM:00:-:4191 #4190:TypeGraphARM:12:-:4191
-#4416:TerminateInvocation:00:6:1:KHR_terminate_invocation #4417:TypeUntypedPointerKHR:12:-:4473
-#4418:UntypedVariableKHR:23:-:4473 #4419:UntypedAccessChainKHR:24:-:4473 #4420:UntypedInBoundsAccessChainKHR:24:-:4473
-#4421:SubgroupBallotKHR:23:-:4423:KHR_shader_ballot #4422:SubgroupFirstInvocationKHR:23:-:4423:KHR_shader_ballot
-#4423:UntypedPtrAccessChainKHR:25:-:4473 #4424:UntypedInBoundsPtrAccessChainKHR:25:-:4473
-#4425:UntypedArrayLengthKHR:25:-:4473 #4426:UntypedPrefetchKHR:02:-:4473 #4427:FmaKHR:25:-:6030
-#4428:SubgroupAllKHR:23:-:4431:KHR_subgroup_vote #4429:SubgroupAnyKHR:23:-:4431:KHR_subgroup_vote
-#4430:SubgroupAllEqualKHR:23:-:4431:KHR_subgroup_vote #4431:GroupNonUniformRotateKHR:25:-:6026
-#4432:SubgroupReadInvocationKHR:24:-:4423:KHR_shader_ballot
-#4433:ExtInstWithForwardRefsKHR:24:-::KHR_relaxed_extended_instruction #4434:UntypedGroupAsyncCopyKHR:29:-:4473
-#4445:TraceRayKHR:0b:-:4479:KHR_ray_tracing #4446:ExecuteCallableKHR:02:-:4479:KHR_ray_tracing
-#4447:ConvertUToAccelerationStructureKHR:23:-:4479,4472:KHR_ray_tracing,KHR_ray_query
-#4448:IgnoreIntersectionKHR:00:-:4479:KHR_ray_tracing #4449:TerminateRayKHR:00:-:4479:KHR_ray_tracing
-#4450:SDot:24:6:6019:KHR_integer_dot_product #4451:UDot:24:6:6019:KHR_integer_dot_product
-#4452:SUDot:24:6:6019:KHR_integer_dot_product #4453:SDotAccSat:25:6:6019:KHR_integer_dot_product
-#4454:UDotAccSat:25:6:6019:KHR_integer_dot_product #4455:SUDotAccSat:25:6:6019:KHR_integer_dot_product
-#4456:TypeCooperativeMatrixKHR:16:-:6022 #4457:CooperativeMatrixLoadKHR:24:-:6022
-#4458:CooperativeMatrixStoreKHR:03:-:6022 #4459:CooperativeMatrixMulAddKHR:25:-:6022
-#4460:CooperativeMatrixLengthKHR:23:-:6022 #4461:ConstantCompositeReplicateEXT:23:-:6024
-#4462:SpecConstantCompositeReplicateEXT:23:-:6024 #4463:CompositeConstructReplicateEXT:23:-:6024
-#4472:TypeRayQueryKHR:11:-:4472:KHR_ray_query #4473:RayQueryInitializeKHR:08:-:4472:KHR_ray_query
-#4474:RayQueryTerminateKHR:01:-:4472:KHR_ray_query #4475:RayQueryGenerateIntersectionKHR:02:-:4472:KHR_ray_query
-#4476:RayQueryConfirmIntersectionKHR:01:-:4472:KHR_ray_query #4477:RayQueryProceedKHR:23:-:4472:KHR_ray_query
-#4479:RayQueryGetIntersectionTypeKHR:24:-:4472:KHR_ray_query #4480:ImageSampleWeightedQCOM:25:-:4484
-#4481:ImageBoxFilterQCOM:25:-:4485 #4482:ImageBlockMatchSSDQCOM:27:-:4486 #4483:ImageBlockMatchSADQCOM:27:-:4486
-#4497:BitCastArrayQCOM:23:-:4496 #4500:ImageBlockMatchWindowSSDQCOM:27:-:4498
-#4501:ImageBlockMatchWindowSADQCOM:27:-:4498 #4502:ImageBlockMatchGatherSSDQCOM:27:-:4498
-#4503:ImageBlockMatchGatherSADQCOM:27:-:4498 #4540:CompositeConstructCoopMatQCOM:23:-:4496
-#4541:CompositeExtractCoopMatQCOM:23:-:4496 #4542:ExtractSubArrayQCOM:24:-:4496 #5000:GroupIAddNonUniformAMD:25:-:18
-#5001:GroupFAddNonUniformAMD:25:-:18 #5002:GroupFMinNonUniformAMD:25:-:18 #5003:GroupUMinNonUniformAMD:25:-:18
-#5004:GroupSMinNonUniformAMD:25:-:18 #5005:GroupFMaxNonUniformAMD:25:-:18 #5006:GroupUMaxNonUniformAMD:25:-:18
-#5007:GroupSMaxNonUniformAMD:25:-:18 #5011:FragmentMaskFetchAMD:24:-:5010 #5012:FragmentFetchAMD:25:-:5010
-#5056:ReadClockKHR:23:-:5055 #5074:AllocateNodePayloadsAMDX:25:-:5067 #5075:EnqueueNodePayloadsAMDX:01:-:5067
-#5076:TypeNodePayloadArrayAMDX:12:-:5067 #5078:FinishWritingNodePayloadAMDX:23:-:5067
-#5090:NodePayloadArrayLengthAMDX:23:-:5067 #5101:IsNodePayloadValidAMDX:24:-:5067 #5103:ConstantStringAMDX:12:-:5067
-#5104:SpecConstantStringAMDX:12:-:5067 #5110:GroupNonUniformQuadAllKHR:23:-:5087
-#5111:GroupNonUniformQuadAnyKHR:23:-:5087 #5115:TypeBufferEXT:12:-:5128 #5119:BufferPointerEXT:23:-:5128
-#5121:AbortKHR:02:-:5120 #5126:UntypedImageTexelPointerEXT:26:-:5128 #5127:MemberDecorateIdEXT:03:-:5128
-#5129:ConstantSizeOfEXT:23:-:5128 #5147:ConstantDataKHR:22:-:5146 #5148:SpecConstantDataKHR:22:-:5146
-#5158:PoisonKHR:22:-:5156 #5159:FreezeKHR:23:-:5156 #5249:HitObjectRecordHitMotionNV:0e:-:5383,5341
-#5250:HitObjectRecordHitWithIndexMotionNV:0d:-:5383,5341 #5251:HitObjectRecordMissMotionNV:07:-:5383,5341
-#5252:HitObjectGetWorldToObjectNV:23:-:5383 #5253:HitObjectGetObjectToWorldNV:23:-:5383
-#5254:HitObjectGetObjectRayDirectionNV:23:-:5383 #5255:HitObjectGetObjectRayOriginNV:23:-:5383
-#5256:HitObjectTraceRayMotionNV:0d:-:5383,5341 #5257:HitObjectGetShaderRecordBufferHandleNV:23:-:5383
-#5258:HitObjectGetShaderBindingTableRecordIndexNV:23:-:5383 #5259:HitObjectRecordEmptyNV:01:-:5383
-#5260:HitObjectTraceRayNV:0c:-:5383 #5261:HitObjectRecordHitNV:0d:-:5383 #5262:HitObjectRecordHitWithIndexNV:0c:-:5383
-#5263:HitObjectRecordMissNV:06:-:5383 #5264:HitObjectExecuteShaderNV:02:-:5383 #5265:HitObjectGetCurrentTimeNV:23:-:5383
-#5266:HitObjectGetAttributesNV:02:-:5383 #5267:HitObjectGetHitKindNV:23:-:5383
-#5268:HitObjectGetPrimitiveIndexNV:23:-:5383 #5269:HitObjectGetGeometryIndexNV:23:-:5383
-#5270:HitObjectGetInstanceIdNV:23:-:5383 #5271:HitObjectGetInstanceCustomIndexNV:23:-:5383
-#5272:HitObjectGetWorldRayDirectionNV:23:-:5383 #5273:HitObjectGetWorldRayOriginNV:23:-:5383
-#5274:HitObjectGetRayTMaxNV:23:-:5383 #5275:HitObjectGetRayTMinNV:23:-:5383 #5276:HitObjectIsEmptyNV:23:-:5383
-#5277:HitObjectIsHitNV:23:-:5383 #5278:HitObjectIsMissNV:23:-:5383 #5279:ReorderThreadWithHitObjectNV:01:-:5383
-#5280:ReorderThreadWithHintNV:02:-:5383 #5281:TypeHitObjectNV:11:-:5383 #5283:ImageSampleFootprintNV:26:-:5282
-#5288:TypeVectorIdEXT:13:-:5394,5425 #5289:CooperativeVectorMatrixMulNV:2b:-:5394
-#5290:CooperativeVectorOuterProductAccumulateNV:06:-:5435 #5291:CooperativeVectorReduceSumAccumulateNV:03:-:5435
-#5292:CooperativeVectorMatrixMulAddNV:2e:-:5394 #5293:CooperativeMatrixConvertNV:23:-:5431
-#5294:EmitMeshTasksEXT:03:-:5283 #5295:SetMeshOutputsEXT:02:-:5283 #5296:GroupNonUniformPartitionEXT:23:-:5297
-#5299:WritePackedPrimitiveIndices4x8NV:02:-:5266 #5300:FetchMicroTriangleVertexPositionNV:27:-:5380
-#5301:FetchMicroTriangleVertexBarycentricNV:27:-:5380 #5302:CooperativeVectorLoadNV:24:-:5394
-#5303:CooperativeVectorStoreNV:03:-:5394 #5304:HitObjectRecordFromQueryEXT:04:-:5388
-#5305:HitObjectRecordMissEXT:07:-:5388 #5306:HitObjectRecordMissMotionEXT:08:-:5388,5341
-#5307:HitObjectGetIntersectionTriangleVertexPositionsEXT:23:-:5388 #5308:HitObjectGetRayFlagsEXT:23:-:5388
-#5309:HitObjectSetShaderBindingTableRecordIndexEXT:02:-:5388 #5310:HitObjectReorderExecuteShaderEXT:02:-:5388
-#5311:HitObjectTraceReorderExecuteEXT:0c:-:5388 #5312:HitObjectTraceMotionReorderExecuteEXT:0d:-:5388,5341
-#5313:TypeHitObjectEXT:11:-:5388 #5314:ReorderThreadWithHintEXT:02:-:5388 #5315:ReorderThreadWithHitObjectEXT:01:-:5388
-#5316:HitObjectTraceRayEXT:0c:-:5388 #5317:HitObjectTraceRayMotionEXT:0d:-:5388,5341
-#5318:HitObjectRecordEmptyEXT:01:-:5388 #5319:HitObjectExecuteShaderEXT:02:-:5388
-#5320:HitObjectGetCurrentTimeEXT:23:-:5388,5341 #5321:HitObjectGetAttributesEXT:02:-:5388
-#5322:HitObjectGetHitKindEXT:23:-:5388 #5323:HitObjectGetPrimitiveIndexEXT:23:-:5388
-#5324:HitObjectGetGeometryIndexEXT:23:-:5388 #5325:HitObjectGetInstanceIdEXT:23:-:5388
-#5326:HitObjectGetInstanceCustomIndexEXT:23:-:5388 #5327:HitObjectGetObjectRayOriginEXT:23:-:5388
-#5328:HitObjectGetObjectRayDirectionEXT:23:-:5388 #5329:HitObjectGetWorldRayDirectionEXT:23:-:5388
-#5330:HitObjectGetWorldRayOriginEXT:23:-:5388 #5331:HitObjectGetObjectToWorldEXT:23:-:5388
-#5332:HitObjectGetWorldToObjectEXT:23:-:5388 #5333:HitObjectGetRayTMaxEXT:23:-:5388
-#5334:ReportIntersectionKHR:24:-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5335:IgnoreIntersectionNV:00:-:5340
-#5336:TerminateRayNV:00:-:5340 #5337:TraceNV:0b:-:5340 #5338:TraceMotionNV:0c:-:5341 #5339:TraceRayMotionNV:0c:-:5341
-#5340:RayQueryGetIntersectionTriangleVertexPositionsKHR:24:-:5391
-#5341:TypeAccelerationStructureKHR:11:-:5340,4479,4472,5380:NV_ray_tracing,KHR_ray_tracing,KHR_ray_query,NV_displacement_micromap
-#5344:ExecuteCallableNV:02:-:5340 #5345:RayQueryGetIntersectionClusterIdNV:24:-:5437
-#5346:HitObjectGetClusterIdNV:23:-:5437 #5347:HitObjectGetRayTMinEXT:23:-:5388
-#5348:HitObjectGetShaderBindingTableRecordIndexEXT:23:-:5388 #5349:HitObjectGetShaderRecordBufferHandleEXT:23:-:5388
-#5350:HitObjectIsEmptyEXT:23:-:5388 #5351:HitObjectIsHitEXT:23:-:5388 #5352:HitObjectIsMissEXT:23:-:5388
-#5358:TypeCooperativeMatrixNV:15:-:5357 #5359:CooperativeMatrixLoadNV:25:-:5357 #5360:CooperativeMatrixStoreNV:04:-:5357
-#5361:CooperativeMatrixMulAddNV:25:-:5357 #5362:CooperativeMatrixLengthNV:23:-:5357
-#5364:BeginInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
-#5365:EndInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
-#5366:CooperativeMatrixReduceNV:25:-:5430 #5367:CooperativeMatrixLoadTensorNV:27:-:5433
-#5368:CooperativeMatrixStoreTensorNV:05:-:5433 #5369:CooperativeMatrixPerElementOpNV:24:-:5432
-#5370:TypeTensorLayoutNV:13:-:5439 #5371:TypeTensorViewNV:13:-:5439 #5372:CreateTensorLayoutNV:22:-:5439
-#5373:TensorLayoutSetDimensionNV:23:-:5439 #5374:TensorLayoutSetStrideNV:23:-:5439 #5375:TensorLayoutSliceNV:23:-:5439
-#5376:TensorLayoutSetClampValueNV:24:-:5439 #5377:CreateTensorViewNV:22:-:5439 #5378:TensorViewSetDimensionNV:23:-:5439
-#5379:TensorViewSetStrideNV:23:-:5439 #5380:DemoteToHelperInvocation:00:6:5379
-#5381:IsHelperInvocationEXT:22:-:5379:EXT_demote_to_helper_invocation #5382:TensorViewSetClipNV:27:-:5439
-#5384:TensorLayoutSetBlockSizeNV:23:-:5439 #5390:CooperativeMatrixTransposeNV:23:-:5431
-#5391:ConvertUToImageNV:23:-:5390 #5392:ConvertUToSamplerNV:23:-:5390 #5393:ConvertImageToUNV:23:-:5390
-#5394:ConvertSamplerToUNV:23:-:5390 #5395:ConvertUToSampledImageNV:23:-:5390 #5396:ConvertSampledImageToUNV:23:-:5390
-#5397:SamplerImageAddressingModeNV:01:-:5390 #5398:RawAccessChainNV:26:-:5414
-#5427:RayQueryGetIntersectionSpherePositionNV:24:-:5418 #5428:RayQueryGetIntersectionSphereRadiusNV:24:-:5418
-#5429:RayQueryGetIntersectionLSSPositionsNV:24:-:5419 #5430:RayQueryGetIntersectionLSSRadiiNV:24:-:5419
-#5431:RayQueryGetIntersectionLSSHitValueNV:24:-:5419 #5432:HitObjectGetSpherePositionNV:23:-:5418
-#5433:HitObjectGetSphereRadiusNV:23:-:5418 #5434:HitObjectGetLSSPositionsNV:23:-:5419
-#5435:HitObjectGetLSSRadiiNV:23:-:5419 #5436:HitObjectIsSphereHitNV:23:-:5418 #5437:HitObjectIsLSSHitNV:23:-:5419
-#5438:RayQueryIsSphereHitNV:24:-:5418 #5439:RayQueryIsLSSHitNV:24:-:5419 #5614:AtomicFMinEXT:26:-:5616,5612,5613,5404
-#5615:AtomicFMaxEXT:26:-:5616,5612,5613,5404 #5630:AssumeTrueKHR:01:-:5629:KHR_expect_assume
-#5631:ExpectKHR:24:-:5629:KHR_expect_assume #5632:DecorateString:02:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-#5633:MemberDecorateString:03:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-#6016:RayQueryGetRayTMinKHR:23:-:4472:KHR_ray_query #6017:RayQueryGetRayFlagsKHR:23:-:4472:KHR_ray_query
-#6018:RayQueryGetIntersectionTKHR:24:-:4472:KHR_ray_query
-#6019:RayQueryGetIntersectionInstanceCustomIndexKHR:24:-:4472:KHR_ray_query
-#6020:RayQueryGetIntersectionInstanceIdKHR:24:-:4472:KHR_ray_query
-#6021:RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:24:-:4472:KHR_ray_query
-#6022:RayQueryGetIntersectionGeometryIndexKHR:24:-:4472:KHR_ray_query
-#6023:RayQueryGetIntersectionPrimitiveIndexKHR:24:-:4472:KHR_ray_query
-#6024:RayQueryGetIntersectionBarycentricsKHR:24:-:4472:KHR_ray_query
-#6025:RayQueryGetIntersectionFrontFaceKHR:24:-:4472:KHR_ray_query
-#6026:RayQueryGetIntersectionCandidateAABBOpaqueKHR:23:-:4472:KHR_ray_query
-#6027:RayQueryGetIntersectionObjectRayDirectionKHR:24:-:4472:KHR_ray_query
-#6028:RayQueryGetIntersectionObjectRayOriginKHR:24:-:4472:KHR_ray_query
-#6029:RayQueryGetWorldRayDirectionKHR:23:-:4472:KHR_ray_query #6030:RayQueryGetWorldRayOriginKHR:23:-:4472:KHR_ray_query
-#6031:RayQueryGetIntersectionObjectToWorldKHR:24:-:4472:KHR_ray_query
-#6032:RayQueryGetIntersectionWorldToObjectKHR:24:-:4472:KHR_ray_query
-#6035:AtomicFAddEXT:26:-:6095,6033,6034,5404:EXT_shader_atomic_float_add #6145:ArithmeticFenceEXT:23:-:6144
-#6401:GroupIMulKHR:25:-:6400 #6402:GroupFMulKHR:25:-:6400 #6403:GroupBitwiseAndKHR:25:-:6400
-#6404:GroupBitwiseOrKHR:25:-:6400 #6405:GroupBitwiseXorKHR:25:-:6400 #6406:GroupLogicalAndKHR:25:-:6400
-#6407:GroupLogicalOrKHR:25:-:6400 #6408:GroupLogicalXorKHR:25:-:6400 #6916:FDot2MixAcc32VALVE:25:-:6912,6914
-#6917:FDot2MixAcc16VALVE:25:-:6913,6914 #6918:FDot4MixAcc32VALVE:25:-:6915`,
+Nop:00 Undef:22 SourceContinued:01 Source:02 SourceExtension:01 Name:02 MemberName:03 String:12 Line:03 2+Extension:01
+ExtInstImport:12 ExtInst:24 2+MemoryModel:02 EntryPoint:03 ExecutionMode:02 Capability:01 2+TypeVoid:11 TypeBool:11
+TypeInt:13 TypeFloat:12 TypeVector:13 TypeMatrix:13::0 TypeImage:18 TypeSampler:11 TypeSampledImage:12 TypeArray:13
+TypeRuntimeArray:12::1 TypeStruct:11 TypeOpaque:12::6 TypePointer:13 TypeFunction:12 TypeEvent:11::6
+TypeDeviceEvent:11::19 TypeReserveId:11::17 TypeQueue:11::19 TypePipe:12::17 TypeForwardPointer:02::4,5347
+2+ConstantTrue:22 ConstantFalse:22 Constant:23 ConstantComposite:22 ConstantSampler:25::20 ConstantNull:22
+2+SpecConstantTrue:22 SpecConstantFalse:22 SpecConstant:23 SpecConstantComposite:22 SpecConstantOp:23 2+Function:24
+FunctionParameter:22 FunctionEnd:00 FunctionCall:23 2+Variable:23 ImageTexelPointer:25 Load:23 Store:02 CopyMemory:02
+CopyMemorySized:03::4,4473 AccessChain:23 InBoundsAccessChain:23 PtrAccessChain:24::4,4442,4441,5347 ArrayLength:24::1
+GenericPtrMemSemantics:23::6 InBoundsPtrAccessChain:24::4 Decorate:02 MemberDecorate:03 DecorationGroup:11
+GroupDecorate:01 GroupMemberDecorate:01 2+VectorExtractDynamic:24 VectorInsertDynamic:25 VectorShuffle:24
+CompositeConstruct:22 CompositeExtract:23 CompositeInsert:24 CopyObject:23 Transpose:23::0 2+SampledImage:24
+ImageSampleImplicitLod:24::1 ImageSampleExplicitLod:25 ImageSampleDrefImplicitLod:25::1 ImageSampleDrefExplicitLod:26::1
+ImageSampleProjImplicitLod:24::1 ImageSampleProjExplicitLod:25::1 ImageSampleProjDrefImplicitLod:25::1
+ImageSampleProjDrefExplicitLod:26::1 ImageFetch:24 ImageGather:25::1 ImageDrefGather:25::1 ImageRead:24 ImageWrite:03
+Image:23 ImageQueryFormat:23::6 ImageQueryOrder:23::6 ImageQuerySizeLod:24::6,50 ImageQuerySize:23::6,50
+ImageQueryLod:24::50 ImageQueryLevels:23::6,50 ImageQuerySamples:23::6,50 2+ConvertFToU:23 ConvertFToS:23 ConvertSToF:23
+ConvertUToF:23 UConvert:23 SConvert:23 FConvert:23 QuantizeToF16:23::1 ConvertPtrToU:23::4,5347 SatConvertSToU:23::6
+SatConvertUToS:23::6 ConvertUToPtr:23::4,5347 PtrCastToGeneric:23::6 GenericCastToPtr:23::6
+GenericCastToPtrExplicit:24::6 Bitcast:23 2+SNegate:23 FNegate:23 IAdd:24 FAdd:24 ISub:24 FSub:24 IMul:24 FMul:24
+UDiv:24 SDiv:24 FDiv:24 UMod:24 SRem:24 SMod:24 FRem:24 FMod:24 VectorTimesScalar:24 MatrixTimesScalar:24::0
+VectorTimesMatrix:24::0 MatrixTimesVector:24::0 MatrixTimesMatrix:24::0 OuterProduct:24::0 Dot:24 IAddCarry:24
+ISubBorrow:24 UMulExtended:24 SMulExtended:24 2+Any:23 All:23 IsNan:23 IsInf:23 IsFinite:23::6 IsNormal:23::6
+SignBitSet:23::6 LessOrGreater:24::6 Ordered:24::6 Unordered:24::6 LogicalEqual:24 LogicalNotEqual:24 LogicalOr:24
+LogicalAnd:24 LogicalNot:23 Select:25 IEqual:24 INotEqual:24 UGreaterThan:24 SGreaterThan:24 UGreaterThanEqual:24
+SGreaterThanEqual:24 ULessThan:24 SLessThan:24 ULessThanEqual:24 SLessThanEqual:24 FOrdEqual:24 FUnordEqual:24
+FOrdNotEqual:24 FUnordNotEqual:24 FOrdLessThan:24 FUnordLessThan:24 FOrdGreaterThan:24 FUnordGreaterThan:24
+FOrdLessThanEqual:24 FUnordLessThanEqual:24 FOrdGreaterThanEqual:24 FUnordGreaterThanEqual:24 3+ShiftRightLogical:24
+ShiftRightArithmetic:24 ShiftLeftLogical:24 BitwiseOr:24 BitwiseXor:24 BitwiseAnd:24 Not:23 BitFieldInsert:26::1,6025
+BitFieldSExtract:25::1,6025 BitFieldUExtract:25::1,6025 BitReverse:23::1,6025 BitCount:23 2+DPdx:23::1 DPdy:23::1
+Fwidth:23::1 DPdxFine:23::51 DPdyFine:23::51 FwidthFine:23::51 DPdxCoarse:23::51 DPdyCoarse:23::51 FwidthCoarse:23::51
+3+EmitVertex:00::2 EndPrimitive:00::2 EmitStreamVertex:01::54 EndStreamPrimitive:01::54 3+ControlBarrier:03
+MemoryBarrier:02 2+AtomicLoad:25 AtomicStore:04 AtomicExchange:26 AtomicCompareExchange:28
+AtomicCompareExchangeWeak:28::6 AtomicIIncrement:25 AtomicIDecrement:25 AtomicIAdd:26 AtomicISub:26 AtomicSMin:26
+AtomicUMin:26 AtomicSMax:26 AtomicUMax:26 AtomicAnd:26 AtomicOr:26 AtomicXor:26 3+Phi:22 LoopMerge:03 SelectionMerge:02
+Label:11 Branch:01 BranchConditional:03 Switch:02 Kill:00::1 Return:00 ReturnValue:01 Unreachable:00 LifetimeStart:02::6
+LifetimeStop:02::6 2+GroupAsyncCopy:28::6 GroupWaitEvents:03::6 GroupAll:24::18 GroupAny:24::18 GroupBroadcast:25::18
+GroupIAdd:25::18 GroupFAdd:25::18 GroupFMin:25::18 GroupUMin:25::18 GroupSMin:25::18 GroupFMax:25::18 GroupUMax:25::18
+GroupSMax:25::18 3+ReadPipe:26::17 WritePipe:26::17 ReservedReadPipe:28::17 ReservedWritePipe:28::17
+ReserveReadPipePackets:26::17 ReserveWritePipePackets:26::17 CommitReadPipe:04::17 CommitWritePipe:04::17
+IsValidReserveId:23::17 GetNumPipePackets:25::17 GetMaxPipePackets:25::17 GroupReserveReadPipePackets:27::17
+GroupReserveWritePipePackets:27::17 GroupCommitReadPipe:05::17 GroupCommitWritePipe:05::17 3+EnqueueMarker:26::19
+EnqueueKernel:2c::19 GetKernelNDrangeSubGroupCount:27::19 GetKernelNDrangeMaxSubGroupSize:27::19
+GetKernelWorkGroupSize:26::19 GetKernelPreferredWorkGroupSizeMultiple:26::19 RetainEvent:01::19 ReleaseEvent:01::19
+CreateUserEvent:22::19 IsValidEvent:23::19 SetUserEventStatus:02::19 CaptureEventProfilingInfo:03::19
+GetDefaultQueue:22::19 BuildNDRange:25::19 ImageSparseSampleImplicitLod:24::41 ImageSparseSampleExplicitLod:25::41
+ImageSparseSampleDrefImplicitLod:25::41 ImageSparseSampleDrefExplicitLod:26::41 ImageSparseSampleProjImplicitLod:24:-:41
+ImageSparseSampleProjExplicitLod:25:-:41 ImageSparseSampleProjDrefImplicitLod:25:-:41
+ImageSparseSampleProjDrefExplicitLod:26:-:41 ImageSparseFetch:24::41 ImageSparseGather:25::41
+ImageSparseDrefGather:25::41 ImageSparseTexelsResident:23::41 NoLine:00 AtomicFlagTestAndSet:25::6 AtomicFlagClear:03::6
+ImageSparseRead:24::41 SizeOf:23:1:4 TypePipeStorage:11:1:60 ConstantPipeStorage:25:1:60
+CreatePipeFromPipeStorage:23:1:60 GetKernelLocalSizeForSubgroupCount:27:1:58 GetKernelMaxNumSubgroups:26:1:58
+TypeNamedBarrier:11:1:59 NamedBarrierInitialize:23:1:59 MemoryNamedBarrier:03:1:59 ModuleProcessed:01:1
+ExecutionModeId:02:2 DecorateId:02:2::GOOGLE_hlsl_functionality1 GroupNonUniformElect:23:3:61 GroupNonUniformAll:24:3:62
+GroupNonUniformAny:24:3:62 GroupNonUniformAllEqual:24:3:62 GroupNonUniformBroadcast:25:3:64
+GroupNonUniformBroadcastFirst:24:3:64 GroupNonUniformBallot:24:3:64 GroupNonUniformInverseBallot:24:3:64
+GroupNonUniformBallotBitExtract:25:3:64 GroupNonUniformBallotBitCount:25:3:64 GroupNonUniformBallotFindLSB:24:3:64
+GroupNonUniformBallotFindMSB:24:3:64 GroupNonUniformShuffle:25:3:65 GroupNonUniformShuffleXor:25:3:65
+GroupNonUniformShuffleUp:25:3:66 GroupNonUniformShuffleDown:25:3:66 GroupNonUniformIAdd:25:3:63,67,5297
+GroupNonUniformFAdd:25:3:63,67,5297 GroupNonUniformIMul:25:3:63,67,5297 GroupNonUniformFMul:25:3:63,67,5297
+GroupNonUniformSMin:25:3:63,67,5297 GroupNonUniformUMin:25:3:63,67,5297 GroupNonUniformFMin:25:3:63,67,5297
+GroupNonUniformSMax:25:3:63,67,5297 GroupNonUniformUMax:25:3:63,67,5297 GroupNonUniformFMax:25:3:63,67,5297
+GroupNonUniformBitwiseAnd:25:3:63,67,5297 GroupNonUniformBitwiseOr:25:3:63,67,5297
+GroupNonUniformBitwiseXor:25:3:63,67,5297 GroupNonUniformLogicalAnd:25:3:63,67,5297
+GroupNonUniformLogicalOr:25:3:63,67,5297 GroupNonUniformLogicalXor:25:3:63,67,5297 GroupNonUniformQuadBroadcast:25:3:68
+GroupNonUniformQuadSwap:25:3:68 34+CopyLogical:23:4 PtrEqual:24:4 PtrNotEqual:24:4 PtrDiff:24:4:4,4442,4441
+3757+ColorAttachmentReadEXT:23:-:4166 DepthAttachmentReadEXT:22:-:4167 StencilAttachmentReadEXT:22:-:4168
+TypeTensorARM:12:-:4174 TensorReadARM:24:-:4174 TensorWriteARM:03:-:4174 TensorQuerySizeARM:24:-:4174
+15+GraphConstantARM:23:-:4191 GraphEntryPointARM:02:-:4191 GraphARM:22:-:4191 GraphInputARM:23:-:4191
+GraphSetOutputARM:02:-:4191 GraphEndARM:00:-:4191 4+TypeGraphARM:12:-:4191
+226+TerminateInvocation:00:6:1:KHR_terminate_invocation TypeUntypedPointerKHR:12:-:4473 UntypedVariableKHR:23:-:4473
+UntypedAccessChainKHR:24:-:4473 UntypedInBoundsAccessChainKHR:24:-:4473 SubgroupBallotKHR:23:-:4423:KHR_shader_ballot
+SubgroupFirstInvocationKHR:23:-:4423:KHR_shader_ballot UntypedPtrAccessChainKHR:25:-:4473
+UntypedInBoundsPtrAccessChainKHR:25:-:4473 UntypedArrayLengthKHR:25:-:4473 UntypedPrefetchKHR:02:-:4473 FmaKHR:25:-:6030
+SubgroupAllKHR:23:-:4431:KHR_subgroup_vote SubgroupAnyKHR:23:-:4431:KHR_subgroup_vote
+SubgroupAllEqualKHR:23:-:4431:KHR_subgroup_vote GroupNonUniformRotateKHR:25:-:6026
+SubgroupReadInvocationKHR:24:-:4423:KHR_shader_ballot ExtInstWithForwardRefsKHR:24:-::KHR_relaxed_extended_instruction
+UntypedGroupAsyncCopyKHR:29:-:4473 11+TraceRayKHR:0b:-:4479:KHR_ray_tracing ExecuteCallableKHR:02:-:4479:KHR_ray_tracing
+ConvertUToAccelerationStructureKHR:23:-:4479,4472:KHR_ray_tracing,KHR_ray_query
+IgnoreIntersectionKHR:00:-:4479:KHR_ray_tracing TerminateRayKHR:00:-:4479:KHR_ray_tracing
+SDot:24:6:6019:KHR_integer_dot_product UDot:24:6:6019:KHR_integer_dot_product SUDot:24:6:6019:KHR_integer_dot_product
+SDotAccSat:25:6:6019:KHR_integer_dot_product UDotAccSat:25:6:6019:KHR_integer_dot_product
+SUDotAccSat:25:6:6019:KHR_integer_dot_product TypeCooperativeMatrixKHR:16:-:6022 CooperativeMatrixLoadKHR:24:-:6022
+CooperativeMatrixStoreKHR:03:-:6022 CooperativeMatrixMulAddKHR:25:-:6022 CooperativeMatrixLengthKHR:23:-:6022
+ConstantCompositeReplicateEXT:23:-:6024 SpecConstantCompositeReplicateEXT:23:-:6024
+CompositeConstructReplicateEXT:23:-:6024 9+TypeRayQueryKHR:11:-:4472:KHR_ray_query
+RayQueryInitializeKHR:08:-:4472:KHR_ray_query RayQueryTerminateKHR:01:-:4472:KHR_ray_query
+RayQueryGenerateIntersectionKHR:02:-:4472:KHR_ray_query RayQueryConfirmIntersectionKHR:01:-:4472:KHR_ray_query
+RayQueryProceedKHR:23:-:4472:KHR_ray_query 2+RayQueryGetIntersectionTypeKHR:24:-:4472:KHR_ray_query
+ImageSampleWeightedQCOM:25:-:4484 ImageBoxFilterQCOM:25:-:4485 ImageBlockMatchSSDQCOM:27:-:4486
+ImageBlockMatchSADQCOM:27:-:4486 14+BitCastArrayQCOM:23:-:4496 3+ImageBlockMatchWindowSSDQCOM:27:-:4498
+ImageBlockMatchWindowSADQCOM:27:-:4498 ImageBlockMatchGatherSSDQCOM:27:-:4498 ImageBlockMatchGatherSADQCOM:27:-:4498
+37+CompositeConstructCoopMatQCOM:23:-:4496 CompositeExtractCoopMatQCOM:23:-:4496 ExtractSubArrayQCOM:24:-:4496
+458+GroupIAddNonUniformAMD:25:-:18 GroupFAddNonUniformAMD:25:-:18 GroupFMinNonUniformAMD:25:-:18
+GroupUMinNonUniformAMD:25:-:18 GroupSMinNonUniformAMD:25:-:18 GroupFMaxNonUniformAMD:25:-:18
+GroupUMaxNonUniformAMD:25:-:18 GroupSMaxNonUniformAMD:25:-:18 4+FragmentMaskFetchAMD:24:-:5010
+FragmentFetchAMD:25:-:5010 44+ReadClockKHR:23:-:5055 18+AllocateNodePayloadsAMDX:25:-:5067
+EnqueueNodePayloadsAMDX:01:-:5067 TypeNodePayloadArrayAMDX:12:-:5067 2+FinishWritingNodePayloadAMDX:23:-:5067
+12+NodePayloadArrayLengthAMDX:23:-:5067 11+IsNodePayloadValidAMDX:24:-:5067 2+ConstantStringAMDX:12:-:5067
+SpecConstantStringAMDX:12:-:5067 6+GroupNonUniformQuadAllKHR:23:-:5087 GroupNonUniformQuadAnyKHR:23:-:5087
+4+TypeBufferEXT:12:-:5128 4+BufferPointerEXT:23:-:5128 2+AbortKHR:02:-:5120 5+UntypedImageTexelPointerEXT:26:-:5128
+MemberDecorateIdEXT:03:-:5128 2+ConstantSizeOfEXT:23:-:5128 18+ConstantDataKHR:22:-:5146 SpecConstantDataKHR:22:-:5146
+10+PoisonKHR:22:-:5156 FreezeKHR:23:-:5156 90+HitObjectRecordHitMotionNV:0e:-:5383,5341
+HitObjectRecordHitWithIndexMotionNV:0d:-:5383,5341 HitObjectRecordMissMotionNV:07:-:5383,5341
+HitObjectGetWorldToObjectNV:23:-:5383 HitObjectGetObjectToWorldNV:23:-:5383 HitObjectGetObjectRayDirectionNV:23:-:5383
+HitObjectGetObjectRayOriginNV:23:-:5383 HitObjectTraceRayMotionNV:0d:-:5383,5341
+HitObjectGetShaderRecordBufferHandleNV:23:-:5383 HitObjectGetShaderBindingTableRecordIndexNV:23:-:5383
+HitObjectRecordEmptyNV:01:-:5383 HitObjectTraceRayNV:0c:-:5383 HitObjectRecordHitNV:0d:-:5383
+HitObjectRecordHitWithIndexNV:0c:-:5383 HitObjectRecordMissNV:06:-:5383 HitObjectExecuteShaderNV:02:-:5383
+HitObjectGetCurrentTimeNV:23:-:5383 HitObjectGetAttributesNV:02:-:5383 HitObjectGetHitKindNV:23:-:5383
+HitObjectGetPrimitiveIndexNV:23:-:5383 HitObjectGetGeometryIndexNV:23:-:5383 HitObjectGetInstanceIdNV:23:-:5383
+HitObjectGetInstanceCustomIndexNV:23:-:5383 HitObjectGetWorldRayDirectionNV:23:-:5383
+HitObjectGetWorldRayOriginNV:23:-:5383 HitObjectGetRayTMaxNV:23:-:5383 HitObjectGetRayTMinNV:23:-:5383
+HitObjectIsEmptyNV:23:-:5383 HitObjectIsHitNV:23:-:5383 HitObjectIsMissNV:23:-:5383
+ReorderThreadWithHitObjectNV:01:-:5383 ReorderThreadWithHintNV:02:-:5383 TypeHitObjectNV:11:-:5383
+2+ImageSampleFootprintNV:26:-:5282 5+TypeVectorIdEXT:13:-:5394,5425 CooperativeVectorMatrixMulNV:2b:-:5394
+CooperativeVectorOuterProductAccumulateNV:06:-:5435 CooperativeVectorReduceSumAccumulateNV:03:-:5435
+CooperativeVectorMatrixMulAddNV:2e:-:5394 CooperativeMatrixConvertNV:23:-:5431 EmitMeshTasksEXT:03:-:5283
+SetMeshOutputsEXT:02:-:5283 GroupNonUniformPartitionEXT:23:-:5297 3+WritePackedPrimitiveIndices4x8NV:02:-:5266
+FetchMicroTriangleVertexPositionNV:27:-:5380 FetchMicroTriangleVertexBarycentricNV:27:-:5380
+CooperativeVectorLoadNV:24:-:5394 CooperativeVectorStoreNV:03:-:5394 HitObjectRecordFromQueryEXT:04:-:5388
+HitObjectRecordMissEXT:07:-:5388 HitObjectRecordMissMotionEXT:08:-:5388,5341
+HitObjectGetIntersectionTriangleVertexPositionsEXT:23:-:5388 HitObjectGetRayFlagsEXT:23:-:5388
+HitObjectSetShaderBindingTableRecordIndexEXT:02:-:5388 HitObjectReorderExecuteShaderEXT:02:-:5388
+HitObjectTraceReorderExecuteEXT:0c:-:5388 HitObjectTraceMotionReorderExecuteEXT:0d:-:5388,5341
+TypeHitObjectEXT:11:-:5388 ReorderThreadWithHintEXT:02:-:5388 ReorderThreadWithHitObjectEXT:01:-:5388
+HitObjectTraceRayEXT:0c:-:5388 HitObjectTraceRayMotionEXT:0d:-:5388,5341 HitObjectRecordEmptyEXT:01:-:5388
+HitObjectExecuteShaderEXT:02:-:5388 HitObjectGetCurrentTimeEXT:23:-:5388,5341 HitObjectGetAttributesEXT:02:-:5388
+HitObjectGetHitKindEXT:23:-:5388 HitObjectGetPrimitiveIndexEXT:23:-:5388 HitObjectGetGeometryIndexEXT:23:-:5388
+HitObjectGetInstanceIdEXT:23:-:5388 HitObjectGetInstanceCustomIndexEXT:23:-:5388
+HitObjectGetObjectRayOriginEXT:23:-:5388 HitObjectGetObjectRayDirectionEXT:23:-:5388
+HitObjectGetWorldRayDirectionEXT:23:-:5388 HitObjectGetWorldRayOriginEXT:23:-:5388
+HitObjectGetObjectToWorldEXT:23:-:5388 HitObjectGetWorldToObjectEXT:23:-:5388 HitObjectGetRayTMaxEXT:23:-:5388
+ReportIntersectionKHR:24:-:5340,4479:NV_ray_tracing,KHR_ray_tracing IgnoreIntersectionNV:00:-:5340
+TerminateRayNV:00:-:5340 TraceNV:0b:-:5340 TraceMotionNV:0c:-:5341 TraceRayMotionNV:0c:-:5341
+RayQueryGetIntersectionTriangleVertexPositionsKHR:24:-:5391
+TypeAccelerationStructureKHR:11:-:5340,4479,4472,5380:NV_ray_tracing,KHR_ray_tracing,KHR_ray_query,NV_displacement_micromap
+3+ExecuteCallableNV:02:-:5340 RayQueryGetIntersectionClusterIdNV:24:-:5437 HitObjectGetClusterIdNV:23:-:5437
+HitObjectGetRayTMinEXT:23:-:5388 HitObjectGetShaderBindingTableRecordIndexEXT:23:-:5388
+HitObjectGetShaderRecordBufferHandleEXT:23:-:5388 HitObjectIsEmptyEXT:23:-:5388 HitObjectIsHitEXT:23:-:5388
+HitObjectIsMissEXT:23:-:5388 6+TypeCooperativeMatrixNV:15:-:5357 CooperativeMatrixLoadNV:25:-:5357
+CooperativeMatrixStoreNV:04:-:5357 CooperativeMatrixMulAddNV:25:-:5357 CooperativeMatrixLengthNV:23:-:5357
+2+BeginInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
+EndInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock CooperativeMatrixReduceNV:25:-:5430
+CooperativeMatrixLoadTensorNV:27:-:5433 CooperativeMatrixStoreTensorNV:05:-:5433
+CooperativeMatrixPerElementOpNV:24:-:5432 TypeTensorLayoutNV:13:-:5439 TypeTensorViewNV:13:-:5439
+CreateTensorLayoutNV:22:-:5439 TensorLayoutSetDimensionNV:23:-:5439 TensorLayoutSetStrideNV:23:-:5439
+TensorLayoutSliceNV:23:-:5439 TensorLayoutSetClampValueNV:24:-:5439 CreateTensorViewNV:22:-:5439
+TensorViewSetDimensionNV:23:-:5439 TensorViewSetStrideNV:23:-:5439 DemoteToHelperInvocation:00:6:5379
+IsHelperInvocationEXT:22:-:5379:EXT_demote_to_helper_invocation TensorViewSetClipNV:27:-:5439
+2+TensorLayoutSetBlockSizeNV:23:-:5439 6+CooperativeMatrixTransposeNV:23:-:5431 ConvertUToImageNV:23:-:5390
+ConvertUToSamplerNV:23:-:5390 ConvertImageToUNV:23:-:5390 ConvertSamplerToUNV:23:-:5390
+ConvertUToSampledImageNV:23:-:5390 ConvertSampledImageToUNV:23:-:5390 SamplerImageAddressingModeNV:01:-:5390
+RawAccessChainNV:26:-:5414 29+RayQueryGetIntersectionSpherePositionNV:24:-:5418
+RayQueryGetIntersectionSphereRadiusNV:24:-:5418 RayQueryGetIntersectionLSSPositionsNV:24:-:5419
+RayQueryGetIntersectionLSSRadiiNV:24:-:5419 RayQueryGetIntersectionLSSHitValueNV:24:-:5419
+HitObjectGetSpherePositionNV:23:-:5418 HitObjectGetSphereRadiusNV:23:-:5418 HitObjectGetLSSPositionsNV:23:-:5419
+HitObjectGetLSSRadiiNV:23:-:5419 HitObjectIsSphereHitNV:23:-:5418 HitObjectIsLSSHitNV:23:-:5419
+RayQueryIsSphereHitNV:24:-:5418 RayQueryIsLSSHitNV:24:-:5419 175+AtomicFMinEXT:26:-:5616,5612,5613,5404
+AtomicFMaxEXT:26:-:5616,5612,5613,5404 15+AssumeTrueKHR:01:-:5629:KHR_expect_assume
+ExpectKHR:24:-:5629:KHR_expect_assume DecorateString:02:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
+MemberDecorateString:03:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
+383+RayQueryGetRayTMinKHR:23:-:4472:KHR_ray_query RayQueryGetRayFlagsKHR:23:-:4472:KHR_ray_query
+RayQueryGetIntersectionTKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionInstanceCustomIndexKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionInstanceIdKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionGeometryIndexKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionPrimitiveIndexKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionBarycentricsKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionFrontFaceKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionCandidateAABBOpaqueKHR:23:-:4472:KHR_ray_query
+RayQueryGetIntersectionObjectRayDirectionKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionObjectRayOriginKHR:24:-:4472:KHR_ray_query
+RayQueryGetWorldRayDirectionKHR:23:-:4472:KHR_ray_query RayQueryGetWorldRayOriginKHR:23:-:4472:KHR_ray_query
+RayQueryGetIntersectionObjectToWorldKHR:24:-:4472:KHR_ray_query
+RayQueryGetIntersectionWorldToObjectKHR:24:-:4472:KHR_ray_query
+3+AtomicFAddEXT:26:-:6095,6033,6034,5404:EXT_shader_atomic_float_add 110+ArithmeticFenceEXT:23:-:6144
+256+GroupIMulKHR:25:-:6400 GroupFMulKHR:25:-:6400 GroupBitwiseAndKHR:25:-:6400 GroupBitwiseOrKHR:25:-:6400
+GroupBitwiseXorKHR:25:-:6400 GroupLogicalAndKHR:25:-:6400 GroupLogicalOrKHR:25:-:6400 GroupLogicalXorKHR:25:-:6400
+508+FDot2MixAcc32VALVE:25:-:6912,6914 FDot2MixAcc16VALVE:25:-:6913,6914 FDot4MixAcc32VALVE:25:-:6915`,
   Std450: `
-#1:Round:01 #2:RoundEven:01 #3:Trunc:01 #4:FAbs:01 #5:SAbs:01 #6:FSign:01 #7:SSign:01 #8:Floor:01 #9:Ceil:01
-#10:Fract:01 #11:Radians:01 #12:Degrees:01 #13:Sin:01 #14:Cos:01 #15:Tan:01 #16:Asin:01 #17:Acos:01 #18:Atan:01
-#19:Sinh:01 #20:Cosh:01 #21:Tanh:01 #22:Asinh:01 #23:Acosh:01 #24:Atanh:01 #25:Atan2:02 #26:Pow:02 #27:Exp:01 #28:Log:01
-#29:Exp2:01 #30:Log2:01 #31:Sqrt:01 #32:InverseSqrt:01 #33:Determinant:01 #34:MatrixInverse:01 #35:Modf:02
-#36:ModfStruct:01 #37:FMin:02 #38:UMin:02 #39:SMin:02 #40:FMax:02 #41:UMax:02 #42:SMax:02 #43:FClamp:03 #44:UClamp:03
-#45:SClamp:03 #46:FMix:03 #47:IMix:03 #48:Step:02 #49:SmoothStep:03 #50:Fma:03 #51:Frexp:02 #52:FrexpStruct:01
-#53:Ldexp:02 #54:PackSnorm4x8:01 #55:PackUnorm4x8:01 #56:PackSnorm2x16:01 #57:PackUnorm2x16:01 #58:PackHalf2x16:01
-#59:PackDouble2x32:01::10 #60:UnpackSnorm2x16:01 #61:UnpackUnorm2x16:01 #62:UnpackHalf2x16:01 #63:UnpackSnorm4x8:01
-#64:UnpackUnorm4x8:01 #65:UnpackDouble2x32:01::10 #66:Length:01 #67:Distance:02 #68:Cross:02 #69:Normalize:01
-#70:FaceForward:03 #71:Reflect:02 #72:Refract:03 #73:FindILsb:01 #74:FindSMsb:01 #75:FindUMsb:01
-#76:InterpolateAtCentroid:01::52 #77:InterpolateAtSample:02::52 #78:InterpolateAtOffset:02::52 #79:NMin:02 #80:NMax:02
-#81:NClamp:03`,
+2+Round:01 RoundEven:01 Trunc:01 FAbs:01 SAbs:01 FSign:01 SSign:01 Floor:01 Ceil:01 Fract:01 Radians:01 Degrees:01
+Sin:01 Cos:01 Tan:01 Asin:01 Acos:01 Atan:01 Sinh:01 Cosh:01 Tanh:01 Asinh:01 Acosh:01 Atanh:01 Atan2:02 Pow:02 Exp:01
+Log:01 Exp2:01 Log2:01 Sqrt:01 InverseSqrt:01 Determinant:01 MatrixInverse:01 Modf:02 ModfStruct:01 FMin:02 UMin:02
+SMin:02 FMax:02 UMax:02 SMax:02 FClamp:03 UClamp:03 SClamp:03 FMix:03 IMix:03 Step:02 SmoothStep:03 Fma:03 Frexp:02
+FrexpStruct:01 Ldexp:02 PackSnorm4x8:01 PackUnorm4x8:01 PackSnorm2x16:01 PackUnorm2x16:01 PackHalf2x16:01
+PackDouble2x32:01::10 UnpackSnorm2x16:01 UnpackUnorm2x16:01 UnpackHalf2x16:01 UnpackSnorm4x8:01 UnpackUnorm4x8:01
+UnpackDouble2x32:01::10 Length:01 Distance:02 Cross:02 Normalize:01 FaceForward:03 Reflect:02 Refract:03 FindILsb:01
+FindSMsb:01 FindUMsb:01 InterpolateAtCentroid:01::52 InterpolateAtSample:02::52 InterpolateAtOffset:02::52 NMin:02
+NMax:02 NClamp:03`,
   Capability: `
-#0:Matrix #1:Shader:::0 #2:Geometry:::1 #3:Tessellation:::1 #4:Addresses #5:Linkage #6:Kernel #7:Vector16:::6
-#8:Float16Buffer:::6 #9:Float16 #10:Float64 #11:Int64 #12:Int64Atomics:::11 #13:ImageBasic:::6 #14:ImageReadWrite:::13
-#15:ImageMipmap:::13 #17:Pipes:::6 #18:Groups::::AMD_shader_ballot #19:DeviceEnqueue:::6 #20:LiteralSampler:::6
-#21:AtomicStorage:::1 #22:Int16 #23:TessellationPointSize:::3 #24:GeometryPointSize:::2 #25:ImageGatherExtended:::1
-#27:StorageImageMultisample:::1 #28:UniformBufferArrayDynamicIndexing:::1 #29:SampledImageArrayDynamicIndexing:::1
-#30:StorageBufferArrayDynamicIndexing:::1 #31:StorageImageArrayDynamicIndexing:::1 #32:ClipDistance:::1
-#33:CullDistance:::1 #34:ImageCubeArray:::45 #35:SampleRateShading:::1 #36:ImageRect:::37 #37:SampledRect:::1
-#38:GenericPointer:::4 #39:Int8 #40:InputAttachment:::1 #41:SparseResidency:::1 #42:MinLod:::1 #43:Sampled1D
-#44:Image1D:::43 #45:SampledCubeArray:::1 #46:SampledBuffer #47:ImageBuffer:::46 #48:ImageMSArray:::1
-#49:StorageImageExtendedFormats:::1 #50:ImageQuery:::1 #51:DerivativeControl:::1 #52:InterpolationFunction:::1
-#53:TransformFeedback:::1 #54:GeometryStreams:::2 #55:StorageImageReadWithoutFormat:::1
-#56:StorageImageWriteWithoutFormat:::1 #57:MultiViewport:::2 #58:SubgroupDispatch::1:19 #59:NamedBarrier::1:6
-#60:PipeStorage::1:17 #61:GroupNonUniform::3 #62:GroupNonUniformVote::3:61 #63:GroupNonUniformArithmetic::3:61
-#64:GroupNonUniformBallot::3:61 #65:GroupNonUniformShuffle::3:61 #66:GroupNonUniformShuffleRelative::3:61
-#67:GroupNonUniformClustered::3:61 #68:GroupNonUniformQuad::3:61 #69:ShaderLayer::5 #70:ShaderViewportIndex::5
-#71:UniformDecoration::6 #4165:CoreBuiltinsARM::- #4166:TileImageColorReadAccessEXT::-::EXT_shader_tile_image
-#4167:TileImageDepthReadAccessEXT::-::EXT_shader_tile_image
-#4168:TileImageStencilReadAccessEXT::-::EXT_shader_tile_image #4174:TensorsARM::-
-#4175:StorageTensorArrayDynamicIndexingARM::- #4176:StorageTensorArrayNonUniformIndexingARM::- #4191:GraphARM::-
-#4201:CooperativeMatrixLayoutsARM::- #4212:Float8EXT::-::EXT_float8
-#4213:Float8CooperativeMatrixEXT::-:4212,6022:EXT_float8 #4422:FragmentShadingRateKHR::-:1:KHR_fragment_shading_rate
-#4423:SubgroupBallotKHR::-::KHR_shader_ballot #4427:DrawParameters::3:1:KHR_shader_draw_parameters
-#4428:WorkgroupMemoryExplicitLayoutKHR::-:1:KHR_workgroup_memory_explicit_layout
-#4429:WorkgroupMemoryExplicitLayout8BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
-#4430:WorkgroupMemoryExplicitLayout16BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
-#4431:SubgroupVoteKHR::-::KHR_subgroup_vote #4433:StorageBuffer16BitAccess::3::KHR_16bit_storage
-#4434:UniformAndStorageBuffer16BitAccess::3:4433:KHR_16bit_storage #4435:StoragePushConstant16::3::KHR_16bit_storage
-#4436:StorageInputOutput16::3::KHR_16bit_storage #4437:DeviceGroup::3::KHR_device_group
-#4439:MultiView::3:1:KHR_multiview #4441:VariablePointersStorageBuffer::3:1:KHR_variable_pointers
-#4442:VariablePointers::3:4441:KHR_variable_pointers #4445:AtomicStorageOps::-:21:KHR_shader_atomic_counter_ops
-#4447:SampleMaskPostDepthCoverage::-::KHR_post_depth_coverage #4448:StorageBuffer8BitAccess::5::KHR_8bit_storage
-#4449:UniformAndStorageBuffer8BitAccess::5:4448:KHR_8bit_storage #4450:StoragePushConstant8::5::KHR_8bit_storage
-#4464:DenormPreserve::4::KHR_float_controls #4465:DenormFlushToZero::4::KHR_float_controls
-#4466:SignedZeroInfNanPreserve::4::KHR_float_controls #4467:RoundingModeRTE::4::KHR_float_controls
-#4468:RoundingModeRTZ::4::KHR_float_controls #4471:RayQueryProvisionalKHR::-:1:KHR_ray_query
-#4472:RayQueryKHR::-:1:KHR_ray_query #4473:UntypedPointersKHR::-::KHR_untyped_pointers
-#4478:RayTraversalPrimitiveCullingKHR::-:4472,4479:KHR_ray_query,KHR_ray_tracing
-#4479:RayTracingKHR::-:1:KHR_ray_tracing #4484:TextureSampleWeightedQCOM::- #4485:TextureBoxFilterQCOM::-
-#4486:TextureBlockMatchQCOM::- #4495:TileShadingQCOM::-:1 #4496:CooperativeMatrixConversionQCOM::-:6022
-#4498:TextureBlockMatch2QCOM::- #5008:Float16ImageAMD::-:1 #5009:ImageGatherBiasLodAMD::-:1 #5010:FragmentMaskAMD::-:1
-#5013:StencilExportEXT::-:1:EXT_shader_stencil_export #5015:ImageReadWriteLodAMD::-:1
-#5016:Int64ImageEXT::-:1:EXT_shader_image_int64 #5055:ShaderClockKHR::-::KHR_shader_clock #5067:ShaderEnqueueAMDX::-:1
-#5087:QuadControlKHR::-::KHR_quad_control #5112:Int4TypeINTEL::- #5114:Int4CooperativeMatrixINTEL::-:5112,6022
-#5116:BFloat16TypeKHR::-::KHR_bfloat16 #5117:BFloat16DotProductKHR::-:5116:KHR_bfloat16
-#5118:BFloat16CooperativeMatrixKHR::-:5116,6022:KHR_bfloat16 #5120:AbortKHR::-::KHR_abort
-#5128:DescriptorHeapEXT::-:4473:EXT_descriptor_heap #5146:ConstantDataKHR::-::KHR_constant_data
-#5156:PoisonFreezeKHR::-::KHR_poison_freeze #5249:SampleMaskOverrideCoverageNV::-:35
-#5251:GeometryShaderPassthroughNV::-:2
-#5254:ShaderViewportIndexLayerEXT::-:57:EXT_shader_viewport_index_layer,NV_viewport_array2
-#5255:ShaderViewportMaskNV::-:5254 #5259:ShaderStereoViewNV::-:5255 #5260:PerViewAttributesNV::-:4439
-#5265:FragmentFullyCoveredEXT::-:1:EXT_fragment_fully_covered #5266:MeshShadingNV::-:1 #5282:ImageFootprintNV::-
-#5283:MeshShadingEXT::-:1:EXT_mesh_shader
-#5284:FragmentBarycentricKHR::-::NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-#5288:ComputeDerivativeGroupQuadsKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-#5291:FragmentDensityEXT::-:1:EXT_fragment_invocation_density,NV_shading_rate
-#5297:GroupNonUniformPartitionedEXT::-::NV_shader_subgroup_partitioned,EXT_shader_subgroup_partitioned
-#5301:ShaderNonUniform::5:1:EXT_descriptor_indexing #5302:RuntimeDescriptorArray::5:1:EXT_descriptor_indexing
-#5303:InputAttachmentArrayDynamicIndexing::5:40:EXT_descriptor_indexing
-#5304:UniformTexelBufferArrayDynamicIndexing::5:46:EXT_descriptor_indexing
-#5305:StorageTexelBufferArrayDynamicIndexing::5:47:EXT_descriptor_indexing
-#5306:UniformBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-#5307:SampledImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-#5308:StorageBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-#5309:StorageImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-#5310:InputAttachmentArrayNonUniformIndexing::5:40,5301:EXT_descriptor_indexing
-#5311:UniformTexelBufferArrayNonUniformIndexing::5:46,5301:EXT_descriptor_indexing
-#5312:StorageTexelBufferArrayNonUniformIndexing::5:47,5301:EXT_descriptor_indexing
-#5336:RayTracingPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch #5340:RayTracingNV::-:1
-#5341:RayTracingMotionBlurNV::-:1 #5345:VulkanMemoryModel::5::KHR_vulkan_memory_model
-#5346:VulkanMemoryModelDeviceScope::5::KHR_vulkan_memory_model
-#5347:PhysicalStorageBufferAddresses::5:1:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-#5350:ComputeDerivativeGroupLinearKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-#5353:RayTracingProvisionalKHR::-:1:KHR_ray_tracing #5357:CooperativeMatrixNV::-:1
-#5363:FragmentShaderSampleInterlockEXT::-:1:EXT_fragment_shader_interlock
-#5372:FragmentShaderShadingRateInterlockEXT::-:1:EXT_fragment_shader_interlock #5373:ShaderSMBuiltinsNV::-:1
-#5378:FragmentShaderPixelInterlockEXT::-:1:EXT_fragment_shader_interlock
-#5379:DemoteToHelperInvocation::6:1:EXT_demote_to_helper_invocation #5380:DisplacementMicromapNV::-:1
-#5381:RayTracingOpacityMicromapEXT::-:1:EXT_opacity_micromap #5383:ShaderInvocationReorderNV::-:4479
-#5388:ShaderInvocationReorderEXT::-:4479:EXT_shader_invocation_reorder #5390:BindlessTextureNV::-
-#5391:RayQueryPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch #5394:CooperativeVectorNV::-
-#5404:AtomicFloat16VectorNV::- #5409:RayTracingDisplacementMicromapNV::-:4479 #5414:RawAccessChainsNV::-
-#5418:RayTracingSpheresGeometryNV::- #5419:RayTracingLinearSweptSpheresGeometryNV::- #5423:PushConstantBanksNV::-:1
-#5425:LongVectorEXT::-::EXT_long_vector #5426:Shader64BitIndexingEXT::-::EXT_shader_64bit_indexing
-#5430:CooperativeMatrixReductionsNV::- #5431:CooperativeMatrixConversionsNV::-
-#5432:CooperativeMatrixPerElementOperationsNV::- #5433:CooperativeMatrixTensorAddressingNV::-
-#5434:CooperativeMatrixBlockLoadsNV::- #5435:CooperativeVectorTrainingNV::-
-#5437:RayTracingClusterAccelerationStructureNV::-:4479 #5439:TensorAddressingNV::- #5568:SubgroupShuffleINTEL::-
-#5569:SubgroupBufferBlockIOINTEL::- #5570:SubgroupImageBlockIOINTEL::- #5579:SubgroupImageMediaBlockIOINTEL::-
-#5582:RoundToInfinityINTEL::- #5583:FloatingPointModeINTEL::- #5584:IntegerFunctions2INTEL::-
-#5603:FunctionPointersINTEL::- #5604:IndirectReferencesINTEL::- #5606:AsmINTEL::-
-#5612:AtomicFloat32MinMaxEXT::-::EXT_shader_atomic_float_min_max
-#5613:AtomicFloat64MinMaxEXT::-::EXT_shader_atomic_float_min_max
-#5616:AtomicFloat16MinMaxEXT::-::EXT_shader_atomic_float_min_max #5617:VectorComputeINTEL::-:5619
-#5619:VectorAnyINTEL::- #5629:ExpectAssumeKHR::-::KHR_expect_assume #5696:SubgroupAvcMotionEstimationINTEL::-
-#5697:SubgroupAvcMotionEstimationIntraINTEL::- #5698:SubgroupAvcMotionEstimationChromaINTEL::-
-#5817:VariableLengthArrayINTEL::- #5821:FunctionFloatControlINTEL::- #5824:FPGAMemoryAttributesALTERA::-
-#5837:FPFastMathModeINTEL::-:6 #5844:ArbitraryPrecisionIntegersALTERA::- #5845:ArbitraryPrecisionFloatingPointALTERA::-
-#5886:UnstructuredLoopControlsINTEL::- #5888:FPGALoopControlsALTERA::- #5892:KernelAttributesINTEL::-
-#5897:FPGAKernelAttributesINTEL::- #5898:FPGAMemoryAccessesALTERA::- #5904:FPGAClusterAttributesALTERA::-
-#5906:LoopFuseALTERA::- #5908:FPGADSPControlALTERA::- #5910:MemoryAccessAliasingINTEL::-
-#5916:FPGAInvocationPipeliningAttributesALTERA::- #5920:FPGABufferLocationALTERA::-
-#5922:ArbitraryPrecisionFixedPointALTERA::- #5935:USMStorageClassesALTERA::- #5939:RuntimeAlignedAttributeALTERA::-
-#5943:IOPipesALTERA::- #5945:BlockingPipesALTERA::- #5948:FPGARegALTERA::-
-#6016:DotProductInputAll::6::KHR_integer_dot_product #6017:DotProductInput4x8Bit::6:39:KHR_integer_dot_product
-#6018:DotProductInput4x8BitPacked::6::KHR_integer_dot_product #6019:DotProduct::6::KHR_integer_dot_product
-#6020:RayCullMaskKHR::-::KHR_ray_cull_mask #6022:CooperativeMatrixKHR::-::KHR_cooperative_matrix
-#6024:ReplicatedCompositesEXT::-::EXT_replicated_composites #6025:BitInstructions::-::KHR_bit_instructions
-#6026:GroupNonUniformRotateKHR::-:61:KHR_subgroup_rotate #6029:FloatControls2::-::KHR_float_controls2
-#6030:FMAKHR::-::KHR_fma #6033:AtomicFloat32AddEXT::-::EXT_shader_atomic_float_add
-#6034:AtomicFloat64AddEXT::-::EXT_shader_atomic_float_add #6089:LongCompositesINTEL::-
-#6094:OptNoneEXT::-::EXT_optnone,INTEL_optnone #6095:AtomicFloat16AddEXT::-::EXT_shader_atomic_float16_add
-#6114:DebugInfoModuleINTEL::- #6115:BFloat16ConversionINTEL::- #6141:SplitBarrierINTEL::-
-#6144:ArithmeticFenceEXT::-::EXT_arithmetic_fence #6150:FPGAClusterAttributesV2ALTERA::-:5904
-#6161:FPGAKernelAttributesv2INTEL::-:5897 #6162:TaskSequenceALTERA::- #6169:FPMaxErrorINTEL::-
-#6171:FPGALatencyControlALTERA::- #6174:FPGAArgumentInterfacesALTERA::- #6187:GlobalVariableHostAccessINTEL::-
-#6189:GlobalVariableFPGADecorationsALTERA::- #6220:SubgroupBufferPrefetchINTEL::- #6228:Subgroup2DBlockIOINTEL::-
-#6229:Subgroup2DBlockTransformINTEL::-:6228 #6230:Subgroup2DBlockTransposeINTEL::-:6228
-#6236:SubgroupMatrixMultiplyAccumulateINTEL::- #6241:TernaryBitwiseFunctionINTEL::-
-#6243:UntypedVariableLengthArrayINTEL::-:5817,4473 #6245:SpecConditionalINTEL::- #6246:FunctionVariantsINTEL::-:6245
-#6400:GroupUniformArithmeticKHR::-::KHR_uniform_group_instructions #6425:TensorFloat32RoundingINTEL::-
-#6427:MaskedGatherScatterINTEL::- #6441:CacheControlsINTEL::- #6460:RegisterLimitsINTEL::- #6528:BindlessImagesINTEL::-
-#6912:DotProductFloat16AccFloat32VALVE::-:9 #6913:DotProductFloat16AccFloat16VALVE::-:9
-#6914:DotProductBFloat16AccVALVE::-:5116 #6915:DotProductFloat8AccFloat32VALVE::-:4212`,
+Matrix Shader:::0 Geometry:::1 Tessellation:::1 Addresses Linkage Kernel Vector16:::6 Float16Buffer:::6 Float16 Float64
+Int64 Int64Atomics:::11 ImageBasic:::6 ImageReadWrite:::13 ImageMipmap:::13 2+Pipes:::6 Groups::::AMD_shader_ballot
+DeviceEnqueue:::6 LiteralSampler:::6 AtomicStorage:::1 Int16 TessellationPointSize:::3 GeometryPointSize:::2
+ImageGatherExtended:::1 2+StorageImageMultisample:::1 UniformBufferArrayDynamicIndexing:::1
+SampledImageArrayDynamicIndexing:::1 StorageBufferArrayDynamicIndexing:::1 StorageImageArrayDynamicIndexing:::1
+ClipDistance:::1 CullDistance:::1 ImageCubeArray:::45 SampleRateShading:::1 ImageRect:::37 SampledRect:::1
+GenericPointer:::4 Int8 InputAttachment:::1 SparseResidency:::1 MinLod:::1 Sampled1D Image1D:::43 SampledCubeArray:::1
+SampledBuffer ImageBuffer:::46 ImageMSArray:::1 StorageImageExtendedFormats:::1 ImageQuery:::1 DerivativeControl:::1
+InterpolationFunction:::1 TransformFeedback:::1 GeometryStreams:::2 StorageImageReadWithoutFormat:::1
+StorageImageWriteWithoutFormat:::1 MultiViewport:::2 SubgroupDispatch::1:19 NamedBarrier::1:6 PipeStorage::1:17
+GroupNonUniform::3 GroupNonUniformVote::3:61 GroupNonUniformArithmetic::3:61 GroupNonUniformBallot::3:61
+GroupNonUniformShuffle::3:61 GroupNonUniformShuffleRelative::3:61 GroupNonUniformClustered::3:61
+GroupNonUniformQuad::3:61 ShaderLayer::5 ShaderViewportIndex::5 UniformDecoration::6 4094+CoreBuiltinsARM::-
+TileImageColorReadAccessEXT::-::EXT_shader_tile_image TileImageDepthReadAccessEXT::-::EXT_shader_tile_image
+TileImageStencilReadAccessEXT::-::EXT_shader_tile_image 6+TensorsARM::- StorageTensorArrayDynamicIndexingARM::-
+StorageTensorArrayNonUniformIndexingARM::- 15+GraphARM::- 10+CooperativeMatrixLayoutsARM::- 11+Float8EXT::-::EXT_float8
+Float8CooperativeMatrixEXT::-:4212,6022:EXT_float8 209+FragmentShadingRateKHR::-:1:KHR_fragment_shading_rate
+SubgroupBallotKHR::-::KHR_shader_ballot 4+DrawParameters::3:1:KHR_shader_draw_parameters
+WorkgroupMemoryExplicitLayoutKHR::-:1:KHR_workgroup_memory_explicit_layout
+WorkgroupMemoryExplicitLayout8BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
+WorkgroupMemoryExplicitLayout16BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
+SubgroupVoteKHR::-::KHR_subgroup_vote 2+StorageBuffer16BitAccess::3::KHR_16bit_storage
+UniformAndStorageBuffer16BitAccess::3:4433:KHR_16bit_storage StoragePushConstant16::3::KHR_16bit_storage
+StorageInputOutput16::3::KHR_16bit_storage DeviceGroup::3::KHR_device_group 2+MultiView::3:1:KHR_multiview
+2+VariablePointersStorageBuffer::3:1:KHR_variable_pointers VariablePointers::3:4441:KHR_variable_pointers
+3+AtomicStorageOps::-:21:KHR_shader_atomic_counter_ops 2+SampleMaskPostDepthCoverage::-::KHR_post_depth_coverage
+StorageBuffer8BitAccess::5::KHR_8bit_storage UniformAndStorageBuffer8BitAccess::5:4448:KHR_8bit_storage
+StoragePushConstant8::5::KHR_8bit_storage 14+DenormPreserve::4::KHR_float_controls
+DenormFlushToZero::4::KHR_float_controls SignedZeroInfNanPreserve::4::KHR_float_controls
+RoundingModeRTE::4::KHR_float_controls RoundingModeRTZ::4::KHR_float_controls
+3+RayQueryProvisionalKHR::-:1:KHR_ray_query RayQueryKHR::-:1:KHR_ray_query UntypedPointersKHR::-::KHR_untyped_pointers
+5+RayTraversalPrimitiveCullingKHR::-:4472,4479:KHR_ray_query,KHR_ray_tracing RayTracingKHR::-:1:KHR_ray_tracing
+5+TextureSampleWeightedQCOM::- TextureBoxFilterQCOM::- TextureBlockMatchQCOM::- 9+TileShadingQCOM::-:1
+CooperativeMatrixConversionQCOM::-:6022 2+TextureBlockMatch2QCOM::- 510+Float16ImageAMD::-:1 ImageGatherBiasLodAMD::-:1
+FragmentMaskAMD::-:1 3+StencilExportEXT::-:1:EXT_shader_stencil_export 2+ImageReadWriteLodAMD::-:1
+Int64ImageEXT::-:1:EXT_shader_image_int64 39+ShaderClockKHR::-::KHR_shader_clock 12+ShaderEnqueueAMDX::-:1
+20+QuadControlKHR::-::KHR_quad_control 25+Int4TypeINTEL::- 2+Int4CooperativeMatrixINTEL::-:5112,6022
+2+BFloat16TypeKHR::-::KHR_bfloat16 BFloat16DotProductKHR::-:5116:KHR_bfloat16
+BFloat16CooperativeMatrixKHR::-:5116,6022:KHR_bfloat16 2+AbortKHR::-::KHR_abort
+8+DescriptorHeapEXT::-:4473:EXT_descriptor_heap 18+ConstantDataKHR::-::KHR_constant_data
+10+PoisonFreezeKHR::-::KHR_poison_freeze 93+SampleMaskOverrideCoverageNV::-:35 2+GeometryShaderPassthroughNV::-:2
+3+ShaderViewportIndexLayerEXT::-:57:EXT_shader_viewport_index_layer,NV_viewport_array2 ShaderViewportMaskNV::-:5254
+4+ShaderStereoViewNV::-:5255 PerViewAttributesNV::-:4439 5+FragmentFullyCoveredEXT::-:1:EXT_fragment_fully_covered
+MeshShadingNV::-:1 16+ImageFootprintNV::- MeshShadingEXT::-:1:EXT_mesh_shader
+FragmentBarycentricKHR::-::NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+4+ComputeDerivativeGroupQuadsKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+3+FragmentDensityEXT::-:1:EXT_fragment_invocation_density,NV_shading_rate
+6+GroupNonUniformPartitionedEXT::-::NV_shader_subgroup_partitioned,EXT_shader_subgroup_partitioned
+4+ShaderNonUniform::5:1:EXT_descriptor_indexing RuntimeDescriptorArray::5:1:EXT_descriptor_indexing
+InputAttachmentArrayDynamicIndexing::5:40:EXT_descriptor_indexing
+UniformTexelBufferArrayDynamicIndexing::5:46:EXT_descriptor_indexing
+StorageTexelBufferArrayDynamicIndexing::5:47:EXT_descriptor_indexing
+UniformBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+SampledImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+StorageBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+StorageImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
+InputAttachmentArrayNonUniformIndexing::5:40,5301:EXT_descriptor_indexing
+UniformTexelBufferArrayNonUniformIndexing::5:46,5301:EXT_descriptor_indexing
+StorageTexelBufferArrayNonUniformIndexing::5:47,5301:EXT_descriptor_indexing
+24+RayTracingPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch 4+RayTracingNV::-:1 RayTracingMotionBlurNV::-:1
+4+VulkanMemoryModel::5::KHR_vulkan_memory_model VulkanMemoryModelDeviceScope::5::KHR_vulkan_memory_model
+PhysicalStorageBufferAddresses::5:1:EXT_physical_storage_buffer,KHR_physical_storage_buffer
+3+ComputeDerivativeGroupLinearKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+3+RayTracingProvisionalKHR::-:1:KHR_ray_tracing 4+CooperativeMatrixNV::-:1
+6+FragmentShaderSampleInterlockEXT::-:1:EXT_fragment_shader_interlock
+9+FragmentShaderShadingRateInterlockEXT::-:1:EXT_fragment_shader_interlock ShaderSMBuiltinsNV::-:1
+5+FragmentShaderPixelInterlockEXT::-:1:EXT_fragment_shader_interlock
+DemoteToHelperInvocation::6:1:EXT_demote_to_helper_invocation DisplacementMicromapNV::-:1
+RayTracingOpacityMicromapEXT::-:1:EXT_opacity_micromap 2+ShaderInvocationReorderNV::-:4479
+5+ShaderInvocationReorderEXT::-:4479:EXT_shader_invocation_reorder 2+BindlessTextureNV::-
+RayQueryPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch 3+CooperativeVectorNV::- 10+AtomicFloat16VectorNV::-
+5+RayTracingDisplacementMicromapNV::-:4479 5+RawAccessChainsNV::- 4+RayTracingSpheresGeometryNV::-
+RayTracingLinearSweptSpheresGeometryNV::- 4+PushConstantBanksNV::-:1 2+LongVectorEXT::-::EXT_long_vector
+Shader64BitIndexingEXT::-::EXT_shader_64bit_indexing 4+CooperativeMatrixReductionsNV::-
+CooperativeMatrixConversionsNV::- CooperativeMatrixPerElementOperationsNV::- CooperativeMatrixTensorAddressingNV::-
+CooperativeMatrixBlockLoadsNV::- CooperativeVectorTrainingNV::- 2+RayTracingClusterAccelerationStructureNV::-:4479
+2+TensorAddressingNV::- 129+SubgroupShuffleINTEL::- SubgroupBufferBlockIOINTEL::- SubgroupImageBlockIOINTEL::-
+9+SubgroupImageMediaBlockIOINTEL::- 3+RoundToInfinityINTEL::- FloatingPointModeINTEL::- IntegerFunctions2INTEL::-
+19+FunctionPointersINTEL::- IndirectReferencesINTEL::- 2+AsmINTEL::-
+6+AtomicFloat32MinMaxEXT::-::EXT_shader_atomic_float_min_max AtomicFloat64MinMaxEXT::-::EXT_shader_atomic_float_min_max
+3+AtomicFloat16MinMaxEXT::-::EXT_shader_atomic_float_min_max VectorComputeINTEL::-:5619 2+VectorAnyINTEL::-
+10+ExpectAssumeKHR::-::KHR_expect_assume 67+SubgroupAvcMotionEstimationINTEL::- SubgroupAvcMotionEstimationIntraINTEL::-
+SubgroupAvcMotionEstimationChromaINTEL::- 119+VariableLengthArrayINTEL::- 4+FunctionFloatControlINTEL::-
+3+FPGAMemoryAttributesALTERA::- 13+FPFastMathModeINTEL::-:6 7+ArbitraryPrecisionIntegersALTERA::-
+ArbitraryPrecisionFloatingPointALTERA::- 41+UnstructuredLoopControlsINTEL::- 2+FPGALoopControlsALTERA::-
+4+KernelAttributesINTEL::- 5+FPGAKernelAttributesINTEL::- FPGAMemoryAccessesALTERA::- 6+FPGAClusterAttributesALTERA::-
+2+LoopFuseALTERA::- 2+FPGADSPControlALTERA::- 2+MemoryAccessAliasingINTEL::-
+6+FPGAInvocationPipeliningAttributesALTERA::- 4+FPGABufferLocationALTERA::- 2+ArbitraryPrecisionFixedPointALTERA::-
+13+USMStorageClassesALTERA::- 4+RuntimeAlignedAttributeALTERA::- 4+IOPipesALTERA::- 2+BlockingPipesALTERA::-
+3+FPGARegALTERA::- 68+DotProductInputAll::6::KHR_integer_dot_product DotProductInput4x8Bit::6:39:KHR_integer_dot_product
+DotProductInput4x8BitPacked::6::KHR_integer_dot_product DotProduct::6::KHR_integer_dot_product
+RayCullMaskKHR::-::KHR_ray_cull_mask 2+CooperativeMatrixKHR::-::KHR_cooperative_matrix
+2+ReplicatedCompositesEXT::-::EXT_replicated_composites BitInstructions::-::KHR_bit_instructions
+GroupNonUniformRotateKHR::-:61:KHR_subgroup_rotate 3+FloatControls2::-::KHR_float_controls2 FMAKHR::-::KHR_fma
+3+AtomicFloat32AddEXT::-::EXT_shader_atomic_float_add AtomicFloat64AddEXT::-::EXT_shader_atomic_float_add
+55+LongCompositesINTEL::- 5+OptNoneEXT::-::EXT_optnone,INTEL_optnone
+AtomicFloat16AddEXT::-::EXT_shader_atomic_float16_add 19+DebugInfoModuleINTEL::- BFloat16ConversionINTEL::-
+26+SplitBarrierINTEL::- 3+ArithmeticFenceEXT::-::EXT_arithmetic_fence 6+FPGAClusterAttributesV2ALTERA::-:5904
+11+FPGAKernelAttributesv2INTEL::-:5897 TaskSequenceALTERA::- 7+FPMaxErrorINTEL::- 2+FPGALatencyControlALTERA::-
+3+FPGAArgumentInterfacesALTERA::- 13+GlobalVariableHostAccessINTEL::- 2+GlobalVariableFPGADecorationsALTERA::-
+31+SubgroupBufferPrefetchINTEL::- 8+Subgroup2DBlockIOINTEL::- Subgroup2DBlockTransformINTEL::-:6228
+Subgroup2DBlockTransposeINTEL::-:6228 6+SubgroupMatrixMultiplyAccumulateINTEL::- 5+TernaryBitwiseFunctionINTEL::-
+2+UntypedVariableLengthArrayINTEL::-:5817,4473 2+SpecConditionalINTEL::- FunctionVariantsINTEL::-:6245
+154+GroupUniformArithmeticKHR::-::KHR_uniform_group_instructions 25+TensorFloat32RoundingINTEL::-
+2+MaskedGatherScatterINTEL::- 14+CacheControlsINTEL::- 19+RegisterLimitsINTEL::- 68+BindlessImagesINTEL::-
+384+DotProductFloat16AccFloat32VALVE::-:9 DotProductFloat16AccFloat16VALVE::-:9 DotProductBFloat16AccVALVE::-:5116
+DotProductFloat8AccFloat32VALVE::-:4212`,
   ExecutionModel: `
-#0:Vertex:::1 #1:TessellationControl:::3 #2:TessellationEvaluation:::3 #3:Geometry:::2 #4:Fragment:::1 #5:GLCompute:::1
-#6:Kernel:::6 #5267:TaskNV::-:5266 #5268:MeshNV::-:5266 #5313:RayGenerationKHR::-:5340,4479
-#5314:IntersectionKHR::-:5340,4479 #5315:AnyHitKHR::-:5340,4479 #5316:ClosestHitKHR::-:5340,4479
-#5317:MissKHR::-:5340,4479 #5318:CallableKHR::-:5340,4479 #5364:TaskEXT::-:5283 #5365:MeshEXT::-:5283`,
+Vertex:::1 TessellationControl:::3 TessellationEvaluation:::3 Geometry:::2 Fragment:::1 GLCompute:::1 Kernel:::6
+5261+TaskNV::-:5266 MeshNV::-:5266 45+RayGenerationKHR::-:5340,4479 IntersectionKHR::-:5340,4479 AnyHitKHR::-:5340,4479
+ClosestHitKHR::-:5340,4479 MissKHR::-:5340,4479 CallableKHR::-:5340,4479 46+TaskEXT::-:5283 MeshEXT::-:5283`,
   ExecutionMode: `
-#0:Invocations:::2 #1:SpacingEqual:::3 #2:SpacingFractionalEven:::3 #3:SpacingFractionalOdd:::3 #4:VertexOrderCw:::3
-#5:VertexOrderCcw:::3 #6:PixelCenterInteger:::1 #7:OriginUpperLeft:::1 #8:OriginLowerLeft:::1 #9:EarlyFragmentTests:::1
-#10:PointMode:::3 #11:Xfb:::53 #12:DepthReplacing:::1 #14:DepthGreater:::1 #15:DepthLess:::1 #16:DepthUnchanged:::1
-#17:LocalSize #18:LocalSizeHint:::6 #19:InputPoints:::2 #20:InputLines:::2 #21:InputLinesAdjacency:::2
-#22:Triangles:::2,3 #23:InputTrianglesAdjacency:::2 #24:Quads:::3 #25:Isolines:::3 #26:OutputVertices:::2,3,5266,5283
-#27:OutputPoints:::2,5266,5283 #28:OutputLineStrip:::2 #29:OutputTriangleStrip:::2 #30:VecTypeHint:::6
-#31:ContractionOff:::6 #33:Initializer::1:6 #34:Finalizer::1:6 #35:SubgroupSize::1:58 #36:SubgroupsPerWorkgroup::1:58
-#37:SubgroupsPerWorkgroupId::2:58 #38:LocalSizeId::2 #39:LocalSizeHintId::2:6
-#4169:NonCoherentColorAttachmentReadEXT::-:4166 #4170:NonCoherentDepthAttachmentReadEXT::-:4167
-#4171:NonCoherentStencilAttachmentReadEXT::-:4168
-#4421:SubgroupUniformControlFlowKHR::-:1:KHR_subgroup_uniform_control_flow
-#4446:PostDepthCoverage::-:4447:KHR_post_depth_coverage #4459:DenormPreserve::4:4464:KHR_float_controls
-#4460:DenormFlushToZero::4:4465:KHR_float_controls #4461:SignedZeroInfNanPreserve::4:4466:KHR_float_controls
-#4462:RoundingModeRTE::4:4467:KHR_float_controls #4463:RoundingModeRTZ::4:4468:KHR_float_controls
-#4489:NonCoherentTileAttachmentReadQCOM::-:4495 #4490:TileShadingRateQCOM::-:4495
-#5017:EarlyAndLateFragmentTestsAMD::-:1 #5027:StencilRefReplacingEXT::-:5013:EXT_shader_stencil_export
-#5069:CoalescingAMDX::-:5067 #5070:IsApiEntryAMDX::-:5067 #5071:MaxNodeRecursionAMDX::-:5067
-#5072:StaticNumWorkgroupsAMDX::-:5067 #5073:ShaderIndexAMDX::-:5067 #5077:MaxNumWorkgroupsAMDX::-:5067
-#5079:StencilRefUnchangedFrontAMD::-:5013 #5080:StencilRefGreaterFrontAMD::-:5013 #5081:StencilRefLessFrontAMD::-:5013
-#5082:StencilRefUnchangedBackAMD::-:5013 #5083:StencilRefGreaterBackAMD::-:5013 #5084:StencilRefLessBackAMD::-:5013
-#5088:QuadDerivativesKHR::-:5087 #5089:RequireFullQuadsKHR::-:5087 #5102:SharesInputWithAMDX::-:5067
-#5157:ArithmeticPoisonKHR::-:5156 #5269:OutputLinesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-#5270:OutputPrimitivesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-#5289:DerivativeGroupQuadsKHR::-:5288:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-#5290:DerivativeGroupLinearKHR::-:5350:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-#5298:OutputTrianglesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-#5366:PixelInterlockOrderedEXT::-:5378:EXT_fragment_shader_interlock
-#5367:PixelInterlockUnorderedEXT::-:5378:EXT_fragment_shader_interlock
-#5368:SampleInterlockOrderedEXT::-:5363:EXT_fragment_shader_interlock
-#5369:SampleInterlockUnorderedEXT::-:5363:EXT_fragment_shader_interlock
-#5370:ShadingRateInterlockOrderedEXT::-:5372:EXT_fragment_shader_interlock
-#5371:ShadingRateInterlockUnorderedEXT::-:5372:EXT_fragment_shader_interlock #5427:Shader64BitIndexingEXT::-:5426
-#5618:SharedLocalMemorySizeINTEL::-:5617 #5620:RoundingModeRTPINTEL::-:5582 #5621:RoundingModeRTNINTEL::-:5582
-#5622:FloatingPointModeALTINTEL::-:5582 #5623:FloatingPointModeIEEEINTEL::-:5582 #5893:MaxWorkgroupSizeINTEL::-:5892
-#5894:MaxWorkDimINTEL::-:5892 #5895:NoGlobalOffsetINTEL::-:5892 #5896:NumSIMDWorkitemsINTEL::-:5897
-#5903:SchedulerTargetFmaxMhzINTEL::-:5897 #6023:MaximallyReconvergesKHR::-:1:KHR_maximal_reconvergence
-#6028:FPFastMathDefault::-:6029 #6154:StreamingInterfaceINTEL::-:5897 #6160:RegisterMapInterfaceINTEL::-:6161
-#6417:NamedBarrierCountINTEL::-:5617 #6461:MaximumRegistersINTEL::-:6460 #6462:MaximumRegistersIdINTEL::-:6460
-#6463:NamedMaximumRegistersINTEL::-:6460`,
+Invocations:::2 SpacingEqual:::3 SpacingFractionalEven:::3 SpacingFractionalOdd:::3 VertexOrderCw:::3 VertexOrderCcw:::3
+PixelCenterInteger:::1 OriginUpperLeft:::1 OriginLowerLeft:::1 EarlyFragmentTests:::1 PointMode:::3 Xfb:::53
+DepthReplacing:::1 2+DepthGreater:::1 DepthLess:::1 DepthUnchanged:::1 LocalSize LocalSizeHint:::6 InputPoints:::2
+InputLines:::2 InputLinesAdjacency:::2 Triangles:::2,3 InputTrianglesAdjacency:::2 Quads:::3 Isolines:::3
+OutputVertices:::2,3,5266,5283 OutputPoints:::2,5266,5283 OutputLineStrip:::2 OutputTriangleStrip:::2 VecTypeHint:::6
+ContractionOff:::6 2+Initializer::1:6 Finalizer::1:6 SubgroupSize::1:58 SubgroupsPerWorkgroup::1:58
+SubgroupsPerWorkgroupId::2:58 LocalSizeId::2 LocalSizeHintId::2:6 4130+NonCoherentColorAttachmentReadEXT::-:4166
+NonCoherentDepthAttachmentReadEXT::-:4167 NonCoherentStencilAttachmentReadEXT::-:4168
+250+SubgroupUniformControlFlowKHR::-:1:KHR_subgroup_uniform_control_flow
+25+PostDepthCoverage::-:4447:KHR_post_depth_coverage 13+DenormPreserve::4:4464:KHR_float_controls
+DenormFlushToZero::4:4465:KHR_float_controls SignedZeroInfNanPreserve::4:4466:KHR_float_controls
+RoundingModeRTE::4:4467:KHR_float_controls RoundingModeRTZ::4:4468:KHR_float_controls
+26+NonCoherentTileAttachmentReadQCOM::-:4495 TileShadingRateQCOM::-:4495 527+EarlyAndLateFragmentTestsAMD::-:1
+10+StencilRefReplacingEXT::-:5013:EXT_shader_stencil_export 42+CoalescingAMDX::-:5067 IsApiEntryAMDX::-:5067
+MaxNodeRecursionAMDX::-:5067 StaticNumWorkgroupsAMDX::-:5067 ShaderIndexAMDX::-:5067 4+MaxNumWorkgroupsAMDX::-:5067
+2+StencilRefUnchangedFrontAMD::-:5013 StencilRefGreaterFrontAMD::-:5013 StencilRefLessFrontAMD::-:5013
+StencilRefUnchangedBackAMD::-:5013 StencilRefGreaterBackAMD::-:5013 StencilRefLessBackAMD::-:5013
+4+QuadDerivativesKHR::-:5087 RequireFullQuadsKHR::-:5087 13+SharesInputWithAMDX::-:5067 55+ArithmeticPoisonKHR::-:5156
+112+OutputLinesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+OutputPrimitivesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+19+DerivativeGroupQuadsKHR::-:5288:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+DerivativeGroupLinearKHR::-:5350:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
+8+OutputTrianglesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
+68+PixelInterlockOrderedEXT::-:5378:EXT_fragment_shader_interlock
+PixelInterlockUnorderedEXT::-:5378:EXT_fragment_shader_interlock
+SampleInterlockOrderedEXT::-:5363:EXT_fragment_shader_interlock
+SampleInterlockUnorderedEXT::-:5363:EXT_fragment_shader_interlock
+ShadingRateInterlockOrderedEXT::-:5372:EXT_fragment_shader_interlock
+ShadingRateInterlockUnorderedEXT::-:5372:EXT_fragment_shader_interlock 56+Shader64BitIndexingEXT::-:5426
+596+MaximallyReconvergesKHR::-:1:KHR_maximal_reconvergence 5+FPFastMathDefault::-:6029`,
   AddressingModel: `
-#0:Logical #1:Physical32:::4 #2:Physical64:::4
-#5348:PhysicalStorageBuffer64::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer`,
+Logical Physical32:::4 Physical64:::4
+5346+PhysicalStorageBuffer64::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer`,
   MemoryModel: `
-#0:Simple:::1 #1:GLSL450:::1 #2:OpenCL:::6 #3:Vulkan::5:5345:KHR_vulkan_memory_model`,
+Simple:::1 GLSL450:::1 OpenCL:::6 Vulkan::5:5345:KHR_vulkan_memory_model`,
   StorageClass: `
-#0:UniformConstant #1:Input #2:Uniform:::1 #3:Output:::1 #4:Workgroup #5:CrossWorkgroup #6:Private:::1,5617 #7:Function
-#8:Generic:::38 #9:PushConstant:::1 #10:AtomicCounter:::21 #11:Image
-#12:StorageBuffer::3:1:KHR_storage_buffer_storage_class,KHR_variable_pointers #4172:TileImageEXT::-:4166
-#4491:TileAttachmentQCOM::-:4495 #5068:NodePayloadAMDX::-:5067
-#5328:CallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5329:IncomingCallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5338:RayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5339:HitAttributeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5342:IncomingRayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5343:ShaderRecordBufferKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5349:PhysicalStorageBuffer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-#5385:HitObjectAttributeNV::-:5383 #5402:TaskPayloadWorkgroupEXT::4:5283:EXT_mesh_shader
-#5411:HitObjectAttributeEXT::-:5388 #5605:CodeSectionINTEL::-:5603 #5936:DeviceOnlyALTERA::-:5935
-#5937:HostOnlyALTERA::-:5935`,
+UniformConstant Input Uniform:::1 Output:::1 Workgroup CrossWorkgroup Private:::1,5617 Function Generic:::38
+PushConstant:::1 AtomicCounter:::21 Image StorageBuffer::3:1:KHR_storage_buffer_storage_class,KHR_variable_pointers
+4160+TileImageEXT::-:4166 319+TileAttachmentQCOM::-:4495 577+NodePayloadAMDX::-:5067
+260+CallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+IncomingCallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+9+RayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing HitAttributeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+3+IncomingRayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+ShaderRecordBufferKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+6+PhysicalStorageBuffer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer 36+HitObjectAttributeNV::-:5383
+17+TaskPayloadWorkgroupEXT::4:5283:EXT_mesh_shader 9+HitObjectAttributeEXT::-:5388`,
   Decoration: `
-#0:RelaxedPrecision:::1 #1:SpecId:::1,6 #2:Block:::1 #3:BufferBlock:::1 #4:RowMajor:::0 #5:ColMajor:::0
-#6:ArrayStride:::1 #7:MatrixStride:::0 #8:GLSLShared:::1 #9:GLSLPacked:::1 #10:CPacked:::6 #11:BuiltIn
-#13:NoPerspective:::1 #14:Flat:::1 #15:Patch:::3 #16:Centroid:::1 #17:Sample:::35 #18:Invariant:::1 #19:Restrict
-#20:Aliased #21:Volatile #22:Constant:::6 #23:Coherent #24:NonWritable #25:NonReadable #26:Uniform:::1,71
-#27:UniformId::4:1,71 #28:SaturatedConversion:::6 #29:Stream:::54 #30:Location:::1 #31:Component:::1 #32:Index:::1
-#33:Binding:::1 #34:DescriptorSet:::1 #35:Offset:::1 #36:XfbBuffer:::53 #37:XfbStride:::53 #38:FuncParamAttr:::6
-#39:FPRoundingMode #40:FPFastMathMode:::6,6029 #41:LinkageAttributes:::5 #42:NoContraction:::1
-#43:InputAttachmentIndex:::40 #44:Alignment:::6 #45:MaxByteOffset::1:4 #46:AlignmentId::2:6 #47:MaxByteOffsetId::2:4
-#4216:SaturatedToLargestFloat8NormalConversionEXT::-:4212 #4469:NoSignedWrap::4::KHR_no_integer_wrap_decoration
-#4470:NoUnsignedWrap::4::KHR_no_integer_wrap_decoration #4487:WeightTextureQCOM::- #4488:BlockMatchTextureQCOM::-
-#4499:BlockMatchSamplerQCOM::- #4999:ExplicitInterpAMD::- #5019:NodeSharesPayloadLimitsWithAMDX::-:5067
-#5020:NodeMaxPayloadsAMDX::-:5067 #5078:TrackFinishWritingAMDX::-:5067 #5091:PayloadNodeNameAMDX::-:5067
-#5098:PayloadNodeBaseIndexAMDX::-:5067 #5099:PayloadNodeSparseArrayAMDX::-:5067 #5100:PayloadNodeArraySizeAMDX::-:5067
-#5105:PayloadDispatchIndirectAMDX::-:5067 #5124:ArrayStrideIdEXT::-:5128 #5125:OffsetIdEXT::-:5128
-#5145:UTFEncodedKHR::-:5146 #5248:OverrideCoverageNV::-:5249 #5250:PassthroughNV::-:5251
-#5252:ViewportRelativeNV::-:5255 #5256:SecondaryViewportRelativeNV::-:5259
-#5271:PerPrimitiveEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader #5272:PerViewNV::-:5266 #5273:PerTaskNV::-:5266
-#5285:PerVertexKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-#5300:NonUniform::5:5301:EXT_descriptor_indexing
-#5355:RestrictPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-#5356:AliasedPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer #5358:MemberOffsetNV::-:5423
-#5386:HitObjectShaderRecordBufferNV::-:5383 #5389:HitObjectShaderRecordBufferEXT::-:5388 #5397:BankNV::-:5423
-#5398:BindlessSamplerNV::-:5390 #5399:BindlessImageNV::-:5390 #5400:BoundSamplerNV::-:5390 #5401:BoundImageNV::-:5390
-#5599:SIMTCallINTEL::-:5617 #5602:ReferencedIndirectlyINTEL::-:5604 #5607:ClobberINTEL::-:5606
-#5608:SideEffectsINTEL::-:5606 #5624:VectorComputeVariableINTEL::-:5617 #5625:FuncParamIOKindINTEL::-:5617
-#5626:VectorComputeFunctionINTEL::-:5617 #5627:StackCallINTEL::-:5617 #5628:GlobalVariableOffsetINTEL::-:5617
-#5634:CounterBuffer::4::GOOGLE_hlsl_functionality1 #5635:UserSemantic::4::GOOGLE_hlsl_functionality1
-#5636:UserTypeGOOGLE::-::GOOGLE_user_type #5822:FunctionRoundingModeINTEL::-:5821 #5823:FunctionDenormModeINTEL::-:5821
-#5825:RegisterALTERA::-:5824 #5826:MemoryALTERA::-:5824 #5827:NumbanksALTERA::-:5824 #5828:BankwidthALTERA::-:5824
-#5829:MaxPrivateCopiesALTERA::-:5824 #5830:SinglepumpALTERA::-:5824 #5831:DoublepumpALTERA::-:5824
-#5832:MaxReplicatesALTERA::-:5824 #5833:SimpleDualPortALTERA::-:5824 #5834:MergeALTERA::-:5824
-#5835:BankBitsALTERA::-:5824 #5836:ForcePow2DepthALTERA::-:5824 #5883:StridesizeALTERA::-:5824
-#5884:WordsizeALTERA::-:5824 #5885:TrueDualPortALTERA::-:5824 #5899:BurstCoalesceALTERA::-:5898
-#5900:CacheSizeALTERA::-:5898 #5901:DontStaticallyCoalesceALTERA::-:5898 #5902:PrefetchALTERA::-:5898
-#5905:StallEnableALTERA::-:5904 #5907:FuseLoopsInFunctionALTERA::-:5906 #5909:MathOpDSPModeALTERA::-:5908
-#5914:AliasScopeINTEL::-:5910 #5915:NoAliasINTEL::-:5910 #5917:InitiationIntervalALTERA::-:5916
-#5918:MaxConcurrencyALTERA::-:5916 #5919:PipelineEnableALTERA::-:5916 #5921:BufferLocationALTERA::-:5920
-#5944:IOPipeStorageALTERA::-:5943 #6080:FunctionFloatingPointModeINTEL::-:5821 #6085:SingleElementVectorINTEL::-:5617
-#6087:VectorComputeCallableFunctionINTEL::-:5617 #6140:MediaBlockIOINTEL::-:5617 #6151:StallFreeALTERA::-:6150
-#6170:FPMaxErrorDecorationINTEL::-:6169 #6172:LatencyControlLabelALTERA::-:6171
-#6173:LatencyControlConstraintALTERA::-:6171 #6175:ConduitKernelArgumentALTERA::-:6174
-#6176:RegisterMapKernelArgumentALTERA::-:6174 #6177:MMHostInterfaceAddressWidthALTERA::-:6174
-#6178:MMHostInterfaceDataWidthALTERA::-:6174 #6179:MMHostInterfaceLatencyALTERA::-:6174
-#6180:MMHostInterfaceReadWriteModeALTERA::-:6174 #6181:MMHostInterfaceMaxBurstALTERA::-:6174
-#6182:MMHostInterfaceWaitRequestALTERA::-:6174 #6183:StableKernelArgumentALTERA::-:6174 #6188:HostAccessINTEL::-:6187
-#6190:InitModeALTERA::-:6189 #6191:ImplementInRegisterMapALTERA::-:6189 #6247:ConditionalINTEL::-:6245
-#6442:CacheControlLoadINTEL::-:6441 #6443:CacheControlStoreINTEL::-:6441`,
+RelaxedPrecision:::1 SpecId:::1,6 Block:::1 BufferBlock:::1 RowMajor:::0 ColMajor:::0 ArrayStride:::1 MatrixStride:::0
+GLSLShared:::1 GLSLPacked:::1 CPacked:::6 BuiltIn 2+NoPerspective:::1 Flat:::1 Patch:::3 Centroid:::1 Sample:::35
+Invariant:::1 Restrict Aliased Volatile Constant:::6 Coherent NonWritable NonReadable Uniform:::1,71 UniformId::4:1,71
+SaturatedConversion:::6 Stream:::54 Location:::1 Component:::1 Index:::1 Binding:::1 DescriptorSet:::1 Offset:::1
+XfbBuffer:::53 XfbStride:::53 FuncParamAttr:::6 FPRoundingMode FPFastMathMode:::6,6029 LinkageAttributes:::5
+NoContraction:::1 InputAttachmentIndex:::40 Alignment:::6 MaxByteOffset::1:4 AlignmentId::2:6 MaxByteOffsetId::2:4
+4169+SaturatedToLargestFloat8NormalConversionEXT::-:4212 253+NoSignedWrap::4::KHR_no_integer_wrap_decoration
+NoUnsignedWrap::4::KHR_no_integer_wrap_decoration 17+WeightTextureQCOM::- BlockMatchTextureQCOM::-
+11+BlockMatchSamplerQCOM::- 500+ExplicitInterpAMD::- 20+NodeSharesPayloadLimitsWithAMDX::-:5067
+NodeMaxPayloadsAMDX::-:5067 58+TrackFinishWritingAMDX::-:5067 13+PayloadNodeNameAMDX::-:5067
+7+PayloadNodeBaseIndexAMDX::-:5067 PayloadNodeSparseArrayAMDX::-:5067 PayloadNodeArraySizeAMDX::-:5067
+5+PayloadDispatchIndirectAMDX::-:5067 19+ArrayStrideIdEXT::-:5128 OffsetIdEXT::-:5128 20+UTFEncodedKHR::-:5146
+103+OverrideCoverageNV::-:5249 2+PassthroughNV::-:5251 2+ViewportRelativeNV::-:5255
+4+SecondaryViewportRelativeNV::-:5259 15+PerPrimitiveEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader PerViewNV::-:5266
+PerTaskNV::-:5266 12+PerVertexKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+15+NonUniform::5:5301:EXT_descriptor_indexing
+55+RestrictPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
+AliasedPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer 2+MemberOffsetNV::-:5423
+28+HitObjectShaderRecordBufferNV::-:5383 3+HitObjectShaderRecordBufferEXT::-:5388 8+BankNV::-:5423
+BindlessSamplerNV::-:5390 BindlessImageNV::-:5390 BoundSamplerNV::-:5390 BoundImageNV::-:5390
+233+CounterBuffer::4::GOOGLE_hlsl_functionality1 UserSemantic::4::GOOGLE_hlsl_functionality1
+UserTypeGOOGLE::-::GOOGLE_user_type`,
   BuiltIn: `
-#0:Position:::1 #1:PointSize:::1 #3:ClipDistance:::32 #4:CullDistance:::33 #5:VertexId:::1 #6:InstanceId:::1
-#7:PrimitiveId:::2,3,5340,4479,5266,5283 #8:InvocationId:::2,3 #9:Layer:::2,69,5254,5266,5283
-#10:ViewportIndex:::57,70,5254,5266,5283 #11:TessLevelOuter:::3 #12:TessLevelInner:::3 #13:TessCoord:::3
-#14:PatchVertices:::3 #15:FragCoord:::1 #16:PointCoord:::1 #17:FrontFacing:::1 #18:SampleId:::35 #19:SamplePosition:::35
-#20:SampleMask:::1 #22:FragDepth:::1 #23:HelperInvocation:::1 #24:NumWorkgroups #25:WorkgroupSize #26:WorkgroupId
-#27:LocalInvocationId #28:GlobalInvocationId #29:LocalInvocationIndex #30:WorkDim:::6 #31:GlobalSize:::6
-#32:EnqueuedWorkgroupSize:::6 #33:GlobalOffset:::6 #34:GlobalLinearId:::6 #36:SubgroupSize:::6,61,4423
-#37:SubgroupMaxSize:::6 #38:NumSubgroups:::6,61 #39:NumEnqueuedSubgroups:::6 #40:SubgroupId:::6,61
-#41:SubgroupLocalInvocationId:::6,61,4423 #42:VertexIndex:::1 #43:InstanceIndex:::1 #4160:CoreIDARM:::4165
-#4161:CoreCountARM:::4165 #4162:CoreMaxIDARM:::4165 #4163:WarpIDARM:::4165 #4164:WarpMaxIDARM:::4165
-#4416:SubgroupEqMask::3:4423,64:KHR_shader_ballot #4417:SubgroupGeMask::3:4423,64:KHR_shader_ballot
-#4418:SubgroupGtMask::3:4423,64:KHR_shader_ballot #4419:SubgroupLeMask::3:4423,64:KHR_shader_ballot
-#4420:SubgroupLtMask::3:4423,64:KHR_shader_ballot #4424:BaseVertex::3:4427:KHR_shader_draw_parameters
-#4425:BaseInstance::3:4427:KHR_shader_draw_parameters
-#4426:DrawIndex::3:4427,5266,5283:KHR_shader_draw_parameters,NV_mesh_shader,EXT_mesh_shader
-#4432:PrimitiveShadingRateKHR::-:4422:KHR_fragment_shading_rate #4438:DeviceIndex::3:4437:KHR_device_group
-#4440:ViewIndex::3:4439:KHR_multiview #4444:ShadingRateKHR::-:4422:KHR_fragment_shading_rate
-#4492:TileOffsetQCOM::-:4495 #4493:TileDimensionQCOM::-:4495 #4494:TileApronSizeQCOM::-:4495
-#4992:BaryCoordNoPerspAMD::- #4993:BaryCoordNoPerspCentroidAMD::- #4994:BaryCoordNoPerspSampleAMD::-
-#4995:BaryCoordSmoothAMD::- #4996:BaryCoordSmoothCentroidAMD::- #4997:BaryCoordSmoothSampleAMD::-
-#4998:BaryCoordPullModelAMD::- #5014:FragStencilRefEXT::-:5013:EXT_shader_stencil_export
-#5021:RemainingRecursionLevelsAMDX::-:5067 #5073:ShaderIndexAMDX::-:5067 #5122:SamplerHeapEXT::-:5128
-#5123:ResourceHeapEXT::-:5128 #5253:ViewportMaskNV::-:5255,5266 #5257:SecondaryPositionNV::-:5259
-#5258:SecondaryViewportMaskNV::-:5259 #5261:PositionPerViewNV::-:5260,5266 #5262:ViewportMaskPerViewNV::-:5260,5266
-#5264:FullyCoveredEXT::-:5265:EXT_fragment_fully_covered #5274:TaskCountNV::-:5266 #5275:PrimitiveCountNV::-:5266
-#5276:PrimitiveIndicesNV::-:5266 #5277:ClipDistancePerViewNV::-:5266 #5278:CullDistancePerViewNV::-:5266
-#5279:LayerPerViewNV::-:5266 #5280:MeshViewCountNV::-:5266 #5281:MeshViewIndicesNV::-:5266
-#5286:BaryCoordKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-#5287:BaryCoordNoPerspKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-#5292:FragSizeEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-#5293:FragInvocationCountEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-#5294:PrimitivePointIndicesEXT::-:5283:EXT_mesh_shader #5295:PrimitiveLineIndicesEXT::-:5283:EXT_mesh_shader
-#5296:PrimitiveTriangleIndicesEXT::-:5283:EXT_mesh_shader #5299:CullPrimitiveEXT::-:5283:EXT_mesh_shader
-#5319:LaunchIdKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5320:LaunchSizeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5321:WorldRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5322:WorldRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5323:ObjectRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5324:ObjectRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5325:RayTminKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5326:RayTmaxKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5327:InstanceCustomIndexKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5330:ObjectToWorldKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5331:WorldToObjectKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5332:HitTNV::-:5340
-#5333:HitKindKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing #5334:CurrentRayTimeNV::-:5341
-#5335:HitTriangleVertexPositionsKHR::-:5336 #5337:HitMicroTriangleVertexPositionsNV::-:5409
-#5344:HitMicroTriangleVertexBarycentricsNV::-:5409 #5351:IncomingRayFlagsKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-#5352:RayGeometryIndexKHR::-:4479:KHR_ray_tracing #5359:HitIsSphereNV::-:5418 #5360:HitIsLSSNV::-:5419
-#5361:HitSpherePositionNV::-:5418 #5374:WarpsPerSMNV::-:5373 #5375:SMCountNV::-:5373 #5376:WarpIDNV::-:5373
-#5377:SMIDNV::-:5373 #5396:HitLSSPositionsNV::-:5419 #5405:HitKindFrontFacingMicroTriangleNV::-:5409
-#5406:HitKindBackFacingMicroTriangleNV::-:5409 #5420:HitSphereRadiusNV::-:5418 #5421:HitLSSRadiiNV::-:5419
-#5436:ClusterIDNV::-:5437 #6021:CullMaskKHR::-:6020:KHR_ray_cull_mask`,
+Position:::1 PointSize:::1 2+ClipDistance:::32 CullDistance:::33 VertexId:::1 InstanceId:::1
+PrimitiveId:::2,3,5340,4479,5266,5283 InvocationId:::2,3 Layer:::2,69,5254,5266,5283
+ViewportIndex:::57,70,5254,5266,5283 TessLevelOuter:::3 TessLevelInner:::3 TessCoord:::3 PatchVertices:::3 FragCoord:::1
+PointCoord:::1 FrontFacing:::1 SampleId:::35 SamplePosition:::35 SampleMask:::1 2+FragDepth:::1 HelperInvocation:::1
+NumWorkgroups WorkgroupSize WorkgroupId LocalInvocationId GlobalInvocationId LocalInvocationIndex WorkDim:::6
+GlobalSize:::6 EnqueuedWorkgroupSize:::6 GlobalOffset:::6 GlobalLinearId:::6 2+SubgroupSize:::6,61,4423
+SubgroupMaxSize:::6 NumSubgroups:::6,61 NumEnqueuedSubgroups:::6 SubgroupId:::6,61 SubgroupLocalInvocationId:::6,61,4423
+VertexIndex:::1 InstanceIndex:::1 4117+CoreIDARM:::4165 CoreCountARM:::4165 CoreMaxIDARM:::4165 WarpIDARM:::4165
+WarpMaxIDARM:::4165 252+SubgroupEqMask::3:4423,64:KHR_shader_ballot SubgroupGeMask::3:4423,64:KHR_shader_ballot
+SubgroupGtMask::3:4423,64:KHR_shader_ballot SubgroupLeMask::3:4423,64:KHR_shader_ballot
+SubgroupLtMask::3:4423,64:KHR_shader_ballot 4+BaseVertex::3:4427:KHR_shader_draw_parameters
+BaseInstance::3:4427:KHR_shader_draw_parameters
+DrawIndex::3:4427,5266,5283:KHR_shader_draw_parameters,NV_mesh_shader,EXT_mesh_shader
+6+PrimitiveShadingRateKHR::-:4422:KHR_fragment_shading_rate 6+DeviceIndex::3:4437:KHR_device_group
+2+ViewIndex::3:4439:KHR_multiview 4+ShadingRateKHR::-:4422:KHR_fragment_shading_rate 48+TileOffsetQCOM::-:4495
+TileDimensionQCOM::-:4495 TileApronSizeQCOM::-:4495 498+BaryCoordNoPerspAMD::- BaryCoordNoPerspCentroidAMD::-
+BaryCoordNoPerspSampleAMD::- BaryCoordSmoothAMD::- BaryCoordSmoothCentroidAMD::- BaryCoordSmoothSampleAMD::-
+BaryCoordPullModelAMD::- 16+FragStencilRefEXT::-:5013:EXT_shader_stencil_export 7+RemainingRecursionLevelsAMDX::-:5067
+52+ShaderIndexAMDX::-:5067 49+SamplerHeapEXT::-:5128 ResourceHeapEXT::-:5128 130+ViewportMaskNV::-:5255,5266
+4+SecondaryPositionNV::-:5259 SecondaryViewportMaskNV::-:5259 3+PositionPerViewNV::-:5260,5266
+ViewportMaskPerViewNV::-:5260,5266 2+FullyCoveredEXT::-:5265:EXT_fragment_fully_covered 10+TaskCountNV::-:5266
+PrimitiveCountNV::-:5266 PrimitiveIndicesNV::-:5266 ClipDistancePerViewNV::-:5266 CullDistancePerViewNV::-:5266
+LayerPerViewNV::-:5266 MeshViewCountNV::-:5266 MeshViewIndicesNV::-:5266
+5+BaryCoordKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+BaryCoordNoPerspKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
+5+FragSizeEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
+FragInvocationCountEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
+PrimitivePointIndicesEXT::-:5283:EXT_mesh_shader PrimitiveLineIndicesEXT::-:5283:EXT_mesh_shader
+PrimitiveTriangleIndicesEXT::-:5283:EXT_mesh_shader 3+CullPrimitiveEXT::-:5283:EXT_mesh_shader
+20+LaunchIdKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing LaunchSizeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+WorldRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+WorldRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+ObjectRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+ObjectRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing RayTminKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+RayTmaxKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+InstanceCustomIndexKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+3+ObjectToWorldKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
+WorldToObjectKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing HitTNV::-:5340
+HitKindKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing CurrentRayTimeNV::-:5341 HitTriangleVertexPositionsKHR::-:5336
+2+HitMicroTriangleVertexPositionsNV::-:5409 7+HitMicroTriangleVertexBarycentricsNV::-:5409
+7+IncomingRayFlagsKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing RayGeometryIndexKHR::-:4479:KHR_ray_tracing
+7+HitIsSphereNV::-:5418 HitIsLSSNV::-:5419 HitSpherePositionNV::-:5418 13+WarpsPerSMNV::-:5373 SMCountNV::-:5373
+WarpIDNV::-:5373 SMIDNV::-:5373 19+HitLSSPositionsNV::-:5419 9+HitKindFrontFacingMicroTriangleNV::-:5409
+HitKindBackFacingMicroTriangleNV::-:5409 14+HitSphereRadiusNV::-:5418 HitLSSRadiiNV::-:5419 15+ClusterIDNV::-:5437
+585+CullMaskKHR::-:6020:KHR_ray_cull_mask`,
   Dim: `
-#0:1D:::43 #1:2D #2:3D #3:Cube:::1 #4:Rect:::37 #5:Buffer:::46 #6:SubpassData:::40 #4173:TileImageDataEXT::-:4166`,
+1D:::43 2D 3D Cube:::1 Rect:::37 Buffer:::46 SubpassData:::40 4167+TileImageDataEXT::-:4166`,
   ImageFormat: `
-#0:Unknown #1:Rgba32f:::1 #2:Rgba16f:::1 #3:R32f:::1 #4:Rgba8:::1 #5:Rgba8Snorm:::1 #6:Rg32f:::49 #7:Rg16f:::49
-#8:R11fG11fB10f:::49 #9:R16f:::49 #10:Rgba16:::49 #11:Rgb10A2:::49 #12:Rg16:::49 #13:Rg8:::49 #14:R16:::49 #15:R8:::49
-#16:Rgba16Snorm:::49 #17:Rg16Snorm:::49 #18:Rg8Snorm:::49 #19:R16Snorm:::49 #20:R8Snorm:::49 #21:Rgba32i:::1
-#22:Rgba16i:::1 #23:Rgba8i:::1 #24:R32i:::1 #25:Rg32i:::49 #26:Rg16i:::49 #27:Rg8i:::49 #28:R16i:::49 #29:R8i:::49
-#30:Rgba32ui:::1 #31:Rgba16ui:::1 #32:Rgba8ui:::1 #33:R32ui:::1 #34:Rgb10a2ui:::49 #35:Rg32ui:::49 #36:Rg16ui:::49
-#37:Rg8ui:::49 #38:R16ui:::49 #39:R8ui:::49 #40:R64ui:::5016 #41:R64i:::5016`,
+Unknown Rgba32f:::1 Rgba16f:::1 R32f:::1 Rgba8:::1 Rgba8Snorm:::1 Rg32f:::49 Rg16f:::49 R11fG11fB10f:::49 R16f:::49
+Rgba16:::49 Rgb10A2:::49 Rg16:::49 Rg8:::49 R16:::49 R8:::49 Rgba16Snorm:::49 Rg16Snorm:::49 Rg8Snorm:::49 R16Snorm:::49
+R8Snorm:::49 Rgba32i:::1 Rgba16i:::1 Rgba8i:::1 R32i:::1 Rg32i:::49 Rg16i:::49 Rg8i:::49 R16i:::49 R8i:::49 Rgba32ui:::1
+Rgba16ui:::1 Rgba8ui:::1 R32ui:::1 Rgb10a2ui:::49 Rg32ui:::49 Rg16ui:::49 Rg8ui:::49 R16ui:::49 R8ui:::49 R64ui:::5016
+R64i:::5016`,
   ImageOperands: `
-#0:None #1:Bias:::1 #2:Lod #4:Grad #8:ConstOffset #16:Offset:::25 #32:ConstOffsets:::25 #64:Sample #128:MinLod:::42
-#256:MakeTexelAvailable::5:5345:KHR_vulkan_memory_model #512:MakeTexelVisible::5:5345:KHR_vulkan_memory_model
-#1024:NonPrivateTexel::5:5345:KHR_vulkan_memory_model #2048:VolatileTexel::5:5345:KHR_vulkan_memory_model
-#4096:SignExtend::4 #8192:ZeroExtend::4 #16384:Nontemporal::6 #65536:Offsets`,
+None Bias:::1 Lod 2+Grad 4+ConstOffset 8+Offset:::25 16+ConstOffsets:::25 32+Sample 64+MinLod:::42
+128+MakeTexelAvailable::5:5345:KHR_vulkan_memory_model 256+MakeTexelVisible::5:5345:KHR_vulkan_memory_model
+512+NonPrivateTexel::5:5345:KHR_vulkan_memory_model 1024+VolatileTexel::5:5345:KHR_vulkan_memory_model
+2048+SignExtend::4 4096+ZeroExtend::4 8192+Nontemporal::6 49152+Offsets`,
   Scope: `
-#0:CrossDevice #1:Device #2:Workgroup #3:Subgroup #4:Invocation #5:QueueFamily::5:5345 #6:ShaderCallKHR::-:4479`,
+CrossDevice Device Workgroup Subgroup Invocation QueueFamily::5:5345 ShaderCallKHR::-:4479`,
   MemorySemantics: `
-#0:Relaxed #2:Acquire #4:Release #8:AcquireRelease #16:SequentiallyConsistent #64:UniformMemory:::1 #128:SubgroupMemory
-#256:WorkgroupMemory #512:CrossWorkgroupMemory #1024:AtomicCounterMemory:::21 #2048:ImageMemory
-#4096:OutputMemory::5:5345:KHR_vulkan_memory_model #8192:MakeAvailable::5:5345:KHR_vulkan_memory_model
-#16384:MakeVisible::5:5345:KHR_vulkan_memory_model #32768:Volatile::5:5345:KHR_vulkan_memory_model`,
+Relaxed 2+Acquire 2+Release 4+AcquireRelease 8+SequentiallyConsistent 48+UniformMemory:::1 64+SubgroupMemory
+128+WorkgroupMemory 256+CrossWorkgroupMemory 512+AtomicCounterMemory:::21 1024+ImageMemory
+2048+OutputMemory::5:5345:KHR_vulkan_memory_model 4096+MakeAvailable::5:5345:KHR_vulkan_memory_model
+8192+MakeVisible::5:5345:KHR_vulkan_memory_model 16384+Volatile::5:5345:KHR_vulkan_memory_model`,
   MemoryAccess: `
-#0:None #1:Volatile #2:Aligned #4:Nontemporal #8:MakePointerAvailable::5:5345:KHR_vulkan_memory_model
-#16:MakePointerVisible::5:5345:KHR_vulkan_memory_model #32:NonPrivatePointer::5:5345:KHR_vulkan_memory_model
-#65536:AliasScopeINTELMask::-:5910:INTEL_memory_access_aliasing
-#131072:NoAliasINTELMask::-:5910:INTEL_memory_access_aliasing`,
+None Volatile Aligned 2+Nontemporal 4+MakePointerAvailable::5:5345:KHR_vulkan_memory_model
+8+MakePointerVisible::5:5345:KHR_vulkan_memory_model 16+NonPrivatePointer::5:5345:KHR_vulkan_memory_model
+65504+AliasScopeINTELMask::-:5910:INTEL_memory_access_aliasing
+65536+NoAliasINTELMask::-:5910:INTEL_memory_access_aliasing`,
   GroupOperation: `
-#0:Reduce:::6,63,64 #1:InclusiveScan:::6,63,64 #2:ExclusiveScan:::6,63,64 #3:ClusteredReduce::3:67
-#6:PartitionedReduceEXT::-:5297 #7:PartitionedInclusiveScanEXT::-:5297 #8:PartitionedExclusiveScanEXT::-:5297`,
+Reduce:::6,63,64 InclusiveScan:::6,63,64 ExclusiveScan:::6,63,64 ClusteredReduce::3:67 3+PartitionedReduceEXT::-:5297
+PartitionedInclusiveScanEXT::-:5297 PartitionedExclusiveScanEXT::-:5297`,
 };

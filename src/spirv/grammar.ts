@@ -25,12 +25,27 @@ export interface GrammarEntry {
   readonly required: number;
 }
 
-const tables = new Map<Kind, Map<number, GrammarEntry>>();
+/** By value. A row stays text until it is asked for. */
+type Table = Map<number, GrammarEntry | string>;
 
-function parseRow(text: string, start: number): GrammarEntry {
-  const row = /\S+/y;
-  row.lastIndex = start;
-  const [, name, shape, minor, capabilities, extensions] = (row.exec(text) as string[])[0].split(':');
+const tables = new Map<Kind, Table>();
+
+function tableOf(kind: Kind): Table {
+  let table = tables.get(kind);
+  if (table) return table;
+  table = new Map();
+  let value = -1;
+  for (const row of GRAMMAR[kind].trim().split(/\s/)) {
+    const plus = row.indexOf('+');
+    value += plus < 0 ? 1 : Number(row.slice(0, plus));
+    table.set(value, row.slice(plus + 1));
+  }
+  tables.set(kind, table);
+  return table;
+}
+
+function parseRow(row: string): GrammarEntry {
+  const [name, shape, minor, capabilities, extensions] = row.split(':');
   return {
     name,
     minor: minor === '-' ? Infinity : Number(minor ?? 0),
@@ -41,20 +56,20 @@ function parseRow(text: string, start: number): GrammarEntry {
   };
 }
 
-/** A shader uses a few dozen of the grammar's thousands of rows, so each is found when it is first asked for. */
 export function grammarOf(kind: Kind, value: number): GrammarEntry | undefined {
-  const known = tables.get(kind)?.get(value);
-  if (known) return known;
-  const start = GRAMMAR[kind].indexOf(`#${value}:`);
-  if (start < 0) return undefined;
-  const entry = parseRow(GRAMMAR[kind], start);
-  tables.set(kind, (tables.get(kind) ?? new Map()).set(value, entry));
+  const table = tableOf(kind);
+  const row = table.get(value);
+  if (typeof row !== 'string') return row;
+  const entry = parseRow(row);
+  table.set(value, entry);
   return entry;
 }
 
 /** Every value of a kind, by its name. */
 export function valuesOf(kind: Kind): Map<string, number> {
-  return new Map(Array.from(GRAMMAR[kind].matchAll(/#(\d+):(\w+)/g), ([, value, name]) => [name, Number(value)]));
+  return new Map(
+    [...tableOf(kind)].map(([value, row]) => [typeof row === 'string' ? row.split(':')[0] : row.name, value]),
+  );
 }
 
 export function endsBlock(opcode: Spv): boolean {
