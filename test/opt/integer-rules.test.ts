@@ -11,6 +11,7 @@ import { interpret } from '../support/run-ir.js';
 const EDGES = [0, 1, 6, 7, 15, 16, 31, 100, 0x7fffffff, 0x80000000, 0x80000001, 0xdeadbeef, 0xfffffff9, 0xffffffff];
 
 const shader = (expression: string): string => `#version 450
+  #extension GL_ARB_gpu_shader_int64 : require
   layout(local_size_x = 16) in;
   layout(binding = 0) buffer In { uint a[]; };
   layout(binding = 1) buffer Out { uint result[]; };
@@ -18,6 +19,7 @@ const shader = (expression: string): string => `#version 450
     uint id = gl_LocalInvocationID.x, x = a[id], y = a[15u - id], free = a[id + 16u];
     uint bits = y & 15u, offset = free % 17u;
     int s = int(x);
+    uint64_t wide = packUint2x32(uvec2(y, x));
     result[id] = uint(${expression});
   }`;
 
@@ -106,6 +108,19 @@ describe('division by a constant', () => {
     '(uvec2(x, y) / uvec2(3u, 8u)).x + (uvec2(x, y) / uvec2(3u, 8u)).y',
   ])('%s is multiplied out for one that cannot', (expression) => {
     expect(operations(expression, { lower: ['integerDivision'] }).filter(divides)).toEqual([]);
+  });
+
+  it.each([
+    ...['3ul', '7ul', '10ul', '1000000007ul', '0x7ffffffful'].flatMap((d) => [`wide / ${d}`, `wide % ${d}`]),
+    ...['3l', '8l', '1000000007l', '(1l << 40)'].map((d) => `int64_t(wide) / ${d}`),
+    '(int64_t(wide >> 1)) % 998244353l',
+  ])('%s needs no loop where 64 bits are pairs of words', (expression) => {
+    for (const word of [expression, `(${expression}) >> 32`])
+      expect(operations(word, { lower: ['int64'] })).not.toContain('loop');
+  });
+
+  it('is long division for a divisor of over 31 bits', () => {
+    expect(operations('wide / 0x80000001ul', { lower: ['int64'] })).toContain('loop');
   });
 });
 

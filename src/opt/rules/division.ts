@@ -6,10 +6,31 @@ const LOG = '(convert<u32> (findLsb b))';
 // 2^s < b <= 2^(s + 1), the reciprocal has n + 1 bits, or n for a signed dividend. Only its lowest n are kept, and the
 // dividend is added to make up for the rest.
 const S = '(convert<u32> (findMsb (sub b 1)))';
-const WIDE = '(convert<wide> b)';
-const UNSIGNED_HIGH = `(mulHigh a (add (convert (div (shl (sub (shl 2 ${S}) ${WIDE}) (width b)) ${WIDE})) 1))`;
-const SIGNED_HIGH = `(mulHigh a (add (convert (div (shl 1 (add ${S} (width b))) ${WIDE})) 1))`;
 const SIGN = '(shr a (sub (width a) 1))';
+
+/** Gives the term for `2^n * r / b`, rounded down, where `r` is below `b`. */
+type Fraction = (r: string) => string;
+
+function unsignedQuotient(fraction: Fraction): string {
+  const high = `(mulHigh a (add ${fraction(`(sub (shl 2 ${S}) b)`)} 1))`;
+  return `(shr (add (shr (sub a ${high}) 1) ${high}) ${S})`;
+}
+
+function signedQuotient(fraction: Fraction): string {
+  return `(sub (shr (add (mulHigh a (add ${fraction(`(shl 1 ${S})`)} 1)) a) ${S}) ${SIGN})`;
+}
+
+const inWideType: Fraction = (r) =>
+  `(convert (div (shl (convert<wide> (convert<b> ${r})) (width b)) (convert<wide> b)))`;
+
+// No type is wider than 64 bits, so this is long division in two digits, for a divisor that fits in one.
+const HALF = '(shr (width b) 1)';
+const inHalves: Fraction = (r) =>
+  `(add (shl (div (shl ${r} ${HALF}) b) ${HALF}) (div (shl (rem (shl ${r} ${HALF}) b) ${HALF}) b))`;
+const IS_DIGIT = `(and (gt b 1) (eq (shr b (sub ${HALF} 1)) 0))`;
+
+const SIGNED_SHIFT = `(shr (add a (and ${SIGN} (sub b 1))) ${LOG})`;
+const REMAINDER = '(sub a (mul (div a b) b))';
 
 export const DIVISION_RULES: readonly Rule[] = [
   rule('(div a 1)', 'a'),
@@ -30,17 +51,22 @@ export const DIVISION_RULES: readonly Rule[] = [
   // A target that can divide does the rest for itself, and `a / 7` is shorter and plainer until then.
   ...guarded(
     (has) => !has.integerDivision,
-    rule('(div a:isSigned #b:isPositivePowerOfTwo)', `(shr (add a (and ${SIGN} (sub b 1))) ${LOG})`),
+    rule('(div a:isSigned #b:isPositivePowerOfTwo)', SIGNED_SHIFT),
     rule('(div a:isSigned #b)', '(neg (div a (neg b)))', '(gt (neg b) 0)'),
-    rule('(rem a:isInt #b)', '(sub a (mul (div a b) b))'),
+    rule('(rem a:isInt #b)', REMAINDER),
   ),
   ...guarded(
     (has) => !has.integerDivision && has.mulHigh,
-    rule(
-      '(div a:isUnsigned:isUpTo32 #b)',
-      `(shr (add (shr (sub a ${UNSIGNED_HIGH}) 1) ${UNSIGNED_HIGH}) ${S})`,
-      '(gt b 1)',
-    ),
-    rule('(div a:isSigned:isUpTo32 #b)', `(sub (shr (add ${SIGNED_HIGH} a) ${S}) ${SIGN})`, '(gt b 1)'),
+    rule('(div a:isUnsigned:isUpTo32 #b)', unsignedQuotient(inWideType), '(gt b 1)'),
+    rule('(div a:isSigned:isUpTo32 #b)', signedQuotient(inWideType), '(gt b 1)'),
+  ),
+
+  // What is lowered to pairs of words would otherwise be divided bit by bit, in a loop.
+  ...guarded(
+    (has) => !has.int64,
+    rule('(div a:isSigned:isLong #b:isPositivePowerOfTwo)', SIGNED_SHIFT),
+    rule('(div a:isUnsigned:isLong #b)', unsignedQuotient(inHalves), IS_DIGIT),
+    rule('(div a:isSigned:isLong #b)', signedQuotient(inHalves), IS_DIGIT),
+    rule('(rem a:isInt:isLong #b)', REMAINDER, IS_DIGIT),
   ),
 ];

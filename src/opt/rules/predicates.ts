@@ -57,6 +57,8 @@ export const HINTS: Readonly<Record<string, Predicate>> = {
   isFusible(value) {
     return value.uses <= 1 && !this.origins.feedsPosition(value);
   },
+  /** Unlike `is64`, this leaves the rule to be checked at the widths that a solver can manage. */
+  isLong: (_, type) => type.bits === 64,
   /** The same for all invocations, though not a constant. */
   isUniform(value) {
     return value.op !== Op.constant && this.origins.isUniform(value);
