@@ -19,6 +19,7 @@ import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
 import { randomInput, randomProgram } from '../test/support/random-program.js';
 import { checkEachPass, interpret } from '../test/support/run-ir.js';
 import { type Case, type CorpusFile, cases, corpus, installed, Score, useLavapipe } from './setup.js';
+import { glslang } from './vulkan/glslang.js';
 
 const MOST_REFUSED = 7;
 const RANDOM_PROGRAMS = 300;
@@ -68,7 +69,7 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
   const { name, file, input, output } = tested;
   if (!input || !output) return;
   const [plain, optimized] = ['plain', 'optimized'].map((form) => join(folder, `${form}.spv`));
-  execFileSync(installed('bin/glslang'), ['--quiet', '-V', '--target-env', 'vulkan1.1', file, '-o', plain]);
+  writeFileSync(plain, glslang(file));
   execFileSync(installed('bin/spirv-opt'), ['-O', plain, '-o', optimized]);
   for (const module of [plain, optimized]) {
     const words = readFileSync(module);

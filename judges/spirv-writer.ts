@@ -16,6 +16,7 @@ import { Decoded } from '../test/back/spirv/decode.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { checkEachPass, interpret, irToSpirv } from '../test/support/run-ir.js';
 import { cases, corpus, Score, SHARED } from './setup.js';
+import { readWords } from './vulkan/glslang.js';
 import { type ComputeJob, runOnVulkan } from './vulkan/run-compute.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
@@ -94,8 +95,7 @@ async function realShaders(way: Way, suffix: string): Promise<void> {
     ({ web, stage }) => web || /^(geometry|tess_)/.test(stage),
   );
   for (const { path, file, language, stage } of sample(files, 8)) {
-    const source =
-      language === 'glsl' ? readFileSync(file, 'utf8') : new Uint32Array(new Uint8Array(readFileSync(file)).buffer);
+    const source = language === 'glsl' ? readFileSync(file, 'utf8') : readWords(file);
     await batch.add(`${path} ${suffix}`, () => {
       const { code } = compile(source, { target: 'spirv', stage, ...way });
       if (typeof source !== 'string') expectSameInterface(new Decoded(source), new Decoded(code));

@@ -139,10 +139,8 @@ export const ARITHMETIC_WRITERS: Writers = {
   [Op.select]: select,
   [Op.convert]: (code, { type, args }) => convert(code, args[0], type),
   [Op.bitcast]: (code, inst) => {
-    const {
-      type,
-      args: [value],
-    } = inst;
+    const { type } = inst;
+    const [value] = inst.args;
     return type === value.type || isSignCast(inst) ? convert(code, value, type) : [Spv.Bitcast, code.id(value)];
   },
   [Op.opaque]: (code, { args }) => code.id(args[0]),

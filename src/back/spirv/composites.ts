@@ -114,11 +114,8 @@ function extractPart(code: Code, type: Type, composite: Inst, index: number): In
 }
 
 const swizzle: Writer = (code, inst) => {
-  const {
-    type,
-    imm,
-    args: [vector],
-  } = inst;
+  const { type, imm } = inst;
+  const vector = inst.args[0];
   if (type.kind === 'scalar') return extractPart(code, type, vector, laneAt(imm, 0));
   return [Spv.VectorShuffle, code.id(vector), code.id(vector), ...swizzleLanes(inst)];
 };

@@ -102,12 +102,12 @@ export class FunctionWriter {
     const { regions } = construct;
     const merge = this.openSelection(construct);
     // Two edges from one block could not bring different values.
-    const direct = regions.findLast(isBare);
-    const [then, otherwise] = regions.map((arm) => (arm === direct ? this.follow(arm.terminator) : this.newLabel()));
-    const branch = this.test(construct, then, otherwise);
+    const direct = isBare(regions[1]) ? regions[1] : isBare(regions[0]) ? regions[0] : undefined;
+    const labels = this.labelsOf(regions, direct);
+    const branch = this.test(construct, labels[0], labels[1]);
     this.code.effect([Spv.SelectionMerge, merge.label, construct.imm]);
     this.code.effect(branch);
-    this.arms(regions, [then, otherwise], direct);
+    this.arms(regions, labels, direct);
   }
 
   /** A `block` that is left early is a switch with one case. */
@@ -118,7 +118,7 @@ export class FunctionWriter {
     const cases = op === Op.switch ? construct.cases : [['default'] as const];
     const fallback = cases.findIndex((labels) => labels.includes('default'));
     const direct = fallsOut(regions[fallback].first as Inst) ? regions[fallback] : undefined;
-    const targets = regions.map((arm) => (arm === direct ? this.follow(arm.terminator) : this.newLabel()));
+    const targets = this.labelsOf(regions, direct);
     const pairs = cases.flatMap((labels, i) =>
       i === fallback ? [] : labels.flatMap((n) => [n as number, targets[i]]),
     );
@@ -133,11 +133,18 @@ export class FunctionWriter {
     return this.openJoin(construct);
   }
 
-  private arms(regions: readonly Region[], labels: readonly number[], skipped: Region | undefined): void {
-    for (const [i, region] of regions.entries()) {
-      if (region === skipped) continue;
+  /** The arm `direct` only jumps, and gets no block. */
+  private labelsOf(regions: readonly Region[], direct: Region | undefined): number[] {
+    const labels: number[] = [];
+    for (const arm of regions) labels.push(arm === direct ? this.follow(arm.terminator) : this.newLabel());
+    return labels;
+  }
+
+  private arms(regions: readonly Region[], labels: readonly number[], direct: Region | undefined): void {
+    for (let i = 0; i < regions.length; i++) {
+      if (regions[i] === direct) continue;
       this.startBlock(labels[i], false);
-      this.region(region);
+      this.region(regions[i]);
     }
   }
 
@@ -234,9 +241,10 @@ export class FunctionWriter {
   private land({ label, edges }: Join, receivers: readonly Inst[]): void {
     this.startBlock(label, false);
     for (let i = 1; i <= receivers.length && edges.length > 0; i++) {
-      const first = edges[0][i];
-      if (edges.every((edge) => edge[i] === first)) this.code.bind(receivers[i - 1], first);
-      else this.code.define(receivers[i - 1], [Spv.Phi, ...edges.flatMap((edge) => [edge[i], edge[0]])]);
+      const phi: [Spv, ...number[]] = [Spv.Phi];
+      for (const edge of edges) phi.push(edge[i], edge[0]);
+      if (edges.every((edge) => edge[i] === phi[1])) this.code.bind(receivers[i - 1], phi[1]);
+      else this.code.define(receivers[i - 1], phi);
     }
   }
 

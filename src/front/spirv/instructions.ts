@@ -40,12 +40,14 @@ const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handle
 
 const found = new Map<Spv, Handler | undefined>();
 
+/** The tables are indexed on first use, so those of atomics and subgroups come last. */
 function search(opcode: Spv): Handler | undefined {
+  for (const handlers of BY_OPCODE) if (handlers[opcode]) return handlers[opcode];
   for (const [table, handlerOf] of BY_TABLE) {
     const reading = table.fromSpirv(opcode);
     if (reading) return handlerOf(reading);
   }
-  return BY_OPCODE.find((handlers) => handlers[opcode])?.[opcode];
+  return undefined;
 }
 
 export function handlerFor(opcode: Spv): Handler | undefined {
