@@ -24,6 +24,8 @@ const MUTANTS = { full: 60_000, slice: 1500 };
 const MOST = { cpuSeconds: 2, bytes: 2 ** 30 };
 /** On the clock, so it allows for a busy machine. */
 const HANG_MS = 60_000;
+/** How many attributes and colours there are is each device's to say, so this is no fault of the code. */
+const BEYOND_THE_DEVICE = /Attribute location out of range|must be < MAX_DRAW_BUFFERS/;
 const BATCH = 500;
 const VULKANS = ['1.1', '1.3', '1.0', '1.2'] as const;
 const TARGETS = ['spirv', 'wgsl', 'glsl-es'] as const;
@@ -52,7 +54,7 @@ const optionsOf = (seed: number): CompileOptions<never> & { vulkan: string } => 
 };
 
 const faults = new Map<string, { report: string; seeds: number[] }>();
-const counts = { mutants: 0, read: 0, spirv: 0, wgsl: 0, 'glsl-es': 0 };
+const counts = { mutants: 0, read: 0, beyond: 0, spirv: 0, wgsl: 0, 'glsl-es': 0 };
 
 function noteFault(seed: number, target: string, message: string): void {
   const kind = `${target}: ${message
@@ -95,7 +97,10 @@ async function checkText(target: 'wgsl' | 'glsl-es', code: string, stage: string
   } else {
     gl ??= await RemoteGl.open();
     gl.reset();
-    await gl.link({ [stage]: code });
+    await gl.link({ [stage]: code }).catch((error: Error) => {
+      if (!BEYOND_THE_DEVICE.test(error.message)) throw error;
+      counts.beyond++;
+    });
   }
 }
 
@@ -147,6 +152,6 @@ await gl?.close();
 for (const { report, seeds: all } of faults.values()) console.log(`${report}\n  ${all.length} of its kind`);
 const outputs = TARGETS.map((target) => `${counts[target]} ${target}`).join(', ');
 console.log(
-  `spirv-fuzz: ${counts.mutants} mutants, ${counts.read} read; distinct outputs: ${outputs}; ${faults.size} kinds of fault`,
+  `spirv-fuzz: ${counts.mutants} mutants, ${counts.read} read; distinct outputs: ${outputs} (${counts.beyond} beyond the device); ${faults.size} kinds of fault`,
 );
 if (faults.size > 0 || counts.read === 0) process.exitCode = 1;

@@ -93,9 +93,14 @@ function resourcesOf(bindings: readonly Binding[], random: Random): ArrayLike<nu
   }
   const table = [...places.values()].flatMap((all) => {
     const [{ group, binding, count = 1 }] = all;
-    const [type, view, compares] = descriptorOf(all[0]);
     if (group >= SETS || count === 0) throw new Undrawable('it has too many sets, or an array of unknown length');
-    if (all.some((other) => descriptorOf(other)[0] !== type)) throw new Undrawable('two kinds share a binding');
+    const descriptors = all.map(descriptorOf).sort((a, b) => b[0] - a[0]);
+    const [[first, view]] = descriptors;
+    const isMixed = descriptors.some(([other]) => other !== first);
+    if (isMixed && first > DESCRIPTORS.texture) throw new Undrawable('a buffer shares its binding');
+    // HLSL's `t1` and `s1` are the two halves of one descriptor.
+    const type = isMixed ? DESCRIPTORS.combined : first;
+    const compares = Math.max(...descriptors.map((descriptor) => descriptor[2]));
     return [group, binding, type, count, view, compares];
   });
   const blocks = [...places.values()].map((all) => all.filter((binding) => 'buffer' in binding));

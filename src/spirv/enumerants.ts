@@ -2,7 +2,7 @@
 
 import type { ImageOperand } from '../ir/image-operands.js';
 import type { Builtin, Modes, Stage } from '../ir/interface.js';
-import type { ImageDim, ImageType } from '../ir/types.js';
+import type { ImageDim } from '../ir/types.js';
 import { Dim, ExecutionMode, ExecutionModel, ImageFormat, ImageOperandBit, SpvBuiltIn } from './enums.generated.js';
 import { valuesOf } from './grammar.js';
 import { TwoWay } from './two-way.js';
@@ -67,11 +67,6 @@ export const DIMS = new TwoWay<ImageDim, Dim>(() => [
   ['subpass', Dim.SubpassData],
   ['external', Dim.Dim2D],
 ]);
-
-/** Whether fetching from an image and asking for its size take a level. */
-export function hasLevels({ usage, dim, multisampled }: ImageType): boolean {
-  return usage !== 'storage' && !multisampled && dim !== 'buffer' && dim !== 'rect' && dim !== 'subpass';
-}
 
 /** GLSL's name of a format is SPIR-V's in lower case, with underscores. */
 export const IMAGE_FORMATS = new TwoWay<string, ImageFormat>(() =>

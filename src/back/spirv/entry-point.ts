@@ -32,10 +32,12 @@ export function writeEntryPoint(code: Code): void {
     if (variable.space === 'output' ? !builtin : shadesSamples && referenced) variables.get(variable);
   }
   if (stage === 'vertex') refuseAliasedAttributes(code);
-  const listed = module.variables.flatMap((variable) => {
+  const listed: number[] = [];
+  for (const variable of module.variables) {
     const belongs = sections.minor >= FIRST_LISTING_ALL || variable.space === 'input' || variable.space === 'output';
-    return (belongs && variables.declared.get(variable)?.id) || [];
-  });
+    const global = belongs && variables.declared.get(variable);
+    if (global) listed.push(global.id);
+  }
   const id = code.functionId(entry);
   sections.entry.write([
     Spv.EntryPoint,
@@ -68,7 +70,7 @@ function refuseAliasedAttributes(code: Code): void {
 
 /** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
 function withDefaults({ stage, modes }: Module): Modes {
-  const all = { ...modes, originLowerLeft: false };
+  const all: Modes = Object.assign({}, modes, { originLowerLeft: false });
   if (stage === 'geometry') {
     all.invocations ??= 1;
     // GLSL lets a shader promise no vertices at all, and Vulkan does not.

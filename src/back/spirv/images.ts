@@ -2,9 +2,9 @@
 import { axisCount, type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, type ImageType, imageOf, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
-import { hasLevels } from '../../spirv/enumerants.js';
+import { I32, type ImageType, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../spirv/enums.generated.js';
+import { hasLevels, withUsage } from '../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
 import { joinLanes, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';
@@ -32,7 +32,7 @@ function handleId(code: Code, handle: Inst): number {
   if (op === Op.load) id = emitHandle(code, handle, code.typeOf(handle), [Spv.Load, code.id(args[0])]);
   else if (op === Op.combine) {
     // Vulkan ignores whether an image is said to hold depths, but the two types must agree on it.
-    const type = imageOf({ ...typeOf(args[0]), usage: 'combined' });
+    const type = withUsage(typeOf(args[0]), 'combined');
     id = emitHandle(code, handle, type, [Spv.SampledImage, handleId(code, args[0]), handleId(code, args[1])]);
   } else code.refuse('needs every image and sampler to come straight from a uniform');
   code.handles.set(handle, id);
@@ -44,7 +44,7 @@ function textureId(code: Code, image: Inst): number {
   if (image.op === Op.combine) return handleId(code, image.args[0]);
   const id = handleId(code, image);
   if (!hasSampler(typeOf(image))) return id;
-  return emitHandle(code, image, imageOf({ ...typeOf(image), usage: 'texture' }), [Spv.Image, id]);
+  return emitHandle(code, image, withUsage(typeOf(image), 'texture'), [Spv.Image, id]);
 }
 
 /** The layer and the projector are further lanes. If `spare`, lanes after those do no harm. */
@@ -114,7 +114,8 @@ const fetch: Writer = (code, inst) => {
   if (operands.offset && !code.isConstant(operands.offset))
     code.refuse('cannot offset a fetch by anything but a constant');
   const opcode = isStorage || dim === 'subpass' ? Spv.ImageRead : Spv.ImageFetch;
-  const rest = optionalOperands(code, { ...operands, lod: levelOf(code, operands) });
+  operands.lod = levelOf(code, operands);
+  const rest = optionalOperands(code, operands);
   return [opcode, textureId(code, operands.image), coordinate(code, operands, false), ...rest];
 };
 
@@ -154,6 +155,11 @@ const texelPointer: Writer = (code, inst) => {
   const { image, sample: index = code.module.number(I32, 0) } = operands;
   if (image.op !== Op.load || rootOf(image.args[0]).op !== Op.global)
     code.refuse('needs the image of an atomic operation to be a uniform');
+  if (!/^r(32|64)/.test(typeOf(image).format))
+    code.refuse(
+      'needs the image of an atomic operation to have one channel of 32 or 64 bits',
+      'declare it r32i, r32ui or r32f',
+    );
   if (isNonUniform(code, image)) code.sections.decorate(code.id(inst), Decoration.NonUniform);
   return [Spv.ImageTexelPointer, code.id(image.args[0]), coordinate(code, operands, false), code.id(index)];
 };

@@ -6,7 +6,6 @@ import {
   type ArrayType,
   BOOL,
   type ImageType,
-  imageOf,
   isAggregate,
   type Override,
   partType,
@@ -26,6 +25,7 @@ import {
   SpvCapability,
   type StorageClass,
 } from '../../spirv/enums.generated.js';
+import { withUsage } from '../../spirv/images.js';
 import { imageCapabilities } from './requirements.js';
 import type { Sections } from './sections.js';
 import type { Instruction } from './words.js';
@@ -150,7 +150,7 @@ export class Types {
 
   private declareImage(image: ImageType): number {
     const { usage, dim, texel, depth, arrayed, multisampled } = image;
-    if (hasSampler(image)) return this.shape([Spv.TypeSampledImage, this.of(imageOf({ ...image, usage: 'texture' }))]);
+    if (hasSampler(image)) return this.shape([Spv.TypeSampledImage, this.of(withUsage(image, 'texture'))]);
     const format = (image.format && IMAGE_FORMATS.toSpirv(image.format)) || ImageFormat.Unknown;
     for (const capability of imageCapabilities(image, format)) this.sections.require(capability);
     const sampled = usage === 'storage' || dim === 'subpass' ? 2 : 1;

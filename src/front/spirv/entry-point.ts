@@ -15,24 +15,29 @@ export interface EntryPoint {
   readonly variables: readonly number[];
 }
 
+/** The stage is undefined for an execution model that the IR lacks. */
+interface Candidate extends Omit<EntryPoint, 'stage'> {
+  readonly model: ExecutionModel;
+  readonly stage: Stage | undefined;
+}
+
+function candidateAt(binary: Binary, at: number): Candidate {
+  binary.seek(at);
+  const model = binary.word(1);
+  const variables = binary.rest(binary.afterString(3));
+  return { at, model, id: binary.word(2), name: binary.string(3), stage: EXECUTION_MODELS.fromSpirv(model), variables };
+}
+
+function list(entries: readonly Candidate[]): string {
+  return entries
+    .map(({ name, stage, model }) => `'${name}' (${stage ?? spirvName('ExecutionModel', model)})`)
+    .join(', ');
+}
+
 export function chooseEntryPoint(binary: Binary, survey: Survey, stage?: Stage, name?: string): EntryPoint {
-  const all = survey.entryPoints.map((at) => {
-    binary.seek(at);
-    const model = binary.word(1);
-    const variables = binary.rest(binary.afterString(3));
-    return {
-      at,
-      model,
-      id: binary.word(2),
-      name: binary.string(3),
-      stage: EXECUTION_MODELS.fromSpirv(model),
-      variables,
-    };
-  });
-  binary.seek(all[0]?.at ?? binary.words.length);
-  if (all.length === 0) binary.invalid('the module has no entry point');
-  const list = (entries: typeof all): string =>
-    entries.map((entry) => `'${entry.name}' (${entry.stage ?? spirvName('ExecutionModel', entry.model)})`).join(', ');
+  if (survey.entryPoints.length === 0) binary.invalid('the module has no entry point');
+  const all = survey.entryPoints.map((at) => candidateAt(binary, at));
+  binary.seek(all[0].at);
   const fitting = all.filter((entry) => (stage ?? entry.stage) === entry.stage && (name ?? entry.name) === entry.name);
   if (fitting.length > 1)
     binary.fail(`the module has several entry points: ${list(fitting)}`, 'choose one by its name or its stage');
@@ -43,9 +48,9 @@ export function chooseEntryPoint(binary: Binary, survey: Survey, stage?: Stage, 
   const [chosen] = fitting;
   binary.seek(chosen.at);
   if (!chosen.stage)
-    return binary.fail(`${familyOf(chosen.model)} shaders are not supported: the entry point is ${list(fitting)}`);
+    binary.fail(`${familyOf(chosen.model)} shaders are not supported: the entry point is ${list(fitting)}`);
   for (const id of chosen.variables) survey.definitionOf(id);
-  return { ...chosen, stage: chosen.stage };
+  return chosen as EntryPoint;
 }
 
 function familyOf(model: ExecutionModel): string {

@@ -3,9 +3,10 @@ import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-o
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
-import { hasLevels, IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
+import { F32, I32, type ImageType, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { hasLevels, withUsage } from '../../spirv/images.js';
 import { Unsupported, unsupported } from './binary.js';
 import { loadFrom, markShared } from './memory.js';
 import type { Handler, Handlers, Reader } from './reader.js';
@@ -135,7 +136,8 @@ function withLevel(r: Reader, operands: Operands): Operands {
   const lod = operands.lod ?? r.b.int(0);
   const type = operands.image.type as ImageType;
   if (type.usage === 'storage' && lod !== r.b.int(0)) throw new Unsupported('a level of a storage image');
-  return { ...operands, lod: hasLevels(type) ? lod : undefined };
+  operands.lod = hasLevels(type) ? lod : undefined;
+  return operands;
 }
 
 function fetch(r: Reader): Inst {
@@ -154,7 +156,7 @@ function write(r: Reader): void {
   const texel = missing
     ? b.construct(vectorOf(type.texel, 4), [given, b.number(vectorOf(type.texel, missing), 0)])
     : given;
-  b.image(Op.imageStore, { ...withLevel(r, withOptions(r, addressed(r, image, 2, false), 4, false)), texel });
+  b.image(Op.imageStore, { texel, ...withLevel(r, withOptions(r, addressed(r, image, 2, false), 4, false)) });
 }
 
 function size(r: Reader): Inst {
@@ -187,7 +189,7 @@ function combine(r: Reader): Inst {
   if (type.usage === 'combined') throw new Unsupported('sampling a combined image with another sampler');
   const result = r.resultType;
   const depth = result.kind === 'image' && result.depth;
-  return r.b.emit(Op.combine, imageOf({ ...type, usage: 'combined', depth }), [texture, r.value(4)]);
+  return r.b.emit(Op.combine, withUsage(type, 'combined', depth), [texture, r.value(4)]);
 }
 
 /** The IR's fetches and queries take a combined image as it is. */

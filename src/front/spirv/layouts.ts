@@ -29,7 +29,8 @@ export class Layouts {
   ofBlock(block: SpirvType, isUniform: boolean): Layout {
     const { layout } = this.struct(block);
     if (layout.size > MOST_BYTES) this.r.binary.fail(`a block may have at most ${MOST_BYTES} bytes`);
-    return block.unsized ? layout : { ...layout, size: alignUp(layout.size, isUniform ? 16 : layout.align) };
+    const { size, align, stride, members } = layout;
+    return block.unsized ? layout : { size: alignUp(size, isUniform ? 16 : align), align, stride, members };
   }
 
   /** `ofMember` is what the struct around it says, since that is where the order and stride of matrices stand. */

@@ -7,6 +7,8 @@ export function stringWords(words: Uint32Array, start: number, end: number): num
   return at - start + 1;
 }
 
+const decoder = /* @__PURE__ */ new TextDecoder();
+
 function byteAt(words: Uint32Array, start: number, i: number): number {
   return (words[start + (i >> 2)] >>> (8 * (i & 3))) & 0xff;
 }
@@ -14,7 +16,7 @@ function byteAt(words: Uint32Array, start: number, i: number): number {
 export function stringAt(words: Uint32Array, start: number, end: number): string {
   const bytes: number[] = [];
   for (let i = 0; i < 4 * (end - start) && byteAt(words, start, i) !== 0; i++) bytes.push(byteAt(words, start, i));
-  return new TextDecoder().decode(Uint8Array.from(bytes));
+  return decoder.decode(new Uint8Array(bytes));
 }
 
 const OPENING_PARENTHESIS = 40;

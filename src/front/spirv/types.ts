@@ -31,6 +31,7 @@ import {
 import { LIMITS } from '../../source/limits.js';
 import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
 import { Decoration, Spv, StorageClass } from '../../spirv/enums.generated.js';
+import { withUsage } from '../../spirv/images.js';
 import { Formulas } from '../shared/specialization.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
@@ -254,15 +255,22 @@ export class TypeReader {
     const texel = format ? texelOf(format) : declared;
     if (texel.bits !== declared.bits || isInteger(texel) !== isInteger(declared))
       binary.invalid(`an image of ${declared.name} cannot have the format ${format}`);
-    const shape = { dim, texel, arrayed: arrayed !== 0, multisampled: multisampled !== 0 };
-    if (sampled === STORAGE_IMAGE && dim !== 'subpass')
-      return this.made(imageOf({ ...shape, usage: 'storage', format }));
-    return this.made(imageOf({ ...shape, usage: 'texture', depth: depth === DEPTH_IMAGE && texel.class === 'float' }));
+    const isStorage = sampled === STORAGE_IMAGE && dim !== 'subpass';
+    const image = imageOf({
+      usage: isStorage ? 'storage' : 'texture',
+      dim,
+      texel,
+      arrayed: arrayed !== 0,
+      multisampled: multisampled !== 0,
+      depth: !isStorage && depth === DEPTH_IMAGE && texel.class === 'float',
+      format: isStorage ? format : '',
+    });
+    return this.made(image);
   }
 
   private sampledImage(): SpirvType {
     const { ir } = this.r.typeAt(2);
     if (ir.kind !== 'image' || ir.usage !== 'texture' || ir.dim === 'subpass') return this.r.b.mismatch([ir]);
-    return this.made(imageOf({ ...ir, usage: 'combined' }));
+    return this.made(withUsage(ir, 'combined'));
   }
 }

@@ -76,13 +76,17 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
   else if (kind === Decoration.Coherent || kind === Decoration.Aliased) decorations.coherent = true;
 }
 
+/** Anywhere else these mean nothing, but the passes would act on them. */
+const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.NonWritable, Decoration.NonReadable];
 /** The IR keeps these on the variable: the first if every member of its block has them, the second if any has. */
 const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
 const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
 
 export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
   const decorations: Decorations = varyingOf(annotations);
-  for (const kind of annotations.kinds) addDecoration(decorations, kind, annotations.get(kind));
+  const isResource = space === 'uniform' || space === 'storage' || space === 'counter';
+  for (const kind of annotations.kinds)
+    if (isResource || !OF_RESOURCES.includes(kind)) addDecoration(decorations, kind, annotations.get(kind));
   if (members?.length) {
     for (const kind of IF_ON_ALL) if (members.every((member) => member.has(kind))) addDecoration(decorations, kind, 0);
     for (const kind of IF_ON_ANY) if (members.some((member) => member.has(kind))) addDecoration(decorations, kind, 0);

@@ -148,10 +148,8 @@ export class VariableReader {
       const number = annotations.get(Decoration.BuiltIn) ?? r.binary.invalid('a block is only partly built in');
       const whole = type.ir.kind === 'array' ? arrayOf(ir, type.ir.length, type.ir.override) : ir;
       const offset = feedback?.offsets[i] ?? null;
-      const decorations: Decorations = {
-        ...varyingOf(annotations),
-        stream: annotations.get(Decoration.Stream) ?? stream,
-      };
+      const decorations: Decorations = varyingOf(annotations);
+      decorations.stream = annotations.get(Decoration.Stream) ?? stream;
       if (feedback && offset !== null) decorations.feedback = { ...feedback, offsets: [offset] };
       try {
         checkDecorations(r, annotations, space);

@@ -68,6 +68,11 @@ describe('the module', () => {
     expect([count(code, 'VectorTimesScalar'), count(code, 'FMul')]).toEqual([2, 1]);
   });
 
+  it('refuses an atomic operation on an image with no format', () => {
+    const head = '#extension GL_EXT_shader_atomic_float : require\nlayout(binding = 0) uniform imageBuffer cells;';
+    expect(() => fragment('imageAtomicAdd(cells, 0, 1.0);', head)).toThrow('one channel of 32 or 64 bits');
+  });
+
   it('refuses attributes that share a location and are both read', () => {
     const source = `layout(location = 0) in vec4 a; layout(location = 0) in vec4 b;
       void main() { gl_Position = gl_VertexID > 0 ? a : b; }`;

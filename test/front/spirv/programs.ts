@@ -112,6 +112,7 @@ export const PROGRAMS: Record<string, Program> = {
     runs: [[[1, 0], [0xffc01234, 0xffc01234]], [[0, 0], [0xffc01234, NAN]]],
   },
   'workgroup memory that starts as zeros': {
+    annotations: 'Decorate %total NonWritable; Decorate %total Binding 0',
     declarations: '%shared = TypePointer Workgroup %uint; %zero = ConstantNull %uint; %total = Variable %shared Workgroup %zero',
     code: '%old = AtomicIAdd %uint %total %2 %0 %a; %new = Load %uint %total; out 0 %old; out 1 %new',
     runs: [[[5, 0], [0, 5]]],
