@@ -24,7 +24,7 @@ class Place {
   writtenInParts = false;
   indivisible = false;
   /** What stands for it, once it is known not to be split. */
-  pointer: Inst | undefined;
+  pointer: Inst | undefined = undefined;
 
   constructor(
     readonly type: Type,
