@@ -182,7 +182,7 @@ export class TextReader {
     return SCALARS.find((scalar) => scalar.name === name) ?? this.fail(`'${name}' is not a scalar type`);
   }
 
-  private image([usage, dim, texel, ...traits]: string[]): Type {
+  private image([usage, dim, texel = '', ...traits]: string[]): Type {
     const [arrayed, multisampled, depth] = ['arrayed', 'multisampled', 'depth'].map((trait) => traits.includes(trait));
     const format = traits.find((trait) => trait.startsWith('r')) ?? '';
     return imageOf({ usage, dim, texel: this.scalarType(texel), arrayed, multisampled, depth, format } as ImageShape);
