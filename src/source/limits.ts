@@ -18,7 +18,7 @@ export const LIMITS = {
   /** Scalars in a value, or in a GLSL variable that is no block or shared memory. Passes may take it apart. */
   valueSize: 2 ** 17,
   /** Instructions that the GLSL of one stage may come to. */
-  instructions: 1_500_000,
+  instructions: 2 ** 20,
   /** Instructions that inlining may add to a module. */
   inlineGrowth: 2 ** 20,
   /** Instructions that unrolling may add to a module. Past that, loops stay loops. */

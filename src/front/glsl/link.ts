@@ -142,7 +142,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
 
 function mergeGlobals(units: readonly Unit[], diagnostics: Diagnostics): VariableSymbol[][] {
   const groups = new Map<string, VariableSymbol[]>();
-  for (const variable of units.flatMap((unit) => unit.globals)) {
+  for (const variable of units.length === 1 ? units[0].globals : units.flatMap((unit) => unit.globals)) {
     const { name, space, span } = variable;
     const block = variable.global?.decorations.block;
     const key = block ? `block ${space} ${block}` : name.startsWith('gl_') ? `${space} ${name}` : name;
@@ -281,9 +281,9 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   ) {
     diagnostics.fatal(NO_SPAN, 'a GLSL ES shader links only with shaders of its own version');
   }
-  const modes = mergeModes(units, diagnostics);
+  const modes = units.length === 1 ? units[0].modes : mergeModes(units, diagnostics);
   completeModes(modes, language, program);
-  checkStreams(units, modes, diagnostics);
+  if (language.stage === 'geometry') checkStreams(units, modes, diagnostics);
   if (units.length > 1) checkConstants(units, diagnostics);
 
   const globals = mergeGlobals(units, diagnostics);
@@ -311,7 +311,7 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
-  const overrides = new Map(units.flatMap((unit) => [...unit.overrides]));
+  const overrides = units.length === 1 ? units[0].overrides : new Map(units.flatMap((unit) => [...unit.overrides]));
   return {
     language,
     globals: globals.filter(([variable]) => !variable.global?.split),

@@ -62,3 +62,14 @@ void unused() {}
 void main() { clear(a); clear(b); clear(a); }`);
   expect(functions.map(({ name }) => name)).toEqual(['clear', 'clear', 'main']);
 });
+
+test('in ES, an array is evaluated for its length, and a missing return gives zero', () => {
+  const source = `#version 310 es
+layout(local_size_x = 1) in;
+int calls;
+int[2] pair() { calls++; return int[](1, 2); }
+int partial(int x) { if (x > 0) return 5; }
+int f(int x) { int n = pair().length(); return 100 * n + 10 * calls + partial(x); }
+void main() {}`;
+  expect(loadShader(source, { stage: 'compute', engine: 'interpreter', check: true }).call('f', 0)).toBe(210);
+});

@@ -6,7 +6,7 @@ import { Op } from '../../../ir/op.js';
 import { arrayOf, F32, I32, type ImageType, laneCount, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER5, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Parameter, Recipe } from '../tree.js';
+import type { Expr, Parameter, Recipe } from '../tree.js';
 import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './invocations.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';
 
@@ -138,6 +138,11 @@ const gather: Form['build'] = (b, operands) => {
   return b.image(Op.gather, operands);
 };
 
+function isComponent(args: readonly Expr[]): string | undefined {
+  const component = args[args.length - 1].detail as number;
+  return component >= 0 && component <= 3 ? undefined : 'the component must be 0, 1, 2 or 3';
+}
+
 function gathering(image: ImageType, [, offsets]: string[]): Form[] {
   const { dim, depth } = image;
   if (!isFiltered(image) || !(dim === '2d' || dim === 'rect' || (dim === 'cube' && !offsets))) return [];
@@ -150,10 +155,11 @@ function gathering(image: ImageType, [, offsets]: string[]): Form[] {
   return [false, ...only(!depth, true)].flatMap((withComponent): Form[] => {
     const gates = [withComponent || depth || dim === 'rect' ? full : `${full} ARB_texture_gather`];
     const component = only<Operand>(withComponent, ['component', I32, true]);
-    if (!offsets) return [{ operands: [...base, ...component], result, gates, build: gather }];
+    const traits = withComponent ? { objection: isComponent } : undefined;
+    if (!offsets) return [{ operands: [...base, ...component], result, gates, build: gather, traits }];
     if (offsets === 'Offsets') {
       const rest = [arrayOf(ints(2), 4), ...only(withComponent, I32)].map((type) => parameter(type, 'in', true));
-      return [{ operands: base, rest, result, gates: [SHADER5], build: gatherFour }];
+      return [{ operands: base, rest, result, gates: [SHADER5], build: gatherFour, traits }];
     }
     // Where both forms exist the first is found, which takes any offset.
     return [false, true].map((isConstant) => ({
@@ -161,6 +167,7 @@ function gathering(image: ImageType, [, offsets]: string[]): Form[] {
       result,
       gates: isConstant ? gates : [SHADER5],
       build: gather,
+      traits,
     }));
   });
 }

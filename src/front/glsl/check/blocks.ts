@@ -7,14 +7,13 @@ import { spell } from '../language/type-names.js';
 import { type Block, Global, VariableSymbol } from '../tree.js';
 import type { Checker, Name } from './checker.js';
 import {
+  accessOf,
   checkInputOrOutput,
   decorationsOf,
   destinationOf,
   hasMemory,
-  isCoherent,
   isPerVertex,
   isVarying,
-  present,
   sizePerVertex,
   VARYING_FIELDS,
   varyingOf,
@@ -27,6 +26,7 @@ import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
 const VARYING_GROUPS: QualifierGroup[] = ['storage', 'interpolation', 'auxiliary', 'invariant', 'precise'];
+const VARYING_BLOCK_FIELDS = VARYING_FIELDS.filter((field) => field !== 'component');
 const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];
 
 function blockSpace(c: Checker, q: Qualifiers): Space {
@@ -36,7 +36,7 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
     if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
-    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, VARYING_FIELDS);
+    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, VARYING_BLOCK_FIELDS);
     return space;
   }
   if (storage === 'buffer') {
@@ -84,13 +84,17 @@ function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declar
     invariant: q.invariant ?? block.invariant,
   });
   checkInputOrOutput(c, inherited, space, type, span, true);
-  return { ...memberOf(c, member), ...varyingOf(inherited) };
+  return Object.assign(memberOf(c, member), varyingOf(inherited));
 }
 
 function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
   const { uniform, storage } = c.blockDefaults;
   const defaults =
-    space === 'storage' ? storage : space === 'push' ? { ...uniform, packing: 'std430' as const } : uniform;
+    space === 'storage'
+      ? storage
+      : space === 'push'
+        ? { packing: 'std430' as const, rowMajor: uniform.rowMajor }
+        : uniform;
   const own = applyBlockLayout(defaults, q.layout);
   return {
     packing: own.packing,
@@ -108,7 +112,8 @@ function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonl
 function checkPlacement(c: Checker, type: StructType, block: Block): void {
   if (block.members.every(({ offset, align }) => offset === undefined && align === undefined)) return;
   const placed = (blockLayout(type, block).members ?? []).map((member, i) => ({
-    ...member,
+    offset: member.offset,
+    layout: member.layout,
     written: block.members[i],
     lanes: type.members[i].type,
   }));
@@ -152,18 +157,14 @@ export function declareBlock(
   const block = describeBlock(c, q, space, declared);
   if (isInterstage) c.checkValueSize(type, name.span);
   else checkPlacement(c, struct, block);
-  const memory = {
-    readonly: block.members.every((member) => member.readonly),
-    writeonly: block.members.every((member) => member.writeonly),
-    coherent: declared.some((member) => isCoherent(member.qualifiers)),
-    volatile: declared.some((member) => hasMemory(member.qualifiers, 'volatile')),
-  };
-  const global = new Global({ block: blockName, ...decorationsOf(q), ...present({ anonymous: !instance, ...memory }) });
+  const global = new Global(Object.assign({ block: blockName }, decorationsOf(q)));
+  if (!instance) global.decorations.anonymous = true;
+  Object.assign(global.decorations, accessOf(declared.map((member) => member.qualifiers)));
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
   global.block = block;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
   variable.fixedAs = FIXED_SPACES[space] ?? '';
-  if ([q, ...declared.map((member) => member.qualifiers)].some((one) => one.precise || one.invariant))
+  if (q.precise || q.invariant || declared.some(({ qualifiers }) => qualifiers.precise || qualifiers.invariant))
     variable.flags = Flag.precise;
 
   if (instance) c.declare(instance, variable);

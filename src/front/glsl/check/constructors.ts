@@ -77,7 +77,8 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
 
 /** Vulkan's `sampler2D(texture, sampler)`. */
 function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span): Expr {
-  const texture = imageOf({ ...type, usage: 'texture', depth: false });
+  const { dim, texel, arrayed, multisampled } = type;
+  const texture = imageOf({ usage: 'texture', dim, texel, arrayed, multisampled });
   if (args.length !== 2 || args[0].type !== texture || args[1].type.kind !== 'sampler') {
     c.fail(span, `'${spell(type)}' is constructed from a '${spell(texture)}' and a 'sampler'`);
   }

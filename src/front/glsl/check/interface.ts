@@ -1,7 +1,7 @@
 /** The rules that variables and block members share when they face the pipeline: inputs, outputs and resources. */
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import { type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
+import { isLaneType, type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
 import { V130 } from '../language/gates.js';
@@ -22,49 +22,58 @@ export const VARYING_FIELDS: LayoutField[] = [
   'xfb_stride',
 ];
 
-/** Without the fields that are undefined or false, so that decorations stay plain JSON. */
-export function present<T extends object>(fields: T): T {
-  const kept: Partial<T> = {};
-  for (const key in fields) if (fields[key] !== undefined && fields[key] !== false) kept[key] = fields[key];
-  return kept as T;
-}
-
 export function flagsOf(q: Qualifiers, precision: Precision | undefined): Flag {
   const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;
   return relaxed | (q.precise || q.invariant ? Flag.precise : Flag.none);
 }
 
 export function varyingOf({ layout, interpolation, auxiliary, invariant }: Qualifiers): Varying {
-  return present({
-    location: layout?.location,
-    component: layout?.component,
-    interpolation,
-    sampling: auxiliary === 'patch' ? undefined : auxiliary,
-    invariant: invariant !== undefined,
-    patch: auxiliary === 'patch',
-  });
+  const varying: Varying = {};
+  if (layout?.location !== undefined) varying.location = layout.location;
+  if (layout?.component !== undefined) varying.component = layout.component;
+  if (interpolation) varying.interpolation = interpolation;
+  if (auxiliary && auxiliary !== 'patch') varying.sampling = auxiliary;
+  if (invariant) varying.invariant = true;
+  if (auxiliary === 'patch') varying.patch = true;
+  return varying;
 }
 
 /** The stream of an output, and where it is captured. `parts` are a block's members, or else the output itself. */
 export function destinationOf(c: Checker, q: Qualifiers, parts: readonly Part[]): Decorations {
-  return present({ stream: (q.layout?.stream ?? c.stream) || undefined, feedback: c.feedback.capture(q, parts) });
+  const destination: Decorations = {};
+  const stream = q.layout?.stream ?? c.stream;
+  const feedback = c.feedback.capture(q, parts);
+  if (stream) destination.stream = stream;
+  if (feedback) destination.feedback = feedback;
+  return destination;
 }
 
 export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volatile'): boolean {
   return q.memory?.includes(word) ?? false;
 }
 
-export function isCoherent(q: Qualifiers): boolean {
+function isCoherent(q: Qualifiers): boolean {
   return q.memory?.some((word) => word === 'volatile' || word.endsWith('coherent')) ?? false;
 }
 
 export function decorationsOf(q: Qualifiers): Decorations {
-  const { set, binding, index, input_attachment_index: attachment } = q.layout ?? {};
-  const memory = { readonly: hasMemory(q, 'readonly'), writeonly: hasMemory(q, 'writeonly'), coherent: isCoherent(q) };
-  return {
-    ...varyingOf(q),
-    ...present({ set, binding, index, attachment, ...memory, volatile: hasMemory(q, 'volatile') }),
-  };
+  const { layout, memory } = q;
+  const decorations: Decorations = varyingOf(q);
+  if (layout?.set !== undefined) decorations.set = layout.set;
+  if (layout?.binding !== undefined) decorations.binding = layout.binding;
+  if (layout?.index !== undefined) decorations.index = layout.index;
+  if (layout?.input_attachment_index !== undefined) decorations.attachment = layout.input_attachment_index;
+  return memory ? Object.assign(decorations, accessOf([q])) : decorations;
+}
+
+/** The memory qualifiers of a variable, or those that a block has from its members. */
+export function accessOf(parts: readonly Qualifiers[]): Decorations {
+  const access: Decorations = {};
+  if (parts.every((q) => hasMemory(q, 'readonly'))) access.readonly = true;
+  if (parts.every((q) => hasMemory(q, 'writeonly'))) access.writeonly = true;
+  if (parts.some(isCoherent)) access.coherent = true;
+  if (parts.some((q) => hasMemory(q, 'volatile'))) access.volatile = true;
+  return access;
 }
 
 /** Whether values in the space pass between two shaders, and not to or from the API. */
@@ -92,6 +101,18 @@ function checkFragmentOutput(c: Checker, type: Type, span: Span): void {
   }
 }
 
+/** A location has four components, and a 64-bit number takes two. */
+function checkComponent(c: Checker, first: number, type: Type, span: Span): void {
+  const element = innermostElement(type);
+  if (!isLaneType(element)) {
+    c.error(span, `'${spell(type)}' cannot have a 'component'`);
+    return;
+  }
+  const width = element.scalar.bits === 64 ? 2 : 1;
+  if (first % width !== 0 || first + element.length * width > 4)
+    c.error(span, `'${spell(element)}' does not fit in a location from component ${first}`);
+}
+
 /** `type` is without the dimension that counts vertices. */
 export function checkInputOrOutput(
   c: Checker,
@@ -110,6 +131,8 @@ export function checkInputOrOutput(
   if (q.auxiliary === 'patch' && stage !== (space === 'input' ? 'tess_evaluation' : 'tess_control')) {
     c.error(q.span, `${what} of a ${stage} shader cannot be 'patch'`);
   }
+  if (q.layout?.component !== undefined) checkComponent(c, q.layout.component, type, q.span);
+  if ((q.layout?.index ?? 0) > 1) c.error(q.span, "'index' must be 0 or 1");
   const stream = q.layout?.stream;
   if (stream !== undefined && (space === 'input' || stream >= MAX.vertexStreams)) {
     c.error(q.span, `only outputs have streams, numbered from 0 to ${MAX.vertexStreams - 1}`);

@@ -21,7 +21,7 @@ export const FIXED_SPACES: Partial<Record<Space, string>> = {
 };
 
 function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Span): VariableSymbol {
-  const global = new Global({ ...from.decorations });
+  const global = new Global(Object.assign({}, from.decorations));
   global.maxLength = from.maxLength;
   if (c.language.es && /^gl_(FragColor|FragData|PointCoord)$/.test(name)) global.decorations.precision = 'medium';
   const variable = new VariableSymbol(name, from.type, from.space, span, global);

@@ -6,7 +6,6 @@ import { ARRAYS_OF_ARRAYS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { type Expr, Kind } from '../tree.js';
 import type { Checker, Name } from './checker.js';
-import { present } from './interface.js';
 import { allowOnly, precisionOf, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
 import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
@@ -24,7 +23,8 @@ export function dimension(c: Checker, length: Expr): Dimension {
     c.fail(length.span, "an array's length must be a constant integer");
   const override = length.kind === Kind.constant ? undefined : formulaOf(c, length);
   const value = Number(override ? override.value : length.detail);
-  if (value <= 0 && !override) c.fail(length.span, `an array's length must be positive, not ${value}`);
+  // Real shaders leave a length at 0 for the application to specialize.
+  if (override ? value < 0 : value <= 0) c.fail(length.span, `an array's length must be positive, not ${value}`);
   return { length: Math.max(value, 1), override };
 }
 
@@ -57,7 +57,8 @@ export function checkMembers(c: Checker, members: readonly Declarator[], span: S
 
 export function memberOf(c: Checker, { word, type, qualifiers, span }: Declarator): Member {
   c.checkName({ word, span });
-  return present({ name: word.text, type, precision: precisionOf(c, qualifiers, type, span) });
+  const precision = precisionOf(c, qualifiers, type, span);
+  return precision ? { name: word.text, type, precision } : { name: word.text, type };
 }
 
 function sameMember(a: Member, b: Member): boolean {

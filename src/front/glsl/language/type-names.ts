@@ -101,13 +101,15 @@ function buildTable(): NonNullable<typeof table> {
   }
   for (const [prefix, texel] of [['', F32] as const, ['i', I32] as const, ['u', U32] as const]) {
     for (const [suffix, dim, gate, shadowGate] of SHAPES) {
-      const shape = { dim, texel, arrayed: suffix.endsWith('Array'), multisampled: suffix.includes('MS') };
+      const [arrayed, multisampled] = [suffix.endsWith('Array'), suffix.includes('MS')];
+      const image = (usage: ImageType['usage'], depth = false): Type =>
+        imageOf({ usage, dim, texel, arrayed, multisampled, depth });
       const texelGate = !prefix ? ALWAYS : dim === 'rect' ? '140' : V130;
-      add(`${prefix}sampler${suffix}`, imageOf({ ...shape, usage: 'combined' }), gate, texelGate);
-      add(`${prefix}texture${suffix}`, imageOf({ ...shape, usage: 'texture' }), 'vulkan', gate);
-      add(`${prefix}image${suffix}`, imageOf({ ...shape, usage: 'storage' }), gates.IMAGES, `110 ${gate}`);
+      add(`${prefix}sampler${suffix}`, image('combined'), gate, texelGate);
+      add(`${prefix}texture${suffix}`, image('texture'), 'vulkan', gate);
+      add(`${prefix}image${suffix}`, image('storage'), gates.IMAGES, `110 ${gate}`);
       if (shadowGate && !prefix) {
-        add(`sampler${suffix}Shadow`, imageOf({ ...shape, usage: 'combined', depth: true }), shadowGate);
+        add(`sampler${suffix}Shadow`, image('combined', true), shadowGate);
       }
     }
     for (const multisampled of [false, true]) {
@@ -145,5 +147,7 @@ export function spell(type: Type): string {
 }
 
 export function withFormat(image: ImageType, format: string): ImageType {
-  return imageOf({ ...image, format });
+  if (image.format === format) return image;
+  const { usage, dim, texel, arrayed, multisampled, depth } = image;
+  return imageOf({ usage, dim, texel, arrayed, multisampled, depth, format });
 }

@@ -1,0 +1,53 @@
+/**
+ * Past a limit, the refusal names it and its line within 2 seconds of CPU time and 1 GB. Inputs that are merely long
+ * compile to WGSL that Dawn accepts.
+ */
+import { equal, ok } from 'node:assert/strict';
+import { CompileError, compile } from '../src/index.js';
+import { wgslErrors } from '../test/support/dawn.js';
+import { EXCESSES, include, LENGTHS } from '../test/support/large-inputs.js';
+import { Score } from './setup.js';
+
+const [MOST_SECONDS, MOST_BYTES] = [2, 2 ** 30];
+const REQUIRED_LENGTHS = { terms: 5000, 'else ifs': 500, statements: 50_000, functions: 5000, levels: 200 };
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+function refusalOf(source: string): CompileError {
+  try {
+    compile(source, { stage: 'fragment', include });
+  } catch (error) {
+    if (error instanceof CompileError) return error;
+    throw error;
+  }
+  throw new Error('it is not refused');
+}
+
+const score = new Score();
+let slowest = { name: '', seconds: 0 };
+for (const [name, limit, line, make] of EXCESSES) {
+  await score.check(name, () => {
+    const [source, start] = [make(), cpuSeconds()];
+    const [first] = refusalOf(source).diagnostics;
+    const seconds = cpuSeconds() - start;
+    if (seconds > slowest.seconds) slowest = { name, seconds };
+    ok(first.message.includes(`limit of ${limit}`), first.message);
+    equal(first.line, line);
+    ok(seconds <= MOST_SECONDS, `it takes ${seconds.toFixed(1)} s`);
+  });
+}
+const bytes = process.resourceUsage().maxRSS * 1024;
+console.log(
+  `slowest refusal: ${slowest.name}, ${slowest.seconds.toFixed(2)} s; most memory: ${(bytes / 2 ** 20).toFixed(0)} MB`,
+);
+await score.check('memory', () => ok(bytes <= MOST_BYTES));
+for (const [unit, count] of Object.entries(REQUIRED_LENGTHS)) {
+  await score.check(`${count} ${unit}`, async () => {
+    const [error] = await wgslErrors(compile(LENGTHS[unit][0](count), { stage: 'fragment' }).code);
+    equal(error?.slice(0, 200), undefined);
+  });
+}
+score.finish('limits');

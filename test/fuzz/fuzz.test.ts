@@ -1,0 +1,29 @@
+/** The first trials of `judges/fuzz.ts`, which also has outside validators look at the output. */
+import { expect, test } from 'vitest';
+import { shrink } from './mutate.js';
+import { attempt, INPUTS, type Language, trialOf } from './trials.js';
+
+test('the inputs that are only there to be mutated are sound', async () => {
+  for (const [language, inputs] of Object.entries(INPUTS)) {
+    for (const input of inputs.filter(({ path }) => path.includes('seeds'))) {
+      const stage = input.path.endsWith('.comp') ? 'compute' : input.path.endsWith('.vert') ? 'vertex' : 'fragment';
+      expect(await attempt({ ...input, language: language as Language, options: { stage } }), input.path).not.toBe(
+        'refused',
+      );
+    }
+  }
+});
+
+test('mutants end in a result or a diagnostic, and some in each', async () => {
+  const seen = new Set<string>();
+  for (let seed = 0; seed < 350; seed++) {
+    const trial = trialOf(seed);
+    const outcome = await attempt(trial).catch((cause) => Promise.reject(new Error(`seed ${seed}`, { cause })));
+    seen.add(`${trial.language} ${outcome === 'refused'}`);
+  }
+  expect(seen.size).toBe(2 * Object.keys(INPUTS).length);
+}, 60_000);
+
+test('a failure is shrunk', async () => {
+  expect(await shrink('a b\nc + d\ne', async (text) => text.includes('+'))).toBe('+');
+});

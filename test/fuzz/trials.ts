@@ -1,0 +1,191 @@
+/** One trial of the fuzzer: a seed gives a mutant of one of our own inputs, which must end in a result or a diagnostic. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { glslToIr } from '../../src/front/glsl/index.js';
+import { CompileError, type CompileOptions, compile, type Stage } from '../../src/index.js';
+import type { Module } from '../../src/ir/module.js';
+import { parseModule } from '../../src/ir/parse.js';
+import { printModule } from '../../src/ir/print.js';
+import { InvalidIr, validate } from '../../src/ir/validate.js';
+import { createContext } from '../../src/options.js';
+import { runPipeline } from '../../src/pipeline.js';
+import type { Backend } from '../../src/shader-test/backend.js';
+import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
+import { runTest } from '../../src/shader-test/run.js';
+import { Unsupported } from '../../src/shader-test/verdict.js';
+import { Diagnostics } from '../../src/source/diagnostics.js';
+import { IR } from '../../src/target/profiles.js';
+import { randomNumbers } from '../support/random-program.js';
+import { checkEachPass } from '../support/run-ir.js';
+import { mutate } from './mutate.js';
+
+const FOLDERS = ['test/fuzz/seeds', 'test/passes', 'examples', 'playground/examples', 'judges/vulkan/shaders'];
+
+const STAGES: Record<string, Stage> = {
+  '.vert': 'vertex',
+  '.tesc': 'tess_control',
+  '.geom': 'geometry',
+  '.frag': 'fragment',
+  '.comp': 'compute',
+};
+
+export interface Input {
+  readonly path: string;
+  readonly text: string;
+}
+
+const FILES: readonly Input[] = FOLDERS.flatMap((folder) =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name)),
+)
+  .filter((path) => extname(path) in STAGES || /(?<!expected)\.ir$|\.shader_test$/.test(path))
+  .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
+
+const INCLUDED = '#pragma once\n#define HALF(x) ((x) * 0.5)\n#include "common"';
+const include = (path: string): string | undefined => (path === 'common' ? INCLUDED : undefined);
+
+function frontEnd({ path, text }: Input): Module {
+  return glslToIr([{ name: path, text }], { stage: STAGES[extname(path)], include }, new Diagnostics());
+}
+
+const SHADERS = FILES.filter(({ path }) => extname(path) in STAGES);
+
+/** What the tests of passes leave unsaid. */
+const IR_PRELUDE = `stage compute
+global @in: storage array<u32, 16> {"binding":0,"layout":"std430"}
+global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
+`;
+
+export const INPUTS = {
+  preprocessor: FILES.filter(({ path }) => path.endsWith('macros.frag')),
+  glsl: SHADERS,
+  ir: [
+    ...FILES.filter(({ path }) => path.endsWith('.ir')).map(({ path, text }) => ({ path, text: IR_PRELUDE + text })),
+    ...SHADERS.filter(({ path }) => path.includes('seeds')).map((input) => ({
+      path: `${input.path}.ir`,
+      text: printModule(frontEnd(input)),
+    })),
+  ],
+  script: FILES.filter(({ path }) => path.endsWith('.shader_test')),
+};
+
+export type Language = keyof typeof INPUTS;
+
+const SHARES: readonly Language[] = ['preprocessor', 'ir', 'script', 'glsl', 'glsl', 'glsl', 'glsl'];
+
+export interface Trial extends Input {
+  readonly language: Language;
+  readonly original: string;
+  readonly options: CompileOptions;
+}
+
+export const languageOf = (seed: number): Language => SHARES[seed % SHARES.length];
+
+function isRefused(input: Input): boolean {
+  try {
+    return !frontEnd(input);
+  } catch (error) {
+    return error instanceof CompileError;
+  }
+}
+
+export function trialOf(seed: number): Trial {
+  const below = randomNumbers(seed);
+  const language = languageOf(seed);
+  const pick = <T>(items: readonly T[]): T => items[below(items.length)];
+  const { path, text: original } = pick(INPUTS[language]);
+  let text = original;
+  // Some mutants are bred: a step that the front end refuses is taken back, so that they get far and stay valid.
+  const isBred = language === 'glsl' && !path.includes('playground') && below(4) === 0;
+  for (let left = isBred ? 16 : pick([1, 1, 1, 2, 2, 3, 5]); left > 0; left--) {
+    const mutant = mutate(text, pick(INPUTS[language]).text, below);
+    if (!isBred || !isRefused({ path, text: mutant })) text = mutant;
+  }
+  const stage = STAGES[extname(path)];
+  const isForWeb = !path.includes('vulkan/') || below(3) === 0;
+  const options: CompileOptions = {
+    stage: below(30) ? stage : pick(Object.values(STAGES)),
+    target: isForWeb ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const) : 'spirv',
+    ...pick<CompileOptions>([
+      {},
+      {},
+      {},
+      { optimize: false },
+      { optimize: false },
+      { minify: true },
+      { inline: 'all' },
+      { lower: 'all' },
+    ]),
+  };
+  return { language, path, original, text, options };
+}
+
+/** A shader is refused, or gives code for an outside validator to look at. Of the other inputs there is no code. */
+export type Outcome = 'refused' | 'taken' | { code: string | Uint32Array };
+
+function compileGlsl(text: string, options: CompileOptions): Outcome {
+  const afterPass: typeof checkEachPass = (name, module) => {
+    if (name === 'front-end' || name === 'check-needs') checkEachPass(name, module);
+  };
+  return compile(text, { ...options, include, afterPass });
+}
+
+function optimizeIr(text: string): Outcome {
+  const module = parseModule(text);
+  try {
+    validate(module);
+  } catch (error) {
+    if (error instanceof InvalidIr) return 'refused';
+    throw error;
+  }
+  runPipeline([module], createContext({}, { name: 'the IR', capabilities: IR }));
+  try {
+    validate(parseModule(printModule(module)));
+  } catch (error) {
+    throw new Error(`the output is invalid: ${(error as Error).message}`);
+  }
+  return 'taken';
+}
+
+/** A script may rightly ask for hours of work. This backend declines all but a little. */
+function modestBackend(): Backend {
+  const backend = interpreterBackend();
+  const afford = (work: number): undefined => {
+    if (work > 256) throw new Unsupported('more time');
+  };
+  const link: Backend['link'] = async (program, width, height) => {
+    afford(width * height);
+    const device = await backend.link(program, width, height);
+    const [draw, dispatch] = [device.draw.bind(device), device.dispatch.bind(device)];
+    device.draw = (call) => afford(call.triangles.length * call.instances) ?? draw(call);
+    device.dispatch = (groups) => afford(groups[0] * groups[1] * groups[2]) ?? dispatch(groups);
+    return device;
+  };
+  return { ...backend, link };
+}
+
+async function runScript({ path: name, text }: Input): Promise<Outcome> {
+  const { status, message } = await runTest({ name, text, stage: undefined }, modestBackend(), {});
+  if (message.includes('internal error')) throw new Error(message);
+  return status === 'pass' ? 'taken' : 'refused';
+}
+
+/** Throws if the trial ends in anything but a result or a diagnostic. */
+export async function attempt(trial: Omit<Trial, 'original'>): Promise<Outcome> {
+  const { language, text, options } = trial;
+  try {
+    return language === 'script'
+      ? await runScript(trial)
+      : language === 'ir'
+        ? optimizeIr(text)
+        : compileGlsl(text, options);
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const garbled = error.diagnostics.find(
+      ({ message }) => /\[object |'undefined|NaN/.test(message) && !/undefined|NaN/.test(text),
+    );
+    if (garbled || error.message === '') throw new Error(`the diagnostic is garbled: ${garbled?.message}`);
+    return 'refused';
+  }
+}
