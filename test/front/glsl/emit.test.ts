@@ -71,5 +71,7 @@ int[2] pair() { calls++; return int[](1, 2); }
 int partial(int x) { if (x > 0) return 5; }
 int f(int x) { int n = pair().length(); return 100 * n + 10 * calls + partial(x); }
 void main() {}`;
-  expect(loadShader(source, { stage: 'compute', engine: 'interpreter', check: true }).call('f', 0)).toBe(210);
+  expect(loadShader(source, { stage: 'compute', engine: 'interpreter' }).call('f', 0)).toBe(210);
+  const { functions } = build(source, { stage: 'compute', allFunctions: true });
+  expect(functions.find(({ name }) => name === 'partial')?.body.terminator.args[0].value).toBe(0);
 });
