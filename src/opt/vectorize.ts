@@ -57,6 +57,8 @@ export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
 /** Whether scalars are one operation on operands of one type. Logic stays scalar, since not all targets have it on vectors. */
 function areAlike(scalars: readonly Inst[], user: Inst): boolean {
   const [{ op, imm, flags, args, type }] = scalars;
+  // A field has one offset and one width for all lanes.
+  if (op === Op.bitfieldExtract || op === Op.bitfieldInsert) return false;
   const isLike = (value: Inst): boolean =>
     value.op === op &&
     value.imm === imm &&
