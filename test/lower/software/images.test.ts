@@ -61,7 +61,7 @@ class Draws extends RandomOperands {
   handle({ dim = '2d', arrayed, multisampled, texel, usage }: Partial<ImageType>): Handle {
     const isFloat = texel?.class === 'float';
     const floats = [Uint8Array, Uint8Array, Uint8ClampedArray, Float32Array, Int8Array, Uint16Array, Int16Array];
-    const Data = this.one(
+    const Data = this.one<new (length: number) => TexelArray>(
       isFloat ? floats : texel?.class === 'int' ? [Int32Array, Int16Array] : [Uint32Array, Uint16Array],
     );
     const [channels, samples] = [this.one([1, 2, 3, 4, 4]), multisampled ? 3 : 1];
