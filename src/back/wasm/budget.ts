@@ -6,7 +6,7 @@
  */
 import type { Inst } from '../../ir/nodes.js';
 import type { Emitter } from './emitter.js';
-import { Core, i64, ValueType } from './encoding.js';
+import { Core, FUEL, i64, ValueType } from './encoding.js';
 import type { Word } from './word.js';
 
 /** The words that a thread leaves behind when it gives up. */
@@ -16,8 +16,6 @@ export enum Fault {
   lanes,
   whereabouts,
 }
-
-const FUEL = [Core.globalGet, 0];
 
 export class Budget {
   readonly fault: number;
@@ -38,12 +36,6 @@ export class Budget {
   fill(height: number): void {
     if (this.maxSteps < Infinity)
       this.emitter.code.effect([i64(this.maxSteps + height * this.grace), Core.globalSet, 0]);
-  }
-
-  /** An instruction is a step in each of four lanes. */
-  charge(instructions: number): void {
-    if (this.maxSteps < Infinity)
-      this.emitter.code.effect([FUEL, i64(4 * instructions), Core.i64Sub, Core.globalSet, 0]);
   }
 
   test(site: Inst, height: number, active: Word): void {

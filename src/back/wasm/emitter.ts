@@ -8,7 +8,7 @@
  */
 import { alignUp } from '../../ir/layout.js';
 import { Code, type Expression, Local } from './code.js';
-import { Core, i32, Simd, scalarAt, simd, ValueType, vectorAt } from './encoding.js';
+import { Core, FUEL, i32, i64, Simd, scalarAt, simd, ValueType, vectorAt } from './encoding.js';
 import { type Operand, Word } from './word.js';
 
 export const LANES = [0, 1, 2, 3];
@@ -39,7 +39,10 @@ export class Emitter {
   readonly frame = new Area(4);
   private readonly constants = new Map<number | string, Word>();
 
-  constructor(zeros: number) {
+  constructor(
+    zeros: number,
+    private readonly hasBudget: boolean,
+  ) {
     this.statics = new Area(zeros);
   }
 
@@ -148,6 +151,11 @@ export class Emitter {
 
   storeVector(address: Word, offset: number, value: Word): void {
     this.code.effect([address.scalar, value.vector, vectorAt(Simd.store, offset)]);
+  }
+
+  /** Takes from the budget. An instruction is a step in each of four lanes. */
+  charge(instructions: number): void {
+    if (this.hasBudget) this.code.effect([FUEL, i64(4 * instructions), Core.i64Sub, Core.globalSet, 0]);
   }
 
   /** Runs `body` for each number from `start`, at least once, while it is less than `end`. */

@@ -129,6 +129,8 @@ export enum Atomic {
 
 export const MEMORY_FILL = [0xfc, 0x0b, 0];
 export const FENCE = [0xfe, 0x03, 0];
+/** Reads the module's one global: the steps that are left. */
+export const FUEL = [Core.globalGet, 0];
 export const NO_RESULTS = 0x40;
 
 /** The most pages of 64 KiB. With 2 GiB, every address is a positive `i32`. */

@@ -205,7 +205,7 @@ export class FunctionWriter extends InstructionWriter {
     let size = 0;
     for (let inst = region.first; inst && (this.loops > 0 || !this.quit); inst = inst.next) size++;
     if (size > DEAR_ARM) {
-      this.unit.budget.charge(size);
+      this.emitter.charge(size);
       this.cost -= size;
     }
     this.region(region);
@@ -266,7 +266,7 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   private settle(site: Inst): void {
-    this.unit.budget.charge(this.cost);
+    this.emitter.charge(this.cost);
     this.unit.budget.test(site, this.height, this.mask);
     this.cost = 0;
   }

@@ -64,7 +64,7 @@ function stageFor(module: Module, emitter: Emitter, variables: Variables, { usag
 /** The module must fit the profile, and only its entry point may wait at a barrier. */
 export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const { entry } = module;
-  const emitter = new Emitter(zerosFor(module));
+  const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity);
   const variables = new Variables(emitter);
   const stage = stageFor(module, emitter, variables, options);
   const functions = calleesFirst([entry]);

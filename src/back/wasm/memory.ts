@@ -171,13 +171,14 @@ function store(place: Place, given: Word[], active: Word): void {
   }
 }
 
-/** Stores a value in the lanes of `mask`. */
+/** Stores a value in the lanes of `mask`. A large one is charged by the word, or an endless loop could last for hours. */
 export function assign(place: Place, value: Value, mask: Word): void {
   const { emitter } = mask;
   if (Array.isArray(value)) store(place, value, mask);
   else if (!isLarge(place.type)) store(place, load(value), mask);
   else {
     const copyPart = (index: Word): void => assign(partAt(place, index), partAt(value, index), mask);
+    if (place.type.kind === 'array' && !isLarge(place.type.element)) emitter.charge(wordCount(place.type));
     if (place.type.kind === 'array') emitter.count(0, place.type.length, 1, copyPart);
     else for (let i = 0; i < partCount(place.type); i++) copyPart(emitter.int(i));
   }
@@ -191,5 +192,6 @@ export function clearBytes(address: Word, offset: number, bytes: number): void {
 
 /** Zeroes a variable of the frame, in all lanes. */
 export function clear({ address, offset, type }: Place): void {
+  if (isLarge(type)) address.emitter.charge(wordCount(type));
   clearBytes(address, offset, 16 * wordCount(type));
 }

@@ -100,6 +100,18 @@ describe('the budget', () => {
     expect(new Set(words)).toEqual(new Set([50]));
   });
 
+  it.each(['uint own[5000]; own[n & 1u] = 1u;', 'a = b;'])(
+    'counts each word of a large value: %s',
+    async (statement) => {
+      const words = new Uint32Array(1);
+      const text = `layout(local_size_x = 1) in; layout(binding = 0) buffer Data { uint n; };
+      uint a[5000], b[5000]; void main() { for (;; n++) { ${statement} } }`;
+      const run = compute(text, { maxSteps: 1_000_000, optimize: false }).dispatch([1], { buffers: { 0: words } });
+      await expect(run).rejects.toThrow('still running');
+      expect(words[0]).toBeLessThan(100);
+    },
+  );
+
   it('ends calls that multiply with no loop', async () => {
     const chain = Array.from({ length: 40 }, (_, i) => `uint f${i + 1}(uint n) { return f${i}(f${i}(n) + 1u); }`);
     const text = `layout(local_size_x = 1) in; layout(binding = 0) buffer Data { uint n; };
