@@ -24,9 +24,9 @@ const OTHER_SETS = ['stages', 'driver-fails'];
 /** SwiftShader takes seconds to compile a shader with doubles, so on WebGL those run only if asked for, and are only counted. */
 const isTooSlow = (backend: string, set: string): boolean => backend === 'webgl' && set === 'fp64';
 const isOnCpu = (backend: string): boolean => /^(interpreter|simd)/.test(backend);
-/** `--slice` takes one test in so many. A driver takes long to compile a shader, and far longer if it has doubles. */
+/** `--slice` takes one test in so many. Compiling a shader takes long, and far longer if it has doubles. */
 const sliceOf = (backend: string, set: string): number =>
-  backend.startsWith('interpreter') ? 5 : backend === 'simd' ? 10 : set === 'fp64' ? 50 : 20;
+  backend.startsWith('interpreter') ? 5 : set === 'fp64' ? 50 : backend === 'simd' ? 10 : 20;
 const TIMEOUT_MS = 300_000;
 
 type Configuration = Pick<Task, 'backend' | 'options'>;
