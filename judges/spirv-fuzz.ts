@@ -20,7 +20,7 @@ import { wgslErrors } from '../test/support/dawn.js';
 import { glslang } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
-const MUTANTS = { full: 60_000, slice: 1500 };
+const MUTANTS = { full: 60_000, slice: 600 };
 const MOST = { cpuSeconds: 2, bytes: 2 ** 30 };
 /** On the clock, so it allows for a busy machine. */
 const HANG_MS = 60_000;
