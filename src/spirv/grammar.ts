@@ -11,7 +11,7 @@ export const MAX_ID_BOUND = 4_194_303;
 /** `Op`, `Std450`, or an operand kind as the specification calls it. */
 export type Kind = keyof typeof GRAMMAR;
 
-export interface GrammarEntry {
+interface GrammarEntry {
   readonly name: string;
   /** It is in the core from SPIR-V 1.`minor` on. Infinity if only an extension brings it. */
   readonly minor: number;
@@ -81,13 +81,4 @@ export function spirvName(kind: Kind, value: number): string {
   const name = grammarOf(kind, value)?.name;
   if (kind === 'Op') return name ? `Op${name}` : `opcode ${value}`;
   return name ?? `number ${value}`;
-}
-
-/** The capabilities, with all those that they imply. */
-export function withImplied(capabilities: Iterable<SpvCapability>): Set<SpvCapability> {
-  const all = new Set(capabilities);
-  for (const capability of all) {
-    for (const implied of grammarOf('Capability', capability)?.capabilities ?? []) all.add(implied);
-  }
-  return all;
 }

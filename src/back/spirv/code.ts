@@ -68,7 +68,7 @@ export class Code {
   /** Of the instruction at hand. */
   span: Span = NO_SPAN;
   private readonly late = new Words(256);
-  private foundNeeds: Map<Need, Span> | undefined;
+  private foundNeeds: Map<Need, Span> | undefined = undefined;
   private out = this.body;
   private deferred: Deferred[] = [];
   private readonly ids: Uint32Array;

@@ -34,7 +34,7 @@ export class FunctionWriter {
   /** Whether the block is neither a merge block nor a loop's header, so that it could be a continue target. */
   private isPlain = false;
   /** The loop whose header is the current block. Its `OpLoopMerge` comes just before the block's branch. */
-  private openHeader: Inst | undefined;
+  private openHeader: Inst | undefined = undefined;
   /** Where each loop's continue target is named in the body's words. */
   private readonly continueOperands = new Map<Inst, number>();
   private line = '';

@@ -18,8 +18,8 @@ export class Block {
   isLoopHeader = false;
   hint = Hint.none;
   /** Those that it declares as a header, if control can reach them. */
-  merge: Block | undefined;
-  continueTarget: Block | undefined;
+  merge: Block | undefined = undefined;
+  continueTarget: Block | undefined = undefined;
   isReachable = false;
   /** How many of its edges the ordering has followed; -1 until that comes to it. */
   followed = -1;
@@ -29,8 +29,8 @@ export class Block {
   order = -1;
   /** How many blocks branch forward to it, and the last of them. */
   entries = 0;
-  lastEntry: Block | undefined;
-  dominator: Block | undefined;
+  lastEntry: Block | undefined = undefined;
+  dominator: Block | undefined = undefined;
   /** The blocks that it dominates at which paths meet though no header says so, such as a case that is fallen into. */
   readonly joins: Block[] = [];
 

@@ -8,7 +8,7 @@ import type { Reader } from './reader.js';
 
 export class Phis {
   /** For each block with phis, by the label of each predecessor, the ids that it passes. */
-  private operands: Map<Block, Map<number, number[]>> | undefined;
+  private operands: Map<Block, Map<number, number[]>> | undefined = undefined;
 
   constructor(private readonly r: Reader) {}
 

@@ -34,7 +34,7 @@ const KEEPERS: Partial<Record<Spv, [number, number?]>> = {
 };
 
 export class PointerOrigins {
-  private sources: Map<number, number[]> | undefined;
+  private sources: Map<number, number[]> | undefined = undefined;
   private readonly known = new Map<number, number[]>();
 
   constructor(
