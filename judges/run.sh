@@ -3,7 +3,7 @@
 # All of them run even if one fails. judges/install.sh installs what they need.
 cd "$(dirname "$0")/.." || exit
 failed=()
-for judge in cases corpus code-size random-programs layouts lowerings piglit webgpu pictures/run pictures/engines webgl spirv-reader spirv-writer; do
+for judge in cases corpus code-size random-programs layouts lowerings piglit webgpu pictures/run pictures/engines webgl spirv-reader spirv-writer spirv-draw spirv-fuzz; do
   echo "== $judge"
   start=$SECONDS
   npx tsx "judges/$judge.ts" "$@" || failed+=("$judge")
