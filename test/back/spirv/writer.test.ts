@@ -64,7 +64,7 @@ describe('the module', () => {
   });
 
   it('scales a vector by a repeated value or constant without spelling the vector out', () => {
-    const { code } = fragment('color = max(sin(p * 3.0) * p.x, p.x) * vec4(1, 2, 3, 4);');
+    const { code } = fragment('float s = cos(p.x); color = max(sin(p * 3.0) * s, s) * vec4(1, 2, 3, 4);');
     expect([count(code, 'VectorTimesScalar'), count(code, 'FMul')]).toEqual([2, 1]);
   });
 
