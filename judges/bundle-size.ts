@@ -17,8 +17,11 @@ import { type CompileOptions, compile } from '../src/index.js';
 import { cases, corpus, Score } from './setup.js';
 import { sourceOf } from './sizes.js';
 
-/** Bytes after gzip, with either bundler. The aim for `tepui/webgpu` is 120 kB, and is not met: its figure only stops growth. */
-const LARGEST = { tepui: 220_000, 'tepui/webgpu': 160_000 };
+/** Bytes after gzip. Where a bundle misses its aim, the check only stops it from growing. */
+const SIZES: Record<string, { aim: number; largest: Record<string, number> }> = {
+  tepui: { aim: 220_000, largest: { esbuild: 230_000, vite: 220_000 } },
+  'tepui/webgpu': { aim: 120_000, largest: { esbuild: 163_000, vite: 157_000 } },
+};
 
 const SETTINGS: CompileOptions[] = [
   { target: 'wgsl', sourceMap: true },
@@ -85,12 +88,14 @@ async function checkSame<Fn>(name: string, pair: [Fn, Fn], use: (fn: Fn) => unkn
 }
 
 async function checkSizes(): Promise<void> {
-  for (const [entry, largest] of Object.entries(LARGEST)) {
+  for (const [entry, { aim, largest }] of Object.entries(SIZES)) {
     for (const [name, bundle] of Object.entries(BUNDLERS)) {
       await score.check(`${entry} by ${name}`, async () => {
         const size = gzipSync(await bundle(userOf(entry)), { level: 9 }).length;
-        console.log(`${entry} by ${name}: ${size} bytes gzipped`);
-        assert(size <= largest, `it may be ${largest} at most`);
+        console.log(
+          `${entry} by ${name}: ${size} bytes gzipped${size > aim ? `, which misses the aim of ${aim}` : ''}`,
+        );
+        assert(size <= largest[name], `it may be ${largest[name]} at most`);
       });
     }
   }

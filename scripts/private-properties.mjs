@@ -10,11 +10,8 @@ const PROTOCOLS = ['constructor', 'done', 'next', 'then', 'toJSON', 'toString', 
 /** The objects that these folders make are handed to other people's code. */
 const OUTWARD = /\/src\/(babylon|cli|node|plugin|shader-test|webgpu)\//;
 
-const MEMBERS = new Set(
-  ['PropertySignature', 'MethodSignature', 'PropertyDeclaration', 'MethodDeclaration', 'GetAccessor'].map(
-    (kind) => SyntaxKind[kind],
-  ),
-);
+const SIGNATURES = new Set([SyntaxKind.PropertySignature, SyntaxKind.MethodSignature]);
+const MEMBERS = new Set([...SIGNATURES, SyntaxKind.PropertyDeclaration, SyntaxKind.MethodDeclaration]);
 
 const LETTERS = [...'etnroisaulcpfdmhgybvxwkjqzETNROISAULCPFDMHGYBVXWKJQZ'];
 
@@ -129,14 +126,16 @@ class Survey {
   /** A literal that is not written as one of our types may be a table, whose keys are data. */
   literal(node, isOutward) {
     const names = node.properties.flatMap(({ name }) => (name?.text ? [name] : []));
-    if (names.length > 0) this.mentionAll(names, isOutward ? undefined : this.checker.getContextualType(node));
+    const type = names.length === 0 || isOutward ? undefined : this.checker.getContextualType(node);
+    // Passed to a generic function, it is its own context.
+    this.mentionAll(names, type, ({ declarations }) => declarations.every(({ kind }) => SIGNATURES.has(kind)));
   }
 
-  mentionAll(names, type) {
+  mentionAll(names, type, isFit = () => true) {
     const properties = type ? this.propertiesOf(type) : [];
     for (const { text } of names) {
       const found = properties.filter(({ name }) => name === text);
-      this.mention(text, found.length > 0 && found.every((property) => this.isOurs(property)));
+      this.mention(text, found.length > 0 && found.every((property) => this.isOurs(property) && isFit(property)));
     }
   }
 

@@ -17,6 +17,8 @@ const SEEDS = 10;
 export const EDITS = new Map<string, readonly [RegExp, string]>([
   // Its hash magnifies the last bit of a sine's argument.
   ['real/shaderbox/planet.frag', [/753\.5453123/, '0.7535']],
+  // So does this one's, and the bit depends on whether the driver adds the constants of `(frame + 13.0) + 8.9` first.
+  ['real/gl-transitions/StripDatamoshGlitch.frag', [/(?<=seed \+ \d)\.\d+/g, '.25']],
 ]);
 
 type Stage = 'vertex' | 'fragment';

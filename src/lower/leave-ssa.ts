@@ -84,7 +84,14 @@ function groupValues(body: Region, uses: LaterUses, minify = false): Map<Inst, W
       for (const web of taken) web.merged = true;
     }
   });
-  for (const [value, web] of webs) if (!web.merged && (minify || web.sites.length === 1)) webs.delete(value);
+  for (const [value, web] of webs) {
+    // An input that is still needed once its copy has changed goes by its own name.
+    const isInput = value === web.first && value.op === Op.load && value.args[0].op === Op.global;
+    if (isInput && web.sites.length > 1 && uses.isUsedAfter(value, web.sites[1])) {
+      web.sites.shift();
+      webs.delete(value);
+    } else if (!web.merged && (minify || web.sites.length === 1)) webs.delete(value);
+  }
   return webs;
 }
 

@@ -52,6 +52,9 @@ describe('reads as it was written', () => {
 });
 
 describe('stays valid', () => {
+  it('an array whose length is a specialization constant of 0', () =>
+    compute('float a[N]; a[n[0]] = f[0]; f[1] = a[n[1]];', 'layout(constant_id = 0) const int N = 0;'));
+
   it.each([
     'n[0] = n[1] / 0 + n[2] % 0; u[0] = u[1] << 32; u[2] = -u[3];',
     'int i = 9; n[i] = 1; vec2 v = vec2(f[0], f[1]); f[2] = v[i];',

@@ -71,7 +71,7 @@ export class Declarations extends ModuleScope {
       case 'matrix':
         return `mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`;
       case 'array': {
-        const length = type.override ? this.size(type.override).text : type.length;
+        const length = type.override && this.isOpen(type.override) ? this.size(type.override).text : type.length;
         return `array<${this.type(type.element)}${length ? `, ${length}` : ''}>`;
       }
       case 'struct':
@@ -130,11 +130,13 @@ export class Declarations extends ModuleScope {
     return type.kind === 'struct' ? alignUp(this.layouts.get(type)?.size ?? size, align) : size;
   }
 
+  private isOpen(override: Override): boolean {
+    return this.module.overrides.has(override) || Boolean(override.formula?.operands.some((part) => this.isOpen(part)));
+  }
+
   /** A size that specialization may change: its formula while any of it is open, else its value. */
   size(override: Override): Expression {
-    const isOpen = (part: Override): boolean =>
-      this.module.overrides.has(part) || Boolean(part.formula?.operands.some(isOpen));
-    if (!isOpen(override)) return literal(override.type, override.value);
+    if (!this.isOpen(override)) return literal(override.type, override.value);
     if (!override.formula) return primary(this.nameOf(override));
     // Arrays have one type only if their lengths are one name.
     if (!this.given.has(override)) {
