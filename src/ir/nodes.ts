@@ -124,9 +124,10 @@ export class Inst {
     value.suggestName(this.name, this.home);
   }
 
-  /** The first name sticks. Constants and globals are shared, and take none. */
+  /** The first name sticks, until a variable's comes. Constants and globals are shared, and take none. */
   suggestName(name: string, home: number): void {
-    if (this.name !== '' || !this.parent || (name === '' && this.home !== 0)) return;
+    if (!this.parent || (name === '' && this.home !== 0)) return;
+    if (this.name !== '' && (name === '' || home === 0 || this.home !== 0 || this.op === Op.param)) return;
     this.name = name;
     this.home = home;
   }

@@ -19,6 +19,8 @@ import type { Context } from '../target/context.js';
 
 /** A function with at most this many operations, and no control flow, says no more than its body does. */
 const TINY = 4;
+/** Even so, its copies may only add this many operations to the calls that they replace. */
+const MOST_REPEATED = 12;
 /** Inlining by choice stops at this depth of regions, well within what targets allow. */
 const COMFORTABLE_DEPTH = 24;
 
@@ -44,7 +46,8 @@ export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: C
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
       return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
-    const worthwhile = calls === 1 || (depth === 0 && operations <= TINY && growth <= LIMITS.inlineGrowth);
+    const isTiny = depth === 0 && operations <= TINY && (operations - 1) * calls <= MOST_REPEATED;
+    const worthwhile = calls === 1 || (isTiny && growth <= LIMITS.inlineGrowth);
     return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
   });
 }
@@ -95,6 +98,7 @@ function run(module: Module, policy: Policy): void {
       caller.size += callee.size;
       caller.operations += callee.operations - 1;
       caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
+      lendNames(call);
       if (--callee.calls === 0) caller.pending.push(call);
       else {
         settle(call.callee);
@@ -128,6 +132,14 @@ function depthOf(inst: Inst): number {
   let depth = 0;
   for (let outer = enclosing(inst); outer; outer = enclosing(outer)) depth++;
   return depth;
+}
+
+/** Arguments and results that the author never named are called as the callee calls them. */
+function lendNames(call: Inst): void {
+  const { args, callee } = call;
+  for (const [i, { name }] of callee.params.entries())
+    if (args[i].op > Op.swizzle && args[i].op !== Op.call) args[i].suggestName(name, 0);
+  call.name ||= `${callee.name}_result`;
 }
 
 function moveBody(call: Inst, block: Inst, callee: Summary): Inst[] {

@@ -79,19 +79,25 @@ export function following(
   result: (first: Type) => Type = (first) => first,
 ): Signature {
   return {
-    accepts: ([first, ...others], actual) =>
-      first !== undefined && accepts(first) && sameTypes(others, rest(first)) && actual === result(first),
+    accepts: (operands, actual) =>
+      operands.length > 0 &&
+      accepts(operands[0]) &&
+      sameTypes(operands.slice(1), rest(operands[0])) &&
+      actual === result(operands[0]),
     result: (args) => result(args[0].type),
   };
 }
 
 /** `arity` scalars or vectors of one type. */
-export function uniform(classes: Classes, arity: number, result?: (first: Type) => Type): Signature {
-  return following(
-    (first) => isOf(first, classes),
-    (first) => new Array<Type>(arity - 1).fill(first),
-    result,
-  );
+export function uniform(classes: Classes, arity: number, result = (first: Type): Type => first): Signature {
+  return {
+    accepts: (operands, actual) =>
+      operands.length === arity &&
+      isOf(operands[0], classes) &&
+      operands.every((type) => type === operands[0]) &&
+      actual === result(operands[0]),
+    result: (args) => result(args[0].type),
+  };
 }
 
 export function fixed(operands: Type[], result: Type): Signature {
