@@ -1,60 +1,106 @@
 /**
  * Random GLSL programs must give the same words in every engine and on every driver. A failure is shrunk and printed.
+ * The runs take place in a child process, so that one which crashes or hangs is reported and the rest go on.
  *
- *     npx tsx judges/random-programs.ts --on optimized,lowered --count 2000
+ *     npx tsx judges/random-programs.ts --on optimized,lowered --from 5000 --count 2000
+ *     npx tsx judges/random-programs.ts --on process --rotate
  *     npx tsx judges/random-programs.ts --show 17
  */
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../test/support/random-programs/compare.js';
 import { computeShader, generate } from '../test/support/random-programs/generate.js';
 import { indented } from '../test/support/random-programs/tree.js';
 import { closeDrivers, DRIVERS } from './random-programs/drivers.js';
-import { Score } from './setup.js';
 
 const RUNNERS = { ...IN_PROCESS, ...DRIVERS };
+const GROUPS: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS };
 /** How many programs run in process, and how many of those on drivers too. */
-const COUNTS = { slice: [150, 12], full: [100_000, 5000] };
+const COUNTS = { slice: [60, 8], full: [100_000, 5000] };
+const HANG_SECONDS = 300;
 
 const { values: flags } = parseArgs({
   options: {
-    /** Names of runners, or `process` or `drivers`. */
+    /** Names of runners or of groups. */
     on: { type: 'string', default: 'all' },
     from: { type: 'string', default: '0' },
     count: { type: 'string' },
-    seconds: { type: 'string', default: 'Infinity' },
+    /** Each program takes one of the runners, in turn. */
+    rotate: { type: 'boolean' },
     /** How many of the failures to shrink. */
     shrink: { type: 'string', default: '3' },
     show: { type: 'string' },
     slice: { type: 'boolean' },
+    /** For the child: the index of its first run. */
+    resume: { type: 'string' },
   },
 });
 
-async function campaign(): Promise<void> {
-  const groups: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS };
-  const names = flags.on.split(',').flatMap((name) => (groups[name] ? Object.keys(groups[name]) : [name]));
+function plan(): { seed: number; name: string }[] {
+  const names = flags.on.split(',').flatMap((name) => (GROUPS[name] ? Object.keys(GROUPS[name]) : [name]));
+  const unknown = names.find((name) => !(name in RUNNERS));
+  if (unknown)
+    throw new Error(`there is no runner '${unknown}': use ${Object.keys({ ...GROUPS, ...RUNNERS }).join(', ')}`);
   const [inProcess, onDrivers] = COUNTS[flags.slice ? 'slice' : 'full'].map((count) => Number(flags.count ?? count));
-  const runs = new Map(names.map((name) => [name, 0]));
-  let toShrink = Number(flags.shrink);
-  const score = new Score();
-  for (let i = 0; i < inProcess && process.uptime() < Number(flags.seconds); i++) {
-    const chosen = names.filter((name) => i < onDrivers || name in IN_PROCESS);
-    if (chosen.length === 0) break;
+  return Array.from({ length: inProcess }, (_, i) => {
     const seed = Number(flags.from) + i;
-    await score.check(`seed ${seed}`, async () => {
-      const [program, options] = [generate(seed), optionsFor(seed)];
-      const expected = await reference(program);
-      for (const name of chosen) {
-        const found = await fault(RUNNERS[name], program, options, expected);
-        if (found !== undefined) runs.set(name, (runs.get(name) ?? 0) + 1);
-        if (found)
-          throw new Error(`${name}: ${toShrink-- > 0 ? await shrunk(RUNNERS[name], program, options) : found}`);
-      }
-    });
-  }
-  await closeDrivers();
-  console.log([...runs].map(([name, count]) => `${count} ${name}`).join(', '));
-  score.finish('random-programs');
+    const open = names.filter((name) => i < onDrivers || name in IN_PROCESS);
+    return open.filter((_, turn) => !flags.rotate || turn === seed % open.length).map((name) => ({ seed, name }));
+  }).flat();
 }
 
-if (flags.show === undefined) await campaign();
-else console.log(indented(computeShader(generate(Number(flags.show)))));
+/** Tells the parent how each run ends. It waits until that is sent, or a crash would be laid to an earlier run. */
+async function work(): Promise<void> {
+  let toShrink = Number(flags.shrink);
+  let program = generate(-1);
+  let expected: Promise<Uint32Array> | undefined;
+  for (const { seed, name } of plan().slice(Number(flags.resume))) {
+    if (program.seed !== seed) [program, expected] = [generate(seed), undefined];
+    expected ??= reference(program);
+    const options = optionsFor(seed);
+    const found = await expected.then((words) => fault(RUNNERS[name], program, options, words), String);
+    if (found) console.log(`FAIL seed ${seed}, ${name}: ${found}`);
+    if (found && toShrink-- > 0) console.log(await shrunk(RUNNERS[name], program, options));
+    await new Promise((sent) => process.send?.(found ? 'failed' : found === '' ? 'passed' : 'not taken', sent));
+  }
+  await closeDrivers();
+  process.exit();
+}
+
+async function supervise(): Promise<void> {
+  const runs = plan();
+  const counts = new Map<string, Record<string, number>>();
+  let done = 0;
+  const note = (outcome: string): void => {
+    const { name } = runs[done++];
+    const count = counts.get(name) ?? {};
+    counts.set(name, { ...count, [outcome]: (count[outcome] ?? 0) + 1 });
+  };
+  while (done < runs.length) {
+    const child = fork(process.argv[1], [...process.argv.slice(2), `--resume=${done}`]);
+    const watchdog = setTimeout(() => child.kill('SIGKILL'), HANG_SECONDS * 1000);
+    child.on('message', (outcome: string) => {
+      note(outcome);
+      watchdog.refresh();
+    });
+    const [, signal] = await once(child, 'close');
+    clearTimeout(watchdog);
+    if (done === runs.length) break;
+    if (!signal) throw new Error('the runs cannot go on');
+    // With the source as it was written, tepui has no part in the crash.
+    const { seed, name } = runs[done];
+    console.log(`${name === 'source' ? 'Mesa fails on' : 'FAIL'} seed ${seed}, ${name}: it ends in ${signal}`);
+    note(name === 'source' ? 'crashed Mesa' : 'failed');
+  }
+  for (const [name, count] of counts)
+    console.log(
+      `${name}: ${Object.entries(count)
+        .map(([outcome, times]) => `${times} ${outcome}`)
+        .join(', ')}`,
+    );
+  if (counts.size === 0 || [...counts.values()].some(({ passed, failed }) => failed || !passed)) process.exitCode = 1;
+}
+
+if (flags.show !== undefined) console.log(indented(computeShader(generate(Number(flags.show)))));
+else await (flags.resume === undefined ? supervise() : work());

@@ -84,6 +84,7 @@ export const DRIVERS: Record<string, Runner> = {
   source: async (program) =>
     program.isNarrow ? onVulkan(byGlslang(computeShader(program)), program) : onLlvmpipe(program),
   async dawn(program, options) {
+    if (program.aliases) return undefined;
     open.dawn ??= await openDevice();
     const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
     return (await runCompute(open.dawn, code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
@@ -91,7 +92,7 @@ export const DRIVERS: Record<string, Runner> = {
   vulkan: (program, options) =>
     onVulkan(compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
   async webgl(program, options) {
-    if (program.cooperates) return undefined;
+    if (program.cooperates || program.aliases) return undefined;
     open.chromium ??= await RemoteGl.open();
     const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
     return drawWords(open.chromium, code, program.input, OUTPUT_WORDS);

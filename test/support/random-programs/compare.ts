@@ -42,7 +42,9 @@ export const IN_PROCESS: Record<string, Runner> = {
   },
   /** The IR that WGSL is printed from, which is out of SSA and has only the jumps that WGSL has. */
   legalized: async (program, options) =>
-    interpret(moduleOf(computeShader(program), { ...options, target: 'wgsl' }), program.input, OUTPUT_WORDS),
+    program.aliases
+      ? undefined
+      : interpret(moduleOf(computeShader(program), { ...options, target: 'wgsl' }), program.input, OUTPUT_WORDS),
 };
 
 /** The options go by the seed too. The validator is slow, so it watches one program in four. */
@@ -50,6 +52,7 @@ export function optionsFor(seed: number): CompileOptions {
   return {
     ...(seed % 3 === 1 && { inline: 'all' }),
     ...(seed % 7 === 2 && { exactFloat: true }),
+    ...(seed % 11 === 5 && { scalarize: true }),
     ...(seed % 16 === 3 && { optimize: false }),
     ...(seed % 4 === 0 && { afterPass: checkEachPass }),
   };

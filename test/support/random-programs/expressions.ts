@@ -1,5 +1,5 @@
 /** Random expressions. None has a side effect, so the order in which they are evaluated does not matter. */
-import { BIT_TESTS, COMPARISONS, formsOf, MATRIX_PRODUCTS, PRODUCTS } from './forms.js';
+import { BIT_TESTS, COMPARISONS, formsOf, GUARDED, MATRIX_PRODUCTS, PRODUCTS } from './forms.js';
 import { code, joined, type Node, type Part } from './tree.js';
 import { BOOL, FLOAT, holds, INT, lanesOf, matrixOf, oneOf, type Scalar, type Type, UINT, vectorOf } from './types.js';
 
@@ -10,6 +10,8 @@ export interface Variable {
   /** Of a loop's counter: it is at least 0 and less than this. */
   readonly bound?: number;
 }
+
+export const inBuffer = ({ name }: Pick<Variable, 'name'>): boolean => /^(slots|views)/.test(name);
 
 export interface Callee {
   readonly name: string;
@@ -171,8 +173,19 @@ export class Expressions {
       const lanes = Array.from({ length: lanesOf(type) }, () => 'xyzw'[this.below(width)]);
       return code`${this.value(vectorOf(scalar, width), depth + 1)}.${lanes.join('')}`;
     }
+    if (choice === 7 && parts.length === 0 && scalar.family === 'unsigned') return this.guarded(type as Numeric, depth);
     if (choice === 7 && parts.length > 0) return this.laneByLane(type as Numeric, depth);
     return this.filled(this.pick(formsOf(scalar, lanesOf(type))), type as Numeric, depth);
+  }
+
+  /** What is only defined where a test lets it be computed, and tempts an optimizer to compute it anyway. */
+  private guarded(type: Numeric, depth: number): Node {
+    const array = this.variables.find(
+      ({ type: { scalar, members, parts } }) => !scalar && !members && parts[0].name === type.name,
+    );
+    if (!array || this.oneIn(2)) return this.filled(this.pick(GUARDED), type, depth);
+    const index = code`((${this.value(UINT, depth)} ^ p) & ${this.pick([3, 7, 31])}u)`;
+    return code`(${index} < ${array.type.parts.length}u ? ${array.name}[${index}] : ${this.value(type, 0)})`;
   }
 
   /** What a vectorizer looks for: `vec2(a.x + b.y, a.y + b.x)`. */

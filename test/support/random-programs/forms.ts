@@ -26,6 +26,11 @@ const UNSIGNED = forms(`
   ($ % $divisor); (($ % $divisor) % $divisor); (($ & $mask) % $divisor); ($ % ($ | T(1))); ($ / max($, T(1)));
   ($ - ($1 / $divisor) * $divisor)`);
 
+/** Of unsigned scalars. */
+export const GUARDED = forms(`
+  ($ != T(0) ? $ / $1 : $2); ($ == T(0) ? $ : $2 % $1); ($ < T(8) ? $ >> $1 : $2); ($ < $divisor ? $1 % $divisor : $1 / $divisor);
+  ($ > $ ? $1 - $2 : $2 - $1); ($ < $mask ? $1 & $mask : min($1, $mask))`);
+
 const SIGNED = forms(`
   abs($ >> 1); abs($ & $mask); sign($); ($ / -$divisor); (max($, T(0)) % $divisor); (($ & $mask) % $divisor); T($float);
   (-abs($ / T(2)))`);

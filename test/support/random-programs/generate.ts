@@ -5,7 +5,7 @@
  * since a program that does a little of everything does nothing twice.
  */
 import { randomNumbers } from '../random-program.js';
-import type { Callee, Variable } from './expressions.js';
+import { type Callee, inBuffer, type Variable } from './expressions.js';
 import { Statements } from './statements.js';
 import { code, joined, type Node, type Part, statement, textOf } from './tree.js';
 import { arrayOf, INT, matrixOf, SCALARS, type Scalar, structOf, type Type, UINT, vectorOf } from './types.js';
@@ -19,6 +19,8 @@ export interface RandomProgram {
   readonly input: Uint32Array;
   /** It has barriers or atomics, and so cannot be a fragment shader. */
   readonly cooperates: boolean;
+  /** It sees binding 1 through two blocks, which WebGPU forbids. */
+  readonly aliases: boolean;
   /** It has numbers of 8 or 16 bits, which OpenGL lacks. */
   readonly isNarrow: boolean;
 }
@@ -26,6 +28,11 @@ export interface RandomProgram {
 const TYPES = `struct Slot { uvec4 quad; ivec2 pair; uint hash; uint last; uint cells[8]; };
 struct Tile { uint cells[4]; ivec3 triple; };
 uint id;
+`;
+
+/** A view has the size of a slot. `head` lies over `quad` and `pair`, and `quads` over `cells`. */
+const ALIAS = `struct View { uvec2 low; uint head[4]; uvec2 unseen; uvec4 quads[2]; };
+layout(std430, binding = 1) buffer Alias { View views[4]; };
 `;
 
 const header = ({ isNarrow }: RandomProgram): string => `#version 450
@@ -36,7 +43,7 @@ export function computeShader(program: RandomProgram): string {
   return `${header(program)}layout(local_size_x = 4) in;
 layout(std430, binding = 0) readonly buffer Source { uint source[${INPUT_WORDS}]; };
 layout(std430, binding = 1) buffer Sink { Slot slots[4]; };
-shared Tile tiles[4];
+${program.aliases ? ALIAS : ''}shared Tile tiles[4];
 #define INVOCATION gl_LocalInvocationIndex
 ${textOf(program.tree)}`;
 }
@@ -68,6 +75,10 @@ const MEMORY: readonly Variable[] = [
   { name: 'slots[id].pair', type: vectorOf(INT.scalar, 2), writable: true },
   { name: 'slots[id].last', type: UINT, writable: true },
 ];
+const VIEWS: readonly Variable[] = [
+  { name: 'views[id].head', type: arrayOf(UINT, 4), writable: true },
+  { name: 'views[id].quads', type: arrayOf(vectorOf(UINT.scalar, 4), 2), writable: true },
+];
 /** Small numbers that differ between invocations, for indices that alias in some of them. */
 const INDICES = 'uint p = source[id], q = source[id + 4u] >> 1;\n';
 
@@ -76,7 +87,8 @@ export function generate(seed: number): RandomProgram {
   const scalars = [UINT.scalar, ...SCALARS.slice(1).filter((_, i) => below(i < 2 ? 2 : 16) === 0)];
   if (scalars.length === 1 || below(2)) scalars.push(SCALARS[2 + below(2)]);
   const cooperates = below(5) === 0;
-  const tree = new Generator(below, scalars).program(cooperates);
+  const aliases = below(8) === 0;
+  const tree = new Generator(below, scalars).program(cooperates, aliases);
   const edges = [0, 1, 2 ** 31, 2 ** 31 - 1, 2 ** 32 - 1];
   const input = Uint32Array.from({ length: INPUT_WORDS }, () =>
     below(3) === 0
@@ -87,13 +99,13 @@ export function generate(seed: number): RandomProgram {
           ? Math.imul(below(2 ** 24), 0x9e3779b1)
           : edges[below(edges.length)],
   );
-  return { seed, tree, input, cooperates, isNarrow: scalars.some(({ bits }) => bits < 32) };
+  return { seed, tree, input, cooperates, aliases, isNarrow: scalars.some(({ bits }) => bits < 32) };
 }
 
 class Generator extends Statements {
   private globals: Variable[] = [];
 
-  program(cooperates: boolean): Node {
+  program(cooperates: boolean, aliases: boolean): Node {
     this.atomics = cooperates;
     const parts = Array.from({ length: this.below(3) }, () => this.aggregate());
     for (let left = this.below(3); left > 0; left--) {
@@ -101,7 +113,7 @@ class Generator extends Statements {
       parts.push(statement(`${writable ? '' : 'const '}${type.name} ${name} = ${this.literal(type)};`));
       this.globals.push({ name, type, writable });
     }
-    this.globals.unshift(...MEMORY.filter(() => this.oneIn(2)));
+    this.globals.unshift(...(aliases ? [...MEMORY, ...VIEWS] : MEMORY.filter(() => this.oneIn(2))));
     const hasTile = cooperates || this.oneIn(4);
     if (hasTile) this.globals.push({ name: 'tiles[id]', type: TILE, writable: true });
     for (let left = this.pick([0, 0, 1, 1, 2, 3]); left > 0; left--) parts.push(this.function());
@@ -170,7 +182,7 @@ class Generator extends Statements {
     this.budget -= formulas - 1;
     while (this.budget > 0) parts.push(cooperates && this.oneIn(3) ? this.meeting() : this.statement(3));
     for (const { name, type, writable } of this.variables)
-      if (writable && !name.startsWith('slots') && !this.oneIn(8)) parts.push(this.observation(name, type));
+      if (writable && !inBuffer({ name }) && !this.oneIn(8)) parts.push(this.observation(name, type));
     return code`void main() {\n${joined(parts)}}\n`;
   }
 

@@ -1,5 +1,5 @@
 /** Random statements. Every loop is counted, whatever else may end it sooner. */
-import { type Callee, Expressions, type Variable } from './expressions.js';
+import { type Callee, Expressions, inBuffer, type Variable } from './expressions.js';
 import { code, joined, type Node, type Part, statement } from './tree.js';
 import { BOOL, INT, lanesOf, type Scalar, type Type, UINT, vectorOf } from './types.js';
 
@@ -104,7 +104,9 @@ export class Statements extends Expressions {
   }
 
   private placeOf(type: Type, taken: Variable[] = []): Part | undefined {
-    const variable = this.holder(type, (other) => other.writable && !taken.includes(other));
+    const overlaps = (one: Variable): boolean =>
+      taken.some((other) => one === other || (inBuffer(one) && inBuffer(other)));
+    const variable = this.holder(type, (other) => other.writable && !overlaps(other));
     if (variable) taken.push(variable);
     return variable && this.partOf(variable.name, variable.type, type);
   }
@@ -157,7 +159,7 @@ export class Statements extends Expressions {
     });
     const call = code`${callee.name}(${joined(args, ', ')})`;
     const { result } = callee;
-    if (!result) lines.push(statement(code`${call};`));
+    if (!result || this.oneIn(5)) lines.push(statement(code`${call};`));
     else if (this.oneIn(2)) lines.push(this.declaration(result, call));
     else if (this.oneIn(3))
       lines.push(this.declaration(result, code`${this.value(BOOL, 0)} ? ${call} : ${this.value(result, 1)}`));
@@ -184,12 +186,28 @@ export class Statements extends Expressions {
 
   private branch(depth: number): Node {
     const condition = this.value(BOOL, this.below(3));
+    if (this.oneIn(6)) return this.twinArms(condition, depth);
     const head = code`if (${condition}) {\n${this.body(depth)}}`;
     const choice = this.below(8);
     if (choice < 3) return head;
     if (choice === 3) return code`${head} else ${this.branch(0)}`;
     if (choice === 4) return code`${head}\nif (${this.pick(['', '!'])}${condition}) {\n${this.body(0)}}`;
     return code`${head} else {\n${this.body(depth)}}`;
+  }
+
+  /** Arms that end in a store to one place, of values that may share a part which nothing before them computes. */
+  private twinArms(condition: Node, depth: number): Node {
+    const [place, type] = this.place();
+    const shared = this.value(type, 2);
+    const arm = (): Node => {
+      const value = this.pick([
+        shared,
+        code`${this.value(BOOL, 0)} ? ${shared} : ${this.value(type, 0)}`,
+        this.value(type, 1),
+      ]);
+      return joined([this.oneIn(2) ? this.body(depth) : '', statement(code`${place} = ${value};`)]);
+    };
+    return code`if (${condition}) {\n${arm()}} else {\n${arm()}}`;
   }
 
   private switch(depth: number): Node {

@@ -12,12 +12,15 @@ export type Part = Node | string;
 
 /** A template tag that keeps the nodes in it. */
 export function code(strings: TemplateStringsArray, ...holes: (Part | number)[]): Node {
-  const parts = holes.flatMap((hole, i) => [strings[i], typeof hole === 'number' ? String(hole) : hole]);
-  return { parts: [...parts, strings[holes.length]] };
+  const parts: Part[] = [strings[0]];
+  for (const [i, hole] of holes.entries()) parts.push(typeof hole === 'number' ? String(hole) : hole, strings[i + 1]);
+  return { parts };
 }
 
 export function joined(parts: readonly Part[], separator = ''): Node {
-  return { parts: parts.flatMap((part, i) => (i > 0 ? [separator, part] : [part])) };
+  const all: Part[] = [];
+  for (const part of parts) all.push(all.length > 0 ? separator : '', part);
+  return { parts: all };
 }
 
 export function statement(line: Part): Node {
