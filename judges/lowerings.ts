@@ -83,7 +83,7 @@ for (const name of flags.engine) {
       ([what], i) => what.match(flags.match) && (!flags.slice || i % SLICE === 0),
     );
     for (const [what, check] of checks) await score.check(`${what} on ${name}`, check);
-    if (!flags.slice) console.log(`${name}, ${family}: ${checks.length} operations tried`);
+    if (!flags.slice && checks.length > 0) console.log(`${name}, ${family}: ${checks.length} operations tried`);
   }
 }
 score.finish('lowerings');
