@@ -18,6 +18,8 @@ export interface PictureWork {
   readonly uniforms: Record<string, number | number[]>;
   /** The RGBA bytes of the square texture `map`. */
   readonly map?: Uint8Array;
+  /** Its noise is the low digits of sines, so its picture depends on how exact those are. */
+  readonly hashesSines?: boolean;
   /** Drawn with a depth test. Each vertex is a `vec3 position`. With no mesh, one triangle fills the picture. */
   readonly mesh?: { readonly positions: Float32Array; readonly indices: Uint32Array };
 }
@@ -44,8 +46,9 @@ void main() {
   position = position.xyxw * 8.0 + float(SALT) * 1e-20;
 }`;
 
+/** Red is never a constant, to which the salt would be added and lost when compiling. */
 const salted = (source: string, output: string): string =>
-  `${source.replace('void main(', 'void picture(')}\nvoid main() { picture(); ${output}.a += float(SALT) * 1e-20; }`;
+  `${source.replace('void main(', 'void picture(')}\nvoid main() { picture(); ${output}.r += float(SALT) * 1e-20; }`;
 
 const fromCorpus = (path: string, output: string): string =>
   salted(readFileSync(join(SHARED, 'corpus/real', path), 'utf8'), output);
@@ -151,6 +154,7 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
     fragment: fromCorpus('shaderbox/planet.frag', 'outColor'),
     size: 256 * scale,
     uniforms: { iResolution: [256 * scale, 256 * scale, 1], iTime: 1 },
+    hashesSines: true,
   }),
   'blurred texture': (scale) => ({
     vertex: VERTEX,
@@ -177,7 +181,7 @@ export const WORKLOADS: Record<string, (scale: number) => Work> = {
     out vec3 normal;
     void main() {
       normal = turn * (position - 0.65 * normalize(vec3(position.xy, 0)));
-      gl_Position = vec4(turn * position, 1) * vec4(1, 1, 0.4, 1) + vec4(0, 0, 0.5, float(SALT) * 1e-20);
+      gl_Position = vec4(turn * position, 1) * vec4(1, 1, 0.4, 1) + vec4(float(SALT) * 1e-20, 0, 0.5, 0);
     }`,
     fragment: salted(
       `#version 300 es

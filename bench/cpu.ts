@@ -31,16 +31,21 @@ function inWorker<Answer>(engine: keyof typeof DRIVERS, task: string, workloads:
   return JSON.parse(readFileSync(ANSWER, 'utf8'));
 }
 
-/** Buffers must be equal. */
+/** Buffers must be equal. Where sines are hashed, SwiftShader is excused if it also differs from lavapipe. */
 function checkResults(workload: string, timings: readonly Timing[]): void {
-  const [own, ...peers] = timings.map(({ result }) => Buffer.from(result, 'base64'));
-  const [tolerance, stray] = 'compute' in WORKLOADS[workload](1 / 16) ? [0, 0] : [TOLERANCE, STRAY];
+  const [own, swiftShader, lavapipe] = timings.map(({ result }) => Buffer.from(result, 'base64'));
+  const work = WORKLOADS[workload](1 / 16);
+  const [tolerance, stray] = 'compute' in work ? [0, 0] : [TOLERANCE, STRAY];
   if (new Set(own).size < 16) throw new Error(`the result of '${workload}' shows too little to be compared`);
-  for (const [i, peer] of peers.entries()) {
-    const share = own.filter((byte, at) => !(Math.abs(byte - peer[at]) <= tolerance)).length / own.length;
+  const apart = (a: Buffer, b: Buffer): number =>
+    a.filter((byte, at) => !(Math.abs(byte - b[at]) <= tolerance)).length / a.length;
+  for (const [name, peer] of Object.entries({ SwiftShader: swiftShader, lavapipe })) {
+    const share = apart(own, peer);
     if (share <= stray) continue;
-    console.log(`${workload}: ${(100 * share).toFixed(2)}% of the result differs from that of ${engines[i + 1]}`);
-    process.exitCode = 1;
+    const isExcused = 'hashesSines' in work && apart(peer, lavapipe) > stray;
+    const note = isExcused ? ', as that of lavapipe does' : '';
+    console.log(`${workload}: ${(100 * share).toFixed(2)}% of the result differs from that of ${name}${note}`);
+    if (!isExcused) process.exitCode = 1;
   }
 }
 
