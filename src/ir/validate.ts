@@ -24,6 +24,16 @@ export class InvalidIr extends Error {
   override readonly name = 'InvalidIr';
 }
 
+/** A signature that is given too few operands may look at one that is missing. */
+function fitsSignature({ op, args, type, imm }: Inst): boolean {
+  try {
+    return OPCODES[op].accepts(typesOf(args), type, imm);
+  } catch (error) {
+    if (error instanceof TypeError) return false;
+    throw error;
+  }
+}
+
 export function validate(module: Module): void {
   const { entry, functions } = module;
   if (!functions.includes(entry)) throw new InvalidIr('the entry point is not in the module');
@@ -112,7 +122,7 @@ class Validator {
 
   private checkInst(inst: Inst): void {
     for (const arg of inst.args) this.checkOperand(arg, inst);
-    this.expect(OPCODES[inst.op].accepts(typesOf(inst.args), inst.type, inst.imm), inst, 'does not fit its signature');
+    this.expect(fitsSignature(inst), inst, 'does not fit its signature');
     if (isJump(inst)) this.checkJump(inst);
     else if (isConstruct(inst)) this.checkConstruct(inst);
     else if (inst.op === Op.access) this.checkMember(inst, inst.args[0].pointee, inst.pointee);
