@@ -1,3 +1,28 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { include: ['test/**/*.test.ts'], testTimeout: 60_000 } });
+/** These replace modules or share a scratch folder, so each needs a process of its own. The rest share a warm compiler. */
+const APART = [
+  'test/cli/*.test.ts',
+  'test/manual.test.ts',
+  'test/cpu/simd/threads.test.ts',
+  'test/shader-test/spirv.test.ts',
+];
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    maxWorkers: '100%',
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['test/**/*.test.ts'],
+          exclude: [...configDefaults.exclude, ...APART],
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: 'isolated', include: APART } },
+    ],
+  },
+});

@@ -4,7 +4,7 @@
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -16,6 +16,7 @@ import { loadShader } from '../src/cpu/index.js';
 import { type CompileOptions, compile } from '../src/index.js';
 import { cases, corpus, Score } from './setup.js';
 import { sourceOf } from './sizes.js';
+import { packedPackage } from './web/project.js';
 
 /** Bytes after gzip. Where a bundle misses its aim, the check only stops it from growing. */
 const SIZES: Record<string, { aim: number; largest: Record<string, number> }> = {
@@ -39,9 +40,7 @@ const project = mkdtempSync(join(tmpdir(), 'tepui-size-'));
 function install(): void {
   const folder = join(project, 'node_modules/tepui');
   mkdirSync(folder, { recursive: true });
-  execFileSync('npm', ['pack', '--silent', '--pack-destination', project]);
-  const archive = readdirSync(project).find((name) => name.endsWith('.tgz')) as string;
-  execFileSync('tar', ['-xzf', join(project, archive), '-C', folder, '--strip-components=1']);
+  execFileSync('tar', ['-xzf', packedPackage(project), '-C', folder, '--strip-components=1']);
   symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
 }
 

@@ -9,6 +9,14 @@ export const CHECKOUT = resolve();
 
 const npm = (...args: string[]): unknown => execFileSync('npm', [...args, '--silent']);
 
+/** The file that `npm pack` makes. The judges of one `run.sh` share it; one that is run alone makes its own in `folder`. */
+export function packedPackage(folder: string): string {
+  const packs = process.env.TEPUI_PACKED ?? folder;
+  const find = (): string | undefined => fs.readdirSync(packs).find((name) => name.endsWith('.tgz'));
+  if (!find()) npm('pack', '--pack-destination', packs);
+  return join(packs, find() as string);
+}
+
 export function write(path: string, text: string): void {
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(path, text);
@@ -22,11 +30,10 @@ export function enterProject(page: string, others: string[]): string {
   const examples = codeBlocks(page);
   const project = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tepui-project-')));
   process.on('exit', () => fs.rmSync(project, { recursive: true }));
-  npm('pack', '--pack-destination', project);
+  const packed = packedPackage(project);
   process.chdir(project);
-  const [packed] = fs.readdirSync('.');
   write('package.json', '{ "type": "module" }');
-  npm('install', '--prefer-offline', '--no-audit', `./${packed}`);
+  npm('install', '--prefer-offline', '--no-audit', packed);
   for (const name of others) {
     const places = ['node_modules', 'judges/node_modules'].map((folder) => join(CHECKOUT, folder, name));
     const installed = places.find(fs.existsSync);

@@ -88,7 +88,7 @@ describe('an import', () => {
 
   it('links a vertex shader, and watches it even if it is missing', () => {
     const vertex =
-      '#version 450\nout vec2 first, uv; void main() { gl_Position = vec4(first = vec2(1), uv = vec2(2)); }';
+      '#version 450\nin vec2 p; out vec2 first, uv; void main() { gl_Position = vec4(first = vec2(1), uv = p); }';
     const path = project({ 'a.frag': SHADER, 'quad.vert': vertex });
     const shader = imported(path, { link: () => 'quad.vert' });
     expect(shader.vertex.reflection.outputs).toContainEqual(expect.objectContaining({ name: 'uv', location: 0 }));

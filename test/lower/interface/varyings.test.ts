@@ -56,7 +56,8 @@ describe('varyings', () => {
 
   it('are packed where there would be more than 16', () => {
     const declare = (way: string): string => `${way} vec3 v[17]; ${way} float f[5]; flat ${way} int n;`;
-    const writes = 'for (int i = 0; i < 17; i++) v[i] = vec3(i, 20 + i, 40 + i); f[4] = 0.5; n = 1;';
+    const writes =
+      'for (int i = 0; i < 17; i++) v[i] = vec3(i, 20 + i, 40 + i); f[4] = 0.5; n = min(gl_VertexID + 1, 1);';
     const sources = program(declare('out'), writes, declare('in'), 'vec4(v[n].xy, v[n + 15].z, f[n + 3])');
     expect(colorOf(sources)).toEqual([1, 21, 56, 0.5]);
     const { modules, warnings } = lower(sources);
