@@ -25,7 +25,7 @@ import { builder, combinations, constant, copy, input, scalarsOf, show, term } f
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
 import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';
-import { NUMBERS, real } from './smt/numbers.js';
+import { HALVES, NUMBERS, real } from './smt/numbers.js';
 import { ask, TACTICS } from './smt/solver.js';
 import { all, type Theory } from './smt/theory.js';
 import { seeded, showInputs, tryOn } from './trial.js';
@@ -92,12 +92,11 @@ type Case = readonly [form: Inst, row: Value[], pinned: boolean];
 function disagreement(theory: Theory, cases: readonly Case[]): string | undefined {
   const encoder = new Encoder(theory, { isForgetful: true });
   for (const [form, row, pinned] of cases) encoder.script.assume(agreement(encoder, theory, form, row, pinned));
-  const answer = ask({
-    script: String(encoder.script),
-    tactic: theory.hasBits ? TACTICS.eager : cases[0][0].op >= Op.sqrt ? TACTICS.polynomial : TACTICS.lazy,
-    limit: 3e6,
-    wanted: [],
-  });
+  const script = String(encoder.script);
+  // From here on, the operations may take square roots, whose values only one tactic can write down.
+  const takesRoots = cases[0][0].op >= Op.sqrt;
+  const tactic = theory.hasBits ? TACTICS.eager : takesRoots ? TACTICS.polynomial : TACTICS.lazy;
+  const answer = ask({ script, tactic, limit: 3e6, wanted: [] });
   if (typeof answer !== 'string') return undefined;
   if (cases.length > 1) {
     const half = cases.length >> 1;
@@ -117,8 +116,7 @@ function telling(op: Op): Inst[] {
   return TYPES.filter((type) => !OPCODES[op].lanewise || isPlain(type)).flatMap((type) => formsOf(op, type));
 }
 
-/** Tries an opcode on about `count` rows in each theory, shared among its forms. Gives what went wrong, if anything. */
-export function testMeaning(op: Op, count: number): string | undefined {
+function findFault(op: Op, count: number): string | undefined {
   const forms = telling(op);
   if (forms.length === 0) return `${Op[op]} was not tried at any type`;
   // Reals have no width, and rounding to a narrow float would only be taken for a fault.
@@ -127,6 +125,7 @@ export function testMeaning(op: Op, count: number): string | undefined {
   for (const [theory, chosen] of [
     [BITS, forms],
     [NUMBERS, op === Op.quantizeToF16 ? [] : forms.filter(isWide)],
+    [HALVES, op === Op.mulHigh ? forms : []],
   ] as const) {
     const share = (OPCODES[op].lanewise ? count : count / 4) / chosen.length;
     const cases = chosen
@@ -140,6 +139,15 @@ export function testMeaning(op: Op, count: number): string | undefined {
     if (fault) return fault;
   }
   return undefined;
+}
+
+/** Tries an opcode on about `count` rows in each theory, shared among its forms. Gives what went wrong, if anything. */
+export function testMeaning(op: Op, count: number): string | undefined {
+  try {
+    return findFault(op, count);
+  } catch (error) {
+    return (error as Error).message;
+  }
 }
 
 function testIdentity({ of, isExact, says }: Identity, type: ScalarType, count: number): string | undefined {

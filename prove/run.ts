@@ -11,7 +11,7 @@ import { solve } from './solve.js';
 import { examine, type Finding, type Plan, type Subject, type Verdict } from './subject.js';
 
 const FULL: Plan = { limit: 3e6, solves: 'all', rows: 200, rowsIfOpen: 50_000 };
-const SLICE: Plan = { limit: 2e5, solves: 'one', rows: 50, rowsIfOpen: 0 };
+const SLICE: Plan = { limit: 5e5, solves: 'one', rows: 50, rowsIfOpen: 0 };
 
 /** The share of the exact rules that must be proved at every type. */
 const BAR = 0.9;

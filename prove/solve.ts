@@ -6,7 +6,7 @@ import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
-import { NotReal, NUMBERS, real } from './smt/numbers.js';
+import { HALVES, NotReal, NUMBERS, real } from './smt/numbers.js';
 import { type Answer, ask, TACTICS } from './smt/solver.js';
 import { all, type Theory } from './smt/theory.js';
 import { checker, showInputs } from './trial.js';
@@ -120,6 +120,11 @@ export const METHODS: readonly Method[] = [
   },
   { name: 'cases', suits: isFloatless, attempt: byCases },
   { name: 'integers', suits: multiplies, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 10 }) },
+  {
+    name: 'halves',
+    suits: ({ before }) => before.op === Op.mulHigh,
+    attempt: direct({ theory: HALVES, tactic: TACTICS.lazy, share: 1 / 5 }),
+  },
   { name: 'circuits', suits: isExact, attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 }) },
   { name: 'reals', suits: isInexact, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50 }) },
   {
@@ -133,6 +138,8 @@ export const METHODS: readonly Method[] = [
     attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50, allowsError: true }),
   },
 ];
+
+export const QUICK_METHODS = METHODS.filter(({ name }) => name === 'bits' || name === 'reals');
 
 /** By the first of the methods that can tell. */
 export function solve(claim: Claim, limit: number, methods = METHODS): Solution | undefined {

@@ -1,7 +1,7 @@
 /** A rule or a lowering makes a claim for each of its types. This settles each, by the solver or else by trial. */
 import { scalarOf } from '../src/ir/types.js';
 import { type Claim, sizeOf, typesOf, valuesIn } from './claim.js';
-import { findInputs, METHODS, type Method, type Solution, solve } from './solve.js';
+import { findInputs, METHODS, type Method, QUICK_METHODS, type Solution, solve } from './solve.js';
 import { allSmall, seeded, tryOn } from './trial.js';
 
 export interface Subject {
@@ -12,7 +12,7 @@ export interface Subject {
 export interface Plan {
   /** The solver's limit for its longest attempt. */
   readonly limit: number;
-  /** Which claims the solver gets. `one` is that at 32 bits. */
+  /** Which claims the solver gets. `one` is that at 32 bits, by the quick methods alone. */
   readonly solves: 'all' | 'one' | 'none';
   /** Seeded inputs for every claim. */
   readonly rows: number;
@@ -95,7 +95,7 @@ function decideAll(subject: Subject, plan: Plan): Map<Claim, Verdict> {
     const effort =
       plan.solves === 'all'
         ? effortFor(claim, verdicts, plan.limit)
-        : { methods: claim === one ? METHODS : [], limit: plan.limit };
+        : { methods: claim === one ? QUICK_METHODS : [], limit: plan.limit };
     const verdict = decide(claim, plan, effort);
     verdicts.set(claim, verdict);
     if (verdict.kind === 'refuted') break;

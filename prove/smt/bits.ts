@@ -115,9 +115,9 @@ const INTEGERS: Scalars = {
       ({ type, type: { bits } }, a, b) =>
         `((_ extract ${2 * bits - 1} ${bits}) (bvmul ${resize(a, type, 2 * bits)} ${resize(b, type, 2 * bits)}))`,
     ),
-    [Op.convert]: ({ type, to }, a) => {
+    [Op.convert]: ({ type, to, circuit }, a) => {
       if (to.class !== 'float') return resize(a, type, to.bits);
-      return `((_ to_fp${isSigned(type) ? '' : '_unsigned'} ${FORMATS[to.bits]}) RNE ${a})`;
+      return circuit(`((_ to_fp${isSigned(type) ? '' : '_unsigned'} ${FORMATS[to.bits]}) RNE ${a})`, a);
     },
   },
 };

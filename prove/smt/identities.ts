@@ -41,6 +41,7 @@ export const IDENTITIES: readonly Identity[] = [
   real(Op.exp2, (x) => [exp2(x.like(1)), x.like(2)]),
   { ...real(Op.exp2, (x, y) => [exp2(x.add(y)), exp2(x).mul(exp2(y))]), isOfPairs: true },
   real(Op.log2, (x) => [exp2(log2(x)), x]),
+  real(Op.log2, (x) => [log2(x.like(2)), x.like(1)]),
   real(Op.exp, (x) => [x.op(Op.exp), exp2(x.div(Math.LN2))]),
   real(Op.log, (x) => [x.op(Op.log), log2(x).mul(Math.LN2)]),
   real(Op.pow, (x, y) => [x.op(Op.pow, y), x.eq(0).pick(0, exp2(y.mul(log2(x))))]),

@@ -151,3 +151,16 @@ const REALS: Scalars = {
 };
 
 export const NUMBERS: Theory = { integers: INTEGERS, floats: REALS, hasBits: false };
+
+/** The product of two numbers as four products of their halves, which a long multiplication then has in common with it. */
+const longMulHigh: Meaning = ({ type }, a, b) => {
+  const base = power(type.bits / 2);
+  const [[a1, a0], [b1, b0]] = [a, b].map((x) => [`(div ${x} ${base})`, `(mod ${x} ${base})`]);
+  const lower = `(+ (* ${base} (+ (* ${a1} ${b0}) (* ${a0} ${b1}))) (* ${a0} ${b0}))`;
+  return `(+ (* ${a1} ${b1}) (div ${lower} ${base * base}))`;
+};
+
+export const HALVES: Theory = {
+  ...NUMBERS,
+  integers: { ...INTEGERS, meanings: { ...INTEGERS.meanings, [Op.mulHigh]: longMulHigh } },
+};
