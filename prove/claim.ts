@@ -120,10 +120,3 @@ export function show(value: Value | undefined): string {
   if (typeof value === 'object') return `(${value.map(show).join(', ')})`;
   return Object.is(value, -0) ? '-0' : String(value);
 }
-
-export function* combinations<T>(lists: readonly (readonly T[])[]): Generator<T[]> {
-  if (lists.length === 0) yield [];
-  else
-    for (const rest of combinations(lists.slice(0, -1)))
-      for (const last of lists[lists.length - 1]) yield [...rest, last];
-}

@@ -12,7 +12,6 @@ import {
   isLaneType,
   matrixOf,
   SCALARS,
-  type ScalarType,
   scalarOf,
   type Type,
   typeName,
@@ -21,7 +20,7 @@ import {
   withScalar,
 } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
-import { builder, combinations, constant, copy, input, scalarsOf, show, term } from './claim.js';
+import { builder, constant, copy, input, scalarsOf, show, term } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
 import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';
@@ -37,6 +36,13 @@ const TYPES: readonly Type[] = [
 ];
 
 const takesMatrices = (op: Op): boolean => op >= Op.matAdd && op <= Op.inverse;
+
+function* combinations<T>(lists: readonly (readonly T[])[]): Generator<T[]> {
+  if (lists.length === 0) yield [];
+  else
+    for (const rest of combinations(lists.slice(0, -1)))
+      for (const last of lists[lists.length - 1]) yield [...rest, last];
+}
 
 /** The operation on inputs, at each signature that the table accepts of those that can be made from `first`. */
 export function formsOf(op: Op, first: Type): Inst[] {
@@ -150,18 +156,16 @@ export function testMeaning(op: Op, count: number): string | undefined {
   }
 }
 
-function testIdentity({ of, isExact, says }: Identity, type: ScalarType, count: number): string | undefined {
-  const inputs = [input(type, 'x'), input(type, 'y')];
-  const [before, after] = [says(term(inputs[0]), term(inputs[1]))].flat().map(({ inst }) => inst);
-  const claim = { inputs, conditions: [], before, after: after ?? constant(BOOL, true), overReals: !isExact };
-  const held = tryOn(claim, seeded(inputs, count, !isExact));
-  return typeof held === 'number' && held > 0
-    ? undefined
-    : `an identity of ${Op[of]} fails: ${held || 'it is never defined'}`;
+function testIdentity({ of, says }: Identity, count: number): string | undefined {
+  const inputs = [input(F64, 'x'), input(F64, 'y')];
+  const [before, after = constant(BOOL, true)] = [says(term(inputs[0]), term(inputs[1]))]
+    .flat()
+    .map(({ inst }) => inst);
+  const held = tryOn({ inputs, conditions: [], before, after, overReals: true }, seeded(inputs, count, true));
+  if (typeof held === 'number' && held > 0) return undefined;
+  return `an identity of ${Op[of]} fails: ${held || 'it is never defined'}`;
 }
 
 export function testIdentities(count: number): string[] {
-  return IDENTITIES.flatMap((identity) =>
-    (identity.isExact ? [F16, F32, F64] : [F64]).flatMap((type) => testIdentity(identity, type, count) ?? []),
-  );
+  return IDENTITIES.flatMap((identity) => testIdentity(identity, count) ?? []);
 }

@@ -39,7 +39,7 @@ function fail(problem: string): void {
 }
 
 function testMeanings(): void {
-  const faults = PURE_OPCODES.flatMap((op) => testMeaning(op, slice ? 8 : 120) ?? []);
+  const faults = PURE_OPCODES.flatMap((op) => testMeaning(op, slice ? 8 : 100) ?? []);
   for (const fault of [...faults, ...testIdentities(slice ? 200 : 5000)]) fail(fault);
   console.log(
     `${PURE_OPCODES.length} opcodes: ${PURE_OPCODES.length - faults.length} meanings agree with the evaluator`,

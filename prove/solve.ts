@@ -75,7 +75,7 @@ function direct({ theory, tactic, share, hidesCircuits, allowsError }: Query): M
     const wanted = premise(encoder, claim);
     const agrees = allowsError ? near(encoder, claim) : encoder.same(claim.before, claim.after);
     script.assume(`(not (and ${encoder.defined(claim.after, claim.strict)} ${agrees}))`);
-    encoder.assumeIdentities();
+    if (claim.overReals) encoder.assumeIdentities();
     const answer = ask({ script: String(script), tactic, limit: Math.ceil(limit * share), wanted });
     if (answer === 'unknown') return undefined;
     if (answer === 'unsat') return { kind: 'proved', method: this, usesIdentities: encoder.usesIdentities };

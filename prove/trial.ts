@@ -3,7 +3,15 @@ import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
 import { BOOL, type ScalarType, scalarOf } from '../src/ir/types.js';
-import { everyScalar, halfFromBits, isFiniteValue, type Scalar, type Value, wrapper } from '../src/ir/values.js';
+import {
+  everyScalar,
+  halfFromBits,
+  isFiniteValue,
+  isLong,
+  type Scalar,
+  type Value,
+  wrapper,
+} from '../src/ir/values.js';
 import { edgesOf, RandomOperands } from '../test/lower/numbers/operands.js';
 import { assemble, type Claim, isFloat, scalarsOf, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
 
@@ -75,7 +83,7 @@ function pick<T>(random: RandomOperands, list: readonly T[]): T {
 function draw(random: RandomOperands, type: ScalarType, earlier: readonly Scalar[], overReals = false): Scalar {
   if (type === BOOL) return random.any(type);
   const wrap = wrapper(type);
-  const kind = random.below(8);
+  const kind = random.below(9);
   if (kind === 0 && earlier.length > 0) return pick(random, earlier);
   if (kind === 1) return wrap(random.below(9) - 4);
   // Multiples of 1/64 keep sums and products exact, so that a jump is not crossed by rounding alone.
@@ -83,6 +91,12 @@ function draw(random: RandomOperands, type: ScalarType, earlier: readonly Scalar
     return wrap((random.below(129) - 64) / pick(random, [64, 64, 8]));
   if (kind === 2) return wrap(random.below(type.bits + 2));
   if (kind === 3) return wrap(pick(random, [1, 1, -1]) * 2 ** random.below(type.bits) - pick(random, [0, 0, 1]));
+  if (kind === 8 && type.class !== 'float' && earlier.length > 0) {
+    // A quotient that is found by a reciprocal goes wrong first at a multiple of the divisor, or just below one.
+    const [x, divisor] = [random.any(type), pick(random, earlier) || 1].map(BigInt);
+    const multiple = x - (x % divisor) - BigInt(random.below(2));
+    return wrap(isLong(type) ? multiple : Number(multiple));
+  }
   if (!edges.has(type)) edges.set(type, edgesOf(type));
   return kind < 6 ? pick(random, edges.get(type) as Scalar[]) : random.any(type);
 }
@@ -98,7 +112,8 @@ export function* seeded(inputs: readonly Inst[], count: number, overReals = fals
       drawn.set(type, [...earlier, x]);
       return x;
     };
-    yield inputs.map(({ type }) => assemble(type, next));
+    const draws = (list: readonly Inst[]): Value[] => list.map(({ type }) => assemble(type, next));
+    yield i % 2 ? draws(inputs.toReversed()).reverse() : draws(inputs);
   }
 }
 

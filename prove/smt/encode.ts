@@ -5,7 +5,7 @@ import { OPCODES } from '../../src/ir/opcodes/table.js';
 import { swizzleLanes } from '../../src/ir/swizzle.js';
 import { BOOL, F64, laneCount, type ScalarType, scalarOf } from '../../src/ir/types.js';
 import type { Value } from '../../src/ir/values.js';
-import { assemble, combinations, everyLane, input, scalarsOf, sizeOf, term } from '../claim.js';
+import { assemble, everyLane, input, scalarsOf, sizeOf, term } from '../claim.js';
 import { fromBits, toBits } from './bits.js';
 import { DEFINITIONS } from './definitions.js';
 import { domainOf } from './domains.js';
@@ -109,26 +109,17 @@ export class Encoder {
     return domain ? this.lanes(domain)[0] : 'true';
   }
 
-  /** Assumes the identities for the functions met so far. They bring in more of them, which the next round covers. */
+  /** Assumes the identities for the functions met so far. */
   assumeIdentities(): void {
-    const rounds = this.theory.hasBits ? 1 : 3;
-    const done = new Set<string>();
-    for (let round = 0; round < rounds; round++) {
-      const met = [...this.applications];
-      for (const [i, { of, isExact, isOfPairs, says }] of IDENTITIES.entries()) {
-        if (!isExact && this.theory.hasBits) continue;
-        const uses = met.filter(({ op }) => op === of);
-        for (const chosen of combinations(isOfPairs ? [uses, uses] : [uses])) {
-          const operands = chosen.flatMap((use) => use.operands);
-          const key = `${i} ${isOfPairs ? operands.toSorted() : operands}`;
-          if (done.has(key)) continue;
-          done.add(key);
-          const [x, y] = operands.map((operand) => term(this.standIn(chosen[0].type, operand)));
-          const [left, right] = [says(x, y)].flat().map(({ inst }) => inst);
-          const [guard, fact] = right ? [this.defined(right), this.same(left, right)] : ['true', this.lanes(left)[0]];
-          this.script.assume(`(=> (and ${this.defined(left)} ${guard}) ${fact})`);
-          this.usesIdentities = true;
-        }
+    for (const { of, isOfPairs, says } of IDENTITIES) {
+      const uses = this.applications.filter(({ op }) => op === of).map(({ operands }) => operands);
+      const pairs = uses.flatMap((first, i) => uses.slice(i).map((second) => [...first, ...second]));
+      for (const operands of isOfPairs ? pairs : uses) {
+        const [x, y] = operands.map((operand) => term(this.standIn(operand)));
+        const [left, right] = [says(x, y)].flat().map(({ inst }) => inst);
+        const [guard, fact] = right ? [this.defined(right), this.same(left, right)] : ['true', this.lanes(left)[0]];
+        this.script.assume(`(=> (and ${this.defined(left)} ${guard}) ${fact})`);
+        this.usesIdentities = true;
       }
     }
   }
@@ -144,8 +135,8 @@ export class Encoder {
     return pinned;
   }
 
-  private standIn(type: ScalarType, lane: string): Inst {
-    const value = input(this.theory.hasBits ? type : F64, '');
+  private standIn(lane: string): Inst {
+    const value = input(F64, '');
     this.terms.set(value, [lane]);
     return value;
   }
