@@ -1,12 +1,12 @@
 /**
- * Splits a claim by the values of a divisor or of a shift's count. In each case that is a constant, and what was a
- * large circuit or a product of unknowns becomes wiring or a linear sum.
+ * Splits a claim by the values of a choice, a divisor or a shift's count. In each case that is a constant, and what was
+ * a large circuit or a product of unknowns becomes wiring or a linear sum.
  */
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
-import { isInteger, scalarOf } from '../src/ir/types.js';
-import { wrapper } from '../src/ir/values.js';
+import { BOOL, isInteger, scalarOf } from '../src/ir/types.js';
+import { type Scalar, wrapper } from '../src/ir/values.js';
 import { type Claim, constant, isFloat, substitute, term, valuesIn } from './claim.js';
 
 export interface Split {
@@ -23,8 +23,8 @@ function fold(inst: Inst): Inst {
   return isDefined(inst, operands) ? constant(type, evaluate(inst, operands)) : inst;
 }
 
-function splitOn(claim: Claim, subject: Inst, numbers: readonly number[]): Split {
-  const values = [...new Set(numbers.map(wrapper(scalarOf(subject.type))))].map((n) => constant(subject.type, n));
+function splitOn(claim: Claim, subject: Inst, scalars: readonly Scalar[]): Split {
+  const values = [...new Set(scalars)].map((x) => constant(subject.type, x));
   const caseOf = (value: Inst): Claim => {
     const fix = (root: Inst): Inst => substitute(root, new Map([[subject, value]]), fold);
     const conditions = [...claim.conditions.map(fix), term(subject).eq(term(value)).inst];
@@ -42,7 +42,7 @@ function canSplit(value: Inst): boolean {
   return isScalar && value.op !== Op.constant && valuesIn(value).every(({ op }) => !OPCODES[op].domain);
 }
 
-/** By the first divisor as a power of two, and then by the first count. */
+/** By the first divisor as a power of two, by the first count, and by the first bool input. */
 export function* splitsOf(claim: Claim): Generator<Split> {
   const values = valuesIn(claim.before, claim.after);
   const first = (...ops: Op[]): Inst | undefined =>
@@ -50,8 +50,12 @@ export function* splitsOf(claim: Claim): Generator<Split> {
   const places = ({ type }: Inst): number[] => Array.from({ length: scalarOf(type).bits }, (_, i) => i);
   const [division, shift] = [first(Op.div, Op.rem, Op.mod), first(Op.shl, Op.shr)];
   if (division) {
-    const powers = places(division).flatMap((place) => [2 ** place, -(2 ** place)]);
+    const powers = places(division)
+      .flatMap((place) => [2 ** place, -(2 ** place)])
+      .map(wrapper(scalarOf(division.type)));
     yield splitOn(claim, division.args[1], powers);
   }
   if (shift) yield splitOn(claim, shift.args[1], places(shift));
+  const choice = claim.inputs.find(({ type }) => type === BOOL);
+  if (choice) yield splitOn(claim, choice, [false, true]);
 }

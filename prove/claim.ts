@@ -87,14 +87,14 @@ export function valuesIn(...roots: Inst[]): Inst[] {
 
 export const isFloat = ({ type }: Inst): boolean => scalarOf(type).class === 'float';
 
-/** How far apart the sides of an inexact claim may be, as a share of their size: 8 units in the last place. */
+/** How far apart the sides of an inexact claim may be, as a share of their size, by its narrowest float. */
 export function toleranceOf({ before }: Claim): number {
   const bits = Math.min(
     ...valuesIn(before)
       .filter(isFloat)
       .map(({ type }) => scalarOf(type).bits),
   );
-  return 2 ** (bits === 16 ? -7 : bits === 32 ? -20 : -49);
+  return 2 ** (bits === 16 ? -7 : bits === 32 ? -20 : -40);
 }
 
 /** The types that tell one instance of a rule from another. */

@@ -50,7 +50,7 @@ function testMeanings(): void {
 function refutePlanted(): void {
   let refuted = 0;
   for (const subject of FALSE_SUBJECTS) {
-    if (!subject.claims().some((claim) => solve(claim, FULL.limit)?.kind === 'refuted'))
+    if (!subject.claims().some((claim) => solve(claim, FULL.limit).kind === 'refuted'))
       fail(`the solver missed the planted ${subject.name}`);
     else if (examine(subject, { ...FULL, solves: 'none' }).kind !== 'refuted')
       fail(`the trials missed the planted ${subject.name}`);

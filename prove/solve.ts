@@ -1,6 +1,7 @@
 /** The ways to put a claim to Z3. Each asks for a counterexample, and it is a proof if there is none. */
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
+import { laneCount } from '../src/ir/types.js';
 import type { Value } from '../src/ir/values.js';
 import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
@@ -13,12 +14,14 @@ import { checker, showInputs } from './trial.js';
 
 export type Solution =
   | { readonly kind: 'proved'; readonly method: Method; readonly usesIdentities: boolean }
-  | { readonly kind: 'refuted'; readonly counterexample: string };
+  | { readonly kind: 'refuted'; readonly counterexample: string }
+  /** Z3 reached its limit. */
+  | { readonly kind: 'open' };
 
 export interface Method {
   readonly name: string;
   readonly suits: (claim: Claim) => boolean;
-  /** Gives undefined if it cannot tell. */
+  /** Gives undefined if it cannot tell, but another method may. */
   readonly attempt: (this: Method, claim: Claim, limit: number) => Solution | undefined;
 }
 
@@ -94,7 +97,8 @@ function byCases(this: Method, claim: Claim, limit: number): Solution | undefine
     let last: Method | undefined;
     for (const each of cases) {
       const solution = solve(each, limit / 2, [last ?? [], METHODS.filter((method) => method !== this)].flat());
-      if (solution?.kind !== 'proved') return solution;
+      // The whole is no easier than a case of it.
+      if (solution.kind !== 'proved') return solution;
       last = solution.method;
     }
     return { kind: 'proved', method: this, usesIdentities: false };
@@ -104,12 +108,16 @@ function byCases(this: Method, claim: Claim, limit: number): Solution | undefine
 
 const PRODUCTS = [Op.mul, Op.div, Op.rem, Op.mod, Op.mulHigh];
 
-const computes = ({ before, after }: Claim, test: (inst: Inst) => boolean): boolean =>
-  valuesIn(before, after).some(test);
 const isInexact = ({ overReals }: Claim): boolean => !!overReals;
 const isExact = (claim: Claim): boolean => !isInexact(claim);
-const isFloatless = (claim: Claim): boolean => !valuesIn(claim.before, claim.after, ...claim.conditions).some(isFloat);
-const multiplies = (claim: Claim): boolean => isFloatless(claim) && computes(claim, ({ op }) => PRODUCTS.includes(op));
+
+/** Whole numbers know nothing of floats or of the words in a long, and gain only where there is a product. */
+function isArithmetic({ before, after, conditions }: Claim): boolean {
+  const values = valuesIn(before, after, ...conditions);
+  const repacks = ({ op, type, args }: Inst): boolean =>
+    op === Op.bitcast && laneCount(type) !== laneCount(args[0].type);
+  return values.some(({ op }) => PRODUCTS.includes(op)) && !values.some((value) => isFloat(value) || repacks(value));
+}
 
 /** The cheap ones come first. */
 export const METHODS: readonly Method[] = [
@@ -118,11 +126,11 @@ export const METHODS: readonly Method[] = [
     suits: isExact,
     attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 / 20, hidesCircuits: true }),
   },
-  { name: 'cases', suits: isFloatless, attempt: byCases },
-  { name: 'integers', suits: multiplies, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 10 }) },
+  { name: 'cases', suits: isExact, attempt: byCases },
+  { name: 'integers', suits: isArithmetic, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 10 }) },
   {
     name: 'halves',
-    suits: ({ before }) => before.op === Op.mulHigh,
+    suits: (claim) => isArithmetic(claim) && claim.before.op === Op.mulHigh,
     attempt: direct({ theory: HALVES, tactic: TACTICS.lazy, share: 1 / 5 }),
   },
   { name: 'circuits', suits: isExact, attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 }) },
@@ -142,7 +150,7 @@ export const METHODS: readonly Method[] = [
 export const QUICK_METHODS = METHODS.filter(({ name }) => name === 'bits' || name === 'reals');
 
 /** By the first of the methods that can tell. */
-export function solve(claim: Claim, limit: number, methods = METHODS): Solution | undefined {
+export function solve(claim: Claim, limit: number, methods = METHODS): Solution {
   for (const method of new Set(methods)) {
     try {
       const solution = method.suits(claim) && method.attempt(claim, limit);
@@ -151,5 +159,5 @@ export function solve(claim: Claim, limit: number, methods = METHODS): Solution 
       if (!(error instanceof NotReal)) throw error;
     }
   }
-  return undefined;
+  return { kind: 'open' };
 }

@@ -22,8 +22,6 @@ export interface Plan {
 
 export type Verdict =
   | Solution
-  /** The solver gave no answer, and trials found no fault. */
-  | { readonly kind: 'open' }
   /** No input meets the conditions, so the claim says nothing. */
   | { readonly kind: 'empty' }
   /** Neither proved nor tried. */
@@ -59,10 +57,10 @@ function decide(claim: Claim, plan: Plan, effort: Effort): Verdict {
   if (typeof outcome === 'string') return { kind: 'refuted', counterexample: outcome };
 
   const solution = solve(claim, effort.limit, effort.methods);
-  if (solution || plan.rowsIfOpen === 0) return solution ?? { kind: 'open' };
+  if (solution.kind !== 'open' || plan.rowsIfOpen === 0) return solution;
   const trials = [seeded(claim.inputs, plan.rowsIfOpen, claim.overReals), allSmall(claim.inputs, claim.overReals)];
   const counterexample = trials.map((rows) => tryOn(claim, rows)).find((each) => typeof each === 'string');
-  return counterexample ? { kind: 'refuted', counterexample } : { kind: 'open' };
+  return counterexample ? { kind: 'refuted', counterexample } : solution;
 }
 
 /** The bits of each value. Claims of one family differ only in these. */
