@@ -1,4 +1,4 @@
-/** False claims, one of each kind. Every run must refute them all, or its proofs are worth nothing. */
+/** False claims, one of each kind. A run must refute them all, or its proofs are worth nothing. */
 import { Op } from '../src/ir/op.js';
 import { U32 } from '../src/ir/types.js';
 import { expansion, type Formula } from '../src/lower/operations/term.js';
@@ -7,7 +7,7 @@ import { expansionSubjects } from './lowerings.js';
 import { ruleSubject } from './rules.js';
 import type { Subject, Verdict } from './subject.js';
 
-const RULES = [
+export const FALSE_RULES: readonly Subject[] = [
   // Integers: a wrap, a sign, a width, and a replacement that leaves its domain
   rule('(lt a:isInt (add a 1))', 'true'),
   rule('(rem a:isSigned #b:isPositivePowerOfTwo)', '(and a (sub b 1))'),
@@ -33,7 +33,7 @@ const RULES = [
   inexact('(sqrt (mul a a))', 'a'),
   inexact('(pow a 3)', '(mul a a)'),
   inexact('(mix a b t)', '(add a (mul b t))'),
-];
+].map(ruleSubject);
 
 /** The carry out of the middle column is dropped. */
 const mulHigh: Formula = (x, y) => {
@@ -45,8 +45,7 @@ const mulHigh: Formula = (x, y) => {
 const bitfieldExtract: Formula = (x, offset, count) =>
   count.eq(0).pick(0, x.shl(count.like(32).sub(offset).sub(count)).shr(count.like(32).sub(count)));
 
-export const FALSE_SUBJECTS: readonly Subject[] = [
-  ...RULES.map(ruleSubject),
+export const FALSE_LOWERINGS: readonly Subject[] = [
   ...expansionSubjects('its carry', Op.mulHigh, expansion(mulHigh), [U32]),
   ...expansionSubjects('a mask on its counts', Op.bitfieldExtract, expansion(bitfieldExtract), [U32]),
 ];

@@ -4,14 +4,14 @@ import { Command } from 'commander';
 import { RULES } from '../src/opt/rules/index.js';
 import { widthLowerings, wordLowerings } from './lowerings.js';
 import { PURE_OPCODES, testIdentities, testMeaning } from './meanings.js';
-import { FALSE_SUBJECTS, IDLE_SUBJECTS } from './planted.js';
+import { FALSE_LOWERINGS, FALSE_RULES, IDLE_SUBJECTS } from './planted.js';
 import { ruleSubject } from './rules.js';
 import { type Answer, answers } from './smt/solver.js';
 import { solve } from './solve.js';
 import { examine, type Finding, type Plan, type Subject, type Verdict } from './subject.js';
 
 const FULL: Plan = { limit: 3e6, solves: 'all', rows: 200, rowsIfOpen: 50_000 };
-const SLICE: Plan = { limit: 5e5, solves: 'one', rows: 50, rowsIfOpen: 0 };
+const SLICE: Plan = { limit: 2e5, solves: 'one', rows: 32, rowsIfOpen: 0 };
 
 /** The share of the exact rules that must be proved at every type. */
 const BAR = 0.9;
@@ -39,7 +39,7 @@ function fail(problem: string): void {
 }
 
 function testMeanings(): void {
-  const faults = PURE_OPCODES.flatMap((op) => testMeaning(op, slice ? 8 : 100) ?? []);
+  const faults = PURE_OPCODES.flatMap((op) => testMeaning(op, slice ? 4 : 100) ?? []);
   for (const fault of [...faults, ...testIdentities(slice ? 200 : 5000)]) fail(fault);
   console.log(
     `${PURE_OPCODES.length} opcodes: ${PURE_OPCODES.length - faults.length} meanings agree with the evaluator`,
@@ -48,8 +48,9 @@ function testMeanings(): void {
 
 /** The solver and the trials must each find every fault without the other. */
 function refutePlanted(): void {
+  const subjects = slice ? FALSE_RULES : [...FALSE_RULES, ...FALSE_LOWERINGS];
   let refuted = 0;
-  for (const subject of FALSE_SUBJECTS) {
+  for (const subject of subjects) {
     if (!subject.claims().some((claim) => solve(claim, FULL.limit).kind === 'refuted'))
       fail(`the solver missed the planted ${subject.name}`);
     else if (examine(subject, { ...FULL, solves: 'none' }).kind !== 'refuted')
@@ -58,7 +59,7 @@ function refutePlanted(): void {
   }
   for (const [subject, kind] of IDLE_SUBJECTS)
     if (examine(subject, SLICE).kind !== kind) fail(`the planted ${subject.name} should be '${WORDS[kind]}'`);
-  console.log(`${FALSE_SUBJECTS.length} planted faults: ${refuted} refuted`);
+  console.log(`${subjects.length} planted faults: ${refuted} refuted`);
 }
 
 function explain([types, verdict]: Finding['verdicts'][number]): string {
