@@ -17,6 +17,9 @@ export const LIMITS = {
   typeSize: 2 ** 24,
   /** Scalars in a value, or in a GLSL variable that is no block or shared memory. Passes may take it apart. */
   valueSize: 2 ** 17,
+  /** The highest `location`, and the invocations of a workgroup. */
+  location: 2 ** 16 - 1,
+  workgroupSize: 2 ** 16,
   /** Instructions that the GLSL of one stage may come to. */
   instructions: 2 ** 20,
   /** Instructions that inlining may add to a module. */

@@ -1,5 +1,6 @@
 /** The first trials of `judges/fuzz.ts`, which also has outside validators look at the output. */
 import { expect, test } from 'vitest';
+import { compile } from '../../src/index.js';
 import { shrink } from './mutate.js';
 import { attempt, INPUTS, type Language, trialOf } from './trials.js';
 
@@ -24,6 +25,22 @@ test('mutants end in a result or a diagnostic, and some in each', async () => {
   expect(seen.size).toBe(2 * Object.keys(INPUTS).length);
 }, 60_000);
 
+test.each(['%y: u32 = swizzle[y]', '%p: ptr<storage, u32> = access'])(
+  'IR that lacks operands is refused: %s',
+  async (line) => {
+    const text = `stage compute\nentry @main() {\n${line}\nreturn\n}`;
+    expect(await attempt({ language: 'ir', path: 'a.ir', text, options: {} })).toBe('refused');
+  },
+);
+
 test('a failure is shrunk', async () => {
   expect(await shrink('a b\nc + d\ne', async (text) => text.includes('+'))).toBe('+');
+});
+
+test('nothing shares a location with the member of a struct', () => {
+  const text = `#version 450
+struct Pair { float a; };
+layout(location = 0) in Pair pair; layout(location = 0, component = 2) in float shade;
+void main() {}`;
+  expect(() => compile(text, { stage: 'fragment', target: 'spirv' })).toThrow('overlap at location 0');
 });

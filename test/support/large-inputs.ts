@@ -48,6 +48,7 @@ export const EXCESSES: [name: string, limit: number, line: number, source: () =>
   ['branches', LIMITS.nesting, 3, () => shader(`${'if (u > 0) '.repeat(DEEP)};`)],
   ['initializers', LIMITS.nesting, 3, () => shader(`int a = ${'{'.repeat(DEEP)}`)],
   ['dimensions', LIMITS.nesting, 3, () => shader(`int a${'[1]'.repeat(DEEP)};`)],
+  ['a far location', LIMITS.location, 3, () => shader('', 'layout(location = 1 << 30) in float far; ')],
   ['a long buffer', LIMITS.typeSize, 3, () => shader('', 'buffer B { vec4 a[1 << 30]; }; ')],
   ['structs that double', LIMITS.typeSize, 3, () => shader('', doublingStructs(25))],
   ['a long local array', LIMITS.valueSize, 3, () => shader('int a[1 << 20];')],

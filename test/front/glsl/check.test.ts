@@ -72,6 +72,19 @@ describe('the interface', () => {
     expect(errorsOf([first, '#version 120\nuniform int a; float f() { return 1.0; }'])).toHaveLength(1);
   });
 
+  test('two names of a built-in are one variable', () => {
+    const text = '#version 450\nvoid main() { gl_PointSize = gl_VertexIndex + gl_VertexID; }';
+    expect(build(text, { stage: 'vertex' }).variables.map(({ name }) => name)).toEqual([
+      'gl_PointSize',
+      'gl_VertexIndex',
+    ]);
+  });
+
+  test('a workgroup has a limit', () => {
+    const text = '#version 450\nlayout(local_size_x = 8, local_size_y = 1 << 30) in; void main() {}';
+    expect(errorsOf(text, { stage: 'compute' })).toEqual([expect.stringMatching(/:2:.*limit of 65536/)]);
+  });
+
   test('members lie where their qualifiers say', () => {
     const block = 'uniform U { float a; layout(row_major) mat2x3 m; layout(offset = 128) vec2 v; float s[2]; };';
     const [{ decorations }] = build(`#version 450\n${block} void main() {}`).variables;

@@ -2,6 +2,7 @@
 import type { Modes } from '../../../ir/interface.js';
 import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
 import { MAX } from '../builtins/declarations.js';
 import { OUTERMOST, type Unit, type VariableSymbol } from '../tree.js';
 import type { BlockDefaults, Checker } from './checker.js';
@@ -63,6 +64,8 @@ function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): voi
   if (localSize.size?.some((length, axis) => length !== size[axis] && !(merges && length === 1))) {
     c.fail(span, 'this contradicts the workgroup size declared earlier');
   }
+  if (size[0] * size[1] * size[2] > LIMITS.workgroupSize)
+    c.fail(span, `this workgroup has more than the limit of ${LIMITS.workgroupSize} invocations`);
   localSize.size = size;
   localSize.ids = ids.map((id, axis) => id ?? localSize.ids[axis]);
 }

@@ -29,6 +29,15 @@ function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Sp
   return c.addGlobal(variable);
 }
 
+/** `gl_VertexID` and `gl_VertexIndex` are one variable, as are `gl_DrawID` and `gl_DrawIDARB`. */
+function synonymOf(c: Checker, { space, type, decorations: { builtin } }: BuiltinVariable): NamedThing | undefined {
+  for (const thing of builtin ? c.builtins.values() : NONE) {
+    if (thing.kind !== 'variable' || thing.space !== space || thing.type !== type) continue;
+    if (thing.global?.decorations.builtin === builtin) return thing;
+  }
+  return undefined;
+}
+
 /** `gl_in` or `gl_out`, in the stages that have it. */
 function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol | undefined {
   if (!c.has(name === 'gl_in' ? 'geometry tess_control tess_evaluation' : 'tess_control')) return undefined;
@@ -84,7 +93,7 @@ export function findBuiltin(c: Checker, name: string, span: Span, force = false)
   } else if (meaning?.kind === 'variable') {
     checkKept(c, meaning.space, name, span);
     if (/^gl_(Vertex|Instance)ID$/.test(name)) c.requireApi('opengl', span, `'${name}'`);
-    thing = createBuiltin(c, name, meaning, span);
+    thing = synonymOf(c, meaning) ?? createBuiltin(c, name, meaning, span);
   } else if (meaning?.kind === 'constant') {
     thing = { kind: 'constant', value: constant(meaning.type, meaning.value, span), depth: 0 };
   } else if (meaning?.kind === 'mask') {

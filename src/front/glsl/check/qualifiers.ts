@@ -3,6 +3,7 @@ import type { Modes } from '../../../ir/interface.js';
 import { NONE } from '../../../ir/nodes.js';
 import { F32, I32, type Precision, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
 import * as gates from '../language/gates.js';
 import { ANY_QUALIFIER_ORDER, type Gate } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
@@ -159,6 +160,8 @@ export function addLayoutQualifier(
   if (value && (value.kind !== Kind.constant || !isIntegerScalar(value.type) || Number(value.detail) < 0)) {
     c.fail(value.span, `'${name}' must be a constant integer that is not negative`);
   }
+  if (field === 'location' && Number(value?.detail) > LIMITS.location)
+    c.fail(span, `this location is past the limit of ${LIMITS.location}`);
   q.layout ??= {};
   const layout = q.layout as Record<LayoutField, string | number | undefined>;
   const setting = value ? Number(value.detail) : name;
