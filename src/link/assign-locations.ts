@@ -4,6 +4,7 @@
  */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import { partType } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
 import { interfaceName } from '../target/resources.js';
@@ -24,6 +25,17 @@ const HOMES = new Map(
   ),
 );
 
+/** Such a part shares its location with nothing, however few components it has. */
+function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonly number[]): boolean {
+  let type = typePerVertex(variable, stage);
+  let structs = variable.decorations.block ? -1 : 0;
+  for (const index of path) {
+    if (type.kind === 'matrix' || (type.kind === 'struct' && ++structs > 0)) return true;
+    type = partType(type, index);
+  }
+  return false;
+}
+
 /** The locations on one side of a stage, or between two. */
 class Locations {
   private readonly taken = new Set<number>();
@@ -42,7 +54,9 @@ class Locations {
         this.diagnostics.fatal(variable.span, `'${name}' needs more than ${MAX_LOCATIONS} locations`);
       }
       for (const slot of hasLocation(variable) ? slotsOf(variable, module.stage) : []) {
-        for (let i = 0; i < slot.type.length * Math.ceil(slot.type.scalar.bits / 32); i++) {
+        const whole = isInStructOrMatrix(variable, module, slot.path);
+        const lanes = whole ? 4 * locationCount(slot.type) : slot.type.length * Math.ceil(slot.type.scalar.bits / 32);
+        for (let i = 0; i < lanes; i++) {
           const lane = firstLane(slot) + i;
           const key = 4 * lane + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
           const owner = owners.get(key);
