@@ -36,6 +36,7 @@ describe('errors', () => {
     ['450', 'uniform sampler2D s; void main() { textureGather(s, vec2(0), 4); }', '0, 1, 2 or 3'],
     ['450', 'layout(constant_id = 0) const int N = 1; float a[N - 2]; void main() {}', 'must be positive'],
     ['450', 'layout(binding = 0) uniform atomic_uint n; void main() { atomicCounter((0, n)); }', "given by ','"],
+    ['450', 'in B { float a; layout(location = 1) float b; }; void main() {}', 'all members have one or none'],
     ['450', 'in int i; void main() {}', 'cannot be interpolated'],
     ['450', 'void main() { vec2 v; v.xx = v; }', 'repeats a component'],
     ['450', 'readonly buffer B { int n; }; void main() { n++; }', "'readonly'"],

@@ -150,6 +150,9 @@ export function declareBlock(
   c.declareBlockName(name, space);
 
   const members = declared.map((member, i) => blockMember(c, q, space, member, i === declared.length - 1));
+  const located = members.filter(({ location }) => location !== undefined).length;
+  if (q.layout?.location === undefined && located > 0 && located < members.length)
+    c.error(name.span, "in a block with no 'location', either all members have one or none has");
   const own = checkSize(c, structOf(blockName, members), name.span);
   // An input block can be assigned to an output block that is declared alike.
   const struct = isInterstage ? sharedStruct(c, own) : own;
