@@ -2,25 +2,30 @@
 # Runs every outside judge on ../shared: the full sweep, or with --slice the fixed part of it that CI has time for.
 # Names of judges narrow it to those. All run even if one fails. judges/install.sh installs what they need.
 cd "$(dirname "$0")/.." || exit
+
+# Two run at a time, so the longest come first.
 all=(
-  cases corpus layouts lowerings code-size piglit
-  webgpu pictures/run pictures/engines webgl cpu-in-browser
-  spirv-reader spirv-writer spirv-draw
-  random-programs fuzz spirv-fuzz limits
-  minify three babylon bundlers builds playground bundle-size
+  piglit random-programs babylon three pictures/run code-size playground minify corpus webgl
+  spirv-reader spirv-writer spirv-fuzz fuzz bundlers builds bundle-size pictures/engines
+  limits cases layouts lowerings webgpu spirv-draw cpu-in-browser
 )
-TEPUI_PACKED=$(mktemp -d)
-export TEPUI_PACKED
-trap 'rm -rf "$TEPUI_PACKED"' EXIT
-chosen=() flags=() failed=()
+chosen=() slice=
 for word in "$@"; do
-  if [[ $word == --slice ]]; then flags+=("$word"); else chosen+=("$word"); fi
+  if [[ $word == --slice ]]; then slice=$word; else chosen+=("$word"); fi
 done
 [ ${#chosen[@]} -gt 0 ] || chosen=("${all[@]}")
-for judge in "${chosen[@]}"; do
-  echo "== $judge"
-  start=$SECONDS
-  npx tsx "judges/$judge.ts" "${flags[@]}" || failed+=("$judge")
-  echo "   $((SECONDS - start)) s"
-done
-[ ${#failed[@]} -eq 0 ] || { echo "These judges failed: ${failed[*]}" >&2; exit 1; }
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+npm pack --silent --pack-destination "$scratch" >/dev/null || exit
+export TEPUI_PACKED=$scratch scratch slice
+
+judge() {
+  local output start=$SECONDS
+  output=$(npx tsx "judges/$1.ts" $slice 2>&1) || echo "$1" >>"$scratch/failed"
+  printf '== %s, %d s\n%s\n' "$1" $((SECONDS - start)) "$output"
+}
+export -f judge
+printf '%s\n' "${chosen[@]}" | xargs -P 2 -I {} bash -c 'judge {}' || exit
+
+[ ! -s "$scratch/failed" ] || { echo 'These judges failed:' $(cat "$scratch/failed") >&2; exit 1; }
