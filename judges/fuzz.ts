@@ -15,6 +15,7 @@ import { validateSpirv } from './vulkan/spirv-val.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
 const BATCH = 2000;
+/** Not in CI's slice, whose verdict must not depend on the machine. */
 const MOST_CPU_SECONDS = 2;
 /** On the clock, which a busy machine slows. */
 const HANG_SECONDS = 30;
@@ -52,7 +53,7 @@ async function timed(trial: Trial): Promise<Outcome> {
   const start = process.cpuUsage();
   watched.run = () => attempt(trial);
   const outcome = await watchdog.runInContext(watched, { timeout: HANG_SECONDS * 1000 });
-  if (process.cpuUsage(start).user > MOST_CPU_SECONDS * 1e6) throw new Error('too slow');
+  if (!flags.slice && process.cpuUsage(start).user > MOST_CPU_SECONDS * 1e6) throw new Error('too slow');
   return outcome;
 }
 

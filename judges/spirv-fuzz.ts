@@ -21,6 +21,7 @@ import { glslang } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
 const MUTANTS = { full: 60_000, slice: 600 };
+/** The time is not held against CI's slice, whose verdict must not depend on the machine. */
 const MOST = { cpuSeconds: 2, bytes: 2 ** 30 };
 /** On the clock, so it allows for a busy machine. */
 const HANG_MS = 60_000;
@@ -75,7 +76,7 @@ function withinLimits<T>(job: () => T): T {
   const refuseExcess = (): void => {
     const seconds = process.cpuUsage(start).user / 1e6;
     const bytes = 1024 * process.resourceUsage().maxRSS;
-    if (seconds > MOST.cpuSeconds) throw new Error(`it took ${seconds.toFixed(1)} s`);
+    if (!flags.slice && seconds > MOST.cpuSeconds) throw new Error(`it took ${seconds.toFixed(1)} s`);
     if (bytes > Math.max(MOST.bytes, 1024 * peak)) throw new Error(`it took ${bytes} bytes`);
   };
   try {

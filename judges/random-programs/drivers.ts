@@ -92,7 +92,8 @@ export const DRIVERS: Record<string, Runner> = {
   vulkan: (program, options) =>
     onVulkan(compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
   async webgl(program, options) {
-    if (program.cooperates || program.aliases) return undefined;
+    // SwiftShader can take minutes to compile the emulation of doubles.
+    if (program.cooperates || program.aliases || /double|dvec/.test(fragmentShader(program))) return undefined;
     open.chromium ??= await RemoteGl.open();
     const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
     return drawWords(open.chromium, code, program.input, OUTPUT_WORDS);
