@@ -13,6 +13,8 @@ import { radv } from './vulkan/radv.js';
 
 const MOST_INSTRUCTIONS = 0.95;
 const MOST_ON_RADV = 1.01;
+/** It takes minutes over a shader whose loops ask to be unrolled to thousands of trips. */
+const RADV_SECONDS = 20;
 
 const folder = mkdtempSync(join(tmpdir(), 'tepui-size-'));
 const isTaken = (_: CorpusFile, i: number): boolean => i % 4 === 0 || !process.argv.includes('--slice');
@@ -47,8 +49,9 @@ try {
       const theirs = bySpirvOpt(shader);
       const ours = bytesOf(compile(sourceOf(shader), { stage, target: 'spirv', inline: 'all' }).code);
       pairs.push({ path, before: bodyInstructions(theirs), after: bodyInstructions(ours) });
-      const before = stage === 'compute' ? onRadv(theirs) : undefined;
-      if (before) machine.push({ path, before, after: onRadv(ours) ?? Number.NaN });
+      const before = stage === 'compute' ? onRadv(theirs, RADV_SECONDS) : undefined;
+      if (before) machine.push({ path, before, after: onRadv(ours, 10 * RADV_SECONDS) ?? Number.NaN });
+      else if (stage === 'compute') console.log(`RADV does not compile spirv-opt's ${path} in ${RADV_SECONDS} s`);
     }
     await judge(`from ${language}`, pairs, MOST_INSTRUCTIONS);
   }

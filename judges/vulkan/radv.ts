@@ -14,18 +14,22 @@ function descriptorType(binding: Reflection['bindings'][number]): number {
   return binding.buffer.type === 'uniform' ? 6 : 7;
 }
 
-/** Builds the counter in `folder`. It gives undefined for a module that the driver does not take. */
-export function radv(folder: string): (code: Uint8Array) => number | undefined {
+/** Builds the counter in `folder`. It gives undefined for a module that the driver does not take within `seconds`. */
+export function radv(folder: string): (code: Uint8Array, seconds: number) => number | undefined {
   if (!existsSync(DRIVER)) throw new Error(`${DRIVER} is missing: run judges/install.sh`);
   const program = join(folder, 'count-instructions');
   execFileSync('gcc', ['judges/vulkan/count-instructions.c', '-o', program, '-lvulkan']);
   const env = { VK_ICD_FILENAMES: DRIVER, RADV_FORCE_FAMILY: 'navi21', RADV_DEBUG: 'nocache', XDG_RUNTIME_DIR: folder };
-  return (code) => {
+  return (code, seconds) => {
     const { bindings, entryPoint } = compile(code, { target: 'spirv', stage: 'compute', optimize: false }).reflection;
     const layout = bindings
       .filter(({ kind, used }) => used && kind !== 'push-constants')
       .flatMap((binding) => [binding.group, binding.binding, descriptorType(binding), binding.count || 1]);
-    const { status, stdout } = spawnSync(program, [entryPoint, ...layout.map(String)], { input: code, env });
+    const { status, stdout } = spawnSync(program, [entryPoint, ...layout.map(String)], {
+      input: code,
+      env,
+      timeout: 1000 * seconds,
+    });
     return status === 0 ? Number(stdout) : undefined;
   };
 }
