@@ -2,8 +2,8 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { COMPILERS } from './compilers.mjs';
 
-/** V8 needs this long to optimize a compiler's worth of JavaScript. WebAssembly is ready sooner. */
-const WARM_UP_MS = 15_000;
+/** V8 needs both to optimize a compiler's worth of JavaScript. WebAssembly is ready in a tenth of that. */
+const WARM_UP = { milliseconds: 15_000, rounds: 30 };
 const ROUNDS = 9;
 /** The phases after which the IR is at its largest. */
 const FULLEST = ['front-end', 'promote-variables', 'legalize-exits'];
@@ -21,10 +21,9 @@ function cpuMilliseconds() {
 }
 
 function warmUp(compile, chosen = shaders) {
-  for (
-    const start = cpuMilliseconds();
-    cpuMilliseconds() - start < (compiler.startsWith('tepui') ? WARM_UP_MS : WARM_UP_MS / 10);
-  )
+  const share = compiler.startsWith('tepui') ? 1 : 0.1;
+  const end = cpuMilliseconds() + share * WARM_UP.milliseconds;
+  for (let round = 0; round < share * WARM_UP.rounds || cpuMilliseconds() < end; round++)
     for (const shader of chosen) compile(shader);
 }
 
