@@ -8,7 +8,7 @@ import type { Stage } from '../src/index.js';
 export const SHARED = resolve('../shared');
 
 /** Where `judges/install.sh` put Mesa and the Khronos tools. */
-export const PREFIX = resolve(process.env.TEPUI_JUDGES ?? '.judges');
+export const PREFIX = resolve(process.env.TEPUI_JUDGES || '.judges');
 
 /** A file under the prefix. A judge that is missing is a failure, never a skip. */
 export function installed(path: string): string {
