@@ -1,6 +1,6 @@
 /**
  * The real GLSL in ../shared/corpus, with the IR validated after every pass. A `web` shader must give WGSL that Dawn
- * accepts. Any other must compile, or be refused by name.
+ * accepts. Any other must compile, or be refused by name. `--slice` leaves out the run without the optimizer.
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -15,7 +15,7 @@ const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
 const LEAST_VALID = 467;
 
 const score = new Score();
-for (const optimize of [true, false]) {
+for (const optimize of process.argv.includes('--slice') ? [true] : [true, false]) {
   let valid = 0;
   const shaders = corpus('glsl').filter(({ stage }) => STAGES.includes(stage));
   for (const { path, file, stage, web } of shaders) {

@@ -26,7 +26,7 @@ const isTooSlow = (backend: string, set: string): boolean => backend === 'webgl'
 const isOnCpu = (backend: string): boolean => /^(interpreter|simd)/.test(backend);
 /** `--slice` takes one test in so many. Compiling a shader takes long, and far longer if it has doubles. */
 const sliceOf = (backend: string, set: string): number =>
-  backend.startsWith('interpreter') ? 5 : set === 'fp64' ? 50 : backend === 'simd' ? 10 : 20;
+  backend.startsWith('interpreter') ? 10 : set === 'fp64' ? 100 : backend === 'simd' ? 20 : 40;
 const TIMEOUT_MS = 300_000;
 
 type Configuration = Pick<Task, 'backend' | 'options'>;

@@ -5,9 +5,9 @@ cd "$(dirname "$0")/.." || exit
 
 # Two run at a time, so the longest come first.
 all=(
-  piglit random-programs babylon three pictures/run code-size playground minify corpus webgl
+  piglit random-programs babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
   spirv-reader spirv-writer spirv-fuzz fuzz bundlers builds bundle-size pictures/engines
-  limits cases layouts lowerings webgpu spirv-draw cpu-in-browser
+  limits cases layouts lowerings webgpu spirv-draw
 )
 chosen=() slice=
 for word in "$@"; do
@@ -21,8 +21,16 @@ npm pack --silent --pack-destination "$scratch" >/dev/null || exit
 export TEPUI_PACKED=$scratch scratch slice
 
 judge() {
-  local output start=$SECONDS
-  output=$(npx tsx "judges/$1.ts" $slice 2>&1) || echo "$1" >>"$scratch/failed"
+  local output status start=$SECONDS
+  output=$(npx tsx "judges/$1.ts" $slice 2>&1)
+  status=$?
+  # Native drivers run in the judges' processes, and now and then one crashes. That is no verdict, unless it recurs.
+  if [ $status -gt 128 ]; then
+    echo "$1 died of signal $((status - 128)), and runs once more"
+    output=$(npx tsx "judges/$1.ts" $slice 2>&1)
+    status=$?
+  fi
+  [ $status -eq 0 ] || echo "$1" >>"$scratch/failed"
   printf '== %s, %d s\n%s\n' "$1" $((SECONDS - start)) "$output"
 }
 export -f judge

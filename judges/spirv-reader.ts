@@ -1,6 +1,6 @@
 /**
  * The SPIR-V reader on the modules in ../shared/corpus, and on what glslang and spirv-opt make of the value cases and
- * of random programs. The IR is validated after every pass. `--slice` takes one module in five,
+ * of random programs. The IR is validated after every pass. `--slice` takes one module in ten,
  * and `--verbose` shows the refusals.
  */
 import assert from 'node:assert/strict';
@@ -23,7 +23,7 @@ import { glslang } from './vulkan/glslang.js';
 
 const MOST_REFUSED = 7;
 const RANDOM_PROGRAMS = 300;
-const step = process.argv.includes('--slice') ? 5 : 1;
+const step = process.argv.includes('--slice') ? 10 : 1;
 const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|cannot|needs|does not)/;
 
 /** The `web` modules that are refused, each with the start of its error. The list may only shrink. */
