@@ -1,11 +1,12 @@
 /** What is to be shown, said in the IR itself, so that the solver and the evaluator are asked the same thing. */
+import { scalarsOf } from '../src/cpu/scalars.js';
 import { Builder } from '../src/ir/builder.js';
 import { endOf } from '../src/ir/cursor.js';
 import { Module } from '../src/ir/module.js';
 import type { Func, Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
-import { BOOL, partCount, partType, type ScalarType, scalarOf, type Type, typeName, VOID } from '../src/ir/types.js';
-import { filledWith, type Scalar, type Value } from '../src/ir/values.js';
+import { BOOL, scalarOf, type Type, typeName, VOID } from '../src/ir/types.js';
+import { filledWith, type Value } from '../src/ir/values.js';
 import { Term } from '../src/lower/operations/term.js';
 
 /** For all inputs for which the conditions hold and `before` is defined, `after` is defined and the same. */
@@ -102,16 +103,6 @@ export function typesOf({ before }: Claim): string {
   const types = new Set(valuesIn(before).map(({ type }) => type));
   if (types.size > 1) types.delete(BOOL);
   return [...types].map((type) => typeName(type)).join('/');
-}
-
-export function scalarsOf(value: Value): Scalar[] {
-  return typeof value === 'object' ? value.flatMap(scalarsOf) : [value];
-}
-
-/** A value of the type, made of what `next` gives. */
-export function assemble(type: Type, next: (scalar: ScalarType) => Scalar): Value {
-  if (type.kind === 'scalar') return next(type);
-  return Array.from({ length: partCount(type) }, (_, i) => assemble(partType(type, i), next));
 }
 
 export const sizeOf = (type: Type): number => scalarsOf(filledWith(type, 0)).length;

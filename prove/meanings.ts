@@ -1,4 +1,5 @@
 /** Tests what the proofs rest on against the opcode table: each meaning, each domain, and each identity. */
+import { scalarsOf } from '../src/cpu/scalars.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
@@ -20,7 +21,7 @@ import {
   withScalar,
 } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
-import { builder, constant, copy, input, scalarsOf, show, term } from './claim.js';
+import { builder, constant, copy, input, show, term } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
 import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';

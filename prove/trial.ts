@@ -1,4 +1,5 @@
 /** Tries a claim on the opcode table's own evaluators, with no solver: on edge values, seeded ones, or all small ones. */
+import { assemble, scalarsOf } from '../src/cpu/scalars.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
@@ -13,7 +14,7 @@ import {
   wrapper,
 } from '../src/ir/values.js';
 import { edgesOf, RandomOperands } from '../test/lower/numbers/operands.js';
-import { assemble, type Claim, isFloat, scalarsOf, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
+import { type Claim, isFloat, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
 
 /** The bits of all inputs together, in a check of all small values. */
 const SMALL_BITS = 16;

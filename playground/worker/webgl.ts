@@ -1,5 +1,5 @@
 import { compile, type Reflection } from '../../src/index.js';
-import type { BufferBinding } from '../../src/reflect/reflection.js';
+import { looseBlock } from '../../src/reflect/lookup.js';
 import { cellsOf, defaultBytes, findUniform, writeUniform } from '../../src/reflect/uniforms.js';
 import { type Frame, PATTERN_SIZE, type Painter, pattern, type Subject, texturesOf } from './painter.js';
 
@@ -50,13 +50,6 @@ function link(gl: Gl, fragment: string): WebGLProgram {
   return program;
 }
 
-/** Reflection gives loose uniforms the offsets of a block, so their values can be kept as one. */
-function looseBlock({ uniforms = [] }: Reflection): BufferBinding {
-  const size = Math.max(0, ...uniforms.map((uniform) => uniform.offset + uniform.size));
-  const buffer = { type: 'uniform', minBindingSize: size } as const;
-  return { kind: 'uniforms', name: '', group: 0, binding: 0, used: true, size, members: uniforms, buffer };
-}
-
 const SUFFIXES = { FLOAT: 'f', INT: 'i', BOOL: 'i', UNSIGNED_INT: 'ui' };
 const ARRAYS = { f: Float32Array, i: Int32Array, ui: Uint32Array };
 
@@ -71,7 +64,7 @@ function upload(gl: Gl, location: WebGLUniformLocation, type: number, words: Uin
 }
 
 function uniformSetter(gl: Gl, program: WebGLProgram, reflection: Reflection): (values: Frame['values']) => void {
-  const block = looseBlock(reflection);
+  const block = looseBlock([reflection]);
   const bytes = defaultBytes(block);
   const original = (name: string): string => reflection.renamed?.find(({ to }) => to === name)?.name ?? name;
   const active = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) => {

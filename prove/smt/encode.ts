@@ -1,11 +1,12 @@
 /** Writes a graph of IR values as SMT terms, a term for each scalar, and says where it is defined. */
+import { assemble, scalarsOf } from '../../src/cpu/scalars.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { OPCODES } from '../../src/ir/opcodes/table.js';
 import { swizzleLanes } from '../../src/ir/swizzle.js';
 import { BOOL, F64, laneCount, type ScalarType, scalarOf } from '../../src/ir/types.js';
 import type { Value } from '../../src/ir/values.js';
-import { assemble, everyLane, input, scalarsOf, sizeOf, term } from '../claim.js';
+import { everyLane, input, sizeOf, term } from '../claim.js';
 import { fromBits, toBits } from './bits.js';
 import { DEFINITIONS } from './definitions.js';
 import { domainOf } from './domains.js';

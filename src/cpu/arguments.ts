@@ -9,3 +9,19 @@ export function wholeNumber(name: string, value: number, least: number, most = 2
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   throw new RangeError(`${name} must be a whole number from ${least} to ${most}, not ${String(value)}`);
 }
+
+/** A field with a misspelled name would otherwise be passed over, and the shader would run without it. */
+export function withFields<T extends object>(name: string, value: T, fields: readonly string[]): T {
+  if (typeof value !== 'object' || value === null || 'length' in value)
+    throw new TypeError(`${name} must be an object, with fields among ${fields.join(', ')}`);
+  const stray = Object.keys(value).find((key) => !fields.includes(key));
+  if (stray === undefined) return value;
+  throw new RangeError(`'${stray}' is unknown in ${name}: use ${fields.join(', ')}`);
+}
+
+/** Channels that are left out are zero. */
+export function rgba(name: string, color: readonly number[]): number[] {
+  if (color?.length <= 4 && Array.from(color).every((x) => typeof x === 'number'))
+    return [0, 1, 2, 3].map((channel) => color[channel] ?? 0);
+  throw new TypeError(`${name} must be a list of up to four numbers`);
+}

@@ -1,7 +1,8 @@
 /** Turns the buffers, uniforms and textures that a caller names into the resources of a program. */
-import type { Binding, BufferBinding } from '../reflect/reflection.js';
+import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
+import type { Binding, BufferBinding, StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
-import { oneOf, wholeNumber } from './arguments.js';
+import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import type { Resource } from './engine.js';
 import type { Program } from './program.js';
 import {
@@ -47,18 +48,11 @@ export interface Bindings {
 }
 
 const SECTIONS = ['buffers', 'textures', 'samplers'] as const;
+export const BINDING_FIELDS = [...SECTIONS, 'uniforms'];
 
 function sectionOf(binding: Binding): (typeof SECTIONS)[number] {
   if ('buffer' in binding) return 'buffers';
   return binding.kind === 'sampler' ? 'samplers' : 'textures';
-}
-
-/** The block of loose uniforms and that of push constants have no number that the shader's author knows. */
-function keysOf(binding: Binding): string[] {
-  const names = 'instance' in binding && binding.instance ? [binding.name, binding.instance] : [binding.name];
-  if (binding.kind === 'uniforms' || binding.kind === 'push-constants') return names;
-  const number = binding.declaredBinding ?? binding.binding;
-  return [...names, `${binding.group}:${number}`, ...(binding.group === 0 ? [`${number}`] : [])];
 }
 
 function viewOf(buffer: ArrayBufferView | ArrayBufferLike, name: string): DataView {
@@ -67,7 +61,8 @@ function viewOf(buffer: ArrayBufferView | ArrayBufferLike, name: string): DataVi
   throw new TypeError(`the buffer of '${name}' must be a typed array, a DataView or an ArrayBuffer`);
 }
 
-function samplerOf({ wrap = DEFAULT_SAMPLER.wrap, ...options }: SamplerOptions = {}): Sampler {
+function samplerOf(fields: SamplerOptions = {}): Sampler {
+  const { wrap = DEFAULT_SAMPLER.wrap, ...options } = withFields('a sampler', fields, Object.keys(DEFAULT_SAMPLER));
   const modes = [0, 1, 2].map((axis) => (typeof wrap === 'string' ? wrap : (wrap[axis] ?? 'clamp-to-edge')));
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const sampler = { ...DEFAULT_SAMPLER, ...Object.fromEntries(given), wrap: modes };
@@ -76,12 +71,19 @@ function samplerOf({ wrap = DEFAULT_SAMPLER.wrap, ...options }: SamplerOptions =
   oneOf('minFilter', sampler.minFilter, ['nearest', 'linear']);
   oneOf('mipmapFilter', sampler.mipmapFilter, ['nearest', 'linear', 'none']);
   oneOf('compare', sampler.compare, Object.keys(COMPARISONS));
-  return sampler;
+  return { ...sampler, border: rgba('border', sampler.border) };
 }
 
-function handleOf(given: TextureData, name: string, dimension: string): Handle {
+function isTexelArray(data: TexelArray): boolean {
+  return ArrayBuffer.isView(data) && data.BYTES_PER_ELEMENT <= 4;
+}
+
+function handleOf(given: TextureData, binding: TextureBinding | StorageTextureBinding): Handle {
+  const { name } = binding;
+  const dimension = ('texture' in binding ? binding.texture : binding.storageTexture).viewDimension;
   const { width, height = 1, depth = dimension === 'cube' ? 6 : 1, samples = 1, data, mipmaps = [] } = given;
-  if (!ArrayBuffer.isView(data)) throw new TypeError(`the data of the texture '${name}' must be a typed array`);
+  if (![data, ...mipmaps].every(isTexelArray))
+    throw new TypeError(`the data of the texture '${name}' must be a typed array, of 8, 16 or 32 bits a number`);
   for (const [side, size] of Object.entries({ width, height, depth, samples }))
     wholeNumber(`the ${side} of '${name}'`, size, 1);
   const channels = data.length / (width * height * depth * samples);
@@ -101,46 +103,61 @@ function handleOf(given: TextureData, name: string, dimension: string): Handle {
   return { texture: { levels, channels, samples }, sampler: samplerOf(given.sampler) };
 }
 
-function takesUniforms(binding: Binding): binding is BufferBinding {
-  return binding.kind === 'uniforms' || binding.kind === 'uniform-block' || binding.kind === 'push-constants';
+function checkKeys(bindings: readonly Binding[], given: Bindings): void {
+  for (const section of SECTIONS) {
+    const candidates = bindings.filter((binding) => sectionOf(binding) === section);
+    const keys = new Set(candidates.flatMap(keysOf));
+    const unknown = Object.keys(given[section] ?? {}).find((key) => !keys.has(key));
+    if (unknown === undefined) continue;
+    const known = candidates.map((binding) => `'${keysOf(binding)[0]}'`).join(', ') || 'none';
+    throw new RangeError(`${section}: the shader has no '${unknown}'; it has ${known}`);
+  }
+}
+
+/** What a section has for any of these. */
+function find<T>(section: Readonly<Record<string, T>> = {}, bindings: readonly Binding[]): T | undefined {
+  const key = bindings.flatMap(keysOf).find((candidate) => Object.hasOwn(section, candidate));
+  return key === undefined ? undefined : section[key];
+}
+
+/** What the caller has for one binding point. Each stage may know it by another name, and Vulkan lets a sampler share it. */
+function givenResource(sharing: readonly Binding[], given: Bindings): Resource | undefined {
+  const [first] = sharing;
+  if ('buffer' in first) {
+    const buffer = find(given.buffers, sharing);
+    return buffer && viewOf(buffer, first.name);
+  }
+  const sampler = find(
+    given.samplers,
+    sharing.filter(({ kind }) => kind === 'sampler'),
+  );
+  const images = sharing.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
+  if (images.length === 0) return { ...UNBOUND, sampler: samplerOf(sampler) };
+  const texture = find(given.textures, images);
+  return texture && handleOf({ ...texture, sampler: sampler ?? texture.sampler }, images[0]);
 }
 
 /** Throws for a key that names nothing, and for a resource that the code uses and the caller has left out. */
 export function bindResources(program: Program, given: Bindings, demandsAll: boolean): void {
-  for (const section of SECTIONS) {
-    const candidates = program.bindings.filter((binding) => sectionOf(binding) === section);
-    const unknown = Object.keys(given[section] ?? {}).find(
-      (key) => !candidates.some((one) => keysOf(one).includes(key)),
-    );
-    if (unknown === undefined) continue;
-    const known = candidates.map(({ name }) => `'${name}'`).join(', ') || 'none';
-    throw new RangeError(`${section}: the shader has no '${unknown}'; it has ${known}`);
-  }
-
-  const find = <T>(section: Readonly<Record<string, T>> = {}, binding: Binding): T | undefined =>
-    section[keysOf(binding).find((key) => Object.hasOwn(section, key)) ?? ''];
+  checkKeys(program.bindings, given);
   const blocks = new Map<BufferBinding, DataView>();
-  const resourceFor = (binding: Binding): Resource | undefined => {
-    if (binding.kind === 'sampler') return { ...UNBOUND, sampler: samplerOf(find(given.samplers, binding)) };
-    const buffer = 'buffer' in binding ? find(given.buffers, binding) : undefined;
-    const texture = 'buffer' in binding ? undefined : find(given.textures, binding);
-    if (buffer) return viewOf(buffer, binding.name);
-    if (texture && !('buffer' in binding)) {
-      return handleOf(
-        texture,
-        binding.name,
-        ('texture' in binding ? binding.texture : binding.storageTexture).viewDimension,
-      );
+  program.bind((sharing) => {
+    const resource = givenResource(sharing, given);
+    if (resource) return resource;
+    if (sharing.every(holdsUniforms)) {
+      const [largest] = sharing.map(defaultBytes).sort((a, b) => b.byteLength - a.byteLength);
+      for (const block of sharing) blocks.set(block, largest);
+      return largest;
     }
-    if (takesUniforms(binding)) return blocks.set(binding, defaultBytes(binding)).get(binding);
-    if (!binding.used || !demandsAll) return undefined;
-    throw new RangeError(`${sectionOf(binding)}: the shader uses '${binding.name}', which is not given`);
-  };
-  program.bind(resourceFor);
+    const missing = demandsAll && sharing.find(({ used, kind }) => used && kind !== 'sampler');
+    if (!missing) return undefined;
+    throw new RangeError(`${sectionOf(missing)}: the shader uses '${keysOf(missing)[0]}', which is not given`);
+  });
 
   for (const [name, value] of Object.entries(given.uniforms ?? {})) {
-    const written = [...blocks].filter(([block, bytes]) => writeUniform(bytes, block, name, value));
-    if (written.length === 0)
+    const owners = blocksWith(program.bindings, name).filter((block) => blocks.has(block));
+    if (owners.length === 0)
       throw new RangeError(`uniforms: the shader has no '${name}', outside the blocks given as buffers`);
+    for (const block of owners) writeUniform(blocks.get(block) as DataView, block, name, value);
   }
 }

@@ -39,10 +39,13 @@ export type Extent = readonly [number, number, number];
 /** The most vertices or fragments in a batch. */
 export const BATCH_SIZE = 64;
 
+/** Among the `helpers` of a batch. */
+export const DISCARDED = 2;
+
 /** Vertices, or fragments of one triangle. Four fragments in a row are a quad: bit 0 of the lane is x, and bit 1 is y. */
 export interface Batch {
   readonly size: number;
-  /** By lane: set for a fragment that only runs for its neighbours' sake. The engine sets it for one that is discarded. */
+  /** By lane: 1 for a fragment that only runs for its neighbours' sake. The engine marks one that it discards. */
   readonly helpers: Uint8Array;
   /** Undefined for what the engine knows itself. `offset` is from the centre of the pixel. */
   input(variable: Variable, lane: number, offset?: readonly number[]): Value | undefined;

@@ -4,13 +4,13 @@ import type { Stage } from '../ir/interface.js';
 import type { CompileOptions } from '../options.js';
 import { CompileError } from '../source/diagnostics.js';
 import { isWords, named, type ProgramSources, sourcesByStage } from '../sources.js';
-import { oneOf, wholeNumber } from './arguments.js';
-import { type Bindings, bindResources } from './bindings.js';
+import { oneOf, wholeNumber, withFields } from './arguments.js';
+import { BINDING_FIELDS, type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
 import type { EngineKind, Executable } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { Program, type ProgramOptions } from './program.js';
-import { type Picture, type RenderOptions, renderPicture } from './render.js';
+import { type Picture, RENDER_FIELDS, type RenderOptions, renderPicture } from './render.js';
 import { hasSimd, SIMD, SUBGROUP_SIZE } from './simd/engine.js';
 
 export { ShaderError } from './shader-error.js';
@@ -21,7 +21,7 @@ export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
   stage?: Stage;
   /**
    * `simd` compiles the shader to WebAssembly. It is the default, except where only the interpreter will do: with `check`,
-   * with a `subgroupSize` other than 4, where WebAssembly is forbidden, and for the few shaders that it refuses.
+   * with a `subgroupSize` other than 4, where WebAssembly is forbidden, and for the few shaders and buffers that it refuses.
    */
   engine?: 'simd' | 'interpreter';
   /** The most threads that `simd` may use; by default one a core. */
@@ -66,7 +66,7 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
-function merge(base: Bindings, over: Bindings = {}): Bindings {
+function merge(base: Bindings, over: Bindings): Bindings {
   return {
     buffers: { ...base.buffers, ...over.buffers },
     uniforms: { ...base.uniforms, ...over.uniforms },
@@ -103,8 +103,10 @@ export function loadShader(
   source: string | Uint32Array | Uint8Array | ProgramSources,
   options: LoadOptions = {},
 ): Shader {
-  if (source === undefined || source === null)
+  if (typeof source !== 'string' && Object(source) !== source)
     throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
+  if (Object(options) !== options)
+    throw new TypeError("loadShader's options are an object, such as { stage: 'compute' }");
   const { check, maxSteps, subgroupSize, print, threads, stage, dialect, fileName = 'shader' } = options;
   const sources = isWords(source)
     ? new Map([[stage, [named(source, fileName)]]])
@@ -125,13 +127,14 @@ export function loadShader(
   const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
   // One invocation has no lanes to fill, and is interpreted sooner than it is compiled.
   const functions = once(() => load(INTERPRETER, { allFunctions: true, optimize: false, defaultVersion }));
-  const whole = once(() => {
+  const interpreted = once(() => load(INTERPRETER));
+  const whole = once<Program>(() => {
     if (isBare)
       throw new TypeError("to dispatch or render, load the shader with a stage, such as { stage: 'compute' }");
     try {
       return load(engine);
     } catch (error) {
-      if (error instanceof CompileError && fallback) return load(fallback);
+      if (error instanceof CompileError && fallback) return interpreted();
       throw error;
     }
   });
@@ -143,32 +146,45 @@ export function loadShader(
     functions();
   }
 
+  /** `simd` holds numbers of 8 and 16 bits in words, and would lose those in a last word that is not whole. */
+  const programFor = ({ buffers = {} }: Bindings): Program => {
+    const program = whole();
+    const ragged = Object.keys(buffers).find((name) => buffers[name]?.byteLength % 4 > 0);
+    if (ragged === undefined || engine === INTERPRETER) return program;
+    if (fallback) return interpreted();
+    throw new RangeError(
+      `the engine 'simd' takes buffers of whole 32-bit words: pad '${ragged}', or use 'interpreter'`,
+    );
+  };
+
   const bound = (base: Bindings): Shader => ({
-    async dispatch(groups, bindings) {
-      const program = whole();
+    async dispatch(groups, given = {}) {
+      const bindings = merge(base, withFields('the bindings', given, BINDING_FIELDS));
+      const program = programFor(bindings);
       const compute = stageOf(program, 'compute', 'dispatch');
-      if (!Array.isArray(groups)) throw new TypeError('dispatch takes a list of counts, such as [4, 1, 1]');
+      if (!Array.isArray(groups) || groups.length > 3)
+        throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
       const [x, y, z] = [0, 1, 2].map((axis) => wholeNumber('a count of workgroups', groups[axis] ?? 1, 0));
-      bindResources(program, merge(base, bindings), true);
+      bindResources(program, bindings, true);
       program.run(() => compute.dispatch([x, y, z]));
     },
     async render(settings) {
-      const program = whole();
+      const bindings = merge(base, withFields('the options of render', settings, RENDER_FIELDS));
+      const program = programFor(bindings);
       const fragment = stageOf(program, 'fragment', 'render');
       const isOpenGl = dialect ? dialect !== 'vulkan' : fragment.module.modes.originLowerLeft;
-      const convention = oneOf('convention', settings.convention ?? (isOpenGl ? 'opengl' : 'vulkan'), [
-        'opengl',
-        'vulkan',
-      ]);
-      bindResources(program, merge(base, settings), true);
+      const { convention = isOpenGl ? 'opengl' : 'vulkan' } = settings;
+      oneOf('convention', convention, ['opengl', 'vulkan']);
+      bindResources(program, bindings, true);
       return program.run(() => renderPicture(program, fragment, settings, convention));
     },
     call<Result>(name: string, ...args: unknown[]): Result {
+      if (typeof name !== 'string') throw new TypeError("call takes a function's name first");
       const program = functions();
       bindResources(program, base, false);
       return program.run(() => callFunction(program.executables, name, args)) as Result;
     },
-    with: (bindings) => bound(merge(base, bindings)),
+    with: (bindings = {}) => bound(merge(base, withFields('the bindings', bindings, BINDING_FIELDS))),
   });
   return bound({});
 }

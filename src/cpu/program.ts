@@ -20,7 +20,8 @@ export interface ProgramOptions extends FrontEndOptions {
   link?: boolean;
 }
 
-const pointOf = ({ group, binding }: Binding): string => bindingKey({ set: group, binding });
+/** The same for bindings that are views of one resource. */
+export const pointOf = ({ group, binding }: Binding): string => bindingKey({ set: group, binding });
 
 export class Program<Loaded extends Executable = Executable> {
   readonly engine: Engine<Loaded>;
@@ -85,12 +86,12 @@ export class Program<Loaded extends Executable = Executable> {
     return this.executables.find(({ module }) => module.stage === stage);
   }
 
-  /** Of the blocks that share a binding point, the first that has a resource gives it to all. */
-  bind(resourceFor: (binding: Binding) => Resource | undefined): void {
-    const resources = new Map<string, Resource | undefined>();
-    for (const binding of this.bindings) {
-      resources.set(pointOf(binding), resources.get(pointOf(binding)) ?? resourceFor(binding));
-    }
+  /** `resourceFor` is asked once for each binding point, with all that the stages declare there. */
+  bind(resourceFor: (sharing: readonly Binding[]) => Resource | undefined): void {
+    const points = new Map<string, Binding[]>();
+    for (const binding of this.bindings)
+      points.set(pointOf(binding), [...(points.get(pointOf(binding)) ?? []), binding]);
+    const resources = new Map([...points].map(([point, sharing]) => [point, resourceFor(sharing)]));
     const modules = this.executables.map(({ module }) => module);
     this.images = packImages(modules, ({ decorations }) => resources.get(bindingKey(decorations)));
     for (const executable of this.executables) executable.bind(this.images.resources);

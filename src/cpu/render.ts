@@ -4,18 +4,18 @@ import { endOf } from '../ir/cursor.js';
 import { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { F32, scalarOf, VOID, vectorOf } from '../ir/types.js';
+import { F32, scalarOf, type Type, VOID, vectorOf } from '../ir/types.js';
 import { filledWith, type Scalar } from '../ir/values.js';
 import { varyingsOf } from '../target/slots.js';
-import { oneOf, wholeNumber } from './arguments.js';
-import type { Bindings } from './bindings.js';
+import { oneOf, rgba, wholeNumber } from './arguments.js';
+import { BINDING_FIELDS, type Bindings } from './bindings.js';
 import type { Executable } from './engine.js';
 import { interpreterEngine } from './interpreter/engine.js';
 import type { Program } from './program.js';
 import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
 import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
 import type { Convention } from './raster/triangle.js';
-import { scalarsOf } from './scalars.js';
+import { assemble, scalarsOf } from './scalars.js';
 import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
 
 export interface Attribute {
@@ -53,6 +53,11 @@ export interface RenderOptions extends Bindings {
   convention?: Convention;
 }
 
+export const RENDER_FIELDS = [
+  ...['width', 'height', 'format', 'clearColor', 'into', 'depthTest', 'cull', 'convention'],
+  ...['attributes', 'topology', 'indices', 'vertexCount', 'instanceCount', ...BINDING_FIELDS],
+];
+
 /** Pixels are RGBA, and the top row comes first. */
 export interface Picture {
   readonly width: number;
@@ -65,10 +70,10 @@ export interface Picture {
   readonly depth: Float32Array | undefined;
 }
 
-const LARGEST_SIDE = 16384;
+export const LARGEST_SIDE = 16384;
 
 /** The corners of the picture, in the directions of `gl_FragCoord`. */
-const UNIT_SQUARE = [0, 0, 1, 0, 0, 1, 1, 1];
+const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);
 
 /** A vertex shader that hands each input of a fragment shader on from an attribute of the same name. */
 function passthroughFor(fragment: Module): Module {
@@ -99,7 +104,9 @@ function readAttributes(
         data,
         size = scalarsOf(filledWith(program.declaredType(input), 0)).length,
         perInstance = false,
-      } = 'data' in attribute ? attribute : { data: attribute };
+      } = ('data' in Object(attribute) ? attribute : { data: attribute }) as Attribute;
+      if (typeof data !== 'object' || !(data?.length >= 0))
+        throw new TypeError(`attributes: '${name}' must be a list of numbers, or { data, size }`);
       if (data.length % wholeNumber(`the size of '${name}'`, size, 1) === 0)
         return [[name, { data, size, perInstance }]];
       throw new RangeError(`attributes: '${name}' has ${data.length} numbers, which is not ${size} for each vertex`);
@@ -123,16 +130,24 @@ function reader(program: Program, attributes: ReadonlyMap<string, Required<Attri
     });
 }
 
+/** Each vector of the input is (u, v, 0, 1), be it in an array or a block. */
+function acrossPicture(name: string, type: Type): Required<Attribute> {
+  const data = CORNERS.flatMap((corner) => {
+    const lanes = [...corner.map((x) => (name === 'gl_Position' ? 2 * x - 1 : x)), 0, 1];
+    return scalarsOf(assemble(type, (_, lane) => lanes[lane])) as number[];
+  });
+  return { data, size: data.length / CORNERS.length, perInstance: false };
+}
+
 function coveringCall(program: Program, vertex: Executable, options: RenderOptions, convention: Convention): DrawCall {
   const attributes = readAttributes(program, vertex.usage.inputs, options.attributes);
-  for (const { name } of vertex.usage.inputs) {
-    const given = attributes.get(name);
-    const corners = name === 'gl_Position' ? UNIT_SQUARE.map((n) => 2 * n - 1) : UNIT_SQUARE;
+  for (const input of vertex.usage.inputs) {
+    const given = attributes.get(input.name);
     attributes.set(
-      name,
+      input.name,
       given
         ? { ...given, perInstance: given.data.length === given.size }
-        : { data: corners, size: 2, perInstance: false },
+        : acrossPicture(input.name, program.declaredType(input)),
     );
   }
   const frontFacing = convention === 'opengl' ? [0, 1, 2, 3] : [0, 2, 1, 3];
@@ -152,12 +167,9 @@ function geometryCall(program: Program, vertex: Executable, options: RenderOptio
   const counts = [...attributes.values()].flatMap(({ data, size, perInstance }) =>
     perInstance ? [] : [data.length / size],
   );
-  const length = wholeNumber(
-    'vertexCount',
-    options.vertexCount ?? indices?.length ?? Math.min(...counts),
-    0,
-    indices?.length,
-  );
+  const length = options.vertexCount ?? indices?.length ?? Math.min(...counts);
+  if (length === Infinity) throw new RangeError('no attribute says how many vertices there are: give vertexCount');
+  wholeNumber('vertexCount', length, 0, indices?.length);
   const vertices: number[] = [];
   for (let i = 0; i < length; i++) vertices.push(indices ? wholeNumber('an index', indices[i], 0) : i);
   return {
@@ -185,8 +197,7 @@ function blankPicture(
   }
   const attachments = Array.from(scalars, (scalar = F32) => {
     const data = new arrays[scalar.class](4 * width * height);
-    const color = [0, 1, 2, 3].map((channel) => encodeChannel(clearColor?.[channel] ?? 0, unitOf(data, scalar)));
-    data.set(color);
+    data.set(rgba('clearColor', clearColor ?? []).map((channel) => encodeChannel(channel, unitOf(data, scalar))));
     if (clearColor) for (let done = 4; done < data.length; done *= 2) data.copyWithin(done, 0, done);
     return data;
   });
@@ -219,12 +230,14 @@ export function renderPicture(
 ): Picture {
   const width = wholeNumber('width', options.width, 1, LARGEST_SIDE);
   const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
+  const other = program.executables.find(({ module }) => module.stage !== 'vertex' && module.stage !== 'fragment');
+  if (other) throw new RangeError(`the CPU cannot draw with a ${other.module.stage} shader`);
   const given = program.stage('vertex');
   const vertex = given ?? interpreterEngine({}).load(passthroughFor(fragment.module));
   const call = (given ? geometryCall : coveringCall)(program, vertex, options, convention);
   const picture = options.into ?? blankPicture(fragment.module, options);
-  if (picture.width !== width || picture.height !== height)
-    throw new RangeError('into must have the same width and height');
+  if (picture.width !== width || picture.height !== height || !picture.attachments)
+    throw new RangeError('into must be a picture that render has given, of the same width and height');
   const compare = options.depthTest && oneOf('depthTest', options.depthTest, Object.keys(COMPARISONS));
   if (compare && !picture.depth) throw new RangeError('into has no depth buffer: draw it with depthTest too');
   const depth = compare && picture.depth && { data: picture.depth, compare };

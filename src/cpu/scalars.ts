@@ -13,11 +13,11 @@ function append(value: Value, scalars: Scalar[]): Scalar[] {
 }
 
 /** The value whose scalars `next` gives in order. It is told the lane that each has in its vector. */
-export function assemble(type: Type, next: (type: ScalarType, lane: number) => Scalar, lane = 0): Value {
-  if (type.kind === 'scalar') return next(type, lane);
+export function assemble(type: Type, next: (type: ScalarType, lane: number) => Scalar): Value {
+  if (type.kind === 'scalar') return next(type, 0);
   const parts: Value[] = [];
   if (type.kind === 'vector') for (let i = 0; i < type.length; i++) parts.push(next(type.scalar, i));
-  else for (let i = 0, count = partCount(type); i < count; i++) parts.push(assemble(partType(type, i), next, i));
+  else for (let i = 0, count = partCount(type); i < count; i++) parts.push(assemble(partType(type, i), next));
   return parts;
 }
 

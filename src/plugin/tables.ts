@@ -1,4 +1,5 @@
 /** A shader's interface by name. As the keys of objects, names are checked by TypeScript and completed by editors. */
+import { holdsUniforms } from '../reflect/lookup.js';
 import type { Binding, BlockMember, Reflection, StageVariable } from '../reflect/reflection.js';
 import { SAMPLER_SUFFIX } from '../target/resources.js';
 
@@ -17,7 +18,7 @@ export function tablesOf({ uniforms = [], bindings, inputs, renamed = [] }: Refl
     key,
     { ...part, name: renamed.find(({ name }) => name === part.name)?.to ?? part.name },
   ];
-  const blocks = bindings.filter((binding) => 'buffer' in binding).filter(({ buffer }) => buffer.type === 'uniform');
+  const blocks = bindings.filter(holdsUniforms);
   const members = blocks.flatMap(({ members, instance, group, binding }) =>
     members.map((member) => entry({ ...member, group, binding }, instance && `${instance}.${member.name}`)),
   );

@@ -33,7 +33,7 @@ class CpuDevice implements Device {
       ),
     capture: (vertices, attributes) => {
       const shader = this.stage('vertex');
-      this.program.bind((binding) => this.resourceFor(binding));
+      this.bind();
       return vertices.map((vertex) => {
         shadeBatch(shader, [vertex], { instances: 1, attribute: attributeReader(this.program, attributes) }, 0);
         return new Map(
@@ -60,9 +60,9 @@ class CpuDevice implements Device {
   ) {
     const { stages, defaultVersion, options } = source;
     const settings = { ...options, defaultVersion, link: true };
-    // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
     const modules = [...(source.modules ?? [])].map(([stage, module]) => [stage, [module]] as const);
     const shaders = new Map<Stage, readonly NamedSource[]>([...stages, ...modules]);
+    // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
     this.program = new Program(
       shaders,
       settings,
@@ -104,14 +104,14 @@ class CpuDevice implements Device {
     if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
     this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
     const attribute = attributeReader(this.program, attributes);
-    this.program.bind((binding) => this.resourceFor(binding));
+    this.bind();
     this.program.run(() =>
       this.pipeline?.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] }),
     );
   }
 
   dispatch(groups: Extent): void {
-    this.program.bind((binding) => this.resourceFor(binding));
+    this.bind();
     this.program.run(() => this.stage('compute').dispatch(groups));
   }
 
@@ -124,6 +124,10 @@ class CpuDevice implements Device {
   /** The runner has made sure that it is there. */
   private stage(stage: Stage): Executable {
     return this.program.stage(stage) as Executable;
+  }
+
+  private bind(): void {
+    this.program.bind(([binding]) => this.resourceFor(binding));
   }
 
   private resourceFor(binding: Binding): Resource | undefined {

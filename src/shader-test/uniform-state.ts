@@ -1,12 +1,9 @@
 /** The uniforms of a program as OpenGL sees them: set by name, with a texture unit as the value of each sampler. */
 import type { Scalar } from '../ir/values.js';
+import { blocksWith, holdsUniforms } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
-import { defaultBytes, findUniform, writeUniform } from '../reflect/uniforms.js';
+import { defaultBytes, writeUniform } from '../reflect/uniforms.js';
 import { Failure } from './verdict.js';
-
-function holdsUniforms(binding: Binding): binding is BufferBinding {
-  return binding.kind === 'uniforms' || binding.kind === 'uniform-block';
-}
 
 export class UniformState {
   private readonly blocks = new Map<BufferBinding, DataView>();
@@ -27,7 +24,7 @@ export class UniformState {
       this.units.set(sampler, Number(values[0]));
       return true;
     }
-    const owners = [...this.blocks.keys()].filter((block) => findUniform(block, name));
+    const owners = blocksWith([...this.blocks.keys()], name);
     const chosen = owners[0]?.name.endsWith(']') ? owners.slice(blockIndex, blockIndex + 1) : owners;
     try {
       for (const block of chosen) writeUniform(this.blocks.get(block) as DataView, block, name, values);

@@ -132,11 +132,11 @@ export function createProgram<S extends Sources>(
     bindGroupLayouts: groups.layouts,
     diagnostics,
     attributeLocation: (name) => attributeLocation(stages.vertex?.reflection, name),
-    renderPipelineDescriptor: (given) =>
+    renderPipelineDescriptor: (given = {}) =>
       describeRenderPipeline({ ...stages, layout, label, mirrored: flipY === 'position' && !vulkan }, given),
     has: (name) => state.has(name),
     set(values) {
-      if (typeof values !== 'object') throw new TypeError('set takes an object, such as { time: 1.5 }');
+      if (typeof values !== 'object' || !values) throw new TypeError('set takes an object, such as { time: 1.5 }');
       for (const name of Object.keys(values)) state.set(name, values[name]);
     },
     bind(pass, target) {

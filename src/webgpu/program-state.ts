@@ -1,6 +1,7 @@
 /** What a program's uniforms, textures, samplers and buffers are set to, by their GLSL names. */
+import { blocksWith, holdsUniforms, namesOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
-import { defaultBytes, findUniform, type UniformValue, writeUniform } from '../reflect/uniforms.js';
+import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
 import { isWithin, type Slot } from './slots.js';
 
 /** What a name may be set to. `null` takes a texture, sampler or buffer away again. */
@@ -57,10 +58,6 @@ function strayPart(value: unknown): string | undefined {
   return parts ? parts.map(strayPart).find(Boolean) : classOf(value);
 }
 
-function holdsUniforms(binding: Binding): binding is BufferBinding {
-  return 'buffer' in binding && binding.buffer.type === 'uniform';
-}
-
 function initialBytes({ declarations }: Slot): DataView<ArrayBuffer> | undefined {
   return declarations
     .filter(holdsUniforms)
@@ -68,11 +65,9 @@ function initialBytes({ declarations }: Slot): DataView<ArrayBuffer> | undefined
     .sort((a, b) => b.byteLength - a.byteLength)[0];
 }
 
-/** The names that bind a resource. A block has its instance name too, and counters go by their own. */
-function namesOf(binding: Binding): string[] {
-  if (binding.kind === 'uniforms') return [];
-  if (binding.kind === 'atomic-counters') return [...binding.members.map(({ name }) => name), binding.name];
-  return 'instance' in binding && binding.instance ? [binding.name, binding.instance] : [binding.name];
+/** Loose uniforms are only set one by one. */
+function bindableNames(binding: Binding): string[] {
+  return binding.kind === 'uniforms' ? [] : namesOf(binding);
 }
 
 export class ProgramState {
@@ -100,15 +95,14 @@ export class ProgramState {
     else throw new RangeError(`the program has no '${name}'; it has ${this.listNames()}`);
   }
 
-  /** Members of a block with an instance name go by their bare names only where no uniform does. */
   private ownersOf(name: string): Named<BufferBinding>[] {
     const known = this.owners.get(name);
     if (known) return known;
-    const all = this.declared.filter(
-      (one): one is Named<BufferBinding> => holdsUniforms(one.binding) && !!findUniform(one.binding, name),
+    const blocks: Binding[] = blocksWith(
+      this.declared.map(({ binding }) => binding),
+      name,
     );
-    const global = all.filter(({ binding }) => !binding.instance);
-    const owners = global.length > 0 ? global : all;
+    const owners = this.declared.filter((one): one is Named<BufferBinding> => blocks.includes(one.binding));
     if (owners.length > 0) this.owners.set(name, owners);
     return owners;
   }
@@ -125,12 +119,12 @@ export class ProgramState {
   }
 
   private holdsResources(name: string): boolean {
-    return this.declared.some(({ binding }) => namesOf(binding).some((own) => isWithin(own, name)));
+    return this.declared.some(({ binding }) => bindableNames(binding).some((own) => isWithin(own, name)));
   }
 
   /** `name` is a resource, or an array or struct that has some. */
   private setResources(name: string, value: Value): void {
-    const named = this.declared.filter(({ binding }) => namesOf(binding).includes(name));
+    const named = this.declared.filter(({ binding }) => bindableNames(binding).includes(name));
     const first = named[0]?.binding;
     const given = classOf(isRecord(value) && classOf(value.buffer) === 'GPUBuffer' ? value.buffer : value);
     const takers = named.filter(({ binding }) => value === null || TAKERS.get(given)?.includes(binding.kind));
@@ -162,7 +156,7 @@ export class ProgramState {
   private listNames(): string {
     const names = this.declared.flatMap(({ binding }) => {
       const bare = holdsUniforms(binding) && !binding.instance ? binding.members.map(({ name }) => name) : [];
-      return [...namesOf(binding).slice(0, 1), ...bare];
+      return [...bindableNames(binding).slice(0, 1), ...bare];
     });
     return [...new Set(names)].join(', ') || 'no uniforms';
   }

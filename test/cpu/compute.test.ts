@@ -120,3 +120,23 @@ describe('mistakes', () => {
     await expect(compute(source).render({ width: 1, height: 1 })).rejects.toThrow(/needs a fragment shader/);
   });
 });
+
+describe('buffers', () => {
+  it.each(ENGINES)("holds counters under a counter's name, on %s", async (engine) => {
+    const source = `layout(local_size_x = 3) in; layout(binding = 0, offset = 4) uniform atomic_uint hits;
+      void main() { atomicCounterIncrement(hits); }`;
+    const hits = new Uint32Array(2);
+    await compute(source, { engine }).dispatch([1], { buffers: { hits } });
+    expect([...hits]).toEqual([0, 3]);
+  });
+
+  it('reaches the elements in a last word that is not whole', async () => {
+    const source = `#extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(local_size_x = 3) in; layout(binding = 0) buffer Data { uint16_t x[]; };
+      void main() { x[gl_LocalInvocationIndex] = uint16_t(x.length()); }`;
+    const buffers = { Data: new Uint16Array(3) };
+    await expect(compute(source, { engine: 'simd' }).dispatch([1], { buffers })).rejects.toThrow('whole 32-bit words');
+    await compute(source).dispatch([1], { buffers });
+    expect([...buffers.Data]).toEqual([3, 3, 3]);
+  });
+});

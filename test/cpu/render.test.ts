@@ -227,3 +227,65 @@ describeOnBoth('sampling', () => {
     expect(red).toBeCloseTo(expected, 5);
   });
 });
+
+describeOnBoth('names and bindings', () => {
+  const PIXEL = { width: 1, height: 1, format: 'float' } as const;
+  const corner = 'gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);';
+
+  it.each([
+    ['push_constant', { uniforms: { a: 1, b: 20 } }],
+    ['binding = 0', { uniforms: { a: 1, b: 20 } }],
+    ['binding = 0', { buffers: { B: Float32Array.of(1, 20) } }],
+  ])('lets each stage have its own names for a block with %s', async (layout, bindings) => {
+    const vertex = glsl(`layout(${layout}) uniform A { float a; };
+      layout(location = 0) out float v; void main() { v = a; ${corner} }`);
+    const fragment = glsl(`layout(${layout}) uniform B { layout(offset = 4) float b; };
+      layout(location = 0) in float v; layout(location = 0) out vec4 color; void main() { color = vec4(v + b); }`);
+    const { data } = await loadShader({ vertex, fragment }).render({ ...PIXEL, vertexCount: 3, ...bindings });
+    expect(data[0]).toBe(21);
+  });
+
+  it("keeps a uniform apart from a block's member of the same name", async () => {
+    const options = { ...PIXEL, uniforms: { 'block.x': 20, x: 1 } };
+    const declarations = 'uniform float x; uniform Block { float x; } block;';
+    expect(await shade('color = vec4(x + block.x);', options, declarations)).toEqual([21]);
+  });
+
+  it('takes the names that every JavaScript object has', async () => {
+    const declarations = 'uniform float __proto__, constructor; uniform sampler2D valueOf;';
+    const textures = { valueOf: { width: 1, data: Float32Array.of(4) } };
+    const options = { ...PIXEL, uniforms: { ['__proto__']: 1 }, textures };
+    const body = 'color = texture(valueOf, vec2(0)) + __proto__ + constructor;';
+    expect(await shade(body, options, declarations)).toEqual([5]);
+  });
+
+  it('gives each element of an array input the coordinates', async () => {
+    expect(await shade('color = vec4(v[0].x + v[1].y + v[1].w);', PIXEL, 'in vec4 v[2];')).toEqual([2]);
+  });
+
+  it('runs a long loop to its end in a pixel that only serves a derivative', async () => {
+    const body = 'float s = 0; for (int i = 0; i < int(gl_FragCoord.x) * 1500; i++) s++; color = vec4(dFdx(s));';
+    expect(await shade(body, PIXEL)).toEqual([1500]);
+  });
+
+  it.each([
+    [{ uniform: { time: 1 } }, "'uniform' is unknown in the options of render"],
+    [{ textures: { t: { width: 1, data: new Uint8Array(4), sampler: { filter: 'linear' } } } }, "'filter' is unknown"],
+    [{ textures: { t: { width: 1, data: new Float64Array(1) } } }, 'of 8, 16 or 32 bits'],
+    [{ attributes: { uv: 3 } }, "'uv' must be a list"],
+    [{ clearColor: 'red' }, 'clearColor must be a list'],
+    [{ into: { width: 1, height: 1 } }, 'into must be a picture'],
+  ])('refuses %j', async (options, message) => {
+    const drawn = shade('color = uv.xyxy;', { ...PIXEL, ...options } as never, 'uniform sampler2D t; in vec2 uv;');
+    await expect(drawn).rejects.toThrow(message);
+  });
+
+  it('does not draw as if a geometry shader were not there', async () => {
+    const shader = loadShader({
+      vertex: glsl(`void main() { ${corner} }`),
+      geometry: glsl('layout(triangles) in; layout(triangle_strip, max_vertices = 3) out; void main() {}'),
+      fragment: glsl('void main() {}'),
+    });
+    await expect(shader.render({ ...PIXEL, vertexCount: 3 })).rejects.toThrow('cannot draw with a geometry shader');
+  });
+});

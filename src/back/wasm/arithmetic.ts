@@ -1,6 +1,5 @@
 /** The operations that work on one scalar of each operand at a time. */
-import type { Inst } from '../../ir/nodes.js';
-import { Flag } from '../../ir/nodes.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type ScalarClass, scalarOf } from '../../ir/types.js';
 import { LANES } from './emitter.js';
@@ -30,10 +29,10 @@ function extreme(op: Simd, limit: number, isPrecise: boolean): Formula {
   };
 }
 
-export const minimum: Choice = (type, isPrecise) =>
+const minimum: Choice = (type, isPrecise) =>
   type === 'float' ? extreme(Simd.f32Pmin, Infinity, isPrecise) : (a, b) => a.min(b, type === 'int');
 
-export const maximum: Choice = (type, isPrecise) =>
+const maximum: Choice = (type, isPrecise) =>
   type === 'float' ? extreme(Simd.f32Pmax, -Infinity, isPrecise) : (a, b) => a.max(b, type === 'int');
 
 /** The full products of two lanes each, as they are or shifted right. */
@@ -87,15 +86,9 @@ export function quotient(x: Word, y: Word, isSigned = false): Word {
     const sign = x.sar(31);
     return quotientByConstant(x.op(Simd.abs), y.bits).xor(sign).sub(sign);
   }
+  const wouldTrap = (): Word => y.eq(0).or(y.eq(-1).and(x.eq(SIGN)));
   const isSafe = y.bits !== undefined && y.bits > 0;
-  const divisor = isSafe
-    ? y
-    : isSigned
-      ? y
-          .eq(0)
-          .or(y.eq(-1).and(x.eq(SIGN)))
-          .pick(1, y)
-      : y.max(1);
+  const divisor = isSafe ? y : isSigned ? wouldTrap().pick(1, y) : y.max(1);
   const divide = (a: Word, b: Word): Word =>
     emitter.derive(ValueType.i32, [a, b], () => [a.scalar, b.scalar, isSigned ? Core.divS : Core.divU]);
   if (x.isUniform && divisor.isUniform) return divide(x, divisor);

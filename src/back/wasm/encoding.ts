@@ -118,7 +118,6 @@ export enum Simd {
 /** Atomic instructions on an `i32`. */
 export enum Atomic {
   load = 0x10,
-  store = 0x17,
   add = 0x1e,
   and = 0x2c,
   or = 0x33,

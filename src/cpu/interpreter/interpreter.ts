@@ -9,12 +9,13 @@
 import { type Func, type Inst, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Value } from '../../ir/values.js';
+import { DISCARDED } from '../engine.js';
 import type { Group, Lanes, Step } from './group.js';
 import { prepareOperation } from './operations.js';
 
 const DEFAULT_MAX_STEPS = 100_000_000;
 
-/** A helper may be caught in a loop that only its `discard` would have ended. Alone, it gets this many trips. */
+/** A discarded lane runs on as a helper, and may be in a loop that nothing else ends. Alone, it gets this many trips. */
 const HELPER_TRIPS = 1024;
 
 /** Lanes that are about to run from an instruction on. */
@@ -152,7 +153,7 @@ export class Interpreter {
       pass(active);
       if (op === Op.exit) frame.done = union(frame.done, active);
       else if (op === Op.continue) frame.continuing = union(frame.continuing, active);
-      else if (active.some((lane) => !this.group.helpers[lane]) || this.helperTripsLeft-- > 0) {
+      else if (active.some((lane) => this.group.helpers[lane] !== DISCARDED) || this.helperTripsLeft-- > 0) {
         frame.trips++;
         this.checkBudget(target, active);
         frame.ready.push({ from: target.regions[0].first as Inst, lanes: active });

@@ -5,6 +5,7 @@ import type { Evaluator } from '../../ir/opcodes/info.js';
 import { OPCODES } from '../../ir/opcodes/table.js';
 import { F32, scalarOf, type Type } from '../../ir/types.js';
 import { everyScalar, type Scalar, type Value } from '../../ir/values.js';
+import { DISCARDED } from '../engine.js';
 import { printf } from '../printf.js';
 import { isExternal } from '../usage.js';
 import { eachLane, type Group, type Step } from './group.js';
@@ -114,7 +115,7 @@ function discard(group: Group): Step {
   const flags = group.module.variables.filter(({ decorations }) => decorations.builtin === 'helperInvocation');
   return (active) => {
     for (const lane of active) {
-      group.helpers[lane] = 1;
+      group.helpers[lane] = DISCARDED;
       for (const flag of flags) group.cells(flag)[lane] = true;
     }
   };

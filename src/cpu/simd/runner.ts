@@ -22,7 +22,7 @@ export interface Job {
   /** Sets the stage's settings, at an index of the heap's words, and whatever else the items read. */
   setUp(heap: Heap, settings: number, thread: number): void;
   /** Takes the results, also those of a job that has failed. */
-  collect?(heap: Heap, thread: number): void;
+  collect?(heap: Heap): void;
   /** How a message names an invocation, from the kernel's two numbers for its quad. */
   describe(first: number, second: number, lane: number): string;
 }
@@ -86,7 +86,7 @@ export class Runner {
         throw this.faultOf(heap, job) ?? error;
       } finally {
         copyOut(heap, this.binding.written);
-        job.collect?.(heap, threads[0]);
+        job.collect?.(heap);
       }
     });
   }

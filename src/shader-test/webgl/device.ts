@@ -1,38 +1,19 @@
 /** A test's program and window on WebGL 2. It finds what to set by reflection, as an application would. */
-import { DEFAULT_SAMPLER, type Handle, type Level } from '../../cpu/texture.js';
+import { DEFAULT_SAMPLER, type Handle } from '../../cpu/texture.js';
 import type { LaneType } from '../../ir/types.js';
 import { type Scalar, wrapper } from '../../ir/values.js';
+import { looseBlock } from '../../reflect/lookup.js';
 import type { Binding, BufferBinding, Reflection, StageVariable } from '../../reflect/reflection.js';
 import { numericTypeNamed } from '../../target/type-names.js';
 import type { Device, Draw } from '../backend.js';
+import { blackLevels } from '../texels.js';
 import { UniformState } from '../uniform-state.js';
 import { Unsupported } from '../verdict.js';
-import type { ActiveUniform } from './page.js';
 import { GL, type LinkedProgram, type RemoteGl } from './remote-gl.js';
 import { sourcePath, uniformWords, wordsOf } from './source-names.js';
 import { bindTexture } from './textures.js';
 
 const CLIP_DISTANCE = 0x3000;
-
-/** What an incomplete texture reads as in OpenGL. */
-function blackLevels({ type }: ActiveUniform): Level[] {
-  const depth = type.includes('CUBE') ? 6 : 1;
-  return [{ width: 1, height: 1, depth, data: new Uint8Array(4 * depth).map((_, i) => (i % 4 === 3 ? 255 : 0)) }];
-}
-
-/** The loose uniforms of all stages as one block, in which the runner keeps their values. */
-function looseBlock(stages: readonly Reflection[]): BufferBinding {
-  const byName = new Map(stages.flatMap(({ uniforms = [] }) => uniforms).map((uniform) => [uniform.name, uniform]));
-  for (const uniform of stages.flatMap(({ uniforms = [] }) => uniforms))
-    if (uniform.default) byName.set(uniform.name, uniform);
-  let size = 0;
-  const members = [...byName.values()].map((member) => {
-    size += member.size;
-    return { ...member, offset: size - member.size };
-  });
-  const buffer = { type: 'uniform', minBindingSize: size } as const;
-  return { kind: 'uniforms', name: '', group: 0, binding: 0, used: true, size, members, buffer };
-}
 
 export class WebGlDevice implements Device {
   readonly inputs: readonly StageVariable[];
@@ -121,13 +102,8 @@ export class WebGlDevice implements Device {
       const units = Uint32Array.from({ length: uniform.length }, (_, i) => {
         const binding = this.bindings.get(path.replace(/\[0\]$/, `[${i}]`));
         const handle = binding && this.textures.get(state.unitOf(binding));
-        bindTexture(
-          gl,
-          free,
-          uniform,
-          handle?.texture.levels ?? blackLevels(uniform),
-          handle?.sampler ?? DEFAULT_SAMPLER,
-        );
+        const levels = handle?.texture.levels ?? blackLevels(uniform.type.includes('CUBE'));
+        bindTexture(gl, free, uniform, levels, handle?.sampler ?? DEFAULT_SAMPLER);
         return free++;
       });
       gl.setUniform(program, uniform, units);

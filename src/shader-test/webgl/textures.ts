@@ -1,5 +1,6 @@
 /** The runner's textures and samplers as WebGL's. */
 import type { Comparison, Level, Sampler, Wrap } from '../../cpu/texture.js';
+import { depthsOf } from '../texels.js';
 import { Unsupported } from '../verdict.js';
 import type { ActiveUniform } from './page.js';
 import { GL, type RemoteGl, typed } from './remote-gl.js';
@@ -38,7 +39,7 @@ const COMPARISONS: Record<Comparison, Constant> = {
 /** WebGL has no border colour. The edge stands in, so a test that looks outside the texture fails. */
 const WRAPS: Partial<Record<Wrap, Constant>> = { repeat: 'REPEAT', 'mirror-repeat': 'MIRRORED_REPEAT' };
 
-/** Binds a new texture for a sampler of this type. `levels` holds RGBA in bytes; a shadow sampler's depth is the red. */
+/** Binds a new texture for a sampler of this type. `levels` holds RGBA in bytes. */
 export function bindTexture(
   gl: RemoteGl,
   unit: number,
@@ -54,12 +55,8 @@ export function bindTexture(
   gl.call('bindTexture', target, gl.make('createTexture'));
   gl.call('pixelStorei', GL('UNPACK_ALIGNMENT'), 1);
   for (const [level, { width, height, depth, data }] of levels.entries()) {
-    const depths = (): Uint16Array => new Uint16Array(data.length / 4).map((_, i) => 0x101 * data[4 * i]);
-    const texels = type.includes('SHADOW')
-      ? depths()
-      : texelType === 'BYTE'
-        ? new Int8Array(data)
-        : new Uint8Array(data);
+    const Bytes = texelType === 'BYTE' ? Int8Array : Uint8Array;
+    const texels = type.includes('SHADOW') ? depthsOf(data) : new Bytes(data);
     const size = [level, GL(stored), width, height];
     const kind = [0, GL(format), GL(texelType)];
     if (shape === 'TEXTURE_2D') gl.call('texImage2D', target, ...size, ...kind, typed(texels));

@@ -1,14 +1,15 @@
 /** A test's program and window on WebGPU. It compiles and binds through `tepui/webgpu`, as an application would. */
 import { DEFAULT_SAMPLER, type Handle } from '../../cpu/texture.js';
 import type { Scalar } from '../../ir/values.js';
-import type { Binding, BufferBinding, StageVariable } from '../../reflect/reflection.js';
-import { findUniform } from '../../reflect/uniforms.js';
+import { blocksWith } from '../../reflect/lookup.js';
+import type { Binding, StageVariable } from '../../reflect/reflection.js';
 import type { Program } from '../../webgpu/index.js';
 import type { BufferKind, Device, Draw } from '../backend.js';
+import { blackLevels } from '../texels.js';
 import { UniformState } from '../uniform-state.js';
 import { Failure, Unsupported } from '../verdict.js';
 import { bufferWith, readBuffer, readTexture, submit, validated } from './dawn.js';
-import { blackLevels, createSampler, uploadTexture } from './textures.js';
+import { createSampler, uploadTexture } from './textures.js';
 import { vertexBytes, vertexLayout } from './vertices.js';
 
 export type AnyProgram = Program<{ vertex?: string; fragment?: string; compute?: string }>;
@@ -164,9 +165,7 @@ export class WebGpuDevice implements Device {
 
   /** OpenGL names the members of an array of blocks without the index. */
   private pathOf(name: string, blockIndex: number): string {
-    const owners = this.bindings.filter(
-      (binding): binding is BufferBinding => binding.kind === 'uniform-block' && !!findUniform(binding, name),
-    );
+    const owners = blocksWith(this.bindings, name);
     const block = [...new Set(owners.map((owner) => owner.name))][blockIndex];
     return block?.endsWith(']') ? block + name.slice(name.indexOf('.')) : name;
   }
@@ -179,7 +178,7 @@ export class WebGpuDevice implements Device {
       const kind = BUFFER_KINDS[binding.kind];
       if (binding.kind === 'storage-texture') throw new Unsupported(`an image to bind to '${binding.name}'`);
       if (binding.kind === 'texture') {
-        const levels = handle?.texture.levels ?? blackLevels(binding);
+        const levels = handle?.texture.levels ?? blackLevels(binding.texture.viewDimension.startsWith('cube'));
         program.set({ [binding.name]: this.own(uploadTexture(gpu, binding, levels)) });
       } else if (binding.kind === 'sampler') {
         program.set({ [binding.name]: createSampler(gpu, binding, handle?.sampler ?? DEFAULT_SAMPLER) });

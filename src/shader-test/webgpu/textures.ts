@@ -1,6 +1,7 @@
 /** The runner's textures and samplers as WebGPU's. */
 import type { Level, Sampler } from '../../cpu/texture.js';
 import type { SamplerBinding, TextureBinding } from '../../reflect/reflection.js';
+import { depthsOf } from '../texels.js';
 import { Unsupported } from '../verdict.js';
 
 /** By a binding's sample type, the format of a byte a channel. A depth texture takes 16 bits of a single channel. */
@@ -12,14 +13,7 @@ const FORMATS: Record<GPUTextureSampleType, GPUTextureFormat> = {
   depth: 'depth16unorm',
 };
 
-/** What an incomplete texture reads as in OpenGL. */
-export function blackLevels({ texture: { viewDimension } }: TextureBinding): Level[] {
-  const depth = viewDimension.startsWith('cube') ? 6 : 1;
-  const data = new Uint8Array(4 * depth).map((_, i) => (i % 4 === 3 ? 255 : 0));
-  return [{ width: 1, height: 1, depth, data }];
-}
-
-/** `levels` holds RGBA in bytes. A shadow sampler gets the red channel as its depth. */
+/** `levels` holds RGBA in bytes. */
 export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels: readonly Level[]): GPUTexture {
   const { sampleType, viewDimension, multisampled } = binding.texture;
   if (multisampled) throw new Unsupported('a multisampled texture');
@@ -32,11 +26,10 @@ export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels
     usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
   });
   for (const [mipLevel, level] of levels.entries()) {
-    const { width, height, depth, data } = level;
-    const depths = (): Uint16Array<ArrayBuffer> => new Uint16Array(data.length / 4).map((_, i) => 0x101 * data[4 * i]);
-    const texels = sampleType === 'depth' ? depths() : new Uint8Array(data);
+    const { height, depth, data } = level;
+    const texels = sampleType === 'depth' ? depthsOf(data) : new Uint8Array(data);
     const layout = { bytesPerRow: texels.byteLength / (height * depth), rowsPerImage: height };
-    device.queue.writeTexture({ texture, mipLevel }, texels, layout, [width, height, depth]);
+    device.queue.writeTexture({ texture, mipLevel }, texels, layout, sizeOf(level));
   }
   return texture;
 }
