@@ -1,12 +1,7 @@
 import { configDefaults, defineConfig } from 'vitest/config';
 
-/** These replace modules or share a scratch folder, so each needs a process of its own. The rest share a warm compiler. */
-const APART = [
-  'test/cli/*.test.ts',
-  'test/manual.test.ts',
-  'test/cpu/simd/threads.test.ts',
-  'test/shader-test/spirv.test.ts',
-];
+/** These replace modules, so each needs a process of its own. The rest share a warm compiler. */
+const APART = ['test/cpu/simd/threads.test.ts', 'test/shader-test/spirv.test.ts'];
 
 export default defineConfig({
   test: {

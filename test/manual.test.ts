@@ -6,13 +6,14 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { transformSync } from 'esbuild';
-import { describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import * as cpu from '../src/cpu/index.js';
 import * as main from '../src/index.js';
 import * as webgpu from '../src/webgpu/index.js';
-import { folderWith, tepui } from './cli/call.js';
+import { tepui } from './cli/call.js';
 import { assemble } from './front/spirv/assemble.js';
 import { openDevice } from './support/dawn.js';
+import { scratchFolder } from './support/folders.js';
 import { codeBlocks } from './support/manual.js';
 
 const PAGES = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((page) =>
@@ -66,7 +67,7 @@ const FILES = {
     layout(push_constant) uniform Eyes { vec4 at[2]; };
     void main() { gl_Position = at[gl_ViewIndex]; }`,
 };
-const folder = folderWith(FILES);
+const folder = scratchFolder(FILES, afterAll);
 for (const place of [folder, join(folder, 'examples')]) cpSync('examples', place, { recursive: true });
 
 /** It validates all that it is given, and draws nothing. */

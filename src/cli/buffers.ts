@@ -10,15 +10,21 @@ import { itemsOf, scalarFrom } from './arguments.js';
 
 const LARGEST_BUFFER = 2 ** 30;
 
+/** The extensions of files that hold a list of scalars. */
+const LISTS = ['txt', 'csv'];
+
 type Store = (at: number, type: ScalarType, value: Scalar) => void;
 
-/** A value that its type cannot hold is refused, not rounded or wrapped. */
+/** A value that its type cannot hold is refused, not wrapped or made infinite. */
 function converted(item: unknown, type: ScalarType): Scalar | undefined {
   const value = typeof item === 'string' ? scalarFrom(item) : (item as Scalar | null);
   if (value === undefined || value === null) return undefined;
   if (type.class === 'bool') return [0, 1].includes(Number(value)) ? Boolean(value) : undefined;
   if (typeof value === 'boolean') return undefined;
-  if (type.class === 'float') return wrapper(type)(Number(value));
+  if (type.class === 'float') {
+    const rounded = wrapper(type)(Number(value));
+    return Number.isFinite(rounded) === Number.isFinite(Number(value)) ? rounded : undefined;
+  }
   if (typeof value === 'number' && !Number.isSafeInteger(value)) return undefined;
   const exact = isLong(type) ? BigInt(value) : Number(value) + 0;
   return wrapper(type)(exact) === exact ? exact : undefined;
@@ -88,7 +94,7 @@ function fromValues(block: BufferBinding, value: unknown, defaultLength: number)
 
 function fromFile(block: BufferBinding, path: string, defaultLength: number): DataView {
   const extension = extensionOf(path);
-  if (['json', 'txt', 'csv'].includes(extension)) {
+  if (extension === 'json' || LISTS.includes(extension)) {
     const text = readText(path);
     if (text.trim() === '') throw new FileError(path, 'it is empty');
     const value = extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : itemsOf(text);
@@ -166,6 +172,18 @@ function spelled(contents: Contents, asJson: boolean): string {
 /** As `loadBuffer` takes it. What JSON has no number for is a string. */
 export function bufferAsJson(block: BufferBinding, bytes: DataView): string {
   return spelled(contentsAt(bytes, wholeOf(block).member, 0), true);
+}
+
+function scalarsIn(contents: Contents): string[] {
+  return typeof contents === 'string' ? [contents] : [...contents.values()].flatMap(scalarsIn);
+}
+
+/** What `loadBuffer` would read back from a file of this name. */
+export function bufferAsFile(block: BufferBinding, bytes: DataView, path: string): string | Uint8Array {
+  const extension = extensionOf(path);
+  if (extension === 'json') return `${bufferAsJson(block, bytes)}\n`;
+  if (!LISTS.includes(extension)) return new Uint8Array(bytes.buffer);
+  return `${scalarsIn(contentsAt(bytes, wholeOf(block).member, 0)).join('\n')}\n`;
 }
 
 /** A line for each member, and in an array of anything but scalars for each element. */

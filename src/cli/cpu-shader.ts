@@ -9,7 +9,8 @@ import { includeFrom } from '../node/includes.js';
 import { OptionError } from '../options.js';
 import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
-import type { Binding, BufferBinding, Reflection } from '../reflect/reflection.js';
+import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
+import type { Binding, Reflection } from '../reflect/reflection.js';
 import { findUniform, type UniformPlace } from '../reflect/uniforms.js';
 import { CPU } from '../target/profiles.js';
 import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
@@ -17,7 +18,7 @@ import { fill } from './buffers.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { identityOf } from './plan.js';
 import { printDiagnostics } from './report.js';
-import { loadTexture, SMOOTH } from './textures.js';
+import { loadTexture, SMOOTH, type Texture } from './textures.js';
 
 export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'maxSteps'> {
   texture?: Pair<string>[];
@@ -91,25 +92,15 @@ export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly strin
 
 /** By a name from the shader, its `binding`, or `set:binding`. */
 export function bindingNamed<Kind extends Binding>(candidates: readonly Kind[], key: string, what: string): Kind {
-  const found = candidates.find((one) => {
-    const number = one.declaredBinding ?? one.binding;
-    const numbers = [`${one.group}:${number}`, one.group === 0 && `${number}`];
-    const isNumbered = one.kind !== 'uniforms' && one.kind !== 'push-constants';
-    return [one.name, 'instance' in one && one.instance, ...(isNumbered ? numbers : [])].includes(key);
-  });
+  const found = candidates.find((one) => keysOf(one).includes(key));
   if (found) return found;
-  const known = candidates.map(({ name }) => name).join(', ') || 'none';
+  const known = candidates.map((one) => keysOf(one)[0]).join(', ') || 'none';
   throw new OptionError(`the shader has no ${what} '${key}'; it has ${known}`);
 }
 
-function uniformBlocks({ bindings }: Reflection): BufferBinding[] {
-  return bindings.filter((one): one is BufferBinding => /^(uniform|push)/.test(one.kind));
-}
-
-export function uniformPlace(reflection: Reflection, name: string): UniformPlace | undefined {
-  return uniformBlocks(reflection)
-    .map((block) => findUniform(block, name))
-    .find(Boolean);
+export function uniformPlace({ bindings }: Reflection, name: string): UniformPlace | undefined {
+  const [block] = blocksWith(bindings, name);
+  return block && findUniform(block, name);
 }
 
 /** What `--uniform` and `--texture` give. */
@@ -119,14 +110,16 @@ export async function bindingsFromFlags(
 ): Promise<Required<Omit<Bindings, 'buffers'>>> {
   const uniforms = (flags.uniform ?? []).map(([name, values]) => {
     const place = uniformPlace(reflection, name);
-    const known = uniformBlocks(reflection).flatMap(({ members }) => members.map((member) => member.name));
+    const known = reflection.bindings
+      .filter(holdsUniforms)
+      .flatMap(({ members }) => members.map((member) => member.name));
     if (!place) throw new OptionError(`the shader has no uniform '${name}'; it has ${known.join(', ') || 'none'}`);
     fill(place, values, name, () => {});
     return [name, values];
   });
 
   const images = reflection.bindings.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
-  const textures = new Map();
+  const textures = new Map<string, Texture>();
   for (const [key, value] of flags.texture ?? []) {
     const image = bindingNamed(images, key, 'texture');
     textures.set(image.name, await loadTexture(image, value, isUpward, inputs));

@@ -2,13 +2,15 @@
 import { sep } from 'node:path';
 import { FileError } from '../node/files.js';
 
+const UNWRITABLE = 'a depfile has no way to write this name';
+
 /**
  * Both read `\ `, `\#`, `\:` and `$$`, and halve the backslashes before a blank. They share no way to write a line break,
  * nor `;` and `|`, after which Make would take the rest of the name for a command or for another kind of prerequisite.
  */
 function escaped(path: string): string {
   const name = path.replaceAll(sep, '/');
-  if (/[\p{Cc};|]|\\[#:]|\\$/u.test(name)) throw new FileError(path, 'a depfile has no way to write this name');
+  if (/[\p{Cc};|]|\\[#:]|\\$/u.test(name)) throw new FileError(path, UNWRITABLE);
   const drive = (sep === '\\' && /^\w:/.exec(name)?.[0]) || '';
   const rest = name.slice(drive.length);
   return (
@@ -23,6 +25,10 @@ function escaped(path: string): string {
 /** `-MT` is taken as it is written, as glslc and gcc take it. */
 export function makeRule(target: string, inputs: readonly string[], { MT, MP }: { MT?: string; MP?: boolean }): string {
   const names = inputs.map(escaped);
+  // Make reads a line with `=` in either of its first two words as an assignment.
+  const leading = [...(MT === undefined ? [target] : []), ...(MP ? inputs : inputs.slice(0, 1))];
+  const assigning = leading.find((path) => path.includes('='));
+  if (assigning) throw new FileError(assigning, UNWRITABLE);
   const empty = MP ? names.slice(1).map((name) => `${name}:\n`) : [];
   return [`${[`${MT ?? escaped(target)}:`, ...names].join(' ')}\n`, ...empty].join('');
 }

@@ -1,7 +1,7 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
-import { readdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
-import { attempt, extensionOf, isShaderName, statOf } from '../node/files.js';
+import { entriesOf, extensionOf, isShaderName, statOf } from '../node/files.js';
 import { OptionError, type Target } from '../options.js';
 import { type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
@@ -40,18 +40,13 @@ export interface Plan {
   folders: string[];
 }
 
-/** Hidden folders, packages and the build's own outputs are passed over, and links to folders are not followed. */
+/** The build's own outputs are passed over. */
 function shadersIn(folder: string, outDir: string | undefined, searched: string[]): string[] {
   searched.push(folder);
-  const entries = attempt('read', folder, () => readdirSync(folder, { withFileTypes: true }));
-  return entries
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
-      if (entry.isDirectory()) return identityOf(path) === outDir ? [] : shadersIn(path, outDir, searched);
-      return isShaderName(path) ? [path] : [];
-    });
+  return entriesOf(folder).flatMap(({ path, isFolder }) => {
+    if (isFolder) return identityOf(path) === outDir ? [] : shadersIn(path, outDir, searched);
+    return isShaderName(path) ? [path] : [];
+  });
 }
 
 /** `water.frag` and `water.frag.glsl` become `water.frag.wgsl`. glslc keeps fewer extensions. */

@@ -14,8 +14,9 @@ import {
   refuseToOverwrite,
   uniformPlace,
 } from './cpu-shader.js';
+import { pngFrom } from './png.js';
 import { Progress } from './report.js';
-import { pngFrom, sizeFrom, type Texture } from './textures.js';
+import { sizeFrom, type Texture } from './textures.js';
 
 interface Flags extends CpuFlags {
   output: string;

@@ -1,10 +1,11 @@
 /** `tepui run`: dispatches a compute shader on the CPU, and prints or saves what it wrote. */
 import type { Command } from 'commander';
+import { pointOf } from '../cpu/program.js';
 import { extensionOf, writeOutput } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
-import { bufferAsJson, bufferAsText, loadBuffer, zeroed } from './buffers.js';
+import { bufferAsFile, bufferAsJson, bufferAsText, loadBuffer, zeroed } from './buffers.js';
 import {
   addCpuFlags,
   bindingNamed,
@@ -14,7 +15,7 @@ import {
   openShader,
   refuseToOverwrite,
 } from './cpu-shader.js';
-import { pngFrom } from './textures.js';
+import { pngFrom } from './png.js';
 
 interface Flags extends CpuFlags {
   groups?: number[];
@@ -35,12 +36,14 @@ export function addRunCommand(program: Command): void {
     .argument('<file>', 'GLSL, such as sum.comp, or SPIR-V')
     .option('--groups <x,y,z>', 'how many workgroups; 1 by default', groupsFrom)
     .option('--buffer <name=values>', 'fill a buffer: 1,2,3, a JSON object, zeros:N, or a file', each(pair(required)))
-    .option('--save <name=file>', 'write a buffer as .json or as bytes, or an image as .png', each(pair(required)))
+    .option(
+      '--save <name=file>',
+      'write a buffer as .json, .txt, .csv or bytes, or an image as .png',
+      each(pair(required)),
+    )
     .option('--json', 'print JSON');
   addCpuFlags(command).action(run);
 }
-
-const pointOf = ({ group, binding }: BufferBinding): string => `${group}:${binding}`;
 
 async function run(path: string, flags: Flags): Promise<void> {
   const opened = await openShader(path, 'compute', flags);
@@ -66,7 +69,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const given = await bindingsFromFlags(opened, flags);
   const savable = [
     ...bound,
-    ...bindings.filter(({ kind, name }) => kind === 'storage-texture' && given.textures[name]),
+    ...bindings.filter(({ kind, name }) => kind === 'storage-texture' && Object.hasOwn(given.textures, name)),
   ];
   const saves = (flags.save ?? []).map(([key, file]) => ({
     binding: bindingNamed(savable, key, 'buffer or image'),
@@ -76,6 +79,8 @@ async function run(path: string, flags: Flags): Promise<void> {
     opened,
     saves.map(({ file }) => file),
   );
+  if (saves.some(({ file }) => file === '-'))
+    throw new OptionError('--save takes a file: what is not saved is printed');
   const misnamed = saves.find(({ binding, file }) => 'buffer' in binding === (extensionOf(file) === 'png'));
   if (misnamed) throw new OptionError(`${misnamed.file}: images, and only images, are saved as .png`);
 
@@ -83,13 +88,8 @@ async function run(path: string, flags: Flags): Promise<void> {
   await blamingFlags(() => opened.shader.dispatch(groups, { ...given, buffers }));
 
   for (const { binding, file } of saves) {
-    if ('buffer' in binding) {
-      const bytes = bytesOf(binding);
-      writeOutput(
-        file,
-        extensionOf(file) === 'json' ? `${bufferAsJson(binding, bytes)}\n` : new Uint8Array(bytes.buffer),
-      );
-    } else {
+    if ('buffer' in binding) writeOutput(file, bufferAsFile(binding, bytesOf(binding), file));
+    else {
       const { width, height = 1, depth = 1, data } = given.textures[binding.name];
       writeOutput(file, await pngFrom(width, height * depth, data));
     }

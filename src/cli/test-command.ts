@@ -1,9 +1,7 @@
 /** `tepui test`: runs `.shader_test` files and compile tests. */
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Stage } from '../ir/interface.js';
-import { extensionOf, FileError, readText, stageOf } from '../node/files.js';
+import { entriesOf, extensionOf, FileError, readText, stageOf, statOf } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { Backend } from '../shader-test/backend.js';
 import { BACKENDS } from '../shader-test/backends.js';
@@ -27,19 +25,17 @@ export function readTest(path: string, stage?: Stage): TestFile {
   };
 }
 
-/** In a folder, a shader with no `[config]` comment is just a shader. Links to folders are not followed. */
+/** In a folder, a shader with no `[config]` comment is just a shader. */
 function testsIn(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  return entries.flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : testsIn(path);
+  return entriesOf(folder).flatMap(({ path, isFolder }) => {
+    if (isFolder) return testsIn(path);
     const extension = extensionOf(path);
     return extension === SCRIPT || (SHADERS.includes(extension) && readText(path).includes('[config]')) ? [path] : [];
   });
 }
 
 function findTests(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!statOf(path)?.isDirectory()) return [path];
   const found = testsIn(path);
   if (found.length === 0)
     throw new OptionError(`${path} holds no .${SCRIPT} file, and no shader with a [config] comment`);

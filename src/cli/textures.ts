@@ -1,15 +1,15 @@
-/** Textures from PNG files, and pictures to them. */
+/** The textures and images that `--texture` gives. */
 import type { Bindings } from '../cpu/index.js';
-import { attempt, FileError, readBytes } from '../node/files.js';
+import { LARGEST_SIDE } from '../cpu/render.js';
+import { FileError } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
+import { readPng } from './png.js';
 
 export type Texture = NonNullable<Bindings['textures']>[string];
 type Sampler = NonNullable<Texture['sampler']>;
 type Texels = Texture['data'];
-
-export const LARGEST_SIDE = 16384;
 
 /** What Shadertoy gives a picture. */
 export const SMOOTH: Sampler = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' };
@@ -22,38 +22,9 @@ const SAMPLING: Record<string, Sampler> = {
   mirror: { wrap: 'mirror-repeat' },
 };
 
-/** The type and checksum of a PNG's last chunk. Some programs leave bytes after it, which the library would refuse. */
-const PNG_END = Buffer.from('IEND\xae\x42\x60\x82', 'latin1');
-
-/** It suits rendered pictures, and trying all five filters on each row would take twice as long. */
-const PAETH_FILTER = 4;
-
 export function sizeFrom(text: string): [width: number, height: number] {
   const [width, height = width] = text.split(/x(.*)/is, 2).map(wholeNumber(1, LARGEST_SIDE));
   return [width, height];
-}
-
-async function readPng(path: string): Promise<{ width: number; height: number; data: Uint8Array | Uint16Array }> {
-  const bytes = Buffer.from(readBytes(path));
-  if (bytes.length < 25 || bytes.toString('latin1', 1, 4) !== 'PNG') throw new FileError(path, 'it is not a PNG file');
-  if (Math.max(bytes.readUint32BE(16), bytes.readUint32BE(20)) > LARGEST_SIDE)
-    throw new FileError(path, `it is larger than the limit of ${LARGEST_SIDE} pixels a side`);
-  if (!bytes.includes(PNG_END)) throw new FileError(path, 'it is cut short');
-  const chunks = bytes.subarray(0, bytes.indexOf(PNG_END) + PNG_END.length);
-  const { PNG } = await import('pngjs');
-  const { width, height, data } = attempt('read', path, () => PNG.sync.read(chunks, { skipRescale: bytes[24] === 16 }));
-  return { width, height, data: data instanceof Uint16Array ? data : new Uint8Array(data) };
-}
-
-/** Floats from 0 to 1, and integers from 0 to 255, span black to white. An opaque picture gets no alpha channel. */
-export async function pngFrom(width: number, height: number, texels: Texels): Promise<Uint8Array> {
-  const { PNG } = await import('pngjs');
-  const scale = texels instanceof Float32Array ? 255 : texels instanceof Uint16Array ? 1 / 257 : 1;
-  const data = scale === 1 ? new Uint8ClampedArray(texels) : Uint8ClampedArray.from(texels, (x) => x * scale);
-  let isOpaque = true;
-  for (let i = 3; i < data.length; i += 4) isOpaque &&= data[i] === 255;
-  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) });
-  return PNG.sync.write(png, { colorType: isOpaque ? 2 : 6, filterType: PAETH_FILTER });
 }
 
 function upsideDown(data: Texels, height: number): Texels {
@@ -92,6 +63,12 @@ function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8A
   return Float32Array.from(data, (x) => x / white);
 }
 
+/** An image has only the channels that its format names: `rg11b10ufloat` has three. */
+function channelsFor({ storageTexture }: StorageTextureBinding, rgba: Texels): Texels {
+  const channels = storageTexture.format.replace(/\d|[a-z]+$/g, '').length || 4;
+  return channels === 4 ? rgba : rgba.filter((_, i) => i % 4 < channels);
+}
+
 /** `text` is a file, which joins `inputs`, or a size. Faces, layers and slices are squares, one below another. */
 export async function loadTexture(
   binding: TextureBinding | StorageTextureBinding,
@@ -122,7 +99,7 @@ export async function loadTexture(
   const texels = texelsFor(binding, picture.data);
   const data = isUpward && isFlat ? upsideDown(texels, picture.height) : texels;
   const texture = { width, height: picture.height / depth, depth, data };
-  if (binding.kind !== 'texture') return texture;
+  if (binding.kind !== 'texture') return { ...texture, data: channelsFor(binding, data) };
   if (/int$/.test(binding.texture.sampleType)) Object.assign(sampler, SAMPLING.nearest);
   const hasLevels = sampler.mipmapFilter !== 'none' && viewDimension !== '3d';
   return { ...texture, sampler, mipmaps: hasLevels ? mipmapsOf(texture) : [] };

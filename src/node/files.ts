@@ -1,6 +1,6 @@
 /** Shaders on disk: reading them, and writing what they become. */
-import { mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import type { Stage } from '../ir/interface.js';
@@ -82,6 +82,14 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** By name. Hidden files and packages are passed over, and a link to a folder does not count as a folder. */
+export function entriesOf(folder: string): { path: string; isFolder: boolean }[] {
+  return attempt('read', folder, () => readdirSync(folder, { withFileTypes: true }))
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((entry) => ({ path: join(folder, entry.name), isFolder: entry.isDirectory() }));
 }
 
 export function readBytes(path: string): Uint8Array {

@@ -92,9 +92,10 @@ function writeTypes(path: string, types: string): void {
 }
 
 /** A fault that is of a whole file, and not of a line in it. */
-function aboutFile(path: string, severity: Diagnostic['severity'], { message }: Error): Diagnostic {
-  const [, file = nameOf(path), text = message] = /^(.*?)(?::1:1)?: error: (.*)$/s.exec(message) ?? [];
-  return { severity, message: text, file, line: 1, column: 1, lineText: '' };
+function aboutFile(path: string, severity: Diagnostic['severity'], error: Error): Diagnostic {
+  const { file, message } =
+    error instanceof FileError ? error.diagnostic : { file: nameOf(path), message: error.message };
+  return { severity, message, file, line: 1, column: 1, lineText: '' };
 }
 
 export function loadModule(id: string, options: PluginOptions): Loaded {

@@ -28,8 +28,8 @@ export const RELATIONS: ReadonlyMap<string, (a: number | bigint, b: number | big
 
 export const RELATION = '(==|!=|<=?|>=?)';
 
-const VERSION = new RegExp(`^(GL|GLSL)( ES| CORE| COMPAT)? ${RELATION} ?(\\d+\\.\\d+)`);
-const LIMIT = new RegExp(`^(?:INT )?(GL_MAX_\\w+) ${RELATION} ?(\\d+)`);
+const VERSION = new RegExp(`^(GL|GLSL)( ES| CORE| COMPAT)? ?${RELATION} ?(\\d+\\.\\d+)`);
+const LIMIT = new RegExp(`^(?:INT )?(GL_MAX_\\w+) ?${RELATION} ?(\\d+)`);
 
 let extensions: Set<string> | undefined;
 

@@ -51,10 +51,19 @@ function meaningfulLines(lines: readonly string[], first: number): Line[] {
   return lines.map((line, i) => ({ number: first + i, text: clean(line) })).filter(({ text }) => text !== '');
 }
 
+/** A line of GLSL may look like a heading. One that is indented or has capitals counts only if its name is known. */
+function headingOf(line: string): string | undefined {
+  const [, indent, text] = /^(\s*)\[([a-z]{2}[a-z ]*)\]\s*(?:#.*)?$/i.exec(line) ?? [];
+  if (text === undefined) return undefined;
+  const name = text.toLowerCase().trim();
+  const isKnown = LINE_SECTIONS.has(name) || STAGE_SECTIONS.has(name.replace(/ (spirv|passthrough)$/, ''));
+  return isKnown || (indent === '' && name === text) ? name : undefined;
+}
+
 export function parseShaderTest(text: string): ShaderTest {
   const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
   const headings = lines.flatMap((line, index) => {
-    const name = /^\[([a-z]{2}[a-z ]*)\]\s*(?:#.*)?$/.exec(line)?.[1];
+    const name = headingOf(line);
     return name === undefined ? [] : [{ name, line: index + 1 }];
   });
   const test: ShaderTest = {

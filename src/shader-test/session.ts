@@ -6,6 +6,7 @@ import { initialAttributes, setInitialState } from './fixed-function.js';
 import { parseNumber } from './literals.js';
 import type { Requirements } from './requirements.js';
 import type { SpirvState } from './spirv/state.js';
+import { Failure } from './verdict.js';
 import type { VertexData } from './vertex-data.js';
 
 export class Session {
@@ -52,4 +53,10 @@ export function command(syntax: string, run: Command['run']): Command {
 export function matchCommand({ pattern }: Command, text: string): Arguments | undefined {
   const words = pattern.exec(text)?.slice(1);
   return words && { words, numbers: (from = 0) => words.slice(from).filter(Boolean).map(parseNumber) };
+}
+
+/** Of vertices, instances, workgroups or bytes. */
+export function counts(numbers: number[]): number[] {
+  if (numbers.every((n) => Number.isInteger(n) && n >= 0 && n <= 2 ** 20)) return numbers;
+  throw new Failure('its counts must be whole numbers from 0 to 2^20');
 }

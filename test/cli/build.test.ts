@@ -2,7 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { describe, expect, it, vi } from 'vitest';
-import { BAD, folderWith, GOOD, root, shader, tepui } from './call.js';
+import { writeFiles } from '../support/folders.js';
+import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
 const VERTEX = '#version 450\nvoid main() { gl_Position = vec4(1); }';
 const INCLUDING = shader('color = vec4(half_(gl_FragCoord.x));', '#include "lib/half.glsl"');
@@ -130,7 +131,8 @@ describe('what comes with the code', () => {
   it('gives the same bytes in any folder, from any folder', async () => {
     const sdk = folderWith({ 'sdk/one.glsl': 'float one(float x) {\n  return exp(x);\n}' });
     const files = { ...PROJECT, 'src/b.frag': shader('color = vec4(one(gl_FragCoord.x));', '#include <sdk/one.glsl>') };
-    const [near, far] = [folderWith(files), folderWith(files, join(root, 'far/from/here'))];
+    const [near, root] = [folderWith(files), folderWith({})];
+    const far = writeFiles(join(root, 'far/from/here'), files);
     const outputs = async (cwd: string, prefix: string, project: string) => {
       await tepui(`compile ${prefix}src/a.frag --out-dir ${prefix}out --source-map`, cwd);
       await tepui(`compile ${prefix}src --out-dir ${prefix}out --target spirv -g -I ${sdk}`, cwd);
@@ -176,6 +178,14 @@ describe('depfiles', () => {
       stderr: 'a;b.h: error: a depfile has no way to write this name\n',
       names: ['a.frag', 'a;b.h'],
     });
+  });
+
+  it.each([
+    ['-MD', 0],
+    ['-MD -MP', 1],
+    ['-MD -o k=v.spv', 1],
+  ])('refuses a name where Make would take it for an assignment: %s', async (flags, status) => {
+    expect((await tepui(`-c a.frag ${flags}`, including('k=v.h'))).status).toBe(status);
   });
 });
 

@@ -1,27 +1,17 @@
 /** Calls the command line in this process, in a folder of its own. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll, vi } from 'vitest';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { runCommandLine } from '../../src/cli/command-line.js';
-
-export const root = realpathSync(mkdtempSync(join(tmpdir(), 'tepui-cli-')));
-afterAll(() => rmSync(root, { recursive: true }));
-
-export type Files = Record<string, string | Uint8Array>;
+import { type Files, scratchFolder } from '../support/folders.js';
 
 export const shader = (body: string, head = '') =>
   `#version 450\n${head}\nlayout(location = 0) out vec4 color;\nvoid main() {\n  ${body}\n}\n`;
 export const GOOD = shader('color = vec4(0.25 + 0.25);');
 export const BAD = shader('color = missing;');
 
-export function folderWith(files: Files, folder = mkdtempSync(join(root, 'run-'))): string {
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), contents);
-  }
-  return folder;
-}
+/** It lasts as long as the test. */
+export const folderWith = (files: Files): string => scratchFolder(files, onTestFinished);
 
 /** `line` is split at blanks, but for those in single quotes. `place` is a folder, or the files for a new one. */
 export async function tepui(line: string, place: Files | string = {}) {

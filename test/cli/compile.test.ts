@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { BAD, GOOD, root, shader, tepui } from './call.js';
+import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
 describe('tepui compile', () => {
   it('prints WGSL', async () => {
@@ -98,7 +98,7 @@ layout(push_constant) uniform Push { vec4 offsets[2]; };
 void main() { gl_Position = offsets[gl_ViewIndex]; }`;
 
   it('reads SPIR-V, which says its own stage', async () => {
-    const file = join(root, 'module.bin');
+    const file = join(folderWith({}), 'module.bin');
     writeFileSync(
       file,
       (await tepui('compile a.frag -o a.spv', { 'a.frag': '#version 450\nvoid main() {}' })).bytes('a.spv'),

@@ -104,11 +104,34 @@ describe('tepui run', () => {
     expect(pixels(bytes('b.png'))).toEqual([...RED, ...BLUE]);
   });
 
+  it('saves a list that it reads back', async () => {
+    const saved = (await tepui('run a.comp --buffer In=0.1,-Infinity --save Out=y.csv', files)).read('y.csv');
+    expect(saved).toBe('0.1\n-Infinity\n');
+  });
+
+  it("gives an image its format's channels, whatever its name", async () => {
+    const source = compute(
+      `layout(binding = 0, r32f) uniform image2D __proto__; layout(binding = 1, r32f) uniform image2D constructor;
+      layout(binding = 2) buffer B { vec4 texel; };`,
+      'if (i == 0) texel = imageLoad(__proto__, ivec2(1, 0));\n else imageStore(__proto__, ivec2(0), vec4(0.2));',
+    );
+    const line = 'run c.comp --texture __proto__=a.png --save';
+    const place = { 'c.comp': source, 'a.png': png(2, RED, BLUE) };
+    const { stdout, bytes } = await tepui(`${line} __proto__=b.png`, place);
+    expect([stdout, pixels(bytes('b.png'))]).toEqual([
+      'B.texel = [0.0, 0.0, 0.0, 1.0]\n',
+      [51, 51, 51, 255, 0, 0, 0, 255],
+    ]);
+    expect((await tepui(`${line} constructor=b.png`, place)).stderr).toContain("no buffer or image 'constructor'");
+  });
+
   it.each([
     ['a.comp', 2, 'pass --buffer In=VALUES'],
     ['a.frag', 2, 'takes a compute shader'],
     ['a.comp --buffer Inn=1', 2, "no buffer 'Inn'; it has"],
     ['a.comp --buffer In=1,x', 2, "value 2 of 'In' is 'x', which is no float"],
+    ['a.comp --buffer In=1e39', 2, 'which is no float'],
+    ['a.comp --buffer In=1 --save Out=-', 2, '--save takes a file'],
     ['a.comp --buffer In=header.csv', 1, "header.csv: error: value 1 of 'In' is 'x'"],
     ['a.comp --buffer In=gap.csv', 1, "value 2 of 'In' is ''"],
     ['a.comp --buffer In=short.csv', 1, "value 2 of 'In' is ''"],
@@ -139,6 +162,7 @@ describe('tepui run', () => {
 });
 
 describe('tepui render', () => {
+  const HEADER_SIZE = 33;
   const toy = (color: string, head = '') => `${head}void mainImage(out vec4 c, vec2 p) { c = ${color}; }`;
   const files = {
     'toy.glsl': toy('texture(iChannel0, p / iResolution.xy)'),
@@ -151,6 +175,7 @@ describe('tepui render', () => {
     'padded.PNG': Buffer.concat([png(1, RED, BLUE), Buffer.from('\n')]),
     'text.png': 'no picture',
     'cut.png': png(1, RED).subarray(0, 40),
+    'few-rows.png': Buffer.concat([png(1, RED, BLUE).subarray(0, HEADER_SIZE), png(1, RED).subarray(HEADER_SIZE)]),
   };
 
   it.each(['toy.glsl --texture iChannel0=a.png', 'vulkan.frag --texture 0=padded.PNG,nearest,clamp --threads 1'])(
@@ -204,6 +229,7 @@ describe('tepui render', () => {
     ['toy.glsl -o a.png --texture iChannel0=a.png', 2, 'would overwrite a.png'],
     ['toy.glsl -o b.png --texture iChannel0=text.png', 1, 'text.png: error: it is not a PNG file'],
     ['toy.glsl -o b.png --texture iChannel0=cut.png', 1, 'cut.png: error: it is cut short'],
+    ['toy.glsl -o b.png --texture iChannel0=few-rows.png', 1, 'few-rows.png: error: it is cut short'],
     ['toy.glsl -o b.jpg', 2, 'must end in .png'],
     ['toy.glsl -o b.png --frames 2', 2, 'need %d'],
     ['toy.glsl -o b.png --size 99999x1', 2, 'from 1 to 16384'],

@@ -1,10 +1,11 @@
 /** Runs the `console` blocks of docs/cli.md in order, in a copy of examples/. `...` in their output stands for anything. */
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
-import { folderWith, tepui } from './call.js';
+import { afterAll, expect, it } from 'vitest';
+import { scratchFolder } from '../support/folders.js';
+import { tepui } from './call.js';
 
-const folder = folderWith({});
+const folder = scratchFolder({}, afterAll);
 cpSync('examples', folder, { recursive: true });
 
 const blocks = [...readFileSync('docs/cli.md', 'utf8').matchAll(/^```console\r?\n(.*?)^```/gms)];

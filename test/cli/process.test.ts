@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { writeFiles } from '../support/folders.js';
 import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
 const outdir = resolve('dist/test');
@@ -65,7 +66,7 @@ it('watches includes, files that were missing, and folders', async () => {
     pattern.exec((await lines.next()).value)?.[0] ?? next(pattern);
   /** Whole, as editors save. */
   const save = (name: string, text: string): void => {
-    folderWith({ [`${name}~`]: text }, folder);
+    writeFiles(folder, { [`${name}~`]: text });
     renameSync(join(folder, `${name}~`), join(folder, name));
   };
   const output = () => readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8');

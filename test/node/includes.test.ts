@@ -1,12 +1,9 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
+import { symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { compile } from '../../src/index.js';
 import { includeFrom } from '../../src/node/includes.js';
-
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'tepui-')));
-afterAll(() => rmSync(root, { recursive: true }));
+import { scratchFolder } from '../support/folders.js';
 
 const FILES = {
   'app/shaders/near.glsl': 'beside',
@@ -19,10 +16,7 @@ const FILES = {
   'store/node_modules/linked/a.glsl': 'a',
   'store/node_modules/hidden/b.glsl': 'b',
 };
-for (const [name, text] of Object.entries(FILES)) {
-  mkdirSync(dirname(join(root, name)), { recursive: true });
-  writeFileSync(join(root, name), text);
-}
+const root = scratchFolder(FILES, afterAll);
 symlinkSync(join(root, 'store/node_modules/linked'), join(root, 'node_modules/linked'), 'junction');
 
 const shader = join(root, 'app/shaders/a.frag');

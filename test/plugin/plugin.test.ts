@@ -1,25 +1,15 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { build, transformSync } from 'esbuild';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { compile } from '../../src/index.js';
 import tepui from '../../src/plugin/index.js';
 import { loadModule, type PluginOptions } from '../../src/plugin/load.js';
-
-const root = mkdtempSync(join(tmpdir(), 'tepui-plugin-'));
-afterAll(() => rmSync(root, { recursive: true }));
+import { type Files, scratchFolder } from '../support/folders.js';
 
 /** Writes files in a new folder, and gives the path of the first. */
-function project(files: Record<string, string | Uint8Array>): string {
-  const folder = mkdtempSync(join(root, 'project-'));
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), contents);
-  }
-  return join(folder, Object.keys(files)[0]);
-}
+const project = (files: Files): string => join(scratchFolder(files, onTestFinished), Object.keys(files)[0]);
 
 function imported(id: string, options: PluginOptions = {}) {
   const { code, diagnostics } = loadModule(id, options);

@@ -53,11 +53,18 @@ describe('a .shader_test', () => {
     ['probe rgb 250 0 0 0 0', 'fail', 'leaves the window'],
     ['uniform vec4 d 0 0 0 0', 'fail', "no shader declares the uniform 'd'"],
     ['uniform vec4 c 0 0 zero 0', 'fail', "'zero' is not a number"],
+    ['draw instanced rect -1 -1 -1 2 2', 'fail', 'counts must be whole numbers'],
+    ['draw arrays GL_TRIANGLES 0 1.5', 'fail', 'counts must be whole numbers'],
     ['link error', 'fail', 'linking must fail'],
     ['xfb buffer object 0 16', 'skip', "needs the command 'xfb buffer object 0 16'"],
     ['draw arrays GL_LINES 0 2', 'skip', 'needs the primitive GL_LINES'],
   ])('does not pass with %j', async (commands, status, message) => {
     expect(await run('a.shader_test', script(commands))).toEqual({ status, message: expect.stringContaining(message) });
+  });
+
+  it.each(['[Test]', '  [test]'])('runs the commands under %j', async (heading) => {
+    const text = script('probe all rgba 1 1 1 1').replace('[test]', heading);
+    expect((await run('a.shader_test', text)).message).toContain('expected: 1.000');
   });
 
   it('skips for a requirement that is not met', async () => {

@@ -2,7 +2,7 @@
 import { assembleTriangles, type TriangleIndices } from '../../cpu/raster/topology.js';
 import type { Scalar } from '../../ir/values.js';
 import type { Draw } from '../backend.js';
-import { type Arguments, type Command, command, type Session } from '../session.js';
+import { type Arguments, type Command, command, counts, type Session } from '../session.js';
 import { Failure, Unsupported } from '../verdict.js';
 import type { VertexData } from '../vertex-data.js';
 
@@ -56,8 +56,7 @@ function drawArrays(session: Session, args: Arguments): unknown {
   const [primitive] = args.words;
   const assemble = PRIMITIVES.get(primitive);
   if (!assemble) throw new Unsupported(`the primitive ${primitive}`);
-  const [first, length, instances = 1] = args.numbers(1);
-  if (!(first >= 0 && first + length <= 2 ** 20)) throw new Failure('the vertices must be among the first 2^20');
+  const [first, length, instances = 1] = counts(args.numbers(1));
   const triangles = assemble(Array.from({ length }, (_, i) => first + i));
   const trianglesPerPrimitive = primitive === 'GL_POLYGON' ? triangles.length : primitive.includes('QUAD') ? 2 : 1;
   return draw(session, session.vertexData, { triangles, trianglesPerPrimitive, instances });
@@ -82,6 +81,12 @@ function drawRectangle(session: Session, numbers: readonly number[], inPixels: b
   return draw(session, data, { triangles, trianglesPerPrimitive: 1, instances });
 }
 
+function dispatch({ device }: Session, args: Arguments): unknown {
+  const [x, y, z] = counts(args.numbers());
+  if (x * y * z > 2 ** 30) throw new Failure('a dispatch may have 2^30 workgroups');
+  return device.dispatch([x, y, z]);
+}
+
 export const DRAW_COMMANDS: readonly Command[] = [
   command('clear color #4', (session, args) => {
     session.clearColor = args.numbers();
@@ -90,9 +95,9 @@ export const DRAW_COMMANDS: readonly Command[] = [
   command('draw rect( ortho)? #4', (session, args) => drawRectangle(session, args.numbers(1), !!args.words[0], 1)),
   command('draw rect( ortho)? tex #8', (session, args) => drawRectangle(session, args.numbers(1), !!args.words[0], 1)),
   command('draw instanced rect( ortho)? # #4', (session, args) =>
-    drawRectangle(session, args.numbers(2), !!args.words[0], args.numbers(1)[0]),
+    drawRectangle(session, args.numbers(2), !!args.words[0], counts(args.numbers(1).slice(0, 1))[0]),
   ),
   command('draw arrays (GL_\\w+) #2', drawArrays),
   command('draw arrays instanced (GL_\\w+) #3', drawArrays),
-  command('compute #3', ({ device }, args) => device.dispatch(args.numbers() as [number, number, number])),
+  command('compute #3', dispatch),
 ];

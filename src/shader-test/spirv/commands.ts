@@ -6,7 +6,7 @@ import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { Draw } from '../backend.js';
 import { attributesFor, draw } from '../commands/draws.js';
 import { uniformOperands } from '../commands/state.js';
-import { type Arguments, type Command, command, type Session } from '../session.js';
+import { type Arguments, type Command, command, counts, type Session } from '../session.js';
 import { Failure, Unsupported } from '../verdict.js';
 import type { SpirvState } from './state.js';
 
@@ -16,17 +16,9 @@ const CORNERS = new Map([
   ['TRIANGLES', 3],
 ]);
 
-const LARGEST_COUNT = 2 ** 20;
-
 /** These commands are only looked for in a test that has this state. */
 export function spirvState({ spirv }: Session): SpirvState {
   return spirv as SpirvState;
-}
-
-function counts(args: Arguments, from = 0): number[] {
-  const numbers = args.numbers(from);
-  if (numbers.every((n) => Number.isInteger(n) && n >= 0 && n <= LARGEST_COUNT)) return numbers;
-  throw new Failure('its numbers must be whole, and at most 2^20');
 }
 
 /** By the layout that the test states, so that the module's own is checked against it. */
@@ -68,7 +60,7 @@ function drawWithFeedback(session: Session, args: Arguments): void {
   const later = program.modules.find(({ stage }) => stage !== 'vertex' && stage !== 'fragment');
   if (later) throw new Unsupported(`drawing with a ${later.stage} shader`);
   const corners = CORNERS.get(args.words[0]) as number;
-  const [first, length] = counts(args, 1);
+  const [first, length] = counts(args.numbers(1));
   const captured = program.captured();
   const bufferOf = (buffer: number): DataView => {
     const view = feedbackBuffers.get(buffer);
@@ -112,17 +104,17 @@ export const SPIRV_COMMANDS: readonly Command[] = [
     spirvState(session).block[args.words[0] as 'offset'] = Math.max(0, Number(args.words[1]));
   }),
   command('xfb buffer object #2', (session, args) => {
-    const [buffer, size] = counts(args);
+    const [buffer, size] = counts(args.numbers());
     spirvState(session).feedbackBuffers.set(buffer, new DataView(new ArrayBuffer(size)));
   }),
   command('xfb draw arrays GL_(POINTS|LINES|TRIANGLES) #2', drawWithFeedback),
   command('probe xfb buffer (float|double) #3', probeFeedback),
   command('draw arrays instanced base GL_TRIANGLE_STRIP #4', (session, args) => {
-    const [first, length, instances, baseInstance] = counts(args);
+    const [first, length, instances, baseInstance] = counts(args.numbers());
     return drawStrip(session, range(first, length), { baseInstance }, instances);
   }),
   command('draw elements GL_TRIANGLE_STRIP #2', (session, args) => {
-    const [length, baseVertex] = counts(args);
+    const [length, baseVertex] = counts(args.numbers());
     const vertices = spirvState(session).elements.slice(0, length);
     return drawStrip(
       session,
@@ -131,9 +123,9 @@ export const SPIRV_COMMANDS: readonly Command[] = [
     );
   }),
   command('multidraw arrays GL_TRIANGLE_STRIP (\\d+) ([\\d ]+)', async (session, { words }) => {
-    const numbers = words[1].split(' ').map(Number);
+    const numbers = counts(words[1].split(' ').map(Number));
     const draws = Number(words[0]);
-    if (numbers.length !== 2 * draws || numbers.some((n) => n > LARGEST_COUNT))
+    if (numbers.length !== 2 * draws)
       throw new Failure('it takes a first vertex for each draw, and then a count for each');
     for (let drawIndex = 0; drawIndex < draws; drawIndex++)
       await drawStrip(session, range(numbers[drawIndex], numbers[draws + drawIndex]), { drawIndex });
