@@ -5,7 +5,7 @@
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Context } from '../target/context.js';
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+import { interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
 
 /** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
 const LONE_VERTEX_START = 50;
@@ -19,18 +19,32 @@ interface Resource {
   readonly variable: Variable;
   readonly module: Module;
   readonly kind: ResourceKind;
-  /** The binding that the source gave it, in this stage or under the same name in another. */
+  readonly name: string;
+  /** Of a sampler, the image that it was split from. */
+  readonly image: Resource | undefined;
+  /** What the source gave it, in this stage or under the same name in another. */
+  set: number | undefined;
   declared: number | undefined;
+  rank: number;
+}
+
+/** The bindings of one set. */
+interface Group {
+  readonly holders: Map<number, Resource>;
+  /** By `claimKey`. */
+  readonly given: Map<string, number>;
+  /** From the start up to here, all are taken. */
+  free: number;
 }
 
 const isBlock = ({ kind }: Resource): boolean => kind === 'uniform-block' || kind === 'storage-block';
-const isLaterElement = ({ variable }: Resource): boolean => /\[[1-9]/.test(interfaceName(variable));
-const identity = ({ kind, variable }: Resource): string => `${kind} ${interfaceName(variable)}`;
+const isLaterElement = ({ name }: Resource): boolean => name.includes('[') && /\[[1-9]/.test(name);
+const identity = ({ kind, name }: Resource): string => `${kind} ${name}`;
 
 /** When two want one binding, the lower rank has it. */
-function rank(resource: Resource): number {
+function rankOf(resource: Resource): number {
   const { variable, kind, declared } = resource;
-  if (pairedImageName(variable) !== undefined) return 6;
+  if (resource.image) return 6;
   if (kind === 'push-constants') return 3;
   if (declared === undefined) return kind === 'uniforms' ? 4 : 5;
   if (isLaterElement(resource) || kind === 'atomic-counters') return 2;
@@ -47,7 +61,7 @@ function yields({ module, kind }: Resource): number {
 function canShare(holder: Resource, resource: Resource): boolean {
   if (holder.kind !== resource.kind || holder.declared === undefined || holder.declared !== resource.declared)
     return false;
-  if (isLaterElement(holder) || isLaterElement(resource)) return identity(holder) === identity(resource);
+  if (isLaterElement(holder) || isLaterElement(resource)) return holder.name === resource.name;
   return isBlock(holder) || (holder.module !== resource.module && holder.variable.type === resource.variable.type);
 }
 
@@ -55,88 +69,94 @@ function canShare(holder: Resource, resource: Resource): boolean {
 function mayAlias(holder: Resource, resource: Resource): boolean {
   const pair = [holder, resource];
   if (holder.declared !== resource.declared || pair.some(isLaterElement)) return false;
-  if (pair.some(({ variable, kind }) => kind === 'atomic-counters' || pairedImageName(variable) !== undefined))
-    return false;
-  const isSampled = ({ kind }: Resource): boolean => kind === 'texture' || kind === 'sampler';
-  return holder.kind === resource.kind || pair.every(isSampled);
+  if (pair.some(({ image, kind }) => image || kind === 'atomic-counters')) return false;
+  return holder.kind === resource.kind || pair.every(({ kind }) => kind === 'texture' || kind === 'sampler');
 }
 
-function resourcesOf(modules: readonly Module[]): Resource[] {
-  const resources = modules.flatMap((module) =>
-    module.variables.flatMap((variable): Resource[] => {
-      const kind = resourceKind(variable);
-      return kind ? [{ variable, module, kind, declared: variable.decorations.binding }] : [];
-    }),
-  );
+function addResources(module: Module, resources: Resource[]): void {
+  const textures = new Map<string | undefined, Resource>();
+  for (const variable of module.variables) {
+    const kind = resourceKind(variable);
+    if (!kind) continue;
+    const { set, binding: declared } = variable.decorations;
+    const image = textures.get(pairedImageName(variable));
+    const resource = { variable, module, kind, name: interfaceName(variable), image, set, declared, rank: 0 };
+    if (kind === 'texture') textures.set(variable.name, resource);
+    resources.push(resource);
+  }
+}
+
+function shareDeclarations(resources: readonly Resource[]): void {
   const numbered = new Map(resources.filter(({ declared }) => declared !== undefined).map((r) => [identity(r), r]));
-  for (const resource of resources) resource.declared ??= numbered.get(identity(resource))?.declared;
-  return resources;
+  for (const resource of resources) {
+    if (resource.declared !== undefined) continue;
+    const namesake = numbered.get(identity(resource));
+    resource.declared = namesake?.declared;
+    resource.set ??= namesake?.set;
+  }
 }
 
-/** The binding that a resource would like, and a key that it shares with the same resource in other stages. */
-function claimOf(resource: Resource, image: Resource | undefined): { key: string; wanted: number | undefined } {
-  const beside = image?.variable.decorations.binding;
-  if (beside !== undefined) return { key: `sampler of ${beside}`, wanted: beside + SAMPLER_DISTANCE };
-  if (resource.kind === 'push-constants') return { key: resource.kind, wanted: PUSH_CONSTANTS };
-  return { key: `${identity(resource)} ${resource.declared}`, wanted: resource.declared };
+/** What a resource shares with the same one in other stages. */
+function claimKey(resource: Resource): string {
+  if (resource.image) return `sampler of ${resource.image.variable.decorations.binding}`;
+  return resource.kind === 'push-constants' ? resource.kind : `${identity(resource)} ${resource.declared}`;
 }
 
 export function assignBindings(modules: readonly Module[], context: Context): void {
-  const start = modules.length === 1 && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
-  const { aliasedBindings } = context.capabilities;
-  const resources = resourcesOf(modules);
-  const withSet = new Set(resources.filter(({ variable }) => variable.decorations.set !== undefined));
-  const holders = new Map<string, Resource>();
-  /** By set and the key of a claim. */
-  const given = new Map<string, number>();
-  const images = new Map(modules.map((module) => [module, new Map<string, Resource>()]));
-
-  for (const resource of resources.toSorted((a, b) => rank(a) - rank(b) || yields(a) - yields(b))) {
-    const { variable, module, kind } = resource;
-    const { decorations } = variable;
-    const set = decorations.set ?? 0;
-    const image = images.get(module)?.get(pairedImageName(variable) ?? '');
-    const { key, wanted } = claimOf(resource, image);
-    let binding = given.get(`${set} ${key}`);
-    if (binding === undefined) {
-      binding = wanted;
-      const holder = holders.get(bindingKey({ set, binding }));
-      const aliases = holder && aliasedBindings && mayAlias(holder, resource);
-      if (holder && !aliases && (context.dialect === 'vulkan' || (withSet.has(holder) && withSet.has(resource)))) {
-        reportCollision(holder, resource, context);
-      }
-      if (
-        binding === undefined ||
-        (holder && !aliases && !canShare(holder, resource)) ||
-        (image && binding >= BINDING_LIMIT)
-      ) {
-        // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
-        binding = !image && wanted !== undefined && yields(resource) ? wanted + SAMPLER_DISTANCE : start;
-        if (binding >= BINDING_LIMIT) binding = start;
-        while (holders.has(bindingKey({ set, binding }))) binding++;
-      }
-      given.set(`${set} ${key}`, binding);
-    }
-    if (binding >= BINDING_LIMIT && decorations.referenced && !aliasedBindings) {
+  const isShared = modules.length > 1;
+  const start = !isShared && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
+  const resources: Resource[] = [];
+  for (const module of modules) addResources(module, resources);
+  if (isShared) shareDeclarations(resources);
+  for (const resource of resources) resource.rank = rankOf(resource);
+  const groups = new Map<number, Group>();
+  for (const resource of resources.sort((a, b) => a.rank - b.rank || yields(a) - yields(b))) {
+    const { decorations, span } = resource.variable;
+    const set = (resource.image ?? resource).set ?? 0;
+    const group = groups.get(set) ?? { holders: new Map(), given: new Map(), free: start };
+    const key = isShared ? claimKey(resource) : '';
+    const binding = group.given.get(key) ?? chooseBinding(resource, group, context);
+    if (binding >= BINDING_LIMIT && decorations.referenced && !context.capabilities.aliasedBindings)
       context.diagnostics.fatal(
-        variable.span,
-        `'${interfaceName(variable)}' needs binding ${binding}, but they end at ${BINDING_LIMIT - 1}`,
+        span,
+        `'${resource.name}' needs binding ${binding}, but they end at ${BINDING_LIMIT - 1}`,
       );
-    }
-    Object.assign(decorations, { set, binding });
-    if (!holders.has(bindingKey(decorations))) holders.set(bindingKey(decorations), resource);
-    if (kind === 'texture') images.get(module)?.set(variable.name, resource);
+    groups.set(set, group);
+    if (isShared) group.given.set(key, binding);
+    if (!group.holders.has(binding)) group.holders.set(binding, resource);
+    decorations.set = set;
+    decorations.binding = binding;
   }
+}
+
+function chooseBinding(resource: Resource, group: Group, context: Context): number {
+  const { image, kind, declared } = resource;
+  const { holders } = group;
+  let wanted = kind === 'push-constants' ? PUSH_CONSTANTS : declared;
+  if (image) wanted = (image.variable.decorations.binding as number) + SAMPLER_DISTANCE;
+  if (wanted !== undefined && !(image && wanted >= BINDING_LIMIT)) {
+    const holder = holders.get(wanted);
+    if (!holder || (context.capabilities.aliasedBindings && mayAlias(holder, resource))) return wanted;
+    reportCollision(holder, resource, context);
+    if (canShare(holder, resource)) return wanted;
+    // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
+    let binding = wanted + SAMPLER_DISTANCE;
+    if (!image && yields(resource) && binding < BINDING_LIMIT) {
+      while (holders.has(binding)) binding++;
+      return binding;
+    }
+  }
+  while (holders.has(group.free)) group.free++;
+  return group.free;
 }
 
 /** In Vulkan all kinds share the numbers, and only a texture and a sampler can be parts of one descriptor. */
 function reportCollision(holder: Resource, resource: Resource, { diagnostics, dialect }: Context): void {
+  if (dialect !== 'vulkan' && (holder.set === undefined || resource.set === undefined)) return;
   const kinds = new Set([holder.kind, resource.kind]);
-  if (rank(holder) > 0 || rank(resource) > 0 || kinds.size === 1 || (kinds.has('texture') && kinds.has('sampler')))
+  if (holder.rank > 0 || resource.rank > 0 || kinds.size === 1 || (kinds.has('texture') && kinds.has('sampler')))
     return;
-  const [first, second] = [holder, resource].map(
-    ({ kind, variable }) => `${kind.replace('-', ' ')} '${interfaceName(variable)}'`,
-  );
+  const [first, second] = [holder, resource].map(({ kind, name }) => `${kind.replace('-', ' ')} '${name}'`);
   const { span } = resource.variable;
   const message = `${second} and ${first} both have binding ${resource.declared}`;
   // Whoever has a module seldom has its source.

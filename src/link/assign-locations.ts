@@ -7,9 +7,9 @@ import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
+import { hasLocation, matchByName } from '../target/match-varyings.js';
 import { interfaceName } from '../target/resources.js';
-import { firstLane, locationCount, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
-import { hasLocation, matchByName } from './match-varyings.js';
+import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
 
 /** Far more than any GPU has, and few enough to list one by one. */
 const MAX_LOCATIONS = 1024;
@@ -19,11 +19,13 @@ const MAX_ATTRIBUTES = 16;
  * A shader declares the compatibility profile's varyings only by using them, so two shaders seldom have the same ones.
  * Compiled apart, they find each at a place of its own.
  */
-const HOMES = new Map(
-  ['gl_FrontColor', 'gl_FrontSecondaryColor', 'gl_FogFragCoord', 'gl_BackColor', 'gl_BackSecondaryColor'].map(
-    (name, i) => [name, 13 - i],
-  ),
-);
+const HOMES = new Map([
+  ['gl_FrontColor', 13],
+  ['gl_FrontSecondaryColor', 12],
+  ['gl_FogFragCoord', 11],
+  ['gl_BackColor', 10],
+  ['gl_BackSecondaryColor', 9],
+]);
 
 /** Such a part shares its location with nothing, however few components it has. */
 function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonly number[]): boolean {
@@ -36,58 +38,90 @@ function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonl
   return false;
 }
 
+/** Lanes of a location, a bit for each, and who has them. */
+interface Claim {
+  readonly name: string;
+  readonly slot: Slot;
+  readonly lanes: number;
+}
+
+/** What the parts of a location must agree on. Only a fragment shader's inputs decide how it is interpolated. */
+function kindOf({ type: { scalar }, interpolation = 'smooth', sampling }: Slot, interpolated: boolean): string {
+  return `${scalar.class === 'float'} ${scalar.bits} ${interpolated && interpolation + sampling}`;
+}
+
 /** The locations on one side of a stage, or between two. */
 class Locations {
   private readonly taken = new Set<number>();
+  /** For each length of run, where the last was found: there is none before that. */
+  private readonly found: number[] = [];
 
   constructor(private readonly diagnostics: Diagnostics) {}
 
   /** Takes the locations that are written out, and gives the variables that have none. */
   reserve(module: Module, space: 'input' | 'output'): Variable[] {
-    const variables = varyingsOf(module, space);
-    const owners = new Map<number, Variable>();
-    // OpenGL lets attributes alias, so long as only one is read.
-    const exclusive = module.stage !== 'vertex' || space === 'output';
-    for (const variable of variables) {
-      const name = interfaceName(variable);
-      if (locationCount(variable.type) > MAX_LOCATIONS) {
-        this.diagnostics.fatal(variable.span, `'${name}' needs more than ${MAX_LOCATIONS} locations`);
-      }
-      for (const slot of hasLocation(variable) ? slotsOf(variable, module.stage) : []) {
-        const whole = isInStructOrMatrix(variable, module, slot.path);
-        const lanes = whole ? 4 * locationCount(slot.type) : slot.type.length * Math.ceil(slot.type.scalar.bits / 32);
-        for (let i = 0; i < lanes; i++) {
-          const lane = firstLane(slot) + i;
-          const key = 4 * lane + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
-          const owner = owners.get(key);
-          if (owner && exclusive) {
-            this.diagnostics.error(
-              variable.span,
-              `'${name}' and '${interfaceName(owner)}' overlap at location ${lane >> 2}`,
-            );
-          }
-          owners.set(key, variable);
-          this.taken.add(lane >> 2);
-        }
-      }
+    const open: Variable[] = [];
+    const claims = new Map<number, Claim[]>();
+    for (const variable of varyingsOf(module, space)) {
+      if (locationCount(variable.type) > MAX_LOCATIONS)
+        this.diagnostics.fatal(
+          variable.span,
+          `'${interfaceName(variable)}' needs more than ${MAX_LOCATIONS} locations`,
+        );
+      if (!hasLocation(variable)) open.push(variable);
+      else for (const slot of slotsOf(variable, module.stage)) this.claim(slot, variable, module, claims);
     }
-    return variables.filter((variable) => !hasLocation(variable));
+    return open;
   }
 
-  /** Puts the variables, which are the ends of one varying, in the first run of `count` free locations from `from` on. */
-  place(variables: readonly Variable[], count: number, from = 0): void {
-    let location = from;
-    for (let end = from; end < location + count; end++) if (this.taken.has(end)) location = end + 1;
+  private claim(slot: Slot, variable: Variable, module: Module, claims: Map<number, Claim[]>): void {
+    const { type, path, component = 0 } = slot;
+    const whole = path.length > 0 && isInStructOrMatrix(variable, module, path);
+    const count = whole ? 4 * locationCount(type) : type.length * Math.ceil(type.scalar.bits / 32);
+    let location = slot.location ?? 0;
+    for (let rest = ((1 << count) - 1) << component; rest !== 0; rest >>>= 4, location++) {
+      this.taken.add(location);
+      // OpenGL lets attributes alias, so long as only one is read.
+      if (module.stage === 'vertex' && variable.space === 'input') continue;
+      const key = 4 * location + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
+      const claim = { name: interfaceName(variable), slot, lanes: rest & 15 };
+      const earlier = claims.get(key);
+      if (!earlier) claims.set(key, [claim]);
+      else if (this.canShare(claim, earlier, location, variable, module)) earlier.push(claim);
+    }
+  }
+
+  private canShare(
+    claim: Claim,
+    earlier: readonly Claim[],
+    location: number,
+    variable: Variable,
+    module: Module,
+  ): boolean {
+    const interpolated = module.stage === 'fragment' && variable.space === 'input';
+    const owner = earlier.find(({ lanes }) => lanes & claim.lanes);
+    if (!owner && kindOf(claim.slot, interpolated) === kindOf(earlier[0].slot, interpolated)) return true;
+    const fault = owner
+      ? `overlap at location ${location}`
+      : `share location ${location}, but not a type and an interpolation`;
+    this.diagnostics.error(variable.span, `'${claim.name}' and '${(owner ?? earlier[0]).name}' ${fault}`);
+    return false;
+  }
+
+  /** Puts the variables, which are the ends of one varying, in the first run of `count` free locations from `home` on. */
+  place(variables: readonly Variable[], count: number, home?: number): void {
+    let location = home ?? this.found[count] ?? 0;
+    for (let end = location; end < location + count; end++) if (this.taken.has(end)) location = end + 1;
+    if (home === undefined) this.found[count] = location;
     for (let i = 0; i < count; i++) this.taken.add(location + i);
     for (const { decorations } of variables) decorations.location = location;
   }
 }
 
 export function assignLocations(modules: readonly Module[], { diagnostics }: Context): void {
-  const [first, last] = [modules[0], modules[modules.length - 1]];
-  assignOneSide(first, 'input', diagnostics);
+  assignOneSide(modules[0], 'input', diagnostics);
   for (let i = 1; i < modules.length; i++) assignBetween(modules[i - 1], modules[i], diagnostics);
-  assignOneSide(last, 'output', diagnostics);
+  assignOneSide(modules[modules.length - 1], 'output', diagnostics);
 }
 
 /** For a target that matches all else by name. */
@@ -108,6 +142,7 @@ function countIn(module: Module, variable: Variable): number {
 function assignOneSide(module: Module, space: 'input' | 'output', diagnostics: Diagnostics): void {
   const locations = new Locations(diagnostics);
   const open = locations.reserve(module, space);
+  if (open.length === 0) return;
   const isVarying = module.stage !== (space === 'input' ? 'vertex' : 'fragment');
   if (isVarying) {
     open.sort(byName);
@@ -115,7 +150,7 @@ function assignOneSide(module: Module, space: 'input' | 'output', diagnostics: D
     open.sort((a, b) => Number(!a.decorations.referenced) - Number(!b.decorations.referenced));
   }
   for (const variable of open) {
-    locations.place([variable], countIn(module, variable), isVarying ? HOMES.get(varyingName(variable)) : 0);
+    locations.place([variable], countIn(module, variable), isVarying ? HOMES.get(varyingName(variable)) : undefined);
   }
 }
 

@@ -4,10 +4,10 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Varying } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
+import { hasLocation, matchByName } from '../target/match-varyings.js';
 import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
 import { glslTypeName } from '../target/type-names.js';
 import { qualifierDifference, typeDifference } from './differences.js';
-import { hasLocation, matchByName } from './match-varyings.js';
 
 /** The versions, desktop and ES, from which the two ends of a varying may disagree on a qualifier. */
 const RELAXED_FROM = { interpolation: [440, 310], sampling: [430, 100], invariant: [420, 300] } as const;
@@ -36,11 +36,13 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
     if (name.startsWith('gl_')) continue;
     if (output) {
       const types = [typePerVertex(output, producer.stage), typePerVertex(input, consumer.stage)] as const;
-      const qualifiers = (path: string, a: Varying, b: Varying): string | undefined =>
+      const members = (path: string, a: Varying, b: Varying): string | undefined =>
+        qualifierDifference(path, placeOf(a), placeOf(b), 'at no location') ??
         qualifiersDifference(path, a, b, consumer);
       disagree(
         input,
-        typeDifference(name, ...types, qualifiers) ?? qualifiers(name, output.decorations, input.decorations),
+        typeDifference(name, ...types, members) ??
+          qualifiersDifference(name, output.decorations, input.decorations, consumer),
       );
       continue;
     }
@@ -63,6 +65,10 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
     }
   }
   if (consumer.modes.glsl?.version === 100) checkInvariantBuiltins(producer, consumer, diagnostics);
+}
+
+function placeOf({ location }: Varying): string | undefined {
+  return location === undefined ? undefined : `at location ${location}`;
 }
 
 /** An input may leave out the last lanes of its output, as Vulkan allows. */

@@ -4,19 +4,22 @@ import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, F32, type ImageType, type StructType, type Type } from '../ir/types.js';
-import { everyScalar } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
 import { interfaceName } from '../target/resources.js';
-import { isVarying } from '../target/slots.js';
+import { isVarying, locationCount } from '../target/slots.js';
 import { std140Members } from '../target/std140.js';
+import { isImmediateOffset } from './resources/texel-units.js';
 
 /** What follows the target's name in a message, and the way out. */
 type Fault = readonly [message: string, hint?: string];
 
 const DEEPEST_STRUCT = 4;
+/** As many as ANGLE has on any device. */
+const MAX_ATTRIBUTES = 16;
+const MAX_COLORS = 8;
 
 const LACKING: Partial<Record<Op, Fault>> = {
   [Op.gather]: ["has no 'textureGather'", 'fetch the four texels one by one'],
@@ -61,7 +64,7 @@ function structDepth(type: Type, known: Map<Type, number>): number {
 
 function variableFault(variable: Variable, module: Module): Fault | undefined {
   const { type, space, decorations } = variable;
-  const { builtin, layout, sampling, index, component } = decorations;
+  const { builtin, layout, sampling, index, location, component } = decorations;
   const name = interfaceName(variable);
   if (builtin) return ES_BUILTINS[builtin] ? undefined : [`has no '${variable.name}'`];
   if (space === 'storage' || space === 'counter')
@@ -75,8 +78,12 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   if (type.kind === 'image') return imageFault(name, type);
   if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];
   if (index) return [`has no second source of blending, such as '${name}'`];
-  if (component && !isVarying(variable, module.stage))
-    return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
+  if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
+    if (component) return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
+    const [count, what] = space === 'input' ? [MAX_ATTRIBUTES, 'attributes'] : [MAX_COLORS, 'colours'];
+    if ((location ?? 0) + locationCount(type) > count)
+      return [`has ${count} locations for ${what}, and '${name}' lies beyond them`];
+  }
   if (!layout) return undefined;
   const misplaced = std140Members(type as StructType, layout);
   if (typeof misplaced !== 'string') return undefined;
@@ -96,8 +103,7 @@ function lookupFault(inst: Inst): Fault | undefined {
   const { image, offset, minLod, compare, lod } = imageOperands(inst);
   const { arrayed, dim, depth } = image.type as ImageType;
   if (minLod) return ['cannot limit the level of detail in the shader', "set the texture's TEXTURE_MIN_LOD"];
-  if (offset && !(offset.op === Op.constant && everyScalar(offset.value, (x) => Number(x) >= -8 && Number(x) <= 7)))
-    return ['cannot offset a lookup by anything but a constant from -8 to 7'];
+  if (offset && !isImmediateOffset(offset)) return ['cannot offset a lookup by anything but a constant from -8 to 7'];
   if (depth !== (inst.type === F32)) return ['cannot both compare with a texture and read it through one sampler'];
   if (compare && lod && (arrayed || dim === 'cube'))
     return ['cannot compare depths in a cube or an array at an explicit level other than 0'];

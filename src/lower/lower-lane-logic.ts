@@ -5,14 +5,13 @@
  *   and %p, %q on vectors of bools      =>   likewise
  *   rem %x, %y on floats                =>   sub %x, (mul %y, (trunc (div %x, %y)))
  */
-import { Builder } from '../ir/builder.js';
+import type { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { BOOL, F32, isInteger, laneCount, scalarOf, U32, vectorOf } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
-
-type Expansion = (b: Builder, inst: Inst, ...args: Inst[]) => Inst | false;
+import { OPERAND_EXPANSIONS } from './lower-operand-types.js';
+import { type Expansion, type Expansions, expandOperations } from './operations/lowering.js';
 
 function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, args: readonly Inst[]): Inst {
   const lanes = Array.from({ length: laneCount(type) }, (_, i) => lane(...args.map((arg) => b.swizzle(arg, [i]))));
@@ -20,9 +19,9 @@ function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, arg
 }
 
 const logic: Expansion = (b, inst, ...args) =>
-  inst.type !== BOOL && scalarOf(inst.type) === BOOL && byLane(b, inst, (p, q) => b.op(inst.op, p, q), args);
+  inst.type !== BOOL && scalarOf(inst.type) === BOOL ? byLane(b, inst, (p, q) => b.op(inst.op, p, q), args) : undefined;
 
-const reduction: Expansion = (_b, _inst, x) => x.type === BOOL && x;
+const reduction: Expansion = (_b, _inst, x) => (x.type === BOOL ? x : undefined);
 
 function remainder(b: Builder, x: Inst, y: Inst): Inst {
   const quotient = b.op(Op.div, x, y);
@@ -41,32 +40,26 @@ function throughHalf(b: Builder, x: Inst): Inst {
   return b.extract(b.op(Op.unpackHalf2x16, b.op(Op.packHalf2x16, b.construct(vectorOf(F32, 2), [x, x]))), 0);
 }
 
-const EXPANSIONS: Partial<Record<Op, Expansion>> = {
+const EXPANSIONS: Expansions = {
   [Op.and]: logic,
   [Op.or]: logic,
   [Op.any]: reduction,
   [Op.all]: reduction,
   [Op.select]: (b, inst, ...args) =>
-    args[0].type !== BOOL &&
-    scalarOf(inst.type) !== F32 &&
-    byLane(b, inst, (...lanes) => b.op(Op.select, ...lanes), args),
-  [Op.rem]: (b, { type }, x, y) => scalarOf(type) === F32 && remainder(b, x, y),
-  [Op.mod]: (b, { type }, x, y) =>
-    scalarOf(type) === U32 ? b.op(Op.rem, x, y) : isInteger(scalarOf(type)) && flooredRemainder(b, x, y),
-  [Op.abs]: (_, { type }, x) => scalarOf(type) === U32 && x,
-  [Op.sign]: (b, { type }, x) => scalarOf(type) === U32 && b.op(Op.min, x, b.number(type, 1)),
-  [Op.dot]: (b, { type }, x, y) => {
-    if (!isInteger(scalarOf(type))) return false;
-    const products = b.op(Op.mul, x, y);
-    return x.type === type ? products : b.parts(products).reduce((sum, product) => b.op(Op.add, sum, product));
+    args[0].type !== BOOL && scalarOf(inst.type) !== F32
+      ? byLane(b, inst, (...lanes) => b.op(Op.select, ...lanes), args)
+      : undefined,
+  [Op.rem]: (b, { type }, x, y) => (scalarOf(type) === F32 ? remainder(b, x, y) : undefined),
+  [Op.mod]: (b, { type }, x, y) => {
+    if (!isInteger(scalarOf(type))) return undefined;
+    return scalarOf(type) === U32 ? b.op(Op.rem, x, y) : flooredRemainder(b, x, y);
   },
+  [Op.abs]: (_, { type }, x) => (scalarOf(type) === U32 ? x : undefined),
+  [Op.sign]: (b, { type }, x) => (scalarOf(type) === U32 ? b.op(Op.min, x, b.number(type, 1)) : undefined),
+  [Op.dot]: OPERAND_EXPANSIONS[Op.dot],
   [Op.quantizeToF16]: (b, inst, x) => byLane(b, inst, (lane) => throughHalf(b, lane), [x]),
 };
 
 export function lowerLaneLogic(module: Module): void {
-  const b = new Builder(module);
-  walkModule(module, (inst) => {
-    const value = EXPANSIONS[inst.op]?.(b.at(inst), inst, ...inst.args);
-    if (value) inst.replaceWith(value);
-  });
+  expandOperations(module, ({ op }) => EXPANSIONS[op]);
 }

@@ -17,14 +17,11 @@ import { enclosing, type Inst, isJump, isTerminator, type Region } from '../ir/n
 import { Barrier, Op } from '../ir/op.js';
 import { atomicOf, isHandle, U32 } from '../ir/types.js';
 import { someInst, walk } from '../ir/walk.js';
+import { readBuiltin } from './interface/stand-ins.js';
 import { leaveSsa } from './leave-ssa.js';
 
 export function isFirstInvocation(builder: Builder): Inst {
-  const { module } = builder;
-  const builtin = 'localInvocationIndex';
-  const known = module.variables.find(({ decorations }) => decorations.builtin === builtin);
-  const index = known ?? module.addVariable('gl_LocalInvocationIndex', 'input', U32, { builtin }, builder.span);
-  return builder.op(Op.eq, builder.load(index.pointer), builder.uint(0));
+  return builder.op(Op.eq, readBuiltin(builder, 'localInvocationIndex'), builder.uint(0));
 }
 
 export function maskInvocations(module: Module, uniformity: Uniformity): void {

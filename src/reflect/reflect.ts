@@ -8,7 +8,6 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { type ImageType, type Override, partType, structOf, type Type, withUsage } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
-import { emittedVertices } from '../target/emitted-vertices.js';
 import { requiredFeatures } from '../target/features.js';
 import { storageFormat } from '../target/formats.js';
 import {
@@ -21,6 +20,7 @@ import {
 } from '../target/resources.js';
 import { firstLane, slotsOf, varyingsOf } from '../target/slots.js';
 import { glslTypeName } from '../target/type-names.js';
+import { emittedVertices } from './emitted-vertices.js';
 import { describeMembers, jsonScalar, minimumSize } from './members.js';
 import type {
   Binding,

@@ -2,12 +2,10 @@
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 
-/** WebGL has no base instance, so the two ways to count instances are one. */
 export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   position: 'gl_Position',
   pointSize: 'gl_PointSize',
   vertexIndex: 'gl_VertexID',
-  instanceIndex: 'gl_InstanceID',
   instanceId: 'gl_InstanceID',
   fragCoord: 'gl_FragCoord',
   frontFacing: 'gl_FrontFacing',

@@ -91,3 +91,12 @@ describe('bindings', () => {
     );
   });
 });
+
+it('takes the set as well as the binding from the stage that has them', () => {
+  const { reflections } = lower({
+    vertex: 'layout(set = 1, binding = 2) uniform sampler2D t; void main() { gl_Position = texture(t, vec2(0)); }',
+    fragment: 'uniform sampler2D t; out vec4 color; void main() { color = texture(t, vec2(0)); }',
+  });
+  for (const { bindings } of reflections)
+    expect(bindings.map(({ group, binding }) => `${group}:${binding}`)).toEqual(['1:2', '1:102']);
+});

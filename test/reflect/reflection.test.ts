@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { compile } from '../../src/index.js';
 import type { BufferBinding } from '../../src/reflect/reflection.js';
 import { defaultBytes, writeUniform } from '../../src/reflect/uniforms.js';
 import { lower } from '../link/lowered.js';
@@ -99,4 +100,21 @@ describe('writeUniform', () => {
     expect(() => writeUniform(bytes, uniforms, 'lights[0].color', [1, 2])).toThrow(/vec3/);
     expect(() => writeUniform(bytes, uniforms, 'weights', [1, 2, 3, 4])).toThrow(RangeError);
   });
+});
+
+it.each(['wgsl', 'glsl-es', 'spirv'] as const)('takes the names that every object has, for %s', (target) => {
+  const source = `#version 450
+    in vec4 hasOwnProperty; out vec4 toLocaleString; uniform float __proto__, constructor;
+    uniform prototype { float __defineGetter__; } isPrototypeOf;
+    layout(constant_id = 0) const int valueOf = 3; layout(constant_id = 1) const int toString = 4;
+    void main() { toLocaleString = hasOwnProperty * vec4(__proto__, constructor, isPrototypeOf.__defineGetter__, valueOf + toString); }`;
+  const { reflection } = compile(source, { stage: 'fragment', target, specialization: { valueOf: 5 } });
+  const blocks = reflection.bindings.flatMap((binding) => ('members' in binding ? binding.members : []));
+  const names = [reflection.inputs, reflection.outputs, reflection.uniforms ?? [], blocks, reflection.overrides];
+  expect(
+    names
+      .flat()
+      .map(({ name }) => name)
+      .join(' '),
+  ).toBe('hasOwnProperty toLocaleString __proto__ constructor __defineGetter__ toString');
 });

@@ -38,13 +38,19 @@ export class Declarations extends ModuleScope {
   /** Functions that call a built-in one, from before the uniform or varying that hides it. */
   readonly forwarders = new Set<string>();
   private readonly members = new Map<StructType, string[]>();
+  private readonly blocks = new Set<Type>();
 
   constructor(module: Module, style: Style) {
     const names = new InterfaceNames(module, style);
     super(module, names.scope, style);
     this.interface = names;
     this.defaults = commonestPrecisions(module, style);
-    for (const variable of module.variables) if (variable.space === 'private') this.nameOf(variable, variable.name);
+    for (const variable of module.variables) {
+      const bundle = module.bundles.get(variable);
+      if (variable.space === 'private') this.nameOf(variable, variable.name);
+      else if (variable.decorations.block) this.blocks.add(variable.type);
+      else if (bundle) this.nameAlike(variable.type, bundle.type);
+    }
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
   }
 
@@ -103,13 +109,24 @@ export class Declarations extends ModuleScope {
     let names = this.members.get(type);
     if (!names) {
       const scope = new Names(isKeyword, legalStem);
-      const isPublic =
-        this.interface.of(type) ||
-        this.module.variables.some((block) => block.type === type && block.decorations.block);
+      const isPublic = this.interface.of(type) || this.blocks.has(type);
       names = type.members.map(({ name }) => inner(isPublic ? {} : this.style, scope.claimAsIs(legalName(name))));
       this.members.set(type, names);
     }
     return names;
+  }
+
+  /** What is left of a uniform without its samplers is reached through the whole, and so by the names of that. */
+  private nameAlike(rest: Type, whole: Type): void {
+    if (rest.kind === 'array' && whole.kind === 'array') this.nameAlike(rest.element, whole.element);
+    if (rest.kind !== 'struct' || whole.kind !== 'struct' || rest === whole || this.members.has(rest)) return;
+    const indices = new Map(whole.members.map(({ name }, i) => [name, i]));
+    const names = rest.members.map(({ name, type }) => {
+      const index = indices.get(name) as number;
+      this.nameAlike(type, whole.members[index].type);
+      return this.memberNames(whole)[index];
+    });
+    this.members.set(rest, names);
   }
 
   private struct(type: StructType): string {

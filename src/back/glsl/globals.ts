@@ -4,13 +4,13 @@ import type { Layout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
-import { F32, type StructType, scalarOf } from '../../ir/types.js';
+import { F32, partType, type StructType, scalarOf, type Type } from '../../ir/types.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
-import { isVarying } from '../../target/slots.js';
+import { isVarying, varyingsOf } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
 import { marked } from '../text/style.js';
 import { type Declarations, isClear } from './declarations.js';
-import { DEPTH_RANGE, spellPath } from './interface-names.js';
+import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
   const { builtin } = variable.decorations;
@@ -18,8 +18,20 @@ export function spellGlobal(declarations: Declarations, variable: Variable): str
   if (variable.space === 'private') return declarations.nameOf(variable);
   if (variable.name === DEPTH_RANGE) return DEPTH_RANGE;
   const bundle = declarations.module.bundles.get(variable);
-  const path = bundle ? spellPath(variable.name.slice(bundle.name.length)) : '';
-  return declarations.interface.ofVariable(variable) + path;
+  const name = declarations.interface.ofVariable(variable);
+  return bundle ? name + spellPath(declarations, bundle.type, variable.name.slice(bundle.name.length)) : name;
+}
+
+/** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */
+function spellPath(declarations: Declarations, whole: Type, path: string): string {
+  let type = whole;
+  return path.replace(/.[^.[]*/g, (step) => {
+    const outer = type;
+    const index = outer.kind === 'struct' ? outer.members.findIndex(({ name }) => step === `.${name}`) : 0;
+    type = partType(outer, index);
+    if (outer.kind === 'struct') return `.${declarations.memberNames(outer)[index]}`;
+    return type.kind === 'array' ? `${step}.${ELEMENTS}` : step;
+  });
 }
 
 /**
@@ -69,10 +81,10 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
 }
 
 /** A lone colour output is at location 0 unless it says otherwise, and no other stage minds its precision. */
-function isSoleColor({ stage, variables }: Module, variable: Variable): boolean {
-  const colors = variables.filter(({ space, decorations }) => space === 'output' && !decorations.builtin);
-  const isPlain = variable.decorations.location === 0 && variable.type.kind !== 'array';
-  return stage === 'fragment' && isPlain && colors.length === 1 && colors[0] === variable;
+function isSoleColor(module: Module, { space, type, decorations }: Variable): boolean {
+  const { stage } = module;
+  if (stage !== 'fragment' || space !== 'output' || decorations.location !== 0 || type.kind === 'array') return false;
+  return varyingsOf(module, 'output').length === 1;
 }
 
 function redeclareBuiltin(

@@ -103,8 +103,3 @@ export class InterfaceNames {
     for (const member of type.members) this.nameStructs(member.type);
   }
 }
-
-/** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */
-export function spellPath(path: string): string {
-  return path.replace(/(?<=\.)[^.[]+/g, legalName).replaceAll('][', `].${ELEMENTS}[`);
-}

@@ -55,9 +55,14 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
     locations.add(decorations.location as number).add((decorations.location as number) + locationCount(type) - 1);
   if (locations.size <= room && (modules.length === 1 || [...locations].every((location) => location < end))) return;
   const needed = pack(varyings);
+  const { span } = varyings[varyings.length - 1][0];
+  if (modules.length === 1) {
+    const message = `the varyings are packed to fit ${targetName}, and a stage that is compiled apart may not find them`;
+    diagnostics.warn(span, message, 'compile the vertex and fragment shaders together, as a program');
+  }
   if (needed > room) {
     const message = `the varyings fill ${needed} locations, and ${targetName} has room for ${room} unless the device is asked for more`;
-    diagnostics.warn(varyings[varyings.length - 1][0].span, message, 'raise maxInterStageShaderVariables');
+    diagnostics.warn(span, message, 'raise maxInterStageShaderVariables');
   }
 }
 

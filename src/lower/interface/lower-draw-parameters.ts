@@ -3,7 +3,7 @@
  *
  *   gl_BaseVertex   =>   uniform int gl_BaseVertex;        gl_InstanceID   =>   gl_InstanceIndex - gl_BaseInstance
  *
- * Few draws have a base instance, so it is subtracted only if the shader or the option `baseInstance` speaks of one.
+ * Few draws have a base instance, so it counts only if the shader or the option `baseInstance` speaks of one.
  */
 import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
@@ -18,15 +18,15 @@ const UNIFORM_NAMES: Partial<Record<Builtin, string>> = {
   drawIndex: 'gl_DrawID',
 };
 
-export function lowerInstanceId(module: Module, { baseInstance }: Context): void {
-  const instance = findBuiltin(module, 'input', 'instanceId');
-  if (instance) {
-    const base = (baseInstance ? builtinVariable : findBuiltin)(module, 'input', 'baseInstance');
-    const index = builtinVariable(module, 'input', 'instanceIndex');
-    computeInput(module, instance, (b) =>
-      base ? b.op(Op.sub, b.load(index.pointer), b.load(base.pointer)) : b.load(index.pointer),
-    );
-  }
+/** A target counts instances from the base, unless it is so old as to have none. The other count is made of that. */
+export function lowerInstanceId(module: Module, { baseInstance, capabilities: { beyondEs3 } }: Context): void {
+  const lacking = findBuiltin(module, 'input', beyondEs3 ? 'instanceId' : 'instanceIndex');
+  if (!lacking) return;
+  const base = (baseInstance ? builtinVariable : findBuiltin)(module, 'input', 'baseInstance');
+  const { pointer } = builtinVariable(module, 'input', beyondEs3 ? 'instanceIndex' : 'instanceId');
+  computeInput(module, lacking, (b) =>
+    base ? b.op(beyondEs3 ? Op.sub : Op.add, b.load(pointer), b.load(base.pointer)) : b.load(pointer),
+  );
 }
 
 export function lowerDrawParameters(module: Module, context: Context): void {

@@ -58,7 +58,9 @@ export function mergeComponents(modules: readonly Module[]): void {
       const fits = ([first, second]: Variable[]): boolean =>
         !second && !first.decorations.component && first.type === parts[0].type;
       if (ends.every(fits) && (!isColor || laneCount(parts[0].type) === 4)) continue;
-      const type = vectorOf(scalarOf(parts[0].type), 4);
+      // Signed and unsigned integers may share a location, and the two ends may declare them in any order.
+      const model = parts.find(({ type }) => scalarOf(type).class === 'uint') ?? parts[0];
+      const type = vectorOf(scalarOf(model.type), 4);
       const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
       variable.pointer.name = parts.map(({ name }) => name).join('_');
       merged.set(location, variable);
@@ -82,13 +84,8 @@ function pairBlendSources(colors: readonly Variable[]): void {
 function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
   const values = new Map([...merged].map(([location, { pointer }]) => [location, b.load(pointer)]));
   for (const [{ pointer, type }, lanes] of parts) {
-    b.store(
-      pointer,
-      b.construct(
-        type,
-        lanes.map((lane) => b.extract(values.get(lane >> 2) as Inst, lane & 3)),
-      ),
-    );
+    const scalars = lanes.map((lane) => b.bitcast(b.extract(values.get(lane >> 2) as Inst, lane & 3), scalarOf(type)));
+    b.store(pointer, b.construct(type, scalars));
   }
 }
 
@@ -99,7 +96,10 @@ function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: Rea
     for (const [i, lane] of lanes.entries()) values.set(lane, b.swizzle(value, [i]));
   }
   for (const [location, { pointer, type }] of merged) {
-    const lanes = [0, 0, 0, 1].map((absent, i) => values.get(4 * location + i) ?? b.number(scalarOf(type), absent));
+    const scalar = scalarOf(type);
+    const lanes = [0, 0, 0, 1].map((absent, i) =>
+      b.bitcast(values.get(4 * location + i) ?? b.number(scalar, absent), scalar),
+    );
     b.store(pointer, b.construct(type, lanes));
   }
 }

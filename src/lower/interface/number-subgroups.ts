@@ -9,7 +9,7 @@ import type { Module } from '../../ir/module.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { arrayOf, U32 } from '../../ir/types.js';
 import { variableUses } from '../resources/variable-uses.js';
-import { builtinVariable, makePrivate, onEntry } from './stand-ins.js';
+import { makePrivate, onEntry, readBuiltin } from './stand-ins.js';
 
 /** For a workgroup whose size is still open. */
 const MAX_INVOCATIONS = 1024;
@@ -33,7 +33,7 @@ export function numberSubgroups(module: Module): void {
 
   // WGSL clears workgroup memory, so the set starts empty.
   const b = onEntry(module, span);
-  const index = b.load(builtinVariable(module, 'input', 'localInvocationIndex').pointer);
+  const index = readBuiltin(b, 'localInvocationIndex');
   const first = b.opWith(Op.subgroupReduce, Op.min, [index]);
   const word = b.op(Op.shr, first, b.uint(5));
   const bit = b.op(Op.shl, b.uint(1), b.op(Op.and, first, b.uint(31)));

@@ -12,7 +12,8 @@ import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scala
 import { isZeroValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { firstLane, isVarying, varyingName, varyingsOf } from '../../target/slots.js';
+import { matchByName, matchVaryings } from '../../target/match-varyings.js';
+import { isVarying, varyingsOf } from '../../target/slots.js';
 import { inlineTaking, retypePaths } from '../resources/retype.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
 import { splitVaryingsWhere } from './split-varyings.js';
@@ -20,7 +21,7 @@ import { adjustInput, adjustOutput, builtinVariable, makePrivate, onEntry } from
 
 export function simplifyInterface(modules: readonly Module[], context: Context): void {
   const [vertex, fragment] = modules;
-  if (fragment) forgetLoneLocations(vertex, fragment);
+  if (fragment) declareAlike(vertex, fragment);
   for (const module of modules) {
     // `inout` copies, which only a local cannot tell from being passed by reference.
     inlineTaking(module, context, (type) => type.kind === 'pointer' && type.space !== 'function');
@@ -69,23 +70,19 @@ function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module
   return type.kind === 'array' && isAggregate(type.element);
 }
 
-/** A varying that has a location at one end only goes by its name. */
-function forgetLoneLocations(vertex: Module, fragment: Module): void {
-  const outputs = new Map(varyingsOf(vertex, 'output').map((output) => [varyingName(output), output]));
-  for (const input of varyingsOf(fragment, 'input')) {
-    const ends = [input, outputs.get(varyingName(input)) ?? input];
-    if (ends.every(({ decorations }) => decorations.location !== undefined)) continue;
-    for (const { decorations } of ends) Object.assign(decorations, { location: undefined, component: undefined });
+/** The two ends must be split alike. A varying that has a location at one end only goes by its name. */
+function declareAlike(vertex: Module, fragment: Module): void {
+  for (const [input, output] of matchByName(vertex, fragment)) {
+    for (const { decorations } of [input, output]) decorations.location = decorations.component = undefined;
+    if (!input.name.startsWith('gl_')) output.decorations.interpolation = input.decorations.interpolation;
   }
 }
 
 /** Both ends of a varying must have one type and one interpolation, and every input that is read needs an output. */
 function connect(vertex: Module, fragment: Module): void {
-  const keyOf = (end: Variable): string | number =>
-    end.decorations.location === undefined ? varyingName(end) : firstLane(end.decorations);
-  const outputs = new Map(varyingsOf(vertex, 'output').map((output) => [keyOf(output), output]));
+  const outputs = matchVaryings(vertex, fragment);
   for (const input of varyingsOf(fragment, 'input')) {
-    const output = outputs.get(keyOf(input));
+    const output = outputs.get(input);
     const { type, decorations } = input;
     if (!output) {
       makePrivate(input);

@@ -23,8 +23,11 @@ const IMPLIED = {
   fragCoord: ['gl_FragCoord', VEC4],
   frontFacing: ['gl_FrontFacing', BOOL],
   instanceIndex: ['gl_InstanceIndex', I32],
+  instanceId: ['gl_InstanceID', I32],
   baseInstance: ['gl_BaseInstance', I32],
   localInvocationIndex: ['gl_LocalInvocationIndex', U32],
+  subgroupSize: ['gl_SubgroupSize', U32],
+  subgroupInvocationId: ['gl_SubgroupInvocationID', U32],
 } as const satisfies Partial<Record<Builtin, readonly [string, Type]>>;
 
 export function findBuiltin(module: Module, space: Space, builtin: Builtin): Variable | undefined {
@@ -35,6 +38,10 @@ export function findBuiltin(module: Module, space: Space, builtin: Builtin): Var
 export function builtinVariable(module: Module, space: Space, builtin: keyof typeof IMPLIED): Variable {
   const [name, type] = IMPLIED[builtin];
   return findBuiltin(module, space, builtin) ?? module.addVariable(name, space, type, { builtin }, module.entry.span);
+}
+
+export function readBuiltin(b: Builder, builtin: keyof typeof IMPLIED): Inst {
+  return b.load(builtinVariable(b.module, 'input', builtin).pointer);
 }
 
 /** Finds the loose uniform, or declares it. */

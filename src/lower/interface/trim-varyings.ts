@@ -12,7 +12,8 @@ import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
 import { someInst, walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { firstLane, slotsOf, varyingName, varyingsOf } from '../../target/slots.js';
+import { matchVaryings } from '../../target/match-varyings.js';
+import { locationCount, slotsOf, varyingsOf } from '../../target/slots.js';
 import { retypePaths } from '../resources/retype.js';
 import { variableUses } from '../resources/variable-uses.js';
 import { computeInput, makePrivate } from './stand-ins.js';
@@ -20,16 +21,13 @@ import { computeInput, makePrivate } from './stand-ins.js';
 export function trimVaryings(modules: readonly Module[], { capabilities }: Context): void {
   const [producer, consumer] = modules.slice(-2);
   if (consumer?.stage !== 'fragment' || modules.some(takesInterfacePointers)) return;
-  const outputs = varyingsOf(producer, 'output');
-  const keyOf = (variable: Variable): string | number =>
-    capabilities.locatedVaryings ? firstLane(variable.decorations) : varyingName(variable);
-  const byKey = new Map(outputs.map((output) => [keyOf(output), output]));
+  const outputs = matchVaryings(producer, consumer);
   const [reads, values] = [variableUses(consumer), finalValues(producer)];
   const interpolated = interpolatedAgain(consumer);
   const carriers = new Map<string, Variable>();
   const needed: Variable[] = [];
   for (const input of varyingsOf(consumer, 'input')) {
-    const output = byKey.get(keyOf(input));
+    const output = outputs.get(input);
     const isPlain = output && isLaneType(input.type) && input.type === output.type && !interpolated.has(input.pointer);
     const value = isPlain && !isPerSample(input) ? values.get(output.pointer) : undefined;
     const { interpolation, sampling, precision } = input.decorations;
@@ -44,9 +42,9 @@ export function trimVaryings(modules: readonly Module[], { capabilities }: Conte
     }
   }
   retypePaths(consumer);
-  if (!capabilities.locatedVaryings) return;
+  if (capabilities.implicitLocations || !capabilities.locatedVaryings) return;
   const taken = new Set(needed.flatMap((input) => locationsOf(input, consumer)));
-  for (const output of outputs) {
+  for (const output of varyingsOf(producer, 'output')) {
     if (!output.decorations.feedback && !locationsOf(output, producer).some((location) => taken.has(location)))
       makePrivate(output);
   }
@@ -60,7 +58,7 @@ function isPerSample({ decorations }: Variable): boolean {
 
 function locationsOf(variable: Variable, { stage }: Module): number[] {
   return slotsOf(variable, stage).flatMap(({ location = 0, type }) =>
-    type.scalar.bits * type.length > 128 ? [location, location + 1] : [location],
+    locationCount(type) > 1 ? [location, location + 1] : [location],
   );
 }
 

@@ -1,17 +1,11 @@
 /** Subgroup operations in terms of the basic set: on numbers, with reductions, sums and products as scans, and shuffles. */
 import type { Builder } from '../../ir/builder.js';
-import type { Builtin } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, laneCount, type ScalarType, scalarOf, U32 } from '../../ir/types.js';
 import { filledWith, type Scalar } from '../../ir/values.js';
+import { readBuiltin } from '../interface/stand-ins.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
-
-function readBuiltin(b: Builder, builtin: Builtin, name: string): Inst {
-  const { module } = b;
-  const variable = module.variables.find(({ decorations }) => decorations.builtin === builtin);
-  return b.load((variable ?? module.addVariable(name, 'input', U32, { builtin }, b.span)).pointer);
-}
 
 /** What changes nothing when combined by `op`. */
 function identity(op: Op, type: ScalarType): Scalar {
@@ -27,8 +21,8 @@ function identity(op: Op, type: ScalarType): Scalar {
  * one invocation is inactive.
  */
 function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst, clusterSize?: Inst): Inst {
-  const own = readBuiltin(b, 'subgroupInvocationId', 'gl_SubgroupInvocationID');
-  const count = clusterSize ?? readBuiltin(b, 'subgroupSize', 'gl_SubgroupSize');
+  const own = readBuiltin(b, 'subgroupInvocationId');
+  const count = clusterSize ?? readBuiltin(b, 'subgroupSize');
   const first = clusterSize ? b.op(Op.sub, own, b.op(Op.rem, own, clusterSize)) : b.uint(0);
   const active = b.op(Op.subgroupBallot, b.bool(true));
   const start = b.splat(b.module.constant(scalarOf(type), identity(combine, scalarOf(type))), laneCount(type));

@@ -26,6 +26,7 @@ export function combineSamplers(module: Module, context: Context): void {
   if (separate.size === 0) return;
   inlineTaking(module, context, isSeparate);
   const pairs = new Map<string, Variable>();
+  const taken = new Set(module.variables.filter((variable) => !separate.has(variable)).map(({ name }) => name));
   const b = new Builder(module);
   const combined = (user: Inst, type: ImageType, ...handles: Inst[]): Inst => {
     const [texture, sampler] = handles.map(({ args }) => args[0].variable);
@@ -33,10 +34,10 @@ export function combineSamplers(module: Module, context: Context): void {
     let pair = pairs.get(key);
     if (!pair) {
       const combines = { texture: texture.name, ...(sampler && { sampler: sampler.name }) };
-      const stem = [texture.name, sampler?.name].filter(Boolean).join('_');
-      const isTaken = [...pairs.values()].some(({ name }) => name === stem);
-      const decorations = { ...texture.decorations, combines };
-      pair = module.addVariable(isTaken ? `${stem}_${pairs.size}` : stem, 'uniform', type, decorations, texture.span);
+      let name = sampler ? `${texture.name}_${sampler.name}` : texture.name;
+      while (taken.has(name)) name += `_${pairs.size}`;
+      taken.add(name);
+      pair = module.addVariable(name, 'uniform', type, { ...texture.decorations, combines }, texture.span);
       pair.pointer.flags = texture.pointer.flags;
       pairs.set(key, pair);
     }

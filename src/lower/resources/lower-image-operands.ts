@@ -17,7 +17,7 @@ import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking } from './retype.js';
 import { sampleIntegers } from './sample-integers.js';
-import { gradientLod, lastLevel, levelSize, textureIn } from './texel-units.js';
+import { gradientLod, isImmediateOffset, lastLevel, levelSize, textureIn } from './texel-units.js';
 
 /** Nearly every lookup has no other operands than these, and needs nothing. */
 const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
@@ -25,8 +25,6 @@ const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
 const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
 const isZero = (value: Inst | undefined): boolean =>
   value?.op === Op.constant && everyScalar(value.value, (x) => x === 0);
-const isImmediate = (offset: Inst): boolean =>
-  offset.op === Op.constant && everyScalar(offset.value, (x) => Number(x) >= -8 && Number(x) <= 7);
 
 export function lowerImageOperands(module: Module, context: Context): void {
   if (!module.variables.some(({ type }) => type.kind === 'image')) return;
@@ -85,7 +83,7 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
       refuse('compare depths at an explicit level other than 0', hint);
   }
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
-  if (offset && !isImmediate(offset)) {
+  if (offset && !isImmediateOffset(offset)) {
     // How far a texel reaches depends on the level, which only these know beforehand.
     if (inst.op !== Op.gather && !isZero(operands.lod))
       refuse('offset a lookup by anything but a constant from -8 to 7');

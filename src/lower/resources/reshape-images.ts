@@ -17,7 +17,7 @@ import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from
 import { walkModule } from '../../ir/walk.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
-import { builtinVariable, onEntry } from '../interface/stand-ins.js';
+import { onEntry, readBuiltin } from '../interface/stand-ins.js';
 import { retype } from './retype.js';
 import { levelSize } from './texel-units.js';
 
@@ -52,7 +52,7 @@ export function reshapeImages(module: Module, { capabilities }: Context): void {
 function sharePosition(module: Module): Inst {
   const pixel = module.addVariable('pixel', 'private', vectorOf(I32, 2));
   const b = onEntry(module, module.entry.span);
-  const position = b.load(builtinVariable(module, 'input', 'fragCoord').pointer);
+  const position = readBuiltin(b, 'fragCoord');
   b.store(pixel.pointer, b.convert(b.swizzle(position, [0, 1]), I32));
   return pixel.pointer;
 }

@@ -4,6 +4,7 @@
  *   layout(push_constant) uniform Draw { mat4 model; } draw;   =>   uniform mat4 draw_model;
  */
 import { Builder } from '../../ir/builder.js';
+import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -17,10 +18,12 @@ export function scatterPushConstants(module: Module, context: Context): void {
   for (const block of module.variables.filter(({ space }) => space === 'push')) {
     inlineTaking(module, context, pointsInto('push'));
     const stem = block.decorations.anonymous ? '' : `${block.name}_`;
-    const members = (block.type as StructType).members.map(
-      ({ name, type, precision }) =>
-        module.addVariable(stem + name, 'uniform', type, { precision }, block.span).pointer,
-    );
+    const layout = block.decorations.layout as Layout;
+    // The offset tells apart the members of two stages that only have one name.
+    const members = (block.type as StructType).members.map(({ name, type, precision }, i) => {
+      const { offset } = partLayout(layout, i);
+      return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;
+    });
     const b = new Builder(module);
     walkModule(module, (inst) => {
       if (inst.args[0] !== block.pointer) return;

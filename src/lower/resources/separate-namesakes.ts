@@ -3,6 +3,8 @@
  * uniforms or blocks that differ, the fragment shader's gets another.
  *
  *   layout(binding = 0) uniform UBO { mat4 view; };  layout(binding = 1) uniform UBO { vec4 tint; };   =>   UBO, UBO_fragment
+ *
+ * A block also gets an instance name if it has one in the other stage, or if a member's name is another's there.
  */
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
@@ -14,12 +16,18 @@ import { bindingKey, interfaceName } from '../../target/resources.js';
 function shapeOf(type: Type): unknown {
   if (type.kind === 'array') return [type.length, shapeOf(type.element)];
   if (type.kind !== 'struct') return typeName(type);
-  return type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)]);
+  return [type.name, type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)])];
 }
 
 function signature(variable: Variable): string {
-  const { layout } = variable.decorations;
-  return JSON.stringify([layout, variablePrecision(variable), shapeOf(variable.type)]);
+  const { layout, offset } = variable.decorations;
+  return JSON.stringify([layout, offset, variablePrecision(variable), shapeOf(variable.type)]);
+}
+
+/** What it adds to the names that the uniforms of all stages share. */
+function bareNames({ name, type, decorations: { block, anonymous } }: Variable): string[] {
+  if (!block) return [name];
+  return anonymous && type.kind === 'struct' ? type.members.map((member) => member.name) : [];
 }
 
 function differ(a: Variable, b: Variable): boolean {
@@ -34,10 +42,22 @@ export function separateNamesakes([vertex, fragment]: readonly Module[], { diale
   const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
   for (const variable of uniformsOf(fragment)) {
     const namesake = earlier.get(interfaceName(variable));
-    if (!namesake || fragment.bundles.has(variable) || !differ(namesake, variable)) continue;
+    if (!namesake || fragment.bundles.has(variable)) continue;
     const { decorations } = variable;
-    // With no instance name, its members would still be namesakes.
-    if (decorations.block) Object.assign(decorations, { block: `${decorations.block}_fragment`, anonymous: undefined });
+    if (!differ(namesake, variable)) {
+      if (!decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
+    } else if (decorations.block) decorations.block += '_fragment';
     else variable.pointer.name += '_fragment';
   }
+  const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
+  for (const variable of uniformsOf(fragment)) {
+    for (const name of bareNames(variable)) {
+      const owner = owners.get(name);
+      if (owner && interfaceName(owner) !== interfaceName(variable)) nameInstances(variable, owner);
+    }
+  }
+}
+
+function nameInstances(a: Variable, b: Variable): void {
+  a.decorations.anonymous = b.decorations.anonymous = undefined;
 }

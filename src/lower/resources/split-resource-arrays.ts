@@ -42,6 +42,8 @@ interface Choice {
 type Tree = Leaf | readonly Tree[] | Choice;
 
 const MAX_RESOURCES = 1000;
+/** Of the `switch`es around one operation, which may take from several arrays. */
+const MAX_CASES = 10_000;
 
 const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
 const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
@@ -49,6 +51,10 @@ const contentsOf = ({ type }: Pick<Inst, 'type'>): Type => (type.kind === 'point
 const isBundle = (type: Type): boolean => isAggregate(contentsOf({ type })) && holdsHandles(type);
 const isBlockArray = ({ type, space, decorations }: Variable): boolean =>
   type.kind === 'array' && decorations.block !== undefined && (space === 'uniform' || space === 'storage');
+
+function caseCount(tree: Tree): number {
+  return isChoice(tree) ? tree.options.length * caseCount(tree.options[0]) : 1;
+}
 
 function select(tree: Tree, index: Inst): Tree {
   if (isChoice(tree)) return { index: tree.index, options: tree.options.map((option) => select(option, index)) };
@@ -190,10 +196,12 @@ class Splitter {
   /** Pointers and handles cannot be the result of a `switch`, so they wait for what uses them. */
   private visitUser(inst: Inst): void {
     const { b } = this;
-    const tree = apply(
-      inst.args.map((arg) => this.treeOf(arg)),
-      (args) => b.emit(inst.op, inst.type, args, inst.imm, inst.payload),
-    );
+    const operands = inst.args.map((arg) => this.treeOf(arg));
+    if (operands.reduce((count, operand) => count * caseCount(operand), 1) > MAX_CASES) {
+      const { diagnostics, targetName } = this.context;
+      diagnostics.fatal(inst.span, `${targetName} cannot pick among more than ${MAX_CASES} combinations of resources`);
+    }
+    const tree = apply(operands, (args) => b.emit(inst.op, inst.type, args, inst.imm, inst.payload));
     if (inst.type.kind === 'pointer' || isHandle(inst.type)) {
       this.trees.set(inst, tree);
       inst.remove();

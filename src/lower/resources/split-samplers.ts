@@ -29,12 +29,12 @@ export function splitSamplers(module: Module): void {
   if (!module.variables.some(({ type }) => type.kind === 'image' && type.usage !== 'storage')) return;
   /** The sampler variable or parameter that goes with each texture. */
   const samplers = new Map<Inst, Inst>();
-  for (const { name, type, pointer, decorations, span } of [...module.variables]) {
+  for (const { name, type, pointer, span } of [...module.variables]) {
     if (!isCombined(type)) continue;
     retype(pointer, 'uniform', textureOf(type));
     const samplerType = samplerTypeOf(type);
     if (!samplerType) continue;
-    const sampler = module.addVariable(name + SAMPLER_SUFFIX, 'uniform', samplerType, { set: decorations.set }, span);
+    const sampler = module.addVariable(name + SAMPLER_SUFFIX, 'uniform', samplerType, {}, span);
     samplers.set(pointer, sampler.pointer);
   }
   for (const { body } of module.functions) {

@@ -3,10 +3,16 @@ import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32 } from '../../ir/types.js';
+import { everyScalar } from '../../ir/values.js';
 
 /** The texture of an image that may be combined with a sampler. */
 export function textureIn(image: Inst): Inst {
   return image.op === Op.combine ? image.args[0] : image;
+}
+
+/** Whether a lookup can take it on any device. */
+export function isImmediateOffset({ op, value }: Inst): boolean {
+  return op === Op.constant && everyScalar(value, (x) => Number(x) >= -8 && Number(x) <= 7);
 }
 
 /** As floats. */

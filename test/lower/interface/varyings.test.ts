@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { compile } from '../../../src/index.js';
 import type { StageVariable } from '../../../src/reflect/reflection.js';
+import { VULKAN } from '../../../src/target/profiles.js';
 import { varyingsOf } from '../../../src/target/slots.js';
 import { drawAlike, errorOf, lower, QUAD, type Sources } from '../../link/lowered.js';
 
@@ -99,4 +101,55 @@ describe('varyings', () => {
     const [centre, offset] = drawAlike(sources, { width: 2, height: 2, attributes: { position: QUAD } });
     expect(offset).toBeGreaterThan(centre + 0.05);
   });
+});
+
+describe('varyings that share a location', () => {
+  const at = (component: number, rest: string): string => `layout(location = 0, component = ${component}) ${rest};`;
+
+  it('may be signed and unsigned, in any order', () => {
+    const sources = program(
+      at(0, 'flat out int a') + at(1, 'flat out uint b'),
+      'a = gl_InstanceID - 3; b = uint(gl_InstanceID) + 4u;',
+      at(1, 'flat in uint b') + at(0, 'flat in int a'),
+      'vec4(a, b, 0, 0)',
+    );
+    expect(colorOf(sources)).toEqual([-3, 4, 0, 0]);
+  });
+
+  it.each(['flat in int b', 'flat in float b'])('are of one kind: %s', (second) => {
+    const fragment = `${at(0, 'in float a') + at(1, second)} out vec4 color; void main() { color = vec4(a, b, 0, 0); }`;
+    expect(errorOf({ fragment })).toBe("1: 'b' and 'a' share location 0, but not a type and an interpolation");
+  });
+});
+
+it('refuses a block whose members have locations at one end only', () => {
+  const outputs = 'out B { layout(location = 3) vec4 a; layout(location = 1) vec4 b; };';
+  expect(errorOf(program(outputs, 'a = b = position;', 'in B { vec4 a, b; };', 'a + b'))).toContain(
+    "'B.a' is at location 3 in one and at no location in the other",
+  );
+});
+
+it('keeps clear of the locations of members in a block for each vertex', () => {
+  const geometry = `layout(points) in; layout(points, max_vertices = 1) out; in vec4 A[];
+    in B { layout(location = 0) vec4 b; } v[]; void main() { gl_Position = v[0].b + A[0]; EmitVertex(); }`;
+  const vertex = 'out vec4 A; out B { layout(location = 0) vec4 b; }; void main() { A = b = vec4(1); }';
+  expect(places(lower({ vertex, geometry }, { capabilities: VULKAN }).reflections[1].inputs)).toEqual(['B.b@0', 'A@1']);
+});
+
+it('warns that a stage which is packed alone may not match the other', () => {
+  const vertex = 'out float many[17]; void main() { for (int i = 0; i < 17; i++) many[i] = float(i); }';
+  expect(lower({ vertex }).warnings.map(({ message }) => message)).toEqual([expect.stringContaining('compiled apart')]);
+});
+
+it('interpolates at an offset where only some fragments of a quad do', () => {
+  const sources = program(
+    'out float v[2];',
+    'v = float[](position.x, position.y * 2.0);',
+    `in float v[2]; uniform int i;
+    float moved() { return interpolateAtOffset(v[i], vec2(0.25)) - v[i]; }`,
+    'vec4(gl_FragCoord.x < 1.0 && gl_FragCoord.y < 1.0 ? moved() + moved() : 0.0)',
+  );
+  const picture = drawAlike(sources, { width: 2, height: 2, attributes: { position: QUAD }, uniforms: { i: 1 } });
+  expect(Math.max(...picture.map(Math.abs))).toBeCloseTo(1);
+  expect(compile(`#version 450\n${sources.fragment}`, { stage: 'fragment' }).code).not.toContain('diagnostic(off');
 });

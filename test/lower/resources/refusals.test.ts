@@ -54,3 +54,10 @@ describe('what WGSL lacks', () => {
     expect(errorOf({ geometry })).toBe('1: WGSL has no geometry shaders');
   });
 });
+
+it('refuses more combinations of resources than it can list', () => {
+  const fragment = `uniform sampler2D a[300]; uniform int i, j, k; out vec4 color;
+    vec4 f(sampler2D x, sampler2D y, sampler2D z) { return texture(x, texture(y, texture(z, vec2(0)).xy).xy); }
+    void main() { color = f(a[i], a[j], a[k]); }`;
+  expect(errorOf({ fragment })).toBe('3: WGSL cannot pick among more than 10000 combinations of resources');
+});

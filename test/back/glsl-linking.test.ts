@@ -1,0 +1,86 @@
+/** The two stages of a program, which WebGL links by name and more strictly than Vulkan does. */
+import { expect, it } from 'vitest';
+import { type CompileOptions, compile, compileProgram } from '../../src/index.js';
+import { draw, QUAD } from '../link/lowered.js';
+import { checkEachPass } from '../support/run-ir.js';
+
+const VERTEX = '#version 450\nin vec4 position;';
+const FRAGMENT = '#version 450\nlayout(location = 0) out vec4 color;';
+const OPTIONS = { target: 'glsl-es', afterPass: checkEachPass } as const;
+
+function link(vertex: string, fragment: string): { vertex: string; fragment: string } {
+  const program = compileProgram({ vertex: VERTEX + vertex, fragment: FRAGMENT + fragment }, OPTIONS);
+  return { vertex: program.vertex.code, fragment: program.fragment.code };
+}
+
+const colorOf = (vertex: string, fragment: string, uniforms = {}): number[] =>
+  draw(link(vertex, fragment), { attributes: { position: QUAD }, uniforms })[0];
+
+it('matches located varyings by location, whatever their names', () => {
+  const vertex = `layout(location = 0) out float b; layout(location = 1) out float a;
+    void main() { gl_Position = position; b = position.x + 3.0; a = 7.0; }`;
+  expect(colorOf(vertex, 'layout(location = 0) in float a; void main() { color = vec4(a); }')).toEqual([3, 3, 3, 3]);
+});
+
+it('passes an array that only the fragment shader calls noperspective', () => {
+  const vertex = 'out float t[2]; void main() { gl_Position = position; t = float[](position.x + 1.0, 2.0); }';
+  const fragment = 'noperspective in float t[2]; void main() { color = vec4(t[0], t[1], 0, 0); }';
+  expect(colorOf(vertex, fragment)).toEqual([1, 2, 0, 0]);
+});
+
+it('keeps apart push constants of one name at two offsets', () => {
+  const block = (offset: number): string =>
+    `layout(push_constant) uniform P { layout(offset = ${offset}) float x; } p;`;
+  const vertex = `${block(0)} out float v; void main() { gl_Position = position; v = p.x; }`;
+  const fragment = `${block(4)} in float v; void main() { color = vec4(v, p.x, 0, 0); }`;
+  expect(colorOf(vertex, fragment, { p_x: 1, p_x_fragment: 2 })).toEqual([1, 2, 0, 0]);
+});
+
+it.each([
+  ['members of one name', 'layout(binding = 1) uniform B { vec4 x; }; void main() { color = x; }'],
+  ['a member named as a uniform', 'uniform vec4 x; void main() { color = x; }'],
+  ['an instance name in one stage', 'layout(binding = 0) uniform A { vec4 x; } a; void main() { color = a.x; }'],
+])('gives blocks instance names where there are %s', (_, fragment) => {
+  const stages = link('layout(binding = 0) uniform A { vec4 x; }; void main() { gl_Position = x; }', fragment);
+  expect(stages.vertex).toMatch(/uniform A \{[^}]*\} \w+;/);
+  expect(stages.fragment).not.toContain('};');
+});
+
+const toGlsl = (text: string, options: CompileOptions = {}): ReturnType<typeof compile<'glsl-es'>> =>
+  compile(text, { stage: 'fragment', ...options, ...OPTIONS });
+
+it('reaches the members of a struct with samplers by the names that it declares', () => {
+  const source = `${FRAGMENT} struct Inner { sampler2D map; float gain; };
+    struct Material { sampler2D a__b, a_b; Inner inner[2]; }; uniform Material m;
+    void main() { color = texture(m.a_b, vec2(0)) * m.inner[1].gain; }`;
+  expect(toGlsl(source).code).toContain('texture(m.a_b_1, vec2(0.0)) * m.inner[1].gain');
+  expect(toGlsl(source, { minify: true }).code).toContain('m.inner[1].gain');
+});
+
+it('gives a pair of a texture and a sampler a name that no uniform has', () => {
+  const { reflection } = toGlsl(`${FRAGMENT} uniform texture2D a; uniform sampler s; uniform sampler2D a_s;
+    void main() { color = texture(sampler2D(a, s), vec2(0)) + texture(a_s, vec2(1)); }`);
+  expect(reflection.bindings.map(({ name }) => name)).toEqual(['a_s', 'a_s_0']);
+});
+
+it('counts instances from 0, and adds the base for those that count from it', () => {
+  const main = (count: string): string =>
+    toGlsl(`#version 460\nvoid main() { gl_Position = vec4(${count}, gl_BaseInstance, 0, 1); }`, { stage: 'vertex' })
+      .code;
+  expect(main('gl_InstanceID')).toContain('vec4(float(gl_InstanceID), ');
+  expect(main('gl_InstanceIndex')).toContain('gl_InstanceID + tepui_BaseInstance');
+});
+
+it.each([
+  [
+    'vertex',
+    'layout(location = N) in mat2 m; void main() { gl_Position = m[1].xyxy; }',
+    14,
+    '16 locations for attributes',
+  ],
+  ['fragment', 'layout(location = N) out vec4 c[2]; void main() { c[1] = vec4(1); }', 6, '8 locations for colours'],
+] as const)('refuses the locations of a %s shader that no device has', (stage, text, last, message) => {
+  const at = (N: number): unknown => toGlsl(`#version 450\n${text}`, { stage, defines: { N } });
+  expect(() => at(last)).not.toThrow();
+  expect(() => at(last + 1)).toThrow(message);
+});
