@@ -12,7 +12,10 @@ export function inStageOrder(modules: readonly Module[]): Module[] {
 }
 
 export function checkProgram(modules: readonly Module[], context: Context): void {
-  if (modules.length === 1 && !context.program) return;
+  if (modules.length > 1 || context.program) checkStages(modules, context);
+}
+
+function checkStages(modules: readonly Module[], context: Context): void {
   const { diagnostics } = context;
   const [first] = modules;
   for (const [i, module] of modules.entries()) {

@@ -3,18 +3,15 @@ import { imageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, F32, type ImageType, type StructType, type Type } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
-import type { Span } from '../source/files.js';
+import { F32, type ImageType, type StructType, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
+import { uncommonIn } from '../target/mentions.js';
 import { interfaceName } from '../target/resources.js';
 import { isVarying, locationCount } from '../target/slots.js';
 import { std140Members } from '../target/std140.js';
+import { type Fault, report, reportFaults } from './resources/faults.js';
 import { isImmediateOffset } from './resources/texel-units.js';
-
-/** What follows the target's name in a message, and the way out. */
-type Fault = readonly [message: string, hint?: string];
 
 const DEEPEST_STRUCT = 4;
 /** As many as ANGLE has on any device. */
@@ -28,27 +25,22 @@ const LACKING: Partial<Record<Op, Fault>> = {
   [Op.barrier]: ['has no memory barriers'],
 };
 
-export function checkEsLimits(module: Module, { diagnostics, targetName }: Context): void {
-  const seen = new Set<Variable | Type>();
-  const isNew = (item: Variable | Type): boolean => seen.size < seen.add(item).size;
-  const report = (fault: Fault | undefined, span: Span): void => {
-    if (fault) diagnostics.error(span, `${targetName} ${fault[0]}`, fault[1]);
-  };
+export function checkEsLimits(module: Module, context: Context): void {
   const depths = new Map<Type, number>();
-  walkModule(module, (inst) => {
-    for (const { op, variable } of inst.args) {
-      if (op === Op.global && isNew(variable)) report(variableFault(variable, module), inst.span);
-    }
-    report(inst.op === Op.sample || inst.op === Op.fetch ? lookupFault(inst) : LACKING[inst.op], inst.span);
-    const type = inst.type.kind === 'pointer' ? inst.pointee : inst.type;
-    if (isNew(type) && structDepth(type, depths) > DEEPEST_STRUCT)
-      diagnostics.fatal(inst.span, `${targetName} nests structs and arrays of arrays at most ${DEEPEST_STRUCT} deep`);
-  });
+  const instructionFault = (inst: Inst): Fault | undefined => {
+    if (structDepth(inst.type.kind === 'pointer' ? inst.pointee : inst.type, depths) > DEEPEST_STRUCT)
+      context.diagnostics.fatal(
+        inst.span,
+        `${context.targetName} nests structs and arrays of arrays at most ${DEEPEST_STRUCT} deep`,
+      );
+    return inst.op === Op.sample || inst.op === Op.fetch ? lookupFault(inst) : LACKING[inst.op];
+  };
+  const used = reportFaults(module, context, (variable) => variableFault(variable, module), instructionFault);
   for (const variable of module.variables) {
     const isDeclared =
       variable.space === 'output' ||
       (variable.space === 'uniform' && variable.decorations.layout && module.modes.glsl?.es);
-    if (isDeclared && isNew(variable)) report(variableFault(variable, module), variable.span);
+    if (isDeclared && !used.has(variable)) report(variableFault(variable, module), variable.span, context);
   }
 }
 
@@ -73,7 +65,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
       'read a texture or a uniform block instead',
     ];
   const whole = module.bundles.get(variable);
-  if (whole && !layout && containsType(whole.type, (part) => part.kind === 'scalar' && part.bits !== 32))
+  if (whole && !layout && uncommonIn(whole.type).length > 0)
     return [`cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`];
   if (type.kind === 'image') return imageFault(name, type);
   if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];

@@ -1,6 +1,6 @@
 /** Names each capability that the final code still needs and the target lacks, at the place that first needs it. */
 import type { Module } from '../ir/module.js';
-import type { Capability } from '../target/capabilities.js';
+import type { Capabilities, Capability } from '../target/capabilities.js';
 import type { Context } from '../target/context.js';
 import { findNeeds, NEEDS, type Need } from '../target/needs.js';
 
@@ -25,12 +25,22 @@ export const REFINEMENTS: readonly (readonly [need: Need, of?: Capability])[] = 
   ['vertexLayers', 'allBuiltins'],
 ];
 
-export function checkNeeds(module: Module, { capabilities, diagnostics, targetName }: Context): void {
-  const lacking = REFINEMENTS.filter(([need, broader]) => !capabilities[need] && (!broader || capabilities[broader]));
+/** The refinements that each set of capabilities lacks. */
+const known = new WeakMap<Capabilities, Need[]>();
+
+export function checkNeeds(module: Module, context: Context): void {
+  const { capabilities } = context;
+  const lacking =
+    known.get(capabilities) ??
+    REFINEMENTS.filter(([need, broader]) => !capabilities[need] && (!broader || capabilities[broader])).map(
+      ([need]) => need,
+    );
+  known.set(capabilities, lacking);
   if (lacking.length === 0) return;
   const needs = findNeeds(module);
-  for (const [need] of lacking) {
+  for (const need of lacking) {
     const span = needs.get(need);
-    if (span !== undefined) diagnostics.error(span, `${targetName} lacks the capability '${need}': ${NEEDS[need]}`);
+    if (span !== undefined)
+      context.diagnostics.error(span, `${context.targetName} lacks the capability '${need}': ${NEEDS[need]}`);
   }
 }

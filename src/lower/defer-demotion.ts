@@ -13,7 +13,7 @@ import type { Context } from '../target/context.js';
 import { onEachExit } from './interface/stand-ins.js';
 
 export function deferDemotion(module: Module, { capabilities }: Context): void {
-  if (capabilities.beyondEs3) return;
+  if (capabilities.beyondEs3 || !module.mayHave(Op.discard)) return;
   const b = new Builder(module);
   let demoted: Variable | undefined;
   walkModule(module, (inst) => {

@@ -15,7 +15,10 @@ import { BOOL } from '../ir/types.js';
 import { someInst, walk } from '../ir/walk.js';
 
 export function leaveLoopsAfterDiscard(module: Module): void {
-  if (!module.mayHave(Op.discard) || !module.mayHave(Op.loop)) return;
+  if (module.mayHave(Op.discard) && module.mayHave(Op.loop)) addExits(module);
+}
+
+function addExits(module: Module): void {
   const discarding = functionsReaching(module, (inst) => inst.op === Op.discard);
   const discards = (inst: Inst): boolean =>
     inst.op === Op.discard || (inst.op === Op.call && discarding.has(inst.callee));

@@ -9,37 +9,37 @@
  * comes after reflection has noted the author's types.
  */
 import type { Module } from '../ir/module.js';
-import { F16, F64, I8, I16, I64, SCALARS, type ScalarType, U8, U16, U64 } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
+import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../ir/types.js';
 import type { Context } from '../target/context.js';
-import { findNeeds, type Need, SCALAR_NEEDS } from '../target/needs.js';
+import { mayMentionUncommon, mentions, UNCOMMON } from '../target/mentions.js';
+import { findNeeds, lacksScalar, type Need, SCALAR_NEEDS } from '../target/needs.js';
 import { splitVaryings } from './interface/split-varyings.js';
 import { lowerOperandTypes } from './lower-operand-types.js';
 import { lowerOperations } from './lower-operations.js';
-import { DOUBLES } from './numbers/doubles.js';
-import { HALVES } from './numbers/halves.js';
-import { LONGS } from './numbers/longs.js';
+import { doubles } from './numbers/doubles.js';
+import { halves } from './numbers/halves.js';
+import { longs } from './numbers/longs.js';
 import { narrowIntegers } from './numbers/narrow-integers.js';
 import { type Representation, represent } from './numbers/representation.js';
 import { carryVaryings } from './numbers/wide-varyings.js';
 import { prepareBuffers } from './numbers/word-buffers.js';
 import { giveDefaults } from './resources/freeze-overrides.js';
-import { lackingScalar } from './resources/scalar-support.js';
 
 const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly ScalarType[]) => Representation][] = [
-  [[F64], () => DOUBLES],
-  [[F16], () => HALVES],
-  [[I64, U64], () => LONGS],
+  [[F64], doubles],
+  [[F16], halves],
+  [[I64, U64], longs],
   [[I8, U8, I16, U16], narrowIntegers],
 ];
 
-const UNCOMMON = STEPS.flatMap(([family]) => family);
-
 export function lowerNumbers(modules: readonly Module[], context: Context): void {
-  if (!modules.some((module) => UNCOMMON.some((scalar) => module.mayMention(scalar)))) return;
+  if (modules.some(mayMentionUncommon)) replaceNumbers(modules, context);
+}
+
+function replaceNumbers(modules: readonly Module[], context: Context): void {
   const scalars = replacedScalars(modules, context);
   for (const module of modules) {
-    if (!mentions(module, scalars)) continue;
+    if (!scalars.some((scalar) => module.mayMention(scalar)) || !mentions(module, scalars)) continue;
 
     // A pipeline can only give a specialization constant a value of its own type.
     giveDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
@@ -62,8 +62,8 @@ export function lowerNumbers(modules: readonly Module[], context: Context): void
  */
 function replacedScalars(modules: readonly Module[], { capabilities }: Context): ScalarType[] {
   const needOf = (scalar: ScalarType): Need => SCALAR_NEEDS[scalar.name] as Need;
-  const lacking = SCALARS.filter((scalar) => needOf(scalar) && !capabilities[needOf(scalar)]);
-  const unstorable = lacking.filter((scalar) => lackingScalar(scalar, capabilities));
+  const lacking = UNCOMMON.filter((scalar) => !capabilities[needOf(scalar)]);
+  const unstorable = lacking.filter((scalar) => lacksScalar(scalar, capabilities));
   if (unstorable.length === lacking.length) return lacking;
   const narrow = lacking.filter(({ bits }) => bits < 32);
   const needsReplacement = (module: Module): boolean => {
@@ -72,15 +72,4 @@ function replacedScalars(modules: readonly Module[], { capabilities }: Context):
     return narrow.some((scalar) => needs.has(needOf(scalar))) || mentions(module, unstorableNarrow);
   };
   return modules.some(needsReplacement) ? lacking : unstorable;
-}
-
-function mentions(module: Module, scalars: readonly ScalarType[]): boolean {
-  let seen = 0;
-  for (const { type } of [...module.variables, ...module.overrides.keys()]) seen |= type.scalars;
-  for (const { params } of module.functions) for (const { type } of params) seen |= type.scalars;
-  walkModule(module, ({ type, args }) => {
-    seen |= type.scalars;
-    for (let i = 0; i < args.length; i++) seen |= args[i].type.scalars;
-  });
-  return scalars.some((scalar) => seen & scalar.scalars);
 }

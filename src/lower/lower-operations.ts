@@ -5,6 +5,7 @@
  */
 import type { Module } from '../ir/module.js';
 import type { Op } from '../ir/op.js';
+import type { Capabilities } from '../target/capabilities.js';
 import type { Context } from '../target/context.js';
 import { BIT_LOWERINGS } from './operations/bits.js';
 import { EXPONENT_LOWERINGS } from './operations/exponents.js';
@@ -27,9 +28,17 @@ export const LOWERINGS = [
   SUBGROUP_LOWERINGS,
 ].flatMap((table) => Object.entries(table).map(([op, lowering]): [Op, Lowering] => [Number(op), lowering]));
 
+/** For each set of capabilities, by opcode. */
+const chosen = new WeakMap<Capabilities, (Expansion | undefined)[]>();
+
 export function lowerOperations(module: Module, { capabilities }: Context): void {
-  if (!LOWERINGS.some(([op, { unless }]) => module.mayHave(op) && !capabilities[unless])) return;
-  const expansions: (Expansion | undefined)[] = [];
+  const expansions = chosen.get(capabilities) ?? choose(capabilities);
+  if (expansions.some((_, op) => module.mayHave(op))) expandOperations(module, ({ op }) => expansions[op]);
+}
+
+function choose(capabilities: Capabilities): (Expansion | undefined)[] {
+  const expansions: Expansion[] = [];
   for (const [op, { unless, expand }] of LOWERINGS) if (!capabilities[unless]) expansions[op] = expand;
-  expandOperations(module, ({ op }) => expansions[op]);
+  chosen.set(capabilities, expansions);
+  return expansions;
 }

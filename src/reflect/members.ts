@@ -1,13 +1,10 @@
 /** A block's type and layout as reflection states them. */
 import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Member, StructType, Type } from '../ir/types.js';
-import { isZeroValue, partsOf, type Scalar, type Value } from '../ir/values.js';
+import { isZeroValue, partsOf, type Value } from '../ir/values.js';
 import { glslTypeName } from '../target/type-names.js';
+import { jsonScalar } from './json.js';
 import type { BlockMember, JsonScalar } from './reflection.js';
-
-export function jsonScalar(x: Scalar): JsonScalar {
-  return typeof x === 'boolean' || Number.isFinite(x) ? (x as number | boolean) : String(x);
-}
 
 function scalarsOf(value: Value): JsonScalar[] {
   return typeof value === 'object' ? value.flatMap(scalarsOf) : [jsonScalar(value)];
@@ -36,7 +33,8 @@ function describeMember(member: Member, offset: number, whole: Layout): BlockMem
   if (type.kind === 'struct') described.members = describeMembers(type, layout);
   if (type.kind === 'matrix') {
     const { vectorStride, rowMajor } = matrixOrder(layout);
-    Object.assign(described, { matrixStride: vectorStride, rowMajor });
+    described.matrixStride = vectorStride;
+    described.rowMajor = rowMajor;
   }
   if (member.location !== undefined) described.location = member.location;
   return described;

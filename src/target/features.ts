@@ -1,12 +1,13 @@
 /** The optional features of WebGPU that a module needs. Reflection lists them, and the WGSL printer enables them. */
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Variable } from '../ir/nodes.js';
+import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isSubgroupOperation } from '../ir/opcodes/table.js';
 import { F16 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import { storageFormat } from './formats.js';
+import { mayHaveAny, mentions } from './mentions.js';
 
 const BUILTIN_FEATURES: Partial<Record<Builtin, string>> = {
   clipDistance: 'clip-distances',
@@ -26,22 +27,24 @@ function featureOf({ type, decorations }: Variable): string | undefined {
 
 /** `GPUFeatureName`s, sorted. A resource that the code does not use needs none. */
 export function requiredFeatures(module: Module): string[] {
-  const features = new Set<string | undefined>();
-  let scalars = 0;
-  const note = (variable: Variable): void => {
-    features.add(featureOf(variable));
-    scalars |= variable.type.scalars;
-  };
-  for (const variable of module.variables)
-    if (variable.space === 'input' || variable.space === 'output') note(variable);
-  for (const override of module.overrides.keys()) scalars |= override.type.scalars;
-  for (const { params } of module.functions) for (const param of params) scalars |= param.type.scalars;
-  walkModule(module, ({ op, type, args }) => {
-    if (isSubgroupOperation(op)) features.add('subgroups');
-    scalars |= type.scalars;
-    for (let i = 0; i < args.length; i++) scalars |= args[i].type.scalars;
-    if (op === Op.load && type.kind === 'image' && args[0].op === Op.global) note(args[0].variable);
-  });
-  if (scalars & F16.scalars) features.add('shader-f16');
-  return [...features].filter((feature) => feature !== undefined).sort();
+  const features = new Set<string>();
+  const images = new Map<Inst, string>();
+  for (const variable of module.variables) {
+    const feature = featureOf(variable);
+    if (feature && isStageVariable(variable)) features.add(feature);
+    else if (feature) images.set(variable.pointer, feature);
+  }
+  if (images.size > 0 || mayHaveAny(module, Op.subgroupElect, Op.quadSwap)) {
+    walkModule(module, ({ op, args }) => {
+      const feature = isSubgroupOperation(op) ? 'subgroups' : op === Op.load && images.get(args[0]);
+      if (feature) features.add(feature);
+    });
+  }
+  if (module.mayMention(F16) && mentions(module, [F16], module.variables.filter(isStageVariable)))
+    features.add('shader-f16');
+  return [...features].sort();
+}
+
+function isStageVariable({ space }: Variable): boolean {
+  return space === 'input' || space === 'output';
 }

@@ -1,7 +1,16 @@
-/** What a module has anywhere in it. */
+/** What a module has anywhere in it. A pass asks these first, and most often has nothing more to do. */
 import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
 import type { Op } from '../ir/op.js';
+import { F16, F64, I8, I16, I64, type ScalarType, type Space, type Type, U8, U16, U64 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
+
+/** The scalar types that a target may lack. */
+export const UNCOMMON: readonly ScalarType[] = [I8, I16, I64, U8, U16, U64, F16, F64];
+
+export function uncommonIn({ scalars }: Type): ScalarType[] {
+  return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
+}
 
 /** As `module.mayHave`, for a run of opcodes. */
 export function mayHaveAny(module: Module, first: Op, last: Op): boolean {
@@ -9,15 +18,26 @@ export function mayHaveAny(module: Module, first: Op, last: Op): boolean {
   return false;
 }
 
-/** The `scalars` of the types of all that is declared in the output: what the code uses, the interface and the overrides. */
-export function scalarsInUse(module: Module): number {
-  let scalars = 0;
-  for (const { space, type } of module.variables) if (space === 'input' || space === 'output') scalars |= type.scalars;
-  for (const { type } of module.overrides.keys()) scalars |= type.scalars;
-  for (const { params } of module.functions) for (const { type } of params) scalars |= type.scalars;
+export function mayMentionUncommon(module: Module): boolean {
+  return UNCOMMON.some((scalar) => module.mayMention(scalar));
+}
+
+export function hasVariableIn({ variables }: Module, space: Space): boolean {
+  return variables.some((variable) => variable.space === space);
+}
+
+/** Whether the code, a specialization constant or one of `variables` has one of the scalar types. */
+export function mentions(
+  module: Module,
+  scalars: readonly ScalarType[],
+  variables: readonly Variable[] = module.variables,
+): boolean {
+  let seen = 0;
+  for (const { type } of [...variables, ...module.overrides.keys()]) seen |= type.scalars;
+  for (const { params } of module.functions) for (const { type } of params) seen |= type.scalars;
   walkModule(module, ({ type, args }) => {
-    scalars |= type.scalars;
-    for (let i = 0; i < args.length; i++) scalars |= args[i].type.scalars;
+    seen |= type.scalars;
+    for (let i = 0; i < args.length; i++) seen |= args[i].type.scalars;
   });
-  return scalars;
+  return scalars.some((scalar) => seen & scalar.scalars);
 }

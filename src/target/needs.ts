@@ -18,6 +18,7 @@ import {
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
+import { mayMentionUncommon, uncommonIn } from './mentions.js';
 
 /** Each as messages call it. */
 export const NEEDS = {
@@ -101,6 +102,14 @@ export const SCALAR_NEEDS: Record<string, Need | undefined> = {
   f64: 'float64',
 };
 
+/** Whether the target can neither compute with the scalar nor store it. */
+export function lacksScalar({ name, bits }: ScalarType, capabilities: Capabilities): boolean {
+  const need = SCALAR_NEEDS[name];
+  return need !== undefined && !capabilities[need] && !(bits < 32 && capabilities[storageNeed(bits)]);
+}
+
+const storageNeed = (bits: number): Need => (bits === 8 ? 'storage8' : 'storage16');
+
 export const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
   baseVertex: 'drawParameters',
   baseInstance: 'drawParameters',
@@ -145,28 +154,27 @@ export function findNeeds(module: Module): Map<Need, Span> {
 
 class Finder {
   readonly needs = new Map<Need, Span>();
-  private readonly seen = new Set<Type | Variable>();
+  private readonly seen = new Set<Variable>();
+  private readonly hasUncommon: boolean;
 
-  constructor(private readonly module: Module) {}
+  constructor(private readonly module: Module) {
+    this.hasUncommon = mayMentionUncommon(module);
+  }
 
   note(need: Need | false | undefined, span: Span): void {
     if (need && !this.needs.has(need)) this.needs.set(need, span);
   }
 
-  private isNew(item: Type | Variable): boolean {
-    return this.seen.size < this.seen.add(item).size;
-  }
-
   /** Of a value that is computed with. What a pointer into a buffer or the interface leads to is its variable's matter. */
   value(type: Type, span: Span): void {
-    if (!this.isNew(type) || (type.kind === 'pointer' && !isOwnMemory(type.space))) return;
-    for (const scalar of scalarsIn(type)) this.note(SCALAR_NEEDS[scalar.name], span);
+    if (type.kind === 'pointer' && !isOwnMemory(type.space)) return;
+    for (const scalar of uncommonIn(type)) this.note(SCALAR_NEEDS[scalar.name], span);
   }
 
   instruction(inst: Inst): void {
     const { op, args, span } = inst;
     for (const arg of args) if (arg.op === Op.global) this.variable(arg.variable, span);
-    if (!onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
+    if (this.hasUncommon && !onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
     if (isSubgroupOperation(op) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup)) this.note('subgroups', span);
     else if (op >= Op.interpolateAtCentroid && op <= Op.interpolateAtOffset) this.note('interpolationFunctions', span);
     else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
@@ -182,19 +190,17 @@ class Finder {
   }
 
   variable(variable: Variable, span: Span): void {
-    if (!this.isNew(variable)) return;
-    const {
-      type,
-      space,
-      decorations: { builtin, layout },
-    } = variable;
+    if (this.seen.has(variable)) return;
+    this.seen.add(variable);
+    const { type, space } = variable;
+    const { builtin, layout } = variable.decorations;
     const { stage, modes } = this.module;
     this.note(builtin ? BUILTIN_NEEDS[builtin] : SPACE_NEEDS[space], span);
     if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
     if (builtin === 'layer' || builtin === 'viewportIndex')
       this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);
-    for (const scalar of isOwnMemory(space) ? [] : scalarsIn(type)) {
-      this.note(scalar.bits === 8 ? 'storage8' : scalar.bits === 16 ? 'storage16' : SCALAR_NEEDS[scalar.name], span);
+    for (const scalar of isOwnMemory(space) ? [] : uncommonIn(type)) {
+      this.note(scalar.bits < 32 ? storageNeed(scalar.bits) : SCALAR_NEEDS[scalar.name], span);
     }
     if (space !== 'uniform' && space !== 'storage') return;
     if (!layout && !containsType(type, isHandle)) this.note('looseUniforms', span);
@@ -202,7 +208,11 @@ class Finder {
       this.note('resourceArrays', span);
       this.note((type.length === 0 || modes.nonUniformResources) && 'descriptorIndexing', span);
     }
-    if (!layout) for (const part of partsOf(type)) if (part.kind === 'image') this.image(part, span);
+    if (layout) return;
+    containsType(type, (part) => {
+      if (part.kind === 'image') this.image(part, span);
+      return false;
+    });
   }
 
   private image({ usage, dim, texel, arrayed, multisampled }: ImageType, span: Span): void {
@@ -213,17 +223,6 @@ class Finder {
     this.note(multisampled && (arrayed || usage === 'storage') && 'allMultisampledImages', span);
     this.note(texel.bits === 64 && 'int64Images', span);
   }
-}
-
-/** The type, and all that it is made of or points to. */
-function partsOf(type: Type): Type[] {
-  const found = new Set<Type>();
-  containsType(type, (part) => !found.add(part));
-  return [...found];
-}
-
-function scalarsIn(type: Type): ScalarType[] {
-  return partsOf(type).filter((part) => part.kind === 'scalar');
 }
 
 function lacksFormat({ usage, dim, format }: ImageType): boolean {

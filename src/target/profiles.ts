@@ -105,105 +105,110 @@ export const WGSL: Readonly<Capabilities> = {
 
 export const CAPABILITY_NAMES = Object.keys(WGSL) as Capability[];
 
+function allBut(lacking: readonly Capability[]): Readonly<Capabilities> {
+  const profile = {} as Capabilities;
+  for (const name of CAPABILITY_NAMES) profile[name] = !lacking.includes(name);
+  return profile;
+}
+
 /** The IR itself, of which nothing needs lowering. */
-export const IR = Object.fromEntries(CAPABILITY_NAMES.map((name) => [name, true])) as unknown as Readonly<Capabilities>;
+export const IR = allBut([]);
 
 /** What runs the IR directly. It lacks only what a caller could not bind by number: every resource and varying gets one. */
-export const CPU: Readonly<Capabilities> = {
-  ...IR,
-  implicitBindings: false,
-  looseUniforms: false,
-  pushConstants: false,
-  atomicCounters: false,
-  resourceArrays: false,
-  nestedResources: false,
-  aliasedBindings: false,
-  implicitLocations: false,
-};
+export const CPU = allBut([
+  'implicitBindings',
+  'looseUniforms',
+  'pushConstants',
+  'atomicCounters',
+  'resourceArrays',
+  'nestedResources',
+  'aliasedBindings',
+  'implicitLocations',
+]);
 
 export const VULKAN_VERSIONS = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
 
 export type VulkanVersion = (typeof VULKAN_VERSIONS)[number];
 
-/** All that a device of Vulkan 1.1 or later can offer, by its features and extensions. A shader declares what it uses. */
-export const VULKAN: Readonly<Capabilities> = {
-  ...IR,
-  multiLevelExits: false,
-  unfusedArithmetic: false,
-  allOperandTypes: false,
-  indexedValues: false,
-  allArguments: false,
-  fullPrecision: false,
-  halfDerivatives: false,
-  implicitBindings: false,
-  looseUniforms: false,
-  atomicCounters: false,
-  nestedResources: false,
-  openGlTextures: false,
-  implicitLocations: false,
-  openGlBuiltins: false,
-};
+const NOT_IN_VULKAN: readonly Capability[] = [
+  'multiLevelExits',
+  'unfusedArithmetic',
+  'allOperandTypes',
+  'indexedValues',
+  'allArguments',
+  'fullPrecision',
+  'halfDerivatives',
+  'implicitBindings',
+  'looseUniforms',
+  'atomicCounters',
+  'nestedResources',
+  'openGlTextures',
+  'implicitLocations',
+  'openGlBuiltins',
+];
 
-export const VULKAN_1_0: Readonly<Capabilities> = { ...VULKAN, subgroups: false };
+/** All that a device of Vulkan 1.1 or later can offer, by its features and extensions. A shader declares what it uses. */
+export const VULKAN = allBut(NOT_IN_VULKAN);
+
+export const VULKAN_1_0 = allBut([...NOT_IN_VULKAN, 'subgroups']);
 
 /** GLSL ES 3.00, as WebGL 2 takes it. What `beyondEs3` refuses is left on, so that nothing tries to lower it first. */
-export const WEBGL2: Readonly<Capabilities> = {
-  ...IR,
-  multiLevelExits: false,
-  mergedValues: false,
-  demote: false,
-  lenientConstants: false,
-  bitfieldExtract: false,
-  bitfieldInsert: false,
-  bitReverse: false,
-  bitCount: false,
-  findLsb: false,
-  findMsb: false,
-  carry: false,
-  borrow: false,
-  mulHigh: false,
-  signedRemainder: false,
-  frexp: false,
-  ldexp: false,
-  fma: false,
-  pack4x8: false,
-  variablePointers: false,
-  halfDerivatives: false,
-  subgroups: false,
-  debugPrint: false,
-  laneLogic: false,
-  explicitPrecision: false,
-  fullPrecision: false,
-  int8: false,
-  int16: false,
-  int64: false,
-  float16: false,
-  float64: false,
-  storage8: false,
-  storage16: false,
-  beyondEs3: false,
-  compute: false,
-  geometry: false,
-  tessellation: false,
-  specialization: false,
-  specializedTypes: false,
-  implicitBindings: false,
-  pushConstants: false,
-  resourceArrays: false,
-  nestedResources: false,
-  descriptorIndexing: false,
-  separateSamplers: false,
-  allImageShapes: false,
-  openGlTextures: false,
-  texelBuffers: false,
-  locatedVaryings: false,
-  drawParameters: false,
-  multiview: false,
-  vertexLayers: false,
-  openGlBuiltins: false,
-  upperLeftOrigin: false,
-  interpolationFunctions: false,
-};
+export const WEBGL2 = allBut([
+  'multiLevelExits',
+  'mergedValues',
+  'demote',
+  'lenientConstants',
+  'bitfieldExtract',
+  'bitfieldInsert',
+  'bitReverse',
+  'bitCount',
+  'findLsb',
+  'findMsb',
+  'carry',
+  'borrow',
+  'mulHigh',
+  'signedRemainder',
+  'frexp',
+  'ldexp',
+  'fma',
+  'pack4x8',
+  'variablePointers',
+  'halfDerivatives',
+  'subgroups',
+  'debugPrint',
+  'laneLogic',
+  'explicitPrecision',
+  'fullPrecision',
+  'int8',
+  'int16',
+  'int64',
+  'float16',
+  'float64',
+  'storage8',
+  'storage16',
+  'beyondEs3',
+  'compute',
+  'geometry',
+  'tessellation',
+  'specialization',
+  'specializedTypes',
+  'implicitBindings',
+  'pushConstants',
+  'resourceArrays',
+  'nestedResources',
+  'descriptorIndexing',
+  'separateSamplers',
+  'allImageShapes',
+  'openGlTextures',
+  'texelBuffers',
+  'locatedVaryings',
+  'drawParameters',
+  'multiview',
+  'vertexLayers',
+  'openGlBuiltins',
+  'upperLeftOrigin',
+  'interpolationFunctions',
+]);
 
 /** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */
 export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1.0': VULKAN_1_0, cpu: CPU } as const;

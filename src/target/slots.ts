@@ -1,7 +1,7 @@
 /** How inputs and outputs fill locations: each scalar or vector in them takes one, or two if it is over 16 bytes. */
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Variable } from '../ir/nodes.js';
+import { NONE, type Variable } from '../ir/nodes.js';
 import { isLaneType, type LaneType, partCount, partType, type Type, type Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
@@ -20,7 +20,8 @@ export function varyingsOf(module: Module, space: 'input' | 'output'): Variable[
 
 /** Geometry and tessellation shaders see most variables as arrays, with an element for each vertex. */
 export function typePerVertex({ type, space, decorations }: Variable, stage: Stage): Type {
-  const arrayed = stage === 'tess_control' || (space === 'input' && ['geometry', 'tess_evaluation'].includes(stage));
+  const arrayed =
+    stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
   return arrayed && !decorations.patch && type.kind === 'array' ? type.element : type;
 }
 
@@ -40,14 +41,27 @@ function qualified(outer: Varying, inner: Varying): Varying {
   };
 }
 
+function slotAt(
+  location: number | undefined,
+  name: string,
+  type: LaneType,
+  path: Slot['path'],
+  qualifiers: Varying,
+): Slot {
+  const { component, interpolation, sampling, invariant, patch } = qualifiers;
+  return { location, name, type, path, component, interpolation, sampling, invariant, patch };
+}
+
 export function slotsOf(variable: Variable, stage: Stage): Slot[] {
   const { decorations } = variable;
+  const whole = typePerVertex(variable, stage);
+  const name = decorations.anonymous ? '' : interfaceName(variable);
+  if (isLaneType(whole)) return [slotAt(decorations.location, name, whole, NONE, decorations)];
   const slots: Slot[] = [];
   let location = decorations.location;
   const visit = (type: Type, name: string, path: number[], qualifiers: Varying): void => {
     if (isLaneType(type)) {
-      const { component, interpolation, sampling, invariant, patch } = qualifiers;
-      slots.push({ location, name, type, path, component, interpolation, sampling, invariant, patch });
+      slots.push(slotAt(location, name, type, path, qualifiers));
       if (location !== undefined) location += locationCount(type);
     } else if (type.kind === 'struct') {
       for (const [i, member] of type.members.entries()) {
@@ -58,8 +72,7 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
       for (let i = 0; i < partCount(type); i++) visit(partType(type, i), `${name}[${i}]`, [...path, i], qualifiers);
     }
   };
-  const name = decorations.anonymous ? '' : interfaceName(variable);
-  visit(typePerVertex(variable, stage), name, [], qualified({}, decorations));
+  visit(whole, name, [], decorations);
   return slots;
 }
 

@@ -16,15 +16,19 @@ import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
 import { spellOperation } from './operations.js';
 import { GlslRenderer } from './render.js';
 
-/** The operands that may be scalars beside a vector, if all of them are. */
-const SCALAR_OPERANDS: Partial<Record<Op, readonly (readonly number[])[]>> = {
-  ...Object.fromEntries([Op.add, Op.sub, Op.mul, Op.div, Op.rem, Op.and, Op.or, Op.xor].map((op) => [op, [[1], [0]]])),
-  ...Object.fromEntries([Op.shl, Op.shr, Op.mod, Op.min, Op.max].map((op) => [op, [[1]]])),
+const SCALAR_OPERANDS: Partial<Record<Op, number[][]>> = {
   [Op.clamp]: [[1, 2]],
   [Op.mix]: [[2]],
   [Op.step]: [[0]],
   [Op.smoothstep]: [[0, 1]],
 };
+
+/** The operands that may be scalars beside a vector, if all of them are. Of two choices, the first is tried first. */
+function scalarOperands(op: Op): number[][] {
+  if ((op >= Op.add && op <= Op.rem) || (op >= Op.and && op <= Op.xor)) return [[1], [0]];
+  if (op === Op.shl || op === Op.shr || op === Op.mod || op === Op.min || op === Op.max) return [[1]];
+  return SCALAR_OPERANDS[op] ?? [];
+}
 
 export class GlslFunction extends FunctionWriter<Declarations> {
   write(): string {
@@ -112,7 +116,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
   }
 
   private operands({ op, type, args }: Inst): Argument[] {
-    const choices = type.kind === 'vector' && type.scalar !== BOOL ? (SCALAR_OPERANDS[op] ?? []) : [];
+    const choices = type.kind === 'vector' && type.scalar !== BOOL ? scalarOperands(op) : [];
     const scalars: (Expression | undefined)[] = [];
     for (const positions of choices) {
       const narrowed = positions.map((i) => this.narrowed(args[i]));

@@ -1,36 +1,33 @@
 /** The words that GLSL ES 3.00 and WebGL keep for themselves. */
 
-const KEYWORDS = new Set(
-  `const uniform layout centroid flat smooth break continue do for while switch case default if else in out inout float
+const KEYWORDS = `const uniform layout centroid flat smooth break continue do for while switch case default if else in out inout float
   int uint void bool true false invariant discard return lowp mediump highp precision struct attribute varying coherent
   volatile restrict readonly writeonly resource atomic_uint noperspective patch sample subroutine common partition active
   asm class union enum typedef template this goto inline noinline public static extern external interface long short
-  double half fixed unsigned superp input output filter sizeof cast namespace using main defined yuvCscStandardEXT`.split(
-    /\s+/,
-  ),
-);
+  double half fixed unsigned superp input output filter sizeof cast namespace using main defined yuvCscStandardEXT`;
 
 const TYPES =
   /^([biudhf]?vec[234]|mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer)(Rect|MS)?(Array)?(Shadow)?|samplerExternalOES|samplerVideoWEBGL)$/;
 
-const FUNCTIONS = new Set(
-  `radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 sqrt inversesqrt abs
+const FUNCTIONS = `radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 sqrt inversesqrt abs
   sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep isnan isinf floatBitsToInt
   floatBitsToUint intBitsToFloat uintBitsToFloat packSnorm2x16 unpackSnorm2x16 packUnorm2x16 unpackUnorm2x16 packHalf2x16
   unpackHalf2x16 length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct transpose
   determinant inverse lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not textureSize texture
   textureProj textureLod textureOffset texelFetch texelFetchOffset textureProjOffset textureLodOffset textureProjLod
-  textureProjLodOffset textureGrad textureGradOffset textureProjGrad textureProjGradOffset dFdx dFdy fwidth`.split(
-    /\s+/,
-  ),
-);
+  textureProjLodOffset textureGrad textureGradOffset textureProjGrad textureProjGradOffset dFdx dFdy fwidth`;
+
+let keywords: Set<string> | undefined;
+let functions: Set<string> | undefined;
 
 export function isKeyword(word: string): boolean {
-  return KEYWORDS.has(word) || TYPES.test(word) || /^(gl|GL|_?webgl)_/.test(word);
+  keywords ??= new Set(KEYWORDS.split(/\s+/));
+  return keywords.has(word) || TYPES.test(word) || /^(gl|GL|_?webgl)_/.test(word);
 }
 
 export function isBuiltinFunction(word: string): boolean {
-  return FUNCTIONS.has(word);
+  functions ??= new Set(FUNCTIONS.split(/\s+/));
+  return functions.has(word);
 }
 
 /** WebGL 2 takes 1024 characters, and a suffix may follow. */

@@ -15,6 +15,7 @@ import { retypePaths } from '../resources/retype.js';
 import { adjustInput, adjustOutput, findBuiltin, uniformVariable, VEC4 } from './stand-ins.js';
 
 export function adaptCoordinates(modules: readonly Module[], context: Context): void {
+  if (!context.flipY && !context.depthRange && context.capabilities.upperLeftOrigin) return;
   const last = modules.findLast(({ stage }) => stage !== 'fragment');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
   if (last) adaptPosition(last, context);

@@ -30,24 +30,26 @@ const BACK_COLORS = new Map([
 ]);
 
 export function applyFixedFunction(module: Module, { clipPlanes, twoSidedColor, drawBuffers = 1 }: Context): void {
-  const changed: Variable[] = [];
-  for (const variable of [...module.variables]) {
-    const { name, space, decorations } = variable;
-    if (module.stage === 'vertex' && space === 'output' && VERTEX_COLOR.test(name)) {
-      adjustOutput(module, variable, (b, color) => b.op(Op.saturate, color));
-    } else if (module.stage === 'fragment' && space === 'input' && twoSidedColor && BACK_COLORS.has(name)) {
-      chooseByFacing(module, variable);
-    } else if (decorations.broadcast && drawBuffers > 1) {
-      const colors = arrayOf(variable.type, drawBuffers);
-      decorations.broadcast = false;
-      adjustOutput(module, variable, (b, color) => b.construct(colors, new Array(drawBuffers).fill(color)), colors);
-    } else {
-      continue;
-    }
-    changed.push(variable);
-  }
-  if (changed.length > 0) retypePaths(module);
+  const { stage } = module;
+  const colors = module.variables.filter(({ name, space, decorations }) =>
+    stage === 'vertex'
+      ? space === 'output' && VERTEX_COLOR.test(name)
+      : (twoSidedColor && stage === 'fragment' && space === 'input' && BACK_COLORS.has(name)) ||
+        (decorations.broadcast && drawBuffers > 1),
+  );
+  for (const color of colors) adjustColor(module, color, drawBuffers);
+  if (colors.length > 0) retypePaths(module);
   if (module.stage === 'vertex' && clipPlanes) clipByPlanes(module, Math.min(clipPlanes, MAX_CLIP_PLANES));
+}
+
+function adjustColor(module: Module, color: Variable, drawBuffers: number): void {
+  if (module.stage === 'vertex') adjustOutput(module, color, (b, value) => b.op(Op.saturate, value));
+  else if (color.space === 'input') chooseByFacing(module, color);
+  else {
+    const all = arrayOf(color.type, drawBuffers);
+    color.decorations.broadcast = false;
+    adjustOutput(module, color, (b, value) => b.construct(all, new Array(drawBuffers).fill(value)), all);
+  }
 }
 
 function chooseByFacing(module: Module, color: Variable): void {

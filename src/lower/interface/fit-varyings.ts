@@ -11,7 +11,7 @@ import type { Variable } from '../../ir/nodes.js';
 import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { firstLane, locationCount, varyingsOf } from '../../target/slots.js';
-import { findBuiltin, makePrivate } from './stand-ins.js';
+import { connectVaryings, findBuiltin, makePrivate } from './stand-ins.js';
 
 /** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
 const LIMIT = 16;
@@ -24,28 +24,40 @@ const COUNTED: readonly Builtin[] = [
   'subgroupSize',
   'subgroupInvocationId',
 ];
+/** So many leave room for all of those, even at two locations each. */
+const ALWAYS_FIT = (LIMIT - COUNTED.length) / 2;
 
 /** The ends of a varying, of which a shader that is compiled alone has one. The last decides how it is interpolated. */
 type Ends = readonly Variable[];
 
-export function fitVaryings(modules: readonly Module[], { diagnostics, targetName }: Context): void {
+export function fitVaryings(modules: readonly Module[], context: Context): void {
   const vertex = modules.find(({ stage }) => stage === 'vertex');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
-  if (!vertex && !fragment) return;
   const outputs = vertex ? varyingsOf(vertex, 'output') : [];
   const inputs = fragment ? varyingsOf(fragment, 'input') : [];
-  const varyings =
-    vertex && fragment ? connect(outputs, inputs, fragment) : [...outputs, ...inputs].map((end) => [end]);
-  for (const ends of varyings) {
-    const { type, decorations } = ends[ends.length - 1];
-    const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
-    const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
-    for (const { decorations: own } of ends) {
-      if (own.interpolation !== interpolation || own.sampling !== sampling || own.invariant)
-        Object.assign(own, { interpolation, sampling, invariant: undefined });
-    }
-  }
+  const varyings = vertex && fragment ? connect(vertex, fragment) : outputs.concat(inputs).map((end) => [end]);
+  varyings.forEach(interpolateAlike);
+  if (modules.length > 1 || varyings.length > ALWAYS_FIT) makeRoom(varyings, vertex, fragment, context);
+}
 
+function interpolateAlike(ends: Ends): void {
+  const { type, decorations } = ends[ends.length - 1];
+  const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
+  const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
+  for (const { decorations: own } of ends) {
+    if (own.interpolation !== interpolation || own.sampling !== sampling || own.invariant)
+      Object.assign(own, { interpolation, sampling, invariant: undefined });
+  }
+}
+
+function makeRoom(
+  varyings: readonly Ends[],
+  vertex: Module | undefined,
+  fragment: Module | undefined,
+  context: Context,
+): void {
+  const { diagnostics, targetName } = context;
+  const isAlone = !vertex || !fragment;
   const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
@@ -53,10 +65,14 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
   const locations = new Set<number>();
   for (const [{ type, decorations }] of varyings)
     locations.add(decorations.location as number).add((decorations.location as number) + locationCount(type) - 1);
-  if (locations.size <= room && (modules.length === 1 || [...locations].every((location) => location < end))) return;
+  if (
+    locations.size === 0 ||
+    (locations.size <= room && (isAlone || [...locations].every((location) => location < end)))
+  )
+    return;
   const needed = pack(varyings);
   const { span } = varyings[varyings.length - 1][0];
-  if (modules.length === 1) {
+  if (isAlone) {
     const message = `the varyings are packed to fit ${targetName}, and a stage that is compiled apart may not find them`;
     diagnostics.warn(span, message, 'compile the vertex and fragment shaders together, as a program');
   }
@@ -67,21 +83,11 @@ export function fitVaryings(modules: readonly Module[], { diagnostics, targetNam
 }
 
 /** An output that nothing reads, and an input that nothing writes, become private. */
-function connect(outputs: readonly Variable[], inputs: readonly Variable[], fragment: Module): Ends[] {
-  const unread = new Map(outputs.map((output) => [firstLane(output.decorations), output]));
-  const varyings: Ends[] = [];
-  for (const input of inputs) {
-    const lane = firstLane(input.decorations);
-    const output = unread.get(lane);
-    if (output && (input.decorations.referenced || !fragment.modes.glsl)) {
-      unread.delete(lane);
-      varyings.push([output, input]);
-    } else {
-      makePrivate(input);
-      input.initializer = fragment.number(input.type, 0);
-    }
-  }
-  for (const output of unread.values()) makePrivate(output);
+function connect(vertex: Module, fragment: Module): Ends[] {
+  const isRead = ({ decorations }: Variable): boolean => decorations.referenced || !fragment.modes.glsl;
+  const varyings = connectVaryings(vertex, fragment, isRead);
+  const read = new Set(varyings.flat());
+  for (const output of varyingsOf(vertex, 'output')) if (!read.has(output)) makePrivate(output);
   return varyings;
 }
 

@@ -27,21 +27,26 @@ const OPTIONAL: readonly Builtin[] = [
 ];
 
 export function lowerBuiltins(modules: readonly Module[], context: Context): void {
-  passClipDistances(modules);
+  if (modules.length > 1) passClipDistances(modules[0], modules[modules.length - 1]);
   for (const module of modules) {
     if (module.stage === 'vertex') builtinVariable(module, 'output', 'position');
-    const lowered = module.variables.filter(
-      ({ space, decorations: { builtin } }) =>
-        builtin && (builtin === 'sampleMask' || (space === 'input' ? UNSIGNED : OPTIONAL).includes(builtin)),
-    );
-    if (lowered.length === 0) continue;
-    const uses = variableUses(module);
-    for (const variable of lowered) {
-      if (variable.space === 'input') lowerInput(module, variable);
-      else lowerOutput(module, variable, uses.get(variable)?.writes ?? [], context);
-    }
-    retypePaths(module);
+    if (module.variables.some(isLowered)) lowerIn(module, context);
   }
+}
+
+function isLowered({ space, decorations: { builtin } }: Variable): boolean {
+  return (
+    builtin !== undefined && (builtin === 'sampleMask' || (space === 'input' ? UNSIGNED : OPTIONAL).includes(builtin))
+  );
+}
+
+function lowerIn(module: Module, context: Context): void {
+  const uses = variableUses(module);
+  for (const variable of module.variables.filter(isLowered)) {
+    if (variable.space === 'input') lowerInput(module, variable);
+    else lowerOutput(module, variable, uses.get(variable)?.writes ?? [], context);
+  }
+  retypePaths(module);
 }
 
 function lowerInput(module: Module, input: Variable): void {
@@ -76,9 +81,8 @@ function lowerOutput(
 }
 
 /** A vertex shader that is compiled alone cannot know that its distances are wanted, so this takes a whole program. */
-function passClipDistances(modules: readonly Module[]): void {
-  const [first, last] = [modules[0], modules[modules.length - 1]];
-  const input = first !== last && findBuiltin(last, 'input', 'clipDistance');
+function passClipDistances(first: Module, last: Module): void {
+  const input = findBuiltin(last, 'input', 'clipDistance');
   if (!input) return;
   input.decorations.builtin = undefined;
   const output = findBuiltin(first, 'output', 'clipDistance');

@@ -34,13 +34,28 @@ function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
 }
 
 function sharesLocations(module: Module): boolean {
-  return [...byLocation(varyingsOf(module, 'input')).values()].some((parts) => parts.length > 1);
+  const inputs = varyingsOf(module, 'input');
+  return new Set(inputs.map(({ decorations }) => decorations.location)).size < inputs.length;
 }
 
 export function mergeComponents(modules: readonly Module[]): void {
-  if (modules[0].stage === 'compute') return;
+  const first = modules[0];
   // OpenGL lets attributes of any types share a location, if only one of them is read.
-  if (modules[0].stage === 'vertex' && sharesLocations(modules[0])) removeUnusedInputs(modules[0]);
+  const mayAlias = first.stage === 'vertex' && sharesLocations(first);
+  if (mayAlias) removeUnusedInputs(first);
+  if (mayAlias || modules.length > 1 || !first.variables.every((variable) => standsAlone(variable, first)))
+    merge(modules);
+}
+
+/** Whatever shares its location with such a variable has a `component`, or is an attribute. */
+function standsAlone({ space, type, decorations }: Variable, module: Module): boolean {
+  if (decorations.component || decorations.index !== undefined) return false;
+  return (
+    space !== 'output' || module.stage !== 'fragment' || decorations.builtin !== undefined || laneCount(type) === 4
+  );
+}
+
+function merge(modules: readonly Module[]): void {
   const sides = modules.flatMap((module) =>
     (['input', 'output'] as const).map((space) => ({
       module,

@@ -6,6 +6,7 @@
  *   first = subgroupMin(gl_LocalInvocationIndex);  marks[first / 32] |= 1 << first % 32;  barrier();
  */
 import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { arrayOf, U32 } from '../../ir/types.js';
 import { variableUses } from '../resources/variable-uses.js';
@@ -14,20 +15,19 @@ import { makePrivate, onEntry, readBuiltin } from './stand-ins.js';
 /** For a workgroup whose size is still open. */
 const MAX_INVOCATIONS = 1024;
 
+const isCounter = ({ decorations: { builtin } }: Variable): boolean =>
+  builtin === 'subgroupId' || builtin === 'numSubgroups';
+
 export function numberSubgroups(module: Module): void {
-  const counters = module.variables.filter(
-    ({ decorations: { builtin } }) => builtin === 'subgroupId' || builtin === 'numSubgroups',
-  );
-  if (counters.length === 0 || module.stage !== 'compute') return;
+  if (module.stage === 'compute' && module.variables.some(isCounter)) count(module, module.variables.filter(isCounter));
+}
+
+function count(module: Module, counters: readonly Variable[]): void {
   const uses = variableUses(module);
   if (!counters.some((counter) => uses.has(counter))) return;
   const sizes = (module.modes.workgroupSize ?? []).map((size) => (typeof size === 'number' ? size : MAX_INVOCATIONS));
-  const words = Math.ceil(
-    Math.min(
-      sizes.reduce((a, b) => a * b, 1),
-      MAX_INVOCATIONS,
-    ) / 32,
-  );
+  const invocations = sizes.reduce((a, b) => a * b, 1);
+  const words = Math.ceil(Math.min(invocations, MAX_INVOCATIONS) / 32);
   const [{ span }] = counters;
   const marks = module.addVariable('subgroupStarts', 'workgroup', arrayOf(U32, words), {}, span);
 
@@ -44,11 +44,11 @@ export function numberSubgroups(module: Module): void {
     const all = counter.decorations.builtin === 'numSubgroups';
     const mask = b.op(Op.sub, bit, b.uint(1));
     const sum = b.loop([b.uint(0), b.uint(0)], (loop) => {
-      const [i, count] = loop.regions[0].params;
-      b.if(all ? b.op(Op.ge, i, b.uint(words)) : b.op(Op.gt, i, word), () => b.exit(loop, [count]));
+      const [i, total] = loop.regions[0].params;
+      b.if(all ? b.op(Op.ge, i, b.uint(words)) : b.op(Op.gt, i, word), () => b.exit(loop, [total]));
       const marked = b.load(b.access(marks.pointer, i));
       const counted = all ? marked : b.op(Op.select, b.op(Op.eq, i, word), b.op(Op.and, marked, mask), marked);
-      return [b.op(Op.add, i, b.uint(1)), b.op(Op.add, count, b.convert(b.op(Op.bitCount, counted), U32))];
+      return [b.op(Op.add, i, b.uint(1)), b.op(Op.add, total, b.convert(b.op(Op.bitCount, counted), U32))];
     });
     makePrivate(counter);
     b.store(counter.pointer, sum.results[0]);

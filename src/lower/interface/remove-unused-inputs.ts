@@ -3,10 +3,16 @@
  * in the vertex shader, and a built-in perhaps a feature of the device.
  */
 import type { Module } from '../../ir/module.js';
-import { countUses } from '../../ir/walk.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { someInst } from '../../ir/walk.js';
 
+/** By now only the entry point reads inputs. */
 export function removeUnusedInputs(module: Module): void {
-  for (const { pointer } of module.variables) pointer.uses = 0;
-  for (const fn of module.functions) countUses(fn);
-  module.variables = module.variables.filter(({ space, pointer }) => space !== 'input' || pointer.uses > 0);
+  const unread = new Set<Inst>();
+  for (const { space, pointer } of module.variables) if (space === 'input') unread.add(pointer);
+  const readsLast = ({ args }: Inst): boolean =>
+    args.length > 0 && args[0].op === Op.global && unread.delete(args[0]) && unread.size === 0;
+  if (unread.size > 0 && !someInst(module.entry.body, readsLast))
+    module.variables = module.variables.filter(({ pointer }) => !unread.has(pointer));
 }

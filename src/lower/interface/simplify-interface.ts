@@ -12,12 +12,12 @@ import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scala
 import { isZeroValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { matchByName, matchVaryings } from '../../target/match-varyings.js';
-import { isVarying, varyingsOf } from '../../target/slots.js';
+import { matchByName } from '../../target/match-varyings.js';
+import { isVarying } from '../../target/slots.js';
 import { inlineTaking, retypePaths } from '../resources/retype.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
 import { splitVaryingsWhere } from './split-varyings.js';
-import { adjustInput, adjustOutput, builtinVariable, makePrivate, onEntry } from './stand-ins.js';
+import { adjustInput, adjustOutput, builtinVariable, connectVaryings, onEntry } from './stand-ins.js';
 
 export function simplifyInterface(modules: readonly Module[], context: Context): void {
   const [vertex, fragment] = modules;
@@ -80,15 +80,8 @@ function declareAlike(vertex: Module, fragment: Module): void {
 
 /** Both ends of a varying must have one type and one interpolation, and every input that is read needs an output. */
 function connect(vertex: Module, fragment: Module): void {
-  const outputs = matchVaryings(vertex, fragment);
-  for (const input of varyingsOf(fragment, 'input')) {
-    const output = outputs.get(input);
+  for (const [output, input] of connectVaryings(vertex, fragment)) {
     const { type, decorations } = input;
-    if (!output) {
-      makePrivate(input);
-      input.initializer = fragment.number(type, 0);
-      continue;
-    }
     // The fragment shader decides, but the compatibility profile's colours may be qualified in the vertex shader alone.
     if (input.name.startsWith('gl_')) decorations.interpolation ??= output.decorations.interpolation;
     Object.assign(output.decorations, { interpolation: decorations.interpolation, sampling: decorations.sampling });

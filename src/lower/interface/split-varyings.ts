@@ -33,37 +33,41 @@ export function splitVaryingsWhere(
 ): void {
   inlineTaking(module, context, pointsInto('input', 'output'));
   const uses = variableUses(module);
-  const inputs = new Map<Variable, Leaf[]>();
-  const outputs = new Map<Variable, Leaf[]>();
-  for (const variable of [...module.variables]) {
-    const { space } = variable;
-    if ((space !== 'input' && space !== 'output') || !test(variable, uses.get(variable))) continue;
-    const leaves = declareLeaves(module, variable, uses.get(variable));
-    if (!leaves) continue;
-    (space === 'input' ? inputs : outputs).set(variable, leaves);
-    makePrivate(variable);
-  }
-  if (inputs.size + outputs.size === 0) return;
-  retypePaths(module);
-  copyIn(onEntry(module, module.entry.span), inputs, uses);
-  onEachExit(module, (b) => copyOut(b, outputs, uses));
+  const chosen = module.variables.filter((variable) => {
+    const own = uses.get(variable);
+    return (
+      (variable.space === 'input' || variable.space === 'output') && !canStay(variable, own) && test(variable, own)
+    );
+  });
+  if (chosen.length > 0) split(module, chosen, uses);
 }
 
-/** Undefined if the variable can stay. */
-function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] | undefined {
-  const { space, type, decorations } = variable;
-  if (isLaneType(type) || decorations.builtin) {
-    return isDirect(variable, uses) ? undefined : [{ variable: successor(module, variable), path: [] }];
+function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap<Variable, Uses>): void {
+  const inputs = new Map<Variable, Leaf[]>();
+  const outputs = new Map<Variable, Leaf[]>();
+  for (const variable of variables) {
+    (variable.space === 'input' ? inputs : outputs).set(variable, declareLeaves(module, variable, uses.get(variable)));
+    makePrivate(variable);
   }
-  const isColor = module.stage === 'fragment' && space === 'output';
+  retypePaths(module);
+  copyIn(onEntry(module, module.entry.span), inputs, uses);
+  if (outputs.size > 0) onEachExit(module, (b) => copyOut(b, outputs, uses));
+}
+
+const isWhole = ({ type, decorations }: Variable): boolean => isLaneType(type) || decorations.builtin !== undefined;
+
+function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] {
+  if (isWhole(variable)) return [{ variable: successor(module, variable), path: [] }];
+  const isColor = module.stage === 'fragment' && variable.space === 'output';
   return slotsOf(variable, module.stage)
     .filter((slot) => !isColor || isReached(slot, variable, uses))
     .map((slot) => declareLeaf(module, variable, slot));
 }
 
-function isDirect({ space, initializer }: Variable, uses: Uses | undefined): boolean {
-  const whole = space === 'input' ? Op.load : Op.store;
-  return !initializer && !uses?.inCallees && (uses?.direct ?? []).every(({ op }) => op === whole);
+function canStay(variable: Variable, uses: Uses | undefined): boolean {
+  if (!isWhole(variable) || variable.initializer) return false;
+  const move = variable.space === 'input' ? Op.load : Op.store;
+  return !uses || (!uses.inCallees && uses.direct.every(({ op }) => op === move));
 }
 
 /** `gl_FragData` has an element for every attachment there could be, and most shaders write one or two. */

@@ -13,6 +13,8 @@ import { Op } from '../../ir/op.js';
 import { BOOL, F32, I32, type Space, type Type, U32, vectorOf } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
 import type { Span } from '../../source/files.js';
+import { matchVaryings } from '../../target/match-varyings.js';
+import { varyingsOf } from '../../target/slots.js';
 import { retype } from '../resources/retype.js';
 
 export const VEC4 = vectorOf(F32, 4);
@@ -54,6 +56,25 @@ export function uniformVariable(module: Module, name: string, type: Type): Varia
 export function makePrivate(variable: Variable): void {
   retype(variable.pointer, 'private');
   variable.decorations = {};
+}
+
+/** Gives the two ends of each varying whose input passes `test`. Any other input becomes private, and reads as zero. */
+export function connectVaryings(
+  vertex: Module,
+  fragment: Module,
+  test: (input: Variable) => boolean = () => true,
+): [output: Variable, input: Variable][] {
+  const outputs = matchVaryings(vertex, fragment);
+  const varyings: [Variable, Variable][] = [];
+  for (const input of varyingsOf(fragment, 'input')) {
+    const output = outputs.get(input);
+    if (output && test(input)) varyings.push([output, input]);
+    else {
+      makePrivate(input);
+      input.initializer = fragment.number(input.type, 0);
+    }
+  }
+  return varyings;
 }
 
 /** Declares what takes the place of `variable` in the interface, which is like it but for what is given. */

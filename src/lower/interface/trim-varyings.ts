@@ -7,10 +7,10 @@
  * The others keep their locations. Where the API picks outputs by name for transform feedback, all outputs stay.
  */
 import type { Module } from '../../ir/module.js';
-import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
-import { someInst, walkModule } from '../../ir/walk.js';
+import { someInst } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { matchVaryings } from '../../target/match-varyings.js';
 import { locationCount, slotsOf, varyingsOf } from '../../target/slots.js';
@@ -18,17 +18,21 @@ import { retypePaths } from '../resources/retype.js';
 import { variableUses } from '../resources/variable-uses.js';
 import { computeInput, makePrivate } from './stand-ins.js';
 
-export function trimVaryings(modules: readonly Module[], { capabilities }: Context): void {
-  const [producer, consumer] = modules.slice(-2);
-  if (consumer?.stage !== 'fragment' || modules.some(takesInterfacePointers)) return;
+export function trimVaryings(modules: readonly Module[], context: Context): void {
+  const last = modules.length - 1;
+  if (last > 0 && modules[last].stage === 'fragment' && !modules.some(takesInterfacePointers))
+    trimBetween(modules[last - 1], modules[last], context);
+}
+
+function trimBetween(producer: Module, consumer: Module, { capabilities }: Context): void {
   const outputs = matchVaryings(producer, consumer);
   const [reads, values] = [variableUses(consumer), finalValues(producer)];
-  const interpolated = interpolatedAgain(consumer);
   const carriers = new Map<string, Variable>();
   const needed: Variable[] = [];
   for (const input of varyingsOf(consumer, 'input')) {
     const output = outputs.get(input);
-    const isPlain = output && isLaneType(input.type) && input.type === output.type && !interpolated.has(input.pointer);
+    const isOnlyLoaded = reads.get(input)?.direct.every(({ op }) => op === Op.load);
+    const isPlain = output && isOnlyLoaded && isLaneType(input.type) && input.type === output.type;
     const value = isPlain && !isPerSample(input) ? values.get(output.pointer) : undefined;
     const { interpolation, sampling, precision } = input.decorations;
     const key = `${value?.id} ${interpolation} ${sampling} ${precision} ${output?.decorations.precision}`;
@@ -65,14 +69,6 @@ function locationsOf(variable: Variable, { stage }: Module): number[] {
 function takesInterfacePointers({ functions }: Module): boolean {
   const isInterface = ({ type }: Inst): boolean => type.kind === 'pointer' && ['input', 'output'].includes(type.space);
   return functions.some((fn) => fn.params.some(isInterface));
-}
-
-function interpolatedAgain(module: Module): Set<Inst> {
-  const inputs = new Set<Inst>();
-  walkModule(module, ({ op, args }) => {
-    if (op >= Op.interpolateAtCentroid && op <= Op.interpolateAtOffset) inputs.add(rootOf(args[0]));
-  });
-  return inputs;
 }
 
 /** What each output holds in the end, for those that are written once, whole, and whichever way the shader goes. */

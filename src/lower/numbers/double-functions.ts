@@ -40,7 +40,7 @@ const refract: Formula = (incident, normal, eta) => {
   return k.lt(0).pick(0, incident.mul(eta).sub(normal.mul(eta.mul(cosine).add(k.max(0).op(Op.sqrt)))));
 };
 
-const FORMULAS: Partial<Record<Op, Formula>> = {
+const formulas = (): Partial<Record<Op, Formula>> => ({
   [Op.sub]: (x, y) => x.add(y.neg()),
   [Op.rem]: (x, y) => x.sub(y.mul(x.div(y).op(Op.trunc))),
   [Op.ne]: (x, y) => x.eq(y).not(),
@@ -73,10 +73,10 @@ const FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.matScale]: (m, factor) => matrix(m.parts().map((column) => column.mul(factor))),
   [Op.matMul]: matMul,
   [Op.transpose]: transpose,
-};
+});
 
-export const DOUBLE_FUNCTIONS: Expansions = {
-  ...Object.fromEntries(Object.entries(FORMULAS).map(([op, formula]) => [op, expansion(formula)])),
+export const doubleFunctions = (): Expansions => ({
+  ...Object.fromEntries(Object.entries(formulas()).map(([op, formula]) => [op, expansion(formula)])),
   ...BY_SHUFFLES,
   [Op.mod]: FLOAT_LOWERINGS[Op.mod].expand,
   [Op.frexpMantissa]: EXPONENT_LOWERINGS[Op.frexpMantissa].expand,
@@ -87,4 +87,4 @@ export const DOUBLE_FUNCTIONS: Expansions = {
   [Op.outerProduct]: MATRIX_LOWERINGS[Op.outerProduct].expand,
   [Op.inverse]: MATRIX_LOWERINGS[Op.inverse].expand,
   [Op.determinant]: (b, _, m) => determinant(b, m),
-};
+});

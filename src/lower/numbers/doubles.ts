@@ -4,13 +4,13 @@ import { evaluate } from '../../ir/opcodes/table.js';
 import { BOOL, F32, F64, I64, laneCount, type ScalarType, scalarOf, U64, withScalar } from '../../ir/types.js';
 import { movesValue } from '../operations/subgroups.js';
 import { construct, type Formula, type Term } from '../operations/term.js';
-import { DOUBLE_FUNCTIONS } from './double-functions.js';
+import { doubleFunctions } from './double-functions.js';
 import type { Declared, Representation } from './representation.js';
 import * as soft from './soft-float.js';
 import { DOUBLE } from './soft-float.js';
 import { fromWords } from './words.js';
 
-const MOVES = new Set([Op.construct, Op.splat, Op.swizzle, Op.select]);
+const MOVES = [Op.construct, Op.splat, Op.swizzle, Op.select];
 
 const FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.neg]: (x) => x.xor(DOUBLE.sign),
@@ -48,13 +48,13 @@ function laneFormula({ op, type, operandTypes: [first] }: Declared): Formula | u
   return scalarOf(first) === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
 }
 
-export const DOUBLES: Representation = {
+export const doubles = (): Representation => ({
   hold: (type) => withScalar(type, U64),
   constant: (x) => evaluate({ op: Op.bitcast, type: U64, args: [{ type: F64 }], imm: 0 }, [x]),
-  expansions: DOUBLE_FUNCTIONS,
+  expansions: doubleFunctions(),
   lower: (operation, ...operands) => {
     const { op, type, held, unchanged } = operation;
-    if (MOVES.has(op) || movesValue(op)) return unchanged();
+    if (MOVES.includes(op) || movesValue(op)) return unchanged();
     if (op === Op.bitcast) return operands[0].bitcast(held);
     const formula = laneFormula(operation);
     if (!formula) return undefined;
@@ -62,4 +62,4 @@ export const DOUBLES: Representation = {
     const results = Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i])));
     return construct(held, results);
   },
-};
+});

@@ -12,18 +12,18 @@ import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
 
 const SINGLE = new FloatFormat(F32);
 const SPARE_BITS = 13;
-const LEAST_NORMAL = SINGLE.withField(SINGLE.bias - 14);
-const TOO_LARGE = SINGLE.withField(SINGLE.bias + 16);
 
 /** Given halves, these give halves. */
-const EXACT = new Set([
+const EXACT = [
   ...[Op.construct, Op.splat, Op.swizzle, Op.select, Op.transpose, Op.frexpMantissa],
   ...[Op.neg, Op.abs, Op.sign, Op.min, Op.max, Op.clamp, Op.saturate, Op.step],
   ...[Op.floor, Op.ceil, Op.trunc, Op.roundEven],
-]);
+];
 
 /** To the nearest even. `quantizeToF16` would be shorter, but may round either way and flush subnormals. */
 const roundLanes = routine('round_to_half', ['x'], (x) => {
+  const leastNormal = SINGLE.withField(SINGLE.bias - 14);
+  const tooLarge = SINGLE.withField(SINGLE.bias + 16);
   const bits = x.as(U32);
   const size = SINGLE.size(bits);
   const bias = size
@@ -32,14 +32,14 @@ const roundLanes = routine('round_to_half', ['x'], (x) => {
     .add(2 ** (SPARE_BITS - 1) - 1);
   const normal = size.add(bias).and(-(2 ** SPARE_BITS));
   const subnormal = size
-    .min(LEAST_NORMAL)
+    .min(leastNormal)
     .as(F32)
     .mul(2 ** 24)
     .op(Op.roundEven)
     .mul(2 ** -24)
     .as(U32);
-  const large = normal.lt(TOO_LARGE).pick(normal, size.max(SINGLE.infinity));
-  return bits.xor(size).or(size.lt(LEAST_NORMAL).pick(subnormal, large)).as(F32);
+  const large = normal.lt(tooLarge).pick(normal, size.max(SINGLE.infinity));
+  return bits.xor(size).or(size.lt(leastNormal).pick(subnormal, large)).as(F32);
 });
 
 function round(x: Term): Term {
@@ -63,7 +63,7 @@ function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term {
   );
 }
 
-export const HALVES: Representation = {
+export const halves = (): Representation => ({
   hold: (type) => withScalar(type, F32),
   constant: (x) => x,
   expansions: {},
@@ -73,6 +73,6 @@ export const HALVES: Representation = {
     if (op === Op.bitcast) return bitcast(operation, x);
     if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);
     if (op === Op.ldexp) return round(flushedAsHalf(unchanged()));
-    return to !== F16 || EXACT.has(op) ? unchanged() : round(unchanged());
+    return to !== F16 || EXACT.includes(op) ? unchanged() : round(unchanged());
   },
-};
+});

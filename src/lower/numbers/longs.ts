@@ -13,7 +13,6 @@ import {
   scalarOf,
   type Type,
   U32,
-  vectorOf,
 } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import { OPERAND_EXPANSIONS } from '../lower-operand-types.js';
@@ -21,19 +20,18 @@ import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import { INTEGER_LOWERINGS, signedQuotient, signedRemainder } from '../operations/integers.js';
 import type { Expansions } from '../operations/lowering.js';
 import { BY_SHUFFLES, movesValue } from '../operations/subgroups.js';
-import { construct, expansion, type Formula, Term, vector } from '../operations/term.js';
+import { construct, expansion, type Formula, Term, valuesOf, vector } from '../operations/term.js';
+import { PAIR } from '../resources/word-places.js';
 import * as long from './long-arithmetic.js';
 import type { Declared, Representation } from './representation.js';
 import { fromWords, toWords } from './words.js';
-
-export const PAIR = vectorOf(U32, 2);
 
 const ifSigned = (formula: Formula): Expansions[Op] => {
   const expand = expansion(formula);
   return (b, inst, ...args) => (scalarOf(inst.type) === I64 ? expand(b, inst, ...args) : undefined);
 };
 
-const EXPANSIONS: Expansions = {
+const expansions = (): Expansions => ({
   ...OPERAND_EXPANSIONS,
   ...BY_SHUFFLES,
   [Op.addCarry]: INTEGER_LOWERINGS[Op.addCarry].expand,
@@ -53,7 +51,7 @@ const EXPANSIONS: Expansions = {
     const nonZero = x.ne(0).to(x.scalar);
     return x.scalar === I64 ? nonZero.or(x.shr(63)) : nonZero;
   }),
-};
+});
 
 type Formulas = Partial<Record<Op, Formula>>;
 
@@ -76,7 +74,8 @@ const UNSIGNED: Formulas = {
   [Op.shr]: long.shiftRightUnsigned,
 };
 
-const SIGNED: Formulas = { ...UNSIGNED, [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSigned };
+/** Where they differ. */
+const SIGNED: Formulas = { [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSigned };
 
 /** A half holds nothing that a single must round, and a sum of two exact doubles is rounded once. */
 function toFloat(x: Term, from: ScalarType, to: ScalarType): Term {
@@ -126,18 +125,8 @@ function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
 function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
   if (op === Op.splat) return (x) => x;
-  if (!movesValue(op)) return (scalarOf(first) === I64 ? SIGNED : UNSIGNED)[op];
-  return (...operands) => {
-    const [{ b }] = operands;
-    return new Term(
-      b,
-      b.opWith(
-        op,
-        imm,
-        operands.map(({ inst }) => inst),
-      ),
-    );
-  };
+  if (!movesValue(op)) return (scalarOf(first) === I64 && SIGNED[op]) || UNSIGNED[op];
+  return (x, ...rest) => new Term(x.b, x.b.opWith(op, imm, valuesOf([x, ...rest])));
 }
 
 function resultParts(operation: Declared, operands: readonly Term[]): Term[] | undefined {
@@ -151,12 +140,12 @@ function resultParts(operation: Declared, operands: readonly Term[]): Term[] | u
   return formula && Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i] ?? all[0])));
 }
 
-export const LONGS: Representation = {
+export const longs = (): Representation => ({
   hold: ({ length }) => (length === 1 ? PAIR : arrayOf(PAIR, length)),
   constant: (x) => [0n, 32n].map((shift) => Number(BigInt.asUintN(32, (x as bigint) >> shift))),
-  expansions: EXPANSIONS,
+  expansions: expansions(),
   lower: (operation, ...operands) => {
     const parts = resultParts(operation, operands);
     return parts && construct(operation.held, parts);
   },
-};
+});

@@ -13,7 +13,6 @@ import { Op } from '../../ir/op.js';
 import { isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
 import {
   arrayOf,
-  containsType,
   type LaneType,
   matrixOf,
   partType,
@@ -155,7 +154,7 @@ export function represent(
 }
 
 function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], context: Context): never {
-  const scalar = scalars.find((one) => types.some((type) => containsType(type, (part) => part === one))) as ScalarType;
+  const scalar = scalars.find((one) => types.some((type) => type.scalars & one.scalars)) as ScalarType;
   const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : `'${Op[op]}' for`;
   return context.diagnostics.fatal(
     span,

@@ -13,7 +13,9 @@ import { type Formula, iterate, routine, type Term } from '../operations/term.js
 
 export const DOUBLE = new FloatFormat(F64);
 const SINGLE = new FloatFormat(F32);
-const { sign: SIGN, infinity: INFINITY, nan: NAN } = DOUBLE;
+const SIGN = 0x8000000000000000n;
+const INFINITY = 0x7ff0000000000000n;
+const NAN = 0x7ff8000000000000n;
 
 /** The digits of a significand, and one to round by. */
 const DIGITS = DOUBLE.fraction + 2;
@@ -30,7 +32,7 @@ const shiftSticky = routine('shift_sticky', ['x', 'count'], (x, count) => {
 });
 
 /** The size of the float that is nearest to significand × 2^exponent. */
-export function rounding(format: FloatFormat): Formula {
+function rounding(format: FloatFormat): Formula {
   return routine(`round_to_${format.float.name}`, ['significand', 'exponent'], (significand, exponent) => {
     const top = topBit(significand);
     const field = exponent.add(top).add(format.bias);
@@ -181,8 +183,8 @@ interface Fraction {
 
 /** `bias` is added to the bits before the fraction is cleared. `reachesOne` serves the sizes under 1, which are all fraction. */
 function toWhole(name: string, bias: (x: Fraction) => Term, reachesOne: (x: Fraction) => Term): Formula {
-  const one = DOUBLE.withField(DOUBLE.bias);
   return routine(name, ['x'], (x) => {
+    const one = DOUBLE.withField(DOUBLE.bias);
     const size = DOUBLE.size(x);
     const count = DOUBLE.field(size)
       .neg()

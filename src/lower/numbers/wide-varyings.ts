@@ -13,17 +13,16 @@ import { onEntry } from '../interface/stand-ins.js';
 import { type Place, redirect, typeAt } from '../resources/places.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
 import { plainPlace } from '../resources/typed-places.js';
-import { PAIR } from './longs.js';
+import { PAIR } from '../resources/word-places.js';
 import { typeMapper } from './representation.js';
 
-const twoLocations = (rest: number): Type =>
-  structOf(`Wide${2 + rest}`, [
-    { name: 'xy', type: vectorOf(U32, 4) },
-    { name: 'zw', type: vectorOf(U32, 2 * rest) },
+function carrierOf(lanes: number): Type {
+  if (lanes <= 2) return vectorOf(U32, 2 * lanes);
+  return structOf(`Wide${lanes}`, [
+    { name: 'xy', type: carrierOf(2) },
+    { name: 'zw', type: carrierOf(lanes - 2) },
   ]);
-
-/** By the number of lanes, less one. */
-const CARRIERS = [PAIR, vectorOf(U32, 4), twoLocations(1), twoLocations(2)];
+}
 
 function lanesPlace(b: Builder, pointer: Inst, type: LaneType): Place {
   const { scalar, length } = type;
@@ -61,7 +60,7 @@ function carriedPlace(b: Builder, pointer: Inst, type: Type): Place {
 
 export function carryVaryings(module: Module, scalars: readonly ScalarType[], context: Context): void {
   const carrier = typeMapper((type) =>
-    type.scalar.bits === 64 && scalars.includes(type.scalar) ? CARRIERS[type.length - 1] : type,
+    type.scalar.bits === 64 && scalars.includes(type.scalar) ? carrierOf(type.length) : type,
   );
   const wide = module.variables.filter(
     ({ space, type }) => (space === 'input' || space === 'output') && carrier(type) !== type,

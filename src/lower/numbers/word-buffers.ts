@@ -24,8 +24,7 @@ import { isLong } from '../../ir/values.js';
 import type { Context } from '../../target/context.js';
 import { type Place, redirect } from '../resources/places.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
-import { WordBuffer, wordsType } from '../resources/word-places.js';
-import { PAIR } from './longs.js';
+import { PAIR, WordBuffer, wordsType } from '../resources/word-places.js';
 
 type Replaced = (type: Type) => boolean;
 

@@ -9,26 +9,34 @@ interface Parts {
 }
 
 export class FloatFormat {
-  /** The unsigned integer that holds the bits. */
-  readonly word: ScalarType;
   /** The bits after the point. */
   readonly fraction: number;
   readonly bias: number;
   /** The exponent field of infinities and NaNs. */
   readonly topField: number;
-  readonly sign: bigint;
-  readonly infinity: bigint;
-  readonly nan: bigint;
 
   constructor(readonly float: ScalarType) {
     const { bits } = float;
-    this.word = scalarType('uint', bits);
     this.fraction = bits === 64 ? 52 : bits === 32 ? 23 : 10;
     this.topField = 2 ** (bits - 1 - this.fraction) - 1;
     this.bias = this.topField >> 1;
-    this.sign = 1n << BigInt(bits - 1);
-    this.infinity = this.withField(this.topField);
-    this.nan = this.infinity | (1n << BigInt(this.fraction - 1));
+  }
+
+  /** The unsigned integer that holds the bits. */
+  get word(): ScalarType {
+    return scalarType('uint', this.float.bits);
+  }
+
+  get sign(): bigint {
+    return this.withField(this.topField + 1);
+  }
+
+  get infinity(): bigint {
+    return this.withField(this.topField);
+  }
+
+  get nan(): bigint {
+    return this.infinity | (this.withField(1) >> 1n);
   }
 
   /** The bits of the least float that has this exponent field. */

@@ -154,7 +154,7 @@ export function terms(b: Builder, values: readonly Inst[]): Term[] {
   return values.map((value) => new Term(b, value));
 }
 
-const valuesOf = (list: readonly Term[]): Inst[] => list.map(({ inst }) => inst);
+export const valuesOf = (list: readonly Term[]): Inst[] => list.map(({ inst }) => inst);
 
 export function construct(type: Type, parts: readonly Term[]): Term {
   const [{ b }] = parts;

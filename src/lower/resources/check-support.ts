@@ -4,24 +4,20 @@ import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
-import { BOOL, F32, I32, type ImageType, partCount, scalarOf, type Type, U32 } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { type ImageType, partCount, type ScalarType, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
-import { BUILTIN_NEEDS, type Need, STAGE_NEEDS, writesResource } from '../../target/needs.js';
+import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../../target/mentions.js';
+import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../target/needs.js';
 import { interfaceName } from '../../target/resources.js';
-import { lackingScalar, reportLackingType } from './scalar-support.js';
-
-/** What follows the target's name in a message, the way out, and the capability that would do too. */
-type Fault = readonly [message: string, hint?: string, need?: Need];
+import { glslTypeName } from '../../target/type-names.js';
+import { type Fault, reportFaults } from './faults.js';
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];
-const WEBGPU_BUILTINS: Record<string, readonly Builtin[] | undefined> = {
-  'vertex input': ['vertexIndex', 'instanceIndex'],
-  'vertex output': ['position', 'clipDistance'],
-  'fragment input': ['fragCoord', 'frontFacing', 'sampleId', 'sampleMask', 'primitiveId', ...SUBGROUP],
-  'fragment output': ['fragDepth', 'sampleMask'],
-  'compute input': [
+const WEBGPU_INPUTS: Partial<Record<Stage, readonly Builtin[]>> = {
+  vertex: ['vertexIndex', 'instanceIndex'],
+  fragment: ['fragCoord', 'frontFacing', 'sampleId', 'sampleMask', 'primitiveId', ...SUBGROUP],
+  compute: [
     'numWorkgroups',
     'workgroupId',
     'localInvocationId',
@@ -29,6 +25,10 @@ const WEBGPU_BUILTINS: Record<string, readonly Builtin[] | undefined> = {
     'globalInvocationId',
     ...SUBGROUP,
   ],
+};
+const WEBGPU_OUTPUTS: typeof WEBGPU_INPUTS = {
+  vertex: ['position', 'clipDistance'],
+  fragment: ['fragDepth', 'sampleMask'],
 };
 
 const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
@@ -46,47 +46,49 @@ export function checkStage({ stage, entry }: Module, { capabilities, diagnostics
     diagnostics.fatal(entry.span, `${targetName} has no ${capability} shaders`);
 }
 
+/** Most shaders have nothing that could be at fault, and their code need not be looked at. */
 export function checkSupport(module: Module, context: Context): void {
+  const { stage, variables, modes } = module;
+  const mindsStores = stage === 'vertex' || modes.earlyFragmentTests;
+  const isSuspect = (variable: Variable): unknown =>
+    variableFault(variable, stage, context) ?? (mindsStores && variable.space === 'storage');
+  if (
+    mayMentionUncommon(module) ||
+    mayHaveAny(module, Op.atomicLoad, Op.atomicCompareExchangeWeak) ||
+    (mindsStores && module.mayHave(Op.imageStore)) ||
+    variables.some(isSuspect)
+  )
+    checkCode(module, context);
+}
+
+function checkCode(module: Module, context: Context): void {
   const { capabilities, diagnostics, targetName } = context;
-  const checked = new Set<Variable | Type>();
-  const isNew = (item: Variable | Type): boolean => checked.size < checked.add(item).size;
-  const common = BOOL.scalars | I32.scalars | U32.scalars | F32.scalars;
-  const lacking = new Set<Type>();
-  const checkType = (type: Type, { span }: Inst): void => {
-    const scalar = type.scalars & ~common && isNew(type) && lackingScalar(type, capabilities);
-    // One error for each scalar type is enough to say that the shader needs it.
-    if (scalar && lacking.size < lacking.add(scalar).size) reportLackingType(scalar, span, context);
-  };
-  const report = (fault: Fault | undefined, { span }: Inst): void => {
-    if (!fault) return;
-    const [message, hint, need] = fault;
-    const ways = [hint, need && `use a target with the capability '${need}'`].filter(Boolean);
-    diagnostics.error(span, `${targetName} ${message}`, ways.join(', or '));
-  };
+  // One error for each scalar type is enough to say that the shader needs it.
+  const lacking = new Set(UNCOMMON.filter((scalar) => lacksScalar(scalar, capabilities)));
   let hasEffects = false;
-  walkModule(module, (inst) => {
-    checkType(inst.type, inst);
-    for (const arg of inst.args) {
-      if (arg.parent) continue;
-      checkType(arg.type, inst);
-      if (arg.op === Op.global && isNew(arg.variable)) report(variableFault(arg.variable, module.stage, context), inst);
+  const instructionFault = (inst: Inst): Fault | undefined => {
+    const scalars = inst.args.reduce((all, { type }) => all | type.scalars, inst.type.scalars);
+    for (const scalar of lacking) if (scalars & scalar.scalars && lacking.delete(scalar)) return scalarFault(scalar);
+    if (writesResource(inst)) {
+      hasEffects = true;
+      if (module.stage === 'vertex' && !capabilities.vertexStores)
+        return ['does not let a vertex shader write to a buffer or image', 'do it in a compute shader', 'vertexStores'];
     }
-    if (isAtomic(inst.op)) report(atomicFault(inst, context), inst);
-    if (!writesResource(inst)) return;
-    hasEffects = true;
-    if (module.stage === 'vertex' && !capabilities.vertexStores) {
-      report(
-        ['does not let a vertex shader write to a buffer or image', 'do it in a compute shader', 'vertexStores'],
-        inst,
-      );
-    }
-  });
+    return isAtomic(inst.op) ? atomicFault(inst, context) : undefined;
+  };
+  reportFaults(module, context, (variable) => variableFault(variable, module.stage, context), instructionFault);
   if (hasEffects && module.modes.earlyFragmentTests && !capabilities.earlyFragmentTests) {
     diagnostics.warn(
       module.entry.span,
       `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`,
     );
   }
+}
+
+function scalarFault(scalar: ScalarType): Fault {
+  const family = scalar.class === 'float' ? 'floats' : 'integers';
+  const message = `has no ${scalar.bits}-bit ${family}, such as '${glslTypeName(scalar)}'`;
+  return [message, `use '${scalar.class}'`, SCALAR_NEEDS[scalar.name]];
 }
 
 function atomicFault({ args: [pointer] }: Inst, { capabilities }: Context): Fault | undefined {
@@ -109,7 +111,7 @@ function variableFault(variable: Variable, stage: Stage, context: Context): Faul
   const element = type.kind === 'array' ? type.element : type;
   if (element.kind === 'image') return imageFault(variable, element, context);
   if (!builtin || context.capabilities.allBuiltins) return undefined;
-  if (!WEBGPU_BUILTINS[`${stage} ${space}`]?.includes(builtin)) {
+  if (!(space === 'input' ? WEBGPU_INPUTS : WEBGPU_OUTPUTS)[stage]?.includes(builtin)) {
     return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin], BUILTIN_NEEDS[builtin]];
   }
   return partCount(type) > MAX_CLIP_DISTANCES ? [`has at most ${MAX_CLIP_DISTANCES} clip distances`] : undefined;

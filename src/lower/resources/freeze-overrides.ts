@@ -9,21 +9,24 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F16, type Override, type Type } from '../../ir/types.js';
+import { F16, hasScalar, type Override, type Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 
 const MAX_ID = 0xffff;
 
-export function freezeOverrides(module: Module, { capabilities }: Context): void {
-  if (module.overrides.size === 0) return;
+export function freezeOverrides(module: Module, context: Context): void {
+  if (module.overrides.size > 0) giveDefaults(module, mustFreeze(module, context));
+}
+
+function mustFreeze(module: Module, { capabilities }: Context): Set<Override> {
   const frozen = new Set<Override>();
   const freeze = (override: Override | undefined): void => {
     if (override) frozen.add(override);
   };
   const seen = new Set<Type>();
   const freezeLengths = (type: Type): void => {
-    if (seen.has(type)) return;
+    if (hasScalar(type) || seen.has(type)) return;
     seen.add(type);
     if (type.kind === 'struct') for (const member of type.members) freezeLengths(member.type);
     else if (type.kind === 'pointer') freezeLengths(type.pointee);
@@ -55,7 +58,7 @@ export function freezeOverrides(module: Module, { capabilities }: Context): void
     else if (inst.op === Op.sample) freezeSources([imageOperands(inst).offset]);
     else if (inst.op === Op.gather) freezeSources([imageOperands(inst).component]);
   });
-  giveDefaults(module, frozen);
+  return frozen;
 }
 
 /** Freezes these, and whatever they are formulas over. */

@@ -7,6 +7,7 @@ import { layoutOf, type MemberLayout, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Context } from '../../target/context.js';
+import { hasVariableIn } from '../../target/mentions.js';
 import { COUNTER_BLOCK } from '../../target/resources.js';
 import { distinctVariables, gather } from './gather.js';
 import { inlineTaking, pointsInto } from './retype.js';
@@ -14,6 +15,10 @@ import { inlineTaking, pointsInto } from './retype.js';
 const bindingOf = ({ decorations }: Variable): number => decorations.binding ?? 0;
 
 export function gatherCounters(modules: readonly Module[], context: Context): void {
+  if (modules.some((module) => hasVariableIn(module, 'counter'))) gatherByBinding(modules, context);
+}
+
+function gatherByBinding(modules: readonly Module[], context: Context): void {
   const counters = distinctVariables(modules, ({ space }) => space === 'counter');
   for (const binding of new Set(counters.map(bindingOf))) {
     const isMember = (variable: Variable): boolean => variable.space === 'counter' && bindingOf(variable) === binding;

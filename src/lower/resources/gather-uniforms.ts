@@ -9,6 +9,7 @@ import { isLooseUniform, LOOSE_BLOCK } from '../../target/resources.js';
 import { distinctVariables, gather } from './gather.js';
 
 export function gatherUniforms(modules: readonly Module[]): void {
+  if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return;
   const members = distinctVariables(modules, isLooseUniform);
   const layout = structLayout(
     members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),

@@ -12,8 +12,9 @@ import { retype } from './retype.js';
 /** The variables that pass `test`, one for each name. The linker has seen to it that those of one name agree. */
 export function distinctVariables(modules: readonly Module[], test: (variable: Variable) => boolean): Variable[] {
   const byName = new Map<string, Variable>();
-  for (const variable of modules.flatMap((module) => module.variables.filter(test))) {
-    if (!byName.get(variable.name)?.initializer) byName.set(variable.name, variable);
+  for (const { variables } of modules) {
+    for (const variable of variables)
+      if (test(variable) && !byName.get(variable.name)?.initializer) byName.set(variable.name, variable);
   }
   return [...byName.values()];
 }
@@ -43,7 +44,7 @@ export function gather(module: Module, own: readonly Variable[], block: Block): 
     block.name,
     block.space,
     type,
-    { ...block.decorations, anonymous: true },
+    Object.assign({ anonymous: true }, block.decorations),
     own[0].span,
   );
   if (block.members.some(({ initializer }) => initializer)) {

@@ -15,6 +15,7 @@ import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '
 import { everyScalar } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { mayHaveAny } from '../../target/mentions.js';
 import { inlineTaking } from './retype.js';
 import { sampleIntegers } from './sample-integers.js';
 import { gradientLod, isImmediateOffset, lastLevel, levelSize, textureIn } from './texel-units.js';
@@ -27,7 +28,7 @@ const isZero = (value: Inst | undefined): boolean =>
   value?.op === Op.constant && everyScalar(value.value, (x) => x === 0);
 
 export function lowerImageOperands(module: Module, context: Context): void {
-  if (!module.variables.some(({ type }) => type.kind === 'image')) return;
+  if (!mayHaveAny(module, Op.sample, Op.queryLod)) return;
   // Reflection must see which samplers are used with integer textures, since those may not filter.
   inlineTaking(module, context, isIntegerTexture);
   const b = new Builder(module);

@@ -5,12 +5,12 @@
  */
 import type { Module } from '../../ir/module.js';
 import type { Context } from '../../target/context.js';
+import { hasVariableIn } from '../../target/mentions.js';
 import { inlineTaking, pointsInto, retype, retypePaths } from './retype.js';
 
 export function lowerPushConstants(module: Module, context: Context): void {
-  const blocks = module.variables.filter(({ space }) => space === 'push');
-  if (blocks.length === 0) return;
+  if (!hasVariableIn(module, 'push')) return;
   inlineTaking(module, context, pointsInto('push'));
-  for (const { pointer } of blocks) retype(pointer, 'uniform');
+  for (const { pointer, space } of module.variables) if (space === 'push') retype(pointer, 'uniform');
   retypePaths(module);
 }

@@ -15,7 +15,7 @@ import { walkModule } from '../../ir/walk.js';
 export function lowerShadowLookups(module: Module): void {
   const b = new Builder(module);
   walkModule(module, (inst) => {
-    if (inst.op !== Op.sample) return;
+    if (inst.op !== Op.sample || inst.type !== F32) return;
     const { lod, bias, ...operands } = imageOperands(inst);
     const { arrayed, dim } = operands.image.type as ImageType;
     if (!operands.compare || operands.ddx || !(arrayed || dim === 'cube')) return;

@@ -45,10 +45,8 @@ export function readPlace(b: Builder, place: Place): Inst {
   if (place.read) return place.read();
   const { type } = place;
   if (type.kind !== 'array' || type.length <= UNROLLED) {
-    return b.construct(
-      type,
-      Array.from({ length: partCount(type) }, (_, i) => readPlace(b, place.part(b.int(i)))),
-    );
+    const parts = Array.from({ length: partCount(type) }, (_, i) => readPlace(b, place.part(b.int(i))));
+    return b.construct(type, parts);
   }
   const copy = b.variable(type, 'copy');
   countTo(b, type.length, (index) => b.store(b.access(copy, index), readPlace(b, place.part(index))));

@@ -10,7 +10,7 @@
 import { Builder } from '../../ir/builder.js';
 import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
@@ -22,7 +22,7 @@ import { retype } from './retype.js';
 import { levelSize } from './texel-units.js';
 
 export function reshaped(type: Type, capabilities: Capabilities): Type {
-  if (type.kind !== 'image' || ['2d', '3d', 'buffer'].includes(type.dim)) return type;
+  if (type.kind !== 'image' || type.dim === '2d' || type.dim === '3d' || type.dim === 'buffer') return type;
   if (capabilities[type.dim === 'rect' || type.dim === 'external' ? 'openGlTextures' : 'allImageShapes']) return type;
   if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
   return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
@@ -30,7 +30,10 @@ export function reshaped(type: Type, capabilities: Capabilities): Type {
 
 export function reshapeImages(module: Module, { capabilities }: Context): void {
   const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
-  if (images.length === 0) return;
+  if (images.length > 0) reshapeAll(module, images, capabilities);
+}
+
+function reshapeAll(module: Module, images: readonly Variable[], capabilities: Capabilities): void {
   const position = images.some(({ type }) => (type as ImageType).dim === 'subpass') ? sharePosition(module) : undefined;
   for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
   const shapes = new Map<Inst, ImageType>();

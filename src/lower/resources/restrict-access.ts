@@ -14,36 +14,38 @@ import { variableUses } from './variable-uses.js';
 
 const isStorageImage = (type: Type): boolean => type.kind === 'image' && type.usage === 'storage';
 
+const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
+
 export function restrictAccess(modules: readonly Module[], context: Context): void {
-  const earlier = new Map<string, Variable>();
-  for (const module of modules) {
-    for (const variable of restrictIn(module, context)) {
-      const { decorations, span } = variable;
-      const other = earlier.get(bindingKey(decorations));
-      if (other?.decorations.readonly && !decorations.readonly && !module.variables.includes(other)) {
-        const message = `in ${context.targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
-        context.diagnostics.error(span, message, 'read a copy of it');
-      }
-      earlier.set(bindingKey(decorations), variable);
-    }
+  const restricted = modules.map((module) => (module.variables.some(isWritable) ? restrictIn(module, context) : []));
+  if (restricted.length > 1) checkSharing(restricted[0], restricted.slice(1).flat(), context);
+}
+
+function checkSharing(first: readonly Variable[], later: readonly Variable[], context: Context): void {
+  const read = new Set(
+    first.filter(({ decorations }) => decorations.readonly).map(({ decorations }) => bindingKey(decorations)),
+  );
+  for (const variable of later) {
+    if (variable.decorations.readonly || !read.has(bindingKey(variable.decorations))) continue;
+    const message = `in ${context.targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
+    context.diagnostics.error(variable.span, message, 'read a copy of it');
   }
 }
 
 /** Gives those that the code uses. */
 function restrictIn(module: Module, context: Context): Variable[] {
-  const writable = module.variables.filter(({ space, type }) => space === 'storage' || isStorageImage(type));
-  if (writable.length === 0) return [];
+  const writable = module.variables.filter(isWritable);
   inlineTaking(module, context, (type) => isStorageImage(type) || pointsInto('storage')(type));
   const uses = variableUses(module);
   for (const variable of writable) {
     const { decorations, space } = variable;
-    const { reads = [], writes = [] } = uses.get(variable) ?? {};
+    const { readsTexels = false, writes = [] } = uses.get(variable) ?? {};
     if (space === 'storage') {
       decorations.readonly = writes.length === 0;
     } else {
-      const onlyMeasured = reads.length === 0 && writes.length === 0;
+      const onlyMeasured = !readsTexels && writes.length === 0;
       decorations.readonly = onlyMeasured ? decorations.readonly || module.stage === 'vertex' : writes.length === 0;
-      decorations.writeonly = reads.length === 0 && !decorations.readonly;
+      decorations.writeonly = !readsTexels && !decorations.readonly;
     }
   }
   return writable.filter((variable) => uses.has(variable));

@@ -14,6 +14,7 @@ export function retype(pointer: Inst, space: Space, pointee: Type = pointer.poin
 
 /** Brings every access path into the space of its root. */
 export function retypePaths(module: Module): void {
+  if (!module.mayHave(Op.access)) return;
   walkModule(module, (inst) => {
     if (inst.op === Op.access && inst.space !== inst.args[0].space) retype(inst, inst.args[0].space);
   });
@@ -21,6 +22,7 @@ export function retypePaths(module: Module): void {
 
 /** Inlines the functions that take a parameter of such a type, so that each use of one shows which variable it is. */
 export function inlineTaking(module: Module, context: Context, test: (type: Type) => boolean): void {
+  if (module.functions.length === 1) return;
   const callees = new Set(module.functions.filter((fn) => fn.params.some((param) => test(param.type))));
   if (callees.size > 0) inlineCalls(module, (callee) => callees.has(callee), context);
 }

@@ -6,7 +6,7 @@
 import { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import { constantIndex } from '../../ir/nodes.js';
+import { constantIndex, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { StructType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
@@ -15,29 +15,31 @@ import { inlineTaking, pointsInto, retypePaths } from './retype.js';
 
 export function scatterPushConstants(module: Module, context: Context): void {
   if (!context.capabilities.looseUniforms) return;
-  for (const block of module.variables.filter(({ space }) => space === 'push')) {
-    inlineTaking(module, context, pointsInto('push'));
-    const stem = block.decorations.anonymous ? '' : `${block.name}_`;
-    const layout = block.decorations.layout as Layout;
-    // The offset tells apart the members of two stages that only have one name.
-    const members = (block.type as StructType).members.map(({ name, type, precision }, i) => {
-      const { offset } = partLayout(layout, i);
-      return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;
-    });
-    const b = new Builder(module);
-    walkModule(module, (inst) => {
-      if (inst.args[0] !== block.pointer) return;
-      b.at(inst);
-      if (inst.op === Op.access) inst.replaceWith(members[constantIndex(inst.args[1]) as number]);
-      else
-        inst.replaceWith(
-          b.construct(
-            block.type,
-            members.map((member) => b.load(member)),
-          ),
-        );
-    });
-    module.variables.splice(module.variables.indexOf(block), 1);
-    retypePaths(module);
-  }
+  for (const block of module.variables.filter(({ space }) => space === 'push')) scatter(block, module, context);
+}
+
+function scatter(block: Variable, module: Module, context: Context): void {
+  inlineTaking(module, context, pointsInto('push'));
+  const stem = block.decorations.anonymous ? '' : `${block.name}_`;
+  const layout = block.decorations.layout as Layout;
+  // The offset tells apart the members of two stages that only have one name.
+  const members = (block.type as StructType).members.map(({ name, type, precision }, i) => {
+    const { offset } = partLayout(layout, i);
+    return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;
+  });
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    if (inst.args[0] !== block.pointer) return;
+    b.at(inst);
+    if (inst.op === Op.access) inst.replaceWith(members[constantIndex(inst.args[1]) as number]);
+    else
+      inst.replaceWith(
+        b.construct(
+          block.type,
+          members.map((member) => b.load(member)),
+        ),
+      );
+  });
+  module.variables.splice(module.variables.indexOf(block), 1);
+  retypePaths(module);
 }

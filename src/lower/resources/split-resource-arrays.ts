@@ -47,10 +47,14 @@ const MAX_CASES = 10_000;
 
 const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
 const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
-const contentsOf = ({ type }: Pick<Inst, 'type'>): Type => (type.kind === 'pointer' ? type.pointee : type);
-const isBundle = (type: Type): boolean => isAggregate(contentsOf({ type })) && holdsHandles(type);
+const contentsOf = (type: Type): Type => (type.kind === 'pointer' ? type.pointee : type);
+const isBundle = (type: Type): boolean => isAggregate(contentsOf(type)) && holdsHandles(type);
 const isBlockArray = ({ type, space, decorations }: Variable): boolean =>
   type.kind === 'array' && decorations.block !== undefined && (space === 'uniform' || space === 'storage');
+
+function isBundleVariable({ type, space, decorations }: Variable): boolean {
+  return space === 'uniform' && !decorations.layout && isBundle(type);
+}
 
 function caseCount(tree: Tree): number {
   return isChoice(tree) ? tree.options.length * caseCount(tree.options[0]) : 1;
@@ -80,12 +84,13 @@ function staysWhole({ type, decorations }: Variable, capabilities: Capabilities)
 
 export function splitResourceArrays(module: Module, context: Context): void {
   const bundles = module.variables.filter(
-    (variable) => (isBlockArray(variable) || isBundle(variable.type)) && !staysWhole(variable, context.capabilities),
+    (variable) => (isBlockArray(variable) || isBundleVariable(variable)) && !staysWhole(variable, context.capabilities),
   );
   if (bundles.length === 0) return;
   inlineTaking(module, context, isBundle);
   const splitter = new Splitter(module, context);
-  for (const variable of bundles) splitter.splitVariable(variable);
+  const parts = new Map(bundles.map((variable) => [variable, splitter.splitVariable(variable)]));
+  module.variables = module.variables.flatMap((variable) => parts.get(variable) ?? variable);
   walkModule(module, (inst) => splitter.visit(inst));
 }
 
@@ -103,7 +108,8 @@ class Splitter {
     this.b = new Builder(module);
   }
 
-  splitVariable(variable: Variable): void {
+  /** Gives the variables that take its place. */
+  splitVariable(variable: Variable): Variable[] {
     const { module, b } = this;
     const { space, span, decorations, pointer } = variable;
     const bundle = { name: variable.name, type: variable.type };
@@ -134,7 +140,7 @@ class Splitter {
     // No target that declares the whole has arrays of arrays of blocks.
     if (!blocks || partType(bundle.type, 0).kind !== 'array')
       for (const leaf of leaves) module.bundles.set(leaf, bundle);
-    module.variables.splice(module.variables.indexOf(variable), 1, ...leaves);
+    return leaves;
   }
 
   visit(inst: Inst): void {
@@ -224,7 +230,7 @@ class Splitter {
 
   /** Leaves a value or pointer with the rest of what it holds, and says whether there is any. */
   private takeOutHandles(value: Inst): boolean {
-    const whole = contentsOf(value);
+    const whole = contentsOf(value.type);
     const rest = this.remainder(whole);
     if (isAggregate(whole) || value.type.kind === 'pointer') this.wholes.set(value, whole);
     if (rest) value.type = value.type.kind === 'pointer' ? pointerTo(value.space, rest) : rest;

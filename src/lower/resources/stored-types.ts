@@ -34,15 +34,15 @@ export interface Stored {
   readonly type: Type;
   readonly layout: Layout;
   /** Of a struct, each member's; of any other composite, that of all its parts. */
-  readonly parts?: readonly StoredPart[];
+  readonly parts: readonly StoredPart[] | undefined;
   /** It holds the transpose of a matrix, which `parts` describes. */
-  readonly transposed?: boolean;
+  readonly transposed: boolean;
 }
 
 export interface StoredPart {
   readonly stored: Stored;
   /** The member that holds it: of the stored struct, or of the struct that pads an element. */
-  readonly member?: number;
+  member: number | undefined;
 }
 
 /** The paths that atomic operations take, as a tree: a struct's parts by their index, all others as 0. */
@@ -52,37 +52,43 @@ export interface AtomicPaths extends Map<number, AtomicPaths> {}
 interface Field {
   readonly name: string;
   readonly offset: number;
-  readonly stored: Stored;
-  /** The member of the source's struct that it holds, unless it is padding. */
-  readonly index?: number;
+  readonly part: StoredPart;
+}
+
+/** A struct that has been made, or taken as it is. */
+interface Declared {
+  readonly type: StructType;
+  readonly layout: Layout;
+  readonly fits: boolean | undefined;
 }
 
 /** Of scalars, vectors and matrices, which are few and never collected. */
 const naturals = new Map<Type, Stored>();
 
 function natural(type: Type): Stored {
-  if (!naturals.has(type)) naturals.set(type, { type, layout: layoutOf(type, 'std430') });
-  return naturals.get(type) as Stored;
+  let stored = naturals.get(type);
+  if (!stored) {
+    stored = { type, layout: layoutOf(type, 'std430'), parts: undefined, transposed: false };
+    naturals.set(type, stored);
+  }
+  return stored;
 }
 
 /** Its methods give undefined where no type fits. One serves a whole module, in which a struct has only one layout. */
 export class StoredTypes {
-  private readonly structs = new Map<string, StructType>();
-  private readonly taken = new Set<StructType>();
+  /** By the struct that they stand for, or the element that they pad. */
+  private readonly declared = new Map<Type, Declared[]>();
 
   /** Nothing follows a whole variable, so it needs no padding at its end. */
   ofVariable(type: Type, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
-    return this.of(
-      type,
-      type.kind === 'struct' ? { size: 0, align: layout.align, stride: 0, members: layout.members } : layout,
-      space,
-      atomics,
-    );
+    return type.kind === 'struct'
+      ? this.struct(type, layout, 0, space, atomics)
+      : this.of(type, layout, space, atomics);
   }
 
   private of(type: Type, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
-    if (space === 'workgroup' && !atomics) return { type, layout };
-    if (type.kind === 'struct') return this.struct(type, layout, space, atomics);
+    if (space === 'workgroup' && !atomics) return { type, layout, parts: undefined, transposed: false };
+    if (type.kind === 'struct') return this.struct(type, layout, layout.size, space, atomics);
     if (type.kind === 'array') {
       const element = this.of(type.element, layout.element as Layout, space, atomics?.get(0));
       return element && this.sequence(element, type, layout.stride, space);
@@ -98,85 +104,105 @@ export class StoredTypes {
     const { rowMajor, vectorStride } = matrixOrder(layout);
     const held = rowMajor ? matrixOf(type.scalar, type.column.length, type.length) : type;
     const vector = natural(held.column);
-    const stored =
-      natural(held).layout.stride === vectorStride
-        ? { type: held, layout: natural(held).layout, parts: [{ stored: vector }] }
-        : this.sequence(vector, arrayOf(held.column, held.length), vectorStride, space);
-    return stored && { transposed: rowMajor, ...stored };
+    const whole = natural(held).layout;
+    if (whole.stride === vectorStride)
+      return { type: held, layout: whole, parts: [{ stored: vector, member: undefined }], transposed: rowMajor };
+    return this.sequence(vector, arrayOf(held.column, held.length), vectorStride, space, rowMajor);
   }
 
-  private sequence(element: Stored, array: ArrayType, stride: number, space: Space): Stored | undefined {
+  private sequence(
+    element: Stored,
+    array: ArrayType,
+    stride: number,
+    space: Space,
+    transposed = false,
+  ): Stored | undefined {
     const { size, align } = element.layout;
     if (stride < size || stride % (space === 'uniform' ? alignUp(align, 16) : align) !== 0) return undefined;
-    const padded = stride > alignUp(size, align);
-    const name = `Padded_${typeName(element.type).replace(/\W+/g, '_').replace(/_$/, '')}`;
-    const held = padded ? this.declare(name, [{ name: 'value', offset: 0, stored: element }], stride, align) : element;
+    const part: StoredPart = { stored: element, member: stride > alignUp(size, align) ? 0 : undefined };
+    const held =
+      part.member === 0 ? this.declare(element.type, [{ name: 'value', offset: 0, part }], stride, align) : element;
     return {
       type: arrayOf(held.type, array.length, array.override),
       layout: { size: stride * array.length, align, stride, element: held.layout },
-      parts: [{ stored: element, member: padded ? 0 : undefined }],
+      parts: [part],
+      transposed,
     };
   }
 
-  private struct(type: StructType, layout: Layout, space: Space, atomics: AtomicPaths | undefined): Stored | undefined {
+  private struct(
+    type: StructType,
+    layout: Layout,
+    least: number,
+    space: Space,
+    atomics: AtomicPaths | undefined,
+  ): Stored | undefined {
     const fields: Field[] = [];
-    const parts: { stored: Stored; member: number | undefined }[] = [];
-    for (const [index, member] of type.members.entries()) {
-      const placed = partLayout(layout, index);
-      const stored = this.of(member.type, placed.layout, space, atomics?.get(index));
+    const parts: StoredPart[] = [];
+    let fits = true;
+    for (let i = 0; i < type.members.length; i++) {
+      const member = type.members[i];
+      const placed = partLayout(layout, i);
+      const stored = this.of(member.type, placed.layout, space, atomics?.get(i));
       if (!stored) return undefined;
-      parts.push({ stored, member: undefined });
-      fields.push({ name: member.name, offset: placed.offset, stored, index });
+      const isInOrder = i === 0 ? placed.offset === 0 : placed.offset >= fields[i - 1].offset;
+      fits &&= isInOrder && stored.type === member.type && !isTransposed(stored);
+      parts.push({ stored, member: i });
+      fields.push({ name: member.name, offset: placed.offset, part: parts[i] });
     }
     if (fields.length === 0) return undefined;
-    if (fields.sort((a, b) => a.offset - b.offset)[0].offset > 0)
-      fields.unshift({ name: 'padding', offset: 0, stored: natural(U32) });
+    if (!fits && fields.sort((a, b) => a.offset - b.offset)[0].offset > 0)
+      fields.unshift({ name: 'padding', offset: 0, part: { stored: natural(U32), member: 0 } });
 
-    let [end, free, align] = [0, 0, 1];
-    for (const [member, field] of fields.entries()) {
+    let end = 0;
+    let free = 0;
+    let align = 1;
+    for (let i = 0; i < fields.length; i++) {
+      const { offset, part } = fields[i];
+      const own = part.stored.layout;
       // In the uniform space, structs and arrays start on 16 bytes, and nothing may follow a struct within its last 16.
-      const grain = space === 'uniform' && isAggregate(field.stored.type) ? 16 : 1;
-      if (field.offset < free || field.offset % alignUp(field.stored.layout.align, grain) !== 0) return undefined;
-      end = field.offset + field.stored.layout.size;
+      const grain = space === 'uniform' && isAggregate(part.stored.type) ? 16 : 1;
+      if (offset < free || offset % alignUp(own.align, grain) !== 0) return undefined;
+      end = offset + own.size;
       free = alignUp(end, grain);
-      align = Math.max(align, field.stored.layout.align);
-      if (field.index !== undefined) parts[field.index].member = member;
+      align = Math.max(align, own.align);
+      part.member = i;
     }
-    const unchanged =
-      fields.length === type.members.length &&
-      fields.every(
-        (field, i) => field.index === i && field.stored.type === type.members[i].type && !isTransposed(field.stored),
-      );
-    const size = alignUp(Math.max(end, layout.size), align);
-    return { parts, ...this.declare(type.name, fields, size, align, type, unchanged) };
+    const declared = this.declare(type, fields, alignUp(Math.max(end, least), align), align, fits);
+    return { type: declared.type, layout: declared.layout, parts, transposed: false };
   }
 
-  private declare(
-    name: string,
-    fields: readonly Field[],
-    size: number,
-    align: number,
-    source?: StructType,
-    fits = false,
-  ): Stored {
-    const key = `${source?.id} ${fits} ${size} ${fields.map((field) => `${field.stored.type.id}@${field.offset}`)}`;
-    let type = this.structs.get(key);
-    if (!type) {
-      const members = fields.map((field) => ({ name: field.name, type: field.stored.type }));
-      type = source && fits && !this.taken.has(source) ? source : structOf(name, members);
-      this.taken.add(type);
-      this.structs.set(key, type);
-    }
-    return {
-      type,
-      layout: {
-        size,
-        align,
-        stride: 0,
-        members: fields.map(({ offset, stored }) => ({ offset, layout: stored.layout })),
-      },
-    };
+  /** `fits` says whether the fields are just the members of `source`. It is left out where they pad `source`. */
+  private declare(source: Type, fields: readonly Field[], size: number, align: number, fits?: boolean): Declared {
+    const known = this.declared.get(source) ?? [];
+    const same = known.find(
+      ({ type, layout, fits: itFits }) =>
+        itFits === fits &&
+        layout.size === size &&
+        type.members.length === fields.length &&
+        fields.every(
+          ({ offset, part }, i) => type.members[i].type === part.stored.type && partLayout(layout, i).offset === offset,
+        ),
+    );
+    if (same) return same;
+    const type =
+      fits && !known.some((other) => other.fits)
+        ? (source as StructType)
+        : newStruct(source, fields, fits === undefined);
+    const members = fields.map(({ offset, part }) => ({ offset, layout: part.stored.layout }));
+    const declared = { type, layout: { size, align, stride: 0, members }, fits };
+    known.push(declared);
+    this.declared.set(source, known);
+    return declared;
   }
+}
+
+function newStruct(source: Type, fields: readonly Field[], pads: boolean): StructType {
+  const members = fields.map(({ name, part }) => ({ name, type: part.stored.type }));
+  return structOf(
+    pads ? `Padded_${typeName(source).replace(/\W+/g, '_').replace(/_$/, '')}` : typeName(source),
+    members,
+  );
 }
 
 /** Square matrices, and arrays of them, keep their type when transposed, and must be converted all the same. */

@@ -8,7 +8,7 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
+import { COMPARISON_SAMPLER, F32, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, retype } from './retype.js';
@@ -28,7 +28,12 @@ function findLookups(module: Module): Lookup[] {
       lookups.push({ inst, texture: inst.args[0], sampler: inst.args[1], compares: true });
     if ((inst.op !== Op.sample && inst.op !== Op.gather) || inst.args[0].op !== Op.combine) return;
     const [texture, sampler] = inst.args[0].args;
-    lookups.push({ inst, texture, sampler, compares: imageOperands(inst).compare !== undefined });
+    lookups.push({
+      inst,
+      texture,
+      sampler,
+      compares: inst.type === F32 || (inst.op === Op.gather && imageOperands(inst).compare !== undefined),
+    });
   });
   return lookups;
 }

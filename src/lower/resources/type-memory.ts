@@ -12,8 +12,7 @@ import { type Layout, layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isAtomic } from '../../ir/opcodes/table.js';
-import { containsType, F16 } from '../../ir/types.js';
+import { F16 } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { bindingKey } from '../../target/resources.js';
 import { type Place, redirect } from './places.js';
@@ -23,10 +22,7 @@ import { typedPlace } from './typed-places.js';
 import { type Uses, variableUses } from './variable-uses.js';
 import { WordBuffer, wordsType } from './word-places.js';
 
-const atomicsIn = ({ reads }: Uses): Inst[] => reads.filter(({ op }) => isAtomic(op));
-
-function atomicPaths(atomics: readonly Inst[]): AtomicPaths | undefined {
-  if (atomics.length === 0) return undefined;
+function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
   const root: AtomicPaths = new Map();
   const mark = (pointer: Inst): AtomicPaths => {
     if (pointer.op !== Op.access) return root;
@@ -40,55 +36,63 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths | undefined {
   return root;
 }
 
+const isLaidOut = ({ space, decorations }: Variable): boolean =>
+  decorations.layout !== undefined || space === 'workgroup';
+
 export function typeMemory(module: Module, context: Context): void {
-  const variables = module.variables.filter(({ space, decorations }) => decorations.layout || space === 'workgroup');
-  if (variables.length === 0) return;
+  if (!module.variables.some(isLaidOut)) return;
   inlineTaking(module, context, pointsInto('uniform', 'storage', 'workgroup'));
   const uses = variableUses(module);
   const buffers = new Map<string | Variable, Variable[]>();
   // Left in, a variable that keeps its layout could give a struct a second one.
-  const dropped = new Set<Variable>();
-  for (const variable of variables) {
+  module.variables = module.variables.filter((variable) => {
+    if (!isLaidOut(variable)) return true;
     // Reflection has taken the default values of uniforms, which are for the application to upload.
     variable.initializer = null;
+    if (!uses.has(variable)) return false;
     const key = variable.decorations.binding === undefined ? variable : bindingKey(variable.decorations);
-    if (uses.has(variable)) buffers.set(key, [...(buffers.get(key) ?? []), variable]);
-    else dropped.add(variable);
-  }
+    const views = buffers.get(key);
+    if (views) views.push(variable);
+    else buffers.set(key, [variable]);
+    return !views;
+  });
 
   const b = new Builder(module);
   const types = new StoredTypes();
   const places = new Map<Inst, Place>();
   for (const views of buffers.values()) {
-    const [variable] = views;
-    const { type, space, pointer, decorations } = variable;
-    const atomics = views.flatMap((view) => atomicsIn(uses.get(view) as Uses));
+    const { type, space, pointer, decorations } = views[0];
+    const { atomics } = uses.get(views[0]) as Uses;
     if (space === 'workgroup' && atomics.length === 0) continue;
-    const paths = decorations.readonly ? undefined : atomicPaths(atomics);
-    const layout = decorations.layout ?? layoutOf(type, 'std430');
-    const stored = views.length === 1 ? types.ofVariable(type, layout, space, paths) : undefined;
+    const paths = decorations.readonly || atomics.length === 0 ? undefined : atomicPaths(atomics);
+    const stored =
+      views.length === 1 && types.ofVariable(type, decorations.layout ?? layoutOf(type, 'std430'), space, paths);
     if (!stored) {
-      viewAsWords(b, views, atomics.length > 0, places);
-      for (const view of views.slice(1)) dropped.add(view);
-    } else {
-      retype(pointer, space, stored.type);
-      if (decorations.layout) decorations.layout = stored.layout;
-      const changed = stored.type !== type || isTransposed(stored) || atomics.length > 0;
-      if (changed) places.set(pointer, typedPlace(b, pointer, type, stored));
+      viewAsWords(b, views, uses, places);
+      continue;
     }
+    retype(pointer, space, stored.type);
+    if (decorations.layout) decorations.layout = stored.layout;
+    if (stored.type !== type || isTransposed(stored) || atomics.length > 0)
+      places.set(pointer, typedPlace(b, pointer, type, stored));
   }
   if (places.size > 0) redirect(b, places, context);
-  module.variables = module.variables.filter((variable) => !dropped.has(variable));
 }
 
 /** The first of the views becomes the array of words. */
-function viewAsWords(b: Builder, views: readonly Variable[], hasAtomics: boolean, places: Map<Inst, Place>): void {
+function viewAsWords(
+  b: Builder,
+  views: readonly Variable[],
+  uses: ReadonlyMap<Variable, Uses>,
+  places: Map<Inst, Place>,
+): void {
   const [{ pointer, space, decorations }] = views;
   const buffer = new WordBuffer(b, () => pointer);
   const layouts = views.map((view) => view.decorations.layout as Layout);
   for (const [i, view] of views.entries()) places.set(view.pointer, buffer.place(view.type, layouts[i]));
   const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];
-  const writesHalves = written.some(({ type }) => containsType(type, (part) => part === F16));
+  const hasAtomics = views.some((view) => uses.get(view)?.atomics.length);
+  const writesHalves = written.some(({ type }) => type.scalars & F16.scalars);
   const words = wordsType(
     space,
     Math.max(...layouts.map(({ size }) => size)),

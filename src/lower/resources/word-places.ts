@@ -27,7 +27,8 @@ import {
 import type { Place } from './places.js';
 
 const HALVES = vectorOf(F16, 2);
-const PAIR = vectorOf(U32, 2);
+/** Holds 64 bits, the low word first. */
+export const PAIR = vectorOf(U32, 2);
 
 export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayType {
   if (space === 'uniform') return arrayOf(vectorOf(U32, 4), Math.ceil(bytes / 16));

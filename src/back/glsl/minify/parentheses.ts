@@ -2,13 +2,16 @@
 import { nesting, type Token } from '../../text/minify/outline.js';
 
 /** Binary operators by how loosely they bind. 0 is a name or a call, and 1 a unary operator. */
-const LOOSENESS = new Map(
-  ['* / %', '+ -', '<< >>', '< > <= >=', '== !=', '&', '^', '|', '&&', '||', '?'].flatMap((level, i) =>
-    level.split(' ').map((operator) => [operator, i + 2] as const),
-  ),
-);
+const LEVELS = ['* / %', '+ -', '<< >>', '< > <= >=', '== !=', '&', '^', '|', '&&', '||', '?'];
 const UNARY = 1;
 const CONDITIONAL = 12;
+
+let levels: Map<string, number> | undefined;
+
+function loosenessOf(operator: string): number | undefined {
+  levels ??= new Map(LEVELS.flatMap((level, i) => level.split(' ').map((text) => [text, i + 2])));
+  return levels.get(operator);
+}
 
 function endsOperand(token: Token | undefined): boolean {
   return token !== undefined && /[\w.)\]]$/.test(token.text) && token.text !== 'return';
@@ -17,7 +20,7 @@ function endsOperand(token: Token | undefined): boolean {
 /** How loosely the token at `i` binds, if it is an operator. */
 function loosenessAt(tokens: readonly Token[], i: number): number | undefined {
   const text = tokens[i]?.text;
-  return /^[-!~]$/.test(text) && !endsOperand(tokens[i - 1]) ? UNARY : LOOSENESS.get(text);
+  return /^[-!~]$/.test(text) && !endsOperand(tokens[i - 1]) ? UNARY : loosenessOf(text);
 }
 
 export function dropParentheses(tokens: readonly Token[]): Token[] {
@@ -47,7 +50,7 @@ export function dropParentheses(tokens: readonly Token[]): Token[] {
 export function compoundAssignment(tokens: Token[]): void {
   const [place, equals, operand, operator] = tokens;
   if (equals.text !== '=' || operand.text !== place.text || !/^[-+*/]$/.test(operator.text)) return;
-  const looseness = LOOSENESS.get(operator.text) as number;
+  const looseness = loosenessOf(operator.text) as number;
   let depth = 0;
   for (let i = 4; i < tokens.length; i++) {
     depth += nesting(tokens[i].text);

@@ -1,0 +1,137 @@
+import { alignUp, type Layout } from '../ir/layout.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { type ImageType, partType, type Type, withUsage } from '../ir/types.js';
+import type { Value } from '../ir/values.js';
+import { storageFormat } from '../target/formats.js';
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+import { glslTypeName } from '../target/type-names.js';
+import { defined } from './json.js';
+import { describeMembers, minimumSize } from './members.js';
+import type {
+  Binding,
+  BindingPoint,
+  BufferBinding,
+  SamplerBinding,
+  StorageTextureBinding,
+  TextureBinding,
+  ViewDimension,
+} from './reflection.js';
+import type { Usage } from './usage.js';
+
+/** A resource before lowering. Passes change a variable in place, so `variable` is also what it has become. */
+export interface DeclaredResource {
+  readonly variable: Variable;
+  readonly kind: ResourceKind;
+  readonly type: Type;
+  readonly binding: number | undefined;
+  readonly layout: Layout | undefined;
+  readonly hasInstanceName: boolean;
+  readonly initial: Value | undefined;
+}
+
+export function noteResources({ variables }: Module): DeclaredResource[] {
+  const resources: DeclaredResource[] = [];
+  for (const variable of variables) {
+    const kind = resourceKind(variable);
+    if (!kind) continue;
+    const { binding, layout, block, anonymous } = variable.decorations;
+    const hasInstanceName = block !== undefined && !anonymous;
+    resources.push({
+      variable,
+      kind,
+      type: variable.type,
+      binding,
+      layout,
+      hasInstanceName,
+      initial: variable.initializer?.value,
+    });
+  }
+  return resources;
+}
+
+export function describeBindings(resources: readonly DeclaredResource[], usage: Usage): Binding[] {
+  const combined = new Set(resources.map(({ variable }) => pairedImageName(variable)));
+  /** A sampler that was split from an image comes after it. */
+  const imageBindings = new Map<string, number | undefined>();
+  const bindings: Binding[] = [];
+  for (const resource of resources) {
+    const { variable, type: declared } = resource;
+    const { set = 0, binding } = variable.decorations;
+    if (binding === undefined) continue;
+    const type = declared.kind === 'array' ? declared.element : declared;
+    const imageName = pairedImageName(variable);
+    const point: BindingPoint = {
+      name: imageName ?? interfaceName(variable),
+      group: set,
+      binding,
+      declaredBinding: imageName === undefined ? resource.binding : imageBindings.get(imageName),
+      count: declared.kind === 'array' ? declared.length : undefined,
+      used: usage.variables.has(variable),
+    };
+    if (type.kind === 'image') {
+      imageBindings.set(variable.name, resource.binding);
+      bindings.push(describeImage(point, type, combined.has(variable.name), variable, usage));
+    } else if (type.kind === 'sampler') {
+      const filtering = usage.unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
+      bindings.push(
+        bound<SamplerBinding>('sampler', point, { sampler: { type: type.comparison ? 'comparison' : filtering } }),
+      );
+    } else bindings.push(describeBuffer(point, resource, type));
+  }
+  return bindings.sort((a, b) => a.group - b.group || a.binding - b.binding);
+}
+
+function bound<B extends Binding>(kind: B['kind'], point: BindingPoint, rest: Omit<B, 'kind' | keyof BindingPoint>): B {
+  return defined(rest, defined(point, { kind })) as B;
+}
+
+function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: Type): Binding {
+  const { variable, kind, initial } = resource;
+  const layout = resource.layout as Layout;
+  const lowered = variable.decorations.layout as Layout;
+  const stored = point.count === undefined ? variable.type : partType(variable.type, 0);
+  const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
+  const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
+  return bound<BufferBinding>(kind as BufferBinding['kind'], point, {
+    instance: resource.hasInstanceName ? variable.name : undefined,
+    size: layout.size,
+    members: type.kind === 'struct' ? describeMembers(type, layout, initial) : [],
+    buffer: { type: variable.space === 'storage' ? access : 'uniform', minBindingSize: alignUp(least, 4) },
+  });
+}
+
+/** Shapes that WebGPU lacks are bound as 2D textures, and a cube that is written as an array of its faces. */
+function viewDimension({ dim, arrayed, usage }: ImageType): ViewDimension {
+  if (dim === '3d') return dim;
+  if (dim === 'cube' && usage !== 'storage') return arrayed ? 'cube-array' : 'cube';
+  return arrayed || dim === 'cube' ? '2d-array' : '2d';
+}
+
+function describeImage(
+  point: BindingPoint,
+  image: ImageType,
+  combined: boolean,
+  variable: Variable,
+  usage: Usage,
+): Binding {
+  const { decorations } = variable;
+  const type = glslTypeName(combined ? withUsage(image, 'combined') : image);
+  const view = viewDimension(image);
+  if (image.usage === 'storage') {
+    const access = decorations.readonly ? 'read-only' : decorations.writeonly ? 'write-only' : 'read-write';
+    const format = storageFormat(image.format)?.name ?? '';
+    return bound<StorageTextureBinding>('storage-texture', point, {
+      type,
+      storageTexture: { access, format, viewDimension: view },
+    });
+  }
+  const fetchedOnly = image.multisampled || (point.used && !usage.sampled.has(bindingKey(decorations)));
+  const float = image.depth ? 'depth' : fetchedOnly ? 'unfilterable-float' : 'float';
+  const sampleType = image.texel.class === 'float' ? float : image.texel.class === 'int' ? 'sint' : 'uint';
+  return bound<TextureBinding>('texture', point, {
+    type,
+    combines: decorations.combines,
+    texture: { sampleType, viewDimension: view, multisampled: image.multisampled },
+  });
+}

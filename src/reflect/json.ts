@@ -1,0 +1,14 @@
+/** Reflection is plain JSON, which has neither `undefined` nor every number. */
+import type { Scalar } from '../ir/values.js';
+import type { JsonScalar } from './reflection.js';
+
+export function jsonScalar(x: Scalar): JsonScalar {
+  return typeof x === 'boolean' || Number.isFinite(x) ? (x as number | boolean) : String(x);
+}
+
+/** Copies the fields that have a value, to the end of `start` if that is given. */
+export function defined<T extends object, Start extends object = object>(fields: T, start = {} as Start): Start & T {
+  const all = start as T & Start;
+  for (const key in fields) if (fields[key] !== undefined) (all as T)[key] = fields[key];
+  return all;
+}
