@@ -6,14 +6,21 @@ import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import type { Type } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
+import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
+import { LIMITS } from '../../source/limits.js';
 import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
 
 export class FoldingBuilder extends Builder {
+  /** Told of too many instructions. A short expression can stand for very many, as a comparison of long arrays does. */
+  diagnostics: Diagnostics | undefined = undefined;
+
   override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
-    let foldable = OPCODES[op].evaluator !== undefined;
-    for (let i = 0; foldable && i < args.length; i++) foldable = args[i].op === Op.constant;
-    if (!foldable) return super.emit(op, type, args, imm, payload);
+    if (this.module.idBound > LIMITS.instructions)
+      this.diagnostics?.fatal(this.span, `the shader needs more than the limit of ${LIMITS.instructions} instructions`);
+    let known = 0;
+    while (known < args.length && args[known].op === Op.constant) known++;
+    if (known < args.length || !OPCODES[op].evaluator) return super.emit(op, type, args, imm, payload);
     const values = args.map((arg) => arg.value);
     return this.module.constant(type, evaluate({ op, type, args, imm }, values));
   }

@@ -1,21 +1,26 @@
-import { arrayOf, structOf, type Type } from '../../ir/types.js';
+import { arrayOf, type StructType, structOf, type Type } from '../../ir/types.js';
 import { Holds, holds } from './check/types.js';
 import { OUTERMOST, type VariableSymbol } from './tree.js';
 
+/** `slot` is the key of `type` in the variable's `extents`. */
+function settle(variable: VariableSymbol, type: Type, slot: number): Type {
+  if (!holds(type, Holds.unsizedArray)) return type;
+  if (type.kind === 'array') {
+    const extent = variable.extents?.get(slot) ?? 1;
+    const length = type.length || (extent === Infinity ? 0 : extent);
+    return arrayOf(settle(variable, type.element, 0), length, type.override);
+  }
+  const { name, members } = type as StructType;
+  const runtimeSized = variable.space === 'storage' ? members.length - 1 : -1;
+  const settled = members.map((member, i) => (i === runtimeSized ? member.type : settle(variable, member.type, i)));
+  if (members.every((member, i) => member.type === settled[i])) return type;
+  return structOf(
+    name,
+    members.map((member, i) => ({ ...member, type: settled[i] })),
+  );
+}
+
 /** The variable's type, with each array that has no declared length as long as its largest index needs. */
-export function finalType({ type: declared, extents, space }: VariableSymbol): Type {
-  const settle = (type: Type, slot: number): Type => {
-    if (!holds(type, Holds.unsizedArray)) return type;
-    if (type.kind === 'array') {
-      const extent = extents?.get(slot) ?? 1;
-      return arrayOf(settle(type.element, 0), type.length || (extent === Infinity ? 0 : extent), type.override);
-    }
-    if (type.kind !== 'struct') return type;
-    const runtimeSized = space === 'storage' ? type.members.length - 1 : -1;
-    return structOf(
-      type.name,
-      type.members.map((member, i) => (i === runtimeSized ? member : { ...member, type: settle(member.type, i) })),
-    );
-  };
-  return settle(declared, OUTERMOST);
+export function finalType(variable: VariableSymbol): Type {
+  return settle(variable, variable.type, OUTERMOST);
 }

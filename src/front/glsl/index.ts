@@ -30,7 +30,7 @@ export function glslToIr(
   const program = new Program(options, diagnostics);
   const units = sources.map((source) => readUnit(source, program, read));
   diagnostics.throwIfFailed();
-  const module = emitModule(link(units, program), options, diagnostics);
+  const module = emitModule(link(units, program), program);
   module.specialized = program.specialized;
   return module;
 }

@@ -142,7 +142,8 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
 
 function mergeGlobals(units: readonly Unit[], diagnostics: Diagnostics): VariableSymbol[][] {
   const groups = new Map<string, VariableSymbol[]>();
-  for (const variable of units.length === 1 ? units[0].globals : units.flatMap((unit) => unit.globals)) {
+  if (units.length === 1) return units[0].globals.map((variable) => [variable]);
+  for (const variable of units.flatMap((unit) => unit.globals)) {
     const { name, space, span } = variable;
     const block = variable.global?.decorations.block;
     const key = block ? `block ${space} ${block}` : name.startsWith('gl_') ? `${space} ${name}` : name;

@@ -26,6 +26,8 @@ export interface GlslOptions {
   defaultVersion?: string;
   /** Start variables at zero, as WebGL promises. By default ES shaders do. */
   zeroInitialize?: boolean;
+  /** All arithmetic will be done in full, so the IR need not show which precision each operand has. */
+  fullPrecision?: boolean;
   /** Build every function that is defined, reached or not, and let `main` be missing. */
   allFunctions?: boolean;
 }

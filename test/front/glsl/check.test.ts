@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Flag } from '../../../src/ir/nodes.js';
 import { build, errorsOf, folded } from './front-end.js';
 
 describe('constant expressions', () => {
@@ -10,6 +11,7 @@ describe('constant expressions', () => {
     ['float', 'mod(-1.0, 3)', 2],
     ['vec2', 'mat2(1, 2, 3, 4) * vec2(1, 10)', [31, 42]],
     ['vec3', 'mat3(mat2(2))[2] + mat3(vec2(1, 2), vec4(3, 4, 5, 6), 7, 8, 9)[1]', [4, 5, 7]],
+    ['vec3', 'mat2x3(1, 2u, true, 4.5, -5, false)[1]', [4.5, -5, 0]],
     ['vec2', '(8.0 / mat2(1, 2, 4, 8))[1]', [2, 1]],
     ['bool', 'int[](1, 2) != int[2](1, 3) && mat2(1) == mat2(1, 0, 0, 1)', true],
     ['ivec2', 'findMSB(uvec2(0, 256))', [-1, 8]],
@@ -37,6 +39,12 @@ describe('errors', () => {
     ['450', 'layout(constant_id = 0) const int N = 1; float a[N - 2]; void main() {}', 'must be positive'],
     ['450', 'layout(binding = 0) uniform atomic_uint n; void main() { atomicCounter((0, n)); }', "given by ','"],
     ['450', 'in B { float a; layout(location = 1) float b; }; void main() {}', 'all members have one or none'],
+    ['450', 'layout(location = 0, xfb_offset = 0) in vec4 v; void main() {}', 'only outputs'],
+    ['450', 'layout(xfb_buffer = 0) in B { vec4 v; }; void main() {}', "with 'xfb_buffer'"],
+    ['450', 'uniform sampler2D s; void main() { textureOffset(s, vec2(0), ivec2(-8, 8), 1.0); }', 'from -8 to 7'],
+    ['450', 'uniform sampler1D s; void main() { texelFetchOffset(s, 0, 0, -9); }', 'from -8 to 7'],
+    ['450', 'void main() { mat2x3 m[2][3] = isampler2DMSArray(1); }', "'isampler2DMSArray' is constructed from"],
+    ['450', 'void main() { dmat2x3 m[2][3] = 1; }', "to 'dmat2x3[2][3]'"],
     ['450', 'in int i; void main() {}', 'cannot be interpolated'],
     ['450', 'void main() { vec2 v; v.xx = v; }', 'repeats a component'],
     ['450', 'readonly buffer B { int n; }; void main() { n++; }', "'readonly'"],
@@ -62,7 +70,18 @@ void main() {
   });
 });
 
+test('a name that only looks like a type is a name', () => {
+  const names = 'vec5, imat2, vec2x2, hvec5, sampler3DShadow, isampler, textureMS, int128_t, subpassInput2D';
+  expect(errorsOf(`#version 450\nint ${names}; void main() {}`)).toEqual([]);
+});
+
 describe('the interface', () => {
+  test('a precise member makes each variable precise that holds it', () => {
+    const structs = 'struct A { precise float x; }; struct B { A a[2]; }; struct C { float x; };';
+    const { variables } = build(`#version 450\n${structs} B b; C c; buffer D { A a; } d; void main() {}`);
+    expect(variables.map(({ pointer }) => pointer.flags)).toEqual([Flag.precise, Flag.none, Flag.precise]);
+  });
+
   test('an array with no length takes it from all shaders of the stage', () => {
     const first = '#version 120\nuniform float a[]; float f(); void main() { gl_FragData[1] = vec4(a[1] + f()); }';
     const { variables } = build([first, '#version 120\nuniform float a[]; float f() { return a[4]; }']);

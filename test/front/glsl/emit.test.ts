@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadShader } from '../../../src/cpu/index.js';
+import { Op } from '../../../src/ir/op.js';
+import { walk } from '../../../src/ir/walk.js';
 import { build } from './front-end.js';
 
 /** The results of `int f(int x)`, unoptimized, for each argument. */
@@ -39,6 +41,23 @@ test('long ladders choose the first arm that holds', () => {
     run(`int f(int x) { ${repeat(500, (i) => `if (x <= ${i}) return ${i}; else`)} return -1; }`, 321, 900),
   ).toEqual([321, -1]);
   expect(run(`int f(int x) { return ${repeat(500, (i) => `x <= ${i} ? ${i} :`)} -1; }`, 321, 900)).toEqual([321, -1]);
+});
+
+test('a local that is never assigned again needs no memory, unless its precision counts', () => {
+  const body = 'float a = u * u, b = a, zero = 0.0, unused = a; b += a; precise float p = b; o = p + zero;';
+  const inMemory = (version: string, fullPrecision: boolean): string => {
+    const text = `#version ${version}\nprecision highp float; uniform float u; out float o; void main() { ${body} }`;
+    const names: string[] = [];
+    walk(build(text, { fullPrecision }).entry.body, ({ op, name }) => op === Op.var && names.push(name));
+    return names.join(' ');
+  };
+  expect(inMemory('450', false)).toBe('b zero unused p');
+  expect(inMemory('320 es', true)).toBe('b zero unused p');
+  expect(inMemory('320 es', false)).toBe('a b zero unused p');
+});
+
+test('a local keeps its first value when the source of that changes', () => {
+  expect(run('int f(int x) { int a = x; x *= 10; ivec2 v = ivec2(x, a); x = 0; return v.x + v[a]; }', 1)).toEqual([11]);
 });
 
 test('ballots are read bit by bit', () => {

@@ -10,6 +10,7 @@ test.each([
   ['division in a skipped operand', '#if 0 && 1 / 0\n#else\n#define V 1\n#endif', 'V', 1],
   ['__LINE__ after #line', '#line 40', '__LINE__', 40],
   ['names of JavaScript', '#define __proto__ 2\nconst int constructor = 3;', '__proto__ * constructor', 6],
+  ['carriage returns alone', '#define A 1 // one\r#if A\r#define B \\\r2\r#endif', 'A + B + __LINE__', 10],
   ['a sign after hexadecimal e', '', '0xe+1', 15],
 ])('%s', (_, before, expression, value) => {
   expect(folded('int', expression, before)).toBe(value);
@@ -28,11 +29,16 @@ test('an include is read once under #pragma once, and errors name it', () => {
   const options = { include: (path: string) => files.get(path) };
   expect(folded('int', 'A', '#include "a"\n#include <a>', options)).toBe(5);
   expect(errorsOf('#version 450\n#include "bad"', options)).toEqual(["bad:2:11 'y' is not declared"]);
+  const plain: Record<string, string> = {};
+  expect(errorsOf('#include "constructor"', { include: (path) => plain[path] })).toEqual([
+    expect.stringContaining('cannot find'),
+  ]);
   expect(errorsOf('#include "loop"', options)).toEqual([expect.stringContaining('limit of 64')]);
 });
 
 test('columns survive a byte order mark and continuations', () => {
   expect(errorsOf('\uFEFF#version 450\r\nint a = \\\r\n  b;')).toEqual(["s0:3:3 'b' is not declared"]);
+  expect(errorsOf('\uFEFFint a = b;')).toEqual(["s0:1:9 'b' is not declared"]);
 });
 
 test('runaway expansion meets a limit', () => {

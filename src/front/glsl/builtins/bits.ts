@@ -22,7 +22,7 @@ import {
 import { EXPLICIT_TYPES, INT8, INT16, INT64, INTEGER_FUNCTIONS } from '../language/gates.js';
 import { direct } from '../recipes.js';
 import type { Recipe } from '../tree.js';
-import { renamed } from './math.js';
+import { operations } from './math.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
 
 function reinterpreting(names: string): Record<string, Recipe> {
@@ -170,7 +170,7 @@ function bitFunctions(): Family[] {
     family('void(T, T, out T, out T)', [I32], INTEGER_FUNCTIONS, { imulExtended: mulExtended }),
     pure('T(T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldExtract: bitfield(Op.bitfieldExtract) }),
     pure('T(T, T, int, int)', INTEGERS, INTEGER_FUNCTIONS, { bitfieldInsert: bitfield(Op.bitfieldInsert) }),
-    pure('T(T)', INTEGERS, INTEGER_FUNCTIONS, renamed({ bitfieldReverse: Op.bitReverse })),
+    pure('T(T)', INTEGERS, INTEGER_FUNCTIONS, operations('bitfieldReverse=bitReverse')),
     pure('T<int>(T)', narrow, INTEGER_FUNCTIONS, counts),
     pure('T<int64_t>(T)', [I64, U64], INTEGER_FUNCTIONS, counts),
     ...integerDots(),

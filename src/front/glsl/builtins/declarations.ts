@@ -12,6 +12,8 @@ export const MAX = {
   textureCoords: 8,
   patchVertices: 32,
   vertexStreams: 4,
+  /** The least is -8. */
+  texelOffset: 7,
 } as const;
 
 export interface BuiltinVariable {

@@ -1,5 +1,6 @@
 /** Finds the overloads of a built-in function. Nothing is built until a shader calls something, and then only its group. */
 import type { Type } from '../../../ir/types.js';
+import { appended } from '../tree.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
 import { MEMORY_FUNCTIONS, STAGE_FUNCTIONS, SUBGROUP_FUNCTIONS } from './invocations.js';
@@ -11,7 +12,7 @@ export const GROUPS: readonly Group[] = [SUBGROUP_FUNCTIONS, MEMORY_FUNCTIONS, S
 
 const built = new Map<Group['families'], Map<string, Family[]>>();
 const expanded = new Map<string, readonly Overload[]>();
-const expandedByImage = new Map<Type, Map<string, readonly Overload[]>>();
+const byFirstParameter = new Map<Type | undefined, Map<string, readonly Overload[]>>();
 
 function familiesNamed(name: string): Family[] | undefined {
   const families = GROUPS.find(({ claims }) => claims.test(name))?.families ?? mathFunctions;
@@ -19,7 +20,7 @@ function familiesNamed(name: string): Family[] | undefined {
   if (!byName) {
     byName = new Map();
     for (const family of families()) {
-      for (const key in family.recipes) byName.set(key, [...(byName.get(key) ?? []), family]);
+      for (const key in family.recipes) byName.set(key, appended(byName.get(key) ?? [], family));
     }
     built.set(families, byName);
   }
@@ -32,13 +33,19 @@ export function isBuiltinFunction(name: string): boolean {
 
 /** The overloads in any GLSL that might take a first argument of type `first`; undefined if there is no such function. */
 export function builtinOverloads(name: string, first: Type | undefined): readonly Overload[] | undefined {
-  const image = first?.kind === 'image' ? first : undefined;
-  const cache = image ? (expandedByImage.get(image) ?? new Map<string, readonly Overload[]>()) : expanded;
-  let overloads = cache.get(name);
+  if (isImageFunction(name)) return overloadsStartingWith(name, first);
+  const overloads = expanded.get(name) ?? familiesNamed(name)?.flatMap((family) => expandFamily(name, family));
+  if (overloads) expanded.set(name, overloads);
+  return overloads;
+}
+
+/** Those whose first parameter is of just that type: the two or three among which most calls find an exact match. */
+export function overloadsStartingWith(name: string, first: Type | undefined): readonly Overload[] {
+  const known = byFirstParameter.get(first);
+  let overloads = known?.get(name);
   if (overloads) return overloads;
-  if (isImageFunction(name)) overloads = image ? imageOverloads(name, image) : [];
-  else overloads = familiesNamed(name)?.flatMap((family) => expandFamily(name, family));
-  if (overloads) cache.set(name, overloads);
-  if (image) expandedByImage.set(image, cache);
+  if (isImageFunction(name)) overloads = first?.kind === 'image' ? imageOverloads(name, first) : [];
+  else overloads = builtinOverloads(name, first)?.filter(({ parameters }) => parameters[0]?.type === first) ?? [];
+  if (overloads.length > 0) byFirstParameter.set(first, (known ?? new Map()).set(name, overloads));
   return overloads;
 }

@@ -4,9 +4,11 @@ import { axisCount, coordinateCount, type ImageOperand, type ImageOperands } fro
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { arrayOf, F32, I32, type ImageType, laneCount, type Type, VOID, vectorOf } from '../../../ir/types.js';
+import { everyScalar, type Value } from '../../../ir/values.js';
 import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER5, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Expr, Parameter, Recipe } from '../tree.js';
+import { MAX } from './declarations.js';
 import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './invocations.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';
 
@@ -288,6 +290,13 @@ const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
   [/^subpassLoad$/, subpassLoad],
 ];
 
+/** Gathers reach further, by as much as the device allows. */
+function isTexelOffset({ detail }: Expr): string | undefined {
+  const { texelOffset } = MAX;
+  const fits = everyScalar(detail as Value, (lane) => Number(lane) >= ~texelOffset && Number(lane) <= texelOffset);
+  return fits ? undefined : `an offset must be from ${~texelOffset} to ${texelOffset}`;
+}
+
 export function isImageFunction(name: string): boolean {
   return /^(tex|shadow|image|subpass)/.test(name) && FUNCTIONS.some(([pattern]) => pattern.test(name));
 }
@@ -300,6 +309,8 @@ export function imageOverloads(name: string, image: ImageType): Overload[] {
   return forms.map((form) => {
     const operands = form.operands.map(([, type, isConstant]) => parameter(type, 'in', isConstant));
     const parameters = [parameter(image), ...operands, ...(form.rest ?? [])];
-    return overload(name, form.result, parameters, form.gates, recipeOf(form, image), form.traits);
+    const offset = form.build === gather ? -1 : form.operands.findIndex(([operand]) => operand === 'offset');
+    const traits = offset < 0 ? form.traits : { objection: (args: readonly Expr[]) => isTexelOffset(args[offset + 1]) };
+    return overload(name, form.result, parameters, form.gates, recipeOf(form, image), traits);
   });
 }

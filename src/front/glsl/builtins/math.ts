@@ -5,14 +5,14 @@ import { columnwise, direct, lanewise } from '../recipes.js';
 import type { Recipe } from '../tree.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
 
-/** Functions that are the operation of the same name, unless `renamed` says which. */
-export function operations(names: string, make = direct, renamed: Record<string, Op> = {}): Record<string, Recipe> {
-  const same = names.match(/\w+/g)?.map((name) => [name, Op[name as keyof typeof Op]] as const) ?? [];
-  return Object.fromEntries([...same, ...Object.entries(renamed)].map(([name, op]) => [name, make(op)]));
-}
-
-export function renamed(ops: Record<string, Op>): Record<string, Recipe> {
-  return operations('', direct, ops);
+/** Functions that are the operation of the same name, or of the one after `=`. */
+export function operations(names: string, make = direct): Record<string, Recipe> {
+  const recipes: Record<string, Recipe> = {};
+  for (const entry of names.split(' ')) {
+    const [name, op = name] = entry.split('=');
+    recipes[name] = make(Op[op as keyof typeof Op]);
+  }
+  return recipes;
 }
 
 const select: Recipe = (b, [x, y, condition]) => b.op(Op.select, condition, y, x);
@@ -34,13 +34,13 @@ const noise: Recipe = (b, _, type) => b.number(type, 0);
 
 export function mathFunctions(): Family[] {
   const integerMix = '450 es310 EXT_shader_integer_mix ARB_ES3_1_compatibility';
-  const orderings = { lessThan: Op.lt, lessThanEqual: Op.le, greaterThan: Op.gt, greaterThanEqual: Op.ge };
+  const orderings = operations('lessThan=lt lessThanEqual=le greaterThan=gt greaterThanEqual=ge');
   return [
     pure('T(T)', SHORT_FLOATS, ALWAYS, operations('radians degrees sin cos tan asin acos atan exp log exp2 log2')),
     pure('T(T)', SHORT_FLOATS, V130, operations('sinh cosh tanh asinh acosh atanh')),
-    pure('T(T, T)', SHORT_FLOATS, ALWAYS, operations('pow', direct, { atan: Op.atan2 })),
-    pure('T(T)', FLOATS, ALWAYS, operations('sqrt abs sign floor ceil fract', direct, { inversesqrt: Op.inverseSqrt })),
-    pure('T(T)', FLOATS, V130, operations('trunc roundEven', direct, { round: Op.roundEven })),
+    pure('T(T, T)', SHORT_FLOATS, ALWAYS, operations('pow atan=atan2')),
+    pure('T(T)', FLOATS, ALWAYS, operations('sqrt abs sign floor ceil fract inversesqrt=inverseSqrt')),
+    pure('T(T)', FLOATS, V130, operations('trunc roundEven round=roundEven')),
     pure('T(T)', SIGNED, V130, operations('abs sign')),
     pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', lanewise)),
     // Drivers have these in GLSL 1.10 too, where the call could mean nothing else.
@@ -52,7 +52,7 @@ export function mathFunctions(): Family[] {
     pure('T(T, T, T<bool>)', [I32, U32, BOOL], integerMix, { mix: select }),
     pure('T(T, T); V(S, V)', FLOATS, ALWAYS, operations('step', lanewise)),
     pure('T(T, T, T); V(S, S, V)', FLOATS, ALWAYS, operations('smoothstep', lanewise)),
-    pure('T<bool>(T)', FLOATS, V130, renamed({ isnan: Op.isNan, isinf: Op.isInf })),
+    pure('T<bool>(T)', FLOATS, V130, operations('isnan=isNan isinf=isInf')),
     family('T(T, out T)', FLOATS, V130, { modf }),
     pure('T(T, T, T)', FLOAT, SHADER5, operations('fma')),
     pure('T(T, T, T)', [F64, F16], ALWAYS, operations('fma')),
@@ -65,7 +65,7 @@ export function mathFunctions(): Family[] {
     pure('S(T, T)', FLOATS, ALWAYS, operations('distance dot')),
     pure('S3(S3, S3)', FLOATS, ALWAYS, operations('cross')),
     pure('T(T)', FLOATS, ALWAYS, operations('normalize')),
-    pure('T(T, T, T)', FLOATS, ALWAYS, renamed({ faceforward: Op.faceForward })),
+    pure('T(T, T, T)', FLOATS, ALWAYS, operations('faceforward=faceForward')),
     pure('T(T, T)', FLOATS, ALWAYS, operations('reflect')),
     pure('T(T, T, S)', FLOATS, ALWAYS, operations('refract')),
     pure('M(M, M)', FLOATS, ALWAYS, { matrixCompMult: columnwise(Op.mul) }),
@@ -74,8 +74,8 @@ export function mathFunctions(): Family[] {
     pure('S(Q)', FLOATS, '150 es300', operations('determinant')),
     pure('Q(Q)', FLOATS, '140 es300', operations('inverse')),
 
-    pure('V<bool>(V, V)', [...FLOATS, ...INTEGERS], ALWAYS, renamed(orderings)),
-    pure('V<bool>(V, V)', [...FLOATS, ...INTEGERS, BOOL], ALWAYS, renamed({ equal: Op.eq, notEqual: Op.ne })),
+    pure('V<bool>(V, V)', [...FLOATS, ...INTEGERS], ALWAYS, orderings),
+    pure('V<bool>(V, V)', [...FLOATS, ...INTEGERS, BOOL], ALWAYS, operations('equal=eq notEqual=ne')),
     pure('bool(V)', [BOOL], ALWAYS, operations('any all')),
     pure('V(V)', [BOOL], ALWAYS, operations('not')),
 

@@ -54,7 +54,7 @@ const maxima = (): [Gate, string][] => [
   ['es300', 'VertexOutputVectors=16 FragmentInputVectors=15'],
   ['compat', `Lights=8 ClipPlanes=8 TextureUnits=8 TextureCoords=${MAX.textureCoords}`],
   ['130', 'VaryingComponents=60'],
-  [V130, 'ProgramTexelOffset=7'],
+  [V130, `ProgramTexelOffset=${MAX.texelOffset}`],
   [gates.CLIP_DISTANCES, `ClipDistances=${MAX.clipDistances}`],
   [gates.CULL_DISTANCES, `CullDistances=${MAX.clipDistances} CombinedClipAndCullDistances=${MAX.clipDistances}`],
   [
@@ -112,7 +112,7 @@ function buildTable(): Map<string, BuiltinName> {
     for (const [, name, value] of list.matchAll(/(\w+)=(\S+)/g))
       constant(`gl_Max${name}`, gate, ...value.split(',').map(Number));
   }
-  constant('gl_MinProgramTexelOffset', V130, -8);
+  constant('gl_MinProgramTexelOffset', V130, ~MAX.texelOffset);
   const enumerations = { Scope: SCOPES, Semantics: SEMANTICS, StorageSemantics: STORAGE_SEMANTICS };
   for (const [prefix, values] of Object.entries(enumerations)) {
     for (const [name, value] of Object.entries(values)) constant(`gl_${prefix}${name}`, MEMORY_SCOPES, value);

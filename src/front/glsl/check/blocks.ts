@@ -13,6 +13,7 @@ import {
   destinationOf,
   hasMemory,
   isPerVertex,
+  isPrecise,
   isVarying,
   sizePerVertex,
   VARYING_FIELDS,
@@ -26,7 +27,7 @@ import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
 const VARYING_GROUPS: QualifierGroup[] = ['storage', 'interpolation', 'auxiliary', 'invariant', 'precise'];
-const VARYING_BLOCK_FIELDS = VARYING_FIELDS.filter((field) => field !== 'component');
+const OUTPUT_BLOCK_FIELDS = VARYING_FIELDS.filter((field) => field !== 'component');
 const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];
 
 function blockSpace(c: Checker, q: Qualifiers): Space {
@@ -36,7 +37,7 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
     if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
-    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, VARYING_BLOCK_FIELDS);
+    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, space === 'input' ? ['location'] : OUTPUT_BLOCK_FIELDS);
     return space;
   }
   if (storage === 'buffer') {
@@ -82,6 +83,7 @@ function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declar
     interpolation: q.interpolation ?? block.interpolation,
     auxiliary: q.auxiliary ?? block.auxiliary,
     invariant: q.invariant ?? block.invariant,
+    span: q.span || span,
   });
   checkInputOrOutput(c, inherited, space, type, span, true);
   return Object.assign(memberOf(c, member), varyingOf(inherited));
@@ -167,7 +169,7 @@ export function declareBlock(
   global.block = block;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
   variable.fixedAs = FIXED_SPACES[space] ?? '';
-  if (q.precise || q.invariant || declared.some(({ qualifiers }) => qualifiers.precise || qualifiers.invariant))
+  if (isPrecise(c, q, type) || declared.some((member) => isPrecise(c, member.qualifiers, member.type)))
     variable.flags = Flag.precise;
 
   if (instance) c.declare(instance, variable);

@@ -2,7 +2,7 @@
 import { Op } from '../../../ir/op.js';
 import { VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
-import { builtinOverloads } from '../builtins/functions.js';
+import { builtinOverloads, overloadsStartingWith } from '../builtins/functions.js';
 import type { Overload } from '../builtins/overload.js';
 import { apply } from '../folding.js';
 import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
@@ -26,7 +26,7 @@ import { implicitArgument, undeclared } from './names.js';
 import { isNumeric } from './types.js';
 
 type Candidate = FunctionSymbol | Overload;
-type Typed = Pick<Expr, 'type'>;
+export type Typed = Pick<Expr, 'type'>;
 
 const NO_CANDIDATES: readonly never[] = [];
 
@@ -90,14 +90,23 @@ function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Can
   const own = c.functions[name.id] ?? NO_CANDIDATES;
   const exact = exactMatch(own, args);
   if (exact) return exact;
-  const all = builtinOverloads(name.text, args[0]?.type);
-  const builtins = all ?? NO_CANDIDATES;
-  for (let i = 0; i < builtins.length; i++)
-    if (matchesExactly(builtins[i], args) && c.language.hasAll(builtins[i].gates)) return builtins[i];
+  const likely = overloadsStartingWith(name.text, args[0]?.type);
+  for (let i = 0; i < likely.length; i++)
+    if (matchesExactly(likely[i], args) && c.language.hasAll(likely[i].gates)) return likely[i];
+  return resolveWithConversions(c, name, own, args, span);
+}
 
+function resolveWithConversions(
+  c: Checker,
+  name: Word,
+  own: readonly FunctionSymbol[],
+  args: readonly Expr[],
+  span: Span,
+): Candidate {
+  const all = builtinOverloads(name.text, args[0]?.type);
   const viable: Candidate[] = [];
   for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
-  for (const overload of builtins) {
+  for (const overload of all ?? NO_CANDIDATES) {
     if (accepts(c, overload, args) && c.language.hasAll(overload.gates) && !exactMatch(own, overload.parameters))
       viable.push(overload);
   }

@@ -13,8 +13,8 @@ import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas } from '../../shared/specialization.js';
 import type { Gate } from '../language/gates.js';
+import { type Keyword, keywordNamed } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
-import { type NamedType, typeNamed } from '../language/type-names.js';
 import type { GlslOptions } from '../options.js';
 import type { Word } from '../preprocess/words.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree.js';
@@ -32,6 +32,8 @@ export class Program {
   readonly specializationConstants = new Map<number, Override>();
   /** The keys of the `specialization` option that have named a constant. */
   readonly specialized = new Set<string>();
+  /** Something is of less than high precision. */
+  relaxed = false;
 
   constructor(
     readonly options: GlslOptions,
@@ -52,9 +54,9 @@ export interface BlockDefaults {
 export class Checker {
   readonly unit: Unit;
   readonly scopes: Scopes;
-  /** These two are by word id: the shader's own functions, and the built-in types, be they in the language or not. */
+  /** These two are by word id: the shader's own functions, and the keywords and types, be they in the language or not. */
   readonly functions: (FunctionSymbol[] | undefined)[];
-  readonly types: (NamedType | undefined)[];
+  readonly keywords: (Keyword | undefined)[];
   /** The function being checked, if any, and where its calls are noted. */
   function: FunctionSymbol | undefined = undefined;
   definition: FunctionDefinition;
@@ -67,6 +69,8 @@ export class Checker {
   /** The names of blocks, and the interfaces that have one of each name. */
   readonly blockWords = new Map<Word, string[]>();
   readonly blockDefaults: { uniform: BlockDefaults; storage: BlockDefaults };
+  /** The structs that have a `precise` member, at any depth. */
+  readonly preciseStructs = new Set<Type>();
   /** Where the next atomic counter of each binding goes. */
   readonly counterOffsets = new Map<number, number>();
   /** Mentions of `writeonly` memory in the statement at hand that have not turned out to be writes. */
@@ -105,7 +109,7 @@ export class Checker {
     };
     this.scopes = new Scopes(words.length);
     this.functions = new Array(words.length).fill(undefined);
-    this.types = words.map(({ text }) => typeNamed(text));
+    this.keywords = words.map(({ text }) => keywordNamed(text));
     this.blockDefaults = {
       uniform: { packing: 'std140', rowMajor: false },
       storage: { packing: 'std430', rowMajor: false },

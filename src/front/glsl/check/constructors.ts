@@ -1,18 +1,18 @@
 /** Constructors, and the lists in braces that initializers may be. */
 import { Op } from '../../../ir/op.js';
-import { convertScalar } from '../../../ir/opcodes/composites.js';
 import {
   type ArrayType,
   arrayOf,
   type ImageType,
   imageOf,
   isComposite,
+  type MatrixType,
   partCount,
   partType,
-  type ScalarType,
   type Type,
+  type VectorType,
 } from '../../../ir/types.js';
-import { filledWith, type Scalar } from '../../../ir/values.js';
+import { filledWith, type Scalar, type Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { apply } from '../folding.js';
 import { PACK_420, V120 } from '../language/gates.js';
@@ -23,19 +23,27 @@ import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
 import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';
 
-/** Most constructors of a shader are lists of literals, which need no recipe. */
-function literalVector(type: NumericType, args: readonly Expr[], span: Span): Expr | undefined {
-  for (let i = 0; i < args.length; i++)
-    if (args[i].kind !== Kind.constant || args[i].type.kind !== 'scalar') return undefined;
+function isLiteral({ kind, type }: Expr): boolean {
+  return kind === Kind.constant && type.kind === 'scalar';
+}
+
+/** The lanes of a vector, from the literal at `first` on. A lone literal serves them all. */
+function literalLanes({ length, scalar }: VectorType, literals: readonly Expr[], first: number): Scalar[] {
   let lanes: Scalar[] = [];
-  for (let i = 0; i < type.length; i++) {
-    const { detail, type: from } = args[args.length === 1 ? 0 : i];
-    lanes = appended(
-      lanes,
-      from === type.scalar ? (detail as Scalar) : convertScalar(detail as Scalar, from as ScalarType, type.scalar),
-    );
+  for (let i = 0; i < length; i++) {
+    const literal = literals[literals.length === 1 ? 0 : first + i];
+    lanes = appended(lanes, convert(literal, scalar).detail as Scalar);
   }
-  return constant(type, lanes, span);
+  return lanes;
+}
+
+/** Most constructors of a shader are lists of literals, which need no recipe. */
+function literalValue(type: VectorType | MatrixType, literals: readonly Expr[]): Value {
+  if (type.kind === 'vector') return literalLanes(type, literals, 0);
+  let columns: Value[] = [];
+  for (let i = 0; i < type.length; i++)
+    columns = appended(columns, literalLanes(type.column, literals, i * type.column.length));
+  return columns;
 }
 
 function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], span: Span): Expr {
@@ -53,9 +61,9 @@ function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], 
   } else if (given < needed && given !== 1) {
     c.fail(span, `'${spell(type)}' needs ${needed} components, but gets ${given}`);
   }
-  if (type.kind === 'matrix') return apply(constructMatrix, type, span, args);
-  if (type.kind === 'scalar' && args[0].kind === Kind.constant && given === 1) return convert(args[0], type);
-  return (type.kind === 'vector' && literalVector(type, args, span)) || apply(constructLanes, type, span, args);
+  if (args.every(isLiteral) && (type.kind !== 'matrix' || given > 1))
+    return type.kind === 'scalar' ? convert(args[0], type) : constant(type, literalValue(type, args), span);
+  return apply(type.kind === 'matrix' ? constructMatrix : constructLanes, type, span, args);
 }
 
 function sizedFor(array: ArrayType, parts: readonly Expr[]): Type {

@@ -110,7 +110,7 @@ export function beginFunction(
   const parameters = declared.map((declarator) => {
     const { word, qualifiers: q, type, span } = declarator;
     const variable = new VariableSymbol(word?.text ?? '', type, 'function', span);
-    variable.flags = flagsOf(q, precisionOf(c, q, type, span));
+    variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
     variable.readonly = hasMemory(q, 'readonly');
     variable.writeonly = hasMemory(q, 'writeonly');
     if (q.const) variable.fixedAs = 'a constant';

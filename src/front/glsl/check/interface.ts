@@ -22,9 +22,14 @@ export const VARYING_FIELDS: LayoutField[] = [
   'xfb_stride',
 ];
 
-export function flagsOf(q: Qualifiers, precision: Precision | undefined): Flag {
+/** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
+export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type): boolean {
+  return Boolean(q.precise ?? q.invariant) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
+}
+
+export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precision | undefined): Flag {
   const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;
-  return relaxed | (q.precise || q.invariant ? Flag.precise : Flag.none);
+  return relaxed | (isPrecise(c, q, type) ? Flag.precise : Flag.none);
 }
 
 export function varyingOf({ layout, interpolation, auxiliary, invariant }: Qualifiers): Varying {
@@ -133,7 +138,9 @@ export function checkInputOrOutput(
   }
   if (q.layout?.component !== undefined) checkComponent(c, q.layout.component, type, q.span);
   if ((q.layout?.index ?? 0) > 1) c.error(q.span, "'index' must be 0 or 1");
-  const stream = q.layout?.stream;
+  const { stream, xfb_buffer, xfb_offset, xfb_stride } = q.layout ?? {};
+  if (space === 'input' && (xfb_buffer ?? xfb_offset ?? xfb_stride) !== undefined)
+    c.error(q.span, 'transform feedback captures only outputs');
   if (stream !== undefined && (space === 'input' || stream >= MAX.vertexStreams)) {
     c.error(q.span, `only outputs have streams, numbered from 0 to ${MAX.vertexStreams - 1}`);
   }

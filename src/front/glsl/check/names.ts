@@ -5,7 +5,6 @@ import type { Span } from '../../../source/files.js';
 import { type BuiltinVariable, MAX } from '../builtins/declarations.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { builtinMeanings, perVertexMembers } from '../builtins/variables.js';
-import { keywordNamed } from '../language/keywords.js';
 import type { Word } from '../preprocess/words.js';
 import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree.js';
 import { ABANDONED, type Checker } from './checker.js';
@@ -121,8 +120,8 @@ export function findType(c: Checker, name: Word, span: Span): Type | undefined {
     const isStruct = builtinMeanings(name.text)[0]?.kind === 'struct';
     return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
   }
-  const named = c.functions[name.id] ? undefined : c.types[name.id];
-  return named && c.language.hasAll(named.gates) ? named.type : undefined;
+  const named = c.functions[name.id] ? undefined : c.keywords[name.id];
+  return named?.type && c.language.hasAll(named.gates) ? named.type : undefined;
 }
 
 export function reference(c: Checker, name: Word, span: Span): Expr {
@@ -165,9 +164,9 @@ export function undeclared(c: Checker, name: Word, span: Span, what = ''): never
   if (c.excused.has(name)) throw ABANDONED;
   c.excused.add(name);
   const { text } = name;
-  const keyword = keywordNamed(text, c.types[name.id]);
+  const keyword = c.keywords[name.id];
   const meanings = builtinMeanings(text).map(({ gate }) => gate);
-  const gate = meanings.join(' ') || (keyword ?? c.types[name.id])?.gates.find((needed) => !c.has(needed));
+  const gate = meanings.join(' ') || keyword?.gates.find((needed) => !c.has(needed));
   if (gate && keyword?.reserved !== gate) c.fail(span, `'${text}' ${c.language.explain(gate)}`);
   if (!what && (c.functions[name.id] || isBuiltinFunction(text))) c.fail(span, `'${text}' is a function, not a value`);
   return c.fail(span, `${what}'${text}' is not declared`);

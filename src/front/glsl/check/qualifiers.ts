@@ -6,6 +6,7 @@ import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import * as gates from '../language/gates.js';
 import { ANY_QUALIFIER_ORDER, type Gate } from '../language/gates.js';
+import { isListed } from '../language/lists.js';
 import { spell } from '../language/type-names.js';
 import { type Expr, Kind } from '../tree.js';
 import type { Checker } from './checker.js';
@@ -134,7 +135,21 @@ const LAYOUT_WORDS: [string, Gate, LayoutField?][] = [
   ['early_fragment_tests', gates.IMAGES],
 ];
 
-let layoutWords: Map<string, { gate: Gate; field: LayoutField; takesNumber: boolean }> | undefined;
+interface LayoutWord {
+  readonly gate: Gate;
+  readonly field: LayoutField;
+  readonly takesNumber: boolean;
+}
+
+const layoutWords = new Map<string, LayoutWord>();
+
+function findLayoutWord(name: string): LayoutWord | undefined {
+  for (const [words, gate, field = name as LayoutField] of LAYOUT_WORDS) {
+    const takesNumber = isListed(`${name}=`, words);
+    if (takesNumber || isListed(name, words)) layoutWords.set(name, { gate, field, takesNumber });
+  }
+  return layoutWords.get(name);
+}
 
 export function addLayoutQualifier(
   c: Checker,
@@ -143,17 +158,9 @@ export function addLayoutQualifier(
   value: Expr | undefined,
   span: Span,
 ): void {
-  layoutWords ??= new Map(
-    LAYOUT_WORDS.flatMap(([words, gate, field]) =>
-      words.split(/\s+/).map((word) => {
-        const name = word.replace('=', '');
-        return [name, { gate, field: field ?? (name as LayoutField), takesNumber: name !== word }] as const;
-      }),
-    ),
-  );
   const name = c.language.es ? written : written.toLowerCase();
   const { gate, field, takesNumber } =
-    layoutWords.get(name) ?? c.fail(span, `there is no layout qualifier '${written}'`);
+    layoutWords.get(name) ?? findLayoutWord(name) ?? c.fail(span, `there is no layout qualifier '${written}'`);
   if (!c.has(gate)) c.fail(span, `'${name}' ${c.language.explain(gate)}`);
   if (gate === 'vulkan') c.requireApi(gate, span, `'${name}'`);
   if (takesNumber !== (value !== undefined)) c.fail(span, `'${name}' ${takesNumber ? 'needs a' : 'takes no'} value`);
@@ -226,7 +233,9 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
   // A 64-bit number may be lowered to words, which need all their bits.
   const isLong = key.kind === 'scalar' && key.bits === 64;
-  return precision === 'high' || isLong || (!es && dialect === 'opengl') ? undefined : precision;
+  if (precision === 'high' || isLong || (!es && dialect === 'opengl')) return undefined;
+  c.program.relaxed = true;
+  return precision;
 }
 
 function initialPrecision(c: Checker, key: Type, span: Span): Precision {

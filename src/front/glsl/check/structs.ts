@@ -6,6 +6,7 @@ import { ARRAYS_OF_ARRAYS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { type Expr, Kind } from '../tree.js';
 import type { Checker, Name } from './checker.js';
+import { isPrecise } from './interface.js';
 import { allowOnly, precisionOf, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
 import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
@@ -82,6 +83,7 @@ export function declareStruct(
   });
   let type = checkSize(c, structOf(name?.word.text ?? ANONYMOUS_STRUCT, members), span);
   if (name && c.scopes.depth === 0) type = sharedStruct(c, type);
+  if (declared.some((member) => isPrecise(c, member.qualifiers, member.type))) c.preciseStructs.add(type);
   if (name) c.declare(name, { kind: 'struct', type });
   return type;
 }

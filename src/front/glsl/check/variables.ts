@@ -1,6 +1,7 @@
 /** Declarations of variables and constants. */
 import type { ImageType, Space, Type } from '../../../ir/types.js';
 import type { Scalar } from '../../../ir/values.js';
+import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
@@ -87,7 +88,7 @@ function checkUniform(c: Checker, declarator: Declarator): void {
 }
 
 /** Gives the offset of an atomic counter, and moves its binding's next offset past it. */
-export function placeCounter(c: Checker, { layout, span }: Qualifiers, size: number): number {
+export function placeCounter(c: Checker, { layout }: Qualifiers, size: number, span: Span): number {
   if (layout?.binding === undefined) c.fail(span, "an atomic counter needs a 'binding'");
   const offset = layout.offset ?? c.counterOffsets.get(layout.binding) ?? 0;
   if (offset % 4 !== 0) c.error(span, "an atomic counter's offset must be a multiple of 4");
@@ -175,9 +176,9 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
   const precision = precisionOf(c, q, type, span);
   if (precision) global.decorations.precision = precision;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, [declarator]));
-  if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars);
+  if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars, q.span);
   global.format = q.layout?.format ?? '';
-  variable.flags = flagsOf(q, precision);
+  variable.flags = flagsOf(c, q, type, precision);
   variable.fixedAs = FIXED_SPACES[space] ?? '';
   variable.readonly = hasMemory(q, 'readonly');
   variable.writeonly = hasMemory(q, 'writeonly');
@@ -243,7 +244,7 @@ export function declareVariable(
     return variable;
   }
   const variable = new VariableSymbol(word.text, type, space, span);
-  variable.flags = flagsOf(q, precisionOf(c, q, type, span));
+  variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
   if (q.const) variable.fixedAs = 'a constant';
   c.declare(declarator, variable);
   out.push({ kind: 'declare', span, variable, value });

@@ -1,11 +1,9 @@
 import type { Module } from '../../../ir/module.js';
-import type { Func, Inst, Payload, Region } from '../../../ir/nodes.js';
-import type { Op } from '../../../ir/op.js';
+import type { Func, Inst, Region } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
-import { LIMITS } from '../../../source/limits.js';
-import { spellCall } from '../check/calls.js';
+import { spellCall, type Typed } from '../check/calls.js';
 import { FoldingBuilder } from '../folding.js';
 import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree.js';
 
@@ -18,20 +16,9 @@ export interface Instance {
   readonly fn: Func;
 }
 
-/** A short expression can stand for very many instructions, as the comparison of two long arrays does. */
-class LimitedBuilder extends FoldingBuilder {
-  constructor(
-    module: Module,
-    private readonly diagnostics: Diagnostics,
-  ) {
-    super(module);
-  }
-
-  override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
-    if (this.module.idBound > LIMITS.instructions)
-      this.diagnostics.fatal(this.span, `the shader needs more than the limit of ${LIMITS.instructions} instructions`);
-    return super.emit(op, type, args, imm, payload);
-  }
+function takes({ params }: Func, args: readonly Typed[]): boolean {
+  for (let i = 0; i < params.length; i++) if (params[i].type !== args[i].type) return false;
+  return true;
 }
 
 /** The state of building one module. */
@@ -55,9 +42,12 @@ export class Emitter {
   constructor(
     readonly module: Module,
     readonly zeroInitialize: boolean,
+    /** The precision of an operation follows from that of the variables which it reads, so each must be one. */
+    readonly tracksPrecision: boolean,
     private readonly diagnostics: Diagnostics,
   ) {
-    this.b = new LimitedBuilder(module, diagnostics);
+    this.b = new FoldingBuilder(module);
+    this.b.diagnostics = diagnostics;
   }
 
   /** The constant with `value`, or else zero. */
@@ -79,14 +69,13 @@ export class Emitter {
     return arms <= MOST_NESTED_ARMS && depth <= DEEPEST_ARM;
   }
 
-  instance(symbol: FunctionSymbol, args: readonly { readonly type: Type }[]): Func {
+  instance(symbol: FunctionSymbol, args: readonly Typed[]): Func {
     const known = this.byDefinition.get(symbol.definition) ?? [];
-    let fn = known.find(({ params }) => params.every((param, i) => param.type === args[i].type));
-    if (fn) return fn;
+    for (const fn of known) if (takes(fn, args)) return fn;
     const { span, parameters } =
       symbol.definition ??
       this.diagnostics.fatal(this.b.span, `'${spellCall(symbol.name, symbol.parameters)}' is called but never defined`);
-    fn = this.module.addFunction(symbol.name, symbol.returnType, span);
+    const fn = this.module.addFunction(symbol.name, symbol.returnType, span);
     fn.precision = symbol.precision ?? 'high';
     for (let i = 0; i < parameters.length; i++) {
       const param = this.module.addParam(fn.body, args[i].type, parameters[i].name);

@@ -4,12 +4,11 @@ import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
-import type { Diagnostics } from '../../../source/diagnostics.js';
 import { blockLayout } from '../block-layout.js';
+import type { Program } from '../check/checker.js';
 import { innermostElement, withInnermostElement } from '../check/types.js';
 import { withFormat } from '../language/type-names.js';
 import type { LinkedStage } from '../link.js';
-import type { GlslOptions } from '../options.js';
 import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree.js';
 import { Emitter } from './emitter.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
@@ -65,10 +64,11 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   else b.return(e.zeroInitialize ? e.constant(fn.returnType) : e.module.undef(fn.returnType));
 }
 
-export function emitModule(stage: LinkedStage, options: GlslOptions, diagnostics: Diagnostics): Module {
+export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }: Program): Module {
   const { language, main } = stage;
   const module = new Module(language.stage);
-  const e = new Emitter(module, options.zeroInitialize ?? language.es, diagnostics);
+  const tracksPrecision = !options.fullPrecision && (relaxed || language.es);
+  const e = new Emitter(module, options.zeroInitialize ?? language.es, tracksPrecision, diagnostics);
   module.modes = stage.modes;
   for (const [override, span] of stage.overrides) module.override(override, span);
   for (const symbols of stage.globals) emitGlobal(e, symbols);
@@ -79,12 +79,10 @@ export function emitModule(stage: LinkedStage, options: GlslOptions, diagnostics
   if (main) emitBody(e, main, module.entry);
   else e.b.return();
 
-  for (const fn of options.allFunctions ? stage.functions : [])
-    if (fn !== main)
-      e.instance(
-        fn,
-        fn.parameters.map((parameter) => ({ type: passedType(parameter) })),
-      );
+  for (const fn of options.allFunctions ? stage.functions : []) {
+    const args = fn.parameters.map((parameter) => ({ type: passedType(parameter) }));
+    if (fn !== main) e.instance(fn, args);
+  }
   for (const { symbol, fn } of e.instances) emitBody(e, symbol, fn);
   module.functions.sort((a, b) => a.span - b.span);
   return module;

@@ -1,6 +1,8 @@
 /** Statements to regions. */
-import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
+import { endOf } from '../../../ir/cursor.js';
+import { type CaseLabels, Flag, type Inst, type Region } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
+import type { Span } from '../../../source/files.js';
 import { finalType } from '../implicit-lengths.js';
 import {
   type Branch,
@@ -27,10 +29,19 @@ export function storeZero(e: Emitter, pointer: Inst): void {
   if (e.zeroInitialize) e.b.store(pointer, e.constant(pointer.pointee));
 }
 
+/**
+ * Whether a local needs no memory, and can be its first value under a new name. A constant cannot: it takes no name, and
+ * what is computed from it would be folded even where the author's GPU should decide, as in `pow(zero, zero)`.
+ */
+function isJustAName(e: Emitter, { uses, written, hoisted, flags }: VariableSymbol, value: Inst): boolean {
+  const needsMemory = written || hoisted || flags & Flag.precise || e.tracksPrecision;
+  return !needsMemory && uses > 0 && value.parent !== null;
+}
+
 function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr | undefined): void {
   const value = initializer && emitValue(e, initializer);
-  if (value && variable.fixedAs && !variable.hoisted && variable.flags === Flag.none) {
-    if (value.parent) value.name ||= variable.name;
+  if (value && isJustAName(e, variable, value)) {
+    value.suggestName(variable.name, value.id);
     variable.emitted = value;
     return;
   }
@@ -44,31 +55,34 @@ function mayBeTaken({ condition }: Branch): boolean {
   return condition.kind !== Kind.constant || condition.detail === true;
 }
 
-function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
+/** An `if` with its first arm built, and the cursor in the second. The first ends by leaving `end`, or else the `if`. */
+function openBranch(e: Emitter, { condition, body, hint }: Branch, end?: Inst): Inst {
   const { b } = e;
-  const branch = ({ condition, body, hint }: Branch, after: () => void, rest?: () => void): void => {
-    const test = emitValue(e, condition);
-    b.span = condition.span;
-    b.if(
-      test,
-      () => {
-        emitStatements(e, body);
-        after();
-      },
-      rest,
-    ).imm = hint;
-  };
-  if (branches.length === 0) {
-    emitStatements(e, otherwise);
-    return;
-  }
+  const test = emitValue(e, condition);
+  b.span = condition.span;
+  const construct = b.open(Op.if, [test], 2);
+  construct.imm = hint;
+  b.moveTo(endOf(construct.regions[0]));
+  emitStatements(e, body);
+  leave(e, end ?? construct);
+  b.moveTo(endOf(construct.regions[1]));
+  return construct;
+}
+
+function close(e: Emitter, construct: Inst): void {
+  leave(e, construct);
+  e.b.moveTo(endOf(construct.parent as Region));
+}
+
+function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
   if (e.mayNest(branches.length)) {
-    const rest = (): void => emitIf(e, branches.slice(1), otherwise);
-    branch(branches[0], () => {}, rest);
+    const constructs = branches.map((branch) => openBranch(e, branch));
+    emitStatements(e, otherwise);
+    for (let i = constructs.length - 1; i >= 0; i--) close(e, constructs[i]);
     return;
   }
-  b.block((block) => {
-    for (const one of branches) branch(one, () => leave(e, block));
+  e.b.block((end) => {
+    for (const branch of branches) close(e, openBranch(e, branch, end));
     emitStatements(e, otherwise);
   });
 }
@@ -172,7 +186,7 @@ function emitCasesInSequence(e: Emitter, value: Inst, cases: readonly SwitchCase
   for (const [i, { body }] of cases.entries()) b.if(b.op(Op.le, first, b.int(i)), () => emitStatements(e, body));
 }
 
-function emitReturn(e: Emitter, expr: Expr | undefined, span: number): void {
+function emitReturn(e: Emitter, expr: Expr | undefined, span: Span): void {
   const { b } = e;
   let value = expr && emitValue(e, expr);
   b.span = span;

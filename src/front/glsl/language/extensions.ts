@@ -1,5 +1,6 @@
 /** The extensions that are known, by their names without `GL_`. */
 import { ALWAYS, DESKTOP, type Gate } from './gates.js';
+import { isListed, namesIn } from './lists.js';
 
 const subgroups = (parts: string): string => parts.replace(/\w+/g, 'KHR_shader_subgroup_$&');
 const sized = (prefix: string, types: string): string => types.replace(/\w+/g, `${prefix}_$&`);
@@ -91,14 +92,9 @@ const IMPLIED: [string, string][] = [
 ];
 
 /** A feature that the IR has no form for. Enabling it does no harm; the first use is the one error. */
-export interface UnsupportedFeature {
-  readonly feature: string;
-  readonly extensions: RegExp;
-  /** The words by which a shader uses it. */
-  readonly words: RegExp;
-}
+export type UnsupportedFeature = readonly [feature: string, extensions: RegExp, wordsOfItsUse: RegExp];
 
-const UNSUPPORTED: [string, RegExp, RegExp][] = [
+const UNSUPPORTED: UnsupportedFeature[] = [
   ['ray queries', /_ray_query$/, /^(rayQuery|accelerationStructure|gl_Ray)/],
   [
     'ray tracing',
@@ -125,8 +121,6 @@ const UNSUPPORTED: [string, RegExp, RegExp][] = [
 
 let gates: Map<string, Gate> | undefined;
 
-const namesIn = (list: string): string[] => list.split(/\s+/);
-
 function supported(): Map<string, Gate> {
   gates ??= new Map(supportedWhere().flatMap(([gate, names]) => namesIn(names).map((name) => [name, gate] as const)));
   return gates;
@@ -142,10 +136,9 @@ export function extensionNames(): string[] {
 }
 
 export function impliedExtensions(name: string): string[] {
-  return IMPLIED.flatMap(([by, implied]) => (by.includes(name) && namesIn(by).includes(name) ? namesIn(implied) : []));
+  return IMPLIED.filter(([by]) => isListed(name, by)).flatMap(([, implied]) => namesIn(implied));
 }
 
 export function unsupportedFeature(name: string): UnsupportedFeature | undefined {
-  const row = UNSUPPORTED.find(([, extensions]) => extensions.test(name));
-  return row && { feature: row[0], extensions: row[1], words: row[2] };
+  return UNSUPPORTED.find(([, extensions]) => extensions.test(name));
 }

@@ -1,7 +1,9 @@
+import type { Type } from '../../../ir/types.js';
 import { Tok } from '../preprocess/words.js';
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, V120, V130 } from './gates.js';
-import { mayBeKeyword, type NamedType } from './type-names.js';
+import { namesIn } from './lists.js';
+import { typeNamed } from './type-names.js';
 
 export interface Keyword {
   readonly kind: Tok;
@@ -9,6 +11,8 @@ export interface Keyword {
   readonly gates: readonly Gate[];
   /** Elsewhere it is a plain name, unless it is reserved there. */
   readonly reserved: Gate | undefined;
+  /** The type that it names, if any. */
+  readonly type: Type | undefined;
 }
 
 const MEMORY = `${gates.IMAGES} ${gates.STORAGE_BLOCKS}`;
@@ -66,12 +70,14 @@ let table: Map<string, Keyword> | undefined;
 function buildTable(): Map<string, Keyword> {
   const keywords = new Map<string, Keyword>();
   for (const [words, gate, reserved] of KEYWORDS) {
-    for (const word of words.split(' ')) {
-      keywords.set(word, { kind: Tok[word as keyof typeof Tok] ?? Tok.qualifier, gates: [gate], reserved });
+    for (const word of namesIn(words)) {
+      const kind = Tok[word as keyof typeof Tok] ?? Tok.qualifier;
+      keywords.set(word, { kind, gates: [gate], reserved, type: undefined });
     }
   }
   for (const [words, gate] of RESERVED) {
-    for (const word of words.split(/\s+/)) keywords.set(word, { kind: Tok.reserved, gates: [gate], reserved: gate });
+    const keyword = { kind: Tok.reserved, gates: [gate], reserved: gate, type: undefined };
+    for (const word of namesIn(words)) keywords.set(word, keyword);
   }
   return keywords;
 }
@@ -80,13 +86,22 @@ function buildTable(): Map<string, Keyword> {
  * Vulkan's types are left to be names in the outermost scope, not keywords: OpenGL shaders call `texture2D` and name
  * their variables `sampler`, and with no dialect both must pass.
  */
-export function keywordNamed(text: string, type: NamedType | undefined): Keyword | undefined {
-  if (!mayBeKeyword(text)) return undefined;
-  table ??= buildTable();
-  let keyword = table.get(text);
-  if (!keyword && type && !type.gates.includes('vulkan')) {
-    keyword = { kind: Tok.type, gates: type.gates, reserved: RESERVED_TYPES.find(([names]) => names.test(text))?.[1] };
-    table.set(text, keyword);
-  }
+function typeKeyword(text: string): Keyword | undefined {
+  const named = typeNamed(text);
+  if (!named) return undefined;
+  const isName = named.gates.includes('vulkan');
+  const reserved = RESERVED_TYPES.find(([names]) => names.test(text))?.[1];
+  const keyword = { kind: isName ? Tok.identifier : Tok.type, gates: named.gates, reserved, type: named.type };
+  table?.set(text, keyword);
   return keyword;
+}
+
+const SMALL_A = 97;
+
+/** What the word is in any GLSL. */
+export function keywordNamed(text: string): Keyword | undefined {
+  // All start with a small letter, and numbers and most macros do not.
+  if (text.charCodeAt(0) < SMALL_A) return undefined;
+  table ??= buildTable();
+  return table.get(text) ?? typeKeyword(text);
 }

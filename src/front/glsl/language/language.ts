@@ -2,6 +2,7 @@ import { STAGES, type Stage } from '../../../ir/interface.js';
 import type { Dialect } from '../options.js';
 import { extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
+import { namesIn } from './lists.js';
 
 export interface Version {
   readonly number: number;
@@ -32,6 +33,9 @@ function versionName(number: number, es: boolean): string {
   return `GLSL ${es ? 'ES ' : ''}${(number / 100).toFixed(2)}`;
 }
 
+/** Which gates are open until an extension is enabled. That is the same for every shader of a version and stage. */
+const sharedAnswers = new Map<string, Map<Gate, boolean>>();
+
 /** The GLSL that one shader is written in: a version, a stage, an API and the extensions enabled so far. */
 export class Language {
   readonly version: number;
@@ -40,7 +44,7 @@ export class Language {
   api: 'vulkan' | 'opengl';
   private readonly compatibility: boolean;
   private readonly enabled = new Set(['ARB_texture_rectangle']);
-  private readonly answers = new Map<Gate, boolean>();
+  private answers: Map<Gate, boolean>;
 
   constructor(
     version: Version,
@@ -53,6 +57,9 @@ export class Language {
     const modern = version.number >= 450 && !version.compatibility;
     this.api = dialect === 'vulkan' || (!dialect && modern) ? 'vulkan' : 'opengl';
     if (this.es) this.enabled.clear();
+    const key = `${this.version} ${this.compatibility} ${stage} ${dialect}`;
+    this.answers = sharedAnswers.get(key) ?? new Map();
+    sharedAnswers.set(key, this.answers);
   }
 
   get name(): string {
@@ -83,7 +90,7 @@ export class Language {
       if (on) this.enabled.add(extension);
       else if (extension === name) this.enabled.delete(extension);
     }
-    this.answers.clear();
+    this.answers = new Map();
   }
 
   /** Why a gate is shut, as the rest of a sentence about the feature: "needs GLSL 1.30". */
@@ -131,7 +138,7 @@ const parsedGates = new Map<Gate, string[][]>();
 function alternativesOf(gate: Gate): string[][] {
   let alternatives = parsedGates.get(gate);
   if (!alternatives) {
-    alternatives = gate.split(/\s+/).map((alternative) => alternative.split('&'));
+    alternatives = namesIn(gate).map((alternative) => alternative.split('&'));
     parsedGates.set(gate, alternatives);
   }
   return alternatives;

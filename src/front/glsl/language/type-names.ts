@@ -16,6 +16,7 @@ import {
   matrixOf,
   SAMPLER,
   type ScalarType,
+  scalarOf,
   type Type,
   U8,
   U16,
@@ -76,59 +77,50 @@ const SHAPES: [string, ImageDim, Gate, Gate?][] = [
   ['2DMSArray', '2d', '150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array'],
 ];
 
-let table: { byName: Map<string, NamedType>; names: Map<Type, string> } | undefined;
+const USAGE_WORDS = { combined: 'sampler', texture: 'texture', storage: 'image' } as const;
 
-function buildTable(): NonNullable<typeof table> {
-  const byName = new Map<string, NamedType>();
-  const names = new Map<Type, string>();
-  const add = (name: string, type: Type, ...required: Gate[]): void => {
-    byName.set(name, { type, gates: required });
-    if (!names.has(type)) names.set(type, name);
-  };
-  add('void', VOID);
-  add('atomic_uint', ATOMIC_COUNTER, gates.ATOMIC_COUNTERS, 'opengl');
-  add('sampler', SAMPLER, 'vulkan');
-  add('samplerShadow', COMPARISON_SAMPLER, 'vulkan');
-  add('samplerExternalOES', imageOf({ usage: 'combined', dim: 'external', texel: F32 }), 'OES_EGL_image_external');
-  for (const [scalar, name, prefix, gate] of NUMERIC) {
-    add(name, scalar, gate);
-    for (const n of [2, 3, 4]) {
-      add(`${prefix}vec${n}`, vectorOf(scalar, n), gate);
-      if (scalar.class !== 'float') continue;
-      add(`${prefix}mat${n}`, matrixOf(scalar, n, n), gate);
-      for (const rows of [2, 3, 4]) add(`${prefix}mat${n}x${rows}`, matrixOf(scalar, n, rows), gate, V120);
-    }
-  }
-  for (const [prefix, texel] of [['', F32] as const, ['i', I32] as const, ['u', U32] as const]) {
-    for (const [suffix, dim, gate, shadowGate] of SHAPES) {
-      const [arrayed, multisampled] = [suffix.endsWith('Array'), suffix.includes('MS')];
-      const image = (usage: ImageType['usage'], depth = false): Type =>
-        imageOf({ usage, dim, texel, arrayed, multisampled, depth });
-      const texelGate = !prefix ? ALWAYS : dim === 'rect' ? '140' : V130;
-      add(`${prefix}sampler${suffix}`, image('combined'), gate, texelGate);
-      add(`${prefix}texture${suffix}`, image('texture'), 'vulkan', gate);
-      add(`${prefix}image${suffix}`, image('storage'), gates.IMAGES, `110 ${gate}`);
-      if (shadowGate && !prefix) {
-        add(`sampler${suffix}Shadow`, image('combined', true), shadowGate);
-      }
-    }
-    for (const multisampled of [false, true]) {
-      const type = imageOf({ usage: 'texture', dim: 'subpass', texel, multisampled });
-      add(`${prefix}subpassInput${multisampled ? 'MS' : ''}`, type, 'vulkan', 'fragment');
-    }
-  }
-  return { byName, names };
+const named = (type: Type, ...required: Gate[]): NamedType => ({ type, gates: required });
+
+function numericType([, prefix, shape, columns, rows]: string[]): NamedType | undefined {
+  const [scalar, , , gate] = NUMERIC.find((row) => row[2] === prefix) ?? [];
+  if (!scalar || !gate || (shape === 'vec' ? rows : scalar.class !== 'float')) return undefined;
+  if (shape === 'vec') return named(vectorOf(scalar, Number(columns)), gate);
+  return named(matrixOf(scalar, Number(columns), Number(rows ?? columns)), gate, rows ? V120 : ALWAYS);
 }
 
-const SMALL_A = 97;
+function imageType([, prefix, word, suffix, shadow]: string[]): NamedType | undefined {
+  const texel = prefix === 'i' ? I32 : prefix === 'u' ? U32 : F32;
+  const [arrayed, multisampled] = [suffix.endsWith('Array'), suffix.includes('MS')];
+  const image = (usage: ImageType['usage'], dim: ImageDim): Type =>
+    imageOf({ usage, dim, texel, arrayed, multisampled, depth: Boolean(shadow) });
+  const isFloatSampler = word === 'sampler' && !prefix;
+  if (shadow && !isFloatSampler) return undefined;
+  if (isFloatSampler && !suffix) return named(shadow ? COMPARISON_SAMPLER : SAMPLER, 'vulkan');
+  if (isFloatSampler && suffix === 'ExternalOES' && !shadow)
+    return named(image('combined', 'external'), 'OES_EGL_image_external');
+  if (word === 'subpassInput')
+    return suffix && suffix !== 'MS' ? undefined : named(image('texture', 'subpass'), 'vulkan', 'fragment');
 
-/** All keywords and types start with a small letter, and numbers and most macros do not. */
-export const mayBeKeyword = (name: string): boolean => name.charCodeAt(0) >= SMALL_A;
+  const [, dim, gate, shadowGate] = SHAPES.find((row) => row[0] === suffix) ?? [];
+  if (!dim || !gate) return undefined;
+  if (word === 'texture') return named(image('texture', dim), 'vulkan', gate);
+  if (word === 'image') return named(image('storage', dim), gates.IMAGES, `110 ${gate}`);
+  if (shadow) return shadowGate ? named(image('combined', dim), shadowGate) : undefined;
+  return named(image('combined', dim), gate, !prefix ? ALWAYS : dim === 'rect' ? '140' : V130);
+}
 
+/** There are some 250 names of types and a shader has a dozen, so they are taken apart and not listed. */
 export function typeNamed(name: string): NamedType | undefined {
-  if (!mayBeKeyword(name)) return undefined;
-  table ??= buildTable();
-  return table.byName.get(name);
+  if (!/^(void|bool|double|float|atomic|[iu]?(int|sampler|texture|image|subpass))|(vec|mat)\d/.test(name))
+    return undefined;
+  if (name === 'void') return named(VOID);
+  if (name === 'atomic_uint') return named(ATOMIC_COUNTER, gates.ATOMIC_COUNTERS, 'opengl');
+  const scalar = NUMERIC.find((row) => row[1] === name);
+  if (scalar) return named(scalar[0], scalar[3]);
+  const numeric = /^(.*)(vec|mat)([2-4])(?:x([2-4]))?$/.exec(name);
+  if (numeric) return numericType(numeric);
+  const image = /^([iu]?)(sampler|texture|image|subpassInput)(.*?)(Shadow)?$/.exec(name);
+  return image ? imageType(image) : undefined;
 }
 
 /** A type that is known to exist, for tables. */
@@ -136,14 +128,34 @@ export function builtinType(name: string): Type {
   return (typeNamed(name) as NamedType).type;
 }
 
+function spellImage({ usage, dim, arrayed, multisampled, depth }: ImageType): string {
+  if (dim === 'external') return 'samplerExternalOES';
+  const shape = dim === 'subpass' ? 'subpassInput' : USAGE_WORDS[usage] + SHAPES.find((row) => row[1] === dim)?.[0];
+  return `${shape}${multisampled ? 'MS' : ''}${arrayed ? 'Array' : ''}${depth ? 'Shadow' : ''}`;
+}
+
 /** The type as GLSL spells it. */
 export function spell(type: Type): string {
-  let lengths = '';
-  let element = type;
-  for (; element.kind === 'array'; element = element.element) lengths += `[${element.length || ''}]`;
-  if (element.kind === 'struct') return element.name + lengths;
-  table ??= buildTable();
-  return table.names.get(element.kind === 'image' ? withFormat(element, '') : element) + lengths;
+  const [, name, prefix] =
+    NUMERIC.find((row) => row[0] === (type.kind === 'image' ? type.texel : scalarOf(type))) ?? [];
+  switch (type.kind) {
+    case 'array':
+      return spell(type.element).replace(/\[|$/, `[${type.length || ''}]$&`);
+    case 'struct':
+      return type.name;
+    case 'vector':
+      return `${prefix}vec${type.length}`;
+    case 'matrix':
+      return `${prefix}mat${type.length}${type.column.length === type.length ? '' : `x${type.column.length}`}`;
+    case 'image':
+      return prefix + spellImage(type);
+    case 'sampler':
+      return type.comparison ? 'samplerShadow' : 'sampler';
+    case 'atomic':
+      return 'atomic_uint';
+    default:
+      return name ?? 'void';
+  }
 }
 
 export function withFormat(image: ImageType, format: string): ImageType {

@@ -1,6 +1,7 @@
 /** Declarations, up to the body of a function. */
 import { Hint } from '../../../ir/op.js';
-import { I32, type Type, VOID } from '../../../ir/types.js';
+import { I32, type Type } from '../../../ir/types.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
 import { declareBlock } from '../check/blocks.js';
 import type { Initializer } from '../check/constructors.js';
 import { declareFunction, type ParameterDeclarator } from '../check/functions.js';
@@ -20,7 +21,7 @@ import type { Parser } from './parser.js';
 export interface FunctionHead {
   readonly fn: FunctionSymbol;
   readonly parameters: readonly ParameterDeclarator[];
-  readonly span: number;
+  readonly span: Span;
 }
 
 /** Whether a declaration starts here, and not an expression such as a constructor. */
@@ -78,7 +79,11 @@ function parseLayout(p: Parser, q: Qualifiers): void {
   p.expect(Tok.rightParen, "',' or ')'");
 }
 
+/** Most declarations have none, and share this. */
+const NO_QUALIFIERS = new Qualifiers(NO_SPAN);
+
 export function parseQualifiers(p: Parser): Qualifiers {
+  if (!p.at(Tok.layout) && !p.at(Tok.qualifier)) return NO_QUALIFIERS;
   const q = new Qualifiers(p.span);
   for (;;) {
     const span = p.span;
@@ -148,15 +153,16 @@ export function parseInitializer(p: Parser): Initializer {
 function parseParameters(p: Parser): ParameterDeclarator[] {
   let parameters: ParameterDeclarator[] = [];
   p.advance();
-  if (p.at(Tok.type) && p.builtinType === VOID && p.peek(1).kind === Tok.rightParen) p.advance();
+  p.skipVoid();
   if (p.accept(Tok.rightParen)) return parameters;
   do {
+    const span = p.span;
     const qualifiers = parseQualifiers(p);
     const type = parseType(p, 'a parameter list');
     const unnamed = p.at(Tok.comma) || p.at(Tok.rightParen);
     parameters = appended(
       parameters,
-      unnamed ? { word: undefined, span: qualifiers.span, qualifiers, type } : parseDeclarator(p, qualifiers, type),
+      unnamed ? { word: undefined, span, qualifiers, type } : parseDeclarator(p, qualifiers, type),
     );
   } while (p.accept(Tok.comma));
   p.expect(Tok.rightParen, "',' or ')'");
@@ -180,9 +186,9 @@ function parseVariables(p: Parser, q: Qualifiers, type: Type, out: Statement[]):
 export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | undefined {
   const { c } = p;
   const setsPrecision = p.accept(Tok.precision);
-  const start = p.position;
+  const span = p.span;
   const q = parseQualifiers(p);
-  const qualified = p.position > start;
+  const qualified = q !== NO_QUALIFIERS;
   const afterName = p.at(Tok.identifier) && qualified ? p.peek(1).kind : undefined;
   if (setsPrecision) {
     if (!q.precision) p.unexpected("'lowp', 'mediump' or 'highp'");
@@ -202,9 +208,9 @@ export function parseDeclaration(p: Parser, out: Statement[]): FunctionHead | un
       const fn = declareFunction(c, head, parameters, defines);
       if (defines) return { fn, parameters, span: head.span };
     } else if (!p.at(Tok.semicolon)) parseVariables(p, q, type, out);
-    else if (type.kind === 'atomic') placeCounter(c, q, 0);
+    else if (type.kind === 'atomic') placeCounter(c, q, 0, span);
     else if (type.kind === 'struct' && q.precision) c.error(q.span, 'a struct cannot have a precision');
-    else if (type.kind === 'array' && type.length === 0) c.require('110', q.span, 'an array with no length');
+    else if (type.kind === 'array' && type.length === 0) c.require('110', span, 'an array with no length');
   }
   p.expect(Tok.semicolon, "';'");
   return undefined;

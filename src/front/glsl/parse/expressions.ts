@@ -1,5 +1,5 @@
 /** Expressions, by precedence climbing. A chain of operators is a loop, however long it is. */
-import { BOOL, type Type, VOID } from '../../../ir/types.js';
+import { BOOL, type Type } from '../../../ir/types.js';
 import { index, lengthOf, select } from '../check/access.js';
 import { call, print } from '../check/calls.js';
 import { construct } from '../check/constructors.js';
@@ -164,7 +164,7 @@ function parseConstructor(p: Parser, named: Type): Expr {
 
 function parseArguments(p: Parser): Expr[] {
   p.expect(Tok.leftParen, "'('");
-  if (p.at(Tok.type) && p.builtinType === VOID && p.peek(1).kind === Tok.rightParen) p.advance();
+  p.skipVoid();
   if (p.accept(Tok.rightParen)) return [];
   let args = [parseAssignment(p)];
   while (p.accept(Tok.comma)) args = appended(args, parseAssignment(p));

@@ -4,7 +4,7 @@ import type { Span } from '../../../source/files.js';
 import type { Checker } from '../check/checker.js';
 import { ALWAYS, DOUBLES, FLOAT16, type Gate, INT16, INT64, V120, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { integerValue } from '../preprocess/condition.js';
+import { integerValue } from '../preprocess/integer-expressions.js';
 import { constant, type Expr } from '../tree.js';
 
 const INTEGER_SUFFIXES: Record<string, [ScalarType, Gate]> = {

@@ -1,14 +1,11 @@
 /** The parser's place among the tokens, and how it gets past a fault. */
-import type { Type } from '../../../ir/types.js';
+import { type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ABANDONED, type Checker, type Name } from '../check/checker.js';
 import { extensionNames } from '../language/extensions.js';
-import { type Keyword, keywordNamed } from '../language/keywords.js';
-import type { NamedType } from '../language/type-names.js';
-import { describe } from '../preprocess/condition.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
-import { END, Tok, type Word } from '../preprocess/words.js';
+import { describe, END, Tok, type Word } from '../preprocess/words.js';
 import type { Expr } from '../tree.js';
 
 export class Parser {
@@ -22,7 +19,6 @@ export class Parser {
   private depth = 0;
   private readonly tokens: readonly Word[];
   private readonly spans: ArrayLike<Span>;
-  private readonly keywords: [Word, Keyword][] = [];
   private appliedChanges = 0;
 
   constructor(
@@ -33,10 +29,6 @@ export class Parser {
     this.spans = input.spans;
     this.word = input.tokens[0];
     this.literals = new Array<Expr | undefined>(input.words.all.length).fill(undefined);
-    for (const word of input.words.all) {
-      const keyword = word.kind === Tok.identifier && keywordNamed(word.text, c.types[word.id]);
-      if (keyword) this.keywords.push([word, keyword]);
-    }
     this.classifyKeywords();
   }
 
@@ -46,7 +38,7 @@ export class Parser {
 
   /** Of the keyword at hand. */
   get builtinType(): Type {
-    return (this.c.types[this.word.id] as NamedType).type;
+    return this.c.keywords[this.word.id]?.type as Type;
   }
 
   at(kind: Tok): boolean {
@@ -85,7 +77,7 @@ export class Parser {
       c.program.diagnostics.fatal(span, "'subroutine' needs subroutines, which tepui does not support");
     if (word.kind === Tok.invalid) c.fail(span, `the character ${describe(word)} has no place in GLSL`);
     if (word.kind !== Tok.reserved) c.fail(span, `expected ${expected}, found ${describe(word)}`);
-    const shut = keywordNamed(word.text, c.types[word.id])?.gates.find((gate) => !c.has(gate));
+    const shut = c.keywords[word.id]?.gates.find((gate) => !c.has(gate));
     return c.fail(
       span,
       `'${word.text}' is a reserved word${shut ? `: as a keyword it ${c.language.explain(shut)}` : ''}`,
@@ -106,15 +98,10 @@ export class Parser {
   /** Brings the language up to the `#extension` directives passed so far. */
   applyExtensions(): void {
     const changes = this.input.extensionChanges;
+    const { language } = this.c;
     const first = this.appliedChanges;
-    if (first === changes.length) return;
-    for (
-      ;
-      this.appliedChanges < changes.length && changes[this.appliedChanges].position <= this.position;
-      this.appliedChanges++
-    ) {
-      const { name, on } = changes[this.appliedChanges];
-      const { language } = this.c;
+    while (this.appliedChanges < changes.length && changes[this.appliedChanges].position <= this.position) {
+      const { name, on } = changes[this.appliedChanges++];
       for (const one of name === 'all' ? extensionNames() : [name])
         language.setExtension(one, on && language.supports(one));
     }
@@ -123,9 +110,17 @@ export class Parser {
 
   private classifyKeywords(): void {
     const { c } = this;
-    for (const [word, { kind, gates, reserved }] of this.keywords) {
+    for (const word of this.input.words.all) {
+      const keyword = c.keywords[word.id];
+      if (!keyword) continue;
+      const { kind, gates, reserved } = keyword;
       word.kind = c.language.hasAll(gates) ? kind : reserved && c.has(reserved) ? Tok.reserved : Tok.identifier;
     }
+  }
+
+  /** Skips the `void` of `f(void)`. */
+  skipVoid(): void {
+    if (this.at(Tok.type) && this.builtinType === VOID && this.peek(1).kind === Tok.rightParen) this.advance();
   }
 
   /** Runs `parse`. If that is abandoned, restores the state and has `skip` find the place to go on from. */

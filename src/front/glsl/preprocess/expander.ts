@@ -15,16 +15,9 @@ export interface WordSource {
   readonly span: Span;
 }
 
-export function createMacro(
-  body: readonly Word[],
-  { parameters, compute, predefined = false }: Partial<Pick<Macro, 'parameters' | 'compute' | 'predefined'>> = {},
-): Macro {
+export function createMacro(body: readonly Word[], parameters?: Macro['parameters']): Macro {
   const pastes = body.some((word) => word.kind === Tok.paste);
-  const indices = parameters && new Map(parameters.map((name, i) => [name, i]));
-  const slots = indices ? body.map((word) => indices.get(word) ?? -1) : pastes ? body.map(() => -1) : [];
-  const end = new Word('', Tok.macroEnd);
-  end.macro = { parameters, body, slots, pastes, end, compute, predefined, expanding: false };
-  return end.macro;
+  return { parameters, body, end: undefined, pastes, compute: undefined, predefined: false, expanding: false };
 }
 
 /** Making a word from text takes as long as copying this many. */
@@ -129,12 +122,14 @@ export class Expander {
         this.putBack(after);
         return false;
       }
-      args = this.readArguments(name, macro.parameters.length);
+      args = this.readArguments(name, macro.parameters.size);
     }
     let body = macro.body;
     if (macro.compute) body = this.lex(macro.compute(this.span));
     else if (args.length > 0 || macro.pastes) body = this.substitute(macro, args);
     macro.expanding = true;
+    macro.end ??= new Word('', Tok.macroEnd);
+    macro.end.macro = macro;
     this.pending.push(macro.end);
     this.push(body);
     return true;
@@ -164,10 +159,10 @@ export class Expander {
   }
 
   /** An argument is expanded before it goes in, unless it is pasted. */
-  private substitute({ body, slots, pastes }: Macro, args: Word[][]): Word[] {
+  private substitute({ body, parameters, pastes }: Macro, args: Word[][]): Word[] {
     this.spend(body.length);
     const result: Word[] = [];
-    const expanded: (readonly Word[] | undefined)[] = [];
+    const expanded = new Array<readonly Word[] | undefined>(args.length);
     let operandStart = 0;
     for (let i = 0; i < body.length; i++) {
       const word = body[i];
@@ -175,8 +170,8 @@ export class Expander {
       const pastedLeft = pastes && i > 0 && body[i - 1].kind === Tok.paste;
       const pastedRight = pastes && i + 1 < body.length && body[i + 1].kind === Tok.paste;
       const start = result.length;
-      const index = slots[i];
-      if (index < 0) result.push(word);
+      const index = word.kind === Tok.identifier ? parameters?.get(word) : undefined;
+      if (index === undefined) result.push(word);
       else {
         if (!pastedLeft && !pastedRight) expanded[index] ??= this.expandAll(args[index]);
         const words = pastedLeft || pastedRight ? args[index] : (expanded[index] as readonly Word[]);

@@ -4,7 +4,6 @@ import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from './wo
 
 enum Char {
   lineFeed = 10,
-  carriageReturn = 13,
   space = 32,
   quote = 34,
   hash = 35,
@@ -38,7 +37,6 @@ for (const [first, last, charClass] of [
   ['\t', '\r', Class.blank],
   [' ', ' ', Class.blank],
   ['\n', '\n', Class.lineEnd],
-  ['\r', '\r', Class.lineEnd],
   ['A', 'Z', Class.letter],
   ['a', 'z', Class.letter],
   ['_', '_', Class.letter],
@@ -54,18 +52,16 @@ interface Sign {
   readonly longer: Sign[];
 }
 
-function signsAfter(start: string): Sign[] {
-  return PUNCTUATION.filter(({ text }) => text.length === start.length + 1 && text.startsWith(start)).map((word) => ({
-    word,
-    last: word.text.charCodeAt(start.length),
-    longer: signsAfter(word.text),
-  }));
-}
-
+/** By their first character. */
 const SIGNS = new Array<Sign | undefined>(128).fill(undefined);
-for (const sign of signsAfter('')) SIGNS[sign.last] = sign;
-
-const CONTINUATION = /\\(?:\r\n?|\n)/g;
+const signsByText = new Map<string, Sign>();
+for (const word of PUNCTUATION.toSorted((a, b) => a.text.length - b.text.length)) {
+  const { text } = word;
+  const sign: Sign = { word, last: text.charCodeAt(text.length - 1), longer: [] };
+  signsByText.set(text, sign);
+  if (text.length === 1) SIGNS[sign.last] = sign;
+  else signsByText.get(text.slice(0, -1))?.longer.push(sign);
+}
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
@@ -88,30 +84,39 @@ function codesOf(text: string): Uint8Array {
 export class Lexer {
   /** Of the last word. */
   span: Span;
-  /** The source with continued lines joined. */
+  /** The source with continued lines joined, and a line feed at the end of each line. A carriage return is a blank. */
   private readonly text: string;
   private readonly codes: Uint8Array;
   private position = 0;
-  /** Pairs: a position in `text` at which lines were joined, and how many characters went there. */
-  private readonly joints: number[] = [];
-  private nextJoint = 0;
+  /** The positions in `text` at which lines were joined, each with how many characters had gone by then. */
+  private readonly joints: [position: number, removed: number][] = [];
+  /** How many of those the lexer has passed, and the span that the first character would have if none had been. */
+  private passed = 0;
+  private origin: Span;
 
   /** `base` is the span of the first character. */
   constructor(
     source: string,
-    private base: Span,
+    private readonly base: Span,
     private readonly words: Words,
     private readonly diagnostics: Diagnostics,
   ) {
     let removed = 0;
     const join = (continuation: string, at: number): string => {
-      this.joints.push(at - removed, continuation.length);
       removed += continuation.length;
+      this.joints.push([at + continuation.length - removed, removed]);
       return '';
     };
-    this.text = source.includes('\\') ? source.replace(CONTINUATION, join) : source;
-    this.codes = codesOf(this.text);
-    this.span = base;
+    let text = source.includes('\r') ? source.replace(/\r(?!\n)/g, '\n') : source;
+    if (text.includes('\\')) text = text.replace(/\\\r?\n/g, join);
+    this.text = text;
+    this.codes = codesOf(text);
+    this.span = this.origin = base;
+  }
+
+  rewind(): void {
+    this.position = this.passed = 0;
+    this.origin = this.base;
   }
 
   /** The span of the next character. */
@@ -150,7 +155,7 @@ export class Lexer {
       return this.words.intern(this.text, at, end, hash, Tok.identifier);
     }
     if (charClass === Class.lineEnd) {
-      this.position = at + (code === Char.carriageReturn && codes[at + 1] === Char.lineFeed ? 2 : 1);
+      this.position = at + 1;
       return NEWLINE;
     }
     if (charClass === Class.digit || (code === Char.dot && CLASSES[codes[at + 1]] === Class.digit)) {
@@ -194,7 +199,7 @@ export class Lexer {
     for (; at < codes.length; at++) {
       const code = codes[at];
       if (code > Char.slash) continue;
-      if (code === Char.lineFeed || code === Char.carriageReturn) break;
+      if (code === Char.lineFeed) break;
       if (code === Char.slash && this.startsComment(at)) at = this.commentEnd(at) - 1;
     }
     this.position = at;
@@ -202,11 +207,10 @@ export class Lexer {
 
   /** Positions must be asked for in rising order. */
   private spanAt(position: number): Span {
-    const joints = this.joints;
-    for (; this.nextJoint < joints.length && joints[this.nextJoint] <= position; this.nextJoint += 2) {
-      this.base += joints[this.nextJoint + 1];
-    }
-    return this.base + position;
+    const { joints } = this;
+    while (this.passed < joints.length && joints[this.passed][0] <= position)
+      this.origin = this.base + joints[this.passed++][1];
+    return this.origin + position;
   }
 
   private startsComment(slash: number): boolean {
@@ -215,15 +219,13 @@ export class Lexer {
   }
 
   private commentEnd(start: number): number {
-    const codes = this.codes;
-    if (codes[start + 1] === Char.star) {
-      const close = this.text.indexOf('*/', start + 2);
-      return close < 0 ? this.diagnostics.fatal(this.spanAt(start), 'this comment has no end', "add '*/'") : close + 2;
+    const { text } = this;
+    if (this.codes[start + 1] === Char.slash) {
+      const lineEnd = text.indexOf('\n', start);
+      return lineEnd < 0 ? text.length : lineEnd;
     }
-    for (let at = start + 2; ; at++) {
-      const code = codes[at];
-      if (code === Char.lineFeed || code === Char.carriageReturn) return at;
-    }
+    const close = text.indexOf('*/', start + 2);
+    return close < 0 ? this.diagnostics.fatal(this.spanAt(start), 'this comment has no end', "add '*/'") : close + 2;
   }
 
   /** Takes in any letters that follow, so that a bad suffix is a bad number and not a second token. */

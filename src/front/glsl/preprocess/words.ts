@@ -57,17 +57,15 @@ export enum Tok {
 }
 
 export interface Macro {
-  /** Undefined for an object-like macro. */
-  readonly parameters: readonly Word[] | undefined;
+  /** With the position of each. Undefined for an object-like macro. */
+  readonly parameters: ReadonlyMap<Word, number> | undefined;
   readonly body: readonly Word[];
-  /** For each word of the body, the parameter that it is, or -1. */
-  readonly slots: readonly number[];
+  /** Marks the end of its expansion. Most macros are never used, so it is made when first needed. */
+  end: Word | undefined;
   readonly pastes: boolean;
-  /** Marks the end of its expansion. */
-  readonly end: Word;
   /** Gives the text of a macro such as `__LINE__`, which depends on where it stands. */
-  readonly compute: ((span: number) => string) | undefined;
-  readonly predefined: boolean;
+  compute: ((span: number) => string) | undefined;
+  predefined: boolean;
   expanding: boolean;
 }
 
@@ -98,31 +96,18 @@ export class Word {
 export const END = new Word('the end of the file', Tok.end);
 export const NEWLINE = new Word('the end of the line', Tok.newline);
 
+/** A word as a message quotes it. */
+export function describe(word: Word): string {
+  return word.kind <= Tok.newline ? word.text : `'${word.text}'`;
+}
+
 const BINARY_LEVELS = ['||', '^^', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'];
 
-const OTHER_PUNCTUATION: [string, Tok][] = [
-  ['#', Tok.hash],
-  ['##', Tok.paste],
-  ['(', Tok.leftParen],
-  [')', Tok.rightParen],
-  ['[', Tok.leftBracket],
-  [']', Tok.rightBracket],
-  ['{', Tok.leftBrace],
-  ['}', Tok.rightBrace],
-  ['.', Tok.dot],
-  [',', Tok.comma],
-  [':', Tok.colon],
-  [';', Tok.semicolon],
-  ['?', Tok.question],
-  ['!', Tok.bang],
-  ['~', Tok.tilde],
-  ['++', Tok.increment],
-  ['--', Tok.decrement],
-  ['=', Tok.assign],
-];
+/** In the order of their kinds, from `Tok.hash` on. */
+const OTHER_PUNCTUATION = '# ## ( ) [ ] { } . , : ; ? ! ~ ++ -- =';
 
 export const PUNCTUATION: readonly Word[] = [
-  ...OTHER_PUNCTUATION.map(([text, kind]) => new Word(text, kind)),
+  ...OTHER_PUNCTUATION.split(' ').map((text, i) => new Word(text, Tok.hash + i)),
   ...'+= -= *= /= %= <<= >>= &= |= ^='.split(' ').map((text) => new Word(text, Tok.compoundAssign)),
   ...BINARY_LEVELS.flatMap((level, i) => level.split(' ').map((text) => new Word(text, Tok.binary, -1, 0, i + 1))),
 ];
@@ -132,6 +117,12 @@ const HASHED_EXACTLY = 4;
 
 export function hashStep(hash: number, code: number): number {
   return (Math.imul(hash, 131) + code) & 0x3fffffff;
+}
+
+export function hashOf(text: string): number {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = hashStep(hash, text.charCodeAt(i));
+  return hash;
 }
 
 /** The names and numbers of one shader. A lookup hashes the source in place, and cuts a string only for a new word. */
@@ -155,9 +146,7 @@ export class Words {
   }
 
   named(text: string, kind = Tok.identifier): Word {
-    let hash = 0;
-    for (let i = 0; i < text.length; i++) hash = hashStep(hash, text.charCodeAt(i));
-    return this.intern(text, 0, text.length, hash, kind);
+    return this.intern(text, 0, text.length, hashOf(text), kind);
   }
 
   private add(word: Word): Word {

@@ -1,6 +1,7 @@
 /** The integer expressions of `#if` and `#line`, which are computed in 64 bits as in C. */
 import { LIMITS } from '../../../source/limits.js';
-import { NEWLINE, Tok, type Word } from './words.js';
+import type { Preprocessor } from './preprocessor.js';
+import { describe, NEWLINE, Tok, type Word } from './words.js';
 
 const truth = (holds: boolean): bigint => (holds ? 1n : 0n);
 
@@ -39,21 +40,18 @@ export function integerValue(digits: string): bigint | undefined {
   return /^0[0-7]+$/.test(digits) ? BigInt(`0o${digits}`) : undefined;
 }
 
-export interface ConditionRules {
-  fail(message: string): never;
-  /** Told of a name that is no macro, where its value matters. It counts as 0. */
-  undefinedName(name: string): void;
-}
-
-/** Reads expressions from the words of a directive, whose macros are expanded already. */
-export class ConditionReader {
+/** Reads expressions from the rest of a directive, with its macros expanded. */
+export class ExpressionReader {
+  private readonly words: readonly Word[];
   private position = 0;
   private depth = 0;
 
   constructor(
-    private readonly words: readonly Word[],
-    private readonly rules: ConditionRules,
-  ) {}
+    private readonly p: Preprocessor,
+    private readonly isCondition: boolean,
+  ) {
+    this.words = p.expander.expandLine(p.readLine(), p.at, isCondition);
+  }
 
   get next(): Word {
     return this.words[this.position] ?? NEWLINE;
@@ -66,14 +64,14 @@ export class ConditionReader {
       const { text, precedence } = this.words[this.position++];
       const skipped = (text === '&&' && left === 0n) || (text === '||' && left !== 0n);
       const right = this.expression(live && !skipped, precedence + 1);
-      if (live && right === 0n && (text === '/' || text === '%')) this.rules.fail('division by zero in a directive');
+      if (live && right === 0n && (text === '/' || text === '%')) this.p.fatal('division by zero in a directive');
       left = BigInt.asIntN(64, BINARY[text](left, right));
     }
     return left;
   }
 
   private operand(live: boolean): bigint {
-    if (++this.depth > LIMITS.nesting) this.rules.fail(`this is nested deeper than the limit of ${LIMITS.nesting}`);
+    if (++this.depth > LIMITS.nesting) this.p.fatal(`this is nested deeper than the limit of ${LIMITS.nesting}`);
     const word = this.next;
     this.position++;
     const unary = UNARY.get(word.text);
@@ -81,19 +79,15 @@ export class ConditionReader {
     if (unary) value = unary(this.operand(live));
     else if (word.kind === Tok.number) value = integerValue(word.text.replace(/u$/i, ''));
     else if (word.kind === Tok.identifier) {
-      if (live) this.rules.undefinedName(word.text);
+      if (live && (this.p.language.es || !this.isCondition))
+        this.p.error(`'${word.text}' is not a macro`, `test 'defined(${word.text})' first`);
       value = 0n;
     } else if (word.kind === Tok.leftParen) {
       value = this.expression(live);
-      if (this.next.kind !== Tok.rightParen) this.rules.fail(`expected ')', found ${describe(this.next)}`);
+      if (this.next.kind !== Tok.rightParen) this.p.fatal(`expected ')', found ${describe(this.next)}`);
       this.position++;
     }
     this.depth--;
-    return value ?? this.rules.fail(`expected an integer, found ${describe(word)}`);
+    return value ?? this.p.fatal(`expected an integer, found ${describe(word)}`);
   }
-}
-
-/** A word as a message quotes it. */
-export function describe(word: Word): string {
-  return word.kind <= Tok.newline ? word.text : `'${word.text}'`;
 }

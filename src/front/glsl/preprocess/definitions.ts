@@ -1,0 +1,91 @@
+/** Where macros come from: `#define` and `#undef`, the `defines` option, and the language itself. */
+import type { Span } from '../../../source/files.js';
+import { createMacro } from './expander.js';
+import type { Preprocessor } from './preprocessor.js';
+import { describe, type Macro, Tok, type Word } from './words.js';
+
+export function readMacroName(p: Preprocessor): Word {
+  const name = p.lexer.next();
+  return name.kind === Tok.identifier ? name : p.fatal(`expected the name of a macro, found ${describe(name)}`);
+}
+
+function mayRedefine(p: Preprocessor, { text, macro }: Word): boolean {
+  const reserved = macro?.predefined || text.startsWith('GL_') || text === 'defined';
+  if (reserved) p.error(`the macro name '${text}' is reserved`);
+  return !reserved;
+}
+
+function readParameters(p: Preprocessor): Map<Word, number> {
+  const { lexer } = p;
+  const parameters = new Map<Word, number>();
+  lexer.next();
+  for (let word = lexer.next(); word.kind !== Tok.rightParen; word = lexer.next()) {
+    const separated = parameters.size === 0 || word.kind === Tok.comma;
+    const name = parameters.size > 0 && separated ? lexer.next() : word;
+    if (!separated || name.kind !== Tok.identifier) p.fatal(`unexpected ${describe(name)} among the parameters`);
+    if (parameters.has(name)) p.fatal(`the macro has two parameters named '${name.text}'`);
+    parameters.set(name, parameters.size);
+  }
+  return parameters;
+}
+
+function spelling({ parameters, body }: Macro): string {
+  return [parameters?.size, ...[...(parameters?.keys() ?? []), ...body].map((word) => word.text)].join(' ');
+}
+
+export function define(p: Preprocessor): void {
+  const name = readMacroName(p);
+  const parameters = p.lexer.touches('(') ? readParameters(p) : undefined;
+  const body = p.readLine();
+  if (body[0]?.kind === Tok.paste || body.at(-1)?.kind === Tok.paste) p.fatal("'##' needs a token on each side");
+  if (p.language.dialect === 'opengl' && body.some((word) => word.kind === Tok.hash))
+    p.error("GLSL has no '#' operator");
+  const macro = createMacro(body, parameters);
+  if (!mayRedefine(p, name)) return;
+  if (name.macro && spelling(name.macro) !== spelling(macro) && name.text !== 'VULKAN') {
+    p.error(`the macro '${name.text}' is already defined as something else`, `put '#undef ${name.text}' first`);
+  }
+  name.macro = macro;
+}
+
+export function undefine(p: Preprocessor): void {
+  const name = readMacroName(p);
+  p.endLine();
+  if ((name.text.startsWith('GL_') && !p.language.es) || mayRedefine(p, name)) name.macro = undefined;
+}
+
+/** `name` may have parameters, as in `-D 'SQUARE(x)=x*x'`. */
+export function defineOption(p: Preprocessor, name: string, value: string | number | boolean): void {
+  const text = `${name} ${typeof value === 'boolean' ? Number(value) : value}`;
+  p.at = p.read('<defines>', text.replace(/[\r\n]/g, ' ')).base;
+  define(p);
+  p.lexer = p.current.lexer;
+}
+
+const PROFILE_MACROS = new Map([
+  ['GL_ES', 'es100'],
+  ['GL_es_profile', 'es300'],
+  ['GL_core_profile', '150'],
+  ['GL_compatibility_profile', '150&compat'],
+  ['GL_FRAGMENT_PRECISION_HIGH', 'es100 130'],
+]);
+
+/** Defines the macros of the language. Those that start with `GL_` are many, so each waits until a shader names it. */
+export function predefineMacros({ words, language, diagnostics: { sources } }: Preprocessor): void {
+  const predefine = (name: Word, value: number | ((span: Span) => string)): Macro => {
+    const isNumber = typeof value === 'number';
+    name.macro = createMacro(isNumber ? [words.named(`${value}`, Tok.number)] : []);
+    name.macro.compute = isNumber ? undefined : value;
+    name.macro.predefined = true;
+    return name.macro;
+  };
+  predefine(words.named('__LINE__'), (span) => `${sources.locate(span).line}`);
+  predefine(words.named('__FILE__'), (span) => /^\d+$/.exec(sources.locate(span).file)?.[0] ?? '0');
+  predefine(words.named('__VERSION__'), language.version);
+  if (language.api === 'vulkan') predefine(words.named('VULKAN'), 100).predefined = false;
+  words.onNew = (word) => {
+    if (!word.text.startsWith('GL_')) return;
+    const gate = PROFILE_MACROS.get(word.text);
+    if (gate ? language.has(gate) : language.supports(word.text.slice(3))) predefine(word, 1);
+  };
+}
