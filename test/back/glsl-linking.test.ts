@@ -46,6 +46,17 @@ it.each([
   expect(stages.fragment).not.toContain('};');
 });
 
+it('keeps apart arrays of one name that are bound apart', () => {
+  const declare = (binding: number): string =>
+    `layout(binding = ${binding}) uniform sampler2D t[2]; layout(binding = ${binding + 2}) uniform B { vec2 uv; } b[2];`;
+  const { fragment } = link(
+    `${declare(0)} void main() { gl_Position = texture(t[1], b[1].uv); }`,
+    `${declare(4)} void main() { color = texture(t[1], b[1].uv); }`,
+  );
+  expect(fragment).toContain('uniform B_fragment {');
+  expect(fragment).toContain('texture(t_fragment[1], b[1].uv)');
+});
+
 const toGlsl = (text: string, options: CompileOptions = {}): ReturnType<typeof compile<'glsl-es'>> =>
   compile(text, { stage: 'fragment', ...options, ...OPTIONS });
 

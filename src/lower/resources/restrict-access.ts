@@ -17,36 +17,34 @@ const isStorageImage = (type: Type): boolean => type.kind === 'image' && type.us
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
 
 export function restrictAccess(modules: readonly Module[], context: Context): void {
-  const restricted = modules.map((module) => (module.variables.some(isWritable) ? restrictIn(module, context) : []));
-  if (restricted.length > 1) checkSharing(restricted[0], restricted.slice(1).flat(), context);
-}
-
-function checkSharing(first: readonly Variable[], later: readonly Variable[], context: Context): void {
-  const read = new Set(
-    first.filter(({ decorations }) => decorations.readonly).map(({ decorations }) => bindingKey(decorations)),
-  );
-  for (const variable of later) {
-    if (variable.decorations.readonly || !read.has(bindingKey(variable.decorations))) continue;
-    const message = `in ${context.targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
-    context.diagnostics.error(variable.span, message, 'read a copy of it');
+  /** By `bindingKey`, what the stages so far use and cannot write. */
+  const read = new Set<string>();
+  for (const module of modules) {
+    if (!module.variables.some(isWritable)) continue;
+    const used = restrictIn(module, read, context);
+    if (module === modules.at(-1)) return;
+    for (const { decorations } of used) if (decorations.readonly) read.add(bindingKey(decorations));
   }
 }
 
 /** Gives those that the code uses. */
-function restrictIn(module: Module, context: Context): Variable[] {
+function restrictIn(module: Module, read: ReadonlySet<string>, context: Context): Variable[] {
   const writable = module.variables.filter(isWritable);
   inlineTaking(module, context, (type) => isStorageImage(type) || pointsInto('storage')(type));
   const uses = variableUses(module);
   for (const variable of writable) {
     const { decorations, space } = variable;
     const { readsTexels = false, writes = [] } = uses.get(variable) ?? {};
-    if (space === 'storage') {
-      decorations.readonly = writes.length === 0;
-    } else {
-      const onlyMeasured = !readsTexels && writes.length === 0;
-      decorations.readonly = onlyMeasured ? decorations.readonly || module.stage === 'vertex' : writes.length === 0;
-      decorations.writeonly = !readsTexels && !decorations.readonly;
+    const isReadEarlier = read.size > 0 && read.has(bindingKey(decorations));
+    if (isReadEarlier && writes.length > 0) {
+      const message = `in ${context.targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
+      context.diagnostics.error(variable.span, message, 'read a copy of it');
     }
+    // An image that is only measured could have either access.
+    const mayRead =
+      space === 'storage' || readsTexels || decorations.readonly || module.stage === 'vertex' || isReadEarlier;
+    decorations.readonly = mayRead && writes.length === 0;
+    if (space !== 'storage') decorations.writeonly = !readsTexels && !decorations.readonly;
   }
   return writable.filter((variable) => uses.has(variable));
 }

@@ -13,15 +13,22 @@ import { type Type, typeName } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { bindingKey, interfaceName } from '../../target/resources.js';
 
+const SUFFIX = '_fragment';
+
 function shapeOf(type: Type): unknown {
   if (type.kind === 'array') return [type.length, shapeOf(type.element)];
   if (type.kind !== 'struct') return typeName(type);
   return [type.name, type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)])];
 }
 
-function signature(variable: Variable): string {
+function signature(variable: Variable, { bundles }: Module): string {
   const { layout, offset } = variable.decorations;
-  return JSON.stringify([layout, offset, variablePrecision(variable), shapeOf(variable.type)]);
+  return JSON.stringify([
+    layout,
+    offset,
+    variablePrecision(variable),
+    shapeOf((bundles.get(variable) ?? variable).type),
+  ]);
 }
 
 /** What it adds to the names that the uniforms of all stages share. */
@@ -30,9 +37,23 @@ function bareNames({ name, type, decorations: { block, anonymous } }: Variable):
   return anonymous && type.kind === 'struct' ? type.members.map((member) => member.name) : [];
 }
 
-function differ(a: Variable, b: Variable): boolean {
-  const areBound = a.decorations.binding !== undefined && b.decorations.binding !== undefined;
-  return (areBound && bindingKey(a.decorations) !== bindingKey(b.decorations)) || signature(a) !== signature(b);
+function areBoundApart({ decorations: a }: Variable, { decorations: b }: Variable): boolean {
+  return a.binding !== undefined && b.binding !== undefined && bindingKey(a) !== bindingKey(b);
+}
+
+/** The parts of an array or struct of resources are renamed together. */
+function rename(module: Module, variable: Variable): void {
+  const whole = module.bundles.get(variable);
+  const renamed = whole && { name: whole.name + SUFFIX, type: whole.type };
+  for (const part of whole ? module.variables.filter((other) => module.bundles.get(other) === whole) : [variable]) {
+    const { pointer, decorations } = part;
+    if (decorations.block) decorations.block = decorations.block.replace(/(\[\d+\])?$/, `${SUFFIX}$&`);
+    else {
+      const { length } = (whole ?? part).name;
+      pointer.name = pointer.name.slice(0, length) + SUFFIX + pointer.name.slice(length);
+      if (renamed) module.bundles.set(part, renamed);
+    }
+  }
 }
 
 export function separateNamesakes([vertex, fragment]: readonly Module[], { dialect }: Context): void {
@@ -42,12 +63,10 @@ export function separateNamesakes([vertex, fragment]: readonly Module[], { diale
   const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
   for (const variable of uniformsOf(fragment)) {
     const namesake = earlier.get(interfaceName(variable));
-    if (!namesake || fragment.bundles.has(variable)) continue;
-    const { decorations } = variable;
-    if (!differ(namesake, variable)) {
-      if (!decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
-    } else if (decorations.block) decorations.block += '_fragment';
-    else variable.pointer.name += '_fragment';
+    if (!namesake) continue;
+    if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment))
+      rename(fragment, variable);
+    else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
   }
   const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
   for (const variable of uniformsOf(fragment)) {
