@@ -32,12 +32,17 @@ export function isGlsl(source: NamedSource): source is GlslSource {
   return 'text' in source;
 }
 
-export const readGlsl: FrontEnd = (shaders, options, { diagnostics }) => {
+export const readGlsl: FrontEnd = (shaders, options, { diagnostics, capabilities: { fullPrecision } }) => {
   const { stage, zeroInitialize, allFunctions } = options;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
-  return glslToIr(shaders, { stage, zeroInitialize, allFunctions, ...glslOptions(options) }, diagnostics, read);
+  return glslToIr(
+    shaders,
+    { stage, zeroInitialize, allFunctions, fullPrecision, ...glslOptions(options) },
+    diagnostics,
+    read,
+  );
 };
 
 /** By its tag, since an array from another frame or context is no instance of this one's classes. */
