@@ -26,7 +26,7 @@ import { isLong } from '../src/ir/values.js';
 import { resolve, resolveAll } from '../src/ir/walk.js';
 import { lowerLaneLogic } from '../src/lower/lower-lane-logic.js';
 import { lowerOperandTypes } from '../src/lower/lower-operand-types.js';
-import { LOWERINGS } from '../src/lower/lower-operations.js';
+import { allLowerings } from '../src/lower/lower-operations.js';
 import { LONGS, PAIR } from '../src/lower/numbers/longs.js';
 import { narrowIntegers } from '../src/lower/numbers/narrow-integers.js';
 import { type Representation, represent } from '../src/lower/numbers/representation.js';
@@ -93,7 +93,7 @@ const passSubjects = (name: string, scalars: readonly ScalarType[], pass: (modul
 /** Operations on 32-bit integers that a target lacks. */
 export function wordLowerings(): Subject[] {
   return [
-    ...LOWERINGS.flatMap(([op, { unless, expand }]) =>
+    ...allLowerings().flatMap(([op, { unless, expand }]) =>
       OPCODES[op].evaluator ? expansionSubjects(unless, op, expand) : [],
     ),
     ...passSubjects('laneLogic', [I32, U32], lowerLaneLogic),

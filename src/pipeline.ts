@@ -163,7 +163,7 @@ const LINK: readonly Step[] = [
   ['gather-counters', { joint: gatherCounters }, 'atomicCounters'],
   ['split-samplers', splitSamplers, 'combinedSamplers'],
   ['combine-samplers', 'extra', 'separateSamplers'],
-  ['type-comparisons', typeComparisons, 'untypedComparison'],
+  ['type-comparisons', { joint: typeComparisons }, 'untypedComparison'],
   ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],

@@ -17,7 +17,7 @@ import { PACKING_LOWERINGS } from './operations/packing.js';
 import { SUBGROUP_LOWERINGS } from './operations/subgroups.js';
 
 /** Of two for one operation, the later does all that the earlier does. */
-export const LOWERINGS = [
+const TABLES = [
   BIT_LOWERINGS,
   REMAINDER_LOWERINGS,
   INTEGER_LOWERINGS,
@@ -26,7 +26,13 @@ export const LOWERINGS = [
   PACKING_LOWERINGS,
   MATRIX_LOWERINGS,
   SUBGROUP_LOWERINGS,
-].flatMap((table) => Object.entries(table).map(([op, lowering]): [Op, Lowering] => [Number(op), lowering]));
+];
+
+export function allLowerings(): [Op, Lowering][] {
+  return TABLES.flatMap((table) =>
+    Object.entries(table).map(([op, lowering]): [Op, Lowering] => [Number(op), lowering]),
+  );
+}
 
 /** For each set of capabilities, by opcode. */
 const chosen = new WeakMap<Capabilities, (Expansion | undefined)[]>();
@@ -38,7 +44,7 @@ export function lowerOperations(module: Module, { capabilities }: Context): void
 
 function choose(capabilities: Capabilities): (Expansion | undefined)[] {
   const expansions: Expansion[] = [];
-  for (const [op, { unless, expand }] of LOWERINGS) if (!capabilities[unless]) expansions[op] = expand;
+  for (const [op, { unless, expand }] of allLowerings()) if (!capabilities[unless]) expansions[op] = expand;
   chosen.set(capabilities, expansions);
   return expansions;
 }

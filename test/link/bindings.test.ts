@@ -100,3 +100,31 @@ it('takes the set as well as the binding from the stage that has them', () => {
   for (const { bindings } of reflections)
     expect(bindings.map(({ group, binding }) => `${group}:${binding}`)).toEqual(['1:2', '1:102']);
 });
+
+it('makes a depth texture in both stages of one that either compares with', () => {
+  const shared = 'layout(binding = 0) uniform texture2D map; uniform sampler compare, read;';
+  const { reflections } = lower({
+    vertex: `${shared} void main() { gl_Position = texture(sampler2D(map, read), vec2(0)); }`,
+    fragment: `${shared} out float shade; void main() { shade = texture(sampler2DShadow(map, compare), vec3(0)); }`,
+  });
+  for (const { bindings } of reflections) expect(bindings[0]).toMatchObject({ texture: { sampleType: 'depth' } });
+  expect(reflections[0].bindings[2]).toMatchObject({ name: 'read', sampler: { type: 'non-filtering' } });
+});
+
+it('refuses a sampler that compares in one stage and not in the other', () => {
+  const shared = 'uniform texture2D colors, depths; uniform sampler both;';
+  const sources = {
+    vertex: `${shared} void main() { gl_Position = texture(sampler2D(colors, both), vec2(0)); }`,
+    fragment: `${shared} out float shade; void main() { shade = texture(sampler2DShadow(depths, both), vec3(0)); }`,
+  };
+  expect(errorOf(sources)).toBe("1: in WGSL, the sampler 'both' cannot both compare depths and sample colours");
+});
+
+it('lets a fragment shader measure the image that the vertex shader reads', () => {
+  const shared = 'layout(rgba8) uniform image2D heights;';
+  const { reflections } = lower({
+    vertex: `${shared} void main() { gl_Position = imageLoad(heights, ivec2(0)); }`,
+    fragment: `${shared} out vec2 size; void main() { size = vec2(imageSize(heights)); }`,
+  });
+  for (const { bindings } of reflections) expect(bindings).toMatchObject([{ storageTexture: { access: 'read-only' } }]);
+});

@@ -6,11 +6,12 @@
  */
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { COMPARISON_SAMPLER, F32, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { bindingKey } from '../../target/resources.js';
 import { inlineTaking, retype } from './retype.js';
 
 interface Lookup {
@@ -43,11 +44,36 @@ function isSettled({ texture, sampler, compares }: Lookup): boolean {
   return (texture.type as ImageType).depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
 }
 
-export function typeComparisons(module: Module, context: Context): void {
+export function typeComparisons(modules: readonly Module[], context: Context): void {
+  for (const module of modules)
+    if (module.mayHave(Op.combine) && !findLookups(module).every(isSettled)) settle(module, context);
+  if (modules.length > 1) shareDepth(modules, context);
+}
+
+const forDepths = ({ type }: Variable): boolean => type === COMPARISON_SAMPLER || (type.kind === 'image' && type.depth);
+const identity = ({ name, decorations }: Variable): string => `${name} ${bindingKey(decorations)}`;
+
+/** What two stages share has one entry in the layout, so it is for depths in both if either compares. */
+function shareDepth(modules: readonly Module[], context: Context): void {
+  const shared = new Set(modules.flatMap(({ variables }) => variables.filter(forDepths).map(identity)));
+  for (const module of modules) {
+    const others = module.variables.filter(
+      (variable) => isHandle(variable.type) && !forDepths(variable) && shared.has(identity(variable)),
+    );
+    if (others.length === 0) continue;
+    for (const { pointer, type } of others) if (type.kind === 'image') holdDepths(pointer);
+    settle(module, context, new Map(others.map(({ pointer }) => [pointer, true])));
+  }
+}
+
+function holdDepths(texture: Inst): void {
+  retype(texture, 'uniform', imageOf({ ...(texture.pointee as ImageType), depth: true }));
+}
+
+/** `comparing` says of each sampler whether it is known to compare. */
+function settle(module: Module, context: Context, comparing = new Map<Inst, boolean>()): void {
   const { diagnostics, targetName } = context;
-  if (!module.variables.some(({ type }) => type.kind === 'sampler') || findLookups(module).every(isSettled)) return;
   inlineTaking(module, context, isHandle);
-  const comparing = new Map<Inst, boolean>();
   for (const { inst, texture, sampler, compares } of findLookups(module)) {
     const [texturePointer, samplerPointer] = [texture.args[0], sampler.args[0]];
     if (comparing.get(samplerPointer) === !compares) {
@@ -56,7 +82,7 @@ export function typeComparisons(module: Module, context: Context): void {
     }
     comparing.set(samplerPointer, compares);
     retype(samplerPointer, 'uniform', compares ? COMPARISON_SAMPLER : SAMPLER);
-    if (compares) retype(texturePointer, 'uniform', imageOf({ ...(texture.type as ImageType), depth: true }));
+    if (compares) holdDepths(texturePointer);
   }
   walkModule(module, (inst) => {
     if (inst.op === Op.load && isHandle(inst.type)) inst.type = inst.args[0].pointee;
