@@ -111,11 +111,6 @@ const PREPARE: readonly Step[] = [
   ['propagate-precise', propagatePrecise],
 ];
 
-const TO_SSA: readonly Step[] = [
-  ['split-aggregates', splitAggregates, 'optimize'],
-  ['promote-variables', promoteVariables, 'optimize'],
-];
-
 const SIMPLIFY: readonly Step[] = [
   ['simplify', simplify, 'optimize'],
   ['eliminate-dead-code', eliminateDeadCode, 'optimize'],
@@ -124,15 +119,19 @@ const SIMPLIFY: readonly Step[] = [
 const GATHER: readonly Step[] = [
   ['inline-functions', inlineFunctions, 'optimize'],
   ['localize-globals', localizeGlobals, 'optimize'],
-  ...TO_SSA,
+  ['split-aggregates', splitAggregates, 'optimize'],
+  ['promote-variables', promoteVariables, 'optimize'],
 ];
 
 /** An unrolled loop may let the one around it be counted, or be worth it. */
 const DEEPEST_UNROLLING = 3;
 
 const unrollAndTidy: Pass = (module, context) => {
-  for (let depth = 0; depth < DEEPEST_UNROLLING && unrollLoops(module, context); depth++)
-    run([...SIMPLIFY, ...TO_SSA, ...SIMPLIFY], [module], context);
+  for (let depth = 0; depth < DEEPEST_UNROLLING && unrollLoops(module, context); depth++) {
+    run(SIMPLIFY, [module], context);
+    splitAggregates(module);
+    if (promoteVariables(module)) run(SIMPLIFY, [module], context);
+  }
 };
 
 const OPTIMIZE: readonly Step[] = [
@@ -220,7 +219,7 @@ function isDue(when: When, { optimize, capabilities }: Context): boolean {
 
 function run(steps: readonly Step[], modules: readonly Module[], context: Context, extras: Extras = {}): void {
   const { diagnostics, afterPass } = context;
-  for (const [name, own, when] of steps) {
+  for (const { 0: name, 1: own, 2: when } of steps) {
     if (when && !isDue(when, context)) continue;
     const pass = own === 'extra' ? extras[name] : own;
     if (!pass) throw new OptionError(`these options need the pass ${name}, which only the entry 'tepui' has`);

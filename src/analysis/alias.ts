@@ -36,10 +36,12 @@ function surelyDiffer(a: Inst, b: Inst): boolean {
 export function mayAlias(a: Inst, b: Inst): boolean {
   const { space } = a;
   if (space !== b.space) return false;
-  const [root, other] = [rootOf(a), rootOf(b)];
+  const root = rootOf(a);
+  const other = rootOf(b);
   if (root !== other)
     return space === 'storage' || (space !== 'function' && (root.op === Op.param || other.op === Op.param));
-  let [first, second] = [a, b];
+  let first = a;
+  let second = b;
   let excess = depthOf(a) - depthOf(b);
   for (; excess > 0; excess--) first = first.args[0];
   for (; excess < 0; excess++) second = second.args[0];

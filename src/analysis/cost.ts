@@ -35,8 +35,8 @@ export function isSpeculatable(inst: Inst): boolean {
 /** The length of an array of resources may be the application's to decide. */
 function hasConstantPath(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
-    const [{ pointee }, index] = step.args;
-    if (index.op !== Op.constant || (index.value as number) >= partCount(pointee)) return false;
+    const index = step.args[1];
+    if (index.op !== Op.constant || (index.value as number) >= partCount(step.args[0].pointee)) return false;
   }
   return rootOf(pointer).op === Op.global;
 }

@@ -30,6 +30,11 @@ export function effectsOf(inst: Inst): Effect {
   }
 }
 
+/** Whether its operands alone tell what it gives, with those of its neighbours. */
+export function isPure(inst: Inst): boolean {
+  return (effectsOf(inst) & ~Effect.convergent) === 0;
+}
+
 /** Whether all invocations of the workgroup must arrive here together. */
 export function waitsForWorkgroup(inst: Inst): boolean {
   return inst.op === Op.uniformLoad || (inst.op === Op.barrier && (inst.imm & Barrier.waitWorkgroup) !== 0);

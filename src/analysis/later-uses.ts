@@ -1,4 +1,5 @@
 /** A quick guess at whether a value is still needed at some point. It may err either way, so only style may rest on it. */
+import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -12,12 +13,12 @@ export class LaterUses {
   // All by id. Positions count instructions through the module.
   /** The position of an instruction, or of the last one in it. */
   private readonly end: Int32Array;
-  private readonly uses: (number[] | undefined)[];
+  private readonly uses: Lists<number>;
   private position = 0;
 
   constructor(module: Module) {
     this.end = new Int32Array(module.idBound);
-    this.uses = new Array(module.idBound);
+    this.uses = new Lists(module.idBound);
     for (const fn of module.functions) this.survey(fn.body);
   }
 
@@ -25,25 +26,24 @@ export class LaterUses {
     for (let inst = region.first; inst; inst = inst.next) {
       this.position++;
       resolveOperands(inst);
-      for (const { id, op, home } of inst.args) {
-        if (home === 0 && op !== Op.result && op !== Op.param) continue;
-        const uses = this.uses[id];
-        if (uses) uses.push(this.position);
-        else this.uses[id] = [this.position];
+      for (let i = 0; i < inst.args.length; i++) {
+        const { id, op, home } = inst.args[i];
+        if (home !== 0 || op === Op.result || op === Op.param) this.uses.add(id, this.position);
       }
-      for (const nested of inst.regions) this.survey(nested);
+      for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i]);
       this.end[inst.id] = this.position;
     }
   }
 
-  count(value: Inst): number {
-    return this.uses[value.id]?.length ?? 0;
+  isUsedOnce(value: Inst): boolean {
+    const last = this.uses.of(value.id);
+    return last !== undefined && !last.next;
   }
 
   isUsedAfter(value: Inst, inst: Inst): boolean {
-    const uses = this.uses[value.id] ?? [];
-    for (let i = uses.length - 1; i >= uses.length - USES_TRIED && uses[i] > this.end[inst.id]; i--)
-      if (this.leadsTo(inst, uses[i])) return true;
+    let use = this.uses.of(value.id);
+    for (let i = 0; i < USES_TRIED && use && use.item > this.end[inst.id]; i++, use = use.next)
+      if (this.leadsTo(inst, use.item)) return true;
     return false;
   }
 

@@ -117,7 +117,7 @@ export class Induction {
   }
 
   private source(value: Inst): Inst {
-    return this.passed.get(value) ?? value;
+    return (value.op === Op.param && this.passed.get(value)) || value;
   }
 
   private isOnEveryTrip(value: Inst): boolean {
@@ -127,13 +127,15 @@ export class Induction {
   private survey(region: Region, isOwn: boolean, skipsAhead: (inst: Inst) => boolean): void {
     let mayBeSkipped = false;
     for (let inst = region.first; inst; inst = inst.next) {
-      const hasKnownOperands = inst.args.every((arg) => this.isKnown(arg));
+      let hasKnownOperands = true;
+      for (let i = 0; i < inst.args.length; i++) hasKnownOperands &&= this.isKnown(inst.args[i]);
       if (hasKnownOperands && OPCODES[inst.op].evaluator && inst.op !== Op.opaque) {
         this.values.add(inst);
         if (isOwn) this.steps.push(inst);
       } else if (isOwn && hasKnownOperands && !mayBeSkipped && goesOnIf(inst, this.loop) !== undefined)
         this.steps.push(inst);
-      for (const nested of inst.regions) {
+      for (let i = 0; i < inst.regions.length; i++) {
+        const nested = inst.regions[i];
         this.survey(nested, false, skipsAhead);
         mayBeSkipped ||= isOwn && someInst(nested, skipsAhead);
       }

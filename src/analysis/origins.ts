@@ -2,17 +2,15 @@
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { Effect } from '../ir/opcodes/info.js';
 import { resolve, someInst } from '../ir/walk.js';
-import { effectsOf } from './effects.js';
+import { isPure } from './effects.js';
 
 const DEEPEST = 10;
 
 const builtinAt = (root: Inst) => (root.op === Op.global ? root.variable.decorations.builtin : undefined);
 
 /** Its operands do not tell what it is. */
-const isOpaque = (value: Inst): boolean =>
-  value.op === Op.param || value.op === Op.result || (effectsOf(value) & ~Effect.convergent) !== 0;
+const isOpaque = (value: Inst): boolean => value.op === Op.param || value.op === Op.result || !isPure(value);
 
 export class Origins {
   private readonly uniform = new Map<Inst, boolean>();

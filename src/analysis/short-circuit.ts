@@ -9,7 +9,8 @@ import { BOOL } from '../ir/types.js';
  */
 export function shortCircuitArm(construct: Inst): 0 | 1 | undefined {
   if (construct.op !== Op.if || construct.results.length !== 1 || construct.results[0].type !== BOOL) return undefined;
-  const [then, otherwise] = construct.regions;
+  const then = construct.regions[0];
+  const otherwise = construct.regions[1];
   if (onlyGives(otherwise, false)) return isStraight(then) ? 0 : undefined;
   return onlyGives(then, true) && isStraight(otherwise) ? 1 : undefined;
 }

@@ -8,11 +8,13 @@
  * Values and stretches of control flow are nodes of one graph, with an edge from each to what it can make vary.
  */
 import type { Builtin } from '../ir/interface.js';
+import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import type { ImageType } from '../ir/types.js';
+import { walk } from '../ir/walk.js';
 import { effectsOf } from './effects.js';
 
 const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = ['workgroupId', 'numWorkgroups', 'subgroupSize'];
@@ -37,40 +39,31 @@ interface FunctionNodes {
   readonly returned: number;
 }
 
-/** A jump or return inside a construct that goes on past it, and the control flow that it is taken in. */
-interface Escape {
-  readonly target: Inst | null;
-  readonly control: number;
-}
-
 export class Uniformity {
-  /** A value's node is its id. Nodes of control flow are numbered after those. */
-  private readonly edges: (number[] | undefined)[];
-  private readonly control: Int32Array;
   private readonly varying: Uint8Array;
-  private readonly sources: number[] = [];
-  private readonly functions = new Map<Func, FunctionNodes>();
-  private readonly loops = new Map<Inst, number>();
-  private current!: FunctionNodes;
 
-  /** `trustSharedMemory` asks what is so rather than what can be proved: one address, read together, gives one value. */
-  constructor(
-    private readonly module: Module,
-    private readonly trustSharedMemory = false,
+  static of(module: Module): Uniformity {
+    return new Uniformity(new Graph(module), false);
+  }
+
+  private constructor(
+    private readonly graph: Graph,
+    trustSharedMemory: boolean,
   ) {
-    this.edges = new Array(module.idBound);
-    this.control = new Int32Array(module.idBound);
-    for (const fn of module.functions) this.functions.set(fn, { entered: this.node(), returned: this.node() });
-    for (const [fn, nodes] of this.functions) {
-      this.current = nodes;
-      this.region(fn.body, nodes.entered);
+    const work = graph.sources.concat(trustSharedMemory ? [] : graph.sharedReads);
+    this.varying = new Uint8Array(graph.size);
+    for (const node of work) this.varying[node] = 1;
+    for (let i = 0; i < work.length; i++) {
+      for (let link = graph.edges.of(work[i]); link; link = link.next) {
+        if (!this.varying[link.item]) work.push(link.item);
+        this.varying[link.item] = 1;
+      }
     }
-    this.varying = new Uint8Array(this.edges.length);
-    for (let node = this.sources.pop(); node !== undefined; node = this.sources.pop()) {
-      if (this.varying[node]) continue;
-      this.varying[node] = 1;
-      for (const next of this.edges[node] ?? []) this.sources.push(next);
-    }
+  }
+
+  /** What is so, rather than what can be proved: one address of shared memory, read together, gives one value. */
+  inTruth(): Uniformity {
+    return new Uniformity(this.graph, true);
   }
 
   varies(value: Inst): boolean {
@@ -79,77 +72,108 @@ export class Uniformity {
 
   /** Whether some invocations may run `inst` while others do not. */
   isDivergent(inst: Inst): boolean {
-    return this.varying[this.control[inst.id]] === 1;
+    return this.varying[this.graph.control[inst.id]] === 1;
   }
+}
 
-  private node(...causes: number[]): number {
-    const node = this.edges.push(undefined) - 1;
-    for (const cause of causes) this.edge(cause, node);
-    return node;
+/** The instructions that pass `test`, but for those that all invocations plainly reach. It costs far less than a `Uniformity`. */
+export function possiblyDivergent(module: Module, test: (inst: Inst) => boolean): Inst[] {
+  const found: Inst[] = [];
+  for (const fn of module.functions) {
+    let mayHaveDiverged = fn !== module.entry;
+    walk(fn.body, (inst) => {
+      if (inst.op === Op.return) mayHaveDiverged = true;
+      else if ((mayHaveDiverged || inst.parent !== fn.body) && test(inst)) found.push(inst);
+    });
+  }
+  return found;
+}
+
+/** A jump or return inside a construct that goes on past it, and the control flow that it is taken in. */
+interface Escape {
+  readonly target: Inst | null;
+  readonly control: number;
+}
+
+/** A value's node is its id. Nodes of control flow are numbered after those, but a loop's is its own id. */
+class Graph {
+  size: number;
+  readonly edges: Lists<number>;
+  /** By the id of an instruction, the node of the control flow that it is in. */
+  readonly control: Int32Array;
+  /** The nodes that vary of themselves. */
+  readonly sources: number[] = [];
+  readonly sharedReads: number[] = [];
+  private readonly functions = new Map<Func, FunctionNodes>();
+  private current!: FunctionNodes;
+
+  constructor(private readonly module: Module) {
+    this.size = module.idBound;
+    this.edges = new Lists(module.idBound);
+    this.control = new Int32Array(module.idBound);
+    for (const fn of module.functions) this.functions.set(fn, { entered: this.size++, returned: this.size++ });
+    for (const [fn, nodes] of this.functions) {
+      this.current = nodes;
+      this.region(fn.body, nodes.entered, []);
+    }
   }
 
   private edge(from: number, to: number): void {
-    const known = this.edges[from];
-    if (known) known.push(to);
-    else this.edges[from] = [to];
+    this.edges.add(from, to);
   }
 
-  private region(region: Region, entered: number): Escape[] {
+  private region(region: Region, entered: number, escapes: Escape[]): void {
     let control = entered;
-    const escapes: Escape[] = [];
     for (let inst = region.first; inst; inst = inst.next) {
       this.control[inst.id] = control;
-      if (inst.regions.length > 0) {
-        const passing = this.construct(inst, control);
-        if (passing.length > 0) control = this.node(control);
-        for (const past of passing) {
-          this.edge(past.control, control);
-          escapes.push(past);
-        }
-      } else if (isJump(inst)) {
+      if (inst.regions.length > 0) control = this.construct(inst, control, escapes);
+      else if (isJump(inst)) {
         this.pass(inst.args, receiversOf(inst), control);
-        if (inst.target.op === Op.loop) this.edge(control, this.loops.get(inst.target) as number);
+        if (inst.target.op === Op.loop) this.edge(control, inst.target.id);
         escapes.push({ target: inst.target, control });
       } else if (inst.op === Op.return) {
-        for (const cause of [control, ...inst.args.map((arg) => arg.id)]) this.edge(cause, this.current.returned);
+        this.edge(control, this.current.returned);
+        for (const { id } of inst.args) this.edge(id, this.current.returned);
         escapes.push({ target: null, control });
       } else this.operation(inst, control);
     }
-    return escapes;
   }
 
-  private construct(construct: Inst, control: number): Escape[] {
-    const isLoop = construct.op === Op.loop;
-    const inside = isLoop || construct.op === Op.block ? this.node(control) : this.node(control, construct.args[0].id);
-    if (isLoop) {
-      this.loops.set(construct, inside);
-      this.pass(construct.args, construct.regions[0].params, control);
-    }
-    const escapes = construct.regions.flatMap((region) => this.region(region, inside));
-    const targets = new Set(escapes.map(({ target }) => target));
-    targets.delete(construct);
-    if (targets.size === 0) return [];
+  /** Gives the control flow after it, and adds to `passing` the escapes that go on past it. */
+  private construct(construct: Inst, control: number, passing: Escape[]): number {
+    const { op, args, regions } = construct;
+    const inside = op === Op.loop ? construct.id : this.size++;
+    this.edge(control, inside);
+    if (op === Op.loop) this.pass(args, regions[0].params, control);
+    else if (op !== Op.block) this.edge(args[0].id, inside);
+    const escapes: Escape[] = [];
+    for (const region of regions) this.region(region, inside, escapes);
+    if (escapes.every(({ target }) => target === construct)) return control;
     // Where invocations may leave by different ways they do not meet again at the end, whichever way they took.
-    const left = this.node();
+    const left = this.size++;
     for (const { control: taken } of escapes) this.edge(taken, left);
-    if (isLoop) this.edge(left, inside);
-    return [...targets].map((target) => ({ target, control: left }));
+    if (op === Op.loop) this.edge(left, inside);
+    for (const target of new Set(escapes.map(({ target }) => target)))
+      if (target !== construct) passing.push({ target, control: left });
+    return left;
   }
 
   private pass(values: readonly Inst[], receivers: readonly Inst[], control: number): void {
-    for (const [i, receiver] of receivers.entries()) {
-      this.edge(values[i].id, receiver.id);
-      this.edge(control, receiver.id);
+    for (let i = 0; i < receivers.length; i++) {
+      this.edge(values[i].id, receivers[i].id);
+      this.edge(control, receivers[i].id);
     }
   }
 
   private operation(inst: Inst, control: number): void {
     const { op, args, id } = inst;
     if (op === Op.uniformLoad) return;
-    for (const arg of args) this.edge(arg.id, id);
+    for (let i = 0; i < args.length; i++) if (args[i].op !== Op.constant) this.edge(args[i].id, id);
     if (op === Op.store) {
       const root = rootOf(args[0]);
-      if (root.op === Op.var) for (const cause of [id, control]) this.edge(cause, root.id);
+      if (root.op !== Op.var) return;
+      this.edge(id, root.id);
+      this.edge(control, root.id);
     } else if (op === Op.call) {
       const callee = this.functions.get(inst.callee) as FunctionNodes;
       this.edge(control, callee.entered);
@@ -158,11 +182,10 @@ export class Uniformity {
         this.edge(arg.id, inst.callee.params[i].id);
         if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
       }
-    } else if (this.isSource(inst)) this.sources.push(id);
+    } else if (this.isSource(inst)) (readsSharedMemory(inst) ? this.sharedReads : this.sources).push(id);
   }
 
   private isSource(inst: Inst): boolean {
-    if (this.trustSharedMemory && readsSharedMemory(inst)) return false;
     if (inst.op === Op.load) return isVaryingMemory(this.module, rootOf(inst.args[0]));
     if (inst.op === Op.fetch) return (inst.args[0].type as ImageType).usage === 'storage';
     return (effectsOf(inst) & (Effect.reads | Effect.convergent)) !== 0;

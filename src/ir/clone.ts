@@ -63,8 +63,10 @@ export class Cloner {
   }
 
   private record(original: Inst, copy: Inst): Inst {
-    if (original.home && !this.homes.has(original.home)) this.homes.set(original.home, copy.id);
-    copy.home = this.homes.get(original.home) ?? 0;
+    if (original.home) {
+      copy.home = this.homes.get(original.home) ?? copy.id;
+      this.homes.set(original.home, copy.home);
+    }
     copy.name = original.name;
     copy.flags = original.flags;
     copy.span = original.span;

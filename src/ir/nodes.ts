@@ -259,6 +259,13 @@ export function enclosing(inst: Inst): Inst | null {
   return (inst.parent as Region).owner;
 }
 
+/** How many constructs are around it. */
+export function depthOf(inst: Inst): number {
+  let depth = 0;
+  for (let outer = enclosing(inst); outer; outer = enclosing(outer)) depth++;
+  return depth;
+}
+
 export function isContinuing(region: Region): boolean {
   return region.owner?.op === Op.loop && region.owner.regions[1] === region;
 }

@@ -327,12 +327,12 @@ export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicTyp
   return scalarOf(type) !== undefined;
 }
 
-/** The scalar that a scalar, vector or matrix is made of. */
 /** A device may load, store and convert such numbers and do nothing else with them, so the optimizer adds nothing else. */
 export function isNarrow(type: Type): boolean {
   return hasScalar(type) && type.scalar.bits < 32;
 }
 
+/** The scalar that a scalar, vector or matrix is made of. */
 export function scalarOf(type: Type): ScalarType {
   return (type as LaneType | MatrixType).scalar;
 }

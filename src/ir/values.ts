@@ -76,11 +76,11 @@ export function everyScalar(value: Value, test: (x: Scalar) => boolean): boolean
 
 /** Whether all bits are clear, which rules out -0. */
 export function isZeroValue(value: Value): boolean {
-  return everyScalar(value, (x) => Object.is(Number(x), 0));
+  return typeof value === 'object' ? value.every(isZeroValue) : Object.is(Number(value), 0);
 }
 
 export function isFiniteValue(value: Value): boolean {
-  return everyScalar(value, (x) => typeof x !== 'number' || Number.isFinite(x));
+  return typeof value === 'object' ? value.every(isFiniteValue) : typeof value !== 'number' || Number.isFinite(value);
 }
 
 export function halfToBits(x: number): number {

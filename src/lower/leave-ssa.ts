@@ -13,142 +13,81 @@
  * `a && b` keeps its result, since targets can say it as an expression.
  */
 import { LaterUses } from '../analysis/later-uses.js';
-import { shortCircuitArm } from '../analysis/short-circuit.js';
 import { Builder } from '../ir/builder.js';
 import { after, startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { type Flag, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
+import { depthOf, enclosing, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { atLeastAsPrecise } from '../ir/precision.js';
-import { walk } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
-
-/** Values that share a variable. */
-class Web {
-  /** Where each member is defined: for a result or a parameter, at its construct. */
-  readonly sites: Inst[] = [];
-  merged = false;
-  /** Those of the first member, with enough precision for all. */
-  flags: Flag;
-  variable!: Inst;
-  /** The value that the variable holds at the point that the walk has reached, if that is known. */
-  holds: Inst | null = null;
-
-  constructor(readonly first: Inst) {
-    this.flags = first.flags;
-  }
-}
+import { type Web, Webs } from './webs.js';
 
 export function leaveSsa(module: Module, context?: Context): void {
   const uses = new LaterUses(module);
-  for (const fn of module.functions) {
-    const webs = groupValues(fn.body, uses, context?.minify);
-    if (webs.size > 0) new Demoter(module, webs, uses).region(fn.body);
+  const webs = new Webs(module, uses);
+  const demoter = new Demoter(module, webs.byId, uses);
+  for (const { body } of module.functions) {
+    const own = webs.group(body, context?.minify);
+    for (const web of own) demoter.declare(web);
+    if (own.length > 0) demoter.region(body);
   }
 }
 
-function mergedBy(construct: Inst): (readonly Inst[])[] {
-  if (construct.op === Op.loop) return [construct.results, ...construct.regions.map((region) => region.params)];
-  return shortCircuitArm(construct) === undefined ? [construct.results] : [];
-}
-
-/** Minified code is shorter with no variables but those that jumps need. */
-function groupValues(body: Region, uses: LaterUses, minify = false): Map<Inst, Web> {
-  const webs = new Map<Inst, Web>();
-  const byHome = new Map<number, Web>();
-  /** For a merged value whose one use is to be merged again, what receives it. */
-  const feeds = new Map<Inst, Inst>();
-  const add = (value: Inst, site: Inst, taken?: Set<Web>): Web => {
-    let web = value.home ? byHome.get(value.home) : webs.get(feeds.get(value) as Inst);
-    if (!web || web.first.type !== value.type || taken?.has(web)) web = new Web(value);
-    if (value.home && !byHome.has(value.home)) byHome.set(value.home, web);
-    web.sites.push(site);
-    web.flags = atLeastAsPrecise(web.flags, value.flags);
-    webs.set(value, web);
-    return web;
-  };
-  walk(body, (inst) => {
-    if (inst.regions.length === 0) {
-      if (inst.home && inst.type.kind !== 'pointer') add(inst, inst);
-      return;
-    }
-    const next = inst.next as Inst;
-    if (isJump(next)) {
-      for (const [i, value] of next.args.entries())
-        if (value.op === Op.result && value.target === inst && uses.count(value) === 1)
-          feeds.set(value, receiversOf(next)[i]);
-    }
-    for (const receivers of mergedBy(inst)) {
-      const taken = new Set<Web>();
-      for (const receiver of receivers) taken.add(add(receiver, inst, taken));
-      for (const web of taken) web.merged = true;
-    }
-  });
-  for (const [value, web] of webs) {
-    // An input that is still needed once its copy has changed goes by its own name.
-    const isInput = value === web.first && value.op === Op.load && value.args[0].op === Op.global;
-    if (isInput && web.sites.length > 1 && uses.isUsedAfter(value, web.sites[1])) {
-      web.sites.shift();
-      webs.delete(value);
-    } else if (!web.merged && (minify || web.sites.length === 1)) webs.delete(value);
+/** The instruction that is or holds `first`, in the innermost region that `last` is in too. */
+function leadingTo(first: Inst, last: Inst): Inst {
+  let [a, b] = [first, last];
+  if (a.parent === b.parent) return a;
+  for (let excess = depthOf(a) - depthOf(b); a.parent !== b.parent; excess -= Math.sign(excess)) {
+    if (excess >= 0) a = enclosing(a) as Inst;
+    if (excess <= 0) b = enclosing(b) as Inst;
   }
-  return webs;
+  return a;
 }
 
-/** The instructions around `inst`, from the outermost to itself. */
-function ancestry(inst: Inst): Inst[] {
-  const chain: Inst[] = [];
-  for (let link: Inst | null = inst; link; link = (link.parent as Region).owner) chain.push(link);
-  return chain.reverse();
-}
+/** What each of a construct's webs holds, if that is known. */
+type Held = readonly (Inst | null)[];
 
 class Demoter {
   private readonly builder: Builder;
-  /** For each construct, the webs declared outside it that have a member defined in it. */
-  private readonly written = new Map<Inst, Set<Web>>();
-  /** For each place where jumps meet, what the webs of its construct hold on all of those met so far. */
-  private readonly agreed = new Map<Inst | Region, (Inst | null)[]>();
+  // By the id of a construct.
+  /** The webs declared outside it that have a member defined in it. */
+  private readonly written: (Web[] | undefined)[];
+  /** What those hold on all the exits met so far, and likewise on the `continue`s. */
+  private readonly exited: (Held | undefined)[];
+  private readonly continued = new Map<Inst, Held>();
   private readonly copies = new Map<Inst, Inst>();
 
   constructor(
     module: Module,
-    private readonly webs: Map<Inst, Web>,
+    private readonly webs: readonly (Web | undefined)[],
     private readonly uses: LaterUses,
   ) {
     this.builder = new Builder(module);
-    for (const web of new Set(webs.values())) this.declare(web);
+    this.written = new Array(module.idBound);
+    this.exited = new Array(module.idBound);
   }
 
   /** Declares the variable as late and as deep as all its members allow. */
-  private declare(web: Web): void {
-    const first = ancestry(web.sites[0]);
-    const last = ancestry(web.sites[web.sites.length - 1]);
-    let depth = 0;
-    while (
-      first[depth] === last[depth] &&
-      first[depth + 1]?.parent &&
-      first[depth + 1].parent === last[depth + 1]?.parent
-    ) {
-      depth++;
-    }
-    web.variable = this.builder.at(first[depth]).variable(web.first.type, web.first.name);
+  declare(web: Web): void {
+    const start = leadingTo(web.sites[0], web.sites[web.sites.length - 1]);
+    web.variable = this.builder.at(start).variable(web.first.type, web.first.name);
     web.variable.flags = web.flags;
     for (const site of web.sites) {
       // A loop's own parameters change within it, whereas results are only written on the way out.
       let known = site.op === Op.loop && this.noteWrite(site, web);
       for (let inner = site; !known && inner.parent !== web.variable.parent; ) {
-        inner = (inner.parent as Region).owner as Inst;
+        inner = enclosing(inner) as Inst;
         known = this.noteWrite(inner, web);
       }
     }
   }
 
-  /** Says whether that was known. */
-  private noteWrite(construct: Inst, web: Web): boolean {
-    const webs = this.written.get(construct) ?? new Set();
-    const known = webs.has(web);
-    this.written.set(construct, webs.add(web));
-    return known;
+  /** Says whether that was known. All the writes of one web are noted together. */
+  private noteWrite({ id }: Inst, web: Web): boolean {
+    const webs = this.written[id];
+    if (!webs) this.written[id] = [web];
+    else if (webs[webs.length - 1] === web) return true;
+    else webs.push(web);
+    return false;
   }
 
   region(region: Region): void {
@@ -166,11 +105,11 @@ class Demoter {
   }
 
   private keep(value: Inst): void {
-    const web = this.webs.get(value);
+    const web = this.webs[value.id];
     if (!web) return;
     if (web.holds && this.uses.isUsedAfter(web.holds, value)) {
       // A second name for the same variable would only be in the way.
-      if (this.uses.count(value) === 1) value.name = '';
+      if (this.uses.isUsedOnce(value)) value.name = '';
       return;
     }
     this.builder.at(value).moveTo(after(value)).store(web.variable, value);
@@ -183,7 +122,7 @@ class Demoter {
 
   /** What `user` can use in place of `value`. */
   private read(value: Inst, user: Inst): Inst {
-    const web = value.parent ? this.webs.get(value) : undefined;
+    const web = this.webs[value.id];
     if (!web) return value;
     if (web.holds === value) return this.builder.at(user).load(web.variable);
     if (value.op !== Op.result && value.op !== Op.param) return value;
@@ -207,50 +146,51 @@ class Demoter {
 
   /** Hands values to their receivers all at once: every read comes before the first write. */
   private send(sender: Inst, receivers: readonly Inst[]): void {
-    const moves: [Web, Inst][] = [];
-    for (const [i, value] of sender.args.entries()) {
-      const web = this.webs.get(receivers[i]) as Web;
-      if (web.holds !== value && value.op !== Op.undef) moves.push([web, this.read(value, sender)]);
-    }
-    for (const [web, value] of moves) this.builder.at(sender).store(web.variable, value);
+    if (sender.args.length === 0) return;
+    const webs = receivers.map(({ id }) => this.webs[id] as Web);
+    const moved = sender.args.map((value, i) =>
+      webs[i].holds === value || value.op === Op.undef ? null : this.read(value, sender),
+    );
+    for (let i = 0; i < webs.length; i++)
+      if (moved[i]) this.builder.at(sender).store(webs[i].variable, moved[i] as Inst);
     sender.args = [];
   }
 
   private jump(jump: Inst): void {
     const receivers = receiversOf(jump);
-    if (receivers.length > 0 && !this.webs.has(receivers[0])) this.readOperands(jump);
+    if (receivers.length > 0 && !this.webs[receivers[0].id]) this.readOperands(jump);
     else this.send(jump, receivers);
-    if (jump.op === Op.repeat) return;
-    const destination = jump.op === Op.exit ? jump.target : jump.target.regions[1];
-    const known = this.agreed.get(destination);
-    const held = this.writtenIn(jump.target).map((web, i) => (!known || known[i] === web.holds ? web.holds : null));
-    this.agreed.set(destination, held);
+    const { op, target } = jump;
+    if (op === Op.exit) this.exited[target.id] = this.heldIn(target, this.exited[target.id]);
+    else if (op === Op.continue) this.continued.set(target, this.heldIn(target, this.continued.get(target)));
   }
 
-  private writtenIn(construct: Inst): Web[] {
-    return [...(this.written.get(construct) ?? [])];
+  /** What the webs of a construct hold now, as far as that agrees with what they held `elsewhere`. */
+  private heldIn(construct: Inst, elsewhere?: Held): Held {
+    return (
+      this.written[construct.id]?.map(({ holds }, i) => (!elsewhere || elsewhere[i] === holds ? holds : null)) ?? NONE
+    );
   }
 
   /** Takes up the walk where jumps have met. */
-  private arrive(construct: Inst, destination: Inst | Region | null, receivers: readonly Inst[]): void {
-    const held = destination ? this.agreed.get(destination) : undefined;
-    for (const [i, web] of this.writtenIn(construct).entries()) web.holds = held?.[i] ?? null;
+  private arrive(construct: Inst, held: Held | undefined, receivers: readonly Inst[]): void {
+    const webs = this.written[construct.id] ?? NONE;
+    for (let i = 0; i < webs.length; i++) webs[i].holds = held ? held[i] : null;
     for (const receiver of receivers) {
-      const web = this.webs.get(receiver);
+      const web = this.webs[receiver.id];
       if (web) web.holds = receiver;
     }
   }
 
   private branch(construct: Inst): void {
-    const keepsResult = construct.results.length > 0 && !this.webs.has(construct.results[0]);
-    if (construct.op === Op.if && !keepsResult) this.startWithDefaults(construct);
-    const webs = this.writtenIn(construct);
-    const onEntry = webs.map((web) => web.holds);
+    const keepsResult = construct.results.length > 0 && !this.webs[construct.results[0].id];
+    if (construct.op === Op.if && construct.results.length > 0 && !keepsResult) this.startWithDefaults(construct);
+    const onEntry = this.heldIn(construct);
     for (const region of construct.regions) {
-      for (const [i, web] of webs.entries()) web.holds = onEntry[i];
+      this.arrive(construct, onEntry, NONE);
       this.region(region);
     }
-    this.arrive(construct, construct, construct.results);
+    this.arrive(construct, this.exited[construct.id], construct.results);
     if (!keepsResult) construct.results = NONE;
   }
 
@@ -258,7 +198,7 @@ class Demoter {
   private startWithDefaults(construct: Inst): void {
     const idle = construct.regions.findLast((region) => fallsOut(region.first as Inst))?.first;
     for (const [i, value] of idle?.args.entries() ?? []) {
-      const web = this.webs.get(construct.results[i]) as Web;
+      const web = this.webs[construct.results[i].id] as Web;
       if (web.sites[0] !== construct || value.op === Op.undef) continue;
       const initial = this.read(value, construct);
       this.builder.at(construct).store(web.variable, initial);
@@ -269,11 +209,11 @@ class Demoter {
   private loop(loop: Inst): void {
     const [body, continuing] = loop.regions;
     this.send(loop, body.params);
-    this.arrive(loop, null, body.params);
+    this.arrive(loop, undefined, body.params);
     this.region(body);
-    this.arrive(loop, continuing, continuing.params);
+    this.arrive(loop, this.continued.get(loop), continuing.params);
     this.region(continuing);
-    this.arrive(loop, loop, loop.results);
+    this.arrive(loop, this.exited[loop.id], loop.results);
     loop.results = body.params = continuing.params = NONE;
   }
 }

@@ -20,7 +20,8 @@ import { dissolveBlock } from '../opt/simplify-control.js';
 import { sinkIntoArms } from './sink-into-arms.js';
 
 export function legalizeExits(module: Module): void {
-  for (const fn of module.functions) new Legalizer(module).region(fn.body);
+  const legalizer = new Legalizer(module);
+  for (const fn of module.functions) legalizer.region(fn.body, []);
 }
 
 function retarget(jump: Inst, op: Op, target: Inst): void {
@@ -55,9 +56,8 @@ class Legalizer {
     this.builder = new Builder(module);
   }
 
-  /** Legalizes what is in a region, inside out, and gives the jumps in it whose targets are still to come. */
-  region(region: Region): Inst[] {
-    const jumps: Inst[] = [];
+  /** Legalizes what is in a region, inside out, and adds to `jumps` those in it whose targets are still to come. */
+  region(region: Region, jumps: Inst[]): void {
     for (let inst = region.first; inst?.parent; ) {
       // What a construct adds after itself is legal, and its jumps are among those that it gives.
       const next: Inst | null = inst.next;
@@ -65,12 +65,12 @@ class Legalizer {
       else if (isJump(inst)) jumps.push(inst);
       inst = next;
     }
-    return jumps;
   }
 
   private construct(construct: Inst): Inst[] {
     if (construct.op === Op.loop && !endsInTest(construct)) this.emptyContinuing(construct);
-    const jumps = construct.regions.flatMap((region) => this.region(region));
+    const jumps: Inst[] = [];
+    for (const region of construct.regions) this.region(region, jumps);
     const own = jumps.filter((jump) => jump.target === construct);
     const passing = jumps.filter((jump) => jump.target !== construct);
     if (construct.op === Op.block) return this.block(construct, own, passing);

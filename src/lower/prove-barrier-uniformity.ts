@@ -8,7 +8,7 @@
  * the invocations are masked.
  */
 import { waitsForWorkgroup } from '../analysis/effects.js';
-import { readsSharedMemory, Uniformity } from '../analysis/uniformity.js';
+import { possiblyDivergent, readsSharedMemory, Uniformity } from '../analysis/uniformity.js';
 import { Builder } from '../ir/builder.js';
 import { cloneModule } from '../ir/clone.js';
 import type { Module } from '../ir/module.js';
@@ -28,7 +28,7 @@ import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-inv
 
 export function proveBarrierUniformity(module: Module, context: Context): void {
   if (module.stage !== 'compute' || !module.mayHave(Op.barrier)) return;
-  if (isUniformBy(new Uniformity(module), module)) return;
+  if (possiblyDivergent(module, waitsForWorkgroup).length === 0 || isUniformBy(Uniformity.of(module), module)) return;
 
   // The proof needs values, where the source may have private variables and calls in the way.
   const tidy = (): void => {
@@ -39,18 +39,20 @@ export function proveBarrierUniformity(module: Module, context: Context): void {
   tidy();
 
   const defer = (subject: Module): Module => {
-    deferReturns(subject, findSpine(subject), new Uniformity(subject, true));
+    deferReturns(subject, findSpine(subject), Uniformity.of(subject).inTruth());
     return subject;
   };
   // A loop that waits for shared memory would never end once all stores are off, so the trial trusts none.
-  const helps = (trial: Module): boolean => isUniformBy(new Uniformity(defer(trial)), trial);
-  if (!isUniformBy(new Uniformity(module, true), module) && helps(cloneModule(module))) {
+  const helps = (trial: Module): boolean => isUniformBy(Uniformity.of(defer(trial)), trial);
+  let proof = Uniformity.of(module);
+  if (!isUniformBy(proof.inTruth(), module) && helps(cloneModule(module))) {
     defer(module);
     tidy();
+    proof = Uniformity.of(module);
   }
 
-  for (let proof = new Uniformity(module); !isUniformBy(proof, module); proof = new Uniformity(module)) {
-    const truth = new Uniformity(module, true);
+  for (; !isUniformBy(proof, module); proof = Uniformity.of(module)) {
+    const truth = proof.inTruth();
     const loads = isUniformBy(truth, module) ? findUnprovenLoads(module, proof, truth) : [];
     if (loads.length === 0) {
       maskInvocations(module, proof);

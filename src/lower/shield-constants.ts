@@ -10,7 +10,7 @@
 import { Builder } from '../ir/builder.js';
 import { startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { Flag, type Inst } from '../ir/nodes.js';
+import { constantIndex, Flag, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
 import {
@@ -65,13 +65,15 @@ export function shieldConstants(module: Module): void {
 
   walkModule(module, (inst) => {
     const { op, args } = inst;
+    if (!args.some(isKnown)) return;
     const folded = foldConstant(module, inst);
     if (folded) {
       inst.replaceWith(folded);
       return;
     }
     builder.at(inst).flags = Flag.none;
-    for (const [i, arg] of args.entries()) {
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
       if (arg.op === Op.constant && !isFiniteValue(arg.value)) args[i] = fromBits(builder, arg.type, arg.value);
     }
     let hidden = -1;
@@ -98,16 +100,15 @@ function canFail({ op, type }: Inst): boolean {
 }
 
 function passesCheck(inst: Inst): boolean {
-  const values = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : undefined));
   if (inst.op === Op.access || inst.op === Op.extract) {
-    const [base] = inst.args;
+    const base = inst.args[0];
     const whole = inst.op === Op.access ? base.pointee : base.type;
-    const index = Number(values[1] ?? 0);
+    const index = constantIndex(inst.args[1]) ?? 0;
     if (whole.kind === 'array' && whole.override) return index === 0;
     return index >= 0 && (index < partCount(whole) || partCount(whole) === 0);
   }
-  if (!OPCODES[inst.op].evaluator) return Number(values[1] ?? 0) < LARGEST_SUBGROUP;
-  const operands = inst.args.map((arg, i) => values[i] ?? filledWith(arg.type, 0));
+  if (!OPCODES[inst.op].evaluator) return (constantIndex(inst.args[1]) ?? 0) < LARGEST_SUBGROUP;
+  const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
   // Falling edges are defined, but were refused by earlier versions of WGSL.
   if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
   return isDefined(inst, operands);

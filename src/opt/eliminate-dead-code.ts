@@ -8,6 +8,7 @@
  * are marked lane by lane, and what only fills an unused lane gives way to `undef`.
  */
 import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
+import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -15,18 +16,15 @@ import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { laneAt } from '../ir/swizzle.js';
 import { laneCount, scalarOf } from '../ir/types.js';
-import { walk } from '../ir/walk.js';
+import { resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 
 export function eliminateDeadCode(module: Module, { keepLoops }: Context): void {
-  // A loop that does nothing is taken to end, unless it plainly cannot: what follows it is then `unreachable`.
-  const marker = new Marker(module, (inst) => inst.op === Op.loop && (keepLoops || inst.next?.op === Op.unreachable));
-  marker.markAll();
-  const isLive = (value: Inst): boolean => marker.live[value.id] > 0;
-  module.functions = module.functions.filter((fn) => marker.called.has(fn));
-  module.variables = module.variables.filter((variable) => !isInternal(variable.pointer) || isLive(variable.pointer));
+  const { live, called } = new Marker(module, keepLoops).markAll();
+  module.functions = module.functions.filter((fn) => called.has(fn));
+  module.variables = module.variables.filter(({ pointer }) => !isInternal(pointer) || live[pointer.id]);
   module.opcodes.fill(0);
-  for (const fn of module.functions) sweep(module, fn.body, isLive);
+  for (const fn of module.functions) sweep(module, fn.body, live);
 }
 
 /** Whether only this shader's own loads can see what is stored in a variable. */
@@ -41,31 +39,39 @@ class Marker {
   readonly live: Uint8Array;
   readonly called = new Set<Func>();
   /** By id, what becomes needed along with a value: a variable's stores, a construct's jumps, a receiver's senders. */
-  private readonly dependents: (Inst[] | undefined)[];
+  private readonly dependents: Lists<Inst>;
+  /** A stack with a height of its own, since `pop` would keep shrinking the array. */
   private readonly work: Inst[] = [];
+  private pending = 0;
   private readonly effectful: Set<Func>;
 
   constructor(
     private readonly module: Module,
-    private readonly mustStay: (inst: Inst) => boolean,
+    private readonly keepLoops = false,
   ) {
     this.live = new Uint8Array(module.idBound);
-    this.dependents = new Array(module.idBound);
-    this.effectful = functionsWithSideEffects(module, mustStay);
+    this.dependents = new Lists(module.idBound);
+    this.effectful = functionsWithSideEffects(module, (inst) => this.mustStay(inst));
   }
 
-  markAll(): void {
+  markAll(): this {
     this.reach(this.module.entry);
-    for (let value = this.work.pop(); value; value = this.work.pop()) {
+    while (this.pending > 0) {
+      const value = this.work[--this.pending];
       const owner = value.parent?.owner;
       if (owner) this.mark(owner);
       if (value.op === Op.result) this.mark(value.target);
       else if (value.op === Op.call) this.reach(value.callee);
       const lanes = this.live[value.id];
       if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, lanes);
-      const dependents = this.dependents[value.id];
-      if (dependents) for (const dependent of dependents) this.mark(dependent, lanes);
+      for (let link = this.dependents.of(value.id); link; link = link.next) this.mark(link.item, lanes);
     }
+    return this;
+  }
+
+  /** A loop that does nothing is taken to end, unless it plainly cannot: what follows it is then `unreachable`. */
+  private mustStay({ op, next }: Inst): boolean {
+    return op === Op.loop && (this.keepLoops || next?.op === Op.unreachable);
   }
 
   private markOperands({ op, args, type, imm }: Inst, lanes: number): void {
@@ -91,19 +97,23 @@ class Marker {
   private mark(value: Inst, lanes = ALL_LANES): void {
     if (!(lanes & ~this.live[value.id])) return;
     this.live[value.id] |= value.type.kind === 'vector' ? lanes : ALL_LANES;
-    this.work.push(value);
+    this.work[this.pending++] = value;
   }
 
   private markWith(cause: Inst, value: Inst): void {
     this.mark(value, this.live[cause.id]);
-    if (this.dependents[cause.id]) this.dependents[cause.id]?.push(value);
-    else this.dependents[cause.id] = [value];
+    this.dependents.add(cause.id, value);
   }
 
   private reach(fn: Func): void {
     if (this.called.has(fn)) return;
     this.called.add(fn);
-    walk(fn.body, (inst) => {
+    this.survey(fn.body);
+  }
+
+  private survey(region: Region): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      resolveOperands(inst);
       if (this.mustStay(inst)) this.mark(inst);
       if (isJump(inst) || inst.op === Op.loop) {
         const receivers = inst.op === Op.loop ? inst.regions[0].params : receiversOf(inst);
@@ -111,7 +121,8 @@ class Marker {
         if (inst.op !== Op.loop) this.markWith(inst.target, inst);
       } else if (inst.op === Op.store && isInternal(rootOf(inst.args[0]))) this.markWith(rootOf(inst.args[0]), inst);
       else if (inst.op === Op.call ? this.effectful.has(inst.callee) : hasSideEffect(inst)) this.mark(inst);
-    });
+      for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i]);
+    }
   }
 }
 
@@ -119,23 +130,33 @@ function hasSideEffect(inst: Inst): boolean {
   return inst.op === Op.return || (effectsOf(inst) & Effect.writes) !== 0;
 }
 
-function sweep(module: Module, region: Region, isLive: (value: Inst) => boolean): void {
-  const keepLive = (sender: Inst, receivers: readonly Inst[]): void => {
-    if (!receivers.every(isLive)) sender.args = sender.args.filter((_, i) => isLive(receivers[i]));
-  };
+/** The `values` that go to live receivers. */
+function sentToLive<List extends readonly Inst[]>(
+  values: List,
+  receivers: readonly Inst[],
+  live: Uint8Array,
+): List | Inst[] {
+  for (let i = 0; i < receivers.length; i++)
+    if (!live[receivers[i].id]) return values.filter((_, j) => live[receivers[j].id]);
+  return values;
+}
+
+function sweep(module: Module, region: Region, live: Uint8Array): void {
   for (let inst = region.first; inst; ) {
     const next: Inst | null = inst.next;
-    if (!isLive(inst) && next) inst.remove();
-    else if (isJump(inst)) keepLive(inst, receiversOf(inst));
+    const { args, regions } = inst;
+    if (!live[inst.id] && next) inst.remove();
+    else if (isJump(inst)) inst.args = sentToLive(args, receiversOf(inst), live);
     else if (inst.op === Op.construct) {
-      const { args } = inst;
       for (let i = 0; i < args.length; i++)
-        if (args[i].op !== Op.constant && !isLive(args[i])) args[i] = module.undef(args[i].type);
-    } else if (inst.regions.length > 0) {
-      if (inst.op === Op.loop) keepLive(inst, inst.regions[0].params);
-      for (const nested of inst.regions) sweep(module, nested, isLive);
-      for (const nested of inst.regions) if (!nested.params.every(isLive)) nested.params = nested.params.filter(isLive);
-      if (!inst.results.every(isLive)) inst.results = inst.results.filter(isLive);
+        if (args[i].op !== Op.constant && !live[args[i].id]) args[i] = module.undef(args[i].type);
+    } else if (regions.length > 0) {
+      for (const nested of regions) sweep(module, nested, live);
+      inst.results = sentToLive(inst.results, inst.results, live);
+      if (inst.op === Op.loop) {
+        inst.args = sentToLive(args, regions[0].params, live);
+        for (const nested of regions) nested.params = sentToLive(nested.params, nested.params, live);
+      }
     }
     if (inst.parent) module.opcodes[inst.op] = 1;
     inst = next;

@@ -14,11 +14,15 @@ import { everyScalar, filledWith } from '../ir/values.js';
  */
 export function foldConstant(module: Module, inst: Inst): Inst | undefined {
   let known = 0;
-  for (const arg of inst.args) {
-    if (arg.op === Op.constant) known++;
-    else if (arg.op !== Op.undef) return undefined;
+  for (let i = 0; i < inst.args.length; i++) {
+    const { op } = inst.args[i];
+    if (op === Op.constant) known++;
+    else if (op !== Op.undef) return undefined;
   }
-  if (!OPCODES[inst.op].evaluator || inst.op === Op.opaque) return undefined;
+  return OPCODES[inst.op].evaluator && inst.op !== Op.opaque ? compute(module, inst, known) : undefined;
+}
+
+function compute(module: Module, inst: Inst, known: number): Inst | undefined {
   if (inst.op === Op.extract ? inst.args[0].op === Op.undef : known === 0 && onlyMoves(inst.op)) {
     return module.undef(inst.type);
   }

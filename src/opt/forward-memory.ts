@@ -57,7 +57,7 @@ export class KnownMemory {
   }
 
   load(load: Inst): void {
-    const [pointer] = load.args;
+    const pointer = load.args[0];
     const known = this.containing(pointer);
     if (known && (known.pointer === pointer || !containsType(known.value.type, isNarrow))) {
       this.builder.at(load);
@@ -75,23 +75,23 @@ export class KnownMemory {
       store.remove();
       return;
     }
-    this.widen(store, known);
-    const [pointer, value] = store.args;
+    if (store.args[0].op === Op.access && store.args[0].args[0].pointee.kind === 'vector') this.widen(store, known);
+    const pointer = store.args[0];
     const { facts } = this;
     let kept = 0;
     for (const fact of facts) {
       if (!mayAlias(fact.pointer, pointer)) facts[kept++] = fact;
       else if (isWithin(fact.pointer, pointer)) fact.store?.remove();
     }
-    facts.length = kept;
-    this.learn(pointer, value, store);
+    while (facts.length > kept) facts.pop();
+    this.learn(pointer, store.args[1], store);
   }
 
   /** Makes the store of a lane one of the whole vector, if that leaves dead the stores of all the other lanes. */
   private widen(store: Inst, known: Fact | undefined): void {
     const [pointer, value] = store.args;
     const [vector, index] = pointer.args;
-    if (pointer.op !== Op.access || vector.pointee.kind !== 'vector' || isNarrow(value.type)) return;
+    if (isNarrow(value.type)) return;
     const lane = constantIndex(index) ?? -1;
     if (lane < 0 || lane >= partCount(vector.pointee)) return;
     const { builder } = this;

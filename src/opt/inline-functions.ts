@@ -10,7 +10,7 @@ import { Builder } from '../ir/builder.js';
 import { Cloner } from '../ir/clone.js';
 import { before, endOf, insertRange } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { enclosing, type Func, type Inst } from '../ir/nodes.js';
+import { depthOf, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { VOID } from '../ir/types.js';
 import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
@@ -128,17 +128,10 @@ function summarize(fn: Func): Summary {
   return summary;
 }
 
-function depthOf(inst: Inst): number {
-  let depth = 0;
-  for (let outer = enclosing(inst); outer; outer = enclosing(outer)) depth++;
-  return depth;
-}
-
 /** Arguments and results that the author never named are called as the callee calls them. */
 function lendNames(call: Inst): void {
   const { args, callee } = call;
-  for (const [i, { name }] of callee.params.entries())
-    if (args[i].op > Op.swizzle && args[i].op !== Op.call) args[i].suggestName(name, 0);
+  for (let i = 0; i < args.length; i++) if (args[i].op > Op.swizzle) args[i].suggestName(callee.params[i].name, 0);
   call.name ||= `${callee.name}_result`;
 }
 

@@ -30,7 +30,8 @@ export function localizeGlobals(module: Module): void {
 
   const loads: Inst[] = [];
   walkModule(module, (inst, fn) => {
-    for (const arg of inst.args) {
+    for (let i = 0; i < inst.args.length; i++) {
+      const arg = inst.args[i];
       const usage = arg.type.kind === 'pointer' && arg.space === 'private' ? usages.get(rootOf(arg)) : undefined;
       if (!usage) continue;
       usage.inCallee ||= fn !== module.entry;
@@ -41,6 +42,7 @@ export function localizeGlobals(module: Module): void {
   });
 
   const builder = new Builder(module);
+  const firstNew = module.idBound;
   for (const load of loads) {
     const root = rootOf(load.args[0]);
     const { initializer } = root.variable;
@@ -60,6 +62,7 @@ export function localizeGlobals(module: Module): void {
   }
   module.variables = module.variables.filter((variable) => !variable.pointer.forward);
 
+  if (module.idBound === firstNew && loads.every(({ parent }) => parent)) return;
   for (const fn of module.functions) {
     walk(fn.body, (inst) => {
       if (inst.op === Op.access && inst.space !== inst.args[0].space) inst.type = pointerTo('function', inst.pointee);

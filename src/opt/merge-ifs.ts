@@ -26,7 +26,7 @@ export function mergeIfs(module: Module, { capabilities }: Context): void {
       for (let inst = region.first; inst; inst = inst.next) {
         if (inst.op === Op.if && isRepeatedBy(inst, inst.next as Inst) && isPlain(inst))
           while (absorbNext(module, inst)) merged = true;
-        for (const nested of inst.regions) visit(nested);
+        for (let i = 0; i < inst.regions.length; i++) visit(inst.regions[i]);
         if (inst.op === Op.if && capabilities.mergedValues) sinkStores(module, inst);
       }
     };
@@ -46,8 +46,9 @@ function seesNeighbours(inst: Inst): boolean {
   return inst.op === Op.call || (effectsOf(inst) & Effect.activeSet) !== 0;
 }
 
-function isRepeatedBy({ args: [condition], imm }: Inst, next: Inst): boolean {
+function isRepeatedBy({ args, imm }: Inst, next: Inst): boolean {
   if (next.op !== Op.if || next.imm !== imm) return false;
+  const [condition] = args;
   return next.args[0] === condition || (next.args[0].op === Op.not && next.args[0].args[0] === condition);
 }
 

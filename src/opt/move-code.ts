@@ -12,10 +12,10 @@
 import { COSTLY, costOf, isSpeculatable } from '../analysis/cost.js';
 import { effectsOf } from '../analysis/effects.js';
 import type { Module } from '../ir/module.js';
-import { fallsOut, type Inst, isContinuing, type Region } from '../ir/nodes.js';
+import { fallsOut, type Inst, isConstruct, isContinuing, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { resolveOperands } from '../ir/walk.js';
+import { resolveOperands, someInst } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 import { ValueTable } from './value-table.js';
 
@@ -25,7 +25,7 @@ const MOST_WASTED = 2;
 export function moveCode(module: Module, { capabilities }: Context): void {
   if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return;
   const mover = new Mover(module, capabilities.mergedValues);
-  for (const fn of module.functions) mover.run(fn.body);
+  for (const { body } of module.functions) if (someInst(body, isConstruct)) mover.run(body);
 }
 
 /** A region, and its place among the others. */
@@ -93,15 +93,20 @@ class Mover {
         this.items[inst.id] = item;
         this.order.push(item);
       }
-      for (const region of inst.regions) {
-        const depth = scope.depth + 1;
-        const inner = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
-        for (const param of region.params) this.items[param.id] = new Item(param, 0, inner, false);
-        this.survey(inner, isPinned || isContinuing(region));
-      }
-      for (const result of inst.results) this.items[result.id] = item;
+      if (inst.regions.length > 0) this.surveyConstruct(item, isPinned);
       inst = next;
     }
+  }
+
+  private surveyConstruct(item: Item, isPinned: boolean): void {
+    const { inst, scope } = item;
+    const depth = scope.depth + 1;
+    for (const region of inst.regions) {
+      const inner = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
+      for (const param of region.params) this.items[param.id] = new Item(param, 0, inner, false);
+      this.survey(inner, isPinned || isContinuing(region));
+    }
+    for (const result of inst.results) this.items[result.id] = item;
   }
 
   /** Says whether the instruction is still there, and has not given way to a twin. */
@@ -110,8 +115,8 @@ class Mover {
     const cost = costOf(inst);
     item.ceiling = 0;
     item.waste = cost;
-    for (const arg of inst.args) {
-      const operand = this.items[arg.id];
+    for (let i = 0; i < inst.args.length; i++) {
+      const operand = this.items[inst.args[i].id];
       if (!operand) continue;
       item.ceiling = Math.max(item.ceiling, operand.ceiling);
       if (operand.scope.depth > 0) item.waste += operand.waste;
@@ -131,10 +136,11 @@ class Mover {
 
   private place(item: Item): void {
     const { inst } = item;
-    if (item.floor) this.move(item, item.floor);
+    if (item.floor && (item.floor !== item.scope || item.scope.loop > 0)) this.move(item, item.floor);
+    else item.anchor = item;
     const staysOut = item.staysOut || inst.op === Op.call || (effectsOf(inst) & Effect.convergent) !== 0;
-    for (const arg of inst.args) {
-      const operand = this.items[arg.id];
+    for (let i = 0; i < inst.args.length; i++) {
+      const operand = this.items[inst.args[i].id];
       if (!operand?.isMovable) continue;
       operand.staysOut ||= staysOut;
       this.noteUse(operand, item.scope, item.anchor);
@@ -147,14 +153,16 @@ class Mover {
     // An arm that only jumps costs no block, and may be the test of a `for`.
     const first = floor.region.first as Inst;
     const staysBare = !first.next && floor.depth > home.depth && !(isCostly && fallsOut(first));
-    let [scope, anchor] = [floor, item.anchor];
-    let [best, bestAnchor] = [scope, anchor];
-    while (scope.depth > item.ceiling) {
-      anchor = this.ownerOf(scope);
+    let best = floor;
+    let bestAnchor = item.anchor;
+    for (let scope = floor; scope.depth > item.ceiling; ) {
+      const anchor = this.ownerOf(scope);
       scope = scope.outer as Scope;
       const leavesLoop = scope.loop < best.loop && (this.hoistsAll || isCostly || scope.depth >= home.depth);
-      if (leavesLoop || (scope === home && item.staysOut) || (best === floor && staysBare))
-        [best, bestAnchor] = [scope, anchor];
+      if (leavesLoop || (scope === home && item.staysOut) || (best === floor && staysBare)) {
+        best = scope;
+        bestAnchor = anchor;
+      }
     }
     item.anchor = item;
     if (best === home) return;
@@ -166,7 +174,8 @@ class Mover {
   }
 
   private noteUse(item: Item, usedIn: Scope, user: Item): void {
-    let [scope, anchor] = [usedIn, user];
+    let scope = usedIn;
+    let anchor = user;
     let floor = item.floor ?? scope;
     if (!item.floor) item.anchor = anchor;
     while (scope !== floor) {

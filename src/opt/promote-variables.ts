@@ -9,107 +9,145 @@
  */
 import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
-import { constantIndex, type Func, type Inst, indicesOf, isJump, type Region, rootOf } from '../ir/nodes.js';
+import { constantIndex, type Func, type Inst, indicesOf, isJump, NONE, type Region, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isAggregate, partCount } from '../ir/types.js';
-import { resolveOperands, walk } from '../ir/walk.js';
+import { resolveOperands } from '../ir/walk.js';
 
-interface Local {
-  readonly variable: Inst;
-  readonly stores: Inst[];
-  /** What it holds at the point that the walk has reached. */
-  value: Inst;
-  needsMemory: boolean;
-  indexedDynamically: boolean;
-}
+class Local {
+  readonly stores: Inst[] = [];
+  /**
+   * The region in which its contents matter. If it is first of all stored to whole, and not touched after the region of
+   * that store, it is that region, wherever it is declared: SPIR-V declares everything at the top.
+   */
+  scope: Region | undefined = undefined;
+  needsMemory = false;
+  indexedDynamically = false;
 
-export function promoteVariables(module: Module): void {
-  if (!module.mayHave(Op.var)) return;
-  const byId = new Array<Local | undefined>(module.idBound);
-  for (const fn of module.functions) {
-    const locals = findPromotable(module, fn, byId);
-    if (locals.length > 0) new Promoter(module, locals, byId).region(fn.body);
+  constructor(
+    readonly variable: Inst,
+    /** What it holds at the point that the walk has reached. */
+    public value: Inst,
+  ) {}
+
+  /** An array that is written once is a table, and as good a value as any. */
+  get isPromotable(): boolean {
+    const isTable = this.stores.length === 1 && this.stores[0].parent === this.variable.parent;
+    return !this.needsMemory && (!this.indexedDynamically || isTable);
   }
 }
 
-function findPromotable(module: Module, fn: Func, byId: (Local | undefined)[]): Local[] {
-  const locals: Local[] = [];
-  walk(fn.body, (inst) => {
-    if (inst.op === Op.var) {
-      const value = module.undef(inst.pointee);
-      const local = { variable: inst, stores: [], value, needsMemory: false, indexedDynamically: false };
-      byId[inst.id] = local;
-      locals.push(local);
-    }
-    for (let i = 0; i < inst.args.length && inst.op !== Op.load; i++) {
-      const pointer = inst.args[i];
-      const local = pointer.type.kind === 'pointer' ? byId[rootOf(pointer).id] : undefined;
-      if (!local) continue;
-      if (inst.op === Op.access) {
-        local.indexedDynamically ||= pointer.pointee.kind === 'array' && inst.args[1].op !== Op.constant;
-      } else if (inst.op === Op.store && isSimpleDestination(pointer)) local.stores.push(inst);
-      else local.needsMemory = true;
-    }
-  });
-  // An array that is written once is a table, and as good a value as any.
-  for (const { variable, needsMemory, indexedDynamically, stores } of locals) {
-    const isTable = stores.length === 1 && stores[0].parent === variable.parent;
-    if (needsMemory || (indexedDynamically && !isTable)) byId[variable.id] = undefined;
-  }
-  return locals.filter(({ variable }) => byId[variable.id]);
+/** Says whether there was any. */
+export function promoteVariables(module: Module): boolean {
+  if (!module.mayHave(Op.var)) return false;
+  const promoter = new Promoter(module);
+  return module.functions.filter((fn) => promoter.run(fn)).length > 0;
 }
 
 /** The whole variable, or a known lane or column of it. */
 function isSimpleDestination(pointer: Inst): boolean {
   if (pointer.op !== Op.access) return true;
-  const [base, index] = pointer.args;
-  const position = constantIndex(index) ?? -1;
+  const base = pointer.args[0];
+  const position = constantIndex(pointer.args[1]) ?? -1;
   return !isAggregate(base.pointee) && position >= 0 && position < partCount(base.pointee) && isSimpleDestination(base);
 }
 
 class Promoter {
   private readonly builder: Builder;
-  /** For each construct, the variables from outside that it writes. */
-  private readonly written = new Map<Inst, Set<Local>>();
+  /** By the id of the variable. */
+  private readonly locals: (Local | undefined)[];
+  /** By the id of a construct, the variables from outside that it writes. */
+  private readonly written: (Local[] | undefined)[];
+  /** The regions around the instruction at hand. */
+  private readonly around: Region[] = [];
 
-  constructor(
-    private readonly module: Module,
-    locals: readonly Local[],
-    private readonly byId: readonly (Local | undefined)[],
-  ) {
+  constructor(private readonly module: Module) {
     this.builder = new Builder(module);
-    for (const local of locals) for (const store of local.stores) this.noteWrite(local, store);
+    this.locals = new Array(module.idBound);
+    this.written = new Array(module.idBound);
   }
 
+  run({ body }: Func): boolean {
+    const found: Local[] = [];
+    this.survey(body, found);
+    let isDue = false;
+    for (const local of found) {
+      if (!local.isPromotable) this.locals[local.variable.id] = undefined;
+      else for (const store of local.stores) this.noteWrite(local, store);
+      isDue ||= local.isPromotable;
+    }
+    if (isDue) this.region(body);
+    return isDue;
+  }
+
+  private survey(region: Region, found: Local[]): void {
+    this.around.push(region);
+    for (let inst = region.first; inst; inst = inst.next) {
+      const { args, regions } = inst;
+      resolveOperands(inst);
+      if (inst.op === Op.var) {
+        const local = new Local(inst, this.module.undef(inst.pointee));
+        this.locals[inst.id] = local;
+        found.push(local);
+      }
+      for (let i = 0; i < args.length; i++) {
+        const local = args[i].op === Op.var || args[i].op === Op.access ? this.locals[rootOf(args[i]).id] : undefined;
+        if (local) this.noteUse(local, args[i], inst);
+      }
+      for (let i = 0; i < regions.length; i++) this.survey(regions[i], found);
+    }
+    this.around.pop();
+  }
+
+  private noteUse(local: Local, pointer: Inst, user: Inst): void {
+    if (user.op === Op.access) {
+      local.indexedDynamically ||= pointer.pointee.kind === 'array' && user.args[1].op !== Op.constant;
+      return;
+    }
+    if (user.op === Op.store && isSimpleDestination(pointer)) local.stores.push(user);
+    else if (user.op !== Op.load) local.needsMemory = true;
+    if (!local.scope && user.op === Op.store && pointer.op === Op.var) local.scope = user.parent as Region;
+    else if (local.scope !== user.parent && !this.around.includes(local.scope as Region))
+      local.scope = local.variable.parent as Region;
+  }
+
+  /** All the writes of one variable are noted together. */
   private noteWrite(local: Local, store: Inst): void {
-    for (let inner = store; inner.parent !== local.variable.parent; ) {
+    for (let inner = store; inner.parent !== local.scope; ) {
       inner = (inner.parent as Region).owner as Inst;
-      const locals = this.written.get(inner) ?? new Set();
-      if (locals.has(local)) return;
-      this.written.set(inner, locals.add(local));
+      const locals = this.written[inner.id];
+      if (!locals) this.written[inner.id] = [local];
+      else if (locals[locals.length - 1] === local) return;
+      else locals.push(local);
     }
   }
 
-  region(region: Region): void {
+  private region(region: Region): void {
     for (let inst = region.first; inst; ) {
       const next: Inst | null = inst.next;
       resolveOperands(inst);
       if (inst.regions.length > 0) this.construct(inst);
-      else if (isJump(inst)) for (const local of this.written.get(inst.target) ?? []) inst.args.push(local.value);
+      else if (isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
       else if (inst.op >= Op.var && inst.op <= Op.store) this.memoryOperation(inst);
       inst = next;
     }
   }
 
+  /** `args`, and then what the variables that a construct writes hold now. */
+  private withValues(args: Inst[], construct: Inst): Inst[] {
+    const values = this.written[construct.id]?.map((local) => local.value);
+    return values && args.length > 0 ? args.concat(values) : (values ?? args);
+  }
+
   private construct(construct: Inst): void {
-    const locals = [...(this.written.get(construct) ?? [])];
-    const onEntry = locals.map((local) => local.value);
+    const locals = this.written[construct.id] ?? NONE;
     const isLoop = construct.op === Op.loop;
-    if (isLoop) construct.args = construct.args.concat(onEntry);
+    const onEntry = this.withValues(isLoop ? construct.args : [], construct);
+    if (isLoop) construct.args = onEntry;
     for (const region of construct.regions) {
-      for (const [i, local] of locals.entries()) {
-        if (isLoop) this.merge(local, this.module.addParam(region, local.value.type));
-        else local.value = onEntry[i];
+      for (let i = 0; i < locals.length; i++) {
+        if (isLoop) this.merge(locals[i], this.module.addParam(region, locals[i].value.type));
+        else locals[i].value = onEntry[i];
       }
       this.region(region);
     }
@@ -129,7 +167,7 @@ class Promoter {
   }
 
   private memoryOperation(inst: Inst): void {
-    const local = this.byId[(inst.op === Op.var ? inst : rootOf(inst.args[0])).id];
+    const local = this.locals[(inst.op === Op.var ? inst : rootOf(inst.args[0])).id];
     if (!local) return;
     const pointer = inst.args[0];
     this.builder.at(inst);

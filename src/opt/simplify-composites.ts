@@ -22,7 +22,8 @@ export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefine
     case Op.splat:
       return inst.args[0].op === Op.swizzle ? assemble(builder, lanesOf(inst)) : undefined;
     case Op.construct:
-      return inst.type.kind === 'vector' ? simplifyVector(builder, inst) : reassembled(inst);
+      if (inst.type.kind !== 'vector') return reassembled(inst);
+      return isCanonical(inst.args) ? undefined : assemble(builder, lanesOf(inst));
     case Op.extract:
       return simplifyExtract(builder, inst);
     case Op.convert:
@@ -43,14 +44,14 @@ function keepsBits({ op, args, type }: Inst): boolean {
 }
 
 function simplifyReinterpretation(builder: Builder, inst: Inst): Inst | undefined {
-  const [source] = inst.args;
+  const source = inst.args[0];
   if (source.type === inst.type) return source;
   return keepsBits(inst) && keepsBits(source) ? builder.bitcast(source.args[0], inst.type) : undefined;
 }
 
 /** The builder spells constant indices as `i32`, so that equal paths are seen to be equal. */
-function hasUnsignedConstantIndex({ args: [, index] }: Inst): boolean {
-  return index.op === Op.constant && scalarOf(index.type).class === 'uint';
+function hasUnsignedConstantIndex({ args }: Inst): boolean {
+  return args[1].op === Op.constant && scalarOf(args[1].type).class === 'uint';
 }
 
 /** Some lanes of a value that is not itself made of other vectors. */
@@ -75,8 +76,8 @@ function originOf(value: Inst, lane: number): Run {
 }
 
 function lanesOf(value: Inst): Run[] {
-  const lanes: Run[] = [];
-  for (let lane = 0; lane < laneCount(value.type); lane++) lanes.push(originOf(value, lane));
+  const lanes = new Array<Run>(laneCount(value.type));
+  for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = originOf(value, lane);
   return lanes;
 }
 
@@ -84,7 +85,7 @@ function lanesOf(value: Inst): Run[] {
 function joined(lanes: readonly Run[]): Run[] {
   const runs: Run[] = [];
   for (const run of lanes) {
-    const last = runs[runs.length - 1];
+    const last = runs.at(-1);
     const joins = last?.source === run.source && run.source.type.kind === 'vector' && run.source.op !== Op.constant;
     if (joins) last.lanes.push(run.lanes[0]);
     else runs.push(run);
@@ -92,13 +93,9 @@ function joined(lanes: readonly Run[]): Run[] {
   return runs;
 }
 
-function isOneSource(lanes: readonly Run[]): boolean {
-  return lanes.every((run) => run.source === lanes[0].source);
-}
-
 function assemble(builder: Builder, lanes: readonly Run[]): Inst {
   const { source } = lanes[0];
-  if (isOneSource(lanes)) {
+  if (lanes.every((run) => run.source === source)) {
     return builder.swizzle(
       source,
       lanes.map((run) => run.lanes[0]),
@@ -109,24 +106,23 @@ function assemble(builder: Builder, lanes: readonly Run[]): Inst {
 }
 
 function simplifySwizzle(builder: Builder, swizzle: Inst): Inst | undefined {
-  const [vector] = swizzle.args;
+  const vector = swizzle.args[0];
   if (onlyMovesLanes(vector)) return assemble(builder, lanesOf(swizzle));
   return swizzle.type === vector.type && swizzleLanes(swizzle).every((lane, i) => lane === i) ? vector : undefined;
 }
 
-function simplifyVector(builder: Builder, vector: Inst): Inst | undefined {
-  const lanes = lanesOf(vector);
-  if (isOneSource(lanes)) return assemble(builder, lanes);
-  const runs = joined(lanes);
-  const spelledSo = (part: Inst, i: number): boolean =>
-    (part.op === Op.swizzle ? part.args[0] : part) === runs[i].source && laneCount(part.type) === runs[i].lanes.length;
-  const isCanonical = runs.length === vector.args.length && vector.args.every(spelledSo);
-  return isCanonical
-    ? undefined
-    : builder.construct(
-        vector.type,
-        runs.map((run) => builder.swizzle(run.source, run.lanes)),
-      );
+/** Whether `assemble` would spell a vector with just these parts. */
+function isCanonical(parts: readonly Inst[]): boolean {
+  let previous: Inst | undefined;
+  let sources = 0;
+  for (let i = 0; i < parts.length; i++) {
+    const source = parts[i].op === Op.swizzle ? parts[i].args[0] : parts[i];
+    if (onlyMovesLanes(source)) return false;
+    if (source.type.kind === 'vector' && (source === previous || source.op === Op.constant)) return false;
+    if (source !== previous) sources++;
+    previous = source;
+  }
+  return sources > 1;
 }
 
 /** The composite whose parts, in order, are the operands. */
@@ -138,7 +134,8 @@ function reassembled({ args, type }: Inst): Inst | undefined {
 }
 
 function simplifyExtract(builder: Builder, extract: Inst): Inst | undefined {
-  const [composite, index] = extract.args;
+  const composite = extract.args[0];
+  const index = extract.args[1];
   if (composite.op === Op.load && isAggregate(composite.type) && isImmutable(composite.args[0])) {
     return builder.load(builder.access(composite.args[0], index));
   }

@@ -13,7 +13,7 @@ import { resolve } from '../ir/walk.js';
  */
 export function selectArm(construct: Inst): void {
   if (construct.op !== Op.if && construct.op !== Op.switch) return;
-  const [selector] = construct.args;
+  const selector = construct.args[0];
   if (selector.op !== Op.constant && selector.op !== Op.undef && construct.regions.length > 1) return;
   const value = selector.op === Op.constant ? Number(selector.value) : 0;
   let arm = value ? 0 : 1;
@@ -60,7 +60,8 @@ export function removeTrivial(
   inScope: (value: Inst) => boolean,
 ): readonly Inst[] {
   if (jumps.length === 0) return NONE;
-  for (const [i, receiver] of receivers.entries()) {
+  for (let i = 0; i < receivers.length; i++) {
+    const receiver = receivers[i];
     let only: Inst | undefined = resolve(jumps[0].args[i]);
     for (let j = 1; only && j < jumps.length; j++) {
       const value = resolve(jumps[j].args[i]);
@@ -82,9 +83,9 @@ function dropForwarded(receivers: readonly Inst[], senders: readonly Inst[]): re
 export function removeTrivialLoopParams(loop: Inst): boolean {
   const [body, { terminator: repeat }] = loop.regions;
   const params = body.params;
-  for (const [i, param] of params.entries()) {
+  for (let i = 0; i < params.length; i++) {
     const next = resolve(repeat.args[i]);
-    if (next === param || next === loop.args[i]) param.forwardTo(loop.args[i]);
+    if (next === params[i] || next === loop.args[i]) params[i].forwardTo(loop.args[i]);
   }
   body.params = dropForwarded(params, [loop, repeat]);
   return body.params !== params;

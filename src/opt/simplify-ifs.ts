@@ -56,11 +56,12 @@ export function makeSelects(builder: Builder, construct: Inst): void {
  */
 export function forwardCondition(builder: Builder, construct: Inst, exits: readonly Inst[]): void {
   if (exits.length !== 2 || !exits.every(fallsOut)) return;
-  const [condition] = construct.args;
-  for (const [i, result] of construct.results.entries()) {
-    const [a, b] = [exits[0].args[i], exits[1].args[i]];
-    if (result.type !== BOOL || a.op !== Op.constant || b.op !== Op.constant || a === b) continue;
-    result.forwardTo(a.value ? condition : builder.at(construct).op(Op.not, condition));
+  const { args, results } = construct;
+  for (let i = 0; i < results.length; i++) {
+    const a = exits[0].args[i];
+    const b = exits[1].args[i];
+    if (a.type !== BOOL || a.op !== Op.constant || b.op !== Op.constant || a === b) continue;
+    results[i].forwardTo(a.value ? args[0] : builder.at(construct).op(Op.not, args[0]));
   }
 }
 
@@ -72,7 +73,8 @@ export function forwardCondition(builder: Builder, construct: Inst, exits: reado
  * Gives the inner one, which then stands before the outer, for the caller to give the joint condition.
  */
 export function liftInnerIf(outer: Inst, exits: readonly Inst[], budget: number): Inst | undefined {
-  const [then, { first: otherwise }] = outer.regions;
+  const then = outer.regions[0];
+  const otherwise = outer.regions[1].first;
   const end = then.terminator;
   const inner = end.prev;
   if (inner?.op !== Op.if || outer.imm || inner.imm || !fallsOut(end) || !fallsOut(otherwise as Inst)) return undefined;

@@ -8,20 +8,19 @@
  * simplified as it is built. So nothing is gained by iterating, except after a change to a loop, which is only
  * understood at its end.
  */
-import { effectsOf } from '../analysis/effects.js';
+import { isPure } from '../analysis/effects.js';
 import { Builder } from '../ir/builder.js';
 import { endOf, truncateAfter } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { type Func, fallsOut, type Inst, isJump, type Payload, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { Effect } from '../ir/opcodes/info.js';
 import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { BOOL, type Type } from '../ir/types.js';
 import { countUses, resolveAll, resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 import { foldConstant } from './fold-constants.js';
 import { KnownMemory } from './forward-memory.js';
-import { applyLateRules, applyRules } from './rules/index.js';
+import { EARLY_FOREST, LATE_FOREST, Rewriter } from './rules/index.js';
 import { simplifyComposite } from './simplify-composites.js';
 import { dissolveBlock, removeTrivial, removeTrivialLoopParams, selectArm, unloop } from './simplify-control.js';
 import { emptyArms, forwardCondition, liftInnerIf, makeSelects } from './simplify-ifs.js';
@@ -49,17 +48,18 @@ export function simplifyLate(module: Module, context: Context): void {
 class Simplifier extends Builder {
   private readonly values = new ValueTable();
   /** The regions around the instruction at hand. */
-  private readonly scopes = new Set<Region>();
-  /** The reachable jumps met so far, by the construct whose results, or the region whose parameters, they feed. */
-  private readonly jumps = new Map<Inst | Region, Inst[]>();
+  private readonly scopes: Region[] = [];
+  /** By the id of a construct, the reachable exits from it that have been met; of a loop, also the other jumps to it. */
+  private readonly jumps: Inst[][];
+  private readonly rewriter: Rewriter;
   private readonly memory = new KnownMemory(this);
-  /** The conditions that the branches so far have decided, each with its constant, and the order in which they did. */
-  private readonly truths = new Map<Inst, Inst>();
+  /** The conditions that the branches so far have decided: by id their constants, and then their order. */
+  private readonly truths: (Inst | undefined)[];
   private readonly decided: Inst[] = [];
   private readonly budget: number;
   private depth = 0;
   private loopChanged = false;
-  private readonly inScope = (value: Inst): boolean => !value.parent || this.scopes.has(value.parent);
+  private readonly inScope = (value: Inst): boolean => !value.parent || this.scopes.includes(value.parent);
 
   constructor(
     module: Module,
@@ -67,13 +67,15 @@ class Simplifier extends Builder {
     private readonly isLast: boolean,
   ) {
     super(module);
+    this.jumps = new Array(module.idBound);
+    this.truths = new Array(module.idBound);
+    this.rewriter = new Rewriter(this, context);
     this.budget = context.capabilities.mergedValues ? SPECULATION.binary : SPECULATION.text;
   }
 
   /** Says whether a loop changed, which leaves stale operands and more to simplify. */
   sweep(fn: Func): boolean {
     this.loopChanged = false;
-    this.jumps.clear();
     countUses(fn);
     this.sweepRegion(fn.body);
     this.values.truncate(0);
@@ -82,12 +84,12 @@ class Simplifier extends Builder {
   }
 
   override emit(op: Op, type: Type, args: Inst[], imm?: number, payload?: Payload): Inst {
-    return this.reduce(super.emit(op, type, args, imm, payload));
+    const inst = super.emit(op, type, args, imm, payload);
+    return isPure(inst) ? this.reduce(inst) : inst;
   }
 
-  /** Gives the simplest value that `inst` is equal to, having put it in its place. */
+  /** Gives the simplest value that a pure operation is equal to, having put it in its place. */
   private reduce(inst: Inst): Inst {
-    if (effectsOf(inst) & ~Effect.convergent) return inst;
     let value = foldConstant(this.module, inst);
     if (!value && this.depth < DEEPEST_REWRITE) {
       // A rewrite may build its operands anew, and they must not lose precision by it.
@@ -95,7 +97,7 @@ class Simplifier extends Builder {
         for (const arg of inst.args)
           if (arg.parent && arg.type === inst.type) this.flags = atLeastAsPrecise(this.flags, arg.flags);
       this.depth++;
-      value = simplifyComposite(this, inst) ?? applyRules(this, inst, this.context) ?? this.applyLate(inst);
+      value = simplifyComposite(this, inst) ?? this.rewriter.apply(EARLY_FOREST, inst) ?? this.applyLate(inst);
       this.depth--;
     }
     value ??= this.values.intern(inst);
@@ -106,69 +108,63 @@ class Simplifier extends Builder {
   private applyLate(inst: Inst): Inst | undefined {
     if (inst.op === Op.swizzle) return narrow(this, inst);
     if (!this.isLast) return undefined;
-    if (inst.op !== Op.construct) return applyLateRules(this, inst, this.context);
+    if (inst.op !== Op.construct) return this.rewriter.apply(LATE_FOREST, inst);
     return inst.type.kind === 'vector' && !this.context.scalarize ? widen(this, inst) : undefined;
   }
 
   private sweepRegion(region: Region): void {
     const { truths, decided } = this;
     const known = decided.length;
-    this.scopes.add(region);
+    this.scopes.push(region);
     if (region.owner?.op === Op.if) this.assume(region.owner.args[0], region === region.owner.regions[0]);
     for (let inst = region.first; inst; ) {
       const next: Inst | null = inst.next;
       const { args } = inst;
       resolveOperands(inst);
       if (decided.length > 0)
-        for (let i = 0; i < args.length; i++) if (args[i].type === BOOL) args[i] = truths.get(args[i]) ?? args[i];
+        for (let i = 0; i < args.length; i++) if (args[i].type === BOOL) args[i] = truths[args[i].id] ?? args[i];
       if (inst.regions.length > 0) {
         if (!this.sweepConstruct(inst)) break;
-      } else if (isJump(inst)) this.noteJump(inst);
+      } else if (isJump(inst)) this.jumps[inst.target.id].push(inst);
       else this.sweepOperation(inst);
       inst = next;
     }
-    this.scopes.delete(region);
-    while (decided.length > known) truths.delete(decided.pop() as Inst);
+    this.scopes.pop();
+    while (decided.length > known) truths[(decided.pop() as Inst).id] = undefined;
   }
 
   private sweepOperation(inst: Inst): void {
-    const effects = effectsOf(inst);
-    if (!(effects & ~Effect.convergent)) this.at(inst).reduce(inst);
+    if (isPure(inst)) this.at(inst).reduce(inst);
     else if (inst.op === Op.load) this.memory.load(inst);
     else if (inst.op === Op.store) this.memory.store(inst);
     else if (inst.op !== Op.var) this.memory.clobber(inst);
   }
 
   private assume(condition: Inst, truth: boolean, depth = 0): void {
-    if (!condition.parent || this.truths.has(condition) || depth > DEEPEST_REWRITE) return;
-    this.truths.set(condition, this.bool(truth));
+    if (!condition.parent || this.truths[condition.id] || depth > DEEPEST_REWRITE) return;
+    this.truths[condition.id] = this.bool(truth);
     this.decided.push(condition);
     if (condition.op === Op.not) this.assume(condition.args[0], !truth, depth + 1);
     else if (condition.op === (truth ? Op.and : Op.or))
       for (const part of condition.args) this.assume(part, truth, depth + 1);
   }
 
-  private noteJump(jump: Inst): void {
-    const destination = jump.op === Op.exit ? jump.target : jump.target.regions[jump.op === Op.repeat ? 0 : 1];
-    const known = this.jumps.get(destination);
-    if (known) known.push(jump);
-    else this.jumps.set(destination, [jump]);
-  }
-
   /** Says whether control can go on after the construct. */
   private sweepConstruct(construct: Inst): boolean {
     const { values, memory } = this;
-    const [known, serial] = [values.size, memory.serial];
+    const known = values.size;
+    const { serial } = memory;
+    let exits: Inst[] = [];
+    this.jumps[construct.id] = exits;
     selectArm(construct);
     memory.keepStores();
-    if (construct.op === Op.loop) this.sweepLoop(construct);
+    if (construct.op === Op.loop) exits = this.sweepLoop(construct, exits);
     else {
       for (const region of construct.regions) {
         this.forget(known, serial);
         this.sweepRegion(region);
       }
     }
-    const exits = this.jumps.get(construct) ?? [];
     if (construct.op === Op.block && exits.every(fallsOut)) return dissolveBlock(construct);
     this.forget(known, serial);
     if (exits.length === 0) {
@@ -206,24 +202,27 @@ class Simplifier extends Builder {
     }
   }
 
-  private sweepLoop(loop: Inst): void {
+  /** Gives the exits among its `jumps`, which the sweep fills. */
+  private sweepLoop(loop: Inst, jumps: readonly Inst[]): Inst[] {
     const [body, continuing] = loop.regions;
     const { serial, floor } = this.memory;
     const known = this.values.size;
     this.memory.floor = serial;
     this.sweepRegion(body);
     this.forget(known, serial);
-    const continues = this.jumps.get(continuing) ?? [];
+    const continues = jumps.filter(({ op }) => op === Op.continue);
     if (continues.length > 0) {
       const visible = (value: Inst): boolean => this.inScope(value) || (value.op === Op.param && value.parent === body);
       continuing.params = removeTrivial(continuing.params, continues, visible);
       this.sweepRegion(continuing);
     }
     this.memory.floor = floor;
-    if (this.jumps.has(body)) this.loopChanged = removeTrivialLoopParams(loop) || this.loopChanged;
+    const exits = jumps.filter(({ op }) => op === Op.exit);
+    if (jumps.some(({ op }) => op === Op.repeat)) this.loopChanged = removeTrivialLoopParams(loop) || this.loopChanged;
     else {
       unloop(this.module, loop, continues);
       this.loopChanged = true;
     }
+    return exits;
   }
 }

@@ -46,8 +46,12 @@ export function splitAggregates(module: Module): void {
   const builder = new Builder(module);
   for (const fn of module.functions) {
     const places = findPlaces(fn);
-    if ([...places.values()].some((place) => place.split)) rewrite(builder, fn, places);
+    if (places.size > 0 && [...places.values()].some((place) => place.split)) rewrite(builder, fn, places);
   }
+}
+
+function isLocalPath(value: Inst): boolean {
+  return value.op === Op.var ? isAggregate(value.pointee) : value.op === Op.access && value.space === 'function';
 }
 
 function findPlaces(fn: Func): Map<Inst, Place> {
@@ -55,8 +59,9 @@ function findPlaces(fn: Func): Map<Inst, Place> {
   walk(fn.body, (inst) => {
     if (inst.op === Op.var && isAggregate(inst.pointee)) places.set(inst, new Place(inst.pointee, undefined));
     if (places.size === 0 || inst.op === Op.load) return;
-    for (const arg of inst.args) {
-      const place = arg.type.kind === 'pointer' ? places.get(arg) : undefined;
+    for (let i = 0; i < inst.args.length; i++) {
+      const arg = inst.args[i];
+      const place = isLocalPath(arg) ? places.get(arg) : undefined;
       if (!place) continue;
       const index = inst.op === Op.access ? (constantIndex(inst.args[1]) ?? -1) : -1;
       if (index >= 0 && index < partCount(place.type)) {
@@ -89,6 +94,7 @@ function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
   };
 
   walk(fn.body, (inst) => {
+    if (inst.op < Op.var || inst.op > Op.store) return;
     const place = inst.op === Op.var ? places.get(inst) : divided.get(inst.args[0]);
     if (!place?.split) return;
     builder.at(inst);

@@ -32,7 +32,7 @@ export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: 
     let total = 0;
     for (let inst = region.first; inst; inst = inst.next) {
       let size = 1;
-      for (const nested of inst.regions) size += visit(nested);
+      for (let i = 0; i < inst.regions.length; i++) size += visit(inst.regions[i]);
       total += size;
       const fits = 2 * size <= LARGEST_UNROLLED && module.idBound - start < LIMITS.unrollGrowth;
       if (inst.op !== Op.loop || inst.imm === Hint.keep || !fits) continue;

@@ -44,7 +44,7 @@ function narrowingCost(value: Inst, user: Inst, depth: number): number {
 }
 
 export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
-  const [wide] = swizzle.args;
+  const wide = swizzle.args[0];
   if (!isExpendable(wide, swizzle) || laneCount(swizzle.type) >= laneCount(wide.type)) return undefined;
   if (wide.args.reduce((sum, arg) => sum + narrowingCost(arg, swizzle, 0), 0) > 1) return undefined;
   const lanes = swizzleLanes(swizzle);

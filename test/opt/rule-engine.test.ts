@@ -11,8 +11,9 @@ import { BOOL, F32, I32, isLaneType, type Type, U32, vectorOf } from '../../src/
 import { countUses, walkModule } from '../../src/ir/walk.js';
 import { lowerOperations } from '../../src/lower/lower-operations.js';
 import { eliminateDeadCode } from '../../src/opt/eliminate-dead-code.js';
-import { MOST_REWRITES, RULES, rewriterOf } from '../../src/opt/rules/index.js';
+import { MOST_REWRITES, Rewriter, RULES } from '../../src/opt/rules/index.js';
 import { guarded, inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
+import { Forest } from '../../src/opt/rules/tree.js';
 import { simplify, simplifyLate } from '../../src/opt/simplify.js';
 import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../src/options.js';
 import type { Context } from '../../src/target/context.js';
@@ -49,8 +50,13 @@ function lastOf(code: string, make = (module: Module) => new Builder(module)): [
   return [make(module).at(inst), inst];
 }
 
+function rewrite(rules: Rule | Rule[], code: string, options?: CompileOptions): Inst | undefined {
+  const [builder, inst] = lastOf(code);
+  return new Rewriter(builder, contextOf(options)).apply(new Forest([rules].flat()), inst);
+}
+
 function rewritten(rules: Rule | Rule[], code: string, options?: CompileOptions): string | undefined {
-  const value = rewriterOf([rules].flat())(...lastOf(code), contextOf(options));
+  const value = rewrite(rules, code, options);
   return value && show(value);
 }
 
@@ -121,7 +127,7 @@ describe('matching', () => {
   it('keeps precise what it builds in place of anything precise', () => {
     const rules = [rule('(neg (mul a #b))', '(mul a (neg b))')];
     const code = '%0: f32 precise = mul %f, 3.0; %1: f32 = neg %0';
-    expect(rewriterOf(rules)(...lastOf(code), contextOf())?.flags).toBe(Flag.precise);
+    expect(rewrite(rules, code)?.flags).toBe(Flag.precise);
   });
 
   it.each(['(neg (not a)', '(neg a))', '(neg (negate a))'])('refuses the pattern %s', (pattern) => {
@@ -140,7 +146,7 @@ describe('matching', () => {
   it('builds at the highest precision of what it replaces', () => {
     const flagsAfter = (inner: string) => {
       const code = `%0: f32 ${inner} = mul %f, %g; %1: f32 lowp = add %0, %g`;
-      return rewriterOf([inexact('(add (mul a b) c)', '(fma a b c)')])(...lastOf(code), contextOf())?.flags;
+      return rewrite(inexact('(add (mul a b) c)', '(fma a b c)'), code)?.flags;
     };
     expect(['lowp', 'mediump', ''].map(flagsAfter)).toEqual([Flag.lowp, Flag.mediump, Flag.none]);
   });
@@ -152,16 +158,19 @@ describe('matching', () => {
   });
 
   it('ends even if rules feed one another for ever', () => {
-    const apply = rewriterOf([rule('(neg a)', '(add (neg a) (neg a))')]);
+    const forest = new Forest([rule('(neg a)', '(add (neg a) (neg a))')]);
     let fired = 0;
     const context = { ...contextOf(), onRule: () => fired++ };
     class Eager extends Builder {
+      readonly rewriter = new Rewriter(this, context);
+
       override emit(op: Op, type: Type, args: Inst[], imm?: number, payload?: Payload): Inst {
         const inst = super.emit(op, type, args, imm, payload);
-        return apply(this, inst, context) ?? inst;
+        return this.rewriter.apply(forest, inst) ?? inst;
       }
     }
-    apply(...lastOf('%0: i32 = neg %i', (module) => new Eager(module)), context);
+    const [builder, inst] = lastOf('%0: i32 = neg %i', (module) => new Eager(module));
+    (builder as Eager).rewriter.apply(forest, inst);
     expect(fired).toBe(MOST_REWRITES);
   });
 });

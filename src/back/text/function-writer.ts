@@ -117,16 +117,16 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       case Op.swizzle:
         return postfix(this.expression(args[0]), `.${swizzleLetters(inst)}`);
     }
-    let expression: Expression;
-    if (op === Op.call)
-      expression = call(
-        declarations.nameOf(inst.callee),
-        args.map((arg) => this.argument(arg)),
-      );
-    else expression = (declarations.style.minify && this.flatMatrix(inst)) || this.spell(inst);
+    const expression =
+      op === Op.call ? this.call(inst) : (declarations.style.minify && this.flatMatrix(inst)) || this.spell(inst);
     // A name maps to the operation that uses it.
     if (!declarations.style.sourceMap || op === Op.access || op === Op.load || op === Op.extract) return expression;
     return { text: marked(declarations.style, inst.span, expression.text), binding: expression.binding };
+  }
+
+  private call({ callee, args }: Inst): Expression {
+    const operands = args.map((arg) => this.argument(arg));
+    return call(this.declarations.nameOf(callee), operands);
   }
 
   /** `mat2(a, b, c, d)`, if each column would be made of its scalars on the spot. */
@@ -245,7 +245,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   }
 
   private store(store: Inst): void {
-    const [pointer, value] = store.args;
+    const pointer = store.args[0];
+    const value = store.args[1];
     const isFirst = pointer.op === Op.var && this.undeclared.get(pointer) === this.scope;
     const initial = isFirst ? this.expression(value) : undefined;
     // The value may have read the variable, and so declared it.
@@ -263,7 +264,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   private update(pointer: Inst, place: string, value: Inst): string | undefined {
     const operator = COMPOUND[value.op];
     if (!operator || !this.placement.isInPlace(value) || scalarOf(value.type).class === 'bool') return undefined;
-    const [old, operand] = value.args;
+    const old = value.args[0];
+    const operand = value.args[1];
     if (old.op !== Op.load || !this.placement.isInPlace(old) || !this.readAlike(old.args[0], pointer)) return undefined;
     const counts =
       value.op <= Op.sub && operand.op === Op.constant && operand.value === 1 && isInteger(scalarOf(value.type));

@@ -1,6 +1,6 @@
 /** Refuses, at the source's line, a function that is right but larger in some way than the target's compilers take. */
 import type { Func, Inst } from '../../ir/nodes.js';
-import { containsType } from '../../ir/types.js';
+import { containsType, isAggregate } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { nestedIn, type Statement } from './statements.js';
 
@@ -29,6 +29,7 @@ export class LimitCheck {
 
   variable(pointer: Inst): void {
     const { arrayLength } = this.limits;
+    if (!isAggregate(pointer.pointee)) return;
     const isTooLong = containsType(pointer.pointee, (part) => part.kind === 'array' && part.length > arrayLength);
     if (isTooLong && pointer.space !== 'storage')
       this.refuse(pointer, `arrays of at most ${arrayLength} elements`, 'only one in a storage buffer may be longer');
@@ -37,10 +38,11 @@ export class LimitCheck {
   private statements(statements: readonly Statement[], depth: number): void {
     for (const statement of statements) {
       if (statement.kind === 'declare' && statement.place) this.variable(statement.place);
-      for (const [i, nested] of nestedIn(statement).entries()) {
-        const inner = depth + this.levelsTo(statement, nested, i > 0);
-        if (nested.length > 0 || i === 0) this.checkDepth(statement, inner);
-        this.statements(nested, inner);
+      const lists = nestedIn(statement);
+      for (let i = 0; i < lists.length; i++) {
+        const inner = depth + this.levelsTo(statement, lists[i], i > 0);
+        if (lists[i].length > 0 || i === 0) this.checkDepth(statement, inner);
+        this.statements(lists[i], inner);
       }
     }
   }

@@ -100,14 +100,17 @@ export class Placement {
     for (let inst = region.first; inst; inst = inst.next) {
       this.position[inst.id] = ++this.count;
       let size = isFree(inst) ? 0 : 1;
-      for (const arg of inst.args) if (this.size[arg.id] <= LARGEST_EXPRESSION) size += this.size[arg.id];
+      for (let i = 0; i < inst.args.length; i++) {
+        const operand = this.size[inst.args[i].id];
+        if (operand <= LARGEST_EXPRESSION) size += operand;
+      }
       if (isFree(inst) || inst.op === Op.convert) this.countIndices(inst);
       else if (inst.op === Op.store && givesNamesake(inst)) this.handedOn[inst.args[1].id] = 1;
       // The author's names stay, unless they stand for next to nothing.
       const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION) || this.isTooIndexed(inst);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
-      for (const nested of inst.regions) this.measure(nested);
       if (inst.regions.length === 0) continue;
+      for (const nested of inst.regions) this.measure(nested);
       this.end[inst.id] = this.count;
       if (inst.results.length === 1) this.size[inst.results[0].id] = Math.min(size + 2, LARGEST_EXPRESSION + 1);
     }
@@ -139,7 +142,7 @@ export class Placement {
   private placeConstruct(construct: Inst): boolean {
     const { ahead } = this;
     const isLogic = shortCircuitArm(construct) !== undefined;
-    const [result] = construct.results;
+    const result = construct.results[0];
     const { write, read, construct: nextConstruct } = ahead;
     let inPlace =
       isLogic &&
@@ -185,8 +188,11 @@ export class Placement {
     if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst) && !this.handedOn[inst.id]) return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
     if (!(effects & Effect.writes)) return true;
-    const isReadAhead = (arg: Inst): boolean => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < horizon;
-    return Math.min(ahead.write, ahead.globalRead) >= horizon && !inst.args.some(isReadAhead);
+    return Math.min(ahead.write, ahead.globalRead) >= horizon && !this.isReadBefore(inst.args, horizon);
+  }
+
+  private isReadBefore(args: readonly Inst[], position: number): boolean {
+    return args.some((arg) => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < position);
   }
 
   /** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
@@ -218,7 +224,8 @@ export class Placement {
     const { ahead } = this;
     const position = this.position[inst.id];
     const isPlain = inst.op === Op.load || inst.op === Op.store;
-    for (const arg of inst.args) {
+    for (let i = 0; i < inst.args.length; i++) {
+      const arg = inst.args[i];
       if (arg.type.kind !== 'pointer') continue;
       if (effects & Effect.reads) this.nextLoad[rootOf(arg).id] = position;
       if (effects & Effect.writes) this.nextStore[rootOf(arg).id] = position;
@@ -286,8 +293,8 @@ function isComputed(pointer: Inst): boolean {
 }
 
 /** Whether a store hands a value that has no other use to the global that it is named after. */
-function givesNamesake({ args: [pointer, value] }: Inst): boolean {
-  return pointer.op === Op.global && value.uses === 1 && value.name === pointer.name;
+function givesNamesake({ args }: Inst): boolean {
+  return args[0].op === Op.global && args[1].uses === 1 && args[1].name === args[0].name;
 }
 
 /** `x = …` and `return …` need no second name for their value. */

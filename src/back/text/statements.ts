@@ -1,5 +1,5 @@
 /** Statements between the IR and the text: enough structure to recover `for`, `while` and `else if`. */
-import type { CaseLabels, Inst } from '../../ir/nodes.js';
+import { type CaseLabels, type Inst, NONE } from '../../ir/nodes.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import type { Expression } from './expression.js';
 
@@ -122,8 +122,8 @@ export function completes(statements: readonly Statement[]): boolean {
 }
 
 /** The lists of statements directly inside one. */
-export function nestedIn(statement: Statement): Statement[][] {
+export function nestedIn(statement: Statement): readonly Statement[][] {
   if (statement.kind === 'if') return [statement.consequent, statement.otherwise];
   if (statement.kind === 'loop') return [statement.body, statement.continuing];
-  return statement.kind === 'switch' ? statement.cases.map(({ body }) => body) : [];
+  return statement.kind === 'switch' ? statement.cases.map(({ body }) => body) : NONE;
 }

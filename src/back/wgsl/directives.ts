@@ -1,12 +1,12 @@
 /** The `enable` and `diagnostic` directives that a module needs, and no others. */
 import { effectsOf } from '../../analysis/effects.js';
-import { Uniformity } from '../../analysis/uniformity.js';
+import { possiblyDivergent, Uniformity } from '../../analysis/uniformity.js';
 import type { Module } from '../../ir/module.js';
-import { enclosing, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { isSubgroupOperation } from '../../ir/opcodes/table.js';
-import { walkModule } from '../../ir/walk.js';
+import { someInst } from '../../ir/walk.js';
 import { requiredFeatures } from '../../target/features.js';
 
 /** WGSL's extension for each of WebGPU's features that has one. */
@@ -29,19 +29,18 @@ export function directives(module: Module): string[] {
 /** GLSL lets derivatives and subgroup operations stand in divergent control flow, which WGSL refuses unless told not to. */
 function violatedRules(module: Module, hasSubgroups: boolean): string[] {
   if (module.stage !== 'fragment' && !hasSubgroups) return [];
-  const suspects: Inst[] = [];
-  let mayHaveDiverged = false;
-  walkModule(module, (inst, fn) => {
-    mayHaveDiverged ||= inst.op === Op.return && enclosing(inst) !== null;
-    if (!(effectsOf(inst) & Effect.convergent) || inst.op === Op.barrier || inst.op === Op.uniformLoad) return;
-    if (mayHaveDiverged || fn !== module.entry || enclosing(inst) || isSubgroupOperation(inst.op)) suspects.push(inst);
-  });
-  if (suspects.length === 0) return [];
-  const uniformity = new Uniformity(module);
-  const needsUniformOperand = ({ op }: Inst): boolean => op >= Op.subgroupShuffleXor && op <= Op.subgroupShuffleDown;
-  const violations = suspects.filter(
-    (inst) => uniformity.isDivergent(inst) || (needsUniformOperand(inst) && uniformity.varies(inst.args[1])),
-  );
+  const suspects = possiblyDivergent(module, needsNeighbours);
+  if (suspects.length === 0 && !hasSubgroups) return [];
+  const uniformity = Uniformity.of(module);
+  const violations = suspects.filter((inst) => uniformity.isDivergent(inst));
   const rules = violations.map(({ op }) => (isSubgroupOperation(op) ? 'subgroup_uniformity' : 'derivative_uniformity'));
+  const shufflesApart = ({ op, args }: Inst): boolean =>
+    op >= Op.subgroupShuffleXor && op <= Op.subgroupShuffleDown && uniformity.varies(args[1]);
+  if (hasSubgroups && module.functions.some(({ body }) => someInst(body, shufflesApart)))
+    rules.push('subgroup_uniformity');
   return [...new Set(rules)].sort();
+}
+
+function needsNeighbours(inst: Inst): boolean {
+  return (effectsOf(inst) & Effect.convergent) !== 0 && inst.op !== Op.barrier && inst.op !== Op.uniformLoad;
 }

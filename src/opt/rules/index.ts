@@ -28,48 +28,39 @@ export const RULES: readonly Rule[] = [...EARLY_RULES, ...LATE_RULES];
 /** A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends. */
 export const MOST_REWRITES = 64;
 
-/** What is kept for as long as a builder lives, which is for one pass. */
-interface State {
-  readonly matcher: Matcher;
-  depth: number;
-  rewrites: number;
-}
-
-const states = new WeakMap<Builder, State>();
-
-function stateOf(builder: Builder, context: Context): State {
-  let state = states.get(builder);
-  if (!state) {
-    state = { matcher: new Matcher(builder.module, context), depth: 0, rewrites: 0 };
-    states.set(builder, state);
-  }
-  return state;
-}
-
-/** Gives the value that takes the instruction's place, built at the builder's cursor. */
-export type Rewriter = (builder: Builder, inst: Inst, context: Context) => Inst | undefined;
-
-export function rewriterOf(rules: readonly Rule[]): Rewriter {
-  const forest = new Forest(rules);
-  return (builder, inst, context) => {
-    const tree = forest.treeFor(inst);
-    if (!tree || movesLanes(inst)) return undefined;
-    const state = stateOf(builder, context);
-    if (state.depth === 0) state.rewrites = 0;
-    const match = state.rewrites < MOST_REWRITES && state.matcher.match(tree, inst);
-    if (!match) return undefined;
-    context.onRule?.(ruleText(match.rule));
-    const { flags } = builder;
-    state.rewrites++;
-    state.depth++;
-    const value = buildTerm(builder, match.replacement, state.matcher.bind(builder), inst.type);
-    state.depth--;
-    builder.flags = flags;
-    return value;
-  };
-}
-
-export const applyRules = rewriterOf(EARLY_RULES);
+export const EARLY_FOREST = new Forest(EARLY_RULES);
 
 /** These would hide patterns from the other rules, so they wait for the last sweep. */
-export const applyLateRules = rewriterOf(LATE_RULES);
+export const LATE_FOREST = new Forest(LATE_RULES);
+
+/** Serves one builder, for one pass. */
+export class Rewriter {
+  private readonly matcher: Matcher;
+  private depth = 0;
+  private rewrites = 0;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly context: Context,
+  ) {
+    this.matcher = new Matcher(builder.module, context);
+  }
+
+  /** Gives the value that takes the instruction's place, built at the builder's cursor. */
+  apply(forest: Forest, inst: Inst): Inst | undefined {
+    const tree = forest.treeFor(inst);
+    if (!tree || movesLanes(inst)) return undefined;
+    const { builder, matcher } = this;
+    if (this.depth === 0) this.rewrites = 0;
+    const match = this.rewrites < MOST_REWRITES && matcher.match(tree, inst);
+    if (!match) return undefined;
+    this.context.onRule?.(ruleText(match.rule));
+    const { flags } = builder;
+    this.rewrites++;
+    this.depth++;
+    const value = buildTerm(builder, match.replacement, matcher.bind(builder), inst.type);
+    this.depth--;
+    builder.flags = flags;
+    return value;
+  }
+}

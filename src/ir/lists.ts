@@ -1,0 +1,25 @@
+/** One entry of a list, and the older ones. */
+export class Link<T> {
+  constructor(
+    readonly item: T,
+    readonly next: Link<T> | undefined,
+  ) {}
+}
+
+/** A side table of lists, newest entry first. Most are short, and an array would take room for seventeen. */
+export class Lists<T> {
+  private readonly heads: (Link<T> | undefined)[];
+
+  /** Ids past `idBound` are taken too. */
+  constructor(idBound: number) {
+    this.heads = new Array(idBound);
+  }
+
+  add(id: number, item: T): void {
+    this.heads[id] = new Link(item, this.heads[id]);
+  }
+
+  of(id: number): Link<T> | undefined {
+    return this.heads[id];
+  }
+}
