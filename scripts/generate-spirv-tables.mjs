@@ -32,16 +32,28 @@ const KINDS = {
   GroupOperation: 'GroupOperation',
 };
 
-/** These never occur in a shader, so they need no names either, but for the capability that refuses them. */
-const FOREIGN = /(INTEL|ALTERA)$/;
-/** These are named in messages, but no code handles them or asks for their extensions. */
-const VENDOR = /(AMD|AMDX|ARM|NV|NVX|QCOM|HUAWEI|VALVE|INTEL|ALTERA)$/;
+/** Code uses their values, but no message names them. */
+const UNNAMED_KINDS = ['AddressingModel', 'MemoryModel', 'Scope', 'MemorySemantics', 'MemoryAccess'];
 
-function fromInstruction({ opname, opcode, operands = [], ...rest }) {
+/** These never occur in a shader. */
+const FOREIGN = /(INTEL|ALTERA)$/;
+/** No code handles these. */
+const VENDOR = /(AMD|AMDX|ARM|NV|NVX|QCOM|HUAWEI|VALVE|INTEL|ALTERA)$/;
+/** Capabilities that bring dozens of names, of which a message needs none but the capability's own. */
+const BULKY = /Ray|Reorder|Cooperative|Untyped/;
+/** Extensions have the values from here on. */
+const FIRST_EXTENSION = 4096;
+
+/** One character: see `shapeOf` in src/spirv/grammar.ts. */
+function shapeOf(operands) {
   const kinds = operands.map(({ kind }) => kind);
   const results = kinds.includes('IdResultType') ? 2 : kinds.includes('IdResult') ? 1 : 0;
   const required = operands.filter(({ quantifier }) => !quantifier).length;
-  return { ...rest, name: opname.replace(/^Op/, ''), value: opcode, shape: `${results}${required.toString(36)}` };
+  return String.fromCharCode(64 + 4 * required + results);
+}
+
+function fromInstruction({ opname, opcode, operands = [], ...rest }) {
+  return { ...rest, name: opname.replace(/^Op/, ''), value: opcode, shape: shapeOf(operands) };
 }
 
 function enumerantsOf(kind) {
@@ -54,14 +66,20 @@ const capabilityNumbers = new Map(
 );
 
 const tables = [
-  ['Spv', 'Op', core.instructions.map(fromInstruction).filter(({ name }) => !FOREIGN.test(name))],
+  ['Spv', 'Op', core.instructions.map(fromInstruction)],
   ['Std450', 'Std450', readGrammar('extinst.glsl.std.450').instructions.map(fromInstruction)],
-  ...Object.entries(KINDS).map(([name, kind]) => [
-    name,
-    kind,
-    enumerantsOf(kind).filter((entry) => kind === 'Capability' || !FOREIGN.test(entry.name)),
-  ]),
+  ...Object.entries(KINDS).map(([name, kind]) => [name, kind, enumerantsOf(kind)]),
 ];
+
+function impliesKernel(capability) {
+  const { capabilities = [] } = enumerantsOf('Capability').find(({ name }) => name === capability) ?? {};
+  return capability === 'Kernel' || capabilities.some(impliesKernel);
+}
+
+function isOfShaders(kind, { name, capabilities = [] }) {
+  const isOfKernels = capabilities.length > 0 && capabilities.every(impliesKernel);
+  return !FOREIGN.test(name) && !(kind === 'Op' && isOfKernels);
+}
 
 /** Fills lines of up to 120 columns. */
 function wrap(items, indent) {
@@ -80,14 +98,35 @@ function enumOf([enumName, , entries]) {
   return `export const enum ${enumName} {\n${wrap(members, '  ')}\n}\n`;
 }
 
-function rowOf({ name, value, shape = '', version = '1.0', capabilities = [], extensions = [] }, previous) {
-  const minor = version === 'None' ? '-' : version.slice(2).replace('0', '');
-  const enabling = capabilities.map((capability) => capabilityNumbers.get(capability));
-  const suffixes = VENDOR.test(name) ? [] : extensions.map((extension) => extension.replace('SPV_', ''));
+/** What every shader has goes without saying. */
+function capabilityOf(kind, { capabilities = [] }) {
+  if (kind === 'Capability' || capabilities.includes('Shader') || capabilities.includes('Matrix')) return undefined;
+  return capabilities.find((name) => !VENDOR.test(name) && !impliesKernel(name)) ?? capabilities[0];
+}
+
+function rowOf(kind, entry, previous) {
+  const { name, value, shape } = entry;
+  const capability = capabilityOf(kind, entry);
+  const isExtension = value >= FIRST_EXTENSION;
+  // Stages and types are where a module is most often refused, so those keep their names.
+  const isRare = isExtension && kind !== 'ExecutionModel' && !name.startsWith('Type');
+  const isNameless = isRare && capability && (VENDOR.test(name) || BULKY.test(capability));
   const step = value - (previous?.value ?? -1);
-  return [step === 1 ? name : `${step}+${name}`, shape, minor, enabling.join(), suffixes.join()]
-    .join(':')
-    .replace(/:+$/, '');
+  const fields = [isNameless ? '' : name, capabilityNumbers.get(capability), isExtension ? shape : ''];
+  return (step === 1 ? '' : `${step}+`) + fields.join(':').replace(/:+$/, '');
+}
+
+function rowsOf([, kind, all]) {
+  const entries = all.filter((entry) => isOfShaders(kind, entry));
+  const rows = entries.map((entry, i) => rowOf(kind, entry, entries[i - 1]));
+  return `  ${kind}: \`\n${wrap(rows, '').replace(/[\\`]/g, '\\$&')}\`,`;
+}
+
+function shapesOf([, kind, all]) {
+  const entries = all.filter((entry) => entry.value < FIRST_EXTENSION && isOfShaders(kind, entry));
+  const shapes = new Array(entries.at(-1).value + 1).fill(' ');
+  for (const { value, shape } of entries) shapes[value] = shape;
+  return JSON.stringify(shapes.join(''));
 }
 
 function write(name, body) {
@@ -105,16 +144,15 @@ write(
 write(
   'grammar',
   `
-/** Rows of \`name:shape:minor version:capabilities:extensions\`. Values count up from 0, and \`5+\` is a step of 5. */
+/** A character for each opcode of the core, and for each instruction of GLSL.std.450. A space stands for none. */
+export const CORE_SHAPES = ${shapesOf(tables[0])};
+export const STD450_SHAPES = ${shapesOf(tables[1])};
+
+/** Rows of \`name:capability:shape\`. Values count up from 0, and \`5+\` is a step of 5. */
 export const GRAMMAR = {
 ${tables
-  .map(
-    ([, kind, entries]) =>
-      `  ${kind}: \`\n${wrap(
-        entries.map((entry, i) => rowOf(entry, entries[i - 1])),
-        '',
-      )}\`,`,
-  )
+  .filter(([, kind]) => !UNNAMED_KINDS.includes(kind))
+  .map(rowsOf)
   .join('\n')}
 };
 `,

@@ -3,8 +3,15 @@
 import type { ImageOperand } from '../ir/image-operands.js';
 import type { Builtin, Modes, Stage } from '../ir/interface.js';
 import type { ImageDim } from '../ir/types.js';
-import { Dim, ExecutionMode, ExecutionModel, ImageFormat, ImageOperandBit, SpvBuiltIn } from './enums.generated.js';
-import { valuesOf } from './grammar.js';
+import {
+  Dim,
+  ExecutionMode,
+  ExecutionModel,
+  type ImageFormat,
+  ImageOperandBit,
+  SpvBuiltIn,
+} from './enums.generated.js';
+import { rowsOf, spirvName } from './grammar.js';
 import { TwoWay } from './two-way.js';
 
 export const EXECUTION_MODELS = new TwoWay<Stage, ExecutionModel>(() => [
@@ -70,8 +77,10 @@ export const DIMS = new TwoWay<ImageDim, Dim>(() => [
 
 /** GLSL's name of a format is SPIR-V's in lower case, with underscores. */
 export const IMAGE_FORMATS = new TwoWay<string, ImageFormat>(() =>
-  [...valuesOf('ImageFormat')].map(([name, value]) => [
-    value === ImageFormat.Unknown ? '' : name.replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1').toLowerCase(),
+  [...rowsOf('ImageFormat').keys()].map((value) => [
+    spirvName('ImageFormat', value)
+      .replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1')
+      .toLowerCase(),
     value,
   ]),
 );

@@ -2,454 +2,201 @@
 // The grammar is copyright 2014-2024 The Khronos Group Inc., under the MIT licence.
 // biome-ignore-all format: packed to stay small
 
-/** Rows of `name:shape:minor version:capabilities:extensions`. Values count up from 0, and `5+` is a step of 5. */
+/** A character for each opcode of the core, and for each instruction of GLSL.std.450. A space stands for none. */
+export const CORE_SHAPES = "@JDHDHLIL DIR HLHD EEMIMMaEIMIE MI     H JJNJ J JJNJN RJ@N NVNHHLNNRR RHLEDD RVRJNRNN RRVVZRVVZRVVRLN  RNRNN NNNNNNNNN  N   N NNRRRRRRRRRRRRRRRRRRRRRRRRR NNNN      RRRRNVRRRRRRRRRRRRRRRRRRRRRR  RRRRRRNZVVNN NNNNNNNNN  @@DD  LH VPZb VVZZZZZZZZZ  JLHEDLH@@D@     RRVVVVVVVVV                                 RVVZRVVZRVVN@  RN        DHHNRRRVRRRVVRRVVVVVVVVVVVVVVVVVVVVVV                                 NRRR";
+export const STD450_SHAPES = " DDDDDDDDDDDDDDDDDDDDDDDDHHDDDDDDDDHDHHHHHHLLLLLHLLHDHDDDDDDDDDDDDDHHDLHLDDDDHHHHL";
+
+/** Rows of `name:capability:shape`. Values count up from 0, and `5+` is a step of 5. */
 export const GRAMMAR = {
   Op: `
-Nop:00 Undef:22 SourceContinued:01 Source:02 SourceExtension:01 Name:02 MemberName:03 String:12 Line:03 2+Extension:01
-ExtInstImport:12 ExtInst:24 2+MemoryModel:02 EntryPoint:03 ExecutionMode:02 Capability:01 2+TypeVoid:11 TypeBool:11
-TypeInt:13 TypeFloat:12 TypeVector:13 TypeMatrix:13::0 TypeImage:18 TypeSampler:11 TypeSampledImage:12 TypeArray:13
-TypeRuntimeArray:12::1 TypeStruct:11 TypeOpaque:12::6 TypePointer:13 TypeFunction:12 TypeEvent:11::6
-TypeDeviceEvent:11::19 TypeReserveId:11::17 TypeQueue:11::19 TypePipe:12::17 TypeForwardPointer:02::4,5347
-2+ConstantTrue:22 ConstantFalse:22 Constant:23 ConstantComposite:22 ConstantSampler:25::20 ConstantNull:22
-2+SpecConstantTrue:22 SpecConstantFalse:22 SpecConstant:23 SpecConstantComposite:22 SpecConstantOp:23 2+Function:24
-FunctionParameter:22 FunctionEnd:00 FunctionCall:23 2+Variable:23 ImageTexelPointer:25 Load:23 Store:02 CopyMemory:02
-CopyMemorySized:03::4,4473 AccessChain:23 InBoundsAccessChain:23 PtrAccessChain:24::4,4442,4441,5347 ArrayLength:24::1
-GenericPtrMemSemantics:23::6 InBoundsPtrAccessChain:24::4 Decorate:02 MemberDecorate:03 DecorationGroup:11
-GroupDecorate:01 GroupMemberDecorate:01 2+VectorExtractDynamic:24 VectorInsertDynamic:25 VectorShuffle:24
-CompositeConstruct:22 CompositeExtract:23 CompositeInsert:24 CopyObject:23 Transpose:23::0 2+SampledImage:24
-ImageSampleImplicitLod:24::1 ImageSampleExplicitLod:25 ImageSampleDrefImplicitLod:25::1 ImageSampleDrefExplicitLod:26::1
-ImageSampleProjImplicitLod:24::1 ImageSampleProjExplicitLod:25::1 ImageSampleProjDrefImplicitLod:25::1
-ImageSampleProjDrefExplicitLod:26::1 ImageFetch:24 ImageGather:25::1 ImageDrefGather:25::1 ImageRead:24 ImageWrite:03
-Image:23 ImageQueryFormat:23::6 ImageQueryOrder:23::6 ImageQuerySizeLod:24::6,50 ImageQuerySize:23::6,50
-ImageQueryLod:24::50 ImageQueryLevels:23::6,50 ImageQuerySamples:23::6,50 2+ConvertFToU:23 ConvertFToS:23 ConvertSToF:23
-ConvertUToF:23 UConvert:23 SConvert:23 FConvert:23 QuantizeToF16:23::1 ConvertPtrToU:23::4,5347 SatConvertSToU:23::6
-SatConvertUToS:23::6 ConvertUToPtr:23::4,5347 PtrCastToGeneric:23::6 GenericCastToPtr:23::6
-GenericCastToPtrExplicit:24::6 Bitcast:23 2+SNegate:23 FNegate:23 IAdd:24 FAdd:24 ISub:24 FSub:24 IMul:24 FMul:24
-UDiv:24 SDiv:24 FDiv:24 UMod:24 SRem:24 SMod:24 FRem:24 FMod:24 VectorTimesScalar:24 MatrixTimesScalar:24::0
-VectorTimesMatrix:24::0 MatrixTimesVector:24::0 MatrixTimesMatrix:24::0 OuterProduct:24::0 Dot:24 IAddCarry:24
-ISubBorrow:24 UMulExtended:24 SMulExtended:24 2+Any:23 All:23 IsNan:23 IsInf:23 IsFinite:23::6 IsNormal:23::6
-SignBitSet:23::6 LessOrGreater:24::6 Ordered:24::6 Unordered:24::6 LogicalEqual:24 LogicalNotEqual:24 LogicalOr:24
-LogicalAnd:24 LogicalNot:23 Select:25 IEqual:24 INotEqual:24 UGreaterThan:24 SGreaterThan:24 UGreaterThanEqual:24
-SGreaterThanEqual:24 ULessThan:24 SLessThan:24 ULessThanEqual:24 SLessThanEqual:24 FOrdEqual:24 FUnordEqual:24
-FOrdNotEqual:24 FUnordNotEqual:24 FOrdLessThan:24 FUnordLessThan:24 FOrdGreaterThan:24 FUnordGreaterThan:24
-FOrdLessThanEqual:24 FUnordLessThanEqual:24 FOrdGreaterThanEqual:24 FUnordGreaterThanEqual:24 3+ShiftRightLogical:24
-ShiftRightArithmetic:24 ShiftLeftLogical:24 BitwiseOr:24 BitwiseXor:24 BitwiseAnd:24 Not:23 BitFieldInsert:26::1,6025
-BitFieldSExtract:25::1,6025 BitFieldUExtract:25::1,6025 BitReverse:23::1,6025 BitCount:23 2+DPdx:23::1 DPdy:23::1
-Fwidth:23::1 DPdxFine:23::51 DPdyFine:23::51 FwidthFine:23::51 DPdxCoarse:23::51 DPdyCoarse:23::51 FwidthCoarse:23::51
-3+EmitVertex:00::2 EndPrimitive:00::2 EmitStreamVertex:01::54 EndStreamPrimitive:01::54 3+ControlBarrier:03
-MemoryBarrier:02 2+AtomicLoad:25 AtomicStore:04 AtomicExchange:26 AtomicCompareExchange:28
-AtomicCompareExchangeWeak:28::6 AtomicIIncrement:25 AtomicIDecrement:25 AtomicIAdd:26 AtomicISub:26 AtomicSMin:26
-AtomicUMin:26 AtomicSMax:26 AtomicUMax:26 AtomicAnd:26 AtomicOr:26 AtomicXor:26 3+Phi:22 LoopMerge:03 SelectionMerge:02
-Label:11 Branch:01 BranchConditional:03 Switch:02 Kill:00::1 Return:00 ReturnValue:01 Unreachable:00 LifetimeStart:02::6
-LifetimeStop:02::6 2+GroupAsyncCopy:28::6 GroupWaitEvents:03::6 GroupAll:24::18 GroupAny:24::18 GroupBroadcast:25::18
-GroupIAdd:25::18 GroupFAdd:25::18 GroupFMin:25::18 GroupUMin:25::18 GroupSMin:25::18 GroupFMax:25::18 GroupUMax:25::18
-GroupSMax:25::18 3+ReadPipe:26::17 WritePipe:26::17 ReservedReadPipe:28::17 ReservedWritePipe:28::17
-ReserveReadPipePackets:26::17 ReserveWritePipePackets:26::17 CommitReadPipe:04::17 CommitWritePipe:04::17
-IsValidReserveId:23::17 GetNumPipePackets:25::17 GetMaxPipePackets:25::17 GroupReserveReadPipePackets:27::17
-GroupReserveWritePipePackets:27::17 GroupCommitReadPipe:05::17 GroupCommitWritePipe:05::17 3+EnqueueMarker:26::19
-EnqueueKernel:2c::19 GetKernelNDrangeSubGroupCount:27::19 GetKernelNDrangeMaxSubGroupSize:27::19
-GetKernelWorkGroupSize:26::19 GetKernelPreferredWorkGroupSizeMultiple:26::19 RetainEvent:01::19 ReleaseEvent:01::19
-CreateUserEvent:22::19 IsValidEvent:23::19 SetUserEventStatus:02::19 CaptureEventProfilingInfo:03::19
-GetDefaultQueue:22::19 BuildNDRange:25::19 ImageSparseSampleImplicitLod:24::41 ImageSparseSampleExplicitLod:25::41
-ImageSparseSampleDrefImplicitLod:25::41 ImageSparseSampleDrefExplicitLod:26::41 ImageSparseSampleProjImplicitLod:24:-:41
-ImageSparseSampleProjExplicitLod:25:-:41 ImageSparseSampleProjDrefImplicitLod:25:-:41
-ImageSparseSampleProjDrefExplicitLod:26:-:41 ImageSparseFetch:24::41 ImageSparseGather:25::41
-ImageSparseDrefGather:25::41 ImageSparseTexelsResident:23::41 NoLine:00 AtomicFlagTestAndSet:25::6 AtomicFlagClear:03::6
-ImageSparseRead:24::41 SizeOf:23:1:4 TypePipeStorage:11:1:60 ConstantPipeStorage:25:1:60
-CreatePipeFromPipeStorage:23:1:60 GetKernelLocalSizeForSubgroupCount:27:1:58 GetKernelMaxNumSubgroups:26:1:58
-TypeNamedBarrier:11:1:59 NamedBarrierInitialize:23:1:59 MemoryNamedBarrier:03:1:59 ModuleProcessed:01:1
-ExecutionModeId:02:2 DecorateId:02:2::GOOGLE_hlsl_functionality1 GroupNonUniformElect:23:3:61 GroupNonUniformAll:24:3:62
-GroupNonUniformAny:24:3:62 GroupNonUniformAllEqual:24:3:62 GroupNonUniformBroadcast:25:3:64
-GroupNonUniformBroadcastFirst:24:3:64 GroupNonUniformBallot:24:3:64 GroupNonUniformInverseBallot:24:3:64
-GroupNonUniformBallotBitExtract:25:3:64 GroupNonUniformBallotBitCount:25:3:64 GroupNonUniformBallotFindLSB:24:3:64
-GroupNonUniformBallotFindMSB:24:3:64 GroupNonUniformShuffle:25:3:65 GroupNonUniformShuffleXor:25:3:65
-GroupNonUniformShuffleUp:25:3:66 GroupNonUniformShuffleDown:25:3:66 GroupNonUniformIAdd:25:3:63,67,5297
-GroupNonUniformFAdd:25:3:63,67,5297 GroupNonUniformIMul:25:3:63,67,5297 GroupNonUniformFMul:25:3:63,67,5297
-GroupNonUniformSMin:25:3:63,67,5297 GroupNonUniformUMin:25:3:63,67,5297 GroupNonUniformFMin:25:3:63,67,5297
-GroupNonUniformSMax:25:3:63,67,5297 GroupNonUniformUMax:25:3:63,67,5297 GroupNonUniformFMax:25:3:63,67,5297
-GroupNonUniformBitwiseAnd:25:3:63,67,5297 GroupNonUniformBitwiseOr:25:3:63,67,5297
-GroupNonUniformBitwiseXor:25:3:63,67,5297 GroupNonUniformLogicalAnd:25:3:63,67,5297
-GroupNonUniformLogicalOr:25:3:63,67,5297 GroupNonUniformLogicalXor:25:3:63,67,5297 GroupNonUniformQuadBroadcast:25:3:68
-GroupNonUniformQuadSwap:25:3:68 34+CopyLogical:23:4 PtrEqual:24:4 PtrNotEqual:24:4 PtrDiff:24:4:4,4442,4441
-3757+ColorAttachmentReadEXT:23:-:4166 DepthAttachmentReadEXT:22:-:4167 StencilAttachmentReadEXT:22:-:4168
-TypeTensorARM:12:-:4174 TensorReadARM:24:-:4174 TensorWriteARM:03:-:4174 TensorQuerySizeARM:24:-:4174
-15+GraphConstantARM:23:-:4191 GraphEntryPointARM:02:-:4191 GraphARM:22:-:4191 GraphInputARM:23:-:4191
-GraphSetOutputARM:02:-:4191 GraphEndARM:00:-:4191 4+TypeGraphARM:12:-:4191
-226+TerminateInvocation:00:6:1:KHR_terminate_invocation TypeUntypedPointerKHR:12:-:4473 UntypedVariableKHR:23:-:4473
-UntypedAccessChainKHR:24:-:4473 UntypedInBoundsAccessChainKHR:24:-:4473 SubgroupBallotKHR:23:-:4423:KHR_shader_ballot
-SubgroupFirstInvocationKHR:23:-:4423:KHR_shader_ballot UntypedPtrAccessChainKHR:25:-:4473
-UntypedInBoundsPtrAccessChainKHR:25:-:4473 UntypedArrayLengthKHR:25:-:4473 UntypedPrefetchKHR:02:-:4473 FmaKHR:25:-:6030
-SubgroupAllKHR:23:-:4431:KHR_subgroup_vote SubgroupAnyKHR:23:-:4431:KHR_subgroup_vote
-SubgroupAllEqualKHR:23:-:4431:KHR_subgroup_vote GroupNonUniformRotateKHR:25:-:6026
-SubgroupReadInvocationKHR:24:-:4423:KHR_shader_ballot ExtInstWithForwardRefsKHR:24:-::KHR_relaxed_extended_instruction
-UntypedGroupAsyncCopyKHR:29:-:4473 11+TraceRayKHR:0b:-:4479:KHR_ray_tracing ExecuteCallableKHR:02:-:4479:KHR_ray_tracing
-ConvertUToAccelerationStructureKHR:23:-:4479,4472:KHR_ray_tracing,KHR_ray_query
-IgnoreIntersectionKHR:00:-:4479:KHR_ray_tracing TerminateRayKHR:00:-:4479:KHR_ray_tracing
-SDot:24:6:6019:KHR_integer_dot_product UDot:24:6:6019:KHR_integer_dot_product SUDot:24:6:6019:KHR_integer_dot_product
-SDotAccSat:25:6:6019:KHR_integer_dot_product UDotAccSat:25:6:6019:KHR_integer_dot_product
-SUDotAccSat:25:6:6019:KHR_integer_dot_product TypeCooperativeMatrixKHR:16:-:6022 CooperativeMatrixLoadKHR:24:-:6022
-CooperativeMatrixStoreKHR:03:-:6022 CooperativeMatrixMulAddKHR:25:-:6022 CooperativeMatrixLengthKHR:23:-:6022
-ConstantCompositeReplicateEXT:23:-:6024 SpecConstantCompositeReplicateEXT:23:-:6024
-CompositeConstructReplicateEXT:23:-:6024 9+TypeRayQueryKHR:11:-:4472:KHR_ray_query
-RayQueryInitializeKHR:08:-:4472:KHR_ray_query RayQueryTerminateKHR:01:-:4472:KHR_ray_query
-RayQueryGenerateIntersectionKHR:02:-:4472:KHR_ray_query RayQueryConfirmIntersectionKHR:01:-:4472:KHR_ray_query
-RayQueryProceedKHR:23:-:4472:KHR_ray_query 2+RayQueryGetIntersectionTypeKHR:24:-:4472:KHR_ray_query
-ImageSampleWeightedQCOM:25:-:4484 ImageBoxFilterQCOM:25:-:4485 ImageBlockMatchSSDQCOM:27:-:4486
-ImageBlockMatchSADQCOM:27:-:4486 14+BitCastArrayQCOM:23:-:4496 3+ImageBlockMatchWindowSSDQCOM:27:-:4498
-ImageBlockMatchWindowSADQCOM:27:-:4498 ImageBlockMatchGatherSSDQCOM:27:-:4498 ImageBlockMatchGatherSADQCOM:27:-:4498
-37+CompositeConstructCoopMatQCOM:23:-:4496 CompositeExtractCoopMatQCOM:23:-:4496 ExtractSubArrayQCOM:24:-:4496
-458+GroupIAddNonUniformAMD:25:-:18 GroupFAddNonUniformAMD:25:-:18 GroupFMinNonUniformAMD:25:-:18
-GroupUMinNonUniformAMD:25:-:18 GroupSMinNonUniformAMD:25:-:18 GroupFMaxNonUniformAMD:25:-:18
-GroupUMaxNonUniformAMD:25:-:18 GroupSMaxNonUniformAMD:25:-:18 4+FragmentMaskFetchAMD:24:-:5010
-FragmentFetchAMD:25:-:5010 44+ReadClockKHR:23:-:5055 18+AllocateNodePayloadsAMDX:25:-:5067
-EnqueueNodePayloadsAMDX:01:-:5067 TypeNodePayloadArrayAMDX:12:-:5067 2+FinishWritingNodePayloadAMDX:23:-:5067
-12+NodePayloadArrayLengthAMDX:23:-:5067 11+IsNodePayloadValidAMDX:24:-:5067 2+ConstantStringAMDX:12:-:5067
-SpecConstantStringAMDX:12:-:5067 6+GroupNonUniformQuadAllKHR:23:-:5087 GroupNonUniformQuadAnyKHR:23:-:5087
-4+TypeBufferEXT:12:-:5128 4+BufferPointerEXT:23:-:5128 2+AbortKHR:02:-:5120 5+UntypedImageTexelPointerEXT:26:-:5128
-MemberDecorateIdEXT:03:-:5128 2+ConstantSizeOfEXT:23:-:5128 18+ConstantDataKHR:22:-:5146 SpecConstantDataKHR:22:-:5146
-10+PoisonKHR:22:-:5156 FreezeKHR:23:-:5156 90+HitObjectRecordHitMotionNV:0e:-:5383,5341
-HitObjectRecordHitWithIndexMotionNV:0d:-:5383,5341 HitObjectRecordMissMotionNV:07:-:5383,5341
-HitObjectGetWorldToObjectNV:23:-:5383 HitObjectGetObjectToWorldNV:23:-:5383 HitObjectGetObjectRayDirectionNV:23:-:5383
-HitObjectGetObjectRayOriginNV:23:-:5383 HitObjectTraceRayMotionNV:0d:-:5383,5341
-HitObjectGetShaderRecordBufferHandleNV:23:-:5383 HitObjectGetShaderBindingTableRecordIndexNV:23:-:5383
-HitObjectRecordEmptyNV:01:-:5383 HitObjectTraceRayNV:0c:-:5383 HitObjectRecordHitNV:0d:-:5383
-HitObjectRecordHitWithIndexNV:0c:-:5383 HitObjectRecordMissNV:06:-:5383 HitObjectExecuteShaderNV:02:-:5383
-HitObjectGetCurrentTimeNV:23:-:5383 HitObjectGetAttributesNV:02:-:5383 HitObjectGetHitKindNV:23:-:5383
-HitObjectGetPrimitiveIndexNV:23:-:5383 HitObjectGetGeometryIndexNV:23:-:5383 HitObjectGetInstanceIdNV:23:-:5383
-HitObjectGetInstanceCustomIndexNV:23:-:5383 HitObjectGetWorldRayDirectionNV:23:-:5383
-HitObjectGetWorldRayOriginNV:23:-:5383 HitObjectGetRayTMaxNV:23:-:5383 HitObjectGetRayTMinNV:23:-:5383
-HitObjectIsEmptyNV:23:-:5383 HitObjectIsHitNV:23:-:5383 HitObjectIsMissNV:23:-:5383
-ReorderThreadWithHitObjectNV:01:-:5383 ReorderThreadWithHintNV:02:-:5383 TypeHitObjectNV:11:-:5383
-2+ImageSampleFootprintNV:26:-:5282 5+TypeVectorIdEXT:13:-:5394,5425 CooperativeVectorMatrixMulNV:2b:-:5394
-CooperativeVectorOuterProductAccumulateNV:06:-:5435 CooperativeVectorReduceSumAccumulateNV:03:-:5435
-CooperativeVectorMatrixMulAddNV:2e:-:5394 CooperativeMatrixConvertNV:23:-:5431 EmitMeshTasksEXT:03:-:5283
-SetMeshOutputsEXT:02:-:5283 GroupNonUniformPartitionEXT:23:-:5297 3+WritePackedPrimitiveIndices4x8NV:02:-:5266
-FetchMicroTriangleVertexPositionNV:27:-:5380 FetchMicroTriangleVertexBarycentricNV:27:-:5380
-CooperativeVectorLoadNV:24:-:5394 CooperativeVectorStoreNV:03:-:5394 HitObjectRecordFromQueryEXT:04:-:5388
-HitObjectRecordMissEXT:07:-:5388 HitObjectRecordMissMotionEXT:08:-:5388,5341
-HitObjectGetIntersectionTriangleVertexPositionsEXT:23:-:5388 HitObjectGetRayFlagsEXT:23:-:5388
-HitObjectSetShaderBindingTableRecordIndexEXT:02:-:5388 HitObjectReorderExecuteShaderEXT:02:-:5388
-HitObjectTraceReorderExecuteEXT:0c:-:5388 HitObjectTraceMotionReorderExecuteEXT:0d:-:5388,5341
-TypeHitObjectEXT:11:-:5388 ReorderThreadWithHintEXT:02:-:5388 ReorderThreadWithHitObjectEXT:01:-:5388
-HitObjectTraceRayEXT:0c:-:5388 HitObjectTraceRayMotionEXT:0d:-:5388,5341 HitObjectRecordEmptyEXT:01:-:5388
-HitObjectExecuteShaderEXT:02:-:5388 HitObjectGetCurrentTimeEXT:23:-:5388,5341 HitObjectGetAttributesEXT:02:-:5388
-HitObjectGetHitKindEXT:23:-:5388 HitObjectGetPrimitiveIndexEXT:23:-:5388 HitObjectGetGeometryIndexEXT:23:-:5388
-HitObjectGetInstanceIdEXT:23:-:5388 HitObjectGetInstanceCustomIndexEXT:23:-:5388
-HitObjectGetObjectRayOriginEXT:23:-:5388 HitObjectGetObjectRayDirectionEXT:23:-:5388
-HitObjectGetWorldRayDirectionEXT:23:-:5388 HitObjectGetWorldRayOriginEXT:23:-:5388
-HitObjectGetObjectToWorldEXT:23:-:5388 HitObjectGetWorldToObjectEXT:23:-:5388 HitObjectGetRayTMaxEXT:23:-:5388
-ReportIntersectionKHR:24:-:5340,4479:NV_ray_tracing,KHR_ray_tracing IgnoreIntersectionNV:00:-:5340
-TerminateRayNV:00:-:5340 TraceNV:0b:-:5340 TraceMotionNV:0c:-:5341 TraceRayMotionNV:0c:-:5341
-RayQueryGetIntersectionTriangleVertexPositionsKHR:24:-:5391
-TypeAccelerationStructureKHR:11:-:5340,4479,4472,5380:NV_ray_tracing,KHR_ray_tracing,KHR_ray_query,NV_displacement_micromap
-3+ExecuteCallableNV:02:-:5340 RayQueryGetIntersectionClusterIdNV:24:-:5437 HitObjectGetClusterIdNV:23:-:5437
-HitObjectGetRayTMinEXT:23:-:5388 HitObjectGetShaderBindingTableRecordIndexEXT:23:-:5388
-HitObjectGetShaderRecordBufferHandleEXT:23:-:5388 HitObjectIsEmptyEXT:23:-:5388 HitObjectIsHitEXT:23:-:5388
-HitObjectIsMissEXT:23:-:5388 6+TypeCooperativeMatrixNV:15:-:5357 CooperativeMatrixLoadNV:25:-:5357
-CooperativeMatrixStoreNV:04:-:5357 CooperativeMatrixMulAddNV:25:-:5357 CooperativeMatrixLengthNV:23:-:5357
-2+BeginInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock
-EndInvocationInterlockEXT:00:-:5363,5378,5372:EXT_fragment_shader_interlock CooperativeMatrixReduceNV:25:-:5430
-CooperativeMatrixLoadTensorNV:27:-:5433 CooperativeMatrixStoreTensorNV:05:-:5433
-CooperativeMatrixPerElementOpNV:24:-:5432 TypeTensorLayoutNV:13:-:5439 TypeTensorViewNV:13:-:5439
-CreateTensorLayoutNV:22:-:5439 TensorLayoutSetDimensionNV:23:-:5439 TensorLayoutSetStrideNV:23:-:5439
-TensorLayoutSliceNV:23:-:5439 TensorLayoutSetClampValueNV:24:-:5439 CreateTensorViewNV:22:-:5439
-TensorViewSetDimensionNV:23:-:5439 TensorViewSetStrideNV:23:-:5439 DemoteToHelperInvocation:00:6:5379
-IsHelperInvocationEXT:22:-:5379:EXT_demote_to_helper_invocation TensorViewSetClipNV:27:-:5439
-2+TensorLayoutSetBlockSizeNV:23:-:5439 6+CooperativeMatrixTransposeNV:23:-:5431 ConvertUToImageNV:23:-:5390
-ConvertUToSamplerNV:23:-:5390 ConvertImageToUNV:23:-:5390 ConvertSamplerToUNV:23:-:5390
-ConvertUToSampledImageNV:23:-:5390 ConvertSampledImageToUNV:23:-:5390 SamplerImageAddressingModeNV:01:-:5390
-RawAccessChainNV:26:-:5414 29+RayQueryGetIntersectionSpherePositionNV:24:-:5418
-RayQueryGetIntersectionSphereRadiusNV:24:-:5418 RayQueryGetIntersectionLSSPositionsNV:24:-:5419
-RayQueryGetIntersectionLSSRadiiNV:24:-:5419 RayQueryGetIntersectionLSSHitValueNV:24:-:5419
-HitObjectGetSpherePositionNV:23:-:5418 HitObjectGetSphereRadiusNV:23:-:5418 HitObjectGetLSSPositionsNV:23:-:5419
-HitObjectGetLSSRadiiNV:23:-:5419 HitObjectIsSphereHitNV:23:-:5418 HitObjectIsLSSHitNV:23:-:5419
-RayQueryIsSphereHitNV:24:-:5418 RayQueryIsLSSHitNV:24:-:5419 175+AtomicFMinEXT:26:-:5616,5612,5613,5404
-AtomicFMaxEXT:26:-:5616,5612,5613,5404 15+AssumeTrueKHR:01:-:5629:KHR_expect_assume
-ExpectKHR:24:-:5629:KHR_expect_assume DecorateString:02:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-MemberDecorateString:03:4::GOOGLE_decorate_string,GOOGLE_hlsl_functionality1
-383+RayQueryGetRayTMinKHR:23:-:4472:KHR_ray_query RayQueryGetRayFlagsKHR:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionTKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceCustomIndexKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceIdKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionGeometryIndexKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionPrimitiveIndexKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionBarycentricsKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionFrontFaceKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionCandidateAABBOpaqueKHR:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectRayDirectionKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectRayOriginKHR:24:-:4472:KHR_ray_query
-RayQueryGetWorldRayDirectionKHR:23:-:4472:KHR_ray_query RayQueryGetWorldRayOriginKHR:23:-:4472:KHR_ray_query
-RayQueryGetIntersectionObjectToWorldKHR:24:-:4472:KHR_ray_query
-RayQueryGetIntersectionWorldToObjectKHR:24:-:4472:KHR_ray_query
-3+AtomicFAddEXT:26:-:6095,6033,6034,5404:EXT_shader_atomic_float_add 110+ArithmeticFenceEXT:23:-:6144
-256+GroupIMulKHR:25:-:6400 GroupFMulKHR:25:-:6400 GroupBitwiseAndKHR:25:-:6400 GroupBitwiseOrKHR:25:-:6400
-GroupBitwiseXorKHR:25:-:6400 GroupLogicalAndKHR:25:-:6400 GroupLogicalOrKHR:25:-:6400 GroupLogicalXorKHR:25:-:6400
-508+FDot2MixAcc32VALVE:25:-:6912,6914 FDot2MixAcc16VALVE:25:-:6913,6914 FDot4MixAcc32VALVE:25:-:6915`,
+Nop Undef SourceContinued Source SourceExtension Name MemberName String Line 2+Extension ExtInstImport ExtInst
+2+MemoryModel EntryPoint ExecutionMode Capability 2+TypeVoid TypeBool TypeInt TypeFloat TypeVector TypeMatrix TypeImage
+TypeSampler TypeSampledImage TypeArray TypeRuntimeArray TypeStruct 2+TypePointer TypeFunction 6+TypeForwardPointer:4
+2+ConstantTrue ConstantFalse Constant ConstantComposite 2+ConstantNull 2+SpecConstantTrue SpecConstantFalse SpecConstant
+SpecConstantComposite SpecConstantOp 2+Function FunctionParameter FunctionEnd FunctionCall 2+Variable ImageTexelPointer
+Load Store CopyMemory CopyMemorySized:4 AccessChain InBoundsAccessChain PtrAccessChain:4 ArrayLength
+2+InBoundsPtrAccessChain:4 Decorate MemberDecorate DecorationGroup GroupDecorate GroupMemberDecorate
+2+VectorExtractDynamic VectorInsertDynamic VectorShuffle CompositeConstruct CompositeExtract CompositeInsert CopyObject
+Transpose 2+SampledImage ImageSampleImplicitLod ImageSampleExplicitLod ImageSampleDrefImplicitLod
+ImageSampleDrefExplicitLod ImageSampleProjImplicitLod ImageSampleProjExplicitLod ImageSampleProjDrefImplicitLod
+ImageSampleProjDrefExplicitLod ImageFetch ImageGather ImageDrefGather ImageRead ImageWrite Image 3+ImageQuerySizeLod:50
+ImageQuerySize:50 ImageQueryLod:50 ImageQueryLevels:50 ImageQuerySamples:50 2+ConvertFToU ConvertFToS ConvertSToF
+ConvertUToF UConvert SConvert FConvert QuantizeToF16 ConvertPtrToU:4 3+ConvertUToPtr:4 4+Bitcast 2+SNegate FNegate IAdd
+FAdd ISub FSub IMul FMul UDiv SDiv FDiv UMod SRem SMod FRem FMod VectorTimesScalar MatrixTimesScalar VectorTimesMatrix
+MatrixTimesVector MatrixTimesMatrix OuterProduct Dot IAddCarry ISubBorrow UMulExtended SMulExtended 2+Any All IsNan
+IsInf 7+LogicalEqual LogicalNotEqual LogicalOr LogicalAnd LogicalNot Select IEqual INotEqual UGreaterThan SGreaterThan
+UGreaterThanEqual SGreaterThanEqual ULessThan SLessThan ULessThanEqual SLessThanEqual FOrdEqual FUnordEqual FOrdNotEqual
+FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual
+FOrdGreaterThanEqual FUnordGreaterThanEqual 3+ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical BitwiseOr
+BitwiseXor BitwiseAnd Not BitFieldInsert BitFieldSExtract BitFieldUExtract BitReverse BitCount 2+DPdx DPdy Fwidth
+DPdxFine:51 DPdyFine:51 FwidthFine:51 DPdxCoarse:51 DPdyCoarse:51 FwidthCoarse:51 3+EmitVertex:2 EndPrimitive:2
+EmitStreamVertex:54 EndStreamPrimitive:54 3+ControlBarrier MemoryBarrier 2+AtomicLoad AtomicStore AtomicExchange
+AtomicCompareExchange 2+AtomicIIncrement AtomicIDecrement AtomicIAdd AtomicISub AtomicSMin AtomicUMin AtomicSMax
+AtomicUMax AtomicAnd AtomicOr AtomicXor 3+Phi LoopMerge SelectionMerge Label Branch BranchConditional Switch Kill Return
+ReturnValue Unreachable 6+GroupAll:18 GroupAny:18 GroupBroadcast:18 GroupIAdd:18 GroupFAdd:18 GroupFMin:18 GroupUMin:18
+GroupSMin:18 GroupFMax:18 GroupUMax:18 GroupSMax:18 34+ImageSparseSampleImplicitLod:41 ImageSparseSampleExplicitLod:41
+ImageSparseSampleDrefImplicitLod:41 ImageSparseSampleDrefExplicitLod:41 ImageSparseSampleProjImplicitLod:41
+ImageSparseSampleProjExplicitLod:41 ImageSparseSampleProjDrefImplicitLod:41 ImageSparseSampleProjDrefExplicitLod:41
+ImageSparseFetch:41 ImageSparseGather:41 ImageSparseDrefGather:41 ImageSparseTexelsResident:41 NoLine
+3+ImageSparseRead:41 SizeOf:4 9+ModuleProcessed ExecutionModeId DecorateId GroupNonUniformElect:61 GroupNonUniformAll:62
+GroupNonUniformAny:62 GroupNonUniformAllEqual:62 GroupNonUniformBroadcast:64 GroupNonUniformBroadcastFirst:64
+GroupNonUniformBallot:64 GroupNonUniformInverseBallot:64 GroupNonUniformBallotBitExtract:64
+GroupNonUniformBallotBitCount:64 GroupNonUniformBallotFindLSB:64 GroupNonUniformBallotFindMSB:64
+GroupNonUniformShuffle:65 GroupNonUniformShuffleXor:65 GroupNonUniformShuffleUp:66 GroupNonUniformShuffleDown:66
+GroupNonUniformIAdd:63 GroupNonUniformFAdd:63 GroupNonUniformIMul:63 GroupNonUniformFMul:63 GroupNonUniformSMin:63
+GroupNonUniformUMin:63 GroupNonUniformFMin:63 GroupNonUniformSMax:63 GroupNonUniformUMax:63 GroupNonUniformFMax:63
+GroupNonUniformBitwiseAnd:63 GroupNonUniformBitwiseOr:63 GroupNonUniformBitwiseXor:63 GroupNonUniformLogicalAnd:63
+GroupNonUniformLogicalOr:63 GroupNonUniformLogicalXor:63 GroupNonUniformQuadBroadcast:68 GroupNonUniformQuadSwap:68
+34+CopyLogical PtrEqual PtrNotEqual PtrDiff:4 3757+ColorAttachmentReadEXT:4166:N DepthAttachmentReadEXT:4167:J
+StencilAttachmentReadEXT:4168:J TypeTensorARM:4174:I :4174:R :4174:L :4174:R 15+:4191:N :4191:H :4191:J :4191:N :4191:H
+:4191:@ 4+TypeGraphARM:4191:I 226+TerminateInvocation::@ TypeUntypedPointerKHR:4473:I :4473:N :4473:R :4473:R
+SubgroupBallotKHR:4423:N SubgroupFirstInvocationKHR:4423:N :4473:V :4473:V :4473:V :4473:H FmaKHR:6030:V
+SubgroupAllKHR:4431:N SubgroupAnyKHR:4431:N SubgroupAllEqualKHR:4431:N GroupNonUniformRotateKHR:6026:V
+SubgroupReadInvocationKHR:4423:R ExtInstWithForwardRefsKHR::R :4473:f 11+:4479:l :4479:H :4479:N :4479:@ :4479:@
+SDot:6019:R UDot:6019:R SUDot:6019:R SDotAccSat:6019:V UDotAccSat:6019:V SUDotAccSat:6019:V
+TypeCooperativeMatrixKHR:6022:Y :6022:R :6022:L :6022:V :6022:N ConstantCompositeReplicateEXT:6024:N
+SpecConstantCompositeReplicateEXT:6024:N CompositeConstructReplicateEXT:6024:N 9+TypeRayQueryKHR:4472:E :4472:\` :4472:D
+:4472:H :4472:D :4472:N 2+:4472:R :4484:V :4485:V :4486:^ :4486:^ 14+:4496:N 3+:4498:^ :4498:^ :4498:^ :4498:^
+37+:4496:N :4496:N :4496:R 458+:18:V :18:V :18:V :18:V :18:V :18:V :18:V :18:V 4+:5010:R :5010:V 44+ReadClockKHR:5055:N
+18+:5067:V :5067:D TypeNodePayloadArrayAMDX:5067:I 2+:5067:N 12+:5067:N 11+:5067:R 2+:5067:I :5067:I
+6+GroupNonUniformQuadAllKHR:5087:N GroupNonUniformQuadAnyKHR:5087:N 4+TypeBufferEXT:5128:I 4+BufferPointerEXT:5128:N
+2+AbortKHR:5120:H 5+UntypedImageTexelPointerEXT:5128:Z MemberDecorateIdEXT:5128:L 2+ConstantSizeOfEXT:5128:N
+18+ConstantDataKHR:5146:J SpecConstantDataKHR:5146:J 10+PoisonKHR:5156:J FreezeKHR:5156:N 90+:5383:x :5383:t :5383:\\
+:5383:N :5383:N :5383:N :5383:N :5383:t :5383:N :5383:N :5383:D :5383:p :5383:t :5383:p :5383:X :5383:H :5383:N :5383:H
+:5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:N :5383:D :5383:H
+TypeHitObjectNV:5383:E 2+:5282:Z 5+TypeVectorIdEXT:5425:M :5394:n :5435:X :5435:L :5394:z :5431:N
+EmitMeshTasksEXT:5283:L SetMeshOutputsEXT:5283:H GroupNonUniformPartitionEXT:5297:N 3+:5266:H :5380:^ :5380:^ :5394:R
+:5394:L :5388:P :5388:\\ :5388:\` :5388:N :5388:N :5388:H :5388:H :5388:p :5388:t TypeHitObjectEXT:5388:E :5388:H :5388:D
+:5388:p :5388:t :5388:D :5388:H :5388:N :5388:H :5388:N :5388:N :5388:N :5388:N :5388:N :5388:N :5388:N :5388:N :5388:N
+:5388:N :5388:N :5388:N :4479:R :5340:@ :5340:@ :5340:l :5341:p :5341:p :5391:R TypeAccelerationStructureKHR:4479:E
+3+:5340:H :5437:R :5437:N :5388:N :5388:N :5388:N :5388:N :5388:N :5388:N 6+TypeCooperativeMatrixNV:5357:U :5357:V
+:5357:P :5357:V :5357:N 2+BeginInvocationInterlockEXT:5363:@ EndInvocationInterlockEXT:5363:@ :5430:V :5433:^ :5433:T
+:5432:R TypeTensorLayoutNV:5439:M TypeTensorViewNV:5439:M :5439:J :5439:N :5439:N :5439:N :5439:R :5439:J :5439:N
+:5439:N DemoteToHelperInvocation:5379:@ IsHelperInvocationEXT:5379:J :5439:^ 2+:5439:N 6+:5431:N :5390:N :5390:N :5390:N
+:5390:N :5390:N :5390:N :5390:D :5414:Z 29+:5418:R :5418:R :5419:R :5419:R :5419:R :5418:N :5418:N :5419:N :5419:N
+:5418:N :5419:N :5418:R :5419:R 175+AtomicFMinEXT:5616:Z AtomicFMaxEXT:5616:Z 15+AssumeTrueKHR:5629:D ExpectKHR:5629:R
+DecorateString::H MemberDecorateString::L 383+:4472:N :4472:N :4472:R :4472:R :4472:R :4472:R :4472:R :4472:R :4472:R
+:4472:R :4472:N :4472:R :4472:R :4472:N :4472:N :4472:R :4472:R 3+AtomicFAddEXT:6095:Z 110+ArithmeticFenceEXT:6144:N
+256+GroupIMulKHR:6400:V GroupFMulKHR:6400:V GroupBitwiseAndKHR:6400:V GroupBitwiseOrKHR:6400:V GroupBitwiseXorKHR:6400:V
+GroupLogicalAndKHR:6400:V GroupLogicalOrKHR:6400:V GroupLogicalXorKHR:6400:V 508+:6912:V :6913:V :6915:V`,
   Std450: `
-2+Round:01 RoundEven:01 Trunc:01 FAbs:01 SAbs:01 FSign:01 SSign:01 Floor:01 Ceil:01 Fract:01 Radians:01 Degrees:01
-Sin:01 Cos:01 Tan:01 Asin:01 Acos:01 Atan:01 Sinh:01 Cosh:01 Tanh:01 Asinh:01 Acosh:01 Atanh:01 Atan2:02 Pow:02 Exp:01
-Log:01 Exp2:01 Log2:01 Sqrt:01 InverseSqrt:01 Determinant:01 MatrixInverse:01 Modf:02 ModfStruct:01 FMin:02 UMin:02
-SMin:02 FMax:02 UMax:02 SMax:02 FClamp:03 UClamp:03 SClamp:03 FMix:03 IMix:03 Step:02 SmoothStep:03 Fma:03 Frexp:02
-FrexpStruct:01 Ldexp:02 PackSnorm4x8:01 PackUnorm4x8:01 PackSnorm2x16:01 PackUnorm2x16:01 PackHalf2x16:01
-PackDouble2x32:01::10 UnpackSnorm2x16:01 UnpackUnorm2x16:01 UnpackHalf2x16:01 UnpackSnorm4x8:01 UnpackUnorm4x8:01
-UnpackDouble2x32:01::10 Length:01 Distance:02 Cross:02 Normalize:01 FaceForward:03 Reflect:02 Refract:03 FindILsb:01
-FindSMsb:01 FindUMsb:01 InterpolateAtCentroid:01::52 InterpolateAtSample:02::52 InterpolateAtOffset:02::52 NMin:02
-NMax:02 NClamp:03`,
+2+Round RoundEven Trunc FAbs SAbs FSign SSign Floor Ceil Fract Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh
+Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2 Sqrt InverseSqrt Determinant MatrixInverse Modf ModfStruct FMin UMin SMin
+FMax UMax SMax FClamp UClamp SClamp FMix IMix Step SmoothStep Fma Frexp FrexpStruct Ldexp PackSnorm4x8 PackUnorm4x8
+PackSnorm2x16 PackUnorm2x16 PackHalf2x16 PackDouble2x32:10 UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16 UnpackSnorm4x8
+UnpackUnorm4x8 UnpackDouble2x32:10 Length Distance Cross Normalize FaceForward Reflect Refract FindILsb FindSMsb
+FindUMsb InterpolateAtCentroid:52 InterpolateAtSample:52 InterpolateAtOffset:52 NMin NMax NClamp`,
   Capability: `
-Matrix Shader:::0 Geometry:::1 Tessellation:::1 Addresses Linkage Kernel Vector16:::6 Float16Buffer:::6 Float16 Float64
-Int64 Int64Atomics:::11 ImageBasic:::6 ImageReadWrite:::13 ImageMipmap:::13 2+Pipes:::6 Groups::::AMD_shader_ballot
-DeviceEnqueue:::6 LiteralSampler:::6 AtomicStorage:::1 Int16 TessellationPointSize:::3 GeometryPointSize:::2
-ImageGatherExtended:::1 2+StorageImageMultisample:::1 UniformBufferArrayDynamicIndexing:::1
-SampledImageArrayDynamicIndexing:::1 StorageBufferArrayDynamicIndexing:::1 StorageImageArrayDynamicIndexing:::1
-ClipDistance:::1 CullDistance:::1 ImageCubeArray:::45 SampleRateShading:::1 ImageRect:::37 SampledRect:::1
-GenericPointer:::4 Int8 InputAttachment:::1 SparseResidency:::1 MinLod:::1 Sampled1D Image1D:::43 SampledCubeArray:::1
-SampledBuffer ImageBuffer:::46 ImageMSArray:::1 StorageImageExtendedFormats:::1 ImageQuery:::1 DerivativeControl:::1
-InterpolationFunction:::1 TransformFeedback:::1 GeometryStreams:::2 StorageImageReadWithoutFormat:::1
-StorageImageWriteWithoutFormat:::1 MultiViewport:::2 SubgroupDispatch::1:19 NamedBarrier::1:6 PipeStorage::1:17
-GroupNonUniform::3 GroupNonUniformVote::3:61 GroupNonUniformArithmetic::3:61 GroupNonUniformBallot::3:61
-GroupNonUniformShuffle::3:61 GroupNonUniformShuffleRelative::3:61 GroupNonUniformClustered::3:61
-GroupNonUniformQuad::3:61 ShaderLayer::5 ShaderViewportIndex::5 UniformDecoration::6 4094+CoreBuiltinsARM::-
-TileImageColorReadAccessEXT::-::EXT_shader_tile_image TileImageDepthReadAccessEXT::-::EXT_shader_tile_image
-TileImageStencilReadAccessEXT::-::EXT_shader_tile_image 6+TensorsARM::- StorageTensorArrayDynamicIndexingARM::-
-StorageTensorArrayNonUniformIndexingARM::- 15+GraphARM::- 10+CooperativeMatrixLayoutsARM::- 11+Float8EXT::-::EXT_float8
-Float8CooperativeMatrixEXT::-:4212,6022:EXT_float8 209+FragmentShadingRateKHR::-:1:KHR_fragment_shading_rate
-SubgroupBallotKHR::-::KHR_shader_ballot 4+DrawParameters::3:1:KHR_shader_draw_parameters
-WorkgroupMemoryExplicitLayoutKHR::-:1:KHR_workgroup_memory_explicit_layout
-WorkgroupMemoryExplicitLayout8BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
-WorkgroupMemoryExplicitLayout16BitAccessKHR::-:4428:KHR_workgroup_memory_explicit_layout
-SubgroupVoteKHR::-::KHR_subgroup_vote 2+StorageBuffer16BitAccess::3::KHR_16bit_storage
-UniformAndStorageBuffer16BitAccess::3:4433:KHR_16bit_storage StoragePushConstant16::3::KHR_16bit_storage
-StorageInputOutput16::3::KHR_16bit_storage DeviceGroup::3::KHR_device_group 2+MultiView::3:1:KHR_multiview
-2+VariablePointersStorageBuffer::3:1:KHR_variable_pointers VariablePointers::3:4441:KHR_variable_pointers
-3+AtomicStorageOps::-:21:KHR_shader_atomic_counter_ops 2+SampleMaskPostDepthCoverage::-::KHR_post_depth_coverage
-StorageBuffer8BitAccess::5::KHR_8bit_storage UniformAndStorageBuffer8BitAccess::5:4448:KHR_8bit_storage
-StoragePushConstant8::5::KHR_8bit_storage 14+DenormPreserve::4::KHR_float_controls
-DenormFlushToZero::4::KHR_float_controls SignedZeroInfNanPreserve::4::KHR_float_controls
-RoundingModeRTE::4::KHR_float_controls RoundingModeRTZ::4::KHR_float_controls
-3+RayQueryProvisionalKHR::-:1:KHR_ray_query RayQueryKHR::-:1:KHR_ray_query UntypedPointersKHR::-::KHR_untyped_pointers
-5+RayTraversalPrimitiveCullingKHR::-:4472,4479:KHR_ray_query,KHR_ray_tracing RayTracingKHR::-:1:KHR_ray_tracing
-5+TextureSampleWeightedQCOM::- TextureBoxFilterQCOM::- TextureBlockMatchQCOM::- 9+TileShadingQCOM::-:1
-CooperativeMatrixConversionQCOM::-:6022 2+TextureBlockMatch2QCOM::- 510+Float16ImageAMD::-:1 ImageGatherBiasLodAMD::-:1
-FragmentMaskAMD::-:1 3+StencilExportEXT::-:1:EXT_shader_stencil_export 2+ImageReadWriteLodAMD::-:1
-Int64ImageEXT::-:1:EXT_shader_image_int64 39+ShaderClockKHR::-::KHR_shader_clock 12+ShaderEnqueueAMDX::-:1
-20+QuadControlKHR::-::KHR_quad_control 25+Int4TypeINTEL::- 2+Int4CooperativeMatrixINTEL::-:5112,6022
-2+BFloat16TypeKHR::-::KHR_bfloat16 BFloat16DotProductKHR::-:5116:KHR_bfloat16
-BFloat16CooperativeMatrixKHR::-:5116,6022:KHR_bfloat16 2+AbortKHR::-::KHR_abort
-8+DescriptorHeapEXT::-:4473:EXT_descriptor_heap 18+ConstantDataKHR::-::KHR_constant_data
-10+PoisonFreezeKHR::-::KHR_poison_freeze 93+SampleMaskOverrideCoverageNV::-:35 2+GeometryShaderPassthroughNV::-:2
-3+ShaderViewportIndexLayerEXT::-:57:EXT_shader_viewport_index_layer,NV_viewport_array2 ShaderViewportMaskNV::-:5254
-4+ShaderStereoViewNV::-:5255 PerViewAttributesNV::-:4439 5+FragmentFullyCoveredEXT::-:1:EXT_fragment_fully_covered
-MeshShadingNV::-:1 16+ImageFootprintNV::- MeshShadingEXT::-:1:EXT_mesh_shader
-FragmentBarycentricKHR::-::NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-4+ComputeDerivativeGroupQuadsKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-3+FragmentDensityEXT::-:1:EXT_fragment_invocation_density,NV_shading_rate
-6+GroupNonUniformPartitionedEXT::-::NV_shader_subgroup_partitioned,EXT_shader_subgroup_partitioned
-4+ShaderNonUniform::5:1:EXT_descriptor_indexing RuntimeDescriptorArray::5:1:EXT_descriptor_indexing
-InputAttachmentArrayDynamicIndexing::5:40:EXT_descriptor_indexing
-UniformTexelBufferArrayDynamicIndexing::5:46:EXT_descriptor_indexing
-StorageTexelBufferArrayDynamicIndexing::5:47:EXT_descriptor_indexing
-UniformBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-SampledImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-StorageBufferArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-StorageImageArrayNonUniformIndexing::5:5301:EXT_descriptor_indexing
-InputAttachmentArrayNonUniformIndexing::5:40,5301:EXT_descriptor_indexing
-UniformTexelBufferArrayNonUniformIndexing::5:46,5301:EXT_descriptor_indexing
-StorageTexelBufferArrayNonUniformIndexing::5:47,5301:EXT_descriptor_indexing
-24+RayTracingPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch 4+RayTracingNV::-:1 RayTracingMotionBlurNV::-:1
-4+VulkanMemoryModel::5::KHR_vulkan_memory_model VulkanMemoryModelDeviceScope::5::KHR_vulkan_memory_model
-PhysicalStorageBufferAddresses::5:1:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-3+ComputeDerivativeGroupLinearKHR::-:1:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-3+RayTracingProvisionalKHR::-:1:KHR_ray_tracing 4+CooperativeMatrixNV::-:1
-6+FragmentShaderSampleInterlockEXT::-:1:EXT_fragment_shader_interlock
-9+FragmentShaderShadingRateInterlockEXT::-:1:EXT_fragment_shader_interlock ShaderSMBuiltinsNV::-:1
-5+FragmentShaderPixelInterlockEXT::-:1:EXT_fragment_shader_interlock
-DemoteToHelperInvocation::6:1:EXT_demote_to_helper_invocation DisplacementMicromapNV::-:1
-RayTracingOpacityMicromapEXT::-:1:EXT_opacity_micromap 2+ShaderInvocationReorderNV::-:4479
-5+ShaderInvocationReorderEXT::-:4479:EXT_shader_invocation_reorder 2+BindlessTextureNV::-
-RayQueryPositionFetchKHR::-:1:KHR_ray_tracing_position_fetch 3+CooperativeVectorNV::- 10+AtomicFloat16VectorNV::-
-5+RayTracingDisplacementMicromapNV::-:4479 5+RawAccessChainsNV::- 4+RayTracingSpheresGeometryNV::-
-RayTracingLinearSweptSpheresGeometryNV::- 4+PushConstantBanksNV::-:1 2+LongVectorEXT::-::EXT_long_vector
-Shader64BitIndexingEXT::-::EXT_shader_64bit_indexing 4+CooperativeMatrixReductionsNV::-
-CooperativeMatrixConversionsNV::- CooperativeMatrixPerElementOperationsNV::- CooperativeMatrixTensorAddressingNV::-
-CooperativeMatrixBlockLoadsNV::- CooperativeVectorTrainingNV::- 2+RayTracingClusterAccelerationStructureNV::-:4479
-2+TensorAddressingNV::- 129+SubgroupShuffleINTEL::- SubgroupBufferBlockIOINTEL::- SubgroupImageBlockIOINTEL::-
-9+SubgroupImageMediaBlockIOINTEL::- 3+RoundToInfinityINTEL::- FloatingPointModeINTEL::- IntegerFunctions2INTEL::-
-19+FunctionPointersINTEL::- IndirectReferencesINTEL::- 2+AsmINTEL::-
-6+AtomicFloat32MinMaxEXT::-::EXT_shader_atomic_float_min_max AtomicFloat64MinMaxEXT::-::EXT_shader_atomic_float_min_max
-3+AtomicFloat16MinMaxEXT::-::EXT_shader_atomic_float_min_max VectorComputeINTEL::-:5619 2+VectorAnyINTEL::-
-10+ExpectAssumeKHR::-::KHR_expect_assume 67+SubgroupAvcMotionEstimationINTEL::- SubgroupAvcMotionEstimationIntraINTEL::-
-SubgroupAvcMotionEstimationChromaINTEL::- 119+VariableLengthArrayINTEL::- 4+FunctionFloatControlINTEL::-
-3+FPGAMemoryAttributesALTERA::- 13+FPFastMathModeINTEL::-:6 7+ArbitraryPrecisionIntegersALTERA::-
-ArbitraryPrecisionFloatingPointALTERA::- 41+UnstructuredLoopControlsINTEL::- 2+FPGALoopControlsALTERA::-
-4+KernelAttributesINTEL::- 5+FPGAKernelAttributesINTEL::- FPGAMemoryAccessesALTERA::- 6+FPGAClusterAttributesALTERA::-
-2+LoopFuseALTERA::- 2+FPGADSPControlALTERA::- 2+MemoryAccessAliasingINTEL::-
-6+FPGAInvocationPipeliningAttributesALTERA::- 4+FPGABufferLocationALTERA::- 2+ArbitraryPrecisionFixedPointALTERA::-
-13+USMStorageClassesALTERA::- 4+RuntimeAlignedAttributeALTERA::- 4+IOPipesALTERA::- 2+BlockingPipesALTERA::-
-3+FPGARegALTERA::- 68+DotProductInputAll::6::KHR_integer_dot_product DotProductInput4x8Bit::6:39:KHR_integer_dot_product
-DotProductInput4x8BitPacked::6::KHR_integer_dot_product DotProduct::6::KHR_integer_dot_product
-RayCullMaskKHR::-::KHR_ray_cull_mask 2+CooperativeMatrixKHR::-::KHR_cooperative_matrix
-2+ReplicatedCompositesEXT::-::EXT_replicated_composites BitInstructions::-::KHR_bit_instructions
-GroupNonUniformRotateKHR::-:61:KHR_subgroup_rotate 3+FloatControls2::-::KHR_float_controls2 FMAKHR::-::KHR_fma
-3+AtomicFloat32AddEXT::-::EXT_shader_atomic_float_add AtomicFloat64AddEXT::-::EXT_shader_atomic_float_add
-55+LongCompositesINTEL::- 5+OptNoneEXT::-::EXT_optnone,INTEL_optnone
-AtomicFloat16AddEXT::-::EXT_shader_atomic_float16_add 19+DebugInfoModuleINTEL::- BFloat16ConversionINTEL::-
-26+SplitBarrierINTEL::- 3+ArithmeticFenceEXT::-::EXT_arithmetic_fence 6+FPGAClusterAttributesV2ALTERA::-:5904
-11+FPGAKernelAttributesv2INTEL::-:5897 TaskSequenceALTERA::- 7+FPMaxErrorINTEL::- 2+FPGALatencyControlALTERA::-
-3+FPGAArgumentInterfacesALTERA::- 13+GlobalVariableHostAccessINTEL::- 2+GlobalVariableFPGADecorationsALTERA::-
-31+SubgroupBufferPrefetchINTEL::- 8+Subgroup2DBlockIOINTEL::- Subgroup2DBlockTransformINTEL::-:6228
-Subgroup2DBlockTransposeINTEL::-:6228 6+SubgroupMatrixMultiplyAccumulateINTEL::- 5+TernaryBitwiseFunctionINTEL::-
-2+UntypedVariableLengthArrayINTEL::-:5817,4473 2+SpecConditionalINTEL::- FunctionVariantsINTEL::-:6245
-154+GroupUniformArithmeticKHR::-::KHR_uniform_group_instructions 25+TensorFloat32RoundingINTEL::-
-2+MaskedGatherScatterINTEL::- 14+CacheControlsINTEL::- 19+RegisterLimitsINTEL::- 68+BindlessImagesINTEL::-
-384+DotProductFloat16AccFloat32VALVE::-:9 DotProductFloat16AccFloat16VALVE::-:9 DotProductBFloat16AccVALVE::-:5116
-DotProductFloat8AccFloat32VALVE::-:4212`,
+Matrix Shader Geometry Tessellation Addresses Linkage Kernel Vector16 Float16Buffer Float16 Float64 Int64 Int64Atomics
+ImageBasic ImageReadWrite ImageMipmap 2+Pipes Groups DeviceEnqueue LiteralSampler AtomicStorage Int16
+TessellationPointSize GeometryPointSize ImageGatherExtended 2+StorageImageMultisample UniformBufferArrayDynamicIndexing
+SampledImageArrayDynamicIndexing StorageBufferArrayDynamicIndexing StorageImageArrayDynamicIndexing ClipDistance
+CullDistance ImageCubeArray SampleRateShading ImageRect SampledRect GenericPointer Int8 InputAttachment SparseResidency
+MinLod Sampled1D Image1D SampledCubeArray SampledBuffer ImageBuffer ImageMSArray StorageImageExtendedFormats ImageQuery
+DerivativeControl InterpolationFunction TransformFeedback GeometryStreams StorageImageReadWithoutFormat
+StorageImageWriteWithoutFormat MultiViewport SubgroupDispatch NamedBarrier PipeStorage GroupNonUniform
+GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
+GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad ShaderLayer ShaderViewportIndex
+UniformDecoration 4094+CoreBuiltinsARM TileImageColorReadAccessEXT TileImageDepthReadAccessEXT
+TileImageStencilReadAccessEXT 6+TensorsARM StorageTensorArrayDynamicIndexingARM StorageTensorArrayNonUniformIndexingARM
+15+GraphARM 10+CooperativeMatrixLayoutsARM 11+Float8EXT Float8CooperativeMatrixEXT 209+FragmentShadingRateKHR
+SubgroupBallotKHR 4+DrawParameters WorkgroupMemoryExplicitLayoutKHR WorkgroupMemoryExplicitLayout8BitAccessKHR
+WorkgroupMemoryExplicitLayout16BitAccessKHR SubgroupVoteKHR 2+StorageBuffer16BitAccess
+UniformAndStorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16 DeviceGroup 2+MultiView
+2+VariablePointersStorageBuffer VariablePointers 3+AtomicStorageOps 2+SampleMaskPostDepthCoverage
+StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8 14+DenormPreserve DenormFlushToZero
+SignedZeroInfNanPreserve RoundingModeRTE RoundingModeRTZ 3+RayQueryProvisionalKHR RayQueryKHR UntypedPointersKHR
+5+RayTraversalPrimitiveCullingKHR RayTracingKHR 5+TextureSampleWeightedQCOM TextureBoxFilterQCOM TextureBlockMatchQCOM
+9+TileShadingQCOM CooperativeMatrixConversionQCOM 2+TextureBlockMatch2QCOM 510+Float16ImageAMD ImageGatherBiasLodAMD
+FragmentMaskAMD 3+StencilExportEXT 2+ImageReadWriteLodAMD Int64ImageEXT 39+ShaderClockKHR 12+ShaderEnqueueAMDX
+20+QuadControlKHR 29+BFloat16TypeKHR BFloat16DotProductKHR BFloat16CooperativeMatrixKHR 2+AbortKHR 8+DescriptorHeapEXT
+18+ConstantDataKHR 10+PoisonFreezeKHR 93+SampleMaskOverrideCoverageNV 2+GeometryShaderPassthroughNV
+3+ShaderViewportIndexLayerEXT ShaderViewportMaskNV 4+ShaderStereoViewNV PerViewAttributesNV 5+FragmentFullyCoveredEXT
+MeshShadingNV 16+ImageFootprintNV MeshShadingEXT FragmentBarycentricKHR 4+ComputeDerivativeGroupQuadsKHR
+3+FragmentDensityEXT 6+GroupNonUniformPartitionedEXT 4+ShaderNonUniform RuntimeDescriptorArray
+InputAttachmentArrayDynamicIndexing UniformTexelBufferArrayDynamicIndexing StorageTexelBufferArrayDynamicIndexing
+UniformBufferArrayNonUniformIndexing SampledImageArrayNonUniformIndexing StorageBufferArrayNonUniformIndexing
+StorageImageArrayNonUniformIndexing InputAttachmentArrayNonUniformIndexing UniformTexelBufferArrayNonUniformIndexing
+StorageTexelBufferArrayNonUniformIndexing 24+RayTracingPositionFetchKHR 4+RayTracingNV RayTracingMotionBlurNV
+4+VulkanMemoryModel VulkanMemoryModelDeviceScope PhysicalStorageBufferAddresses 3+ComputeDerivativeGroupLinearKHR
+3+RayTracingProvisionalKHR 4+CooperativeMatrixNV 6+FragmentShaderSampleInterlockEXT
+9+FragmentShaderShadingRateInterlockEXT ShaderSMBuiltinsNV 5+FragmentShaderPixelInterlockEXT DemoteToHelperInvocation
+DisplacementMicromapNV RayTracingOpacityMicromapEXT 2+ShaderInvocationReorderNV 5+ShaderInvocationReorderEXT
+2+BindlessTextureNV RayQueryPositionFetchKHR 3+CooperativeVectorNV 10+AtomicFloat16VectorNV
+5+RayTracingDisplacementMicromapNV 5+RawAccessChainsNV 4+RayTracingSpheresGeometryNV
+RayTracingLinearSweptSpheresGeometryNV 4+PushConstantBanksNV 2+LongVectorEXT Shader64BitIndexingEXT
+4+CooperativeMatrixReductionsNV CooperativeMatrixConversionsNV CooperativeMatrixPerElementOperationsNV
+CooperativeMatrixTensorAddressingNV CooperativeMatrixBlockLoadsNV CooperativeVectorTrainingNV
+2+RayTracingClusterAccelerationStructureNV 2+TensorAddressingNV 173+AtomicFloat32MinMaxEXT AtomicFloat64MinMaxEXT
+3+AtomicFloat16MinMaxEXT 13+ExpectAssumeKHR 387+DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked
+DotProduct RayCullMaskKHR 2+CooperativeMatrixKHR 2+ReplicatedCompositesEXT BitInstructions GroupNonUniformRotateKHR
+3+FloatControls2 FMAKHR 3+AtomicFloat32AddEXT AtomicFloat64AddEXT 60+OptNoneEXT AtomicFloat16AddEXT
+49+ArithmeticFenceEXT 256+GroupUniformArithmeticKHR 512+DotProductFloat16AccFloat32VALVE
+DotProductFloat16AccFloat16VALVE DotProductBFloat16AccVALVE DotProductFloat8AccFloat32VALVE`,
   ExecutionModel: `
-Vertex:::1 TessellationControl:::3 TessellationEvaluation:::3 Geometry:::2 Fragment:::1 GLCompute:::1 Kernel:::6
-5261+TaskNV::-:5266 MeshNV::-:5266 45+RayGenerationKHR::-:5340,4479 IntersectionKHR::-:5340,4479 AnyHitKHR::-:5340,4479
-ClosestHitKHR::-:5340,4479 MissKHR::-:5340,4479 CallableKHR::-:5340,4479 46+TaskEXT::-:5283 MeshEXT::-:5283`,
+Vertex TessellationControl:3 TessellationEvaluation:3 Geometry:2 Fragment GLCompute Kernel:6 5261+TaskNV:5266
+MeshNV:5266 45+RayGenerationKHR:4479 IntersectionKHR:4479 AnyHitKHR:4479 ClosestHitKHR:4479 MissKHR:4479
+CallableKHR:4479 46+TaskEXT:5283 MeshEXT:5283`,
   ExecutionMode: `
-Invocations:::2 SpacingEqual:::3 SpacingFractionalEven:::3 SpacingFractionalOdd:::3 VertexOrderCw:::3 VertexOrderCcw:::3
-PixelCenterInteger:::1 OriginUpperLeft:::1 OriginLowerLeft:::1 EarlyFragmentTests:::1 PointMode:::3 Xfb:::53
-DepthReplacing:::1 2+DepthGreater:::1 DepthLess:::1 DepthUnchanged:::1 LocalSize LocalSizeHint:::6 InputPoints:::2
-InputLines:::2 InputLinesAdjacency:::2 Triangles:::2,3 InputTrianglesAdjacency:::2 Quads:::3 Isolines:::3
-OutputVertices:::2,3,5266,5283 OutputPoints:::2,5266,5283 OutputLineStrip:::2 OutputTriangleStrip:::2 VecTypeHint:::6
-ContractionOff:::6 2+Initializer::1:6 Finalizer::1:6 SubgroupSize::1:58 SubgroupsPerWorkgroup::1:58
-SubgroupsPerWorkgroupId::2:58 LocalSizeId::2 LocalSizeHintId::2:6 4130+NonCoherentColorAttachmentReadEXT::-:4166
-NonCoherentDepthAttachmentReadEXT::-:4167 NonCoherentStencilAttachmentReadEXT::-:4168
-250+SubgroupUniformControlFlowKHR::-:1:KHR_subgroup_uniform_control_flow
-25+PostDepthCoverage::-:4447:KHR_post_depth_coverage 13+DenormPreserve::4:4464:KHR_float_controls
-DenormFlushToZero::4:4465:KHR_float_controls SignedZeroInfNanPreserve::4:4466:KHR_float_controls
-RoundingModeRTE::4:4467:KHR_float_controls RoundingModeRTZ::4:4468:KHR_float_controls
-26+NonCoherentTileAttachmentReadQCOM::-:4495 TileShadingRateQCOM::-:4495 527+EarlyAndLateFragmentTestsAMD::-:1
-10+StencilRefReplacingEXT::-:5013:EXT_shader_stencil_export 42+CoalescingAMDX::-:5067 IsApiEntryAMDX::-:5067
-MaxNodeRecursionAMDX::-:5067 StaticNumWorkgroupsAMDX::-:5067 ShaderIndexAMDX::-:5067 4+MaxNumWorkgroupsAMDX::-:5067
-2+StencilRefUnchangedFrontAMD::-:5013 StencilRefGreaterFrontAMD::-:5013 StencilRefLessFrontAMD::-:5013
-StencilRefUnchangedBackAMD::-:5013 StencilRefGreaterBackAMD::-:5013 StencilRefLessBackAMD::-:5013
-4+QuadDerivativesKHR::-:5087 RequireFullQuadsKHR::-:5087 13+SharesInputWithAMDX::-:5067 55+ArithmeticPoisonKHR::-:5156
-112+OutputLinesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-OutputPrimitivesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-19+DerivativeGroupQuadsKHR::-:5288:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-DerivativeGroupLinearKHR::-:5350:NV_compute_shader_derivatives,KHR_compute_shader_derivatives
-8+OutputTrianglesEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader
-68+PixelInterlockOrderedEXT::-:5378:EXT_fragment_shader_interlock
-PixelInterlockUnorderedEXT::-:5378:EXT_fragment_shader_interlock
-SampleInterlockOrderedEXT::-:5363:EXT_fragment_shader_interlock
-SampleInterlockUnorderedEXT::-:5363:EXT_fragment_shader_interlock
-ShadingRateInterlockOrderedEXT::-:5372:EXT_fragment_shader_interlock
-ShadingRateInterlockUnorderedEXT::-:5372:EXT_fragment_shader_interlock 56+Shader64BitIndexingEXT::-:5426
-596+MaximallyReconvergesKHR::-:1:KHR_maximal_reconvergence 5+FPFastMathDefault::-:6029`,
-  AddressingModel: `
-Logical Physical32:::4 Physical64:::4
-5346+PhysicalStorageBuffer64::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer`,
-  MemoryModel: `
-Simple:::1 GLSL450:::1 OpenCL:::6 Vulkan::5:5345:KHR_vulkan_memory_model`,
+Invocations:2 SpacingEqual:3 SpacingFractionalEven:3 SpacingFractionalOdd:3 VertexOrderCw:3 VertexOrderCcw:3
+PixelCenterInteger OriginUpperLeft OriginLowerLeft EarlyFragmentTests PointMode:3 Xfb:53 DepthReplacing 2+DepthGreater
+DepthLess DepthUnchanged LocalSize LocalSizeHint:6 InputPoints:2 InputLines:2 InputLinesAdjacency:2 Triangles:2
+InputTrianglesAdjacency:2 Quads:3 Isolines:3 OutputVertices:2 OutputPoints:2 OutputLineStrip:2 OutputTriangleStrip:2
+VecTypeHint:6 ContractionOff:6 2+Initializer:6 Finalizer:6 SubgroupSize:58 SubgroupsPerWorkgroup:58
+SubgroupsPerWorkgroupId:58 LocalSizeId LocalSizeHintId:6 4130+NonCoherentColorAttachmentReadEXT:4166
+NonCoherentDepthAttachmentReadEXT:4167 NonCoherentStencilAttachmentReadEXT:4168 250+SubgroupUniformControlFlowKHR
+25+PostDepthCoverage:4447 13+DenormPreserve:4464 DenormFlushToZero:4465 SignedZeroInfNanPreserve:4466
+RoundingModeRTE:4467 RoundingModeRTZ:4468 26+:4495 :4495 527+EarlyAndLateFragmentTestsAMD 10+StencilRefReplacingEXT:5013
+42+:5067 :5067 :5067 :5067 :5067 4+:5067 2+:5013 :5013 :5013 :5013 :5013 :5013 4+QuadDerivativesKHR:5087
+RequireFullQuadsKHR:5087 13+:5067 55+ArithmeticPoisonKHR:5156 112+OutputLinesEXT:5283 OutputPrimitivesEXT:5283
+19+DerivativeGroupQuadsKHR:5288 DerivativeGroupLinearKHR:5350 8+OutputTrianglesEXT:5283 68+PixelInterlockOrderedEXT:5378
+PixelInterlockUnorderedEXT:5378 SampleInterlockOrderedEXT:5363 SampleInterlockUnorderedEXT:5363
+ShadingRateInterlockOrderedEXT:5372 ShadingRateInterlockUnorderedEXT:5372 56+Shader64BitIndexingEXT:5426
+596+MaximallyReconvergesKHR 5+FPFastMathDefault:6029`,
   StorageClass: `
-UniformConstant Input Uniform:::1 Output:::1 Workgroup CrossWorkgroup Private:::1,5617 Function Generic:::38
-PushConstant:::1 AtomicCounter:::21 Image StorageBuffer::3:1:KHR_storage_buffer_storage_class,KHR_variable_pointers
-4160+TileImageEXT::-:4166 319+TileAttachmentQCOM::-:4495 577+NodePayloadAMDX::-:5067
-260+CallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-IncomingCallableDataKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-9+RayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing HitAttributeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-3+IncomingRayPayloadKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ShaderRecordBufferKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-6+PhysicalStorageBuffer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer 36+HitObjectAttributeNV::-:5383
-17+TaskPayloadWorkgroupEXT::4:5283:EXT_mesh_shader 9+HitObjectAttributeEXT::-:5388`,
+UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic:38 PushConstant AtomicCounter:21
+Image StorageBuffer 4160+TileImageEXT:4166 319+:4495 577+:5067 260+:4479 :4479 9+:4479 :4479 3+:4479 :4479
+6+PhysicalStorageBuffer:5347 36+:5383 17+TaskPayloadWorkgroupEXT:5283 9+:5388`,
   Decoration: `
-RelaxedPrecision:::1 SpecId:::1,6 Block:::1 BufferBlock:::1 RowMajor:::0 ColMajor:::0 ArrayStride:::1 MatrixStride:::0
-GLSLShared:::1 GLSLPacked:::1 CPacked:::6 BuiltIn 2+NoPerspective:::1 Flat:::1 Patch:::3 Centroid:::1 Sample:::35
-Invariant:::1 Restrict Aliased Volatile Constant:::6 Coherent NonWritable NonReadable Uniform:::1,71 UniformId::4:1,71
-SaturatedConversion:::6 Stream:::54 Location:::1 Component:::1 Index:::1 Binding:::1 DescriptorSet:::1 Offset:::1
-XfbBuffer:::53 XfbStride:::53 FuncParamAttr:::6 FPRoundingMode FPFastMathMode:::6,6029 LinkageAttributes:::5
-NoContraction:::1 InputAttachmentIndex:::40 Alignment:::6 MaxByteOffset::1:4 AlignmentId::2:6 MaxByteOffsetId::2:4
-4169+SaturatedToLargestFloat8NormalConversionEXT::-:4212 253+NoSignedWrap::4::KHR_no_integer_wrap_decoration
-NoUnsignedWrap::4::KHR_no_integer_wrap_decoration 17+WeightTextureQCOM::- BlockMatchTextureQCOM::-
-11+BlockMatchSamplerQCOM::- 500+ExplicitInterpAMD::- 20+NodeSharesPayloadLimitsWithAMDX::-:5067
-NodeMaxPayloadsAMDX::-:5067 58+TrackFinishWritingAMDX::-:5067 13+PayloadNodeNameAMDX::-:5067
-7+PayloadNodeBaseIndexAMDX::-:5067 PayloadNodeSparseArrayAMDX::-:5067 PayloadNodeArraySizeAMDX::-:5067
-5+PayloadDispatchIndirectAMDX::-:5067 19+ArrayStrideIdEXT::-:5128 OffsetIdEXT::-:5128 20+UTFEncodedKHR::-:5146
-103+OverrideCoverageNV::-:5249 2+PassthroughNV::-:5251 2+ViewportRelativeNV::-:5255
-4+SecondaryViewportRelativeNV::-:5259 15+PerPrimitiveEXT::-:5266,5283:NV_mesh_shader,EXT_mesh_shader PerViewNV::-:5266
-PerTaskNV::-:5266 12+PerVertexKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-15+NonUniform::5:5301:EXT_descriptor_indexing
-55+RestrictPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer
-AliasedPointer::5:5347:EXT_physical_storage_buffer,KHR_physical_storage_buffer 2+MemberOffsetNV::-:5423
-28+HitObjectShaderRecordBufferNV::-:5383 3+HitObjectShaderRecordBufferEXT::-:5388 8+BankNV::-:5423
-BindlessSamplerNV::-:5390 BindlessImageNV::-:5390 BoundSamplerNV::-:5390 BoundImageNV::-:5390
-233+CounterBuffer::4::GOOGLE_hlsl_functionality1 UserSemantic::4::GOOGLE_hlsl_functionality1
-UserTypeGOOGLE::-::GOOGLE_user_type`,
+RelaxedPrecision SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride GLSLShared GLSLPacked CPacked:6
+BuiltIn 2+NoPerspective Flat Patch:3 Centroid Sample:35 Invariant Restrict Aliased Volatile Constant:6 Coherent
+NonWritable NonReadable Uniform UniformId SaturatedConversion:6 Stream:54 Location Component Index Binding DescriptorSet
+Offset XfbBuffer:53 XfbStride:53 FuncParamAttr:6 FPRoundingMode FPFastMathMode:6029 LinkageAttributes:5 NoContraction
+InputAttachmentIndex:40 Alignment:6 MaxByteOffset:4 AlignmentId:6 MaxByteOffsetId:4
+4169+SaturatedToLargestFloat8NormalConversionEXT:4212 253+NoSignedWrap NoUnsignedWrap 17+WeightTextureQCOM
+BlockMatchTextureQCOM 11+BlockMatchSamplerQCOM 500+ExplicitInterpAMD 20+:5067 :5067 58+:5067 13+:5067 7+:5067 :5067
+:5067 5+:5067 19+ArrayStrideIdEXT:5128 OffsetIdEXT:5128 20+UTFEncodedKHR:5146 103+:5249 2+:5251 2+:5255 4+:5259
+15+PerPrimitiveEXT:5283 :5266 :5266 12+PerVertexKHR:5284 15+NonUniform:5301 55+RestrictPointer:5347 AliasedPointer:5347
+2+:5423 28+:5383 3+:5388 8+:5423 :5390 :5390 :5390 :5390 233+CounterBuffer UserSemantic UserTypeGOOGLE`,
   BuiltIn: `
-Position:::1 PointSize:::1 2+ClipDistance:::32 CullDistance:::33 VertexId:::1 InstanceId:::1
-PrimitiveId:::2,3,5340,4479,5266,5283 InvocationId:::2,3 Layer:::2,69,5254,5266,5283
-ViewportIndex:::57,70,5254,5266,5283 TessLevelOuter:::3 TessLevelInner:::3 TessCoord:::3 PatchVertices:::3 FragCoord:::1
-PointCoord:::1 FrontFacing:::1 SampleId:::35 SamplePosition:::35 SampleMask:::1 2+FragDepth:::1 HelperInvocation:::1
-NumWorkgroups WorkgroupSize WorkgroupId LocalInvocationId GlobalInvocationId LocalInvocationIndex WorkDim:::6
-GlobalSize:::6 EnqueuedWorkgroupSize:::6 GlobalOffset:::6 GlobalLinearId:::6 2+SubgroupSize:::6,61,4423
-SubgroupMaxSize:::6 NumSubgroups:::6,61 NumEnqueuedSubgroups:::6 SubgroupId:::6,61 SubgroupLocalInvocationId:::6,61,4423
-VertexIndex:::1 InstanceIndex:::1 4117+CoreIDARM:::4165 CoreCountARM:::4165 CoreMaxIDARM:::4165 WarpIDARM:::4165
-WarpMaxIDARM:::4165 252+SubgroupEqMask::3:4423,64:KHR_shader_ballot SubgroupGeMask::3:4423,64:KHR_shader_ballot
-SubgroupGtMask::3:4423,64:KHR_shader_ballot SubgroupLeMask::3:4423,64:KHR_shader_ballot
-SubgroupLtMask::3:4423,64:KHR_shader_ballot 4+BaseVertex::3:4427:KHR_shader_draw_parameters
-BaseInstance::3:4427:KHR_shader_draw_parameters
-DrawIndex::3:4427,5266,5283:KHR_shader_draw_parameters,NV_mesh_shader,EXT_mesh_shader
-6+PrimitiveShadingRateKHR::-:4422:KHR_fragment_shading_rate 6+DeviceIndex::3:4437:KHR_device_group
-2+ViewIndex::3:4439:KHR_multiview 4+ShadingRateKHR::-:4422:KHR_fragment_shading_rate 48+TileOffsetQCOM::-:4495
-TileDimensionQCOM::-:4495 TileApronSizeQCOM::-:4495 498+BaryCoordNoPerspAMD::- BaryCoordNoPerspCentroidAMD::-
-BaryCoordNoPerspSampleAMD::- BaryCoordSmoothAMD::- BaryCoordSmoothCentroidAMD::- BaryCoordSmoothSampleAMD::-
-BaryCoordPullModelAMD::- 16+FragStencilRefEXT::-:5013:EXT_shader_stencil_export 7+RemainingRecursionLevelsAMDX::-:5067
-52+ShaderIndexAMDX::-:5067 49+SamplerHeapEXT::-:5128 ResourceHeapEXT::-:5128 130+ViewportMaskNV::-:5255,5266
-4+SecondaryPositionNV::-:5259 SecondaryViewportMaskNV::-:5259 3+PositionPerViewNV::-:5260,5266
-ViewportMaskPerViewNV::-:5260,5266 2+FullyCoveredEXT::-:5265:EXT_fragment_fully_covered 10+TaskCountNV::-:5266
-PrimitiveCountNV::-:5266 PrimitiveIndicesNV::-:5266 ClipDistancePerViewNV::-:5266 CullDistancePerViewNV::-:5266
-LayerPerViewNV::-:5266 MeshViewCountNV::-:5266 MeshViewIndicesNV::-:5266
-5+BaryCoordKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-BaryCoordNoPerspKHR::-:5284:NV_fragment_shader_barycentric,KHR_fragment_shader_barycentric
-5+FragSizeEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-FragInvocationCountEXT::-:5291:EXT_fragment_invocation_density,NV_shading_rate
-PrimitivePointIndicesEXT::-:5283:EXT_mesh_shader PrimitiveLineIndicesEXT::-:5283:EXT_mesh_shader
-PrimitiveTriangleIndicesEXT::-:5283:EXT_mesh_shader 3+CullPrimitiveEXT::-:5283:EXT_mesh_shader
-20+LaunchIdKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing LaunchSizeKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ObjectRayOriginKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-ObjectRayDirectionKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing RayTminKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-RayTmaxKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-InstanceCustomIndexKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-3+ObjectToWorldKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing
-WorldToObjectKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing HitTNV::-:5340
-HitKindKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing CurrentRayTimeNV::-:5341 HitTriangleVertexPositionsKHR::-:5336
-2+HitMicroTriangleVertexPositionsNV::-:5409 7+HitMicroTriangleVertexBarycentricsNV::-:5409
-7+IncomingRayFlagsKHR::-:5340,4479:NV_ray_tracing,KHR_ray_tracing RayGeometryIndexKHR::-:4479:KHR_ray_tracing
-7+HitIsSphereNV::-:5418 HitIsLSSNV::-:5419 HitSpherePositionNV::-:5418 13+WarpsPerSMNV::-:5373 SMCountNV::-:5373
-WarpIDNV::-:5373 SMIDNV::-:5373 19+HitLSSPositionsNV::-:5419 9+HitKindFrontFacingMicroTriangleNV::-:5409
-HitKindBackFacingMicroTriangleNV::-:5409 14+HitSphereRadiusNV::-:5418 HitLSSRadiiNV::-:5419 15+ClusterIDNV::-:5437
-585+CullMaskKHR::-:6020:KHR_ray_cull_mask`,
+Position PointSize 2+ClipDistance:32 CullDistance:33 VertexId InstanceId PrimitiveId:2 InvocationId:2 Layer:2
+ViewportIndex:57 TessLevelOuter:3 TessLevelInner:3 TessCoord:3 PatchVertices:3 FragCoord PointCoord FrontFacing
+SampleId:35 SamplePosition:35 SampleMask 2+FragDepth HelperInvocation NumWorkgroups WorkgroupSize WorkgroupId
+LocalInvocationId GlobalInvocationId LocalInvocationIndex WorkDim:6 GlobalSize:6 EnqueuedWorkgroupSize:6 GlobalOffset:6
+GlobalLinearId:6 2+SubgroupSize:61 SubgroupMaxSize:6 NumSubgroups:61 NumEnqueuedSubgroups:6 SubgroupId:61
+SubgroupLocalInvocationId:61 VertexIndex InstanceIndex 4117+:4165 :4165 :4165 :4165 :4165 252+SubgroupEqMask:4423
+SubgroupGeMask:4423 SubgroupGtMask:4423 SubgroupLeMask:4423 SubgroupLtMask:4423 4+BaseVertex:4427 BaseInstance:4427
+DrawIndex:4427 6+PrimitiveShadingRateKHR:4422 6+DeviceIndex:4437 2+ViewIndex:4439 4+ShadingRateKHR:4422 48+:4495 :4495
+:4495 498+BaryCoordNoPerspAMD BaryCoordNoPerspCentroidAMD BaryCoordNoPerspSampleAMD BaryCoordSmoothAMD
+BaryCoordSmoothCentroidAMD BaryCoordSmoothSampleAMD BaryCoordPullModelAMD 16+FragStencilRefEXT:5013 7+:5067 52+:5067
+49+SamplerHeapEXT:5128 ResourceHeapEXT:5128 130+:5255 4+:5259 :5259 3+:5260 :5260 2+FullyCoveredEXT:5265 10+:5266 :5266
+:5266 :5266 :5266 :5266 :5266 :5266 5+BaryCoordKHR:5284 BaryCoordNoPerspKHR:5284 5+FragSizeEXT:5291
+FragInvocationCountEXT:5291 PrimitivePointIndicesEXT:5283 PrimitiveLineIndicesEXT:5283 PrimitiveTriangleIndicesEXT:5283
+3+CullPrimitiveEXT:5283 20+:4479 :4479 :4479 :4479 :4479 :4479 :4479 :4479 :4479 3+:4479 :4479 :5340 :4479 :5341 :5336
+2+:5409 7+:5409 7+:4479 :4479 7+:5418 :5419 :5418 13+:5373 :5373 :5373 :5373 19+:5419 9+:5409 :5409 14+:5418 :5419
+15+:5437 585+:6020`,
   Dim: `
-1D:::43 2D 3D Cube:::1 Rect:::37 Buffer:::46 SubpassData:::40 4167+TileImageDataEXT::-:4166`,
+1D:43 2D 3D Cube Rect:37 Buffer:46 SubpassData:40 4167+TileImageDataEXT:4166`,
   ImageFormat: `
-Unknown Rgba32f:::1 Rgba16f:::1 R32f:::1 Rgba8:::1 Rgba8Snorm:::1 Rg32f:::49 Rg16f:::49 R11fG11fB10f:::49 R16f:::49
-Rgba16:::49 Rgb10A2:::49 Rg16:::49 Rg8:::49 R16:::49 R8:::49 Rgba16Snorm:::49 Rg16Snorm:::49 Rg8Snorm:::49 R16Snorm:::49
-R8Snorm:::49 Rgba32i:::1 Rgba16i:::1 Rgba8i:::1 R32i:::1 Rg32i:::49 Rg16i:::49 Rg8i:::49 R16i:::49 R8i:::49 Rgba32ui:::1
-Rgba16ui:::1 Rgba8ui:::1 R32ui:::1 Rgb10a2ui:::49 Rg32ui:::49 Rg16ui:::49 Rg8ui:::49 R16ui:::49 R8ui:::49 R64ui:::5016
-R64i:::5016`,
+Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f:49 Rg16f:49 R11fG11fB10f:49 R16f:49 Rgba16:49 Rgb10A2:49 Rg16:49
+Rg8:49 R16:49 R8:49 Rgba16Snorm:49 Rg16Snorm:49 Rg8Snorm:49 R16Snorm:49 R8Snorm:49 Rgba32i Rgba16i Rgba8i R32i Rg32i:49
+Rg16i:49 Rg8i:49 R16i:49 R8i:49 Rgba32ui Rgba16ui Rgba8ui R32ui Rgb10a2ui:49 Rg32ui:49 Rg16ui:49 Rg8ui:49 R16ui:49
+R8ui:49 R64ui:5016 R64i:5016`,
   ImageOperands: `
-None Bias:::1 Lod 2+Grad 4+ConstOffset 8+Offset:::25 16+ConstOffsets:::25 32+Sample 64+MinLod:::42
-128+MakeTexelAvailable::5:5345:KHR_vulkan_memory_model 256+MakeTexelVisible::5:5345:KHR_vulkan_memory_model
-512+NonPrivateTexel::5:5345:KHR_vulkan_memory_model 1024+VolatileTexel::5:5345:KHR_vulkan_memory_model
-2048+SignExtend::4 4096+ZeroExtend::4 8192+Nontemporal::6 49152+Offsets`,
-  Scope: `
-CrossDevice Device Workgroup Subgroup Invocation QueueFamily::5:5345 ShaderCallKHR::-:4479`,
-  MemorySemantics: `
-Relaxed 2+Acquire 2+Release 4+AcquireRelease 8+SequentiallyConsistent 48+UniformMemory:::1 64+SubgroupMemory
-128+WorkgroupMemory 256+CrossWorkgroupMemory 512+AtomicCounterMemory:::21 1024+ImageMemory
-2048+OutputMemory::5:5345:KHR_vulkan_memory_model 4096+MakeAvailable::5:5345:KHR_vulkan_memory_model
-8192+MakeVisible::5:5345:KHR_vulkan_memory_model 16384+Volatile::5:5345:KHR_vulkan_memory_model`,
-  MemoryAccess: `
-None Volatile Aligned 2+Nontemporal 4+MakePointerAvailable::5:5345:KHR_vulkan_memory_model
-8+MakePointerVisible::5:5345:KHR_vulkan_memory_model 16+NonPrivatePointer::5:5345:KHR_vulkan_memory_model
-65504+AliasScopeINTELMask::-:5910:INTEL_memory_access_aliasing
-65536+NoAliasINTELMask::-:5910:INTEL_memory_access_aliasing`,
+None Bias Lod 2+Grad 4+ConstOffset 8+Offset:25 16+ConstOffsets:25 32+Sample 64+MinLod:42 128+MakeTexelAvailable:5345
+256+MakeTexelVisible:5345 512+NonPrivateTexel:5345 1024+VolatileTexel:5345 2048+SignExtend 4096+ZeroExtend
+8192+Nontemporal 49152+Offsets`,
   GroupOperation: `
-Reduce:::6,63,64 InclusiveScan:::6,63,64 ExclusiveScan:::6,63,64 ClusteredReduce::3:67 3+PartitionedReduceEXT::-:5297
-PartitionedInclusiveScanEXT::-:5297 PartitionedExclusiveScanEXT::-:5297`,
+Reduce:63 InclusiveScan:63 ExclusiveScan:63 ClusteredReduce:67 3+PartitionedReduceEXT:5297
+PartitionedInclusiveScanEXT:5297 PartitionedExclusiveScanEXT:5297`,
 };

@@ -18,35 +18,31 @@ export interface Reading {
 }
 
 export class OperationTable {
-  private byOp: Map<Op, Row> | undefined;
-  private byOpcode: Map<number, Reading> | undefined;
+  private byOp: (Row | undefined)[] | undefined;
 
   /** Where an opcode stands in several rows, the first says how it is read. */
   constructor(private readonly rows: () => readonly Row[]) {}
 
   toSpirv(op: Op, scalarClass: ScalarClass): number | undefined {
-    this.byOp ??= new Map(this.rows().map((row) => [row[0], row]));
-    const row = this.byOp.get(op);
+    if (!this.byOp) {
+      this.byOp = [];
+      for (const row of this.rows()) this.byOp[row[0]] = row;
+    }
+    const row = this.byOp[op];
     return (row && opcodeIn(row, scalarClass)) || undefined;
   }
 
+  /** A search: the reader asks once for each opcode that it meets. */
   fromSpirv(opcode: number): Reading | undefined {
-    this.byOpcode ??= new Map(this.rows().flatMap(readingsOf).reverse());
-    return this.byOpcode.get(opcode);
+    const row = opcode === 0 ? undefined : this.rows().find((candidate) => candidate.includes(opcode, 1));
+    return row && { op: row[0], classes: CLASSES.filter((name) => opcodeIn(row, name) === opcode) };
   }
 }
 
 function opcodeIn(row: Row, scalarClass: ScalarClass): number {
-  if (row[2] === undefined || scalarClass === 'float') return row[1];
+  if (row.length === 2 || scalarClass === 'float') return row[1];
   if (scalarClass === 'bool') return row[4] ?? 0;
-  return scalarClass === 'int' ? row[2] : (row[3] ?? row[2]);
-}
-
-function readingsOf([op, ...opcodes]: Row): [number, Reading][] {
-  const row = [op, ...opcodes] as const;
-  return opcodes
-    .filter((opcode): opcode is number => Boolean(opcode))
-    .map((opcode) => [opcode, { op, classes: CLASSES.filter((name) => opcodeIn(row, name) === opcode) }]);
+  return (scalarClass === 'uint' && row.length > 3 ? row[3] : row[2]) as number;
 }
 
 export const CORE_OPERATIONS = new OperationTable(() => [
@@ -84,58 +80,53 @@ export const CORE_OPERATIONS = new OperationTable(() => [
   [Op.transpose, Spv.Transpose, 0],
 ]);
 
-/** The operations on floats that GLSL.std.450 has one instruction for. */
-const floatFunctions = (): (readonly [Op, Std450])[] => [
-  [Op.floor, Std450.Floor],
-  [Op.ceil, Std450.Ceil],
-  [Op.trunc, Std450.Trunc],
-  [Op.roundEven, Std450.RoundEven],
-  [Op.fract, Std450.Fract],
-  [Op.mix, Std450.FMix],
-  [Op.step, Std450.Step],
-  [Op.smoothstep, Std450.SmoothStep],
-  [Op.fma, Std450.Fma],
-  [Op.sqrt, Std450.Sqrt],
-  [Op.inverseSqrt, Std450.InverseSqrt],
-  [Op.pow, Std450.Pow],
-  [Op.exp, Std450.Exp],
-  [Op.exp2, Std450.Exp2],
-  [Op.log, Std450.Log],
-  [Op.log2, Std450.Log2],
-  [Op.sin, Std450.Sin],
-  [Op.cos, Std450.Cos],
-  [Op.tan, Std450.Tan],
-  [Op.asin, Std450.Asin],
-  [Op.acos, Std450.Acos],
-  [Op.atan, Std450.Atan],
-  [Op.atan2, Std450.Atan2],
-  [Op.sinh, Std450.Sinh],
-  [Op.cosh, Std450.Cosh],
-  [Op.tanh, Std450.Tanh],
-  [Op.asinh, Std450.Asinh],
-  [Op.acosh, Std450.Acosh],
-  [Op.atanh, Std450.Atanh],
-  [Op.radians, Std450.Radians],
-  [Op.degrees, Std450.Degrees],
-  [Op.ldexp, Std450.Ldexp],
-  [Op.packUnorm4x8, Std450.PackUnorm4x8],
-  [Op.packSnorm4x8, Std450.PackSnorm4x8],
-  [Op.packUnorm2x16, Std450.PackUnorm2x16],
-  [Op.packSnorm2x16, Std450.PackSnorm2x16],
-  [Op.packHalf2x16, Std450.PackHalf2x16],
-  [Op.cross, Std450.Cross],
-  [Op.length, Std450.Length],
-  [Op.distance, Std450.Distance],
-  [Op.normalize, Std450.Normalize],
-  [Op.faceForward, Std450.FaceForward],
-  [Op.reflect, Std450.Reflect],
-  [Op.refract, Std450.Refract],
-  [Op.determinant, Std450.Determinant],
-  [Op.inverse, Std450.MatrixInverse],
-];
-
 export const STD450_OPERATIONS = new OperationTable(() => [
-  ...floatFunctions().map(([op, instruction]): Row => [op, instruction, 0]),
+  [Op.floor, Std450.Floor, 0],
+  [Op.ceil, Std450.Ceil, 0],
+  [Op.trunc, Std450.Trunc, 0],
+  [Op.roundEven, Std450.RoundEven, 0],
+  [Op.fract, Std450.Fract, 0],
+  [Op.mix, Std450.FMix, 0],
+  [Op.step, Std450.Step, 0],
+  [Op.smoothstep, Std450.SmoothStep, 0],
+  [Op.fma, Std450.Fma, 0],
+  [Op.sqrt, Std450.Sqrt, 0],
+  [Op.inverseSqrt, Std450.InverseSqrt, 0],
+  [Op.pow, Std450.Pow, 0],
+  [Op.exp, Std450.Exp, 0],
+  [Op.exp2, Std450.Exp2, 0],
+  [Op.log, Std450.Log, 0],
+  [Op.log2, Std450.Log2, 0],
+  [Op.sin, Std450.Sin, 0],
+  [Op.cos, Std450.Cos, 0],
+  [Op.tan, Std450.Tan, 0],
+  [Op.asin, Std450.Asin, 0],
+  [Op.acos, Std450.Acos, 0],
+  [Op.atan, Std450.Atan, 0],
+  [Op.atan2, Std450.Atan2, 0],
+  [Op.sinh, Std450.Sinh, 0],
+  [Op.cosh, Std450.Cosh, 0],
+  [Op.tanh, Std450.Tanh, 0],
+  [Op.asinh, Std450.Asinh, 0],
+  [Op.acosh, Std450.Acosh, 0],
+  [Op.atanh, Std450.Atanh, 0],
+  [Op.radians, Std450.Radians, 0],
+  [Op.degrees, Std450.Degrees, 0],
+  [Op.ldexp, Std450.Ldexp, 0],
+  [Op.packUnorm4x8, Std450.PackUnorm4x8, 0],
+  [Op.packSnorm4x8, Std450.PackSnorm4x8, 0],
+  [Op.packUnorm2x16, Std450.PackUnorm2x16, 0],
+  [Op.packSnorm2x16, Std450.PackSnorm2x16, 0],
+  [Op.packHalf2x16, Std450.PackHalf2x16, 0],
+  [Op.cross, Std450.Cross, 0],
+  [Op.length, Std450.Length, 0],
+  [Op.distance, Std450.Distance, 0],
+  [Op.normalize, Std450.Normalize, 0],
+  [Op.faceForward, Std450.FaceForward, 0],
+  [Op.reflect, Std450.Reflect, 0],
+  [Op.refract, Std450.Refract, 0],
+  [Op.determinant, Std450.Determinant, 0],
+  [Op.inverse, Std450.MatrixInverse, 0],
   [Op.abs, Std450.FAbs, Std450.SAbs, 0],
   [Op.sign, Std450.FSign, Std450.SSign, 0],
   [Op.min, Std450.FMin, Std450.SMin, Std450.UMin],

@@ -1,22 +1,20 @@
 /** A correspondence between the IR and SPIR-V, which the writer follows one way and the reader the other. */
 export class TwoWay<Ir, Spirv extends number = number> {
-  private forward: Map<Ir, Spirv> | undefined;
-  private backward: Map<number, Ir> | undefined;
+  private known: readonly (readonly [Ir, Spirv])[] | undefined;
 
-  /** Where one side stands in several pairs, the first decides. */
+  /** Where one side stands in several pairs, the first decides. They are too few for an index to pay. */
   constructor(private readonly pairs: () => readonly (readonly [Ir, Spirv])[]) {}
 
   toSpirv(ir: Ir): Spirv | undefined {
-    this.forward ??= new Map(this.pairs().toReversed());
-    return this.forward.get(ir);
+    return this.find(0, ir)?.[1];
   }
 
   fromSpirv(value: number): Ir | undefined {
-    this.backward ??= new Map(
-      this.pairs()
-        .map(([ir, spirv]): [number, Ir] => [spirv, ir])
-        .reverse(),
-    );
-    return this.backward.get(value);
+    return this.find(1, value)?.[0];
+  }
+
+  private find(side: 0 | 1, key: Ir | number): readonly [Ir, Spirv] | undefined {
+    this.known ??= this.pairs();
+    return this.known.find((pair) => pair[side] === key);
   }
 }

@@ -63,12 +63,12 @@ describe.each([
     expect(names).toEqual(minify ? expect.arrayContaining(['height', 'i']) : []);
   });
 
-  it('holds each file exactly, as plain JSON', () => {
+  it('holds each file exactly but for a byte order mark, as plain JSON', () => {
     const { map } = mapped(MAIN) as { map: SourceMap };
     expect(JSON.parse(JSON.stringify(map))).toStrictEqual(map);
     expect(Object.fromEntries(map.sources.map((name, i) => [name, map.sourcesContent[i]]))).toEqual({
       ...FILES,
-      'main.frag': MAIN,
+      'main.frag': MAIN.slice(1),
     });
     expect(compile(MAIN, options)).not.toHaveProperty('map');
   });

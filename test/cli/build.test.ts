@@ -290,6 +290,6 @@ describe('looking inside', () => {
 
   it('counts instructions for each pass', async () => {
     const { stderr } = await tepui('compile a.frag --stats', files);
-    expect(stderr).toMatch(/^ {2}promote-variables +\d+ +-\d+ +\d+\.\d\d$/m);
+    expect(stderr).toMatch(/^ {2}eliminate-dead-code +\d+ +-\d+ +\d+\.\d\d$/m);
   });
 });

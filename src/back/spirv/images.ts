@@ -2,9 +2,9 @@
 import { axisCount, type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, type ImageType, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { I32, type ImageType, laneCount, scalarOf, vectorOf, withUsage } from '../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../spirv/enums.generated.js';
-import { hasLevels, withUsage } from '../../spirv/images.js';
+import { hasLevels } from '../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
 import { joinLanes, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';

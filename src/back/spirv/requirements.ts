@@ -1,14 +1,15 @@
-/** The SPIR-V capabilities that images, built-ins and variables take. */
+/** The SPIR-V capabilities that images, built-ins and variables take, and the extensions that those take. */
 import type { Builtin, Stage } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import { containsType, type ImageType, type Space, type Type } from '../../ir/types.js';
 import { type ImageFormat, SpvCapability } from '../../spirv/enums.generated.js';
-import { grammarOf } from '../../spirv/grammar.js';
+import { capabilityOf } from '../../spirv/grammar.js';
 
 export function imageCapabilities(image: ImageType, format: ImageFormat): SpvCapability[] {
   const { dim, arrayed, multisampled, texel } = image;
   const storage = image.usage === 'storage' && dim !== 'subpass';
-  const needed = format ? [...(grammarOf('ImageFormat', format)?.capabilities ?? [])] : [];
+  const ofFormat = format && capabilityOf('ImageFormat', format);
+  const needed = ofFormat ? [ofFormat] : [];
   if (dim === '1d') needed.push(storage ? SpvCapability.Image1D : SpvCapability.Sampled1D);
   if (dim === 'rect') needed.push(storage ? SpvCapability.ImageRect : SpvCapability.SampledRect);
   if (dim === 'buffer') needed.push(storage ? SpvCapability.ImageBuffer : SpvCapability.SampledBuffer);
@@ -90,4 +91,40 @@ export function indexingCapabilities(element: Type, space: Space): [dynamic: Spv
   return image?.usage === 'storage'
     ? [SpvCapability.StorageImageArrayDynamicIndexing, SpvCapability.StorageImageArrayNonUniformIndexing]
     : [SpvCapability.SampledImageArrayDynamicIndexing, SpvCapability.SampledImageArrayNonUniformIndexing];
+}
+
+/** Runs of the capabilities that the writer declares, with their extension and the minor version whose core has them. */
+const EXTENSIONS: readonly (readonly [first: SpvCapability, last: SpvCapability, name: string, minor?: number])[] = [
+  [SpvCapability.DrawParameters, SpvCapability.DrawParameters, 'KHR_shader_draw_parameters', 3],
+  [SpvCapability.StorageBuffer16BitAccess, SpvCapability.StorageInputOutput16, 'KHR_16bit_storage', 3],
+  [SpvCapability.MultiView, SpvCapability.MultiView, 'KHR_multiview', 3],
+  [SpvCapability.StorageBuffer8BitAccess, SpvCapability.StoragePushConstant8, 'KHR_8bit_storage', 5],
+  [SpvCapability.Int64ImageEXT, SpvCapability.Int64ImageEXT, 'EXT_shader_image_int64'],
+  [
+    SpvCapability.ShaderViewportIndexLayerEXT,
+    SpvCapability.ShaderViewportIndexLayerEXT,
+    'EXT_shader_viewport_index_layer',
+  ],
+  [
+    SpvCapability.ShaderNonUniform,
+    SpvCapability.StorageTexelBufferArrayNonUniformIndexing,
+    'EXT_descriptor_indexing',
+    5,
+  ],
+  [
+    SpvCapability.DemoteToHelperInvocation,
+    SpvCapability.DemoteToHelperInvocation,
+    'EXT_demote_to_helper_invocation',
+    6,
+  ],
+  [SpvCapability.AtomicFloat32MinMaxEXT, SpvCapability.AtomicFloat16MinMaxEXT, 'EXT_shader_atomic_float_min_max'],
+  [SpvCapability.AtomicFloat32AddEXT, SpvCapability.AtomicFloat64AddEXT, 'EXT_shader_atomic_float_add'],
+  [SpvCapability.AtomicFloat16AddEXT, SpvCapability.AtomicFloat16AddEXT, 'EXT_shader_atomic_float16_add'],
+];
+
+/** The one that brings a capability to SPIR-V 1.`minor`, unless its core has it. */
+export function extensionFor(capability: SpvCapability, minor: number): string | undefined {
+  const [, , name, inCoreFrom = Infinity] =
+    EXTENSIONS.find(([first, last]) => capability >= first && capability <= last) ?? [];
+  return name && minor < inCoreFrom ? `SPV_${name}` : undefined;
 }

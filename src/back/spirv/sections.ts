@@ -1,6 +1,7 @@
 /** The sections of a module, which may be filled in any order and are put in SPIR-V's at the end. */
 import { AddressingModel, type Decoration, MemoryModel, Spv, SpvCapability } from '../../spirv/enums.generated.js';
-import { grammarOf, HEADER_WORDS, MAGIC, MAX_ID_BOUND } from '../../spirv/grammar.js';
+import { HEADER_WORDS, MAGIC, MAX_ID_BOUND } from '../../spirv/grammar.js';
+import { extensionFor } from './requirements.js';
 import { type Instruction, stringWords, TooLarge, Words } from './words.js';
 
 /** Names are cut here, so that none can overflow its instruction. */
@@ -36,8 +37,8 @@ export class Sections {
   require(capability: SpvCapability): void {
     if (capability === SpvCapability.Shader || this.capabilities.has(capability)) return;
     this.capabilities.add(capability);
-    const entry = grammarOf('Capability', capability);
-    if (entry && entry.minor > this.minor && entry.extensions.length > 0) this.requireExtension(entry.extensions[0]);
+    const extension = extensionFor(capability, this.minor);
+    if (extension) this.requireExtension(extension);
   }
 
   requireExtension(name: string): void {

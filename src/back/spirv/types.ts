@@ -14,6 +14,7 @@ import {
   type StructType,
   type Type,
   U32,
+  withUsage,
 } from '../../ir/types.js';
 import { halfToBits, isZeroValue, partsOf, type Scalar, type Value, writeScalar } from '../../ir/values.js';
 import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
@@ -25,7 +26,6 @@ import {
   SpvCapability,
   type StorageClass,
 } from '../../spirv/enums.generated.js';
-import { withUsage } from '../../spirv/images.js';
 import { imageCapabilities } from './requirements.js';
 import type { Sections } from './sections.js';
 import type { Instruction } from './words.js';

@@ -1,17 +1,21 @@
 import type { Decoration } from '../../spirv/enums.generated.js';
 
-/** The decorations of one id, or of one member of a struct. They are few, so a list is searched faster than a map. */
+interface Annotation {
+  readonly kind: Decoration;
+  /** The first, or 0 if it takes none. */
+  readonly operand: number;
+  readonly next: Annotation | undefined;
+}
+
+/** The decorations of one id, or of one member of a struct. Most have one or two, so a linked list is cheapest. */
 export class Annotations {
+  first: Annotation | undefined = undefined;
   /** Of a member: where its `OpMemberName` starts, or 0. */
   nameAt = 0;
-  readonly kinds: Decoration[] = [];
-  private readonly operands: number[] = [];
-  private members: (Annotations | undefined)[] | undefined;
+  private members: (Annotations | undefined)[] | undefined = undefined;
 
-  /** The decoration's first operand, or 0 if it takes none. */
   get(kind: Decoration): number | undefined {
-    const { kinds } = this;
-    for (let i = 0; i < kinds.length; i++) if (kinds[i] === kind) return this.operands[i];
+    for (let each = this.first; each; each = each.next) if (each.kind === kind) return each.operand;
     return undefined;
   }
 
@@ -32,13 +36,11 @@ export class Annotations {
 
   /** The first of a kind counts. */
   add(kind: Decoration, operand: number): void {
-    if (this.has(kind)) return;
-    this.kinds.push(kind);
-    this.operands.push(operand);
+    if (!this.has(kind)) this.first = { kind, operand, next: this.first };
   }
 
-  addAll({ kinds, operands }: Annotations): void {
-    for (let i = 0; i < kinds.length; i++) this.add(kinds[i], operands[i]);
+  addAll({ first }: Annotations): void {
+    for (let each = first; each; each = each.next) this.add(each.kind, each.operand);
   }
 }
 

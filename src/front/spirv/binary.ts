@@ -3,7 +3,16 @@ import type { Diagnostics } from '../../source/diagnostics.js';
 import type { Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
-import { grammarOf, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND, spirvName } from '../../spirv/grammar.js';
+import {
+  capabilityOf,
+  HEADER_WORDS,
+  type Kind,
+  MAGIC,
+  MAX_ID_BOUND,
+  requiredWords,
+  shapeOf,
+  spirvName,
+} from '../../spirv/grammar.js';
 import { locator } from './lines.js';
 import { stringAt, stringWords } from './strings.js';
 
@@ -22,7 +31,7 @@ export class Unsupported extends Error {
 
 /** For an opcode or enumerant: names it, with the capability that brings it. */
 export function unsupported(kind: Kind, value: number, noun = ''): Unsupported {
-  const capability = grammarOf(kind, value)?.capabilities[0];
+  const capability = capabilityOf(kind, value);
   const owner = capability === undefined ? '' : `, of the capability ${spirvName('Capability', capability)},`;
   return new Unsupported(`${noun && `the ${noun} `}${spirvName(kind, value)}${owner}`);
 }
@@ -38,6 +47,8 @@ function wordsOf(input: Uint32Array | Uint8Array): Uint32Array {
 /** Operands are numbered as the specification's tables number words: the opcode is word 0. */
 export class Binary {
   readonly words: Uint32Array;
+  /** Ids are below this. It is only the header's word, so no more is allocated by it than the module has words. */
+  readonly bound: number;
   /** Where the instruction at hand starts. */
   at = 0;
   opcode = Spv.Nop;
@@ -53,13 +64,9 @@ export class Binary {
     readonly diagnostics: Diagnostics,
   ) {
     this.words = wordsOf(input);
+    this.bound = this.words[3];
     this.base = diagnostics.sources.addBinary(this.words.length, locator(this.words, fileName));
     this.checkHeader(input.byteLength);
-  }
-
-  /** Ids are below this. It is only the header's word, so no more is allocated by it than the module has words. */
-  get bound(): number {
-    return this.words[3];
   }
 
   get span(): Span {
@@ -87,8 +94,13 @@ export class Binary {
   }
 
   word(i: number): number {
-    if (i >= this.length) this.invalid(`${this.name} has too few operands`);
+    if (i >= this.length) this.tooShort();
     return this.words[this.at + i + (i > 2 ? this.skipped : 0)];
+  }
+
+  /** It stands apart so that `word` is small enough to be inlined everywhere. */
+  tooShort(): never {
+    return this.invalid(`${this.name} has too few operands`);
   }
 
   /** Until the next `seek`, has the instruction that the `OpSpecConstantOp` at hand holds stand in its place. */
@@ -96,7 +108,7 @@ export class Binary {
     this.opcode = this.word(3);
     this.length--;
     this.skipped = 1;
-    this.word(grammarOf('Op', this.opcode)?.required ?? 0);
+    this.word(requiredWords(shapeOf(this.opcode)));
   }
 
   /** The operands from `i` on. */
@@ -136,7 +148,8 @@ export class Binary {
     if (byteLength % 4 !== 0) this.invalid('the module is cut short in the middle of a word');
     if (words.length < HEADER_WORDS) this.invalid('the module is cut short in its header');
     this.at = 1;
-    const [major, minor] = [words[1] >>> 16, (words[1] >>> 8) & 0xff];
+    const major = words[1] >>> 16;
+    const minor = (words[1] >>> 8) & 0xff;
     if (major !== 1 || minor > LAST_MINOR_VERSION) {
       this.fail(
         `SPIR-V ${major}.${minor} is not supported`,

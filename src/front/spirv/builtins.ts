@@ -9,6 +9,7 @@ import { spirvName } from '../../spirv/grammar.js';
 import { BALLOT_MASKS } from '../shared/ballots.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader } from './reader.js';
+import { noDecorations } from './variable-rules.js';
 import { isArrayed } from './varying-rules.js';
 
 const VEC2 = vectorOf(F32, 2);
@@ -33,7 +34,7 @@ interface Rule {
   /** The stages that have it as an input, and as an output. */
   readonly input?: readonly Stage[];
   readonly output?: readonly Stage[];
-  /** GLSL's, where that is not `gl_` and SPIR-V's. */
+  /** GLSL's, where that is not `gl_` and the IR's with a capital. */
   readonly name?: string;
   /** Geometry and tessellation shaders see one for each vertex. */
   readonly perVertex?: true;
@@ -100,22 +101,29 @@ export function declareBuiltin(
   number: SpvBuiltIn,
   space: 'input' | 'output',
   declared: Type,
-  decorations: Decorations,
+  { invariant, sampling, feedback, stream }: Decorations,
 ): Inst {
   const { module, binary } = r;
   const builtin = BUILTINS.fromSpirv(number);
   const rule = builtin && RULES[builtin];
   if (!builtin || !rule) throw unsupported('BuiltIn', number, 'built-in');
   const { stage } = module;
-  const name = spirvName('BuiltIn', number);
-  if (!rule[space]?.includes(stage)) throw new Unsupported(`the built-in ${name} as an ${space} of a ${stage} shader`);
+  if (!rule[space]?.includes(stage))
+    throw new Unsupported(`the built-in ${spirvName('BuiltIn', number)} as an ${space} of a ${stage} shader`);
   const type = reconcile(declared, rule.perVertex && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type);
   const known = find(module, space, builtin);
-  if (!type || (known && known.pointee !== type)) return binary.invalid(`the built-in ${name} cannot be of this type`);
+  if (!type || (known && known.pointee !== type))
+    return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be of this type`);
   if (known) return known;
-  const { invariant, sampling, feedback, stream } = decorations;
-  const kept = { builtin, invariant, sampling, feedback, stream, patch: builtin.startsWith('tessLevel') || undefined };
-  return module.addVariable(`gl_${rule.name ?? name}`, space, type, kept, binary.span).pointer;
+  const kept = noDecorations();
+  kept.builtin = builtin;
+  kept.invariant = invariant;
+  kept.sampling = sampling;
+  kept.feedback = feedback;
+  kept.stream = stream;
+  if (builtin.startsWith('tessLevel')) kept.patch = true;
+  const name = rule.name ?? builtin[0].toUpperCase() + builtin.slice(1);
+  return module.addVariable(`gl_${name}`, space, type, kept, binary.span).pointer;
 }
 
 /** The value of an input that an instruction needs, whether the module declares it or not. */

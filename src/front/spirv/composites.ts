@@ -82,7 +82,8 @@ function shuffle(r: Reader): Inst {
 function construct(r: Reader): Inst {
   const { ir, parts } = r.typeAt(1);
   if (ir.kind === 'struct' && parts.length === 0) return r.module.number(ir, 0);
-  const args = r.valuesFrom(3).map((part) => asData(r, part));
+  const args = r.valuesFrom(3);
+  for (let i = 0; i < args.length; i++) args[i] = asData(r, args[i]);
   const repeats = ir.kind === 'vector' && args.length === ir.length && args.every((part) => part === args[0]);
   return repeats && args[0].type === ir.scalar ? r.b.splat(args[0], ir.length) : r.b.emit(Op.construct, ir, args);
 }

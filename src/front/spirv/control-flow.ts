@@ -10,13 +10,13 @@
  * A loop's phis are its parameters, its continue construct is the continuing region, and the back edge is `repeat`.
  * A branch that is none of these is unstructured.
  */
-import { Flag, type Func, type Inst, type Region } from '../../ir/nodes.js';
+import { Flag, type Func, type Inst, NONE, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, I32, VOID } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { unsupported } from './binary.js';
-import type { Block } from './flow-graph.js';
+import type { Block, Landing, Row, Turn } from './flow-graph.js';
 import { handlerFor } from './instructions.js';
 import { requireStage } from './invocations.js';
 import { Phis } from './phis.js';
@@ -38,37 +38,14 @@ interface Arrival {
   readonly values: readonly Inst[];
 }
 
-/** The jump that a branch to a block becomes. */
-interface Landing {
-  readonly op: Op.exit | Op.continue | Op.repeat;
-  readonly construct: Inst;
-  readonly depth: number;
-  reached: boolean;
-}
-
-/** Joins that stand one after another, each in an `if` of its own. */
-interface Row {
-  /** The variable that holds the number of the join to be run next. */
-  readonly next: Inst;
-  /** The construct of the row that is being filled, and how deep that is. */
-  part: Inst;
-  readonly depth: number;
-}
-
-/** A join's place in a row, and the variables that hold its phis. */
-interface Turn {
-  readonly row: Row;
-  readonly number: number;
-  readonly variables: readonly Inst[];
+function isLanding({ landing, turn, bypassed }: Block): boolean {
+  return landing !== undefined || turn !== undefined || bypassed > 0;
 }
 
 export class Structurer {
-  private readonly landings = new Map<Block, Landing>();
-  /** The block that is read after each selection. */
-  private readonly followers = new Map<Inst | null, Block>();
-  /** Merge blocks that only branch on, and that branches skip, each with how many such blocks it starts. */
-  private readonly bypassed = new Map<Block, number>();
-  private readonly turns = new Map<Block, Turn>();
+  /** The innermost selection, and the block that is read after it. */
+  private selected: Inst | undefined = undefined;
+  private follower: Block | undefined = undefined;
   private readonly phis: Phis;
   /** The depth of the innermost continuing region's loop, which no jump may leave but by its own exit. */
   private floor = 0;
@@ -99,10 +76,10 @@ export class Structurer {
     }
     this.atTerminator(block);
     if (block.successors.length === 0) return this.leave();
-    const followers = block.isHeader ? [...block.joins] : [];
     const { merge } = block;
-    if (merge && !block.isLoopHeader && !this.landings.has(merge) && !this.bypasses(merge)) followers.push(merge);
-    return this.branch(block, followers);
+    const joins = (block.isHeader && block.joins) || NONE;
+    const mergesHere = merge && !block.isLoopHeader && !merge.landing && !this.bypasses(merge);
+    return mergesHere ? this.branch(block, joins, merge) : this.branch(block, joins.slice(0, -1), joins.at(-1));
   }
 
   private atTerminator({ terminator }: Block): void {
@@ -124,10 +101,9 @@ export class Structurer {
     this.atTerminator(source);
     let from = source;
     let to = target;
-    for (; this.bypassed.has(to); from = to, to = to.successors[0]) this.phis.bind(to, this.phis.passed(from, to));
-    const turn = this.turns.get(to);
+    for (; to.bypassed > 0; from = to, to = to.successors[0]) this.phis.bind(to, this.phis.passed(from, to));
+    const { turn, landing } = to;
     if (turn) return this.awaitTurn(turn, this.phis.passed(from, to));
-    const landing = this.landings.get(to);
     if (!landing) {
       if (to.order <= from.order || to.entries > 1 || to.isDeclared)
         this.unstructured(`%${to.id} cannot be reached from here`);
@@ -141,25 +117,20 @@ export class Structurer {
     return undefined;
   }
 
-  private isLanding(block: Block): boolean {
-    return this.landings.has(block) || this.bypassed.has(block) || this.turns.has(block);
-  }
-
   private bypasses(merge: Block): boolean {
+    if (this.r.scope.depth < LADDER_DEPTH || merge.successors.length !== 1) return false;
     const [next] = merge.successors;
     const codeStart = merge.phis.reduce((at, phi) => at + (this.r.binary.words[phi] >>> 16), merge.start);
-    const onlyBranches = codeStart === merge.terminator && merge.successors.length === 1;
-    if (this.r.scope.depth < LADDER_DEPTH || !onlyBranches || next.entries < 2 || !this.isLanding(next)) return false;
-    const rungs = (this.bypassed.get(next) ?? 0) + 1;
-    if (rungs <= LADDER_RUNGS) this.bypassed.set(merge, rungs);
-    return rungs <= LADDER_RUNGS;
+    if (codeStart !== merge.terminator || next.entries < 2 || !isLanding(next) || next.bypassed >= LADDER_RUNGS)
+      return false;
+    merge.bypassed = next.bypassed + 1;
+    return true;
   }
 
   private land(block: Block, op: Landing['op'], construct: Inst): Landing {
-    if (this.isLanding(block)) this.unstructured(`%${block.id} belongs to two constructs`);
-    const landing = { op, construct, depth: this.r.scope.depth, reached: false };
-    this.landings.set(block, landing);
-    return landing;
+    if (isLanding(block)) this.unstructured(`%${block.id} belongs to two constructs`);
+    block.landing = { op, construct, depth: this.r.scope.depth, reached: false };
+    return block.landing;
   }
 
   private within(region: Region, start: () => Arrival | undefined): void {
@@ -172,7 +143,7 @@ export class Structurer {
   private before(follower: Block | undefined, construct: Inst, fill: () => void): Arrival | undefined {
     const landing = follower && this.land(follower, Op.exit, construct);
     fill();
-    if (follower) this.landings.delete(follower);
+    if (follower) follower.landing = undefined;
     if (follower && landing?.reached) return { block: follower, values: construct.results };
     this.r.b.unreachable();
     return undefined;
@@ -201,32 +172,31 @@ export class Structurer {
   /** After `if (…) discard;` the fragment goes on with its neighbours, whose derivatives may need it. */
   private runOn(): boolean {
     const { b, module } = this.r;
-    const selection = b.cursor.region.owner;
-    const follower = this.followers.get(selection);
-    if (!selection || !follower) return false;
+    const { selected, follower } = this;
+    if (!follower || b.cursor.region.owner !== selected) return false;
     b.exit(
-      selection,
+      selected,
       this.phis.typesIn(follower).map((type) => module.undef(type)),
     );
     return true;
   }
 
-  /** The last of `followers` is outermost, and the first comes after the selection itself. */
-  private branch(block: Block, followers: readonly Block[]): Arrival | undefined {
+  /** `follower` comes after all that the block leads to, and before it come the `joins`, the first innermost. */
+  private branch(block: Block, joins: readonly Block[], follower: Block | undefined): Arrival | undefined {
     const { b, binary } = this.r;
-    const follower = followers.at(-1);
-    if (followers.length > 1) {
+    if (joins.length > 0) {
       const construct = b.open(Op.block, [], 1);
-      const joins = followers.slice(0, -1);
       const inner = (): Arrival | undefined =>
-        joins.length > NESTED_JOINS ? this.row(block, joins) : this.branch(block, joins);
+        joins.length > NESTED_JOINS ? this.row(block, joins) : this.branch(block, joins.slice(0, -1), joins.at(-1));
       return this.before(follower, construct, () => this.within(construct.regions[0], inner));
     }
-    const [first, second = first] = block.successors;
+    const { successors } = block;
+    const first = successors[0];
+    const second = successors[successors.length - 1];
     if (binary.opcode === Spv.Switch) return this.selection(block, follower, ...openSwitch(this.r, block));
     if (!follower) return first === second ? this.edge(block, first) : this.stepAside(block, first, second);
     if (first === second) return this.selection(block, follower, b.open(Op.block, [], 1), [first]);
-    return this.selection(block, follower, b.open(Op.if, [this.r.as(1, BOOL)], 2), [first, second]);
+    return this.selection(block, follower, b.open(Op.if, [this.r.as(1, BOOL)], 2), successors);
   }
 
   /** `block { switch { next = 0 | next = 1 | … } };  if next == 0 { A; next = 1 };  if next == 1 { B; … }` */
@@ -234,11 +204,11 @@ export class Structurer {
     const { b, scope } = this.r;
     const row: Row = { next: scope.local(I32), part: b.open(Op.block, [], 1), depth: scope.depth };
     for (const [number, join] of joins.entries())
-      this.turns.set(join, { row, number, variables: this.phis.typesIn(join).map((type) => scope.local(type)) });
-    this.within(row.part.regions[0], () => this.branch(header, []));
+      join.turn = { row, number, variables: this.phis.typesIn(join).map((type) => scope.local(type)) };
+    this.within(row.part.regions[0], () => this.branch(header, NONE, undefined));
     for (const join of joins) {
-      const { number, variables } = this.turns.get(join) as Turn;
-      this.turns.delete(join);
+      const { number, variables } = join.turn as Turn;
+      join.turn = undefined;
       const part = b.open(Op.if, [b.op(Op.eq, b.load(row.next), b.int(number))], 2);
       row.part = part;
       this.within(part.regions[0], () => ({ block: join, values: variables.map((variable) => b.load(variable)) }));
@@ -255,25 +225,34 @@ export class Structurer {
     return void b.exit(row.part);
   }
 
-  private selection(header: Block, follower: Block | undefined, construct: Inst, arms: Block[]): Arrival | undefined {
-    if (follower) this.followers.set(construct, follower);
+  private selection(
+    header: Block,
+    follower: Block | undefined,
+    construct: Inst,
+    arms: readonly Block[],
+  ): Arrival | undefined {
     if (construct.op === Op.if) construct.imm = header.hint;
     return this.before(follower, construct, () => {
-      for (const [i, arm] of arms.entries()) this.within(construct.regions[i], () => this.edge(header, arm));
+      const { selected, follower: outerFollower } = this;
+      this.selected = construct;
+      this.follower = follower;
+      for (let i = 0; i < arms.length; i++) this.within(construct.regions[i], () => this.edge(header, arms[i]));
+      this.selected = selected;
+      this.follower = outerFollower;
     });
   }
 
   /** The back edge is nearest, since it must end its region; then a block that is read in place, then inner landings. */
   private nearness(target: Block): number {
-    const landing = this.landings.get(target);
-    if (!landing) return this.isLanding(target) ? 0 : Number.MAX_VALUE;
+    const { landing } = target;
+    if (!landing) return isLanding(target) ? 0 : Number.MAX_VALUE;
     return landing.op === Op.repeat ? Infinity : 2 * landing.depth + Number(landing.op === Op.continue);
   }
 
   /** Two ways that never meet again. One goes in an `if`, and the other goes on after it. */
   private stepAside(block: Block, ifTrue: Block, ifFalse: Block): Arrival | undefined {
     const { r } = this;
-    if (!block.isHeader && !this.isLanding(ifTrue) && !this.isLanding(ifFalse))
+    if (!block.isHeader && !isLanding(ifTrue) && !isLanding(ifFalse))
       this.unstructured('OpBranchConditional does not have the merge instruction that it needs');
     const staying = this.nearness(ifTrue) > this.nearness(ifFalse) ? 0 : 1;
     const construct = r.b.open(Op.if, [r.as(1, BOOL)], 2);
@@ -291,10 +270,10 @@ export class Structurer {
     loop.imm = header.hint;
     const [body, continuing] = loop.regions;
     for (const { type } of values) module.addParam(body, type);
-    return this.before(merge && !this.isLanding(merge) ? merge : undefined, loop, () => {
+    return this.before(merge && !isLanding(merge) ? merge : undefined, loop, () => {
       const next = continueTarget && this.land(continueTarget, Op.continue, loop);
       this.within(body, () => this.plain({ block: header, values: body.params }));
-      if (continueTarget) this.landings.delete(continueTarget);
+      if (continueTarget) continueTarget.landing = undefined;
       if (!continueTarget || !next?.reached || continueTarget === header) {
         scope.within(continuing, () => b.jump(Op.repeat, loop, [...(next?.reached ? continuing : body).params]));
         return;
@@ -302,7 +281,7 @@ export class Structurer {
       const outerFloor = this.floor;
       this.floor = this.land(header, Op.repeat, loop).depth;
       this.within(continuing, () => ({ block: continueTarget, values: continuing.params }));
-      this.landings.delete(header);
+      header.landing = undefined;
       this.floor = outerFloor;
     });
   }

@@ -4,7 +4,7 @@ import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { F32, F64, I32, scalarOf, U32, VOID, vectorOf } from '../../ir/types.js';
 import { Spv, Std450 } from '../../spirv/enums.generated.js';
-import { grammarOf } from '../../spirv/grammar.js';
+import { requiredWords, spirvName, std450Shape } from '../../spirv/grammar.js';
 import { STD450_OPERATIONS } from '../../spirv/operations.js';
 import { pair, readOperation } from './arithmetic.js';
 import { Unsupported, unsupported } from './binary.js';
@@ -80,16 +80,21 @@ const STD450: Partial<Record<Std450, Handler>> = {
   ]),
 };
 
+/** The handlers of the shared table join the others when they are first needed. */
+function fromTable(number: Std450): Handler {
+  const reading = STD450_OPERATIONS.fromSpirv(number);
+  if (!reading) throw unsupported('Std450', number, 'instruction');
+  return (r) => readOperation(r, reading, FIRST);
+}
+
 function std450(r: Reader): ReturnType<Handler> {
   const { binary } = r;
   const number: Std450 = binary.word(4);
-  const { name, required } = grammarOf('Std450', number) ?? binary.invalid(`GLSL.std.450 has no instruction ${number}`);
-  if (binary.length !== FIRST + required) binary.invalid(`${name} takes ${required} operands`);
-  const handler = STD450[number];
-  if (handler) return handler(r);
-  const reading = STD450_OPERATIONS.fromSpirv(number);
-  if (!reading) throw unsupported('Std450', number, 'instruction');
-  return readOperation(r, reading, FIRST);
+  const required = requiredWords(std450Shape(number));
+  if (required < 0) binary.invalid(`GLSL.std.450 has no instruction ${number}`);
+  if (binary.length !== FIRST + required) binary.invalid(`${spirvName('Std450', number)} takes ${required} operands`);
+  STD450[number] ??= fromTable(number);
+  return STD450[number](r);
 }
 
 function print(r: Reader): void {

@@ -1,19 +1,44 @@
 /** The blocks of a function, and where in the nesting of constructs each belongs. */
-import { Hint } from '../../ir/op.js';
+import { type Inst, NONE } from '../../ir/nodes.js';
+import { Hint, type Op } from '../../ir/op.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { endsBlock } from '../../spirv/grammar.js';
 import type { Binary } from './binary.js';
 import type { Survey } from './survey.js';
 
+/** The jump that a branch to a block becomes. */
+export interface Landing {
+  readonly op: Op.exit | Op.continue | Op.repeat;
+  readonly construct: Inst;
+  readonly depth: number;
+  reached: boolean;
+}
+
+/** Joins that stand one after another, each in an `if` of its own. */
+export interface Row {
+  /** The variable that holds the number of the join to be run next. */
+  readonly next: Inst;
+  /** The construct of the row that is being filled, and how deep that is. */
+  part: Inst;
+  readonly depth: number;
+}
+
+/** A join's place in a row, and the variables that hold its phis. */
+export interface Turn {
+  readonly row: Row;
+  readonly number: number;
+  readonly variables: readonly Inst[];
+}
+
 export class Block {
   /** Where its phis start, one by one. */
-  readonly phis: number[] = [];
+  phis: readonly number[] = NONE;
   /** Where its code starts, where that ends, and where the terminator is. A merge is between the two. */
   start = 0;
   end = 0;
   terminator = 0;
   /** As the terminator lists them, so a switch's default comes first. */
-  successors: Block[] = [];
+  successors: readonly Block[] = NONE;
   isHeader = false;
   isLoopHeader = false;
   hint = Hint.none;
@@ -32,7 +57,13 @@ export class Block {
   lastEntry: Block | undefined = undefined;
   dominator: Block | undefined = undefined;
   /** The blocks that it dominates at which paths meet though no header says so, such as a case that is fallen into. */
-  readonly joins: Block[] = [];
+  joins: Block[] | undefined = undefined;
+
+  // At most one of these says what a branch to it becomes, while the construct that it belongs to is being read.
+  landing: Landing | undefined = undefined;
+  turn: Turn | undefined = undefined;
+  /** Of a merge block that only branches on, and that branches skip: how many such blocks it starts. */
+  bypassed = 0;
 
   constructor(readonly id: number) {}
 }
@@ -50,6 +81,7 @@ export function readFlowGraph(binary: Binary, survey: Survey): Block {
   }
   if (!entry) return binary.fail('a function that is called has no body', 'link the module with spirv-link first');
   for (const block of blocks.values()) connect(binary, survey, block, blocks);
+  if (entry.successors.length === 0) return entry;
   forgetUnreachable(entry);
   findJoins(binary, reversePostOrder(entry));
   return entry;
@@ -62,17 +94,30 @@ export function isRemark(opcode: Spv): boolean {
 /** Leaves the terminator at hand. */
 function scanBlock(binary: Binary): Block {
   const block = new Block(binary.word(1));
-  block.start = binary.at + binary.length;
-  for (binary.next(); !endsBlock(binary.opcode); binary.next()) {
-    const { opcode, at } = binary;
-    if (opcode === Spv.Label || opcode === Spv.FunctionEnd) binary.invalid('a block ends with no terminator');
-    if (block.end && !isRemark(opcode)) binary.invalid('a merge instruction must come just before its branch');
+  const { words } = binary;
+  let at = binary.at + binary.length;
+  let phis: number[] | undefined;
+  block.start = at;
+  for (; !endsBlock(words[at] & 0xffff); at += words[at] >>> 16) {
+    const opcode: Spv = words[at] & 0xffff;
+    if (opcode === Spv.Label || opcode === Spv.FunctionEnd) faultAt(binary, at, 'a block ends with no terminator');
+    if (block.end && !isRemark(opcode)) faultAt(binary, at, 'a merge instruction must come just before its branch');
     if (opcode === Spv.SelectionMerge || opcode === Spv.LoopMerge) block.end = at;
-    else if (opcode === Spv.Phi) block.phis.push(at);
+    else if (opcode === Spv.Phi) {
+      phis ??= [];
+      phis.push(at);
+    }
   }
-  block.terminator = binary.at;
-  block.end ||= binary.at;
+  block.phis = phis ?? NONE;
+  block.terminator = at;
+  block.end ||= at;
+  binary.seek(at);
   return block;
+}
+
+function faultAt(binary: Binary, at: number, message: string): never {
+  binary.seek(at);
+  return binary.invalid(message);
 }
 
 /** How many words each label of the `OpSwitch` at hand takes. */
@@ -98,7 +143,9 @@ function connect(binary: Binary, survey: Survey, block: Block, blocks: ReadonlyM
   else if (binary.opcode === Spv.BranchConditional) block.successors = [target(2), target(3)];
   else if (binary.opcode === Spv.Switch) {
     const step = labelWords(binary, survey) + 1;
-    for (let i = 2; i < binary.length + step - 1; i += step) block.successors.push(target(i));
+    const successors: Block[] = [];
+    for (let i = 2; i < binary.length + step - 1; i += step) successors.push(target(i));
+    block.successors = successors;
   }
   const fitsHeader = block.isLoopHeader ? binary.opcode <= Spv.BranchConditional : binary.opcode !== Spv.Branch;
   if (block.isHeader ? !fitsHeader || block.successors.length === 0 : binary.opcode === Spv.Switch)
@@ -143,8 +190,8 @@ function reversePostOrder(entry: Block): Block[] {
 }
 
 function declare(binary: Binary, header: Block, block: Block): void {
-  binary.seek(header.end);
-  if (block.order <= header.order) binary.invalid(`unstructured control flow: %${block.id} comes before its header`);
+  if (block.order <= header.order)
+    faultAt(binary, header.end, `unstructured control flow: %${block.id} comes before its header`);
   block.isDeclared = true;
   block.dominator ??= header;
 }
@@ -156,7 +203,10 @@ function findJoins(binary: Binary, ordered: readonly Block[]): void {
     if (header.continueTarget && header.continueTarget !== header) declare(binary, header, header.continueTarget);
   }
   for (const block of ordered) {
-    if (block.entries > 1 && !block.isDeclared) block.dominator?.joins.push(block);
+    if (block.entries > 1 && !block.isDeclared && block.dominator) {
+      block.dominator.joins ??= [];
+      block.dominator.joins.push(block);
+    }
     for (const successor of block.successors) {
       if (successor.order <= block.order || successor.lastEntry === block) continue;
       if (!successor.isDeclared) successor.dominator = dominatorWith(successor, block);

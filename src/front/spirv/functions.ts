@@ -4,15 +4,17 @@
  *
  *   f(&local, &local.x, &buffer.items[i])   =>   f(&local, i),  in which the last two are rebuilt from the first and i
  */
-import { constantIndex, type Func, type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
+import { constantIndex, type Func, type Inst, indicesOf, NONE, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, isHandle, partType, typeName, VOID } from '../../ir/types.js';
+import { I32, isHandle, partType, type Type, typeName, VOID } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { Structurer } from './control-flow.js';
 import { isRemark, readFlowGraph } from './flow-graph.js';
 import { loadFrom } from './memory.js';
 import type { Reader, SpirvType } from './reader.js';
+import { isPlainData } from './scope.js';
+import { ADDRESS } from './types.js';
 
 /** How a callee has one of its declared parameters. A number stands for the parameter in that place in the IR. */
 interface Passing {
@@ -37,9 +39,26 @@ interface Variant {
   followed: number;
 }
 
+/** Most calls pass only data and whole local variables, and those need no text to tell them apart. */
+function keyOf(id: number, args: readonly Inst[], passings: readonly Passing[]): number | string {
+  let key = '';
+  for (let i = 0; i < passings.length; i++) {
+    const { root, steps } = passings[i];
+    if (root === i && steps.length === 0 && isUsual(args[i].type)) continue;
+    key += typeof root === 'number' ? ` ${i} ${root}:${args[root].type.id}` : ` ${i} @${root.id}`;
+    for (const step of steps) key += typeof step === 'number' ? `[${step}` : `.${step.member}`;
+  }
+  return key === '' ? id : id + key;
+}
+
+/** Whether it is the one type that its declared parameter leaves: an image may come with a sampler, and a pointer as an address. */
+function isUsual(type: Type): boolean {
+  return type !== ADDRESS && (type.kind === 'pointer' || isPlainData(type));
+}
+
 export class FunctionReader {
   private readonly signatures = new Map<number, Signature>();
-  private readonly variants = new Map<string, Variant>();
+  private readonly variants = new Map<number | string, Variant>();
   private current!: Variant;
 
   constructor(private readonly r: Reader) {}
@@ -125,27 +144,24 @@ export class FunctionReader {
     if (given.storageClass !== wanted.storageClass || from !== to)
       r.binary.invalid(`a function is given ${typeName(from)} where it takes ${typeName(to)}`);
     const value = isPointer && isHandle(to) ? loadFrom(r, i) : r.value(i);
-    if (value.type.kind !== 'pointer') return { root: args.push(value) - 1, steps: [] };
+    if (value.type.kind !== 'pointer') return { root: args.push(value) - 1, steps: NONE };
     const root = rootOf(value);
     if (root.op === Op.texelPointer) throw new Unsupported('a pointer to a texel as an argument');
     if (root.op !== Op.global && !args.includes(root)) args.push(root);
+    const place = root.op === Op.global ? root : args.indexOf(root);
+    if (root === value) return { root: place, steps: NONE };
     let type = root.pointee;
     const steps = indicesOf(value).map((index) => {
       const member = type.kind === 'struct' ? constantIndex(index) : undefined;
       type = partType(type, member ?? 0);
       return member === undefined ? args.push(r.b.convert(index, I32)) - 1 : { member };
     });
-    return { root: root.op === Op.global ? root : args.indexOf(root), steps };
+    return { root: place, steps };
   }
 
   private variant(id: number, args: readonly Inst[], passings: readonly Passing[]): Variant {
     const { module, survey, binary } = this.r;
-    let key = `${id}`;
-    for (const { type } of args) key += ` ${type.id}`;
-    for (const { root, steps } of passings) {
-      key += typeof root === 'number' ? `,${root}` : `,@${root.id}`;
-      for (const step of steps) key += typeof step === 'number' ? `[${step}` : `.${step.member}`;
-    }
+    const key = keyOf(id, args, passings);
     const known = this.variants.get(key);
     if (known) return known;
     const signature = this.signature(id);

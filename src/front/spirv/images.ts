@@ -3,10 +3,10 @@ import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-o
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { F32, I32, type ImageType, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
-import { hasLevels, withUsage } from '../../spirv/images.js';
+import { hasLevels } from '../../spirv/images.js';
 import { Unsupported, unsupported } from './binary.js';
 import { loadFrom, markShared } from './memory.js';
 import type { Handler, Handlers, Reader } from './reader.js';
@@ -189,7 +189,9 @@ function combine(r: Reader): Inst {
   if (type.usage === 'combined') throw new Unsupported('sampling a combined image with another sampler');
   const result = r.resultType;
   const depth = result.kind === 'image' && result.depth;
-  return r.b.emit(Op.combine, withUsage(type, 'combined', depth), [texture, r.value(4)]);
+  const { dim, texel, arrayed, multisampled } = type;
+  const combined = imageOf({ usage: 'combined', dim, texel, arrayed, multisampled, depth });
+  return r.b.emit(Op.combine, combined, [texture, r.value(4)]);
 }
 
 /** The IR's fetches and queries take a combined image as it is. */

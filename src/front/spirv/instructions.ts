@@ -38,9 +38,9 @@ const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handle
   [GROUP_ARITHMETIC, groupArithmetic],
 ];
 
-const found = new Map<Spv, Handler | undefined>();
+/** By opcode, for those of the core. */
+const found: (Handler | undefined)[] = [];
 
-/** The tables are indexed on first use, so those of atomics and subgroups come last. */
 function search(opcode: Spv): Handler | undefined {
   for (const handlers of BY_OPCODE) if (handlers[opcode]) return handlers[opcode];
   for (const [table, handlerOf] of BY_TABLE) {
@@ -51,5 +51,7 @@ function search(opcode: Spv): Handler | undefined {
 }
 
 export function handlerFor(opcode: Spv): Handler | undefined {
-  return found.get(opcode) ?? found.set(opcode, search(opcode)).get(opcode);
+  if (opcode > Spv.PtrDiff) return search(opcode);
+  found[opcode] ??= search(opcode);
+  return found[opcode];
 }

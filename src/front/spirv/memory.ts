@@ -43,8 +43,7 @@ function variable(r: Reader): Inst {
 
 function checkedIndex(r: Reader, whole: Type, i: number): Inst {
   const index = r.index(i);
-  const member = constantIndex(index) ?? -1;
-  if (!isComposite(whole) || (whole.kind === 'struct' && !(member >= 0 && member < partCount(whole))))
+  if (whole.kind === 'struct' ? !whole.members[constantIndex(index) ?? -1] : !isComposite(whole))
     r.binary.invalid(`${r.binary.name} names no part of ${typeName(whole)}`);
   return index;
 }
@@ -117,7 +116,8 @@ function storeBlock(r: Reader, block: SplitBlock, value: Inst): void {
 }
 
 function storeAt(r: Reader, pointer: Inst, value: Inst): Inst {
-  if (!isWritable(pointer) || pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
+  if (!isWritable(pointer)) r.binary.invalid(`${r.binary.name} writes to read-only memory`);
+  if (pointer.space === 'texel') r.binary.invalid(`${r.binary.name} cannot write there`);
   return r.b.store(pointer, reshape(r, value, pointer.pointee));
 }
 
@@ -158,25 +158,27 @@ function accessMask({ binary }: Reader, i: number): number {
   return i < binary.length ? binary.word(i) : 0;
 }
 
-/** A whole local variable, which is what most loads and stores name, needs none of the checks that other memory does. */
-function localAt(r: Reader, i: number): Inst | undefined {
+/** Most loads and stores have no memory operands, and name a path to plain data that needs no converting. */
+function plainPath(r: Reader, i: number, type: Type, maskAt: number): Inst | undefined {
   const pointer = r.values[r.binary.word(i)];
-  return pointer?.op === Op.var ? pointer : undefined;
+  const fits = pointer?.type.kind === 'pointer' && pointer.type.pointee === type && pointer.type.space !== 'texel';
+  return fits && type !== ADDRESS && r.binary.length === maskAt ? r.value(i) : undefined;
 }
 
 function load(r: Reader): Inst {
-  const pointee = r.pointerType(3).parts[0];
   const result = r.typeAt(1);
+  const path = result.unsized ? undefined : plainPath(r, 3, result.ir, 4);
+  if (path) return r.b.load(path);
+  const pointee = r.pointerType(3).parts[0];
   if (pointee.ir !== result.ir || pointee.storageClass !== result.storageClass)
     r.binary.invalid(`OpLoad gives ${typeName(result.ir)} from a pointer to ${typeName(pointee.ir)}`);
-  const local = localAt(r, 3);
-  return local ? r.b.load(local) : loadFrom(r, 3, accessMask(r, 4));
+  return loadFrom(r, 3, accessMask(r, 4));
 }
 
 function store(r: Reader): void {
   const value = asData(r, r.value(2));
-  const local = localAt(r, 1);
-  if (local?.pointee === value.type) r.b.store(local, value);
+  const path = plainPath(r, 1, value.type, 3);
+  if (path) storeAt(r, path, value);
   else storeTo(r, 1, value, accessMask(r, 3));
 }
 

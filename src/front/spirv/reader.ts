@@ -5,6 +5,7 @@ import { Op } from '../../ir/op.js';
 import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import {
   I32,
+  isInteger,
   type LaneType,
   type ScalarType,
   scalarOf,
@@ -16,7 +17,7 @@ import {
   withScalar,
 } from '../../ir/types.js';
 import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
-import { spirvName } from '../../spirv/grammar.js';
+import { resultWords, shapeOf, spirvName } from '../../spirv/grammar.js';
 import { type Binary, Unsupported } from './binary.js';
 import { CheckedBuilder } from './checked-builder.js';
 import { PointerOrigins } from './pointer-origins.js';
@@ -132,6 +133,11 @@ export class Reader {
 
   /** The operands from `i` on. */
   valuesFrom(i: number): Inst[] {
+    // A list that grows takes room for 17, and these live as long as their instructions.
+    const count = this.binary.length - i;
+    if (count === 1) return [this.value(i)];
+    if (count === 2) return [this.value(i), this.value(i + 1)];
+    if (count === 3) return [this.value(i), this.value(i + 1), this.value(i + 2)];
     const values: Inst[] = [];
     for (let j = i; j < this.binary.length; j++) values.push(this.value(j));
     return values;
@@ -160,9 +166,10 @@ export class Reader {
   }
 
   index(i: number): Inst {
-    const index = this.lanes(i, INTEGERS);
-    if (index.type.kind !== 'scalar') this.b.mismatch([index.type]);
-    return index.type === U32 ? index : this.b.convert(index, I32);
+    const index = this.value(i);
+    const { type } = index;
+    if (type === I32 || type === U32) return index;
+    return type.kind === 'scalar' && isInteger(type) ? this.b.convert(index, I32) : this.b.mismatch([type]);
   }
 
   /** An integer that is constant, though it may wait for specialization. */
@@ -185,10 +192,9 @@ export class Reader {
   /** Reads the instruction at hand, and makes its id stand for the result. */
   run(handler: Handler): void {
     const { b, binary } = this;
-    const id = binary.length > 2 ? binary.word(2) : 0;
-    const isAnnotated = this.survey.isAnnotated(id) && this.survey.definitionOf(id) === binary.at;
+    const id = resultWords(shapeOf(binary.opcode)) === 2 ? binary.word(2) : 0;
     b.span = binary.span;
-    b.flags = isAnnotated ? this.flagsOf(id) : Flag.none;
+    b.flags = this.flagsOf(id);
     const result = handler(this);
     if (!result || result.type === VOID) return;
     const { ir, storageClass, opaque } = this.typeAt(1);
@@ -208,15 +214,14 @@ export class Reader {
   }
 
   flagsOf(id: number): Flag {
-    const annotations = this.survey.annotationsOf(id);
     let flags = Flag.none;
-    for (const kind of annotations.kinds) {
+    for (let each = this.survey.annotationsOf(id).first; each; each = each.next) {
+      const { kind, operand } = each;
       if (kind === Decoration.RelaxedPrecision) flags |= Flag.mediump;
       else if (kind === Decoration.NoContraction || kind === Decoration.Invariant) flags |= Flag.precise;
-      else if (kind === Decoration.FPFastMathMode && !allowsInexact(annotations.get(kind) as number))
-        flags |= Flag.precise;
+      else if (kind === Decoration.FPFastMathMode && !allowsInexact(operand)) flags |= Flag.precise;
       else if (kind === Decoration.NonUniform) this.module.modes.nonUniformResources = true;
-      else if (kind === Decoration.FPRoundingMode && annotations.get(kind) !== TO_NEAREST_EVEN)
+      else if (kind === Decoration.FPRoundingMode && operand !== TO_NEAREST_EVEN)
         this.binary.diagnostics.warn(this.binary.span, 'the decoration FPRoundingMode is left out');
     }
     return flags;

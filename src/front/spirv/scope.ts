@@ -3,8 +3,8 @@
  * the loop that computes it. Such a use goes through a variable, which promotion turns into results again.
  */
 import type { Builder } from '../../ir/builder.js';
-import { after, type Cursor, endOf, startOf } from '../../ir/cursor.js';
-import { Flag, type Func, type Inst, Region } from '../../ir/nodes.js';
+import { endOf } from '../../ir/cursor.js';
+import { Flag, type Func, type Inst, isTerminator, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, isHandle, type Type } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
@@ -14,11 +14,17 @@ export function isPlainData(type: Type): boolean {
   return type.kind !== 'pointer' && !containsType(type, isHandle);
 }
 
+/** Regions are filled from the inside out, so those around the builder are the ones that have not ended. */
+function isOpen({ last }: Region): boolean {
+  return last === null || !isTerminator(last);
+}
+
 export class Scope {
+  /** How many regions are open. */
+  depth = 1;
   /** Holds the code that computes constants from open specialization constants. It belongs to no function. */
   private readonly globalRegion = new Region(null);
   private region = this.globalRegion;
-  private readonly open = new Set([this.globalRegion]);
   private body = this.globalRegion;
   /** The last of the variables and constants with which the function opens. */
   private prologueEnd: Inst | null = null;
@@ -29,11 +35,6 @@ export class Scope {
     b.moveTo(endOf(this.globalRegion));
   }
 
-  /** How many regions are open. */
-  get depth(): number {
-    return this.open.size;
-  }
-
   get inFunction(): boolean {
     return this.body !== this.globalRegion;
   }
@@ -41,45 +42,45 @@ export class Scope {
   beginFunction({ body }: Func): void {
     this.region = this.body = body;
     this.prologueEnd = null;
-    this.standIns.clear();
-    this.open.clear();
-    this.open.add(body);
+    if (this.standIns.size > 0) this.standIns.clear();
     this.b.moveTo(endOf(body));
   }
 
   within(region: Region, fill: () => void): void {
     const outer = this.region;
     this.region = region;
-    this.open.add(region);
+    this.depth++;
     this.b.moveTo(endOf(region));
     fill();
-    this.open.delete(region);
+    this.depth--;
     this.region = outer;
     this.b.moveTo(endOf(outer));
   }
 
   /** A variable that the whole function sees. */
   local(type: Type): Inst {
-    return this.inPrologue(() => this.b.variable(type));
+    return this.hoist(this.b.variable(type));
   }
 
   /** The value, as it can be had where the builder is. */
   reach(value: Inst): Inst {
     const home = value.parent;
-    if (home === this.region || home === null || this.open.has(home)) return value;
-    if (home === this.globalRegion) return this.standIns.get(value) ?? this.copyConstant(value);
-    const isLoopParam = value.op === Op.param && home === value.target.regions[0];
-    if (isLoopParam && this.open.has(value.target.regions[1])) return value;
+    const isNear = home === this.region || home === null || (home !== this.globalRegion && isOpen(home));
+    return isNear ? value : this.fetch(value);
+  }
+
+  private fetch(value: Inst): Inst {
+    if (value.parent === this.globalRegion) return this.standIns.get(value) ?? this.copyConstant(value);
+    const isLoopParam = value.op === Op.param && value.parent === value.target.regions[0];
+    if (isLoopParam && isOpen(value.target.regions[1])) return value;
     return isPlainData(value.type) ? this.b.load(this.standIns.get(value) ?? this.spill(value)) : this.remake(value);
   }
 
   private spill(value: Inst): Inst {
     const variable = this.local(value.type);
     variable.name = value.name;
-    const source = value.op === Op.result ? value.target : value;
-    this.elsewhere(value.op === Op.param ? startOf(value.parent as Region) : after(source), () =>
-      this.b.store(variable, value),
-    );
+    const source = value.op === Op.result ? value.target : value.op === Op.param ? null : value;
+    moveAfter(this.b.store(variable, value), value.parent as Region, source);
     this.standIns.set(value, variable);
     return variable;
   }
@@ -97,8 +98,7 @@ export class Scope {
       for (const arg of args) if (arg.parent && !this.standIns.has(arg)) missing.add(arg);
     }
     for (const value of [...missing].sort((a, b) => a.id - b.id)) {
-      const copy = this.inPrologue(() => this.copy(value, (arg) => this.standIns.get(arg) ?? arg));
-      this.standIns.set(value, copy);
+      this.standIns.set(value, this.hoist(this.copy(value, (arg) => this.standIns.get(arg) ?? arg)));
     }
     return this.standIns.get(constant) as Inst;
   }
@@ -109,17 +109,16 @@ export class Scope {
     return copy;
   }
 
-  private inPrologue(build: () => Inst): Inst {
-    this.prologueEnd = this.elsewhere(this.prologueEnd ? after(this.prologueEnd) : startOf(this.body), build);
-    return this.prologueEnd;
+  private hoist(inst: Inst): Inst {
+    moveAfter(inst, this.body, this.prologueEnd);
+    this.prologueEnd = inst;
+    return inst;
   }
+}
 
-  private elsewhere(cursor: Cursor, build: () => Inst): Inst {
-    const { b } = this;
-    const { cursor: here, flags } = b;
-    b.moveTo(cursor).flags = Flag.none;
-    const built = build();
-    b.moveTo(here).flags = flags;
-    return built;
-  }
+/** Or to the start of the region. It loses the flags of the instruction that it was made for. */
+function moveAfter(inst: Inst, region: Region, previous: Inst | null): void {
+  inst.remove();
+  inst.flags = Flag.none;
+  region.insert(inst, previous ? previous.next : region.first);
 }

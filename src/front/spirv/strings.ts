@@ -32,15 +32,18 @@ function isWordCharacter(code: number): boolean {
  * A debug name as an identifier. Dots and brackets mean members and elements in reflection, so each run of anything but
  * ASCII letters and digits becomes `_`. glslang's signature after a function's name is left off.
  */
-export function identifierAt(words: Uint32Array, start: number, end: number): string {
-  const codes: number[] = [];
+export function identifierAt(words: Uint32Array, instruction: number, operand: number): string {
+  const start = instruction + operand;
+  const end = Math.min(4 * ((words[instruction] >>> 16) - operand), LONGEST_NAME);
+  const codes = new Array<number>(end);
+  let length = 0;
   let isInRun = false;
-  for (let i = 0; i < 4 * (end - start) && i < LONGEST_NAME; i++) {
+  for (let i = 0; i < end; i++) {
     const code = byteAt(words, start, i);
     if (code === 0 || code === OPENING_PARENTHESIS) break;
     const isKept = isWordCharacter(code);
-    if (isKept || !isInRun) codes.push(isKept ? code : UNDERSCORE);
+    if (isKept || !isInRun) codes[length++] = isKept ? code : UNDERSCORE;
     isInRun = !isKept;
   }
-  return String.fromCharCode(...codes);
+  return String.fromCharCode.apply(null, codes).slice(0, length);
 }

@@ -3,7 +3,7 @@
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
 import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
-import { grammarOf, HEADER_WORDS } from '../../spirv/grammar.js';
+import { HEADER_WORDS, requiredWords, resultWords, rowsOf, shapeOf } from '../../spirv/grammar.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
 import { type Binary, unsupported } from './binary.js';
 import { identifierAt, stringAt } from './strings.js';
@@ -30,18 +30,27 @@ export class Survey {
   private hasMemoryModel = false;
 
   constructor(private readonly binary: Binary) {
-    const { words } = binary;
     this.definitions = this.table();
     this.names = this.table();
     this.annotations = this.table();
+    this.sweep();
+    if (!this.hasMemoryModel) binary.invalid('the module ends with no OpMemoryModel');
+  }
+
+  private sweep(): void {
+    const { binary, definitions } = this;
+    const { words } = binary;
     let inFunction = false;
     for (binary.seek(HEADER_WORDS); binary.at < words.length; binary.next()) {
       const { opcode, length, at } = binary;
-      if (length === 0) binary.invalid('an instruction has a word count of 0');
-      if (at + length > words.length) binary.invalid(`the module is cut short in the middle of ${binary.name}`);
-      const { results, required } = grammarOf('Op', opcode) ?? binary.invalid(`${binary.name} is unknown`);
-      binary.word(required);
-      if (results > 0) this.define(words[at + results]);
+      const shape = shapeOf(opcode);
+      if (shape < 0 || length <= requiredWords(shape) || at + length > words.length) this.refuseFraming();
+      const results = resultWords(shape);
+      if (results > 0) {
+        const id = this.checked(words[at + results]);
+        if (definitions[id] !== undefined) binary.invalid(`%${id} is defined twice`);
+        definitions[id] = at;
+      }
       if (opcode === Spv.Function || opcode === Spv.FunctionEnd) {
         if (inFunction === (opcode === Spv.Function)) binary.invalid(`${binary.name} is out of place`);
         inFunction = !inFunction;
@@ -49,7 +58,14 @@ export class Survey {
       } else if (!inFunction) this.note(results);
     }
     if (inFunction) binary.invalid('the module is cut short in the middle of a function');
-    if (!this.hasMemoryModel) binary.invalid('the module ends with no OpMemoryModel');
+  }
+
+  private refuseFraming(): never {
+    const { binary } = this;
+    const { opcode, length, at, words, name } = binary;
+    if (length === 0) binary.invalid('an instruction has a word count of 0');
+    if (at + length > words.length) binary.invalid(`the module is cut short in the middle of ${name}`);
+    return shapeOf(opcode) < 0 ? binary.invalid(`${name} is no instruction of shaders`) : binary.tooShort();
   }
 
   /** An array for facts by id. A module has fewer ids than words, and if it spreads them out the array grows sparse. */
@@ -59,7 +75,7 @@ export class Survey {
 
   /** Where the instruction that gives the id starts. */
   definitionOf(id: number): number {
-    return this.definitions[this.checked(id)] ?? this.binary.invalid(`%${id} is never defined`);
+    return this.definitions[id] ?? this.binary.invalid(`%${this.checked(id)} is never defined`);
   }
 
   opcodeOf(id: number): Spv {
@@ -70,17 +86,14 @@ export class Survey {
     return this.annotations[id] ?? UNANNOTATED;
   }
 
-  isAnnotated(id: number): boolean {
-    return this.annotations[id] !== undefined;
-  }
-
   /** As an identifier, or empty. */
   nameOf(id: number): string {
-    return this.identifierIn(this.names[id], 2);
+    const at = this.names[id];
+    return at ? identifierAt(this.binary.words, at, 2) : '';
   }
 
-  memberNameOf(member: Annotations): string {
-    return this.identifierIn(member.nameAt, 3);
+  memberNameOf({ nameAt }: Annotations): string {
+    return nameAt ? identifierAt(this.binary.words, nameAt, 3) : '';
   }
 
   /** The text of an `OpString`, or the name of an imported set of instructions. */
@@ -95,20 +108,12 @@ export class Survey {
     return text;
   }
 
-  private identifierIn(at: number | undefined, operand: number): string {
-    const { words } = this.binary;
-    return at ? identifierAt(words, at + operand, at + (words[at] >>> 16)) : '';
-  }
-
   private checked(id: number): number {
-    const { binary } = this;
-    if (id === 0 || id >= binary.bound) binary.invalid(`the id ${id} is out of range: the bound is ${binary.bound}`);
-    return id;
+    return id > 0 && id < this.binary.bound ? id : this.outOfRange(id);
   }
 
-  private define(id: number): void {
-    if (this.definitions[this.checked(id)] !== undefined) this.binary.invalid(`%${id} is defined twice`);
-    this.definitions[id] = this.binary.at;
+  private outOfRange(id: number): never {
+    return this.binary.invalid(`the id ${id} is out of range: the bound is ${this.binary.bound}`);
   }
 
   private annotate(id: number): Annotations {
@@ -124,7 +129,7 @@ export class Survey {
   private decorate(annotations: Annotations, kindAt: number): void {
     const { binary } = this;
     const kind = binary.word(kindAt);
-    if (kind > Decoration.MaxByteOffsetId && !grammarOf('Decoration', kind))
+    if (kind > Decoration.MaxByteOffsetId && !rowsOf('Decoration').has(kind))
       throw unsupported('Decoration', kind, 'decoration');
     annotations.add(kind, kindAt + 1 < binary.length ? binary.word(kindAt + 1) : 0);
   }

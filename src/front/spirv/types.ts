@@ -1,5 +1,5 @@
 /** Reads the declarations of types. Structs that differ in nothing but their layout become one. */
-import type { Inst } from '../../ir/nodes.js';
+import { type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import {
   arrayOf,
@@ -14,6 +14,7 @@ import {
   type Member,
   matrixOf,
   type Override,
+  type Precision,
   SAMPLER,
   SCALARS,
   type ScalarClass,
@@ -27,11 +28,11 @@ import {
   type Varying,
   VOID,
   vectorOf,
+  withUsage,
 } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { DIMS, IMAGE_FORMATS } from '../../spirv/enumerants.js';
-import { Decoration, Spv, StorageClass } from '../../spirv/enums.generated.js';
-import { withUsage } from '../../spirv/images.js';
+import { Decoration, ImageFormat, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Formulas } from '../shared/specialization.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
@@ -60,28 +61,42 @@ function texelOf(format: string): ScalarType {
   );
 }
 
-/** How a variable, or a member of a block, passes between stages. */
-export function varyingOf(annotations: Annotations): Varying {
-  const varying: Varying = {};
-  for (const kind of annotations.kinds) {
-    if (kind === Decoration.Location) varying.location = annotations.get(kind);
-    else if (kind === Decoration.Component) varying.component = annotations.get(kind);
-    else if (kind === Decoration.Flat) varying.interpolation = 'flat';
-    else if (kind === Decoration.NoPerspective) varying.interpolation ??= 'noperspective';
-    else if (kind === Decoration.Sample) varying.sampling = 'sample';
-    else if (kind === Decoration.Centroid) varying.sampling ??= 'centroid';
-    else if (kind === Decoration.Invariant) varying.invariant = true;
-    else if (kind === Decoration.Patch) varying.patch = true;
-  }
-  return varying;
+/** Notes the decoration, if it says how a variable or a member of a block passes between stages. */
+export function addVarying(varying: Varying, kind: Decoration, operand: number): void {
+  if (kind === Decoration.Location) varying.location = operand;
+  else if (kind === Decoration.Component) varying.component = operand;
+  else if (kind === Decoration.Flat) varying.interpolation = 'flat';
+  else if (kind === Decoration.NoPerspective) varying.interpolation ??= 'noperspective';
+  else if (kind === Decoration.Sample) varying.sampling = 'sample';
+  else if (kind === Decoration.Centroid) varying.sampling ??= 'centroid';
+  else if (kind === Decoration.Invariant) varying.invariant = true;
+  else if (kind === Decoration.Patch) varying.patch = true;
 }
 
-/** Whether the decoration is part of a struct's type in the IR. Layouts and access belong to variables. */
-function qualifiesMember(kind: Decoration): boolean {
-  const isVarying = kind >= Decoration.NoPerspective && kind <= Decoration.Invariant;
-  return (
-    isVarying || kind === Decoration.Location || kind === Decoration.Component || kind === Decoration.RelaxedPrecision
-  );
+/** Layouts and access are no part of it: they belong to variables. */
+function memberOf(name: string, type: Type, { first }: Annotations): Member {
+  const member: Varying & Member & { precision?: Precision } = { name, type };
+  for (let each = first; each; each = each.next) {
+    if (each.kind === Decoration.RelaxedPrecision) member.precision = 'medium';
+    else addVarying(member, each.kind, each.operand);
+  }
+  return member;
+}
+
+/** Equal for structs that differ in nothing that the IR has. */
+function keyOf({ name, members }: StructType): string {
+  const fields = members.map((m) => [
+    m.name,
+    m.type.id,
+    m.precision,
+    m.location,
+    m.component,
+    m.interpolation,
+    m.sampling,
+    m.invariant,
+    m.patch,
+  ]);
+  return `${name} ${fields}`;
 }
 
 /** `name`, or if that is taken, `name` with a number. */
@@ -93,7 +108,8 @@ export function claimName(taken: Set<string>, name: string): string {
 }
 
 export class TypeReader {
-  private readonly structs = new Map<string, StructType>();
+  /** By name, the first struct; and once a name comes again, all that have it by their keys. */
+  private readonly structs = new Map<string, StructType | Map<string, StructType>>();
   private readonly formulas = new Formulas();
 
   constructor(private readonly r: Reader) {}
@@ -146,7 +162,7 @@ export class TypeReader {
     return size < 1 ? binary.invalid(`a size must be at least 1, and this is ${size}`) : [size, undefined];
   }
 
-  private made(ir: Type, parts: SpirvType[] = [], size = 1, storageClass?: StorageClass): SpirvType {
+  private made(ir: Type, parts: readonly SpirvType[] = NONE, size = 1, storageClass?: StorageClass): SpirvType {
     const { binary } = this.r;
     const isPointer = storageClass !== undefined;
     let depth = 0;
@@ -179,13 +195,13 @@ export class TypeReader {
   private vector(): SpirvType {
     const { ir } = this.r.typeAt(2);
     if (ir.kind !== 'scalar') return this.r.b.mismatch([ir]);
-    return this.made(vectorOf(ir, this.count()), [], this.count());
+    return this.made(vectorOf(ir, this.count()), NONE, this.count());
   }
 
   private matrix(): SpirvType {
     const { ir } = this.r.typeAt(2);
     if (ir.kind !== 'vector' || ir.scalar.class !== 'float') return this.r.b.mismatch([ir]);
-    return this.made(matrixOf(ir.scalar, this.count(), ir.length), [], this.count() * ir.length);
+    return this.made(matrixOf(ir.scalar, this.count(), ir.length), NONE, this.count() * ir.length);
   }
 
   private part(i: number): SpirvType {
@@ -209,26 +225,27 @@ export class TypeReader {
     const parts: SpirvType[] = [];
     const members: Member[] = [];
     const names = new Set<string>();
-    let key = name;
     let size = 0;
     for (let i = 0; i < binary.length - 2; i++) {
       const part = this.part(i + 2);
       const ofMember = annotations.member(i);
-      const member = { name: claimName(names, survey.memberNameOf(ofMember) || `member${i}`), type: part.ir };
-      key += ` ${member.name} ${part.ir.id}`;
-      if (ofMember.kinds.some(qualifiesMember)) {
-        const precision = ofMember.has(Decoration.RelaxedPrecision) && { precision: 'medium' };
-        const qualifiers = { ...varyingOf(ofMember), ...precision };
-        key += JSON.stringify(qualifiers, Object.keys(qualifiers).sort());
-        Object.assign(member, qualifiers);
-      }
+      const memberName = claimName(names, survey.memberNameOf(ofMember) || `member${i}`);
       parts.push(part);
-      members.push(member);
+      members.push(memberOf(memberName, part.ir, ofMember));
       size += part.size;
     }
-    const type = this.structs.get(key) ?? structOf(name || 'Struct', members.length > 0 ? members : [PLACEHOLDER]);
-    this.structs.set(key, type);
-    return this.made(type, parts, size || 1);
+    const type = structOf(name || 'Struct', members.length > 0 ? members : [PLACEHOLDER]);
+    return this.made(this.interned(type), parts, size || 1);
+  }
+
+  private interned(type: StructType): StructType {
+    const known = this.structs.get(type.name);
+    const namesakes = !known || known instanceof Map ? known : new Map([[keyOf(known), known]]);
+    this.structs.set(type.name, namesakes ?? type);
+    if (!namesakes) return type;
+    const key = keyOf(type);
+    if (!namesakes.has(key)) namesakes.set(key, type);
+    return namesakes.get(key) as StructType;
   }
 
   private pointer(): SpirvType {
@@ -242,7 +259,7 @@ export class TypeReader {
     const declared = this.r.typeAt(2).ir;
     const [dimension, depth, arrayed, multisampled, sampled, formatNumber] = binary.rest(3);
     const dim = DIMS.fromSpirv(dimension);
-    const format = IMAGE_FORMATS.fromSpirv(formatNumber);
+    const format = formatNumber === ImageFormat.Unknown ? '' : IMAGE_FORMATS.fromSpirv(formatNumber);
     if (declared.kind !== 'scalar' || !TEXELS.includes(declared)) return b.mismatch([declared]);
     if (!dim) throw unsupported('Dim', dimension, 'image dimension');
     if (format === undefined) return binary.invalid(`the image format ${formatNumber} is unknown`);

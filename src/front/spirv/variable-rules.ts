@@ -6,7 +6,7 @@ import { spirvName } from '../../spirv/grammar.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
-import { varyingOf } from './types.js';
+import { addVarying } from './types.js';
 
 const SPACES: Partial<Record<StorageClass, Space>> = {
   [StorageClass.UniformConstant]: 'uniform',
@@ -45,7 +45,7 @@ export function declarationAt(r: Reader): Declaration {
   const pointer = r.typeAt(1);
   if (pointer.storageClass !== storageClass || storageClass === StorageClass.Function)
     binary.invalid('a global variable has the wrong storage class');
-  const [type] = pointer.parts;
+  const type = pointer.parts[0];
   let inner = type;
   while (inner.ir.kind === 'array') inner = inner.parts[0];
   const ofInner = survey.annotationsOf(inner.id);
@@ -61,7 +61,7 @@ export function isBuffer({ storageClass }: Declaration): boolean {
   return BUFFERS.includes(storageClass);
 }
 
-function addDecoration(decorations: Decorations, kind: Decoration, operand: number | undefined): void {
+function addDecoration(decorations: Decorations, kind: Decoration, operand: number): void {
   if (kind === Decoration.DescriptorSet) decorations.set = operand;
   else if (kind === Decoration.Binding) decorations.binding = operand;
   else if (kind === Decoration.Index) decorations.index = operand;
@@ -70,10 +70,10 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
   else if (kind === Decoration.RelaxedPrecision) decorations.precision = 'medium';
   else if (kind === Decoration.NonWritable) decorations.readonly = true;
   else if (kind === Decoration.NonReadable) decorations.writeonly = true;
-  else if (kind === Decoration.Patch) decorations.patch = true;
   else if (kind === Decoration.Volatile) decorations.coherent = decorations.volatile = true;
   // Memory that another variable may name too can change between two reads, as coherent memory can.
   else if (kind === Decoration.Coherent || kind === Decoration.Aliased) decorations.coherent = true;
+  else addVarying(decorations, kind, operand);
 }
 
 /** Anywhere else these mean nothing, but the passes would act on them. */
@@ -82,11 +82,40 @@ const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.N
 const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
 const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
 
+/** With every field that a module can set, so that the passes meet one shape of object. */
+export function noDecorations(): Decorations {
+  return {
+    builtin: undefined,
+    block: undefined,
+    anonymous: undefined,
+    location: undefined,
+    component: undefined,
+    interpolation: undefined,
+    sampling: undefined,
+    invariant: undefined,
+    patch: undefined,
+    set: undefined,
+    binding: undefined,
+    offset: undefined,
+    index: undefined,
+    stream: undefined,
+    feedback: undefined,
+    attachment: undefined,
+    readonly: undefined,
+    writeonly: undefined,
+    coherent: undefined,
+    volatile: undefined,
+    precision: undefined,
+    layout: undefined,
+    referenced: undefined,
+  };
+}
+
 export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
-  const decorations: Decorations = varyingOf(annotations);
+  const decorations = noDecorations();
   const isResource = space === 'uniform' || space === 'storage' || space === 'counter';
-  for (const kind of annotations.kinds)
-    if (isResource || !OF_RESOURCES.includes(kind)) addDecoration(decorations, kind, annotations.get(kind));
+  for (let each = annotations.first; each; each = each.next)
+    if (isResource || !OF_RESOURCES.includes(each.kind)) addDecoration(decorations, each.kind, each.operand);
   if (members?.length) {
     for (const kind of IF_ON_ALL) if (members.every((member) => member.has(kind))) addDecoration(decorations, kind, 0);
     for (const kind of IF_ON_ANY) if (members.some((member) => member.has(kind))) addDecoration(decorations, kind, 0);

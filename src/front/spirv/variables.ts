@@ -11,8 +11,15 @@ import { Unsupported } from './binary.js';
 import { computedBuiltin, declareBuiltin } from './builtins.js';
 import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
-import { claimName, varyingOf } from './types.js';
-import { checkContents, type Declaration, declarationAt, decorationsOf, isBuffer } from './variable-rules.js';
+import { addVarying, claimName } from './types.js';
+import {
+  checkContents,
+  type Declaration,
+  declarationAt,
+  decorationsOf,
+  isBuffer,
+  noDecorations,
+} from './variable-rules.js';
 import { checkDecorations, checkVarying } from './varying-rules.js';
 
 /** What the entry point must do first, if the variable is used. */
@@ -33,7 +40,7 @@ export class VariableReader {
   private readonly layouts: Layouts;
   private readonly names = new Set<string>();
   private readonly blockNames = new Set<string>();
-  private readonly outputPlaces = new Set<string>();
+  private readonly outputPlaces = new Set<number>();
   private readonly listed: ReadonlySet<number>;
   private readonly inInterface = new Set<Variable>();
 
@@ -108,8 +115,9 @@ export class VariableReader {
   /** Old glslang put an output that is only meant to be captured at a location that another has. */
   private claimLocation(decorations: Decorations): void {
     const { location, component = 0, feedback } = decorations;
-    const place = `${location} ${component}`;
-    if (location !== undefined && this.outputPlaces.has(place) && feedback?.offsets.some((offset) => offset !== null)) {
+    if (location === undefined) return;
+    const place = 4 * location + component;
+    if (this.outputPlaces.has(place) && feedback?.offsets.some((offset) => offset !== null)) {
       const { diagnostics, span } = this.r.binary;
       diagnostics.warn(span, `two outputs have location ${location}, so the one for transform feedback is moved`);
       decorations.location = undefined;
@@ -148,7 +156,8 @@ export class VariableReader {
       const number = annotations.get(Decoration.BuiltIn) ?? r.binary.invalid('a block is only partly built in');
       const whole = type.ir.kind === 'array' ? arrayOf(ir, type.ir.length, type.ir.override) : ir;
       const offset = feedback?.offsets[i] ?? null;
-      const decorations: Decorations = varyingOf(annotations);
+      const decorations = noDecorations();
+      for (let each = annotations.first; each; each = each.next) addVarying(decorations, each.kind, each.operand);
       decorations.stream = annotations.get(Decoration.Stream) ?? stream;
       if (feedback && offset !== null) decorations.feedback = { ...feedback, offsets: [offset] };
       try {

@@ -25,8 +25,9 @@ function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
 }
 
 /** Those that extensions bring change how a value is interpolated or where it goes, and the IR has none of them. */
-export function checkDecorations({ binary, module }: Reader, { kinds }: Annotations, space: string): void {
-  for (const kind of kinds) {
+export function checkDecorations({ binary, module }: Reader, { first }: Annotations, space: string): void {
+  for (let each = first; each; each = each.next) {
+    const { kind } = each;
     if (kind > Decoration.MaxByteOffsetId && kind !== Decoration.NonUniform)
       throw unsupported('Decoration', kind, 'decoration');
     if (!belongs(kind, module.stage, space === 'input'))
@@ -52,7 +53,8 @@ function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): v
 }
 
 function checkMembers(r: Reader, type: SpirvType, space: string): void {
-  for (const [i, part] of type.parts.entries()) {
+  for (let i = 0; i < type.parts.length; i++) {
+    const part = type.parts[i];
     if (type.ir.kind === 'struct') {
       const annotations = r.survey.annotationsOf(type.id).member(i);
       checkDecorations(r, annotations, space);

@@ -1,10 +1,10 @@
 /** Enough of an assembler for tests: one instruction a line or between semicolons, with no `Op` before its name. */
-import { grammarOf, type Kind, MAGIC, valuesOf } from '../../../src/spirv/grammar.js';
+import { AddressingModel, MemoryModel } from '../../../src/spirv/enums.generated.js';
+import { type Kind, MAGIC, resultWords, rowsOf, shapeOf } from '../../../src/spirv/grammar.js';
 
 /** Where to look for the named operands of an instruction, in order. */
 const KINDS: Record<string, Kind[]> = {
   Capability: ['Capability'],
-  MemoryModel: ['AddressingModel', 'MemoryModel'],
   EntryPoint: ['ExecutionModel'],
   ExecutionMode: ['ExecutionMode'],
   ExecutionModeId: ['ExecutionMode'],
@@ -17,7 +17,14 @@ const KINDS: Record<string, Kind[]> = {
 
 const tables = new Map<Kind, Map<string, number>>();
 
+const MODELS: Record<string, number> = { Logical: AddressingModel.Logical, GLSL450: MemoryModel.GLSL450 };
+
+function valuesOf(kind: Kind): Map<string, number> {
+  return new Map([...rowsOf(kind)].map(([value, row]) => [row.split(':')[0], value]));
+}
+
 function numberOf(name: string, kinds: Kind[]): number {
+  if (name in MODELS) return MODELS[name];
   for (const kind of kinds) {
     const value = (tables.get(kind) ?? tables.set(kind, valuesOf(kind)).get(kind))?.get(name);
     if (value !== undefined) return value;
@@ -41,7 +48,7 @@ export function assemble(text: string): Uint32Array {
     const [result] = tokens[1] === '=' ? tokens.splice(0, 2) : [];
     const name = tokens.shift() as string;
     const opcode = numberOf(name, ['Op']);
-    if (result) tokens.splice((grammarOf('Op', opcode)?.results ?? 1) - 1, 0, result);
+    if (result) tokens.splice(resultWords(shapeOf(opcode)) - 1, 0, result);
     const operands = tokens.flatMap((token) => {
       if (token[0] === '"') return stringWords(token.slice(1, -1));
       if (token[0] === '%') return ids.get(token) ?? ids.set(token, ids.size + 1).size;
