@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { compile } from '../src/index.js';
+import { type Files, writeFiles } from '../test/support/folders.js';
 import { corpus, installed, Score } from './setup.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
@@ -22,14 +23,7 @@ fs.chmodSync(tepui, 0o755);
 const run = (cwd: string, program: string, ...args: string[]): string =>
   execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
 
-function folderWith(files: Record<string, string>): string {
-  const folder = fs.mkdtempSync(join(root, 'case-'));
-  for (const [name, text] of Object.entries(files)) {
-    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
-    fs.writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
+const folderWith = (files: Files): string => writeFiles(fs.mkdtempSync(join(root, 'case-')), files);
 
 function cmakeExample(name: string): { source: string; binary: string; rebuild: () => string[] } {
   const [source, binary] = [join(root, name), join(root, name, 'build')];

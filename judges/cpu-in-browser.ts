@@ -20,10 +20,10 @@ void main() {
   sums[gl_GlobalInvocationID.x] = sum + gl_GlobalInvocationID.x;
 }`;
 
-/** A worker starts only while the page is idle, so there are several tries. */
+/** A worker starts only while the page is idle, so the address says how many tries there are. */
 const SCRIPT = `import { loadShader, ShaderError } from '../src/cpu/index.js';
 Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
-const shader = loadShader(${JSON.stringify(SOURCE)}, { stage: 'compute', maxSteps: 1e9 });
+const shader = loadShader(${JSON.stringify(SOURCE)}, { stage: 'compute', maxSteps: 1e8 });
 const run = async (trips, waits) => {
   const words = new Uint32Array(${4 + 4 * GROUPS});
   words.set([trips, waits]);
@@ -34,7 +34,7 @@ globalThis.outcome = (async () => {
   const words = await run(5, 0);
   const engine = words[3] === 4 ? 'simd' : 'interpreter';
   let threads = 1;
-  for (let tries = crossOriginIsolated ? 8 : 1; engine === 'simd' && threads === 1 && tries > 0; tries--) {
+  for (let tries = Number(location.hash.slice(1)); engine === 'simd' && threads === 1 && tries > 0; tries--) {
     threads = await run(2e6, 1).then(() => 2, (error) => { if (error instanceof ShaderError) return 1; throw error; });
     await new Promise((resume) => setTimeout(resume, 100));
   }
@@ -66,7 +66,8 @@ for (const [name, headers, engine, threads] of PAGES) {
         ? route.fulfill({ contentType: 'text/javascript; charset=utf-8', body: bundle })
         : route.fulfill({ headers, contentType: 'text/html', body: '<script src="main.js"></script>' }),
     );
-    await page.goto('http://localhost/');
+    // A second thread ends the tries, so a page that should get one may have many.
+    await page.goto(`http://localhost/#${threads > 1 ? 80 : 6}`);
     assert.deepEqual(await page.evaluate('outcome'), { engine, threads, sums });
     await page.close();
   });

@@ -22,7 +22,7 @@ import { interpret } from '../test/support/run-ir.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { openGl } from './pictures/gl.js';
 import { OpenGlPainter } from './pictures/opengl-painter.js';
-import { sceneFor, vertexShaderFor } from './pictures/scene.js';
+import { attachmentsOf, sceneFor, vertexShaderFor } from './pictures/scene.js';
 import { loadOnWebGpu } from './pictures/webgpu-painter.js';
 import { type CorpusFile, corpus, Score, useLavapipe } from './setup.js';
 import { sourceOf } from './sizes.js';
@@ -32,8 +32,9 @@ import { checkRandomProgram } from './webgl/random-programs.js';
 const RANDOM_PROGRAMS = 64;
 /** A picture is looked for in so many scenes. */
 const SEEDS = 10;
-/** `--slice` runs one in so many. Sizes are always of all. */
+/** `--slice` runs one in so many. A total of sizes needs more of them. */
 const SLICE = 16;
+const SIZES_SLICE = 4;
 
 const { values: flags } = parseArgs({
   options: { slice: { type: 'boolean' }, match: { type: 'string', default: '' } },
@@ -95,7 +96,7 @@ async function checkWgslPicture({ path, file }: CorpusFile): Promise<string> {
     vertex: vertexShaderFor(fragment, compile(fragment, { stage: 'fragment' }).reflection.inputs),
     fragment,
   };
-  const attachments = 1 + Math.max(0, ...(fragment.match(/(?<=gl_FragData\[)\d/g) ?? []).map(Number));
+  const attachments = attachmentsOf(fragment);
   const minified = compileProgram(sources, { flipY: 'position', depthRange: 'minus-one-to-one', minify: true });
   const drawReadable = await loadOnWebGpu(device, sources, attachments, {});
   const { createShaderModule } = device;
@@ -132,7 +133,7 @@ const drawn = web.filter(
   ({ language, dialect, stage }) => language === 'glsl' && dialect !== 'vulkan' && stage === 'fragment',
 );
 const seeds = [...Array(RANDOM_PROGRAMS).keys()];
-await score.check('sizes', () => checkSizes(es));
+await score.check('sizes', () => checkSizes(es.filter((_, i) => !flags.slice || i % SIZES_SLICE === 0)));
 
 const gl = await RemoteGl.open();
 const glsl = { target: 'glsl-es', minify: true } as const;

@@ -5,8 +5,9 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-(cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
-for source in "$scratch"/tepui-*.tgz "git+file://$checkout"; do
+[ -n "${TEPUI_PACKED:-}" ] || (cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
+export npm_config_prefer_offline=true npm_config_audit=false
+for source in "${TEPUI_PACKED:-$scratch}"/tepui-*.tgz "git+file://$checkout"; do
   cd "$(mktemp -d -p "$scratch")"
   echo '{ "type": "module" }' > package.json
   npm install --silent "$source"

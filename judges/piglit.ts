@@ -4,8 +4,7 @@
  */
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { delimiter, join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { build } from 'esbuild';
 import Tinypool from 'tinypool';
@@ -14,10 +13,8 @@ import type { TestResult } from '../src/shader-test/run.js';
 import type { Task } from './piglit-worker.js';
 import { installed, SHARED, useLavapipe } from './setup.js';
 
-const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
-
 const CORPUS = join(SHARED, 'corpus/piglit');
-const KNOWN_FAILURES = pathTo('piglit-known-failures.tsv');
+const KNOWN_FAILURES = 'judges/piglit-known-failures.tsv';
 /** The sets whose every failure must be listed. The others are only counted. */
 const HELD_SETS = ['core', 'integer', 'fp64', 'spirv'];
 const OTHER_SETS = ['stages', 'driver-fails'];
@@ -77,8 +74,8 @@ function readKnownFailures(): Set<string> {
 
 /** Bundled, since a loader slows the compiler down; in processes, since a GPU driver may take its own down with it. */
 async function startPool(jobs: number): Promise<Tinypool> {
-  const filename = pathTo(`../node_modules/.cache/tepui/piglit-worker-${process.pid}.mjs`);
-  const entryPoints = [pathTo('piglit-worker.ts')];
+  const filename = resolve(`node_modules/.cache/tepui/piglit-worker-${process.pid}.mjs`);
+  const entryPoints = ['judges/piglit-worker.ts'];
   await build({ entryPoints, outfile: filename, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
   process.on('exit', () => rmSync(filename));
   const env = process.env as Record<string, string>;

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.." || exit
 
 # Two run at a time, so the longest come first.
 all=(
-  piglit random-programs babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
+  piglit random-programs package babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
   spirv-reader spirv-writer spirv-fuzz fuzz bundlers builds bundle-size pictures/engines
   limits cases layouts lowerings webgpu spirv-draw
 )
@@ -17,23 +17,35 @@ done
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-npm pack --silent --pack-destination "$scratch" >/dev/null || exit
-export TEPUI_PACKED=$scratch scratch slice
+if [ -z "$TEPUI_PACKED" ]; then
+  npm pack --silent --pack-destination "$scratch" >/dev/null || exit
+  export TEPUI_PACKED=$scratch
+fi
+export scratch slice
+
+# Bundled, a judge starts seconds sooner than under a loader, and the compiler in it is faster.
+start() {
+  [ ! -f "judges/$1.sh" ] || exec "judges/$1.sh"
+  rm -rf "judges/dist/$1"
+  node_modules/.bin/esbuild "main=judges/$1.ts" --outdir="judges/dist/$1" --out-extension:.js=.mjs \
+    --bundle --splitting --format=esm --platform=node --packages=external --log-level=error &&
+    exec node "judges/dist/$1/main.mjs" $slice
+}
 
 judge() {
   local output status start=$SECONDS
-  output=$(npx tsx "judges/$1.ts" $slice 2>&1)
+  output=$(start "$1" 2>&1)
   status=$?
   # Native drivers run in the judges' processes, and now and then one crashes. That is no verdict, unless it recurs.
   if [ $status -gt 128 ]; then
     echo "$1 died of signal $((status - 128)), and runs once more"
-    output=$(npx tsx "judges/$1.ts" $slice 2>&1)
+    output=$(start "$1" 2>&1)
     status=$?
   fi
   [ $status -eq 0 ] || echo "$1" >>"$scratch/failed"
   printf '== %s, %d s\n%s\n' "$1" $((SECONDS - start)) "$output"
 }
-export -f judge
+export -f start judge
 printf '%s\n' "${chosen[@]}" | xargs -P 2 -I {} bash -c 'judge {}' || exit
 
 [ ! -s "$scratch/failed" ] || { echo 'These judges failed:' $(cat "$scratch/failed") >&2; exit 1; }

@@ -28,7 +28,7 @@ const NAMES_A_FEATURE = /(is|are) not supported|^WGSL (has no|cannot|needs|does 
 
 /** The `web` modules that are refused, each with the start of its error. The list may only shrink. */
 const REFUSED = new Map(
-  readFileSync(new URL('spirv-reader-refused.tsv', import.meta.url), 'utf8')
+  readFileSync('judges/spirv-reader-refused.tsv', 'utf8')
     .split(/\r?\n/)
     .slice(1)
     .filter(Boolean)

@@ -21,6 +21,8 @@ const RANDOM_PROGRAMS = 100;
 const SLICE = 8;
 /** Of the long shaders. Chromium takes no expression or nest that is deeper than 256. */
 const LENGTH = 500;
+/** These vertex shaders feed a tessellation stage, and not the fragment shader of their name. */
+const TESSELLATED = /displacement-base|terraintessellation-terrain/;
 
 interface Flags {
   match?: string;
@@ -41,6 +43,10 @@ const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.
 const counts = new Tally();
 const gl = await RemoteGl.open();
 
+function namesWhatIsLacking(error: unknown): error is CompileError {
+  return error instanceof CompileError && error.message.includes('WebGL 2');
+}
+
 async function checkShader(shader: CorpusFile): Promise<void> {
   const { path, dialect, stage } = shader;
   const source = sourceOf(shader);
@@ -50,7 +56,7 @@ async function checkShader(shader: CorpusFile): Promise<void> {
     await gl.link({ [stage]: code });
     counts.add('compiled');
   } catch (error) {
-    if (dialect === 'es' || !(error instanceof CompileError) || !error.message.includes('WebGL 2')) throw error;
+    if (dialect === 'es' || !namesWhatIsLacking(error)) throw error;
     if (flags.verbose) console.log(error.message.split('\n')[0]);
     counts.add('refused');
   }
@@ -60,7 +66,7 @@ async function checkShader(shader: CorpusFile): Promise<void> {
   counts.add(verdict);
 }
 
-/** What tepui links, Chromium must. */
+/** What tepui links, Chromium must. tepui may refuse a program only for what WebGL 2 lacks. */
 async function checkProgram(vertex: CorpusFile, fragment: CorpusFile): Promise<void> {
   try {
     const program = compileProgram({ vertex: sourceOf(vertex), fragment: sourceOf(fragment) }, options);
@@ -68,7 +74,7 @@ async function checkProgram(vertex: CorpusFile, fragment: CorpusFile): Promise<v
     await gl.link({ vertex: program.vertex.code, fragment: program.fragment.code });
     counts.add('linked');
   } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
+    if (!namesWhatIsLacking(error)) throw error;
     if (flags.verbose) console.log(`program ${vertex.path}: ${error.message.split('\n')[0]}`);
   }
 }
@@ -95,7 +101,7 @@ for (const shader of shaders.filter(({ path }, i) => isChosen(path, i)))
   await score.check(shader.path, () => checkShader(shader));
 for (const [i, shader] of shaders.filter(({ stage }) => stage === 'vertex').entries()) {
   const partner = shaders.find(({ path }) => path !== shader.path && path === shader.path.replace('.vert', '.frag'));
-  if (partner && isChosen(`program ${shader.path}`, i))
+  if (partner && !TESSELLATED.test(shader.path) && isChosen(`program ${shader.path}`, i))
     await score.check(`program ${shader.path}`, () => checkProgram(shader, partner));
 }
 for (let seed = 0; seed < RANDOM_PROGRAMS; seed++) {

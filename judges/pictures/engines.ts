@@ -13,7 +13,7 @@ import { compileShader } from '../../src/compile.js';
 import { type LoadOptions, loadShader, type RenderOptions, type Shader } from '../../src/cpu/index.js';
 import { CompileError } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
-import { DOUBLE_FUNCTIONS } from '../../src/lower/numbers/double-functions.js';
+import { doubleFunctions } from '../../src/lower/numbers/double-functions.js';
 import { expandOperations } from '../../src/lower/operations/lowering.js';
 import { runPipeline } from '../../src/pipeline.js';
 import { readAny } from '../../src/read-any.js';
@@ -41,7 +41,7 @@ const SAME_ROUNDING: LoadOptions = {
   lower: ['transcendentals', 'imageUnits', 'flooredMod', 'fma', 'inverse'],
   afterPass: (pass, module) => {
     if (pass === 'lower-operations')
-      expandOperations(module, ({ op }) => (COMPOUND.test(Op[op]) ? DOUBLE_FUNCTIONS[op] : undefined));
+      expandOperations(module, ({ op }) => (COMPOUND.test(Op[op]) ? doubleFunctions()[op] : undefined));
   },
 };
 

@@ -15,7 +15,7 @@ import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
 import { openGl } from './gl.js';
 import { KNOWN_DIFFERENCES } from './known-differences.js';
 import { OpenGlPainter } from './opengl-painter.js';
-import { type Picture, type Scene, sceneFor, vertexShaderFor } from './scene.js';
+import { attachmentsOf, type Picture, type Scene, sceneFor, vertexShaderFor } from './scene.js';
 import { loadOnWebGpu } from './webgpu-painter.js';
 
 /** So many scenes are compared, of the first so many seeds. The reference alone decides which: those that are not flat. */
@@ -54,7 +54,7 @@ function selectShaders({ match = '', slice }: Flags): CorpusFile[] {
 async function judge(judges: Judges, seed: string, fragment: string, translated = fragment): Promise<Outcome> {
   const { painter, device, options } = judges;
   const vertex = vertexShaderFor(fragment, compile(fragment, { stage: 'fragment' }).reflection.inputs);
-  const attachments = 1 + Math.max(0, ...(fragment.match(/(?<=gl_FragData\[)\d/g) ?? []).map(Number));
+  const attachments = attachmentsOf(fragment);
   const uniforms = painter.load(vertex, fragment);
   const detailed: [Scene, Picture][] = [];
   const flat: [Scene, Picture][] = [];

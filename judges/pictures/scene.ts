@@ -137,3 +137,8 @@ export function vertexShaderFor(fragment: string, inputs: readonly StageVariable
     '}',
   ].join('\n');
 }
+
+/** How many colours a fragment shader writes to `gl_FragData`; one if it has none. */
+export function attachmentsOf(fragment: string): number {
+  return 1 + Math.max(0, ...(fragment.match(/(?<=gl_FragData\[)\d/g) ?? []).map(Number));
+}

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { type CompileOptions, compile } from '../../src/index.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
 import { difference, isFlat, STRAY_PIXELS } from '../pictures/compare.js';
-import { sceneFor, vertexShaderFor } from '../pictures/scene.js';
+import { attachmentsOf, sceneFor, vertexShaderFor } from '../pictures/scene.js';
 import type { CorpusFile } from '../setup.js';
 import { describeUniform, paint } from './painter.js';
 import { asVersion300, fragmentShaderFor } from './sources.js';
@@ -37,7 +37,7 @@ export async function compare(
   const { inputs, outputs } = compile(source, { ...options, stage }).reflection;
   const [vertex, fragment] =
     stage === 'vertex' ? [source, fragmentShaderFor(source, outputs)] : [vertexShaderFor(source, inputs), source];
-  const attachments = 1 + Math.max(0, ...(fragment.match(/(?<=gl_FragData\[)\d/g) ?? []).map(Number));
+  const attachments = attachmentsOf(fragment);
   const upgrades = !/#version 3/.test(source) && /#\s*extension/.test(source);
   const original = (text: string, of: Stage): string => (upgrades ? asVersion300(text, of, attachments) : text);
   const ours = (text: string, of: Stage): string =>
