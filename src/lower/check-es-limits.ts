@@ -3,13 +3,12 @@ import { imageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { F32, type ImageType, type StructType, type Type } from '../ir/types.js';
+import { F32, type ImageType, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
 import { uncommonIn } from '../target/mentions.js';
 import { interfaceName } from '../target/resources.js';
 import { isVarying, locationCount } from '../target/slots.js';
-import { std140Members } from '../target/std140.js';
 import { type Fault, report, reportFaults } from './resources/faults.js';
 import { isImmediateOffset } from './resources/texel-units.js';
 
@@ -19,7 +18,7 @@ const MAX_ATTRIBUTES = 16;
 const MAX_COLORS = 8;
 
 const LACKING: Partial<Record<Op, Fault>> = {
-  [Op.gather]: ["has no 'textureGather'", 'fetch the four texels one by one'],
+  [Op.gather]: ['cannot gather from a cube map'],
   [Op.queryLod]: ["has no 'textureQueryLod'", 'work the level out from dFdx, dFdy and textureSize'],
   [Op.imageLevels]: ["has no 'textureQueryLevels'", 'pass the count in a uniform'],
   [Op.barrier]: ['has no memory barriers'],
@@ -76,13 +75,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
     if ((location ?? 0) + locationCount(type) > count)
       return [`has ${count} locations for ${what}, and '${name}' lies beyond them`];
   }
-  if (!layout) return undefined;
-  const misplaced = std140Members(type as StructType, layout);
-  if (typeof misplaced !== 'string') return undefined;
-  return [
-    `lays blocks out by std140, which cannot place '${misplaced}' as '${name}' has it`,
-    'declare the block std140',
-  ];
+  return undefined;
 }
 
 function imageFault(name: string, { usage, dim, arrayed, multisampled }: ImageType): Fault | undefined {

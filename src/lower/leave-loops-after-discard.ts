@@ -1,34 +1,43 @@
 /**
- * Ends the loops that a `discard` was meant to end, on targets where a discarded fragment runs on as a helper.
+ * Ends the loops that only a `discard` keeps from running for ever, on targets where a discarded fragment runs on as a
+ * helper: those that it stands in, and those that it guards against a bad start.
  *
- *   loop { if %c { discard } … }   =>   loop { if discarded { exit };  if %c { discard;  discarded = true } … }
+ *   if %c { discard };  loop { … }   =>   if %c { discard;  discarded = true };  loop { if discarded { exit } … }
  *
- * A loop that counts to a bound ends anyway, and is left alone.
+ * A loop that counts to a bound ends anyway, and is left alone. So is every loop after `demote`, which asks to run on.
  */
 import { functionsReaching } from '../analysis/effects.js';
 import { Builder } from '../ir/builder.js';
 import { after, startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import type { Inst } from '../ir/nodes.js';
-import { Op } from '../ir/op.js';
+import type { Func, Inst } from '../ir/nodes.js';
+import { Discard, Op } from '../ir/op.js';
 import { BOOL } from '../ir/types.js';
-import { someInst, walk } from '../ir/walk.js';
+import { calleesFirst, someInst, walk } from '../ir/walk.js';
 
 export function leaveLoopsAfterDiscard(module: Module): void {
   if (module.mayHave(Op.discard) && module.mayHave(Op.loop)) addExits(module);
 }
 
+const isDiscard = ({ op, imm }: Inst): boolean => op === Op.discard && imm !== Discard.demote;
+
 function addExits(module: Module): void {
-  const discarding = functionsReaching(module, (inst) => inst.op === Op.discard);
-  const discards = (inst: Inst): boolean =>
-    inst.op === Op.discard || (inst.op === Op.call && discarding.has(inst.callee));
+  const discarding = functionsReaching(module, isDiscard);
+  const discards = (inst: Inst): boolean => isDiscard(inst) || (inst.op === Op.call && discarding.has(inst.callee));
+  const calledLate = new Set<Func>();
   const loops: Inst[] = [];
   const sites: Inst[] = [];
-  for (const fn of discarding) {
+  for (const fn of calleesFirst([module.entry]).reverse()) {
+    let isLate = calledLate.has(fn);
     walk(fn.body, (inst) => {
-      if (inst.op === Op.discard) sites.push(inst);
-      if (inst.op === Op.loop && !isCounted(inst) && inst.regions.some((region) => someInst(region, discards)))
-        loops.push(inst);
+      if (inst.op === Op.loop) {
+        const holdsDiscard = inst.regions.some((region) => someInst(region, discards));
+        isLate ||= holdsDiscard;
+        if (isLate && !isCounted(inst, holdsDiscard)) loops.push(inst);
+      }
+      if (isLate && inst.op === Op.call) calledLate.add(inst.callee);
+      if (isDiscard(inst)) sites.push(inst);
+      isLate ||= discards(inst);
     });
   }
   if (loops.length === 0) return;
@@ -43,16 +52,17 @@ function addExits(module: Module): void {
   }
 }
 
-/** Whether the loop starts by comparing a parameter, which changes by a constant, with a constant. */
-function isCounted(loop: Inst): boolean {
+/** Whether the loop ends on comparing a parameter that changes by a constant. A discard inside may stand for a nearer bound. */
+function isCounted(loop: Inst, needsConstant: boolean): boolean {
   const [body, { terminator: repeat }] = loop.regions;
-  const comparison = body.first as Inst;
-  const test = comparison.next;
-  if (comparison.op < Op.lt || comparison.op > Op.ge || test?.op !== Op.if || test.args[0] !== comparison) return false;
-  const [counter, bound] = comparison.args;
-  const step = repeat.op === Op.repeat ? repeat.args[body.params.indexOf(counter)] : undefined;
-  const steps =
-    (step?.op === Op.add || step?.op === Op.sub) && step.args[0] === counter && step.args[1].op === Op.constant;
-  const exits = test.regions.some(({ terminator }) => terminator.op === Op.exit && terminator.target === loop);
-  return steps && exits && bound.op === Op.constant;
+  for (let test = body.first; test; test = test.next) {
+    if (test.op !== Op.if || test.args[0].op < Op.lt || test.args[0].op > Op.ge) continue;
+    const [counter, bound] = test.args[0].args;
+    const step = repeat.op === Op.repeat ? repeat.args[body.params.indexOf(counter)] : undefined;
+    const steps =
+      (step?.op === Op.add || step?.op === Op.sub) && step.args[0] === counter && step.args[1].op === Op.constant;
+    const exits = test.regions.some(({ terminator }) => terminator.op === Op.exit && terminator.target === loop);
+    if (steps && exits && (!needsConstant || bound.op === Op.constant)) return true;
+  }
+  return false;
 }

@@ -16,6 +16,7 @@ import { containsType, isAggregate, isHandle } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 
 export function spillIndexedValues(module: Module): void {
+  if (!module.mayHave(Op.extract)) return;
   const b = new Builder(module);
   const copies = new Map<Inst, Inst>();
   /** The loads that this pass has made, and those that it has looked through. Nothing changes what they read. */

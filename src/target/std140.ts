@@ -28,16 +28,16 @@ function padding(from: number, to: number): Type[] {
   return [...floats(from, first), arrayOf(vectorOf(F32, 4), (last - first) / 16), ...floats(last, to)];
 }
 
-/** The members in the order to declare them, or else the name of the first one that std140 cannot place. */
-export function std140Members(block: StructType, layout: Layout): Std140Member[] | string {
+/** The members in the order to declare them, if std140 can place them all. */
+export function std140Members(block: StructType, layout: Layout): Std140Member[] | undefined {
   const placed = block.members.map((member, index) => ({ ...member, index, ...partLayout(layout, index) }));
   const members: Std140Member[] = [];
   let end = 0;
-  for (const { name, type, index, offset, layout: wanted } of placed.sort((a, b) => a.offset - b.offset)) {
+  for (const { type, index, offset, layout: wanted } of placed.sort((a, b) => a.offset - b.offset)) {
     const orders = isLaneType(type) ? [false] : [false, true];
     const rowMajor = orders.find((order) => laidOutAlike(type, layoutOf(type, 'std140', order), wanted));
     const { size, align } = layoutOf(type, 'std140', rowMajor);
-    if (rowMajor === undefined || offset < end || offset % align !== 0) return name;
+    if (rowMajor === undefined || offset < end || offset % align !== 0) return undefined;
     members.push({ index, rowMajor, padding: alignUp(end, align) === offset ? [] : padding(end, offset) });
     end = offset + size;
   }

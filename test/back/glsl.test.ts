@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { type CompileOptions, compile, compileProgram } from '../../src/index.js';
 import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
 import { runTest } from '../../src/shader-test/run.js';
+import { draw } from '../link/lowered.js';
 import { checkEachPass } from '../support/run-ir.js';
 
 const ES = '#version 300 es\nprecision mediump float;\n';
@@ -69,11 +70,52 @@ describe.each([{}, { optimize: false }, { minify: true }, { optimize: false, min
         'ok = early(x) == floor;',
         'uniform float x 1.5\nuniform float floor 4',
       ],
+      [
+        'a uniform that hides a lookup with a constant offset',
+        `uniform sampler2D t; vec4 left() { return textureOffset(t, vec2(0.75), ivec2(-1, 0)); }
+        vec4 below() { return textureOffset(t, vec2(0.75), ivec2(0, -1)); } uniform float textureOffset;`,
+        'ok = left().z + below().y + textureOffset == 3.0;',
+        'texture rgbw 0 (2, 2)\nuniform float textureOffset 1',
+      ],
+      [
+        'gathers, which wrap as the sampler says and blend nothing',
+        'uniform sampler2D t; uniform int n;',
+        'ok = textureGather(t, vec2(0.4), 2) == vec4(1, 1, 0, 0) && textureGatherOffset(t, vec2(0.6), ivec2(n, 0)) == vec4(1, 0, 1, 0);',
+        'texture rgbw 0 (2, 2)\ntexparameter 2D mag linear\ntexparameter 2D wrap_s repeat\nuniform int n 1',
+      ],
+      ['a struct that WebGL supplies', '', 'ok = gl_DepthRange.far - gl_DepthRange.near == 1.0;', ''],
     ])('%s', async (_, declarations, body, commands) => {
       expect(await drawsGreen(declarations, body, commands, options)).toEqual({ status: 'pass', message: '' });
     });
   },
 );
+
+it.each([{}, { optimize: false }])('reads a block that std140 cannot lay out, with %j', (options) => {
+  const { code, reflection } = toGlsl(
+    `#version 450\n#extension GL_EXT_scalar_block_layout : require
+    layout(binding = 0, scalar) uniform B { int i; vec3 p[2]; float w[2]; }; layout(location = 0) out vec4 color;
+    void main() { color = vec4(p[i], w[i]); }`,
+    options,
+  );
+  const bytes = Float32Array.of(0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0);
+  new Int32Array(bytes.buffer)[0] = 1;
+  expect(draw({ fragment: code }, { buffers: { B: bytes } })[0]).toEqual([4, 5, 6, 8]);
+  expect(reflection.bindings).toMatchObject([{ members: [{ offset: 0 }, { offset: 4 }, { offset: 28 }] }]);
+});
+
+it('compares with a texture whose type in SPIR-V does not say that it holds depths', () => {
+  const { code: words } = compile(
+    `${VULKAN}layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform samplerShadow s;
+    void main() { color = vec4(texture(sampler2DShadow(t, s), vec3(0.25)), texture(sampler2DShadow(t, s), vec3(0.75)), 0, 0); }`,
+    { stage: 'fragment', target: 'spirv' },
+  );
+  const [TYPE_IMAGE, UNKNOWN] = [25, 2];
+  for (let at = 5; at < words.length; at += words[at] >>> 16)
+    if ((words[at] & 0xffff) === TYPE_IMAGE && words[at + 4] === 1) words[at + 4] = UNKNOWN;
+  const { code } = compile(words, { target: 'glsl-es' });
+  const textures = { resource_0_0_resource_0_1: { width: 1, data: Float32Array.of(0.5) } };
+  expect(draw({ fragment: code }, { textures })[0]).toEqual([1, 0, 0, 0]);
+});
 
 describe('precision', () => {
   const main = (declarations: string, body: string): string =>
@@ -191,6 +233,33 @@ describe('the interface', () => {
     expect(() => compileProgram({ vertex: vertex.code, fragment: fragment.code }, { dialect: 'es' })).not.toThrow();
   });
 
+  it('lets no two blocks of words share the name of their member', () => {
+    const block = (name: string): string =>
+      `#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\nuniform ${name} { int16_t in${name}; };`;
+    const { vertex, fragment } = compileProgram(
+      {
+        vertex: `${block('A')} void main() { gl_Position = vec4(inA); }`,
+        fragment: `${block('B')} out vec4 color; void main() { color = vec4(inB); }`,
+      },
+      { target: 'glsl-es' },
+    );
+    expect(() => compileProgram({ vertex: vertex.code, fragment: fragment.code }, { dialect: 'es' })).not.toThrow();
+  });
+
+  it('gives a struct that has no name the same one in both stages', () => {
+    const shared = 'uniform struct { highp float a; } u;';
+    const vertex = toGlsl(`uniform struct { float b; } w; ${shared} void main() { gl_Position = vec4(u.a * w.b); }`, {
+      stage: 'vertex',
+    });
+    const fragment = toGlsl(`${shared} void main() { gl_FragColor = vec4(u.a); }`);
+    for (const { code } of [vertex, fragment]) expect(code).toContain('uniform Anonymous_a u;');
+  });
+
+  it('turns a point over with the picture', () => {
+    const { code } = toGlsl(`${ES}out vec4 color; void main() { color = gl_PointCoord.yyyy; }`, { flipY: 'position' });
+    expect(code).toMatch(/(\w+) = gl_PointCoord\.y;\s+color = vec4\(1\.0 - \1\)/);
+  });
+
   it.each(['color[i]', 'more[0][i]', 'more[i].x'])('indexes no colour output at run time: %s', (place) => {
     const { code } = toGlsl(`${VULKAN}out vec4 more[2]; uniform int i; void main() { ${place} = 1.0; }`);
     const outputs = [...code.matchAll(/ out vec4 (\w+)/g)].map(([, name]) => name);
@@ -235,7 +304,7 @@ describe('the interface', () => {
 
 it.each([
   ['layout(binding = 0) buffer B { vec4 v; };', 'v', "has no storage buffers or atomic counters, such as 'B'"],
-  ['uniform sampler2D t;', 'textureGather(t, vec2(0))', "has no 'textureGather'"],
+  ['uniform samplerCube t;', 'textureGather(t, vec3(1))', 'cannot gather from a cube map'],
   ['uniform sampler2DMS t;', 'texelFetch(t, ivec2(0), 0)', 'cannot read multisampled textures'],
   ['layout(rgba8) uniform image2D t;', 'imageLoad(t, ivec2(0))', 'has no storage images'],
   ['', 'vec4(gl_SampleID)', "has no 'gl_SampleID'"],

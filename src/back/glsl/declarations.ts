@@ -23,11 +23,11 @@ import { call, type Expression } from '../text/expression.js';
 import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
 import { inner, type Style } from '../text/style.js';
-import { ELEMENTS, InterfaceNames } from './interface-names.js';
+import { DEPTH_RANGE, ELEMENTS, InterfaceNames } from './interface-names.js';
 import { isKeyword, legalName, legalStem } from './reserved.js';
 
-/** An argument of a built-in function. */
-export type Argument = readonly [type: Type, text: Expression];
+/** An argument of a built-in function. A constant is one that GLSL would not take from a variable. */
+export type Argument = readonly [type: Type, text: Expression, isConstant?: boolean];
 
 type Defaults = Readonly<Record<'float' | 'int', Precision>>;
 
@@ -38,6 +38,7 @@ export class Declarations extends ModuleScope {
   /** Functions that call a built-in one, from before the uniform or varying that hides it. */
   readonly forwarders = new Set<string>();
   private readonly members = new Map<StructType, string[]>();
+  /** Besides the structs that the interface names, those whose members keep theirs: blocks, and `gl_DepthRange`. */
   private readonly blocks = new Set<Type>();
 
   constructor(module: Module, style: Style) {
@@ -48,7 +49,7 @@ export class Declarations extends ModuleScope {
     for (const variable of module.variables) {
       const bundle = module.bundles.get(variable);
       if (variable.space === 'private') this.nameOf(variable, variable.name);
-      else if (variable.decorations.block) this.blocks.add(variable.type);
+      else if (variable.decorations.block || variable.name === DEPTH_RANGE) this.blocks.add(variable.type);
       else if (bundle) this.nameAlike(variable.type, bundle.type);
     }
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
@@ -151,13 +152,15 @@ export class Declarations extends ModuleScope {
 
   /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */
   builtin(name: string, result: Type, args: readonly Argument[]): Expression {
-    const texts = args.map(([, text]) => text);
-    if (!this.interface.has(name)) return call(name, texts);
-    const forwarder = this.nameOf(`${name}()`, `builtin_${name}`);
-    const params = args.map(([type], i) => this.declarator(type, `p${i}`));
-    const body = `return ${name}(${args.map((_, i) => `p${i}`).join(', ')});`;
+    const texts = (list: readonly Argument[]): Expression[] => list.map(([, text]) => text);
+    if (!this.interface.has(name)) return call(name, texts(args));
+    const passed = args.filter(([, , isConstant]) => !isConstant);
+    const operands = args.map((arg) => (arg[2] ? arg[1].text : `p${passed.indexOf(arg)}`));
+    const forwarder = this.nameOf(`${name}(${operands.filter((_, i) => args[i][2])})`, `builtin_${name}`);
+    const params = passed.map(([type], i) => this.declarator(type, `p${i}`));
+    const body = `return ${name}(${operands.join(', ')});`;
     this.forwarders.add(`${this.qualified(result)} ${forwarder}(${params.join(', ')}) { ${body} }`);
-    return call(forwarder, texts);
+    return call(forwarder, texts(passed));
   }
 }
 

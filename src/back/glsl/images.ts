@@ -15,7 +15,7 @@ export function spellImageOperation(
 ): Expression {
   const { image, coord, layer, compare, projector, bias, lod, ddx, ddy, offset } = imageOperands(inst);
   const present = (...values: (Inst | undefined)[]): Argument[] =>
-    values.flatMap((value) => (value ? [[value.type, spell(value)] as const] : []));
+    values.flatMap((value) => (value ? [[value.type, spell(value), value === offset] as const] : []));
   const level = (): Argument => present(lod)[0] ?? FIRST_LEVEL;
   if (!coord) {
     const { arrayed, dim } = image.type as ImageType;

@@ -99,7 +99,9 @@ export class InterfaceNames {
   private nameStructs(type: Type): void {
     if (type.kind === 'array') this.nameStructs(type.element);
     if (type.kind !== 'struct' || this.given.has(type)) return;
-    this.given.set(type, this.scope.claimForGood(type.name || 'Struct'));
+    // Both stages must come to one name for a struct that the source gave none, whatever else they declare.
+    const members = type.name === 'Anonymous' ? type.members.map(({ name }) => name) : [];
+    this.given.set(type, this.scope.claimForGood([type.name || 'Struct', ...members].join('_')));
     for (const member of type.members) this.nameStructs(member.type);
   }
 }

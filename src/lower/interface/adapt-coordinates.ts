@@ -7,6 +7,7 @@
  */
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
@@ -49,11 +50,14 @@ function flipFragCoord(module: Module): void {
   const position = findBuiltin(module, 'input', 'fragCoord');
   if (!position) return;
   const height = uniformVariable(module, 'gl_FramebufferHeight', F32);
-  adjustInput(module, position, (b, value) => {
+  mirror(module, position, (b) => {
     const top = b.load(height.pointer);
-    const last = module.modes.pixelCenterInteger ? b.op(Op.sub, top, b.number(F32, 1)) : top;
-    return b.insert(value, 1, b.op(Op.sub, last, b.extract(value, 1)));
+    return module.modes.pixelCenterInteger ? b.op(Op.sub, top, b.number(F32, 1)) : top;
   });
+}
+
+function mirror(module: Module, input: Variable, top: (b: Builder) => Inst): void {
+  adjustInput(module, input, (b, value) => b.insert(value, 1, b.op(Op.sub, top(b), b.extract(value, 1))));
   retypePaths(module);
 }
 
@@ -67,6 +71,9 @@ function flipFragments(module: Module, context: Context): void {
 
   if (((module.modes.originLowerLeft ?? false) || isVulkan) === upright) flipFragCoord(module);
   module.modes.originLowerLeft = false;
+  // OpenGL counts down within a point, and up within a pixel.
+  const within = findBuiltin(module, 'input', upright ? 'samplePosition' : 'pointCoord');
+  if (within) mirror(module, within, (b) => b.number(F32, 1));
   if (upright) negateVerticals(module);
 }
 

@@ -4,16 +4,28 @@
  *
  *   out Surface { vec3 normal; };   =>   out vec3 Surface.normal;
  *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w
+ *
+ * A uniform block that std140 cannot lay out becomes an array of words.
  */
 import type { Module } from '../../ir/module.js';
-import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
+import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
+import {
+  containsType,
+  F32,
+  isAggregate,
+  isInteger,
+  isLaneType,
+  laneCount,
+  type StructType,
+  scalarOf,
+} from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
-import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { matchByName } from '../../target/match-varyings.js';
 import { isVarying } from '../../target/slots.js';
+import { std140Members } from '../../target/std140.js';
+import { holdAsWords } from '../numbers/word-buffers.js';
 import { inlineTaking, retypePaths } from '../resources/retype.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
 import { splitVaryingsWhere } from './split-varyings.js';
@@ -23,13 +35,13 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
   const [vertex, fragment] = modules;
   if (fragment) declareAlike(vertex, fragment);
   for (const module of modules) {
+    if (!context.capabilities.beyondEs3) holdAsWords(module, module.variables.filter(defiesStd140), context);
     // `inout` copies, which only a local cannot tell from being passed by reference.
     inlineTaking(module, context, (type) => type.kind === 'pointer' && type.space !== 'function');
     // The two ends of a block agree on its name, but one of them may have no instance name.
     for (const variable of module.variables)
       if (isVarying(variable, module.stage)) variable.decorations.anonymous = undefined;
-    const indexed = indexedAtRunTime(module);
-    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module, indexed));
+    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module));
   }
   if (fragment) connect(vertex, fragment);
   for (const module of modules) {
@@ -46,19 +58,14 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
   }
 }
 
-/** The roots of the paths that have an index which is not constant. */
-function indexedAtRunTime(module: Module): Set<Inst> {
-  const roots = new Set<Inst>();
-  walkModule(module, (inst) => {
-    if (inst.op === Op.access && inst.args[1].op !== Op.constant) roots.add(rootOf(inst));
-  });
-  return roots;
+function defiesStd140({ space, type, decorations: { layout } }: Variable): boolean {
+  return space === 'uniform' && layout !== undefined && !std140Members(type as StructType, layout);
 }
 
-function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module, indexed: ReadonlySet<Inst>): boolean {
+function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module): boolean {
   const { type, name, space, decorations } = variable;
   if (decorations.builtin) return false;
-  if (stage === 'fragment' && space === 'output' && indexed.has(variable.pointer)) return true;
+  if (stage === 'fragment' && space === 'output' && uses?.isIndexed) return true;
   if (isLaneType(type)) return false;
   if (decorations.block || name.startsWith('gl_')) return true;
   if (!isVarying(variable, stage)) {

@@ -63,6 +63,8 @@ function viewAsWords(b: Builder, variable: Variable): Place {
   const isArray = type.kind === 'array' && type !== block;
   retype(pointer, space, isArray ? arrayOf(words, type.length, type.override) : words);
   decorations.layout = layoutOf(words, 'std430');
+  // Every such block has a member of that name.
+  decorations.anonymous = undefined;
   // Reflection has taken the default values of uniforms, which are for the application to upload.
   variable.initializer = null;
   const place = (start: () => Inst): Place => new WordBuffer(b, () => b.access(start(), 0)).place(block, layout);
@@ -72,7 +74,6 @@ function viewAsWords(b: Builder, variable: Variable): Place {
 export function prepareBuffers(module: Module, scalars: readonly ScalarType[], context: Context): void {
   const isReplaced: Replaced = (type) => scalars.includes(type as ScalarType);
   const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isLong);
-  const b = new Builder(module);
   const repacked: Variable[] = [];
   for (const variable of module.variables) {
     const { space, decorations } = variable;
@@ -81,7 +82,13 @@ export function prepareBuffers(module: Module, scalars: readonly ScalarType[], c
     if (!keepsMembers(block, decorations.layout, space, isReplaced)) repacked.push(variable);
     else decorations.layout = withPairs(block, decorations.layout, becomesPair);
   }
-  if (repacked.length === 0) return;
+  holdAsWords(module, repacked, context);
+}
+
+/** Declares the blocks as arrays of words, which fit any layout. */
+export function holdAsWords(module: Module, blocks: readonly Variable[], context: Context): void {
+  if (blocks.length === 0) return;
+  const b = new Builder(module);
   inlineTaking(module, context, pointsInto('uniform', 'storage', 'push'));
-  redirect(b, new Map(repacked.map((variable) => [variable.pointer, viewAsWords(b, variable)])), context);
+  redirect(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), context);
 }

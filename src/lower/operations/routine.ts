@@ -21,7 +21,8 @@ export function callRoutine(
   routines.set(module, known);
   const key = [name, builder.flags, ...Object.values(args).map((arg) => typeName(arg.type))].join();
   let fn = known.get(key);
-  if (!fn || !module.functions.includes(fn)) {
+  // It may have been inlined and dropped. Routines stand last, so this search is short.
+  if (!fn || module.functions.lastIndexOf(fn) < 0) {
     const routine = module.addFunction(name, VOID, builder.span);
     const params = Object.entries(args).map(([param, { type }]) => module.addParam(routine.body, type, param));
     builder.moveTo(endOf(routine.body));

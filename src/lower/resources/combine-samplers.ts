@@ -7,10 +7,10 @@
  * A texture that is fetched from or measured with no sampler keeps its own name.
  */
 import { Builder } from '../../ir/builder.js';
+import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isImageOperation } from '../../ir/opcodes/table.js';
 import { type ImageType, imageOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
@@ -21,6 +21,12 @@ function isSeparate(type: Type): boolean {
   return type.kind === 'sampler' || (type.kind === 'image' && (type.usage === 'texture' || type.dim === 'subpass'));
 }
 
+/** In SPIR-V it is the lookup that decides, whatever the types say. */
+function compares(user: Inst, image: Inst): boolean {
+  if (user.op === Op.sample || user.op === Op.gather) return imageOperands(user).compare !== undefined;
+  return user.op !== Op.fetch && image.op === Op.combine && (image.type as ImageType).depth;
+}
+
 export function combineSamplers(module: Module, context: Context): void {
   const separate = new Set(module.variables.filter(({ type }) => isSeparate(type)));
   if (separate.size === 0) return;
@@ -28,8 +34,10 @@ export function combineSamplers(module: Module, context: Context): void {
   const pairs = new Map<string, Variable>();
   const taken = new Set(module.variables.filter((variable) => !separate.has(variable)).map(({ name }) => name));
   const b = new Builder(module);
-  const combined = (user: Inst, type: ImageType, ...handles: Inst[]): Inst => {
+  const combined = (user: Inst, image: Inst): Inst => {
+    const handles = image.op === Op.combine ? image.args : [image];
     const [texture, sampler] = handles.map(({ args }) => args[0].variable);
+    const type = imageOf({ ...(image.type as ImageType), usage: 'combined', depth: compares(user, image) });
     const key = `${texture.pointer.id} ${sampler?.pointer.id} ${type.depth}`;
     let pair = pairs.get(key);
     if (!pair) {
@@ -43,14 +51,14 @@ export function combineSamplers(module: Module, context: Context): void {
     }
     return b.at(user).load(pair.pointer);
   };
-  const loads: Inst[] = [];
+  const spent: Inst[] = [];
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
-    if (op === Op.load && isSeparate(type)) loads.push(inst);
-    else if (op === Op.combine) inst.replaceWith(combined(inst, type as ImageType, ...args));
-    else if (isImageOperation(op) && isSeparate(args[0].type))
-      args[0] = combined(inst, imageOf({ ...(args[0].type as ImageType), usage: 'combined', depth: false }), args[0]);
+    if (op === Op.combine || isSeparate(type)) spent.push(inst);
+    else
+      for (const [i, arg] of args.entries())
+        if (arg.op === Op.combine || isSeparate(arg.type)) args[i] = combined(inst, arg);
   });
-  for (const load of loads) load.remove();
+  for (const inst of spent) inst.remove();
   module.variables = module.variables.filter((variable) => !separate.has(variable));
 }

@@ -12,20 +12,17 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../ir/types.js';
-import { everyScalar } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { mayHaveAny } from '../../target/mentions.js';
 import { inlineTaking } from './retype.js';
 import { sampleIntegers } from './sample-integers.js';
-import { gradientLod, isImmediateOffset, lastLevel, levelSize, textureIn } from './texel-units.js';
+import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn } from './texel-units.js';
 
 /** Nearly every lookup has no other operands than these, and needs nothing. */
 const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
 
 const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
-const isZero = (value: Inst | undefined): boolean =>
-  value?.op === Op.constant && everyScalar(value.value, (x) => x === 0);
 
 export function lowerImageOperands(module: Module, context: Context): void {
   if (!mayHaveAny(module, Op.sample, Op.queryLod)) return;
@@ -64,8 +61,9 @@ function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Cont
 
 function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
   const { projector, ...operands } = imageOperands(inst);
+  const { diagnostics, targetName } = context;
   const refuse = (what: string, hint?: string): void =>
-    context.diagnostics.error(inst.span, `${context.targetName} cannot ${what}`, hint);
+    diagnostics.error(inst.span, `${targetName} cannot ${what}`, hint);
   for (const name of ['coord', 'compare'] as const) {
     const value = operands[name];
     if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, laneCount(value.type)));
@@ -74,14 +72,14 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
   if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, context);
 
   if ((textureIn(image).type as ImageType).depth) {
-    if (isZero(operands.bias)) operands.bias = undefined;
-    if (isZero(operands.ddx) && isZero(operands.ddy))
-      Object.assign(operands, { ddx: undefined, ddy: undefined, lod: b.number(F32, 0) });
-    const hint = 'leave the level implicit, or use the constant 0';
-    if (operands.bias) refuse('sample a depth texture with a bias', hint);
-    if (operands.ddx) refuse('sample a depth texture with gradients', hint);
-    if (operands.compare && operands.lod && !isZero(operands.lod))
-      refuse('compare depths at an explicit level other than 0', hint);
+    const { bias, ddx, ddy, compare, lod } = operands;
+    // Hardly any depth texture has more than one level.
+    if (![bias, ddx, ddy, compare && lod].every((detail) => !detail || isZero(detail))) {
+      const ignored = bias ? 'ignores its bias' : 'reads level 0';
+      diagnostics.warn(inst.span, `in ${targetName} this lookup in a depth texture ${ignored}`);
+    }
+    if (ddx || (compare && lod)) operands.lod = b.number(F32, 0);
+    operands.bias = operands.ddx = operands.ddy = undefined;
   }
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
   if (offset && !isImmediateOffset(offset)) {

@@ -8,15 +8,14 @@ import type { ImageOperands } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ImageType, vectorOf } from '../../ir/types.js';
-import { isZeroValue } from '../../ir/values.js';
 import type { Context } from '../../target/context.js';
-import { gradientLod, lastLevel, levelSize, textureIn } from './texel-units.js';
+import { gradientLod, isZero, lastLevel, levelSize, textureIn } from './texel-units.js';
 
 export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): Inst {
   const { image, lod, bias, ddx } = operands;
   const { dim } = image.type as ImageType;
   if (dim === 'cube') diagnostics.fatal(b.span, `${targetName} cannot sample an integer cube map`, 'use textureGather');
-  const atBase = lod?.op === Op.constant && isZeroValue(lod.value);
+  const atBase = isZero(lod);
   if (dim === '2d' && (atBase || !(lod || bias || ddx))) {
     if (!atBase)
       diagnostics.warn(

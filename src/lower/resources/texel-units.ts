@@ -15,6 +15,10 @@ export function isImmediateOffset({ op, value }: Inst): boolean {
   return op === Op.constant && everyScalar(value, (x) => Number(x) >= -8 && Number(x) <= 7);
 }
 
+export function isZero(value: Inst | undefined): boolean {
+  return value?.op === Op.constant && everyScalar(value.value, (x) => x === 0);
+}
+
 /** As floats. */
 export function levelSize(b: Builder, image: Inst, lod: Inst = b.int(0)): Inst {
   return b.convert(b.image(Op.imageSize, { image: textureIn(image), lod }), F32);

@@ -11,7 +11,7 @@ import { Op } from '../../ir/op.js';
 import { COMPARISON_SAMPLER, F32, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { bindingKey } from '../../target/resources.js';
+import { bindingKey, SAMPLER_SUFFIX } from '../../target/resources.js';
 import { inlineTaking, retype } from './retype.js';
 
 interface Lookup {
@@ -44,9 +44,15 @@ function isSettled({ texture, sampler, compares }: Lookup): boolean {
   return (texture.type as ImageType).depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
 }
 
+/** GLSL's combined samplers say in their types whether they compare. */
+function mayBeUnsettled(module: Module): boolean {
+  const isSeparate = ({ type, name }: Variable): boolean => type.kind === 'sampler' && !name.endsWith(SAMPLER_SUFFIX);
+  return module.mayHave(Op.combine) && (!module.modes.glsl || module.variables.some(isSeparate));
+}
+
 export function typeComparisons(modules: readonly Module[], context: Context): void {
   for (const module of modules)
-    if (module.mayHave(Op.combine) && !findLookups(module).every(isSettled)) settle(module, context);
+    if (mayBeUnsettled(module) && !findLookups(module).every(isSettled)) settle(module, context);
   if (modules.length > 1) shareDepth(modules, context);
 }
 

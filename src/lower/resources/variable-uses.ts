@@ -13,6 +13,8 @@ export interface Uses {
   readonly atomics: Inst[];
   readsTexels: boolean;
   inCallees: boolean;
+  /** Some path into it has an index that is not constant. */
+  isIndexed: boolean;
 }
 
 export function variableUses(module: Module): Map<Variable, Uses> {
@@ -38,9 +40,14 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
           atomics: [],
           readsTexels: false,
           inCallees: inCallee,
+          isIndexed: false,
         });
     }
     for (let i = 0; i < regions.length; i++) noteUses(regions[i], inCallee, found);
+    if (op === Op.access && args[1].op !== Op.constant) {
+      const uses = found.get(rootOf(inst).variable);
+      if (uses) uses.isIndexed = true;
+    }
     const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
     if (!onTexels && op !== Op.store && !isAtomic(op)) continue;
     const root = rootOf(onTexels ? args[0].args[0] : args[0]);

@@ -19,7 +19,6 @@ describe('what WGSL lacks', () => {
     ],
     ['fragment', 'uniform samplerBuffer s;', 'color = texelFetch(s, 0)', 'has no texel buffers'],
     ['fragment', 'uniform sampler2DMSArray s;', 'color = texelFetch(s, ivec3(0), 0)', 'has no multisampled arrays'],
-    ['fragment', 'uniform sampler2DShadow s;', 'color.x = textureLod(s, vec3(0), 1.0)', 'cannot compare depths at'],
     ['fragment', 'writeonly uniform image2D i;', 'imageStore(i, ivec2(0), color)', 'needs to know the format'],
     [
       'fragment',

@@ -70,6 +70,16 @@ describe('lookups', () => {
     expect(red(`uniform ${type} s; uniform int two;`, lookup, bindings)).toBe(expected);
   });
 
+  it.each([
+    ['textureGrad(s, vec3(0.6, 0.4, Z), vec2(1), vec2(1))', 'reads level 0'],
+    ['textureLod(s, vec3(0.6, 0.4, Z), 1.0)', 'reads level 0'],
+    ['texture(s, vec3(0.6, 0.4, Z), 1.0)', 'ignores its bias'],
+  ])('in a depth texture of one level: %s', (lookup, warning) => {
+    const value = `${lookup.replace('Z', '5.5')} + 2.0 * ${lookup.replace('Z', '6.5')}`;
+    expect(red('uniform sampler2DShadow s;', value, { textures: { s: ramp(4, 4) } })).toBe(1);
+    expect(lower(fragment('uniform sampler2DShadow s;', `vec4(${value})`)).warnings[0].message).toContain(warning);
+  });
+
   it('in one dimension', () => {
     const value =
       'textureProjOffset(s, vec2(0.75, 2), 2).x + 10.0 * texelFetch(s, 2, 0).x + 100.0 * float(textureSize(s, 0))';

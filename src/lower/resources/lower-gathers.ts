@@ -1,0 +1,42 @@
+/**
+ * Gathers by four lookups. Each is at the centre of a texel, where no filter blends, and wraps as the sampler says.
+ *
+ *   textureGather(t, p, 1)   =>   vec4(textureLod(t, (floor(p * size - 0.5) + vec2(0.5, 1.5)) / size, 0.0).y, …)
+ *
+ * In a cube the four may lie on three faces, so that is left for `check-es-limits`.
+ */
+import { Builder } from '../../ir/builder.js';
+import { imageOperands } from '../../ir/image-operands.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F32, type ImageType } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import { Term } from '../operations/term.js';
+import { levelSize } from './texel-units.js';
+
+/** Counterclockwise from the upper left. */
+const CENTRES = [
+  [0.5, 1.5],
+  [1.5, 1.5],
+  [1.5, 0.5],
+  [0.5, 0.5],
+];
+
+export function lowerGathers(module: Module): void {
+  if (!module.mayHave(Op.gather)) return;
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    if (inst.op !== Op.gather || (inst.args[0].type as ImageType).dim === 'cube') return;
+    const { offset, component = 0, ...operands } = imageOperands(inst);
+    const size = new Term(b.at(inst), levelSize(b, operands.image));
+    const corner = new Term(b, operands.coord as Inst).mul(size).sub(0.5).op(Op.floor);
+    const first = offset ? corner.add(new Term(b, offset).to(F32)) : corner;
+    const texels = CENTRES.map((centre) => {
+      const coord = first.add(new Term(b, module.constant(size.type, centre))).div(size).inst;
+      const texel = b.image(Op.sample, { ...operands, coord, lod: b.number(F32, 0) });
+      return operands.compare ? texel : b.extract(texel, component);
+    });
+    inst.replaceWith(b.construct(inst.type, texels));
+  });
+}
