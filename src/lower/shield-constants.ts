@@ -89,7 +89,9 @@ export function shieldConstants(module: Module): void {
         );
       else specialized.add(inst);
     }
-    if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
+    // GLSL ES cannot index a colour at run time. What lies outside a variable is undefined, so any part of it will do.
+    if (hidden >= 0 && op === Op.access && inst.space === 'output' && isLiteral(args[1])) args[1] = builder.int(0);
+    else if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
   });
 }
 

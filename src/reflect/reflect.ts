@@ -3,6 +3,7 @@ import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
 import { requiredFeatures } from '../target/features.js';
 import { isLooseUniform } from '../target/resources.js';
+import { workgroupSize } from '../target/sizes.js';
 import { firstLane, slotsOf, varyingsOf } from '../target/slots.js';
 import { glslTypeName } from '../target/type-names.js';
 import { type DeclaredResource, describeBindings, noteResources } from './bindings.js';
@@ -95,9 +96,4 @@ function reflectStage(
     })),
     features: requiredFeatures(module),
   });
-}
-
-function workgroupSize({ modes }: Module): [number, number, number] {
-  const [x = 1, y = 1, z = 1] = modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value))) ?? [];
-  return [x, y, z];
 }

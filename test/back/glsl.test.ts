@@ -312,6 +312,13 @@ it.each([
   expect(() => toGlsl(`${VULKAN}${declarations}\nvoid main() { color = ${value}; }`)).toThrow(`WebGL 2 ${message}`);
 });
 
+it.each(['int k = 5; color[k] = 1.0;', 'if (i > 0) color = vec4(1); vec4 copy = color; gl_FragDepth = copy[i];'])(
+  'indexes no colour at run time in %s',
+  (body) => {
+    expect(toGlsl(`${VULKAN}uniform int i; void main() { ${body} }`).code).not.toMatch(/color\[\D/);
+  },
+);
+
 it('refuses a compute shader', () => {
   const source = '#version 450\nlayout(local_size_x = 1) in; void main() {}';
   expect(() => toGlsl(source, { stage: 'compute' })).toThrow('WebGL 2 has no compute shaders');

@@ -70,8 +70,12 @@ export class GlslFunction extends FunctionWriter<Declarations> {
         return this.hasOtherType(first) ? this.copy(this.placeOf(first), inst.type) : this.expression(first);
       case Op.access:
         return this.part(this.placeOf(first), first.pointee, second);
-      case Op.extract:
-        return this.part(this.expression(first), first.type, second);
+      case Op.extract: {
+        // An output cannot be indexed at run time, but a copy of it can.
+        const isOutput = first.op === Op.load && first.args[0].space === 'output' && first.type.kind === 'vector';
+        const whole = this.expression(first);
+        return this.part(isOutput ? declarations.construct(first.type, [whole]) : whole, first.type, second);
+      }
       default:
         if (isImageOperation(inst.op))
           return spellImageOperation(declarations, inst, (value) => this.expression(value));

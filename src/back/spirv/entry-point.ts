@@ -1,4 +1,5 @@
 /** The entry point's declaration: its stage, its interface and its execution modes. */
+
 import type { Modes } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
@@ -13,6 +14,7 @@ import {
   SpvBuiltIn,
   SpvCapability,
 } from '../../spirv/enums.generated.js';
+import { workgroupSize } from '../../target/sizes.js';
 import { firstLane, slotsOf, varyingsOf } from '../../target/slots.js';
 import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
@@ -48,6 +50,7 @@ export function writeEntryPoint(code: Code): void {
   ]);
   if (stage === 'geometry') sections.require(SpvCapability.Geometry);
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
+  if (stage === 'compute') declareOpenWorkgroup(code);
   for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
 }
 
@@ -87,7 +90,7 @@ function executionModes(code: Code): number[][] {
   const { module, variables } = code;
   const modes = withDefaults(module);
   const list: number[][] = [];
-  if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(code)]);
+  if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(module)]);
   if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
   const declared = [...variables.declared.keys()].map(({ decorations }) => decorations);
   if (declared.some(({ builtin }) => builtin === 'fragDepth')) list.push([ExecutionMode.DepthReplacing]);
@@ -97,18 +100,16 @@ function executionModes(code: Code): number[][] {
   return list;
 }
 
-/** Gives the default size. One that can be specialized is also a constant that stands for the built-in, and overrules it. */
-function workgroupSize(code: Code): number[] {
+/** A size that can be specialized is a constant that stands for the built-in, and overrules the execution mode. */
+function declareOpenWorkgroup(code: Code): void {
   const { module, sections, types } = code;
   const sizes = [0, 1, 2].map((axis): number | Override => module.modes.workgroupSize?.[axis] ?? 1);
-  if (sizes.some((size) => typeof size !== 'number')) {
-    const parts = sizes.map((size) => {
-      if (typeof size === 'number') return types.uint(size);
-      const formula = { op: Op.convert, operands: [size] };
-      return overrideId(code, size.type === U32 ? size : { name: '', type: U32, value: size.value, formula });
-    });
-    const id = sections.declare([Spv.SpecConstantComposite, ...parts], types.of(vectorOf(U32, 3)));
-    sections.decorate(id, Decoration.BuiltIn, SpvBuiltIn.WorkgroupSize);
-  }
-  return sizes.map((size) => (typeof size === 'number' ? size : Number(size.value)));
+  if (sizes.every((size) => typeof size === 'number')) return;
+  const parts = sizes.map((size) => {
+    if (typeof size === 'number') return types.uint(size);
+    const formula = { op: Op.convert, operands: [size] };
+    return overrideId(code, size.type === U32 ? size : { name: '', type: U32, value: size.value, formula });
+  });
+  const id = sections.declare([Spv.SpecConstantComposite, ...parts], types.of(vectorOf(U32, 3)));
+  sections.decorate(id, Decoration.BuiltIn, SpvBuiltIn.WorkgroupSize);
 }

@@ -1,25 +1,18 @@
 /** Specialization constants, and the formulas over them that give sizes. */
+
 import { Op } from '../../ir/op.js';
 import { BOOL, isInteger, type Override } from '../../ir/types.js';
 import { Decoration, Spv } from '../../spirv/enums.generated.js';
 import { CORE_OPERATIONS } from '../../spirv/operations.js';
+import { isOpen } from '../../target/sizes.js';
 import type { Code } from './code.js';
 import { literalWords } from './types.js';
 import type { Instruction } from './words.js';
 
-function isOpen({ module }: Code, override: Override): boolean {
-  const parts = new Set([override]);
-  for (const part of parts) {
-    if (module.overrides.has(part)) return true;
-    for (const operand of part.formula?.operands ?? []) parts.add(operand);
-  }
-  return false;
-}
-
 export function overrideId(code: Code, override: Override): number {
   const { overrideIds, module } = code;
   // Frozen operands may be of types that the target lacks.
-  if (!overrideIds.has(override) && !isOpen(code, override))
+  if (!overrideIds.has(override) && !isOpen(module, override))
     return code.id(module.constant(override.type, override.value));
   // A formula may be as deep as the source is long, so its operands are declared from a stack.
   for (const stack = [override]; stack.length > 0; ) {

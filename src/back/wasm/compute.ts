@@ -2,8 +2,10 @@
  * Compute shaders. An item of a job is a workgroup, and a thread runs its quads one after another. If there are barriers
  * each quad has a frame of its own and pauses at them, and the thread goes round until all have ended.
  */
+
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
+import { workgroupSize } from '../../target/sizes.js';
 import { quotient, remainder } from './arithmetic.js';
 import { FINISHED } from './assemble.js';
 import { type Emitter, LANES } from './emitter.js';
@@ -15,12 +17,6 @@ const AXES = [0, 1, 2];
 /** A quad's entry in the table of ids is four vectors: x, y, z and the index. */
 const ENTRY = 64;
 const INDEX = 3;
-
-export function workgroupSize({ modes }: Module): number[] {
-  return AXES.map((axis) => modes.workgroupSize?.[axis] ?? 1).map((size) =>
-    typeof size === 'number' ? size : Number(size.value),
-  );
-}
 
 /** The place of the `index`th cell in a grid, of which x runs fastest. */
 export function gridPosition(index: number, [width, height]: readonly number[]): number[] {

@@ -4,15 +4,17 @@
  * The host calls `prepare()` once a job, and then `run(thread, first, end)` for ranges of the job's items, on any number
  * of threads. `thread` is the address of an area that the thread has to itself.
  */
+
 import { alignUp } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { calleesFirst } from '../../ir/walk.js';
 import type { Span } from '../../source/files.js';
+import { workgroupSize } from '../../target/sizes.js';
 import { assemble } from './assemble.js';
 import { Budget } from './budget.js';
 import { Code, Kind } from './code.js';
-import { ComputeStage, workgroupSize } from './compute.js';
+import { ComputeStage } from './compute.js';
 import { Divergence } from './divergence.js';
 import { Emitter } from './emitter.js';
 import { Core, encodeModule, unsigned } from './encoding.js';

@@ -1,4 +1,5 @@
 /** The module scope of WGSL: types, constants and globals. */
+
 import { alignUp, type Layout, layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
@@ -18,6 +19,7 @@ import {
 } from '../../ir/types.js';
 import { isZeroValue, type Value } from '../../ir/values.js';
 import { storageFormat } from '../../target/formats.js';
+import { isOpen } from '../../target/sizes.js';
 import { call, type Expression, literal, primary } from '../text/expression.js';
 import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
@@ -71,7 +73,8 @@ export class Declarations extends ModuleScope {
       case 'matrix':
         return `mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`;
       case 'array': {
-        const length = type.override && this.isOpen(type.override) ? this.size(type.override).text : type.length;
+        const length =
+          type.override && isOpen(this.module, type.override) ? this.size(type.override).text : type.length;
         return `array<${this.type(type.element)}${length ? `, ${length}` : ''}>`;
       }
       case 'struct':
@@ -130,13 +133,9 @@ export class Declarations extends ModuleScope {
     return type.kind === 'struct' ? alignUp(this.layouts.get(type)?.size ?? size, align) : size;
   }
 
-  private isOpen(override: Override): boolean {
-    return this.module.overrides.has(override) || Boolean(override.formula?.operands.some((part) => this.isOpen(part)));
-  }
-
   /** A size that specialization may change: its formula while any of it is open, else its value. */
   size(override: Override): Expression {
-    if (!this.isOpen(override)) return literal(override.type, override.value);
+    if (!isOpen(this.module, override)) return literal(override.type, override.value);
     if (!override.formula) return primary(this.nameOf(override));
     // Arrays have one type only if their lengths are one name.
     if (!this.given.has(override)) {

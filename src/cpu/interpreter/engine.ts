@@ -1,12 +1,13 @@
 /** The interpreter as an engine: it forms groups of invocations, gives them their inputs and runs them. */
 
-import { gridPosition, workgroupSize } from '../../back/wasm/compute.js';
+import { gridPosition } from '../../back/wasm/compute.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
 import { lowerInSoftware } from '../../lower/software/index.js';
 import { SourceFiles } from '../../source/files.js';
 import { CPU } from '../../target/profiles.js';
+import { workgroupSize } from '../../target/sizes.js';
 import {
   BATCH_SIZE,
   type Batch,

@@ -1,6 +1,7 @@
 /** The WebAssembly back end as an engine. */
+
 import { functionsReaching, waitsForWorkgroup } from '../../analysis/effects.js';
-import { gridPosition, workgroupSize } from '../../back/wasm/compute.js';
+import { gridPosition } from '../../back/wasm/compute.js';
 import { writeKernel } from '../../back/wasm/index.js';
 import { SUBGROUP_SIZE } from '../../back/wasm/neighbours.js';
 import { leavesOf } from '../../back/wasm/places.js';
@@ -11,6 +12,7 @@ import type { Value } from '../../ir/values.js';
 import { lowerInSoftware } from '../../lower/software/index.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Context } from '../../target/context.js';
+import { workgroupSize } from '../../target/sizes.js';
 import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
 import { interpreterEngine } from '../interpreter/engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';

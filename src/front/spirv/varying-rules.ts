@@ -64,7 +64,13 @@ function checkMembers(r: Reader, type: SpirvType, space: string): void {
   }
 }
 
-function typeFault({ space, type, inner }: Declaration, stage: Stage, isPerPatch: boolean): string | undefined {
+function typeFault(
+  { space, type, inner, annotations }: Declaration,
+  stage: Stage,
+  isPerPatch: boolean,
+): string | undefined {
+  const members = inner.ir.kind === 'struct' && !annotations.has(Decoration.Location) ? inner.ir.members : [];
+  if (new Set(members.map(({ location }) => location === undefined)).size > 1) return 'lacks the location of a member';
   if (containsType(type.ir, (part) => part === BOOL)) return 'cannot hold a bool';
   if (isArrayed(stage, space) && !isPerPatch && type.ir.kind !== 'array') return 'must be an array';
   if (stage === 'vertex' && space === 'input' && inner.ir.kind === 'struct') return 'cannot be a struct';

@@ -6,11 +6,14 @@
  *
  * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
  */
+
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
 import { firstLane, varyingsOf } from '../../target/slots.js';
+import { report } from '../resources/faults.js';
 import { removeUnusedInputs } from './remove-unused-inputs.js';
 import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
 
@@ -38,13 +41,13 @@ function sharesLocations(module: Module): boolean {
   return new Set(inputs.map(({ decorations }) => decorations.location)).size < inputs.length;
 }
 
-export function mergeComponents(modules: readonly Module[]): void {
+export function mergeComponents(modules: readonly Module[], context: Context): void {
   const first = modules[0];
   // OpenGL lets attributes of any types share a location, if only one of them is read.
   const mayAlias = first.stage === 'vertex' && sharesLocations(first);
   if (mayAlias) removeUnusedInputs(first);
   if (mayAlias || modules.length > 1 || !first.variables.every((variable) => standsAlone(variable, first)))
-    merge(modules);
+    merge(modules, context);
 }
 
 /** Whatever shares its location with such a variable has a `component`, or is an attribute. */
@@ -55,7 +58,7 @@ function standsAlone({ space, type, decorations }: Variable, module: Module): bo
   );
 }
 
-function merge(modules: readonly Module[]): void {
+function merge(modules: readonly Module[], context: Context): void {
   const sides = modules.flatMap((module) =>
     (['input', 'output'] as const).map((space) => ({
       module,
@@ -66,7 +69,7 @@ function merge(modules: readonly Module[]): void {
   for (const [i, { module, space, locations }] of sides.entries()) {
     const opposite = sides[space === 'input' ? i - 1 : i + 1]?.locations;
     const isColor = module.stage === 'fragment' && space === 'output';
-    if (isColor) pairBlendSources(varyingsOf(module, space));
+    if (isColor) pairBlendSources(varyingsOf(module, space), context);
     const merged = new Map<number, Variable>();
     for (const [location, parts] of locations) {
       const ends = [parts, opposite?.get(location) ?? parts];
@@ -76,6 +79,9 @@ function merge(modules: readonly Module[]): void {
       // Signed and unsigned integers may share a location, and the two ends may declare them in any order.
       const model = parts.find(({ type }) => scalarOf(type).class === 'uint') ?? parts[0];
       const type = vectorOf(scalarOf(model.type), 4);
+      const odd = parts.find((part) => scalarOf(part.type).bits !== scalarOf(type).bits);
+      if (odd)
+        context.diagnostics.fatal(odd.span, `'${odd.name}' and '${model.name}' share a location, but not a width`);
       const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
       variable.pointer.name = parts.map(({ name }) => name).join('_');
       merged.set(location, variable);
@@ -91,9 +97,13 @@ function merge(modules: readonly Module[]): void {
 }
 
 /** WGSL numbers the blend sources only where there are two. */
-function pairBlendSources(colors: readonly Variable[]): void {
+function pairBlendSources(colors: readonly Variable[], context: Context): void {
   const dual = colors.some(({ decorations }) => decorations.index === 1);
-  for (const { decorations } of colors) decorations.index = dual ? (decorations.index ?? 0) : undefined;
+  for (const { decorations, name, span } of colors) {
+    decorations.index = dual ? (decorations.index ?? 0) : undefined;
+    if (dual && decorations.location)
+      report([`blends two sources only if every colour is at location 0, and '${name}' is not`], span, context);
+  }
 }
 
 function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {

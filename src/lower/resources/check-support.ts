@@ -1,4 +1,5 @@
 /** The last check: it names, at the source line, whatever the code still uses that the target does not have. */
+
 import type { Builtin, Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
@@ -10,6 +11,7 @@ import { storageFormat } from '../../target/formats.js';
 import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../../target/mentions.js';
 import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../target/needs.js';
 import { interfaceName } from '../../target/resources.js';
+import { isOpen } from '../../target/sizes.js';
 import { glslTypeName } from '../../target/type-names.js';
 import { type Fault, reportFaults } from './faults.js';
 
@@ -49,6 +51,14 @@ export function checkStage({ stage, entry }: Module, { capabilities, diagnostics
 /** Most shaders have nothing that could be at fault, and their code need not be looked at. */
 export function checkSupport(module: Module, context: Context): void {
   const { stage, variables, modes } = module;
+  for (const size of modes.workgroupSize ?? []) {
+    if (typeof size === 'number' ? size < 1 : Number(size.value) < 1 && !isOpen(module, size))
+      context.diagnostics.fatal(
+        module.entry.span,
+        "the workgroup's size must be at least 1",
+        'specialize its constant',
+      );
+  }
   const mindsStores = stage === 'vertex' || modes.earlyFragmentTests;
   const isSuspect = (variable: Variable): unknown =>
     variableFault(variable, stage, context) ?? (mindsStores && variable.space === 'storage');

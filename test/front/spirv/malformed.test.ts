@@ -134,6 +134,10 @@ describe("Vulkan's rules", () => {
     ['cannot have the decoration Patch', { annotations: 'Decorate %color Patch', code: '' }],
     ['cannot start at component 3', { annotations: 'Decorate %uv Component 3', code: '' }],
     ['the decoration PerPrimitiveEXT', { annotations: 'Decorate %uv PerPrimitiveEXT', code: '' }],
+    [
+      'lacks the location of a member',
+      used('Input', '%B', 'MemberDecorate %B 1 Location 1', '%B = TypeStruct %vec2 %vec2'),
+    ],
     ['workgroup memory in a fragment shader', used('Workgroup', '%uint')],
   ])('in a fragment shader: %s', (message, parts) => {
     expect(faultOf(fragmentShader(parts)).message).toContain(message);

@@ -122,6 +122,22 @@ describe('varyings that share a location', () => {
   });
 });
 
+it('reads attributes of different types at one location, if they are equally wide', () => {
+  const vertex = (type: string): string => `#extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(location = 0) in ivec2 a; layout(location = 0) in ${type} b;
+    void main() { gl_Position.xy = gl_VertexID > 0 ? vec2(a) : b * 2.0; }`;
+  expect(errorOf({ vertex: vertex('vec2') })).toBe('no error');
+  expect(errorOf({ vertex: vertex('f16vec2') })).toBe("2: 'b' and 'a' share a location, but not a width");
+});
+
+it.each(['location = 1, index = 1', 'location = 1'])('refuses a colour with %s beside a second source', (layout) => {
+  const fragment = `layout(location = 0) out vec4 a; layout(location = 0, index = 1) out vec4 b;
+    layout(${layout}) out vec4 c; void main() { a = b = c = vec4(1); }`;
+  expect(errorOf({ fragment })).toBe(
+    "2: WGSL blends two sources only if every colour is at location 0, and 'c' is not",
+  );
+});
+
 it('refuses a block whose members have locations at one end only', () => {
   const outputs = 'out B { layout(location = 3) vec4 a; layout(location = 1) vec4 b; };';
   expect(errorOf(program(outputs, 'a = b = position;', 'in B { vec4 a, b; };', 'a + b'))).toContain(
