@@ -8,6 +8,7 @@
  * What is added is tokens, not text, and each has the span of the author's `mainImage`. So errors, debug lines and source
  * maps name the author's files alone, and a `main` in a comment or behind `#ifdef` does not count.
  */
+import type { GlslOptions, GlslSource } from './front/glsl/options.js';
 import { Expander } from './front/glsl/preprocess/expander.js';
 import { lexFragment } from './front/glsl/preprocess/lexer.js';
 import { type Preprocessed, preprocess } from './front/glsl/preprocess/preprocessor.js';
@@ -34,23 +35,25 @@ const UNIFORMS = {
 
 /** Preprocesses a fragment shader, and completes it if it follows the convention. */
 export const preprocessFragment: typeof preprocess = (source, options, diagnostics) => {
-  // The version decides what the preprocessor does, so a source that names none has to be tried first.
-  const { text } = source;
-  const [saysImage, saysMain] = [text.includes('mainImage'), /\bvoid\s+main\b/.test(text)];
-  if ((saysImage || !saysMain) && !/^[^\S\r\n]*#\s*version/m.test(text)) {
-    const defines = { HW_PERFORMANCE: 1, ...options.defines };
-    const asOnTheSite = { ...options, dialect: undefined, defaultVersion: options.defaultVersion ?? '300 es', defines };
-    try {
-      if (entryOf(preprocess(source, asOnTheSite, new Diagnostics()))) options = asOnTheSite;
-    } catch (error) {
-      if (!(error instanceof CompileError)) throw error;
-      if (saysImage && !saysMain) options = asOnTheSite;
-    }
-  }
-  const input = preprocess(source, options, diagnostics);
+  const hasVersion = /^[^\S\r\n]*#\s*version/m.test(source.text);
+  const input = preprocess(source, hasVersion ? options : optionsFor(source, options), diagnostics);
   const entry = entryOf(input);
   return entry ? complete(input, entry, diagnostics) : input;
 };
+
+/** The version decides what the preprocessor does, so a source that names none has to be tried first. */
+function optionsFor(source: GlslSource, options: GlslOptions): GlslOptions {
+  const [saysImage, saysMain] = [source.text.includes('mainImage'), /\bvoid\s+main\b/.test(source.text)];
+  if (saysMain && !saysImage) return options;
+  const defines = { HW_PERFORMANCE: 1, ...options.defines };
+  const asOnTheSite = { ...options, dialect: undefined, defaultVersion: options.defaultVersion ?? '300 es', defines };
+  try {
+    return entryOf(preprocess(source, asOnTheSite, new Diagnostics())) ? asOnTheSite : options;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    return saysImage && !saysMain ? asOnTheSite : options;
+  }
+}
 
 /** Very short shaders define `mainImage` as a macro. */
 function entryOf({ words, tokens }: Preprocessed): Word | undefined {

@@ -207,8 +207,10 @@ function completeModes(modes: Modes, language: Language, { options, diagnostics 
     if (language.has(gate) && modes[mode] === undefined)
       diagnostics.error(NO_SPAN, `a ${language.stage} shader needs a declaration such as '${example}'`);
   }
-  if (language.has('fragment')) modes.originLowerLeft ??= language.api === 'opengl';
-  if (!modes.originLowerLeft) delete modes.originLowerLeft;
+  // Vulkan counts rows from the top, however `gl_FragCoord` is redeclared.
+  if (language.has('fragment') && language.api === 'opengl' && modes.originLowerLeft !== false)
+    modes.originLowerLeft = true;
+  else delete modes.originLowerLeft;
   if (!modes.pixelCenterInteger) delete modes.pixelCenterInteger;
   modes.glsl = { version: language.version, es: language.es };
 }
@@ -304,7 +306,7 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
     variable.type = finalType(variable);
   }
   checkClipping(variables, diagnostics);
-  if (language.has('fragment')) checkColorOutputs(variables, (span, message) => diagnostics.error(span, message));
+  if (language.has('fragment')) checkColorOutputs(variables, diagnostics);
 
   const functions = resolveFunctions(units, diagnostics);
   const main = functions.find((fn) => fn.name === 'main');

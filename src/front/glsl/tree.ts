@@ -196,9 +196,8 @@ export class VariableSymbol {
   /** Why it cannot be assigned to, as in "a uniform"; empty if it can. */
   fixedAs = '';
   flags: Flag = Flag.none;
-  /** Memory qualifiers, of an image or a buffer. */
-  readonly = false;
-  writeonly = false;
+  /** The memory qualifiers of an image. */
+  memory: readonly string[] | undefined = undefined;
   /**
    * How long the arrays with no declared size must be for the indices seen. The key is `OUTERMOST`, a member of the
    * block, or 0 for the dimension within that of the vertices. `Infinity` leaves the length to the bound resource.
@@ -228,6 +227,7 @@ export interface Parameter {
   readonly direction: Direction;
   /** Of a user's function: it is `const`. Of a built-in: the argument must be a constant expression. */
   readonly isConstant: boolean;
+  readonly memory: VariableSymbol['memory'];
 }
 
 export function isOutput({ direction }: Parameter): boolean {

@@ -20,6 +20,8 @@ export function fitScalar(given: Scalar, type: ScalarType): Scalar | undefined {
   return BigInt(value) === BigInt(given) ? value : undefined;
 }
 
+export const TOO_COMPLEX = 'this size is too complex to be computed from specialization constants';
+
 /** Turns code over specialization constants into formulas. Equal formulas are one object, so that arrays are one type. */
 export class Formulas {
   private readonly byKey = new Map<string, Override>();
@@ -28,7 +30,7 @@ export class Formulas {
 
   /** `refuse` is called with what is wrong with a size that no formula can say. */
   of(scalar: Inst, refuse: (message: string) => never): Override {
-    const tooComplex = (): never => refuse('this size is too complex to be computed from specialization constants');
+    const tooComplex = (): never => refuse(TOO_COMPLEX);
     const lanesIn = (inst: Inst, depth: number): Override[] => {
       if (depth > LIMITS.nesting) tooComplex();
       const inner = (arg: Inst): Override[] => lanesIn(arg, depth + 1);

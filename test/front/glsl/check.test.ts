@@ -21,6 +21,10 @@ describe('constant expressions', () => {
   });
 });
 
+const OPEN = 'layout(constant_id = 0) const int N = 2; ';
+const INT64 = '#extension GL_ARB_gpu_shader_int64 : require\n';
+const CLAMP = '#extension GL_ARB_sparse_texture_clamp : require\n';
+
 describe('errors', () => {
   test.each([
     ['300 es', 'void main() { highp float x = 1; }', 'GLSL ES has no implicit conversions'],
@@ -45,6 +49,16 @@ describe('errors', () => {
     ['450', 'uniform sampler1D s; void main() { texelFetchOffset(s, 0, 0, -9); }', 'from -8 to 7'],
     ['450', 'void main() { mat2x3 m[2][3] = isampler2DMSArray(1); }', "'isampler2DMSArray' is constructed from"],
     ['450', 'void main() { dmat2x3 m[2][3] = 1; }', "to 'dmat2x3[2][3]'"],
+    ['450', 'layout(push_constant) uniform P { vec4 a; } p[2]; void main() {}', 'cannot be an array'],
+    ['450', 'layout(std430) uniform; uniform U { float a[2]; }; void main() {}', 'EXT_scalar_block_layout'],
+    ['450', 'layout(align = 1 << 30) uniform U { vec4 a, b, c, d, e; }; void main() {}', 'limit of 4 GiB'],
+    ['450', `${INT64}layout(binding = 1l << 32) uniform sampler2D s; void main() {}`, 'limit of 4294967295'],
+    ['450', `${OPEN}struct S { int a[N]; } s; void main() { s == s; }`, 'cannot be compared'],
+    ['450', `${OPEN}const int a[N] = {1, 2}; void main() { a[2]; }`, 'out of range'],
+    ['450', 'readonly uniform image2D i; void f(image2D j) {} void main() { f(i); }', "'i' is 'readonly'"],
+    ['450', 'void f(image2D j[2]) {} void g(writeonly image2D i[2]) { f(i); } void main() {}', "'i' is 'writeonly'"],
+    ['450', `${CLAMP}uniform sampler2D s; void main() { textureLodClampARB(s, vec2(0), 1, 2); }`, 'no function'],
+    ['300 es', 'void f(int k) { int k; } void main() {}', 'already declared'],
     ['450', 'in int i; void main() {}', 'cannot be interpolated'],
     ['450', 'void main() { vec2 v; v.xx = v; }', 'repeats a component'],
     ['450', 'readonly buffer B { int n; }; void main() { n++; }', "'readonly'"],
@@ -56,6 +70,31 @@ describe('errors', () => {
     ['450', `void main() { int x = ${'('.repeat(500)}1${')'.repeat(500)}; }`, 'limit of 200'],
   ])('%#: GLSL %s', (version, text, message) => {
     expect(errorsOf(`#version ${version}\n${text}`)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test.each([
+    ['vertex', 'layout(xfb_offset = 2) out vec4 a;', 'multiple of 4'],
+    ['vertex', 'layout(xfb_offset = 0) out B { vec4 a, b; }; layout(xfb_offset = 28) out float c;', 'overlaps'],
+    ['vertex', 'layout(xfb_offset = 0) out vec4 a; layout(xfb_stride = 8) out; out vec4 b;', 'at least 16'],
+    ['vertex', 'out B { layout(xfb_buffer = 1, xfb_offset = 0) vec4 a; };', 'of its block'],
+    ['vertex', 'out gl_PerVertex { layout(location = 3) vec4 gl_Position; };', "with 'location'"],
+    ['vertex', `${CLAMP}uniform sampler2D s; vec4 a = textureClampARB(s, vec2(0), 1.0);`, 'a fragment shader'],
+    ['compute', 'uvec3 a = gl_WorkGroupSize; layout(local_size_x = 8) in;', 'before the workgroup size'],
+    ['compute', 'layout(local_size_x = 8) in; uvec3 a = gl_WorkGroupSize; layout(local_size_y = 8) in;', 'after'],
+    ['compute', 'layout(local_size_x = 8) in; uvec3 a = gl_WorkGroupSize; layout(local_size_x_id = 0) in;', 'after'],
+    ['compute', 'shared int a = 0;', 'EXT_null_initializer'],
+    ['compute', 'shared int a = 1;', 'cannot have an initializer'],
+  ] as const)('%#: a %s shader', (stage, text, message) => {
+    expect(errorsOf(`#version 450\n${text} void main() {}`, { stage })).toEqual([expect.stringContaining(message)]);
+  });
+
+  test.each([
+    ['330', 'float f() { return 1; }', 'needs GLSL 4.20'],
+    ['400', 'void f(float x) { x *= x; precise x; }', 'before it is used'],
+  ])('%#: what drivers let through is a fault of GLSL %s only under a dialect', (version, text, message) => {
+    const source = `#version ${version}\n${text} void main() {}`;
+    expect(errorsOf(source)).toEqual([]);
+    expect(errorsOf(source, { dialect: 'opengl' })).toEqual([expect.stringContaining(message)]);
   });
 
   test('each mistake gives one message', () => {
@@ -105,6 +144,19 @@ describe('the interface', () => {
     expect(errorsOf(text, { stage: 'compute' })).toEqual([expect.stringMatching(/:2:.*limit of 65536/)]);
   });
 
+  test('with no dialect, each declaration may give some axes of the workgroup', () => {
+    const text = '#version 310 es\nlayout(local_size_x = 8) in; layout(local_size_y = 4) in; void main() {}';
+    expect(build(text, { stage: 'compute' }).modes.workgroupSize).toEqual([8, 4, 1]);
+  });
+
+  test('a redeclared built-in keeps its length, and takes the qualifiers of its block', () => {
+    expect(build('#version 450\nout int gl_SampleMask[]; void main() {}').variables[0].type).toMatchObject({
+      length: 1,
+    });
+    const text = '#version 450\ninvariant out gl_PerVertex { vec4 gl_Position; }; void main() {}';
+    expect(build(text, { stage: 'vertex' }).variables[0].decorations.invariant).toBe(true);
+  });
+
   test('members lie where their qualifiers say', () => {
     const block = 'uniform U { float a; layout(row_major) mat2x3 m; layout(offset = 128) vec2 v; float s[2]; };';
     const [{ decorations }] = build(`#version 450\n${block} void main() {}`).variables;
@@ -126,6 +178,8 @@ void main() { tile[tile.length() - 1] = 0.0; }`;
   test('with no dialect, the forms that a shader uses decide its origin', () => {
     const lowerLeft = (text: string) => build(`${text} void main() {}`).modes.originLowerLeft;
     expect(lowerLeft('#version 450\n')).toBeUndefined();
+    expect(lowerLeft('#version 450\nin vec4 gl_FragCoord;')).toBeUndefined();
+    expect(lowerLeft('#version 330\nin vec4 gl_FragCoord;')).toBe(true);
     expect(lowerLeft('#version 450\nuniform float time; uniform sampler2D sampler;')).toBe(true);
     expect(lowerLeft('#version 330\nlayout(set = 0, binding = 0) uniform texture2D t;')).toBeUndefined();
   });

@@ -94,3 +94,20 @@ void main() {}`;
   const { functions } = build(source, { stage: 'compute', allFunctions: true });
   expect(functions.find(({ name }) => name === 'partial')?.body.terminator.args[0].value).toBe(0);
 });
+
+test('a global that starts at -0 keeps its sign', () => {
+  expect(run('float a = 0.0, b = -0.0; int f(int x) { return floatBitsToInt(x > 0 ? a : b); }', 1, 0)).toEqual([
+    0,
+    -(2 ** 31),
+  ]);
+});
+
+test('in ES 1.00 a local may hide a parameter', () => {
+  const source = 'int f(int x) { int y = x; int x = 3; return 10 * y + x; } void main() {}';
+  expect(loadShader(source, { stage: 'vertex', engine: 'interpreter' }).call('f', 5)).toBe(53);
+});
+
+test('an empty list zeroes a shared variable', () => {
+  const text = '#version 450\n#extension GL_EXT_null_initializer : require\nshared int s[2] = {}; void main() {}';
+  expect(build(text, { stage: 'compute' }).variables[0].initializer?.value).toEqual([0, 0]);
+});

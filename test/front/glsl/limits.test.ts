@@ -38,3 +38,16 @@ test('ladders within ladders do not multiply their depths', () => {
   const { entry } = build(`#version 450\nint u, o; void main() { ${ladder.repeat(100)}${'}'.repeat(100)} }`);
   expect(depthOf(entry.body)).toBeLessThan(LIMITS.nesting);
 });
+
+test('constants over specialization constants nest as if they were written out', () => {
+  const chain = (count: number, depth: number): string[] => {
+    const links = Array.from(
+      { length: count },
+      (_, i) => `a${i + 1} = ${'a0 * ('.repeat(depth)}a${i}${')'.repeat(depth)}`,
+    );
+    const first = 'layout(constant_id = 0) const int a0 = 1;';
+    return errorsOf(`#version 450\n${first} const int ${links}; out int o; void main() { o = a${count}; }`);
+  };
+  expect(chain(190, 0)).toEqual([]);
+  expect(chain(3, 100)).toEqual([expect.stringContaining('limit of 200')]);
+});

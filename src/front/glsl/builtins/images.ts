@@ -109,7 +109,9 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
 
 function modernSampling(image: ImageType, [, projected, level, offset, clamped]: string[]): Form[] {
   const lookup = { projected: !!projected, level, offset: !!offset, clamped: !!clamped };
-  return sampling(image, lookup, [clamped ? 'ARB_sparse_texture_clamp' : V130]);
+  if (!clamped) return sampling(image, lookup, [V130]);
+  // There is a level to clamp only where derivatives give one.
+  return level === 'Lod' ? [] : sampling(image, lookup, ['ARB_sparse_texture_clamp', level ? ALWAYS : 'fragment']);
 }
 
 function legacySampling(image: ImageType, [, prefix, shape, projected, level, suffix]: string[]): Form[] {

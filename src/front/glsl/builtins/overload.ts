@@ -119,7 +119,7 @@ export function overload(
 }
 
 export function parameter(type: Type, direction: Direction = 'in', isConstant = false): Parameter {
-  return { type, direction, isConstant };
+  return { type, direction, isConstant, memory: undefined };
 }
 
 /** The types that a signature's variable takes. */

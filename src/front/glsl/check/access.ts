@@ -14,6 +14,7 @@ import {
 import { lanesOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import { parameter } from '../builtins/overload.js';
 import { PACK_420, SHADER5, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import {
@@ -30,7 +31,7 @@ import {
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkKept, mention, qualifiersOf, vertexMember } from './names.js';
-import { Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
+import { Holds, holds, innermostElement, isIntegerScalar, isNumeric, summarize } from './types.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
 /** There are only 1,020 swizzles, so each is read once. */
@@ -148,7 +149,7 @@ export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   }
   if (!isIntegerScalar(written.type)) c.fail(written.span, `an index must be an integer, not '${spell(written.type)}'`);
   const known = written.kind === Kind.constant ? Number(written.detail) : undefined;
-  const fixedLength = type.length > 0 && !(type.kind === 'array' && type.override);
+  const fixedLength = type.length > 0 && (type.kind !== 'array' || !type.override || base.kind === Kind.constant);
   if (known !== undefined && (known < 0 || known >= (fixedLength ? type.length : 2 ** 31))) {
     c.fail(written.span, `index ${known} is out of range for '${spell(type)}'`);
   }
@@ -194,7 +195,7 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   const callee: BuiltinCallee = {
     kind: 'builtin',
     name: 'length',
-    parameters: [{ type, direction: 'memory', isConstant: false }],
+    parameters: [parameter(type, 'memory')],
     returnType: I32,
     // By then an implicit length is settled.
     recipe: (b, [array]) =>
@@ -239,7 +240,7 @@ export function markWritten(c: Checker, target: Expr): VariableSymbol {
 /** Fails unless values of the expression's type can be copied whole. */
 export function checkCopyable(c: Checker, value: Expr, verb: string): void {
   const { type, span } = value;
-  if (type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix') return;
+  if (isNumeric(type)) return;
   if (type.kind === 'void' || holds(type, Holds.opaque | Holds.unsizedArray) || isWholeBlock(value)) {
     c.fail(span, `'${spell(type)}' cannot be ${verb}`);
   }

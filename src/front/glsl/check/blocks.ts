@@ -9,25 +9,26 @@ import type { Checker, Name } from './checker.js';
 import {
   accessOf,
   checkInputOrOutput,
+  DESTINATION_FIELDS,
   decorationsOf,
   destinationOf,
   hasMemory,
+  inheritedQualifiers,
   isPerVertex,
   isPrecise,
   isVarying,
   sizePerVertex,
   VARYING_FIELDS,
+  VARYING_GROUPS,
   varyingOf,
 } from './interface.js';
 import { applyBlockLayout } from './modes.js';
 import { FIXED_SPACES } from './names.js';
-import { allowOnly, type LayoutField, type QualifierGroup, Qualifiers } from './qualifiers.js';
+import { allowOnly, type LayoutField, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
 import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from './structs.js';
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
-const VARYING_GROUPS: QualifierGroup[] = ['storage', 'interpolation', 'auxiliary', 'invariant', 'precise'];
-const OUTPUT_BLOCK_FIELDS = VARYING_FIELDS.filter((field) => field !== 'component');
 const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];
 
 function blockSpace(c: Checker, q: Qualifiers): Space {
@@ -37,7 +38,13 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
     if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
-    allowOnly(c, q, `an ${space} block`, VARYING_GROUPS, space === 'input' ? ['location'] : OUTPUT_BLOCK_FIELDS);
+    allowOnly(
+      c,
+      q,
+      `an ${space} block`,
+      VARYING_GROUPS.filter((group) => group !== 'precision'),
+      ['location', ...(space === 'input' ? [] : DESTINATION_FIELDS)],
+    );
     return space;
   }
   if (storage === 'buffer') {
@@ -53,11 +60,10 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     return 'push';
   }
   allowOnly(c, q, 'a uniform block', ['storage'], BUFFER_FIELDS);
-  if (layout?.packing === 'std430') c.require('EXT_scalar_block_layout', span, "'std430' on a uniform block");
   return 'uniform';
 }
 
-function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declarator, isLast: boolean): Member {
+function declareMember(c: Checker, block: Qualifiers, space: Space, member: Declarator, isLast: boolean): Member {
   const { qualifiers: q, type, span } = member;
   if (q.storage && q.storage !== block.storage)
     c.error(q.span, `a member of a '${block.storage}' block cannot be '${q.storage}'`);
@@ -76,28 +82,19 @@ function blockMember(c: Checker, block: Qualifiers, space: Space, member: Declar
     allowOnly(c, q, `a member of a '${block.storage}' block`, groups, ['order', 'offset', 'align']);
     return memberOf(c, member);
   }
-  allowOnly(c, q, `a member of an ${space} block`, [...VARYING_GROUPS, 'precision'], VARYING_FIELDS);
+  allowOnly(c, q, `a member of an ${space} block`, VARYING_GROUPS, VARYING_FIELDS);
   const stream = block.layout?.stream ?? c.stream;
   if ((q.layout?.stream ?? stream) !== stream) c.error(q.span, 'a member must be in the stream of its block');
-  const inherited = Object.assign(new Qualifiers(q.span), q, {
-    interpolation: q.interpolation ?? block.interpolation,
-    auxiliary: q.auxiliary ?? block.auxiliary,
-    invariant: q.invariant ?? block.invariant,
-    span: q.span || span,
-  });
+  const inherited = inheritedQualifiers(block, member);
   checkInputOrOutput(c, inherited, space, type, span, true);
   return Object.assign(memberOf(c, member), varyingOf(inherited));
 }
 
 function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
-  const { uniform, storage } = c.blockDefaults;
-  const defaults =
-    space === 'storage'
-      ? storage
-      : space === 'push'
-        ? { packing: 'std430' as const, rowMajor: uniform.rowMajor }
-        : uniform;
-  const own = applyBlockLayout(defaults, q.layout);
+  const { packing, rowMajor } = c.blockDefaults[space === 'storage' ? 'buffer' : 'uniform'];
+  const own = applyBlockLayout({ packing: space === 'push' ? 'std430' : packing, rowMajor }, q.layout);
+  if (space === 'uniform' && own.packing === 'std430')
+    c.require('EXT_scalar_block_layout', q.span, "'std430' on a uniform block");
   return {
     packing: own.packing,
     members: members.map(({ qualifiers, span }) => ({
@@ -130,6 +127,7 @@ function checkPlacement(c: Checker, type: StructType, block: Block): void {
       c.error(span, `the offset of this member must be a multiple of ${needed}`);
     else if (offset < end) c.error(span, 'this member overlaps another');
     end = offset + layout.size;
+    if (end >= 2 ** 32) c.fail(span, 'this member ends past the limit of 4 GiB');
   }
 }
 
@@ -151,7 +149,7 @@ export function declareBlock(
   }
   c.declareBlockName(name, space);
 
-  const members = declared.map((member, i) => blockMember(c, q, space, member, i === declared.length - 1));
+  const members = declared.map((member, i) => declareMember(c, q, space, member, i === declared.length - 1));
   const located = members.filter(({ location }) => location !== undefined).length;
   if (q.layout?.location === undefined && located > 0 && located < members.length)
     c.error(name.span, "in a block with no 'location', either all members have one or none has");
@@ -159,6 +157,7 @@ export function declareBlock(
   // An input block can be assigned to an output block that is declared alike.
   const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
+  if (space === 'push' && type !== struct) c.error(name.span, 'a push constant block cannot be an array');
   const block = describeBlock(c, q, space, declared);
   if (isInterstage) c.checkValueSize(type, name.span);
   else checkPlacement(c, struct, block);

@@ -1,4 +1,5 @@
 /** Overload resolution, and the checks of a call's arguments. */
+import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -23,12 +24,10 @@ import { checkCopyable, markWritten, noteNotRead } from './access.js';
 import { ABANDONED, type Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
 import { implicitArgument, undeclared } from './names.js';
-import { isNumeric } from './types.js';
+import { Holds, holds, isNumeric } from './types.js';
 
 type Candidate = FunctionSymbol | Overload;
 export type Typed = Pick<Expr, 'type'>;
-
-const NO_CANDIDATES: readonly never[] = [];
 
 export function matchesExactly({ parameters }: Signature, args: readonly Typed[]): boolean {
   if (parameters.length !== args.length) return false;
@@ -77,9 +76,7 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
 }
 
 export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
-  return (
-    builtinOverloads(name, args[0]?.type)?.filter((overload) => c.language.hasAll(overload.gates)) ?? NO_CANDIDATES
-  );
+  return builtinOverloads(name, args[0]?.type)?.filter((overload) => c.language.hasAll(overload.gates)) ?? NONE;
 }
 
 export function spellCall(name: string, args: readonly Typed[]): string {
@@ -87,7 +84,7 @@ export function spellCall(name: string, args: readonly Typed[]): string {
 }
 
 function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Candidate {
-  const own = c.functions[name.id] ?? NO_CANDIDATES;
+  const own = c.functions[name.id] ?? NONE;
   const exact = exactMatch(own, args);
   if (exact) return exact;
   const likely = overloadsStartingWith(name.text, args[0]?.type);
@@ -106,7 +103,7 @@ function resolveWithConversions(
   const all = builtinOverloads(name.text, args[0]?.type);
   const viable: Candidate[] = [];
   for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
-  for (const overload of all ?? NO_CANDIDATES) {
+  for (const overload of all ?? NONE) {
     if (accepts(c, overload, args) && c.language.hasAll(overload.gates) && !exactMatch(own, overload.parameters))
       viable.push(overload);
   }
@@ -127,6 +124,11 @@ function resolveWithConversions(
   return c.fail(span, `no function matches '${written}'`, hint);
 }
 
+function checkImageAccess(c: Checker, arg: Expr, word: string, use: string): void {
+  const image = rootVariable(arg);
+  if (image?.memory?.includes(word)) c.error(arg.span, `'${image.name}' is '${word}' and cannot be ${use}`);
+}
+
 function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {
   const objection = callee.objection?.(args);
   if (objection) c.fail(span, `in '${callee.name}', ${objection}`);
@@ -136,9 +138,8 @@ function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], s
     if (!callee.reads) noteNotRead(c, args[0]);
     return;
   }
-  const image = rootVariable(args[0]);
-  if (callee.reads && image?.writeonly) c.error(span, `'${image.name}' is 'writeonly' and cannot be read`);
-  if (callee.writes && image?.readonly) c.error(span, `'${image.name}' is 'readonly' and cannot be written`);
+  if (callee.reads) checkImageAccess(c, args[0], 'writeonly', 'read');
+  if (callee.writes) checkImageAccess(c, args[0], 'readonly', 'written');
 }
 
 /** Inputs are interpolated whole, so a choice of components moves outside the call. */
@@ -163,7 +164,10 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
       if (args[i].type.kind !== 'array') checkCopyable(c, args[i], "passed as 'out'");
       if (parameter.direction === 'out') noteNotRead(c, args[i]);
     }
-    if (parameter.isConstant && callee.kind === 'builtin' && args[i].kind !== Kind.constant) {
+    if (callee.kind === 'function') {
+      for (const word of holds(parameter.type, Holds.opaque) ? ['readonly', 'writeonly'] : NONE)
+        if (!parameter.memory?.includes(word)) checkImageAccess(c, args[i], word, 'passed to a parameter that is not');
+    } else if (parameter.isConstant && args[i].kind !== Kind.constant) {
       const hint = args[i].isConstant ? 'give the specialization constant a value' : undefined;
       c.fail(args[i].span, `argument ${i + 1} of '${callee.name}' must be a constant expression`, hint);
     }
@@ -180,7 +184,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   if (callee.pure && c.has('120 es100')) return apply(callee.recipe, callee.returnType, span, args);
   if (callee.name.includes('Stream')) c.unit.streams.set(args[0].detail as number, span);
   if (callee.name.startsWith('interpolateAt')) return interpolate(c, callee, args, span);
-  for (const variable of callee.implicit ?? NO_CANDIDATES) args.push(implicitArgument(c, variable, span));
+  for (const variable of callee.implicit ?? NONE) args.push(implicitArgument(c, variable, span));
   return node(Kind.call, callee.returnType, span, args, callee);
 }
 

@@ -68,28 +68,31 @@ export class Checker {
   readonly keptPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
   /** The names of blocks, and the interfaces that have one of each name. */
   readonly blockWords = new Map<Word, string[]>();
-  readonly blockDefaults: { uniform: BlockDefaults; storage: BlockDefaults };
+  readonly blockDefaults: Record<'uniform' | 'buffer', BlockDefaults> = {
+    uniform: { packing: 'std140', rowMajor: false },
+    buffer: { packing: 'std430', rowMajor: false },
+  };
   /** The structs that have a `precise` member, at any depth. */
   readonly preciseStructs = new Set<Type>();
   /** Where the next atomic counter of each binding goes. */
   readonly counterOffsets = new Map<number, number>();
   /** Mentions of `writeonly` memory in the statement at hand that have not turned out to be writes. */
   readonly writeonlyReads = new Set<Expr>();
-  /** The `local_size` qualifiers so far, by axis. */
-  readonly localSize: { size?: number[]; ids: (number | undefined)[] } = { ids: [] };
+  /** The `local_size` qualifiers so far, by axis, and whether `gl_WorkGroupSize` has taken their values. */
+  readonly localSize: { size?: number[]; ids: (number | undefined)[]; used?: true } = { ids: [] };
   /** Formulas over specialization constants by their spelling, so that equal lengths give equal types. */
   readonly formulas = new Formulas();
   readonly constantsById = new Map<number, Expr>();
   /** The ids that so far only the workgroup size has. */
   readonly sharedAxes = new Set<number>();
-  /** The greatest `depth` among the constants mentioned since it was last reset. */
+  /** The `depth` that a constant would have, by the names met since this was last reset. */
   constantDepth = 0;
   /** How many comma operators there have been. */
   commas = 0;
   /** The function at hand has a `return`. */
   sawReturn = false;
   stream = 0;
-  readonly feedback = new Feedback();
+  readonly feedback: Feedback;
 
   constructor(
     readonly program: Program,
@@ -107,13 +110,10 @@ export class Checker {
       streams: new Map(),
       modes: {},
     };
+    this.feedback = new Feedback(program.diagnostics);
     this.scopes = new Scopes(words.length);
     this.functions = new Array(words.length).fill(undefined);
     this.keywords = words.map(({ text }) => keywordNamed(text));
-    this.blockDefaults = {
-      uniform: { packing: 'std140', rowMajor: false },
-      storage: { packing: 'std430', rowMajor: false },
-    };
   }
 
   error(span: Span, message: string, hint?: string): void {

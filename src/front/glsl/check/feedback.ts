@@ -2,6 +2,8 @@
 import type { Decorations } from '../../../ir/interface.js';
 import { alignUp, layoutOf } from '../../../ir/layout.js';
 import type { Type } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import type { Span } from '../../../source/files.js';
 import type { Qualifiers } from './qualifiers.js';
 import { Holds, holds } from './types.js';
 
@@ -12,26 +14,24 @@ export interface Part {
   readonly type: Type;
 }
 
-/** A stride may be declared after the outputs that it applies to, and grows with them if it never is. */
-class FeedbackBuffer {
-  readonly captures: Capture[] = [];
-  declaredStride: number | undefined;
-  end = 0;
-  align = 1;
-
-  settleStride(): void {
-    for (const capture of this.captures) capture.stride = this.declaredStride ?? alignUp(this.end, this.align);
-  }
+interface FeedbackBuffer {
+  readonly captures: Capture[];
+  readonly taken: [start: number, end: number][];
+  declaredStride?: number;
+  end: number;
+  align: number;
 }
 
 export class Feedback {
   private readonly buffers = new Map<number, FeedbackBuffer>();
   private defaultBuffer = 0;
 
+  constructor(private readonly diagnostics: Diagnostics) {}
+
   /** `layout(xfb_buffer = 1) out;` */
   declareDefaults(q: Qualifiers): void {
     this.defaultBuffer = q.layout?.xfb_buffer ?? this.defaultBuffer;
-    this.bufferOf(q).settleStride();
+    this.settleStride(this.bufferOf(q), q.span);
   }
 
   /** An offset on a block captures all its members, and one on a member only that. A lone output is its own part. */
@@ -39,19 +39,26 @@ export class Feedback {
     const number = whole.layout?.xfb_buffer ?? this.defaultBuffer;
     const buffer = this.bufferOf(whole);
     let next = whole.layout?.xfb_offset;
-    const offsets = parts.map(({ qualifiers: { layout }, type }) => {
+    const offsets = parts.map(({ qualifiers: { layout, span }, type }) => {
+      if ((layout?.xfb_buffer ?? number) !== number)
+        this.diagnostics.error(span, "a member must be in the 'xfb_buffer' of its block");
       buffer.declaredStride = layout?.xfb_stride ?? buffer.declaredStride;
       if ((layout?.xfb_offset === undefined && next === undefined) || holds(type, Holds.opaque)) return null;
       const { size, align } = layoutOf(type, 'scalar');
       const offset = layout?.xfb_offset ?? alignUp(next as number, align);
-      if (next !== undefined) next = offset + size;
-      buffer.end = Math.max(buffer.end, offset + size);
+      const end = offset + size;
+      if (offset % align !== 0) this.diagnostics.error(span, `this 'xfb_offset' must be a multiple of ${align}`);
+      if (buffer.taken.some(([from, to]) => from < end && offset < to))
+        this.diagnostics.error(span || whole.span, "this 'xfb_offset' overlaps another");
+      buffer.taken.push([offset, end]);
+      if (next !== undefined) next = end;
+      buffer.end = Math.max(buffer.end, end);
       buffer.align = Math.max(buffer.align, align);
       return offset;
     });
     const capture = offsets.some((offset) => offset !== null) ? { buffer: number, stride: 0, offsets } : undefined;
     if (capture) buffer.captures.push(capture);
-    buffer.settleStride();
+    this.settleStride(buffer, whole.span);
     return capture;
   }
 
@@ -64,9 +71,18 @@ export class Feedback {
     return { feedback };
   }
 
+  /** A stride may be declared after the outputs that it applies to, and grows with them if it never is. */
+  private settleStride(buffer: FeedbackBuffer, span: Span): void {
+    const { captures, end, align, declaredStride: stride = alignUp(end, align) } = buffer;
+    for (const capture of captures) capture.stride = stride;
+    if (stride >= end) return;
+    this.diagnostics.error(span, `the outputs need an 'xfb_stride' of at least ${end}`);
+    buffer.declaredStride = undefined;
+  }
+
   private bufferOf({ layout }: Qualifiers): FeedbackBuffer {
     const number = layout?.xfb_buffer ?? this.defaultBuffer;
-    const buffer = this.buffers.get(number) ?? new FeedbackBuffer();
+    const buffer = this.buffers.get(number) ?? { captures: [], taken: [], end: 0, align: 1 };
     this.buffers.set(number, buffer);
     buffer.declaredStride = layout?.xfb_stride ?? buffer.declaredStride;
     return buffer;

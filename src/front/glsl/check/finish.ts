@@ -1,26 +1,24 @@
 /** What can only be said of a shader once all of it has been read. */
 import { Flag } from '../../../ir/nodes.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
 import { Kind, type VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
 import { formulaOf, workgroupAxes } from './specialization.js';
 
 /** A fragment shader writes its colours in one way only. */
-export function checkColorOutputs(
-  globals: readonly VariableSymbol[],
-  report: (span: Span, message: string) => void,
-): void {
+export function checkColorOutputs(globals: readonly VariableSymbol[], diagnostics: Diagnostics): void {
   const written = globals.filter(
     ({ space, written, global }) => space === 'output' && written && !global?.decorations.builtin,
   );
   const legacy = written.find(({ name }) => name.startsWith('gl_'));
   const other = legacy && written.find(({ name }) => name !== legacy.name);
-  if (other) report(other.span, `a shader cannot write both '${legacy.name}' and '${other.name}'`);
+  if (other) diagnostics.error(other.span, `a shader cannot write both '${legacy.name}' and '${other.name}'`);
 }
 
-export function finishUnit(c: Checker, invariantAll: Span | undefined, end: Span): void {
+export function finishUnit(c: Checker, invariantAll: Span | undefined, start: Span): void {
   const { globals, modes } = c.unit;
-  if (c.has('fragment')) checkColorOutputs(globals, (span, message) => c.error(span, message));
+  if (c.has('fragment')) checkColorOutputs(globals, c.program.diagnostics);
   if (invariantAll !== undefined && c.has('120 es100')) {
     if (c.has('fragment&es300')) c.error(invariantAll, "a fragment shader cannot say 'invariant(all)'");
     for (const variable of globals) {
@@ -30,7 +28,7 @@ export function finishUnit(c: Checker, invariantAll: Span | undefined, end: Span
     }
   }
   if (c.localSize.size) {
-    modes.workgroupSize = workgroupAxes(c, end).map((axis) =>
+    modes.workgroupSize = workgroupAxes(c, start).map((axis) =>
       axis.kind === Kind.constant ? Number(axis.detail) : formulaOf(c, axis),
     );
   }

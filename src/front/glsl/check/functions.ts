@@ -17,7 +17,7 @@ import {
 import { availableOverloads, exactMatch, spellCall } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce } from './conversions.js';
-import { flagsOf, hasMemory } from './interface.js';
+import { flagsOf } from './interface.js';
 import { allowOnly, precisionOf } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { Holds, holds } from './types.js';
@@ -25,6 +25,7 @@ import { Holds, holds } from './types.js';
 export type ParameterDeclarator = Omit<Declarator, 'word'> & { readonly word: Word | undefined };
 
 const OF_PARAMETERS = ['const', 'storage', 'precision', 'precise', 'memory'] as const;
+const RETURN_CONVERSIONS = `${PACK_420} es310`;
 const FORMAT = ['format'] as const;
 
 function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclarator): Parameter {
@@ -41,7 +42,7 @@ function parameterOf(c: Checker, { qualifiers: q, type, span }: ParameterDeclara
   if (isAggregate(type)) c.checkValueSize(type, span);
   precisionOf(c, q, type, span);
   const passing: Direction = holds(type, Holds.counter) ? 'memory' : direction;
-  return { type, direction: passing, isConstant: q.const !== undefined };
+  return { type, direction: passing, isConstant: q.const !== undefined, memory: q.memory };
 }
 
 function checkReturnType(c: Checker, type: Type, span: Span): void {
@@ -107,17 +108,18 @@ export function beginFunction(
   span: Span,
 ): Statement[] {
   c.scopes.enter();
-  const parameters = declared.map((declarator) => {
+  const parameters = declared.map((declarator, i) => {
     const { word, qualifiers: q, type, span } = declarator;
     const variable = new VariableSymbol(word?.text ?? '', type, 'function', span);
     variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
-    variable.readonly = hasMemory(q, 'readonly');
-    variable.writeonly = hasMemory(q, 'writeonly');
+    variable.memory = fn.parameters[i].memory;
     if (q.const) variable.fixedAs = 'a constant';
     if (word) c.declare(declarator as Declarator, variable);
     else if (!c.language.es) c.frown(span, 'this parameter has no name');
     return variable;
   });
+  // In ES 1.00 alone, the body may hide a parameter.
+  if (c.has('<es300')) c.scopes.enter();
   c.function = fn;
   c.sawReturn = false;
   c.definition = fn.definition = { span, parameters, body: [], calls: [], callsAhead: false };
@@ -143,6 +145,7 @@ export function returnStatement(c: Checker, value: Expr | undefined, span: Span)
     c.fail(span, `'${name}' ${value ? 'returns no value' : `must return a value of type '${spell(returnType)}'`}`);
   }
   const converted = value && coerce(c, value, returnType);
-  if (converted !== value) c.require(`${PACK_420} es310`, span, `converting the value that '${name}' returns`);
+  if (converted !== value && !c.has(RETURN_CONVERSIONS))
+    c.frown(span, `converting the value that '${name}' returns ${c.language.explain(RETURN_CONVERSIONS)}`);
   return { kind: 'return', span, value: converted };
 }

@@ -10,16 +10,19 @@ import type { Global, VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
 import type { Part } from './feedback.js';
 import { fitVertexCount, vertexCount } from './modes.js';
-import type { LayoutField, Qualifiers } from './qualifiers.js';
+import { type LayoutField, type QualifierGroup, Qualifiers } from './qualifiers.js';
+import type { Declarator } from './structs.js';
 import { Holds, holds, innermostElement, isNumeric } from './types.js';
 
-export const VARYING_FIELDS: LayoutField[] = [
-  'location',
-  'component',
-  'stream',
-  'xfb_buffer',
-  'xfb_offset',
-  'xfb_stride',
+export const DESTINATION_FIELDS: LayoutField[] = ['stream', 'xfb_buffer', 'xfb_offset', 'xfb_stride'];
+export const VARYING_FIELDS: LayoutField[] = ['location', 'component', ...DESTINATION_FIELDS];
+export const VARYING_GROUPS: QualifierGroup[] = [
+  'storage',
+  'interpolation',
+  'auxiliary',
+  'invariant',
+  'precise',
+  'precision',
 ];
 
 /** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
@@ -30,6 +33,17 @@ export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type
 export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precision | undefined): Flag {
   const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;
   return relaxed | (isPrecise(c, q, type) ? Flag.precise : Flag.none);
+}
+
+/** Those of a member of an input or output block, with what the block gives to all its members. */
+export function inheritedQualifiers(block: Qualifiers, { qualifiers: q, span }: Declarator): Qualifiers {
+  return Object.assign(new Qualifiers(span), q, {
+    interpolation: q.interpolation ?? block.interpolation,
+    auxiliary: q.auxiliary ?? block.auxiliary,
+    invariant: q.invariant ?? block.invariant,
+    precise: q.precise ?? block.precise,
+    span: q.span || span,
+  });
 }
 
 export function varyingOf({ layout, interpolation, auxiliary, invariant }: Qualifiers): Varying {

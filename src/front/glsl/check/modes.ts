@@ -56,18 +56,22 @@ export function applyBlockLayout(defaults: BlockDefaults, { packing, order }: La
 function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): void {
   const { localSize } = c;
   const written = [layout.local_size_x, layout.local_size_y, layout.local_size_z];
-  const ids = [layout.local_size_x_id, layout.local_size_y_id, layout.local_size_z_id];
+  const ids = [layout.local_size_x_id, layout.local_size_y_id, layout.local_size_z_id].map(
+    (id, axis) => id ?? localSize.ids[axis],
+  );
   if (written.includes(0)) c.fail(span, 'a workgroup size cannot be 0');
   // Vulkan's compiler lets each declaration give some of the axes.
-  const merges = c.language.api === 'vulkan';
+  const merges = c.has('vulkan');
   const size = written.map((length, axis) => length ?? (merges ? localSize.size?.[axis] : undefined) ?? 1);
   if (localSize.size?.some((length, axis) => length !== size[axis] && !(merges && length === 1))) {
     c.fail(span, 'this contradicts the workgroup size declared earlier');
   }
   if (size[0] * size[1] * size[2] > LIMITS.workgroupSize)
     c.fail(span, `this workgroup has more than the limit of ${LIMITS.workgroupSize} invocations`);
+  if (localSize.used && `${[size, ids]}` !== `${[localSize.size, localSize.ids]}`)
+    c.fail(span, "this changes the workgroup size after 'gl_WorkGroupSize' is used");
   localSize.size = size;
-  localSize.ids = ids.map((id, axis) => id ?? localSize.ids[axis]);
+  localSize.ids = ids;
 }
 
 const INPUT_FIELDS: LayoutField[] = ['primitive', 'invocations', 'spacing', 'winding', 'point_mode', 'num_views'];
@@ -118,7 +122,6 @@ export function declareDefaults(c: Checker, q: Qualifiers): void {
   else if (storage === 'out') declareOutputs(c, q, layout);
   else if (storage === 'uniform' || storage === 'buffer') {
     allowOnly(c, q, `the default for '${storage}' blocks`, ['storage'], ['packing', 'order']);
-    const space = storage === 'buffer' ? 'storage' : storage;
-    c.blockDefaults[space] = applyBlockLayout(c.blockDefaults[space], layout);
+    c.blockDefaults[storage] = applyBlockLayout(c.blockDefaults[storage], layout);
   } else c.fail(span, 'these qualifiers declare nothing');
 }

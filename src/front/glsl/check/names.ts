@@ -85,9 +85,8 @@ export function findBuiltin(c: Checker, name: string, span: Span, force = false)
   const meaning = builtinMeanings(name).find(({ gate }) => force || c.has(gate));
   if (name === 'gl_in' || name === 'gl_out') thing = createVertexArray(c, name, span);
   else if (name === 'gl_WorkGroupSize' && c.has('compute')) {
-    if (!c.localSize.size && c.language.api === 'opengl') {
-      c.fail(span, "'gl_WorkGroupSize' is used before the workgroup size is declared");
-    }
+    if (!c.localSize.size) c.fail(span, "'gl_WorkGroupSize' is used before the workgroup size is declared");
+    c.localSize.used = true;
     return { kind: 'constant', value: workgroupSize(c, span), depth: 0 };
   } else if (meaning?.kind === 'variable') {
     checkKept(c, meaning.space, name, span);
@@ -124,7 +123,8 @@ export function findType(c: Checker, name: Word, span: Span): Type | undefined {
   return named?.type && c.language.hasAll(named.gates) ? named.type : undefined;
 }
 
-export function reference(c: Checker, name: Word, span: Span): Expr {
+/** `nesting` is how deep the name stands. */
+export function reference(c: Checker, name: Word, span: Span, nesting: number): Expr {
   const thing = c.scopes.find(name) ?? findBuiltin(c, name.text, span) ?? undeclared(c, name, span);
   switch (thing.kind) {
     case 'variable':
@@ -135,7 +135,7 @@ export function reference(c: Checker, name: Word, span: Span): Expr {
       return c.fail(span, `'${name.text}' is a type, not a value`);
     case 'constant': {
       const { value, depth } = thing;
-      if (depth > c.constantDepth) c.constantDepth = depth;
+      c.constantDepth = Math.max(c.constantDepth, depth + nesting);
       // An open one is shared, so that the emitter sees that it is the same.
       if (value.kind !== Kind.constant) return value;
       const copy = constant(value.type, value.detail, span);

@@ -20,7 +20,7 @@ import {
   whyNoConversion,
   withElement,
 } from './conversions.js';
-import { isNumeric, type NumericType } from './types.js';
+import { Holds, holds, isNumeric, type NumericType } from './types.js';
 
 /** Gives undefined if the operands do not fit. */
 type Rule = (c: Checker, op: Op, left: Expr, right: Expr, span: Span) => Expr | undefined;
@@ -89,6 +89,8 @@ const comparison: Rule = (c, op, left, right, span) => {
   const type = commonType(c, left.type, right.type);
   if (!type) return undefined;
   checkCopyable(c, left, 'compared');
+  if (holds(type, Holds.openLength))
+    c.fail(span, 'an array whose length is a specialization constant cannot be compared');
   return apply(equality(op), BOOL, span, [convert(left, type), convert(right, type)]);
 };
 

@@ -167,8 +167,8 @@ export function addLayoutQualifier(
   if (value && (value.kind !== Kind.constant || !isIntegerScalar(value.type) || Number(value.detail) < 0)) {
     c.fail(value.span, `'${name}' must be a constant integer that is not negative`);
   }
-  if (field === 'location' && Number(value?.detail) > LIMITS.location)
-    c.fail(span, `this location is past the limit of ${LIMITS.location}`);
+  const limit = field === 'location' ? LIMITS.location : 2 ** 32 - 1;
+  if (Number(value?.detail) > limit) c.fail(span, `this ${name} is past the limit of ${limit}`);
   q.layout ??= {};
   const layout = q.layout as Record<LayoutField, string | number | undefined>;
   const setting = value ? Number(value.detail) : name;

@@ -7,12 +7,21 @@ import { perVertexMembers } from '../builtins/variables.js';
 import { spell } from '../language/type-names.js';
 import { type Global, OUTERMOST, type VariableSymbol } from '../tree.js';
 import type { Checker, Name } from './checker.js';
-import { checkInvariant, destinationOf, isPerVertex, sizePerVertex, VARYING_FIELDS, varyingOf } from './interface.js';
+import {
+  checkInvariant,
+  DESTINATION_FIELDS,
+  destinationOf,
+  inheritedQualifiers,
+  isPerVertex,
+  sizePerVertex,
+  VARYING_GROUPS,
+  varyingOf,
+} from './interface.js';
 import { setMode } from './modes.js';
 import { findBuiltin, undeclared, vertexMember } from './names.js';
 import { allowOnly, type LayoutField, type Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
-import { isUnsized } from './types.js';
+import { adoptLengths, isUnsized } from './types.js';
 
 /** Whether `type` is the variable's own with a length at last. If so, the variable takes it. */
 export function resize(c: Checker, variable: VariableSymbol, type: Type, span: Span): boolean {
@@ -35,8 +44,9 @@ function checkLength(
   if (length > (global?.maxLength ?? length)) c.error(span, `'${name}' has at most ${global?.maxLength} elements`);
 }
 
-function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers): void {
+function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: readonly LayoutField[]): void {
   const global = variable.global as Global;
+  allowOnly(c, q, `'${variable.name}'`, VARYING_GROUPS, fields);
   if (q.invariant) checkInvariant(c, variable.space, q.span);
   if (q.invariant || q.precise) variable.flags |= Flag.precise;
   Object.assign(global.decorations, varyingOf(q));
@@ -52,7 +62,7 @@ const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
   [
     /^gl_(Position|PointSize|ClipVertex|FogFragCoord)$/,
     '410 ARB_separate_shader_objects EXT_separate_shader_objects',
-    VARYING_FIELDS,
+    DESTINATION_FIELDS,
   ],
 ];
 
@@ -64,12 +74,11 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
     c.fail(span, `'${name}' is reserved, as all names that start with 'gl_' are`);
   const { redeclared } = variable.global as Global;
   if (space !== variable.space) c.fail(span, `'${name}' is an ${variable.space}, and must be redeclared as one`);
-  if (variable.type !== type && !resize(c, variable, type, span))
+  if (variable.type !== adoptLengths(type, variable.type) && !resize(c, variable, type, span))
     c.fail(span, `'${name}' is of type '${spell(variable.type)}'`);
   if (space === 'output' && c.keptPerVertex.output && perVertexMembers().has(name)) {
     c.fail(span, `'${name}' belongs in the redeclaration of 'gl_PerVertex'`);
   }
-  allowOnly(c, q, `'${name}'`, ['storage', 'precision', 'interpolation', 'auxiliary', 'invariant', 'precise'], rule[2]);
   if (name === 'gl_FragCoord' || name === 'gl_FragDepth') {
     if (variable.uses > 0 && !redeclared) c.error(span, `'${name}' must be redeclared before it is used`);
     if (name === 'gl_FragDepth') setMode(c, 'depth', q.layout?.depth?.slice('depth_'.length) as Modes['depth'], span);
@@ -78,7 +87,7 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
       setMode(c, 'pixelCenterInteger', Boolean(q.layout?.pixel_center_integer), span);
     }
   }
-  qualify(c, variable, q);
+  qualify(c, variable, q, rule[2]);
   if (space === 'output')
     Object.assign((variable.global as Global).decorations, destinationOf(c, q, [{ qualifiers: q, type }]));
 }
@@ -92,7 +101,7 @@ export function requalify(c: Checker, q: Qualifiers, { word, span }: Name): void
   if (variable.kind !== 'variable') c.fail(span, `'${word.text}' is not a variable`);
   if (c.scopes.depth > 0 && (q.invariant || variable.global))
     c.fail(span, 'this declaration belongs outside functions');
-  if (thing === variable && variable.uses > 0) c.error(span, `'${word.text}' must be qualified before it is used`);
+  if (thing === variable && variable.uses > 0) c.frown(span, `'${word.text}' must be qualified before it is used`);
   variable.flags |= Flag.precise;
   if (!q.invariant) return;
   checkInvariant(c, variable.space, span);
@@ -129,18 +138,16 @@ export function redeclarePerVertex(
     sizePerVertex(c, vertices);
   }
   const { feedback, ...destination } = space === 'output' ? destinationOf(c, q, members) : {};
-  for (const [i, { word, type, qualifiers, span }] of members.entries()) {
+  for (const [i, { word, type, span }] of members.entries()) {
     const member = perVertexMembers().get(word.text);
     if (!member || !c.has(member.gate)) c.fail(span, `'gl_PerVertex' has no member '${word.text}'`);
     const variable = vertices
       ? vertexMember(c, vertices, word.text, span)
       : (findBuiltin(c, word.text, span) as VariableSymbol);
-    const sizes =
-      isUnsized(member.type) && type.kind === 'array' && type.element === (member.type as ArrayType).element;
-    if (type !== member.type && !sizes) c.fail(span, `'${word.text}' is of type '${spell(member.type)}'`);
-    if (sizes) checkLength(c, variable, type.length, 0, span);
+    if (type !== adoptLengths(member.type, type)) c.fail(span, `'${word.text}' is of type '${spell(member.type)}'`);
+    if (type.kind === 'array') checkLength(c, variable, type.length, 0, span);
     variable.type = vertices ? arrayOf(type, (vertices.type as ArrayType).length) : type;
-    qualify(c, variable, qualifiers);
+    qualify(c, variable, inheritedQualifiers(q, members[i]), DESTINATION_FIELDS);
     Object.assign(
       (variable.global as Global).decorations,
       destination,

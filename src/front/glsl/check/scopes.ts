@@ -5,7 +5,7 @@ import type { Expr, VariableSymbol } from '../tree.js';
 /** What a name may stand for, besides functions. */
 export type NamedThing =
   | VariableSymbol
-  /** `depth` counts the specialization-dependent constants that it is defined through. */
+  /** `depth` is how deep it would nest with the specialization-dependent constants that it names written out. */
   | { readonly kind: 'constant'; readonly value: Expr; readonly depth: number }
   | { readonly kind: 'struct'; readonly type: StructType }
   /** Of a block that has no instance name. */

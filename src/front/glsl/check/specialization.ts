@@ -6,7 +6,7 @@ import { Op } from '../../../ir/op.js';
 import { BOOL, type Override, scalarOf, U32, vectorOf } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
-import { fitScalar } from '../../shared/specialization.js';
+import { fitScalar, TOO_COMPLEX } from '../../shared/specialization.js';
 import { apply, FoldingBuilder } from '../folding.js';
 import { spell } from '../language/type-names.js';
 import { direct } from '../recipes.js';
@@ -58,13 +58,12 @@ export function workgroupSize(c: Checker, span: Span): Expr {
 export function formulaOf(c: Checker, whole: Expr): Override {
   const b = new FoldingBuilder(new Module(c.language.stage), endOf(new Region(null)));
   const built = new Map<Expr, Inst>();
-  const tooComplex = (): never =>
-    c.fail(whole.span, 'this size is too complex to be computed from specialization constants');
+  const refuse = (message: string): never => c.fail(whole.span, message);
 
   const build = (expr: Expr, depth: number): Inst => {
     if (expr.kind === Kind.constant) return b.module.constant(expr.type, expr.detail);
     if (expr.kind === Kind.override) return b.module.override(expr.detail);
-    if (depth > LIMITS.nesting) tooComplex();
+    if (depth > LIMITS.nesting) refuse(TOO_COMPLEX);
     let value = built.get(expr);
     if (value) return value;
     const args = expr.args.map((arg) => build(arg, depth + 1));
@@ -72,10 +71,10 @@ export function formulaOf(c: Checker, whole: Expr): Override {
     else if (expr.kind === Kind.swizzle) value = b.swizzle(args[0], expr.detail);
     else if (expr.kind === Kind.member) value = b.extract(args[0], expr.detail);
     else if (expr.kind === Kind.index) value = b.extract(args[0], args[1]);
-    else value = b.emit(expr.kind === Kind.and ? Op.and : expr.kind === Kind.or ? Op.or : Op.select, expr.type, args);
+    else value = b.emit(Op.select, expr.type, args);
     built.set(expr, value);
     return value;
   };
 
-  return c.formulas.of(build(whole, 0), (message) => c.fail(whole.span, message));
+  return c.formulas.of(build(whole, 0), refuse);
 }

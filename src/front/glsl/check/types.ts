@@ -11,6 +11,8 @@ export enum Holds {
   array = 32,
   unsizedArray = 64,
   struct = 128,
+  /** An array whose length depends on a specialization constant. */
+  openLength = 256,
 }
 
 interface Summary {
@@ -25,7 +27,7 @@ const summaries = new WeakMap<StructType, Summary>();
 export function summarize(type: Type): Summary {
   if (type.kind === 'array') {
     const { contents, scalars, depth } = summarize(type.element);
-    const array = Holds.array | (type.length === 0 ? Holds.unsizedArray : 0);
+    const array = Holds.array | (type.length === 0 ? Holds.unsizedArray : type.override ? Holds.openLength : 0);
     return { contents: contents | array, scalars: scalars * (type.length || 1), depth: depth + 1 };
   }
   if (type.kind !== 'struct') return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0 };

@@ -1,6 +1,6 @@
 /** Declarations of variables and constants. */
 import type { ImageType, Space, Type } from '../../../ir/types.js';
-import type { Scalar } from '../../../ir/values.js';
+import { isZeroValue, type Scalar } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { PACK_420, V120 } from '../language/gates.js';
@@ -13,17 +13,17 @@ import {
   decorationsOf,
   destinationOf,
   flagsOf,
-  hasMemory,
   isPerVertex,
   sizePerVertex,
   VARYING_FIELDS,
+  VARYING_GROUPS,
 } from './interface.js';
 import { FIXED_SPACES, mention } from './names.js';
 import { allowOnly, type LayoutField, precisionOf, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
 import type { Declarator } from './structs.js';
-import { Holds, holds, innermostElement, isUnsized, summarize } from './types.js';
+import { Holds, holds, innermostElement, isNumeric, isUnsized, summarize } from './types.js';
 
 const IN_AND_OUT = '130 es300 ARB_explicit_attrib_location ARB_separate_shader_objects ARB_fragment_coord_conventions';
 
@@ -102,15 +102,9 @@ function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
   else if (space === 'input' || space === 'output') {
     const fields: LayoutField[] =
       space === 'output' && c.has('fragment') ? ['location', 'component', 'index'] : VARYING_FIELDS;
-    allowOnly(
-      c,
-      q,
-      `an ${space}`,
-      ['storage', 'precision', 'interpolation', 'auxiliary', 'invariant', 'precise'],
-      fields,
-    );
+    allowOnly(c, q, `an ${space}`, VARYING_GROUPS, fields);
     checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
-  } else if (q.const) allowOnly(c, q, 'a constant', ['const', 'precision', 'precise'], ['constant_id']);
+  } else if (q.const) allowOnly(c, q, 'a constant', OF_LOCALS, ['constant_id']);
   else
     allowOnly(
       c,
@@ -134,7 +128,7 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
     value = specializationConstant(c, { name: word.text, type, value: initial.detail as Scalar, specId }, span);
     c.constantsById.set(specId, value);
   }
-  const depth = value.kind === Kind.constant ? 0 : c.constantDepth + 1;
+  const depth = value.kind === Kind.constant ? 0 : c.constantDepth || 1;
   if (depth > LIMITS.nesting)
     c.fail(span, `specialization constants depend on others deeper than the limit of ${LIMITS.nesting}`);
   if (value.kind === Kind.constant || !value.name) value.name = word.text;
@@ -142,14 +136,22 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
   if (c.scopes.depth === 0 && value.kind === Kind.constant) c.unit.constants.set(word.text, value);
 }
 
-function initialization(variable: VariableSymbol, value: Expr): Expr {
-  return node(Kind.assign, value.type, value.span, [mention(variable, variable.span), value], null);
+function initialization(variable: VariableSymbol, value: Expr): Statement {
+  const { type, span } = value;
+  return {
+    kind: 'evaluate',
+    span,
+    value: node(Kind.assign, type, span, [mention(variable, variable.span), value], null),
+  };
 }
 
 function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): void {
   const global = variable.global as Global;
   const { span } = value;
+  const isZero = value.kind === Kind.constant && isZeroValue(value.detail);
   if (variable.space === 'uniform') c.require('120', span, 'a default value for a uniform');
+  else if (variable.space === 'workgroup' && isZero)
+    c.require('EXT_null_initializer', span, "zeroing a 'shared' variable");
   else if (variable.space !== 'private') c.fail(span, `'${variable.name}' cannot have an initializer`);
   if (value.kind === Kind.constant) {
     global.initializer = value;
@@ -161,12 +163,7 @@ function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): vo
   const tolerated = !c.language.dialect && c.has('<es300');
   if (!value.isConstant && !tolerated) c.require(allowed, span, 'a global initializer that is not constant');
   global.initializedAtRunTime = true;
-
-  c.unit.startup.body.push({
-    kind: 'evaluate',
-    span,
-    value: initialization(variable, value),
-  });
+  c.unit.startup.body.push(initialization(variable, value));
 }
 
 function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Space): VariableSymbol {
@@ -180,15 +177,14 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
   global.format = q.layout?.format ?? '';
   variable.flags = flagsOf(c, q, type, precision);
   variable.fixedAs = FIXED_SPACES[space] ?? '';
-  variable.readonly = hasMemory(q, 'readonly');
-  variable.writeonly = hasMemory(q, 'writeonly');
+  variable.memory = q.memory;
   c.declare(declarator, variable);
   if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
   return c.addGlobal(variable);
 }
 
 function checkType(c: Checker, { word, span, qualifiers }: Declarator, type: Type, space: Space): void {
-  if (type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix') return;
+  if (isNumeric(type)) return;
   if (type.kind === 'void') c.fail(span, `'${word.text}' cannot be 'void'`);
   if (holds(type, Holds.opaque) && space !== 'uniform' && space !== 'counter') {
     c.fail(span, `a variable of type '${spell(type)}' must be a uniform or a parameter`);
@@ -234,7 +230,7 @@ export function declareVariable(
 
   const earlier = c.scopes.findInnermost(word);
   if (earlier?.kind === 'variable' && earlier.space === space && resize(c, earlier, type, span)) {
-    if (value && isLocal) out.push({ kind: 'evaluate', span, value: initialization(earlier, value) });
+    if (value && isLocal) out.push(initialization(earlier, value));
     else if (value) initializeGlobal(c, earlier, value);
     return earlier;
   }

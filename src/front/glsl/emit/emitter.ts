@@ -1,6 +1,6 @@
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst, Region } from '../../../ir/nodes.js';
-import type { Type } from '../../../ir/types.js';
+import { isAggregate, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { spellCall, type Typed } from '../check/calls.js';
@@ -52,6 +52,8 @@ export class Emitter {
 
   /** The constant with `value`, or else zero. */
   constant(type: Type, value?: Value): Inst {
+    // As keys of a map, 0 and -0 are one.
+    if (value !== undefined && !isAggregate(type)) return this.module.constant(type, value);
     let inst = this.aggregates.get(value ?? type);
     if (inst?.type !== type) {
       inst = value === undefined ? this.module.number(type, 0) : this.module.constant(type, value);

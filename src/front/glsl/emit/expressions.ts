@@ -204,9 +204,8 @@ function remember(e: Emitter, expr: Expr, value: Inst): Inst {
 function emitLeaf(e: Emitter, expr: Expr): Inst {
   switch (expr.kind) {
     case Kind.constant: {
-      if (!isAggregate(expr.type)) return e.module.constant(expr.type, expr.detail);
       const value = e.constant(expr.type, expr.detail);
-      value.name ||= expr.name;
+      if (expr.name && isAggregate(expr.type)) value.name ||= expr.name;
       return value;
     }
     case Kind.override:

@@ -122,7 +122,7 @@ function parsePrimary(p: Parser): Expr {
       // `texture2D` is a type in Vulkan, which cannot be constructed, and a function elsewhere.
       if (type?.kind === 'struct') return parseConstructor(p, type);
       p.advance();
-      if (next !== Tok.leftParen) return reference(c, word, span);
+      if (next !== Tok.leftParen) return reference(c, word, span, p.depth);
       return p.peek(1).kind === Tok.string && word.text === 'debugPrintfEXT'
         ? parsePrint(p, span)
         : call(c, word, parseArguments(p), span);

@@ -16,7 +16,7 @@ export class Parser {
   breakables = 0;
   /** By word id: what each number has been read as. */
   readonly literals: (Expr | undefined)[];
-  private depth = 0;
+  depth = 0;
   private readonly tokens: readonly Word[];
   private readonly spans: ArrayLike<Span>;
   private appliedChanges = 0;
