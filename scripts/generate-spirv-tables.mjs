@@ -33,7 +33,7 @@ const KINDS = {
 };
 
 /** Code uses their values, but no message names them. */
-const UNNAMED_KINDS = ['AddressingModel', 'MemoryModel', 'Scope', 'MemorySemantics', 'MemoryAccess'];
+const UNNAMED_KINDS = ['AddressingModel', 'MemoryModel', 'ImageOperands', 'Scope', 'MemorySemantics', 'MemoryAccess'];
 
 /** These never occur in a shader. */
 const FOREIGN = /(INTEL|ALTERA)$/;
@@ -78,7 +78,7 @@ function impliesKernel(capability) {
 
 function isOfShaders(kind, { name, capabilities = [] }) {
   const isOfKernels = capabilities.length > 0 && capabilities.every(impliesKernel);
-  return !FOREIGN.test(name) && !(kind === 'Op' && isOfKernels);
+  return !FOREIGN.test(name) && !(isOfKernels && kind !== 'Capability' && kind !== 'ExecutionModel');
 }
 
 /** Fills lines of up to 120 columns. */

@@ -123,7 +123,7 @@ function closingTest({ op, target, parent, prev }: Inst): Inst | undefined {
   if (op === Op.continue || target.op !== Op.loop) return undefined;
   const test = target.regions[1].terminator.prev;
   const isBare = test?.op === Op.if && test.regions.every((arm) => arm.first === arm.last);
-  return isBare && (parent?.owner === test || prev === test) ? test : undefined;
+  return isBare && (parent?.owner === test || prev === test) && endsInTest(target) ? test : undefined;
 }
 
 /** Removes the results and parameters that promotion made in vain, and makes a loop that never repeats a `switch`. */

@@ -105,6 +105,7 @@ export function writeLoad(code: Code, load: Inst): void {
   const [pointer] = load.args;
   // The built-in need not show a demotion.
   if (load.type === BOOL && isHelperFlag(pointer) && code.needs.has('demote')) {
+    code.sections.require(SpvCapability.DemoteToHelperInvocation);
     code.define(load, [Spv.IsHelperInvocationEXT]);
     return;
   }

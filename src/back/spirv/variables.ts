@@ -232,7 +232,10 @@ function blockIn(type: Type): StructType | undefined {
 }
 
 function qualifiesMembers(type: Type): boolean {
-  return blockIn(type)?.members.some((member) => member.location !== undefined || member.interpolation) ?? false;
+  return (
+    blockIn(type)?.members.some((member) => member.location !== undefined || member.interpolation || member.sampling) ??
+    false
+  );
 }
 
 /** A location stands on a block or on every member, never on both. Undefined if no member has one. */

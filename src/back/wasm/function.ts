@@ -180,8 +180,9 @@ export class FunctionWriter extends InstructionWriter {
     if (op === Op.if) return [selector, selector.not()];
     const matches = (labels: readonly unknown[]): Word =>
       labels.reduce<Word>((any, label) => any.or(selector.eq(label as number)), this.emitter.int(0));
-    const others = cases.filter((labels) => !labels.includes('default'));
-    return cases.map((labels) => (others.includes(labels) ? matches(labels) : matches(others.flat()).not()));
+    const fallback = cases.find((labels) => labels.includes('default'));
+    const others = cases.filter((labels) => labels !== fallback).flat();
+    return cases.map((labels) => (labels === fallback ? matches(others).not() : matches(labels)));
   }
 
   private branch(inst: Inst): void {

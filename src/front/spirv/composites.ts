@@ -22,8 +22,8 @@ import { isPlainData } from './scope.js';
 
 /** A lane of `OpVectorShuffle` that is taken from nowhere. */
 const UNDEFINED_LANE = 0xffffffff;
-/** An array with more elements is changed in memory, and not rebuilt around the new one. */
-const REBUILT_LENGTH = 16;
+/** An array or a struct with more parts is changed in memory, and not rebuilt around the new one. */
+const REBUILT = { elements: 16, members: 1024 };
 
 function checkedIndex({ binary }: Reader, composite: Type, index: number): number {
   return index < partCount(composite) ? index : binary.invalid(`${typeName(composite)} has no part ${index}`);
@@ -41,9 +41,14 @@ function insert(r: Reader, whole: Inst, i: number): Inst {
   const index = checkedIndex(r, whole.type, binary.word(i));
   const isLast = i === binary.length - 1;
   const part = insert(r, isLast ? r.module.undef(partType(whole.type, index)) : b.extract(whole, index), i + 1);
-  if (whole.type.kind !== 'array' || whole.type.length <= REBUILT_LENGTH || !r.scope.inFunction)
-    return b.insert(whole, index, part);
-  const copy = b.variable(whole.type);
+  const { type } = whole;
+  if (partCount(type) <= (type.kind === 'array' ? REBUILT.elements : REBUILT.members) || !r.scope.inFunction) {
+    if (whole.op !== Op.construct || type.kind === 'vector') return b.insert(whole, index, part);
+    // A run of insertions takes the whole apart only once. An instruction takes the room of 16 operands.
+    b.grow(whole.args.length >> 4);
+    return b.construct(type, whole.args.with(index, part));
+  }
+  const copy = b.variable(type);
   b.store(copy, whole);
   b.store(b.access(copy, index), part);
   return b.load(copy);

@@ -1,13 +1,13 @@
 /** Image instructions. SPIR-V packs the layer and the projector into the coordinate, and the IR names each. */
 import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-operands.js';
-import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { hasLevels } from '../../spirv/images.js';
-import { Unsupported, unsupported } from './binary.js';
+import { Unsupported } from './binary.js';
 import { loadFrom, markShared } from './memory.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
@@ -25,8 +25,9 @@ function imageAt(r: Reader, i: number): [Inst, ImageType] {
   return image.type.kind === 'image' ? [image, image.type] : r.b.mismatch([image.type]);
 }
 
-/** An operand as the 32-bit floats or signed integers that the IR wants. */
+/** An operand as the 32-bit floats or signed integers that the IR wants. Only a lookup's result can be relaxed. */
 function widened(r: Reader, i: number, isFloat: boolean): Inst {
+  r.b.flags = Flag.none;
   return r.b.convert(r.lanes(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
 }
 
@@ -57,7 +58,7 @@ function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean)
     else if (bit === ImageOperandBit.ConstOffsets || bit === ImageOperandBit.Offsets)
       operands.offsets = r.value(next++);
     else if (bit & SCOPED) next++;
-    else throw unsupported('ImageOperands', bit, 'image operand');
+    else throw new Unsupported(`the image operand ${bit}`);
   }
   const { image } = operands;
   if (mask & SHARED && image.op === Op.load) markShared(image.args[0], (mask & ImageOperandBit.VolatileTexel) !== 0);
@@ -79,6 +80,7 @@ function sampledAt(r: Reader, projected = false): Operands {
 
 /** The result may have fewer lanes than a texel, and another width or signedness. */
 function fitted(r: Reader, texel: Inst): Inst {
+  texel.flags = r.b.flags = r.flagsOf(r.binary.word(2));
   const scalar = scalarOf(texel.type);
   const type = r.laneResult(isInteger(scalar) ? INTEGERS : FLOATS);
   if (type.length > laneCount(texel.type)) r.b.mismatch([texel.type], type);

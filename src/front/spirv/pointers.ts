@@ -16,6 +16,9 @@ export function isWritable({ space }: Inst): boolean {
   return space !== 'input' && space !== 'uniform' && space !== 'push';
 }
 
+/** The null pointer has 0. */
+const numberOf = (root: Inst): number => root.id + 1;
+
 function scalarCount(type: Type): number {
   if (type.kind === 'array' && (type.length === 0 || type.override))
     throw new Unsupported('a variable pointer past an array whose length is not fixed');
@@ -54,7 +57,7 @@ export function asData(r: Reader, value: Inst): Inst {
   if (value.type.kind !== 'pointer') return value;
   if (value.op === Op.access) return addressOfPart(r, asData(r, value.args[0]), value.args[0].pointee, value.args[1]);
   if (value.op !== Op.global) r.binary.invalid('a pointer to a local variable cannot be chosen or kept at run time');
-  return r.module.constant(ADDRESS, [value.id, 0]);
+  return r.module.constant(ADDRESS, [numberOf(value), 0]);
 }
 
 type Use = (pointer: Inst) => Inst;
@@ -108,7 +111,7 @@ function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean
   for (const { variable } of roots) variable.decorations.referenced = true;
   const [result] = choose(
     roots,
-    (root) => b.op(Op.eq, b.extract(pointer, 0), b.uint(root.id)),
+    (root) => b.op(Op.eq, b.extract(pointer, 0), b.uint(numberOf(root))),
     (root) => descend(root, b.extract(pointer, 1)),
   );
   return result;

@@ -73,7 +73,10 @@ export class Scope {
     if (value.parent === this.globalRegion) return this.standIns.get(value) ?? this.copyConstant(value);
     const isLoopParam = value.op === Op.param && value.parent === value.target.regions[0];
     if (isLoopParam && isOpen(value.target.regions[1])) return value;
-    return isPlainData(value.type) ? this.b.load(this.standIns.get(value) ?? this.spill(value)) : this.remake(value);
+    if (!isPlainData(value.type)) return this.remake(value);
+    const load = this.b.load(this.standIns.get(value) ?? this.spill(value));
+    load.flags = Flag.none;
+    return load;
   }
 
   private spill(value: Inst): Inst {

@@ -26,7 +26,7 @@ import { readAny } from '../../../src/read-any.js';
 import { named } from '../../../src/sources.js';
 import { Spv } from '../../../src/spirv/enums.generated.js';
 import { IR } from '../../../src/target/profiles.js';
-import { assemble, computeShader, type Parts } from '../../front/spirv/assemble.js';
+import { assemble, computeShader, fragmentShader, type Parts } from '../../front/spirv/assemble.js';
 import { PROGRAMS } from '../../front/spirv/programs.js';
 import { randomInput, randomProgram, WORDS } from '../../support/random-program.js';
 import { interpret, irToSpirv } from '../../support/run-ir.js';
@@ -197,6 +197,43 @@ describe('from SPIR-V', () => {
       rewritten({ annotations: `Decorate %y FPFastMathMode ${mode}`, code }).decorations();
     expect(decorations(0xf)).toContain('NoContraction');
     expect(decorations(0x7000f)).not.toContain('NoContraction');
+  });
+
+  it('a relaxed lookup has a relaxed result, and its coordinates in full', () => {
+    const words = fragmentShader({
+      annotations: 'Decorate %texel RelaxedPrecision; Decorate %map Binding 0',
+      declarations: `%image = TypeImage %float 2D 0 0 0 1 Unknown; %combined = TypeSampledImage %image
+        %pointer = TypePointer UniformConstant %combined; %map = Variable %pointer UniformConstant`,
+      code: `%x = Dot %float %p %p; %at = CompositeConstruct %vec4 %x %half %x %x; %s = Load %combined %map
+        %texel = ImageSampleImplicitLod %vec4 %s %at; Store %color %texel`,
+    });
+    const module = new Decoded(compile(words, { target: 'spirv' }).code);
+    const [[, texel, , coordinates]] = module.all(Spv.ImageSampleImplicitLod);
+    expect([module.decorations(texel), module.decorations(coordinates)]).toEqual([['RelaxedPrecision'], []]);
+  });
+
+  it('a relaxed call is passed in full what a loop has computed', () => {
+    const module = compile(
+      computeShader({
+        annotations: 'Decorate %r RelaxedPrecision',
+        declarations: '%takes = TypeFunction %uint %uint',
+        code: `Branch %loop; %loop = Label; %x = IAdd %uint %a %b; LoopMerge %done %loop 0; BranchConditional %true %done %loop
+          %done = Label; %r = FunctionCall %uint %f %x; out 0 %r`,
+        functions:
+          '%f = Function %uint 0 %takes; %n = FunctionParameter %uint; %l = Label; ReturnValue %n; FunctionEnd',
+      }),
+      { target: 'ir', optimize: false },
+    );
+    expect(module.code.match(/mediump = \w+/g)).toEqual(['mediump = call']);
+  });
+
+  it('a member of a struct that is no block stays at the centroid', () => {
+    const words = fragmentShader({
+      annotations: 'Decorate %v Location 1; MemberDecorate %S 0 Centroid',
+      declarations: '%S = TypeStruct %vec4; %pointer = TypePointer Input %S; %v = Variable %pointer Input',
+      code: '%s = Load %S %v; %x = CompositeExtract %vec4 %s 0; Store %color %x',
+    });
+    expect(new Decoded(compile(words, { target: 'spirv' }).code).decorations()).toContain('Centroid');
   });
 
   it('a rounding mode is not left out in silence', () => {

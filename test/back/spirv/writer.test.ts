@@ -241,6 +241,12 @@ describe('the code', () => {
     ]);
   });
 
+  it('declares demotion for asking about it, even if none is left', () => {
+    const extension = '#extension GL_EXT_demote_to_helper_invocation : require';
+    const module = fragment('if (gl_HelperInvocation) { discard; demote; }', extension, { optimize: false });
+    expect(module.capabilities).toContain('DemoteToHelperInvocation');
+  });
+
   it('ends a fragment at a discard, and not at a demotion', () => {
     const demotion = fragment(
       'if (p.x < 0.0) demote; color = dFdx(p);',

@@ -1,5 +1,5 @@
 /** Enough of an assembler for tests: one instruction a line or between semicolons, with no `Op` before its name. */
-import { AddressingModel, MemoryModel } from '../../../src/spirv/enums.generated.js';
+import { AddressingModel, ImageOperandBit, MemoryModel } from '../../../src/spirv/enums.generated.js';
 import { type Kind, MAGIC, resultWords, rowsOf, shapeOf } from '../../../src/spirv/grammar.js';
 
 /** Where to look for the named operands of an instruction, in order. */
@@ -17,14 +17,20 @@ const KINDS: Record<string, Kind[]> = {
 
 const tables = new Map<Kind, Map<string, number>>();
 
-const MODELS: Record<string, number> = { Logical: AddressingModel.Logical, GLSL450: MemoryModel.GLSL450 };
+/** The grammar keeps no names for these. */
+const UNNAMED: Record<string, number> = {
+  Logical: AddressingModel.Logical,
+  GLSL450: MemoryModel.GLSL450,
+  Bias: ImageOperandBit.Bias,
+  Lod: ImageOperandBit.Lod,
+};
 
 function valuesOf(kind: Kind): Map<string, number> {
   return new Map([...rowsOf(kind)].map(([value, row]) => [row.split(':')[0], value]));
 }
 
 function numberOf(name: string, kinds: Kind[]): number {
-  if (name in MODELS) return MODELS[name];
+  if (name in UNNAMED) return UNNAMED[name];
   for (const kind of kinds) {
     const value = (tables.get(kind) ?? tables.set(kind, valuesOf(kind)).get(kind))?.get(name);
     if (value !== undefined) return value;
@@ -52,7 +58,7 @@ export function assemble(text: string): Uint32Array {
     const operands = tokens.flatMap((token) => {
       if (token[0] === '"') return stringWords(token.slice(1, -1));
       if (token[0] === '%') return ids.get(token) ?? ids.set(token, ids.size + 1).size;
-      if (Number.isNaN(Number(token))) return numberOf(token, KINDS[name] ?? ['StorageClass', 'ImageOperands']);
+      if (Number.isNaN(Number(token))) return numberOf(token, KINDS[name] ?? ['StorageClass']);
       return token.includes('.') ? new Uint32Array(Float32Array.of(Number(token)).buffer)[0] : Number(token);
     });
     words.push(((operands.length + 1) << 16) | opcode, ...operands);

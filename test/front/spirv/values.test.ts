@@ -9,7 +9,7 @@ import { Diagnostics } from '../../../src/source/diagnostics.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { randomInput, randomProgram } from '../../support/random-program.js';
 import { checkEachPass, interpret } from '../../support/run-ir.js';
-import { computeShader } from './assemble.js';
+import { assemble, computeShader } from './assemble.js';
 import { PROGRAMS } from './programs.js';
 
 async function run(words: Uint32Array, input: number[], length: number, options = {}): Promise<Uint32Array> {
@@ -54,6 +54,31 @@ it('switches on 64 bits', async () => {
   });
   const results = await Promise.all([0, 1, 2].map((high) => run(words, [1, high], 1)));
   expect(results.map(([word]) => word)).toEqual([4, 5, 0]);
+});
+
+it('tells the null pointer from one to the first thing that is declared', async () => {
+  const words = assemble(`
+    MemoryModel Logical GLSL450; EntryPoint GLCompute %main "main"; ExecutionMode %main LocalSize 1 1 1
+    Decorate %B Block; MemberDecorate %B 0 Offset 0; Decorate %out Binding 1
+    %void = TypeVoid; %action = TypeFunction %void; %bool = TypeBool; %uint = TypeInt 32 0; %B = TypeStruct %uint
+    %pointer = TypePointer StorageBuffer %B; %out = Variable %pointer StorageBuffer
+    %null = ConstantNull %pointer; %4 = Constant %uint 4; %5 = Constant %uint 5
+    %main = Function %void 0 %action; %entry = Label; %isNull = PtrEqual %bool %out %null
+    %x = Select %uint %isNull %4 %5; %whole = CompositeConstruct %B %x; Store %out %whole; Return; FunctionEnd`);
+  const output = new Uint32Array(1);
+  await loadShader(words).dispatch([1, 1, 1], { buffers: { 1: output } });
+  expect([...output]).toEqual([5]);
+});
+
+it.each([100, 1100])('fills a struct of %i members one by one, with few instructions for each', (count) => {
+  const inserts = Array.from({ length: count }, (_, i) => `%s${i + 1} = CompositeInsert %S %${i % 9} %s${i} ${i}`);
+  const words = computeShader({
+    declarations: `%S = TypeStruct ${'%uint '.repeat(count)}; %s0 = ConstantNull %S`,
+    code: `${inserts.join(';')}; %x = CompositeExtract %uint %s${count} 70; out 0 %x`,
+  });
+  const module = spirvToIr(words, {}, new Diagnostics());
+  expect(module.idBound).toBeLessThan(10 * count);
+  if (count === 100) expect(interpret(module, randomInput(1))[0]).toBe(7);
 });
 
 it('writes through a variable pointer only to the buffers that it can point into', () => {
