@@ -7,10 +7,7 @@ import { printTable } from './table.js';
 
 const SCALES = [1, 10, 100];
 
-interface Cost {
-  milliseconds: number;
-  bytes: number;
-}
+const NO_MACHINE_CODE = ['--no-opt', '--no-sparkplug', '--no-flush-bytecode', '--no-lazy-feedback-allocation'];
 
 export function growth(): void {
   // WGSL cannot nest a hundred deep.
@@ -22,17 +19,14 @@ export function growth(): void {
     const jobs = chosen.flatMap(([, { usual, source }]) =>
       SCALES.map((scale) => ({ stage: 'compute', text: source(usual * scale) })),
     );
-    const costs = inWorker<Cost[]>(compiler, 'growth', jobs, 1024);
+    const times = inWorker<number[]>(compiler, 'times', jobs, 1024);
+    const footprints = inWorker<number[]>(compiler, 'footprints', jobs, 1024, NO_MACHINE_CODE);
     const rows = chosen.map(([name, { usual }], i) => {
-      const perUnit = (measure: (cost: Cost) => number): (number | string)[] => {
-        const [a, b, c] = SCALES.map((scale, j) => measure(costs[SCALES.length * i + j]) / (usual * scale));
+      const perUnit = (costs: number[], unit: number): (number | string)[] => {
+        const [a, b, c] = SCALES.map((scale, j) => costs[SCALES.length * i + j] / unit / (usual * scale));
         return [a, b, c, `${Math.max(b / a, c / b).toFixed(2)}x`];
       };
-      return [
-        `${usual} ${name}`,
-        ...perUnit((cost) => 1000 * cost.milliseconds),
-        ...perUnit((cost) => cost.bytes / 1024),
-      ];
+      return [`${usual} ${name}`, ...perUnit(times, 0.001), ...perUnit(footprints, 1024)];
     });
     const columns = (unit: string): string[] => [...SCALES.map((scale) => `${unit} x${scale}`), 'worst step'];
     printTable(`GLSL to ${target}, cost per unit as shaders grow`, [['', ...columns('µs'), ...columns('kB')], ...rows]);

@@ -4,10 +4,16 @@ import { spawnSync } from 'node:child_process';
 export type Job = { stage: string } & ({ file: string } | { text: string });
 
 /** Runs one of the tasks of `worker.mjs` in a new process, which fails if its heap outgrows `heapMb`. */
-export function inWorker<Answer>(compiler: string, task: string, files: readonly Job[], heapMb = 200): Answer {
+export function inWorker<Answer>(
+  compiler: string,
+  task: string,
+  files: readonly Job[],
+  heapMb = 200,
+  flags: readonly string[] = [],
+): Answer {
   const { status, output } = spawnSync(
     process.execPath,
-    [`--max-old-space-size=${heapMb}`, '--expose-gc', 'bench/worker.mjs'],
+    [`--max-old-space-size=${heapMb}`, '--expose-gc', ...flags, 'bench/worker.mjs'],
     {
       input: JSON.stringify({ compiler, task, files }),
       stdio: ['pipe', 'ignore', 'pipe', 'pipe'],

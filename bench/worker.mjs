@@ -1,5 +1,6 @@
 // One measurement in a process of its own. It reads a job as JSON on standard input, and answers on descriptor 3.
 import { readFileSync, writeSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { COMPILERS } from './compilers.mjs';
 
 /** V8 needs both to optimize a compiler's worth of JavaScript. WebAssembly is ready in a tenth of that. */
@@ -28,6 +29,8 @@ function warmUp(compile, chosen = shaders) {
 }
 
 function liveBytes() {
+  // Buffers that one collection finds dead are freed by the next.
+  globalThis.gc();
   globalThis.gc();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
@@ -85,22 +88,29 @@ const TASKS = {
     return performance.now() - start;
   },
 
-  /** For each shader, its time and the most memory that is live between two phases. */
-  async growth() {
+  /** The time for each shader. */
+  async times() {
     const compile = await COMPILERS[compiler]();
     warmUp(
       compile,
       shaders.filter(({ source }) => source.length < 100_000),
     );
-    return shaders.map((shader) => {
-      const milliseconds = Math.min(meanTime(compile, shader, 500), meanTime(compile, shader, 500));
-      const before = liveBytes();
-      let bytes = 0;
+    const passes = [1, 2, 3].map(() => shaders.map((shader) => meanTime(compile, shader, 300)));
+    return shaders.map((_, i) => Math.min(...passes.map((times) => times[i])));
+  },
+
+  /** For each shader, the most memory that is live between two phases. Machine code would count too, so V8 must make none. */
+  async footprints() {
+    const compile = await COMPILERS[compiler]();
+    for (let round = 0; round < 10; round++) for (let i = 0; i < shaders.length; i += 3) compile(shaders[i]);
+    const footprint = (shader) => {
+      let most = 0;
       compile(shader, (phase) => {
-        if (FULLEST.includes(phase)) bytes = Math.max(bytes, liveBytes() - before);
+        if (FULLEST.includes(phase)) most = Math.max(most, liveBytes());
       });
-      return { milliseconds, bytes };
-    });
+      return most - liveBytes();
+    };
+    return shaders.map((shader) => Math.min(footprint(shader), footprint(shader)));
   },
 
   /** The live heap after every 2,000 of 10,000 compiles. No two have the same source, so that a cache would show. */
@@ -110,6 +120,7 @@ const TASKS = {
     for (let i = 1; i <= 10_000; i++) {
       const { stage, source } = shaders[i % shaders.length];
       compile({ stage, source: `${source}\nstruct Unique${i} { int member${i}[${i}]; };\n` });
+      if (i % 100 === 0) await setImmediate();
       if (i % 2000 === 0) sizes.push(liveBytes() / 2 ** 20);
     }
     return sizes;

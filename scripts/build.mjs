@@ -1,8 +1,8 @@
 // Bundles the package's entries into dist/, and writes their types beside them.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 import { ENTRIES } from './entries.mjs';
 import { shortProperties } from './private-properties.mjs';
@@ -24,6 +24,21 @@ function withListedEnums(code) {
   });
 }
 
+/**
+ * esbuild makes a chunk for each set of entries, and each chunk delays an import by a millisecond or more. So that the
+ * command line's many entries do not cut the compiler into pieces, each is made to reach all of it.
+ */
+const fewChunks = {
+  name: 'few chunks',
+  setup({ onLoad, onResolve }) {
+    onLoad({ filter: /src.(cli|plugin|shader-test).*\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8')}import 'tepui';`,
+      loader: 'ts',
+    }));
+    onResolve({ filter: /^tepui$/ }, () => ({ path: resolve(ENTRIES.index) }));
+  },
+};
+
 // Shared code goes in chunks, so that there is one CompileError whichever entry threw it.
 const { outputFiles } = await build({
   entryPoints: ENTRIES,
@@ -36,7 +51,9 @@ const { outputFiles } = await build({
   packages: 'external',
   external: ['node:*'],
   logLevel: 'warning',
+  logOverride: { 'ignored-bare-import': 'silent' },
   write: false,
+  plugins: [fewChunks],
 });
 
 // A user's minifier cannot shorten properties. The IR's text form shows what is in `interface.ts` as JSON.

@@ -219,11 +219,12 @@ function isDue(when: When, { optimize, capabilities }: Context): boolean {
 
 function run(steps: readonly Step[], modules: readonly Module[], context: Context, extras: Extras = {}): void {
   const { diagnostics, afterPass } = context;
-  for (const { 0: name, 1: own, 2: when } of steps) {
+  for (let i = 0; i < steps.length; i++) {
+    const { 0: name, 1: own, 2: when } = steps[i];
     if (when && !isDue(when, context)) continue;
     const pass = own === 'extra' ? extras[name] : own;
     if (!pass) throw new OptionError(`these options need the pass ${name}, which only the entry 'tepui' has`);
-    if (typeof pass === 'function') for (const module of modules) pass(module, context);
+    if (typeof pass === 'function') for (let j = 0; j < modules.length; j++) pass(modules[j], context);
     else pass.joint(modules, context);
     diagnostics.throwIfFailed();
     if (afterPass) for (const module of modules) afterPass(name, module);

@@ -1,8 +1,10 @@
 /** A quick guess at whether a value is still needed at some point. It may err either way, so only style may rest on it. */
+
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { intTable } from '../ir/tables.js';
 import { resolveOperands } from '../ir/walk.js';
 
 /** Only so many of a value's last uses are looked at, to keep the time linear. */
@@ -17,7 +19,7 @@ export class LaterUses {
   private position = 0;
 
   constructor(module: Module) {
-    this.end = new Int32Array(module.idBound);
+    this.end = intTable(module.idBound);
     this.uses = new Lists(module.idBound);
     for (const fn of module.functions) this.survey(fn.body);
   }

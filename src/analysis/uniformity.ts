@@ -7,12 +7,14 @@
  *
  * Values and stretches of control flow are nodes of one graph, with an edge from each to what it can make vary.
  */
+
 import type { Builtin } from '../ir/interface.js';
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
+import { byteTable, intTable } from '../ir/tables.js';
 import type { ImageType } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 import { effectsOf } from './effects.js';
@@ -51,7 +53,7 @@ export class Uniformity {
     trustSharedMemory: boolean,
   ) {
     const work = graph.sources.concat(trustSharedMemory ? [] : graph.sharedReads);
-    this.varying = new Uint8Array(graph.size);
+    this.varying = byteTable(graph.size);
     for (const node of work) this.varying[node] = 1;
     for (let i = 0; i < work.length; i++) {
       for (let link = graph.edges.of(work[i]); link; link = link.next) {
@@ -110,7 +112,7 @@ class Graph {
   constructor(private readonly module: Module) {
     this.size = module.idBound;
     this.edges = new Lists(module.idBound);
-    this.control = new Int32Array(module.idBound);
+    this.control = intTable(module.idBound);
     for (const fn of module.functions) this.functions.set(fn, { entered: this.size++, returned: this.size++ });
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;

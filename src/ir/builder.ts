@@ -178,10 +178,9 @@ export class Builder {
   insert(composite: Inst, index: number, part: Inst): Inst {
     const type = composite.type;
     if (type.kind === 'vector') return this.insertLanes(composite, [index], part);
-    return this.construct(
-      type,
-      Array.from({ length: partCount(type) }, (_, i) => (i === index ? part : this.extract(composite, i))),
-    );
+    const parts: Inst[] = [];
+    for (let i = 0; i < partCount(type); i++) parts.push(i === index ? part : this.extract(composite, i));
+    return this.construct(type, parts);
   }
 
   /** A copy of `vector` in which `lanes` are those of `value`. */

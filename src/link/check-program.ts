@@ -7,7 +7,8 @@ import { checkVaryings } from './check-varyings.js';
 
 const STAGE_ORDER: readonly Stage[] = ['vertex', 'tess_control', 'tess_evaluation', 'geometry', 'fragment', 'compute'];
 
-export function inStageOrder(modules: readonly Module[]): Module[] {
+export function inStageOrder(modules: readonly Module[]): readonly Module[] {
+  if (modules.length === 1) return modules;
   return modules.toSorted((a, b) => STAGE_ORDER.indexOf(a.stage) - STAGE_ORDER.indexOf(b.stage));
 }
 

@@ -7,6 +7,7 @@
  * It marks what is needed, starting from the side effects, so that dead cycles through loops and memory go too. Vectors
  * are marked lane by lane, and what only fills an unused lane gives way to `undef`.
  */
+
 import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
@@ -15,6 +16,7 @@ import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { laneAt } from '../ir/swizzle.js';
+import { byteTable } from '../ir/tables.js';
 import { laneCount, scalarOf } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
@@ -49,7 +51,7 @@ class Marker {
     private readonly module: Module,
     private readonly keepLoops = false,
   ) {
-    this.live = new Uint8Array(module.idBound);
+    this.live = byteTable(module.idBound);
     this.dependents = new Lists(module.idBound);
     this.effectful = functionsWithSideEffects(module, (inst) => this.mustStay(inst));
   }

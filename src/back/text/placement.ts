@@ -5,12 +5,14 @@
  * statement, and the nearest write, read and construct still ahead, so it can tell whether the move changes anything.
  * Names and swizzles of names cost nothing and are repeated at every use; anything else is printed once.
  */
+
 import { effectsOf, functionsWithSideEffects } from '../../analysis/effects.js';
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import type { Module } from '../../ir/module.js';
 import { type Func, type Inst, type Region, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
+import { byteTable, intTable } from '../../ir/tables.js';
 import { BOOL, isHandle, VOID } from '../../ir/types.js';
 import { countUses } from '../../ir/walk.js';
 import type { Style } from './style.js';
@@ -67,14 +69,17 @@ export class Placement {
     private readonly lazySelect = false,
   ) {
     const { idBound } = module;
-    // A buffer is slow to make, so the tables share two.
-    const [words, bytes] = [new Int32Array(5 * idBound).fill(NEVER, 3 * idBound), new Uint8Array(6 * idBound)];
-    [this.position, this.end, this.horizon, this.nextStore, this.nextLoad] = [0, 1, 2, 3, 4].map((i) =>
-      words.subarray(i * idBound),
-    );
-    [this.copies, this.use, this.size, this.indices, this.handedOn, this.inline] = [0, 1, 2, 3, 4, 5].map((i) =>
-      bytes.subarray(i * idBound),
-    );
+    this.position = intTable(idBound);
+    this.end = intTable(idBound);
+    this.horizon = intTable(idBound);
+    this.nextStore = intTable(idBound).fill(NEVER);
+    this.nextLoad = intTable(idBound).fill(NEVER);
+    this.copies = byteTable(idBound);
+    this.use = byteTable(idBound);
+    this.size = byteTable(idBound);
+    this.indices = byteTable(idBound);
+    this.handedOn = byteTable(idBound);
+    this.inline = byteTable(idBound);
     this.effectful = functionsWithSideEffects(module);
     for (const fn of module.functions) {
       countUses(fn);

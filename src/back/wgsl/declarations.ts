@@ -182,7 +182,8 @@ export class Declarations extends ModuleScope {
 /** A block with no instance name goes by its own, which is better left to its struct. */
 function hintFor({ name, type }: Variable): string {
   if (type.kind !== 'struct' || name !== type.name) return name || 'block';
-  const lowered = name.replace(/^[A-Z]+(?![a-z])|^./, (initials) => initials.toLowerCase());
+  const initials = /^[A-Z]+(?![a-z])|^.?/.exec(name)?.[0] ?? '';
+  const lowered = initials.toLowerCase() + name.slice(initials.length);
   return lowered === name ? `${name}_block` : lowered;
 }
 

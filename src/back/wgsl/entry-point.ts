@@ -28,7 +28,7 @@ function attributes({ decorations }: Variable, blends: boolean): string {
 }
 
 function hintFor({ name }: Variable): string {
-  return name.replace(/^gl_([A-Z])/, (_, initial: string) => initial.toLowerCase());
+  return name.startsWith('gl_') ? name.charAt(3).toLowerCase() + name.slice(4) : name;
 }
 
 const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = { vertex: 'VertexOutput', fragment: 'FragmentOutput' };

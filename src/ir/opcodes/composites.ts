@@ -84,7 +84,7 @@ export const COMPOSITES = {
   /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
   [Op.construct]: {
     accepts: fillsComposite,
-    evaluator: ({ type }) => (type.kind === 'vector' ? (args) => (args as Scalar[]).flat() : (args) => [...args]),
+    evaluator: ({ type }) => (type.kind === 'vector' ? (args) => ([] as Value[]).concat(...args) : (args) => [...args]),
   },
   [Op.splat]: {
     accepts: ([scalar, extra], result) => !extra && result.kind === 'vector' && result.scalar === scalar,

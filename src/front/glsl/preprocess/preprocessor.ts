@@ -1,4 +1,5 @@
 /** Reads the files of one shader, has their directives carried out, and gives the parser its tokens with macros expanded. */
+import { intTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -96,7 +97,7 @@ export class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
-    this.spans = new Int32Array(Math.min(1 + source.text.length / CHARACTERS_PER_TOKEN, LIMITS.tokens));
+    this.spans = intTable(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
     this.tokens = new Array(this.spans.length);
     this.language = new Language(readVersion(this), options.stage, options.dialect);
     predefineMacros(this);
@@ -134,7 +135,7 @@ export class Preprocessor implements WordSource {
       this.diagnostics.fatal(this.expander.span, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
     }
     this.tokens.length = Math.min(count * 2, LIMITS.tokens);
-    this.spans = new Int32Array(this.tokens.length);
+    this.spans = intTable(this.tokens.length);
     this.spans.set(spans);
   }
 
