@@ -1,169 +1,21 @@
-/** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
+/** What can only be checked or settled of a whole stage: its modes, its implicit array lengths and its `main`. */
 import type { Modes } from '../../ir/interface.js';
-import {
-  arrayOf,
-  F32,
-  I32,
-  isLaneType,
-  type Override,
-  partCount,
-  partType,
-  structOf,
-  type Type,
-  VOID,
-  withScalar,
-} from '../../ir/types.js';
+import { partCount } from '../../ir/types.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
-import { NO_SPAN, type Span } from '../../source/files.js';
+import { NO_SPAN } from '../../source/files.js';
 import { MAX } from './builtins/declarations.js';
-import { matchesExactly, spellCall } from './check/calls.js';
 import type { Program } from './check/checker.js';
-import { convert } from './check/conversions.js';
 import { checkColorOutputs } from './check/finish.js';
 import { fitVertexCount, vertexCount } from './check/modes.js';
-import { mention } from './check/names.js';
-import { ANONYMOUS_STRUCT } from './check/structs.js';
-import { innermostElement } from './check/types.js';
 import { finalType } from './implicit-lengths.js';
 import type { Language } from './language/language.js';
-import { spell } from './language/type-names.js';
+import { type Merged, merge } from './merge.js';
 import { checkRecursion } from './recursion.js';
-import {
-  type Expr,
-  type FunctionDefinition,
-  type FunctionSymbol,
-  type Global,
-  Kind,
-  node,
-  OUTERMOST,
-  type Parameter,
-  type Statement,
-  type Unit,
-  VariableSymbol,
-} from './tree.js';
+import { type FunctionDefinition, type FunctionSymbol, OUTERMOST, type Unit, type VariableSymbol } from './tree.js';
 
-export interface LinkedStage {
-  /** That of the shader with the highest version. */
-  readonly language: Language;
-  /** For each variable of the stage, the symbols by which the shaders know it. The first has the merged facts. */
-  readonly globals: readonly (readonly VariableSymbol[])[];
-  /** Those with a body, in source order. */
-  readonly functions: readonly FunctionSymbol[];
+export interface LinkedStage extends Merged {
   readonly main: FunctionSymbol | undefined;
   readonly startups: readonly FunctionDefinition[];
-  readonly overrides: ReadonlyMap<Override, Span>;
-  readonly modes: Modes;
-}
-
-/** The one type that two declarations of a variable agree on, where either may leave a length open. */
-function unify(a: Type, b: Type, structural: boolean): Type | undefined {
-  if (a === b) return a;
-  if (a.kind === 'array' && b.kind === 'array') {
-    const element = unify(a.element, b.element, structural);
-    if (a.length > 0 && b.length > 0 && a.length !== b.length) return undefined;
-    const { length, override } = a.length > 0 ? a : b;
-    return element && arrayOf(element, length, override);
-  }
-  if (!structural || a.kind !== 'struct' || b.kind !== 'struct' || a.members.length !== b.members.length)
-    return undefined;
-  const members = a.members.map((member, i) => {
-    const other = b.members[i];
-    const type = sameJson({ ...member, type: 0 }, { ...other, type: 0 }) && unify(member.type, other.type, false);
-    return type ? { ...member, type } : undefined;
-  });
-  return members.every((member) => member !== undefined) ? structOf(a.name, members) : undefined;
-}
-
-function sameJson(a: unknown, b: unknown): boolean {
-  const text = (value: unknown): string =>
-    JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? `${part}` : part));
-  return text(a) === text(b);
-}
-
-/** The array that an entry of `extents` is about. */
-function arrayAt(type: Type, slot: number): Type {
-  if (slot === OUTERMOST) return type;
-  const element = innermostElement(type);
-  return element.kind === 'struct' ? element.members[slot].type : partType(type, 0);
-}
-
-/** Decorations that one shader may give and another leave out. All others must be the same in both. */
-const OPTIONAL = ['location', 'component', 'index', 'set', 'binding'] as const;
-const COMPARED = ['interpolation', 'sampling', 'invariant', 'patch', 'anonymous', 'offset'] as const;
-
-/** Folds `other` into `kept`, or says how they differ. */
-function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | undefined {
-  const [a, b] = [kept.global, other.global] as Global[];
-  if (kept.space !== other.space) return 'with another storage qualifier';
-  const type = unify(
-    kept.type,
-    other.type,
-    a.block !== undefined || a.split || spell(innermostElement(kept.type)) === ANONYMOUS_STRUCT,
-  );
-  if (!type) return a.block ? 'with other members or another length' : `as '${spell(kept.type)}'`;
-  const placement = ({ block, format }: Global): unknown => [
-    format,
-    block?.packing,
-    block?.members.map((member) => ({ ...member, span: 0 })),
-  ];
-  if (!sameJson(placement(a), placement(b))) return 'with another layout';
-  const isBuiltin = kept.name.startsWith('gl_');
-  for (const field of [...OPTIONAL, ...COMPARED]) {
-    const [x, y] = [a.decorations[field], b.decorations[field]];
-    const optional =
-      isBuiltin ||
-      (OPTIONAL as readonly string[]).includes(field) ||
-      (field === 'anonymous' && kept.space === 'uniform');
-    if (x !== y && !(optional && (x === undefined || y === undefined))) return `with another '${field}' qualifier`;
-    if (y !== undefined && field !== 'anonymous') Object.assign(a.decorations, { [field]: y });
-  }
-  const initializers = [a, b].filter((global) => global.initializer || global.initializedAtRunTime);
-  if (
-    initializers.length === 2 &&
-    !(a.initializer && b.initializer && sameJson(a.initializer.detail, b.initializer.detail))
-  ) {
-    return 'with another initializer';
-  }
-  a.initializer ??= b.initializer;
-  a.initializedAtRunTime ||= b.initializedAtRunTime;
-  kept.type = type;
-  kept.uses += other.uses;
-  kept.flags |= other.flags;
-  kept.written ||= other.written;
-  kept.extents ??= new Map();
-  for (const [slot, extent] of other.extents ?? [])
-    kept.extents.set(slot, Math.max(extent, kept.extents.get(slot) ?? 0));
-  for (const [slot, extent] of kept.extents) {
-    const length = partCount(arrayAt(type, slot));
-    if (length > 0 && extent > length) return `so that index ${extent - 1} is out of range`;
-  }
-  return undefined;
-}
-
-function mergeGlobals(units: readonly Unit[], diagnostics: Diagnostics): VariableSymbol[][] {
-  const groups = new Map<string, VariableSymbol[]>();
-  if (units.length === 1) return units[0].globals.map((variable) => [variable]);
-  for (const variable of units.flatMap((unit) => unit.globals)) {
-    const { name, space, span } = variable;
-    const block = variable.global?.decorations.block;
-    const key = block ? `block ${space} ${block}` : name.startsWith('gl_') ? `${space} ${name}` : name;
-    const group = groups.get(key);
-    const difference = group && mergeVariable(group[0], variable);
-    if (difference) diagnostics.error(span, `another shader of this stage declares '${block ?? name}' ${difference}`);
-    if (group) group.push(variable);
-    else groups.set(key, [variable]);
-  }
-  return [...groups.values()];
-}
-
-function checkConstants(units: readonly Unit[], diagnostics: Diagnostics): void {
-  const first = new Map<string, Expr>();
-  for (const [name, value] of units.flatMap((unit) => [...unit.constants])) {
-    const other = first.get(name) ?? value;
-    first.set(name, other);
-    if (other !== value && !sameJson(other.detail, value.detail))
-      diagnostics.error(value.span, `another shader of this stage gives '${name}' another value`);
-  }
 }
 
 function checkStreams(units: readonly Unit[], modes: Modes, diagnostics: Diagnostics): void {
@@ -173,23 +25,6 @@ function checkStreams(units: readonly Unit[], modes: Modes, diagnostics: Diagnos
     else if (stream > 0 && modes.outputPrimitive !== 'points')
       diagnostics.error(span, "only a shader that emits 'points' has more than one stream");
   }
-}
-
-function mergeModes(units: readonly Unit[], diagnostics: Diagnostics): Modes {
-  const modes: Record<string, unknown> = {};
-  for (const [mode, value] of units.flatMap((unit) => Object.entries(unit.modes))) {
-    if (mode in modes && !sameJson(modes[mode], value))
-      diagnostics.error(NO_SPAN, `the shaders of this stage disagree on '${mode}'`);
-    modes[mode] = value;
-  }
-  if (modes.originLowerLeft !== undefined) {
-    const silent = units
-      .flatMap((unit) => unit.globals)
-      .find(({ name, global }) => name === 'gl_FragCoord' && !global?.redeclared);
-    if (silent)
-      diagnostics.error(silent.span, "another shader of this stage redeclares 'gl_FragCoord', so this one must too");
-  }
-  return modes;
 }
 
 /** What a stage must declare in at least one of its shaders. */
@@ -227,69 +62,12 @@ function checkClipping(variables: readonly VariableSymbol[], diagnostics: Diagno
   }
 }
 
-/** A prototype with `int` inputs also links to the one body that takes them as `float`. This is the body that calls it. */
-function adapter(
-  { parameters, returnType, span }: FunctionSymbol,
-  bodies: readonly FunctionSymbol[],
-): FunctionDefinition | undefined {
-  const takes = ({ type, direction }: Parameter, i: number): boolean => {
-    const given = parameters[i].type;
-    const asFloat = isLaneType(given) && given.scalar === I32 ? withScalar(given, F32) : given;
-    return direction === 'in' && parameters[i].direction === 'in' && (type === given || type === asFloat);
-  };
-  const [callee, rival] = bodies.filter(
-    (fn) => fn.returnType === returnType && fn.parameters.length === parameters.length && fn.parameters.every(takes),
-  );
-  if (!callee || rival) return undefined;
-  const variables = parameters.map(({ type }) => new VariableSymbol('', type, 'function', span));
-  const args = variables.map((variable, i) => convert(mention(variable, span), callee.parameters[i].type));
-  const value = node(Kind.call, returnType, span, args, callee);
-  const body: Statement[] = [{ kind: returnType === VOID ? 'evaluate' : 'return', span, value }];
-  return { span, parameters: variables, body, calls: [value], callsAhead: true };
-}
-
-/** Gives each prototype the body that another shader has, and returns the functions with bodies of their own. */
-function resolveFunctions(units: readonly Unit[], diagnostics: Diagnostics): FunctionSymbol[] {
-  const all = units.length === 1 ? units[0].functions : units.flatMap((unit) => unit.functions);
-  const defined = all.filter((fn) => fn.definition);
-  if (units.length === 1) return defined;
-  const byName = new Map<string, FunctionSymbol[]>();
-  for (const fn of defined) byName.set(fn.name, [...(byName.get(fn.name) ?? []), fn]);
-  for (const fn of all) {
-    const twin = byName.get(fn.name)?.find((other) => matchesExactly(other, fn.parameters));
-    if (!twin && units[0].language.has('120')) fn.definition = adapter(fn, byName.get(fn.name) ?? []);
-    if (!twin || twin === fn) continue;
-    const written = spellCall(fn.name, fn.parameters);
-    if (fn.definition) diagnostics.error(fn.span, `another shader of this stage defines '${written}' too`);
-    else if (
-      twin.returnType !== fn.returnType ||
-      twin.parameters.some(({ direction }, i) => direction !== fn.parameters[i].direction)
-    ) {
-      diagnostics.error(
-        fn.span,
-        `another shader of this stage defines '${written}' with another return type or other qualifiers`,
-      );
-    } else fn.definition = twin.definition;
-  }
-  return defined;
-}
-
 export function link(units: readonly Unit[], program: Program): LinkedStage {
   const { options, diagnostics } = program;
-  const { language } = units.reduce((a, b) => (b.language.version > a.language.version ? b : a));
-  if (
-    units.some(
-      (unit) => unit.language.es !== language.es || (language.es && unit.language.version !== language.version),
-    )
-  ) {
-    diagnostics.fatal(NO_SPAN, 'a GLSL ES shader links only with shaders of its own version');
-  }
-  const modes = units.length === 1 ? units[0].modes : mergeModes(units, diagnostics);
+  const { language, globals, functions, overrides, modes } = merge(units, diagnostics);
   completeModes(modes, language, program);
   if (language.stage === 'geometry') checkStreams(units, modes, diagnostics);
-  if (units.length > 1) checkConstants(units, diagnostics);
 
-  const globals = mergeGlobals(units, diagnostics);
   const variables = globals.map(([variable]) => variable);
   for (const variable of variables) {
     const isGiven = variable.space === 'input' && !language.has('geometry');
@@ -308,13 +86,11 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   checkClipping(variables, diagnostics);
   if (language.has('fragment')) checkColorOutputs(variables, diagnostics);
 
-  const functions = resolveFunctions(units, diagnostics);
   const main = functions.find((fn) => fn.name === 'main');
   const startups = units.map((unit) => unit.startup);
   if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
-  const overrides = units.length === 1 ? units[0].overrides : new Map(units.flatMap((unit) => [...unit.overrides]));
   return {
     language,
     globals: globals.filter(([variable]) => !variable.global?.split),

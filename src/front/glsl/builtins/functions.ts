@@ -3,9 +3,11 @@ import type { Type } from '../../../ir/types.js';
 import { appended } from '../tree.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
-import { MEMORY_FUNCTIONS, STAGE_FUNCTIONS, SUBGROUP_FUNCTIONS } from './invocations.js';
 import { mathFunctions } from './math.js';
+import { MEMORY_FUNCTIONS } from './memory.js';
 import { expandFamily, type Family, type Group, type Overload } from './overload.js';
+import { STAGE_FUNCTIONS } from './stages.js';
+import { SUBGROUP_FUNCTIONS } from './subgroups.js';
 
 /** A name belongs to the first group that claims it, and to the functions of numbers if none does. */
 export const GROUPS: readonly Group[] = [SUBGROUP_FUNCTIONS, MEMORY_FUNCTIONS, STAGE_FUNCTIONS, BIT_FUNCTIONS];

@@ -9,7 +9,7 @@ import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER5, V130 } from 
 import { spell } from '../language/type-names.js';
 import type { Expr, Parameter, Recipe } from '../tree.js';
 import { MAX } from './declarations.js';
-import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './invocations.js';
+import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './memory.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';
 
 /** A parameter after the image. `position` holds the coordinates, then any layer, reference depth and projector. */

@@ -68,8 +68,7 @@ export const FLOAT = [F32];
 export const SHORT_FLOATS = [F32, F16];
 export const FLOATS = [F32, F64, F16];
 export const SIGNED = [I32, I64, I16, I8];
-export const UNSIGNED = [U32, U64, U16, U8];
-export const INTEGERS = [...SIGNED, ...UNSIGNED];
+export const INTEGERS = [...SIGNED, U32, U64, U16, U8];
 
 export function family(
   signatures: string,
@@ -87,7 +86,7 @@ export function pure(
   gate: Gate,
   recipes: Record<string, Recipe>,
 ): Family {
-  return { signatures, scalars, gate, recipes, pure: true };
+  return family(signatures, scalars, gate, recipes, { pure: true });
 }
 
 const ARITHMETIC_GATES = new Map<Type, Gate>([

@@ -5,7 +5,7 @@ import * as gates from '../language/gates.js';
 import { ALWAYS, type Gate, inStage, MEMORY_SCOPES, SAMPLE_SHADING, V130 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
 import { type BuiltinName, MAX, namesIn, type Row, variableOf } from './declarations.js';
-import { SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './invocations.js';
+import { SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './memory.js';
 
 const STRUCTS: Record<string, string> = {
   DepthRangeParameters: 'float near far diff',

@@ -1,4 +1,5 @@
-/** Members, swizzles, indices and lengths, and which of the paths that they make can be assigned to. */
+/** Members, swizzles, indices and lengths. */
+import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import {
   I32,
@@ -14,24 +15,15 @@ import {
 import { lanesOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
-import { parameter } from '../builtins/overload.js';
+import { overload, parameter } from '../builtins/overload.js';
 import { PACK_420, SHADER5, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import {
-  type BuiltinCallee,
-  constant,
-  type Expr,
-  Kind,
-  node,
-  OUTERMOST,
-  pathRoot,
-  rootVariable,
-  type VariableSymbol,
-} from '../tree.js';
+import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable } from '../tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
-import { blockMember, checkKept, mention, qualifiersOf, vertexMember } from './names.js';
-import { Holds, holds, innermostElement, isIntegerScalar, isNumeric, summarize } from './types.js';
+import { blockMember, checkKept, mention, vertexMember } from './names.js';
+import { Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
+import { noteNotRead, repeatsLane } from './uses.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
 /** There are only 1,020 swizzles, so each is read once. */
@@ -64,10 +56,6 @@ export function swizzle(base: Expr, lanes: readonly number[], span: Span): Expr 
 }
 
 const pick = <T>(from: readonly T[], lanes: readonly number[]): T[] => lanes.map((lane) => from[lane]);
-
-function repeatsLane(lanes: readonly number[]): boolean {
-  return lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) !== i);
-}
 
 /** Up to this many members a search is faster than a table. */
 const FEW_MEMBERS = 32;
@@ -192,65 +180,9 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   const knownWhenLinked = !rootVariable(base)?.global?.perVertex && c.has('430 ARB_shader_storage_buffer_object');
   if (!isRuntimeArray(base) && !knownWhenLinked)
     c.fail(span, 'the length of this array is not known yet', 'declare it with a length');
-  const callee: BuiltinCallee = {
-    kind: 'builtin',
-    name: 'length',
-    parameters: [parameter(type, 'memory')],
-    returnType: I32,
-    // By then an implicit length is settled.
-    recipe: (b, [array]) =>
-      partCount(array.pointee) > 0 ? b.int(partCount(array.pointee)) : b.convert(b.op(Op.arrayLength, array), I32),
-  };
-  return node(Kind.call, I32, span, [base], callee);
+  return node(Kind.call, I32, span, [base], overload('length', I32, [parameter(type, 'memory')], NONE, lengthInMemory));
 }
 
-export function noteNotRead(c: Checker, path: Expr): void {
-  if (c.writeonlyReads.size === 0) return;
-  for (let step: Expr | undefined = path; step; step = step.args[0]) c.writeonlyReads.delete(step);
-}
-
-/** Call at the end of each statement. */
-export function reportWriteonlyReads(c: Checker): void {
-  if (c.writeonlyReads.size === 0) return;
-  for (const { span } of c.writeonlyReads) c.error(span, "this memory is 'writeonly' and cannot be read");
-  c.writeonlyReads.clear();
-}
-
-/** Checks that a path may be written, and notes that it is. */
-export function markWritten(c: Checker, target: Expr): VariableSymbol {
-  const root = pathRoot(target);
-  if (root.kind !== Kind.variable) {
-    c.fail(
-      target.span,
-      root.name ? `cannot assign to '${root.name}', which is a constant` : 'only a variable can be assigned to',
-    );
-  }
-  const variable = root.detail;
-  if (variable.fixedAs) c.fail(root.span, `cannot assign to '${variable.name}', which is ${variable.fixedAs}`);
-  for (let step = target; step !== root; step = step.args[0]) {
-    if (step.kind === Kind.swizzle && repeatsLane(step.detail))
-      c.fail(step.span, 'cannot assign to a swizzle that repeats a component');
-    if (variable.global && qualifiersOf(step)?.readonly)
-      c.fail(step.span, "this memory is 'readonly' and cannot be written");
-  }
-  variable.written = true;
-  return variable;
-}
-
-/** Fails unless values of the expression's type can be copied whole. */
-export function checkCopyable(c: Checker, value: Expr, verb: string): void {
-  const { type, span } = value;
-  if (isNumeric(type)) return;
-  if (type.kind === 'void' || holds(type, Holds.opaque | Holds.unsizedArray) || isWholeBlock(value)) {
-    c.fail(span, `'${spell(type)}' cannot be ${verb}`);
-  }
-  c.checkValueSize(type, span);
-  if (type.kind === 'array' && !c.has(V120)) c.fail(span, `arrays cannot be ${verb} in ${c.language.name}`);
-}
-
-function isWholeBlock(value: Expr): boolean {
-  if (value.kind === Kind.index) return isWholeBlock(value.args[0]);
-  if (value.kind !== Kind.variable) return false;
-  const { global, space } = value.detail;
-  return Boolean(global?.split || (global?.block && space !== 'input' && space !== 'output'));
-}
+/** By the time this runs an implicit length is settled. */
+const lengthInMemory: Recipe = (b, [array]) =>
+  partCount(array.pointee) > 0 ? b.int(partCount(array.pointee)) : b.convert(b.op(Op.arrayLength, array), I32);

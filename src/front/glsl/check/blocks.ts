@@ -22,9 +22,10 @@ import {
   VARYING_GROUPS,
   varyingOf,
 } from './interface.js';
+import type { LayoutField } from './layout-qualifiers.js';
 import { applyBlockLayout } from './modes.js';
 import { FIXED_SPACES } from './names.js';
-import { allowOnly, type LayoutField, type QualifierGroup, type Qualifiers } from './qualifiers.js';
+import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
 import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from './structs.js';
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';

@@ -4,7 +4,7 @@ import { Op } from '../../../ir/op.js';
 import { VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { builtinOverloads, overloadsStartingWith } from '../builtins/functions.js';
-import type { Overload } from '../builtins/overload.js';
+import { type Overload, overload } from '../builtins/overload.js';
 import { apply } from '../folding.js';
 import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
@@ -20,23 +20,23 @@ import {
   rootVariable,
   type Signature,
 } from '../tree.js';
-import { checkCopyable, markWritten, noteNotRead } from './access.js';
 import { ABANDONED, type Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
 import { implicitArgument, undeclared } from './names.js';
 import { Holds, holds, isNumeric } from './types.js';
+import { checkCopyable, markWritten, noteNotRead } from './uses.js';
 
 type Candidate = FunctionSymbol | Overload;
 export type Typed = Pick<Expr, 'type'>;
 
-export function matchesExactly({ parameters }: Signature, args: readonly Typed[]): boolean {
+export function haveTypesOf(parameters: readonly Typed[], args: readonly Typed[]): boolean {
   if (parameters.length !== args.length) return false;
   for (let i = 0; i < args.length; i++) if (parameters[i].type !== args[i].type) return false;
   return true;
 }
 
 export function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
-  for (let i = 0; i < candidates.length; i++) if (matchesExactly(candidates[i], args)) return candidates[i];
+  for (let i = 0; i < candidates.length; i++) if (haveTypesOf(candidates[i].parameters, args)) return candidates[i];
   return undefined;
 }
 
@@ -76,7 +76,7 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
 }
 
 export function availableOverloads(c: Checker, name: string, args: readonly Typed[]): readonly Overload[] {
-  return builtinOverloads(name, args[0]?.type)?.filter((overload) => c.language.hasAll(overload.gates)) ?? NONE;
+  return builtinOverloads(name, args[0]?.type)?.filter(({ gates }) => c.language.hasAll(gates)) ?? NONE;
 }
 
 export function spellCall(name: string, args: readonly Typed[]): string {
@@ -89,7 +89,7 @@ function resolve(c: Checker, name: Word, args: readonly Expr[], span: Span): Can
   if (exact) return exact;
   const likely = overloadsStartingWith(name.text, args[0]?.type);
   for (let i = 0; i < likely.length; i++)
-    if (matchesExactly(likely[i], args) && c.language.hasAll(likely[i].gates)) return likely[i];
+    if (haveTypesOf(likely[i].parameters, args) && c.language.hasAll(likely[i].gates)) return likely[i];
   return resolveWithConversions(c, name, own, args, span);
 }
 
@@ -103,9 +103,9 @@ function resolveWithConversions(
   const all = builtinOverloads(name.text, args[0]?.type);
   const viable: Candidate[] = [];
   for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
-  for (const overload of all ?? NONE) {
-    if (accepts(c, overload, args) && c.language.hasAll(overload.gates) && !exactMatch(own, overload.parameters))
-      viable.push(overload);
+  for (const builtin of all ?? NONE) {
+    if (accepts(c, builtin, args) && c.language.hasAll(builtin.gates) && !exactMatch(own, builtin.parameters))
+      viable.push(builtin);
   }
   if (viable.length > 0)
     return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
@@ -113,7 +113,7 @@ function resolveWithConversions(
   const written = spellCall(name.text, args);
   if (c.excused.has(name)) throw ABANDONED;
   if (!all && own.length === 0) undeclared(c, name, span, 'the function ');
-  const elsewhere = all && (exactMatch(all, args) ?? all.find((overload) => accepts(c, overload, args)));
+  const elsewhere = all && (exactMatch(all, args) ?? all.find((builtin) => accepts(c, builtin, args)));
   const shut = elsewhere?.gates.find((gate) => !c.has(gate));
   if (shut) c.fail(span, `'${written}' ${c.language.explain(shut)}`);
   const near = [...own, ...availableOverloads(c, name.text, args)].filter(
@@ -194,11 +194,6 @@ export function print(c: Checker, format: string, args: readonly Expr[], span: S
   for (const { type, span } of args) {
     if (type.kind !== 'scalar' && type.kind !== 'vector') c.fail(span, `'${spell(type)}' cannot be printed`);
   }
-  return node(Kind.call, VOID, span, args, {
-    kind: 'builtin',
-    name: 'debugPrintfEXT',
-    parameters: [],
-    returnType: VOID,
-    recipe: (b, values) => b.emit(Op.print, VOID, values, 0, format),
-  });
+  const callee = overload('debugPrintfEXT', VOID, NONE, NONE, (b, values) => b.emit(Op.print, VOID, values, 0, format));
+  return node(Kind.call, VOID, span, args, callee);
 }

@@ -18,7 +18,8 @@ import { availableOverloads, exactMatch, spellCall } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce } from './conversions.js';
 import { flagsOf } from './interface.js';
-import { allowOnly, precisionOf } from './qualifiers.js';
+import { precisionOf } from './precision.js';
+import { allowOnly } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { Holds, holds } from './types.js';
 

@@ -9,8 +9,9 @@ import { spell } from '../language/type-names.js';
 import type { Global, VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
 import type { Part } from './feedback.js';
+import type { LayoutField } from './layout-qualifiers.js';
 import { fitVertexCount, vertexCount } from './modes.js';
-import { type LayoutField, type QualifierGroup, Qualifiers } from './qualifiers.js';
+import { type QualifierGroup, Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { Holds, holds, innermostElement, isNumeric } from './types.js';
 

@@ -6,17 +6,22 @@ import { LIMITS } from '../../../source/limits.js';
 import { MAX } from '../builtins/declarations.js';
 import { OUTERMOST, type Unit, type VariableSymbol } from '../tree.js';
 import type { BlockDefaults, Checker } from './checker.js';
-import { allowOnly, type LayoutField, type LayoutQualifiers, type Qualifiers } from './qualifiers.js';
+import type { LayoutField, LayoutQualifiers } from './layout-qualifiers.js';
+import { allowOnly, type Qualifiers } from './qualifiers.js';
 
-const INPUT_VERTICES = new Map(
-  Object.entries({ points: 1, lines: 2, lines_adjacency: 4, triangles: 3, triangles_adjacency: 6 }),
-);
+const INPUT_VERTICES: Record<string, number> = {
+  points: 1,
+  lines: 2,
+  lines_adjacency: 4,
+  triangles: 3,
+  triangles_adjacency: 6,
+};
 const OUTPUT_PRIMITIVES = ['points', 'line_strip', 'triangle_strip'];
 
 /** The length of the arrays that have an element for each vertex, if it is known yet. */
 export function vertexCount({ language, modes }: Pick<Unit, 'language' | 'modes'>, space: Space): number | undefined {
   if (space === 'output') return modes.outputVertices;
-  return language.stage === 'geometry' ? INPUT_VERTICES.get(modes.inputPrimitive ?? '') : MAX.patchVertices;
+  return language.stage === 'geometry' ? INPUT_VERTICES[modes.inputPrimitive ?? ''] : MAX.patchVertices;
 }
 
 /** Gives an array of vertices its length. If it cannot have that length, says why. */

@@ -9,7 +9,6 @@ import { V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { columnwise, direct, equality, identity, lanewise, scaleMatrix, shift } from '../recipes.js';
 import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree.js';
-import { checkCopyable, markWritten, noteNotRead } from './access.js';
 import type { Checker } from './checker.js';
 import {
   coerce,
@@ -21,6 +20,7 @@ import {
   withElement,
 } from './conversions.js';
 import { Holds, holds, isNumeric, type NumericType } from './types.js';
+import { checkCopyable, markWritten, noteNotRead } from './uses.js';
 
 /** Gives undefined if the operands do not fit. */
 type Rule = (c: Checker, op: Op, left: Expr, right: Expr, span: Span) => Expr | undefined;

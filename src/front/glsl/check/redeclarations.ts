@@ -17,9 +17,10 @@ import {
   VARYING_GROUPS,
   varyingOf,
 } from './interface.js';
+import type { LayoutField } from './layout-qualifiers.js';
 import { setMode } from './modes.js';
 import { findBuiltin, undeclared, vertexMember } from './names.js';
-import { allowOnly, type LayoutField, type Qualifiers } from './qualifiers.js';
+import { allowOnly, type Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { adoptLengths, isUnsized } from './types.js';
 

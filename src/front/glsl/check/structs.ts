@@ -7,7 +7,8 @@ import { spell } from '../language/type-names.js';
 import { type Expr, Kind } from '../tree.js';
 import type { Checker, Name } from './checker.js';
 import { isPrecise } from './interface.js';
-import { allowOnly, precisionOf, type Qualifiers } from './qualifiers.js';
+import { precisionOf } from './precision.js';
+import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
 import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
 

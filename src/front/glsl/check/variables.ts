@@ -18,8 +18,10 @@ import {
   VARYING_FIELDS,
   VARYING_GROUPS,
 } from './interface.js';
+import type { LayoutField } from './layout-qualifiers.js';
 import { FIXED_SPACES, mention } from './names.js';
-import { allowOnly, type LayoutField, precisionOf, type Qualifiers } from './qualifiers.js';
+import { precisionOf } from './precision.js';
+import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
 import type { Declarator } from './structs.js';

@@ -3,7 +3,7 @@ import type { Func, Inst, Region } from '../../../ir/nodes.js';
 import { isAggregate, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
-import { spellCall, type Typed } from '../check/calls.js';
+import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
 import { FoldingBuilder } from '../folding.js';
 import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree.js';
 
@@ -14,11 +14,6 @@ const DEEPEST_ARM = 48;
 export interface Instance {
   readonly symbol: FunctionSymbol;
   readonly fn: Func;
-}
-
-function takes({ params }: Func, args: readonly Typed[]): boolean {
-  for (let i = 0; i < params.length; i++) if (params[i].type !== args[i].type) return false;
-  return true;
 }
 
 /** The state of building one module. */
@@ -73,7 +68,7 @@ export class Emitter {
 
   instance(symbol: FunctionSymbol, args: readonly Typed[]): Func {
     const known = this.byDefinition.get(symbol.definition) ?? [];
-    for (const fn of known) if (takes(fn, args)) return fn;
+    for (const fn of known) if (haveTypesOf(fn.params, args)) return fn;
     const { span, parameters } =
       symbol.definition ??
       this.diagnostics.fatal(this.b.span, `'${spellCall(symbol.name, symbol.parameters)}' is called but never defined`);

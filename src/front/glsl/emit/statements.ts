@@ -113,6 +113,8 @@ function emitLoop(e: Emitter, { condition, testsFirst, body, step, hint }: Loop)
   e.continueTarget = continueTarget;
 }
 
+const labelsOf = ({ labels }: SwitchCase): CaseLabels => labels;
+
 /** Whether control may reach the end of the statements. */
 function completes(statements: readonly Statement[]): boolean {
   return statements.every((statement) => {
@@ -135,12 +137,11 @@ function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): voi
   }
   const hasDefault = written.some(({ labels }) => labels.includes('default'));
   const cases: readonly SwitchCase[] = hasDefault ? written : [...written, { labels: ['default'], body: [] }];
-  const labels: CaseLabels[] = cases.map((one) => one.labels);
   const fallenInto = written.flatMap((_, i) => (i > 0 && completes(written[i - 1].body) ? [i] : []));
   b.span = span;
 
   if (fallenInto.length === 0) {
-    b.switch(value, labels, (construct, i) => {
+    b.switch(value, cases.map(labelsOf), (construct, i) => {
       e.breakTarget = construct;
       emitStatements(e, cases[i].body);
     });
@@ -170,8 +171,7 @@ function emitCasesInBlocks(
   };
   const last = fallenInto.at(-1);
   if (last === undefined) {
-    const labels = cases.map((one) => one.labels);
-    b.switch(value, labels, (_, i) => (entries.has(i) ? b.exit(entries.get(i) as Inst) : run(i)));
+    b.switch(value, cases.map(labelsOf), (_, i) => (entries.has(i) ? b.exit(entries.get(i) as Inst) : run(i)));
     return;
   }
   b.block((block) => emitCasesInBlocks(e, value, cases, fallenInto.slice(0, -1), entries.set(last, block)));
@@ -181,8 +181,7 @@ function emitCasesInBlocks(
 /** Too many blocks would nest too deep, so the switch only finds the first case to run, and each case tests that. */
 function emitCasesInSequence(e: Emitter, value: Inst, cases: readonly SwitchCase[]): void {
   const { b } = e;
-  const labels = cases.map((one) => one.labels);
-  const [first] = b.switch(value, labels, (_, i) => [b.int(i)]).results;
+  const [first] = b.switch(value, cases.map(labelsOf), (_, i) => [b.int(i)]).results;
   for (const [i, { body }] of cases.entries()) b.if(b.op(Op.le, first, b.int(i)), () => emitStatements(e, body));
 }
 

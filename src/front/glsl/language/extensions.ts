@@ -1,6 +1,6 @@
 /** The extensions that are known, by their names without `GL_`. */
 import { ALWAYS, DESKTOP, type Gate } from './gates.js';
-import { isListed, namesIn } from './lists.js';
+import { isListed, wordsIn } from './lists.js';
 
 const subgroups = (parts: string): string => parts.replace(/\w+/g, 'KHR_shader_subgroup_$&');
 const sized = (prefix: string, types: string): string => types.replace(/\w+/g, `${prefix}_$&`);
@@ -122,7 +122,7 @@ const UNSUPPORTED: UnsupportedFeature[] = [
 let gates: Map<string, Gate> | undefined;
 
 function supported(): Map<string, Gate> {
-  gates ??= new Map(supportedWhere().flatMap(([gate, names]) => namesIn(names).map((name) => [name, gate] as const)));
+  gates ??= new Map(supportedWhere().flatMap(([gate, names]) => wordsIn(names).map((name) => [name, gate] as const)));
   return gates;
 }
 
@@ -136,7 +136,7 @@ export function extensionNames(): string[] {
 }
 
 export function impliedExtensions(name: string): string[] {
-  return IMPLIED.filter(([by]) => isListed(name, by)).flatMap(([, implied]) => namesIn(implied));
+  return IMPLIED.filter(([by]) => isListed(name, by)).flatMap(([, implied]) => wordsIn(implied));
 }
 
 export function unsupportedFeature(name: string): UnsupportedFeature | undefined {

@@ -2,7 +2,7 @@ import type { Type } from '../../../ir/types.js';
 import { Tok } from '../preprocess/words.js';
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, V120, V130 } from './gates.js';
-import { namesIn } from './lists.js';
+import { wordsIn } from './lists.js';
 import { typeNamed } from './type-names.js';
 
 export interface Keyword {
@@ -70,14 +70,14 @@ let table: Map<string, Keyword> | undefined;
 function buildTable(): Map<string, Keyword> {
   const keywords = new Map<string, Keyword>();
   for (const [words, gate, reserved] of KEYWORDS) {
-    for (const word of namesIn(words)) {
+    for (const word of wordsIn(words)) {
       const kind = Tok[word as keyof typeof Tok] ?? Tok.qualifier;
       keywords.set(word, { kind, gates: [gate], reserved, type: undefined });
     }
   }
   for (const [words, gate] of RESERVED) {
     const keyword = { kind: Tok.reserved, gates: [gate], reserved: gate, type: undefined };
-    for (const word of namesIn(words)) keywords.set(word, keyword);
+    for (const word of wordsIn(words)) keywords.set(word, keyword);
   }
   return keywords;
 }

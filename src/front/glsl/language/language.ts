@@ -2,7 +2,7 @@ import { STAGES, type Stage } from '../../../ir/interface.js';
 import type { Dialect } from '../options.js';
 import { extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
-import { namesIn } from './lists.js';
+import { wordsIn } from './lists.js';
 
 export interface Version {
   readonly number: number;
@@ -33,8 +33,9 @@ function versionName(number: number, es: boolean): string {
   return `GLSL ${es ? 'ES ' : ''}${(number / 100).toFixed(2)}`;
 }
 
-/** Which gates are open until an extension is enabled. That is the same for every shader of a version and stage. */
+/** Which gates are open. That is the same for all shaders of one version, stage and set of extensions. */
 const sharedAnswers = new Map<string, Map<Gate, boolean>>();
+const MOST_LANGUAGES = 256;
 
 /** The GLSL that one shader is written in: a version, a stage, an API and the extensions enabled so far. */
 export class Language {
@@ -57,9 +58,7 @@ export class Language {
     const modern = version.number >= 450 && !version.compatibility;
     this.api = dialect === 'vulkan' || (!dialect && modern) ? 'vulkan' : 'opengl';
     if (this.es) this.enabled.clear();
-    const key = `${this.version} ${this.compatibility} ${stage} ${dialect}`;
-    this.answers = sharedAnswers.get(key) ?? new Map();
-    sharedAnswers.set(key, this.answers);
+    this.answers = this.findAnswers();
   }
 
   get name(): string {
@@ -90,7 +89,7 @@ export class Language {
       if (on) this.enabled.add(extension);
       else if (extension === name) this.enabled.delete(extension);
     }
-    this.answers = new Map();
+    this.answers = this.findAnswers();
   }
 
   /** Why a gate is shut, as the rest of a sentence about the feature: "needs GLSL 1.30". */
@@ -100,6 +99,14 @@ export class Language {
       return missing.includes(undefined) ? [] : [missing.join(' with ')];
     });
     return ways.length > 0 ? `needs ${[...new Set(ways)].join(' or ')}` : `is not available in ${this.name}`;
+  }
+
+  private findAnswers(): Map<Gate, boolean> {
+    const key = [this.version, this.compatibility, this.stage, this.dialect, ...this.enabled].join();
+    if (sharedAnswers.size > MOST_LANGUAGES) sharedAnswers.clear();
+    const answers = sharedAnswers.get(key) ?? new Map();
+    sharedAnswers.set(key, answers);
+    return answers;
   }
 
   private holds(term: string): boolean {
@@ -121,25 +128,11 @@ export class Language {
   }
 }
 
-const parsedTerms = new Map<string, { below: boolean; es: boolean; number: number } | null>();
-
-function versionIn(term: string): ReturnType<typeof parsedTerms.get> {
-  let version = parsedTerms.get(term);
-  if (version === undefined) {
-    const parts = /^(<)?(es)?(\d+)$/.exec(term);
-    version = parts && { below: Boolean(parts[1]), es: Boolean(parts[2]), number: Number(parts[3]) };
-    parsedTerms.set(term, version);
-  }
-  return version;
+function versionIn(term: string): { below: boolean; es: boolean; number: number } | null {
+  const parts = /^(<)?(es)?(\d+)$/.exec(term);
+  return parts && { below: Boolean(parts[1]), es: Boolean(parts[2]), number: Number(parts[3]) };
 }
 
-const parsedGates = new Map<Gate, string[][]>();
-
 function alternativesOf(gate: Gate): string[][] {
-  let alternatives = parsedGates.get(gate);
-  if (!alternatives) {
-    alternatives = namesIn(gate).map((alternative) => alternative.split('&'));
-    parsedGates.set(gate, alternatives);
-  }
-  return alternatives;
+  return wordsIn(gate).map((alternative) => alternative.split('&'));
 }

@@ -28,9 +28,6 @@ import {
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, V120, V130 } from './gates.js';
 
-/** `atomic_uint`. In the IR it is a `u32` in the `counter` space. */
-export const ATOMIC_COUNTER = atomicOf(U32);
-
 export interface NamedType {
   readonly type: Type;
   /** All must be open. */
@@ -114,7 +111,7 @@ export function typeNamed(name: string): NamedType | undefined {
   if (!/^(void|bool|double|float|atomic|[iu]?(int|sampler|texture|image|subpass))|(vec|mat)\d/.test(name))
     return undefined;
   if (name === 'void') return named(VOID);
-  if (name === 'atomic_uint') return named(ATOMIC_COUNTER, gates.ATOMIC_COUNTERS, 'opengl');
+  if (name === 'atomic_uint') return named(atomicOf(U32), gates.ATOMIC_COUNTERS, 'opengl');
   const scalar = NUMERIC.find((row) => row[1] === name);
   if (scalar) return named(scalar[0], scalar[3]);
   const numeric = /^(.*)(vec|mat)([2-4])(?:x([2-4]))?$/.exec(name);

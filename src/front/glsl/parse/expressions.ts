@@ -172,14 +172,14 @@ function parseArguments(p: Parser): Expr[] {
   return args;
 }
 
-const ESCAPES = new Map(Object.entries({ n: '\n', t: '\t', r: '\r' }));
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 function parsePrint(p: Parser, span: number): Expr {
   p.advance();
   const format = p
     .advance()
     .text.slice(1, -1)
-    .replace(/\\(.)/g, (_, char) => ESCAPES.get(char) ?? char);
+    .replace(/\\(.)/g, (_, char) => ESCAPES[char] ?? char);
   const args: Expr[] = [];
   while (p.accept(Tok.comma)) args.push(parseAssignment(p));
   p.expect(Tok.rightParen, "',' or ')'");

@@ -2,12 +2,12 @@
 import type { Hint } from '../../../ir/op.js';
 import { BOOL, I32, type ScalarType, U32 } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
-import { reportWriteonlyReads } from '../check/access.js';
 import { convert, converts } from '../check/conversions.js';
 import { returnStatement } from '../check/functions.js';
 import { mention } from '../check/names.js';
 import { assign, condition } from '../check/operators.js';
 import { isIntegerScalar } from '../check/types.js';
+import { reportWriteonlyReads } from '../check/uses.js';
 import { declareVariable } from '../check/variables.js';
 import { spell } from '../language/type-names.js';
 import { Tok } from '../preprocess/words.js';

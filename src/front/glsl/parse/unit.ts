@@ -1,7 +1,7 @@
-import { reportWriteonlyReads } from '../check/access.js';
 import { Checker, type Program } from '../check/checker.js';
 import { finishUnit } from '../check/finish.js';
 import { beginFunction, checkReturns, endFunction } from '../check/functions.js';
+import { reportWriteonlyReads } from '../check/uses.js';
 import { COMPUTE, GEOMETRY, TESSELLATION } from '../language/gates.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
 import { Tok } from '../preprocess/words.js';

@@ -1,0 +1,70 @@
+/** The built-in functions that only one stage has. */
+import { Derivative, Op } from '../../../ir/op.js';
+import * as gates from '../language/gates.js';
+import { type Gate, inStage } from '../language/gates.js';
+import { direct, identity } from '../recipes.js';
+import { type Expr, type Recipe, rootVariable } from '../tree.js';
+import { operations } from './math.js';
+import { type Family, FLOAT, family, type Group, pure, SHORT_FLOATS } from './overload.js';
+
+/** That of a constant is a constant, zero. */
+function derivatives(suffix: string, kind: Derivative, gate: Gate): Family {
+  const of =
+    (op: Op): Recipe =>
+    (b, args, type) =>
+      args[0].op === Op.constant ? b.number(type, 0) : b.opWith(op, kind, args);
+  return pure('T(T)', SHORT_FLOATS, inStage('fragment', gate), {
+    [`dFdx${suffix}`]: of(Op.ddx),
+    [`dFdy${suffix}`]: of(Op.ddy),
+    [`fwidth${suffix}`]: of(Op.fwidth),
+  });
+}
+
+function interpolation(name: string, operands: string): Family {
+  const objection = ([interpolant]: readonly Expr[]): string | undefined =>
+    rootVariable(interpolant)?.space === 'input' ? undefined : 'the first argument must be an input of the shader';
+  const gate = inStage('fragment', gates.SAMPLE_INTERPOLATION);
+  return family(`T(memory T${operands})`, SHORT_FLOATS, gate, operations(name), { objection });
+}
+
+function onStream(op: Op): Recipe {
+  return (b, [stream]) => b.opWith(op, stream ? Number(stream.value) : 0, []);
+}
+
+function stageFunctions(): Family[] {
+  return [
+    derivatives('', Derivative.any, '110 es300 OES_standard_derivatives'),
+    derivatives('Coarse', Derivative.coarse, '450 ARB_derivative_control'),
+    derivatives('Fine', Derivative.fine, '450 ARB_derivative_control'),
+    interpolation('interpolateAtCentroid', ''),
+    interpolation('interpolateAtSample', ', int'),
+    interpolation('interpolateAtOffset', ', vec2'),
+    family('void()', FLOAT, 'geometry', {
+      EmitVertex: onStream(Op.emitVertex),
+      EndPrimitive: onStream(Op.endPrimitive),
+    }),
+    family('void(const int)', FLOAT, inStage('geometry', '400 ARB_gpu_shader5'), {
+      EmitStreamVertex: onStream(Op.emitVertex),
+      EndStreamPrimitive: onStream(Op.endPrimitive),
+    }),
+    family(
+      'vec4()',
+      FLOAT,
+      'vertex&compat',
+      { ftransform: direct(Op.matMul) },
+      { implicit: ['gl_ModelViewProjectionMatrix', 'gl_Vertex'] },
+    ),
+    family(
+      'bool()',
+      FLOAT,
+      'fragment&EXT_demote_to_helper_invocation',
+      { helperInvocationEXT: identity },
+      { implicit: ['gl_HelperInvocation'] },
+    ),
+  ];
+}
+
+export const STAGE_FUNCTIONS: Group = {
+  claims: /^(dFd|fwidth|interpolateAt|Emit|End|ftransform|helperInvocation)/,
+  families: stageFunctions,
+};

@@ -1,0 +1,86 @@
+/** The built-in functions of subgroups, and the votes that came before them. */
+import { Barrier, Op } from '../../../ir/op.js';
+import { BOOL } from '../../../ir/types.js';
+import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
+import type { Gate } from '../language/gates.js';
+import { direct } from '../recipes.js';
+import { type Expr, Kind, type Recipe } from '../tree.js';
+import { operations } from './math.js';
+import { ALL_MEMORY, barrierOf } from './memory.js';
+import { type Family, FLOAT, FLOATS, family, type Group, INTEGERS } from './overload.js';
+
+function withImmediate(op: Op, imm: number): Recipe {
+  return (b, args) => b.opWith(op, imm, args);
+}
+
+function isClusterSize([, size]: readonly Expr[]): string | undefined {
+  const count = size.kind === Kind.constant ? (size.detail as number) : Number(size.isConstant);
+  return count > 0 && (count & (count - 1)) === 0 ? undefined : 'the size of a cluster must be a constant power of two';
+}
+
+function subgroupFunctions(): Family[] {
+  const part = (name: string): Gate => `KHR_shader_subgroup_${name}`;
+  const numbers = [...FLOATS, ...INTEGERS];
+  const any = [...numbers, BOOL];
+  const ballot = (signature: string, variable: string, recipes: Record<string, Recipe>): Family =>
+    family(signature, FLOAT, part('ballot'), recipes, { implicit: [variable] });
+  const all = withImmediate(Op.subgroupReduce, Op.and);
+  const some = withImmediate(Op.subgroupReduce, Op.or);
+  const allEqual = direct(Op.subgroupAllEqual);
+  const reductions = ['Add', 'Mul', 'Min', 'Max', 'And', 'Or', 'Xor'].flatMap((name, i) => {
+    const combine = Op[name.toLowerCase() as keyof typeof Op];
+    const scalars = i < 4 ? numbers : [...INTEGERS, BOOL];
+    const clustered = { [`subgroupClustered${name}`]: withImmediate(Op.subgroupClusteredReduce, combine) };
+    return [
+      family('T(T)', scalars, part('arithmetic'), {
+        [`subgroup${name}`]: withImmediate(Op.subgroupReduce, combine),
+        [`subgroupInclusive${name}`]: withImmediate(Op.subgroupInclusiveScan, combine),
+        [`subgroupExclusive${name}`]: withImmediate(Op.subgroupExclusiveScan, combine),
+      }),
+      family('T(T, uint)', scalars, part('clustered'), clustered, { objection: isClusterSize }),
+    ];
+  });
+  return [
+    family('void()', FLOAT, part('basic'), {
+      subgroupBarrier: barrierOf(Barrier.waitSubgroup | ALL_MEMORY),
+      subgroupMemoryBarrier: barrierOf(ALL_MEMORY),
+      subgroupMemoryBarrierBuffer: barrierOf(Barrier.bufferMemory),
+      subgroupMemoryBarrierShared: barrierOf(Barrier.workgroupMemory),
+      subgroupMemoryBarrierImage: barrierOf(Barrier.imageMemory),
+    }),
+    family('bool()', FLOAT, part('basic'), operations('subgroupElect')),
+    family('bool(bool)', FLOAT, part('vote'), { subgroupAll: all, subgroupAny: some }),
+    family('bool(T)', any, part('vote'), { subgroupAllEqual: allEqual }),
+    family('bool(bool)', FLOAT, '460', { allInvocations: all, anyInvocation: some, allInvocationsEqual: allEqual }),
+    family('bool(bool)', FLOAT, 'ARB_shader_group_vote', {
+      allInvocationsARB: all,
+      anyInvocationARB: some,
+      allInvocationsEqualARB: allEqual,
+    }),
+    family('T(T, uint)', any, part('ballot'), operations('subgroupBroadcast')),
+    family('T(T)', any, part('ballot'), operations('subgroupBroadcastFirst')),
+    family('uvec4(bool)', FLOAT, part('ballot'), operations('subgroupBallot')),
+    family('bool(uvec4, uint)', FLOAT, part('ballot'), { subgroupBallotBitExtract: ballotBit }),
+    ballot('bool(uvec4)', 'gl_SubgroupInvocationID', { subgroupInverseBallot: ballotBit }),
+    ballot('uint(uvec4)', 'gl_SubgroupInvocationID', {
+      subgroupBallotInclusiveBitCount: countBits(ballotUpTo),
+      subgroupBallotExclusiveBitCount: countBits(ballotBelow),
+    }),
+    ballot('uint(uvec4)', 'gl_SubgroupSize', {
+      subgroupBallotBitCount: countBits(ballotBelow),
+      subgroupBallotFindLSB: lowestBit,
+      subgroupBallotFindMSB: highestBit,
+    }),
+    family('T(T, uint)', any, part('shuffle'), operations('subgroupShuffle subgroupShuffleXor')),
+    family('T(T, uint)', any, part('shuffle_relative'), operations('subgroupShuffleUp subgroupShuffleDown')),
+    family('T(T, uint)', any, part('quad'), { subgroupQuadBroadcast: direct(Op.quadBroadcast) }),
+    family('T(T)', any, part('quad'), {
+      subgroupQuadSwapHorizontal: withImmediate(Op.quadSwap, 1),
+      subgroupQuadSwapVertical: withImmediate(Op.quadSwap, 2),
+      subgroupQuadSwapDiagonal: withImmediate(Op.quadSwap, 3),
+    }),
+    ...reductions,
+  ];
+}
+
+export const SUBGROUP_FUNCTIONS: Group = { claims: /^(subgroup|(all|any)Invocation)/, families: subgroupFunctions };

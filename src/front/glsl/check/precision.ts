@@ -1,0 +1,54 @@
+/** The precision of a declaration: its own, or the default for its type. */
+import { F32, I32, type Precision, type Type } from '../../../ir/types.js';
+import type { Span } from '../../../source/files.js';
+import { spell } from '../language/type-names.js';
+import type { Checker } from './checker.js';
+import type { Qualifiers } from './qualifiers.js';
+import { innermostElement, isNumeric } from './types.js';
+
+const PRECISIONS = { lowp: 'low', mediump: 'medium', highp: 'high' } as const;
+
+/** The type whose default precision holds for `type`; undefined if it has no precision. */
+function precisionClass(type: Type): Type | undefined {
+  const element = innermostElement(type);
+  if (!isNumeric(element)) return element.kind === 'struct' || element.kind === 'void' ? undefined : element;
+  const { scalar } = element;
+  return scalar.class === 'bool' ? undefined : scalar.bits !== 32 ? scalar : scalar === F32 ? F32 : I32;
+}
+
+export function setDefaultPrecision(c: Checker, q: Qualifiers, type: Type): void {
+  if (precisionClass(type) !== type) c.fail(q.span, `'${spell(type)}' cannot have a default precision`);
+  if (q.precision) c.scopes.setDefaultPrecision(type, PRECISIONS[q.precision]);
+}
+
+/** Undefined for high precision, which is what the IR assumes. */
+export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): Precision | undefined {
+  const { es, dialect } = c.language;
+  if (!q.precision && !es && c.scopes.defaultPrecision(F32) === undefined) return undefined;
+  const key = precisionClass(type);
+  if (!key) {
+    if (q.precision) c.error(q.span, `'${spell(type)}' cannot have a precision`);
+    return undefined;
+  }
+  const precision = q.precision
+    ? PRECISIONS[q.precision]
+    : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
+  // A 64-bit number may be lowered to words, which need all their bits.
+  const isLong = key.kind === 'scalar' && key.bits === 64;
+  if (precision === 'high' || isLong || (!es && dialect === 'opengl')) return undefined;
+  c.program.relaxed = true;
+  return precision;
+}
+
+function initialPrecision(c: Checker, key: Type, span: Span): Precision {
+  const { es, stage } = c.language;
+  if (!es || (key !== F32 && key !== I32 && key.kind !== 'image')) return 'high';
+  if (key.kind !== 'image' && stage !== 'fragment') return 'high';
+  if (key === I32) return 'medium';
+  const name = spell(key);
+  if (/^sampler(2D|Cube|ExternalOES)$/.test(name)) return 'low';
+  if (name === 'sampler2DShadow' && c.has('EXT_shadow_samplers')) return 'low';
+  c.error(span, `'${name}' has no default precision in this shader`, `add 'precision highp ${name};'`);
+  c.scopes.setDefaultPrecision(key, 'high');
+  return 'high';
+}
