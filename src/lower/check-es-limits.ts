@@ -3,11 +3,11 @@ import { imageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { F32, type ImageType, type Type } from '../ir/types.js';
+import { containsType, F32, type ImageType, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
 import { uncommonIn } from '../target/mentions.js';
-import { interfaceName } from '../target/resources.js';
+import { interfaceName, isStorageImage } from '../target/resources.js';
 import { isVarying, locationCount } from '../target/slots.js';
 import { type Fault, report, reportFaults } from './resources/faults.js';
 import { isImmediateOffset } from './resources/texel-units.js';
@@ -66,7 +66,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   const whole = module.bundles.get(variable);
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return [`cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`];
-  if (type.kind === 'image') return imageFault(name, type);
+  if (type.kind === 'image') return imageFault(whole ?? variable);
   if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];
   if (index) return [`has no second source of blending, such as '${name}'`];
   if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
@@ -78,10 +78,14 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   return undefined;
 }
 
-function imageFault(name: string, { usage, dim, arrayed, multisampled }: ImageType): Fault | undefined {
-  if (usage === 'storage') return [`has no storage images, such as '${name}'`, 'sample a texture, and draw to another'];
-  if (multisampled) return [`cannot read multisampled textures, such as '${name}'`, 'resolve it first'];
-  return dim === 'cube' && arrayed ? [`has no arrays of cube maps, such as '${name}'`] : undefined;
+/** A struct of images is declared whole, with those that the code does not use. */
+function imageFault({ name, type }: Pick<Variable, 'name' | 'type'>): Fault | undefined {
+  if (containsType(type, isStorageImage))
+    return [`has no storage images, such as '${name}'`, 'sample a texture, and draw to another'];
+  if (containsType(type, (part) => part.kind === 'image' && part.multisampled))
+    return [`cannot read multisampled textures, such as '${name}'`, 'resolve it first'];
+  const hasCubes = containsType(type, (part) => part.kind === 'image' && part.dim === 'cube' && part.arrayed);
+  return hasCubes ? [`has no arrays of cube maps, such as '${name}'`] : undefined;
 }
 
 function lookupFault(inst: Inst): Fault | undefined {

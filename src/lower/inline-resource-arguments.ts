@@ -7,13 +7,13 @@
 import type { Module } from '../ir/module.js';
 import type { Func, Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isHandle } from '../ir/types.js';
 import { callsIn } from '../ir/walk.js';
 import { inlineCalls } from '../opt/inline-functions.js';
 import type { Context } from '../target/context.js';
+import { holdsHandles } from '../target/resources.js';
 
 function canBePassed({ op, type }: Inst): boolean {
-  if (containsType(type, isHandle)) return false;
+  if (holdsHandles(type)) return false;
   return type.kind !== 'pointer' || (op !== Op.access && ['function', 'private', 'workgroup'].includes(type.space));
 }
 

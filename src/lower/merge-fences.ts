@@ -14,6 +14,7 @@ import { Effect } from '../ir/opcodes/info.js';
 import { containsType } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
+import { isStorageImage } from '../target/resources.js';
 
 export function mergeFences(module: Module, { diagnostics, targetName }: Context): void {
   if (!module.mayHave(Op.barrier)) return;
@@ -47,8 +48,7 @@ function writableMemory(module: Module): number {
   for (const { space, type, decorations } of module.variables) {
     if (decorations.readonly) continue;
     if (space === 'storage' || space === 'counter') kinds |= Barrier.bufferMemory;
-    const isImage = containsType(type, (part) => part.kind === 'image' && part.usage === 'storage');
-    if (isImage && !decorations.writeonly) kinds |= Barrier.imageMemory;
+    if (containsType(type, isStorageImage) && !decorations.writeonly) kinds |= Barrier.imageMemory;
   }
   return kinds;
 }

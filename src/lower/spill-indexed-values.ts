@@ -12,8 +12,8 @@ import { after, type Cursor, startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import type { Func, Inst, Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isAggregate, isHandle } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
+import { holdsHandles } from '../target/resources.js';
 
 export function spillIndexedValues(module: Module): void {
   if (!module.mayHave(Op.extract)) return;
@@ -37,8 +37,7 @@ export function spillIndexedValues(module: Module): void {
   walkModule(module, (inst, fn) => {
     if (inst.op !== Op.extract || inst.args[0].type.kind === 'vector') return;
     const [composite, index] = inst.args;
-    const ofHandles = (isHandle(inst.type) || isAggregate(inst.type)) && containsType(inst.type, isHandle);
-    if (index.op === Op.constant && !ofHandles && !settled.has(composite)) return;
+    if (index.op === Op.constant && !settled.has(composite) && !holdsHandles(inst.type)) return;
     b.at(inst);
     const load = b.load(b.access(placeOf(composite) ?? copyOf(composite, fn), index));
     settled.add(load);

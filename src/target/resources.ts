@@ -1,6 +1,6 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
 import type { Variable } from '../ir/nodes.js';
-import { containsType, isHandle } from '../ir/types.js';
+import { containsType, isHandle, type Type } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
 export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';
@@ -46,6 +46,14 @@ export function bindingKey({ set = 0, binding }: { set?: number; binding?: numbe
   return `${set}:${binding}`;
 }
 
+export function holdsHandles(type: Type): boolean {
+  return containsType(type, isHandle);
+}
+
+export function isStorageImage(type: Type): boolean {
+  return type.kind === 'image' && type.usage === 'storage';
+}
+
 export function isLooseUniform({ space, type, decorations }: Variable): boolean {
-  return space === 'uniform' && !decorations.layout && !containsType(type, isHandle);
+  return space === 'uniform' && !decorations.layout && !holdsHandles(type);
 }

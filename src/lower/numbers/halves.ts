@@ -5,12 +5,11 @@
 import { Op } from '../../ir/op.js';
 import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
 import { flushedAsHalf } from '../operations/exponents.js';
-import { FloatFormat } from '../operations/float-format.js';
+import { SINGLE } from '../operations/float-format.js';
 import { construct, routine, type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';
 import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
 
-const SINGLE = new FloatFormat(F32);
 const SPARE_BITS = 13;
 
 /** Given halves, these give halves. */

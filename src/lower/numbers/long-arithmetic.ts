@@ -2,7 +2,7 @@
 import { constantIndex } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ScalarType, U32 } from '../../ir/types.js';
-import { FloatFormat } from '../operations/float-format.js';
+import { SINGLE } from '../operations/float-format.js';
 import { branch, type Formula, iterate, routine, type Term, vector } from '../operations/term.js';
 
 export const low = (x: Term): Term => x.swizzle(0);
@@ -108,8 +108,6 @@ export const divide = routine('divide_u64', ['x', 'y'], (x, y) =>
     () => divideLong(x, y),
   ),
 );
-
-const SINGLE = new FloatFormat(F32);
 
 /** Rounds with integers, since a target may round a word of more than 24 bits either way. */
 export const toSingle = routine('u64_to_f32', ['x'], (x) => {

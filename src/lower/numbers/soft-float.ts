@@ -7,12 +7,11 @@
  * leaves the rounding as it was, provided that the sticky bit lies below the one that decides a tie.
  */
 import { Op } from '../../ir/op.js';
-import { F32, F64, I32, I64, type ScalarType, U32, U64 } from '../../ir/types.js';
-import { FloatFormat } from '../operations/float-format.js';
+import { F64, I32, I64, type ScalarType, U32, U64 } from '../../ir/types.js';
+import { FloatFormat, SINGLE } from '../operations/float-format.js';
 import { type Formula, iterate, routine, type Term } from '../operations/term.js';
 
 export const DOUBLE = new FloatFormat(F64);
-const SINGLE = new FloatFormat(F32);
 const SIGN = 0x8000000000000000n;
 const INFINITY = 0x7ff0000000000000n;
 const NAN = 0x7ff8000000000000n;

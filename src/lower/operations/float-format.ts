@@ -1,6 +1,6 @@
 /** The fields of IEEE 754's binary formats, read with integer operations. */
 import { Op } from '../../ir/op.js';
-import { I32, type ScalarType, scalarType } from '../../ir/types.js';
+import { F32, I32, type ScalarType, scalarType } from '../../ir/types.js';
 import type { Term } from './term.js';
 
 interface Parts {
@@ -72,3 +72,5 @@ export class FloatFormat {
     return field.sub(1).to(significand.scalar).shl(this.fraction).add(significand);
   }
 }
+
+export const SINGLE = new FloatFormat(F32);

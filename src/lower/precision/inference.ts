@@ -1,4 +1,5 @@
 /** GLSL ES's rule for the precision of an operation: it is the highest among its operands. */
+import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { precisionOf, variablePrecision } from '../../ir/precision.js';
@@ -47,24 +48,30 @@ export function decidingOperands({ op, args }: Inst): readonly Inst[] {
 
 /** The precisions of a module's values, for a walk to note in order. */
 export class Ranks {
-  private readonly ranks = new Map<Inst, Rank>();
+  /** By id. */
+  private readonly ranks: (Rank | undefined)[];
 
-  constructor(private readonly ofLiterals: Rank) {}
+  constructor(
+    module: Module,
+    private readonly ofLiterals: Rank,
+  ) {
+    this.ranks = new Array(module.idBound);
+  }
 
   of(value: Inst): Rank {
     const { op, type } = value;
     if (!hasPrecision(type)) return Rank.none;
     if (op === Op.constant || op === Op.undef) return this.ofLiterals;
-    if (op !== Op.global) return this.ranks.get(value) ?? declaredRank(value);
+    if (op !== Op.global) return this.ranks[value.id] ?? declaredRank(value);
     return value.variable.decorations.builtin === 'pointCoord' ? Rank.medium : Rank[variablePrecision(value.variable)];
   }
 
   noted(value: Inst): Rank | undefined {
-    return this.ranks.get(value);
+    return this.ranks[value.id];
   }
 
   set(value: Inst, rank: Rank): void {
-    this.ranks.set(value, rank);
+    this.ranks[value.id] = rank;
   }
 
   /** What GLSL ES makes of the instruction. What is not listed is of high precision. */

@@ -17,6 +17,8 @@ import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
 /** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
 const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];
 
+const holdsWords = ({ type }: Inst): boolean => !hasScalar(type) || type.scalar.bits === 32;
+
 /** The front end gives a construct a result only for `?:`, whose precision is the higher of its two arms. */
 function markResult({ target, args }: Inst, ranks: Ranks): void {
   const [result] = target.results;
@@ -30,12 +32,12 @@ export function markPrecision(module: Module, { capabilities }: Context): void {
   // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
   if (capabilities.explicitPrecision && !glsl?.es) return;
   // Named constants have been folded, and cannot be told from literals any more.
-  const ranks = new Ranks(highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
+  const ranks = new Ranks(module, highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
     if (glsl && op === Op.exit && args.length > 0) markResult(inst, ranks);
     if ((type === VOID && op !== Op.store) || op === Op.var) return;
-    const isWord = [inst, ...args].every((value) => !hasScalar(value.type) || scalarOf(value.type).bits === 32);
+    const isWord = holdsWords(inst) && args.every(holdsWords);
     const dividesIntegers = op >= Op.div && op <= Op.mod && isInteger(scalarOf(type));
     const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (glsl) {

@@ -33,7 +33,7 @@ function isTiny({ op, value }: Inst): boolean {
 }
 
 export function raisePrecision(module: Module): void {
-  const ranks = new Ranks(Rank.none);
+  const ranks = new Ranks(module, Rank.none);
   const b = new Builder(module);
   const isMixed = module.functions.some(({ body }) =>
     someInst(body, (inst) => (inst.flags & RELAXED) !== 0 || inst.op === Op.unpackHalf2x16),

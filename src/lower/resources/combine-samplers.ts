@@ -7,7 +7,6 @@
  * A texture that is fetched from or measured with no sampler keeps its own name.
  */
 import { Builder } from '../../ir/builder.js';
-import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -15,6 +14,7 @@ import { type ImageType, imageOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking } from './retype.js';
+import { comparesDepths } from './texel-units.js';
 
 function isSeparate(type: Type): boolean {
   if (type.kind === 'pointer') return isSeparate(type.pointee);
@@ -23,7 +23,7 @@ function isSeparate(type: Type): boolean {
 
 /** In SPIR-V it is the lookup that decides, whatever the types say. */
 function compares(user: Inst, image: Inst): boolean {
-  if (user.op === Op.sample || user.op === Op.gather) return imageOperands(user).compare !== undefined;
+  if (user.op === Op.sample || user.op === Op.gather) return comparesDepths(user);
   return user.op !== Op.fetch && image.op === Op.combine && (image.type as ImageType).depth;
 }
 

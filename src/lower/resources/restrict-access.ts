@@ -6,13 +6,10 @@
  */
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import type { Type } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
-import { bindingKey, interfaceName } from '../../target/resources.js';
+import { bindingKey, interfaceName, isStorageImage } from '../../target/resources.js';
 import { inlineTaking, pointsInto } from './retype.js';
 import { variableUses } from './variable-uses.js';
-
-const isStorageImage = (type: Type): boolean => type.kind === 'image' && type.usage === 'storage';
 
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
 

@@ -26,7 +26,7 @@ import {
 import { walkModule } from '../../ir/walk.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
-import { interfaceName } from '../../target/resources.js';
+import { holdsHandles, interfaceName } from '../../target/resources.js';
 import { reshaped } from './reshape-images.js';
 import { inlineTaking } from './retype.js';
 
@@ -46,7 +46,6 @@ const MAX_RESOURCES = 1000;
 const MAX_CASES = 10_000;
 
 const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
-const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
 const contentsOf = (type: Type): Type => (type.kind === 'pointer' ? type.pointee : type);
 const isBundle = (type: Type): boolean => isAggregate(contentsOf(type)) && holdsHandles(type);
 const isBlockArray = ({ type, space, decorations }: Variable): boolean =>

@@ -38,6 +38,7 @@ export function splitSamplers(module: Module): void {
     samplers.set(pointer, sampler.pointer);
   }
   for (const { body } of module.functions) {
+    if (!body.params.some(({ type }) => isCombined(type))) continue;
     body.params = [...body.params].flatMap((param) => {
       if (!isCombined(param.type)) return [param];
       const samplerType = samplerTypeOf(param.type);
@@ -58,7 +59,7 @@ export function splitSamplers(module: Module): void {
     const { op, args } = inst;
     if (op === Op.load && isCombined(inst.type)) {
       inst.type = args[0].pointee;
-    } else if (op === Op.call) {
+    } else if (op === Op.call && args.some(({ type }) => type.kind === 'image')) {
       b.at(inst);
       const params = inst.callee.params;
       inst.args = [];

@@ -1,5 +1,6 @@
-/** Measures of a texture, for the lowerings that go between normalized coordinates and texels. */
+/** What the lowerings of lookups ask of their operands and textures, to go between normalized coordinates and texels. */
 import type { Builder } from '../../ir/builder.js';
+import { imageOperandMask } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32 } from '../../ir/types.js';
@@ -8,6 +9,12 @@ import { everyScalar } from '../../ir/values.js';
 /** The texture of an image that may be combined with a sampler. */
 export function textureIn(image: Inst): Inst {
   return image.op === Op.combine ? image.args[0] : image;
+}
+
+const COMPARE = imageOperandMask(['compare']);
+
+export function comparesDepths(lookup: Inst): boolean {
+  return (lookup.imm & COMPARE) !== 0;
 }
 
 /** Whether a lookup can take it on any device. */

@@ -4,15 +4,15 @@
  *   uniform texture2D map; uniform sampler lookup;        uniform texture_depth_2d map; uniform sampler_comparison lookup;
  *   texture(sampler2DShadow(map, lookup), p)         =>   the same
  */
-import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { COMPARISON_SAMPLER, F32, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
+import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { bindingKey, SAMPLER_SUFFIX } from '../../target/resources.js';
+import { bindingKey, pairedImageName } from '../../target/resources.js';
 import { inlineTaking, retype } from './retype.js';
+import { comparesDepths } from './texel-units.js';
 
 interface Lookup {
   readonly inst: Inst;
@@ -29,12 +29,7 @@ function findLookups(module: Module): Lookup[] {
       lookups.push({ inst, texture: inst.args[0], sampler: inst.args[1], compares: true });
     if ((inst.op !== Op.sample && inst.op !== Op.gather) || inst.args[0].op !== Op.combine) return;
     const [texture, sampler] = inst.args[0].args;
-    lookups.push({
-      inst,
-      texture,
-      sampler,
-      compares: inst.type === F32 || (inst.op === Op.gather && imageOperands(inst).compare !== undefined),
-    });
+    lookups.push({ inst, texture, sampler, compares: comparesDepths(inst) });
   });
   return lookups;
 }
@@ -46,7 +41,7 @@ function isSettled({ texture, sampler, compares }: Lookup): boolean {
 
 /** GLSL's combined samplers say in their types whether they compare. */
 function mayBeUnsettled(module: Module): boolean {
-  const isSeparate = ({ type, name }: Variable): boolean => type.kind === 'sampler' && !name.endsWith(SAMPLER_SUFFIX);
+  const isSeparate = (variable: Variable): boolean => variable.type.kind === 'sampler' && !pairedImageName(variable);
   return module.mayHave(Op.combine) && (!module.modes.glsl || module.variables.some(isSeparate));
 }
 

@@ -14,20 +14,10 @@ import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
-import {
-  arrayOf,
-  containsType,
-  F32,
-  I32,
-  type ImageType,
-  isHandle,
-  pointerTo,
-  structOf,
-  type Type,
-  VOID,
-} from '../../ir/types.js';
+import { arrayOf, F32, I32, type ImageType, isHandle, pointerTo, structOf, type Type, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { holdsHandles } from '../../target/resources.js';
 import { builtinVariable } from '../interface/stand-ins.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import { inlineTaking, retype } from '../resources/retype.js';
@@ -94,8 +84,6 @@ const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term 
   [Op.imageLevels]: (image) => image.texture('levels'),
   [Op.imageSamples]: (image) => image.texture('samples'),
 };
-
-const holdsHandles = (type: Type): boolean => containsType(type, isHandle);
 
 /** Gives each value that holds handles the type that holds indices instead, and notes which were images. */
 function retypeHandles(module: Module): Map<Inst, ImageType> {
