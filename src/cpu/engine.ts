@@ -1,4 +1,5 @@
 /** What runs a module. The public interface and the rasterizer know an engine only by this. */
+import { VERTEX_QUADS } from '../back/wasm/vertex.js';
 import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
@@ -37,7 +38,7 @@ export interface EngineOptions {
 export type Extent = readonly [number, number, number];
 
 /** The most vertices or fragments in a batch. */
-export const BATCH_SIZE = 64;
+export const BATCH_SIZE = 4 * VERTEX_QUADS;
 
 /** Among the `helpers` of a batch. */
 export const DISCARDED = 2;

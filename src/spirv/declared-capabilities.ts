@@ -40,6 +40,7 @@ const MEANINGS: readonly (readonly [name: RegExp, need?: Need])[] = [
   [
     /^(ImageGatherExtended|MinLod|MultiViewport|TransformFeedback|C(lip|ull)Distance|VariablePointers|VulkanMemoryModel|DotProduct)/,
   ],
+  [/^(DeviceGroup|ExpectAssume|FMA|FloatControls2|UniformDecoration|Denorm|SignedZero|RoundingMode)/],
 ];
 
 /** They are gone once a module has been read, so only its word tells of them. */

@@ -2,7 +2,7 @@
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { NONE, type Variable } from '../ir/nodes.js';
-import { isLaneType, type LaneType, partCount, partType, type Type, type Varying } from '../ir/types.js';
+import { isLaneType, type LaneType, partCount, partType, type Space, type Type, type Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
 /** A scalar or vector within an input or output, with the qualifiers that apply to it. */
@@ -19,10 +19,12 @@ export function varyingsOf(module: Module, space: 'input' | 'output'): Variable[
 }
 
 /** Geometry and tessellation shaders see most variables as arrays, with an element for each vertex. */
+export function isArrayed(stage: Stage, space: Space): boolean {
+  return stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
+}
+
 export function typePerVertex({ type, space, decorations }: Variable, stage: Stage): Type {
-  const arrayed =
-    stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
-  return arrayed && !decorations.patch && type.kind === 'array' ? type.element : type;
+  return isArrayed(stage, space) && !decorations.patch && type.kind === 'array' ? type.element : type;
 }
 
 export function locationCount(type: Type): number {

@@ -72,7 +72,13 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const functions = calleesFirst([entry]);
   const sites: Inst[] = [];
   const unit: Unit = {
-    ...{ emitter, stage, variables, sites, callees: new Map(), printed: new Map(), values: new Array(module.idBound) },
+    emitter,
+    stage,
+    variables,
+    sites,
+    callees: new Map(),
+    printed: new Map(),
+    values: new Array(module.idBound),
     divergence: new Divergence(module, functions, (input, component) => stage.varies(input, component)),
     budget: new Budget(emitter, options.maxSteps, sites, () => stage.whereabouts()),
     exactFloat: options.exactFloat,
@@ -113,7 +119,9 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     );
   emitter.code = new Code();
   stage.drive({
-    ...{ firstFrame, frameSize, pauses },
+    firstFrame,
+    frameSize,
+    pauses,
     refuel: () => unit.budget.fill(height),
     run: (...args) => emitter.code.effect([args.map((arg) => arg.scalar), Core.call, unsigned(quad)]),
   });
@@ -122,7 +130,11 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const statics = new Int32Array(alignUp(emitter.statics.size, 16) / 4 + 4);
   for (const [address, words] of emitter.data) statics.set(words, address / 4);
   return {
-    ...{ statics, sites, threadSize, firstFrame, frameSize },
+    statics,
+    sites,
+    threadSize,
+    firstFrame,
+    frameSize,
     bytes: encodeModule(bodies, exports, options.shared),
     offsets: variables.offsets,
     buffers: variables.buffers,

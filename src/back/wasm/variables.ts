@@ -7,7 +7,7 @@ import type { Emitter } from './emitter.js';
 import { inFrame, Memory, type Place, placeAt, reserve, wordCount } from './places.js';
 
 /** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
-export function tailStride(type: Type, layout: Layout): number {
+function tailStride(type: Type, layout: Layout): number {
   if (type.kind === 'array') return type.length === 0 ? layout.stride : 0;
   const last = type.kind === 'struct' ? type.members.length - 1 : -1;
   return type.kind === 'struct' && layout.members?.[last]

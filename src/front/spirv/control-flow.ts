@@ -120,8 +120,7 @@ export class Structurer {
   private bypasses(merge: Block): boolean {
     if (this.r.scope.depth < LADDER_DEPTH || merge.successors.length !== 1) return false;
     const [next] = merge.successors;
-    const codeStart = merge.phis.reduce((at, phi) => at + (this.r.binary.words[phi] >>> 16), merge.start);
-    if (codeStart !== merge.terminator || next.entries < 2 || !isLanding(next) || next.bypassed >= LADDER_RUNGS)
+    if (merge.hasCode || merge.isHeader || next.entries < 2 || !isLanding(next) || next.bypassed >= LADDER_RUNGS)
       return false;
     merge.bypassed = next.bypassed + 1;
     return true;

@@ -1,7 +1,9 @@
 /** Reads the execution modes of the entry point. */
+
 import type { Modes, Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { U32, vectorOf } from '../../ir/types.js';
+import { LIMITS } from '../../source/limits.js';
 import { COUNTED_MODES, PLAIN_MODES } from '../../spirv/enumerants.js';
 import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
@@ -9,9 +11,6 @@ import { unsupported } from './binary.js';
 import type { EntryPoint } from './entry-point.js';
 import type { Reader } from './reader.js';
 import type { TypeReader } from './types.js';
-
-/** Far more than any device allows. */
-const LONGEST_AXIS = 65535;
 
 /** What the IR has without saying so. */
 const IMPLIED_MODES: readonly ExecutionMode[] = [
@@ -88,9 +87,12 @@ export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeC
   if (stage !== 'compute') return;
   if (sizeConstant) axes = b.parts(b.cast(sizeConstant, vectorOf(U32, 3)));
   if (!axes) r.binary.invalid('a compute shader must give the size of its workgroup');
+  let invocations = 1;
   modes.workgroupSize = axes.map((axis) => {
     const [size, override] = types.size(axis);
-    if (size > LONGEST_AXIS) binary.fail(`a workgroup may be at most ${LONGEST_AXIS} long on each axis`);
+    invocations *= size;
+    if (invocations > LIMITS.workgroupSize)
+      binary.fail(`a workgroup may have at most ${LIMITS.workgroupSize} invocations`);
     return override ?? size;
   });
 }

@@ -39,6 +39,8 @@ export class Block {
   terminator = 0;
   /** As the terminator lists them, so a switch's default comes first. */
   successors: readonly Block[] = NONE;
+  /** Beside its phis and its terminator. */
+  hasCode = false;
   isHeader = false;
   isLoopHeader = false;
   hint = Hint.none;
@@ -106,7 +108,7 @@ function scanBlock(binary: Binary): Block {
     else if (opcode === Spv.Phi) {
       phis ??= [];
       phis.push(at);
-    }
+    } else block.hasCode ||= !isRemark(opcode);
   }
   block.phis = phis ?? NONE;
   block.terminator = at;

@@ -27,7 +27,12 @@ function controlBarrier(r: Reader): void {
     scope === Scope.Invocation ? 0 : scope === Scope.Subgroup ? Barrier.waitSubgroup : Barrier.waitWorkgroup;
   if (waiting === Barrier.waitWorkgroup && stage !== 'compute' && stage !== 'tess_control')
     r.binary.invalid(`a ${stage} shader has no workgroup to wait for`);
-  barrier(r, waiting, r.constant(3));
+  const semantics = r.constant(3);
+  // The IR's barrier for a subgroup orders memory within that alone, and its fences order it for all.
+  const reachesFurther = waiting === Barrier.waitSubgroup && r.constant(2) !== Scope.Subgroup;
+  if (reachesFurther) barrier(r, 0, semantics);
+  barrier(r, waiting, semantics);
+  if (reachesFurther) barrier(r, 0, semantics);
 }
 
 /** `operands` gives the values that follow the pointer, which is operand `i`. */

@@ -1,20 +1,18 @@
 /** What Vulkan lets the inputs and outputs of each stage be, and be decorated with. */
+
 import type { Stage } from '../../ir/interface.js';
 import { BOOL, containsType, isLaneType, type Type } from '../../ir/types.js';
+import { LIMITS } from '../../source/limits.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
+import { isArrayed } from '../../target/slots.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
 import type { Declaration } from './variable-rules.js';
 
-/** Of scalars in a variable, and of locations: far more than any device has, yet few enough to list. */
-const MOST = 1 << 16;
-
-/** Whether the stage sees an array there, with an element for each vertex, of all that is not per patch. */
-export function isArrayed(stage: Stage, space: string): boolean {
-  return stage === 'tess_control' || (space === 'input' && (stage === 'geometry' || stage === 'tess_evaluation'));
-}
+/** In one variable: far more than any device has, yet few enough to list. */
+const MOST_SCALARS = 1 << 16;
 
 /** The decorations that only some sides of some stages may have. */
 function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
@@ -42,7 +40,8 @@ function innermost(type: Type): Type {
 }
 
 function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): void {
-  if ((annotations.get(Decoration.Location) ?? 0) > MOST) binary.fail(`a location may be at most ${MOST}`);
+  if ((annotations.get(Decoration.Location) ?? 0) > LIMITS.location)
+    binary.fail(`a location may be at most ${LIMITS.location}`);
   if ((annotations.get(Decoration.Index) ?? 0) > 1) binary.invalid('a colour has the index 0 or 1');
   const component = annotations.get(Decoration.Component);
   if (!component) return;
@@ -83,7 +82,7 @@ export function checkVarying(r: Reader, declared: Declaration, isPerPatch: boole
   const { binary, module } = r;
   const { space, type, annotations } = declared;
   if (module.stage === 'compute') throw new Unsupported(`an ${space} of a compute shader that is not built in`);
-  if (type.size > MOST) binary.fail(`an input or output may hold at most ${MOST} scalars`);
+  if (type.size > MOST_SCALARS) binary.fail(`an input or output may hold at most ${MOST_SCALARS} scalars`);
   const fault = typeFault(declared, module.stage, isPerPatch);
   if (fault) binary.invalid(`an ${space} of a ${module.stage} shader ${fault}`);
   checkPlace(r, annotations, type.ir);

@@ -24,7 +24,7 @@ import {
 import { createContext } from '../../../src/options.js';
 import { readAny } from '../../../src/read-any.js';
 import { named } from '../../../src/sources.js';
-import { Spv } from '../../../src/spirv/enums.generated.js';
+import { Scope, Spv } from '../../../src/spirv/enums.generated.js';
 import { IR } from '../../../src/target/profiles.js';
 import { assemble, computeShader, fragmentShader, type Parts } from '../../front/spirv/assemble.js';
 import { PROGRAMS } from '../../front/spirv/programs.js';
@@ -234,6 +234,21 @@ describe('from SPIR-V', () => {
       code: '%s = Load %S %v; %x = CompositeExtract %vec4 %s 0; Store %color %x',
     });
     expect(new Decoded(compile(words, { target: 'spirv' }).code).decorations()).toContain('Centroid');
+  });
+
+  it("a subgroup's barrier orders memory as far as its scope says", () => {
+    const barriers = (scope: number): string[] =>
+      rewritten({
+        declarations: '%buffers = Constant %uint 72',
+        code: `out 0 %a; ControlBarrier %3 %${scope} %buffers; out 1 %b`,
+      }).code.filter((name) => name.endsWith('Barrier'));
+    expect(barriers(Scope.Subgroup)).toEqual(['ControlBarrier']);
+    expect(barriers(Scope.Device)).toEqual(['MemoryBarrier', 'ControlBarrier', 'MemoryBarrier']);
+  });
+
+  it('a capability whose instructions are translated gets no warning', () => {
+    const code = '%x = Bitcast %float %a; %y = FmaKHR %float %x %x %x';
+    expect(compile(computeShader({ annotations: 'Capability FMAKHR', code })).diagnostics).toEqual([]);
   });
 
   it('a rounding mode is not left out in silence', () => {

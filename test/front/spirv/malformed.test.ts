@@ -115,7 +115,7 @@ const image = (type: string): Parts => used('UniformConstant', '%image', '', `%i
 describe("Vulkan's rules", () => {
   it.each<[string, Parts]>([
     ['cannot have this execution mode Quads', { annotations: 'ExecutionMode %main Quads', code: '' }],
-    ['at most 65535 long', { annotations: 'ExecutionMode %main LocalSize 1 1 0xffffffff', code: '' }],
+    ['at most 65536 invocations', { annotations: 'ExecutionMode %main LocalSize 1 300 300', code: '' }],
     ['FragCoord as an input of a compute shader', used('Input', '%vec4', 'Decorate %v BuiltIn FragCoord')],
     ['an input of a compute shader that is not built in', used('Input', '%vec4', 'Decorate %v Location 0')],
     ['Offset, 2, that is no multiple of 4', block('MemberDecorate %B 0 Offset 2', '%uint')],

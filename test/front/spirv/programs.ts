@@ -138,7 +138,7 @@ export const PROGRAMS: Record<string, Program> = {
       ).join('\n')}
       %test220 = Label; Branch %end220; %end220 = Label; %r220 = Phi %uint %7 %test220
       ${RUNGS.toReversed()
-        .map((i) => `Branch %end${i}; %end${i} = Label; %r${i} = Phi %uint %v${i} %then${i} %r${i + 1} %end${i + 1}`)
+        .map((i) => `Branch %end${i}; %end${i} = Label; %r${i} = Phi %uint %v${i} %then${i} %r${i + 1} %end${i + 1}; NoLine`)
         .join('\n')}
       out 0 %r0`,
     runs: [
