@@ -40,6 +40,7 @@ import { freezeOverrides } from './lower/resources/freeze-overrides.js';
 import { gatherCounters } from './lower/resources/gather-counters.js';
 import { gatherUniforms } from './lower/resources/gather-uniforms.js';
 import { lowerCompareExchange } from './lower/resources/lower-compare-exchange.js';
+import { lowerGathers } from './lower/resources/lower-gathers.js';
 import { lowerImageOperands } from './lower/resources/lower-image-operands.js';
 import { lowerPushConstants } from './lower/resources/lower-push-constants.js';
 import { lowerShadowLookups } from './lower/resources/lower-shadow-lookups.js';
@@ -87,6 +88,7 @@ const EXTRAS: Extras = {
   'combine-samplers': combineSamplers,
   'separate-namesakes': { joint: separateNamesakes },
   'assign-color-locations': assignColorLocations,
+  'lower-gathers': lowerGathers,
   'lower-shadow-lookups': lowerShadowLookups,
   'simplify-interface': { joint: simplifyInterface },
   'check-es-limits': checkEsLimits,
@@ -185,6 +187,7 @@ const LOWER: readonly Step[] = [
   ['lower-compare-exchange', lowerCompareExchange, 'strongCompareExchange'],
   ['reshape-images', reshapeImages],
   ['lower-image-operands', lowerImageOperands, 'allImageOperands'],
+  ['lower-gathers', 'extra', 'beyondEs3'],
   ['lower-shadow-lookups', 'extra', 'beyondEs3'],
   ['simplify-interface', 'extra', 'locatedVaryings'],
   ['defer-demotion', deferDemotion, 'demote'],

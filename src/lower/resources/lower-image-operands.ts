@@ -73,12 +73,11 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
 
   if ((textureIn(image).type as ImageType).depth) {
     const { bias, ddx, ddy, compare, lod } = operands;
-    // Hardly any depth texture has more than one level.
-    if (![bias, ddx, ddy, compare && lod].every((detail) => !detail || isZero(detail))) {
-      const ignored = bias ? 'ignores its bias' : 'reads level 0';
-      diagnostics.warn(inst.span, `in ${targetName} this lookup in a depth texture ${ignored}`);
-    }
-    if (ddx || (compare && lod)) operands.lod = b.number(F32, 0);
+    const hint = 'leave the level implicit, or use the constant 0';
+    if (bias && !isZero(bias)) refuse('sample a depth texture with a bias', hint);
+    if (ddx && !(isZero(ddx) && isZero(ddy))) refuse('sample a depth texture with gradients', hint);
+    if (compare && lod && !isZero(lod)) refuse('compare depths at an explicit level other than 0', hint);
+    if (ddx) operands.lod = b.number(F32, 0);
     operands.bias = operands.ddx = operands.ddy = undefined;
   }
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");

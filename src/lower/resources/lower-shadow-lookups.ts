@@ -11,11 +11,8 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, laneCount } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import { lowerGathers } from './lower-gathers.js';
 
 export function lowerShadowLookups(module: Module): void {
-  // A gather of comparisons becomes such lookups.
-  lowerGathers(module);
   if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return;
   const b = new Builder(module);
   walkModule(module, (inst) => {

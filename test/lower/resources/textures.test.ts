@@ -71,13 +71,11 @@ describe('lookups', () => {
   });
 
   it.each([
-    ['textureGrad(s, vec3(0.6, 0.4, Z), vec2(1), vec2(1))', 'reads level 0'],
-    ['textureLod(s, vec3(0.6, 0.4, Z), 1.0)', 'reads level 0'],
-    ['texture(s, vec3(0.6, 0.4, Z), 1.0)', 'ignores its bias'],
-  ])('in a depth texture of one level: %s', (lookup, warning) => {
-    const value = `${lookup.replace('Z', '5.5')} + 2.0 * ${lookup.replace('Z', '6.5')}`;
-    expect(red('uniform sampler2DShadow s;', value, { textures: { s: ramp(4, 4) } })).toBe(1);
-    expect(lower(fragment('uniform sampler2DShadow s;', `vec4(${value})`)).warnings[0].message).toContain(warning);
+    ['textureGrad(s, vec3(0.5), vec2(1), vec2(1))', 'sample a depth texture with gradients'],
+    ['textureLod(s, vec3(0.5), 1.0)', 'compare depths at an explicit level other than 0'],
+    ['texture(s, vec3(0.5), 1.0)', 'sample a depth texture with a bias'],
+  ])('refuses to guess the level of %s', (lookup, what) => {
+    expect(() => lower(fragment('uniform sampler2DShadow s;', `vec4(${lookup})`))).toThrow(`cannot ${what}`);
   });
 
   it('in one dimension', () => {
