@@ -11,8 +11,12 @@ import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, indicesOf, isJump, NONE, type Region, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { intTable } from '../ir/tables.js';
 import { isAggregate, partCount } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
+
+/** Every jump passes on every variable, so a construct with more jumps than this takes no more variables than this. */
+const CROWD = 64;
 
 class Local {
   readonly stores: Inst[] = [];
@@ -58,6 +62,9 @@ class Promoter {
   private readonly locals: (Local | undefined)[];
   /** By the id of a construct, the variables from outside that it writes. */
   private readonly written: (Local[] | undefined)[];
+  /** By the id of a construct, how many jumps it has. */
+  private readonly jumps: Int32Array;
+  private hasCrowd = false;
   /** The regions around the instruction at hand. */
   private readonly around: Region[] = [];
 
@@ -65,6 +72,7 @@ class Promoter {
     this.builder = new Builder(module);
     this.locals = new Array(module.idBound);
     this.written = new Array(module.idBound);
+    this.jumps = intTable(module.idBound);
   }
 
   run({ body }: Func): boolean {
@@ -72,6 +80,7 @@ class Promoter {
     this.survey(body, found);
     let isDue = false;
     for (const local of found) {
+      if (this.hasCrowd) local.needsMemory ||= local.stores.some((store) => this.isCrowdedOut(local, store));
       if (!local.isPromotable) this.locals[local.variable.id] = undefined;
       else for (const store of local.stores) this.noteWrite(local, store);
       isDue ||= local.isPromotable;
@@ -89,7 +98,7 @@ class Promoter {
         const local = new Local(inst, this.module.undef(inst.pointee));
         this.locals[inst.id] = local;
         found.push(local);
-      }
+      } else if (isJump(inst) && ++this.jumps[inst.target.id] > CROWD) this.hasCrowd = true;
       for (let i = 0; i < args.length; i++) {
         const local = args[i].op === Op.var || args[i].op === Op.access ? this.locals[rootOf(args[i]).id] : undefined;
         if (local) this.noteUse(local, args[i], inst);
@@ -109,6 +118,14 @@ class Promoter {
     if (!local.scope && user.op === Op.store && pointer.op === Op.var) local.scope = user.parent as Region;
     else if (local.scope !== user.parent && !this.around.includes(local.scope as Region))
       local.scope = local.variable.parent as Region;
+  }
+
+  private isCrowdedOut({ scope }: Local, store: Inst): boolean {
+    for (let inner = store; inner.parent !== scope; ) {
+      inner = (inner.parent as Region).owner as Inst;
+      if (this.jumps[inner.id] > CROWD && this.written[inner.id]?.length === CROWD) return true;
+    }
+    return false;
   }
 
   /** All the writes of one variable are noted together. */
