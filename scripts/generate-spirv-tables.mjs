@@ -98,8 +98,12 @@ function enumOf([enumName, , entries]) {
   return `export const enum ${enumName} {\n${wrap(members, '  ')}\n}\n`;
 }
 
+/** Of the core, only these need their capabilities: to refuse an instruction, and to write a format. */
+const CORE_WITH_CAPABILITIES = ['Op', 'ImageFormat'];
+
 /** What every shader has goes without saying. */
-function capabilityOf(kind, { capabilities = [] }) {
+function capabilityOf(kind, { value, capabilities = [] }) {
+  if (value < FIRST_EXTENSION && !CORE_WITH_CAPABILITIES.includes(kind)) return undefined;
   if (kind === 'Capability' || capabilities.includes('Shader') || capabilities.includes('Matrix')) return undefined;
   return capabilities.find((name) => !VENDOR.test(name) && !impliesKernel(name)) ?? capabilities[0];
 }

@@ -83,9 +83,9 @@ GroupLogicalAndKHR:6400:V GroupLogicalOrKHR:6400:V GroupLogicalXorKHR:6400:V 508
 2+Round RoundEven Trunc FAbs SAbs FSign SSign Floor Ceil Fract Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh
 Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2 Sqrt InverseSqrt Determinant MatrixInverse Modf ModfStruct FMin UMin SMin
 FMax UMax SMax FClamp UClamp SClamp FMix IMix Step SmoothStep Fma Frexp FrexpStruct Ldexp PackSnorm4x8 PackUnorm4x8
-PackSnorm2x16 PackUnorm2x16 PackHalf2x16 PackDouble2x32:10 UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16 UnpackSnorm4x8
-UnpackUnorm4x8 UnpackDouble2x32:10 Length Distance Cross Normalize FaceForward Reflect Refract FindILsb FindSMsb
-FindUMsb InterpolateAtCentroid:52 InterpolateAtSample:52 InterpolateAtOffset:52 NMin NMax NClamp`,
+PackSnorm2x16 PackUnorm2x16 PackHalf2x16 PackDouble2x32 UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16 UnpackSnorm4x8
+UnpackUnorm4x8 UnpackDouble2x32 Length Distance Cross Normalize FaceForward Reflect Refract FindILsb FindSMsb FindUMsb
+InterpolateAtCentroid InterpolateAtSample InterpolateAtOffset NMin NMax NClamp`,
   Capability: `
 Matrix Shader Geometry Tessellation Addresses Linkage Kernel Vector16 Float16Buffer Float16 Float64 Int64 Int64Atomics
 ImageBasic ImageReadWrite ImageMipmap 2+Pipes Groups DeviceEnqueue LiteralSampler AtomicStorage Int16
@@ -134,63 +134,60 @@ DotProduct RayCullMaskKHR 2+CooperativeMatrixKHR 2+ReplicatedCompositesEXT BitIn
 49+ArithmeticFenceEXT 256+GroupUniformArithmeticKHR 512+DotProductFloat16AccFloat32VALVE
 DotProductFloat16AccFloat16VALVE DotProductBFloat16AccVALVE DotProductFloat8AccFloat32VALVE`,
   ExecutionModel: `
-Vertex TessellationControl:3 TessellationEvaluation:3 Geometry:2 Fragment GLCompute Kernel:6 5261+TaskNV:5266
-MeshNV:5266 45+RayGenerationKHR:4479 IntersectionKHR:4479 AnyHitKHR:4479 ClosestHitKHR:4479 MissKHR:4479
-CallableKHR:4479 46+TaskEXT:5283 MeshEXT:5283`,
+Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute Kernel 5261+TaskNV:5266 MeshNV:5266
+45+RayGenerationKHR:4479 IntersectionKHR:4479 AnyHitKHR:4479 ClosestHitKHR:4479 MissKHR:4479 CallableKHR:4479
+46+TaskEXT:5283 MeshEXT:5283`,
   ExecutionMode: `
-Invocations:2 SpacingEqual:3 SpacingFractionalEven:3 SpacingFractionalOdd:3 VertexOrderCw:3 VertexOrderCcw:3
-PixelCenterInteger OriginUpperLeft OriginLowerLeft EarlyFragmentTests PointMode:3 Xfb:53 DepthReplacing 2+DepthGreater
-DepthLess DepthUnchanged LocalSize 2+InputPoints:2 InputLines:2 InputLinesAdjacency:2 Triangles:2
-InputTrianglesAdjacency:2 Quads:3 Isolines:3 OutputVertices:2 OutputPoints:2 OutputLineStrip:2 OutputTriangleStrip:2
-9+LocalSizeId 4131+NonCoherentColorAttachmentReadEXT:4166 NonCoherentDepthAttachmentReadEXT:4167
-NonCoherentStencilAttachmentReadEXT:4168 250+SubgroupUniformControlFlowKHR 25+PostDepthCoverage:4447
-13+DenormPreserve:4464 DenormFlushToZero:4465 SignedZeroInfNanPreserve:4466 RoundingModeRTE:4467 RoundingModeRTZ:4468
-26+:4495 :4495 527+EarlyAndLateFragmentTestsAMD 10+StencilRefReplacingEXT:5013 42+:5067 :5067 :5067 :5067 :5067 4+:5067
-2+:5013 :5013 :5013 :5013 :5013 :5013 4+QuadDerivativesKHR:5087 RequireFullQuadsKHR:5087 13+:5067
-55+ArithmeticPoisonKHR:5156 112+OutputLinesEXT:5283 OutputPrimitivesEXT:5283 19+DerivativeGroupQuadsKHR:5288
-DerivativeGroupLinearKHR:5350 8+OutputTrianglesEXT:5283 68+PixelInterlockOrderedEXT:5378 PixelInterlockUnorderedEXT:5378
-SampleInterlockOrderedEXT:5363 SampleInterlockUnorderedEXT:5363 ShadingRateInterlockOrderedEXT:5372
-ShadingRateInterlockUnorderedEXT:5372 56+Shader64BitIndexingEXT:5426 596+MaximallyReconvergesKHR
-5+FPFastMathDefault:6029`,
+Invocations SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw VertexOrderCcw PixelCenterInteger
+OriginUpperLeft OriginLowerLeft EarlyFragmentTests PointMode Xfb DepthReplacing 2+DepthGreater DepthLess DepthUnchanged
+LocalSize 2+InputPoints InputLines InputLinesAdjacency Triangles InputTrianglesAdjacency Quads Isolines OutputVertices
+OutputPoints OutputLineStrip OutputTriangleStrip 9+LocalSizeId 4131+NonCoherentColorAttachmentReadEXT:4166
+NonCoherentDepthAttachmentReadEXT:4167 NonCoherentStencilAttachmentReadEXT:4168 250+SubgroupUniformControlFlowKHR
+25+PostDepthCoverage:4447 13+DenormPreserve:4464 DenormFlushToZero:4465 SignedZeroInfNanPreserve:4466
+RoundingModeRTE:4467 RoundingModeRTZ:4468 26+:4495 :4495 527+EarlyAndLateFragmentTestsAMD 10+StencilRefReplacingEXT:5013
+42+:5067 :5067 :5067 :5067 :5067 4+:5067 2+:5013 :5013 :5013 :5013 :5013 :5013 4+QuadDerivativesKHR:5087
+RequireFullQuadsKHR:5087 13+:5067 55+ArithmeticPoisonKHR:5156 112+OutputLinesEXT:5283 OutputPrimitivesEXT:5283
+19+DerivativeGroupQuadsKHR:5288 DerivativeGroupLinearKHR:5350 8+OutputTrianglesEXT:5283 68+PixelInterlockOrderedEXT:5378
+PixelInterlockUnorderedEXT:5378 SampleInterlockOrderedEXT:5363 SampleInterlockUnorderedEXT:5363
+ShadingRateInterlockOrderedEXT:5372 ShadingRateInterlockUnorderedEXT:5372 56+Shader64BitIndexingEXT:5426
+596+MaximallyReconvergesKHR 5+FPFastMathDefault:6029`,
   StorageClass: `
-UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic:38 PushConstant AtomicCounter:21
-Image StorageBuffer 4160+TileImageEXT:4166 319+:4495 577+:5067 260+:4479 :4479 9+:4479 :4479 3+:4479 :4479
+UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic PushConstant AtomicCounter Image
+StorageBuffer 4160+TileImageEXT:4166 319+:4495 577+:5067 260+:4479 :4479 9+:4479 :4479 3+:4479 :4479
 6+PhysicalStorageBuffer:5347 36+:5383 17+TaskPayloadWorkgroupEXT:5283 9+:5388`,
   Decoration: `
 RelaxedPrecision SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride GLSLShared GLSLPacked 2+BuiltIn
-2+NoPerspective Flat Patch:3 Centroid Sample:35 Invariant Restrict Aliased Volatile 2+Coherent NonWritable NonReadable
-Uniform UniformId 2+Stream:54 Location Component Index Binding DescriptorSet Offset XfbBuffer:53 XfbStride:53
-2+FPRoundingMode FPFastMathMode:6029 LinkageAttributes:5 NoContraction InputAttachmentIndex:40 2+MaxByteOffset:4
-2+MaxByteOffsetId:4 4169+SaturatedToLargestFloat8NormalConversionEXT:4212 253+NoSignedWrap NoUnsignedWrap
-17+WeightTextureQCOM BlockMatchTextureQCOM 11+BlockMatchSamplerQCOM 500+ExplicitInterpAMD 20+:5067 :5067 58+:5067
-13+:5067 7+:5067 :5067 :5067 5+:5067 19+ArrayStrideIdEXT:5128 OffsetIdEXT:5128 20+UTFEncodedKHR:5146 103+:5249 2+:5251
-2+:5255 4+:5259 15+PerPrimitiveEXT:5283 :5266 :5266 12+PerVertexKHR:5284 15+NonUniform:5301 55+RestrictPointer:5347
-AliasedPointer:5347 2+:5423 28+:5383 3+:5388 8+:5423 :5390 :5390 :5390 :5390 233+CounterBuffer UserSemantic
-UserTypeGOOGLE`,
+2+NoPerspective Flat Patch Centroid Sample Invariant Restrict Aliased Volatile 2+Coherent NonWritable NonReadable
+Uniform UniformId 2+Stream Location Component Index Binding DescriptorSet Offset XfbBuffer XfbStride 2+FPRoundingMode
+FPFastMathMode LinkageAttributes NoContraction InputAttachmentIndex 2+MaxByteOffset 2+MaxByteOffsetId
+4169+SaturatedToLargestFloat8NormalConversionEXT:4212 253+NoSignedWrap NoUnsignedWrap 17+WeightTextureQCOM
+BlockMatchTextureQCOM 11+BlockMatchSamplerQCOM 500+ExplicitInterpAMD 20+:5067 :5067 58+:5067 13+:5067 7+:5067 :5067
+:5067 5+:5067 19+ArrayStrideIdEXT:5128 OffsetIdEXT:5128 20+UTFEncodedKHR:5146 103+:5249 2+:5251 2+:5255 4+:5259
+15+PerPrimitiveEXT:5283 :5266 :5266 12+PerVertexKHR:5284 15+NonUniform:5301 55+RestrictPointer:5347 AliasedPointer:5347
+2+:5423 28+:5383 3+:5388 8+:5423 :5390 :5390 :5390 :5390 233+CounterBuffer UserSemantic UserTypeGOOGLE`,
   BuiltIn: `
-Position PointSize 2+ClipDistance:32 CullDistance:33 VertexId InstanceId PrimitiveId:2 InvocationId:2 Layer:2
-ViewportIndex:57 TessLevelOuter:3 TessLevelInner:3 TessCoord:3 PatchVertices:3 FragCoord PointCoord FrontFacing
-SampleId:35 SamplePosition:35 SampleMask 2+FragDepth HelperInvocation NumWorkgroups WorkgroupSize WorkgroupId
-LocalInvocationId GlobalInvocationId LocalInvocationIndex 7+SubgroupSize:61 2+NumSubgroups:61 2+SubgroupId:61
-SubgroupLocalInvocationId:61 VertexIndex InstanceIndex 4117+:4165 :4165 :4165 :4165 :4165 252+SubgroupEqMask:4423
-SubgroupGeMask:4423 SubgroupGtMask:4423 SubgroupLeMask:4423 SubgroupLtMask:4423 4+BaseVertex:4427 BaseInstance:4427
-DrawIndex:4427 6+PrimitiveShadingRateKHR:4422 6+DeviceIndex:4437 2+ViewIndex:4439 4+ShadingRateKHR:4422 48+:4495 :4495
-:4495 498+BaryCoordNoPerspAMD BaryCoordNoPerspCentroidAMD BaryCoordNoPerspSampleAMD BaryCoordSmoothAMD
-BaryCoordSmoothCentroidAMD BaryCoordSmoothSampleAMD BaryCoordPullModelAMD 16+FragStencilRefEXT:5013 7+:5067 52+:5067
-49+SamplerHeapEXT:5128 ResourceHeapEXT:5128 130+:5255 4+:5259 :5259 3+:5260 :5260 2+FullyCoveredEXT:5265 10+:5266 :5266
-:5266 :5266 :5266 :5266 :5266 :5266 5+BaryCoordKHR:5284 BaryCoordNoPerspKHR:5284 5+FragSizeEXT:5291
-FragInvocationCountEXT:5291 PrimitivePointIndicesEXT:5283 PrimitiveLineIndicesEXT:5283 PrimitiveTriangleIndicesEXT:5283
-3+CullPrimitiveEXT:5283 20+:4479 :4479 :4479 :4479 :4479 :4479 :4479 :4479 :4479 3+:4479 :4479 :5340 :4479 :5341 :5336
-2+:5409 7+:5409 7+:4479 :4479 7+:5418 :5419 :5418 13+:5373 :5373 :5373 :5373 19+:5419 9+:5409 :5409 14+:5418 :5419
-15+:5437 585+:6020`,
+Position PointSize 2+ClipDistance CullDistance VertexId InstanceId PrimitiveId InvocationId Layer ViewportIndex
+TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord PointCoord FrontFacing SampleId SamplePosition
+SampleMask 2+FragDepth HelperInvocation NumWorkgroups WorkgroupSize WorkgroupId LocalInvocationId GlobalInvocationId
+LocalInvocationIndex 7+SubgroupSize 2+NumSubgroups 2+SubgroupId SubgroupLocalInvocationId VertexIndex InstanceIndex
+4117+:4165 :4165 :4165 :4165 :4165 252+SubgroupEqMask:4423 SubgroupGeMask:4423 SubgroupGtMask:4423 SubgroupLeMask:4423
+SubgroupLtMask:4423 4+BaseVertex:4427 BaseInstance:4427 DrawIndex:4427 6+PrimitiveShadingRateKHR:4422 6+DeviceIndex:4437
+2+ViewIndex:4439 4+ShadingRateKHR:4422 48+:4495 :4495 :4495 498+BaryCoordNoPerspAMD BaryCoordNoPerspCentroidAMD
+BaryCoordNoPerspSampleAMD BaryCoordSmoothAMD BaryCoordSmoothCentroidAMD BaryCoordSmoothSampleAMD BaryCoordPullModelAMD
+16+FragStencilRefEXT:5013 7+:5067 52+:5067 49+SamplerHeapEXT:5128 ResourceHeapEXT:5128 130+:5255 4+:5259 :5259 3+:5260
+:5260 2+FullyCoveredEXT:5265 10+:5266 :5266 :5266 :5266 :5266 :5266 :5266 :5266 5+BaryCoordKHR:5284
+BaryCoordNoPerspKHR:5284 5+FragSizeEXT:5291 FragInvocationCountEXT:5291 PrimitivePointIndicesEXT:5283
+PrimitiveLineIndicesEXT:5283 PrimitiveTriangleIndicesEXT:5283 3+CullPrimitiveEXT:5283 20+:4479 :4479 :4479 :4479 :4479
+:4479 :4479 :4479 :4479 3+:4479 :4479 :5340 :4479 :5341 :5336 2+:5409 7+:5409 7+:4479 :4479 7+:5418 :5419 :5418 13+:5373
+:5373 :5373 :5373 19+:5419 9+:5409 :5409 14+:5418 :5419 15+:5437 585+:6020`,
   Dim: `
-1D:43 2D 3D Cube Rect:37 Buffer:46 SubpassData:40 4167+TileImageDataEXT:4166`,
+1D 2D 3D Cube Rect Buffer SubpassData 4167+TileImageDataEXT:4166`,
   ImageFormat: `
 Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f:49 Rg16f:49 R11fG11fB10f:49 R16f:49 Rgba16:49 Rgb10A2:49 Rg16:49
 Rg8:49 R16:49 R8:49 Rgba16Snorm:49 Rg16Snorm:49 Rg8Snorm:49 R16Snorm:49 R8Snorm:49 Rgba32i Rgba16i Rgba8i R32i Rg32i:49
 Rg16i:49 Rg8i:49 R16i:49 R8i:49 Rgba32ui Rgba16ui Rgba8ui R32ui Rgb10a2ui:49 Rg32ui:49 Rg16ui:49 Rg8ui:49 R16ui:49
 R8ui:49 R64ui:5016 R64i:5016`,
   GroupOperation: `
-Reduce:63 InclusiveScan:63 ExclusiveScan:63 ClusteredReduce:67 3+PartitionedReduceEXT:5297
-PartitionedInclusiveScanEXT:5297 PartitionedExclusiveScanEXT:5297`,
+Reduce InclusiveScan ExclusiveScan ClusteredReduce 3+PartitionedReduceEXT PartitionedInclusiveScanEXT
+PartitionedExclusiveScanEXT`,
 };

@@ -39,7 +39,7 @@ export function spirvName(kind: Kind, value: number): string {
   return name || `number ${value}`;
 }
 
-/** One that enables the value, unless every shader may use it. */
+/** One that enables an instruction, a format or what an extension brings, unless every shader may use that. */
 export function capabilityOf(kind: Kind, value: number): SpvCapability | undefined {
   return Number(fieldOf(kind, value, 1)) || undefined;
 }
