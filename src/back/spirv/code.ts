@@ -5,10 +5,12 @@
  * a step that its users may look through is deferred. It gets an id when something asks for one, and only then is it
  * written, at the place where it stood.
  */
+
 import type { Module } from '../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { RELAXED } from '../../ir/precision.js';
+import { intTable } from '../../ir/tables.js';
 import { hasScalar, type Override, partCount, type Type } from '../../ir/types.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../spirv/enums.generated.js';
@@ -71,7 +73,7 @@ export class Code {
   private foundNeeds: Map<Need, Span> | undefined = undefined;
   private out = this.body;
   private deferred: Deferred[] = [];
-  private readonly ids: Uint32Array;
+  private readonly ids: Int32Array;
   private readonly functionIds = new Map<Func, number>();
   /** By SPIR-V id. It is only kept in a module that has specialization constants. */
   private readonly constancy: Map<number, Constancy> | undefined;
@@ -85,7 +87,7 @@ export class Code {
     this.types = new Types(module, sections, (override) => declareOverride(this, override));
     this.storedTypes = new StoredTypes(this.types, sections);
     this.variables = new Variables(module, sections, this.types, this.storedTypes);
-    this.ids = new Uint32Array(module.idBound);
+    this.ids = intTable(module.idBound);
     this.constancy = module.overrides.size > 0 ? new Map() : undefined;
   }
 

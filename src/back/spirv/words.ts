@@ -1,4 +1,5 @@
 /** The binary form of SPIR-V: instructions as runs of words. */
+import { intTable } from '../../ir/tables.js';
 import { Spv } from '../../spirv/enums.generated.js';
 
 /** An opcode and its operands. If the instruction has a result, its type and id are left to whoever writes it. */
@@ -25,11 +26,11 @@ function checkLength(opcode: Spv, words: number): void {
 
 /** A growing array of words. */
 export class Words {
-  data: Uint32Array;
+  data: Int32Array;
   length = 0;
 
   constructor(capacity = 16) {
-    this.data = new Uint32Array(capacity);
+    this.data = intTable(capacity);
   }
 
   /** `type` and `id` are left out if they are 0. */
@@ -54,9 +55,9 @@ export class Words {
     this.length = at;
   }
 
-  private reserve(count: number): Uint32Array {
+  private reserve(count: number): Int32Array {
     if (this.length + count > this.data.length) {
-      const larger = new Uint32Array(4 * (this.length + count));
+      const larger = intTable(4 * (this.length + count));
       larger.set(this.data);
       this.data = larger;
     }

@@ -103,6 +103,8 @@ function pairBlendSources(colors: readonly Variable[], context: Context): void {
     decorations.index = dual ? (decorations.index ?? 0) : undefined;
     if (dual && decorations.location)
       report([`blends two sources only if every colour is at location 0, and '${name}' is not`], span, context);
+    if (dual && colors.every((color) => color.decorations.index === 1))
+      report([`needs a first source of blending beside '${name}'`, 'declare a colour with index 0'], span, context);
   }
 }
 

@@ -138,6 +138,11 @@ it.each(['location = 1, index = 1', 'location = 1'])('refuses a colour with %s b
   );
 });
 
+it('refuses a second source with no first', () => {
+  const fragment = 'layout(location = 0, index = 1) out vec4 b; void main() { b = vec4(1); }';
+  expect(errorOf({ fragment })).toBe("1: WGSL needs a first source of blending beside 'b'");
+});
+
 it('refuses a block whose members have locations at one end only', () => {
   const outputs = 'out B { layout(location = 3) vec4 a; layout(location = 1) vec4 b; };';
   expect(errorOf(program(outputs, 'a = b = position;', 'in B { vec4 a, b; };', 'a + b'))).toContain(
