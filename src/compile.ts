@@ -12,7 +12,7 @@ export interface Backend<Code> extends Profile {
   /** The entry point keeps its name. Otherwise it is called `main`. */
   readonly keepsEntryName?: boolean;
   /** What reflection is to say that only the back end knows. */
-  readonly describe?: (module: Module) => Partial<Reflection>;
+  readonly describe?: (module: Module, context: Context) => Partial<Reflection>;
   readonly print: (module: Module, context: Context) => Code;
   /** Makes the result of what was printed, where that is not the code as it stands. */
   readonly finish?: (printed: Code, context: Context) => Omit<CompiledStage<Code>, 'reflection'>;
@@ -60,7 +60,8 @@ export function compileStages<Sources extends ProgramSources, Code>(
     frontEnd(shaders, { ...options, stage }, context),
   );
   const reflections = pipeline(modules, context);
-  const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, context)]);
+  const whole = modules.length > 1 ? { ...context, linked: modules } : context;
+  const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, whole)]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
 }
 
@@ -75,6 +76,6 @@ function print<Code>(
   return {
     code,
     ...backend.finish?.(code, context),
-    reflection: Object.assign(reflection, backend.describe?.(module)),
+    reflection: Object.assign(reflection, backend.describe?.(module, context)),
   };
 }

@@ -20,6 +20,7 @@ import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
 import { simplifyInterface } from './lower/interface/simplify-interface.js';
 import { splitVaryings } from './lower/interface/split-varyings.js';
+import { supplyVaryings } from './lower/interface/supply-varyings.js';
 import { trimVaryings } from './lower/interface/trim-varyings.js';
 import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
@@ -87,6 +88,7 @@ const EXTRAS: Extras = {
   'lower-operand-types': lowerOperandTypes,
   'combine-samplers': combineSamplers,
   'separate-namesakes': { joint: separateNamesakes },
+  'supply-varyings': { joint: supplyVaryings },
   'assign-color-locations': assignColorLocations,
   'lower-gathers': lowerGathers,
   'lower-shadow-lookups': lowerShadowLookups,
@@ -169,6 +171,7 @@ const LINK: readonly Step[] = [
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
+  ['supply-varyings', 'extra', (has) => has.interfaceVariables && !has.implicitLocations],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
   ['separate-namesakes', 'extra', 'locatedVaryings'],
   ['assign-color-locations', 'extra', 'locatedVaryings'],

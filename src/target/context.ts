@@ -50,6 +50,8 @@ export interface Context extends OpenGlState {
   readonly keepLoops?: boolean;
   /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */
   readonly program?: boolean;
+  /** For a back end: the stages that were linked, if there are several. */
+  readonly linked?: readonly Module[];
   /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */
   readonly dialect?: 'vulkan' | 'opengl' | 'es';
   /** The profile's, if it has one. */

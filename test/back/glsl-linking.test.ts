@@ -95,3 +95,33 @@ it.each([
   expect(() => at(last)).not.toThrow();
   expect(() => at(last + 1)).toThrow(message);
 });
+
+it.each([
+  ['a block', 'out B { float c; };', 'in B { float c; };', 'B_c'],
+  ['a location', 'layout(location = 0) out float c;', 'layout(location = 0) in float c;', 'v_location0'],
+])('makes up one name for a varying with %s, though one stage has another use for it', (_, output, input, taken) => {
+  const vertex = (more = '', code = ''): string =>
+    `${output} ${more} void main() { gl_Position = position; c = position.x + 3.0; ${code} }`;
+  const fragment = (more = '', factor = '1'): string => `${input} ${more} void main() { color = vec4(c * ${factor}); }`;
+  const rival = vertex(`out float ${taken};`, `${taken} = 7.0;`);
+  expect(colorOf(rival, fragment())).toEqual([3, 3, 3, 3]);
+  expect(colorOf(vertex(), fragment(`uniform float ${taken};`, taken), { [taken]: 2 })).toEqual([6, 6, 6, 6]);
+  expect(() => toGlsl(VERTEX + rival, { stage: 'vertex' })).toThrow(`as '${taken}', but that name is taken`);
+});
+
+it('keeps apart uniforms of two stages that would come to one name', () => {
+  const vertex = 'uniform float a__b; out float v; void main() { gl_Position = position; v = a__b; }';
+  const fragment = 'uniform float a_b; in float v; void main() { color = vec4(v, a_b, 0, 0); }';
+  expect(colorOf(vertex, fragment, { a_b_1: 1, a_b: 2 })).toEqual([1, 2, 0, 0]);
+});
+
+it('names push constants and namesakes clear of the other uniforms', () => {
+  const vertex = 'layout(binding = 0) uniform U { float x; }; void main() { gl_Position = position * x; }';
+  const { fragment } = link(
+    vertex,
+    `layout(binding = 1) uniform U { float y; }; layout(binding = 2) uniform U_fragment { float z; };
+    layout(push_constant) uniform P { float w; } p; uniform float p_w; void main() { color = vec4(y, z, p.w, p_w); }`,
+  );
+  expect(fragment).toContain('uniform U_fragment2 {');
+  expect(fragment).toContain('vec4(y, z, p_push_w, p_w)');
+});

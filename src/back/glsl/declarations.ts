@@ -18,6 +18,7 @@ import {
 } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
 import { glslTypeName } from '../../target/type-names.js';
 import { call, type Expression } from '../text/expression.js';
 import { ModuleScope } from '../text/module-scope.js';
@@ -41,8 +42,8 @@ export class Declarations extends ModuleScope {
   /** Besides the structs that the interface names, those whose members keep theirs: blocks, and `gl_DepthRange`. */
   private readonly blocks = new Set<Type>();
 
-  constructor(module: Module, style: Style) {
-    const names = new InterfaceNames(module, style);
+  constructor(module: Module, context: Context, style: Style) {
+    const names = new InterfaceNames(module, context, style);
     super(module, names.scope, style);
     this.interface = names;
     this.defaults = commonestPrecisions(module, style);

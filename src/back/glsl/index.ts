@@ -18,8 +18,8 @@ export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: p
 /** ANGLE takes 256 levels of statements and expressions together, and an expression is left a quarter of them. */
 const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255, arrayLength: Infinity };
 
-function printGlsl(module: Module, context?: Context, style: Style = {}): string {
-  const declarations = new Declarations(module, style);
+function printGlsl(module: Module, context: Context, style: Style = {}): string {
+  const declarations = new Declarations(module, context, style);
   const placement = new Placement(module, style, true);
   const limits = new LimitCheck(LIMITS, context);
   const functions = calleesFirst([module.entry]).map((fn) =>
@@ -36,9 +36,13 @@ function printGlsl(module: Module, context?: Context, style: Style = {}): string
 }
 
 /** What reflection has to say that only this back end knows. */
-function describe(module: Module, style: Style = {}): { features: string[]; renamed: { name: string; to: string }[] } {
+function describe(
+  module: Module,
+  context: Context,
+  style: Style = {},
+): { features: string[]; renamed: InterfaceNames['renamed'] } {
   return {
     features: usesClipExtension(module) ? [CLIP_EXTENSION.webgl] : [],
-    renamed: new InterfaceNames(module, style).renamed,
+    renamed: new InterfaceNames(module, context, style).renamed,
   };
 }

@@ -7,7 +7,7 @@ import type { Style } from './style.js';
 
 interface TextBackend {
   readonly print: (module: Module, context: Context, style?: Style) => string;
-  readonly describe?: (module: Module, style?: Style) => object;
+  readonly describe?: (module: Module, context: Context, style?: Style) => object;
   readonly finish?: (printed: string, context: Context) => { code: string; map: SourceMap };
 }
 
@@ -15,7 +15,7 @@ export function styled<Backend extends TextBackend>(backend: Backend, syntax: Sy
   if (!style.minify && !style.sourceMap) return backend;
   return {
     ...backend,
-    describe: (module) => backend.describe?.(module, style),
+    describe: (module, context) => backend.describe?.(module, context, style),
     print(module, context) {
       const printed = backend.print(module, context, style);
       return style.minify ? minify(printed, syntax) : printed;

@@ -58,6 +58,11 @@ export function makePrivate(variable: Variable): void {
   variable.decorations = {};
 }
 
+export function readAsZero(module: Module, input: Variable): void {
+  makePrivate(input);
+  input.initializer = module.number(input.type, 0);
+}
+
 /** Gives the two ends of each varying whose input passes `test`. Any other input becomes private, and reads as zero. */
 export function connectVaryings(
   vertex: Module,
@@ -69,10 +74,7 @@ export function connectVaryings(
   for (const input of varyingsOf(fragment, 'input')) {
     const output = outputs.get(input);
     if (output && test(input)) varyings.push([output, input]);
-    else {
-      makePrivate(input);
-      input.initializer = fragment.number(input.type, 0);
-    }
+    else readAsZero(fragment, input);
   }
   return varyings;
 }

@@ -20,7 +20,9 @@ export function scatterPushConstants(module: Module, context: Context): void {
 
 function scatter(block: Variable, module: Module, context: Context): void {
   inlineTaking(module, context, pointsInto('push'));
-  const stem = block.decorations.anonymous ? '' : `${block.name}_`;
+  const taken = new Set(module.variables.map(({ name }) => name));
+  let stem = block.decorations.anonymous ? '' : `${block.name}_`;
+  while (stem && (block.type as StructType).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
   const layout = block.decorations.layout as Layout;
   // The offset tells apart the members of two stages that only have one name.
   const members = (block.type as StructType).members.map(({ name, type, precision }, i) => {

@@ -13,8 +13,6 @@ import { type Type, typeName } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { bindingKey, interfaceName } from '../../target/resources.js';
 
-const SUFFIX = '_fragment';
-
 function shapeOf(type: Type): unknown {
   if (type.kind === 'array') return [type.length, shapeOf(type.element)];
   if (type.kind !== 'struct') return typeName(type);
@@ -42,15 +40,15 @@ function areBoundApart({ decorations: a }: Variable, { decorations: b }: Variabl
 }
 
 /** The parts of an array or struct of resources are renamed together. */
-function rename(module: Module, variable: Variable): void {
+function rename(module: Module, variable: Variable, suffix: string): void {
   const whole = module.bundles.get(variable);
-  const renamed = whole && { name: whole.name + SUFFIX, type: whole.type };
+  const renamed = whole && { name: whole.name + suffix, type: whole.type };
   for (const part of whole ? module.variables.filter((other) => module.bundles.get(other) === whole) : [variable]) {
     const { pointer, decorations } = part;
-    if (decorations.block) decorations.block = decorations.block.replace(/(\[\d+\])?$/, `${SUFFIX}$&`);
+    if (decorations.block) decorations.block = decorations.block.replace(/(\[\d+\])?$/, `${suffix}$&`);
     else {
       const { length } = (whole ?? part).name;
-      pointer.name = pointer.name.slice(0, length) + SUFFIX + pointer.name.slice(length);
+      pointer.name = pointer.name.slice(0, length) + suffix + pointer.name.slice(length);
       if (renamed) module.bundles.set(part, renamed);
     }
   }
@@ -60,12 +58,15 @@ export function separateNamesakes([vertex, fragment]: readonly Module[], { diale
   // Under OpenGL's rules the linker has seen to it that namesakes are one.
   if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.modes.glsl?.es)) return;
   const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
+  const names = [vertex, fragment].flatMap(uniformsOf).map(interfaceName);
+  let suffix = '_fragment';
+  for (let i = 2; names.some((name) => name.includes(suffix)); i++) suffix = `_fragment${i}`;
   const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
   for (const variable of uniformsOf(fragment)) {
     const namesake = earlier.get(interfaceName(variable));
     if (!namesake) continue;
     if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment))
-      rename(fragment, variable);
+      rename(fragment, variable, suffix);
     else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
   }
   const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
