@@ -17,6 +17,10 @@ export const LIMITS = {
   typeSize: 2 ** 24,
   /** Scalars in a value, or in a GLSL variable that is no block or shared memory. Passes may take it apart. */
   valueSize: 2 ** 17,
+  /** Members of all a shader's structs, blocks and globals, where a struct within counts each time that it is named. */
+  members: 2 ** 19,
+  /** Scalars of all the constant arrays and structs that a shader constructs or compares, and of its zeros. */
+  constantSize: 2 ** 19,
   /** The highest `location`, and the invocations of a workgroup. */
   location: 2 ** 16 - 1,
   workgroupSize: 2 ** 16,

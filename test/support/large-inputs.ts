@@ -20,6 +20,8 @@ const doublingMacros = (seed: string): string =>
   `#define M0 ${seed}\n${repeat(40, (i) => `#define M${i + 1} M${i} M${i}\n`)}`;
 const doublingStructs = (count: number): string =>
   `struct S0 { int a; }; ${repeat(count, (i) => `struct S${i + 1} { S${i} a, b; }; `)}`;
+const doublingConstants = (count: number): string =>
+  `${doublingStructs(count)} const S0 c0 = S0(1); ${repeat(count, (i) => `const S${i + 1} c${i + 1} = S${i + 1}(c${i}, c${i}); `)}`;
 const DEEP = 100_000;
 
 /** What goes too far, the limit that the error must name, the line that it must point at, and the source. */
@@ -50,7 +52,26 @@ export const EXCESSES: [name: string, limit: number, line: number, source: () =>
   ['dimensions', LIMITS.nesting, 3, () => shader(`int a${'[1]'.repeat(DEEP)};`)],
   ['a far location', LIMITS.location, 3, () => shader('', 'layout(location = 1 << 30) in float far; ')],
   ['a long buffer', LIMITS.typeSize, 3, () => shader('', 'buffer B { vec4 a[1 << 30]; }; ')],
-  ['structs that double', LIMITS.typeSize, 3, () => shader('', doublingStructs(25))],
+  ['structs that double', LIMITS.members, 3, () => shader('', doublingStructs(25))],
+  [
+    'many uniforms of a large struct',
+    LIMITS.members,
+    3,
+    () => shader('', `${doublingStructs(12)} uniform S12 ${repeat(99, (i) => `s${i}, `)}s;`),
+  ],
+  ['constants that double', LIMITS.constantSize, 3, () => shader('S15(c14, c14);'.repeat(99), doublingConstants(15))],
+  [
+    'many comparisons of constants',
+    LIMITS.constantSize,
+    3,
+    () => shader('c15 == c15;'.repeat(99), doublingConstants(15)),
+  ],
+  [
+    'many long arrays to clear',
+    LIMITS.constantSize,
+    3,
+    () => shader(repeat(99, (i) => `{ int a[99999 + ${i}]; a[u] = 1; }`)).replace('450', '310 es'),
+  ],
   ['a long local array', LIMITS.valueSize, 3, () => shader('int a[1 << 20];')],
   ['a long implicit length', LIMITS.valueSize, 3, () => shader('int a[]; a[1 << 20] = 1;')],
   ['a long array of samplers', LIMITS.valueSize, 3, () => shader('', 'uniform sampler2D s[1 << 20]; ')],

@@ -16,12 +16,12 @@ import { InterfaceNames } from './interface-names.js';
 export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: printGlsl, describe };
 
 /** ANGLE takes 256 levels of statements and expressions together, and an expression is left a quarter of them. */
-const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255, arrayLength: Infinity };
+const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255 };
 
 function printGlsl(module: Module, context: Context, style: Style = {}): string {
   const declarations = new Declarations(module, context, style);
   const placement = new Placement(module, style, true);
-  const limits = new LimitCheck(LIMITS, context);
+  const limits = new LimitCheck(module, LIMITS, context);
   const functions = calleesFirst([module.entry]).map((fn) =>
     new GlslFunction(fn, declarations, placement, limits).write(),
   );

@@ -1,6 +1,8 @@
-/** Refuses, at the source's line, a function that is right but larger in some way than the target's compilers take. */
+/** Refuses, at the source's line, a function or type that is right but larger than the target's compilers take. */
+import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
-import { containsType, isAggregate } from '../../ir/types.js';
+import { containsType, isAggregate, type Type } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { nestedIn, type Statement } from './statements.js';
 
@@ -11,11 +13,20 @@ export interface Limits {
   readonly elseIf: number;
   readonly parameters: number;
   /** The elements of an array that is not in a storage buffer. */
-  readonly arrayLength: number;
+  readonly arrayLength?: number;
+  /** The members of a struct, and the labels of a switch with its default. */
+  readonly members?: number;
+  /** The values that an array is constructed from. */
+  readonly values?: number;
+  /** Arrays and structs within one another. */
+  readonly typeDepth?: number;
 }
 
 export class LimitCheck {
+  private readonly depths = new Map<Type, number>();
+
   constructor(
+    private readonly module: Module,
     private readonly limits: Limits,
     private readonly context: Context | undefined,
   ) {}
@@ -27,8 +38,41 @@ export class LimitCheck {
     this.statements(body, 2);
   }
 
+  /** For a target where they are the entry point's parameters. */
+  inputs(): void {
+    const { parameters } = this.limits;
+    const extra = this.module.variables.filter(({ space }) => space === 'input')[parameters];
+    if (extra) this.refuse(extra.pointer, `at most ${parameters} inputs`);
+  }
+
+  /** For a type that is being spelled, or constructed from `count` values. */
+  aggregate(type: Type, count = 0): void {
+    const { members = Infinity, values = Infinity, typeDepth = Infinity } = this.limits;
+    if (type.kind === 'struct' && type.members.length > members)
+      this.refuseType(type, `structs of at most ${members} members`);
+    if (count > values) this.refuseType(type, `at most ${values} values in a constructor`);
+    if (this.depthOf(type) > typeDepth) this.refuseType(type, `arrays and structs nested at most ${typeDepth} deep`);
+  }
+
+  private depthOf(type: Type): number {
+    if (type.kind !== 'struct') return type.kind === 'array' ? 1 + this.depthOf(type.element) : 0;
+    const depth =
+      this.depths.get(type) ?? 1 + type.members.reduce((most, member) => Math.max(most, this.depthOf(member.type)), 0);
+    this.depths.set(type, depth);
+    return depth;
+  }
+
+  /** Types have no place in the source, so the error is at the first use. */
+  private refuseType(type: Type, what: string): void {
+    walkModule(this.module, (inst) => {
+      if ([inst, ...inst.args].some((value) => containsType(value.type, (part) => part === type)))
+        this.refuse(inst, what);
+    });
+    this.refuse(this.module.entry, what);
+  }
+
   variable(pointer: Inst): void {
-    const { arrayLength } = this.limits;
+    const { arrayLength = Infinity } = this.limits;
     if (!isAggregate(pointer.pointee)) return;
     const isTooLong = containsType(pointer.pointee, (part) => part.kind === 'array' && part.length > arrayLength);
     if (isTooLong && pointer.space !== 'storage')
@@ -36,8 +80,11 @@ export class LimitCheck {
   }
 
   private statements(statements: readonly Statement[], depth: number): void {
+    const { members = Infinity } = this.limits;
     for (const statement of statements) {
       if (statement.kind === 'declare' && statement.place) this.variable(statement.place);
+      if (statement.kind === 'switch' && statement.cases.flatMap(({ labels }) => labels).length > members)
+        this.refuse(statement, `at most ${members - 1} cases in a switch`);
       const lists = nestedIn(statement);
       for (let i = 0; i < lists.length; i++) {
         const inner = depth + this.levelsTo(statement, lists[i], i > 0);
@@ -61,7 +108,7 @@ export class LimitCheck {
     this.refuse(statement, `branches and loops nested at most ${levels} deep`, hint);
   }
 
-  private refuse({ span }: Func | Inst | Statement, what: string, hint: string): void {
+  private refuse({ span }: Func | Inst | Statement, what: string, hint?: string): void {
     this.context?.diagnostics.fatal(span, `${this.context.targetName} takes ${what}`, hint);
   }
 }

@@ -21,6 +21,7 @@ import { isZeroValue, type Value } from '../../ir/values.js';
 import { storageFormat } from '../../target/formats.js';
 import { isOpen } from '../../target/sizes.js';
 import { call, type Expression, literal, primary } from '../text/expression.js';
+import type { LimitCheck } from '../text/limits.js';
 import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
 import { inner, type Style } from '../text/style.js';
@@ -45,7 +46,11 @@ export class Declarations extends ModuleScope {
   private readonly layouts = new Map<StructType, Layout>();
 
   /** Module-scope names are chosen before any local's, which could otherwise hide them. */
-  constructor(module: Module, style: Style) {
+  constructor(
+    module: Module,
+    private readonly limits: LimitCheck,
+    style: Style,
+  ) {
     super(module, new Names(isReserved), style);
     for (const variable of module.variables) {
       const { space, type, decorations } = variable;
@@ -73,6 +78,7 @@ export class Declarations extends ModuleScope {
       case 'matrix':
         return `mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`;
       case 'array': {
+        this.limits.aggregate(type);
         const length =
           type.override && isOpen(this.module, type.override) ? this.size(type.override).text : type.length;
         return `array<${this.type(type.element)}${length ? `, ${length}` : ''}>`;
@@ -101,6 +107,7 @@ export class Declarations extends ModuleScope {
   private struct(type: StructType): StructNames {
     const known = this.structNames.get(type);
     if (known) return known;
+    this.limits.aggregate(type);
     const memberNames = new Names(isKeyword);
     const isPublic = this.layouts.has(type);
     const members = type.members.map(({ name }) => inner(isPublic ? {} : this.style, memberNames.claim(name).text));
@@ -153,6 +160,7 @@ export class Declarations extends ModuleScope {
   }
 
   construct(type: Type, parts: readonly Expression[]): Expression {
+    if (type.kind === 'array') this.limits.aggregate(type, parts.length);
     return call(this.type(type), parts);
   }
 

@@ -19,13 +19,22 @@ export const WGSL_BACKEND = {
   print: printWgsl,
 };
 
-/** Those of Dawn, which counts depth more strictly than the specification. */
-const LIMITS: Limits = { depth: 127, elseIf: 1, parameters: 255, arrayLength: 65535 };
+/** Those of Dawn, which counts depth more strictly than the specification. Types leave its parser room for the statements around them. */
+const LIMITS: Limits = {
+  depth: 127,
+  elseIf: 1,
+  parameters: 255,
+  arrayLength: 65535,
+  members: 16383,
+  values: 32767,
+  typeDepth: 32,
+};
 
 function printWgsl(module: Module, context?: Context, style: Style = {}): string {
-  const declarations = new Declarations(module, style);
+  const limits = new LimitCheck(module, LIMITS, context);
+  const declarations = new Declarations(module, limits, style);
   const placement = new Placement(module, style);
-  const limits = new LimitCheck(LIMITS, context);
+  limits.inputs();
   const functions = module.functions.map((fn) =>
     new (fn === module.entry ? WgslEntryPoint : WgslFunction)(fn, declarations, placement, limits).write(),
   );

@@ -11,6 +11,8 @@ import { NO_SPAN, type Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
 import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
 
+export const TOO_MANY_CONSTANTS = `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`;
+
 export class FoldingBuilder extends Builder {
   /** Told of too many instructions. A short expression can stand for very many, as a comparison of long arrays does. */
   diagnostics: Diagnostics | undefined = undefined;

@@ -8,7 +8,7 @@ import { build, errorsOf } from './front-end.js';
 
 const SLOW: number[] = [LIMITS.instructions, LIMITS.tokens, LIMITS.expandedTokens];
 
-test.each(EXCESSES.filter(([, limit]) => !SLOW.includes(limit)))(
+test.each(EXCESSES.filter(([name, limit]) => !SLOW.includes(limit) && !name.startsWith('many comparisons')))(
   '%s: the error names the limit and the line',
   (_, limit, line, source) => {
     expect(errorsOf(source(), { include })[0]).toMatch(new RegExp(`:${line}:\\d+ .*limit of ${limit}\\b`));

@@ -12,6 +12,7 @@ import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas } from '../../shared/specialization.js';
+import { TOO_MANY_CONSTANTS } from '../folding.js';
 import type { Gate } from '../language/gates.js';
 import { type Keyword, keywordNamed } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
@@ -34,6 +35,8 @@ export class Program {
   readonly specialized = new Set<string>();
   /** Something is of less than high precision. */
   relaxed = false;
+  /** How much of each of these limits is used up. */
+  readonly spent = { members: 0, constantSize: 0 };
 
   constructor(
     readonly options: GlslOptions,
@@ -176,6 +179,21 @@ export class Checker {
       this.fail(span, `a value outside a block holds more than the limit of ${LIMITS.valueSize} scalars`);
   }
 
+  /** Layouts and reflection spell a struct out wherever it stands, so that a few lines can make millions of members. */
+  countMembers(type: Type, span: Span): void {
+    const { spent, diagnostics } = this.program;
+    spent.members += summarize(type).members;
+    if (spent.members > LIMITS.members)
+      diagnostics.fatal(span, `the shader's structs come to more than the limit of ${LIMITS.members} members`);
+  }
+
+  /** Likewise, folding goes through every scalar of a constant that takes a word to name. */
+  countConstant(type: Type, span: Span): void {
+    const { spent, diagnostics } = this.program;
+    spent.constantSize += summarize(type).scalars;
+    if (spent.constantSize > LIMITS.constantSize) diagnostics.fatal(span, TOO_MANY_CONSTANTS);
+  }
+
   checkName({ word, span }: Name): void {
     if (word.isBuiltin) this.error(span, `'${word.text}' is reserved, as all names that start with 'gl_' are`);
   }
@@ -185,6 +203,7 @@ export class Checker {
   }
 
   addGlobal(variable: VariableSymbol): VariableSymbol {
+    this.countMembers(variable.type, variable.span);
     this.unit.globals.push(variable);
     return variable;
   }

@@ -5,6 +5,7 @@ import {
   arrayOf,
   type ImageType,
   imageOf,
+  isAggregate,
   isComposite,
   type MatrixType,
   partCount,
@@ -80,6 +81,7 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
   if (holds(type, Holds.unsizedArray)) c.fail(span, `'${spell(type)}' cannot be constructed`);
   c.checkValueSize(type, span);
   const converted = parts.map((part, i) => coerce(c, part, partType(type, i)));
+  if (isAggregate(type) && parts.every(({ kind }) => kind === Kind.constant)) c.countConstant(type, span);
   return apply(direct(Op.construct), type, span, converted);
 }
 
@@ -111,6 +113,7 @@ export function initialValue(c: Checker, declared: Type, initializer: Initialize
   const { span, items } = initializer;
   if (items.length === 0 && c.has('EXT_null_initializer') && !holds(declared, Holds.opaque | Holds.unsizedArray)) {
     c.checkValueSize(declared, span);
+    c.countConstant(declared, span);
     return constant(declared, filledWith(declared, 0), span);
   }
   c.require(PACK_420, span, 'an initializer in braces');

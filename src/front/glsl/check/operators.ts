@@ -91,6 +91,7 @@ const comparison: Rule = (c, op, left, right, span) => {
   checkCopyable(c, left, 'compared');
   if (holds(type, Holds.openLength))
     c.fail(span, 'an array whose length is a specialization constant cannot be compared');
+  if (!isNumeric(type) && left.kind === Kind.constant && right.kind === Kind.constant) c.countConstant(type, span);
   return apply(equality(op), BOOL, span, [convert(left, type), convert(right, type)]);
 };
 

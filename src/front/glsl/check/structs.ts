@@ -83,6 +83,7 @@ export function declareStruct(
     return memberOf(c, member);
   });
   let type = checkSize(c, structOf(name?.word.text ?? ANONYMOUS_STRUCT, members), span);
+  c.countMembers(type, span);
   if (name && c.scopes.depth === 0) type = sharedStruct(c, type);
   if (declared.some((member) => isPrecise(c, member.qualifiers, member.type))) c.preciseStructs.add(type);
   if (name) c.declare(name, { kind: 'struct', type });

@@ -19,6 +19,8 @@ interface Summary {
   readonly contents: Holds;
   readonly scalars: number;
   readonly depth: number;
+  /** Those of the structs within too, but of an array's only once. */
+  readonly members: number;
 }
 
 /** Kept for each struct, since one that holds two of the last is twice as large at each step. */
@@ -26,21 +28,23 @@ const summaries = new WeakMap<StructType, Summary>();
 
 export function summarize(type: Type): Summary {
   if (type.kind === 'array') {
-    const { contents, scalars, depth } = summarize(type.element);
+    const { contents, scalars, depth, members } = summarize(type.element);
     const array = Holds.array | (type.length === 0 ? Holds.unsizedArray : type.override ? Holds.openLength : 0);
-    return { contents: contents | array, scalars: scalars * (type.length || 1), depth: depth + 1 };
+    return { contents: contents | array, scalars: scalars * (type.length || 1), depth: depth + 1, members };
   }
-  if (type.kind !== 'struct') return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0 };
+  if (type.kind !== 'struct')
+    return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0, members: 0 };
   let summary = summaries.get(type);
   if (!summary) {
-    let [contents, scalars, depth] = [Holds.struct, 0, 0];
+    let [contents, scalars, depth, members] = [Holds.struct, 0, 0, 0];
     for (const member of type.members) {
       const inner = summarize(member.type);
       contents |= inner.contents;
       scalars += inner.scalars;
+      members += 1 + inner.members;
       depth = Math.max(depth, inner.depth);
     }
-    summary = { contents, scalars, depth: depth + 1 };
+    summary = { contents, scalars, depth: depth + 1, members };
     summaries.set(type, summary);
   }
   return summary;

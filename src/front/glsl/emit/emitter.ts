@@ -3,8 +3,10 @@ import type { Func, Inst, Region } from '../../../ir/nodes.js';
 import { isAggregate, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
+import { LIMITS } from '../../../source/limits.js';
 import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
-import { FoldingBuilder } from '../folding.js';
+import { summarize } from '../check/types.js';
+import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../folding.js';
 import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree.js';
 
 const MOST_NESTED_ARMS = 16;
@@ -32,6 +34,8 @@ export class Emitter {
   returnsPrecise = false;
   /** Arrays and structs by their value, and zeros by their type. The module would read all of one to find it again. */
   private readonly aggregates = new Map<Value | Type, Inst>();
+  /** The scalars of all those zeros. */
+  private zeros = 0;
   private readonly byDefinition = new Map<FunctionDefinition | undefined, Func[]>();
 
   constructor(
@@ -51,6 +55,8 @@ export class Emitter {
     if (value !== undefined && !isAggregate(type)) return this.module.constant(type, value);
     let inst = this.aggregates.get(value ?? type);
     if (inst?.type !== type) {
+      if (value === undefined) this.zeros += summarize(type).scalars;
+      if (this.zeros > LIMITS.constantSize) this.diagnostics.fatal(this.b.span, TOO_MANY_CONSTANTS);
       inst = value === undefined ? this.module.number(type, 0) : this.module.constant(type, value);
       this.aggregates.set(value ?? type, inst);
     }

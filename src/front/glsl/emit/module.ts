@@ -29,6 +29,7 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
     decorations.layout = blockLayout(innermostElement(type) as StructType, block);
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
   variable.pointer.flags = flags;
+  e.b.span = span;
   // The invocations of a patch share their outputs, and none may clear them.
   const startsAtZero = space === 'private' || (space === 'output' && module.stage !== 'tess_control');
   if (initializer) variable.initializer = e.constant(type, initializer.detail as Value);

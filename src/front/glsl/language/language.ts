@@ -85,10 +85,8 @@ export class Language {
   }
 
   setExtension(name: string, on: boolean): void {
-    for (const extension of [name, ...impliedExtensions(name)]) {
-      if (on) this.enabled.add(extension);
-      else if (extension === name) this.enabled.delete(extension);
-    }
+    if (on) for (const extension of [name, ...impliedExtensions(name)]) this.enabled.add(extension);
+    else if (!this.enabled.delete(name)) return;
     this.answers = this.findAnswers();
   }
 

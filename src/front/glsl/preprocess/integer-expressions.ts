@@ -36,6 +36,8 @@ const UNARY = new Map<string, (a: bigint) => bigint>([
 
 /** The value of decimal, octal or hexadecimal digits; undefined if they are none of those. */
 export function integerValue(digits: string): bigint | undefined {
+  // Decimals take more than linear time to read. Leading digits that no type has room for need only be there.
+  if (digits.length > 99 && /^[1-9]\d*$/.test(digits)) return BigInt(`1${digits.slice(-64)}`);
   if (/^(0|[1-9]\d*|0x[\da-f]+)$/i.test(digits)) return BigInt(digits);
   return /^0[0-7]+$/.test(digits) ? BigInt(`0o${digits}`) : undefined;
 }
