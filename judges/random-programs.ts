@@ -4,6 +4,7 @@
  *
  *     npx tsx judges/random-programs.ts --on optimized,lowered --from 5000 --count 2000
  *     npx tsx judges/random-programs.ts --on process --rotate
+ *     npx tsx judges/random-programs.ts --on detours --from 1000000 --count 500
  *     npx tsx judges/random-programs.ts --show 17
  */
 import { fork } from 'node:child_process';
@@ -12,10 +13,11 @@ import { parseArgs } from 'node:util';
 import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../test/support/random-programs/compare.js';
 import { computeShader, generate } from '../test/support/random-programs/generate.js';
 import { indented } from '../test/support/random-programs/tree.js';
+import { DETOURS } from './random-programs/detours.js';
 import { closeDrivers, DRIVERS } from './random-programs/drivers.js';
 
-const RUNNERS = { ...IN_PROCESS, ...DRIVERS };
-const GROUPS: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS };
+const RUNNERS = { ...IN_PROCESS, ...DRIVERS, ...DETOURS };
+const GROUPS: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS, detours: DETOURS };
 /** How many programs run in process, and how many of those on drivers too. */
 const COUNTS = { slice: [60, 8], full: [100_000, 5000] };
 const HANG_SECONDS = 300;
@@ -23,7 +25,7 @@ const HANG_SECONDS = 300;
 const { values: flags } = parseArgs({
   options: {
     /** Names of runners or of groups. */
-    on: { type: 'string', default: 'all' },
+    on: { type: 'string' },
     from: { type: 'string', default: '0' },
     count: { type: 'string' },
     /** Each program takes one of the runners, in turn. */
@@ -38,7 +40,9 @@ const { values: flags } = parseArgs({
 });
 
 function plan(): { seed: number; name: string }[] {
-  const names = flags.on.split(',').flatMap((name) => (GROUPS[name] ? Object.keys(GROUPS[name]) : [name]));
+  const names = (flags.on ?? (flags.slice ? 'process,drivers' : 'all'))
+    .split(',')
+    .flatMap((name) => (GROUPS[name] ? Object.keys(GROUPS[name]) : [name]));
   const unknown = names.find((name) => !(name in RUNNERS));
   if (unknown)
     throw new Error(`there is no runner '${unknown}': use ${Object.keys({ ...GROUPS, ...RUNNERS }).join(', ')}`);
@@ -60,7 +64,7 @@ async function work(): Promise<void> {
     expected ??= reference(program);
     const options = optionsFor(seed);
     const found = await expected.then((words) => fault(RUNNERS[name], program, options, words), String);
-    if (found) console.log(`FAIL seed ${seed}, ${name}: ${found}`);
+    if (found) console.log(`FAIL seed ${seed}, ${name}: ${found.slice(0, 500)}`);
     if (found && toShrink-- > 0) console.log(await shrunk(RUNNERS[name], program, options));
     await new Promise((sent) => process.send?.(found ? 'failed' : found === '' ? 'passed' : 'not taken', sent));
   }

@@ -65,7 +65,7 @@ function onLlvmpipe(program: RandomProgram): Uint32Array {
   return output;
 }
 
-function byGlslang(source: string): Uint32Array {
+export function byGlslang(source: string): Uint32Array {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-glslang-'));
   try {
     const file = join(folder, 'out.spv');

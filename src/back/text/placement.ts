@@ -28,6 +28,8 @@ enum Use {
   elsewhere = 1,
   /** On the right of `&&` or `||`, where it may not be evaluated. */
   guarded = 2,
+  /** In a call or a `&&` that moves down to a read, which its text may then come after. */
+  overtaken = 4,
 }
 
 export class Placement {
@@ -148,18 +150,18 @@ export class Placement {
     const { ahead } = this;
     const isLogic = shortCircuitArm(construct) !== undefined;
     const result = construct.results[0];
-    const { write, read, construct: nextConstruct } = ahead;
+    const { write, construct: nextConstruct } = ahead;
     let inPlace =
       isLogic &&
       !this.keepsName(result) &&
       this.size[result.id] <= LARGEST_EXPRESSION &&
       this.isUsedOnceHere(result) &&
-      !this.use[result.id];
+      !(this.use[result.id] & Use.guarded);
+    const overtaken = inPlace ? this.overtaken(result) : 0;
     for (let i = construct.regions.length - 1; i >= 0; i--) inPlace = this.place(construct.regions[i]) && inPlace;
-    if (inPlace)
-      inPlace = Math.min(write, nextConstruct, ahead.write < write ? read : NEVER) >= this.horizon[result.id];
+    inPlace &&= Math.min(write, nextConstruct) >= this.horizon[result.id] && !(overtaken && ahead.write < write);
     if (!inPlace) ahead.construct = this.position[construct.id];
-    this.noteOperands(construct, false);
+    this.noteOperands(construct, false, inPlace ? overtaken : 0);
     return inPlace;
   }
 
@@ -167,10 +169,15 @@ export class Placement {
     const effects = this.effects(inst);
     const inPlace =
       mustBeInPlace(inst) || (inst.type !== VOID && inst.op !== Op.var && this.canBeInPlace(inst, effects));
-    // Nothing lies between an operation with effects and its statement, so its operands are needed just where it is.
-    this.noteOperands(inst, inPlace && !(effects & Effect.writes));
+    // No write lies between an operation with effects and its statement, so its operands are needed just where it is.
+    if (inPlace && effects & Effect.writes) this.noteOperands(inst, false, this.overtaken(inst));
+    else this.noteOperands(inst, inPlace, inPlace ? this.use[inst.id] : 0);
     if (effects & (Effect.reads | Effect.writes)) this.noteMemory(inst, effects);
     return inPlace;
+  }
+
+  private overtaken({ id }: Inst): number {
+    return this.ahead.read <= this.horizon[id] ? Use.overtaken : this.use[id] & Use.overtaken;
   }
 
   private effects(inst: Inst): Effect {
@@ -192,12 +199,15 @@ export class Placement {
     if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
     if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst) && !this.handedOn[inst.id]) return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
-    if (!(effects & Effect.writes)) return true;
-    return Math.min(ahead.write, ahead.globalRead) >= horizon && !this.isReadBefore(inst.args, horizon);
+    // A call may discard, and leave a derivative without its neighbours.
+    if (!(effects & Effect.writes)) return !(effects & Effect.convergent) || ahead.clobber >= horizon;
+    if (this.use[inst.id] & Use.overtaken) return false;
+    return Math.min(ahead.write, ahead.globalRead) >= horizon && !this.isReadBy(inst.args, horizon);
   }
 
-  private isReadBefore(args: readonly Inst[], position: number): boolean {
-    return args.some((arg) => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] < position);
+  /** The user counts too: GLSL copies an `inout` argument in before it evaluates the next. */
+  private isReadBy(args: readonly Inst[], position: number): boolean {
+    return args.some((arg) => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] <= position);
   }
 
   /** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
@@ -248,11 +258,10 @@ export class Placement {
     }
   }
 
-  /** `moved` says that `user` is evaluated where its own users are. */
-  private noteOperands(user: Inst, moved: boolean): void {
+  /** `moved` says that `user` is evaluated where its own users are. Its operands take on `use`. */
+  private noteOperands(user: Inst, moved: boolean, use: number): void {
     const horizon = moved ? this.horizon[user.id] : this.position[user.id];
     const copies = moved ? this.copies[user.id] : 1;
-    const use = moved ? this.use[user.id] : 0;
     const shortCircuits =
       user.op === Op.select ? this.lazySelect : (user.op === Op.and || user.op === Op.or) && user.type === BOOL;
     for (let i = 0; i < user.args.length; i++) {

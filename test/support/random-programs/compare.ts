@@ -3,7 +3,7 @@ import { type LoadOptions, loadShader } from '../../../src/cpu/index.js';
 import { type CompileOptions, compile } from '../../../src/index.js';
 import type { Module } from '../../../src/ir/module.js';
 import { checkEachPass, interpret } from '../run-ir.js';
-import { computeShader, OUTPUT_WORDS, type RandomProgram } from './generate.js';
+import { computeShader, fragmentShader, OUTPUT_WORDS, type RandomProgram } from './generate.js';
 import { indented, shrink } from './tree.js';
 
 /** Gives the words at binding 1, or nothing if it cannot take a program of this kind. */
@@ -17,7 +17,7 @@ async function onCpu(program: RandomProgram, options: LoadOptions): Promise<Uint
 }
 
 /** The module that the target's back end was given. */
-function moduleOf(source: string | Uint32Array, options: CompileOptions): Module {
+export function moduleOf(source: string | Uint32Array, options: CompileOptions): Module {
   let last: Module | undefined;
   const afterPass = (name: string, module: Module): void => {
     options.afterPass?.(name, module);
@@ -46,6 +46,16 @@ export const IN_PROCESS: Record<string, Runner> = {
       ? undefined
       : interpret(moduleOf(computeShader(program), { ...options, target: 'wgsl' }), program.input, OUTPUT_WORDS),
 };
+
+/** Printed as GLSL ES and read again, which tries the printer with no driver. */
+export async function reprinted(program: RandomProgram, options: CompileOptions): Promise<Uint32Array | undefined> {
+  if (program.cooperates || program.aliases) return undefined;
+  const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
+  const shader = loadShader(code, { stage: 'fragment', engine: 'interpreter', optimize: false });
+  const uniforms = /\bsource\b/.test(code) ? { source: [...program.input] } : {};
+  const { data } = await shader.render({ width: OUTPUT_WORDS, height: 1, uniforms });
+  return new Uint32Array(Uint8Array.from(data).buffer);
+}
 
 /** The options go by the seed too. The validator is slow, so it watches one program in four. */
 export function optionsFor(seed: number): CompileOptions {

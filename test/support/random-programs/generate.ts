@@ -5,6 +5,7 @@
  * since a program that does a little of everything does nothing twice.
  */
 import { randomNumbers } from '../random-program.js';
+import { Effects } from './effects.js';
 import { type Callee, inBuffer, type Variable } from './expressions.js';
 import { Statements } from './statements.js';
 import { code, joined, type Node, type Part, statement, textOf } from './tree.js';
@@ -82,8 +83,15 @@ const VIEWS: readonly Variable[] = [
 /** Small numbers that differ between invocations, for indices that alias in some of them. */
 const INDICES = 'uint p = source[id], q = source[id + 4u] >> 1;\n';
 
+/** From this seed on, the programs are those of `effects.ts`. */
+export const FIRST_WITH_EFFECTS = 1_000_000;
+
 export function generate(seed: number): RandomProgram {
   const below = randomNumbers(seed);
+  if (seed >= FIRST_WITH_EFFECTS) {
+    const input = Uint32Array.from({ length: INPUT_WORDS }, () => below(1000));
+    return { seed, tree: new Effects(below).program(), input, cooperates: false, aliases: false, isNarrow: false };
+  }
   const scalars = [UINT.scalar, ...SCALARS.slice(1).filter((_, i) => below(i < 2 ? 2 : 16) === 0)];
   if (scalars.length === 1 || below(2)) scalars.push(SCALARS[2 + below(2)]);
   const cooperates = below(5) === 0;

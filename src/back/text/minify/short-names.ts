@@ -22,6 +22,8 @@ interface Scope {
   /** The place of its first clause, and of its last. */
   readonly start: number;
   end: number;
+  /** Dawn takes a name in a `continuing` block for the one in the loop's body, though it be hidden. */
+  hidesNothing?: boolean;
 }
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
@@ -35,12 +37,13 @@ export function shortenNames(clauses: readonly Clause[], isReserved: (word: stri
   members.forEach(rename);
   /** By the index of a name, what it stands for now. */
   const holders: (Named | undefined)[] = [];
-  const assign = (scope: Scope, outerBound: number): void => {
+  const assign = (scope: Scope, outerBound: number, least: number): void => {
     const hidden = new Map<number, Named | undefined>();
-    let index = 0;
+    const first = scope.hidesNothing ? outerBound : least;
+    let index = first;
     let waiting = 0;
     const assignNestedBefore = (place: number): void => {
-      while (scope.nested[waiting]?.start < place) assign(scope.nested[waiting++], Math.max(index, outerBound));
+      while (scope.nested[waiting]?.start < place) assign(scope.nested[waiting++], Math.max(index, outerBound), first);
     };
     for (const named of scope.declared) {
       // WGSL's module scope has no order.
@@ -56,7 +59,7 @@ export function shortenNames(clauses: readonly Clause[], isReserved: (word: stri
     assignNestedBefore(Infinity);
     for (const [at, named] of hidden) holders[at] = named;
   };
-  assign(root, 0);
+  assign(root, 0, 0);
 }
 
 /** Calls come in the order of `from`. */
@@ -108,6 +111,7 @@ function resolve(clauses: readonly Clause[]): { root: Scope; members: Named[] } 
     // A target's compiler may move a loop's test and step into its body, so that hides nothing of them.
     const keyword = head[0].text;
     if (keyword === 'for' || keyword === 'while') for (const named of mentioned) named.places.push(place);
+    if (keyword === 'continuing') scope.hidesNothing = true;
     scope.end = keyword === 'do' ? place + 1 : place;
   };
   for (const clause of clauses) visit(clause, root, false);

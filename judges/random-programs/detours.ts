@@ -1,0 +1,32 @@
+/** Longer ways for a random program: through another compiler's SPIR-V, or through printed and minified text. */
+import { execFileSync } from 'node:child_process';
+import { moduleOf, type Runner, reprinted } from '../../test/support/random-programs/compare.js';
+import { computeShader, OUTPUT_WORDS } from '../../test/support/random-programs/generate.js';
+import { interpret } from '../../test/support/run-ir.js';
+import { installed } from '../setup.js';
+import { byGlslang, DRIVERS } from './drivers.js';
+
+function bySpirvOpt(words: Uint32Array): Uint32Array {
+  const bytes = execFileSync(installed('bin/spirv-opt'), ['-O', '-', '-o', '-'], { input: words, stdio: 'pipe' });
+  return new Uint32Array(new Uint8Array(bytes).buffer);
+}
+
+/** Every other program goes on to the IR that WGSL is printed from. */
+function fromSpirv(produce: (source: string) => Uint32Array): Runner {
+  return async (program, options) => {
+    const target = program.aliases || program.seed & 2 ? 'ir' : 'wgsl';
+    return interpret(moduleOf(produce(computeShader(program)), { ...options, target }), program.input, OUTPUT_WORDS);
+  };
+}
+
+function minified(runner: Runner): Runner {
+  return (program, options) => runner(program, { ...options, minify: true });
+}
+
+export const DETOURS: Record<string, Runner> = {
+  glslang: fromSpirv(byGlslang),
+  'spirv-opt': fromSpirv((source) => bySpirvOpt(byGlslang(source))),
+  reprinted,
+  'reprinted-minified': minified(reprinted),
+  'dawn-minified': minified(DRIVERS.dawn),
+};
