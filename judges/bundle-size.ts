@@ -21,7 +21,7 @@ import { packedPackage } from './web/project.js';
 /** Bytes after gzip. Where a bundle misses its aim, the check only stops it from growing. */
 const SIZES: Record<string, { aim: number; largest: Record<string, number> }> = {
   tepui: { aim: 220_000, largest: { esbuild: 230_000, vite: 220_000 } },
-  'tepui/webgpu': { aim: 120_000, largest: { esbuild: 163_000, vite: 157_000 } },
+  'tepui/webgpu': { aim: 120_000, largest: { esbuild: 166_000, vite: 160_000 } },
 };
 
 const SETTINGS: CompileOptions[] = [

@@ -15,6 +15,11 @@ const MEMBERS = new Set([...SIGNATURES, SyntaxKind.PropertyDeclaration, SyntaxKi
 
 const LETTERS = [...'etnroisaulcpfdmhgybvxwkjqzETNROISAULCPFDMHGYBVXWKJQZ'];
 
+/** Names of common letters compress better. */
+function rarity(name) {
+  return [...name].reduce((product, letter) => product * 100 * (3 + LETTERS.indexOf(letter)), 1);
+}
+
 /** A short name for each. All that `publicFiles` export is known outside. */
 export function shortProperties(publicFiles) {
   const api = new API({ cwd: process.cwd() });
@@ -30,7 +35,8 @@ export function shortProperties(publicFiles) {
     const names = [...mentions.keys()].filter((name) => !kept.has(name));
     const free = ['', ...LETTERS]
       .flatMap((first) => LETTERS.map((last) => first + last))
-      .filter((name) => !kept.has(name));
+      .filter((name) => !kept.has(name))
+      .sort((a, b) => rarity(a) - rarity(b));
     names.sort((a, b) => mentions.get(b) - mentions.get(a));
     return Object.fromEntries(names.map((name, i) => [name, free[i]]));
   } finally {
@@ -55,6 +61,10 @@ class Survey {
     return declarations.length > 0 && declarations.every(({ path }) => this.paths.has(path));
   }
 
+  unaliased(symbol) {
+    return symbol.flags & SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
+  }
+
   mention(name, isPrivate) {
     this.mentions.set(name, (this.mentions.get(name) ?? 0) + 1);
     if (!isPrivate) this.kept.add(name);
@@ -66,7 +76,12 @@ class Survey {
     // The checker is another process, and is asked about all of a file's nodes at once.
     const [accessed, patterns, keyed, searched, serialized] = [[], [], [], [], []];
     const visit = (node) => {
-      if (MEMBERS.has(node.kind) && isOutward) this.kept.add(node.name.text);
+      if (
+        MEMBERS.has(node.kind) &&
+        isOutward &&
+        !node.modifiers?.some(({ kind }) => kind === SyntaxKind.PrivateKeyword)
+      )
+        this.kept.add(node.name.text);
       switch (node.kind) {
         case SyntaxKind.PropertyAccessExpression:
           accessed.push(node.name);
@@ -81,8 +96,9 @@ class Survey {
         case SyntaxKind.NoSubstitutionTemplateLiteral:
         case SyntaxKind.TemplateExpression: {
           // Code that is kept as text, as for a worker, is not renamed.
-          const text = file.text.slice(node.pos, node.end);
-          if (text.includes('=>')) for (const word of text.match(/\w+/g)) this.kept.add(word);
+          const pieces = node.head ? [node.head, ...node.templateSpans.map(({ literal }) => literal)] : [node];
+          const text = pieces.map((piece) => piece.text).join(' ');
+          if (text.includes('=>')) for (const word of text.match(/\w+/g) ?? []) this.kept.add(word);
           break;
         }
         case SyntaxKind.ElementAccessExpression:
@@ -107,7 +123,10 @@ class Survey {
       // Bundling has left only the number of an enum's member.
       if (!(symbol?.flags & SymbolFlags.EnumMember)) this.mention(accessed[i].text, this.isOurs(symbol));
     }
+    const holders = checker.getSymbolAtLocation(keyed.map(([holder]) => holder));
     for (const [i, type] of checker.getTypeAtLocation(keyed.map(([, key]) => key)).entries()) {
+      // At run time, the members of an enum are strings.
+      if (holders[i] && this.unaliased(holders[i]).flags & SymbolFlags.Enum) continue;
       const keys = type.isUnionType() ? type.getTypes() : [type];
       if (keys.every((key) => key.isStringLiteralType())) for (const { value } of keys) this.kept.add(value);
       else if (!keys.every((key) => key.flags & TypeFlags.NumberLike)) searched.push(keyed[i][0]);
@@ -147,7 +166,7 @@ class Survey {
   exposeExports(module) {
     const { checker } = this;
     for (const exported of checker.getExportsOfModule(module)) {
-      const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+      const symbol = this.unaliased(exported);
       this.kept.add(exported.name);
       if (symbol.flags & SymbolFlags.Value) this.expose(checker.getTypeOfSymbol(symbol));
       if (symbol.flags & SymbolFlags.Type) this.expose(checker.getDeclaredTypeOfSymbol(symbol));

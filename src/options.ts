@@ -147,7 +147,8 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
   const capabilities = options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities;
   const { optimize = true, inline = 'auto', exactFloat = false } = options;
   const { name: targetName, software } = profile;
-  return Object.assign({}, options, { capabilities, targetName, software, diagnostics, optimize, inline, exactFloat });
+  const own: Context = { capabilities, targetName, software, diagnostics, optimize, inline, exactFloat };
+  return Object.assign({}, options, own);
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {

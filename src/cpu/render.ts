@@ -80,11 +80,12 @@ function passthroughFor(fragment: Module): Module {
   const module = new Module('vertex');
   module.entry = module.addFunction('main', VOID);
   const builder = new Builder(module, endOf(module.entry.body));
-  const position = { name: 'gl_Position', type: vectorOf(F32, 4), decorations: { builtin: 'position' } } as const;
-  for (const { name, type, decorations } of [position, ...varyingsOf(fragment, 'input')]) {
+  const handOn = (name: string, type: Type, decorations: Variable['decorations']): void => {
     const input = module.addVariable(name, 'input', type);
     builder.store(module.addVariable(name, 'output', type, decorations).pointer, builder.load(input.pointer));
-  }
+  };
+  handOn('gl_Position', vectorOf(F32, 4), { builtin: 'position' });
+  for (const { name, type, decorations } of varyingsOf(fragment, 'input')) handOn(name, type, decorations);
   builder.emit(Op.return, VOID, []);
   return module;
 }

@@ -80,7 +80,7 @@ function addResources(module: Module, resources: Resource[]): void {
     if (!kind) continue;
     const { set, binding: declared } = variable.decorations;
     const image = textures.get(pairedImageName(variable));
-    const resource = { variable, module, kind, name: interfaceName(variable), image, set, declared, rank: 0 };
+    const resource: Resource = { variable, module, kind, name: interfaceName(variable), image, set, declared, rank: 0 };
     if (kind === 'texture') textures.set(variable.name, resource);
     resources.push(resource);
   }

@@ -84,7 +84,7 @@ class Locations {
       // OpenGL lets attributes alias, so long as only one is read.
       if (module.stage === 'vertex' && variable.space === 'input') continue;
       const key = 4 * location + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
-      const claim = { name: interfaceName(variable), slot, lanes: rest & 15 };
+      const claim: Claim = { name: interfaceName(variable), slot, lanes: rest & 15 };
       const earlier = claims.get(key);
       if (!earlier) claims.set(key, [claim]);
       else if (this.canShare(claim, earlier, location, variable, module)) earlier.push(claim);

@@ -164,6 +164,9 @@ class Pruner {
     }
     for (const [i, param] of body.params.entries()) param.forwardTo(loop.args[i]);
     body.params = NONE;
-    Object.assign(loop, { op: Op.switch, args: [this.module.number(I32, 0)], regions: [body], payload: [['default']] });
+    loop.op = Op.switch;
+    loop.args = [this.module.number(I32, 0)];
+    loop.regions = [body];
+    loop.payload = [['default']];
   }
 }

@@ -102,7 +102,7 @@ class Mover {
     const { inst, scope } = item;
     const depth = scope.depth + 1;
     for (const region of inst.regions) {
-      const inner = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
+      const inner: Scope = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
       for (const param of region.params) this.items[param.id] = new Item(param, 0, inner, false);
       this.survey(inner, isPinned || isContinuing(region));
     }

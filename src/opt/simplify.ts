@@ -31,7 +31,7 @@ import { narrow, widen } from './vectorize.js';
 const DEEPEST_REWRITE = 16;
 
 /** What may be computed in vain to save a branch. In text a `select` of more than a little reads worse than an `if`. */
-const SPECULATION = { binary: 12, text: 4 };
+const SPECULATION = { merged: 12, text: 4 };
 
 export function simplify(module: Module, context: Context, isLast = false): void {
   const simplifier = new Simplifier(module, context, isLast);
@@ -70,7 +70,7 @@ class Simplifier extends Builder {
     this.jumps = new Array(module.idBound);
     this.truths = new Array(module.idBound);
     this.rewriter = new Rewriter(this, context);
-    this.budget = context.capabilities.mergedValues ? SPECULATION.binary : SPECULATION.text;
+    this.budget = context.capabilities.mergedValues ? SPECULATION.merged : SPECULATION.text;
   }
 
   /** Says whether a loop changed, which leaves stale operands and more to simplify. */

@@ -99,5 +99,8 @@ function unroll(module: Module, loop: Inst, repeats: number): void {
     copies.terminator.remove();
   }
   b.moveTo(endOf(copies)).unreachable();
-  Object.assign(loop, { op: Op.block, args: [], imm: 0, regions: [copies] });
+  loop.op = Op.block;
+  loop.args = [];
+  loop.imm = 0;
+  loop.regions = [copies];
 }

@@ -11,7 +11,16 @@ import type { LimitCheck } from './limits.js';
 import { isRepeated, type ModuleScope } from './module-scope.js';
 import type { Name } from './names.js';
 import type { Placement } from './placement.js';
-import { completes, ifStatement, type Loop, loopStatement, type Simple, type Statement, simple } from './statements.js';
+import {
+  type Case,
+  completes,
+  ifStatement,
+  type Loop,
+  loopStatement,
+  type Simple,
+  type Statement,
+  simple,
+} from './statements.js';
 import { inner, marked } from './style.js';
 
 /** The statements of one region so far, and the names that end with it. */
@@ -331,10 +340,12 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   private switch(construct: Inst): void {
     const selector = this.expression(construct.args[0]);
-    const cases = construct.regions.map((region, i) => ({
-      labels: construct.cases[i],
-      body: this.close(this.nested(region)),
-    }));
+    const cases = construct.regions.map(
+      (region, i): Case => ({
+        labels: construct.cases[i],
+        body: this.close(this.nested(region)),
+      }),
+    );
     this.push({ kind: 'switch', span: construct.span, selector, unsigned: construct.args[0].type === U32, cases });
   }
 

@@ -31,12 +31,17 @@ export interface If {
   readonly otherwise: Statement[];
 }
 
+export interface Case {
+  readonly labels: CaseLabels;
+  body: Statement[];
+}
+
 export interface Switch {
   readonly kind: 'switch';
   readonly span: Span;
   readonly selector: Expression;
   readonly unsigned: boolean;
-  readonly cases: { labels: CaseLabels; body: Statement[] }[];
+  readonly cases: Case[];
 }
 
 export interface Loop {

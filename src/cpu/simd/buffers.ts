@@ -37,7 +37,7 @@ function piecesOf(copies: readonly Copy[]): Piece[] {
 
 /** A buffer that is shorter than its block is filled up with zeros, so that only arrays with no length need bounds. */
 export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): Copy[] {
-  const copies = [...buffers.keys()].map((variable) => {
+  const copies = [...buffers.keys()].map((variable): Copy => {
     const view = resources(variable) as DataView | undefined;
     return { variable, bytes: view ? bytesOf(view) : new Uint8Array(0), address: 0 };
   });

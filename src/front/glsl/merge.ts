@@ -23,6 +23,7 @@ import { innermostElement } from './check/types.js';
 import type { Language } from './language/language.js';
 import { spell } from './language/type-names.js';
 import {
+  type BlockMember,
   type Expr,
   type FunctionDefinition,
   type FunctionSymbol,
@@ -96,7 +97,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
   const placement = ({ block, format }: Global): unknown => [
     format,
     block?.packing,
-    block?.members.map((member) => ({ ...member, span: 0 })),
+    block?.members.map((member): BlockMember => ({ ...member, span: 0 })),
   ];
   if (!sameJson(placement(a), placement(b))) return 'with another layout';
   const isBuiltin = kept.name.startsWith('gl_');

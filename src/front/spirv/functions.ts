@@ -114,7 +114,7 @@ export class FunctionReader {
     for (binary.next(); binary.opcode === Spv.FunctionParameter || isRemark(binary.opcode); binary.next()) {
       if (binary.opcode === Spv.FunctionParameter) parameters.push({ id: binary.word(2), type: r.typeAt(1) });
     }
-    const signature = { returnType, parameters, start: binary.at };
+    const signature: Signature = { returnType, parameters, start: binary.at };
     this.signatures.set(id, signature);
     binary.seek(resume);
     return signature;

@@ -51,17 +51,21 @@ const ENTRIES: Record<Op, OpInfo> = {
   ...INVOCATIONS,
 };
 
+type Entry = OpInfo & { effects: Effect };
+
 /** By opcode. Every entry has every field, so that reading one is a plain load. */
-export const OPCODES: readonly (OpInfo & { effects: Effect })[] = Object.values(ENTRIES).map((entry) => ({
-  accepts: entry.accepts,
-  result: entry.result,
-  effects: entry.effects ?? Effect.none,
-  lanewise: entry.lanewise ?? false,
-  commutative: entry.commutative ?? false,
-  associative: entry.associative ?? false,
-  evaluator: entry.evaluator,
-  domain: entry.domain,
-}));
+export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
+  (entry): Entry => ({
+    accepts: entry.accepts,
+    result: entry.result,
+    effects: entry.effects ?? Effect.none,
+    lanewise: entry.lanewise ?? false,
+    commutative: entry.commutative ?? false,
+    associative: entry.associative ?? false,
+    evaluator: entry.evaluator,
+    domain: entry.domain,
+  }),
+);
 
 export function resultType(op: Op, args: Operation['args'], imm = 0): Type {
   const result = OPCODES[op].result;

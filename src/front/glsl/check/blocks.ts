@@ -4,7 +4,7 @@ import { type Member, type Space, type StructType, structOf } from '../../../ir/
 import { blockLayout } from '../block-layout.js';
 import { IO_BLOCKS, UNIFORM_BLOCKS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Block, Global, VariableSymbol } from '../tree.js';
+import { type Block, type BlockMember, Global, VariableSymbol } from '../tree.js';
 import type { Checker, Name } from './checker.js';
 import {
   accessOf,
@@ -98,14 +98,16 @@ function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonl
     c.require('EXT_scalar_block_layout', q.span, "'std430' on a uniform block");
   return {
     packing: own.packing,
-    members: members.map(({ qualifiers, span }) => ({
-      span,
-      readonly: hasMemory(q, 'readonly') || hasMemory(qualifiers, 'readonly'),
-      writeonly: hasMemory(q, 'writeonly') || hasMemory(qualifiers, 'writeonly'),
-      rowMajor: applyBlockLayout(own, qualifiers.layout).rowMajor,
-      offset: qualifiers.layout?.offset,
-      align: qualifiers.layout?.align ?? q.layout?.align,
-    })),
+    members: members.map(
+      ({ qualifiers, span }): BlockMember => ({
+        span,
+        readonly: hasMemory(q, 'readonly') || hasMemory(qualifiers, 'readonly'),
+        writeonly: hasMemory(q, 'writeonly') || hasMemory(qualifiers, 'writeonly'),
+        rowMajor: applyBlockLayout(own, qualifiers.layout).rowMajor,
+        offset: qualifiers.layout?.offset,
+        align: qualifiers.layout?.align ?? q.layout?.align,
+      }),
+    ),
   };
 }
 

@@ -38,13 +38,13 @@ export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precis
 
 /** Those of a member of an input or output block, with what the block gives to all its members. */
 export function inheritedQualifiers(block: Qualifiers, { qualifiers: q, span }: Declarator): Qualifiers {
-  return Object.assign(new Qualifiers(span), q, {
-    interpolation: q.interpolation ?? block.interpolation,
-    auxiliary: q.auxiliary ?? block.auxiliary,
-    invariant: q.invariant ?? block.invariant,
-    precise: q.precise ?? block.precise,
-    span: q.span || span,
-  });
+  const inherited = Object.assign(new Qualifiers(span), q);
+  inherited.interpolation ??= block.interpolation;
+  inherited.auxiliary ??= block.auxiliary;
+  inherited.invariant ??= block.invariant;
+  inherited.precise ??= block.precise;
+  inherited.span ||= span;
+  return inherited;
 }
 
 export function varyingOf({ layout, interpolation, auxiliary, invariant }: Qualifiers): Varying {

@@ -19,7 +19,7 @@ export class Qualifiers {
   /** A bit for each of `GROUPS` that is present. */
   ranks = 0;
 
-  constructor(readonly span: Span) {}
+  constructor(public span: Span) {}
 }
 
 /** In the order that older versions insist on. */

@@ -66,7 +66,7 @@ export class Parser {
   }
 
   name(): Name {
-    const name = { word: this.word, span: this.span };
+    const name: Name = { word: this.word, span: this.span };
     this.expect(Tok.identifier, 'a name');
     return name;
   }
@@ -137,7 +137,8 @@ export class Parser {
       if (thrown !== ABANDONED) throw thrown;
       if (this.word === END) this.c.program.diagnostics.throwIfFailed();
       const failedAt = this.position;
-      Object.assign(this, { position, depth, loops, breakables, word: this.tokens[position] });
+      Object.assign(this, { position, depth, loops, breakables });
+      this.word = this.tokens[position];
       this.c.scopes.leave(scope);
       this.c.writeonlyReads.clear();
       skip(this, failedAt);

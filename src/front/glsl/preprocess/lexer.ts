@@ -270,7 +270,8 @@ export class Lexer {
     for (let i = 0; i < longer.length; ) {
       const sign = longer[i++];
       if (sign.last !== this.codes[end]) continue;
-      ({ word, longer } = sign);
+      word = sign.word;
+      longer = sign.longer;
       end++;
       i = 0;
     }
