@@ -131,7 +131,6 @@ class Pruner {
   private readonly scopes = new Set<Region>();
   /** By the construct whose results, or the region whose parameters, they feed. */
   private readonly jumps = new Map<Inst | Region, Inst[]>();
-  private readonly inScope = (value: Inst): boolean => !value.parent || this.scopes.has(value.parent);
 
   constructor(private readonly module: Module) {}
 
@@ -146,7 +145,7 @@ class Pruner {
         else this.jumps.set(destination, [inst]);
       } else for (const nested of inst.regions) this.region(nested);
       const exits = inst.results.length > 0 && this.jumps.get(inst);
-      if (exits) inst.results = removeTrivial(inst.results, exits, this.inScope);
+      if (exits) inst.results = removeTrivial(inst.results, exits, (value) => this.inScope(value));
     }
     this.scopes.delete(region);
   }
@@ -168,5 +167,9 @@ class Pruner {
     loop.args = [this.module.number(I32, 0)];
     loop.regions = [body];
     loop.payload = [['default']];
+  }
+
+  private inScope({ parent }: Inst): boolean {
+    return !parent || this.scopes.has(parent);
   }
 }

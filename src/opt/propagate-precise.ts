@@ -5,6 +5,7 @@
  *
  * What feeds a NaN test is marked too: an inexact rule may assume that there is no NaN, and would fold the test away.
  */
+import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { Flag, type Func, type Inst, isJump, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -22,12 +23,15 @@ export function propagatePrecise(module: Module): void {
 
   const sources = findSources(module);
   const visited = new Set(work);
+  const reach = (source: Inst): void => {
+    if (source.parent || (source.op === Op.global && source.space === 'private')) visited.add(source);
+  };
   for (const value of visited) {
     value.flags |= Flag.precise;
-    const callee = value.op === Op.call ? sources.get(value.callee) : undefined;
-    for (const source of [...value.args, ...(sources.get(value) ?? []), ...(callee ?? [])]) {
-      if (source.parent || (source.op === Op.global && source.space === 'private')) visited.add(source);
-    }
+    value.args.forEach(reach);
+    for (let link = sources.of(value.id); link; link = link.next) reach(link.item);
+    if (value.op === Op.call)
+      for (let link = sources.of(returnOf(value.callee)); link; link = link.next) reach(link.item);
   }
 }
 
@@ -42,23 +46,25 @@ function testsForNan({ op, args }: Inst): boolean {
   );
 }
 
-/** What flows into each variable, parameter, result and function, other than by being its operand. */
-function findSources(module: Module): Map<Inst | Func, Inst[]> {
-  const sources = new Map<Inst | Func, Inst[]>();
-  const flow = (from: Inst, to: Inst | Func): void => {
-    const list = sources.get(to);
-    if (list) list.push(from);
-    else sources.set(to, [from]);
-  };
+/** The id that stands for all that a function returns. */
+function returnOf(fn: Func): number {
+  return fn.body.terminator.id;
+}
+
+/** By id, what flows into each variable, parameter, result and function, other than by being its operand. */
+function findSources(module: Module): Lists<Inst> {
+  const sources = new Lists<Inst>(module.idBound);
   walkModule(module, (inst, fn) => {
-    if (inst.op === Op.store) flow(inst.args[1], rootOf(inst.args[0]));
-    for (const [i, arg] of inst.args.entries()) {
-      if (inst.op === Op.return) flow(arg, fn);
-      else if (inst.op === Op.loop) flow(arg, inst.regions[0].params[i]);
-      else if (isJump(inst)) flow(arg, receiversOf(inst)[i]);
-      else if (inst.op === Op.call) {
-        flow(arg, inst.callee.params[i]);
-        if (arg.type.kind === 'pointer') flow(inst.callee.params[i], rootOf(arg));
+    const { op, args } = inst;
+    if (op === Op.store) sources.add(rootOf(args[0]).id, args[1]);
+    for (let i = 0; i < args.length; i++) {
+      if (op === Op.return) sources.add(returnOf(fn), args[i]);
+      else if (op === Op.loop) sources.add(inst.regions[0].params[i].id, args[i]);
+      else if (isJump(inst)) sources.add(receiversOf(inst)[i].id, args[i]);
+      else if (op === Op.call) {
+        const param = inst.callee.params[i];
+        sources.add(param.id, args[i]);
+        if (args[i].type.kind === 'pointer') sources.add(rootOf(args[i]).id, param);
       }
     }
   });

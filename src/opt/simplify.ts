@@ -59,7 +59,6 @@ class Simplifier extends Builder {
   private readonly budget: number;
   private depth = 0;
   private loopChanged = false;
-  private readonly inScope = (value: Inst): boolean => !value.parent || this.scopes.includes(value.parent);
 
   constructor(
     module: Module,
@@ -172,9 +171,13 @@ class Simplifier extends Builder {
       this.moveTo(endOf(construct.parent as Region)).unreachable();
     }
     if (construct.op === Op.if) forwardCondition(this, construct, exits);
-    construct.results = removeTrivial(construct.results, exits, this.inScope);
+    construct.results = removeTrivial(construct.results, exits, (value) => this.inScope(value));
     if (construct.op === Op.if) this.finishIf(construct, exits);
     return exits.length > 0;
+  }
+
+  private inScope({ parent }: Inst): boolean {
+    return !parent || this.scopes.includes(parent);
   }
 
   private forget(values: number, facts: number): void {

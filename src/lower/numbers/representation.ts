@@ -115,13 +115,17 @@ export function represent(
   };
 
   // One value may come to stand for several of different types, so the types are noted before anything changes.
-  const work: [Inst, Type[]][] = [];
+  const work = new Map<Inst, Type[]>();
   const definitions = [
     ...module.variables.map(({ pointer }) => pointer),
     ...module.functions.flatMap((fn) => fn.params),
   ];
   walkModule(module, (inst) => {
-    if (changes(inst) || inst.args.some(changes)) work.push([inst, inst.args.map(({ type }) => type)]);
+    if (changes(inst) || inst.args.some(changes))
+      work.set(
+        inst,
+        inst.args.map(({ type }) => type),
+      );
     for (const result of inst.results) definitions.push(result);
     for (const { params } of inst.regions) for (const param of params) definitions.push(param);
   });

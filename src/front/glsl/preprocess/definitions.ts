@@ -83,9 +83,10 @@ export function predefineMacros({ words, language, diagnostics: { sources } }: P
   predefine(words.named('__FILE__'), (span) => /^\d+$/.exec(sources.locate(span).file)?.[0] ?? '0');
   predefine(words.named('__VERSION__'), language.version);
   if (language.api === 'vulkan') predefine(words.named('VULKAN'), 100).predefined = false;
-  words.onNew = (word) => {
+  const defineIfSupported = (word: Word): void => {
     if (!word.text.startsWith('GL_')) return;
     const gate = PROFILE_MACROS.get(word.text);
     if (gate ? language.has(gate) : language.supports(word.text.slice(3))) predefine(word, 1);
   };
+  words.onNew = defineIfSupported;
 }
