@@ -27,10 +27,11 @@ import { resolve, resolveAll } from '../src/ir/walk.js';
 import { lowerLaneLogic } from '../src/lower/lower-lane-logic.js';
 import { lowerOperandTypes } from '../src/lower/lower-operand-types.js';
 import { allLowerings } from '../src/lower/lower-operations.js';
-import { LONGS, PAIR } from '../src/lower/numbers/longs.js';
+import { longs } from '../src/lower/numbers/longs.js';
 import { narrowIntegers } from '../src/lower/numbers/narrow-integers.js';
 import { type Representation, represent } from '../src/lower/numbers/representation.js';
 import type { Expansion } from '../src/lower/operations/lowering.js';
+import { PAIR } from '../src/lower/resources/word-places.js';
 import type { Context } from '../src/target/context.js';
 import { builder, type Claim, resultOf } from './claim.js';
 import { formName, formsOf, PURE_OPCODES } from './meanings.js';
@@ -138,7 +139,7 @@ const NARROW = [I8, U8, I16, U16];
 export function widthLowerings(): Subject[] {
   return [
     ...passSubjects('allOperandTypes', [...NARROW, I64, U64], lowerOperandTypes),
-    ...heldSubjects('int64', [I64, U64], LONGS, [Op.div, Op.rem, Op.mod]),
+    ...heldSubjects('int64', [I64, U64], longs(), [Op.div, Op.rem, Op.mod]),
     ...heldSubjects('int8 and int16', NARROW, narrowIntegers(NARROW), []),
   ];
 }
