@@ -22,6 +22,8 @@ export function useLavapipe(): void {
   const folder = installed('share/vulkan/icd.d');
   process.env.VK_ICD_FILENAMES = join(folder, readdirSync(folder).find((name) => name.startsWith('lvp_icd')) as string);
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  // Debian's older Mesa would cut the index of a shared cache short while this one has it mapped: a bus error.
+  process.env.MESA_SHADER_CACHE_DIR = join(PREFIX, 'shader-cache');
 }
 
 export interface CorpusFile {

@@ -19,7 +19,13 @@ export function radv(folder: string): (code: Uint8Array, seconds: number) => num
   if (!existsSync(DRIVER)) throw new Error(`${DRIVER} is missing: run judges/install.sh`);
   const program = join(folder, 'count-instructions');
   execFileSync('gcc', ['judges/vulkan/count-instructions.c', '-o', program, '-lvulkan']);
-  const env = { VK_ICD_FILENAMES: DRIVER, RADV_FORCE_FAMILY: 'navi21', RADV_DEBUG: 'nocache', XDG_RUNTIME_DIR: folder };
+  const env = {
+    VK_ICD_FILENAMES: DRIVER,
+    RADV_FORCE_FAMILY: 'navi21',
+    RADV_DEBUG: 'nocache',
+    MESA_SHADER_CACHE_DISABLE: 'true',
+    XDG_RUNTIME_DIR: folder,
+  };
   return (code, seconds) => {
     const { bindings, entryPoint } = compile(code, { target: 'spirv', stage: 'compute', optimize: false }).reflection;
     const layout = bindings
