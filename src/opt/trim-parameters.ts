@@ -72,7 +72,11 @@ function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): void {
 
 function dropResult(fn: Func, sites: readonly Inst[]): void {
   fn.returnType = VOID;
-  for (const call of sites) call.type = VOID;
+  for (const call of sites) {
+    call.type = VOID;
+    call.name = '';
+    call.home = 0;
+  }
   walk(fn.body, (inst) => {
     if (inst.op === Op.return) inst.args = [];
   });

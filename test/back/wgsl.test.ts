@@ -123,6 +123,15 @@ describe('uniformity', () => {
   });
 });
 
+it('keeps calls whose results go to a variable that nothing reads', async () => {
+  const source = `#version 450
+layout(local_size_x = 1) in;
+layout(binding = 0) buffer B { uint d[]; };
+uint bump(uint i) { d[i] = d[i] * 5u + (d[i + 1u] >> 3) + d[i + 2u] * d[i + 3u]; return d[i]; }
+void main() { uint t; if (d[0] > 0u) t = bump(d[1]); else t = bump(d[2]); }`;
+  expect((await validWgsl(source, { stage: 'compute' })).match(/^ +bump\(.*\);$/gm)).toHaveLength(2);
+});
+
 it('ends a loop that only discard leaves', async () => {
   expect(await fragment('float x = uv.x; while (x != 0.5) { if (x > 9.0) discard; x += 1.0; }')).toMatch(
     /while !discarded/,
