@@ -6,8 +6,10 @@ import { interpret } from '../../test/support/run-ir.js';
 import { installed } from '../setup.js';
 import { byGlslang, DRIVERS } from './drivers.js';
 
+/** Without validation, since glslang may select between arrays in a version of SPIR-V that cannot. */
 function bySpirvOpt(words: Uint32Array): Uint32Array {
-  const bytes = execFileSync(installed('bin/spirv-opt'), ['-O', '-', '-o', '-'], { input: words, stdio: 'pipe' });
+  const flags = ['-O', '--skip-validation', '-', '-o', '-'];
+  const bytes = execFileSync(installed('bin/spirv-opt'), flags, { input: words, stdio: 'pipe' });
   return new Uint32Array(new Uint8Array(bytes).buffer);
 }
 

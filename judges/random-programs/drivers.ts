@@ -9,6 +9,7 @@ import { openDevice, runCompute } from '../../test/support/dawn.js';
 import type { Runner } from '../../test/support/random-programs/compare.js';
 import {
   computeShader,
+  FIRST_WITH_EFFECTS,
   fragmentShader,
   OUTPUT_WORDS,
   type RandomProgram,
@@ -80,9 +81,14 @@ export function byGlslang(source: string): Uint32Array {
 }
 
 export const DRIVERS: Record<string, Runner> = {
-  /** The outside judge, in which tepui has no part: Mesa's own compiler, or glslang for the types that Mesa's lacks. */
+  /**
+   * The outside judge, in which tepui has no part: Mesa's own compiler, or glslang for what Mesa's cannot judge. It lacks
+   * the narrow types, and in `f(x | 0u, g(x))` reads `x` after the call, where GLSL says left to right.
+   */
   source: async (program) =>
-    program.isNarrow ? onVulkan(byGlslang(computeShader(program)), program) : onLlvmpipe(program),
+    program.isNarrow || program.seed >= FIRST_WITH_EFFECTS
+      ? onVulkan(byGlslang(computeShader(program)), program)
+      : onLlvmpipe(program),
   async dawn(program, options) {
     if (program.aliases) return undefined;
     open.dawn ??= await openDevice();
