@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { compile } from '../../src/index.js';
 import { wgslErrors } from '../support/dawn.js';
 import { DEEP, LONG } from '../support/long-shaders.js';
+import { repeat } from '../support/repeat.js';
 
 const stage = 'fragment';
 
@@ -34,17 +35,17 @@ it.each([
   expect(() => withLength(65536)).toThrow(/shader:3:\d+: error: WGSL takes arrays of at most 65535 elements/);
 });
 
-const list = (count: number, text: (i: number) => string): string =>
-  Array.from({ length: count }, (_, i) => text(i)).join('');
-
 it.each([
-  ['at most 16382 cases', `void main() { switch (k) { ${list(16383, (i) => `case ${i}: `)} o = 1; } }`],
-  ['structs of at most 16383 members', `uniform B { int ${list(16383, (i) => `m${i}, `)}m; }; void main() { o = m; }`],
+  ['at most 16382 cases', `void main() { switch (k) { ${repeat(16383, (i) => `case ${i}: `)} o = 1; } }`],
+  [
+    'structs of at most 16383 members',
+    `uniform B { int ${repeat(16383, (i) => `m${i}, `)}m; }; void main() { o = m; }`,
+  ],
   ['at most 32767 values', `const int a[] = int[](${'0, '.repeat(32767)}1); void main() { o = a[k]; }`],
   ['arrays and structs nested at most 32 deep', `int a${'[1]'.repeat(33)}; void main() { o = a${'[k]'.repeat(33)}; }`],
   [
     'at most 255 inputs',
-    `${list(255, (i) => `flat in ivec4 v${i}; `)}void main() { o = k${list(255, (i) => ` + v${i}.x`)}; }`,
+    `${repeat(255, (i) => `flat in ivec4 v${i}; `)}void main() { o = k${repeat(255, (i) => ` + v${i}.x`)}; }`,
   ],
 ])('says at the line that WGSL takes %s', (what, text) => {
   const source = `#version 450\nflat in int k; out int o;\n${text}`;

@@ -1,9 +1,7 @@
 /** Fragment shaders that are past one of the limits, and ones that are merely long. */
 import type { IncludeResolver } from '../../src/index.js';
 import { LIMITS } from '../../src/source/limits.js';
-
-const repeat = (count: number, text: (i: number) => string): string =>
-  Array.from({ length: count }, (_, i) => text(i)).join('');
+import { repeat } from './repeat.js';
 
 const HEAD = '#version 450\nlayout(location = 0) flat in int u; layout(location = 0) out int o;\n';
 const shader = (body: string, before = ''): string => `${HEAD}${before}void main() { ${body} }\n`;
