@@ -9,10 +9,11 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { PNG } from 'pngjs';
+import { CHECKOUT } from './packed.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { Score } from './setup.js';
 import { launch, serve, visit } from './web/browser.js';
-import { CHECKOUT, enterProject, typeErrors } from './web/project.js';
+import { enterProject, typeErrors } from './web/project.js';
 
 const { values: flags } = parseArgs({
   options: { slice: { type: 'boolean' }, match: { type: 'string', default: '' }, keep: { type: 'string' } },

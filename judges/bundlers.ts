@@ -11,9 +11,10 @@ import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import type { Page } from 'playwright-core';
 import { openDevice, wgslErrors } from '../test/support/dawn.js';
+import { CHECKOUT } from './packed.js';
 import { Score } from './setup.js';
 import { launch, PATIENCE, visit } from './web/browser.js';
-import { CHECKOUT, enterProject, typeErrors, write } from './web/project.js';
+import { enterProject, typeErrors, write } from './web/project.js';
 
 const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack', 'lygia']);
 

@@ -1,10 +1,17 @@
-/** The cases in ../shared/cases: what must compile is valid on Dawn, and what computes gives its words on Dawn and on the CPU. */
+/**
+ * The cases in ../shared/cases, on the packed package: what must compile is valid on Dawn, and what computes gives its
+ * words on Dawn and on the CPU. One more check of each looks inside, so it uses src/: the IR is valid after every pass.
+ */
 import assert from 'node:assert/strict';
-import { loadShader } from '../src/cpu/index.js';
-import { CompileError, type CompileOptions, compile } from '../src/index.js';
+import * as cpuFromSource from '../src/cpu/index.js';
+import type { CompileOptions } from '../src/index.js';
+import * as fromSource from '../src/index.js';
 import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
 import { checkEachPass } from '../test/support/run-ir.js';
+import { CompileError, compile, loadShader } from './packed.js';
 import { type Case, cases, Score, useLavapipe } from './setup.js';
+
+const ENGINES = ['interpreter', 'simd'] as const;
 
 useLavapipe();
 const device = await openDevice();
@@ -23,6 +30,16 @@ async function checkCompiles({ text, header }: Case, options: CompileOptions): P
     assert.equal(members.map(({ name, offset }) => `${name}=${offset}`).join(' '), header.get('offsets'));
 }
 
+async function checkPasses({ text, input, output }: Case, settings: CompileOptions): Promise<void> {
+  const options = { ...settings, afterPass: checkEachPass };
+  fromSource.compile(text, options);
+  if (!input || !output) return;
+  for (const engine of ENGINES) {
+    const buffers = { 0: input.slice(), 1: new Uint32Array(output.length) };
+    await cpuFromSource.loadShader(text, { ...options, engine }).dispatch([1, 1, 1], { buffers });
+  }
+}
+
 const VARIANTS: [flag: string, options: Pick<CompileOptions, 'optimize' | 'lower'>][] = [
   ['', {}],
   [' -O0', { optimize: false }],
@@ -34,13 +51,15 @@ const score = new Score();
 for (const tested of cases()) {
   const { name, text, stage, input, output } = tested;
   for (const [flag, variant] of VARIANTS) {
-    const options = { ...variant, stage, fileName: name, afterPass: checkEachPass };
+    const options = { ...variant, stage, fileName: name };
     const title = name + flag;
+    if (!tested.header.get('expect')?.startsWith('error'))
+      await score.check(`${title} after each pass`, () => checkPasses(tested, options));
     if (!input || !output) {
       await score.check(title, () => checkCompiles(tested, options));
       continue;
     }
-    for (const engine of ['interpreter', 'simd'] as const) {
+    for (const engine of ENGINES) {
       await score.check(`${title} on ${engine}`, async () => {
         const actual = new Uint32Array(output.length);
         await loadShader(text, { ...options, engine }).dispatch([1, 1, 1], {

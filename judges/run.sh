@@ -17,10 +17,9 @@ done
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-if [ -z "$TEPUI_PACKED" ]; then
-  npm pack --silent --pack-destination "$scratch" >/dev/null || exit
-  export TEPUI_PACKED=$scratch
-fi
+# All judges share one installation of the packed package, which is made before any starts.
+export TEPUI_PACKED=${TEPUI_PACKED:-$scratch}
+node_modules/.bin/tsx judges/packed.ts || exit
 export scratch slice
 
 # Bundled, a judge starts seconds sooner than under a loader, and the compiler in it is faster.
