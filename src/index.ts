@@ -8,7 +8,8 @@ import { WGSL_BACKEND } from './back/wgsl/index.js';
 import { WGSL_SYNTAX } from './back/wgsl/minify.js';
 import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { printModule } from './ir/print.js';
-import type { CompileOptions, Target } from './options.js';
+import { checkOptions } from './option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions, type Target } from './options.js';
 import { runPipeline } from './pipeline.js';
 import { readAny } from './read-any.js';
 import type { ProgramSources } from './sources.js';
@@ -37,10 +38,8 @@ const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Targ
   ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
 };
 
-/** An unknown target is refused with the other options, before the back end is used. */
 function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeFor<T>> {
-  const { target = 'wgsl' } = options;
-  return BACKENDS[Object.hasOwn(BACKENDS, target) ? target : 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
+  return BACKENDS[options.target ?? 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
 }
 
 /**
@@ -53,6 +52,7 @@ export function compile<T extends Target = 'wgsl'>(
   source: string | Uint32Array | Uint8Array,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
+  checkOptions('compile', options, COMPILE_OPTIONS);
   return compileShader(source, options, readAny, runPipeline, backendFor(options));
 }
 
@@ -61,5 +61,6 @@ export function compileProgram<Sources extends ProgramSources, T extends Target 
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
+  checkOptions('compileProgram', options, COMPILE_OPTIONS);
   return compileStages(sources, options, readAny, runPipeline, backendFor(options));
 }

@@ -3,10 +3,24 @@
 import type { SpirvOptions } from './back/spirv/index.js';
 import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options.js';
 import { STAGES, type Stage } from './ir/interface.js';
+import {
+  BOOLEAN,
+  COUNT,
+  checkChoice,
+  FUNCTION,
+  OptionError,
+  type OptionTable,
+  RECORD,
+  recordOf,
+  STRING,
+  STRINGS,
+} from './option-checks.js';
 import { Diagnostics } from './source/diagnostics.js';
 import type { Capabilities, Capability } from './target/capabilities.js';
 import type { Context, OpenGlState, Pass } from './target/context.js';
 import { CAPABILITY_NAMES, VULKAN_VERSIONS } from './target/profiles.js';
+
+export { OptionError };
 
 export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
@@ -57,6 +71,8 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   defaultVersion?: GlslOptions['defaultVersion'];
   /** @internal */
   afterPass?: Context['afterPass'];
+  /** @internal */
+  onRule?: Context['onRule'];
 }
 
 /** A target as the passes see it. */
@@ -71,21 +87,37 @@ export interface Profile {
 
 const IN_SOFTWARE: readonly Capability[] = ['pack2x16', 'transcendentals', 'imageUnits'];
 
-/** Options that make no sense: a fault of the caller's, where a `CompileError` is one of the shader's. */
-export class OptionError extends TypeError {}
-
-const CHOICES = {
+/** What `checkOptions` holds the options of `compile` to. The other entries derive their tables from it. */
+export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   target: TARGETS,
   stage: STAGES,
+  fileName: STRING,
   dialect: DIALECTS,
+  defines: recordOf('string', 'number', 'boolean'),
+  include: FUNCTION,
+  entryPoint: STRING,
+  specialization: recordOf('number', 'bigint', 'boolean'),
+  uniforms: RECORD,
+  scalarize: BOOLEAN,
+  optimize: BOOLEAN,
   inline: INLINE_MODES,
+  exactFloat: BOOLEAN,
+  capabilities: recordOf('boolean'),
+  lower: { wanted: "'all' or an array of capabilities", accepts: (value) => value === 'all' || STRINGS.accepts(value) },
+  minify: BOOLEAN,
+  sourceMap: BOOLEAN,
   flipY: FLIPS,
   depthRange: DEPTH_RANGES,
+  clipPlanes: COUNT,
+  twoSidedColor: BOOLEAN,
+  drawBuffers: COUNT,
+  baseInstance: BOOLEAN,
   vulkan: VULKAN_VERSIONS,
   debug: [true, false, 'names'],
+  defaultVersion: { ...STRING, internal: true },
+  afterPass: { ...FUNCTION, internal: true },
+  onRule: { ...FUNCTION, internal: true },
 };
-
-type Choice = keyof typeof CHOICES;
 
 /** What `lower: 'all'` turns off: the operations and number types that have a lowering into others. */
 export const LOWERED_OPERATIONS: readonly Capability[] = [
@@ -120,11 +152,6 @@ export const LOWERED_OPERATIONS: readonly Capability[] = [
   'storage16',
 ];
 
-function checkChoice(option: string, value: unknown, choices: readonly unknown[]): void {
-  if (value === undefined || choices.includes(value)) return;
-  throw new OptionError(`unknown ${option} '${String(value)}': use ${choices.join(', ')}`);
-}
-
 function restricted(profile: Profile, options: CompileOptions): Capabilities {
   const lowered = options.lower === 'all' ? LOWERED_OPERATIONS : (options.lower ?? []);
   const capabilities = { ...profile.capabilities, ...options.capabilities };
@@ -141,14 +168,33 @@ function restricted(profile: Profile, options: CompileOptions): Capabilities {
   return capabilities;
 }
 
+/** The options that passes read. None is optional here, so that `createContext` cannot forget to copy one. */
+type PassOptions = { [Name in keyof Context & keyof CompileOptions]: Context[Name] };
+
+/** The public entries have checked `options`. Only what passes may read is copied from them. */
 export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
-  for (const option in options)
-    if (Object.hasOwn(CHOICES, option)) checkChoice(option, options[option as Choice], CHOICES[option as Choice]);
-  const capabilities = options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities;
-  const { optimize = true, inline = 'auto', exactFloat = false } = options;
-  const { name: targetName, software } = profile;
-  const own: Context = { capabilities, targetName, software, diagnostics, optimize, inline, exactFloat };
-  return Object.assign({}, options, own);
+  return {
+    capabilities: options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities,
+    targetName: profile.name,
+    software: profile.software,
+    diagnostics,
+    optimize: options.optimize ?? true,
+    inline: options.inline ?? 'auto',
+    exactFloat: options.exactFloat ?? false,
+    dialect: options.dialect,
+    specialization: options.specialization,
+    uniforms: options.uniforms,
+    scalarize: options.scalarize,
+    minify: options.minify,
+    flipY: options.flipY,
+    depthRange: options.depthRange,
+    clipPlanes: options.clipPlanes,
+    twoSidedColor: options.twoSidedColor,
+    drawBuffers: options.drawBuffers,
+    baseInstance: options.baseInstance,
+    afterPass: options.afterPass,
+    onRule: options.onRule,
+  } satisfies Context & PassOptions;
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {

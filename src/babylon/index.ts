@@ -1,7 +1,8 @@
 /** `tepui/babylon`: stands in for the glslang and twgsl that Babylon.js downloads. What is exported here stays. */
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { compileShader } from '../compile.js';
-import type { CompileOptions } from '../options.js';
+import { checkOptions } from '../option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../options.js';
 import { runLeanPipeline } from '../pipeline.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
 import { type FrontEndOptions, readGlsl } from '../sources.js';
@@ -31,6 +32,8 @@ function convertSpirV2WGSL(compiled: string): string {
  *     await engine.initAsync();
  */
 export function compilers(options: Pick<CompileOptions, 'optimize' | 'inline' | 'exactFloat'> = {}): Compilers {
+  const { optimize, inline, exactFloat } = COMPILE_OPTIONS;
+  checkOptions('compilers', options, { optimize, inline, exactFloat });
   function compileGLSL(source: string, stage: 'vertex' | 'fragment'): string {
     const settings = { ...options, ...BABYLONS_RULES, stage, fileName: stage };
     const { code, diagnostics } = compileShader(source, settings, readGlsl, runLeanPipeline, WGSL_BACKEND);

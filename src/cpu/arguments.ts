@@ -1,4 +1,5 @@
 /** Checks of what callers pass, since not all of them have types to stop them. */
+import { unknownName } from '../option-checks.js';
 
 export function oneOf<T>(name: string, value: T, allowed: readonly unknown[]): T {
   if (allowed.includes(value)) return value;
@@ -16,7 +17,7 @@ export function withFields<T extends object>(name: string, value: T, fields: rea
     throw new TypeError(`${name} must be an object, with fields among ${fields.join(', ')}`);
   const stray = Object.keys(value).find((key) => !fields.includes(key));
   if (stray === undefined) return value;
-  throw new RangeError(`'${stray}' is unknown in ${name}: use ${fields.join(', ')}`);
+  throw unknownName(`'${stray}' is unknown in ${name}`, stray, fields);
 }
 
 /** Channels that are left out are zero. */

@@ -1,4 +1,5 @@
 /** Turns the buffers, uniforms and textures that a caller names into the resources of a program. */
+import { refuseMisspelled } from '../option-checks.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding, StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
@@ -47,6 +48,8 @@ export interface Bindings {
   samplers?: Readonly<Record<string, SamplerOptions>>;
 }
 
+const TEXTURE_FIELDS = ['width', 'height', 'depth', 'data', 'mipmaps', 'samples', 'sampler'];
+
 const SECTIONS = ['buffers', 'textures', 'samplers'] as const;
 export const BINDING_FIELDS = [...SECTIONS, 'uniforms'];
 
@@ -80,6 +83,8 @@ function isTexelArray(data: TexelArray): boolean {
 
 function handleOf(given: TextureData, binding: TextureBinding | StorageTextureBinding): Handle {
   const { name } = binding;
+  // An image from another library has further fields.
+  refuseMisspelled(`the texture '${name}'`, Object.keys(given), TEXTURE_FIELDS);
   const dimension = ('texture' in binding ? binding.texture : binding.storageTexture).viewDimension;
   const { width, height = 1, depth = dimension === 'cube' ? 6 : 1, samples = 1, data, mipmaps = [] } = given;
   if (![data, ...mipmaps].every(isTexelArray))

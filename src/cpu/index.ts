@@ -1,7 +1,8 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
 
 import type { Stage } from '../ir/interface.js';
-import type { CompileOptions } from '../options.js';
+import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../options.js';
 import { CompileError } from '../source/diagnostics.js';
 import { isWords, named, type ProgramSources, sourcesByStage } from '../sources.js';
 import { oneOf, wholeNumber, withFields } from './arguments.js';
@@ -16,7 +17,8 @@ import { hasSimd, SIMD, SUBGROUP_SIZE } from './simd/engine.js';
 export { ShaderError } from './shader-error.js';
 export type { Bindings, Picture, RenderOptions };
 
-export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
+/** Every option of `compile` is taken. Those that shape output code, such as `target`, have no effect here. */
+export interface LoadOptions extends CompileOptions {
   /** Of a lone shader. It may be left out for SPIR-V, and for functions that are only called. */
   stage?: Stage;
   /**
@@ -41,6 +43,16 @@ export interface LoadOptions extends Omit<CompileOptions, 'target' | 'stage'> {
   /** Takes each line of `debugPrintfEXT`; `console.log` by default. */
   print?: (line: string) => void;
 }
+
+const LOAD_OPTIONS: OptionTable<LoadOptions> = {
+  ...COMPILE_OPTIONS,
+  engine: STRING,
+  threads: NUMBER,
+  check: BOOLEAN,
+  maxSteps: NUMBER,
+  subgroupSize: NUMBER,
+  print: FUNCTION,
+};
 
 export interface Shader {
   /** Runs a compute shader on so many workgroups along x, y and z. */
@@ -105,8 +117,7 @@ export function loadShader(
 ): Shader {
   if (typeof source !== 'string' && Object(source) !== source)
     throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
-  if (Object(options) !== options)
-    throw new TypeError("loadShader's options are an object, such as { stage: 'compute' }");
+  checkOptions('loadShader', options, LOAD_OPTIONS);
   const { check, maxSteps, subgroupSize, print, threads, stage, dialect, fileName = 'shader' } = options;
   const sources = isWords(source)
     ? new Map([[stage, [named(source, fileName)]]])

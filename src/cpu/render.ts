@@ -7,7 +7,7 @@ import { Op } from '../ir/op.js';
 import { F32, scalarOf, type Type, VOID, vectorOf } from '../ir/types.js';
 import { filledWith, type Scalar } from '../ir/values.js';
 import { varyingsOf } from '../target/slots.js';
-import { oneOf, rgba, wholeNumber } from './arguments.js';
+import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings } from './bindings.js';
 import type { Executable } from './engine.js';
 import { interpreterEngine } from './interpreter/engine.js';
@@ -101,11 +101,12 @@ function readAttributes(
       const input = inputs.find((candidate) => candidate.name === name);
       if (!input && known.includes(name)) return [];
       if (!input) throw new RangeError(`attributes: the shader has no '${name}'; it has ${known.join(', ') || 'none'}`);
+      const fields = ('data' in Object(attribute) ? attribute : { data: attribute }) as Attribute;
       const {
         data,
         size = scalarsOf(filledWith(program.declaredType(input), 0)).length,
         perInstance = false,
-      } = ('data' in Object(attribute) ? attribute : { data: attribute }) as Attribute;
+      } = withFields(`the attribute '${name}'`, fields, ['data', 'size', 'perInstance']);
       if (typeof data !== 'object' || !(data?.length >= 0))
         throw new TypeError(`attributes: '${name}' must be a list of numbers, or { data, size }`);
       if (data.length % wholeNumber(`the size of '${name}'`, size, 1) === 0)

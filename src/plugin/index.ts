@@ -1,8 +1,9 @@
 /** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. What is exported here stays. */
 import { resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
+import { checkOptions } from '../option-checks.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
-import { type Loaded, loadModule, type PluginOptions, splitId } from './load.js';
+import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 
 export type { PluginOptions };
 
@@ -42,6 +43,7 @@ function watch(context: UnpluginBuildContext, loaded: Loaded): void {
 }
 
 function createPlugin(options: PluginOptions = {}): UnpluginOptions {
+  checkOptions('the tepui plugin', options, PLUGIN_OPTIONS);
   const { files = SHADERS } = options;
   const isShader = (id: string): boolean => {
     const [path, query] = splitId(id);

@@ -4,12 +4,13 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { type CompileOptions, compile, compileProgram, type Stage } from '../index.js';
 import { FileError, readShader, readText, writeOutput } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
-import { OptionError } from '../options.js';
+import { BOOLEAN, FUNCTION, type OptionTable, REGEXP, refuseMisspelled, STRINGS, without } from '../option-checks.js';
+import { COMPILE_OPTIONS, OptionError } from '../options.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { named } from '../sources.js';
 import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
 
-export interface PluginOptions extends Omit<CompileOptions, 'stage' | 'fileName' | 'include'> {
+export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include'> {
   /** Which imports are shaders, by their paths. By default those with an extension of GLSL or SPIR-V. */
   files?: RegExp;
   /** Where `#include` looks, after the including file's folder and before npm packages. */
@@ -19,6 +20,14 @@ export interface PluginOptions extends Omit<CompileOptions, 'stage' | 'fileName'
   /** Writes `water.frag.d.ts` beside `water.frag`. `true` by default. */
   types?: boolean;
 }
+
+export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
+  ...without(COMPILE_OPTIONS, 'fileName', 'include'),
+  files: REGEXP,
+  includePaths: STRINGS,
+  link: FUNCTION,
+  types: BOOLEAN,
+};
 
 export interface Loaded {
   /** Undefined if there are errors. */
@@ -65,14 +74,12 @@ function read(path: string, paths: Loaded['paths'], given?: Stage): ReturnType<t
 
 function compileFile(
   path: string,
-  options: PluginOptions & CompileOptions,
+  { files, includePaths, link, types, ...options }: PluginOptions & CompileOptions,
   { paths, diagnostics }: Loaded,
 ): ShaderModule {
-  const include = includeFrom(options.includePaths?.map(nameOf) ?? [], (tried, found) =>
-    paths.set(resolve(tried), found),
-  );
+  const include = includeFrom(includePaths?.map(nameOf) ?? [], (tried, found) => paths.set(resolve(tried), found));
   const { source, stage } = read(path, paths, options.stage);
-  const partner = stage === 'fragment' && options.link?.(path);
+  const partner = stage === 'fragment' && link?.(path);
   if (!partner) {
     const result = compile(source, { ...options, include, stage, fileName: nameOf(path) });
     diagnostics.push(...result.diagnostics);
@@ -103,6 +110,7 @@ export function loadModule(id: string, options: PluginOptions): Loaded {
   const overrides = overridesIn(query, options);
   const loaded: Loaded = { diagnostics: [], paths: new Map() };
   try {
+    refuseMisspelled('the query', [...query.keys()], ['target', 'stage', 'define']);
     const shader = compileFile(path, { ...options, ...overrides }, loaded);
     loaded.code = printJavaScript(shader);
     const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);

@@ -1,7 +1,8 @@
 /** `tepui/webgpu`: GLSL programs on a `GPUDevice`, used much as in WebGL. What is exported here stays. */
 import { WGSL_BACKEND } from '../back/wgsl/index.js';
 import { type CompiledStage, compileStages } from '../compile.js';
-import type { CompileOptions } from '../options.js';
+import { checkOptions, type OptionTable, STRING, STRINGS } from '../option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions, FLIPS } from '../options.js';
 import { runLeanPipeline } from '../pipeline.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
@@ -27,6 +28,13 @@ export interface ProgramOptions
   /** What WebGPU's messages call the objects that are made. */
   label?: string;
 }
+
+const PROGRAM_OPTIONS: OptionTable<ProgramOptions> = {
+  ...COMPILE_OPTIONS,
+  flipY: [...FLIPS, false],
+  unfilterable: STRINGS,
+  label: STRING,
+};
 
 /** It is also a `GPUProgrammableStage`. */
 interface ProgramStage extends Omit<CompiledStage, 'map'> {
@@ -94,6 +102,7 @@ export function createProgram<S extends Sources>(
   options: ProgramOptions = {},
 ): Program<S> {
   if (typeof device?.createShaderModule !== 'function') throw new TypeError('createProgram takes a GPUDevice first');
+  checkOptions('createProgram', options, PROGRAM_OPTIONS);
   const vulkan = options.dialect === 'vulkan';
   const {
     flipY = vulkan ? 'position' : 'fragCoord',

@@ -1,0 +1,117 @@
+/** Checks the names and the types of the options that a caller passes, since not every caller has a type checker. */
+
+/** Options that make no sense: an error of the caller's, where a `CompileError` is one of the shader's. */
+export class OptionError extends TypeError {}
+
+interface ValueType {
+  /** What the value must be, in the words of the error message. */
+  readonly wanted: string;
+  readonly accepts: (value: unknown) => boolean;
+  /** The option is for tepui's own tools, so no message suggests it. */
+  readonly internal?: boolean;
+}
+
+/** Every option of `Options`, with the type of its value or the list of the values that it may have. */
+export type OptionTable<Options> = { readonly [Name in keyof Options]-?: ValueType | readonly unknown[] };
+
+/** An array or a `Map` does not count, because its entries would be ignored. */
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
+}
+
+export const BOOLEAN: ValueType = { wanted: 'true or false', accepts: (value) => typeof value === 'boolean' };
+export const NUMBER: ValueType = { wanted: 'a number', accepts: (value) => typeof value === 'number' };
+export const STRING: ValueType = { wanted: 'a string', accepts: (value) => typeof value === 'string' };
+export const FUNCTION: ValueType = { wanted: 'a function', accepts: (value) => typeof value === 'function' };
+export const RECORD: ValueType = { wanted: 'an object of values by name', accepts: isRecord };
+
+export const COUNT: ValueType = {
+  wanted: 'a whole number',
+  accepts: (value) => Number.isInteger(value) && (value as number) >= 0,
+};
+
+export const STRINGS: ValueType = {
+  wanted: 'an array of strings',
+  accepts: (value) => Array.isArray(value) && value.every(STRING.accepts),
+};
+
+export const REGEXP: ValueType = {
+  wanted: 'a regular expression',
+  accepts: (value) => Object.prototype.toString.call(value) === '[object RegExp]',
+};
+
+/** An object whose values have one of `types`, as `typeof` names them. */
+export function recordOf(...types: string[]): ValueType {
+  return {
+    wanted: `an object in which each value is a ${types.join(' or a ')}`,
+    accepts: (value) => isRecord(value) && Object.values(value).every((one) => types.includes(typeof one)),
+  };
+}
+
+export function without<Table extends object, Name extends keyof Table>(
+  table: Table,
+  ...names: Name[]
+): Omit<Table, Name> {
+  const kept = Object.entries(table).filter(([name]) => !names.includes(name as Name));
+  return Object.fromEntries(kept) as Omit<Table, Name>;
+}
+
+/** The Levenshtein distance between two names, without regard to case. */
+function editDistance(a: string, b: string): number {
+  const [from, to] = [a.toLowerCase(), b.toLowerCase()];
+  let row = Array.from({ length: to.length + 1 }, (_, j) => j);
+  for (let i = 0; i < from.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < to.length; j++)
+      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] === to[j] ? 0 : 1)));
+    row = next;
+  }
+  return row[to.length];
+}
+
+/** The one of `names` that `name` is probably a misspelling or the beginning of. */
+function nearestName(name: string, names: readonly string[]): string | undefined {
+  const [nearest] = names.toSorted((a, b) => editDistance(name, a) - editDistance(name, b));
+  if (editDistance(name, nearest) <= Math.ceil(name.length / 4)) return nearest;
+  return names.find((one) => name.length > 2 && one.startsWith(name));
+}
+
+/** `fault` says that `name` is unknown. The error adds the nearest of `names`, or lists them if none is near. */
+export function unknownName(fault: string, name: string, names: readonly string[]): OptionError {
+  const nearest = nearestName(name, names);
+  return new OptionError(`${fault}: ${nearest ? `did you mean '${nearest}'?` : `use ${names.join(', ')}`}`);
+}
+
+/** For names that others may add to, as a bundler does to a query: one is refused only if it is near one of `known`. */
+export function refuseMisspelled(where: string, names: readonly string[], known: readonly string[]): void {
+  const stray = names.find((name) => !known.includes(name) && nearestName(name, known));
+  if (stray !== undefined) throw unknownName(`'${stray}' is unknown in ${where}`, stray, known);
+}
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return `, not the string '${value}'`;
+  return Object(value) === value ? '' : `, not ${String(value)}`;
+}
+
+export function checkChoice(option: string, value: unknown, choices: readonly unknown[]): void {
+  if (choices.includes(value)) return;
+  const isQuoted = choices.some((choice) => String(choice) === String(value));
+  const listed = choices.map((choice) => (isQuoted ? JSON.stringify(choice) : choice)).join(', ');
+  throw new OptionError(`unknown ${option} '${String(value)}': use ${listed}`);
+}
+
+/** Throws an `OptionError` that names `callee` unless `options` fits `table`. An undefined option counts as left out. */
+export function checkOptions(callee: string, options: unknown, table: OptionTable<Record<string, unknown>>): void {
+  if (!isRecord(options)) throw new OptionError(`the options of ${callee} must be an object${describe(options)}`);
+  for (const name in options) {
+    const value = options[name];
+    if (value === undefined) continue;
+    if (!Object.hasOwn(table, name)) {
+      const names = Object.keys(table).filter((one) => !('internal' in table[one]));
+      throw unknownName(`${callee} has no option '${name}'`, name, names);
+    }
+    const type = table[name];
+    if (!('accepts' in type)) checkChoice(name, value, type);
+    else if (!type.accepts(value)) throw new OptionError(`the option ${name} must be ${type.wanted}${describe(value)}`);
+  }
+}
