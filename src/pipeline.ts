@@ -7,6 +7,7 @@ import { checkSpecialization } from './link/check-specialization.js';
 import { checkEsLimits } from './lower/check-es-limits.js';
 import { checkNeeds } from './lower/check-needs.js';
 import { deferDemotion } from './lower/defer-demotion.js';
+import { fenceRoundings } from './lower/fence-roundings.js';
 import { inlineResourceArguments } from './lower/inline-resource-arguments.js';
 import { adaptCoordinates } from './lower/interface/adapt-coordinates.js';
 import { applyFixedFunction } from './lower/interface/apply-fixed-function.js';
@@ -26,6 +27,7 @@ import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
 import { legalizeMergedExits } from './lower/legalize-merged-exits.js';
+import { lowerHalfBitcasts } from './lower/lower-half-bitcasts.js';
 import { lowerLaneLogic } from './lower/lower-lane-logic.js';
 import { lowerNumbers } from './lower/lower-numbers.js';
 import { lowerOperandTypes } from './lower/lower-operand-types.js';
@@ -100,6 +102,11 @@ const EXTRAS: Extras = {
   'legalize-merged-exits': legalizeMergedExits,
 };
 
+const keepPrecise: Pass = (module, { capabilities }) => {
+  const declared = propagatePrecise(module);
+  if (!capabilities.strictFloats) fenceRoundings(module, declared);
+};
+
 /** These go by what the author wrote, which the optimizer would blur. */
 const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
@@ -112,7 +119,7 @@ const PREPARE: readonly Step[] = [
   ['fix-uniforms', { joint: fixUniforms }],
   ['apply-fixed-function', applyFixedFunction],
   ['adapt-coordinates', { joint: adaptCoordinates }],
-  ['propagate-precise', propagatePrecise],
+  ['propagate-precise', keepPrecise],
 ];
 
 const SIMPLIFY: readonly Step[] = [
@@ -207,6 +214,7 @@ const FINISH: readonly Step[] = [
   ['check-es-limits', 'extra', 'beyondEs3'],
   ['lower-lane-logic', 'extra', 'laneLogic'],
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
+  ['lower-half-bitcasts', lowerHalfBitcasts, 'halfBitcasts'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
   ['legalize-exits', legalizeExits, (has) => !has.multiLevelExits && !has.mergedValues],

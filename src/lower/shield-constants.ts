@@ -1,8 +1,9 @@
 /**
- * Hides the constants that a strict target would evaluate, and refuse, when it compiles the shader.
+ * Hides the constants that a strict target would and refuse, when it compiles the shader.
  *
  *   div %a, 0      =>   div %a, (opaque 0)
  *   f32(Infinity)  =>   bitcast (opaque 2139095040u)
+ *   -0.0           =>   bitcast (opaque 2147483648u)
  *
  * GLSL compiles these, often in code that never runs. What can be folded is folded, even without optimization, so
  * that no operation on constants alone is left for the target to find fault with.
@@ -10,24 +11,14 @@
 import { Builder } from '../ir/builder.js';
 import { startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { constantIndex, Flag, type Inst } from '../ir/nodes.js';
+import { constantIndex, Flag, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
-import {
-  F16,
-  F32,
-  isLaneType,
-  laneCount,
-  partCount,
-  partType,
-  scalarOf,
-  type Type,
-  U32,
-  vectorOf,
-} from '../ir/types.js';
-import { filledWith, isFiniteValue, lanesOf, partsOf, type Value } from '../ir/values.js';
+import { isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { F32, isLaneType, partCount, scalarOf } from '../ir/types.js';
+import { filledWith, lanesOf } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 import { foldConstant } from '../opt/fold-constants.js';
+import { hasLiteral, SpecialFloats } from './special-floats.js';
 
 /** For the operations that are checked though other operands are unknown: the operands that must be known. */
 const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
@@ -53,7 +44,7 @@ const LARGEST_SUBGROUP = 128;
 export function shieldConstants(module: Module): void {
   const builder = new Builder(module);
   for (const variable of module.variables) {
-    if (variable.space !== 'private' || !variable.initializer || isFiniteValue(variable.initializer.value)) continue;
+    if (variable.space !== 'private' || !variable.initializer || hasLiteral(variable.initializer.value)) continue;
     builder.moveTo(startOf(module.entry.body)).store(variable.pointer, variable.initializer);
     variable.initializer = null;
   }
@@ -63,7 +54,9 @@ export function shieldConstants(module: Module): void {
   const isLiteral = ({ op }: Inst): boolean => op === Op.constant || op === Op.undef;
   const isKnown = (value: Inst): boolean => isLiteral(value) || (specialized.size > 0 && specialized.has(value));
 
-  walkModule(module, (inst) => {
+  const specials = new Map<Func, SpecialFloats>();
+
+  walkModule(module, (inst, fn) => {
     const { op, args } = inst;
     if (!args.some(isKnown)) return;
     const folded = foldConstant(module, inst);
@@ -74,7 +67,10 @@ export function shieldConstants(module: Module): void {
     builder.at(inst).flags = Flag.none;
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
-      if (arg.op === Op.constant && !isFiniteValue(arg.value)) args[i] = fromBits(builder, arg.type, arg.value);
+      if (arg.op !== Op.constant || hasLiteral(arg.value)) continue;
+      const floats = specials.get(fn) ?? new SpecialFloats(module, fn);
+      specials.set(fn, floats);
+      args[i] = floats.replace(arg);
     }
     let hidden = -1;
     const checked = CHECKED_OPERANDS[op];
@@ -114,19 +110,4 @@ function passesCheck(inst: Inst): boolean {
   // Falling edges are defined, but were refused by earlier versions of WGSL.
   if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
   return isDefined(inst, operands);
-}
-
-/** Builds, at run time, a constant that holds an infinity or a NaN. */
-function fromBits(builder: Builder, type: Type, value: Value): Inst {
-  if (isFiniteValue(value)) return builder.module.constant(type, value);
-  if (!isLaneType(type) || (type.scalar === F16 && type.length % 2 === 1)) {
-    if (type === F16) return builder.extract(fromBits(builder, vectorOf(F16, 2), [value, 0]), 0);
-    return builder.construct(
-      type,
-      partsOf(value).map((part, i) => fromBits(builder, partType(type, i), part)),
-    );
-  }
-  const words = vectorOf(U32, (laneCount(type) * scalarOf(type).bits) / 32);
-  const bits = evaluate({ op: Op.bitcast, type: words, args: [{ type }], imm: 0 }, [value]);
-  return builder.bitcast(builder.op(Op.opaque, builder.module.constant(words, bits)), type);
 }

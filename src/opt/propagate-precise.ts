@@ -3,30 +3,48 @@
  *
  *   %x precise = var;  %p = mul %a, %b;  store %x, %p   =>   …  %p precise = mul %a, %b  …
  *
- * What feeds a NaN test is marked too: an inexact rule may assume that there is no NaN, and would fold the test away.
+ * What feeds an invariant output is marked too, so that it is the same in every shader. So is what feeds a NaN test:
+ * an inexact rule may assume that there is no NaN, and would fold the test away.
  */
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
-import { Flag, type Func, type Inst, isJump, receiversOf, rootOf } from '../ir/nodes.js';
+import { Flag, type Func, type Inst, isJump, receiversOf, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import type { Type } from '../ir/types.js';
 import { walk, walkModule } from '../ir/walk.js';
 
-export function propagatePrecise(module: Module): void {
-  const work = module.variables.map((variable) => variable.pointer).filter(isPrecise);
+/** Gives the values that contribute to what the source itself declares `precise`, whose roundings a driver must keep. */
+export function propagatePrecise(module: Module): ReadonlySet<Inst> {
+  const marked = module.variables.map((variable) => variable.pointer).filter(isPrecise);
+  const implied = module.variables.filter(isInvariant).map((variable) => variable.pointer);
   for (const fn of module.functions) {
-    for (const param of fn.params) if (isPrecise(param)) work.push(param);
+    for (const param of fn.params) if (isPrecise(param)) marked.push(param);
     walk(fn.body, (inst) => {
-      if (isPrecise(inst) || testsForNan(inst)) work.push(inst);
+      if (testsForNan(inst)) implied.push(inst);
+      else if (isPrecise(inst)) (ONLY_ABOUT_NAN.has(inst.op) ? implied : marked).push(inst);
     });
   }
-  if (work.length === 0) return;
+  const declared = new Set(marked);
+  if (marked.length + implied.length === 0) return declared;
 
   const sources = findSources(module);
-  const visited = new Set(work);
+  markContributors(declared, sources);
+  markContributors(new Set(implied), sources);
+  return declared;
+}
+
+/** SPIR-V's `NMin` and the like are read as precise, which there says what becomes of a NaN and nothing of rounding. */
+const ONLY_ABOUT_NAN: ReadonlySet<Op> = new Set([
+  ...[Op.min, Op.max, Op.clamp],
+  ...[Op.eq, Op.ne, Op.lt, Op.le, Op.gt, Op.ge, Op.not, Op.or],
+]);
+
+/** Adds to `values` all that flows into them, and marks each. */
+function markContributors(values: Set<Inst>, sources: Lists<Inst>): void {
   const reach = (source: Inst): void => {
-    if (source.parent || (source.op === Op.global && source.space === 'private')) visited.add(source);
+    if (source.parent || (source.op === Op.global && source.space === 'private')) values.add(source);
   };
-  for (const value of visited) {
+  for (const value of values) {
     value.flags |= Flag.precise;
     value.args.forEach(reach);
     for (let link = sources.of(value.id); link; link = link.next) reach(link.item);
@@ -37,6 +55,15 @@ export function propagatePrecise(module: Module): void {
 
 function isPrecise(value: Inst): boolean {
   return (value.flags & Flag.precise) !== 0;
+}
+
+function isInvariant({ space, type, decorations }: Variable): boolean {
+  return space === 'output' && (decorations.invariant || hasInvariantMember(type));
+}
+
+function hasInvariantMember(type: Type): boolean {
+  if (type.kind === 'array') return hasInvariantMember(type.element);
+  return type.kind === 'struct' && type.members.some(({ invariant }) => invariant);
 }
 
 function testsForNan({ op, args }: Inst): boolean {

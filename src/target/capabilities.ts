@@ -14,7 +14,7 @@ export interface Capabilities {
   demote: boolean;
   /** Barriers may stand in control flow that is uniform without provably being so. */
   unprovenUniformity: boolean;
-  /** Infinities, and operations on constants outside their domain, are not compile errors. */
+  /** Infinities, and operations on constants outside their domain, are not compile errors, and -0.0 keeps its sign. */
   lenientConstants: boolean;
 
   // Operations
@@ -22,6 +22,8 @@ export interface Capabilities {
   flooredMod: boolean;
   /** `isNan` and `isInf`. */
   floatClassTests: boolean;
+  /** The driver can be told not to fuse or reorder a `precise` operation, and does not take `x == x` for true. */
+  strictFloats: boolean;
   /** `normalize`, `faceForward`, `reflect`, `refract` and `dot` on scalars. */
   scalarGeometry: boolean;
   inverse: boolean;
@@ -62,6 +64,8 @@ export interface Capabilities {
   variablePointers: boolean;
   /** Derivatives of 16-bit floats. */
   halfDerivatives: boolean;
+  /** A `bitcast` to or from 16-bit floats. */
+  halfBitcasts: boolean;
   subgroups: boolean;
   /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from a lane that is not constant. */
   allSubgroupOperations: boolean;

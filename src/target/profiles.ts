@@ -11,6 +11,7 @@ export const WGSL: Readonly<Capabilities> = {
 
   flooredMod: false,
   floatClassTests: false,
+  strictFloats: false,
   scalarGeometry: false,
   inverse: false,
   outerProduct: false,
@@ -37,6 +38,7 @@ export const WGSL: Readonly<Capabilities> = {
   allArguments: true,
   variablePointers: false,
   halfDerivatives: false,
+  halfBitcasts: false,
   subgroups: true,
   allSubgroupOperations: false,
   fences: false,
@@ -158,6 +160,7 @@ export const WEBGL2 = allBut([
   'mergedValues',
   'demote',
   'lenientConstants',
+  'strictFloats',
   'bitfieldExtract',
   'bitfieldInsert',
   'bitReverse',

@@ -296,8 +296,15 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const { op, args } = condition;
     if (op === Op.not) return this.expression(args[0]);
     const opposite = OPPOSITE[op];
-    if (!opposite || (op > Op.ne && scalarOf(args[0].type).class === 'float')) return prefix('!', text);
+    if (!opposite) return prefix('!', text);
+    if (op !== Op.ne && scalarOf(args[0].type).class === 'float')
+      return op === Op.eq ? this.floatsDiffer(this.expression(args[0]), this.expression(args[1])) : prefix('!', text);
     return infix(this.expression(args[0]), opposite, this.expression(args[1]), Binding.comparison);
+  }
+
+  /** The test that two scalar floats are unequal, or that either is a NaN. */
+  protected floatsDiffer(a: Expression, b: Expression): Expression {
+    return infix(a, '!=', b, Binding.comparison);
   }
 
   private if(construct: Inst): void {

@@ -10,7 +10,7 @@ import { completes, type Simple, type Statement, simple } from '../text/statemen
 import { marked } from '../text/style.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
-import { spellOperation } from './operations.js';
+import { floatsDiffer, spellOperation } from './operations.js';
 import { WgslRenderer } from './render.js';
 
 const BARRIERS: [Barrier, string][] = [
@@ -45,7 +45,8 @@ export class WgslFunction extends FunctionWriter<Declarations> {
     const startsClear =
       value?.op === Op.undef || (value?.op === Op.constant && !isLaneType(type) && isZeroValue(value.value));
     if (!initial || startsClear) return `var ${name}: ${this.declarations.type(type)}`;
-    return `${mutable ? 'var' : 'let'} ${name} = ${initial.text}`;
+    // naga sees a constant through a `let`, and checks the operations on it.
+    return `${mutable || declared.op === Op.opaque ? 'var' : 'let'} ${name} = ${initial.text}`;
   }
 
   protected effect(inst: Inst): Simple[] {
@@ -77,6 +78,10 @@ export class WgslFunction extends FunctionWriter<Declarations> {
           inst.op >= Op.construct && inst.op <= Op.bitcast ? declarations.type(inst.type) : '',
         );
     }
+  }
+
+  protected override floatsDiffer(a: Expression, b: Expression): Expression {
+    return floatsDiffer(a, b);
   }
 
   private part(whole: Inst, type: Type, index: Inst): Expression {

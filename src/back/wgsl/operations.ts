@@ -40,11 +40,17 @@ function capitalized(op: Op): string {
   return Op[op][0].toUpperCase() + Op[op].slice(1);
 }
 
+/** Dawn and naga both make `!=` an ordered comparison, which is false for a NaN. The opposite of `==` is true for one. */
+export function floatsDiffer(a: Expression, b: Expression): Expression {
+  return prefix('!', infix(a, '==', b, Binding.comparison));
+}
+
 /** `typeName` is that of the result. Pointers among `operands` have their `&` already. */
 export function spellOperation(operation: Operation, operands: readonly Expression[], typeName: string): Expression {
   const { op, type, imm } = operation;
   const [a, b, c] = operands;
   if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b, Binding.comparison);
+  if (op === Op.ne && scalarOf(operation.args[0].type).class === 'float') return floatsDiffer(a, b);
   const operator = operatorFor(op, type);
   if (operator) return infix(a, operator[0], b, operator[1]);
   switch (op) {

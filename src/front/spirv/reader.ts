@@ -218,7 +218,7 @@ export class Reader {
     for (let each = this.survey.annotationsOf(id).first; each; each = each.next) {
       const { kind, operand } = each;
       if (kind === Decoration.RelaxedPrecision) flags |= Flag.mediump;
-      else if (kind === Decoration.NoContraction || kind === Decoration.Invariant) flags |= Flag.precise;
+      else if (kind === Decoration.NoContraction) flags |= Flag.precise;
       else if (kind === Decoration.FPFastMathMode && !allowsInexact(operand)) flags |= Flag.precise;
       else if (kind === Decoration.NonUniform) this.module.modes.nonUniformResources = true;
       else if (kind === Decoration.FPRoundingMode && operand !== TO_NEAREST_EVEN)

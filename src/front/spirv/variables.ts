@@ -136,11 +136,7 @@ export class VariableReader {
   private builtin(number: number, space: 'input' | 'output', type: Type, decorations: Decorations): Inst {
     const { r } = this;
     const value = space === 'input' ? computedBuiltin(number) : undefined;
-    if (!value) {
-      const pointer = declareBuiltin(r, number, space, type, decorations);
-      if (decorations.invariant) pointer.flags = Flag.precise;
-      return pointer;
-    }
+    if (!value) return declareBuiltin(r, number, space, type, decorations);
     const { pointer } = r.module.addVariable(`gl_${spirvName('BuiltIn', number)}`, 'private', type, {}, r.binary.span);
     this.initializations.push({ pointer, value });
     return pointer;

@@ -5,22 +5,15 @@
 import { Op } from '../../ir/op.js';
 import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
 import { flushedAsHalf } from '../operations/exponents.js';
-import { SINGLE } from '../operations/float-format.js';
-import { construct, routine, type Term, vector } from '../operations/term.js';
-import type { Declared, Representation } from './representation.js';
-import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
+import { NEVER_ROUND, SINGLE } from '../operations/float-format.js';
+import { construct, routine, type Term } from '../operations/term.js';
+import type { Representation } from './representation.js';
+import { bitcastByPacking } from './words.js';
 
 const SPARE_BITS = 13;
 
-/** Given halves, these give halves. */
-const EXACT = [
-  ...[Op.construct, Op.splat, Op.swizzle, Op.select, Op.transpose, Op.frexpMantissa],
-  ...[Op.neg, Op.abs, Op.sign, Op.min, Op.max, Op.clamp, Op.saturate, Op.step],
-  ...[Op.floor, Op.ceil, Op.trunc, Op.roundEven],
-];
-
 /** To the nearest even. `quantizeToF16` would be shorter, but may round either way and flush subnormals. */
-const roundLanes = routine('round_to_half', ['x'], (x) => {
+export const roundToHalves = routine('round_to_half', ['x'], (x) => {
   const leastNormal = SINGLE.withField(SINGLE.bias - 14);
   const tooLarge = SINGLE.withField(SINGLE.bias + 16);
   const bits = x.as(U32);
@@ -42,7 +35,7 @@ const roundLanes = routine('round_to_half', ['x'], (x) => {
 });
 
 function round(x: Term): Term {
-  return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundLanes(x);
+  return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundToHalves(x);
 }
 
 /** Of the two singles around a double, the odd one: it is never half way between two halves. */
@@ -52,16 +45,6 @@ function roundToOdd(x: Term): Term {
   return single.as(U32).sub(rounded.gt(size).to(U32)).or(rounded.ne(size).to(U32)).as(F32);
 }
 
-function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term {
-  const words =
-    scalarOf(from) === F16 ? groupLanes(x, 2).map((lanes) => vector(...lanes).op(Op.packHalf2x16)) : toWords(x);
-  if (scalarOf(type) !== F16) return fromWords(words, type);
-  return joinLanes(
-    withScalar(type, F32),
-    words.map((word) => word.op(Op.unpackHalf2x16)),
-  );
-}
-
 export const halves = (): Representation => ({
   hold: (type) => withScalar(type, F32),
   constant: (x) => x,
@@ -69,9 +52,9 @@ export const halves = (): Representation => ({
   lower: (operation, x) => {
     const { op, type, unchanged } = operation;
     const to = scalarOf(type);
-    if (op === Op.bitcast) return bitcast(operation, x);
+    if (op === Op.bitcast) return bitcastByPacking(x, operation.operandTypes[0], type);
     if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);
     if (op === Op.ldexp) return round(flushedAsHalf(unchanged()));
-    return to !== F16 || EXACT.includes(op) ? unchanged() : round(unchanged());
+    return to !== F16 || NEVER_ROUND.has(op) ? unchanged() : round(unchanged());
   },
 });

@@ -1,5 +1,6 @@
 /** Any scalar or vector as 32-bit words, through which a bitcast goes. The first lane has the lowest bits. */
-import { laneCount, scalarOf, type Type, U32, vectorOf } from '../../ir/types.js';
+import { Op } from '../../ir/op.js';
+import { F16, F32, laneCount, scalarOf, type Type, U32, vectorOf, withScalar } from '../../ir/types.js';
 import { construct, type Term, vector } from '../operations/term.js';
 
 const fillsWords = (type: Type): boolean => (scalarOf(type).bits * laneCount(type)) % 32 === 0;
@@ -30,4 +31,17 @@ export function fromWords(words: readonly Term[], type: Type): Term {
     type,
     words.map((word) => word.bitcast(vectorOf(scalar, 32 / scalar.bits))),
   );
+}
+
+function packHalves(x: Term): Term[] {
+  const pairs = laneCount(x.type) === 2 ? [x] : groupLanes(x, 2).map((pair) => vector(...pair));
+  return pairs.map((pair) => pair.op(Op.packHalf2x16));
+}
+
+/** A bitcast from or to 16-bit floats, which it takes and gives as the 32-bit floats that have their values. */
+export function bitcastByPacking(x: Term, from: Type, to: Type): Term {
+  const words = scalarOf(from) === F16 ? packHalves(x) : toWords(x);
+  if (scalarOf(to) !== F16) return fromWords(words, to);
+  const pairs = words.map((word) => word.op(Op.unpackHalf2x16));
+  return laneCount(to) === 2 ? pairs[0] : joinLanes(withScalar(to, F32), pairs);
 }

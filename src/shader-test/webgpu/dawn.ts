@@ -1,12 +1,12 @@
-/** WebGPU in Node, through Dawn: the optional package `webgpu`. */
+/** WebGPU outside a browser: the runtime's own, as Deno has one, or else Dawn from the optional package `webgpu`. */
 import { OptionError } from '../../options.js';
 import { Failure } from '../verdict.js';
 
 /** Dawn aborts the process if an instance is collected while its devices live. */
 const instances: GPU[] = [];
 
-/** A device with every feature and the adapter's own limits. WebGPU's classes and flags become globals. */
-export async function openDevice(flags: string[] = []): Promise<GPUDevice> {
+/** Loads Dawn, whose classes and flags become globals. */
+async function loadDawn(flags: string[]): Promise<GPU> {
   const { create, globals } = await import('webgpu').catch((error: Error) => {
     const reason = error.message.split('\n')[0];
     throw new OptionError(`the webgpu backend needs the package webgpu: run npm install --save-dev webgpu\n${reason}`);
@@ -14,6 +14,12 @@ export async function openDevice(flags: string[] = []): Promise<GPUDevice> {
   Object.assign(globalThis, globals);
   const gpu = create(flags);
   instances.push(gpu);
+  return gpu;
+}
+
+/** A device with every feature and the adapter's own limits. `flags` are for Dawn. */
+export async function openDevice(flags: string[] = []): Promise<GPUDevice> {
+  const gpu = globalThis.navigator?.gpu ?? (await loadDawn(flags));
   const adapter = await gpu.requestAdapter();
   if (!adapter) {
     throw new OptionError(

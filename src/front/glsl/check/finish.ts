@@ -1,5 +1,4 @@
 /** What can only be said of a shader once all of it has been read. */
-import { Flag } from '../../../ir/nodes.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
 import { Kind, type VariableSymbol } from '../tree.js';
@@ -24,7 +23,6 @@ export function finishUnit(c: Checker, invariantAll: Span | undefined, start: Sp
     for (const variable of globals) {
       if (variable.space !== 'output' || !variable.global || c.has('fragment')) continue;
       variable.global.decorations.invariant = true;
-      variable.flags |= Flag.precise;
     }
   }
   if (c.localSize.size) {

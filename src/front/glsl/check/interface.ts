@@ -28,7 +28,7 @@ export const VARYING_GROUPS: QualifierGroup[] = [
 
 /** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
 export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type): boolean {
-  return Boolean(q.precise ?? q.invariant) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
+  return Boolean(q.precise) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
 }
 
 export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precision | undefined): Flag {

@@ -49,7 +49,7 @@ function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: re
   const global = variable.global as Global;
   allowOnly(c, q, `'${variable.name}'`, VARYING_GROUPS, fields);
   if (q.invariant) checkInvariant(c, variable.space, q.span);
-  if (q.invariant || q.precise) variable.flags |= Flag.precise;
+  if (q.precise) variable.flags |= Flag.precise;
   Object.assign(global.decorations, varyingOf(q));
   global.redeclared = true;
 }
@@ -103,7 +103,7 @@ export function requalify(c: Checker, q: Qualifiers, { word, span }: Name): void
   if (c.scopes.depth > 0 && (q.invariant || variable.global))
     c.fail(span, 'this declaration belongs outside functions');
   if (thing === variable && variable.uses > 0) c.frown(span, `'${word.text}' must be qualified before it is used`);
-  variable.flags |= Flag.precise;
+  if (q.precise) variable.flags |= Flag.precise;
   if (!q.invariant) return;
   checkInvariant(c, variable.space, span);
   if (variable.global) variable.global.decorations.invariant = true;
