@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.." || exit
 all=(
   piglit random-programs package babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
   spirv-reader spirv-writer spirv-fuzz fuzz bundlers builds bundle-size pictures/engines
-  limits cases layouts lowerings webgpu spirv-draw
+  floats limits cases wgpu layouts lowerings webgpu spirv-draw
 )
 chosen=() slice=
 for word in "$@"; do

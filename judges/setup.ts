@@ -26,6 +26,11 @@ export function useLavapipe(): void {
   process.env.MESA_SHADER_CACHE_DIR = join(PREFIX, 'shader-cache');
 }
 
+/** Makes Dawn run on the software driver that comes with Debian's Chromium. Call it before opening a device. */
+export function useSwiftShader(): void {
+  process.env.VK_ICD_FILENAMES = '/usr/lib/chromium/vk_swiftshader_icd.json';
+}
+
 export interface CorpusFile {
   /** From the corpus folder. */
   path: string;
@@ -71,8 +76,8 @@ export interface Case {
 
 const CASE_STAGES: Record<string, Stage> = { comp: 'compute', vert: 'vertex', frag: 'fragment' };
 
-export function cases(): Case[] {
-  const folder = join(SHARED, 'cases');
+export function cases(set = 'cases'): Case[] {
+  const folder = join(SHARED, set);
   return readdirSync(folder)
     .filter((name) => CASE_STAGES[name.slice(-4)])
     .map((name) => {
