@@ -41,9 +41,14 @@ const TAKERS = new Map<string, readonly Binding['kind'][]>([
   ['GPUBuffer', ['uniform-block', 'storage-block', 'atomic-counters']],
 ]);
 
-/** WebGPU's classes are not globals in every runtime, so `instanceof` will not do. */
+/**
+ * WebGPU's classes are not globals in every runtime, so `instanceof` will not do. Deno's have no `Symbol.toStringTag`,
+ * and are known by their constructors.
+ */
 function classOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const name = tag === 'Object' ? (value as object).constructor?.name : tag;
+  return TAKERS.has(name) ? name : tag;
 }
 
 function isRecord(value: unknown): value is Record<string, Value> {

@@ -75,9 +75,12 @@ describe('a test for inequality', () => {
 describe('precise', () => {
   const FENCE = /min\((bitcast<\w+>|floatBitsToUint)\(\w+\), ?(vec\du\()?4294967294u/;
 
-  it.each(PRECISE_CASES.filter(({ body }) => !body?.includes('float16_t')))('puts a fence after each rounding: $name', (tested) => {
-    for (const code of [...wgslOf(tested), ...glslOf(tested)]) expect(code).toMatch(FENCE);
-  });
+  it.each(PRECISE_CASES.filter(({ body }) => !body?.includes('float16_t')))(
+    'puts a fence after each rounding: $name',
+    (tested) => {
+      for (const code of [...wgslOf(tested), ...glslOf(tested)]) expect(code).toMatch(FENCE);
+    },
+  );
 
   it('rounds a 16-bit result on its bits', () => {
     const tested = withBody('precise float16_t h = float16_t(f(0)); o[1] = floatBitsToUint(float(h));');
