@@ -1,10 +1,21 @@
 /** Runs the jobs of a build, reports on each in order, and writes what those that succeed have made. */
 import { availableParallelism } from 'node:os';
-import { FileError, makeFolderFor, writeOutput } from '../node/files.js';
+import { FileError, isStream, makeFolderFor, writeOutput } from '../node/files.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import { type BuildFlags, type Job, OUTPUT_KINDS, type Outcome, runJob, STANDARD_STREAM, shaderName } from './job.js';
+import {
+  type BuildFlags,
+  type Job,
+  OUTPUT_KINDS,
+  type Outcome,
+  runJob,
+  STANDARD_STREAM,
+  shaderName,
+  stampOf,
+} from './job.js';
+import { type Content, refuseToLoseSource, withChecksum } from './overwriting.js';
 import { identityOf } from './plan.js';
 import { describeFault, diagnosticText, ExitCode, Progress, type Verdict } from './report.js';
+import { writeBetweenSignals } from './signals.js';
 
 /** Each thread has to warm up for itself, which fewer shaders than this do not pay for. */
 const SHADERS_PER_THREAD = 50;
@@ -18,7 +29,8 @@ async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenera
   }
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./cli-worker.js', import.meta.url).href;
-  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads });
+  // Deno can neither wake nor end a worker that waits for its next task in `Atomics.wait`.
+  const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, useAtomics: false });
   const lost = { contents: {}, read: [], stamps: new Map(), trace: '' };
   try {
     yield* jobs.map((job) =>
@@ -29,20 +41,46 @@ async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenera
   }
 }
 
-function write(job: Job, { contents }: Outcome, flags: BuildFlags, inputs: ReadonlySet<string>): void {
-  const files = OUTPUT_KINDS.flatMap((kind) => {
+interface Output {
+  path: string;
+  content: Content;
+}
+
+const isFile = ({ path }: Output): boolean => path !== STANDARD_STREAM && !isStream(path);
+
+function outputsOf(job: Job, { contents }: Outcome, flags: BuildFlags): Output[] {
+  return OUTPUT_KINDS.flatMap((kind) => {
     const [path, content] = [job.outputs[kind], contents[kind]];
-    return path === undefined || content === undefined ? [] : [{ path, content }];
+    if (path === undefined || content === undefined) return [];
+    const isShaderText =
+      kind === 'code' && (flags.product === 'text' || ['wgsl', 'glsl-es'].includes(flags.target ?? ''));
+    const output = { path, content };
+    return isShaderText && isFile(output) ? { path, content: withChecksum(content as string, flags.minify) } : output;
   });
-  const input = files.find(({ path }) => path !== STANDARD_STREAM && inputs.has(identityOf(path)));
-  if (input) throw new FileError(shaderName(job), `its output would overwrite ${input.path}, which a shader includes`);
+}
+
+/** Writes none of a job's files unless all may be written. */
+function writeFiles(job: Job, outcome: Outcome, files: Output[], flags: BuildFlags, inputs: ReadonlySet<string>): void {
   for (const { path, content } of files) {
-    if (path === STANDARD_STREAM) process.stdout.write(content);
-    else {
-      if (flags.outDir) makeFolderFor(path);
-      writeOutput(path, content);
+    if (inputs.has(identityOf(path)))
+      throw new FileError(shaderName(job), `its output would overwrite ${path}, which a shader includes`);
+    try {
+      refuseToLoseSource(path, content, outcome.isGlsl && flags.target === 'spirv' && path === job.outputs.code);
+    } catch (error) {
+      // `--watch` tries again once the file is out of the way.
+      outcome.stamps.set(path, stampOf(path));
+      throw error;
     }
   }
+  for (const { path, content } of files) {
+    if (flags.outDir) makeFolderFor(path);
+    writeOutput(path, content);
+  }
+}
+
+function writeStream({ path, content }: Output): void {
+  if (path === STANDARD_STREAM) process.stdout.write(content);
+  else writeOutput(path, content);
 }
 
 /** `spared` are files that must not be overwritten, besides those that these jobs read. */
@@ -73,16 +111,28 @@ export async function build(
 
   // Only now is it known what the shaders include.
   const inputs = new Set([...new Set([...spared, ...outcomes.flatMap(({ read }) => read)])].map(identityOf));
-  for (const [i, outcome] of outcomes.entries()) {
+  const unlessFailed = (i: number, write: () => void): void => {
+    const outcome = outcomes[i];
     try {
-      if (!outcome.exitCode) write(jobs[i], outcome, flags, inputs);
+      if (!outcome.exitCode) write();
     } catch (error) {
       const fault = describeFault(error, shaderName(jobs[i]));
       show(fault);
       outcome.diagnostics.push(...fault.diagnostics);
       outcome.exitCode = fault.exitCode;
     }
-  }
+  };
+  const outputs = outcomes.map((outcome, i) => outputsOf(jobs[i], outcome, flags));
+  await writeBetweenSignals(
+    outputs.flatMap((all, i) => {
+      const files = all.filter(isFile);
+      return files.length > 0
+        ? () => unlessFailed(i, () => writeFiles(jobs[i], outcomes[i], files, flags, inputs))
+        : [];
+    }),
+  );
+  for (const [i, all] of outputs.entries())
+    for (const output of all) if (!isFile(output)) unlessFailed(i, () => writeStream(output));
 
   const failed = jobs.filter((_, i) => outcomes[i].exitCode).map(shaderName);
   if (asJson) {

@@ -20,7 +20,9 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
 async function dispatch(args: string[]): Promise<void> {
   // A build script that was written for glslc starts with a flag or a file.
   const [first = ''] = args;
-  const asGlslc = /^-|[./\\]/.test(first) && !['-h', '--help', '-V', '--version'].includes(first);
+  // `-V` asks for the version only if it stands alone. With anything else it is glslangValidator's flag for SPIR-V.
+  const isQuestion = ['-h', '--help', '--version'].includes(first) || args.join() === '-V';
+  const asGlslc = /^-|[./\\]/.test(first) && !isQuestion;
   if (asGlslc) args.unshift('compile');
 
   const program = new Command('tepui').description(description).version(version);

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { compileShader } from '../compile.js';
 import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
 import type { Stage } from '../ir/interface.js';
-import { readSource, stageNamedBy } from '../node/files.js';
+import { isStream, readSource, stageNamedBy, writeOutput } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
 import { OptionError } from '../options.js';
 import { runPipeline } from '../pipeline.js';
@@ -16,8 +16,10 @@ import { CPU } from '../target/profiles.js';
 import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
 import { fill } from './buffers.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { type Content, refuseToLoseSource } from './overwriting.js';
 import { identityOf } from './plan.js';
 import { printDiagnostics } from './report.js';
+import { writeBetweenSignals } from './signals.js';
 import { loadTexture, SMOOTH, type Texture } from './textures.js';
 
 export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'maxSteps'> {
@@ -83,11 +85,19 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
 
 export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly string[]): void {
   const taken = new Map(inputs.map((input) => [identityOf(input), `overwrite ${input}`]));
-  for (const output of outputs.filter((path) => path !== '-')) {
+  for (const output of outputs.filter((path) => path !== '-' && !isStream(path))) {
     const fault = taken.get(identityOf(output));
     if (fault) throw new OptionError(`the output ${output} would ${fault}`);
     taken.set(identityOf(output), 'be written twice');
+    refuseToLoseSource(output, '');
   }
+}
+
+/** Writes outputs that `refuseToOverwrite` has passed. */
+export async function writeOutputs(outputs: readonly [path: string, content: Content][]): Promise<void> {
+  const files = outputs.filter(([path]) => !isStream(path));
+  await writeBetweenSignals(files.map((file) => () => writeOutput(...file)));
+  for (const output of outputs) if (isStream(output[0])) writeOutput(...output);
 }
 
 /** By a name from the shader, its `binding`, or `set:binding`. */

@@ -10,6 +10,8 @@ export interface GlslcFlags {
   /** The command line named no command. */
   asGlslc?: boolean;
   c?: boolean;
+  /** glslangValidator's flag for Vulkan's SPIR-V. */
+  V?: boolean;
   targetEnv?: string;
   targetSpv?: string;
   /** As it follows `#version`. */
@@ -98,8 +100,8 @@ export function inputsOf(command: Command, args: readonly string[]): Input[] {
 }
 
 /** Whether the call is one that was written for glslc. */
-export function speaksGlslc({ asGlslc, c, targetEnv, targetSpv, mfmt }: GlslcFlags): boolean {
-  return Boolean(asGlslc || c || targetEnv || targetSpv || mfmt);
+export function speaksGlslc({ asGlslc, c, V, targetEnv, targetSpv, mfmt }: GlslcFlags): boolean {
+  return Boolean(asGlslc || c || V || targetEnv || targetSpv || mfmt);
 }
 
 /** Gives such a call glslc's defaults, where they differ from tepui's. */

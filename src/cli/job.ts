@@ -53,6 +53,8 @@ export interface Job extends Input {
 
 export interface Outcome extends Verdict {
   contents: Outputs<string | Uint8Array>;
+  /** Whether the shader is GLSL, and not SPIR-V. */
+  isGlsl?: boolean;
   /** The files that were read. */
   read: string[];
   /** When watching: each file that was read or looked for, as it was just before. */
@@ -79,9 +81,12 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0);
   let contents: Outcome['contents'] = {};
   let verdict: Verdict;
+  let isGlsl = false;
   try {
     observe(job.path);
-    const { diagnostics, ...made } = produce(job, flags, names, trace);
+    const source = readSource(shaderName(job), job.bytes);
+    isGlsl = typeof source === 'string';
+    const { diagnostics, ...made } = produce(source, job, flags, names, trace);
     verdict = { diagnostics, exitCode: ExitCode.success };
     contents = made;
     if (job.outputs.rule) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
@@ -96,12 +101,12 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
     diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));
     exitCode ||= ExitCode.faultyInput;
   }
-  return { diagnostics, exitCode, contents, read: read(), stamps, trace: trace.text };
+  return { diagnostics, exitCode, contents, isGlsl, read: read(), stamps, trace: trace.text };
 }
 
 type Product = Outcome['contents'] & { diagnostics: Diagnostic[] };
 
-function produce(job: Job, flags: BuildFlags, names: PortableNames, trace: Trace): Product {
+function produce(given: string | Uint8Array, job: Job, flags: BuildFlags, names: PortableNames, trace: Trace): Product {
   const { product, target, minify, sourceMap, std } = flags;
   const path = shaderName(job);
   const name = names.root;
@@ -110,7 +115,7 @@ function produce(job: Job, flags: BuildFlags, names: PortableNames, trace: Trace
     ...optionsFromFlags(flags),
     ...{ target, minify, sourceMap, stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };
-  let source = readSource(path, job.bytes);
+  let source = given;
   if (typeof source === 'string') {
     if (std) source = source.replace(/^([ \t]*#[ \t]*version)[ \t\w]*/m, `$1 ${std} `);
     options.stage ??=

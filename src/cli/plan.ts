@@ -1,10 +1,11 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
-import { entriesOf, extensionOf, isShaderName, statOf } from '../node/files.js';
+import { entriesOf, extensionOf, isShaderName, isStream, stageNamedBy, statOf } from '../node/files.js';
 import { OptionError, type Target } from '../options.js';
-import { type Input, speaksGlslc } from './glslc.js';
+import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
+import { isOwnText } from './overwriting.js';
 
 const TARGET_EXTENSIONS = new Map<string, Target>([
   ['wgsl', 'wgsl'],
@@ -17,10 +18,10 @@ const TARGET_EXTENSIONS = new Map<string, Target>([
 
 export function targetOf(flags: BuildFlags, writesCode: boolean): Target {
   const { output = STANDARD_STREAM } = flags;
-  const named = flags.target ?? (writesCode ? TARGET_EXTENSIONS.get(extensionOf(output)) : undefined);
+  const named = flags.target ?? (writesCode && !flags.V ? TARGET_EXTENSIONS.get(extensionOf(output)) : undefined);
   if (named) return named;
   if (speaksGlslc(flags)) return 'spirv';
-  if (!writesCode || output === STANDARD_STREAM || statOf(output)?.isCharacterDevice()) return 'wgsl';
+  if (!writesCode || output === STANDARD_STREAM || isStream(output)) return 'wgsl';
   throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
 }
 
@@ -57,12 +58,21 @@ function outputName(name: string, flags: BuildFlags): string {
   return join(dir, `${keeps ? base : stem}.${[...TARGET_EXTENSIONS].find(([, one]) => one === target)?.[0]}`);
 }
 
+/** glslangValidator names an output for its stage, such as `vert.spv`. */
+function glslangName({ path, stage = stageNamedBy(path) }: Input): string {
+  const name = [...GLSLC_STAGES].findLast(([, one]) => one === stage)?.[0];
+  if (!name)
+    throw new OptionError(`-V names the output for its stage, which the name of ${path} does not say: pass -o`);
+  return `${name}.spv`;
+}
+
 function jobFor(input: Input, name: string, flags: BuildFlags): Job {
   const { product, outDir, reflect } = flags;
   if (product === 'nothing') return { ...input, outputs: {} };
   const ownName = join(outDir ?? '', outputName(name, flags));
   const isNamed = product === 'code' ? outDir || flags.c : product === 'text' && outDir;
-  const code = flags.output ?? (isNamed ? ownName : STANDARD_STREAM);
+  const isByStage = flags.V && product === 'code';
+  const code = flags.output ?? (isNamed ? ownName : isByStage ? glslangName(input) : STANDARD_STREAM);
   const isFile = code !== STANDARD_STREAM;
   const ruleTarget = isFile && product !== 'rule' ? code : ownName;
   if (product === 'rule') return { ...input, ruleTarget, outputs: { rule: flags.MF ?? code } };
@@ -85,7 +95,7 @@ function checkFlags(flags: BuildFlags, count: number): void {
     [flags.mfmt && (product !== 'code' || target !== 'spirv'), '-mfmt is for SPIR-V output'],
     [output === '' || flags.outDir === '', 'the name of the output is empty'],
     [count > 1 && output, '-o names one file: for several shaders pass --out-dir'],
-    [count > 1 && product === 'code' && !flags.outDir && !flags.c, 'several shaders need --out-dir'],
+    [count > 1 && product === 'code' && !flags.outDir && !flags.c && !flags.V, 'several shaders need --out-dir'],
   ];
   const fault = faults.find(([holds]) => holds);
   if (fault) throw new OptionError(fault[1]);
@@ -98,7 +108,7 @@ function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
     if (outputs.code === STANDARD_STREAM && process.stdout.isTTY && isBinary(flags))
       throw new OptionError('SPIR-V is not text: pass -o, or pipe it');
     for (const output of Object.values(outputs)) {
-      if (output === STANDARD_STREAM || statOf(output)?.isFile() === false) continue;
+      if (output === STANDARD_STREAM || isStream(output)) continue;
       const identity = identityOf(output);
       const other = writers.get(identity);
       if (inputs.has(identity)) throw new OptionError(`the output of ${path} would overwrite ${inputs.get(identity)}`);
@@ -111,6 +121,12 @@ function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
 
 function isBinary({ product, target, mfmt = 'bin' }: BuildFlags): boolean {
   return product === 'code' && target === 'spirv' && mfmt === 'bin';
+}
+
+function isOwnOutput({ path, outputs: { code } }: Job): boolean {
+  return (
+    code !== undefined && basename(code) === basename(path) && identityOf(code) === identityOf(path) && isOwnText(path)
+  );
 }
 
 /** A shader that is named twice is compiled once. Those of a folder keep their paths within it. */
@@ -127,6 +143,8 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
         isFolder && flags.outDir ? relative(path, file) : basename(file),
         flags,
       );
+      // Where a folder is its own output folder, the search also finds the GLSL that the last build wrote.
+      if (isFolder && isOwnOutput(job)) continue;
       const key = JSON.stringify([resolve(file), stage, job.outputs]);
       if (!jobs.has(key)) jobs.set(key, job);
     }

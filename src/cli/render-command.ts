@@ -1,6 +1,6 @@
 /** `tepui render`: fills a picture with a fragment shader, on the CPU. */
 import type { Command } from 'commander';
-import { extensionOf, makeFolderFor, writeOutput } from '../node/files.js';
+import { extensionOf, makeFolderFor } from '../node/files.js';
 import { OptionError } from '../options.js';
 import { cellsOf, type UniformValue } from '../reflect/uniforms.js';
 import { finiteNumber, refuse, wholeNumber } from './arguments.js';
@@ -13,6 +13,7 @@ import {
   openShader,
   refuseToOverwrite,
   uniformPlace,
+  writeOutputs,
 } from './cpu-shader.js';
 import { pngFrom } from './png.js';
 import { Progress } from './report.js';
@@ -27,6 +28,9 @@ interface Flags extends CpuFlags {
 }
 
 const MOST_FRAMES = 10 ** 6;
+
+/** Frames that come faster than this are written together, so that signals are seldom held and released. */
+const WRITE_INTERVAL_MS = 500;
 
 /** As in C and in ffmpeg: `%d`, or `%04d` for four digits. */
 const FRAME_NUMBER = /%(0\d)?d/g;
@@ -101,18 +105,24 @@ async function render(path: string, flags: Flags): Promise<void> {
   refuseToOverwrite(opened, files);
   const [width, height] = size;
   const progress = new Progress(frames.length);
+  const unwritten: [string, Uint8Array][] = [];
+  let lastWrite = performance.now();
   try {
     for (const [i, frame] of frames.entries()) {
       const uniforms = { ...frameUniforms(opened, frame, { size, time, fps }, given.textures), ...given.uniforms };
       if (output !== '-') makeFolderFor(files[i]);
       const { data } = await blamingFlags(() => opened.shader.render({ ...given, width, height, uniforms }));
       const png = await pngFrom(width, height, data);
-      if (output !== '-') writeOutput(files[i], png);
+      if (output !== '-') unwritten.push([files[i], png]);
       // A reader that is slower holds the frames back, and one that has left ends them.
       else if (await new Promise((resolve) => process.stdout.write(png, resolve))) return;
       progress.advance(files[i]);
+      if (performance.now() - lastWrite < WRITE_INTERVAL_MS) continue;
+      await writeOutputs(unwritten.splice(0));
+      lastWrite = performance.now();
     }
   } finally {
     progress.clear();
+    await writeOutputs(unwritten);
   }
 }

@@ -1,7 +1,7 @@
 /** `tepui run`: dispatches a compute shader on the CPU, and prints or saves what it wrote. */
 import type { Command } from 'commander';
 import { pointOf } from '../cpu/program.js';
-import { extensionOf, writeOutput } from '../node/files.js';
+import { extensionOf } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
@@ -14,7 +14,9 @@ import {
   type CpuFlags,
   openShader,
   refuseToOverwrite,
+  writeOutputs,
 } from './cpu-shader.js';
+import type { Content } from './overwriting.js';
 import { pngFrom } from './png.js';
 
 interface Flags extends CpuFlags {
@@ -87,13 +89,15 @@ async function run(path: string, flags: Flags): Promise<void> {
   const buffers = Object.fromEntries(bound.map((block) => [block.name, bytesOf(block)]));
   await blamingFlags(() => opened.shader.dispatch(groups, { ...given, buffers }));
 
+  const outputs: [string, Content][] = [];
   for (const { binding, file } of saves) {
-    if ('buffer' in binding) writeOutput(file, bufferAsFile(binding, bytesOf(binding), file));
+    if ('buffer' in binding) outputs.push([file, bufferAsFile(binding, bytesOf(binding), file)]);
     else {
       const { width, height = 1, depth = 1, data } = given.textures[binding.name];
-      writeOutput(file, await pngFrom(width, height * depth, data));
+      outputs.push([file, await pngFrom(width, height * depth, data)]);
     }
   }
+  await writeOutputs(outputs);
   const shown = bound.filter(
     (one) => one.used && one.buffer.type === 'storage' && !saves.some(({ binding }) => binding === one),
   );

@@ -2,11 +2,10 @@
  * `--watch`. Events only say when to look: what is compiled again is decided by comparing files with how they were when
  * they were read. So a change that comes during a build, or that the watcher merges with another, is not lost.
  */
-import { once } from 'node:events';
-import { dirname, resolve } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import chokidar from 'chokidar';
-import { FileError, statOf } from '../node/files.js';
+import { type FSWatcher, realpathSync, watch as watchFolder } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FileError } from '../node/files.js';
 import { ancestors } from '../node/includes.js';
 import { OptionError } from '../options.js';
 import { build } from './build.js';
@@ -17,33 +16,48 @@ import { type Plan, planJobs } from './plan.js';
 /** Editors save in several steps. */
 const SETTLING_MS = 40;
 
+/** How often to look with no event, since a network drive sends none and the system limits how much can be watched. */
+const POLLING_MS = 2000;
+
 const isStale = (stamps: ReadonlyMap<string, string>): boolean =>
   [...stamps].some(([path, stamp]) => stampOf(path) !== stamp);
 
-/** Waits for an event at one of `files`, which need not exist, or in one of `folders`; or until `isLate` holds. */
-async function change(files: readonly string[], folders: readonly string[], isLate: () => boolean): Promise<void> {
-  const searched = new Set(folders.map((folder) => resolve(folder)));
-  const paths = files.map((file) => resolve(file));
-  const wanted = new Set([...paths, ...searched].flatMap(ancestors));
-  const nearest = paths.map(
-    (path) => ancestors(dirname(path)).find((folder) => statOf(folder)?.isDirectory()) as string,
-  );
-  const watcher = chokidar.watch([...new Set([...nearest, ...searched])], {
-    depth: 0,
-    ignoreInitial: true,
-    ignored: (path) => !wanted.has(resolve(path)) && !searched.has(dirname(resolve(path))),
-  });
+/** The absolute path, and where it leads if it goes through a link. */
+function waysTo(path: string): string[] {
   try {
-    const event = once(watcher, 'all');
-    await Promise.race([event, once(watcher, 'ready')]);
-    if (!isLate()) await event;
-  } catch (error) {
-    const { path = '.', message } = error as NodeJS.ErrnoException;
-    throw new FileError(path, `cannot watch it: ${message}`);
-  } finally {
-    await watcher.close();
+    return [resolve(path), realpathSync.native(path)];
+  } catch {
+    return [resolve(path)];
   }
-  await setTimeout(SETTLING_MS);
+}
+
+/**
+ * Waits for an event at one of `files`, which need not exist, or in one of `folders`; or until `isLate` holds. Every
+ * folder above them is watched too, since a folder that is renamed sends no event for the files in it.
+ */
+async function change(files: readonly string[], folders: readonly string[], isLate: () => boolean): Promise<void> {
+  const searched = new Set(folders.flatMap(waysTo));
+  const wanted = new Set([...files.flatMap(waysTo), ...searched].flatMap(ancestors));
+  const watchers: FSWatcher[] = [];
+  let polling: NodeJS.Timeout | undefined;
+  await new Promise<void>((changed) => {
+    for (const folder of new Set([...[...wanted].map(dirname), ...searched])) {
+      const hear = (_: string, name: string | null): void => {
+        if (!name || searched.has(folder) || wanted.has(join(folder, name))) changed();
+      };
+      try {
+        watchers.push(watchFolder(folder, hear).on('error', () => changed()));
+      } catch {
+        // The folder above reports a folder that is missing, and polling covers one that cannot be watched.
+      }
+    }
+    const look = (): unknown => isLate() && changed();
+    polling = setInterval(look, POLLING_MS);
+    look();
+  });
+  clearInterval(polling);
+  for (const watcher of watchers) watcher.close();
+  await sleep(SETTLING_MS);
 }
 
 export async function watch(inputs: readonly Input[], flags: BuildFlags): Promise<never> {

@@ -1,8 +1,20 @@
 /** Shaders on disk: reading them, and writing what they become. */
-import { mkdirSync, readdirSync, readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import type { Stage } from '../ir/interface.js';
 import { OptionError } from '../options.js';
 import type { Diagnostic } from '../source/diagnostics.js';
@@ -100,11 +112,15 @@ export function readText(path: string, bytes = readBytes(path)): string {
   return attempt('read', path, () => new TextDecoder().decode(bytes));
 }
 
+/** By its magic number, in either byte order. */
+export function isSpirv(bytes: Uint8Array): boolean {
+  const start = Buffer.from(bytes.subarray(0, 4));
+  return start.length === 4 && [start.readUint32LE(), start.readUint32BE()].includes(MAGIC);
+}
+
 /** GLSL text, or the bytes of SPIR-V, which is known by its extension or its magic number. */
 export function readSource(path: string, bytes = readBytes(path)): string | Uint8Array {
-  const start = Buffer.from(bytes.subarray(0, 4));
-  const hasMagic = start.length === 4 && [start.readUint32LE(), start.readUint32BE()].includes(MAGIC);
-  return hasMagic || extensionOf(path) === 'spv' ? bytes : readText(path, bytes);
+  return isSpirv(bytes) || extensionOf(path) === 'spv' ? bytes : readText(path, bytes);
 }
 
 /** A shader with its stage. SPIR-V says its own. */
@@ -117,12 +133,32 @@ export function makeFolderFor(file: string): void {
   attempt('make', dirname(file), () => mkdirSync(dirname(file), { recursive: true }));
 }
 
-/** The old contents stay until the new ones are whole. A device or pipe, such as `/dev/null`, is written as it is. */
+/** A device, a pipe, or a name such as `/dev/stdout` for a file that the process already has open. */
+export function isStream(path: string): boolean {
+  const stats = statOf(path);
+  return /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(path) || (stats?.isFile() === false && !stats.isDirectory());
+}
+
+/**
+ * Writes a temporary file and renames it. The libraries for this listen for signals while they write, and so swallow a
+ * signal that comes during a synchronous write.
+ */
+function replaceFile(path: string, contents: string | Uint8Array): void {
+  const old = statOf(path);
+  const file = old ? realpathSync(path) : path;
+  const temporary = join(dirname(file), `.tepui-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    writeFileSync(temporary, contents, { flag: 'wx' });
+    if (old) chmodSync(temporary, old.mode);
+    if (old?.uid && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+    renameSync(temporary, file);
+  } catch (error) {
+    if (statOf(temporary)) rmSync(temporary);
+    throw error;
+  }
+}
+
+/** The old contents of a file stay until the new ones are whole. A stream is written as it is. */
 export function writeOutput(path: string, contents: string | Uint8Array): void {
-  const write = (file: string): void => writeFileSync(file, contents);
-  attempt('write', path, () => {
-    if (statOf(path)?.isFile() === false) write(path);
-    // The library would write with one system call, and not notice that a full disk had cut it short.
-    else writeFileAtomic.sync(path, '', { fsync: false, tmpfileCreated: write });
-  });
+  attempt('write', path, () => (isStream(path) ? appendFileSync(path, contents) : replaceFile(path, contents)));
 }

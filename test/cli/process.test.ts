@@ -1,10 +1,10 @@
-/** What only the built program shows: threads, standard input and watching. */
+/** What only the built program shows: threads, standard input, signals and watching. */
 import { spawn, spawnSync } from 'node:child_process';
-import { readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
-import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { writeFiles } from '../support/folders.js';
 import { BAD, folderWith, GOOD, shader, tepui } from './call.js';
 
@@ -28,7 +28,7 @@ it('loads no pool, watcher, PNG code or CPU engine to compile a shader', () => {
       if (kind === 'import-statement') loaded.add(path);
   }
   expect(loaded).toContain('commander');
-  expect([...loaded].filter((name) => /tinypool|chokidar|pngjs|^src\/cpu/.test(name))).toEqual([]);
+  expect([...loaded].filter((name) => /tinypool|watch|pngjs|^src\/cpu/.test(name))).toEqual([]);
 });
 
 it('reads standard input, which includes from the current folder', () => {
@@ -52,18 +52,88 @@ it('gives on two threads what it gives on one', async () => {
     expect(readFileSync(join(folder, name))).toEqual(alone.bytes(name));
 });
 
+describe.each([
+  ['compile . --out-dir out', 'b.frag.wgsl'],
+  ['render a.frag --size 2 --frames 3 -o out/%d.png', '1.png'],
+  ['run c.comp --save A=out/a.txt --save B=out/b.txt', 'b.txt'],
+])('a signal while %s writes', (line, second) => {
+  it.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s ends it, and leaves only whole outputs', async (signal) => {
+    const files = {
+      'a.frag': GOOD,
+      'b.frag': GOOD,
+      'c.comp': '#version 450\nbuffer A { int a; }; buffer B { int b; };\nvoid main() { a = b = 1; }',
+      'out/.keep': '',
+      // The signal comes while the second output is still a temporary file.
+      'signal.cjs': `const fs = require('node:fs'), { renameSync } = fs;
+        let count = 0;
+        fs.renameSync = (...paths) => (++count === 2 && process.kill(process.pid, '${signal}'), renameSync(...paths));`,
+    };
+    const folder = folderWith(files);
+    const ended = spawnSync(process.execPath, ['-r', './signal.cjs', program, ...line.split(' ')], { cwd: folder });
+    expect(ended).toMatchObject({ status: null, signal });
+    const whole = await tepui(line, files);
+    const left = readdirSync(join(folder, 'out'));
+    expect(left).toContain(second);
+    for (const name of left) expect(readFileSync(join(folder, 'out', name))).toEqual(whole.bytes(`out/${name}`));
+  });
+});
+
+it('adds to the file that standard output is, if it is named as /dev/stdout', () => {
+  const folder = folderWith({ 'a.frag': GOOD, log: 'earlier\n' });
+  spawnSync(`"${process.execPath}" "${program}" compile a.frag -o /dev/stdout >> log`, { cwd: folder, shell: true });
+  expect(readFileSync(join(folder, 'log'), 'utf8')).toMatch(/^earlier\n@fragment/);
+});
+
+/** Starts `--watch`, and gives a function that waits for its next line that matches a pattern. */
+function watching(line: string, cwd: string): (pattern?: RegExp) => Promise<string> {
+  const child = spawn(process.execPath, [program, ...line.split(' '), '--watch'], { cwd });
+  onTestFinished(() => void child.kill());
+  const lines = createInterface(child.stderr)[Symbol.asyncIterator]();
+  return async function next(pattern = /^Compiled .*?failing/): Promise<string> {
+    const { value, done } = await lines.next();
+    if (done) throw new Error('the watch has ended');
+    return pattern.exec(value)?.[0] ?? next(pattern);
+  };
+}
+
+it.each(['src', 'src/lib'])('watches %s when another folder is renamed to take its place', async (swapped) => {
+  const project = (value: number) => ({
+    'src/a.frag': shader('color = vec4(K);', '#include "lib/k.h"'),
+    'src/lib/k.h': `#define K ${value}`,
+  });
+  const folder = folderWith(project(1));
+  const next = watching('compile src --out-dir out', folder);
+  await next();
+  for (const value of [2, 3]) {
+    writeFiles(join(folder, 'new'), project(value));
+    renameSync(join(folder, swapped), join(folder, `old${value}`));
+    renameSync(join(folder, 'new', swapped), join(folder, swapped));
+    await next(/; 0 failing/);
+    expect(readFileSync(join(folder, 'out/a.frag.wgsl'), 'utf8')).toContain(`vec4f(${value}.0)`);
+  }
+});
+
+it('goes on watching past a loop of links, and past an output that it may not overwrite', async () => {
+  const folder = folderWith({ 'src/a.frag': GOOD, 'out/a.frag.wgsl': 'fn mine() {}' });
+  symlinkSync('loop', join(folder, 'src/loop'));
+  symlinkSync('.', join(folder, 'src/here'));
+  const next = watching('compile src --out-dir out', folder);
+  expect(await next()).toBe('Compiled 1 of 1; 1 failing');
+  rmSync(join(folder, 'out/a.frag.wgsl'));
+  expect(await next()).toBe('Compiled 1 of 1; 0 failing');
+  symlinkSync('b.frag', join(folder, 'src/b.frag'));
+  expect(await next()).toBe('Compiled 1 of 2; 1 failing');
+  writeFiles(folder, { 'b.txt': GOOD });
+  renameSync(join(folder, 'b.txt'), join(folder, 'src/b.frag'));
+  expect(await next()).toBe('Compiled 1 of 2; 0 failing');
+});
+
 it('watches includes, files that were missing, and folders', async () => {
   const folder = folderWith({
     'src/a.frag': shader('color = vec4(K);', '#include "lib/deep/k.h"'),
     'src/b.frag': GOOD,
   });
-  const child = spawn(process.execPath, [program, ...'compile src --out-dir out -I include --watch'.split(' ')], {
-    cwd: folder,
-  });
-  onTestFinished(() => void child.kill());
-  const lines = createInterface(child.stderr)[Symbol.asyncIterator]();
-  const next = async (pattern = /^Compiled .*?failing/): Promise<string> =>
-    pattern.exec((await lines.next()).value)?.[0] ?? next(pattern);
+  const next = watching('compile src --out-dir out -I include', folder);
   /** Whole, as editors save. */
   const save = (name: string, text: string): void => {
     writeFiles(folder, { [`${name}~`]: text });
