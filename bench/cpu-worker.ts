@@ -1,8 +1,7 @@
 /** Times one engine for `cpu.ts`, in a process of its own. Every run uploads its inputs and reads its results back. */
 import { writeFileSync } from 'node:fs';
-import { loadShader } from '../src/cpu/index.js';
+import { createProgram, loadShader } from '../judges/packed.js';
 import { bufferWith, openDevice, readBuffer, readTexture, submit } from '../src/shader-test/webgpu/dawn.js';
-import { createProgram } from '../src/webgpu/index.js';
 import { type ComputeWork, MAP_SIZE, type PictureWork, WORKLOADS, type Work } from './cpu-workloads.js';
 
 /** In milliseconds: by the clock, and in CPU time over all threads. */

@@ -3,22 +3,14 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
-import { build } from 'esbuild';
-import { compile } from '../src/index.js';
+import { basename, join } from 'node:path';
 import { type Files, writeFiles } from '../test/support/folders.js';
+import { compile, COMMAND as tepui } from './packed.js';
 import { corpus, installed, Score } from './setup.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 
 const score = new Score();
 const root = fs.mkdtempSync(join(tmpdir(), 'tepui-builds-'));
-const outdir = resolve('dist/builds');
-const tepui = join(outdir, 'cli.js');
-await build({
-  entryPoints: { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' },
-  ...{ outdir, bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' },
-});
-fs.chmodSync(tepui, 0o755);
 
 const run = (cwd: string, program: string, ...args: string[]): string =>
   execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
@@ -145,5 +137,5 @@ for (const [i, { path, stage }] of shaders.entries()) {
   });
 }
 
-for (const path of [root, outdir]) fs.rmSync(path, { recursive: true });
+fs.rmSync(root, { recursive: true });
 score.finish('builds');

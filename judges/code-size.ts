@@ -6,7 +6,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { compile } from '../src/index.js';
+import { compile } from './packed.js';
 import { type CorpusFile, corpus, GLSLC_FLAGS, installed, Score } from './setup.js';
 import { bodyInstructions, bytesOf, differences, geometricMean, type Pair, sourceOf, summary } from './sizes.js';
 import { radv } from './vulkan/radv.js';

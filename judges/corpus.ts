@@ -4,10 +4,10 @@
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { CompileError, compile } from '../src/index.js';
 import { STAGES } from '../src/ir/interface.js';
 import { wgslErrors } from '../test/support/dawn.js';
-import { checkEachPass } from '../test/support/run-ir.js';
+import { compileChecked } from './checked.js';
+import { CompileError } from './packed.js';
 import { corpus, Score } from './setup.js';
 
 const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
@@ -21,11 +21,10 @@ for (const optimize of process.argv.includes('--slice') ? [true] : [true, false]
   for (const { path, file, stage, web } of shaders) {
     await score.check(`${path}${optimize ? '' : ' -O0'}`, async () => {
       try {
-        const { code } = compile(readFileSync(file, 'utf8'), {
+        const { code } = compileChecked(readFileSync(file, 'utf8'), {
           stage,
           optimize,
           fileName: path,
-          afterPass: checkEachPass,
         });
         assert.deepEqual(await wgslErrors(code), []);
         if (web) valid++;

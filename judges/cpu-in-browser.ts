@@ -1,10 +1,17 @@
 /** `tepui/cpu` in Chromium: on an ordinary page, on one that may share memory, and under content security policies. */
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import { INSTALLATION, loadShader } from './packed.js';
 import { Score } from './setup.js';
 import { launch } from './web/browser.js';
 
 const GROUPS = 16;
+
+/** The README's picture, which the page that has threads draws on them. */
+const PICTURE = readFileSync('examples/tepui.glsl', 'utf8');
+const [width, height] = process.argv.includes('--slice') ? [200, 80] : [800, 320];
+const SCENE = { width, height, uniforms: { iResolution: [width, height, 1] } };
 
 /** If `waits`, one workgroup waits for the last, which only another thread can then run. */
 const SOURCE = `#version 450
@@ -21,7 +28,7 @@ void main() {
 }`;
 
 /** A worker starts only while the page is idle, so the address says how many tries there are. */
-const SCRIPT = `import { loadShader, ShaderError } from '../src/cpu/index.js';
+const SCRIPT = `import { loadShader, ShaderError } from 'tepui/cpu';
 Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
 const shader = loadShader(${JSON.stringify(SOURCE)}, { stage: 'compute', maxSteps: 1e8 });
 const run = async (trips, waits) => {
@@ -30,6 +37,7 @@ const run = async (trips, waits) => {
   await shader.dispatch([${GROUPS}], { buffers: { 0: words } });
   return words;
 };
+globalThis.picture = async (source, scene) => (await loadShader(source, { stage: 'fragment' }).render(scene)).data.join();
 globalThis.outcome = (async () => {
   const words = await run(5, 0);
   const engine = words[3] === 4 ? 'simd' : 'interpreter';
@@ -52,7 +60,7 @@ const PAGES: [name: string, headers: Record<string, string>, engine: string, thr
 ];
 
 const [{ text: bundle }] = buildSync({
-  stdin: { contents: SCRIPT, resolveDir: 'judges' },
+  stdin: { contents: SCRIPT, resolveDir: INSTALLATION },
   ...{ bundle: true, minify: true, write: false },
 }).outputFiles;
 const sums = Array.from({ length: 4 * GROUPS }, (_, id) => 58 + id);
@@ -69,6 +77,12 @@ for (const [name, headers, engine, threads] of PAGES) {
     // A second thread ends the tries, so a page that should get one may have many.
     await page.goto(`http://localhost/#${threads > 1 ? 80 : 6}`);
     assert.deepEqual(await page.evaluate('outcome'), { engine, threads, sums });
+    if (threads > 1) {
+      const drawn = await page.evaluate(`picture(${JSON.stringify(PICTURE)}, ${JSON.stringify(SCENE)})`);
+      const { data } = await loadShader(PICTURE, { stage: 'fragment', threads: 1 }).render(SCENE);
+      assert(new Set(data).size > 100, 'the picture shows nothing');
+      assert(drawn === data.join(), 'the picture differs from what one thread draws in Node');
+    }
     await page.close();
   });
 }

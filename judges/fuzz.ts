@@ -1,7 +1,7 @@
 /**
  * Mutants of our own GLSL, IR text and test scripts must each end in a diagnostic, or in output that Dawn, Mesa or
  * spirv-val accepts. Each kind of failure is printed once: shrunk, or with `--unshrunk` as its changed lines.
- * `spirv-fuzz.ts` does the same for SPIR-V.
+ * `spirv-fuzz.ts` does the same for SPIR-V. This judge looks inside, so it uses src/: it parses and validates IR.
  *
  *     npx tsx judges/fuzz.ts --from 1000 --count 5000 --only preprocessor,glsl,ir,script --unshrunk
  */

@@ -1,4 +1,7 @@
-/** Random blocks in every layout, copied by a shader on Dawn: each byte must end up where GLSL has it. */
+/**
+ * Random blocks in every layout, copied by a shader on Dawn: each byte must end up where GLSL has it. The shaders are IR,
+ * so this judge looks inside and uses src/.
+ */
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { compiled } from '../test/lower/resources/compiled-blocks.js';

@@ -3,9 +3,9 @@
  * compile to WGSL that Dawn accepts.
  */
 import { equal, ok } from 'node:assert/strict';
-import { CompileError, compile } from '../src/index.js';
 import { wgslErrors } from '../test/support/dawn.js';
 import { EXCESSES, include, LENGTHS } from '../test/support/large-inputs.js';
+import { CompileError, compile } from './packed.js';
 import { Score } from './setup.js';
 
 const [MOST_SECONDS, MOST_BYTES] = [2, 2 ** 30];
@@ -18,7 +18,7 @@ function cpuSeconds(): number {
   return (user + system) / 1e6;
 }
 
-function refusalOf(source: string): CompileError {
+function refusalOf(source: string): InstanceType<typeof CompileError> {
   try {
     compile(source, { stage: 'fragment', include });
   } catch (error) {

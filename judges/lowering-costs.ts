@@ -1,6 +1,7 @@
 /**
  * Prints the costs in docs/numbers.md: the arithmetic instructions in one scalar operation on unknown operands, with
  * every routine inlined and the result optimized. A loop counts once. What only moves or renames bits is free.
+ * Counting instructions looks inside, so it uses src/.
  */
 import { WASM } from '../src/back/wasm/profile.js';
 import type { Inst } from '../src/ir/nodes.js';

@@ -1,6 +1,7 @@
 /**
  * Each lowering against BigInt and native doubles, on edge values and seeded random operands. The bulk runs on the SIMD
  * engine. A real driver sees the same code as WGSL, and the interpreter checks that it stays in every domain.
+ * The kernels are IR, so this judge looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
 import { Command, Option } from 'commander';

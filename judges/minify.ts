@@ -2,6 +2,7 @@
  * Minified code. The ES corpus as GLSL must be no larger, gzipped file by file, than spglsl makes it, and must draw in
  * Chromium what its source draws. Every `web` shader must give WGSL that Dawn accepts, with the reflection and the
  * picture of the readable WGSL. Random programs must compute in both languages what the interpreter does.
+ * Those are IR, so that check looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -12,13 +13,13 @@ import { gzipSync } from 'node:zlib';
 import { styled } from '../src/back/text/styled.js';
 import { WGSL_BACKEND } from '../src/back/wgsl/index.js';
 import { WGSL_SYNTAX } from '../src/back/wgsl/minify.js';
-import { compile, compileProgram } from '../src/index.js';
 import { createContext } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { interpret } from '../test/support/run-ir.js';
+import { compile, compileProgram } from './packed.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { openGl } from './pictures/gl.js';
 import { OpenGlPainter } from './pictures/opengl-painter.js';

@@ -1,17 +1,16 @@
 /**
- * The conformance sweep: piglit's shader tests on each backend, held to a list of known failures that may only shrink.
- * A skip counts as a failure. The run fails for a failure that is not listed, and for a listed test that passes.
+ * The conformance sweep: piglit's shader tests through the packed `tepui test` on each backend, held to a list of known
+ * failures that may only shrink. A skip counts as a failure. The run fails for a failure that is not listed, and for a
+ * listed test that passes.
  */
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { build } from 'esbuild';
-import Tinypool from 'tinypool';
-import { BACKENDS } from '../src/shader-test/backends.js';
 import type { TestResult } from '../src/shader-test/run.js';
-import type { Task } from './piglit-worker.js';
 import { installed, SHARED, useLavapipe } from './setup.js';
+import { runShaderTests } from './shader-tests.js';
 
 const CORPUS = join(SHARED, 'corpus/piglit');
 const KNOWN_FAILURES = 'judges/piglit-known-failures.tsv';
@@ -24,15 +23,13 @@ const isOnCpu = (backend: string): boolean => /^(interpreter|simd)/.test(backend
 /** `--slice` takes one test in so many. Compiling a shader takes long, and far longer if it has doubles. */
 const sliceOf = (backend: string, set: string): number =>
   backend.startsWith('interpreter') ? 10 : set === 'fp64' ? 100 : backend === 'simd' ? 20 : 40;
-const TIMEOUT_MS = 300_000;
 
-type Configuration = Pick<Task, 'backend' | 'options'>;
-
-const CONFIGURATIONS = new Map<string, Configuration>([
-  ...[...BACKENDS.keys()].map((backend) => [backend, { backend, options: {} }] as const),
-  ['interpreter-O0', { backend: 'interpreter', options: { optimize: false } }],
-  ['interpreter-lowered', { backend: 'interpreter', options: { lower: 'all' } }],
-  ['simd-O0', { backend: 'simd', options: { optimize: false } }],
+/** The flags of `tepui test` for each. */
+const CONFIGURATIONS = new Map<string, string[]>([
+  ...['interpreter', 'simd', 'webgl', 'webgpu'].map((name): [string, string[]] => [name, ['--backend', name]]),
+  ['interpreter-O0', ['--backend', 'interpreter', '-O0']],
+  ['interpreter-lowered', ['--backend', 'interpreter', '--lower', 'all']],
+  ['simd-O0', ['--backend', 'simd', '-O0']],
 ]);
 
 interface Test {
@@ -72,28 +69,24 @@ function readKnownFailures(): Set<string> {
   );
 }
 
-/** Bundled, since a loader slows the compiler down; in processes, since a GPU driver may take its own down with it. */
-async function startPool(jobs: number): Promise<Tinypool> {
-  const filename = resolve(`node_modules/.cache/tepui/piglit-worker-${process.pid}.mjs`);
-  const entryPoints = ['judges/piglit-worker.ts'];
-  await build({ entryPoints, outfile: filename, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
-  process.on('exit', () => rmSync(filename));
-  const env = process.env as Record<string, string>;
-  return new Tinypool({ filename, env, runtime: 'child_process', minThreads: jobs, maxThreads: jobs, execArgv: [] });
+/** Bundled, since a loader slows the compiler down. */
+async function validatingRunner(): Promise<string> {
+  const outfile = resolve(`node_modules/.cache/tepui/piglit-validating-${process.pid}.mjs`);
+  const entryPoints = ['judges/piglit-validating.ts'];
+  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
+  process.on('exit', () => rmSync(outfile));
+  return outfile;
 }
 
-async function sweep(pool: Tinypool, tests: Test[], settings: Omit<Task, 'file'>): Promise<Map<Test, TestResult>> {
-  const results = new Map<Test, TestResult>();
-  const queue = tests.values();
-  const work = async (): Promise<void> => {
-    for (const test of queue) {
-      const task: Task = { file: join(CORPUS, test.path), ...settings };
-      const crashed = (error: Error): TestResult => ({ status: 'fail', message: `the worker died: ${error.message}` });
-      results.set(test, await pool.run(task, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(crashed));
-    }
+/** The tests are dealt out in turn, since neighbours take about as long as each other. */
+async function sweep(name: string, tests: Test[], jobs: number, runner?: string[]): Promise<Map<Test, TestResult>> {
+  const work = async (_: unknown, job: number): Promise<[Test, TestResult][]> => {
+    const share = tests.filter((_, i) => i % jobs === job);
+    const files = share.map(({ path }) => join(CORPUS, path));
+    const results = await runShaderTests(files, CONFIGURATIONS.get(name) as string[], runner);
+    return share.map((test, i) => [test, results[i]]);
   };
-  await Promise.all(Array.from({ length: pool.options.maxThreads }, work));
-  return results;
+  return new Map((await Promise.all(Array.from({ length: jobs }, work))).flat());
 }
 
 function printRow([name, set, ...numbers]: (string | number)[]): void {
@@ -101,7 +94,13 @@ function printRow([name, set, ...numbers]: (string | number)[]): void {
 }
 
 /** Gives what went otherwise than the list says. */
-async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<string>, flags: Flags): Promise<string[]> {
+async function judge(
+  name: string,
+  tests: Test[],
+  known: Set<string>,
+  flags: Flags,
+  runner?: string[],
+): Promise<string[]> {
   const surprises: string[] = [];
   for (const set of flags.set) {
     const members = tests
@@ -110,10 +109,7 @@ async function judge(pool: Tinypool, name: string, tests: Test[], known: Set<str
     if (members.length === 0 || (set === 'spirv' && !isOnCpu(name))) continue;
     if (isTooSlow(name, set) && flags.set === HELD_SETS) continue;
     const start = performance.now();
-    const results = await sweep(pool, members, {
-      ...(CONFIGURATIONS.get(name) as Configuration),
-      validate: flags.validate,
-    });
+    const results = await sweep(name, members, Math.max(1, Number(flags.jobs) || 1), runner);
     const counts = { pass: 0, fail: 0, skip: 0 };
     for (const test of members) {
       const { status, message } = results.get(test) as TestResult;
@@ -139,11 +135,10 @@ async function main(flags: Flags, command: Command): Promise<void> {
   const known = readKnownFailures();
   if (flags.backend.includes('webgpu')) useLavapipe();
   process.env.PATH = join(installed('bin/spirv-as'), '..') + delimiter + process.env.PATH;
-  const pool = await startPool(Math.max(1, Number(flags.jobs) || 1));
+  const runner = flags.validate ? [await validatingRunner()] : undefined;
   const surprises: string[] = [];
   printRow(['backend', 'set', 'passed', 'failed', 'skipped', 'rate', 'seconds']);
-  for (const name of flags.backend) surprises.push(...(await judge(pool, name, tests, known, flags)));
-  await pool.destroy();
+  for (const name of flags.backend) surprises.push(...(await judge(name, tests, known, flags, runner)));
   if (surprises.length === 0) return;
   console.log(`\n${surprises.join('\n')}\n\n${surprises.length} results differ from the list of known failures`);
   process.exitCode = 1;
@@ -157,7 +152,7 @@ await new Command('conformance')
   .option('--match <text>', 'only tests whose path contains this')
   .option('--slice', 'only a part of each set, always the same one')
   .option('--jobs <count>', 'processes', `${availableParallelism()}`)
-  .option('--validate', 'check the IR after every pass')
+  .option('--validate', 'run src/ instead, and check the IR after every pass')
   .option('--verbose', 'show the failures that are expected too')
   .action(main)
   .parseAsync();

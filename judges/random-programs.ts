@@ -10,13 +10,32 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
-import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../test/support/random-programs/compare.js';
+import {
+  fault,
+  IN_PROCESS,
+  optionsFor,
+  type Runner,
+  reference,
+  shrunk,
+} from '../test/support/random-programs/compare.js';
 import { computeShader, generate } from '../test/support/random-programs/generate.js';
 import { indented } from '../test/support/random-programs/tree.js';
+import { compile, loadShader } from './packed.js';
 import { DETOURS } from './random-programs/detours.js';
 import { closeDrivers, DRIVERS } from './random-programs/drivers.js';
 
-const RUNNERS = { ...IN_PROCESS, ...DRIVERS, ...DETOURS };
+/** A program whose options ask for the validator runs on src/ first, since validating looks inside. */
+function onPacked(runners: Record<string, Runner>): Record<string, Runner> {
+  const wrap =
+    (runner: Runner): Runner =>
+    async (program, { afterPass, ...options }) => {
+      if (afterPass) await runner(program, { ...options, afterPass });
+      return runner(program, options, { compile, loadShader });
+    };
+  return Object.fromEntries(Object.entries(runners).map(([name, runner]) => [name, wrap(runner)]));
+}
+
+const RUNNERS = { ...onPacked({ ...IN_PROCESS, ...DETOURS }), ...DRIVERS };
 const GROUPS: Record<string, object> = { all: RUNNERS, process: IN_PROCESS, drivers: DRIVERS, detours: DETOURS };
 /** How many programs run in process, and how many of those on drivers too. */
 const COUNTS = { slice: [60, 8], full: [100_000, 5000] };

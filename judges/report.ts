@@ -1,5 +1,6 @@
 /**
- * Compares the working tree with another revision on the `web` shaders of the corpus, shader by shader.
+ * Compares the working tree with another revision on the `web` shaders of the corpus, shader by shader. It is
+ * no verdict on a release: it looks inside two checkouts, and takes both compilers from their src/.
  *
  *   npm run report -- [REVISION]
  */

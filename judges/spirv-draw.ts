@@ -5,9 +5,10 @@
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { type CompileOptions, compile, type Stage } from '../src/index.js';
+import type { CompileOptions, Stage } from '../src/index.js';
 import { Spv } from '../src/spirv/enums.generated.js';
 import { ownShaders } from '../test/front/spirv/originals.js';
+import { compile } from './packed.js';
 import { difference, isFlat } from './pictures/compare.js';
 import { corpus, Score } from './setup.js';
 import { glslang, readWords } from './vulkan/glslang.js';

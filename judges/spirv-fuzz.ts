@@ -1,6 +1,7 @@
 /**
  * Mutates SPIR-V modules and compiles each for every target. That must end, soon and in little memory, in a diagnostic
  * with a word offset, or in code that `spirv-val`, Dawn or Chromium accepts. Faults are listed by kind.
+ * This judge looks inside, so it uses src/: it validates the IR that the reader makes of each mutant.
  *
  *   spirv-fuzz.ts [SEEDS] [--slice] [--from SEED] [--count N] [--targets spirv,wgsl] [--save FOLDER]
  *

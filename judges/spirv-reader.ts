@@ -9,15 +9,15 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { spirvBackend } from '../src/back/spirv/index.js';
-import { loadShader } from '../src/cpu/index.js';
 import { spirvToIr } from '../src/front/spirv/index.js';
-import { CompileError, compile } from '../src/index.js';
 import { createContext } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
 import { Diagnostics } from '../src/source/diagnostics.js';
 import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
 import { randomInput, randomProgram } from '../test/support/random-program.js';
 import { checkEachPass, interpret } from '../test/support/run-ir.js';
+import { compileChecked } from './checked.js';
+import { CompileError, loadShader } from './packed.js';
 import { type Case, type CorpusFile, cases, corpus, installed, Score, useLavapipe } from './setup.js';
 import { glslang } from './vulkan/glslang.js';
 
@@ -38,7 +38,7 @@ const REFUSED = new Map(
 /** Gives the first error, or undefined if the module gives valid WGSL. */
 async function refusalOf({ path, file }: CorpusFile, optimize: boolean): Promise<string | undefined> {
   try {
-    const { code } = compile(readFileSync(file), { optimize, fileName: path, afterPass: checkEachPass });
+    const { code } = compileChecked(readFileSync(file), { optimize, fileName: path });
     assert.deepEqual(await wgslErrors(code), []);
     return undefined;
   } catch (error) {
@@ -74,7 +74,7 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
   for (const module of [plain, optimized]) {
     const words = readFileSync(module);
     for (const optimize of [true, false]) {
-      const options = { optimize, fileName: name, afterPass: checkEachPass };
+      const options = { optimize, fileName: name };
       const title = `${name}${module === plain ? '' : ' after spirv-opt'}${optimize ? '' : ' -O0'}`;
       await score.check(`${title} on the interpreter`, async () => {
         const actual = new Uint32Array(output.length);
@@ -83,14 +83,17 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
         assert.deepEqual(actual, output);
       });
       await score.check(`${title} on Dawn`, async () => {
-        const { code } = compile(words, options);
+        const { code } = compileChecked(words, options);
         assert.deepEqual((await runCompute(device, code, [input, new Uint32Array(output.length)]))[1], output);
       });
     }
   }
 }
 
-/** spirv-opt leaves phis, merged blocks and one-case switches that no compiler writes. */
+/**
+ * spirv-opt leaves phis, merged blocks and one-case switches that no compiler writes. The programs are IR, so this
+ * check looks inside and uses src/.
+ */
 function judgeRandomProgram(seed: number, folder: string): void {
   const module = randomProgram(seed);
   const expected = interpret(module, randomInput(seed));

@@ -1,20 +1,22 @@
 /**
  * The SPIR-V that tepui writes, with and without optimization: `spirv-val` must accept it for Vulkan, tepui must read it
  * back, and on lavapipe it must compute the right words. Name parts to run only those; `--slice` takes a sample of each.
+ * src/ only takes piglit's files apart, and compiles the random programs, which are IR and so look inside.
  */
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTest } from '../src/cli/test-command.js';
-import { loadShader } from '../src/cpu/index.js';
-import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
+import type { CompileOptions } from '../src/index.js';
 import type { Backend } from '../src/shader-test/backend.js';
 import { runTest } from '../src/shader-test/run.js';
 import { Unsupported } from '../src/shader-test/verdict.js';
 import { Spv } from '../src/spirv/enums.generated.js';
 import { Decoded } from '../test/back/spirv/decode.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
-import { checkEachPass, interpret, irToSpirv } from '../test/support/run-ir.js';
+import { interpret, irToSpirv } from '../test/support/run-ir.js';
+import { compileChecked } from './checked.js';
+import { CompileError, compile, compileProgram, loadShader } from './packed.js';
 import { cases, corpus, Score, SHARED } from './setup.js';
 import { readWords } from './vulkan/glslang.js';
 import { type ComputeJob, runOnVulkan } from './vulkan/run-compute.js';
@@ -146,7 +148,7 @@ interface ValueTest extends Omit<ComputeJob, 'code' | 'outputWords'> {
 }
 
 function fromGlsl(text: string): ValueTest['build'] {
-  return (way) => compile(text, { target: 'spirv', stage: 'compute', ...way, afterPass: checkEachPass }).code;
+  return (way) => compileChecked(text, { target: 'spirv', stage: 'compute', ...way }).code;
 }
 
 /** The expected words are the cases' own, or else the interpreter's for the code as it was before any pass. */

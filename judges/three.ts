@@ -12,9 +12,8 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { PNG } from 'pngjs';
-import { compileProgram } from '../src/index.js';
 import { openDevice, validated } from '../src/shader-test/webgpu/dawn.js';
-import { createProgram } from '../src/webgpu/index.js';
+import { compileProgram, createProgram, entryFile } from './packed.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { Score, useLavapipe } from './setup.js';
 import type { Drawing } from './three/page.js';
@@ -27,7 +26,13 @@ const { values: flags } = parseArgs({ options: { slice: { type: 'boolean' }, kee
 const score = new Score();
 
 async function checkPictures(folder: string): Promise<Drawing['programs']> {
-  await build({ entryPoints: ['judges/three/page.ts'], outdir: folder, bundle: true, format: 'esm' });
+  await build({
+    entryPoints: ['judges/three/page.ts'],
+    outdir: folder,
+    alias: { tepui: entryFile('tepui') },
+    bundle: true,
+    format: 'esm',
+  });
   writeFileSync(
     join(folder, 'index.html'),
     '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>',

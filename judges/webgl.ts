@@ -6,10 +6,11 @@
  */
 import assert from 'node:assert/strict';
 import { Command } from 'commander';
-import { CompileError, type CompileOptions, compile, compileProgram } from '../src/index.js';
+import type { CompileOptions } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { DEEP, LONG, largestAccepted } from '../test/support/long-shaders.js';
-import { checkEachPass } from '../test/support/run-ir.js';
+import { compileChecked, compileProgramChecked } from './checked.js';
+import { CompileError, compile } from './packed.js';
 import { type CorpusFile, corpus, Score } from './setup.js';
 import { sourceOf } from './sizes.js';
 import { checkPicture, Tally, testTheCheck } from './webgl/compare.js';
@@ -39,11 +40,11 @@ const flags = new Command('webgl')
   .parse()
   .opts<Flags>();
 
-const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize, afterPass: checkEachPass };
+const options: CompileOptions<'glsl-es'> = { target: 'glsl-es', optimize: flags.optimize };
 const counts = new Tally();
 const gl = await RemoteGl.open();
 
-function namesWhatIsLacking(error: unknown): error is CompileError {
+function namesWhatIsLacking(error: unknown): error is Error {
   return error instanceof CompileError && error.message.includes('WebGL 2');
 }
 
@@ -51,7 +52,7 @@ async function checkShader(shader: CorpusFile): Promise<void> {
   const { path, dialect, stage } = shader;
   const source = sourceOf(shader);
   try {
-    const { code } = compile(source, { ...options, stage, fileName: path });
+    const { code } = compileChecked(source, { ...options, stage, fileName: path });
     gl.reset();
     await gl.link({ [stage]: code });
     counts.add('compiled');
@@ -69,7 +70,7 @@ async function checkShader(shader: CorpusFile): Promise<void> {
 /** What tepui links, Chromium must. tepui may refuse a program only for what WebGL 2 lacks. */
 async function checkProgram(vertex: CorpusFile, fragment: CorpusFile): Promise<void> {
   try {
-    const program = compileProgram({ vertex: sourceOf(vertex), fragment: sourceOf(fragment) }, options);
+    const program = compileProgramChecked({ vertex: sourceOf(vertex), fragment: sourceOf(fragment) }, options);
     gl.reset();
     await gl.link({ vertex: program.vertex.code, fragment: program.fragment.code });
     counts.add('linked');

@@ -1,16 +1,24 @@
 /** What `tepui/webgpu` and the runner's WebGPU backend draw on a real driver. */
 import assert from 'node:assert/strict';
-import { runTest } from '../src/shader-test/run.js';
-import { webgpuBackend } from '../src/shader-test/webgpu/backend.js';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestResult } from '../src/shader-test/run.js';
 import { openDevice, readTexture, submit, validated } from '../src/shader-test/webgpu/dawn.js';
-import { createProgram, type Program, type ProgramOptions } from '../src/webgpu/index.js';
+import type { Program, ProgramOptions } from '../src/webgpu/index.js';
 import type { RenderState } from '../src/webgpu/render-pipeline.js';
+import { createProgram, scratchFolder } from './packed.js';
 import { Score, useLavapipe } from './setup.js';
+import { runShaderTests } from './shader-tests.js';
 
 useLavapipe();
 const score = new Score();
-const backend = await webgpuBackend();
 const device = await openDevice();
+
+async function runScript(text: string): Promise<TestResult> {
+  const file = join(scratchFolder(), 'script.shader_test');
+  writeFileSync(file, text);
+  return (await runShaderTests([file], ['--backend', 'webgpu']))[0];
+}
 
 for (const [color, status, message] of [
   ['0 1 0 1', 'pass', /^$/],
@@ -19,7 +27,7 @@ for (const [color, status, message] of [
   await score.check(`a probe of green for ${color} is a ${status}`, async () => {
     const text = `[vertex shader passthrough]\n[fragment shader]\nuniform vec4 c; void main() { gl_FragColor = c; }
       [test]\nuniform vec4 c 0 1 0 1\ndraw rect -1 -1 2 2\nprobe all rgba ${color}`.replace(/^ +/gm, '');
-    const result = await runTest({ name: 'green.shader_test', text, stage: undefined }, backend, {});
+    const result = await runScript(text);
     assert.match(result.message, message);
     assert.equal(result.status, status);
   });
@@ -29,7 +37,7 @@ await score.check('only the clip planes that are enabled clip', async () => {
   const text = `[fragment shader]\nvoid main() { gl_FragColor = vec4(1); }
 [test]\nclip plane 0 1 0 0 0\nclip plane 1 0 1 0 0\nenable GL_CLIP_PLANE1\ndraw rect -1 -1 2 2
 probe rgb 9 240 1 1 1\nprobe rgb 240 9 0 0 0`;
-  const result = await runTest({ name: 'planes.shader_test', text, stage: undefined }, backend, {});
+  const result = await runScript(text);
   assert.deepEqual(result, { status: 'pass', message: '' });
 });
 
@@ -101,6 +109,5 @@ for (const [flipY, rows] of [
   });
 }
 
-backend.dispose();
 device.destroy();
 score.finish('webgpu');

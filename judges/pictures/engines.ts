@@ -4,13 +4,18 @@
  * functions and textures, so the two share little more than the front end and the rasterizer.
  *
  * Some shaders show what GLSL leaves open. One that differs is drawn again with each such cause taken away in turn, and
- * must come to match.
+ * must come to match. Taking a cause away looks inside, so it uses src/, as does listing the inputs that a scene needs.
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { compileShader } from '../../src/compile.js';
-import { type LoadOptions, loadShader, type RenderOptions, type Shader } from '../../src/cpu/index.js';
+import {
+  type LoadOptions,
+  loadShader as loadFromSource,
+  type RenderOptions,
+  type Shader,
+} from '../../src/cpu/index.js';
 import { CompileError } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { doubleFunctions } from '../../src/lower/numbers/double-functions.js';
@@ -19,6 +24,7 @@ import { runPipeline } from '../../src/pipeline.js';
 import { readAny } from '../../src/read-any.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { CPU } from '../../src/target/profiles.js';
+import { loadShader } from '../packed.js';
 import { corpus, Score } from '../setup.js';
 import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
 import { cpuSceneFor } from './cpu-scene.js';
@@ -97,8 +103,9 @@ async function judge(seed: string, conditions: Conditions, source: Source, trans
     threads: 1,
     print: () => {},
   };
-  const fast = loadShader(translated, { ...common, engine: 'simd' });
-  const plain = loadShader(source, { ...common, engine: 'interpreter', optimize: false });
+  const load = common.afterPass ? loadFromSource : loadShader;
+  const fast = load(translated, { ...common, engine: 'simd' });
+  const plain = load(source, { ...common, engine: 'interpreter', optimize: false });
   // The search is left to the faster engine. Should it hide the detail, the pictures of the last seed differ.
   for (let i = 1; ; i++) {
     const scene = (): RenderOptions => cpuSceneFor(reflection, `${seed} ${i}`, conditions.hasMipmaps);

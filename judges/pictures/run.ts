@@ -7,9 +7,9 @@
  */
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { compile } from '../../src/index.js';
 import { openDevice } from '../../src/shader-test/webgpu/dawn.js';
 import type { ProgramOptions } from '../../src/webgpu/index.js';
+import { compile } from '../packed.js';
 import { type CorpusFile, corpus, useLavapipe } from '../setup.js';
 import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
 import { openGl } from './gl.js';

@@ -4,7 +4,8 @@
  */
 import { bufferWith, readTexture, submit, validated } from '../../src/shader-test/webgpu/dawn.js';
 import { uploadTexture } from '../../src/shader-test/webgpu/textures.js';
-import { createProgram, type Program, type ProgramOptions } from '../../src/webgpu/index.js';
+import type { Program, ProgramOptions } from '../../src/webgpu/index.js';
+import { createProgram } from '../packed.js';
 import { BACKGROUND, CORNERS, type Picture, type Scene, SIZE } from './scene.js';
 
 const FORMAT = 'rgba32float';

@@ -13,7 +13,7 @@ function bySpirvOpt(words: Uint32Array): Uint32Array {
   return new Uint32Array(new Uint8Array(bytes).buffer);
 }
 
-/** Every other program goes on to the IR that WGSL is printed from. */
+/** Every other program goes on to the IR that WGSL is printed from. Running that IR looks inside, so it uses src/. */
 function fromSpirv(produce: (source: string) => Uint32Array): Runner {
   return async (program, options) => {
     const target = program.aliases || program.seed & 2 ? 'ir' : 'wgsl';
@@ -22,7 +22,7 @@ function fromSpirv(produce: (source: string) => Uint32Array): Runner {
 }
 
 function minified(runner: Runner): Runner {
-  return (program, options) => runner(program, { ...options, minify: true });
+  return (program, options, tepui) => runner(program, { ...options, minify: true }, tepui);
 }
 
 export const DETOURS: Record<string, Runner> = {

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { compile } from '../../src/index.js';
 import { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
 import { openDevice, runCompute } from '../../test/support/dawn.js';
 import type { Runner } from '../../test/support/random-programs/compare.js';
@@ -14,6 +13,7 @@ import {
   OUTPUT_WORDS,
   type RandomProgram,
 } from '../../test/support/random-programs/generate.js';
+import { compileChecked } from '../checked.js';
 import { GL, type OpenGl, openGl } from '../pictures/gl.js';
 import { installed, useLavapipe } from '../setup.js';
 import { VulkanProcess } from '../vulkan/run-compute.js';
@@ -92,16 +92,16 @@ export const DRIVERS: Record<string, Runner> = {
   async dawn(program, options) {
     if (program.aliases) return undefined;
     open.dawn ??= await openDevice();
-    const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
+    const { code } = compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
     return (await runCompute(open.dawn, code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
   },
   vulkan: (program, options) =>
-    onVulkan(compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
+    onVulkan(compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
   async webgl(program, options) {
     // SwiftShader can take minutes to compile the emulation of doubles.
     if (program.cooperates || program.aliases || /double|dvec/.test(fragmentShader(program))) return undefined;
     open.chromium ??= await RemoteGl.open();
-    const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
+    const { code } = compileChecked(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
     return drawWords(open.chromium, code, program.input, OUTPUT_WORDS);
   },
 };

@@ -1,6 +1,6 @@
 /** The page that draws the scene, with a hook on WebGL's `shaderSource`. */
+import { compile } from 'tepui';
 import { WebGLRenderer } from 'three';
-import { compile } from '../../src/index.js';
 import { render } from './scene.js';
 
 const SIZE = 160;

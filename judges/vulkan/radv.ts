@@ -2,7 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile, type Reflection } from '../../src/index.js';
+import type { Reflection } from '../../src/index.js';
+import { compile } from '../packed.js';
 
 const DRIVER = '/usr/share/vulkan/icd.d/radeon_icd.x86_64.json';
 

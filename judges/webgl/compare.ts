@@ -1,8 +1,9 @@
 /** Draws an ES shader in Chromium from its own source and from tepui's output, with each stage compiled apart. */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { type CompileOptions, compile } from '../../src/index.js';
+import type { CompileOptions } from '../../src/index.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
+import { compile } from '../packed.js';
 import { difference, isFlat, STRAY_PIXELS } from '../pictures/compare.js';
 import { attachmentsOf, sceneFor, vertexShaderFor } from '../pictures/scene.js';
 import type { CorpusFile } from '../setup.js';

@@ -1,8 +1,8 @@
 /** The manual's 64-bit hash must draw the bytes that `BigInt` computes. */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { compile } from '../../src/index.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
+import { compile } from '../packed.js';
 import { drawWords } from './draw-words.js';
 
 const SEED = 0xfedcba98fffffff0n;

@@ -1,4 +1,7 @@
-/** Random programs, made into fragment shaders, must draw the words that the interpreter computes. */
+/**
+ * Random programs, made into fragment shaders, must draw the words that the interpreter computes. They are IR, so this
+ * check looks inside and uses src/.
+ */
 import assert from 'node:assert/strict';
 import { GLSL_ES_BACKEND } from '../../src/back/glsl/index.js';
 import { GLSL_SYNTAX } from '../../src/back/glsl/minify/index.js';

@@ -6,12 +6,24 @@ import { checkEachPass, interpret } from '../run-ir.js';
 import { computeShader, fragmentShader, OUTPUT_WORDS, type RandomProgram } from './generate.js';
 import { indented, shrink } from './tree.js';
 
-/** Gives the words at binding 1, or nothing if it cannot take a program of this kind. */
-export type Runner = (program: RandomProgram, options: CompileOptions) => Promise<ArrayLike<number> | undefined>;
+/** Gives the words at binding 1, or nothing if it cannot take a program of this kind. One that looks inside ignores `tepui`. */
+export type Runner = (
+  program: RandomProgram,
+  options: CompileOptions,
+  tepui?: Tepui,
+) => Promise<ArrayLike<number> | undefined>;
 
-async function onCpu(program: RandomProgram, options: LoadOptions): Promise<Uint32Array> {
+/** The functions under test: those of src/, or of the packed package. */
+export interface Tepui {
+  compile: typeof compile;
+  loadShader: typeof loadShader;
+}
+
+const SOURCE: Tepui = { compile, loadShader };
+
+async function onCpu(tepui: Tepui, program: RandomProgram, options: LoadOptions): Promise<Uint32Array> {
   const output = new Uint32Array(OUTPUT_WORDS);
-  const shader = loadShader(computeShader(program), { stage: 'compute', engine: 'interpreter', ...options });
+  const shader = tepui.loadShader(computeShader(program), { stage: 'compute', engine: 'interpreter', ...options });
   await shader.dispatch([1, 1, 1], { buffers: { 0: program.input.slice(), 1: output } });
   return output;
 }
@@ -29,15 +41,15 @@ export function moduleOf(source: string | Uint32Array, options: CompileOptions):
 
 /** With `check`, it throws if the program does anything undefined. */
 export const reference = (program: RandomProgram, check = false): Promise<Uint32Array> =>
-  onCpu(program, { optimize: false, check });
+  onCpu(SOURCE, program, { optimize: false, check });
 
 export const IN_PROCESS: Record<string, Runner> = {
-  optimized: (program, options) => onCpu(program, options),
-  lowered: (program, options) => onCpu(program, { ...options, lower: 'all' }),
-  simd: (program, options) => onCpu(program, { ...options, engine: 'simd' }),
+  optimized: (program, options, tepui = SOURCE) => onCpu(tepui, program, options),
+  lowered: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, lower: 'all' }),
+  simd: (program, options, tepui = SOURCE) => onCpu(tepui, program, { ...options, engine: 'simd' }),
   /** Written as SPIR-V and read again. */
-  async spirv(program, options) {
-    const { code } = compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
+  async spirv(program, options, tepui = SOURCE) {
+    const { code } = tepui.compile(computeShader(program), { ...options, stage: 'compute', target: 'spirv' });
     return interpret(moduleOf(code, { target: 'ir', optimize: false }), program.input, OUTPUT_WORDS);
   },
   /** The IR that WGSL is printed from, which is out of SSA and has only the jumps that WGSL has. */
@@ -48,10 +60,14 @@ export const IN_PROCESS: Record<string, Runner> = {
 };
 
 /** Printed as GLSL ES and read again, which tries the printer with no driver. */
-export async function reprinted(program: RandomProgram, options: CompileOptions): Promise<Uint32Array | undefined> {
+export async function reprinted(
+  program: RandomProgram,
+  options: CompileOptions,
+  tepui = SOURCE,
+): Promise<Uint32Array | undefined> {
   if (program.cooperates || program.aliases) return undefined;
-  const { code } = compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
-  const shader = loadShader(code, { stage: 'fragment', engine: 'interpreter', optimize: false });
+  const { code } = tepui.compile(fragmentShader(program), { ...options, stage: 'fragment', target: 'glsl-es' });
+  const shader = tepui.loadShader(code, { stage: 'fragment', engine: 'interpreter', optimize: false });
   const uniforms = /\bsource\b/.test(code) ? { source: [...program.input] } : {};
   const { data } = await shader.render({ width: OUTPUT_WORDS, height: 1, uniforms });
   return new Uint32Array(Uint8Array.from(data).buffer);
