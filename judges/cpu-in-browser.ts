@@ -4,33 +4,18 @@ import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { INSTALLATION, loadShader } from './packed.js';
 import { Score } from './setup.js';
+import { GROUPS, sumsOf, WAITING_COMPUTE } from './threads.js';
 import { launch } from './web/browser.js';
-
-const GROUPS = 16;
 
 /** The README's picture, which the page that has threads draws on them. */
 const PICTURE = readFileSync('examples/tepui.glsl', 'utf8');
 const [width, height] = process.argv.includes('--slice') ? [200, 80] : [800, 320];
 const SCENE = { width, height, uniforms: { iResolution: [width, height, 1] } };
 
-/** If `waits`, one workgroup waits for the last, which only another thread can then run. */
-const SOURCE = `#version 450
-#extension GL_KHR_shader_subgroup_basic : require
-layout(local_size_x = 4) in;
-layout(binding = 0) coherent buffer Data { uint trips, waits, flag, subgroupSize; uint sums[]; };
-void main() {
-  uint sum = 0u;
-  for (uint i = 0u; i < trips; i++) sum = 3u * sum + i;
-  if (gl_WorkGroupID.x == ${GROUPS / 2}u) while (atomicOr(flag, 0u) < waits) {}
-  if (gl_WorkGroupID.x == ${GROUPS - 1}u) atomicExchange(flag, 1u);
-  subgroupSize = gl_SubgroupSize;
-  sums[gl_GlobalInvocationID.x] = sum + gl_GlobalInvocationID.x;
-}`;
-
 /** A worker starts only while the page is idle, so the address says how many tries there are. */
 const SCRIPT = `import { loadShader, ShaderError } from 'tepui/cpu';
 Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
-const shader = loadShader(${JSON.stringify(SOURCE)}, { stage: 'compute', maxSteps: 1e8 });
+const shader = loadShader(${JSON.stringify(WAITING_COMPUTE)}, { stage: 'compute', maxSteps: 1e8 });
 const run = async (trips, waits) => {
   const words = new Uint32Array(${4 + 4 * GROUPS});
   words.set([trips, waits]);
@@ -63,7 +48,7 @@ const [{ text: bundle }] = buildSync({
   stdin: { contents: SCRIPT, resolveDir: INSTALLATION },
   ...{ bundle: true, minify: true, write: false },
 }).outputFiles;
-const sums = Array.from({ length: 4 * GROUPS }, (_, id) => 58 + id);
+const sums = sumsOf(5);
 const score = new Score();
 const browser = await launch();
 for (const [name, headers, engine, threads] of PAGES) {

@@ -17,7 +17,7 @@ import type * as Tepui from '../src/index.js';
 import type * as Plugin from '../src/plugin/index.js';
 import type * as Webgpu from '../src/webgpu/index.js';
 
-interface Entries {
+export interface Entries {
   tepui: typeof Tepui;
   'tepui/cpu': typeof Cpu;
   'tepui/webgpu': typeof Webgpu;

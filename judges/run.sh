@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.." || exit
 
 # Two run at a time, so the longest come first.
 all=(
-  piglit random-programs package babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
+  piglit random-programs package tour babylon three pictures/run code-size playground minify cpu-in-browser webgl corpus
   spirv-reader spirv-writer spirv-fuzz fuzz bundlers builds bundle-size pictures/engines
   floats limits cases wgpu layouts lowerings webgpu spirv-draw
 )
