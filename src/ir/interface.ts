@@ -96,6 +96,8 @@ export interface Modes {
   workgroupSize?: (number | Override)[];
   /** Invocations may differ in the element that they pick from an array of resources: `nonuniformEXT`. */
   nonUniformResources?: boolean;
+  /** `num_views`: how many views a vertex shader draws at once. Vulkan keeps that in the render pass. */
+  views?: number;
   earlyFragmentTests?: boolean;
   depth?: 'any' | 'greater' | 'less' | 'unchanged';
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */

@@ -1,4 +1,4 @@
-/** `OpExtInst`: GLSL.std.450, `debugPrintfEXT`, and the sets that say that they have no meaning. */
+/** `OpExtInst`: GLSL.std.450, AMD's functions of three operands, `debugPrintfEXT`, and the sets that say that they have no meaning. */
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
@@ -6,6 +6,7 @@ import { F32, F64, I32, scalarOf, U32, VOID, vectorOf } from '../../ir/types.js'
 import { Spv, Std450 } from '../../spirv/enums.generated.js';
 import { requiredWords, spirvName, std450Shape } from '../../spirv/grammar.js';
 import { STD450_OPERATIONS } from '../../spirv/operations.js';
+import { TRINARY } from '../shared/trinary.js';
 import { pair, readOperation } from './arithmetic.js';
 import { Unsupported, unsupported } from './binary.js';
 import { requireStage } from './invocations.js';
@@ -97,6 +98,17 @@ function std450(r: Reader): ReturnType<Handler> {
   return STD450[number](r);
 }
 
+/** Numbers start at 1, and each function has one for floats, then unsigned and then signed integers. */
+function trinary(r: Reader): Inst {
+  const { binary } = r;
+  const index = binary.word(4) - 1;
+  const build = Object.values(TRINARY)[Math.floor(index / 3)];
+  if (!build) binary.invalid(`SPV_AMD_shader_trinary_minmax has no instruction ${index + 1}`);
+  if (binary.length !== FIRST + 3) binary.invalid('an instruction of SPV_AMD_shader_trinary_minmax takes 3 operands');
+  const x = index % 3 === 0 ? r.lanes(FIRST, FLOATS) : r.integer(FIRST, index % 3 === 1 ? 'uint' : 'int');
+  return build(r.b, [x, r.as(FIRST + 1, x.type), r.as(FIRST + 2, x.type)]);
+}
+
 function print(r: Reader): void {
   const format = r.survey.textOf(r.binary.word(FIRST), Spv.String);
   const args = r.binary.rest(FIRST + 1).map((_, i) => r.lanes(FIRST + 1 + i, ANY));
@@ -106,6 +118,7 @@ function print(r: Reader): void {
 export function readExtended(r: Reader): ReturnType<Handler> {
   const set = r.survey.textOf(r.binary.word(3), Spv.ExtInstImport);
   if (set === 'GLSL.std.450') return std450(r);
+  if (set === 'SPV_AMD_shader_trinary_minmax') return trinary(r);
   if (set === 'NonSemantic.DebugPrintf') return print(r);
   if (!/^NonSemantic\.|DebugInfo/.test(set)) throw new Unsupported(`the instruction set ${set}`);
 }

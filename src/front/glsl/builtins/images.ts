@@ -5,7 +5,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { arrayOf, F32, I32, type ImageType, laneCount, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { everyScalar, type Value } from '../../../ir/values.js';
-import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER5, V130 } from '../language/gates.js';
+import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER4, SHADER5, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Expr, Parameter, Recipe } from '../tree.js';
 import { MAX } from './declarations.js';
@@ -114,15 +114,24 @@ function modernSampling(image: ImageType, [, projected, level, offset, clamped]:
   return level === 'Lod' ? [] : sampling(image, lookup, ['ARB_sparse_texture_clamp', level ? ALWAYS : 'fragment']);
 }
 
-function legacySampling(image: ImageType, [, prefix, shape, projected, level, suffix]: string[]): Form[] {
+/** Whether the image is of the shape that an old function has in its name, such as `2DArray`. */
+function hasShape(image: ImageType, shape: string): boolean {
+  return (image.dim === 'external' ? '2D' : /sampler(\w+?)(Shadow)?$/.exec(spell(image))?.[1]) === shape;
+}
+
+function legacySampling(image: ImageType, [, prefix, shape, projected, level, offset, suffix]: string[]): Form[] {
   const shadow = prefix === 'shadow';
-  const typeName = image.dim === 'external' ? 'sampler2D' : spell(image);
-  if (typeName !== `sampler${shape}${shadow ? 'Shadow' : ''}` || (level === 'Grad' && !suffix)) return [];
-  let gate = level ? '130 vertex ARB_shader_texture_lod' : ALWAYS;
+  if (!hasShape(image, shape) || image.depth !== shadow) return [];
+  const isShader4 = offset || (level === 'Grad' && !suffix) || image.texel !== F32 || (shadow && shape === 'Cube');
+  if (isShader4 && suffix) return [];
+  let gate = isShader4 ? SHADER4 : level ? `130 vertex ARB_shader_texture_lod ${SHADER4}` : ALWAYS;
   if (suffix === 'ARB') gate = level ? 'ARB_shader_texture_lod' : '';
   else if (suffix === 'EXT') gate = level ? 'EXT_shader_texture_lod' : shadow ? 'EXT_shadow_samplers' : '';
   if (!gate) return [];
-  const forms = sampling(image, { projected: !!projected, level, offset: false, clamped: false }, [LEGACY, gate]);
+  const forms = sampling(image, { projected: !!projected, level, offset: !!offset, clamped: false }, [
+    `${LEGACY} ${SHADER4}`,
+    gate,
+  ]);
   return shadow && suffix !== 'EXT'
     ? forms.map((form) => ({ ...form, result: floats(4), build: sampleLuminance }))
     : forms;
@@ -192,8 +201,13 @@ function address(image: ImageType): Operand[] {
   ];
 }
 
-function fetching(image: ImageType, [, offset]: string[]): Form[] {
-  const gates = textureGates(image, V130);
+/** EXT_gpu_shader4 has the shape in the function's name, as in `texelFetch2D`. */
+function gatesByShape(image: ImageType, shape: string | undefined): Gate[] | undefined {
+  return shape ? (hasShape(image, shape) ? [SHADER4] : undefined) : textureGates(image, V130);
+}
+
+function fetching(image: ImageType, [, shape, offset]: string[]): Form[] {
+  const gates = gatesByShape(image, shape);
   if (!gates || image.depth || image.dim === 'cube' || (offset && (image.multisampled || image.dim === 'buffer')))
     return [];
   const operands = [
@@ -210,6 +224,13 @@ function sizing(image: ImageType, operands: Operand[], gates: Gate[] | undefined
     return image.arrayed ? b.construct(type, [size, b.image(Op.imageLayers, { image: named.image })]) : size;
   };
   return gates ? [{ operands, result: ints(axisCount(image) + Number(image.arrayed)), gates, build }] : [];
+}
+
+function textureSizing(image: ImageType, [, shape]: string[]): Form[] {
+  const gates = gatesByShape(image, shape);
+  const forms = sizing(image, only<Operand>(hasLevels(image), ['lod', I32]), gates);
+  // Compilers differ on whether `textureSize2DRect` takes a level, which can only be 0.
+  return shape === '2DRect' ? forms.flatMap((form) => [form, { ...form, rest: [parameter(I32)] }]) : forms;
 }
 
 function counting(op: Op, gates: Gate[] | undefined | false): Form[] {
@@ -272,10 +293,10 @@ const SAMPLES = '450 ARB_shader_texture_image_samples';
 
 const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
   [/^texture(Proj)?(Lod|Grad)?(Offset)?(ClampARB)?$/, modernSampling],
-  [/^(texture|shadow)(1D|2D|3D|Cube|2DRect|[12]DArray)(Proj)?(Lod|Grad)?(ARB|EXT)?$/, legacySampling],
+  [/^(texture|shadow)(1D|2D|3D|Cube|2DRect|[12]DArray)(Proj)?(Lod|Grad)?(Offset)?(ARB|EXT)?$/, legacySampling],
   [/^textureGather(Offsets?)?$/, gathering],
-  [/^texelFetch(Offset)?$/, fetching],
-  [/^textureSize$/, (image) => sizing(image, only<Operand>(hasLevels(image), ['lod', I32]), textureGates(image, V130))],
+  [/^texelFetch(1D|2D|3D|2DRect|[12]DArray|Buffer)?(Offset)?$/, fetching],
+  [/^textureSize(1D|2D|3D|Cube|2DRect|[12]DArray|Buffer)?$/, textureSizing],
   [/^textureQuery(Lod|LOD)$/, lodQuery],
   [
     /^textureQueryLevels$/,

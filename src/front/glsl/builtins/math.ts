@@ -1,6 +1,7 @@
 import { Op } from '../../../ir/op.js';
 import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
-import { ALWAYS, DESKTOP, INTEGER_FUNCTIONS, SHADER5, V120, V130 } from '../language/gates.js';
+import { TRINARY } from '../../shared/trinary.js';
+import { ALWAYS, DESKTOP, FULL_INTEGERS, INTEGER_FUNCTIONS, SHADER4, SHADER5, V120, V130 } from '../language/gates.js';
 import { columnwise, direct, lanewise } from '../recipes.js';
 import type { Recipe } from '../tree.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
@@ -41,12 +42,15 @@ export function mathFunctions(): Family[] {
     pure('T(T, T)', SHORT_FLOATS, ALWAYS, operations('pow atan=atan2')),
     pure('T(T)', FLOATS, ALWAYS, operations('sqrt abs sign floor ceil fract inversesqrt=inverseSqrt')),
     pure('T(T)', FLOATS, V130, operations('trunc roundEven round=roundEven')),
-    pure('T(T)', SIGNED, V130, operations('abs sign')),
+    pure('T(T)', FLOAT, SHADER4, operations('truncate=trunc')),
+    pure('T(T)', FLOAT, `<130&${SHADER4}`, operations('round=roundEven')),
+    pure('T(T)', SIGNED, FULL_INTEGERS, operations('abs sign')),
     pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', lanewise)),
     // Drivers have these in GLSL 1.10 too, where the call could mean nothing else.
-    pure('T(T, T); V(V, S)', INTEGERS, `<120 ${V130}`, operations('min max', lanewise)),
+    pure('T(T, T); V(V, S)', INTEGERS, `<120 ${FULL_INTEGERS}`, operations('min max', lanewise)),
     pure('T(T, T, T); V(V, S, S)', FLOATS, ALWAYS, operations('clamp', lanewise)),
-    pure('T(T, T, T); V(V, S, S)', INTEGERS, V130, operations('clamp', lanewise)),
+    pure('T(T, T, T); V(V, S, S)', INTEGERS, FULL_INTEGERS, operations('clamp', lanewise)),
+    pure('T(T, T, T)', [...FLOATS, ...INTEGERS], 'AMD_shader_trinary_minmax', TRINARY),
     pure('T(T, T, T); V(V, V, S)', FLOATS, ALWAYS, operations('mix', lanewise)),
     pure('T(T, T, T<bool>)', [...FLOATS, I64, U64, I16, U16, I8, U8], V130, { mix: select }),
     pure('T(T, T, T<bool>)', [I32, U32, BOOL], integerMix, { mix: select }),

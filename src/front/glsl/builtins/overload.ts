@@ -27,7 +27,7 @@ import {
   vectorOf,
   withScalar,
 } from '../../../ir/types.js';
-import { ALWAYS, DOUBLES, FLOAT16, type Gate, INT8, INT16, INT64, V130 } from '../language/gates.js';
+import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT8, INT16, INT64 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
 import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree.js';
 
@@ -90,7 +90,7 @@ export function pure(
 }
 
 const ARITHMETIC_GATES = new Map<Type, Gate>([
-  [U32, V130],
+  [U32, FULL_INTEGERS],
   [F64, DOUBLES],
   [F16, FLOAT16],
   [I64, INT64],

@@ -4,6 +4,7 @@ import { BALLOT_MASKS } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
 import { ALWAYS, type Gate, inStage, MEMORY_SCOPES, SAMPLE_SHADING, V130 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
+import { ARB_BALLOT, arbBallotVariables } from './arb-ballots.js';
 import { type BuiltinName, MAX, namesIn, type Row, variableOf } from './declarations.js';
 import { SCOPES, SEMANTICS, STORAGE_SEMANTICS } from './memory.js';
 
@@ -121,6 +122,8 @@ function buildTable(): Map<string, BuiltinName> {
     const type = builtinType('uvec4');
     names.set(`gl_Subgroup${name}Mask`, { kind: 'mask', gate: 'KHR_shader_subgroup_ballot', type, recipe });
   }
+  for (const [name, type, recipe] of arbBallotVariables())
+    names.set(name, { kind: 'mask', gate: ARB_BALLOT, type, recipe });
   return names;
 }
 

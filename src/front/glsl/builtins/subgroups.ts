@@ -1,10 +1,11 @@
-/** The built-in functions of subgroups, and the votes that came before them. */
+/** The built-in functions of subgroups, and the votes and ballots that came before them. */
 import { Barrier, Op } from '../../../ir/op.js';
 import { BOOL } from '../../../ir/types.js';
 import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
 import type { Gate } from '../language/gates.js';
 import { direct } from '../recipes.js';
 import { type Expr, Kind, type Recipe } from '../tree.js';
+import { arbBallotFunctions } from './arb-ballots.js';
 import { operations } from './math.js';
 import { ALL_MEMORY, barrierOf } from './memory.js';
 import { type Family, FLOAT, FLOATS, family, type Group, INTEGERS } from './overload.js';
@@ -80,7 +81,11 @@ function subgroupFunctions(): Family[] {
       subgroupQuadSwapDiagonal: withImmediate(Op.quadSwap, 3),
     }),
     ...reductions,
+    ...arbBallotFunctions(),
   ];
 }
 
-export const SUBGROUP_FUNCTIONS: Group = { claims: /^(subgroup|(all|any)Invocation)/, families: subgroupFunctions };
+export const SUBGROUP_FUNCTIONS: Group = {
+  claims: /^(subgroup|(all|any|read|readFirst)Invocation|ballotARB)/,
+  families: subgroupFunctions,
+};

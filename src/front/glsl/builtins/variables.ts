@@ -1,7 +1,7 @@
 /** The built-in inputs and outputs, and the lookup of any name that starts with `gl_`. */
 import type { Space } from '../../../ir/types.js';
 import * as gates from '../language/gates.js';
-import { ALWAYS, inStage, LEGACY, SAMPLE_SHADING, V130 } from '../language/gates.js';
+import { ALWAYS, inStage, LEGACY, SAMPLE_SHADING, SHADER4, V130 } from '../language/gates.js';
 import { type BuiltinName, type BuiltinVariable, MAX, namesIn, type Row, variableOf } from './declarations.js';
 import { stateNamed } from './state.js';
 
@@ -22,20 +22,22 @@ const TESSELLATION = 'tess_control tess_evaluation';
 const LAYERED = inStage('fragment', '430 es320 ARB_fragment_layer_viewport EXT_geometry_shader');
 const EARLY_LAYERS = 'vertex&ARB_shader_viewport_layer_array tess_evaluation&ARB_shader_viewport_layer_array';
 
+const SECOND_SOURCE = 'fragment&<es300&EXT_blend_func_extended';
+
 const INPUTS: Row[] = [
-  ['int VertexID', inStage('vertex&opengl', V130), 'vertexIndex'],
-  ['int InstanceID', inStage('vertex&opengl', '140 es300 ARB_draw_instanced'), 'instanceId'],
+  ['int VertexID', inStage('vertex&opengl', `${V130} ${SHADER4}`), 'vertexIndex'],
+  ['int InstanceID', inStage('vertex&opengl', `140 es300 ARB_draw_instanced ${SHADER4}`), 'instanceId'],
   ['int InstanceIDARB', 'vertex&ARB_draw_instanced', 'instanceId'],
   ['int VertexIndex', 'vertex&vulkan', 'vertexIndex'],
   ['int InstanceIndex', 'vertex&vulkan', 'instanceIndex'],
   ...(
     [
-      ['BaseVertex', 'baseVertex'],
-      ['BaseInstance', 'baseInstance'],
-      ['DrawID', 'drawIndex'],
+      ['BaseVertex', 'baseVertex', 'ANGLE_base_vertex_base_instance'],
+      ['BaseInstance', 'baseInstance', 'ANGLE_base_vertex_base_instance'],
+      ['DrawID', 'drawIndex', 'ANGLE_multi_draw'],
     ] as const
-  ).flatMap(([name, builtin]): Row[] => [
-    [`int ${name}`, 'vertex&460', builtin],
+  ).flatMap(([name, builtin, extension]): Row[] => [
+    [`int ${name}`, `vertex&460 vertex&${extension}`, builtin],
     [`int ${name}ARB`, 'vertex&ARB_shader_draw_parameters', builtin],
   ]),
   ['int ViewIndex', 'EXT_multiview', 'viewIndex'],
@@ -46,7 +48,7 @@ const INPUTS: Row[] = [
   ['float FogCoord', 'vertex&compat'],
 
   ['int PatchVerticesIn', TESSELLATION, 'patchVertices'],
-  ['int PrimitiveID', `${TESSELLATION} ${inStage('fragment', gates.GEOMETRY)}`, 'primitiveId'],
+  ['int PrimitiveID', `${TESSELLATION} ${inStage('fragment', `${gates.GEOMETRY} ${SHADER4}`)}`, 'primitiveId'],
   ['int PrimitiveIDIn', 'geometry', 'primitiveId'],
   ['int InvocationID', `tess_control ${inStage('geometry', '400 es310 ARB_gpu_shader5')}`, 'invocationId'],
   ['vec3 TessCoord', 'tess_evaluation', 'tessCoord'],
@@ -94,6 +96,8 @@ const OUTPUTS: Row[] = [
   ],
   ['vec4 FragColor', inStage('fragment&opengl', LEGACY), { location: 0, broadcast: true }],
   [`vec4[<=${MAX.drawBuffers}] FragData`, inStage('fragment&opengl', LEGACY), { location: 0 }],
+  ['vec4 SecondaryFragColorEXT', SECOND_SOURCE, { location: 0, index: 1 }],
+  ['vec4[1] SecondaryFragDataEXT', SECOND_SOURCE, { location: 0, index: 1 }],
   ['float FragDepth', inStage('fragment', '110 es300'), 'fragDepth'],
   ['float FragDepthEXT', 'fragment&EXT_frag_depth', 'fragDepth'],
   ['int[1] SampleMask', SAMPLE_SHADING, 'sampleMask'],

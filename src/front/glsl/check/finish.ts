@@ -5,13 +5,16 @@ import { Kind, type VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
 import { formulaOf, workgroupAxes } from './specialization.js';
 
+/** The second source of blending goes with the first of the same kind. */
+const firstSource = (name: string): string => name.replace(/^gl_Secondary(\w+)EXT$/, 'gl_$1');
+
 /** A fragment shader writes its colours in one way only. */
 export function checkColorOutputs(globals: readonly VariableSymbol[], diagnostics: Diagnostics): void {
   const written = globals.filter(
     ({ space, written, global }) => space === 'output' && written && !global?.decorations.builtin,
   );
   const legacy = written.find(({ name }) => name.startsWith('gl_'));
-  const other = legacy && written.find(({ name }) => name !== legacy.name);
+  const other = legacy && written.find(({ name }) => firstSource(name) !== firstSource(legacy.name));
   if (other) diagnostics.error(other.span, `a shader cannot write both '${legacy.name}' and '${other.name}'`);
 }
 

@@ -4,7 +4,7 @@ import { Flag } from '../../../ir/nodes.js';
 import { isLaneType, type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
-import { V130 } from '../language/gates.js';
+import { FULL_INTEGERS, SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Global, VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
@@ -146,7 +146,7 @@ export function checkInputOrOutput(
   const { stage, es } = c.language;
   if (stage === 'compute') c.fail(span, `a compute shader has no ${space}s of its own`);
   if (holds(type, Holds.bool | Holds.opaque)) c.error(span, `${what} cannot be of type '${spell(type)}'`);
-  if (holds(type, Holds.integer)) c.require(V130, span, `an integer as ${what}`);
+  if (holds(type, Holds.integer)) c.require(FULL_INTEGERS, span, `an integer as ${what}`);
   if (q.invariant) checkInvariant(c, space, q.span);
   if (q.auxiliary === 'patch' && stage !== (space === 'input' ? 'tess_evaluation' : 'tess_control')) {
     c.error(q.span, `${what} of a ${stage} shader cannot be 'patch'`);
@@ -172,7 +172,7 @@ export function checkInputOrOutput(
       'a location on a varying',
     );
   }
-  if (q.interpolation && q.storage === 'varying')
+  if (q.interpolation && q.storage === 'varying' && !c.has(SHADER4))
     c.error(q.span, `'${q.interpolation}' goes with 'in' or 'out', not with 'varying'`);
   if (holds(type, Holds.struct)) c.require('150 es300', span, `a struct as ${what}`);
   if (es && !inBlock && isNested(type)) c.error(span, `in GLSL ES, ${what} cannot nest arrays or structs`);

@@ -69,7 +69,7 @@ const LAYOUT_WORDS: [string, Gate, LayoutField?][] = [
   ['invocations=', 'geometry&400 geometry&es310 geometry&ARB_gpu_shader5'],
   ['stream=', 'geometry&400 geometry&ARB_gpu_shader5'],
   ['vertices=', 'tess_control'],
-  ['num_views=', 'OVR_multiview'],
+  ['num_views=', 'vertex&OVR_multiview'],
   ['shared packed std140', gates.UNIFORM_BLOCKS, 'packing'],
   ['std430', `${gates.STORAGE_BLOCKS} vulkan`, 'packing'],
   ['scalar', 'EXT_scalar_block_layout', 'packing'],

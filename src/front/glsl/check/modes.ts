@@ -89,9 +89,11 @@ function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): voi
   allowOnly(c, q, "the stage's input", ['storage'], [...INPUT_FIELDS, ...own]);
   if (primitive?.endsWith('_strip')) c.fail(span, `'${primitive}' is no input primitive`);
   if (invocations === 0) c.fail(span, "'invocations' cannot be 0");
+  if (layout.num_views === 0) c.fail(span, "'num_views' cannot be 0");
   if (LOCAL_SIZE_FIELDS.some((field) => field in layout)) declareLocalSize(c, layout, span);
   setMode(c, 'inputPrimitive', primitive, span);
   setMode(c, 'invocations', invocations, span);
+  setMode(c, 'views', layout.num_views, span);
   setMode(c, 'spacing', layout.spacing, span);
   setMode(c, 'vertexOrder', layout.winding, span);
   if (layout.point_mode) c.unit.modes.pointMode = true;

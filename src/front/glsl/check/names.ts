@@ -22,7 +22,8 @@ export const FIXED_SPACES: Partial<Record<Space, string>> = {
 function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Span): VariableSymbol {
   const global = new Global(Object.assign({}, from.decorations));
   global.maxLength = from.maxLength;
-  if (c.language.es && /^gl_(FragColor|FragData|PointCoord)$/.test(name)) global.decorations.precision = 'medium';
+  if (c.language.es && /^gl_((Secondary)?Frag(Color|Data)(EXT)?|PointCoord)$/.test(name))
+    global.decorations.precision = 'medium';
   const variable = new VariableSymbol(name, from.type, from.space, span, global);
   variable.fixedAs = FIXED_SPACES[from.space] ?? '';
   return c.addGlobal(variable);

@@ -5,7 +5,7 @@ import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { arithmeticGate } from '../builtins/overload.js';
 import { apply } from '../folding.js';
-import { V130 } from '../language/gates.js';
+import { FULL_INTEGERS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { columnwise, direct, equality, identity, lanewise, scaleMatrix, shift } from '../recipes.js';
 import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree.js';
@@ -68,7 +68,7 @@ const arithmetic = numeric(componentwise);
 
 const integral: Rule = (c, op, left, right, span) => {
   if (!isIntegral(left.type) || !isIntegral(right.type)) return undefined;
-  c.require(V130, span, op === Op.rem ? "'%'" : 'a bitwise operator');
+  c.require(FULL_INTEGERS, span, op === Op.rem ? "'%'" : 'a bitwise operator');
   if (op !== Op.shl && op !== Op.shr) return arithmetic(c, op, left, right, span);
   const fits = right.type.kind === 'scalar' || (left.type as NumericType).length === (right.type as NumericType).length;
   return fits ? apply(shift(op), left.type, span, [left, right]) : undefined;
@@ -144,7 +144,7 @@ export function unary(c: Checker, operator: string, operand: Expr, span: Span): 
   checkArithmetic(c, (type as NumericType).scalar, span);
   // Negative literals are everywhere.
   if (type === F32 && operator === '-' && operand.kind === Kind.constant) return constant(F32, -operand.detail, span);
-  if (operator === '~') c.require(V130, span, 'a bitwise operator');
+  if (operator === '~') c.require(FULL_INTEGERS, span, 'a bitwise operator');
   let recipe = operator === '+' ? identity : direct(Op.not);
   if (operator === '-') recipe = type.kind === 'matrix' ? columnwise(Op.neg) : direct(Op.neg);
   return apply(recipe, type, span, [operand]);

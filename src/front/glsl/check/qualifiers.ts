@@ -2,7 +2,7 @@
 import { NONE } from '../../../ir/nodes.js';
 import type { Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
-import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
+import { ANY_QUALIFIER_ORDER, SHADER4 } from '../language/gates.js';
 import type { Checker } from './checker.js';
 import type { LayoutField, LayoutQualifiers } from './layout-qualifiers.js';
 
@@ -44,6 +44,8 @@ export function addQualifier(c: Checker, q: Qualifiers, word: string, span: Span
     else q.memory = [...(q.memory ?? []), word];
     return;
   }
+  // EXT_gpu_shader4 declares the outputs of a fragment shader as `varying out`.
+  if (word === 'out' && q.storage === 'varying' && c.has(`fragment&${SHADER4}`)) q.storage = undefined;
   const group = GROUPS[rank];
   const earlier = q[group];
   if (q.ranks >> rank > 1) c.require(ANY_QUALIFIER_ORDER, span, `'${word}' at this place among the qualifiers`);

@@ -4,6 +4,7 @@ import { Flag } from '../../../ir/nodes.js';
 import { type ArrayType, arrayOf, type Space, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { perVertexMembers } from '../builtins/variables.js';
+import { SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { type Global, OUTERMOST, type VariableSymbol } from '../tree.js';
 import type { Checker, Name } from './checker.js';
@@ -57,7 +58,7 @@ function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: re
 /** The built-ins that may be redeclared: where, and with which layout qualifiers. */
 const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
   [/^gl_(TexCoord|ClipDistance|CullDistance|SampleMask|SampleMaskIn|FragData)$/, '110 es300', []],
-  [/^gl_(Front|Back)?(Secondary)?Color$/, '130', []],
+  [/^gl_(Front|Back)?(Secondary)?Color$/, `130 ${SHADER4}`, []],
   [/^gl_FragCoord$/, '150 ARB_fragment_coord_conventions', ['origin_upper_left', 'pixel_center_integer']],
   [/^gl_FragDepth$/, '420 ARB_conservative_depth', ['depth']],
   [

@@ -3,7 +3,7 @@ import type { ImageType, Space, Type } from '../../../ir/types.js';
 import { isZeroValue, type Scalar } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
-import { PACK_420, V120 } from '../language/gates.js';
+import { PACK_420, SHADER4, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { constant, type Expr, Global, Kind, node, type Statement, VariableSymbol } from '../tree.js';
 import type { Checker } from './checker.js';
@@ -42,7 +42,11 @@ function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Spa
       return c.has('fragment') ? 'input' : 'output';
     case 'in':
     case 'out':
-      c.require(IN_AND_OUT, span, `'${storage}' on a global variable`);
+      c.require(
+        storage === 'out' ? `${IN_AND_OUT} fragment&${SHADER4}` : IN_AND_OUT,
+        span,
+        `'${storage}' on a global variable`,
+      );
       return storage === 'in' ? 'input' : 'output';
     case 'uniform':
       return holds(type, Holds.counter) ? 'counter' : 'uniform';

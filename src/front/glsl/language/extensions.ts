@@ -29,7 +29,8 @@ const supportedWhere = (): [Gate, string][] => [
     ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod ARB_texture_rectangle
     ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array ARB_ES3_1_compatibility EXT_texture_array
     AMD_gpu_shader_half_float AMD_gpu_shader_int16 AMD_vertex_shader_layer AMD_vertex_shader_viewport_index
-    NV_shader_atomic_int64 EXT_shader_image_load_formatted`,
+    NV_shader_atomic_int64 EXT_shader_image_load_formatted EXT_gpu_shader4 AMD_shader_trinary_minmax ARB_shader_ballot
+    ARB_blend_func_extended`,
   ],
   [
     '130 es300',
@@ -48,11 +49,16 @@ const supportedWhere = (): [Gate, string][] => [
     '<es300',
     'OES_standard_derivatives OES_texture_3D EXT_shader_texture_lod EXT_frag_depth EXT_draw_buffers EXT_shadow_samplers',
   ],
-  ['es100', 'OES_EGL_image_external EXT_separate_shader_objects EXT_shader_non_constant_global_initializers'],
+  [
+    'es100',
+    `OES_EGL_image_external EXT_separate_shader_objects EXT_shader_non_constant_global_initializers
+    EXT_blend_func_extended ANGLE_multi_draw ANGLE_base_vertex_base_instance
+    ANGLE_base_vertex_base_instance_shader_builtin`,
+  ],
   [
     'es300',
     `OES_EGL_image_external_essl3 OES_sample_variables OES_shader_multisample_interpolation EXT_clip_cull_distance
-    ANGLE_clip_cull_distance EXT_blend_func_extended EXT_conservative_depth NV_shader_noperspective_interpolation`,
+    ANGLE_clip_cull_distance EXT_conservative_depth NV_shader_noperspective_interpolation`,
   ],
   [
     'es310',
@@ -86,6 +92,8 @@ const IMPLIED: [string, string][] = [
   ['ANGLE_clip_cull_distance', 'EXT_clip_cull_distance'],
   ['AMD_conservative_depth EXT_conservative_depth', 'ARB_conservative_depth'],
   ['OVR_multiview2', 'OVR_multiview'],
+  ['ANGLE_base_vertex_base_instance_shader_builtin', 'ANGLE_base_vertex_base_instance'],
+  ['EXT_gpu_shader4', 'EXT_texture_array'],
   ['NV_shader_atomic_int64', 'EXT_shader_atomic_int64'],
   ['EXT_shader_atomic_float2', 'EXT_shader_atomic_float'],
   ['EXT_control_flow_attributes2', 'EXT_control_flow_attributes'],
@@ -111,6 +119,7 @@ const UNSUPPORTED: UnsupportedFeature[] = [
   ['barycentric coordinates', /_fragment_shader_barycentric$/, /^(gl_BaryCoord|pervertex(EXT|NV)$)/],
   ['fragment shader interlock', /_fragment_shader_interlock$/, /InvocationInterlock|_interlock_/],
   ['framebuffer fetch', /_shader_framebuffer_fetch/, /^gl_LastFrag/],
+  ['pixel local storage', /_shader_pixel_local_storage/, /^([iu]?pixelLocal\w*ANGLE|__pixel_local\w*EXT)$/],
   ['stencil export', /_shader_stencil_export$/, /^gl_FragStencilRef/],
   ['shader clocks', /_shader_(realtime_)?clock$/, /^clock\w*(ARB|EXT)$/],
   ['bindless textures', /_bindless_texture$/, /^bindless_(sampler|image)$/],

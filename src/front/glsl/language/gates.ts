@@ -16,6 +16,9 @@ export const ALWAYS: Gate = '110 es100';
 export const DESKTOP: Gate = '110';
 export const V120: Gate = '120 es300';
 export const V130: Gate = '130 es300';
+export const SHADER4: Gate = 'EXT_gpu_shader4';
+/** Unsigned types, bitwise operators, integer textures, and integers as inputs and outputs. */
+export const FULL_INTEGERS: Gate = `${V130} ${SHADER4}`;
 /** What the core profile dropped, and drivers keep up to 4.10. */
 export const LEGACY: Gate = 'compat <420 <es300';
 export const PACK_420: Gate = '420 ARB_shading_language_420pack';

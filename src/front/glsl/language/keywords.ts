@@ -1,7 +1,7 @@
-import type { Type } from '../../../ir/types.js';
+import { type Type, U32 } from '../../../ir/types.js';
 import { Tok } from '../preprocess/words.js';
 import * as gates from './gates.js';
-import { ALWAYS, type Gate, V120, V130 } from './gates.js';
+import { ALWAYS, type Gate, SHADER4, V120, V130 } from './gates.js';
 import { wordsIn } from './lists.js';
 import { typeNamed } from './type-names.js';
 
@@ -28,10 +28,10 @@ const KEYWORDS: [string, Gate, Gate?][] = [
   ['layout', LAYOUT],
   ['precision lowp mediump highp', '130 es100', '120'],
   ['attribute varying', '110 <es300', ALWAYS],
-  ['centroid', V120],
+  ['centroid', `${V120} ${SHADER4}`],
   ['invariant', '120 es100'],
-  ['flat', V130, 'es100'],
-  ['noperspective', '130 NV_shader_noperspective_interpolation', 'es300'],
+  ['flat', `${V130} ${SHADER4}`, 'es100'],
+  ['noperspective', `130 ${SHADER4} NV_shader_noperspective_interpolation`, 'es300'],
   ['patch', gates.TESSELLATION, 'es300'],
   ['sample', gates.SAMPLE_INTERPOLATION, 'es300'],
   ['precise', gates.SHADER5],
@@ -46,7 +46,7 @@ const KEYWORDS: [string, Gate, Gate?][] = [
 const RESERVED: [string, Gate][] = [
   [
     `asm class union enum typedef template this goto inline noinline public static extern external interface long short
-    half fixed unsigned input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using`,
+    half fixed input output hvec2 hvec3 hvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using`,
     ALWAYS,
   ],
   ['packed', '<140 <es300'],
@@ -79,6 +79,8 @@ function buildTable(): Map<string, Keyword> {
     const keyword = { kind: Tok.reserved, gates: [gate], reserved: gate, type: undefined };
     for (const word of wordsIn(words)) keywords.set(word, keyword);
   }
+  // The parser takes the `int` that must follow.
+  keywords.set('unsigned', { kind: Tok.type, gates: [SHADER4], reserved: ALWAYS, type: U32 });
   return keywords;
 }
 

@@ -26,7 +26,7 @@ import {
   vectorOf,
 } from '../../../ir/types.js';
 import * as gates from './gates.js';
-import { ALWAYS, type Gate, V120, V130 } from './gates.js';
+import { ALWAYS, FULL_INTEGERS, type Gate, SHADER4, V120, V130 } from './gates.js';
 
 export interface NamedType {
   readonly type: Type;
@@ -64,12 +64,12 @@ const SHAPES: [string, ImageDim, Gate, Gate?][] = [
   ['1D', '1d', '110', '110'],
   ['2D', '2d', ALWAYS, '110 es300 EXT_shadow_samplers'],
   ['3D', '3d', '110 es300 OES_texture_3D'],
-  ['Cube', 'cube', ALWAYS, V130],
+  ['Cube', 'cube', ALWAYS, `${V130} ${SHADER4}`],
   ['2DRect', 'rect', '140 ARB_texture_rectangle', '140 ARB_texture_rectangle'],
   ['1DArray', '1d', '130 EXT_texture_array', '130 EXT_texture_array'],
   ['2DArray', '2d', `${V130} EXT_texture_array`, `${V130} EXT_texture_array`],
   ['CubeArray', 'cube', CUBE_ARRAYS, CUBE_ARRAYS],
-  ['Buffer', 'buffer', '140 es320 EXT_texture_buffer'],
+  ['Buffer', 'buffer', `140 es320 EXT_texture_buffer ${SHADER4}`],
   ['2DMS', '2d', '150 es310 ARB_texture_multisample'],
   ['2DMSArray', '2d', '150 es320 ARB_texture_multisample OES_texture_storage_multisample_2d_array'],
 ];
@@ -81,7 +81,8 @@ const named = (type: Type, ...required: Gate[]): NamedType => ({ type, gates: re
 function numericType([, prefix, shape, columns, rows]: string[]): NamedType | undefined {
   const [scalar, , , gate] = NUMERIC.find((row) => row[2] === prefix) ?? [];
   if (!scalar || !gate || (shape === 'vec' ? rows : scalar.class !== 'float')) return undefined;
-  if (shape === 'vec') return named(vectorOf(scalar, Number(columns)), gate);
+  // EXT_gpu_shader4 has the unsigned vectors, but calls their scalar `unsigned int`.
+  if (shape === 'vec') return named(vectorOf(scalar, Number(columns)), prefix === 'u' ? FULL_INTEGERS : gate);
   return named(matrixOf(scalar, Number(columns), Number(rows ?? columns)), gate, rows ? V120 : ALWAYS);
 }
 
@@ -103,7 +104,7 @@ function imageType([, prefix, word, suffix, shadow]: string[]): NamedType | unde
   if (word === 'texture') return named(image('texture', dim), 'vulkan', gate);
   if (word === 'image') return named(image('storage', dim), gates.IMAGES, `110 ${gate}`);
   if (shadow) return shadowGate ? named(image('combined', dim), shadowGate) : undefined;
-  return named(image('combined', dim), gate, !prefix ? ALWAYS : dim === 'rect' ? '140' : V130);
+  return named(image('combined', dim), gate, !prefix ? ALWAYS : dim === 'rect' ? `140 ${SHADER4}` : FULL_INTEGERS);
 }
 
 /** There are some 250 names of types and a shader has a dozen, so they are taken apart and not listed. */

@@ -35,7 +35,7 @@ export function atDeclaration(p: Parser): boolean {
     if (next >= Tok.identifier) return true;
     if ((next !== Tok.leftBracket && next !== Tok.semicolon) || !findType(p.c, p.word, p.span)) return false;
   } else if (kind !== Tok.type) return kind === Tok.layout || kind === Tok.precision || kind === Tok.struct;
-  let distance = 1;
+  let distance = p.word.text === 'unsigned' ? 2 : 1;
   for (let depth = 0; depth > 0 || p.peek(distance).kind === Tok.leftBracket; distance++) {
     const inner = p.peek(distance).kind;
     if (inner === Tok.end) break;
@@ -107,7 +107,7 @@ export function parseType(p: Parser, inside?: string): Type {
   } else {
     if (word.kind !== Tok.type && word.kind !== Tok.identifier) p.unexpected('a type');
     type = word.kind === Tok.type ? p.builtinType : (findType(c, word, span) ?? notAType(p));
-    p.advance();
+    p.skipTypeName();
   }
   if (p.at(Tok.leftBracket)) c.require('120 es100', p.span, 'a length after the type');
   return parseDimensions(p, type);

@@ -157,7 +157,7 @@ export function parseParenthesized(p: Parser): Expr {
 
 function parseConstructor(p: Parser, named: Type): Expr {
   const span = p.span;
-  p.advance();
+  p.skipTypeName();
   const type = parseDimensions(p, named);
   return construct(p.c, type, parseArguments(p), span);
 }

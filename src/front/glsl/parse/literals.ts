@@ -2,14 +2,14 @@ import { F16, F32, F64, I16, I32, I64, type ScalarType, U16, U32, U64 } from '..
 import { wrapper } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Checker } from '../check/checker.js';
-import { ALWAYS, DOUBLES, FLOAT16, type Gate, INT16, INT64, V120, V130 } from '../language/gates.js';
+import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT16, INT64, V120, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { integerValue } from '../preprocess/integer-expressions.js';
 import { constant, type Expr } from '../tree.js';
 
 const INTEGER_SUFFIXES: Record<string, [ScalarType, Gate]> = {
   '': [I32, ALWAYS],
-  u: [U32, V130],
+  u: [U32, FULL_INTEGERS],
   l: [I64, INT64],
   ul: [U64, INT64],
   s: [I16, INT16],

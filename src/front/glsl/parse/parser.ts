@@ -41,6 +41,13 @@ export class Parser {
     return this.c.keywords[this.word.id]?.type as Type;
   }
 
+  /** Reads the name of a type, which is one word but for `unsigned int`. */
+  skipTypeName(): void {
+    if (this.advance().text !== 'unsigned') return;
+    if (this.word.text !== 'int') this.unexpected("'int'");
+    this.advance();
+  }
+
   at(kind: Tok): boolean {
     return this.word.kind === kind;
   }
