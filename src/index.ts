@@ -1,19 +1,12 @@
 /** The `tepui` package. What is exported here stays, so export little. */
 
-import { GLSL_ES_BACKEND } from './back/glsl/index.js';
-import { GLSL_SYNTAX } from './back/glsl/minify/index.js';
-import { spirvBackend } from './back/spirv/index.js';
-import { styled } from './back/text/styled.js';
-import { WGSL_BACKEND } from './back/wgsl/index.js';
-import { WGSL_SYNTAX } from './back/wgsl/minify.js';
-import { type Backend, type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
-import { printModule } from './ir/print.js';
+import { backendFor, type CodeFor } from './backends.js';
+import { type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
 import { checkOptions } from './option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, type Target } from './options.js';
 import { runPipeline } from './pipeline.js';
 import { readAny } from './read-any.js';
 import type { ProgramSources } from './sources.js';
-import { IR } from './target/profiles.js';
 
 export type { SourceMap } from './back/text/source-map.js';
 export type { CompileResult, ProgramResult } from './compile.js';
@@ -27,20 +20,6 @@ export type { ProgramSources } from './sources.js';
 export type { Capabilities } from './target/capabilities.js';
 export { spirvExtensions } from './target/extensions.js';
 export { profiles } from './target/profiles.js';
-
-/** What `code` is for a target: the words of SPIR-V, or text. */
-type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
-
-const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
-  wgsl: (options) => styled(WGSL_BACKEND, WGSL_SYNTAX, options),
-  'glsl-es': (options) => styled(GLSL_ES_BACKEND, GLSL_SYNTAX, options),
-  spirv: spirvBackend,
-  ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
-};
-
-function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeFor<T>> {
-  return BACKENDS[options.target ?? 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
-}
 
 /**
  * Compiles one shader: GLSL text, or a SPIR-V module as words or bytes.

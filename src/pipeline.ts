@@ -16,6 +16,7 @@ import { lowerBuiltins } from './lower/interface/lower-builtins.js';
 import { lowerDrawParameters } from './lower/interface/lower-draw-parameters.js';
 import { lowerInterpolation } from './lower/interface/lower-interpolation.js';
 import { lowerOpenGlBuiltins } from './lower/interface/lower-opengl-builtins.js';
+import { lowerViewIndex } from './lower/interface/lower-view-index.js';
 import { mergeComponents } from './lower/interface/merge-components.js';
 import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
@@ -95,6 +96,7 @@ const EXTRAS: Extras = {
   'lower-gathers': lowerGathers,
   'lower-shadow-lookups': lowerShadowLookups,
   'simplify-interface': { joint: simplifyInterface },
+  'lower-view-index': lowerViewIndex,
   'check-es-limits': checkEsLimits,
   'lower-lane-logic': lowerLaneLogic,
   'spill-indexed-values': spillIndexedValues,
@@ -174,7 +176,7 @@ const LINK: readonly Step[] = [
   ['split-samplers', splitSamplers, 'combinedSamplers'],
   ['combine-samplers', 'extra', 'separateSamplers'],
   ['type-comparisons', { joint: typeComparisons }, 'untypedComparison'],
-  ['lower-interpolation', lowerInterpolation, 'interpolationFunctions'],
+  ['lower-interpolation', lowerInterpolation, (has) => !has.interpolationFunctions || !has.beyondEs3],
   ['number-subgroups', numberSubgroups, 'subgroupIds'],
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
@@ -200,6 +202,7 @@ const LOWER: readonly Step[] = [
   ['lower-gathers', 'extra', 'beyondEs3'],
   ['lower-shadow-lookups', 'extra', 'beyondEs3'],
   ['simplify-interface', 'extra', 'locatedVaryings'],
+  ['lower-view-index', 'extra', 'beyondEs3'],
   ['defer-demotion', deferDemotion, 'demote'],
   ['leave-loops-after-discard', leaveLoopsAfterDiscard, 'terminatingDiscard'],
   ['lower-in-software', (module, context) => context.software?.(module, context)],

@@ -32,14 +32,15 @@ export function isGlsl(source: NamedSource): source is GlslSource {
   return 'text' in source;
 }
 
-export const readGlsl: FrontEnd = (shaders, options, { diagnostics, capabilities: { fullPrecision } }) => {
+export const readGlsl: FrontEnd = (shaders, options, { diagnostics, capabilities: target }) => {
+  const { fullPrecision } = target;
   const { stage, zeroInitialize, allFunctions } = options;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
-    { stage, zeroInitialize, allFunctions, fullPrecision, ...glslOptions(options) },
+    { stage, zeroInitialize, allFunctions, fullPrecision, target, ...glslOptions(options) },
     diagnostics,
     read,
   );

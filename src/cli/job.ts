@@ -1,11 +1,12 @@
 /** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
 import { basename, dirname, relative, sep } from 'node:path';
+import { glslOptionsForTarget } from '../backends.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type CompileResult, compile } from '../index.js';
 import { readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
-import { type CompileOptions, glslOptions, OptionError, type Target } from '../options.js';
+import { type CompileOptions, OptionError, type Target } from '../options.js';
 import { preprocessFragment } from '../shadertoy.js';
 import { type Diagnostic, Diagnostics } from '../source/diagnostics.js';
 import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
@@ -134,7 +135,7 @@ function produce(given: string | Uint8Array, job: Job, flags: BuildFlags, names:
     spirvToIr(source, options, diagnostics);
   } else {
     const shader = { name, text: source };
-    const settings = { ...glslOptions(options), stage: options.stage ?? 'fragment' };
+    const settings = { ...glslOptionsForTarget(options), stage: options.stage ?? 'fragment' };
     const read = settings.stage === 'fragment' ? preprocessFragment : preprocess;
     if (product === 'text') code = preprocessedText(preprocess(shader, settings, diagnostics), diagnostics.sources);
     else if (product === 'rule') read(shader, settings, diagnostics);

@@ -1,10 +1,11 @@
 /** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
 import { basename, dirname, join, posix } from 'node:path';
+import { glslOptionsForTarget } from '../backends.js';
 import type { GlslSource, IncludeResolver } from '../front/glsl/options.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
 import type { Stage } from '../ir/interface.js';
 import { type IncludeObserver, includeFrom } from '../node/includes.js';
-import { type CompileOptions, glslOptions } from '../options.js';
+import type { CompileOptions } from '../options.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { GLSLC_STAGES } from './glslc.js';
 
@@ -51,7 +52,7 @@ export class PortableNames {
 export function declaredStage(source: GlslSource, options: CompileOptions): Stage | undefined {
   if (!source.text.includes('shader_stage')) return undefined;
   const diagnostics = new Diagnostics();
-  const { directives } = preprocess(source, { ...glslOptions(options), stage: 'vertex' }, diagnostics);
+  const { directives } = preprocess(source, { ...glslOptionsForTarget(options), stage: 'vertex' }, diagnostics);
   let declared: Stage | undefined;
   for (const { text, span } of directives) {
     const name = /^#pragma shader_stage\s*\(\s*(\w+)\s*\)$/.exec(text)?.[1];

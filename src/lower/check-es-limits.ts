@@ -3,7 +3,7 @@ import { imageOperands } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, F32, type ImageType, type Type } from '../ir/types.js';
+import { containsType, F32, type ImageType, partCount, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
 import { uncommonIn } from '../target/mentions.js';
@@ -55,8 +55,9 @@ function structDepth(type: Type, known: Map<Type, number>): number {
 
 function variableFault(variable: Variable, module: Module): Fault | undefined {
   const { type, space, decorations } = variable;
-  const { builtin, layout, sampling, index, location, component } = decorations;
+  const { builtin, layout, location, component } = decorations;
   const name = interfaceName(variable);
+  if (builtin === 'sampleMask' && partCount(type) > 1) return [`has one word of '${variable.name}'`];
   if (builtin) return ES_BUILTINS[builtin] ? undefined : [`has no '${variable.name}'`];
   if (space === 'storage' || space === 'counter')
     return [
@@ -67,8 +68,6 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return [`cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`];
   if (type.kind === 'image') return imageFault(whole ?? variable);
-  if (sampling === 'sample') return [`cannot interpolate '${name}' at each sample`, "use 'centroid'"];
-  if (index) return [`has no second source of blending, such as '${name}'`];
   if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
     if (component) return [`cannot put '${name}' in a part of a location`, "leave out 'component'"];
     const [count, what] = space === 'input' ? [MAX_ATTRIBUTES, 'attributes'] : [MAX_COLORS, 'colours'];

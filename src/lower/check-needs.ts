@@ -23,6 +23,9 @@ export const REFINEMENTS: readonly (readonly [need: Need, of?: Capability])[] = 
   ['int64Images', 'allImageFormats'],
   ['multiview', 'allBuiltins'],
   ['vertexLayers', 'allBuiltins'],
+  ['sampleShading'],
+  ['clipDistances'],
+  ['dualSourceBlending'],
 ];
 
 /** The refinements that each set of capabilities lacks. */

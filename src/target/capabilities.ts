@@ -162,6 +162,8 @@ export interface Capabilities {
   locatedVaryings: boolean;
   /** The base vertex, the base instance and the index of the draw are built-ins. */
   drawParameters: boolean;
+  /** Even without `drawParameters`, a shader that enables `ANGLE_multi_draw` has the index of the draw as a built-in. */
+  multiDraw: boolean;
   /** `viewIndex`. */
   multiview: boolean;
   /** A stage before the geometry stage may choose the layer and the viewport. */
@@ -176,6 +178,16 @@ export interface Capabilities {
   allBuiltins: boolean;
   /** `interpolateAtCentroid`, `interpolateAtSample` and `interpolateAtOffset`. */
   interpolationFunctions: boolean;
+  /** A fragment shader may run for each sample, and read and write the mask of samples. */
+  sampleShading: boolean;
+  /** `noperspective`. Without it, both ends of such a varying multiply it by their `w`. */
+  noPerspective: boolean;
+  /** `clipDistance`, and `cullDistance` where there are `allBuiltins`. */
+  clipDistances: boolean;
+  /** A fragment shader may give a second colour to blend with: `layout(index = 1)`. */
+  dualSourceBlending: boolean;
+  /** A fragment shader may promise which way it moves the depth. Without it, the promise is left out. */
+  conservativeDepth: boolean;
 }
 
 export type Capability = keyof Capabilities;

@@ -1,6 +1,7 @@
-/** The built-in variables of GLSL ES 3.00. */
+/** The built-in variables of GLSL ES 3.00 and of WebGL 2's extensions. */
 import type { Builtin } from '../ir/interface.js';
-import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import type { Precision } from '../ir/types.js';
 
 export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   position: 'gl_Position',
@@ -13,11 +14,28 @@ export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   fragDepth: 'gl_FragDepth',
   clipDistance: 'gl_ClipDistance',
   cullDistance: 'gl_CullDistance',
+  drawIndex: 'gl_DrawID',
+  viewIndex: 'gl_ViewID_OVR',
+  sampleId: 'gl_SampleID',
+  samplePosition: 'gl_SamplePosition',
+  sampleMask: 'gl_SampleMask',
 };
 
-/** What the last two need, as a shader and an application call it. */
-export const CLIP_EXTENSION = { glsl: 'GL_ANGLE_clip_cull_distance', webgl: 'WEBGL_clip_cull_distance' };
+export const DEPTH_RANGE = 'gl_DepthRange';
+export const NUM_SAMPLES = 'gl_NumSamples';
 
-export function usesClipExtension({ variables }: Module): boolean {
-  return variables.some(({ decorations: { builtin } }) => builtin === 'clipDistance' || builtin === 'cullDistance');
+/** Whether the variable is one of the uniforms that WebGL itself supplies. */
+export function isSuppliedUniform({ name }: Variable): boolean {
+  return name === DEPTH_RANGE || name === NUM_SAMPLES;
+}
+
+const PRECISIONS: Partial<Record<Builtin, Precision>> = {
+  pointCoord: 'medium',
+  samplePosition: 'medium',
+  sampleId: 'low',
+};
+
+/** The precision that GLSL ES gives a built-in input or uniform, if that is not high. */
+export function esPrecisionOf({ name, decorations: { builtin } }: Variable): Precision | undefined {
+  return builtin ? PRECISIONS[builtin] : name === NUM_SAMPLES ? 'low' : undefined;
 }

@@ -3,7 +3,7 @@ import type { Builtin, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Barrier, Discard, Op } from '../ir/op.js';
-import { isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
+import { isAtomic, isInterpolation, isSubgroupOperation } from '../ir/opcodes/table.js';
 import {
   containsType,
   type ImageType,
@@ -18,7 +18,9 @@ import {
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
+import { NUM_SAMPLES } from './es-builtins.js';
 import { mayMentionUncommon, uncommonIn } from './mentions.js';
+import { shadesSamples } from './slots.js';
 
 /** Each as messages call it. */
 export const NEEDS = {
@@ -57,6 +59,9 @@ export const NEEDS = {
   multiview: 'multiview rendering',
   vertexLayers: 'layers and viewports chosen before the geometry stage',
   interpolationFunctions: 'interpolation functions',
+  sampleShading: 'shading and masking of single samples',
+  clipDistances: 'clip and cull distances',
+  dualSourceBlending: 'a second source of blending',
 } as const satisfies Partial<Record<Capability, string>>;
 
 export type Need = keyof typeof NEEDS;
@@ -115,6 +120,11 @@ export const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
   baseInstance: 'drawParameters',
   drawIndex: 'drawParameters',
   viewIndex: 'multiview',
+  sampleId: 'sampleShading',
+  samplePosition: 'sampleShading',
+  sampleMask: 'sampleShading',
+  clipDistance: 'clipDistances',
+  cullDistance: 'clipDistances',
   subgroupSize: 'subgroups',
   subgroupInvocationId: 'subgroups',
   numSubgroups: 'subgroupIds',
@@ -139,15 +149,17 @@ function onlyMovesNarrow({ op, type, args }: Inst): boolean {
   return (isInteger(to) ? isInteger(from) : to.class === from.class) && Math.max(to.bits, from.bits) === 32;
 }
 
-/** A variable that the code does not mention counts only if it is an output, which stays in the interface. */
+/** A variable that the code does not mention counts only if it stays in the interface: an output, or an input per sample. */
 export function findNeeds(module: Module): Map<Need, Span> {
   const finder = new Finder(module);
   finder.note(STAGE_NEEDS[module.stage], module.entry.span);
+  finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.entry.span);
   for (const value of module.overrides.values()) finder.value(value.type, value.span);
   for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
   walkModule(module, (inst) => finder.instruction(inst));
   for (const variable of module.variables) {
-    if (variable.space === 'output' && !variable.decorations.builtin) finder.variable(variable, variable.span);
+    const stays = variable.space === 'output' ? !variable.decorations.builtin : shadesSamples(variable, module.stage);
+    if (stays) finder.variable(variable, variable.span);
   }
   return finder.needs;
 }
@@ -176,7 +188,7 @@ class Finder {
     for (const arg of args) if (arg.op === Op.global) this.variable(arg.variable, span);
     if (this.hasUncommon && !onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
     if (isSubgroupOperation(op) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup)) this.note('subgroups', span);
-    else if (op >= Op.interpolateAtCentroid && op <= Op.interpolateAtOffset) this.note('interpolationFunctions', span);
+    else if (isInterpolation(op)) this.note('interpolationFunctions', span);
     else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
     else if (op === Op.print) this.note('debugPrint', span);
     else if (op === Op.texelPointer) this.note('imageAtomics', span);
@@ -193,9 +205,11 @@ class Finder {
     if (this.seen.has(variable)) return;
     this.seen.add(variable);
     const { type, space } = variable;
-    const { builtin, layout } = variable.decorations;
+    const { builtin, layout, sampling, index } = variable.decorations;
     const { stage, modes } = this.module;
     this.note(builtin ? BUILTIN_NEEDS[builtin] : SPACE_NEEDS[space], span);
+    this.note(sampling === 'sample' ? 'sampleShading' : index === 1 && 'dualSourceBlending', span);
+    this.note(variable.name === NUM_SAMPLES && 'sampleShading', span);
     if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
     if (builtin === 'layer' || builtin === 'viewportIndex')
       this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);

@@ -96,6 +96,7 @@ export const WGSL: Readonly<Capabilities> = {
   interfaceVariables: false,
   locatedVaryings: true,
   drawParameters: false,
+  multiDraw: false,
   multiview: false,
   vertexLayers: false,
   openGlBuiltins: false,
@@ -103,6 +104,11 @@ export const WGSL: Readonly<Capabilities> = {
   subgroupIds: false,
   allBuiltins: false,
   interpolationFunctions: false,
+  sampleShading: true,
+  noPerspective: true,
+  clipDistances: true,
+  dualSourceBlending: true,
+  conservativeDepth: false,
 };
 
 export const CAPABILITY_NAMES = Object.keys(WGSL) as Capability[];
@@ -126,6 +132,7 @@ export const CPU = allBut([
   'nestedResources',
   'aliasedBindings',
   'implicitLocations',
+  'multiDraw',
 ]);
 
 export const VULKAN_VERSIONS = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
@@ -146,6 +153,7 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   'nestedResources',
   'openGlTextures',
   'implicitLocations',
+  'multiDraw',
   'openGlBuiltins',
 ];
 
@@ -154,7 +162,10 @@ export const VULKAN = allBut(NOT_IN_VULKAN);
 
 export const VULKAN_1_0 = allBut([...NOT_IN_VULKAN, 'subgroups']);
 
-/** GLSL ES 3.00, as WebGL 2 takes it. What `beyondEs3` refuses is left on, so that nothing tries to lower it first. */
+/**
+ * GLSL ES 3.00, as WebGL 2 takes it, with the extensions that reflection then lists. What `beyondEs3` refuses is left
+ * on, so that nothing tries to lower it first.
+ */
 export const WEBGL2 = allBut([
   'multiLevelExits',
   'mergedValues',
@@ -206,11 +217,9 @@ export const WEBGL2 = allBut([
   'texelBuffers',
   'locatedVaryings',
   'drawParameters',
-  'multiview',
   'vertexLayers',
   'openGlBuiltins',
   'upperLeftOrigin',
-  'interpolationFunctions',
 ]);
 
 /** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */

@@ -98,3 +98,10 @@ export function varyingName(variable: Variable): string {
 export function isVarying({ space, decorations }: Variable, stage: Stage): boolean {
   return !decorations.builtin && (space === 'input' ? stage !== 'vertex' : space === 'output' && stage !== 'fragment');
 }
+
+/** Whether the input makes a fragment shader run for each sample, which it does even if its value is not needed. */
+export function shadesSamples({ space, decorations }: Variable, stage: Stage): boolean {
+  const { builtin, sampling, referenced } = decorations;
+  const isPerSample = sampling === 'sample' || builtin === 'sampleId' || builtin === 'samplePosition';
+  return isPerSample && stage === 'fragment' && space === 'input' && referenced === true;
+}

@@ -19,12 +19,13 @@ import {
 import { isZeroValue } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { DEPTH_RANGE } from '../../target/es-builtins.js';
 import { glslTypeName } from '../../target/type-names.js';
 import { call, type Expression } from '../text/expression.js';
 import { ModuleScope } from '../text/module-scope.js';
 import { Names } from '../text/names.js';
 import { inner, type Style } from '../text/style.js';
-import { DEPTH_RANGE, ELEMENTS, InterfaceNames } from './interface-names.js';
+import { ELEMENTS, InterfaceNames } from './interface-names.js';
 import { isKeyword, legalName, legalStem } from './reserved.js';
 
 /** An argument of a built-in function. A constant is one that GLSL would not take from a variable. */

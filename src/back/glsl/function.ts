@@ -5,14 +5,15 @@ import { isImageOperation } from '../../ir/opcodes/table.js';
 import { precisionOf } from '../../ir/precision.js';
 import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../ir/types.js';
 import { filledWith } from '../../ir/values.js';
+import { DEPTH_RANGE } from '../../target/es-builtins.js';
 import { type Expression, postfix, primary } from '../text/expression.js';
 import { FunctionWriter } from '../text/function-writer.js';
 import { completes, type Simple, simple } from '../text/statements.js';
 import { marked } from '../text/style.js';
 import { type Argument, type Declarations, isClear } from './declarations.js';
-import { spellGlobal } from './globals.js';
+import { mentionsToKeep, spellGlobal } from './globals.js';
 import { spellImageOperation } from './images.js';
-import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
+import { ELEMENTS } from './interface-names.js';
 import { spellOperation } from './operations.js';
 import { GlslRenderer } from './render.js';
 
@@ -44,7 +45,9 @@ export class GlslFunction extends FunctionWriter<Declarations> {
       const zero = declarations.value(fn.returnType, filledWith(fn.returnType, 0));
       body.push(simple('return', `return ${zero.text}`));
     }
-    const name = fn === declarations.module.entry ? 'main' : declarations.nameOf(fn);
+    const isEntry = fn === declarations.module.entry;
+    if (isEntry) body.unshift(...mentionsToKeep(declarations).map((mention) => simple('other', mention)));
+    const name = isEntry ? 'main' : declarations.nameOf(fn);
     const braces = new GlslRenderer(declarations.style, () => declarations.nameOf({}, 'resumed')).braces(body, '');
     const head = `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')})`;
     return marked(declarations.style, fn.span, `${head} ${braces}`);

@@ -5,21 +5,30 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
 import { F32, partType, type StructType, scalarOf, type Type } from '../../ir/types.js';
-import { ES_BUILTINS } from '../../target/es-builtins.js';
-import { isVarying, varyingsOf } from '../../target/slots.js';
+import { ES_BUILTINS, isSuppliedUniform } from '../../target/es-builtins.js';
+import { isVarying, shadesSamples, varyingsOf } from '../../target/slots.js';
 import { type Std140Member, std140Members } from '../../target/std140.js';
 import { marked } from '../text/style.js';
 import { type Declarations, isClear } from './declarations.js';
-import { DEPTH_RANGE, ELEMENTS } from './interface-names.js';
+import { ELEMENTS } from './interface-names.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): string {
   const { builtin } = variable.decorations;
+  if (builtin === 'sampleMask' && variable.space === 'input') return 'gl_SampleMaskIn';
   if (builtin) return ES_BUILTINS[builtin] as string;
   if (variable.space === 'private') return declarations.nameOf(variable);
-  if (variable.name === DEPTH_RANGE) return DEPTH_RANGE;
+  if (isSuppliedUniform(variable)) return variable.name;
   const bundle = declarations.module.bundles.get(variable);
   const name = declarations.interface.ofVariable(variable);
   return bundle ? name + spellPath(declarations, bundle.type, variable.name.slice(bundle.name.length)) : name;
+}
+
+/** The inputs that make the shader run for each sample, if the code that was written no longer mentions them. */
+export function mentionsToKeep(declarations: Declarations): string[] {
+  const { module, used } = declarations;
+  const dropped = module.variables.filter((variable) => shadesSamples(variable, module.stage) && !used.has(variable));
+  for (const variable of dropped) used.add(variable);
+  return dropped.map((variable) => spellGlobal(declarations, variable));
 }
 
 /** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */
@@ -63,18 +72,18 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
       initializer && !isClear(initializer) ? ` = ${declarations.value(type, initializer.value).text}` : '';
     return `${declarations.declarator(type, declarations.nameOf(variable), precision)}${initial};`;
   }
-  if (variable.name === DEPTH_RANGE) return '';
+  if (isSuppliedUniform(variable)) return '';
   const name = declarations.interface.ofVariable(variable);
   if (decorations.layout) {
     const instance = decorations.anonymous ? '' : ` ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
     return `${declareBlock(declarations, variable)}${instance};`;
   }
   if (space === 'uniform') return `uniform ${declarations.declarator(type, name, precision)};`;
-  const { location, interpolation, sampling, invariant } = decorations;
+  const { location, interpolation, sampling, invariant, index } = decorations;
   const isBare = declarations.style.minify && isSoleColor(module, variable);
   const qualifiers = isVarying(variable, module.stage)
-    ? [invariant && space === 'output' && 'invariant', interpolation === 'flat' && 'flat', sampling]
-    : [location !== undefined && !isBare && `layout(location = ${location})`];
+    ? [invariant && space === 'output' && 'invariant', interpolation !== 'smooth' && interpolation, sampling]
+    : [location !== undefined && !isBare && `layout(location = ${location}${index ? ', index = 1' : ''})`];
   const isWidened = isBare && scalarOf(type) === F32 && declarations.defaults.float === 'high';
   const declarator = declarations.declarator(type, name, isWidened ? 'high' : precision);
   return `${[...qualifiers, space === 'input' ? 'in' : 'out', declarator].filter(Boolean).join(' ')};`;
@@ -84,7 +93,7 @@ function declareGlobal(declarations: Declarations, variable: Variable): string {
 function isSoleColor(module: Module, { space, type, decorations }: Variable): boolean {
   const { stage } = module;
   if (stage !== 'fragment' || space !== 'output' || decorations.location !== 0 || type.kind === 'array') return false;
-  return varyingsOf(module, 'output').length === 1;
+  return !decorations.index && varyingsOf(module, 'output').length === 1;
 }
 
 function redeclareBuiltin(
@@ -93,7 +102,8 @@ function redeclareBuiltin(
   builtin: Builtin,
 ): string {
   const name = ES_BUILTINS[builtin] as string;
-  if (type.kind === 'array') return `${space === 'input' ? 'in' : 'out'} ${declarations.declarator(type, name)};`;
+  if (builtin === 'clipDistance' || builtin === 'cullDistance')
+    return `${space === 'input' ? 'in' : 'out'} ${declarations.declarator(type, name)};`;
   return decorations.invariant && declarations.module.stage === 'vertex' && space === 'output'
     ? `invariant ${name};`
     : '';

@@ -2,13 +2,13 @@
 import type { Module } from '../../ir/module.js';
 import { calleesFirst } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { CLIP_EXTENSION, usesClipExtension } from '../../target/es-builtins.js';
 import { WEBGL2 } from '../../target/profiles.js';
 import { LimitCheck, type Limits } from '../text/limits.js';
 import { joinSections } from '../text/module-scope.js';
 import { Placement } from '../text/placement.js';
 import type { Style } from '../text/style.js';
 import { Declarations } from './declarations.js';
+import { declareModes, requiredExtensions, SHADER_NAMES } from './extensions.js';
 import { GlslFunction } from './function.js';
 import { declareGlobals } from './globals.js';
 import { InterfaceNames } from './interface-names.js';
@@ -28,8 +28,9 @@ function printGlsl(module: Module, context: Context, style: Style = {}): string 
   const globals = declareGlobals(declarations);
   const header = [
     '#version 300 es',
-    ...(usesClipExtension(module) ? [`#extension ${CLIP_EXTENSION.glsl} : require`] : []),
+    ...requiredExtensions(module, context).map((name) => `#extension ${SHADER_NAMES[name]} : require`),
     ...declarations.precisionStatements(),
+    ...declareModes(module, context),
   ];
   const { structs, forwarders, constants } = declarations;
   return joinSections([header, [...forwarders], ...structs, constants, globals, ...functions]);
@@ -42,7 +43,7 @@ function describe(
   style: Style = {},
 ): { features: string[]; renamed: InterfaceNames['renamed'] } {
   return {
-    features: usesClipExtension(module) ? [CLIP_EXTENSION.webgl] : [],
+    features: requiredExtensions(module, context),
     renamed: new InterfaceNames(module, context, style).renamed,
   };
 }

@@ -3,6 +3,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { StructType, Type } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
+import { isSuppliedUniform } from '../../target/es-builtins.js';
 import { isVarying, varyingName } from '../../target/slots.js';
 import { Names } from '../text/names.js';
 import type { Style } from '../text/style.js';
@@ -10,9 +11,6 @@ import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.j
 
 /** The member of the struct that stands for an inner array, since there are no arrays of arrays. */
 export const ELEMENTS = 'e';
-
-/** The one uniform that WebGL itself supplies. */
-export const DEPTH_RANGE = 'gl_DepthRange';
 
 /** A variable or bundle, a block's name, a member of a block that has no instance name, or a struct in any of those. */
 type Entity = object | string;
@@ -25,8 +23,8 @@ interface Claim {
   readonly hint?: string;
 }
 
-function hasName({ name, space, decorations }: Variable): boolean {
-  return space !== 'private' && !decorations.builtin && name !== DEPTH_RANGE;
+function hasName(variable: Variable): boolean {
+  return variable.space !== 'private' && !variable.decorations.builtin && !isSuppliedUniform(variable);
 }
 
 function blockName(variable: Variable, { bundles }: Module): string | undefined {

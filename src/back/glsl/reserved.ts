@@ -15,7 +15,8 @@ const FUNCTIONS = `radians degrees sin cos tan asin acos atan sinh cosh tanh asi
   unpackHalf2x16 length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct transpose
   determinant inverse lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not textureSize texture
   textureProj textureLod textureOffset texelFetch texelFetchOffset textureProjOffset textureLodOffset textureProjLod
-  textureProjLodOffset textureGrad textureGradOffset textureProjGrad textureProjGradOffset dFdx dFdy fwidth`;
+  textureProjLodOffset textureGrad textureGradOffset textureProjGrad textureProjGradOffset dFdx dFdy fwidth
+  interpolateAtCentroid interpolateAtSample interpolateAtOffset`;
 
 let keywords: Set<string> | undefined;
 let functions: Set<string> | undefined;

@@ -15,7 +15,7 @@ import {
   SpvCapability,
 } from '../../spirv/enums.generated.js';
 import { workgroupSize } from '../../target/sizes.js';
-import { firstLane, slotsOf, varyingsOf } from '../../target/slots.js';
+import { firstLane, shadesSamples, slotsOf, varyingsOf } from '../../target/slots.js';
 import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
 import { stringWords } from './words.js';
@@ -28,10 +28,8 @@ export function writeEntryPoint(code: Code): void {
   const { stage, entry } = module;
   // The next stage may declare an output that is never written, and an input's presence can turn sample shading on.
   for (const variable of module.variables) {
-    const { builtin, sampling, referenced } = variable.decorations;
-    const shadesSamples =
-      stage === 'fragment' && (sampling === 'sample' || builtin === 'sampleId' || builtin === 'samplePosition');
-    if (variable.space === 'output' ? !builtin : shadesSamples && referenced) variables.get(variable);
+    if (variable.space === 'output' ? !variable.decorations.builtin : shadesSamples(variable, stage))
+      variables.get(variable);
   }
   if (stage === 'vertex') refuseAliasedAttributes(code);
   const listed: number[] = [];

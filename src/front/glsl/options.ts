@@ -1,4 +1,5 @@
 import type { Stage } from '../../ir/interface.js';
+import type { Capabilities } from '../../target/capabilities.js';
 
 export interface GlslSource {
   name: string;
@@ -18,6 +19,8 @@ export interface GlslOptions {
   stage: Stage;
   /** Whose rules to enforce. Left out, the forms of Vulkan and of OpenGL both pass. */
   dialect?: Dialect;
+  /** Only the extensions that this target can honour have their macros defined. Left out, all do. */
+  target?: Readonly<Capabilities>;
   defines?: Record<string, string | number | boolean>;
   include?: IncludeResolver;
   /** Values for specialization constants, by id or name. Such a constant becomes a plain one. */

@@ -97,3 +97,9 @@ export function isImageOperation(op: Op): boolean {
 export function isSubgroupOperation(op: Op): boolean {
   return op >= Op.subgroupElect && op <= Op.quadSwap;
 }
+
+export const INTERPOLATIONS: readonly Op[] = [Op.interpolateAtCentroid, Op.interpolateAtSample, Op.interpolateAtOffset];
+
+export function isInterpolation(op: Op): boolean {
+  return INTERPOLATIONS.includes(op);
+}

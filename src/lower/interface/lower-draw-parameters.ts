@@ -31,9 +31,12 @@ export function lowerInstanceId(module: Module, { baseInstance, capabilities: { 
 
 export function lowerDrawParameters(module: Module, context: Context): void {
   lowerInstanceId(module, context);
+  // GLSL ES has no other way to `gl_DrawID` than `ANGLE_multi_draw`.
+  const keepsIndex = context.capabilities.multiDraw && module.modes.glsl?.es;
   for (const variable of module.variables) {
-    const name = variable.decorations.builtin && UNIFORM_NAMES[variable.decorations.builtin];
-    if (!name) continue;
+    const { builtin } = variable.decorations;
+    const name = builtin && UNIFORM_NAMES[builtin];
+    if (!name || (builtin === 'drawIndex' && keepsIndex)) continue;
     retype(variable.pointer, 'uniform');
     variable.pointer.name = name;
     variable.decorations = {};

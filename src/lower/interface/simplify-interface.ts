@@ -5,10 +5,11 @@
  *   out Surface { vec3 normal; };   =>   out vec3 Surface.normal;
  *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w
  *
+ * `noperspective` stays in a GLSL ES shader, which has enabled the extension for it.
  * A uniform block that std140 cannot lay out becomes an array of words.
  */
 import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import {
   containsType,
@@ -22,10 +23,12 @@ import {
 } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
 import type { Context } from '../../target/context.js';
+import { interpolationsIn } from '../../target/interpolations.js';
 import { matchByName } from '../../target/match-varyings.js';
-import { isVarying } from '../../target/slots.js';
+import { isVarying, shadesSamples } from '../../target/slots.js';
 import { std140Members } from '../../target/std140.js';
 import { holdAsWords } from '../numbers/word-buffers.js';
+import { type Fault, report } from '../resources/faults.js';
 import { inlineTaking, retypePaths } from '../resources/retype.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
 import { splitVaryingsWhere } from './split-varyings.js';
@@ -34,6 +37,7 @@ import { adjustInput, adjustOutput, builtinVariable, connectVaryings, onEntry } 
 export function simplifyInterface(modules: readonly Module[], context: Context): void {
   const [vertex, fragment] = modules;
   if (fragment) declareAlike(vertex, fragment);
+  const keepsNoPerspective = context.capabilities.noPerspective && modules.some(({ modes }) => modes.glsl?.es);
   for (const module of modules) {
     if (!context.capabilities.beyondEs3) holdAsWords(module, module.variables.filter(defiesStd140), context);
     // `inout` copies, which only a local cannot tell from being passed by reference.
@@ -41,20 +45,23 @@ export function simplifyInterface(modules: readonly Module[], context: Context):
     // The two ends of a block agree on its name, but one of them may have no instance name.
     for (const variable of module.variables)
       if (isVarying(variable, module.stage)) variable.decorations.anonymous = undefined;
-    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module));
+    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module, keepsNoPerspective));
   }
   if (fragment) connect(vertex, fragment);
   for (const module of modules) {
     const uses = variableUses(module);
     // A block of built-ins in SPIR-V lists them all, and merely declaring some has an effect.
-    module.variables = module.variables.filter((variable) => !variable.decorations.builtin || uses.has(variable));
+    module.variables = module.variables.filter(
+      (variable) => !variable.decorations.builtin || uses.has(variable) || shadesSamples(variable, module.stage),
+    );
     for (const variable of [...module.variables]) {
       const { space, initializer, pointer, span } = variable;
       if (space === 'output' && initializer && !isZeroValue(initializer.value))
         onEntry(module, span).store(pointer, initializer);
-      if (isVarying(variable, module.stage)) settleInterpolation(module, variable);
+      if (isVarying(variable, module.stage)) settleInterpolation(module, variable, keepsNoPerspective);
     }
     retypePaths(module);
+    for (const { args, span } of interpolationsIn(module)) report(interpolantFault(args[0]), span, context);
   }
 }
 
@@ -62,7 +69,12 @@ function defiesStd140({ space, type, decorations: { layout } }: Variable): boole
   return space === 'uniform' && layout !== undefined && !std140Members(type as StructType, layout);
 }
 
-function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module): boolean {
+function mustSplit(
+  variable: Variable,
+  uses: Uses | undefined,
+  { stage }: Module,
+  keepsNoPerspective: boolean,
+): boolean {
   const { type, name, space, decorations } = variable;
   if (decorations.builtin) return false;
   if (stage === 'fragment' && space === 'output' && uses?.isIndexed) return true;
@@ -72,7 +84,8 @@ function mustSplit(variable: Variable, uses: Uses | undefined, { stage }: Module
     if (space === 'input' || type.kind !== 'array' || !isLaneType(type.element)) return isAggregate(type);
     return (uses?.direct ?? []).some(({ op }) => op !== Op.access);
   }
-  if (decorations.location !== undefined || decorations.interpolation === 'noperspective') return true;
+  if (decorations.location !== undefined || (decorations.interpolation === 'noperspective' && !keepsNoPerspective))
+    return true;
   if (type.kind === 'struct') return type.members.some((member) => isAggregate(member.type));
   return type.kind === 'array' && isAggregate(type.element);
 }
@@ -99,11 +112,21 @@ function connect(vertex: Module, fragment: Module): void {
   }
 }
 
-function settleInterpolation(module: Module, varying: Variable): void {
+/** The extension interpolates only an input itself, or an element of it. */
+function interpolantFault(pointer: Inst): Fault | undefined {
+  const { name, space, type } = rootOf(pointer).variable;
+  if (type.kind === 'struct') return [`cannot interpolate a member of the struct '${name}'`, 'make it a block'];
+  const hint = "give both its ends one type, and leave out 'noperspective'";
+  return space === 'input'
+    ? undefined
+    : [`cannot interpolate '${name}', which it has to compute from another input`, hint];
+}
+
+function settleInterpolation(module: Module, varying: Variable, keepsNoPerspective: boolean): void {
   const { type, space, decorations } = varying;
   if (containsType(type, (part) => part.kind === 'scalar' && isInteger(part))) decorations.interpolation = 'flat';
-  if (decorations.interpolation === 'flat') decorations.sampling = undefined;
-  if (decorations.interpolation !== 'noperspective' || scalarOf(type) !== F32) return;
+  if (decorations.interpolation === 'flat' && decorations.sampling === 'centroid') decorations.sampling = undefined;
+  if (keepsNoPerspective || decorations.interpolation !== 'noperspective' || scalarOf(type) !== F32) return;
   decorations.interpolation = undefined;
   const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');
   (space === 'input' ? adjustInput : adjustOutput)(module, varying, (b, value) =>

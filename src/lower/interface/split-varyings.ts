@@ -14,13 +14,8 @@ import type { Context } from '../../target/context.js';
 import { type Slot, slotsOf } from '../../target/slots.js';
 import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
 import { type Uses, variableUses } from '../resources/variable-uses.js';
-import { makePrivate, onEachExit, onEntry, successor } from './stand-ins.js';
-
-/** One of the variables that take the place of an input or output. */
-interface Leaf {
-  readonly variable: Variable;
-  readonly path: readonly number[];
-}
+import { interpolateLeaves, type Leaf } from './interpolants.js';
+import { makePrivate, onEachExit, onEntry, pointerAt, successor } from './stand-ins.js';
 
 export function splitVaryings(module: Module, context: Context): void {
   splitVaryingsWhere(module, context, () => true);
@@ -49,6 +44,7 @@ function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap
     (variable.space === 'input' ? inputs : outputs).set(variable, declareLeaves(module, variable, uses.get(variable)));
     makePrivate(variable);
   }
+  interpolateLeaves(module, inputs);
   retypePaths(module);
   copyIn(onEntry(module, module.entry.span), inputs, uses);
   if (outputs.size > 0) onEachExit(module, (b) => copyOut(b, outputs, uses));
@@ -80,10 +76,6 @@ function declareLeaf(module: Module, whole: Variable, { name, type, path, ...qua
   const variable = successor(module, whole, type, { ...qualifiers, block: undefined, anonymous: undefined });
   variable.pointer.name = name;
   return { variable, path };
-}
-
-function pointerAt(b: Builder, whole: Variable, path: readonly number[]): Inst {
-  return path.reduce((pointer, index) => b.access(pointer, index), whole.pointer);
 }
 
 /** Each copy takes the place of the variable's first use, for any error about it to point at. */

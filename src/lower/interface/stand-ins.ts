@@ -46,6 +46,10 @@ export function readBuiltin(b: Builder, builtin: keyof typeof IMPLIED): Inst {
   return b.load(builtinVariable(b.module, 'input', builtin).pointer);
 }
 
+export function pointerAt(b: Builder, whole: Variable, path: readonly number[]): Inst {
+  return path.reduce((pointer, index) => b.access(pointer, index), whole.pointer);
+}
+
 /** Finds the loose uniform, or declares it. */
 export function uniformVariable(module: Module, name: string, type: Type): Variable {
   const declared = module.variables.find((variable) => variable.space === 'uniform' && variable.name === name);

@@ -2,8 +2,10 @@
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { isInterpolation } from '../../ir/opcodes/table.js';
 import { precisionOf, variablePrecision } from '../../ir/precision.js';
 import { hasScalar, type Precision, scalarOf, type Type } from '../../ir/types.js';
+import { esPrecisionOf } from '../../target/es-builtins.js';
 
 /** Literals and bools have none, and take on that of what they are used with. */
 export enum Rank {
@@ -63,7 +65,7 @@ export class Ranks {
     if (!hasPrecision(type)) return Rank.none;
     if (op === Op.constant || op === Op.undef) return this.ofLiterals;
     if (op !== Op.global) return this.ranks[value.id] ?? declaredRank(value);
-    return value.variable.decorations.builtin === 'pointCoord' ? Rank.medium : Rank[variablePrecision(value.variable)];
+    return Rank[esPrecisionOf(value.variable) ?? variablePrecision(value.variable)];
   }
 
   noted(value: Inst): Rank | undefined {
@@ -84,6 +86,7 @@ export class Ranks {
     }
     if ((op >= Op.access && op <= Op.store) || op === Op.combine || op === Op.sample || op === Op.fetch)
       return this.of(args[0]);
+    if (isInterpolation(op)) return this.of(args[0]);
     if (op === Op.call) return Rank[inst.callee.precision];
     if (op === Op.unpackHalf2x16) return Rank.medium;
     if (op === Op.bitcast && [inst, args[0]].every(({ type }) => scalarOf(type).class !== 'float'))

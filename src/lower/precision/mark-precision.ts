@@ -12,6 +12,7 @@ import { withPrecision } from '../../ir/precision.js';
 import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { esPrecisionOf } from '../../target/es-builtins.js';
 import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
 
 /** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
@@ -42,7 +43,8 @@ export function markPrecision(module: Module, { capabilities }: Context): void {
     const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (glsl) {
       // Desktop GLSL has no precision that it does not write, whatever ES says of its built-ins.
-      const isExact = !glsl.es && (op === Op.unpackHalf2x16 || args[0]?.name === 'gl_PointCoord');
+      const isExact =
+        !glsl.es && (op === Op.unpackHalf2x16 || (args[0]?.op === Op.global && esPrecisionOf(args[0].variable)));
       const rank = isExact ? Rank.high : ranks.infer(inst);
       ranks.set(inst, rank);
       inst.flags = withPrecision(inst.flags, mayRelax ? PRECISIONS[rank] : 'high');

@@ -37,6 +37,7 @@ const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
   pointCoord: 'draw a quad for each point, and pass its corners in a varying',
   clipDistance: 'compile the vertex and fragment shaders together, as a program',
   viewIndex: 'draw each view apart, with its index in a uniform',
+  samplePosition: "read an input that is declared 'sample', or look 'gl_SampleID' up in a table",
   layer: 'draw each layer apart',
 };
 
@@ -122,7 +123,9 @@ function variableFault(variable: Variable, stage: Stage, context: Context): Faul
   if (element.kind === 'image') return imageFault(variable, element, context);
   if (!builtin || context.capabilities.allBuiltins) return undefined;
   if (!(space === 'input' ? WEBGPU_INPUTS : WEBGPU_OUTPUTS)[stage]?.includes(builtin)) {
-    return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin], BUILTIN_NEEDS[builtin]];
+    const need = BUILTIN_NEEDS[builtin];
+    const lacking = need && !context.capabilities[need] ? need : undefined;
+    return [`has no '${name}' in a ${stage} shader`, BUILTIN_HINTS[builtin], lacking];
   }
   return partCount(type) > MAX_CLIP_DISTANCES ? [`has at most ${MAX_CLIP_DISTANCES} clip distances`] : undefined;
 }

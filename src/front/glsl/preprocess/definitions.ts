@@ -1,5 +1,6 @@
 /** Where macros come from: `#define` and `#undef`, the `defines` option, and the language itself. */
 import type { Span } from '../../../source/files.js';
+import { canHonour } from '../language/extension-needs.js';
 import { createMacro } from './expander.js';
 import type { Preprocessor } from './preprocessor.js';
 import { describe, type Macro, Tok, type Word } from './words.js';
@@ -70,8 +71,24 @@ const PROFILE_MACROS = new Map([
   ['GL_FRAGMENT_PRECISION_HIGH', 'es100 130'],
 ]);
 
+/**
+ * WebGL defines the macro of `ANGLE_multi_draw` only after the application has enabled the extension, and three.js
+ * writes the `#extension` only then. So a shader without that directive counts on its fallback.
+ */
+const MULTI_DRAW_DIRECTIVE = /#[ \t]*extension[ \t]+GL_ANGLE_multi_draw\b/;
+
+function hasExtensionMacro({ language, options: { target }, files }: Preprocessor, name: string): boolean {
+  if (!language.supports(name) || (target && !canHonour(name, target, language.stage))) return false;
+  return name !== 'ANGLE_multi_draw' || files.some(({ file }) => MULTI_DRAW_DIRECTIVE.test(file.text));
+}
+
 /** Defines the macros of the language. Those that start with `GL_` are many, so each waits until a shader names it. */
-export function predefineMacros({ words, language, diagnostics: { sources } }: Preprocessor): void {
+export function predefineMacros(p: Preprocessor): void {
+  const {
+    words,
+    language,
+    diagnostics: { sources },
+  } = p;
   const predefine = (name: Word, value: number | ((span: Span) => string)): Macro => {
     const isNumber = typeof value === 'number';
     name.macro = createMacro(isNumber ? [words.named(`${value}`, Tok.number)] : []);
@@ -86,7 +103,7 @@ export function predefineMacros({ words, language, diagnostics: { sources } }: P
   const defineIfSupported = (word: Word): void => {
     if (!word.text.startsWith('GL_')) return;
     const gate = PROFILE_MACROS.get(word.text);
-    if (gate ? language.has(gate) : language.supports(word.text.slice(3))) predefine(word, 1);
+    if (gate ? language.has(gate) : hasExtensionMacro(p, word.text.slice(3))) predefine(word, 1);
   };
   words.onNew = defineIfSupported;
 }

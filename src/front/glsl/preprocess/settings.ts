@@ -80,6 +80,8 @@ export function extension(p: Preprocessor): void {
     p.error(`all extensions can be set to 'warn' or 'disable', but not to '${behavior}'`);
   } else if (fullName === 'all' || isSupported) {
     p.extensionChanges.push({ position: p.count, name, on });
+    // The macro may depend on this directive, whose file may be closed before anything names the macro.
+    if (isSupported) p.words.named(fullName);
   } else if (feature) {
     if (on) p.unsupported.add(feature);
   } else {
