@@ -15,6 +15,7 @@ import { type CorpusFile, corpus, Score } from './setup.js';
 import { sourceOf } from './sizes.js';
 import { checkPicture, Tally, testTheCheck } from './webgl/compare.js';
 import { checkExample } from './webgl/example.js';
+import { checkExtensions } from './webgl/extensions.js';
 import { checkRandomProgram } from './webgl/random-programs.js';
 
 const RANDOM_PROGRAMS = 100;
@@ -33,7 +34,7 @@ interface Flags {
 }
 
 const flags = new Command('webgl')
-  .option('--match <text>', "only shaders whose path contains this; or 'program', 'random' or 'limit'")
+  .option('--match <text>', "only shaders whose path contains this; or 'program', 'random', 'limit' or 'extension'")
   .option('--slice', `only one in ${SLICE}, always the same ones`)
   .option('--no-optimize', 'compile as with -O0')
   .option('--verbose', 'show what is refused or flat')
@@ -97,6 +98,7 @@ const isChosen = (name: string, i: number): boolean =>
 
 await score.check('the check itself', () => testTheCheck(gl, options));
 await score.check('examples/hash64.frag', () => checkExample(gl));
+if ('extension'.includes(flags.match ?? '')) await checkExtensions(score);
 const shaders = [...corpus('glsl'), ...corpus('spirv')].filter(({ web, stage }) => web && stage !== 'compute');
 for (const shader of shaders.filter(({ path }, i) => isChosen(path, i)))
   await score.check(shader.path, () => checkShader(shader));

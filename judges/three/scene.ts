@@ -1,4 +1,4 @@
-/** One scene with all that the judge is about: physical materials, three kinds of shadow, skinning and instancing. */
+/** One scene with all that the judge is about: physical materials, three kinds of shadow, skinning, instancing and batching. */
 import * as T from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 
@@ -41,6 +41,19 @@ function ringOfBoxes(): T.InstancedMesh {
   return mesh;
 }
 
+/** Each cone finds its matrix and its colour by `gl_DrawID`. */
+function rowOfCones(): T.BatchedMesh {
+  const count = 4;
+  const mesh = new T.BatchedMesh(count, 256, 512, new T.MeshPhysicalMaterial({ roughness: 0.5 }));
+  const cone = mesh.addGeometry(new T.ConeGeometry(0.3, 0.8, 12));
+  for (let i = 0; i < count; i++) {
+    const instance = mesh.addInstance(cone);
+    mesh.setMatrixAt(instance, new T.Matrix4().setPosition(i - 1.5, 0.4, 2.9));
+    mesh.setColorAt(instance, new T.Color().setHSL(i / count, 0.9, 0.5));
+  }
+  return mesh;
+}
+
 function floor(): T.Mesh {
   const material = new T.MeshPhysicalMaterial({
     map: pattern((x, y) => ((x ^ y) & 4 ? [230, 220, 200, 255] : [150, 160, 170, 255])),
@@ -73,7 +86,7 @@ export function render(renderer: T.WebGLRenderer): void {
     light.shadow.bias = -0.005;
     scene.add(Object.assign(light, { castShadow: true }));
   }
-  for (const mesh of [arm(), ringOfBoxes(), floor(), glass()])
+  for (const mesh of [arm(), ringOfBoxes(), rowOfCones(), floor(), glass()])
     scene.add(Object.assign(mesh, { castShadow: true, receiveShadow: true }));
   const camera = new T.PerspectiveCamera(50, 1, 0.1, 30);
   camera.position.set(0, 4, 5);

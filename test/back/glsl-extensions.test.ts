@@ -137,6 +137,13 @@ describe("WebGL 2's extensions", () => {
     },
   );
 
+  it.each(NEEDED.filter(([, source]) => source.startsWith('#version 450')))('%s is found in SPIR-V (%#)', (feature, source) => {
+    const words = compile(source, { stage: 'fragment', target: 'spirv' }).code;
+    const { code, reflection } = compile(words, { target: 'glsl-es', afterPass: checkEachPass });
+    compile(code, { stage: 'fragment', dialect: 'es', target: 'ir' });
+    expect(reflection.features).toEqual([feature]);
+  });
+
   it("computes a desktop shader's numbers in full, though gl_SampleID is lowp", () => {
     const { code } = toGlsl(`${DESKTOP} void main() { color = vec4(gl_SampleID * 1001); }`);
     expect(code).toMatch(/int \w+ = gl_SampleID;/);

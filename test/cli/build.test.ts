@@ -275,6 +275,16 @@ describe("glslc's flags", () => {
   });
 });
 
+describe("the macros of a target's extensions", () => {
+  it('are those that -E and -M go by', async () => {
+    const choice = '#version 330\n#ifdef GL_ARB_texture_query_lod\nnative\n#else\n#include "fallback.glsl"\n#endif';
+    const files = { 'a.frag': choice, 'fallback.glsl': 'fallback' };
+    expect((await tepui('compile -E a.frag --target spirv', files)).stdout).toContain('native');
+    expect((await tepui('compile -E a.frag --target glsl-es', files)).stdout).not.toContain('native');
+    expect((await tepui('compile -M a.frag --target glsl-es', files)).stdout).toContain('fallback.glsl');
+  });
+});
+
 describe('looking inside', () => {
   const files = { 'a.frag': shader('float x = gl_FragCoord.x;\n  color = vec4(-(-x));') };
 

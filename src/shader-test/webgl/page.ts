@@ -57,7 +57,8 @@ export function runBatch(json: string): string {
     const entries = Object.entries(Object.getOwnPropertyDescriptors(WebGL2RenderingContext));
     state.constants = new Map(entries.map(([name, { value }]) => [value, name]));
     for (const name of state.gl?.getSupportedExtensions() ?? []) {
-      if (/color_buffer_float|clip_cull|float_linear/.test(name)) state.gl?.getExtension(name);
+      const isForShaders = /clip_cull|multi_draw$|multiview|sample_variables|_interpolation|conservative|blend_func/;
+      if (/color_buffer_float|float_linear/.test(name) || isForShaders.test(name)) state.gl?.getExtension(name);
     }
   }
   const { gl, objects, constants } = state;

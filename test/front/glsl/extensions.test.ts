@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { loadShader, type RenderOptions } from '../../../src/cpu/index.js';
 import { compile } from '../../../src/index.js';
-import { asFloats, compute, drawAlike, QUAD } from '../../link/lowered.js';
+import { asFloats, compute, draw, drawAlike, QUAD } from '../../link/lowered.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { errorsOf, folded } from './front-end.js';
 
@@ -128,5 +128,12 @@ describe("ANGLE's draw parameters", () => {
       void main() { gl_Position = vec4(gl_DrawID, gl_BaseVertex, gl_BaseInstance, 1); }`;
     const { code } = compile(vertex, { stage: 'vertex' });
     expect(code).toContain('(uniforms.gl_DrawID, uniforms.gl_BaseVertex, uniforms.gl_BaseInstance)');
+  });
+});
+
+describe('gl_NumSamples', () => {
+  it('is 1 until it is set', () => {
+    const fragment = '#version 400\nout vec4 color; void main() { color = vec4(gl_NumSamples); }';
+    expect(draw({ fragment })).toEqual([[1, 1, 1, 1]]);
   });
 });
