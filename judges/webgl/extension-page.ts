@@ -37,7 +37,14 @@ export function drawScene({ vertex, fragment, features, setup }: Scene): number[
       gl.bindTexture(gl.TEXTURE_2D_ARRAY, layers);
       gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, gl.RGBA8, side, side, views);
       gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-      gl.getExtension('OVR_multiview2')?.framebufferTextureMultiviewOVR(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, layers, 0, 0, views);
+      gl.getExtension('OVR_multiview2')?.framebufferTextureMultiviewOVR(
+        gl.FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0,
+        layers,
+        0,
+        0,
+        views,
+      );
     } else if (setup === 'depth') {
       gl.enable(gl.DEPTH_TEST);
     } else if (setup === 'dual-source') {

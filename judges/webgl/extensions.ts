@@ -45,7 +45,10 @@ const CASES: Record<string, Case> = {
   'the number and place of a sample': {
     feature: SAMPLES,
     setup: 'multisample',
-    fragment: ['', 'color = vec4(gl_SampleID == 2, gl_SamplePosition.x * gl_SamplePosition.y, float(gl_NumSamples) / 8.0, 1);'],
+    fragment: [
+      '',
+      'color = vec4(gl_SampleID == 2, gl_SamplePosition.x * gl_SamplePosition.y, float(gl_NumSamples) / 8.0, 1);',
+    ],
     desktop: same,
   },
   'a mask of samples': {
@@ -86,7 +89,10 @@ const CASES: Record<string, Case> = {
   'a depth that only grows': {
     feature: 'EXT_conservative_depth',
     setup: 'depth',
-    fragment: ['layout(depth_greater) out float gl_FragDepth;', 'gl_FragDepth = 0.5 + 0.15 * gl_FragCoord.x; color = vec4(1);'],
+    fragment: [
+      'layout(depth_greater) out float gl_FragDepth;',
+      'gl_FragDepth = 0.5 + 0.15 * gl_FragCoord.x; color = vec4(1);',
+    ],
     desktop: same,
   },
   'a clip distance': {
@@ -123,7 +129,9 @@ function sourcesOf({ vertex = ['', ''], fragment }: Case, complete: (text: strin
 function translationsOf(one: Case, es: Stages, way: CompileOptions): Scene[] {
   const { feature, setup, desktop } = one;
   const options = { ...way, target: 'glsl-es' } as const;
-  const [vertex, fragment] = (['vertex', 'fragment'] as const).map((stage) => compile(es[stage], { ...options, stage }));
+  const [vertex, fragment] = (['vertex', 'fragment'] as const).map((stage) =>
+    compile(es[stage], { ...options, stage }),
+  );
   const programs = [{ vertex, fragment }];
   if (desktop) {
     const sources = sourcesOf(one, (text) => `#version 450\n${desktop(text)}`);
@@ -157,7 +165,10 @@ async function checkIn(browser: Browser, cases: [string, Case][], score: Score):
   const draw = (scene: Scene): Promise<ReturnType<typeof drawScene>> => page.evaluate(drawScene, scene);
   for (const [name, one] of cases) {
     const { feature, directive = feature, setup } = one;
-    const es = sourcesOf(one, (text) => `#version 300 es\n#extension GL_${directive} : require\nprecision highp float;\n${text}`);
+    const es = sourcesOf(
+      one,
+      (text) => `#version 300 es\n#extension GL_${directive} : require\nprecision highp float;\n${text}`,
+    );
     const expected = await draw({ ...es, features: [feature], setup });
     if (expected === null) {
       rest.push([name, one]);
@@ -169,7 +180,10 @@ async function checkIn(browser: Browser, cases: [string, Case][], score: Score):
       for (const scene of WAYS.flatMap((way) => translationsOf(one, es, way))) {
         const pixels = await draw(scene);
         assert(Array.isArray(pixels), `${pixels}`);
-        assert(pixels.every((byte, i) => Math.abs(byte - expected[i]) <= 2), `the pictures differ:\n${scene.fragment}`);
+        assert(
+          pixels.every((byte, i) => Math.abs(byte - expected[i]) <= 2),
+          `the pictures differ:\n${scene.fragment}`,
+        );
       }
     });
   }

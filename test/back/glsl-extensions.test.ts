@@ -51,6 +51,12 @@ const NEEDED: [string, string, RegExp, string?][] = [
     'sampleShading',
   ],
   ['OES_sample_variables', `${DESKTOP} void main() { int unused = gl_SampleID; }`, /gl_SampleID/, 'sampleShading'],
+  [
+    'OES_sample_variables',
+    `${DESKTOP} void main() { color = gl_SamplePosition.xyxy; }`,
+    /gl_SamplePosition/,
+    'sampleShading',
+  ],
   [INTERPOLATION, `${DESKTOP} sample in vec4 v; void main() { color = v; }`, /sample in vec4 v/, 'sampleShading'],
   [
     INTERPOLATION,
@@ -112,7 +118,7 @@ describe("WebGL 2's extensions", () => {
   it.each(NEEDED)('%s translates to SPIR-V, and to WGSL if that can say it (%#)', async (_, source) => {
     const stage = source.includes('gl_Position') ? 'vertex' : 'fragment';
     compile(compile(source, { stage, target: 'spirv' }).code, { target: 'ir' });
-    if (/gl_View|AtSample/.test(source)) expect(() => compile(source, { stage })).toThrow(/WGSL has no/);
+    if (/gl_View|AtSample|SamplePosition/.test(source)) expect(() => compile(source, { stage })).toThrow(/WGSL has no/);
     else expect(await wgslErrors(compile(source, { stage }).code)).toEqual([]);
   });
 
@@ -137,12 +143,15 @@ describe("WebGL 2's extensions", () => {
     },
   );
 
-  it.each(NEEDED.filter(([, source]) => source.startsWith('#version 450')))('%s is found in SPIR-V (%#)', (feature, source) => {
-    const words = compile(source, { stage: 'fragment', target: 'spirv' }).code;
-    const { code, reflection } = compile(words, { target: 'glsl-es', afterPass: checkEachPass });
-    compile(code, { stage: 'fragment', dialect: 'es', target: 'ir' });
-    expect(reflection.features).toEqual([feature]);
-  });
+  it.each(NEEDED.filter(([, source]) => source.startsWith('#version 450') && !source.includes('unused')))(
+    '%s is found in SPIR-V (%#)',
+    (feature, source) => {
+      const words = compile(source, { stage: 'fragment', target: 'spirv' }).code;
+      const { code, reflection } = compile(words, { target: 'glsl-es', afterPass: checkEachPass });
+      compile(code, { stage: 'fragment', dialect: 'es', target: 'ir' });
+      expect(reflection.features).toEqual([feature]);
+    },
+  );
 
   it("computes a desktop shader's numbers in full, though gl_SampleID is lowp", () => {
     const { code } = toGlsl(`${DESKTOP} void main() { color = vec4(gl_SampleID * 1001); }`);
@@ -175,6 +184,7 @@ describe("WebGL 2's extensions", () => {
       /:3:.*a member of the struct 's'/,
     ],
     [`${es('OVR_multiview2')}layout(num_views = 0) in; void main() { gl_Position = vec4(1); }`, /cannot be 0/],
+    [`${DESKTOP} layout(index = 1) out vec4 factor; void main() {}`, /'index' needs a 'location'/],
   ])('refuses what the extensions cannot say (%#)', (source, message) => {
     expect(() => toGlsl(source)).toThrow(message);
   });

@@ -130,6 +130,6 @@ void main() { gl_Position = offsets[gl_ViewIndex]; }`;
     expect(status).toBe(0);
     expect(stdout).toMatch(/needs +wgsl +glsl-es +spirv +cpu/);
     expect(stdout).toMatch(/pushConstants +lowered +lowered +native +lowered/);
-    expect(stdout).toMatch(/multiview +no +no +native +native .*line 4/);
+    expect(stdout).toMatch(/multiview +no +native +native +native .*line 4/);
   });
 });

@@ -11,7 +11,7 @@ describe('extensions', () => {
     expect(spirvExtensions(profiles.spirv)).toEqual(
       expect.arrayContaining(['SPV_KHR_variable_pointers', 'SPV_KHR_16bit_storage']),
     );
-    expect(spirvExtensions(profiles['glsl-es'])).toEqual([]);
+    expect(spirvExtensions(profiles['glsl-es'])).toEqual(['SPV_KHR_multiview']);
     expect(spirvExtensions(profiles.wgsl)).not.toContain('SPV_KHR_multiview');
   });
 

@@ -13,7 +13,8 @@ export function gatherUniforms(modules: readonly Module[]): void {
   if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return;
   // A framebuffer has one sample until the application says otherwise.
   for (const module of modules)
-    for (const variable of module.variables) if (variable.name === NUM_SAMPLES) variable.initializer = module.number(variable.type, 1);
+    for (const variable of module.variables)
+      if (variable.name === NUM_SAMPLES) variable.initializer = module.number(variable.type, 1);
   const members = distinctVariables(modules, isLooseUniform);
   const layout = structLayout(
     members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),

@@ -5,6 +5,7 @@ import { compileProgram } from '../../index.js';
 import { CompileError } from '../../source/diagnostics.js';
 import type { Backend, Device, TestProgram } from '../backend.js';
 import { refusalOf } from '../refusal.js';
+import { Unsupported } from '../verdict.js';
 import { WebGlDevice } from './device.js';
 import { RemoteGl } from './remote-gl.js';
 
@@ -31,7 +32,10 @@ async function translate(program: TestProgram): Promise<{ vertex?: CompiledStage
 async function link(gl: RemoteGl, program: TestProgram, width: number, height: number): Promise<Device> {
   const { vertex, fragment } = await translate(program);
   gl.reset();
-  const linked = await gl.link({ vertex: vertex?.code, fragment: fragment?.code });
+  const linked = await gl.link({ vertex: vertex?.code, fragment: fragment?.code }).catch((error: unknown) => {
+    const missing = /'(GL_\w+)' : extension is not supported/.exec(String(error));
+    throw missing ? new Unsupported(`a Chromium with ${missing[1]}`) : error;
+  });
   const stages = [vertex, fragment].flatMap((stage) => stage?.reflection ?? []);
   return new WebGlDevice(gl, linked, stages, [width, height]);
 }

@@ -27,6 +27,13 @@ const USES: Use[] = [
   ['EXT_nonuniform_qualifier', 'spirv', '450', 'uniform sampler2D s[]; flat in int i;', 'texture(s[i], vec2(0)).x'],
   ['ARB_gpu_shader5', 'spirv', '330', MAP, 'interpolateAtSample(uv, 1).x + textureGather(map, uv, 1).x'],
   ['ARB_derivative_control', 'wgsl spirv', '330', MAP, 'dFdxFine(uv.x)'],
+  [
+    'ARB_fragment_coord_conventions',
+    'wgsl spirv',
+    '130',
+    'layout(origin_upper_left) in vec4 gl_FragCoord;',
+    'gl_FragCoord.y',
+  ],
   ['ARB_fragment_layer_viewport', 'spirv', '330', '', 'float(gl_Layer)'],
   ['ARB_cull_distance', 'glsl-es spirv', '330', 'in float gl_CullDistance[1];', 'gl_CullDistance[0]'],
   ['ARB_ES3_1_compatibility', 'spirv', '440', '', 'float(gl_HelperInvocation)'],

@@ -153,6 +153,7 @@ export function checkInputOrOutput(
   }
   if (q.layout?.component !== undefined) checkComponent(c, q.layout.component, type, q.span);
   if ((q.layout?.index ?? 0) > 1) c.error(q.span, "'index' must be 0 or 1");
+  if (q.layout?.index && q.layout.location === undefined) c.error(q.span, "'index' needs a 'location'");
   const { stream, xfb_buffer, xfb_offset, xfb_stride } = q.layout ?? {};
   if (space === 'input' && (xfb_buffer ?? xfb_offset ?? xfb_stride) !== undefined)
     c.error(q.span, 'transform feedback captures only outputs');

@@ -29,6 +29,7 @@ const NEEDED: readonly (readonly [extensions: RegExp, ...needed: Capability[]])[
   [/_nonuniform_qualifier$/, 'resourceArrays', 'descriptorIndexing'],
 
   [/_shader_draw_parameters$|_base_vertex_base_instance/, 'drawParameters'],
+  [/_fragment_coord_conventions$/, 'upperLeftOrigin'],
   [/_multiview2?$/, 'multiview'],
   [/_viewport_layer_array$|^AMD_vertex_shader_/, 'vertexLayers'],
   [/_fragment_layer_viewport$|_ES3_1_compatibility$|_demote_to_helper_invocation$/, 'beyondEs3', 'allBuiltins'],
