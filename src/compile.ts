@@ -5,7 +5,7 @@ import { type CompileOptions, createContext, type Profile } from './options.js';
 import type { runPipeline } from './pipeline.js';
 import type { Reflection } from './reflect/reflection.js';
 import type { Diagnostic } from './source/diagnostics.js';
-import { type FrontEnd, named, type ProgramSources, type ShaderSource, sourcesByStage } from './sources.js';
+import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
 import type { Context } from './target/context.js';
 
 export interface Backend<Code> extends Profile {
@@ -56,9 +56,7 @@ export function compileStages<Sources extends ProgramSources, Code>(
   backend: Backend<Code>,
 ): ProgramResult<Sources, Code> {
   const context = { ...createContext(options, backend), program: true };
-  const modules = [...sourcesByStage(sources)].map(([stage, shaders]) =>
-    frontEnd(shaders, { ...options, stage }, context),
-  );
+  const modules = readStages([...sourcesByStage(sources)], options, frontEnd, context);
   const reflections = pipeline(modules, context);
   const whole = modules.length > 1 ? { ...context, linked: modules } : context;
   const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, whole)]);

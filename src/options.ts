@@ -2,6 +2,7 @@
 
 import type { SpirvOptions } from './back/spirv/index.js';
 import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options.js';
+import { type ApiChoice, DEPTH_RANGES } from './ir/conventions.js';
 import { STAGES, type Stage } from './ir/interface.js';
 import {
   BOOLEAN,
@@ -26,7 +27,6 @@ export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
-export const DEPTH_RANGES = ['zero-to-one', 'minus-one-to-one'] as const;
 
 export type Target = (typeof TARGETS)[number];
 
@@ -69,6 +69,8 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   sourceMap?: boolean;
   /** @internal */
   defaultVersion?: GlslOptions['defaultVersion'];
+  /** @internal */
+  apiChoice?: ApiChoice;
   /** @internal */
   afterPass?: Context['afterPass'];
   /** @internal */
@@ -115,6 +117,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   vulkan: VULKAN_VERSIONS,
   debug: [true, false, 'names'],
   defaultVersion: { ...STRING, internal: true },
+  apiChoice: { ...RECORD, internal: true },
   afterPass: { ...FUNCTION, internal: true },
   onRule: { ...FUNCTION, internal: true },
 };
@@ -198,11 +201,11 @@ export function createContext(options: CompileOptions, profile: Profile, diagnos
 }
 
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {
-  const { dialect, defines, include, specialization, defaultVersion, entryPoint } = options;
+  const { dialect, defines, include, specialization, defaultVersion, apiChoice, entryPoint } = options;
   if (entryPoint !== undefined && entryPoint !== 'main') {
     throw new OptionError(
       `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
     );
   }
-  return { dialect, defines, include, specialization, defaultVersion };
+  return { dialect, defines, include, specialization, defaultVersion, apiChoice };
 }

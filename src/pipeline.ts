@@ -2,7 +2,9 @@
 import type { Module } from './ir/module.js';
 import { assignBindings } from './link/assign-bindings.js';
 import { assignColorLocations, assignLocations } from './link/assign-locations.js';
+import { checkInitializers } from './link/check-initializers.js';
 import { checkProgram, inStageOrder } from './link/check-program.js';
+import { checkProvokingVertex } from './link/check-provoking-vertex.js';
 import { checkSpecialization } from './link/check-specialization.js';
 import { checkEsLimits } from './lower/check-es-limits.js';
 import { checkNeeds } from './lower/check-needs.js';
@@ -17,6 +19,7 @@ import { lowerDrawParameters } from './lower/interface/lower-draw-parameters.js'
 import { lowerInterpolation } from './lower/interface/lower-interpolation.js';
 import { lowerOpenGlBuiltins } from './lower/interface/lower-opengl-builtins.js';
 import { lowerViewIndex } from './lower/interface/lower-view-index.js';
+import { mapDepthRange } from './lower/interface/map-depth-range.js';
 import { mergeComponents } from './lower/interface/merge-components.js';
 import { numberSubgroups } from './lower/interface/number-subgroups.js';
 import { removeUnusedInputs } from './lower/interface/remove-unused-inputs.js';
@@ -35,8 +38,10 @@ import { lowerOperandTypes } from './lower/lower-operand-types.js';
 import { lowerOperations } from './lower/lower-operations.js';
 import { mergeFences } from './lower/merge-fences.js';
 import { markPrecision } from './lower/precision/mark-precision.js';
+import { matchUniformPrecision } from './lower/precision/match-uniform-precision.js';
 import { raisePrecision } from './lower/precision/raise-precision.js';
 import { proveBarrierUniformity } from './lower/prove-barrier-uniformity.js';
+import { removeExecutionModes } from './lower/remove-execution-modes.js';
 import { removePrints } from './lower/remove-prints.js';
 import { checkStage, checkSupport } from './lower/resources/check-support.js';
 import { combineSamplers } from './lower/resources/combine-samplers.js';
@@ -86,6 +91,7 @@ type When = 'optimize' | Capability | ((has: Capabilities) => boolean);
 
 /** These make up for nothing that WGSL lacks. Steps only name them, so that a bundle can do without them. */
 const EXTRAS: Extras = {
+  'match-uniform-precision': { joint: matchUniformPrecision },
   'mark-precision': markPrecision,
   'inline-resource-arguments': inlineResourceArguments,
   'lower-operand-types': lowerOperandTypes,
@@ -114,6 +120,7 @@ const PREPARE: readonly Step[] = [
   ['check-program', { joint: checkProgram }],
   ['check-specialization', { joint: checkSpecialization }],
   ['check-stage', checkStage],
+  ['match-uniform-precision', 'extra', 'explicitPrecision'],
   ['mark-precision', 'extra', 'fullPrecision'],
   ['freeze-overrides', freezeOverrides, 'specializedTypes'],
   ['split-resource-arrays', splitResourceArrays],
@@ -121,6 +128,7 @@ const PREPARE: readonly Step[] = [
   ['fix-uniforms', { joint: fixUniforms }],
   ['apply-fixed-function', applyFixedFunction],
   ['adapt-coordinates', { joint: adaptCoordinates }],
+  ['map-depth-range', { joint: mapDepthRange }],
   ['propagate-precise', keepPrecise],
 ];
 
@@ -166,6 +174,9 @@ const OPTIMIZE_AGAIN: readonly Step[] = [
 
 /** These settle the interface, which reflection then notes while it still has the author's types. */
 const LINK: readonly Step[] = [
+  ['check-initializers', checkInitializers, 'uniformInitializers'],
+  ['check-provoking-vertex', { joint: checkProvokingVertex }],
+  ['remove-execution-modes', removeExecutionModes],
   ['remove-prints', removePrints, 'debugPrint'],
   ['lower-operations', lowerOperations],
   ['lower-operand-types', 'extra', 'allOperandTypes'],

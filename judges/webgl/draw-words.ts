@@ -1,6 +1,6 @@
 import { GL, type RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
 
-const COVERING = `#version 300 es
+export const COVERING = `#version 300 es
 void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }`;
 
 /** Draws one row with a shader that has one uniform, and gives each pixel's four bytes as a word. */

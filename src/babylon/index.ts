@@ -15,9 +15,9 @@ export interface Compilers {
 
 /**
  * Babylon numbers bindings and locations itself, by Vulkan's rules, so a declaration that it has not numbered is an
- * error and not one to make room for. Its shaders were written on WebGL and on Tint, which both start variables at zero.
+ * error and not one to make room for.
  */
-const BABYLONS_RULES: FrontEndOptions = { dialect: 'vulkan', zeroInitialize: true };
+const BABYLONS_RULES: FrontEndOptions = { dialect: 'vulkan' };
 
 /** Babylon hands twgsl whatever glslang gave it, so the first does all the work. A page keeps only its first twgsl. */
 function convertSpirV2WGSL(compiled: string): string {

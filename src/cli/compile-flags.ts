@@ -1,15 +1,26 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
 import { type Command, Option } from 'commander';
+import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
 import { includeFrom } from '../node/includes.js';
-import { type CompileOptions, DEPTH_RANGES, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
+import { type CompileOptions, DIALECTS, FLIPS, INLINE_MODES } from '../options.js';
 import type { Capability } from '../target/capabilities.js';
 import { VULKAN_VERSIONS } from '../target/profiles.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
 /** Those that have the name and the value of their option. */
-const PLAIN = ['stage', 'dialect', 'inline', 'exactFloat', 'flipY', 'depthRange', 'vulkan', 'scalarize'] as const;
+const PLAIN = [
+  'stage',
+  'dialect',
+  'apiChoice',
+  'inline',
+  'exactFloat',
+  'flipY',
+  'depthRange',
+  'vulkan',
+  'scalarize',
+] as const;
 
 export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number]> {
   O?: string;
@@ -47,7 +58,12 @@ export function addCompileFlags(
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
     .option('--lower <names>', "lower these features, or 'all', even where the target has them", each(String))
     .addOption(new Option('--flip-y <what>', "turn OpenGL's Y axis into WebGPU's").choices(FLIPS))
-    .addOption(new Option('--depth-range <range>', 'the depths that gl_Position spans').choices(DEPTH_RANGES))
+    .addOption(
+      new Option(
+        '--depth-range <range>',
+        "the depths that gl_Position spans, if not those of the source's API",
+      ).choices(DEPTH_RANGES),
+    )
     .addOption(
       new Option('--vulkan <version>', 'the Vulkan that SPIR-V is for; 1.1 by default').choices(VULKAN_VERSIONS),
     )

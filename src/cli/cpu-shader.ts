@@ -73,14 +73,13 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   const { code, reflection, diagnostics } = compileShader(source, options, readAny, runPipeline, {
     name: 'the CPU',
     capabilities: CPU,
-    print: ({ modes }) => modes,
+    print: ({ conventions }) => conventions,
   });
   checkStage(reflection.stage);
   printDiagnostics(diagnostics);
   const print = (line: string): void => console.error(line);
   const shader = await blamingFlags(() => loadShader(source, { ...options, engine, threads, check, maxSteps, print }));
-  const isOpenGl = flags.dialect ? flags.dialect !== 'vulkan' : Boolean(code.originLowerLeft);
-  return { shader, reflection, isUpward: stage === 'fragment' && isOpenGl, inputs };
+  return { shader, reflection, isUpward: stage === 'fragment' && code.origin === 'lower-left', inputs };
 }
 
 export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly string[]): void {

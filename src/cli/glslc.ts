@@ -1,5 +1,6 @@
 /** The flags that build scripts give to glslc, and what they come to in tepui's own. */
 import { type Command, Option } from 'commander';
+import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import { OptionError } from '../options.js';
 import { VULKAN_VERSIONS, type VulkanVersion } from '../target/profiles.js';
@@ -113,15 +114,15 @@ export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags
     throw new OptionError('tepui writes SPIR-V for Vulkan only: leave out --target-env to take OpenGL shaders there');
   const isStrict = flags.targetEnv && !flags.fautoBindUniforms && !flags.fautoMapLocations;
   const dialect = flags.dialect ?? (isStrict ? api : undefined);
-  const saysVulkan = api === 'vulkan' && !dialect && (isForSpirv || flags.targetEnv);
   return {
     ...flags,
     dialect,
+    apiChoice: isForSpirv || flags.targetEnv ? choiceOfDialect(dialect ?? api) : undefined,
     vulkan:
       flags.vulkan ?? SPIRV_VERSIONS[targetSpv] ?? VULKAN_VERSIONS.find((one) => targetEnv.endsWith(one)) ?? '1.0',
     // Engines read the names that glslc leaves in a module that it does not optimize.
     debugNames: flags.debugNames || (flags.O ?? '0') === '0',
-    D: [...(saysVulkan ? [['VULKAN', '100']] : []), ...(flags.D ?? []).map(([name, value = '']) => [name, value])],
+    D: (flags.D ?? []).map(([name, value = '']) => [name, value]),
   };
 }
 

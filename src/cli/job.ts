@@ -3,6 +3,7 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { glslOptionsForTarget } from '../backends.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
+import { findApi } from '../front/glsl/read-units.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type CompileResult, compile } from '../index.js';
 import { readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
@@ -137,6 +138,9 @@ function produce(given: string | Uint8Array, job: Job, flags: BuildFlags, names:
     const shader = { name, text: source };
     const settings = { ...glslOptionsForTarget(options), stage: options.stage ?? 'fragment' };
     const read = settings.stage === 'fragment' ? preprocessFragment : preprocess;
+    // Only the declarations tell whether `VULKAN` is defined.
+    if (product === 'text' || product === 'rule')
+      settings.apiChoice = findApi([shader], settings, read) ?? settings.apiChoice;
     if (product === 'text') code = preprocessedText(preprocess(shader, settings, diagnostics), diagnostics.sources);
     else if (product === 'rule') read(shader, settings, diagnostics);
     else checkGlsl(shader, settings, diagnostics, read);

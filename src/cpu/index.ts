@@ -1,5 +1,6 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
 
+import { CONVENTIONS } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions } from '../options.js';
@@ -130,7 +131,7 @@ export function loadShader(
   const load = <Loaded extends Executable>(kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
     new Program(
       sources,
-      { ...options, ...(check && { optimize: false, zeroInitialize: false }), ...extra },
+      { ...options, ...(check && { optimize: false, zeroing: 'none' }), ...extra },
       (context) => kind.create(settings, context),
       kind,
     );
@@ -183,11 +184,12 @@ export function loadShader(
       const bindings = merge(base, withFields('the options of render', settings, RENDER_FIELDS));
       const program = programFor(bindings);
       const fragment = stageOf(program, 'fragment', 'render');
-      const isOpenGl = dialect ? dialect !== 'vulkan' : fragment.module.modes.originLowerLeft;
-      const { convention = isOpenGl ? 'opengl' : 'vulkan' } = settings;
+      const { convention = fragment.module.conventions.origin === 'lower-left' ? 'opengl' : 'vulkan' } = settings;
       oneOf('convention', convention, ['opengl', 'vulkan']);
+      const own = (program.stage('vertex') ?? fragment).module.conventions;
+      const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
       bindResources(program, bindings, true);
-      return program.run(() => renderPicture(program, fragment, settings, convention));
+      return program.run(() => renderPicture(program, fragment, settings, { convention, depthRange }));
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       if (typeof name !== 'string') throw new TypeError("call takes a function's name first");

@@ -7,7 +7,7 @@ import { createContext } from '../options.js';
 import { runPipeline } from '../pipeline.js';
 import { readAny } from '../read-any.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { FrontEndOptions, NamedSource } from '../sources.js';
+import { type FrontEndOptions, type NamedSource, readStages } from '../sources.js';
 import type { Context } from '../target/context.js';
 import { bindingKey } from '../target/resources.js';
 import type { Engine, EngineKind, Executable, Resource } from './engine.js';
@@ -48,10 +48,11 @@ export class Program<Loaded extends Executable = Executable> {
       program: options.link,
       keepLoops: true,
     };
-    const modules = [...STAGES, undefined].flatMap((stage) => {
+    const stages = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
-      return shaders ? [readAny(shaders, { ...options, stage }, context)] : [];
+      return shaders ? [[stage, shaders] as const] : [];
     });
+    const modules = readStages(stages, options, readAny, context);
     context.diagnostics.throwIfFailed();
     for (const { space, name, type } of modules[0]?.variables ?? []) {
       if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))

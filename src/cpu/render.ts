@@ -14,7 +14,7 @@ import { interpreterEngine } from './interpreter/engine.js';
 import type { Program } from './program.js';
 import { type DrawCall, GraphicsPipeline } from './raster/draw.js';
 import { assembleTriangles, TOPOLOGIES, type Topology } from './raster/topology.js';
-import type { Convention } from './raster/triangle.js';
+import type { Convention, Viewport } from './raster/triangle.js';
 import { assemble, scalarsOf } from './scalars.js';
 import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } from './texture.js';
 
@@ -228,7 +228,7 @@ export function renderPicture(
   program: Program,
   fragment: Executable,
   options: RenderOptions,
-  convention: Convention,
+  { convention, depthRange }: Pick<Viewport, 'convention' | 'depthRange'>,
 ): Picture {
   const width = wholeNumber('width', options.width, 1, LARGEST_SIDE);
   const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
@@ -251,6 +251,7 @@ export function renderPicture(
       width,
       height,
       convention,
+      depthRange,
       colors: picture.attachments,
       depth,
     });

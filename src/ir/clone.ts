@@ -85,6 +85,7 @@ export function cloneModule(original: Module): Module {
   const module = new Module(original.stage);
   const cloner = new Cloner(module, true);
   module.modes = { ...original.modes };
+  module.conventions = original.conventions;
   for (const [override, value] of original.overrides) cloner.map(value, module.override(override, value.span));
   for (const { name, space, type, decorations, span, initializer, pointer } of original.variables) {
     const copy = module.addVariable(name, space, type, { ...decorations }, span);

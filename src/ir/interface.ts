@@ -6,6 +6,23 @@ export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_contro
 
 export type Stage = (typeof STAGES)[number];
 
+/** The limits of the device that GLSL ES 3.00 shows to a shader. In the IR they are built-in inputs, under the same names. */
+export const DEVICE_LIMITS = [
+  'gl_MaxVertexAttribs',
+  'gl_MaxVertexUniformVectors',
+  'gl_MaxVertexOutputVectors',
+  'gl_MaxFragmentInputVectors',
+  'gl_MaxVertexTextureImageUnits',
+  'gl_MaxCombinedTextureImageUnits',
+  'gl_MaxTextureImageUnits',
+  'gl_MaxFragmentUniformVectors',
+  'gl_MaxDrawBuffers',
+  'gl_MinProgramTexelOffset',
+  'gl_MaxProgramTexelOffset',
+] as const;
+
+export type DeviceLimit = (typeof DEVICE_LIMITS)[number];
+
 /**
  * Built-in inputs and outputs, which have the types that GLSL gives them. `vertexIndex` counts from the draw's base
  * vertex in every API; `instanceIndex` counts from its base instance and OpenGL's `instanceId` from 0.
@@ -48,7 +65,8 @@ export type Builtin =
   | 'subgroupSize'
   | 'subgroupInvocationId'
   | 'numSubgroups'
-  | 'subgroupId';
+  | 'subgroupId'
+  | DeviceLimit;
 
 /** All that is said of a global variable besides its name, space and type. Plain JSON. */
 export interface Decorations extends Varying {
@@ -86,6 +104,14 @@ export interface Decorations extends Varying {
   referenced?: boolean;
 }
 
+/** How the floats of one width are computed. The names and the licences of fast math are SPIR-V's. */
+export type FloatControl =
+  | {
+      mode: 'DenormPreserve' | 'DenormFlushToZero' | 'SignedZeroInfNanPreserve' | 'RoundingModeRTE' | 'RoundingModeRTZ';
+      bits: number;
+    }
+  | { mode: 'FPFastMathDefault'; bits: number; licences: number };
+
 /** What a shader declares of its stage as a whole. */
 export interface Modes {
   /** The version of GLSL that it was written in, on which the rules for linking depend. */
@@ -98,6 +124,11 @@ export interface Modes {
   nonUniformResources?: boolean;
   /** `num_views`: how many views a vertex shader draws at once. Vulkan keeps that in the render pass. */
   views?: number;
+  /** Invocations that have diverged run together again as soon as they can. */
+  maximalReconvergence?: boolean;
+  /** They do so at least where the whole subgroup ran together before. */
+  subgroupUniformControlFlow?: boolean;
+  floatControls?: FloatControl[];
   earlyFragmentTests?: boolean;
   depth?: 'any' | 'greater' | 'less' | 'unchanged';
   /** `fragCoord` counts rows from the bottom, as in OpenGL. */

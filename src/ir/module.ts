@@ -1,4 +1,5 @@
 import { NO_SPAN, type Span } from '../source/files.js';
+import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conventions.js';
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
@@ -13,6 +14,10 @@ export class Module {
   /** Takes nothing and returns nothing; nothing calls it. */
   entry!: Func;
   modes: Modes = {};
+  /** Those that the code follows. A pass that adapts the code to others changes them. */
+  conventions: Conventions = CONVENTIONS.vulkan;
+  /** Why the front end chose its conventions. Only the reading of a program's other stages goes by it. */
+  apiChoice: ApiChoice = NO_HINT;
   /** The capabilities that a SPIR-V module declares, by number, and where. */
   readonly declaredCapabilities = new Map<number, Span>();
   /** The specialization constants still open, with the values that read them. Any other has taken its default. */

@@ -273,6 +273,11 @@ export function containsType(type: Type, test: (part: Type) => boolean): boolean
   return isComposite(type) && containsType(partType(type, 0), test);
 }
 
+export function countScalars(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + countScalars(member.type), 0);
+  return partCount(type) > 0 ? partCount(type) * countScalars(partType(type, 0)) : 1;
+}
+
 /** The type as the text form spells it. */
 export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
   switch (type.kind) {

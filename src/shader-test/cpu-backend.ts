@@ -106,7 +106,10 @@ class CpuDevice implements Device {
     const attribute = attributeReader(this.program, attributes);
     this.bind();
     this.program.run(() =>
-      this.pipeline?.draw({ ...call, attribute }, { width, height, convention: 'opengl', colors: [pixels] }),
+      this.pipeline?.draw(
+        { ...call, attribute },
+        { width, height, convention: 'opengl', depthRange: 'minus-one-to-one', colors: [pixels] },
+      ),
     );
   }
 

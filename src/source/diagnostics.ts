@@ -18,6 +18,12 @@ export class CompileError extends Error {
   }
 }
 
+/** How many files and diagnostics there were at some time. */
+interface Mark {
+  readonly files: number;
+  readonly reports: number;
+}
+
 /** Collects the diagnostics of one compilation, and holds the files that they point into. */
 export class Diagnostics {
   readonly sources = new SourceFiles();
@@ -46,6 +52,18 @@ export class Diagnostics {
 
   throwIfFailed(): void {
     if (this.failed) throw new CompileError(this.list);
+  }
+
+  mark(): Mark {
+    return { files: this.sources.files.length, reports: this.list.length };
+  }
+
+  /** Forgets the files and the diagnostics that came after `mark`, so that the sources can be read again. */
+  rollBack({ files, reports }: Mark): void {
+    this.sources.keepFirst(files);
+    this.list.length = reports;
+    this.errors = this.list.filter(({ severity }) => severity === 'error').length;
+    for (const key of [...this.reported].slice(reports)) this.reported.delete(key);
   }
 
   /** Inlining copies a fault along with its code, so each message is kept once a place. */

@@ -83,6 +83,11 @@ export class SourceFiles {
     return base;
   }
 
+  keepFirst(count: number): void {
+    this.end = this.files[count]?.base ?? this.end;
+    this.files.length = count;
+  }
+
   /** `NO_SPAN` stands for the start of the first file. */
   locate(span: Span): Location {
     if (this.files.length === 0) return { file: 'shader', line: 1, column: 1, lineText: '' };

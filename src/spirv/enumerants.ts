@@ -1,7 +1,7 @@
 /** Stages, built-ins, images and execution modes, as the IR and as SPIR-V name them. */
 
 import type { ImageOperand } from '../ir/image-operands.js';
-import type { Builtin, Modes, Stage } from '../ir/interface.js';
+import type { Builtin, FloatControl, Modes, Stage } from '../ir/interface.js';
 import type { ImageDim } from '../ir/types.js';
 import {
   Dim,
@@ -10,6 +10,7 @@ import {
   type ImageFormat,
   ImageOperandBit,
   SpvBuiltIn,
+  SpvCapability,
 } from './enums.generated.js';
 import { rowsOf, spirvName } from './grammar.js';
 import { TwoWay } from './two-way.js';
@@ -100,6 +101,8 @@ type ModeRow = { [Key in keyof Modes]-?: readonly [ExecutionMode, Key, Modes[Key
 /** The execution modes that take no operand, each with the field of `Modes` that it sets and the value. */
 export const PLAIN_MODES: readonly ModeRow[] = [
   [ExecutionMode.EarlyFragmentTests, 'earlyFragmentTests', true],
+  [ExecutionMode.MaximallyReconvergesKHR, 'maximalReconvergence', true],
+  [ExecutionMode.SubgroupUniformControlFlowKHR, 'subgroupUniformControlFlow', true],
   [ExecutionMode.OriginLowerLeft, 'originLowerLeft', true],
   [ExecutionMode.PixelCenterInteger, 'pixelCenterInteger', true],
   [ExecutionMode.DepthGreater, 'depth', 'greater'],
@@ -122,6 +125,16 @@ export const PLAIN_MODES: readonly ModeRow[] = [
   [ExecutionMode.VertexOrderCcw, 'vertexOrder', 'ccw'],
   [ExecutionMode.PointMode, 'pointMode', true],
 ];
+
+/** The float controls, each with the capability that it takes. */
+export const FLOAT_CONTROLS: Readonly<Record<FloatControl['mode'], readonly [ExecutionMode, SpvCapability]>> = {
+  DenormPreserve: [ExecutionMode.DenormPreserve, SpvCapability.DenormPreserve],
+  DenormFlushToZero: [ExecutionMode.DenormFlushToZero, SpvCapability.DenormFlushToZero],
+  SignedZeroInfNanPreserve: [ExecutionMode.SignedZeroInfNanPreserve, SpvCapability.SignedZeroInfNanPreserve],
+  RoundingModeRTE: [ExecutionMode.RoundingModeRTE, SpvCapability.RoundingModeRTE],
+  RoundingModeRTZ: [ExecutionMode.RoundingModeRTZ, SpvCapability.RoundingModeRTZ],
+  FPFastMathDefault: [ExecutionMode.FPFastMathDefault, SpvCapability.FloatControls2],
+};
 
 /** The execution modes that take one literal, which goes in the field. */
 export const COUNTED_MODES: readonly (readonly [ExecutionMode, 'invocations' | 'outputVertices'])[] = [

@@ -72,6 +72,10 @@ export interface Capabilities {
   /** Memory barriers at which nobody waits, and subgroup barriers. */
   fences: boolean;
   debugPrint: boolean;
+  /** A shader can ask that invocations which have diverged run together again as soon as they can. */
+  reconvergence: boolean;
+  /** A shader can choose the rounding mode, what becomes of subnormals, and the licences of fast math. */
+  floatControls: boolean;
   /** `and`, `or` and `select` lane by lane on any type, `rem` on floats, and `mod` and `dot` on integers. */
   laneLogic: boolean;
   /** An operation's precision is its own. Without it, it is the highest among its operands, as in GLSL ES. */
@@ -106,6 +110,8 @@ export interface Capabilities {
   aliasedBindings: boolean;
   /** Uniforms may stand outside any block. */
   looseUniforms: boolean;
+  /** A uniform that the application does not set has the value of its initializer. */
+  uniformInitializers: boolean;
   pushConstants: boolean;
   atomicCounters: boolean;
   /** Arrays of blocks, images and samplers. */
@@ -116,6 +122,8 @@ export interface Capabilities {
   descriptorIndexing: boolean;
   /** A buffer may have any offsets and strides and hold bools, and atomics work on plain integers. */
   untypedMemory: boolean;
+  /** Arrays and outputs that nothing has set may hold anything. Without it they start at zero, as other variables do. */
+  undefinedMemory: boolean;
   /** A resource that may be written costs nothing if it is not. Without it, each is declared with the access it needs. */
   unrestrictedAccess: boolean;
   /** Depth and stencil tests can be made to come before the fragment shader. */
@@ -172,6 +180,16 @@ export interface Capabilities {
   openGlBuiltins: boolean;
   /** `layout(origin_upper_left)`, where rows otherwise count from the bottom. */
   upperLeftOrigin: boolean;
+  /** The depth of a position may span 0 to 1. */
+  zeroToOneDepth: boolean;
+  /** It may span -1 to 1. */
+  minusOneToOneDepth: boolean;
+  /** Flat varyings may come from the first vertex of a primitive. */
+  provokingVertexFirst: boolean;
+  /** They may come from the last. */
+  provokingVertexLast: boolean;
+  /** The code can read the device's limits, as `gl_MaxDrawBuffers` does. Without it they have fixed values. */
+  limitConstants: boolean;
   /** `subgroupId` and `numSubgroups`. */
   subgroupIds: boolean;
   /** Every built-in exists, with the type that GLSL gives it. Without it there are WebGPU's, with unsigned indices. */

@@ -1,3 +1,4 @@
+import type { DepthRange } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Capabilities } from './capabilities.js';
@@ -13,8 +14,11 @@ export interface OpenGlState {
    *   the framebuffer goes in the uniform `gl_FramebufferHeight`.
    */
   readonly flipY?: 'position' | 'fragCoord';
-  /** The depths that the vertex shader's positions span. OpenGL's `minus-one-to-one` is mapped to `zero-to-one`. */
-  readonly depthRange?: 'zero-to-one' | 'minus-one-to-one';
+  /**
+   * The depths that the source's positions span, which are mapped to the target's. By default they are those of the
+   * source's API: `minus-one-to-one` for WebGL and OpenGL, and `zero-to-one` for Vulkan.
+   */
+  readonly depthRange?: DepthRange;
   /** How many of the planes in the uniform `gl_ClipPlane` clip `gl_ClipVertex`, or else `gl_Position`. At most 8. */
   readonly clipPlanes?: number;
   /** Back faces take `gl_BackColor` and `gl_BackSecondaryColor`. */

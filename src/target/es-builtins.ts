@@ -1,9 +1,10 @@
 /** The built-in variables of GLSL ES 3.00 and of WebGL 2's extensions. */
-import type { Builtin } from '../ir/interface.js';
+import { type Builtin, DEVICE_LIMITS } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Precision } from '../ir/types.js';
 
 export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
+  ...Object.fromEntries(DEVICE_LIMITS.map((name) => [name, name])),
   position: 'gl_Position',
   pointSize: 'gl_PointSize',
   vertexIndex: 'gl_VertexID',

@@ -13,9 +13,13 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
   ['SPV_EXT_shader_viewport_index_layer', 'vertexLayers'],
   ['SPV_KHR_16bit_storage', 'storage16'],
   ['SPV_KHR_8bit_storage', 'storage8'],
+  ['SPV_KHR_float_controls', 'floatControls'],
+  ['SPV_KHR_float_controls2', 'floatControls'],
+  ['SPV_KHR_maximal_reconvergence', 'reconvergence'],
   ['SPV_KHR_multiview', 'multiview'],
   ['SPV_KHR_non_semantic_info', 'debugPrint'],
   ['SPV_KHR_shader_draw_parameters', 'drawParameters'],
+  ['SPV_KHR_subgroup_uniform_control_flow', 'reconvergence'],
   ['SPV_KHR_variable_pointers', 'variablePointers'],
 ];
 

@@ -43,6 +43,8 @@ export const WGSL: Readonly<Capabilities> = {
   allSubgroupOperations: false,
   fences: false,
   debugPrint: false,
+  reconvergence: false,
+  floatControls: false,
   laneLogic: true,
   explicitPrecision: true,
   fullPrecision: true,
@@ -64,12 +66,14 @@ export const WGSL: Readonly<Capabilities> = {
   implicitBindings: false,
   aliasedBindings: false,
   looseUniforms: false,
+  uniformInitializers: false,
   pushConstants: false,
   atomicCounters: false,
   resourceArrays: false,
   nestedResources: false,
   descriptorIndexing: false,
   untypedMemory: false,
+  undefinedMemory: false,
   unrestrictedAccess: false,
   earlyFragmentTests: false,
   vertexStores: false,
@@ -101,6 +105,11 @@ export const WGSL: Readonly<Capabilities> = {
   vertexLayers: false,
   openGlBuiltins: false,
   upperLeftOrigin: true,
+  zeroToOneDepth: true,
+  minusOneToOneDepth: false,
+  provokingVertexFirst: true,
+  provokingVertexLast: false,
+  limitConstants: false,
   subgroupIds: false,
   allBuiltins: false,
   interpolationFunctions: false,
@@ -131,8 +140,11 @@ export const CPU = allBut([
   'resourceArrays',
   'nestedResources',
   'aliasedBindings',
+  'undefinedMemory',
   'implicitLocations',
   'multiDraw',
+  'floatControls',
+  'limitConstants',
 ]);
 
 export const VULKAN_VERSIONS = ['1.0', '1.1', '1.2', '1.3', '1.4'] as const;
@@ -155,12 +167,16 @@ const NOT_IN_VULKAN: readonly Capability[] = [
   'implicitLocations',
   'multiDraw',
   'openGlBuiltins',
+  'minusOneToOneDepth',
+  'provokingVertexLast',
+  'uniformInitializers',
+  'limitConstants',
 ];
 
 /** All that a device of Vulkan 1.1 or later can offer, by its features and extensions. A shader declares what it uses. */
 export const VULKAN = allBut(NOT_IN_VULKAN);
 
-export const VULKAN_1_0 = allBut([...NOT_IN_VULKAN, 'subgroups']);
+export const VULKAN_1_0 = allBut([...NOT_IN_VULKAN, 'subgroups', 'reconvergence']);
 
 /**
  * GLSL ES 3.00, as WebGL 2 takes it, with the extensions that reflection then lists. What `beyondEs3` refuses is left
@@ -190,6 +206,9 @@ export const WEBGL2 = allBut([
   'halfDerivatives',
   'subgroups',
   'debugPrint',
+  'reconvergence',
+  'floatControls',
+  'uniformInitializers',
   'laneLogic',
   'explicitPrecision',
   'fullPrecision',
@@ -211,6 +230,7 @@ export const WEBGL2 = allBut([
   'resourceArrays',
   'nestedResources',
   'descriptorIndexing',
+  'undefinedMemory',
   'separateSamplers',
   'allImageShapes',
   'openGlTextures',
@@ -220,6 +240,8 @@ export const WEBGL2 = allBut([
   'vertexLayers',
   'openGlBuiltins',
   'upperLeftOrigin',
+  'zeroToOneDepth',
+  'provokingVertexFirst',
 ]);
 
 /** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */

@@ -14,6 +14,9 @@ import { forbidFiltering, gatherSlots } from './slots.js';
 
 export { CompileError } from '../source/diagnostics.js';
 
+/** A program starts its uniforms at their initializers, which the code alone cannot. */
+const BACKEND = { ...WGSL_BACKEND, capabilities: { ...WGSL_BACKEND.capabilities, uniformInitializers: true } };
+
 type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
 
 export interface ProgramOptions
@@ -104,19 +107,14 @@ export function createProgram<S extends Sources>(
   if (typeof device?.createShaderModule !== 'function') throw new TypeError('createProgram takes a GPUDevice first');
   checkOptions('createProgram', options, PROGRAM_OPTIONS);
   const vulkan = options.dialect === 'vulkan';
-  const {
-    flipY = vulkan ? 'position' : 'fragCoord',
-    depthRange = vulkan ? 'zero-to-one' : 'minus-one-to-one',
-    unfilterable = [],
-    label = '',
-  } = options;
-  const settings = { ...options, flipY: flipY || undefined, depthRange };
+  const { flipY = vulkan ? 'position' : 'fragCoord', unfilterable = [], label = '' } = options;
+  const settings = { ...options, flipY: flipY || undefined };
   const { diagnostics, ...compiled } = compileStages<Sources, string>(
     sources,
     settings,
     readGlsl,
     runLeanPipeline,
-    WGSL_BACKEND,
+    BACKEND,
   );
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);

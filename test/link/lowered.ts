@@ -100,8 +100,9 @@ export function draw(sources: Sources, options: Partial<RenderOptions> = {}, set
   const program = load(sources, settings, options);
   const fragment = program.stage('fragment') as Executable;
   const all: RenderOptions = { width: 1, height: 1, format: 'float', topology: 'triangle-strip', ...options };
+  const { depthRange } = (program.stage('vertex') ?? fragment).module.conventions;
   const { attachments } = program.engine.run(() =>
-    renderPicture(program, fragment, all, options.convention ?? 'opengl'),
+    renderPicture(program, fragment, all, { convention: options.convention ?? 'opengl', depthRange }),
   );
   return attachments.map((data) => [...data]);
 }

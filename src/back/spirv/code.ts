@@ -185,7 +185,11 @@ export class Code {
     if (sections.keepsNames) sections.name(id, value.name);
     if (value.flags === Flag.none) return;
     if (value.flags & RELAXED && mayBeRelaxed(value)) sections.decorate(id, Decoration.RelaxedPrecision);
-    if (value.flags & Flag.precise && mayContract(value)) sections.decorate(id, Decoration.NoContraction);
+    if (!(value.flags & Flag.precise && mayContract(value))) return;
+    // A module with a default for fast math may not have `NoContraction`, and withholds every licence instead.
+    if (this.module.modes.floatControls?.some(({ mode }) => mode === 'FPFastMathDefault'))
+      sections.decorate(id, Decoration.FPFastMathMode, 0);
+    else sections.decorate(id, Decoration.NoContraction);
   }
 
   defer(inst: Inst, writer: Writer): void {

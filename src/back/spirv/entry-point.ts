@@ -1,11 +1,11 @@
 /** The entry point's declaration: its stage, its interface and its execution modes. */
 
-import type { Modes } from '../../ir/interface.js';
+import type { FloatControl, Modes } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { type Override, U32, vectorOf } from '../../ir/types.js';
-import { COUNTED_MODES, EXECUTION_MODELS, PLAIN_MODES } from '../../spirv/enumerants.js';
+import { F32, type Override, scalarType, U32, vectorOf } from '../../ir/types.js';
+import { COUNTED_MODES, EXECUTION_MODELS, FLOAT_CONTROLS, PLAIN_MODES } from '../../spirv/enumerants.js';
 import {
   Decoration,
   ExecutionMode,
@@ -14,6 +14,7 @@ import {
   SpvBuiltIn,
   SpvCapability,
 } from '../../spirv/enums.generated.js';
+import { mentions } from '../../target/mentions.js';
 import { workgroupSize } from '../../target/sizes.js';
 import { firstLane, shadesSamples, slotsOf, varyingsOf } from '../../target/slots.js';
 import type { Code } from './code.js';
@@ -22,6 +23,8 @@ import { stringWords } from './words.js';
 
 /** From this version on the interface lists every global, and not only inputs and outputs. */
 const FIRST_LISTING_ALL = 4;
+/** From this version on an execution mode may have ids as operands. */
+const FIRST_WITH_MODE_IDS = 2;
 
 export function writeEntryPoint(code: Code): void {
   const { module, sections, variables } = code;
@@ -50,6 +53,24 @@ export function writeEntryPoint(code: Code): void {
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
   if (stage === 'compute') declareOpenWorkgroup(code);
   for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+  if (module.modes.maximalReconvergence) sections.requireExtension('SPV_KHR_maximal_reconvergence');
+  if (module.modes.subgroupUniformControlFlow) sections.requireExtension('SPV_KHR_subgroup_uniform_control_flow');
+  for (const control of module.modes.floatControls ?? []) writeFloatControl(code, id, control);
+}
+
+function writeFloatControl(code: Code, entry: number, control: FloatControl): void {
+  const { sections, types } = code;
+  const [mode, capability] = FLOAT_CONTROLS[control.mode];
+  sections.require(capability);
+  if (control.mode !== 'FPFastMathDefault') {
+    sections.entry.write([Spv.ExecutionMode, entry, mode, control.bits]);
+    return;
+  }
+  if (sections.minor < FIRST_WITH_MODE_IDS) code.refuse('has no FPFastMathDefault, which needs Vulkan 1.1');
+  // The mode names a type, which for 16 or 64 bits would take a capability that the code may not need.
+  const type = scalarType('float', control.bits);
+  if (type === F32 || mentions(code.module, [type]))
+    sections.entry.write([Spv.ExecutionModeId, entry, mode, types.of(type), types.uint(control.licences)]);
 }
 
 /** OpenGL lets attributes share a place, so long as no path through the shader reads both. */

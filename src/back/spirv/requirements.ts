@@ -99,6 +99,8 @@ const EXTENSIONS: readonly (readonly [first: SpvCapability, last: SpvCapability,
   [SpvCapability.StorageBuffer16BitAccess, SpvCapability.StorageInputOutput16, 'KHR_16bit_storage', 3],
   [SpvCapability.MultiView, SpvCapability.MultiView, 'KHR_multiview', 3],
   [SpvCapability.StorageBuffer8BitAccess, SpvCapability.StoragePushConstant8, 'KHR_8bit_storage', 5],
+  [SpvCapability.DenormPreserve, SpvCapability.RoundingModeRTZ, 'KHR_float_controls', 4],
+  [SpvCapability.FloatControls2, SpvCapability.FloatControls2, 'KHR_float_controls2'],
   [SpvCapability.Int64ImageEXT, SpvCapability.Int64ImageEXT, 'EXT_shader_image_int64'],
   [
     SpvCapability.ShaderViewportIndexLayerEXT,

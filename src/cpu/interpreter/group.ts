@@ -6,7 +6,7 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isHandle, partCount, partType, type Type } from '../../ir/types.js';
+import { countScalars, isHandle, partCount, partType, type Type } from '../../ir/types.js';
 import { filledWith, type Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
 import { SourceFiles, type Span } from '../../source/files.js';
@@ -34,11 +34,6 @@ export function zeroOf(type: Type): Cell {
 /** Scalars in all variables of a group, and invocations in it. Beyond these, JavaScript's heap would run out. */
 const MOST_SCALARS = 2 ** 26;
 const MOST_LANES = 2 ** 14;
-
-function scalarCount(type: Type): number {
-  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + scalarCount(member.type), 0);
-  return partCount(type) > 0 ? partCount(type) * scalarCount(partType(type, 0)) : 1;
-}
 
 export class Group {
   readonly lanes: Lanes;
@@ -119,7 +114,7 @@ export class Group {
 
   /** Counts the memory of a global or a `var`. */
   reserve({ pointee, space, span }: Inst): void {
-    this.scalarsLeft -= scalarCount(pointee) * (space === 'workgroup' ? 1 : this.width);
+    this.scalarsLeft -= countScalars(pointee) * (space === 'workgroup' ? 1 : this.width);
     if (this.scalarsLeft >= 0) return;
     this.fail(
       span,

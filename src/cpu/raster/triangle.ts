@@ -7,13 +7,16 @@
 
 export type Vector = readonly number[];
 
-/** Whose rules hold for the range of depth, for the winding of a front face and for the provoking vertex. */
+import type { DepthRange } from '../../ir/conventions.js';
+
+/** Whose rules hold for the winding of a front face and for the provoking vertex. */
 export type Convention = 'opengl' | 'vulkan';
 
 export interface Viewport {
   readonly width: number;
   readonly height: number;
   readonly convention: Convention;
+  readonly depthRange: DepthRange;
 }
 
 /** Corners snap to this fraction of a pixel, as they do on a GPU. */
@@ -48,11 +51,11 @@ export class Corner {
     readonly position: Vector,
     clipDistances: Vector,
     readonly cullDistances: Vector,
-    { width, height, convention }: Viewport,
+    { width, height, depthRange }: Viewport,
   ) {
     const [x, y, z, w] = position;
     const far = GUARD_BAND * w;
-    const distances = [convention === 'opengl' ? w + z : z, w - z, far + x, far - x, far + y, far - y];
+    const distances = [depthRange === 'zero-to-one' ? z : w + z, w - z, far + x, far - x, far + y, far - y];
     this.distances = clipDistances.length > 0 ? distances.concat(clipDistances) : distances;
     const isInside = this.distances.every((distance) => distance >= 0);
     this.point = isInside ? [snap(x / w, width), snap(y / w, height)] : undefined;
@@ -123,7 +126,7 @@ export class Triangle {
   /** From 0 to 1. */
   depthAt(x: number, y: number): number {
     const z = dot(this.weightsAt(x, y), this.z);
-    return Math.fround(this.viewport.convention === 'opengl' ? (z + 1) / 2 : z);
+    return Math.fround(this.viewport.depthRange === 'zero-to-one' ? z : (z + 1) / 2);
   }
 
   /**
@@ -131,15 +134,16 @@ export class Triangle {
    * at a point of the window, and its slopes along x and y.
    */
   writePlanes(x: number, y: number, floats: Float32Array, start: number): void {
-    const { width, height, convention } = this.viewport;
+    const { width, height, depthRange } = this.viewport;
+    const scale = depthRange === 'zero-to-one' ? 1 : 0.5;
     const { planes, z } = this;
     const point = [(2 * x) / width - 1, (2 * y) / height - 1, 1];
     const sum = [0, 0, 0];
-    const depth = [0, 0, convention === 'opengl' ? 0.5 : 0];
+    const depth = [0, 0, 1 - scale];
     for (let i = 0; i < 3; i++) {
       for (let k = 0; k < 3; k++) {
         sum[k] += planes[i][k];
-        depth[k] += planes[i][k] * z[i] * (convention === 'opengl' ? 0.5 : 1);
+        depth[k] += planes[i][k] * z[i] * scale;
       }
     }
     const wanted = [planes[1], planes[2], sum, depth];

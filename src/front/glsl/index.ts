@@ -2,22 +2,16 @@
 import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN } from '../../source/files.js';
-import { Program } from './check/checker.js';
 import { emitModule } from './emit/module.js';
 import { extensionGate } from './language/extensions.js';
 import { Language, parseVersion } from './language/language.js';
 import { link } from './link.js';
 import type { GlslOptions, GlslSource } from './options.js';
-import { parseUnit } from './parse/unit.js';
 import { preprocess } from './preprocess/preprocessor.js';
+import { readUnits } from './read-units.js';
 import { checkRecursion } from './recursion.js';
-import type { Unit } from './tree.js';
 
 export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
-
-function readUnit(source: GlslSource, program: Program, read: typeof preprocess): Unit {
-  return parseUnit(read(source, program.options, program.diagnostics), program);
-}
 
 /** Compiles and links the shaders of one stage, whose tokens `read` gives. Throws `CompileError`. */
 export function glslToIr(
@@ -27,8 +21,7 @@ export function glslToIr(
   read = preprocess,
 ): Module {
   if (sources.length === 0) diagnostics.fatal(NO_SPAN, 'there is no shader to compile');
-  const program = new Program(options, diagnostics);
-  const units = sources.map((source) => readUnit(source, program, read));
+  const { program, units } = readUnits(sources, options, diagnostics, read);
   diagnostics.throwIfFailed();
   const module = emitModule(link(units, program), program);
   module.specialized = program.specialized;
@@ -37,7 +30,7 @@ export function glslToIr(
 
 /** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
 export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics, read = preprocess): void {
-  const { functions } = readUnit(source, new Program(options, diagnostics), read);
+  const [{ functions }] = readUnits([source], options, diagnostics, read).units;
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
 }

@@ -43,6 +43,8 @@ interface Node<K extends Kind, Detail = null> {
   readonly isConstant: boolean;
   /** Evaluating it may change a variable of the function that it stands in. */
   readonly mutates: boolean;
+  /** Evaluating it may change a global variable in a call, be it to one of the shader's functions or to an atomic one. */
+  readonly mutatesInCall: boolean;
   /** The name of the `const` that it stands for, if any. */
   name: string;
 }
@@ -77,12 +79,18 @@ export function node<K extends Kind>(
 ): Expr {
   let isConstant = kind !== Kind.variable && kind !== Kind.call && kind !== Kind.sequence;
   let mutates = kind === Kind.assign || kind === Kind.postfix;
-  if (kind === Kind.call) mutates = (detail as Callee).parameters.some(isOutput);
+  let mutatesInCall = false;
+  if (kind === Kind.call) {
+    const callee = detail as Callee;
+    mutates = callee.parameters.some(isOutput);
+    mutatesInCall = callee.kind === 'function' || callee.parameters[0]?.direction === 'memory';
+  }
   for (let i = 0; i < args.length; i++) {
     isConstant &&= args[i].isConstant;
     mutates ||= args[i].mutates;
+    mutatesInCall ||= args[i].mutatesInCall;
   }
-  return { kind, type, span, args, detail, isConstant, mutates, name: '' } as Expr;
+  return { kind, type, span, args, detail, isConstant, mutates, mutatesInCall, name: '' } as Expr;
 }
 
 export function constant(type: Type, value: Value, span: Span): Expr {

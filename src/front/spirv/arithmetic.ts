@@ -9,6 +9,7 @@ import { isInteger, isLaneType, laneCount, scalarOf, scalarType, U32, vectorOf }
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
 import type { Handler, Handlers, Reader } from './reader.js';
+import { roundedAsDecorated } from './rounding.js';
 
 /** The first operand, with the signedness that the opcode gives it. Where either will do, it saves casts. */
 function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
@@ -150,7 +151,7 @@ export const ARITHMETIC: Handlers = {
   [Spv.ConvertUToF]: conversion('uint', 'float'),
   [Spv.UConvert]: conversion('uint', 'uint'),
   [Spv.SConvert]: conversion('int', 'int'),
-  [Spv.FConvert]: conversion('float', 'float'),
+  [Spv.FConvert]: (r) => r.b.convert(roundedAsDecorated(r, r.lanes(3, FLOATS)), r.laneResult(FLOATS).scalar),
   [Spv.Bitcast]: bitcast,
 
   [Spv.ExpectKHR]: (r) => r.lanes(3, ANY),

@@ -6,6 +6,7 @@ import { BOOL, F16, F64, type Override, type ScalarType, U32, VOID, vectorOf } f
 import { readScalar, type Scalar } from '../../ir/values.js';
 import { Decoration, Spv } from '../../spirv/enums.generated.js';
 import { fitScalar, type Specialization } from '../shared/specialization.js';
+import { startsAtZero } from '../shared/unset-variables.js';
 import { Unsupported } from './binary.js';
 import type { Handlers, Reader } from './reader.js';
 
@@ -47,11 +48,10 @@ function notANumber({ b, binary, module }: Reader, type: ScalarType): Inst {
 }
 
 function filler(r: Reader, isZero: boolean): Inst {
-  const { ir, opaque, unsized, size } = r.typeAt(1);
+  const { ir, opaque, unsized } = r.typeAt(1);
   if (opaque) throw new Unsupported('an undefined image or sampler');
   if (unsized || ir === VOID) r.b.mismatch([], ir);
-  if (isZero) r.b.grow(size);
-  return isZero ? r.module.number(ir, 0) : r.module.undef(ir);
+  return isZero || startsAtZero(r.zeroing, ir) ? r.zero(ir) : r.module.undef(ir);
 }
 
 function composite(r: Reader): Inst {

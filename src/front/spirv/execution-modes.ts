@@ -1,10 +1,10 @@
 /** Reads the execution modes of the entry point. */
 
-import type { Modes, Stage } from '../../ir/interface.js';
+import type { FloatControl, Modes, Stage } from '../../ir/interface.js';
 import type { Inst } from '../../ir/nodes.js';
 import { U32, vectorOf } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
-import { COUNTED_MODES, PLAIN_MODES } from '../../spirv/enumerants.js';
+import { COUNTED_MODES, FLOAT_CONTROLS, PLAIN_MODES } from '../../spirv/enumerants.js';
 import { ExecutionMode, Spv } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
 import { unsupported } from './binary.js';
@@ -21,17 +21,7 @@ const IMPLIED_MODES: readonly ExecutionMode[] = [
   ExecutionMode.LocalSizeHintId,
 ];
 
-/** The code means the same without these, but for what they promise in corner cases. */
-const DROPPED_MODES: readonly ExecutionMode[] = [
-  ExecutionMode.DenormPreserve,
-  ExecutionMode.DenormFlushToZero,
-  ExecutionMode.SignedZeroInfNanPreserve,
-  ExecutionMode.RoundingModeRTE,
-  ExecutionMode.RoundingModeRTZ,
-  ExecutionMode.FPFastMathDefault,
-  ExecutionMode.SubgroupUniformControlFlowKHR,
-  ExecutionMode.MaximallyReconvergesKHR,
-];
+const IN_ANY_STAGE: readonly (keyof Modes)[] = ['maximalReconvergence', 'subgroupUniformControlFlow'];
 
 const TESSELLATION: readonly (keyof Modes)[] = [
   'inputPrimitive',
@@ -50,13 +40,27 @@ const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
 
 /** Geometry and tessellation shaders have only triangles in common. */
 function belongs(mode: ExecutionMode, field: keyof Modes, stage: Stage): boolean {
-  if (!FIELDS[stage]?.includes(field)) return false;
+  if (!FIELDS[stage]?.includes(field)) return IN_ANY_STAGE.includes(field);
   if (field !== 'inputPrimitive' || mode === ExecutionMode.Triangles) return true;
   return (stage === 'geometry') !== (mode === ExecutionMode.Quads || mode === ExecutionMode.Isolines);
 }
 
+function readFloatControl(r: Reader, mode: FloatControl['mode']): FloatControl {
+  const { binary } = r;
+  if (mode !== 'FPFastMathDefault') {
+    const bits = binary.word(3);
+    return [16, 32, 64].includes(bits) ? { mode, bits } : binary.invalid(`there are no floats of ${bits} bits`);
+  }
+  const type = r.typeAt(3).ir;
+  if (type.kind !== 'scalar' || type.class !== 'float') return r.b.mismatch([type]);
+  const licences = r.constant(4);
+  r.setFastMathDefault(licences);
+  return { mode, bits: type.bits, licences };
+}
+
 /** Any mode but the size of the workgroup. */
-function readMode({ binary, module }: Reader, mode: ExecutionMode): void {
+function readMode(r: Reader, mode: ExecutionMode): void {
+  const { binary, module } = r;
   const { modes, stage } = module;
   const row = PLAIN_MODES.find((plain) => plain[0] === mode) ?? COUNTED_MODES.find((counted) => counted[0] === mode);
   if (row) {
@@ -64,8 +68,10 @@ function readMode({ binary, module }: Reader, mode: ExecutionMode): void {
     if (!belongs(mode, field, stage) || (field === 'invocations' && value === 0))
       binary.invalid(`a ${stage} shader cannot have this execution mode ${spirvName('ExecutionMode', mode)}`);
     Object.assign(modes, { [field]: value });
-  } else if (DROPPED_MODES.includes(mode)) {
-    binary.diagnostics.warn(binary.span, `the execution mode ${spirvName('ExecutionMode', mode)} is left out`);
+  } else if (Object.values(FLOAT_CONTROLS).some(([control]) => control === mode)) {
+    const control = readFloatControl(r, spirvName('ExecutionMode', mode) as FloatControl['mode']);
+    const others = modes.floatControls?.filter((other) => other.mode !== control.mode || other.bits !== control.bits);
+    modes.floatControls = [...(others ?? []), control];
   } else if (!IMPLIED_MODES.includes(mode)) throw unsupported('ExecutionMode', mode, 'execution mode');
 }
 

@@ -2,16 +2,20 @@
  * The SPIR-V front end. A survey checks the framing and notes names and decorations, the declarations are read in order,
  * and then each function that the entry point reaches is read straight into regions.
  */
+import { type Api, type ApiChoice, betterChoice, CONVENTIONS, choiceOfDialect } from '../../ir/conventions.js';
 import type { Stage } from '../../ir/interface.js';
 import { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import type { Specialization } from '../shared/specialization.js';
+import type { Zeroing } from '../shared/unset-variables.js';
+import { apiOf } from './api.js';
 import { Binary, Unsupported } from './binary.js';
 import { readDeclarations } from './declarations.js';
 import { chooseEntryPoint } from './entry-point.js';
 import { FunctionReader } from './functions.js';
 import { Reader } from './reader.js';
 import { Survey } from './survey.js';
+import { zeroVariables } from './zero-variables.js';
 
 export interface SpirvOptions {
   /** With `entryPoint`, it must leave one entry point. Either may be left out. */
@@ -20,6 +24,12 @@ export interface SpirvOptions {
   /** Those left out stay open. */
   specialization?: Specialization;
   fileName?: string;
+  /** `none` by default. */
+  zeroing?: Zeroing;
+  /** The API that the module is for. Left out, the module's own declarations tell. */
+  dialect?: Api | 'es';
+  /** What to assume where those give no better evidence. */
+  apiChoice?: ApiChoice;
 }
 
 /** Throws a `CompileError` at the first fault. */
@@ -33,7 +43,8 @@ export function spirvToIr(words: Uint32Array | Uint8Array, options: SpirvOptions
   }
 }
 
-function readModule(binary: Binary, { stage, entryPoint, specialization = {} }: SpirvOptions): Module {
+function readModule(binary: Binary, options: SpirvOptions): Module {
+  const { stage, entryPoint, specialization = {}, dialect, apiChoice, zeroing = 'none' } = options;
   const survey = new Survey(binary);
   const entry = chooseEntryPoint(binary, survey, stage, entryPoint);
   const module = new Module(entry.stage);
@@ -41,11 +52,14 @@ function readModule(binary: Binary, { stage, entryPoint, specialization = {} }: 
     binary.seek(at);
     module.declaredCapabilities.set(binary.word(1), binary.span);
   }
-  const r = new Reader(binary, survey, module);
+  const r = new Reader(binary, survey, module, zeroing);
   const variables = readDeclarations(r, entry, specialization);
   binary.seek(entry.at);
   module.entry = new FunctionReader(r).read(entry.id);
   module.entry.name = entry.name;
+  module.apiChoice = choiceOfDialect(dialect) ?? betterChoice(apiOf(module), apiChoice);
+  module.conventions = CONVENTIONS[module.apiChoice.api];
   variables.finish();
+  zeroVariables(module, zeroing, (type) => r.zero(type));
   return module;
 }

@@ -4,6 +4,7 @@ import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import {
+  countScalars,
   I32,
   isInteger,
   type LaneType,
@@ -18,6 +19,7 @@ import {
 } from '../../ir/types.js';
 import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
 import { resultWords, shapeOf, spirvName } from '../../spirv/grammar.js';
+import type { Zeroing } from '../shared/unset-variables.js';
 import { type Binary, Unsupported } from './binary.js';
 import { CheckedBuilder } from './checked-builder.js';
 import { PointerOrigins } from './pointer-origins.js';
@@ -55,7 +57,6 @@ export type Handler = (r: Reader) => Inst | void;
 
 export type Handlers = Partial<Record<Spv, Handler>>;
 
-const TO_NEAREST_EVEN = 0;
 /** Of `FPFastMathMode`: every licence at once, and the seven that there are to give one by one. */
 const FAST_MATH = { fast: 0x10, each: 0x7000f };
 
@@ -75,11 +76,15 @@ export class Reader {
   readonly refused = new Map<number, Unsupported>();
   /** The ids that the function at hand has defined. */
   private locals: number[] = [];
+  /** Those of every instruction. */
+  private defaultFlags = Flag.none;
+  private readonly zeros = new Map<Type, Inst>();
 
   constructor(
     readonly binary: Binary,
     readonly survey: Survey,
     readonly module: Module,
+    readonly zeroing: Zeroing,
   ) {
     this.b = new CheckedBuilder(module, binary);
     this.scope = new Scope(this.b);
@@ -172,6 +177,17 @@ export class Reader {
     return type.kind === 'scalar' && isInteger(type) ? this.b.convert(index, I32) : this.b.mismatch([type]);
   }
 
+  /** The constant spells out every scalar, so each type's counts towards the module's growth. */
+  zero(type: Type): Inst {
+    let zero = this.zeros.get(type);
+    if (!zero) {
+      this.b.grow(countScalars(type));
+      zero = this.module.number(type, 0);
+      this.zeros.set(type, zero);
+    }
+    return zero;
+  }
+
   /** An integer that is constant, though it may wait for specialization. */
   specializable(i: number, type: ScalarType): Inst {
     const value = this.index(i);
@@ -194,7 +210,7 @@ export class Reader {
     const { b, binary } = this;
     const id = resultWords(shapeOf(binary.opcode)) === 2 ? binary.word(2) : 0;
     b.span = binary.span;
-    b.flags = this.flagsOf(id);
+    b.flags = this.flagsOf(id) | this.defaultFlags;
     const result = handler(this);
     if (!result || result.type === VOID) return;
     const { ir, storageClass, opaque } = this.typeAt(1);
@@ -221,10 +237,13 @@ export class Reader {
       else if (kind === Decoration.NoContraction) flags |= Flag.precise;
       else if (kind === Decoration.FPFastMathMode && !allowsInexact(operand)) flags |= Flag.precise;
       else if (kind === Decoration.NonUniform) this.module.modes.nonUniformResources = true;
-      else if (kind === Decoration.FPRoundingMode && operand !== TO_NEAREST_EVEN)
-        this.binary.diagnostics.warn(this.binary.span, 'the decoration FPRoundingMode is left out');
     }
     return flags;
+  }
+
+  /** A default that withholds any licence makes all the code precise, as the decoration does one instruction. */
+  setFastMathDefault(licences: number): void {
+    if (!allowsInexact(licences)) this.defaultFlags = Flag.precise;
   }
 
   endFunction(): void {

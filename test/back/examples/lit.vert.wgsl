@@ -1,6 +1,6 @@
 struct VertexOutput {
-  @builtin(position) position: vec4f,
   @location(13) frontColor: vec4f,
+  @builtin(position) position: vec4f,
   @location(0) texCoord_0: vec4f,
 }
 
@@ -22,8 +22,9 @@ fn main(
   var out: VertexOutput;
   let diffuse = max(dot(normalize(uniforms.gl_NormalMatrix * normal), uniforms.toLight), 0.0);
   let gl_FrontColor = vec4f(color.xyz * diffuse, color.w);
-  out.position = uniforms.gl_ModelViewProjectionMatrix * vertex;
+  let gl_Position = uniforms.gl_ModelViewProjectionMatrix * vertex;
   out.frontColor = saturate(gl_FrontColor);
+  out.position = vec4f(gl_Position.xy, (gl_Position.z + gl_Position.w) * 0.5, gl_Position.w);
   out.texCoord_0 = multiTexCoord0;
   return out;
 }

@@ -6,6 +6,7 @@
  * the statement, so that no node ever has an unknown type and one mistake gives one message.
  */
 
+import { type Api, type ApiChoice, betterChoice, ONLY_IN } from '../../../ir/conventions.js';
 import type { Packing } from '../../../ir/layout.js';
 import type { Override, StructType, Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
@@ -13,7 +14,7 @@ import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { Formulas } from '../../shared/specialization.js';
 import { TOO_MANY_CONSTANTS } from '../folding.js';
-import type { Gate } from '../language/gates.js';
+import { apiOfGate, type Gate } from '../language/gates.js';
 import { type Keyword, keywordNamed } from '../language/keywords.js';
 import type { Language } from '../language/language.js';
 import type { GlslOptions } from '../options.js';
@@ -26,6 +27,11 @@ import { summarize } from './types.js';
 /** Thrown to the parser, which skips to where it can go on. */
 export const ABANDONED = Symbol('abandoned');
 
+/** Thrown when a shader turns out to need other options than those that it has been read with so far. */
+export class ReadAgain {
+  constructor(readonly changes: Partial<GlslOptions>) {}
+}
+
 /** What the shaders of one stage share while they are checked. */
 export class Program {
   /** Global structs by name. Those that two shaders declare alike are one type. */
@@ -33,6 +39,8 @@ export class Program {
   readonly specializationConstants = new Map<number, Override>();
   /** The keys of the `specialization` option that have named a constant. */
   readonly specialized = new Set<string>();
+  /** The constants of `openLimits` that have been named. */
+  readonly namedLimits = new Set<string>();
   /** Something is of less than high precision. */
   relaxed = false;
   /** How much of each of these limits is used up. */
@@ -145,9 +153,22 @@ export class Checker {
   }
 
   /** Notes a form that only one API has. */
-  requireApi(api: 'vulkan' | 'opengl', span: Span, what: string): void {
+  requireApi(api: Api, span: Span, what: string): void {
     this.require(api, span, what);
-    if (!this.language.dialect && this.language.has(api)) this.language.api = api;
+    if (this.language.has(api)) this.noteApi(ONLY_IN[api]);
+  }
+
+  /** Notes evidence of the shader's API. If that turns out to be the other one, the shader must be read again. */
+  noteApi(choice: ApiChoice): void {
+    const { language } = this;
+    language.apiChoice = betterChoice(language.apiChoice, choice);
+    if (language.apiChoice.api !== language.api) throw new ReadAgain({ apiChoice: choice });
+  }
+
+  /** Notes the use of a type or a built-in name, if one of its gates is open in one API only. */
+  noteGate(gate: Gate): void {
+    const api = apiOfGate(gate);
+    if (api && this.language.has(api)) this.noteApi(ONLY_IN[api]);
   }
 
   /** Binds a name in the innermost scope. */

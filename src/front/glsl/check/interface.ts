@@ -72,8 +72,9 @@ export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volat
   return q.memory?.includes(word) ?? false;
 }
 
+/** Other invocations may see a `nonprivate` access once a barrier has passed, as they do in coherent memory. */
 function isCoherent(q: Qualifiers): boolean {
-  return q.memory?.some((word) => word === 'volatile' || word.endsWith('coherent')) ?? false;
+  return q.memory?.some((word) => word === 'volatile' || word === 'nonprivate' || word.endsWith('coherent')) ?? false;
 }
 
 export function decorationsOf(q: Qualifiers): Decorations {

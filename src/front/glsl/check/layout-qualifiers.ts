@@ -1,4 +1,5 @@
 /** What may stand in `layout(...)`, and in which GLSL. */
+import { ONLY_IN } from '../../../ir/conventions.js';
 import type { Modes } from '../../../ir/interface.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -102,6 +103,9 @@ function findLayoutWord(name: string): LayoutWord | undefined {
   return layoutWords.get(name);
 }
 
+/** Vulkan's GLSL lacks these, though they pass in its dialect. */
+const OPENGL_ONLY = ['shared', 'packed', 'pixel_center_integer'];
+
 export function addLayoutQualifier(
   c: Checker,
   q: { layout: LayoutQualifiers | undefined },
@@ -113,7 +117,8 @@ export function addLayoutQualifier(
   const { gate, field, takesNumber } =
     layoutWords.get(name) ?? findLayoutWord(name) ?? c.fail(span, `there is no layout qualifier '${written}'`);
   if (!c.has(gate)) c.fail(span, `'${name}' ${c.language.explain(gate)}`);
-  if (gate === 'vulkan') c.requireApi(gate, span, `'${name}'`);
+  if (OPENGL_ONLY.includes(name)) c.noteApi(ONLY_IN.opengl);
+  else if (gate === 'vulkan') c.noteApi(ONLY_IN.vulkan);
   if (takesNumber !== (value !== undefined)) c.fail(span, `'${name}' ${takesNumber ? 'needs a' : 'takes no'} value`);
   if (value && (value.kind !== Kind.constant || !isIntegerScalar(value.type) || Number(value.detail) < 0)) {
     c.fail(value.span, `'${name}' must be a constant integer that is not negative`);

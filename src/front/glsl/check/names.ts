@@ -1,8 +1,10 @@
 /** What a name means in an expression. Built-in variables come to be when they are first named. */
 import { NONE } from '../../../ir/nodes.js';
-import { arrayOf, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
+import { arrayOf, I32, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
+import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { type BuiltinVariable, MAX } from '../builtins/declarations.js';
+import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { builtinMeanings, perVertexMembers } from '../builtins/variables.js';
 import type { Word } from '../preprocess/words.js';
@@ -79,6 +81,20 @@ export function checkKept(c: Checker, space: Space, name: string, span: Span): v
   }
 }
 
+/** A limit that is left to the device is constant as a specialization constant is: its value is not known yet. */
+function builtinConstant(c: Checker, name: string, type: Type, value: Value, span: Span): Expr {
+  const { options, namedLimits, diagnostics } = c.program;
+  if (options.openLimits?.includes(name)) {
+    namedLimits.add(name);
+    return node(Kind.override, type, span, NONE, { name, type: I32, value: value as number });
+  }
+  if (options.openLimits && LIMITS_BY_NAME.has(name)) {
+    const message = `'${name}' is ${value} on every device, since the shader needs its value to be compiled`;
+    diagnostics.warn(span, message, 'pass the limit in a macro');
+  }
+  return constant(type, value, span);
+}
+
 /** `force` is for the variables that a built-in function reads, which the shader itself may have no right to. */
 export function findBuiltin(c: Checker, name: string, span: Span, force = false): NamedThing | undefined {
   let thing = c.builtins.get(name);
@@ -91,10 +107,10 @@ export function findBuiltin(c: Checker, name: string, span: Span, force = false)
     return { kind: 'constant', value: workgroupSize(c, span), depth: 0 };
   } else if (meaning?.kind === 'variable') {
     checkKept(c, meaning.space, name, span);
-    if (/^gl_(Vertex|Instance)ID$/.test(name)) c.requireApi('opengl', span, `'${name}'`);
+    c.noteGate(meaning.gate);
     thing = synonymOf(c, meaning) ?? createBuiltin(c, name, meaning, span);
   } else if (meaning?.kind === 'constant') {
-    thing = { kind: 'constant', value: constant(meaning.type, meaning.value, span), depth: 0 };
+    thing = { kind: 'constant', value: builtinConstant(c, name, meaning.type, meaning.value, span), depth: 0 };
   } else if (meaning?.kind === 'mask') {
     const args = ['gl_SubgroupInvocationID', 'gl_SubgroupSize'].map((source) => implicitArgument(c, source, span));
     thing = { kind: 'constant', value: node(Kind.apply, meaning.type, span, args, meaning.recipe), depth: 0 };

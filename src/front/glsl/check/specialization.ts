@@ -11,7 +11,7 @@ import { apply, FoldingBuilder } from '../folding.js';
 import { spell } from '../language/type-names.js';
 import { direct } from '../recipes.js';
 import { constant, type Expr, Kind, node } from '../tree.js';
-import type { Checker } from './checker.js';
+import { type Checker, ReadAgain } from './checker.js';
 import { convert } from './conversions.js';
 
 /** The constant with the value that the options give it, or else one that stays open. */
@@ -54,6 +54,12 @@ export function workgroupSize(c: Checker, span: Span): Expr {
   return apply(direct(Op.construct), vectorOf(U32, 3), span, workgroupAxes(c, span));
 }
 
+/** A size cannot follow the device, so a limit that it depends on must have one fixed value throughout the shader. */
+function mustBeOwn({ program }: Checker, override: Override): Override {
+  if (!program.namedLimits.has(override.name)) return override;
+  throw new ReadAgain({ openLimits: program.options.openLimits?.filter((name) => name !== override.name) });
+}
+
 /** A constant expression of a scalar type as a formula. It is built as IR first, since recipes can say it no other way. */
 export function formulaOf(c: Checker, whole: Expr): Override {
   const b = new FoldingBuilder(new Module(c.language.stage), endOf(new Region(null)));
@@ -62,7 +68,7 @@ export function formulaOf(c: Checker, whole: Expr): Override {
 
   const build = (expr: Expr, depth: number): Inst => {
     if (expr.kind === Kind.constant) return b.module.constant(expr.type, expr.detail);
-    if (expr.kind === Kind.override) return b.module.override(expr.detail);
+    if (expr.kind === Kind.override) return b.module.override(mustBeOwn(c, expr.detail));
     if (depth > LIMITS.nesting) refuse(TOO_COMPLEX);
     let value = built.get(expr);
     if (value) return value;

@@ -1,4 +1,5 @@
 /** Declarations of variables and constants. */
+import { type ApiChoice, NO_HINT, ONLY_IN, OPENGL_HABIT } from '../../../ir/conventions.js';
 import type { ImageType, Space, Type } from '../../../ir/types.js';
 import { isZeroValue, type Scalar } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
@@ -71,11 +72,18 @@ function checkImage(c: Checker, { qualifiers: q, span }: Declarator, image: Imag
   if (texel !== image.texel.class) c.error(q.span, `the format '${format}' does not fit '${spell(image)}'`);
 }
 
+function choiceOfImage({ usage, dim }: ImageType): ApiChoice {
+  if (dim === 'rect' || dim === 'external') return ONLY_IN.opengl;
+  return usage === 'texture' ? ONLY_IN.vulkan : NO_HINT;
+}
+
 function checkUniform(c: Checker, declarator: Declarator): void {
   const { qualifiers: q, type, span, word } = declarator;
   const element = innermostElement(type);
   const isImage = element.kind === 'image' && element.usage === 'storage';
   const fields: LayoutField[] = ['location'];
+  if (element.kind === 'atomic') c.noteApi(ONLY_IN.opengl);
+  else if (element.kind === 'image') c.noteApi(choiceOfImage(element));
   if (holds(type, Holds.opaque)) fields.push('set', 'binding');
   else c.requireApi('opengl', span, `'${word.text}', a uniform outside a block,`);
   if (isImage) fields.push('format');
@@ -108,6 +116,7 @@ function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
   else if (space === 'input' || space === 'output') {
     const fields: LayoutField[] =
       space === 'output' && c.has('fragment') ? ['location', 'component', 'index'] : VARYING_FIELDS;
+    if (q.layout?.location === undefined) c.noteApi(OPENGL_HABIT);
     allowOnly(c, q, `an ${space}`, VARYING_GROUPS, fields);
     checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
   } else if (q.const) allowOnly(c, q, 'a constant', OF_LOCALS, ['constant_id']);

@@ -4,6 +4,7 @@ import { isAggregate, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { LIMITS } from '../../../source/limits.js';
+import type { Zeroing } from '../../shared/unset-variables.js';
 import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
 import { summarize } from '../check/types.js';
 import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../folding.js';
@@ -40,7 +41,9 @@ export class Emitter {
 
   constructor(
     readonly module: Module,
-    readonly zeroInitialize: boolean,
+    readonly zeroing: Zeroing,
+    /** Operands that name variables are read as OpenGL's drivers read them: see `late-reads.ts`. */
+    readonly readsLate: boolean,
     /** The precision of an operation follows from that of the variables which it reads, so each must be one. */
     readonly tracksPrecision: boolean,
     private readonly diagnostics: Diagnostics,

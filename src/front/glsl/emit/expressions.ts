@@ -1,10 +1,13 @@
-/** Expressions to IR, left to right. */
+/** Expressions to IR, left to right, but for the operands that `late-reads.ts` describes. */
+import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { I32, isAggregate, isLaneType, type Override, vectorOf } from '../../../ir/types.js';
+import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { conversion, direct, equality } from '../recipes.js';
 import { appended, type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree.js';
 import type { Emitter } from './emitter.js';
+import { lastWriter, mayChangeWithin } from './late-reads.js';
 
 /** What can be assigned to: memory, or some lanes of a vector there. Its indices are fixed. */
 interface Place {
@@ -16,9 +19,16 @@ function isInMemory(path: Expr): boolean {
   return rootVariable(path)?.emitted?.type.kind === 'pointer';
 }
 
+/** Evaluates the operands of a comma expression for their effects, and gives the last, which is still to be evaluated. */
+function emitAllButLast(e: Emitter, { args }: Expr): Expr {
+  for (const part of args.slice(0, -1)) emitEffects(e, part);
+  return args[args.length - 1];
+}
+
 function placeOf(e: Emitter, path: Expr): Place {
   const { b } = e;
   if (path.kind === Kind.variable) return { pointer: path.detail.emitted as Inst };
+  if (path.kind === Kind.sequence) return placeOf(e, emitAllButLast(e, path));
   const { pointer, lanes } = placeOf(e, path.args[0]);
   if (path.kind === Kind.swizzle)
     return { pointer, lanes: lanes ? path.detail.map((lane) => lanes[lane]) : path.detail };
@@ -48,13 +58,49 @@ function store(e: Emitter, { pointer, lanes }: Place, value: Inst): void {
   else e.b.store(pointer, value);
 }
 
+/** How many of the first operands of `whole` are read late, if they name variables. */
+function lateOperands(e: Emitter, whole: Expr): number {
+  return e.readsLate && (whole.mutates || whole.mutatesInCall) ? lastWriter(whole.args) : 0;
+}
+
+function readsFirstLate(e: Emitter, whole: Expr): boolean {
+  return lateOperands(e, whole) > 0 && mayChangeWithin(whole.args[0], whole);
+}
+
+/** An operand's value, or the place that it is still to be read from. */
+type Pending = Inst | Place;
+
+function emitOperand(e: Emitter, whole: Expr, position: number, late: number): Pending {
+  const operand = whole.args[position];
+  return position < late && mayChangeWithin(operand, whole) ? placeOf(e, operand) : emitValue(e, operand);
+}
+
+function readPending(e: Emitter, whole: Expr, operands: readonly Pending[]): Inst[] {
+  return operands.map((operand, i) => {
+    if (!('pointer' in operand)) return operand;
+    e.b.span = whole.args[i].span;
+    return load(e, operand);
+  });
+}
+
+/** `first` has the value of the first operand, if that is built already. */
+function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first: Inst[]): Inst {
+  const late = lateOperands(e, expr);
+  let operands: Pending[] = first;
+  for (let i = first.length; i < expr.args.length; i++) operands = appended(operands, emitOperand(e, expr, i, late));
+  const args = late > 0 ? readPending(e, expr, operands) : (operands as Inst[]);
+  e.b.span = expr.span;
+  return expr.detail(e.b, args, expr.type);
+}
+
 function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizzle>): Inst {
   const { b } = e;
   const [base] = path.args;
   if (isInMemory(base)) {
     const picksLane = path.kind === Kind.index && base.type.kind === 'vector';
     const onSwizzle = base.kind === Kind.swizzle;
-    if (!onSwizzle && (!picksLane || isShared(rootVariable(base)?.emitted as Inst))) {
+    const isDirect = !onSwizzle && (!picksLane || isShared(rootVariable(base)?.emitted as Inst));
+    if (isDirect || readsFirstLate(e, path)) {
       const place = placeOf(e, path);
       b.span = path.span;
       return load(e, place);
@@ -96,9 +142,11 @@ function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
   const { b } = e;
   const { args, detail: callee, type, span } = call;
   const copies: { place: Place; temporary: Inst; arg: Expr }[] = [];
-  const values = args.map((arg, i) => {
+  const late = lateOperands(e, call);
+  const lateCopies: typeof copies = [];
+  const operands = args.map((arg, i): Pending => {
     const parameter = callee.parameters[i];
-    if (!parameter || parameter.direction === 'in') return emitValue(e, arg);
+    if (!parameter || parameter.direction === 'in') return emitOperand(e, call, i, late);
     const place = placeOf(e, arg);
     if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, place);
     b.span = arg.span;
@@ -106,10 +154,13 @@ function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
       parameter.type,
       callee.kind === 'function' ? callee.definition?.parameters[i].name : '',
     );
-    if (parameter.direction === 'inout') b.store(temporary, load(e, place));
+    if (parameter.direction === 'inout' && i < late) lateCopies.push({ place, temporary, arg });
+    else if (parameter.direction === 'inout') b.store(temporary, load(e, place));
     copies.push({ place, temporary, arg });
     return temporary;
   });
+  const values = late > 0 ? readPending(e, call, operands) : (operands as Inst[]);
+  for (const { place, temporary } of lateCopies) b.store(temporary, load(e, place));
   b.span = span;
   const result =
     callee.kind === 'builtin' ? callee.recipe(b, values, type) : b.call(e.instance(callee, values), values);
@@ -177,9 +228,19 @@ function emitConditional(e: Emitter, whole: Expr): Inst {
   return construct.results[0] ?? construct;
 }
 
+function emitLimit({ b, module }: Emitter, builtin: DeviceLimit, factor: number): Inst {
+  const variable =
+    module.variables.find(({ decorations }) => decorations.builtin === builtin) ??
+    module.addVariable(builtin, 'input', I32, { builtin, precision: 'medium', referenced: true }, b.span);
+  const value = b.load(variable.pointer);
+  return factor === 1 ? value : b.op(Op.mul, value, b.int(factor));
+}
+
 function emitOverride(e: Emitter, override: Override): Inst {
   const { type, value, specId, formula } = override;
   if (specId !== undefined) return e.module.override(override);
+  const limit = LIMITS_BY_NAME.get(override.name);
+  if (limit) return emitLimit(e, ...limit);
   if (!formula) return e.module.constant(type, value);
   const operands = formula.operands.map((operand) => emitOverride(e, operand));
   return e.b.emit(formula.op, type, operands);
@@ -219,6 +280,8 @@ function emitLeaf(e: Emitter, expr: Expr): Inst {
     case Kind.index:
     case Kind.swizzle:
       return emitPath(e, expr);
+    case Kind.apply:
+      return emitApply(e, expr, []);
     case Kind.call:
       return emitCall(e, expr);
     case Kind.assign:
@@ -227,34 +290,28 @@ function emitLeaf(e: Emitter, expr: Expr): Inst {
     case Kind.conditional:
       return emitConditional(e, expr);
     default:
-      for (const part of expr.args.slice(0, -1)) emitEffects(e, part);
-      return emitValue(e, expr.args[expr.args.length - 1]);
+      return emitValue(e, emitAllButLast(e, expr));
   }
 }
 
-function continuesLeft(expr: Expr): boolean {
-  return expr.kind === Kind.apply || expr.kind === Kind.and || expr.kind === Kind.or;
+function continuesLeft(e: Emitter, expr: Expr): boolean {
+  return (expr.kind === Kind.apply && !readsFirstLate(e, expr)) || expr.kind === Kind.and || expr.kind === Kind.or;
 }
 
 /** A sum leans left as far as it is long, so first operands are followed by a loop and not by recursion. */
 export function emitValue(e: Emitter, whole: Expr): Inst {
-  if (!continuesLeft(whole) && !whole.name) return emitLeaf(e, whole);
+  if (!continuesLeft(e, whole) && !whole.name) return emitLeaf(e, whole);
   const { spine } = e;
   const base = spine.length;
   let value: Inst | undefined;
   for (let expr = whole; !value; expr = expr.args[0]) {
     if (expr.name) value = recall(e, expr);
-    if (!value && !continuesLeft(expr)) value = remember(e, expr, emitLeaf(e, expr));
+    if (!value && !continuesLeft(e, expr)) value = remember(e, expr, emitLeaf(e, expr));
     if (!value) spine.push(expr);
   }
   while (spine.length > base) {
     const expr = spine.pop() as Expr;
-    if (expr.kind === Kind.apply) {
-      let args: Inst[] = [value];
-      for (let i = 1; i < expr.args.length; i++) args = appended(args, emitValue(e, expr.args[i]));
-      e.b.span = expr.span;
-      value = expr.detail(e.b, args, expr.type);
-    } else value = emitLogical(e, expr, value);
+    value = expr.kind === Kind.apply ? emitApply(e, expr, [value]) : emitLogical(e, expr, value);
     remember(e, expr, value);
   }
   return value;

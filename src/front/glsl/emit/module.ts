@@ -1,9 +1,11 @@
 /** Builds the module of a linked stage: all its interface, and the functions that are reached. */
+import { CONVENTIONS } from '../../../ir/conventions.js';
 import { endOf } from '../../../ir/cursor.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
+import { startsAtZero } from '../../shared/unset-variables.js';
 import { blockLayout } from '../block-layout.js';
 import type { Program } from '../check/checker.js';
 import { innermostElement, withInnermostElement } from '../check/types.js';
@@ -21,7 +23,7 @@ function storedType(type: Type, format = ''): Type {
 }
 
 function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
-  const { module, zeroInitialize } = e;
+  const { module, zeroing } = e;
   const [{ name, space, type, span, uses, flags, global }] = symbols;
   const { block, format, initializer, decorations } = global as Global;
   if (uses > 0) decorations.referenced = true;
@@ -30,10 +32,10 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
   variable.pointer.flags = flags;
   e.b.span = span;
-  // The invocations of a patch share their outputs, and none may clear them.
-  const startsAtZero = space === 'private' || (space === 'output' && module.stage !== 'tess_control');
+  // The invocations of a patch share their outputs, and none may clear them. Nor may an unused built-in be written.
+  const mayClear = space !== 'output' || (module.stage !== 'tess_control' && (uses > 0 || !decorations.builtin));
   if (initializer) variable.initializer = e.constant(type, initializer.detail as Value);
-  else if (zeroInitialize && startsAtZero) variable.initializer = e.constant(type);
+  else if (mayClear && startsAtZero(zeroing, type, space)) variable.initializer = e.constant(type);
   for (const symbol of symbols) symbol.emitted = variable.pointer;
 }
 
@@ -62,15 +64,18 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   b.span = span;
   if (b.terminated) return;
   if (fn.returnType === VOID) b.return();
-  else b.return(e.zeroInitialize ? e.constant(fn.returnType) : e.module.undef(fn.returnType));
+  else b.return(startsAtZero(e.zeroing, fn.returnType) ? e.constant(fn.returnType) : e.module.undef(fn.returnType));
 }
 
 export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }: Program): Module {
   const { language, main } = stage;
   const module = new Module(language.stage);
   const tracksPrecision = !options.fullPrecision && (relaxed || language.es);
-  const e = new Emitter(module, options.zeroInitialize ?? language.es, tracksPrecision, diagnostics);
+  const zeroing = language.es && options.zeroing !== 'none' ? 'all' : (options.zeroing ?? 'none');
+  const e = new Emitter(module, zeroing, language.api === 'opengl', tracksPrecision, diagnostics);
   module.modes = stage.modes;
+  module.conventions = CONVENTIONS[language.api];
+  module.apiChoice = language.apiChoice;
   for (const [override, span] of stage.overrides) module.override(override, span);
   for (const symbols of stage.globals) emitGlobal(e, symbols);
 

@@ -3,6 +3,7 @@ import { endOf } from '../../../ir/cursor.js';
 import { type CaseLabels, Flag, type Inst, type Region } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
 import type { Span } from '../../../source/files.js';
+import { startsAtZero } from '../../shared/unset-variables.js';
 import { finalType } from '../implicit-lengths.js';
 import {
   type Branch,
@@ -26,7 +27,7 @@ export function allocate({ b }: Emitter, variable: VariableSymbol): Inst {
 }
 
 export function storeZero(e: Emitter, pointer: Inst): void {
-  if (e.zeroInitialize) e.b.store(pointer, e.constant(pointer.pointee));
+  if (startsAtZero(e.zeroing, pointer.pointee)) e.b.store(pointer, e.constant(pointer.pointee));
 }
 
 /**

@@ -5,6 +5,9 @@
  *   ARB_gpu_shader5 the extension is enabled         compat          the compatibility profile
  *   vulkan, opengl  that API's forms are accepted    fragment, ...   the stage
  */
+import type { Api } from '../../../ir/conventions.js';
+import { wordsIn } from './lists.js';
+
 export type Gate = string;
 
 /** The gate, but only in one stage, or under any other term. */
@@ -57,3 +60,9 @@ export const FLOAT32: Gate = `${EXPLICIT}_float32`;
 export const FLOAT64: Gate = `${EXPLICIT}_float64`;
 export const DOUBLES: Gate = `400 ARB_gpu_shader_fp64 ${FLOAT64}`;
 export const EXPLICIT_TYPES: Gate = [INT8, INT16, INT32, `${EXPLICIT}_int64`, FLOAT16, FLOAT32, FLOAT64].join(' ');
+
+/** The API that every alternative of a gate asks for, if there is one. */
+export function apiOfGate(gate: Gate): Api | undefined {
+  const api = gate.includes('vulkan') ? 'vulkan' : gate.includes('opengl') ? 'opengl' : undefined;
+  return api && wordsIn(gate).every((alternative) => alternative.includes(api)) ? api : undefined;
+}

@@ -1,3 +1,12 @@
+import {
+  type Api,
+  type ApiChoice,
+  betterChoice,
+  choiceOfDialect,
+  NO_HINT,
+  ONLY_IN,
+  OPENGL_HABIT,
+} from '../../../ir/conventions.js';
 import { STAGES, type Stage } from '../../../ir/interface.js';
 import type { Dialect } from '../options.js';
 import { extensionGate, impliedExtensions } from './extensions.js';
@@ -29,6 +38,15 @@ export function parseVersion(text: string): Version | string {
   return { number, es, compatibility: !es && (number < 140 || profile === 'compatibility') };
 }
 
+export function existsInVulkan({ number, es, compatibility }: Version): boolean {
+  return !compatibility && !(es && number < 310);
+}
+
+function choiceOfVersion(version: Version): ApiChoice {
+  if (!existsInVulkan(version)) return ONLY_IN.opengl;
+  return version.number < 450 ? OPENGL_HABIT : NO_HINT;
+}
+
 function versionName(number: number, es: boolean): string {
   return `GLSL ${es ? 'ES ' : ''}${(number / 100).toFixed(2)}`;
 }
@@ -41,8 +59,10 @@ const MOST_LANGUAGES = 256;
 export class Language {
   readonly version: number;
   readonly es: boolean;
-  /** The API whose conventions hold. With no dialect it is a guess, which a form that only one API has corrects. */
-  api: 'vulkan' | 'opengl';
+  /** The API whose conventions hold. */
+  readonly api: Api;
+  /** That API, with the best evidence for it so far. */
+  apiChoice: ApiChoice;
   private readonly compatibility: boolean;
   private readonly enabled = new Set(['ARB_texture_rectangle']);
   private answers: Map<Gate, boolean>;
@@ -51,12 +71,13 @@ export class Language {
     version: Version,
     readonly stage: Stage,
     readonly dialect: Dialect | undefined,
+    assumed?: ApiChoice,
   ) {
     this.version = version.number;
     this.es = version.es;
     this.compatibility = version.compatibility;
-    const modern = version.number >= 450 && !version.compatibility;
-    this.api = dialect === 'vulkan' || (!dialect && modern) ? 'vulkan' : 'opengl';
+    this.apiChoice = choiceOfDialect(dialect) ?? betterChoice(choiceOfVersion(version), assumed);
+    this.api = this.apiChoice.api;
     if (this.es) this.enabled.clear();
     this.answers = this.findAnswers();
   }

@@ -50,7 +50,13 @@ const HINTS = new Map([
   ...['dont_unroll', 'loop', 'dont_flatten', 'branch'].map((name) => [name, Hint.keep] as const),
 ]);
 
-/** Attributes are only hints, so those that the IR has no word for are passed over. */
+/** These stand on `main`, and hold for the whole shader. */
+const MODES = new Map<string, 'maximalReconvergence' | 'subgroupUniformControlFlow'>([
+  ['maximally_reconverges', 'maximalReconvergence'],
+  ['subgroup_uniform_control_flow', 'subgroupUniformControlFlow'],
+]);
+
+/** Any attribute that sets no mode is only a hint, so those that the IR has no word for are passed over. */
 export function parseAttributes(p: Parser): Hint {
   let hint = Hint.none;
   while (p.at(Tok.leftBracket) && p.peek(1).kind === Tok.leftBracket) {
@@ -59,8 +65,12 @@ export function parseAttributes(p: Parser): Hint {
       p.span,
       'an attribute',
     );
-    while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket))
-      hint = HINTS.get(p.advance().text) ?? hint;
+    while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket)) {
+      const { text } = p.advance();
+      const mode = MODES.get(text);
+      if (mode) p.c.unit.modes[mode] = true;
+      hint = HINTS.get(text) ?? hint;
+    }
     p.advance();
     p.expect(Tok.rightBracket, "']]'");
   }

@@ -1,6 +1,6 @@
 import { byteTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
-import type { Span } from '../../../source/files.js';
+import { lastAtOrBefore, type Span } from '../../../source/files.js';
 import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from './words.js';
 
 enum Char {
@@ -89,6 +89,8 @@ export class Lexer {
   private readonly text: string;
   private readonly codes: Uint8Array;
   private position = 0;
+  /** A backslash at the end of a `//` comment joins the next line to it. */
+  continuesComments = true;
   /** The positions in `text` at which lines were joined, each with how many characters had gone by then. */
   private readonly joints: [position: number, removed: number][] = [];
   /** How many of those the lexer has passed, and the span that the first character would have if none had been. */
@@ -223,10 +225,39 @@ export class Lexer {
     const { text } = this;
     if (this.codes[start + 1] === Char.slash) {
       const lineEnd = text.indexOf('\n', start);
-      return lineEnd < 0 ? text.length : lineEnd;
+      const end = lineEnd < 0 ? text.length : lineEnd;
+      return this.joints.length > 0 ? this.continuedCommentEnd(start, end) : end;
     }
     const close = text.indexOf('*/', start + 2);
     return close < 0 ? this.diagnostics.fatal(this.spanAt(start), 'this comment has no end', "add '*/'") : close + 2;
+  }
+
+  /** A `//` comment that ends in a backslash takes in the next line, which is seldom meant if that holds code. */
+  private continuedCommentEnd(start: number, end: number): number {
+    const { joints, text } = this;
+    const first = lastAtOrBefore(joints, start + 1, ([position]) => position);
+    for (let i = first; i < joints.length && joints[i][0] <= end; i++) {
+      const [joint] = joints[i];
+      if (joint < start + 2) continue;
+      const line = text.slice(joint, Math.min(end, joints[i + 1]?.[0] ?? end));
+      if (!/^\s*(\/\/|$)/.test(line)) this.warnOfBackslash(i);
+      if (this.continuesComments) continue;
+      // The comment's last character stands in for the line end that was taken out.
+      this.codes[joint - 1] = Char.lineFeed;
+      return joint - 1;
+    }
+    return end;
+  }
+
+  private warnOfBackslash(index: number): void {
+    const [joint] = this.joints[index];
+    const span = this.base + joint + (this.joints[index - 1]?.[1] ?? 0);
+    const message = this.continuesComments
+      ? 'this comment ends in a backslash, so the next line is part of it'
+      : 'this comment ends in a backslash, which in other versions of GLSL makes the next line part of it';
+    // The second byte of some characters in Shift-JIS, GBK and Big5 is that of a backslash.
+    const isHalfACharacter = this.text[joint - 1] === '\uFFFD';
+    this.diagnostics.warn(span, message, isHalfACharacter ? 'save the file as UTF-8' : 'remove the backslash');
   }
 
   /** Takes in any letters that follow, so that a bad suffix is a bad number and not a second token. */

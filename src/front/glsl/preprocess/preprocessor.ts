@@ -62,6 +62,11 @@ const DIRECTIVES = new Map<string, (p: Preprocessor, name: string) => void>(
 /** Few shaders have more tokens for their length. */
 const CHARACTERS_PER_TOKEN = 4;
 
+/** Mesa and ANGLE continue a comment in every version. glslang does so only in those that have line continuation. */
+function continuesComments(language: Language): boolean {
+  return language.api === 'opengl' || language.has('420 es300');
+}
+
 export function preprocess(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): Preprocessed {
   return new Preprocessor(source, options, diagnostics).run();
 }
@@ -99,7 +104,8 @@ export class Preprocessor implements WordSource {
     this.open(source);
     this.spans = intTable(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
     this.tokens = new Array(this.spans.length);
-    this.language = new Language(readVersion(this), options.stage, options.dialect);
+    this.language = new Language(readVersion(this), options.stage, options.dialect, options.apiChoice);
+    this.lexer.continuesComments = continuesComments(this.language);
     predefineMacros(this);
     for (const [name, value] of Object.entries(options.defines ?? {})) defineOption(this, name, value);
   }
@@ -169,6 +175,7 @@ export class Preprocessor implements WordSource {
     const tooLarge = this.sourceSize > LIMITS.sourceSize;
     const file = this.read(name, tooLarge ? '' : text.replace(/^\uFEFF/, ''));
     if (tooLarge) this.fatal(`the source is larger than the limit of ${LIMITS.sourceSize} characters`);
+    if (this.files.length > 0) this.lexer.continuesComments = continuesComments(this.language);
     this.files.push({ file, lexer: this.lexer, conditionals: [] });
   }
 

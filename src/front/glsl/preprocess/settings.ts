@@ -1,7 +1,7 @@
 /** `#version`, `#extension` and `#pragma`: the directives that are meant for the compiler. */
 import type { Span } from '../../../source/files.js';
 import { extensionGate, unsupportedFeature } from '../language/extensions.js';
-import { parseVersion, type Version } from '../language/language.js';
+import { existsInVulkan, parseVersion, type Version } from '../language/language.js';
 import type { Preprocessor } from './preprocessor.js';
 import { NEWLINE, Tok } from './words.js';
 
@@ -41,7 +41,7 @@ export function readVersion(p: Preprocessor): Version {
   const version = parseVersion(written ? keep(p, 'version') : (defaultVersion ?? DEFAULT_VERSIONS[dialect ?? 'es']));
   if (typeof version === 'string') p.fatal(version);
   if (dialect === 'es' && !version.es) p.fatal(`version ${version.number} is not GLSL ES`);
-  if (dialect === 'vulkan' && (version.compatibility || (version.es && version.number < 310))) {
+  if (dialect === 'vulkan' && !existsInVulkan(version)) {
     p.fatal('Vulkan needs GLSL 1.40 or GLSL ES 3.10 or later, in the core profile');
   }
   return version;

@@ -1,0 +1,14 @@
+/** The `gl_Max…` constants that a target with `limitConstants` can leave to the device. */
+import { DEVICE_LIMITS, type DeviceLimit } from '../../../ir/interface.js';
+
+/** Each with the limit of GLSL ES 3.00 that it follows from, and how many times that one it is. */
+export const LIMITS_BY_NAME: ReadonlyMap<string, readonly [limit: DeviceLimit, factor: number]> = new Map([
+  ...DEVICE_LIMITS.map((name): [string, [DeviceLimit, number]] => [name, [name, 1]]),
+  ['gl_MaxVaryingVectors', ['gl_MaxFragmentInputVectors', 1]],
+  ['gl_MaxVaryingFloats', ['gl_MaxFragmentInputVectors', 4]],
+  ['gl_MaxVaryingComponents', ['gl_MaxFragmentInputVectors', 4]],
+  ['gl_MaxFragmentInputComponents', ['gl_MaxFragmentInputVectors', 4]],
+  ['gl_MaxVertexOutputComponents', ['gl_MaxVertexOutputVectors', 4]],
+  ['gl_MaxVertexUniformComponents', ['gl_MaxVertexUniformVectors', 4]],
+  ['gl_MaxFragmentUniformComponents', ['gl_MaxFragmentUniformVectors', 4]],
+]);

@@ -1,0 +1,53 @@
+/**
+ * Starts at zero the variables that the code may read before it has set them.
+ *
+ *   %hit = var;  if %c { store %hit, true };  load %hit   =>   %hit = var;  store %hit, false;  …
+ *
+ * SPIR-V declares all locals at the top of their function. A store to each there would make the optimizer carry every
+ * one through all the constructs before its first use, so those that are first set whole are left as they are.
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { byteTable } from '../../ir/tables.js';
+import type { Type } from '../../ir/types.js';
+import { startsAtZero, type Zeroing } from '../shared/unset-variables.js';
+
+export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: Type) => Inst): void {
+  for (const variable of module.variables) {
+    const { type, space, decorations } = variable;
+    // The invocations of a patch share their outputs, and none may clear them.
+    if (space === 'output' && module.stage === 'tess_control') continue;
+    if (decorations.referenced && startsAtZero(zeroing, type, space)) variable.initializer ??= zeroOf(type);
+  }
+  if (!module.mayHave(Op.var)) return;
+  const b = new Builder(module);
+  for (const local of readWhileUnset(module)) {
+    if (!startsAtZero(zeroing, local.pointee)) continue;
+    b.at(local.next as Inst).span = local.span;
+    b.store(local, zeroOf(local.pointee));
+  }
+}
+
+/** The locals with a use that no store to all of the variable comes before, in its own region or one around it. */
+function readWhileUnset(module: Module): Set<Inst> {
+  const found = new Set<Inst>();
+  const isSet = byteTable(module.idBound);
+  const setSoFar: Inst[] = [];
+  const visit = (region: Region): void => {
+    const outside = setSoFar.length;
+    for (let inst = region.first; inst; inst = inst.next) {
+      for (const arg of inst.args) {
+        if (arg.op !== Op.var || isSet[arg.id]) continue;
+        if (inst.op !== Op.store) found.add(arg);
+        isSet[arg.id] = 1;
+        setSoFar.push(arg);
+      }
+      for (const inner of inst.regions) visit(inner);
+    }
+    while (setSoFar.length > outside) isSet[(setSoFar.pop() as Inst).id] = 0;
+  };
+  for (const { body } of module.functions) visit(body);
+  return found;
+}

@@ -1,0 +1,22 @@
+/** Warns of the uniforms whose initializers the target's code cannot hold, so that the application must set them. */
+import type { Module } from '../ir/module.js';
+import { isZeroValue } from '../ir/values.js';
+import { walkModule } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
+
+/** A uniform that nobody sets is zero, so an initializer of zero is not lost. Nor is that of one that no code reads. */
+export function checkInitializers(module: Module, { diagnostics, targetName }: Context): void {
+  const initialized = module.variables.filter(
+    ({ space, initializer }) => space === 'uniform' && initializer && !isZeroValue(initializer.value),
+  );
+  if (initialized.length === 0) return;
+  const unread = new Set(initialized.map(({ pointer }) => pointer));
+  walkModule(module, ({ args }) => {
+    for (const arg of args) unread.delete(arg);
+  });
+  for (const { pointer, name, span } of initialized) {
+    if (unread.has(pointer)) continue;
+    const message = `a uniform has no initializer in ${targetName}, so '${name}' is zero until the application sets it`;
+    diagnostics.warn(span, message, "reflection has the value, as the uniform's default");
+  }
+}

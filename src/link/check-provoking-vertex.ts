@@ -1,0 +1,87 @@
+/**
+ * Warns of the flat varyings that the target takes from another vertex of the primitive than the source's API does:
+ * OpenGL and WebGL from the last, and Vulkan and WebGPU from the first. No code in a shader can make up for that.
+ *
+ * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
+ */
+import type { Builtin } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { isAtomic } from '../ir/opcodes/table.js';
+import { containsType, type Type } from '../ir/types.js';
+import { walkModule } from '../ir/walk.js';
+import type { Context } from '../target/context.js';
+import { matchVaryings } from '../target/match-varyings.js';
+import { interfaceName } from '../target/resources.js';
+import { varyingsOf } from '../target/slots.js';
+
+const PER_INSTANCE: readonly (Builtin | undefined)[] = [
+  'instanceIndex',
+  'instanceId',
+  'baseVertex',
+  'baseInstance',
+  'drawIndex',
+  'viewIndex',
+];
+
+const hasFlatMember = (type: Type): boolean =>
+  type.kind === 'struct' && type.members.some(({ interpolation }) => interpolation === 'flat');
+
+const isFlat = ({ decorations, type }: Variable): boolean =>
+  decorations.interpolation === 'flat' || containsType(type, hasFlatMember);
+
+export function checkProvokingVertex(modules: readonly Module[], context: Context): void {
+  const { capabilities, diagnostics, targetName } = context;
+  const last = modules[modules.length - 1];
+  const { provokingVertex } = last.conventions;
+  if (provokingVertex === 'first' ? capabilities.provokingVertexFirst : capabilities.provokingVertexLast) return;
+  const other = provokingVertex === 'first' ? 'last' : 'first';
+  for (const varying of varyingsThatMayDiffer(modules)) {
+    diagnostics.warn(
+      varying.span,
+      `${targetName} takes the flat '${interfaceName(varying)}' from a primitive's ${other} vertex, and not from its ${provokingVertex}`,
+      'give its vertices one value, or reorder the indices',
+    );
+  }
+}
+
+/** Inputs of the fragment shader, or outputs of a vertex shader that is compiled without one. */
+function varyingsThatMayDiffer(modules: readonly Module[]): Variable[] {
+  const [last, producer] = modules.toReversed();
+  if (last.stage !== 'fragment' && last.stage !== 'vertex') return [];
+  const flat = varyingsOf(last, last.stage === 'vertex' ? 'output' : 'input').filter(isFlat);
+  if (flat.length === 0) return flat;
+  if (last.stage === 'vertex') return intersection(flat, writtenPerVertex(last));
+  const read = new Set<Inst>();
+  walkModule(last, ({ args }) => {
+    for (const arg of args) if (arg.op === Op.global) read.add(arg);
+  });
+  const used = intersection(flat, read);
+  if (producer?.modes.outputPrimitive === 'points' || producer?.modes.pointMode) return [];
+  if (producer?.stage !== 'vertex') return used;
+  const [outputs, perVertex] = [matchVaryings(producer, last), writtenPerVertex(producer)];
+  return used.filter((input) => !outputs.has(input) || perVertex.has((outputs.get(input) as Variable).pointer));
+}
+
+function intersection(variables: readonly Variable[], pointers: ReadonlySet<Inst>): Variable[] {
+  return variables.filter(({ pointer }) => pointers.has(pointer));
+}
+
+/** The variables that may get a value that differs by vertex, as any does that comes through a branch or a call. */
+function writtenPerVertex(module: Module): Set<Inst> {
+  const written = new Set<Inst>();
+  const shared = new Set<Inst>();
+  const isShared = (value: Inst): boolean => {
+    if (value.op !== Op.global) return value.op === Op.constant || value.op === Op.override || shared.has(value);
+    const { space, decorations } = value.variable;
+    return space === 'input' ? PER_INSTANCE.includes(decorations.builtin) : space !== 'private' && !written.has(value);
+  };
+  walkModule(module, (inst) => {
+    const { op, args } = inst;
+    const isSame = op !== Op.var && op !== Op.call && !isAtomic(op) && args.every(isShared);
+    if (op === Op.store && !(isSame && inst.parent === module.entry.body)) written.add(rootOf(args[0]));
+    else if (isSame) shared.add(inst);
+  });
+  return written;
+}

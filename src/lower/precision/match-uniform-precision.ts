@@ -1,0 +1,48 @@
+/**
+ * Makes a uniform `highp` wherever its stages could disagree on its precision. GLSL ES 3.10 lets them for the members of
+ * a block, and desktop GLSL and Vulkan for any uniform, but WebGL does not link them then.
+ *
+ *   uniform Scene { highp vec4 tint; };  uniform Scene { mediump vec4 tint; };   =>   highp in both
+ *
+ * A stage that is compiled alone cannot see the other, so it raises all that may differ. A source that WebGL takes as it
+ * is keeps its precisions, so that it still links with a stage that was not translated.
+ */
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { variablePrecision, withPrecision } from '../../ir/precision.js';
+import type { Member, Type } from '../../ir/types.js';
+import { interfaceName } from '../../target/resources.js';
+
+export function matchUniformPrecision(modules: readonly Module[]): void {
+  const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));
+  if (modules.length === 1) {
+    const { glsl } = modules[0].modes;
+    if (glsl?.es && glsl.version <= 300) return;
+    for (const variable of uniforms[0]) if (variable.decorations.block || !glsl?.es) raise(variable);
+    return;
+  }
+  const earlier = new Map(uniforms[0].map((variable) => [interfaceName(variable), variable]));
+  const disagreeing = uniforms[1].flatMap((variable) => {
+    const namesake = earlier.get(interfaceName(variable));
+    const isShared = namesake?.decorations.referenced || namesake?.decorations.block;
+    return namesake && isShared && precisionsOf(namesake) !== precisionsOf(variable) ? [namesake, variable] : [];
+  });
+  for (const variable of disagreeing) raise(variable);
+}
+
+/** At any depth. */
+function membersOf(type: Type): Member[] {
+  if (type.kind === 'array') return membersOf(type.element);
+  return type.kind === 'struct' ? type.members.flatMap((member) => [member, ...membersOf(member.type)]) : [];
+}
+
+function precisionsOf(variable: Variable): string {
+  return [variablePrecision(variable), ...membersOf(variable.type).map(({ precision = 'high' }) => precision)].join();
+}
+
+/** A struct belongs to one module, so its members can change in place. */
+function raise({ decorations, pointer, type }: Variable): void {
+  decorations.precision &&= undefined;
+  pointer.flags = withPrecision(pointer.flags, 'high');
+  for (const member of membersOf(type)) if (member.precision) Object.assign(member, { precision: undefined });
+}
