@@ -7,6 +7,7 @@ import type { Reflection } from './reflect/reflection.js';
 import type { Diagnostic } from './source/diagnostics.js';
 import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
 import type { Context } from './target/context.js';
+import { inspectVertexStage } from './vertex-stage.js';
 
 export interface Backend<Code> extends Profile {
   /** The entry point keeps its name. Otherwise it is called `main`. */
@@ -41,8 +42,10 @@ export function compileShader<Code>(
   pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): CompileResult<Code> {
-  const context = createContext(options, backend);
+  const context = Object.assign(createContext(options, backend), { apart: true });
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
+  if (options.vertexShader && module.stage === 'fragment')
+    Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, pipeline, backend)) });
   context.afterPass?.('front-end', module);
   const [reflection] = pipeline([module], context);
   return Object.assign(print(module, reflection, backend, context), { diagnostics: context.diagnostics.list });
@@ -55,12 +58,20 @@ export function compileStages<Sources extends ProgramSources, Code>(
   pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): ProgramResult<Sources, Code> {
-  const context = { ...createContext(options, backend), program: true };
+  const context = { ...createContext(options, backend), program: true, apart: true };
   const modules = readStages([...sourcesByStage(sources)], options, frontEnd, context);
   const reflections = pipeline(modules, context);
   const whole = modules.length > 1 ? { ...context, linked: modules } : context;
   const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, whole)]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
+}
+
+function lazily<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
 }
 
 function print<Code>(

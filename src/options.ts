@@ -1,7 +1,7 @@
 /** The options of the public functions, and what they mean to the front end and the passes. */
 
 import type { SpirvOptions } from './back/spirv/index.js';
-import type { Dialect, GlslOptions, IncludeResolver } from './front/glsl/options.js';
+import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './front/glsl/options.js';
 import { type ApiChoice, DEPTH_RANGES } from './ir/conventions.js';
 import { STAGES, type Stage } from './ir/interface.js';
 import {
@@ -69,12 +69,19 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   sourceMap?: boolean;
   /** @internal */
   defaultVersion?: GlslOptions['defaultVersion'];
+  /** @internal For a fragment shader, finds the vertex shader that a build pairs it with. */
+  vertexShader?: () => VertexShader | undefined;
   /** @internal */
   apiChoice?: ApiChoice;
   /** @internal */
   afterPass?: Context['afterPass'];
   /** @internal */
   onRule?: Context['onRule'];
+}
+
+export interface VertexShader {
+  readonly source: GlslSource | { name: string; words: Uint32Array | Uint8Array };
+  readonly include: IncludeResolver;
 }
 
 /** A target as the passes see it. */
@@ -118,6 +125,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   debug: [true, false, 'names'],
   defaultVersion: { ...STRING, internal: true },
   apiChoice: { ...RECORD, internal: true },
+  vertexShader: { ...FUNCTION, internal: true },
   afterPass: { ...FUNCTION, internal: true },
   onRule: { ...FUNCTION, internal: true },
 };

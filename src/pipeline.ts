@@ -6,6 +6,8 @@ import { checkInitializers } from './link/check-initializers.js';
 import { checkProgram, inStageOrder } from './link/check-program.js';
 import { checkProvokingVertex } from './link/check-provoking-vertex.js';
 import { checkSpecialization } from './link/check-specialization.js';
+import { declareVertexOutputs } from './link/declare-vertex-outputs.js';
+import { guardVaryings } from './link/guard-varyings.js';
 import { checkEsLimits } from './lower/check-es-limits.js';
 import { checkNeeds } from './lower/check-needs.js';
 import { deferDemotion } from './lower/defer-demotion.js';
@@ -192,12 +194,14 @@ const LINK: readonly Step[] = [
   ['lower-builtins', { joint: lowerBuiltins }, 'allBuiltins'],
   ['lower-opengl-builtins', lowerOpenGlBuiltins, 'openGlBuiltins'],
   ['supply-varyings', 'extra', (has) => has.interfaceVariables && !has.implicitLocations],
+  ['declare-vertex-outputs', declareVertexOutputs, 'implicitLocations'],
   ['assign-locations', { joint: assignLocations }, 'implicitLocations'],
   ['separate-namesakes', 'extra', 'locatedVaryings'],
   ['assign-color-locations', 'extra', 'locatedVaryings'],
   ['trim-varyings', { joint: trimVaryings }, 'optimize'],
   ['split-varyings', splitVaryings, 'interfaceVariables'],
   ['fit-varyings', { joint: fitVaryings }, 'interfaceVariables'],
+  ['guard-varyings', { joint: guardVaryings }, 'implicitLocations'],
 ];
 
 const LOWER: readonly Step[] = [

@@ -79,6 +79,12 @@ export interface Decorations extends Varying {
   layout?: Layout;
   set?: number;
   binding?: number;
+  /** For a varying that is not at the location where a stage compiled apart expects it, by how many it has moved. */
+  displacement?: number;
+  /** The source does not declare this input. It only takes up the room of an output of the stage before. */
+  placeholder?: boolean;
+  /** The input stays in the interface even if the code does not read it. */
+  alwaysActive?: boolean;
   /** Where an atomic counter lies in its buffer. */
   offset?: number;
   /** Which blend source a fragment output is. */

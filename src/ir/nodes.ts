@@ -217,6 +217,9 @@ export class Variable {
   }
 }
 
+/** What a global is declared as, apart from any module. */
+export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
+
 export function isJump(inst: Inst): boolean {
   return inst.op >= Op.exit && inst.op <= Op.repeat;
 }

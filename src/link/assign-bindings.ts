@@ -4,8 +4,8 @@
  */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import type { Context } from '../target/context.js';
-import { interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
+import type { BoundResource, Context } from '../target/context.js';
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
 
 /** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
 const LONE_VERTEX_START = 50;
@@ -30,6 +30,7 @@ interface Resource {
 
 /** The bindings of one set. */
 interface Group {
+  readonly set: number;
   readonly holders: Map<number, Resource>;
   /** By `claimKey`. */
   readonly given: Map<string, number>;
@@ -113,7 +114,7 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
   for (const resource of resources.sort((a, b) => a.rank - b.rank || yields(a) - yields(b))) {
     const { decorations, span } = resource.variable;
     const set = (resource.image ?? resource).set ?? 0;
-    const group = groups.get(set) ?? { holders: new Map(), given: new Map(), free: start };
+    const group = groups.get(set) ?? { set, holders: new Map(), given: new Map(), free: start };
     const key = isShared ? claimKey(resource) : '';
     const binding = group.given.get(key) ?? chooseBinding(resource, group, context);
     if (binding >= BINDING_LIMIT && decorations.referenced && !context.capabilities.aliasedBindings)
@@ -129,12 +130,30 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
   }
 }
 
+/** What the vertex shader has at a binding, if this is a fragment shader whose vertex shader is known. */
+function heldByVertexStage(binding: number, { set }: Group, context: Context): BoundResource | undefined {
+  return context.vertexStage?.()?.resources.get(bindingKey({ set, binding }));
+}
+
+/** Whether the vertex shader has another resource at the binding that this one would get if it were alone. */
+function mustAvoid(resource: Resource, binding: number, group: Group, context: Context): boolean {
+  const { kind, image, declared, set } = resource;
+  // In Vulkan the author numbers the resources of all stages jointly.
+  if (!image && declared !== undefined && (context.dialect === 'vulkan' || set !== undefined)) return false;
+  const other = heldByVertexStage(binding, group, context);
+  if (!other) return false;
+  if (other.kind !== kind) return true;
+  if (image) return other.declaredBinding === undefined || other.declaredBinding !== image.declared;
+  return kind !== 'push-constants' && other.declaredBinding !== declared;
+}
+
 function chooseBinding(resource: Resource, group: Group, context: Context): number {
   const { image, kind, declared } = resource;
   const { holders } = group;
+  const isTaken = (binding: number): boolean => holders.has(binding) || !!heldByVertexStage(binding, group, context);
   let wanted = kind === 'push-constants' ? PUSH_CONSTANTS : declared;
   if (image) wanted = (image.variable.decorations.binding as number) + SAMPLER_DISTANCE;
-  if (wanted !== undefined && !(image && wanted >= BINDING_LIMIT)) {
+  if (wanted !== undefined && !(image && wanted >= BINDING_LIMIT) && !mustAvoid(resource, wanted, group, context)) {
     const holder = holders.get(wanted);
     if (!holder || (context.capabilities.aliasedBindings && mayAlias(holder, resource))) return wanted;
     reportCollision(holder, resource, context);
@@ -142,11 +161,11 @@ function chooseBinding(resource: Resource, group: Group, context: Context): numb
     // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
     let binding = wanted + SAMPLER_DISTANCE;
     if (!image && yields(resource) && binding < BINDING_LIMIT) {
-      while (holders.has(binding)) binding++;
+      while (isTaken(binding)) binding++;
       return binding;
     }
   }
-  while (holders.has(group.free)) group.free++;
+  while (isTaken(group.free)) group.free++;
   return group.free;
 }
 

@@ -1,6 +1,6 @@
 /**
  * Gives a location to every input and output that has none. Attributes and colour outputs take the lowest free ones in
- * the order declared. Varyings go by name, so that two shaders compiled apart agree if they declare the same ones.
+ * the order declared, and varyings in the order of their names, unless their other end is compiled apart.
  */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
@@ -10,22 +10,11 @@ import type { Context } from '../target/context.js';
 import { hasLocation, matchByName } from '../target/match-varyings.js';
 import { interfaceName } from '../target/resources.js';
 import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
+import { placeVaryingsByName } from './place-varyings-by-name.js';
 
 /** Far more than any GPU has, and few enough to list one by one. */
 const MAX_LOCATIONS = 1024;
 const MAX_ATTRIBUTES = 16;
-
-/**
- * A shader declares the compatibility profile's varyings only by using them, so two shaders seldom have the same ones.
- * Compiled apart, they find each at a place of its own.
- */
-const HOMES = new Map([
-  ['gl_FrontColor', 13],
-  ['gl_FrontSecondaryColor', 12],
-  ['gl_FogFragCoord', 11],
-  ['gl_BackColor', 10],
-  ['gl_BackSecondaryColor', 9],
-]);
 
 /** Such a part shares its location with nothing, however few components it has. */
 function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonly number[]): boolean {
@@ -52,7 +41,7 @@ function kindOf({ type: { scalar }, interpolation = 'smooth', sampling }: Slot, 
 
 /** The locations on one side of a stage, or between two. */
 class Locations {
-  private readonly taken = new Set<number>();
+  readonly taken = new Set<number>();
   /** For each length of run, where the last was found: there is none before that. */
   private readonly found: number[] = [];
 
@@ -108,25 +97,25 @@ class Locations {
     return false;
   }
 
-  /** Puts the variables, which are the ends of one varying, in the first run of `count` free locations from `home` on. */
-  place(variables: readonly Variable[], count: number, home?: number): void {
-    let location = home ?? this.found[count] ?? 0;
+  /** Puts the variables, which are the ends of one varying, in the first run of `count` free locations. */
+  place(variables: readonly Variable[], count: number): void {
+    let location = this.found[count] ?? 0;
     for (let end = location; end < location + count; end++) if (this.taken.has(end)) location = end + 1;
-    if (home === undefined) this.found[count] = location;
+    this.found[count] = location;
     for (let i = 0; i < count; i++) this.taken.add(location + i);
     for (const { decorations } of variables) decorations.location = location;
   }
 }
 
-export function assignLocations(modules: readonly Module[], { diagnostics }: Context): void {
-  assignOneSide(modules[0], 'input', diagnostics);
-  for (let i = 1; i < modules.length; i++) assignBetween(modules[i - 1], modules[i], diagnostics);
-  assignOneSide(modules[modules.length - 1], 'output', diagnostics);
+export function assignLocations(modules: readonly Module[], context: Context): void {
+  assignOneSide(modules[0], 'input', context);
+  for (let i = 1; i < modules.length; i++) assignBetween(modules[i - 1], modules[i], context.diagnostics);
+  assignOneSide(modules[modules.length - 1], 'output', context);
 }
 
 /** For a target that matches all else by name. */
-export function assignColorLocations(module: Module, { diagnostics }: Context): void {
-  if (module.stage === 'fragment') assignOneSide(module, 'output', diagnostics);
+export function assignColorLocations(module: Module, context: Context): void {
+  if (module.stage === 'fragment') assignOneSide(module, 'output', context);
 }
 
 /** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */
@@ -139,7 +128,7 @@ function countIn(module: Module, variable: Variable): number {
   return locationCount(typePerVertex(variable, module.stage));
 }
 
-function assignOneSide(module: Module, space: 'input' | 'output', diagnostics: Diagnostics): void {
+function assignOneSide(module: Module, space: 'input' | 'output', { diagnostics, apart }: Context): void {
   const locations = new Locations(diagnostics);
   const open = locations.reserve(module, space);
   if (open.length === 0) return;
@@ -149,9 +138,9 @@ function assignOneSide(module: Module, space: 'input' | 'output', diagnostics: D
   } else if (open.reduce((sum, variable) => sum + countIn(module, variable), 0) > MAX_ATTRIBUTES) {
     open.sort((a, b) => Number(!a.decorations.referenced) - Number(!b.decorations.referenced));
   }
-  for (const variable of open) {
-    locations.place([variable], countIn(module, variable), isVarying ? HOMES.get(varyingName(variable)) : undefined);
-  }
+  const runs = open.map((variable) => ({ variable, count: countIn(module, variable) }));
+  if (isVarying && apart) placeVaryingsByName(runs, locations.taken);
+  else for (const { variable, count } of runs) locations.place([variable], count);
 }
 
 function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnostics): void {

@@ -63,6 +63,10 @@ export function isShaderName(path: string): boolean {
   return STAGE_EXTENSIONS.has(extension) || FOREIGN_STAGES.some(([extensions]) => extensions.test(extension));
 }
 
+export function isVertexShaderName(path: string): boolean {
+  return STAGE_EXTENSIONS.get(stageExtensionOf(path)) === 'vertex';
+}
+
 export function stageNamedBy(path: string): Stage | undefined {
   const extension = stageExtensionOf(path);
   const foreign = FOREIGN_STAGES.find(([extensions]) => extensions.test(extension));

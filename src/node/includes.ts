@@ -1,11 +1,19 @@
 /** Finds what `#include` names, among files and in npm packages. */
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import type { IncludeResolver } from '../front/glsl/options.js';
+import { IncludeRefusal, type IncludeResolver } from '../front/glsl/options.js';
 import { readText, statOf } from './files.js';
 
 /** Hears of each path that is tried. One that was not found matters too: a file made there would be included. */
 export type IncludeObserver = (path: string, found: boolean) => void;
+
+/** Says whether the file at an absolute path may be read. Only a development server restricts that. */
+export type Permission = (path: string) => boolean;
+
+/** A link must not lead to a file that is denied, so both the path and the place where the file really lies count. */
+export function isPermitted(path: string, mayRead: Permission): boolean {
+  return mayRead(resolve(path)) && mayRead(realpathSync.native(path));
+}
 
 /**
  * `"file"` is looked for beside the including file, then in `folders`, then in the `node_modules` above the including
@@ -13,12 +21,21 @@ export type IncludeObserver = (path: string, found: boolean) => void;
  *
  * Make one for each compilation: a file keeps the name that it was first reached by, which `#pragma once` goes by.
  */
-export function includeFrom(folders: readonly string[], observe?: IncludeObserver): IncludeResolver {
+export function includeFrom(
+  folders: readonly string[],
+  observe?: IncludeObserver,
+  mayRead?: Permission,
+): IncludeResolver {
   const firstNames = new Map<string, string>();
   return (path, from, kind) => {
     for (const folder of placesFor(path, dirname(from), kind === 'quoted', folders)) {
       const candidate = join(folder, path);
       const found = statOf(candidate)?.isFile() ?? false;
+      if (found && mayRead && !isPermitted(candidate, mayRead))
+        throw new IncludeRefusal(
+          `the development server does not allow '${path}' to be read`,
+          "if the page may see it, change Vite's server.fs.allow or server.fs.deny",
+        );
       observe?.(candidate, found);
       if (!found) continue;
       const real = realpathSync.native(candidate);

@@ -18,12 +18,14 @@ function placeOf({ file, line, column }: Diagnostic): { file: string; line: numb
   return { file: resolve(file), line, column: column - 1 };
 }
 
-function resultOf(context: { warn(message: string): void }, { code, diagnostics }: Loaded) {
+function resultOf(context: { warn(message: string): void }, { code, diagnostics, paths }: Loaded) {
   if (code === undefined) {
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    // Vite opens the file at `loc` and quotes it. A `#line` can name any file, so only one that was read is passed on.
     const loc = placeOf(errors[0]);
-    // Overlays open the file at `loc`. The stack would be tepui's, and of no use to the shader's author.
-    throw Object.assign(new Error(errors.map(formatDiagnostic).join('\n')), { id: loc.file, loc, stack: '' });
+    const place = paths.get(loc.file) ? { id: loc.file, loc } : {};
+    // The stack would be tepui's, and of no use to the shader's author.
+    throw Object.assign(new Error(errors.map(formatDiagnostic).join('\n')), place, { stack: '' });
   }
   for (const warning of diagnostics) context.warn(formatDiagnostic(warning));
   return { code, map: { version: 3, sources: [], names: [], mappings: '' } };
@@ -69,11 +71,15 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
         server = given;
       },
       // The server must load the file itself, since that is where it refuses those outside the project.
-      transform(_, id) {
+      async transform(_, id) {
         if (!server || !isShader(id)) return null;
-        const loaded = loadModule(id, options);
+        const { isFileLoadingAllowed, normalizePath } = await import('vite');
+        // Vite 5 has no environments, and takes the server in their place.
+        const rules = this.environment?.config ?? server;
+        const mayRead = (path: string): boolean => isFileLoadingAllowed(rules, normalizePath(path));
+        const loaded = loadModule(id, options, mayRead);
         served.set(id, loaded.paths);
-        server.watcher.add(worthWatching(loaded));
+        server.watcher.add(worthWatching(loaded).filter(mayRead));
         return resultOf(this, loaded);
       },
       hotUpdate({ file, modules }) {

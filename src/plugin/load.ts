@@ -1,14 +1,15 @@
 /** From the id of an import to its JavaScript, or to what is wrong with it. It knows no bundler. */
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
-import { type CompileOptions, compile, compileProgram, type Stage } from '../index.js';
-import { FileError, readShader, readText, writeOutput } from '../node/files.js';
-import { includeFrom } from '../node/includes.js';
+import { dirname, resolve } from 'node:path';
+import { type CompileOptions, compile, compileProgram } from '../index.js';
+import { FileError, readText, writeOutput } from '../node/files.js';
+import type { Permission } from '../node/includes.js';
 import { BOOLEAN, FUNCTION, type OptionTable, REGEXP, refuseMisspelled, STRINGS, without } from '../option-checks.js';
-import { COMPILE_OPTIONS, OptionError } from '../options.js';
+import { COMPILE_OPTIONS, OptionError, type VertexShader } from '../options.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { named } from '../sources.js';
 import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
+import { nameOf, ShaderFiles } from './shader-files.js';
 
 export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include'> {
   /** Which imports are shaders, by their paths. By default those with an extension of GLSL or SPIR-V. */
@@ -37,13 +38,6 @@ export interface Loaded {
   paths: Map<string, boolean>;
 }
 
-/** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
-const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
-  [/vert(ex)?\.glsl$/i, 'vertex'],
-  [/frag(ment)?\.glsl$/i, 'fragment'],
-  [/compute\.glsl$/i, 'compute'],
-];
-
 export function splitId(id: string): [path: string, query: URLSearchParams] {
   const [path, ...rest] = id.split('?');
   // A plus is an operator in a macro, and not a space.
@@ -57,39 +51,22 @@ function overridesIn(query: URLSearchParams, { defines }: PluginOptions): Compil
   return macros.length > 0 ? { ...overrides, defines: { ...defines, ...Object.fromEntries(macros) } } : overrides;
 }
 
-/** Messages and source maps name files from the working folder, so that a bundle says nothing of the machine. */
-function nameOf(path: string): string {
-  return relative('', path).replaceAll(sep, '/');
-}
-
-function read(path: string, paths: Loaded['paths'], given?: Stage): ReturnType<typeof readShader> {
-  paths.set(resolve(path), existsSync(path));
-  try {
-    return readShader(nameOf(path), given ?? STAGE_WORDS.find(([ending]) => ending.test(path))?.[1]);
-  } catch (error) {
-    if (!(error instanceof OptionError)) throw error;
-    throw new OptionError('its name does not say its stage: end it in .vert, .frag or .comp, or add ?stage=fragment');
-  }
-}
-
 function compileFile(
   path: string,
-  { files, includePaths, link, types, ...options }: PluginOptions & CompileOptions,
-  { paths, diagnostics }: Loaded,
-): ShaderModule {
-  const include = includeFrom(includePaths?.map(nameOf) ?? [], (tried, found) => paths.set(resolve(tried), found));
-  const { source, stage } = read(path, paths, options.stage);
+  { files, includePaths, link, types, ...options }: PluginOptions,
+  sources: ShaderFiles,
+): ShaderModule & { diagnostics: Diagnostic[] } {
+  const include = sources.resolver();
+  const { source, stage } = sources.read(path, options.stage);
   const partner = stage === 'fragment' && link?.(path);
   if (!partner) {
-    const result = compile(source, { ...options, include, stage, fileName: nameOf(path) });
-    diagnostics.push(...result.diagnostics);
-    return result;
+    const vertexShader = (): VertexShader | undefined => sources.partnerOf(path);
+    return compile(source, { ...options, include, stage, fileName: nameOf(path), vertexShader });
   }
-  const vertexPath = resolve(dirname(path), partner);
-  const vertex = named(read(vertexPath, paths, 'vertex').source, nameOf(vertexPath));
-  const program = compileProgram({ vertex, fragment: named(source, nameOf(path)) }, { ...options, include });
-  diagnostics.push(...program.diagnostics);
-  return { ...program.fragment, vertex: program.vertex };
+  const vertex = sources.readVertexShader(resolve(dirname(path), partner));
+  const { stage: _, ...shared } = options;
+  const program = compileProgram({ vertex, fragment: named(source, nameOf(path)) }, { ...shared, include });
+  return { ...program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
 }
 
 /** A file that would not change is left alone, or a watcher would build again without end. */
@@ -105,13 +82,15 @@ function aboutFile(path: string, severity: Diagnostic['severity'], error: Error)
   return { severity, message, file, line: 1, column: 1, lineText: '' };
 }
 
-export function loadModule(id: string, options: PluginOptions): Loaded {
+export function loadModule(id: string, options: PluginOptions, mayRead?: Permission): Loaded {
   const [path, query] = splitId(id);
   const overrides = overridesIn(query, options);
-  const loaded: Loaded = { diagnostics: [], paths: new Map() };
+  const sources = new ShaderFiles(options.includePaths ?? [], mayRead);
+  const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
     refuseMisspelled('the query', [...query.keys()], ['target', 'stage', 'define']);
-    const shader = compileFile(path, { ...options, ...overrides }, loaded);
+    const shader = compileFile(path, { ...options, ...overrides }, sources);
+    loaded.diagnostics = shader.diagnostics;
     loaded.code = printJavaScript(shader);
     const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
     if (isPlain && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, printTypes(shader));

@@ -45,6 +45,7 @@ function noteLooseUniforms({ variables }: Module): BlockMember[] {
 function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[] {
   const described: StageVariable[] = [];
   for (const variable of varyingsOf(module, space)) {
+    if (variable.decorations.placeholder) continue;
     for (const { name, type, location, component, interpolation, sampling } of slotsOf(variable, module.stage)) {
       described.push(
         defined({
@@ -75,7 +76,8 @@ function reflectStage(
   const { stage } = module;
   const read = new Set<number | string>();
   for (const input of varyingsOf(module, 'input'))
-    if (usage.variables.has(input)) for (const { location, name } of slotsOf(input, stage)) read.add(location ?? name);
+    if (usage.variables.has(input) || input.decorations.alwaysActive)
+      for (const { location, name } of slotsOf(input, stage)) read.add(location ?? name);
   for (const input of inputs) input.used = read.has(input.location ?? input.name);
   return defined({
     version: 1 as const,

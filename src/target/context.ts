@@ -1,7 +1,9 @@
 import type { DepthRange } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
+import type { Declaration } from '../ir/nodes.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Capabilities } from './capabilities.js';
+import type { ResourceKind } from './resources.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
 export interface OpenGlState {
@@ -31,6 +33,19 @@ export interface OpenGlState {
 
 export type UniformValue = number | bigint | boolean | ArrayLike<number | bigint | boolean>;
 
+export interface BoundResource {
+  readonly kind: ResourceKind;
+  readonly declaredBinding?: number;
+}
+
+/** The interface of a vertex shader that is compiled alone. */
+export interface VertexStage {
+  /** Its varyings, before they are given locations. */
+  readonly outputs: readonly Declaration[];
+  /** The resources that its code uses, by `bindingKey`. */
+  readonly resources: ReadonlyMap<string, BoundResource>;
+}
+
 /** What every pass may consult. */
 export interface Context extends OpenGlState {
   readonly capabilities: Readonly<Capabilities>;
@@ -54,6 +69,10 @@ export interface Context extends OpenGlState {
   readonly keepLoops?: boolean;
   /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */
   readonly program?: boolean;
+  /** The stages before and after these modules, if there are any, are compiled apart from them. */
+  readonly apart?: boolean;
+  /** For a fragment shader that is compiled apart: the vertex shader that it is known to follow. */
+  readonly vertexStage?: () => VertexStage | undefined;
   /** For a back end: the stages that were linked, if there are several. */
   readonly linked?: readonly Module[];
   /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */

@@ -1,10 +1,10 @@
 /** Pairs the outputs of one stage with the inputs of the next. */
 import type { Module } from '../ir/module.js';
-import type { Variable } from '../ir/nodes.js';
+import type { Declaration, Variable } from '../ir/nodes.js';
 import { firstLane, varyingName, varyingsOf } from './slots.js';
 
 /** In a block with none of its own, all the members have one or none has. It may be an array, with a block for each vertex. */
-export function hasLocation({ decorations, type }: Variable): boolean {
+export function hasLocation({ decorations, type }: Declaration): boolean {
   const block = type.kind === 'array' ? type.element : type;
   return decorations.location !== undefined || (block.kind === 'struct' && block.members[0]?.location !== undefined);
 }

@@ -1,5 +1,5 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
-import type { Variable } from '../ir/nodes.js';
+import type { Declaration, Variable } from '../ir/nodes.js';
 import { containsType, isHandle, type Type } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
@@ -32,7 +32,7 @@ export function resourceKind({ space, type, decorations }: Variable): ResourceKi
 }
 
 /** The name by which stages and the API know a variable: a block's instance name is private to its shader. */
-export function interfaceName(variable: Variable): string {
+export function interfaceName(variable: Declaration): string {
   return variable.decorations.block ?? variable.name;
 }
 

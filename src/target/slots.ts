@@ -1,7 +1,7 @@
 /** How inputs and outputs fill locations: each scalar or vector in them takes one, or two if it is over 16 bytes. */
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import { NONE, type Variable } from '../ir/nodes.js';
+import { type Declaration, NONE, type Variable } from '../ir/nodes.js';
 import { isLaneType, type LaneType, partCount, partType, type Space, type Type, type Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
@@ -90,7 +90,7 @@ const COLOR_OUTPUTS = new Map([
 ]);
 
 /** The name that both ends of a varying share. */
-export function varyingName(variable: Variable): string {
+export function varyingName(variable: Declaration): string {
   return COLOR_OUTPUTS.get(variable.name) ?? interfaceName(variable);
 }
 
@@ -104,4 +104,16 @@ export function shadesSamples({ space, decorations }: Variable, stage: Stage): b
   const { builtin, sampling, referenced } = decorations;
   const isPerSample = sampling === 'sample' || builtin === 'sampleId' || builtin === 'samplePosition';
   return isPerSample && stage === 'fragment' && space === 'input' && referenced === true;
+}
+
+/** Whether an input must stay in the interface even if the code does not read it. */
+export function isAlwaysActive(input: Variable, stage: Stage): boolean {
+  return input.decorations.alwaysActive === true || shadesSamples(input, stage);
+}
+
+/** FNV-1a, with the high half folded in. Locations follow from it, so it must stay as it is between releases. */
+export function hashOfName(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
+  return (hash ^ (hash >>> 16)) >>> 0;
 }

@@ -47,6 +47,7 @@ export function lowerModules(modules: Module[], settings: Settings): Lowered {
     optimize: true,
     inline: 'auto',
     exactFloat: false,
+    apart: true,
     afterPass: checkEachPass,
     ...settings,
   });

@@ -90,6 +90,29 @@ describe('an import', () => {
     expect(paths.get(join(dirname(path), 'other.vert'))).toBe(false);
   });
 
+  it.each([
+    ['mesh.vert', 'mesh.frag', 'sky.vert'],
+    ['meshVertex.glsl', 'meshFragment.glsl', 'sky.vs'],
+    ['quad.vert', 'blur.frag', 'other.frag'],
+  ])('of %s and one of %s agree with no option', (vertexName, fragmentName, bystander) => {
+    const names = Array.from({ length: 9 }, (_, i) => `v${i * 37}`);
+    const path = project({
+      [fragmentName]: fragment(
+        `uniform sampler2D map; in vec2 ${names.slice(3)};`,
+        `texture(map, ${names.slice(3).join('+')})`,
+      ),
+      [vertexName]: `#version 450
+        layout(binding = 100) uniform Camera { vec4 p; }; out vec2 ${names}; void main() { gl_Position = p; }`,
+      [bystander]: '#version 450\nvoid main() {}',
+    });
+    const { reflection, bindings } = imported(path);
+    expect(imported(join(dirname(path), vertexName)).reflection.outputs).toEqual(
+      expect.arrayContaining(reflection.inputs),
+    );
+    expect(bindings['map.sampler'].binding).not.toBe(100);
+    expect(loadModule(path, {}).paths.get(join(dirname(path), vertexName))).toBe(true);
+  });
+
   it('keeps a name that JavaScript gives a meaning', () => {
     const path = project({ 'a.frag': fragment('uniform float constructor, __proto__;', 'constructor + __proto__') });
     const { code } = loadModule(path, { target: 'spirv' });

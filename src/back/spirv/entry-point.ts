@@ -16,7 +16,7 @@ import {
 } from '../../spirv/enums.generated.js';
 import { mentions } from '../../target/mentions.js';
 import { workgroupSize } from '../../target/sizes.js';
-import { firstLane, shadesSamples, slotsOf, varyingsOf } from '../../target/slots.js';
+import { firstLane, isAlwaysActive, slotsOf, varyingsOf } from '../../target/slots.js';
 import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
 import { stringWords } from './words.js';
@@ -31,7 +31,7 @@ export function writeEntryPoint(code: Code): void {
   const { stage, entry } = module;
   // The next stage may declare an output that is never written, and an input's presence can turn sample shading on.
   for (const variable of module.variables) {
-    if (variable.space === 'output' ? !variable.decorations.builtin : shadesSamples(variable, stage))
+    if (variable.space === 'output' ? !variable.decorations.builtin : isAlwaysActive(variable, stage))
       variables.get(variable);
   }
   if (stage === 'vertex') refuseAliasedAttributes(code);

@@ -40,3 +40,13 @@ export interface GlslOptions {
   /** Build every function that is defined, reached or not, and let `main` be missing. */
   allFunctions?: boolean;
 }
+
+/** A resolver throws this for a file that it has found but may not give. It becomes an error at the `#include`. */
+export class IncludeRefusal extends Error {
+  constructor(
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}

@@ -24,8 +24,6 @@ const COUNTED: readonly Builtin[] = [
   'subgroupSize',
   'subgroupInvocationId',
 ];
-/** So many leave room for all of those, even at two locations each. */
-const ALWAYS_FIT = (LIMIT - COUNTED.length) / 2;
 
 /** The ends of a varying, of which a shader that is compiled alone has one. The last decides how it is interpolated. */
 type Ends = readonly Variable[];
@@ -37,7 +35,7 @@ export function fitVaryings(modules: readonly Module[], context: Context): void 
   const inputs = fragment ? varyingsOf(fragment, 'input') : [];
   const varyings = vertex && fragment ? connect(vertex, fragment) : outputs.concat(inputs).map((end) => [end]);
   varyings.forEach(interpolateAlike);
-  if (modules.length > 1 || varyings.length > ALWAYS_FIT) makeRoom(varyings, vertex, fragment, context);
+  if (varyings.length > 0) makeRoom(varyings, vertex, fragment, context);
 }
 
 function interpolateAlike(ends: Ends): void {
@@ -57,29 +55,71 @@ function makeRoom(
   context: Context,
 ): void {
   const { diagnostics, targetName } = context;
-  const isAlone = !vertex || !fragment;
   const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
   const room = Math.min(end, LIMIT - builtins.length);
-  const locations = new Set<number>();
-  for (const [{ type, decorations }] of varyings)
-    locations.add(decorations.location as number).add((decorations.location as number) + locationCount(type) - 1);
-  if (
-    locations.size === 0 ||
-    (locations.size <= room && (isAlone || [...locations].every((location) => location < end)))
-  )
-    return;
-  const needed = pack(varyings);
-  const { span } = varyings[varyings.length - 1][0];
-  if (isAlone) {
-    const message = `the varyings are packed to fit ${targetName}, and a stage that is compiled apart may not find them`;
-    diagnostics.warn(span, message, 'compile the vertex and fragment shaders together, as a program');
-  }
+  const used = new Set(varyings.flatMap(([variable]) => locationsOf(variable)));
+  let needed = used.size;
+  if (vertex && fragment) {
+    if (needed > room || [...used].some((location) => location >= end)) needed = pack(varyings, new Set());
+  } else needed = fitAlone(varyings, used);
   if (needed > room) {
-    const message = `the varyings fill ${needed} locations, and ${targetName} has room for ${room} unless the device is asked for more`;
-    diagnostics.warn(span, message, 'raise maxInterStageShaderVariables');
+    const message = `the varyings need ${needed} locations, and ${targetName} has room for ${room} unless the device is asked for more`;
+    const hint = vertex && fragment ? '' : 'compile the vertex and fragment shaders together as a program, or ';
+    diagnostics.warn(varyings[varyings.length - 1][0].span, message, `${hint}raise maxInterStageShaderVariables`);
   }
+}
+
+function locationsOf({ type, decorations }: Variable): number[] {
+  const first = decorations.location as number;
+  return locationCount(type) > 1 ? [first, first + 1] : [first];
+}
+
+function wordsIn({ type }: Variable): number {
+  return laneCount(type) * Math.ceil(scalarOf(type).bits / 32);
+}
+
+/**
+ * Packs the varyings of a stage that is compiled alone, and gives the number of locations needed. It goes by the
+ * declarations alone, so that the other stage packs them alike.
+ *
+ * A stage that declares fewer varyings may not pack them. It must find no other varying of the right type where it
+ * expects one. So each packed location holds four components, which no narrower input matches, and nothing is packed
+ * into a location where a four-component varying is expected.
+ */
+function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number {
+  const variables = varyings.map(([variable]) => variable);
+  const isDisplaced = ({ decorations }: Variable): boolean => decorations.displacement !== undefined;
+  const fits = (variable: Variable): boolean => locationsOf(variable).every((location) => location < LIMIT);
+  const needed = used.size + Number(variables.some(isDisplaced));
+  if (needed <= LIMIT && variables.filter(isDisplaced).every(fits)) return needed;
+
+  const reserved = new Set<number>();
+  const moving: Variable[] = [];
+  for (const variable of variables) {
+    const isWide = wordsIn(variable) >= 4;
+    const stays = isWide && !isDisplaced(variable) && fits(variable);
+    const { displacement = 0 } = variable.decorations;
+    if (isWide) for (const location of locationsOf(variable)) reserved.add(location - displacement);
+    if (!stays) moving.push(variable);
+  }
+  const homes = moving.map(({ decorations: { location = 0, displacement = 0 } }) => location - displacement);
+  const end = pack(
+    moving.map((variable) => [variable]),
+    reserved,
+  );
+  const starts = new Set(moving.map(({ decorations }) => firstLane(decorations)));
+  for (const [i, variable] of moving.entries()) {
+    const { decorations } = variable;
+    const words = wordsIn(variable);
+    // A varying that has a location to itself is given four components only if it does not start at the first.
+    if (decorations.component === 0 && words < 4 && !starts.has(firstLane(decorations) + words))
+      decorations.component = 4 - words;
+    decorations.displacement = (decorations.location as number) - homes[i];
+  }
+  const filled = new Set(variables.flatMap(locationsOf)).size;
+  return Math.max(end, filled + 1);
 }
 
 /** An output that nothing reads, and an input that nothing writes, become private. */
@@ -91,8 +131,11 @@ function connect(vertex: Module, fragment: Module): Ends[] {
   return varyings;
 }
 
-/** Varyings can share a location if they have one scalar type and are interpolated alike. Gives the locations filled. */
-function pack(varyings: readonly Ends[]): number {
+/**
+ * Packs varyings into the locations that are not `reserved`, and gives the location after the last. Varyings can share
+ * a location if they have one scalar type and are interpolated alike.
+ */
+function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number {
   const classes = new Map<string, Ends[]>();
   for (const ends of varyings.toSorted(([a], [b]) => firstLane(a.decorations) - firstLane(b.decorations))) {
     const [{ type, decorations }] = ends;
@@ -102,8 +145,10 @@ function pack(varyings: readonly Ends[]): number {
   let lane = 0;
   for (const members of classes.values()) {
     for (const ends of members.sort(([a], [b]) => laneCount(b.type) - laneCount(a.type))) {
+      const words = wordsIn(ends[0]);
+      while (reserved.has(lane >> 2) || reserved.has((lane + words - 1) >> 2)) lane = alignUp(lane + 1, 4);
       for (const end of ends) Object.assign(end.decorations, { location: lane >> 2, component: lane & 3 });
-      lane += laneCount(ends[0].type) * Math.ceil(scalarOf(ends[0].type).bits / 32);
+      lane += words;
     }
     lane = alignUp(lane, 4);
   }

@@ -6,13 +6,13 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { someInst } from '../../ir/walk.js';
-import { shadesSamples } from '../../target/slots.js';
+import { isAlwaysActive } from '../../target/slots.js';
 
 /** By now only the entry point reads inputs. */
 export function removeUnusedInputs(module: Module): void {
   const unread = new Set<Inst>();
   for (const variable of module.variables)
-    if (variable.space === 'input' && !shadesSamples(variable, module.stage)) unread.add(variable.pointer);
+    if (variable.space === 'input' && !isAlwaysActive(variable, module.stage)) unread.add(variable.pointer);
   const readsLast = ({ args }: Inst): boolean =>
     args.length > 0 && args[0].op === Op.global && unread.delete(args[0]) && unread.size === 0;
   if (unread.size > 0 && !someInst(module.entry.body, readsLast))

@@ -77,8 +77,8 @@ describe('varyings', () => {
     const [{ outputs }] = lower({ vertex }).reflections;
     const [{ inputs }] = lower({ fragment }).reflections;
     expect(places(outputs)).toEqual(places(inputs));
-    expect(outputs[0]).toMatchObject({ name: 'id', interpolation: 'flat' });
-    expect(inputs.map(({ used }) => used)).toEqual([false, false, false, true]);
+    expect(outputs).toContainEqual(expect.objectContaining({ name: 'id', interpolation: 'flat' }));
+    expect(inputs.filter(({ used }) => used).map(({ name }) => name)).toEqual(['uv']);
   });
 
   it('of the compatibility profile meet under their two names, clamped', () => {
@@ -157,9 +157,13 @@ it('keeps clear of the locations of members in a block for each vertex', () => {
   expect(places(lower({ vertex, geometry }, { capabilities: VULKAN }).reflections[1].inputs)).toEqual(['B.b@0', 'A@1']);
 });
 
-it('warns that a stage which is packed alone may not match the other', () => {
-  const vertex = 'out float many[17]; void main() { for (int i = 0; i < 17; i++) many[i] = float(i); }';
-  expect(lower({ vertex }).warnings.map(({ message }) => message)).toEqual([expect.stringContaining('compiled apart')]);
+it('warns if the varyings of a stage that is compiled alone do not fit, even packed', () => {
+  const warningsFor = (type: string): string[] =>
+    lower({ vertex: `out ${type} many[17]; void main() { many[gl_VertexID] = ${type}(1); }` }).warnings.map(
+      ({ message }) => message,
+    );
+  expect(warningsFor('float')).toEqual([]);
+  expect(warningsFor('vec4')).toEqual([expect.stringContaining('WGSL has room for 16')]);
 });
 
 it('interpolates at an offset where only some fragments of a quad do', () => {

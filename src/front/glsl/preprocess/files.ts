@@ -1,5 +1,6 @@
 /** `#include` and `#line`. */
 import { LIMITS } from '../../../source/limits.js';
+import { IncludeRefusal, type IncludeResolver } from '../options.js';
 import { ExpressionReader } from './integer-expressions.js';
 import { lexFragment } from './lexer.js';
 import type { Preprocessor } from './preprocessor.js';
@@ -15,7 +16,13 @@ export function include(p: Preprocessor): void {
   const path = quoted ?? system;
   if (++p.includes > LIMITS.includes) p.fatal(`there are more includes than the limit of ${LIMITS.includes}`);
   const resolve = p.options.include;
-  const found = resolve?.(path, p.current.file.name, quoted ? 'quoted' : 'system');
+  let found: ReturnType<IncludeResolver>;
+  try {
+    found = resolve?.(path, p.current.file.name, quoted ? 'quoted' : 'system');
+  } catch (error) {
+    if (error instanceof IncludeRefusal) p.fatal(error.message, error.hint);
+    throw error;
+  }
   const source = typeof found === 'string' ? { name: path, text: found } : found;
   // A resolver such as `(path) => files[path]` finds a function for the path `constructor`.
   if (typeof source?.text !== 'string') {

@@ -1,0 +1,73 @@
+/**
+ * A displaced varying lies where it does because of all the others, so two stages that are compiled apart agree on it
+ * only if they declare the same ones. This pass makes a pipeline of any other two invalid. It adds a varying that
+ * nothing writes or reads, whose type tells how many others there are, and whose location depends on their names.
+ *
+ *   out vec2 a, b;  (both displaced)   =>   out vec2 a, b;  flat out uvec2 tepui_guard;
+ */
+import type { Decorations } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
+import type { Context } from '../target/context.js';
+import {
+  hashOfName,
+  isVarying,
+  locationCount,
+  slotsOf,
+  typePerVertex,
+  varyingName,
+  varyingsOf,
+} from '../target/slots.js';
+
+const GUARD_NAME = 'tepui_guard';
+/** The locations that every device has, even beside clip distances. */
+const SAFE_LOCATIONS = 14;
+
+/** Few shaders have a varying of any of these kinds, which the other stage could take for a guard. */
+function guardKinds(): [type: Type, qualifiers: Decorations][] {
+  const integers = [U32, I32].flatMap((scalar) => [2, 3, 4].map((length) => vectorOf(scalar, length)));
+  const floats = [F32, ...[2, 3, 4].map((length) => vectorOf(F32, length))];
+  return [
+    ...integers.map((type): [Type, Decorations] => [type, { interpolation: 'flat' }]),
+    ...floats.map((type): [Type, Decorations] => [type, { interpolation: 'noperspective', sampling: 'centroid' }]),
+    ...floats.map((type): [Type, Decorations] => [type, { interpolation: 'noperspective' }]),
+  ];
+}
+
+export function guardVaryings(modules: readonly Module[], { apart }: Context): void {
+  if (!apart) return;
+  guardSide(modules[0], 'input');
+  guardSide(modules[modules.length - 1], 'output');
+}
+
+function guardSide(module: Module, space: 'input' | 'output'): void {
+  const { stage } = module;
+  const varyings = varyingsOf(module, space).filter((variable) => isVarying(variable, stage));
+  const displaced = varyings.filter(({ decorations }) => decorations.displacement !== undefined);
+  if (!displaced.some(({ decorations }) => space === 'output' || decorations.referenced)) return;
+
+  const slots = varyings.flatMap((variable) => slotsOf(variable, stage).map((slot) => ({ slot, variable })));
+  const kinds = guardKinds();
+  // It takes two varyings to displace one.
+  const [type, qualifiers] = kinds[(slots.length + kinds.length - 2) % kinds.length];
+  const barred = new Set<number>();
+  for (const { slot, variable } of slots) {
+    const { location = 0, component = 0 } = slot;
+    const runsOn = locationCount(slot.type) > 1 || component + laneCount(slot.type) > 4;
+    barred.add(location).add(location + Number(runsOn));
+    // At the home of a varying of its own kind, the guard could be read in that varying's place.
+    if (slot.type === type && (type.scalars !== F32.scalars || slot.interpolation === qualifiers.interpolation))
+      barred.add(location - (variable.decorations.displacement ?? 0));
+  }
+  const free: number[] = [];
+  for (let location = 0; location < SAFE_LOCATIONS || free.length === 0; location++)
+    if (!barred.has(location)) free.push(location);
+  const location = free[hashOfName(varyings.map(varyingName).sort().join()) % free.length];
+
+  // In geometry and tessellation shaders the guard is declared for each vertex, as the other varyings are.
+  const model = varyings.findLast(({ decorations }) => !decorations.patch) ?? varyings[0];
+  const perVertex = model.type.kind === 'array' && typePerVertex(model, stage) !== model.type;
+  const decorations: Decorations = { location, patch: model.decorations.patch, alwaysActive: true };
+  const declared = perVertex ? arrayOf(type, model.type.length) : type;
+  module.addVariable(GUARD_NAME, space, declared, Object.assign(decorations, qualifiers), model.span);
+}
