@@ -6,10 +6,12 @@ import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type CompileResult, compile } from '../index.js';
-import { readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
-import { type CompileOptions, OptionError, type Target } from '../options.js';
+import { FileError, readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
+import { includeFrom } from '../node/includes.js';
+import { type CompileOptions, OptionError, type Target, type VertexShader } from '../options.js';
 import { preprocessFragment } from '../shadertoy.js';
 import { type Diagnostic, Diagnostics } from '../source/diagnostics.js';
+import { named } from '../sources.js';
 import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
 import { formatWords, type GlslcFlags, type Input } from './glslc.js';
@@ -51,6 +53,8 @@ export interface Job extends Input {
   bytes?: Uint8Array;
   outputs: Outputs<string>;
   ruleTarget?: string;
+  /** The vertex shader of the same build that this one follows, if it is a fragment shader. */
+  vertexPath?: string;
 }
 
 export interface Outcome extends Verdict {
@@ -88,7 +92,7 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
     observe(job.path);
     const source = readSource(shaderName(job), job.bytes);
     isGlsl = typeof source === 'string';
-    const { diagnostics, ...made } = produce(source, job, flags, names, trace);
+    const { diagnostics, ...made } = produce(source, job, flags, names, trace, observe);
     verdict = { diagnostics, exitCode: ExitCode.success };
     contents = made;
     if (job.outputs.rule) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
@@ -106,9 +110,36 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   return { diagnostics, exitCode, contents, isGlsl, read: read(), stamps, trace: trace.text };
 }
 
+/** Hears of each file that is read or looked for. */
+type Observer = (path: string) => unknown;
+
 type Product = Outcome['contents'] & { diagnostics: Diagnostic[] };
 
-function produce(given: string | Uint8Array, job: Job, flags: BuildFlags, names: PortableNames, trace: Trace): Product {
+/** `-std` takes the place of the source's `#version`. */
+function withVersion(source: string | Uint8Array, { std }: BuildFlags): string | Uint8Array {
+  return std && typeof source === 'string' ? source.replace(/^([ \t]*#[ \t]*version)[ \t\w]*/m, `$1 ${std} `) : source;
+}
+
+/** If the vertex shader cannot be read, its own job says so. */
+function readVertexShader(path: string, flags: BuildFlags, observe: Observer): VertexShader | undefined {
+  observe(path);
+  try {
+    const source = named(withVersion(readSource(path), flags), path);
+    return { source, include: includeFrom(flags.I ?? [], observe) };
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
+function produce(
+  given: string | Uint8Array,
+  job: Job,
+  flags: BuildFlags,
+  names: PortableNames,
+  trace: Trace,
+  observe: Observer,
+): Product {
   const { product, target, minify, sourceMap, std } = flags;
   const path = shaderName(job);
   const name = names.root;
@@ -117,16 +148,17 @@ function produce(given: string | Uint8Array, job: Job, flags: BuildFlags, names:
     ...optionsFromFlags(flags),
     ...{ target, minify, sourceMap, stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };
-  let source = given;
+  const { vertexPath } = job;
+  const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, observe);
+  const source = withVersion(given, flags);
   if (typeof source === 'string') {
-    if (std) source = source.replace(/^([ \t]*#[ \t]*version)[ \t\w]*/m, `$1 ${std} `);
     options.stage ??=
       declaredStage({ name, text: source }, options) ??
       (onlyPreprocesses ? (stageNamedBy(path) ?? 'fragment') : stageOf(path, source));
   }
 
   if (!onlyPreprocesses && target) {
-    const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks }));
+    const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks, vertexShader }));
     return { ...print(compiled, job, flags, names), diagnostics: compiled.diagnostics };
   }
   const diagnostics = new Diagnostics();

@@ -1,7 +1,16 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
-import { entriesOf, extensionOf, isShaderName, isStream, stageNamedBy, statOf } from '../node/files.js';
+import {
+  entriesOf,
+  extensionOf,
+  isShaderName,
+  isStream,
+  isVertexShaderName,
+  stageNamedBy,
+  statOf,
+} from '../node/files.js';
+import { partnersAmong } from '../node/pairs.js';
 import { OptionError, type Target } from '../options.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
@@ -129,6 +138,14 @@ function isOwnOutput({ path, outputs: { code } }: Job): boolean {
   );
 }
 
+/** Which of the other shaders are fragment shaders shows only when they are read, so each is given a partner. */
+function pairStages(jobs: readonly Job[]): void {
+  const isVertexShader = ({ path, stage }: Job): boolean =>
+    path !== STANDARD_STREAM && (stage ? stage === 'vertex' : isVertexShaderName(path));
+  const partnerOf = partnersAmong(jobs.filter(isVertexShader).map(({ path }) => path));
+  for (const job of jobs) if (!isVertexShader(job)) job.vertexPath = partnerOf(job.path);
+}
+
 /** A shader that is named twice is compiled once. Those of a folder keep their paths within it. */
 export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
   const folders: string[] = [];
@@ -149,6 +166,7 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
       if (!jobs.has(key)) jobs.set(key, job);
     }
   }
+  pairStages([...jobs.values()]);
   checkFlags(flags, jobs.size);
   checkOutputs([...jobs.values()], flags);
   return { jobs: [...jobs.values()], folders };
