@@ -49,7 +49,7 @@ export interface RenderOptions extends Bindings {
   format?: 'rgba8' | 'float';
   /** An earlier picture of the same size, to draw over. */
   into?: Picture;
-  /** Which way y points, the range of depth, and the provoking vertex. By default those of the shader's dialect. */
+  /** Which way y points, the range of depth, and the provoking vertex. By default those of the shader's API. */
   convention?: Convention;
 }
 

@@ -26,6 +26,7 @@ describe('uniforms whose precision differs between the stages', () => {
   });
 
   it.each([
+    ['330', 'highp'],
     ['310 es', 'highp'],
     ['300 es', 'mediump'],
   ])('in a stage of %s that is compiled alone are %s', (version, precision) => {

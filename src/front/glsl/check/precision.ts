@@ -23,7 +23,7 @@ export function setDefaultPrecision(c: Checker, q: Qualifiers, type: Type): void
 
 /** Undefined for high precision, which is what the IR assumes. */
 export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): Precision | undefined {
-  const { es, dialect } = c.language;
+  const { es, api } = c.language;
   if (!q.precision && !es && c.scopes.defaultPrecision(F32) === undefined) return undefined;
   const key = precisionClass(type);
   if (!key) {
@@ -35,7 +35,7 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
   // A 64-bit number may be lowered to words, which need all their bits.
   const isLong = key.kind === 'scalar' && key.bits === 64;
-  if (precision === 'high' || isLong || (!es && dialect === 'opengl')) return undefined;
+  if (precision === 'high' || isLong || (!es && api === 'opengl')) return undefined;
   c.program.relaxed = true;
   return precision;
 }
