@@ -1,6 +1,7 @@
 /** How flags and their values are spelled. */
 import { InvalidArgumentError, Option } from 'commander';
 import type { Scalar } from '../ir/values.js';
+import { describeNonNumber, itemsByLine } from './table.js';
 
 export type Pair<Value> = [name: string, value: Value];
 
@@ -69,29 +70,10 @@ export function scalarFrom(text: string): Scalar | undefined {
   return float ? Number(float[1]) : WORDS.get(text.toLowerCase().replace('infinity', 'inf'));
 }
 
-/**
- * The items of a list or table, which blanks and either commas or semicolons part. Brackets mean nothing. Two things are
- * left as items, to be refused: a quoted cell such as "1,200", which is not two numbers, and an empty cell in a column
- * that is in use, without which all that follow would move up.
- */
-export function itemsOf(text: string): string[] {
-  const separator = text.includes(';') ? ';' : ',';
-  const cellsOf = (line: string): string[] =>
-    line
-      .split('"')
-      .map((part, i) => (i % 2 ? part : part.replaceAll(separator, '\n')))
-      .join('')
-      .split('\n');
-  const lines = text.replace(/[()[\]]/g, ' ').split(/[\r\n]+/);
-  const rows = lines.filter((line) => /[^\s,;]/.test(line)).map(cellsOf);
-  const columns = rows.reduce((most, row) => Math.max(most, row.findLastIndex((cell) => /\S/.test(cell)) + 1), 0);
-  return rows.flatMap((row) => row.slice(0, columns)).flatMap((cell) => cell.trim().split(/\s+/));
-}
-
 export function scalars(text?: string): Scalar[] {
-  const items = itemsOf(required(text));
+  const items = itemsByLine(required(text)).flat();
   if (items.length === 0) refuse('The list is empty.');
-  return items.map((item) => scalarFrom(item) ?? refuse(`'${item}' is not a number, true or false.`));
+  return items.map((item) => scalarFrom(item) ?? refuse(`${describeNonNumber(item)}.`));
 }
 
 export function finiteNumber(text: string): number {

@@ -1,17 +1,14 @@
-/** Buffers from what a user types or saves, and back, by the types that the shader declares. */
+/** Buffers from lists of values, and back, by the types that the shader declares. */
 import type { ScalarType } from '../ir/types.js';
 import { isLong, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
-import { attempt, extensionOf, FileError, readBytes, readText } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { cellsOf, findUniform, type UniformPlace } from '../reflect/uniforms.js';
 import { glslTypeName, numericTypeNamed } from '../target/type-names.js';
-import { itemsOf, scalarFrom } from './arguments.js';
+import { scalarFrom } from './arguments.js';
+import { describeNonNumber } from './table.js';
 
 const LARGEST_BUFFER = 2 ** 30;
-
-/** The extensions of files that hold a list of scalars. */
-const LISTS = ['txt', 'csv'];
 
 type Store = (at: number, type: ScalarType, value: Scalar) => void;
 
@@ -38,8 +35,11 @@ export function fill(place: UniformPlace, items: readonly unknown[], name: strin
     if (count === items.length) break;
     const item = items[count++];
     const value = converted(item, type);
-    if (value === undefined)
-      throw new OptionError(`value ${count} of '${name}' is '${item}', which is no ${glslTypeName(type)}`);
+    if (value === undefined) {
+      const isNumber = typeof item !== 'string' || scalarFrom(item) !== undefined;
+      const fault = isNumber ? ` is '${item}', which is no ${glslTypeName(type)}` : `: ${describeNonNumber(item)}`;
+      throw new OptionError(`value ${count} of '${name}'${fault}`);
+    }
     store(at, type, value);
     isWhole = last;
   }
@@ -60,12 +60,12 @@ function fillFromJson(block: BufferBinding, path: string, value: unknown, store:
   }
 }
 
-function wholeOf({ name, size, members }: BufferBinding): UniformPlace {
+export function wholeOf({ name, size, members }: BufferBinding): UniformPlace {
   return { member: { name, type: name, offset: 0, size, members }, offset: 0 };
 }
 
 /** The array whose length the buffer decides. */
-function openArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
+export function openArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
   const { offset = 0, array } = members.at(-1) ?? {};
   return array?.[0]?.length === 0 ? { offset, stride: array[0].stride } : undefined;
 }
@@ -78,7 +78,8 @@ export function zeroed(block: BufferBinding, length: number): DataView {
   return new DataView(new ArrayBuffer(size));
 }
 
-function fromValues(block: BufferBinding, value: unknown, defaultLength: number): DataView {
+/** `value` is a list of scalars, or JSON. An open array that it leaves empty gets `defaultLength` elements. */
+export function fromValues(block: BufferBinding, value: unknown, defaultLength: number): DataView {
   const open = openArrayOf(block) ?? { offset: Infinity, stride: 1 };
   let furthest = -1;
   fillFromJson(block, '', value, (at) => {
@@ -90,44 +91,6 @@ function fromValues(block: BufferBinding, value: unknown, defaultLength: number)
   );
   fillFromJson(block, '', value, (at, type, scalar) => writeScalar(bytes, at, type, scalar));
   return bytes;
-}
-
-function fromFile(block: BufferBinding, path: string, defaultLength: number): DataView {
-  const extension = extensionOf(path);
-  if (extension === 'json' || LISTS.includes(extension)) {
-    const text = readText(path);
-    if (text.trim() === '') throw new FileError(path, 'it is empty');
-    const value = extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : itemsOf(text);
-    try {
-      return fromValues(block, value, defaultLength);
-    } catch (error) {
-      throw error instanceof OptionError ? new FileError(path, error.message) : error;
-    }
-  }
-  const { buffer, byteLength } = new Uint8Array(readBytes(path));
-  const open = openArrayOf(block);
-  if (open ? byteLength >= open.offset && (byteLength - open.offset) % open.stride === 0 : byteLength >= block.size)
-    return new DataView(buffer);
-  const wanted = open ? `${open.offset} and then ${open.stride} for each element` : block.size;
-  throw new FileError(path, `it has ${byteLength} bytes, where '${block.name}' takes ${wanted}`);
-}
-
-/** `text` is a list, a JSON object, `zeros:N`, or else a file, which joins `inputs`. */
-export function loadBuffer(block: BufferBinding, text: string, defaultLength: number, inputs: string[]): DataView {
-  const zeros = /^zeros:(\d+)$/.exec(text);
-  if (zeros) return zeroed(block, Number(zeros[1]));
-  if (/^[[\s]*\{/.test(text)) {
-    try {
-      return fromValues(block, JSON.parse(text), defaultLength);
-    } catch (error) {
-      throw error instanceof SyntaxError ? new OptionError(`the value of '${block.name}': ${error.message}`) : error;
-    }
-  }
-  const items = itemsOf(text);
-  if (scalarFrom(items[0] ?? '') !== undefined && !/\.[a-z]{2}\w*$/i.test(text))
-    return fromValues(block, items, defaultLength);
-  inputs.push(text);
-  return fromFile(block, text, defaultLength);
 }
 
 /** A scalar is its text, so that a float has no more digits than its type needs. */
@@ -178,12 +141,9 @@ function scalarsIn(contents: Contents): string[] {
   return typeof contents === 'string' ? [contents] : [...contents.values()].flatMap(scalarsIn);
 }
 
-/** What `loadBuffer` would read back from a file of this name. */
-export function bufferAsFile(block: BufferBinding, bytes: DataView, path: string): string | Uint8Array {
-  const extension = extensionOf(path);
-  if (extension === 'json') return `${bufferAsJson(block, bytes)}\n`;
-  if (!LISTS.includes(extension)) return new Uint8Array(bytes.buffer);
-  return `${scalarsIn(contentsAt(bytes, wholeOf(block).member, 0)).join('\n')}\n`;
+/** The text of each scalar, in the order declared. */
+export function bufferAsList(block: BufferBinding, bytes: DataView): string[] {
+  return scalarsIn(contentsAt(bytes, wholeOf(block).member, 0));
 }
 
 /** A line for each member, and in an array of anything but scalars for each element. */

@@ -5,7 +5,8 @@ import { extensionOf } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
-import { bufferAsFile, bufferAsJson, bufferAsText, loadBuffer, zeroed } from './buffers.js';
+import { bufferAsFile, loadBuffer } from './buffer-files.js';
+import { bufferAsJson, bufferAsText, zeroed } from './buffers.js';
 import {
   addCpuFlags,
   bindingNamed,
@@ -40,7 +41,7 @@ export function addRunCommand(program: Command): void {
     .option('--buffer <name=values>', 'fill a buffer: 1,2,3, a JSON object, zeros:N, or a file', each(pair(required)))
     .option(
       '--save <name=file>',
-      'write a buffer as .json, .txt, .csv or bytes, or an image as .png',
+      'write a buffer as .json, .txt, .csv, .tsv, .npy or bytes, or an image as .png',
       each(pair(required)),
     )
     .option('--json', 'print JSON');

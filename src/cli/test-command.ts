@@ -1,7 +1,7 @@
 /** `tepui test`: runs `.shader_test` files and compile tests. */
 import { type Command, Option } from 'commander';
 import type { Stage } from '../ir/interface.js';
-import { entriesOf, extensionOf, FileError, readText, stageOf, statOf } from '../node/files.js';
+import { entriesOf, extensionOf, FileError, readText, readUtf8, stageOf, statOf } from '../node/files.js';
 import { OptionError } from '../options.js';
 import type { Backend } from '../shader-test/backend.js';
 import { BACKENDS } from '../shader-test/backends.js';
@@ -20,7 +20,7 @@ const SHADERS = ['vert', 'frag', 'comp', 'geom', 'tesc', 'tese'];
 export function readTest(path: string, stage?: Stage): TestFile {
   return {
     name: path,
-    text: readText(path),
+    text: readUtf8(path),
     stage: extensionOf(path) === SCRIPT ? undefined : (stage ?? stageOf(path)),
   };
 }

@@ -18,6 +18,7 @@ import { getSystemErrorMap } from 'node:util';
 import type { Stage } from '../ir/interface.js';
 import { OptionError } from '../options.js';
 import type { Diagnostic } from '../source/diagnostics.js';
+import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import { MAGIC } from '../spirv/grammar.js';
 
 /** A file that cannot be read or written, or that is no shader that tepui takes. */
@@ -116,6 +117,13 @@ export function readText(path: string, bytes = readBytes(path)): string {
   return attempt('read', path, () => new TextDecoder().decode(bytes));
 }
 
+/** As `readText`, for a file of which nothing can be used if it is UTF-16. */
+export function readUtf8(path: string, bytes = readBytes(path)): string {
+  const text = readText(path, bytes);
+  if (isUtf16(text)) throw new FileError(path, `${UTF16_MESSAGE}: ${UTF16_HINT}`, 1);
+  return text;
+}
+
 /** By its magic number, in either byte order. */
 export function isSpirv(bytes: Uint8Array): boolean {
   const start = Buffer.from(bytes.subarray(0, 4));
@@ -124,7 +132,7 @@ export function isSpirv(bytes: Uint8Array): boolean {
 
 /** GLSL text, or the bytes of SPIR-V, which is known by its extension or its magic number. */
 export function readSource(path: string, bytes = readBytes(path)): string | Uint8Array {
-  return isSpirv(bytes) || extensionOf(path) === 'spv' ? bytes : readText(path, bytes);
+  return isSpirv(bytes) || extensionOf(path) === 'spv' ? bytes : readUtf8(path, bytes);
 }
 
 /** A shader with its stage. SPIR-V says its own. */

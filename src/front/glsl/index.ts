@@ -3,6 +3,7 @@ import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN } from '../../source/files.js';
 import { emitModule } from './emit/module.js';
+import { hintingAtDialect } from './hint-at-dialect.js';
 import { extensionGate } from './language/extensions.js';
 import { Language, parseVersion } from './language/language.js';
 import { link } from './link.js';
@@ -13,6 +14,13 @@ import { checkRecursion } from './recursion.js';
 
 export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
 
+const readValidUnits: typeof readUnits = (sources, givenOptions, givenDiagnostics, read) =>
+  hintingAtDialect(sources, givenOptions, givenDiagnostics, (options, diagnostics) => {
+    const reading = readUnits(sources, options, diagnostics, read);
+    diagnostics.throwIfFailed();
+    return reading;
+  });
+
 /** Compiles and links the shaders of one stage, whose tokens `read` gives. Throws `CompileError`. */
 export function glslToIr(
   sources: readonly GlslSource[],
@@ -21,8 +29,7 @@ export function glslToIr(
   read = preprocess,
 ): Module {
   if (sources.length === 0) diagnostics.fatal(NO_SPAN, 'there is no shader to compile');
-  const { program, units } = readUnits(sources, options, diagnostics, read);
-  diagnostics.throwIfFailed();
+  const { program, units } = readValidUnits(sources, options, diagnostics, read);
   const module = emitModule(link(units, program), program);
   module.specialized = program.specialized;
   return module;
@@ -30,7 +37,7 @@ export function glslToIr(
 
 /** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
 export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics, read = preprocess): void {
-  const [{ functions }] = readUnits([source], options, diagnostics, read).units;
+  const [{ functions }] = readValidUnits([source], options, diagnostics, read).units;
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
 }

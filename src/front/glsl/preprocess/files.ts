@@ -13,7 +13,8 @@ export function include(p: Preprocessor): void {
     text = p.expander.expandLine(line, p.at, false).reduce((joined, word) => joined + word.text, '');
   }
   const [, quoted, system] = /^(?:"(.+)"|<(.+)>)$/.exec(text) ?? p.fatal('#include takes "a path" or <a path>');
-  const path = quoted ?? system;
+  // Shaders that were written on Windows have backslashes, which C programmers double.
+  const path = (quoted ?? system).replace(/(?<!^\\?)\\\\|\\/g, '/');
   if (++p.includes > LIMITS.includes) p.fatal(`there are more includes than the limit of ${LIMITS.includes}`);
   const resolve = p.options.include;
   let found: ReturnType<IncludeResolver>;

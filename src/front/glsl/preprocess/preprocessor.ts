@@ -1,6 +1,7 @@
 /** Reads the files of one shader, has their directives carried out, and gives the parser its tokens with macros expanded. */
 import { intTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
+import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import type { UnsupportedFeature } from '../language/extensions.js';
@@ -65,6 +66,13 @@ const CHARACTERS_PER_TOKEN = 4;
 /** Mesa and ANGLE continue a comment in every version. glslang does so only in those that have line continuation. */
 function continuesComments(language: Language): boolean {
   return language.api === 'opengl' || language.has('420 es300');
+}
+
+/** Drops a byte order mark, and the NULs at the end of a source that was saved from a C string. */
+function trimmed(text: string): string {
+  let end = text.length;
+  for (let at = end - 1; at >= 0 && '\0\r\n'.includes(text[at]); at--) if (text[at] === '\0') end = at;
+  return text.slice(text.startsWith('\uFEFF') ? 1 : 0, end);
 }
 
 export function preprocess(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): Preprocessed {
@@ -173,7 +181,8 @@ export class Preprocessor implements WordSource {
   open({ name, text }: GlslSource): void {
     this.sourceSize += text.length;
     const tooLarge = this.sourceSize > LIMITS.sourceSize;
-    const file = this.read(name, tooLarge ? '' : text.replace(/^\uFEFF/, ''));
+    const file = this.read(name, tooLarge ? '' : trimmed(text));
+    if (isUtf16(text)) this.diagnostics.fatal(file.base, UTF16_MESSAGE, UTF16_HINT);
     if (tooLarge) this.fatal(`the source is larger than the limit of ${LIMITS.sourceSize} characters`);
     if (this.files.length > 0) this.lexer.continuesComments = continuesComments(this.language);
     this.files.push({ file, lexer: this.lexer, conditionals: [] });

@@ -1,0 +1,127 @@
+/** The files that `--buffer` reads and `--save` writes. The extension says the format. */
+import { F64, type ScalarType } from '../ir/types.js';
+import { isLong, readScalar, type Scalar } from '../ir/values.js';
+import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
+import { OptionError } from '../options.js';
+import type { BufferBinding } from '../reflect/reflection.js';
+import { cellsOf } from '../reflect/uniforms.js';
+import { numericTypeNamed } from '../target/type-names.js';
+import { scalarFrom } from './arguments.js';
+import { bufferAsJson, bufferAsList, fromValues, openArrayOf, wholeOf, zeroed } from './buffers.js';
+import { isNpy, npyFrom, readNpy } from './npy.js';
+import { describeNonNumber, itemsByLine, TABLE_FORMATS } from './table.js';
+
+/** Formats that hold numbers along with other bytes, which would be taken for numbers too. */
+const CONTAINERS = /^(npz|xlsx?|ods|parquet|feather|arrow|mat|h5|hdf5|pt|pkl|safetensors|gz|zip)$/;
+
+const FORMATS = 'name a .txt, .csv, .tsv, .json or .npy file, or a .bin file for bytes';
+
+function refuseContainer(path: string): void {
+  if (CONTAINERS.test(extensionOf(path)))
+    throw new FileError(path, `the format .${extensionOf(path)} is not supported: ${FORMATS}`);
+}
+
+/** Whether the first bytes are printable text with a digit in it, in UTF-8 or in UTF-16 with a byte order mark. */
+function looksLikeText(bytes: Uint8Array): boolean {
+  const start = new TextDecoder().decode(bytes.subarray(0, 4096), { stream: true });
+  const text = start.startsWith('\uFFFD\uFFFD') ? start.slice(2).replaceAll('\0', '') : start;
+  return /\d/.test(text) && !/[^\P{Cc}\t\r\n]|\uFFFD/u.test(text);
+}
+
+function fromBytes(block: BufferBinding, path: string, bytes: Uint8Array): DataView {
+  if (extensionOf(path) !== 'bin' && looksLikeText(bytes))
+    throw new FileError(path, `it holds text, but a file of this name is read as bytes: ${FORMATS}`);
+  const { buffer, byteLength } = new Uint8Array(bytes);
+  const open = openArrayOf(block);
+  if (open ? byteLength >= open.offset && (byteLength - open.offset) % open.stride === 0 : byteLength >= block.size)
+    return new DataView(buffer);
+  const wanted = open ? `${open.offset} and then ${open.stride} for each element` : block.size;
+  throw new FileError(path, `it has ${byteLength} bytes, where '${block.name}' takes ${wanted}`);
+}
+
+/** The items stay text, so that a message can quote one as it was written. */
+function readTable(path: string, text: string): string[] {
+  const lines = itemsByLine(text, extensionOf(path));
+  const first = lines.findIndex((items) => items.length > 0);
+  for (const [i, items] of lines.entries()) {
+    const stray = items.find((item) => scalarFrom(item) === undefined);
+    if (stray !== undefined) throw new FileError(path, describeNonNumber(stray, i === first), i + 1);
+  }
+  return lines.flat();
+}
+
+/** The values in a file, as a list or as JSON. Undefined for a file of bytes. */
+function valuesIn(path: string, bytes: Uint8Array): unknown {
+  const extension = extensionOf(path);
+  if (extension === 'npy' || isNpy(bytes)) return readNpy(path, bytes);
+  if (extension !== 'json' && !TABLE_FORMATS.includes(extension)) return undefined;
+  const text = readUtf8(path, bytes);
+  if (text.trim() === '') return [];
+  return extension === 'json' ? attempt('read', path, () => JSON.parse(text)) : readTable(path, text);
+}
+
+function fromFile(block: BufferBinding, path: string, defaultLength: number): DataView {
+  refuseContainer(path);
+  const bytes = readBytes(path);
+  const values = valuesIn(path, bytes);
+  if (values === undefined) return fromBytes(block, path, bytes);
+  if (Array.isArray(values) && values.length === 0) throw new FileError(path, 'it is empty');
+  try {
+    return fromValues(block, values, defaultLength);
+  } catch (error) {
+    throw error instanceof OptionError ? new FileError(path, error.message) : error;
+  }
+}
+
+/** `text` is a list, a JSON object, `zeros:N`, or else a file, which joins `inputs`. */
+export function loadBuffer(block: BufferBinding, text: string, defaultLength: number, inputs: string[]): DataView {
+  const zeros = /^zeros:(\d+)$/.exec(text);
+  if (zeros) return zeroed(block, Number(zeros[1]));
+  if (/^[[\s]*\{/.test(text)) {
+    try {
+      return fromValues(block, JSON.parse(text), defaultLength);
+    } catch (error) {
+      throw error instanceof SyntaxError ? new OptionError(`the value of '${block.name}': ${error.message}`) : error;
+    }
+  }
+  const items = itemsByLine(text).flat();
+  const startsWithNumber = scalarFrom(items[0]?.replace(/[() ]/g, '') ?? '') !== undefined;
+  if (startsWithNumber && !/\.[a-z]{2}\w*$/i.test(text)) return fromValues(block, items, defaultLength);
+  inputs.push(text);
+  return fromFile(block, text, defaultLength);
+}
+
+/** A block of one member has that member's shape, such as (n, 3) for `vec3[]`. Any other is flat. */
+function shapeOf({ members }: BufferBinding, count: number): number[] {
+  const type = members.length === 1 ? numericTypeNamed(members[0].type) : undefined;
+  if (!type) return [count];
+  const inner = type.kind === 'matrix' ? [type.length, type.column.length] : type.length > 1 ? [type.length] : [];
+  const lengths = [...(members[0].array ?? []).map(({ length }) => length), ...inner];
+  const fixed = lengths.reduce((product, length) => product * (length || 1), 1);
+  return lengths.map((length) => length || count / fixed);
+}
+
+/** Scalars of several types become doubles, which hold every type but the 64-bit integers. */
+function bufferAsNpy(block: BufferBinding, bytes: DataView, path: string): Uint8Array {
+  const scalars: Scalar[] = [];
+  const types = new Set<ScalarType>();
+  for (const { at, type } of cellsOf(wholeOf(block))) {
+    types.add(type);
+    if (at >= bytes.byteLength) break;
+    scalars.push(readScalar(bytes, at, type));
+  }
+  if (types.size > 1 && [...types].some(isLong))
+    throw new FileError(path, `no type of NumPy holds all that '${block.name}' has: save it as .json`);
+  return npyFrom(scalars, types.size === 1 ? [...types][0] : F64, shapeOf(block, scalars.length));
+}
+
+/** What `loadBuffer` would read back from a file of this name. */
+export function bufferAsFile(block: BufferBinding, bytes: DataView, path: string): string | Uint8Array {
+  refuseContainer(path);
+  const extension = extensionOf(path);
+  if (extension === 'json') return `${bufferAsJson(block, bytes)}\n`;
+  if (extension === 'npy') return bufferAsNpy(block, bytes, path);
+  return TABLE_FORMATS.includes(extension)
+    ? `${bufferAsList(block, bytes).join('\n')}\n`
+    : new Uint8Array(bytes.buffer);
+}

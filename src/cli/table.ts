@@ -1,0 +1,67 @@
+/** Cuts a list or a table of numbers into its items. What could be read in two ways is kept whole, so that it is refused. */
+
+/** `txt` is a list, typed or in a file. The others are what spreadsheets save. */
+export const TABLE_FORMATS = ['txt', 'csv', 'tsv'];
+
+/** A number alone in parentheses, which in a spreadsheet is negative; or a bracket that only groups values. */
+const BRACKETS = /(\( *[^\s,;()]+ *\))|[()[\]]/g;
+
+/** One number with blanks between its thousands, or else several numbers. */
+const SPACED_THOUSANDS = /^[-+]?\d{1,3}(\s\d{3})+(\.\d+)?$/;
+
+function separatorOf(text: string, format: string): string {
+  if (format === 'tsv') return '\t';
+  if (text.includes(';')) return ';';
+  return /[^\s,]\t/.test(text) ? '\t' : ',';
+}
+
+/** The cells of one line. Those in quotes keep them. */
+function cellsOf(line: string, separator: string): string[] {
+  return line
+    .split('"')
+    .map((part, i) => (i % 2 ? part : part.replaceAll(separator, '\n')))
+    .join('"')
+    .split('\n')
+    .map((cell) => cell.trim());
+}
+
+function itemsInCell(cell: string, format: string): string[] {
+  if (format !== 'txt' && SPACED_THOUSANDS.test(cell)) return [cell];
+  const items = cell.match(/(?:"[^"]*"|\([^()]*\)|[^ \t])+/g) ?? [''];
+  return items.map((item) => item.replace(/^"(.*)"$/, '$1').trim());
+}
+
+/**
+ * The items of each line, which blanks and either commas, semicolons or tabs part. An empty cell in a row and a column
+ * that are in use is an empty item, since without it all that follow would move up. So is a blank line within a single
+ * column, which is how a spreadsheet saves an empty cell there.
+ */
+export function itemsByLine(text: string, format = 'txt'): string[][] {
+  const separator = separatorOf(text, format);
+  const rows = text.split(/\r{0,2}\n|\r/).map((line) => {
+    const bare = line.replace(BRACKETS, (_, number = ' ') => number);
+    return bare !== line && !/[^\s,;]/.test(bare) ? [] : cellsOf(bare, separator);
+  });
+  const widthOf = (row: string[]): number => row.findLastIndex((cell) => cell !== '') + 1;
+  const columns = rows.reduce((most, row) => Math.max(most, widthOf(row)), 0);
+  const lines = rows.map((row) => row.slice(0, columns).flatMap((cell) => itemsInCell(cell, format)));
+  const isColumn = lines.every((items) => items.length <= 1);
+  const [first, last] = [rows.findIndex(widthOf), rows.findLastIndex(widthOf)];
+  const isMargin = (i: number): boolean => i > last || (i < first && format === 'txt');
+  const isSpacing = (row: string[]): boolean => row.length === 1 && row[0] === '' && !isColumn;
+  return lines.map((items, i) => (isMargin(i) || isSpacing(rows[i]) ? [] : items));
+}
+
+const CAUSES: [item: RegExp, cause: string][] = [
+  [/^\(.*\)$/, 'is in parentheses, which may mean a negative number: write a minus sign, or remove them'],
+  [/^[-+]?\d[\d.]*,[\d.,]+(e[-+]?\d+)?$/i, 'has a comma in it: write a decimal point, and nothing between thousands'],
+  [SPACED_THOUSANDS, 'may be one number or several: remove the blanks, or put commas in their place'],
+];
+
+/** The error message for an item that is not a number, on a line before which there is none if `isFirstLine`. */
+export function describeNonNumber(item: string, isFirstLine = false): string {
+  if (item === '') return 'a cell is empty: write 0 in it, or remove it';
+  const cause = CAUSES.find(([pattern]) => pattern.test(item))?.[1];
+  const header = isFirstLine ? ': if this line is a title or a header, remove it' : '';
+  return `'${item.slice(0, 60)}' ${cause ?? `is not a number, true or false${header}`}`;
+}
