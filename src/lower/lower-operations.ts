@@ -13,6 +13,7 @@ import { FLOAT_LOWERINGS } from './operations/floats.js';
 import { INTEGER_LOWERINGS, REMAINDER_LOWERINGS } from './operations/integers.js';
 import { type Expansion, expandOperations, type Lowering } from './operations/lowering.js';
 import { MATRIX_LOWERINGS } from './operations/matrices.js';
+import { NAN_LOWERINGS } from './operations/nans.js';
 import { PACKING_LOWERINGS } from './operations/packing.js';
 import { SUBGROUP_LOWERINGS } from './operations/subgroups.js';
 
@@ -22,6 +23,7 @@ const TABLES = [
   REMAINDER_LOWERINGS,
   INTEGER_LOWERINGS,
   FLOAT_LOWERINGS,
+  NAN_LOWERINGS,
   EXPONENT_LOWERINGS,
   PACKING_LOWERINGS,
   MATRIX_LOWERINGS,

@@ -22,7 +22,7 @@ export interface Capabilities {
   flooredMod: boolean;
   /** `isNan` and `isInf`. */
   floatClassTests: boolean;
-  /** The driver can be told not to fuse or reorder a `precise` operation, and does not take `x == x` for true. */
+  /** The driver keeps the rounding and the NaNs of a `precise` operation, and does not take `x == x` for true. */
   strictFloats: boolean;
   /** `normalize`, `faceForward`, `reflect`, `refract` and `dot` on scalars. */
   scalarGeometry: boolean;

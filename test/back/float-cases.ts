@@ -104,6 +104,16 @@ export const PRECISE_CASES: FloatCase[] = [
   },
 ];
 
+/** GLSL leaves these open, and glslang does not mark them, so only tepui's own reading of GLSL has the result. */
+export const BOUND_CASE: FloatCase = {
+  name: 'a precise min, max or clamp gives a number before a NaN',
+  body: `precise float a = min(f(0), f(1)), b = min(f(1), f(0)), c = max(f(0), f(1)), d = max(f(1), f(0));
+    precise vec2 e = clamp(vec2(f(0), f(1)), f(1), f(2));
+    precise float unit = clamp(f(0), 0.0, 1.0), least = min(f(2), f(1)), most = max(f(1), f(2));`,
+  input: [NAN, bits(3), bits(5)],
+  results: [...floats(3, 'a', 'b', 'c', 'd', 'e.x', 'e.y', 'least'), ...floats(0, 'unit'), ...floats(5, 'most')],
+};
+
 export const MINUS_ZERO_CASES: FloatCase[] = [
   {
     name: 'a constant -0.0 keeps its sign',
@@ -153,7 +163,7 @@ export const HALF_BITCAST_CASES: FloatCase[] = [
   },
 ];
 
-export const FLOAT_CASES = [...NAN_CASES, ...PRECISE_CASES, ...MINUS_ZERO_CASES, ...HALF_BITCAST_CASES];
+export const FLOAT_CASES = [...NAN_CASES, ...PRECISE_CASES, BOUND_CASE, ...MINUS_ZERO_CASES, ...HALF_BITCAST_CASES];
 
 export const wordsOf = ({ results }: FloatCase): number[] => results.map(([, word]) => word);
 

@@ -7,6 +7,7 @@ import { type CompileOptions, compile } from '../../src/index.js';
 import { wgslErrors } from '../support/dawn.js';
 import { checkEachPass, interpret } from '../support/run-ir.js';
 import {
+  BOUND_CASE,
   computeShader,
   FLOAT_CASES,
   type FloatCase,
@@ -82,6 +83,12 @@ describe('precise', () => {
     },
   );
 
+  it("does not leave min and max to the driver, nor SPIR-V's NMin and NMax", () => {
+    const spirv = compile(computeShader(BOUND_CASE), { stage: 'compute', target: 'spirv' }).code;
+    for (const code of [toWgsl(spirv), ...wgslOf(BOUND_CASE), ...glslOf(BOUND_CASE)])
+      expect(code).not.toMatch(/\b(min|max|clamp|saturate)\(/);
+  });
+
   it('rounds a 16-bit result on its bits', () => {
     const tested = withBody('precise float16_t h = float16_t(f(0)); o[1] = floatBitsToUint(float(h));');
     expect(toWgsl(computeShader(tested))).toContain('round_to_half(f32(f16(');
@@ -127,10 +134,5 @@ describe('for naga', () => {
       expect(code).not.toMatch(/bitcast<(vec\dh|f16)>|bitcast<\w+>\((vec\dh|h\b|edges)/);
       expect(code).toContain('unpack2x16float(');
     }
-  });
-
-  it('a constant that an operation would be refused for is in a var', () => {
-    const code = toWgsl(computeShader(withBody('uint d = 0u; o[1] = i[0] / d;')));
-    expect(code).toMatch(/var (\w+) = 0u;\n.* \/ \1;/);
   });
 });

@@ -51,6 +51,17 @@ describe('reads as it was written', () => {
   });
 });
 
+describe('avoids what naga gets wrong', () => {
+  it('a constant that an operation is refused for, behind a let', async () => {
+    expect(await compute('uint d = 0u; u[0] = u[1] / d;')).toMatch(/var (\w+) = 0u;\n.* \/ \1;/);
+  });
+
+  it('a uniform matrix of two rows', async () => {
+    const head = 'struct S { mat2 m; }; layout(push_constant) uniform P { S s; };';
+    expect(await compute('f[0] = s.m[n[0]].x;', head)).not.toContain('mat2x2f,');
+  });
+});
+
 describe('stays valid', () => {
   it('an array whose length is a specialization constant of 0', () =>
     compute('float a[N]; a[n[0]] = f[0]; f[1] = a[n[1]];', 'layout(constant_id = 0) const int N = 0;'));

@@ -155,6 +155,18 @@ describe('resources', () => {
     await expect(read({ unfilterable: ['depth'] })).resolves.toEqual([]);
   });
 
+  it('are recognized without a string tag, as Deno gives them', async () => {
+    const untagged = <T extends object>(object: T): T =>
+      Object.defineProperty(object, Symbol.toStringTag, { value: undefined });
+    const program = programOf(
+      'uniform sampler2D a, b; uniform Block { vec4 x; };',
+      'texture(a, x.xy) + texture(b, x.zw)',
+    );
+    const b = { texture: untagged(texture().createView()), sampler: untagged(device.createSampler()) };
+    expect(String(b.sampler)).toBe('[object Object]');
+    await expect(draw(program, { a: untagged(texture()), b, Block: untagged(buffer()) })).resolves.toEqual([]);
+  });
+
   it('serve a compute shader', async () => {
     const compute = `#version 450
       layout(local_size_x = 1) in; layout(rgba8) uniform writeonly image2D image; uniform vec4 color;

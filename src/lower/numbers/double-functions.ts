@@ -6,6 +6,7 @@ import { EXPONENT_LOWERINGS } from '../operations/exponents.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import type { Expansions } from '../operations/lowering.js';
 import { determinant, MATRIX_LOWERINGS } from '../operations/matrices.js';
+import { greaterNumber, lesserNumber } from '../operations/nans.js';
 import { BY_SHUFFLES } from '../operations/subgroups.js';
 import { construct, expansion, type Formula, type Term, vector } from '../operations/term.js';
 
@@ -46,8 +47,8 @@ const formulas = (): Partial<Record<Op, Formula>> => ({
   [Op.ne]: (x, y) => x.eq(y).not(),
   [Op.gt]: (x, y) => y.lt(x),
   [Op.ge]: (x, y) => y.le(x),
-  [Op.min]: (x, y) => y.lt(x).or(x.op(Op.isNan)).pick(y, x),
-  [Op.max]: (x, y) => x.lt(y).or(x.op(Op.isNan)).pick(y, x),
+  [Op.min]: lesserNumber,
+  [Op.max]: greaterNumber,
   [Op.clamp]: (x, low, high) => x.max(low).min(high),
   [Op.saturate]: (x) => x.gt(0).pick(x.min(1), 0),
   [Op.sign]: (x) => x.gt(0).pick(1, x.lt(0).pick(x.like(-1), 0)),

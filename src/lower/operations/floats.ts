@@ -20,35 +20,6 @@ function classTest(comparison: Op): Lowering {
   };
 }
 
-const READS: readonly Op[] = [Op.load, Op.access, Op.extract, Op.swizzle];
-/** How far before a comparison its operands are looked for. */
-const NEAREST_READS = 16;
-
-/** Whether both operands are one value. Without the optimizer, they are two reads of it with nothing in between. */
-function comparesWithItself(comparison: Inst): boolean {
-  const reads: Inst[] = [];
-  for (let inst = comparison.prev; inst && READS.includes(inst.op) && reads.length < NEAREST_READS; inst = inst.prev)
-    reads.push(inst);
-  const isSame = (x: Inst, y: Inst): boolean =>
-    x === y ||
-    (x.op === y.op &&
-      x.imm === y.imm &&
-      reads.includes(x) &&
-      reads.includes(y) &&
-      x.args.every((arg, i) => isSame(arg, y.args[i])));
-  return isSame(comparison.args[0], comparison.args[1]);
-}
-
-/** Drivers that assume there are no NaNs fold `x != x` to false, but keep a test that names NaN or reads the bits. */
-const selfComparison: Lowering = {
-  unless: 'strictFloats',
-  expand: (b, inst, x) => {
-    if (scalarOf(x.type).class !== 'float' || !comparesWithItself(inst)) return undefined;
-    const isNan = b.op(Op.isNan, x);
-    return inst.op === Op.ne ? isNan : b.op(Op.not, isNan);
-  },
-};
-
 function onScalars(expand: (b: Builder, ...args: Inst[]) => Inst): Lowering {
   return {
     unless: 'scalarGeometry',
@@ -92,8 +63,6 @@ export const FLOAT_LOWERINGS = {
     unless: 'fma',
     expand: (b, { type }, x, y, z) => (scalarOf(type) === F64 ? undefined : b.op(Op.add, b.op(Op.mul, x, y), z)),
   },
-  [Op.eq]: selfComparison,
-  [Op.ne]: selfComparison,
   [Op.isNan]: classTest(Op.gt),
   [Op.isInf]: classTest(Op.eq),
   [Op.dot]: onScalars((b, x, y) => b.op(Op.mul, x, y)),

@@ -1,0 +1,64 @@
+/** Operations whose result for a NaN is promised, for targets that cannot ask their driver to keep that promise. */
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F16, F32, scalarOf } from '../../ir/types.js';
+import type { Lowering, Lowerings } from './lowering.js';
+import { type Formula, routine, terms } from './term.js';
+
+const READS: readonly Op[] = [Op.load, Op.access, Op.extract, Op.swizzle];
+/** How far before a comparison its operands are looked for. */
+const NEAREST_READS = 16;
+
+/** Whether both operands are one value. Without the optimizer, they are two reads of it with nothing in between. */
+function comparesWithItself(comparison: Inst): boolean {
+  const reads: Inst[] = [];
+  for (let inst = comparison.prev; inst && READS.includes(inst.op) && reads.length < NEAREST_READS; inst = inst.prev)
+    reads.push(inst);
+  const isSame = (x: Inst, y: Inst): boolean =>
+    x === y ||
+    (x.op === y.op &&
+      x.imm === y.imm &&
+      reads.includes(x) &&
+      reads.includes(y) &&
+      x.args.every((arg, i) => isSame(arg, y.args[i])));
+  return isSame(comparison.args[0], comparison.args[1]);
+}
+
+/** Drivers that assume there are no NaNs fold `x != x` to false, but keep a test that names NaN or reads the bits. */
+const selfComparison: Lowering = {
+  unless: 'strictFloats',
+  expand: (b, inst, x) => {
+    if (scalarOf(x.type).class !== 'float' || !comparesWithItself(inst)) return undefined;
+    const isNan = b.op(Op.isNan, x);
+    return inst.op === Op.ne ? isNan : b.op(Op.not, isNan);
+  },
+};
+
+export const lesserNumber: Formula = (x, y) => y.lt(x).or(x.op(Op.isNan)).pick(y, x);
+export const greaterNumber: Formula = (x, y) => x.lt(y).or(x.op(Op.isNan)).pick(y, x);
+
+const minNumber = routine('min_number', ['x', 'y'], lesserNumber);
+const maxNumber = routine('max_number', ['x', 'y'], greaterNumber);
+
+/**
+ * A precise `min` or `max` of a NaN and a number gives the number, as SPIR-V's `NMin` does. WGSL and GLSL leave that
+ * open, and naga's and SwiftShader's give the NaN. The lowering of doubles uses the same formulas.
+ */
+function preferringNumbers(formula: Formula): Lowering {
+  return {
+    unless: 'strictFloats',
+    expand: (b, { type, flags }, ...args) =>
+      flags & Flag.precise && (scalarOf(type) === F32 || scalarOf(type) === F16)
+        ? formula(...terms(b, args)).inst
+        : undefined,
+  };
+}
+
+export const NAN_LOWERINGS: Lowerings = {
+  [Op.eq]: selfComparison,
+  [Op.ne]: selfComparison,
+  [Op.min]: preferringNumbers(minNumber),
+  [Op.max]: preferringNumbers(maxNumber),
+  [Op.clamp]: preferringNumbers((x, low, high) => minNumber(maxNumber(x, low), high)),
+  [Op.saturate]: preferringNumbers((x) => minNumber(maxNumber(x, x.like(0)), x.like(1))),
+};
