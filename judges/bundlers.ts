@@ -10,11 +10,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import type { Page } from 'playwright-core';
-import { openDevice, wgslErrors } from '../test/support/dawn.js';
+import { openDevice } from '../test/support/dawn.js';
 import { CHECKOUT } from './packed.js';
 import { Score } from './setup.js';
 import { launch, PATIENCE, visit } from './web/browser.js';
 import { enterProject, typeErrors, write } from './web/project.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack', 'lygia']);
 

@@ -6,10 +6,11 @@ import assert from 'node:assert/strict';
 import * as cpuFromSource from '../src/cpu/index.js';
 import type { CompileOptions } from '../src/index.js';
 import * as fromSource from '../src/index.js';
-import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
+import { openDevice } from '../test/support/dawn.js';
 import { checkEachPass } from '../test/support/run-ir.js';
 import { CompileError, compile, loadShader } from './packed.js';
 import { type Case, cases, Score, useLavapipe } from './setup.js';
+import { runCompute, wgslErrors } from './wgsl/validate.js';
 
 const ENGINES = ['interpreter', 'simd'] as const;
 

@@ -5,10 +5,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { STAGES } from '../src/ir/interface.js';
-import { wgslErrors } from '../test/support/dawn.js';
 import { compileChecked } from './checked.js';
 import { CompileError } from './packed.js';
 import { corpus, Score } from './setup.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const NAMES_A_FEATURE = /tepui does not support|^WGSL (has no|cannot|needs)/;
 /** How many `web` shaders compile today. It may only rise. */

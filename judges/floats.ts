@@ -7,12 +7,20 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CompileOptions } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
-import { computeShader, FLOAT_CASES, fragmentShader, wordsOf } from '../test/back/float-cases.js';
-import { openDevice, runCompute } from '../test/support/dawn.js';
+import {
+  BOUND_CASE,
+  computeShader,
+  FLOAT_CASES,
+  type FloatCase,
+  fragmentShader,
+  wordsOf,
+} from '../test/back/float-cases.js';
+import { openDevice } from '../test/support/dawn.js';
 import { compile, scratchFolder } from './packed.js';
 import { Score, useLavapipe, useSwiftShader } from './setup.js';
 import { glslang } from './vulkan/glslang.js';
 import { drawWords } from './webgl/draw-words.js';
+import { runCompute } from './wgsl/validate.js';
 import { Wgpu } from './wgsl/wgpu.js';
 
 const VARIANTS: Record<string, CompileOptions> = {
@@ -36,6 +44,9 @@ const WEBGPU: [name: string, run: Wgpu['runCompute'], lower: CompileOptions['low
   ['wgpu', (code, buffers) => wgpu.runCompute(code, buffers), []],
 ];
 
+const ownSpirv = (tested: FloatCase): Uint32Array =>
+  compile(computeShader(tested), { stage: 'compute', target: 'spirv' }).code;
+
 const file = join(scratchFolder(), 'case.comp');
 const score = new Score();
 for (const tested of FLOAT_CASES) {
@@ -48,7 +59,7 @@ for (const tested of FLOAT_CASES) {
       assert.deepEqual(wrong, []);
     });
   writeFileSync(file, computeShader(tested));
-  const sources = { GLSL: computeShader(tested), 'SPIR-V': glslang(file) };
+  const sources = { GLSL: computeShader(tested), 'SPIR-V': tested === BOUND_CASE ? ownSpirv(tested) : glslang(file) };
   for (const [flag, options] of Object.entries(VARIANTS)) {
     for (const [language, source] of Object.entries(sources)) {
       for (const [driver, run, lower] of WEBGPU) {

@@ -9,9 +9,9 @@ import { parseArgs } from 'node:util';
 import { createContext, Script } from 'node:vm';
 import { linesOf, shrink } from '../test/fuzz/mutate.js';
 import { attempt, languageOf, type Outcome, type Trial, trialOf } from '../test/fuzz/trials.js';
-import { wgslErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const COUNTS = { slice: 1400, full: 140_000 };
 const BATCH = 2000;

@@ -8,6 +8,7 @@ import { compiled } from '../test/lower/resources/compiled-blocks.js';
 import { copies } from '../test/lower/resources/random-blocks.js';
 import { openDevice } from '../test/support/dawn.js';
 import { Score, useLavapipe } from './setup.js';
+import { nagaErrors } from './wgsl/validate.js';
 
 /** The layout comes from reflection, and the buffers are no larger than the source's layouts need. */
 async function run(
@@ -46,6 +47,7 @@ for (const [i, copy] of fc
   .entries()) {
   await score.check(`block ${i}`, async () => {
     const shader = compiled(copy, i % 2 === 0);
+    assert.deepEqual(nagaErrors(shader.code), []);
     assert.deepEqual(await run(device, shader), shader.expected);
   });
 }

@@ -3,10 +3,10 @@
  * compile to WGSL that Dawn accepts.
  */
 import { equal, ok } from 'node:assert/strict';
-import { wgslErrors } from '../test/support/dawn.js';
 import { EXCESSES, include, LENGTHS } from '../test/support/large-inputs.js';
 import { CompileError, compile } from './packed.js';
 import { Score } from './setup.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const [MOST_SECONDS, MOST_BYTES] = [2, 2 ** 30];
 /** In CI other judges run beside this one, so times are only printed. */

@@ -6,6 +6,7 @@
 import assert from 'node:assert/strict';
 import { Command, Option } from 'commander';
 import { SIMD } from '../src/cpu/simd/engine.js';
+import type { Module } from '../src/ir/module.js';
 import { Op } from '../src/ir/op.js';
 import { createContext } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
@@ -14,9 +15,11 @@ import type { Runner } from '../test/lower/numbers/kernel.js';
 import { TRIALS } from '../test/lower/numbers/trials.js';
 import { tryLowering } from '../test/lower/numbers/try-lowering.js';
 import { BOUNDS, worstError } from '../test/lower/software/precision.js';
-import { openDevice, runCompute } from '../test/support/dawn.js';
+import { openDevice } from '../test/support/dawn.js';
 import { irToWgsl } from '../test/support/run-ir.js';
 import { Score, useLavapipe } from './setup.js';
+import { runCompute } from './wgsl/validate.js';
+import { Wgpu } from './wgsl/wgpu.js';
 
 /** `--slice` takes one operation in so many, and no more operands than Dawn gets. */
 const SLICE = 23;
@@ -32,17 +35,24 @@ const onSimd: Runner = (module, buffers, groups) => {
   return buffers[1];
 };
 
+const wgslOf = (module: Module): string => irToWgsl(module, { lower: flags.native ? [] : 'all' });
+
 let device: GPUDevice | undefined;
 
 const onDawn: Runner = async (module, buffers, groups) => {
   useLavapipe();
   device ??= await openDevice();
-  return (await runCompute(device, irToWgsl(module, { lower: flags.native ? [] : 'all' }), buffers, groups))[1];
+  return (await runCompute(device, wgslOf(module), buffers, groups))[1];
 };
+
+const wgpu = new Wgpu();
+
+const onWgpu: Runner = async (module, buffers, groups) => (await wgpu.runCompute(wgslOf(module), buffers, groups))[1];
 
 const ENGINES = {
   simd: { run: onSimd, edges: 1e6, randoms: 1e6, hasNans: true },
   dawn: { run: onDawn, edges: 1e4, randoms: 1e4, hasNans: false },
+  wgpu: { run: onWgpu, edges: 1e4, randoms: 1e4, hasNans: false },
   interpreter: { run: interpreted(EVERY_LOWERING), edges: 512, randoms: 64, hasNans: true },
 };
 type Engine = (typeof ENGINES)[keyof typeof ENGINES];
@@ -53,13 +63,13 @@ const flags = new Command('lowerings')
   .addOption(choice('--family <families...>', [...Object.keys(TRIALS), 'transcendentals']))
   .option('--match <pattern>', 'only operations whose name matches this', '')
   .option('--slice', `only one operation in ${SLICE}, on fewer operands`)
-  .option('--native', 'on Dawn, lower only what WGSL lacks')
+  .option('--native', 'on Dawn and wgpu, lower only what WGSL lacks')
   .parse()
   .opts<{ engine: (keyof typeof ENGINES)[]; family: string[]; match: string; slice?: boolean; native?: boolean }>();
 
 /** By name. */
 function checksOf(family: string, { run, ...sample }: Engine): [string, () => Promise<void>][] {
-  if (run === onDawn && IN_SOFTWARE.includes(family)) return [];
+  if ((run === onDawn || run === onWgpu) && IN_SOFTWARE.includes(family)) return [];
   if (family in TRIALS)
     return TRIALS[family].map((trial) => [
       trial.name,
@@ -87,4 +97,5 @@ for (const name of flags.engine) {
     if (!flags.slice && checks.length > 0) console.log(`${name}, ${family}: ${checks.length} operations tried`);
   }
 }
+wgpu.close();
 score.finish('lowerings');

@@ -16,7 +16,7 @@ import { WGSL_SYNTAX } from '../src/back/wgsl/minify.js';
 import { createContext } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
-import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
+import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { interpret } from '../test/support/run-ir.js';
 import { compile, compileProgram } from './packed.js';
@@ -29,6 +29,7 @@ import { type CorpusFile, corpus, Score, useLavapipe } from './setup.js';
 import { sourceOf } from './sizes.js';
 import { checkPicture, Tally, testTheCheck } from './webgl/compare.js';
 import { checkRandomProgram } from './webgl/random-programs.js';
+import { runCompute, wgslErrors } from './wgsl/validate.js';
 
 const RANDOM_PROGRAMS = 64;
 /** A picture is looked for in so many scenes. */

@@ -17,9 +17,9 @@ import { validate } from '../src/ir/validate.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { mutate } from '../test/front/spirv/mutate.js';
 import { originals, ownShaders } from '../test/front/spirv/originals.js';
-import { wgslErrors } from '../test/support/dawn.js';
 import { glslang } from './vulkan/glslang.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
+import { wgslErrors } from './wgsl/validate.js';
 
 const MUTANTS = { full: 60_000, slice: 600 };
 /** The time is not held against CI's slice, whose verdict must not depend on the machine. */
@@ -95,7 +95,7 @@ let gl: RemoteGl | undefined;
 async function checkText(target: 'wgsl' | 'glsl-es', code: string, stage: string): Promise<void> {
   if (target === 'wgsl') {
     const [complaint] = await wgslErrors(code);
-    if (complaint) throw new Error(`Dawn: ${complaint}`);
+    if (complaint) throw new Error(complaint);
   } else {
     gl ??= await RemoteGl.open();
     gl.reset();

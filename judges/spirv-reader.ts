@@ -13,13 +13,14 @@ import { spirvToIr } from '../src/front/spirv/index.js';
 import { createContext } from '../src/options.js';
 import { runPipeline } from '../src/pipeline.js';
 import { Diagnostics } from '../src/source/diagnostics.js';
-import { openDevice, runCompute, wgslErrors } from '../test/support/dawn.js';
+import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram } from '../test/support/random-program.js';
 import { checkEachPass, interpret } from '../test/support/run-ir.js';
 import { compileChecked } from './checked.js';
 import { CompileError, loadShader } from './packed.js';
 import { type Case, type CorpusFile, cases, corpus, installed, Score, useLavapipe } from './setup.js';
 import { glslang } from './vulkan/glslang.js';
+import { runCompute, wgslErrors } from './wgsl/validate.js';
 
 const MOST_REFUSED = 7;
 const RANDOM_PROGRAMS = 300;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestResult } from '../src/shader-test/run.js';
-import { openDevice, readTexture, submit, validated } from '../src/shader-test/webgpu/dawn.js';
+import { bufferWith, openDevice, readTexture, submit, validated } from '../src/shader-test/webgpu/dawn.js';
 import type { Program, ProgramOptions } from '../src/webgpu/index.js';
 import type { RenderState } from '../src/webgpu/render-pipeline.js';
 import { createProgram, scratchFolder } from './packed.js';
@@ -92,6 +92,25 @@ await score.check('each draw of a pass sees the values that it was bound with, f
     assert.deepEqual(pixels, expected);
     if (frame > 0) program.endFrame();
   }
+});
+
+await score.check('a texture, a view, a sampler and a buffer are each taken for what they are', async () => {
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const texture = device.createTexture({ size: [2, 1], format: 'rgba8unorm', usage });
+  device.queue.writeTexture({ texture }, Uint8Array.of(0, 255, 0, 0, 255, 0, 0, 0), {}, [2, 1]);
+  const sampler = device.createSampler({ addressModeU: 'clamp-to-edge' });
+  const buffer = bufferWith(device, Float32Array.of(7, 0, 0, 0), GPUBufferUsage.UNIFORM);
+  const program = programOf('uniform sampler2D map; uniform Block { float b; };', 'texture(map, vec2(1.25)).rg, b, 1');
+  const values: Parameters<Program['set']>[0][] = [
+    { map: texture, Block: buffer },
+    { map: sampler, Block: { buffer } },
+    { map: { texture: texture.createView(), sampler } },
+  ];
+  const [repeated, clamped] = [
+    [0, 1, 7, 1],
+    [1, 0, 7, 1],
+  ];
+  assert.deepEqual(await column(program, 3, (row) => values[row]), [repeated, clamped, clamped]);
 });
 
 const BOTTOM = [0.5, -0.5, 1, 0.25];

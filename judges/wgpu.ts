@@ -1,8 +1,13 @@
-/** The value cases of ../shared/cases and ../shared/faults give their words on wgpu, which Firefox and Deno have. */
+/**
+ * On wgpu, which Firefox and Deno have: the value cases of ../shared/cases and ../shared/faults give their words, and the
+ * judges of buffer layouts and of `tepui/webgpu` pass in Deno as they do on Dawn.
+ */
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import type { CompileOptions } from '../src/index.js';
 import { compile } from './packed.js';
 import { cases, Score } from './setup.js';
+import { spawnDeno } from './wgsl/deno.js';
 import { Wgpu } from './wgsl/wgpu.js';
 
 const VARIANTS: Record<string, CompileOptions> = {
@@ -24,4 +29,10 @@ for (const { name, text, stage, input, output } of [...cases(), ...cases('faults
   }
 }
 wgpu.close();
+for (const judge of ['layouts', 'webgpu']) {
+  await score.check(`the judge ${judge} in Deno`, async () => {
+    const [status] = await once(spawnDeno(`judges/${judge}.ts`, process.argv.slice(2), 'inherit'), 'close');
+    assert.equal(status, 0);
+  });
+}
 score.finish('wgpu');

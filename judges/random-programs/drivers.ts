@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
-import { openDevice, runCompute } from '../../test/support/dawn.js';
+import { openDevice } from '../../test/support/dawn.js';
 import type { Runner } from '../../test/support/random-programs/compare.js';
 import {
   computeShader,
@@ -18,6 +18,8 @@ import { GL, type OpenGl, openGl } from '../pictures/gl.js';
 import { installed, useLavapipe } from '../setup.js';
 import { VulkanProcess } from '../vulkan/run-compute.js';
 import { drawWords } from '../webgl/draw-words.js';
+import { isForNaga, runCompute } from '../wgsl/validate.js';
+import { Wgpu } from '../wgsl/wgpu.js';
 
 const COMPUTE_SHADER = 0x91b9;
 const STORAGE_BUFFER = 0x90d2;
@@ -27,7 +29,7 @@ process.env.GALLIVM_PERF = 'nopt';
 process.env.MESA_SHADER_CACHE_DISABLE = 'true';
 useLavapipe();
 
-const open: { dawn?: GPUDevice; vulkan?: VulkanProcess; chromium?: RemoteGl; mesa?: OpenGl } = {};
+const open: { dawn?: GPUDevice; wgpu?: Wgpu; vulkan?: VulkanProcess; chromium?: RemoteGl; mesa?: OpenGl } = {};
 
 function onVulkan(code: Uint32Array, { input }: RandomProgram): Promise<Uint32Array> {
   open.vulkan ??= new VulkanProcess();
@@ -95,6 +97,13 @@ export const DRIVERS: Record<string, Runner> = {
     const { code } = compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
     return (await runCompute(open.dawn, code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
   },
+  async wgpu(program, options) {
+    if (program.aliases) return undefined;
+    const { code } = compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'wgsl' });
+    if (!isForNaga(code)) return undefined;
+    open.wgpu ??= new Wgpu();
+    return (await open.wgpu.runCompute(code, [program.input, new Uint32Array(OUTPUT_WORDS)]))[1];
+  },
   vulkan: (program, options) =>
     onVulkan(compileChecked(computeShader(program), { ...options, stage: 'compute', target: 'spirv' }).code, program),
   async webgl(program, options) {
@@ -108,5 +117,6 @@ export const DRIVERS: Record<string, Runner> = {
 
 export async function closeDrivers(): Promise<void> {
   open.vulkan?.close();
+  open.wgpu?.close();
   await open.chromium?.close();
 }

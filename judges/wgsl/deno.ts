@@ -3,8 +3,16 @@ import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process'
 import { resolve } from 'node:path';
 import { useLavapipe } from '../setup.js';
 
-/** The tests' TypeScript names its imports `.js`, which Deno calls sloppy. */
-const FLAGS = ['--allow-all', '--unstable-webgpu', '--sloppy-imports', '--no-config', '--no-lock', '--no-remote'];
+/** The repository's TypeScript names its imports `.js`, which Deno calls sloppy. */
+const FLAGS = [
+  '--allow-all',
+  '--unstable-webgpu',
+  '--sloppy-imports',
+  '--no-config',
+  '--no-lock',
+  '--no-remote',
+  '--node-modules-dir=manual',
+];
 
 /** Runs a script of the repository, with WebGPU on lavapipe. */
 export function spawnDeno(script: string, args: readonly string[], stdio: StdioOptions): ChildProcess {
