@@ -1,54 +1,58 @@
-/** Cold starts in a browser: a new page loads a compiler from a local server, and compiles one shader. */
-import { readFileSync, writeFileSync } from 'node:fs';
+/** First use in a browser: a new page loads a compiler from a local server, and compiles some shaders. */
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import type { CorpusFile } from '../judges/setup.js';
+import { entryFile, scratchFolder } from '../judges/packed.js';
+import { type CorpusFile, SHARED } from '../judges/setup.js';
 import { launch, serve } from '../judges/web/browser.js';
+import type { Duration } from './samples.js';
 
-const RUNS = 5;
-const FOLDER = 'node_modules/.cache/tepui/bench-chromium';
-
-/** The body of an async function of `source` and `stage`. */
-const PAGES = {
-  tepui: `(await import('/tepui.js')).compile(source, { stage });`,
+/** Statements that compile `shaders`. */
+const PAGES: Record<string, string> = {
+  tepui: `const { compile } = await import('/tepui.js');
+    for (const { source, stage } of shaders) compile(source, { stage });`,
   naga: `const api = await import('/naga/naga.js');
     await api.default();
-    const module = typeof source === 'string' ? api.parseGlsl(source, { stage }) : api.parseSpirv(source);
-    api.writeWgsl(module, api.validate(module), {});`,
+    for (const { source, stage } of shaders) {
+      const module = typeof source === 'string' ? api.parseGlsl(source, { stage }) : api.parseSpirv(source);
+      api.writeWgsl(module, api.validate(module), {});
+    }`,
 };
 
-export async function coldInChromium({ file, stage }: CorpusFile): Promise<[compiler: string, milliseconds: number][]> {
-  buildSync({
-    entryPoints: ['dist/index.js'],
-    bundle: true,
-    logLevel: 'error',
-    minify: true,
-    format: 'esm',
-    outfile: join(FOLDER, 'tepui.js'),
-  });
-  writeFileSync(join(FOLDER, 'index.html'), '<!doctype html>');
-  const source = file.endsWith('.spv')
-    ? `new Uint8Array([${readFileSync(file).join()}])`
-    : JSON.stringify(readFileSync(file, 'utf8'));
-  const server = await serve({ '/naga/': 'bench/node_modules/naga-wasm/dist/wasm', '/': FOLDER });
+/** The shaders are fetched before the clock starts. */
+const timed = (compiler: string, files: CorpusFile[]): string => `(async () => {
+  const shaders = await Promise.all(${JSON.stringify(files)}.map(async ({ path, language, stage }) => {
+    const response = await fetch('/corpus/' + path);
+    return { stage, source: language === 'glsl' ? await response.text() : await response.bytes() };
+  }));
+  const start = performance.now();
+  ${PAGES[compiler]}
+  return { wall: performance.now() - start };
+})()`;
+
+export interface Chromium {
+  measure(compiler: string, files: CorpusFile[]): Promise<Duration>;
+  close(): Promise<void>;
+}
+
+export async function openChromium(): Promise<Chromium> {
+  const folder = scratchFolder();
+  const outfile = join(folder, 'tepui.js');
+  buildSync({ entryPoints: [entryFile('tepui')], outfile, bundle: true, minify: true, format: 'esm' });
+  writeFileSync(join(folder, 'index.html'), '<!doctype html>');
+  const naga = 'bench/node_modules/naga-wasm/dist/wasm';
+  const server = await serve({ '/naga/': naga, '/corpus/': join(SHARED, 'corpus'), '/': folder });
   const browser = await launch();
-  const times: [string, number][] = [];
-  for (const [compiler, body] of Object.entries(PAGES)) {
-    let best = Number.POSITIVE_INFINITY;
-    for (let run = 0; run < RUNS; run++) {
+  return {
+    async measure(compiler, files) {
       // A page of its own context shares no cache.
       const page = await browser.newPage();
       await page.goto(server.origin);
-      const timed = `const start = performance.now(); ${body} return performance.now() - start;`;
-      best = Math.min(
-        best,
-        await page.evaluate<number>(`(async (source, stage) => { ${timed} })(${source}, '${stage}')`),
-      );
-      await page.close();
-    }
-    times.push([compiler, best]);
-  }
-  await browser.close();
-  server.close();
-  return times;
+      return page.evaluate<Duration>(timed(compiler, files)).finally(() => page.close());
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
 }

@@ -1,12 +1,14 @@
 // The compilers that run in Node. Each loader gives a function from a shader to its output, which throws if it is refused.
 import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 
 const peerFile = (path) => new URL(`node_modules/${path}`, import.meta.url);
 const isGlsl = (shader) => typeof shader.source === 'string';
 
-async function tepui(options) {
-  const { compile } = await import('../dist/index.js');
+/** `entry` is the packed package's file. */
+async function tepui(entry, options) {
+  const { compile } = await import(pathToFileURL(entry));
   return ({ source, stage }, afterPass) => compile(source, { stage, afterPass, ...options }).code;
 }
 
@@ -69,8 +71,8 @@ async function glslangAndTwgsl() {
 }
 
 export const COMPILERS = {
-  tepui: () => tepui({ target: 'wgsl' }),
-  'tepui to SPIR-V': () => tepui({ target: 'spirv' }),
+  tepui: (entry) => tepui(entry, { target: 'wgsl' }),
+  'tepui to SPIR-V': (entry) => tepui(entry, { target: 'spirv' }),
   naga,
   'glslang.wasm + twgsl': glslangAndTwgsl,
 };

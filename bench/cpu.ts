@@ -6,6 +6,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { buildSync } from 'esbuild';
+import { INSTALLATION } from '../judges/packed.js';
 import { useLavapipe } from '../judges/setup.js';
 import type { Duration, Timing } from './cpu-worker.js';
 import { WORKLOADS } from './cpu-workloads.js';
@@ -24,7 +25,13 @@ const engines = Object.keys(DRIVERS) as (keyof typeof DRIVERS)[];
 
 function inWorker<Answer>(engine: keyof typeof DRIVERS, task: string, workloads: readonly string[]): Answer[] {
   const ANSWER = `${FOLDER}/answer.json`;
-  const env = { ...process.env, ANSWER, VK_ICD_FILENAMES: DRIVERS[engine], MESA_SHADER_CACHE_DISABLE: 'true' };
+  const env = {
+    ...process.env,
+    ANSWER,
+    TEPUI_PACKED: INSTALLATION,
+    VK_ICD_FILENAMES: DRIVERS[engine],
+    MESA_SHADER_CACHE_DISABLE: 'true',
+  };
   const args = [`${FOLDER}/worker.mjs`, engine, task, ...workloads];
   const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8' });
   if (status !== 0) throw new Error(`${engine} failed at '${task}':\n${stderr.slice(-2000)}`);

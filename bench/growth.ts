@@ -1,7 +1,7 @@
 /** How cost grows with the size of a shader, and with the number of shaders compiled. */
 import { statSync } from 'node:fs';
 import { corpus } from '../judges/setup.js';
-import { inWorker } from './in-worker.js';
+import { heapFlags, inWorker } from './in-worker.js';
 import { SHAPES } from './shapes.js';
 import { printTable } from './table.js';
 
@@ -19,8 +19,8 @@ export function growth(): void {
     const jobs = chosen.flatMap(([, { usual, source }]) =>
       SCALES.map((scale) => ({ stage: 'compute', text: source(usual * scale) })),
     );
-    const times = inWorker<number[]>(compiler, 'times', jobs, 1024);
-    const footprints = inWorker<number[]>(compiler, 'footprints', jobs, 1024, NO_MACHINE_CODE);
+    const times = inWorker<number[]>(compiler, 'times', jobs, heapFlags(1024));
+    const footprints = inWorker<number[]>(compiler, 'footprints', jobs, [...heapFlags(1024), ...NO_MACHINE_CODE]);
     const rows = chosen.map(([name, { usual }], i) => {
       const perUnit = (costs: number[], unit: number): (number | string)[] => {
         const [a, b, c] = SCALES.map((scale, j) => costs[SCALES.length * i + j] / unit / (usual * scale));

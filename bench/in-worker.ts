@@ -1,26 +1,32 @@
 import { spawnSync } from 'node:child_process';
+import { entryFile } from '../judges/packed.js';
+
+export const PEERS = ['naga', 'glslang.wasm + twgsl'];
 
 /** A shader for `worker.mjs`: a file, or text. */
 export type Job = { stage: string } & ({ file: string } | { text: string });
 
-/** Runs one of the tasks of `worker.mjs` in a new process, which fails if its heap outgrows `heapMb`. */
+/** Node's flags for a worker that collects garbage at will, and fails if its heap outgrows `megabytes`. */
+export const heapFlags = (megabytes: number): string[] => [`--max-old-space-size=${megabytes}`, '--expose-gc'];
+
+/** Runs one of the tasks of `worker.mjs` in a new process. */
 export function inWorker<Answer>(
   compiler: string,
   task: string,
   files: readonly Job[],
-  heapMb = 200,
-  flags: readonly string[] = [],
+  flags = heapFlags(200),
 ): Answer {
-  const { status, output } = spawnSync(
-    process.execPath,
-    [`--max-old-space-size=${heapMb}`, '--expose-gc', ...flags, 'bench/worker.mjs'],
-    {
-      input: JSON.stringify({ compiler, task, files }),
-      stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    },
-  );
+  const { status, output } = spawnSync(process.execPath, [...flags, 'bench/worker.mjs'], {
+    input: JSON.stringify({ compiler, task, files, entry: entryFile('tepui') }),
+    stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   if (status !== 0) throw new Error(`${compiler} failed at '${task}':\n${output[2]?.slice(-2000)}`);
   return JSON.parse(output[3] as string);
+}
+
+export function acceptedBy<File extends Job>(compiler: string, files: readonly File[]): File[] {
+  const accepted = inWorker<boolean[]>(compiler, 'accepts', files);
+  return files.filter((_, i) => accepted[i]);
 }

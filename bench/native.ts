@@ -1,60 +1,55 @@
-/** The CPU time of the native peers. */
+/** The native peers' command lines, and the time that command lines take. */
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { scratchFolder } from '../judges/packed.js';
 import { type CorpusFile, GLSLC_FLAGS, installed } from '../judges/setup.js';
+import type { Duration } from './samples.js';
 
-/** Noise only ever adds time. */
-export function best(measure: () => number, runs: number): number {
-  return Math.min(...Array.from({ length: runs }, measure));
-}
-
-export interface NativeTime {
-  milliseconds: number;
-  /** How much of that it takes just to start the processes. */
-  starting: number;
-}
-
-function cpuMilliseconds(commands: string[][], cwd: string): number {
+/** Runs the commands one after another. */
+export function timeCommands(commands: string[][], cwd: string): Required<Duration> {
   const script = commands
     .map((words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '))
     .join(' && ');
-  const input = `TIMEFORMAT='%3U %3S'; time { ${script}; } >/dev/null`;
+  const input = `TIMEFORMAT='%3R %3U %3S'; time { ${script}; } >/dev/null`;
   const { status, stderr } = spawnSync('bash', [], { input, cwd, encoding: 'utf8' });
   if (status !== 0) throw new Error(`${commands[0][0]} failed:\n${stderr}`);
-  const [user, system] = (stderr.trim().split('\n').at(-1) as string).split(' ').map(Number);
-  return 1000 * (user + system);
+  const [wall, user, system] = (stderr.trim().split('\n').at(-1) as string).split(' ').map(Number);
+  return { wall: 1000 * wall, cpu: 1000 * (user + system) };
 }
 
-function measure(commandsIn: (folder: string) => string[][]): NativeTime {
-  const folder = mkdtempSync(join(tmpdir(), 'tepui-bench-'));
-  try {
-    const commands = commandsIn(folder);
-    const starts = commands.map(([program]) => [program, '--version']);
-    const [milliseconds, starting] = [commands, starts].map((script) => best(() => cpuMilliseconds(script, folder), 3));
-    return { milliseconds, starting };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+/** Gives the copies, each with its name in `folder` as its `file`. They are numbered, since the corpus repeats names. */
+export function copyInto(folder: string, shaders: CorpusFile[]): CorpusFile[] {
+  return shaders.map((shader, i) => {
+    const file = i + extname(shader.file);
+    copyFileSync(shader.file, join(folder, file));
+    return { ...shader, file };
+  });
 }
 
 /** One process for each dialect. */
-export function glslc(shaders: CorpusFile[]): NativeTime {
-  return measure((folder) =>
-    Object.entries(GLSLC_FLAGS).map(([dialect, flags]) => {
-      const names = shaders.flatMap((shader, i) => {
-        if (shader.dialect !== dialect) return [];
-        copyFileSync(shader.file, join(folder, i + extname(shader.file)));
-        return i + extname(shader.file);
-      });
-      return [installed('bin/glslc'), '-O', '-c', ...flags, ...names];
-    }),
-  );
+export function glslcCommands(shaders: CorpusFile[]): string[][] {
+  return Object.entries(GLSLC_FLAGS).flatMap(([dialect, flags]) => {
+    const files = shaders.filter((shader) => shader.dialect === dialect).map(({ file }) => file);
+    return files.length > 0 ? [[installed('bin/glslc'), '-O', '-c', ...flags, ...files]] : [];
+  });
 }
 
-export function spirvOpt(shaders: CorpusFile[]): NativeTime {
-  return measure(() =>
-    shaders.map(({ file }) => [installed('bin/spirv-opt'), '-O', '--skip-validation', file, '-o', 'out.spv']),
+/** One process for each module, since it takes no more. */
+export function spirvOptCommands(shaders: CorpusFile[]): string[][] {
+  return shaders.map(({ file }) => [installed('bin/spirv-opt'), '-O', '--skip-validation', file, '-o', 'out.spv']);
+}
+
+/** The best of three CPU times, and how much of it goes to starting the processes. */
+export function nativeTime(
+  commandsFor: typeof glslcCommands,
+  shaders: CorpusFile[],
+): { milliseconds: number; starting: number } {
+  const folder = scratchFolder();
+  const commands = commandsFor(copyInto(folder, shaders));
+  const starts = commands.map(([program]) => [program, '--version']);
+  const [milliseconds, starting] = [commands, starts].map((script) =>
+    Math.min(...Array.from({ length: 3 }, () => timeCommands(script, folder).cpu)),
   );
+  return { milliseconds, starting };
 }

@@ -9,7 +9,8 @@ const ROUNDS = 9;
 /** The phases after which the IR is at its largest. */
 const FULLEST = ['front-end', 'promote-variables', 'legalize-exits'];
 
-const { compiler, task, files } = JSON.parse(readFileSync(0, 'utf8'));
+const { compiler, task, files, entry } = JSON.parse(readFileSync(0, 'utf8'));
+const load = () => COMPILERS[compiler](entry);
 const shaders = files.map(({ file, text, stage }) => ({
   stage,
   source: text ?? (file.endsWith('.spv') ? new Uint8Array(readFileSync(file)) : readFileSync(file, 'utf8')),
@@ -47,25 +48,22 @@ function meanTime(compile, shader, milliseconds) {
 const TASKS = {
   /** Which shaders it takes. A peer that traps is loaded anew. */
   async accepts() {
-    let compile = await COMPILERS[compiler]();
+    let compile = await load();
     const accepted = [];
     for (const shader of shaders) {
       try {
         accepted.push(Boolean(compile(shader)));
       } catch (error) {
         accepted.push(false);
-        if (error.name !== 'CompileError') compile = await COMPILERS[compiler]();
+        if (error.name !== 'CompileError') compile = await load();
       }
     }
     return accepted;
   },
 
-  /** The best time of a round of all the shaders, that of the very first on the clock, and the most memory left in use. */
+  /** The best time of a round of all the shaders, and the most memory left in use. */
   async warm() {
-    const compile = await COMPILERS[compiler]();
-    const begun = performance.now();
-    for (const shader of shaders) compile(shader);
-    const firstRound = performance.now() - begun;
+    const compile = await load();
     warmUp(compile);
     const times = Array.from({ length: ROUNDS }, () => {
       const start = cpuMilliseconds();
@@ -78,19 +76,20 @@ const TASKS = {
       heap = Math.max(heap, process.memoryUsage().heapUsed);
     }
     const milliseconds = Math.min(...times);
-    return { milliseconds, firstRound, heap: heap / 2 ** 20, resident: process.resourceUsage().maxRSS / 2 ** 10 };
+    return { milliseconds, heap: heap / 2 ** 20, resident: process.resourceUsage().maxRSS / 2 ** 10 };
   },
 
-  /** The time on the clock to load the compiler and compile one shader. */
+  /** The time to load the compiler and compile each shader once. */
   async cold() {
-    const start = performance.now();
-    (await COMPILERS[compiler]())(shaders[0]);
-    return performance.now() - start;
+    const [start, cpuStart] = [performance.now(), cpuMilliseconds()];
+    const compile = await load();
+    for (const shader of shaders) compile(shader);
+    return { wall: performance.now() - start, cpu: cpuMilliseconds() - cpuStart };
   },
 
   /** The time for each shader. */
   async times() {
-    const compile = await COMPILERS[compiler]();
+    const compile = await load();
     warmUp(
       compile,
       shaders.filter(({ source }) => source.length < 100_000),
@@ -101,7 +100,7 @@ const TASKS = {
 
   /** For each shader, the most memory that is live between two phases. Machine code would count too, so V8 must make none. */
   async footprints() {
-    const compile = await COMPILERS[compiler]();
+    const compile = await load();
     for (let round = 0; round < 10; round++) for (let i = 0; i < shaders.length; i += 3) compile(shaders[i]);
     const footprint = (shader) => {
       let most = 0;
@@ -115,7 +114,7 @@ const TASKS = {
 
   /** The live heap after every 2,000 of 10,000 compiles. No two have the same source, so that a cache would show. */
   async heap() {
-    const compile = await COMPILERS[compiler]();
+    const compile = await load();
     const sizes = [];
     for (let i = 1; i <= 10_000; i++) {
       const { stage, source } = shaders[i % shaders.length];
@@ -128,7 +127,7 @@ const TASKS = {
 
   /** The time on the clock in each of tepui's passes, for one round. */
   async phases() {
-    const compile = await COMPILERS[compiler]();
+    const compile = await load();
     warmUp(compile);
     const times = {};
     let last;

@@ -1,0 +1,31 @@
+/** The library's first use: a fresh process or page loads a compiler, and compiles some shaders to WGSL once each. */
+import type { CorpusFile } from '../judges/setup.js';
+import { openChromium } from './chromium.js';
+import { acceptedBy, inWorker, PEERS } from './in-worker.js';
+import { benchSet, COMPARISON_COLUMNS, comparison, type Duration, inTurns, LANGUAGES, samplesOf } from './samples.js';
+import { printTable } from './table.js';
+
+type Measure = (compiler: string, files: CorpusFile[]) => Duration | Promise<Duration>;
+
+/** tepui alone on the whole set, and then beside each peer on the shaders that the peer takes. */
+async function printFirstUse(where: string, peers: readonly string[], measure: Measure): Promise<void> {
+  const rows = [['', 'peer', 'shaders', ...COMPARISON_COLUMNS]];
+  for (const [language, title] of Object.entries(LANGUAGES)) {
+    const all = benchSet(language);
+    for (const peer of [undefined, ...peers]) {
+      const compilers = peer ? ['tepui', peer] : ['tepui'];
+      for (const files of samplesOf(peer ? acceptedBy(peer, all) : all)) {
+        const [ours, theirs] = await inTurns(compilers.map((compiler) => () => measure(compiler, files)));
+        rows.push([`${title} to WGSL`, peer ?? '-', `${files.length}`, ...comparison(ours, theirs)]);
+      }
+    }
+  }
+  printTable(`First use in ${where}: loading the compiler, and compiling each shader once`, rows);
+}
+
+export async function firstUse(): Promise<void> {
+  // V8's flags stay as a user has them, since Node's own code cache fits no others.
+  await printFirstUse('Node', PEERS, (compiler, files) => inWorker<Duration>(compiler, 'cold', files, []));
+  const chromium = await openChromium();
+  await printFirstUse('Chromium', ['naga'], chromium.measure).finally(chromium.close);
+}
