@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
+import { GROUPS, sumsOf, WAITING_COMPUTE } from '../test/support/waiting-shaders.js';
 import { INSTALLATION, loadShader } from './packed.js';
 import { Score } from './setup.js';
-import { GROUPS, sumsOf, WAITING_COMPUTE } from './threads.js';
 import { launch } from './web/browser.js';
 
 /** The README's picture, which the page that has threads draws on them. */

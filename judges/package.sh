@@ -30,5 +30,17 @@ try {
 TS
   "$checkout/node_modules/.bin/tsc" --strict --module nodenext use.ts
   node use.js
+  # A stack trace leads to a file of the sources that is there.
+  cat > trace.js <<'JS'
+import { existsSync } from 'node:fs';
+import { compile } from 'tepui';
+try {
+  compile('', { target: 'unknown' });
+} catch ({ stack }) {
+  process.exit(existsSync(/[^ (]+\/tepui\/src\/[^:]+\.ts/.exec(stack)?.[0]) ? 0 : 1);
+}
+process.exit(1);
+JS
+  node --enable-source-maps trace.js
   echo "installed and compiled from ${source##*/}"
 done

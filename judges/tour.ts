@@ -13,9 +13,17 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { PNG } from 'pngjs';
 import { writeFiles } from '../test/support/folders.js';
+import {
+  GROUPS,
+  MANY_TRIPS,
+  ROWS,
+  sumOf,
+  sumsOf,
+  WAITING_COMPUTE,
+  WAITING_FRAGMENT,
+} from '../test/support/waiting-shaders.js';
 import { CHECKOUT, compile, install, loadShader, scratchFolder } from './packed.js';
 import { Score, useLavapipe } from './setup.js';
-import { GROUPS, MANY_TRIPS, ROWS, sumOf, sumsOf, WAITING_COMPUTE, WAITING_FRAGMENT } from './threads.js';
 
 const judgesBin = (name: string): string => join(CHECKOUT, 'judges/node_modules/.bin', name);
 

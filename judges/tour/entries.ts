@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import process from 'node:process';
 import { pathToFileURL } from 'node:url';
+import { GROUPS, MANY_TRIPS, sumsOf, WAITING_COMPUTE } from '../../test/support/waiting-shaders.js';
 import type { Entries } from '../packed.js';
-import { GROUPS, MANY_TRIPS, sumsOf, WAITING_COMPUTE } from '../threads.js';
 
 /** By its name, so that the runtime resolves the package's `exports` itself. */
 const load = <Name extends keyof Entries>(name: Name): Promise<Entries[Name]> => import(name);

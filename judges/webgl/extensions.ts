@@ -4,8 +4,9 @@
  */
 import assert from 'node:assert/strict';
 import type { Browser } from 'playwright-core';
-import { type CompileOptions, compile, compileProgram } from '../../src/index.js';
+import type { CompileOptions } from '../../src/index.js';
 import { launchChromium } from '../../src/shader-test/webgl/node-chromium.js';
+import { compile, compileProgram } from '../packed.js';
 import type { Score } from '../setup.js';
 import { drawScene, type Scene } from './extension-page.js';
 
