@@ -33,7 +33,7 @@ import { leaveLoopsAfterDiscard } from './lower/leave-loops-after-discard.js';
 import { leaveSsa } from './lower/leave-ssa.js';
 import { legalizeExits } from './lower/legalize-exits.js';
 import { legalizeMergedExits } from './lower/legalize-merged-exits.js';
-import { lowerHalfBitcasts } from './lower/lower-half-bitcasts.js';
+import { lowerHalfBits } from './lower/lower-half-bits.js';
 import { lowerLaneLogic } from './lower/lower-lane-logic.js';
 import { lowerNumbers } from './lower/lower-numbers.js';
 import { lowerOperandTypes } from './lower/lower-operand-types.js';
@@ -232,7 +232,7 @@ const FINISH: readonly Step[] = [
   ['check-es-limits', 'extra', 'beyondEs3'],
   ['lower-lane-logic', 'extra', 'laneLogic'],
   ['prove-barrier-uniformity', proveBarrierUniformity, 'unprovenUniformity'],
-  ['lower-half-bitcasts', lowerHalfBitcasts, 'halfBitcasts'],
+  ['lower-half-bits', lowerHalfBits, 'halfBits'],
   ['shield-constants', shieldConstants, 'lenientConstants'],
   ['leave-ssa', leaveSsa, 'mergedValues'],
   ['legalize-exits', legalizeExits, (has) => !has.multiLevelExits && !has.mergedValues],

@@ -64,8 +64,8 @@ export interface Capabilities {
   variablePointers: boolean;
   /** Derivatives of 16-bit floats. */
   halfDerivatives: boolean;
-  /** A `bitcast` to or from 16-bit floats. */
-  halfBitcasts: boolean;
+  /** The operations that take a 16-bit float apart or put it together: `bitcast` and `frexp`. */
+  halfBits: boolean;
   subgroups: boolean;
   /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from a lane that is not constant. */
   allSubgroupOperations: boolean;

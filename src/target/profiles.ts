@@ -38,7 +38,7 @@ export const WGSL: Readonly<Capabilities> = {
   allArguments: true,
   variablePointers: false,
   halfDerivatives: false,
-  halfBitcasts: false,
+  halfBits: false,
   subgroups: true,
   allSubgroupOperations: false,
   fences: false,

@@ -163,7 +163,25 @@ export const HALF_BITCAST_CASES: FloatCase[] = [
   },
 ];
 
-export const FLOAT_CASES = [...NAN_CASES, ...PRECISE_CASES, BOUND_CASE, ...MINUS_ZERO_CASES, ...HALF_BITCAST_CASES];
+export const HALF_FREXP_CASE: FloatCase = {
+  name: 'a 16-bit float is split into mantissa and exponent',
+  body: 'ivec2 exponents; f16vec2 mantissas = frexp(unpackFloat2x16(i[0]), exponents);',
+  input: [0xc4003e00],
+  results: [
+    ['packFloat2x16(mantissas)', 0xb8003a00],
+    ['uint(exponents.x)', 1],
+    ['uint(exponents.y)', 3],
+  ],
+};
+
+export const FLOAT_CASES = [
+  ...NAN_CASES,
+  ...PRECISE_CASES,
+  BOUND_CASE,
+  ...MINUS_ZERO_CASES,
+  ...HALF_BITCAST_CASES,
+  HALF_FREXP_CASE,
+];
 
 export const wordsOf = ({ results }: FloatCase): number[] => results.map(([, word]) => word);
 

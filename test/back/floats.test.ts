@@ -13,6 +13,7 @@ import {
   type FloatCase,
   fragmentShader,
   HALF_BITCAST_CASES,
+  HALF_FREXP_CASE,
   MINUS_ZERO_CASES,
   NAN_CASES,
   PRECISE_CASES,
@@ -128,6 +129,10 @@ describe('a constant -0.0', () => {
 });
 
 describe('for naga', () => {
+  it('frexp takes no 16-bit floats', () => {
+    for (const code of wgslOf(HALF_FREXP_CASE)) expect(code).not.toMatch(/frexp\((?!vec2f\()/);
+  });
+
   it.each(HALF_BITCAST_CASES)('no bitcast gives or takes 16-bit floats: $name', (tested) => {
     for (const optimize of [true, false]) {
       const code = toWgsl(computeShader(tested), { optimize });
