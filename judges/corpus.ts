@@ -1,6 +1,6 @@
 /**
  * The real GLSL in ../shared/corpus, with the IR validated after every pass. A `web` shader must give WGSL that Dawn
- * accepts. Any other must compile, or be refused by name. `--slice` leaves out the run without the optimizer.
+ * and naga accept. Any other must compile, or be refused by name. `--slice` leaves out the run without the optimizer.
  */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';

@@ -1,6 +1,6 @@
 /**
  * Past a limit, the refusal names it and its line within 2 seconds of CPU time and 1 GB. Inputs that are merely long
- * compile to WGSL that Dawn accepts.
+ * compile to WGSL that Dawn and naga accept.
  */
 import { equal, ok } from 'node:assert/strict';
 import { EXCESSES, include, LENGTHS } from '../test/support/large-inputs.js';

@@ -1,6 +1,6 @@
 /**
  * Minified code. The ES corpus as GLSL must be no larger, gzipped file by file, than spglsl makes it, and must draw in
- * Chromium what its source draws. Every `web` shader must give WGSL that Dawn accepts, with the reflection and the
+ * Chromium what its source draws. Every `web` shader must give WGSL that Dawn and naga accept, with the reflection and the
  * picture of the readable WGSL. Random programs must compute in both languages what the interpreter does.
  * Those are IR, so that check looks inside and uses src/.
  */

@@ -57,7 +57,7 @@ export interface CompileOptions<T extends Target = Target> extends OpenGlState, 
   optimize?: boolean;
   /** `auto`, the default, inlines the functions that are tiny or called once. */
   inline?: (typeof INLINE_MODES)[number];
-  /** Forbids the rewrites that could change a floating-point result in the least. */
+  /** Forbids the rewrites that could change a floating-point result in the least. It does not bind the driver. */
   exactFloat?: boolean;
   /** What the device at hand lacks of the target's profile, as `false`. */
   capabilities?: Partial<Capabilities>;

@@ -122,6 +122,16 @@ describe('a constant -0.0', () => {
     }
   });
 
+  it.each([
+    ['-0.0', '2147483648u'],
+    ['(1.0 / 0.0)', '2139095040u'],
+  ])('is no default of an override, nor is an infinity: %s', (value, bits) => {
+    const tested = withBody('o[1] = floatBitsToUint(X * f(0));', `layout(constant_id = 0) const float X = ${value};`);
+    const { code, reflection } = compile(computeShader(tested), { stage: 'compute' });
+    expect(code).toContain(bits);
+    expect(reflection.overrides).toMatchObject([{ name: 'X', overridable: false }]);
+  });
+
   it('does not repeat its table at each use', () => {
     const tested = withBody('o[1] = uint(T[i[0]] + T[i[1]] + T[i[2]]);', 'const float T[] = float[](-0.0, 77.0, 1.0);');
     expect(toWgsl(computeShader(tested)).match(/77\.0/g)).toHaveLength(1);

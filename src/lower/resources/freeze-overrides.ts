@@ -12,6 +12,7 @@ import { Op } from '../../ir/op.js';
 import { F16, hasScalar, type Override, type Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
+import { hasLiteral } from '../special-floats.js';
 
 const MAX_ID = 0xffff;
 
@@ -45,7 +46,8 @@ function mustFreeze(module: Module, { capabilities }: Context): Set<Override> {
 
   for (const override of module.overrides.keys()) {
     const isOdd = (override.type.bits !== 32 && override.type !== F16) || (override.specId ?? 0) > MAX_ID;
-    if (isOdd || !capabilities.specialization) freeze(override);
+    const lacksLiteral = !capabilities.lenientConstants && !hasLiteral(override.value);
+    if (isOdd || lacksLiteral || !capabilities.specialization) freeze(override);
   }
   for (const { type, space } of module.variables) {
     freezeLengths(space === 'workgroup' && type.kind === 'array' ? type.element : type);
