@@ -48,7 +48,7 @@ const CASES: Record<string, Case> = {
     setup: 'multisample',
     fragment: [
       '',
-      'color = vec4(gl_SampleID == 2, gl_SamplePosition.x * gl_SamplePosition.y, float(gl_NumSamples) / 8.0, 1);',
+      'color = vec4(gl_SampleID == 2, gl_SamplePosition.x * gl_SamplePosition.y, float(gl_NumSamples) / 8.0, float(gl_MaxSamples) / 32.0);',
     ],
     desktop: same,
   },
@@ -99,7 +99,7 @@ const CASES: Record<string, Case> = {
   'a clip distance': {
     feature: 'WEBGL_clip_cull_distance',
     directive: 'ANGLE_clip_cull_distance',
-    vertex: ['', 'gl_ClipDistance[0] = corner.x - 0.2;'],
+    vertex: ['', 'gl_ClipDistance[0] = corner.x - float(gl_MaxCullDistances + 8) / 64.0;'],
     fragment: ['', 'color = vec4(1);'],
     desktop: same,
   },

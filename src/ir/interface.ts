@@ -6,7 +6,7 @@ export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_contro
 
 export type Stage = (typeof STAGES)[number];
 
-/** The limits of the device that GLSL ES 3.00 shows to a shader. In the IR they are built-in inputs, under the same names. */
+/** The limits of the device that WebGL 2 and its extensions show to a shader. In the IR they are built-in inputs of those names. */
 export const DEVICE_LIMITS = [
   'gl_MaxVertexAttribs',
   'gl_MaxVertexUniformVectors',
@@ -19,6 +19,11 @@ export const DEVICE_LIMITS = [
   'gl_MaxDrawBuffers',
   'gl_MinProgramTexelOffset',
   'gl_MaxProgramTexelOffset',
+  'gl_MaxSamples',
+  'gl_MaxClipDistances',
+  'gl_MaxCullDistances',
+  'gl_MaxCombinedClipAndCullDistances',
+  'gl_MaxDualSourceDrawBuffersEXT',
 ] as const;
 
 export type DeviceLimit = (typeof DEVICE_LIMITS)[number];

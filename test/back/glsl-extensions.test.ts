@@ -93,6 +93,12 @@ const NEEDED: [string, string, RegExp, string?][] = [
     'dualSourceBlending',
   ],
   [
+    'WEBGL_clip_cull_distance',
+    `${es('ANGLE_clip_cull_distance')}void main() { gl_Position = vec4(gl_MaxCullDistances); }`,
+    /gl_MaxCullDistances/,
+    'clipDistances',
+  ],
+  [
     'EXT_conservative_depth',
     `${es('EXT_conservative_depth')}layout(depth_less) out float gl_FragDepth; void main() { gl_FragDepth = 0.0; }`,
     /layout\(depth_less\) ?out highp float gl_FragDepth;/,

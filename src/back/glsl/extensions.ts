@@ -28,6 +28,11 @@ const OF_BUILTINS: Partial<Record<Builtin, Extension>> = {
   sampleId: 'OES_sample_variables',
   samplePosition: 'OES_sample_variables',
   sampleMask: 'OES_sample_variables',
+  gl_MaxSamples: 'OES_sample_variables',
+  gl_MaxClipDistances: 'WEBGL_clip_cull_distance',
+  gl_MaxCullDistances: 'WEBGL_clip_cull_distance',
+  gl_MaxCombinedClipAndCullDistances: 'WEBGL_clip_cull_distance',
+  gl_MaxDualSourceDrawBuffersEXT: 'WEBGL_blend_func_extended',
 };
 
 /**

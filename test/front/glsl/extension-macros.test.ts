@@ -41,6 +41,7 @@ const USES: Use[] = [
   ['KHR_shader_subgroup_arithmetic', 'wgsl spirv', '450', MAP, 'subgroupAdd(uv.x)'],
   ['KHR_shader_subgroup_basic', 'spirv', '450', '', 'float(gl_SubgroupSize)', 'vertex'],
   ['ARB_shader_ballot', 'wgsl spirv', '450', MAP, 'readFirstInvocationARB(uv.x)'],
+  ['EXT_maximal_reconvergence', 'spirv', '450', '', '1.0'],
   ['ARB_shader_group_vote', 'wgsl spirv', '330', MAP, 'float(anyInvocationARB(uv.x > 0.0))'],
   ['ARB_shader_draw_parameters', 'spirv', '330', '', 'float(gl_BaseVertexARB)', 'vertex'],
   ['ARB_shader_viewport_layer_array', 'spirv', '410', '', 'float(gl_Layer = 1)', 'vertex'],

@@ -12,7 +12,8 @@ const NEEDED: readonly (readonly [extensions: RegExp, ...needed: Capability[]])[
   [/_compute_shader$/, 'compute'],
   [/_geometry_(shader|point_size)$|^ARB_viewport_array$/, 'geometry'],
   [/_tessellation_(shader|point_size)$/, 'tessellation'],
-  [/subgroup|_shader_(ballot|group_vote)$|_maximal_reconvergence$/, 'subgroups'],
+  [/subgroup|_shader_(ballot|group_vote)$/, 'subgroups'],
+  [/_maximal_reconvergence$|_uniform_control_flow$/, 'reconvergence'],
   [/_debug_printf$/, 'debugPrint'],
   [/_derivative_control$|_enhanced_layouts$|_gpu_shader5$|_memory_scope_semantics$/, 'beyondEs3'],
 
