@@ -122,12 +122,17 @@ describe('ARB_shader_ballot', () => {
 });
 
 describe("ANGLE's draw parameters", () => {
-  it.each(['', '#version 300 es\n'])('are uniforms on WebGPU, in a source that starts with %j', (version) => {
-    const vertex = `${version}#extension GL_ANGLE_multi_draw : require
+  it.each([
+    ['100', 'attribute vec4 position; varying vec4 v;', 'varying highp vec4 v; void main() { gl_FragColor = v; }'],
+    ['300 es', 'in vec4 position; out vec4 v;', 'in highp vec4 v; out highp vec4 color; void main() { color = v; }'],
+  ])('are uniforms on WebGPU, in version %s', (version, declarations, rest) => {
+    const vertex = `#version ${version}
+      #extension GL_ANGLE_multi_draw : require
       #extension GL_ANGLE_base_vertex_base_instance : require
-      void main() { gl_Position = vec4(gl_DrawID, gl_BaseVertex, gl_BaseInstance, 1); }`;
-    const { code } = compile(vertex, { stage: 'vertex' });
-    expect(code).toContain('(uniforms.gl_DrawID, uniforms.gl_BaseVertex, uniforms.gl_BaseInstance)');
+      ${declarations} void main() { gl_Position = position; v = vec4(gl_DrawID, gl_BaseVertex, gl_BaseInstance, 1); }`;
+    const uniforms = { gl_DrawID: 2, gl_BaseVertex: 3, gl_BaseInstance: 5 };
+    const fragment = `#version ${version}\n${rest}`;
+    expect(draw({ vertex, fragment }, { attributes: { position: QUAD }, uniforms })).toEqual([[2, 3, 5, 1]]);
   });
 });
 
