@@ -120,5 +120,5 @@ export function readExtended(r: Reader): ReturnType<Handler> {
   if (set === 'GLSL.std.450') return std450(r);
   if (set === 'SPV_AMD_shader_trinary_minmax') return trinary(r);
   if (set === 'NonSemantic.DebugPrintf') return print(r);
-  if (!/^NonSemantic\.|DebugInfo/.test(set)) throw new Unsupported(`the instruction set ${set}`);
+  if (!r.survey.isRemark(r.binary.at)) throw new Unsupported(`the instruction set ${set}`);
 }

@@ -76,10 +76,10 @@ export function readFlowGraph(binary: Binary, survey: Survey): Block {
   let entry: Block | undefined;
   for (; binary.opcode !== Spv.FunctionEnd; binary.next()) {
     if (binary.opcode === Spv.Label) {
-      const block = scanBlock(binary);
+      const block = scanBlock(binary, survey);
       blocks.set(block.id, block);
       entry ??= block;
-    } else if (!isRemark(binary.opcode)) binary.invalid(`${binary.name} stands outside any block`);
+    } else if (!survey.isRemark(binary.at)) binary.invalid(`${binary.name} stands outside any block`);
   }
   if (!entry) return binary.fail('a function that is called has no body', 'link the module with spirv-link first');
   for (const block of blocks.values()) connect(binary, survey, block, blocks);
@@ -89,12 +89,8 @@ export function readFlowGraph(binary: Binary, survey: Survey): Block {
   return entry;
 }
 
-export function isRemark(opcode: Spv): boolean {
-  return opcode === Spv.Line || opcode === Spv.NoLine || opcode === Spv.Nop;
-}
-
 /** Leaves the terminator at hand. */
-function scanBlock(binary: Binary): Block {
+function scanBlock(binary: Binary, survey: Survey): Block {
   const block = new Block(binary.word(1));
   const { words } = binary;
   let at = binary.at + binary.length;
@@ -103,12 +99,12 @@ function scanBlock(binary: Binary): Block {
   for (; !endsBlock(words[at] & 0xffff); at += words[at] >>> 16) {
     const opcode: Spv = words[at] & 0xffff;
     if (opcode === Spv.Label || opcode === Spv.FunctionEnd) faultAt(binary, at, 'a block ends with no terminator');
-    if (block.end && !isRemark(opcode)) faultAt(binary, at, 'a merge instruction must come just before its branch');
+    if (block.end && !survey.isRemark(at)) faultAt(binary, at, 'a merge instruction must come just before its branch');
     if (opcode === Spv.SelectionMerge || opcode === Spv.LoopMerge) block.end = at;
     else if (opcode === Spv.Phi) {
       phis ??= [];
       phis.push(at);
-    } else block.hasCode ||= !isRemark(opcode);
+    } else block.hasCode ||= !survey.isRemark(at);
   }
   block.phis = phis ?? NONE;
   block.terminator = at;

@@ -10,7 +10,7 @@ import { I32, isHandle, partType, type Type, typeName, VOID } from '../../ir/typ
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { Structurer } from './control-flow.js';
-import { isRemark, readFlowGraph } from './flow-graph.js';
+import { readFlowGraph } from './flow-graph.js';
 import { loadFrom } from './memory.js';
 import type { Reader, SpirvType } from './reader.js';
 import { isPlainData } from './scope.js';
@@ -111,7 +111,7 @@ export class FunctionReader {
     if (returnType.opaque)
       throw new Unsupported('a function that returns an image or sampler', 'inline it with spirv-opt');
     const parameters = [];
-    for (binary.next(); binary.opcode === Spv.FunctionParameter || isRemark(binary.opcode); binary.next()) {
+    for (binary.next(); binary.opcode === Spv.FunctionParameter || survey.isRemark(binary.at); binary.next()) {
       if (binary.opcode === Spv.FunctionParameter) parameters.push({ id: binary.word(2), type: r.typeAt(1) });
     }
     const signature: Signature = { returnType, parameters, start: binary.at };

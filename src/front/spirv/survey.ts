@@ -12,6 +12,9 @@ import { identifierAt, stringAt } from './strings.js';
 const HLSL = 5;
 const SLANG = 11;
 
+/** Printing is non-semantic too, but it has an effect that the IR keeps. */
+const DEBUG_SET = /^NonSemantic\.(?!DebugPrintf$)|DebugInfo/;
+
 export class Survey {
   /** These four list where instructions start. */
   readonly entryPoints: number[] = [];
@@ -27,6 +30,8 @@ export class Survey {
   private readonly names: (number | undefined)[];
   private readonly annotations: (Annotations | undefined)[];
   private readonly texts = new Map<number, string>();
+  /** The ids of the imported sets whose instructions only describe the code. */
+  private readonly debugSets = new Set<number>();
   private hasMemoryModel = false;
 
   constructor(private readonly binary: Binary) {
@@ -108,6 +113,14 @@ export class Survey {
     return text;
   }
 
+  /** Whether the instruction that starts at `at` has no effect. Tools leave these anywhere in a function, even outside blocks. */
+  isRemark(at: number): boolean {
+    const { words } = this.binary;
+    const opcode: Spv = words[at] & 0xffff;
+    if (opcode === Spv.ExtInst || opcode === Spv.ExtInstWithForwardRefsKHR) return this.debugSets.has(words[at + 3]);
+    return opcode === Spv.Line || opcode === Spv.NoLine || opcode === Spv.Nop;
+  }
+
   private checked(id: number): number {
     return id > 0 && id < this.binary.bound ? id : this.outOfRange(id);
   }
@@ -165,6 +178,10 @@ export class Survey {
       case Spv.ExecutionMode:
       case Spv.ExecutionModeId:
         this.modes.push(at);
+        return;
+      case Spv.ExtInstImport:
+        if (DEBUG_SET.test(stringAt(binary.words, at + 2, at + binary.length))) this.debugSets.add(binary.word(1));
+        this.declarations.push(at);
         return;
       case Spv.Source:
         this.isHlsl = binary.word(1) === HLSL || binary.word(1) === SLANG;
