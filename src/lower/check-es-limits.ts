@@ -88,12 +88,10 @@ function imageFault({ name, type }: Pick<Variable, 'name' | 'type'>): Fault | un
 }
 
 function lookupFault(inst: Inst): Fault | undefined {
-  const { image, offset, minLod, compare, lod } = imageOperands(inst);
-  const { arrayed, dim, depth } = image.type as ImageType;
+  const { image, offset, minLod } = imageOperands(inst);
+  const { depth } = image.type as ImageType;
   if (minLod) return ['cannot limit the level of detail in the shader', "set the texture's TEXTURE_MIN_LOD"];
   if (offset && !isImmediateOffset(offset)) return ['cannot offset a lookup by anything but a constant from -8 to 7'];
   if (depth !== (inst.type === F32)) return ['cannot both compare with a texture and read it through one sampler'];
-  if (compare && lod && (arrayed || dim === 'cube'))
-    return ['cannot compare depths in a cube or an array at an explicit level other than 0'];
   return undefined;
 }

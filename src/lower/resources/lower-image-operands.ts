@@ -4,6 +4,7 @@
  *   textureProj(t, p)                   =>   texture(t, p.xy / p.z)
  *   texelFetchOffset(t, p, 0, o)        =>   texelFetch(t, p + o, 0)
  *   textureGatherOffset(t, p, varying)  =>   textureGather(t, p + varying / textureSize(t, 0))
+ *   texture(depths, p, bias)            =>   textureLod(depths, p, level of p + bias)
  *   textureQueryLod(t, p)               =>   from dFdx(p), dFdy(p) and the size
  */
 import { Builder } from '../../ir/builder.js';
@@ -17,7 +18,7 @@ import type { Context } from '../../target/context.js';
 import { mayHaveAny } from '../../target/mentions.js';
 import { inlineTaking } from './retype.js';
 import { sampleIntegers } from './sample-integers.js';
-import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn } from './texel-units.js';
+import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
 
 /** Nearly every lookup has no other operands than these, and needs nothing. */
 const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
@@ -55,7 +56,7 @@ function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Cont
     inst.span,
     `in ${targetName} the level of detail is worked out as for a trilinear sampler with no limits or anisotropy`,
   );
-  const lod = gradientLod(b, image, b.op(Op.ddx, coord), b.op(Op.ddy, coord));
+  const lod = gradientLod(b, { image, coord });
   return b.construct(vectorOf(F32, 2), [b.op(Op.clamp, lod, b.number(F32, 0), lastLevel(b, image)), lod]);
 }
 
@@ -71,15 +72,7 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
   const { image, coord, offset } = operands;
   if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, context);
 
-  if ((textureIn(image).type as ImageType).depth) {
-    const { bias, ddx, ddy, compare, lod } = operands;
-    const hint = 'leave the level implicit, or use the constant 0';
-    if (bias && !isZero(bias)) refuse('sample a depth texture with a bias', hint);
-    if (ddx && !(isZero(ddx) && isZero(ddy))) refuse('sample a depth texture with gradients', hint);
-    if (compare && lod && !isZero(lod)) refuse('compare depths at an explicit level other than 0', hint);
-    if (ddx) operands.lod = b.number(F32, 0);
-    operands.bias = operands.ddx = operands.ddy = undefined;
-  }
+  if ((textureIn(image).type as ImageType).depth) settleDepthLevel(b, operands, context);
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
   if (offset && !isImmediateOffset(offset)) {
     // How far a texel reaches depends on the level, which only these know beforehand.
@@ -89,4 +82,24 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
     operands.offset = undefined;
   }
   return b.image(inst.op, operands);
+}
+
+/**
+ * WGSL reads a depth texture at the implicit level or at a given one, and compares only at the implicit level or at 0.
+ * A comparison cannot be rebuilt from plain reads, since only the sampler knows its function.
+ */
+function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): void {
+  if (isZero(operands.bias)) operands.bias = undefined;
+  const { bias, ddx, ddy, compare, lod } = operands;
+  if (!bias && !ddx && !lod) return;
+  const isAtBase = lod ? lod.op === Op.constant && Number(lod.value) <= 0 : isZero(ddx) && isZero(ddy);
+  if (compare && !isAtBase) {
+    diagnostics.warn(
+      b.span,
+      `in ${targetName} a depth comparison with ${bias ? 'a bias' : ddx ? 'gradients' : 'a level'} reads level 0`,
+      'give the shadow map one level, and the sampler the same filter for minifying and magnifying',
+    );
+  }
+  operands.lod = compare || isAtBase ? b.number(F32, 0) : wantedLod(b, operands);
+  operands.bias = operands.ddx = operands.ddy = undefined;
 }

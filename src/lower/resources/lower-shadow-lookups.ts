@@ -2,15 +2,17 @@
  * Rewrites the comparisons in cubes and arrays that GLSL ES 3.00 has only with gradients.
  *
  *   textureLod(layers, p, 0.0)    =>   textureGrad(layers, p, vec2(0.0), vec2(0.0))
+ *   textureLod(layers, p, lod)    =>   textureGrad(layers, p, vec2(exp2(lod) / width, 0.0), vec2(0.0, exp2(lod) / height))
  *   textureOffset(layers, p, o)   =>   textureGradOffset(layers, p, dFdx(p.xy), dFdy(p.xy), o)
  */
 import { Builder } from '../../ir/builder.js';
-import { imageOperands } from '../../ir/image-operands.js';
+import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, laneCount } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import { gradientsAt, isZero } from './texel-units.js';
 
 export function lowerShadowLookups(module: Module): void {
   if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return;
@@ -20,15 +22,18 @@ export function lowerShadowLookups(module: Module): void {
     const { lod, bias, ...operands } = imageOperands(inst);
     const { arrayed, dim } = operands.image.type as ImageType;
     if (!operands.compare || operands.ddx || !(arrayed || dim === 'cube')) return;
-    if (lod ? lod !== module.number(F32, 0) : !arrayed || !(bias || operands.offset)) return;
-    const coord = operands.coord as Inst;
-    b.at(inst);
-    const gradient = (op: Op): Inst => {
-      if (lod) return b.number(coord.type, 0);
-      return bias
-        ? b.op(Op.mul, b.op(op, coord), b.splat(b.op(Op.exp2, bias), laneCount(coord.type)))
-        : b.op(op, coord);
-    };
-    inst.replaceWith(b.image(Op.sample, { ...operands, ddx: gradient(Op.ddx), ddy: gradient(Op.ddy) }));
+    if (!lod && !(arrayed && (bias || operands.offset))) return;
+    const [ddx, ddy] = gradientsFor(b.at(inst), operands, lod, bias);
+    inst.replaceWith(b.image(Op.sample, { ...operands, ddx, ddy }));
   });
+}
+
+function gradientsFor(b: Builder, operands: ImageOperands, lod: Inst | undefined, bias: Inst | undefined): Inst[] {
+  const coord = operands.coord as Inst;
+  if (isZero(lod)) return [b.number(coord.type, 0), b.number(coord.type, 0)];
+  if (lod) return gradientsAt(b, operands.image, coord, lod);
+  const derivatives = [b.op(Op.ddx, coord), b.op(Op.ddy, coord)];
+  if (!bias) return derivatives;
+  const scale = b.splat(b.op(Op.exp2, bias), laneCount(coord.type));
+  return derivatives.map((derivative) => b.op(Op.mul, derivative, scale));
 }

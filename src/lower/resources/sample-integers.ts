@@ -9,7 +9,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ImageType, vectorOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
-import { gradientLod, isZero, lastLevel, levelSize, textureIn } from './texel-units.js';
+import { isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
 
 export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): Inst {
   const { image, lod, bias, ddx } = operands;
@@ -49,13 +49,10 @@ function gatherNearest(b: Builder, operands: ImageOperands): Inst {
 }
 
 function fetchNearest(b: Builder, operands: ImageOperands): Inst {
-  const { coord, layer, bias } = operands;
+  const { layer } = operands;
   const image = textureIn(operands.image);
   const within = (x: Inst, last: Inst): Inst => b.convert(b.op(Op.clamp, x, b.number(x.type, 0), last), I32);
-  const gradient = (op: Op, given: Inst | undefined): Inst => given ?? b.op(op, coord as Inst);
-  const wanted = operands.lod ?? gradientLod(b, image, gradient(Op.ddx, operands.ddx), gradient(Op.ddy, operands.ddy));
-  const biased = bias ? b.op(Op.add, wanted, bias) : wanted;
-  const lod = within(b.op(Op.ceil, b.op(Op.sub, biased, b.number(F32, 0.5))), lastLevel(b, image));
+  const lod = within(b.op(Op.ceil, b.op(Op.sub, wantedLod(b, operands), b.number(F32, 0.5))), lastLevel(b, image));
   const size = levelSize(b, image, lod);
   const lastLayer = layer && b.convert(b.op(Op.sub, b.image(Op.imageLayers, { image }), b.int(1)), F32);
   return b.image(Op.fetch, {

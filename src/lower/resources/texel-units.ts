@@ -1,10 +1,11 @@
 /** What the lowerings of lookups ask of their operands and textures, to go between normalized coordinates and texels. */
 import type { Builder } from '../../ir/builder.js';
-import { imageOperandMask } from '../../ir/image-operands.js';
+import { type ImageOperands, imageOperandMask } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F32 } from '../../ir/types.js';
+import { F32, type ImageType } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
+import { Term, terms, valuesOf, vector } from '../operations/term.js';
 
 /** The texture of an image that may be combined with a sampler. */
 export function textureIn(image: Inst): Inst {
@@ -35,10 +36,50 @@ export function lastLevel(b: Builder, image: Inst): Inst {
   return b.convert(b.op(Op.sub, b.image(Op.imageLevels, { image: textureIn(image) }), b.int(1)), F32);
 }
 
-/** The level of detail at which the longer of the two gradients spans one texel. */
-export function gradientLod(b: Builder, image: Inst, ddx: Inst, ddy: Inst): Inst {
-  const size = levelSize(b, image);
-  const [x, y] = [ddx, ddy].map((gradient) => b.op(Op.length, b.op(Op.mul, gradient, size)));
+/** Of a direction, the unit vector that points at the middle of the face of the cube that it hits. */
+function faceNormal(direction: Term): Term {
+  const [x, y, z] = direction.op(Op.abs).parts();
+  const isZ = z.ge(x.max(y));
+  const isY = y.ge(x).and(isZ.not());
+  return vector(isZ.or(isY).not(), isY, isZ).to(F32).mul(direction.op(Op.sign));
+}
+
+const isCube = (image: Inst): boolean => (image.type as ImageType).dim === 'cube';
+
+/** How many texels of level 0 a gradient spans at `coord`. A direction is projected onto its face, which is 2 wide. */
+function texelsSpanned(image: Inst, coord: Term, gradient: Term): Term {
+  const size = new Term(coord.b, levelSize(coord.b, image));
+  if (!isCube(image)) return gradient.mul(size).op(Op.length);
+  const normal = faceNormal(coord);
+  const depth = coord.op(Op.dot, normal);
+  const onFace = gradient.sub(coord.mul(gradient.op(Op.dot, normal).div(depth)));
+  return onFace.op(Op.length).mul(size.swizzle(0)).div(depth.mul(2));
+}
+
+/** The level of detail at which the longer of the two gradients spans one texel. Those not given are derivatives. */
+export function gradientLod(b: Builder, { image, coord, ddx, ddy }: ImageOperands): Inst {
+  const at = new Term(b, coord as Inst);
+  const gradients = ddx && ddy ? terms(b, [ddx, ddy]) : [at.op(Op.ddx), at.op(Op.ddy)];
+  const [x, y] = gradients.map((gradient) => texelsSpanned(image, at, gradient));
   // The logarithm of 0 is not defined.
-  return b.op(Op.log2, b.op(Op.max, b.op(Op.max, x, y), b.number(F32, 2 ** -64)));
+  return x
+    .max(y)
+    .max(2 ** -64)
+    .op(Op.log2).inst;
+}
+
+/** The level of detail that a lookup asks for, before the sampler limits it. */
+export function wantedLod(b: Builder, operands: ImageOperands): Inst {
+  const lod = operands.lod ?? gradientLod(b, operands);
+  return operands.bias ? b.op(Op.add, lod, operands.bias) : lod;
+}
+
+/** The reverse of `gradientLod`: two gradients at right angles, each of which spans one texel of level `lod`. */
+export function gradientsAt(b: Builder, image: Inst, coord: Inst, lod: Inst): Inst[] {
+  const [at, size, level] = terms(b, [coord, levelSize(b, image), lod]);
+  const [width, height] = size.parts().map((length) => level.op(Op.exp2).div(length));
+  if (!isCube(image)) return valuesOf([vector(width, width.like(0)), vector(height.like(0), height)]);
+  const normal = faceNormal(at);
+  const step = normal.mul(at.op(Op.dot, normal).mul(2).mul(width));
+  return valuesOf([step.swizzle(1, 2, 0), step.swizzle(2, 0, 1)]);
 }

@@ -70,14 +70,6 @@ describe('lookups', () => {
     expect(red(`uniform ${type} s; uniform int two;`, lookup, bindings)).toBe(expected);
   });
 
-  it.each([
-    ['textureGrad(s, vec3(0.5), vec2(1), vec2(1))', 'sample a depth texture with gradients'],
-    ['textureLod(s, vec3(0.5), 1.0)', 'compare depths at an explicit level other than 0'],
-    ['texture(s, vec3(0.5), 1.0)', 'sample a depth texture with a bias'],
-  ])('refuses to guess the level of %s', (lookup, what) => {
-    expect(() => lower(fragment('uniform sampler2DShadow s;', `vec4(${lookup})`))).toThrow(`cannot ${what}`);
-  });
-
   it('in one dimension', () => {
     const value =
       'textureProjOffset(s, vec2(0.75, 2), 2).x + 10.0 * texelFetch(s, 2, 0).x + 100.0 * float(textureSize(s, 0))';
