@@ -11,7 +11,7 @@ import { type CorpusFile, corpus, GLSLC_FLAGS, installed, Score } from './setup.
 import { bodyInstructions, bytesOf, differences, geometricMean, type Pair, sourceOf, summary } from './sizes.js';
 import { radv } from './vulkan/radv.js';
 
-const MOST_INSTRUCTIONS = 0.95;
+const MOST_INSTRUCTIONS = { glsl: 0.81, spirv: 0.88 };
 const MOST_ON_RADV = 1.01;
 /** It takes minutes over a shader whose loops ask to be unrolled to thousands of trips. */
 const RADV_SECONDS = 20;
@@ -53,7 +53,7 @@ try {
       if (before) machine.push({ path, before, after: onRadv(ours, 10 * RADV_SECONDS) ?? Number.NaN });
       else if (stage === 'compute') console.log(`RADV does not compile spirv-opt's ${path} in ${RADV_SECONDS} s`);
     }
-    await judge(`from ${language}`, pairs, MOST_INSTRUCTIONS);
+    await judge(`from ${language}`, pairs, MOST_INSTRUCTIONS[language]);
   }
   await judge('on RADV', machine, MOST_ON_RADV);
 } finally {

@@ -18,9 +18,13 @@ export interface Claim {
   readonly after: Inst;
   /** Floats stand for real numbers. Else they are the same if their bits are, or if both are NaN. */
   readonly overReals?: boolean;
+  /** With `overReals`: there are two zeros, two infinities and a NaN too, and every float operation has IEEE 754's result. */
+  readonly withSpecials?: boolean;
   /** Every operation of `after` must be in its domain, even one whose result is not chosen. */
   readonly strict?: boolean;
 }
+
+export type Floats = Pick<Claim, 'overReals' | 'withSpecials'>;
 
 const module = new Module('compute');
 

@@ -21,9 +21,10 @@ import {
   withScalar,
 } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
-import { builder, constant, copy, input, show, term } from './claim.js';
+import { builder, constant, copy, input, isFloat, show, term } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
+import { EXTENDED, realOf, sameClass } from './smt/extended.js';
 import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';
 import { HALVES, NUMBERS, real } from './smt/numbers.js';
 import { ask, TACTICS } from './smt/solver.js';
@@ -74,10 +75,25 @@ export function formName({ op, args, type }: Inst): string {
   return `${Op[op]}(${args.map((arg) => typeName(arg.type)).join(', ')}): ${typeName(type)}`;
 }
 
+function isNear(term: string, x: number, type: Type): string {
+  const error = Math.max(1, Math.abs(x)) * (scalarOf(type) === F64 ? 2 ** -40 : 2 ** -22);
+  return `(<= (abs (- ${term} ${real(x)})) ${real(error)})`;
+}
+
+function agreementWithSpecials(encoder: Encoder, inst: Inst, expected: Value): string {
+  const [actual, wanted] = [inst, constant(inst.type, expected)].map((value) => encoder.lanes(value));
+  const agrees = (x: number, i: number): string[] => [
+    sameClass(actual[i], wanted[i]),
+    Number.isFinite(x) ? isNear(realOf(actual[i]), x, inst.type) : 'true',
+  ];
+  return all((scalarsOf(expected) as number[]).flatMap(agrees));
+}
+
 /** That the solver can give what the evaluator gives. Only the unknown functions leave it any choice. */
 function agreement(encoder: Encoder, theory: Theory, form: Inst, row: Value[], pinned: boolean): string {
   const constants = form.args.map(({ type }, i) => constant(type, row[i]));
   const inst = copy(form, pinned ? constants.map((value) => encoder.pin(value)) : constants);
+  if (theory.hasSpecials && isFloat(form)) return agreementWithSpecials(encoder, inst, evaluate(form, row));
   if (!isDefined(form, row)) return `(not ${encoder.inDomain(inst)})`;
   if (TRANSCENDENTALS.includes(form.op)) return encoder.inDomain(inst);
   const expected = evaluate(form, row);
@@ -85,11 +101,7 @@ function agreement(encoder: Encoder, theory: Theory, form: Inst, row: Value[], p
     return `(and ${encoder.inDomain(inst)} ${encoder.same(inst, constant(form.type, expected))})`;
   // Only a division by zero gives no real number from operands of this size.
   if (!isFiniteValue(expected)) return `(not ${encoder.inDomain(inst)})`;
-  const error = (x: number): string =>
-    real(Math.max(1, Math.abs(x)) * (scalarOf(form.type) === F64 ? 2 ** -40 : 2 ** -22));
-  const near = (scalarsOf(expected) as number[]).map(
-    (x, i) => `(<= (abs (- ${encoder.lanes(inst)[i]} ${real(x)})) ${error(x)})`,
-  );
+  const near = (scalarsOf(expected) as number[]).map((x, i) => isNear(encoder.lanes(inst)[i], x, form.type));
   return all([encoder.inDomain(inst), ...near]);
 }
 
@@ -101,7 +113,7 @@ function disagreement(theory: Theory, cases: readonly Case[]): string | undefine
   for (const [form, row, pinned] of cases) encoder.script.assume(agreement(encoder, theory, form, row, pinned));
   const script = String(encoder.script);
   // From here on, the operations may take square roots, whose values only one tactic can write down.
-  const takesRoots = cases[0][0].op >= Op.sqrt;
+  const takesRoots = theory.hasSpecials ? cases[0][0].op === Op.sqrt : cases[0][0].op >= Op.sqrt;
   const tactic = theory.hasBits ? TACTICS.eager : takesRoots ? TACTICS.polynomial : TACTICS.lazy;
   const answer = ask({ script, tactic, limit: 3e6, wanted: [] });
   if (typeof answer !== 'string') return undefined;
@@ -132,15 +144,15 @@ function findFault(op: Op, count: number): string | undefined {
   for (const [theory, chosen] of [
     [BITS, forms],
     [NUMBERS, op === Op.quantizeToF16 ? [] : forms.filter(isWide)],
+    [EXTENDED, op in EXTENDED.floats.meanings ? forms.filter(isWide) : []],
     [HALVES, op === Op.mulHigh ? forms : []],
   ] as const) {
     const share = (OPCODES[op].lanewise ? count : count / 4) / chosen.length;
+    const floats = { overReals: !theory.hasBits, withSpecials: theory.hasSpecials };
     const cases = chosen
       .filter((_, i) => Math.floor(i * share) < Math.floor((i + 1) * share) || i === 0)
       .flatMap((form, seed) =>
-        [...seeded(form.args, Math.ceil(share), !theory.hasBits, seed)].map(
-          (row, i): Case => [form, row, (i + seed) % 2 === 0],
-        ),
+        [...seeded(form.args, Math.ceil(share), floats, seed)].map((row, i): Case => [form, row, (i + seed) % 2 === 0]),
       );
     const fault = cases.length > 0 && disagreement(theory, cases);
     if (fault) return fault;
@@ -162,7 +174,10 @@ function testIdentity({ of, says }: Identity, count: number): string | undefined
   const [before, after = constant(BOOL, true)] = [says(term(inputs[0]), term(inputs[1]))]
     .flat()
     .map(({ inst }) => inst);
-  const held = tryOn({ inputs, conditions: [], before, after, overReals: true }, seeded(inputs, count, true));
+  const held = tryOn(
+    { inputs, conditions: [], before, after, overReals: true },
+    seeded(inputs, count, { overReals: true }),
+  );
   if (typeof held === 'number' && held > 0) return undefined;
   return `an identity of ${Op[of]} fails: ${held || 'it is never defined'}`;
 }

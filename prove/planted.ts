@@ -2,9 +2,9 @@
 import { Op } from '../src/ir/op.js';
 import { U32 } from '../src/ir/types.js';
 import { expansion, type Formula } from '../src/lower/operations/term.js';
-import { inexact, rule } from '../src/opt/rules/rule.js';
+import { inexact, rule, upToZeroSign } from '../src/opt/rules/rule.js';
 import { expansionSubjects } from './lowerings.js';
-import { ruleSubject } from './rules.js';
+import { ruleSubject, specialsSubject } from './rules.js';
 import type { Subject, Verdict } from './subject.js';
 
 export const FALSE_RULES: readonly Subject[] = [
@@ -34,6 +34,27 @@ export const FALSE_RULES: readonly Subject[] = [
   inexact('(pow a 3)', '(mul a a)'),
   inexact('(mix a b t)', '(add a (mul b t))'),
 ].map(ruleSubject);
+
+/** Each of these holds over the reals, and changes what becomes of a NaN, an infinity or the sign of a zero. */
+export const FALSE_ON_SPECIALS: readonly Subject[] = [
+  inexact('(max (min a:isFloat 1) 0)', '(saturate a)'),
+  inexact('(neg (sub a:isFloat b))', '(sub b a)'),
+  inexact('(add a:isFloat 0)', 'a'),
+  inexact('(mul (add a:isFloat 1) -2)', '(fma a -2 -2)'),
+  inexact('(le (sub a:isFloat b) 0)', '(le a b)'),
+  inexact('(mul (sqrt a) (sqrt a))', 'a'),
+  inexact('(normalize (normalize a))', '(normalize a)'),
+  // A rule that may change the sign of a zero must still keep a NaN.
+  upToZeroSign('(mul a:isFloat 0)', '0'),
+  upToZeroSign('(mix a:isFinite b 0)', 'a'),
+  // These hold of the opcode table, but not on every target.
+  upToZeroSign('(min a:isFloat b)', '(min b a)'),
+  upToZeroSign('(min (max a:isFloat 0) 1)', '(saturate a)'),
+  inexact('(max a:isFloat:isNumber:isNotMinusZero b:isNumber)', '(max b a)'),
+  inexact('(sub a (floor a))', '(fract a)'),
+  inexact('(div 1 (sqrt a))', '(inverseSqrt a)'),
+  inexact('(pow a:isNonNegative 2)', '(mul a a)'),
+].map(specialsSubject);
 
 /** The carry out of the middle column is dropped. */
 const mulHigh: Formula = (x, y) => {

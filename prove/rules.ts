@@ -1,10 +1,11 @@
 /** The claims that a rule makes: one for each choice of types, built by the engine from the text that ships. */
+import type { Inst } from '../src/ir/nodes.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
-import { scalarOf } from '../src/ir/types.js';
 import { type Rule, ruleText } from '../src/opt/rules/rule.js';
 import { type Instance, instancesOf } from '../test/support/rule-instances.js';
-import { type Claim, everyLane, term, valuesIn } from './claim.js';
+import { type Claim, everyLane, isFloat, term, valuesIn } from './claim.js';
 import type { Subject } from './subject.js';
+import { differsByTarget, onEveryTarget } from './targets.js';
 
 /** A rule that is inexact for floats must still be exact for whatever else it matches. */
 function claimOf({ variables, assumptions, before, after }: Instance, exact: boolean): Claim {
@@ -13,7 +14,7 @@ function claimOf({ variables, assumptions, before, after }: Instance, exact: boo
     conditions: assumptions.map((lanes) => everyLane(term(lanes)).inst),
     before,
     after,
-    overReals: !exact && valuesIn(before).some(({ type }) => scalarOf(type).class === 'float'),
+    overReals: !exact && valuesIn(before).some(isFloat),
   };
 }
 
@@ -31,4 +32,24 @@ export function ruleSubject(rule: Rule): Subject {
     return [...scalars, ...vectors].map((instance) => claimOf(instance, rule.exact));
   };
   return { name: ruleText(rule), claims };
+}
+
+/** Adding 0 turns -0 into 0, and changes nothing else. */
+const withOneZero = (value: Inst): Inst => (isFloat(value) ? term(value).add(0).inst : value);
+
+/**
+ * The claims that a rule keeps NaNs, infinities and the signs of zeros, on every target. An exact rule needs them only
+ * for the operations on which targets differ, since its other claims cover every bit.
+ */
+export function specialsSubject(rule: Rule): Subject {
+  const keep = (claim: Claim): Claim => {
+    const [before, after] = [claim.before, claim.after].map((side) =>
+      rule.changesZeroSign ? withOneZero(side) : side,
+    );
+    return onEveryTarget({ ...claim, before, after, overReals: true, withSpecials: true });
+  };
+  const isAtRisk = ({ overReals, before, after }: Claim): boolean =>
+    overReals || valuesIn(before, after).some(differsByTarget);
+  const { name, claims } = ruleSubject(rule);
+  return { name, claims: () => claims().filter(isAtRisk).map(keep) };
 }

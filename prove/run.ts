@@ -2,10 +2,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { RULES } from '../src/opt/rules/index.js';
+import { ruleText } from '../src/opt/rules/rule.js';
 import { widthLowerings, wordLowerings } from './lowerings.js';
 import { PURE_OPCODES, testIdentities, testMeaning } from './meanings.js';
-import { FALSE_LOWERINGS, FALSE_RULES, IDLE_SUBJECTS } from './planted.js';
-import { ruleSubject } from './rules.js';
+import { FALSE_LOWERINGS, FALSE_ON_SPECIALS, FALSE_RULES, IDLE_SUBJECTS } from './planted.js';
+import { ruleSubject, specialsSubject } from './rules.js';
 import { type Answer, answers } from './smt/solver.js';
 import { solve } from './solve.js';
 import { examine, type Finding, type Plan, type Subject, type Verdict } from './subject.js';
@@ -48,7 +49,7 @@ function testMeanings(): void {
 
 /** The solver and the trials must each find every fault without the other. */
 function refutePlanted(): void {
-  const subjects = slice ? FALSE_RULES : [...FALSE_RULES, ...FALSE_LOWERINGS];
+  const subjects = [...FALSE_RULES, ...FALSE_ON_SPECIALS, ...(slice ? [] : FALSE_LOWERINGS)];
   let refuted = 0;
   for (const subject of subjects) {
     if (!subject.claims().some((claim) => solve(claim, FULL.limit).kind === 'refuted'))
@@ -113,11 +114,19 @@ if (!filter) {
   refutePlanted();
 }
 const exact = examineAll('exact rules', RULES.filter((rule) => rule.exact).map(ruleSubject));
+const specials = examineAll(
+  'rules on NaNs, infinities and zeros',
+  RULES.filter((rule) => ruleText(rule).includes(filter ?? ''))
+    .map(specialsSubject)
+    .filter(({ claims }) => claims().length > 0),
+);
 const others = [
   examineAll('inexact rules', RULES.filter((rule) => !rule.exact).map(ruleSubject)),
   examineAll('lowerings of 32-bit operations', wordLowerings()),
   examineAll('lowerings of other widths', widthLowerings(), slice ? 'none' : 'all'),
 ];
-if (filter && [exact, ...others].flat().length === 0) fail(`no rule or lowering contains '${filter}'`);
+if (filter && [exact, specials, ...others].flat().length === 0) fail(`no rule or lowering contains '${filter}'`);
 if (!filter && !slice && exact.filter(({ kind }) => kind === 'proved').length < BAR * exact.length)
   fail(`fewer than ${BAR * 100}% of the exact rules are proved`);
+if (!slice && specials.some(({ kind }) => kind === 'open'))
+  fail('a rule is not proved to keep NaNs, infinities and the signs of zeros');

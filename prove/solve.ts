@@ -7,6 +7,8 @@ import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
+import { EXTENDED, sameClass } from './smt/extended.js';
+import { TRANSCENDENTALS } from './smt/identities.js';
 import { HALVES, NotReal, NUMBERS, real } from './smt/numbers.js';
 import { type Answer, ask, TACTICS } from './smt/solver.js';
 import { all, type Theory } from './smt/theory.js';
@@ -62,30 +64,36 @@ function near(encoder: Encoder, claim: Claim): string {
   return all(encoder.lanes(before).map((x, i) => `(<= (abs (- ${x} ${encoder.lanes(after)[i]})) ${bound(x)})`));
 }
 
+function inOneClass(encoder: Encoder, { before, after }: Claim): string {
+  if (!isFloat(before)) return encoder.same(before, after);
+  return all(encoder.lanes(before).map((x, i) => sameClass(x, encoder.lanes(after)[i])));
+}
+
 interface Query {
   readonly theory: Theory;
   readonly tactic: string;
   /** Of the limit. */
   readonly share: number;
   readonly hidesCircuits?: boolean;
-  readonly allowsError?: boolean;
+  /** What the sides must have in common, if not their values. */
+  readonly agree?: (encoder: Encoder, claim: Claim) => string;
 }
 
-function direct({ theory, tactic, share, hidesCircuits, allowsError }: Query): Method['attempt'] {
+function direct({ theory, tactic, share, hidesCircuits, agree }: Query): Method['attempt'] {
   return function (claim, limit) {
     const encoder = new Encoder(theory, { hidesCircuits });
     const { script } = encoder;
     const wanted = premise(encoder, claim);
-    const agrees = allowsError ? near(encoder, claim) : encoder.same(claim.before, claim.after);
+    const agrees = agree ? agree(encoder, claim) : encoder.same(claim.before, claim.after);
     script.assume(`(not (and ${encoder.defined(claim.after, claim.strict)} ${agrees}))`);
-    if (claim.overReals) encoder.assumeIdentities();
+    if (isOverReals(claim)) encoder.assumeIdentities();
     const answer = ask({ script: String(script), tactic, limit: Math.ceil(limit * share), wanted });
     if (answer === 'unknown') return undefined;
     if (answer === 'unsat') return { kind: 'proved', method: this, usesIdentities: encoder.usesIdentities };
     const values = inputsFrom(encoder, claim, answer);
     const outcome = checker(claim)(values);
     if (typeof outcome === 'string') return { kind: 'refuted', counterexample: outcome };
-    if (script.isLoose || (claim.overReals && !allowsError)) return undefined;
+    if (script.isLoose || (claim.overReals && agree !== near)) return undefined;
     // The evaluator is one target of many: it fuses `fma` one way, and it rounds where reals do not.
     return { kind: 'refuted', counterexample: `${showInputs(claim.inputs, values)}, though the evaluator hides it` };
   };
@@ -108,8 +116,13 @@ function byCases(this: Method, claim: Claim, limit: number): Solution | undefine
 
 const PRODUCTS = [Op.mul, Op.div, Op.rem, Op.mod, Op.mulHigh];
 
-const isInexact = ({ overReals }: Claim): boolean => !!overReals;
-const isExact = (claim: Claim): boolean => !isInexact(claim);
+const isExact = ({ overReals }: Claim): boolean => !overReals;
+const isOverReals = ({ overReals, withSpecials }: Claim): boolean => !!overReals && !withSpecials;
+const hasSpecials = ({ withSpecials }: Claim): boolean => !!withSpecials;
+
+/** The finite values of these functions are known only from the identities, which the claim over the reals has. */
+const isTranscendental = ({ before }: Claim): boolean =>
+  valuesIn(before).some(({ op }) => TRANSCENDENTALS.includes(op));
 
 /** Whole numbers know nothing of floats or of the words in a long, and gain only where there is a product. */
 function isArithmetic({ before, after, conditions }: Claim): boolean {
@@ -134,20 +147,35 @@ export const METHODS: readonly Method[] = [
     attempt: direct({ theory: HALVES, tactic: TACTICS.lazy, share: 1 / 5 }),
   },
   { name: 'circuits', suits: isExact, attempt: direct({ theory: BITS, tactic: TACTICS.eager, share: 1 }) },
-  { name: 'reals', suits: isInexact, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50 }) },
+  { name: 'reals', suits: isOverReals, attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50 }) },
   {
     name: 'polynomials',
-    suits: isInexact,
+    suits: isOverReals,
     attempt: direct({ theory: NUMBERS, tactic: TACTICS.polynomial, share: 1 / 10 }),
   },
   {
     name: 'error',
-    suits: isInexact,
-    attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50, allowsError: true }),
+    suits: isOverReals,
+    attempt: direct({ theory: NUMBERS, tactic: TACTICS.lazy, share: 1 / 50, agree: near }),
+  },
+  {
+    name: 'extended reals',
+    suits: hasSpecials,
+    attempt: direct({ theory: EXTENDED, tactic: TACTICS.lazy, share: 1 / 5 }),
+  },
+  {
+    name: 'extended polynomials',
+    suits: hasSpecials,
+    attempt: direct({ theory: EXTENDED, tactic: TACTICS.polynomial, share: 1 }),
+  },
+  {
+    name: 'classes',
+    suits: (claim) => hasSpecials(claim) && isTranscendental(claim),
+    attempt: direct({ theory: EXTENDED, tactic: TACTICS.lazy, share: 1 / 5, agree: inOneClass }),
   },
 ];
 
-export const QUICK_METHODS = METHODS.filter(({ name }) => name === 'bits' || name === 'reals');
+export const QUICK_METHODS = METHODS.filter(({ name }) => ['bits', 'reals', 'extended reals'].includes(name));
 
 /** By the first of the methods that can tell. */
 export function solve(claim: Claim, limit: number, methods = METHODS): Solution {

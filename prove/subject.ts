@@ -46,7 +46,7 @@ const SEARCH_LIMIT = 3e6;
 
 /** Every claim must be seen to hold of some input, or its proof might rest on conditions that nothing meets. */
 function decide(claim: Claim, plan: Plan, effort: Effort): Verdict {
-  const trial = (rows: number): number | string => tryOn(claim, seeded(claim.inputs, rows, claim.overReals));
+  const trial = (rows: number): number | string => tryOn(claim, seeded(claim.inputs, rows, claim));
   let outcome = trial(plan.rows) || trial(SEARCH_ROWS);
   if (outcome === 0) {
     const found = findInputs(claim, SEARCH_LIMIT);
@@ -58,7 +58,7 @@ function decide(claim: Claim, plan: Plan, effort: Effort): Verdict {
 
   const solution = solve(claim, effort.limit, effort.methods);
   if (solution.kind !== 'open' || plan.rowsIfOpen === 0) return solution;
-  const trials = [seeded(claim.inputs, plan.rowsIfOpen, claim.overReals), allSmall(claim.inputs, claim.overReals)];
+  const trials = [seeded(claim.inputs, plan.rowsIfOpen, claim), allSmall(claim.inputs, claim.overReals)];
   const counterexample = trials.map((rows) => tryOn(claim, rows)).find((each) => typeof each === 'string');
   return counterexample ? { kind: 'refuted', counterexample } : solution;
 }

@@ -14,7 +14,7 @@ import {
   wrapper,
 } from '../src/ir/values.js';
 import { edgesOf, RandomOperands } from '../test/lower/numbers/operands.js';
-import { type Claim, isFloat, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
+import { type Claim, type Floats, isFloat, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
 
 /** The bits of all inputs together, in a check of all small values. */
 const SMALL_BITS = 16;
@@ -33,7 +33,7 @@ function despiteUndefined({ op, type }: Inst, args: readonly Outcome[]): Outcome
 
 /** What a claim comes to on some inputs: text for a counterexample, true if it holds, and false if it says nothing. */
 export function checker(claim: Claim): (values: Value[]) => boolean | string {
-  const { inputs, conditions, before, after, overReals, strict } = claim;
+  const { inputs, conditions, before, after, overReals, withSpecials, strict } = claim;
   const order = valuesIn(...inputs, ...conditions, before, after);
   const slot = (value: Inst): number => order.indexOf(value);
   const outcomes: Outcome[] = order.map((value) => (value.op === Op.constant ? value.value : undefined));
@@ -41,16 +41,22 @@ export function checker(claim: Claim): (values: Value[]) => boolean | string {
     .filter(({ args }) => args.length > 0)
     .map((inst) => {
       const { evaluator, domain } = OPCODES[inst.op];
-      return { inst, to: slot(inst), from: inst.args.map(slot), compute: evaluator?.(inst), isDefined: domain?.(inst) };
+      const isDefined = withSpecials && isFloat(inst) ? undefined : domain?.(inst);
+      return { inst, to: slot(inst), from: inst.args.map(slot), compute: evaluator?.(inst), isDefined };
     });
   const [tests, left, right] = [conditions.map(slot), slot(before), slot(after)];
   const tolerance = overReals ? toleranceOf(claim) : 0;
   const floats = valuesIn(before, after).filter(isFloat).map(slot);
   // A difference of large terms has their error, however small it is itself.
   const largest = (): number =>
-    Math.max(1, ...floats.flatMap((i) => scalarsOf(outcomes[i] ?? 0).map((x) => Math.abs(Number(x)))));
+    Math.max(
+      1,
+      ...floats.flatMap((i) => scalarsOf(outcomes[i] ?? 0).map((x) => Math.abs(Number(x)))).filter(Number.isFinite),
+    );
+  const isNear = (x: number, y: number): boolean =>
+    !(withSpecials && x === y) && Math.abs(x - y) <= tolerance * largest();
   const same = (x: Scalar, y: Scalar): boolean =>
-    Object.is(x, y) || (tolerance > 0 && isFloat(before) && Math.abs(Number(x) - Number(y)) <= tolerance * largest());
+    Object.is(x, y) || (tolerance > 0 && isFloat(before) && isNear(Number(x), Number(y)));
 
   return (values) => {
     for (const [i, value] of values.entries()) outcomes[i] = value;
@@ -60,7 +66,7 @@ export function checker(claim: Claim): (values: Value[]) => boolean | string {
       // JavaScript does not keep the bits of a NaN.
       else if (inst.op === Op.bitcast && !everyScalar(args[0], (x) => !Number.isNaN(x))) return false;
       else outcomes[to] = isDefined?.(args) === false ? undefined : compute?.(args);
-      if (overReals && !isFiniteValue(outcomes[to] ?? 0)) outcomes[to] = undefined;
+      if (overReals && !withSpecials && !isFiniteValue(outcomes[to] ?? 0)) outcomes[to] = undefined;
     }
     const [expected, actual] = [outcomes[left], outcomes[right]];
     if (expected === undefined || tests.some((i) => outcomes[i] !== true)) return false;
@@ -74,6 +80,8 @@ export function showInputs(inputs: readonly Inst[], values: readonly Value[]): s
   return inputs.map(({ name }, i) => `${name} = ${show(values[i])}`).join(', ');
 }
 
+const SPECIALS = [Number.NaN, Infinity, -Infinity, 0, -0];
+
 const edges = new Map<ScalarType, Scalar[]>();
 
 function pick<T>(random: RandomOperands, list: readonly T[]): T {
@@ -81,11 +89,17 @@ function pick<T>(random: RandomOperands, list: readonly T[]): T {
 }
 
 /** Conditions ask for powers of two, masks, short counts and equal operands, which random bits rarely give. */
-function draw(random: RandomOperands, type: ScalarType, earlier: readonly Scalar[], overReals = false): Scalar {
+function draw(
+  random: RandomOperands,
+  type: ScalarType,
+  earlier: readonly Scalar[],
+  { overReals, withSpecials }: Floats,
+): Scalar {
   if (type === BOOL) return random.any(type);
   const wrap = wrapper(type);
   const kind = random.below(9);
   if (kind === 0 && earlier.length > 0) return pick(random, earlier);
+  if (withSpecials && type.class === 'float' && kind > 4) return pick(random, SPECIALS);
   if (kind === 1) return wrap(random.below(9) - 4);
   // Multiples of 1/64 keep sums and products exact, so that a jump is not crossed by rounding alone.
   if (type.class === 'float' && (overReals || kind === 2))
@@ -103,13 +117,13 @@ function draw(random: RandomOperands, type: ScalarType, earlier: readonly Scalar
 }
 
 /** Edge values and random ones, the same on every run. */
-export function* seeded(inputs: readonly Inst[], count: number, overReals = false, seed = count): Generator<Value[]> {
+export function* seeded(inputs: readonly Inst[], count: number, floats: Floats = {}, seed = count): Generator<Value[]> {
   const random = new RandomOperands(seed);
   for (let i = 0; i < count; i++) {
     const drawn = new Map<ScalarType, Scalar[]>();
     const next = (type: ScalarType): Scalar => {
       const earlier = drawn.get(type) ?? [];
-      const x = draw(random, type, earlier, overReals);
+      const x = draw(random, type, earlier, floats);
       drawn.set(type, [...earlier, x]);
       return x;
     };

@@ -152,6 +152,7 @@ export const LOWERED_OPERATIONS: readonly Capability[] = [
   'ldexp',
   'fma',
   'pack4x8',
+  'quantizeToF16',
   'halfDerivatives',
   'allSubgroupOperations',
   'int8',

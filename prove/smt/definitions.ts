@@ -18,7 +18,7 @@ function inDoubles(formula: Formula): Formula {
 
 /** A NaN gives way to the other operand. */
 function prefer(isBetter: Formula): Formula {
-  return (a, b) => (a.scalar.class === 'float' ? isBetter(b, a).or(a.op(Op.isNan)) : isBetter(b, a)).pick(b, a);
+  return (a, b) => (a.scalar.class === 'float' ? isBetter(a, b).or(b.op(Op.isNan)) : isBetter(a, b)).pick(a, b);
 }
 
 const twoTo = (exponent: Term): Term => exponent.add(1023).to(U64).shl(52).as(F64);
@@ -84,7 +84,11 @@ const LANES = formulas({
   [Op.inverseSqrt]: inDoubles((x) => x.like(1).div(x.op(Op.sqrt))),
   [Op.radians]: inDoubles((x) => x.mul(Math.PI / 180)),
   [Op.degrees]: inDoubles((x) => x.mul(180 / Math.PI)),
-  [Op.quantizeToF16]: (x) => x.to(F16).to(x.scalar),
+  [Op.quantizeToF16]: (x) =>
+    x
+      .op(Op.abs)
+      .lt(2 ** -14)
+      .pick(x.mul(0), x.to(F16).to(x.scalar)),
   [Op.ldexp]: ldexp,
   [Op.frexpExponent]: frexpExponent,
   [Op.frexpMantissa]: (x) => scale(x.to(F64), x.op(Op.frexpExponent).neg()).to(x.scalar),

@@ -6,7 +6,7 @@ import { OPCODES } from '../../src/ir/opcodes/table.js';
 import { swizzleLanes } from '../../src/ir/swizzle.js';
 import { BOOL, F64, laneCount, type ScalarType, scalarOf } from '../../src/ir/types.js';
 import type { Value } from '../../src/ir/values.js';
-import { everyLane, input, sizeOf, term } from '../claim.js';
+import { everyLane, input, isFloat, sizeOf, term } from '../claim.js';
 import { fromBits, toBits } from './bits.js';
 import { DEFINITIONS } from './definitions.js';
 import { domainOf } from './domains.js';
@@ -106,6 +106,7 @@ export class Encoder {
 
   /** Whether the operands are in the domain of this operation alone. */
   inDomain(inst: Inst): string {
+    if (this.theory.hasSpecials && isFloat(inst)) return 'true';
     const domain = domainOf(inst, !this.theory.hasBits);
     return domain ? this.lanes(domain)[0] : 'true';
   }

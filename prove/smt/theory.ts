@@ -77,6 +77,8 @@ export interface Theory {
   readonly integers: Scalars;
   readonly floats: Scalars;
   readonly hasBits: boolean;
+  /** Its reals come with NaN, infinities and signed zeros, so no operation that gives a float leaves its domain. */
+  readonly hasSpecials?: boolean;
 }
 
 /** The meaning that is one SMT function of the operands. */

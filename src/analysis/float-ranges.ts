@@ -50,7 +50,8 @@ export const FLOAT_TRANSFERS: Transfers = {
   [Op.div]: (type, a, b) =>
     b.min >= 2 ** -14 ? mul(type, a, roughly(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
   [Op.abs]: (type, a) => floats(type, leastSize(a), greatestSize(a), a.nan),
-  [Op.sign]: (type, a) => floats(type, a.min < 0 ? -1 : 0, a.max > 0 ? 1 : 0, a.nan),
+  // Some targets go by the sign bit of a NaN.
+  [Op.sign]: (type, a) => floats(type, a.min < 0 || a.nan ? -1 : 0, a.max > 0 || a.nan ? 1 : 0, a.nan),
   [Op.min]: bound(Math.min),
   [Op.max]: bound(Math.max),
   [Op.floor]: rising(Math.floor),

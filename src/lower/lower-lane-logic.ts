@@ -9,7 +9,7 @@ import type { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { BOOL, F32, isInteger, laneCount, scalarOf, U32, vectorOf } from '../ir/types.js';
+import { BOOL, F32, isInteger, laneCount, scalarOf, U32 } from '../ir/types.js';
 import { OPERAND_EXPANSIONS } from './lower-operand-types.js';
 import { type Expansion, type Expansions, expandOperations } from './operations/lowering.js';
 
@@ -36,10 +36,6 @@ function flooredRemainder(b: Builder, x: Inst, y: Inst): Inst {
   return b.op(Op.add, rest, b.op(Op.mul, y, b.convert(isShort, scalarOf(x.type))));
 }
 
-function throughHalf(b: Builder, x: Inst): Inst {
-  return b.extract(b.op(Op.unpackHalf2x16, b.op(Op.packHalf2x16, b.construct(vectorOf(F32, 2), [x, x]))), 0);
-}
-
 const EXPANSIONS: Expansions = {
   [Op.and]: logic,
   [Op.or]: logic,
@@ -57,7 +53,6 @@ const EXPANSIONS: Expansions = {
   [Op.abs]: (_, { type }, x) => (scalarOf(type) === U32 ? x : undefined),
   [Op.sign]: (b, { type }, x) => (scalarOf(type) === U32 ? b.op(Op.min, x, b.number(type, 1)) : undefined),
   [Op.dot]: OPERAND_EXPANSIONS[Op.dot],
-  [Op.quantizeToF16]: (b, inst, x) => byLane(b, inst, (lane) => throughHalf(b, lane), [x]),
 };
 
 export function lowerLaneLogic(module: Module): void {

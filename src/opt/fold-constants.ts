@@ -2,7 +2,7 @@ import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
-import { everyScalar, filledWith } from '../ir/values.js';
+import { everyScalar, filledWith, type Value } from '../ir/values.js';
 
 /**
  * Computes an operation whose operands are all constant. An undefined operand may be anything, and is taken as zero.
@@ -27,9 +27,16 @@ function compute(module: Module, inst: Inst, known: number): Inst | undefined {
     return module.undef(inst.type);
   }
   const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
-  if (!isDefined(inst, operands)) return undefined;
+  if (!isDefined(inst, operands) || isUpToTarget(inst.op, operands)) return undefined;
   const value = evaluate(inst, operands);
   return everyScalar(value, (x) => !Number.isNaN(x)) ? module.constant(inst.type, value) : undefined;
+}
+
+const BOUNDS: readonly Op[] = [Op.min, Op.max, Op.clamp, Op.saturate];
+
+/** Targets differ in which operand a bound picks if one is NaN, or if one is -0 and another 0. */
+function isUpToTarget(op: Op, operands: readonly Value[]): boolean {
+  return BOUNDS.includes(op) && !everyScalar(operands, (x) => !Number.isNaN(x) && !Object.is(x, -0));
 }
 
 /** Whether any bits at all can come out, given the right ones going in. */

@@ -4,7 +4,7 @@
  *   %x precise = var;  %p = mul %a, %b;  store %x, %p   =>   …  %p precise = mul %a, %b  …
  *
  * What feeds an invariant output is marked too, so that it is the same in every shader. So is what feeds a NaN test:
- * an inexact rule may assume that there is no NaN, and would fold the test away.
+ * a change of rounding may move the point at which a result overflows.
  */
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';

@@ -76,6 +76,7 @@ class Simplifier extends Builder {
   sweep(fn: Func): boolean {
     this.loopChanged = false;
     countUses(fn);
+    this.rewriter.matcher.beginSweep(fn.body);
     this.sweepRegion(fn.body);
     this.values.truncate(0);
     this.memory.truncate(0);
@@ -133,8 +134,12 @@ class Simplifier extends Builder {
   }
 
   private sweepOperation(inst: Inst): void {
-    if (isPure(inst)) this.at(inst).reduce(inst);
-    else if (inst.op === Op.load) this.memory.load(inst);
+    if (isPure(inst)) {
+      const { matcher } = this.rewriter;
+      matcher.next = inst;
+      this.at(inst).reduce(inst);
+      matcher.next = undefined;
+    } else if (inst.op === Op.load) this.memory.load(inst);
     else if (inst.op === Op.store) this.memory.store(inst);
     else if (inst.op !== Op.var) this.memory.clobber(inst);
   }

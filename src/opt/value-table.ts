@@ -1,5 +1,5 @@
 import { Flag, type Inst } from '../ir/nodes.js';
-import { OPCODES } from '../ir/opcodes/table.js';
+import { commutes } from '../ir/opcodes/table.js';
 
 /**
  * The operations that are in scope, for value numbering: a hash table that forgets in the reverse order of learning,
@@ -69,7 +69,7 @@ function hashOf({ op, imm, type, args }: Inst): number {
 function computesTheSame(a: Inst, b: Inst): boolean {
   if (a.op !== b.op || a.imm !== b.imm || a.type !== b.type || a.args.length !== b.args.length) return false;
   if ((a.flags ^ b.flags) & ~Flag.precise) return false;
-  const swapped = OPCODES[a.op].commutative && a.args[0] === b.args[1] && a.args[1] === b.args[0];
+  const swapped = commutes(a) && a.args[0] === b.args[1] && a.args[1] === b.args[0];
   for (let i = swapped ? 2 : 0; i < a.args.length; i++) if (a.args[i] !== b.args[i]) return false;
   return true;
 }

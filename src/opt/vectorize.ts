@@ -7,7 +7,7 @@
 import type { Builder } from '../ir/builder.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { OPCODES } from '../ir/opcodes/table.js';
+import { commutes, OPCODES } from '../ir/opcodes/table.js';
 import { swizzleLanes } from '../ir/swizzle.js';
 import { BOOL, isNarrow, laneCount, scalarOf, vectorOf } from '../ir/types.js';
 
@@ -72,7 +72,7 @@ function areAlike(scalars: readonly Inst[], user: Inst): boolean {
 /** A constant that stands first in one lane of a commutative operation stands first in all. */
 function operandsOf(scalars: readonly Inst[], position: number): Inst[] {
   const leadsWithConstant = ({ args }: Inst): boolean => args[0].op === Op.constant;
-  const maySwap = position < 2 && OPCODES[scalars[0].op].commutative;
+  const maySwap = position < 2 && commutes(scalars[0]);
   return scalars.map(
     (value) =>
       value.args[maySwap && leadsWithConstant(value) !== leadsWithConstant(scalars[0]) ? 1 - position : position],

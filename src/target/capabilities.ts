@@ -50,8 +50,10 @@ export interface Capabilities {
   unfusedArithmetic: boolean;
   /** Packing four floats into a word, and unpacking them. */
   pack4x8: boolean;
-  /** Likewise two floats, as halves or normalized, and `quantizeToF16`. */
+  /** Likewise two floats, as halves or normalized. */
   pack2x16: boolean;
+  /** Rounding a single to a half's precision, with subnormals flushed. WGSL's function of that name need not flush them. */
+  quantizeToF16: boolean;
   /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions with their inverses. */
   transcendentals: boolean;
   /** Sums of matrices, `dot` on integers, and bit counts, searches and fields on integers that are not 32 bits wide. */

@@ -1,5 +1,5 @@
 /** The operations that work on one scalar of each operand at a time. */
-import { Flag, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type ScalarClass, scalarOf } from '../../ir/types.js';
 import { LANES } from './emitter.js';
@@ -8,8 +8,8 @@ import type { Word } from './word.js';
 
 type Formula = (...operands: Word[]) => Word;
 
-/** Picks the formula by the class of the first operand, and by whether the instruction must keep its NaNs. */
-type Choice = (operand: ScalarClass, isPrecise: boolean) => Formula;
+/** Picks the formula by the class of the first operand. */
+type Choice = (operand: ScalarClass) => Formula;
 
 const SIGN = 2 ** 31;
 
@@ -19,21 +19,19 @@ export const saturate = (x: Word): Word => x.fmax(0).fmin(1);
 export const sqrt = (x: Word): Word => x.op(Simd.f32Sqrt);
 const isNan = (x: Word): Word => x.op(Simd.f32Ne, x);
 const isNumber = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIGN) <= 0x7f800000;
+const isZero = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIGN) === 0;
 const one = (x: Word): Word => x.emitter.float(1);
 
-/** A NaN gives way to the other operand. Two of them give an infinity, unless the result is precise. */
-function extreme(op: Simd, limit: number, isPrecise: boolean): Formula {
+/** A NaN gives way to the other operand, and of two zeros the second is taken. `op` gives its first in both cases. */
+function extreme(op: Simd): Formula {
   return (a, b) => {
-    if (isNumber(a) || isNumber(b)) return isNumber(a) ? a.op(op, b) : b.op(op, a);
-    return (isPrecise ? isNan(a).pick(b, a) : a.emitter.float(limit).op(op, a)).op(op, b);
+    if (isNumber(b)) return b.op(op, a);
+    return isNumber(a) && !isZero(a) ? a.op(op, b) : isNan(b).pick(a, b).op(op, a);
   };
 }
 
-const minimum: Choice = (type, isPrecise) =>
-  type === 'float' ? extreme(Simd.f32Pmin, Infinity, isPrecise) : (a, b) => a.min(b, type === 'int');
-
-const maximum: Choice = (type, isPrecise) =>
-  type === 'float' ? extreme(Simd.f32Pmax, -Infinity, isPrecise) : (a, b) => a.max(b, type === 'int');
+const minimum: Choice = (type) => (type === 'float' ? extreme(Simd.f32Pmin) : (a, b) => a.min(b, type === 'int'));
+const maximum: Choice = (type) => (type === 'float' ? extreme(Simd.f32Pmax) : (a, b) => a.max(b, type === 'int'));
 
 /** The full products of two lanes each, as they are or shifted right. */
 function wideProducts(a: Word, b: Word, isSigned: boolean, shift = 0): Word[] {
@@ -112,9 +110,9 @@ const numeric =
     type === 'float' ? float : (a, b) => integer(a, b, type === 'int');
 const swapped =
   (choice: Choice): Choice =>
-  (type, isPrecise) =>
+  (type) =>
   (a, b) =>
-    choice(type, isPrecise)(b, a);
+    choice(type)(b, a);
 
 const less = numeric(
   (a, b) => a.flt(b),
@@ -152,7 +150,7 @@ export const ARITHMETIC: Partial<Record<Op, Choice>> = {
   ),
   [Op.min]: minimum,
   [Op.max]: maximum,
-  [Op.clamp]: (type, isPrecise) => (x, low, high) => minimum(type, isPrecise)(maximum(type, isPrecise)(x, low), high),
+  [Op.clamp]: (type) => (x, low, high) => minimum(type)(maximum(type)(x, low), high),
   [Op.eq]: numeric(
     (a, b) => a.op(Simd.f32Eq, b),
     (a, b) => a.eq(b),
@@ -214,13 +212,13 @@ function boundOf({ op, type, args: [test, b, a] }: Inst): Simd | undefined {
 }
 
 /** Undefined for an operation of another kind. A scalar among vectors serves every lane. */
-export function lanewise(inst: Inst, operands: readonly Word[][], exactFloat: boolean): Word[] | undefined {
+export function lanewise(inst: Inst, operands: readonly Word[][]): Word[] | undefined {
   const choice = ARITHMETIC[inst.op];
   if (!choice && inst.op !== Op.convert) return undefined;
   const bound = boundOf(inst);
   if (bound) return operands[2].map((a, i) => a.op(bound, operands[1][i]));
   const from = scalarOf(inst.args[0].type).class;
   if (!choice) return operands[0].map((x) => convert(x, from, scalarOf(inst.type).class));
-  const formula = choice(from, exactFloat || (inst.flags & Flag.precise) !== 0);
+  const formula = choice(from);
   return operands[operands.length - 1].map((_, i) => formula(...operands.map((words) => words[i] ?? words[0])));
 }

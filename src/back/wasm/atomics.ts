@@ -31,7 +31,7 @@ function update({ op, args }: Inst, place: Place, lane: number, operands: Word[]
   const [combine, instruction] = UPDATES[op] ?? [];
   const type = scalarOf(args[0].pointee).class;
   const updated = (old: Word): Word => {
-    if (combine) return ARITHMETIC[combine]?.(type, true)(old, operands[0]) as Word;
+    if (combine) return ARITHMETIC[combine]?.(type)(old, operands[0]) as Word;
     return operands.length > 1 ? old.eq(operands[0]).pick(operands[1], old) : (operands[0] ?? old);
   };
   const locked = (which: Atomic, ...values: Word[]): Word => {

@@ -29,7 +29,6 @@ export interface KernelOptions {
   readonly usage: FragmentUsage;
   /** How many steps a workgroup, a batch of vertices or a quad of fragments may take. */
   readonly maxSteps: number;
-  readonly exactFloat: boolean;
   /** Whether the memory will be shared between threads. */
   readonly shared: boolean;
   /** Throws for a shader that is past a limit. */
@@ -81,7 +80,6 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     values: new Array(module.idBound),
     divergence: new Divergence(module, functions, (input, component) => stage.varies(input, component)),
     budget: new Budget(emitter, options.maxSteps, sites, () => stage.whereabouts()),
-    exactFloat: options.exactFloat,
     needsFences: module.variables.some(({ decorations }) => decorations.coherent),
   };
   for (const variable of module.variables) if (variable.space === 'output') unit.divergence.variables.add(variable);

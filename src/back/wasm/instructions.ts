@@ -45,7 +45,6 @@ export interface Unit {
   readonly printed: Map<Inst, number[]>;
   /** By id. A pointer is a place, unless it points into an input that is computed: then it is the words themselves. */
   readonly values: (Value | undefined)[];
-  readonly exactFloat: boolean;
   /** Some buffer is `coherent`, so that other threads rely on the order of its stores. */
   readonly needsFences: boolean;
 }
@@ -98,7 +97,7 @@ export class InstructionWriter {
   }
 
   private compute(inst: Inst): Value | undefined {
-    const { emitter, unit } = this;
+    const { emitter } = this;
     const { op, type, args } = inst;
     const operands = args.map((arg) => this.value(arg));
     const words = operands as Word[][];
@@ -143,8 +142,7 @@ export class InstructionWriter {
       case Op.print:
         return this.print(inst, words);
     }
-    const result =
-      lanewise(inst, words, unit.exactFloat) ?? GEOMETRY[op]?.(inst, ...words) ?? collective(inst, words, this.mask);
+    const result = lanewise(inst, words) ?? GEOMETRY[op]?.(inst, ...words) ?? collective(inst, words, this.mask);
     if (!result) throw new Error(`${Op[op]} should have been lowered for WebAssembly`);
     return result;
   }

@@ -44,7 +44,7 @@ function combining(
   return (x, active, { imm, type }, operand) => {
     const scalar = scalarOf(type).class;
     const neutral = x.emitter.int(identity(imm, scalar));
-    const combine = ARITHMETIC[imm as Op]?.(scalar, true) as (a: Word, b: Word) => Word;
+    const combine = ARITHMETIC[imm as Op]?.(scalar) as (a: Word, b: Word) => Word;
     return formula(active.pick(x, neutral), combine, neutral, operand);
   };
 }
@@ -90,7 +90,7 @@ export function collective(inst: Inst, [words, second]: readonly Word[][], activ
   if (op === Op.subgroupElect) return [ownLane(active).eq(firstActive(active))];
   if (op === Op.subgroupBallot) return [ballot(words[0].and(active)), ...new Array(3).fill(active.emitter.int(0))];
   if (op === Op.subgroupAllEqual) {
-    const differs = ARITHMETIC[Op.ne]?.(scalarOf(args[0].type).class, true) as (a: Word, b: Word) => Word;
+    const differs = ARITHMETIC[Op.ne]?.(scalarOf(args[0].type).class) as (a: Word, b: Word) => Word;
     const others = words.map((x) => differs(x, readLane(x, firstActive(active)))).reduce((a, b) => a.or(b));
     return [ballot(others.and(active)).eq(0)];
   }

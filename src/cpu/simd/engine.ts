@@ -73,7 +73,7 @@ class CompiledModule implements Executable {
     const { maxSteps = DEFAULT_MAX_STEPS } = options;
     this.usage = usageOf(module);
     const kernel = writeKernel(module, {
-      ...{ maxSteps, usage: this.usage, exactFloat: context.exactFloat, shared: HAS_SHARED_MEMORY },
+      ...{ maxSteps, usage: this.usage, shared: HAS_SHARED_MEMORY },
       refuse: (span, message) => context.diagnostics.fatal(span, message),
     });
     this.runner = new Runner(kernel, this.usage, { ...options, maxSteps, sources: context.diagnostics.sources });

@@ -16,13 +16,13 @@ const divisible: Lanes<2, boolean> = {
   long: (a, b) => b !== 0n && !(b === -1n && a === -(2n ** 63n)),
 };
 
-/** A NaN gives way to the other operand. */
+/** A NaN gives way to the other operand, and of two zeros the second is taken. Other targets may pick otherwise. */
 function min(a: number, b: number): number {
-  return b < a || Number.isNaN(a) ? b : a;
+  return a < b || Number.isNaN(b) ? a : b;
 }
 
 function max(a: number, b: number): number {
-  return b > a || Number.isNaN(a) ? b : a;
+  return a > b || Number.isNaN(b) ? a : b;
 }
 
 function floatMod(a: number, b: number, type: ScalarType): number {

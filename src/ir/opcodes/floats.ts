@@ -1,6 +1,6 @@
 /** Floating-point functions, computed in doubles and rounded once, and the packing of floats into words. */
 import { Op } from '../op.js';
-import { F32, I32, type ScalarType, type Type, U32, vectorOf, withScalar } from '../types.js';
+import { F32, I32, type ScalarType, scalarOf, type Type, U32, vectorOf, withScalar } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
 
@@ -30,6 +30,11 @@ function scale(x: number, exponent: number): number {
 function ldexp(x: number, exponent: number, { bits }: ScalarType): number {
   if (x === 0 || !Number.isFinite(x)) return x;
   return exponentOf(x) + exponent < (bits === 16 ? -14 : bits === 32 ? -126 : -1022) ? x * 0 : scale(x, exponent);
+}
+
+/** What is too small to be a normal half becomes zero. SPIR-V allows either zero, and this one keeps the sign. */
+function quantizeToF16(x: number): number {
+  return Math.abs(x) < 2 ** -14 ? x * 0 : roundToHalf(x);
 }
 
 function frexpExponent(x: number): number {
@@ -148,7 +153,13 @@ export const FLOAT_FUNCTIONS = {
     { float: frexpExponent },
     { defined: { float: Number.isFinite } },
   ),
-  [Op.quantizeToF16]: unary(roundToHalf),
+  [Op.quantizeToF16]: lanewise<1>(
+    following(
+      (first) => isOf(first, FLOATS) && scalarOf(first) === F32,
+      () => [],
+    ),
+    { float: quantizeToF16 },
+  ),
 
   [Op.packUnorm4x8]: pack(unorm(4)),
   [Op.packSnorm4x8]: pack(snorm(4)),

@@ -50,7 +50,7 @@ export interface OpInfo extends Signature {
   readonly effects?: Effect;
   /** Each lane of the result depends on the same lane of the operands alone. */
   readonly lanewise?: boolean;
-  /** The first two operands may change places. */
+  /** The first two operands may change places. Ask `commutes` of an instruction, since floats may be an exception. */
   readonly commutative?: boolean;
   /** Exactly so on integers and bools; on floats only up to rounding. */
   readonly associative?: boolean;

@@ -1,6 +1,6 @@
 /** The opcode table: the one place that says what an operation means. Validator, folder and interpreter all read it. */
 import { Op } from '../op.js';
-import { BOOL, type Type, VOID } from '../types.js';
+import { BOOL, scalarOf, type Type, VOID } from '../types.js';
 import type { Value } from '../values.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { BIT_OPERATIONS } from './bits.js';
@@ -83,6 +83,12 @@ export function evaluate(operation: Operation, args: readonly Value[]): Value {
 /** Whether the operands are in the operation's domain. */
 export function isDefined(operation: Operation, args: readonly Value[]): boolean {
   return OPCODES[operation.op].domain?.(operation)(args) ?? true;
+}
+
+/** Whether its first two operands may change places. On x86, a float `min` or `max` gives its second one if either is NaN. */
+export function commutes({ op, type }: Operation): boolean {
+  if (op === Op.min || op === Op.max) return scalarOf(type).class !== 'float';
+  return OPCODES[op].commutative === true;
 }
 
 export function isAtomic(op: Op): boolean {

@@ -66,7 +66,7 @@ export const FLOAT_LOWERINGS = {
   [Op.isNan]: classTest(Op.gt),
   [Op.isInf]: classTest(Op.eq),
   [Op.dot]: onScalars((b, x, y) => b.op(Op.mul, x, y)),
-  [Op.normalize]: onScalars((b, x) => b.op(Op.sign, x)),
+  [Op.normalize]: onScalars((b, x) => b.op(Op.div, x, b.op(Op.abs, x))),
   [Op.faceForward]: asVectors(Op.faceForward),
   [Op.reflect]: asVectors(Op.reflect),
   [Op.refract]: asVectors(Op.refract),

@@ -34,8 +34,8 @@ const selfComparison: Lowering = {
   },
 };
 
-export const lesserNumber: Formula = (x, y) => y.lt(x).or(x.op(Op.isNan)).pick(y, x);
-export const greaterNumber: Formula = (x, y) => x.lt(y).or(x.op(Op.isNan)).pick(y, x);
+export const lesserNumber: Formula = (x, y) => x.lt(y).or(y.op(Op.isNan)).pick(x, y);
+export const greaterNumber: Formula = (x, y) => y.lt(x).or(y.op(Op.isNan)).pick(x, y);
 
 const minNumber = routine('min_number', ['x', 'y'], lesserNumber);
 const maxNumber = routine('max_number', ['x', 'y'], greaterNumber);

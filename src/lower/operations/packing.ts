@@ -1,8 +1,9 @@
-/** Four floats as the bytes of a word, all lanes at once. */
+/** Four floats as the bytes of a word, all lanes at once, and `quantizeToF16` by way of packed halves. */
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ScalarType, U32, vectorOf } from '../../ir/types.js';
+import { flushedAsHalf } from './exponents.js';
 import type { Lowering, Lowerings } from './lowering.js';
-import { expansion, routine, Term } from './term.js';
+import { expansion, type Formula, routine, Term, vector } from './term.js';
 
 function shifts({ b }: Term, counts: readonly number[]): Term {
   return new Term(b, b.module.constant(vectorOf(U32, 4), counts));
@@ -27,7 +28,14 @@ function unpack(name: string, lane: ScalarType, scale: number): Lowering {
   return { unless: 'pack4x8', expand: expansion(formula) };
 }
 
+/** Packing keeps subnormal halves, so they are flushed first. */
+const quantize: Formula = (x) => {
+  const throughHalf = (part: Term): Term => vector(part, part).op(Op.packHalf2x16).op(Op.unpackHalf2x16).swizzle(0);
+  return vector(...flushedAsHalf(x).parts().map(throughHalf));
+};
+
 export const PACKING_LOWERINGS: Lowerings = {
+  [Op.quantizeToF16]: { unless: 'quantizeToF16', expand: expansion(quantize) },
   [Op.packUnorm4x8]: pack('pack_unorm4x8', 0, 255),
   [Op.packSnorm4x8]: pack('pack_snorm4x8', -1, 127),
   [Op.unpackUnorm4x8]: unpack('unpack_unorm4x8', U32, 255),

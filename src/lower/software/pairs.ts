@@ -57,5 +57,4 @@ export const PAIRS: Partial<Record<Op, Formula>> = {
   [Op.unpackHalf2x16]: (word) => fromHalf(split(word)),
   [Op.unpackUnorm2x16]: (word) => split(word).to(F32).div(0xffff),
   [Op.unpackSnorm2x16]: (word) => split(word.as(I32)).to(F32).div(0x7fff).max(-1),
-  [Op.quantizeToF16]: (x) => fromHalf(toHalf(x)),
 };

@@ -80,6 +80,7 @@ function logOfSuccessor(x: Term): Term {
 
 /** A negative base is undefined, but shaders do raise one to whole powers. All that this takes is folded if `y` is known. */
 function pow(x: Term, y: Term): Term {
+  if (y.inst === y.like(2).inst) return x.mul(x);
   const isWhole = (z: Term): Term => z.op(Op.floor).eq(z);
   const sign = isWhole(y.mul(0.5)).pick(1, isWhole(y).pick(y.like(-1), Number.NaN));
   const size = exp2(log2(abs(x), abs(x)).mul(y));

@@ -1,5 +1,7 @@
 import { type Rule, rule } from './rule.js';
 
+const NO_NAN = '(and (eq b b) (eq c c))';
+
 /** What holds of integers and floats alike, and of integers because they wrap. */
 export const ARITHMETIC_RULES: readonly Rule[] = [
   // Identities
@@ -56,8 +58,8 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(max a a)', 'a'),
   rule('(min a:isInt b)', 'a', '(le a b)'),
   rule('(max a:isInt b)', 'a', '(ge a b)'),
-  rule('(min (min a #b) #c)', '(min a (min b c))'),
-  rule('(max (max a #b) #c)', '(max a (max b c))'),
+  rule('(min (min a #b) #c)', '(min a (min b c))', NO_NAN),
+  rule('(max (max a #b) #c)', '(max a (max b c))', NO_NAN),
   rule('(min (max a:isInt b) c)', '(clamp a b c)', '(le b c)'),
   rule('(max (min a:isInt c) b)', '(clamp a b c)', '(le b c)'),
   rule('(clamp a:isInt b c)', '(min a c)', '(ge a b)'),

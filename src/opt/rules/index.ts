@@ -35,7 +35,7 @@ export const LATE_FOREST = new Forest(LATE_RULES);
 
 /** Serves one builder, for one pass. */
 export class Rewriter {
-  private readonly matcher: Matcher;
+  readonly matcher: Matcher;
   private depth = 0;
   private rewrites = 0;
 

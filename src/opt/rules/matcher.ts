@@ -1,12 +1,13 @@
 /** Finds the first rule that fits an instruction: walks a tree of patterns, through swizzles, and asks the conditions. */
 import { Origins } from '../../analysis/origins.js';
-import type { Range } from '../../analysis/range.js';
+import { leastSize, type Range } from '../../analysis/range.js';
 import { allLanes, Ranges } from '../../analysis/ranges.js';
+import { findVisibleSigns, mayBeMinusZero } from '../../analysis/zero-signs.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import { Flag, type Inst } from '../../ir/nodes.js';
+import { Flag, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { OPCODES } from '../../ir/opcodes/table.js';
+import { commutes, OPCODES } from '../../ir/opcodes/table.js';
 import { atLeastAsPrecise } from '../../ir/precision.js';
 import { laneAt } from '../../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
@@ -76,12 +77,27 @@ export class Matcher implements Analyses {
   private best: ParsedRule | undefined = undefined;
   private held: (Inst | [Inst, Read])[] = [];
   private flags: Flag = Flag.none;
+  private body: Region | undefined = undefined;
+  private visibleSigns: Set<Inst> | undefined = undefined;
+  /**
+   * The instruction that the sweep has just come to. Only its uses are known to be those that `visibleSigns` was found
+   * from: an earlier one may have taken over the uses of another since, and a new one has none yet.
+   */
+  next: Inst | undefined = undefined;
 
-  constructor(module: Module, { capabilities, exactFloat }: Context) {
+  constructor(
+    private readonly module: Module,
+    { capabilities, exactFloat }: Context,
+  ) {
     this.capabilities = capabilities;
     this.exactFloat = exactFloat;
     this.ranges = new Ranges(module);
     this.origins = new Origins(module);
+  }
+
+  beginSweep(body: Region): void {
+    this.body = body;
+    this.visibleSigns = this.next = undefined;
   }
 
   match(tree: Node, inst: Inst): ParsedRule | undefined {
@@ -127,7 +143,7 @@ export class Matcher implements Analyses {
     }
   }
 
-  private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where }: Candidate): boolean {
+  private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where, swaps }: Candidate): boolean {
     const { values, reads } = this;
     for (let i = 0; i < twins.length; i++) {
       const { place, earlier } = twins[i];
@@ -150,7 +166,24 @@ export class Matcher implements Analyses {
       const value = values[tests[i].place];
       if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].place]))) return false;
     }
-    return !where || this.holds(where, variables);
+    for (let i = 0; i < swaps.length; i++) if (!this.maySwap(values[swaps[i]])) return false;
+    if (where && !this.holds(where, variables)) return false;
+    return !rule.changesZeroSign || this.hidesZeroSign(values[0]);
+  }
+
+  /** The order of the operands of a float `min` or `max` matters only if one is NaN, or if they are opposite zeros. */
+  private maySwap(operation: Inst): boolean {
+    if (commutes(operation)) return true;
+    const { ranges } = this;
+    const operands = operation.args.map((arg) => ranges.of(resolve(arg)));
+    if (operands.some(({ nan }) => nan)) return false;
+    return operands.some((range) => leastSize(range) > 0) || !operation.args.some((arg) => mayBeMinusZero(ranges, arg));
+  }
+
+  private hidesZeroSign(value: Inst): boolean {
+    if (value !== this.next) return false;
+    this.visibleSigns ??= findVisibleSigns(this.module, this.body as Region);
+    return !this.visibleSigns.has(value);
   }
 
   /** Lane by lane if a constant has several, since it is known far better so. */

@@ -5,6 +5,7 @@
 import type { Origins } from '../../analysis/origins.js';
 import type { Range } from '../../analysis/range.js';
 import type { Ranges } from '../../analysis/ranges.js';
+import { mayBeMinusZero } from '../../analysis/zero-signs.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, isInteger, type ScalarType } from '../../ir/types.js';
@@ -48,6 +49,14 @@ export const MEANINGS: Readonly<Record<string, string>> = {
   /** A float may still be NaN or -0. */
   isNonNegative: '(not (lt x 0))',
   isFinite: '(lt (abs x) Infinity)',
+  /** Anything but a NaN. */
+  isNumber: '(le x Infinity)',
+  isNotMinusZero: '(or (ne x 0) (gt (div 1 x) 0))',
+};
+
+/** A range does not hold the sign of a zero, so this meaning is decided by an analysis of its own. */
+const isNotMinusZero: Predicate = function (value) {
+  return !mayBeMinusZero(this.ranges, value);
 };
 
 /** These say whether a rule pays. It must be right without them. */
@@ -75,7 +84,7 @@ export const HINTS: Readonly<Record<string, Predicate>> = {
     }),
 };
 
-const parsed: Record<string, Predicate> = {};
+const parsed: Record<string, Predicate> = { isNotMinusZero };
 
 export function predicateNamed(name: string): Predicate {
   if (!HINTS[name] && !MEANINGS[name]) throw new Error(`there is no predicate ${name}`);

@@ -13,22 +13,28 @@ export interface Rule {
   readonly replacement: string;
   /** A term over the pattern's variables that must be known to be true, in every lane. */
   readonly where?: string;
-  /** An inexact rule holds over the reals, but may change rounding, the sign of a zero or what becomes of a NaN. */
+  /** An inexact rule may change rounding. It keeps every NaN, every infinity and the sign of every zero. */
   readonly exact: boolean;
+  /** The rule may also give the other zero, so it applies only where no use of the result can tell the two apart. */
+  readonly changesZeroSign: boolean;
   /** Whether it suits the target. A rule must not make an operation that the target lacks: lowering may be over. */
   readonly guard?: (has: Capabilities) => boolean;
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {
-  return { pattern, replacement, where, exact: true, guard: undefined };
+  return { pattern, replacement, where, exact: true, changesZeroSign: false, guard: undefined };
 }
 
 export function inexact(pattern: string, replacement: string, where?: string): Rule {
-  return { pattern, replacement, where, exact: false, guard: undefined };
+  return { pattern, replacement, where, exact: false, changesZeroSign: false, guard: undefined };
+}
+
+export function upToZeroSign(pattern: string, replacement: string, where?: string): Rule {
+  return { pattern, replacement, where, exact: false, changesZeroSign: true, guard: undefined };
 }
 
 export function guarded(guard: Rule['guard'], ...rules: Rule[]): Rule[] {
-  return rules.map(({ pattern, replacement, where, exact }) => ({ pattern, replacement, where, exact, guard }));
+  return rules.map((each) => Object.assign({}, each, { guard }));
 }
 
 export function ruleText({ pattern, replacement, where }: Rule): string {

@@ -48,6 +48,8 @@ interface Place {
 interface Row {
   readonly parsed: ParsedRule;
   readonly places: readonly Place[];
+  /** The places of the operations whose operands this row has the other way round. */
+  readonly swaps: readonly number[];
 }
 
 /** One way round of a rule, with what the tree has not yet checked when it arrives there. */
@@ -66,6 +68,7 @@ export class Candidate {
   constructor(
     readonly parsed: ParsedRule,
     places: readonly Place[],
+    readonly swaps: readonly number[],
   ) {
     const { where } = parsed.rule;
     this.where = where ? parsed.parse(where) : undefined;
@@ -99,11 +102,12 @@ export class Node {
 
   /** The places before `next` are matched by now. */
   sortRows(next: number): void {
-    for (const { parsed, places } of this.rows as Row[]) {
-      for (const operands of waysRound(places[next - 1].term)) {
+    for (const { parsed, places, swaps: earlier } of this.rows as Row[]) {
+      for (const [way, operands] of waysRound(places[next - 1].term).entries()) {
+        const swaps = way === 0 ? earlier : earlier.concat(next - 1);
         const longer = places.concat(operands.map((term, operand) => ({ term, parent: next - 1, operand })));
-        if (longer.length === next) this.candidates.push(new Candidate(parsed, longer));
-        else this.childFor(longer[next]).rows?.push({ parsed, places: longer });
+        if (longer.length === next) this.candidates.push(new Candidate(parsed, longer, swaps));
+        else this.childFor(longer[next]).rows?.push({ parsed, places: longer, swaps });
       }
     }
     this.rows = undefined;
@@ -161,7 +165,7 @@ function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
   const root = new Node();
   root.rows = rules
     .filter(({ pattern }) => mayTake(pattern, type))
-    .map((parsed) => ({ parsed, places: [{ term: parsed.pattern, parent: 0, operand: 0 }] }));
+    .map((parsed) => ({ parsed, places: [{ term: parsed.pattern, parent: 0, operand: 0 }], swaps: [] }));
   return root.rows.length > 0 ? root : null;
 }
 

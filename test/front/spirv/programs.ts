@@ -32,6 +32,17 @@ export const PROGRAMS: Record<string, Program> = {
       out 0 %r0; out 1 %r1; out 2 %r2; out 3 %r3; out 4 %r4; out 5 %r5`,
     runs: [[[-8, 2], [0x3ffffffe, 2, 0, -6, 31, 29]]],
   },
+  'quantizing, which flushes what would be a subnormal half': {
+    declarations: '%tiny = Constant %float 0.00003',
+    code: `%x = Bitcast %float %a; %y = Bitcast %float %b; %v = CompositeConstruct %vec2 %x %y
+      %p = QuantizeToF16 %float %x; %w = QuantizeToF16 %vec2 %v; %q = CompositeExtract %float %w 1
+      %r = QuantizeToF16 %float %tiny; %r0 = Bitcast %uint %p; %r1 = Bitcast %uint %q; %r2 = Bitcast %uint %r
+      out 0 %r0; out 1 %r1; out 2 %r2`,
+    runs: [
+      [[0x38000000, 0xb8000000], [0, 0x80000000, 0]],
+      [[0x38800000, ONE + 1], [0x38800000, ONE, 0]],
+    ],
+  },
   'ordered and unordered comparisons': {
     code: `%x = Bitcast %float %a; %y = Bitcast %float %b
       ${truths(['FOrdNotEqual', 'FUnordNotEqual', 'FUnordEqual', 'FUnordLessThan', 'FUnordGreaterThanEqual', 'FOrdLessThan'])}`,

@@ -139,7 +139,8 @@ export const TRIALS: Readonly<Record<string, readonly Trial[]>> = {
     ...each([Op.unpackUnorm4x8, Op.unpackSnorm4x8], [U32], 2e-7),
   ],
   pairs: [
-    ...each([Op.packHalf2x16, Op.packUnorm2x16, Op.packSnorm2x16, Op.quantizeToF16], [two(F32)]),
+    ...each([Op.packHalf2x16, Op.packUnorm2x16, Op.packSnorm2x16], [two(F32)]),
+    ...[F32, two(F32)].map((type) => trial(Op.quantizeToF16, [type], type)),
     ...each([Op.unpackHalf2x16, Op.unpackUnorm2x16, Op.unpackSnorm2x16], [U32]),
   ],
   longs: [I64, U64].flatMap(integerArithmetic),
