@@ -1,7 +1,7 @@
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { BOUNDS, evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
 import { everyScalar, filledWith, type Value } from '../ir/values.js';
 
 /**
@@ -31,8 +31,6 @@ function compute(module: Module, inst: Inst, known: number): Inst | undefined {
   const value = evaluate(inst, operands);
   return everyScalar(value, (x) => !Number.isNaN(x)) ? module.constant(inst.type, value) : undefined;
 }
-
-const BOUNDS: readonly Op[] = [Op.min, Op.max, Op.clamp, Op.saturate];
 
 /** Targets differ in which operand a bound picks if one is NaN, or if one is -0 and another 0. */
 function isUpToTarget(op: Op, operands: readonly Value[]): boolean {

@@ -10,6 +10,7 @@ import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { Flag, type Func, type Inst, isJump, receiversOf, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { BOUNDS } from '../ir/opcodes/table.js';
 import type { Type } from '../ir/types.js';
 import { walk, walkModule } from '../ir/walk.js';
 
@@ -28,29 +29,31 @@ export function propagatePrecise(module: Module): ReadonlySet<Inst> {
   if (marked.length + implied.length === 0) return declared;
 
   const sources = findSources(module);
-  markContributors(declared, sources);
-  markContributors(new Set(implied), sources);
+  for (const value of addContributors(declared, sources)) value.flags |= Flag.precise;
+  // A bound never rounds, and the mark would make it drop a NaN that the author is testing for.
+  for (const value of addContributors(new Set(implied), sources))
+    if (!BOUNDS.includes(value.op)) value.flags |= Flag.precise;
   return declared;
 }
 
 /** SPIR-V's `NMin` and the like are read as precise, which there says what becomes of a NaN and nothing of rounding. */
 const ONLY_ABOUT_NAN: ReadonlySet<Op> = new Set([
-  ...[Op.min, Op.max, Op.clamp],
+  ...BOUNDS,
   ...[Op.eq, Op.ne, Op.lt, Op.le, Op.gt, Op.ge, Op.not, Op.or],
 ]);
 
-/** Adds to `values` all that flows into them, and marks each. */
-function markContributors(values: Set<Inst>, sources: Lists<Inst>): void {
+/** Adds to `values` all that flows into them. */
+function addContributors(values: Set<Inst>, sources: Lists<Inst>): Set<Inst> {
   const reach = (source: Inst): void => {
     if (source.parent || (source.op === Op.global && source.space === 'private')) values.add(source);
   };
   for (const value of values) {
-    value.flags |= Flag.precise;
     value.args.forEach(reach);
     for (let link = sources.of(value.id); link; link = link.next) reach(link.item);
     if (value.op === Op.call)
       for (let link = sources.of(returnOf(value.callee)); link; link = link.next) reach(link.item);
   }
+  return values;
 }
 
 function isPrecise(value: Inst): boolean {

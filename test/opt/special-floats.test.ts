@@ -39,10 +39,15 @@ function wgsl(expression: string, statements = ''): string {
   return code.replaceAll('in.pairs[localInvocationIndex].', '');
 }
 
-it.each([...RISKY_EXPRESSIONS, 'min(x, y)', 'max(x, 0.0)', 'max(0.0, x)', 'clamp(x, 0.0, 1.0)'])(
-  '%s gives what it gives unoptimized',
-  (expression) => expectSameResults(shader(expression)),
-);
+it.each([
+  ...RISKY_EXPRESSIONS,
+  'min(x, y)',
+  'max(x, 0.0)',
+  'max(0.0, x)',
+  'clamp(x, 0.0, 1.0)',
+  'reflect(x, y)',
+  'normalize(x)',
+])('%s gives what it gives unoptimized', (expression) => expectSameResults(shader(expression)));
 
 it.each([
   [
@@ -65,7 +70,11 @@ describe('x86 picks by the order of the operands, so', () => {
     expect(wgsl(expression)).toContain(expression);
   });
 
-  it('lanes with opposite orders do not become one vector operation', () => {
+  it('a test for a NaN does not change the min that it tests', () => {
+    expect(wgsl('float(isnan(min(1.0, x)))')).toContain('(min(1.0, x))');
+  });
+
+  it('components with opposite orders do not become one vector operation', () => {
     expect(wgsl('0.0', 'vec2 v = pairs[1]; pairs[0] = vec2(min(v.x, 1.0), min(2.0, v.y));')).toContain('min(2.0, ');
   });
 });

@@ -39,6 +39,7 @@ export const RISKY_EXPRESSIONS = [
   // Tests for a NaN
   'float(!(x == x))',
   'float(x != x)',
+  'float(isnan(min(1.0, x))) + 2.0 * float(!(max(x, y) == max(x, y)))',
   'float(!(x * 1.0 + 0.0 == x))',
   'float(!(x < 0.0) && !(x >= 0.0))',
   'float(any(not(equal(vec2(x, y), vec2(x, y)))))',

@@ -85,6 +85,9 @@ export function isDefined(operation: Operation, args: readonly Value[]): boolean
   return OPCODES[operation.op].domain?.(operation)(args) ?? true;
 }
 
+/** The operations that give one of their operands, or a fixed limit, by comparing them. */
+export const BOUNDS: readonly Op[] = [Op.min, Op.max, Op.clamp, Op.saturate];
+
 /** Whether its first two operands may change places. On x86, a float `min` or `max` gives its second one if either is NaN. */
 export function commutes({ op, type }: Operation): boolean {
   if (op === Op.min || op === Op.max) return scalarOf(type).class !== 'float';

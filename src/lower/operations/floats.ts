@@ -68,7 +68,10 @@ export const FLOAT_LOWERINGS = {
   [Op.dot]: onScalars((b, x, y) => b.op(Op.mul, x, y)),
   [Op.normalize]: onScalars((b, x) => b.op(Op.div, x, b.op(Op.abs, x))),
   [Op.faceForward]: asVectors(Op.faceForward),
-  [Op.reflect]: asVectors(Op.reflect),
+  [Op.reflect]: onScalars((b, incident, normal) => {
+    const along = b.op(Op.mul, b.op(Op.mul, b.op(Op.mul, normal, incident), b.number(normal.type, 2)), normal);
+    return b.op(Op.sub, incident, along);
+  }),
   [Op.refract]: asVectors(Op.refract),
   [Op.ddx]: inSingles,
   [Op.ddy]: inSingles,
