@@ -112,7 +112,7 @@ for (const [name, kept] of [
 const SAVED_SOURCES: [name: string, message: RegExp, drawn?: number][] = [
   ['source-trailing-nul.frag', /^$/, 0.5],
   ['source-utf16.frag', /error: .*UTF-16/],
-  ['source-comment-ends-in-backslash.frag', /frag:4:\d+: warning: .*backslash/, 0.5],
+  ['source-comment-ends-in-backslash.frag', /frag:4:\d+: warning: .*backslash/, 1],
   ['source-shift-jis-comment.frag', /frag:7:\d+: warning: .*backslash/, 1],
 ];
 

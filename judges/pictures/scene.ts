@@ -116,7 +116,9 @@ function varyingValue({ name, type, interpolation }: StageVariable): string {
 }
 
 /** A vertex shader, in the language of `fragment`, that feeds its `inputs`. */
-export function vertexShaderFor(fragment: string, inputs: readonly StageVariable[]): string {
+export function vertexShaderFor(fragment: string, reflected: readonly StageVariable[]): string {
+  // The guard is an input of the compiled code, and not of the source.
+  const inputs = reflected.filter(({ name }) => name !== 'tepui_guard');
   const [version, number] = /#version (\d+).*/.exec(fragment) ?? ['#version 100', '100'];
   const [attribute, varying] = Number(number) < 130 ? ['attribute', 'varying'] : ['in', 'out'];
   const declarations = new Map(

@@ -2,6 +2,7 @@ import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { BOUNDS, evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { hasScalar } from '../ir/types.js';
 import { everyScalar, filledWith, type Value } from '../ir/values.js';
 
 /**
@@ -20,6 +21,16 @@ export function foldConstant(module: Module, inst: Inst): Inst | undefined {
     else if (op !== Op.undef) return undefined;
   }
   return OPCODES[inst.op].evaluator && inst.op !== Op.opaque ? compute(module, inst, known) : undefined;
+}
+
+const COPIES: readonly Op[] = [Op.construct, Op.splat, Op.extract, Op.swizzle, Op.select, Op.bitcast];
+
+/** The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if the shader asks otherwise. */
+export function dependsOnFloatControls({ modes }: Module, inst: Inst): boolean {
+  if (!modes.floatControls?.some(({ mode }) => mode === 'RoundingModeRTZ' || mode === 'DenormFlushToZero'))
+    return false;
+  const isFloat = ({ type }: Inst): boolean => hasScalar(type) && type.scalar.class === 'float';
+  return !COPIES.includes(inst.op) && (isFloat(inst) || inst.args.some(isFloat));
 }
 
 function compute(module: Module, inst: Inst, known: number): Inst | undefined {

@@ -18,7 +18,7 @@ import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { BOOL, type Type } from '../ir/types.js';
 import { countUses, resolveAll, resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
-import { foldConstant } from './fold-constants.js';
+import { dependsOnFloatControls, foldConstant } from './fold-constants.js';
 import { KnownMemory } from './forward-memory.js';
 import { EARLY_FOREST, LATE_FOREST, Rewriter } from './rules/index.js';
 import { simplifyComposite } from './simplify-composites.js';
@@ -90,8 +90,9 @@ class Simplifier extends Builder {
 
   /** Gives the simplest value that a pure operation is equal to, having put it in its place. */
   private reduce(inst: Inst): Inst {
-    let value = foldConstant(this.module, inst);
-    if (!value && this.depth < DEEPEST_REWRITE) {
+    const isRewritable = !dependsOnFloatControls(this.module, inst);
+    let value = isRewritable ? foldConstant(this.module, inst) : undefined;
+    if (!value && isRewritable && this.depth < DEEPEST_REWRITE) {
       // A rewrite may build its operands anew, and they must not lose precision by it.
       if (this.flags & RELAXED)
         for (const arg of inst.args)

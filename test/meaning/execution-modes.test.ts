@@ -66,6 +66,16 @@ describe('float controls', () => {
     },
   );
 
+  it.each([
+    ['RoundingModeRTZ', true],
+    ['DenormFlushToZero', true],
+    ['RoundingModeRTE', false],
+  ])('with %s, leave arithmetic on constants to the device: %s', (mode, isLeft) => {
+    const constants = `%x = Bitcast %float %1; %y = FMul %float %x %x; %bits = Bitcast %uint %y; out 0 %bits`;
+    const words = computeShader({ annotations: `ExecutionMode %main ${mode} 32`, code: constants });
+    for (const module of twice(words)) expect(module.code.includes('FMul')).toBe(isLeft);
+  });
+
   it('keep a default for fast math, and do not fuse what it forbids to', () => {
     const words = computeShader({ annotations: 'ExecutionModeId %main FPFastMathDefault %float %0', code });
     for (const module of twice(words)) {
