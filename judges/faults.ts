@@ -100,7 +100,7 @@ await score.check('naga-half-bitcast.comp gives its halves on wgpu', async () =>
 });
 
 for (const [name, kept] of [
-  ['nonprivate-dropped.comp', /OpDecorate %\w+ Coherent|NonPrivatePointer/],
+  ['nonprivate-dropped.comp', /Decorate .* Coherent|NonPrivatePointer/],
   ['maximal-reconvergence-dropped.comp', /OpExecutionMode %\w+ MaximallyReconvergesKHR/],
 ] as const) {
   await score.check(`${name} keeps it in SPIR-V`, () =>
