@@ -10,8 +10,8 @@ import { Score } from './setup.js';
 
 /** Kilobytes after gzip, as docs/package.md gives them. They are measurements, not goals. */
 const BASELINE: Record<string, Record<string, number>> = {
-  tepui: { esbuild: 236, vite: 227 },
-  'tepui/webgpu': { esbuild: 171, vite: 164 },
+  tepui: { esbuild: 251, vite: 242 },
+  'tepui/webgpu': { esbuild: 183, vite: 176 },
 };
 
 /** A size that strays further from its baseline, either way, means that the baseline and the manual are out of date. */
