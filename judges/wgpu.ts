@@ -1,6 +1,6 @@
 /**
- * On wgpu, which Firefox and Deno have: the value cases of ../shared/cases and ../shared/faults give their words, and the
- * judges of buffer layouts and of `tepui/webgpu` pass in Deno as they do on Dawn.
+ * On wgpu, which Firefox and Deno have: the value cases of ../shared/cases give their words, and the judges of buffer
+ * layouts and of `tepui/webgpu` pass in Deno as they do on Dawn. `faults.ts` runs its own inputs on wgpu.
  */
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
@@ -19,7 +19,7 @@ const VARIANTS: Record<string, CompileOptions> = {
 
 const wgpu = new Wgpu();
 const score = new Score();
-for (const { name, text, stage, input, output } of [...cases(), ...cases('faults')]) {
+for (const { name, text, stage, input, output } of cases()) {
   if (!input || !output) continue;
   for (const [flag, options] of Object.entries(VARIANTS)) {
     await score.check(name + flag, async () => {
