@@ -45,7 +45,8 @@ function readTable(path: string, text: string): string[] {
   const first = lines.findIndex((items) => items.length > 0);
   for (const [i, items] of lines.entries()) {
     const stray = items.find((item) => scalarFrom(item) === undefined);
-    if (stray !== undefined) throw new FileError(path, describeNonNumber(stray, i === first), i + 1);
+    if (stray === undefined) continue;
+    throw new FileError(path, describeNonNumber(stray, i === first && stray === items[0]), i + 1);
   }
   return lines.flat();
 }

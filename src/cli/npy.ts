@@ -12,6 +12,9 @@ const MAGIC = '\x93NUMPY';
 /** The elements start at a multiple of this. */
 const ALIGNMENT = 64;
 
+/** Each scalar becomes a JavaScript value on its way into the buffer, and the heap holds only so many. */
+const MOST_SCALARS = 2 ** 25;
+
 /** By NumPy's code for the type, which ends in the bytes of an element. A complex number is two floats. */
 const DTYPES = new Map<string, ScalarType>(
   Object.entries({
@@ -65,6 +68,8 @@ export function readNpy(path: string, bytes: Uint8Array): Scalar[] {
     refuse(
       `it has ${data.length} bytes of elements, where '${dtype}' in the shape (${shape.join(', ')}) takes ${size}`,
     );
+  if (size / scalarSize > MOST_SCALARS)
+    refuse(`it has more than the limit of ${MOST_SCALARS} scalars: save its bytes with array.tofile('NAME.bin')`);
   if (dtype.startsWith('>')) for (let at = 0; at < size; at += scalarSize) data.subarray(at, at + scalarSize).reverse();
   const view = new DataView(data.buffer, data.byteOffset, size);
   return Array.from({ length: size / scalarSize }, (_, i) => {

@@ -10,9 +10,10 @@ const BRACKETS = /(\( *[^\s,;()]+ *\))|[()[\]]/g;
 const SPACED_THOUSANDS = /^[-+]?\d{1,3}(\s\d{3})+(\.\d+)?$/;
 
 function separatorOf(text: string, format: string): string {
-  if (format === 'tsv') return '\t';
   if (text.includes(';')) return ';';
-  return /[^\s,]\t/.test(text) ? '\t' : ',';
+  // Beside a comma or at the start of a line, a tab only aligns the text.
+  const partingTab = text.includes(',') ? /[^\s,]\t+[^\s,]/ : /\S\t/;
+  return format === 'tsv' || partingTab.test(text) ? '\t' : ',';
 }
 
 /** The cells of one line. Those in quotes keep them. */
@@ -38,10 +39,14 @@ function itemsInCell(cell: string, format: string): string[] {
  */
 export function itemsByLine(text: string, format = 'txt'): string[][] {
   const separator = separatorOf(text, format);
-  const rows = text.split(/\r{0,2}\n|\r/).map((line) => {
-    const bare = line.replace(BRACKETS, (_, number = ' ') => number);
-    return bare !== line && !/[^\s,;]/.test(bare) ? [] : cellsOf(bare, separator);
-  });
+  // Web pages and plotting programs write a typographic minus sign.
+  const rows = text
+    .replaceAll('\u2212', '-')
+    .split(/\r{0,2}\n|\r/)
+    .map((line) => {
+      const bare = line.replace(BRACKETS, (_, number = ' ') => number);
+      return bare !== line && !/[^\s,;]/.test(bare) ? [] : cellsOf(bare, separator);
+    });
   const widthOf = (row: string[]): number => row.findLastIndex((cell) => cell !== '') + 1;
   const columns = rows.reduce((most, row) => Math.max(most, widthOf(row)), 0);
   const lines = rows.map((row) => row.slice(0, columns).flatMap((cell) => itemsInCell(cell, format)));
@@ -55,13 +60,16 @@ export function itemsByLine(text: string, format = 'txt'): string[][] {
 const CAUSES: [item: RegExp, cause: string][] = [
   [/^\(.*\)$/, 'is in parentheses, which may mean a negative number: write a minus sign, or remove them'],
   [/^[-+]?\d[\d.]*,[\d.,]+(e[-+]?\d+)?$/i, 'has a comma in it: write a decimal point, and nothing between thousands'],
+  [/^[-+.\de]+,[-+.,\de]+$/i, 'is one cell, since commas do not part the cells of this file'],
+  [/^[\d.]+-$/, 'has its minus sign at the end: put it first'],
+  [/[^\P{Nd}0-9]/u, 'has digits other than 0 to 9'],
   [SPACED_THOUSANDS, 'may be one number or several: remove the blanks, or put commas in their place'],
 ];
 
-/** The error message for an item that is not a number, on a line before which there is none if `isFirstLine`. */
-export function describeNonNumber(item: string, isFirstLine = false): string {
+/** The error message for an item that is not a number. */
+export function describeNonNumber(item: string, mayBeHeader = false): string {
   if (item === '') return 'a cell is empty: write 0 in it, or remove it';
   const cause = CAUSES.find(([pattern]) => pattern.test(item))?.[1];
-  const header = isFirstLine ? ': if this line is a title or a header, remove it' : '';
+  const header = mayBeHeader ? ': if this line is a title or a header, remove it' : '';
   return `'${item.slice(0, 60)}' ${cause ?? `is not a number, true or false${header}`}`;
 }

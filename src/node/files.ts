@@ -88,7 +88,10 @@ export function attempt<T>(verb: string, path: string, action: () => T): T {
     return action();
   } catch (error) {
     const { errno, message } = error as NodeJS.ErrnoException;
-    throw new FileError(path, `cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+    throw new FileError(
+      path,
+      `cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message.replace(/\s+/g, ' ')}`,
+    );
   }
 }
 
