@@ -49,14 +49,25 @@ for (const [file, rebuilt] of [
   });
 }
 
-const ODD_NAMES = ['a b.h', '$(shell touch made).h', '#1.h', 'c:d.h', 'back\\ slash.h', '100%.h', 'größe.h', 'k=v.h'];
-const COMMAND = `'${tepui}' -c a.comp -MD`;
+// In an `#include` a backslash parts folders, so a name gets one only from `-I`.
+const ODD_FOLDER = 'back\\ slash';
+const ODD_NAMES = [
+  'a b.h',
+  '$(shell touch made).h',
+  '#1.h',
+  'c:d.h',
+  `${ODD_FOLDER}/in.h`,
+  '100%.h',
+  'größe.h',
+  'k=v.h',
+];
+const COMMAND = `'${tepui}' -c a.comp -MD -I '${ODD_FOLDER}'`;
 for (const [tool, script, text, asksOnly] of [
   ['make', 'Makefile', `a.comp.spv:\n\t${COMMAND}\n-include a.comp.spv.d\n`, '-n'],
   ['ninja', 'build.ninja', `rule c\n  command = ${COMMAND}\n  depfile = $out.d\nbuild a.comp.spv: c a.comp\n`, '-n'],
 ]) {
   await score.check(`${tool} reads odd names in a depfile`, () => {
-    const source = `#version 450\n${ODD_NAMES.map((name) => `#include "${name}"\n`).join('')}void main() {}`;
+    const source = `#version 450\n${ODD_NAMES.map((name) => `#include "${basename(name)}"\n`).join('')}void main() {}`;
     const folder = folderWith({
       [script]: text,
       'a.comp': source,

@@ -3,6 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { build } from 'esbuild';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { writeFiles } from '../support/folders.js';
@@ -106,6 +107,8 @@ it.each(['src', 'src/lib'])('watches %s when another folder is renamed to take i
   await next();
   for (const value of [2, 3]) {
     writeFiles(join(folder, 'new'), project(value));
+    // A change that comes before the watchers are set up is found in another way, which is not the one under test.
+    await setTimeout(500);
     renameSync(join(folder, swapped), join(folder, `old${value}`));
     renameSync(join(folder, 'new', swapped), join(folder, swapped));
     await next(/; 0 failing/);
