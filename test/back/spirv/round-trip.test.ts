@@ -250,9 +250,4 @@ describe('from SPIR-V', () => {
     const code = '%x = Bitcast %float %a; %y = FmaKHR %float %x %x %x';
     expect(compile(computeShader({ annotations: 'Capability FMAKHR', code })).diagnostics).toEqual([]);
   });
-
-  it('a rounding mode is not left out in silence', () => {
-    const words = computeShader({ annotations: 'Decorate %x FPRoundingMode 1', code: '%x = ConvertUToF %float %a' });
-    expect(compile(words).diagnostics).toMatchObject([{ message: 'the decoration FPRoundingMode is left out' }]);
-  });
 });

@@ -83,7 +83,8 @@ it.each([100, 1100])('fills a struct of %i members one by one, with few instruct
 
 it('writes through a variable pointer only to the buffers that it can point into', () => {
   const words = computeShader(PROGRAMS['a pointer that is selected, and one that walks in a loop']);
-  expect(compile(words).code).toMatch(/@binding\(0\) var<storage(, read)?>/);
+  const stored = [...compile(words).code.matchAll(/^ *(resource_\w+)\S* = /gm)].map(([, buffer]) => buffer);
+  expect(new Set(stored)).toEqual(new Set(['resource_0_1']));
 });
 
 it('reads back random programs from the writer', () => {
