@@ -7,6 +7,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CompileOptions } from '../src/index.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
+import { openDevice } from '../test/support/dawn.js';
 import {
   BOUND_CASE,
   computeShader,
@@ -14,8 +15,7 @@ import {
   type FloatCase,
   fragmentShader,
   wordsOf,
-} from '../test/back/float-cases.js';
-import { openDevice } from '../test/support/dawn.js';
+} from '../test/targets/float-cases.js';
 import { compile, scratchFolder } from './packed.js';
 import { Score, useLavapipe, useSwiftShader } from './setup.js';
 import { glslang } from './vulkan/glslang.js';

@@ -3,17 +3,18 @@
  * every routine inlined and the result optimized. A loop counts once. What only moves or renames bits is free.
  * Counting instructions looks inside, so it uses src/.
  */
-import { WASM } from '../src/back/wasm/profile.js';
+
+import { createContext, LOWERED_OPERATIONS } from '../src/driver/options.js';
+import { runPipeline } from '../src/driver/pipeline.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
 import { lowerInSoftware } from '../src/lower/software/index.js';
-import { createContext, LOWERED_OPERATIONS } from '../src/options.js';
-import { runPipeline } from '../src/pipeline.js';
 import type { Capability } from '../src/target/capabilities.js';
 import { CPU, WEBGL2, WGSL } from '../src/target/profiles.js';
+import { WASM } from '../src/targets/wasm/features.js';
 
 /** Each is the type of the result, the operation, and the types of its operands. */
 const OPERATIONS = `

@@ -6,10 +6,10 @@
 import assert from 'node:assert/strict';
 import { Command, Option } from 'commander';
 import { SIMD } from '../src/cpu/simd/engine.js';
+import { createContext } from '../src/driver/options.js';
+import { runPipeline } from '../src/driver/pipeline.js';
 import type { Module } from '../src/ir/module.js';
 import { Op } from '../src/ir/op.js';
-import { createContext } from '../src/options.js';
-import { runPipeline } from '../src/pipeline.js';
 import { EVERY_LOWERING, interpreted } from '../test/lower/numbers/interpreted.js';
 import type { Runner } from '../test/lower/numbers/kernel.js';
 import { TRIALS } from '../test/lower/numbers/trials.js';

@@ -1,6 +1,7 @@
 /** Where the preview gets each uniform's value: from the clock, the picture or the pointer by its name, else from a slider. */
+
+import { numericTypeNamed } from '../src/interface/type-names.js';
 import type { BlockMember, Reflection } from '../src/reflect/reflection.js';
-import { numericTypeNamed } from '../src/target/type-names.js';
 
 export interface Moment {
   seconds: number;

@@ -1,25 +1,24 @@
 /** The `tepui` package. What is exported here stays, so export little. */
 
-import { backendFor, type CodeFor } from './backends.js';
-import { type CompileResult, compileShader, compileStages, type ProgramResult } from './compile.js';
-import { checkOptions } from './option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, type Target } from './options.js';
-import { runPipeline } from './pipeline.js';
-import { readAny } from './read-any.js';
-import type { ProgramSources } from './sources.js';
+import { backendFor, type CodeFor } from './driver/backends.js';
+import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
+import { checkOptions } from './driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions, type Target } from './driver/options.js';
+import { runPipeline } from './driver/pipeline.js';
+import { readAny } from './driver/read-any.js';
+import type { ProgramSources } from './driver/sources.js';
 
-export type { SourceMap } from './back/text/source-map.js';
-export type { CompileResult, ProgramResult } from './compile.js';
+export type { CompileResult, ProgramResult } from './driver/compile.js';
+export type { CompileOptions } from './driver/options.js';
+export type { ProgramSources } from './driver/sources.js';
 export type { IncludeResolver } from './front/glsl/options.js';
 export type { Stage } from './ir/interface.js';
-export type { CompileOptions } from './options.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';
-export type { ProgramSources } from './sources.js';
-
 export type { Capabilities } from './target/capabilities.js';
 export { spirvExtensions } from './target/extensions.js';
 export { profiles } from './target/profiles.js';
+export type { SourceMap } from './targets/text/source-map.js';
 
 /**
  * Compiles one shader: GLSL text, or a SPIR-V module as words or bytes.

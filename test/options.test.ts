@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { compilers } from '../src/babylon/index.js';
 import { loadShader } from '../src/cpu/index.js';
+import { createContext } from '../src/driver/options.js';
 import { compile, compileProgram } from '../src/index.js';
-import { createContext } from '../src/options.js';
 import plugins from '../src/plugin/index.js';
 import { loadModule } from '../src/plugin/load.js';
 import { IR } from '../src/target/profiles.js';

@@ -9,19 +9,19 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { compileShader } from '../../src/compile.js';
 import {
   type LoadOptions,
   loadShader as loadFromSource,
   type RenderOptions,
   type Shader,
 } from '../../src/cpu/index.js';
+import { compileShader } from '../../src/driver/compile.js';
+import { runPipeline } from '../../src/driver/pipeline.js';
+import { readAny } from '../../src/driver/read-any.js';
 import { CompileError } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
-import { doubleFunctions } from '../../src/lower/numbers/double-functions.js';
+import { doubleFunctions } from '../../src/lower/numbers/float64-functions.js';
 import { expandOperations } from '../../src/lower/operations/lowering.js';
-import { runPipeline } from '../../src/pipeline.js';
-import { readAny } from '../../src/read-any.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { CPU } from '../../src/target/profiles.js';
 import { loadShader } from '../packed.js';

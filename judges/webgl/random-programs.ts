@@ -3,17 +3,17 @@
  * check looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
-import { GLSL_ES_BACKEND } from '../../src/back/glsl/index.js';
-import { GLSL_SYNTAX } from '../../src/back/glsl/minify/index.js';
-import { styled } from '../../src/back/text/styled.js';
+import { type CompileOptions, createContext } from '../../src/driver/options.js';
+import { runPipeline } from '../../src/driver/pipeline.js';
 import type { Module } from '../../src/ir/module.js';
 import { Op } from '../../src/ir/op.js';
 import { I32 } from '../../src/ir/types.js';
-import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/interface/stand-ins.js';
+import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/io/io-to-temporaries.js';
 import { retype, retypePaths } from '../../src/lower/resources/retype.js';
-import { type CompileOptions, createContext } from '../../src/options.js';
-import { runPipeline } from '../../src/pipeline.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
+import { GLSL_ES_BACKEND } from '../../src/targets/glsl/emit/index.js';
+import { GLSL_SYNTAX } from '../../src/targets/glsl/emit/minify/index.js';
+import { styled } from '../../src/targets/text/styled.js';
 import { randomInput, randomProgram, WORDS } from '../../test/support/random-program.js';
 import { checkEachPass, interpret } from '../../test/support/run-ir.js';
 import { drawWords } from './draw-words.js';

@@ -1,11 +1,12 @@
 /** `tepui/babylon`: stands in for the glslang and twgsl that Babylon.js downloads. What is exported here stays. */
-import { WGSL_BACKEND } from '../back/wgsl/index.js';
-import { compileShader } from '../compile.js';
-import { checkOptions } from '../option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions } from '../options.js';
-import { runLeanPipeline } from '../pipeline.js';
+
+import { compileShader } from '../driver/compile.js';
+import { checkOptions } from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { runLeanPipeline } from '../driver/pipeline.js';
+import { type FrontEndOptions, readGlsl } from '../driver/sources.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
-import { type FrontEndOptions, readGlsl } from '../sources.js';
+import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
 
 /** Two fields of Babylon's `WebGPUEngineOptions`, which are also the arguments of `initAsync`. */
 export interface Compilers {

@@ -1,11 +1,12 @@
 /** The files that `--buffer` reads and `--save` writes. The extension says the format. */
+
+import { OptionError } from '../driver/options.js';
+import { numericTypeNamed } from '../interface/type-names.js';
 import { F64, type ScalarType } from '../ir/types.js';
 import { isLong, readScalar, type Scalar } from '../ir/values.js';
 import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
-import { OptionError } from '../options.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { cellsOf } from '../reflect/uniforms.js';
-import { numericTypeNamed } from '../target/type-names.js';
 import { scalarFrom } from './arguments.js';
 import { bufferAsJson, bufferAsList, fromValues, openArrayOf, wholeOf, zeroed } from './buffers.js';
 import { isNpy, npyFrom, readNpy } from './npy.js';

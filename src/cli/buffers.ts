@@ -1,10 +1,11 @@
 /** Buffers from lists of values, and back, by the types that the shader declares. */
+
+import { OptionError } from '../driver/options.js';
+import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
 import type { ScalarType } from '../ir/types.js';
 import { isLong, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
-import { OptionError } from '../options.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { cellsOf, findUniform, type UniformPlace } from '../reflect/uniforms.js';
-import { glslTypeName, numericTypeNamed } from '../target/type-names.js';
 import { scalarFrom } from './arguments.js';
 import { describeNonNumber } from './table.js';
 

@@ -1,7 +1,7 @@
 /** Parses a command line and carries it out. */
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { OptionError } from '../options.js';
+import { OptionError } from '../driver/options.js';
 import { separateValues } from './arguments.js';
 import { describeFault, ExitCode, printDiagnostics } from './report.js';
 

@@ -1,7 +1,7 @@
 /** `tepui compile`, and `tepui check`, which is a build that writes nothing. */
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { OptionError, TARGETS } from '../options.js';
+import { OptionError, TARGETS } from '../driver/options.js';
 import { oneDashOption, wholeNumber } from './arguments.js';
 import { build } from './build.js';
 import { addCompileFlags } from './compile-flags.js';

@@ -1,14 +1,14 @@
 /** What `tepui run` and `tepui render` share: loading a shader with its interface, and its uniforms and textures. */
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { compileShader } from '../compile.js';
 import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
+import { compileShader } from '../driver/compile.js';
+import { OptionError } from '../driver/options.js';
+import { runPipeline } from '../driver/pipeline.js';
+import { readAny } from '../driver/read-any.js';
 import type { Stage } from '../ir/interface.js';
 import { isStream, readSource, stageNamedBy, writeOutput } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
-import { OptionError } from '../options.js';
-import { runPipeline } from '../pipeline.js';
-import { readAny } from '../read-any.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
 import { findUniform, type UniformPlace } from '../reflect/uniforms.js';

@@ -1,8 +1,8 @@
 /** The flags that build scripts give to glslc, and what they come to in tepui's own. */
 import { type Command, Option } from 'commander';
+import { OptionError } from '../driver/options.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import { OptionError } from '../options.js';
 import { VULKAN_VERSIONS, type VulkanVersion } from '../target/profiles.js';
 import { oneDashOption, refuse } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';

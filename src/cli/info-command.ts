@@ -1,20 +1,20 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
 import { type Command, Option } from 'commander';
-import { GLSL_ES_BACKEND } from '../back/glsl/index.js';
-import { spirvBackend } from '../back/spirv/index.js';
-import { WGSL_BACKEND } from '../back/wgsl/index.js';
+import { type CompileOptions, createContext, type Profile } from '../driver/options.js';
+import { runPipeline } from '../driver/pipeline.js';
+import { readAny } from '../driver/read-any.js';
+import { type NamedSource, named } from '../driver/sources.js';
 import { REFINEMENTS } from '../lower/check-needs.js';
 import { readShader } from '../node/files.js';
-import { type CompileOptions, createContext, type Profile } from '../options.js';
-import { runPipeline } from '../pipeline.js';
-import { readAny } from '../read-any.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
-import { type NamedSource, named } from '../sources.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import type { Capabilities } from '../target/capabilities.js';
 import { spirvExtensions } from '../target/extensions.js';
 import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../target/needs.js';
 import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
+import { GLSL_ES_BACKEND } from '../targets/glsl/emit/index.js';
+import { spirvBackend } from '../targets/spirv/emit/index.js';
+import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeFault, printDiagnostics, table } from './report.js';
 

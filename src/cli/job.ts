@@ -1,17 +1,17 @@
 /** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
 import { basename, dirname, relative, sep } from 'node:path';
-import { glslOptionsForTarget } from '../backends.js';
+import { glslOptionsForTarget } from '../driver/backends.js';
+import { type CompileOptions, OptionError, type Target, type VertexShader } from '../driver/options.js';
+import { named } from '../driver/sources.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
 import { findApi } from '../front/glsl/read-units.js';
+import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { spirvToIr } from '../front/spirv/index.js';
 import { type CompileResult, compile } from '../index.js';
 import { FileError, readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
-import { type CompileOptions, OptionError, type Target, type VertexShader } from '../options.js';
-import { preprocessFragment } from '../shadertoy.js';
 import { type Diagnostic, Diagnostics } from '../source/diagnostics.js';
-import { named } from '../sources.js';
 import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
 import { formatWords, type GlslcFlags, type Input } from './glslc.js';

@@ -1,6 +1,7 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import { OptionError, type Target } from '../driver/options.js';
 import {
   entriesOf,
   extensionOf,
@@ -11,7 +12,6 @@ import {
   statOf,
 } from '../node/files.js';
 import { partnersAmong } from '../node/pairs.js';
-import { OptionError, type Target } from '../options.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
 import { isOwnText } from './overwriting.js';

@@ -1,7 +1,7 @@
 /** `tepui render`: fills a picture with a fragment shader, on the CPU. */
 import type { Command } from 'commander';
+import { OptionError } from '../driver/options.js';
 import { extensionOf, makeFolderFor } from '../node/files.js';
-import { OptionError } from '../options.js';
 import { cellsOf, type UniformValue } from '../reflect/uniforms.js';
 import { finiteNumber, refuse, wholeNumber } from './arguments.js';
 import {

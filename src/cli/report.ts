@@ -1,6 +1,7 @@
 /** What the commands say: diagnostics, exit codes, tables and progress. */
+
+import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
-import { OptionError } from '../options.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 
 /** Where there are several faults, the highest counts. */

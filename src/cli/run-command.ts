@@ -1,8 +1,8 @@
 /** `tepui run`: dispatches a compute shader on the CPU, and prints or saves what it wrote. */
 import type { Command } from 'commander';
 import { pointOf } from '../cpu/program.js';
+import { OptionError } from '../driver/options.js';
 import { extensionOf } from '../node/files.js';
-import { OptionError } from '../options.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { each, type Pair, pair, refuse, required, wholeNumber } from './arguments.js';
 import { bufferAsFile, loadBuffer } from './buffer-files.js';

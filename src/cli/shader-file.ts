@@ -1,11 +1,11 @@
 /** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
 import { basename, dirname, join, posix } from 'node:path';
-import { glslOptionsForTarget } from '../backends.js';
+import { glslOptionsForTarget } from '../driver/backends.js';
+import type { CompileOptions } from '../driver/options.js';
 import type { GlslSource, IncludeResolver } from '../front/glsl/options.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
 import type { Stage } from '../ir/interface.js';
 import { type IncludeObserver, includeFrom } from '../node/includes.js';
-import type { CompileOptions } from '../options.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { GLSLC_STAGES } from './glslc.js';
 

@@ -1,8 +1,8 @@
 /** `tepui test`: runs `.shader_test` files and compile tests. */
 import { type Command, Option } from 'commander';
+import { OptionError } from '../driver/options.js';
 import type { Stage } from '../ir/interface.js';
 import { entriesOf, extensionOf, FileError, readText, readUtf8, stageOf, statOf } from '../node/files.js';
-import { OptionError } from '../options.js';
 import type { Backend } from '../shader-test/backend.js';
 import { BACKENDS } from '../shader-test/backends.js';
 import { runTest, type TestFile, type TestResult } from '../shader-test/run.js';

@@ -1,8 +1,8 @@
 /** The textures and images that `--texture` gives. */
 import type { Bindings } from '../cpu/index.js';
 import { LARGEST_SIDE } from '../cpu/render.js';
+import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
-import { OptionError } from '../options.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
 import { readPng } from './png.js';

@@ -1,9 +1,9 @@
 /** `--print-after` and `--stats`, for people who work on the optimizer. */
 import type { Command } from 'commander';
+import { PASS_NAMES } from '../driver/pipeline.js';
 import type { Module } from '../ir/module.js';
 import { printModule } from '../ir/print.js';
 import { walkModule } from '../ir/walk.js';
-import { PASS_NAMES } from '../pipeline.js';
 import { each, refuse } from './arguments.js';
 import { table } from './report.js';
 

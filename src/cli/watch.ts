@@ -5,9 +5,9 @@
 import { type FSWatcher, realpathSync, watch as watchFolder } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
 import { ancestors } from '../node/includes.js';
-import { OptionError } from '../options.js';
 import { build } from './build.js';
 import type { Input } from './glslc.js';
 import { type BuildFlags, type Outcome, stampOf } from './job.js';

@@ -1,5 +1,5 @@
 /** Checks of what callers pass, since not all of them have types to stop them. */
-import { unknownName } from '../option-checks.js';
+import { unknownName } from '../driver/option-checks.js';
 
 export function oneOf<T>(name: string, value: T, allowed: readonly unknown[]): T {
   if (allowed.includes(value)) return value;

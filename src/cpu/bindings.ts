@@ -1,5 +1,5 @@
 /** Turns the buffers, uniforms and textures that a caller names into the resources of a program. */
-import { refuseMisspelled } from '../option-checks.js';
+import { refuseMisspelled } from '../driver/option-checks.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding, StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';

@@ -1,8 +1,9 @@
 /** Calls a shader's function from JavaScript: picks the overload, and converts values on the way in and out. */
+
+import { glslTypeName } from '../interface/type-names.js';
 import type { Func, Inst } from '../ir/nodes.js';
 import { containsType, isHandle, partCount, partType, type ScalarType, type Type, VOID } from '../ir/types.js';
 import { isLong, partsOf, type Value, wrapper } from '../ir/values.js';
-import { glslTypeName } from '../target/type-names.js';
 import type { Callable } from './engine.js';
 
 /** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */

@@ -1,11 +1,12 @@
 /** What runs a module. The public interface and the rasterizer know an engine only by this. */
-import { VERTEX_QUADS } from '../back/wasm/vertex.js';
+
+import type { Profile } from '../driver/options.js';
 import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
-import type { Profile } from '../options.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Context } from '../target/context.js';
+import { VERTEX_QUADS } from '../targets/wasm/emit/vertex.js';
 import type { Framebuffer } from './raster/framebuffer.js';
 import type { Triangle } from './raster/triangle.js';
 import type { CornerValues, Varyings } from './raster/varyings.js';

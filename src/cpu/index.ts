@@ -1,11 +1,11 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
 
+import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { isWords, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
 import { CONVENTIONS } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions } from '../options.js';
 import { CompileError } from '../source/diagnostics.js';
-import { isWords, named, type ProgramSources, sourcesByStage } from '../sources.js';
 import { oneOf, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';

@@ -1,15 +1,16 @@
 /** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
+
+import { createContext } from '../driver/options.js';
+import { runPipeline } from '../driver/pipeline.js';
+import { readAny } from '../driver/read-any.js';
+import { type FrontEndOptions, type NamedSource, readStages } from '../driver/sources.js';
+import { bindingKey } from '../interface/resources.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
 import { containsType, type Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
-import { createContext } from '../options.js';
-import { runPipeline } from '../pipeline.js';
-import { readAny } from '../read-any.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import { type FrontEndOptions, type NamedSource, readStages } from '../sources.js';
 import type { Context } from '../target/context.js';
-import { bindingKey } from '../target/resources.js';
 import type { Engine, EngineKind, Executable, Resource } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { type PackedImages, packImages } from './pack-images.js';

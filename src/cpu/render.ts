@@ -1,4 +1,6 @@
 /** Draws a picture from what a caller gives: attributes by name, and no framebuffer to set up. */
+
+import { varyingsOf } from '../interface/slots.js';
 import { Builder } from '../ir/builder.js';
 import { endOf } from '../ir/cursor.js';
 import { Module } from '../ir/module.js';
@@ -6,7 +8,6 @@ import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { F32, scalarOf, type Type, VOID, vectorOf } from '../ir/types.js';
 import { filledWith, type Scalar } from '../ir/values.js';
-import { varyingsOf } from '../target/slots.js';
 import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings } from './bindings.js';
 import type { Executable } from './engine.js';

@@ -2,10 +2,11 @@
  * Gives every resource of a program a set and a binding that no other has. It goes by declarations alone, so that
  * optimization changes nothing, and by rules under which two shaders compiled apart can share a pipeline.
  */
+
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { BoundResource, Context } from '../target/context.js';
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
 
 /** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
 const LONE_VERTEX_START = 50;

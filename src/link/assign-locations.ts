@@ -2,14 +2,15 @@
  * Gives a location to every input and output that has none. Attributes and colour outputs take the lowest free ones in
  * the order declared, and varyings in the order of their names, unless their other end is compiled apart.
  */
+
+import { hasLocation, matchByName } from '../interface/match-varyings.js';
+import { interfaceName } from '../interface/resources.js';
+import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
-import { hasLocation, matchByName } from '../target/match-varyings.js';
-import { interfaceName } from '../target/resources.js';
-import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
 import { placeVaryingsByName } from './place-varyings-by-name.js';
 
 /** Far more than any GPU has, and few enough to list one by one. */

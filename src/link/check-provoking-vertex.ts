@@ -4,6 +4,10 @@
  *
  * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
  */
+
+import { matchVaryings } from '../interface/match-varyings.js';
+import { interfaceName } from '../interface/resources.js';
+import { varyingsOf } from '../interface/slots.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
@@ -12,9 +16,6 @@ import { isAtomic } from '../ir/opcodes/table.js';
 import { containsType, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
-import { matchVaryings } from '../target/match-varyings.js';
-import { interfaceName } from '../target/resources.js';
-import { varyingsOf } from '../target/slots.js';
 
 const PER_INSTANCE: readonly (Builtin | undefined)[] = [
   'instanceIndex',

@@ -1,10 +1,11 @@
 /** GLSL's link errors among uniforms and blocks: the stages of a program share those that have one name. */
+
+import { interfaceName } from '../interface/resources.js';
 import { type Layout, matrixOrder } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { type Member, partCount, partType, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
-import { interfaceName } from '../target/resources.js';
 import { qualifierDifference, typeDifference } from './differences.js';
 
 /** The most that any OpenGL driver offers one stage. */

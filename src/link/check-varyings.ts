@@ -1,12 +1,13 @@
 /** GLSL's link errors between the outputs of one stage and the inputs of the next. */
+
+import { hasLocation, matchByName } from '../interface/match-varyings.js';
+import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
+import { glslTypeName } from '../interface/type-names.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { Varying } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
-import { hasLocation, matchByName } from '../target/match-varyings.js';
-import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../target/slots.js';
-import { glslTypeName } from '../target/type-names.js';
 import { qualifierDifference, typeDifference } from './differences.js';
 
 /** The versions, desktop and ES, from which the two ends of a varying may disagree on a qualifier. */

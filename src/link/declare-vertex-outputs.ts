@@ -4,10 +4,11 @@
  *
  *   out vec3 normal; out vec2 uv;  ||  in vec2 uv; in float unused;   =>   …  ||  in vec3 normal; in vec2 uv;
  */
+
+import { hasLocation } from '../interface/match-varyings.js';
+import { varyingName, varyingsOf } from '../interface/slots.js';
 import type { Module } from '../ir/module.js';
 import type { Context } from '../target/context.js';
-import { hasLocation } from '../target/match-varyings.js';
-import { varyingName, varyingsOf } from '../target/slots.js';
 
 const PLACEHOLDER = { placeholder: true, referenced: false, invariant: undefined, feedback: undefined };
 

@@ -1,5 +1,5 @@
+import { glslTypeName } from '../interface/type-names.js';
 import type { Member, Type } from '../ir/types.js';
-import { glslTypeName } from '../target/type-names.js';
 
 /**
  * Says how the types that two shaders give to `name` differ, or gives undefined if they are the same. Each shader has

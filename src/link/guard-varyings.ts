@@ -5,10 +5,7 @@
  *
  *   out vec2 a, b;  (both displaced)   =>   out vec2 a, b;  flat out uvec2 tepui_guard;
  */
-import type { Decorations } from '../ir/interface.js';
-import type { Module } from '../ir/module.js';
-import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
-import type { Context } from '../target/context.js';
+
 import {
   hashOfName,
   isVarying,
@@ -17,7 +14,11 @@ import {
   typePerVertex,
   varyingName,
   varyingsOf,
-} from '../target/slots.js';
+} from '../interface/slots.js';
+import type { Decorations } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
+import type { Context } from '../target/context.js';
 
 const GUARD_NAME = 'tepui_guard';
 /** The locations that every device has, even beside clip distances. */

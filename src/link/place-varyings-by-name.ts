@@ -7,8 +7,9 @@
  * which is an error in the pipeline. Where the displaced ones go depends on all the others, so `guard-varyings` makes
  * sure that both stages declare the same.
  */
+
+import { hashOfName, varyingName } from '../interface/slots.js';
 import type { Variable } from '../ir/nodes.js';
-import { hashOfName, varyingName } from '../target/slots.js';
 
 /** Of WebGPU's 16 locations, clip distances may take the last two. */
 const HOME_COUNT = 14;

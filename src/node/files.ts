@@ -15,8 +15,8 @@ import {
 } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { OptionError } from '../driver/options.js';
 import type { Stage } from '../ir/interface.js';
-import { OptionError } from '../options.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../source/encoding.js';
 import { MAGIC } from '../spirv/grammar.js';

@@ -1,7 +1,7 @@
 /** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. What is exported here stays. */
 import { resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
-import { checkOptions } from '../option-checks.js';
+import { checkOptions } from '../driver/option-checks.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 

@@ -1,13 +1,21 @@
 /** From the id of an import to its JavaScript, or to what is wrong with it. It knows no bundler. */
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import {
+  BOOLEAN,
+  FUNCTION,
+  type OptionTable,
+  REGEXP,
+  refuseMisspelled,
+  STRINGS,
+  without,
+} from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, OptionError, type VertexShader } from '../driver/options.js';
+import { named } from '../driver/sources.js';
 import { type CompileOptions, compile, compileProgram } from '../index.js';
 import { FileError, readText, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
-import { BOOLEAN, FUNCTION, type OptionTable, REGEXP, refuseMisspelled, STRINGS, without } from '../option-checks.js';
-import { COMPILE_OPTIONS, OptionError, type VertexShader } from '../options.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
-import { named } from '../sources.js';
 import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 

@@ -1,8 +1,8 @@
 /** The JavaScript that a shader's import stands for, and its types. All that comes from the shader is written as JSON. */
-import type { CompiledStage } from '../compile.js';
+import type { CompiledStage } from '../driver/compile.js';
+import { numericTypeNamed } from '../interface/type-names.js';
 import { isLong } from '../ir/values.js';
 import type { BlockMember } from '../reflect/reflection.js';
-import { numericTypeNamed } from '../target/type-names.js';
 import { tablesOf } from './tables.js';
 
 export interface ShaderModule extends CompiledStage<string | Uint32Array> {

@@ -1,13 +1,13 @@
 /** The files that one import reads: its shader, what that includes, and the vertex shader that it goes with. */
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
+import { OptionError, type VertexShader } from '../driver/options.js';
+import { named } from '../driver/sources.js';
 import type { IncludeResolver } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
 import { entriesOf, FileError, isVertexShaderName, readShader, statOf } from '../node/files.js';
 import { includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
-import { OptionError, type VertexShader } from '../options.js';
-import { named } from '../sources.js';
 
 /** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
 const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [

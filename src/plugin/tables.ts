@@ -1,7 +1,8 @@
 /** A shader's interface by name. As the keys of objects, names are checked by TypeScript and completed by editors. */
+
+import { SAMPLER_SUFFIX } from '../interface/resources.js';
 import { holdsUniforms } from '../reflect/lookup.js';
 import type { Binding, BlockMember, Reflection, StageVariable } from '../reflect/reflection.js';
-import { SAMPLER_SUFFIX } from '../target/resources.js';
 
 /** `group` and `binding` are those of its block. In GLSL ES a uniform may have none. */
 export type Uniform = BlockMember & { group?: number; binding?: number };

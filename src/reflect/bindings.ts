@@ -1,11 +1,11 @@
+import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
+import { glslTypeName } from '../interface/type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { type ImageType, partType, type Type, withUsage } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import { storageFormat } from '../target/formats.js';
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../target/resources.js';
-import { glslTypeName } from '../target/type-names.js';
 import { defined } from './json.js';
 import { describeMembers, minimumSize } from './members.js';
 import type {

@@ -1,8 +1,9 @@
 /** A block's type and layout as reflection states them. */
+
+import { glslTypeName } from '../interface/type-names.js';
 import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Member, StructType, Type } from '../ir/types.js';
 import { isZeroValue, partsOf, type Value } from '../ir/values.js';
-import { glslTypeName } from '../target/type-names.js';
 import { jsonScalar } from './json.js';
 import type { BlockMember, JsonScalar } from './reflection.js';
 

@@ -1,11 +1,11 @@
+import { isLooseUniform } from '../interface/resources.js';
+import { workgroupSize } from '../interface/sizes.js';
+import { firstLane, slotsOf, varyingsOf } from '../interface/slots.js';
+import { glslTypeName } from '../interface/type-names.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
 import { requiredFeatures } from '../target/features.js';
-import { isLooseUniform } from '../target/resources.js';
-import { workgroupSize } from '../target/sizes.js';
-import { firstLane, slotsOf, varyingsOf } from '../target/slots.js';
-import { glslTypeName } from '../target/type-names.js';
 import { type DeclaredResource, describeBindings, noteResources } from './bindings.js';
 import { emittedVertices } from './emitted-vertices.js';
 import { defined, jsonScalar } from './json.js';

@@ -1,7 +1,8 @@
 /** Writes the members of a block by their GLSL names, from reflection alone. The CPU and WebGPU runtimes share it. */
+
+import { numericTypeNamed } from '../interface/type-names.js';
 import type { LaneType, MatrixType, ScalarType } from '../ir/types.js';
 import { isLong, type Scalar, wrapper, writeScalar } from '../ir/values.js';
-import { numericTypeNamed } from '../target/type-names.js';
 import type { BlockMember, BufferBinding, JsonScalar } from './reflection.js';
 
 /** Scalars in order, matrices column by column, nested in any way; or for a struct its members by name. */

@@ -1,10 +1,11 @@
 /** What the final code of a program does with its interface. */
+
+import { bindingKey } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { F32 } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
-import { bindingKey } from '../target/resources.js';
 
 /** Textures and samplers go by `bindingKey`, since the stages that share one must describe it alike. */
 export interface Usage {

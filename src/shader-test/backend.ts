@@ -6,12 +6,12 @@
 import type { DrawCall } from '../cpu/raster/draw.js';
 import type { TriangleIndices } from '../cpu/raster/topology.js';
 import type { Handle } from '../cpu/texture.js';
+import type { CompileOptions } from '../driver/options.js';
+import type { SpirvSource } from '../driver/sources.js';
 import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
 import type { Scalar, Value } from '../ir/values.js';
-import type { CompileOptions } from '../options.js';
 import type { StageVariable } from '../reflect/reflection.js';
-import type { SpirvSource } from '../sources.js';
 
 export interface TestProgram {
   /** A stage may have several shaders. A program that will draw has both a vertex and a fragment stage. */

@@ -1,8 +1,9 @@
 /** A shader with a `[config]` comment, which says whether it must compile or must be refused. */
+
+import { type CompileOptions, glslOptions } from '../driver/options.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
-import { type CompileOptions, glslOptions } from '../options.js';
 import { CompileError, Diagnostics } from '../source/diagnostics.js';
 import type { Backend, TestProgram } from './backend.js';
 import { requireExtension } from './requirements.js';

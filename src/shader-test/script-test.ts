@@ -1,10 +1,10 @@
 /** A `.shader_test` file: shaders, and a script that draws with them and probes the result. */
 
+import type { CompileOptions } from '../driver/options.js';
+import type { SpirvSource } from '../driver/sources.js';
 import type { GlslSource } from '../front/glsl/options.js';
 import type { Stage } from '../ir/interface.js';
-import type { CompileOptions } from '../options.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import type { SpirvSource } from '../sources.js';
 import type { Backend, TestProgram } from './backend.js';
 import { BUFFER_COMMANDS } from './commands/buffers.js';
 import { DRAW_COMMANDS } from './commands/draws.js';

@@ -1,7 +1,8 @@
 /** The `[vertex data]` section: a row of headings such as `position/float/vec3`, and a row for each vertex. */
+
+import { numericTypeNamed } from '../interface/type-names.js';
 import { F16, F32, F64, I32, type LaneType, type MatrixType, U32 } from '../ir/types.js';
 import type { Scalar } from '../ir/values.js';
-import { numericTypeNamed } from '../target/type-names.js';
 import { parseScalar } from './literals.js';
 import type { Line } from './sections.js';
 import { Failure } from './verdict.js';

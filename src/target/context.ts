@@ -1,9 +1,9 @@
+import type { ResourceKind } from '../interface/resources.js';
 import type { DepthRange } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
 import type { Declaration } from '../ir/nodes.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Capabilities } from './capabilities.js';
-import type { ResourceKind } from './resources.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
 export interface OpenGlState {

@@ -1,4 +1,6 @@
 /** The optional features of WebGPU that a module needs. Reflection lists them, and the WGSL printer enables them. */
+
+import { mayHaveAny, mentions } from '../analysis/mentions.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
@@ -7,7 +9,6 @@ import { isSubgroupOperation } from '../ir/opcodes/table.js';
 import { F16 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import { storageFormat } from './formats.js';
-import { mayHaveAny, mentions } from './mentions.js';
 
 const BUILTIN_FEATURES: Partial<Record<Builtin, string>> = {
   clipDistance: 'clip-distances',

@@ -1,4 +1,7 @@
 /** The capabilities that a shader calls for, and where. They are those that tell devices and APIs apart for a user. */
+
+import { mayMentionUncommon, uncommonIn } from '../analysis/mentions.js';
+import { shadesSamples } from '../interface/slots.js';
 import type { Builtin, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
@@ -19,8 +22,6 @@ import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
 import { NUM_SAMPLES } from './es-builtins.js';
-import { mayMentionUncommon, uncommonIn } from './mentions.js';
-import { shadesSamples } from './slots.js';
 
 /** Each as messages call it. */
 export const NEEDS = {

@@ -1,12 +1,13 @@
 /** `tepui/webgpu`: GLSL programs on a `GPUDevice`, used much as in WebGL. What is exported here stays. */
-import { WGSL_BACKEND } from '../back/wgsl/index.js';
-import { type CompiledStage, compileStages } from '../compile.js';
-import { checkOptions, type OptionTable, STRING, STRINGS } from '../option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, FLIPS } from '../options.js';
-import { runLeanPipeline } from '../pipeline.js';
+
+import { type CompiledStage, compileStages } from '../driver/compile.js';
+import { checkOptions, type OptionTable, STRING, STRINGS } from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions, FLIPS } from '../driver/options.js';
+import { runLeanPipeline } from '../driver/pipeline.js';
+import { type ProgramSources, readGlsl } from '../driver/sources.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import { type ProgramSources, readGlsl } from '../sources.js';
+import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
 import { BindGroups, type PassEncoder } from './bind-groups.js';
 import { ProgramState, type Value } from './program-state.js';
 import { describeRenderPipeline, type RenderState } from './render-pipeline.js';

@@ -1,6 +1,7 @@
 /** The binding points of a program: what its stages declare at each, and the layouts that follow from that. */
+
+import { bindingKey } from '../interface/resources.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
-import { bindingKey } from '../target/resources.js';
 
 /** `GPUShaderStage`, which is not a global in every runtime that has WebGPU. */
 const VISIBILITY: Partial<Record<Reflection['stage'], number>> = { vertex: 1, fragment: 2, compute: 4 };

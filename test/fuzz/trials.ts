@@ -1,14 +1,14 @@
 /** One trial of the fuzzer: a seed gives a mutant of one of our own inputs, which must end in a result or a diagnostic. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { createContext } from '../../src/driver/options.js';
+import { runPipeline } from '../../src/driver/pipeline.js';
 import { glslToIr } from '../../src/front/glsl/index.js';
 import { CompileError, type CompileOptions, compile, type Stage } from '../../src/index.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { InvalidIr, validate } from '../../src/ir/validate.js';
-import { createContext } from '../../src/options.js';
-import { runPipeline } from '../../src/pipeline.js';
 import type { Backend } from '../../src/shader-test/backend.js';
 import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js';
 import { runTest } from '../../src/shader-test/run.js';

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { loadShader } from '../../src/cpu/index.js';
 import { compile } from '../../src/index.js';
 import { Spv } from '../../src/spirv/enums.generated.js';
-import { Decoded } from '../back/spirv/decode.js';
 import { computeShader } from '../front/spirv/assemble.js';
+import { Decoded } from '../targets/spirv/decode.js';
 
 /** The output for a source, and the output for that output. */
 function twice(source: string | Uint32Array): Decoded[] {

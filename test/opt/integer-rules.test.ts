@@ -1,10 +1,10 @@
 /** Bit fields, division by constants and conversions, from GLSL: what the optimizer leaves, and what that computes. */
 import { describe, expect, it } from 'vitest';
+import type { CompileOptions } from '../../src/driver/options.js';
 import { compile } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { walkModule } from '../../src/ir/walk.js';
-import type { CompileOptions } from '../../src/options.js';
 import { findNeeds } from '../../src/target/needs.js';
 import { interpret } from '../support/run-ir.js';
 

@@ -1,5 +1,6 @@
 /** The engine, on rules of the tests' own; then the real rules as a system. */
 import { describe, expect, it } from 'vitest';
+import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../src/driver/options.js';
 import { Builder } from '../../src/ir/builder.js';
 import { endOf } from '../../src/ir/cursor.js';
 import { Module } from '../../src/ir/module.js';
@@ -9,13 +10,12 @@ import { parseModule } from '../../src/ir/parse.js';
 import { swizzleLetters } from '../../src/ir/swizzle.js';
 import { BOOL, F32, I32, isLaneType, type Type, U32, vectorOf } from '../../src/ir/types.js';
 import { countUses, walkModule } from '../../src/ir/walk.js';
-import { lowerOperations } from '../../src/lower/lower-operations.js';
+import { lowerOperations } from '../../src/lower/operations/lower-operations.js';
 import { eliminateDeadCode } from '../../src/opt/eliminate-dead-code.js';
 import { MOST_REWRITES, Rewriter, RULES } from '../../src/opt/rules/index.js';
 import { guarded, inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
 import { Forest } from '../../src/opt/rules/tree.js';
 import { simplify, simplifyLate } from '../../src/opt/simplify.js';
-import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../src/options.js';
 import type { Context } from '../../src/target/context.js';
 import { CPU, profiles } from '../../src/target/profiles.js';
 import { type Pick, picker, run, sample } from '../support/expressions.js';

@@ -5,12 +5,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { WGSL_BACKEND } from '../../src/back/wgsl/index.js';
+import { createContext } from '../../src/driver/options.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { validate } from '../../src/ir/validate.js';
-import { createContext } from '../../src/options.js';
 import type { Context, Pass } from '../../src/target/context.js';
+import { WGSL_BACKEND } from '../../src/targets/wgsl/emit/index.js';
 import { randomInput } from '../support/random-program.js';
 import { checkEachPass, interpret } from '../support/run-ir.js';
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-const CORE = ['source', 'ir', 'target'];
+const CORE = ['source', 'ir', 'interface', 'target'];
 const PASSES = [...CORE, 'analysis', 'opt', 'lower', 'link', 'reflect'];
 const COMPILER = [
   ...PASSES,
@@ -10,11 +10,12 @@ const COMPILER = [
   'front/shared',
   'front/glsl',
   'front/spirv',
-  'back/text',
-  'back/wgsl',
-  'back/glsl',
-  'back/spirv',
-  'back/wasm',
+  'targets/text',
+  'targets/wgsl',
+  'targets/glsl',
+  'targets/spirv',
+  'targets/wasm',
+  'driver',
   'top',
 ];
 
@@ -22,7 +23,8 @@ const COMPILER = [
 const MAY_IMPORT = {
   source: [],
   ir: ['source'],
-  target: ['source', 'ir'],
+  interface: ['source', 'ir'],
+  target: ['source', 'ir', 'interface', 'analysis'],
   analysis: ['source', 'ir'],
   spirv: CORE,
   opt: [...CORE, 'analysis'],
@@ -32,11 +34,12 @@ const MAY_IMPORT = {
   'front/shared': CORE,
   'front/glsl': [...CORE, 'front/shared'],
   'front/spirv': [...CORE, 'spirv', 'front/shared'],
-  'back/text': [...CORE, 'analysis'],
-  'back/wgsl': [...CORE, 'analysis', 'back/text'],
-  'back/glsl': [...CORE, 'analysis', 'back/text'],
-  'back/spirv': [...CORE, 'analysis', 'spirv'],
-  'back/wasm': [...CORE, 'analysis'],
+  'targets/text': [...CORE, 'analysis'],
+  'targets/wgsl': [...CORE, 'analysis', 'targets/text'],
+  'targets/glsl': [...CORE, 'analysis', 'targets/text'],
+  'targets/spirv': [...CORE, 'analysis', 'spirv'],
+  'targets/wasm': [...CORE, 'analysis'],
+  driver: COMPILER,
   top: COMPILER,
   cpu: COMPILER,
   webgpu: COMPILER,
@@ -47,7 +50,7 @@ const MAY_IMPORT = {
   cli: [...COMPILER, 'node', 'cpu', 'shader-test'],
 };
 
-const partOf = (path) => /^(?:front\/|back\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';
+const partOf = (path) => /^(?:front\/|targets\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';
 
 /** What is wrong with `path`, relative to src/, importing `specifier`; undefined if nothing is. */
 export function importFault(path, specifier) {

@@ -1,10 +1,10 @@
-import { spirvBackend } from '../../src/back/spirv/index.js';
-import { WGSL_BACKEND } from '../../src/back/wgsl/index.js';
 import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
+import { type CompileOptions, createContext } from '../../src/driver/options.js';
+import { runPipeline } from '../../src/driver/pipeline.js';
 import type { Module } from '../../src/ir/module.js';
 import { validate } from '../../src/ir/validate.js';
-import { type CompileOptions, createContext } from '../../src/options.js';
-import { runPipeline } from '../../src/pipeline.js';
+import { spirvBackend } from '../../src/targets/spirv/emit/index.js';
+import { WGSL_BACKEND } from '../../src/targets/wgsl/emit/index.js';
 
 /** Interprets one workgroup with `input` at binding 0, and gives the words that it leaves at binding 1. */
 export function interpret(module: Module, input: Uint32Array, outputWords = input.length): number[] {

@@ -255,6 +255,6 @@ it('bundles neither the interpreter, the runner nor SPIR-V', async () => {
     metafile: true,
   });
   const files = Object.keys(metafile.inputs);
-  expect(files).toContain('src/back/wgsl/index.ts');
+  expect(files).toContain('src/targets/wgsl/emit/index.ts');
   expect(files.filter((file) => /^src\/(cpu|shader-test|cli)\/|spirv\/|node_modules/.test(file))).toEqual([]);
 });

@@ -1,13 +1,13 @@
 /** The interpreter as an engine: it forms groups of invocations, gives them their inputs and runs them. */
 
-import { gridPosition } from '../../back/wasm/compute.js';
+import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
 import { lowerInSoftware } from '../../lower/software/index.js';
 import { SourceFiles } from '../../source/files.js';
 import { CPU } from '../../target/profiles.js';
-import { workgroupSize } from '../../target/sizes.js';
+import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import {
   BATCH_SIZE,
   type Batch,

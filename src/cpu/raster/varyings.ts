@@ -1,8 +1,9 @@
 /** Varyings, scalar by scalar: which output of the vertex stage feeds which input, and its value inside a triangle. */
+
+import { firstLane, slotsOf } from '../../interface/slots.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ScalarType, Varying } from '../../ir/types.js';
 import { filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js';
-import { firstLane, slotsOf } from '../../target/slots.js';
 import { assemble, scalarsOf } from '../scalars.js';
 import type { Vector } from './triangle.js';
 

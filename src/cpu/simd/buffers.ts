@@ -1,6 +1,7 @@
 /** Copies the caller's buffers into the heap, since WebAssembly sees no other memory, and the written ones out again. */
-import type { Kernel } from '../../back/wasm/index.js';
+
 import type { Variable } from '../../ir/nodes.js';
+import type { Kernel } from '../../targets/wasm/emit/index.js';
 import type { Resources } from '../engine.js';
 import type { Heap } from './heap.js';
 

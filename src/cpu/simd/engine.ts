@@ -1,18 +1,18 @@
 /** The WebAssembly back end as an engine. */
 
 import { functionsReaching, waitsForWorkgroup } from '../../analysis/effects.js';
-import { gridPosition } from '../../back/wasm/compute.js';
-import { writeKernel } from '../../back/wasm/index.js';
-import { SUBGROUP_SIZE } from '../../back/wasm/neighbours.js';
-import { leavesOf } from '../../back/wasm/places.js';
-import { WASM } from '../../back/wasm/profile.js';
+import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
 import { lowerInSoftware } from '../../lower/software/index.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Context } from '../../target/context.js';
-import { workgroupSize } from '../../target/sizes.js';
+import { gridPosition } from '../../targets/wasm/emit/compute.js';
+import { writeKernel } from '../../targets/wasm/emit/index.js';
+import { SUBGROUP_SIZE } from '../../targets/wasm/emit/neighbours.js';
+import { leavesOf } from '../../targets/wasm/emit/places.js';
+import { WASM } from '../../targets/wasm/features.js';
 import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
 import { interpreterEngine } from '../interpreter/engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';

@@ -1,11 +1,12 @@
 /** Hands the rasterizer's triangles to a fragment kernel, as the records that `back/wasm/records.ts` describes. */
-import { attachmentCount, interpolatedInputs } from '../../back/wasm/fragment.js';
-import { leavesOf } from '../../back/wasm/places.js';
-import { Setting, Span, TriangleField } from '../../back/wasm/records.js';
+
 import type { Builtin } from '../../ir/interface.js';
 import { alignUp } from '../../ir/layout.js';
 import type { ScalarType } from '../../ir/types.js';
 import type { Scalar } from '../../ir/values.js';
+import { attachmentCount, interpolatedInputs } from '../../targets/wasm/emit/fragment.js';
+import { leavesOf } from '../../targets/wasm/emit/places.js';
+import { Setting, Span, TriangleField } from '../../targets/wasm/emit/records.js';
 import type { Executable, FragmentSink, Primitive } from '../engine.js';
 import { type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
 import type { Triangle } from '../raster/triangle.js';

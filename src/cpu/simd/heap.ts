@@ -2,8 +2,9 @@
  * The memory that kernels run in. One serves all shaders in turn, since an engine allows only so many, and each takes
  * long to make. A job lays it out afresh from address 0.
  */
-import { MOST_PAGES } from '../../back/wasm/encoding.js';
+
 import { alignUp } from '../../ir/layout.js';
+import { MOST_PAGES } from '../../targets/wasm/emit/encoding.js';
 import { HAS_SHARED_MEMORY, type Run } from './threads.js';
 
 export interface Exports {

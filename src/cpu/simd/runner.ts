@@ -1,11 +1,12 @@
 /** Runs jobs of one kernel: lays out the heap, spreads the items, and turns a fault or a `print` into text. */
-import { Fault } from '../../back/wasm/budget.js';
-import type { Kernel } from '../../back/wasm/index.js';
+
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type ScalarType, scalarOf, type Type } from '../../ir/types.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
+import { Fault } from '../../targets/wasm/emit/budget.js';
+import type { Kernel } from '../../targets/wasm/emit/index.js';
 import type { EngineOptions, Resources } from '../engine.js';
 import { printf } from '../printf.js';
 import { assemble } from '../scalars.js';

@@ -1,5 +1,6 @@
 /** Declares built-in variables with the names and types that GLSL gives them, whatever the module says of either. */
 
+import { isArrayed } from '../../interface/slots.js';
 import { type Builtin, type Decorations, STAGES, type Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
@@ -7,7 +8,6 @@ import { arrayOf, BOOL, F32, I32, isInteger, isLaneType, type Type, U32, vectorO
 import { BUILTINS } from '../../spirv/enumerants.js';
 import { SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
-import { isArrayed } from '../../target/slots.js';
 import { BALLOT_MASKS } from '../shared/ballots.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader } from './reader.js';

@@ -1,11 +1,11 @@
 /** What Vulkan lets the inputs and outputs of each stage be, and be decorated with. */
 
+import { isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
 import { BOOL, containsType, isLaneType, type Type } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
-import { isArrayed } from '../../target/slots.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';

@@ -1,7 +1,7 @@
 /** 8 and 16-bit integers, each held in a word that has its value: with zeros above it, or copies of its sign. */
 import { Op } from '../../ir/op.js';
 import { BOOL, isInteger, type ScalarType, scalarOf, scalarType, type Type, U32, withScalar } from '../../ir/types.js';
-import { OPERAND_EXPANSIONS } from '../lower-operand-types.js';
+import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import { type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';
 import { fromWords, groupLanes, joinLanes, toWords } from './words.js';

@@ -6,6 +6,8 @@
  * A composite keeps its parts, so access paths and control flow only change their types. All else is for a
  * `Representation` to say.
  */
+
+import { glslTypeName } from '../../interface/type-names.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
@@ -25,7 +27,6 @@ import {
 import type { Scalar, Value } from '../../ir/values.js';
 import { resolveAll, resolveOperands, walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { glslTypeName } from '../../target/type-names.js';
 import { type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term, terms } from '../operations/term.js';
 

@@ -9,11 +9,11 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType, type LaneType, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
-import { onEntry } from '../interface/stand-ins.js';
-import { type Place, redirect, typeAt } from '../resources/places.js';
+import { type Place, redirect, typeAt } from '../buffers/places.js';
+import { plainPlace } from '../buffers/typed-places.js';
+import { PAIR } from '../buffers/word-places.js';
+import { onEntry } from '../io/io-to-temporaries.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
-import { plainPlace } from '../resources/typed-places.js';
-import { PAIR } from '../resources/word-places.js';
 import { typeMapper } from './representation.js';
 
 function carrierOf(lanes: number): Type {

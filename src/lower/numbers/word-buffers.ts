@@ -22,9 +22,9 @@ import {
 } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import type { Context } from '../../target/context.js';
-import { type Place, redirect } from '../resources/places.js';
+import { type Place, redirect } from '../buffers/places.js';
+import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
-import { PAIR, WordBuffer, wordsType } from '../resources/word-places.js';
 
 type Replaced = (type: Type) => boolean;
 

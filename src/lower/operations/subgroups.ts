@@ -4,7 +4,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, laneCount, type ScalarType, scalarOf, U32 } from '../../ir/types.js';
 import { filledWith, type Scalar } from '../../ir/values.js';
-import { readBuiltin } from '../interface/stand-ins.js';
+import { readBuiltin } from '../io/io-to-temporaries.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
 
 /** What changes nothing when combined by `op`. */

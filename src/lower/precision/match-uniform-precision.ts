@@ -7,11 +7,12 @@
  * A stage that is compiled alone cannot see the other, so it raises all that may differ. A source that WebGL takes as it
  * is keeps its precisions, so that it still links with a stage that was not translated.
  */
+
+import { interfaceName } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision, withPrecision } from '../../ir/precision.js';
 import type { Member, Type } from '../../ir/types.js';
-import { interfaceName } from '../../target/resources.js';
 
 export function matchUniformPrecision(modules: readonly Module[]): void {
   const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));

@@ -1,5 +1,9 @@
 /** The last check: it names, at the source line, whatever the code still uses that the target does not have. */
 
+import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../../analysis/mentions.js';
+import { interfaceName } from '../../interface/resources.js';
+import { isOpen } from '../../interface/sizes.js';
+import { glslTypeName } from '../../interface/type-names.js';
 import type { Builtin, Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
@@ -8,11 +12,7 @@ import { isAtomic } from '../../ir/opcodes/table.js';
 import { type ImageType, partCount, type ScalarType, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
-import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../../target/mentions.js';
 import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../target/needs.js';
-import { interfaceName } from '../../target/resources.js';
-import { isOpen } from '../../target/sizes.js';
-import { glslTypeName } from '../../target/type-names.js';
 import { type Fault, reportFaults } from './faults.js';
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];

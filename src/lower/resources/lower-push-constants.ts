@@ -3,9 +3,10 @@
  *
  *   layout(push_constant) uniform Draw { … };   =>   layout(binding = 99) uniform Draw { … };
  */
+
+import { hasVariableIn } from '../../analysis/mentions.js';
 import type { Module } from '../../ir/module.js';
 import type { Context } from '../../target/context.js';
-import { hasVariableIn } from '../../target/mentions.js';
 import { inlineTaking, pointsInto, retype, retypePaths } from './retype.js';
 
 export function lowerPushConstants(module: Module, context: Context): void {

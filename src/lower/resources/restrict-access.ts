@@ -10,13 +10,14 @@
  * - in a fragment shader that writes nothing, which may share its resources with a vertex shader that is compiled apart;
  * - for an image of a format that core WebGPU cannot both read and write.
  */
+
+import { variableUses } from '../../analysis/variable-uses.js';
+import { bindingKey, interfaceName, isStorageImage } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
-import { bindingKey, interfaceName, isStorageImage } from '../../target/resources.js';
 import { inlineTaking, pointsInto } from './retype.js';
-import { variableUses } from './variable-uses.js';
 
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
 

@@ -7,6 +7,8 @@
  *
  * What else a struct holds stays in it, so `struct { sampler2D map; float gain; }` goes on as `struct { float gain; }`.
  */
+
+import { holdsHandles, interfaceName } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
@@ -26,8 +28,7 @@ import {
 import { walkModule } from '../../ir/walk.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
-import { holdsHandles, interfaceName } from '../../target/resources.js';
-import { reshaped } from './reshape-images.js';
+import { reshaped } from '../images/reshape-images.js';
 import { inlineTaking } from './retype.js';
 
 /** Makes one handle, or a pointer into one block, where the builder stands. */

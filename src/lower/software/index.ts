@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module.js';
 import { Flag } from '../../ir/nodes.js';
 import { F32, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
-import { lowerOperations } from '../lower-operations.js';
+import { lowerOperations } from '../operations/lower-operations.js';
 import { type Expansion, expandOperations } from '../operations/lowering.js';
 import { type Formula, terms } from '../operations/term.js';
 import { lowerImages } from './lower-images.js';

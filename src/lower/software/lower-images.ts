@@ -7,6 +7,8 @@
  * `image-tables.ts` has the layout of the buffers, and `cpu/pack-images.ts` fills them. A texel outside its image reads
  * as zero and is never written.
  */
+
+import { holdsHandles } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
 import { axisCount, type ImageOperand, imageOperands } from '../../ir/image-operands.js';
 import { layoutOf } from '../../ir/layout.js';
@@ -17,8 +19,7 @@ import { isImageOperation } from '../../ir/opcodes/table.js';
 import { arrayOf, F32, I32, type ImageType, isHandle, pointerTo, structOf, type Type, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { holdsHandles } from '../../target/resources.js';
-import { builtinVariable } from '../interface/stand-ins.js';
+import { builtinVariable } from '../io/io-to-temporaries.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import { inlineTaking, retype } from '../resources/retype.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from './filtering.js';

@@ -1,7 +1,8 @@
 /** Commands that make, fill and probe storage buffers and atomic counters. */
+
+import { numericTypeNamed } from '../../interface/type-names.js';
 import { type ScalarType, U32 } from '../../ir/types.js';
 import { readScalar, writeScalar } from '../../ir/values.js';
-import { numericTypeNamed } from '../../target/type-names.js';
 import type { BufferKind } from '../backend.js';
 import { parseScalar } from '../literals.js';
 import { RELATION, RELATIONS } from '../requirements.js';

@@ -1,7 +1,8 @@
 /** Commands that set uniforms and other state. */
+
+import { numericTypeNamed } from '../../interface/type-names.js';
 import type { LaneType, MatrixType } from '../../ir/types.js';
 import type { Scalar } from '../../ir/values.js';
-import { numericTypeNamed } from '../../target/type-names.js';
 import { orthographic, setProjection } from '../fixed-function.js';
 import { parseScalar } from '../literals.js';
 import { type Arguments, type Command, command, type Session } from '../session.js';

@@ -1,4 +1,6 @@
 /** A program of SPIR-V modules as OpenGL sees it: with no names, so that locations, bindings and offsets tell things apart. */
+
+import type { SpirvSource } from '../../driver/sources.js';
 import { spirvToIr } from '../../front/spirv/index.js';
 import type { Stage } from '../../ir/interface.js';
 import { alignUp, type Layout } from '../../ir/layout.js';
@@ -7,7 +9,6 @@ import type { Variable } from '../../ir/nodes.js';
 import { isAggregate, partCount, partType, type ScalarType, scalarOf, type Type } from '../../ir/types.js';
 import { inStageOrder } from '../../link/check-program.js';
 import { Diagnostics } from '../../source/diagnostics.js';
-import type { SpirvSource } from '../../sources.js';
 
 interface Leaf {
   readonly path: string;

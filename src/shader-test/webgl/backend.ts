@@ -1,5 +1,5 @@
 /** Runs tests on WebGL 2, in one page of headless Chromium. */
-import type { CompiledStage } from '../../compile.js';
+import type { CompiledStage } from '../../driver/compile.js';
 import type { GlslSource } from '../../front/glsl/options.js';
 import { compileProgram } from '../../index.js';
 import { CompileError } from '../../source/diagnostics.js';

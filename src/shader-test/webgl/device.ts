@@ -1,10 +1,10 @@
 /** A test's program and window on WebGL 2. It finds what to set by reflection, as an application would. */
 import { DEFAULT_SAMPLER, type Handle } from '../../cpu/texture.js';
+import { numericTypeNamed } from '../../interface/type-names.js';
 import type { LaneType } from '../../ir/types.js';
 import { type Scalar, wrapper } from '../../ir/values.js';
 import { looseBlock } from '../../reflect/lookup.js';
 import type { Binding, BufferBinding, Reflection, StageVariable } from '../../reflect/reflection.js';
-import { numericTypeNamed } from '../../target/type-names.js';
 import type { Device, Draw } from '../backend.js';
 import { blackLevels } from '../texels.js';
 import { UniformState } from '../uniform-state.js';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Browser } from 'playwright-core';
-import { OptionError } from '../../options.js';
+import { OptionError } from '../../driver/options.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
 

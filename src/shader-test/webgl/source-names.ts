@@ -1,10 +1,11 @@
 /** From what WebGL lists of a compiled program back to the source's names and values. */
-import { ELEMENTS } from '../../back/glsl/interface-names.js';
-import { legalName } from '../../back/glsl/reserved.js';
+
 import { F32, I32, type ScalarType } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { BufferBinding, Reflection } from '../../reflect/reflection.js';
 import { cellsOf, findUniform, type UniformPlace } from '../../reflect/uniforms.js';
+import { ELEMENTS } from '../../targets/glsl/emit/interface-names.js';
+import { legalName } from '../../targets/glsl/emit/reserved.js';
 import type { ActiveUniform } from './page.js';
 import { scalarCount } from './remote-gl.js';
 

@@ -1,5 +1,5 @@
 /** WebGPU outside a browser: the runtime's own, as Deno has one, or else Dawn from the optional package `webgpu`. */
-import { OptionError } from '../../options.js';
+import { OptionError } from '../../driver/options.js';
 import { Failure } from '../verdict.js';
 
 /** Dawn aborts the process if an instance is collected while its devices live. */

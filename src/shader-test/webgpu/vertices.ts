@@ -1,10 +1,10 @@
 /** Attributes in one interleaved buffer, where each location has four lanes of 32 bits. A 64-bit number fills two. */
 
+import { locationCount } from '../../interface/slots.js';
+import { numericTypeNamed } from '../../interface/type-names.js';
 import { F32, type LaneType, type ScalarType, scalarType } from '../../ir/types.js';
 import { wrapper, writeScalar } from '../../ir/values.js';
 import type { StageVariable } from '../../reflect/reflection.js';
-import { locationCount } from '../../target/slots.js';
-import { numericTypeNamed } from '../../target/type-names.js';
 import type { Draw } from '../backend.js';
 
 const LOCATION_SIZE = 16;

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { spirvBackend } from '../../../src/back/spirv/index.js';
 import { loadShader } from '../../../src/cpu/index.js';
+import { createContext } from '../../../src/driver/options.js';
+import { runPipeline } from '../../../src/driver/pipeline.js';
 import { spirvToIr } from '../../../src/front/spirv/index.js';
 import { compile } from '../../../src/index.js';
-import { createContext } from '../../../src/options.js';
-import { runPipeline } from '../../../src/pipeline.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
+import { spirvBackend } from '../../../src/targets/spirv/emit/index.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { randomInput, randomProgram } from '../../support/random-program.js';
 import { checkEachPass, interpret } from '../../support/run-ir.js';

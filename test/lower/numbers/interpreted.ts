@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { dispatchModule } from '../../../src/cpu/interpreter/dispatch.js';
 import { ShaderError } from '../../../src/cpu/shader-error.js';
+import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../../src/driver/options.js';
+import { runPipeline } from '../../../src/driver/pipeline.js';
 import { Op } from '../../../src/ir/op.js';
 import { walkModule } from '../../../src/ir/walk.js';
 import { lowerInSoftware } from '../../../src/lower/software/index.js';
 import { PAIRS } from '../../../src/lower/software/pairs.js';
 import { TRANSCENDENTALS } from '../../../src/lower/software/transcendentals.js';
-import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../../src/options.js';
-import { runPipeline } from '../../../src/pipeline.js';
 import { findNeeds } from '../../../src/target/needs.js';
 import { CPU } from '../../../src/target/profiles.js';
 import { checkEachPass } from '../../support/run-ir.js';

@@ -1,4 +1,4 @@
-import { WGSL_BACKEND } from '../../../src/back/wgsl/index.js';
+import { WGSL_BACKEND } from '../../../src/targets/wgsl/emit/index.js';
 import { lowerModules } from '../../link/lowered.js';
 import { type Copy, copyShader } from './random-blocks.js';
 

@@ -1,0 +1,60 @@
+/** What the code does with each global variable. Functions that take pointers to them must have been inlined. */
+import type { Module } from '../ir/module.js';
+import { type Inst, type Region, rootOf, type Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { isAtomic } from '../ir/opcodes/table.js';
+import { resolveOperands } from '../ir/walk.js';
+
+export interface Uses {
+  /** The instructions that have the variable itself as an operand. There is at least one. */
+  readonly direct: Inst[];
+  /** Those that write any part of it. For an image, those that write its texels. */
+  readonly writes: Inst[];
+  readonly atomics: Inst[];
+  readsTexels: boolean;
+  inCallees: boolean;
+  /** Some path into it has an index that is not constant. */
+  isIndexed: boolean;
+}
+
+export function variableUses(module: Module): Map<Variable, Uses> {
+  const found = new Map<Variable, Uses>();
+  for (const fn of module.functions) noteUses(fn.body, fn !== module.entry, found);
+  return found;
+}
+
+function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>): void {
+  for (let inst = region.first; inst; inst = inst.next) {
+    const { op, args, regions } = inst;
+    resolveOperands(inst);
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].op !== Op.global) continue;
+      const uses = found.get(args[i].variable);
+      if (uses) {
+        uses.direct.push(inst);
+        uses.inCallees ||= inCallee;
+      } else
+        found.set(args[i].variable, {
+          direct: [inst],
+          writes: [],
+          atomics: [],
+          readsTexels: false,
+          inCallees: inCallee,
+          isIndexed: false,
+        });
+    }
+    for (let i = 0; i < regions.length; i++) noteUses(regions[i], inCallee, found);
+    if (op === Op.access && args[1].op !== Op.constant) {
+      const uses = found.get(rootOf(inst).variable);
+      if (uses) uses.isIndexed = true;
+    }
+    const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
+    if (!onTexels && op !== Op.store && !isAtomic(op)) continue;
+    const root = rootOf(onTexels ? args[0].args[0] : args[0]);
+    if (root.op !== Op.global) continue;
+    const uses = found.get(root.variable) as Uses;
+    if (isAtomic(op)) uses.atomics.push(inst);
+    if (op !== Op.atomicLoad && op !== Op.fetch) uses.writes.push(inst);
+    uses.readsTexels ||= onTexels && op !== Op.imageStore;
+  }
+}

@@ -1,0 +1,220 @@
+/** The options of the public functions, and what they mean to the front end and the passes. */
+
+import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/options.js';
+import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
+import { STAGES, type Stage } from '../ir/interface.js';
+import { Diagnostics } from '../source/diagnostics.js';
+import type { Capabilities, Capability } from '../target/capabilities.js';
+import type { Context, OpenGlState, Pass } from '../target/context.js';
+import { CAPABILITY_NAMES, VULKAN_VERSIONS } from '../target/profiles.js';
+import type { SpirvOptions } from '../targets/spirv/emit/index.js';
+import {
+  BOOLEAN,
+  COUNT,
+  checkChoice,
+  FUNCTION,
+  OptionError,
+  type OptionTable,
+  RECORD,
+  recordOf,
+  STRING,
+  STRINGS,
+} from './option-checks.js';
+
+export { OptionError };
+
+export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
+export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
+export const INLINE_MODES = ['auto', 'all'] as const;
+export const FLIPS = ['position', 'fragCoord'] as const;
+
+export type Target = (typeof TARGETS)[number];
+
+export interface CompileOptions<T extends Target = Target> extends OpenGlState, SpirvOptions {
+  /** `wgsl` by default. `ir` is a debugging view of the optimized shader. */
+  target?: T;
+  /** Required for GLSL. */
+  stage?: Stage;
+  /** What diagnostics call the source, and what `include` is told it is included from. */
+  fileName?: string;
+  /** Whose rules to enforce. Left out, ES goes by `#version`, and otherwise the forms of Vulkan and of OpenGL both pass. */
+  dialect?: Dialect;
+  /** Macros, as if by `#define`. */
+  defines?: Record<string, string | number | boolean>;
+  include?: IncludeResolver;
+  /** GLSL's entry point is always `main`. */
+  entryPoint?: string;
+  /** Values for specialization constants, by id or name. Those left out stay open. */
+  specialization?: Record<string, number | bigint | boolean>;
+  /**
+   * Uniforms that are fixed to values, by names such as `mode` or `Material.light.tint`. A value lists its scalars in
+   * order. The uniforms keep their places in the interface, and what the application puts there is ignored.
+   */
+  uniforms?: Context['uniforms'];
+  /** Operations on vectors become operations on their lanes. */
+  scalarize?: boolean;
+  /** `true` by default. */
+  optimize?: boolean;
+  /** `auto`, the default, inlines the functions that are tiny or called once. */
+  inline?: (typeof INLINE_MODES)[number];
+  /** Forbids the rewrites that could change a floating-point result in the least. It does not bind the driver. */
+  exactFloat?: boolean;
+  /** What the device at hand lacks of the target's profile, as `false`. */
+  capabilities?: Partial<Capabilities>;
+  /** Features to lower even where the target has them. */
+  lower?: 'all' | readonly Capability[];
+  /** WGSL and GLSL come out as short as they can be. Names of the interface stay. */
+  minify?: boolean;
+  /** WGSL and GLSL come with a source map, as `map`. */
+  sourceMap?: boolean;
+  /** @internal */
+  defaultVersion?: GlslOptions['defaultVersion'];
+  /** @internal For a fragment shader, finds the vertex shader that a build pairs it with. */
+  vertexShader?: () => VertexShader | undefined;
+  /** @internal */
+  apiChoice?: ApiChoice;
+  /** @internal */
+  afterPass?: Context['afterPass'];
+  /** @internal */
+  onRule?: Context['onRule'];
+}
+
+export interface VertexShader {
+  readonly source: GlslSource | { name: string; words: Uint32Array | Uint8Array };
+  readonly include: IncludeResolver;
+}
+
+/** A target as the passes see it. */
+export interface Profile {
+  readonly name: string;
+  readonly capabilities: Readonly<Capabilities>;
+  /** Capabilities that say how its language is shaped, and that its back end cannot do without. */
+  readonly essential?: readonly Capability[];
+  /** Lowers what is in `IN_SOFTWARE`. It is handed in so that only the entries that need it bundle it. */
+  readonly software?: Pass;
+}
+
+const IN_SOFTWARE: readonly Capability[] = ['pack2x16', 'transcendentals', 'imageUnits'];
+
+/** What `checkOptions` holds the options of `compile` to. The other entries derive their tables from it. */
+export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
+  target: TARGETS,
+  stage: STAGES,
+  fileName: STRING,
+  dialect: DIALECTS,
+  defines: recordOf('string', 'number', 'boolean'),
+  include: FUNCTION,
+  entryPoint: STRING,
+  specialization: recordOf('number', 'bigint', 'boolean'),
+  uniforms: RECORD,
+  scalarize: BOOLEAN,
+  optimize: BOOLEAN,
+  inline: INLINE_MODES,
+  exactFloat: BOOLEAN,
+  capabilities: recordOf('boolean'),
+  lower: { wanted: "'all' or an array of capabilities", accepts: (value) => value === 'all' || STRINGS.accepts(value) },
+  minify: BOOLEAN,
+  sourceMap: BOOLEAN,
+  flipY: FLIPS,
+  depthRange: DEPTH_RANGES,
+  clipPlanes: COUNT,
+  twoSidedColor: BOOLEAN,
+  drawBuffers: COUNT,
+  baseInstance: BOOLEAN,
+  vulkan: VULKAN_VERSIONS,
+  debug: [true, false, 'names'],
+  defaultVersion: { ...STRING, internal: true },
+  apiChoice: { ...RECORD, internal: true },
+  vertexShader: { ...FUNCTION, internal: true },
+  afterPass: { ...FUNCTION, internal: true },
+  onRule: { ...FUNCTION, internal: true },
+};
+
+/** What `lower: 'all'` turns off: the operations and number types that have a lowering into others. */
+export const LOWERED_OPERATIONS: readonly Capability[] = [
+  'flooredMod',
+  'floatClassTests',
+  'scalarGeometry',
+  'inverse',
+  'outerProduct',
+  'bitfieldExtract',
+  'bitfieldInsert',
+  'bitReverse',
+  'bitCount',
+  'findLsb',
+  'findMsb',
+  'carry',
+  'borrow',
+  'mulHigh',
+  'integerDivision',
+  'signedRemainder',
+  'frexp',
+  'ldexp',
+  'fma',
+  'pack4x8',
+  'quantizeToF16',
+  'halfDerivatives',
+  'allSubgroupOperations',
+  'int8',
+  'int16',
+  'int64',
+  'float16',
+  'float64',
+  'storage8',
+  'storage16',
+];
+
+function restricted(profile: Profile, options: CompileOptions): Capabilities {
+  const lowered = options.lower === 'all' ? LOWERED_OPERATIONS : (options.lower ?? []);
+  const capabilities = { ...profile.capabilities, ...options.capabilities };
+  for (const name of [...Object.keys(options.capabilities ?? {}), ...lowered])
+    checkChoice('capability', name, CAPABILITY_NAMES);
+  for (const name of lowered) capabilities[name] = false;
+  const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
+  if (claimed)
+    throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
+  const essential = [...(profile.essential ?? []), ...(profile.software ? [] : IN_SOFTWARE)];
+  const missed = essential.find((name) => !capabilities[name]);
+  if (missed)
+    throw new OptionError(`${profile.name} cannot do without ${missed}, so that capability cannot be turned off`);
+  return capabilities;
+}
+
+/** The options that passes read. None is optional here, so that `createContext` cannot forget to copy one. */
+type PassOptions = { [Name in keyof Context & keyof CompileOptions]: Context[Name] };
+
+/** The public entries have checked `options`. Only what passes may read is copied from them. */
+export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
+  return {
+    capabilities: options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities,
+    targetName: profile.name,
+    software: profile.software,
+    diagnostics,
+    optimize: options.optimize ?? true,
+    inline: options.inline ?? 'auto',
+    exactFloat: options.exactFloat ?? false,
+    dialect: options.dialect,
+    specialization: options.specialization,
+    uniforms: options.uniforms,
+    scalarize: options.scalarize,
+    minify: options.minify,
+    flipY: options.flipY,
+    depthRange: options.depthRange,
+    clipPlanes: options.clipPlanes,
+    twoSidedColor: options.twoSidedColor,
+    drawBuffers: options.drawBuffers,
+    baseInstance: options.baseInstance,
+    afterPass: options.afterPass,
+    onRule: options.onRule,
+  } satisfies Context & PassOptions;
+}
+
+export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {
+  const { dialect, defines, include, specialization, defaultVersion, apiChoice, entryPoint } = options;
+  if (entryPoint !== undefined && entryPoint !== 'main') {
+    throw new OptionError(
+      `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
+    );
+  }
+  return { dialect, defines, include, specialization, defaultVersion, apiChoice };
+}

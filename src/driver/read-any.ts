@@ -1,0 +1,19 @@
+/** The front end for either language. It stands apart so that an entry of the package can do without SPIR-V's. */
+import { spirvToIr } from '../front/spirv/index.js';
+import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
+import { OptionError } from './options.js';
+import { type FrontEnd, isGlsl, readGlsl, zeroingFor } from './sources.js';
+
+export const readAny: FrontEnd = (shaders, options, context) => {
+  const [first] = shaders;
+  if (shaders.every(isGlsl)) return readGlsl(shaders, options, context);
+  if (isGlsl(first) || shaders.length > 1)
+    throw new OptionError('a SPIR-V module must be the only shader of its stage');
+  const module = spirvToIr(
+    first.words,
+    Object.assign({}, options, { fileName: first.name, zeroing: zeroingFor(options, context) }),
+    context.diagnostics,
+  );
+  warnOfUnusedCapabilities(module, context);
+  return module;
+};

@@ -1,0 +1,109 @@
+/** Shaders as callers give them, and the front end for those in GLSL. */
+import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
+import { glslToIr } from '../front/glsl/index.js';
+import type { GlslOptions, GlslSource } from '../front/glsl/options.js';
+import { preprocessFragment } from '../front/glsl/shadertoy.js';
+import type { Zeroing } from '../front/shared/unset-variables.js';
+import { betterChoice, Evidence } from '../ir/conventions.js';
+import { STAGES, type Stage } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
+import type { Context } from '../target/context.js';
+import { type CompileOptions, glslOptions, OptionError } from './options.js';
+
+/** A SPIR-V module, as words or as bytes, in either byte order. */
+export type SpirvWords = Uint32Array | Uint8Array;
+
+export interface SpirvSource {
+  name: string;
+  words: SpirvWords;
+}
+
+export type NamedSource = GlslSource | SpirvSource;
+
+/** GLSL text or SPIR-V, alone or with the name that diagnostics call it by. */
+export type ShaderSource = string | SpirvWords | NamedSource;
+
+/** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
+export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
+
+export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing' | 'allFunctions'>;
+
+/** Reads the shaders of one stage. */
+export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;
+
+export function isGlsl(source: NamedSource): source is GlslSource {
+  return 'text' in source;
+}
+
+export function zeroingFor({ zeroing }: FrontEndOptions, { capabilities }: Context): Zeroing {
+  return zeroing ?? (capabilities.undefinedMemory ? 'values' : 'all');
+}
+
+export const readGlsl: FrontEnd = (shaders, options, context) => {
+  const { stage, allFunctions } = options;
+  const { capabilities: target, diagnostics } = context;
+  const { fullPrecision, limitConstants } = target;
+  const zeroing = zeroingFor(options, context);
+  const openLimits = limitConstants ? [...LIMITS_BY_NAME.keys()] : undefined;
+  if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
+  if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
+  const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
+  return glslToIr(
+    shaders,
+    { stage, zeroing, allFunctions, fullPrecision, openLimits, target, ...glslOptions(options) },
+    diagnostics,
+    read,
+  );
+};
+
+/**
+ * Reads the stages of a program. A stage that shows little or nothing of its API is read as one of the API that another
+ * stage in its language shows.
+ */
+export function readStages(
+  stages: readonly (readonly [Stage | undefined, readonly NamedSource[]])[],
+  options: FrontEndOptions,
+  frontEnd: FrontEnd,
+  context: Context,
+): Module[] {
+  const start = context.diagnostics.mark();
+  const modules = stages.map(([stage, shaders]) => frontEnd(shaders, { ...options, stage }, context));
+  const choices = modules.map(({ apiChoice, modes }) => {
+    if (apiChoice.evidence > Evidence.openGlHabit) return apiChoice;
+    const peers = modules.filter((other) => !other.modes.glsl === !modes.glsl);
+    return peers.reduce((best, other) => betterChoice(best, other.apiChoice), apiChoice);
+  });
+  if (choices.every(({ api }, i) => api === modules[i].apiChoice.api)) return modules;
+  context.diagnostics.rollBack(start);
+  return stages.map(([stage, shaders], i) => frontEnd(shaders, { ...options, stage, apiChoice: choices[i] }, context));
+}
+
+/** By its tag, since an array from another frame or context is no instance of this one's classes. */
+export function isWords(source: unknown): source is SpirvWords {
+  return ArrayBuffer.isView(source) && /^Uint(8|32)Array$/.test((source as SpirvWords)[Symbol.toStringTag]);
+}
+
+export function named(source: ShaderSource, name: string): NamedSource {
+  if (typeof source === 'string') return { name, text: source };
+  if (isWords(source)) return { name, words: source };
+  if (typeof (source as GlslSource)?.text === 'string' || isWords((source as SpirvSource)?.words)) return source;
+  throw new OptionError('a source must be GLSL text, or SPIR-V in a Uint32Array or a Uint8Array');
+}
+
+/** Checks what the caller gave, and names each shader that has no name after its stage. */
+export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[]> {
+  const stray = Object.keys(sources).find((key) => !STAGES.includes(key as Stage));
+  if (stray) throw new OptionError(`unknown stage '${stray}': use ${STAGES.join(', ')}`);
+  const byStage = new Map<Stage, NamedSource[]>();
+  for (const stage of STAGES) {
+    const shaders = [sources[stage] ?? []].flat();
+    const nameOf = (i: number): string => (shaders.length > 1 ? `${stage}[${i}]` : stage);
+    if (shaders.length > 0)
+      byStage.set(
+        stage,
+        shaders.map((shader, i) => named(shader, nameOf(i))),
+      );
+  }
+  if (byStage.size === 0) throw new OptionError('a program needs at least one shader');
+  return byStage;
+}

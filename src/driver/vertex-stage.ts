@@ -1,0 +1,48 @@
+/** Finds out what a fragment shader that is compiled alone must know of the vertex shader that it will follow. */
+
+import { bindingKey } from '../interface/resources.js';
+import { varyingsOf } from '../interface/slots.js';
+import type { Module } from '../ir/module.js';
+import type { Declaration } from '../ir/nodes.js';
+import { CompileError } from '../source/diagnostics.js';
+import type { VertexStage } from '../target/context.js';
+import { type CompileOptions, createContext, OptionError, type Profile } from './options.js';
+import type { runPipeline } from './pipeline.js';
+import type { FrontEnd } from './sources.js';
+
+/**
+ * Takes the vertex shader through the passes, as its own compilation does. Gives nothing if there is none or if it has
+ * errors, which its own compilation reports.
+ */
+export function inspectVertexStage(
+  fragmentOptions: CompileOptions,
+  frontEnd: FrontEnd,
+  pipeline: typeof runPipeline,
+  profile: Profile,
+): VertexStage | undefined {
+  const shader = fragmentOptions.vertexShader?.();
+  if (!shader) return undefined;
+  let outputs: Declaration[] = [];
+  const afterPass = (pass: string, module: Module): void => {
+    if (pass !== 'declare-vertex-outputs') return;
+    outputs = varyingsOf(module, 'output').map(({ name, type, decorations }) => ({
+      name,
+      type,
+      decorations: { ...decorations },
+    }));
+  };
+  const own: CompileOptions = { stage: 'vertex', include: shader.include, afterPass, onRule: undefined };
+  const options = Object.assign({}, fragmentOptions, own);
+  const context = Object.assign(createContext(options, profile), { apart: true });
+  try {
+    const [{ bindings }] = pipeline([frontEnd([shader.source], options, context)], context);
+    const used = bindings.filter((binding) => binding.used);
+    return {
+      outputs,
+      resources: new Map(used.map((one) => [bindingKey({ set: one.group, binding: one.binding }), one])),
+    };
+  } catch (error) {
+    if (error instanceof CompileError || error instanceof OptionError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,105 @@
+/**
+ * Gives each buffer a type that WGSL lays out as the source does, and makes atomics of the integers that atomic
+ * operations touch, in workgroup memory too. Loads and stores convert, so every byte stays where it was.
+ *
+ *   uniform Blur { mat2 turn; bool on; };        struct Blur { turn: array<Padded_vec2, 2>, on: u32 }
+ *   … = turn;  if (on) …                    =>   … = mat2x2f(turn[0].value, turn[1].value);  if (on != 0) …
+ *
+ * Where no type fits, or where several blocks share a binding, the buffer becomes an array of words.
+ */
+
+import { type Uses, variableUses } from '../../analysis/variable-uses.js';
+import { bindingKey } from '../../interface/resources.js';
+import { Builder } from '../../ir/builder.js';
+import { type Layout, layoutOf } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F16 } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import { type Place, redirect } from './places.js';
+import { type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
+import { typedPlace } from './typed-places.js';
+import { WordBuffer, wordsType } from './word-places.js';
+
+function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
+  const root: AtomicPaths = new Map();
+  const mark = (pointer: Inst): AtomicPaths => {
+    if (pointer.op !== Op.access) return root;
+    const [base, index] = pointer.args;
+    const paths = mark(base);
+    const key = base.pointee.kind === 'struct' ? (constantIndex(index) as number) : 0;
+    if (!paths.has(key)) paths.set(key, new Map());
+    return paths.get(key) as AtomicPaths;
+  };
+  for (const { args } of atomics) mark(args[0]);
+  return root;
+}
+
+const isLaidOut = ({ space, decorations }: Variable): boolean =>
+  decorations.layout !== undefined || space === 'workgroup';
+
+export function typeMemory(module: Module, context: Context): void {
+  if (!module.variables.some(isLaidOut)) return;
+  inlineTaking(module, context, pointsInto('uniform', 'storage', 'workgroup'));
+  const uses = variableUses(module);
+  const buffers = new Map<string | Variable, Variable[]>();
+  // Left in, a variable that keeps its layout could give a struct a second one.
+  module.variables = module.variables.filter((variable) => {
+    if (!isLaidOut(variable)) return true;
+    // Reflection has taken the default values of uniforms, which are for the application to upload.
+    variable.initializer = null;
+    if (!uses.has(variable)) return false;
+    const key = variable.decorations.binding === undefined ? variable : bindingKey(variable.decorations);
+    const views = buffers.get(key);
+    if (views) views.push(variable);
+    else buffers.set(key, [variable]);
+    return !views;
+  });
+
+  const b = new Builder(module);
+  const types = new StoredTypes();
+  const places = new Map<Inst, Place>();
+  for (const views of buffers.values()) {
+    const { type, space, pointer, decorations } = views[0];
+    const { atomics } = uses.get(views[0]) as Uses;
+    if (space === 'workgroup' && atomics.length === 0) continue;
+    const paths = decorations.readonly || atomics.length === 0 ? undefined : atomicPaths(atomics);
+    const stored =
+      views.length === 1 && types.ofVariable(type, decorations.layout ?? layoutOf(type, 'std430'), space, paths);
+    if (!stored) {
+      viewAsWords(b, views, uses, places);
+      continue;
+    }
+    retype(pointer, space, stored.type);
+    if (decorations.layout) decorations.layout = stored.layout;
+    if (stored.type !== type || isTransposed(stored) || atomics.length > 0)
+      places.set(pointer, typedPlace(b, pointer, type, stored));
+  }
+  if (places.size > 0) redirect(b, places, context);
+}
+
+/** The first of the views becomes the array of words. */
+function viewAsWords(
+  b: Builder,
+  views: readonly Variable[],
+  uses: ReadonlyMap<Variable, Uses>,
+  places: Map<Inst, Place>,
+): void {
+  const [{ pointer, space, decorations }] = views;
+  const buffer = new WordBuffer(b, () => pointer);
+  const layouts = views.map((view) => view.decorations.layout as Layout);
+  for (const [i, view] of views.entries()) places.set(view.pointer, buffer.place(view.type, layouts[i]));
+  const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];
+  const hasAtomics = views.some((view) => uses.get(view)?.atomics.length);
+  const writesHalves = written.some(({ type }) => type.scalars & F16.scalars);
+  const words = wordsType(
+    space,
+    Math.max(...layouts.map(({ size }) => size)),
+    written.length > 0 && (hasAtomics || writesHalves),
+  );
+  retype(pointer, space, words);
+  decorations.layout = layoutOf(words, 'std430');
+  if (space === 'storage') decorations.readonly = written.length === 0;
+}

@@ -1,0 +1,97 @@
+/** Memory that holds a value in another form than its type says, and the rewriting of the code that reaches it. */
+
+import { glslTypeName } from '../../interface/type-names.js';
+import type { Builder } from '../../ir/builder.js';
+import { constantIndex, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isAtomic } from '../../ir/opcodes/table.js';
+import { type AtomicType, I32, partCount, partType, type ScalarType, type Type, VOID } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+
+/** Stands for a pointer to a `type`. Its functions emit code where the builder stands. */
+export interface Place {
+  readonly type: Type;
+  readonly part: (index: Inst) => Place;
+  /** Where these are missing, the value is read or written part by part. */
+  readonly read?: () => Inst;
+  readonly write?: (value: Inst) => void;
+  /** Of a scalar: the pointer that atomic operations take. */
+  readonly cell?: () => Inst;
+  /** Of an array whose length the buffer decides. */
+  readonly length?: () => Inst;
+}
+
+export function typeAt(type: Type, index: Inst): Type {
+  return partType(type, constantIndex(index) ?? 0);
+}
+
+/** Longer arrays are copied by a loop. */
+const UNROLLED = 8;
+
+function countTo(b: Builder, count: number, body: (index: Inst) => void): void {
+  b.loop(
+    [b.int(0)],
+    (loop) => {
+      const [index] = loop.regions[0].params;
+      index.name = 'i';
+      b.if(b.op(Op.ge, index, b.int(count)), () => b.exit(loop));
+      body(index);
+    },
+    (loop) => [b.op(Op.add, loop.regions[0].params[0], b.int(1))],
+  );
+}
+
+export function readPlace(b: Builder, place: Place): Inst {
+  if (place.read) return place.read();
+  const { type } = place;
+  if (type.kind !== 'array' || type.length <= UNROLLED) {
+    const parts = Array.from({ length: partCount(type) }, (_, i) => readPlace(b, place.part(b.int(i))));
+    return b.construct(type, parts);
+  }
+  const copy = b.variable(type, 'copy');
+  countTo(b, type.length, (index) => b.store(b.access(copy, index), readPlace(b, place.part(index))));
+  return b.load(copy);
+}
+
+export function writePlace(b: Builder, place: Place, value: Inst): void {
+  const { type } = place;
+  if (place.write) place.write(value);
+  else if (type.kind === 'array' && type.length > UNROLLED) {
+    countTo(b, type.length, (index) => writePlace(b, place.part(index), b.extract(value, index)));
+  } else {
+    for (const [i, part] of b.parts(value).entries()) writePlace(b, place.part(b.int(i)), part);
+  }
+}
+
+/** The cell may be an unsigned word whatever the place holds. */
+function updatePlace(b: Builder, place: Place, inst: Inst, context: Context): Inst {
+  const cell = place.cell?.();
+  const held = (cell?.pointee as ScalarType | AtomicType | undefined)?.scalar;
+  const signless = place.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
+  if (!cell || !held || (held !== place.type && !signless)) {
+    context.diagnostics.fatal(
+      inst.span,
+      `${context.targetName} cannot do this atomic operation on ${glslTypeName(place.type)} here`,
+    );
+  }
+  const old = b.op(inst.op, cell, ...inst.args.slice(1).map((operand) => b.bitcast(operand, held)));
+  return inst.type === VOID ? old : b.bitcast(old, inst.type);
+}
+
+/** Rewrites all that is done through the global pointers in `places`, which gains their access paths. */
+export function redirect(b: Builder, places: Map<Inst, Place>, context: Context): void {
+  walkModule(b.module, (inst) => {
+    const { op, args } = inst;
+    const place = args[0]?.type.kind === 'pointer' ? places.get(args[0]) : undefined;
+    if (!place) return;
+    b.at(inst);
+    if (op === Op.access) places.set(inst, place.part(args[1]));
+    else if (op === Op.store || op === Op.atomicStore) writePlace(b, place, args[1]);
+    else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(readPlace(b, place));
+    else if (isAtomic(op)) inst.forwardTo(updatePlace(b, place, inst, context));
+    else if (op === Op.arrayLength && place.length) inst.forwardTo(place.length());
+    else if (place.cell) inst.forwardTo(b.op(op, place.cell(), ...args.slice(1)));
+    inst.remove();
+  });
+}

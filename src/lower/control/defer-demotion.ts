@@ -1,0 +1,29 @@
+/**
+ * Lets a demoted fragment run to the end, and discards it there. That is the same where a shader cannot write to memory.
+ *
+ *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { Discard, Op } from '../../ir/op.js';
+import { BOOL, VOID } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { onEachExit } from '../io/io-to-temporaries.js';
+
+export function deferDemotion(module: Module, { capabilities }: Context): void {
+  if (capabilities.beyondEs3 || !module.mayHave(Op.discard)) return;
+  const b = new Builder(module);
+  let demoted: Variable | undefined;
+  walkModule(module, (inst) => {
+    if (inst.op !== Op.discard || inst.imm !== Discard.demote) return;
+    demoted ??= module.addVariable('demoted', 'private', BOOL);
+    b.at(inst).store(demoted.pointer, b.bool(true));
+    inst.remove();
+  });
+  if (!demoted) return;
+  const { pointer } = demoted;
+  demoted.initializer = b.bool(false);
+  onEachExit(module, (exit) => exit.if(exit.load(pointer), () => void exit.emit(Op.discard, VOID, [])));
+}

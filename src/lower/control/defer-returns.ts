@@ -1,0 +1,87 @@
+/**
+ * Lets invocations that return early run on with their effects switched off, until they have passed the
+ * last barrier. Control flow that is uniform but for the return so stays as it was written.
+ *
+ *   if (id >= n) return;  loop { a[id] = x;  barrier(); }
+ *   =>   if (id >= n) returned = true;  loop { if (!returned) a[id] = x;  barrier(); }
+ *
+ * They still load, compute and branch, which is harmless where accesses are bounded. On what they compute a loop might
+ * never end, so they skip each that has no barrier; the caller tries this on a copy, to see that the others prove
+ * uniform.
+ */
+import { effectsOf } from '../../analysis/effects.js';
+import type { Uniformity } from '../../analysis/uniformity.js';
+import { Builder } from '../../ir/builder.js';
+import { startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { Effect } from '../../ir/opcodes/info.js';
+import { BOOL, VOID } from '../../ir/types.js';
+
+/** `spine` holds the barriers and the constructs around them. Only returns from an arm at the top of the entry go. */
+export function deferReturns(module: Module, spine: ReadonlySet<Inst>, uniformity: Uniformity): void {
+  const { body } = module.entry;
+  const builder = new Builder(module, startOf(body));
+  const returned = builder.variable(BOOL, 'returned');
+  builder.store(returned, builder.bool(false));
+  const undefinedLike = (values: readonly Inst[]): Inst[] => values.map(({ type }) => module.undef(type));
+  /** For the values of guarded instructions, the results that stand for them further on. */
+  const standIns = new Map<Inst, Inst>();
+
+  const guard = (inst: Inst): void => {
+    const values = inst.type === VOID ? inst.results : [inst];
+    const test = builder.at(inst).if(
+      builder.load(returned),
+      () => undefinedLike(values),
+      () => [...values],
+    );
+    inst.remove();
+    test.regions[1].insert(inst, test.regions[1].terminator);
+    // A loop that only ever jumps away is followed by `unreachable`, which those that skip it must not meet.
+    if (test.next?.op === Op.unreachable) test.next.op = Op.return;
+    for (const [i, value] of values.entries()) standIns.set(value, test.results[i]);
+  };
+
+  const mask = (inst: Inst, skipped: boolean): void => {
+    inst.args = inst.args.map((arg) => standIns.get(arg) ?? arg);
+    const skips = inst.op === Op.loop && !spine.has(inst);
+    for (const region of inst.regions) forEachIn(region, (nested) => mask(nested, skipped || skips));
+    const shows = effectsOf(inst) & (Effect.writes | Effect.activeSet) && !spine.has(inst);
+    if (!skipped && (skips || shows)) guard(inst);
+  };
+
+  let deferring = false;
+  let last = body.terminator;
+  while (!spine.has(last)) last = last.prev as Inst;
+  const rest = last.next as Inst;
+  forEachIn(
+    body,
+    (inst) => {
+      const arms = inst.op === Op.if && !spine.has(inst) ? inst.regions : [];
+      const returns = arms
+        .map((arm) => arm.terminator)
+        .filter((end) => end.op === Op.return && uniformity.isDivergent(end));
+      if (deferring) mask(inst, false);
+      // Nothing follows an `if` that never ends, and there would be nowhere to run on to.
+      if (inst.next?.op === Op.unreachable) return;
+      for (const end of returns) {
+        builder.at(end).store(returned, builder.bool(true));
+        builder.exit(inst, undefinedLike(inst.results));
+        end.remove();
+        deferring = true;
+      }
+    },
+    rest,
+  );
+  builder.at(rest).if(builder.load(returned), () => builder.return());
+  for (let inst: Inst | null = rest; inst; inst = inst.next) mask(inst, true);
+}
+
+function forEachIn(region: Region, visit: (inst: Inst) => void, end: Inst | null = null): void {
+  for (let inst = region.first; inst && inst !== end; ) {
+    const next: Inst | null = inst.next;
+    visit(inst);
+    inst = next;
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * Ends the loops that only a `discard` keeps from running for ever, on targets where a discarded fragment runs on as a
+ * helper: those that it stands in, and those that it guards against a bad start.
+ *
+ *   if %c { discard };  loop { … }   =>   if %c { discard;  discarded = true };  loop { if discarded { exit } … }
+ *
+ * A loop that counts to a bound ends anyway, and is left alone. So is every loop after `demote`, which asks to run on.
+ */
+import { functionsReaching } from '../../analysis/effects.js';
+import { Builder } from '../../ir/builder.js';
+import { after, startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Func, Inst } from '../../ir/nodes.js';
+import { Discard, Op } from '../../ir/op.js';
+import { BOOL } from '../../ir/types.js';
+import { calleesFirst, someInst, walk } from '../../ir/walk.js';
+
+export function leaveLoopsAfterDiscard(module: Module): void {
+  if (module.mayHave(Op.discard) && module.mayHave(Op.loop)) addExits(module);
+}
+
+const isDiscard = ({ op, imm }: Inst): boolean => op === Op.discard && imm !== Discard.demote;
+
+function addExits(module: Module): void {
+  const discarding = functionsReaching(module, isDiscard);
+  const discards = (inst: Inst): boolean => isDiscard(inst) || (inst.op === Op.call && discarding.has(inst.callee));
+  const calledLate = new Set<Func>();
+  const loops: Inst[] = [];
+  const sites: Inst[] = [];
+  for (const fn of calleesFirst([module.entry]).reverse()) {
+    let isLate = calledLate.has(fn);
+    walk(fn.body, (inst) => {
+      if (inst.op === Op.loop) {
+        const holdsDiscard = inst.regions.some((region) => someInst(region, discards));
+        isLate ||= holdsDiscard;
+        if (isLate && !isCounted(inst, holdsDiscard)) loops.push(inst);
+      }
+      if (isLate && inst.op === Op.call) calledLate.add(inst.callee);
+      if (isDiscard(inst)) sites.push(inst);
+      isLate ||= discards(inst);
+    });
+  }
+  if (loops.length === 0) return;
+
+  const builder = new Builder(module);
+  const flag = module.addVariable('discarded', 'private', BOOL);
+  flag.initializer = builder.bool(false);
+  for (const site of sites) builder.moveTo(after(site)).store(flag.pointer, builder.bool(true));
+  for (const loop of loops) {
+    const nothing = loop.results.map((result) => module.undef(result.type));
+    builder.moveTo(startOf(loop.regions[0])).if(builder.load(flag.pointer), () => builder.exit(loop, nothing));
+  }
+}
+
+/** Whether the loop ends on comparing a parameter that changes by a constant. A discard inside may stand for a nearer bound. */
+function isCounted(loop: Inst, needsConstant: boolean): boolean {
+  const [body, { terminator: repeat }] = loop.regions;
+  for (let test = body.first; test; test = test.next) {
+    if (test.op !== Op.if || test.args[0].op < Op.lt || test.args[0].op > Op.ge) continue;
+    const [counter, bound] = test.args[0].args;
+    const step = repeat.op === Op.repeat ? repeat.args[body.params.indexOf(counter)] : undefined;
+    const steps =
+      (step?.op === Op.add || step?.op === Op.sub) && step.args[0] === counter && step.args[1].op === Op.constant;
+    const exits = test.regions.some(({ terminator }) => terminator.op === Op.exit && terminator.target === loop);
+    if (steps && exits && (!needsConstant || bound.op === Op.constant)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,196 @@
+/**
+ * Leaves only the jumps that structured languages have: falling out of an arm, `break` from the innermost loop or
+ * switch, `continue` of the innermost loop, and a test at the very end of a continuing region. This is return
+ * lowering for inlined functions, switch fallthrough and multi-level break at once. In order of preference:
+ *
+ *   block { if %c { A; exit };  B }          =>   if %c { A } else { B }
+ *   block { if %c { if %d { exit } };  B }   =>   loop { if %c { if %d { break } };  B;  break }
+ *   block { loop { if %c { exit } };  B }    =>   loop { if %c { flag = true; break } };  if !flag { B }
+ *
+ * It runs after `leave-ssa`, so these jumps carry no values.
+ */
+import { Builder } from '../../ir/builder.js';
+import { after, endOf, extractRange, insertRange, startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import { enclosing, Flag, fallsOut, type Inst, isJump, type Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { BOOL } from '../../ir/types.js';
+import { someInst, walk } from '../../ir/walk.js';
+import { dissolveBlock } from '../../opt/simplify-control.js';
+import { sinkIntoArms } from './sink-into-arms.js';
+
+export function legalizeExits(module: Module): void {
+  const legalizer = new Legalizer(module);
+  for (const fn of module.functions) legalizer.region(fn.body, []);
+}
+
+function retarget(jump: Inst, op: Op, target: Inst): void {
+  jump.op = op;
+  jump.payload = target;
+}
+
+function innermostLoop(inst: Inst): Inst | null {
+  let outer = enclosing(inst);
+  while (outer && outer.op !== Op.loop) outer = enclosing(outer);
+  return outer;
+}
+
+/** Whether two jumps end up at the same place, if need be by way of others. */
+function leadToSamePlace(a: Inst, b: Inst): boolean {
+  const last = (jump: Inst): Inst => {
+    let hop = jump;
+    while (hop.op === Op.exit && isJump(hop.target.next as Inst)) hop = hop.target.next as Inst;
+    return hop;
+  };
+  return last(a).op === last(b).op && last(a).target === last(b).target;
+}
+
+class Legalizer {
+  private readonly builder: Builder;
+  /** The flag that says that a jump is under way, by the region of its target that it comes from, then by opcode. */
+  private readonly flags = new Map<Region, Inst[]>();
+  /** Jumps that are taken because their flag is set already. */
+  private readonly relayed = new Set<Inst>();
+
+  constructor(module: Module) {
+    this.builder = new Builder(module);
+  }
+
+  /** Legalizes what is in a region, inside out, and adds to `jumps` those in it whose targets are still to come. */
+  region(region: Region, jumps: Inst[]): void {
+    for (let inst = region.first; inst?.parent; ) {
+      // What a construct adds after itself is legal, and its jumps are among those that it gives.
+      const next: Inst | null = inst.next;
+      if (inst.regions.length > 0) for (const jump of this.construct(inst)) jumps.push(jump);
+      else if (isJump(inst)) jumps.push(inst);
+      inst = next;
+    }
+  }
+
+  private construct(construct: Inst): Inst[] {
+    if (construct.op === Op.loop && !endsInTest(construct)) this.emptyContinuing(construct);
+    const jumps: Inst[] = [];
+    for (const region of construct.regions) this.region(region, jumps);
+    const own = jumps.filter((jump) => jump.target === construct);
+    const passing = jumps.filter((jump) => jump.target !== construct);
+    if (construct.op === Op.block) return this.block(construct, own, passing);
+    if (construct.op === Op.if)
+      return own.every(fallsOut) ? passing : this.block(this.wrap(construct, own), own, passing);
+    if (construct.op === Op.loop) this.ensureWayOut(construct, jumps);
+    return this.breakOut(construct, passing);
+  }
+
+  /** Moves the continuing region to the end of the body, where it may exit as it likes. */
+  private emptyContinuing(loop: Inst): void {
+    const [body, continuing] = loop.regions;
+    const code = extractRange(startOf(body), endOf(body));
+    const block = this.builder.at(loop).moveTo(endOf(body)).open(Op.block, [], 1);
+    insertRange(code, endOf(block.regions[0]));
+    insertRange(continuing, endOf(body));
+    walk(body, (inst) => {
+      if (inst.op === Op.continue && inst.target === loop) retarget(inst, Op.exit, block);
+      else if (inst.op === Op.repeat && inst.target === loop) retarget(inst, Op.continue, loop);
+    });
+    this.builder.moveTo(endOf(continuing)).jump(Op.repeat, loop, []);
+  }
+
+  /** Puts a block around an `if`, to take over the exits to it. */
+  private wrap(construct: Inst, exits: Inst[]): Inst {
+    const block = this.builder.at(construct).open(Op.block, [], 1);
+    construct.remove();
+    block.regions[0].insert(construct, null);
+    this.builder.moveTo(endOf(block.regions[0])).unreachable();
+    for (const exit of exits) retarget(exit, Op.exit, block);
+    return block;
+  }
+
+  private block(block: Inst, exits: Inst[], passing: Inst[]): Inst[] {
+    if (sinkIntoArms(block, exits)) {
+      dissolveBlock(block);
+      return passing;
+    }
+    // A `continue` passes through a switch, where a loop would catch it.
+    if (passing.some((jump) => jump.op === Op.continue)) {
+      block.op = Op.switch;
+      block.args = [this.builder.int(0)];
+      block.payload = [['default']];
+      return this.breakOut(block, passing);
+    }
+    const loop = this.builder.at(block).open(Op.loop, [], 2);
+    insertRange(block.regions[0], endOf(loop.regions[0]));
+    this.builder.moveTo(endOf(loop.regions[1])).jump(Op.repeat, loop, []);
+    for (const exit of exits) retarget(exit, Op.exit, loop);
+    block.remove();
+    return this.breakOut(loop, passing);
+  }
+
+  /** Targets refuse a loop that they can see never ends. */
+  private ensureWayOut(loop: Inst, jumps: readonly Inst[]): void {
+    const [body] = loop.regions;
+    if (jumps.some((jump) => jump.op === Op.exit) || someInst(body, (inst) => inst.op === Op.return)) return;
+    const { builder } = this;
+    builder.moveTo(startOf(body)).if(builder.bool(false), () => builder.exit(loop));
+  }
+
+  /** Makes each jump that may not pass through a loop or switch break from it, and go on from there. */
+  private breakOut(breakable: Inst, passing: readonly Inst[]): Inst[] {
+    const { builder } = this;
+    const onward: Inst[] = [];
+    const tested = new Set<Inst>();
+    const loop = breakable.op === Op.switch ? innermostLoop(breakable) : null;
+    const follower = breakable.next as Inst;
+    for (const jump of passing) {
+      const { op, target } = jump;
+      if (op === Op.continue && target === loop) {
+        onward.push(jump);
+        continue;
+      }
+      // The walk of the region around has yet to meet the follower, and will find it a jump.
+      if (follower.op === Op.unreachable) retarget(follower, op, target);
+      if (!isJump(follower) || !leadToSamePlace(follower, jump)) {
+        const flag = this.flagFor(jump);
+        if (!this.relayed.has(jump)) builder.at(jump).store(flag, builder.bool(true));
+        if (!tested.has(flag)) {
+          builder.at(breakable).moveTo(after(breakable));
+          builder.if(builder.load(flag), () => void onward.push(builder.jump(op, target, [])));
+          this.relayed.add(onward[onward.length - 1]);
+          tested.add(flag);
+        }
+      }
+      retarget(jump, Op.exit, breakable);
+    }
+    return onward;
+  }
+
+  private flagFor(jump: Inst): Inst {
+    const { op, target } = jump;
+    let region = jump.parent as Region;
+    while (region.owner !== target) region = (region.owner as Inst).parent as Region;
+    const flags = this.flags.get(region) ?? [];
+    this.flags.set(region, flags);
+    if (!flags[op]) {
+      const { builder } = this;
+      builder.moveTo(startOf(region)).flags = Flag.none;
+      flags[op] = builder.variable(BOOL, target.name ? `${target.name}_returned` : op === Op.exit ? 'leave' : 'skip');
+      builder.store(flags[op], builder.bool(false));
+    }
+    return flags[op];
+  }
+}
+
+/**
+ * Whether the continuing region exits its loop at most once, from an `if` that does nothing else and comes last,
+ * and has no other way to end.
+ */
+export function endsInTest(loop: Inst): boolean {
+  const continuing = loop.regions[1];
+  const test = continuing.terminator.prev;
+  const isTest =
+    test?.op === Op.if && test.regions.every((arm) => arm.first === arm.last && arm.terminator.op === Op.exit);
+  const allowed = isTest && test.regions.some((arm) => fallsOut(arm.terminator)) ? test : null;
+  const strays = (inst: Inst): boolean =>
+    inst.op === Op.exit
+      ? inst.target === loop && enclosing(inst) !== allowed
+      : inst.op === Op.discard || inst.op === Op.unreachable;
+  return continuing.terminator.op === Op.repeat && !someInst(continuing, strays);
+}

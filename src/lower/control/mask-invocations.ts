@@ -1,0 +1,223 @@
+/**
+ * Keeps all the invocations of a workgroup going through every barrier, where the source lets some return or branch
+ * around one. GLSL leaves that undefined, but GPUs run it as meant and real shaders do it.
+ *
+ *   if (id >= n) return;  A;  barrier();  B   =>   if (id >= n) waiting = 1;  if (!waiting) A;  barrier();  if (!waiting) B
+ *
+ * The constructs around barriers are the spine. An invocation does not jump along the spine: it notes where it is
+ * `waiting`, passes the barriers with the others, and wakes when they get there. An `if` on the spine runs both its
+ * arms, and a loop runs until nobody is left in it. Barriers before the first divergence stay as they are.
+ */
+import { waitsForWorkgroup } from '../../analysis/effects.js';
+import type { Uniformity } from '../../analysis/uniformity.js';
+import { Builder } from '../../ir/builder.js';
+import { after, before, endOf, extractRange, hoistRegion, insertRange, startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import { enclosing, type Inst, isJump, isTerminator, type Region } from '../../ir/nodes.js';
+import { Barrier, Op } from '../../ir/op.js';
+import { atomicOf, isHandle, U32 } from '../../ir/types.js';
+import { someInst, walk } from '../../ir/walk.js';
+import { readBuiltin } from '../io/io-to-temporaries.js';
+import { leaveSsa } from './leave-ssa.js';
+
+export function isFirstInvocation(builder: Builder): Inst {
+  return builder.op(Op.eq, readBuiltin(builder, 'localInvocationIndex'), builder.uint(0));
+}
+
+export function maskInvocations(module: Module, uniformity: Uniformity): void {
+  const spine = new Set<Inst>();
+  const isFault = (inst: Inst): boolean => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
+  let diverged = false;
+  walk(module.entry.body, (inst) => {
+    if (!enclosing(inst)) diverged ||= isFault(inst) || inst.regions.some((region) => someInst(region, isFault));
+    if (diverged && waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
+  });
+  leaveSsa(module);
+  new Masker(module, spine).run();
+}
+
+export function addWithAncestors(set: Set<Inst>, inst: Inst): void {
+  for (let link: Inst | null = inst; link && !set.has(link); link = enclosing(link)) set.add(link);
+}
+
+const AWAKE = 0;
+const RETURNED = 1;
+
+class Masker {
+  private readonly builder: Builder;
+  private readonly body: Region;
+  private readonly waiting: Inst;
+  /** The number of each place to wait at: after a construct, or at the start of a region. */
+  private readonly places = new Map<Inst | Region, number>();
+  /** The `if`s that masked code was put under. */
+  private readonly guards: Inst[] = [];
+
+  constructor(
+    private readonly module: Module,
+    private readonly spine: ReadonlySet<Inst>,
+  ) {
+    this.body = module.entry.body;
+    this.builder = new Builder(module, startOf(this.body));
+    this.waiting = this.builder.variable(U32, 'waiting');
+  }
+
+  run(): void {
+    const { builder, body } = this;
+    this.region(body, after(this.waiting).next as Inst);
+    builder.moveTo(endOf(body)).return();
+    builder.moveTo(after(this.waiting)).store(this.waiting, builder.uint(AWAKE));
+    this.carryValues();
+  }
+
+  private place(destination: Inst | Region): Inst {
+    if (!this.places.has(destination)) this.places.set(destination, RETURNED + 1 + this.places.size);
+    return this.builder.uint(this.places.get(destination) as number);
+  }
+
+  private isWaitingAt(place: Inst): Inst {
+    return this.builder.op(Op.eq, this.builder.load(this.waiting), place);
+  }
+
+  private wake(destination: Inst | Region): void {
+    const { builder } = this;
+    builder.if(this.isWaitingAt(this.place(destination)), () => void builder.store(this.waiting, builder.uint(AWAKE)));
+  }
+
+  /** Masks a region of the spine from `first` on, and leaves it without a terminator. */
+  private region(region: Region, first: Inst): void {
+    for (let start: Inst | null = first; start; ) {
+      let end: Inst | null = start;
+      while (end && !this.spine.has(end)) end = end.next;
+      const next: Inst | null = end?.next ?? null;
+      const guard = this.guard(extractRange(before(start), { region, next: end }), region, end);
+      if (end) this.link(end, guard);
+      start = next;
+    }
+  }
+
+  /** Runs code that has no barrier in the invocations that are awake. Gives the region where that code ends. */
+  private guard(code: Region, region: Region, next: Inst | null): Region {
+    const { builder } = this;
+    builder.moveTo({ region, next });
+    const guard = builder.if(this.isWaitingAt(builder.uint(AWAKE)));
+    const [arm] = guard.regions;
+    if (code.last && isTerminator(code.last)) arm.terminator.remove();
+    insertRange(code, startOf(arm));
+    walk(arm, (inst) => {
+      if (inst.op !== Op.return && !(isJump(inst) && this.spine.has(inst.target))) return;
+      builder.at(inst);
+      if (inst.op === Op.return) builder.store(this.waiting, builder.uint(RETURNED));
+      else
+        builder.store(
+          this.waiting,
+          this.place(inst.op === Op.exit ? inst.target : inst.target.regions[inst.op === Op.repeat ? 0 : 1]),
+        );
+      builder.exit(guard);
+      inst.remove();
+    });
+    this.guards.push(guard);
+    return arm;
+  }
+
+  /** Rewrites one link of the spine. `guarded` ends the code before it. */
+  private link(link: Inst, guarded: Region): void {
+    const { builder } = this;
+    if (link.regions.length === 0) return;
+    if (link.op === Op.if || link.op === Op.switch) {
+      builder.at(guarded.terminator).store(this.waiting, this.chosenArm(link));
+    }
+    for (const region of link.regions) this.region(region, region.first as Inst);
+    if (link.op === Op.loop) this.loop(link);
+    else {
+      for (const region of link.regions) {
+        if (link.op !== Op.block) {
+          builder.at(link);
+          this.wake(region);
+        }
+        hoistRegion(region);
+      }
+    }
+    builder.moveTo(after(link));
+    this.wake(link);
+    if (link.op !== Op.loop) link.remove();
+  }
+
+  private chosenArm(branch: Inst): Inst {
+    const { builder } = this;
+    const [selector] = branch.args;
+    const places = branch.regions.map((region) => this.place(region));
+    if (branch.op === Op.if) return builder.op(Op.select, selector, places[0], places[1]);
+    let chosen = places[branch.cases.findIndex((labels) => labels.includes('default'))];
+    for (const [i, labels] of branch.cases.entries()) {
+      for (const label of labels) {
+        if (label === 'default') continue;
+        chosen = builder.op(
+          Op.select,
+          builder.op(Op.eq, selector, builder.number(selector.type, label)),
+          places[i],
+          chosen,
+        );
+      }
+    }
+    return chosen;
+  }
+
+  /** Goes round again while any invocation wants to. */
+  private loop(loop: Inst): void {
+    const { builder, module } = this;
+    const [body, continuing] = loop.regions;
+    builder.moveTo(endOf(body));
+    this.wake(continuing);
+    insertRange(continuing, endOf(body));
+    this.wake(body);
+    const votes = module.addVariable('staying', 'workgroup', atomicOf(U32), {}, loop.span).pointer;
+    const verdict = module.addVariable('anyone_staying', 'workgroup', U32, {}, loop.span).pointer;
+    builder.if(this.isWaitingAt(builder.uint(AWAKE)), () => void builder.op(Op.atomicStore, votes, builder.uint(1)));
+    builder.opWith(Op.barrier, Barrier.waitWorkgroup | Barrier.workgroupMemory, []);
+    builder.if(
+      isFirstInvocation(builder),
+      () => void builder.store(verdict, builder.op(Op.atomicExchange, votes, builder.uint(0))),
+    );
+    builder.if(builder.op(Op.eq, builder.op(Op.uniformLoad, verdict), builder.uint(0)), () => builder.exit(loop));
+    builder.continue(loop);
+    builder.moveTo(endOf(continuing)).jump(Op.repeat, loop, []);
+  }
+
+  /** Gives each use a way to a value that is now defined under another guard: a variable, or for a path a copy. */
+  private carryValues(): void {
+    const { builder } = this;
+    const arms = new Set(this.guards.map((guard) => guard.regions[0]));
+    const open = new Set<Region>();
+    const carriers = new Map<Inst, Inst>();
+    const reach = (value: Inst, user: Inst): Inst => {
+      if (!value.parent || !arms.has(value.parent) || open.has(value.parent)) return value;
+      if (value.type.kind === 'pointer' || isHandle(value.type)) {
+        const args = value.args.map((arg) => reach(arg, user));
+        return builder.at(user).emit(value.op, value.type, args, value.imm);
+      }
+      if (!carriers.has(value)) {
+        const carrier = builder.moveTo(after(this.waiting)).variable(value.type, value.name);
+        builder.moveTo(after(value.op === Op.result ? value.target : value)).store(carrier, value);
+        carriers.set(value, carrier);
+      }
+      return builder.at(user).load(carriers.get(value) as Inst);
+    };
+    for (const arm of arms) {
+      for (let inst = arm.first; inst; ) {
+        const next: Inst | null = inst.next;
+        if (inst.op === Op.var) insertRange(extractRange(before(inst), after(inst)), after(this.waiting));
+        inst = next;
+      }
+    }
+    const visit = (region: Region): void => {
+      open.add(region);
+      for (let inst = region.first; inst; inst = inst.next) {
+        const user = inst;
+        user.args = user.args.map((arg) => reach(arg, user));
+        for (const nested of user.regions) visit(nested);
+      }
+      open.delete(region);
+    };
+    visit(this.body);
+  }
+}

@@ -1,0 +1,54 @@
+/**
+ * Folds memory fences into barriers, for targets on which only a barrier orders memory.
+ *
+ *   memoryBarrierBuffer();  barrier();   =>   one barrier for workgroup memory and buffers
+ *
+ * A fence can reach a barrier from anywhere, so every barrier takes on the memory of every fence. A fence with no
+ * barrier beside it meant to order something else, such as writes between workgroups, and gets a warning.
+ */
+import { effectsOf, waitsForWorkgroup } from '../../analysis/effects.js';
+import { isStorageImage } from '../../interface/resources.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Barrier, Op } from '../../ir/op.js';
+import { Effect } from '../../ir/opcodes/info.js';
+import { containsType } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+
+export function mergeFences(module: Module, { diagnostics, targetName }: Context): void {
+  if (!module.mayHave(Op.barrier)) return;
+  const barriers: Inst[] = [];
+  const fences: Inst[] = [];
+  walkModule(module, (inst) => {
+    if (inst.op === Op.barrier) (waitsForWorkgroup(inst) ? barriers : fences).push(inst);
+  });
+  let fenced = 0;
+  for (const fence of fences) {
+    fenced |= fence.imm;
+    if (adjoinsBarrier(fence, 'next') || adjoinsBarrier(fence, 'prev')) continue;
+    const what = fence.imm & Barrier.waitSubgroup ? 'subgroup barrier' : 'memory barrier without barrier()';
+    diagnostics.warn(fence.span, `${targetName} has no ${what}, so this one orders nothing`);
+  }
+  for (const fence of fences) fence.remove();
+  const present = barriers.length > 0 ? writableMemory(module) : 0;
+  for (const barrier of barriers) barrier.imm = Barrier.waitWorkgroup | ((barrier.imm | fenced) & present);
+}
+
+function adjoinsBarrier(fence: Inst, direction: 'next' | 'prev'): boolean {
+  let inst = fence[direction];
+  while (inst && !waitsForWorkgroup(inst) && (inst.op === Op.barrier || effectsOf(inst) === Effect.none))
+    inst = inst[direction];
+  return inst !== null && waitsForWorkgroup(inst);
+}
+
+/** The kinds of memory that one invocation could write and another read. */
+function writableMemory(module: Module): number {
+  let kinds: number = Barrier.workgroupMemory;
+  for (const { space, type, decorations } of module.variables) {
+    if (decorations.readonly) continue;
+    if (space === 'storage' || space === 'counter') kinds |= Barrier.bufferMemory;
+    if (containsType(type, isStorageImage) && !decorations.writeonly) kinds |= Barrier.imageMemory;
+  }
+  return kinds;
+}

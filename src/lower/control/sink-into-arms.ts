@@ -1,0 +1,73 @@
+/**
+ * Does away with the early exits of a block by moving the code that they skip into the arms that do not take them.
+ *
+ *   block { if %c { A; exit ^block } else { B };  C }   =>   block { if %c { A } else { B;  C } }
+ *
+ * That works where each `if` with such an exit has at most one arm that goes on, since no code may be copied.
+ */
+import { after, endOf, extractRange, insertRange } from '../../ir/cursor.js';
+import { enclosing, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+
+/** A long run of early exits reads better flat than as a staircase. */
+const MOST_STEPS = 12;
+/** Staircases inside one another add up, and must stay well within the nesting that targets take. */
+const DEEPEST = 32;
+
+function isDeeperThan(levels: number, region: Region): boolean {
+  for (let inst = region.first; inst; inst = inst.next)
+    if (inst.regions.length > 0 && (levels === 0 || inst.regions.some((arm) => isDeeperThan(levels - 1, arm))))
+      return true;
+  return false;
+}
+
+/** Says whether it could. If so the block is left with no exit but its last instruction. Only `if`s may be in the way. */
+export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
+  const branches = new Set<Inst>();
+  for (const exit of exits) {
+    for (let outer = enclosing(exit) as Inst; outer !== block; outer = enclosing(outer) as Inst) branches.add(outer);
+  }
+  const exitsBlock = (inst: Inst): boolean => inst.op === Op.exit && inst.target === block;
+  const goesOn = (arm: Region): boolean => fallsOut(arm.terminator);
+
+  /** `followed` says that there is more to do in the block after falling out of `region`. */
+  const fits = (region: Region, followed: boolean, stepsSoFar: number): boolean => {
+    let steps = stepsSoFar;
+    for (let inst = region.first; inst; inst = inst.next) {
+      if (!branches.has(inst)) continue;
+      const next = inst.next as Inst;
+      const more = !exitsBlock(next) && next.op !== Op.unreachable && (followed || !fallsOut(next));
+      if (more && (inst.regions.filter(goesOn).length !== 1 || ++steps > MOST_STEPS)) return false;
+      if (more && steps === 2 && isDeeperThan(DEEPEST - MOST_STEPS, region)) return false;
+      if (!inst.regions.every((arm) => fits(arm, more && goesOn(arm), steps))) return false;
+    }
+    return true;
+  };
+
+  /** `region` is the last thing in the block, so falling out of it and exiting the block are the same. */
+  const sink = (region: Region): void => {
+    if (fallsOut(region.terminator)) region.terminator.payload = block;
+    let branch = region.first;
+    while (branch && !branches.has(branch)) branch = branch.next;
+    if (branch) {
+      const next = branch.next as Inst;
+      if (next.op === Op.unreachable) {
+        next.op = Op.exit;
+        next.payload = block;
+      } else if (!exitsBlock(next)) {
+        const arm = branch.regions.find(goesOn) as Region;
+        const armExit = arm.terminator;
+        armExit.remove();
+        insertRange(extractRange(after(branch), endOf(region)), endOf(arm));
+        armExit.payload = block;
+        region.insert(armExit, null);
+      }
+      for (const arm of branch.regions) sink(arm);
+    }
+    if (exitsBlock(region.terminator)) region.terminator.payload = region.owner;
+  };
+
+  if (![...branches].every((branch) => branch.op === Op.if) || !fits(block.regions[0], false, 0)) return false;
+  sink(block.regions[0]);
+  return true;
+}

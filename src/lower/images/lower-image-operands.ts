@@ -1,0 +1,106 @@
+/**
+ * Rewrites image operations into the forms that WGSL has, and names those that have no equal there.
+ *
+ *   textureProj(t, p)                   =>   texture(t, p.xy / p.z)
+ *   texelFetchOffset(t, p, 0, o)        =>   texelFetch(t, p + o, 0)
+ *   textureGatherOffset(t, p, varying)  =>   textureGather(t, p + varying / textureSize(t, 0))
+ *   texture(depths, p, bias)            =>   textureLod(depths, p, level of p + bias)
+ *   textureQueryLod(t, p)               =>   from dFdx(p), dFdy(p) and the size
+ */
+
+import { mayHaveAny } from '../../analysis/mentions.js';
+import { Builder } from '../../ir/builder.js';
+import { type ImageOperands, imageOperandMask, imageOperands } from '../../ir/image-operands.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { inlineTaking } from '../resources/retype.js';
+import { sampleIntegers } from './sample-integers.js';
+import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
+
+/** Nearly every lookup has no other operands than these, and needs nothing. */
+const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
+
+const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
+
+export function lowerImageOperands(module: Module, context: Context): void {
+  if (!mayHaveAny(module, Op.sample, Op.queryLod)) return;
+  // Reflection must see which samplers are used with integer textures, since those may not filter.
+  inlineTaking(module, context, isIntegerTexture);
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    const { op } = inst;
+    if (op === Op.fetch) inst.replaceWith(lowerFetch(b.at(inst), imageOperands(inst)));
+    else if (op === Op.queryLod) inst.replaceWith(lowerQueryLod(b.at(inst), inst, context));
+    else if (op === Op.sample || op === Op.gather) {
+      if (inst.imm & ~PLAIN || isIntegerTexture(inst.args[0].type))
+        inst.replaceWith(lowerLookup(b.at(inst), inst, context));
+    }
+  });
+}
+
+function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
+  const { usage, multisampled } = operands.image.type as ImageType;
+  if (offset) operands.coord = b.op(Op.add, operands.coord as Inst, offset);
+  if (usage !== 'storage' && !multisampled) operands.lod ??= b.int(0);
+  return b.image(Op.fetch, operands);
+}
+
+function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Context): Inst {
+  const [image, coord] = inst.args;
+  if ((image.type as ImageType).dim === 'cube')
+    diagnostics.fatal(inst.span, `${targetName} cannot tell the level of detail of a cube map`);
+  diagnostics.warn(
+    inst.span,
+    `in ${targetName} the level of detail is worked out as for a trilinear sampler with no limits or anisotropy`,
+  );
+  const lod = gradientLod(b, { image, coord });
+  return b.construct(vectorOf(F32, 2), [b.op(Op.clamp, lod, b.number(F32, 0), lastLevel(b, image)), lod]);
+}
+
+function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
+  const { projector, ...operands } = imageOperands(inst);
+  const { diagnostics, targetName } = context;
+  const refuse = (what: string, hint?: string): void =>
+    diagnostics.error(inst.span, `${targetName} cannot ${what}`, hint);
+  for (const name of ['coord', 'compare'] as const) {
+    const value = operands[name];
+    if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, laneCount(value.type)));
+  }
+  const { image, coord, offset } = operands;
+  if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, context);
+
+  if ((textureIn(image).type as ImageType).depth) settleDepthLevel(b, operands, context);
+  if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
+  if (offset && !isImmediateOffset(offset)) {
+    // How far a texel reaches depends on the level, which only these know beforehand.
+    if (inst.op !== Op.gather && !isZero(operands.lod))
+      refuse('offset a lookup by anything but a constant from -8 to 7');
+    operands.coord = b.op(Op.add, coord as Inst, b.op(Op.div, b.convert(offset, F32), levelSize(b, image)));
+    operands.offset = undefined;
+  }
+  return b.image(inst.op, operands);
+}
+
+/**
+ * WGSL reads a depth texture at the implicit level or at a given one, and compares only at the implicit level or at 0.
+ * A comparison cannot be rebuilt from plain reads, since only the sampler knows its function.
+ */
+function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): void {
+  if (isZero(operands.bias)) operands.bias = undefined;
+  const { bias, ddx, ddy, compare, lod } = operands;
+  if (!bias && !ddx && !lod) return;
+  const isAtBase = lod ? lod.op === Op.constant && Number(lod.value) <= 0 : isZero(ddx) && isZero(ddy);
+  if (compare && !isAtBase) {
+    diagnostics.warn(
+      b.span,
+      `in ${targetName} a depth comparison with ${bias ? 'a bias' : ddx ? 'gradients' : 'a level'} reads level 0`,
+      'give the shadow map one level, and the sampler the same filter for minifying and magnifying',
+    );
+  }
+  operands.lod = compare || isAtBase ? b.number(F32, 0) : wantedLod(b, operands);
+  operands.bias = operands.ddx = operands.ddy = undefined;
+}

@@ -1,0 +1,92 @@
+/**
+ * Turns the shapes of image that the target lacks, or has only in part, into 2D ones.
+ *
+ *   sampler1D           a texture one row high, since WebGPU's 1D textures have no levels, layers or depths
+ *   sampler2DRect       coordinates divided by the size
+ *   imageCube           an array of faces
+ *   subpassInput        fetched at the fragment's position
+ *   samplerExternalOES  as it is
+ */
+import { Builder } from '../../ir/builder.js';
+import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isImageOperation } from '../../ir/opcodes/table.js';
+import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Capabilities } from '../../target/capabilities.js';
+import type { Context } from '../../target/context.js';
+import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
+import { retype } from '../resources/retype.js';
+import { levelSize } from './texel-units.js';
+
+export function reshaped(type: Type, capabilities: Capabilities): Type {
+  if (type.kind !== 'image' || type.dim === '2d' || type.dim === '3d' || type.dim === 'buffer') return type;
+  if (capabilities[type.dim === 'rect' || type.dim === 'external' ? 'openGlTextures' : 'allImageShapes']) return type;
+  if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
+  return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
+}
+
+export function reshapeImages(module: Module, { capabilities }: Context): void {
+  const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
+  if (images.length > 0) reshapeAll(module, images, capabilities);
+}
+
+function reshapeAll(module: Module, images: readonly Variable[], capabilities: Capabilities): void {
+  const position = images.some(({ type }) => (type as ImageType).dim === 'subpass') ? sharePosition(module) : undefined;
+  for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
+  const shapes = new Map<Inst, ImageType>();
+  const reshape = (value: Inst): void => {
+    if (reshaped(value.type, capabilities) === value.type) return;
+    shapes.set(value, value.type as ImageType);
+    value.type = reshaped(value.type, capabilities);
+  };
+  for (const fn of module.functions) fn.params.forEach(reshape);
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    reshape(inst);
+    const shape = isImageOperation(inst.op) && shapes.get(inst.args[0]);
+    if (shape) inst.replaceWith(rebuild(b.at(inst), inst.op, imageOperands(inst), shape, position));
+  });
+}
+
+/** Only the entry point may read an input, so the fragment's pixel goes in a private variable. */
+function sharePosition(module: Module): Inst {
+  const pixel = module.addVariable('pixel', 'private', vectorOf(I32, 2));
+  const b = onEntry(module, module.entry.span);
+  const position = readBuiltin(b, 'fragCoord');
+  b.store(pixel.pointer, b.convert(b.swizzle(position, [0, 1]), I32));
+  return pixel.pointer;
+}
+
+/** An offset must stay a constant. */
+function inFirstRow(b: Builder, x: Inst): Inst {
+  const type = vectorOf(scalarOf(x.type), 2);
+  return x.op === Op.constant ? b.module.constant(type, [x.value, 0]) : b.construct(type, [x, b.number(x.type, 0)]);
+}
+
+function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType, position: Inst | undefined): Inst {
+  const { image, coord } = operands;
+  if (dim === '1d') {
+    for (const name of ['coord', 'ddx', 'ddy', 'offset'] as const) {
+      const x = operands[name];
+      if (x) operands[name] = inFirstRow(b, x);
+    }
+    if (op === Op.imageSize) return b.extract(b.image(op, operands), 0);
+  } else if (dim === 'rect' && coord && scalarOf(coord.type) === F32) {
+    // With only one level, gradients could at most choose between the two filters, and a comparison cannot take them.
+    if (operands.compare && operands.ddx)
+      Object.assign(operands, { ddx: undefined, ddy: undefined, lod: b.number(F32, 0) });
+    const size = levelSize(b, image);
+    for (const name of ['coord', 'ddx', 'ddy'] as const) {
+      const texels = operands[name];
+      if (texels) operands[name] = b.op(Op.div, texels, size);
+    }
+  } else if (dim === 'cube' && op === Op.imageLayers) {
+    return b.op(Op.div, b.image(op, operands), b.int(6));
+  } else if (dim === 'subpass' && coord && position) {
+    operands.coord = b.op(Op.add, b.load(position), coord);
+  }
+  return b.image(op, operands);
+}

@@ -1,0 +1,76 @@
+/**
+ * Does in the shaders what OpenGL does around them: it clamps the vertex colours, picks one by facing, clips by the
+ * user's planes, and copies `gl_FragColor` to every draw buffer.
+ *
+ *   gl_FrontColor = clamp(gl_FrontColor, 0, 1);       gl_Color = gl_FrontFacing ? gl_Color : gl_BackColor;
+ *   gl_ClipDistance[i] = dot(gl_ClipVertex, gl_ClipPlane[i]);
+ */
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { arrayOf, F32 } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { retypePaths } from '../resources/retype.js';
+import {
+  adjustInput,
+  adjustOutput,
+  builtinVariable,
+  findBuiltin,
+  onEachExit,
+  successor,
+  uniformVariable,
+  VEC4,
+} from './io-to-temporaries.js';
+
+const MAX_CLIP_PLANES = 8;
+const VERTEX_COLOR = /^gl_(Front|Back)(Secondary)?Color$/;
+const BACK_COLORS = new Map([
+  ['gl_Color', 'gl_BackColor'],
+  ['gl_SecondaryColor', 'gl_BackSecondaryColor'],
+]);
+
+export function applyFixedFunction(module: Module, { clipPlanes, twoSidedColor, drawBuffers = 1 }: Context): void {
+  const { stage } = module;
+  const colors = module.variables.filter(({ name, space, decorations }) =>
+    stage === 'vertex'
+      ? space === 'output' && VERTEX_COLOR.test(name)
+      : (twoSidedColor && stage === 'fragment' && space === 'input' && BACK_COLORS.has(name)) ||
+        (decorations.broadcast && drawBuffers > 1),
+  );
+  for (const color of colors) adjustColor(module, color, drawBuffers);
+  if (colors.length > 0) retypePaths(module);
+  if (module.stage === 'vertex' && clipPlanes) clipByPlanes(module, Math.min(clipPlanes, MAX_CLIP_PLANES));
+}
+
+function adjustColor(module: Module, color: Variable, drawBuffers: number): void {
+  if (module.stage === 'vertex') adjustOutput(module, color, (b, value) => b.op(Op.saturate, value));
+  else if (color.space === 'input') chooseByFacing(module, color);
+  else {
+    const all = arrayOf(color.type, drawBuffers);
+    color.decorations.broadcast = false;
+    adjustOutput(module, color, (b, value) => b.construct(all, new Array(drawBuffers).fill(value)), all);
+  }
+}
+
+function chooseByFacing(module: Module, color: Variable): void {
+  const back = successor(module, color);
+  back.pointer.name = BACK_COLORS.get(color.name) as string;
+  const facing = builtinVariable(module, 'input', 'frontFacing');
+  adjustInput(module, color, (b, front) => b.op(Op.select, b.load(facing.pointer), front, b.load(back.pointer)));
+}
+
+/** A shader that writes its own distances has no use for the planes. */
+function clipByPlanes(module: Module, count: number): void {
+  const own = findBuiltin(module, 'output', 'clipDistance');
+  if (own && (own.decorations.referenced || !module.modes.glsl)) return;
+  module.variables = module.variables.filter((variable) => variable !== own);
+  const vertex = findBuiltin(module, 'output', 'clipVertex') ?? builtinVariable(module, 'output', 'position');
+  const planes = uniformVariable(module, 'gl_ClipPlane', arrayOf(VEC4, MAX_CLIP_PLANES));
+  const decorations = { builtin: 'clipDistance', referenced: true } as const;
+  const distances = module.addVariable('gl_ClipDistance', 'output', arrayOf(F32, count), decorations, vertex.span);
+  onEachExit(module, (b) => {
+    const point = b.load(vertex.pointer);
+    const each = Array.from({ length: count }, (_, i) => b.op(Op.dot, point, b.load(b.access(planes.pointer, i))));
+    b.store(distances.pointer, b.construct(distances.type, each));
+  });
+}

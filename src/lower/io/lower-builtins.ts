@@ -1,0 +1,106 @@
+/**
+ * Leaves the built-ins that WebGPU has, with its types. What it lacks and cannot do without stays for the last check.
+ *
+ *   int gl_VertexID, gl_SampleMask[1]   =>   unsigned scalars
+ *   gl_PointSize = 1.0                  =>   private
+ *   gl_ClipDistance, read by a fragment shader   =>   a varying
+ */
+
+import { variableUses } from '../../analysis/variable-uses.js';
+import type { Builtin } from '../../ir/interface.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { arrayOf, F32, I32, partCount, U32 } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { retypePaths } from '../resources/retype.js';
+import {
+  adjustInput,
+  adjustOutput,
+  builtinVariable,
+  findBuiltin,
+  makePrivate,
+  onEachExit,
+} from './io-to-temporaries.js';
+
+const UNSIGNED: readonly Builtin[] = ['vertexIndex', 'instanceIndex', 'sampleId', 'primitiveId'];
+/** Outputs that have no effect, or not the same effect, unless they are written. */
+const OPTIONAL: readonly Builtin[] = [
+  'pointSize',
+  'clipDistance',
+  'cullDistance',
+  'fragDepth',
+  'sampleMask',
+  'layer',
+  'viewportIndex',
+];
+
+export function lowerBuiltins(modules: readonly Module[], context: Context): void {
+  if (modules.length > 1) passClipDistances(modules[0], modules[modules.length - 1]);
+  for (const module of modules) {
+    if (module.stage === 'vertex') builtinVariable(module, 'output', 'position');
+    if (module.variables.some(isLowered)) lowerIn(module, context);
+  }
+}
+
+function isLowered({ space, decorations: { builtin } }: Variable): boolean {
+  return (
+    builtin !== undefined && (builtin === 'sampleMask' || (space === 'input' ? UNSIGNED : OPTIONAL).includes(builtin))
+  );
+}
+
+function lowerIn(module: Module, context: Context): void {
+  const uses = variableUses(module);
+  for (const variable of module.variables.filter(isLowered)) {
+    if (variable.space === 'input') lowerInput(module, variable);
+    else lowerOutput(module, variable, uses.get(variable)?.writes ?? [], context);
+  }
+  retypePaths(module);
+}
+
+function lowerInput(module: Module, input: Variable): void {
+  const { type } = input;
+  if (type.kind === 'array') {
+    const rest = new Array<Inst>(type.length - 1).fill(module.number(type.element, 0));
+    adjustInput(module, input, (b, mask) => b.construct(type, [b.bitcast(mask, type.element), ...rest]), U32);
+  } else if (type === I32) {
+    adjustInput(module, input, (b, index) => b.convert(index, I32), U32);
+  }
+}
+
+function lowerOutput(
+  module: Module,
+  output: Variable,
+  writes: readonly Inst[],
+  { diagnostics, targetName }: Context,
+): void {
+  const { builtin } = output.decorations;
+  if (builtin === 'pointSize') {
+    const sized = writes.find(({ args }) => args[1] !== module.number(F32, 1));
+    if (sized)
+      diagnostics.warn(
+        sized.span,
+        `'gl_PointSize' has no effect: in ${targetName} a point is one pixel`,
+        'draw a quad for each point',
+      );
+  }
+  if (writes.length === 0 || builtin === 'pointSize') makePrivate(output);
+  else if (builtin === 'sampleMask')
+    adjustOutput(module, output, (b, masks) => b.bitcast(b.extract(masks, 0), U32), U32);
+}
+
+/** A vertex shader that is compiled alone cannot know that its distances are wanted, so this takes a whole program. */
+function passClipDistances(first: Module, last: Module): void {
+  const input = findBuiltin(last, 'input', 'clipDistance');
+  if (!input) return;
+  input.decorations.builtin = undefined;
+  const output = findBuiltin(first, 'output', 'clipDistance');
+  if (!output) return;
+  const varying = first.addVariable(
+    input.name,
+    'output',
+    arrayOf(F32, partCount(output.type)),
+    { referenced: true },
+    output.span,
+  );
+  onEachExit(first, (b) => b.store(varying.pointer, b.load(output.pointer)));
+}

@@ -1,0 +1,83 @@
+/**
+ * Maps the depth of `gl_Position` from the source's range to the target's, where positions leave for the rasterizer.
+ *
+ *   -1..1 to 0..1:   gl_Position.z = (gl_Position.z + gl_Position.w) * 0.5
+ *   0..1 to -1..1:   gl_Position.z = gl_Position.z * 2.0 - gl_Position.w
+ *
+ * A vertex or evaluation shader that is compiled without the stages after it cannot know whether it is the last, so it
+ * maps its position in any case. A geometry or control shader that is compiled without the stage before it maps the
+ * positions in `gl_in` back. A control shader is never the last, so an evaluation shader gets the source's range.
+ */
+import { Builder } from '../../ir/builder.js';
+import type { DepthRange } from '../../ir/conventions.js';
+import type { Module } from '../../ir/module.js';
+import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F32, partCount } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { retypePaths } from '../resources/retype.js';
+import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-temporaries.js';
+
+export function mapDepthRange(modules: readonly Module[], { depthRange, capabilities }: Context): void {
+  const stages = modules.filter(({ stage }) => stage !== 'fragment' && stage !== 'compute');
+  const last = stages.at(-1);
+  if (!last) return;
+  const from = depthRange ?? last.conventions.depthRange;
+  const keeps = from === 'zero-to-one' ? capabilities.zeroToOneDepth : capabilities.minusOneToOneDepth;
+  const other: DepthRange = from === 'zero-to-one' ? 'minus-one-to-one' : 'zero-to-one';
+  const to = keeps ? from : other;
+  if (last.conventions.depthRange !== to) last.conventions = Object.assign({}, last.conventions, { depthRange: to });
+  if (keeps) return;
+  const [first] = stages;
+  if (first.stage === 'geometry' || first.stage === 'tess_control') mapInputs(first, from);
+  if (last.stage !== 'tess_control') mapOutput(last, to);
+}
+
+/** Gives `position` with its depth in the range `to`, from the other range. */
+function mapped(b: Builder, position: Inst, to: DepthRange): Inst {
+  const [z, w] = [b.extract(position, 2), b.extract(position, 3)];
+  const depth =
+    to === 'zero-to-one'
+      ? b.op(Op.mul, b.op(Op.add, z, w), b.number(F32, 0.5))
+      : b.op(Op.sub, b.op(Op.mul, z, b.number(F32, 2)), w);
+  return b.insert(position, 2, depth);
+}
+
+/** Each load is mapped by itself, since `gl_in` of a control shader is far longer than the patch that it holds. */
+function mapInputs(module: Module, to: DepthRange): void {
+  const positions = findBuiltin(module, 'input', 'position');
+  if (!positions) return;
+  const b = new Builder(module);
+  const read = (pointer: Inst): Inst => {
+    const type = pointer.pointee;
+    if (type.kind === 'vector') return mapped(b, b.load(pointer), to);
+    if (type.kind === 'scalar') return b.extract(read(pointer.args[0]), pointer.args[1]);
+    return b.construct(
+      type,
+      Array.from({ length: partCount(type) }, (_, i) => read(b.access(pointer, i))),
+    );
+  };
+  walkModule(module, (inst) => {
+    if (inst.op !== Op.load || rootOf(inst.args[0]) !== positions.pointer) return;
+    b.at(inst);
+    inst.replaceWith(read(inst.args[0]));
+  });
+}
+
+function mapOutput(module: Module, to: DepthRange): void {
+  const position = findBuiltin(module, 'output', 'position');
+  if (!position?.decorations.referenced) return;
+  const captured = position.decorations.feedback && captureApart(module, position);
+  adjustOutput(module, position, (b, value) => mapped(b, value, to));
+  if (captured) onEachExit(module, (b) => b.store(captured.pointer, b.load(position.pointer)));
+  retypePaths(module);
+}
+
+/** Transform feedback must get the position as the source wrote it, so it takes it from an output of its own. */
+function captureApart(module: Module, position: Variable): Variable {
+  const captured = successor(module, position, position.type, { builtin: undefined });
+  captured.pointer.name = 'capturedPosition';
+  position.decorations.feedback = undefined;
+  return captured;
+}

@@ -1,0 +1,132 @@
+/**
+ * Leaves one variable to a location, with the same type at both ends of a varying.
+ *
+ *   layout(location = 0) out vec2 a;                      layout(location = 0) out vec4 a_b;
+ *   layout(location = 0, component = 2) out float b;  =>  a_b = vec4(a, b, 0);
+ *
+ * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
+ */
+
+import { firstLane, varyingsOf } from '../../interface/slots.js';
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { report } from '../resources/faults.js';
+import { makePrivate, onEachExit, onEntry, successor } from './io-to-temporaries.js';
+import { removeUnusedInputs } from './remove-unused-inputs.js';
+
+/** A second blend source counts as a location of its own. */
+const SECOND_SOURCE = 2 ** 20;
+
+/** Lanes are counted as `firstLane` does. */
+function lanesOf({ type, decorations }: Variable): number[] {
+  const first = firstLane(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
+  return [first, first + 1, first + 2, first + 3].slice(0, laneCount(type));
+}
+
+function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
+  const locations = new Map<number, Variable[]>();
+  for (const variable of variables) {
+    const lanes = lanesOf(variable);
+    for (let location = lanes[0] >> 2; location <= lanes[lanes.length - 1] >> 2; location++)
+      if (!locations.get(location)?.push(variable)) locations.set(location, [variable]);
+  }
+  return locations;
+}
+
+function sharesLocations(module: Module): boolean {
+  const inputs = varyingsOf(module, 'input');
+  return new Set(inputs.map(({ decorations }) => decorations.location)).size < inputs.length;
+}
+
+export function mergeComponents(modules: readonly Module[], context: Context): void {
+  const first = modules[0];
+  // OpenGL lets attributes of any types share a location, if only one of them is read.
+  const mayAlias = first.stage === 'vertex' && sharesLocations(first);
+  if (mayAlias) removeUnusedInputs(first);
+  if (mayAlias || modules.length > 1 || !first.variables.every((variable) => standsAlone(variable, first)))
+    merge(modules, context);
+}
+
+/** Whatever shares its location with such a variable has a `component`, or is an attribute. */
+function standsAlone({ space, type, decorations }: Variable, module: Module): boolean {
+  if (decorations.component || decorations.index !== undefined) return false;
+  return (
+    space !== 'output' || module.stage !== 'fragment' || decorations.builtin !== undefined || laneCount(type) === 4
+  );
+}
+
+function merge(modules: readonly Module[], context: Context): void {
+  const sides = modules.flatMap((module) =>
+    (['input', 'output'] as const).map((space) => ({
+      module,
+      space,
+      locations: byLocation(varyingsOf(module, space)),
+    })),
+  );
+  for (const [i, { module, space, locations }] of sides.entries()) {
+    const opposite = sides[space === 'input' ? i - 1 : i + 1]?.locations;
+    const isColor = module.stage === 'fragment' && space === 'output';
+    if (isColor) pairBlendSources(varyingsOf(module, space), context);
+    const merged = new Map<number, Variable>();
+    for (const [location, parts] of locations) {
+      const ends = [parts, opposite?.get(location) ?? parts];
+      const fits = ([first, second]: Variable[]): boolean =>
+        !second && !first.decorations.component && first.type === parts[0].type;
+      if (ends.every(fits) && (!isColor || laneCount(parts[0].type) === 4)) continue;
+      // Signed and unsigned integers may share a location, and the two ends may declare them in any order.
+      const model = parts.find(({ type }) => scalarOf(type).class === 'uint') ?? parts[0];
+      const type = vectorOf(scalarOf(model.type), 4);
+      const odd = parts.find((part) => scalarOf(part.type).bits !== scalarOf(type).bits);
+      if (odd)
+        context.diagnostics.fatal(odd.span, `'${odd.name}' and '${model.name}' share a location, but not a width`);
+      const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
+      variable.pointer.name = parts.map(({ name }) => name).join('_');
+      merged.set(location, variable);
+    }
+    if (merged.size === 0) continue;
+    const parts = new Map(
+      [...merged.keys()].flatMap((location) => locations.get(location) ?? []).map((part) => [part, lanesOf(part)]),
+    );
+    for (const part of parts.keys()) makePrivate(part);
+    if (space === 'input') copyIn(onEntry(module, module.entry.span), parts, merged);
+    else onEachExit(module, (b) => copyOut(b, parts, merged));
+  }
+}
+
+/** WGSL numbers the blend sources only where there are two. */
+function pairBlendSources(colors: readonly Variable[], context: Context): void {
+  const dual = colors.some(({ decorations }) => decorations.index === 1);
+  for (const { decorations, name, span } of colors) {
+    decorations.index = dual ? (decorations.index ?? 0) : undefined;
+    if (dual && decorations.location)
+      report([`blends two sources only if every colour is at location 0, and '${name}' is not`], span, context);
+    if (dual && colors.every((color) => color.decorations.index === 1))
+      report([`needs a first source of blending beside '${name}'`, 'declare a colour with index 0'], span, context);
+  }
+}
+
+function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
+  const values = new Map([...merged].map(([location, { pointer }]) => [location, b.load(pointer)]));
+  for (const [{ pointer, type }, lanes] of parts) {
+    const scalars = lanes.map((lane) => b.bitcast(b.extract(values.get(lane >> 2) as Inst, lane & 3), scalarOf(type)));
+    b.store(pointer, b.construct(type, scalars));
+  }
+}
+
+function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
+  const values = new Map<number, Inst>();
+  for (const [{ pointer }, lanes] of parts) {
+    const value = b.load(pointer);
+    for (const [i, lane] of lanes.entries()) values.set(lane, b.swizzle(value, [i]));
+  }
+  for (const [location, { pointer, type }] of merged) {
+    const scalar = scalarOf(type);
+    const lanes = [0, 0, 0, 1].map((absent, i) =>
+      b.bitcast(values.get(4 * location + i) ?? b.number(scalar, absent), scalar),
+    );
+    b.store(pointer, b.construct(type, lanes));
+  }
+}

@@ -1,0 +1,57 @@
+/**
+ * Works out `gl_SubgroupID` and `gl_NumSubgroups`. Nothing promises that a subgroup is a run of local invocation
+ * indices, so dividing by its size will not do. Instead each subgroup marks its lowest index in a set that the workgroup
+ * shares, and counts the marks: those below its own, and all. Where subgroups are runs, that is the same number.
+ *
+ *   first = subgroupMin(gl_LocalInvocationIndex);  marks[first / 32] |= 1 << first % 32;  barrier();
+ */
+
+import { variableUses } from '../../analysis/variable-uses.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { Barrier, Op } from '../../ir/op.js';
+import { arrayOf, U32 } from '../../ir/types.js';
+import { makePrivate, onEntry, readBuiltin } from './io-to-temporaries.js';
+
+/** For a workgroup whose size is still open. */
+const MAX_INVOCATIONS = 1024;
+
+const isCounter = ({ decorations: { builtin } }: Variable): boolean =>
+  builtin === 'subgroupId' || builtin === 'numSubgroups';
+
+export function numberSubgroups(module: Module): void {
+  if (module.stage === 'compute' && module.variables.some(isCounter)) count(module, module.variables.filter(isCounter));
+}
+
+function count(module: Module, counters: readonly Variable[]): void {
+  const uses = variableUses(module);
+  if (!counters.some((counter) => uses.has(counter))) return;
+  const sizes = (module.modes.workgroupSize ?? []).map((size) => (typeof size === 'number' ? size : MAX_INVOCATIONS));
+  const invocations = sizes.reduce((a, b) => a * b, 1);
+  const words = Math.ceil(Math.min(invocations, MAX_INVOCATIONS) / 32);
+  const [{ span }] = counters;
+  const marks = module.addVariable('subgroupStarts', 'workgroup', arrayOf(U32, words), {}, span);
+
+  // WGSL clears workgroup memory, so the set starts empty.
+  const b = onEntry(module, span);
+  const index = readBuiltin(b, 'localInvocationIndex');
+  const first = b.opWith(Op.subgroupReduce, Op.min, [index]);
+  const word = b.op(Op.shr, first, b.uint(5));
+  const bit = b.op(Op.shl, b.uint(1), b.op(Op.and, first, b.uint(31)));
+  b.if(b.op(Op.eq, index, first), () => void b.op(Op.atomicOr, b.access(marks.pointer, word), bit));
+  b.opWith(Op.barrier, Barrier.waitWorkgroup | Barrier.workgroupMemory, []);
+
+  for (const counter of counters) {
+    const all = counter.decorations.builtin === 'numSubgroups';
+    const mask = b.op(Op.sub, bit, b.uint(1));
+    const sum = b.loop([b.uint(0), b.uint(0)], (loop) => {
+      const [i, total] = loop.regions[0].params;
+      b.if(all ? b.op(Op.ge, i, b.uint(words)) : b.op(Op.gt, i, word), () => b.exit(loop, [total]));
+      const marked = b.load(b.access(marks.pointer, i));
+      const counted = all ? marked : b.op(Op.select, b.op(Op.eq, i, word), b.op(Op.and, marked, mask), marked);
+      return [b.op(Op.add, i, b.uint(1)), b.op(Op.add, total, b.convert(b.op(Op.bitCount, counted), U32))];
+    });
+    makePrivate(counter);
+    b.store(counter.pointer, sum.results[0]);
+  }
+}

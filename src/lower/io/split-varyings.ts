@@ -1,0 +1,97 @@
+/**
+ * Leaves inputs and outputs that can be the entry point's parameters and results: scalars and vectors, which only the
+ * entry point touches, and only as a whole.
+ *
+ *   out mat3 frame;        out vec3 frame[0], frame[1], frame[2];  private mat3 frame;
+ *   …                 =>   …  frame[0] = frame[0];  frame[1] = frame[1];  frame[2] = frame[2];  return
+ */
+
+import { type Uses, variableUses } from '../../analysis/variable-uses.js';
+import { type Slot, slotsOf } from '../../interface/slots.js';
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isLaneType } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
+import { interpolateLeaves, type Leaf } from './interpolants.js';
+import { makePrivate, onEachExit, onEntry, pointerAt, successor } from './io-to-temporaries.js';
+
+export function splitVaryings(module: Module, context: Context): void {
+  splitVaryingsWhere(module, context, () => true);
+}
+
+export function splitVaryingsWhere(
+  module: Module,
+  context: Context,
+  test: (variable: Variable, uses: Uses | undefined) => boolean,
+): void {
+  inlineTaking(module, context, pointsInto('input', 'output'));
+  const uses = variableUses(module);
+  const chosen = module.variables.filter((variable) => {
+    const own = uses.get(variable);
+    return (
+      (variable.space === 'input' || variable.space === 'output') && !canStay(variable, own) && test(variable, own)
+    );
+  });
+  if (chosen.length > 0) split(module, chosen, uses);
+}
+
+function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap<Variable, Uses>): void {
+  const inputs = new Map<Variable, Leaf[]>();
+  const outputs = new Map<Variable, Leaf[]>();
+  for (const variable of variables) {
+    (variable.space === 'input' ? inputs : outputs).set(variable, declareLeaves(module, variable, uses.get(variable)));
+    makePrivate(variable);
+  }
+  interpolateLeaves(module, inputs);
+  retypePaths(module);
+  copyIn(onEntry(module, module.entry.span), inputs, uses);
+  if (outputs.size > 0) onEachExit(module, (b) => copyOut(b, outputs, uses));
+}
+
+const isWhole = ({ type, decorations }: Variable): boolean => isLaneType(type) || decorations.builtin !== undefined;
+
+function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] {
+  if (isWhole(variable)) return [{ variable: successor(module, variable), path: [] }];
+  const isColor = module.stage === 'fragment' && variable.space === 'output';
+  return slotsOf(variable, module.stage)
+    .filter((slot) => !isColor || isReached(slot, variable, uses))
+    .map((slot) => declareLeaf(module, variable, slot));
+}
+
+function canStay(variable: Variable, uses: Uses | undefined): boolean {
+  if (!isWhole(variable) || variable.initializer) return false;
+  const move = variable.space === 'input' ? Op.load : Op.store;
+  return !uses || (!uses.inCallees && uses.direct.every(({ op }) => op === move));
+}
+
+/** `gl_FragData` has an element for every attachment there could be, and most shaders write one or two. */
+function isReached({ path }: Slot, { initializer }: Variable, uses: Uses | undefined): boolean {
+  const reaches = ({ op, args }: Inst): boolean => op !== Op.access || (constantIndex(args[1]) ?? path[0]) === path[0];
+  return initializer !== null || (uses?.direct ?? []).some(reaches);
+}
+
+function declareLeaf(module: Module, whole: Variable, { name, type, path, ...qualifiers }: Slot): Leaf {
+  const variable = successor(module, whole, type, { ...qualifiers, block: undefined, anonymous: undefined });
+  variable.pointer.name = name;
+  return { variable, path };
+}
+
+/** Each copy takes the place of the variable's first use, for any error about it to point at. */
+function copyIn(b: Builder, inputs: ReadonlyMap<Variable, readonly Leaf[]>, uses: ReadonlyMap<Variable, Uses>): void {
+  for (const [whole, leaves] of inputs) {
+    const first = uses.get(whole)?.direct[0];
+    if (!first) continue;
+    b.span = first.span;
+    for (const { variable, path } of leaves) b.store(pointerAt(b, whole, path), b.load(variable.pointer));
+  }
+}
+
+function copyOut(b: Builder, outputs: ReadonlyMap<Variable, readonly Leaf[]>, uses: ReadonlyMap<Variable, Uses>): void {
+  for (const [whole, leaves] of outputs) {
+    b.span = uses.get(whole)?.direct[0].span ?? whole.span;
+    for (const { variable, path } of leaves) b.store(variable.pointer, b.load(pointerAt(b, whole, path)));
+  }
+}

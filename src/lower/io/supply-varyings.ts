@@ -1,0 +1,42 @@
+/**
+ * A fragment shader may read a varying of the compatibility profile that the stage before never declares, or more of
+ * `gl_TexCoord` than that has. Where every input needs an output, those read as zero.
+ *
+ *   out vec4 gl_TexCoord[1]  ||  in vec4 gl_TexCoord[3], gl_Color   =>   out vec4 gl_TexCoord[3]  ||  in vec4 gl_TexCoord[3]
+ */
+
+import { matchByName } from '../../interface/match-varyings.js';
+import { varyingsOf } from '../../interface/slots.js';
+import type { Module } from '../../ir/module.js';
+import { partCount } from '../../ir/types.js';
+import { retypePaths } from '../resources/retype.js';
+import { adjustOutput, readAsZero, VEC4 } from './io-to-temporaries.js';
+
+export function supplyVaryings(modules: readonly Module[]): void {
+  const [producer, fragment] = modules.slice(-2);
+  if (fragment?.stage !== 'fragment') return;
+  const inputs = varyingsOf(fragment, 'input').filter(
+    ({ name, decorations }) => name.startsWith('gl_') && decorations.location === undefined,
+  );
+  if (inputs.length === 0) return;
+  const outputs = matchByName(producer, fragment);
+  for (const input of inputs) {
+    const output = outputs.get(input);
+    if (!output) readAsZero(fragment, input);
+    else if (partCount(output.type) < partCount(input.type)) {
+      const zeros = new Array(partCount(input.type)).fill(producer.number(VEC4, 0));
+      adjustOutput(
+        producer,
+        output,
+        (b, all) =>
+          b.construct(
+            input.type,
+            zeros.map((zero, i) => (i < partCount(all.type) ? b.extract(all, i) : zero)),
+          ),
+        input.type,
+      );
+    }
+  }
+  retypePaths(producer);
+  retypePaths(fragment);
+}

@@ -1,0 +1,48 @@
+/**
+ * Keeps a driver from fusing or reordering precise operations, in a language that has no `precise`.
+ *
+ *   %p precise = mul %a, %b;  add %p, %c   =>   %p precise = mul %a, %b;  add (call @rounded %p), %c
+ *
+ * `rounded` passes a float's bits through an integer `min`, which changes one NaN into another and nothing else. Since
+ * that is not the identity, no compiler may remove it, and the rounded result has to exist. It needs no uniform or
+ * built-in, and costs one integer instruction.
+ */
+import { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { Flag, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { OPCODES } from '../../ir/opcodes/table.js';
+import { F16, F32, hasScalar, scalarOf, U32 } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
+import { NEVER_ROUND } from '../operations/float-format.js';
+import { construct, routine, Term } from '../operations/term.js';
+import { roundToHalves } from './float16.js';
+
+const LAST_NAN_BUT_ONE = 0xfffffffe;
+
+const rounded = routine('rounded', ['x'], (x) => x.as(U32).min(LAST_NAN_BUT_ONE).as(F32));
+
+/** `precise` has the values whose roundings must be kept. */
+export function fenceRoundings(module: Module, precise: ReadonlySet<Inst>): void {
+  if (precise.size === 0) return;
+  const b = new Builder(module);
+  walkModule(module, (inst) => {
+    if (!precise.has(inst) || !rounds(inst)) return;
+    const copy = b.at(inst).emit(inst.op, inst.type, [...inst.args], inst.imm);
+    b.flags = Flag.precise;
+    inst.replaceWith(fence(new Term(b, copy)).inst);
+  });
+}
+
+function fence(x: Term): Term {
+  if (x.type.kind === 'matrix') return construct(x.type, x.parts().map(fence));
+  // A driver may leave out a rounding to 16 bits whose result is widened again, so that rounding is redone on the bits.
+  return x.scalar === F16 ? roundToHalves(x.to(F32)).to(F16) : rounded(x);
+}
+
+/** Doubles need no fence, since the targets without `precise` compute them with integers. */
+function rounds({ op, type, args }: Inst): boolean {
+  if (!hasScalar(type) || (type.scalar !== F32 && type.scalar !== F16)) return false;
+  if (op === Op.convert) return scalarOf(args[0].type).bits >= type.scalar.bits;
+  return OPCODES[op].evaluator !== undefined && op !== Op.bitcast && !NEVER_ROUND.has(op);
+}

@@ -1,0 +1,65 @@
+/** Doubles, each held as its bits in a 64-bit integer, which a target may have or may lower in turn. */
+import { Op } from '../../ir/op.js';
+import { evaluate } from '../../ir/opcodes/table.js';
+import { BOOL, F32, F64, I64, laneCount, type ScalarType, scalarOf, U64, withScalar } from '../../ir/types.js';
+import { movesValue } from '../operations/subgroups.js';
+import { construct, type Formula, type Term } from '../operations/term.js';
+import { doubleFunctions } from './float64-functions.js';
+import type { Declared, Representation } from './representation.js';
+import * as soft from './soft-float.js';
+import { DOUBLE } from './soft-float.js';
+import { fromWords } from './words.js';
+
+const MOVES = [Op.construct, Op.splat, Op.swizzle, Op.select];
+
+const FORMULAS: Partial<Record<Op, Formula>> = {
+  [Op.neg]: (x) => x.xor(DOUBLE.sign),
+  [Op.abs]: (x) => DOUBLE.size(x),
+  [Op.isNan]: (x) => DOUBLE.size(x).gt(DOUBLE.infinity),
+  [Op.isInf]: (x) => DOUBLE.size(x).eq(DOUBLE.infinity),
+  [Op.eq]: soft.comparison('equal_f64', Op.eq),
+  [Op.lt]: soft.comparison('less_f64', Op.lt),
+  [Op.le]: soft.comparison('at_most_f64', Op.le),
+  [Op.add]: soft.add,
+  [Op.mul]: soft.multiply,
+  [Op.div]: soft.divide,
+  [Op.sqrt]: soft.squareRoot,
+  [Op.fma]: soft.fusedMultiplyAdd,
+  [Op.floor]: soft.floor,
+  [Op.ceil]: soft.ceil,
+  [Op.trunc]: soft.trunc,
+  [Op.roundEven]: soft.roundEven,
+};
+
+function toDouble(x: Term): Term {
+  if (x.scalar === BOOL) return x.pick(x.like(DOUBLE.withField(DOUBLE.bias), U64), 0);
+  if (x.scalar.class === 'float') return soft.fromSingle(x.to(F32));
+  return x.scalar.class === 'int' ? soft.fromSigned(x.to(I64)) : soft.fromUnsigned(x.to(U64));
+}
+
+function fromDouble(x: Term, to: ScalarType): Term {
+  if (to === BOOL) return DOUBLE.size(x).ne(0);
+  if (to === F64) return x;
+  return to.class === 'float' ? fromWords([soft.narrowing(to)(x)], to) : soft.toInteger(x).to(to);
+}
+
+function laneFormula({ op, type, operandTypes: [first] }: Declared): Formula | undefined {
+  if (op !== Op.convert) return FORMULAS[op];
+  return scalarOf(first) === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
+}
+
+export const doubles = (): Representation => ({
+  hold: (type) => withScalar(type, U64),
+  constant: (x) => evaluate({ op: Op.bitcast, type: U64, args: [{ type: F64 }], imm: 0 }, [x]),
+  expansions: doubleFunctions(),
+  lower: (operation, ...operands) => {
+    const { op, type, held, unchanged } = operation;
+    if (MOVES.includes(op) || movesValue(op)) return unchanged();
+    if (op === Op.bitcast) return operands[0].bitcast(held);
+    const formula = laneFormula(operation);
+    if (!formula) return undefined;
+    const lanes = operands.map((operand) => operand.parts());
+    const results = Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i])));
+    return construct(held, results);
+  },
+});

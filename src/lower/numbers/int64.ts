@@ -1,0 +1,151 @@
+/** 64-bit integers, each held in a vector of two words. A vector of them is an array of those, worked on one by one. */
+import { Op } from '../../ir/op.js';
+import { swizzleLanes } from '../../ir/swizzle.js';
+import {
+  arrayOf,
+  BOOL,
+  F32,
+  F64,
+  I32,
+  I64,
+  laneCount,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  U32,
+} from '../../ir/types.js';
+import { isLong } from '../../ir/values.js';
+import { PAIR } from '../buffers/word-places.js';
+import { FLOAT_LOWERINGS } from '../operations/floats.js';
+import { INTEGER_LOWERINGS, signedQuotient, signedRemainder } from '../operations/integers.js';
+import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
+import type { Expansions } from '../operations/lowering.js';
+import { BY_SHUFFLES, movesValue } from '../operations/subgroups.js';
+import { construct, expansion, type Formula, Term, valuesOf, vector } from '../operations/term.js';
+import * as long from './int64-arithmetic.js';
+import type { Declared, Representation } from './representation.js';
+import { fromWords, toWords } from './words.js';
+
+const ifSigned = (formula: Formula): Expansions[Op] => {
+  const expand = expansion(formula);
+  return (b, inst, ...args) => (scalarOf(inst.type) === I64 ? expand(b, inst, ...args) : undefined);
+};
+
+const expansions = (): Expansions => ({
+  ...OPERAND_EXPANSIONS,
+  ...BY_SHUFFLES,
+  [Op.addCarry]: INTEGER_LOWERINGS[Op.addCarry].expand,
+  [Op.subBorrow]: INTEGER_LOWERINGS[Op.subBorrow].expand,
+  [Op.mulHigh]: INTEGER_LOWERINGS[Op.mulHigh].expand,
+  [Op.mod]: FLOAT_LOWERINGS[Op.mod].expand,
+  [Op.div]: ifSigned(signedQuotient),
+  [Op.rem]: ifSigned(signedRemainder),
+  [Op.gt]: expansion((x, y) => y.lt(x)),
+  [Op.le]: expansion((x, y) => y.lt(x).not()),
+  [Op.ge]: expansion((x, y) => x.lt(y).not()),
+  [Op.min]: expansion((x, y) => y.lt(x).pick(y, x)),
+  [Op.max]: expansion((x, y) => x.lt(y).pick(y, x)),
+  [Op.clamp]: expansion((x, least, most) => x.max(least).min(most)),
+  [Op.abs]: expansion((x) => (x.scalar === I64 ? x.shr(63).ne(0).pick(x.neg(), x) : x)),
+  [Op.sign]: expansion((x) => {
+    const nonZero = x.ne(0).to(x.scalar);
+    return x.scalar === I64 ? nonZero.or(x.shr(63)) : nonZero;
+  }),
+});
+
+type Formulas = Partial<Record<Op, Formula>>;
+
+const UNSIGNED: Formulas = {
+  [Op.select]: (condition, x, y) => condition.pick(x, y),
+  [Op.not]: (x) => x.not(),
+  [Op.and]: (x, y) => x.and(y),
+  [Op.or]: (x, y) => x.or(y),
+  [Op.xor]: (x, y) => x.xor(y),
+  [Op.eq]: (x, y) => x.eq(y).op(Op.all),
+  [Op.ne]: (x, y) => x.ne(y).op(Op.any),
+  [Op.lt]: long.lessUnsigned,
+  [Op.neg]: long.negate,
+  [Op.add]: long.add,
+  [Op.sub]: long.subtract,
+  [Op.mul]: long.multiply,
+  [Op.div]: (x, y) => long.divide(x, y).swizzle(0, 1),
+  [Op.rem]: (x, y) => long.divide(x, y).swizzle(2, 3),
+  [Op.shl]: long.shiftLeft,
+  [Op.shr]: long.shiftRightUnsigned,
+};
+
+/** Where they differ. */
+const SIGNED: Formulas = { [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSigned };
+
+/** A half holds nothing that a single must round, and a sum of two exact doubles is rounded once. */
+function toFloat(x: Term, from: ScalarType, to: ScalarType): Term {
+  if (to === F64)
+    return long
+      .high(x)
+      .to(from === I64 ? I32 : U32)
+      .to(F64)
+      .mul(2 ** 32)
+      .add(long.low(x).to(F64));
+  if (from !== I64) return long.toSingle(x).to(to);
+  const isNegative = long.isNegative(x);
+  const size = long.toSingle(isNegative.pick(long.negate(x), x));
+  return isNegative.pick(size.neg(), size).to(to);
+}
+
+function fromFloat(x: Term, to: ScalarType): Term {
+  const wide = x.scalar === F64 ? x : x.to(F32);
+  const size = long.fromFloat(wide.op(Op.abs));
+  return to === I64 ? wide.lt(0).pick(long.negate(size), size) : size;
+}
+
+function convert(x: Term, from: ScalarType, to: ScalarType): Term {
+  if (from.class === 'float') return fromFloat(x, to);
+  if (to.class === 'float') return toFloat(x, from, to);
+  if (to === BOOL) return x.ne(0).op(Op.any);
+  if (isLong(from)) return isLong(to) ? x : long.low(x).to(to);
+  if (from.class !== 'int') return vector(x.to(U32), x.like(0, U32));
+  const word = x.to(I32);
+  return vector(word, word.shr(31)).to(U32);
+}
+
+/** The lanes of an operand, given the type that it was written in. */
+function lanesOf(x: Term, type: Type): Term[] {
+  return type.kind === 'scalar' ? [x] : x.parts();
+}
+
+/** Between types with as many lanes it goes lane by lane, since three longs are more words than a vector has. */
+function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
+  if (scalarOf(from).bits === scalarOf(type).bits)
+    return lanesOf(x, from).map((lane) => lane.bitcast(isLong(scalarOf(type)) ? PAIR : F64));
+  if (isLong(scalarOf(from))) return [fromWords(lanesOf(x, from), type)];
+  const words = toWords(x);
+  return Array.from({ length: laneCount(type) }, (_, i) => vector(words[2 * i], words[2 * i + 1]));
+}
+
+function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
+  if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
+  if (op === Op.splat) return (x) => x;
+  if (!movesValue(op)) return (scalarOf(first) === I64 && SIGNED[op]) || UNSIGNED[op];
+  return (x, ...rest) => new Term(x.b, x.b.opWith(op, imm, valuesOf([x, ...rest])));
+}
+
+function resultParts(operation: Declared, operands: readonly Term[]): Term[] | undefined {
+  const { op, type, operandTypes } = operation;
+  if (op === Op.bitcast) return bitcast(operation, operands[0]);
+  const lanes = operands.map((operand, i) => lanesOf(operand, operandTypes[i]));
+  if (op === Op.construct) return lanes.flat();
+  if (op === Op.swizzle) return swizzleLanes(operation).map((lane) => lanes[0][lane]);
+  const formula = laneFormula(operation);
+  // A scalar among vectors serves every lane.
+  return formula && Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i] ?? all[0])));
+}
+
+export const longs = (): Representation => ({
+  hold: ({ length }) => (length === 1 ? PAIR : arrayOf(PAIR, length)),
+  constant: (x) => [0n, 32n].map((shift) => Number(BigInt.asUintN(32, (x as bigint) >> shift))),
+  expansions: expansions(),
+  lower: (operation, ...operands) => {
+    const parts = resultParts(operation, operands);
+    return parts && construct(operation.held, parts);
+  },
+});

@@ -1,0 +1,38 @@
+/**
+ * Does in 32 bits the operations on the representation of 16-bit floats. A bitcast packs or unpacks them.
+ *
+ *   %h: vec2<f16> = bitcast %word   =>   %h: vec2<f16> = convert (unpackHalf2x16 %word)
+ *   frexpExponent %h                =>   frexpExponent (convert %h)
+ *
+ * WGSL has these operations, but naga refuses `frexp` and some of the bitcasts, and computes wrong numbers for the
+ * others. The pass runs after the optimizer, which removes a bitcast together with its inverse.
+ */
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F16, F32, scalarOf } from '../../ir/types.js';
+import { type Expansion, type Expansions, expandOperations } from '../operations/lowering.js';
+import { Term } from '../operations/term.js';
+import { bitcastByPacking } from './words.js';
+
+const byPacking: Expansion = (b, { type }, value) => {
+  const x = new Term(b, value);
+  return bitcastByPacking(x.scalar === F16 ? x.to(F32) : x, value.type, type).to(scalarOf(type)).inst;
+};
+
+const inSingles: Expansion = (b, { op, type }, x) => b.convert(b.op(op, b.convert(x, F32)), scalarOf(type));
+
+const EXPANSIONS: Expansions = {
+  [Op.bitcast]: byPacking,
+  [Op.frexpMantissa]: inSingles,
+  [Op.frexpExponent]: inSingles,
+};
+
+export function lowerHalfBits(module: Module): void {
+  if (!module.mayMention(F16)) return;
+  expandOperations(module, (inst) => (EXPANSIONS[inst.op] && involvesHalves(inst) ? EXPANSIONS[inst.op] : undefined));
+}
+
+function involvesHalves({ type, args }: Inst): boolean {
+  return scalarOf(type) === F16 || scalarOf(args[0].type) === F16;
+}

@@ -1,0 +1,113 @@
+/**
+ * Hides the constants that a strict target would and refuse, when it compiles the shader.
+ *
+ *   div %a, 0      =>   div %a, (opaque 0)
+ *   f32(Infinity)  =>   bitcast (opaque 2139095040u)
+ *   -0.0           =>   bitcast (opaque 2147483648u)
+ *
+ * GLSL compiles these, often in code that never runs. What can be folded is folded, even without optimization, so
+ * that no operation on constants alone is left for the target to find fault with.
+ */
+import { Builder } from '../../ir/builder.js';
+import { startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import { constantIndex, Flag, type Func, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isDefined, OPCODES } from '../../ir/opcodes/table.js';
+import { F32, isLaneType, partCount, scalarOf } from '../../ir/types.js';
+import { filledWith, lanesOf } from '../../ir/values.js';
+import { walkModule } from '../../ir/walk.js';
+import { foldConstant } from '../../opt/fold-constants.js';
+import { hasLiteral, SpecialFloats } from './special-floats.js';
+
+/** For the operations that are checked though other operands are unknown: the operands that must be known. */
+const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
+  [Op.div]: [1],
+  [Op.rem]: [1],
+  [Op.shl]: [1],
+  [Op.shr]: [1],
+  [Op.ldexp]: [1],
+  [Op.access]: [1],
+  [Op.extract]: [1],
+  [Op.clamp]: [1, 2],
+  [Op.smoothstep]: [0, 1],
+  [Op.bitfieldExtract]: [1, 2],
+  [Op.bitfieldInsert]: [2, 3],
+  [Op.subgroupShuffle]: [1],
+  [Op.subgroupShuffleXor]: [1],
+  [Op.subgroupShuffleUp]: [1],
+  [Op.subgroupShuffleDown]: [1],
+};
+
+const LARGEST_SUBGROUP = 128;
+
+export function shieldConstants(module: Module): void {
+  const builder = new Builder(module);
+  for (const variable of module.variables) {
+    if (variable.space !== 'private' || !variable.initializer || hasLiteral(variable.initializer.value)) continue;
+    builder.moveTo(startOf(module.entry.body)).store(variable.pointer, variable.initializer);
+    variable.initializer = null;
+  }
+
+  /** Values that the target works out when the pipeline is made, with the same checks. */
+  const specialized = new Set(module.overrides.values());
+  const isLiteral = ({ op }: Inst): boolean => op === Op.constant || op === Op.undef;
+  const isKnown = (value: Inst): boolean => isLiteral(value) || (specialized.size > 0 && specialized.has(value));
+
+  const specials = new Map<Func, SpecialFloats>();
+
+  walkModule(module, (inst, fn) => {
+    const { op, args } = inst;
+    if (!args.some(isKnown)) return;
+    const folded = foldConstant(module, inst);
+    if (folded) {
+      inst.replaceWith(folded);
+      return;
+    }
+    builder.at(inst).flags = Flag.none;
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
+      if (arg.op !== Op.constant || hasLiteral(arg.value)) continue;
+      const floats = specials.get(fn) ?? new SpecialFloats(module, fn);
+      specials.set(fn, floats);
+      args[i] = floats.replace(arg);
+    }
+    let hidden = -1;
+    const checked = CHECKED_OPERANDS[op];
+    if (checked?.every((i) => isKnown(args[i]))) {
+      if (!checked.every((i) => isLiteral(args[i])) || !passesCheck(inst)) hidden = checked[checked.length - 1];
+    }
+    if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
+      if (args.every(isLiteral) || canFail(inst))
+        hidden = Math.max(
+          0,
+          args.findIndex((arg) => !isLiteral(arg)),
+        );
+      else specialized.add(inst);
+    }
+    // GLSL ES cannot index a colour at run time. What lies outside a variable is undefined, so any part of it will do.
+    if (hidden >= 0 && op === Op.access && inst.space === 'output' && isLiteral(args[1])) args[1] = builder.int(0);
+    else if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
+  });
+}
+
+/** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
+function canFail({ op, type }: Inst): boolean {
+  const isSafe = (op >= Op.construct && op <= Op.select) || (op === Op.convert && scalarOf(type) === F32);
+  return op === Op.shl || (!isSafe && (!isLaneType(type) || type.scalar.class === 'float'));
+}
+
+function passesCheck(inst: Inst): boolean {
+  if (inst.op === Op.access || inst.op === Op.extract) {
+    const base = inst.args[0];
+    const whole = inst.op === Op.access ? base.pointee : base.type;
+    const index = constantIndex(inst.args[1]) ?? 0;
+    if (whole.kind === 'array' && whole.override) return index === 0;
+    return index >= 0 && (index < partCount(whole) || partCount(whole) === 0);
+  }
+  if (!OPCODES[inst.op].evaluator) return (constantIndex(inst.args[1]) ?? 0) < LARGEST_SUBGROUP;
+  const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
+  // Falling edges are defined, but were refused by earlier versions of WGSL.
+  if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
+  return isDefined(inst, operands);
+}

@@ -1,0 +1,70 @@
+/**
+ * Builds from their bits the floats that have no dependable literal. WGSL and GLSL ES have none for infinities and
+ * NaNs. Dawn reads `-0.0` as zero, and ANGLE does so in a vector or an array.
+ */
+import { Builder } from '../../ir/builder.js';
+import { after, startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Func, Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { evaluate } from '../../ir/opcodes/table.js';
+import { F32, partType, U32 } from '../../ir/types.js';
+import { everyScalar, partsOf, type Value } from '../../ir/values.js';
+
+export function hasLiteral(value: Value): boolean {
+  return everyScalar(value, (x) => typeof x !== 'number' || (Number.isFinite(x) && !Object.is(x, -0)));
+}
+
+function nameFor(x: number): string {
+  if (Number.isNaN(x)) return 'nan';
+  return x === 0 ? 'minus_zero' : x < 0 ? 'minus_infinity' : 'infinity';
+}
+
+/** The special floats of one function. Each constant is built once, at the function's start, however often it is used. */
+export class SpecialFloats {
+  private readonly builder: Builder;
+  private readonly built = new Map<Inst, Inst>();
+  private last: Inst | undefined;
+
+  constructor(
+    private readonly module: Module,
+    private readonly fn: Func,
+  ) {
+    this.builder = new Builder(module);
+  }
+
+  /** A value that equals the constant, and has a literal only where that is safe. */
+  replace(constant: Inst): Inst {
+    if (hasLiteral(constant.value)) return constant;
+    let value = this.built.get(constant);
+    if (!value) {
+      value = this.build(constant);
+      this.built.set(constant, value);
+      this.last = value;
+    }
+    return value;
+  }
+
+  private build({ type, value, name }: Inst): Inst {
+    const { module } = this;
+    if (type === F32) {
+      const bits = evaluate({ op: Op.bitcast, type: U32, args: [{ type }], imm: 0 }, [value]);
+      const hidden = this.atEnd().op(Op.opaque, module.constant(U32, bits));
+      hidden.name = `${nameFor(value as number)}_bits`;
+      return this.builder.bitcast(hidden, F32);
+    }
+    if (type.kind === 'scalar') {
+      const single = this.replace(module.constant(F32, value));
+      return this.atEnd().convert(single, type);
+    }
+    const parts = partsOf(value).map((part, i) => this.replace(module.constant(partType(type, i), part)));
+    const isSplat = type.kind === 'vector' && parts.every((part) => part === parts[0]);
+    const whole = isSplat ? this.atEnd().splat(parts[0], parts.length) : this.atEnd().construct(type, parts);
+    whole.name = name;
+    return whole;
+  }
+
+  private atEnd(): Builder {
+    return this.builder.moveTo(this.last ? after(this.last) : startOf(this.fn.body));
+  }
+}

@@ -1,0 +1,52 @@
+/**
+ * Rewrites each operation that the target lacks into ones that it has, by the tables in `operations/`.
+ *
+ *   mod %a, %b   =>   sub %a, (mul %b, (floor (div %a, %b)))
+ */
+import type { Module } from '../../ir/module.js';
+import type { Op } from '../../ir/op.js';
+import type { Capabilities } from '../../target/capabilities.js';
+import type { Context } from '../../target/context.js';
+import { BIT_LOWERINGS } from './bits.js';
+import { EXPONENT_LOWERINGS } from './exponents.js';
+import { FLOAT_LOWERINGS } from './floats.js';
+import { INTEGER_LOWERINGS, REMAINDER_LOWERINGS } from './integers.js';
+import { type Expansion, expandOperations, type Lowering } from './lowering.js';
+import { MATRIX_LOWERINGS } from './matrices.js';
+import { NAN_LOWERINGS } from './nans.js';
+import { PACKING_LOWERINGS } from './packing.js';
+import { SUBGROUP_LOWERINGS } from './subgroups.js';
+
+/** Of two for one operation, the later does all that the earlier does. */
+const TABLES = [
+  BIT_LOWERINGS,
+  REMAINDER_LOWERINGS,
+  INTEGER_LOWERINGS,
+  FLOAT_LOWERINGS,
+  NAN_LOWERINGS,
+  EXPONENT_LOWERINGS,
+  PACKING_LOWERINGS,
+  MATRIX_LOWERINGS,
+  SUBGROUP_LOWERINGS,
+];
+
+export function allLowerings(): [Op, Lowering][] {
+  return TABLES.flatMap((table) =>
+    Object.entries(table).map(([op, lowering]): [Op, Lowering] => [Number(op), lowering]),
+  );
+}
+
+/** For each set of capabilities, by opcode. */
+const chosen = new WeakMap<Capabilities, (Expansion | undefined)[]>();
+
+export function lowerOperations(module: Module, { capabilities }: Context): void {
+  const expansions = chosen.get(capabilities) ?? choose(capabilities);
+  if (expansions.some((_, op) => module.mayHave(op))) expandOperations(module, ({ op }) => expansions[op]);
+}
+
+function choose(capabilities: Capabilities): (Expansion | undefined)[] {
+  const expansions: Expansion[] = [];
+  for (const [op, { unless, expand }] of allLowerings()) if (!capabilities[unless]) expansions[op] = expand;
+  chosen.set(capabilities, expansions);
+  return expansions;
+}

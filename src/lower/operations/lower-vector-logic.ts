@@ -1,0 +1,60 @@
+/**
+ * Rewrites the forms of everyday operations that GLSL ES 3.00 lacks. The optimizer makes some of them, so this follows it.
+ *
+ *   select %lanes, %a, %b on integers   =>   a select for each lane
+ *   and %p, %q on vectors of bools      =>   likewise
+ *   rem %x, %y on floats                =>   sub %x, (mul %y, (trunc (div %x, %y)))
+ */
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { BOOL, F32, isInteger, laneCount, scalarOf, U32 } from '../../ir/types.js';
+import { OPERAND_EXPANSIONS } from './lower-operand-types.js';
+import { type Expansion, type Expansions, expandOperations } from './lowering.js';
+
+function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, args: readonly Inst[]): Inst {
+  const lanes = Array.from({ length: laneCount(type) }, (_, i) => lane(...args.map((arg) => b.swizzle(arg, [i]))));
+  return b.construct(type, lanes);
+}
+
+const logic: Expansion = (b, inst, ...args) =>
+  inst.type !== BOOL && scalarOf(inst.type) === BOOL ? byLane(b, inst, (p, q) => b.op(inst.op, p, q), args) : undefined;
+
+const reduction: Expansion = (_b, _inst, x) => (x.type === BOOL ? x : undefined);
+
+function remainder(b: Builder, x: Inst, y: Inst): Inst {
+  const quotient = b.op(Op.div, x, y);
+  return b.op(Op.sub, x, b.op(Op.mul, y, isInteger(scalarOf(x.type)) ? quotient : b.op(Op.trunc, quotient)));
+}
+
+/** A remainder whose sign differs from the divisor's is one divisor short. */
+function flooredRemainder(b: Builder, x: Inst, y: Inst): Inst {
+  const rest = remainder(b, x, y);
+  const zero = b.number(x.type, 0);
+  const isShort = b.op(Op.lt, b.op(Op.mul, b.op(Op.sign, rest), b.op(Op.sign, y)), zero);
+  return b.op(Op.add, rest, b.op(Op.mul, y, b.convert(isShort, scalarOf(x.type))));
+}
+
+const EXPANSIONS: Expansions = {
+  [Op.and]: logic,
+  [Op.or]: logic,
+  [Op.any]: reduction,
+  [Op.all]: reduction,
+  [Op.select]: (b, inst, ...args) =>
+    args[0].type !== BOOL && scalarOf(inst.type) !== F32
+      ? byLane(b, inst, (...lanes) => b.op(Op.select, ...lanes), args)
+      : undefined,
+  [Op.rem]: (b, { type }, x, y) => (scalarOf(type) === F32 ? remainder(b, x, y) : undefined),
+  [Op.mod]: (b, { type }, x, y) => {
+    if (!isInteger(scalarOf(type))) return undefined;
+    return scalarOf(type) === U32 ? b.op(Op.rem, x, y) : flooredRemainder(b, x, y);
+  },
+  [Op.abs]: (_, { type }, x) => (scalarOf(type) === U32 ? x : undefined),
+  [Op.sign]: (b, { type }, x) => (scalarOf(type) === U32 ? b.op(Op.min, x, b.number(type, 1)) : undefined),
+  [Op.dot]: OPERAND_EXPANSIONS[Op.dot],
+};
+
+export function lowerLaneLogic(module: Module): void {
+  expandOperations(module, ({ op }) => EXPANSIONS[op]);
+}

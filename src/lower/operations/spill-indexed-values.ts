@@ -1,0 +1,70 @@
+/**
+ * Indexes memory in place of an array or a matrix that is a value, for targets that take a run-time index only there.
+ *
+ *   %m = matMul %a, %b;  extract %m, %i   =>   %t = var;  %m = matMul %a, %b;  store %t, %m;  load (access %t, %i)
+ *
+ * A constant becomes a private variable that starts with it. What was loaded from memory that cannot change is indexed
+ * where it lies, and so is every array of images or samplers, whatever the index.
+ */
+import { isImmutable } from '../../analysis/effects.js';
+import { holdsHandles } from '../../interface/resources.js';
+import { Builder } from '../../ir/builder.js';
+import { after, type Cursor, startOf } from '../../ir/cursor.js';
+import type { Module } from '../../ir/module.js';
+import type { Func, Inst, Region } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { walkModule } from '../../ir/walk.js';
+
+export function spillIndexedValues(module: Module): void {
+  if (!module.mayHave(Op.extract)) return;
+  const b = new Builder(module);
+  const copies = new Map<Inst, Inst>();
+  /** The loads that this pass has made, and those that it has looked through. Nothing changes what they read. */
+  const settled = new Set<Inst>();
+
+  const placeOf = (value: Inst): Inst | undefined => {
+    if (value.op === Op.load && isImmutable(value.args[0])) settled.add(value);
+    if (settled.has(value)) return value.args[0];
+    const whole = value.op === Op.extract ? placeOf(value.args[0]) : undefined;
+    return whole && b.access(whole, value.args[1]);
+  };
+  const copyOf = (value: Inst, fn: Func): Inst => {
+    const copy = copies.get(value) ?? (value.parent ? spill(value, fn, new Builder(module)) : table(module, value));
+    copies.set(value, copy);
+    return copy;
+  };
+
+  walkModule(module, (inst, fn) => {
+    if (inst.op !== Op.extract || inst.args[0].type.kind === 'vector') return;
+    const [composite, index] = inst.args;
+    if (index.op === Op.constant && !settled.has(composite) && !holdsHandles(inst.type)) return;
+    b.at(inst);
+    const load = b.load(b.access(placeOf(composite) ?? copyOf(composite, fn), index));
+    settled.add(load);
+    inst.replaceWith(load);
+  });
+  if (settled.size > 0) removeUnused(module, settled);
+}
+
+function table(module: Module, constant: Inst): Inst {
+  const variable = module.addVariable(constant.name, 'private', constant.type);
+  if (constant.op === Op.constant) variable.initializer = constant;
+  return variable.pointer;
+}
+
+/** The variable stands at the start of the function, where a continuing region sees it too. */
+function spill(value: Inst, fn: Func, b: Builder): Inst {
+  const variable = b.moveTo(startOf(fn.body)).variable(value.type, value.name);
+  const region = value.parent as Region;
+  let defined: Cursor = after(value.op === Op.result ? value.target : value);
+  if (value.op === Op.param) defined = region === fn.body ? after(variable) : startOf(region);
+  b.moveTo(defined).store(variable, value);
+  return variable;
+}
+
+function removeUnused(module: Module, loads: Set<Inst>): void {
+  walkModule(module, (inst) => {
+    for (const arg of inst.args) if (arg.op === Op.load) loads.delete(arg);
+  });
+  for (const load of loads) load.remove();
+}

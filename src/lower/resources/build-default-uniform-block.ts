@@ -1,0 +1,34 @@
+/**
+ * Gathers a program's loose uniforms into one std140 block, in the order declared.
+ *
+ *   uniform float time; uniform vec3 tint;   =>   layout(std140) uniform Uniforms { float time; vec3 tint; } uniforms;
+ */
+
+import { isLooseUniform, LOOSE_BLOCK } from '../../interface/resources.js';
+import { layoutOf, structLayout } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import { NUM_SAMPLES } from '../../target/es-builtins.js';
+import { distinctVariables, gather } from './build-block.js';
+
+export function gatherUniforms(modules: readonly Module[]): void {
+  if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return;
+  // A framebuffer has one sample until the application says otherwise.
+  for (const module of modules)
+    for (const variable of module.variables)
+      if (variable.name === NUM_SAMPLES) variable.initializer = module.number(variable.type, 1);
+  const members = distinctVariables(modules, isLooseUniform);
+  const layout = structLayout(
+    members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),
+    'std140',
+  );
+  const decorations = { block: LOOSE_BLOCK, layout };
+  for (const module of modules) {
+    gather(module, module.variables.filter(isLooseUniform), {
+      name: 'uniforms',
+      typeName: 'Uniforms',
+      space: 'uniform',
+      decorations,
+      members,
+    });
+  }
+}

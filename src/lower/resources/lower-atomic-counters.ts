@@ -1,0 +1,53 @@
+/**
+ * Turns the atomic counters of each binding into a storage block, with each counter at its offset.
+ *
+ *   layout(binding = 1, offset = 4) uniform atomic_uint hits;   =>   layout(binding = 1) buffer { layout(offset = 4) uint hits; };
+ */
+
+import { hasVariableIn } from '../../analysis/mentions.js';
+import { COUNTER_BLOCK } from '../../interface/resources.js';
+import { layoutOf, type MemberLayout, structLayout } from '../../ir/layout.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import type { Context } from '../../target/context.js';
+import { distinctVariables, gather } from './build-block.js';
+import { inlineTaking, pointsInto } from './retype.js';
+
+const bindingOf = ({ decorations }: Variable): number => decorations.binding ?? 0;
+
+export function gatherCounters(modules: readonly Module[], context: Context): void {
+  if (modules.some((module) => hasVariableIn(module, 'counter'))) gatherByBinding(modules, context);
+}
+
+function gatherByBinding(modules: readonly Module[], context: Context): void {
+  const counters = distinctVariables(modules, ({ space }) => space === 'counter');
+  for (const binding of new Set(counters.map(bindingOf))) {
+    const isMember = (variable: Variable): boolean => variable.space === 'counter' && bindingOf(variable) === binding;
+    const members = counters.filter(isMember);
+    const layout = structLayout(
+      members.map(({ type, decorations }) => ({ layout: layoutOf(type, 'std430'), offset: decorations.offset })),
+      'std430',
+    );
+    const placed = (layout.members as MemberLayout[]).map((member, i) => ({ ...member, counter: members[i] }));
+    for (const [i, { offset, counter }] of placed.sort((a, b) => a.offset - b.offset).entries()) {
+      const previous = placed[i - 1];
+      if (previous && previous.offset + previous.layout.size > offset) {
+        context.diagnostics.error(
+          counter.span,
+          `the atomic counters '${counter.name}' and '${previous.counter.name}' overlap`,
+        );
+      }
+    }
+    const decorations = { block: COUNTER_BLOCK + binding, binding, layout, coherent: true };
+    for (const module of modules) {
+      inlineTaking(module, context, pointsInto('counter'));
+      gather(module, module.variables.filter(isMember), {
+        name: 'counters',
+        typeName: 'Counters',
+        space: 'storage',
+        decorations,
+        members,
+      });
+    }
+  }
+}

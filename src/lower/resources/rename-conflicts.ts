@@ -1,0 +1,84 @@
+/**
+ * Vulkan tells resources apart by binding, and GLSL ES by name. Where the two stages of a program give one name to
+ * uniforms or blocks that differ, the fragment shader's gets another.
+ *
+ *   layout(binding = 0) uniform UBO { mat4 view; };  layout(binding = 1) uniform UBO { vec4 tint; };   =>   UBO, UBO_fragment
+ *
+ * A block also gets an instance name if it has one in the other stage, or if a member's name is another's there.
+ */
+
+import { bindingKey, interfaceName } from '../../interface/resources.js';
+import type { Module } from '../../ir/module.js';
+import type { Variable } from '../../ir/nodes.js';
+import { variablePrecision } from '../../ir/precision.js';
+import { type Type, typeName } from '../../ir/types.js';
+import type { Context } from '../../target/context.js';
+
+function shapeOf(type: Type): unknown {
+  if (type.kind === 'array') return [type.length, shapeOf(type.element)];
+  if (type.kind !== 'struct') return typeName(type);
+  return [type.name, type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)])];
+}
+
+function signature(variable: Variable, { bundles }: Module): string {
+  const { layout, offset } = variable.decorations;
+  return JSON.stringify([
+    layout,
+    offset,
+    variablePrecision(variable),
+    shapeOf((bundles.get(variable) ?? variable).type),
+  ]);
+}
+
+/** What it adds to the names that the uniforms of all stages share. */
+function bareNames({ name, type, decorations: { block, anonymous } }: Variable): string[] {
+  if (!block) return [name];
+  return anonymous && type.kind === 'struct' ? type.members.map((member) => member.name) : [];
+}
+
+function areBoundApart({ decorations: a }: Variable, { decorations: b }: Variable): boolean {
+  return a.binding !== undefined && b.binding !== undefined && bindingKey(a) !== bindingKey(b);
+}
+
+/** The parts of an array or struct of resources are renamed together. */
+function rename(module: Module, variable: Variable, suffix: string): void {
+  const whole = module.bundles.get(variable);
+  const renamed = whole && { name: whole.name + suffix, type: whole.type };
+  for (const part of whole ? module.variables.filter((other) => module.bundles.get(other) === whole) : [variable]) {
+    const { pointer, decorations } = part;
+    if (decorations.block) decorations.block = decorations.block.replace(/(\[\d+\])?$/, `${suffix}$&`);
+    else {
+      const { length } = (whole ?? part).name;
+      pointer.name = pointer.name.slice(0, length) + suffix + pointer.name.slice(length);
+      if (renamed) module.bundles.set(part, renamed);
+    }
+  }
+}
+
+export function separateNamesakes([vertex, fragment]: readonly Module[], { dialect }: Context): void {
+  // Under OpenGL's rules the linker has seen to it that namesakes are one.
+  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.modes.glsl?.es)) return;
+  const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
+  const names = [vertex, fragment].flatMap(uniformsOf).map(interfaceName);
+  let suffix = '_fragment';
+  for (let i = 2; names.some((name) => name.includes(suffix)); i++) suffix = `_fragment${i}`;
+  const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
+  for (const variable of uniformsOf(fragment)) {
+    const namesake = earlier.get(interfaceName(variable));
+    if (!namesake) continue;
+    if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment))
+      rename(fragment, variable, suffix);
+    else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
+  }
+  const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
+  for (const variable of uniformsOf(fragment)) {
+    for (const name of bareNames(variable)) {
+      const owner = owners.get(name);
+      if (owner && interfaceName(owner) !== interfaceName(variable)) nameInstances(variable, owner);
+    }
+  }
+}
+
+function nameInstances(a: Variable, b: Variable): void {
+  a.decorations.anonymous = b.decorations.anonymous = undefined;
+}

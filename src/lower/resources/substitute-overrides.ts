@@ -1,0 +1,75 @@
+/**
+ * Gives its value for good to each specialization constant that the target cannot leave open.
+ *
+ *   override @N = 4;  var weights: array<f32, @N>;  loop … lt %i, @N   =>   var weights: array<f32, 4>;  loop … lt %i, 4
+ *
+ * An open constant may size the workgroup, and the outermost dimension of a workgroup array that is never copied whole.
+ */
+import { imageOperands } from '../../ir/image-operands.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { F16, hasScalar, type Override, type Type } from '../../ir/types.js';
+import { resolveAll, walkModule } from '../../ir/walk.js';
+import type { Context } from '../../target/context.js';
+import { hasLiteral } from '../numbers/special-floats.js';
+
+const MAX_ID = 0xffff;
+
+export function freezeOverrides(module: Module, context: Context): void {
+  if (module.overrides.size > 0) giveDefaults(module, mustFreeze(module, context));
+}
+
+function mustFreeze(module: Module, { capabilities }: Context): Set<Override> {
+  const frozen = new Set<Override>();
+  const freeze = (override: Override | undefined): void => {
+    if (override) frozen.add(override);
+  };
+  const seen = new Set<Type>();
+  const freezeLengths = (type: Type): void => {
+    if (hasScalar(type) || seen.has(type)) return;
+    seen.add(type);
+    if (type.kind === 'struct') for (const member of type.members) freezeLengths(member.type);
+    else if (type.kind === 'pointer') freezeLengths(type.pointee);
+    else if (type.kind === 'array') {
+      freeze(type.override);
+      freezeLengths(type.element);
+    }
+  };
+  const freezeSources = (operands: (Inst | undefined)[]): void => {
+    const sources = new Set(operands);
+    for (const value of sources) {
+      if (value?.op === Op.override) freeze(value.override);
+      for (const arg of value?.args ?? []) sources.add(arg);
+    }
+  };
+
+  for (const override of module.overrides.keys()) {
+    const isOdd = (override.type.bits !== 32 && override.type !== F16) || (override.specId ?? 0) > MAX_ID;
+    const lacksLiteral = !capabilities.lenientConstants && !hasLiteral(override.value);
+    if (isOdd || lacksLiteral || !capabilities.specialization) freeze(override);
+  }
+  for (const { type, space } of module.variables) {
+    freezeLengths(space === 'workgroup' && type.kind === 'array' ? type.element : type);
+  }
+  for (const fn of module.functions) for (const param of fn.params) freezeLengths(param.type);
+  walkModule(module, (inst) => {
+    freezeLengths(inst.type);
+    if (inst.op === Op.store) freezeLengths(inst.args[1].type);
+    else if (inst.op === Op.subgroupClusteredReduce || inst.op === Op.quadBroadcast) freezeSources([inst.args[1]]);
+    else if (inst.op === Op.sample) freezeSources([imageOperands(inst).offset]);
+    else if (inst.op === Op.gather) freezeSources([imageOperands(inst).component]);
+  });
+  return frozen;
+}
+
+/** Freezes these, and whatever they are formulas over. */
+export function giveDefaults(module: Module, frozen: Set<Override>): void {
+  if (frozen.size === 0) return;
+  for (const override of frozen) {
+    for (const operand of override.formula?.operands ?? []) frozen.add(operand);
+    module.overrides.get(override)?.forwardTo(module.constant(override.type, override.value));
+    module.overrides.delete(override);
+  }
+  for (const fn of module.functions) resolveAll(fn.body);
+}

@@ -1,0 +1,98 @@
+/**
+ * Gives uniforms the values that the caller has fixed them to, so that the optimizer can specialize an uber-shader.
+ *
+ *   uniforms: { 'Material.mode': 2 }        load (access @material, 0)   =>   2
+ *
+ * The variables stay as they are, so the application fills the same buffers for every specialization.
+ */
+
+import { glslTypeName } from '../interface/type-names.js';
+import { Builder } from '../ir/builder.js';
+import type { Module } from '../ir/module.js';
+import { constantIndex, type Inst, indicesOf, rootOf, type Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { containsType, isHandle, partCount, partType, type Type } from '../ir/types.js';
+import { type Scalar, type Value, wrapper } from '../ir/values.js';
+import { walkModule } from '../ir/walk.js';
+import { NO_SPAN } from '../source/files.js';
+import type { Context, UniformValue } from '../target/context.js';
+
+/** A uniform, or a member of one, however deep. */
+interface Place {
+  readonly variable: Variable;
+  readonly path: readonly number[];
+  readonly type: Type;
+}
+
+export function fixUniforms(modules: readonly Module[], { uniforms = {}, diagnostics }: Context): void {
+  for (const [name, given] of Object.entries(uniforms)) {
+    const found = modules.map((module) => module.variables.flatMap((variable) => placesCalled(name, variable)));
+    const complain = (message: string, hint?: string): void => diagnostics.error(NO_SPAN, message, hint);
+    if (found.every((places) => places.length === 0)) {
+      const hint = name.includes('[') ? 'an array can only be fixed as a whole' : undefined;
+      complain(`the shader has no uniform '${name}' to fix`, hint);
+    } else if (found.some((places) => places.length > 1))
+      complain(`several uniforms are called '${name}'`, "put the block's name before it");
+    else {
+      for (const [i, [place]] of found.entries()) {
+        const value = place && asValue(place.type, given);
+        if (value !== undefined) substitute(modules[i], place, modules[i].constant(place.type, value));
+        else if (place) complain(`the value given for '${name}' does not fit its type, ${glslTypeName(place.type)}`);
+      }
+    }
+  }
+}
+
+/** A block's member goes by its own name, or after that of the block or of its instance. */
+function placesCalled(name: string, variable: Variable): Place[] {
+  const { space, decorations } = variable;
+  if (space !== 'uniform' && space !== 'push') return [];
+  const [first, ...rest] = name.split('.');
+  const isRoot = first === variable.name || first === decorations.block;
+  const isBlock = decorations.block !== undefined;
+  for (const members of [...(isRoot ? [rest] : []), ...(isBlock ? [[first, ...rest]] : [])]) {
+    let type: Type | undefined = variable.type;
+    const path = members.map((member) => {
+      const index = type?.kind === 'struct' ? type.members.findIndex((one) => one.name === member) : -1;
+      type = type && index >= 0 ? partType(type, index) : undefined;
+      return index;
+    });
+    if (type && !containsType(type, isHandle)) return [{ variable, path, type }];
+  }
+  return [];
+}
+
+/** Undefined unless there is one scalar for each that the type has, and each is a value of its type. */
+function asValue(type: Type, given: UniformValue): Value | undefined {
+  const scalars = typeof given === 'object' && given ? Array.from(given) : [given];
+  let next = 0;
+  let fits = true;
+  const take = (part: Type): Value => {
+    if (part.kind !== 'scalar')
+      return Array.from({ length: fits ? partCount(part) : 0 }, (_, i) => take(partType(part, i)));
+    const x = scalars[next++];
+    const isNumber =
+      typeof x === 'bigint' || (typeof x === 'number' && (part.class === 'float' || Number.isInteger(x)));
+    fits &&= isNumber || (typeof x === 'boolean' && part.class === 'bool');
+    if (!fits || part.class === 'bool') return Boolean(x);
+    const wrapped = wrapper(part)(part.bits === 64 && part.class !== 'float' ? BigInt(x) : Number(x));
+    fits &&= part.class === 'float' || BigInt(wrapped) === BigInt(x as Scalar);
+    return wrapped;
+  };
+  const value = take(type);
+  return fits && next === scalars.length ? value : undefined;
+}
+
+function substitute(module: Module, { variable, path }: Place, value: Inst): void {
+  const b = new Builder(module);
+  const within = (whole: Inst, steps: readonly number[]): Inst =>
+    steps.length === 0 ? value : b.insert(whole, steps[0], within(b.extract(whole, steps[0]), steps.slice(1)));
+  walkModule(module, (inst) => {
+    if (inst.op !== Op.load || rootOf(inst.args[0]) !== variable.pointer) return;
+    const indices = indicesOf(inst.args[0]);
+    if (indices.some((index, i) => i < path.length && constantIndex(index) !== path[i])) return;
+    b.at(inst);
+    if (indices.length < path.length) inst.replaceWith(within(b.load(inst.args[0]), path.slice(indices.length)));
+    else inst.replaceWith(indices.slice(path.length).reduce((whole, index) => b.extract(whole, index), value));
+  });
+}

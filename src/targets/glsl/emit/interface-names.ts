@@ -1,0 +1,133 @@
+/** What the application and the other stage call the parts of a shader's interface. They are named before all else. */
+
+import { isVarying, varyingName } from '../../../interface/slots.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import type { StructType, Type } from '../../../ir/types.js';
+import type { Context } from '../../../target/context.js';
+import { isSuppliedUniform } from '../../../target/es-builtins.js';
+import { Names } from '../../text/names.js';
+import type { Style } from '../../text/style.js';
+import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.js';
+
+/** The member of the struct that stands for an inner array, since there are no arrays of arrays. */
+export const ELEMENTS = 'e';
+
+/** A variable or bundle, a block's name, a member of a block that has no instance name, or a struct in any of those. */
+type Entity = object | string;
+
+interface Claim {
+  readonly entity: Entity;
+  readonly variable: Variable;
+  readonly name: string;
+  /** What the name is made from, if it cannot stay. Between the stages, it tells what is one thing. */
+  readonly hint?: string;
+}
+
+function hasName(variable: Variable): boolean {
+  return variable.space !== 'private' && !variable.decorations.builtin && !isSuppliedUniform(variable);
+}
+
+function blockName(variable: Variable, { bundles }: Module): string | undefined {
+  const { block } = variable.decorations;
+  return bundles.has(variable) ? block?.replace(/\[\d+\]$/, '') : block;
+}
+
+function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[] {
+  const { type, space, decorations } = variable;
+  const { location, component } = decorations;
+  const whole = module.bundles.get(variable) ?? variable;
+  const claim = (entity: Entity, name: string, hint = legalName(name) === name ? undefined : name): Claim => ({
+    entity,
+    variable,
+    name,
+    hint,
+  });
+  if (isVarying(variable, module.stage)) {
+    const place = location === undefined ? undefined : `v_location${location}${component ? `_${component}` : ''}`;
+    return [
+      claim(variable, variable.name, place ?? (variable.name.startsWith('gl_') ? varyingName(variable) : undefined)),
+    ];
+  }
+  // `gl_FragColor` cannot keep its name in any case.
+  if (minify && space === 'output' && whole.name.startsWith('gl_')) return [claim(whole, whole.name, 'o')];
+  const block = blockName(variable, module);
+  if (block === undefined) return [claim(whole, whole.name)];
+  if (decorations.anonymous)
+    return [claim(block, block), ...(type as StructType).members.map((member) => claim(member, member.name))];
+  // HLSL gives a block and its instance one name, and only the block's matters to the application.
+  return [claim(block, block), claim(whole, whole.name === block ? `${block}_block` : whole.name)];
+}
+
+/** By hint, the names that must be made up. They give way to the author's names in all the stages, and alike in each. */
+function makeUpNames(claims: readonly Claim[]): Map<string | undefined, string> {
+  const scope = new Names(isKeyword);
+  const names = new Map<string | undefined, string>();
+  for (const name of new Set(claims.filter(({ hint }) => !hint).map(({ name }) => name))) scope.claimAsIs(name);
+  for (const { hint } of claims) if (hint && !names.has(hint)) names.set(hint, scope.claimAsIs(legalName(hint)));
+  return names;
+}
+
+export class InterfaceNames {
+  /** For the rest of the shader, which may not hide a built-in function. */
+  readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word), legalStem);
+  /** The names that could not stay, with what they have become. */
+  readonly renamed: { name: string; to: string }[] = [];
+  private readonly given = new Map<Entity, string>();
+  private readonly taken = new Set<string>();
+
+  constructor(
+    private readonly module: Module,
+    { linked, diagnostics }: Context,
+    style: Style,
+  ) {
+    const claimsIn = (stage: Module): Claim[] =>
+      stage.variables.filter(hasName).flatMap((variable) => claimsOf(variable, stage, style));
+    const claims = claimsIn(module);
+    const madeUp = claims.some(({ hint }) => hint) ? makeUpNames(linked?.flatMap(claimsIn) ?? claims) : undefined;
+    for (const exact of [true, false]) {
+      for (const { entity, variable, name, hint } of claims) {
+        if (this.given.has(entity) || !hint !== exact) continue;
+        const to = this.scope.claimAsIs(madeUp?.get(hint) ?? legalName(name));
+        if (hint && !linked && to !== legalName(hint) && isVarying(variable, module.stage)) {
+          const message = `the other stage would look for '${name}' as '${legalName(hint)}', but that name is taken`;
+          diagnostics.fatal(variable.span, message, 'rename what has it, or compile the stages together, as a program');
+        }
+        this.given.set(entity, to);
+        this.taken.add(to);
+        if (to !== name) this.renamed.push({ name, to });
+      }
+    }
+    for (const variable of module.variables.filter(hasName)) {
+      if (!variable.decorations.block) this.nameStructs(module.bundles.get(variable)?.type ?? variable.type);
+      else for (const member of (variable.type as StructType).members) this.nameStructs(member.type);
+    }
+  }
+
+  of(entity: Entity): string | undefined {
+    return this.given.get(entity);
+  }
+
+  /** Of a part of an array or struct of resources, that of the whole. */
+  ofVariable(variable: Variable): string {
+    return this.given.get(this.module.bundles.get(variable) ?? variable) as string;
+  }
+
+  /** Of an element of an array of blocks, that of the array. */
+  ofBlock(variable: Variable): string {
+    return this.given.get(blockName(variable, this.module) as string) as string;
+  }
+
+  has(name: string): boolean {
+    return this.taken.has(name);
+  }
+
+  private nameStructs(type: Type): void {
+    if (type.kind === 'array') this.nameStructs(type.element);
+    if (type.kind !== 'struct' || this.given.has(type)) return;
+    // Both stages must come to one name for a struct that the source gave none, whatever else they declare.
+    const members = type.name === 'Anonymous' ? type.members.map(({ name }) => name) : [];
+    this.given.set(type, this.scope.claimForGood([type.name || 'Struct', ...members].join('_')));
+    for (const member of type.members) this.nameStructs(member.type);
+  }
+}

@@ -1,0 +1,63 @@
+/** How GLSL spells the operations that need only their operands' text. */
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { BOOL, F32, I32, scalarOf } from '../../../ir/types.js';
+import { Binding, type Expression, infix, prefix, primary, within } from '../../text/expression.js';
+import { operatorFor } from '../../text/operators.js';
+import type { Argument, Declarations } from './declarations.js';
+
+/** Functions that GLSL calls by another name than the IR does, and what stands for an operator on vectors. */
+const RENAMED: Partial<Record<Op, string>> = {
+  [Op.eq]: 'equal',
+  [Op.ne]: 'notEqual',
+  [Op.xor]: 'notEqual',
+  [Op.lt]: 'lessThan',
+  [Op.le]: 'lessThanEqual',
+  [Op.gt]: 'greaterThan',
+  [Op.ge]: 'greaterThanEqual',
+  [Op.inverseSqrt]: 'inversesqrt',
+  [Op.atan2]: 'atan',
+  [Op.isNan]: 'isnan',
+  [Op.isInf]: 'isinf',
+  [Op.faceForward]: 'faceforward',
+  [Op.ddx]: 'dFdx',
+  [Op.ddy]: 'dFdy',
+};
+
+const BOUNDS: Argument[] = [
+  [F32, primary('0.0')],
+  [F32, primary('1.0')],
+];
+
+export function spellOperation(declarations: Declarations, { op, type }: Inst, args: readonly Argument[]): Expression {
+  const texts = args.map(([, text]) => text);
+  const [a, b, c] = texts;
+  const givesBools = type.kind === 'vector' && type.scalar === BOOL;
+  const operator = !givesBools && operatorFor(op, type);
+  if (operator) return infix(a, operator[0], b, operator[1]);
+  switch (op) {
+    case Op.neg:
+      return prefix('-', a);
+    case Op.not:
+      return givesBools ? declarations.builtin('not', type, args) : prefix(type === BOOL ? '!' : '~', a);
+    case Op.construct:
+    case Op.splat:
+    case Op.convert:
+      return declarations.construct(type, texts);
+    case Op.bitcast: {
+      const [from, to] = [scalarOf(args[0][0]), scalarOf(type)];
+      if (from === F32) return declarations.builtin(to === I32 ? 'floatBitsToInt' : 'floatBitsToUint', type, args);
+      if (to === F32) return declarations.builtin(from === I32 ? 'intBitsToFloat' : 'uintBitsToFloat', type, args);
+      return declarations.construct(type, texts);
+    }
+    case Op.opaque:
+      return a;
+    case Op.select:
+      if (args[0][0] !== BOOL) return declarations.builtin('mix', type, args.toReversed());
+      return { text: `${within(Binding.or, a)} ? ${within(Binding.or, b)} : ${c.text}`, binding: Binding.conditional };
+    case Op.saturate:
+      return declarations.builtin('clamp', type, [...args, ...BOUNDS]);
+    default:
+      return declarations.builtin(RENAMED[op] ?? Op[op], type, args);
+  }
+}

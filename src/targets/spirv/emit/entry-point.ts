@@ -1,0 +1,134 @@
+/** The entry point's declaration: its stage, its interface and its execution modes. */
+
+import { mentions } from '../../../analysis/mentions.js';
+import { workgroupSize } from '../../../interface/sizes.js';
+import { firstLane, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
+import type { FloatControl, Modes } from '../../../ir/interface.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { F32, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
+import { COUNTED_MODES, EXECUTION_MODELS, FLOAT_CONTROLS, PLAIN_MODES } from '../../../spirv/enumerants.js';
+import {
+  Decoration,
+  ExecutionMode,
+  type ExecutionModel,
+  Spv,
+  SpvBuiltIn,
+  SpvCapability,
+} from '../../../spirv/enums.generated.js';
+import type { Code } from './code.js';
+import { overrideId } from './overrides.js';
+import { stringWords } from './words.js';
+
+/** From this version on the interface lists every global, and not only inputs and outputs. */
+const FIRST_LISTING_ALL = 4;
+/** From this version on an execution mode may have ids as operands. */
+const FIRST_WITH_MODE_IDS = 2;
+
+export function writeEntryPoint(code: Code): void {
+  const { module, sections, variables } = code;
+  const { stage, entry } = module;
+  // The next stage may declare an output that is never written, and an input's presence can turn sample shading on.
+  for (const variable of module.variables) {
+    if (variable.space === 'output' ? !variable.decorations.builtin : isAlwaysActive(variable, stage))
+      variables.get(variable);
+  }
+  if (stage === 'vertex') refuseAliasedAttributes(code);
+  const listed: number[] = [];
+  for (const variable of module.variables) {
+    const belongs = sections.minor >= FIRST_LISTING_ALL || variable.space === 'input' || variable.space === 'output';
+    const global = belongs && variables.declared.get(variable);
+    if (global) listed.push(global.id);
+  }
+  const id = code.functionId(entry);
+  sections.entry.write([
+    Spv.EntryPoint,
+    EXECUTION_MODELS.toSpirv(stage) as ExecutionModel,
+    id,
+    ...stringWords(entry.name),
+    ...listed,
+  ]);
+  if (stage === 'geometry') sections.require(SpvCapability.Geometry);
+  if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
+  if (stage === 'compute') declareOpenWorkgroup(code);
+  for (const mode of executionModes(code)) sections.entry.write([Spv.ExecutionMode, id, ...mode]);
+  if (module.modes.maximalReconvergence) sections.requireExtension('SPV_KHR_maximal_reconvergence');
+  if (module.modes.subgroupUniformControlFlow) sections.requireExtension('SPV_KHR_subgroup_uniform_control_flow');
+  for (const control of module.modes.floatControls ?? []) writeFloatControl(code, id, control);
+}
+
+function writeFloatControl(code: Code, entry: number, control: FloatControl): void {
+  const { sections, types } = code;
+  const [mode, capability] = FLOAT_CONTROLS[control.mode];
+  sections.require(capability);
+  if (control.mode !== 'FPFastMathDefault') {
+    sections.entry.write([Spv.ExecutionMode, entry, mode, control.bits]);
+    return;
+  }
+  if (sections.minor < FIRST_WITH_MODE_IDS) code.refuse('has no FPFastMathDefault, which needs Vulkan 1.1');
+  // The mode names a type, which for 16 or 64 bits would take a capability that the code may not need.
+  const type = scalarType('float', control.bits);
+  if (type === F32 || mentions(code.module, [type]))
+    sections.entry.write([Spv.ExecutionModeId, entry, mode, types.of(type), types.uint(control.licences)]);
+}
+
+/** OpenGL lets attributes share a place, so long as no path through the shader reads both. */
+function refuseAliasedAttributes(code: Code): void {
+  const owners = new Map<number, Variable>();
+  for (const variable of varyingsOf(code.module, 'input')) {
+    if (!code.variables.declared.has(variable)) continue;
+    for (const slot of slotsOf(variable, 'vertex')) {
+      const start = firstLane(slot);
+      for (let lane = start; lane < start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32); lane++) {
+        const owner = owners.get(lane);
+        code.span = variable.span;
+        if (owner) code.refuse(`cannot read both '${owner.name}' and '${variable.name}' at location ${lane >> 2}`);
+        owners.set(lane, variable);
+      }
+    }
+  }
+}
+
+/** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
+function withDefaults({ stage, modes }: Module): Modes {
+  const all: Modes = Object.assign({}, modes, { originLowerLeft: false });
+  if (stage === 'geometry') {
+    all.invocations ??= 1;
+    // GLSL lets a shader promise no vertices at all, and Vulkan does not.
+    all.outputVertices ||= 1;
+  }
+  if (stage === 'tess_evaluation' && modes.glsl) {
+    all.spacing ??= 'equal_spacing';
+    all.vertexOrder ??= 'ccw';
+  }
+  return all;
+}
+
+function executionModes(code: Code): number[][] {
+  const { module, variables } = code;
+  const modes = withDefaults(module);
+  const list: number[][] = [];
+  if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(module)]);
+  if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);
+  const declared = [...variables.declared.keys()].map(({ decorations }) => decorations);
+  if (declared.some(({ builtin }) => builtin === 'fragDepth')) list.push([ExecutionMode.DepthReplacing]);
+  if (declared.some(({ feedback }) => feedback)) list.push([ExecutionMode.Xfb]);
+  for (const [mode, field, value] of PLAIN_MODES) if (modes[field] === value) list.push([mode]);
+  for (const [mode, field] of COUNTED_MODES) if (modes[field] !== undefined) list.push([mode, modes[field]]);
+  return list;
+}
+
+/** A size that can be specialized is a constant that stands for the built-in, and overrules the execution mode. */
+function declareOpenWorkgroup(code: Code): void {
+  const { module, sections, types } = code;
+  const sizes = [0, 1, 2].map((axis): number | Override => module.modes.workgroupSize?.[axis] ?? 1);
+  if (sizes.every((size) => typeof size === 'number')) return;
+  const parts = sizes.map((size) => {
+    if (typeof size === 'number') return types.uint(size);
+    const formula = { op: Op.convert, operands: [size] };
+    return overrideId(code, size.type === U32 ? size : { name: '', type: U32, value: size.value, formula });
+  });
+  const id = sections.declare([Spv.SpecConstantComposite, ...parts], types.of(vectorOf(U32, 3)));
+  sections.decorate(id, Decoration.BuiltIn, SpvBuiltIn.WorkgroupSize);
+}

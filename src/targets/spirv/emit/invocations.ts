@@ -1,0 +1,119 @@
+/** The operations that belong to one stage, and those of quads and subgroups. */
+import type { Inst } from '../../../ir/nodes.js';
+import { Derivative, Op } from '../../../ir/op.js';
+import { BOOL, scalarOf, VOID } from '../../../ir/types.js';
+import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generated.js';
+import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';
+import type { Code, Writer, Writers } from './code.js';
+import type { Instruction } from './words.js';
+
+/** The one instruction of `NonSemantic.DebugPrintf`. */
+const DEBUG_PRINTF = 1;
+
+const derivative: Writer = (code, { op, imm, args }) => {
+  if (imm !== Derivative.any) code.sections.require(SpvCapability.DerivativeControl);
+  const [, , opcode] = DERIVATIVES.find((row) => row[0] === op && row[1] === imm) as (typeof DERIVATIVES)[number];
+  return [opcode, code.id(args[0])];
+};
+
+function interpolation(instruction: Std450): Writer {
+  return (code, { args }) => {
+    code.sections.require(SpvCapability.InterpolationFunction);
+    return code.extended(instruction, ...code.idsOf(args));
+  };
+}
+
+function onStream(first: Spv, other: Spv): Writer {
+  return (code, { imm }) => {
+    if (imm === 0) return [first];
+    code.sections.require(SpvCapability.GeometryStreams);
+    return [other, code.types.uint(imm)];
+  };
+}
+
+const print: Writer = (code, { format, args }) => {
+  const { sections } = code;
+  if (sections.minor < 6) sections.requireExtension('SPV_KHR_non_semantic_info');
+  const set = sections.instructionSet('NonSemantic.DebugPrintf');
+  return code.emit(VOID, [Spv.ExtInst, set, DEBUG_PRINTF, sections.string(format), ...code.idsOf(args)]);
+};
+
+function inSubgroup(code: Code, capability: SpvCapability, opcode: Spv, ...operands: number[]): Instruction {
+  code.sections.require(SpvCapability.GroupNonUniform);
+  code.sections.require(capability);
+  return [opcode, code.types.uint(Scope.Subgroup), ...operands];
+}
+
+function subgroup(capability: SpvCapability): Writer {
+  return (code, { op, args }) =>
+    inSubgroup(code, capability, SUBGROUP_OPERATIONS.toSpirv(op, 'uint') as Spv, ...code.idsOf(args));
+}
+
+/** Before SPIR-V 1.5 the lane must be a constant. */
+const hasFixedLane = (code: Code, { args }: Inst): boolean => code.sections.minor >= 5 || code.isConstant(args[1]);
+
+const broadcast: Writer = (code, inst) => {
+  if (hasFixedLane(code, inst)) return subgroup(SpvCapability.GroupNonUniformBallot)(code, inst);
+  return inSubgroup(code, SpvCapability.GroupNonUniformShuffle, Spv.GroupNonUniformShuffle, ...code.idsOf(inst.args));
+};
+
+const quadBroadcast: Writer = (code, inst) => {
+  if (!hasFixedLane(code, inst))
+    code.refuse('needs the lane of a quad broadcast to be a constant', 'compile for Vulkan 1.2');
+  return subgroup(SpvCapability.GroupNonUniformQuad)(code, inst);
+};
+
+const combine: Writer = (code, { op, imm, type, args }) => {
+  const operands = code.idsOf(args);
+  if (op === Op.subgroupReduce && type === BOOL && imm !== Op.xor) {
+    return inSubgroup(
+      code,
+      SpvCapability.GroupNonUniformVote,
+      imm === Op.and ? Spv.GroupNonUniformAll : Spv.GroupNonUniformAny,
+      ...operands,
+    );
+  }
+  const capability =
+    op === Op.subgroupClusteredReduce
+      ? SpvCapability.GroupNonUniformClustered
+      : SpvCapability.GroupNonUniformArithmetic;
+  const opcode = GROUP_ARITHMETIC.toSpirv(imm, scalarOf(type).class) as Spv;
+  return inSubgroup(code, capability, opcode, GROUP_OPERATIONS.indexOf(op), ...operands);
+};
+
+export const INVOCATION_WRITERS: Writers = {
+  /** A discard that may stop the fragment ends its block, and is written with the control flow. */
+  [Op.discard]: (code) => {
+    code.sections.require(SpvCapability.DemoteToHelperInvocation);
+    return [Spv.DemoteToHelperInvocation];
+  },
+  [Op.ddx]: derivative,
+  [Op.ddy]: derivative,
+  [Op.fwidth]: derivative,
+  [Op.interpolateAtCentroid]: interpolation(Std450.InterpolateAtCentroid),
+  [Op.interpolateAtSample]: interpolation(Std450.InterpolateAtSample),
+  [Op.interpolateAtOffset]: interpolation(Std450.InterpolateAtOffset),
+  [Op.emitVertex]: onStream(Spv.EmitVertex, Spv.EmitStreamVertex),
+  [Op.endPrimitive]: onStream(Spv.EndPrimitive, Spv.EndStreamPrimitive),
+  [Op.print]: print,
+
+  [Op.subgroupElect]: subgroup(SpvCapability.GroupNonUniform),
+  [Op.subgroupAllEqual]: subgroup(SpvCapability.GroupNonUniformVote),
+  [Op.subgroupBallot]: subgroup(SpvCapability.GroupNonUniformBallot),
+  [Op.subgroupBroadcast]: broadcast,
+  [Op.subgroupBroadcastFirst]: subgroup(SpvCapability.GroupNonUniformBallot),
+  [Op.subgroupShuffle]: subgroup(SpvCapability.GroupNonUniformShuffle),
+  [Op.subgroupShuffleXor]: subgroup(SpvCapability.GroupNonUniformShuffle),
+  [Op.subgroupShuffleUp]: subgroup(SpvCapability.GroupNonUniformShuffleRelative),
+  [Op.subgroupShuffleDown]: subgroup(SpvCapability.GroupNonUniformShuffleRelative),
+  ...Object.fromEntries(GROUP_OPERATIONS.map((op) => [op, combine])),
+  [Op.quadBroadcast]: quadBroadcast,
+  [Op.quadSwap]: (code, { imm, args }) =>
+    inSubgroup(
+      code,
+      SpvCapability.GroupNonUniformQuad,
+      Spv.GroupNonUniformQuadSwap,
+      code.id(args[0]),
+      code.types.uint(imm - 1),
+    ),
+};

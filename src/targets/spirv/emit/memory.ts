@@ -1,0 +1,242 @@
+/** Variables, access chains, loads and stores with their conversions, atomics, barriers and calls. */
+import { type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
+import { Barrier, Op } from '../../../ir/op.js';
+import {
+  BOOL,
+  containsType,
+  isHandle,
+  isLaneType,
+  partCount,
+  partType,
+  scalarOf,
+  scalarType,
+  type Type,
+  U32,
+  withScalar,
+} from '../../../ir/types.js';
+import {
+  Decoration,
+  MemorySemantics,
+  Scope,
+  Spv,
+  SpvCapability,
+  StorageClass,
+} from '../../../spirv/enums.generated.js';
+import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
+import { isStoredNarrowly } from '../../../target/needs.js';
+import { bitsOf, convert } from './arithmetic.js';
+import type { Code, Writer, Writers } from './code.js';
+import { indexingCapabilities } from './requirements.js';
+import { type Stored, storedPart } from './stored-types.js';
+import type { Instruction } from './words.js';
+
+/** A constant index past the end is undefined when it runs, but invalid as it stands. */
+export function withinBounds(composite: Type, index: number): number {
+  const count = composite.kind === 'array' && composite.override ? 0 : partCount(composite);
+  return index < 0 || (count > 0 && index >= count) ? Math.max(count - 1, 0) : index;
+}
+
+/** Notes how a path picks among an array of resources, and says whether invocations may differ in what it picks. */
+export function picksNonUniformly(code: Code, pointer: Inst): boolean {
+  const { space, pointee } = rootOf(pointer);
+  if (pointer.op !== Op.access || pointee.kind !== 'array' || (space !== 'uniform' && space !== 'storage'))
+    return false;
+  if (code.isConstant(indicesOf(pointer)[0])) return false;
+  const { sections, module } = code;
+  const [dynamic, nonUniform] = indexingCapabilities(pointee.element, space);
+  sections.require(dynamic);
+  if (!module.modes.nonUniformResources) return false;
+  sections.require(SpvCapability.ShaderNonUniform);
+  sections.require(nonUniform);
+  return true;
+}
+
+const accessChain: Writer = (code, inst) => {
+  const indices: number[] = [];
+  let step = inst;
+  for (; step.op === Op.access; step = step.args[0]) {
+    const [base, index] = step.args;
+    const known = index.op === Op.constant ? withinBounds(base.pointee, index.value as number) : undefined;
+    indices.push(known === undefined || known === index.value ? bitsOf(code, index) : code.types.uint(known));
+  }
+  if (picksNonUniformly(code, inst)) code.sections.decorate(code.id(inst), Decoration.NonUniform);
+  return [Spv.AccessChain, code.id(step), ...indices.reverse()];
+};
+
+const arrayLength: Writer = (code, { args }) => {
+  const [block, member] = args[0].args;
+  return [Spv.ArrayLength, code.id(block), member.value as number];
+};
+
+// Conversions between the types of values and those that they are stored in
+
+/** Whether one instruction converts the type. */
+function copiesLogically(code: Code, type: Type): boolean {
+  return code.sections.minor >= 4 && !containsType(type, (part) => part === BOOL);
+}
+
+function eachPart(code: Code, type: Type, convertPart: (i: number) => number): Instruction {
+  if (type.kind === 'array' && type.override) {
+    const what = 'cannot copy the whole of an array in a buffer whose length is a specialization constant';
+    code.refuse(what, 'copy its elements, or compile for Vulkan 1.2');
+  }
+  return [Spv.CompositeConstruct, ...Array.from({ length: partCount(type) }, (_, i) => convertPart(i))];
+}
+
+export function fromStored(code: Code, id: number, type: Type, stored: Stored): Instruction {
+  if (isLaneType(type)) return [Spv.INotEqual, id, code.types.number(withScalar(type, U32), 0)];
+  if (copiesLogically(code, type)) return [Spv.CopyLogical, id];
+  return eachPart(code, type, (i) => {
+    const [inner, place] = [partType(type, i), storedPart(stored, type, i)];
+    const part = code.emit(code.storedTypes.idOf(inner, place), [Spv.CompositeExtract, id, i]);
+    return place ? code.emit(inner, fromStored(code, part, inner, place)) : part;
+  });
+}
+
+function toStored(code: Code, id: number, type: Type, stored: Stored | undefined): number {
+  if (!stored) return id;
+  if (isLaneType(type)) {
+    const words = withScalar(type, U32);
+    return code.emit(words, [Spv.Select, id, code.types.number(words, 1), code.types.number(words, 0)]);
+  }
+  if (copiesLogically(code, type)) return code.emit(stored.id, [Spv.CopyLogical, id]);
+  const convertPart = (i: number): number => {
+    const inner = partType(type, i);
+    return toStored(code, code.emit(inner, [Spv.CompositeExtract, id, i]), inner, storedPart(stored, type, i));
+  };
+  return code.emit(stored.id, eachPart(code, type, convertPart));
+}
+
+/** The load happens in its place. Its conversion is deferred, since its users may only want parts or store it again. */
+export function writeLoad(code: Code, load: Inst): void {
+  const [pointer] = load.args;
+  // The built-in need not show a demotion.
+  if (load.type === BOOL && isHelperFlag(pointer) && code.needs.has('demote')) {
+    code.sections.require(SpvCapability.DemoteToHelperInvocation);
+    code.define(load, [Spv.IsHelperInvocationEXT]);
+    return;
+  }
+  const stored = code.storedAt(pointer);
+  if (stored) {
+    const id = code.emit(stored.id, [Spv.Load, code.id(pointer)]);
+    code.unconverted.set(load, id);
+    code.defer(load, () => fromStored(code, id, load.type, stored));
+  } else code.define(load, [Spv.Load, code.id(pointer)]);
+}
+
+function isHelperFlag(pointer: Inst): boolean {
+  return pointer.op === Op.global && pointer.variable.decorations.builtin === 'helperInvocation';
+}
+
+function storable(code: Code, pointer: Inst, value: Inst): number {
+  const { type } = value;
+  if (value.op === Op.constant && isStoredNarrowly(pointer)) {
+    // A narrow constant would take the capability for arithmetic on its type.
+    const wide = withScalar(type, scalarType(scalarOf(type).class, 32));
+    return code.materialize(type, convert(code, code.module.constant(wide, value.value), type));
+  }
+  const stored = code.storedAt(pointer);
+  const unconverted = stored && code.unconverted.get(value);
+  if (unconverted && code.storedAt(value.args[0])?.id === stored.id) return unconverted;
+  return toStored(code, code.id(value), type, stored);
+}
+
+// Atomics and barriers
+
+const FLOAT_ADD = [
+  SpvCapability.AtomicFloat16AddEXT,
+  SpvCapability.AtomicFloat32AddEXT,
+  SpvCapability.AtomicFloat64AddEXT,
+];
+const FLOAT_BOUND = [
+  SpvCapability.AtomicFloat16MinMaxEXT,
+  SpvCapability.AtomicFloat32MinMaxEXT,
+  SpvCapability.AtomicFloat64MinMaxEXT,
+];
+
+/** The pointer, the scope and the semantics. The IR's atomics order nothing but themselves. */
+function atomicOperands(code: Code, { op, args: [pointer] }: Inst): [number, number, number] {
+  const { sections, types } = code;
+  const cell = scalarOf(pointer.pointee);
+  if (cell.class !== 'float') {
+    if (cell.bits === 64) sections.require(SpvCapability.Int64Atomics);
+  } else if (op === Op.atomicAdd) {
+    sections.require(FLOAT_ADD[cell.bits >> 5]);
+    sections.requireExtension('SPV_EXT_shader_atomic_float_add');
+  } else if (op === Op.atomicMin || op === Op.atomicMax) sections.require(FLOAT_BOUND[cell.bits >> 5]);
+  const scope = pointer.space === 'workgroup' ? Scope.Workgroup : Scope.Device;
+  return [code.id(pointer), types.uint(scope), types.uint(MemorySemantics.Relaxed)];
+}
+
+const atomic: Writer = (code, inst) => {
+  const [pointer, ...values] = inst.args;
+  const opcode = ATOMIC_OPERATIONS.toSpirv(inst.op, scalarOf(pointer.pointee).class) as Spv;
+  return [opcode, ...atomicOperands(code, inst), ...code.idsOf(values)];
+};
+
+function compareExchange(code: Code, inst: Inst): Instruction {
+  const [pointer, scope, semantics] = atomicOperands(code, inst);
+  return [
+    Spv.AtomicCompareExchange,
+    pointer,
+    scope,
+    semantics,
+    semantics,
+    code.id(inst.args[2]),
+    code.id(inst.args[1]),
+  ];
+}
+
+function barrier({ module, types, sections }: Code, bits: number): Instruction | number {
+  const memory =
+    (bits & Barrier.workgroupMemory && module.stage === 'compute' ? MemorySemantics.WorkgroupMemory : 0) |
+    (bits & Barrier.bufferMemory ? MemorySemantics.UniformMemory : 0) |
+    (bits & Barrier.imageMemory ? MemorySemantics.ImageMemory : 0);
+  const waiting = bits & Barrier.waitWorkgroup ? Scope.Workgroup : bits & Barrier.waitSubgroup ? Scope.Subgroup : 0;
+  if (!waiting && !memory) return 0;
+  if (waiting === Scope.Subgroup) sections.require(SpvCapability.GroupNonUniform);
+  const reach = memory & ~MemorySemantics.WorkgroupMemory ? Scope.Device : Scope.Workgroup;
+  const scope = !memory ? Scope.Invocation : waiting === Scope.Subgroup ? Scope.Subgroup : reach;
+  const ordering = [types.uint(scope), types.uint(memory && memory | MemorySemantics.AcquireRelease)];
+  return waiting ? [Spv.ControlBarrier, types.uint(waiting), ...ordering] : [Spv.MemoryBarrier, ...ordering];
+}
+
+const ATOMICS = [
+  Op.atomicLoad,
+  Op.atomicStore,
+  Op.atomicAdd,
+  Op.atomicMin,
+  Op.atomicMax,
+  Op.atomicAnd,
+  Op.atomicOr,
+  Op.atomicXor,
+  Op.atomicExchange,
+];
+
+export const MEMORY_WRITERS: Writers = {
+  [Op.var]: (code, inst) => {
+    if (containsType(inst.pointee, isHandle)) code.refuse('cannot keep an image or a sampler in a variable');
+    code.define(inst, [Spv.Variable, StorageClass.Function], code.locals);
+    return code.id(inst);
+  },
+  [Op.access]: accessChain,
+  [Op.store]: (code, { args: [pointer, value] }) => [Spv.Store, code.id(pointer), storable(code, pointer, value)],
+  [Op.arrayLength]: arrayLength,
+  ...Object.fromEntries(ATOMICS.map((op) => [op, atomic])),
+  [Op.atomicCompareExchange]: compareExchange,
+  [Op.atomicCompareExchangeWeak]: (code, inst) => {
+    const expected = inst.args[1];
+    const old = code.emit(expected.type, compareExchange(code, inst));
+    return [Spv.CompositeConstruct, old, code.emit(BOOL, [Spv.IEqual, old, code.id(expected)])];
+  },
+  [Op.barrier]: (code, { imm }) => barrier(code, imm),
+  [Op.uniformLoad]: (code, { type, args: [pointer] }) => {
+    const wait = barrier(code, Barrier.waitWorkgroup | Barrier.workgroupMemory) as Instruction;
+    code.effect(wait);
+    const value = code.emit(type, [Spv.Load, code.id(pointer)]);
+    code.effect(wait);
+    return value;
+  },
+  [Op.call]: (code, { type, callee, args }) =>
+    code.emit(type, [Spv.FunctionCall, code.functionId(callee), ...code.idsOf(args)]),
+};

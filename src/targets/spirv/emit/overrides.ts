@@ -1,0 +1,74 @@
+/** Specialization constants, and the formulas over them that give sizes. */
+
+import { isOpen } from '../../../interface/sizes.js';
+import { Op } from '../../../ir/op.js';
+import { BOOL, isInteger, type Override } from '../../../ir/types.js';
+import { Decoration, Spv } from '../../../spirv/enums.generated.js';
+import { CORE_OPERATIONS } from '../../../spirv/operations.js';
+import type { Code } from './code.js';
+import { literalWords } from './types.js';
+import type { Instruction } from './words.js';
+
+export function overrideId(code: Code, override: Override): number {
+  const { overrideIds, module } = code;
+  // Frozen operands may be of types that the target lacks.
+  if (!overrideIds.has(override) && !isOpen(module, override))
+    return code.id(module.constant(override.type, override.value));
+  // A formula may be as deep as the source is long, so its operands are declared from a stack.
+  for (const stack = [override]; stack.length > 0; ) {
+    const top = stack[stack.length - 1];
+    const waiting = top.formula?.operands.find((operand) => !overrideIds.has(operand));
+    if (waiting) stack.push(waiting);
+    else if (overrideIds.has(top)) stack.pop();
+    else overrideIds.set(top, declare(code, top));
+  }
+  return overrideIds.get(override) as number;
+}
+
+function declare(code: Code, override: Override): number {
+  const { module, sections, types } = code;
+  const { type, value, specId, formula } = override;
+  if (formula) return code.specialize(types.of(type), compute(code, override, formula.op, formula.operands));
+  if (!module.overrides.has(override)) return code.id(module.constant(type, value));
+  const instruction: Instruction =
+    type === BOOL
+      ? [value ? Spv.SpecConstantTrue : Spv.SpecConstantFalse]
+      : [Spv.SpecConstant, ...literalWords(type, value)];
+  const id = code.markSpecialized(sections.declare(instruction, types.of(type)));
+  if (specId !== undefined) sections.decorate(id, Decoration.SpecId, specId);
+  sections.name(id, override.name);
+  return id;
+}
+
+/** `OpSpecConstantOp` has neither casts nor extended instructions, so those are said in other ways. */
+function compute(code: Code, { type }: Override, op: Op, operands: readonly Override[]): Instruction {
+  const { types } = code;
+  const from = operands[0].type;
+  const ids = operands.map((operand) => code.overrideIds.get(operand) as number);
+  const [a, b] = ids;
+  const core = (name: Op): number | undefined => CORE_OPERATIONS.toSpirv(name, from.class);
+  const isCast = op === Op.convert || op === Op.bitcast;
+  if (op === Op.select) return [Spv.Select, ...ids];
+  if (isCast && from === BOOL) return [Spv.Select, a, types.number(type, 1), types.number(type, 0)];
+  if (isInteger(from)) {
+    if (isCast && type === BOOL) return [Spv.INotEqual, a, types.number(from, 0)];
+    if (isCast && isInteger(type) && type.bits === from.bits) return [Spv.IAdd, a, types.number(from, 0)];
+    if (isCast && isInteger(type)) {
+      if (from.class === 'int' || type.bits < from.bits) return [Spv.SConvert, a];
+      return [
+        Spv.BitwiseAnd,
+        code.specialize(types.of(type), [Spv.SConvert, a]),
+        types.number(type, 2 ** from.bits - 1),
+      ];
+    }
+    if (op === Op.min || op === Op.max) {
+      return [Spv.Select, code.specialize(types.of(BOOL), [core(op === Op.min ? Op.lt : Op.gt) as number, a, b]), a, b];
+    }
+  }
+  const instruction: Instruction = [core(op) ?? Spv.Nop, ...ids];
+  if (code.canSpecialize(instruction[0])) return instruction;
+  return code.refuse(
+    `cannot size anything by '${Op[op]}' of a specialization constant`,
+    "fix the constant's value when compiling",
+  );
+}

@@ -1,0 +1,51 @@
+/**
+ * Ends endless loops. Code takes the steps that it runs off a counter, and each trip of a loop tests that.
+ *
+ * The budget may run out in a short loop within the endless one. So a loop gives up the sooner, the more levels of
+ * loops it holds: an inner one that ends by itself gets the steps to do so, and the one around it is blamed.
+ */
+import type { Inst } from '../../../ir/nodes.js';
+import type { Emitter } from './emitter.js';
+import { Core, FUEL, i64, ValueType } from './encoding.js';
+import type { Word } from './word.js';
+
+/** The words that a thread leaves behind when it gives up. */
+export enum Fault {
+  /** Counts from 1, among the sites. */
+  site,
+  lanes,
+  whereabouts,
+}
+
+export class Budget {
+  readonly fault: number;
+  private readonly grace: number;
+
+  constructor(
+    private readonly emitter: Emitter,
+    private readonly maxSteps: number,
+    /** The instructions that the host is told of by their index. */
+    private readonly sites: Inst[],
+    private readonly whereabouts: () => Word[],
+  ) {
+    this.fault = emitter.statics.take(16);
+    this.grace = Math.min(Math.ceil(maxSteps / 16), 2 ** 40);
+  }
+
+  /** `height` is the number of levels of loops in the whole shader. */
+  fill(height: number): void {
+    if (this.maxSteps < Infinity)
+      this.emitter.code.effect([i64(this.maxSteps + height * this.grace), Core.globalSet, 0]);
+  }
+
+  test(site: Inst, height: number, active: Word): void {
+    const { emitter } = this;
+    if (this.maxSteps === Infinity) return;
+    emitter.code.unless([FUEL, i64(height * this.grace), Core.i64LtS, Core.eqz], () => {
+      const lanes = emitter.compute(ValueType.i32, active.bitmask);
+      const record = emitter.join([emitter.int(this.sites.push(site)), lanes, ...this.whereabouts()]);
+      emitter.storeVector(emitter.int(0), this.fault, record);
+      emitter.code.effect(Core.unreachable);
+    });
+  }
+}

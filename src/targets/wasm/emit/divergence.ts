@@ -1,0 +1,172 @@
+/**
+ * Finds what may differ between the lanes of a quad: which values, and at which places lanes may arrive apart.
+ *
+ * Lanes meet where jumps land: after a construct, at a loop's continuing region, and at the end of a function. A meeting
+ * is masked if it ends a branch on a varying value, or if some jump to it leaves a masked one on its way. Its values
+ * then vary, since each lane brings its own. All of that is reachability in one graph, so it takes linear time.
+ */
+import type { Module } from '../../../ir/module.js';
+import {
+  constantIndex,
+  type Func,
+  type Inst,
+  isTerminator,
+  type Region,
+  receiversOf,
+  rootOf,
+  type Variable,
+} from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { Effect } from '../../../ir/opcodes/info.js';
+import { isAtomic, OPCODES } from '../../../ir/opcodes/table.js';
+import { swizzleLanes } from '../../../ir/swizzle.js';
+
+export interface Meeting {
+  readonly node: number;
+  readonly outer: Meeting | undefined;
+  readonly isLoop: boolean;
+  /** The nodes of the values that its jumps hand on. */
+  readonly receivers: readonly number[];
+  /** How many times lanes may arrive before they go on: the jumps to it, those in a loop counting as many. */
+  arrivals: number;
+  isMasked: boolean;
+  /** Some lanes may go past it while others arrive, so that fewer go on than came in. */
+  leaks: boolean;
+}
+
+/** What has a meeting at its end: a construct, the body of a loop, or a function. */
+export type Venue = Inst | Region | Func;
+
+/** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
+export type InputTest = (input: Variable, component?: number) => boolean;
+
+const OWN_SPACES = ['function', 'private', 'output'];
+
+export class Divergence {
+  /** The variables that the code mentions. */
+  readonly variables = new Set<Variable>();
+  private readonly meetings = new Map<Venue, Meeting>();
+  private readonly varying: boolean[] = [];
+  private readonly dependents: (number[] | undefined)[];
+  private readonly sources: number[] = [];
+  private readonly jumps: [from: Meeting, to: Meeting][] = [];
+
+  constructor(
+    module: Module,
+    /** Each after those that it calls. */
+    functions: readonly Func[],
+    private readonly inputVaries: InputTest,
+  ) {
+    this.dependents = new Array(module.idBound).fill(undefined);
+    for (const fn of functions) this.visit(fn.body, fn, this.open(fn, undefined, [this.newNode()]));
+    for (const { node, arrivals, receivers } of this.meetings.values()) {
+      if (arrivals > 1) for (const receiver of receivers) this.link(node, receiver);
+    }
+    this.varying = new Array(this.dependents.length).fill(false);
+    for (let node = this.sources.pop(); node !== undefined; node = this.sources.pop()) {
+      if (this.varying[node]) continue;
+      this.varying[node] = true;
+      for (const dependent of this.dependents[node] ?? []) this.sources.push(dependent);
+    }
+    for (const meeting of this.meetings.values()) meeting.isMasked = this.varying[meeting.node];
+    for (const [from, to] of this.jumps) {
+      let isApart = false;
+      for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
+        isApart ||= passed.isMasked;
+        passed.leaks ||= isApart;
+      }
+    }
+  }
+
+  varies(node: number): boolean {
+    return this.varying[node];
+  }
+
+  meeting(venue: Venue): Meeting {
+    return this.meetings.get(venue) as Meeting;
+  }
+
+  private newNode(): number {
+    return this.dependents.push(undefined) - 1;
+  }
+
+  private link(from: number, to: number): void {
+    const dependents = this.dependents[from];
+    if (dependents) dependents.push(to);
+    else this.dependents[from] = [to];
+  }
+
+  private open(venue: Venue, outer: Meeting | undefined, receivers: number[], isLoop = false): Meeting {
+    const meeting = { node: this.newNode(), outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
+    this.meetings.set(venue, meeting);
+    return meeting;
+  }
+
+  private visit(region: Region, fn: Func, around: Meeting): void {
+    for (let inst = region.first; inst; inst = inst.next) {
+      const { op, args } = inst;
+      for (const arg of args) if (arg.op === Op.global) this.variables.add(arg.variable);
+      if (op === Op.repeat) this.pass(args, receiversOf(inst));
+      else if (isTerminator(inst)) this.jump(inst, around, this.meeting(venueOf(inst, fn)));
+      else if (op === Op.call) {
+        this.pass(args, inst.callee.params);
+        this.link(this.meeting(inst.callee).receivers[0], inst.id);
+      } else if (inst.regions.length === 0) this.operation(inst);
+      else {
+        const [body, continuing] = inst.regions;
+        const end = this.open(inst, around, idsOf(inst.results), op === Op.loop);
+        if (op === Op.loop) {
+          this.pass(args, body.params);
+          this.visit(body, fn, this.open(body, end, idsOf(continuing.params)));
+          this.visit(continuing, fn, end);
+        } else {
+          if (op !== Op.block) this.link(args[0].id, end.node);
+          for (const arm of inst.regions) this.visit(arm, fn, end);
+        }
+      }
+    }
+  }
+
+  private pass(values: readonly Inst[], receivers: readonly Inst[]): void {
+    for (let i = 0; i < values.length; i++) this.link(values[i].id, receivers[i].id);
+  }
+
+  private jump({ args }: Inst, from: Meeting, to: Meeting): void {
+    let isInLoop = to.isLoop;
+    for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
+      this.link(passed.node, to.node);
+      isInLoop ||= passed.isLoop;
+    }
+    to.arrivals += isInLoop ? 2 : 1;
+    this.jumps.push([from, to]);
+    for (let i = 0; i < args.length; i++) this.link(args[i].id, to.receivers[i]);
+  }
+
+  private operation(inst: Inst): void {
+    const { op, args, id } = inst;
+    const [first] = args;
+    // An invocation's id is a vector of which often only x differs.
+    if (op === Op.swizzle && first.op === Op.load && isWholeInput(first.args[0])) {
+      if (swizzleLanes(inst).some((lane) => this.inputVaries(first.args[0].variable, lane))) this.sources.push(id);
+      return;
+    }
+    const isSource = op === Op.load ? this.differsIn(first) : isAtomic(op) || OPCODES[op].effects & Effect.convergent;
+    if (isSource) this.sources.push(id);
+    for (const arg of args) if (arg.parent) this.link(arg.id, id);
+  }
+
+  private differsIn(pointer: Inst): boolean {
+    if (pointer.space !== 'input') return OWN_SPACES.includes(pointer.space);
+    const isComponent = pointer.op === Op.access && isWholeInput(pointer.args[0]);
+    return this.inputVaries(rootOf(pointer).variable, isComponent ? constantIndex(pointer.args[1]) : undefined);
+  }
+}
+
+const idsOf = (values: readonly Inst[]): number[] => values.map(({ id }) => id);
+const isWholeInput = (pointer: Inst): boolean => pointer.op === Op.global && pointer.space === 'input';
+
+/** Where a jump other than `repeat` lands. What is unreachable may as well return. */
+export function venueOf(jump: Inst, fn: Func): Venue {
+  if (jump.op === Op.exit) return jump.target;
+  return jump.op === Op.continue ? jump.target.regions[0] : fn;
+}

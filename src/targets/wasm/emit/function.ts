@@ -1,0 +1,291 @@
+/**
+ * Writes a function for four invocations at once, with a mask of those that are active.
+ *
+ * Where lanes cannot part, a jump is a jump. One to a masked meeting (see `divergence.ts`) only parks its lanes there:
+ * it adds them to the meeting's mask and blends their values into its variables. Then, and whenever the mask runs empty,
+ * the code resumes with whoever waits next: at the next arm of a varying branch, or at the innermost masked meeting.
+ *
+ *   loop { if %c { exit %v } … }   =>   loop { r = pick (m & c), v, r;  m &= ~c;  br_if (none m) out;  … }
+ */
+import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { laneCount, type Type, VOID } from '../../../ir/types.js';
+import { type Label, Local } from './code.js';
+import { initialize, spill, zeroOf } from './composites.js';
+import { type Meeting, type Venue, venueOf } from './divergence.js';
+import { Core, unsigned, ValueType } from './encoding.js';
+import { type Callee, InstructionWriter, type Unit } from './instructions.js';
+import { assign } from './memory.js';
+import { inFrame, isLarge, leavesOf, Memory, type Place, placeAt, reserve, type Value } from './places.js';
+import { Word } from './word.js';
+
+/** A meeting whose jumps are being written. */
+interface Target {
+  readonly label: Label;
+  readonly meeting: Meeting;
+  readonly receivers: readonly Value[];
+  /** The lanes that have arrived, where those are not simply all that came in. */
+  readonly arrived: Word | undefined;
+  /** The number of loops around it. */
+  readonly loops: number;
+  isReached: boolean;
+}
+
+/** An arm of up to so many operations on scalars runs even if no lane takes it: a mispredicted branch costs more. */
+const CHEAP_ARM = 16;
+/** An arm with more instructions than this is charged for only when it runs. */
+const DEAR_ARM = 32;
+/** Calls that come to more instructions than this test the budget, since they can multiply with no loop. */
+const DEAR_CALLS = 100_000;
+
+function isCheap(region: Region): boolean {
+  let operations = 0;
+  for (let inst = region.first as Inst; !isTerminator(inst); inst = inst.next as Inst) {
+    if (inst.op < Op.construct || inst.op > Op.distance || inst.op === Op.extract) return false;
+    if (inst.op > Op.swizzle) operations += laneCount(inst.args[0].type);
+    if (operations > CHEAP_ARM) return false;
+  }
+  return true;
+}
+
+export class FunctionWriter extends InstructionWriter {
+  private readonly targets = new Map<Venue, Target>();
+  /** Where the code goes on once no lane is active. */
+  private resume!: Label;
+  private loops = 0;
+  private height = 0;
+
+  constructor(
+    unit: Unit,
+    private readonly fn: Func,
+  ) {
+    super(unit);
+  }
+
+  writeEntry(): Pick<Callee, 'height'> {
+    const { stage, variables, divergence } = this.unit;
+    this.emitter.code.block((quit) => {
+      this.quit = quit;
+      this.mask = stage.start(quit);
+      for (const variable of divergence.variables) {
+        if (variable.space !== 'private' && variable.space !== 'output') continue;
+        initialize(this.emitter, variable.type, variables.place(variable).offset, variable.initializer);
+      }
+      this.body();
+      stage.finish?.();
+    });
+    return { height: this.height };
+  }
+
+  writeCallee(index: number): Callee {
+    const { emitter, fn } = this;
+    const frame = emitter.parameter(0);
+    const mask = emitter.frame.take(16);
+    this.mask = emitter.loadVector(frame, mask);
+    const params = fn.params.map((param) => {
+      const isPointer = param.type.kind === 'pointer';
+      const offset = isPointer ? emitter.frame.take(4) : reserve(emitter, param.type);
+      const memory = param.space === 'workgroup' ? Memory.workgroup : Memory.frame;
+      if (isPointer) this.define(param, placeAt(memory, param.pointee, emitter.loadScalar(frame, offset), 0));
+      else this.define(param, this.receive(param.type, offset));
+      return offset;
+    });
+    const [value] = this.body();
+    const result = value ? (spill(emitter, fn.returnType, value) as Place).offset : 0;
+    return { index, mask, params, result, cost: this.cost, height: this.height };
+  }
+
+  private receive(type: Type, offset: number): Value {
+    const place = inFrame(this.emitter, type, offset);
+    return isLarge(type) ? place : this.load(place);
+  }
+
+  private body(): readonly Value[] {
+    const { fn } = this;
+    this.allLanes = this.mask;
+    return this.meet(fn, fn.returnType === VOID ? [] : [fn.returnType], () => this.region(fn.body));
+  }
+
+  private region(region: Region): void {
+    for (let inst = region.first as Inst; !isTerminator(inst); inst = inst.next as Inst) {
+      this.cost++;
+      if (inst.op === Op.call) this.call(inst);
+      else if (inst.regions.length === 0) this.instruction(inst);
+      else {
+        const types = inst.results.map(({ type }) => type);
+        const results = this.meet(inst, types, () => this.construct(inst));
+        for (const [i, result] of inst.results.entries()) this.define(result, results[i]);
+      }
+    }
+    this.cost++;
+    if (region.terminator.op !== Op.repeat) this.jump(region.terminator);
+  }
+
+  private construct(inst: Inst): void {
+    if (inst.op === Op.block) this.region(inst.regions[0]);
+    else if (inst.op === Op.loop) this.loop(inst);
+    else this.branch(inst);
+  }
+
+  /** Variables for a value that depends on the way that was taken. */
+  private variable(type: Type, node: number): Value {
+    const { emitter } = this;
+    if (isLarge(type)) return inFrame(emitter, type);
+    const isUniform = !this.unit.divergence.varies(node);
+    return leavesOf(type).map(({ scalar }) => {
+      const held = isUniform && scalar.class !== 'float' ? ValueType.i32 : ValueType.v128;
+      return new Word(emitter, new Local(held), isUniform);
+    });
+  }
+
+  private set(variable: Value, value: Value, lanes = this.emitter.int(-1)): void {
+    if (!Array.isArray(variable)) assign(variable, value, lanes);
+    else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
+  }
+
+  /** Writes code that ends in jumps, and goes on with the lanes that reach `venue`. Gives what they bring. */
+  private meet(venue: Venue, types: readonly Type[], write: () => void): readonly Value[] {
+    const { emitter, mask, resume, loops } = this;
+    const meeting = this.unit.divergence.meeting(venue);
+    const receivers = types.map((type, i) => this.variable(type, meeting.receivers[i]));
+    // Blending into a local that was never set would keep its last tenant alive.
+    for (const [i, type] of types.entries()) {
+      if (meeting.isMasked && !isLarge(type)) this.set(receivers[i], zeroOf(emitter, type));
+    }
+    const arrived = meeting.leaks ? emitter.vectorVariable(0) : undefined;
+    emitter.code.block((label) => {
+      this.targets.set(venue, { label, meeting, receivers, arrived, loops, isReached: false });
+      if (meeting.isMasked) this.resume = label;
+      write();
+    });
+    this.resume = resume;
+    this.mask = arrived ?? mask;
+    if (arrived && meeting.isMasked) emitter.code.jump(resume, arrived.none);
+    return receivers;
+  }
+
+  private jump(jump: Inst): void {
+    const target = this.targets.get(venueOf(jump, this.fn)) as Target;
+    const { meeting, receivers, arrived } = target;
+    const joins = meeting.isMasked && (target.isReached || this.loops > target.loops);
+    for (const [i, arg] of jump.args.entries()) this.set(receivers[i], this.value(arg), joins ? this.mask : undefined);
+    arrived?.set(joins ? arrived.or(this.mask) : this.mask);
+    target.isReached = true;
+    this.emitter.code.jump(meeting.isMasked ? this.resume : target.label);
+  }
+
+  /** The condition of each arm. */
+  private conditions({ op, args, cases }: Inst): Word[] {
+    const [selector] = this.words(args[0]);
+    if (op === Op.if) return [selector, selector.not()];
+    const matches = (labels: readonly unknown[]): Word =>
+      labels.reduce<Word>((any, label) => any.or(selector.eq(label as number)), this.emitter.int(0));
+    const fallback = cases.find((labels) => labels.includes('default'));
+    const others = cases.filter((labels) => labels !== fallback).flat();
+    return cases.map((labels) => (labels === fallback ? matches(others).not() : matches(labels)));
+  }
+
+  private branch(inst: Inst): void {
+    const { code } = this.emitter;
+    const { mask, resume } = this;
+    const varies = this.unit.divergence.varies(inst.args[0].id);
+    const conditions = this.conditions(inst);
+    const lanes = varies ? conditions.map((condition) => mask.and(condition)) : conditions;
+    if (varies && inst.op === Op.if && mask.bits !== -1) lanes[1] = mask.andNot(conditions[0]);
+    for (const [i, arm] of inst.regions.entries()) {
+      code.block((next) => {
+        if (varies ? !isCheap(arm) : i < lanes.length - 1) code.jump(next, lanes[i].none);
+        this.mask = varies ? lanes[i] : mask;
+        this.resume = varies ? next : resume;
+        this.arm(arm);
+      });
+    }
+  }
+
+  private arm(region: Region): void {
+    let size = 0;
+    for (let inst = region.first; inst && (this.loops > 0 || !this.quit); inst = inst.next) size++;
+    if (size > DEAR_ARM) {
+      this.emitter.charge(size);
+      this.cost -= size;
+    }
+    this.region(region);
+  }
+
+  private loop(loop: Inst): void {
+    const { emitter, cost, height } = this;
+    const { divergence } = this.unit;
+    const [body, continuing] = loop.regions;
+    const repeat = continuing.terminator;
+    const params = body.params.map((param, i) => {
+      const variable = this.variable(param.type, param.id);
+      const initial = this.value(loop.args[i]);
+      this.set(variable, initial);
+      const { run } = (initial as Word[])[0] ?? {};
+      const { op, args } = repeat.args[i] ?? param;
+      const strides =
+        param.type.kind === 'scalar' && op === Op.add && args[0] === param && !divergence.varies(args[1].id);
+      if (run && strides) (variable as Word[])[0].run = { ...run, first: emitter.scalarVariable(run.first) };
+      this.unit.values[param.id] = variable;
+      return variable;
+    });
+    const { isMasked, leaks } = divergence.meeting(loop);
+    const lanes = isMasked || leaks ? emitter.vectorVariable(this.mask) : undefined;
+    [this.mask, this.cost, this.height] = [lanes ?? this.mask, 0, 0];
+    this.loops++;
+    emitter.code.loop((again) => {
+      const types = continuing.params.map(({ type }) => type);
+      const carried = this.meet(body, types, () => this.region(body));
+      for (const [i, param] of continuing.params.entries()) this.define(param, carried[i]);
+      this.region(continuing);
+      if (repeat.op !== Op.repeat) return;
+      this.settle(loop);
+      this.carry(repeat, params);
+      lanes?.set(this.mask);
+      emitter.code.jump(again);
+    });
+    this.loops--;
+    [this.cost, this.height] = [cost, Math.max(height, this.height + 1)];
+  }
+
+  /** Reads all before it sets any, since a loop may swap its parameters. Lanes that have left may take anything. */
+  private carry({ args }: Inst, params: readonly Value[]): void {
+    const { emitter } = this;
+    const copies = args.map((arg, i) => {
+      const value = this.value(arg);
+      if (value === params[i]) return undefined;
+      if (!Array.isArray(value)) return spill(emitter, arg.type, value);
+      return value.map((word) =>
+        word.isScalar && !word.isFixed ? emitter.scalarVariable(word) : emitter.vectorVariable(word, word.isUniform),
+      );
+    });
+    for (const [i, copy] of copies.entries()) {
+      const [next] = Array.isArray(copy) ? this.words(args[i]) : [];
+      if (next) (params[i] as Word[])[0]?.run?.first.set(next.run?.first ?? next.lane(0));
+      if (copy) this.set(params[i], copy);
+    }
+  }
+
+  private settle(site: Inst): void {
+    this.emitter.charge(this.cost);
+    this.unit.budget.test(site, this.height, this.mask);
+    this.cost = 0;
+  }
+
+  private call(inst: Inst): void {
+    const { emitter } = this;
+    const callee = this.unit.callees.get(inst.callee) as Callee;
+    const frame = emitter.parameter(0);
+    emitter.storeVector(frame, callee.mask, this.mask);
+    for (const [i, arg] of inst.args.entries()) {
+      const [value, offset] = [this.value(arg), callee.params[i]];
+      if (arg.type.kind !== 'pointer') assign(inFrame(emitter, arg.type, offset), value, emitter.int(-1));
+      else emitter.storeScalar(frame, offset, (value as Place).address.add((value as Place).offset));
+    }
+    emitter.code.effect([emitter.code.parameters, Core.call, unsigned(callee.index)]);
+    if (inst.type !== VOID) this.define(inst, this.load(inFrame(emitter, inst.type, callee.result)));
+    this.cost += callee.cost;
+    this.height = Math.max(this.height, callee.height);
+    if (this.cost > DEAR_CALLS) this.settle(inst);
+  }
+}

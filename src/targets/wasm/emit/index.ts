@@ -1,0 +1,143 @@
+/**
+ * The WebAssembly back end. It writes a module that runs four invocations at a time, one in each lane of a `v128`.
+ *
+ * The host calls `prepare()` once a job, and then `run(thread, first, end)` for ranges of the job's items, on any number
+ * of threads. `thread` is the address of an area that the thread has to itself.
+ */
+
+import { workgroupSize } from '../../../interface/sizes.js';
+import { alignUp } from '../../../ir/layout.js';
+import type { Module } from '../../../ir/module.js';
+import type { Func, Inst } from '../../../ir/nodes.js';
+import { calleesFirst } from '../../../ir/walk.js';
+import type { Span } from '../../../source/files.js';
+import { assemble } from './assemble.js';
+import { Budget } from './budget.js';
+import { Code, Kind } from './code.js';
+import { ComputeStage } from './compute.js';
+import { Divergence } from './divergence.js';
+import { Emitter } from './emitter.js';
+import { Core, encodeModule, unsigned } from './encoding.js';
+import { FragmentStage, type FragmentUsage } from './fragment.js';
+import { FunctionWriter } from './function.js';
+import type { Unit } from './instructions.js';
+import type { Stage } from './stage.js';
+import { Variables, zerosFor } from './variables.js';
+import { VertexStage } from './vertex.js';
+
+export interface KernelOptions {
+  readonly usage: FragmentUsage;
+  /** How many steps a workgroup, a batch of vertices or a quad of fragments may take. */
+  readonly maxSteps: number;
+  /** Whether the memory will be shared between threads. */
+  readonly shared: boolean;
+  /** Throws for a shader that is past a limit. */
+  readonly refuse: (span: Span, message: string) => never;
+}
+
+export interface Kernel extends Pick<Variables, 'offsets' | 'buffers'>, Pick<Unit, 'sites' | 'printed'> {
+  readonly bytes: Uint8Array;
+  /** What memory must start with, from address 0. */
+  readonly statics: Int32Array;
+  /** The addresses of the stage's settings, and of the record of a fault. */
+  readonly settings: number;
+  readonly fault: number;
+  readonly threadSize: number;
+  readonly firstFrame: number;
+  readonly frameSize: number;
+}
+
+/** The engines refuse a function of over 7.6 MB or 50,000 locals, and Chromium compiles only 8 MB without waiting. */
+const MOST_BYTES = 7_000_000;
+const MOST_LOCALS = 49_000;
+const MOST_INVOCATIONS = 2 ** 14;
+const MOST_SCALARS = 2 ** 26;
+
+function stageFor(module: Module, emitter: Emitter, variables: Variables, { usage, refuse }: KernelOptions): Stage {
+  if (module.stage === 'vertex') return new VertexStage(emitter);
+  if (module.stage === 'fragment') return new FragmentStage(emitter, module, variables, usage);
+  const invocations = workgroupSize(module).reduce((product, size) => product * size);
+  if (invocations > MOST_INVOCATIONS)
+    refuse(module.entry.span, `a workgroup may have ${MOST_INVOCATIONS} invocations, not ${invocations}`);
+  return new ComputeStage(emitter, module);
+}
+
+/** The module must fit the profile, and only its entry point may wait at a barrier. */
+export function writeKernel(module: Module, options: KernelOptions): Kernel {
+  const { entry } = module;
+  const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity);
+  const variables = new Variables(emitter);
+  const stage = stageFor(module, emitter, variables, options);
+  const functions = calleesFirst([entry]);
+  const sites: Inst[] = [];
+  const unit: Unit = {
+    emitter,
+    stage,
+    variables,
+    sites,
+    callees: new Map(),
+    printed: new Map(),
+    values: new Array(module.idBound),
+    divergence: new Divergence(module, functions, (input, component) => stage.varies(input, component)),
+    budget: new Budget(emitter, options.maxSteps, sites, () => stage.whereabouts()),
+    needsFences: module.variables.some(({ decorations }) => decorations.coherent),
+  };
+  for (const variable of module.variables) if (variable.space === 'output') unit.divergence.variables.add(variable);
+
+  const bodies: number[][] = [];
+  let size = 0;
+  /** Gives the function's index. */
+  const add = (code: Code, { span }: Func): number => {
+    const { bytes, locals } = assemble(code, () => emitter.frame.take(16));
+    size += bytes.length;
+    if (size > MOST_BYTES || locals > MOST_LOCALS)
+      options.refuse(
+        span,
+        `a shader may come to ${MOST_BYTES} bytes of WebAssembly, with ${MOST_LOCALS} values alive at once`,
+      );
+    return bodies.push(bytes);
+  };
+  for (const fn of functions.slice(0, -1)) {
+    emitter.code = new Code();
+    unit.callees.set(fn, new FunctionWriter(unit, fn).writeCallee(bodies.length + 1));
+    add(emitter.code, fn);
+  }
+  emitter.code = new Code();
+  const { height } = new FunctionWriter(unit, entry).writeEntry();
+  const pauses = emitter.code.steps.some(({ kind }) => kind === Kind.pause);
+  const quad = add(emitter.code, entry);
+
+  // With a line of the cache to spare, which also serves loads that read past their value.
+  const [firstFrame, frameSize] = [alignUp(emitter.group.size, 64), alignUp(emitter.frame.size, 16)];
+  const threadSize = alignUp(firstFrame + frameSize * stage.frames(pauses), 64) + 64;
+  if (threadSize + emitter.statics.size > 4 * MOST_SCALARS)
+    options.refuse(
+      entry.span,
+      `the variables of the invocations that run together may hold ${MOST_SCALARS} scalars in all`,
+    );
+  emitter.code = new Code();
+  stage.drive({
+    firstFrame,
+    frameSize,
+    pauses,
+    refuel: () => unit.budget.fill(height),
+    run: (...args) => emitter.code.effect([args.map((arg) => arg.scalar), Core.call, unsigned(quad)]),
+  });
+  const exports = { run: add(emitter.code, entry), prepare: add(emitter.prelude, entry) };
+
+  const statics = new Int32Array(alignUp(emitter.statics.size, 16) / 4 + 4);
+  for (const [address, words] of emitter.data) statics.set(words, address / 4);
+  return {
+    statics,
+    sites,
+    threadSize,
+    firstFrame,
+    frameSize,
+    bytes: encodeModule(bodies, exports, options.shared),
+    offsets: variables.offsets,
+    buffers: variables.buffers,
+    printed: unit.printed,
+    settings: stage.settings,
+    fault: unit.budget.fault,
+  };
+}

@@ -1,0 +1,203 @@
+/** The instructions that stand within straight code: all but constructs, jumps and calls. */
+import { waitsForWorkgroup } from '../../../analysis/effects.js';
+import { type Func, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
+import { Barrier, Op } from '../../../ir/op.js';
+import { isAtomic } from '../../../ir/opcodes/table.js';
+import { partType } from '../../../ir/types.js';
+import { lanewise } from './arithmetic.js';
+import { atomic } from './atomics.js';
+import type { Budget } from './budget.js';
+import type { Label } from './code.js';
+import { constantOf, construct, extract, spill } from './composites.js';
+import type { Divergence } from './divergence.js';
+import type { Emitter } from './emitter.js';
+import { Core, FENCE, i32 } from './encoding.js';
+import { GEOMETRY } from './geometry.js';
+import { assign, clear, load } from './memory.js';
+import { collective } from './neighbours.js';
+import { inFrame, isLarge, lengthOf, Memory, type Place, partAt, type Value } from './places.js';
+import type { Stage } from './stage.js';
+import type { Variables } from './variables.js';
+import type { Word } from './word.js';
+
+/** A function that has been written. It takes its mask and arguments, and leaves its result, at offsets in the frame. */
+export interface Callee {
+  readonly index: number;
+  readonly mask: number;
+  readonly params: readonly number[];
+  readonly result: number;
+  /** The instructions that it runs and has not charged for. */
+  readonly cost: number;
+  /** How many levels of loops it holds. */
+  readonly height: number;
+}
+
+/** What the functions of a module are written with. */
+export interface Unit {
+  readonly emitter: Emitter;
+  readonly stage: Stage;
+  readonly variables: Variables;
+  readonly divergence: Divergence;
+  readonly budget: Budget;
+  readonly callees: Map<Func, Callee>;
+  readonly sites: Inst[];
+  /** Where in the frame each `print` leaves its operands. */
+  readonly printed: Map<Inst, number[]>;
+  /** By id. A pointer is a place, unless it points into an input that is computed: then it is the words themselves. */
+  readonly values: (Value | undefined)[];
+  /** Some buffer is `coherent`, so that other threads rely on the order of its stores. */
+  readonly needsFences: boolean;
+}
+
+/** What these cost, in instructions, beside the one that they are. */
+const PAUSE_COST = 50;
+const PRINT_COST = 10_000;
+
+export class InstructionWriter {
+  /** The lanes that run the code at hand. There is at least one, except in code that has no effects. */
+  protected mask!: Word;
+  /** Those that the function started with. */
+  protected allLanes!: Word;
+  /** Instructions not yet charged for. */
+  protected cost = 0;
+  /** In the entry point: where to go to give the quad up. */
+  protected quit: Label | undefined;
+  protected readonly emitter: Emitter;
+
+  constructor(protected readonly unit: Unit) {
+    this.emitter = unit.emitter;
+  }
+
+  protected value(inst: Inst): Value {
+    const { values, stage, variables } = this.unit;
+    if (inst.op === Op.global)
+      return (inst.space === 'input' && stage.input(inst.variable)) || variables.place(inst.variable);
+    values[inst.id] ??= constantOf(this.emitter, inst);
+    return values[inst.id] as Value;
+  }
+
+  protected words(inst: Inst): Word[] {
+    return this.value(inst) as Word[];
+  }
+
+  protected define(inst: Inst, value: Value): void {
+    const isUniform = Array.isArray(value) && inst.type.kind !== 'pointer' && !this.unit.divergence.varies(inst.id);
+    this.unit.values[inst.id] = isUniform ? value.map((word) => word.asUniform()) : value;
+  }
+
+  protected load(pointer: Value): Value {
+    if (Array.isArray(pointer)) return pointer;
+    if (!isLarge(pointer.type)) return load(pointer);
+    return pointer.memory === Memory.uniform ? pointer : spill(this.emitter, pointer.type, pointer);
+  }
+
+  protected instruction(inst: Inst): void {
+    const value = this.compute(inst);
+    if (value) this.define(inst, value);
+  }
+
+  private compute(inst: Inst): Value | undefined {
+    const { emitter } = this;
+    const { op, type, args } = inst;
+    const operands = args.map((arg) => this.value(arg));
+    const words = operands as Word[][];
+    const place = operands[0] as Place;
+    if (isAtomic(op)) return atomic(inst, place, words.slice(1).flat(), this.writers(args[0], place));
+    switch (op) {
+      case Op.var: {
+        const variable = inFrame(emitter, inst.pointee);
+        clear(variable);
+        return variable;
+      }
+      case Op.access:
+        return Array.isArray(place) ? extract(args[0].pointee, place, words[1][0]) : partAt(place, words[1][0]);
+      // A pixel has one sample, at its centre.
+      case Op.interpolateAtCentroid:
+      case Op.interpolateAtSample:
+      case Op.load:
+        return this.load(place);
+      case Op.store:
+        assign(place, operands[1], this.writers(args[0], place));
+        return undefined;
+      case Op.arrayLength:
+        return [lengthOf(place)];
+      case Op.barrier:
+        return this.barrier(inst);
+      case Op.uniformLoad: {
+        this.barrier(inst);
+        const value = this.load(place);
+        this.barrier(inst);
+        return value;
+      }
+      case Op.construct:
+        return construct(emitter, type, operands);
+      case Op.extract:
+        return extract(args[0].type, operands[0], words[1][0]);
+      case Op.opaque:
+        return operands[0];
+      case Op.discard:
+        return this.discard();
+      case Op.interpolateAtOffset:
+        return this.interpolate(args[0], words[1]);
+      case Op.print:
+        return this.print(inst, words);
+    }
+    const result = lanewise(inst, words) ?? GEOMETRY[op]?.(inst, ...words) ?? collective(inst, words, this.mask);
+    if (!result) throw new Error(`${Op[op]} should have been lowered for WebAssembly`);
+    return result;
+  }
+
+  /** The lanes that a store must be kept to. In a variable that only these lanes will ever read, that is none. */
+  private writers(pointer: Inst, { memory }: Place): Word {
+    if (memory === Memory.storage) return this.effective();
+    const isOwn = memory === Memory.frame && (this.quit !== undefined || rootOf(pointer).op === Op.var);
+    return isOwn && this.mask === this.allLanes ? this.emitter.int(-1) : this.mask;
+  }
+
+  private effective(): Word {
+    return this.mask.and(this.unit.stage.fragments?.live() ?? -1);
+  }
+
+  private barrier(inst: Inst): undefined {
+    const { code } = this.emitter;
+    if (this.unit.needsFences && inst.imm & (Barrier.bufferMemory | Barrier.imageMemory)) code.effect(FENCE);
+    if (!waitsForWorkgroup(inst) || this.unit.stage.frames(true) === this.unit.stage.frames(false)) return;
+    code.pause();
+    this.cost += PAUSE_COST;
+  }
+
+  private discard(): undefined {
+    const { fragments } = this.unit.stage;
+    fragments?.discard(this.mask);
+    if (fragments && this.quit) this.emitter.code.jump(this.quit, fragments.live().none);
+  }
+
+  private interpolate(pointer: Inst, offset: Word[]): Value {
+    const { variable } = rootOf(pointer);
+    let value: Value = this.unit.stage.fragments?.interpolate(variable, offset) ?? [];
+    let { type } = variable;
+    for (const index of indicesOf(pointer)) {
+      const [word] = this.words(index);
+      value = extract(type, value, word);
+      type = partType(type, word.bits ?? 0);
+    }
+    return value;
+  }
+
+  private print(inst: Inst, operands: Word[][]): undefined {
+    const { emitter, unit } = this;
+    const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words) as Place);
+    unit.printed.set(
+      inst,
+      copies.map(({ offset }) => offset),
+    );
+    emitter.code.effect([
+      i32(unit.sites.push(inst)),
+      emitter.parameter(0).scalar,
+      this.effective().bitmask,
+      Core.call,
+      0,
+    ]);
+    this.cost += PRINT_COST;
+  }
+}

@@ -1,0 +1,197 @@
+/** Loads and stores. Lanes that lie side by side take one instruction, and others one each. */
+import { partCount } from '../../../ir/types.js';
+import { type Emitter, LANES } from './emitter.js';
+import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
+import { isLarge, type Leaf, leavesOf, Memory, type Place, partAt, type Value, wordCount } from './places.js';
+import type { Word } from './word.js';
+
+/** Where one lane's copy of a value starts: a uniform address, and a constant to add. */
+type Start = readonly [address: Word, offset: number];
+
+function leavesAt({ type, layout, memory }: Place): Leaf[] {
+  const leaves = leavesOf(type, layout);
+  return memory === Memory.frame ? leaves.map(({ scalar, offset }) => ({ scalar, offset: 4 * offset })) : leaves;
+}
+
+export function startOf({ address, offset, memory }: Place, lane: number): Start {
+  return [address.lane(lane), offset + (memory === Memory.frame ? 4 * lane : 0)];
+}
+
+/** How many of the leaves from `at` on lie side by side, up to four. */
+function adjacent(leaves: readonly Leaf[], at: number): number {
+  let count = 1;
+  while (count < 4 && leaves[at + count]?.offset === leaves[at].offset + 4 * count) count++;
+  return count;
+}
+
+function transpose([a, b, c, d]: readonly Word[]): Word[] {
+  const halves = [0, 2].map((i) => [a.shuffle([i, i + 4, i + 1, i + 5], b), c.shuffle([i, i + 4, i + 1, i + 5], d)]);
+  return halves.flatMap(([upper, lower]) => [0, 2].map((i) => upper.shuffle([i, i + 1, i + 4, i + 5], lower)));
+}
+
+/** What `expression` reads at these addresses. Where nothing writes, that depends on the addresses alone. */
+function read(
+  place: Place,
+  type: ValueType,
+  operands: Word[],
+  build: () => Parameters<Emitter['compute']>[1],
+  isUniform = false,
+): Word {
+  const { emitter } = place.address;
+  if (place.memory === Memory.uniform) return emitter.derive(type, operands, build, isUniform);
+  return emitter.compute(type, build(), isUniform);
+}
+
+/** Three or four words in a row are read as a vector, and so every area of memory has room to spare behind it. */
+function gather(place: Place, starts: readonly Start[], leaves: readonly Leaf[]): Word[] {
+  const words: Word[] = [];
+  const addresses = starts.map(([address]) => address);
+  while (words.length < leaves.length) {
+    const { offset } = leaves[words.length];
+    const count = adjacent(leaves, words.length);
+    const at = (lane: number, op: Simd) => vectorAt(op, starts[lane][1] + offset);
+    if (count > 2) {
+      const rows = addresses.map((address, lane) =>
+        read(place, ValueType.v128, [address], () => [address.scalar, at(lane, Simd.load)]),
+      );
+      words.push(...transpose(rows).slice(0, count));
+    } else {
+      const build = () => [
+        addresses.map((address) => address.scalar).reverse(),
+        at(0, Simd.loadZero),
+        [1, 2, 3].map((lane) => [at(lane, Simd.loadLane), lane]),
+      ];
+      words.push(read(place, ValueType.v128, addresses, build));
+    }
+  }
+  return words;
+}
+
+const startsInRun = ({ run, offset }: Required<Place>): Start[] =>
+  LANES.map((lane) => [run.first, offset + lane * run.step]);
+
+function loadWords(place: Place, leaves: readonly Leaf[]): Word[] {
+  const { address, memory, run } = place;
+  const { emitter } = address;
+  if (address.isUniform) {
+    return leaves.map(({ scalar, offset }) => {
+      const at = place.offset + offset;
+      if (memory === Memory.frame) return emitter.loadVector(address, at);
+      const [type, load] =
+        scalar.class === 'float'
+          ? [ValueType.v128, vectorAt(Simd.loadSplat, at)]
+          : [ValueType.i32, scalarAt(Core.load, at)];
+      return read(place, type, [address], () => [address.scalar, load], true);
+    });
+  }
+  const scattered = (): Word[] =>
+    gather(
+      place,
+      LANES.map((lane) => startOf(place, lane)),
+      leaves,
+    );
+  if (!run) return scattered();
+  const inRun = (): Word[] =>
+    run.step === 4
+      ? leaves.map(({ offset }) => emitter.loadVector(run.first, place.offset + offset))
+      : gather(place, startsInRun(place as Required<Place>), leaves);
+  const words = leaves.map(() => emitter.vectorVariable(0));
+  const take = (source: () => Word[]) => (): void => {
+    for (const [i, word] of source().entries()) words[i].set(word);
+  };
+  emitter.code.unless(run.holds.none, take(inRun), take(scattered));
+  return words;
+}
+
+/** Of a place that is not large. A buffer's bool is any number but 0. */
+export function load(place: Place): Word[] {
+  const leaves = leavesAt(place);
+  const words = loadWords(place, leaves);
+  return place.size ? words.map((word, i) => (leaves[i].scalar.class === 'bool' ? word.ne(0) : word)) : words;
+}
+
+export function storeLane([address, start]: Start, offset: number, word: Word, lane: number): void {
+  if (word.isScalar) word.emitter.storeScalar(address, start + offset, word);
+  else word.emitter.code.effect([address.scalar, word.vector, vectorAt(Simd.storeLane, start + offset), lane]);
+}
+
+/** Runs `body` for each lane that is in `mask`. */
+export function eachLane(mask: Word, body: (lane: number) => void): void {
+  const { emitter } = mask;
+  const bits = emitter.compute(ValueType.i32, mask.bitmask);
+  for (const lane of LANES) {
+    if (mask.bits === -1) body(lane);
+    else emitter.code.unless([bits.scalar, i32(1 << lane), Core.and, Core.eqz], () => body(lane));
+  }
+}
+
+function storeVectors(address: Word, start: number, leaves: readonly Leaf[], words: Word[], mask: Word): void {
+  const { emitter } = address;
+  for (const [i, { offset }] of leaves.entries()) {
+    const old = emitter.loadVector(address, start + offset);
+    emitter.storeVector(address, start + offset, mask.pick(words[i], old));
+  }
+}
+
+function storeRun(starts: readonly Start[], leaves: readonly Leaf[], words: Word[]): void {
+  for (let i = 0; i < leaves.length; ) {
+    const { offset } = leaves[i];
+    const rows = adjacent(leaves, i) === 4 ? transpose(words.slice(i)) : undefined;
+    for (const [lane, [address, start]] of starts.entries()) {
+      if (rows) address.emitter.storeVector(address, start + offset, rows[lane]);
+      else storeLane(starts[lane], offset, words[i], lane);
+    }
+    i += rows ? 4 : 1;
+  }
+}
+
+function store(place: Place, given: Word[], active: Word): void {
+  const { address, offset, memory, run } = place;
+  const { emitter } = address;
+  const leaves = leavesAt(place);
+  const words = place.size ? given.map((word, i) => (leaves[i].scalar.class === 'bool' ? word.and(1) : word)) : given;
+  const writeLane = (lane: number): void => {
+    const start = startOf(place, lane);
+    for (const [i, leaf] of leaves.entries()) storeLane(start, leaf.offset, words[i], lane);
+  };
+  const scattered = (): void => eachLane(active.and(place.inside), writeLane);
+  if (address.isUniform && memory === Memory.frame) storeVectors(address, offset, leaves, words, active);
+  else if (address.isUniform && words.every((word) => word.isUniform))
+    emitter.code.unless(active.and(place.inside).none, () => writeLane(0));
+  else if (!run) scattered();
+  else {
+    // Writing back what an inactive lane had would undo what another thread stores there meanwhile.
+    const blends = run.step === 4 && memory === Memory.workgroup;
+    const isPartial = blends || active.bits === -1 ? [] : [active.bitmask, i32(15), Core.ne, Core.or];
+    const inRun = (): void =>
+      run.step === 4
+        ? storeVectors(run.first, offset, leaves, words, blends ? active : emitter.int(-1))
+        : storeRun(startsInRun(place as Required<Place>), leaves, words);
+    emitter.code.unless([run.holds.none, isPartial], inRun, scattered);
+  }
+}
+
+/** Stores a value in the lanes of `mask`. A large one is charged by the word, or an endless loop could last for hours. */
+export function assign(place: Place, value: Value, mask: Word): void {
+  const { emitter } = mask;
+  if (Array.isArray(value)) store(place, value, mask);
+  else if (!isLarge(place.type)) store(place, load(value), mask);
+  else {
+    const copyPart = (index: Word): void => assign(partAt(place, index), partAt(value, index), mask);
+    if (place.type.kind === 'array' && !isLarge(place.type.element)) emitter.charge(wordCount(place.type));
+    if (place.type.kind === 'array') emitter.count(0, place.type.length, 1, copyPart);
+    else for (let i = 0; i < partCount(place.type); i++) copyPart(emitter.int(i));
+  }
+}
+
+export function clearBytes(address: Word, offset: number, bytes: number): void {
+  const { emitter } = address;
+  if (bytes > 1024) emitter.code.effect([address.add(offset).scalar, i32(0), i32(bytes), MEMORY_FILL]);
+  else for (let at = 0; at < bytes; at += 16) emitter.storeVector(address, offset + at, emitter.int(0));
+}
+
+/** Zeroes a variable of the frame, in all lanes. */
+export function clear({ address, offset, type }: Place): void {
+  if (isLarge(type)) address.emitter.charge(wordCount(type));
+  clearBytes(address, offset, 16 * wordCount(type));
+}

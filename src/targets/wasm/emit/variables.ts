@@ -1,0 +1,47 @@
+/** Where the global variables lie. Each gets its place when it is first asked for. */
+import type { Layout } from '../../../ir/layout.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import type { Type } from '../../../ir/types.js';
+import type { Emitter } from './emitter.js';
+import { inFrame, Memory, type Place, placeAt, reserve, wordCount } from './places.js';
+
+/** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
+function tailStride(type: Type, layout: Layout): number {
+  if (type.kind === 'array') return type.length === 0 ? layout.stride : 0;
+  const last = type.kind === 'struct' ? type.members.length - 1 : -1;
+  return type.kind === 'struct' && layout.members?.[last]
+    ? tailStride(type.members[last].type, layout.members[last].layout)
+    : 0;
+}
+
+/** How many bytes a stray index may read from address 0 on. */
+export function zerosFor({ variables }: Module): number {
+  const strides = variables.map(({ type, decorations: { layout } }) => (layout ? tailStride(type, layout) : 0));
+  return strides.reduce((most, stride) => Math.max(most, stride), 0) + 16;
+}
+
+export class Variables {
+  /** In the frame or the group area. */
+  readonly offsets = new Map<Variable, number>();
+  /** Where the host puts the address of a buffer, and after it its size. */
+  readonly buffers = new Map<Variable, number>();
+
+  constructor(private readonly emitter: Emitter) {}
+
+  place(variable: Variable): Place {
+    const { emitter, offsets, buffers } = this;
+    const { type, space, decorations } = variable;
+    if (decorations.layout) {
+      const at = buffers.get(variable) ?? emitter.statics.take(8);
+      buffers.set(variable, at);
+      const memory = space === 'storage' ? Memory.storage : Memory.uniform;
+      return { ...placeAt(memory, type, emitter.given(at), 0, decorations.layout), size: emitter.given(at + 4) };
+    }
+    const isShared = space === 'workgroup';
+    const offset =
+      offsets.get(variable) ?? (isShared ? emitter.group.take(4 * wordCount(type)) : reserve(emitter, type));
+    offsets.set(variable, offset);
+    return isShared ? placeAt(Memory.workgroup, type, emitter.parameter(1), offset) : inFrame(emitter, type, offset);
+  }
+}

@@ -1,0 +1,46 @@
+/** The `enable` and `diagnostic` directives that a module needs, and no others. */
+import { effectsOf } from '../../../analysis/effects.js';
+import { possiblyDivergent, Uniformity } from '../../../analysis/uniformity.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { Effect } from '../../../ir/opcodes/info.js';
+import { isSubgroupOperation } from '../../../ir/opcodes/table.js';
+import { someInst } from '../../../ir/walk.js';
+import { requiredFeatures } from '../../../target/features.js';
+
+/** WGSL's extension for each of WebGPU's features that has one. */
+const EXTENSIONS = new Map([
+  ['shader-f16', 'f16'],
+  ['subgroups', 'subgroups'],
+  ['clip-distances', 'clip_distances'],
+  ['dual-source-blending', 'dual_source_blending'],
+  ['primitive-index', 'primitive_index'],
+]);
+
+export function directives(module: Module): string[] {
+  const extensions = requiredFeatures(module).flatMap((feature) => EXTENSIONS.get(feature) ?? []);
+  return [
+    ...extensions.map((name) => `enable ${name};`),
+    ...violatedRules(module, extensions.includes('subgroups')).map((rule) => `diagnostic(off, ${rule});`),
+  ];
+}
+
+/** GLSL lets derivatives and subgroup operations stand in divergent control flow, which WGSL refuses unless told not to. */
+function violatedRules(module: Module, hasSubgroups: boolean): string[] {
+  if (module.stage !== 'fragment' && !hasSubgroups) return [];
+  const suspects = possiblyDivergent(module, needsNeighbours);
+  if (suspects.length === 0 && !hasSubgroups) return [];
+  const uniformity = Uniformity.of(module);
+  const violations = suspects.filter((inst) => uniformity.isDivergent(inst));
+  const rules = violations.map(({ op }) => (isSubgroupOperation(op) ? 'subgroup_uniformity' : 'derivative_uniformity'));
+  const shufflesApart = ({ op, args }: Inst): boolean =>
+    op >= Op.subgroupShuffleXor && op <= Op.subgroupShuffleDown && uniformity.varies(args[1]);
+  if (hasSubgroups && module.functions.some(({ body }) => someInst(body, shufflesApart)))
+    rules.push('subgroup_uniformity');
+  return [...new Set(rules)].sort();
+}
+
+function needsNeighbours(inst: Inst): boolean {
+  return (effectsOf(inst) & Effect.convergent) !== 0 && inst.op !== Op.barrier && inst.op !== Op.uniformLoad;
+}

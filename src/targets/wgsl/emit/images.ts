@@ -1,0 +1,84 @@
+/** How WGSL spells image operations. Lowering has left only the forms that it has. */
+import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { I32, type ImageType } from '../../../ir/types.js';
+import { roundEven } from '../../../ir/values.js';
+import { call, type Expression, primary } from '../../text/expression.js';
+
+const COUNTS: Partial<Record<Op, string>> = {
+  [Op.imageLayers]: 'textureNumLayers',
+  [Op.imageLevels]: 'textureNumLevels',
+  [Op.imageSamples]: 'textureNumSamples',
+};
+
+function samplingFunction({ compare, bias, lod, ddx }: ImageOperands): string {
+  if (compare) return lod ? 'textureSampleCompareLevel' : 'textureSampleCompare';
+  return `textureSample${bias ? 'Bias' : lod ? 'Level' : ddx ? 'Grad' : ''}`;
+}
+
+export function spellImageOperation(inst: Inst, text: (value: Inst) => Expression): Expression {
+  const operands = imageOperands(inst);
+  const { image, coord, layer, compare, bias, lod, ddx, ddy, offset, sample, component, texel } = operands;
+  const [texture, sampler] = image.op === Op.combine ? image.args : [image];
+  const type = texture.type as ImageType;
+  const whole = (value: Inst | undefined): Expression | undefined => {
+    if (!value || value.type === I32) return value && text(value);
+    if (value.op === Op.constant) return primary(`${Math.min(Math.max(roundEven(value.value as number), 0), 0xffff)}`);
+    return call('i32', [call('round', [text(value)])]);
+  };
+  const invoke = (name: string, ...args: (Inst | Expression | undefined)[]): Expression =>
+    call(
+      name,
+      args.filter((arg) => arg !== undefined).map((arg) => ('text' in arg ? arg : text(arg))),
+    );
+  /** A depth texture gives one number where the IR has four lanes. */
+  const widened = (value: Expression): Expression =>
+    type.depth && inst.type.kind === 'vector'
+      ? call('vec4f', [value, primary('0.0'), primary('0.0'), primary('1.0')])
+      : value;
+
+  switch (inst.op) {
+    case Op.sample: {
+      const level = compare ? undefined : type.depth ? whole(lod) : lod;
+      return widened(
+        invoke(
+          samplingFunction(operands),
+          texture,
+          sampler,
+          coord,
+          whole(layer),
+          compare,
+          bias,
+          level,
+          ddx,
+          ddy,
+          offset,
+        ),
+      );
+    }
+    case Op.gather: {
+      const channel = type.depth ? undefined : (component ?? primary('0'));
+      return invoke(
+        compare ? 'textureGatherCompare' : 'textureGather',
+        channel,
+        texture,
+        sampler,
+        coord,
+        whole(layer),
+        compare,
+        offset,
+      );
+    }
+    case Op.fetch:
+      return widened(invoke('textureLoad', texture, coord, layer, lod, sample));
+    case Op.imageStore:
+      return invoke('textureStore', texture, coord, layer, texel);
+    case Op.imageSize:
+      return call(axisCount(type) === 1 ? 'i32' : `vec${axisCount(type)}i`, [
+        invoke('textureDimensions', texture, lod),
+      ]);
+    default:
+      return call('i32', [invoke(COUNTS[inst.op] as string, texture)]);
+  }
+}

@@ -1,0 +1,95 @@
+/** How WGSL spells the operations that need only their operands' text. */
+import { Derivative, Op } from '../../../ir/op.js';
+import type { Operation } from '../../../ir/opcodes/info.js';
+import { BOOL, scalarOf } from '../../../ir/types.js';
+import { Binding, call, type Expression, infix, postfix, prefix } from '../../text/expression.js';
+import { operatorFor } from '../../text/operators.js';
+
+/** Functions that WGSL calls by another name than the IR does. */
+const RENAMED: Partial<Record<Op, string>> = {
+  [Op.bitCount]: 'countOneBits',
+  [Op.bitReverse]: 'reverseBits',
+  [Op.findLsb]: 'firstTrailingBit',
+  [Op.findMsb]: 'firstLeadingBit',
+  [Op.bitfieldExtract]: 'extractBits',
+  [Op.bitfieldInsert]: 'insertBits',
+  [Op.roundEven]: 'round',
+  [Op.packUnorm4x8]: 'pack4x8unorm',
+  [Op.packSnorm4x8]: 'pack4x8snorm',
+  [Op.packUnorm2x16]: 'pack2x16unorm',
+  [Op.packSnorm2x16]: 'pack2x16snorm',
+  [Op.packHalf2x16]: 'pack2x16float',
+  [Op.unpackUnorm4x8]: 'unpack4x8unorm',
+  [Op.unpackSnorm4x8]: 'unpack4x8snorm',
+  [Op.unpackUnorm2x16]: 'unpack2x16unorm',
+  [Op.unpackSnorm2x16]: 'unpack2x16snorm',
+  [Op.unpackHalf2x16]: 'unpack2x16float',
+  [Op.uniformLoad]: 'workgroupUniformLoad',
+  [Op.ddx]: 'dpdx',
+  [Op.ddy]: 'dpdy',
+};
+
+const DETAILS: Record<Derivative, string> = {
+  [Derivative.any]: '',
+  [Derivative.coarse]: 'Coarse',
+  [Derivative.fine]: 'Fine',
+};
+const QUAD_SWAPS = ['', 'quadSwapX', 'quadSwapY', 'quadSwapDiagonal'];
+
+function capitalized(op: Op): string {
+  return Op[op][0].toUpperCase() + Op[op].slice(1);
+}
+
+/** Dawn and naga both make `!=` an ordered comparison, which is false for a NaN. The opposite of `==` is true for one. */
+export function floatsDiffer(a: Expression, b: Expression): Expression {
+  return prefix('!', infix(a, '==', b, Binding.comparison));
+}
+
+/** `typeName` is that of the result. Pointers among `operands` have their `&` already. */
+export function spellOperation(operation: Operation, operands: readonly Expression[], typeName: string): Expression {
+  const { op, type, imm } = operation;
+  const [a, b, c] = operands;
+  if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b, Binding.comparison);
+  if (op === Op.ne && scalarOf(operation.args[0].type).class === 'float') return floatsDiffer(a, b);
+  const operator = operatorFor(op, type);
+  if (operator) return infix(a, operator[0], b, operator[1]);
+  switch (op) {
+    case Op.neg:
+      return scalarOf(type).class === 'uint'
+        ? infix({ text: '0u', binding: Binding.primary }, '-', a, Binding.sum)
+        : prefix('-', a);
+    case Op.not:
+      return prefix(scalarOf(type) === BOOL ? '!' : '~', a);
+    case Op.construct:
+    case Op.splat:
+    case Op.convert:
+      return call(typeName, operands);
+    case Op.bitcast:
+      return call(`bitcast<${typeName}>`, operands);
+    case Op.opaque:
+      return a;
+    case Op.select:
+      return call('select', [c, b, a]);
+    case Op.frexpMantissa:
+      return postfix(call('frexp', operands), '.fract');
+    case Op.frexpExponent:
+      return postfix(call('frexp', operands), '.exp');
+    case Op.ddx:
+    case Op.ddy:
+    case Op.fwidth:
+      return call((RENAMED[op] ?? Op[op]) + DETAILS[imm as Derivative], operands);
+    case Op.subgroupReduce:
+      return call(
+        type === BOOL ? (imm === Op.and ? 'subgroupAll' : 'subgroupAny') : `subgroup${capitalized(imm)}`,
+        operands,
+      );
+    case Op.subgroupInclusiveScan:
+      return call(`subgroupInclusive${capitalized(imm)}`, operands);
+    case Op.subgroupExclusiveScan:
+      return call(`subgroupExclusive${capitalized(imm)}`, operands);
+    case Op.quadSwap:
+      return call(QUAD_SWAPS[imm], operands);
+    default:
+      return call(RENAMED[op] ?? Op[op], operands);
+  }
+}
