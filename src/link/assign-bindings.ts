@@ -104,7 +104,7 @@ function claimKey(resource: Resource): string {
   return resource.kind === 'push-constants' ? resource.kind : `${identity(resource)} ${resource.declared}`;
 }
 
-export function assignBindings(modules: readonly Module[], context: Context): void {
+export function assignBindings(modules: readonly Module[], context: Context): boolean {
   const isShared = modules.length > 1;
   const start = !isShared && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
   const resources: Resource[] = [];
@@ -112,6 +112,7 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
   if (isShared) shareDeclarations(resources);
   for (const resource of resources) resource.rank = rankOf(resource);
   const groups = new Map<number, Group>();
+  let changed = false;
   for (const resource of resources.sort((a, b) => a.rank - b.rank || yields(a) - yields(b))) {
     const { decorations, span } = resource.variable;
     const set = (resource.image ?? resource).set ?? 0;
@@ -126,9 +127,11 @@ export function assignBindings(modules: readonly Module[], context: Context): vo
     groups.set(set, group);
     if (isShared) group.given.set(key, binding);
     if (!group.holders.has(binding)) group.holders.set(binding, resource);
+    changed ||= decorations.set !== set || decorations.binding !== binding;
     decorations.set = set;
     decorations.binding = binding;
   }
+  return changed;
 }
 
 /** What the vertex shader has at a binding, if this is a fragment shader whose vertex shader is known. */

@@ -108,15 +108,17 @@ class Locations {
   }
 }
 
-export function assignLocations(modules: readonly Module[], context: Context): void {
-  assignOneSide(modules[0], 'input', context);
-  for (let i = 1; i < modules.length; i++) assignBetween(modules[i - 1], modules[i], context.diagnostics);
-  assignOneSide(modules[modules.length - 1], 'output', context);
+export function assignLocations(modules: readonly Module[], context: Context): boolean {
+  return [
+    assignOneSide(modules[0], 'input', context),
+    ...modules.slice(1).map((consumer, i) => assignBetween(modules[i], consumer, context.diagnostics)),
+    assignOneSide(modules[modules.length - 1], 'output', context),
+  ].includes(true);
 }
 
 /** For a target that matches all else by name. */
-export function assignColorLocations(module: Module, context: Context): void {
-  if (module.stage === 'fragment') assignOneSide(module, 'output', context);
+export function assignColorLocations(module: Module, context: Context): boolean {
+  return module.stage === 'fragment' && assignOneSide(module, 'output', context);
 }
 
 /** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */
@@ -129,10 +131,10 @@ function countIn(module: Module, variable: Variable): number {
   return locationCount(typePerVertex(variable, module.stage));
 }
 
-function assignOneSide(module: Module, space: 'input' | 'output', { diagnostics, apart }: Context): void {
+function assignOneSide(module: Module, space: 'input' | 'output', { diagnostics, apart }: Context): boolean {
   const locations = new Locations(diagnostics);
   const open = locations.reserve(module, space);
-  if (open.length === 0) return;
+  if (open.length === 0) return false;
   const isVarying = module.stage !== (space === 'input' ? 'vertex' : 'fragment');
   if (isVarying) {
     open.sort(byName);
@@ -142,12 +144,13 @@ function assignOneSide(module: Module, space: 'input' | 'output', { diagnostics,
   const runs = open.map((variable) => ({ variable, count: countIn(module, variable) }));
   if (isVarying && apart) placeVaryingsByName(runs, locations.taken);
   else for (const { variable, count } of runs) locations.place([variable], count);
+  return true;
 }
 
-function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
+function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnostics): boolean {
   const locations = new Locations(diagnostics);
-  locations.reserve(producer, 'output');
-  locations.reserve(consumer, 'input');
+  const outputs = locations.reserve(producer, 'output');
+  const inputs = locations.reserve(consumer, 'input');
   for (const [input, output] of [...matchByName(producer, consumer)].sort(([a], [b]) => byName(a, b))) {
     const placed = [input, output].find(hasLocation);
     if (placed) {
@@ -157,12 +160,7 @@ function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnost
       locations.place([input, output], Math.max(countIn(consumer, input), countIn(producer, output)));
     }
   }
-  for (const [module, space] of [
-    [producer, 'output'],
-    [consumer, 'input'],
-  ] as const) {
-    for (const variable of varyingsOf(module, space)) {
-      if (!hasLocation(variable)) locations.place([variable], countIn(module, variable));
-    }
-  }
+  for (const output of outputs) if (!hasLocation(output)) locations.place([output], countIn(producer, output));
+  for (const input of inputs) if (!hasLocation(input)) locations.place([input], countIn(consumer, input));
+  return outputs.length + inputs.length > 0;
 }

@@ -12,16 +12,16 @@ import type { Context } from '../target/context.js';
 
 const PLACEHOLDER = { placeholder: true, referenced: false, invariant: undefined, feedback: undefined };
 
-export function declareVertexOutputs(module: Module, context: Context): void {
+export function declareVertexOutputs(module: Module, context: Context): boolean {
   const inputs = varyingsOf(module, 'input');
   const byName = inputs.filter((input) => !hasLocation(input));
   const vertex = byName.length > 0 ? context.vertexStage?.() : undefined;
-  if (!vertex) return;
+  if (!vertex) return false;
 
   const written = new Set(vertex.outputs.map(varyingName));
   const unmatched = new Set(byName.filter((input) => !written.has(varyingName(input))));
   // If the fragment shader reads what this vertex shader does not have, it is meant for another one.
-  if ([...unmatched].some(({ decorations }) => decorations.referenced)) return;
+  if ([...unmatched].some(({ decorations }) => decorations.referenced)) return false;
   module.variables = module.variables.filter((variable) => !unmatched.has(variable));
 
   const read = new Set(inputs.map(varyingName));
@@ -31,4 +31,5 @@ export function declareVertexOutputs(module: Module, context: Context): void {
     const decorations = Object.assign({}, output.decorations, PLACEHOLDER);
     module.addVariable(output.name, 'input', output.type, decorations, module.entry.span);
   }
+  return unmatched.size > 0 || varyingsOf(module, 'input').length > inputs.length;
 }

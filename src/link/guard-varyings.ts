@@ -35,17 +35,16 @@ function guardKinds(): [type: Type, qualifiers: Decorations][] {
   ];
 }
 
-export function guardVaryings(modules: readonly Module[], { apart }: Context): void {
-  if (!apart) return;
-  guardSide(modules[0], 'input');
-  guardSide(modules[modules.length - 1], 'output');
+export function guardVaryings(modules: readonly Module[], { apart }: Context): boolean {
+  if (!apart) return false;
+  return [guardSide(modules[0], 'input'), guardSide(modules[modules.length - 1], 'output')].includes(true);
 }
 
-function guardSide(module: Module, space: 'input' | 'output'): void {
+function guardSide(module: Module, space: 'input' | 'output'): boolean {
   const { stage } = module;
   const varyings = varyingsOf(module, space).filter((variable) => isVarying(variable, stage));
   const displaced = varyings.filter(({ decorations }) => decorations.displacement !== undefined);
-  if (!displaced.some(({ decorations }) => space === 'output' || decorations.referenced)) return;
+  if (!displaced.some(({ decorations }) => space === 'output' || decorations.referenced)) return false;
 
   const slots = varyings.flatMap((variable) => slotsOf(variable, stage).map((slot) => ({ slot, variable })));
   const kinds = guardKinds();
@@ -71,4 +70,5 @@ function guardSide(module: Module, space: 'input' | 'output'): void {
   const decorations: Decorations = { location, patch: model.decorations.patch, alwaysActive: true };
   const declared = perVertex ? arrayOf(type, model.type.length) : type;
   module.addVariable(GUARD_NAME, space, declared, Object.assign(decorations, qualifiers), model.span);
+  return true;
 }

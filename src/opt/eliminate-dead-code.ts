@@ -21,12 +21,14 @@ import { laneCount, scalarOf } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 
-export function eliminateDeadCode(module: Module, { keepLoops }: Context): void {
+export function eliminateDeadCode(module: Module, { keepLoops }: Context): boolean {
+  const declared = module.functions.length + module.variables.length;
   const { live, called } = new Marker(module, keepLoops).markAll();
   module.functions = module.functions.filter((fn) => called.has(fn));
   module.variables = module.variables.filter(({ pointer }) => !isInternal(pointer) || live[pointer.id]);
   module.opcodes.fill(0);
-  for (const fn of module.functions) sweep(module, fn.body, live);
+  const swept = module.functions.filter((fn) => sweep(module, fn.body, live));
+  return swept.length > 0 || module.functions.length + module.variables.length < declared;
 }
 
 /** Whether only this shader's own loads can see what is stored in a variable. */
@@ -143,24 +145,31 @@ function sentToLive<List extends readonly Inst[]>(
   return values;
 }
 
-function sweep(module: Module, region: Region, live: Uint8Array): void {
+/** Removes what is not live from a region, and says whether there was any. */
+function sweep(module: Module, region: Region, live: Uint8Array): boolean {
+  let changed = false;
   for (let inst = region.first; inst; ) {
     const next: Inst | null = inst.next;
-    const { args, regions } = inst;
+    const { args, regions, results } = inst;
     if (!live[inst.id] && next) inst.remove();
     else if (isJump(inst)) inst.args = sentToLive(args, receiversOf(inst), live);
     else if (inst.op === Op.construct) {
-      for (let i = 0; i < args.length; i++)
-        if (args[i].op !== Op.constant && !live[args[i].id]) args[i] = module.undef(args[i].type);
+      for (let i = 0; i < args.length; i++) {
+        if (live[args[i].id] || args[i].op === Op.constant || args[i].op === Op.undef) continue;
+        args[i] = module.undef(args[i].type);
+        changed = true;
+      }
     } else if (regions.length > 0) {
-      for (const nested of regions) sweep(module, nested, live);
-      inst.results = sentToLive(inst.results, inst.results, live);
+      for (const nested of regions) changed = sweep(module, nested, live) || changed;
+      inst.results = sentToLive(results, results, live);
       if (inst.op === Op.loop) {
         inst.args = sentToLive(args, regions[0].params, live);
         for (const nested of regions) nested.params = sentToLive(nested.params, nested.params, live);
       }
     }
     if (inst.parent) module.opcodes[inst.op] = 1;
+    changed ||= !inst.parent || inst.args !== args || inst.results !== results;
     inst = next;
   }
+  return changed;
 }

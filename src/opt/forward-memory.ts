@@ -34,6 +34,8 @@ export class KnownMemory {
   serial = 0;
   /** Older facts are from before the loop at hand, which may yet overwrite them. */
   floor = 0;
+  /** Whether it has removed or rewritten a load or a store. */
+  changed = false;
   private facts: Fact[] = [];
 
   constructor(private readonly builder: Builder) {}
@@ -63,6 +65,7 @@ export class KnownMemory {
       this.builder.at(load);
       known.value.uses++;
       load.replaceWith(this.partOf(known, pointer));
+      this.changed = true;
       return;
     }
     for (const fact of this.facts) if (fact.store && mayAlias(fact.pointer, pointer)) fact.store = undefined;
@@ -70,21 +73,28 @@ export class KnownMemory {
   }
 
   store(store: Inst): void {
-    const known = this.containing(store.args[0]);
-    if (store.args[1].op === Op.undef || (known?.pointer === store.args[0] && known.value === store.args[1])) {
-      store.remove();
+    const { args } = store;
+    const known = this.containing(args[0]);
+    if (args[1].op === Op.undef || (known?.pointer === args[0] && known.value === args[1])) {
+      this.removeStore(store);
       return;
     }
-    if (store.args[0].op === Op.access && store.args[0].args[0].pointee.kind === 'vector') this.widen(store, known);
+    if (args[0].op === Op.access && args[0].args[0].pointee.kind === 'vector') this.widen(store, known);
+    this.changed ||= store.args !== args;
     const pointer = store.args[0];
     const { facts } = this;
     let kept = 0;
     for (const fact of facts) {
       if (!mayAlias(fact.pointer, pointer)) facts[kept++] = fact;
-      else if (isWithin(fact.pointer, pointer)) fact.store?.remove();
+      else if (fact.store && isWithin(fact.pointer, pointer)) this.removeStore(fact.store);
     }
     while (facts.length > kept) facts.pop();
     this.learn(pointer, store.args[1], store);
+  }
+
+  private removeStore(store: Inst): void {
+    store.remove();
+    this.changed = true;
   }
 
   /** Makes the store of a lane one of the whole vector, if that leaves dead the stores of all the other lanes. */

@@ -41,8 +41,8 @@ interface Summary {
 
 type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
 
-export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: Context): void {
-  run(module, (call, { calls, operations, depth }, growth) => {
+export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: Context): boolean {
+  return run(module, (call, { calls, operations, depth }, growth) => {
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
       return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
@@ -53,8 +53,8 @@ export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: C
 }
 
 /** Inlines the functions that a target cannot call. Past the limits that is an error, if there is a `context` for it. */
-export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, context?: Context): void {
-  run(module, (call, { depth }, growth) => {
+export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, context?: Context): boolean {
+  return run(module, (call, { depth }, growth) => {
     if (!shouldInline(call.callee)) return false;
     if (growth > LIMITS.inlineGrowth || depth + depthOf(call) > 2 * LIMITS.nesting) {
       const limit = `${LIMITS.inlineGrowth} instructions or ${2 * LIMITS.nesting} levels of nesting`;
@@ -67,9 +67,10 @@ export function inlineCalls(module: Module, shouldInline: (callee: Func) => bool
   });
 }
 
-function run(module: Module, policy: Policy): void {
-  if (module.functions.length === 1) return;
-  const summaries = new Map(module.functions.map((fn) => [fn, summarize(fn)]));
+function run(module: Module, policy: Policy): boolean {
+  const { functions } = module;
+  if (functions.length === 1) return false;
+  const summaries = new Map(functions.map((fn) => [fn, summarize(fn)]));
   const summaryOf = (fn: Func): Summary => summaries.get(fn) as Summary;
   const order = calleesFirst([module.entry], (fn) => summaryOf(fn).sites);
   for (const fn of order) for (const call of summaryOf(fn).sites) summaryOf(call.callee).calls++;
@@ -112,6 +113,7 @@ function run(module: Module, policy: Policy): void {
     settle(fn);
     if (changed.has(fn)) resolveAll(fn.body);
   }
+  return changed.size > 0 || functions.some((fn, i) => fn !== module.functions[i]);
 }
 
 function summarize(fn: Func): Summary {

@@ -24,7 +24,8 @@ interface Place {
   readonly type: Type;
 }
 
-export function fixUniforms(modules: readonly Module[], { uniforms = {}, diagnostics }: Context): void {
+export function fixUniforms(modules: readonly Module[], { uniforms = {}, diagnostics }: Context): boolean {
+  let changed = false;
   for (const [name, given] of Object.entries(uniforms)) {
     const found = modules.map((module) => module.variables.flatMap((variable) => placesCalled(name, variable)));
     const complain = (message: string, hint?: string): void => diagnostics.error(NO_SPAN, message, hint);
@@ -36,11 +37,12 @@ export function fixUniforms(modules: readonly Module[], { uniforms = {}, diagnos
     else {
       for (const [i, [place]] of found.entries()) {
         const value = place && asValue(place.type, given);
-        if (value !== undefined) substitute(modules[i], place, modules[i].constant(place.type, value));
+        if (value !== undefined) changed = substitute(modules[i], place, value) || changed;
         else if (place) complain(`the value given for '${name}' does not fit its type, ${glslTypeName(place.type)}`);
       }
     }
   }
+  return changed;
 }
 
 /** A block's member goes by its own name, or after that of the block or of its instance. */
@@ -83,7 +85,9 @@ function asValue(type: Type, given: UniformValue): Value | undefined {
   return fits && next === scalars.length ? value : undefined;
 }
 
-function substitute(module: Module, { variable, path }: Place, value: Inst): void {
+function substitute(module: Module, { variable, path, type }: Place, given: Value): boolean {
+  const value = module.constant(type, given);
+  let changed = false;
   const b = new Builder(module);
   const within = (whole: Inst, steps: readonly number[]): Inst =>
     steps.length === 0 ? value : b.insert(whole, steps[0], within(b.extract(whole, steps[0]), steps.slice(1)));
@@ -91,8 +95,10 @@ function substitute(module: Module, { variable, path }: Place, value: Inst): voi
     if (inst.op !== Op.load || rootOf(inst.args[0]) !== variable.pointer) return;
     const indices = indicesOf(inst.args[0]);
     if (indices.some((index, i) => i < path.length && constantIndex(index) !== path[i])) return;
+    changed = true;
     b.at(inst);
     if (indices.length < path.length) inst.replaceWith(within(b.load(inst.args[0]), path.slice(indices.length)));
     else inst.replaceWith(indices.slice(path.length).reduce((whole, index) => b.extract(whole, index), value));
   });
+  return changed;
 }

@@ -12,7 +12,7 @@ import type { Module } from '../ir/module.js';
 import { type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { pointerTo } from '../ir/types.js';
-import { walk, walkModule } from '../ir/walk.js';
+import { walkModule } from '../ir/walk.js';
 
 interface Usage {
   inCallee: boolean;
@@ -21,12 +21,12 @@ interface Usage {
   passed: boolean;
 }
 
-export function localizeGlobals(module: Module): void {
+export function localizeGlobals(module: Module): boolean {
   const usages = new Map<Inst, Usage>();
   for (const { space, pointer } of module.variables) {
     if (space === 'private') usages.set(pointer, { inCallee: false, written: false, passed: false });
   }
-  if (usages.size === 0) return;
+  if (usages.size === 0) return false;
 
   const loads: Inst[] = [];
   walkModule(module, (inst, fn) => {
@@ -62,10 +62,9 @@ export function localizeGlobals(module: Module): void {
   }
   module.variables = module.variables.filter((variable) => !variable.pointer.forward);
 
-  if (module.idBound === firstNew && loads.every(({ parent }) => parent)) return;
-  for (const fn of module.functions) {
-    walk(fn.body, (inst) => {
-      if (inst.op === Op.access && inst.space !== inst.args[0].space) inst.type = pointerTo('function', inst.pointee);
-    });
-  }
+  if (module.idBound === firstNew && loads.every(({ parent }) => parent)) return false;
+  walkModule(module, (inst) => {
+    if (inst.op === Op.access && inst.space !== inst.args[0].space) inst.type = pointerTo('function', inst.pointee);
+  });
+  return true;
 }

@@ -18,8 +18,10 @@ import { isLaneType, isNarrow } from '../ir/types.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
 import type { Context } from '../target/context.js';
 
-export function mergeIfs(module: Module, { capabilities }: Context): void {
-  if (!module.mayHave(Op.if)) return;
+export function mergeIfs(module: Module, { capabilities }: Context): boolean {
+  if (!module.mayHave(Op.if)) return false;
+  const start = module.idBound;
+  let changed = false;
   for (const fn of module.functions) {
     let merged = false;
     const visit = (region: Region): void => {
@@ -32,7 +34,10 @@ export function mergeIfs(module: Module, { capabilities }: Context): void {
     };
     visit(fn.body);
     if (merged) resolveAll(fn.body);
+    changed ||= merged;
   }
+  // A store that is sunk takes its value from a new result.
+  return changed || module.idBound > start;
 }
 
 /** Whether the only ways out of it and on to what follows are the ends of its arms. */

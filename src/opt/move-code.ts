@@ -22,10 +22,11 @@ import { ValueTable } from './value-table.js';
 /** What may be computed in vain, on a path that needs neither twin. */
 const MOST_WASTED = 2;
 
-export function moveCode(module: Module, { capabilities }: Context): void {
-  if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return;
+export function moveCode(module: Module, { capabilities }: Context): boolean {
+  if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return false;
   const mover = new Mover(module, capabilities.mergedValues);
   for (const { body } of module.functions) if (someInst(body, isConstruct)) mover.run(body);
+  return mover.changed;
 }
 
 /** A region, and its place among the others. */
@@ -63,6 +64,7 @@ class Item {
 }
 
 class Mover {
+  changed = false;
   /** By id. Results and parameters have that of their construct. */
   private readonly items: (Item | undefined)[];
   private readonly twins = new ValueTable();
@@ -124,7 +126,9 @@ class Mover {
     const twin = this.hoistsAll ? this.items[this.twins.intern(inst).id] : undefined;
     if (twin && (item.waste <= MOST_WASTED || areArmsOfOneIf(twin.scope, scope))) {
       twin.ceiling = Math.min(twin.ceiling, item.ceiling);
+      twin.inst.flags |= inst.flags;
       inst.replaceWith(twin.inst);
+      this.changed = true;
       return false;
     }
     // What is costly may leave loops, but not a branch that may never be taken.
@@ -166,6 +170,7 @@ class Mover {
     }
     item.anchor = item;
     if (best === home) return;
+    this.changed = true;
     inst.remove();
     best.region.insert(inst, bestAnchor.head);
     bestAnchor.head = inst;

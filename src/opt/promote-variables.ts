@@ -41,7 +41,6 @@ class Local {
   }
 }
 
-/** Says whether there was any. */
 export function promoteVariables(module: Module): boolean {
   if (!module.mayHave(Op.var)) return false;
   const promoter = new Promoter(module);

@@ -16,8 +16,9 @@ import type { Context } from '../target/context.js';
 /** What joins the lanes of an operation that gives a scalar. */
 const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
 
-export function scalarize(module: Module, context: Context): void {
-  if (!context.scalarize) return;
+export function scalarize(module: Module, context: Context): boolean {
+  if (!context.scalarize) return false;
+  let changed = false;
   const b = new Builder(module);
   const eachLane = (shape: Type, { args }: Inst, build: (lanes: Inst[]) => Inst): Inst[] =>
     Array.from({ length: laneCount(shape) }, (_, lane) => build(args.map((arg) => b.swizzle(arg, [lane]))));
@@ -32,5 +33,7 @@ export function scalarize(module: Module, context: Context): void {
       const lanes = eachLane(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
       inst.replaceWith(b.construct(type, lanes));
     }
+    changed ||= !inst.parent;
   });
+  return changed;
 }

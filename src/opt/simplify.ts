@@ -33,26 +33,28 @@ const DEEPEST_REWRITE = 16;
 /** What may be computed in vain to save a branch. In text a `select` of more than a little reads worse than an `if`. */
 const SPECULATION = { merged: 12, text: 4 };
 
-export function simplify(module: Module, context: Context, isLast = false): void {
+export function simplify(module: Module, context: Context, isLast = false): boolean {
   const simplifier = new Simplifier(module, context, isLast);
   for (const fn of module.functions) {
     if (simplifier.sweep(fn) && simplifier.sweep(fn)) resolveAll(fn.body);
   }
+  return simplifier.changed || simplifier.memory.changed;
 }
 
 /** The last sweep also makes the rewrites that would hide others, such as fusing and vectorizing. */
-export function simplifyLate(module: Module, context: Context): void {
-  simplify(module, context, true);
+export function simplifyLate(module: Module, context: Context): boolean {
+  return simplify(module, context, true);
 }
 
 class Simplifier extends Builder {
+  changed = false;
+  readonly memory = new KnownMemory(this);
   private readonly values = new ValueTable();
   /** The regions around the instruction at hand. */
   private readonly scopes: Region[] = [];
   /** By the id of a construct, the reachable exits from it that have been met; of a loop, also the other jumps to it. */
   private readonly jumps: Inst[][];
   private readonly rewriter: Rewriter;
-  private readonly memory = new KnownMemory(this);
   /** The conditions that the branches so far have decided: by id their constants, and then their order. */
   private readonly truths: (Inst | undefined)[];
   private readonly decided: Inst[] = [];
@@ -80,6 +82,7 @@ class Simplifier extends Builder {
     this.sweepRegion(fn.body);
     this.values.truncate(0);
     this.memory.truncate(0);
+    this.changed ||= this.loopChanged;
     return this.loopChanged;
   }
 
@@ -101,8 +104,13 @@ class Simplifier extends Builder {
       value = simplifyComposite(this, inst) ?? this.rewriter.apply(EARLY_FOREST, inst) ?? this.applyLate(inst);
       this.depth--;
     }
-    value ??= this.values.intern(inst);
-    if (value !== inst) inst.replaceWith(value);
+    if (!value) {
+      value = this.values.intern(inst);
+      value.flags |= inst.flags;
+    }
+    if (value === inst) return inst;
+    inst.replaceWith(value);
+    this.changed = true;
     return value;
   }
 
@@ -122,8 +130,12 @@ class Simplifier extends Builder {
       const next: Inst | null = inst.next;
       const { args } = inst;
       resolveOperands(inst);
-      if (decided.length > 0)
-        for (let i = 0; i < args.length; i++) if (args[i].type === BOOL) args[i] = truths[args[i].id] ?? args[i];
+      for (let i = 0; decided.length > 0 && i < args.length; i++) {
+        const truth = args[i].type === BOOL && truths[args[i].id];
+        if (!truth) continue;
+        args[i] = truth;
+        this.changed = true;
+      }
       if (inst.regions.length > 0) {
         if (!this.sweepConstruct(inst)) break;
       } else if (isJump(inst)) this.jumps[inst.target.id].push(inst);
@@ -159,6 +171,7 @@ class Simplifier extends Builder {
     const { values, memory } = this;
     const known = values.size;
     const { serial } = memory;
+    const { op, results, next } = construct;
     let exits: Inst[] = [];
     this.jumps[construct.id] = exits;
     selectArm(construct);
@@ -170,15 +183,18 @@ class Simplifier extends Builder {
         this.sweepRegion(region);
       }
     }
-    if (construct.op === Op.block && exits.every(fallsOut)) return dissolveBlock(construct);
+    const dissolves = construct.op === Op.block && exits.every(fallsOut);
+    this.changed ||= dissolves || construct.op !== op || (exits.length === 0 && next?.op !== Op.unreachable);
+    if (dissolves) return dissolveBlock(construct);
     this.forget(known, serial);
     if (exits.length === 0) {
       truncateAfter(construct);
       this.moveTo(endOf(construct.parent as Region)).unreachable();
     }
     if (construct.op === Op.if) forwardCondition(this, construct, exits);
-    construct.results = removeTrivial(construct.results, exits, (value) => this.inScope(value));
+    construct.results = removeTrivial(results, exits, (value) => this.inScope(value));
     if (construct.op === Op.if) this.finishIf(construct, exits);
+    this.changed ||= !construct.parent || construct.results.length < results.length;
     return exits.length > 0;
   }
 
@@ -222,7 +238,9 @@ class Simplifier extends Builder {
     const continues = jumps.filter(({ op }) => op === Op.continue);
     if (continues.length > 0) {
       const visible = (value: Inst): boolean => this.inScope(value) || (value.op === Op.param && value.parent === body);
-      continuing.params = removeTrivial(continuing.params, continues, visible);
+      const { params } = continuing;
+      continuing.params = removeTrivial(params, continues, visible);
+      this.changed ||= continuing.params !== params;
       this.sweepRegion(continuing);
     }
     this.memory.floor = floor;

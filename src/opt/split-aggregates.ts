@@ -41,13 +41,15 @@ class Place {
   }
 }
 
-export function splitAggregates(module: Module): void {
-  if (!module.mayHave(Op.var)) return;
+export function splitAggregates(module: Module): boolean {
+  if (!module.mayHave(Op.var)) return false;
+  const start = module.idBound;
   const builder = new Builder(module);
   for (const fn of module.functions) {
     const places = findPlaces(fn);
     if (places.size > 0 && [...places.values()].some((place) => place.split)) rewrite(builder, fn, places);
   }
+  return module.idBound > start;
 }
 
 function isLocalPath(value: Inst): boolean {

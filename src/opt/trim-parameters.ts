@@ -12,8 +12,8 @@ import { Op } from '../ir/op.js';
 import { containsType, isHandle, VOID } from '../ir/types.js';
 import { calleesFirst, callsIn, countUses, resolveAll, walk } from '../ir/walk.js';
 
-export function trimParameters(module: Module): void {
-  if (module.functions.length === 1) return;
+export function trimParameters(module: Module): boolean {
+  if (module.functions.length === 1) return false;
   const within = new Map(module.functions.map((fn) => [fn, callsIn(fn.body)]));
   const callsOf = (fn: Func): Inst[] => within.get(fn) as Inst[];
   const calls = new Map(calleesFirst([module.entry], callsOf).map((fn): [Func, Inst[]] => [fn, []]));
@@ -22,33 +22,37 @@ export function trimParameters(module: Module): void {
     for (const call of callsOf(fn)) calls.get(call.callee)?.push(call);
   }
   const b = new Builder(module);
+  let changed = false;
   for (const [fn, sites] of calls) {
     if (fn === module.entry || fn.isRoutine) continue;
-    passByValue(b, fn, sites);
-    const isNeeded = fn.params.map((param, i) => {
-      const [first] = sites.map(({ args }) => args[i]);
-      if (first.op === Op.constant && sites.every(({ args }) => args[i] === first)) param.forward = first;
-      return param.uses > 0 && !param.forward;
-    });
-    if (isNeeded.includes(false)) {
-      resolveAll(fn.body);
-      fn.body.params = fn.params.filter((_, i) => isNeeded[i]);
-      for (const call of sites) {
-        for (const [i, arg] of call.args.entries()) if (!isNeeded[i]) arg.uses--;
-        call.args = call.args.filter((_, i) => isNeeded[i]);
-      }
-    }
-    if (fn.returnType !== VOID && sites.every(({ uses }) => uses === 0)) dropResult(fn, sites);
+    changed = [passByValue(b, fn, sites), dropParameters(fn, sites), dropResult(fn, sites)].includes(true) || changed;
   }
+  return changed;
 }
 
-function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): void {
+function dropParameters(fn: Func, sites: readonly Inst[]): boolean {
+  const isNeeded = fn.params.map((param, i) => {
+    const first = sites[0].args[i];
+    if (first.op === Op.constant && sites.every(({ args }) => args[i] === first)) param.forward = first;
+    return param.uses > 0 && !param.forward;
+  });
+  if (!isNeeded.includes(false)) return false;
+  resolveAll(fn.body);
+  fn.body.params = fn.params.filter((_, i) => isNeeded[i]);
+  for (const call of sites) {
+    for (const [i, arg] of call.args.entries()) if (!isNeeded[i]) arg.uses--;
+    call.args = call.args.filter((_, i) => isNeeded[i]);
+  }
+  return true;
+}
+
+function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): boolean {
   const isSmall = ({ pointee }: Inst): boolean =>
     !containsType(pointee, (part) => part.kind === 'array' || isHandle(part));
   const readOnly = new Set(
     fn.params.filter((param) => param.type.kind === 'pointer' && param.space === 'function' && isSmall(param)),
   );
-  if (readOnly.size === 0) return;
+  if (readOnly.size === 0) return false;
   const uses: Inst[] = [];
   walk(fn.body, (inst) => {
     if (inst.op === Op.load || inst.op === Op.access) uses.push(inst);
@@ -68,9 +72,11 @@ function passByValue(b: Builder, fn: Func, sites: readonly Inst[]): void {
     inst.remove();
   }
   resolveAll(fn.body);
+  return readOnly.size > 0;
 }
 
-function dropResult(fn: Func, sites: readonly Inst[]): void {
+function dropResult(fn: Func, sites: readonly Inst[]): boolean {
+  if (fn.returnType === VOID || sites.some(({ uses }) => uses !== 0)) return false;
   fn.returnType = VOID;
   for (const call of sites) {
     call.type = VOID;
@@ -80,4 +86,5 @@ function dropResult(fn: Func, sites: readonly Inst[]): void {
   walk(fn.body, (inst) => {
     if (inst.op === Op.return) inst.args = [];
   });
+  return true;
 }

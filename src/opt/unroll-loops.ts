@@ -21,7 +21,7 @@ const LARGEST_UNROLLED = 4096;
 /** What a loop costs besides its operations: its labels and branches. */
 const LOOP_OVERHEAD = 6;
 
-/** Says whether it unrolled any. Of nested loops it takes the inner first, and leaves the outer to the next run. */
+/** Of nested loops, one run takes the inner first, and leaves the outer to the next. */
 export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: Context): boolean {
   if (!module.mayHave(Op.loop)) return false;
   const start = module.idBound;

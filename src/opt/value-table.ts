@@ -17,15 +17,12 @@ export class ValueTable {
     return this.entries.length;
   }
 
-  /** Gives the operation that computes the same as `inst`; if there is none, `inst` becomes it. */
+  /** Gives the operation that computes the same as `inst`; if there is none, `inst` becomes it. The two may differ in `precise`. */
   intern(inst: Inst): Inst {
     const hash = hashOf(inst);
     for (let link = this.buckets[hash & (this.buckets.length - 1)]; link > 0; link = this.older[link - 1]) {
       const known = this.entries[link - 1];
-      if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) {
-        known.flags |= inst.flags;
-        return known;
-      }
+      if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) return known;
     }
     this.entries.push(inst);
     this.hashes.push(hash);

@@ -12,8 +12,8 @@ import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { onEachExit } from '../io/io-to-temporaries.js';
 
-export function deferDemotion(module: Module, { capabilities }: Context): void {
-  if (capabilities.beyondEs3 || !module.mayHave(Op.discard)) return;
+export function deferDemotion(module: Module, { capabilities }: Context): boolean {
+  if (capabilities.beyondEs3 || !module.mayHave(Op.discard)) return false;
   const b = new Builder(module);
   let demoted: Variable | undefined;
   walkModule(module, (inst) => {
@@ -22,8 +22,9 @@ export function deferDemotion(module: Module, { capabilities }: Context): void {
     b.at(inst).store(demoted.pointer, b.bool(true));
     inst.remove();
   });
-  if (!demoted) return;
+  if (!demoted) return false;
   const { pointer } = demoted;
   demoted.initializer = b.bool(false);
   onEachExit(module, (exit) => exit.if(exit.load(pointer), () => void exit.emit(Op.discard, VOID, [])));
+  return true;
 }

@@ -15,13 +15,10 @@ import { Discard, Op } from '../../ir/op.js';
 import { BOOL } from '../../ir/types.js';
 import { calleesFirst, someInst, walk } from '../../ir/walk.js';
 
-export function leaveLoopsAfterDiscard(module: Module): void {
-  if (module.mayHave(Op.discard) && module.mayHave(Op.loop)) addExits(module);
-}
-
 const isDiscard = ({ op, imm }: Inst): boolean => op === Op.discard && imm !== Discard.demote;
 
-function addExits(module: Module): void {
+export function leaveLoopsAfterDiscard(module: Module): boolean {
+  if (!module.mayHave(Op.discard) || !module.mayHave(Op.loop)) return false;
   const discarding = functionsReaching(module, isDiscard);
   const discards = (inst: Inst): boolean => isDiscard(inst) || (inst.op === Op.call && discarding.has(inst.callee));
   const calledLate = new Set<Func>();
@@ -40,7 +37,7 @@ function addExits(module: Module): void {
       isLate ||= discards(inst);
     });
   }
-  if (loops.length === 0) return;
+  if (loops.length === 0) return false;
 
   const builder = new Builder(module);
   const flag = module.addVariable('discarded', 'private', BOOL);
@@ -50,6 +47,7 @@ function addExits(module: Module): void {
     const nothing = loop.results.map((result) => module.undef(result.type));
     builder.moveTo(startOf(loop.regions[0])).if(builder.load(flag.pointer), () => builder.exit(loop, nothing));
   }
+  return true;
 }
 
 /** Whether the loop ends on comparing a parameter that changes by a constant. A discard inside may stand for a nearer bound. */

@@ -21,7 +21,8 @@ import { Op } from '../../ir/op.js';
 import type { Context } from '../../target/context.js';
 import { type Web, Webs } from './webs.js';
 
-export function leaveSsa(module: Module, context?: Context): void {
+export function leaveSsa(module: Module, context?: Context): boolean {
+  const start = module.idBound;
   const uses = new LaterUses(module);
   const webs = new Webs(module, uses);
   const demoter = new Demoter(module, webs.byId, uses);
@@ -30,6 +31,7 @@ export function leaveSsa(module: Module, context?: Context): void {
     for (const web of own) demoter.declare(web);
     if (own.length > 0) demoter.region(body);
   }
+  return module.idBound > start;
 }
 
 /** The instruction that is or holds `first`, in the innermost region that `last` is in too. */

@@ -19,9 +19,10 @@ import { someInst, walk } from '../../ir/walk.js';
 import { dissolveBlock } from '../../opt/simplify-control.js';
 import { sinkIntoArms } from './sink-into-arms.js';
 
-export function legalizeExits(module: Module): void {
+export function legalizeExits(module: Module): boolean {
   const legalizer = new Legalizer(module);
   for (const fn of module.functions) legalizer.region(fn.body, []);
+  return legalizer.changed;
 }
 
 function retarget(jump: Inst, op: Op, target: Inst): void {
@@ -46,6 +47,7 @@ function leadToSamePlace(a: Inst, b: Inst): boolean {
 }
 
 class Legalizer {
+  changed = false;
   private readonly builder: Builder;
   /** The flag that says that a jump is under way, by the region of its target that it comes from, then by opcode. */
   private readonly flags = new Map<Region, Inst[]>();
@@ -105,6 +107,7 @@ class Legalizer {
   }
 
   private block(block: Inst, exits: Inst[], passing: Inst[]): Inst[] {
+    this.changed = true;
     if (sinkIntoArms(block, exits)) {
       dissolveBlock(block);
       return passing;
@@ -130,6 +133,7 @@ class Legalizer {
     if (jumps.some((jump) => jump.op === Op.exit) || someInst(body, (inst) => inst.op === Op.return)) return;
     const { builder } = this;
     builder.moveTo(startOf(body)).if(builder.bool(false), () => builder.exit(loop));
+    this.changed = true;
   }
 
   /** Makes each jump that may not pass through a loop or switch break from it, and go on from there. */
@@ -158,6 +162,7 @@ class Legalizer {
         }
       }
       retarget(jump, Op.exit, breakable);
+      this.changed = true;
     }
     return onward;
   }

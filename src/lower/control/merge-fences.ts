@@ -16,8 +16,8 @@ import { containsType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 
-export function mergeFences(module: Module, { diagnostics, targetName }: Context): void {
-  if (!module.mayHave(Op.barrier)) return;
+export function mergeFences(module: Module, { diagnostics, targetName }: Context): boolean {
+  if (!module.mayHave(Op.barrier)) return false;
   const barriers: Inst[] = [];
   const fences: Inst[] = [];
   walkModule(module, (inst) => {
@@ -32,7 +32,10 @@ export function mergeFences(module: Module, { diagnostics, targetName }: Context
   }
   for (const fence of fences) fence.remove();
   const present = barriers.length > 0 ? writableMemory(module) : 0;
-  for (const barrier of barriers) barrier.imm = Barrier.waitWorkgroup | ((barrier.imm | fenced) & present);
+  const merged = ({ imm }: Inst): number => Barrier.waitWorkgroup | ((imm | fenced) & present);
+  const changed = fences.length > 0 || barriers.some((barrier) => barrier.imm !== merged(barrier));
+  for (const barrier of barriers) barrier.imm = merged(barrier);
+  return changed;
 }
 
 function adjoinsBarrier(fence: Inst, direction: 'next' | 'prev'): boolean {

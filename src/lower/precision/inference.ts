@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
-import { precisionOf, variablePrecision } from '../../ir/precision.js';
+import { precisionOf, variablePrecision, withPrecision } from '../../ir/precision.js';
 import { hasScalar, type Precision, scalarOf, type Type } from '../../ir/types.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
 
@@ -50,6 +50,8 @@ export function decidingOperands({ op, args }: Inst): readonly Inst[] {
 
 /** The precisions of a module's values, for a walk to note in order. */
 export class Ranks {
+  /** Whether `mark` has given any value another precision. */
+  changed = false;
   /** By id. */
   private readonly ranks: (Rank | undefined)[];
 
@@ -72,7 +74,11 @@ export class Ranks {
     return this.ranks[value.id];
   }
 
-  set(value: Inst, rank: Rank): void {
+  /** Notes the rank that the users of a value see, and writes in its flags the rank that it is computed in. */
+  mark(value: Inst, rank: Rank, computedIn = rank): void {
+    const flags = withPrecision(value.flags, PRECISIONS[computedIn]);
+    this.changed ||= flags !== value.flags;
+    value.flags = flags;
     this.ranks[value.id] = rank;
   }
 

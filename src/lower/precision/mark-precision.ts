@@ -8,12 +8,11 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { withPrecision } from '../../ir/precision.js';
 import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
-import { followsOperands, PRECISIONS, Rank, Ranks } from './inference.js';
+import { followsOperands, Rank, Ranks } from './inference.js';
 
 /** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
 const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];
@@ -23,15 +22,13 @@ const holdsWords = ({ type }: Inst): boolean => !hasScalar(type) || type.scalar.
 /** The front end gives a construct a result only for `?:`, whose precision is the higher of its two arms. */
 function markResult({ target, args }: Inst, ranks: Ranks): void {
   const [result] = target.results;
-  const rank = Math.max(ranks.of(args[0]), ranks.noted(result) ?? Rank.none);
-  ranks.set(result, rank);
-  result.flags = withPrecision(result.flags, PRECISIONS[rank]);
+  ranks.mark(result, Math.max(ranks.of(args[0]), ranks.noted(result) ?? Rank.none));
 }
 
-export function markPrecision(module: Module, { capabilities }: Context): void {
+export function markPrecision(module: Module, { capabilities }: Context): boolean {
   const { glsl, highpConstants, mediumpConstants } = module.modes;
   // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
-  if (capabilities.explicitPrecision && !glsl?.es) return;
+  if (capabilities.explicitPrecision && !glsl?.es) return false;
   // Named constants have been folded, and cannot be told from literals any more.
   const ranks = new Ranks(module, highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
   walkModule(module, (inst) => {
@@ -46,8 +43,8 @@ export function markPrecision(module: Module, { capabilities }: Context): void {
       const isExact =
         !glsl.es && (op === Op.unpackHalf2x16 || (args[0]?.op === Op.global && esPrecisionOf(args[0].variable)));
       const rank = isExact ? Rank.high : ranks.infer(inst);
-      ranks.set(inst, rank);
-      inst.flags = withPrecision(inst.flags, mayRelax ? PRECISIONS[rank] : 'high');
-    } else if (!mayRelax) inst.flags = withPrecision(inst.flags, 'high');
+      ranks.mark(inst, rank, mayRelax ? rank : Rank.high);
+    } else if (!mayRelax) ranks.mark(inst, Rank.high);
   });
+  return ranks.changed;
 }

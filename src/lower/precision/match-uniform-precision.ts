@@ -14,13 +14,12 @@ import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision, withPrecision } from '../../ir/precision.js';
 import type { Member, Type } from '../../ir/types.js';
 
-export function matchUniformPrecision(modules: readonly Module[]): void {
+export function matchUniformPrecision(modules: readonly Module[]): boolean {
   const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));
   if (modules.length === 1) {
     const { glsl } = modules[0].modes;
-    if (glsl?.es && glsl.version <= 300) return;
-    for (const variable of uniforms[0]) if (variable.decorations.block || !glsl?.es) raise(variable);
-    return;
+    if (glsl?.es && glsl.version <= 300) return false;
+    return uniforms[0].filter((variable) => (variable.decorations.block || !glsl?.es) && raise(variable)).length > 0;
   }
   const earlier = new Map(uniforms[0].map((variable) => [interfaceName(variable), variable]));
   const disagreeing = uniforms[1].flatMap((variable) => {
@@ -28,7 +27,7 @@ export function matchUniformPrecision(modules: readonly Module[]): void {
     const isShared = namesake?.decorations.referenced || namesake?.decorations.block;
     return namesake && isShared && precisionsOf(namesake) !== precisionsOf(variable) ? [namesake, variable] : [];
   });
-  for (const variable of disagreeing) raise(variable);
+  return disagreeing.filter(raise).length > 0;
 }
 
 /** At any depth. */
@@ -41,9 +40,12 @@ function precisionsOf(variable: Variable): string {
   return [variablePrecision(variable), ...membersOf(variable.type).map(({ precision = 'high' }) => precision)].join();
 }
 
-/** A struct belongs to one module, so its members can change in place. */
-function raise({ decorations, pointer, type }: Variable): void {
+/** Says whether any part had a lower precision. A struct belongs to one module, so its members can change in place. */
+function raise(variable: Variable): boolean {
+  const { decorations, pointer, type } = variable;
+  const isLower = /medium|low/.test(precisionsOf(variable));
   decorations.precision &&= undefined;
   pointer.flags = withPrecision(pointer.flags, 'high');
   for (const member of membersOf(type)) if (member.precision) Object.assign(member, { precision: undefined });
+  return isLower;
 }

@@ -32,7 +32,8 @@ function isTiny({ op, value }: Inst): boolean {
   );
 }
 
-export function raisePrecision(module: Module): void {
+export function raisePrecision(module: Module): boolean {
+  const start = module.idBound;
   const ranks = new Ranks(module, Rank.none);
   const b = new Builder(module);
   const isMixed = module.functions.some(({ body }) =>
@@ -84,7 +85,7 @@ export function raisePrecision(module: Module): void {
       inst.args = args.map((arg) => (arg === operand ? copy : arg));
       rank = wanted;
     }
-    ranks.set(inst, rank);
-    inst.flags = withPrecision(inst.flags, PRECISIONS[rank]);
+    ranks.mark(inst, rank);
   });
+  return ranks.changed || module.idBound > start;
 }
