@@ -8,6 +8,8 @@ import { createContext, LOWERED_OPERATIONS } from '../src/driver/options.js';
 import { runPipeline } from '../src/driver/pipeline.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
+import { hasTrait, OPCODES } from '../src/ir/opcodes/table.js';
+import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
@@ -40,7 +42,7 @@ const COLUMNS = {
 
 function isArithmetic({ op, type, args }: Inst): boolean {
   if (op === Op.convert) return ![type, args[0].type].every((side) => isInteger(scalarOf(side)));
-  return op === Op.select || op >= Op.neg;
+  return OPCODES[op].evaluator !== undefined && !hasTrait(op, Trait.regroup) && op !== Op.bitcast && op !== Op.opaque;
 }
 
 function costOf([result, op, ...operands]: string[], lower: readonly Capability[]): number {

@@ -2,7 +2,8 @@
 import { scalarsOf } from '../src/cpu/scalars.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
+import { evaluate, hasTrait, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
+import { Trait } from '../src/ir/opcodes/traits.js';
 import { packLanes } from '../src/ir/swizzle.js';
 import {
   BOOL,
@@ -37,7 +38,7 @@ const TYPES: readonly Type[] = [
   ...[F16, F32, F64].flatMap((scalar) => [matrixOf(scalar, 2, 2), matrixOf(scalar, 3, 3), matrixOf(scalar, 2, 3)]),
 ];
 
-const takesMatrices = (op: Op): boolean => op >= Op.matAdd && op <= Op.inverse;
+const takesMatrices = (op: Op): boolean => hasTrait(op, Trait.matrix);
 
 function* combinations<T>(lists: readonly (readonly T[])[]): Generator<T[]> {
   if (lists.length === 0) yield [];
@@ -112,8 +113,10 @@ function disagreement(theory: Theory, cases: readonly Case[]): string | undefine
   const encoder = new Encoder(theory, { isForgetful: true });
   for (const [form, row, pinned] of cases) encoder.script.assume(agreement(encoder, theory, form, row, pinned));
   const script = String(encoder.script);
-  // From here on, the operations may take square roots, whose values only one tactic can write down.
-  const takesRoots = theory.hasSpecials ? cases[0][0].op === Op.sqrt : cases[0][0].op >= Op.sqrt;
+  // Costly functions may take square roots, whose values only one tactic can write down.
+  const { op } = cases[0][0];
+  const isCostlyFunction = hasTrait(op, Trait.costly) && !hasTrait(op, Trait.division) && op !== Op.smoothstep;
+  const takesRoots = theory.hasSpecials ? op === Op.sqrt : isCostlyFunction;
   const tactic = theory.hasBits ? TACTICS.eager : takesRoots ? TACTICS.polynomial : TACTICS.lazy;
   const answer = ask({ script, tactic, limit: 3e6, wanted: [] });
   if (typeof answer !== 'string') return undefined;

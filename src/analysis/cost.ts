@@ -1,7 +1,8 @@
 /** What an operation costs to run, and whether it may run where the author did not ask for it. */
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { isImageOperation } from '../ir/opcodes/table.js';
+import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { hasScalar, laneCount, partCount, scalarOf } from '../ir/types.js';
 import { everyScalar } from '../ir/values.js';
 import { effectsOf } from './effects.js';
@@ -11,15 +12,11 @@ export const COSTLY = 4;
 
 /** Roughly in additions of scalars. Moving lanes and parts about is free. */
 export function costOf({ op, type, args }: Inst): number {
-  if (op === Op.access || op === Op.combine || (op >= Op.construct && op <= Op.swizzle) || op === Op.bitcast) return 0;
+  if (op === Op.access || op === Op.combine || hasTrait(op, Trait.regroup) || op === Op.bitcast) return 0;
   if (op === Op.call || isImageOperation(op)) return 4 * COSTLY;
-  if (op < Op.select || !hasScalar(type)) return 1;
+  if (hasTrait(op, Trait.leaf | Trait.memory) || !hasScalar(type)) return 1;
   const lanes = type.kind === 'matrix' ? 4 * partCount(type) : laneCount(op === Op.dot ? args[0].type : type);
-  const isCostly =
-    (op >= Op.div && op <= Op.mod) ||
-    (op >= Op.smoothstep && op <= Op.atanh && op !== Op.fma) ||
-    (op > Op.dot && op <= Op.inverse);
-  return lanes * (isCostly || type.scalar.bits === 64 ? COSTLY : 1);
+  return lanes * (hasTrait(op, Trait.costly) || type.scalar.bits === 64 ? COSTLY : 1);
 }
 
 /** Whether running it needlessly does no harm. A value outside its domain is harmless, but some operations may trap. */
@@ -28,7 +25,7 @@ export function isSpeculatable(inst: Inst): boolean {
   if (effectsOf(inst) || op === Op.opaque || isImageOperation(op)) return false;
   if (op === Op.extract) return args[1].op === Op.constant;
   if (op === Op.load) return hasConstantPath(args[0]);
-  if (op < Op.div || op > Op.mod || scalarOf(type).class === 'float') return true;
+  if (!hasTrait(op, Trait.division) || scalarOf(type).class === 'float') return true;
   return args[1].op === Op.constant && everyScalar(args[1].value, (divisor) => Number(divisor) > 0);
 }
 

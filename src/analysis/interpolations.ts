@@ -1,11 +1,13 @@
 /** Finds the calls of `interpolateAtCentroid`, `interpolateAtSample` and `interpolateAtOffset`. */
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
-import { INTERPOLATIONS, isInterpolation } from '../ir/opcodes/table.js';
+import { isInterpolation } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { walkModule } from '../ir/walk.js';
+import { mayHaveAny } from './mentions.js';
 
 export function mayInterpolate(module: Module): boolean {
-  return INTERPOLATIONS.some((op) => module.mayHave(op));
+  return mayHaveAny(module, Trait.interpolation);
 }
 
 export function interpolationsIn(module: Module): Inst[] {

@@ -1,7 +1,8 @@
 /** What a module has anywhere in it. A pass asks these first, and most often has nothing more to do. */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import type { Op } from '../ir/op.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import type { Trait } from '../ir/opcodes/traits.js';
 import { F16, F64, I8, I16, I64, type ScalarType, type Space, type Type, U8, U16, U64 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 
@@ -12,10 +13,9 @@ export function uncommonIn({ scalars }: Type): ScalarType[] {
   return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
 }
 
-/** As `module.mayHave`, for a run of opcodes. */
-export function mayHaveAny(module: Module, first: Op, last: Op): boolean {
-  for (let op = first; op <= last; op++) if (module.mayHave(op)) return true;
-  return false;
+/** As `module.mayHave`, for all the opcodes that have a trait. */
+export function mayHaveAny(module: Module, trait: Trait): boolean {
+  return OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
 }
 
 export function mayMentionUncommon(module: Module): boolean {

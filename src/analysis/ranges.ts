@@ -9,7 +9,8 @@
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { evaluate, hasTrait, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { RELAXED } from '../ir/precision.js';
 import { laneAt } from '../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, type ScalarType, scalarOf, type Type } from '../ir/types.js';
@@ -48,7 +49,7 @@ function transfersOf({ class: kind, bits }: ScalarType): Transfers | undefined {
 
 function transfer(op: Op, type: ScalarType, a: Range, b: Range, c: Range): Range | undefined {
   if (op === Op.select) return a.value === undefined ? union(b, c) : a.value ? b : c;
-  if (op >= Op.eq && op <= Op.ge) {
+  if (hasTrait(op, Trait.comparison)) {
     const truth = COMPARISONS[op]?.(a, b);
     return truth === undefined ? undefined : exactly(BOOL, truth);
   }

@@ -13,6 +13,8 @@
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
 import { Op } from './op.js';
+import { hasTrait } from './opcodes/table.js';
+import { Trait } from './opcodes/traits.js';
 import type { Override, PointerType, Precision, Space, Type } from './types.js';
 import type { Value } from './values.js';
 
@@ -221,15 +223,15 @@ export class Variable {
 export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
 
 export function isJump(inst: Inst): boolean {
-  return inst.op >= Op.exit && inst.op <= Op.repeat;
+  return hasTrait(inst.op, Trait.jump);
 }
 
 export function isConstruct(inst: Inst): boolean {
-  return inst.op >= Op.if && inst.op <= Op.block;
+  return hasTrait(inst.op, Trait.construct);
 }
 
 export function isTerminator(inst: Inst): boolean {
-  return inst.op >= Op.exit && inst.op <= Op.unreachable;
+  return hasTrait(inst.op, Trait.terminator);
 }
 
 /** The values that take a jump's operands. */

@@ -1,4 +1,7 @@
-/** The operations of the IR. `opcodes/` says what each takes, gives and means; the text form uses these names. */
+/**
+ * The operations of the IR. `opcodes/` says what each takes, gives and means; the text form uses these names.
+ * Their order means nothing: to test for a class of operations, use `hasTrait`.
+ */
 export enum Op {
   // Values that stand in no region
   constant,

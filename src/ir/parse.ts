@@ -9,8 +9,9 @@ import { layoutOf, type Packing } from './layout.js';
 import { Module } from './module.js';
 import { type CaseLabels, Flag, type Func, type Inst, Region } from './nodes.js';
 import { Op, opNamed } from './op.js';
-import { isImageOperation } from './opcodes/table.js';
-import { combinesByOp, FLAG_NAMES } from './print.js';
+import { hasTrait, isImageOperation } from './opcodes/table.js';
+import { Trait } from './opcodes/traits.js';
+import { FLAG_NAMES } from './print.js';
 import { packLanes } from './swizzle.js';
 import { TextReader } from './text-reader.js';
 import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
@@ -134,10 +135,10 @@ class Parser {
     const given = text.next.startsWith('%') ? text.list(() => this.definition()) : [];
     if (given.length > 0) text.expect('=');
     const op = this.opcode();
-    const isConstruct = op >= Op.if && op <= Op.block;
+    const isConstruct = hasTrait(op, Trait.construct);
     const inst = builder.emit(op, isConstruct ? VOID : (given[0]?.type ?? VOID), [], this.immediate(op));
     if (isConstruct) this.values.set(text.name('^'), inst);
-    else if (op >= Op.exit && op <= Op.repeat) inst.payload = this.named(text.name('^'));
+    else if (hasTrait(op, Trait.jump)) inst.payload = this.named(text.name('^'));
     else if (op === Op.call) this.calls.set(inst, text.name('@'));
     else if (op === Op.print) inst.payload = text.json() as string;
     if (!text.atLineStart && !['{', '}', '(', 'case'].includes(text.next)) inst.args = text.list(() => this.operand());
@@ -172,7 +173,7 @@ class Parser {
     let imm: number;
     if (op === Op.swizzle) imm = packLanes([...text.take()].map((letter) => 'xyzw'.indexOf(letter)));
     else if (isImageOperation(op)) imm = imageOperandMask(text.list(() => text.oneOf(IMAGE_OPERANDS)));
-    else imm = combinesByOp(op) ? this.opcode() : text.integer();
+    else imm = hasTrait(op, Trait.reduction) ? this.opcode() : text.integer();
     text.expect(']');
     return imm;
   }

@@ -5,7 +5,8 @@ import { layoutOf, type Packing } from './layout.js';
 import type { Module } from './module.js';
 import { Flag, type Func, type Inst, isJump, type Region, type Variable } from './nodes.js';
 import { Op } from './op.js';
-import { isImageOperation } from './opcodes/table.js';
+import { hasTrait, isImageOperation } from './opcodes/table.js';
+import { Trait } from './opcodes/traits.js';
 import { swizzleLetters } from './swizzle.js';
 import { BOOL, F32, I32, type Override, type StructType, type Type, typeName, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
@@ -15,11 +16,6 @@ export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;
 /** Printings that share `kept` call a value by the same name, so that a diff of them shows only what changed. */
 export function printModule(module: Module, kept = new Map<Func, Names>()): string {
   return new Printer(module, kept).print();
-}
-
-/** The immediate of these names an operation. */
-export function combinesByOp(op: Op): boolean {
-  return op >= Op.subgroupReduce && op <= Op.subgroupClusteredReduce;
 }
 
 /** Gives each entity a name of its own: its hint, then `hint.1` and so on; without a hint, a number. */
@@ -168,7 +164,7 @@ class Printer {
     if (inst.op === Op.swizzle) return `[${swizzleLetters(inst)}]`;
     if (inst.imm === 0) return '';
     if (isImageOperation(inst.op)) return `[${imageOperandNames(inst.imm).join(', ')}]`;
-    return `[${combinesByOp(inst.op) ? Op[inst.imm] : inst.imm}]`;
+    return `[${hasTrait(inst.op, Trait.reduction) ? Op[inst.imm] : inst.imm}]`;
   }
 
   private definitions(values: readonly Inst[]): string {

@@ -1,7 +1,8 @@
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { BOUNDS, evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { evaluate, hasTrait, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { hasScalar } from '../ir/types.js';
 import { everyScalar, filledWith, type Value } from '../ir/values.js';
 
@@ -23,14 +24,12 @@ export function foldConstant(module: Module, inst: Inst): Inst | undefined {
   return OPCODES[inst.op].evaluator && inst.op !== Op.opaque ? compute(module, inst, known) : undefined;
 }
 
-const COPIES: readonly Op[] = [Op.construct, Op.splat, Op.extract, Op.swizzle, Op.select, Op.bitcast];
-
 /** The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if the shader asks otherwise. */
 export function dependsOnFloatControls({ modes }: Module, inst: Inst): boolean {
   if (!modes.floatControls?.some(({ mode }) => mode === 'RoundingModeRTZ' || mode === 'DenormFlushToZero'))
     return false;
   const isFloat = ({ type }: Inst): boolean => hasScalar(type) && type.scalar.class === 'float';
-  return !COPIES.includes(inst.op) && (isFloat(inst) || inst.args.some(isFloat));
+  return inst.op !== Op.bitcast && !hasTrait(inst.op, Trait.move) && (isFloat(inst) || inst.args.some(isFloat));
 }
 
 function compute(module: Module, inst: Inst, known: number): Inst | undefined {
@@ -45,7 +44,7 @@ function compute(module: Module, inst: Inst, known: number): Inst | undefined {
 
 /** Targets differ in which operand a bound picks if one is NaN, or if one is -0 and another 0. */
 function isUpToTarget(op: Op, operands: readonly Value[]): boolean {
-  return BOUNDS.includes(op) && !everyScalar(operands, (x) => !Number.isNaN(x) && !Object.is(x, -0));
+  return hasTrait(op, Trait.bound) && !everyScalar(operands, (x) => !Number.isNaN(x) && !Object.is(x, -0));
 }
 
 /** Whether any bits at all can come out, given the right ones going in. */

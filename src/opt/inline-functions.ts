@@ -12,6 +12,8 @@ import { before, endOf, insertRange } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { depthOf, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { hasTrait } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { VOID } from '../ir/types.js';
 import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
 import { LIMITS } from '../source/limits.js';
@@ -123,7 +125,7 @@ function summarize(fn: Func): Summary {
     if (inst.op === Op.call) summary.sites.push(inst);
     if (inst.op === Op.return) summary.returns.push(inst);
     else if (inst.regions.length > 0) summary.depth = Math.max(summary.depth, depthOf(inst) + 1);
-    else if (!(inst.op >= Op.var && inst.op <= Op.store) && inst.op !== Op.swizzle && inst.op !== Op.splat) {
+    else if (!hasTrait(inst.op, Trait.variable) && inst.op !== Op.swizzle && inst.op !== Op.splat) {
       summary.operations++;
     }
   });
@@ -133,7 +135,10 @@ function summarize(fn: Func): Summary {
 /** Arguments and results that the author never named are called as the callee calls them. */
 function lendNames(call: Inst): void {
   const { args, callee } = call;
-  for (let i = 0; i < args.length; i++) if (args[i].op > Op.swizzle) args[i].suggestName(callee.params[i].name, 0);
+  for (let i = 0; i < args.length; i++) {
+    const isComputed = args[i].op !== Op.call && !hasTrait(args[i].op, Trait.leaf | Trait.memory | Trait.regroup);
+    if (isComputed) args[i].suggestName(callee.params[i].name, 0);
+  }
   call.name ||= `${callee.name}_result`;
 }
 

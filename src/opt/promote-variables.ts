@@ -11,6 +11,8 @@ import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, indicesOf, isJump, NONE, type Region, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { hasTrait } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { intTable } from '../ir/tables.js';
 import { isAggregate, partCount } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
@@ -144,7 +146,7 @@ class Promoter {
       resolveOperands(inst);
       if (inst.regions.length > 0) this.construct(inst);
       else if (isJump(inst)) inst.args = this.withValues(inst.args, inst.target);
-      else if (inst.op >= Op.var && inst.op <= Op.store) this.memoryOperation(inst);
+      else if (hasTrait(inst.op, Trait.variable)) this.memoryOperation(inst);
       inst = next;
     }
   }

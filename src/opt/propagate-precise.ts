@@ -10,7 +10,8 @@ import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { Flag, type Func, type Inst, isJump, receiversOf, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { BOUNDS } from '../ir/opcodes/table.js';
+import { hasTrait } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import type { Type } from '../ir/types.js';
 import { walk, walkModule } from '../ir/walk.js';
 
@@ -22,7 +23,7 @@ export function propagatePrecise(module: Module): ReadonlySet<Inst> {
     for (const param of fn.params) if (isPrecise(param)) marked.push(param);
     walk(fn.body, (inst) => {
       if (testsForNan(inst)) implied.push(inst);
-      else if (isPrecise(inst)) (ONLY_ABOUT_NAN.has(inst.op) ? implied : marked).push(inst);
+      else if (isPrecise(inst)) (isOnlyAboutNan(inst.op) ? implied : marked).push(inst);
     });
   }
   const declared = new Set(marked);
@@ -32,15 +33,13 @@ export function propagatePrecise(module: Module): ReadonlySet<Inst> {
   for (const value of addContributors(declared, sources)) value.flags |= Flag.precise;
   // A bound never rounds, and the mark would make it drop a NaN that the author is testing for.
   for (const value of addContributors(new Set(implied), sources))
-    if (!BOUNDS.includes(value.op)) value.flags |= Flag.precise;
+    if (!hasTrait(value.op, Trait.bound)) value.flags |= Flag.precise;
   return declared;
 }
 
 /** SPIR-V's `NMin` and the like are read as precise, which there says what becomes of a NaN and nothing of rounding. */
-const ONLY_ABOUT_NAN: ReadonlySet<Op> = new Set([
-  ...BOUNDS,
-  ...[Op.eq, Op.ne, Op.lt, Op.le, Op.gt, Op.ge, Op.not, Op.or],
-]);
+const isOnlyAboutNan = (op: Op): boolean =>
+  hasTrait(op, Trait.bound | Trait.comparison) || op === Op.not || op === Op.or;
 
 /** Adds to `values` all that flows into them. */
 function addContributors(values: Set<Inst>, sources: Lists<Inst>): Set<Inst> {

@@ -12,6 +12,8 @@ import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { hasTrait } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount, partType, type Type } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 
@@ -96,7 +98,7 @@ function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
   };
 
   walk(fn.body, (inst) => {
-    if (inst.op < Op.var || inst.op > Op.store) return;
+    if (!hasTrait(inst.op, Trait.variable)) return;
     const place = inst.op === Op.var ? places.get(inst) : divided.get(inst.args[0]);
     if (!place?.split) return;
     builder.at(inst);

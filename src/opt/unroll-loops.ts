@@ -12,6 +12,8 @@ import { endOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isJump, Region, rootOf } from '../ir/nodes.js';
 import { Hint, Op } from '../ir/op.js';
+import { hasTrait } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { someInst, walk } from '../ir/walk.js';
 import { LIMITS } from '../source/limits.js';
 import type { Context } from '../target/context.js';
@@ -57,7 +59,7 @@ function worthwhileRepeats(loop: Inst, size: number, allowance: number): number 
   const folds = (inst: Inst): boolean => {
     const { op, args } = inst;
     if (op === Op.if) return induction.isKnown(args[0]);
-    if (op >= Op.access && op <= Op.store)
+    if (op !== Op.var && hasTrait(op, Trait.variable))
       return rootOf(args[0]).op === Op.var && isKnownPlace(op === Op.access ? inst : args[0]);
     return induction.isKnown(inst);
   };

@@ -56,7 +56,7 @@ function emptyBuckets(count: number): number[] {
 
 /** The first two operands are summed, so that a commutative operation hashes alike both ways round. */
 function hashOf({ op, imm, type, args }: Inst): number {
-  let hash = op + (imm << 8) + (type.id << 16);
+  let hash = op ^ (imm << 8) ^ (type.id << 16);
   for (let i = 0; i < args.length; i++) {
     hash = ((i < 2 ? hash : Math.imul(hash, 31)) + Math.imul(args[i].id, 0x9e3779b1)) | 0;
   }

@@ -6,6 +6,7 @@ import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isSubgroupOperation } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { F16 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import { storageFormat } from './formats.js';
@@ -35,7 +36,7 @@ export function requiredFeatures(module: Module): string[] {
     if (feature && isStageVariable(variable)) features.add(feature);
     else if (feature) images.set(variable.pointer, feature);
   }
-  if (images.size > 0 || mayHaveAny(module, Op.subgroupElect, Op.quadSwap)) {
+  if (images.size > 0 || mayHaveAny(module, Trait.subgroup)) {
     walkModule(module, ({ op, args }) => {
       const feature = isSubgroupOperation(op) ? 'subgroups' : op === Op.load && images.get(args[0]);
       if (feature) features.add(feature);

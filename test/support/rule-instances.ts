@@ -4,7 +4,8 @@ import { endOf } from '../../src/ir/cursor.js';
 import { Module } from '../../src/ir/module.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
-import { OPCODES } from '../../src/ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../../src/ir/opcodes/table.js';
+import { Trait } from '../../src/ir/opcodes/traits.js';
 import {
   BOOL,
   F32,
@@ -46,7 +47,7 @@ interface Typing {
 /** The types of the variables met so far, by slot. */
 type Slots = readonly (Type | undefined)[];
 
-const takesMatrices = (op: Op): boolean => op >= Op.matAdd && op <= Op.inverse;
+const takesMatrices = (op: Op): boolean => hasTrait(op, Trait.matrix);
 
 /** Patterns spell an integer by its signed reading, so that -1 is all ones. */
 function canHold({ class: kind, bits }: ScalarType, n: number): boolean {

@@ -8,6 +8,8 @@
  */
 import { type Func, type Inst, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import type { Value } from '../../ir/values.js';
 import { DISCARDED } from '../engine.js';
 import type { Group, Lanes, Step } from './group.js';
@@ -67,7 +69,7 @@ export class Interpreter {
       for (let inst = strand.from; ; inst = inst.next as Inst) {
         this.stepsLeft -= strand.lanes.length;
         (this.steps[inst.id] ?? this.prepare(inst))(strand.lanes);
-        if (inst.op <= Op.call) break;
+        if (transfersControl(inst)) break;
       }
     }
     return this.returned;
@@ -99,7 +101,7 @@ export class Interpreter {
   }
 
   private prepare(inst: Inst): Step {
-    const step = this.watch(inst, inst.op <= Op.call ? this.control(inst) : prepareOperation(this.group, inst));
+    const step = this.watch(inst, transfersControl(inst) ? this.control(inst) : prepareOperation(this.group, inst));
     this.steps[inst.id] = step;
     return step;
   }
@@ -197,4 +199,8 @@ export class Interpreter {
     const message = `this ${Op[op]} is still running after ${steps} steps${group.describe(active[0])}`;
     group.fail(span, message, 'if it does end, raise maxSteps');
   }
+}
+
+function transfersControl({ op }: Inst): boolean {
+  return op === Op.call || hasTrait(op, Trait.construct | Trait.terminator);
 }

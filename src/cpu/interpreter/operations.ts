@@ -2,7 +2,8 @@
 import { type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
-import { OPCODES } from '../../ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { F32, scalarOf, type Type } from '../../ir/types.js';
 import { everyScalar, type Scalar, type Value } from '../../ir/values.js';
 import { DISCARDED } from '../engine.js';
@@ -176,7 +177,8 @@ const STEPS: Partial<Record<Op, Preparer>> = {
 
 export function prepareOperation(group: Group, inst: Inst): Step {
   const evaluator = OPCODES[inst.op].evaluator;
-  const flushes = group.options.flushSubnormals && inst.op >= Op.neg && scalarOf(inst.type) === F32;
+  const computes = !hasTrait(inst.op, Trait.move) && ![Op.convert, Op.bitcast, Op.opaque].includes(inst.op);
+  const flushes = group.options.flushSubnormals && computes && scalarOf(inst.type) === F32;
   if (evaluator) return pure(group, inst, flushes ? flushing(evaluator(inst)) : evaluator(inst));
   const prepare = STEPS[inst.op];
   if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);

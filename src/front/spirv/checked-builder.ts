@@ -3,7 +3,8 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Payload } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
+import { evaluate, hasTrait, OPCODES } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { isInteger, isLaneType, scalarOf, type Type, typeName, withScalar } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
@@ -11,7 +12,12 @@ import type { Binary } from './binary.js';
 
 /** The builder works the types of these out of operands that the reader has checked. They are most of a module. */
 function fitsByConstruction(op: Op): boolean {
-  return op <= Op.store || op === Op.swizzle || op === Op.extract;
+  return (
+    hasTrait(op, Trait.construct | Trait.terminator | Trait.variable) ||
+    op === Op.call ||
+    op === Op.swizzle ||
+    op === Op.extract
+  );
 }
 
 export class CheckedBuilder extends Builder {

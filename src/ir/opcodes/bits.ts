@@ -3,11 +3,15 @@ import { Op } from '../op.js';
 import { BOOL, type ScalarType, U32, withScalar } from '../types.js';
 import { lanesOf } from '../values.js';
 import { BITS, following, INTEGERS, isOf, type Lanes, lanewise, type OpInfo, uniform } from './info.js';
+import { Trait } from './traits.js';
+
+const LOGIC = { traits: Trait.logic };
+const FUNCTION = { traits: Trait.bitFunction };
 
 const logic = uniform(BITS, 2);
-const unary = uniform(INTEGERS, 1);
-const reduction = uniform(['bool'], 1, () => BOOL);
-const LATTICE = { commutative: true, associative: true };
+const unary = (lanes: Lanes<1>): OpInfo => lanewise<1>(uniform(INTEGERS, 1), lanes, FUNCTION);
+const reduction = { ...uniform(['bool'], 1, () => BOOL), ...LOGIC };
+const LATTICE = { ...LOGIC, commutative: true, associative: true };
 
 /** The count is `u32`, a lane for each lane. */
 const shift = following(
@@ -59,7 +63,7 @@ function mulHigh(a: number, b: number, type: ScalarType): number {
 }
 
 export const BIT_OPERATIONS = {
-  [Op.not]: lanewise<1>(uniform(BITS, 1), { bool: (a) => !a, any: (a) => ~a }),
+  [Op.not]: lanewise<1>(uniform(BITS, 1), { bool: (a) => !a, any: (a) => ~a }, LOGIC),
   [Op.and]: lanewise<2>(logic, { bool: (a, b) => a && b, any: (a, b) => a & b }, LATTICE),
   [Op.or]: lanewise<2>(logic, { bool: (a, b) => a || b, any: (a, b) => a | b }, LATTICE),
   [Op.xor]: lanewise<2>(logic, { bool: (a, b) => a !== b, any: (a, b) => a ^ b }, LATTICE),
@@ -68,7 +72,7 @@ export const BIT_OPERATIONS = {
   [Op.shl]: lanewise<2>(
     shift,
     { int: (a, count, type) => a << (count % type.bits), long: (a, count) => a << (BigInt(count) & 63n) },
-    { defined: countInRange },
+    { ...LOGIC, defined: countInRange },
   ),
   /** Arithmetic on a signed type. */
   [Op.shr]: lanewise<2>(
@@ -77,14 +81,14 @@ export const BIT_OPERATIONS = {
       int: (a, count, type) => (a < 0 ? a >> (count % type.bits) : a >>> (count % type.bits)),
       long: (a, count) => a >> (BigInt(count) & 63n),
     },
-    { defined: countInRange },
+    { ...LOGIC, defined: countInRange },
   ),
   /** This and the searches give the operand's type; a search that finds nothing gives all ones. */
-  [Op.bitCount]: lanewise<1>(unary, { any: (a, type) => digits(a, type).replaceAll('0', '').length }),
-  [Op.bitReverse]: lanewise<1>(unary, { any: (a, type) => fromDigits([...digits(a, type)].reverse().join(''), type) }),
-  [Op.findLsb]: lanewise<1>(unary, { any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
+  [Op.bitCount]: unary({ any: (a, type) => digits(a, type).replaceAll('0', '').length }),
+  [Op.bitReverse]: unary({ any: (a, type) => fromDigits([...digits(a, type)].reverse().join(''), type) }),
+  [Op.findLsb]: unary({ any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
   /** The highest bit that differs from the sign. */
-  [Op.findMsb]: lanewise<1>(unary, { any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
+  [Op.findMsb]: unary({ any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
   /** value, offset, count. Offset and count are one `u32` for all lanes. */
   [Op.bitfieldExtract]: lanewise<3>(
     following(
@@ -92,7 +96,7 @@ export const BIT_OPERATIONS = {
       () => [U32, U32],
     ),
     { any: bitfieldExtract },
-    { defined: { any: (_, offset, count, type) => offset + count <= type.bits } },
+    { ...FUNCTION, defined: { any: (_, offset, count, type) => offset + count <= type.bits } },
   ),
   /** base, part, offset, count. */
   [Op.bitfieldInsert]: lanewise<4>(
@@ -101,19 +105,19 @@ export const BIT_OPERATIONS = {
       (first) => [first, U32, U32],
     ),
     { any: bitfieldInsert },
-    { defined: { any: (_base, _part, offset, count, type) => offset + count <= type.bits } },
+    { ...FUNCTION, defined: { any: (_base, _part, offset, count, type) => offset + count <= type.bits } },
   ),
   /** The carry of a sum and the borrow of a difference, 0 or 1. */
   [Op.addCarry]: lanewise<2>(
     uniform(['uint'], 2),
     { any: (a, b, type) => (a + b >= 2 ** type.bits ? 1 : 0) },
-    { commutative: true },
+    { ...FUNCTION, commutative: true },
   ),
-  [Op.subBorrow]: lanewise<2>(uniform(['uint'], 2), { any: (a, b) => (a < b ? 1 : 0) }),
+  [Op.subBorrow]: lanewise<2>(uniform(['uint'], 2), { any: (a, b) => (a < b ? 1 : 0) }, FUNCTION),
   /** The upper half of the full product. */
   [Op.mulHigh]: lanewise<2>(
     uniform(INTEGERS, 2),
     { int: mulHigh, long: (a, b) => (a * b) >> 64n },
-    { commutative: true },
+    { ...FUNCTION, commutative: true },
   ),
 } satisfies Partial<Record<Op, OpInfo>>;

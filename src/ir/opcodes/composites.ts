@@ -16,6 +16,7 @@ import {
 } from '../types.js';
 import { isLong, lanesOf, partsOf, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../values.js';
 import { ANY, following, isOf, NUMBERS, type OpInfo, toBools } from './info.js';
+import { Trait } from './traits.js';
 
 export function isIndex(type: Type): boolean {
   return type === I32 || type === U32;
@@ -80,13 +81,17 @@ function bitSize(type: Type): number {
   return scalarOf(type).bits * laneCount(type);
 }
 
+const REGROUP = Trait.move | Trait.regroup | Trait.exact;
+
 export const COMPOSITES = {
   /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
   [Op.construct]: {
+    traits: REGROUP,
     accepts: fillsComposite,
     evaluator: ({ type }) => (type.kind === 'vector' ? (args) => ([] as Value[]).concat(...args) : (args) => [...args]),
   },
   [Op.splat]: {
+    traits: REGROUP,
     accepts: ([scalar, extra], result) => !extra && result.kind === 'vector' && result.scalar === scalar,
     evaluator:
       ({ type }) =>
@@ -95,6 +100,7 @@ export const COMPOSITES = {
   },
   /** composite, index. A struct's index is a constant. */
   [Op.extract]: {
+    traits: REGROUP,
     accepts: ([composite, index, extra], result) => !extra && isIndex(index) && hasPart(composite, result),
     evaluator:
       () =>
@@ -106,6 +112,7 @@ export const COMPOSITES = {
         (index as number) in partsOf(composite),
   },
   [Op.swizzle]: {
+    traits: REGROUP,
     accepts: ([vector, extra], type, imm) =>
       !extra &&
       vector.kind === 'vector' &&
@@ -120,6 +127,7 @@ export const COMPOSITES = {
   },
   /** condition, if true, if false: scalars or vectors. The condition is one bool, or one a lane. */
   [Op.select]: {
+    traits: Trait.move | Trait.exact,
     accepts: ([condition, a, b, extra], result) =>
       !extra && isLaneType(result) && a === result && b === result && (condition === BOOL || condition === toBools(a)),
     result: (args) => args[1].type,

@@ -3,11 +3,20 @@ import { Op } from '../op.js';
 import { F32, I32, type ScalarType, scalarOf, type Type, U32, vectorOf, withScalar } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
+import { Trait } from './traits.js';
 
 type Unary<Result> = (x: number) => Result;
 
-function unary(compute: Unary<number>, defined?: Unary<boolean>): OpInfo {
-  return lanewise<1>(uniform(FLOATS, 1), { float: (x) => compute(x) }, { defined: defined && { float: defined } });
+const CHEAP = Trait.floatFunction;
+const EXACT = CHEAP | Trait.exact;
+const COSTLY = CHEAP | Trait.costly;
+
+function unary(traits: Trait, compute: Unary<number>, defined?: Unary<boolean>): OpInfo {
+  return lanewise<1>(
+    uniform(FLOATS, 1),
+    { float: (x) => compute(x) },
+    { traits, defined: defined && { float: defined } },
+  );
 }
 
 function saturate(x: number): number {
@@ -73,6 +82,7 @@ function pack({ lanes, encode }: Encoding): OpInfo {
   const field = (x: number, lane: number): number => (encode(x) & (2 ** width - 1)) << (lane * width);
   return {
     ...fixed([vectorOf(F32, lanes)], U32),
+    traits: Trait.pack,
     evaluator: () => (args) => (args[0] as number[]).reduce((word, x, lane) => word | field(x, lane), 0) >>> 0,
   };
 }
@@ -88,55 +98,56 @@ function unpack({ lanes, decode }: Encoding): OpInfo {
 }
 
 export const FLOAT_FUNCTIONS = {
-  [Op.floor]: unary(Math.floor),
-  [Op.ceil]: unary(Math.ceil),
-  [Op.trunc]: unary(Math.trunc),
-  [Op.roundEven]: unary(roundEven),
-  [Op.fract]: unary((x) => x - Math.floor(x)),
-  [Op.saturate]: unary(saturate),
-  [Op.mix]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }),
-  [Op.step]: lanewise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }),
+  [Op.floor]: unary(EXACT, Math.floor),
+  [Op.ceil]: unary(EXACT, Math.ceil),
+  [Op.trunc]: unary(EXACT, Math.trunc),
+  [Op.roundEven]: unary(EXACT, roundEven),
+  [Op.fract]: unary(CHEAP, (x) => x - Math.floor(x)),
+  [Op.saturate]: unary(EXACT | Trait.bound, saturate),
+  [Op.mix]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }, { traits: CHEAP }),
+  [Op.step]: lanewise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }, { traits: EXACT }),
   /** Falling edges are defined, by the same formula: GLSL leaves them open, but shaders rely on it. */
   [Op.smoothstep]: lanewise<3>(
     uniform(FLOATS, 3),
     { float: smoothstep },
-    { defined: { float: (low, high) => low !== high } },
+    { traits: COSTLY, defined: { float: (low, high) => low !== high } },
   ),
   /** Fused or not, as the target pleases. */
-  [Op.fma]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, c) => a * b + c }, { commutative: true }),
-  [Op.sqrt]: unary(Math.sqrt, (x) => x >= 0),
+  [Op.fma]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, c) => a * b + c }, { traits: CHEAP, commutative: true }),
+  [Op.sqrt]: unary(COSTLY, Math.sqrt, (x) => x >= 0),
   [Op.inverseSqrt]: unary(
+    COSTLY,
     (x) => 1 / Math.sqrt(x),
     (x) => x > 0,
   ),
   [Op.pow]: lanewise<2>(
     uniform(FLOATS, 2),
     { float: (x, y) => x ** y },
-    { defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
+    { traits: COSTLY, defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
   ),
-  [Op.exp]: unary(Math.exp),
-  [Op.exp2]: unary((x) => 2 ** x),
-  [Op.log]: unary(Math.log, (x) => x > 0),
-  [Op.log2]: unary(Math.log2, (x) => x > 0),
-  [Op.sin]: unary(Math.sin),
-  [Op.cos]: unary(Math.cos),
-  [Op.tan]: unary(Math.tan),
-  [Op.asin]: unary(Math.asin, (x) => Math.abs(x) <= 1),
-  [Op.acos]: unary(Math.acos, (x) => Math.abs(x) <= 1),
-  [Op.atan]: unary(Math.atan),
+  [Op.exp]: unary(COSTLY, Math.exp),
+  [Op.exp2]: unary(COSTLY, (x) => 2 ** x),
+  [Op.log]: unary(COSTLY, Math.log, (x) => x > 0),
+  [Op.log2]: unary(COSTLY, Math.log2, (x) => x > 0),
+  [Op.sin]: unary(COSTLY, Math.sin),
+  [Op.cos]: unary(COSTLY, Math.cos),
+  [Op.tan]: unary(COSTLY, Math.tan),
+  [Op.asin]: unary(COSTLY, Math.asin, (x) => Math.abs(x) <= 1),
+  [Op.acos]: unary(COSTLY, Math.acos, (x) => Math.abs(x) <= 1),
+  [Op.atan]: unary(COSTLY, Math.atan),
   [Op.atan2]: lanewise<2>(
     uniform(FLOATS, 2),
     { float: (y, x) => Math.atan2(y, x) },
-    { defined: { float: (y, x) => y !== 0 || x !== 0 } },
+    { traits: COSTLY, defined: { float: (y, x) => y !== 0 || x !== 0 } },
   ),
-  [Op.sinh]: unary(Math.sinh),
-  [Op.cosh]: unary(Math.cosh),
-  [Op.tanh]: unary(Math.tanh),
-  [Op.asinh]: unary(Math.asinh),
-  [Op.acosh]: unary(Math.acosh, (x) => x >= 1),
-  [Op.atanh]: unary(Math.atanh, (x) => Math.abs(x) < 1),
-  [Op.radians]: unary((x) => x * (Math.PI / 180)),
-  [Op.degrees]: unary((x) => x * (180 / Math.PI)),
+  [Op.sinh]: unary(COSTLY, Math.sinh),
+  [Op.cosh]: unary(COSTLY, Math.cosh),
+  [Op.tanh]: unary(COSTLY, Math.tanh),
+  [Op.asinh]: unary(COSTLY, Math.asinh),
+  [Op.acosh]: unary(COSTLY, Math.acosh, (x) => x >= 1),
+  [Op.atanh]: unary(COSTLY, Math.atanh, (x) => Math.abs(x) < 1),
+  [Op.radians]: unary(CHEAP, (x) => x * (Math.PI / 180)),
+  [Op.degrees]: unary(CHEAP, (x) => x * (180 / Math.PI)),
   [Op.isNan]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Number.isNaN(x) }),
   [Op.isInf]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Math.abs(x) === Infinity }),
   [Op.ldexp]: lanewise<2>(
@@ -147,7 +158,7 @@ export const FLOAT_FUNCTIONS = {
     { float: ldexp },
     { defined: { float: (_, exponent, { bits }) => exponent <= (bits === 16 ? 16 : bits === 32 ? 128 : 1024) } },
   ),
-  [Op.frexpMantissa]: unary((x) => scale(x, -frexpExponent(x)), Number.isFinite),
+  [Op.frexpMantissa]: unary(Trait.exact, (x) => scale(x, -frexpExponent(x)), Number.isFinite),
   [Op.frexpExponent]: lanewise<1>(
     uniform(FLOATS, 1, toInts),
     { float: frexpExponent },

@@ -3,6 +3,7 @@ import { Op } from '../op.js';
 import { isInteger, laneCount, type MatrixType, matrixOf, scalarOf, type Type, vectorOf } from '../types.js';
 import { lanesOf, type Value, wrapper } from '../values.js';
 import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, uniform } from './info.js';
+import { Trait } from './traits.js';
 
 type Vector = readonly number[];
 /** A list of columns. */
@@ -44,6 +45,7 @@ function matMul(a: Matrix | Vector, b: Matrix | Vector): Matrix | Vector {
 
 /** `compute` sees a scalar operand as a vector of one lane, and may answer so. */
 function entry<Args extends (Vector | Matrix)[]>(
+  traits: Trait,
   signature: Signature,
   compute: (...args: Args) => Value,
   defined?: (...args: Args) => boolean,
@@ -51,6 +53,7 @@ function entry<Args extends (Vector | Matrix)[]>(
   const asLists = (args: readonly Value[]): Args => args.map(lanesOf) as unknown as Args;
   return {
     ...signature,
+    traits: traits | Trait.costly,
     evaluator: ({ type }) => {
       const wrap = wrapper(scalarOf(type));
       const round = (value: Value): Value => (typeof value === 'object' ? value.map(round) : wrap(value));
@@ -64,6 +67,7 @@ function entry<Args extends (Vector | Matrix)[]>(
 /** Products of 32-bit integers wrap before they are added, since a double cannot hold them. */
 const dotProduct: OpInfo = {
   ...uniform(NUMBERS, 2, scalarOf),
+  traits: Trait.geometric,
   commutative: true,
   evaluator: ({ type }) => {
     const scalar = scalarOf(type);
@@ -102,48 +106,55 @@ function matMulType(a: Type, b: Type): Type | undefined {
 export const GEOMETRY = {
   [Op.dot]: dotProduct,
   [Op.cross]: entry(
+    Trait.geometric,
     following(
       (first) => isOf(first, FLOATS) && laneCount(first) === 3,
       (first) => [first],
     ),
     (a: Vector, b: Vector) => a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]),
   ),
-  [Op.length]: entry(uniform(FLOATS, 1, scalarOf), norm),
-  [Op.distance]: entry(uniform(FLOATS, 2, scalarOf), (a: Vector, b: Vector) => norm(along(a, b, -1))),
+  [Op.length]: entry(Trait.geometric, uniform(FLOATS, 1, scalarOf), norm),
+  [Op.distance]: entry(Trait.geometric, uniform(FLOATS, 2, scalarOf), (a: Vector, b: Vector) => norm(along(a, b, -1))),
   [Op.normalize]: entry(
+    Trait.geometric,
     uniform(FLOATS, 1),
     (a: Vector) => a.map((x) => x / norm(a)),
     (a) => norm(a) > 0,
   ),
-  [Op.faceForward]: entry(uniform(FLOATS, 3), (normal: Vector, incident: Vector, reference: Vector) =>
+  [Op.faceForward]: entry(Trait.geometric, uniform(FLOATS, 3), (normal: Vector, incident: Vector, reference: Vector) =>
     dot(reference, incident) < 0 ? normal : scale(normal, -1),
   ),
-  [Op.reflect]: entry(uniform(FLOATS, 2), (incident: Vector, normal: Vector) =>
+  [Op.reflect]: entry(Trait.geometric, uniform(FLOATS, 2), (incident: Vector, normal: Vector) =>
     along(incident, normal, -2 * dot(normal, incident)),
   ),
   [Op.refract]: entry(
+    Trait.geometric,
     following(
       (first) => isOf(first, FLOATS),
       (first) => [first, scalarOf(first)],
     ),
     refract,
   ),
-  [Op.matAdd]: entry(twoMatrices, (a: Matrix, b: Matrix) => a.map((column, i) => along(column, b[i], 1))),
-  [Op.matSub]: entry(twoMatrices, (a: Matrix, b: Matrix) => a.map((column, i) => along(column, b[i], -1))),
+  [Op.matAdd]: entry(Trait.matrix, twoMatrices, (a: Matrix, b: Matrix) => a.map((column, i) => along(column, b[i], 1))),
+  [Op.matSub]: entry(Trait.matrix, twoMatrices, (a: Matrix, b: Matrix) =>
+    a.map((column, i) => along(column, b[i], -1)),
+  ),
   /** matrix, scalar. */
   [Op.matScale]: entry(
+    Trait.matrix,
     following(isMatrix, (first) => [scalarOf(first)]),
     (m: Matrix, [factor]: Vector) => m.map((column) => scale(column, factor)),
   ),
   /** The product of linear algebra: of two matrices, or of a matrix and a vector in either order. */
-  [Op.matMul]: entry(product(matMulType), matMul),
+  [Op.matMul]: entry(Trait.matrix, product(matMulType), matMul),
   [Op.outerProduct]: entry(
+    Trait.matrix,
     product((a, b) =>
       a.kind === 'vector' && b.kind === 'vector' ? matrixOf(a.scalar, b.length, a.length) : undefined,
     ),
     (column: Vector, row: Vector) => row.map((x) => scale(column, x)),
   ),
-  [Op.transpose]: entry(following(isMatrix, nothing, transposed), transpose),
-  [Op.determinant]: entry(following(isSquare, nothing, scalarOf), determinant),
-  [Op.inverse]: entry(following(isSquare, nothing), inverse, (m) => determinant(m) !== 0),
+  [Op.transpose]: entry(Trait.matrix | Trait.exact, following(isMatrix, nothing, transposed), transpose),
+  [Op.determinant]: entry(Trait.matrix, following(isSquare, nothing, scalarOf), determinant),
+  [Op.inverse]: entry(Trait.matrix, following(isSquare, nothing), inverse, (m) => determinant(m) !== 0),
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -9,6 +9,7 @@ import {
 import { Op } from '../op.js';
 import { F32, I32, type ImageType, imageOf, pointerTo, type Type, VOID, vectorOf } from '../types.js';
 import { Effect, type OpInfo } from './info.js';
+import { Trait } from './traits.js';
 
 const COMPARE = imageOperandMask(['compare']);
 
@@ -49,6 +50,7 @@ function entry(
     },
     result: (args, mask) => result(args[0].type as ImageType, mask),
     effects,
+    traits: Trait.image,
   };
 }
 

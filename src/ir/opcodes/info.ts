@@ -11,6 +11,7 @@ import {
   withScalar,
 } from '../types.js';
 import { isLong, lanesOf, type Scalar, type Value, wrapper } from '../values.js';
+import type { Trait } from './traits.js';
 
 export enum Effect {
   none = 0,
@@ -48,6 +49,7 @@ export type Evaluator<Result = Value> = (args: readonly Value[]) => Result;
 
 export interface OpInfo extends Signature {
   readonly effects?: Effect;
+  readonly traits?: Trait;
   /** Each lane of the result depends on the same lane of the operands alone. */
   readonly lanewise?: boolean;
   /** The first two operands may change places. Ask `commutes` of an instruction, since floats may be an exception. */
@@ -153,11 +155,13 @@ function overLanes(operation: Operation, lane: LaneFunction<Scalar>, wrap: (x: S
   };
 }
 
+type Properties<Arity> = Pick<OpInfo, 'traits' | 'commutative' | 'associative'> & { defined?: Lanes<Arity, boolean> };
+
 /** The entry of an operation that works lane by lane. */
 export function lanewise<Arity extends number>(
   signature: Signature,
   lanes: Lanes<Arity>,
-  { defined, ...properties }: Pick<OpInfo, 'commutative' | 'associative'> & { defined?: Lanes<Arity, boolean> } = {},
+  { defined, ...properties }: Properties<Arity> = {},
 ): OpInfo {
   const pick = <Result>(from: Lanes<Arity, Result>, operation: Operation): LaneFunction<Result> | undefined =>
     laneFunction(from as Lanes<never, Result>, scalarOf(operation.args[0].type));

@@ -2,9 +2,10 @@
 import { Op } from '../op.js';
 import { BOOL, F32, I32, type PointerType, type Type, U32, VOID, vectorOf } from '../types.js';
 import { ANY, Effect, FLOATS, fixed, following, isOf, type OpInfo, type Signature, uniform } from './info.js';
+import { Trait } from './traits.js';
 
 /** The immediate is a `Derivative`. */
-const derivative: OpInfo = { ...uniform(FLOATS, 1), effects: Effect.convergent };
+const derivative: OpInfo = { ...uniform(FLOATS, 1), effects: Effect.convergent, traits: Trait.derivative };
 
 /** A pointer to an input, then `operands`. */
 function interpolation(...operands: Type[]): OpInfo {
@@ -13,20 +14,20 @@ function interpolation(...operands: Type[]): OpInfo {
     () => operands,
     (pointer) => (pointer as PointerType).pointee,
   );
-  return { ...signature, effects: Effect.convergent };
+  return { ...signature, effects: Effect.convergent, traits: Trait.interpolation };
 }
 
-function subgroup(signature: Signature): OpInfo {
-  return { ...signature, effects: Effect.convergent | Effect.activeSet };
+function subgroup(signature: Signature, traits = Trait.none): OpInfo {
+  return { ...signature, effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup | traits };
 }
 
-const ofValue = subgroup(uniform(ANY, 1));
-const ofValueAndNumber = subgroup(
-  following(
-    (first) => isOf(first, ANY),
-    () => [U32],
-  ),
+const valueAndNumber = following(
+  (first) => isOf(first, ANY),
+  () => [U32],
 );
+const shuffle = subgroup(valueAndNumber, Trait.shuffle);
+const fixedShuffle = subgroup(uniform(ANY, 1), Trait.shuffle);
+const reduction = subgroup(uniform(ANY, 1), Trait.reduction);
 
 export const INVOCATIONS = {
   /** The fragment has no more effects. It may stop, or run on as a helper for its neighbours' derivatives. */
@@ -46,19 +47,19 @@ export const INVOCATIONS = {
   [Op.subgroupElect]: subgroup(fixed([], BOOL)),
   [Op.subgroupAllEqual]: subgroup(uniform(ANY, 1, () => BOOL)),
   [Op.subgroupBallot]: subgroup(fixed([BOOL], vectorOf(U32, 4))),
-  [Op.subgroupBroadcast]: ofValueAndNumber,
-  [Op.subgroupBroadcastFirst]: ofValue,
-  [Op.subgroupShuffle]: ofValueAndNumber,
-  [Op.subgroupShuffleXor]: ofValueAndNumber,
-  [Op.subgroupShuffleUp]: ofValueAndNumber,
-  [Op.subgroupShuffleDown]: ofValueAndNumber,
+  [Op.subgroupBroadcast]: shuffle,
+  [Op.subgroupBroadcastFirst]: fixedShuffle,
+  [Op.subgroupShuffle]: shuffle,
+  [Op.subgroupShuffleXor]: shuffle,
+  [Op.subgroupShuffleUp]: shuffle,
+  [Op.subgroupShuffleDown]: shuffle,
   /** The immediate of these four is the `Op` that combines: add, mul, min, max, and, or or xor. A vote reduces bools. */
-  [Op.subgroupReduce]: ofValue,
-  [Op.subgroupInclusiveScan]: ofValue,
-  [Op.subgroupExclusiveScan]: ofValue,
+  [Op.subgroupReduce]: reduction,
+  [Op.subgroupInclusiveScan]: reduction,
+  [Op.subgroupExclusiveScan]: reduction,
   /** value, the constant size of a cluster. */
-  [Op.subgroupClusteredReduce]: ofValueAndNumber,
-  [Op.quadBroadcast]: ofValueAndNumber,
+  [Op.subgroupClusteredReduce]: subgroup(valueAndNumber, Trait.reduction),
+  [Op.quadBroadcast]: shuffle,
   /** The immediate is XORed with the place in the quad: 1 swaps horizontally, 2 vertically, 3 diagonally. */
-  [Op.quadSwap]: ofValue,
+  [Op.quadSwap]: fixedShuffle,
 } satisfies Partial<Record<Op, OpInfo>>;

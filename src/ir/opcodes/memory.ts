@@ -13,10 +13,14 @@ import {
 } from '../types.js';
 import { hasPart, isIndex } from './composites.js';
 import { Effect, fixed, following, type OpInfo } from './info.js';
+import { Trait } from './traits.js';
 
 const isPointer = (type: Type): type is PointerType => type.kind === 'pointer';
 const pointee = (type: Type): Type => (type as PointerType).pointee;
 const UPDATE = Effect.reads | Effect.writes;
+const VARIABLE = Trait.memory | Trait.variable;
+const SYNCHRONIZES = { effects: UPDATE | Effect.convergent, traits: Trait.memory };
+const isRuntimeSized = (type: Type): boolean => type.kind === 'array' && type.length === 0;
 
 /** The scalar behind a pointer to a plain or an atomic one. */
 function cell(pointer: Type): Type {
@@ -31,7 +35,7 @@ function atomic(count: number, result: (pointer: Type) => Type = cell): OpInfo {
     (pointer) => new Array<Type>(count).fill(cell(pointer)),
     result,
   );
-  return { ...signature, effects: UPDATE };
+  return { ...signature, effects: UPDATE, traits: Trait.memory | Trait.atomic };
 }
 
 function exchangeResult(scalar: ScalarType): StructType {
@@ -51,6 +55,7 @@ export const MEMORY = {
   [Op.var]: {
     accepts: (operands, result) => operands.length === 0 && isPointer(result) && result.space === 'function',
     effects: Effect.control,
+    traits: VARIABLE,
   },
   /** pointer, index: the pointer to a part. A struct's index is a constant. */
   [Op.access]: {
@@ -61,8 +66,9 @@ export const MEMORY = {
       isPointer(result) &&
       result.space === base.space &&
       hasPart(base.pointee, result.pointee),
+    traits: VARIABLE,
   },
-  [Op.load]: { ...following(isPointer, () => [], pointee), effects: Effect.reads },
+  [Op.load]: { ...following(isPointer, () => [], pointee), effects: Effect.reads, traits: VARIABLE },
   [Op.store]: {
     ...following(
       isPointer,
@@ -70,13 +76,17 @@ export const MEMORY = {
       () => VOID,
     ),
     effects: Effect.writes,
+    traits: VARIABLE,
   },
   /** Of a pointer to an array whose length the buffer decides. */
-  [Op.arrayLength]: following(
-    (pointer) => isPointer(pointer) && pointer.pointee.kind === 'array' && pointer.pointee.length === 0,
-    () => [],
-    () => U32,
-  ),
+  [Op.arrayLength]: {
+    ...following(
+      (pointer) => isPointer(pointer) && isRuntimeSized(pointer.pointee),
+      () => [],
+      () => U32,
+    ),
+    traits: Trait.memory,
+  },
   [Op.atomicLoad]: atomic(0),
   [Op.atomicStore]: atomic(1, () => VOID),
   [Op.atomicAdd]: atomic(1),
@@ -91,7 +101,7 @@ export const MEMORY = {
   /** May fail though the values are equal. Gives the old contents, and whether it exchanged. */
   [Op.atomicCompareExchangeWeak]: atomic(2, (pointer) => EXCHANGE_RESULTS[cell(pointer) === I32 ? 0 : 1]),
   /** The immediate is a set of `Barrier` bits. */
-  [Op.barrier]: { ...fixed([], VOID), effects: UPDATE | Effect.convergent },
+  [Op.barrier]: { ...fixed([], VOID), ...SYNCHRONIZES },
   /** Loads from workgroup memory between two barriers, so that all invocations provably get the same value. */
   [Op.uniformLoad]: {
     ...following(
@@ -99,6 +109,6 @@ export const MEMORY = {
       () => [],
       pointee,
     ),
-    effects: UPDATE | Effect.convergent,
+    ...SYNCHRONIZES,
   },
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -8,35 +8,40 @@ import { COMPOSITES, isIndex } from './composites.js';
 import { FLOAT_FUNCTIONS } from './floats.js';
 import { GEOMETRY } from './geometry.js';
 import { IMAGES } from './images.js';
-import { Effect, fixed, type Operation, type OpInfo } from './info.js';
+import { Effect, fixed, type Operation, type OpInfo, type Signature } from './info.js';
 import { INVOCATIONS } from './invocations.js';
 import { MEMORY } from './memory.js';
+import { Trait } from './traits.js';
 
-/** Never in a region. */
-const floating: OpInfo = { accepts: () => false };
+const leaf: OpInfo = { accepts: () => false, traits: Trait.leaf };
+
+function control(traits: Trait, { accepts, result }: Signature): OpInfo {
+  return { accepts, result, traits, effects: Effect.control };
+}
+
 /** The operands must fit what receives them, which the validator knows. */
-const transfer: OpInfo = { accepts: (_, result) => result === VOID, effects: Effect.control };
+const transfer: Signature = { accepts: (_, result) => result === VOID };
+const jump = control(Trait.terminator | Trait.jump, transfer);
 
 const STRUCTURE = {
-  [Op.constant]: floating,
-  [Op.undef]: floating,
-  [Op.global]: floating,
-  [Op.override]: floating,
-  [Op.param]: floating,
-  [Op.result]: floating,
-  [Op.if]: { ...fixed([BOOL], VOID), effects: Effect.control },
-  [Op.switch]: {
+  [Op.constant]: leaf,
+  [Op.undef]: leaf,
+  [Op.global]: leaf,
+  [Op.override]: leaf,
+  [Op.param]: leaf,
+  [Op.result]: leaf,
+  [Op.if]: control(Trait.construct, fixed([BOOL], VOID)),
+  [Op.switch]: control(Trait.construct, {
     accepts: ([selector, extra], result) => !extra && isIndex(selector) && result === VOID,
-    effects: Effect.control,
-  },
-  [Op.loop]: transfer,
-  [Op.block]: { ...fixed([], VOID), effects: Effect.control },
-  [Op.exit]: transfer,
-  [Op.continue]: transfer,
-  [Op.repeat]: transfer,
-  [Op.return]: transfer,
-  [Op.unreachable]: { ...fixed([], VOID), effects: Effect.control },
-  [Op.call]: { accepts: () => true, effects: Effect.control },
+  }),
+  [Op.loop]: control(Trait.construct, transfer),
+  [Op.block]: control(Trait.construct, fixed([], VOID)),
+  [Op.exit]: jump,
+  [Op.continue]: jump,
+  [Op.repeat]: jump,
+  [Op.return]: control(Trait.terminator, transfer),
+  [Op.unreachable]: control(Trait.terminator, fixed([], VOID)),
+  [Op.call]: control(Trait.none, { accepts: () => true }),
 } satisfies Partial<Record<Op, OpInfo>>;
 
 const ENTRIES: Record<Op, OpInfo> = {
@@ -51,7 +56,7 @@ const ENTRIES: Record<Op, OpInfo> = {
   ...INVOCATIONS,
 };
 
-type Entry = OpInfo & { effects: Effect };
+type Entry = OpInfo & { effects: Effect; traits: Trait };
 
 /** By opcode. Every entry has every field, so that reading one is a plain load. */
 export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
@@ -59,6 +64,7 @@ export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
     accepts: entry.accepts,
     result: entry.result,
     effects: entry.effects ?? Effect.none,
+    traits: entry.traits ?? Trait.none,
     lanewise: entry.lanewise ?? false,
     commutative: entry.commutative ?? false,
     associative: entry.associative ?? false,
@@ -66,6 +72,11 @@ export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
     domain: entry.domain,
   }),
 );
+
+/** Whether the opcode has any of `traits`. */
+export function hasTrait(op: Op, traits: Trait): boolean {
+  return (OPCODES[op].traits & traits) !== 0;
+}
 
 export function resultType(op: Op, args: Operation['args'], imm = 0): Type {
   const result = OPCODES[op].result;
@@ -85,9 +96,6 @@ export function isDefined(operation: Operation, args: readonly Value[]): boolean
   return OPCODES[operation.op].domain?.(operation)(args) ?? true;
 }
 
-/** The operations that give one of their operands, or a fixed limit, by comparing them. */
-export const BOUNDS: readonly Op[] = [Op.min, Op.max, Op.clamp, Op.saturate];
-
 /** Whether its first two operands may change places. On x86, a float `min` or `max` gives its second one if either is NaN. */
 export function commutes({ op, type }: Operation): boolean {
   if (op === Op.min || op === Op.max) return scalarOf(type).class !== 'float';
@@ -95,20 +103,18 @@ export function commutes({ op, type }: Operation): boolean {
 }
 
 export function isAtomic(op: Op): boolean {
-  return op >= Op.atomicLoad && op <= Op.atomicCompareExchangeWeak;
+  return hasTrait(op, Trait.atomic);
 }
 
 /** Whether the operation takes `ImageOperands`. */
 export function isImageOperation(op: Op): boolean {
-  return op >= Op.sample && op <= Op.texelPointer;
+  return hasTrait(op, Trait.image);
 }
 
 export function isSubgroupOperation(op: Op): boolean {
-  return op >= Op.subgroupElect && op <= Op.quadSwap;
+  return hasTrait(op, Trait.subgroup);
 }
 
-export const INTERPOLATIONS: readonly Op[] = [Op.interpolateAtCentroid, Op.interpolateAtSample, Op.interpolateAtOffset];
-
 export function isInterpolation(op: Op): boolean {
-  return INTERPOLATIONS.includes(op);
+  return hasTrait(op, Trait.interpolation);
 }

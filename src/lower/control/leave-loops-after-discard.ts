@@ -12,6 +12,8 @@ import { after, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { Discard, Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { BOOL } from '../../ir/types.js';
 import { calleesFirst, someInst, walk } from '../../ir/walk.js';
 
@@ -50,11 +52,13 @@ export function leaveLoopsAfterDiscard(module: Module): boolean {
   return true;
 }
 
+const isOrdering = (op: Op): boolean => hasTrait(op, Trait.comparison) && op !== Op.eq && op !== Op.ne;
+
 /** Whether the loop ends on comparing a parameter that changes by a constant. A discard inside may stand for a nearer bound. */
 function isCounted(loop: Inst, needsConstant: boolean): boolean {
   const [body, { terminator: repeat }] = loop.regions;
   for (let test = body.first; test; test = test.next) {
-    if (test.op !== Op.if || test.args[0].op < Op.lt || test.args[0].op > Op.ge) continue;
+    if (test.op !== Op.if || !isOrdering(test.args[0].op)) continue;
     const [counter, bound] = test.args[0].args;
     const step = repeat.op === Op.repeat ? repeat.args[body.params.indexOf(counter)] : undefined;
     const steps =

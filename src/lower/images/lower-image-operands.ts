@@ -8,7 +8,6 @@
  *   textureQueryLod(t, p)               =>   from dFdx(p), dFdy(p) and the size
  */
 
-import { mayHaveAny } from '../../analysis/mentions.js';
 import { Builder } from '../../ir/builder.js';
 import { type ImageOperands, imageOperandMask, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
@@ -27,7 +26,7 @@ const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
 const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
 
 export function lowerImageOperands(module: Module, context: Context): void {
-  if (!mayHaveAny(module, Op.sample, Op.queryLod)) return;
+  if (![Op.sample, Op.gather, Op.fetch, Op.queryLod].some((op) => module.mayHave(op))) return;
   // Reflection must see which samplers are used with integer textures, since those may not filter.
   inlineTaking(module, context, isIntegerTexture);
   const b = new Builder(module);

@@ -11,10 +11,10 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { OPCODES } from '../../ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { F16, F32, hasScalar, scalarOf, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import { NEVER_ROUND } from '../operations/float-format.js';
 import { construct, routine, Term } from '../operations/term.js';
 import { roundToHalves } from './float16.js';
 
@@ -44,5 +44,5 @@ function fence(x: Term): Term {
 function rounds({ op, type, args }: Inst): boolean {
   if (!hasScalar(type) || (type.scalar !== F32 && type.scalar !== F16)) return false;
   if (op === Op.convert) return scalarOf(args[0].type).bits >= type.scalar.bits;
-  return OPCODES[op].evaluator !== undefined && op !== Op.bitcast && !NEVER_ROUND.has(op);
+  return OPCODES[op].evaluator !== undefined && op !== Op.bitcast && !hasTrait(op, Trait.exact);
 }

@@ -3,9 +3,11 @@
  * so rounding a sum, product, quotient or root a second time gives the correctly rounded half.
  */
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
 import { flushedAsHalf } from '../operations/exponents.js';
-import { NEVER_ROUND, SINGLE } from '../operations/float-format.js';
+import { SINGLE } from '../operations/float-format.js';
 import { construct, routine, type Term } from '../operations/term.js';
 import type { Representation } from './representation.js';
 import { bitcastByPacking } from './words.js';
@@ -55,6 +57,6 @@ export const halves = (): Representation => ({
     if (op === Op.bitcast) return bitcastByPacking(x, operation.operandTypes[0], type);
     if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);
     if (op === Op.ldexp) return round(flushedAsHalf(unchanged()));
-    return to !== F16 || NEVER_ROUND.has(op) ? unchanged() : round(unchanged());
+    return to !== F16 || hasTrait(op, Trait.exact) ? unchanged() : round(unchanged());
   },
 });

@@ -1,8 +1,8 @@
 /** Doubles, each held as its bits in a 64-bit integer, which a target may have or may lower in turn. */
 import { Op } from '../../ir/op.js';
-import { evaluate } from '../../ir/opcodes/table.js';
+import { evaluate, hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { BOOL, F32, F64, I64, laneCount, type ScalarType, scalarOf, U64, withScalar } from '../../ir/types.js';
-import { movesValue } from '../operations/subgroups.js';
 import { construct, type Formula, type Term } from '../operations/term.js';
 import { doubleFunctions } from './float64-functions.js';
 import type { Declared, Representation } from './representation.js';
@@ -54,7 +54,7 @@ export const doubles = (): Representation => ({
   expansions: doubleFunctions(),
   lower: (operation, ...operands) => {
     const { op, type, held, unchanged } = operation;
-    if (MOVES.includes(op) || movesValue(op)) return unchanged();
+    if (MOVES.includes(op) || hasTrait(op, Trait.shuffle)) return unchanged();
     if (op === Op.bitcast) return operands[0].bitcast(held);
     const formula = laneFormula(operation);
     if (!formula) return undefined;

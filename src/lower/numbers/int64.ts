@@ -1,5 +1,7 @@
 /** 64-bit integers, each held in a vector of two words. A vector of them is an array of those, worked on one by one. */
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { swizzleLanes } from '../../ir/swizzle.js';
 import {
   arrayOf,
@@ -20,7 +22,7 @@ import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import { INTEGER_LOWERINGS, signedQuotient, signedRemainder } from '../operations/integers.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import type { Expansions } from '../operations/lowering.js';
-import { BY_SHUFFLES, movesValue } from '../operations/subgroups.js';
+import { BY_SHUFFLES } from '../operations/subgroups.js';
 import { construct, expansion, type Formula, Term, valuesOf, vector } from '../operations/term.js';
 import * as long from './int64-arithmetic.js';
 import type { Declared, Representation } from './representation.js';
@@ -125,7 +127,7 @@ function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
 function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
   if (op === Op.splat) return (x) => x;
-  if (!movesValue(op)) return (scalarOf(first) === I64 && SIGNED[op]) || UNSIGNED[op];
+  if (!hasTrait(op, Trait.shuffle)) return (scalarOf(first) === I64 && SIGNED[op]) || UNSIGNED[op];
   return (x, ...rest) => new Term(x.b, x.b.opWith(op, imm, valuesOf([x, ...rest])));
 }
 

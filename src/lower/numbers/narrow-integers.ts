@@ -1,5 +1,7 @@
 /** 8 and 16-bit integers, each held in a word that has its value: with zeros above it, or copies of its sign. */
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { BOOL, isInteger, type ScalarType, scalarOf, scalarType, type Type, U32, withScalar } from '../../ir/types.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import { type Term, vector } from '../operations/term.js';
@@ -58,7 +60,7 @@ export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
     if (op === Op.mulHigh) return x.mul(y).shr(to.bits);
     if (op === Op.sign && to.class === 'uint') return x.min(1);
     if (op === Op.addCarry) return x.add(y).shr(to.bits);
-    if (op >= Op.subgroupReduce && op <= Op.subgroupClusteredReduce) return combine(operation, to);
+    if (hasTrait(op, Trait.reduction)) return combine(operation, to);
     return OVERFLOWING.has(op) ? wrap(unchanged(), to) : unchanged();
   };
   return {

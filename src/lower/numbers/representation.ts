@@ -12,7 +12,8 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
+import { hasTrait, isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import {
   arrayOf,
   type LaneType,
@@ -87,7 +88,13 @@ export function typeMapper(mapLanes: (type: LaneType) => Type): (type: Type) => 
 /** Whether the instruction does the same whatever the numbers in its operands are. */
 function isStructural({ op, type }: Inst): boolean {
   if (op === Op.construct) return type.kind !== 'vector';
-  return op <= Op.arrayLength || op === Op.uniformLoad || op === Op.extract || op === Op.opaque;
+  if (hasTrait(op, Trait.memory)) return !isAtomic(op);
+  return (
+    hasTrait(op, Trait.leaf | Trait.construct | Trait.terminator) ||
+    op === Op.call ||
+    op === Op.extract ||
+    op === Op.opaque
+  );
 }
 
 export function represent(

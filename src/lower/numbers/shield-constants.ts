@@ -13,7 +13,8 @@ import { startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, Flag, type Func, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isDefined, OPCODES } from '../../ir/opcodes/table.js';
+import { hasTrait, isDefined, OPCODES } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { F32, isLaneType, partCount, scalarOf } from '../../ir/types.js';
 import { filledWith, lanesOf } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
@@ -93,7 +94,7 @@ export function shieldConstants(module: Module): void {
 
 /** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
-  const isSafe = (op >= Op.construct && op <= Op.select) || (op === Op.convert && scalarOf(type) === F32);
+  const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && scalarOf(type) === F32);
   return op === Op.shl || (!isSafe && (!isLaneType(type) || type.scalar.class === 'float'));
 }
 

@@ -3,13 +3,6 @@ import { Op } from '../../ir/op.js';
 import { F32, I32, type ScalarType, scalarType } from '../../ir/types.js';
 import type { Term } from './term.js';
 
-/** Given floats of one format, these operations give a float of that format exactly. */
-export const NEVER_ROUND: ReadonlySet<Op> = new Set([
-  ...[Op.construct, Op.splat, Op.extract, Op.swizzle, Op.select, Op.transpose, Op.frexpMantissa],
-  ...[Op.neg, Op.abs, Op.sign, Op.min, Op.max, Op.clamp, Op.saturate, Op.step],
-  ...[Op.floor, Op.ceil, Op.trunc, Op.roundEven],
-]);
-
 interface Parts {
   readonly significand: Term;
   readonly exponent: Term;

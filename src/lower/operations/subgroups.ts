@@ -60,11 +60,6 @@ const scan = lowering((b, inst, value) =>
 const allEqual: Expansion = (b, _, value) =>
   b.opWith(Op.subgroupReduce, Op.and, [b.op(Op.all, b.op(Op.eq, value, b.op(Op.subgroupBroadcastFirst, value)))]);
 
-/** Whether the operation hands a value from one invocation to another, whatever its bits mean. */
-export function movesValue(op: Op): boolean {
-  return (op >= Op.subgroupBroadcast && op <= Op.subgroupShuffleDown) || op === Op.quadBroadcast || op === Op.quadSwap;
-}
-
 /** For numbers that a subgroup can only move. */
 export const BY_SHUFFLES: Expansions = {
   [Op.subgroupAllEqual]: allEqual,

@@ -2,7 +2,8 @@
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isInterpolation } from '../../ir/opcodes/table.js';
+import { hasTrait, isInterpolation } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { precisionOf, variablePrecision, withPrecision } from '../../ir/precision.js';
 import { hasScalar, type Precision, scalarOf, type Type } from '../../ir/types.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
@@ -27,19 +28,13 @@ export function hasPrecision(type: Type): boolean {
   return type.kind === 'image' || (hasScalar(type) && scalarOf(type).class !== 'bool');
 }
 
-/** Whether the operation only moves numbers about. */
-export function isMove(op: Op): boolean {
-  return op >= Op.construct && op <= Op.select;
-}
+const ES_OPERATIONS = Trait.move | Trait.arithmetic | Trait.comparison | Trait.logic | Trait.floatFunction;
 
 /** Whether GLSL ES 3.00 has the operation, and works it out at the precision of its operands. */
 export function followsOperands(op: Op): boolean {
   return (
-    (op >= Op.construct && op <= Op.convert) ||
-    (op >= Op.neg && op <= Op.shr) ||
-    (op >= Op.floor && op <= Op.degrees && op !== Op.fma) ||
-    (op >= Op.dot && op <= Op.inverse) ||
-    (op >= Op.ddx && op <= Op.fwidth)
+    op === Op.convert ||
+    (op !== Op.fma && hasTrait(op, ES_OPERATIONS | Trait.geometric | Trait.matrix | Trait.derivative))
   );
 }
 
@@ -90,7 +85,7 @@ export class Ranks {
       const whole = op === Op.access ? args[0].pointee : args[0].type;
       if (whole.kind === 'struct') return Rank[whole.members[constantIndex(args[1]) as number].precision ?? 'high'];
     }
-    if ((op >= Op.access && op <= Op.store) || op === Op.combine || op === Op.sample || op === Op.fetch)
+    if (hasTrait(op, Trait.variable) || op === Op.combine || op === Op.sample || op === Op.fetch)
       return this.of(args[0]);
     if (isInterpolation(op)) return this.of(args[0]);
     if (op === Op.call) return Rank[inst.callee.precision];

@@ -8,6 +8,8 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
@@ -36,7 +38,7 @@ export function markPrecision(module: Module, { capabilities }: Context): boolea
     if (glsl && op === Op.exit && args.length > 0) markResult(inst, ranks);
     if ((type === VOID && op !== Op.store) || op === Op.var) return;
     const isWord = holdsWords(inst) && args.every(holdsWords);
-    const dividesIntegers = op >= Op.div && op <= Op.mod && isInteger(scalarOf(type));
+    const dividesIntegers = hasTrait(op, Trait.division) && isInteger(scalarOf(type));
     const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
     if (glsl) {
       // Desktop GLSL has no precision that it does not write, whatever ES says of its built-ins.

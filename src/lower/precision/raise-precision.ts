@@ -10,20 +10,13 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { RELAXED, withPrecision } from '../../ir/precision.js';
 import { VOID } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { someInst, walkModule } from '../../ir/walk.js';
-import {
-  decidingOperands,
-  declaredRank,
-  followsOperands,
-  hasPrecision,
-  isMove,
-  PRECISIONS,
-  Rank,
-  Ranks,
-} from './inference.js';
+import { decidingOperands, declaredRank, followsOperands, hasPrecision, PRECISIONS, Rank, Ranks } from './inference.js';
 
 /** Whether even `lowp` holds it. */
 function isTiny({ op, value }: Inst): boolean {
@@ -43,7 +36,7 @@ export function raisePrecision(module: Module): boolean {
   const raised = new Map<Inst, Inst>();
 
   const raise = (value: Inst, user: Inst, rank: Rank): Inst => {
-    const isOperation = value.op > Op.result;
+    const isOperation = !hasTrait(value.op, Trait.leaf);
     b.at(user).flags = withPrecision(user.flags, PRECISIONS[rank]);
     if (isOperation) b.moveTo(after(value));
     const copy = b.op(Op.opaque, value);
@@ -58,7 +51,7 @@ export function raisePrecision(module: Module): boolean {
   /** `rank` is what the operands give. A move loses nothing but what has no precision of its own. */
   const operandToRaise = (inst: Inst, rank: Rank): Inst | undefined => {
     const operands = decidingOperands(inst).filter(({ type }) => hasPrecision(type));
-    if (isMove(inst.op) && (rank === Rank.none || operands.every(losesNothing))) return undefined;
+    if (hasTrait(inst.op, Trait.move) && (rank === Rank.none || operands.every(losesNothing))) return undefined;
     if (rank === Rank.none && !isMixed) return undefined;
     return operands.find((value) => value.parent && ranks.of(value) === rank) ?? operands[0];
   };

@@ -9,6 +9,7 @@ import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { type ImageType, partCount, type ScalarType, scalarOf } from '../../ir/types.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
@@ -65,7 +66,7 @@ export function checkSupport(module: Module, context: Context): void {
     variableFault(variable, stage, context) ?? (mindsStores && variable.space === 'storage');
   if (
     mayMentionUncommon(module) ||
-    mayHaveAny(module, Op.atomicLoad, Op.atomicCompareExchangeWeak) ||
+    mayHaveAny(module, Trait.atomic) ||
     (mindsStores && module.mayHave(Op.imageStore)) ||
     variables.some(isSuspect)
   )

@@ -9,7 +9,8 @@
  */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { OPCODES } from '../../ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { type ScalarType, scalarOf } from '../../ir/types.js';
 import { HINTS, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
 import type { Rule } from './rule.js';
@@ -144,7 +145,7 @@ function waysRound(term: Term): (readonly Term[])[] {
 
 /** Whether the lanes of the result have the type of those of the operands. It may say no if in doubt. */
 const keepsType = (op: Op): boolean =>
-  op === Op.select || (op >= Op.neg && op <= Op.clamp) || (op >= Op.not && op <= Op.degrees);
+  op === Op.select || hasTrait(op, Trait.arithmetic | Trait.logic | Trait.bitFunction | Trait.floatFunction);
 
 function passes(tests: readonly string[], type: ScalarType): boolean {
   return tests.every((name) => !TYPE_TESTS[name] || TYPE_TESTS[name](type, 1) || TYPE_TESTS[name](type, 2));

@@ -2,6 +2,8 @@
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
 import { isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
@@ -277,9 +279,12 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const operand = value.args[1];
     if (old.op !== Op.load || !this.placement.isInPlace(old) || !this.readAlike(old.args[0], pointer)) return undefined;
     const counts =
-      value.op <= Op.sub && operand.op === Op.constant && operand.value === 1 && isInteger(scalarOf(value.type));
+      (value.op === Op.add || value.op === Op.sub) &&
+      operand.op === Op.constant &&
+      operand.value === 1 &&
+      isInteger(scalarOf(value.type));
     if (counts) return `${place.startsWith('*') ? `(${place})` : place}${value.op === Op.add ? '++' : '--'}`;
-    return `${place} ${operator} ${((value.op <= Op.rem && this.narrowed(operand)) || this.expression(operand)).text}`;
+    return `${place} ${operator} ${((hasTrait(value.op, Trait.infix) && this.narrowed(operand)) || this.expression(operand)).text}`;
   }
 
   /** Whether two values have the same text. */

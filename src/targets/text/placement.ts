@@ -12,6 +12,8 @@ import type { Module } from '../../ir/module.js';
 import { type Func, type Inst, type Region, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
+import { hasTrait } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
 import { byteTable, intTable } from '../../ir/tables.js';
 import { BOOL, isHandle, VOID } from '../../ir/types.js';
 import { countUses } from '../../ir/walk.js';
@@ -217,14 +219,15 @@ export class Placement {
     const source = inst.args[0];
     if (inst.op === Op.load) return source.space !== 'storage' && source.space !== 'workgroup' && !isComputed(source);
     if (inst.op === Op.extract && inst.args[1].op !== Op.constant) return false;
-    if (inst.op === Op.splat || !source.parent || source.uses > 1 || source.op <= Op.result) return true;
+    if (inst.op === Op.splat || !source.parent || source.uses > 1 || hasTrait(source.op, Trait.leaf)) return true;
     return this.keepsName(source) || this.isRepeatable(source);
   }
 
   /** `f32(i)` and `SIZE >> 2u` read better than a name that the author did not give, and leave a loop its head. */
   private isSlight({ op, args }: Inst): boolean {
     if (op === Op.convert) return args[0].op === Op.param || (args[0].op === Op.load && this.isRepeatable(args[0]));
-    return op >= Op.add && op <= Op.shr && args.every((arg) => arg.op === Op.override || arg.op === Op.constant);
+    const isSimple = op !== Op.neg && hasTrait(op, Trait.arithmetic | Trait.comparison | Trait.logic);
+    return isSimple && args.every((arg) => arg.op === Op.override || arg.op === Op.constant);
   }
 
   /** The nearest position ahead that may change what `inst` reads. Buffers may alias one another. */
@@ -301,7 +304,7 @@ function isAlias({ op, args }: Inst): boolean {
 function isComputed(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
     const index = step.args[1];
-    if (index.op > Op.result && index.op !== Op.load && index.uses === 1) return true;
+    if (!hasTrait(index.op, Trait.leaf) && index.op !== Op.load && index.uses === 1) return true;
   }
   return false;
 }

@@ -1,7 +1,8 @@
 /** Writes one function in GLSL. */
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isImageOperation } from '../../../ir/opcodes/table.js';
+import { hasTrait, isImageOperation } from '../../../ir/opcodes/table.js';
+import { Trait } from '../../../ir/opcodes/traits.js';
 import { precisionOf } from '../../../ir/precision.js';
 import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
@@ -26,7 +27,7 @@ const SCALAR_OPERANDS: Partial<Record<Op, number[][]>> = {
 
 /** The operands that may be scalars beside a vector, if all of them are. Of two choices, the first is tried first. */
 function scalarOperands(op: Op): number[][] {
-  if ((op >= Op.add && op <= Op.rem) || (op >= Op.and && op <= Op.xor)) return [[1], [0]];
+  if (hasTrait(op, Trait.infix) || op === Op.and || op === Op.or || op === Op.xor) return [[1], [0]];
   if (op === Op.shl || op === Op.shr || op === Op.mod || op === Op.min || op === Op.max) return [[1]];
   return SCALAR_OPERANDS[op] ?? [];
 }

@@ -9,6 +9,8 @@
 import type { Module } from '../../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { hasTrait } from '../../../ir/opcodes/table.js';
+import { Trait } from '../../../ir/opcodes/traits.js';
 import { RELAXED } from '../../../ir/precision.js';
 import { intTable } from '../../../ir/tables.js';
 import { hasScalar, type Override, partCount, type Type } from '../../../ir/types.js';
@@ -275,12 +277,14 @@ export class Code {
 /** A cast, a packing or a count of bits needs every bit, whatever precision its neighbours have. */
 function mayBeRelaxed(value: Inst): boolean {
   const { op } = value;
-  if (op === Op.bitcast || (op >= Op.packUnorm4x8 && op <= Op.packHalf2x16)) return false;
+  if (op === Op.bitcast || hasTrait(op, Trait.pack)) return false;
   return isRelaxable(op === Op.var ? value.pointee : value.type);
 }
 
+/** Besides the arithmetic operators, these are the instructions that take the `NoContraction` decoration. */
+const OTHER_CONTRACTIBLE: readonly Op[] = [Op.neg, Op.fma, Op.dot, Op.matScale, Op.matMul, Op.outerProduct];
+
 function mayContract({ op, type }: Inst): boolean {
-  const isArithmetic =
-    (op >= Op.neg && op <= Op.mod) || op === Op.fma || op === Op.dot || (op >= Op.matScale && op <= Op.outerProduct);
+  const isArithmetic = hasTrait(op, Trait.infix | Trait.division) || OTHER_CONTRACTIBLE.includes(op);
   return isArithmetic && hasScalar(type) && type.scalar.class === 'float';
 }

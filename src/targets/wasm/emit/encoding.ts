@@ -150,7 +150,7 @@ export function signed(n: number, into: number[] = []): number[] {
   return into;
 }
 
-export const simd = (op: Simd): number[] => (op < 128 ? [0xfd, op] : [0xfd, op, 1]);
+export const simd = (code: Simd): number[] => (code < 128 ? [0xfd, code] : [0xfd, code, 1]);
 export const i32 = (n: number): number[] => signed(n | 0, [Core.const]);
 export const i64 = (n: number): number[] => signed(n, [Core.i64Const]);
 

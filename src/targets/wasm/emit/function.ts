@@ -9,6 +9,8 @@
  */
 import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
+import { Trait } from '../../../ir/opcodes/traits.js';
 import { laneCount, type Type, VOID } from '../../../ir/types.js';
 import { type Label, Local } from './code.js';
 import { initialize, spill, zeroOf } from './composites.js';
@@ -38,11 +40,13 @@ const DEAR_ARM = 32;
 /** Calls that come to more instructions than this test the budget, since they can multiply with no loop. */
 const DEAR_CALLS = 100_000;
 
+const NEVER_CHEAP: readonly Op[] = [Op.extract, Op.normalize, Op.faceForward, Op.reflect, Op.refract];
+
 function isCheap(region: Region): boolean {
   let operations = 0;
   for (let inst = region.first as Inst; !isTerminator(inst); inst = inst.next as Inst) {
-    if (inst.op < Op.construct || inst.op > Op.distance || inst.op === Op.extract) return false;
-    if (inst.op > Op.swizzle) operations += laneCount(inst.args[0].type);
+    if (!OPCODES[inst.op].evaluator || hasTrait(inst.op, Trait.matrix) || NEVER_CHEAP.includes(inst.op)) return false;
+    if (!hasTrait(inst.op, Trait.regroup)) operations += laneCount(inst.args[0].type);
     if (operations > CHEAP_ARM) return false;
   }
   return true;

@@ -35,7 +35,7 @@ function violatedRules(module: Module, hasSubgroups: boolean): string[] {
   const violations = suspects.filter((inst) => uniformity.isDivergent(inst));
   const rules = violations.map(({ op }) => (isSubgroupOperation(op) ? 'subgroup_uniformity' : 'derivative_uniformity'));
   const shufflesApart = ({ op, args }: Inst): boolean =>
-    op >= Op.subgroupShuffleXor && op <= Op.subgroupShuffleDown && uniformity.varies(args[1]);
+    [Op.subgroupShuffleXor, Op.subgroupShuffleUp, Op.subgroupShuffleDown].includes(op) && uniformity.varies(args[1]);
   if (hasSubgroups && module.functions.some(({ body }) => someInst(body, shufflesApart)))
     rules.push('subgroup_uniformity');
   return [...new Set(rules)].sort();

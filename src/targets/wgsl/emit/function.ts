@@ -1,7 +1,8 @@
 /** Writes one function in WGSL. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
-import { isImageOperation } from '../../../ir/opcodes/table.js';
+import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.js';
+import { Trait } from '../../../ir/opcodes/traits.js';
 import { isLaneType, type Type, VOID } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { Binding, type Expression, postfix, prefix, primary } from '../../text/expression.js';
@@ -52,7 +53,7 @@ export class WgslFunction extends FunctionWriter<Declarations> {
   protected effect(inst: Inst): Simple[] {
     if (inst.op === Op.barrier)
       return BARRIERS.filter(([bits]) => inst.imm & bits).map(([, text]) => simple('other', text, inst.span));
-    const mayIgnore = inst.type === VOID || inst.op === Op.call || (inst.op > Op.atomicLoad && inst.op < Op.barrier);
+    const mayIgnore = inst.type === VOID || inst.op === Op.call || (isAtomic(inst.op) && inst.op !== Op.atomicLoad);
     return [simple('other', `${mayIgnore ? '' : '_ = '}${this.written(inst).text}`, inst.span)];
   }
 
@@ -75,7 +76,9 @@ export class WgslFunction extends FunctionWriter<Declarations> {
         return spellOperation(
           inst,
           this.operands(inst),
-          inst.op >= Op.construct && inst.op <= Op.bitcast ? declarations.type(inst.type) : '',
+          hasTrait(inst.op, Trait.move) || inst.op === Op.convert || inst.op === Op.bitcast
+            ? declarations.type(inst.type)
+            : '',
         );
     }
   }
@@ -93,7 +96,7 @@ export class WgslFunction extends FunctionWriter<Declarations> {
 
   /** Arithmetic takes a scalar beside a vector, and so does the last operand of `mix`. */
   private operands({ op, args }: Inst): Expression[] {
-    let narrowable = (op >= Op.add && op <= Op.rem) || op === Op.mix;
+    let narrowable = hasTrait(op, Trait.infix) || op === Op.mix;
     const operands: Expression[] = new Array(args.length);
     for (let i = args.length - 1; i >= 0; i--) {
       const scalar = narrowable ? this.narrowed(args[i]) : undefined;

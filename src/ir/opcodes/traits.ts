@@ -1,0 +1,66 @@
+/**
+ * The classes that an operation belongs to. Each row of the opcode table lists its own, and `hasTrait` tests them.
+ * A pass asks for a trait wherever it means a class of operations, so that a new opcode is handled like its kin.
+ */
+export enum Trait {
+  none = 0,
+
+  /** A value that no instruction computes, such as a constant or a parameter. It stands in no region's list. */
+  leaf = 1 << 0,
+  /** It owns regions: `if`, `switch`, `loop` or `block`. */
+  construct = 1 << 1,
+  /** It ends a region. */
+  terminator = 1 << 2,
+  /** A terminator that targets an enclosing construct. */
+  jump = 1 << 3,
+
+  /** It declares, addresses, accesses or synchronizes memory. */
+  memory = 1 << 4,
+  /** One of the memory operations that an ordinary variable needs: `var`, `access`, `load` or `store`. */
+  variable = 1 << 5,
+  atomic = 1 << 6,
+
+  /** Every component of the result is a copy of a component of an operand. */
+  move = 1 << 7,
+  /** A move that only builds a composite or takes one apart, and so costs nothing on a GPU. */
+  regroup = 1 << 8,
+
+  /** Arithmetic that integers and floats both have, from `neg` to `clamp`. */
+  arithmetic = 1 << 9,
+  /** Arithmetic that C writes between its operands: `+`, `-`, `*`, `/` and `%`. */
+  infix = 1 << 10,
+  /** A quotient or a remainder, which on integers may trap. */
+  division = 1 << 11,
+  comparison = 1 << 12,
+  /** A boolean or bitwise operator, a shift, `any` or `all`. */
+  logic = 1 << 13,
+  /** An integer function that counts, finds or moves bits, or gives the upper part of a wide result. */
+  bitFunction = 1 << 14,
+  /** A function of real numbers, applied to each component, such as `floor`, `mix` or `sin`. */
+  floatFunction = 1 << 15,
+  /** It packs floats into a word. */
+  pack = 1 << 16,
+  /** A function of whole vectors, such as `dot` or `normalize`. */
+  geometric = 1 << 17,
+  /** It takes or gives a matrix. */
+  matrix = 1 << 18,
+
+  /** It gives one of its operands, or a fixed limit, by comparing them. */
+  bound = 1 << 19,
+  /** Given floats of one format, it gives a float of that format without rounding. */
+  exact = 1 << 20,
+  /** It takes several times as long as an addition. */
+  costly = 1 << 21,
+
+  /** It takes `ImageOperands`. */
+  image = 1 << 22,
+  derivative = 1 << 23,
+  /** It evaluates an input at another place in the pixel. */
+  interpolation = 1 << 24,
+  /** The invocations of a subgroup or quad do it together. */
+  subgroup = 1 << 25,
+  /** A subgroup operation that hands a value from one invocation to another, whatever its bits mean. */
+  shuffle = 1 << 26,
+  /** A subgroup reduction or scan. Its immediate is the `Op` that combines the values. */
+  reduction = 1 << 27,
+}
