@@ -48,11 +48,11 @@ describe('reflection', () => {
     ]);
   });
 
-  it('has what a layout entry needs, from what the code does', () => {
+  it('has what a layout entry needs, from what the source declares and the code does', () => {
     expect(data).toMatchObject({
       name: 'Data',
       instance: 'data',
-      buffer: { type: 'read-only-storage', minBindingSize: 48 },
+      buffer: { type: 'storage', minBindingSize: 48 },
     });
     expect(target).toMatchObject({ type: 'image2D', storageTexture: { access: 'write-only', format: 'rg16float' } });
     expect(table).toMatchObject({

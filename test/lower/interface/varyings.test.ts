@@ -64,7 +64,7 @@ describe('varyings', () => {
     expect(colorOf(sources)).toEqual([1, 21, 56, 0.5]);
     const { modules, warnings } = lower(sources);
     expect(varyingsOf(modules[0], 'output')).toHaveLength(15);
-    expect(warnings).toEqual([]);
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining("takes the flat 'n'")]);
   });
 
   it('agree between stages compiled apart, in whatever order they are declared', () => {
