@@ -4,8 +4,8 @@
  * Counting instructions looks inside, so it uses src/.
  */
 
+import { legalize } from '../src/driver/legalize.js';
 import { createContext, LOWERED_OPERATIONS } from '../src/driver/options.js';
-import { runPipeline } from '../src/driver/pipeline.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { hasTrait, OPCODES } from '../src/ir/opcodes/table.js';
@@ -13,9 +13,9 @@ import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
-import { lowerInSoftware } from '../src/lower/software/index.js';
 import type { Capability } from '../src/target/capabilities.js';
-import { CPU, WEBGL2, WGSL } from '../src/target/profiles.js';
+import { type CPU, WEBGL2, WGSL } from '../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../src/targets/interpreter/index.js';
 import { WASM } from '../src/targets/wasm/features.js';
 
 /** Each is the type of the result, the operation, and the types of its operands. */
@@ -55,10 +55,7 @@ function costOf([result, op, ...operands]: string[], lower: readonly Capability[
       store @out, %r
       return
     }`);
-  runPipeline(
-    [module],
-    createContext({ lower, inline: 'all' }, { name: 'the CPU', capabilities: CPU, software: lowerInSoftware }),
-  );
+  legalize([module], createContext({ lower, inline: 'all' }, INTERPRETER_TARGET));
   let count = 0;
   walkModule(module, (inst) => {
     if (isArithmetic(inst)) count++;

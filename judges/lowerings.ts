@@ -6,8 +6,8 @@
 import assert from 'node:assert/strict';
 import { Command, Option } from 'commander';
 import { SIMD } from '../src/cpu/simd/engine.js';
+import { legalize } from '../src/driver/legalize.js';
 import { createContext } from '../src/driver/options.js';
-import { runPipeline } from '../src/driver/pipeline.js';
 import type { Module } from '../src/ir/module.js';
 import { Op } from '../src/ir/op.js';
 import { EVERY_LOWERING, interpreted } from '../test/lower/numbers/interpreted.js';
@@ -27,8 +27,8 @@ const SLICE = 23;
 const IN_SOFTWARE = ['pairs', 'transcendentals'];
 
 const onSimd: Runner = (module, buffers, groups) => {
-  const context = { ...createContext({ lower: 'all' }, SIMD.profile), ...SIMD.tuning };
-  runPipeline([module], context);
+  const context = { ...createContext({ lower: 'all' }, SIMD.target), ...SIMD.tuning };
+  legalize([module], context);
   const executable = SIMD.create({ threads: 1 }, context).load(module);
   executable.bind(({ decorations }) => new DataView(buffers[decorations.binding as number].buffer));
   executable.dispatch([groups, 1, 1]);

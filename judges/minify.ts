@@ -10,12 +10,12 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
+import { legalize } from '../src/driver/legalize.js';
 import { createContext } from '../src/driver/options.js';
-import { runPipeline } from '../src/driver/pipeline.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { styled } from '../src/targets/text/styled.js';
-import { WGSL_BACKEND } from '../src/targets/wgsl/emit/index.js';
 import { WGSL_SYNTAX } from '../src/targets/wgsl/emit/minify.js';
+import { WGSL_TARGET } from '../src/targets/wgsl/index.js';
 import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { interpret } from '../test/support/run-ir.js';
@@ -119,9 +119,9 @@ async function checkWgslPicture({ path, file }: CorpusFile): Promise<string> {
 
 async function checkRandomWgsl(seed: number): Promise<void> {
   const options = { minify: true, optimize: seed % 3 !== 1 };
-  const backend = styled(WGSL_BACKEND, WGSL_SYNTAX, options);
+  const backend = styled(WGSL_TARGET, WGSL_SYNTAX, options);
   const [module, context] = [randomProgram(seed), createContext(options, backend)];
-  runPipeline([module], context);
+  legalize([module], context);
   const [, output] = await runCompute(device, backend.print(module, context), [
     randomInput(seed),
     new Uint32Array(WORDS),

@@ -8,11 +8,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { legalize } from '../src/driver/legalize.js';
 import { createContext } from '../src/driver/options.js';
-import { runPipeline } from '../src/driver/pipeline.js';
 import { spirvToIr } from '../src/front/spirv/index.js';
 import { Diagnostics } from '../src/source/diagnostics.js';
-import { spirvBackend } from '../src/targets/spirv/emit/index.js';
+import { spirvTarget } from '../src/targets/spirv/index.js';
 import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram } from '../test/support/random-program.js';
 import { checkEachPass, interpret } from '../test/support/run-ir.js';
@@ -98,9 +98,9 @@ async function judgeValues(score: Score, device: GPUDevice, tested: Case, folder
 function judgeRandomProgram(seed: number, folder: string): void {
   const module = randomProgram(seed);
   const expected = interpret(module, randomInput(seed));
-  const backend = spirvBackend({});
+  const backend = spirvTarget({});
   const context = createContext({ optimize: seed % 2 === 0 }, backend);
-  runPipeline([module], context);
+  legalize([module], context);
   const file = join(folder, 'random.spv');
   writeFileSync(file, backend.print(module, context));
   execFileSync(installed('bin/spirv-opt'), ['-O', file, '-o', file]);

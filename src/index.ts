@@ -3,8 +3,7 @@
 import { backendFor, type CodeFor } from './driver/backends.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
 import { checkOptions } from './driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, type Target } from './driver/options.js';
-import { runPipeline } from './driver/pipeline.js';
+import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
 import type { ProgramSources } from './driver/sources.js';
 
@@ -26,19 +25,19 @@ export type { SourceMap } from './targets/text/source-map.js';
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
  */
-export function compile<T extends Target = 'wgsl'>(
+export function compile<T extends TargetName = 'wgsl'>(
   source: string | Uint32Array | Uint8Array,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);
-  return compileShader(source, options, readAny, runPipeline, backendFor(options));
+  return compileShader(source, options, readAny, backendFor(options));
 }
 
 /** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
-export function compileProgram<Sources extends ProgramSources, T extends Target = 'wgsl'>(
+export function compileProgram<Sources extends ProgramSources, T extends TargetName = 'wgsl'>(
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
   checkOptions('compileProgram', options, COMPILE_OPTIONS);
-  return compileStages(sources, options, readAny, runPipeline, backendFor(options));
+  return compileStages(sources, options, readAny, backendFor(options));
 }

@@ -8,7 +8,7 @@ it('imports run one way', () => {
 it.each([
   ['ir/builder.ts', '../opt/simplify.js'],
   ['front/glsl/index.ts', '../../targets/wgsl/emit/index.js'],
-  ['targets/wgsl/emit/index.ts', '../../../driver/pipeline.js'],
+  ['targets/wgsl/emit/index.ts', '../../../driver/legalize.js'],
   ['opt/simplify.ts', 'node:fs'],
   ['elsewhere/file.ts', '../ir/op.js'],
 ])('%s may not import %s', (path, specifier) => {

@@ -5,7 +5,7 @@ import { createContext } from '../src/driver/options.js';
 import { compile, compileProgram } from '../src/index.js';
 import plugins from '../src/plugin/index.js';
 import { loadModule } from '../src/plugin/load.js';
-import { IR } from '../src/target/profiles.js';
+import { IR_TARGET } from '../src/targets/ir/index.js';
 import { createProgram } from '../src/webgpu/index.js';
 
 const compute = '#version 450\nlayout(binding = 0) buffer B { uint n; };\nvoid main() { n = 7u; }';
@@ -85,6 +85,6 @@ it("the plugin refuses a misspelled key in an import's query, and leaves the bun
 });
 
 it("the passes see none of the caller's other fields", () => {
-  const context = createContext({ unrollGrowth: 9, keepLoops: true } as object, { name: '', capabilities: IR });
+  const context = createContext({ unrollGrowth: 9, keepLoops: true } as object, IR_TARGET);
   expect([context.unrollGrowth, context.keepLoops]).toEqual([undefined, undefined]);
 });

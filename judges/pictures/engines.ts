@@ -16,14 +16,13 @@ import {
   type Shader,
 } from '../../src/cpu/index.js';
 import { compileShader } from '../../src/driver/compile.js';
-import { runPipeline } from '../../src/driver/pipeline.js';
 import { readAny } from '../../src/driver/read-any.js';
 import { CompileError } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { doubleFunctions } from '../../src/lower/numbers/float64-functions.js';
 import { expandOperations } from '../../src/lower/operations/lowering.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
-import { CPU } from '../../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../../src/targets/interpreter/index.js';
 import { loadShader } from '../packed.js';
 import { corpus, Score } from '../setup.js';
 import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
@@ -75,9 +74,9 @@ interface Outcome {
 }
 
 function reflect(source: Source): Reflection | undefined {
-  const profile = { name: 'the CPU', capabilities: CPU, print: () => '' };
+  const profile = { ...INTERPRETER_TARGET, print: () => '' };
   try {
-    return compileShader(source, { stage: 'fragment', optimize: false }, readAny, runPipeline, profile).reflection;
+    return compileShader(source, { stage: 'fragment', optimize: false }, readAny, profile).reflection;
   } catch (error) {
     if (error instanceof CompileError) return undefined;
     throw error;

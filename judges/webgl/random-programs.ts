@@ -3,16 +3,16 @@
  * check looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
+import { legalize } from '../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../src/driver/options.js';
-import { runPipeline } from '../../src/driver/pipeline.js';
 import type { Module } from '../../src/ir/module.js';
 import { Op } from '../../src/ir/op.js';
 import { I32 } from '../../src/ir/types.js';
 import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/io/io-to-temporaries.js';
 import { retype, retypePaths } from '../../src/lower/resources/retype.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
-import { GLSL_ES_BACKEND } from '../../src/targets/glsl/emit/index.js';
 import { GLSL_SYNTAX } from '../../src/targets/glsl/emit/minify/index.js';
+import { GLSL_ES_TARGET } from '../../src/targets/glsl/index.js';
 import { styled } from '../../src/targets/text/styled.js';
 import { randomInput, randomProgram, WORDS } from '../../test/support/random-program.js';
 import { checkEachPass, interpret } from '../../test/support/run-ir.js';
@@ -39,9 +39,9 @@ function asFragmentShader(module: Module): Module {
 
 export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
   const module = asFragmentShader(randomProgram(seed));
-  const backend = styled(GLSL_ES_BACKEND, GLSL_SYNTAX, options);
+  const backend = styled(GLSL_ES_TARGET, GLSL_SYNTAX, options);
   const context = createContext({ afterPass: checkEachPass, ...options }, backend);
-  runPipeline([module], context);
+  legalize([module], context);
   const input = randomInput(seed);
   assert.deepEqual(
     await drawWords(gl, backend.print(module, context), input, WORDS),

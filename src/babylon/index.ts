@@ -3,10 +3,9 @@
 import { compileShader } from '../driver/compile.js';
 import { checkOptions } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
-import { runLeanPipeline } from '../driver/pipeline.js';
 import { type FrontEndOptions, readGlsl } from '../driver/sources.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
-import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
+import { WGSL_TARGET } from '../targets/wgsl/index.js';
 
 /** Two fields of Babylon's `WebGPUEngineOptions`, which are also the arguments of `initAsync`. */
 export interface Compilers {
@@ -37,7 +36,7 @@ export function compilers(options: Pick<CompileOptions, 'optimize' | 'inline' | 
   checkOptions('compilers', options, { optimize, inline, exactFloat });
   function compileGLSL(source: string, stage: 'vertex' | 'fragment'): string {
     const settings = { ...options, ...BABYLONS_RULES, stage, fileName: stage };
-    const { code, diagnostics } = compileShader(source, settings, readGlsl, runLeanPipeline, WGSL_BACKEND);
+    const { code, diagnostics } = compileShader(source, settings, readGlsl, WGSL_TARGET);
     for (const warning of diagnostics) console.warn(formatDiagnostic(warning));
     return code;
   }

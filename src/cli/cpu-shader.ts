@@ -4,7 +4,6 @@ import { type Command, Option } from 'commander';
 import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
 import { compileShader } from '../driver/compile.js';
 import { OptionError } from '../driver/options.js';
-import { runPipeline } from '../driver/pipeline.js';
 import { readAny } from '../driver/read-any.js';
 import type { Stage } from '../ir/interface.js';
 import { isStream, readSource, stageNamedBy, writeOutput } from '../node/files.js';
@@ -12,7 +11,7 @@ import { includeFrom } from '../node/includes.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
 import { findUniform, type UniformPlace } from '../reflect/uniforms.js';
-import { CPU } from '../target/profiles.js';
+import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
 import { fill } from './buffers.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
@@ -70,9 +69,8 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
     include: includeFrom(flags.I ?? [], (file, found) => found && inputs.push(file)),
     ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(check && { optimize: false }) },
   };
-  const { code, reflection, diagnostics } = compileShader(source, options, readAny, runPipeline, {
-    name: 'the CPU',
-    capabilities: CPU,
+  const { code, reflection, diagnostics } = compileShader(source, options, readAny, {
+    ...INTERPRETER_TARGET,
     print: ({ conventions }) => conventions,
   });
   checkStage(reflection.stage);

@@ -1,7 +1,7 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
 import { type Command, Option } from 'commander';
-import { type CompileOptions, createContext, type Profile } from '../driver/options.js';
-import { runPipeline } from '../driver/pipeline.js';
+import { legalize } from '../driver/legalize.js';
+import { type CompileOptions, createContext } from '../driver/options.js';
 import { readAny } from '../driver/read-any.js';
 import { type NamedSource, named } from '../driver/sources.js';
 import { REFINEMENTS } from '../lower/check-needs.js';
@@ -11,18 +11,21 @@ import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import type { Capabilities } from '../target/capabilities.js';
 import { spirvExtensions } from '../target/extensions.js';
 import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../target/needs.js';
-import { CAPABILITY_NAMES, CPU, IR } from '../target/profiles.js';
-import { GLSL_ES_BACKEND } from '../targets/glsl/emit/index.js';
-import { spirvBackend } from '../targets/spirv/emit/index.js';
-import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
+import { CAPABILITY_NAMES, IR } from '../target/profiles.js';
+import { GLSL_ES_TARGET } from '../targets/glsl/index.js';
+import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
+import { IR_TARGET } from '../targets/ir/index.js';
+import { spirvTarget } from '../targets/spirv/index.js';
+import type { Target } from '../targets/target.js';
+import { WGSL_TARGET } from '../targets/wgsl/index.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeFault, printDiagnostics, table } from './report.js';
 
-const PROFILES: Record<string, (options: CompileOptions) => Profile> = {
-  wgsl: () => WGSL_BACKEND,
-  'glsl-es': () => GLSL_ES_BACKEND,
-  spirv: spirvBackend,
-  cpu: () => ({ name: 'the CPU', capabilities: CPU }),
+const PROFILES: Record<string, (options: CompileOptions) => Target> = {
+  wgsl: () => WGSL_TARGET,
+  'glsl-es': () => GLSL_ES_TARGET,
+  spirv: spirvTarget,
+  cpu: () => INTERPRETER_TARGET,
 };
 
 interface Flags extends CompileFlags {
@@ -39,10 +42,10 @@ export function addInfoCommand(program: Command): void {
     .addOption(new Option('--target <target>', 'only this target').choices(Object.keys(PROFILES)));
   addCompileFlags(command).action((files: string[], flags: Flags) => {
     const options = optionsFromFlags(flags);
-    const targets = new Map<string, Profile>();
+    const targets = new Map<string, Target>();
     for (const target of flags.target ? [flags.target] : Object.keys(PROFILES)) {
-      const { targetName, capabilities } = createContext(options, PROFILES[target](options));
-      targets.set(target, { name: targetName, capabilities });
+      const { target: whole, capabilities } = createContext(options, PROFILES[target](options));
+      targets.set(target, { ...whole, features: capabilities });
     }
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
     for (const file of files) {
@@ -57,7 +60,7 @@ export function addInfoCommand(program: Command): void {
   });
 }
 
-function describeTarget([target, { name, capabilities }]: [string, Profile]): string {
+function describeTarget([target, { name, features: capabilities }]: [string, Target]): string {
   const extensions = spirvExtensions(capabilities);
   return [
     `${target}: ${name}`,
@@ -68,10 +71,10 @@ function describeTarget([target, { name, capabilities }]: [string, Profile]): st
   ].join('\n');
 }
 
-function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string, Profile>): string {
+function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string, Target>): string {
   const { source, stage } = readShader(file, flags.stage);
   const options = { ...optionsFromFlags(flags), stage, capabilities: {}, lower: [] };
-  const context = createContext(options, { name: 'the IR', capabilities: IR });
+  const context = createContext(options, IR_TARGET);
   const shaders = [named(source, file)];
   const module = readAny(shaders, options, context);
   const { sources } = context.diagnostics;
@@ -79,12 +82,13 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
   const pointers = variablePointersDeclaredAt(module);
   if (pointers !== undefined) needs.set('variablePointers', pointers);
 
-  const attempt = (profile: Profile): Diagnostic | undefined => firstError(shaders, options, profile);
+  const attempt = (profile: Target): Diagnostic | undefined => firstError(shaders, options, profile);
   const errors = new Map([...targets.values()].map((profile) => [profile, attempt(profile)]));
-  const supportOf = (need: Need, profile: Profile): Support => {
-    if (hasNatively(profile.capabilities, need)) return 'native';
+  const supportOf = (need: Need, profile: Target): Support => {
+    if (hasNatively(profile.features, need)) return 'native';
     const isAtFault =
-      errors.get(profile) && attempt({ ...profile, capabilities: lackingOnly(need, profile.capabilities) });
+      errors.get(profile) &&
+      attempt({ ...IR_TARGET, name: profile.name, features: lackingOnly(need, profile.features) });
     return isAtFault ? 'no' : 'lowered';
   };
   const rows = [...needs].map(([need, span]) => {
@@ -110,10 +114,10 @@ function lackingOnly(need: Need, target: Readonly<Capabilities>): Capabilities {
   return { ...IR, [lackingPrerequisite(target, need) ?? need]: false, ...(broader && { [broader]: target[broader] }) };
 }
 
-function firstError(shaders: NamedSource[], options: CompileOptions, profile: Profile): Diagnostic | undefined {
+function firstError(shaders: NamedSource[], options: CompileOptions, profile: Target): Diagnostic | undefined {
   const context = createContext(options, profile);
   try {
-    runPipeline([readAny(shaders, options, context)], context);
+    legalize([readAny(shaders, options, context)], context);
     return undefined;
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics.find(({ severity }) => severity === 'error');

@@ -1,7 +1,7 @@
 /** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
 import { basename, dirname, relative, sep } from 'node:path';
 import { glslOptionsForTarget } from '../driver/backends.js';
-import { type CompileOptions, OptionError, type Target, type VertexShader } from '../driver/options.js';
+import { type CompileOptions, OptionError, type TargetName, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
@@ -25,7 +25,7 @@ export const STANDARD_STREAM = '-';
 export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   /** Code; the preprocessed text of `-E`; the Make rule of `-M`; or nothing, for `check`. */
   product: 'code' | 'text' | 'rule' | 'nothing';
-  target?: Target;
+  target?: TargetName;
   output?: string;
   outDir?: string;
   minify?: boolean;

@@ -1,7 +1,7 @@
 /** Decides which files a build reads and writes, and refuses a build in which one would be lost. */
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
-import { OptionError, type Target } from '../driver/options.js';
+import { OptionError, type TargetName } from '../driver/options.js';
 import {
   entriesOf,
   extensionOf,
@@ -16,7 +16,7 @@ import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
 import { isOwnText } from './overwriting.js';
 
-const TARGET_EXTENSIONS = new Map<string, Target>([
+const TARGET_EXTENSIONS = new Map<string, TargetName>([
   ['wgsl', 'wgsl'],
   ['glsl', 'glsl-es'],
   ['vert', 'glsl-es'],
@@ -25,7 +25,7 @@ const TARGET_EXTENSIONS = new Map<string, Target>([
   ['ir', 'ir'],
 ]);
 
-export function targetOf(flags: BuildFlags, writesCode: boolean): Target {
+export function targetOf(flags: BuildFlags, writesCode: boolean): TargetName {
   const { output = STANDARD_STREAM } = flags;
   const named = flags.target ?? (writesCode && !flags.V ? TARGET_EXTENSIONS.get(extensionOf(output)) : undefined);
   if (named) return named;

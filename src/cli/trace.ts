@@ -1,20 +1,15 @@
 /** `--print-after` and `--stats`, for people who work on the optimizer. */
 import type { Command } from 'commander';
-import { PASS_NAMES } from '../driver/pipeline.js';
 import type { Module } from '../ir/module.js';
 import { printModule } from '../ir/print.js';
 import { walkModule } from '../ir/walk.js';
-import { each, refuse } from './arguments.js';
+import { each } from './arguments.js';
+import { passNamed } from './pass-names.js';
 import { table } from './report.js';
 
 export interface TraceFlags {
   printAfter?: string[];
   stats?: boolean;
-}
-
-function passNamed(name: string): string {
-  const names = ['all', 'front-end', ...PASS_NAMES];
-  return names.includes(name) ? name : refuse(`The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
 }
 
 export function addTraceFlags(command: Command): Command {

@@ -1,11 +1,11 @@
 /** What runs a module. The public interface and the rasterizer know an engine only by this. */
 
-import type { Profile } from '../driver/options.js';
 import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { SourceFiles } from '../source/files.js';
 import type { Context } from '../target/context.js';
+import type { Target } from '../targets/target.js';
 import { VERTEX_QUADS } from '../targets/wasm/emit/vertex.js';
 import type { Framebuffer } from './raster/framebuffer.js';
 import type { Triangle } from './raster/triangle.js';
@@ -99,7 +99,7 @@ export interface Engine<Loaded = Executable> {
 
 /** An engine, and how modules are compiled for it. */
 export interface EngineKind<Loaded = Executable> {
-  readonly profile: Profile;
+  readonly target: Target;
   /** How much the optimizer may let the code grow. */
   readonly tuning?: Partial<Context>;
   create(options: EngineOptions, context: Context): Engine<Loaded>;

@@ -1,7 +1,7 @@
 /** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
 
+import { legalize } from '../driver/legalize.js';
 import { createContext } from '../driver/options.js';
-import { runPipeline } from '../driver/pipeline.js';
 import { readAny } from '../driver/read-any.js';
 import { type FrontEndOptions, type NamedSource, readStages } from '../driver/sources.js';
 import { bindingKey } from '../interface/resources.js';
@@ -41,10 +41,10 @@ export class Program<Loaded extends Executable = Executable> {
     sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
     makeEngine: (context: Context) => Engine<Loaded>,
-    { profile, tuning }: Pick<EngineKind, 'profile' | 'tuning'> = INTERPRETER,
+    { target, tuning }: Pick<EngineKind, 'target' | 'tuning'> = INTERPRETER,
   ) {
     const context = {
-      ...createContext(options, profile),
+      ...createContext(options, target),
       ...tuning,
       program: options.link,
       keepLoops: true,
@@ -59,7 +59,7 @@ export class Program<Loaded extends Executable = Executable> {
       if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
         this.declared.set(`${space} ${name}`, type);
     }
-    const reflections = runPipeline(modules, context);
+    const reflections = legalize(modules, context);
 
     const bindings = new Map<string, Binding>();
     for (const binding of reflections.flatMap((reflection) => reflection.bindings)) {

@@ -1,28 +1,37 @@
 /** The back end for each value of the option `target`. */
 
 import type { GlslOptions } from '../front/glsl/options.js';
-import { printModule } from '../ir/print.js';
-import { IR } from '../target/profiles.js';
-import { GLSL_ES_BACKEND } from '../targets/glsl/emit/index.js';
 import { GLSL_SYNTAX } from '../targets/glsl/emit/minify/index.js';
-import { spirvBackend } from '../targets/spirv/emit/index.js';
+import { GLSL_ES_TARGET } from '../targets/glsl/index.js';
+import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
+import { IR_TARGET } from '../targets/ir/index.js';
+import { spirvTarget } from '../targets/spirv/index.js';
+import type { Target } from '../targets/target.js';
 import { styled } from '../targets/text/styled.js';
-import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
+import { WASM_TARGET } from '../targets/wasm/index.js';
 import { WGSL_SYNTAX } from '../targets/wgsl/emit/minify.js';
+import { WGSL_TARGET } from '../targets/wgsl/index.js';
 import type { Backend } from './compile.js';
-import { type CompileOptions, createContext, glslOptions, type Target } from './options.js';
+import { type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
 
 /** What `code` is for a target: the words of SPIR-V, or text. */
-export type CodeFor<T extends Target> = T extends 'spirv' ? Uint32Array : string;
+export type CodeFor<T extends TargetName> = T extends 'spirv' ? Uint32Array : string;
 
-const BACKENDS: Record<Target, (options: CompileOptions) => Backend<CodeFor<Target>>> = {
-  wgsl: (options) => styled(WGSL_BACKEND, WGSL_SYNTAX, options),
-  'glsl-es': (options) => styled(GLSL_ES_BACKEND, GLSL_SYNTAX, options),
-  spirv: spirvBackend,
-  ir: () => ({ name: 'the IR', capabilities: IR, print: (module) => printModule(module) }),
+const BACKENDS: Record<TargetName, (options: CompileOptions) => Backend<CodeFor<TargetName>>> = {
+  wgsl: (options) => styled(WGSL_TARGET, WGSL_SYNTAX, options),
+  'glsl-es': (options) => styled(GLSL_ES_TARGET, GLSL_SYNTAX, options),
+  spirv: spirvTarget,
+  ir: () => IR_TARGET,
 };
 
-export function backendFor<T extends Target>(options: CompileOptions<T>): Backend<CodeFor<T>> {
+/** The CPU's engines are targets too, though they run the code and print none. */
+export const ALL_TARGETS: Record<string, (options: CompileOptions) => Target> = {
+  ...BACKENDS,
+  cpu: () => INTERPRETER_TARGET,
+  simd: () => WASM_TARGET,
+};
+
+export function backendFor<T extends TargetName>(options: CompileOptions<T>): Backend<CodeFor<T>> {
   return BACKENDS[options.target ?? 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
 }
 

@@ -4,13 +4,14 @@ import type { Module } from '../ir/module.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
+import type { Target } from '../targets/target.js';
 import type { SourceMap } from '../targets/text/source-map.js';
-import { type CompileOptions, createContext, type Profile } from './options.js';
-import type { runPipeline } from './pipeline.js';
+import { legalize } from './legalize.js';
+import { type CompileOptions, createContext } from './options.js';
 import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
 import { inspectVertexStage } from './vertex-stage.js';
 
-export interface Backend<Code> extends Profile {
+export interface Backend<Code> extends Target {
   /** The entry point keeps its name. Otherwise it is called `main`. */
   readonly keepsEntryName?: boolean;
   /** What reflection is to say that only the back end knows. */
@@ -40,15 +41,14 @@ export function compileShader<Code>(
   source: ShaderSource,
   options: CompileOptions,
   frontEnd: FrontEnd,
-  pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): CompileResult<Code> {
   const context = Object.assign(createContext(options, backend), { apart: true });
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   if (options.vertexShader && module.stage === 'fragment')
-    Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, pipeline, backend)) });
+    Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, backend)) });
   context.afterPass?.('front-end', module);
-  const [reflection] = pipeline([module], context);
+  const [reflection] = legalize([module], context);
   return Object.assign(print(module, reflection, backend, context), { diagnostics: context.diagnostics.list });
 }
 
@@ -56,12 +56,11 @@ export function compileStages<Sources extends ProgramSources, Code>(
   sources: Sources,
   options: CompileOptions,
   frontEnd: FrontEnd,
-  pipeline: typeof runPipeline,
   backend: Backend<Code>,
 ): ProgramResult<Sources, Code> {
   const context = { ...createContext(options, backend), program: true, apart: true };
   const modules = readStages([...sourcesByStage(sources)], options, frontEnd, context);
-  const reflections = pipeline(modules, context);
+  const reflections = legalize(modules, context);
   const whole = modules.length > 1 ? { ...context, linked: modules } : context;
   const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, whole)]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };

@@ -5,9 +5,10 @@ import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import type { Capabilities, Capability } from '../target/capabilities.js';
-import type { Context, OpenGlState, Pass } from '../target/context.js';
+import type { Context, OpenGlState } from '../target/context.js';
 import { CAPABILITY_NAMES, VULKAN_VERSIONS } from '../target/profiles.js';
 import type { SpirvOptions } from '../targets/spirv/emit/index.js';
+import type { Target } from '../targets/target.js';
 import {
   BOOLEAN,
   COUNT,
@@ -28,9 +29,9 @@ export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
 
-export type Target = (typeof TARGETS)[number];
+export type TargetName = (typeof TARGETS)[number];
 
-export interface CompileOptions<T extends Target = Target> extends OpenGlState, SpirvOptions {
+export interface CompileOptions<T extends TargetName = TargetName> extends OpenGlState, SpirvOptions {
   /** `wgsl` by default. `ir` is a debugging view of the optimized shader. */
   target?: T;
   /** Required for GLSL. */
@@ -83,18 +84,6 @@ export interface VertexShader {
   readonly source: GlslSource | { name: string; words: Uint32Array | Uint8Array };
   readonly include: IncludeResolver;
 }
-
-/** A target as the passes see it. */
-export interface Profile {
-  readonly name: string;
-  readonly capabilities: Readonly<Capabilities>;
-  /** Capabilities that say how its language is shaped, and that its back end cannot do without. */
-  readonly essential?: readonly Capability[];
-  /** Lowers what is in `IN_SOFTWARE`. It is handed in so that only the entries that need it bundle it. */
-  readonly software?: Pass;
-}
-
-const IN_SOFTWARE: readonly Capability[] = ['pack2x16', 'transcendentals', 'imageUnits'];
 
 /** What `checkOptions` holds the options of `compile` to. The other entries derive their tables from it. */
 export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
@@ -164,19 +153,15 @@ export const LOWERED_OPERATIONS: readonly Capability[] = [
   'storage16',
 ];
 
-function restricted(profile: Profile, options: CompileOptions): Capabilities {
+function restricted(target: Target, options: CompileOptions): Capabilities {
   const lowered = options.lower === 'all' ? LOWERED_OPERATIONS : (options.lower ?? []);
-  const capabilities = { ...profile.capabilities, ...options.capabilities };
+  const capabilities = { ...target.features, ...options.capabilities };
   for (const name of [...Object.keys(options.capabilities ?? {}), ...lowered])
     checkChoice('capability', name, CAPABILITY_NAMES);
   for (const name of lowered) capabilities[name] = false;
-  const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !profile.capabilities[name]);
+  const claimed = CAPABILITY_NAMES.find((name) => capabilities[name] && !target.features[name]);
   if (claimed)
-    throw new OptionError(`${profile.name} has no way to say ${claimed}, so that capability cannot be turned on`);
-  const essential = [...(profile.essential ?? []), ...(profile.software ? [] : IN_SOFTWARE)];
-  const missed = essential.find((name) => !capabilities[name]);
-  if (missed)
-    throw new OptionError(`${profile.name} cannot do without ${missed}, so that capability cannot be turned off`);
+    throw new OptionError(`${target.name} has no way to say ${claimed}, so that capability cannot be turned on`);
   return capabilities;
 }
 
@@ -184,11 +169,11 @@ function restricted(profile: Profile, options: CompileOptions): Capabilities {
 type PassOptions = { [Name in keyof Context & keyof CompileOptions]: Context[Name] };
 
 /** The public entries have checked `options`. Only what passes may read is copied from them. */
-export function createContext(options: CompileOptions, profile: Profile, diagnostics = new Diagnostics()): Context {
+export function createContext(options: CompileOptions, target: Target, diagnostics = new Diagnostics()): Context {
   return {
-    capabilities: options.lower || options.capabilities ? restricted(profile, options) : profile.capabilities,
-    targetName: profile.name,
-    software: profile.software,
+    capabilities: options.lower || options.capabilities ? restricted(target, options) : target.features,
+    targetName: target.name,
+    target,
     diagnostics,
     optimize: options.optimize ?? true,
     inline: options.inline ?? 'auto',

@@ -6,8 +6,9 @@ import type { Module } from '../ir/module.js';
 import type { Declaration } from '../ir/nodes.js';
 import { CompileError } from '../source/diagnostics.js';
 import type { VertexStage } from '../target/context.js';
-import { type CompileOptions, createContext, OptionError, type Profile } from './options.js';
-import type { runPipeline } from './pipeline.js';
+import type { Target } from '../targets/target.js';
+import { legalize } from './legalize.js';
+import { type CompileOptions, createContext, OptionError } from './options.js';
 import type { FrontEnd } from './sources.js';
 
 /**
@@ -17,8 +18,7 @@ import type { FrontEnd } from './sources.js';
 export function inspectVertexStage(
   fragmentOptions: CompileOptions,
   frontEnd: FrontEnd,
-  pipeline: typeof runPipeline,
-  profile: Profile,
+  target: Target,
 ): VertexStage | undefined {
   const shader = fragmentOptions.vertexShader?.();
   if (!shader) return undefined;
@@ -33,9 +33,9 @@ export function inspectVertexStage(
   };
   const own: CompileOptions = { stage: 'vertex', include: shader.include, afterPass, onRule: undefined };
   const options = Object.assign({}, fragmentOptions, own);
-  const context = Object.assign(createContext(options, profile), { apart: true });
+  const context = Object.assign(createContext(options, target), { apart: true });
   try {
-    const [{ bindings }] = pipeline([frontEnd([shader.source], options, context)], context);
+    const [{ bindings }] = legalize([frontEnd([shader.source], options, context)], context);
     const used = bindings.filter((binding) => binding.used);
     return {
       outputs,

@@ -6,6 +6,7 @@
 import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import type { ProgramPass } from '../pass/pass.js';
 import type { BoundResource, Context } from '../target/context.js';
 
 /** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
@@ -186,3 +187,5 @@ function reportCollision(holder: Resource, resource: Resource, { diagnostics, di
   if (resource.module.modes.glsl || dialect === 'vulkan') diagnostics.error(span, message, 'give one of them another');
   else diagnostics.warn(span, message, `${second} gets another, which reflection gives`);
 }
+
+export const ASSIGN_BINDINGS: ProgramPass<Context> = { name: 'assign-bindings', runOnProgram: assignBindings };

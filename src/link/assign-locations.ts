@@ -9,6 +9,7 @@ import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyings
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/types.js';
+import type { Pass, ProgramPass } from '../pass/pass.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Context } from '../target/context.js';
 import { placeVaryingsByName } from './place-varyings-by-name.js';
@@ -164,3 +165,7 @@ function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnost
   for (const input of inputs) if (!hasLocation(input)) locations.place([input], countIn(consumer, input));
   return outputs.length + inputs.length > 0;
 }
+
+export const ASSIGN_COLOR_LOCATIONS: Pass<Context> = { name: 'assign-color-locations', run: assignColorLocations };
+
+export const ASSIGN_LOCATIONS: ProgramPass<Context> = { name: 'assign-locations', runOnProgram: assignLocations };

@@ -2,6 +2,7 @@
 import type { Module } from '../ir/module.js';
 import { isZeroValue } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 /** A uniform that nobody sets is zero, so an initializer of zero is not lost. Nor is that of one that no code reads. */
@@ -20,3 +21,5 @@ export function checkInitializers(module: Module, { diagnostics, targetName }: C
     diagnostics.warn(span, message, "reflection has the value, as the uniform's default");
   }
 }
+
+export const CHECK_INITIALIZERS: Pass<Context> = { name: 'check-initializers', run: checkInitializers };

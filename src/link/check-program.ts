@@ -1,6 +1,7 @@
 /** GLSL's link errors between stages. Those among the shaders of one stage are the front end's. */
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
+import type { ProgramPass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 import { checkUniforms } from './check-uniforms.js';
 import { checkVaryings } from './check-varyings.js';
@@ -50,3 +51,5 @@ function versionFault(a: Module, b: Module): string | undefined {
   if (first.version === second.version) return undefined;
   return `the ${a.stage} shader has #version ${first.version} and the ${b.stage} shader ${second.version}: in GLSL ES they must be the same`;
 }
+
+export const CHECK_PROGRAM: ProgramPass<Context> = { name: 'check-program', runOnProgram: checkProgram };

@@ -15,6 +15,7 @@ import { Op } from '../ir/op.js';
 import { isAtomic } from '../ir/opcodes/table.js';
 import { containsType, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
+import type { ProgramPass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 const PER_INSTANCE: readonly (Builtin | undefined)[] = [
@@ -86,3 +87,8 @@ function writtenPerVertex(module: Module): Set<Inst> {
   });
   return written;
 }
+
+export const CHECK_PROVOKING_VERTEX: ProgramPass<Context> = {
+  name: 'check-provoking-vertex',
+  runOnProgram: checkProvokingVertex,
+};

@@ -1,4 +1,5 @@
 import type { Module } from '../ir/module.js';
+import type { ProgramPass } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
 import type { Context } from '../target/context.js';
 
@@ -9,3 +10,8 @@ export function checkSpecialization(modules: readonly Module[], { specialization
     diagnostics.error(NO_SPAN, `the shader has no specialization constant '${key}'`);
   }
 }
+
+export const CHECK_SPECIALIZATION: ProgramPass<Context> = {
+  name: 'check-specialization',
+  runOnProgram: checkSpecialization,
+};

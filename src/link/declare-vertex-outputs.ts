@@ -8,6 +8,7 @@
 import { hasLocation } from '../interface/match-varyings.js';
 import { varyingName, varyingsOf } from '../interface/slots.js';
 import type { Module } from '../ir/module.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 const PLACEHOLDER = { placeholder: true, referenced: false, invariant: undefined, feedback: undefined };
@@ -33,3 +34,5 @@ export function declareVertexOutputs(module: Module, context: Context): boolean 
   }
   return unmatched.size > 0 || varyingsOf(module, 'input').length > inputs.length;
 }
+
+export const DECLARE_VERTEX_OUTPUTS: Pass<Context> = { name: 'declare-vertex-outputs', run: declareVertexOutputs };

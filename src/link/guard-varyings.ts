@@ -18,6 +18,7 @@ import {
 import type { Decorations } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
+import type { ProgramPass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 const GUARD_NAME = 'tepui_guard';
@@ -72,3 +73,5 @@ function guardSide(module: Module, space: 'input' | 'output'): boolean {
   module.addVariable(GUARD_NAME, space, declared, Object.assign(decorations, qualifiers), model.span);
   return true;
 }
+
+export const GUARD_VARYINGS: ProgramPass<Context> = { name: 'guard-varyings', runOnProgram: guardVaryings };

@@ -8,6 +8,7 @@ import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, F32, type ImageType, partCount, type Type } from '../ir/types.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 import { ES_BUILTINS } from '../target/es-builtins.js';
 import { isImmediateOffset } from './images/texel-units.js';
@@ -96,3 +97,5 @@ function lookupFault(inst: Inst): Fault | undefined {
   if (depth !== (inst.type === F32)) return ['cannot both compare with a texture and read it through one sampler'];
   return undefined;
 }
+
+export const CHECK_ES_LIMITS: Pass<Context> = { name: 'check-es-limits', run: checkEsLimits };

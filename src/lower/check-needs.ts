@@ -1,5 +1,6 @@
 /** Names each capability that the final code still needs and the target lacks, at the place that first needs it. */
 import type { Module } from '../ir/module.js';
+import type { Pass } from '../pass/pass.js';
 import type { Capabilities, Capability } from '../target/capabilities.js';
 import type { Context } from '../target/context.js';
 import { findNeeds, NEEDS, type Need } from '../target/needs.js';
@@ -47,3 +48,5 @@ export function checkNeeds(module: Module, context: Context): void {
       context.diagnostics.error(span, `${context.targetName} lacks the capability '${need}': ${NEEDS[need]}`);
   }
 }
+
+export const CHECK_NEEDS: Pass<Context> = { name: 'check-needs', run: checkNeeds };

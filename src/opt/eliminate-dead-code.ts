@@ -19,6 +19,7 @@ import { laneAt } from '../ir/swizzle.js';
 import { byteTable } from '../ir/tables.js';
 import { laneCount, scalarOf } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 export function eliminateDeadCode(module: Module, { keepLoops }: Context): boolean {
@@ -173,3 +174,5 @@ function sweep(module: Module, region: Region, live: Uint8Array): boolean {
   }
   return changed;
 }
+
+export const ELIMINATE_DEAD_CODE: Pass<Context> = { name: 'eliminate-dead-code', run: eliminateDeadCode };

@@ -16,6 +16,7 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { VOID } from '../ir/types.js';
 import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
 import type { Context } from '../target/context.js';
 
@@ -178,3 +179,5 @@ function finish(module: Module, call: Inst, block: Inst, returns: readonly Inst[
   }
   call.remove();
 }
+
+export const INLINE_FUNCTIONS: Pass<Context> = { name: 'inline-functions', run: inlineFunctions };

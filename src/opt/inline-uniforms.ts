@@ -14,6 +14,7 @@ import { Op } from '../ir/op.js';
 import { containsType, isHandle, partCount, partType, type Type } from '../ir/types.js';
 import { type Scalar, type Value, wrapper } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
+import type { ProgramPass } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
 import type { Context, UniformValue } from '../target/context.js';
 
@@ -102,3 +103,5 @@ function substitute(module: Module, { variable, path, type }: Place, given: Valu
   });
   return changed;
 }
+
+export const INLINE_UNIFORMS: ProgramPass<Context> = { name: 'inline-uniforms', runOnProgram: fixUniforms };

@@ -13,6 +13,7 @@ import { type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { pointerTo } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 
 interface Usage {
   inCallee: boolean;
@@ -68,3 +69,5 @@ export function localizeGlobals(module: Module): boolean {
   });
   return true;
 }
+
+export const LOCALIZE_GLOBALS: Pass = { name: 'localize-globals', run: localizeGlobals };

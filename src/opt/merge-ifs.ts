@@ -16,6 +16,7 @@ import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { isLaneType, isNarrow } from '../ir/types.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 export function mergeIfs(module: Module, { capabilities }: Context): boolean {
@@ -104,3 +105,5 @@ function sinkStores(module: Module, construct: Inst): void {
     construct.parent?.insert(a, construct.next);
   }
 }
+
+export const MERGE_IFS: Pass<Context> = { name: 'merge-ifs', run: mergeIfs };

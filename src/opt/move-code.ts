@@ -16,6 +16,7 @@ import { fallsOut, type Inst, isConstruct, isContinuing, type Region } from '../
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { resolveOperands, someInst } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 import { ValueTable } from './value-table.js';
 
@@ -204,3 +205,5 @@ class Mover {
 function areArmsOfOneIf(a: Scope, b: Scope): boolean {
   return a.region.owner === b.region.owner && a.region.owner?.op === Op.if;
 }
+
+export const MOVE_CODE: Pass<Context> = { name: 'move-code', run: moveCode };

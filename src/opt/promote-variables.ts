@@ -16,6 +16,7 @@ import { Trait } from '../ir/opcodes/traits.js';
 import { intTable } from '../ir/tables.js';
 import { isAggregate, partCount } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 
 /** Every jump passes on every variable, so a construct with more jumps than this takes no more variables than this. */
 const CROWD = 64;
@@ -210,3 +211,5 @@ class Promoter {
     return this.builder.insert(whole, index, inner);
   }
 }
+
+export const PROMOTE_VARIABLES: Pass = { name: 'promote-variables', run: promoteVariables };

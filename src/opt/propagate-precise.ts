@@ -14,6 +14,7 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import type { Type } from '../ir/types.js';
 import { walk, walkModule } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 
 /** Gives the values that contribute to what the source itself declares `precise`, whose roundings a driver must keep. */
 export function propagatePrecise(module: Module): ReadonlySet<Inst> {
@@ -99,3 +100,8 @@ function findSources(module: Module): Lists<Inst> {
   });
   return sources;
 }
+
+export const PROPAGATE_PRECISE: Pass = {
+  name: 'propagate-precise',
+  run: (module) => propagatePrecise(module).size > 0,
+};

@@ -11,6 +11,7 @@ import { Op } from '../ir/op.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { laneCount, scalarOf, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 
 /** What joins the lanes of an operation that gives a scalar. */
@@ -37,3 +38,5 @@ export function scalarize(module: Module, context: Context): boolean {
   });
   return changed;
 }
+
+export const SCALARIZE: Pass<Context> = { name: 'scalarize', run: scalarize };

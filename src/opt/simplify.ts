@@ -17,6 +17,7 @@ import { Op } from '../ir/op.js';
 import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { BOOL, type Type } from '../ir/types.js';
 import { countUses, resolveAll, resolveOperands } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import type { Context } from '../target/context.js';
 import { dependsOnFloatControls, foldConstant } from './fold-constants.js';
 import { KnownMemory } from './forward-memory.js';
@@ -253,3 +254,7 @@ class Simplifier extends Builder {
     return exits;
   }
 }
+
+export const SIMPLIFY: Pass<Context> = { name: 'simplify', run: (module, context) => simplify(module, context) };
+
+export const SIMPLIFY_LATE: Pass<Context> = { name: 'simplify-late', run: simplifyLate };

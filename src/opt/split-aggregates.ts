@@ -16,6 +16,7 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { isAggregate, partCount, partType, type Type } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 
 /** Past this, the copies of a whole array cost more than its parts gain. */
 const MOST_PARTS = 64;
@@ -114,3 +115,5 @@ function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
     inst.remove();
   });
 }
+
+export const SPLIT_AGGREGATES: Pass = { name: 'split-aggregates', run: splitAggregates };

@@ -11,6 +11,7 @@ import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, isHandle, VOID } from '../ir/types.js';
 import { calleesFirst, callsIn, countUses, resolveAll, walk } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 
 export function trimParameters(module: Module): boolean {
   if (module.functions.length === 1) return false;
@@ -88,3 +89,5 @@ function dropResult(fn: Func, sites: readonly Inst[]): boolean {
   });
   return true;
 }
+
+export const TRIM_PARAMETERS: Pass = { name: 'trim-parameters', run: trimParameters };

@@ -15,6 +15,7 @@ import { Hint, Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { someInst, walk } from '../ir/walk.js';
+import type { Pass } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
 import type { Context } from '../target/context.js';
 
@@ -106,3 +107,5 @@ function unroll(module: Module, loop: Inst, repeats: number): void {
   loop.imm = 0;
   loop.regions = [copies];
 }
+
+export const UNROLL_LOOPS: Pass<Context> = { name: 'unroll-loops', run: unrollLoops };

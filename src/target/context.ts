@@ -3,6 +3,7 @@ import type { DepthRange } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
 import type { Declaration } from '../ir/nodes.js';
 import type { Diagnostics } from '../source/diagnostics.js';
+import type { Target } from '../targets/target.js';
 import type { Capabilities } from './capabilities.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
@@ -48,6 +49,7 @@ export interface VertexStage {
 
 /** What every pass may consult. */
 export interface Context extends OpenGlState {
+  readonly target: Target;
   readonly capabilities: Readonly<Capabilities>;
   /** The target as messages name it, such as `WGSL`. Nothing may be decided by it. */
   readonly targetName: string;
@@ -77,15 +79,8 @@ export interface Context extends OpenGlState {
   readonly linked?: readonly Module[];
   /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */
   readonly dialect?: 'vulkan' | 'opengl' | 'es';
-  /** The profile's, if it has one. */
-  readonly software?: Pass;
   /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: (name: string, module: Module) => void;
   /** Called with the text of each algebraic rule that fires, for `--stats`. */
   readonly onRule?: (text: string) => void;
 }
-
-export type Pass = (module: Module, context: Context) => void;
-
-/** A pass over all the stages of a program, in the order that they run. */
-export type ProgramPass = (modules: readonly Module[], context: Context) => void;

@@ -3,11 +3,10 @@
 import { type CompiledStage, compileStages } from '../driver/compile.js';
 import { checkOptions, type OptionTable, STRING, STRINGS } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, FLIPS } from '../driver/options.js';
-import { runLeanPipeline } from '../driver/pipeline.js';
 import { type ProgramSources, readGlsl } from '../driver/sources.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import { WGSL_BACKEND } from '../targets/wgsl/emit/index.js';
+import { WGSL_TARGET } from '../targets/wgsl/index.js';
 import { BindGroups, type PassEncoder } from './bind-groups.js';
 import { ProgramState, type Value } from './program-state.js';
 import { describeRenderPipeline, type RenderState } from './render-pipeline.js';
@@ -16,7 +15,7 @@ import { forbidFiltering, gatherSlots } from './slots.js';
 export { CompileError } from '../source/diagnostics.js';
 
 /** A program starts its uniforms at their initializers, which the code alone cannot. */
-const BACKEND = { ...WGSL_BACKEND, capabilities: { ...WGSL_BACKEND.capabilities, uniformInitializers: true } };
+const BACKEND = { ...WGSL_TARGET, features: { ...WGSL_TARGET.features, uniformInitializers: true } };
 
 type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
 
@@ -110,13 +109,7 @@ export function createProgram<S extends Sources>(
   const vulkan = options.dialect === 'vulkan';
   const { flipY = vulkan ? 'position' : 'fragCoord', unfilterable = [], label = '' } = options;
   const settings = { ...options, flipY: flipY || undefined };
-  const { diagnostics, ...compiled } = compileStages<Sources, string>(
-    sources,
-    settings,
-    readGlsl,
-    runLeanPipeline,
-    BACKEND,
-  );
+  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, BACKEND);
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);
 

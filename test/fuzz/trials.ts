@@ -1,8 +1,8 @@
 /** One trial of the fuzzer: a seed gives a mutant of one of our own inputs, which must end in a result or a diagnostic. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { legalize } from '../../src/driver/legalize.js';
 import { createContext } from '../../src/driver/options.js';
-import { runPipeline } from '../../src/driver/pipeline.js';
 import { glslToIr } from '../../src/front/glsl/index.js';
 import { CompileError, type CompileOptions, compile, type Stage } from '../../src/index.js';
 import type { Module } from '../../src/ir/module.js';
@@ -14,7 +14,7 @@ import { interpreterBackend } from '../../src/shader-test/interpreter-backend.js
 import { runTest } from '../../src/shader-test/run.js';
 import { Unsupported } from '../../src/shader-test/verdict.js';
 import { Diagnostics } from '../../src/source/diagnostics.js';
-import { IR } from '../../src/target/profiles.js';
+import { IR_TARGET } from '../../src/targets/ir/index.js';
 import { randomNumbers } from '../support/random-program.js';
 import { checkEachPass } from '../support/run-ir.js';
 import { mutate } from './mutate.js';
@@ -139,7 +139,7 @@ function optimizeIr(text: string): Outcome {
     if (error instanceof InvalidIr) return 'refused';
     throw error;
   }
-  runPipeline([module], createContext({}, { name: 'the IR', capabilities: IR }));
+  legalize([module], createContext({}, IR_TARGET));
   try {
     validate(parseModule(printModule(module)));
   } catch (error) {

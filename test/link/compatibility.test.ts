@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { CPU, VULKAN } from '../../src/target/profiles.js';
+import { CPU } from '../../src/target/profiles.js';
+import { spirvTarget } from '../../src/targets/spirv/index.js';
 import { draw, lower, QUAD } from './lowered.js';
 
 const PROGRAM = {
@@ -9,7 +10,7 @@ const PROGRAM = {
 };
 
 it.each([true, false])('leaves Vulkan no input without an output, with optimize: %s', (optimize) => {
-  const [{ outputs }, { inputs }] = lower(PROGRAM, { capabilities: VULKAN, optimize }).reflections;
+  const [{ outputs }, { inputs }] = lower(PROGRAM, { target: spirvTarget({}), optimize }).reflections;
   expect(inputs.map(({ location }) => location)).toEqual(outputs.map(({ location }) => location));
   const capabilities = { ...CPU, implicitLocations: false };
   expect(draw(PROGRAM, { attributes: { p: QUAD } }, { capabilities, optimize })[0]).toEqual([2, 2, 2, 3]);

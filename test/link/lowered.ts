@@ -5,14 +5,16 @@ import type { Executable } from '../../src/cpu/engine.js';
 import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
 import { Program } from '../../src/cpu/program.js';
 import { type RenderOptions, renderPicture } from '../../src/cpu/render.js';
-import { runPipeline } from '../../src/driver/pipeline.js';
+import { legalize } from '../../src/driver/legalize.js';
+import { createContext } from '../../src/driver/options.js';
 import { glslToIr } from '../../src/front/glsl/index.js';
 import type { Stage } from '../../src/ir/interface.js';
 import type { Module } from '../../src/ir/module.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../../src/source/diagnostics.js';
 import type { Context } from '../../src/target/context.js';
-import { CPU, WGSL } from '../../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../../src/targets/interpreter/index.js';
+import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 import { checkEachPass } from '../support/run-ir.js';
 
 export type Sources = Partial<Record<Stage, string>>;
@@ -39,14 +41,9 @@ export function lower(sources: Sources, settings: Settings = {}): Lowered {
 }
 
 export function lowerModules(modules: Module[], settings: Settings): Lowered {
-  const { diagnostics = new Diagnostics() } = settings;
-  const reflections = runPipeline(modules, {
-    capabilities: WGSL,
-    targetName: 'WGSL',
-    diagnostics,
-    optimize: true,
-    inline: 'auto',
-    exactFloat: false,
+  const { target = WGSL_TARGET, diagnostics = new Diagnostics() } = settings;
+  const reflections = legalize(modules, {
+    ...createContext({}, target, diagnostics),
     apart: true,
     afterPass: checkEachPass,
     ...settings,
@@ -68,14 +65,16 @@ export function errorOf(sources: Sources, settings: Settings = {}): string {
 
 function load(sources: Sources, settings: Settings, bindings: Bindings): Program {
   const shaders = new Map(Object.entries(sources).map(([stage, text]) => [stage as Stage, [{ name: stage, text }]]));
-  const options = { capabilities: WGSL, defaultVersion: '450', afterPass: checkEachPass, ...settings };
-  const program = new Program(shaders, options, () => interpreterEngine({ subgroupSize: 8 }));
+  const options = { defaultVersion: '450', afterPass: checkEachPass, ...settings };
+  const program = new Program(shaders, options, () => interpreterEngine({ subgroupSize: 8 }), {
+    target: settings.target ?? WGSL_TARGET,
+  });
   bindResources(program, bindings, false);
   return program;
 }
 
 /** Natively, then lowered for WGSL with and without optimization. */
-const WAYS: Settings[] = [{ capabilities: CPU, optimize: false }, {}, { optimize: false }];
+const WAYS: Settings[] = [{ target: INTERPRETER_TARGET, optimize: false }, {}, { optimize: false }];
 
 /** Runs one workgroup in each way, and gives the words that all of them leave in the block `Out`. */
 export function compute(source: string, words: number, bindings: Bindings = {}): number[] {

@@ -7,7 +7,7 @@ import { parseModule } from '../../src/ir/parse.js';
 import { validate } from '../../src/ir/validate.js';
 import { someInst } from '../../src/ir/walk.js';
 import { lowerOperations } from '../../src/lower/operations/lower-operations.js';
-import { WGSL_BACKEND } from '../../src/targets/wgsl/emit/index.js';
+import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 import { randomNumbers } from '../support/random-program.js';
 
 const EDGE_WORDS = [0, 1, 0xffffffff, 0x80000000, 0x7fffffff, 0xffff, 0x7f800000, 0xff800000, 0x7fc00000, 0x7f7fffff];
@@ -38,7 +38,7 @@ function bothWays(
       return
     }`;
   const [native, lowered] = [parseModule(source), parseModule(source)];
-  lowerOperations(lowered, createContext({}, WGSL_BACKEND));
+  lowerOperations(lowered, createContext({}, WGSL_TARGET));
   validate(lowered);
   const op = opNamed(/\w+/.exec(text)?.[0] as string) as Op;
   const original = native.entry.body.last?.prev?.prev?.prev;

@@ -18,11 +18,12 @@ import { Forest } from '../../src/opt/rules/tree.js';
 import { simplify, simplifyLate } from '../../src/opt/simplify.js';
 import type { Context } from '../../src/target/context.js';
 import { CPU, profiles } from '../../src/target/profiles.js';
+import { IR_TARGET } from '../../src/targets/ir/index.js';
 import { type Pick, picker, run, sample } from '../support/expressions.js';
 import { type Instance, instancesOf } from '../support/rule-instances.js';
 
 const contextOf = (options: CompileOptions = {}, capabilities = CPU): Context =>
-  createContext(options, { name: 'the test', capabilities });
+  createContext(options, { ...IR_TARGET, features: capabilities });
 
 function show(value: Inst): string {
   if (value.op === Op.constant) return String(value.value);

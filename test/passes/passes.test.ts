@@ -6,11 +6,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createContext } from '../../src/driver/options.js';
+import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { validate } from '../../src/ir/validate.js';
-import type { Context, Pass } from '../../src/target/context.js';
-import { WGSL_BACKEND } from '../../src/targets/wgsl/emit/index.js';
+import type { Context } from '../../src/target/context.js';
+import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 import { randomInput } from '../support/random-program.js';
 import { checkEachPass, interpret } from '../support/run-ir.js';
 
@@ -21,7 +22,7 @@ global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
 `;
 
 /** A pass has the name of its file, unless another follows a `#`. */
-async function loadPass(address: string): Promise<Pass> {
+async function loadPass(address: string): Promise<(module: Module, context: Context) => void> {
   const [path, name = path.replace(/.*\//, '').replace(/-(.)/g, (_, initial: string) => initial.toUpperCase())] =
     address.split('#');
   return (await import(join(import.meta.dirname, '../../src', `${path}.ts`)))[name];
@@ -30,7 +31,7 @@ async function loadPass(address: string): Promise<Pass> {
 /** That of WGSL, but for what a line `// context: JSON` changes. */
 function contextOf(text: string): Context {
   const changes = JSON.parse(/^\/\/ context: (.*)/m.exec(text)?.[1] ?? '{}');
-  const context = createContext({}, WGSL_BACKEND);
+  const context = createContext({}, WGSL_TARGET);
   return { ...context, ...changes, capabilities: { ...context.capabilities, ...changes.capabilities } };
 }
 

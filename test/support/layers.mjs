@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-const CORE = ['source', 'ir', 'interface', 'target'];
+const CORE = ['source', 'ir', 'interface', 'target', 'pass', 'targets'];
 const PASSES = [...CORE, 'analysis', 'opt', 'lower', 'link', 'reflect'];
 const COMPILER = [
   ...PASSES,
@@ -15,6 +15,8 @@ const COMPILER = [
   'targets/glsl',
   'targets/spirv',
   'targets/wasm',
+  'targets/interpreter',
+  'targets/ir',
   'driver',
   'top',
 ];
@@ -24,21 +26,25 @@ const MAY_IMPORT = {
   source: [],
   ir: ['source'],
   interface: ['source', 'ir'],
-  target: ['source', 'ir', 'interface', 'analysis'],
+  target: [...CORE, 'analysis'],
+  pass: ['source', 'ir'],
+  targets: CORE,
   analysis: ['source', 'ir'],
   spirv: CORE,
   opt: [...CORE, 'analysis'],
-  lower: [...CORE, 'analysis', 'opt'],
-  link: CORE,
+  lower: [...CORE, 'analysis', 'opt', 'link'],
+  link: [...CORE, 'lower'],
   reflect: CORE,
   'front/shared': CORE,
   'front/glsl': [...CORE, 'front/shared'],
   'front/spirv': [...CORE, 'spirv', 'front/shared'],
   'targets/text': [...CORE, 'analysis'],
-  'targets/wgsl': [...CORE, 'analysis', 'targets/text'],
-  'targets/glsl': [...CORE, 'analysis', 'targets/text'],
-  'targets/spirv': [...CORE, 'analysis', 'spirv'],
-  'targets/wasm': [...CORE, 'analysis'],
+  'targets/wgsl': [...PASSES, 'targets/text'],
+  'targets/glsl': [...PASSES, 'targets/text'],
+  'targets/spirv': [...PASSES, 'spirv'],
+  'targets/wasm': PASSES,
+  'targets/interpreter': PASSES,
+  'targets/ir': PASSES,
   driver: COMPILER,
   top: COMPILER,
   cpu: COMPILER,

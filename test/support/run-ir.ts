@@ -1,10 +1,10 @@
 import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
+import { legalize } from '../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../src/driver/options.js';
-import { runPipeline } from '../../src/driver/pipeline.js';
 import type { Module } from '../../src/ir/module.js';
 import { validate } from '../../src/ir/validate.js';
-import { spirvBackend } from '../../src/targets/spirv/emit/index.js';
-import { WGSL_BACKEND } from '../../src/targets/wgsl/emit/index.js';
+import { spirvTarget } from '../../src/targets/spirv/index.js';
+import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 
 /** Interprets one workgroup with `input` at binding 0, and gives the words that it leaves at binding 1. */
 export function interpret(module: Module, input: Uint32Array, outputWords = input.length): number[] {
@@ -23,13 +23,13 @@ export function checkEachPass(name: string, module: Module): void {
 }
 
 export function irToWgsl(module: Module, options: CompileOptions = {}): string {
-  runPipeline([module], createContext({ afterPass: checkEachPass, ...options }, WGSL_BACKEND));
-  return WGSL_BACKEND.print(module);
+  legalize([module], createContext({ afterPass: checkEachPass, ...options }, WGSL_TARGET));
+  return WGSL_TARGET.print(module);
 }
 
 export function irToSpirv(module: Module, options: CompileOptions = {}): Uint32Array {
-  const backend = spirvBackend(options);
+  const backend = spirvTarget(options);
   const context = createContext({ afterPass: checkEachPass, ...options }, backend);
-  runPipeline([module], context);
+  legalize([module], context);
   return backend.print(module, context);
 }

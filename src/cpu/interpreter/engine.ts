@@ -4,9 +4,8 @@ import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
-import { lowerInSoftware } from '../../lower/software/index.js';
 import { SourceFiles } from '../../source/files.js';
-import { CPU } from '../../target/profiles.js';
+import { INTERPRETER_TARGET } from '../../targets/interpreter/index.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import {
   BATCH_SIZE,
@@ -31,7 +30,7 @@ import { Interpreter } from './interpreter.js';
 import { CellPointer, copyOf, type Pointer } from './pointers.js';
 
 export const INTERPRETER: EngineKind<Callable> = {
-  profile: { name: 'the CPU', capabilities: CPU, software: lowerInSoftware },
+  target: INTERPRETER_TARGET,
   create: (options, { diagnostics }) => interpreterEngine({ ...options, sources: diagnostics.sources }),
 };
 

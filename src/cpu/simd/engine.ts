@@ -5,14 +5,13 @@ import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
-import { lowerInSoftware } from '../../lower/software/index.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Context } from '../../target/context.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
 import { SUBGROUP_SIZE } from '../../targets/wasm/emit/neighbours.js';
 import { leavesOf } from '../../targets/wasm/emit/places.js';
-import { WASM } from '../../targets/wasm/features.js';
+import { WASM_TARGET } from '../../targets/wasm/index.js';
 import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
 import { interpreterEngine } from '../interpreter/engine.js';
 import type { Framebuffer } from '../raster/framebuffer.js';
@@ -44,7 +43,7 @@ export function hasSimd(): boolean {
 export { SUBGROUP_SIZE };
 
 export const SIMD: EngineKind = {
-  profile: { name: "the engine 'simd'", capabilities: WASM, software: lowerInSoftware },
+  target: WASM_TARGET,
   // More of either takes longer to compile and runs no faster: the engine unrolls small loops itself.
   tuning: { inlineGrowth: 100, unrollGrowth: 0 },
   create: (options, context) => ({

@@ -16,6 +16,7 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F16 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
 import { type Place, redirect } from './places.js';
@@ -103,3 +104,5 @@ function viewAsWords(
   decorations.layout = layoutOf(words, 'std430');
   if (space === 'storage') decorations.readonly = written.length === 0;
 }
+
+export const LOWER_BUFFER_LAYOUT: Pass<Context> = { name: 'lower-buffer-layout', run: typeMemory };

@@ -9,6 +9,7 @@ import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
 import { I32, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 
 export function lowerCompareExchange(module: Module): void {
   if (!module.mayHave(Op.atomicCompareExchange)) return;
@@ -24,3 +25,5 @@ export function lowerCompareExchange(module: Module): void {
     inst.replaceWith(retry.results[0]);
   });
 }
+
+export const LOWER_COMPARE_EXCHANGE: Pass = { name: 'lower-compare-exchange', run: lowerCompareExchange };

@@ -9,6 +9,7 @@ import type { Variable } from '../../ir/nodes.js';
 import { Discard, Op } from '../../ir/op.js';
 import { BOOL, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { onEachExit } from '../io/io-to-temporaries.js';
 
@@ -28,3 +29,5 @@ export function deferDemotion(module: Module, { capabilities }: Context): boolea
   onEachExit(module, (exit) => exit.if(exit.load(pointer), () => void exit.emit(Op.discard, VOID, [])));
   return true;
 }
+
+export const DEFER_DEMOTION: Pass<Context> = { name: 'defer-demotion', run: deferDemotion };

@@ -16,6 +16,7 @@ import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { BOOL } from '../../ir/types.js';
 import { calleesFirst, someInst, walk } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 
 const isDiscard = ({ op, imm }: Inst): boolean => op === Op.discard && imm !== Discard.demote;
 
@@ -68,3 +69,5 @@ function isCounted(loop: Inst, needsConstant: boolean): boolean {
   }
   return false;
 }
+
+export const LEAVE_LOOPS_AFTER_DISCARD: Pass = { name: 'leave-loops-after-discard', run: leaveLoopsAfterDiscard };

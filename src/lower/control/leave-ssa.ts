@@ -18,6 +18,7 @@ import { after, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import { depthOf, enclosing, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { type Web, Webs } from './webs.js';
 
@@ -219,3 +220,5 @@ class Demoter {
     loop.results = body.params = continuing.params = NONE;
   }
 }
+
+export const LEAVE_SSA: Pass<Context> = { name: 'leave-ssa', run: leaveSsa };

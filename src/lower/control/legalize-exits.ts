@@ -17,6 +17,7 @@ import { Op } from '../../ir/op.js';
 import { BOOL } from '../../ir/types.js';
 import { someInst, walk } from '../../ir/walk.js';
 import { dissolveBlock } from '../../opt/simplify-control.js';
+import type { Pass } from '../../pass/pass.js';
 import { sinkIntoArms } from './sink-into-arms.js';
 
 export function legalizeExits(module: Module): boolean {
@@ -199,3 +200,5 @@ export function endsInTest(loop: Inst): boolean {
       : inst.op === Op.discard || inst.op === Op.unreachable;
   return continuing.terminator.op === Op.repeat && !someInst(continuing, strays);
 }
+
+export const LEGALIZE_EXITS: Pass = { name: 'legalize-exits', run: legalizeExits };

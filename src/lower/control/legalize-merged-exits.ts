@@ -17,6 +17,7 @@ import { resolveAll, resolveOperands, someInst } from '../../ir/walk.js';
 import { eliminateDeadCode } from '../../opt/eliminate-dead-code.js';
 import { promoteVariables } from '../../opt/promote-variables.js';
 import { removeTrivial, removeTrivialLoopParams } from '../../opt/simplify-control.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { endsInTest, legalizeExits } from './legalize-exits.js';
 
@@ -173,3 +174,5 @@ class Pruner {
     return !parent || this.scopes.has(parent);
   }
 }
+
+export const LEGALIZE_MERGED_EXITS: Pass<Context> = { name: 'legalize-merged-exits', run: legalizeMergedExits };

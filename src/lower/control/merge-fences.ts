@@ -14,6 +14,7 @@ import { Barrier, Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { containsType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 
 export function mergeFences(module: Module, { diagnostics, targetName }: Context): boolean {
@@ -55,3 +56,5 @@ function writableMemory(module: Module): number {
   }
   return kinds;
 }
+
+export const MERGE_FENCES: Pass<Context> = { name: 'merge-fences', run: mergeFences };

@@ -22,6 +22,7 @@ import { localizeGlobals } from '../../opt/localize-globals.js';
 import { promoteVariables } from '../../opt/promote-variables.js';
 import { simplify } from '../../opt/simplify.js';
 import { splitAggregates } from '../../opt/split-aggregates.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { deferReturns } from './defer-returns.js';
 import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-invocations.js';
@@ -119,3 +120,8 @@ function loadUniformly(builder: Builder, pointer: Inst): Inst {
   builder.if(isFirstInvocation(builder), () => void builder.store(relay, value));
   return builder.op(Op.uniformLoad, relay);
 }
+
+export const PROVE_BARRIER_UNIFORMITY: Pass<Context> = {
+  name: 'prove-barrier-uniformity',
+  run: proveBarrierUniformity,
+};

@@ -5,6 +5,7 @@ import type { Module } from '../../ir/module.js';
 import { isSubgroupOperation } from '../../ir/opcodes/table.js';
 import { SCALARS } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 
 export function removeExecutionModes(module: Module, context: Context): void {
@@ -33,3 +34,5 @@ function removeFloatControls(module: Module, { diagnostics, targetName }: Contex
   }
   module.modes.floatControls = undefined;
 }
+
+export const REMOVE_EXECUTION_MODES: Pass<Context> = { name: 'remove-execution-modes', run: removeExecutionModes };

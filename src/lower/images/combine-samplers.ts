@@ -12,6 +12,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type ImageType, imageOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking } from '../resources/retype.js';
 import { comparesDepths } from './texel-units.js';
@@ -62,3 +63,5 @@ export function combineSamplers(module: Module, context: Context): void {
   for (const inst of spent) inst.remove();
   module.variables = module.variables.filter((variable) => !separate.has(variable));
 }
+
+export const COMBINE_SAMPLERS: Pass<Context> = { name: 'combine-samplers', run: combineSamplers };

@@ -11,6 +11,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, retype } from '../resources/retype.js';
 import { comparesDepths } from './texel-units.js';
@@ -91,3 +92,8 @@ function settle(module: Module, context: Context, comparing = new Map<Inst, bool
     else if (inst.op === Op.combine) inst.type = imageOf({ ...(inst.args[0].type as ImageType), usage: 'combined' });
   });
 }
+
+export const INFER_DEPTH_TEXTURES: ProgramPass<Context> = {
+  name: 'infer-depth-textures',
+  runOnProgram: typeComparisons,
+};

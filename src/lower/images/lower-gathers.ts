@@ -12,6 +12,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import { Term } from '../operations/term.js';
 import { levelSize } from './texel-units.js';
 
@@ -40,3 +41,5 @@ export function lowerGathers(module: Module): void {
     inst.replaceWith(b.construct(inst.type, texels));
   });
 }
+
+export const LOWER_GATHERS: Pass = { name: 'lower-gathers', run: lowerGathers };

@@ -15,6 +15,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking } from '../resources/retype.js';
 import { sampleIntegers } from './sample-integers.js';
@@ -103,3 +104,5 @@ function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, ta
   operands.lod = compare || isAtBase ? b.number(F32, 0) : wantedLod(b, operands);
   operands.bias = operands.ddx = operands.ddy = undefined;
 }
+
+export const LOWER_IMAGE_OPERANDS: Pass<Context> = { name: 'lower-image-operands', run: lowerImageOperands };

@@ -12,6 +12,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, laneCount } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import { gradientsAt, isZero } from './texel-units.js';
 
 export function lowerShadowLookups(module: Module): void {
@@ -37,3 +38,5 @@ function gradientsFor(b: Builder, operands: ImageOperands, lod: Inst | undefined
   const scale = b.splat(b.op(Op.exp2, bias), laneCount(coord.type));
   return derivatives.map((derivative) => b.op(Op.mul, derivative, scale));
 }
+
+export const LOWER_SHADOW_LOOKUPS: Pass = { name: 'lower-shadow-lookups', run: lowerShadowLookups };

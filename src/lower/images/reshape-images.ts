@@ -15,6 +15,7 @@ import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
@@ -90,3 +91,5 @@ function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType
   }
   return b.image(op, operands);
 }
+
+export const RESHAPE_IMAGES: Pass<Context> = { name: 'reshape-images', run: reshapeImages };

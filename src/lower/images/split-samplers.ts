@@ -14,6 +14,7 @@ import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { COMPARISON_SAMPLER, type ImageType, SAMPLER, type SamplerType, type Type, withUsage } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import { retype } from '../resources/retype.js';
 import { textureIn } from './texel-units.js';
 
@@ -75,3 +76,5 @@ export function splitSamplers(module: Module): void {
     }
   });
 }
+
+export const SPLIT_SAMPLERS: Pass = { name: 'split-samplers', run: splitSamplers };

@@ -10,6 +10,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustInput, adjustOutput, findBuiltin, uniformVariable } from './io-to-temporaries.js';
@@ -77,3 +78,5 @@ function negateVerticals(module: Module): void {
     }
   });
 }
+
+export const ADAPT_COORDINATES: ProgramPass<Context> = { name: 'adapt-coordinates', runOnProgram: adaptCoordinates };

@@ -9,6 +9,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { arrayOf, F32 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import {
@@ -74,3 +75,5 @@ function clipByPlanes(module: Module, count: number): void {
     b.store(distances.pointer, b.construct(distances.type, each));
   });
 }
+
+export const APPLY_FIXED_FUNCTION: Pass<Context> = { name: 'apply-fixed-function', run: applyFixedFunction };

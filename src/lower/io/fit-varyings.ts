@@ -11,6 +11,7 @@ import { alignUp } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { connectVaryings, findBuiltin, makePrivate } from './io-to-temporaries.js';
 
@@ -155,3 +156,5 @@ function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number 
   }
   return lane / 4;
 }
+
+export const FIT_VARYINGS: ProgramPass<Context> = { name: 'fit-varyings', runOnProgram: fitVaryings };

@@ -11,6 +11,7 @@ import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { arrayOf, F32, I32, partCount, U32 } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import {
@@ -104,3 +105,5 @@ function passClipDistances(first: Module, last: Module): void {
   );
   onEachExit(first, (b) => b.store(varying.pointer, b.load(output.pointer)));
 }
+
+export const LOWER_BUILTINS: ProgramPass<Context> = { name: 'lower-builtins', runOnProgram: lowerBuiltins };

@@ -8,6 +8,7 @@
 import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retype } from '../resources/retype.js';
 import { builtinVariable, computeInput, findBuiltin } from './io-to-temporaries.js';
@@ -42,3 +43,5 @@ export function lowerDrawParameters(module: Module, context: Context): void {
     variable.decorations = {};
   }
 }
+
+export const LOWER_DRAW_PARAMETERS: Pass<Context> = { name: 'lower-draw-parameters', run: lowerDrawParameters };

@@ -19,6 +19,7 @@ import { isInterpolation } from '../../ir/opcodes/table.js';
 import { laneCount, scalarOf, type Varying } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { pickAmongLeaves } from './interpolants.js';
 import { onEntry, pointerAt, readBuiltin } from './io-to-temporaries.js';
@@ -95,3 +96,5 @@ function interpolate(b: Builder, pointer: Inst, offset: Inst, perspective: boole
     return w ? b.op(Op.div, at(start.op(Op.mul, value, like(start, w, value))), like(b, at(w), value)) : at(value);
   });
 }
+
+export const LOWER_INTERPOLATION: Pass<Context> = { name: 'lower-interpolation', run: lowerInterpolation };

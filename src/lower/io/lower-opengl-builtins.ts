@@ -6,6 +6,7 @@
  */
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustInput, findBuiltin, makePrivate, VEC4 } from './io-to-temporaries.js';
@@ -21,3 +22,5 @@ export function lowerOpenGlBuiltins(module: Module, context: Context): void {
   clipVertices.forEach(makePrivate);
   if (position || clipVertices.length > 0) retypePaths(module);
 }
+
+export const LOWER_OPENGL_BUILTINS: Pass<Context> = { name: 'lower-opengl-builtins', run: lowerOpenGlBuiltins };

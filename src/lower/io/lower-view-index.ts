@@ -7,6 +7,7 @@
 import { variableUses } from '../../analysis/variable-uses.js';
 import type { Module } from '../../ir/module.js';
 import { I32, U32 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { report } from '../resources/faults.js';
 import { adjustInput } from './io-to-temporaries.js';
@@ -22,3 +23,5 @@ export function lowerViewIndex(module: Module, context: Context): void {
   }
   adjustInput(module, signed, (b, index) => b.convert(index, I32), U32);
 }
+
+export const LOWER_VIEW_INDEX: Pass<Context> = { name: 'lower-view-index', run: lowerViewIndex };

@@ -15,6 +15,7 @@ import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, partCount } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-temporaries.js';
@@ -81,3 +82,5 @@ function captureApart(module: Module, position: Variable): Variable {
   position.decorations.feedback = undefined;
   return captured;
 }
+
+export const MAP_DEPTH_RANGE: ProgramPass<Context> = { name: 'map-depth-range', runOnProgram: mapDepthRange };

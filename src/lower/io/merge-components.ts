@@ -12,6 +12,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { report } from '../resources/faults.js';
 import { makePrivate, onEachExit, onEntry, successor } from './io-to-temporaries.js';
@@ -130,3 +131,5 @@ function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: Rea
     b.store(pointer, b.construct(type, lanes));
   }
 }
+
+export const MERGE_COMPONENTS: ProgramPass<Context> = { name: 'merge-components', runOnProgram: mergeComponents };

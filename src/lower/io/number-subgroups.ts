@@ -11,6 +11,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { arrayOf, U32 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import { makePrivate, onEntry, readBuiltin } from './io-to-temporaries.js';
 
 /** For a workgroup whose size is still open. */
@@ -55,3 +56,5 @@ function count(module: Module, counters: readonly Variable[]): void {
     b.store(counter.pointer, sum.results[0]);
   }
 }
+
+export const NUMBER_SUBGROUPS: Pass = { name: 'number-subgroups', run: numberSubgroups };

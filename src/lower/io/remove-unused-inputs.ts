@@ -8,6 +8,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { someInst } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 
 /** By now only the entry point reads inputs. */
 export function removeUnusedInputs(module: Module): void {
@@ -19,3 +20,5 @@ export function removeUnusedInputs(module: Module): void {
   if (unread.size > 0 && !someInst(module.entry.body, readsLast))
     module.variables = module.variables.filter(({ pointer }) => !unread.has(pointer));
 }
+
+export const REMOVE_UNUSED_INPUTS: Pass = { name: 'remove-unused-inputs', run: removeUnusedInputs };

@@ -27,6 +27,7 @@ import {
   scalarOf,
 } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { std140Members } from '../../target/std140.js';
 import { holdAsWords } from '../numbers/word-buffers.js';
@@ -134,3 +135,5 @@ function settleInterpolation(module: Module, varying: Variable, keepsNoPerspecti
     b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), laneCount(type))),
   );
 }
+
+export const SIMPLIFY_INTERFACE: ProgramPass<Context> = { name: 'simplify-interface', runOnProgram: simplifyInterface };

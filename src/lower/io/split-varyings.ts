@@ -13,6 +13,7 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
 import { interpolateLeaves, type Leaf } from './interpolants.js';
@@ -95,3 +96,5 @@ function copyOut(b: Builder, outputs: ReadonlyMap<Variable, readonly Leaf[]>, us
     for (const { variable, path } of leaves) b.store(variable.pointer, b.load(pointerAt(b, whole, path)));
   }
 }
+
+export const SPLIT_VARYINGS: Pass<Context> = { name: 'split-varyings', run: splitVaryings };

@@ -9,6 +9,7 @@ import { matchByName } from '../../interface/match-varyings.js';
 import { varyingsOf } from '../../interface/slots.js';
 import type { Module } from '../../ir/module.js';
 import { partCount } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, readAsZero, VEC4 } from './io-to-temporaries.js';
 
@@ -40,3 +41,5 @@ export function supplyVaryings(modules: readonly Module[]): void {
   retypePaths(producer);
   retypePaths(fragment);
 }
+
+export const SUPPLY_VARYINGS: ProgramPass = { name: 'supply-varyings', runOnProgram: supplyVaryings };

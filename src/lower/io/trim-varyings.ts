@@ -15,6 +15,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
 import { someInst } from '../../ir/walk.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { computeInput, makePrivate } from './io-to-temporaries.js';
@@ -85,3 +86,5 @@ function finalValues(module: Module): Map<Inst, Inst> {
   }
   return values;
 }
+
+export const TRIM_VARYINGS: ProgramPass<Context> = { name: 'trim-varyings', runOnProgram: trimVaryings };

@@ -15,6 +15,8 @@ import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { F16, F32, hasScalar, scalarOf, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import { propagatePrecise } from '../../opt/propagate-precise.js';
+import type { Pass } from '../../pass/pass.js';
 import { construct, routine, Term } from '../operations/term.js';
 import { roundToHalves } from './float16.js';
 
@@ -46,3 +48,9 @@ function rounds({ op, type, args }: Inst): boolean {
   if (op === Op.convert) return scalarOf(args[0].type).bits >= type.scalar.bits;
   return OPCODES[op].evaluator !== undefined && op !== Op.bitcast && !hasTrait(op, Trait.exact);
 }
+
+/** It propagates `precise` itself, since it must tell the results that were declared so from those that feed them. */
+export const FENCE_ROUNDINGS: Pass = {
+  name: 'fence-roundings',
+  run: (module) => fenceRoundings(module, propagatePrecise(module)),
+};

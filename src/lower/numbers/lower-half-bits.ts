@@ -11,6 +11,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F16, F32, scalarOf } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import { type Expansion, type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term } from '../operations/term.js';
 import { bitcastByPacking } from './words.js';
@@ -36,3 +37,5 @@ export function lowerHalfBits(module: Module): void {
 function involvesHalves({ type, args }: Inst): boolean {
   return scalarOf(type) === F16 || scalarOf(args[0].type) === F16;
 }
+
+export const LOWER_HALF_BITS: Pass = { name: 'lower-half-bits', run: lowerHalfBits };

@@ -19,6 +19,7 @@ import { F32, isLaneType, partCount, scalarOf } from '../../ir/types.js';
 import { filledWith, lanesOf } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { foldConstant } from '../../opt/fold-constants.js';
+import type { Pass } from '../../pass/pass.js';
 import { hasLiteral, SpecialFloats } from './special-floats.js';
 
 /** For the operations that are checked though other operands are unknown: the operands that must be known. */
@@ -112,3 +113,5 @@ function passesCheck(inst: Inst): boolean {
   if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
   return isDefined(inst, operands);
 }
+
+export const SHIELD_CONSTANTS: Pass = { name: 'shield-constants', run: shieldConstants };

@@ -20,6 +20,7 @@ import {
   U64,
   withScalar,
 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import { type Expansion, type Expansions, expandOperations } from './lowering.js';
 
 function byColumn(op: Op): Expansion {
@@ -122,3 +123,5 @@ export const OPERAND_EXPANSIONS: Expansions = {
 export function lowerOperandTypes(module: Module): void {
   expandOperations(module, ({ op }) => OPERAND_EXPANSIONS[op]);
 }
+
+export const LOWER_OPERAND_TYPES: Pass = { name: 'lower-operand-types', run: lowerOperandTypes };

@@ -5,6 +5,7 @@
  */
 import type { Module } from '../../ir/module.js';
 import type { Op } from '../../ir/op.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { BIT_LOWERINGS } from './bits.js';
@@ -50,3 +51,5 @@ function choose(capabilities: Capabilities): (Expansion | undefined)[] {
   chosen.set(capabilities, expansions);
   return expansions;
 }
+
+export const LOWER_OPERATIONS: Pass<Context> = { name: 'lower-operations', run: lowerOperations };

@@ -10,6 +10,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, F32, isInteger, laneCount, scalarOf, U32 } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import { OPERAND_EXPANSIONS } from './lower-operand-types.js';
 import { type Expansion, type Expansions, expandOperations } from './lowering.js';
 
@@ -58,3 +59,5 @@ const EXPANSIONS: Expansions = {
 export function lowerLaneLogic(module: Module): void {
   expandOperations(module, ({ op }) => EXPANSIONS[op]);
 }
+
+export const LOWER_VECTOR_LOGIC: Pass = { name: 'lower-vector-logic', run: lowerLaneLogic };

@@ -1,6 +1,7 @@
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 
 /** Removes `debugPrintfEXT`, as a Vulkan driver does when no debugger listens, and says so. */
@@ -12,3 +13,5 @@ export function removePrints(module: Module, { diagnostics, targetName }: Contex
     inst.remove();
   });
 }
+
+export const REMOVE_PRINTS: Pass<Context> = { name: 'remove-prints', run: removePrints };

@@ -14,6 +14,7 @@ import type { Module } from '../../ir/module.js';
 import type { Func, Inst, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 
 export function spillIndexedValues(module: Module): void {
   if (!module.mayHave(Op.extract)) return;
@@ -68,3 +69,5 @@ function removeUnused(module: Module, loads: Set<Inst>): void {
   });
   for (const load of loads) load.remove();
 }
+
+export const SPILL_INDEXED_VALUES: Pass = { name: 'spill-indexed-values', run: spillIndexedValues };

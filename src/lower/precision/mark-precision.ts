@@ -12,6 +12,7 @@ import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
 import { followsOperands, Rank, Ranks } from './inference.js';
@@ -50,3 +51,5 @@ export function markPrecision(module: Module, { capabilities }: Context): boolea
   });
   return ranks.changed;
 }
+
+export const MARK_PRECISION: Pass<Context> = { name: 'mark-precision', run: markPrecision };

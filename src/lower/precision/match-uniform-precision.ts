@@ -13,6 +13,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision, withPrecision } from '../../ir/precision.js';
 import type { Member, Type } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 
 export function matchUniformPrecision(modules: readonly Module[]): boolean {
   const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));
@@ -49,3 +50,8 @@ function raise(variable: Variable): boolean {
   for (const member of membersOf(type)) if (member.precision) Object.assign(member, { precision: undefined });
   return isLower;
 }
+
+export const MATCH_UNIFORM_PRECISION: ProgramPass = {
+  name: 'match-uniform-precision',
+  runOnProgram: matchUniformPrecision,
+};

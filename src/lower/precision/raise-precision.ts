@@ -16,6 +16,7 @@ import { RELAXED, withPrecision } from '../../ir/precision.js';
 import { VOID } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { someInst, walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import { decidingOperands, declaredRank, followsOperands, hasPrecision, PRECISIONS, Rank, Ranks } from './inference.js';
 
 /** Whether even `lowp` holds it. */
@@ -82,3 +83,5 @@ export function raisePrecision(module: Module): boolean {
   });
   return ranks.changed || module.idBound > start;
 }
+
+export const RAISE_PRECISION: Pass = { name: 'raise-precision', run: raisePrecision };

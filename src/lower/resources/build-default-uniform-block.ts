@@ -7,6 +7,7 @@
 import { isLooseUniform, LOOSE_BLOCK } from '../../interface/resources.js';
 import { layoutOf, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import { NUM_SAMPLES } from '../../target/es-builtins.js';
 import { distinctVariables, gather } from './build-block.js';
 
@@ -32,3 +33,8 @@ export function gatherUniforms(modules: readonly Module[]): void {
     });
   }
 }
+
+export const BUILD_DEFAULT_UNIFORM_BLOCK: ProgramPass = {
+  name: 'build-default-uniform-block',
+  runOnProgram: gatherUniforms,
+};

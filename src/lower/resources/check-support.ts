@@ -11,6 +11,7 @@ import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { type ImageType, partCount, type ScalarType, scalarOf } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
 import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../target/needs.js';
@@ -154,3 +155,7 @@ function imageFault(variable: Variable, image: ImageType, { capabilities }: Cont
   if (readonly || writeonly || format.readWriteTier !== undefined) return undefined;
   return [`cannot both read and write '${name}', whose format is ${image.format}`, 'read one image and write another'];
 }
+
+export const CHECK_STAGE: Pass<Context> = { name: 'check-stage', run: checkStage };
+
+export const CHECK_SUPPORT: Pass<Context> = { name: 'check-support', run: checkSupport };

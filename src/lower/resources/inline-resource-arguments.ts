@@ -11,6 +11,7 @@ import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { callsIn } from '../../ir/walk.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 
 function canBePassed({ op, type }: Inst): boolean {
@@ -34,3 +35,8 @@ export function inlineResourceArguments(module: Module, context: Context): void 
 function isPointerParameter({ op, type }: Inst): boolean {
   return op === Op.param && type.kind === 'pointer';
 }
+
+export const INLINE_RESOURCE_ARGUMENTS: Pass<Context> = {
+  name: 'inline-resource-arguments',
+  run: inlineResourceArguments,
+};

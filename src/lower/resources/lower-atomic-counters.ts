@@ -9,6 +9,7 @@ import { COUNTER_BLOCK } from '../../interface/resources.js';
 import { layoutOf, type MemberLayout, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { distinctVariables, gather } from './build-block.js';
 import { inlineTaking, pointsInto } from './retype.js';
@@ -51,3 +52,8 @@ function gatherByBinding(modules: readonly Module[], context: Context): void {
     }
   }
 }
+
+export const LOWER_ATOMIC_COUNTERS: ProgramPass<Context> = {
+  name: 'lower-atomic-counters',
+  runOnProgram: gatherCounters,
+};

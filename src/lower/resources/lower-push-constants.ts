@@ -6,6 +6,7 @@
 
 import { hasVariableIn } from '../../analysis/mentions.js';
 import type { Module } from '../../ir/module.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, pointsInto, retype, retypePaths } from './retype.js';
 
@@ -15,3 +16,5 @@ export function lowerPushConstants(module: Module, context: Context): void {
   for (const { pointer, space } of module.variables) if (space === 'push') retype(pointer, 'uniform');
   retypePaths(module);
 }
+
+export const LOWER_PUSH_CONSTANTS: Pass<Context> = { name: 'lower-push-constants', run: lowerPushConstants };

@@ -12,6 +12,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
 import { type Type, typeName } from '../../ir/types.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 
 function shapeOf(type: Type): unknown {
@@ -82,3 +83,5 @@ export function separateNamesakes([vertex, fragment]: readonly Module[], { diale
 function nameInstances(a: Variable, b: Variable): void {
   a.decorations.anonymous = b.decorations.anonymous = undefined;
 }
+
+export const RENAME_CONFLICTS: ProgramPass<Context> = { name: 'rename-conflicts', runOnProgram: separateNamesakes };

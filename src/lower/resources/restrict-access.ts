@@ -15,6 +15,7 @@ import { variableUses } from '../../analysis/variable-uses.js';
 import { bindingKey, interfaceName, isStorageImage } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
+import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
 import { inlineTaking, pointsInto } from './retype.js';
@@ -61,3 +62,5 @@ function restrictIn(module: Module, read: ReadonlySet<string>, context: Context)
   }
   return writable.filter((variable) => uses.has(variable));
 }
+
+export const RESTRICT_ACCESS: ProgramPass<Context> = { name: 'restrict-access', runOnProgram: restrictAccess };

@@ -10,6 +10,7 @@ import { constantIndex, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { StructType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { inlineTaking, pointsInto, retypePaths } from './retype.js';
 
@@ -45,3 +46,5 @@ function scatter(block: Variable, module: Module, context: Context): void {
   module.variables.splice(module.variables.indexOf(block), 1);
   retypePaths(module);
 }
+
+export const SCATTER_PUSH_CONSTANTS: Pass<Context> = { name: 'scatter-push-constants', run: scatterPushConstants };

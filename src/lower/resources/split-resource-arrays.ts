@@ -26,6 +26,7 @@ import {
   VOID,
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { reshaped } from '../images/reshape-images.js';
@@ -253,3 +254,5 @@ class Splitter {
     return this.remainders.get(type);
   }
 }
+
+export const SPLIT_RESOURCE_ARRAYS: Pass<Context> = { name: 'split-resource-arrays', run: splitResourceArrays };

@@ -11,6 +11,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F16, hasScalar, type Override, type Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { hasLiteral } from '../numbers/special-floats.js';
 
@@ -73,3 +74,5 @@ export function giveDefaults(module: Module, frozen: Set<Override>): void {
   }
   for (const fn of module.functions) resolveAll(fn.body);
 }
+
+export const SUBSTITUTE_OVERRIDES: Pass<Context> = { name: 'substitute-overrides', run: freezeOverrides };

@@ -5,6 +5,7 @@
 import type { Module } from '../../ir/module.js';
 import { Flag } from '../../ir/nodes.js';
 import { F32, scalarOf } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { lowerOperations } from '../operations/lower-operations.js';
 import { type Expansion, expandOperations } from '../operations/lowering.js';
@@ -30,3 +31,5 @@ export function lowerInSoftware(module: Module, context: Context): void {
   expandOperations(module, ({ op }) => formulas[op] && exactly(formulas[op]));
   lowerOperations(module, context);
 }
+
+export const LOWER_IN_SOFTWARE: Pass<Context> = { name: 'lower-in-software', run: lowerInSoftware };

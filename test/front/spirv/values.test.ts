@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { loadShader } from '../../../src/cpu/index.js';
+import { legalize } from '../../../src/driver/legalize.js';
 import { createContext } from '../../../src/driver/options.js';
-import { runPipeline } from '../../../src/driver/pipeline.js';
 import { spirvToIr } from '../../../src/front/spirv/index.js';
 import { compile } from '../../../src/index.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
-import { spirvBackend } from '../../../src/targets/spirv/emit/index.js';
+import { spirvTarget } from '../../../src/targets/spirv/index.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { randomInput, randomProgram } from '../../support/random-program.js';
 import { checkEachPass, interpret } from '../../support/run-ir.js';
@@ -91,9 +91,9 @@ it('reads back random programs from the writer', () => {
   for (let seed = 1; seed <= 40; seed++) {
     const module = randomProgram(seed);
     const expected = interpret(module, randomInput(seed));
-    const backend = spirvBackend({});
+    const backend = spirvTarget({});
     const context = createContext({ optimize: seed % 2 === 0 }, backend);
-    runPipeline([module], context);
+    legalize([module], context);
     const read = spirvToIr(backend.print(module, context), {}, new Diagnostics());
     checkEachPass('reading', read);
     expect(interpret(read, randomInput(seed)), `seed ${seed}`).toEqual(expected);

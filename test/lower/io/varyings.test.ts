@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { compile } from '../../../src/index.js';
 import { varyingsOf } from '../../../src/interface/slots.js';
 import type { StageVariable } from '../../../src/reflect/reflection.js';
-import { VULKAN } from '../../../src/target/profiles.js';
+import { spirvTarget } from '../../../src/targets/spirv/index.js';
 import { drawAlike, errorOf, lower, QUAD, type Sources } from '../../link/lowered.js';
 
 function program(outputs: string, writes: string, inputs: string, color: string): Sources {
@@ -154,7 +154,10 @@ it('keeps clear of the locations of members in a block for each vertex', () => {
   const geometry = `layout(points) in; layout(points, max_vertices = 1) out; in vec4 A[];
     in B { layout(location = 0) vec4 b; } v[]; void main() { gl_Position = v[0].b + A[0]; EmitVertex(); }`;
   const vertex = 'out vec4 A; out B { layout(location = 0) vec4 b; }; void main() { A = b = vec4(1); }';
-  expect(places(lower({ vertex, geometry }, { capabilities: VULKAN }).reflections[1].inputs)).toEqual(['B.b@0', 'A@1']);
+  expect(places(lower({ vertex, geometry }, { target: spirvTarget({}) }).reflections[1].inputs)).toEqual([
+    'B.b@0',
+    'A@1',
+  ]);
 });
 
 it('warns if the varyings of a stage that is compiled alone do not fit, even packed', () => {

@@ -2,15 +2,14 @@
 import assert from 'node:assert/strict';
 import { dispatchModule } from '../../../src/cpu/interpreter/dispatch.js';
 import { ShaderError } from '../../../src/cpu/shader-error.js';
+import { legalize } from '../../../src/driver/legalize.js';
 import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../../src/driver/options.js';
-import { runPipeline } from '../../../src/driver/pipeline.js';
 import { Op } from '../../../src/ir/op.js';
 import { walkModule } from '../../../src/ir/walk.js';
-import { lowerInSoftware } from '../../../src/lower/software/index.js';
 import { PAIRS } from '../../../src/lower/software/pairs.js';
 import { TRANSCENDENTALS } from '../../../src/lower/software/transcendentals.js';
 import { findNeeds } from '../../../src/target/needs.js';
-import { CPU } from '../../../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import { checkEachPass } from '../../support/run-ir.js';
 import type { Runner } from './kernel.js';
 
@@ -20,10 +19,10 @@ export const EVERY_LOWERING = [...LOWERED_OPERATIONS, 'pack2x16', 'transcendenta
 
 export function interpreted(lower: NonNullable<CompileOptions['lower']>, check = true): Runner {
   return (module, buffers, groups) => {
-    const profile = { name: 'the CPU', capabilities: CPU, software: lowerInSoftware };
+    const profile = INTERPRETER_TARGET;
     const context = createContext({ lower, afterPass: checkEachPass }, profile);
     const { capabilities } = context;
-    runPipeline([module], context);
+    legalize([module], context);
     assert.deepEqual(
       TYPES.filter((type) => !capabilities[type] && findNeeds(module).has(type)),
       [],

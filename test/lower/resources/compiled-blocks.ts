@@ -1,4 +1,4 @@
-import { WGSL_BACKEND } from '../../../src/targets/wgsl/emit/index.js';
+import { WGSL_TARGET } from '../../../src/targets/wgsl/index.js';
 import { lowerModules } from '../../link/lowered.js';
 import { type Copy, copyShader } from './random-blocks.js';
 
@@ -15,5 +15,5 @@ export function compiled(
   const entries = bindings
     .toSorted((a, b) => b.name.localeCompare(a.name))
     .map((entry) => ({ ...entry, visibility: COMPUTE_STAGE }) as GPUBindGroupLayoutEntry);
-  return { ...shader, code: WGSL_BACKEND.print(shader.module), entries };
+  return { ...shader, code: WGSL_TARGET.print(shader.module), entries };
 }

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { compile } from '../../../src/index.js';
-import type { Capabilities } from '../../../src/target/capabilities.js';
-import { CPU, WGSL } from '../../../src/target/profiles.js';
+import { GLSL_ES_TARGET } from '../../../src/targets/glsl/index.js';
+import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
+import type { Target } from '../../../src/targets/target.js';
+import { WGSL_TARGET } from '../../../src/targets/wgsl/index.js';
 import { draw } from '../../link/lowered.js';
 import { wgslErrors } from '../../support/dawn.js';
 import {
@@ -14,11 +16,11 @@ import {
   shaderFor,
 } from '../../support/depth-lookups.js';
 
-function levelRead(lookup: Lookup, capabilities: Capabilities): number {
+function levelRead(lookup: Lookup, target: Target): number {
   const sampler = { mipmapFilter: 'nearest' } as const;
   const samplers = { plain: sampler, comparing: { ...sampler, compare: 'less' } } as const;
   const bindings = { textures: { map: depthTexture(lookup[0]) }, samplers };
-  return Math.round(255 * draw({ fragment: shaderFor(lookup) }, bindings, { capabilities })[0][0]);
+  return Math.round(255 * draw({ fragment: shaderFor(lookup) }, bindings, { target })[0][0]);
 }
 
 async function warningsInWgsl(lookup: Lookup): Promise<string[]> {
@@ -29,19 +31,22 @@ async function warningsInWgsl(lookup: Lookup): Promise<string[]> {
 
 describe('in WGSL', () => {
   it.each([...PLAIN_READS, ...EXACT_COMPARISONS])('a %s lookup %s reads level %i', async (...lookup) => {
-    expect([CPU, WGSL].map((target) => levelRead(lookup, target))).toEqual([lookup[2], lookup[2]]);
+    expect([INTERPRETER_TARGET, WGSL_TARGET].map((target) => levelRead(lookup, target))).toEqual([
+      lookup[2],
+      lookup[2],
+    ]);
     expect(await warningsInWgsl(lookup)).toEqual([]);
   });
 
   it.each(COMPARISONS)('a %s comparison %s reads level 0 in place of %i, and says so once', async (...lookup) => {
-    expect([CPU, WGSL].map((target) => levelRead(lookup, target))).toEqual([lookup[2], 0]);
+    expect([INTERPRETER_TARGET, WGSL_TARGET].map((target) => levelRead(lookup, target))).toEqual([lookup[2], 0]);
     expect(await warningsInWgsl(lookup)).toEqual([expect.stringMatching(`^${LOOKUP_LINE}: .* reads level 0$`)]);
   });
 });
 
 describe('in GLSL ES', () => {
   it.each([...COMPARISONS, ...EXACT_COMPARISONS])('a %s comparison %s reads level %i', (...lookup) => {
-    expect(levelRead(lookup, { ...CPU, beyondEs3: false })).toBe(lookup[2]);
+    expect(levelRead(lookup, GLSL_ES_TARGET)).toBe(lookup[2]);
     const { code, diagnostics } = compile(shaderFor(lookup), { stage: 'fragment', target: 'glsl-es' });
     expect(diagnostics).toEqual([]);
     if (lookup[0] !== '2D') expect(code).not.toContain('textureLod');

@@ -4,14 +4,13 @@ import type { Resource } from '../../../src/cpu/engine.js';
 import { interpreterEngine } from '../../../src/cpu/interpreter/engine.js';
 import { packImages } from '../../../src/cpu/pack-images.js';
 import { COMPARISONS, type Comparison, type Handle, type TexelArray, WRAP_MODES } from '../../../src/cpu/texture.js';
+import { legalize } from '../../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../../src/driver/options.js';
-import { runPipeline } from '../../../src/driver/pipeline.js';
 import { readAny } from '../../../src/driver/read-any.js';
 import { named } from '../../../src/driver/sources.js';
 import type { Module } from '../../../src/ir/module.js';
 import { containsType, type ImageType, isHandle } from '../../../src/ir/types.js';
-import { lowerInSoftware } from '../../../src/lower/software/index.js';
-import { CPU } from '../../../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import { checkEachPass } from '../../support/run-ir.js';
 import { RandomOperands } from '../numbers/operands.js';
 
@@ -34,12 +33,9 @@ function shaderOf(declarations: string, expressions: readonly string[]): string 
 }
 
 function compiled(source: string, options: CompileOptions): Module {
-  const context = createContext(
-    { afterPass: checkEachPass, ...options },
-    { name: 'the CPU', capabilities: CPU, software: lowerInSoftware },
-  );
+  const context = createContext({ afterPass: checkEachPass, ...options }, INTERPRETER_TARGET);
   const module = readAny([named(source, 'images.frag')], { stage: 'fragment' }, context);
-  runPipeline([module], context);
+  legalize([module], context);
   return module;
 }
 

@@ -25,7 +25,7 @@ import {
   vectorOf,
 } from '../../../src/ir/types.js';
 import { Scope, Spv } from '../../../src/spirv/enums.generated.js';
-import { IR } from '../../../src/target/profiles.js';
+import { IR_TARGET } from '../../../src/targets/ir/index.js';
 import { assemble, computeShader, fragmentShader, type Parts } from '../../front/spirv/assemble.js';
 import { PROGRAMS } from '../../front/spirv/programs.js';
 import { randomInput, randomProgram, WORDS } from '../../support/random-program.js';
@@ -37,10 +37,7 @@ const WAYS: CompileOptions[] = [{}, { optimize: false, vulkan: '1.2' }, { inline
 /** Interprets GLSL or SPIR-V as it is read. */
 function run(source: string | Uint32Array, input: Uint32Array, specialization = {}): number[] {
   const options = { stage: 'compute', specialization } as const;
-  return interpret(
-    readAny([named(source, 'shader')], options, createContext(options, { name: '', capabilities: IR })),
-    input,
-  );
+  return interpret(readAny([named(source, 'shader')], options, createContext(options, IR_TARGET)), input);
 }
 
 it('keeps the results of random control flow', () => {

@@ -2,7 +2,6 @@
 import type { Module } from '../../../ir/module.js';
 import { calleesFirst } from '../../../ir/walk.js';
 import type { Context } from '../../../target/context.js';
-import { WEBGL2 } from '../../../target/profiles.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { joinSections } from '../../text/module-scope.js';
 import { Placement } from '../../text/placement.js';
@@ -13,12 +12,10 @@ import { GlslFunction } from './function.js';
 import { declareGlobals } from './globals.js';
 import { InterfaceNames } from './interface-names.js';
 
-export const GLSL_ES_BACKEND = { name: 'WebGL 2', capabilities: WEBGL2, print: printGlsl, describe };
-
 /** ANGLE takes 256 levels of statements and expressions together, and an expression is left a quarter of them. */
 const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255 };
 
-function printGlsl(module: Module, context: Context, style: Style = {}): string {
+export function printGlsl(module: Module, context: Context, style: Style = {}): string {
   const declarations = new Declarations(module, context, style);
   const placement = new Placement(module, style, true);
   const limits = new LimitCheck(module, LIMITS, context);
@@ -37,7 +34,7 @@ function printGlsl(module: Module, context: Context, style: Style = {}): string 
 }
 
 /** What reflection has to say that only this back end knows. */
-function describe(
+export function describe(
   module: Module,
   context: Context,
   style: Style = {},

@@ -1,9 +1,8 @@
 /** The SPIR-V back end, for Vulkan. It only writes: the pipeline has removed whatever SPIR-V cannot say. */
 import type { Module } from '../../../ir/module.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
-import type { Capabilities, Capability } from '../../../target/capabilities.js';
 import type { Context } from '../../../target/context.js';
-import { VULKAN, VULKAN_1_0, type VulkanVersion } from '../../../target/profiles.js';
+import type { VulkanVersion } from '../../../target/profiles.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
 import { writeEntryPoint } from './entry-point.js';
@@ -21,36 +20,14 @@ export interface SpirvOptions {
 /** The latest SPIR-V, 1.`minor`, that every device of a Vulkan version takes. */
 const SPIRV_MINORS: Record<VulkanVersion, number> = { '1.0': 0, '1.1': 3, '1.2': 5, '1.3': 6, '1.4': 6 };
 
-const ESSENTIAL: readonly Capability[] = [
-  'untypedMemory',
-  'interfaceVariables',
-  'locatedVaryings',
-  'separateSamplers',
-  'beyondEs3',
-];
-
-export function spirvBackend({ vulkan = '1.1', debug = false }: SpirvOptions): {
-  name: string;
-  capabilities: Readonly<Capabilities>;
-  essential: readonly Capability[];
-  keepsEntryName: true;
-  print: (module: Module, context: Context) => Uint32Array;
-} {
-  return {
-    name: `Vulkan ${vulkan}`,
-    capabilities: vulkan === '1.0' ? VULKAN_1_0 : VULKAN,
-    essential: ESSENTIAL,
-    keepsEntryName: true,
-    print: (module, context) => {
-      const code = new Code(module, new Sections(SPIRV_MINORS[vulkan], debug !== false), context, overrideId);
-      try {
-        return writeModule(code, debug === true);
-      } catch (error) {
-        if (!(error instanceof TooLarge)) throw error;
-        return code.refuse(error.message);
-      }
-    },
-  };
+export function emitSpirv(module: Module, { vulkan, debug }: Required<SpirvOptions>, context: Context): Uint32Array {
+  const code = new Code(module, new Sections(SPIRV_MINORS[vulkan], debug !== false), context, overrideId);
+  try {
+    return writeModule(code, debug === true);
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
+    return code.refuse(error.message);
+  }
 }
 
 function writeModule(code: Code, keepsLines: boolean): Uint32Array {

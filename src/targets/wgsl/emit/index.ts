@@ -1,7 +1,6 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
 import type { Module } from '../../../ir/module.js';
 import type { Context } from '../../../target/context.js';
-import { WGSL } from '../../../target/profiles.js';
 import { literal } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { joinSections } from '../../text/module-scope.js';
@@ -11,13 +10,6 @@ import { Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';
-
-export const WGSL_BACKEND = {
-  name: 'WGSL',
-  capabilities: WGSL,
-  essential: ['separateSamplers'] as const,
-  print: printWgsl,
-};
 
 /** Those of Dawn, which counts depth more strictly than the specification. Types leave its parser room for the statements around them. */
 const LIMITS: Limits = {
@@ -30,7 +22,7 @@ const LIMITS: Limits = {
   typeDepth: 32,
 };
 
-function printWgsl(module: Module, context?: Context, style: Style = {}): string {
+export function printWgsl(module: Module, context?: Context, style: Style = {}): string {
   const limits = new LimitCheck(module, LIMITS, context);
   const declarations = new Declarations(module, limits, style);
   const placement = new Placement(module, style);

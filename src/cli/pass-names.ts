@@ -1,0 +1,37 @@
+/** The names that `--print-after` takes. */
+
+import { ALL_TARGETS } from '../driver/backends.js';
+import { runAllPasses } from '../driver/legalize.js';
+import { createContext } from '../driver/options.js';
+import { CAPABILITY_NAMES } from '../target/profiles.js';
+import { refuse } from './arguments.js';
+
+/** Earlier names of passes, which scripts may still use. */
+const RENAMED = new Map([
+  ['fix-uniforms', 'inline-uniforms'],
+  ['freeze-overrides', 'substitute-overrides'],
+  ['gather-counters', 'lower-atomic-counters'],
+  ['gather-uniforms', 'build-default-uniform-block'],
+  ['lower-lane-logic', 'lower-vector-logic'],
+  ['separate-namesakes', 'rename-conflicts'],
+  ['type-comparisons', 'infer-depth-textures'],
+  ['type-memory', 'lower-buffer-layout'],
+]);
+
+export function passNamed(given: string): string {
+  const name = RENAMED.get(given) ?? given;
+  const names = ['all', 'front-end', ...listPasses()];
+  return names.includes(name) ? name : refuse(`The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
+}
+
+/** Follows every target's schedule with a runner that only notes names, with every capability and with none. */
+function listPasses(): Set<string> {
+  const names = new Set<string>();
+  const run = ({ name }: { name: string }): boolean => names.size < names.add(name).size;
+  run.perModule = (schedule: (runner: typeof run) => void): void => schedule(run);
+  for (const make of Object.values(ALL_TARGETS)) {
+    for (const lower of [[], CAPABILITY_NAMES])
+      runAllPasses(run, createContext({ lower, scalarize: true }, make({})), () => {});
+  }
+  return names;
+}

@@ -1,0 +1,27 @@
+/** Takes the front ends' modules, one shader or the stages of a program, through their target's passes. */
+
+import type { Module } from '../ir/module.js';
+import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
+import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
+import { CHECK_STAGE } from '../lower/resources/check-support.js';
+import { createRunner, type Runner } from '../pass/runner.js';
+import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
+import type { Reflection } from '../reflect/reflection.js';
+import type { Context } from '../target/context.js';
+
+/** Leaves modules that the target's emitter can print, and returns the reflection of each. */
+export function legalize(modules: readonly Module[], context: Context): Reflection[] {
+  const overrides = modules.map((module) => [...module.overrides.keys()]);
+  let declared: DeclaredInterface[] = [];
+  runAllPasses(createRunner(inStageOrder(modules), context, context.afterPass), context, () => {
+    declared = modules.map((module, i) => noteInterface(module, overrides[i]));
+  });
+  return reflectProgram(declared);
+}
+
+export function runAllPasses(run: Runner, context: Context, onInterface: () => void): void {
+  run(CHECK_PROGRAM, context);
+  run(CHECK_SPECIALIZATION, context);
+  run(CHECK_STAGE, context);
+  context.target.legalize(run, context, onInterface);
+}

@@ -1,0 +1,46 @@
+/** Runs of lowerings that every target calls, because the options and the capabilities alone decide them. */
+
+import { CHECK_INITIALIZERS } from '../link/check-initializers.js';
+import { CHECK_PROVOKING_VERTEX } from '../link/check-provoking-vertex.js';
+import { INLINE_UNIFORMS } from '../opt/inline-uniforms.js';
+import type { Runner } from '../pass/runner.js';
+import type { Context } from '../target/context.js';
+import { REMOVE_EXECUTION_MODES } from './control/remove-execution-modes.js';
+import { SPLIT_SAMPLERS } from './images/split-samplers.js';
+import { ADAPT_COORDINATES } from './io/adapt-coordinates.js';
+import { APPLY_FIXED_FUNCTION } from './io/apply-fixed-function.js';
+import { LOWER_DRAW_PARAMETERS } from './io/lower-draw-parameters.js';
+import { LOWER_INTERPOLATION } from './io/lower-interpolation.js';
+import { MAP_DEPTH_RANGE } from './io/map-depth-range.js';
+import { NUMBER_SUBGROUPS } from './io/number-subgroups.js';
+import { LOWER_OPERATIONS } from './operations/lower-operations.js';
+import { REMOVE_PRINTS } from './operations/remove-prints.js';
+import { BUILD_DEFAULT_UNIFORM_BLOCK } from './resources/build-default-uniform-block.js';
+import { LOWER_ATOMIC_COUNTERS } from './resources/lower-atomic-counters.js';
+import { SCATTER_PUSH_CONSTANTS } from './resources/scatter-push-constants.js';
+
+/** Compiles the caller's fixed uniforms and OpenGL state into the code. It comes before the optimizer, which folds them. */
+export function applyOptions(run: Runner, context: Context): void {
+  run(INLINE_UNIFORMS, context);
+  run(APPLY_FIXED_FUNCTION, context);
+  run(ADAPT_COORDINATES, context);
+  run(MAP_DEPTH_RANGE, context);
+}
+
+/** Lowers the features that the device lacks. Several of them add resources, so it comes before bindings are assigned. */
+export function lowerFeatures(run: Runner, context: Context): void {
+  const has = context.capabilities;
+  if (!has.uniformInitializers) run(CHECK_INITIALIZERS, context);
+  run(CHECK_PROVOKING_VERTEX, context);
+  run(REMOVE_EXECUTION_MODES, context);
+  if (!has.debugPrint) run(REMOVE_PRINTS, context);
+  run(LOWER_OPERATIONS, context);
+  // These two make loose uniforms, which the default uniform block then takes in.
+  if (!has.drawParameters) run(LOWER_DRAW_PARAMETERS, context);
+  if (!has.pushConstants) run(SCATTER_PUSH_CONSTANTS, context);
+  if (!has.looseUniforms) run(BUILD_DEFAULT_UNIFORM_BLOCK);
+  if (!has.atomicCounters) run(LOWER_ATOMIC_COUNTERS, context);
+  if (!has.combinedSamplers) run(SPLIT_SAMPLERS);
+  if (!has.interpolationFunctions) run(LOWER_INTERPOLATION, context);
+  if (!has.subgroupIds) run(NUMBER_SUBGROUPS);
+}

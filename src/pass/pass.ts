@@ -1,0 +1,26 @@
+/** What a pass is. Each pass's file exports one of these descriptors beside the function that does the work. */
+
+import type { Module } from '../ir/module.js';
+import type { Diagnostics } from '../source/diagnostics.js';
+
+/** Where a pass reports errors and warnings. */
+export interface Reporter {
+  readonly diagnostics: Diagnostics;
+  /** The target as messages name it. Nothing may be decided by it. */
+  readonly targetName: string;
+}
+
+/** A pass over one module. */
+export interface Pass<Options = void> {
+  /** The name of the pass's file, which `--print-after` takes. */
+  readonly name: string;
+  /** Returns whether it changed anything. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
+  readonly run: (module: Module, options: Options, report: Reporter) => boolean | void;
+}
+
+/** A pass over all the stages of a program, which it is given in the order that they run. */
+export interface ProgramPass<Options = void> extends Omit<Pass, 'run'> {
+  // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
+  readonly runOnProgram: (modules: readonly Module[], options: Options, report: Reporter) => boolean | void;
+}

@@ -1,0 +1,81 @@
+/** The passes that take a program to what GLSL ES 3.00 can express, in order. */
+
+import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { ASSIGN_COLOR_LOCATIONS } from '../../link/assign-locations.js';
+import { CHECK_ES_LIMITS } from '../../lower/check-es-limits.js';
+import { CHECK_NEEDS } from '../../lower/check-needs.js';
+import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
+import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
+import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
+import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
+import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
+import { LOWER_SHADOW_LOOKUPS } from '../../lower/images/lower-shadow-lookups.js';
+import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { LOWER_INTERPOLATION } from '../../lower/io/lower-interpolation.js';
+import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
+import { LOWER_VIEW_INDEX } from '../../lower/io/lower-view-index.js';
+import { SIMPLIFY_INTERFACE } from '../../lower/io/simplify-interface.js';
+import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
+import { FENCE_ROUNDINGS } from '../../lower/numbers/fence-roundings.js';
+import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
+import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
+import { LOWER_VECTOR_LOGIC } from '../../lower/operations/lower-vector-logic.js';
+import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
+import { MATCH_UNIFORM_PRECISION } from '../../lower/precision/match-uniform-precision.js';
+import { RAISE_PRECISION } from '../../lower/precision/raise-precision.js';
+import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
+import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
+import { RENAME_CONFLICTS } from '../../lower/resources/rename-conflicts.js';
+import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
+import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
+import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
+import { optimize, optimizeLate } from '../../opt/schedule.js';
+import type { Runner } from '../../pass/runner.js';
+import type { Context } from '../../target/context.js';
+
+export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
+  // These go by what the author wrote, which the optimizer would blur.
+  run(MATCH_UNIFORM_PRECISION);
+  run(MARK_PRECISION, context);
+  run(SUBSTITUTE_OVERRIDES, context);
+  run(SPLIT_RESOURCE_ARRAYS, context);
+  applyOptions(run, context);
+  run(FENCE_ROUNDINGS);
+  optimize(run, context);
+
+  lowerFeatures(run, context);
+  run(COMBINE_SAMPLERS, context);
+  // The interpolation functions need an extension, which is asked for only where there is no other way.
+  if (context.capabilities.interpolationFunctions) run(LOWER_INTERPOLATION, context);
+  run(LOWER_OPENGL_BUILTINS, context);
+  // WebGL matches varyings and uniforms by name, so only the colour outputs get locations.
+  run(RENAME_CONFLICTS, context);
+  run(ASSIGN_COLOR_LOCATIONS, context);
+  if (context.optimize) run(TRIM_VARYINGS, context);
+  noteInterface();
+
+  run(ASSIGN_BINDINGS, context);
+  run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_NUMBERS, context);
+  // Gathers and shadow lookups are lowered on the shapes that the images end with.
+  run(RESHAPE_IMAGES, context);
+  run(LOWER_GATHERS);
+  run(LOWER_SHADOW_LOOKUPS);
+  run(SIMPLIFY_INTERFACE, context);
+  run(LOWER_VIEW_INDEX, context);
+  run(DEFER_DEMOTION, context);
+  optimizeLate(run, context);
+
+  // The check comes after the optimizer, so that dead code is not refused.
+  run(CHECK_SUPPORT, context);
+  run(CHECK_NEEDS, context);
+  run(CHECK_ES_LIMITS, context);
+
+  // These give the code the shape that GLSL asks for. The optimizer would undo them, so they come last.
+  run(LOWER_VECTOR_LOGIC);
+  run(SHIELD_CONSTANTS);
+  run(LEAVE_SSA, context);
+  run(LEGALIZE_EXITS);
+  // An operation takes its precision from its operands, so this must see the variables that hold them.
+  run(RAISE_PRECISION);
+}

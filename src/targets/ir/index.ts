@@ -1,0 +1,8 @@
+/** The target `ir`: the optimized program in the IR's own text, for debugging. */
+
+import type { Module } from '../../ir/module.js';
+import { printModule } from '../../ir/print.js';
+import { IR } from '../../target/profiles.js';
+import { legalize } from './legalize.js';
+
+export const IR_TARGET = { name: 'the IR', features: IR, legalize, print: (module: Module) => printModule(module) };

@@ -1,0 +1,60 @@
+/** The passes that take a program to what SPIR-V for Vulkan can express, in order. */
+
+import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
+import { linkByLocation } from '../../link/schedule.js';
+import { CHECK_NEEDS } from '../../lower/check-needs.js';
+import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
+import { LEGALIZE_MERGED_EXITS } from '../../lower/control/legalize-merged-exits.js';
+import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
+import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
+import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
+import { LOWER_OPERAND_TYPES } from '../../lower/operations/lower-operand-types.js';
+import { SPILL_INDEXED_VALUES } from '../../lower/operations/spill-indexed-values.js';
+import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
+import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
+import { INLINE_RESOURCE_ARGUMENTS } from '../../lower/resources/inline-resource-arguments.js';
+import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
+import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
+import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
+import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
+import { PROPAGATE_PRECISE } from '../../opt/propagate-precise.js';
+import { optimize, optimizeLate } from '../../opt/schedule.js';
+import type { Runner } from '../../pass/runner.js';
+import type { Context } from '../../target/context.js';
+
+export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
+  // These go by what the author wrote, which the optimizer would blur.
+  run(MARK_PRECISION, context);
+  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
+  run(SPLIT_RESOURCE_ARRAYS, context);
+  run(INLINE_RESOURCE_ARGUMENTS, context);
+  applyOptions(run, context);
+  run(PROPAGATE_PRECISE);
+  optimize(run, context);
+
+  lowerFeatures(run, context);
+  // The lowerings of operations may have made sums of matrices and the like.
+  run(LOWER_OPERAND_TYPES);
+  run(LOWER_OPENGL_BUILTINS, context);
+  run(SUPPLY_VARYINGS);
+  linkByLocation(run, context);
+  run(GUARD_VARYINGS, context);
+  noteInterface();
+
+  run(ASSIGN_BINDINGS, context);
+  if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_NUMBERS, context);
+  run(RESHAPE_IMAGES, context);
+  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
+  optimizeLate(run, context);
+
+  // The check comes after the optimizer, so that dead code is not refused.
+  run(CHECK_SUPPORT, context);
+  run(CHECK_NEEDS, context);
+
+  // These give the code the shape that SPIR-V asks for. The optimizer would undo them, so they come last.
+  run(LEGALIZE_MERGED_EXITS, context);
+  run(SPILL_INDEXED_VALUES);
+}

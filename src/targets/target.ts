@@ -1,0 +1,17 @@
+/** What a target is. Each has a folder beside this file, and knows no other. */
+
+import type { Runner } from '../pass/runner.js';
+import type { Capabilities } from '../target/capabilities.js';
+import type { Context } from '../target/context.js';
+
+export interface Target {
+  /** The target as messages name it, such as `WGSL`. */
+  readonly name: string;
+  /** The features and operations that it has natively. The caller may take some away. */
+  readonly features: Readonly<Capabilities>;
+  /**
+   * Runs every pass between the front end and the emitter. It calls `noteInterface` once the inputs, outputs and
+   * resources are settled and still have the author's types, which is how reflection describes them.
+   */
+  readonly legalize: (run: Runner, context: Context, noteInterface: () => void) => void;
+}
