@@ -26,7 +26,7 @@ export interface Claim {
 
 export type Floats = Pick<Claim, 'overReals' | 'withSpecials'>;
 
-const module = new Module('compute');
+const module = new Module();
 
 /** Formulas are graphs of values and need no place, so all are built in one function that nothing runs. */
 export const builder = new Builder(module, endOf(module.addFunction('formulas', VOID).body));

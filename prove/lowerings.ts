@@ -39,7 +39,7 @@ import type { Subject } from './subject.js';
 
 /** Runs a pass on a function that holds just this operation. Gives undefined if the pass leaves it alone. */
 function lowered(form: Inst, pass: (module: Module, inst: Inst) => void): Func | undefined {
-  const module = new Module('compute');
+  const module = new Module();
   const fn = module.addFunction('lowered', form.type);
   const b = new Builder(module, endOf(fn.body));
   const inst = b.emit(

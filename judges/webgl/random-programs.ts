@@ -21,7 +21,9 @@ import { drawWords } from './draw-words.js';
 /** The input becomes a uniform, and each pixel shows the bytes of one word of the output. */
 function asFragmentShader(module: Module): Module {
   const [source, sink] = module.variables;
-  Object.assign(module, { stage: 'fragment', modes: {} });
+  const main = module.entry;
+  module.entryPoints = [];
+  module.addEntryPoint('fragment').fn = main;
   retype(source.pointer, 'uniform');
   source.decorations = {};
   makePrivate(sink);

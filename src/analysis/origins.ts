@@ -30,9 +30,10 @@ export class Origins {
     return known;
   }
 
-  /** If in doubt, it does. */
+  /** Whether the position may be computed from `value`. The caller of an export may compute it from anything. */
   feedsPosition(value: Inst): boolean {
-    if (this.module.stage === 'fragment' || this.module.stage === 'compute') return false;
+    if (this.module.exports.length > 0) return true;
+    if (this.module.entryPoints.every(({ stage }) => stage === 'fragment' || stage === 'compute')) return false;
     this.apart ??= this.findApart();
     return !this.apart[value.id];
   }

@@ -157,9 +157,12 @@ export class Ranges {
     const index = root === pointer ? undefined : constantIndex(resolve(pointer.args[1]));
     let [count, longest] = [1, 0];
     for (let axis = 0; axis < 3; axis++) {
-      // A size that specialization may change is no bound.
-      const size = this.module.modes.workgroupSize?.[axis];
-      const length = typeof size === 'number' ? size : Infinity;
+      // A size that specialization may change is no bound, and an export may run in a workgroup of any size.
+      let length = this.module.exports.length > 0 ? Infinity : 0;
+      for (const { modes } of this.module.entryPoints) {
+        const size = modes.workgroupSize?.[axis];
+        length = Math.max(length, typeof size === 'number' ? size : Infinity);
+      }
       count *= length;
       if (root === pointer ? (mask >> axis) & 1 : axis === index) longest = Math.max(longest, length);
     }

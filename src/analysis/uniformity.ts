@@ -21,11 +21,16 @@ import { effectsOf } from './effects.js';
 
 const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = ['workgroupId', 'numWorkgroups', 'subgroupSize'];
 
+/** Any stage may call an export. */
+function isComputeOnly({ entryPoints, exports }: Module): boolean {
+  return exports.length === 0 && entryPoints.every(({ stage }) => stage === 'compute');
+}
+
 /** Whether the target doubts that two invocations that read the same address are told the same. */
 function isVaryingMemory(module: Module, root: Inst): boolean {
   if (root.op !== Op.global) return root.op !== Op.var;
   const { space, decorations } = root.variable;
-  if (space === 'input') return module.stage !== 'compute' || !UNIFORM_BUILTINS.includes(decorations.builtin);
+  if (space === 'input') return !UNIFORM_BUILTINS.includes(decorations.builtin) || !isComputeOnly(module);
   return space === 'storage' ? !decorations.readonly : space !== 'uniform' && space !== 'push';
 }
 
@@ -82,7 +87,7 @@ export class Uniformity {
 export function possiblyDivergent(module: Module, test: (inst: Inst) => boolean): Inst[] {
   const found: Inst[] = [];
   for (const fn of module.functions) {
-    let mayHaveDiverged = fn !== module.entry;
+    let mayHaveDiverged = !module.isEntry(fn);
     walk(fn.body, (inst) => {
       if (inst.op === Op.return) mayHaveDiverged = true;
       else if ((mayHaveDiverged || inst.parent !== fn.body) && test(inst)) found.push(inst);
@@ -116,6 +121,8 @@ class Graph {
     for (const fn of module.functions) this.functions.set(fn, { entered: this.size++, returned: this.size++ });
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;
+      // Nothing is known of the callers of an export.
+      if (module.exports.includes(fn)) this.sources.push(nodes.entered, ...fn.params.map(({ id }) => id));
       this.region(fn.body, nodes.entered, []);
     }
   }

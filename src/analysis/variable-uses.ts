@@ -19,7 +19,7 @@ export interface Uses {
 
 export function variableUses(module: Module): Map<Variable, Uses> {
   const found = new Map<Variable, Uses>();
-  for (const fn of module.functions) noteUses(fn.body, fn !== module.entry, found);
+  for (const fn of module.functions) noteUses(fn.body, !module.isEntry(fn), found);
   return found;
 }
 

@@ -85,10 +85,10 @@ export function callFunction(
   args: readonly unknown[],
 ): ShaderValue | undefined {
   const name = wanted.split('(')[0].trim();
-  const shader = stages.findLast(({ module }) => module.functions.some((fn) => fn.name === name));
+  const shader = stages.findLast(({ module }) => module.roots.some((fn) => fn.name === name));
   if (!shader) throw new RangeError(`the shader has no function '${name}'`);
   const fn = resolveOverload(
-    shader.module.functions.filter((candidate) => candidate.name === name),
+    shader.module.roots.filter((candidate) => candidate.name === name),
     wanted,
     args,
   );

@@ -78,8 +78,8 @@ const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);
 
 /** A vertex shader that hands each input of a fragment shader on from an attribute of the same name. */
 function passthroughFor(fragment: Module): Module {
-  const module = new Module('vertex');
-  module.entry = module.addFunction('main', VOID);
+  const module = new Module();
+  module.addEntryPoint('vertex').fn = module.addFunction('main', VOID);
   const builder = new Builder(module, endOf(module.entry.body));
   const handOn = (name: string, type: Type, decorations: Variable['decorations']): void => {
     const input = module.addVariable(name, 'input', type);

@@ -82,9 +82,8 @@ export function cloneFunction(module: Module, fn: Func): Func {
 
 /** A copy that shares nothing that can change. */
 export function cloneModule(original: Module): Module {
-  const module = new Module(original.stage);
+  const module = new Module();
   const cloner = new Cloner(module, true);
-  module.modes = { ...original.modes };
   module.conventions = original.conventions;
   for (const [override, value] of original.overrides) cloner.map(value, module.override(override, value.span));
   for (const { name, space, type, decorations, span, initializer, pointer } of original.variables) {
@@ -93,6 +92,13 @@ export function cloneModule(original: Module): Module {
     copy.pointer.flags = pointer.flags;
     cloner.map(pointer, copy.pointer);
   }
-  module.entry = cloner.copyFunctions(original.functions)[original.functions.indexOf(original.entry)];
+  const functions = cloner.copyFunctions(original.functions);
+  const copyOf = (fn: Func): Func => functions[original.functions.indexOf(fn)];
+  module.exports = original.exports.map(copyOf);
+  for (const { stage, modes, fn, io } of original.entryPoints) {
+    const entryPoint = module.addEntryPoint(stage, { ...modes });
+    entryPoint.fn = copyOf(fn);
+    entryPoint.io = io?.map(({ pointer }) => cloner.valueFor(pointer).variable) ?? null;
+  }
   return module;
 }

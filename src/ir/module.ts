@@ -7,13 +7,29 @@ import { byteTable } from './tables.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 
-/** One shader: its globals, its functions and the constants that they share. */
+/** A function that a pipeline can run as one of its stages. */
+export class EntryPoint {
+  /** The function takes nothing and returns nothing, and nothing calls it. Its name is part of the interface. */
+  fn!: Func;
+  /** The inputs and outputs in its interface, whether or not its code uses them. Null stands for all that the module has. */
+  io: readonly Variable[] | null = null;
+
+  constructor(
+    readonly stage: Stage,
+    readonly modes: Modes,
+  ) {}
+}
+
+/** Entry points and exported functions, with the globals, functions and constants that they share. */
 export class Module {
   variables: Variable[] = [];
   functions: Func[] = [];
-  /** Takes nothing and returns nothing; nothing calls it. */
-  entry!: Func;
-  modes: Modes = {};
+  entryPoints: EntryPoint[] = [];
+  /**
+   * The functions that code outside the module may call, any number of times and with any arguments. Their names and
+   * signatures are part of the interface, and private globals keep their values from one call to the next.
+   */
+  exports: Func[] = [];
   /** Those that the code follows. A pass that adapts the code to others changes them. */
   conventions: Conventions = CONVENTIONS.vulkan;
   /** Why the front end chose its conventions. Only the reading of a program's other stages goes by it. */
@@ -34,7 +50,40 @@ export class Module {
   private scalars = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();
 
-  constructor(readonly stage: Stage) {}
+  /** The only entry point. A pass that reads it, or its `entry`, `stage` or `modes`, must follow `select-entry-point`. */
+  get entryPoint(): EntryPoint {
+    const { entryPoints } = this;
+    if (entryPoints.length !== 1) throw new Error(`expected a module with one entry point, not ${entryPoints.length}`);
+    return entryPoints[0];
+  }
+
+  get entry(): Func {
+    return this.entryPoint.fn;
+  }
+
+  get stage(): Stage {
+    return this.entryPoint.stage;
+  }
+
+  get modes(): Modes {
+    return this.entryPoint.modes;
+  }
+
+  /** The functions that run without a call from within the module: the entry points and the exports. */
+  get roots(): Func[] {
+    return this.entryPoints.map(({ fn }) => fn).concat(this.exports);
+  }
+
+  isEntry(fn: Func): boolean {
+    return this.entryPoints.some((entryPoint) => entryPoint.fn === fn);
+  }
+
+  /** The caller sets the entry point's function, which a front end may only come to after the stage and the modes. */
+  addEntryPoint(stage: Stage, modes: Modes = {}): EntryPoint {
+    const entryPoint = new EntryPoint(stage, modes);
+    this.entryPoints.push(entryPoint);
+    return entryPoint;
+  }
 
   /** Makes an instruction that is in no region yet. */
   create(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null, span: Span = NO_SPAN): Inst {

@@ -219,6 +219,11 @@ export class Variable {
   }
 }
 
+/** Whether a global is an input or an output of a stage. */
+export function isIo({ space }: Pick<Variable, 'space'>): boolean {
+  return space === 'input' || space === 'output';
+}
+
 /** What a global is declared as, apart from any module. */
 export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
 

@@ -6,8 +6,8 @@ import { endOf } from './cursor.js';
 import { IMAGE_OPERANDS, imageOperandMask } from './image-operands.js';
 import { type Decorations, STAGES } from './interface.js';
 import { layoutOf, type Packing } from './layout.js';
-import { Module } from './module.js';
-import { type CaseLabels, Flag, type Func, type Inst, Region } from './nodes.js';
+import { type EntryPoint, Module } from './module.js';
+import { type CaseLabels, Flag, type Func, type Inst, Region, type Variable } from './nodes.js';
 import { Op, opNamed } from './op.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
@@ -33,34 +33,50 @@ function hintOf(key: string): string {
 }
 
 class Parser {
-  private readonly module: Module;
-  private readonly builder: Builder;
+  private readonly module = new Module();
+  private readonly builder = new Builder(this.module);
   /** By name with its sigil: `@` for globals, `%` for locals, `^` for constructs. */
   private readonly values = new Map<string, Inst>();
   private readonly functions = new Map<string, Func>();
   /** Calls are bound at the end, since a callee may come later. */
   private readonly calls = new Map<Inst, string>();
+  /** The entry point that the last `stage` began, until `entry` gives it its function. */
+  private begun: EntryPoint | undefined;
 
-  constructor(private readonly text: TextReader) {
-    text.expect('stage');
-    this.module = new Module(text.oneOf(STAGES));
-    this.module.modes = text.attributes();
-    this.builder = new Builder(this.module);
-  }
+  constructor(private readonly text: TextReader) {}
 
   parse(): Module {
     const { text, module } = this;
     while (!text.atEnd) {
-      const keyword = text.oneOf(['struct', 'override', 'workgroup', 'global', 'fn', 'entry']);
+      const keyword = text.oneOf(['struct', 'override', 'global', 'stage', 'workgroup', 'io', 'entry', 'export', 'fn']);
       if (keyword === 'struct') this.struct();
       else if (keyword === 'override') this.override();
-      else if (keyword === 'workgroup') module.modes.workgroupSize = text.list(() => text.size());
       else if (keyword === 'global') this.global();
-      else this.function(keyword === 'entry');
+      else if (keyword === 'fn') this.function();
+      else if (keyword === 'export') module.exports.push(this.function());
+      else if (keyword !== 'stage') this.partOfEntryPoint(keyword);
+      else if (this.begun) text.fail('the stage before has no entry point');
+      else this.begun = module.addEntryPoint(text.oneOf(STAGES), text.attributes());
     }
     for (const [call, key] of this.calls)
       call.payload = this.functions.get(key) ?? text.fail(`unknown ${key}`, call.span);
-    return module.entry ? module : text.fail('there is no entry point');
+    return this.begun || module.roots.length === 0 ? text.fail('there is no entry point') : module;
+  }
+
+  private partOfEntryPoint(keyword: 'workgroup' | 'io' | 'entry'): void {
+    const { text } = this;
+    const entryPoint = this.begun ?? text.fail(`expected stage before ${keyword}`);
+    if (keyword === 'workgroup') entryPoint.modes.workgroupSize = text.list(() => text.size());
+    else if (keyword === 'io') entryPoint.io = text.parenthesized(() => this.variable());
+    else {
+      entryPoint.fn = this.function();
+      this.begun = undefined;
+    }
+  }
+
+  private variable(): Variable {
+    const value = this.named(this.text.name('@'));
+    return value.op === Op.global ? value.variable : this.text.fail('expected a global variable');
   }
 
   private struct(): void {
@@ -105,7 +121,7 @@ class Parser {
     this.values.set(key, variable.pointer);
   }
 
-  private function(isEntry: boolean): void {
+  private function(): Func {
     const { text, module } = this;
     const span = text.span;
     const key = text.name('@');
@@ -114,7 +130,7 @@ class Parser {
     if (text.next === ':') fn.returnType = text.typeAfterColon();
     this.region(fn.body, 0);
     this.functions.set(key, fn);
-    if (isEntry) module.entry = fn;
+    return fn;
   }
 
   private params(region: Region): void {

@@ -2,7 +2,7 @@
 import { imageOperandNames } from './image-operands.js';
 import type { Decorations } from './interface.js';
 import { layoutOf, type Packing } from './layout.js';
-import type { Module } from './module.js';
+import type { EntryPoint, Module } from './module.js';
 import { Flag, type Func, type Inst, isJump, type Region, type Variable } from './nodes.js';
 import { Op } from './op.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
@@ -60,6 +60,7 @@ function briefly({ type, decorations }: Variable): Decorations | { layout: Packi
 }
 
 class Printer {
+  private readonly heading: string[] = [];
   /** Structs and overrides are declared when they are first named. */
   private readonly declarations: string[] = [];
   private readonly lines: string[] = [];
@@ -74,21 +75,31 @@ class Printer {
   ) {}
 
   print(): string {
-    const { stage, modes, overrides, variables, functions } = this.module;
+    const { entryPoints, overrides, variables, functions } = this.module;
     for (const override of overrides.keys()) this.overrideName(override);
-    const { workgroupSize, ...otherModes } = modes;
-    if (workgroupSize) {
-      const sizes = workgroupSize.map((size) => (typeof size === 'number' ? size : `@${this.overrideName(size)}`));
-      this.lines.push(`workgroup ${sizes.join(', ')}`);
-    }
+    // A lone entry point is described at the top, unless it lists globals, which must be declared first.
+    const atTop = entryPoints.length === 1 && !entryPoints[0].io;
+    if (atTop) this.describe(entryPoints[0], this.heading);
     for (const variable of variables) {
       const { pointer, space, type, initializer } = variable;
       const start = initializer ? ` = ${this.operand(initializer)}` : '';
       const head = `global ${this.operand(pointer)}: ${space} ${this.type(type)}${this.flags(pointer)}`;
       this.lines.push(head + start + attributes(briefly(variable)));
     }
-    for (const fn of functions) this.function(fn);
-    return `${[`stage ${stage}${attributes(otherModes)}`, ...this.declarations, ...this.lines].join('\n')}\n`;
+    for (const fn of functions) {
+      const entryPoint = entryPoints.find((candidate) => candidate.fn === fn);
+      this.lines.push('');
+      if (entryPoint && !atTop) this.describe(entryPoint, this.lines);
+      this.function(fn, entryPoint ? 'entry' : this.module.exports.includes(fn) ? 'export' : 'fn');
+    }
+    return `${[...this.heading, ...this.declarations, ...this.lines].join('\n')}\n`;
+  }
+
+  private describe({ stage, modes: { workgroupSize, ...otherModes }, io }: EntryPoint, heading: string[]): void {
+    heading.push(`stage ${stage}${attributes(otherModes)}`);
+    const sizes = workgroupSize?.map((size) => (typeof size === 'number' ? size : `@${this.overrideName(size)}`));
+    if (sizes) this.lines.push(`workgroup ${sizes.join(', ')}`);
+    if (io) this.lines.push(`io (${io.map(({ pointer }) => this.operand(pointer)).join(', ')})`);
   }
 
   private type(type: Type): string {
@@ -116,13 +127,12 @@ class Printer {
     return this.globals.of(override, override.name);
   }
 
-  private function(fn: Func): void {
+  private function(fn: Func, keyword: string): void {
     this.locals = this.kept.get(fn) ?? new Names();
     this.kept.set(fn, this.locals);
     this.labels = new Names();
-    const keyword = fn === this.module.entry ? 'entry' : 'fn';
     const result = fn.returnType === VOID ? '' : `: ${this.type(fn.returnType)}`;
-    this.lines.push('', `${keyword} @${this.globals.of(fn, fn.name)}(${this.definitions(fn.params)})${result} {`);
+    this.lines.push(`${keyword} @${this.globals.of(fn, fn.name)}(${this.definitions(fn.params)})${result} {`);
     this.region(fn.body, '  ');
     this.lines.push('}');
   }

@@ -1,12 +1,13 @@
 /** Checks the rules of the IR. Tests run it after every pass; a compilation does not pay for it. */
 import { hasImplicitLod } from './image-operands.js';
-import type { Module } from './module.js';
+import type { EntryPoint, Module } from './module.js';
 import {
   constantIndex,
   type Func,
   type Inst,
   isConstruct,
   isContinuing,
+  isIo,
   isJump,
   isTerminator,
   type Region,
@@ -17,7 +18,7 @@ import { sameTypes } from './opcodes/info.js';
 import { OPCODES } from './opcodes/table.js';
 import { containsType, isHandle, partCount, partType, type Type, typeName, VOID } from './types.js';
 import { type Value, wrapper } from './values.js';
-import { calleesFirst, callsIn } from './walk.js';
+import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
 
 /** A fault of the compiler's, never of the shader's. */
 export class InvalidIr extends Error {
@@ -35,10 +36,11 @@ function fitsSignature({ op, args, type, imm }: Inst): boolean {
 }
 
 export function validate(module: Module): void {
-  const { entry, functions } = module;
-  if (!functions.includes(entry)) throw new InvalidIr('the entry point is not in the module');
-  if (entry.params.length > 0 || entry.returnType !== VOID)
-    throw new InvalidIr('the entry point takes or returns values');
+  const { roots, functions } = module;
+  if (!roots.every((fn) => functions.includes(fn)))
+    throw new InvalidIr('an entry point or export is not in the module');
+  if (new Set(roots).size < roots.length) throw new InvalidIr('a function is an entry point or export twice');
+  for (const entryPoint of module.entryPoints) checkEntryPoint(module, entryPoint);
   for (const { name, type, space, initializer, decorations } of module.variables) {
     if (
       initializer &&
@@ -53,6 +55,15 @@ export function validate(module: Module): void {
     if (!functions.includes(fn)) throw new InvalidIr(`@${fn.name} is called but is not in the module`);
     validator.checkFunction(fn);
   }
+}
+
+function checkEntryPoint({ variables }: Module, { fn, io }: EntryPoint): void {
+  if (fn.params.length > 0 || fn.returnType !== VOID) throw new InvalidIr('the entry point takes or returns values');
+  if (!io) return;
+  const stranger = io.find((variable) => !isIo(variable) || !variables.includes(variable));
+  if (stranger) throw new InvalidIr(`@${fn.name} lists @${stranger.name}, which is no input or output of the module`);
+  const unlisted = [...globalsReachedBy([fn])].find((variable) => isIo(variable) && !io.includes(variable));
+  if (unlisted) throw new InvalidIr(`@${fn.name} uses @${unlisted.name} but does not list it`);
 }
 
 const typesOf = (values: readonly Inst[]): Type[] => values.map((value) => value.type);
@@ -82,7 +93,7 @@ class Validator {
     this.fn = fn;
     for (const call of callsIn(fn.body)) {
       this.expect(this.checked.has(call.callee), call, 'is recursive');
-      this.expect(call.callee !== this.module.entry, call, 'calls the entry point');
+      this.expect(!this.module.isEntry(call.callee), call, 'calls the entry point');
     }
     this.checkRegion(fn.body, null);
     this.checked.add(fn);

@@ -1,5 +1,5 @@
 import type { Module } from './module.js';
-import type { Func, Inst, Region } from './nodes.js';
+import type { Func, Inst, Region, Variable } from './nodes.js';
 import { Op } from './op.js';
 
 /** The value that stands for `value` now. */
@@ -92,6 +92,17 @@ export function calleesFirst(
     }
   }
   return order;
+}
+
+/** The global variables that `roots` and their callees mention. */
+export function globalsReachedBy(roots: readonly Func[]): Set<Variable> {
+  const reached = new Set<Variable>();
+  for (const { body } of calleesFirst(roots)) {
+    walk(body, ({ args }) => {
+      for (const arg of args) if (arg.op === Op.global) reached.add(arg.variable);
+    });
+  }
+  return reached;
 }
 
 export function callsIn(region: Region, calls: Inst[] = []): Inst[] {

@@ -1,6 +1,6 @@
 /**
  * Removes all that cannot affect the outside: unused values, results and loop parameters, constructs that do nothing,
- * variables that are never read with the stores to them, and functions that are never called.
+ * variables that are never read with the stores to them, and functions that no entry point or export reaches.
  *
  *   %t = var;  store %t, %a;  %r = loop 0 (%i) { … no effect, and %r unused … }   =>   nothing
  *
@@ -60,7 +60,7 @@ class Marker {
   }
 
   markAll(): this {
-    this.reach(this.module.entry);
+    for (const fn of this.module.roots) this.reach(fn);
     while (this.pending > 0) {
       const value = this.work[--this.pending];
       const owner = value.parent?.owner;

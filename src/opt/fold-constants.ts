@@ -1,4 +1,4 @@
-import type { Module } from '../ir/module.js';
+import type { EntryPoint, Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, hasTrait, isDefined, OPCODES } from '../ir/opcodes/table.js';
@@ -24,10 +24,13 @@ export function foldConstant(module: Module, inst: Inst): Inst | undefined {
   return OPCODES[inst.op].evaluator && inst.op !== Op.opaque ? compute(module, inst, known) : undefined;
 }
 
-/** The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if the shader asks otherwise. */
-export function dependsOnFloatControls({ modes }: Module, inst: Inst): boolean {
-  if (!modes.floatControls?.some(({ mode }) => mode === 'RoundingModeRTZ' || mode === 'DenormFlushToZero'))
-    return false;
+function changesRounding({ modes }: EntryPoint): boolean | undefined {
+  return modes.floatControls?.some(({ mode }) => mode === 'RoundingModeRTZ' || mode === 'DenormFlushToZero');
+}
+
+/** The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if an entry point asks otherwise. */
+export function dependsOnFloatControls({ entryPoints }: Module, inst: Inst): boolean {
+  if (!entryPoints.some(changesRounding)) return false;
   const isFloat = ({ type }: Inst): boolean => hasScalar(type) && type.scalar.class === 'float';
   return inst.op !== Op.bitcast && !hasTrait(inst.op, Trait.move) && (isFloat(inst) || inst.args.some(isFloat));
 }

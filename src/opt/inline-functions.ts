@@ -29,7 +29,7 @@ const COMFORTABLE_DEPTH = 24;
 
 /** Measures of a function, kept up to date as others are inlined into it. */
 interface Summary {
-  /** The calls to it that are left. */
+  /** The calls to it that are left. An entry point or an export has one more, from outside, so its body is never moved. */
   calls: number;
   size: number;
   /** Its size without the instructions that the optimizer is about to remove. */
@@ -75,7 +75,8 @@ function run(module: Module, policy: Policy): boolean {
   if (functions.length === 1) return false;
   const summaries = new Map(functions.map((fn) => [fn, summarize(fn)]));
   const summaryOf = (fn: Func): Summary => summaries.get(fn) as Summary;
-  const order = calleesFirst([module.entry], (fn) => summaryOf(fn).sites);
+  const order = calleesFirst(module.roots, (fn) => summaryOf(fn).sites);
+  for (const fn of module.roots) summaryOf(fn).calls++;
   for (const fn of order) for (const call of summaryOf(fn).sites) summaryOf(call.callee).calls++;
 
   const builder = new Builder(module);
@@ -111,7 +112,7 @@ function run(module: Module, policy: Policy): boolean {
       }
     }
   }
-  module.functions = order.filter((fn) => fn === module.entry || summaryOf(fn).calls > 0);
+  module.functions = order.filter((fn) => summaryOf(fn).calls > 0);
   for (const fn of module.functions) {
     settle(fn);
     if (changed.has(fn)) resolveAll(fn.body);

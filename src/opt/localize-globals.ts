@@ -1,22 +1,26 @@
 /**
  * Takes private globals out of module scope, where promotion cannot reach them.
  *
- *   global @g: private f32 = 1.0, used by the entry alone   =>   %g = var;  store %g, 1.0
+ *   global @g: private f32 = 1.0, used by one entry alone   =>   %g = var;  store %g, 1.0
  *   global @k: private f32 = 2.0, never written;  load @k   =>   2.0
  *
- * Only the entry can adopt a global: any other function may run twice, and must find what it left there.
+ * Only an entry point can adopt a global: any other function, an export too, may run twice, and must find what it left
+ * there. A global that several entry points use waits until one of them is selected.
  */
 import { Builder } from '../ir/builder.js';
 import { startOf } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
-import { type Inst, indicesOf, rootOf } from '../ir/nodes.js';
+import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { pointerTo } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 interface Usage {
-  inCallee: boolean;
+  /** The last function found to use it. */
+  user?: Func;
+  /** Some other function uses it too. */
+  shared: boolean;
   written: boolean;
   /** A pointer into it is passed to a call, whose parameter says `private`. */
   passed: boolean;
@@ -25,7 +29,7 @@ interface Usage {
 export function localizeGlobals(module: Module): boolean {
   const usages = new Map<Inst, Usage>();
   for (const { space, pointer } of module.variables) {
-    if (space === 'private') usages.set(pointer, { inCallee: false, written: false, passed: false });
+    if (space === 'private') usages.set(pointer, { shared: false, written: false, passed: false });
   }
   if (usages.size === 0) return false;
 
@@ -35,7 +39,8 @@ export function localizeGlobals(module: Module): boolean {
       const arg = inst.args[i];
       const usage = arg.type.kind === 'pointer' && arg.space === 'private' ? usages.get(rootOf(arg)) : undefined;
       if (!usage) continue;
-      usage.inCallee ||= fn !== module.entry;
+      usage.shared ||= fn !== (usage.user ?? fn);
+      usage.user = fn;
       usage.passed ||= inst.op === Op.call;
       if (inst.op === Op.load) loads.push(inst);
       else if (inst.op !== Op.access) usage.written = true;
@@ -53,13 +58,15 @@ export function localizeGlobals(module: Module): boolean {
     load.replaceWith(indicesOf(load.args[0]).reduce((value, index) => builder.extract(value, index), initializer));
   }
 
-  builder.moveTo(startOf(module.entry.body));
-  for (const [pointer, { inCallee, passed }] of usages) {
-    if (inCallee || passed) continue;
-    builder.span = pointer.span;
-    builder.flags = pointer.flags;
-    pointer.forward = builder.variable(pointer.pointee, pointer.name);
-    if (pointer.variable.initializer) builder.store(pointer.forward, pointer.variable.initializer);
+  for (const { fn } of module.entryPoints) {
+    builder.moveTo(startOf(fn.body));
+    for (const [pointer, { user = fn, shared, passed }] of usages) {
+      if (user !== fn || shared || passed || pointer.forward) continue;
+      builder.span = pointer.span;
+      builder.flags = pointer.flags;
+      pointer.forward = builder.variable(pointer.pointee, pointer.name);
+      if (pointer.variable.initializer) builder.store(pointer.forward, pointer.variable.initializer);
+    }
   }
   module.variables = module.variables.filter((variable) => !variable.pointer.forward);
 

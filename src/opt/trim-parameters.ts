@@ -3,7 +3,7 @@
  *
  *   @f(%unused, %k, %p: ptr) { load %p … };  call @f %a, 2.0, %v   =>   @f(%p) { %p … with 2.0 for %k };  call @f (load %v)
  *
- * A pointer that is only read becomes a value: SPIR-V producers pass every argument so.
+ * A pointer that is only read becomes a value: SPIR-V producers pass every argument so. Exports keep their signatures.
  */
 import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
@@ -17,15 +17,16 @@ export function trimParameters(module: Module): boolean {
   if (module.functions.length === 1) return false;
   const within = new Map(module.functions.map((fn) => [fn, callsIn(fn.body)]));
   const callsOf = (fn: Func): Inst[] => within.get(fn) as Inst[];
-  const calls = new Map(calleesFirst([module.entry], callsOf).map((fn): [Func, Inst[]] => [fn, []]));
+  const calls = new Map(calleesFirst(module.roots, callsOf).map((fn): [Func, Inst[]] => [fn, []]));
   for (const fn of calls.keys()) {
     countUses(fn);
     for (const call of callsOf(fn)) calls.get(call.callee)?.push(call);
   }
   const b = new Builder(module);
+  const fixed = new Set(module.roots);
   let changed = false;
   for (const [fn, sites] of calls) {
-    if (fn === module.entry || fn.isRoutine) continue;
+    if (fixed.has(fn) || fn.isRoutine) continue;
     changed = [passByValue(b, fn, sites), dropParameters(fn, sites), dropResult(fn, sites)].includes(true) || changed;
   }
   return changed;

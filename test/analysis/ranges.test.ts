@@ -40,7 +40,7 @@ const FAMILIES = [[I32, U32], [I8, U8, U32], [F32, I32], [F16, U8], [F32], [I64,
 
 /** Operations of all kinds on parameters, on constants and on one another. */
 function randomCode(pick: Pick): { module: Module; params: Inst[]; values: Inst[] } {
-  const module = new Module('compute');
+  const module = new Module();
   const { body } = module.addFunction('f', VOID);
   const b = new Builder(module, endOf(body));
   const scalars: ScalarType[] = pick(FAMILIES);
@@ -153,7 +153,7 @@ describe('ranges', () => {
     (name) => {
       const op = Op[name as keyof typeof Op];
       const pick = picker(op);
-      const ranges = new Ranges(new Module('compute'));
+      const ranges = new Ranges(new Module());
       const scalars = [BOOL, I8, U8, I32, U32, F16, F32];
       const signatures = scalars
         .flatMap((a) => [[a], [a, a], [a, U32], [a, a, a], [a, U32, U32], [BOOL, a, a]])
@@ -227,7 +227,7 @@ describe('ranges', () => {
   });
 
   it('do not follow a long chain to its start', () => {
-    const module = new Module('compute');
+    const module = new Module();
     const { body } = module.addFunction('f', VOID);
     const b = new Builder(module, endOf(body));
     let value = module.addParam(body, U32);

@@ -13,7 +13,7 @@ import { picker } from '../support/expressions.js';
 import { SPECIAL_VALUES } from '../support/special-floats.js';
 
 const FLOATS = [F32, vectorOf(F32, 2), vectorOf(F32, 3), vectorOf(F32, 4), matrixOf(F32, 2, 2)];
-const module = new Module('compute');
+const module = new Module();
 const pick = picker(1);
 
 /** Each operation on one to three constants of one float type, many times over. */

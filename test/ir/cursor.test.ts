@@ -95,7 +95,7 @@ describe('cloning', () => {
     const module = randomProgram(5);
     const expected = interpret(module, randomInput(5));
     const original = module.entry;
-    module.entry = cloneFunction(module, original);
+    module.entryPoint.fn = cloneFunction(module, original);
     validate(module);
     expect(module.entry.body.first).not.toBe(original.body.first);
     expect(interpret(module, randomInput(5))).toEqual(expected);

@@ -232,8 +232,8 @@ describe('conditions', () => {
 
 /** A function that returns the pattern, with constants, masked values and swizzles in all the places that take them. */
 function disguised({ before, constants }: Instance, pick: Pick): Module {
-  const module = new Module('compute');
-  module.entry = module.addFunction('f', before.type);
+  const module = new Module();
+  module.addEntryPoint('compute').fn = module.addFunction('f', before.type);
   const { body } = module.entry;
   const b = new Builder(module, endOf(body));
   const made = new Map<Inst, Inst>();

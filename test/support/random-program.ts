@@ -37,7 +37,7 @@ export function randomProgram(seed: number, barriers = false): Module {
 }
 
 class Generator {
-  readonly module = new Module('compute');
+  readonly module = new Module();
   private readonly b = new Builder(this.module);
   private readonly input: Inst;
   private readonly output: Inst;
@@ -58,7 +58,7 @@ class Generator {
       (name, binding) =>
         module.addVariable(name, 'storage', words, { block: name, binding, layout: layoutOf(words, 'std430') }).pointer,
     );
-    module.modes.workgroupSize = [barriers ? 4 : 1, 1, 1];
+    module.addEntryPoint('compute', { workgroupSize: [barriers ? 4 : 1, 1, 1] });
     this.invocation = barriers
       ? module.addVariable('id', 'input', U32, { builtin: 'localInvocationIndex' }).pointer
       : undefined;
@@ -80,7 +80,7 @@ class Generator {
       if (!b.terminated) this.return();
       this.callable.push(this.fn);
     }
-    module.entry = this.fn;
+    module.entryPoint.fn = this.fn;
   }
 
   private pick<T>(items: readonly T[]): T {

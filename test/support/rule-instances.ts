@@ -104,7 +104,7 @@ function* typings(
 }
 
 function instance(rule: Rule, names: string[], typing: Typing, slots: Slots): Instance {
-  const module = new Module('compute');
+  const module = new Module();
   const { body } = module.addFunction('rule', VOID);
   const builder = new Builder(module, endOf(body));
   const variables = names.map((name, slot) => module.addParam(body, slots[slot] as Type, name));

@@ -35,7 +35,7 @@ class ScratchModule extends Module {
   }
 }
 
-const folder = new FoldingBuilder(new ScratchModule('compute'));
+const folder = new FoldingBuilder(new ScratchModule());
 
 /** The result of a pure recipe on constants. */
 export function fold(recipe: Recipe, type: Type, args: readonly Pick<Expr, 'type' | 'detail'>[]): Value {

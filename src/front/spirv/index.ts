@@ -47,7 +47,8 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
   const { stage, entryPoint, specialization = {}, dialect, apiChoice, zeroing = 'none' } = options;
   const survey = new Survey(binary);
   const entry = chooseEntryPoint(binary, survey, stage, entryPoint);
-  const module = new Module(entry.stage);
+  const module = new Module();
+  module.addEntryPoint(entry.stage);
   for (const at of survey.capabilities) {
     binary.seek(at);
     module.declaredCapabilities.set(binary.word(1), binary.span);
@@ -55,7 +56,7 @@ function readModule(binary: Binary, options: SpirvOptions): Module {
   const r = new Reader(binary, survey, module, zeroing);
   const variables = readDeclarations(r, entry, specialization);
   binary.seek(entry.at);
-  module.entry = new FunctionReader(r).read(entry.id);
+  module.entryPoint.fn = new FunctionReader(r).read(entry.id);
   module.entry.name = entry.name;
   module.apiChoice = choiceOfDialect(dialect) ?? betterChoice(apiOf(module), apiChoice);
   module.conventions = CONVENTIONS[module.apiChoice.api];

@@ -39,9 +39,8 @@ export const rowType = ({ operands }: Trial): Type =>
 /** Each invocation takes a row of operands to a result. */
 export function kernelOf(trial: Trial): Module {
   const { op, type } = operationOf(trial);
-  const module = new Module('compute');
-  module.modes.workgroupSize = [WORKGROUP, 1, 1];
-  module.entry = module.addFunction('main', VOID);
+  const module = new Module();
+  module.addEntryPoint('compute', { workgroupSize: [WORKGROUP, 1, 1] }).fn = module.addFunction('main', VOID);
   const b = new Builder(module, endOf(module.entry.body));
   const id = module.addVariable('id', 'input', vectorOf(U32, 3), { builtin: 'globalInvocationId' });
   const index = b.extract(b.load(id.pointer), 0);

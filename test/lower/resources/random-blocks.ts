@@ -101,9 +101,8 @@ export function copyShader({ type, space, packings, coins }: Copy): {
   let tosses = 0;
   const toss = (): boolean => coins[tosses++ % coins.length];
   const [from, to] = packings.map((packing) => randomLayout(type, packing, toss));
-  const module = new Module('compute');
-  module.modes.workgroupSize = [1, 1, 1];
-  module.entry = module.addFunction('main', VOID);
+  const module = new Module();
+  module.addEntryPoint('compute', { workgroupSize: [1, 1, 1] }).fn = module.addFunction('main', VOID);
   const source = module.addVariable('source', space, type, {
     block: 'Source',
     layout: from,

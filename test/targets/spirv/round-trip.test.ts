@@ -62,14 +62,14 @@ it.each(['buffer-layouts', 'indexed-values', 'integer-widths', 'narrow-storage',
 
 /** Puts the result of each operation on bits, for a value and a field from the input, in two words of the output. */
 function bitOperations(type: ScalarType): Module {
-  const module = new Module('compute');
+  const module = new Module();
   const words = structOf('Words', [{ name: 'words', type: arrayOf(U32, WORDS) }]);
   const [input, output] = [0, 1].map(
     (binding) =>
       module.addVariable('', 'storage', words, { block: `B${binding}`, binding, layout: layoutOf(words, 'std430') })
         .pointer,
   );
-  module.entry = module.addFunction('main', VOID);
+  module.addEntryPoint('compute').fn = module.addFunction('main', VOID);
   const b = new Builder(module, endOf(module.entry.body));
   const [low, high, offset, count] = [0, 1, 2, 3].map((i) => b.load(b.access(b.access(input, 0), i)));
   const x = b.convert(b.bitcast(b.construct(vectorOf(U32, 2), [low, high]), U64), type);

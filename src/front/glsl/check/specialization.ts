@@ -62,7 +62,7 @@ function mustBeOwn({ program }: Checker, override: Override): Override {
 
 /** A constant expression of a scalar type as a formula. It is built as IR first, since recipes can say it no other way. */
 export function formulaOf(c: Checker, whole: Expr): Override {
-  const b = new FoldingBuilder(new Module(c.language.stage), endOf(new Region(null)));
+  const b = new FoldingBuilder(new Module(), endOf(new Region(null)));
   const built = new Map<Expr, Inst>();
   const refuse = (message: string): never => c.fail(whole.span, message);
 

@@ -69,17 +69,17 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
 
 export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }: Program): Module {
   const { language, main } = stage;
-  const module = new Module(language.stage);
+  const module = new Module();
+  const entryPoint = module.addEntryPoint(language.stage, stage.modes);
   const tracksPrecision = !options.fullPrecision && (relaxed || language.es);
   const zeroing = language.es && options.zeroing !== 'none' ? 'all' : (options.zeroing ?? 'none');
   const e = new Emitter(module, zeroing, language.api === 'opengl', tracksPrecision, diagnostics);
-  module.modes = stage.modes;
   module.conventions = CONVENTIONS[language.api];
   module.apiChoice = language.apiChoice;
   for (const [override, span] of stage.overrides) module.override(override, span);
   for (const symbols of stage.globals) emitGlobal(e, symbols);
 
-  module.entry = module.addFunction('main', VOID, main?.definition?.span);
+  entryPoint.fn = module.addFunction('main', VOID, main?.definition?.span);
   e.b.moveTo(endOf(module.entry.body));
   for (const { body } of stage.startups) emitStatements(e, body);
   if (main) emitBody(e, main, module.entry);
@@ -87,7 +87,7 @@ export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }
 
   for (const fn of options.allFunctions ? stage.functions : []) {
     const args = fn.parameters.map((parameter) => ({ type: passedType(parameter) }));
-    if (fn !== main) e.instance(fn, args);
+    if (fn !== main) module.exports.push(e.instance(fn, args));
   }
   for (const { symbol, fn } of e.instances) emitBody(e, symbol, fn);
   module.functions.sort((a, b) => a.span - b.span);
