@@ -15,11 +15,12 @@ import { runTest } from '../../src/shader-test/run.js';
 import { Unsupported } from '../../src/shader-test/verdict.js';
 import { Diagnostics } from '../../src/source/diagnostics.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
+import { readTestFile, sourceOf, testPaths, usesPrelude } from '../support/pass-tests/test-file.js';
 import { randomNumbers } from '../support/random-program.js';
 import { checkEachPass } from '../support/run-ir.js';
 import { mutate } from './mutate.js';
 
-const FOLDERS = ['test/fuzz/seeds', 'test/passes', 'examples', 'playground/examples', 'judges/vulkan/shaders'];
+const FOLDERS = ['test/fuzz/seeds', 'examples', 'playground/examples', 'judges/vulkan/shaders'];
 
 const STAGES: Record<string, Stage> = {
   '.vert': 'vertex',
@@ -39,7 +40,7 @@ const FILES: readonly Input[] = FOLDERS.flatMap((folder) =>
     .sort()
     .map((name) => join(folder, name)),
 )
-  .filter((path) => extname(path) in STAGES || /(?<!expected)\.ir$|\.shader_test$/.test(path))
+  .filter((path) => extname(path) in STAGES || path.endsWith('.shader_test'))
   .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
 
 const INCLUDED = '#pragma once\n#define HALF(x) ((x) * 0.5)\n#include "common"';
@@ -51,17 +52,13 @@ function frontEnd({ path, text }: Input): Module {
 
 const SHADERS = FILES.filter(({ path }) => extname(path) in STAGES);
 
-/** What the tests of passes leave unsaid. */
-const IR_PRELUDE = `stage compute
-global @in: storage array<u32, 16> {"binding":0,"layout":"std430"}
-global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
-`;
+const PASS_TESTS = testPaths().map(readTestFile).filter(usesPrelude);
 
 export const INPUTS = {
   preprocessor: FILES.filter(({ path }) => path.endsWith('macros.frag')),
   glsl: SHADERS,
   ir: [
-    ...FILES.filter(({ path }) => path.endsWith('.ir')).map(({ path, text }) => ({ path, text: IR_PRELUDE + text })),
+    ...PASS_TESTS.map((file) => ({ path: join('test/passes', file.path), text: sourceOf(file, 'input') })),
     ...SHADERS.filter(({ path }) => path.includes('seeds')).map((input) => ({
       path: `${input.path}.ir`,
       text: printModule(frontEnd(input)),

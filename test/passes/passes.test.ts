@@ -1,54 +1,100 @@
 /**
- * Each `NAME.ir` here starts with the passes to run on it, and `NAME.expected.ir` is what they make of it. Before and
- * after are also interpreted on seeded inputs, so that a snapshot cannot bless a wrong result.
+ * Runs the passes that each file in this folder names, and compares the IR with the expected file beside it. The program
+ * is also interpreted before and after, so that an expected file cannot bless a wrong result. See `README.md`.
  */
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { createContext } from '../../src/driver/options.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
-import { validate } from '../../src/ir/validate.js';
-import type { Context } from '../../src/target/context.js';
+import { createRunner } from '../../src/pass/runner.js';
+import { Diagnostics } from '../../src/source/diagnostics.js';
 import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
-import { randomInput } from '../support/random-program.js';
-import { checkEachPass, interpret } from '../support/run-ir.js';
+import { findPasses } from '../support/pass-tests/descriptors.js';
+import { Inputs } from '../support/pass-tests/inputs.js';
+import { type Behaviour, differences, observe } from '../support/pass-tests/observe.js';
+import {
+  expectedPath,
+  readModules,
+  readTestFile,
+  type Step,
+  type TestFile,
+  testPaths,
+  usesPrelude,
+} from '../support/pass-tests/test-file.js';
+import { checkEachPass } from '../support/run-ir.js';
 
-/** Every file may use these. They are left out of the expected text. */
-const PRELUDE = `stage compute
-global @in: storage array<u32, 16> {"binding":0,"layout":"std430"}
-global @out: storage array<u32, 16> {"binding":1,"layout":"std430"}
-`;
+const PASSES = await findPasses();
+const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
-/** A pass has the name of its file, unless another follows a `#`. */
-async function loadPass(address: string): Promise<(module: Module, context: Context) => void> {
-  const [path, name = path.replace(/.*\//, '').replace(/-(.)/g, (_, initial: string) => initial.toUpperCase())] =
-    address.split('#');
-  return (await import(join(import.meta.dirname, '../../src', `${path}.ts`)))[name];
+function print(modules: readonly Module[]): string {
+  return modules.map((module) => printModule(module)).join('\n');
 }
 
-/** That of WGSL, but for what a line `// context: JSON` changes. */
-function contextOf(text: string): Context {
-  const changes = JSON.parse(/^\/\/ context: (.*)/m.exec(text)?.[1] ?? '{}');
-  const context = createContext({}, WGSL_TARGET);
-  return { ...context, ...changes, capabilities: { ...context.capabilities, ...changes.capabilities } };
+/** Returns the progress that the pass reports, which must be true of the IR. */
+function runStep({ name, options }: Step, modules: readonly Module[], diagnostics = new Diagnostics()): boolean {
+  const found = PASSES.get(name);
+  if (!found) throw new Error(`there is no pass called ${name}`);
+  const before = print(modules);
+  const run = createRunner(modules, { diagnostics, targetName: 'the target' }, checkEachPass);
+  const isRecord = typeof (options ?? {}) === 'object' && !Array.isArray(options);
+  const progress = run(found.pass, isRecord ? { ...createContext({}, WGSL_TARGET), ...(options as object) } : options);
+  if (!progress) expect(print(modules), `${name} reports no progress`).toBe(before);
+  return progress;
 }
 
-it.each(readdirSync(import.meta.dirname).filter((file) => /^[^.]*\.ir$/.test(file)))('%s', async (file) => {
-  const text = readFileSync(join(import.meta.dirname, file), 'utf8');
-  const module = parseModule(PRELUDE + text);
-  validate(module);
-  const results = () => [1, 2, 3, 4, 5, 6, 7, 8].map((seed) => interpret(module, randomInput(seed)));
-  const expected = results();
-  expect(expected.flat().some((word) => word !== 0)).toBe(true);
-  for (const path of (/^\/\/ passes: (.*)/.exec(text) as RegExpExecArray)[1].split(' ')) {
-    (await loadPass(path))(module, contextOf(text));
-    checkEachPass(path, module);
-    expect(results(), path).toEqual(expected);
+function compare(file: TestFile, expected: readonly Behaviour[], found: readonly Behaviour[]): string[] {
+  return SEEDS.flatMap((seed, i) =>
+    differences(expected[i], found[i], file.tolerance).map((difference) => `seed ${seed}, ${difference}`),
+  );
+}
+
+/** Runs the steps on `modules`, and checks after each that they behave as the file says. */
+function runAndInterpret(file: TestFile, steps: readonly Step[], modules: Module[], diagnostics: Diagnostics): void {
+  const inputs = SEEDS.map((seed) => new Inputs(seed, file));
+  const behaviourOf = (program: readonly Module[]): Behaviour[] => inputs.map((given) => observe(program, given));
+  const original = behaviourOf(modules);
+  const expected = file.changes ? behaviourOf(readModules(file, 'reference')) : original;
+  if (file.changes) expect(compare(file, original, expected), 'what the header says changes').not.toEqual([]);
+  const isSeen = ({ exact, floats }: Behaviour): boolean => Object.keys({ ...exact, ...floats }).length > 0;
+  expect(expected.some(isSeen), 'the program has an effect').toBe(true);
+  const last = steps.findLastIndex(({ role }) => role === 'pass');
+  for (const [i, step] of steps.entries()) {
+    const progress = runStep(step, modules, diagnostics);
+    if (step.role !== 'tidy') expect(progress, `${step.name} reports progress`).toBe(step.role === 'pass');
+    // Until the last pass has run, a meaning that changes on purpose is neither the old one nor the new.
+    if (file.changes && i < last) continue;
+    expect(compare(file, expected, behaviourOf(modules)).slice(0, 10), `after ${step.name}`).toEqual([]);
   }
-  const printed = printModule(module)
-    .replace(/^(stage|global @(in|out):).*\n/gm, '')
-    .trimStart();
-  await expect(printed).toMatchFileSnapshot(file.replace(/\.ir$/, '.expected.ir'));
+}
+
+it.each(testPaths())('%s', async (path) => {
+  const file = readTestFile(path);
+  const diagnostics = new Diagnostics();
+  const modules = readModules(file, 'input', diagnostics);
+  const show = (): string =>
+    usesPrelude(file)
+      ? print(modules)
+          .replace(/^(stage|global @(in|out):).*\n/gm, '')
+          .trimStart()
+      : print(modules);
+  const preparation = file.steps.filter(({ role }) => role === 'prepare');
+  const steps = file.steps.filter(({ role }) => role !== 'prepare');
+  for (const module of modules) checkEachPass('reading', module);
+  for (const step of preparation) runStep(step, modules, diagnostics);
+  const before = path.endsWith('.ir') && preparation.length === 0 ? '' : `// before\n${show()}\n// after\n`;
+
+  runAndInterpret(file, steps, modules, diagnostics);
+
+  const warnings = diagnostics.list.map(({ severity, message }) => `// ${severity}: ${message}\n`);
+  if (expect.getState().snapshotState.snapshotUpdateState !== 'all')
+    expect(existsSync(expectedPath(path)), 'the expected file exists (vitest -u writes it)').toBe(true);
+  await expect(before + warnings.join('') + show()).toMatchFileSnapshot(expectedPath(path));
+
+  const empty = [parseModule('stage compute\nentry @main() {\n  return\n}')];
+  for (const step of steps) {
+    const text = print(empty);
+    expect(runStep(step, empty), `the progress of ${step.name} on an empty shader`).toBe(print(empty) !== text);
+  }
 });

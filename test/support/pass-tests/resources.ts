@@ -1,0 +1,72 @@
+/** Binds one run of a program to its own copy of the seeded buffers and textures, and finds what it wrote to them. */
+import type { Resource } from '../../../src/cpu/engine.js';
+import { isInBuffer } from '../../../src/cpu/interpreter/pointers.js';
+import { type Handle, type Texture, UNBOUND } from '../../../src/cpu/texture.js';
+import { bindingKey, holdsHandles, pairedImageName } from '../../../src/interface/resources.js';
+import type { Variable } from '../../../src/ir/nodes.js';
+import { type ImageType, isHandle, partCount, partType, type Type } from '../../../src/ir/types.js';
+import { readScalar, writeScalar } from '../../../src/ir/values.js';
+import { type Inputs, partName, type SeededBuffer } from './inputs.js';
+import type { Behaviour } from './observe.js';
+
+export class BoundResources {
+  private readonly buffers = new Map<SeededBuffer, DataView>();
+  private readonly textures = new Map<{ name: string; texture: Texture }, Texture>();
+
+  constructor(
+    private readonly inputs: Inputs,
+    variables: readonly Variable[],
+  ) {
+    // A buffer of atomic counters is complete only once all of them have been seen.
+    for (const variable of variables)
+      if (variable.space === 'counter') inputs.buffer(variable, variable.name, variable.type, 0);
+  }
+
+  resourceFor(variable: Variable): Resource {
+    const { decorations } = variable;
+    // An image that is lowered into software has become a buffer, for which `packImages` wants the texture.
+    if (isInBuffer(variable) && this.inputs.knowsTexture(pairedImageName(variable) ?? variable.name))
+      return this.handle(variable, variable.name, undefined, 0);
+    let count = 0;
+    const take = (name: string, type: Type): Resource => {
+      const isBlockArray = type.kind === 'array' && decorations.layout && !decorations.layout.element;
+      if (isInBuffer(variable) && !isBlockArray) return this.buffer(this.inputs.buffer(variable, name, type, count++));
+      if (isHandle(type)) return this.handle(variable, name, type, count++);
+      if (!isBlockArray && !holdsHandles(type)) return this.inputs.value(name, type);
+      return Array.from({ length: partCount(type) }, (_, i) => take(partName(name, type, i), partType(type, i)));
+    };
+    return take(variable.name, variable.type);
+  }
+
+  /** Adds each scalar that differs from the seeded one. */
+  noteWrites(behaviour: Behaviour): void {
+    for (const [{ name, bytes, scalars }, written] of this.buffers) {
+      for (const scalar of scalars) {
+        const [before, after] = [bytes, written].map((view) => readScalar(view, scalar.offset, scalar.type));
+        if (!Object.is(before, after)) behaviour.note(`${name}: ${scalar.name}`, after, scalar.type);
+        writeScalar(written, scalar.offset, scalar.type, before);
+      }
+      for (let at = 0; at < bytes.byteLength; at++)
+        if (written.getUint8(at) !== bytes.getUint8(at)) behaviour.note(`${name}: padding ${at}`, written.getUint8(at));
+    }
+    for (const [{ name, texture }, written] of this.textures) {
+      for (const [i, after] of written.levels[0].data.entries())
+        if (after !== texture.levels[0].data[i]) behaviour.note(`${name}: channel ${i}`, after);
+    }
+  }
+
+  private buffer(seeded: SeededBuffer): DataView {
+    if (!this.buffers.has(seeded)) this.buffers.set(seeded, new DataView(seeded.bytes.buffer.slice(0)));
+    return this.buffers.get(seeded) as DataView;
+  }
+
+  private handle(variable: Variable, name: string, type: Type | undefined, index: number): Handle {
+    const { set, binding, combines } = variable.decorations;
+    const place = binding === undefined ? undefined : bindingKey({ set, binding: binding + index });
+    const sampler = this.inputs.sampler(combines?.sampler ?? pairedImageName(variable) ?? name, place);
+    if (type?.kind === 'sampler') return { texture: UNBOUND.texture, sampler };
+    const seeded = this.inputs.texture(combines?.texture ?? name, type as ImageType, place);
+    if (!this.textures.has(seeded)) this.textures.set(seeded, structuredClone(seeded.texture));
+    return { texture: this.textures.get(seeded) as Texture, sampler };
+  }
+}
