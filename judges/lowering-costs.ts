@@ -6,6 +6,7 @@
 
 import { legalize } from '../src/driver/legalize.js';
 import { createContext, LOWERED_OPERATIONS } from '../src/driver/options.js';
+import type { Capability } from '../src/features/capabilities.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { hasTrait, OPCODES } from '../src/ir/opcodes/table.js';
@@ -13,7 +14,6 @@ import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
-import type { Capability } from '../src/target/capabilities.js';
 import { type CPU, WEBGL2, WGSL } from '../src/target/profiles.js';
 import { INTERPRETER_TARGET } from '../src/targets/interpreter/index.js';
 import { WASM } from '../src/targets/wasm/features.js';

@@ -10,12 +10,12 @@ import type { ProgramSources } from './driver/sources.js';
 export type { CompileResult, ProgramResult } from './driver/compile.js';
 export type { CompileOptions } from './driver/options.js';
 export type { ProgramSources } from './driver/sources.js';
+export type { Capabilities } from './features/capabilities.js';
 export type { IncludeResolver } from './front/glsl/options.js';
 export type { Stage } from './ir/interface.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';
-export type { Capabilities } from './target/capabilities.js';
-export { spirvExtensions } from './target/extensions.js';
+export { spirvExtensions } from './spirv/extensions.js';
 export { profiles } from './target/profiles.js';
 export type { SourceMap } from './targets/text/source-map.js';
 

@@ -1,11 +1,11 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
 import { type Command, Option } from 'commander';
 import { type CompileOptions, DIALECTS, FLIPS, INLINE_MODES } from '../driver/options.js';
+import type { Capability } from '../features/capabilities.js';
 import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
 import { includeFrom } from '../node/includes.js';
-import type { Capability } from '../target/capabilities.js';
 import { VULKAN_VERSIONS } from '../target/profiles.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 

@@ -1,9 +1,10 @@
 /** Names each capability that the final code still needs and the target lacks, at the place that first needs it. */
+
+import type { Capabilities, Capability } from '../features/capabilities.js';
+import { findNeeds, NEEDS, type Need } from '../features/needs.js';
 import type { Module } from '../ir/module.js';
 import type { Pass } from '../pass/pass.js';
-import type { Capabilities, Capability } from '../target/capabilities.js';
 import type { Context } from '../target/context.js';
-import { findNeeds, NEEDS, type Need } from '../target/needs.js';
 
 /**
  * The needs that no earlier check is sure to have met. Where a target lacks the broader capability beside one as well,

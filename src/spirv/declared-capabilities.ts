@@ -1,8 +1,9 @@
 /** Holds the capabilities that a SPIR-V module declares against those of the target. */
+
+import { findNeeds, type Need } from '../features/needs.js';
 import type { Module } from '../ir/module.js';
 import type { Span } from '../source/files.js';
 import type { Context } from '../target/context.js';
-import { findNeeds, type Need } from '../target/needs.js';
 import { SpvCapability } from './enums.generated.js';
 import { spirvName } from './grammar.js';
 

@@ -1,10 +1,10 @@
+import type { Capabilities } from '../features/capabilities.js';
 import type { ResourceKind } from '../interface/resources.js';
 import type { DepthRange } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
 import type { Declaration } from '../ir/nodes.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { Target } from '../targets/target.js';
-import type { Capabilities } from './capabilities.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
 export interface OpenGlState {

@@ -1,4 +1,4 @@
-import type { Capabilities, Capability } from './capabilities.js';
+import type { Capabilities, Capability } from '../features/capabilities.js';
 
 /** Core WGSL. */
 export const WGSL: Readonly<Capabilities> = {

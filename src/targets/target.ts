@@ -1,7 +1,7 @@
 /** What a target is. Each has a folder beside this file, and knows no other. */
 
+import type { Capabilities } from '../features/capabilities.js';
 import type { Runner } from '../pass/runner.js';
-import type { Capabilities } from '../target/capabilities.js';
 import type { Context } from '../target/context.js';
 
 export interface Target {

@@ -1,11 +1,11 @@
 /** Bit fields, division by constants and conversions, from GLSL: what the optimizer leaves, and what that computes. */
 import { describe, expect, it } from 'vitest';
 import type { CompileOptions } from '../../src/driver/options.js';
+import { findNeeds } from '../../src/features/needs.js';
 import { compile } from '../../src/index.js';
 import { Op } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { walkModule } from '../../src/ir/walk.js';
-import { findNeeds } from '../../src/target/needs.js';
 import { interpret } from '../support/run-ir.js';
 
 const EDGES = [0, 1, 6, 7, 15, 16, 31, 100, 0x7fffffff, 0x80000000, 0x80000001, 0xdeadbeef, 0xfffffff9, 0xffffffff];

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-const CORE = ['source', 'ir', 'interface', 'target', 'pass', 'targets'];
+const CORE = ['source', 'ir', 'interface', 'target', 'features', 'pass', 'targets'];
 const PASSES = [...CORE, 'analysis', 'opt', 'lower', 'link', 'reflect'];
 const COMPILER = [
   ...PASSES,
@@ -28,6 +28,7 @@ const MAY_IMPORT = {
   interface: ['source', 'ir'],
   target: [...CORE, 'analysis'],
   pass: ['source', 'ir'],
+  features: [...CORE, 'analysis'],
   targets: CORE,
   analysis: ['source', 'ir'],
   spirv: CORE,

@@ -1,6 +1,6 @@
+import type { Capabilities } from '../../features/capabilities.js';
 import type { ApiChoice } from '../../ir/conventions.js';
 import type { Stage } from '../../ir/interface.js';
-import type { Capabilities } from '../../target/capabilities.js';
 import type { Zeroing } from '../shared/unset-variables.js';
 
 export interface GlslSource {

@@ -7,6 +7,8 @@
  *   subpassInput        fetched at the fragment's position
  *   samplerExternalOES  as it is
  */
+
+import type { Capabilities } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
 import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
@@ -16,7 +18,6 @@ import { isImageOperation } from '../../ir/opcodes/table.js';
 import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
 import { retype } from '../resources/retype.js';

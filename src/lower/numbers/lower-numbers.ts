@@ -10,11 +10,11 @@
  */
 
 import { mayMentionUncommon, mentions, UNCOMMON } from '../../analysis/mentions.js';
+import { findNeeds, lacksScalar, type Need, SCALAR_NEEDS } from '../../features/needs.js';
 import type { Module } from '../../ir/module.js';
 import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../../ir/types.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
-import { findNeeds, lacksScalar, type Need, SCALAR_NEEDS } from '../../target/needs.js';
 import { splitVaryings } from '../io/split-varyings.js';
 import { lowerOperandTypes } from '../operations/lower-operand-types.js';
 import { lowerOperations } from '../operations/lower-operations.js';

@@ -1,7 +1,8 @@
 /** Counts, searches and fields of the bits in 32-bit words, lane by lane and without branches. */
+
+import type { Capability } from '../../features/capabilities.js';
 import { Op } from '../../ir/op.js';
 import { F32, I32, isInteger, scalarOf, U32 } from '../../ir/types.js';
-import type { Capability } from '../../target/capabilities.js';
 import type { Lowering, Lowerings } from './lowering.js';
 import { expansion, type Formula, routine, type Term } from './term.js';
 

@@ -3,10 +3,11 @@
  *
  *   mod %a, %b   =>   sub %a, (mul %b, (floor (div %a, %b)))
  */
+
+import type { Capabilities } from '../../features/capabilities.js';
 import type { Module } from '../../ir/module.js';
 import type { Op } from '../../ir/op.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { BIT_LOWERINGS } from './bits.js';
 import { EXPONENT_LOWERINGS } from './exponents.js';

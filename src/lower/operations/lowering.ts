@@ -1,11 +1,12 @@
 /** What a lowering of an operation is, and the walk that applies some. */
+
+import type { Capability } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Payload } from '../../ir/nodes.js';
 import type { Op } from '../../ir/op.js';
 import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Capability } from '../../target/capabilities.js';
 
 /** Builds the replacement, or gives undefined for a form that needs none. What it builds is lowered in turn. */
 export type Expansion = (builder: Builder, inst: Inst, ...args: Inst[]) => Inst | undefined;

@@ -1,6 +1,7 @@
 /** The last check: it names, at the source line, whatever the code still uses that the target does not have. */
 
 import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../../analysis/mentions.js';
+import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../features/needs.js';
 import { interfaceName } from '../../interface/resources.js';
 import { isOpen } from '../../interface/sizes.js';
 import { glslTypeName } from '../../interface/type-names.js';
@@ -14,7 +15,6 @@ import { type ImageType, partCount, type ScalarType, scalarOf } from '../../ir/t
 import type { Pass } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { storageFormat } from '../../target/formats.js';
-import { BUILTIN_NEEDS, lacksScalar, SCALAR_NEEDS, STAGE_NEEDS, writesResource } from '../../target/needs.js';
 import { type Fault, reportFaults } from './faults.js';
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];

@@ -1,11 +1,12 @@
 /** What the checks of a target's limits share. */
+
+import type { Need } from '../../features/needs.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Span } from '../../source/files.js';
 import type { Context } from '../../target/context.js';
-import type { Need } from '../../target/needs.js';
 
 /** What follows the target's name in a message, the way out, and the capability that would do too. */
 export type Fault = readonly [message: string, hint?: string, need?: Need];

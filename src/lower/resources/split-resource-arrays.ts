@@ -8,6 +8,7 @@
  * What else a struct holds stays in it, so `struct { sampler2D map; float gain; }` goes on as `struct { float gain; }`.
  */
 
+import type { Capabilities } from '../../features/capabilities.js';
 import { holdsHandles, interfaceName } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
@@ -27,7 +28,6 @@ import {
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Capabilities } from '../../target/capabilities.js';
 import type { Context } from '../../target/context.js';
 import { reshaped } from '../images/reshape-images.js';
 import { inlineTaking } from './retype.js';

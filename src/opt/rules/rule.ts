@@ -6,7 +6,7 @@
  *
  * A replacement must be defined, and equal, wherever the pattern is defined and the conditions hold.
  */
-import type { Capabilities } from '../../target/capabilities.js';
+import type { Capabilities } from '../../features/capabilities.js';
 
 export interface Rule {
   readonly pattern: string;

@@ -2,7 +2,6 @@
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { ASSIGN_COLOR_LOCATIONS } from '../../link/assign-locations.js';
-import { CHECK_ES_LIMITS } from '../../lower/check-es-limits.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
@@ -32,6 +31,7 @@ import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../../target/context.js';
+import { CHECK_ES_LIMITS } from './check.js';
 
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
   // These go by what the author wrote, which the optimizer would blur.

@@ -1,4 +1,4 @@
-import type { Capabilities, Capability } from '../../target/capabilities.js';
+import type { Capabilities, Capability } from '../../features/capabilities.js';
 import { CPU } from '../../target/profiles.js';
 
 /** What is lowered first, so that the back end meets only 32-bit numbers in plain buffers, and few operations on them. */

@@ -1,6 +1,6 @@
 /** Each lowering on the interpreter, which also checks that it stays in every domain, on a sample of what `judges/lowerings.ts` tries. */
 import { describe, expect, it } from 'vitest';
-import type { Capability } from '../../../src/target/capabilities.js';
+import type { Capability } from '../../../src/features/capabilities.js';
 import { EVERY_LOWERING, interpreted } from './interpreted.js';
 import type { Runner } from './kernel.js';
 import { TRIALS } from './trials.js';

@@ -3,9 +3,10 @@
  * instead of code that would be refused, be inexact, or leave work to the application. Any extension can still be
  * enabled, since a shader may use only the part that the target has.
  */
+
+import type { Capabilities, Capability } from '../../../features/capabilities.js';
+import { hasNatively } from '../../../features/needs.js';
 import type { Stage } from '../../../ir/interface.js';
-import type { Capabilities, Capability } from '../../../target/capabilities.js';
-import { hasNatively } from '../../../target/needs.js';
 
 /** Extensions, and the capabilities that they need all of. What is not listed is native or lowered on every target. */
 const NEEDED: readonly (readonly [extensions: RegExp, ...needed: Capability[]])[] = [

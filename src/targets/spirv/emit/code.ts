@@ -6,6 +6,7 @@
  * written, at the place where it stood.
  */
 
+import { findNeeds, type Need } from '../../../features/needs.js';
 import type { Module } from '../../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -17,7 +18,6 @@ import { hasScalar, type Override, partCount, type Type } from '../../../ir/type
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../../target/context.js';
-import { findNeeds, type Need } from '../../../target/needs.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';

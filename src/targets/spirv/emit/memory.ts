@@ -1,4 +1,6 @@
 /** Variables, access chains, loads and stores with their conversions, atomics, barriers and calls. */
+
+import { isStoredNarrowly } from '../../../features/needs.js';
 import { type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import {
@@ -23,7 +25,6 @@ import {
   StorageClass,
 } from '../../../spirv/enums.generated.js';
 import { ATOMIC_OPERATIONS } from '../../../spirv/operations.js';
-import { isStoredNarrowly } from '../../../target/needs.js';
 import { bitsOf, convert } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
 import { indexingCapabilities } from './requirements.js';

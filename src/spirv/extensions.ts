@@ -1,6 +1,6 @@
 /** The SPIR-V extensions that a target takes follow from its capabilities. Many, such as `float64`, belong to none. */
-import type { Capabilities, Capability } from './capabilities.js';
-import { hasNatively } from './needs.js';
+import type { Capabilities, Capability } from '../features/capabilities.js';
+import { hasNatively } from '../features/needs.js';
 
 /** In the order of their names. */
 const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] = [

@@ -20,8 +20,8 @@ import {
 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
+import { NUM_SAMPLES } from '../target/es-builtins.js';
 import type { Capabilities, Capability } from './capabilities.js';
-import { NUM_SAMPLES } from './es-builtins.js';
 
 /** Each as messages call it. */
 export const NEEDS = {

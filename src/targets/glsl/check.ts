@@ -1,18 +1,18 @@
 /** Names, at the source line, whatever the code still uses that came after OpenGL ES 3.0. */
 
-import { uncommonIn } from '../analysis/mentions.js';
-import { interfaceName, isStorageImage } from '../interface/resources.js';
-import { isVarying, locationCount } from '../interface/slots.js';
-import { imageOperands } from '../ir/image-operands.js';
-import type { Module } from '../ir/module.js';
-import type { Inst, Variable } from '../ir/nodes.js';
-import { Op } from '../ir/op.js';
-import { containsType, F32, type ImageType, partCount, type Type } from '../ir/types.js';
-import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
-import { ES_BUILTINS } from '../target/es-builtins.js';
-import { isImmediateOffset } from './images/texel-units.js';
-import { type Fault, report, reportFaults } from './resources/faults.js';
+import { uncommonIn } from '../../analysis/mentions.js';
+import { interfaceName, isStorageImage } from '../../interface/resources.js';
+import { isVarying, locationCount } from '../../interface/slots.js';
+import { imageOperands } from '../../ir/image-operands.js';
+import type { Module } from '../../ir/module.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { containsType, F32, type ImageType, partCount, type Type } from '../../ir/types.js';
+import { isImmediateOffset } from '../../lower/images/texel-units.js';
+import { type Fault, report, reportFaults } from '../../lower/resources/faults.js';
+import type { Pass } from '../../pass/pass.js';
+import type { Context } from '../../target/context.js';
+import { ES_BUILTINS } from '../../target/es-builtins.js';
 
 const DEEPEST_STRUCT = 4;
 /** As many as ANGLE has on any device. */
