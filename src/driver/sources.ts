@@ -68,9 +68,10 @@ export function readStages(
 ): Module[] {
   const start = context.diagnostics.mark();
   const modules = stages.map(([stage, shaders]) => frontEnd(shaders, { ...options, stage }, context));
-  const choices = modules.map(({ apiChoice, modes }) => {
+  const isText = stages.map(([, shaders]) => shaders.every(isGlsl));
+  const choices = modules.map(({ apiChoice }, i) => {
     if (apiChoice.evidence > Evidence.openGlHabit) return apiChoice;
-    const peers = modules.filter((other) => !other.modes.glsl === !modes.glsl);
+    const peers = modules.filter((_, j) => isText[j] === isText[i]);
     return peers.reduce((best, other) => betterChoice(best, other.apiChoice), apiChoice);
   });
   if (choices.every(({ api }, i) => api === modules[i].apiChoice.api)) return modules;

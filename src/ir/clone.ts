@@ -85,6 +85,7 @@ export function cloneModule(original: Module): Module {
   const module = new Module();
   const cloner = new Cloner(module, true);
   module.conventions = original.conventions;
+  module.rules = original.rules;
   for (const [override, value] of original.overrides) cloner.map(value, module.override(override, value.span));
   for (const { name, space, type, decorations, span, initializer, pointer } of original.variables) {
     const copy = module.addVariable(name, space, type, { ...decorations }, span);

@@ -125,9 +125,7 @@ export type FloatControl =
 
 /** What a shader declares of its stage as a whole. */
 export interface Modes {
-  /** The version of GLSL that it was written in, on which the rules for linking depend. */
-  glsl?: { version: number; es: boolean };
-  /** GLSL ES: some named constant has this precision, and passes it on to the operations that it is used in. */
+  /** Some named constant has this precision, and passes it on to the operations that it is used in. */
   highpConstants?: boolean;
   mediumpConstants?: boolean;
   workgroupSize?: (number | Override)[];

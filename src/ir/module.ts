@@ -3,6 +3,7 @@ import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conven
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
+import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
 import { byteTable } from './tables.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
@@ -32,6 +33,7 @@ export class Module {
   exports: Func[] = [];
   /** Those that the code follows. A pass that adapts the code to others changes them. */
   conventions: Conventions = CONVENTIONS.vulkan;
+  rules: SourceRules = EXPLICIT_RULES;
   /** Why the front end chose its conventions. Only the reading of a program's other stages goes by it. */
   apiChoice: ApiChoice = NO_HINT;
   /** The capabilities that a SPIR-V module declares, by number, and where. */

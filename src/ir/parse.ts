@@ -21,6 +21,9 @@ export function parseModule(text: string, diagnostics = new Diagnostics()): Modu
   return new Parser(new TextReader(diagnostics.sources.add('ir', text), diagnostics)).parse();
 }
 
+const OF_MODULES = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;
+const OF_ENTRY_POINTS = ['workgroup', 'io', 'entry'] as const;
+
 interface Definition {
   key: string;
   type: Type;
@@ -48,9 +51,11 @@ class Parser {
   parse(): Module {
     const { text, module } = this;
     while (!text.atEnd) {
-      const keyword = text.oneOf(['struct', 'override', 'global', 'stage', 'workgroup', 'io', 'entry', 'export', 'fn']);
+      const keyword = text.oneOf([...OF_MODULES, ...OF_ENTRY_POINTS]);
       if (keyword === 'struct') this.struct();
       else if (keyword === 'override') this.override();
+      else if (keyword === 'conventions') module.conventions = { ...module.conventions, ...text.attributes() };
+      else if (keyword === 'rules') module.rules = { ...module.rules, ...text.attributes() };
       else if (keyword === 'global') this.global();
       else if (keyword === 'fn') this.function();
       else if (keyword === 'export') module.exports.push(this.function());
@@ -63,7 +68,7 @@ class Parser {
     return this.begun || module.roots.length === 0 ? text.fail('there is no entry point') : module;
   }
 
-  private partOfEntryPoint(keyword: 'workgroup' | 'io' | 'entry'): void {
+  private partOfEntryPoint(keyword: (typeof OF_ENTRY_POINTS)[number]): void {
     const { text } = this;
     const entryPoint = this.begun ?? text.fail(`expected stage before ${keyword}`);
     if (keyword === 'workgroup') entryPoint.modes.workgroupSize = text.list(() => text.size());

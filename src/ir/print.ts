@@ -1,4 +1,5 @@
 /** Writes a module in the text form, which `parse.ts` reads back. `docs/ir.md` describes it. */
+import { CONVENTIONS } from './conventions.js';
 import { imageOperandNames } from './image-operands.js';
 import type { Decorations } from './interface.js';
 import { layoutOf, type Packing } from './layout.js';
@@ -7,6 +8,7 @@ import { Flag, type Func, type Inst, isJump, type Region, type Variable } from '
 import { Op } from './op.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
+import { EXPLICIT_RULES } from './source-rules.js';
 import { swizzleLetters } from './swizzle.js';
 import { BOOL, F32, I32, type Override, type StructType, type Type, typeName, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
@@ -75,11 +77,13 @@ class Printer {
   ) {}
 
   print(): string {
-    const { entryPoints, overrides, variables, functions } = this.module;
+    const { entryPoints, conventions, rules, overrides, variables, functions } = this.module;
     for (const override of overrides.keys()) this.overrideName(override);
     // A lone entry point is described at the top, unless it lists globals, which must be declared first.
     const atTop = entryPoints.length === 1 && !entryPoints[0].io;
     if (atTop) this.describe(entryPoints[0], this.heading);
+    if (conventions !== CONVENTIONS.vulkan) this.lines.push(`conventions${attributes(conventions)}`);
+    if (rules !== EXPLICIT_RULES) this.lines.push(`rules${attributes(rules)}`);
     for (const variable of variables) {
       const { pointer, space, type, initializer } = variable;
       const start = initializer ? ` = ${this.operand(initializer)}` : '';

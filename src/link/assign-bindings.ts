@@ -54,9 +54,9 @@ function rankOf(resource: Resource): number {
   return variable.decorations.referenced ? 0 : 1;
 }
 
-/** In SPIR-V, which may come from HLSL's separate registers: samplers give way to textures, and those to buffers. */
+/** Where the source numbers its kinds of resources apart, samplers give way to textures, and those to buffers. */
 function yields({ module, kind }: Resource): number {
-  if (module.modes.glsl) return 0;
+  if (!module.rules.separateRegisters) return 0;
   return kind === 'sampler' ? 2 : Number(kind === 'texture');
 }
 
@@ -183,8 +183,8 @@ function reportCollision(holder: Resource, resource: Resource, { diagnostics, di
   const [first, second] = [holder, resource].map(({ kind, name }) => `${kind.replace('-', ' ')} '${name}'`);
   const { span } = resource.variable;
   const message = `${second} and ${first} both have binding ${resource.declared}`;
-  // Whoever has a module seldom has its source.
-  if (resource.module.modes.glsl || dialect === 'vulkan') diagnostics.error(span, message, 'give one of them another');
+  if (!resource.module.rules.separateRegisters || dialect === 'vulkan')
+    diagnostics.error(span, message, 'give one of them another');
   else diagnostics.warn(span, message, `${second} gets another, which reflection gives`);
 }
 

@@ -26,11 +26,10 @@ function checkStages(modules: readonly Module[], context: Context): void {
     if (i > 0) checkVaryings(modules[i - 1], module, diagnostics);
   }
   checkUniforms(modules, context);
-  const { glsl } = first.modes;
   const hasPosition = first.variables.some(
     ({ decorations }) => decorations.builtin === 'position' && decorations.referenced,
   );
-  if (first.stage === 'vertex' && glsl && !glsl.es && glsl.version < 140 && !hasPosition) {
+  if (first.stage === 'vertex' && first.rules.requiresPosition && !hasPosition) {
     diagnostics.error(first.entry.span, "before GLSL 1.40, a vertex shader must write 'gl_Position'");
   }
 }
@@ -45,11 +44,11 @@ function stageFault({ stage }: Module, previous: Module | undefined, next: Modul
 }
 
 function versionFault(a: Module, b: Module): string | undefined {
-  const [first, second] = [a.modes.glsl, b.modes.glsl];
-  if (!first || !second || !(first.es || second.es)) return undefined;
-  if (first.es !== second.es) return 'GLSL ES and desktop GLSL cannot be linked together';
+  const [first, second] = [a.rules.family, b.rules.family];
+  if (!first || !second) return undefined;
+  if (first.name !== second.name) return `${[first.name, second.name].sort().join(' and ')} cannot be linked together`;
   if (first.version === second.version) return undefined;
-  return `the ${a.stage} shader has #version ${first.version} and the ${b.stage} shader ${second.version}: in GLSL ES they must be the same`;
+  return `the ${a.stage} shader has #version ${first.version} and the ${b.stage} shader ${second.version}: in ${first.name} they must be the same`;
 }
 
 export const CHECK_PROGRAM: ProgramPass<Context> = { name: 'check-program', runOnProgram: checkProgram };

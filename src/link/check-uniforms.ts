@@ -4,6 +4,7 @@ import { interfaceName } from '../interface/resources.js';
 import { type Layout, matrixOrder } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import type { SourceRules } from '../ir/source-rules.js';
 import { type Member, partCount, partType, type Type } from '../ir/types.js';
 import type { Context } from '../target/context.js';
 import { qualifierDifference, typeDifference } from './differences.js';
@@ -14,9 +15,9 @@ const MAX_SAMPLERS = 192;
 export function checkUniforms(modules: readonly Module[], { diagnostics, dialect }: Context): void {
   const declared = new Map<string, { variable: Variable; module: Module }>();
   for (const module of modules) {
-    const { glsl } = module.modes;
-    if (!glsl || dialect === 'vulkan') continue;
-    const onlyOpenGl = glsl.es || dialect === 'opengl';
+    const { rules } = module;
+    if (rules.uniformsSharedByName === 'none' || dialect === 'vulkan') continue;
+    const onlyOpenGl = rules.uniformsSharedByName === 'all' || dialect === 'opengl';
     let samplers = 0;
     for (const variable of module.variables) {
       const { space, decorations, span } = variable;
@@ -28,7 +29,7 @@ export function checkUniforms(modules: readonly Module[], { diagnostics, dialect
       const key = `${decorations.block ? space : 'loose'} ${interfaceName(variable)}`;
       const earlier = declared.get(key);
       if (!earlier) declared.set(key, { variable, module });
-      const difference = earlier && uniformDifference(earlier.variable, variable, glsl);
+      const difference = earlier && uniformDifference(earlier.variable, variable, rules);
       if (difference) {
         diagnostics.error(span, `the ${earlier.module.stage} and ${module.stage} shaders disagree: ${difference}`);
       }
@@ -42,11 +43,11 @@ function samplerCount(type: Type): number {
   return type.kind === 'image' && type.usage === 'combined' ? 1 : 0;
 }
 
-function uniformDifference(a: Variable, b: Variable, glsl: { version: number; es: boolean }): string | undefined {
+function uniformDifference(a: Variable, b: Variable, rules: SourceRules): string | undefined {
   const name = interfaceName(a);
   const [first, second] = [a.decorations, b.decorations];
-  // GLSL ES 1.00 programs get away with different precisions where only one stage uses the uniform.
-  const samePrecision = glsl.es && !first.block && (glsl.version >= 300 || (first.referenced && second.referenced));
+  const isExcused = rules.ignoresUnusedPrecision && !(first.referenced && second.referenced);
+  const samePrecision = rules.uniformsSharingPrecision !== 'none' && !first.block && !isExcused;
   const precision = (path: string, x: Pick<Member, 'precision'>, y: Pick<Member, 'precision'>): string | undefined =>
     samePrecision ? qualifierDifference(path, `${x.precision ?? 'high'}p`, `${y.precision ?? 'high'}p`, '') : undefined;
   const numbered = (qualifier: 'binding' | 'offset' | 'location'): string | undefined =>

@@ -6,19 +6,17 @@ import { glslTypeName } from '../interface/type-names.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import type { VaryingQualifier } from '../ir/source-rules.js';
 import type { Varying } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
-
-/** The versions, desktop and ES, from which the two ends of a varying may disagree on a qualifier. */
-const RELAXED_FROM = { interpolation: [440, 310], sampling: [430, 100], invariant: [420, 300] } as const;
 
 const COLORS = [
   ['gl_Color', 'gl_FrontColor', 'gl_BackColor'],
   ['gl_SecondaryColor', 'gl_FrontSecondaryColor', 'gl_BackSecondaryColor'],
 ];
 
-/** In GLSL ES 1.00, the input may be invariant only if the output is. */
+/** The built-in outputs that built-in inputs are computed from. */
 const INVARIANT_SOURCES: Partial<Record<Builtin, Builtin>> = { fragCoord: 'position', pointCoord: 'pointSize' };
 
 export function checkVaryings(producer: Module, consumer: Module, diagnostics: Diagnostics): void {
@@ -65,7 +63,7 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
       );
     }
   }
-  if (consumer.modes.glsl?.version === 100) checkInvariantBuiltins(producer, consumer, diagnostics);
+  if (consumer.rules.matchesInvariantBuiltins) checkInvariantBuiltins(producer, consumer, diagnostics);
 }
 
 function placeOf({ location }: Varying): string | undefined {
@@ -81,8 +79,7 @@ function slotDifference(output: Slot | undefined, input: Slot): string | undefin
 }
 
 function qualifiersDifference(name: string, output: Varying, input: Varying, consumer: Module): string | undefined {
-  const { version = Infinity, es = false } = consumer.modes.glsl ?? {};
-  const strict = (qualifier: keyof typeof RELAXED_FROM): boolean => version < RELAXED_FROM[qualifier][Number(es)];
+  const strict = (qualifier: VaryingQualifier): boolean => consumer.rules.matchedQualifiers.includes(qualifier);
   const compare = (read: (end: Varying) => unknown, absent: string): string | undefined =>
     qualifierDifference(name, read(output), read(input), absent);
   return (

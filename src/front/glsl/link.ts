@@ -47,7 +47,10 @@ function completeModes(modes: Modes, language: Language, { options, diagnostics 
     modes.originLowerLeft = true;
   else delete modes.originLowerLeft;
   if (!modes.pixelCenterInteger) delete modes.pixelCenterInteger;
-  modes.glsl = { version: language.version, es: language.es };
+  if (language.stage === 'tess_evaluation') {
+    modes.spacing ??= 'equal_spacing';
+    modes.vertexOrder ??= 'ccw';
+  }
 }
 
 function checkClipping(variables: readonly VariableSymbol[], diagnostics: Diagnostics): void {

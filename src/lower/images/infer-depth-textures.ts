@@ -41,10 +41,10 @@ function isSettled({ texture, sampler, compares }: Lookup): boolean {
   return (texture.type as ImageType).depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
 }
 
-/** GLSL's combined samplers say in their types whether they compare. */
+/** The walk is needless where all samplers come from combined images whose types say whether they compare. */
 function mayBeUnsettled(module: Module): boolean {
   const isSeparate = (variable: Variable): boolean => variable.type.kind === 'sampler' && !pairedImageName(variable);
-  return module.mayHave(Op.combine) && (!module.modes.glsl || module.variables.some(isSeparate));
+  return module.mayHave(Op.combine) && (!module.rules.typedComparison || module.variables.some(isSeparate));
 }
 
 export function typeComparisons(modules: readonly Module[], context: Context): void {

@@ -63,7 +63,7 @@ function chooseByFacing(module: Module, color: Variable): void {
 /** A shader that writes its own distances has no use for the planes. */
 function clipByPlanes(module: Module, count: number): void {
   const own = findBuiltin(module, 'output', 'clipDistance');
-  if (own && (own.decorations.referenced || !module.modes.glsl)) return;
+  if (own && (own.decorations.referenced || module.rules.declarationIsUse)) return;
   module.variables = module.variables.filter((variable) => variable !== own);
   const vertex = findBuiltin(module, 'output', 'clipVertex') ?? builtinVariable(module, 'output', 'position');
   const planes = uniformVariable(module, 'gl_ClipPlane', arrayOf(VEC4, MAX_CLIP_PLANES));

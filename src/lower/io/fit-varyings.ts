@@ -126,7 +126,7 @@ function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number 
 
 /** An output that nothing reads, and an input that nothing writes, become private. */
 function connect(vertex: Module, fragment: Module): Ends[] {
-  const isRead = ({ decorations }: Variable): boolean => decorations.referenced || !fragment.modes.glsl;
+  const isRead = ({ decorations }: Variable): boolean => decorations.referenced || fragment.rules.declarationIsUse;
   const varyings = connectVaryings(vertex, fragment, isRead);
   const read = new Set(varyings.flat());
   for (const output of varyingsOf(vertex, 'output')) if (!read.has(output)) makePrivate(output);

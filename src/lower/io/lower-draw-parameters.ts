@@ -33,7 +33,7 @@ export function lowerInstanceId(module: Module, { baseInstance, capabilities: { 
 export function lowerDrawParameters(module: Module, context: Context): void {
   lowerInstanceId(module, context);
   // GLSL ES has no other way to `gl_DrawID` than `ANGLE_multi_draw`.
-  const keepsIndex = context.capabilities.multiDraw && module.modes.glsl?.es;
+  const keepsIndex = context.capabilities.multiDraw && module.rules.acceptsExtensions;
   for (const variable of module.variables) {
     const { builtin } = variable.decorations;
     const name = builtin && UNIFORM_NAMES[builtin];

@@ -49,7 +49,8 @@ export function lowerInterpolation(module: Module, context: Context): void {
   inlineCalls(module, (callee) => callees.has(callee), context);
   const canLower = (inst: Inst): boolean => isPlainRead(inst) || followsFromDerivatives(inst);
   const keeps =
-    context.capabilities.interpolationFunctions && (module.modes.glsl?.es || !interpolationsIn(module).every(canLower));
+    context.capabilities.interpolationFunctions &&
+    (module.rules.acceptsExtensions || !interpolationsIn(module).every(canLower));
   const b = new Builder(module);
   walkModule(module, (inst) => {
     const { op, args } = inst;

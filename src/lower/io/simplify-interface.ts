@@ -39,7 +39,7 @@ import { splitVaryingsWhere } from './split-varyings.js';
 export function simplifyInterface(modules: readonly Module[], context: Context): void {
   const [vertex, fragment] = modules;
   if (fragment) declareAlike(vertex, fragment);
-  const keepsNoPerspective = context.capabilities.noPerspective && modules.some(({ modes }) => modes.glsl?.es);
+  const keepsNoPerspective = context.capabilities.noPerspective && modules.some(({ rules }) => rules.acceptsExtensions);
   for (const module of modules) {
     if (!context.capabilities.beyondEs3) holdAsWords(module, module.variables.filter(defiesStd140), context);
     // `inout` copies, which only a local cannot tell from being passed by reference.

@@ -29,22 +29,27 @@ function markResult({ target, args }: Inst, ranks: Ranks): void {
 }
 
 export function markPrecision(module: Module, { capabilities }: Context): boolean {
-  const { glsl, highpConstants, mediumpConstants } = module.modes;
+  const { highpConstants, mediumpConstants } = module.modes;
+  const infers = module.rules.precision !== 'stated';
+  const isOptional = module.rules.precision !== 'required';
   // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
-  if (capabilities.explicitPrecision && !glsl?.es) return false;
+  if (capabilities.explicitPrecision && isOptional) return false;
   // Named constants have been folded, and cannot be told from literals any more.
-  const ranks = new Ranks(module, highpConstants || !glsl?.es ? Rank.high : mediumpConstants ? Rank.medium : Rank.none);
+  const ranks = new Ranks(
+    module,
+    highpConstants || isOptional ? Rank.high : mediumpConstants ? Rank.medium : Rank.none,
+  );
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
-    if (glsl && op === Op.exit && args.length > 0) markResult(inst, ranks);
+    if (infers && op === Op.exit && args.length > 0) markResult(inst, ranks);
     if ((type === VOID && op !== Op.store) || op === Op.var) return;
     const isWord = holdsWords(inst) && args.every(holdsWords);
     const dividesIntegers = hasTrait(op, Trait.division) && isInteger(scalarOf(type));
     const mayRelax = isWord && !dividesIntegers && (followsOperands(op) || READS_OR_WRITES.includes(op));
-    if (glsl) {
-      // Desktop GLSL has no precision that it does not write, whatever ES says of its built-ins.
+    if (infers) {
+      // Where precision is optional, built-in variables and functions have none of their own.
       const isExact =
-        !glsl.es && (op === Op.unpackHalf2x16 || (args[0]?.op === Op.global && esPrecisionOf(args[0].variable)));
+        isOptional && (op === Op.unpackHalf2x16 || (args[0]?.op === Op.global && esPrecisionOf(args[0].variable)));
       const rank = isExact ? Rank.high : ranks.infer(inst);
       ranks.mark(inst, rank, mayRelax ? rank : Rank.high);
     } else if (!mayRelax) ranks.mark(inst, Rank.high);

@@ -18,9 +18,11 @@ import type { ProgramPass } from '../../pass/pass.js';
 export function matchUniformPrecision(modules: readonly Module[]): boolean {
   const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));
   if (modules.length === 1) {
-    const { glsl } = modules[0].modes;
-    if (glsl?.es && glsl.version <= 300) return false;
-    return uniforms[0].filter((variable) => (variable.decorations.block || !glsl?.es) && raise(variable)).length > 0;
+    const sharing = modules[0].rules.uniformsSharingPrecision;
+    if (sharing === 'all') return false;
+    return (
+      uniforms[0].filter((variable) => (variable.decorations.block || sharing === 'none') && raise(variable)).length > 0
+    );
   }
   const earlier = new Map(uniforms[0].map((variable) => [interfaceName(variable), variable]));
   const disagreeing = uniforms[1].flatMap((variable) => {

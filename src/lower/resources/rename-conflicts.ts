@@ -58,7 +58,7 @@ function rename(module: Module, variable: Variable, suffix: string): void {
 
 export function separateNamesakes([vertex, fragment]: readonly Module[], { dialect }: Context): void {
   // Under OpenGL's rules the linker has seen to it that namesakes are one.
-  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.modes.glsl?.es)) return;
+  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.rules.uniformsSharedByName === 'all')) return;
   const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
   const names = [vertex, fragment].flatMap(uniformsOf).map(interfaceName);
   let suffix = '_fragment';

@@ -40,7 +40,7 @@ export function checkEsLimits(module: Module, context: Context): void {
   for (const variable of module.variables) {
     const isDeclared =
       variable.space === 'output' ||
-      (variable.space === 'uniform' && variable.decorations.layout && module.modes.glsl?.es);
+      (variable.space === 'uniform' && variable.decorations.layout && module.rules.keepsUnusedBlocks);
     if (isDeclared && !used.has(variable)) report(variableFault(variable, module), variable.span, context);
   }
 }

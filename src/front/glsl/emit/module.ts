@@ -11,6 +11,7 @@ import type { Program } from '../check/checker.js';
 import { innermostElement, withInnermostElement } from '../check/types.js';
 import { withFormat } from '../language/type-names.js';
 import type { LinkedStage } from '../link.js';
+import { sourceRulesOf } from '../source-rules.js';
 import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree.js';
 import { Emitter } from './emitter.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
@@ -75,6 +76,7 @@ export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }
   const zeroing = language.es && options.zeroing !== 'none' ? 'all' : (options.zeroing ?? 'none');
   const e = new Emitter(module, zeroing, language.api === 'opengl', tracksPrecision, diagnostics);
   module.conventions = CONVENTIONS[language.api];
+  module.rules = sourceRulesOf(language);
   module.apiChoice = language.apiChoice;
   for (const [override, span] of stage.overrides) module.override(override, span);
   for (const symbols of stage.globals) emitGlobal(e, symbols);

@@ -40,8 +40,8 @@ const OF_BUILTINS: Partial<Record<Builtin, Extension>> = {
  * The layout of `gl_FragDepth`. It is only a hint, which is worth an extension only if the source had that too. WebGL
  * has no `depth_unchanged`.
  */
-function depthLayout({ modes: { depth, glsl } }: Module, { capabilities }: Context): string | undefined {
-  const isKept = glsl?.es && capabilities.conservativeDepth && (depth === 'greater' || depth === 'less');
+function depthLayout({ modes: { depth }, rules }: Module, { capabilities }: Context): string | undefined {
+  const isKept = rules.acceptsExtensions && capabilities.conservativeDepth && (depth === 'greater' || depth === 'less');
   return isKept ? `depth_${depth}` : undefined;
 }
 

@@ -52,7 +52,11 @@ export function declareGlobals(declarations: Declarations): string[] {
   const { module, used } = declarations;
   const isKept = (variable: Variable): boolean => {
     const { builtin, layout } = variable.decorations;
-    return used.has(variable) || (variable.space === 'output' && !builtin) || Boolean(layout && module.modes.glsl?.es);
+    return (
+      used.has(variable) ||
+      (variable.space === 'output' && !builtin) ||
+      Boolean(layout && module.rules.keepsUnusedBlocks)
+    );
   };
   // Each part of an array of resources declares the whole.
   const lines = new Map(

@@ -98,10 +98,6 @@ function withDefaults({ stage, modes }: Module): Modes {
     // GLSL lets a shader promise no vertices at all, and Vulkan does not.
     all.outputVertices ||= 1;
   }
-  if (stage === 'tess_evaluation' && modes.glsl) {
-    all.spacing ??= 'equal_spacing';
-    all.vertexOrder ??= 'ccw';
-  }
   return all;
 }
 
