@@ -22,7 +22,7 @@ export function costOf({ op, type, args }: Inst): number {
 /** Whether running it needlessly does no harm. A value outside its domain is harmless, but some operations may trap. */
 export function isSpeculatable(inst: Inst): boolean {
   const { op, args, type } = inst;
-  if (effectsOf(inst) || op === Op.opaque || isImageOperation(op)) return false;
+  if (effectsOf(inst) || op === Op.opaque || op === Op.intrinsic || isImageOperation(op)) return false;
   if (op === Op.extract) return args[1].op === Op.constant;
   if (op === Op.load) return hasConstantPath(args[0]);
   if (!hasTrait(op, Trait.division) || scalarOf(type).class === 'float') return true;

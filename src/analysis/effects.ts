@@ -4,6 +4,7 @@ import type { Module } from '../ir/module.js';
 import { type Func, type Inst, rootOf } from '../ir/nodes.js';
 import { Barrier, Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
+import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import type { ImageType } from '../ir/types.js';
 import { someInst } from '../ir/walk.js';
@@ -25,6 +26,8 @@ export function effectsOf(inst: Inst): Effect {
       return (inst.args[0].type as ImageType).usage === 'storage' ? Effect.reads : Effect.none;
     case Op.sample:
       return hasImplicitLod(inst) ? Effect.convergent : Effect.none;
+    case Op.intrinsic:
+      return INTRINSICS[inst.intrinsic].effects;
     default:
       return OPCODES[inst.op].effects;
   }

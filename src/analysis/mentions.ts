@@ -1,6 +1,7 @@
 /** What a module has anywhere in it. A pass asks these first, and most often has nothing more to do. */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import type { Trait } from '../ir/opcodes/traits.js';
 import { F16, F64, I8, I16, I64, type ScalarType, type Space, type Type, U8, U16, U64 } from '../ir/types.js';
@@ -13,9 +14,9 @@ export function uncommonIn({ scalars }: Type): ScalarType[] {
   return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
 }
 
-/** As `module.mayHave`, for all the opcodes that have a trait. */
+/** As `module.mayHave`, for all the opcodes that have a trait. Any intrinsic may have it too. */
 export function mayHaveAny(module: Module, trait: Trait): boolean {
-  return OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
+  return module.mayHave(Op.intrinsic) || OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
 }
 
 export function mayMentionUncommon(module: Module): boolean {

@@ -14,6 +14,7 @@ import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
+import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { byteTable, intTable } from '../ir/tables.js';
 import type { ImageType } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
@@ -191,6 +192,11 @@ class Graph {
         this.edge(arg.id, inst.callee.params[i].id);
         if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
       }
+    } else if (op === Op.intrinsic) {
+      const { varies, effects } = INTRINSICS[inst.intrinsic];
+      if (varies) this.sources.push(id);
+      for (const arg of args)
+        if (effects & Effect.writes && arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
     } else if (this.isSource(inst)) (readsSharedMemory(inst) ? this.sharedReads : this.sources).push(id);
   }
 

@@ -2,8 +2,10 @@
 import type { Module } from '../ir/module.js';
 import { type Inst, type Region, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
 import { isAtomic } from '../ir/opcodes/table.js';
 import { resolveOperands } from '../ir/walk.js';
+import { effectsOf } from './effects.js';
 
 export interface Uses {
   /** The instructions that have the variable itself as an operand. There is at least one. */
@@ -47,6 +49,9 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
     if (op === Op.access && args[1].op !== Op.constant) {
       const uses = found.get(rootOf(inst).variable);
       if (uses) uses.isIndexed = true;
+    }
+    if (op === Op.intrinsic && effectsOf(inst) & Effect.writes) {
+      for (const root of args.map(rootOf)) if (root.op === Op.global) found.get(root.variable)?.writes.push(inst);
     }
     const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
     if (!onTexels && op !== Op.store && !isAtomic(op)) continue;

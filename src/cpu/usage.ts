@@ -4,7 +4,7 @@ import type { Module } from '../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { isAtomic, isSubgroupOperation, OPCODES } from '../ir/opcodes/table.js';
+import { infoOf, isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
 import type { ImageType } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 
@@ -35,12 +35,12 @@ export function usageOf(module: Module): Usage {
   walkModule(module, (inst) => {
     const { op, args } = inst;
     for (const arg of args) if (arg.op === Op.global && arg.space === 'input') inputs.add(arg.variable);
-    usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (OPCODES[op].effects & Effect.convergent) !== 0;
+    usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
     const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
     if (stores && rootOf(args[0]).op === Op.global) written.add(rootOf(args[0]).variable);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
     usage.knowsItsPlace ||=
-      isSubgroupOperation(op) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
+      isSubgroupOperation(inst) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);

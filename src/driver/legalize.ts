@@ -1,5 +1,6 @@
 /** Takes the front ends' modules, one shader or the stages of a program, through their target's passes. */
 
+import { CHECK_INTRINSICS } from '../features/check-intrinsics.js';
 import type { Module } from '../ir/module.js';
 import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
@@ -24,4 +25,5 @@ export function runAllPasses(run: Runner, context: Context, onInterface: () => v
   run(CHECK_SPECIALIZATION, context);
   run(CHECK_STAGE, context);
   context.target.legalize(run, context, onInterface);
+  run(CHECK_INTRINSICS, context.target.intrinsics);
 }

@@ -193,7 +193,8 @@ class Finder {
     const { op, args, span } = inst;
     for (const arg of args) if (arg.op === Op.global) this.variable(arg.variable, span);
     if (this.hasUncommon && !onlyMovesNarrow(inst)) for (const value of [inst, ...args]) this.value(value.type, span);
-    if (isSubgroupOperation(op) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup)) this.note('subgroups', span);
+    if (isSubgroupOperation(inst) || (op === Op.barrier && inst.imm & Barrier.waitSubgroup))
+      this.note('subgroups', span);
     else if (isInterpolation(op)) this.note('interpolationFunctions', span);
     else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
     else if (op === Op.print) this.note('debugPrint', span);

@@ -14,6 +14,7 @@ import {
   receiversOf,
 } from './nodes.js';
 import { Op } from './op.js';
+import { INTRINSICS, type Intrinsic } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { laneAt, packLanes } from './swizzle.js';
 import {
@@ -95,6 +96,12 @@ export class Builder {
   image(op: Op, operands: ImageOperands): Inst {
     const names = IMAGE_OPERANDS.filter((name) => operands[name]);
     return this.opWith(op, imageOperandMask(names), [operands.image, ...names.map((name) => operands[name] as Inst)]);
+  }
+
+  /** `type` may be left out if it follows from the operands. */
+  intrinsic(name: Intrinsic, args: Inst[], imm = 0, type = INTRINSICS[name].result?.(args, imm)): Inst {
+    if (!type) throw new Error(`the type of ${name} does not follow from its operands`);
+    return this.emit(Op.intrinsic, type, args, imm, name);
   }
 
   call(callee: Func, args: Inst[]): Inst {

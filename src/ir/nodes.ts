@@ -13,6 +13,7 @@
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
 import { Op } from './op.js';
+import type { Intrinsic } from './opcodes/intrinsics.js';
 import { hasTrait } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import type { Override, PointerType, Precision, Space, Type } from './types.js';
@@ -97,6 +98,11 @@ export class Inst {
   /** Of a `print`. */
   get format(): string {
     return this.payload as string;
+  }
+
+  /** Of an `intrinsic`. */
+  get intrinsic(): Intrinsic {
+    return this.payload as Intrinsic;
   }
 
   /** Of a pointer. */
@@ -237,6 +243,10 @@ export function isConstruct(inst: Inst): boolean {
 
 export function isTerminator(inst: Inst): boolean {
   return hasTrait(inst.op, Trait.terminator);
+}
+
+export function isIntrinsic(inst: Inst, name: Intrinsic): boolean {
+  return inst.op === Op.intrinsic && inst.intrinsic === name;
 }
 
 /** The values that take a jump's operands. */

@@ -183,14 +183,10 @@ export enum Op {
   interpolateAtCentroid,
   interpolateAtSample,
   interpolateAtOffset,
-  emitVertex,
-  endPrimitive,
   print,
 
   // Subgroups
-  subgroupElect,
   subgroupAllEqual,
-  subgroupBallot,
   subgroupBroadcast,
   subgroupBroadcastFirst,
   subgroupShuffle,
@@ -203,6 +199,9 @@ export enum Op {
   subgroupClusteredReduce,
   quadBroadcast,
   quadSwap,
+
+  // Whatever has a row in `opcodes/intrinsics.ts`
+  intrinsic,
 }
 
 export function opNamed(name: string): Op | undefined {

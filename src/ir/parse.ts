@@ -9,6 +9,7 @@ import { layoutOf, type Packing } from './layout.js';
 import { type EntryPoint, Module } from './module.js';
 import { type CaseLabels, Flag, type Func, type Inst, Region, type Variable } from './nodes.js';
 import { Op, opNamed } from './op.js';
+import { type Intrinsic, isIntrinsicName } from './opcodes/intrinsics.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { FLAG_NAMES } from './print.js';
@@ -156,8 +157,9 @@ class Parser {
     const given = text.next.startsWith('%') ? text.list(() => this.definition()) : [];
     if (given.length > 0) text.expect('=');
     const op = this.opcode();
+    const intrinsic = op === Op.intrinsic ? this.intrinsic() : null;
     const isConstruct = hasTrait(op, Trait.construct);
-    const inst = builder.emit(op, isConstruct ? VOID : (given[0]?.type ?? VOID), [], this.immediate(op));
+    const inst = builder.emit(op, isConstruct ? VOID : (given[0]?.type ?? VOID), [], this.immediate(op), intrinsic);
     if (isConstruct) this.values.set(text.name('^'), inst);
     else if (hasTrait(op, Trait.jump)) inst.payload = this.named(text.name('^'));
     else if (op === Op.call) this.calls.set(inst, text.name('@'));
@@ -186,6 +188,13 @@ class Parser {
     const op = opNamed(this.text.next) ?? this.text.fail(`unknown operation '${this.text.next}'`);
     this.text.take();
     return op;
+  }
+
+  private intrinsic(): Intrinsic {
+    const name = this.text.next;
+    if (!isIntrinsicName(name)) return this.text.fail(`unknown intrinsic '${name}'`);
+    this.text.take();
+    return name;
   }
 
   private immediate(op: Op): number {

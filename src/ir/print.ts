@@ -165,7 +165,7 @@ class Printer {
   }
 
   private operation(inst: Inst): string {
-    const words = [Op[inst.op] + this.immediate(inst)];
+    const words = [(inst.op === Op.intrinsic ? `intrinsic ${inst.intrinsic}` : Op[inst.op]) + this.immediate(inst)];
     if (inst.regions.length > 0) words.push(`^${this.labels.of(inst, '')}`);
     else if (isJump(inst)) words.push(`^${this.labels.of(inst.target, '')}`);
     else if (inst.op === Op.call) words.push(`@${this.globals.of(inst.callee, inst.callee.name)}`);

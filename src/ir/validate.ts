@@ -15,7 +15,8 @@ import {
 } from './nodes.js';
 import { Op } from './op.js';
 import { sameTypes } from './opcodes/info.js';
-import { OPCODES } from './opcodes/table.js';
+import { INTRINSICS } from './opcodes/intrinsics.js';
+import { infoOf } from './opcodes/table.js';
 import { containsType, isHandle, partCount, partType, type Type, typeName, VOID } from './types.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
@@ -26,9 +27,9 @@ export class InvalidIr extends Error {
 }
 
 /** A signature that is given too few operands may look at one that is missing. */
-function fitsSignature({ op, args, type, imm }: Inst): boolean {
+function fitsSignature(inst: Inst): boolean {
   try {
-    return OPCODES[op].accepts(typesOf(args), type, imm);
+    return infoOf(inst).accepts(typesOf(inst.args), inst.type, inst.imm);
   } catch (error) {
     if (error instanceof TypeError) return false;
     throw error;
@@ -102,7 +103,8 @@ class Validator {
   private expect(holds: boolean, inst: Inst, complaint: string): void {
     if (holds) return;
     const operands = inst.args.map((arg) => typeName(arg.type)).join(', ');
-    throw new InvalidIr(`@${this.fn.name}: ${Op[inst.op]}(${operands}): ${typeName(inst.type)} ${complaint}`);
+    const name = inst.op === Op.intrinsic ? inst.intrinsic : Op[inst.op];
+    throw new InvalidIr(`@${this.fn.name}: ${name}(${operands}): ${typeName(inst.type)} ${complaint}`);
   }
 
   private checkRegion(region: Region, owner: Inst | null, inherited: readonly Inst[] = []): void {
@@ -147,6 +149,12 @@ class Validator {
       this.expect(fits, inst, `does not fit @${inst.callee.name}`);
     } else if (inst.op === Op.store) {
       this.expect(!['input', 'uniform', 'push'].includes(inst.args[0].space), inst, 'writes read-only memory');
+    } else if (inst.op === Op.intrinsic) {
+      this.expect(
+        INTRINSICS[inst.intrinsic].stages?.includes(this.module.stage) ?? true,
+        inst,
+        'is in the wrong stage',
+      );
     } else if (inst.op === Op.sample) {
       this.expect(this.module.stage === 'fragment' || !hasImplicitLod(inst), inst, 'needs a level of detail');
     }

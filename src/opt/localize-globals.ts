@@ -22,7 +22,7 @@ interface Usage {
   /** Some other function uses it too. */
   shared: boolean;
   written: boolean;
-  /** A pointer into it is passed to a call, whose parameter says `private`. */
+  /** A pointer into it is passed to a call or an intrinsic, whose signature says `private`. */
   passed: boolean;
 }
 
@@ -41,7 +41,7 @@ export function localizeGlobals(module: Module): boolean {
       if (!usage) continue;
       usage.shared ||= fn !== (usage.user ?? fn);
       usage.user = fn;
-      usage.passed ||= inst.op === Op.call;
+      usage.passed ||= inst.op === Op.call || inst.op === Op.intrinsic;
       if (inst.op === Op.load) loads.push(inst);
       else if (inst.op !== Op.access) usage.written = true;
     }

@@ -65,7 +65,7 @@ function hashOf({ op, imm, type, args }: Inst): number {
 
 function computesTheSame(a: Inst, b: Inst): boolean {
   if (a.op !== b.op || a.imm !== b.imm || a.type !== b.type || a.args.length !== b.args.length) return false;
-  if ((a.flags ^ b.flags) & ~Flag.precise) return false;
+  if (a.payload !== b.payload || (a.flags ^ b.flags) & ~Flag.precise) return false;
   const swapped = commutes(a) && a.args[0] === b.args[1] && a.args[1] === b.args[0];
   for (let i = swapped ? 2 : 0; i < a.args.length; i++) if (a.args[i] !== b.args[i]) return false;
   return true;

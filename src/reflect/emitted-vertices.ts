@@ -5,7 +5,7 @@
  * is static only if the paths agree on it wherever they meet again.
  */
 import type { Module } from '../ir/module.js';
-import { type Func, type Inst, isJump, type Region, rootOf } from '../ir/nodes.js';
+import { type Func, type Inst, isIntrinsic, isJump, type Region, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, OPCODES } from '../ir/opcodes/table.js';
 import type { Value } from '../ir/values.js';
@@ -88,7 +88,7 @@ class Counter {
   private step(inst: Inst, values: Path['values'], state: State): State | undefined {
     const { op, args } = inst;
     const isLocal = args[0]?.op === Op.var;
-    if (op === Op.emitVertex) state.count++;
+    if (isIntrinsic(inst, 'emitVertex')) state.count++;
     else if (op === Op.load) this.known.set(inst, isLocal ? state.locals.get(args[0]) : undefined);
     else if (op === Op.store) state.locals.set(rootOf(args[0]), isLocal ? values[1] : undefined);
     else if (op === Op.call) {
@@ -116,7 +116,9 @@ class Counter {
   /** A loop that emits nothing is run once with nothing known, which covers all its iterations. */
   private loop(loop: Inst, initial: Path['values'], start: State): Path[] {
     const [body, continuing] = loop.regions;
-    const mayEmit = loop.regions.some((region) => someInst(region, ({ op }) => op === Op.emitVertex || op === Op.call));
+    const mayEmit = loop.regions.some((region) =>
+      someInst(region, (inst) => isIntrinsic(inst, 'emitVertex') || inst.op === Op.call),
+    );
     const leaving: Path[] = [];
     const follow = (paths: Path[]): Path | undefined => {
       const staysIn = ({ end }: Path): boolean => end.target === loop && end.op !== Op.exit;

@@ -156,9 +156,7 @@ export const ATOMIC_OPERATIONS = new OperationTable(() => [
 
 /** The scope comes before the operands. */
 export const SUBGROUP_OPERATIONS = new OperationTable(() => [
-  [Op.subgroupElect, Spv.GroupNonUniformElect],
   [Op.subgroupAllEqual, Spv.GroupNonUniformAllEqual],
-  [Op.subgroupBallot, Spv.GroupNonUniformBallot],
   [Op.subgroupBroadcast, Spv.GroupNonUniformBroadcast],
   [Op.subgroupBroadcastFirst, Spv.GroupNonUniformBroadcastFirst],
   [Op.subgroupShuffle, Spv.GroupNonUniformShuffle],

@@ -37,8 +37,8 @@ export function requiredFeatures(module: Module): string[] {
     else if (feature) images.set(variable.pointer, feature);
   }
   if (images.size > 0 || mayHaveAny(module, Trait.subgroup)) {
-    walkModule(module, ({ op, args }) => {
-      const feature = isSubgroupOperation(op) ? 'subgroups' : op === Op.load && images.get(args[0]);
+    walkModule(module, (inst) => {
+      const feature = isSubgroupOperation(inst) ? 'subgroups' : inst.op === Op.load && images.get(inst.args[0]);
       if (feature) features.add(feature);
     });
   }

@@ -1,6 +1,7 @@
 /** What a target is. Each has a folder beside this file, and knows no other. */
 
 import type { Capabilities } from '../features/capabilities.js';
+import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
 import type { Runner } from '../pass/runner.js';
 import type { Context } from '../target/context.js';
 
@@ -9,6 +10,8 @@ export interface Target {
   readonly name: string;
   /** The features and operations that it has natively. The caller may take some away. */
   readonly features: Readonly<Capabilities>;
+  /** The table that its emitter spells intrinsics by. One that has no row is an error. */
+  readonly intrinsics: IntrinsicTable<unknown>;
   /**
    * Runs every pass between the front end and the emitter. It calls `noteInterface` once the inputs, outputs and
    * resources are settled and still have the author's types, which is how reflection describes them.

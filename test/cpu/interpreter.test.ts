@@ -126,7 +126,7 @@ describe('subgroups', () => {
       %low: u32 = and %id, 1u
       %odd: bool = eq %low, 1u
       %r: u32 = if ^0 %odd {
-        %votes: vec4<u32> = subgroupBallot true
+        %votes: vec4<u32> = intrinsic subgroupBallot true
         %word: u32 = swizzle[x] %votes
         exit ^0 %word
       } else { exit ^0 0u }`;

@@ -21,6 +21,8 @@ export type Lanes = readonly number[];
 /** What one instruction does, in the lanes that are active. */
 export type Step = (active: Lanes) => void;
 
+export type Preparer = (group: Group, inst: Inst) => Step;
+
 /** Gives the value of something that has not been set. `origin` is the variable, or an `undef`. */
 export type Blank = (type: Type, origin: Inst) => Value;
 

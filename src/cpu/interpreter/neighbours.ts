@@ -5,10 +5,12 @@
 import type { Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
+import type { IntrinsicTable } from '../../ir/opcodes/intrinsics.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import { scalarOf, type Type } from '../../ir/types.js';
 import { filledWith, lanesOf, type Value, wrapper } from '../../ir/values.js';
-import { eachLane, type Group, type Lanes, type Step } from './group.js';
+import type { INTERPRETER_INTRINSICS } from '../../targets/interpreter/index.js';
+import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';
 
 /** Of an operation that takes two values of `type` and gives one. */
 export function binaryEvaluator(op: Op, type: Type): Evaluator {
@@ -132,13 +134,16 @@ function allEqual(values: Value[]): Value[] {
 
 const reduce = scan((totals) => totals.at(-1));
 
+export const INTRINSIC_STEPS: IntrinsicTable<Preparer> = {
+  subgroupElect: collective(() => (_, members) => members.map((lane) => lane === members[0])),
+  subgroupBallot: collective(ballot),
+} satisfies Record<keyof typeof INTERPRETER_INTRINSICS, Preparer>;
+
 export const NEIGHBOUR_STEPS = {
   [Op.ddx]: derivative,
   [Op.ddy]: derivative,
   [Op.fwidth]: derivative,
-  [Op.subgroupElect]: collective(() => (_, members) => members.map((lane) => lane === members[0])),
   [Op.subgroupAllEqual]: collective(() => allEqual),
-  [Op.subgroupBallot]: collective(ballot),
   [Op.subgroupBroadcast]: shuffle((_, place) => place),
   [Op.subgroupBroadcastFirst]: collective(() => (values) => values.fill(values[0])),
   [Op.subgroupShuffle]: shuffle((_, place) => place),

@@ -9,12 +9,10 @@ import { everyScalar, type Scalar, type Value } from '../../ir/values.js';
 import { DISCARDED } from '../engine.js';
 import { printf } from '../printf.js';
 import { isExternal } from '../usage.js';
-import { eachLane, type Group, type Step } from './group.js';
+import { eachLane, type Group, type Preparer, type Step } from './group.js';
 import { IMAGE_STEPS } from './images.js';
-import { binaryEvaluator, NEIGHBOUR_STEPS } from './neighbours.js';
+import { binaryEvaluator, INTRINSIC_STEPS, NEIGHBOUR_STEPS } from './neighbours.js';
 import { type Cell, CellPointer, copyOf, type Pointer } from './pointers.js';
-
-type Preparer = (group: Group, inst: Inst) => Step;
 
 function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
   const operands = inst.args.map((arg) => group.register(arg));
@@ -180,7 +178,7 @@ export function prepareOperation(group: Group, inst: Inst): Step {
   const computes = !hasTrait(inst.op, Trait.move) && ![Op.convert, Op.bitcast, Op.opaque].includes(inst.op);
   const flushes = group.options.flushSubnormals && computes && scalarOf(inst.type) === F32;
   if (evaluator) return pure(group, inst, flushes ? flushing(evaluator(inst)) : evaluator(inst));
-  const prepare = STEPS[inst.op];
+  const prepare = inst.op === Op.intrinsic ? INTRINSIC_STEPS[inst.intrinsic] : STEPS[inst.op];
   if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);
   return prepare(group, inst);
 }

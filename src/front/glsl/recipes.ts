@@ -2,6 +2,7 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import type { Intrinsic } from '../../ir/opcodes/intrinsics.js';
 import { isLaneType, laneCount, type MatrixType, partCount, scalarOf, type Type, U32 } from '../../ir/types.js';
 import type { Recipe } from './tree.js';
 
@@ -15,6 +16,10 @@ function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {
 
 /** The operation on the operands as they are. */
 export const direct = byOp((op) => (b, args, type) => b.emit(op, type, args));
+
+export function intrinsic(name: Intrinsic): Recipe {
+  return (b, args, type) => b.intrinsic(name, args, 0, type);
+}
 
 /** A scalar among vectors serves every lane. */
 export const lanewise = byOp((op) => (b, args, type) => {

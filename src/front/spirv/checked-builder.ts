@@ -3,7 +3,7 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Payload } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { evaluate, hasTrait, OPCODES } from '../../ir/opcodes/table.js';
+import { evaluate, hasTrait, infoOf, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { isInteger, isLaneType, scalarOf, type Type, typeName, withScalar } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
@@ -37,7 +37,7 @@ export class CheckedBuilder extends Builder {
   override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
     if (!fitsByConstruction(op)) {
       const types = args.map((arg) => arg.type);
-      if (!OPCODES[op].accepts(types, type, imm)) this.mismatch(types, type);
+      if (!infoOf({ op, payload }).accepts(types, type, imm)) this.mismatch(types, type);
     }
     if ((this.folds || op === Op.convert) && OPCODES[op].evaluator && args.every((arg) => arg.op === Op.constant)) {
       const values = args.map((arg) => arg.value);

@@ -13,7 +13,7 @@ import { COMPOSITES } from './composites.js';
 import { CONSTANTS } from './constants.js';
 import { readExtended } from './extended.js';
 import { IMAGES } from './images.js';
-import { groupArithmetic, INVOCATIONS, subgroupOperation } from './invocations.js';
+import { groupArithmetic, INVOCATIONS, intrinsicHandler, subgroupOperation } from './invocations.js';
 import { MEMORY } from './memory.js';
 import type { Handler, Handlers } from './reader.js';
 import { readAtomic, SYNCHRONIZATION } from './synchronization.js';
@@ -47,7 +47,7 @@ function search(opcode: Spv): Handler | undefined {
     const reading = table.fromSpirv(opcode);
     if (reading) return handlerOf(reading);
   }
-  return undefined;
+  return intrinsicHandler(opcode);
 }
 
 export function handlerFor(opcode: Spv): Handler | undefined {

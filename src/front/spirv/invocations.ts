@@ -3,16 +3,19 @@ import type { Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
 import { ANY, FLOATS } from '../../ir/opcodes/info.js';
-import { BOOL, U32 } from '../../ir/types.js';
+import { INTRINSICS, isIntrinsicName } from '../../ir/opcodes/intrinsics.js';
+import { BOOL, U32, VOID } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
+import { resultWords, shapeOf } from '../../spirv/grammar.js';
+import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_OPERATIONS, type Reading } from '../../spirv/operations.js';
 import { BALLOT, ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../shared/ballots.js';
 import { Unsupported, unsupported } from './binary.js';
 import { loadBuiltin, subgroupInvocation, subgroupSize } from './builtins.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
-export function requireStage({ module, binary }: Reader, stage: Stage): void {
-  if (module.stage !== stage) binary.invalid(`${binary.name} belongs in a ${stage} shader`);
+export function requireStage({ module, binary }: Reader, ...stages: Stage[]): void {
+  if (!stages.includes(module.stage)) binary.invalid(`${binary.name} belongs in a ${stages.join(' or ')} shader`);
 }
 
 function inStage(stage: Stage, handler: Handler): Handler {
@@ -26,16 +29,31 @@ function derivative(op: Op, kind: Derivative): Handler {
   return inStage('fragment', (r) => r.b.opWith(op, kind, [r.lanes(3, FLOATS)]));
 }
 
-function onStream(op: Op): Handler {
-  return inStage('geometry', (r) => r.b.opWith(op, r.binary.length > 1 ? r.constant(1) : 0, []));
-}
-
 /** The scope is operand 3, and the instruction's own operands follow. */
 function inSubgroup(handler: Handler): Handler {
   return (r) => {
     if (r.constant(3) !== Scope.Subgroup) throw new Unsupported(`${r.binary.name} on another scope than the subgroup`);
     return handler(r);
   };
+}
+
+/** The handler of an instruction that has a row in the table of intrinsics. */
+export function intrinsicHandler(opcode: Spv): Handler | undefined {
+  for (const [name, row] of Object.entries(SPIRV_INTRINSICS)) {
+    const form = [row, row.withImmediate].find((candidate) => candidate?.opcode === opcode);
+    if (!form || !isIntrinsicName(name)) continue;
+    const hasResult = resultWords(shapeOf(opcode)) > 0;
+    const first = (hasResult ? 3 : 1) + (form.scoped ? 1 : 0);
+    const read: Handler = (r) => {
+      const { stages } = INTRINSICS[name];
+      if (stages) requireStage(r, ...stages);
+      const end = r.binary.length - (form === row ? 0 : 1);
+      const args = Array.from({ length: end - first }, (_, i) => r.value(first + i));
+      return r.b.intrinsic(name, args, form === row ? 0 : r.constant(end), hasResult ? r.resultType : VOID);
+    };
+    return form.scoped ? inSubgroup(read) : read;
+  }
+  return undefined;
 }
 
 /** An operation of the shared table: a value, and perhaps the number of a lane. */
@@ -86,10 +104,6 @@ export const INVOCATIONS: Handlers = {
   ...Object.fromEntries(DERIVATIVES.map(([op, kind, opcode]) => [opcode, derivative(op, kind)])),
   [Spv.DemoteToHelperInvocation]: inStage('fragment', ({ b }) => b.opWith(Op.discard, Discard.demote, [])),
   [Spv.IsHelperInvocationEXT]: inStage('fragment', (r) => loadBuiltin(r, SpvBuiltIn.HelperInvocation, BOOL)),
-  [Spv.EmitVertex]: onStream(Op.emitVertex),
-  [Spv.EmitStreamVertex]: onStream(Op.emitVertex),
-  [Spv.EndPrimitive]: onStream(Op.endPrimitive),
-  [Spv.EndStreamPrimitive]: onStream(Op.endPrimitive),
 
   [Spv.GroupNonUniformAll]: inSubgroup(vote(Op.and, 4)),
   [Spv.GroupNonUniformAny]: inSubgroup(vote(Op.or, 4)),
@@ -105,7 +119,7 @@ export const INVOCATIONS: Handlers = {
   [Spv.SubgroupAllKHR]: vote(Op.and, 3),
   [Spv.SubgroupAnyKHR]: vote(Op.or, 3),
   [Spv.SubgroupAllEqualKHR]: (r) => r.b.op(Op.subgroupAllEqual, r.lanes(3, ANY)),
-  [Spv.SubgroupBallotKHR]: (r) => r.b.op(Op.subgroupBallot, r.value(3)),
+  [Spv.SubgroupBallotKHR]: (r) => r.b.intrinsic('subgroupBallot', [r.value(3)]),
   [Spv.SubgroupFirstInvocationKHR]: (r) => r.b.op(Op.subgroupBroadcastFirst, r.lanes(3, ANY)),
   [Spv.SubgroupReadInvocationKHR]: (r) => r.b.op(Op.subgroupShuffle, r.lanes(3, ANY), r.unsigned(4)),
 };

@@ -38,15 +38,10 @@ export const INVOCATIONS = {
   [Op.interpolateAtCentroid]: interpolation(),
   [Op.interpolateAtSample]: interpolation(I32),
   [Op.interpolateAtOffset]: interpolation(vectorOf(F32, 2)),
-  /** The immediate of these two is the stream. */
-  [Op.emitVertex]: { ...fixed([], VOID), effects: Effect.reads | Effect.writes },
-  [Op.endPrimitive]: { ...fixed([], VOID), effects: Effect.writes },
   /** Prints its operands by the `printf` format in its payload. */
   [Op.print]: { accepts: (_, result) => result === VOID, effects: Effect.writes },
 
-  [Op.subgroupElect]: subgroup(fixed([], BOOL)),
   [Op.subgroupAllEqual]: subgroup(uniform(ANY, 1, () => BOOL)),
-  [Op.subgroupBallot]: subgroup(fixed([BOOL], vectorOf(U32, 4))),
   [Op.subgroupBroadcast]: shuffle,
   [Op.subgroupBroadcastFirst]: fixedShuffle,
   [Op.subgroupShuffle]: shuffle,

@@ -1,4 +1,6 @@
 /** The opcode table: the one place that says what an operation means. Validator, folder and interpreter all read it. */
+
+import type { Inst } from '../nodes.js';
 import { Op } from '../op.js';
 import { BOOL, scalarOf, type Type, VOID } from '../types.js';
 import type { Value } from '../values.js';
@@ -9,6 +11,7 @@ import { FLOAT_FUNCTIONS } from './floats.js';
 import { GEOMETRY } from './geometry.js';
 import { IMAGES } from './images.js';
 import { Effect, fixed, type Operation, type OpInfo, type Signature } from './info.js';
+import { INTRINSICS, type Intrinsic } from './intrinsics.js';
 import { INVOCATIONS } from './invocations.js';
 import { MEMORY } from './memory.js';
 import { Trait } from './traits.js';
@@ -54,6 +57,11 @@ const ENTRIES: Record<Op, OpInfo> = {
   ...GEOMETRY,
   ...IMAGES,
   ...INVOCATIONS,
+  /** `infoOf` gives the row of each. Code that looks here instead assumes the worst. */
+  [Op.intrinsic]: {
+    accepts: () => false,
+    effects: Effect.reads | Effect.writes | Effect.convergent | Effect.activeSet,
+  },
 };
 
 type Entry = OpInfo & { effects: Effect; traits: Trait };
@@ -72,6 +80,13 @@ export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
     domain: entry.domain,
   }),
 );
+
+/** The row that describes an instruction: its opcode's or, for an intrinsic, its own. */
+export function infoOf(
+  inst: Pick<Inst, 'op' | 'payload'>,
+): Pick<Entry, 'accepts' | 'effects'> & Pick<OpInfo, 'traits'> {
+  return inst.op === Op.intrinsic ? INTRINSICS[inst.payload as Intrinsic] : OPCODES[inst.op];
+}
 
 /** Whether the opcode has any of `traits`. */
 export function hasTrait(op: Op, traits: Trait): boolean {
@@ -111,8 +126,8 @@ export function isImageOperation(op: Op): boolean {
   return hasTrait(op, Trait.image);
 }
 
-export function isSubgroupOperation(op: Op): boolean {
-  return hasTrait(op, Trait.subgroup);
+export function isSubgroupOperation(inst: Inst): boolean {
+  return ((infoOf(inst).traits ?? Trait.none) & Trait.subgroup) !== 0;
 }
 
 export function isInterpolation(op: Op): boolean {

@@ -193,7 +193,7 @@ class Masker {
       if (!value.parent || !arms.has(value.parent) || open.has(value.parent)) return value;
       if (value.type.kind === 'pointer' || isHandle(value.type)) {
         const args = value.args.map((arg) => reach(arg, user));
-        return builder.at(user).emit(value.op, value.type, args, value.imm);
+        return builder.at(user).emit(value.op, value.type, args, value.imm, value.payload);
       }
       if (!carriers.has(value)) {
         const carrier = builder.moveTo(after(this.waiting)).variable(value.type, value.name);

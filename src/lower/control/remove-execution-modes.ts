@@ -19,10 +19,10 @@ export function removeExecutionModes(module: Module, context: Context): void {
 function removeReconvergence(module: Module, { diagnostics, targetName }: Context): void {
   module.modes.maximalReconvergence = module.modes.subgroupUniformControlFlow = undefined;
   let hasWarned = false;
-  walkModule(module, ({ op, span }) => {
-    if (hasWarned || !isSubgroupOperation(op)) return;
+  walkModule(module, (inst) => {
+    if (hasWarned || !isSubgroupOperation(inst)) return;
     hasWarned = true;
-    diagnostics.warn(span, `${targetName} does not promise the reconvergence that this shader asks for`);
+    diagnostics.warn(inst.span, `${targetName} does not promise the reconvergence that this shader asks for`);
   });
 }
 

@@ -11,7 +11,7 @@ import { Builder } from '../../ir/builder.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Builtin, Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
-import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
+import { Flag, type Inst, isIntrinsic, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL, F32, I32, type Space, type Type, U32, vectorOf } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
@@ -101,11 +101,10 @@ export function onEntry(module: Module, span: Span): Builder {
 /** Wherever outputs leave the shader: as it returns, or in a geometry shader with each vertex. */
 export function onEachExit(module: Module, build: (b: Builder) => void): void {
   const b = new Builder(module);
-  const [functions, exit] =
-    module.stage === 'geometry' ? [module.functions, Op.emitVertex] : [[module.entry], Op.return];
-  for (const fn of functions) {
+  const emits = module.stage === 'geometry';
+  for (const fn of emits ? module.functions : [module.entry]) {
     walk(fn.body, (inst) => {
-      if (inst.op === exit) build(b.at(inst));
+      if (emits ? isIntrinsic(inst, 'emitVertex') : inst.op === Op.return) build(b.at(inst));
     });
   }
 }

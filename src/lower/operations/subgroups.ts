@@ -24,7 +24,7 @@ function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst,
   const own = readBuiltin(b, 'subgroupInvocationId');
   const count = clusterSize ?? readBuiltin(b, 'subgroupSize');
   const first = clusterSize ? b.op(Op.sub, own, b.op(Op.rem, own, clusterSize)) : b.uint(0);
-  const active = b.op(Op.subgroupBallot, b.bool(true));
+  const active = b.intrinsic('subgroupBallot', [b.bool(true)]);
   const start = b.splat(b.module.constant(scalarOf(type), identity(combine, scalarOf(type))), laneCount(type));
   const loop = b.loop([b.uint(0), start], (self) => {
     const [i, total] = self.regions[0].params;

@@ -4,4 +4,12 @@ import { CPU } from '../../target/profiles.js';
 import type { Target } from '../target.js';
 import { legalize } from './legalize.js';
 
-export const INTERPRETER_TARGET: Target = { name: 'the CPU', features: CPU, legalize };
+/** The interpreter's own table must have a step for each of these. */
+export const INTERPRETER_INTRINSICS = { subgroupElect: true, subgroupBallot: true };
+
+export const INTERPRETER_TARGET: Target = {
+  name: 'the CPU',
+  features: CPU,
+  intrinsics: INTERPRETER_INTRINSICS,
+  legalize,
+};

@@ -1,8 +1,15 @@
 /** The target `ir`: the optimized program in the IR's own text, for debugging. */
 
 import type { Module } from '../../ir/module.js';
+import { INTRINSICS } from '../../ir/opcodes/intrinsics.js';
 import { printModule } from '../../ir/print.js';
 import { IR } from '../../target/profiles.js';
 import { legalize } from './legalize.js';
 
-export const IR_TARGET = { name: 'the IR', features: IR, legalize, print: (module: Module) => printModule(module) };
+export const IR_TARGET = {
+  name: 'the IR',
+  features: IR,
+  intrinsics: INTRINSICS,
+  legalize,
+  print: (module: Module) => printModule(module),
+};

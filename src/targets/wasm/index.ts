@@ -1,7 +1,8 @@
 /** The target for the CPU engine `simd`, which runs several invocations at once in WebAssembly. */
 
 import type { Target } from '../target.js';
+import { WASM_INTRINSICS } from './emit/neighbours.js';
 import { WASM } from './features.js';
 import { legalize } from './legalize.js';
 
-export const WASM_TARGET: Target = { name: "the engine 'simd'", features: WASM, legalize };
+export const WASM_TARGET: Target = { name: "the engine 'simd'", features: WASM, intrinsics: WASM_INTRINSICS, legalize };

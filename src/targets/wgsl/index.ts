@@ -2,6 +2,7 @@
 
 import { WGSL } from '../../target/profiles.js';
 import { printWgsl } from './emit/index.js';
+import { WGSL_INTRINSICS } from './emit/operations.js';
 import { legalize } from './legalize.js';
 
-export const WGSL_TARGET = { name: 'WGSL', features: WGSL, legalize, print: printWgsl };
+export const WGSL_TARGET = { name: 'WGSL', features: WGSL, intrinsics: WGSL_INTRINSICS, legalize, print: printWgsl };

@@ -25,7 +25,7 @@ function ownHalf(b: Builder, ballot: Inst, id: Inst): Inst {
   return b.op(Op.select, b.op(Op.lt, id, b.uint(WIDTH)), b.swizzle(ballot, [0, 1]), b.swizzle(ballot, [2, 3]));
 }
 
-const ballotARB: Recipe = (b, [vote, id]) => b.bitcast(ownHalf(b, b.op(Op.subgroupBallot, vote), id), U64);
+const ballotARB: Recipe = (b, [vote, id]) => b.bitcast(ownHalf(b, b.intrinsic('subgroupBallot', [vote]), id), U64);
 
 function readInvocationARB(b: Builder, [value, place, id]: Inst[]): Inst {
   return b.op(Op.subgroupShuffle, value, b.op(Op.or, startOfHalf(b, id), place));
@@ -33,7 +33,7 @@ function readInvocationARB(b: Builder, [value, place, id]: Inst[]): Inst {
 
 /** A driver knows the size, and so keeps only the broadcast wherever that will do. */
 const readFirstInvocationARB: Recipe = (b, [value, id, size]) => {
-  const active = ownHalf(b, b.op(Op.subgroupBallot, b.bool(true)), id);
+  const active = ownHalf(b, b.intrinsic('subgroupBallot', [b.bool(true)]), id);
   const first = lowestBit(b, [b.construct(BALLOT, [active, active]), b.uint(WIDTH)]);
   const isSplit = b.op(Op.gt, size, b.uint(WIDTH));
   return b.op(Op.select, isSplit, readInvocationARB(b, [value, first, id]), b.op(Op.subgroupBroadcastFirst, value));

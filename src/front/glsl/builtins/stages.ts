@@ -1,5 +1,6 @@
 /** The built-in functions that only one stage has. */
 import { Derivative, Op } from '../../../ir/op.js';
+import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage } from '../language/gates.js';
 import { direct, identity } from '../recipes.js';
@@ -27,8 +28,8 @@ function interpolation(name: string, operands: string): Family {
   return family(`T(memory T${operands})`, SHORT_FLOATS, gate, operations(name), { objection });
 }
 
-function onStream(op: Op): Recipe {
-  return (b, [stream]) => b.opWith(op, stream ? Number(stream.value) : 0, []);
+function onStream(name: Intrinsic): Recipe {
+  return (b, [stream]) => b.intrinsic(name, [], stream ? Number(stream.value) : 0);
 }
 
 function stageFunctions(): Family[] {
@@ -40,12 +41,12 @@ function stageFunctions(): Family[] {
     interpolation('interpolateAtSample', ', int'),
     interpolation('interpolateAtOffset', ', vec2'),
     family('void()', FLOAT, 'geometry', {
-      EmitVertex: onStream(Op.emitVertex),
-      EndPrimitive: onStream(Op.endPrimitive),
+      EmitVertex: onStream('emitVertex'),
+      EndPrimitive: onStream('endPrimitive'),
     }),
     family('void(const int)', FLOAT, inStage('geometry', '400 ARB_gpu_shader5'), {
-      EmitStreamVertex: onStream(Op.emitVertex),
-      EndStreamPrimitive: onStream(Op.endPrimitive),
+      EmitStreamVertex: onStream('emitVertex'),
+      EndStreamPrimitive: onStream('endPrimitive'),
     }),
     family(
       'vec4()',

@@ -3,7 +3,7 @@ import { Barrier, Op } from '../../../ir/op.js';
 import { BOOL } from '../../../ir/types.js';
 import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
 import type { Gate } from '../language/gates.js';
-import { direct } from '../recipes.js';
+import { direct, intrinsic } from '../recipes.js';
 import { type Expr, Kind, type Recipe } from '../tree.js';
 import { arbBallotFunctions } from './arb-ballots.js';
 import { operations } from './math.js';
@@ -49,7 +49,7 @@ function subgroupFunctions(): Family[] {
       subgroupMemoryBarrierShared: barrierOf(Barrier.workgroupMemory),
       subgroupMemoryBarrierImage: barrierOf(Barrier.imageMemory),
     }),
-    family('bool()', FLOAT, part('basic'), operations('subgroupElect')),
+    family('bool()', FLOAT, part('basic'), { subgroupElect: intrinsic('subgroupElect') }),
     family('bool(bool)', FLOAT, part('vote'), { subgroupAll: all, subgroupAny: some }),
     family('bool(T)', any, part('vote'), { subgroupAllEqual: allEqual }),
     family('bool(bool)', FLOAT, '460', { allInvocations: all, anyInvocation: some, allInvocationsEqual: allEqual }),
@@ -60,7 +60,7 @@ function subgroupFunctions(): Family[] {
     }),
     family('T(T, uint)', any, part('ballot'), operations('subgroupBroadcast')),
     family('T(T)', any, part('ballot'), operations('subgroupBroadcastFirst')),
-    family('uvec4(bool)', FLOAT, part('ballot'), operations('subgroupBallot')),
+    family('uvec4(bool)', FLOAT, part('ballot'), { subgroupBallot: intrinsic('subgroupBallot') }),
     family('bool(uvec4, uint)', FLOAT, part('ballot'), { subgroupBallotBitExtract: ballotBit }),
     ballot('bool(uvec4)', 'gl_SubgroupInvocationID', { subgroupInverseBallot: ballotBit }),
     ballot('uint(uvec4)', 'gl_SubgroupInvocationID', {

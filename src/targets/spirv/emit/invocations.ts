@@ -3,6 +3,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import { BOOL, scalarOf, VOID } from '../../../ir/types.js';
 import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generated.js';
+import { SPIRV_INTRINSICS } from '../../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';
 import type { Code, Writer, Writers } from './code.js';
 import type { Instruction } from './words.js';
@@ -23,14 +24,6 @@ function interpolation(instruction: Std450): Writer {
   };
 }
 
-function onStream(first: Spv, other: Spv): Writer {
-  return (code, { imm }) => {
-    if (imm === 0) return [first];
-    code.sections.require(SpvCapability.GeometryStreams);
-    return [other, code.types.uint(imm)];
-  };
-}
-
 const print: Writer = (code, { format, args }) => {
   const { sections } = code;
   if (sections.minor < 6) sections.requireExtension('SPV_KHR_non_semantic_info');
@@ -48,6 +41,17 @@ function subgroup(capability: SpvCapability): Writer {
   return (code, { op, args }) =>
     inSubgroup(code, capability, SUBGROUP_OPERATIONS.toSpirv(op, 'uint') as Spv, ...code.idsOf(args));
 }
+
+const intrinsic: Writer = (code, inst) => {
+  const row = SPIRV_INTRINSICS[inst.intrinsic] ?? code.refuse(`has no '${inst.intrinsic}'`);
+  const form = (inst.imm !== 0 && row.withImmediate) || row;
+  const operands = code.idsOf(inst.args);
+  if (form.scoped) code.sections.require(SpvCapability.GroupNonUniform);
+  for (const capability of form.capabilities ?? []) code.sections.require(capability);
+  if (form.scoped) operands.unshift(code.types.uint(Scope.Subgroup));
+  if (form !== row) operands.push(code.types.uint(inst.imm));
+  return [form.opcode, ...operands];
+};
 
 /** Before SPIR-V 1.5 the lane must be a constant. */
 const hasFixedLane = (code: Code, { args }: Inst): boolean => code.sections.minor >= 5 || code.isConstant(args[1]);
@@ -93,13 +97,10 @@ export const INVOCATION_WRITERS: Writers = {
   [Op.interpolateAtCentroid]: interpolation(Std450.InterpolateAtCentroid),
   [Op.interpolateAtSample]: interpolation(Std450.InterpolateAtSample),
   [Op.interpolateAtOffset]: interpolation(Std450.InterpolateAtOffset),
-  [Op.emitVertex]: onStream(Spv.EmitVertex, Spv.EmitStreamVertex),
-  [Op.endPrimitive]: onStream(Spv.EndPrimitive, Spv.EndStreamPrimitive),
   [Op.print]: print,
+  [Op.intrinsic]: intrinsic,
 
-  [Op.subgroupElect]: subgroup(SpvCapability.GroupNonUniform),
   [Op.subgroupAllEqual]: subgroup(SpvCapability.GroupNonUniformVote),
-  [Op.subgroupBallot]: subgroup(SpvCapability.GroupNonUniformBallot),
   [Op.subgroupBroadcast]: broadcast,
   [Op.subgroupBroadcastFirst]: subgroup(SpvCapability.GroupNonUniformBallot),
   [Op.subgroupShuffle]: subgroup(SpvCapability.GroupNonUniformShuffle),

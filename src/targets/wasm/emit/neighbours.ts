@@ -1,6 +1,7 @@
 /** Operations that look at other invocations. A quad is a whole subgroup, so each is a few shuffles. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
+import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
 import { type ScalarClass, scalarOf } from '../../../ir/types.js';
 import { ARITHMETIC, fabs } from './arithmetic.js';
 import { LANES } from './emitter.js';
@@ -84,11 +85,16 @@ const COLLECTIVES: Partial<Record<Op, Collective>> = {
   [Op.quadSwap]: (x, _, { imm }) => swapped(x, imm),
 };
 
+export const WASM_INTRINSICS: IntrinsicTable<(active: Word, ...operands: Word[][]) => Word[]> = {
+  subgroupElect: (active) => [ownLane(active).eq(firstActive(active))],
+  subgroupBallot: (active, [vote]) => [ballot(vote.and(active)), ...new Array(3).fill(active.emitter.int(0))],
+};
+
 /** Undefined for an operation of another kind. */
-export function collective(inst: Inst, [words, second]: readonly Word[][], active: Word): Word[] | undefined {
+export function collective(inst: Inst, operands: readonly Word[][], active: Word): Word[] | undefined {
   const { op, args } = inst;
-  if (op === Op.subgroupElect) return [ownLane(active).eq(firstActive(active))];
-  if (op === Op.subgroupBallot) return [ballot(words[0].and(active)), ...new Array(3).fill(active.emitter.int(0))];
+  const [words, second] = operands;
+  if (op === Op.intrinsic) return WASM_INTRINSICS[inst.intrinsic]?.(active, ...operands);
   if (op === Op.subgroupAllEqual) {
     const differs = ARITHMETIC[Op.ne]?.(scalarOf(args[0].type).class) as (a: Word, b: Word) => Word;
     const others = words.map((x) => differs(x, readLane(x, firstActive(active)))).reduce((a, b) => a.or(b));

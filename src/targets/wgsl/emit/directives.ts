@@ -33,7 +33,7 @@ function violatedRules(module: Module, hasSubgroups: boolean): string[] {
   if (suspects.length === 0 && !hasSubgroups) return [];
   const uniformity = Uniformity.of(module);
   const violations = suspects.filter((inst) => uniformity.isDivergent(inst));
-  const rules = violations.map(({ op }) => (isSubgroupOperation(op) ? 'subgroup_uniformity' : 'derivative_uniformity'));
+  const rules = violations.map((inst) => (isSubgroupOperation(inst) ? 'subgroup_uniformity' : 'derivative_uniformity'));
   const shufflesApart = ({ op, args }: Inst): boolean =>
     [Op.subgroupShuffleXor, Op.subgroupShuffleUp, Op.subgroupShuffleDown].includes(op) && uniformity.varies(args[1]);
   if (hasSubgroups && module.functions.some(({ body }) => someInst(body, shufflesApart)))

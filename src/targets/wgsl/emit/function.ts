@@ -5,13 +5,13 @@ import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { isLaneType, type Type, VOID } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
-import { Binding, type Expression, postfix, prefix, primary } from '../../text/expression.js';
+import { Binding, call, type Expression, postfix, prefix, primary } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
 import { completes, type Simple, type Statement, simple } from '../../text/statements.js';
 import { marked } from '../../text/style.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
-import { floatsDiffer, spellOperation } from './operations.js';
+import { floatsDiffer, spellOperation, WGSL_INTRINSICS } from './operations.js';
 import { WgslRenderer } from './render.js';
 
 const BARRIERS: [Barrier, string][] = [
@@ -71,6 +71,8 @@ export class WgslFunction extends FunctionWriter<Declarations> {
         return this.part(args[0], args[0].pointee, args[1]);
       case Op.extract:
         return this.part(args[0], args[0].type, args[1]);
+      case Op.intrinsic:
+        return call(WGSL_INTRINSICS[inst.intrinsic] ?? inst.intrinsic, this.operands(inst));
       default:
         if (isImageOperation(inst.op)) return spellImageOperation(inst, (value) => this.expression(value));
         return spellOperation(

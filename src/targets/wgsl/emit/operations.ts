@@ -1,6 +1,8 @@
 /** How WGSL spells the operations that need only their operands' text. */
+
 import { Derivative, Op } from '../../../ir/op.js';
 import type { Operation } from '../../../ir/opcodes/info.js';
+import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
 import { BOOL, scalarOf } from '../../../ir/types.js';
 import { Binding, call, type Expression, infix, postfix, prefix } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
@@ -27,6 +29,12 @@ const RENAMED: Partial<Record<Op, string>> = {
   [Op.uniformLoad]: 'workgroupUniformLoad',
   [Op.ddx]: 'dpdx',
   [Op.ddy]: 'dpdy',
+};
+
+/** The built-in function for each intrinsic. */
+export const WGSL_INTRINSICS: IntrinsicTable<string> = {
+  subgroupElect: 'subgroupElect',
+  subgroupBallot: 'subgroupBallot',
 };
 
 const DETAILS: Record<Derivative, string> = {

@@ -1,0 +1,17 @@
+import type { Module } from '../ir/module.js';
+import { Op } from '../ir/op.js';
+import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
+import { walkModule } from '../ir/walk.js';
+import type { Pass, Reporter } from '../pass/pass.js';
+
+/** Reports each intrinsic for which the target has no row. It runs last, since a lowering may replace one. */
+function checkIntrinsics(module: Module, rows: IntrinsicTable<unknown>, report: Reporter): boolean {
+  if (!module.mayHave(Op.intrinsic)) return false;
+  walkModule(module, (inst) => {
+    if (inst.op === Op.intrinsic && !rows[inst.intrinsic])
+      report.diagnostics.error(inst.span, `${report.targetName} has no '${inst.intrinsic}'`);
+  });
+  return false;
+}
+
+export const CHECK_INTRINSICS: Pass<IntrinsicTable<unknown>> = { name: 'check-intrinsics', run: checkIntrinsics };
