@@ -17,7 +17,9 @@ import { launch, PATIENCE, visit } from './web/browser.js';
 import { enterProject, typeErrors, write } from './web/project.js';
 import { wgslErrors } from './wgsl/validate.js';
 
-const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack', 'lygia']);
+const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack']);
+// The development server refuses a link that leads out of the project, so the library of shaders is copied.
+fs.cpSync(`${CHECKOUT}/judges/node_modules/lygia`, 'node_modules/lygia', { recursive: true });
 
 /** The checks look for `depth` in the output, so nothing can be folded into it. */
 const palette = (depth: string): string => `#ifndef DEPTH

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
-import { GROUPS, sumsOf, WAITING_COMPUTE } from '../test/support/waiting-shaders.js';
+import { GROUPS, MANY_TRIPS, sumsOf, WAITING_COMPUTE } from '../test/support/waiting-shaders.js';
 import { INSTALLATION, loadShader } from './packed.js';
 import { Score } from './setup.js';
 import { launch } from './web/browser.js';
@@ -15,7 +15,7 @@ const SCENE = { width, height, uniforms: { iResolution: [width, height, 1] } };
 /** A worker starts only while the page is idle, so the address says how many tries there are. */
 const SCRIPT = `import { loadShader, ShaderError } from 'tepui/cpu';
 Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
-const shader = loadShader(${JSON.stringify(WAITING_COMPUTE)}, { stage: 'compute', maxSteps: 1e8 });
+const shader = loadShader(${JSON.stringify(WAITING_COMPUTE)}, { stage: 'compute', maxSteps: 1e9 });
 const run = async (trips, waits) => {
   const words = new Uint32Array(${4 + 4 * GROUPS});
   words.set([trips, waits]);
@@ -28,7 +28,7 @@ globalThis.outcome = (async () => {
   const engine = words[3] === 4 ? 'simd' : 'interpreter';
   let threads = 1;
   for (let tries = Number(location.hash.slice(1)); engine === 'simd' && threads === 1 && tries > 0; tries--) {
-    threads = await run(2e6, 1).then(() => 2, (error) => { if (error instanceof ShaderError) return 1; throw error; });
+    threads = await run(${MANY_TRIPS}, 1).then(() => 2, (error) => { if (error instanceof ShaderError) return 1; throw error; });
     await new Promise((resume) => setTimeout(resume, 100));
   }
   return { engine, threads, sums: [...words.subarray(4)] };

@@ -17,7 +17,7 @@ void main() {
 }`;
 
 /** Enough that a job is worth starting threads for, on a machine several times as fast as today's. */
-export const MANY_TRIPS = 20_000_000;
+export const MANY_TRIPS = 40_000_000;
 
 /** What the shaders' loop computes. */
 export function sumOf(trips: number): number {
