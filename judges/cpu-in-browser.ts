@@ -12,10 +12,10 @@ const PICTURE = readFileSync('examples/tepui.glsl', 'utf8');
 const [width, height] = process.argv.includes('--slice') ? [200, 80] : [800, 320];
 const SCENE = { width, height, uniforms: { iResolution: [width, height, 1] } };
 
-/** A worker starts only while the page is idle, so the address says how many tries there are. */
+/** A worker starts only while the page is idle, so there are several tries. */
 const SCRIPT = `import { loadShader, ShaderError } from 'tepui/cpu';
 Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 });
-const shader = loadShader(${JSON.stringify(WAITING_COMPUTE)}, { stage: 'compute', maxSteps: 1e9 });
+const shader = loadShader(${JSON.stringify(WAITING_COMPUTE)}, { stage: 'compute', maxSteps: 2e9 });
 const run = async (trips, waits) => {
   const words = new Uint32Array(${4 + 4 * GROUPS});
   words.set([trips, waits]);
@@ -23,16 +23,16 @@ const run = async (trips, waits) => {
   return words;
 };
 globalThis.picture = async (source, scene) => (await loadShader(source, { stage: 'fragment' }).render(scene)).data.join();
-globalThis.outcome = (async () => {
+globalThis.outcome = async (tries) => {
   const words = await run(5, 0);
   const engine = words[3] === 4 ? 'simd' : 'interpreter';
   let threads = 1;
-  for (let tries = Number(location.hash.slice(1)); engine === 'simd' && threads === 1 && tries > 0; tries--) {
-    threads = await run(${MANY_TRIPS}, 1).then(() => 2, (error) => { if (error instanceof ShaderError) return 1; throw error; });
+  for (; engine === 'simd' && threads === 1 && tries > 0; tries--) {
+    threads = await run(${MANY_TRIPS / 4}, 1).then(() => 2, (error) => { if (error instanceof ShaderError && error.message.includes('atomicOr')) return 1; throw error; });
     await new Promise((resume) => setTimeout(resume, 100));
   }
   return { engine, threads, sums: [...words.subarray(4)] };
-})();`;
+};`;
 
 const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 const policy = (sources: string): Record<string, string> => ({ 'content-security-policy': `script-src ${sources}` });
@@ -59,9 +59,9 @@ for (const [name, headers, engine, threads] of PAGES) {
         ? route.fulfill({ contentType: 'text/javascript; charset=utf-8', body: bundle })
         : route.fulfill({ headers, contentType: 'text/html', body: '<script src="main.js"></script>' }),
     );
+    await page.goto('http://localhost/');
     // A second thread ends the tries, so a page that should get one may have many.
-    await page.goto(`http://localhost/#${threads > 1 ? 80 : 6}`);
-    assert.deepEqual(await page.evaluate('outcome'), { engine, threads, sums });
+    assert.deepEqual(await page.evaluate(`outcome(${threads > 1 ? 20 : 2})`), { engine, threads, sums });
     if (threads > 1) {
       const drawn = await page.evaluate(`picture(${JSON.stringify(PICTURE)}, ${JSON.stringify(SCENE)})`);
       const { data } = await loadShader(PICTURE, { stage: 'fragment', threads: 1 }).render(SCENE);
