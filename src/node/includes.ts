@@ -1,6 +1,6 @@
 /** Finds what `#include` names, among files and in npm packages. */
 import { realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { IncludeRefusal, type IncludeResolver } from '../front/glsl/options.js';
 import { readText, statOf } from './files.js';
 
@@ -10,9 +10,18 @@ export type IncludeObserver = (path: string, found: boolean) => void;
 /** Says whether the file at an absolute path may be read. Only a development server restricts that. */
 export type Permission = (path: string) => boolean;
 
-/** A link must not lead to a file that is denied, so both the path and the place where the file really lies count. */
+const PACKAGE_FOLDER = /^.*[/\\]node_modules[/\\](@[^/\\]+[/\\])?[^/\\]+/;
+
+/**
+ * A link must not lead to a file that is denied, so both the path and the place where the file really lies count. A
+ * package that is linked into `node_modules`, as by `npm link`, counts as lying there.
+ */
 export function isPermitted(path: string, mayRead: Permission): boolean {
-  return mayRead(resolve(path)) && mayRead(realpathSync.native(path));
+  const [given, real] = [resolve(path), realpathSync.native(path)];
+  const folder = PACKAGE_FOLDER.exec(given)?.[0];
+  const realFolder = folder && realpathSync.native(folder) + sep;
+  const isInPackage = realFolder && real.startsWith(realFolder);
+  return mayRead(given) && mayRead(isInPackage ? join(folder, real.slice(realFolder.length)) : real);
 }
 
 /**

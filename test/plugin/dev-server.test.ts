@@ -63,6 +63,19 @@ describe("Vite's development server", () => {
     expect(response).toContain('does not allow');
   });
 
+  it('includes from a linked package, but nothing that is denied or outside it', async () => {
+    const { get, folder } = await serve({
+      'app/a.frag': including('#include LIB'),
+      'app/node_modules/.keep': '',
+      'library/.env': SECRET,
+    });
+    symlinkSync(join(folder, 'library'), join(folder, 'app/node_modules/library'));
+    symlinkSync(join(folder, 'private/notes.txt'), join(folder, 'library/notes.glsl'));
+    const picking = (name: string) => get(`/a.frag?import&define=${encodeURIComponent(`LIB="library/${name}"`)}`);
+    expect(await picking('value.glsl')).toContain('0.375');
+    for (const name of ['.env', 'notes.glsl']) expect(await picking(name)).toContain('does not allow');
+  });
+
   it('does not quote a file that only a #line names', async () => {
     const { get, folder } = await serve({ 'app/a.frag': including('#line 1 FILE') });
     const response = await get(`/a.frag?import&define=${encodeURIComponent(`FILE="${join(folder, 'app/.env')}"`)}`);
