@@ -10,12 +10,10 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
+import { backendFor } from '../src/driver/backends.js';
 import { legalize } from '../src/driver/legalize.js';
 import { createContext } from '../src/driver/options.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
-import { styled } from '../src/targets/text/styled.js';
-import { WGSL_SYNTAX } from '../src/targets/wgsl/emit/minify.js';
-import { WGSL_TARGET } from '../src/targets/wgsl/index.js';
 import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
 import { interpret } from '../test/support/run-ir.js';
@@ -119,10 +117,10 @@ async function checkWgslPicture({ path, file }: CorpusFile): Promise<string> {
 
 async function checkRandomWgsl(seed: number): Promise<void> {
   const options = { minify: true, optimize: seed % 3 !== 1 };
-  const backend = styled(WGSL_TARGET, WGSL_SYNTAX, options);
+  const backend = backendFor({ ...options, target: 'wgsl' });
   const [module, context] = [randomProgram(seed), createContext(options, backend)];
   legalize([module], context);
-  const [, output] = await runCompute(device, backend.print(module, context), [
+  const [, output] = await runCompute(device, backend.print(module, context).code, [
     randomInput(seed),
     new Uint32Array(WORDS),
   ]);

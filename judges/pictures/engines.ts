@@ -74,7 +74,7 @@ interface Outcome {
 }
 
 function reflect(source: Source): Reflection | undefined {
-  const profile = { ...INTERPRETER_TARGET, print: () => '' };
+  const profile = { ...INTERPRETER_TARGET, print: () => ({ code: '' }) };
   try {
     return compileShader(source, { stage: 'fragment', optimize: false }, readAny, profile).reflection;
   } catch (error) {

@@ -3,6 +3,7 @@
  * check looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
+import { backendFor } from '../../src/driver/backends.js';
 import { legalize } from '../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../src/driver/options.js';
 import type { Module } from '../../src/ir/module.js';
@@ -11,9 +12,6 @@ import { I32 } from '../../src/ir/types.js';
 import { builtinVariable, makePrivate, onEachExit, VEC4 } from '../../src/lower/io/io-to-temporaries.js';
 import { retype, retypePaths } from '../../src/lower/resources/retype.js';
 import type { RemoteGl } from '../../src/shader-test/webgl/remote-gl.js';
-import { GLSL_SYNTAX } from '../../src/targets/glsl/emit/minify/index.js';
-import { GLSL_ES_TARGET } from '../../src/targets/glsl/index.js';
-import { styled } from '../../src/targets/text/styled.js';
 import { randomInput, randomProgram, WORDS } from '../../test/support/random-program.js';
 import { checkEachPass, interpret } from '../../test/support/run-ir.js';
 import { drawWords } from './draw-words.js';
@@ -41,12 +39,12 @@ function asFragmentShader(module: Module): Module {
 
 export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
   const module = asFragmentShader(randomProgram(seed));
-  const backend = styled(GLSL_ES_TARGET, GLSL_SYNTAX, options);
+  const backend = backendFor({ ...options, target: 'glsl-es' });
   const context = createContext({ afterPass: checkEachPass, ...options }, backend);
   legalize([module], context);
   const input = randomInput(seed);
   assert.deepEqual(
-    await drawWords(gl, backend.print(module, context), input, WORDS),
+    await drawWords(gl, backend.print(module, context).code, input, WORDS),
     interpret(randomProgram(seed), input),
   );
 }

@@ -12,7 +12,7 @@ import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
 import { CAPABILITY_NAMES, IR } from '../target/profiles.js';
-import { GLSL_ES_TARGET } from '../targets/glsl/index.js';
+import { glslEsTarget } from '../targets/glsl/index.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import { spirvTarget } from '../targets/spirv/index.js';
@@ -23,7 +23,7 @@ import { describeFault, printDiagnostics, table } from './report.js';
 
 const PROFILES: Record<string, (options: CompileOptions) => Target> = {
   wgsl: () => WGSL_TARGET,
-  'glsl-es': () => GLSL_ES_TARGET,
+  'glsl-es': () => glslEsTarget({}),
   spirv: spirvTarget,
   cpu: () => INTERPRETER_TARGET,
 };

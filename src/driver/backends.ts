@@ -1,16 +1,17 @@
 /** The back end for each value of the option `target`. */
 
 import type { GlslOptions } from '../front/glsl/options.js';
-import { GLSL_SYNTAX } from '../targets/glsl/emit/minify/index.js';
-import { GLSL_ES_TARGET } from '../targets/glsl/index.js';
+import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
+import { glslEsTarget } from '../targets/glsl/index.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import { spirvTarget } from '../targets/spirv/index.js';
 import type { Target } from '../targets/target.js';
-import { styled } from '../targets/text/styled.js';
+import { sourceMap } from '../targets/text/source-map.js';
+import type { Minifier, Style } from '../targets/text/style.js';
 import { WASM_TARGET } from '../targets/wasm/index.js';
-import { WGSL_SYNTAX } from '../targets/wgsl/emit/minify.js';
-import { WGSL_TARGET } from '../targets/wgsl/index.js';
+import { minifyWgsl } from '../targets/wgsl/emit/minify.js';
+import { wgslTarget } from '../targets/wgsl/index.js';
 import type { Backend } from './compile.js';
 import { type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
 
@@ -18,11 +19,15 @@ import { type CompileOptions, createContext, glslOptions, type TargetName } from
 export type CodeFor<T extends TargetName> = T extends 'spirv' ? Uint32Array : string;
 
 const BACKENDS: Record<TargetName, (options: CompileOptions) => Backend<CodeFor<TargetName>>> = {
-  wgsl: (options) => styled(WGSL_TARGET, WGSL_SYNTAX, options),
-  'glsl-es': (options) => styled(GLSL_ES_TARGET, GLSL_SYNTAX, options),
+  wgsl: (options) => wgslTarget(styleOf(options, minifyWgsl)),
+  'glsl-es': (options) => glslEsTarget(styleOf(options, minifyGlsl)),
   spirv: spirvTarget,
   ir: () => IR_TARGET,
 };
+
+function styleOf(options: CompileOptions, minifier: Minifier): Style {
+  return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };
+}
 
 /** The CPU's engines are targets too, though they run the code and print none. */
 export const ALL_TARGETS: Record<string, (options: CompileOptions) => Target> = {

@@ -16,9 +16,7 @@ export interface Backend<Code> extends Target {
   readonly keepsEntryName?: boolean;
   /** What reflection is to say that only the back end knows. */
   readonly describe?: (module: Module, context: Context) => Partial<Reflection>;
-  readonly print: (module: Module, context: Context) => Code;
-  /** Makes the result of what was printed, where that is not the code as it stands. */
-  readonly finish?: (printed: Code, context: Context) => Omit<CompiledStage<Code>, 'reflection'>;
+  readonly print: (module: Module, context: Context) => Omit<CompiledStage<Code>, 'reflection'>;
 }
 
 export interface CompiledStage<Code = string> {
@@ -81,10 +79,8 @@ function print<Code>(
   context: Context,
 ): CompiledStage<Code> {
   if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
-  const code = backend.print(module, context);
   return {
-    code,
-    ...backend.finish?.(code, context),
+    ...backend.print(module, context),
     reflection: Object.assign(reflection, backend.describe?.(module, context)),
   };
 }

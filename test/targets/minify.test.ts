@@ -1,34 +1,89 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compile, compileProgram } from '../../src/index.js';
-import { F32 } from '../../src/ir/types.js';
-import { GLSL_SYNTAX } from '../../src/targets/glsl/emit/minify/index.js';
-import { literal } from '../../src/targets/text/expression.js';
-import { minify } from '../../src/targets/text/minify/index.js';
-import { WGSL_SYNTAX } from '../../src/targets/wgsl/emit/minify.js';
+import { F16, F32 } from '../../src/ir/types.js';
+import { NO_SPAN } from '../../src/source/files.js';
+import { minifyGlsl } from '../../src/targets/glsl/emit/minify/index.js';
+import { GlslRenderer } from '../../src/targets/glsl/emit/render.js';
+import {
+  call,
+  conditional,
+  type Expression,
+  element,
+  infix,
+  leaf,
+  member,
+  postfix,
+  prefix,
+  template,
+  word,
+} from '../../src/targets/text/expression.js';
+import { literal } from '../../src/targets/text/literals.js';
+import type { Mapping } from '../../src/targets/text/output.js';
+import type { RendererClass } from '../../src/targets/text/renderer.js';
+import { declaration, ifStatement, type Loop, type Statement, simple } from '../../src/targets/text/statements.js';
+import type { Minifier } from '../../src/targets/text/style.js';
+import type { Item } from '../../src/targets/text/tree.js';
+import { minifyWgsl } from '../../src/targets/wgsl/emit/minify.js';
+import { WgslRenderer } from '../../src/targets/wgsl/emit/render.js';
 import { wgslErrors } from '../support/dawn.js';
 
-/** Names are printed as `$name$0`. Their short forms come back as A, B and so on, in the order first seen. */
-function minified(printed: string, syntax = GLSL_SYNTAX): string {
-  const letters = new Map<string, string>();
-  return minify(printed.replace(/\$\w+/g, '«1:$&$$0»'), syntax).replace(/«1=\w+:(\w+)»/g, (_, name) => {
-    if (!letters.has(name)) letters.set(name, String.fromCharCode(65 + letters.size));
-    return letters.get(name) as string;
-  });
+/** The short names of symbols come back as A, B and so on, in the order in which they are first seen. */
+function minified(item: Item, minify: Minifier = minifyGlsl, Renderer: RendererClass = GlslRenderer): string {
+  const tree = [[item]];
+  const out = minify(tree);
+  const mappings: Mapping[] = [];
+  out.mappings = mappings;
+  new Renderer(out).module(tree);
+  const tokens = mappings.map(({ offset }, i) => out.text.slice(offset, mappings[i + 1]?.offset));
+  const names = [...new Set(tokens.filter((_, i) => mappings[i].name))];
+  return tokens.map((token, i) => (mappings[i].name ? 'ABC'[names.indexOf(token)] : token)).join('');
 }
+
+function minifiedBody(body: Statement[]): string {
+  const result = { qualifiers: [], type: word('void') };
+  const text = minified({ kind: 'function', span: NO_SPAN, name: word('main'), parameters: [], result, body });
+  return text.slice('void main(){'.length, -1);
+}
+
+function minifiedValue(value: Expression): string {
+  return minifiedBody([simple('assign', infix(word('x'), '=', value))]).slice('x='.length, -1);
+}
+
+const [a, b, c, d, e, f, g, n, p, q, r] = [...'abcdefgnpqr'].map(word);
+const float = (value: number): Expression => literal(F32, value);
+const chain = (operator: string, operands: Expression[]): Expression =>
+  operands.reduce((left, right) => infix(left, operator, right));
+const negative = (operand: Expression): Expression => prefix('-', operand);
 
 describe('numbers', () => {
   it.each([
-    ['0.5 + 1.0 + 0.0 + 100.0 + 1500.0', '.5+1.+0.+1e2+15e2'],
-    ['0.001 * 0.0001 * 1.5e-7 * 1e+21 * 0.00123', '.001*1e-4*15e-8*1e21*.00123'],
-    ['vec4(1.0, -2.0, -0.0, 3.0 / f(4.0))', 'vec4(1,-2,-0.,3./f(4.))'],
-    ['2.0h * 0.5h * 0.0h', '2h*.5h*0h'],
-    ['a + -0.5 * b - -c + -d', 'a-.5*b- -c+-d'],
-  ])('%s', (given, expected) => expect(minified(`x = ${given};`)).toBe(`x=${expected};`));
+    ['.5+1.+0.+1e2+15e2', chain('+', [0.5, 1, 0, 100, 1500].map(float))],
+    ['.001*1e-4*15e-8*1e21*.00123', chain('*', [0.001, 0.0001, 1.5e-7, 1e21, 0.00123].map(Math.fround).map(float))],
+    [
+      'vec4(1,-2,-0.,3./f(4.))',
+      call('vec4', [float(1), float(-2), float(-0), infix(float(3), '/', call(f, [float(4)]))]),
+    ],
+    [
+      '2h*.5h*0h',
+      chain(
+        '*',
+        [2, 0.5, 0].map((value) => literal(F16, value)),
+      ),
+    ],
+    ['a-.5*b- -c+-d', infix(infix(infix(a, '+', infix(float(-0.5), '*', b)), '-', negative(c)), '+', negative(d))],
+  ])('%s', (expected, given) => expect(minifiedValue(given)).toBe(expected));
+
+  it('are shortened for each place where one node stands', () => {
+    const [one, product] = [float(1), infix(float(-2), '*', b)];
+    expect(minifiedValue(call('vec3', [one, infix(a, '+', product), infix(product, '/', one)]))).toBe(
+      'vec3(1,a-2.*b,-2.*b/1.)',
+    );
+  });
 
   it('keep every bit', () => {
     const check = (x: number): void => {
-      const text = minified(`x = ${literal(F32, x).text};`).slice(2, -1);
+      const text = minifiedValue(float(x));
       expect(text).toMatch(/[.e]/);
       expect(Math.fround(Number(text))).toBe(x);
     };
@@ -38,35 +93,67 @@ describe('numbers', () => {
 
 describe('GLSL', () => {
   it.each([
-    ['(a && b) || (c && (d || e))', 'a&&b||c&&(d||e)'],
-    ['(a + b) << (c * d)', 'a+b<<c*d'],
-    ['((a & b) | c) == (d < e)', '(a&b|c)==d<e'],
-    ['a - (b - c) * (d / e)', 'a-(b-c)*(d/e)'],
-    ['(a ? b : c) ? (d ? e : f) : g', '(a?b:c)?d?e:f:g'],
-    ['-(-a) * (-b).x * -(c * d)', '- -a*(-b).x*-(c*d)'],
-    ['float[2](f((a < b), c), d)[0]', 'float[2](f(a<b,c),d)[0]'],
-  ])('needs only some parentheses in %s', (given, expected) =>
-    expect(minified(`return ${given};`).replace(/^return ?/, '')).toBe(`${expected};`),
-  );
+    ['a&&b||c&&(d||e)', infix(infix(a, '&&', b), '||', infix(c, '&&', infix(d, '||', e)))],
+    ['a+b<<c*d', infix(infix(a, '+', b), '<<', infix(c, '*', d))],
+    ['(a&b|c)==d<e', infix(infix(infix(a, '&', b), '|', c), '==', infix(d, '<', e))],
+    ['a-(b-c)*(d/e)', infix(a, '-', infix(infix(b, '-', c), '*', infix(d, '/', e)))],
+    ['(a?b:c)?d?e:f:g', conditional(conditional(a, b, c), conditional(d, e, f), g)],
+    ['- -a*(-b).x*-(c*d)', chain('*', [negative(negative(a)), member(negative(b), 'x'), negative(infix(c, '*', d))])],
+    ['float[2](f(a<b,c),d)[0]', element(call(element(word('float'), 2), [call(f, [infix(a, '<', b), c]), d]), 0)],
+  ])('needs only some parentheses in %s', (expected, given) => expect(minifiedValue(given)).toBe(expected));
 
-  it.each([
-    ['if (a) { if (b) { x(); } } else { y(); }', 'if(a){if(b)x();}else y();'],
-    ['if (a) { while (c) { if (b) { x(); } } } else { y(); }', 'if(a){while(c)if(b)x();}else y();'],
-    ['if (a) { if (b) { x(); } else { z(); } } else { y(); }', 'if(a)if(b)x();else z();else y();'],
-    ['switch (n) { case 1: { x(); break; } default: { y(); break; } }', 'switch(n){case 1:x();break;default:y();}'],
-    ['switch (n) { case 1: { int $a; x($a); } default: { break; } }', 'switch(n){case 1:{int A;x(A);}default:break;}'],
-    ['int $a = p; int $b = $a * (q + $a); int $c = $b * q + r; x($c);', 'int A=p;A*=q+A;A=A*q+r;x(A);'],
-    ['int $a = p; x($a); int $b; lowp int $c = q; x($b, $c);', 'int A=p;x(A);int B;lowp int C=q;x(B,C);'],
-    ['int $a = p; while (q) { int $b = $a + 1; x($b); }', 'int A=p;while(q){int B=A+1;x(B);}'],
-    ['int $a = p, z; x($a); if (q) { bool $b = r; x($b); }', 'int A=p,z;x(A);if(q){bool A=r;x(A);}'],
-    ['int $a = p; for (; q; $a++) { x(); bool $b = r; x($b); }', 'int A=p;for(;q;A++){x();bool B=r;x(B);}'],
-  ])('shortens %s', (given, expected) => expect(minified(`void main() { ${given} }`)).toBe(`void main(){${expected}}`));
+  const [A, B, C] = [...'ABC'].map((name) => leaf('symbol', name));
+  const run = (name: string, ...args: Expression[]): Statement => simple('evaluate', call(name, args));
+  const [x, y, z, BREAK] = [run('x'), run('y'), run('z'), simple('break')];
+  const int = (name: Expression, value?: Expression, ...qualifiers: string[]): Statement =>
+    declaration(qualifiers.map(word), name, word('int'), value);
+  const bool = (name: Expression, value: Expression): Statement => declaration([], name, word('bool'), value);
+  const when = (test: Expression, then: Statement[], otherwise: Statement[] = []): Statement =>
+    ifStatement(NO_SPAN, test, () => prefix('!', test), then, otherwise);
+  const loop = (condition: Expression, ...body: Statement[]): Loop => ({
+    kind: 'loop',
+    span: NO_SPAN,
+    condition,
+    body,
+    continuing: [],
+  });
+  const choose = (one: Statement[], otherwise: Statement[]): Statement => ({
+    kind: 'switch',
+    span: NO_SPAN,
+    selector: n,
+    cases: [
+      { labels: [word('1')], body: one },
+      { labels: [word('default')], body: otherwise },
+    ],
+  });
+
+  it.each<[string, Statement[]]>([
+    ['if(a){if(b)x();}else y();', [when(a, [when(b, [x])], [y])]],
+    ['if(a){while(c)if(b)x();}else y();', [when(a, [loop(c, when(b, [x]))], [y])]],
+    ['if(a)if(b)x();else z();else y();', [when(a, [when(b, [x], [z])], [y])]],
+    ['switch(n){case 1:x();break;default:y();}', [choose([x, BREAK], [y, BREAK])]],
+    ['switch(n){case 1:{int A;x(A);}default:break;}', [choose([int(A), run('x', A)], [BREAK])]],
+    [
+      'int A=p;A*=q+A;A=A*q+r;x(A);',
+      [int(A, p), int(B, infix(A, '*', infix(q, '+', A))), int(C, infix(infix(B, '*', q), '+', r)), run('x', C)],
+    ],
+    ['int A=p;x(A);int B;lowp int C=q;x(B,C);', [int(A, p), run('x', A), int(B), int(C, q, 'lowp'), run('x', B, C)]],
+    ['int A=p;while(q){int B=A+1;x(B);}', [int(A, p), loop(q, int(B, infix(A, '+', word('1'))), run('x', B))]],
+    [
+      'int A=p,z;x(A);if(q){bool A=r;x(A);}',
+      [int(A, p), int(word('z')), run('x', A), when(q, [bool(B, r), run('x', B)])],
+    ],
+    [
+      'int A=p;for(;q;A++){x();bool B=r;x(B);}',
+      [int(A, p), { ...loop(q, x, bool(B, r), run('x', B)), step: simple('assign', postfix(A, '++')) }],
+    ],
+  ])('shortens a body to %s', (expected, given) => expect(minifiedBody(given)).toBe(expected));
 });
 
 it('keeps apart the tokens of WGSL that would read as one', () => {
-  expect(minified('var a: array<i32, 2> = f(b / *p, c - -d,);', WGSL_SYNTAX)).toBe(
-    'var a:array<i32,2> =f(b/ *p,c- -d);',
-  );
+  const value = call(f, [infix(b, '/', prefix('*', p)), infix(c, '-', negative(d))]);
+  const item = declaration([word('var')], a, template('array', 'i32', 2), value);
+  expect(minified(item, minifyWgsl, WgslRenderer)).toBe('var a:array<i32,2> =f(b/ *p,c- -d);');
 });
 
 const VERTEX = `#version 100

@@ -11,5 +11,5 @@ export const IR_TARGET = {
   features: IR,
   intrinsics: INTRINSICS,
   legalize,
-  print: (module: Module) => printModule(module),
+  print: (module: Module) => ({ code: printModule(module) }),
 };

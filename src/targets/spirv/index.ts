@@ -14,6 +14,6 @@ export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions) {
     intrinsics: SPIRV_INTRINSICS,
     legalize,
     keepsEntryName: true,
-    print: (module: Module, context: Context) => emitSpirv(module, { vulkan, debug }, context),
+    print: (module: Module, context: Context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),
   };
 }

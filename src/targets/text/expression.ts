@@ -1,96 +1,91 @@
-/** Expression text that knows how tightly it binds. */
-import { F16, F32, type ScalarType, U32 } from '../../ir/types.js';
-import { roundToHalf, type Scalar } from '../../ir/values.js';
+/**
+ * The expressions of the syntax tree. Types, attributes and qualifiers are expressions too: `array<f32, 4>` is a
+ * template, `float[4]` an index, and `@location(0)` a call.
+ *
+ * There are no nodes for parentheses, which the renderer adds by `precedence.ts`. A node may stand in several places.
+ */
+import { NONE } from '../../ir/nodes.js';
+import { NO_SPAN, type Span } from '../../source/files.js';
 
-export enum Binding {
-  primary,
-  unary,
-  product,
-  sum,
-  shift,
-  comparison,
-  bitAnd,
-  bitXor,
-  bitOr,
-  and,
-  or,
-  conditional,
-}
+/**
+ * - `word`: what must be written as it stands, such as a keyword, an integer or a name of the shader's interface.
+ * - `float`: a floating-point literal, without a sign.
+ * - `symbol`: a variable, function or type that nothing outside the shader knows. Every mention of it is the same node.
+ * - `field`: a member of a struct that nothing outside the shader knows.
+ */
+export type LeafKind = 'word' | 'float' | 'symbol' | 'field';
 
+export type OperationKind = 'prefix' | 'postfix' | 'infix' | 'conditional' | 'member' | 'index' | 'call' | 'template';
+
+/** All kinds have this one shape, which keeps the renderer's property accesses monomorphic. */
 export interface Expression {
-  readonly text: string;
-  readonly binding: Binding;
+  readonly kind: LeafKind | OperationKind;
+  /** The spelling of a leaf, or the operator of a prefix, postfix or infix operation. */
+  text: string;
+  /** In the order in which they are written, so the callee of a call comes first. */
+  operands: readonly Expression[];
+  /** Where it was written in the source. A node without a span belongs to the node around it. */
+  readonly span: Span;
 }
 
-export function primary(text: string): Expression {
-  return { text, binding: Binding.primary };
+function node(kind: Expression['kind'], text: string, operands: readonly Expression[], span = NO_SPAN): Expression {
+  return { kind, text, operands, span };
 }
 
-/** The text, in parentheses unless it binds at least as tightly as `loosest`. */
-export function within(loosest: Binding, { text, binding }: Expression): string {
-  return binding <= loosest ? text : `(${text})`;
+export function leaf(kind: LeafKind, text: string): Expression {
+  return node(kind, text, NONE);
+}
+
+export function word(text: string): Expression {
+  return leaf('word', text);
+}
+
+/** A copy of an expression that has a span. It must not be a symbol, since the copy would be another symbol. */
+export function located({ kind, text, operands }: Expression, span: Span): Expression {
+  return node(kind, text, operands, span);
 }
 
 export function prefix(operator: string, operand: Expression): Expression {
-  return { text: operator + within(Binding.primary, operand), binding: Binding.unary };
+  return node('prefix', operator, [operand]);
 }
 
-export function postfix(operand: Expression, suffix: string): Expression {
-  return primary(within(Binding.primary, operand) + suffix);
+export function postfix(operand: Expression, operator: string): Expression {
+  return node('postfix', operator, [operand]);
 }
 
-/** The loosest operand that each kind of operator takes bare. Bit operators mix with nothing: WGSL's rule, and good style. */
-function loosestOperand(binding: Binding): Binding {
-  if (binding >= Binding.and) return Binding.comparison;
-  if (binding === Binding.comparison) return Binding.sum;
-  return binding === Binding.sum ? Binding.product : Binding.unary;
+/** A binary operation or an assignment. `a + -1.0` becomes `a - 1.0`. */
+export function infix(left: Expression, operator: string, right: Expression): Expression {
+  const magnitude = operator === '+' ? negatedFloat(right) : undefined;
+  return magnitude?.text.includes('.') ? infix(left, '-', magnitude) : node('infix', operator, [left, right]);
 }
 
-export function infix(left: Expression, operator: string, right: Expression, binding: Binding): Expression {
-  if (operator === '+' && right.binding === Binding.unary && /^-\d+\./.test(right.text))
-    return infix(left, '-', primary(right.text.slice(1)), binding);
-  const loosest = loosestOperand(binding);
-  const chains = left.binding === binding && binding !== Binding.shift && binding !== Binding.comparison;
-  return { text: `${chains ? left.text : within(loosest, left)} ${operator} ${within(loosest, right)}`, binding };
+/** The literal after the sign, if the expression is a negative floating-point literal. */
+export function negatedFloat({ kind, text, operands }: Expression): Expression | undefined {
+  return kind === 'prefix' && text === '-' && operands[0].kind === 'float' ? operands[0] : undefined;
 }
 
-/** `f(a < b, c > d)` would read as a template in WGSL, so only the last argument may be a bare comparison. */
-export function call(name: string, args: readonly Expression[]): Expression {
-  let text = `${name}(`;
-  for (let i = 0; i < args.length; i++) {
-    const last = i === args.length - 1;
-    const risky = !last && args[i].binding >= Binding.comparison && args[i].text.includes(' < ');
-    text += risky ? `(${args[i].text})` : args[i].text;
-    if (!last) text += ', ';
-  }
-  return primary(`${text})`);
+export function conditional(condition: Expression, ifTrue: Expression, ifFalse: Expression): Expression {
+  return node('conditional', '', [condition, ifTrue, ifFalse]);
 }
 
-/** The shortest decimal that reads back as the same number of a narrower type, which `round` rounds to. */
-function shortestDecimal(x: number, round: (x: number) => number): string {
-  if (Number.isInteger(x) && Math.abs(x) < 1e7) return Object.is(x, -0) ? '-0.0' : `${x}.0`;
-  // Powers of ten are exact this far, and arithmetic is much quicker than text.
-  for (let scale = 10; scale <= 1e22 && Math.abs(x) < 1e7; scale *= 10) {
-    const decimal = (Math.sign(x) * Math.round(Math.abs(x) * scale)) / scale;
-    if (round(decimal) === x) return `${decimal}`;
-  }
-  let digits = 1;
-  while (digits < 17 && round(Number(x.toPrecision(digits))) !== x) digits++;
-  const text = `${Number(x.toPrecision(digits))}`;
-  return /[.e]/.test(text) ? text : `${text}.0`;
+/** A member of a struct, or a swizzle. */
+export function member(whole: Expression, name: Expression | string): Expression {
+  return node('member', '', [whole, wordOr(name)]);
 }
 
-const LARGEST_F32 = 3.4028234663852886e38;
+export function element(whole: Expression, index: Expression | number): Expression {
+  return node('index', '', [whole, wordOr(index)]);
+}
 
-/** A decimal past the largest number is an error, even if it would round to that. */
-const asF32 = (x: number): number => (Math.abs(x) > LARGEST_F32 ? 0 : Math.fround(x));
-const asF16 = (x: number): number => (Math.abs(x) > 65504 ? 0 : roundToHalf(x));
+export function call(callee: Expression | string, args: readonly Expression[]): Expression {
+  return node('call', '', [wordOr(callee), ...args]);
+}
 
-/** `f32` and `i32` are what a bare number becomes, so they need no suffix. */
-export function literal(type: ScalarType, value: Scalar): Expression {
-  let text: string;
-  if (type === F32) text = shortestDecimal(value as number, asF32);
-  else if (type === F16) text = `${shortestDecimal(value as number, asF16)}h`;
-  else text = type === U32 ? `${value}u` : `${value}`;
-  return { text, binding: text[0] === '-' ? Binding.unary : Binding.primary };
+/** `name<a, b>` */
+export function template(name: string, ...args: (Expression | string | number)[]): Expression {
+  return node('template', '', [name, ...args].map(wordOr));
+}
+
+export function wordOr(value: Expression | string | number): Expression {
+  return typeof value === 'object' ? value : word(`${value}`);
 }

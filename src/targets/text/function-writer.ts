@@ -1,21 +1,25 @@
 /** Turns the body of a function into statements. A language says how its operations and declarations are spelled. */
+
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
-import { isInteger, scalarOf, U32, VOID } from '../../ir/types.js';
+import { isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
-import { Binding, call, type Expression, infix, literal, postfix, prefix, primary } from './expression.js';
+import { call, type Expression, infix, leaf, located, member, postfix, prefix, word } from './expression.js';
 import { hintFor } from './hints.js';
 import type { LimitCheck } from './limits.js';
+import { literal } from './literals.js';
 import { isRepeated, type ModuleScope } from './module-scope.js';
 import type { Name } from './names.js';
+import { operatorFor } from './operators.js';
 import type { Placement } from './placement.js';
 import {
   type Case,
   completes,
+  type Declaration,
   ifStatement,
   type Loop,
   loopStatement,
@@ -23,26 +27,12 @@ import {
   type Statement,
   simple,
 } from './statements.js';
-import { inner, marked } from './style.js';
 
 /** The statements of one region so far, and the names that end with it. */
 interface Scope {
   readonly statements: Statement[];
   readonly names: Name[];
 }
-
-const COMPOUND: Partial<Record<Op, string>> = {
-  [Op.add]: '+=',
-  [Op.sub]: '-=',
-  [Op.mul]: '*=',
-  [Op.div]: '/=',
-  [Op.rem]: '%=',
-  [Op.and]: '&=',
-  [Op.or]: '|=',
-  [Op.xor]: '^=',
-  [Op.shl]: '<<=',
-  [Op.shr]: '>>=',
-};
 
 /** The comparison that holds when another does not. With floats that is only so of the first two. */
 const OPPOSITE: Partial<Record<Op, string>> = {
@@ -58,6 +48,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   /** A variable is declared at the last moment, in the scope that its `var` is in. */
   private readonly undeclared = new Map<Inst, Scope>();
   private scope: Scope = { statements: [], names: [] };
+  /** The loops that have been written, in the order in which they start. */
+  protected readonly loops: Loop[] = [];
 
   constructor(
     protected readonly fn: Func,
@@ -68,14 +60,14 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   /** Spells a global, an override, or an operation that the languages do not share. */
   protected abstract spell(inst: Inst): Expression;
-  /** Declares a variable, or a name for a value: `declared` is that. `value` is the IR of `initial`, if there is any. */
+  /** Declares `declared`, which is a variable or a value, at its span. `value` is the IR of `initial`, if there is any. */
   protected abstract declaration(
     mutable: boolean,
-    name: string,
+    name: Expression,
     declared: Inst,
     initial?: Expression,
     value?: Inst,
-  ): string;
+  ): Declaration;
   /** Spells an instruction whose value, if it has one, is not used. */
   protected abstract effect(inst: Inst): Simple[];
 
@@ -87,22 +79,20 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   }
 
   /** Names a value for the rest of the current scope. One that `isPublic` is of the interface, and is never minified. */
-  protected claim(value: Inst, hint: string, isPublic = false, scope: Scope = this.scope): string {
+  protected claim(value: Inst, hint: string, isPublic = false, scope: Scope = this.scope): Expression {
     const name = this.declarations.names.claim(hint);
-    const text = isPublic ? name.text : inner(this.declarations.style, name.text, value.id);
     scope.names.push(name);
-    this.bind(value, primary(text));
-    return text;
+    return this.bind(value, leaf(isPublic ? 'word' : 'symbol', name.text));
   }
 
   protected bind(value: Inst, expression: Expression): Expression {
-    this.declarations.texts[value.id] = expression;
+    this.declarations.expressions[value.id] = expression;
     return expression;
   }
 
-  /** The text of a value; for a pointer, that of the memory that it points to. */
+  /** The expression for a value; for a pointer, that for the memory that it points to. */
   expression(value: Inst): Expression {
-    return this.declarations.texts[value.id] ?? this.written(value);
+    return this.declarations.expressions[value.id] ?? this.written(value);
   }
 
   /** An operand of a call. */
@@ -126,13 +116,14 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       case Op.result:
         return this.logic(inst.target);
       case Op.swizzle:
-        return postfix(this.expression(args[0]), `.${swizzleLetters(inst)}`);
+        return member(this.expression(args[0]), swizzleLetters(inst));
     }
     const expression =
       op === Op.call ? this.call(inst) : (declarations.style.minify && this.flatMatrix(inst)) || this.spell(inst);
+    if (!declarations.style.sourceMap) return expression;
     // A name maps to the operation that uses it.
-    if (!declarations.style.sourceMap || op === Op.access || op === Op.load || op === Op.extract) return expression;
-    return { text: marked(declarations.style, inst.span, expression.text), binding: expression.binding };
+    const isName = op === Op.access || op === Op.load || op === Op.extract || op === Op.opaque;
+    return isName ? expression : located(expression, inst.span);
   }
 
   private call({ callee, args }: Inst): Expression {
@@ -152,7 +143,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     );
   }
 
-  /** The text of an operand that may be a scalar where a vector is meant. */
+  /** The scalar for an operand that may be one where a vector is meant. */
   narrowed(value: Inst): Expression | undefined {
     if (value.op === Op.constant && value.type.kind === 'vector') {
       const lanes = lanesOf(value.value);
@@ -163,7 +154,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     if (value.op !== Op.swizzle || value.type.kind !== 'vector') return undefined;
     const lane = laneAt(value.imm, 0);
     for (let i = 1; i < value.type.length; i++) if (laneAt(value.imm, i) !== lane) return undefined;
-    return postfix(this.expression(value.args[0]), `.${'xyzw'[lane]}`);
+    return member(this.expression(value.args[0]), 'xyzw'[lane]);
   }
 
   /** `store` is what first assigns to it, if that can be done here. */
@@ -171,8 +162,9 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const scope = this.undeclared.get(variable) as Scope;
     const value = store?.args[1];
     const name = this.claim(variable, variable.name || 'temp', false, scope);
-    const text = this.declaration(true, name, variable, initial, value);
-    const statement = simple('declare', text, (store ?? variable).span, variable);
+    const statement = this.declaration(true, name, variable, initial, value);
+    statement.span = (store ?? variable).span;
+    statement.place = variable;
     statement.isConstant = !value || value.op === Op.constant;
     scope.statements.push(statement);
     this.undeclared.delete(variable);
@@ -226,16 +218,16 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
         this.loop(inst);
         break;
       case Op.exit:
-        if (!fallsOut(inst)) this.push(simple('break', 'break', inst.span));
+        if (!fallsOut(inst)) this.push(simple('break', undefined, inst.span));
         break;
       case Op.continue:
-        this.push(simple('continue', 'continue', inst.span));
+        this.push(simple('continue', undefined, inst.span));
         break;
       case Op.return:
         this.push(this.return(inst));
         break;
       case Op.discard:
-        this.push(simple('other', 'discard', inst.span));
+        this.push(simple('discard', undefined, inst.span));
         break;
       case Op.repeat:
       case Op.unreachable:
@@ -247,12 +239,12 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   }
 
   protected return({ args, span }: Inst): Simple {
-    return simple('return', args[0] ? `return ${this.expression(args[0]).text}` : 'return', span);
+    return simple('return', args[0] && this.expression(args[0]), span);
   }
 
   private define(value: Inst, expression: Expression): void {
     const name = this.claim(value, value.name || hintFor(value));
-    this.push(simple('declare', this.declaration(false, name, value, expression), value.span));
+    this.push(this.declaration(false, name, value, expression));
   }
 
   private store(store: Inst): void {
@@ -265,29 +257,31 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       this.declareVariable(pointer, store, initial);
       return;
     }
-    const place = this.expression(pointer).text;
+    const place = this.expression(pointer);
     const update = isFirst ? undefined : this.update(pointer, place, value);
-    const assigned = update ? undefined : (initial ?? this.expression(value));
-    this.push(simple('assign', update ?? `${place} = ${assigned?.text}`, store.span, pointer, assigned));
+    this.push(simple('assign', update ?? infix(place, '=', initial ?? this.expression(value)), store.span, pointer));
   }
 
-  /** `place += …` and `place++`, if the value is that. */
-  private update(pointer: Inst, place: string, value: Inst): string | undefined {
-    const operator = COMPOUND[value.op];
-    if (!operator || !this.placement.isInPlace(value) || scalarOf(value.type).class === 'bool') return undefined;
+  /** `place += …` or `place++`, if storing the value comes to that. */
+  private update(pointer: Inst, place: Expression, value: Inst): Expression | undefined {
+    const { op, type } = value;
+    const isBitwise = op === Op.and || op === Op.or || op === Op.xor || op === Op.shl || op === Op.shr;
+    const isArithmetic = hasTrait(op, Trait.infix);
+    if (!(isArithmetic || isBitwise) || !this.placement.isInPlace(value) || scalarOf(type).class === 'bool')
+      return undefined;
     const old = value.args[0];
     const operand = value.args[1];
     if (old.op !== Op.load || !this.placement.isInPlace(old) || !this.readAlike(old.args[0], pointer)) return undefined;
-    const counts =
-      (value.op === Op.add || value.op === Op.sub) &&
-      operand.op === Op.constant &&
-      operand.value === 1 &&
-      isInteger(scalarOf(value.type));
-    if (counts) return `${place.startsWith('*') ? `(${place})` : place}${value.op === Op.add ? '++' : '--'}`;
-    return `${place} ${operator} ${((hasTrait(value.op, Trait.infix) && this.narrowed(operand)) || this.expression(operand)).text}`;
+    const isOne = operand.op === Op.constant && operand.value === 1 && isInteger(scalarOf(type));
+    if (isOne && (op === Op.add || op === Op.sub)) return postfix(place, op === Op.add ? '++' : '--');
+    return infix(
+      place,
+      `${operatorFor(op, type)}=`,
+      (isArithmetic && this.narrowed(operand)) || this.expression(operand),
+    );
   }
 
-  /** Whether two values have the same text. */
+  /** Whether two values are written alike. */
   private readAlike(a: Inst, b: Inst): boolean {
     if (a === b) return true;
     if (a.op !== b.op || a.type !== b.type || a.imm !== b.imm || a.payload !== b.payload) return false;
@@ -296,20 +290,20 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return a.args.every((arg, i) => this.readAlike(arg, b.args[i]));
   }
 
-  private negated(condition: Inst, text: Expression): Expression {
-    if (!this.placement.isInPlace(condition)) return prefix('!', text);
+  private negated(condition: Inst, test: Expression): Expression {
+    if (!this.placement.isInPlace(condition)) return prefix('!', test);
     const { op, args } = condition;
     if (op === Op.not) return this.expression(args[0]);
     const opposite = OPPOSITE[op];
-    if (!opposite) return prefix('!', text);
+    if (!opposite) return prefix('!', test);
     if (op !== Op.ne && scalarOf(args[0].type).class === 'float')
-      return op === Op.eq ? this.floatsDiffer(this.expression(args[0]), this.expression(args[1])) : prefix('!', text);
-    return infix(this.expression(args[0]), opposite, this.expression(args[1]), Binding.comparison);
+      return op === Op.eq ? this.floatsDiffer(this.expression(args[0]), this.expression(args[1])) : prefix('!', test);
+    return infix(this.expression(args[0]), opposite, this.expression(args[1]));
   }
 
   /** The test that two scalar floats are unequal, or that either is a NaN. */
   protected floatsDiffer(a: Expression, b: Expression): Expression {
-    return infix(a, '!=', b, Binding.comparison);
+    return infix(a, '!=', b);
   }
 
   private if(construct: Inst): void {
@@ -326,7 +320,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const [left, right] = [construct.args[0], construct.regions[arm].terminator.args[0]].map((value) =>
       this.expression(value),
     );
-    return arm === 0 ? infix(left, '&&', right, Binding.and) : infix(left, '||', right, Binding.or);
+    return infix(left, arm === 0 ? '&&' : '||', right);
   }
 
   /** `a && b` under a name. Where `b` needs statements, they go under an `if`. */
@@ -342,30 +336,38 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     }
     const left = this.expression(construct.args[0]);
     const { span } = construct;
-    const name = primary(this.claim(result, result.name || 'holds'));
-    this.push(simple('declare', this.declaration(true, name.text, result, left), span));
+    const name = this.claim(result, result.name || 'holds');
+    this.push({ ...this.declaration(true, name, result, left), span });
     const assign = (): void =>
-      this.push(simple('assign', `${name.text} = ${this.expression(region.terminator.args[0]).text}`, span));
+      this.push(simple('assign', infix(name, '=', this.expression(region.terminator.args[0])), span));
     const right = this.close(this.nested(region, assign));
     this.push(ifStatement(span, name, () => prefix('!', name), arm === 0 ? right : [], arm === 0 ? [] : right));
   }
 
   private switch(construct: Inst): void {
     const selector = this.expression(construct.args[0]);
+    const type = scalarOf(construct.args[0].type);
     const cases = construct.regions.map(
       (region, i): Case => ({
-        labels: construct.cases[i],
-        body: this.close(this.nested(region)),
+        labels: construct.cases[i].map((label) => (label === 'default' ? word(label) : literal(type, label))),
+        body: this.caseBody(this.close(this.nested(region))),
       }),
     );
-    this.push({ kind: 'switch', span: construct.span, selector, unsigned: construct.args[0].type === U32, cases });
+    this.push({ kind: 'switch', span: construct.span, selector, cases });
+  }
+
+  /** Ends a case, for a language in which it would otherwise fall through. */
+  protected caseBody(statements: Statement[]): Statement[] {
+    return statements;
   }
 
   /** The continuing statements may end up in the body, so the body's names stay taken while they are written. */
   private loop(construct: Inst): void {
+    const index = this.loops.length;
     const [body, continuing] = construct.regions.map((region) => this.nested(region));
     const loop = loopStatement(construct.span, this.close(body), this.close(continuing));
     this.adoptCounter(loop, construct);
+    this.loops.splice(index, 0, loop);
     this.push(loop);
   }
 
@@ -378,7 +380,8 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
       const statement = statements[i];
       if (statement.kind !== 'declare') return;
       if (statement.place === counter) {
-        loop.init = statements.splice(i, 1)[0] as Simple;
+        loop.init = statement;
+        statements.splice(i, 1);
         // Each declaration has claimed one name, in the same order.
         this.declarations.names.release(names.splice(i - statements.length - 1, 1)[0]);
         return;

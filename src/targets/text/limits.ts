@@ -4,7 +4,7 @@ import type { Func, Inst } from '../../ir/nodes.js';
 import { containsType, isAggregate, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
-import { nestedIn, type Statement } from './statements.js';
+import { elseIf, nestedIn, type Statement } from './statements.js';
 
 export interface Limits {
   /** How deep a statement may be. A statement and its braces each count one, from the function's own braces on. */
@@ -87,7 +87,7 @@ export class LimitCheck {
         this.refuse(statement, `at most ${members - 1} cases in a switch`);
       const lists = nestedIn(statement);
       for (let i = 0; i < lists.length; i++) {
-        const inner = depth + this.levelsTo(statement, lists[i], i > 0);
+        const inner = depth + this.levelsTo(statement, i > 0);
         if (lists[i].length > 0 || i === 0) this.checkDepth(statement, inner);
         this.statements(lists[i], inner);
       }
@@ -95,9 +95,9 @@ export class LimitCheck {
   }
 
   /** A case, and what a loop does between its rounds, stand in braces within braces. */
-  private levelsTo({ kind }: Statement, nested: readonly Statement[], isSecond: boolean): number {
-    if (kind !== 'if') return kind === 'switch' || isSecond ? 3 : 2;
-    return isSecond && nested.length === 1 && nested[0].kind === 'if' ? this.limits.elseIf : 2;
+  private levelsTo(statement: Statement, isSecond: boolean): number {
+    if (statement.kind !== 'if') return statement.kind === 'switch' || isSecond ? 3 : 2;
+    return isSecond && elseIf(statement) ? this.limits.elseIf : 2;
   }
 
   private checkDepth(statement: Statement, depth: number): void {

@@ -1,40 +1,42 @@
 /** The module scope of the output. Structs, constants and globals are named and declared when they are first mentioned. */
+
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { partType, type Type } from '../../ir/types.js';
 import { filledWith, isZeroValue, lanesOf, partsOf, type Scalar, type Value } from '../../ir/values.js';
-import { type Expression, literal, primary } from './expression.js';
+import { type Expression, leaf } from './expression.js';
+import { literal } from './literals.js';
 import type { Names } from './names.js';
-import { inner, type Style } from './style.js';
+import type { Declaration } from './statements.js';
+import type { Style } from './style.js';
+import type { Struct } from './tree.js';
 
 export abstract class ModuleScope {
-  readonly structs: string[] = [];
-  readonly constants: string[] = [];
+  readonly structs: Struct[] = [];
+  readonly constants: Declaration[] = [];
   /** The globals that the code mentions. */
   readonly used = new Set<Variable>();
-  /** By id: the text of each value that is the same wherever it stands, such as a constant or a name. */
-  readonly texts: (Expression | undefined)[];
-  protected readonly given = new Map<object | string, string>();
+  /** By id: the expression for each value that is the same wherever it stands, such as a constant or a name. */
+  readonly expressions: (Expression | undefined)[];
+  protected readonly given = new Map<object | string, Expression>();
 
   constructor(
     readonly module: Module,
     readonly names: Names,
     readonly style: Style,
   ) {
-    this.texts = new Array(module.idBound);
+    this.expressions = new Array(module.idBound);
   }
 
   abstract construct(type: Type, parts: readonly Expression[]): Expression;
-  /** What stands before the `=` of a constant. */
-  protected abstract constantHead(type: Type, name: string): string;
+  protected abstract declareConstant(type: Type, name: Expression, value: Expression): Declaration;
 
   /** The first call chooses the name. One that `isPublic` is of the interface, and is never minified. */
-  nameOf(entity: object | string, hint = '', isPublic = false): string {
+  nameOf(entity: object | string, hint = '', isPublic = false): Expression {
     let name = this.given.get(entity);
     if (name === undefined) {
-      name = this.names.claimForGood(hint);
-      if (!isPublic) name = inner(this.style, name);
+      name = leaf(isPublic ? 'word' : 'symbol', this.names.claimForGood(hint));
       this.given.set(entity, name);
     }
     return name;
@@ -48,8 +50,8 @@ export abstract class ModuleScope {
     const isTable = type.kind === 'array' || (type.kind === 'struct' && constant.name !== '');
     if (!isTable || isZeroValue(value)) return expression;
     const name = this.nameOf(constant, constant.name || 'table');
-    this.constants.push(`const ${this.constantHead(type, name)} = ${expression.text};`);
-    return primary(name);
+    this.constants.push(this.declareConstant(type, name, expression));
+    return name;
   }
 
   value(type: Type, value: Value): Expression {
@@ -70,10 +72,4 @@ export abstract class ModuleScope {
 
 export function isRepeated(lanes: readonly Value[]): boolean {
   return lanes.every((lane) => Object.is(lane, lanes[0]));
-}
-
-/** The module's text: its sections, with an empty line between those that have anything. */
-export function joinSections(sections: readonly (string | readonly string[])[]): string {
-  const texts = sections.map((section) => (typeof section === 'string' ? section : section.join('\n')));
-  return `${texts.filter(Boolean).join('\n\n')}\n`;
 }

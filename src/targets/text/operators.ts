@@ -1,40 +1,37 @@
 /** The operators that the C-like languages share. */
 import { Op } from '../../ir/op.js';
 import { BOOL, type Type } from '../../ir/types.js';
-import { Binding } from './expression.js';
 
-type Operator = readonly [symbol: string, binding: Binding];
-
-const OPERATORS: Partial<Record<Op, Operator>> = {
-  [Op.add]: ['+', Binding.sum],
-  [Op.sub]: ['-', Binding.sum],
-  [Op.mul]: ['*', Binding.product],
-  [Op.div]: ['/', Binding.product],
-  [Op.rem]: ['%', Binding.product],
-  [Op.eq]: ['==', Binding.comparison],
-  [Op.ne]: ['!=', Binding.comparison],
-  [Op.lt]: ['<', Binding.comparison],
-  [Op.le]: ['<=', Binding.comparison],
-  [Op.gt]: ['>', Binding.comparison],
-  [Op.ge]: ['>=', Binding.comparison],
-  [Op.and]: ['&', Binding.bitAnd],
-  [Op.or]: ['|', Binding.bitOr],
-  [Op.xor]: ['^', Binding.bitXor],
-  [Op.shl]: ['<<', Binding.shift],
-  [Op.shr]: ['>>', Binding.shift],
-  [Op.matAdd]: ['+', Binding.sum],
-  [Op.matSub]: ['-', Binding.sum],
-  [Op.matScale]: ['*', Binding.product],
-  [Op.matMul]: ['*', Binding.product],
+const OPERATORS: Partial<Record<Op, string>> = {
+  [Op.add]: '+',
+  [Op.sub]: '-',
+  [Op.mul]: '*',
+  [Op.div]: '/',
+  [Op.rem]: '%',
+  [Op.eq]: '==',
+  [Op.ne]: '!=',
+  [Op.lt]: '<',
+  [Op.le]: '<=',
+  [Op.gt]: '>',
+  [Op.ge]: '>=',
+  [Op.and]: '&',
+  [Op.or]: '|',
+  [Op.xor]: '^',
+  [Op.shl]: '<<',
+  [Op.shr]: '>>',
+  [Op.matAdd]: '+',
+  [Op.matSub]: '-',
+  [Op.matScale]: '*',
+  [Op.matMul]: '*',
 };
 
-const LOGICAL_OPERATORS: Partial<Record<Op, Operator>> = {
-  [Op.and]: ['&&', Binding.and],
-  [Op.or]: ['||', Binding.or],
-  [Op.xor]: ['!=', Binding.comparison],
+const LOGICAL_OPERATORS: Partial<Record<Op, string>> = {
+  [Op.and]: '&&',
+  [Op.or]: '||',
+  [Op.xor]: '!=',
 };
 
 /** `type` is that of the result. */
-export function operatorFor(op: Op, type: Type): Operator | undefined {
+export function operatorFor(op: Op, type: Type): string | undefined {
   return (type === BOOL && LOGICAL_OPERATORS[op]) || OPERATORS[op];
 }

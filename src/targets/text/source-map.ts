@@ -1,6 +1,7 @@
-/** Takes the marks of `style.ts` out of printed text, and makes a source map of them. */
+/** Makes a source map of the mappings that were noted while a syntax tree was rendered. */
 import { encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
-import { type Location, SourceFile, type SourceFiles, type Span } from '../../source/files.js';
+import { type Location, NO_SPAN, SourceFile, type SourceFiles, type Span } from '../../source/files.js';
+import type { Mapping } from './output.js';
 
 /** Version 3, as plain JSON. */
 export interface SourceMap {
@@ -18,49 +19,38 @@ type Contents = Map<string, string[] | null>;
 /** `#line` can name any number. Past so many lines that are skipped in all, a file goes without its text. */
 const MOST_SKIPPED_LINES = 2 ** 20;
 
-/** The start of a mark, with the name that it stands for if any; the end of one; or the end of a line. */
-const EVENTS = /«(\d+)(?:=(\w+))?:|»|\n/g;
-
-/** Each character maps to the innermost mark around it. */
-export function extractMap(text: string, files: SourceFiles): { code: string; map: SourceMap } {
+/** Each character maps to the innermost node around it that has a span. */
+export function sourceMap(code: string, mappings: readonly Mapping[], files: SourceFiles): SourceMap {
   const contents = numberedLines(files);
   const locate = locator(files, contents);
   const [sources, names] = [new Map<string, number>(), new Map<string, number>()];
   const lines: SourceMapSegment[][] = [[]];
-  const open: (Location | undefined)[] = [];
-  let [code, lineStart, read] = ['', 0, 0];
-  let name: string | undefined;
-  const copyUpTo = (end: number): void => {
-    if (end === read) return;
-    const from = open.at(-1);
+  let lineStart = 0;
+  let previous: Mapping | undefined;
+  for (const [i, mapping] of mappings.entries()) {
+    const { offset, span, name } = mapping;
+    if (code[offset] === '\n') {
+      lines.push([]);
+      lineStart = offset + 1;
+      previous = undefined;
+    }
+    const isEmpty = lineStart === (mappings[i + 1]?.offset ?? code.length);
+    if (isEmpty || (span === previous?.span && name === previous.name)) continue;
+    previous = mapping;
+    const from = span === NO_SPAN ? undefined : locate(span);
     const origin = from ? [indexIn(sources, from.file), from.line - 1, from.column - 1] : [];
     if (from && name) origin.push(indexIn(names, name));
     const segments = lines[lines.length - 1];
     if (`${origin}` !== `${segments.at(-1)?.slice(1) ?? ''}`)
-      segments.push([code.length - lineStart, ...origin] as SourceMapSegment);
-    code += text.slice(read, end);
-  };
-  for (const { 0: event, 1: span, 2: original, index } of text.matchAll(EVENTS)) {
-    copyUpTo(index);
-    read = index + event.length;
-    name = original;
-    if (span) open.push(locate(Number(span)));
-    else if (event === '»') open.pop();
-    else {
-      code += event;
-      lines.push([]);
-      lineStart = code.length;
-    }
+      segments.push([Math.max(offset - lineStart, 0), ...origin] as SourceMapSegment);
   }
-  copyUpTo(text.length);
-  const map: SourceMap = {
+  return {
     version: 3,
     sources: [...sources.keys()],
     sourcesContent: [...sources.keys()].map((source) => joined(contents.get(source))),
     names: [...names.keys()],
     mappings: encode(lines),
   };
-  return { code, map };
 }
 
 function indexIn(indices: Map<string, number>, text: string): number {

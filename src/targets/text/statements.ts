@@ -1,25 +1,61 @@
-/** Statements between the IR and the text: enough structure to recover `for`, `while` and `else if`. */
-import { type CaseLabels, type Inst, NONE } from '../../ir/nodes.js';
+/** The statements of the syntax tree, and the recovery of `for`, `while` and `else if` from the IR's constructs. */
+import { type Inst, NONE } from '../../ir/nodes.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
 import type { Expression } from './expression.js';
 
-export type Statement = Simple | If | Switch | Loop;
+export type Statement = Simple | Declaration | If | Switch | Loop;
 
-/** One line, without its semicolon. */
+/** An expression that is evaluated for its effect, or a jump, whose kind is its keyword. */
 export interface Simple {
-  readonly kind: 'declare' | 'assign' | 'other' | 'break' | 'continue' | 'return';
-  readonly text: string;
+  readonly kind: 'assign' | 'evaluate' | 'break' | 'continue' | 'return' | 'discard';
   readonly span: Span;
-  /** The pointer that it declares or assigns to. */
+  readonly expression: Expression | undefined;
+  /** The pointer that it assigns to. */
   readonly place: Inst | undefined;
-  /** What it assigns there with `=`. */
-  readonly value: Expression | undefined;
-  /** It declares with a constant, and so may move past other statements. */
+}
+
+export function simple(kind: Simple['kind'], expression?: Expression, span = NO_SPAN, place?: Inst): Simple {
+  return { kind, span, expression, place };
+}
+
+/** A variable or constant in any scope, a parameter, or a member of a struct. */
+export interface Declaration {
+  readonly kind: 'declare';
+  span: Span;
+  /** The attributes and keywords that it starts with. */
+  readonly qualifiers: readonly Expression[];
+  readonly name: Expression;
+  readonly type: Expression | undefined;
+  value: Expression | undefined;
+  /** An array's length, where that follows the name, as in `float weights[4]`. */
+  readonly length: number | undefined;
+  /** The declarations that share its qualifiers and type, as `b` does in `float a, b`. */
+  readonly joined: readonly Declaration[];
+  /** The local variable that it declares. */
+  place: Inst | undefined;
+  /** Whether a local variable starts with a constant, so that its declaration may move past other statements. */
   isConstant: boolean;
 }
 
-export function simple(kind: Simple['kind'], text: string, span = NO_SPAN, place?: Inst, value?: Expression): Simple {
-  return { kind, text, span, place, value, isConstant: false };
+export function declaration(
+  qualifiers: readonly Expression[],
+  name: Expression,
+  type: Expression | undefined,
+  value?: Expression,
+  span = NO_SPAN,
+): Declaration {
+  return {
+    kind: 'declare',
+    span,
+    qualifiers,
+    name,
+    type,
+    value,
+    length: undefined,
+    joined: NONE,
+    place: undefined,
+    isConstant: false,
+  };
 }
 
 export interface If {
@@ -32,28 +68,30 @@ export interface If {
 }
 
 export interface Case {
-  readonly labels: CaseLabels;
-  body: Statement[];
+  /** Literals, or the word `default`. */
+  readonly labels: readonly Expression[];
+  readonly body: Statement[];
 }
 
 export interface Switch {
   readonly kind: 'switch';
   readonly span: Span;
   readonly selector: Expression;
-  readonly unsigned: boolean;
   readonly cases: Case[];
 }
 
 export interface Loop {
   readonly kind: 'loop';
   readonly span: Span;
-  init?: Simple;
+  init?: Declaration;
   condition?: Expression;
   step?: Simple;
   readonly body: Statement[];
   /** What is left of the continuing region, and the condition on which it ends the loop. */
-  continuing: Statement[];
+  readonly continuing: Statement[];
   breakIf?: Expression;
+  /** The test at the end of a `do` loop. */
+  repeatIf?: Expression;
 }
 
 /** An `if` with nothing to do when true is turned round. */
@@ -67,6 +105,11 @@ export function ifStatement(
   if (consequent.length > 0 || otherwise.length === 0)
     return { kind: 'if', span, condition, negated, consequent, otherwise };
   return ifStatement(span, negated(), () => condition, otherwise, consequent);
+}
+
+/** The `if` that is all of the statement's `else` arm, if there is one. */
+export function elseIf({ otherwise }: If): If | undefined {
+  return otherwise.length === 1 && otherwise[0].kind === 'if' ? otherwise[0] : undefined;
 }
 
 function isBreakTest(statement: Statement | undefined): statement is If {

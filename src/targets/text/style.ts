@@ -1,24 +1,28 @@
-/**
- * Minifying and source maps are later steps over the printed text, so that a package entry can do without them. The
- * printers leave them notes, in characters that neither language has:
- *
- *   «120:let $area$7 = «131:width * height»;»
- *
- * `$` starts a name that nothing outside the shader knows, and a number after a second `$` tells namesakes apart.
- * `«span:…»` surrounds what was written at that span.
- */
-import { NO_SPAN, type Span } from '../../source/files.js';
+/** How a syntax tree becomes text. The caller hands in the minifier and the maker of source maps, so that a bundle can do without them. */
+import type { SourceFiles } from '../../source/files.js';
+import { type Mapping, Output } from './output.js';
+import type { RendererClass } from './renderer.js';
+import type { SourceMap } from './source-map.js';
+import type { SyntaxTree } from './tree.js';
+
+/** Shortens a tree in place, and returns the output that writes it with short names and no layout. */
+export type Minifier = (tree: SyntaxTree) => Output;
 
 export interface Style {
-  readonly minify?: boolean;
-  readonly sourceMap?: boolean;
+  readonly minify?: Minifier;
+  readonly sourceMap?: (code: string, mappings: readonly Mapping[], files: SourceFiles) => SourceMap;
 }
 
-/** A name that the minifier may change. */
-export function inner(style: Style, name: string, id = 0): string {
-  return style.minify ? `$${name}$${id}` : name;
+export interface Rendered {
+  code: string;
+  map?: SourceMap;
 }
 
-export function marked(style: Style, span: Span, text: string): string {
-  return style.sourceMap && span !== NO_SPAN ? `«${span}:${text}»` : text;
+export function render(tree: SyntaxTree, Renderer: RendererClass, style: Style, files?: SourceFiles): Rendered {
+  const out = style.minify?.(tree) ?? new Output();
+  const mappings: Mapping[] = [];
+  if (style.sourceMap) out.mappings = mappings;
+  new Renderer(out).module(tree);
+  const code = out.text;
+  return style.sourceMap && files ? { code, map: style.sourceMap(code, mappings, files) } : { code };
 }

@@ -15,5 +15,5 @@ export function compiled(
   const entries = bindings
     .toSorted((a, b) => b.name.localeCompare(a.name))
     .map((entry) => ({ ...entry, visibility: COMPUTE_STAGE }) as GPUBindGroupLayoutEntry);
-  return { ...shader, code: WGSL_TARGET.print(shader.module), entries };
+  return { ...shader, code: WGSL_TARGET.print(shader.module).code, entries };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compile } from '../../../src/index.js';
-import { GLSL_ES_TARGET } from '../../../src/targets/glsl/index.js';
+import { glslEsTarget } from '../../../src/targets/glsl/index.js';
 import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import type { Target } from '../../../src/targets/target.js';
 import { WGSL_TARGET } from '../../../src/targets/wgsl/index.js';
@@ -46,7 +46,7 @@ describe('in WGSL', () => {
 
 describe('in GLSL ES', () => {
   it.each([...COMPARISONS, ...EXACT_COMPARISONS])('a %s comparison %s reads level %i', (...lookup) => {
-    expect(levelRead(lookup, GLSL_ES_TARGET)).toBe(lookup[2]);
+    expect(levelRead(lookup, glslEsTarget({}))).toBe(lookup[2]);
     const { code, diagnostics } = compile(shaderFor(lookup), { stage: 'fragment', target: 'glsl-es' });
     expect(diagnostics).toEqual([]);
     if (lookup[0] !== '2D') expect(code).not.toContain('textureLod');

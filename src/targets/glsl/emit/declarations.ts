@@ -20,17 +20,20 @@ import {
 } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
+import { NO_SPAN } from '../../../source/files.js';
 import type { Context } from '../../../target/context.js';
 import { DEPTH_RANGE } from '../../../target/es-builtins.js';
-import { call, type Expression } from '../../text/expression.js';
+import { call, type Expression, element, leaf, member, word } from '../../text/expression.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';
-import { inner, type Style } from '../../text/style.js';
+import { type Declaration, declaration, simple } from '../../text/statements.js';
+import type { Style } from '../../text/style.js';
+import { type Directive, directive, type FunctionDefinition, type QualifiedType, struct } from '../../text/tree.js';
 import { ELEMENTS, InterfaceNames } from './interface-names.js';
 import { isKeyword, legalName, legalStem } from './reserved.js';
 
-/** An argument of a built-in function. A constant is one that GLSL would not take from a variable. */
-export type Argument = readonly [type: Type, text: Expression, isConstant?: boolean];
+/** An argument of a built-in function. `constant` is its IR, if GLSL would not take it from a variable. */
+export type Argument = readonly [type: Type, value: Expression, constant?: Inst];
 
 type Defaults = Readonly<Record<'float' | 'int', Precision>>;
 
@@ -38,9 +41,9 @@ export class Declarations extends ModuleScope {
   readonly interface: InterfaceNames;
   /** The precision of what has no qualifier. */
   readonly defaults: Defaults;
-  /** Functions that call a built-in one, from before the uniform or varying that hides it. */
-  readonly forwarders = new Set<string>();
-  private readonly members = new Map<StructType, string[]>();
+  /** Functions that call a built-in one, from before the uniform or varying that hides it, by signature. */
+  readonly forwarders = new Map<string, FunctionDefinition>();
+  private readonly members = new Map<StructType, Expression[]>();
   /** Besides the structs that the interface names, those whose members keep theirs: blocks, and `gl_DepthRange`. */
   private readonly blocks = new Set<Type>();
 
@@ -59,62 +62,62 @@ export class Declarations extends ModuleScope {
   }
 
   /** Minified code does not repeat the language's own defaults. */
-  precisionStatements(): string[] {
+  precisionStatements(): Directive[] {
     const given: Partial<Defaults> =
       this.module.stage === 'vertex' ? { float: 'high', int: 'high' } : { int: 'medium' };
     return (['float', 'int'] as const)
       .filter((kind) => !this.style.minify || given[kind] !== this.defaults[kind])
-      .map((kind) => `precision ${this.defaults[kind]}p ${kind};`);
+      .map((kind) => directive(['precision', `${this.defaults[kind]}p`, kind]));
   }
 
-  type(type: Type): string {
-    if (type.kind === 'array') return `${this.element(type)}[${type.length}]`;
+  type(type: Type): Expression {
+    if (type.kind === 'array') return element(this.elementType(type), type.length);
     if (type.kind === 'struct') return this.struct(type);
     // A uniform that holds several images is declared with its first type, though each of them has become 2D.
-    if (type.kind === 'image' && type.dim !== '3d' && type.dim !== 'cube')
-      return glslTypeName(imageOf({ ...type, dim: '2d' }));
-    return glslTypeName(type);
+    const isFlat = type.kind === 'image' && type.dim !== '3d' && type.dim !== 'cube';
+    return word(glslTypeName(isFlat ? imageOf({ ...type, dim: '2d' }) : type));
   }
 
   /** The type with its precision, if that is not the default. */
-  qualified(type: Type, precision: Precision = 'high'): string {
-    return this.qualifier(type, precision) + this.type(type);
+  qualified(type: Type, precision: Precision = 'high'): QualifiedType {
+    return { qualifiers: this.needsPrecision(type, precision) ? [word(`${precision}p`)] : [], type: this.type(type) };
   }
 
-  /** Such as `mediump vec2 offsets[4]`. */
-  declarator(type: Type, name: string, precision: Precision = 'high'): string {
-    if (type.kind !== 'array') return `${this.qualified(type, precision)} ${name}`;
-    return `${this.qualifier(type, precision)}${this.element(type)} ${name}[${type.length}]`;
+  /** A declaration such as `uniform mediump vec2 offsets[4]`, where `uniform` is among `leading`. */
+  declare(
+    type: Type,
+    name: Expression,
+    precision: Precision = 'high',
+    leading: readonly Expression[] = [],
+  ): Declaration {
+    const qualifiers = this.needsPrecision(type, precision) ? [...leading, word(`${precision}p`)] : leading;
+    if (type.kind !== 'array') return declaration(qualifiers, name, this.type(type));
+    return { ...declaration(qualifiers, name, this.elementType(type)), length: type.length };
   }
 
-  private qualifier(type: Type, precision: Precision): string {
-    if (type.kind === 'array') return type.element.kind === 'array' ? '' : this.qualifier(type.element, precision);
+  private needsPrecision(type: Type, precision: Precision): boolean {
+    if (type.kind === 'array') return type.element.kind !== 'array' && this.needsPrecision(type.element, precision);
     if (isHandle(type))
-      return this.style.minify && precision === 'low' && /^sampler(2D|Cube)$/.test(this.type(type))
-        ? ''
-        : `${precision}p `;
-    if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return '';
-    return precision === this.defaults[scalarOf(type) === F32 ? 'float' : 'int'] ? '' : `${precision}p `;
+      return !(this.style.minify && precision === 'low' && /^sampler(2D|Cube)$/.test(this.type(type).text));
+    if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return false;
+    return precision !== this.defaults[scalarOf(type) === F32 ? 'float' : 'int'];
   }
 
   /** An inner array is wrapped in a struct, which std140 lays out just as it would the array. */
-  private element({ element }: ArrayType): string {
-    if (element.kind !== 'array') return this.type(element);
-    const key = this.type(element);
-    if (!this.given.has(key)) {
-      this.structs.push(
-        `struct ${this.nameOf(key, `array_${key}`, true)} {\n  ${this.declarator(element, ELEMENTS)};\n};`,
-      );
-    }
+  private elementType({ element: inner }: ArrayType): Expression {
+    if (inner.kind !== 'array') return this.type(inner);
+    const key = `${this.elementType(inner).text}[${inner.length}]`;
+    if (!this.given.has(key))
+      this.structs.push(struct(this.nameOf(key, `array_${key}`, true), [this.declare(inner, word(ELEMENTS))]));
     return this.nameOf(key);
   }
 
-  memberNames(type: StructType): string[] {
+  memberNames(type: StructType): Expression[] {
     let names = this.members.get(type);
     if (!names) {
       const scope = new Names(isKeyword, legalStem);
       const isPublic = this.interface.of(type) || this.blocks.has(type);
-      names = type.members.map(({ name }) => inner(isPublic ? {} : this.style, scope.claimAsIs(legalName(name))));
+      names = type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', scope.claimAsIs(legalName(name))));
       this.members.set(type, names);
     }
     return names;
@@ -133,37 +136,53 @@ export class Declarations extends ModuleScope {
     this.members.set(rest, names);
   }
 
-  private struct(type: StructType): string {
+  private struct(type: StructType): Expression {
     const known = this.given.get(type);
     if (known) return known;
     const names = this.memberNames(type);
-    const lines = type.members.map((member, i) => `  ${this.declarator(member.type, names[i], member.precision)};\n`);
+    const members = type.members.map((each, i) => this.declare(each.type, names[i], each.precision));
     const name = this.interface.of(type) ?? this.nameOf(type, type.name || 'Struct');
     this.given.set(type, name);
-    this.structs.push(`struct ${name} {\n${lines.join('')}};`);
+    this.structs.push(struct(name, members));
     return name;
+  }
+
+  /** A member, component, column or element. An index that is not a constant is an expression. */
+  part(whole: Expression, type: Type, index: Expression | number): Expression {
+    if (typeof index === 'number' && type.kind === 'struct') return member(whole, this.memberNames(type)[index]);
+    if (typeof index === 'number' && type.kind === 'vector') return member(whole, 'xyzw'[index]);
+    const part = element(whole, index);
+    return type.kind === 'array' && type.element.kind === 'array' ? member(part, ELEMENTS) : part;
   }
 
   construct(type: Type, parts: readonly Expression[]): Expression {
     const wraps = type.kind === 'array' && type.element.kind === 'array';
-    return call(this.type(type), wraps ? parts.map((part) => call(this.element(type), [part])) : parts);
+    return call(this.type(type), wraps ? parts.map((part) => call(this.elementType(type), [part])) : parts);
   }
 
-  protected constantHead(type: Type, name: string): string {
-    return this.declarator(type, name);
+  protected declareConstant(type: Type, name: Expression, value: Expression): Declaration {
+    return { ...this.declare(type, name, 'high', [word('const')]), value };
   }
 
   /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */
   builtin(name: string, result: Type, args: readonly Argument[]): Expression {
-    const texts = (list: readonly Argument[]): Expression[] => list.map(([, text]) => text);
-    if (!this.interface.has(name)) return call(name, texts(args));
-    const passed = args.filter(([, , isConstant]) => !isConstant);
-    const operands = args.map((arg) => (arg[2] ? arg[1].text : `p${passed.indexOf(arg)}`));
-    const forwarder = this.nameOf(`${name}(${operands.filter((_, i) => args[i][2])})`, `builtin_${name}`);
-    const params = passed.map(([type], i) => this.declarator(type, `p${i}`));
-    const body = `return ${name}(${operands.join(', ')});`;
-    this.forwarders.add(`${this.qualified(result)} ${forwarder}(${params.join(', ')}) { ${body} }`);
-    return call(forwarder, texts(passed));
+    const values = (list: readonly Argument[]): Expression[] => list.map(([, value]) => value);
+    if (!this.interface.has(name)) return call(name, values(args));
+    const passed = args.filter(([, , constant]) => !constant);
+    const constants = args.flatMap(([, , constant]) => constant?.value ?? []);
+    const forwarder = this.nameOf(`${name}(${constants})`, `builtin_${name}`);
+    const parameters = passed.map(([type], i) => this.declare(type, word(`p${i}`)));
+    const operands = args.map((arg) => (arg[2] ? arg[1] : parameters[passed.indexOf(arg)].name));
+    this.forwarders.set(`${forwarder.text}(${parameters.map(({ type }) => type?.text)})`, {
+      kind: 'function',
+      span: NO_SPAN,
+      name: forwarder,
+      parameters,
+      result: this.qualified(result),
+      body: [simple('return', call(name, operands))],
+      isOneLine: true,
+    });
+    return call(forwarder, values(passed));
   }
 }
 

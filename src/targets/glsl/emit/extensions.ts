@@ -6,6 +6,8 @@ import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import type { Context } from '../../../target/context.js';
 import { NUM_SAMPLES } from '../../../target/es-builtins.js';
+import { type Directive, directive } from '../../text/tree.js';
+import { layoutQualifier } from './globals.js';
 
 /** By the name that `getExtension` takes, the name that `#extension` does. */
 export const SHADER_NAMES = {
@@ -70,11 +72,11 @@ export function requiredExtensions(module: Module, context: Context): Extension[
 }
 
 /** What the extensions let a shader declare of its stage as a whole. */
-export function declareModes(module: Module, context: Context): string[] {
+export function declareModes(module: Module, context: Context): Directive[] {
   const { views } = module.modes;
   const depth = depthLayout(module, context);
   return [
-    ...(views ? [`layout(num_views = ${views}) in;`] : []),
-    ...(depth ? [`layout(${depth}) out highp float gl_FragDepth;`] : []),
+    ...(views ? [directive([layoutQualifier({ num_views: views }), 'in'])] : []),
+    ...(depth ? [directive([layoutQualifier(depth), 'out', 'highp', 'float', 'gl_FragDepth'])] : []),
   ];
 }

@@ -1,22 +1,31 @@
 /** Writes one function in GLSL. */
+
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { precisionOf } from '../../../ir/precision.js';
-import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../../ir/types.js';
+import {
+  BOOL,
+  isAggregate,
+  partCount,
+  partType,
+  type StructType,
+  scalarOf,
+  type Type,
+  VOID,
+} from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import { DEPTH_RANGE } from '../../../target/es-builtins.js';
-import { type Expression, postfix, primary } from '../../text/expression.js';
+import { type Expression, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
-import { completes, type Simple, simple } from '../../text/statements.js';
-import { marked } from '../../text/style.js';
+import { completes, type Declaration, type Simple, type Statement, simple } from '../../text/statements.js';
+import type { FunctionDefinition } from '../../text/tree.js';
 import { type Argument, type Declarations, isClear } from './declarations.js';
 import { mentionsToKeep, spellGlobal } from './globals.js';
 import { spellImageOperation } from './images.js';
-import { ELEMENTS } from './interface-names.js';
+import { adaptLoop } from './loops.js';
 import { spellOperation } from './operations.js';
-import { GlslRenderer } from './render.js';
 
 const SCALAR_OPERANDS: Partial<Record<Op, number[][]>> = {
   [Op.clamp]: [[1, 2]],
@@ -33,35 +42,45 @@ function scalarOperands(op: Op): number[][] {
 }
 
 export class GlslFunction extends FunctionWriter<Declarations> {
-  write(): string {
+  write(): FunctionDefinition {
     const { fn, declarations } = this;
-    const params = fn.params.map((param) => {
+    const parameters = fn.params.map((param) => {
       const name = this.claim(param, param.name || 'unused');
-      const [direction, type] = param.type.kind === 'pointer' ? ['inout ', param.pointee] : ['', param.type];
-      return direction + declarations.declarator(type, name, precisionOf(param.flags));
+      const [direction, type] = param.type.kind === 'pointer' ? [[word('inout')], param.pointee] : [[], param.type];
+      return declarations.declare(type, name, precisionOf(param.flags), direction);
     });
     const body = this.body();
     if (fn.returnType === VOID && body.at(-1)?.kind === 'return') body.pop();
-    if (fn.returnType !== VOID && completes(body)) {
-      const zero = declarations.value(fn.returnType, filledWith(fn.returnType, 0));
-      body.push(simple('return', `return ${zero.text}`));
-    }
+    if (fn.returnType !== VOID && completes(body))
+      body.push(simple('return', declarations.value(fn.returnType, filledWith(fn.returnType, 0))));
     const isEntry = fn === declarations.module.entry;
-    if (isEntry) body.unshift(...mentionsToKeep(declarations).map((mention) => simple('other', mention)));
-    const name = isEntry ? 'main' : declarations.nameOf(fn);
-    const braces = new GlslRenderer(declarations.style, () => declarations.nameOf({}, 'resumed')).braces(body, '');
-    const head = `${declarations.qualified(fn.returnType, fn.precision)} ${name}(${params.join(', ')})`;
-    return marked(declarations.style, fn.span, `${head} ${braces}`);
+    if (isEntry) body.unshift(...mentionsToKeep(declarations).map((mention) => simple('evaluate', mention)));
+    for (const loop of this.loops) adaptLoop(loop, declarations);
+    const name = isEntry ? word('main') : declarations.nameOf(fn);
+    const result = declarations.qualified(fn.returnType, fn.precision);
+    return { kind: 'function', span: fn.span, name, parameters, result, body };
   }
 
-  protected declaration(_mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
+  protected declaration(
+    _mutable: boolean,
+    name: Expression,
+    declared: Inst,
+    initial?: Expression,
+    value?: Inst,
+  ): Declaration {
     const type = declared.op === Op.var ? declared.pointee : declared.type;
-    const declarator = this.declarations.declarator(type, name, precisionOf(declared.flags));
-    return initial && !(value && isClear(value)) ? `${declarator} = ${initial.text}` : declarator;
+    const declaration = this.declarations.declare(type, name, precisionOf(declared.flags));
+    declaration.span = declared.span;
+    if (!(value && isClear(value))) declaration.value = initial;
+    return declaration;
   }
 
   protected effect(inst: Inst): Simple[] {
-    return [simple('other', this.written(inst).text, inst.span)];
+    return [simple('evaluate', this.written(inst), inst.span)];
+  }
+
+  protected override caseBody(statements: Statement[]): Statement[] {
+    return completes(statements) ? [...statements, simple('break')] : statements;
   }
 
   protected spell(inst: Inst): Expression {
@@ -69,7 +88,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
     const [first, second] = inst.args;
     switch (inst.op) {
       case Op.global:
-        return primary(spellGlobal(declarations, inst.variable));
+        return spellGlobal(declarations, inst.variable);
       case Op.load:
         return this.hasOtherType(first) ? this.copy(this.placeOf(first), inst.type) : this.expression(first);
       case Op.access:
@@ -114,13 +133,8 @@ export class GlslFunction extends FunctionWriter<Declarations> {
   private part(whole: Expression | undefined, type: Type, index: Inst | number): Expression {
     const { declarations } = this;
     const known = typeof index === 'number' ? index : index.op === Op.constant ? Number(index.value) : undefined;
-    if (type.kind === 'struct') {
-      if (!whole) return primary(declarations.interface.of(type.members[known as number]) as string);
-      return postfix(whole, `.${declarations.memberNames(type)[known as number]}`);
-    }
-    if (type.kind === 'vector' && known !== undefined) return postfix(whole as Expression, `.${'xyzw'[known]}`);
-    const unwrap = type.kind === 'array' && type.element.kind === 'array' ? `.${ELEMENTS}` : '';
-    return postfix(whole as Expression, `[${known ?? this.expression(index as Inst).text}]${unwrap}`);
+    if (whole) return declarations.part(whole, type, known ?? this.expression(index as Inst));
+    return declarations.interface.of((type as StructType).members[known as number]) as Expression;
   }
 
   private operands({ op, type, args }: Inst): Argument[] {

@@ -9,46 +9,45 @@ import { variablePrecision } from '../../../ir/precision.js';
 import { F32, partType, type StructType, scalarOf, type Type } from '../../../ir/types.js';
 import { ES_BUILTINS, isSuppliedUniform } from '../../../target/es-builtins.js';
 import { type Std140Member, std140Members } from '../../../target/std140.js';
-import { marked } from '../../text/style.js';
+import { call, type Expression, element, infix, word, wordOr } from '../../text/expression.js';
+import { directive, type Item, type Struct, struct } from '../../text/tree.js';
 import { type Declarations, isClear } from './declarations.js';
-import { ELEMENTS } from './interface-names.js';
 
-export function spellGlobal(declarations: Declarations, variable: Variable): string {
+export function spellGlobal(declarations: Declarations, variable: Variable): Expression {
   const { builtin } = variable.decorations;
-  if (builtin === 'sampleMask' && variable.space === 'input') return 'gl_SampleMaskIn';
-  if (builtin) return ES_BUILTINS[builtin] as string;
+  if (builtin === 'sampleMask' && variable.space === 'input') return word('gl_SampleMaskIn');
+  if (builtin) return word(ES_BUILTINS[builtin] as string);
   if (variable.space === 'private') return declarations.nameOf(variable);
-  if (isSuppliedUniform(variable)) return variable.name;
+  if (isSuppliedUniform(variable)) return word(variable.name);
   const bundle = declarations.module.bundles.get(variable);
   const name = declarations.interface.ofVariable(variable);
-  return bundle ? name + spellPath(declarations, bundle.type, variable.name.slice(bundle.name.length)) : name;
+  return bundle ? spellPath(declarations, name, bundle.type, variable.name.slice(bundle.name.length)) : name;
 }
 
 /** The inputs that make the shader run for each sample, if the code that was written no longer mentions them. */
-export function mentionsToKeep(declarations: Declarations): string[] {
+export function mentionsToKeep(declarations: Declarations): Expression[] {
   const { module, used } = declarations;
   const dropped = module.variables.filter((variable) => shadesSamples(variable, module.stage) && !used.has(variable));
   for (const variable of dropped) used.add(variable);
   return dropped.map((variable) => spellGlobal(declarations, variable));
 }
 
-/** The steps from a uniform to a part of it, such as `[1].map`, as the output spells them. */
-function spellPath(declarations: Declarations, whole: Type, path: string): string {
-  let type = whole;
-  return path.replace(/.[^.[]*/g, (step) => {
-    const outer = type;
-    const index = outer.kind === 'struct' ? outer.members.findIndex(({ name }) => step === `.${name}`) : 0;
-    type = partType(outer, index);
-    if (outer.kind === 'struct') return `.${declarations.memberNames(outer)[index]}`;
-    return type.kind === 'array' ? `${step}.${ELEMENTS}` : step;
-  });
+/** Follows the steps from a uniform to a part of it, such as `[1].map`. */
+function spellPath(declarations: Declarations, uniform: Expression, whole: Type, path: string): Expression {
+  let [part, type] = [uniform, whole];
+  for (const step of path.match(/\w+/g) ?? []) {
+    const index = type.kind === 'struct' ? type.members.findIndex(({ name }) => name === step) : Number(step);
+    part = declarations.part(part, type, index);
+    type = partType(type, index);
+  }
+  return part;
 }
 
 /**
  * What the code does not mention is left out, but for outputs, which the next stage may name, and the blocks of a
  * WebGL shader, which its application may look up.
  */
-export function declareGlobals(declarations: Declarations): string[] {
+export function declareGlobals(declarations: Declarations): Item[] {
   const { module, used } = declarations;
   const isKept = (variable: Variable): boolean => {
     const { builtin, layout } = variable.decorations;
@@ -59,39 +58,46 @@ export function declareGlobals(declarations: Declarations): string[] {
     );
   };
   // Each part of an array of resources declares the whole.
-  const lines = new Map(
-    module.variables.filter(isKept).map((variable) => [declareGlobal(declarations, variable), variable]),
-  );
-  lines.delete('');
-  return [...lines].map(([line, { span }]) => marked(declarations.style, span, line));
+  const items = new Map<object, Item>();
+  for (const variable of module.variables.filter(isKept)) {
+    const item = declareGlobal(declarations, variable);
+    if (item) items.set(module.bundles.get(variable) ?? variable, { ...item, span: variable.span });
+  }
+  return [...items.values()];
 }
 
-function declareGlobal(declarations: Declarations, variable: Variable): string {
+function declareGlobal(declarations: Declarations, variable: Variable): Item | undefined {
   const { space, initializer, decorations } = variable;
   const { module } = declarations;
   const type = module.bundles.get(variable)?.type ?? variable.type;
   const precision = variablePrecision(variable);
   if (decorations.builtin) return redeclareBuiltin(declarations, variable, decorations.builtin);
   if (space === 'private') {
-    const initial =
-      initializer && !isClear(initializer) ? ` = ${declarations.value(type, initializer.value).text}` : '';
-    return `${declarations.declarator(type, declarations.nameOf(variable), precision)}${initial};`;
+    const value = initializer && !isClear(initializer) ? declarations.value(type, initializer.value) : undefined;
+    return { ...declarations.declare(type, declarations.nameOf(variable), precision), value };
   }
-  if (isSuppliedUniform(variable)) return '';
+  if (isSuppliedUniform(variable)) return undefined;
   const name = declarations.interface.ofVariable(variable);
-  if (decorations.layout) {
-    const instance = decorations.anonymous ? '' : ` ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
-    return `${declareBlock(declarations, variable)}${instance};`;
-  }
-  if (space === 'uniform') return `uniform ${declarations.declarator(type, name, precision)};`;
+  if (decorations.layout)
+    return declareBlock(declarations, variable, type.kind === 'array' ? element(name, type.length) : name);
+  if (space === 'uniform') return declarations.declare(type, name, precision, [word('uniform')]);
   const { location, interpolation, sampling, invariant, index } = decorations;
   const isBare = declarations.style.minify && isSoleColor(module, variable);
   const qualifiers = isVarying(variable, module.stage)
     ? [invariant && space === 'output' && 'invariant', interpolation !== 'smooth' && interpolation, sampling]
-    : [location !== undefined && !isBare && `layout(location = ${location}${index ? ', index = 1' : ''})`];
+    : [location !== undefined && !isBare && layoutQualifier(index ? { location, index } : { location })];
+  const leading = [...qualifiers, space === 'input' ? 'in' : 'out'].flatMap((each) => (each ? wordOr(each) : []));
   const isWidened = isBare && scalarOf(type) === F32 && declarations.defaults.float === 'high';
-  const declarator = declarations.declarator(type, name, isWidened ? 'high' : precision);
-  return `${[...qualifiers, space === 'input' ? 'in' : 'out', declarator].filter(Boolean).join(' ')};`;
+  return declarations.declare(type, name, isWidened ? 'high' : precision, leading);
+}
+
+/** `layout(std140)` or `layout(location = 0, index = 1)`. */
+export function layoutQualifier(ids: string | Readonly<Record<string, number>>): Expression {
+  if (typeof ids === 'string') return call('layout', [word(ids)]);
+  return call(
+    'layout',
+    Object.entries(ids).map(([id, value]) => infix(word(id), '=', wordOr(value))),
+  );
 }
 
 /** A lone colour output is at location 0 unless it says otherwise, and no other stage minds its precision. */
@@ -105,28 +111,34 @@ function redeclareBuiltin(
   declarations: Declarations,
   { type, space, decorations }: Variable,
   builtin: Builtin,
-): string {
-  const name = ES_BUILTINS[builtin] as string;
+): Item | undefined {
+  const name = word(ES_BUILTINS[builtin] as string);
   if (builtin === 'clipDistance' || builtin === 'cullDistance')
-    return `${space === 'input' ? 'in' : 'out'} ${declarations.declarator(type, name)};`;
+    return declarations.declare(type, name, 'high', [word(space === 'input' ? 'in' : 'out')]);
   return decorations.invariant && declarations.module.stage === 'vertex' && space === 'output'
-    ? `invariant ${name};`
-    : '';
+    ? directive(['invariant', name])
+    : undefined;
 }
 
-function declareBlock(declarations: Declarations, variable: Variable): string {
+function declareBlock(declarations: Declarations, variable: Variable, instance: Expression): Struct {
   const { anonymous, layout } = variable.decorations;
   const type = variable.type as StructType;
   const block = declarations.interface.ofBlock(variable);
-  const lines = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
+  const members = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
     const member = type.members[index];
     const name = anonymous ? declarations.interface.of(member) : declarations.memberNames(type)[index];
     return [
       ...padding.map((filler, i) =>
-        declarations.declarator(filler, `tepui_${block}_pad${index}_${i}`.replace(/_+/g, '_')),
+        declarations.declare(filler, word(`tepui_${block.text}_pad${index}_${i}`.replace(/_+/g, '_'))),
       ),
-      `${rowMajor ? 'layout(row_major) ' : ''}${declarations.declarator(member.type, name as string, member.precision)}`,
+      declarations.declare(
+        member.type,
+        name as Expression,
+        member.precision,
+        rowMajor ? [layoutQualifier('row_major')] : [],
+      ),
     ];
   });
-  return `layout(std140) uniform ${block} {\n${lines.map((line) => `  ${line};\n`).join('')}}`;
+  const qualifiers = [layoutQualifier('std140'), word('uniform')];
+  return { ...struct(block, members), qualifiers, instance: anonymous ? undefined : instance };
 }

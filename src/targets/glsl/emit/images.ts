@@ -3,10 +3,10 @@ import { imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { I32, type ImageType, laneCount, scalarOf, vectorOf } from '../../../ir/types.js';
-import { type Expression, postfix, primary } from '../../text/expression.js';
+import { type Expression, member, word } from '../../text/expression.js';
 import type { Argument, Declarations } from './declarations.js';
 
-const FIRST_LEVEL: Argument = [I32, primary('0')];
+const FIRST_LEVEL: Argument = [I32, word('0')];
 
 export function spellImageOperation(
   declarations: Declarations,
@@ -15,21 +15,23 @@ export function spellImageOperation(
 ): Expression {
   const { image, coord, layer, compare, projector, bias, lod, ddx, ddy, offset } = imageOperands(inst);
   const present = (...values: (Inst | undefined)[]): Argument[] =>
-    values.flatMap((value) => (value ? [[value.type, spell(value), value === offset] as const] : []));
+    values.flatMap((value) =>
+      value ? [[value.type, spell(value), value === offset ? value : undefined] as const] : [],
+    );
   const level = (): Argument => present(lod)[0] ?? FIRST_LEVEL;
   if (!coord) {
     const { arrayed, dim } = image.type as ImageType;
     const type = vectorOf(I32, arrayed || dim === '3d' ? 3 : 2);
     const size = declarations.builtin('textureSize', type, [...present(image), level()]);
-    return arrayed ? postfix(size, inst.op === Op.imageLayers ? '.z' : '.xy') : size;
+    return arrayed ? member(size, inst.op === Op.imageLayers ? 'z' : 'xy') : size;
   }
   const parts = present(coord, layer, compare, projector);
   const type = vectorOf(
     scalarOf(coord.type),
     parts.reduce((sum, [part]) => sum + laneCount(part), 0),
   );
-  const texts = parts.map(([, text]) => text);
-  const address: Argument = [type, parts.length === 1 ? texts[0] : declarations.construct(type, texts)];
+  const values = parts.map(([, value]) => value);
+  const address: Argument = [type, parts.length === 1 ? values[0] : declarations.construct(type, values)];
   const isFetch = inst.op === Op.fetch;
   const name = isFetch ? 'texelFetch' : `texture${projector ? 'Proj' : ''}${lod ? 'Lod' : ddx ? 'Grad' : ''}`;
   const detail = isFetch ? [level()] : present(lod, ddx, ddy);

@@ -6,6 +6,7 @@ import type { Variable } from '../../../ir/nodes.js';
 import type { StructType, Type } from '../../../ir/types.js';
 import type { Context } from '../../../target/context.js';
 import { isSuppliedUniform } from '../../../target/es-builtins.js';
+import { type Expression, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
 import type { Style } from '../../text/style.js';
 import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.js';
@@ -73,7 +74,7 @@ export class InterfaceNames {
   readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word), legalStem);
   /** The names that could not stay, with what they have become. */
   readonly renamed: { name: string; to: string }[] = [];
-  private readonly given = new Map<Entity, string>();
+  private readonly given = new Map<Entity, Expression>();
   private readonly taken = new Set<string>();
 
   constructor(
@@ -93,7 +94,7 @@ export class InterfaceNames {
           const message = `the other stage would look for '${name}' as '${legalName(hint)}', but that name is taken`;
           diagnostics.fatal(variable.span, message, 'rename what has it, or compile the stages together, as a program');
         }
-        this.given.set(entity, to);
+        this.given.set(entity, word(to));
         this.taken.add(to);
         if (to !== name) this.renamed.push({ name, to });
       }
@@ -104,18 +105,18 @@ export class InterfaceNames {
     }
   }
 
-  of(entity: Entity): string | undefined {
+  of(entity: Entity): Expression | undefined {
     return this.given.get(entity);
   }
 
   /** Of a part of an array or struct of resources, that of the whole. */
-  ofVariable(variable: Variable): string {
-    return this.given.get(this.module.bundles.get(variable) ?? variable) as string;
+  ofVariable(variable: Variable): Expression {
+    return this.given.get(this.module.bundles.get(variable) ?? variable) as Expression;
   }
 
   /** Of an element of an array of blocks, that of the array. */
-  ofBlock(variable: Variable): string {
-    return this.given.get(blockName(variable, this.module) as string) as string;
+  ofBlock(variable: Variable): Expression {
+    return this.given.get(blockName(variable, this.module) as string) as Expression;
   }
 
   has(name: string): boolean {
@@ -127,7 +128,7 @@ export class InterfaceNames {
     if (type.kind !== 'struct' || this.given.has(type)) return;
     // Both stages must come to one name for a struct that the source gave none, whatever else they declare.
     const members = type.name === 'Anonymous' ? type.members.map(({ name }) => name) : [];
-    this.given.set(type, this.scope.claimForGood([type.name || 'Struct', ...members].join('_')));
+    this.given.set(type, word(this.scope.claimForGood([type.name || 'Struct', ...members].join('_'))));
     for (const member of type.members) this.nameStructs(member.type);
   }
 }

@@ -1,8 +1,8 @@
-/** How GLSL spells the operations that need only their operands' text. */
+/** How GLSL spells the operations that need only their operands. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { BOOL, F32, I32, scalarOf } from '../../../ir/types.js';
-import { Binding, type Expression, infix, prefix, primary, within } from '../../text/expression.js';
+import { conditional, type Expression, infix, leaf, prefix } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 import type { Argument, Declarations } from './declarations.js';
 
@@ -25,16 +25,16 @@ const RENAMED: Partial<Record<Op, string>> = {
 };
 
 const BOUNDS: Argument[] = [
-  [F32, primary('0.0')],
-  [F32, primary('1.0')],
+  [F32, leaf('float', '0.0')],
+  [F32, leaf('float', '1.0')],
 ];
 
 export function spellOperation(declarations: Declarations, { op, type }: Inst, args: readonly Argument[]): Expression {
-  const texts = args.map(([, text]) => text);
-  const [a, b, c] = texts;
+  const operands = args.map(([, operand]) => operand);
+  const [a, b, c] = operands;
   const givesBools = type.kind === 'vector' && type.scalar === BOOL;
   const operator = !givesBools && operatorFor(op, type);
-  if (operator) return infix(a, operator[0], b, operator[1]);
+  if (operator) return infix(a, operator, b);
   switch (op) {
     case Op.neg:
       return prefix('-', a);
@@ -43,18 +43,18 @@ export function spellOperation(declarations: Declarations, { op, type }: Inst, a
     case Op.construct:
     case Op.splat:
     case Op.convert:
-      return declarations.construct(type, texts);
+      return declarations.construct(type, operands);
     case Op.bitcast: {
       const [from, to] = [scalarOf(args[0][0]), scalarOf(type)];
       if (from === F32) return declarations.builtin(to === I32 ? 'floatBitsToInt' : 'floatBitsToUint', type, args);
       if (to === F32) return declarations.builtin(from === I32 ? 'intBitsToFloat' : 'uintBitsToFloat', type, args);
-      return declarations.construct(type, texts);
+      return declarations.construct(type, operands);
     }
     case Op.opaque:
       return a;
     case Op.select:
       if (args[0][0] !== BOOL) return declarations.builtin('mix', type, args.toReversed());
-      return { text: `${within(Binding.or, a)} ? ${within(Binding.or, b)} : ${c.text}`, binding: Binding.conditional };
+      return conditional(a, b, c);
     case Op.saturate:
       return declarations.builtin('clamp', type, [...args, ...BOUNDS]);
     default:

@@ -1,47 +1,26 @@
-/** Makes printed text as short as it can be. It keeps the marks of `style.ts`, so that a source map can follow. */
-import { NO_SPAN } from '../../../source/files.js';
-import { shortenNumbers } from './numbers.js';
-import { type Clause, eachClause, outline, type Token, token } from './outline.js';
-import { shortenNames } from './short-names.js';
+/** The part of minifying that the languages share: short numbers, short names and no layout. */
+import type { Output } from '../output.js';
+import type { RendererClass } from '../renderer.js';
+import type { SyntaxTree } from '../tree.js';
+import { CompactOutput } from './compact-output.js';
+import { Census, nameSupply } from './name-supply.js';
+import { shortenOperands } from './numbers.js';
+import { outline, walkClause } from './outline.js';
+import { type Aliases, shortNames } from './short-names.js';
 
-/** What the minifier needs to know of a language. */
-export interface Syntax {
-  readonly isReserved: (word: string) => boolean;
-  /** Says the same in fewer tokens. It runs before names are shortened, and `tidy` after. */
-  readonly shorten: (clauses: Clause[]) => Clause[];
-  readonly tidy?: (clauses: Clause[]) => Clause[];
-}
-
-export function minify(printed: string, { isReserved, shorten, tidy }: Syntax): string {
-  const clauses = shorten(outline(printed));
-  eachClause(clauses, (clause) => {
-    clause.head = shortenNumbers(clause.head);
-  });
-  shortenNames(clauses, isReserved);
-  return write(flatten(tidy?.(clauses) ?? clauses, []));
-}
-
-function flatten(clauses: readonly Clause[], tokens: Token[]): Token[] {
-  for (const { head, body, bare } of clauses) {
-    for (const token of head) tokens.push(token);
-    if (!body) continue;
-    if (!bare) tokens.push(token('{', head[0].span));
-    flatten(body, tokens);
-    if (!bare) tokens.push(token('}', head[0].span));
-  }
-  return tokens;
-}
-
-/** The end of one token and the start of the next that would read as one. */
-const FUSED = /^(\w\w|\+\+|--|&&|>=|\/\*|->)$/;
-
-function write(tokens: readonly Token[]): string {
-  let text = '';
-  let last = '';
-  for (const { text: next, span, original } of tokens) {
-    if (FUSED.test(last + next[0])) text += ' ';
-    text += span === NO_SPAN ? next : `«${span}${original ? `=${original}` : ''}:${next}»`;
-    last = next[next.length - 1];
-  }
-  return text;
+/** Shortens the numbers in the tree, and returns the output to render it to. */
+export function minify(
+  tree: SyntaxTree,
+  Renderer: RendererClass,
+  isReserved: (word: string) => boolean,
+  aliases: Aliases = new Map(),
+): Output {
+  const items = tree.flat();
+  const clauses = outline(items);
+  for (const clause of clauses) walkClause(clause, shortenOperands);
+  // Only the renderer knows which keywords the text will have.
+  const census = new Census();
+  new Renderer(census).module(tree);
+  const globals = items.flatMap((item) => ('name' in item ? item.name : []));
+  return new CompactOutput(shortNames(clauses, globals, aliases, nameSupply(census, isReserved)));
 }

@@ -1,34 +1,45 @@
 /** Writes floats with the same digits in less room. */
-import type { Token } from './outline.js';
+import { type Expression, negatedFloat, prefix, word } from '../expression.js';
+import { Precedence, precedenceOf } from '../precedence.js';
 
-/** The constructors that take a whole number for a float. */
+/** The constructors that take an integer for a float. */
 const OF_FLOATS = /^(vec\d|mat\d(x\d)?)[fh]?$/;
 
-export function shortenNumbers(tokens: readonly Token[]): Token[] {
-  const out: Token[] = [];
-  const before = (distance: number): string => out[out.length - distance]?.text ?? '';
-  const callees: string[] = [];
-  for (const [i, token] of tokens.entries()) {
-    const { text } = token;
-    if (text === '(' || text === '[') callees.push(text === '(' ? before(1) : '');
-    else if (text === ')' || text === ']') callees.pop();
-    else if (/^\d+[.e]/.test(text)) {
-      const isNegative = before(1) === '-';
-      // The integer -0 is 0.
-      const isArgument =
-        /^[(,]$/.test(before(isNegative && text !== '0.0' ? 2 : 1)) && /^[),]$/.test(tokens[i + 1]?.text);
-      const isWhole = isArgument && OF_FLOATS.test(callees[callees.length - 1]) && /^\d{1,3}\.0$/.test(text);
-      token.text = isWhole ? text.slice(0, -2) : shortestFloat(text);
-      // `a + -1.0` is `a - 1.0`.
-      if (isNegative && before(2) === '+') out.splice(-2, 1);
-    }
-    out.push(token);
-  }
-  return out;
+/**
+ * Shortens the literals among the operands of an expression. The operands themselves may stand elsewhere too, so they
+ * are replaced and never changed.
+ *
+ *   vec2(1.0, -2.0)   =>   vec2(1, -2)
+ *   a + -0.5 * b      =>   a - 0.5 * b
+ */
+export function shortenOperands(expression: Expression): void {
+  const { kind, text, operands } = expression;
+  if (kind === 'call' && operands[0].kind === 'word' && OF_FLOATS.test(operands[0].text))
+    expression.operands = operands.map(asInteger);
+  const positive = kind === 'infix' && text === '+' ? withoutSign(operands[1]) : undefined;
+  if (!positive) return;
+  expression.text = '-';
+  expression.operands = [operands[0], positive];
 }
 
-/** With a point or with an exponent, whichever is shorter. */
-function shortestFloat(text: string): string {
+function asInteger(argument: Expression): Expression {
+  const magnitude = negatedFloat(argument);
+  const { kind, text } = magnitude ?? argument;
+  // The integer -0 is 0, and from 1000 on an exponent is shorter.
+  if (kind !== 'float' || !/^\d{1,3}\.0$/.test(text) || (magnitude && text === '0.0')) return argument;
+  const integer = word(text.slice(0, -2));
+  return magnitude ? prefix('-', integer) : integer;
+}
+
+/** The negation of a negative literal, or of a product that starts with one. */
+function withoutSign(term: Expression): Expression | undefined {
+  if (precedenceOf(term) !== Precedence.product) return negatedFloat(term);
+  const first = withoutSign(term.operands[0]);
+  return first && { ...term, operands: [first, term.operands[1]] };
+}
+
+/** The same float with a point or with an exponent, whichever is shorter. */
+export function shortestFloat(text: string): string {
   const [, whole, fraction = '', exponent = '0', suffix] = /^(\d+)(?:\.(\d+))?(?:e(.\d+))?(h?)$/.exec(text) as string[];
   const padded = (whole + fraction).replace(/^0+/, '');
   const digits = padded.replace(/0+$/, '');

@@ -1,70 +1,72 @@
-/** Reads printed text back as far as the minifier needs: tokens, in statements, in braces. Both languages fit. */
-import { NO_SPAN, type Span } from '../../../source/files.js';
+/** A uniform view of the syntax tree, for analyses that only ask which expressions stand in which scope, and in what order. */
+import type { Expression } from '../expression.js';
+import { type Declaration, elseIf, type Loop, type Simple, type Statement } from '../statements.js';
+import type { Item } from '../tree.js';
 
-export interface Token {
-  text: string;
-  /** Of the innermost mark around it. */
-  readonly span: Span;
-  /** What a name that may be changed was printed as. */
-  readonly original: string | undefined;
-}
-
-/** A statement with its semicolon, a directive, or the head of something in braces. `else` starts a clause of its own. */
+/** A simple statement, or a head with the scope that it opens. Each arm of an `if` and each case is a clause. */
 export interface Clause {
-  head: Token[];
-  body?: Clause[];
-  /** The body is written without its braces. */
-  bare?: boolean;
+  /** The expressions outside the body, including the names that are declared. */
+  readonly head: readonly (Expression | undefined)[];
+  readonly body?: readonly Clause[];
+  /** Set if the clause is a declaration. */
+  readonly declaration?: Declaration;
+  /** Set for the parts of a loop: a body after its test, a body before its test, and a `continuing` block. */
+  readonly loopPart?: 'while' | 'do' | 'continuing';
 }
 
-/** The printers put spaces around operators, so these cannot be two that touch. `>>` may close two templates, to no harm. */
-const TOKENS = /«(\d+):|#.*\n|\d[\d.]*(?:e[-+]?\d+)?\w?|[$\w]+|->|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S/g;
-
-export function token(text: string, span: Span = NO_SPAN): Token {
-  return { text, span, original: text[0] === '$' ? text.slice(1, text.lastIndexOf('$')) : undefined };
+export function outline(nodes: readonly (Statement | Item)[]): Clause[] {
+  return nodes.flatMap(clausesOf);
 }
 
-export function outline(printed: string): Clause[] {
-  const spans = [NO_SPAN];
-  const bodies: Clause[][] = [[]];
-  let head: Token[] = [];
-  let depth = 0;
-  const end = (body?: Clause[]): void => {
-    if (head.length > 0) bodies[bodies.length - 1].push({ head, body });
-    head = [];
-  };
-  for (const [text, span] of printed.matchAll(TOKENS)) {
-    if (span) spans.push(Number(span));
-    else if (text === '»') spans.pop();
-    else if (text === '{') {
-      const body: Clause[] = [];
-      end(body);
-      bodies.push(body);
-    } else if (text === '}') {
-      end();
-      bodies.pop();
-    } else {
-      head.push(token(text, spans[spans.length - 1]));
-      depth += nesting(text);
-      if ((text === ';' && depth === 0) || text[0] === '#') end();
+function clausesOf(node: Statement | Item): Clause[] {
+  switch (node.kind) {
+    case 'if': {
+      const first = { head: [node.condition], body: outline(node.consequent) };
+      const rest = outline(node.otherwise);
+      return elseIf(node) || rest.length === 0 ? [first, ...rest] : [first, { head: [], body: rest }];
     }
+    case 'switch':
+      return [{ head: [node.selector], body: node.cases.map(({ body }) => ({ head: [], body: outline(body) })) }];
+    case 'loop':
+      return clausesOfLoop(node);
+    case 'struct':
+      return [{ head: [node.name], body: outline(node.members) }];
+    case 'function': {
+      const { attributes = [], name, parameters, result, body } = node;
+      return [{ head: [...attributes, name, ...parameters.flatMap(expressionsOf), result?.type], body: outline(body) }];
+    }
+    case 'directive':
+    case 'preprocessor':
+      return [];
+    default:
+      return [{ head: expressionsOf(node), declaration: node.kind === 'declare' ? node : undefined }];
   }
-  return bodies[0];
 }
 
-/** 1 for what opens a bracket, and -1 for what closes one. */
-export function nesting(text: string): number {
-  return text === '(' || text === '[' ? 1 : text === ')' || text === ']' ? -1 : 0;
+function clausesOfLoop({ init, condition, step, body, continuing, breakIf, repeatIf }: Loop): Clause[] {
+  const clauses = outline(body);
+  if (condition || step)
+    return [{ head: [...expressionsOf(init), condition, ...expressionsOf(step)], body: clauses, loopPart: 'while' }];
+  if (repeatIf) return [{ head: [], body: clauses, loopPart: 'do' }, { head: [repeatIf] }];
+  const last: Clause = { head: [], body: [...outline(continuing), { head: [breakIf] }], loopPart: 'continuing' };
+  return [{ head: [], body: [...clauses, last] }];
 }
 
-/** Visits each clause, before those in it. */
-export function eachClause(clauses: readonly Clause[], visit: (clause: Clause) => void): void {
-  for (const clause of clauses) {
-    visit(clause);
-    if (clause.body) eachClause(clause.body, visit);
-  }
+function expressionsOf(node: Simple | Declaration | undefined): (Expression | undefined)[] {
+  return node?.kind === 'declare' ? [node.name, node.type, node.value] : [node?.expression];
 }
 
-export function textOf(tokens: readonly Token[]): string {
-  return tokens.map(({ text }) => text).join(' ');
+/** Visits the expressions of a clause's head, each before its operands. */
+export function walkHead({ head }: Clause, visit: (expression: Expression) => void): void {
+  const walk = (expression: Expression): void => {
+    visit(expression);
+    for (const operand of expression.operands) walk(operand);
+  };
+  for (const expression of head) if (expression) walk(expression);
+}
+
+/** Visits the expressions of a clause and of all the clauses in it. */
+export function walkClause(clause: Clause, visit: (expression: Expression) => void): void {
+  walkHead(clause, visit);
+  for (const inner of clause.body ?? []) walkClause(inner, visit);
 }

@@ -20,11 +20,14 @@ import {
 } from '../../../ir/types.js';
 import { isZeroValue, type Value } from '../../../ir/values.js';
 import { storageFormat } from '../../../target/formats.js';
-import { call, type Expression, literal, primary } from '../../text/expression.js';
+import { call, type Expression, leaf, template, word, wordOr } from '../../text/expression.js';
 import type { LimitCheck } from '../../text/limits.js';
+import { literal } from '../../text/literals.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';
-import { inner, type Style } from '../../text/style.js';
+import { type Declaration, declaration } from '../../text/statements.js';
+import type { Style } from '../../text/style.js';
+import { struct } from '../../text/tree.js';
 import { spellOperation } from './operations.js';
 import { isKeyword, isReserved } from './reserved.js';
 
@@ -36,8 +39,8 @@ const SUFFIXES = new Map<ScalarType, string>([
 ]);
 
 interface StructNames {
-  readonly name: string;
-  readonly members: string[];
+  readonly name: Expression;
+  readonly members: Expression[];
 }
 
 export class Declarations extends ModuleScope {
@@ -69,28 +72,29 @@ export class Declarations extends ModuleScope {
     for (const [i, member] of layout.members?.entries() ?? []) this.noteLayout(type.members[i].type, member.layout);
   }
 
-  type(type: Type): string {
+  type(type: Type): Expression {
     switch (type.kind) {
       case 'scalar':
-        return type.name;
-      case 'vector':
-        return `vec${type.length}${SUFFIXES.get(type.scalar) ?? `<${type.scalar.name}>`}`;
+        return word(type.name);
+      case 'vector': {
+        const suffix = SUFFIXES.get(type.scalar);
+        return suffix ? word(`vec${type.length}${suffix}`) : template(`vec${type.length}`, type.scalar.name);
+      }
       case 'matrix':
-        return `mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`;
+        return word(`mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`);
       case 'array': {
         this.limits.aggregate(type);
-        const length =
-          type.override && isOpen(this.module, type.override) ? this.size(type.override).text : type.length;
-        return `array<${this.type(type.element)}${length ? `, ${length}` : ''}>`;
+        const length = type.override && isOpen(this.module, type.override) ? this.size(type.override) : type.length;
+        return template('array', this.type(type.element), ...(length ? [length] : []));
       }
       case 'struct':
         return this.struct(type).name;
       case 'pointer':
-        return `ptr<${type.space}, ${this.type(type.pointee)}>`;
+        return template('ptr', type.space, this.type(type.pointee));
       case 'atomic':
-        return `atomic<${type.scalar.name}>`;
+        return template('atomic', type.scalar.name);
       case 'sampler':
-        return type.comparison ? 'sampler_comparison' : 'sampler';
+        return word(type.comparison ? 'sampler_comparison' : 'sampler');
       case 'image':
         return textureType(type, 'read_write');
       case 'void':
@@ -98,10 +102,10 @@ export class Declarations extends ModuleScope {
     }
   }
 
-  memberName(type: Type, index: number): string {
+  memberName(type: Type, index: number): Expression {
     const struct = type as StructType;
     // The result of a weak exchange is WGSL's own struct, and is never declared.
-    return isExchangeResult(struct) ? struct.members[index].name : this.struct(struct).members[index];
+    return isExchangeResult(struct) ? word(struct.members[index].name) : this.struct(struct).members[index];
   }
 
   private struct(type: StructType): StructNames {
@@ -110,27 +114,27 @@ export class Declarations extends ModuleScope {
     this.limits.aggregate(type);
     const memberNames = new Names(isKeyword);
     const isPublic = this.layouts.has(type);
-    const members = type.members.map(({ name }) => inner(isPublic ? {} : this.style, memberNames.claim(name).text));
-    const lines = type.members.map(
-      (member, i) => `  ${this.padding(type, i)}${members[i]}: ${this.type(member.type)},\n`,
+    const members = type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', memberNames.claim(name).text));
+    const declared = type.members.map((member, i) =>
+      declaration(this.padding(type, i), members[i], this.type(member.type)),
     );
     const names = { name: this.nameOf(type, type.name || 'Struct', isPublic), members };
-    this.structs.push(`struct ${names.name} {\n${lines.join('')}}`);
+    this.structs.push(struct(names.name, declared));
     this.structNames.set(type, names);
     return names;
   }
 
   /** The attribute that puts the next member, or the end of the struct, where its layout has it. */
-  private padding(type: StructType, index: number): string {
+  private padding(type: StructType, index: number): Expression[] {
     const layout = this.layouts.get(type);
-    if (!layout?.members) return '';
+    if (!layout?.members) return [];
     const member = type.members[index].type;
-    if (member.kind === 'array' && member.length === 0) return '';
+    if (member.kind === 'array' && member.length === 0) return [];
     const { offset } = layout.members[index];
     const next = type.members[index + 1]?.type ?? type;
     const wanted = layout.members[index + 1]?.offset ?? layout.size;
     const natural = alignUp(offset + this.naturalSize(member), layoutOf(next, 'std430').align);
-    return wanted > natural ? `@size(${wanted - offset}) ` : '';
+    return wanted > natural ? [attribute('size', wanted - offset)] : [];
   }
 
   /** WGSL lays out as std430 does, but for the padding that this printer asks for. */
@@ -143,20 +147,19 @@ export class Declarations extends ModuleScope {
   /** A size that specialization may change: its formula while any of it is open, else its value. */
   size(override: Override): Expression {
     if (!isOpen(this.module, override)) return literal(override.type, override.value);
-    if (!override.formula) return primary(this.nameOf(override));
+    if (!override.formula) return this.nameOf(override);
     // Arrays have one type only if their lengths are one name.
     if (!this.given.has(override)) {
       const { op, operands } = override.formula;
-      const text = spellOperation(
+      const type = this.type(override.type);
+      const value = spellOperation(
         { op, type: override.type, args: operands, imm: 0 },
         operands.map((operand) => this.size(operand)),
-        override.type.name,
-      ).text;
-      this.constants.push(
-        `override ${this.nameOf(override, override.name || 'size')}: ${override.type.name} = ${text};`,
+        () => type,
       );
+      this.constants.push(declaration([word('override')], this.nameOf(override, override.name || 'size'), type, value));
     }
-    return primary(this.nameOf(override));
+    return this.nameOf(override);
   }
 
   construct(type: Type, parts: readonly Expression[]): Expression {
@@ -164,27 +167,39 @@ export class Declarations extends ModuleScope {
     return call(this.type(type), parts);
   }
 
-  protected constantHead(_type: Type, name: string): string {
-    return name;
+  protected declareConstant(_type: Type, name: Expression, value: Expression): Declaration {
+    return declaration([word('const')], name, undefined, value);
   }
 
   override value(type: Type, value: Value): Expression {
     return !isLaneType(type) && isZeroValue(value) ? this.construct(type, []) : super.value(type, value);
   }
 
-  global(variable: Variable): string {
-    const { space, type, initializer, decorations } = variable;
+  global(variable: Variable): Declaration {
+    const { space, type, initializer, decorations, span } = variable;
     const name = this.nameOf(variable);
     if (space === 'private' || space === 'workgroup') {
-      const initial =
-        initializer && !isZeroValue(initializer.value) ? ` = ${this.value(type, initializer.value).text}` : '';
-      return `var<${space}> ${name}: ${this.type(type)}${initial};`;
+      const initial = initializer && !isZeroValue(initializer.value) ? this.value(type, initializer.value) : undefined;
+      return declaration([template('var', space)], name, this.type(type), initial, span);
     }
-    const { set = 0, binding, readonly, writeonly } = decorations;
+    const { set = 0, binding = 0, readonly, writeonly } = decorations;
     const access = readonly ? 'read' : writeonly && type.kind === 'image' ? 'write' : 'read_write';
-    const keyword = isHandle(type) ? 'var' : space === 'storage' ? `var<storage, ${access}>` : 'var<uniform>';
-    return `@group(${set}) @binding(${binding}) ${keyword} ${name}: ${type.kind === 'image' ? textureType(type, access) : this.type(type)};`;
+    // Minified code leaves out `read`, which is the default.
+    const mode = space !== 'storage' ? ['uniform'] : readonly && this.style.minify ? [space] : [space, access];
+    const keyword = isHandle(type) ? word('var') : template('var', ...mode);
+    const spelled = type.kind === 'image' ? textureType(type, access) : this.type(type);
+    return declaration(
+      [attribute('group', set), attribute('binding', binding), keyword],
+      name,
+      spelled,
+      undefined,
+      span,
+    );
   }
+}
+
+export function attribute(name: string, ...args: (Expression | string | number)[]): Expression {
+  return args.length > 0 ? call(`@${name}`, args.map(wordOr)) : word(`@${name}`);
 }
 
 /** A block with no instance name goes by its own, which is better left to its struct. */
@@ -195,8 +210,11 @@ function hintFor({ name, type }: Variable): string {
   return lowered === name ? `${name}_block` : lowered;
 }
 
-function textureType({ usage, dim, arrayed, multisampled, depth, texel, format }: ImageType, access: string): string {
+function textureType(
+  { usage, dim, arrayed, multisampled, depth, texel, format }: ImageType,
+  access: string,
+): Expression {
   const shape = `${multisampled ? 'multisampled_' : ''}${dim}${arrayed ? '_array' : ''}`;
-  if (usage === 'storage') return `texture_storage_${shape}<${storageFormat(format)?.name}, ${access}>`;
-  return depth ? `texture_depth_${shape}` : `texture_${shape}<${texel.name}>`;
+  if (usage === 'storage') return template(`texture_storage_${shape}`, `${storageFormat(format)?.name}`, access);
+  return depth ? word(`texture_depth_${shape}`) : template(`texture_${shape}`, texel.name);
 }

@@ -1,4 +1,5 @@
 /** The `enable` and `diagnostic` directives that a module needs, and no others. */
+
 import { effectsOf } from '../../../analysis/effects.js';
 import { possiblyDivergent, Uniformity } from '../../../analysis/uniformity.js';
 import type { Module } from '../../../ir/module.js';
@@ -8,6 +9,8 @@ import { Effect } from '../../../ir/opcodes/info.js';
 import { isSubgroupOperation } from '../../../ir/opcodes/table.js';
 import { someInst } from '../../../ir/walk.js';
 import { requiredFeatures } from '../../../target/features.js';
+import { call, word } from '../../text/expression.js';
+import { type Directive, directive } from '../../text/tree.js';
 
 /** WGSL's extension for each of WebGPU's features that has one. */
 const EXTENSIONS = new Map([
@@ -18,11 +21,13 @@ const EXTENSIONS = new Map([
   ['primitive-index', 'primitive_index'],
 ]);
 
-export function directives(module: Module): string[] {
+export function directives(module: Module): Directive[] {
   const extensions = requiredFeatures(module).flatMap((feature) => EXTENSIONS.get(feature) ?? []);
   return [
-    ...extensions.map((name) => `enable ${name};`),
-    ...violatedRules(module, extensions.includes('subgroups')).map((rule) => `diagnostic(off, ${rule});`),
+    ...extensions.map((name) => directive(['enable', name])),
+    ...violatedRules(module, extensions.includes('subgroups')).map((rule) =>
+      directive([call('diagnostic', [word('off'), word(rule)])]),
+    ),
   ];
 }
 

@@ -1,10 +1,12 @@
 /** Writes the entry point, whose parameters are the module's inputs and whose result is its outputs. */
+
 import type { Builtin, Stage } from '../../../ir/interface.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
-import { primary } from '../../text/expression.js';
+import { call, type Expression, leaf, member, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
-import { nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
-import { inner, marked } from '../../text/style.js';
+import { declaration, nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
+import { type FunctionDefinition, type QualifiedType, struct } from '../../text/tree.js';
+import { attribute } from './declarations.js';
 import { WgslFunction } from './function.js';
 import { isKeyword } from './reserved.js';
 
@@ -16,15 +18,18 @@ const RENAMED_BUILTINS: Partial<Record<Builtin, string>> = {
   primitiveId: 'primitive_index',
 };
 
-function attributes({ decorations }: Variable, blends: boolean): string {
-  const { builtin, location, index, interpolation, sampling, invariant } = decorations;
+function attributes({ decorations }: Variable, blends: boolean): Expression[] {
+  const { builtin, location = 0, index = 0, interpolation, sampling, invariant } = decorations;
   if (builtin) {
     const name = RENAMED_BUILTINS[builtin] ?? builtin.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
-    return `${invariant && name === 'position' ? '@invariant ' : ''}@builtin(${name})`;
+    return [...(invariant && name === 'position' ? [attribute('invariant')] : []), attribute('builtin', name)];
   }
   const kind = interpolation === 'noperspective' ? 'linear' : 'perspective';
-  const how = interpolation === 'flat' ? 'flat' : sampling ? `${kind}, ${sampling}` : kind;
-  return `@location(${location})${blends ? ` @blend_src(${index ?? 0})` : ''}${how === 'perspective' ? '' : ` @interpolate(${how})`}`;
+  const how = interpolation === 'flat' ? ['flat'] : sampling ? [kind, sampling] : [kind];
+  const list = [attribute('location', location)];
+  if (blends) list.push(attribute('blend_src', index));
+  if (how[0] !== 'perspective' || sampling) list.push(attribute('interpolate', ...how));
+  return list;
 }
 
 function hintFor({ name }: Variable): string {
@@ -35,86 +40,88 @@ const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = { vertex: 'VertexOutput',
 
 export class WgslEntryPoint extends WgslFunction {
   /** The variable that the outputs are gathered in. */
-  private result = '';
+  private result: Expression | undefined;
 
-  override write(): string {
+  override write(): FunctionDefinition {
     const { declarations } = this;
-    const { module, style } = declarations;
+    const { module } = declarations;
     const inputs = module.variables.filter(({ space }) => space === 'input');
     const outputs = module.variables.filter(({ space }) => space === 'output');
-    const resultType =
+    const result =
       outputs.length > 1 || outputs[0]?.type.kind === 'array'
         ? this.outputStruct(outputs)
         : this.soleOutput(outputs[0]);
-    const params = inputs.map((input) => {
+    const parameters = inputs.map((input) => {
       const name = this.claim(input.pointer, hintFor(input), !input.decorations.builtin);
-      return marked(style, input.span, `${attributes(input, false)} ${name}: ${declarations.type(input.type)}`);
+      return declaration(attributes(input, false), name, declarations.type(input.type), undefined, input.span);
     });
-    const list = params.length > 1 ? `\n${params.map((param) => `  ${param},\n`).join('')}` : params.join('');
     const body = this.body();
-    if (resultType) this.declareResult(body, resultType.name, outputs[0]);
-    const returns = resultType ? ` -> ${resultType.attributes}${resultType.name}` : '';
-    return this.finish(`${this.stageAttributes()}\nfn main(${list})${returns}`, body, resultType?.name);
+    if (result && this.result && this.needsResultVariable(body, outputs[0]))
+      body.unshift(declaration([word('var')], this.result, result.type));
+    this.finish(body, result?.type);
+    const { span } = this.fn;
+    return { kind: 'function', span, name: word('main'), parameters, result, body, attributes: this.stageAttributes() };
   }
 
-  private stageAttributes(): string {
+  private stageAttributes(): Expression[] {
     const { stage, modes } = this.declarations.module;
-    if (stage !== 'compute') return `@${stage}`;
+    if (stage !== 'compute') return [attribute(stage)];
     const sizes = [...(modes.workgroupSize ?? [1])];
     while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
     const mixed =
       new Set(sizes.map((size) => (typeof size === 'number' ? undefined : size.type)).filter(Boolean)).size > 1;
-    const texts = sizes.map((size) => {
+    const args = sizes.map((size) => {
       if (typeof size === 'number') return size;
-      const { text } = this.declarations.size(size);
-      return mixed ? `u32(${text})` : text;
+      const value = this.declarations.size(size);
+      return mixed ? call('u32', [value]) : value;
     });
-    return `@compute @workgroup_size(${texts.join(', ')})`;
+    return [attribute(stage), attribute('workgroup_size', ...args)];
   }
 
-  private soleOutput(output: Variable | undefined): { name: string; attributes: string } | undefined {
+  private soleOutput(output: Variable | undefined): QualifiedType | undefined {
     if (!output) return undefined;
     this.result = this.claim(output.pointer, hintFor(output));
-    return { name: this.declarations.type(output.type), attributes: `${attributes(output, false)} ` };
+    return { qualifiers: attributes(output, false), type: this.declarations.type(output.type) };
   }
 
-  private outputStruct(outputs: readonly Variable[]): { name: string; attributes: string } {
+  private outputStruct(outputs: readonly Variable[]): QualifiedType {
     const { declarations } = this;
-    const { module, style } = declarations;
-    const name = declarations.nameOf(outputs, OUTPUT_STRUCTS[module.stage] ?? 'Output');
-    const members = new Names(isKeyword);
+    const { module } = declarations;
+    const type = declarations.nameOf(outputs, OUTPUT_STRUCTS[module.stage] ?? 'Output');
+    const names = new Names(isKeyword);
     const blends = outputs.some(({ decorations }) => decorations.index === 1);
-    this.result = this.claim(outputs[0].pointer, 'out');
-    const lines = outputs.map((output) => {
-      const { text } = members.claim(hintFor(output));
-      const member = output.decorations.builtin ? inner(style, text) : text;
-      this.bind(output.pointer, primary(`${this.result}.${member}`));
-      return `  ${marked(style, output.span, `${attributes(output, blends)} ${member}: ${declarations.type(output.type)}`)},\n`;
+    const result = this.claim(outputs[0].pointer, 'out');
+    const members = outputs.map((output) => {
+      const name = leaf(output.decorations.builtin ? 'field' : 'word', names.claim(hintFor(output)).text);
+      this.bind(output.pointer, member(result, name));
+      return declaration(attributes(output, blends), name, declarations.type(output.type), undefined, output.span);
     });
-    declarations.structs.push(`struct ${name} {\n${lines.join('')}}`);
-    return { name, attributes: '' };
+    this.result = result;
+    declarations.structs.push(struct(type, members));
+    return { qualifiers: [], type };
   }
 
-  /** A lone output that is only ever assigned just before a return is returned directly, and needs no variable. */
-  private declareResult(body: Statement[], type: string, { pointer }: Variable): void {
-    let needed = this.expression(pointer).text !== this.result;
+  /** Turns `output = x; return output;` into `return x;` for a lone output, and says whether any use of it is left. */
+  private needsResultVariable(body: Statement[], { pointer }: Variable): boolean {
+    let needed = this.expression(pointer) !== this.result;
     const tidy = (statements: Statement[]): void => {
       const previous = statements.at(-2);
       if (statements.at(-1)?.kind === 'return') {
-        if (previous?.kind !== 'assign' || previous.place !== pointer || !previous.value) needed = true;
-        else statements.splice(-2, 2, simple('return', `return ${previous.value.text}`, previous.span));
+        if (previous?.kind !== 'assign' || previous.place !== pointer || previous.expression?.text !== '=')
+          needed = true;
+        else statements.splice(-2, 2, simple('return', previous.expression.operands[1], previous.span));
       }
       for (const statement of statements) {
         if (statement.kind === 'assign')
           needed ||= statement.place !== undefined && rootOf(statement.place) === pointer;
-        else if (statement.kind !== 'declare') for (const nested of nestedIn(statement)) tidy(nested);
+        else for (const nested of nestedIn(statement)) tidy(nested);
       }
     };
     if (!needed) tidy(body);
-    if (needed) body.unshift(simple('declare', `var ${this.result}: ${type}`));
+    return needed;
   }
 
   protected override return(inst: Inst): Simple {
-    return this.result ? simple('return', `return ${this.result}`, inst.span) : super.return(inst);
+    return this.result ? simple('return', this.result, inst.span) : super.return(inst);
   }
 }

@@ -1,60 +1,75 @@
 /** Writes one function in WGSL. */
+
 import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { isLaneType, type Type, VOID } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
-import { Binding, call, type Expression, postfix, prefix, primary } from '../../text/expression.js';
+import { call, type Expression, element, infix, member, prefix, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
-import { completes, type Simple, type Statement, simple } from '../../text/statements.js';
-import { marked } from '../../text/style.js';
+import {
+  completes,
+  type Declaration,
+  declaration,
+  type Simple,
+  type Statement,
+  simple,
+} from '../../text/statements.js';
+import type { FunctionDefinition } from '../../text/tree.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
 import { floatsDiffer, spellOperation, WGSL_INTRINSICS } from './operations.js';
-import { WgslRenderer } from './render.js';
 
 const BARRIERS: [Barrier, string][] = [
-  [Barrier.bufferMemory, 'storageBarrier()'],
-  [Barrier.imageMemory, 'textureBarrier()'],
-  [Barrier.workgroupMemory | Barrier.waitWorkgroup, 'workgroupBarrier()'],
+  [Barrier.bufferMemory, 'storageBarrier'],
+  [Barrier.imageMemory, 'textureBarrier'],
+  [Barrier.workgroupMemory | Barrier.waitWorkgroup, 'workgroupBarrier'],
 ];
 
 export class WgslFunction extends FunctionWriter<Declarations> {
-  write(): string {
+  write(): FunctionDefinition {
     const { fn, declarations } = this;
-    const params = fn.params.map((param) => {
+    const parameters = fn.params.map((param) => {
       const name = this.claim(param, param.name || 'unused');
-      if (param.type.kind === 'pointer') this.bind(param, prefix('*', primary(name)));
-      return `${name}: ${declarations.type(param.type)}`;
+      if (param.type.kind === 'pointer') this.bind(param, prefix('*', name));
+      return declaration([], name, declarations.type(param.type));
     });
-    const result = fn.returnType === VOID ? undefined : declarations.type(fn.returnType);
-    const head = `fn ${declarations.nameOf(fn)}(${params.join(', ')})${result ? ` -> ${result}` : ''}`;
-    return this.finish(head, this.body(), result);
+    const result = fn.returnType === VOID ? undefined : { qualifiers: [], type: declarations.type(fn.returnType) };
+    const body = this.body();
+    this.finish(body, result?.type);
+    return { kind: 'function', span: fn.span, name: declarations.nameOf(fn), parameters, result, body };
   }
 
   /** WGSL wants a return on every path that it cannot rule out, and needs none at the end of a void function. */
-  protected finish(head: string, body: Statement[], resultType: string | undefined): string {
-    const { style } = this.declarations;
+  protected finish(body: Statement[], resultType: Expression | undefined): void {
     if (!resultType && body.at(-1)?.kind === 'return') body.pop();
-    if (resultType && completes(body)) body.push(simple('return', `return ${resultType}()`));
-    return marked(style, this.fn.span, `${head} {\n${new WgslRenderer(style).lines(body, '  ')}}`);
+    if (resultType && completes(body)) body.push(simple('return', call(resultType, [])));
   }
 
-  protected declaration(mutable: boolean, name: string, declared: Inst, initial?: Expression, value?: Inst): string {
-    const type = declared.op === Op.var ? declared.pointee : declared.type;
+  protected declaration(
+    mutable: boolean,
+    name: Expression,
+    declared: Inst,
+    initial?: Expression,
+    value?: Inst,
+  ): Declaration {
+    const { op, span } = declared;
+    const type = op === Op.var ? declared.pointee : declared.type;
     const startsClear =
       value?.op === Op.undef || (value?.op === Op.constant && !isLaneType(type) && isZeroValue(value.value));
-    if (!initial || startsClear) return `var ${name}: ${this.declarations.type(type)}`;
+    if (!initial || startsClear) return declaration([word('var')], name, this.declarations.type(type), undefined, span);
     // naga sees a constant through a `let`, and checks the operations on it.
-    return `${mutable || declared.op === Op.opaque ? 'var' : 'let'} ${name} = ${initial.text}`;
+    return declaration([word(mutable || op === Op.opaque ? 'var' : 'let')], name, undefined, initial, span);
   }
 
   protected effect(inst: Inst): Simple[] {
-    if (inst.op === Op.barrier)
-      return BARRIERS.filter(([bits]) => inst.imm & bits).map(([, text]) => simple('other', text, inst.span));
-    const mayIgnore = inst.type === VOID || inst.op === Op.call || (isAtomic(inst.op) && inst.op !== Op.atomicLoad);
-    return [simple('other', `${mayIgnore ? '' : '_ = '}${this.written(inst).text}`, inst.span)];
+    const { op, imm, span } = inst;
+    if (op === Op.barrier)
+      return BARRIERS.filter(([bits]) => imm & bits).map(([, name]) => simple('evaluate', call(name, []), span));
+    const mayIgnore = inst.type === VOID || op === Op.call || (isAtomic(op) && op !== Op.atomicLoad);
+    const value = this.written(inst);
+    return [simple('evaluate', mayIgnore ? value : infix(word('_'), '=', value), span)];
   }
 
   protected spell(inst: Inst): Expression {
@@ -62,9 +77,9 @@ export class WgslFunction extends FunctionWriter<Declarations> {
     const { args } = inst;
     switch (inst.op) {
       case Op.override:
-        return primary(declarations.nameOf(inst.override));
+        return declarations.nameOf(inst.override);
       case Op.global:
-        return primary(declarations.nameOf(inst.variable));
+        return declarations.nameOf(inst.variable);
       case Op.load:
         return this.expression(args[0]);
       case Op.access:
@@ -75,13 +90,7 @@ export class WgslFunction extends FunctionWriter<Declarations> {
         return call(WGSL_INTRINSICS[inst.intrinsic] ?? inst.intrinsic, this.operands(inst));
       default:
         if (isImageOperation(inst.op)) return spellImageOperation(inst, (value) => this.expression(value));
-        return spellOperation(
-          inst,
-          this.operands(inst),
-          hasTrait(inst.op, Trait.move) || inst.op === Op.convert || inst.op === Op.bitcast
-            ? declarations.type(inst.type)
-            : '',
-        );
+        return spellOperation(inst, this.operands(inst), () => declarations.type(inst.type));
     }
   }
 
@@ -91,9 +100,9 @@ export class WgslFunction extends FunctionWriter<Declarations> {
 
   private part(whole: Inst, type: Type, index: Inst): Expression {
     const base = this.expression(whole);
-    if (type.kind === 'struct') return postfix(base, `.${this.declarations.memberName(type, Number(index.value))}`);
-    if (type.kind === 'vector' && index.op === Op.constant) return postfix(base, `.${'xyzw'[Number(index.value)]}`);
-    return postfix(base, `[${this.expression(index).text}]`);
+    if (type.kind === 'struct') return member(base, this.declarations.memberName(type, Number(index.value)));
+    if (type.kind === 'vector' && index.op === Op.constant) return member(base, 'xyzw'[Number(index.value)]);
+    return element(base, this.expression(index));
   }
 
   /** Arithmetic takes a scalar beside a vector, and so does the last operand of `mix`. */
@@ -110,8 +119,8 @@ export class WgslFunction extends FunctionWriter<Declarations> {
 
   /** The address of `*p` is `p`. */
   protected override argument(value: Inst): Expression {
-    const text = this.expression(value);
-    if (value.type.kind !== 'pointer') return text;
-    return text.binding === Binding.unary ? primary(text.text.slice(1)) : prefix('&', text);
+    const expression = this.expression(value);
+    if (value.type.kind !== 'pointer') return expression;
+    return expression.kind === 'prefix' ? expression.operands[0] : prefix('&', expression);
   }
 }

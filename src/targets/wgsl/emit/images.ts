@@ -1,10 +1,12 @@
 /** How WGSL spells image operations. Lowering has left only the forms that it has. */
+
 import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, type ImageType } from '../../../ir/types.js';
+import { F32, I32, type ImageType } from '../../../ir/types.js';
 import { roundEven } from '../../../ir/values.js';
-import { call, type Expression, primary } from '../../text/expression.js';
+import { call, type Expression, word } from '../../text/expression.js';
+import { literal } from '../../text/literals.js';
 
 const COUNTS: Partial<Record<Op, string>> = {
   [Op.imageLayers]: 'textureNumLayers',
@@ -17,25 +19,25 @@ function samplingFunction({ compare, bias, lod, ddx }: ImageOperands): string {
   return `textureSample${bias ? 'Bias' : lod ? 'Level' : ddx ? 'Grad' : ''}`;
 }
 
-export function spellImageOperation(inst: Inst, text: (value: Inst) => Expression): Expression {
+export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expression): Expression {
   const operands = imageOperands(inst);
   const { image, coord, layer, compare, bias, lod, ddx, ddy, offset, sample, component, texel } = operands;
   const [texture, sampler] = image.op === Op.combine ? image.args : [image];
   const type = texture.type as ImageType;
   const whole = (value: Inst | undefined): Expression | undefined => {
-    if (!value || value.type === I32) return value && text(value);
-    if (value.op === Op.constant) return primary(`${Math.min(Math.max(roundEven(value.value as number), 0), 0xffff)}`);
-    return call('i32', [call('round', [text(value)])]);
+    if (!value || value.type === I32) return value && spell(value);
+    if (value.op === Op.constant) return word(`${Math.min(Math.max(roundEven(value.value as number), 0), 0xffff)}`);
+    return call('i32', [call('round', [spell(value)])]);
   };
   const invoke = (name: string, ...args: (Inst | Expression | undefined)[]): Expression =>
     call(
       name,
-      args.filter((arg) => arg !== undefined).map((arg) => ('text' in arg ? arg : text(arg))),
+      args.filter((arg) => arg !== undefined).map((arg) => ('operands' in arg ? arg : spell(arg))),
     );
   /** A depth texture gives one number where the IR has four lanes. */
   const widened = (value: Expression): Expression =>
     type.depth && inst.type.kind === 'vector'
-      ? call('vec4f', [value, primary('0.0'), primary('0.0'), primary('1.0')])
+      ? call('vec4f', [value, literal(F32, 0), literal(F32, 0), literal(F32, 1)])
       : value;
 
   switch (inst.op) {
@@ -58,7 +60,7 @@ export function spellImageOperation(inst: Inst, text: (value: Inst) => Expressio
       );
     }
     case Op.gather: {
-      const channel = type.depth ? undefined : (component ?? primary('0'));
+      const channel = type.depth ? undefined : (component ?? word('0'));
       return invoke(
         compare ? 'textureGatherCompare' : 'textureGather',
         channel,

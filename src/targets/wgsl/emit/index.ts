@@ -1,15 +1,19 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
+
 import type { Module } from '../../../ir/module.js';
 import type { Context } from '../../../target/context.js';
-import { literal } from '../../text/expression.js';
+import { word } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
-import { joinSections } from '../../text/module-scope.js';
+import { literal } from '../../text/literals.js';
 import { Placement } from '../../text/placement.js';
-import { marked, type Style } from '../../text/style.js';
-import { Declarations } from './declarations.js';
+import { declaration } from '../../text/statements.js';
+import { type Rendered, render, type Style } from '../../text/style.js';
+import { sectionEach } from '../../text/tree.js';
+import { attribute, Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';
+import { WgslRenderer } from './render.js';
 
 /** Those of Dawn, which counts depth more strictly than the specification. Types leave its parser room for the statements around them. */
 const LIMITS: Limits = {
@@ -22,7 +26,7 @@ const LIMITS: Limits = {
   typeDepth: 32,
 };
 
-export function printWgsl(module: Module, context?: Context, style: Style = {}): string {
+export function printWgsl(module: Module, context: Context | undefined, style: Style): Rendered {
   const limits = new LimitCheck(module, LIMITS, context);
   const declarations = new Declarations(module, limits, style);
   const placement = new Placement(module, style);
@@ -33,15 +37,19 @@ export function printWgsl(module: Module, context?: Context, style: Style = {}):
   for (const { pointer } of declarations.used) limits.variable(pointer);
   const globals = module.variables
     .filter((variable) => declarations.used.has(variable))
-    .map((variable) => marked(style, variable.span, declarations.global(variable)));
+    .map((variable) => declarations.global(variable));
   const overrides = [...module.overrides].map(([override, { span }]) => {
-    const { specId, type, value } = override;
-    return marked(
-      style,
-      span,
-      `@id(${specId}) override ${declarations.nameOf(override)}: ${type.name} = ${literal(type, value).text};`,
-    );
+    const { specId = 0, type, value } = override;
+    const qualifiers = [attribute('id', specId), word('override')];
+    return declaration(qualifiers, declarations.nameOf(override), declarations.type(type), literal(type, value), span);
   });
   const { constants, structs } = declarations;
-  return joinSections([directives(module), [...overrides, ...constants], ...structs, globals, ...functions]);
+  const tree = [
+    directives(module),
+    [...overrides, ...constants],
+    ...sectionEach(structs),
+    globals,
+    ...sectionEach(functions),
+  ];
+  return render(tree, WgslRenderer, style, context?.diagnostics.sources);
 }

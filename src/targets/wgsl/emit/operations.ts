@@ -1,10 +1,9 @@
-/** How WGSL spells the operations that need only their operands' text. */
-
+/** How WGSL spells the operations that need only their operands. */
 import { Derivative, Op } from '../../../ir/op.js';
 import type { Operation } from '../../../ir/opcodes/info.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
 import { BOOL, scalarOf } from '../../../ir/types.js';
-import { Binding, call, type Expression, infix, postfix, prefix } from '../../text/expression.js';
+import { call, type Expression, infix, member, prefix, template, word } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 
 /** Functions that WGSL calls by another name than the IR does. */
@@ -50,38 +49,40 @@ function capitalized(op: Op): string {
 
 /** Dawn and naga both make `!=` an ordered comparison, which is false for a NaN. The opposite of `==` is true for one. */
 export function floatsDiffer(a: Expression, b: Expression): Expression {
-  return prefix('!', infix(a, '==', b, Binding.comparison));
+  return prefix('!', infix(a, '==', b));
 }
 
-/** `typeName` is that of the result. Pointers among `operands` have their `&` already. */
-export function spellOperation(operation: Operation, operands: readonly Expression[], typeName: string): Expression {
+/** `resultType` is only called for constructors and conversions. Pointers among `operands` have their `&` already. */
+export function spellOperation(
+  operation: Operation,
+  operands: readonly Expression[],
+  resultType: () => Expression,
+): Expression {
   const { op, type, imm } = operation;
   const [a, b, c] = operands;
-  if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b, Binding.comparison);
+  if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b);
   if (op === Op.ne && scalarOf(operation.args[0].type).class === 'float') return floatsDiffer(a, b);
   const operator = operatorFor(op, type);
-  if (operator) return infix(a, operator[0], b, operator[1]);
+  if (operator) return infix(a, operator, b);
   switch (op) {
     case Op.neg:
-      return scalarOf(type).class === 'uint'
-        ? infix({ text: '0u', binding: Binding.primary }, '-', a, Binding.sum)
-        : prefix('-', a);
+      return scalarOf(type).class === 'uint' ? infix(word('0u'), '-', a) : prefix('-', a);
     case Op.not:
       return prefix(scalarOf(type) === BOOL ? '!' : '~', a);
     case Op.construct:
     case Op.splat:
     case Op.convert:
-      return call(typeName, operands);
+      return call(resultType(), operands);
     case Op.bitcast:
-      return call(`bitcast<${typeName}>`, operands);
+      return call(template('bitcast', resultType()), operands);
     case Op.opaque:
       return a;
     case Op.select:
       return call('select', [c, b, a]);
     case Op.frexpMantissa:
-      return postfix(call('frexp', operands), '.fract');
+      return member(call('frexp', operands), 'fract');
     case Op.frexpExponent:
-      return postfix(call('frexp', operands), '.exp');
+      return member(call('frexp', operands), 'exp');
     case Op.ddx:
     case Op.ddy:
     case Op.fwidth:

@@ -1,43 +1,44 @@
-/** Says each type fewer times. */
-import { type Clause, eachClause, textOf } from '../../../text/minify/outline.js';
-import { compoundAssignment } from './parentheses.js';
+/** Rewrites declarations so that each type is written fewer times. All of these change the list that they are given. */
+import { type Expression, infix, located } from '../../../text/expression.js';
+import { outline, walkClause } from '../../../text/minify/outline.js';
+import type { Aliases } from '../../../text/minify/short-names.js';
+import { type Declaration, type Statement, simple } from '../../../text/statements.js';
+import type { Item } from '../../../text/tree.js';
 
-/** How many tokens stand before the name that a clause declares: its qualifiers and its type. 0 if it declares none. */
-export function typeLength({ head, body }: Clause): number {
-  if (body || /^(return|precision|invariant)$/.test(head[0].text)) return 0;
-  return Math.max(0, head.findIndex(({ text }) => !/^[$\w]/.test(text)) - 1);
+/** A key that is equal for declarations that can share their qualifiers and type. A layout or `invariant` is never shared. */
+function typeKey({ qualifiers, type }: Declaration): string | undefined {
+  if (qualifiers.some(({ kind, text }) => kind === 'call' || text === 'invariant')) return undefined;
+  return [...qualifiers, type].map((leaf) => leaf?.text).join(' ');
 }
 
-function typeOf(clause: Clause): string {
-  return textOf(clause.head.slice(0, typeLength(clause)));
-}
-
-/** `float a; float b = 1.;` is `float a, b = 1.;`. */
-export function mergeDeclarations(clauses: readonly Clause[]): Clause[] {
-  const merged: Clause[] = [];
-  let previous = '';
-  for (const clause of clauses) {
-    const type = typeOf(clause);
-    if (type && type === previous) {
-      const { head } = merged[merged.length - 1];
-      head[head.length - 1].text = ',';
-      for (const token of clause.head.slice(typeLength(clause))) head.push(token);
-    } else merged.push(clause);
-    previous = type;
+/** `float a; float b = 1.;` becomes `float a, b = 1.;`. */
+export function joinDeclarations(list: (Statement | Item)[]): void {
+  let joined: Declaration[] = [];
+  let previous: string | undefined;
+  for (const node of list.splice(0)) {
+    const key = node.kind === 'declare' ? typeKey(node) : undefined;
+    if (node.kind !== 'declare') list.push(node);
+    else if (key && key === previous) joined.push(node);
+    else {
+      joined = [];
+      list.push({ ...node, joined });
+    }
+    previous = key;
   }
-  return merged;
 }
 
 /** Brings the uniforms of one type together. Attributes keep their order, which drivers number them by. */
-export function groupUniforms(clauses: readonly Clause[]): Clause[] {
-  const groups = new Map<string | Clause, Clause[]>();
-  for (const clause of clauses) {
-    const key = clause.head[0].text === 'uniform' ? typeOf(clause) : clause;
-    const group = groups.get(key);
-    if (group) group.push(clause);
-    else groups.set(key, [clause]);
-  }
-  return [...groups.values()].flat();
+export function groupUniforms(section: Item[]): void {
+  const groups = new Map<string | Item, Item[]>();
+  for (const item of section.splice(0))
+    addTo(groups, (item.kind === 'declare' && item.qualifiers[0]?.text === 'uniform' && typeKey(item)) || item, item);
+  for (const item of [...groups.values()].flat()) section.push(item);
+}
+
+function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
 }
 
 /**
@@ -47,39 +48,37 @@ export function groupUniforms(clauses: readonly Clause[]): Clause[] {
  *
  * Both are of one scope, so no loop can come round to the old value.
  */
-export function reuseVariables(body: readonly Clause[]): void {
-  const lastMention = new Map<string, number>();
-  for (const [i, clause] of body.entries()) {
-    eachClause([clause], ({ head }) => {
-      for (const { text } of head) if (text[0] === '$') lastMention.set(text, i);
+export function reuseVariables(body: Statement[], aliases: Aliases): void {
+  const clauses = outline(body);
+  const lastMention = new Map<Expression, number>();
+  for (const [i, clause] of clauses.entries()) {
+    walkClause(clause, (node) => {
+      if (node.kind === 'symbol') lastMention.set(node, i);
     });
   }
-  /** By the clause that last mentions them. */
-  const expiring = body.map((): [type: string, name: string][] => []);
-  const spare = new Map<string, string[]>();
-  const aliases = new Map<string, string>();
-  for (const [i, clause] of body.entries()) {
-    for (const [type, name] of expiring[i])
-      spare
-        .set(type, spare.get(type) ?? [])
-        .get(type)
-        ?.push(name);
-    const { head } = clause;
-    const length = typeLength(clause);
-    const [name, next] = [head[length]?.text, head[length + 1]?.text];
-    let reused: string | undefined;
-    if (length > 0 && next !== '[') {
-      const type = typeOf(clause);
-      // Without a value it must start at zero.
-      reused = next === '=' ? spare.get(type)?.pop() : undefined;
-      if (reused) aliases.set(name, reused);
-      expiring[lastMention.get(name) as number].push([type, reused ?? name]);
-    }
-    eachClause([clause], (inner) => {
-      for (const token of inner.head) token.text = aliases.get(token.text) ?? token.text;
-    });
-    if (!reused) continue;
-    head.splice(0, length);
-    compoundAssignment(head);
+  /** Variables with their types, by the clause that last mentions them. */
+  const expiring = new Map<number | undefined, [type: string | undefined, name: Expression][]>();
+  const spare = new Map<string | undefined, Expression[]>();
+  const assignments = new Map<Statement, Statement>();
+  for (const [i, { declaration }] of clauses.entries()) {
+    for (const [type, name] of expiring.get(i) ?? []) addTo(spare, type, name);
+    if (!declaration || declaration.length !== undefined) continue;
+    const { name, value, span } = declaration;
+    const type = typeKey(declaration);
+    // A variable without a value must start at zero.
+    const reused = value && spare.get(type)?.pop();
+    addTo(expiring, lastMention.get(name), [type, reused ?? name]);
+    if (!value || !reused) continue;
+    aliases.set(name, reused);
+    assignments.set(declaration, simple('assign', assignment(name, value, aliases), span));
   }
+  for (const [i, statement] of body.entries()) body[i] = assignments.get(statement) ?? statement;
+}
+
+/** `a = a + b * c` becomes `a += b * c`. */
+function assignment(name: Expression, value: Expression, aliases: Aliases): Expression {
+  const [left, right] = value.operands;
+  const updates =
+    value.kind === 'infix' && '+-*/'.includes(value.text) && (aliases.get(left) ?? left) === aliases.get(name);
+  return updates ? located(infix(name, `${value.text}=`, right), value.span) : infix(name, '=', value);
 }

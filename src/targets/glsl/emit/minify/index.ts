@@ -1,45 +1,34 @@
-/** What GLSL can leave out. */
-import type { Syntax } from '../../../text/minify/index.js';
-import { type Clause, eachClause } from '../../../text/minify/outline.js';
+/** Minifies GLSL, which can share types between declarations, and leave out the last `break` of a switch. */
+import { minify } from '../../../text/minify/index.js';
+import type { Aliases } from '../../../text/minify/short-names.js';
+import type { Output } from '../../../text/output.js';
+import { nestedIn, type Statement } from '../../../text/statements.js';
+import type { SyntaxTree } from '../../../text/tree.js';
+import { GlslRenderer } from '../render.js';
 import { isBuiltinFunction, isKeyword } from '../reserved.js';
-import { groupUniforms, mergeDeclarations, reuseVariables, typeLength } from './declarations.js';
-import { dropParentheses } from './parentheses.js';
+import { groupUniforms, joinDeclarations, reuseVariables } from './declarations.js';
 
-export const GLSL_SYNTAX: Syntax = { isReserved: (word) => isKeyword(word) || isBuiltinFunction(word), shorten, tidy };
-
-function shorten(clauses: Clause[]): Clause[] {
-  eachClause(clauses, (clause) => {
-    const { head, body } = clause;
-    if (body && head[0].text !== 'struct' && head[0].text !== 'layout') reuseVariables(body);
-    clause.head = dropParentheses(head);
-  });
-  return groupUniforms(clauses);
+export function minifyGlsl(tree: SyntaxTree): Output {
+  const items = tree.flat();
+  const bodies = items.flatMap((item) => (item.kind === 'function' ? listsIn(item.body) : []));
+  const aliases: Aliases = new Map();
+  for (const body of bodies) reuseVariables(body, aliases);
+  for (const section of tree) groupUniforms(section);
+  const out = minify(tree, GlslRenderer, (word) => isKeyword(word) || isBuiltinFunction(word), aliases);
+  // Declarations are joined after naming, which takes each of them to declare one name.
+  const members = items.flatMap((item) => (item.kind === 'struct' ? [item.members] : []));
+  for (const list of [...tree, ...members, ...bodies]) joinDeclarations(list);
+  for (const statement of bodies.flat()) dropLastBreak(statement);
+  return out;
 }
 
-function tidy(given: Clause[]): Clause[] {
-  const clauses = mergeDeclarations(given);
-  for (const [i, clause] of clauses.entries()) {
-    if (!clause.body) continue;
-    const keyword = clause.head[0].text;
-    const last = clause.body.at(-1)?.body;
-    if (keyword === 'switch' && last && last.length > 1 && last.at(-1)?.head[0].text === 'break') last.pop();
-    const body = tidy(clause.body);
-    clause.body = body;
-    if (keyword === 'case' || keyword === 'default') clause.bare = body.every((inner) => typeLength(inner) === 0);
-    else if (/^(if|else|for|while|do)$/.test(keyword) && isOneStatement(body))
-      clause.bare = clauses[i + 1]?.head[0].text !== 'else' || !takesElse(body);
-  }
-  return clauses;
+/** A list of statements and all the lists in it, each before those that it holds. */
+function listsIn(statements: Statement[]): Statement[][] {
+  return [statements, ...statements.flatMap(nestedIn).flatMap(listsIn)];
 }
 
-function isOneStatement(body: readonly Clause[]): boolean {
-  return (
-    body.length > 0 && typeLength(body[0]) === 0 && body.every(({ head }, i) => i === 0 || head[0].text === 'else')
-  );
-}
-
-/** Whether an `else` after these clauses would be read as part of them. */
-function takesElse(clauses: readonly Clause[]): boolean {
-  const { head, body, bare } = clauses[clauses.length - 1];
-  return head[0].text === 'if' || head[1]?.text === 'if' || Boolean(bare && body && takesElse(body));
+/** The last case keeps a `break` that is all it has, since a label must have a statement after it. */
+function dropLastBreak(statement: Statement): void {
+  const last = statement.kind === 'switch' ? statement.cases.at(-1)?.body : undefined;
+  if (last && last.length > 1 && last.at(-1)?.kind === 'break') last.pop();
 }

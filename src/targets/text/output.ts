@@ -1,0 +1,46 @@
+import { NO_SPAN, type Span } from '../../source/files.js';
+import type { Expression } from './expression.js';
+
+/** Where a piece of the output came from. The piece runs up to the offset of the next mapping. */
+export interface Mapping {
+  readonly offset: number;
+  readonly span: Span;
+  /** The readable name of a symbol that the minifier has renamed. */
+  readonly name: string | undefined;
+}
+
+/** Collects the text that a renderer writes. This class keeps all of it, and the minifier's subclass leaves out the layout. */
+export class Output {
+  readonly isCompact: boolean = false;
+  text = '';
+  /** The span of the innermost node that is being written. */
+  span: Span = NO_SPAN;
+  /** If a source map is wanted, the list that gets a mapping for each piece of the text. */
+  mappings: Mapping[] | undefined = undefined;
+
+  /** Starts a node, and returns the span to go back to at its end. */
+  enter(span: Span): Span {
+    const outer = this.span;
+    if (span !== NO_SPAN) this.span = span;
+    return outer;
+  }
+
+  /** Writes a token with the white space that readable code has around it, or white space alone. A line break comes first. */
+  write(text: string): void {
+    this.append(text);
+  }
+
+  leaf({ text }: Expression): void {
+    this.append(text);
+  }
+
+  /** Writes a line break that the language needs. */
+  endLine(): void {
+    this.append('\n');
+  }
+
+  protected append(text: string, span: Span = this.span, name?: string): void {
+    this.mappings?.push({ offset: this.text.length, span, name });
+    this.text += text;
+  }
+}
