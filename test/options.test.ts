@@ -86,5 +86,5 @@ it("the plugin refuses a misspelled key in an import's query, and leaves the bun
 
 it("the passes see none of the caller's other fields", () => {
   const context = createContext({ unrollGrowth: 9, keepLoops: true } as object, IR_TARGET);
-  expect([context.unrollGrowth, context.keepLoops]).toEqual([undefined, undefined]);
+  expect([Reflect.get(context, 'unrollGrowth'), context.keepLoops]).toEqual([undefined, undefined]);
 });

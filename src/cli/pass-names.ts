@@ -28,7 +28,7 @@ export function passNamed(given: string): string {
 function listPasses(): Set<string> {
   const names = new Set<string>();
   const run = ({ name }: { name: string }): boolean => names.size < names.add(name).size;
-  run.perModule = (schedule: (runner: typeof run) => void): void => schedule(run);
+  run.perModule = (schedule: (runner: typeof run, found: never) => void): void => schedule(run, undefined as never);
   for (const make of Object.values(ALL_TARGETS)) {
     for (const lower of [[], CAPABILITY_NAMES])
       runAllPasses(run, createContext({ lower, scalarize: true }, make({})), () => {});

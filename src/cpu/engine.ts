@@ -100,7 +100,5 @@ export interface Engine<Loaded = Executable> {
 /** An engine, and how modules are compiled for it. */
 export interface EngineKind<Loaded = Executable> {
   readonly target: Target;
-  /** How much the optimizer may let the code grow. */
-  readonly tuning?: Partial<Context>;
   create(options: EngineOptions, context: Context): Engine<Loaded>;
 }

@@ -41,11 +41,10 @@ export class Program<Loaded extends Executable = Executable> {
     sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
     makeEngine: (context: Context) => Engine<Loaded>,
-    { target, tuning }: Pick<EngineKind, 'target' | 'tuning'> = INTERPRETER,
+    { target }: Pick<EngineKind, 'target'> = INTERPRETER,
   ) {
     const context = {
       ...createContext(options, target),
-      ...tuning,
       program: options.link,
       keepLoops: true,
     };

@@ -5,6 +5,7 @@ import type { Module } from '../ir/module.js';
 import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
 import { CHECK_STAGE } from '../lower/resources/check-support.js';
+import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
 import type { Reflection } from '../reflect/reflection.js';
@@ -17,6 +18,7 @@ export function legalize(modules: readonly Module[], context: Context): Reflecti
   runAllPasses(createRunner(inStageOrder(modules), context, context.afterPass), context, () => {
     declared = modules.map((module, i) => noteInterface(module, overrides[i]));
   });
+  if (context.afterPass) checkForms(modules, context.target.needs ?? [], `the emitter for ${context.targetName}`);
   return reflectProgram(declared);
 }
 

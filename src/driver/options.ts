@@ -172,6 +172,7 @@ type PassOptions = { [Name in keyof Context & keyof CompileOptions]: Context[Nam
 export function createContext(options: CompileOptions, target: Target, diagnostics = new Diagnostics()): Context {
   return {
     capabilities: options.lower || options.capabilities ? restricted(target, options) : target.features,
+    costs: target.costs,
     targetName: target.name,
     target,
     diagnostics,

@@ -26,6 +26,12 @@ export class InvalidIr extends Error {
   override readonly name = 'InvalidIr';
 }
 
+/** Names an instruction in an error. */
+export function describeInst(inst: Inst, fn: Func): string {
+  const name = inst.op === Op.intrinsic ? inst.intrinsic : Op[inst.op];
+  return `@${fn.name}: ${name}(${inst.args.map((arg) => typeName(arg.type)).join(', ')}): ${typeName(inst.type)}`;
+}
+
 /** A signature that is given too few operands may look at one that is missing. */
 function fitsSignature(inst: Inst): boolean {
   try {
@@ -101,10 +107,7 @@ class Validator {
   }
 
   private expect(holds: boolean, inst: Inst, complaint: string): void {
-    if (holds) return;
-    const operands = inst.args.map((arg) => typeName(arg.type)).join(', ');
-    const name = inst.op === Op.intrinsic ? inst.intrinsic : Op[inst.op];
-    throw new InvalidIr(`@${this.fn.name}: ${name}(${operands}): ${typeName(inst.type)} ${complaint}`);
+    if (!holds) throw new InvalidIr(`${describeInst(inst, this.fn)} ${complaint}`);
   }
 
   private checkRegion(region: Region, owner: Inst | null, inherited: readonly Inst[] = []): void {

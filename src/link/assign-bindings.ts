@@ -6,16 +6,25 @@
 import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import type { ProgramPass } from '../pass/pass.js';
-import type { BoundResource, Context } from '../target/context.js';
+import type { ProgramPass, Reporter } from '../pass/pass.js';
+import type { Diagnostics } from '../source/diagnostics.js';
+import type { BoundResource, LinkOptions } from './options.js';
 
 /** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
 const LONE_VERTEX_START = 50;
 const PUSH_CONSTANTS = 99;
 /** From a combined image to its sampler. */
 const SAMPLER_DISTANCE = 100;
-/** WebGPU's `maxBindingsPerBindGroup`. */
-const BINDING_LIMIT = 1000;
+/** Every device has this many bindings in a set. A sampler is only put at a distance from its image below this. */
+export const PORTABLE_BINDINGS = 1000;
+
+export interface BindingOptions {
+  readonly linking: LinkOptions;
+  /** Resources of compatible kinds may keep one binding that the source gives them all. */
+  readonly aliasing?: boolean;
+  /** It is an error for a resource that the code uses to need this binding or a higher one. */
+  readonly limit?: number;
+}
 
 interface Resource {
   readonly variable: Variable;
@@ -68,7 +77,7 @@ function canShare(holder: Resource, resource: Resource): boolean {
   return isBlock(holder) || (holder.module !== resource.module && holder.variable.type === resource.variable.type);
 }
 
-/** Whether Vulkan can have both where they were declared. */
+/** Whether a target that lets bindings alias can have both where they were declared. */
 function mayAlias(holder: Resource, resource: Resource): boolean {
   const pair = [holder, resource];
   if (holder.declared !== resource.declared || pair.some(isLaterElement)) return false;
@@ -105,9 +114,14 @@ function claimKey(resource: Resource): string {
   return resource.kind === 'push-constants' ? resource.kind : `${identity(resource)} ${resource.declared}`;
 }
 
-export function assignBindings(modules: readonly Module[], context: Context): boolean {
+export function assignBindings(
+  modules: readonly Module[],
+  options: BindingOptions,
+  { diagnostics }: Reporter,
+): boolean {
+  const { linking, limit = Infinity } = options;
   const isShared = modules.length > 1;
-  const start = !isShared && !context.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
+  const start = !isShared && !linking.program && modules[0].stage === 'vertex' ? LONE_VERTEX_START : 0;
   const resources: Resource[] = [];
   for (const module of modules) addResources(module, resources);
   if (isShared) shareDeclarations(resources);
@@ -119,12 +133,9 @@ export function assignBindings(modules: readonly Module[], context: Context): bo
     const set = (resource.image ?? resource).set ?? 0;
     const group = groups.get(set) ?? { set, holders: new Map(), given: new Map(), free: start };
     const key = isShared ? claimKey(resource) : '';
-    const binding = group.given.get(key) ?? chooseBinding(resource, group, context);
-    if (binding >= BINDING_LIMIT && decorations.referenced && !context.capabilities.aliasedBindings)
-      context.diagnostics.fatal(
-        span,
-        `'${resource.name}' needs binding ${binding}, but they end at ${BINDING_LIMIT - 1}`,
-      );
+    const binding = group.given.get(key) ?? chooseBinding(resource, group, options, diagnostics);
+    if (binding >= limit && decorations.referenced)
+      diagnostics.fatal(span, `'${resource.name}' needs binding ${binding}, but they end at ${limit - 1}`);
     groups.set(set, group);
     if (isShared) group.given.set(key, binding);
     if (!group.holders.has(binding)) group.holders.set(binding, resource);
@@ -136,36 +147,41 @@ export function assignBindings(modules: readonly Module[], context: Context): bo
 }
 
 /** What the vertex shader has at a binding, if this is a fragment shader whose vertex shader is known. */
-function heldByVertexStage(binding: number, { set }: Group, context: Context): BoundResource | undefined {
-  return context.vertexStage?.()?.resources.get(bindingKey({ set, binding }));
+function heldByVertexStage(binding: number, { set }: Group, linking: LinkOptions): BoundResource | undefined {
+  return linking.vertexStage?.()?.resources.get(bindingKey({ set, binding }));
 }
 
 /** Whether the vertex shader has another resource at the binding that this one would get if it were alone. */
-function mustAvoid(resource: Resource, binding: number, group: Group, context: Context): boolean {
+function mustAvoid(resource: Resource, binding: number, group: Group, linking: LinkOptions): boolean {
   const { kind, image, declared, set } = resource;
   // In Vulkan the author numbers the resources of all stages jointly.
-  if (!image && declared !== undefined && (context.dialect === 'vulkan' || set !== undefined)) return false;
-  const other = heldByVertexStage(binding, group, context);
+  if (!image && declared !== undefined && (linking.dialect === 'vulkan' || set !== undefined)) return false;
+  const other = heldByVertexStage(binding, group, linking);
   if (!other) return false;
   if (other.kind !== kind) return true;
   if (image) return other.declaredBinding === undefined || other.declaredBinding !== image.declared;
   return kind !== 'push-constants' && other.declaredBinding !== declared;
 }
 
-function chooseBinding(resource: Resource, group: Group, context: Context): number {
+function chooseBinding(
+  resource: Resource,
+  group: Group,
+  { linking, aliasing }: BindingOptions,
+  diagnostics: Diagnostics,
+): number {
   const { image, kind, declared } = resource;
   const { holders } = group;
-  const isTaken = (binding: number): boolean => holders.has(binding) || !!heldByVertexStage(binding, group, context);
+  const isTaken = (binding: number): boolean => holders.has(binding) || !!heldByVertexStage(binding, group, linking);
   let wanted = kind === 'push-constants' ? PUSH_CONSTANTS : declared;
   if (image) wanted = (image.variable.decorations.binding as number) + SAMPLER_DISTANCE;
-  if (wanted !== undefined && !(image && wanted >= BINDING_LIMIT) && !mustAvoid(resource, wanted, group, context)) {
+  if (wanted !== undefined && !(image && wanted >= PORTABLE_BINDINGS) && !mustAvoid(resource, wanted, group, linking)) {
     const holder = holders.get(wanted);
-    if (!holder || (context.capabilities.aliasedBindings && mayAlias(holder, resource))) return wanted;
-    reportCollision(holder, resource, context);
+    if (!holder || (aliasing && mayAlias(holder, resource))) return wanted;
+    reportCollision(holder, resource, linking, diagnostics);
     if (canShare(holder, resource)) return wanted;
     // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
     let binding = wanted + SAMPLER_DISTANCE;
-    if (!image && yields(resource) && binding < BINDING_LIMIT) {
+    if (!image && yields(resource) && binding < PORTABLE_BINDINGS) {
       while (isTaken(binding)) binding++;
       return binding;
     }
@@ -175,7 +191,12 @@ function chooseBinding(resource: Resource, group: Group, context: Context): numb
 }
 
 /** In Vulkan all kinds share the numbers, and only a texture and a sampler can be parts of one descriptor. */
-function reportCollision(holder: Resource, resource: Resource, { diagnostics, dialect }: Context): void {
+function reportCollision(
+  holder: Resource,
+  resource: Resource,
+  { dialect }: LinkOptions,
+  diagnostics: Diagnostics,
+): void {
   if (dialect !== 'vulkan' && (holder.set === undefined || resource.set === undefined)) return;
   const kinds = new Set([holder.kind, resource.kind]);
   if (holder.rank > 0 || resource.rank > 0 || kinds.size === 1 || (kinds.has('texture') && kinds.has('sampler')))
@@ -188,4 +209,4 @@ function reportCollision(holder: Resource, resource: Resource, { diagnostics, di
   else diagnostics.warn(span, message, `${second} gets another, which reflection gives`);
 }
 
-export const ASSIGN_BINDINGS: ProgramPass<Context> = { name: 'assign-bindings', runOnProgram: assignBindings };
+export const ASSIGN_BINDINGS: ProgramPass<BindingOptions> = { name: 'assign-bindings', runOnProgram: assignBindings };

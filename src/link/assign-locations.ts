@@ -9,9 +9,9 @@ import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyings
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/types.js';
-import type { Pass, ProgramPass } from '../pass/pass.js';
+import type { Pass, ProgramPass, Reporter } from '../pass/pass.js';
 import type { Diagnostics } from '../source/diagnostics.js';
-import type { Context } from '../target/context.js';
+import type { LinkOptions } from './options.js';
 import { placeVaryingsByName } from './place-varyings-by-name.js';
 
 /** Far more than any GPU has, and few enough to list one by one. */
@@ -109,17 +109,21 @@ class Locations {
   }
 }
 
-export function assignLocations(modules: readonly Module[], context: Context): boolean {
+export function assignLocations(
+  modules: readonly Module[],
+  { apart }: LinkOptions,
+  { diagnostics }: Reporter,
+): boolean {
   return [
-    assignOneSide(modules[0], 'input', context),
-    ...modules.slice(1).map((consumer, i) => assignBetween(modules[i], consumer, context.diagnostics)),
-    assignOneSide(modules[modules.length - 1], 'output', context),
+    assignOneSide(modules[0], 'input', diagnostics, apart),
+    ...modules.slice(1).map((consumer, i) => assignBetween(modules[i], consumer, diagnostics)),
+    assignOneSide(modules[modules.length - 1], 'output', diagnostics, apart),
   ].includes(true);
 }
 
 /** For a target that matches all else by name. */
-export function assignColorLocations(module: Module, context: Context): boolean {
-  return module.stage === 'fragment' && assignOneSide(module, 'output', context);
+export function assignColorLocations(module: Module, _: unknown, { diagnostics }: Reporter): boolean {
+  return module.stage === 'fragment' && assignOneSide(module, 'output', diagnostics);
 }
 
 /** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */
@@ -132,7 +136,7 @@ function countIn(module: Module, variable: Variable): number {
   return locationCount(typePerVertex(variable, module.stage));
 }
 
-function assignOneSide(module: Module, space: 'input' | 'output', { diagnostics, apart }: Context): boolean {
+function assignOneSide(module: Module, space: 'input' | 'output', diagnostics: Diagnostics, apart = false): boolean {
   const locations = new Locations(diagnostics);
   const open = locations.reserve(module, space);
   if (open.length === 0) return false;
@@ -166,6 +170,6 @@ function assignBetween(producer: Module, consumer: Module, diagnostics: Diagnost
   return outputs.length + inputs.length > 0;
 }
 
-export const ASSIGN_COLOR_LOCATIONS: Pass<Context> = { name: 'assign-color-locations', run: assignColorLocations };
+export const ASSIGN_COLOR_LOCATIONS: Pass = { name: 'assign-color-locations', run: assignColorLocations };
 
-export const ASSIGN_LOCATIONS: ProgramPass<Context> = { name: 'assign-locations', runOnProgram: assignLocations };
+export const ASSIGN_LOCATIONS: ProgramPass<LinkOptions> = { name: 'assign-locations', runOnProgram: assignLocations };

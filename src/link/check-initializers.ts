@@ -2,15 +2,14 @@
 import type { Module } from '../ir/module.js';
 import { isZeroValue } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
-import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { Pass, Reporter } from '../pass/pass.js';
 
 /** A uniform that nobody sets is zero, so an initializer of zero is not lost. Nor is that of one that no code reads. */
-export function checkInitializers(module: Module, { diagnostics, targetName }: Context): void {
+export function checkInitializers(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   const initialized = module.variables.filter(
     ({ space, initializer }) => space === 'uniform' && initializer && !isZeroValue(initializer.value),
   );
-  if (initialized.length === 0) return;
+  if (initialized.length === 0) return false;
   const unread = new Set(initialized.map(({ pointer }) => pointer));
   walkModule(module, ({ args }) => {
     for (const arg of args) unread.delete(arg);
@@ -20,6 +19,7 @@ export function checkInitializers(module: Module, { diagnostics, targetName }: C
     const message = `a uniform has no initializer in ${targetName}, so '${name}' is zero until the application sets it`;
     diagnostics.warn(span, message, "reflection has the value, as the uniform's default");
   }
+  return false;
 }
 
-export const CHECK_INITIALIZERS: Pass<Context> = { name: 'check-initializers', run: checkInitializers };
+export const CHECK_INITIALIZERS: Pass = { name: 'check-initializers', run: checkInitializers };

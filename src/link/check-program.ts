@@ -1,10 +1,10 @@
 /** GLSL's link errors between stages. Those among the shaders of one stage are the front end's. */
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { ProgramPass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { checkUniforms } from './check-uniforms.js';
 import { checkVaryings } from './check-varyings.js';
+import type { LinkOptions } from './options.js';
 
 const STAGE_ORDER: readonly Stage[] = ['vertex', 'tess_control', 'tess_evaluation', 'geometry', 'fragment', 'compute'];
 
@@ -13,25 +13,22 @@ export function inStageOrder(modules: readonly Module[]): readonly Module[] {
   return modules.toSorted((a, b) => STAGE_ORDER.indexOf(a.stage) - STAGE_ORDER.indexOf(b.stage));
 }
 
-export function checkProgram(modules: readonly Module[], context: Context): void {
-  if (modules.length > 1 || context.program) checkStages(modules, context);
-}
-
-function checkStages(modules: readonly Module[], context: Context): void {
-  const { diagnostics } = context;
+export function checkProgram(modules: readonly Module[], options: LinkOptions, { diagnostics }: Reporter): boolean {
+  if (modules.length <= 1 && !options.program) return false;
   const [first] = modules;
   for (const [i, module] of modules.entries()) {
     const fault = stageFault(module, modules[i - 1], modules[i + 1]) ?? versionFault(first, module);
     if (fault) diagnostics.fatal(module.entry.span, fault);
     if (i > 0) checkVaryings(modules[i - 1], module, diagnostics);
   }
-  checkUniforms(modules, context);
+  checkUniforms(modules, options, diagnostics);
   const hasPosition = first.variables.some(
     ({ decorations }) => decorations.builtin === 'position' && decorations.referenced,
   );
   if (first.stage === 'vertex' && first.rules.requiresPosition && !hasPosition) {
     diagnostics.error(first.entry.span, "before GLSL 1.40, a vertex shader must write 'gl_Position'");
   }
+  return false;
 }
 
 function stageFault({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
@@ -51,4 +48,4 @@ function versionFault(a: Module, b: Module): string | undefined {
   return `the ${a.stage} shader has #version ${first.version} and the ${b.stage} shader ${second.version}: in ${first.name} they must be the same`;
 }
 
-export const CHECK_PROGRAM: ProgramPass<Context> = { name: 'check-program', runOnProgram: checkProgram };
+export const CHECK_PROGRAM: ProgramPass<LinkOptions> = { name: 'check-program', runOnProgram: checkProgram };

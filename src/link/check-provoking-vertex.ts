@@ -5,6 +5,7 @@
  * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
  */
 
+import type { Capabilities } from '../features/capabilities.js';
 import { matchVaryings } from '../interface/match-varyings.js';
 import { interfaceName } from '../interface/resources.js';
 import { varyingsOf } from '../interface/slots.js';
@@ -15,8 +16,9 @@ import { Op } from '../ir/op.js';
 import { isAtomic } from '../ir/opcodes/table.js';
 import { containsType, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
-import type { ProgramPass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { ProgramPass, Reporter } from '../pass/pass.js';
+
+type ProvokingVertices = Pick<Capabilities, 'provokingVertexFirst' | 'provokingVertexLast'>;
 
 const PER_INSTANCE: readonly (Builtin | undefined)[] = [
   'instanceIndex',
@@ -33,11 +35,14 @@ const hasFlatMember = (type: Type): boolean =>
 const isFlat = ({ decorations, type }: Variable): boolean =>
   decorations.interpolation === 'flat' || containsType(type, hasFlatMember);
 
-export function checkProvokingVertex(modules: readonly Module[], context: Context): void {
-  const { capabilities, diagnostics, targetName } = context;
+export function checkProvokingVertex(
+  modules: readonly Module[],
+  has: ProvokingVertices,
+  { diagnostics, targetName }: Reporter,
+): boolean {
   const last = modules[modules.length - 1];
   const { provokingVertex } = last.conventions;
-  if (provokingVertex === 'first' ? capabilities.provokingVertexFirst : capabilities.provokingVertexLast) return;
+  if (provokingVertex === 'first' ? has.provokingVertexFirst : has.provokingVertexLast) return false;
   const other = provokingVertex === 'first' ? 'last' : 'first';
   for (const varying of varyingsThatMayDiffer(modules)) {
     diagnostics.warn(
@@ -46,6 +51,7 @@ export function checkProvokingVertex(modules: readonly Module[], context: Contex
       'give its vertices one value, or reorder the indices',
     );
   }
+  return false;
 }
 
 /** Inputs of the fragment shader, or outputs of a vertex shader that is compiled without one. */
@@ -88,7 +94,7 @@ function writtenPerVertex(module: Module): Set<Inst> {
   return written;
 }
 
-export const CHECK_PROVOKING_VERTEX: ProgramPass<Context> = {
+export const CHECK_PROVOKING_VERTEX: ProgramPass<ProvokingVertices> = {
   name: 'check-provoking-vertex',
   runOnProgram: checkProvokingVertex,
 };

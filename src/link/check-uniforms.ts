@@ -6,13 +6,14 @@ import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { SourceRules } from '../ir/source-rules.js';
 import { type Member, partCount, partType, type Type } from '../ir/types.js';
-import type { Context } from '../target/context.js';
+import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
+import type { LinkOptions } from './options.js';
 
 /** The most that any OpenGL driver offers one stage. */
 const MAX_SAMPLERS = 192;
 
-export function checkUniforms(modules: readonly Module[], { diagnostics, dialect }: Context): void {
+export function checkUniforms(modules: readonly Module[], { dialect }: LinkOptions, diagnostics: Diagnostics): void {
   const declared = new Map<string, { variable: Variable; module: Module }>();
   for (const module of modules) {
     const { rules } = module;

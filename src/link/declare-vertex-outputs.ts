@@ -9,14 +9,14 @@ import { hasLocation } from '../interface/match-varyings.js';
 import { varyingName, varyingsOf } from '../interface/slots.js';
 import type { Module } from '../ir/module.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { LinkOptions } from './options.js';
 
 const PLACEHOLDER = { placeholder: true, referenced: false, invariant: undefined, feedback: undefined };
 
-export function declareVertexOutputs(module: Module, context: Context): boolean {
+export function declareVertexOutputs(module: Module, { vertexStage }: LinkOptions): boolean {
   const inputs = varyingsOf(module, 'input');
   const byName = inputs.filter((input) => !hasLocation(input));
-  const vertex = byName.length > 0 ? context.vertexStage?.() : undefined;
+  const vertex = byName.length > 0 ? vertexStage?.() : undefined;
   if (!vertex) return false;
 
   const written = new Set(vertex.outputs.map(varyingName));
@@ -35,4 +35,4 @@ export function declareVertexOutputs(module: Module, context: Context): boolean 
   return unmatched.size > 0 || varyingsOf(module, 'input').length > inputs.length;
 }
 
-export const DECLARE_VERTEX_OUTPUTS: Pass<Context> = { name: 'declare-vertex-outputs', run: declareVertexOutputs };
+export const DECLARE_VERTEX_OUTPUTS: Pass<LinkOptions> = { name: 'declare-vertex-outputs', run: declareVertexOutputs };

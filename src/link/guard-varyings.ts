@@ -19,11 +19,10 @@ import type { Decorations } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
 import type { ProgramPass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { LinkOptions } from './options.js';
+import { PORTABLE_LOCATIONS } from './place-varyings-by-name.js';
 
 const GUARD_NAME = 'tepui_guard';
-/** The locations that every device has, even beside clip distances. */
-const SAFE_LOCATIONS = 14;
 
 /** Few shaders have a varying of any of these kinds, which the other stage could take for a guard. */
 function guardKinds(): [type: Type, qualifiers: Decorations][] {
@@ -36,7 +35,7 @@ function guardKinds(): [type: Type, qualifiers: Decorations][] {
   ];
 }
 
-export function guardVaryings(modules: readonly Module[], { apart }: Context): boolean {
+export function guardVaryings(modules: readonly Module[], { apart }: LinkOptions): boolean {
   if (!apart) return false;
   return [guardSide(modules[0], 'input'), guardSide(modules[modules.length - 1], 'output')].includes(true);
 }
@@ -61,7 +60,7 @@ function guardSide(module: Module, space: 'input' | 'output'): boolean {
       barred.add(location - (variable.decorations.displacement ?? 0));
   }
   const free: number[] = [];
-  for (let location = 0; location < SAFE_LOCATIONS || free.length === 0; location++)
+  for (let location = 0; location < PORTABLE_LOCATIONS || free.length === 0; location++)
     if (!barred.has(location)) free.push(location);
   const location = free[hashOfName(varyings.map(varyingName).sort().join()) % free.length];
 
@@ -74,4 +73,8 @@ function guardSide(module: Module, space: 'input' | 'output'): boolean {
   return true;
 }
 
-export const GUARD_VARYINGS: ProgramPass<Context> = { name: 'guard-varyings', runOnProgram: guardVaryings };
+export const GUARD_VARYINGS: ProgramPass<LinkOptions> = {
+  name: 'guard-varyings',
+  needs: ['locations'],
+  runOnProgram: guardVaryings,
+};

@@ -11,8 +11,11 @@
 import { hashOfName, varyingName } from '../interface/slots.js';
 import type { Variable } from '../ir/nodes.js';
 
-/** Of WebGPU's 16 locations, clip distances may take the last two. */
-const HOME_COUNT = 14;
+/**
+ * Every device has 16 locations, of which clip distances may take the last two. The number is the same for all targets,
+ * so that a varying gets one location whatever it is compiled to.
+ */
+export const PORTABLE_LOCATIONS = 14;
 
 /**
  * A shader declares the compatibility profile's varyings only by using them, and `gl_TexCoord` is only as long as each
@@ -44,7 +47,7 @@ function homeOf({ variable, count }: Run): number {
   const word = name.replace(CUSTOMARY_PREFIX, '').replaceAll('_', '').toLowerCase();
   const customary = CUSTOMARY_NAMES.findIndex((pattern) => pattern.test(word));
   const first = CUSTOMARY_NAMES.length;
-  const last = Math.max(0, HOME_COUNT - count);
+  const last = Math.max(0, PORTABLE_LOCATIONS - count);
   return Math.min(last, customary >= 0 ? customary : first + (hashOfName(name) % Math.max(1, last - first + 1)));
 }
 

@@ -30,9 +30,9 @@ export function applyOptions(run: Runner, context: Context): void {
 /** Lowers the features that the device lacks. Several of them add resources, so it comes before bindings are assigned. */
 export function lowerFeatures(run: Runner, context: Context): void {
   const has = context.capabilities;
-  if (!has.uniformInitializers) run(CHECK_INITIALIZERS, context);
-  run(CHECK_PROVOKING_VERTEX, context);
-  run(REMOVE_EXECUTION_MODES, context);
+  if (!has.uniformInitializers) run(CHECK_INITIALIZERS);
+  run(CHECK_PROVOKING_VERTEX, has);
+  run(REMOVE_EXECUTION_MODES, has);
   if (!has.debugPrint) run(REMOVE_PRINTS, context);
   run(LOWER_OPERATIONS, context);
   // These two make loose uniforms, which the default uniform block then takes in.

@@ -20,9 +20,13 @@ import { byteTable } from '../ir/tables.js';
 import { laneCount, scalarOf } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
 
-export function eliminateDeadCode(module: Module, { keepLoops }: Context): boolean {
+export interface DeadCodeOptions {
+  /** Loops stay even if they have no effect, for an engine that reports those that do not end. */
+  readonly keepLoops?: boolean;
+}
+
+export function eliminateDeadCode(module: Module, { keepLoops }: DeadCodeOptions): boolean {
   const declared = module.functions.length + module.variables.length;
   const { live, called } = new Marker(module, keepLoops).markAll();
   module.functions = module.functions.filter((fn) => called.has(fn));
@@ -175,4 +179,4 @@ function sweep(module: Module, region: Region, live: Uint8Array): boolean {
   return changed;
 }
 
-export const ELIMINATE_DEAD_CODE: Pass<Context> = { name: 'eliminate-dead-code', run: eliminateDeadCode };
+export const ELIMINATE_DEAD_CODE: Pass<DeadCodeOptions> = { name: 'eliminate-dead-code', run: eliminateDeadCode };

@@ -16,9 +16,9 @@ import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { VOID } from '../ir/types.js';
 import { calleesFirst, resolveAll, walk } from '../ir/walk.js';
-import type { Pass } from '../pass/pass.js';
+import type { Pass, Reporter } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
-import type { Context } from '../target/context.js';
+import type { Costs } from './costs.js';
 
 /** A function with at most this many operations, and no control flow, says no more than its body does. */
 const TINY = 4;
@@ -44,7 +44,13 @@ interface Summary {
 
 type Policy = (call: Inst, callee: Summary, growth: number) => boolean;
 
-export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: Context): boolean {
+export interface InlineOptions {
+  /** `auto` inlines the functions that are tiny or called once, and `all` every one, up to a limit of growth. */
+  readonly inline: 'auto' | 'all';
+  readonly costs: Costs;
+}
+
+export function inlineFunctions(module: Module, { inline, costs: { inlineGrowth = -1 } }: InlineOptions): boolean {
   return run(module, (call, { calls, operations, depth }, growth) => {
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
@@ -55,13 +61,13 @@ export function inlineFunctions(module: Module, { inline, inlineGrowth = -1 }: C
   });
 }
 
-/** Inlines the functions that a target cannot call. Past the limits that is an error, if there is a `context` for it. */
-export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, context?: Context): boolean {
+/** Inlines the functions that a target cannot call. Past the limits that is an error, if there is a `report` to take it. */
+export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, report?: Reporter): boolean {
   return run(module, (call, { depth }, growth) => {
     if (!shouldInline(call.callee)) return false;
     if (growth > LIMITS.inlineGrowth || depth + depthOf(call) > 2 * LIMITS.nesting) {
       const limit = `${LIMITS.inlineGrowth} instructions or ${2 * LIMITS.nesting} levels of nesting`;
-      context?.diagnostics.fatal(
+      report?.diagnostics.fatal(
         call.span,
         `'${call.callee.name}' must be inlined, which exceeds the limit of ${limit}`,
       );
@@ -181,4 +187,9 @@ function finish(module: Module, call: Inst, block: Inst, returns: readonly Inst[
   call.remove();
 }
 
-export const INLINE_FUNCTIONS: Pass<Context> = { name: 'inline-functions', run: inlineFunctions };
+export const INLINE_FUNCTIONS: Pass<InlineOptions> = { name: 'inline-functions', run: inlineFunctions };
+
+export const INLINE_ALL_CALLS: Pass = {
+  name: 'inline-all-calls',
+  run: (module, _, report) => inlineCalls(module, () => true, report),
+};

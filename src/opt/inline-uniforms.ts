@@ -14,9 +14,15 @@ import { Op } from '../ir/op.js';
 import { containsType, isHandle, partCount, partType, type Type } from '../ir/types.js';
 import { type Scalar, type Value, wrapper } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
-import type { ProgramPass } from '../pass/pass.js';
+import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
-import type { Context, UniformValue } from '../target/context.js';
+
+export type UniformValue = number | bigint | boolean | ArrayLike<number | bigint | boolean>;
+
+export interface InlineUniformsOptions {
+  /** By the name of a uniform or of a member of one. */
+  readonly uniforms?: Readonly<Record<string, UniformValue>>;
+}
 
 /** A uniform, or a member of one, however deep. */
 interface Place {
@@ -25,7 +31,11 @@ interface Place {
   readonly type: Type;
 }
 
-export function fixUniforms(modules: readonly Module[], { uniforms = {}, diagnostics }: Context): boolean {
+export function inlineUniforms(
+  modules: readonly Module[],
+  { uniforms = {} }: InlineUniformsOptions,
+  { diagnostics }: Reporter,
+): boolean {
   let changed = false;
   for (const [name, given] of Object.entries(uniforms)) {
     const found = modules.map((module) => module.variables.flatMap((variable) => placesCalled(name, variable)));
@@ -104,4 +114,7 @@ function substitute(module: Module, { variable, path, type }: Place, given: Valu
   return changed;
 }
 
-export const INLINE_UNIFORMS: ProgramPass<Context> = { name: 'inline-uniforms', runOnProgram: fixUniforms };
+export const INLINE_UNIFORMS: ProgramPass<InlineUniformsOptions> = {
+  name: 'inline-uniforms',
+  runOnProgram: inlineUniforms,
+};

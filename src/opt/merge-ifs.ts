@@ -17,9 +17,9 @@ import { Effect } from '../ir/opcodes/info.js';
 import { isLaneType, isNarrow } from '../ir/types.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { Costs } from './costs.js';
 
-export function mergeIfs(module: Module, { capabilities }: Context): boolean {
+export function mergeIfs(module: Module, { namesValues }: Costs): boolean {
   if (!module.mayHave(Op.if)) return false;
   const start = module.idBound;
   let changed = false;
@@ -30,7 +30,7 @@ export function mergeIfs(module: Module, { capabilities }: Context): boolean {
         if (inst.op === Op.if && isRepeatedBy(inst, inst.next as Inst) && isPlain(inst))
           while (absorbNext(module, inst)) merged = true;
         for (let i = 0; i < inst.regions.length; i++) visit(inst.regions[i]);
-        if (inst.op === Op.if && capabilities.mergedValues) sinkStores(module, inst);
+        if (inst.op === Op.if && !namesValues) sinkStores(module, inst);
       }
     };
     visit(fn.body);
@@ -106,4 +106,4 @@ function sinkStores(module: Module, construct: Inst): void {
   }
 }
 
-export const MERGE_IFS: Pass<Context> = { name: 'merge-ifs', run: mergeIfs };
+export const MERGE_IFS: Pass<Costs> = { name: 'merge-ifs', run: mergeIfs };

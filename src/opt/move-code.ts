@@ -7,7 +7,7 @@
  *   %x = sqrt %u;  if %c { use %x }                        =>   if %c { %x = sqrt %u;  use %x }
  *   if %c { use (load @u) } else { use (load @u) }         =>   %x = load @u;  if %c { use %x } else { use %x }
  *
- * In a language with no merged values every such move costs a name, so only what is costly goes up.
+ * Where values need names every such move costs a name, so only what is costly goes up.
  */
 import { COSTLY, costOf, isSpeculatable } from '../analysis/cost.js';
 import { effectsOf } from '../analysis/effects.js';
@@ -17,15 +17,15 @@ import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { resolveOperands, someInst } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
+import type { Costs } from './costs.js';
 import { ValueTable } from './value-table.js';
 
 /** What may be computed in vain, on a path that needs neither twin. */
 const MOST_WASTED = 2;
 
-export function moveCode(module: Module, { capabilities }: Context): boolean {
+export function moveCode(module: Module, { namesValues }: Costs): boolean {
   if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return false;
-  const mover = new Mover(module, capabilities.mergedValues);
+  const mover = new Mover(module, !namesValues);
   for (const { body } of module.functions) if (someInst(body, isConstruct)) mover.run(body);
   return mover.changed;
 }
@@ -206,4 +206,4 @@ function areArmsOfOneIf(a: Scope, b: Scope): boolean {
   return a.region.owner === b.region.owner && a.region.owner?.op === Op.if;
 }
 
-export const MOVE_CODE: Pass<Context> = { name: 'move-code', run: moveCode };
+export const MOVE_CODE: Pass<Costs> = { name: 'move-code', run: moveCode };

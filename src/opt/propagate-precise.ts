@@ -16,8 +16,12 @@ import type { Type } from '../ir/types.js';
 import { walk, walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
-/** Gives the values that contribute to what the source itself declares `precise`, whose roundings a driver must keep. */
-export function propagatePrecise(module: Module): ReadonlySet<Inst> {
+export interface PreciseOptions {
+  /** Receives the values that contribute to what the source itself declares `precise`, whose roundings a driver must keep. */
+  readonly declared?: Set<Inst>;
+}
+
+export function propagatePrecise(module: Module, options: PreciseOptions): boolean {
   const marked = module.variables.map((variable) => variable.pointer).filter(isPrecise);
   const implied = module.variables.filter(isInvariant).map((variable) => variable.pointer);
   for (const fn of module.functions) {
@@ -27,15 +31,16 @@ export function propagatePrecise(module: Module): ReadonlySet<Inst> {
       else if (isPrecise(inst)) (isOnlyAboutNan(inst.op) ? implied : marked).push(inst);
     });
   }
-  const declared = new Set(marked);
-  if (marked.length + implied.length === 0) return declared;
+  if (marked.length + implied.length === 0) return false;
 
   const sources = findSources(module);
-  for (const value of addContributors(declared, sources)) value.flags |= Flag.precise;
+  const declared = [...addContributors(new Set(marked), sources)];
+  for (const value of declared) options.declared?.add(value);
   // A bound never rounds, and the mark would make it drop a NaN that the author is testing for.
-  for (const value of addContributors(new Set(implied), sources))
-    if (!hasTrait(value.op, Trait.bound)) value.flags |= Flag.precise;
-  return declared;
+  const needed = [...addContributors(new Set(implied), sources)].filter((value) => !hasTrait(value.op, Trait.bound));
+  const unmarked = declared.concat(needed).filter((value) => !isPrecise(value));
+  for (const value of unmarked) value.flags |= Flag.precise;
+  return unmarked.length > 0;
 }
 
 /** SPIR-V's `NMin` and the like are read as precise, which there says what becomes of a NaN and nothing of rounding. */
@@ -101,7 +106,4 @@ function findSources(module: Module): Lists<Inst> {
   return sources;
 }
 
-export const PROPAGATE_PRECISE: Pass = {
-  name: 'propagate-precise',
-  run: (module) => propagatePrecise(module).size > 0,
-};
+export const PROPAGATE_PRECISE: Pass<PreciseOptions> = { name: 'propagate-precise', run: propagatePrecise };

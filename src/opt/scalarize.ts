@@ -12,13 +12,11 @@ import { OPCODES } from '../ir/opcodes/table.js';
 import { laneCount, scalarOf, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
 
 /** What joins the lanes of an operation that gives a scalar. */
 const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
 
-export function scalarize(module: Module, context: Context): boolean {
-  if (!context.scalarize) return false;
+export function scalarize(module: Module): boolean {
   let changed = false;
   const b = new Builder(module);
   const eachLane = (shape: Type, { args }: Inst, build: (lanes: Inst[]) => Inst): Inst[] =>
@@ -39,4 +37,4 @@ export function scalarize(module: Module, context: Context): boolean {
   return changed;
 }
 
-export const SCALARIZE: Pass<Context> = { name: 'scalarize', run: scalarize };
+export const SCALARIZE: Pass = { name: 'scalarize', run: scalarize };

@@ -1,57 +1,74 @@
 /** The order of the optimizer's passes. A target's `legalize` calls these before and after its lowerings. */
 
 import type { Runner } from '../pass/runner.js';
-import type { Context } from '../target/context.js';
-import { ELIMINATE_DEAD_CODE } from './eliminate-dead-code.js';
-import { INLINE_FUNCTIONS } from './inline-functions.js';
+import { type DeadCodeOptions, ELIMINATE_DEAD_CODE } from './eliminate-dead-code.js';
+import { INLINE_FUNCTIONS, type InlineOptions } from './inline-functions.js';
 import { LOCALIZE_GLOBALS } from './localize-globals.js';
 import { MERGE_IFS } from './merge-ifs.js';
 import { MOVE_CODE } from './move-code.js';
 import { PROMOTE_VARIABLES } from './promote-variables.js';
+import { EARLY_FOREST, LATE_FOREST } from './rules/index.js';
+import type { RuleOptions } from './rules/rule.js';
+import type { Forest } from './rules/tree.js';
 import { SCALARIZE } from './scalarize.js';
-import { SIMPLIFY, SIMPLIFY_LATE } from './simplify.js';
+import { SIMPLIFY, SIMPLIFY_LATE, type SimplifyOptions } from './simplify.js';
 import { SPLIT_AGGREGATES } from './split-aggregates.js';
 import { TRIM_PARAMETERS } from './trim-parameters.js';
 import { UNROLL_LOOPS } from './unroll-loops.js';
 
+export interface OptimizerOptions extends RuleOptions, InlineOptions, DeadCodeOptions {
+  readonly optimize: boolean;
+  /** Splits operations on vectors into operations on scalars, even without `optimize`. */
+  readonly scalarize?: boolean;
+}
+
 /** An unrolled loop may let the one around it be counted, or make it worth unrolling. */
 const DEEPEST_UNROLLING = 3;
 
-export function optimize(run: Runner, context: Context): void {
-  if (!context.optimize) return;
-  buildSsa(run, context);
-  cleanUp(run, context);
-  run.perModule((run) => unroll(run, context));
+export function optimize(run: Runner, options: OptimizerOptions): void {
+  if (!options.optimize) return;
+  run(INLINE_FUNCTIONS, options);
+  buildSsa(run);
+  cleanUp(run, options);
+  run.perModule((run) => unroll(run, options));
   run(TRIM_PARAMETERS);
-  run(MERGE_IFS, context);
+  run(MERGE_IFS, options.costs);
 }
 
 /** Lowerings emit simple code, and leave the tidying to this. */
-export function optimizeLate(run: Runner, context: Context): void {
-  if (context.optimize) buildSsa(run, context);
-  run(SCALARIZE, context);
-  if (!context.optimize) return;
-  run(SIMPLIFY_LATE, context);
-  run(ELIMINATE_DEAD_CODE, context);
-  run(MOVE_CODE, context);
+export function optimizeLate(run: Runner, options: OptimizerOptions): void {
+  if (options.optimize) {
+    run(INLINE_FUNCTIONS, options);
+    buildSsa(run);
+  }
+  if (options.scalarize) run(SCALARIZE);
+  if (!options.optimize) return;
+  run(SIMPLIFY_LATE, withRules(options, [EARLY_FOREST, LATE_FOREST], !options.scalarize));
+  run(ELIMINATE_DEAD_CODE, options);
+  run(MOVE_CODE, options.costs);
 }
 
-function buildSsa(run: Runner, context: Context): void {
-  run(INLINE_FUNCTIONS, context);
+/** Turns as many variables into values as can be. */
+export function buildSsa(run: Runner): void {
   run(LOCALIZE_GLOBALS);
   run(SPLIT_AGGREGATES);
   run(PROMOTE_VARIABLES);
 }
 
-function cleanUp(run: Runner, context: Context): void {
-  run(SIMPLIFY, context);
-  run(ELIMINATE_DEAD_CODE, context);
+export function cleanUp(run: Runner, options: OptimizerOptions): void {
+  run(SIMPLIFY, withRules(options, [EARLY_FOREST], false));
+  run(ELIMINATE_DEAD_CODE, options);
 }
 
-function unroll(run: Runner, context: Context): void {
-  for (let depth = 0; depth < DEEPEST_UNROLLING && run(UNROLL_LOOPS, context); depth++) {
-    cleanUp(run, context);
+function withRules(options: RuleOptions, rules: readonly Forest[], vectorize: boolean): SimplifyOptions {
+  const { capabilities, costs, exactFloat, onRule } = options;
+  return { capabilities, costs, exactFloat, onRule, rules, vectorize };
+}
+
+function unroll(run: Runner, options: OptimizerOptions): void {
+  for (let depth = 0; depth < DEEPEST_UNROLLING && run(UNROLL_LOOPS, options.costs); depth++) {
+    cleanUp(run, options);
     run(SPLIT_AGGREGATES);
-    if (run(PROMOTE_VARIABLES)) cleanUp(run, context);
+    if (run(PROMOTE_VARIABLES)) cleanUp(run, options);
   }
 }

@@ -18,10 +18,11 @@ import { atLeastAsPrecise, RELAXED } from '../ir/precision.js';
 import { BOOL, type Type } from '../ir/types.js';
 import { countUses, resolveAll, resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
-import type { Context } from '../target/context.js';
 import { dependsOnFloatControls, foldConstant } from './fold-constants.js';
 import { KnownMemory } from './forward-memory.js';
-import { EARLY_FOREST, LATE_FOREST, Rewriter } from './rules/index.js';
+import { Rewriter } from './rules/rewriter.js';
+import type { RuleOptions } from './rules/rule.js';
+import type { Forest } from './rules/tree.js';
 import { simplifyComposite } from './simplify-composites.js';
 import { dissolveBlock, removeTrivial, removeTrivialLoopParams, selectArm, unloop } from './simplify-control.js';
 import { emptyArms, forwardCondition, liftInnerIf, makeSelects } from './simplify-ifs.js';
@@ -31,20 +32,19 @@ import { narrow, widen } from './vectorize.js';
 /** Rewrites within rewrites stop here, so that rules that undo one another cannot hang a compilation. */
 const DEEPEST_REWRITE = 16;
 
-/** What may be computed in vain to save a branch. In text a `select` of more than a little reads worse than an `if`. */
-const SPECULATION = { merged: 12, text: 4 };
+export interface SimplifyOptions extends RuleOptions {
+  /** The sets of algebraic rules. An earlier set has precedence. */
+  readonly rules: readonly Forest[];
+  /** Joins like operations on scalars into one on a vector, which hides them from the rules. */
+  readonly vectorize?: boolean;
+}
 
-export function simplify(module: Module, context: Context, isLast = false): boolean {
-  const simplifier = new Simplifier(module, context, isLast);
+export function simplify(module: Module, options: SimplifyOptions): boolean {
+  const simplifier = new Simplifier(module, options);
   for (const fn of module.functions) {
     if (simplifier.sweep(fn) && simplifier.sweep(fn)) resolveAll(fn.body);
   }
   return simplifier.changed || simplifier.memory.changed;
-}
-
-/** The last sweep also makes the rewrites that would hide others, such as fusing and vectorizing. */
-export function simplifyLate(module: Module, context: Context): boolean {
-  return simplify(module, context, true);
 }
 
 class Simplifier extends Builder {
@@ -65,14 +65,13 @@ class Simplifier extends Builder {
 
   constructor(
     module: Module,
-    private readonly context: Context,
-    private readonly isLast: boolean,
+    private readonly options: SimplifyOptions,
   ) {
     super(module);
     this.jumps = new Array(module.idBound);
     this.truths = new Array(module.idBound);
-    this.rewriter = new Rewriter(this, context);
-    this.budget = context.capabilities.mergedValues ? SPECULATION.merged : SPECULATION.text;
+    this.rewriter = new Rewriter(this, options);
+    this.budget = options.costs.speculation;
   }
 
   /** Says whether a loop changed, which leaves stale operands and more to simplify. */
@@ -102,7 +101,7 @@ class Simplifier extends Builder {
         for (const arg of inst.args)
           if (arg.parent && arg.type === inst.type) this.flags = atLeastAsPrecise(this.flags, arg.flags);
       this.depth++;
-      value = simplifyComposite(this, inst) ?? this.rewriter.apply(EARLY_FOREST, inst) ?? this.applyLate(inst);
+      value = this.rewrite(inst);
       this.depth--;
     }
     if (!value) {
@@ -115,11 +114,12 @@ class Simplifier extends Builder {
     return value;
   }
 
-  private applyLate(inst: Inst): Inst | undefined {
-    if (inst.op === Op.swizzle) return narrow(this, inst);
-    if (!this.isLast) return undefined;
-    if (inst.op !== Op.construct) return this.rewriter.apply(LATE_FOREST, inst);
-    return inst.type.kind === 'vector' && !this.context.scalarize ? widen(this, inst) : undefined;
+  private rewrite(inst: Inst): Inst | undefined {
+    const { rules, vectorize } = this.options;
+    let value = simplifyComposite(this, inst);
+    for (let i = 0; !value && i < rules.length; i++) value = this.rewriter.apply(rules[i], inst);
+    if (inst.op === Op.swizzle) return value ?? narrow(this, inst);
+    return vectorize && inst.op === Op.construct && inst.type.kind === 'vector' ? (value ?? widen(this, inst)) : value;
   }
 
   private sweepRegion(region: Region): void {
@@ -255,6 +255,7 @@ class Simplifier extends Builder {
   }
 }
 
-export const SIMPLIFY: Pass<Context> = { name: 'simplify', run: (module, context) => simplify(module, context) };
+export const SIMPLIFY: Pass<SimplifyOptions> = { name: 'simplify', run: simplify };
 
-export const SIMPLIFY_LATE: Pass<Context> = { name: 'simplify-late', run: simplifyLate };
+/** The last sweep has a name of its own, by which `--print-after` can ask for it. */
+export const SIMPLIFY_LATE: Pass<SimplifyOptions> = { name: 'simplify-late', run: simplify };

@@ -17,7 +17,7 @@ import { Trait } from '../ir/opcodes/traits.js';
 import { someInst, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
-import type { Context } from '../target/context.js';
+import type { Costs } from './costs.js';
 
 /** The instructions that the copies of one loop may have, before they are folded. */
 const LARGEST_UNROLLED = 4096;
@@ -25,11 +25,9 @@ const LARGEST_UNROLLED = 4096;
 const LOOP_OVERHEAD = 6;
 
 /** Of nested loops, one run takes the inner first, and leaves the outer to the next. */
-export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: Context): boolean {
+export function unrollLoops(module: Module, { unrollGrowth }: Costs): boolean {
   if (!module.mayHave(Op.loop)) return false;
   const start = module.idBound;
-  // In text a `for` is one line, and says more than its trips do.
-  const allowance = unrollGrowth + (capabilities.mergedValues ? LOOP_OVERHEAD : 0);
   /** Gives the size of the region, which is infinite once a loop in it has been unrolled. */
   const visit = (region: Region): number => {
     let total = 0;
@@ -39,7 +37,7 @@ export function unrollLoops(module: Module, { unrollGrowth = 0, capabilities }: 
       total += size;
       const fits = 2 * size <= LARGEST_UNROLLED && module.idBound - start < LIMITS.unrollGrowth;
       if (inst.op !== Op.loop || inst.imm === Hint.keep || !fits) continue;
-      const repeats = worthwhileRepeats(inst, size, allowance);
+      const repeats = worthwhileRepeats(inst, size, unrollGrowth);
       if (repeats === undefined) continue;
       unroll(module, inst, repeats);
       total = Number.POSITIVE_INFINITY;
@@ -108,4 +106,4 @@ function unroll(module: Module, loop: Inst, repeats: number): void {
   loop.regions = [copies];
 }
 
-export const UNROLL_LOOPS: Pass<Context> = { name: 'unroll-loops', run: unrollLoops };
+export const UNROLL_LOOPS: Pass<Costs> = { name: 'unroll-loops', run: unrollLoops };

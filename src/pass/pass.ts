@@ -2,6 +2,7 @@
 
 import type { Module } from '../ir/module.js';
 import type { Diagnostics } from '../source/diagnostics.js';
+import type { Form } from './forms.js';
 
 /** Where a pass reports errors and warnings. */
 export interface Reporter {
@@ -14,6 +15,8 @@ export interface Reporter {
 export interface Pass<Options = void> {
   /** The name of the pass's file, which `--print-after` takes. */
   readonly name: string;
+  /** The forms that each module must be in before the pass runs. */
+  readonly needs?: readonly Form[];
   /** Returns whether it changed anything. */
   // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
   readonly run: (module: Module, options: Options, report: Reporter) => boolean | void;

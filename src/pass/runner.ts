@@ -1,6 +1,7 @@
 /** Runs passes on the stages of a program. A function that takes a runner and calls it in some order is a schedule. */
 
 import type { Module } from '../ir/module.js';
+import { checkForms } from './forms.js';
 import type { Pass, ProgramPass, Reporter } from './pass.js';
 
 export interface Runner {
@@ -11,25 +12,42 @@ export interface Runner {
    */
   <Options>(pass: Pass<Options> | ProgramPass<Options>, options: NoInfer<Options>): boolean;
   (pass: Pass | ProgramPass): boolean;
-  /** Runs a schedule on each stage apart, so that one stage's progress does not decide what runs on another. */
-  perModule(schedule: (run: Runner) => void): void;
+  /**
+   * Runs a schedule on each stage apart, so that one stage's progress does not decide what runs on another. With `find`
+   * it runs only on the stages in which that finds something, and is given what was found.
+   */
+  perModule<Found>(schedule: (run: Runner, found: Found) => void, find?: (module: Module) => Found | false): void;
 }
 
-/** Called for each module after each pass. Tests validate here, and the benchmark takes its times. */
-export type AfterPass = (name: string, module: Module) => void;
+/**
+ * Called for each module after each pass. Tests validate here, and the benchmark takes its times. `changed` is what the
+ * pass said of this module, or, for a pass over a program, of all its stages.
+ */
+export type AfterPass = (name: string, module: Module, changed?: boolean) => void;
 
+/** With `afterPass`, the runner also checks the forms that each pass needs. A plain compilation does not pay for that. */
 export function createRunner(modules: readonly Module[], report: Reporter, afterPass?: AfterPass): Runner {
   function run<Options>(pass: Pass<Options> | ProgramPass<Options>, given?: Options): boolean {
     const options = given as Options;
-    let changed = false;
-    if ('runOnProgram' in pass) changed = pass.runOnProgram(modules, options, report) === true;
-    else for (const module of modules) changed = pass.run(module, options, report) === true || changed;
+    if (afterPass && pass.needs) checkForms(modules, pass.needs, pass.name);
+    const changes =
+      'runOnProgram' in pass
+        ? [pass.runOnProgram(modules, options, report)]
+        : modules.map((module) => pass.run(module, options, report));
     report.diagnostics.throwIfFailed();
-    if (afterPass) for (const module of modules) afterPass(pass.name, module);
-    return changed;
+    if (afterPass)
+      for (const [i, module] of modules.entries())
+        afterPass(pass.name, module, changes[i % changes.length] as boolean | undefined);
+    return changes.includes(true);
   }
-  run.perModule = (schedule: (run: Runner) => void): void => {
-    for (const module of modules) schedule(createRunner([module], report, afterPass));
+  run.perModule = <Found>(
+    schedule: (run: Runner, found: Found) => void,
+    find?: (module: Module) => Found | false,
+  ): void => {
+    for (const module of modules) {
+      const found = find?.(module);
+      if (found !== false) schedule(createRunner([module], report, afterPass), found as Found);
+    }
   };
   return run;
 }

@@ -12,10 +12,11 @@ import { BOOL, F32, I32, isLaneType, type Type, U32, vectorOf } from '../../src/
 import { countUses, walkModule } from '../../src/ir/walk.js';
 import { lowerOperations } from '../../src/lower/operations/lower-operations.js';
 import { eliminateDeadCode } from '../../src/opt/eliminate-dead-code.js';
-import { MOST_REWRITES, Rewriter, RULES } from '../../src/opt/rules/index.js';
+import { EARLY_FOREST, LATE_FOREST, RULES } from '../../src/opt/rules/index.js';
+import { MOST_REWRITES, Rewriter } from '../../src/opt/rules/rewriter.js';
 import { guarded, inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
 import { Forest } from '../../src/opt/rules/tree.js';
-import { simplify, simplifyLate } from '../../src/opt/simplify.js';
+import { simplify } from '../../src/opt/simplify.js';
 import type { Context } from '../../src/target/context.js';
 import { CPU, profiles } from '../../src/target/profiles.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
@@ -23,7 +24,15 @@ import { type Pick, picker, run, sample } from '../support/expressions.js';
 import { type Instance, instancesOf } from '../support/rule-instances.js';
 
 const contextOf = (options: CompileOptions = {}, capabilities = CPU): Context =>
-  createContext(options, { ...IR_TARGET, features: capabilities });
+  createContext(options, {
+    ...IR_TARGET,
+    features: capabilities,
+    costs: { ...IR_TARGET.costs, fusesOperations: capabilities === profiles.spirv },
+  });
+
+function simplifyLate(module: Module, context: Context): void {
+  simplify(module, { ...context, rules: [EARLY_FOREST, LATE_FOREST], vectorize: true });
+}
 
 function show(value: Inst): string {
   if (value.op === Op.constant) return String(value.value);
@@ -305,7 +314,7 @@ describe('the rules together', () => {
     eachCase((module, target, _, text) => {
       let fired = 0;
       const context = { ...target, onRule: () => fired++ };
-      simplify(module, context);
+      simplify(module, { ...context, rules: [EARLY_FOREST] });
       lowerOperations(module, context);
       for (let sweep = 0; sweep < 4; sweep++) {
         fired = 0;

@@ -8,6 +8,7 @@ import { createContext } from '../../src/driver/options.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
+import { EARLY_FOREST } from '../../src/opt/rules/index.js';
 import { createRunner } from '../../src/pass/runner.js';
 import { Diagnostics } from '../../src/source/diagnostics.js';
 import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
@@ -26,6 +27,8 @@ import {
 import { checkEachPass } from '../support/run-ir.js';
 
 const PASSES = await findPasses();
+/** The options that a test file does not give. */
+const DEFAULTS = { ...createContext({}, WGSL_TARGET), ...WGSL_TARGET.costs, rules: [EARLY_FOREST] };
 const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
 function print(modules: readonly Module[]): string {
@@ -39,7 +42,7 @@ function runStep({ name, options }: Step, modules: readonly Module[], diagnostic
   const before = print(modules);
   const run = createRunner(modules, { diagnostics, targetName: 'the target' }, checkEachPass);
   const isRecord = typeof (options ?? {}) === 'object' && !Array.isArray(options);
-  const progress = run(found.pass, isRecord ? { ...createContext({}, WGSL_TARGET), ...(options as object) } : options);
+  const progress = run(found.pass, isRecord ? { ...DEFAULTS, ...(options as object) } : options);
   if (!progress) expect(print(modules), `${name} reports no progress`).toBe(before);
   return progress;
 }

@@ -44,8 +44,6 @@ export { SUBGROUP_SIZE };
 
 export const SIMD: EngineKind = {
   target: WASM_TARGET,
-  // More of either takes longer to compile and runs no faster: the engine unrolls small loops itself.
-  tuning: { inlineGrowth: 100, unrollGrowth: 0 },
   create: (options, context) => ({
     // The stages that never run are only linked.
     load: (module) =>

@@ -1,5 +1,5 @@
 /**
- * Lets a demoted fragment run to the end, and discards it there. That is the same where a shader cannot write to memory.
+ * Lets a demoted fragment run to the end, and discards it there. That is the same only where a shader cannot write to memory.
  *
  *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
  */
@@ -10,11 +10,10 @@ import { Discard, Op } from '../../ir/op.js';
 import { BOOL, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { onEachExit } from '../io/io-to-temporaries.js';
 
-export function deferDemotion(module: Module, { capabilities }: Context): boolean {
-  if (capabilities.beyondEs3 || !module.mayHave(Op.discard)) return false;
+export function deferDemotion(module: Module): boolean {
+  if (!module.mayHave(Op.discard)) return false;
   const b = new Builder(module);
   let demoted: Variable | undefined;
   walkModule(module, (inst) => {
@@ -30,4 +29,4 @@ export function deferDemotion(module: Module, { capabilities }: Context): boolea
   return true;
 }
 
-export const DEFER_DEMOTION: Pass<Context> = { name: 'defer-demotion', run: deferDemotion };
+export const DEFER_DEMOTION: Pass = { name: 'defer-demotion', run: deferDemotion };

@@ -6,21 +6,36 @@
  *   =>   if (id >= n) returned = true;  loop { if (!returned) a[id] = x;  barrier(); }
  *
  * They still load, compute and branch, which is harmless where accesses are bounded. On what they compute a loop might
- * never end, so they skip each that has no barrier; the caller tries this on a copy, to see that the others prove
- * uniform.
+ * never end, so they skip each that has no barrier; the pass first tries this on a copy, to see that the others
+ * prove uniform.
  */
 import { effectsOf } from '../../analysis/effects.js';
-import type { Uniformity } from '../../analysis/uniformity.js';
+import { Uniformity } from '../../analysis/uniformity.js';
 import { Builder } from '../../ir/builder.js';
+import { cloneModule } from '../../ir/clone.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, VOID } from '../../ir/types.js';
+import type { Pass } from '../../pass/pass.js';
+import { areBarriersUniform, findSpine } from './barriers.js';
 
-/** `spine` holds the barriers and the constructs around them. Only returns from an arm at the top of the entry go. */
-export function deferReturns(module: Module, spine: ReadonlySet<Inst>, uniformity: Uniformity): void {
+export function deferReturns(module: Module): boolean {
+  if (areBarriersUniform(module, Uniformity.of(module).inTruth())) return false;
+  const trial = cloneModule(module);
+  defer(trial);
+  // A loop that waits for shared memory would never end once all stores are off, so the trial trusts no such memory.
+  const helps = areBarriersUniform(trial, Uniformity.of(trial));
+  if (helps) defer(module);
+  return helps;
+}
+
+/** Only the returns from an arm at the top of the entry point are deferred. */
+function defer(module: Module): void {
+  const spine = findSpine(module);
+  const uniformity = Uniformity.of(module).inTruth();
   const { body } = module.entry;
   const builder = new Builder(module, startOf(body));
   const returned = builder.variable(BOOL, 'returned');
@@ -85,3 +100,5 @@ function forEachIn(region: Region, visit: (inst: Inst) => void, end: Inst | null
     inst = next;
   }
 }
+
+export const DEFER_RETURNS: Pass = { name: 'defer-returns', needs: ['barriersInEntryPoint'], run: deferReturns };

@@ -19,16 +19,20 @@ import type { Module } from '../../ir/module.js';
 import { depthOf, enclosing, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { type Web, Webs } from './webs.js';
 
-export function leaveSsa(module: Module, context?: Context): boolean {
+export interface LeaveSsaOptions {
+  /** Only the values that jumps carry get variables, which is shorter than restoring the author's. */
+  readonly minify?: boolean;
+}
+
+export function leaveSsa(module: Module, { minify }: LeaveSsaOptions): boolean {
   const start = module.idBound;
   const uses = new LaterUses(module);
   const webs = new Webs(module, uses);
   const demoter = new Demoter(module, webs.byId, uses);
   for (const { body } of module.functions) {
-    const own = webs.group(body, context?.minify);
+    const own = webs.group(body, minify);
     for (const web of own) demoter.declare(web);
     if (own.length > 0) demoter.region(body);
   }
@@ -221,4 +225,4 @@ class Demoter {
   }
 }
 
-export const LEAVE_SSA: Pass<Context> = { name: 'leave-ssa', run: leaveSsa };
+export const LEAVE_SSA: Pass<LeaveSsaOptions> = { name: 'leave-ssa', run: leaveSsa };

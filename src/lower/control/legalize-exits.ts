@@ -7,8 +7,9 @@
  *   block { if %c { if %d { exit } };  B }   =>   loop { if %c { if %d { break } };  B;  break }
  *   block { loop { if %c { exit } };  B }    =>   loop { if %c { flag = true; break } };  if !flag { B }
  *
- * It runs after `leave-ssa`, so these jumps carry no values.
+ * No value may depend on these jumps, so it follows `leave-ssa` or `demote-merged-values`.
  */
+import { endsInTest } from '../../analysis/structured-jumps.js';
 import { Builder } from '../../ir/builder.js';
 import { after, endOf, extractRange, insertRange, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
@@ -184,21 +185,4 @@ class Legalizer {
   }
 }
 
-/**
- * Whether the continuing region exits its loop at most once, from an `if` that does nothing else and comes last,
- * and has no other way to end.
- */
-export function endsInTest(loop: Inst): boolean {
-  const continuing = loop.regions[1];
-  const test = continuing.terminator.prev;
-  const isTest =
-    test?.op === Op.if && test.regions.every((arm) => arm.first === arm.last && arm.terminator.op === Op.exit);
-  const allowed = isTest && test.regions.some((arm) => fallsOut(arm.terminator)) ? test : null;
-  const strays = (inst: Inst): boolean =>
-    inst.op === Op.exit
-      ? inst.target === loop && enclosing(inst) !== allowed
-      : inst.op === Op.discard || inst.op === Op.unreachable;
-  return continuing.terminator.op === Op.repeat && !someInst(continuing, strays);
-}
-
-export const LEGALIZE_EXITS: Pass = { name: 'legalize-exits', run: legalizeExits };
+export const LEGALIZE_EXITS: Pass = { name: 'legalize-exits', needs: ['bareUnstructuredJumps'], run: legalizeExits };

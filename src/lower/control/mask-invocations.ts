@@ -8,36 +8,24 @@
  * `waiting`, passes the barriers with the others, and wakes when they get there. An `if` on the spine runs both its
  * arms, and a loop runs until nobody is left in it. Barriers before the first divergence stay as they are.
  */
-import { waitsForWorkgroup } from '../../analysis/effects.js';
-import type { Uniformity } from '../../analysis/uniformity.js';
 import { Builder } from '../../ir/builder.js';
 import { after, before, endOf, extractRange, hoistRegion, insertRange, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import { enclosing, type Inst, isJump, isTerminator, type Region } from '../../ir/nodes.js';
+import { type Inst, isJump, isTerminator, type Region } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { atomicOf, isHandle, U32 } from '../../ir/types.js';
-import { someInst, walk } from '../../ir/walk.js';
-import { readBuiltin } from '../io/io-to-temporaries.js';
-import { leaveSsa } from './leave-ssa.js';
+import { walk } from '../../ir/walk.js';
+import type { Pass } from '../../pass/pass.js';
+import { isFirstInvocation } from './barriers.js';
 
-export function isFirstInvocation(builder: Builder): Inst {
-  return builder.op(Op.eq, readBuiltin(builder, 'localInvocationIndex'), builder.uint(0));
+export interface MaskOptions {
+  /** From `findSpine`. It must be found while the code is in SSA, since uniformity is not followed through variables. */
+  readonly spine: ReadonlySet<Inst>;
 }
 
-export function maskInvocations(module: Module, uniformity: Uniformity): void {
-  const spine = new Set<Inst>();
-  const isFault = (inst: Inst): boolean => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
-  let diverged = false;
-  walk(module.entry.body, (inst) => {
-    if (!enclosing(inst)) diverged ||= isFault(inst) || inst.regions.some((region) => someInst(region, isFault));
-    if (diverged && waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
-  });
-  leaveSsa(module);
-  new Masker(module, spine).run();
-}
-
-export function addWithAncestors(set: Set<Inst>, inst: Inst): void {
-  for (let link: Inst | null = inst; link && !set.has(link); link = enclosing(link)) set.add(link);
+export function maskInvocations(module: Module, { spine }: MaskOptions): boolean {
+  if (spine.size > 0) new Masker(module, spine).run();
+  return spine.size > 0;
 }
 
 const AWAKE = 0;
@@ -221,3 +209,9 @@ class Masker {
     visit(this.body);
   }
 }
+
+export const MASK_INVOCATIONS: Pass<MaskOptions> = {
+  name: 'mask-invocations',
+  needs: ['barriersInEntryPoint', 'noMergedValues'],
+  run: maskInvocations,
+};

@@ -14,10 +14,9 @@ import { Barrier, Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { containsType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 
-export function mergeFences(module: Module, { diagnostics, targetName }: Context): boolean {
+export function mergeFences(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   if (!module.mayHave(Op.barrier)) return false;
   const barriers: Inst[] = [];
   const fences: Inst[] = [];
@@ -57,4 +56,4 @@ function writableMemory(module: Module): number {
   return kinds;
 }
 
-export const MERGE_FENCES: Pass<Context> = { name: 'merge-fences', run: mergeFences };
+export const MERGE_FENCES: Pass = { name: 'merge-fences', run: mergeFences };

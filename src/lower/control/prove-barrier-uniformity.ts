@@ -1,83 +1,30 @@
 /**
- * Puts every barrier in control flow that the target can prove uniform. GLSL only asks that it be so when it runs.
+ * Makes provably uniform the reads of shared or buffer memory that a branch around a barrier depends on. All invocations
+ * read the same address there, but a static analysis cannot know that they get the same value.
  *
  *   %n = load @count;  loop { if (ge %i, %n) { exit };  barrier … }   =>   %n = uniformLoad @count;  …
- *
- * Most often a branch depends on shared or buffer memory. All invocations read the same address there, so the read can
- * be made a provable one. Where a branch truly depends on the invocation, an early return is deferred, and failing that
- * the invocations are masked.
  */
-import { waitsForWorkgroup } from '../../analysis/effects.js';
-import { possiblyDivergent, readsSharedMemory, Uniformity } from '../../analysis/uniformity.js';
+import { readsSharedMemory, Uniformity } from '../../analysis/uniformity.js';
 import { Builder } from '../../ir/builder.js';
-import { cloneModule } from '../../ir/clone.js';
 import type { Module } from '../../ir/module.js';
 import { enclosing, type Inst, indicesOf, isJump, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, type Type } from '../../ir/types.js';
-import { resolveAll, someInst, walk } from '../../ir/walk.js';
-import { eliminateDeadCode } from '../../opt/eliminate-dead-code.js';
-import { inlineCalls } from '../../opt/inline-functions.js';
-import { localizeGlobals } from '../../opt/localize-globals.js';
-import { promoteVariables } from '../../opt/promote-variables.js';
-import { simplify } from '../../opt/simplify.js';
-import { splitAggregates } from '../../opt/split-aggregates.js';
+import { resolveAll, walk } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { deferReturns } from './defer-returns.js';
-import { addWithAncestors, isFirstInvocation, maskInvocations } from './mask-invocations.js';
+import { areBarriersUniform, findSpine, isFirstInvocation } from './barriers.js';
 
-export function proveBarrierUniformity(module: Module, context: Context): void {
-  if (module.stage !== 'compute' || !module.mayHave(Op.barrier)) return;
-  if (possiblyDivergent(module, waitsForWorkgroup).length === 0 || isUniformBy(Uniformity.of(module), module)) return;
-
-  // The proof needs values, where the source may have private variables and calls in the way.
-  const tidy = (): void => {
-    for (const pass of [localizeGlobals, splitAggregates, promoteVariables, simplify, eliminateDeadCode])
-      pass(module, context);
-  };
-  inlineCalls(module, () => true, context);
-  tidy();
-
-  const defer = (subject: Module): Module => {
-    deferReturns(subject, findSpine(subject), Uniformity.of(subject).inTruth());
-    return subject;
-  };
-  // A loop that waits for shared memory would never end once all stores are off, so the trial trusts none.
-  const helps = (trial: Module): boolean => isUniformBy(Uniformity.of(defer(trial)), trial);
-  let proof = Uniformity.of(module);
-  if (!isUniformBy(proof.inTruth(), module) && helps(cloneModule(module))) {
-    defer(module);
-    tidy();
-    proof = Uniformity.of(module);
-  }
-
-  for (; !isUniformBy(proof, module); proof = Uniformity.of(module)) {
+export function proveBarrierUniformity(module: Module): boolean {
+  for (let changed = false; ; changed = true) {
+    const proof = Uniformity.of(module);
+    if (areBarriersUniform(module, proof)) return changed;
     const truth = proof.inTruth();
-    const loads = isUniformBy(truth, module) ? findUnprovenLoads(module, proof, truth) : [];
-    if (loads.length === 0) {
-      maskInvocations(module, proof);
-      tidy();
-      return;
-    }
+    const loads = areBarriersUniform(module, truth) ? findUnprovenLoads(module, proof, truth) : [];
+    if (loads.length === 0) return changed;
     const builder = new Builder(module);
     for (const load of loads) load.replaceWith(loadUniformly(builder.at(load), load.args[0]));
     resolveAll(module.entry.body);
   }
-}
-
-function isUniformBy(uniformity: Uniformity, module: Module): boolean {
-  const isFault = (inst: Inst): boolean => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
-  return !module.functions.some((fn) => someInst(fn.body, isFault));
-}
-
-/** The barriers of the entry, and the constructs around them. */
-function findSpine(module: Module): Set<Inst> {
-  const spine = new Set<Inst>();
-  walk(module.entry.body, (inst) => {
-    if (waitsForWorkgroup(inst)) addWithAncestors(spine, inst);
-  });
-  return spine;
 }
 
 /** The loads that all invocations make together from one address, and that a branch around a barrier depends on. */
@@ -121,7 +68,8 @@ function loadUniformly(builder: Builder, pointer: Inst): Inst {
   return builder.op(Op.uniformLoad, relay);
 }
 
-export const PROVE_BARRIER_UNIFORMITY: Pass<Context> = {
+export const PROVE_BARRIER_UNIFORMITY: Pass = {
   name: 'prove-barrier-uniformity',
+  needs: ['barriersInEntryPoint'],
   run: proveBarrierUniformity,
 };

@@ -1,22 +1,26 @@
 /** Removes the guarantees of reconvergence and the float controls that the target cannot give, and says so. */
 
 import { mentions } from '../../analysis/mentions.js';
+import type { Capabilities } from '../../features/capabilities.js';
 import type { Module } from '../../ir/module.js';
 import { isSubgroupOperation } from '../../ir/opcodes/table.js';
 import { SCALARS } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 
-export function removeExecutionModes(module: Module, context: Context): void {
-  const { modes } = module;
-  if ((modes.maximalReconvergence || modes.subgroupUniformControlFlow) && !context.capabilities.reconvergence)
-    removeReconvergence(module, context);
-  if (modes.floatControls && !context.capabilities.floatControls) removeFloatControls(module, context);
+type Guarantees = Pick<Capabilities, 'reconvergence' | 'floatControls'>;
+
+export function removeExecutionModes(module: Module, has: Guarantees, report: Reporter): boolean {
+  const { maximalReconvergence, subgroupUniformControlFlow, floatControls } = module.modes;
+  const losesReconvergence = Boolean(maximalReconvergence || subgroupUniformControlFlow) && !has.reconvergence;
+  const losesFloatControls = floatControls !== undefined && !has.floatControls;
+  if (losesReconvergence) removeReconvergence(module, report);
+  if (losesFloatControls) removeFloatControls(module, report);
+  return losesReconvergence || losesFloatControls;
 }
 
 /** Only subgroup operations can tell which invocations run together, so the first of those gets the warning. */
-function removeReconvergence(module: Module, { diagnostics, targetName }: Context): void {
+function removeReconvergence(module: Module, { diagnostics, targetName }: Reporter): void {
   module.modes.maximalReconvergence = module.modes.subgroupUniformControlFlow = undefined;
   let hasWarned = false;
   walkModule(module, (inst) => {
@@ -26,7 +30,7 @@ function removeReconvergence(module: Module, { diagnostics, targetName }: Contex
   });
 }
 
-function removeFloatControls(module: Module, { diagnostics, targetName }: Context): void {
+function removeFloatControls(module: Module, { diagnostics, targetName }: Reporter): void {
   for (const { mode, bits } of module.modes.floatControls ?? []) {
     const floats = SCALARS.filter((scalar) => scalar.class === 'float' && scalar.bits === bits);
     if (mentions(module, floats))
@@ -35,4 +39,4 @@ function removeFloatControls(module: Module, { diagnostics, targetName }: Contex
   module.modes.floatControls = undefined;
 }
 
-export const REMOVE_EXECUTION_MODES: Pass<Context> = { name: 'remove-execution-modes', run: removeExecutionModes };
+export const REMOVE_EXECUTION_MODES: Pass<Guarantees> = { name: 'remove-execution-modes', run: removeExecutionModes };

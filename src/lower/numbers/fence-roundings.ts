@@ -15,8 +15,9 @@ import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { F16, F32, hasScalar, scalarOf, U32 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import { propagatePrecise } from '../../opt/propagate-precise.js';
+import { PROPAGATE_PRECISE, type PreciseOptions } from '../../opt/propagate-precise.js';
 import type { Pass } from '../../pass/pass.js';
+import type { Runner } from '../../pass/runner.js';
 import { construct, routine, Term } from '../operations/term.js';
 import { roundToHalves } from './float16.js';
 
@@ -24,16 +25,18 @@ const LAST_NAN_BUT_ONE = 0xfffffffe;
 
 const rounded = routine('rounded', ['x'], (x) => x.as(U32).min(LAST_NAN_BUT_ONE).as(F32));
 
-/** `precise` has the values whose roundings must be kept. */
-export function fenceRoundings(module: Module, precise: ReadonlySet<Inst>): void {
-  if (precise.size === 0) return;
+/** `declared` has the values whose roundings must be kept. */
+export function fenceRoundings(module: Module, { declared }: PreciseOptions): boolean {
+  if (!declared?.size) return false;
+  const start = module.idBound;
   const b = new Builder(module);
   walkModule(module, (inst) => {
-    if (!precise.has(inst) || !rounds(inst)) return;
+    if (!declared.has(inst) || !rounds(inst)) return;
     const copy = b.at(inst).emit(inst.op, inst.type, [...inst.args], inst.imm);
     b.flags = Flag.precise;
     inst.replaceWith(fence(new Term(b, copy)).inst);
   });
+  return module.idBound > start;
 }
 
 function fence(x: Term): Term {
@@ -49,8 +52,11 @@ function rounds({ op, type, args }: Inst): boolean {
   return OPCODES[op].evaluator !== undefined && op !== Op.bitcast && !hasTrait(op, Trait.exact);
 }
 
-/** It propagates `precise` itself, since it must tell the results that were declared so from those that feed them. */
-export const FENCE_ROUNDINGS: Pass = {
-  name: 'fence-roundings',
-  run: (module) => fenceRoundings(module, propagatePrecise(module)),
-};
+export const FENCE_ROUNDINGS: Pass<PreciseOptions> = { name: 'fence-roundings', run: fenceRoundings };
+
+/** Propagates `precise`, and fences what the source declares so. After propagation the marks alone cannot tell that. */
+export function keepPreciseRoundings(run: Runner): void {
+  const declared = new Set<Inst>();
+  run(PROPAGATE_PRECISE, { declared });
+  run(FENCE_ROUNDINGS, { declared });
+}

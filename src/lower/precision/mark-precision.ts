@@ -13,7 +13,6 @@ import { Trait } from '../../ir/opcodes/traits.js';
 import { hasScalar, isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
 import { followsOperands, Rank, Ranks } from './inference.js';
 
@@ -28,12 +27,17 @@ function markResult({ target, args }: Inst, ranks: Ranks): void {
   ranks.mark(result, Math.max(ranks.of(args[0]), ranks.noted(result) ?? Rank.none));
 }
 
-export function markPrecision(module: Module, { capabilities }: Context): boolean {
+export interface PrecisionOptions {
+  /** In the output, an operation takes its precision from its operands. Otherwise each operation states its own. */
+  readonly followsOperands: boolean;
+}
+
+export function markPrecision(module: Module, options: PrecisionOptions): boolean {
   const { highpConstants, mediumpConstants } = module.modes;
   const infers = module.rules.precision !== 'stated';
   const isOptional = module.rules.precision !== 'required';
   // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
-  if (capabilities.explicitPrecision && isOptional) return false;
+  if (!options.followsOperands && isOptional) return false;
   // Named constants have been folded, and cannot be told from literals any more.
   const ranks = new Ranks(
     module,
@@ -57,4 +61,4 @@ export function markPrecision(module: Module, { capabilities }: Context): boolea
   return ranks.changed;
 }
 
-export const MARK_PRECISION: Pass<Context> = { name: 'mark-precision', run: markPrecision };
+export const MARK_PRECISION: Pass<PrecisionOptions> = { name: 'mark-precision', run: markPrecision };

@@ -9,7 +9,7 @@ const POSITIVE_SCALE = `(and (gt c 0) ${MODERATE_PRODUCT})`;
 export const LATE_RULES: readonly Rule[] = [
   ...CONSTANT_FIELD_RULES,
   ...guarded(
-    (has) => has.fma && !has.unfusedArithmetic,
+    (has, costs) => has.fma && costs.fusesOperations,
     inexact('(add (mul:isFloat:isUpTo32:isFusible a b) c)', '(fma a b c)'),
     inexact('(sub (mul:isFloat:isUpTo32:isFusible a b) #c)', '(fma a b (neg c))'),
     inexact('(sub c (mul:isFloat:isUpTo32:isFusible a #b))', '(fma a (neg b) c)'),

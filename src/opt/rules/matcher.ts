@@ -3,7 +3,6 @@ import { Origins } from '../../analysis/origins.js';
 import { leastSize, type Range } from '../../analysis/range.js';
 import { allLanes, Ranges } from '../../analysis/ranges.js';
 import { findVisibleSigns, mayBeMinusZero } from '../../analysis/zero-signs.js';
-import type { Capabilities } from '../../features/capabilities.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst, type Region } from '../../ir/nodes.js';
@@ -14,8 +13,8 @@ import { laneAt } from '../../ir/swizzle.js';
 import { BOOL, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
-import type { Context } from '../../target/context.js';
 import { type Analyses, isTrue } from './predicates.js';
+import type { RuleOptions } from './rule.js';
 import type { Term } from './term.js';
 import { type Candidate, keyOf, type Node, type ParsedRule } from './tree.js';
 
@@ -65,8 +64,6 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
 export class Matcher implements Analyses {
   readonly ranges: Ranges;
   readonly origins: Origins;
-  private readonly capabilities: Capabilities;
-  private readonly exactFloat: boolean;
   /** By place. */
   private readonly values: Inst[] = [];
   private readonly reads: Read[] = [];
@@ -87,10 +84,8 @@ export class Matcher implements Analyses {
 
   constructor(
     private readonly module: Module,
-    { capabilities, exactFloat }: Context,
+    private readonly options: RuleOptions,
   ) {
-    this.capabilities = capabilities;
-    this.exactFloat = exactFloat;
     this.ranges = new Ranges(module);
     this.origins = new Origins(module);
   }
@@ -144,19 +139,19 @@ export class Matcher implements Analyses {
   }
 
   private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where, swaps }: Candidate): boolean {
-    const { values, reads } = this;
+    const { values, reads, options } = this;
     for (let i = 0; i < twins.length; i++) {
       const { place, earlier } = twins[i];
       if (values[place] !== values[earlier] || reads[place] !== reads[earlier]) return false;
     }
-    if (rule.guard && !rule.guard(this.capabilities)) return false;
+    if (rule.guard && !rule.guard(options.capabilities, options.costs)) return false;
     for (let i = 0; i < types.length; i++) {
       const { place, test } = types[i];
       if (!test(scalarOf(values[place].type), this.lanesAt(place))) return false;
     }
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
-      if (!rule.exact && (this.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
+      if (!rule.exact && (options.exactFloat || values[operations[i]].flags & Flag.precise)) return false;
       if (reads[operations[i]] !== WHOLE) swizzles = 1;
     }
     // A swizzle that is looked through may move to one variable. On two, it would cost more than the rule saves.

@@ -7,6 +7,19 @@
  * A replacement must be defined, and equal, wherever the pattern is defined and the conditions hold.
  */
 import type { Capabilities } from '../../features/capabilities.js';
+import type { Costs } from '../costs.js';
+
+type Feature = 'bitfieldExtract' | 'bitfieldInsert' | 'fma' | 'int64' | 'integerDivision' | 'mulHigh';
+
+/** What decides which rules apply. */
+export interface RuleOptions {
+  readonly capabilities: Readonly<Pick<Capabilities, Feature>>;
+  readonly costs: Costs;
+  /** Only exact rules apply. */
+  readonly exactFloat: boolean;
+  /** Called with the text of each rule that fires. */
+  readonly onRule?: (text: string) => void;
+}
 
 export interface Rule {
   readonly pattern: string;
@@ -18,7 +31,7 @@ export interface Rule {
   /** The rule may also give the other zero, so it applies only where no use of the result can tell the two apart. */
   readonly changesZeroSign: boolean;
   /** Whether it suits the target. A rule must not make an operation that the target lacks: lowering may be over. */
-  readonly guard?: (has: Capabilities) => boolean;
+  readonly guard?: (has: RuleOptions['capabilities'], costs: Costs) => boolean;
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {

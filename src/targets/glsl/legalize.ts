@@ -15,7 +15,7 @@ import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { LOWER_VIEW_INDEX } from '../../lower/io/lower-view-index.js';
 import { SIMPLIFY_INTERFACE } from '../../lower/io/simplify-interface.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
-import { FENCE_ROUNDINGS } from '../../lower/numbers/fence-roundings.js';
+import { keepPreciseRoundings } from '../../lower/numbers/fence-roundings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
 import { LOWER_VECTOR_LOGIC } from '../../lower/operations/lower-vector-logic.js';
@@ -36,11 +36,11 @@ import { CHECK_ES_LIMITS } from './check.js';
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
   // These go by what the author wrote, which the optimizer would blur.
   run(MATCH_UNIFORM_PRECISION);
-  run(MARK_PRECISION, context);
+  run(MARK_PRECISION, { followsOperands: true });
   run(SUBSTITUTE_OVERRIDES, context);
   run(SPLIT_RESOURCE_ARRAYS, context);
   applyOptions(run, context);
-  run(FENCE_ROUNDINGS);
+  keepPreciseRoundings(run);
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -50,11 +50,11 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(LOWER_OPENGL_BUILTINS, context);
   // WebGL matches varyings and uniforms by name, so only the colour outputs get locations.
   run(RENAME_CONFLICTS, context);
-  run(ASSIGN_COLOR_LOCATIONS, context);
+  run(ASSIGN_COLOR_LOCATIONS);
   if (context.optimize) run(TRIM_VARYINGS, context);
   noteInterface();
 
-  run(ASSIGN_BINDINGS, context);
+  run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   run(LOWER_PUSH_CONSTANTS, context);
   run(LOWER_NUMBERS, context);
   // Gathers and shadow lookups are lowered on the shapes that the images end with.
@@ -63,7 +63,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(LOWER_SHADOW_LOOKUPS);
   run(SIMPLIFY_INTERFACE, context);
   run(LOWER_VIEW_INDEX, context);
-  run(DEFER_DEMOTION, context);
+  run(DEFER_DEMOTION);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.

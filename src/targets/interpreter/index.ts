@@ -1,5 +1,6 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
+import { MACHINE_COSTS } from '../../opt/costs.js';
 import { CPU } from '../../target/profiles.js';
 import type { Target } from '../target.js';
 import { legalize } from './legalize.js';
@@ -10,6 +11,7 @@ export const INTERPRETER_INTRINSICS = { subgroupElect: true, subgroupBallot: tru
 export const INTERPRETER_TARGET: Target = {
   name: 'the CPU',
   features: CPU,
+  costs: MACHINE_COSTS,
   intrinsics: INTERPRETER_INTRINSICS,
   legalize,
 };

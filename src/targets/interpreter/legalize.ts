@@ -1,10 +1,9 @@
 /** The interpreter runs any IR. These passes give every resource and varying a number that a caller can bind it by. */
 
-import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { linkByLocation } from '../../link/schedule.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
-import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
@@ -23,7 +22,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
   run(SPLIT_RESOURCE_ARRAYS, context);
   applyOptions(run, context);
-  run(PROPAGATE_PRECISE);
+  run(PROPAGATE_PRECISE, {});
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -32,11 +31,10 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(GUARD_VARYINGS, context);
   noteInterface();
 
-  run(ASSIGN_BINDINGS, context);
+  run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS, context);
   run(LOWER_NUMBERS, context);
   run(RESHAPE_IMAGES, context);
-  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
   // The lowerings above may sample images and call transcendental functions, so this is the last.
   run(LOWER_IN_SOFTWARE, context);
   optimizeLate(run, context);

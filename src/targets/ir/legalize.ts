@@ -1,7 +1,6 @@
 /** The view of the IR shows the optimized program. It lowers only the features that the caller takes away. */
 
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
-import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
@@ -19,7 +18,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
   run(SPLIT_RESOURCE_ARRAYS, context);
   applyOptions(run, context);
-  run(PROPAGATE_PRECISE);
+  run(PROPAGATE_PRECISE, {});
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -29,7 +28,6 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS, context);
   run(LOWER_NUMBERS, context);
   run(RESHAPE_IMAGES, context);
-  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
   optimizeLate(run, context);
   run(CHECK_SUPPORT, context);
   run(CHECK_NEEDS, context);

@@ -4,8 +4,7 @@ import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { linkByLocation } from '../../link/schedule.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
-import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
-import { LEGALIZE_MERGED_EXITS } from '../../lower/control/legalize-merged-exits.js';
+import { legalizeExitsInSsa } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
@@ -26,12 +25,12 @@ import type { Context } from '../../target/context.js';
 
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
   // These go by what the author wrote, which the optimizer would blur.
-  run(MARK_PRECISION, context);
+  run(MARK_PRECISION, { followsOperands: false });
   if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
   run(SPLIT_RESOURCE_ARRAYS, context);
   run(INLINE_RESOURCE_ARGUMENTS, context);
   applyOptions(run, context);
-  run(PROPAGATE_PRECISE);
+  run(PROPAGATE_PRECISE, {});
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -43,11 +42,10 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(GUARD_VARYINGS, context);
   noteInterface();
 
-  run(ASSIGN_BINDINGS, context);
+  run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS, context);
   run(LOWER_NUMBERS, context);
   run(RESHAPE_IMAGES, context);
-  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.
@@ -55,6 +53,6 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(CHECK_NEEDS, context);
 
   // These give the code the shape that SPIR-V asks for. The optimizer would undo them, so they come last.
-  run(LEGALIZE_MERGED_EXITS, context);
+  legalizeExitsInSsa(run, context);
   run(SPILL_INDEXED_VALUES);
 }

@@ -1,4 +1,5 @@
 import type { Capabilities, Capability } from '../../features/capabilities.js';
+import { type Costs, MACHINE_COSTS } from '../../opt/costs.js';
 import { CPU } from '../../target/profiles.js';
 
 /** What is lowered first, so that the back end meets only 32-bit numbers in plain buffers, and few operations on them. */
@@ -11,3 +12,6 @@ const LOWERED: readonly Capability[] = [
 ];
 
 export const WASM: Readonly<Capabilities> = { ...CPU, ...Object.fromEntries(LOWERED.map((name) => [name, false])) };
+
+/** More inlining or unrolling takes longer to compile and runs no faster: the engine unrolls small loops itself. */
+export const WASM_COSTS: Costs = { ...MACHINE_COSTS, inlineGrowth: 100 };

@@ -2,7 +2,13 @@
 
 import type { Target } from '../target.js';
 import { WASM_INTRINSICS } from './emit/neighbours.js';
-import { WASM } from './features.js';
+import { WASM, WASM_COSTS } from './features.js';
 import { legalize } from './legalize.js';
 
-export const WASM_TARGET: Target = { name: "the engine 'simd'", features: WASM, intrinsics: WASM_INTRINSICS, legalize };
+export const WASM_TARGET: Target = {
+  name: "the engine 'simd'",
+  features: WASM,
+  costs: WASM_COSTS,
+  intrinsics: WASM_INTRINSICS,
+  legalize,
+};

@@ -1,10 +1,9 @@
 /** The passes that leave the WebAssembly emitter only 32-bit numbers in plain buffers, and few operations on them. */
 
-import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { linkByLocation } from '../../link/schedule.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
-import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
@@ -26,7 +25,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(SPLIT_RESOURCE_ARRAYS, context);
   run(INLINE_RESOURCE_ARGUMENTS, context);
   applyOptions(run, context);
-  run(PROPAGATE_PRECISE);
+  run(PROPAGATE_PRECISE, {});
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -35,11 +34,10 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(GUARD_VARYINGS, context);
   noteInterface();
 
-  run(ASSIGN_BINDINGS, context);
+  run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS, context);
   run(LOWER_NUMBERS, context);
   run(RESHAPE_IMAGES, context);
-  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
   run(LEAVE_LOOPS_AFTER_DISCARD);
   // The lowerings above may sample images and call transcendental functions, so this is the last.
   run(LOWER_IN_SOFTWARE, context);

@@ -1,6 +1,7 @@
 /** The target for WebGPU. */
 
 import type { Module } from '../../ir/module.js';
+import { READABLE_COSTS } from '../../opt/costs.js';
 import type { Context } from '../../target/context.js';
 import { WGSL } from '../../target/profiles.js';
 import type { Style } from '../text/style.js';
@@ -12,6 +13,7 @@ export function wgslTarget(style: Style) {
   return {
     name: 'WGSL',
     features: WGSL,
+    costs: READABLE_COSTS,
     intrinsics: WGSL_INTRINSICS,
     legalize,
     print: (module: Module, context?: Context) => printWgsl(module, context, style),

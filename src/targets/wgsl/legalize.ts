@@ -1,17 +1,16 @@
 /** The passes that take a program to what WGSL can express, in order. */
 
-import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { linkByLocation } from '../../link/schedule.js';
 import { LOWER_BUFFER_LAYOUT } from '../../lower/buffers/lower-buffer-layout.js';
 import { LOWER_COMPARE_EXCHANGE } from '../../lower/buffers/lower-compare-exchange.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
-import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
 import { MERGE_FENCES } from '../../lower/control/merge-fences.js';
-import { PROVE_BARRIER_UNIFORMITY } from '../../lower/control/prove-barrier-uniformity.js';
+import { makeBarriersUniform } from '../../lower/control/schedule.js';
 import { INFER_DEPTH_TEXTURES } from '../../lower/images/infer-depth-textures.js';
 import { LOWER_IMAGE_OPERANDS } from '../../lower/images/lower-image-operands.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
@@ -21,7 +20,7 @@ import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { MERGE_COMPONENTS } from '../../lower/io/merge-components.js';
 import { REMOVE_UNUSED_INPUTS } from '../../lower/io/remove-unused-inputs.js';
 import { SPLIT_VARYINGS } from '../../lower/io/split-varyings.js';
-import { FENCE_ROUNDINGS } from '../../lower/numbers/fence-roundings.js';
+import { keepPreciseRoundings } from '../../lower/numbers/fence-roundings.js';
 import { LOWER_HALF_BITS } from '../../lower/numbers/lower-half-bits.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
@@ -40,7 +39,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(SUBSTITUTE_OVERRIDES, context);
   run(SPLIT_RESOURCE_ARRAYS, context);
   applyOptions(run, context);
-  run(FENCE_ROUNDINGS);
+  keepPreciseRoundings(run);
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -56,7 +55,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(GUARD_VARYINGS, context);
   noteInterface();
 
-  run(ASSIGN_BINDINGS, context);
+  run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS, context);
   // Numbers come first, since they change the types of varyings and of what buffers hold.
   run(LOWER_NUMBERS, context);
@@ -66,18 +65,17 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(LOWER_COMPARE_EXCHANGE);
   run(RESHAPE_IMAGES, context);
   run(LOWER_IMAGE_OPERANDS, context);
-  if (!context.capabilities.demote) run(DEFER_DEMOTION, context);
   run(LEAVE_LOOPS_AFTER_DISCARD);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.
-  run(MERGE_FENCES, context);
+  run(MERGE_FENCES);
   run(REMOVE_UNUSED_INPUTS);
   run(CHECK_SUPPORT, context);
   run(CHECK_NEEDS, context);
 
   // These give the code the shape that WGSL asks for. The optimizer would undo them, so they come last.
-  run(PROVE_BARRIER_UNIFORMITY, context);
+  makeBarriersUniform(run, context);
   run(LOWER_HALF_BITS);
   run(SHIELD_CONSTANTS);
   run(LEAVE_SSA, context);

@@ -5,6 +5,8 @@ import { glslToIr } from '../../../src/front/glsl/index.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
 import { parseModule } from '../../../src/ir/parse.js';
+import { MACHINE_COSTS } from '../../../src/opt/costs.js';
+import { EARLY_FOREST, LATE_FOREST } from '../../../src/opt/rules/index.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
 import { profiles } from '../../../src/target/profiles.js';
 import type { InputSettings } from './inputs.js';
@@ -53,8 +55,12 @@ export function expectedPath(path: string): string {
   return join(FOLDER, path.replace(/\.\w+$/, '.expected.ir'));
 }
 
+const SCOPE = { profiles, EARLY_FOREST, LATE_FOREST, MACHINE_COSTS };
+
 function evaluate<T>(expression: string | undefined): T | undefined {
-  return expression ? new Function('profiles', `return (${expression});`)(profiles) : undefined;
+  return expression
+    ? new Function(...Object.keys(SCOPE), `return (${expression});`)(...Object.values(SCOPE))
+    : undefined;
 }
 
 export function readTestFile(path: string): TestFile {

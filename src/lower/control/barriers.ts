@@ -1,0 +1,37 @@
+/** What the passes that make barriers uniform share. */
+import { waitsForWorkgroup } from '../../analysis/effects.js';
+import type { Uniformity } from '../../analysis/uniformity.js';
+import type { Builder } from '../../ir/builder.js';
+import type { Module } from '../../ir/module.js';
+import { enclosing, type Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { someInst, walk } from '../../ir/walk.js';
+import { readBuiltin } from '../io/io-to-temporaries.js';
+
+function isDivergentBarrier(uniformity: Uniformity): (inst: Inst) => boolean {
+  return (inst) => waitsForWorkgroup(inst) && uniformity.isDivergent(inst);
+}
+
+export function areBarriersUniform(module: Module, uniformity: Uniformity): boolean {
+  return !module.functions.some((fn) => someInst(fn.body, isDivergentBarrier(uniformity)));
+}
+
+/**
+ * Finds the spine of the entry point: its barriers and the constructs around them. Given `uniformity`, the spine starts
+ * with the outermost construct that has a divergent barrier, and is empty if there is none.
+ */
+export function findSpine(module: Module, uniformity?: Uniformity): Set<Inst> {
+  const spine = new Set<Inst>();
+  const isStart = uniformity ? isDivergentBarrier(uniformity) : (): boolean => true;
+  let started = false;
+  walk(module.entry.body, (inst) => {
+    if (!enclosing(inst)) started ||= isStart(inst) || inst.regions.some((region) => someInst(region, isStart));
+    if (!started || !waitsForWorkgroup(inst)) return;
+    for (let link: Inst | null = inst; link && !spine.has(link); link = enclosing(link)) spine.add(link);
+  });
+  return spine;
+}
+
+export function isFirstInvocation(builder: Builder): Inst {
+  return builder.op(Op.eq, readBuiltin(builder, 'localInvocationIndex'), builder.uint(0));
+}

@@ -1,0 +1,22 @@
+/** What the optimizer takes to be cheap on a target. Costs decide which code is better, and never which is right. */
+export interface Costs {
+  /**
+   * Every value that outlives a branch, or that is used twice, needs a named variable. The optimizer then moves code
+   * only where that saves much work.
+   */
+  readonly namesValues: boolean;
+  /** One operation that does the work of two, such as `fma`, is cheaper than the two. */
+  readonly fusesOperations: boolean;
+  /** How much may be computed in vain to save a branch, in the units of `analysis/cost.ts`. */
+  readonly speculation: number;
+  /** By how many operations unrolling may make a loop grow. */
+  readonly unrollGrowth: number;
+  /** If given, any function is inlined whose copies add at most this many operations, even a lowering's routine. */
+  readonly inlineGrowth?: number;
+}
+
+/** For code that people read. A large `select` reads worse than an `if`, and a `for` says more than its trips do. */
+export const READABLE_COSTS: Costs = { namesValues: true, fusesOperations: false, speculation: 4, unrollGrowth: 0 };
+
+/** For code that only a machine reads, in which a loop's labels and branches count as much as six operations. */
+export const MACHINE_COSTS: Costs = { namesValues: false, fusesOperations: false, speculation: 12, unrollGrowth: 6 };

@@ -1,0 +1,42 @@
+/** Applies algebraic rules: finds the first that fits an instruction, and builds its replacement. */
+import type { Builder } from '../../ir/builder.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Matcher, movesLanes } from './matcher.js';
+import { type RuleOptions, ruleText } from './rule.js';
+import { buildTerm } from './term.js';
+import type { Forest } from './tree.js';
+
+/** A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends. */
+export const MOST_REWRITES = 64;
+
+/** Serves one builder, for one pass. */
+export class Rewriter {
+  readonly matcher: Matcher;
+  private depth = 0;
+  private rewrites = 0;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly options: RuleOptions,
+  ) {
+    this.matcher = new Matcher(builder.module, options);
+  }
+
+  /** Gives the value that takes the instruction's place, built at the builder's cursor. */
+  apply(forest: Forest, inst: Inst): Inst | undefined {
+    const tree = forest.treeFor(inst);
+    if (!tree || movesLanes(inst)) return undefined;
+    const { builder, matcher } = this;
+    if (this.depth === 0) this.rewrites = 0;
+    const match = this.rewrites < MOST_REWRITES && matcher.match(tree, inst);
+    if (!match) return undefined;
+    this.options.onRule?.(ruleText(match.rule));
+    const { flags } = builder;
+    this.rewrites++;
+    this.depth++;
+    const value = buildTerm(builder, match.replacement, matcher.bind(builder), inst.type);
+    this.depth--;
+    builder.flags = flags;
+    return value;
+  }
+}

@@ -1,0 +1,74 @@
+/**
+ * Forms are properties that valid IR may or may not have. A pass or an emitter lists those that it relies on, so that a
+ * schedule in the wrong order fails with an error that names the pass, and not with wrong code.
+ */
+import { waitsForWorkgroup } from '../analysis/effects.js';
+import { shortCircuitArm } from '../analysis/short-circuit.js';
+import { isUnstructured } from '../analysis/structured-jumps.js';
+import { hasLocation } from '../interface/match-varyings.js';
+import { holdsHandles, isLooseUniform, resourceKind } from '../interface/resources.js';
+import type { Module } from '../ir/module.js';
+import { enclosing, type Func, type Inst, type Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { containsType, isLaneType } from '../ir/types.js';
+import { describeInst, InvalidIr } from '../ir/validate.js';
+import { walkModule } from '../ir/walk.js';
+
+/** Tests for what a form rules out. */
+interface Violation {
+  readonly inst?: (inst: Inst, fn: Func, module: Module) => boolean;
+  readonly variable?: (variable: Variable) => boolean;
+}
+
+const FORMS = {
+  /** No construct has results or parameters, except for `a && b` and `a || b`. From `leave-ssa`. */
+  noMergedValues: { inst: (inst) => mergesValues(inst) && shortCircuitArm(inst) === undefined },
+  /** No construct around an unstructured jump has results or parameters. From `leave-ssa` or `demote-merged-values`. */
+  bareUnstructuredJumps: { inst: (inst) => isUnstructured(inst) && isWithinMerge(inst) },
+  /** There are no blocks, and only the jumps that structured languages have. From `legalize-exits`. */
+  structuredJumps: { inst: isUnstructured },
+  /** No function that is called waits for the workgroup. From inlining. */
+  barriersInEntryPoint: { inst: (inst, fn, module) => waitsForWorkgroup(inst) && fn !== module.entry },
+  /** No call passes an image or a sampler. From `inline-resource-arguments`. */
+  noHandleArguments: { inst: ({ op, args }) => op === Op.call && args.some(({ type }) => holdsHandles(type)) },
+  /** No image has a sampler of its own. From `split-samplers`. */
+  separateSamplers: {
+    variable: ({ type }) => containsType(type, (part) => part.kind === 'image' && part.usage === 'combined'),
+  },
+  /** Every uniform is a block, an image or a sampler. From `build-default-uniform-block`. */
+  noLooseUniforms: { variable: isLooseUniform },
+  /** Every resource has a binding. From `assign-bindings`. */
+  bindings: { variable: (one) => resourceKind(one) !== undefined && one.decorations.binding === undefined },
+  /** Every input and output is built in or has a location. From `assign-locations`. */
+  locations: { variable: (one) => isUserIo(one) && !hasLocation(one) },
+  /** Every input and output is built in, a scalar or a vector. From `split-varyings`. */
+  scalarOrVectorIo: { variable: (one) => isUserIo(one) && !isLaneType(one.type) },
+} satisfies Record<string, Violation>;
+
+export type Form = keyof typeof FORMS;
+
+function mergesValues({ results, regions }: Inst): boolean {
+  return results.length > 0 || regions.some(({ params }) => params.length > 0);
+}
+
+function isWithinMerge(inst: Inst | null): boolean {
+  return inst !== null && (mergesValues(inst) || isWithinMerge(enclosing(inst)));
+}
+
+function isUserIo({ space, decorations }: Variable): boolean {
+  return (space === 'input' || space === 'output') && !decorations.builtin;
+}
+
+/** @throws {InvalidIr} naming `user`, which needs the forms, and the first variable or instruction that breaks one. */
+export function checkForms(modules: readonly Module[], forms: readonly Form[], user: string): void {
+  for (const form of forms) {
+    const violates: Violation = FORMS[form];
+    const fail = (culprit: string): never => {
+      throw new InvalidIr(`${user} needs the form ${form}, which does not allow ${culprit}`);
+    };
+    for (const module of modules) {
+      for (const variable of module.variables) if (violates.variable?.(variable)) fail(`@${variable.name}`);
+      walkModule(module, (inst, fn) => violates.inst?.(inst, fn, module) && fail(describeInst(inst, fn)));
+    }
+  }
+}
