@@ -2,9 +2,9 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { type ScalarClass, scalarOf } from '../../../ir/types.js';
-import { LANES } from './emitter.js';
 import { Core, i32, Simd, simd, ValueType } from './encoding.js';
 import type { Word } from './word.js';
+import { LANES } from './word.js';
 
 type Formula = (...operands: Word[]) => Word;
 

@@ -5,11 +5,10 @@ import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { scalarOf } from '../../../ir/types.js';
 import { saturate } from './arithmetic.js';
-import type { Emitter } from './emitter.js';
 import { Simd, ValueType, vectorAt } from './encoding.js';
 import { eachLane, storeLane } from './memory.js';
 import { Setting } from './records.js';
-import type { Word } from './word.js';
+import type { Emitter, Word } from './word.js';
 
 /** An output, or the element of one, that goes to an attachment. */
 export interface ColorOutput {

@@ -5,9 +5,8 @@
  * loops it holds: an inner one that ends by itself gets the steps to do so, and the one around it is blamed.
  */
 import type { Inst } from '../../../ir/nodes.js';
-import type { Emitter } from './emitter.js';
 import { Core, FUEL, i64, ValueType } from './encoding.js';
-import type { Word } from './word.js';
+import type { Emitter, Word } from './word.js';
 
 /** The words that a thread leaves behind when it gives up. */
 export enum Fault {

@@ -4,10 +4,9 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { partCount, partType, type Type } from '../../../ir/types.js';
 import { type Value as Constant, partsOf } from '../../../ir/values.js';
-import type { Emitter } from './emitter.js';
 import { assign, clear, load } from './memory.js';
 import { inFrame, isLarge, Memory, partAt, placeAt, tightLayout, type Value, wordCount } from './places.js';
-import type { Word } from './word.js';
+import type { Emitter, Word } from './word.js';
 
 /** Up to so many words, choosing among the parts of a value is quicker than a trip through memory. */
 const FEW_WORDS = 16;

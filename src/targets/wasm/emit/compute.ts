@@ -8,10 +8,10 @@ import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { quotient, remainder } from './arithmetic.js';
 import { FINISHED } from './assemble.js';
-import { type Emitter, LANES } from './emitter.js';
 import { clearBytes } from './memory.js';
 import type { Driver, Stage } from './stage.js';
 import type { Word } from './word.js';
+import { type Emitter, LANES } from './word.js';
 
 const AXES = [0, 1, 2];
 /** A quad's entry in the table of ids is four vectors: x, y, z and the index. */

@@ -11,7 +11,6 @@ import { Op } from '../../../ir/op.js';
 import type { Varying } from '../../../ir/types.js';
 import { Attachments, colorOutputs } from './attachments.js';
 import type { Label } from './code.js';
-import { type Emitter, LANES } from './emitter.js';
 import { Simd } from './encoding.js';
 import { assign, load } from './memory.js';
 import { partAt, wordCount } from './places.js';
@@ -19,6 +18,7 @@ import { Setting, Span, TriangleField } from './records.js';
 import type { Driver, Fragments, Stage } from './stage.js';
 import type { Variables } from './variables.js';
 import type { Word } from './word.js';
+import { type Emitter, LANES } from './word.js';
 
 /** What the shader does, as far as it decides which fragments must run. */
 export interface FragmentUsage {

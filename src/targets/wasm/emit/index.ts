@@ -16,7 +16,6 @@ import { Budget } from './budget.js';
 import { Code, Kind } from './code.js';
 import { ComputeStage } from './compute.js';
 import { Divergence } from './divergence.js';
-import { Emitter } from './emitter.js';
 import { Core, encodeModule, unsigned } from './encoding.js';
 import { FragmentStage, type FragmentUsage } from './fragment.js';
 import { FunctionWriter } from './function.js';
@@ -24,6 +23,7 @@ import type { Unit } from './instructions.js';
 import type { Stage } from './stage.js';
 import { Variables, zerosFor } from './variables.js';
 import { VertexStage } from './vertex.js';
+import { Emitter } from './word.js';
 
 export interface KernelOptions {
   readonly usage: FragmentUsage;

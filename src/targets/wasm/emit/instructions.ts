@@ -10,7 +10,6 @@ import type { Budget } from './budget.js';
 import type { Label } from './code.js';
 import { constantOf, construct, extract, spill } from './composites.js';
 import type { Divergence } from './divergence.js';
-import type { Emitter } from './emitter.js';
 import { Core, FENCE, i32 } from './encoding.js';
 import { GEOMETRY } from './geometry.js';
 import { assign, clear, load } from './memory.js';
@@ -18,7 +17,7 @@ import { collective } from './neighbours.js';
 import { inFrame, isLarge, lengthOf, Memory, type Place, partAt, type Value } from './places.js';
 import type { Stage } from './stage.js';
 import type { Variables } from './variables.js';
-import type { Word } from './word.js';
+import type { Emitter, Word } from './word.js';
 
 /** A function that has been written. It takes its mask and arguments, and leaves its result, at offsets in the frame. */
 export interface Callee {

@@ -1,9 +1,9 @@
 /** Loads and stores. Lanes that lie side by side take one instruction, and others one each. */
 import { partCount } from '../../../ir/types.js';
-import { type Emitter, LANES } from './emitter.js';
 import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
 import { isLarge, type Leaf, leavesOf, Memory, type Place, partAt, type Value, wordCount } from './places.js';
 import type { Word } from './word.js';
+import { type Emitter, LANES } from './word.js';
 
 /** Where one lane's copy of a value starts: a uniform address, and a constant to add. */
 type Start = readonly [address: Word, offset: number];

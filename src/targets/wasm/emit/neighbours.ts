@@ -4,9 +4,9 @@ import { Derivative, Op } from '../../../ir/op.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
 import { type ScalarClass, scalarOf } from '../../../ir/types.js';
 import { ARITHMETIC, fabs } from './arithmetic.js';
-import { LANES } from './emitter.js';
 import { Core, Simd, ValueType } from './encoding.js';
 import type { Word } from './word.js';
+import { LANES } from './word.js';
 
 export const SUBGROUP_SIZE = 4;
 

@@ -5,8 +5,7 @@
 import { type Layout, layoutOf, partLayout } from '../../../ir/layout.js';
 import { partCount, partType, type ScalarType, type Type } from '../../../ir/types.js';
 import { quotient } from './arithmetic.js';
-import type { Emitter } from './emitter.js';
-import type { Word } from './word.js';
+import type { Emitter, Word } from './word.js';
 
 export enum Memory {
   /** Each lane has a copy of its own. The copies are interleaved, so that one scalar of all four is a vector. */

@@ -3,8 +3,8 @@ import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
-import type { Emitter } from './emitter.js';
 import { inFrame, Memory, type Place, placeAt, reserve, wordCount } from './places.js';
+import type { Emitter } from './word.js';
 
 /** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
 function tailStride(type: Type, layout: Layout): number {

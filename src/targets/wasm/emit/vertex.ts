@@ -1,8 +1,8 @@
 /** Vertex shaders. An item of a job is four vertices, whose inputs the host puts in a frame, and whose outputs stay there. */
 import type { Variable } from '../../../ir/nodes.js';
-import { type Emitter, LANES } from './emitter.js';
 import type { Driver, Stage } from './stage.js';
 import type { Word } from './word.js';
+import { type Emitter, LANES } from './word.js';
 
 /** The most quads in a job. */
 export const VERTEX_QUADS = 16;
