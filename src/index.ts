@@ -11,7 +11,7 @@ export type { CompileResult, ProgramResult } from './driver/compile.js';
 export type { CompileOptions } from './driver/options.js';
 export type { ProgramSources } from './driver/sources.js';
 export type { Capabilities } from './features/capabilities.js';
-export type { IncludeResolver } from './front/glsl/options.js';
+export type { IncludeResolver } from './front/glsl/language/options.js';
 export type { Stage } from './ir/interface.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';

@@ -4,7 +4,7 @@ import { glslOptionsForTarget } from '../driver/backends.js';
 import { type CompileOptions, OptionError, type TargetName, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { checkGlsl } from '../front/glsl/index.js';
-import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
+import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { spirvToIr } from '../front/spirv/index.js';

@@ -2,8 +2,8 @@
 import { basename, dirname, join, posix } from 'node:path';
 import { glslOptionsForTarget } from '../driver/backends.js';
 import type { CompileOptions } from '../driver/options.js';
-import type { GlslSource, IncludeResolver } from '../front/glsl/options.js';
-import { preprocess } from '../front/glsl/preprocess/preprocessor.js';
+import type { GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
+import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import type { Stage } from '../ir/interface.js';
 import { type IncludeObserver, includeFrom } from '../node/includes.js';
 import { Diagnostics } from '../source/diagnostics.js';

@@ -1,6 +1,6 @@
 /** The back end for each value of the option `target`. */
 
-import type { GlslOptions } from '../front/glsl/options.js';
+import type { GlslOptions } from '../front/glsl/language/options.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
 import { glslEsTarget } from '../targets/glsl/index.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';

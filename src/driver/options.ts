@@ -1,7 +1,7 @@
 /** The options of the public functions, and what they mean to the front end and the passes. */
 
 import type { Capabilities, Capability } from '../features/capabilities.js';
-import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/options.js';
+import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import { Diagnostics } from '../source/diagnostics.js';

@@ -1,7 +1,7 @@
 /** Shaders as callers give them, and the front end for those in GLSL. */
 import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
 import { glslToIr } from '../front/glsl/index.js';
-import type { GlslOptions, GlslSource } from '../front/glsl/options.js';
+import type { GlslOptions, GlslSource } from '../front/glsl/language/options.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import type { Zeroing } from '../front/shared/unset-variables.js';
 import { betterChoice, Evidence } from '../ir/conventions.js';

@@ -1,7 +1,7 @@
 /** Finds what `#include` names, among files and in npm packages. */
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { IncludeRefusal, type IncludeResolver } from '../front/glsl/options.js';
+import { IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
 import { readText, statOf } from './files.js';
 
 /** Hears of each path that is tried. One that was not found matters too: a file made there would be included. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
-import type { IncludeResolver } from '../front/glsl/options.js';
+import type { IncludeResolver } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import { entriesOf, FileError, isVertexShaderName, readShader, statOf } from '../node/files.js';
 import { includeFrom, isPermitted, type Permission } from '../node/includes.js';

@@ -8,7 +8,7 @@ import type { TriangleIndices } from '../cpu/raster/topology.js';
 import type { Handle } from '../cpu/texture.js';
 import type { CompileOptions } from '../driver/options.js';
 import type { SpirvSource } from '../driver/sources.js';
-import type { GlslSource } from '../front/glsl/options.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { StageVariable } from '../reflect/reflection.js';

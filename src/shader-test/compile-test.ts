@@ -2,7 +2,7 @@
 
 import { type CompileOptions, glslOptions } from '../driver/options.js';
 import { checkGlsl } from '../front/glsl/index.js';
-import type { GlslSource } from '../front/glsl/options.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import { CompileError, Diagnostics } from '../source/diagnostics.js';
 import type { Backend, TestProgram } from './backend.js';

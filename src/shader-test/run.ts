@@ -1,7 +1,7 @@
 /** Runs one test file, of either kind, and throws only for options that make no sense. */
 import { ShaderError } from '../cpu/shader-error.js';
 import { type CompileOptions, OptionError } from '../driver/options.js';
-import type { GlslSource } from '../front/glsl/options.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import { CompileError, formatDiagnostic } from '../source/diagnostics.js';
 import type { Backend } from './backend.js';

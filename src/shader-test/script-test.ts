@@ -2,7 +2,7 @@
 
 import type { CompileOptions } from '../driver/options.js';
 import type { SpirvSource } from '../driver/sources.js';
-import type { GlslSource } from '../front/glsl/options.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import type { Backend, TestProgram } from './backend.js';

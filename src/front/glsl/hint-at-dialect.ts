@@ -3,7 +3,7 @@
  * built-in. Mending that one error would only lead to the next, so the error points at the dialect instead.
  */
 import { CompileError, type Diagnostic, Diagnostics } from '../../source/diagnostics.js';
-import type { GlslOptions, GlslSource } from './options.js';
+import type { GlslOptions, GlslSource } from './language/options.js';
 
 const HINT = "with no #version this is GLSL ES 1.00; for desktop GLSL, set dialect: 'opengl' (--dialect opengl)";
 

@@ -4,15 +4,13 @@ import type { Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN } from '../../source/files.js';
 import { emitModule } from './emit/module.js';
 import { hintingAtDialect } from './hint-at-dialect.js';
-import { extensionGate } from './language/extensions.js';
-import { Language, parseVersion } from './language/language.js';
-import { link } from './link.js';
-import type { GlslOptions, GlslSource } from './options.js';
-import { preprocess } from './preprocess/preprocessor.js';
+import type { GlslOptions, GlslSource } from './language/options.js';
+import { link } from './link/link.js';
+import { checkRecursion } from './link/recursion.js';
+import { preprocess } from './preprocess/preprocess.js';
 import { readUnits } from './read-units.js';
-import { checkRecursion } from './recursion.js';
 
-export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './options.js';
+export type { Dialect, GlslOptions, GlslSource, IncludeResolver } from './language/options.js';
 
 const readValidUnits: typeof readUnits = (sources, givenOptions, givenDiagnostics, read) =>
   hintingAtDialect(sources, givenOptions, givenDiagnostics, (options, diagnostics) => {
@@ -40,12 +38,4 @@ export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics:
   const [{ functions }] = readValidUnits([source], options, diagnostics, read).units;
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
-}
-
-/** Whether an extension, such as `GL_ARB_gpu_shader5`, is supported: in a version such as `300 es`, or in any. */
-export function supportsExtension(name: string, version?: string): boolean {
-  const bare = name.replace(/^GL_/, '');
-  if (version === undefined) return extensionGate(bare) !== undefined;
-  const parsed = parseVersion(version);
-  return typeof parsed !== 'string' && new Language(parsed, 'vertex', undefined).supports(bare);
 }

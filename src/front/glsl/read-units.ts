@@ -9,10 +9,10 @@
 import { type ApiChoice, betterChoice, Evidence, NO_HINT, OPENGL_HABIT } from '../../ir/conventions.js';
 import { CompileError, Diagnostics } from '../../source/diagnostics.js';
 import { Program, ReadAgain } from './check/checker.js';
-import type { GlslOptions, GlslSource } from './options.js';
+import type { GlslOptions, GlslSource } from './language/options.js';
 import { parseUnit } from './parse/unit.js';
-import { preprocess } from './preprocess/preprocessor.js';
-import type { Unit } from './tree.js';
+import { preprocess } from './preprocess/preprocess.js';
+import type { Unit } from './tree/tree.js';
 
 interface Reading {
   readonly program: Program;

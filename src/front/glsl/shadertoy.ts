@@ -11,11 +11,12 @@
 
 import { CompileError, Diagnostics } from '../../source/diagnostics.js';
 import { NO_SPAN } from '../../source/files.js';
-import type { GlslOptions, GlslSource } from './options.js';
+import type { GlslOptions, GlslSource } from './language/options.js';
+import { END, Tok, type Word } from './language/words.js';
 import { Expander } from './preprocess/expander.js';
 import { lexFragment } from './preprocess/lexer.js';
-import { type Preprocessed, preprocess } from './preprocess/preprocessor.js';
-import { END, Tok, type Word } from './preprocess/words.js';
+import { preprocess } from './preprocess/preprocess.js';
+import type { Preprocessed } from './preprocess/preprocessor.js';
 
 const UNIFORMS = {
   iResolution: 'vec3',

@@ -1,6 +1,6 @@
 /** Runs tests on WebGL 2, in one page of headless Chromium. */
 import type { CompiledStage } from '../../driver/compile.js';
-import type { GlslSource } from '../../front/glsl/options.js';
+import type { GlslSource } from '../../front/glsl/language/options.js';
 import { compileProgram } from '../../index.js';
 import { CompileError } from '../../source/diagnostics.js';
 import type { Backend, Device, TestProgram } from '../backend.js';

@@ -20,8 +20,8 @@ import {
   vectorOf,
 } from '../../../ir/types.js';
 import { EXPLICIT_TYPES, INT8, INT16, INT64, INTEGER_FUNCTIONS } from '../language/gates.js';
-import { direct } from '../recipes.js';
-import type { Recipe } from '../tree.js';
+import { direct } from '../tree/recipes.js';
+import type { Recipe } from '../tree/tree.js';
 import { operations } from './math.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
 

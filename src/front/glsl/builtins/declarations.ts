@@ -4,7 +4,7 @@ import { arrayOf, type Space, type StructType, type Type } from '../../../ir/typ
 import type { Value } from '../../../ir/values.js';
 import type { Gate } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
-import type { Recipe } from '../tree.js';
+import type { Recipe } from '../tree/tree.js';
 
 export const MAX = {
   drawBuffers: 8,

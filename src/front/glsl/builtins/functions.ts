@@ -1,6 +1,6 @@
 /** Finds the overloads of a built-in function. Nothing is built until a shader calls something, and then only its group. */
 import type { Type } from '../../../ir/types.js';
-import { appended } from '../tree.js';
+import { appended } from '../tree/tree.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
 import { mathFunctions } from './math.js';

@@ -7,7 +7,7 @@ import { arrayOf, F32, I32, type ImageType, laneCount, type Type, VOID, vectorOf
 import { everyScalar, type Value } from '../../../ir/values.js';
 import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER4, SHADER5, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Expr, Parameter, Recipe } from '../tree.js';
+import type { Expr, Parameter, Recipe } from '../tree/tree.js';
 import { MAX } from './declarations.js';
 import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './memory.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';

@@ -2,8 +2,8 @@ import { Op } from '../../../ir/op.js';
 import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
 import { TRINARY } from '../../shared/trinary.js';
 import { ALWAYS, DESKTOP, FULL_INTEGERS, INTEGER_FUNCTIONS, SHADER4, SHADER5, V120, V130 } from '../language/gates.js';
-import { columnwise, direct, lanewise } from '../recipes.js';
-import type { Recipe } from '../tree.js';
+import { columnwise, direct, lanewise } from '../tree/recipes.js';
+import type { Recipe } from '../tree/tree.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
 
 /** Functions that are the operation of the same name, or of the one after `=`. */

@@ -5,8 +5,8 @@ import { Barrier, Op } from '../../../ir/op.js';
 import { F16, F32, F64, I32, I64, U32, U64, VOID } from '../../../ir/types.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage, MEMORY_SCOPES } from '../language/gates.js';
-import { direct } from '../recipes.js';
-import { type Expr, type Recipe, rootVariable } from '../tree.js';
+import { direct } from '../tree/recipes.js';
+import { type Expr, type Recipe, rootVariable } from '../tree/tree.js';
 import { type Family, FLOAT, family, type Group, type Traits } from './overload.js';
 
 /** The constants of GL_KHR_memory_scope_semantics, which are SPIR-V's. */

@@ -29,7 +29,7 @@ import {
 } from '../../../ir/types.js';
 import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT8, INT16, INT64 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
-import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree.js';
+import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree/tree.js';
 
 export interface Traits {
   /** A call on constants is a constant. */

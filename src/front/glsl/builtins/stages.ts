@@ -3,8 +3,8 @@ import { Derivative, Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage } from '../language/gates.js';
-import { direct, identity } from '../recipes.js';
-import { type Expr, type Recipe, rootVariable } from '../tree.js';
+import { direct, identity } from '../tree/recipes.js';
+import { type Expr, type Recipe, rootVariable } from '../tree/tree.js';
 import { operations } from './math.js';
 import { type Family, FLOAT, family, type Group, pure, SHORT_FLOATS } from './overload.js';
 

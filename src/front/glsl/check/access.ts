@@ -18,7 +18,7 @@ import { LIMITS } from '../../../source/limits.js';
 import { overload, parameter } from '../builtins/overload.js';
 import { PACK_420, SHADER5, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable } from '../tree.js';
+import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkKept, mention, vertexMember } from './names.js';

@@ -1,10 +1,11 @@
 /** Interface blocks. */
+
 import { Flag } from '../../../ir/nodes.js';
 import { type Member, type Space, type StructType, structOf } from '../../../ir/types.js';
-import { blockLayout } from '../block-layout.js';
 import { IO_BLOCKS, UNIFORM_BLOCKS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Block, type BlockMember, Global, VariableSymbol } from '../tree.js';
+import { blockLayout } from '../tree/block-layout.js';
+import { type Block, type BlockMember, Global, VariableSymbol } from '../tree/tree.js';
 import type { Checker, Name } from './checker.js';
 import {
   accessOf,
@@ -15,7 +16,6 @@ import {
   hasMemory,
   inheritedQualifiers,
   isPerVertex,
-  isPrecise,
   isVarying,
   sizePerVertex,
   VARYING_FIELDS,
@@ -27,7 +27,7 @@ import { applyBlockLayout } from './modes.js';
 import { FIXED_SPACES } from './names.js';
 import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
-import { checkMembers, checkSize, type Declarator, memberOf, sharedStruct } from './structs.js';
+import { checkMembers, checkSize, type Declarator, isPrecise, memberOf, sharedStruct } from './structs.js';
 import { Holds, holds, isUnsized, withInnermostElement } from './types.js';
 
 const BUFFER_FIELDS: LayoutField[] = ['set', 'binding', 'packing', 'order', 'align'];

@@ -5,10 +5,10 @@ import { VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { builtinOverloads, overloadsStartingWith } from '../builtins/functions.js';
 import { type Overload, overload } from '../builtins/overload.js';
-import { apply } from '../folding.js';
 import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Word } from '../preprocess/words.js';
+import type { Word } from '../language/words.js';
+import { apply } from '../tree/folding.js';
 import {
   appended,
   type BuiltinCallee,
@@ -19,7 +19,7 @@ import {
   node,
   rootVariable,
   type Signature,
-} from '../tree.js';
+} from '../tree/tree.js';
 import { ABANDONED, type Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
 import { implicitArgument, undeclared } from './names.js';

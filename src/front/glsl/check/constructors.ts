@@ -15,11 +15,11 @@ import {
 } from '../../../ir/types.js';
 import { filledWith, type Scalar, type Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
-import { apply } from '../folding.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constructLanes, constructMatrix, direct } from '../recipes.js';
-import { appended, constant, type Expr, Kind, node } from '../tree.js';
+import { apply } from '../tree/folding.js';
+import { constructLanes, constructMatrix, direct } from '../tree/recipes.js';
+import { appended, constant, type Expr, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
 import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';

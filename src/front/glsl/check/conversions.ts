@@ -15,11 +15,11 @@ import {
   vectorOf,
 } from '../../../ir/types.js';
 import type { Scalar } from '../../../ir/values.js';
-import { apply } from '../folding.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { conversion } from '../recipes.js';
-import { constant, type Expr, Kind } from '../tree.js';
+import { apply } from '../tree/folding.js';
+import { conversion } from '../tree/recipes.js';
+import { constant, type Expr, Kind } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { isNumeric, type NumericType } from './types.js';
 

@@ -4,10 +4,15 @@ import { alignUp, layoutOf } from '../../../ir/layout.js';
 import type { Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
-import type { Qualifiers } from './qualifiers.js';
 import { Holds, holds } from './types.js';
 
 type Capture = NonNullable<Decorations['feedback']>;
+
+/** The part of a declaration's qualifiers that concerns transform feedback. */
+interface Qualifiers {
+  readonly layout: { xfb_buffer?: number; xfb_offset?: number; xfb_stride?: number } | undefined;
+  readonly span: Span;
+}
 
 export interface Part {
   readonly qualifiers: Qualifiers;

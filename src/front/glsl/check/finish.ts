@@ -1,7 +1,7 @@
 /** What can only be said of a shader once all of it has been read. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
-import { Kind, type VariableSymbol } from '../tree.js';
+import { Kind, type VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { formulaOf, workgroupAxes } from './specialization.js';
 

@@ -4,7 +4,7 @@ import type { Span } from '../../../source/files.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Word } from '../preprocess/words.js';
+import type { Word } from '../language/words.js';
 import {
   appended,
   type Direction,
@@ -13,7 +13,7 @@ import {
   type Parameter,
   type Statement,
   VariableSymbol,
-} from '../tree.js';
+} from '../tree/tree.js';
 import { availableOverloads, exactMatch, spellCall } from './calls.js';
 import type { Checker } from './checker.js';
 import { coerce } from './conversions.js';

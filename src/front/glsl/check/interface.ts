@@ -1,4 +1,5 @@
 /** The rules that variables and block members share when they face the pipeline: inputs, outputs and resources. */
+
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
 import { isLaneType, type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
@@ -6,13 +7,14 @@ import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
 import { FULL_INTEGERS, SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Global, VariableSymbol } from '../tree.js';
+import type { Global, VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import type { Part } from './feedback.js';
 import type { LayoutField } from './layout-qualifiers.js';
 import { fitVertexCount, vertexCount } from './modes.js';
 import { type QualifierGroup, Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
+import { isPrecise } from './structs.js';
 import { Holds, holds, innermostElement, isNumeric } from './types.js';
 
 export const DESTINATION_FIELDS: LayoutField[] = ['stream', 'xfb_buffer', 'xfb_offset', 'xfb_stride'];
@@ -25,11 +27,6 @@ export const VARYING_GROUPS: QualifierGroup[] = [
   'precise',
   'precision',
 ];
-
-/** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
-export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type): boolean {
-  return Boolean(q.precise) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
-}
 
 export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precision | undefined): Flag {
   const relaxed = precision === 'medium' ? Flag.mediump : precision === 'low' ? Flag.lowp : Flag.none;

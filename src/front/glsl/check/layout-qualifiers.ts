@@ -6,7 +6,7 @@ import { LIMITS } from '../../../source/limits.js';
 import * as gates from '../language/gates.js';
 import { ANY_QUALIFIER_ORDER, type Gate } from '../language/gates.js';
 import { isListed } from '../language/lists.js';
-import { type Expr, Kind } from '../tree.js';
+import { type Expr, Kind } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { isIntegerScalar } from './types.js';
 

@@ -4,7 +4,7 @@ import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { MAX } from '../builtins/declarations.js';
-import { OUTERMOST, type Unit, type VariableSymbol } from '../tree.js';
+import { OUTERMOST, type Unit, type VariableSymbol } from '../tree/tree.js';
 import type { BlockDefaults, Checker } from './checker.js';
 import type { LayoutField, LayoutQualifiers } from './layout-qualifiers.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';

@@ -4,11 +4,11 @@ import { BOOL, F32, isHandle, isInteger, isLaneType, type ScalarType, type Type 
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { arithmeticGate } from '../builtins/overload.js';
-import { apply } from '../folding.js';
 import { FULL_INTEGERS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { columnwise, direct, equality, identity, lanewise, scaleMatrix, shift } from '../recipes.js';
-import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree.js';
+import { apply } from '../tree/folding.js';
+import { columnwise, direct, equality, identity, lanewise, scaleMatrix, shift } from '../tree/recipes.js';
+import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import {
   coerce,

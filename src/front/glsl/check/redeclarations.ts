@@ -6,7 +6,7 @@ import type { Span } from '../../../source/files.js';
 import { perVertexMembers } from '../builtins/variables.js';
 import { SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Global, OUTERMOST, type VariableSymbol } from '../tree.js';
+import { type Global, OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 import type { Checker, Name } from './checker.js';
 import {
   checkInvariant,

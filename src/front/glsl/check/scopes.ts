@@ -1,6 +1,6 @@
 import type { Precision, StructType, Type } from '../../../ir/types.js';
-import type { Word } from '../preprocess/words.js';
-import type { Expr, VariableSymbol } from '../tree.js';
+import type { Word } from '../language/words.js';
+import type { Expr, VariableSymbol } from '../tree/tree.js';
 
 /** What a name may stand for, besides functions. */
 export type NamedThing =

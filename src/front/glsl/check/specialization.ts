@@ -7,10 +7,10 @@ import { BOOL, type Override, scalarOf, U32, vectorOf } from '../../../ir/types.
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { fitScalar, TOO_COMPLEX } from '../../shared/specialization.js';
-import { apply, FoldingBuilder } from '../folding.js';
 import { spell } from '../language/type-names.js';
-import { direct } from '../recipes.js';
-import { constant, type Expr, Kind, node } from '../tree.js';
+import { apply, FoldingBuilder } from '../tree/folding.js';
+import { direct } from '../tree/recipes.js';
+import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import { type Checker, ReadAgain } from './checker.js';
 import { convert } from './conversions.js';
 

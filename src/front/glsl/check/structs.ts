@@ -4,13 +4,12 @@ import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ARRAYS_OF_ARRAYS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Expr, Kind } from '../tree.js';
+import { type Expr, Kind } from '../tree/tree.js';
 import type { Checker, Name } from './checker.js';
-import { isPrecise } from './interface.js';
 import { precisionOf } from './precision.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
-import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
+import { type Dimension, Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
 
 export const ANONYMOUS_STRUCT = 'Anonymous';
 
@@ -18,6 +17,11 @@ export const ANONYMOUS_STRUCT = 'Anonymous';
 export interface Declarator extends Name {
   readonly qualifiers: Qualifiers;
   readonly type: Type;
+}
+
+/** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
+export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type): boolean {
+  return Boolean(q.precise) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
 }
 
 export function dimension(c: Checker, length: Expr): Dimension {

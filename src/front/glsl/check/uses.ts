@@ -1,7 +1,7 @@
 /** What may be done with a path of members, indices and swizzles: to read it, to write it, or to copy it whole. */
 import { V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Expr, Kind, pathRoot, type VariableSymbol } from '../tree.js';
+import { type Expr, Kind, pathRoot, type VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { qualifiersOf } from './names.js';
 import { Holds, holds, isNumeric } from './types.js';

@@ -6,7 +6,7 @@ import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { PACK_420, SHADER4, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constant, type Expr, Global, Kind, node, type Statement, VariableSymbol } from '../tree.js';
+import { constant, type Expr, Global, Kind, node, type Statement, VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { type Initializer, initialValue } from './constructors.js';
 import {

@@ -7,8 +7,8 @@ import { LIMITS } from '../../../source/limits.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
 import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
 import { summarize } from '../check/types.js';
-import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../folding.js';
-import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree.js';
+import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../tree/folding.js';
+import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree/tree.js';
 
 const MOST_NESTED_ARMS = 16;
 const DEEPEST_ARM = 48;

@@ -8,7 +8,7 @@
  * `d + 1.0`, and the indices of a path are evaluated in their turn, as ANGLE does; Mesa differs there.
  */
 import type { Space } from '../../../ir/types.js';
-import { type Expr, Kind, pathRoot, rootVariable, type VariableSymbol } from '../tree.js';
+import { type Expr, Kind, pathRoot, rootVariable, type VariableSymbol } from '../tree/tree.js';
 
 const WRITABLE_BY_CALLS: readonly Space[] = ['private', 'output', 'workgroup', 'storage'];
 

@@ -1,4 +1,5 @@
 /** Builds the module of a linked stage: all its interface, and the functions that are reached. */
+
 import { CONVENTIONS } from '../../../ir/conventions.js';
 import { endOf } from '../../../ir/cursor.js';
 import { Module } from '../../../ir/module.js';
@@ -6,13 +7,13 @@ import { Flag, type Func } from '../../../ir/nodes.js';
 import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
-import { blockLayout } from '../block-layout.js';
 import type { Program } from '../check/checker.js';
 import { innermostElement, withInnermostElement } from '../check/types.js';
 import { withFormat } from '../language/type-names.js';
-import type { LinkedStage } from '../link.js';
+import type { LinkedStage } from '../link/link.js';
 import { sourceRulesOf } from '../source-rules.js';
-import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree.js';
+import { blockLayout } from '../tree/block-layout.js';
+import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree/tree.js';
 import { Emitter } from './emitter.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
 

@@ -4,7 +4,7 @@ import { type CaseLabels, Flag, type Inst, type Region } from '../../../ir/nodes
 import { Discard, Op } from '../../../ir/op.js';
 import type { Span } from '../../../source/files.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
-import { finalType } from '../implicit-lengths.js';
+import { finalType } from '../link/implicit-lengths.js';
 import {
   type Branch,
   type Expr,
@@ -14,7 +14,7 @@ import {
   type Switch,
   type SwitchCase,
   type VariableSymbol,
-} from '../tree.js';
+} from '../tree/tree.js';
 import type { Emitter } from './emitter.js';
 import { emitEffects, emitValue } from './expressions.js';
 

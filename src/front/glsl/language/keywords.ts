@@ -1,9 +1,9 @@
 import { type Type, U32 } from '../../../ir/types.js';
-import { Tok } from '../preprocess/words.js';
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, SHADER4, V120, V130 } from './gates.js';
 import { wordsIn } from './lists.js';
 import { typeNamed } from './type-names.js';
+import { Tok } from './words.js';
 
 export interface Keyword {
   readonly kind: Tok;

@@ -8,10 +8,10 @@ import {
   OPENGL_HABIT,
 } from '../../../ir/conventions.js';
 import { STAGES, type Stage } from '../../../ir/interface.js';
-import type { Dialect } from '../options.js';
 import { extensionGate, impliedExtensions } from './extensions.js';
 import type { Gate } from './gates.js';
 import { wordsIn } from './lists.js';
+import type { Dialect } from './options.js';
 
 export interface Version {
   readonly number: number;

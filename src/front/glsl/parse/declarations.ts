@@ -14,8 +14,8 @@ import { requalify } from '../check/redeclarations.js';
 import { type Declarator, declareStruct } from '../check/structs.js';
 import { declareVariable, placeCounter } from '../check/variables.js';
 import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
-import { Tok } from '../preprocess/words.js';
-import { appended, type FunctionSymbol, type Statement } from '../tree.js';
+import { Tok } from '../language/words.js';
+import { appended, type FunctionSymbol, type Statement } from '../tree/tree.js';
 import { parseAssignment, parseDimensions } from './expressions.js';
 import type { Parser } from './parser.js';
 

@@ -7,8 +7,8 @@ import { findType, reference } from '../check/names.js';
 import { assign, binary, conditional, sequence, step, unary, update } from '../check/operators.js';
 import { arrayType, dimension } from '../check/structs.js';
 import type { Dimension } from '../check/types.js';
-import { Tok } from '../preprocess/words.js';
-import { appended, constant, type Expr } from '../tree.js';
+import { Tok } from '../language/words.js';
+import { appended, constant, type Expr } from '../tree/tree.js';
 import { numberLiteral } from './literals.js';
 import type { Parser } from './parser.js';
 

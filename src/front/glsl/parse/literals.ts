@@ -5,7 +5,7 @@ import type { Checker } from '../check/checker.js';
 import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT16, INT64, V120, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { integerValue } from '../preprocess/integer-expressions.js';
-import { constant, type Expr } from '../tree.js';
+import { constant, type Expr } from '../tree/tree.js';
 
 const INTEGER_SUFFIXES: Record<string, [ScalarType, Gate]> = {
   '': [I32, ALWAYS],

@@ -4,9 +4,9 @@ import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ABANDONED, type Checker, type Name } from '../check/checker.js';
 import { extensionNames } from '../language/extensions.js';
+import { describe, END, Tok, type Word } from '../language/words.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';
-import { describe, END, Tok, type Word } from '../preprocess/words.js';
-import type { Expr } from '../tree.js';
+import type { Expr } from '../tree/tree.js';
 
 export class Parser {
   position = 0;

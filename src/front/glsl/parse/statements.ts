@@ -10,7 +10,7 @@ import { isIntegerScalar } from '../check/types.js';
 import { reportWriteonlyReads } from '../check/uses.js';
 import { declareVariable } from '../check/variables.js';
 import { spell } from '../language/type-names.js';
-import { Tok } from '../preprocess/words.js';
+import { Tok } from '../language/words.js';
 import {
   type Branch,
   constant,
@@ -19,7 +19,7 @@ import {
   type Statement,
   type SwitchCase,
   type VariableSymbol,
-} from '../tree.js';
+} from '../tree/tree.js';
 import {
   atDeclaration,
   parseAttributes,

@@ -1,16 +1,7 @@
-/** `#if` and its kin. */
-import type { Span } from '../../../source/files.js';
+import { describe, NEWLINE } from '../language/words.js';
 import { readMacroName } from './definitions.js';
 import { ExpressionReader } from './integer-expressions.js';
 import type { Preprocessor } from './preprocessor.js';
-import { describe, NEWLINE } from './words.js';
-
-export interface Conditional {
-  readonly span: Span;
-  /** One of its groups has counted. */
-  taken: boolean;
-  sawElse: boolean;
-}
 
 function readCondition(p: Preprocessor): boolean {
   const reader = new ExpressionReader(p, true);

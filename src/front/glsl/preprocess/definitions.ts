@@ -1,9 +1,9 @@
 /** Where macros come from: `#define` and `#undef`, the `defines` option, and the language itself. */
 import type { Span } from '../../../source/files.js';
 import { canHonour } from '../language/extension-needs.js';
+import { describe, type Macro, Tok, type Word } from '../language/words.js';
 import { createMacro } from './expander.js';
 import type { Preprocessor } from './preprocessor.js';
-import { describe, type Macro, Tok, type Word } from './words.js';
 
 export function readMacroName(p: Preprocessor): Word {
   const name = p.lexer.next();

@@ -5,8 +5,8 @@
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import { END, type Macro, Tok, Word, type Words } from '../language/words.js';
 import { lexFragment } from './lexer.js';
-import { END, type Macro, Tok, Word, type Words } from './words.js';
 
 /** The words of the files, with directives carried out. */
 export interface WordSource {

@@ -1,10 +1,10 @@
 /** `#include` and `#line`. */
 import { LIMITS } from '../../../source/limits.js';
-import { IncludeRefusal, type IncludeResolver } from '../options.js';
+import { IncludeRefusal, type IncludeResolver } from '../language/options.js';
+import { NEWLINE, Tok } from '../language/words.js';
 import { ExpressionReader } from './integer-expressions.js';
 import { lexFragment } from './lexer.js';
 import type { Preprocessor } from './preprocessor.js';
-import { NEWLINE, Tok } from './words.js';
 
 export function include(p: Preprocessor): void {
   let text = p.lexer.restOfLine();

@@ -1,7 +1,7 @@
 /** The integer expressions of `#if` and `#line`, which are computed in 64 bits as in C. */
 import { LIMITS } from '../../../source/limits.js';
+import { describe, NEWLINE, Tok, type Word } from '../language/words.js';
 import type { Preprocessor } from './preprocessor.js';
-import { describe, NEWLINE, Tok, type Word } from './words.js';
 
 const truth = (holds: boolean): bigint => (holds ? 1n : 0n);
 

@@ -1,7 +1,7 @@
 import { byteTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { lastAtOrBefore, type Span } from '../../../source/files.js';
-import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from './words.js';
+import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from '../language/words.js';
 
 enum Char {
   lineFeed = 10,

@@ -1,26 +1,31 @@
-/** Reads the files of one shader, has their directives carried out, and gives the parser its tokens with macros expanded. */
+/** The state of preprocessing one shader: its open files and its tokens so far. The directives are functions of it. */
 import { intTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import type { UnsupportedFeature } from '../language/extensions.js';
-import { Language } from '../language/language.js';
-import type { GlslOptions, GlslSource } from '../options.js';
-import { type Conditional, continueConditional, openConditional } from './conditionals.js';
-import { define, defineOption, predefineMacros, undefine } from './definitions.js';
+import { existsInVulkan, Language, parseVersion, type Version } from '../language/language.js';
+import type { GlslOptions, GlslSource } from '../language/options.js';
+import { describe, END, NEWLINE, Tok, type Word, Words } from '../language/words.js';
 import { Expander, type WordSource } from './expander.js';
-import { include, renumber } from './files.js';
 import { Lexer } from './lexer.js';
-import {
-  type ExtensionChange,
-  extension,
-  type KeptDirective,
-  pragma,
-  readVersion,
-  refuseUnsupported,
-} from './settings.js';
-import { describe, END, NEWLINE, Tok, type Word, Words } from './words.js';
+
+/** A directive that preprocessed text has to keep. */
+export interface KeptDirective {
+  /** The index of the token that follows it. */
+  readonly position: number;
+  readonly span: Span;
+  readonly text: string;
+}
+
+export interface ExtensionChange {
+  /** The index of the first token that it holds for. */
+  readonly position: number;
+  /** Without `GL_`, or `all`. */
+  readonly name: string;
+  readonly on: boolean;
+}
 
 export interface Preprocessed {
   readonly language: Language;
@@ -34,31 +39,21 @@ export interface Preprocessed {
   readonly invariantAll: Span | undefined;
 }
 
+interface Conditional {
+  readonly span: Span;
+  /** One of its groups has counted. */
+  taken: boolean;
+  sawElse: boolean;
+}
+
 interface OpenFile {
   readonly file: SourceFile;
   readonly lexer: Lexer;
   readonly conditionals: Conditional[];
 }
 
-/** Each reads the rest of its line. */
-const DIRECTIVES = new Map<string, (p: Preprocessor, name: string) => void>(
-  Object.entries({
-    define,
-    undef: undefine,
-    if: openConditional,
-    ifdef: openConditional,
-    ifndef: openConditional,
-    elif: continueConditional,
-    else: continueConditional,
-    endif: continueConditional,
-    include,
-    line: renumber,
-    extension,
-    pragma,
-    error: (p: Preprocessor) => p.fatal(`#error ${p.lexer.restOfLine()}`),
-    version: (p: Preprocessor) => p.fatal('#version must come before everything but comments'),
-  }),
-);
+/** Carries out a directive, and reads the rest of its line. */
+export type Directive = (p: Preprocessor, name: string) => void;
 
 /** Few shaders have more tokens for their length. */
 const CHARACTERS_PER_TOKEN = 4;
@@ -75,8 +70,23 @@ function trimmed(text: string): string {
   return text.slice(text.startsWith('\uFEFF') ? 1 : 0, end);
 }
 
-export function preprocess(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics): Preprocessed {
-  return new Preprocessor(source, options, diagnostics).run();
+const DEFAULT_VERSIONS = { vulkan: '450', opengl: '110', es: '100' };
+
+function readVersion(p: Preprocessor): Version {
+  const { lexer } = p;
+  const { dialect, defaultVersion } = p.options;
+  let first = lexer.next();
+  while (first === NEWLINE) first = lexer.next();
+  p.at = lexer.span;
+  const written = first.kind === Tok.hash && lexer.next().text === 'version';
+  if (!written) lexer.rewind();
+  const version = parseVersion(written ? p.keep('version') : (defaultVersion ?? DEFAULT_VERSIONS[dialect ?? 'es']));
+  if (typeof version === 'string') p.fatal(version);
+  if (dialect === 'es' && !version.es) p.fatal(`version ${version.number} is not GLSL ES`);
+  if (dialect === 'vulkan' && !existsInVulkan(version)) {
+    p.fatal('Vulkan needs GLSL 1.40 or GLSL ES 3.10 or later, in the core profile');
+  }
+  return version;
 }
 
 export class Preprocessor implements WordSource {
@@ -107,6 +117,7 @@ export class Preprocessor implements WordSource {
     source: GlslSource,
     readonly options: GlslOptions,
     readonly diagnostics: Diagnostics,
+    private readonly known: ReadonlyMap<string, Directive>,
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
@@ -114,8 +125,6 @@ export class Preprocessor implements WordSource {
     this.tokens = new Array(this.spans.length);
     this.language = new Language(readVersion(this), options.stage, options.dialect, options.apiChoice);
     this.lexer.continuesComments = continuesComments(this.language);
-    predefineMacros(this);
-    for (const [name, value] of Object.entries(options.defines ?? {})) defineOption(this, name, value);
   }
 
   get span(): Span {
@@ -138,7 +147,6 @@ export class Preprocessor implements WordSource {
     tokens.length = count;
     if (count > 1) spans[count - 1] = spans[count - 2];
     this.diagnostics.throwIfFailed();
-    refuseUnsupported(this);
     return { language, words, tokens, spans, extensionChanges, directives, invariantAll };
   }
 
@@ -170,7 +178,7 @@ export class Preprocessor implements WordSource {
   private directive(): void {
     this.at = this.lexer.span;
     const name = this.lexer.next();
-    const carryOut = DIRECTIVES.get(name.text);
+    const carryOut = this.known.get(name.text);
     if (carryOut) carryOut(this, name.text);
     else if (name !== NEWLINE) {
       this.error(`there is no directive '#${name.text}'`);
@@ -211,6 +219,13 @@ export class Preprocessor implements WordSource {
     const line: Word[] = [];
     for (let word = this.lexer.next(); word.kind > Tok.newline; word = this.lexer.next()) line.push(word);
     return line;
+  }
+
+  /** Reads the rest of a directive that preprocessed text has to keep. */
+  keep(name: string): string {
+    const rest = this.lexer.restOfLine();
+    this.directives.push({ position: this.count, span: this.at, text: `#${name} ${rest}` });
+    return rest;
   }
 
   /** Reads the end of a directive. Desktop drivers let words there pass, and shaders have come to hold them. */

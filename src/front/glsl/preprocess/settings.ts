@@ -1,51 +1,6 @@
-/** `#version`, `#extension` and `#pragma`: the directives that are meant for the compiler. */
-import type { Span } from '../../../source/files.js';
 import { extensionGate, unsupportedFeature } from '../language/extensions.js';
-import { existsInVulkan, parseVersion, type Version } from '../language/language.js';
+import { Tok } from '../language/words.js';
 import type { Preprocessor } from './preprocessor.js';
-import { NEWLINE, Tok } from './words.js';
-
-/** One that preprocessed text has to keep. */
-export interface KeptDirective {
-  /** The index of the token that follows it. */
-  readonly position: number;
-  readonly span: Span;
-  readonly text: string;
-}
-
-export interface ExtensionChange {
-  /** The index of the first token that it holds for. */
-  readonly position: number;
-  /** Without `GL_`, or `all`. */
-  readonly name: string;
-  readonly on: boolean;
-}
-
-/** Reads the rest of the directive. */
-function keep(p: Preprocessor, name: string): string {
-  const rest = p.lexer.restOfLine();
-  p.directives.push({ position: p.count, span: p.at, text: `#${name} ${rest}` });
-  return rest;
-}
-
-const DEFAULT_VERSIONS = { vulkan: '450', opengl: '110', es: '100' };
-
-export function readVersion(p: Preprocessor): Version {
-  const { lexer } = p;
-  const { dialect, defaultVersion } = p.options;
-  let first = lexer.next();
-  while (first === NEWLINE) first = lexer.next();
-  p.at = lexer.span;
-  const written = first.kind === Tok.hash && lexer.next().text === 'version';
-  if (!written) lexer.rewind();
-  const version = parseVersion(written ? keep(p, 'version') : (defaultVersion ?? DEFAULT_VERSIONS[dialect ?? 'es']));
-  if (typeof version === 'string') p.fatal(version);
-  if (dialect === 'es' && !version.es) p.fatal(`version ${version.number} is not GLSL ES`);
-  if (dialect === 'vulkan' && !existsInVulkan(version)) {
-    p.fatal('Vulkan needs GLSL 1.40 or GLSL ES 3.10 or later, in the core profile');
-  }
-  return version;
-}
 
 function isInBraces({ tokens, count, braces }: Preprocessor): boolean {
   for (; braces.counted < count; braces.counted++) {
@@ -56,7 +11,7 @@ function isInBraces({ tokens, count, braces }: Preprocessor): boolean {
 }
 
 export function pragma(p: Preprocessor): void {
-  const text = keep(p, 'pragma');
+  const text = p.keep('pragma');
   if (text === 'once') p.includedOnce.add(p.current.file.name);
   else if (/^STDGL\s+invariant\s*\(\s*all\s*\)$/.test(text)) p.invariantAll = p.at;
   else if (/^(debug|optimize)\s*\(\s*(on|off)\s*\)$/.test(text) && p.language.dialect === 'opengl' && isInBraces(p)) {
@@ -66,7 +21,7 @@ export function pragma(p: Preprocessor): void {
 
 export function extension(p: Preprocessor): void {
   const [, fullName, behavior] =
-    /^(\w+)\s*:\s*(require|enable|warn|disable)$/.exec(keep(p, 'extension')) ??
+    /^(\w+)\s*:\s*(require|enable|warn|disable)$/.exec(p.keep('extension')) ??
     p.fatal("expected '#extension name : behavior', with require, enable, warn or disable");
   const { language } = p;
   const name = fullName.replace(/^GL_/, '');

@@ -1,9 +1,9 @@
 /** The recipes of operators and constructors. */
-import type { Builder } from '../../ir/builder.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import type { Intrinsic } from '../../ir/opcodes/intrinsics.js';
-import { isLaneType, laneCount, type MatrixType, partCount, scalarOf, type Type, U32 } from '../../ir/types.js';
+import type { Builder } from '../../../ir/builder.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
+import { isLaneType, laneCount, type MatrixType, partCount, scalarOf, type Type, U32 } from '../../../ir/types.js';
 import type { Recipe } from './tree.js';
 
 function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {

@@ -1,17 +1,23 @@
 /** What can only be checked or settled of a whole stage: its modes, its implicit array lengths and its `main`. */
-import type { Modes } from '../../ir/interface.js';
-import { partCount } from '../../ir/types.js';
-import type { Diagnostics } from '../../source/diagnostics.js';
-import { NO_SPAN } from '../../source/files.js';
-import { MAX } from './builtins/declarations.js';
-import type { Program } from './check/checker.js';
-import { checkColorOutputs } from './check/finish.js';
-import { fitVertexCount, vertexCount } from './check/modes.js';
+import type { Modes } from '../../../ir/interface.js';
+import { partCount } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN } from '../../../source/files.js';
+import { MAX } from '../builtins/declarations.js';
+import type { Program } from '../check/checker.js';
+import { checkColorOutputs } from '../check/finish.js';
+import { fitVertexCount, vertexCount } from '../check/modes.js';
+import type { Language } from '../language/language.js';
+import {
+  type FunctionDefinition,
+  type FunctionSymbol,
+  OUTERMOST,
+  type Unit,
+  type VariableSymbol,
+} from '../tree/tree.js';
 import { finalType } from './implicit-lengths.js';
-import type { Language } from './language/language.js';
 import { type Merged, merge } from './merge.js';
 import { checkRecursion } from './recursion.js';
-import { type FunctionDefinition, type FunctionSymbol, OUTERMOST, type Unit, type VariableSymbol } from './tree.js';
 
 export interface LinkedStage extends Merged {
   readonly main: FunctionSymbol | undefined;

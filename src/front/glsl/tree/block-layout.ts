@@ -1,5 +1,5 @@
-import { type Layout, layoutOf, structLayout } from '../../ir/layout.js';
-import type { StructType } from '../../ir/types.js';
+import { type Layout, layoutOf, structLayout } from '../../../ir/layout.js';
+import type { StructType } from '../../../ir/types.js';
 import type { Block } from './tree.js';
 
 /** Where the members of a uniform, buffer or push constant block lie. */

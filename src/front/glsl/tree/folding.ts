@@ -1,14 +1,14 @@
 /** Constant expressions are folded by running their recipes on a builder that evaluates instead of emitting. */
-import { Builder } from '../../ir/builder.js';
-import { Module } from '../../ir/module.js';
-import { Inst, NONE, type Payload } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
-import type { Type } from '../../ir/types.js';
-import type { Value } from '../../ir/values.js';
-import type { Diagnostics } from '../../source/diagnostics.js';
-import { NO_SPAN, type Span } from '../../source/files.js';
-import { LIMITS } from '../../source/limits.js';
+import { Builder } from '../../../ir/builder.js';
+import { Module } from '../../../ir/module.js';
+import { Inst, NONE, type Payload } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { evaluate, OPCODES } from '../../../ir/opcodes/table.js';
+import type { Type } from '../../../ir/types.js';
+import type { Value } from '../../../ir/values.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
 import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
 
 export const TOO_MANY_CONSTANTS = `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`;

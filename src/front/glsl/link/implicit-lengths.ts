@@ -1,6 +1,6 @@
-import { arrayOf, type StructType, structOf, type Type } from '../../ir/types.js';
-import { Holds, holds } from './check/types.js';
-import { OUTERMOST, type VariableSymbol } from './tree.js';
+import { arrayOf, type StructType, structOf, type Type } from '../../../ir/types.js';
+import { Holds, holds } from '../check/types.js';
+import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 
 /** `slot` is the key of `type` in the variable's `extents`. */
 function settle(variable: VariableSymbol, type: Type, slot: number): Type {

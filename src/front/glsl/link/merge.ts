@@ -1,5 +1,5 @@
 /** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
-import type { Modes } from '../../ir/interface.js';
+import type { Modes } from '../../../ir/interface.js';
 import {
   arrayOf,
   F32,
@@ -12,16 +12,16 @@ import {
   type Type,
   VOID,
   withScalar,
-} from '../../ir/types.js';
-import type { Diagnostics } from '../../source/diagnostics.js';
-import { NO_SPAN, type Span } from '../../source/files.js';
-import { haveTypesOf, spellCall } from './check/calls.js';
-import { convert } from './check/conversions.js';
-import { mention } from './check/names.js';
-import { ANONYMOUS_STRUCT } from './check/structs.js';
-import { innermostElement } from './check/types.js';
-import type { Language } from './language/language.js';
-import { spell } from './language/type-names.js';
+} from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
+import { haveTypesOf, spellCall } from '../check/calls.js';
+import { convert } from '../check/conversions.js';
+import { mention } from '../check/names.js';
+import { ANONYMOUS_STRUCT } from '../check/structs.js';
+import { innermostElement } from '../check/types.js';
+import type { Language } from '../language/language.js';
+import { spell } from '../language/type-names.js';
 import {
   type BlockMember,
   type Expr,
@@ -35,7 +35,7 @@ import {
   type Statement,
   type Unit,
   VariableSymbol,
-} from './tree.js';
+} from '../tree/tree.js';
 
 export interface Merged {
   /** That of the shader with the highest version. */

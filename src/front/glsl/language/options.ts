@@ -1,7 +1,7 @@
-import type { Capabilities } from '../../features/capabilities.js';
-import type { ApiChoice } from '../../ir/conventions.js';
-import type { Stage } from '../../ir/interface.js';
-import type { Zeroing } from '../shared/unset-variables.js';
+import type { Capabilities } from '../../../features/capabilities.js';
+import type { ApiChoice } from '../../../ir/conventions.js';
+import type { Stage } from '../../../ir/interface.js';
+import type { Zeroing } from '../../shared/unset-variables.js';
 
 export interface GlslSource {
   name: string;

@@ -1,5 +1,5 @@
-import type { Diagnostics } from '../../source/diagnostics.js';
-import type { FunctionDefinition, FunctionSymbol } from './tree.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import type { FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 
 /** Reports each call that closes a cycle. The walk keeps its own stack, since a chain of calls may be very long. */
 export function checkRecursion(functions: readonly FunctionSymbol[], diagnostics: Diagnostics): void {
