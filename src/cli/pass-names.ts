@@ -6,6 +6,8 @@ import { createContext } from '../driver/options.js';
 import { CAPABILITY_NAMES } from '../target/profiles.js';
 import { refuse } from './arguments.js';
 
+type Named = { readonly name: string; readonly requires?: Named };
+
 /** Earlier names of passes, which scripts may still use. */
 const RENAMED = new Map([
   ['fix-uniforms', 'inline-uniforms'],
@@ -27,7 +29,10 @@ export function passNamed(given: string): string {
 /** Follows every target's schedule with a runner that only notes names, with every capability and with none. */
 function listPasses(): Set<string> {
   const names = new Set<string>();
-  const run = ({ name }: { name: string }): boolean => names.size < names.add(name).size;
+  const run = ({ name, requires }: Named): boolean => {
+    if (requires) run(requires);
+    return names.size < names.add(name).size;
+  };
   run.perModule = (schedule: (runner: typeof run, found: never) => void): void => schedule(run, undefined as never);
   for (const make of Object.values(ALL_TARGETS)) {
     for (const lower of [[], CAPABILITY_NAMES])

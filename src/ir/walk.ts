@@ -34,6 +34,18 @@ export function walkModule(module: Module, visit: (inst: Inst, fn: Func) => void
   for (const fn of [...module.functions]) walk(fn.body, visit, fn);
 }
 
+/** Replaces each instruction for which `rewrite` gives a value, and returns whether there was any. */
+export function rewriteModule(module: Module, rewrite: (inst: Inst) => Inst | undefined): boolean {
+  let changed = false;
+  walkModule(module, (inst) => {
+    const value = rewrite(inst);
+    if (!value) return;
+    inst.replaceWith(value);
+    changed = true;
+  });
+  return changed;
+}
+
 /** Brings operands up to date, for a pass that has forwarded values whose uses it had already passed. */
 export function resolveAll(region: Region): void {
   for (let inst = region.first; inst; inst = inst.next) {

@@ -10,5 +10,5 @@ export function linkByLocation(run: Runner, context: Context): void {
   run(DECLARE_VERTEX_OUTPUTS, context);
   run(ASSIGN_LOCATIONS, context);
   // Trimming comes after locations are assigned, so that they do not depend on what the optimizer finds unused.
-  if (context.optimize) run(TRIM_VARYINGS, context);
+  if (context.optimize) run(TRIM_VARYINGS, { keepOutputs: false });
 }

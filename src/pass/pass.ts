@@ -17,13 +17,15 @@ export interface Pass<Options = void> {
   readonly name: string;
   /** The forms that each module must be in before the pass runs. */
   readonly needs?: readonly Form[];
+  /** A pass that must run just before this one. The runner runs it with the same options, as a step of its own. */
+  readonly requires?: Pass<Options> | ProgramPass<Options>;
   /** Returns whether it changed anything. */
   // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
   readonly run: (module: Module, options: Options, report: Reporter) => boolean | void;
 }
 
 /** A pass over all the stages of a program, which it is given in the order that they run. */
-export interface ProgramPass<Options = void> extends Omit<Pass, 'run'> {
+export interface ProgramPass<Options = void> extends Omit<Pass<Options>, 'run'> {
   // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
   readonly runOnProgram: (modules: readonly Module[], options: Options, report: Reporter) => boolean | void;
 }

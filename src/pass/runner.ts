@@ -29,6 +29,7 @@ export type AfterPass = (name: string, module: Module, changed?: boolean) => voi
 export function createRunner(modules: readonly Module[], report: Reporter, afterPass?: AfterPass): Runner {
   function run<Options>(pass: Pass<Options> | ProgramPass<Options>, given?: Options): boolean {
     const options = given as Options;
+    const prepared = pass.requires !== undefined && run(pass.requires, options);
     if (afterPass && pass.needs) checkForms(modules, pass.needs, pass.name);
     const changes =
       'runOnProgram' in pass
@@ -38,7 +39,7 @@ export function createRunner(modules: readonly Module[], report: Reporter, after
     if (afterPass)
       for (const [i, module] of modules.entries())
         afterPass(pass.name, module, changes[i % changes.length] as boolean | undefined);
-    return changes.includes(true);
+    return prepared || changes.includes(true);
   }
   run.perModule = <Found>(
     schedule: (run: Runner, found: Found) => void,

@@ -16,9 +16,9 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F16 } from '../../ir/types.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
+import { retype } from '../resources/retype.js';
 import { type Place, redirect } from './places.js';
 import { type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
 import { typedPlace } from './typed-places.js';
@@ -41,13 +41,14 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
 const isLaidOut = ({ space, decorations }: Variable): boolean =>
   decorations.layout !== undefined || space === 'workgroup';
 
-export function typeMemory(module: Module, context: Context): void {
-  if (!module.variables.some(isLaidOut)) return;
-  inlineTaking(module, context, pointsInto('uniform', 'storage', 'workgroup'));
+export function lowerBufferLayout(module: Module, _: unknown, report: Reporter): boolean {
+  const { variables } = module;
+  if (!variables.some(isLaidOut)) return false;
+  const hadDefaults = variables.some((variable) => isLaidOut(variable) && variable.initializer);
   const uses = variableUses(module);
   const buffers = new Map<string | Variable, Variable[]>();
   // Left in, a variable that keeps its layout could give a struct a second one.
-  module.variables = module.variables.filter((variable) => {
+  module.variables = variables.filter((variable) => {
     if (!isLaidOut(variable)) return true;
     // Reflection has taken the default values of uniforms, which are for the application to upload.
     variable.initializer = null;
@@ -78,7 +79,8 @@ export function typeMemory(module: Module, context: Context): void {
     if (stored.type !== type || isTransposed(stored) || atomics.length > 0)
       places.set(pointer, typedPlace(b, pointer, type, stored));
   }
-  if (places.size > 0) redirect(b, places, context);
+  if (places.size > 0) redirect(b, places, report);
+  return places.size > 0 || hadDefaults || module.variables.length < variables.length;
 }
 
 /** The first of the views becomes the array of words. */
@@ -105,4 +107,8 @@ function viewAsWords(
   if (space === 'storage') decorations.readonly = written.length === 0;
 }
 
-export const LOWER_BUFFER_LAYOUT: Pass<Context> = { name: 'lower-buffer-layout', run: typeMemory };
+export const LOWER_BUFFER_LAYOUT: Pass = {
+  name: 'lower-buffer-layout',
+  requires: inlineRequired(takingPointersInto('uniform', 'storage', 'workgroup')),
+  run: lowerBufferLayout,
+};

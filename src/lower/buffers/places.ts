@@ -7,7 +7,7 @@ import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
 import { type AtomicType, I32, partCount, partType, type ScalarType, type Type, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Context } from '../../target/context.js';
+import type { Reporter } from '../../pass/pass.js';
 
 /** Stands for a pointer to a `type`. Its functions emit code where the builder stands. */
 export interface Place {
@@ -65,14 +65,14 @@ export function writePlace(b: Builder, place: Place, value: Inst): void {
 }
 
 /** The cell may be an unsigned word whatever the place holds. */
-function updatePlace(b: Builder, place: Place, inst: Inst, context: Context): Inst {
+function updatePlace(b: Builder, place: Place, inst: Inst, report: Reporter): Inst {
   const cell = place.cell?.();
   const held = (cell?.pointee as ScalarType | AtomicType | undefined)?.scalar;
   const signless = place.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
   if (!cell || !held || (held !== place.type && !signless)) {
-    context.diagnostics.fatal(
+    report.diagnostics.fatal(
       inst.span,
-      `${context.targetName} cannot do this atomic operation on ${glslTypeName(place.type)} here`,
+      `${report.targetName} cannot do this atomic operation on ${glslTypeName(place.type)} here`,
     );
   }
   const old = b.op(inst.op, cell, ...inst.args.slice(1).map((operand) => b.bitcast(operand, held)));
@@ -80,7 +80,7 @@ function updatePlace(b: Builder, place: Place, inst: Inst, context: Context): In
 }
 
 /** Rewrites all that is done through the global pointers in `places`, which gains their access paths. */
-export function redirect(b: Builder, places: Map<Inst, Place>, context: Context): void {
+export function redirect(b: Builder, places: Map<Inst, Place>, report: Reporter): void {
   walkModule(b.module, (inst) => {
     const { op, args } = inst;
     const place = args[0]?.type.kind === 'pointer' ? places.get(args[0]) : undefined;
@@ -89,7 +89,7 @@ export function redirect(b: Builder, places: Map<Inst, Place>, context: Context)
     if (op === Op.access) places.set(inst, place.part(args[1]));
     else if (op === Op.store || op === Op.atomicStore) writePlace(b, place, args[1]);
     else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(readPlace(b, place));
-    else if (isAtomic(op)) inst.forwardTo(updatePlace(b, place, inst, context));
+    else if (isAtomic(op)) inst.forwardTo(updatePlace(b, place, inst, report));
     else if (op === Op.arrayLength && place.length) inst.forwardTo(place.length());
     else if (place.cell) inst.forwardTo(b.op(op, place.cell(), ...args.slice(1)));
     inst.remove();

@@ -6,6 +6,7 @@
  *
  * A texture that is fetched from or measured with no sampler keeps its own name.
  */
+
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
@@ -13,8 +14,7 @@ import { Op } from '../../ir/op.js';
 import { type ImageType, imageOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking } from '../resources/retype.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
 import { comparesDepths } from './texel-units.js';
 
 function isSeparate(type: Type): boolean {
@@ -28,10 +28,9 @@ function compares(user: Inst, image: Inst): boolean {
   return user.op !== Op.fetch && image.op === Op.combine && (image.type as ImageType).depth;
 }
 
-export function combineSamplers(module: Module, context: Context): void {
+export function combineSamplers(module: Module): boolean {
   const separate = new Set(module.variables.filter(({ type }) => isSeparate(type)));
-  if (separate.size === 0) return;
-  inlineTaking(module, context, isSeparate);
+  if (separate.size === 0) return false;
   const pairs = new Map<string, Variable>();
   const taken = new Set(module.variables.filter((variable) => !separate.has(variable)).map(({ name }) => name));
   const b = new Builder(module);
@@ -62,6 +61,11 @@ export function combineSamplers(module: Module, context: Context): void {
   });
   for (const inst of spent) inst.remove();
   module.variables = module.variables.filter((variable) => !separate.has(variable));
+  return true;
 }
 
-export const COMBINE_SAMPLERS: Pass<Context> = { name: 'combine-samplers', run: combineSamplers };
+export const COMBINE_SAMPLERS: Pass = {
+  name: 'combine-samplers',
+  requires: inlineRequired((module) => functionsTaking(module, isSeparate)),
+  run: combineSamplers,
+};

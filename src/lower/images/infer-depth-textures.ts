@@ -5,15 +5,15 @@
  *   texture(sampler2DShadow(map, lookup), p)         =>   the same
  */
 
-import { bindingKey, pairedImageName } from '../../interface/resources.js';
+import { pairedImageName } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking, retype } from '../resources/retype.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
+import { retype } from '../resources/retype.js';
 import { comparesDepths } from './texel-units.js';
 
 interface Lookup {
@@ -47,36 +47,25 @@ function mayBeUnsettled(module: Module): boolean {
   return module.mayHave(Op.combine) && (!module.rules.typedComparison || module.variables.some(isSeparate));
 }
 
-export function typeComparisons(modules: readonly Module[], context: Context): void {
-  for (const module of modules)
-    if (mayBeUnsettled(module) && !findLookups(module).every(isSettled)) settle(module, context);
-  if (modules.length > 1) shareDepth(modules, context);
+function isUnsettled(module: Module): boolean {
+  return mayBeUnsettled(module) && !findLookups(module).every(isSettled);
 }
 
-const forDepths = ({ type }: Variable): boolean => type === COMPARISON_SAMPLER || (type.kind === 'image' && type.depth);
-const identity = ({ name, decorations }: Variable): string => `${name} ${bindingKey(decorations)}`;
-
-/** What two stages share has one entry in the layout, so it is for depths in both if either compares. */
-function shareDepth(modules: readonly Module[], context: Context): void {
-  const shared = new Set(modules.flatMap(({ variables }) => variables.filter(forDepths).map(identity)));
-  for (const module of modules) {
-    const others = module.variables.filter(
-      (variable) => isHandle(variable.type) && !forDepths(variable) && shared.has(identity(variable)),
-    );
-    if (others.length === 0) continue;
-    for (const { pointer, type } of others) if (type.kind === 'image') holdDepths(pointer);
-    settle(module, context, new Map(others.map(({ pointer }) => [pointer, true])));
-  }
+export function inferDepthTextures(module: Module, _: unknown, report: Reporter): boolean {
+  return isUnsettled(module) && settleTypes(module, new Map(), report);
 }
 
-function holdDepths(texture: Inst): void {
+export function holdDepths(texture: Inst): void {
   retype(texture, 'uniform', imageOf({ ...(texture.pointee as ImageType), depth: true }));
 }
 
-/** `comparing` says of each sampler whether it is known to compare. */
-function settle(module: Module, context: Context, comparing = new Map<Inst, boolean>()): void {
-  const { diagnostics, targetName } = context;
-  inlineTaking(module, context, isHandle);
+/** Types each texture and sampler by its lookups. `comparing` says of a sampler whether it is known to compare. */
+export function settleTypes(
+  module: Module,
+  comparing: Map<Inst, boolean>,
+  { diagnostics, targetName }: Reporter,
+): boolean {
+  const types = module.variables.map(({ type }) => type);
   for (const { inst, texture, sampler, compares } of findLookups(module)) {
     const [texturePointer, samplerPointer] = [texture.args[0], sampler.args[0]];
     if (comparing.get(samplerPointer) === !compares) {
@@ -91,9 +80,11 @@ function settle(module: Module, context: Context, comparing = new Map<Inst, bool
     if (inst.op === Op.load && isHandle(inst.type)) inst.type = inst.args[0].pointee;
     else if (inst.op === Op.combine) inst.type = imageOf({ ...(inst.args[0].type as ImageType), usage: 'combined' });
   });
+  return module.variables.some(({ type }, i) => type !== types[i]);
 }
 
-export const INFER_DEPTH_TEXTURES: ProgramPass<Context> = {
+export const INFER_DEPTH_TEXTURES: Pass = {
   name: 'infer-depth-textures',
-  runOnProgram: typeComparisons,
+  requires: inlineRequired((module) => (isUnsettled(module) ? functionsTaking(module, isHandle) : [])),
+  run: inferDepthTextures,
 };

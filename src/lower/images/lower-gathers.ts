@@ -3,7 +3,7 @@
  *
  *   textureGather(t, p, 1)   =>   vec4(textureLod(t, (floor(p * size - 0.5) + vec2(0.5, 1.5)) / size, 0.0).y, …)
  *
- * In a cube the four may lie on three faces, so that is left for `check-es-limits`.
+ * In a cube the four may lie on three faces, so such a gather stays.
  */
 import { Builder } from '../../ir/builder.js';
 import { imageOperands } from '../../ir/image-operands.js';
@@ -11,7 +11,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { rewriteModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { Term } from '../operations/term.js';
 import { levelSize } from './texel-units.js';
@@ -24,11 +24,11 @@ const CENTRES = [
   [0.5, 0.5],
 ];
 
-export function lowerGathers(module: Module): void {
-  if (!module.mayHave(Op.gather)) return;
+export function lowerGathers(module: Module): boolean {
+  if (!module.mayHave(Op.gather)) return false;
   const b = new Builder(module);
-  walkModule(module, (inst) => {
-    if (inst.op !== Op.gather || (inst.args[0].type as ImageType).dim === 'cube') return;
+  return rewriteModule(module, (inst) => {
+    if (inst.op !== Op.gather || (inst.args[0].type as ImageType).dim === 'cube') return undefined;
     const { offset, component = 0, ...operands } = imageOperands(inst);
     const size = new Term(b.at(inst), levelSize(b, operands.image));
     const corner = new Term(b, operands.coord as Inst).mul(size).sub(0.5).op(Op.floor);
@@ -38,7 +38,7 @@ export function lowerGathers(module: Module): void {
       const texel = b.image(Op.sample, { ...operands, coord, lod: b.number(F32, 0) });
       return operands.compare ? texel : b.extract(texel, component);
     });
-    inst.replaceWith(b.construct(inst.type, texels));
+    return b.construct(inst.type, texels);
   });
 }
 

@@ -15,9 +15,8 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking } from '../resources/retype.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
 import { sampleIntegers } from './sample-integers.js';
 import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
 
@@ -26,20 +25,31 @@ const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
 
 const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
 
-export function lowerImageOperands(module: Module, context: Context): void {
-  if (![Op.sample, Op.gather, Op.fetch, Op.queryLod].some((op) => module.mayHave(op))) return;
-  // Reflection must see which samplers are used with integer textures, since those may not filter.
-  inlineTaking(module, context, isIntegerTexture);
+function mayLookUp(module: Module): boolean {
+  return [Op.sample, Op.gather, Op.fetch, Op.queryLod].some((op) => module.mayHave(op));
+}
+
+export function lowerImageOperands(module: Module, _: unknown, report: Reporter): boolean {
+  if (!mayLookUp(module)) return false;
   const b = new Builder(module);
+  let changed = false;
   walkModule(module, (inst) => {
-    const { op } = inst;
-    if (op === Op.fetch) inst.replaceWith(lowerFetch(b.at(inst), imageOperands(inst)));
-    else if (op === Op.queryLod) inst.replaceWith(lowerQueryLod(b.at(inst), inst, context));
-    else if (op === Op.sample || op === Op.gather) {
-      if (inst.imm & ~PLAIN || isIntegerTexture(inst.args[0].type))
-        inst.replaceWith(lowerLookup(b.at(inst), inst, context));
-    }
+    const lowered = lower(b, inst, report);
+    if (!lowered) return;
+    // A lookup whose operands are all in order is built again as it was.
+    changed ||=
+      lowered.op !== inst.op || lowered.imm !== inst.imm || lowered.args.some((arg, i) => arg !== inst.args[i]);
+    inst.replaceWith(lowered);
   });
+  return changed;
+}
+
+function lower(b: Builder, inst: Inst, report: Reporter): Inst | undefined {
+  const { op, imm, args } = inst;
+  if (op === Op.fetch) return lowerFetch(b.at(inst), imageOperands(inst));
+  if (op === Op.queryLod) return lowerQueryLod(b.at(inst), inst, report);
+  const mayChange = (op === Op.sample || op === Op.gather) && (imm & ~PLAIN || isIntegerTexture(args[0].type));
+  return mayChange ? lowerLookup(b.at(inst), inst, report) : undefined;
 }
 
 function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
@@ -49,7 +59,7 @@ function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
   return b.image(Op.fetch, operands);
 }
 
-function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Context): Inst {
+function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Reporter): Inst {
   const [image, coord] = inst.args;
   if ((image.type as ImageType).dim === 'cube')
     diagnostics.fatal(inst.span, `${targetName} cannot tell the level of detail of a cube map`);
@@ -61,9 +71,9 @@ function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Cont
   return b.construct(vectorOf(F32, 2), [b.op(Op.clamp, lod, b.number(F32, 0), lastLevel(b, image)), lod]);
 }
 
-function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
+function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
   const { projector, ...operands } = imageOperands(inst);
-  const { diagnostics, targetName } = context;
+  const { diagnostics, targetName } = report;
   const refuse = (what: string, hint?: string): void =>
     diagnostics.error(inst.span, `${targetName} cannot ${what}`, hint);
   for (const name of ['coord', 'compare'] as const) {
@@ -71,9 +81,9 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
     if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, laneCount(value.type)));
   }
   const { image, coord, offset } = operands;
-  if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, context);
+  if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, report);
 
-  if ((textureIn(image).type as ImageType).depth) settleDepthLevel(b, operands, context);
+  if ((textureIn(image).type as ImageType).depth) settleDepthLevel(b, operands, report);
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
   if (offset && !isImmediateOffset(offset)) {
     // How far a texel reaches depends on the level, which only these know beforehand.
@@ -89,7 +99,7 @@ function lowerLookup(b: Builder, inst: Inst, context: Context): Inst {
  * WGSL reads a depth texture at the implicit level or at a given one, and compares only at the implicit level or at 0.
  * A comparison cannot be rebuilt from plain reads, since only the sampler knows its function.
  */
-function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): void {
+function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Reporter): void {
   if (isZero(operands.bias)) operands.bias = undefined;
   const { bias, ddx, ddy, compare, lod } = operands;
   if (!bias && !ddx && !lod) return;
@@ -105,4 +115,9 @@ function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, ta
   operands.bias = operands.ddx = operands.ddy = undefined;
 }
 
-export const LOWER_IMAGE_OPERANDS: Pass<Context> = { name: 'lower-image-operands', run: lowerImageOperands };
+export const LOWER_IMAGE_OPERANDS: Pass = {
+  name: 'lower-image-operands',
+  // Reflection must see which samplers are used with integer textures, since those may not filter.
+  requires: inlineRequired((module) => (mayLookUp(module) ? functionsTaking(module, isIntegerTexture) : [])),
+  run: lowerImageOperands,
+};

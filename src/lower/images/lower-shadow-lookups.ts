@@ -11,21 +11,21 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, type ImageType, laneCount } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { rewriteModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { gradientsAt, isZero } from './texel-units.js';
 
-export function lowerShadowLookups(module: Module): void {
-  if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return;
+export function lowerShadowLookups(module: Module): boolean {
+  if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return false;
   const b = new Builder(module);
-  walkModule(module, (inst) => {
-    if (inst.op !== Op.sample || inst.type !== F32) return;
+  return rewriteModule(module, (inst) => {
+    if (inst.op !== Op.sample || inst.type !== F32) return undefined;
     const { lod, bias, ...operands } = imageOperands(inst);
     const { arrayed, dim } = operands.image.type as ImageType;
-    if (!operands.compare || operands.ddx || !(arrayed || dim === 'cube')) return;
-    if (!lod && !(arrayed && (bias || operands.offset))) return;
+    if (!operands.compare || operands.ddx || !(arrayed || dim === 'cube')) return undefined;
+    if (!lod && !(arrayed && (bias || operands.offset))) return undefined;
     const [ddx, ddy] = gradientsFor(b.at(inst), operands, lod, bias);
-    inst.replaceWith(b.image(Op.sample, { ...operands, ddx, ddy }));
+    return b.image(Op.sample, { ...operands, ddx, ddy });
   });
 }
 

@@ -1,7 +1,7 @@
 /**
  * Turns the shapes of image that the target lacks, or has only in part, into 2D ones.
  *
- *   sampler1D           a texture one row high, since WebGPU's 1D textures have no levels, layers or depths
+ *   sampler1D           a texture one row high, which unlike some APIs' 1D textures has levels, layers and depths
  *   sampler2DRect       coordinates divided by the size
  *   imageCube           an array of faces
  *   subpassInput        fetched at the fragment's position
@@ -18,24 +18,26 @@ import { isImageOperation } from '../../ir/opcodes/table.js';
 import { F32, I32, type ImageType, imageOf, scalarOf, type Type, vectorOf } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { onEntry, readBuiltin } from '../io/io-to-temporaries.js';
 import { retype } from '../resources/retype.js';
 import { levelSize } from './texel-units.js';
 
-export function reshaped(type: Type, capabilities: Capabilities): Type {
+export type ImageShapes = Pick<Capabilities, 'openGlTextures' | 'allImageShapes'>;
+
+export function reshaped(type: Type, capabilities: ImageShapes): Type {
   if (type.kind !== 'image' || type.dim === '2d' || type.dim === '3d' || type.dim === 'buffer') return type;
   if (capabilities[type.dim === 'rect' || type.dim === 'external' ? 'openGlTextures' : 'allImageShapes']) return type;
   if (type.dim !== 'cube') return imageOf({ ...type, dim: '2d' });
   return type.usage === 'storage' ? imageOf({ ...type, dim: '2d', arrayed: true }) : type;
 }
 
-export function reshapeImages(module: Module, { capabilities }: Context): void {
+export function reshapeImages(module: Module, capabilities: ImageShapes): boolean {
   const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
   if (images.length > 0) reshapeAll(module, images, capabilities);
+  return images.length > 0;
 }
 
-function reshapeAll(module: Module, images: readonly Variable[], capabilities: Capabilities): void {
+function reshapeAll(module: Module, images: readonly Variable[], capabilities: ImageShapes): void {
   const position = images.some(({ type }) => (type as ImageType).dim === 'subpass') ? sharePosition(module) : undefined;
   for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
   const shapes = new Map<Inst, ImageType>();
@@ -93,4 +95,4 @@ function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType
   return b.image(op, operands);
 }
 
-export const RESHAPE_IMAGES: Pass<Context> = { name: 'reshape-images', run: reshapeImages };
+export const RESHAPE_IMAGES: Pass<ImageShapes> = { name: 'reshape-images', run: reshapeImages };

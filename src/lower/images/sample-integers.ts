@@ -3,15 +3,16 @@
  * is one texel. Gathering honours the sampler's address modes but reads level 0; fetching reads any level but cannot
  * wrap. So a lookup that says nothing of levels gathers, and any other fetches.
  */
+
 import type { Builder } from '../../ir/builder.js';
 import type { ImageOperands } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ImageType, vectorOf } from '../../ir/types.js';
-import type { Context } from '../../target/context.js';
+import type { Reporter } from '../../pass/pass.js';
 import { isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
 
-export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Context): Inst {
+export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Reporter): Inst {
   const { image, lod, bias, ddx } = operands;
   const { dim } = image.type as ImageType;
   if (dim === 'cube') diagnostics.fatal(b.span, `${targetName} cannot sample an integer cube map`, 'use textureGather');

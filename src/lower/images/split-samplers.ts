@@ -27,8 +27,9 @@ function samplerTypeOf({ multisampled, dim, depth }: ImageType): SamplerType | u
   return depth ? COMPARISON_SAMPLER : SAMPLER;
 }
 
-export function splitSamplers(module: Module): void {
-  if (!module.variables.some(({ type }) => type.kind === 'image' && type.usage !== 'storage')) return;
+export function splitSamplers(module: Module): boolean {
+  if (!module.variables.some(({ type }) => type.kind === 'image' && type.usage !== 'storage')) return false;
+  let changed = module.variables.some(({ type }) => isCombined(type));
   /** The sampler variable or parameter that goes with each texture. */
   const samplers = new Map<Inst, Inst>();
   for (const { name, type, pointer, span } of [...module.variables]) {
@@ -41,6 +42,7 @@ export function splitSamplers(module: Module): void {
   }
   for (const { body } of module.functions) {
     if (!body.params.some(({ type }) => isCombined(type))) continue;
+    changed = true;
     body.params = [...body.params].flatMap((param) => {
       if (!isCombined(param.type)) return [param];
       const samplerType = samplerTypeOf(param.type);
@@ -71,10 +73,12 @@ export function splitSamplers(module: Module): void {
       if (args[0].op === Op.combine) return;
       b.at(inst);
       args[0] = b.emit(Op.combine, withUsage(args[0].type as ImageType, 'combined'), [args[0], samplerIn(args[0])]);
-    } else if (isImageOperation(op)) {
+    } else if (isImageOperation(op) && args[0].op === Op.combine) {
       args[0] = textureIn(args[0]);
+      changed = true;
     }
   });
+  return changed;
 }
 
 export const SPLIT_SAMPLERS: Pass = { name: 'split-samplers', run: splitSamplers };

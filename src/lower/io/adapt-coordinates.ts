@@ -9,42 +9,53 @@ import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, vectorOf } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import { rewriteModule } from '../../ir/walk.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustInput, adjustOutput, findBuiltin, uniformVariable } from './io-to-temporaries.js';
 
-export function adaptCoordinates(modules: readonly Module[], context: Context): void {
-  if (!context.flipY && context.capabilities.upperLeftOrigin) return;
-  const last = modules.findLast(({ stage }) => stage !== 'fragment');
-  const fragment = modules.find(({ stage }) => stage === 'fragment');
-  if (last && context.flipY === 'position') flipPosition(last, context);
-  if (fragment && context.flipY) flipFragments(fragment, context);
-  else if (fragment && !context.capabilities.upperLeftOrigin) {
-    // A Vulkan shader counts rows as they lie in memory, and so does WebGL.
-    if (!fragment.modes.originLowerLeft && fragment.conventions.origin === 'lower-left') flipFragCoord(fragment);
-  }
+export interface CoordinateOptions {
+  /** Whether to turn over the positions that are drawn, or the coordinates that fragments see. */
+  readonly flipY?: 'position' | 'fragCoord';
+  /** Whether the target counts a window's rows from the top. */
+  readonly upperLeftOrigin: boolean;
 }
 
-function flipPosition(module: Module, { diagnostics }: Context): void {
+export function adaptCoordinates(
+  modules: readonly Module[],
+  { flipY, upperLeftOrigin }: CoordinateOptions,
+  report: Reporter,
+): boolean {
+  if (!flipY && upperLeftOrigin) return false;
+  const last = modules.findLast(({ stage }) => stage !== 'fragment');
+  const fragment = modules.find(({ stage }) => stage === 'fragment');
+  const flipped = last !== undefined && flipY === 'position' && flipPosition(last, report);
+  if (!fragment) return flipped;
+  if (flipY) return flipFragments(fragment, flipY === 'fragCoord') || flipped;
+  // A Vulkan shader counts rows as they lie in memory, and so does a target whose origin is at the lower left.
+  return !fragment.modes.originLowerLeft && fragment.conventions.origin === 'lower-left' && flipFragCoord(fragment);
+}
+
+function flipPosition(module: Module, { diagnostics }: Reporter): boolean {
   const position = findBuiltin(module, 'output', 'position');
-  if (!position) return;
+  if (!position) return false;
   if (module.stage === 'tess_control') {
     diagnostics.fatal(module.entry.span, `flipY cannot be applied to a ${module.stage} shader`);
   }
   adjustOutput(module, position, (b, value) => b.insert(value, 1, b.op(Op.neg, b.extract(value, 1))));
   retypePaths(module);
+  return true;
 }
 
-function flipFragCoord(module: Module): void {
+function flipFragCoord(module: Module): boolean {
   const position = findBuiltin(module, 'input', 'fragCoord');
-  if (!position) return;
+  if (!position) return false;
   const height = uniformVariable(module, 'gl_FramebufferHeight', F32);
   mirror(module, position, (b) => {
     const top = b.load(height.pointer);
     return module.modes.pixelCenterInteger ? b.op(Op.sub, top, b.number(F32, 1)) : top;
   });
+  return true;
 }
 
 function mirror(module: Module, input: Variable, top: (b: Builder) => Inst): void {
@@ -52,31 +63,34 @@ function mirror(module: Module, input: Variable, top: (b: Builder) => Inst): voi
   retypePaths(module);
 }
 
-function flipFragments(module: Module, context: Context): void {
-  const upright = context.flipY === 'fragCoord';
-  const countsDown = module.conventions.origin === 'upper-left' && !module.modes.originLowerLeft;
-  // Vulkan counts rows and judges facing in the framebuffer, as WebGPU does: turning the positions over is all it needs.
-  if (countsDown && !upright) return;
-  const facing = findBuiltin(module, 'input', 'frontFacing');
-  if (facing && !upright) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
+function flipFragments(module: Module, upright: boolean): boolean {
+  const { modes, conventions } = module;
+  const countsUp = modes.originLowerLeft ?? false;
+  const countsDown = conventions.origin === 'upper-left' && !countsUp;
+  // Vulkan counts rows and judges facing in the framebuffer, so turning the positions over is all that it needs.
+  if (countsDown && !upright) return false;
+  const facing = upright ? undefined : findBuiltin(module, 'input', 'frontFacing');
+  if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
 
-  if (((module.modes.originLowerLeft ?? false) || countsDown) === upright) flipFragCoord(module);
-  module.modes.originLowerLeft = false;
+  const flipped = (countsUp || countsDown) === upright && flipFragCoord(module);
+  modes.originLowerLeft = false;
   // OpenGL counts down within a point, and up within a pixel.
   const within = findBuiltin(module, 'input', upright ? 'samplePosition' : 'pointCoord');
   if (within) mirror(module, within, (b) => b.number(F32, 1));
-  if (upright) negateVerticals(module);
+  return (upright && negateVerticals(module)) || flipped || countsUp || (facing ?? within) !== undefined;
 }
 
-function negateVerticals(module: Module): void {
+function negateVerticals(module: Module): boolean {
   const b = new Builder(module);
-  walkModule(module, (inst) => {
-    if (inst.op === Op.ddy) {
-      inst.replaceWith(b.at(inst).op(Op.neg, b.opWith(Op.ddy, inst.imm, inst.args)));
-    } else if (inst.op === Op.interpolateAtOffset) {
-      inst.args[1] = b.at(inst).op(Op.mul, inst.args[1], module.constant(vectorOf(F32, 2), [1, -1]));
-    }
+  return rewriteModule(module, (inst) => {
+    if (inst.op === Op.ddy) return b.at(inst).op(Op.neg, b.opWith(Op.ddy, inst.imm, inst.args));
+    if (inst.op !== Op.interpolateAtOffset) return undefined;
+    const [input, offset] = inst.args;
+    return b.at(inst).op(inst.op, input, b.op(Op.mul, offset, module.constant(vectorOf(F32, 2), [1, -1])));
   });
 }
 
-export const ADAPT_COORDINATES: ProgramPass<Context> = { name: 'adapt-coordinates', runOnProgram: adaptCoordinates };
+export const ADAPT_COORDINATES: ProgramPass<CoordinateOptions> = {
+  name: 'adapt-coordinates',
+  runOnProgram: adaptCoordinates,
+};

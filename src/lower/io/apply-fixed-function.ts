@@ -10,7 +10,6 @@ import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { arrayOf, F32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import {
   adjustInput,
@@ -30,7 +29,17 @@ const BACK_COLORS = new Map([
   ['gl_SecondaryColor', 'gl_BackSecondaryColor'],
 ]);
 
-export function applyFixedFunction(module: Module, { clipPlanes, twoSidedColor, drawBuffers = 1 }: Context): void {
+export interface FixedFunctionState {
+  /** How many of the planes in the uniform `gl_ClipPlane` clip the vertices. */
+  readonly clipPlanes?: number;
+  /** Whether back faces take `gl_BackColor` and `gl_BackSecondaryColor`. */
+  readonly twoSidedColor?: boolean;
+  /** How many colour attachments `gl_FragColor` is written to. */
+  readonly drawBuffers?: number;
+}
+
+export function applyFixedFunction(module: Module, state: FixedFunctionState): boolean {
+  const { clipPlanes = 0, twoSidedColor, drawBuffers = 1 } = state;
   const { stage } = module;
   const colors = module.variables.filter(({ name, space, decorations }) =>
     stage === 'vertex'
@@ -40,7 +49,8 @@ export function applyFixedFunction(module: Module, { clipPlanes, twoSidedColor, 
   );
   for (const color of colors) adjustColor(module, color, drawBuffers);
   if (colors.length > 0) retypePaths(module);
-  if (module.stage === 'vertex' && clipPlanes) clipByPlanes(module, Math.min(clipPlanes, MAX_CLIP_PLANES));
+  const clipped = stage === 'vertex' && clipPlanes > 0 && clipByPlanes(module, Math.min(clipPlanes, MAX_CLIP_PLANES));
+  return clipped || colors.length > 0;
 }
 
 function adjustColor(module: Module, color: Variable, drawBuffers: number): void {
@@ -61,9 +71,9 @@ function chooseByFacing(module: Module, color: Variable): void {
 }
 
 /** A shader that writes its own distances has no use for the planes. */
-function clipByPlanes(module: Module, count: number): void {
+function clipByPlanes(module: Module, count: number): boolean {
   const own = findBuiltin(module, 'output', 'clipDistance');
-  if (own && (own.decorations.referenced || module.rules.declarationIsUse)) return;
+  if (own && (own.decorations.referenced || module.rules.declarationIsUse)) return false;
   module.variables = module.variables.filter((variable) => variable !== own);
   const vertex = findBuiltin(module, 'output', 'clipVertex') ?? builtinVariable(module, 'output', 'position');
   const planes = uniformVariable(module, 'gl_ClipPlane', arrayOf(VEC4, MAX_CLIP_PLANES));
@@ -74,6 +84,7 @@ function clipByPlanes(module: Module, count: number): void {
     const each = Array.from({ length: count }, (_, i) => b.op(Op.dot, point, b.load(b.access(planes.pointer, i))));
     b.store(distances.pointer, b.construct(distances.type, each));
   });
+  return true;
 }
 
-export const APPLY_FIXED_FUNCTION: Pass<Context> = { name: 'apply-fixed-function', run: applyFixedFunction };
+export const APPLY_FIXED_FUNCTION: Pass<FixedFunctionState> = { name: 'apply-fixed-function', run: applyFixedFunction };

@@ -11,8 +11,8 @@ import { alignUp } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
+import { redecorate } from '../resources/retype.js';
 import { connectVaryings, findBuiltin, makePrivate } from './io-to-temporaries.js';
 
 /** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
@@ -30,33 +30,31 @@ const COUNTED: readonly Builtin[] = [
 /** The ends of a varying, of which a shader that is compiled alone has one. The last decides how it is interpolated. */
 type Ends = readonly Variable[];
 
-export function fitVaryings(modules: readonly Module[], context: Context): void {
+export function fitVaryings(modules: readonly Module[], _: unknown, report: Reporter): boolean {
   const vertex = modules.find(({ stage }) => stage === 'vertex');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
-  const outputs = vertex ? varyingsOf(vertex, 'output') : [];
-  const inputs = fragment ? varyingsOf(fragment, 'input') : [];
-  const varyings = vertex && fragment ? connect(vertex, fragment) : outputs.concat(inputs).map((end) => [end]);
-  varyings.forEach(interpolateAlike);
-  if (varyings.length > 0) makeRoom(varyings, vertex, fragment, context);
+  const ends = (vertex ? varyingsOf(vertex, 'output') : []).concat(fragment ? varyingsOf(fragment, 'input') : []);
+  if (ends.length === 0) return false;
+  const varyings = vertex && fragment ? connect(vertex, fragment) : ends.map((end) => [end]);
+  const requalified = varyings.filter(interpolateAlike).length > 0;
+  const places = ends.map(({ decorations }) => firstLane(decorations));
+  if (varyings.length > 0) makeRoom(varyings, vertex, fragment, report);
+  return requalified || ends.some((end, i) => end.space === 'private' || firstLane(end.decorations) !== places[i]);
 }
 
-function interpolateAlike(ends: Ends): void {
+function interpolateAlike(ends: Ends): boolean {
   const { type, decorations } = ends[ends.length - 1];
   const interpolation = isInteger(scalarOf(type)) || scalarOf(type).bits === 64 ? 'flat' : decorations.interpolation;
   const sampling = interpolation === 'flat' ? undefined : decorations.sampling;
-  for (const { decorations: own } of ends) {
-    if (own.interpolation !== interpolation || own.sampling !== sampling || own.invariant)
-      Object.assign(own, { interpolation, sampling, invariant: undefined });
-  }
+  return ends.filter((end) => redecorate(end, { interpolation, sampling, invariant: undefined })).length > 0;
 }
 
 function makeRoom(
   varyings: readonly Ends[],
   vertex: Module | undefined,
   fragment: Module | undefined,
-  context: Context,
+  { diagnostics, targetName }: Reporter,
 ): void {
-  const { diagnostics, targetName } = context;
   const distances = vertex && findBuiltin(vertex, 'output', 'clipDistance');
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
@@ -157,4 +155,4 @@ function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number 
   return lane / 4;
 }
 
-export const FIT_VARYINGS: ProgramPass<Context> = { name: 'fit-varyings', runOnProgram: fitVaryings };
+export const FIT_VARYINGS: ProgramPass = { name: 'fit-varyings', runOnProgram: fitVaryings };

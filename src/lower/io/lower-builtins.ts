@@ -1,5 +1,5 @@
 /**
- * Leaves the built-ins that WebGPU has, with its types. What it lacks and cannot do without stays for the last check.
+ * Leaves the built-ins that WebGPU has, with its types. What it lacks and cannot do without stays for the check to refuse.
  *
  *   int gl_VertexID, gl_SampleMask[1]   =>   unsigned scalars
  *   gl_PointSize = 1.0                  =>   private
@@ -11,8 +11,7 @@ import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { arrayOf, F32, I32, partCount, U32 } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import {
   adjustInput,
@@ -35,12 +34,17 @@ const OPTIONAL: readonly Builtin[] = [
   'viewportIndex',
 ];
 
-export function lowerBuiltins(modules: readonly Module[], context: Context): void {
-  if (modules.length > 1) passClipDistances(modules[0], modules[modules.length - 1]);
+export function lowerBuiltins(modules: readonly Module[], _: unknown, report: Reporter): boolean {
+  let changed = modules.length > 1 && passClipDistances(modules[0], modules[modules.length - 1]);
   for (const module of modules) {
+    const count = module.variables.length;
     if (module.stage === 'vertex') builtinVariable(module, 'output', 'position');
-    if (module.variables.some(isLowered)) lowerIn(module, context);
+    const lowered = module.variables.filter(isLowered);
+    if (lowered.length > 0) lowerIn(module, lowered, report);
+    // A built-in that changes becomes private, and the others stay as they are.
+    changed ||= module.variables.length > count || lowered.some(({ space }) => space === 'private');
   }
+  return changed;
 }
 
 function isLowered({ space, decorations: { builtin } }: Variable): boolean {
@@ -49,11 +53,11 @@ function isLowered({ space, decorations: { builtin } }: Variable): boolean {
   );
 }
 
-function lowerIn(module: Module, context: Context): void {
+function lowerIn(module: Module, builtins: readonly Variable[], report: Reporter): void {
   const uses = variableUses(module);
-  for (const variable of module.variables.filter(isLowered)) {
+  for (const variable of builtins) {
     if (variable.space === 'input') lowerInput(module, variable);
-    else lowerOutput(module, variable, uses.get(variable)?.writes ?? [], context);
+    else lowerOutput(module, variable, uses.get(variable)?.writes ?? [], report);
   }
   retypePaths(module);
 }
@@ -72,7 +76,7 @@ function lowerOutput(
   module: Module,
   output: Variable,
   writes: readonly Inst[],
-  { diagnostics, targetName }: Context,
+  { diagnostics, targetName }: Reporter,
 ): void {
   const { builtin } = output.decorations;
   if (builtin === 'pointSize') {
@@ -90,12 +94,12 @@ function lowerOutput(
 }
 
 /** A vertex shader that is compiled alone cannot know that its distances are wanted, so this takes a whole program. */
-function passClipDistances(first: Module, last: Module): void {
+function passClipDistances(first: Module, last: Module): boolean {
   const input = findBuiltin(last, 'input', 'clipDistance');
-  if (!input) return;
+  if (!input) return false;
   input.decorations.builtin = undefined;
   const output = findBuiltin(first, 'output', 'clipDistance');
-  if (!output) return;
+  if (!output) return true;
   const varying = first.addVariable(
     input.name,
     'output',
@@ -104,6 +108,7 @@ function passClipDistances(first: Module, last: Module): void {
     output.span,
   );
   onEachExit(first, (b) => b.store(varying.pointer, b.load(output.pointer)));
+  return true;
 }
 
-export const LOWER_BUILTINS: ProgramPass<Context> = { name: 'lower-builtins', runOnProgram: lowerBuiltins };
+export const LOWER_BUILTINS: ProgramPass = { name: 'lower-builtins', runOnProgram: lowerBuiltins };

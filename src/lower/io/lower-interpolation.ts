@@ -5,10 +5,8 @@
  *
  * It is `v * w` and `w` that are linear across the screen. Where samples and the centroid lie, a shader cannot find out.
  * The source may do this in divergent control flow, so the derivatives are taken as the entry point starts.
- *
- * OpenGL ES 3.0 has the functions only by an extension. There they are lowered if all can be, unless the source is GLSL
- * ES and so asks for them.
  */
+
 import { functionsReaching } from '../../analysis/effects.js';
 import { interpolationsIn, mayInterpolate } from '../../analysis/interpolations.js';
 import { Builder } from '../../ir/builder.js';
@@ -17,10 +15,9 @@ import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
 import { laneCount, scalarOf, type Varying } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
-import { inlineCalls } from '../../opt/inline-functions.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import { rewriteModule } from '../../ir/walk.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
+import { inlineRequired } from '../inline-required.js';
 import { pickAmongLeaves } from './interpolants.js';
 import { onEntry, pointerAt, readBuiltin } from './io-to-temporaries.js';
 
@@ -43,42 +40,41 @@ function followsFromDerivatives({ op, args }: Inst): boolean {
   return op === Op.interpolateAtOffset && !qualifiersOf(args[0]).sampling;
 }
 
-export function lowerInterpolation(module: Module, context: Context): void {
-  if (!mayInterpolate(module)) return;
-  const callees = functionsReaching(module, interpolates);
-  inlineCalls(module, (callee) => callees.has(callee), context);
+export interface InterpolationOptions {
+  /**
+   * Whether the target has the interpolation functions by an extension. They are then kept, for whole vectors, unless all
+   * can be lowered and the source does not ask for that extension itself.
+   */
+  readonly byExtension: boolean;
+}
+
+export function lowerInterpolation(module: Module, { byExtension }: InterpolationOptions, report: Reporter): boolean {
+  if (!mayInterpolate(module)) return false;
   const canLower = (inst: Inst): boolean => isPlainRead(inst) || followsFromDerivatives(inst);
-  const keeps =
-    context.capabilities.interpolationFunctions &&
-    (module.rules.acceptsExtensions || !interpolationsIn(module).every(canLower));
+  const keeps = byExtension && (module.rules.acceptsExtensions || !interpolationsIn(module).every(canLower));
   const b = new Builder(module);
-  walkModule(module, (inst) => {
+  return rewriteModule(module, (inst) => {
     const { op, args } = inst;
-    if (!interpolates(inst)) return;
+    if (!interpolates(inst)) return undefined;
     const { interpolation, sampling } = qualifiersOf(args[0]);
     b.at(inst);
-    if (isPlainRead(inst)) {
-      inst.replaceWith(b.load(args[0]));
-    } else if (keeps) {
-      interpolateWholeVector(b, inst);
-    } else if (followsFromDerivatives(inst)) {
-      inst.replaceWith(interpolate(b, args[0], args[1], interpolation !== 'noperspective'));
-    } else {
-      const hint =
-        op === Op.interpolateAtOffset
-          ? `declare the input without '${sampling}'`
-          : "declare the input 'centroid' or 'sample', and read it";
-      context.diagnostics.error(inst.span, `${context.targetName} has no '${Op[op]}'`, hint);
-    }
+    if (isPlainRead(inst)) return b.load(args[0]);
+    if (keeps) return interpolateWholeVector(b, inst);
+    if (followsFromDerivatives(inst)) return interpolate(b, args[0], args[1], interpolation !== 'noperspective');
+    const hint =
+      op === Op.interpolateAtOffset
+        ? `declare the input without '${sampling}'`
+        : "declare the input 'centroid' or 'sample', and read it";
+    report.diagnostics.error(inst.span, `${report.targetName} has no '${Op[op]}'`, hint);
   });
 }
 
-/** SPIR-V can interpolate one component of a vector, and GLSL ES cannot. */
-function interpolateWholeVector(b: Builder, inst: Inst): void {
+/** The IR can interpolate one component of a vector, and the extension cannot. */
+function interpolateWholeVector(b: Builder, inst: Inst): Inst | undefined {
   const [pointer, ...rest] = inst.args;
   const [vector, index] = pointer.args;
-  if (pointer.op === Op.access && vector.pointee.kind === 'vector')
-    inst.replaceWith(b.extract(b.op(inst.op, vector, ...rest), index));
+  if (pointer.op !== Op.access || vector.pointee.kind !== 'vector') return undefined;
+  return b.extract(b.op(inst.op, vector, ...rest), index);
 }
 
 function interpolate(b: Builder, pointer: Inst, offset: Inst, perspective: boolean): Inst {
@@ -98,4 +94,8 @@ function interpolate(b: Builder, pointer: Inst, offset: Inst, perspective: boole
   });
 }
 
-export const LOWER_INTERPOLATION: Pass<Context> = { name: 'lower-interpolation', run: lowerInterpolation };
+export const LOWER_INTERPOLATION: Pass<InterpolationOptions> = {
+  name: 'lower-interpolation',
+  requires: inlineRequired((module) => (mayInterpolate(module) ? functionsReaching(module, interpolates) : [])),
+  run: lowerInterpolation,
+};

@@ -1,26 +1,26 @@
 /**
- * Does away with the built-ins that only OpenGL has.
+ * Removes the clip vertex and the integer pixel centres, which only OpenGL has. `apply-fixed-function` must have used
+ * the clip vertex by now.
  *
- *   gl_InstanceID   =>   from gl_InstanceIndex        gl_ClipVertex   =>   private
+ *   gl_ClipVertex   =>   private
  *   layout(pixel_center_integer) gl_FragCoord   =>   gl_FragCoord - vec4(0.5, 0.5, 0, 0)
  */
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustInput, findBuiltin, makePrivate, VEC4 } from './io-to-temporaries.js';
-import { lowerInstanceId } from './lower-draw-parameters.js';
 
-export function lowerOpenGlBuiltins(module: Module, context: Context): void {
-  lowerInstanceId(module, context);
-  const position = module.modes.pixelCenterInteger && findBuiltin(module, 'input', 'fragCoord');
+export function lowerOpenGlBuiltins(module: Module): boolean {
+  const { pixelCenterInteger = false } = module.modes;
+  const position = pixelCenterInteger && findBuiltin(module, 'input', 'fragCoord');
   if (position)
     adjustInput(module, position, (b, value) => b.op(Op.sub, value, module.constant(VEC4, [0.5, 0.5, 0, 0])));
   module.modes.pixelCenterInteger &&= false;
   const clipVertices = module.variables.filter(({ decorations }) => decorations.builtin === 'clipVertex');
   clipVertices.forEach(makePrivate);
   if (position || clipVertices.length > 0) retypePaths(module);
+  return pixelCenterInteger || clipVertices.length > 0;
 }
 
-export const LOWER_OPENGL_BUILTINS: Pass<Context> = { name: 'lower-opengl-builtins', run: lowerOpenGlBuiltins };
+export const LOWER_OPENGL_BUILTINS: Pass = { name: 'lower-opengl-builtins', run: lowerOpenGlBuiltins };

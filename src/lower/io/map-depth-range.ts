@@ -8,31 +8,39 @@
  * maps its position in any case. A geometry or control shader that is compiled without the stage before it maps the
  * positions in `gl_in` back. A control shader is never the last, so an evaluation shader gets the source's range.
  */
+import type { Capabilities } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
 import type { DepthRange } from '../../ir/conventions.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32, partCount } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
+import { rewriteModule } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-temporaries.js';
 
-export function mapDepthRange(modules: readonly Module[], { depthRange, capabilities }: Context): void {
+export interface DepthRangeOptions {
+  /** The range of the source's positions, if it is not the one that its conventions state. */
+  readonly depthRange?: DepthRange;
+  /** The ranges that the target takes. */
+  readonly capabilities: Pick<Capabilities, 'zeroToOneDepth' | 'minusOneToOneDepth'>;
+}
+
+export function mapDepthRange(modules: readonly Module[], { depthRange, capabilities }: DepthRangeOptions): boolean {
   const stages = modules.filter(({ stage }) => stage !== 'fragment' && stage !== 'compute');
   const last = stages.at(-1);
-  if (!last) return;
+  if (!last) return false;
   const from = depthRange ?? last.conventions.depthRange;
   const keeps = from === 'zero-to-one' ? capabilities.zeroToOneDepth : capabilities.minusOneToOneDepth;
   const other: DepthRange = from === 'zero-to-one' ? 'minus-one-to-one' : 'zero-to-one';
   const to = keeps ? from : other;
-  if (last.conventions.depthRange !== to) last.conventions = Object.assign({}, last.conventions, { depthRange: to });
-  if (keeps) return;
+  const restated = last.conventions.depthRange !== to;
+  if (restated) last.conventions = Object.assign({}, last.conventions, { depthRange: to });
+  if (keeps) return restated;
   const [first] = stages;
-  if (first.stage === 'geometry' || first.stage === 'tess_control') mapInputs(first, from);
-  if (last.stage !== 'tess_control') mapOutput(last, to);
+  const mappedBack = (first.stage === 'geometry' || first.stage === 'tess_control') && mapInputs(first, from);
+  return (last.stage !== 'tess_control' && mapOutput(last, to)) || mappedBack || restated;
 }
 
 /** Gives `position` with its depth in the range `to`, from the other range. */
@@ -46,9 +54,9 @@ function mapped(b: Builder, position: Inst, to: DepthRange): Inst {
 }
 
 /** Each load is mapped by itself, since `gl_in` of a control shader is far longer than the patch that it holds. */
-function mapInputs(module: Module, to: DepthRange): void {
+function mapInputs(module: Module, to: DepthRange): boolean {
   const positions = findBuiltin(module, 'input', 'position');
-  if (!positions) return;
+  if (!positions) return false;
   const b = new Builder(module);
   const read = (pointer: Inst): Inst => {
     const type = pointer.pointee;
@@ -59,20 +67,21 @@ function mapInputs(module: Module, to: DepthRange): void {
       Array.from({ length: partCount(type) }, (_, i) => read(b.access(pointer, i))),
     );
   };
-  walkModule(module, (inst) => {
-    if (inst.op !== Op.load || rootOf(inst.args[0]) !== positions.pointer) return;
+  return rewriteModule(module, (inst) => {
+    if (inst.op !== Op.load || rootOf(inst.args[0]) !== positions.pointer) return undefined;
     b.at(inst);
-    inst.replaceWith(read(inst.args[0]));
+    return read(inst.args[0]);
   });
 }
 
-function mapOutput(module: Module, to: DepthRange): void {
+function mapOutput(module: Module, to: DepthRange): boolean {
   const position = findBuiltin(module, 'output', 'position');
-  if (!position?.decorations.referenced) return;
+  if (!position?.decorations.referenced) return false;
   const captured = position.decorations.feedback && captureApart(module, position);
   adjustOutput(module, position, (b, value) => mapped(b, value, to));
   if (captured) onEachExit(module, (b) => b.store(captured.pointer, b.load(position.pointer)));
   retypePaths(module);
+  return true;
 }
 
 /** Transform feedback must get the position as the source wrote it, so it takes it from an output of its own. */
@@ -83,4 +92,4 @@ function captureApart(module: Module, position: Variable): Variable {
   return captured;
 }
 
-export const MAP_DEPTH_RANGE: ProgramPass<Context> = { name: 'map-depth-range', runOnProgram: mapDepthRange };
+export const MAP_DEPTH_RANGE: ProgramPass<DepthRangeOptions> = { name: 'map-depth-range', runOnProgram: mapDepthRange };

@@ -12,11 +12,10 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { report } from '../resources/faults.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
+import { redecorate } from '../resources/retype.js';
 import { makePrivate, onEachExit, onEntry, successor } from './io-to-temporaries.js';
-import { removeUnusedInputs } from './remove-unused-inputs.js';
+import { hasAliasedAttributes } from './remove-unused-inputs.js';
 
 /** A second blend source counts as a location of its own. */
 const SECOND_SOURCE = 2 ** 20;
@@ -37,18 +36,10 @@ function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
   return locations;
 }
 
-function sharesLocations(module: Module): boolean {
-  const inputs = varyingsOf(module, 'input');
-  return new Set(inputs.map(({ decorations }) => decorations.location)).size < inputs.length;
-}
-
-export function mergeComponents(modules: readonly Module[], context: Context): void {
-  const first = modules[0];
-  // OpenGL lets attributes of any types share a location, if only one of them is read.
-  const mayAlias = first.stage === 'vertex' && sharesLocations(first);
-  if (mayAlias) removeUnusedInputs(first);
-  if (mayAlias || modules.length > 1 || !first.variables.every((variable) => standsAlone(variable, first)))
-    merge(modules, context);
+export function mergeComponents(modules: readonly Module[], _: unknown, report: Reporter): boolean {
+  const [first] = modules;
+  const isSimple = modules.length === 1 && first.variables.every((variable) => standsAlone(variable, first));
+  return (!isSimple || hasAliasedAttributes(first)) && merge(modules, report);
 }
 
 /** Whatever shares its location with such a variable has a `component`, or is an attribute. */
@@ -59,7 +50,8 @@ function standsAlone({ space, type, decorations }: Variable, module: Module): bo
   );
 }
 
-function merge(modules: readonly Module[], context: Context): void {
+function merge(modules: readonly Module[], report: Reporter): boolean {
+  let changed = false;
   const sides = modules.flatMap((module) =>
     (['input', 'output'] as const).map((space) => ({
       module,
@@ -70,7 +62,7 @@ function merge(modules: readonly Module[], context: Context): void {
   for (const [i, { module, space, locations }] of sides.entries()) {
     const opposite = sides[space === 'input' ? i - 1 : i + 1]?.locations;
     const isColor = module.stage === 'fragment' && space === 'output';
-    if (isColor) pairBlendSources(varyingsOf(module, space), context);
+    if (isColor) changed = pairBlendSources(varyingsOf(module, space), report) || changed;
     const merged = new Map<number, Variable>();
     for (const [location, parts] of locations) {
       const ends = [parts, opposite?.get(location) ?? parts];
@@ -82,12 +74,13 @@ function merge(modules: readonly Module[], context: Context): void {
       const type = vectorOf(scalarOf(model.type), 4);
       const odd = parts.find((part) => scalarOf(part.type).bits !== scalarOf(type).bits);
       if (odd)
-        context.diagnostics.fatal(odd.span, `'${odd.name}' and '${model.name}' share a location, but not a width`);
+        report.diagnostics.fatal(odd.span, `'${odd.name}' and '${model.name}' share a location, but not a width`);
       const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
       variable.pointer.name = parts.map(({ name }) => name).join('_');
       merged.set(location, variable);
     }
     if (merged.size === 0) continue;
+    changed = true;
     const parts = new Map(
       [...merged.keys()].flatMap((location) => locations.get(location) ?? []).map((part) => [part, lanesOf(part)]),
     );
@@ -95,18 +88,22 @@ function merge(modules: readonly Module[], context: Context): void {
     if (space === 'input') copyIn(onEntry(module, module.entry.span), parts, merged);
     else onEachExit(module, (b) => copyOut(b, parts, merged));
   }
+  return changed;
 }
 
 /** WGSL numbers the blend sources only where there are two. */
-function pairBlendSources(colors: readonly Variable[], context: Context): void {
+function pairBlendSources(colors: readonly Variable[], { diagnostics, targetName }: Reporter): boolean {
   const dual = colors.some(({ decorations }) => decorations.index === 1);
-  for (const { decorations, name, span } of colors) {
-    decorations.index = dual ? (decorations.index ?? 0) : undefined;
-    if (dual && decorations.location)
-      report([`blends two sources only if every colour is at location 0, and '${name}' is not`], span, context);
-    if (dual && colors.every((color) => color.decorations.index === 1))
-      report([`needs a first source of blending beside '${name}'`, 'declare a colour with index 0'], span, context);
+  for (const { decorations, name, span } of dual ? colors : []) {
+    const misplaced = `${targetName} blends two sources only if every colour is at location 0, and '${name}' is not`;
+    const unpaired = `${targetName} needs a first source of blending beside '${name}'`;
+    if (decorations.location) diagnostics.error(span, misplaced);
+    if (colors.every((color) => color.decorations.index === 1))
+      diagnostics.error(span, unpaired, 'declare a colour with index 0');
   }
+  const number = (color: Variable): boolean =>
+    redecorate(color, { index: dual ? (color.decorations.index ?? 0) : undefined });
+  return colors.filter(number).length > 0;
 }
 
 function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
@@ -132,4 +129,4 @@ function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: Rea
   }
 }
 
-export const MERGE_COMPONENTS: ProgramPass<Context> = { name: 'merge-components', runOnProgram: mergeComponents };
+export const MERGE_COMPONENTS: ProgramPass = { name: 'merge-components', runOnProgram: mergeComponents };

@@ -20,13 +20,11 @@ const MAX_INVOCATIONS = 1024;
 const isCounter = ({ decorations: { builtin } }: Variable): boolean =>
   builtin === 'subgroupId' || builtin === 'numSubgroups';
 
-export function numberSubgroups(module: Module): void {
-  if (module.stage === 'compute' && module.variables.some(isCounter)) count(module, module.variables.filter(isCounter));
-}
-
-function count(module: Module, counters: readonly Variable[]): void {
+export function numberSubgroups(module: Module): boolean {
+  const counters = module.stage === 'compute' ? module.variables.filter(isCounter) : [];
+  if (counters.length === 0) return false;
   const uses = variableUses(module);
-  if (!counters.some((counter) => uses.has(counter))) return;
+  if (!counters.some((counter) => uses.has(counter))) return false;
   const sizes = (module.modes.workgroupSize ?? []).map((size) => (typeof size === 'number' ? size : MAX_INVOCATIONS));
   const invocations = sizes.reduce((a, b) => a * b, 1);
   const words = Math.ceil(Math.min(invocations, MAX_INVOCATIONS) / 32);
@@ -55,6 +53,7 @@ function count(module: Module, counters: readonly Variable[]): void {
     makePrivate(counter);
     b.store(counter.pointer, sum.results[0]);
   }
+  return true;
 }
 
 export const NUMBER_SUBGROUPS: Pass = { name: 'number-subgroups', run: numberSubgroups };

@@ -6,69 +6,63 @@
  *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w
  *
  * `noperspective` stays in a GLSL ES shader, which has enabled the extension for it.
- * A uniform block that std140 cannot lay out becomes an array of words.
  */
 
 import { interpolationsIn } from '../../analysis/interpolations.js';
 import { type Uses, variableUses } from '../../analysis/variable-uses.js';
+import type { Capabilities } from '../../features/capabilities.js';
 import { matchByName } from '../../interface/match-varyings.js';
-import { isVarying, shadesSamples } from '../../interface/slots.js';
+import { isVarying, shadesSamples, varyingsOf } from '../../interface/slots.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import {
-  containsType,
-  F32,
-  isAggregate,
-  isInteger,
-  isLaneType,
-  laneCount,
-  type StructType,
-  scalarOf,
-} from '../../ir/types.js';
+import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { std140Members } from '../../target/std140.js';
-import { holdAsWords } from '../numbers/word-buffers.js';
-import { type Fault, report } from '../resources/faults.js';
-import { inlineTaking, retypePaths } from '../resources/retype.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
+import { redecorate, retypePaths } from '../resources/retype.js';
 import { adjustInput, adjustOutput, builtinVariable, connectVaryings, onEntry } from './io-to-temporaries.js';
-import { splitVaryingsWhere } from './split-varyings.js';
+import { splitVaryings } from './split-varyings.js';
 
-export function simplifyInterface(modules: readonly Module[], context: Context): void {
+type Options = Pick<Capabilities, 'noPerspective'>;
+
+export function simplifyInterface(modules: readonly Module[], { noPerspective }: Options, report: Reporter): boolean {
   const [vertex, fragment] = modules;
-  if (fragment) declareAlike(vertex, fragment);
-  const keepsNoPerspective = context.capabilities.noPerspective && modules.some(({ rules }) => rules.acceptsExtensions);
+  let changed = fragment !== undefined && declareAlike(vertex, fragment);
+  const keepsNoPerspective = noPerspective && modules.some(({ rules }) => rules.acceptsExtensions);
   for (const module of modules) {
-    if (!context.capabilities.beyondEs3) holdAsWords(module, module.variables.filter(defiesStd140), context);
-    // `inout` copies, which only a local cannot tell from being passed by reference.
-    inlineTaking(module, context, (type) => type.kind === 'pointer' && type.space !== 'function');
     // The two ends of a block agree on its name, but one of them may have no instance name.
     for (const variable of module.variables)
-      if (isVarying(variable, module.stage)) variable.decorations.anonymous = undefined;
-    splitVaryingsWhere(module, context, (variable, uses) => mustSplit(variable, uses, module, keepsNoPerspective));
+      if (isVarying(variable, module.stage)) changed = redecorate(variable, { anonymous: undefined }) || changed;
+    changed =
+      splitVaryings(module, (variable, uses) => mustSplit(variable, uses, module, keepsNoPerspective)) || changed;
   }
-  if (fragment) connect(vertex, fragment);
+  if (fragment) changed = connect(vertex, fragment) || changed;
   for (const module of modules) {
-    const uses = variableUses(module);
-    // A block of built-ins in SPIR-V lists them all, and merely declaring some has an effect.
-    module.variables = module.variables.filter(
-      (variable) => !variable.decorations.builtin || uses.has(variable) || shadesSamples(variable, module.stage),
-    );
-    for (const variable of [...module.variables]) {
-      const { space, initializer, pointer, span } = variable;
-      if (space === 'output' && initializer && !isZeroValue(initializer.value))
-        onEntry(module, span).store(pointer, initializer);
-      if (isVarying(variable, module.stage)) settleInterpolation(module, variable, keepsNoPerspective);
-    }
-    retypePaths(module);
-    for (const { args, span } of interpolationsIn(module)) report(interpolantFault(args[0]), span, context);
+    changed = settleVariables(module, keepsNoPerspective) || changed;
+    for (const inst of interpolationsIn(module)) checkInterpolant(inst, report);
   }
+  return changed;
 }
 
-function defiesStd140({ space, type, decorations: { layout } }: Variable): boolean {
-  return space === 'uniform' && layout !== undefined && !std140Members(type as StructType, layout);
+function settleVariables(module: Module, keepsNoPerspective: boolean): boolean {
+  const { variables, stage } = module;
+  const uses = variableUses(module);
+  // A block of built-ins in SPIR-V lists them all, and merely declaring some has an effect.
+  module.variables = variables.filter(
+    (variable) => !variable.decorations.builtin || uses.has(variable) || shadesSamples(variable, stage),
+  );
+  let changed = module.variables.length < variables.length;
+  for (const variable of [...module.variables]) {
+    const { space, initializer, pointer, span } = variable;
+    if (space === 'output' && initializer && !isZeroValue(initializer.value)) {
+      onEntry(module, span).store(pointer, initializer);
+      changed = true;
+    }
+    if (isVarying(variable, stage)) changed = settleInterpolation(module, variable, keepsNoPerspective) || changed;
+  }
+  retypePaths(module);
+  return changed;
 }
 
 function mustSplit(
@@ -93,47 +87,64 @@ function mustSplit(
 }
 
 /** The two ends must be split alike. A varying that has a location at one end only goes by its name. */
-function declareAlike(vertex: Module, fragment: Module): void {
+function declareAlike(vertex: Module, fragment: Module): boolean {
+  let changed = false;
   for (const [input, output] of matchByName(vertex, fragment)) {
-    for (const { decorations } of [input, output]) decorations.location = decorations.component = undefined;
-    if (!input.name.startsWith('gl_')) output.decorations.interpolation = input.decorations.interpolation;
+    const { interpolation } = (input.name.startsWith('gl_') ? output : input).decorations;
+    changed = redecorate(input, { location: undefined, component: undefined }) || changed;
+    changed = redecorate(output, { location: undefined, component: undefined, interpolation }) || changed;
   }
+  return changed;
 }
 
 /** Both ends of a varying must have one type and one interpolation, and every input that is read needs an output. */
-function connect(vertex: Module, fragment: Module): void {
+function connect(vertex: Module, fragment: Module): boolean {
+  const inputs = varyingsOf(fragment, 'input');
+  let changed = false;
   for (const [output, input] of connectVaryings(vertex, fragment)) {
-    const { type, decorations } = input;
+    const { type, name, decorations } = input;
     // The fragment shader decides, but the compatibility profile's colours may be qualified in the vertex shader alone.
-    if (input.name.startsWith('gl_')) decorations.interpolation ??= output.decorations.interpolation;
-    Object.assign(output.decorations, { interpolation: decorations.interpolation, sampling: decorations.sampling });
+    const { sampling, interpolation = name.startsWith('gl_') ? output.decorations.interpolation : undefined } =
+      decorations;
+    for (const end of [input, output]) changed = redecorate(end, { interpolation, sampling }) || changed;
     if (isLaneType(type) && type !== output.type) {
       const lanes = [0, 1, 2, 3].slice(0, type.length);
       adjustInput(fragment, input, (b, value) => b.swizzle(value, lanes), output.type);
     }
   }
+  return changed || inputs.some(({ space }) => space === 'private');
 }
 
 /** The extension interpolates only an input itself, or an element of it. */
-function interpolantFault(pointer: Inst): Fault | undefined {
-  const { name, space, type } = rootOf(pointer).variable;
-  if (type.kind === 'struct') return [`cannot interpolate a member of the struct '${name}'`, 'make it a block'];
+function checkInterpolant({ args, span }: Inst, { diagnostics, targetName }: Reporter): void {
+  const { name, space, type } = rootOf(args[0]).variable;
+  const refuse = (what: string, hint: string): void =>
+    diagnostics.error(span, `${targetName} cannot interpolate ${what}`, hint);
   const hint = "give both its ends one type, and leave out 'noperspective'";
-  return space === 'input'
-    ? undefined
-    : [`cannot interpolate '${name}', which it has to compute from another input`, hint];
+  if (type.kind === 'struct') refuse(`a member of the struct '${name}'`, 'make it a block');
+  else if (space !== 'input') refuse(`'${name}', which it has to compute from another input`, hint);
 }
 
-function settleInterpolation(module: Module, varying: Variable, keepsNoPerspective: boolean): void {
+function settleInterpolation(module: Module, varying: Variable, keepsNoPerspective: boolean): boolean {
   const { type, space, decorations } = varying;
-  if (containsType(type, (part) => part.kind === 'scalar' && isInteger(part))) decorations.interpolation = 'flat';
-  if (decorations.interpolation === 'flat' && decorations.sampling === 'centroid') decorations.sampling = undefined;
-  if (keepsNoPerspective || decorations.interpolation !== 'noperspective' || scalarOf(type) !== F32) return;
+  const hasIntegers = containsType(type, (part) => part.kind === 'scalar' && isInteger(part));
+  const interpolation = hasIntegers ? 'flat' : decorations.interpolation;
+  const sampling = interpolation === 'flat' && decorations.sampling === 'centroid' ? undefined : decorations.sampling;
+  if (keepsNoPerspective || interpolation !== 'noperspective' || scalarOf(type) !== F32)
+    return redecorate(varying, { interpolation, sampling });
   decorations.interpolation = undefined;
   const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');
   (space === 'input' ? adjustInput : adjustOutput)(module, varying, (b, value) =>
     b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), laneCount(type))),
   );
+  return true;
 }
 
-export const SIMPLIFY_INTERFACE: ProgramPass<Context> = { name: 'simplify-interface', runOnProgram: simplifyInterface };
+export const SIMPLIFY_INTERFACE: ProgramPass<Options> = {
+  name: 'simplify-interface',
+  // An `inout` parameter is a copy, which only a local cannot tell from being passed by reference.
+  requires: inlineRequired((module) =>
+    functionsTaking(module, (type) => type.kind === 'pointer' && type.space !== 'function'),
+  ),
+  runOnProgram: simplifyInterface,
+};

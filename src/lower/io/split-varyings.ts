@@ -14,21 +14,16 @@ import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking, pointsInto, retypePaths } from '../resources/retype.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
+import { retypePaths } from '../resources/retype.js';
 import { interpolateLeaves, type Leaf } from './interpolants.js';
 import { makePrivate, onEachExit, onEntry, pointerAt, successor } from './io-to-temporaries.js';
 
-export function splitVaryings(module: Module, context: Context): void {
-  splitVaryingsWhere(module, context, () => true);
-}
-
-export function splitVaryingsWhere(
+/** Splits those that pass `test`. No function may take a pointer to an input or output. */
+export function splitVaryings(
   module: Module,
-  context: Context,
-  test: (variable: Variable, uses: Uses | undefined) => boolean,
-): void {
-  inlineTaking(module, context, pointsInto('input', 'output'));
+  test: (variable: Variable, uses: Uses | undefined) => boolean = () => true,
+): boolean {
   const uses = variableUses(module);
   const chosen = module.variables.filter((variable) => {
     const own = uses.get(variable);
@@ -37,6 +32,7 @@ export function splitVaryingsWhere(
     );
   });
   if (chosen.length > 0) split(module, chosen, uses);
+  return chosen.length > 0;
 }
 
 function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap<Variable, Uses>): void {
@@ -97,4 +93,8 @@ function copyOut(b: Builder, outputs: ReadonlyMap<Variable, readonly Leaf[]>, us
   }
 }
 
-export const SPLIT_VARYINGS: Pass<Context> = { name: 'split-varyings', run: splitVaryings };
+export const SPLIT_VARYINGS: Pass = {
+  name: 'split-varyings',
+  requires: inlineRequired(takingPointersInto('input', 'output')),
+  run: (module) => splitVaryings(module),
+};

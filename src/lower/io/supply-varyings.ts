@@ -13,14 +13,15 @@ import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, readAsZero, VEC4 } from './io-to-temporaries.js';
 
-export function supplyVaryings(modules: readonly Module[]): void {
+export function supplyVaryings(modules: readonly Module[]): boolean {
   const [producer, fragment] = modules.slice(-2);
-  if (fragment?.stage !== 'fragment') return;
+  if (fragment?.stage !== 'fragment') return false;
   const inputs = varyingsOf(fragment, 'input').filter(
     ({ name, decorations }) => name.startsWith('gl_') && decorations.location === undefined,
   );
-  if (inputs.length === 0) return;
+  if (inputs.length === 0) return false;
   const outputs = matchByName(producer, fragment);
+  const count = producer.variables.length;
   for (const input of inputs) {
     const output = outputs.get(input);
     if (!output) readAsZero(fragment, input);
@@ -40,6 +41,7 @@ export function supplyVaryings(modules: readonly Module[]): void {
   }
   retypePaths(producer);
   retypePaths(fragment);
+  return producer.variables.length > count || inputs.some((input) => !outputs.has(input));
 }
 
 export const SUPPLY_VARYINGS: ProgramPass = { name: 'supply-varyings', runOnProgram: supplyVaryings };

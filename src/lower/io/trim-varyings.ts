@@ -4,7 +4,7 @@
  *
  *   store @a, %v;  store @b, %v;  store @c, 1.0   ||   load @a;  load @b;  load @c   =>   store @a, %v   ||   load @a;  1.0
  *
- * The others keep their locations. Where the API picks outputs by name for transform feedback, all outputs stay.
+ * The others keep their locations.
  */
 
 import { variableUses } from '../../analysis/variable-uses.js';
@@ -16,22 +16,30 @@ import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
 import { someInst } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { retypePaths } from '../resources/retype.js';
 import { computeInput, makePrivate } from './io-to-temporaries.js';
 
-export function trimVaryings(modules: readonly Module[], context: Context): void {
-  const last = modules.length - 1;
-  if (last > 0 && modules[last].stage === 'fragment' && !modules.some(takesInterfacePointers))
-    trimBetween(modules[last - 1], modules[last], context);
+export interface TrimOptions {
+  /** Whether all outputs stay, as they must where the API picks them by name for transform feedback. */
+  readonly keepOutputs: boolean;
 }
 
-function trimBetween(producer: Module, consumer: Module, { capabilities }: Context): void {
+export function trimVaryings(modules: readonly Module[], { keepOutputs }: TrimOptions): boolean {
+  const [producer, consumer] = modules.slice(-2);
+  if (consumer?.stage !== 'fragment' || modules.some(takesInterfacePointers)) return false;
+  const inputs = varyingsOf(consumer, 'input');
+  const needed = trimInputs(producer, consumer, inputs);
+  const taken = new Set(needed.flatMap((input) => locationsOf(input, consumer)));
+  return (!keepOutputs && trimOutputs(producer, taken)) || needed.length < inputs.length;
+}
+
+/** Gives the inputs that stay. */
+function trimInputs(producer: Module, consumer: Module, inputs: readonly Variable[]): Variable[] {
   const outputs = matchVaryings(producer, consumer);
   const [reads, values] = [variableUses(consumer), finalValues(producer)];
   const carriers = new Map<string, Variable>();
   const needed: Variable[] = [];
-  for (const input of varyingsOf(consumer, 'input')) {
+  for (const input of inputs) {
     const output = outputs.get(input);
     const isOnlyLoaded = reads.get(input)?.direct.every(({ op }) => op === Op.load);
     const isPlain = output && isOnlyLoaded && isLaneType(input.type) && input.type === output.type;
@@ -48,13 +56,16 @@ function trimBetween(producer: Module, consumer: Module, { capabilities }: Conte
     }
   }
   retypePaths(consumer);
-  if (capabilities.implicitLocations || !capabilities.locatedVaryings) return;
-  const taken = new Set(needed.flatMap((input) => locationsOf(input, consumer)));
-  for (const output of varyingsOf(producer, 'output')) {
-    if (!output.decorations.feedback && !locationsOf(output, producer).some((location) => taken.has(location)))
-      makePrivate(output);
-  }
+  return needed;
+}
+
+function trimOutputs(producer: Module, taken: ReadonlySet<number>): boolean {
+  const unread = varyingsOf(producer, 'output').filter(
+    (output) => !output.decorations.feedback && !locationsOf(output, producer).some((location) => taken.has(location)),
+  );
+  unread.forEach(makePrivate);
   retypePaths(producer);
+  return unread.length > 0;
 }
 
 /** Merely to have such an input makes the shader run for each sample. */
@@ -87,4 +98,4 @@ function finalValues(module: Module): Map<Inst, Inst> {
   return values;
 }
 
-export const TRIM_VARYINGS: ProgramPass<Context> = { name: 'trim-varyings', runOnProgram: trimVaryings };
+export const TRIM_VARYINGS: ProgramPass<TrimOptions> = { name: 'trim-varyings', runOnProgram: trimVaryings };

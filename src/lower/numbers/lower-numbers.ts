@@ -54,7 +54,7 @@ function replaceNumbers(modules: readonly Module[], context: Context): void {
     // What is new has yet to go through these.
     if (!context.capabilities.allOperandTypes) lowerOperandTypes(module);
     lowerOperations(module, context);
-    if (!context.capabilities.interfaceVariables) splitVaryings(module, context);
+    if (!context.capabilities.interfaceVariables) splitVaryings(module);
   }
 }
 

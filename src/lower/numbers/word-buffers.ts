@@ -6,6 +6,7 @@
  * A narrow number has no room to grow, so its buffer becomes words. A 64-bit one is as large as the two words that will
  * hold it, so its buffer mostly keeps its members, and only its layout must learn of the words.
  */
+
 import { Builder } from '../../ir/builder.js';
 import { type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
@@ -21,6 +22,7 @@ import {
   type Type,
 } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
+import type { Reporter } from '../../pass/pass.js';
 import type { Context } from '../../target/context.js';
 import { type Place, redirect } from '../buffers/places.js';
 import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
@@ -86,9 +88,9 @@ export function prepareBuffers(module: Module, scalars: readonly ScalarType[], c
 }
 
 /** Declares the blocks as arrays of words, which fit any layout. */
-export function holdAsWords(module: Module, blocks: readonly Variable[], context: Context): void {
+export function holdAsWords(module: Module, blocks: readonly Variable[], report: Reporter): void {
   if (blocks.length === 0) return;
   const b = new Builder(module);
-  inlineTaking(module, context, pointsInto('uniform', 'storage', 'push'));
-  redirect(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), context);
+  inlineTaking(module, report, pointsInto('uniform', 'storage', 'push'));
+  redirect(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), report);
 }

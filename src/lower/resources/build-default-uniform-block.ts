@@ -11,8 +11,8 @@ import type { ProgramPass } from '../../pass/pass.js';
 import { NUM_SAMPLES } from '../../target/es-builtins.js';
 import { distinctVariables, gather } from './build-block.js';
 
-export function gatherUniforms(modules: readonly Module[]): void {
-  if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return;
+export function buildDefaultUniformBlock(modules: readonly Module[]): boolean {
+  if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return false;
   // A framebuffer has one sample until the application says otherwise.
   for (const module of modules)
     for (const variable of module.variables)
@@ -32,9 +32,10 @@ export function gatherUniforms(modules: readonly Module[]): void {
       members,
     });
   }
+  return true;
 }
 
 export const BUILD_DEFAULT_UNIFORM_BLOCK: ProgramPass = {
   name: 'build-default-uniform-block',
-  runOnProgram: gatherUniforms,
+  runOnProgram: buildDefaultUniformBlock,
 };

@@ -1,5 +1,5 @@
 /**
- * Inlines the functions that are passed what SPIR-V cannot pass: a part of a variable, a pointer into a buffer or into
+ * Inlines the functions that are passed what logical addressing cannot pass: a part of a variable, a pointer into a buffer or into
  * the interface, whose type depends on the variable, or an image or a sampler, which must be loaded where it is used.
  *
  *   call @f (access %a, %i)   =>   the body of @f
@@ -11,16 +11,15 @@ import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { callsIn } from '../../ir/walk.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 
 function canBePassed({ op, type }: Inst): boolean {
   if (holdsHandles(type)) return false;
   return type.kind !== 'pointer' || (op !== Op.access && ['function', 'private', 'workgroup'].includes(type.space));
 }
 
-export function inlineResourceArguments(module: Module, context: Context): void {
-  if (module.functions.length === 1) return;
+export function inlineResourceArguments(module: Module, _: unknown, report: Reporter): boolean {
+  if (module.functions.length === 1) return false;
   const callees = new Set<Func>();
   for (const fn of module.functions) {
     for (const call of callsIn(fn.body)) if (!call.args.every(canBePassed)) callees.add(call.callee);
@@ -29,14 +28,14 @@ export function inlineResourceArguments(module: Module, context: Context): void 
   for (const fn of callees) {
     for (const call of callsIn(fn.body)) if (call.args.some(isPointerParameter)) callees.add(call.callee);
   }
-  if (callees.size > 0) inlineCalls(module, (callee) => callees.has(callee), context);
+  return callees.size > 0 && inlineCalls(module, (callee) => callees.has(callee), report);
 }
 
 function isPointerParameter({ op, type }: Inst): boolean {
   return op === Op.param && type.kind === 'pointer';
 }
 
-export const INLINE_RESOURCE_ARGUMENTS: Pass<Context> = {
+export const INLINE_RESOURCE_ARGUMENTS: Pass = {
   name: 'inline-resource-arguments',
   run: inlineResourceArguments,
 };

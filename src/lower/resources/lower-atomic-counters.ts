@@ -9,18 +9,14 @@ import { COUNTER_BLOCK } from '../../interface/resources.js';
 import { layoutOf, type MemberLayout, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { distinctVariables, gather } from './build-block.js';
-import { inlineTaking, pointsInto } from './retype.js';
 
 const bindingOf = ({ decorations }: Variable): number => decorations.binding ?? 0;
 
-export function gatherCounters(modules: readonly Module[], context: Context): void {
-  if (modules.some((module) => hasVariableIn(module, 'counter'))) gatherByBinding(modules, context);
-}
-
-function gatherByBinding(modules: readonly Module[], context: Context): void {
+export function lowerAtomicCounters(modules: readonly Module[], _: unknown, { diagnostics }: Reporter): boolean {
+  if (!modules.some((module) => hasVariableIn(module, 'counter'))) return false;
   const counters = distinctVariables(modules, ({ space }) => space === 'counter');
   for (const binding of new Set(counters.map(bindingOf))) {
     const isMember = (variable: Variable): boolean => variable.space === 'counter' && bindingOf(variable) === binding;
@@ -33,15 +29,11 @@ function gatherByBinding(modules: readonly Module[], context: Context): void {
     for (const [i, { offset, counter }] of placed.sort((a, b) => a.offset - b.offset).entries()) {
       const previous = placed[i - 1];
       if (previous && previous.offset + previous.layout.size > offset) {
-        context.diagnostics.error(
-          counter.span,
-          `the atomic counters '${counter.name}' and '${previous.counter.name}' overlap`,
-        );
+        diagnostics.error(counter.span, `the atomic counters '${counter.name}' and '${previous.counter.name}' overlap`);
       }
     }
     const decorations = { block: COUNTER_BLOCK + binding, binding, layout, coherent: true };
     for (const module of modules) {
-      inlineTaking(module, context, pointsInto('counter'));
       gather(module, module.variables.filter(isMember), {
         name: 'counters',
         typeName: 'Counters',
@@ -51,9 +43,11 @@ function gatherByBinding(modules: readonly Module[], context: Context): void {
       });
     }
   }
+  return true;
 }
 
-export const LOWER_ATOMIC_COUNTERS: ProgramPass<Context> = {
+export const LOWER_ATOMIC_COUNTERS: ProgramPass = {
   name: 'lower-atomic-counters',
-  runOnProgram: gatherCounters,
+  requires: inlineRequired(takingPointersInto('counter')),
+  runOnProgram: lowerAtomicCounters,
 };

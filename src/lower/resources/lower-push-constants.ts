@@ -7,14 +7,18 @@
 import { hasVariableIn } from '../../analysis/mentions.js';
 import type { Module } from '../../ir/module.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking, pointsInto, retype, retypePaths } from './retype.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
+import { retype, retypePaths } from './retype.js';
 
-export function lowerPushConstants(module: Module, context: Context): void {
-  if (!hasVariableIn(module, 'push')) return;
-  inlineTaking(module, context, pointsInto('push'));
+export function lowerPushConstants(module: Module): boolean {
+  if (!hasVariableIn(module, 'push')) return false;
   for (const { pointer, space } of module.variables) if (space === 'push') retype(pointer, 'uniform');
   retypePaths(module);
+  return true;
 }
 
-export const LOWER_PUSH_CONSTANTS: Pass<Context> = { name: 'lower-push-constants', run: lowerPushConstants };
+export const LOWER_PUSH_CONSTANTS: Pass = {
+  name: 'lower-push-constants',
+  requires: inlineRequired(takingPointersInto('push')),
+  run: lowerPushConstants,
+};

@@ -13,7 +13,7 @@ import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
 import { type Type, typeName } from '../../ir/types.js';
 import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import { redecorate } from './retype.js';
 
 function shapeOf(type: Type): unknown {
   if (type.kind === 'array') return [type.length, shapeOf(type.element)];
@@ -56,32 +56,42 @@ function rename(module: Module, variable: Variable, suffix: string): void {
   }
 }
 
-export function separateNamesakes([vertex, fragment]: readonly Module[], { dialect }: Context): void {
+export interface RenameOptions {
+  /** The API whose rules the program was linked by, if the caller named one. */
+  readonly dialect?: 'vulkan' | 'opengl' | 'es';
+}
+
+export function renameConflicts([vertex, fragment]: readonly Module[], { dialect }: RenameOptions): boolean {
   // Under OpenGL's rules the linker has seen to it that namesakes are one.
-  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.rules.uniformsSharedByName === 'all')) return;
+  if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.rules.uniformsSharedByName === 'all')) return false;
   const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
   const names = [vertex, fragment].flatMap(uniformsOf).map(interfaceName);
   let suffix = '_fragment';
   for (let i = 2; names.some((name) => name.includes(suffix)); i++) suffix = `_fragment${i}`;
+  let changed = false;
   const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
   for (const variable of uniformsOf(fragment)) {
     const namesake = earlier.get(interfaceName(variable));
     if (!namesake) continue;
-    if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment))
+    if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment)) {
       rename(fragment, variable, suffix);
-    else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous) nameInstances(variable, namesake);
+      changed = true;
+    } else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous)
+      changed = nameInstances(variable, namesake) || changed;
   }
   const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
   for (const variable of uniformsOf(fragment)) {
     for (const name of bareNames(variable)) {
       const owner = owners.get(name);
-      if (owner && interfaceName(owner) !== interfaceName(variable)) nameInstances(variable, owner);
+      if (owner && interfaceName(owner) !== interfaceName(variable))
+        changed = nameInstances(variable, owner) || changed;
     }
   }
+  return changed;
 }
 
-function nameInstances(a: Variable, b: Variable): void {
-  a.decorations.anonymous = b.decorations.anonymous = undefined;
+function nameInstances(...blocks: Variable[]): boolean {
+  return blocks.filter((block) => redecorate(block, { anonymous: undefined })).length > 0;
 }
 
-export const RENAME_CONFLICTS: ProgramPass<Context> = { name: 'rename-conflicts', runOnProgram: separateNamesakes };
+export const RENAME_CONFLICTS: ProgramPass<RenameOptions> = { name: 'rename-conflicts', runOnProgram: renameConflicts };

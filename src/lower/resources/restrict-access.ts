@@ -15,33 +15,32 @@ import { variableUses } from '../../analysis/variable-uses.js';
 import { bindingKey, interfaceName, isStorageImage } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { Type } from '../../ir/types.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { storageFormat } from '../../target/formats.js';
-import { inlineTaking, pointsInto } from './retype.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
+import { redecorate } from './retype.js';
 
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
+const passesWritable = (type: Type): boolean =>
+  type.kind === 'pointer' ? type.space === 'storage' : isStorageImage(type);
 
 function allowsAnyAccess({ type, decorations }: Variable): boolean {
   if (type.kind !== 'image') return !isStorageImage(type);
   return storageFormat(type.format)?.readWriteTier === 0 && !decorations.readonly && !decorations.writeonly;
 }
 
-export function restrictAccess(modules: readonly Module[], context: Context): void {
+export function restrictAccess(modules: readonly Module[], _: unknown, report: Reporter): boolean {
   /** By `bindingKey`, what the stages so far use and cannot write. */
   const read = new Set<string>();
-  for (const module of modules) {
-    if (!module.variables.some(isWritable)) continue;
-    const used = restrictIn(module, read, context);
-    if (module === modules.at(-1)) return;
-    for (const { decorations } of used) if (decorations.readonly) read.add(bindingKey(decorations));
-  }
+  return modules.filter((module) => restrictIn(module, read, report)).length > 0;
 }
 
-/** Gives those that the code uses. */
-function restrictIn(module: Module, read: ReadonlySet<string>, context: Context): Variable[] {
+/** Adds to `read` what the stage uses and cannot write. */
+function restrictIn(module: Module, read: Set<string>, { diagnostics, targetName }: Reporter): boolean {
   const writable = module.variables.filter(isWritable);
-  inlineTaking(module, context, (type) => isStorageImage(type) || pointsInto('storage')(type));
+  if (writable.length === 0) return false;
+  let changed = false;
   const uses = variableUses(module);
   const isWritten = (variable: Variable): boolean => Boolean(uses.get(variable)?.writes.length);
   const mayKeep = module.stage === 'compute' || (module.stage === 'fragment' && writable.some(isWritten));
@@ -50,17 +49,24 @@ function restrictIn(module: Module, read: ReadonlySet<string>, context: Context)
     const { readsTexels = false, writes = [] } = uses.get(variable) ?? {};
     const isReadEarlier = read.size > 0 && read.has(bindingKey(decorations));
     if (isReadEarlier && writes.length > 0) {
-      const message = `in ${context.targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
-      context.diagnostics.error(variable.span, message, 'read a copy of it');
+      const message = `in ${targetName}, one stage cannot write '${interfaceName(variable)}' while another reads it`;
+      diagnostics.error(variable.span, message, 'read a copy of it');
     }
     if (mayKeep && !isReadEarlier && allowsAnyAccess(variable)) continue;
     // An image that is only measured could have either access.
     const mayRead =
       space === 'storage' || readsTexels || decorations.readonly || module.stage === 'vertex' || isReadEarlier;
-    decorations.readonly = mayRead && writes.length === 0;
-    if (space !== 'storage') decorations.writeonly = !readsTexels && !decorations.readonly;
+    const readonly = mayRead && writes.length === 0;
+    const access = space === 'storage' ? { readonly } : { readonly, writeonly: !readsTexels && !readonly };
+    changed = redecorate(variable, access) || changed;
   }
-  return writable.filter((variable) => uses.has(variable));
+  for (const variable of writable)
+    if (uses.has(variable) && variable.decorations.readonly) read.add(bindingKey(variable.decorations));
+  return changed;
 }
 
-export const RESTRICT_ACCESS: ProgramPass<Context> = { name: 'restrict-access', runOnProgram: restrictAccess };
+export const RESTRICT_ACCESS: ProgramPass = {
+  name: 'restrict-access',
+  requires: inlineRequired((module) => functionsTaking(module, passesWritable)),
+  runOnProgram: restrictAccess,
+};

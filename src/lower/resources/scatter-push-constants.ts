@@ -3,6 +3,7 @@
  *
  *   layout(push_constant) uniform Draw { mat4 model; } draw;   =>   uniform mat4 draw_model;
  */
+
 import { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
@@ -11,16 +12,16 @@ import { Op } from '../../ir/op.js';
 import type { StructType } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { inlineTaking, pointsInto, retypePaths } from './retype.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
+import { retypePaths } from './retype.js';
 
-export function scatterPushConstants(module: Module, context: Context): void {
-  if (!context.capabilities.looseUniforms) return;
-  for (const block of module.variables.filter(({ space }) => space === 'push')) scatter(block, module, context);
+export function scatterPushConstants(module: Module): boolean {
+  const blocks = module.variables.filter(({ space }) => space === 'push');
+  for (const block of blocks) scatter(block, module);
+  return blocks.length > 0;
 }
 
-function scatter(block: Variable, module: Module, context: Context): void {
-  inlineTaking(module, context, pointsInto('push'));
+function scatter(block: Variable, module: Module): void {
   const taken = new Set(module.variables.map(({ name }) => name));
   let stem = block.decorations.anonymous ? '' : `${block.name}_`;
   while (stem && (block.type as StructType).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
@@ -47,4 +48,8 @@ function scatter(block: Variable, module: Module, context: Context): void {
   retypePaths(module);
 }
 
-export const SCATTER_PUSH_CONSTANTS: Pass<Context> = { name: 'scatter-push-constants', run: scatterPushConstants };
+export const SCATTER_PUSH_CONSTANTS: Pass = {
+  name: 'scatter-push-constants',
+  requires: inlineRequired(takingPointersInto('push')),
+  run: scatterPushConstants,
+};

@@ -27,10 +27,9 @@ import {
   VOID,
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { reshaped } from '../images/reshape-images.js';
-import { inlineTaking } from './retype.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
+import { type ImageShapes, reshaped } from '../images/reshape-images.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
 
 /** Makes one handle, or a pointer into one block, where the builder stands. */
 type Leaf = () => Inst;
@@ -76,23 +75,29 @@ function apply(trees: readonly Tree[], make: (args: Inst[]) => Inst): Tree {
   return { index, options: options.map((option) => apply(trees.with(at, option), make)) };
 }
 
+type Options = Pick<Capabilities, 'resourceArrays' | 'nestedResources'> & ImageShapes;
+
 /** Whether a target that has arrays of resources takes this one as it is. An image that must be reshaped stands alone. */
-function staysWhole({ type, decorations }: Variable, capabilities: Capabilities): boolean {
+function staysWhole({ type, decorations }: Variable, capabilities: Options): boolean {
   if (!capabilities.resourceArrays || containsType(type, (part) => reshaped(part, capabilities) !== part)) return false;
   if (capabilities.nestedResources) return true;
   return type.kind === 'array' && (decorations.block ? type.element.kind === 'struct' : isHandle(type.element));
 }
 
-export function splitResourceArrays(module: Module, context: Context): void {
-  const bundles = module.variables.filter(
-    (variable) => (isBlockArray(variable) || isBundleVariable(variable)) && !staysWhole(variable, context.capabilities),
+function variablesToSplit({ variables }: Module, options: Options): Variable[] {
+  return variables.filter(
+    (variable) => (isBlockArray(variable) || isBundleVariable(variable)) && !staysWhole(variable, options),
   );
-  if (bundles.length === 0) return;
-  inlineTaking(module, context, isBundle);
-  const splitter = new Splitter(module, context);
+}
+
+export function splitResourceArrays(module: Module, options: Options, report: Reporter): boolean {
+  const bundles = variablesToSplit(module, options);
+  if (bundles.length === 0) return false;
+  const splitter = new Splitter(module, report);
   const parts = new Map(bundles.map((variable) => [variable, splitter.splitVariable(variable)]));
   module.variables = module.variables.flatMap((variable) => parts.get(variable) ?? variable);
   walkModule(module, (inst) => splitter.visit(inst));
+  return true;
 }
 
 class Splitter {
@@ -104,7 +109,7 @@ class Splitter {
 
   constructor(
     private readonly module: Module,
-    private readonly context: Context,
+    private readonly report: Reporter,
   ) {
     this.b = new Builder(module);
   }
@@ -120,9 +125,9 @@ class Splitter {
       const count = module.variables.length - start;
       if (count > MAX_RESOURCES || (type.kind === 'array' && type.length === 0)) {
         const message = `'${interfaceName(variable)}' needs a length below ${MAX_RESOURCES}`;
-        this.context.diagnostics.fatal(
+        this.report.diagnostics.fatal(
           span,
-          `${message}: in ${this.context.targetName} each element has its own binding`,
+          `${message}: in ${this.report.targetName} each element has its own binding`,
         );
       }
       if (!blocks && !holdsHandles(type)) return [];
@@ -187,7 +192,7 @@ class Splitter {
     const { op, args } = inst;
     if (holdsHandles(inst.type) || op === Op.store) {
       if (!tree || op === Op.store) {
-        this.context.diagnostics.fatal(inst.span, 'a sampler or image cannot be assigned: it must come from a uniform');
+        this.report.diagnostics.fatal(inst.span, 'a sampler or image cannot be assigned: it must come from a uniform');
       }
       this.trees.set(inst, op === Op.load ? tree : select(tree, args[1]));
       if (!this.takeOutHandles(inst)) {
@@ -205,7 +210,7 @@ class Splitter {
     const { b } = this;
     const operands = inst.args.map((arg) => this.treeOf(arg));
     if (operands.reduce((count, operand) => count * caseCount(operand), 1) > MAX_CASES) {
-      const { diagnostics, targetName } = this.context;
+      const { diagnostics, targetName } = this.report;
       diagnostics.fatal(inst.span, `${targetName} cannot pick among more than ${MAX_CASES} combinations of resources`);
     }
     const tree = apply(operands, (args) => b.emit(inst.op, inst.type, args, inst.imm, inst.payload));
@@ -255,4 +260,10 @@ class Splitter {
   }
 }
 
-export const SPLIT_RESOURCE_ARRAYS: Pass<Context> = { name: 'split-resource-arrays', run: splitResourceArrays };
+export const SPLIT_RESOURCE_ARRAYS: Pass<Options> = {
+  name: 'split-resource-arrays',
+  requires: inlineRequired((module, options) =>
+    variablesToSplit(module, options).length > 0 ? functionsTaking(module, isBundle) : [],
+  ),
+  run: splitResourceArrays,
+};

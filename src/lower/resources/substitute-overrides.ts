@@ -9,19 +9,24 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F16, hasScalar, type Override, type Type } from '../../ir/types.js';
+import { hasScalar, type Override, type Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { hasLiteral } from '../numbers/special-floats.js';
 
-const MAX_ID = 0xffff;
-
-export function freezeOverrides(module: Module, context: Context): void {
-  if (module.overrides.size > 0) giveDefaults(module, mustFreeze(module, context));
+export interface OverrideOptions {
+  /** Whether any constant may stay open. */
+  readonly specialization: boolean;
+  /** Whether the target can declare this one, if it cannot declare all. */
+  readonly canDeclare?: (override: Override) => boolean;
 }
 
-function mustFreeze(module: Module, { capabilities }: Context): Set<Override> {
+export function substituteOverrides(module: Module, options: OverrideOptions): boolean {
+  const count = module.overrides.size;
+  if (count > 0) giveDefaults(module, mustFreeze(module, options));
+  return module.overrides.size < count;
+}
+
+function mustFreeze(module: Module, { specialization, canDeclare }: OverrideOptions): Set<Override> {
   const frozen = new Set<Override>();
   const freeze = (override: Override | undefined): void => {
     if (override) frozen.add(override);
@@ -45,11 +50,8 @@ function mustFreeze(module: Module, { capabilities }: Context): Set<Override> {
     }
   };
 
-  for (const override of module.overrides.keys()) {
-    const isOdd = (override.type.bits !== 32 && override.type !== F16) || (override.specId ?? 0) > MAX_ID;
-    const lacksLiteral = !capabilities.lenientConstants && !hasLiteral(override.value);
-    if (isOdd || lacksLiteral || !capabilities.specialization) freeze(override);
-  }
+  for (const override of module.overrides.keys())
+    if (!specialization || canDeclare?.(override) === false) freeze(override);
   for (const { type, space } of module.variables) {
     freezeLengths(space === 'workgroup' && type.kind === 'array' ? type.element : type);
   }
@@ -75,4 +77,4 @@ export function giveDefaults(module: Module, frozen: Set<Override>): void {
   for (const fn of module.functions) resolveAll(fn.body);
 }
 
-export const SUBSTITUTE_OVERRIDES: Pass<Context> = { name: 'substitute-overrides', run: freezeOverrides };
+export const SUBSTITUTE_OVERRIDES: Pass<OverrideOptions> = { name: 'substitute-overrides', run: substituteOverrides };

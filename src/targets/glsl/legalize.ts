@@ -10,6 +10,7 @@ import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
 import { LOWER_SHADOW_LOOKUPS } from '../../lower/images/lower-shadow-lookups.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { LOWER_BLOCK_LAYOUTS } from '../../lower/io/lower-block-layouts.js';
 import { LOWER_INTERPOLATION } from '../../lower/io/lower-interpolation.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { LOWER_VIEW_INDEX } from '../../lower/io/lower-view-index.js';
@@ -37,32 +38,33 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   // These go by what the author wrote, which the optimizer would blur.
   run(MATCH_UNIFORM_PRECISION);
   run(MARK_PRECISION, { followsOperands: true });
-  run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
+  run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   applyOptions(run, context);
   keepPreciseRoundings(run);
   optimize(run, context);
 
-  lowerFeatures(run, context);
-  run(COMBINE_SAMPLERS, context);
+  lowerFeatures(run, context, 'zero');
+  run(COMBINE_SAMPLERS);
   // The interpolation functions need an extension, which is asked for only where there is no other way.
-  if (context.capabilities.interpolationFunctions) run(LOWER_INTERPOLATION, context);
-  run(LOWER_OPENGL_BUILTINS, context);
+  if (context.capabilities.interpolationFunctions) run(LOWER_INTERPOLATION, { byExtension: true });
+  run(LOWER_OPENGL_BUILTINS);
   // WebGL matches varyings and uniforms by name, so only the colour outputs get locations.
-  run(RENAME_CONFLICTS, context);
+  run(RENAME_CONFLICTS, { dialect: context.dialect });
   run(ASSIGN_COLOR_LOCATIONS);
-  if (context.optimize) run(TRIM_VARYINGS, context);
+  if (context.optimize) run(TRIM_VARYINGS, { keepOutputs: true });
   noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
-  run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_PUSH_CONSTANTS);
   run(LOWER_NUMBERS, context);
   // Gathers and shadow lookups are lowered on the shapes that the images end with.
-  run(RESHAPE_IMAGES, context);
+  run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_GATHERS);
   run(LOWER_SHADOW_LOOKUPS);
-  run(SIMPLIFY_INTERFACE, context);
-  run(LOWER_VIEW_INDEX, context);
+  run(LOWER_BLOCK_LAYOUTS);
+  run(SIMPLIFY_INTERFACE, context.capabilities);
+  run(LOWER_VIEW_INDEX);
   run(DEFER_DEMOTION);
   optimizeLate(run, context);
 

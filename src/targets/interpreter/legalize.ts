@@ -19,8 +19,8 @@ import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../../target/context.js';
 
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
+  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   applyOptions(run, context);
   run(PROPAGATE_PRECISE, {});
   optimize(run, context);
@@ -32,9 +32,9 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
-  run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_PUSH_CONSTANTS);
   run(LOWER_NUMBERS, context);
-  run(RESHAPE_IMAGES, context);
+  run(RESHAPE_IMAGES, context.capabilities);
   // The lowerings above may sample images and call transcendental functions, so this is the last.
   run(LOWER_IN_SOFTWARE, context);
   optimizeLate(run, context);

@@ -15,19 +15,19 @@ import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../../target/context.js';
 
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
+  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   applyOptions(run, context);
   run(PROPAGATE_PRECISE, {});
   optimize(run, context);
 
   lowerFeatures(run, context);
-  if (context.optimize) run(TRIM_VARYINGS, context);
+  if (context.optimize) run(TRIM_VARYINGS, { keepOutputs: true });
   noteInterface();
 
-  if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS, context);
+  if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS);
   run(LOWER_NUMBERS, context);
-  run(RESHAPE_IMAGES, context);
+  run(RESHAPE_IMAGES, context.capabilities);
   optimizeLate(run, context);
   run(CHECK_SUPPORT, context);
   run(CHECK_NEEDS, context);

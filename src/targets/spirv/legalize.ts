@@ -6,6 +6,7 @@ import { linkByLocation } from '../../link/schedule.js';
 import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { legalizeExitsInSsa } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
@@ -26,9 +27,9 @@ import type { Context } from '../../target/context.js';
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
   // These go by what the author wrote, which the optimizer would blur.
   run(MARK_PRECISION, { followsOperands: false });
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
-  run(INLINE_RESOURCE_ARGUMENTS, context);
+  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
+  run(INLINE_RESOURCE_ARGUMENTS);
   applyOptions(run, context);
   run(PROPAGATE_PRECISE, {});
   optimize(run, context);
@@ -36,16 +37,17 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   lowerFeatures(run, context);
   // The lowerings of operations may have made sums of matrices and the like.
   run(LOWER_OPERAND_TYPES);
-  run(LOWER_OPENGL_BUILTINS, context);
+  run(LOWER_INSTANCE_ID, { countsFrom: 'base', baseInstance: context.baseInstance });
+  run(LOWER_OPENGL_BUILTINS);
   run(SUPPLY_VARYINGS);
   linkByLocation(run, context);
   run(GUARD_VARYINGS, context);
   noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
-  if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS, context);
+  if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS);
   run(LOWER_NUMBERS, context);
-  run(RESHAPE_IMAGES, context);
+  run(RESHAPE_IMAGES, context.capabilities);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.

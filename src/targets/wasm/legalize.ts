@@ -21,9 +21,9 @@ import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../../target/context.js';
 
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
-  run(INLINE_RESOURCE_ARGUMENTS, context);
+  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
+  run(INLINE_RESOURCE_ARGUMENTS);
   applyOptions(run, context);
   run(PROPAGATE_PRECISE, {});
   optimize(run, context);
@@ -35,9 +35,9 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
-  run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_PUSH_CONSTANTS);
   run(LOWER_NUMBERS, context);
-  run(RESHAPE_IMAGES, context);
+  run(RESHAPE_IMAGES, context.capabilities);
   run(LEAVE_LOOPS_AFTER_DISCARD);
   // The lowerings above may sample images and call transcendental functions, so this is the last.
   run(LOWER_IN_SOFTWARE, context);

@@ -1,5 +1,6 @@
 /** The passes that take a program to what WGSL can express, in order. */
 
+import { F16, type Override } from '../../ir/types.js';
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { linkByLocation } from '../../link/schedule.js';
@@ -14,6 +15,7 @@ import { makeBarriersUniform } from '../../lower/control/schedule.js';
 import { INFER_DEPTH_TEXTURES } from '../../lower/images/infer-depth-textures.js';
 import { LOWER_IMAGE_OPERANDS } from '../../lower/images/lower-image-operands.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
+import { SHARE_DEPTH_TEXTURES } from '../../lower/images/share-depth-textures.js';
 import { FIT_VARYINGS } from '../../lower/io/fit-varyings.js';
 import { LOWER_BUILTINS } from '../../lower/io/lower-builtins.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
@@ -24,6 +26,7 @@ import { keepPreciseRoundings } from '../../lower/numbers/fence-roundings.js';
 import { LOWER_HALF_BITS } from '../../lower/numbers/lower-half-bits.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
+import { hasLiteral } from '../../lower/numbers/special-floats.js';
 import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { RESTRICT_ACCESS } from '../../lower/resources/restrict-access.js';
@@ -34,43 +37,51 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../../target/context.js';
 
+/** An `override` is a scalar of 32 bits or an `f16`, with an id of 16 bits and a default that a literal can give. */
+function canDeclare({ type, specId = 0, value }: Override): boolean {
+  return (type.bits === 32 || type === F16) && specId <= 0xffff && hasLiteral(value);
+}
+
 export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
   // These go by what the author wrote, which the optimizer would blur.
-  run(SUBSTITUTE_OVERRIDES, context);
-  run(SPLIT_RESOURCE_ARRAYS, context);
+  run(SUBSTITUTE_OVERRIDES, { specialization: context.capabilities.specialization, canDeclare });
+  run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   applyOptions(run, context);
   keepPreciseRoundings(run);
   optimize(run, context);
 
   lowerFeatures(run, context);
   // Textures and samplers are apart by now, and each gets the type that its uses call for.
-  run(INFER_DEPTH_TEXTURES, context);
+  run(INFER_DEPTH_TEXTURES);
+  run(SHARE_DEPTH_TEXTURES);
   // Built-ins that become varyings need locations too.
-  run(LOWER_BUILTINS, context);
-  run(LOWER_OPENGL_BUILTINS, context);
+  run(LOWER_BUILTINS);
+  run(LOWER_OPENGL_BUILTINS);
   linkByLocation(run, context);
   // Only the scalars and vectors that are left after trimming have to fit WebGPU's limit.
-  run(SPLIT_VARYINGS, context);
-  run(FIT_VARYINGS, context);
+  run(SPLIT_VARYINGS);
+  run(FIT_VARYINGS);
   run(GUARD_VARYINGS, context);
   noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
-  run(LOWER_PUSH_CONSTANTS, context);
+  run(LOWER_PUSH_CONSTANTS);
   // Numbers come first, since they change the types of varyings and of what buffers hold.
   run(LOWER_NUMBERS, context);
-  run(MERGE_COMPONENTS, context);
-  run(RESTRICT_ACCESS, context);
-  run(LOWER_BUFFER_LAYOUT, context);
+  // Of the attributes that share a location, only those that are read can be merged.
+  run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: true });
+  run(MERGE_COMPONENTS);
+  run(RESTRICT_ACCESS);
+  run(LOWER_BUFFER_LAYOUT);
   run(LOWER_COMPARE_EXCHANGE);
-  run(RESHAPE_IMAGES, context);
-  run(LOWER_IMAGE_OPERANDS, context);
+  run(RESHAPE_IMAGES, context.capabilities);
+  run(LOWER_IMAGE_OPERANDS);
   run(LEAVE_LOOPS_AFTER_DISCARD);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.
   run(MERGE_FENCES);
-  run(REMOVE_UNUSED_INPUTS);
+  run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: false });
   run(CHECK_SUPPORT, context);
   run(CHECK_NEEDS, context);
 
