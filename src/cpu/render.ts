@@ -76,7 +76,10 @@ export const LARGEST_SIDE = 16384;
 /** The corners of the picture, in the directions of `gl_FragCoord`. */
 const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);
 
-/** A vertex shader that hands each input of a fragment shader on from an attribute of the same name. */
+/**
+ * A vertex shader that hands each input of a fragment shader on from an attribute of the same name. Its first variable
+ * is the attribute for the position.
+ */
 function passthroughFor(fragment: Module): Module {
   const module = new Module();
   module.addEntryPoint('vertex').fn = module.addFunction('main', VOID);
@@ -134,9 +137,9 @@ function reader(program: Program, attributes: ReadonlyMap<string, Required<Attri
 }
 
 /** Each vector of the input is (u, v, 0, 1), be it in an array or a block. */
-function acrossPicture(name: string, type: Type): Required<Attribute> {
+function acrossPicture(type: Type, isPosition: boolean): Required<Attribute> {
   const data = CORNERS.flatMap((corner) => {
-    const lanes = [...corner.map((x) => (name === 'gl_Position' ? 2 * x - 1 : x)), 0, 1];
+    const lanes = [...corner.map((x) => (isPosition ? 2 * x - 1 : x)), 0, 1];
     return scalarsOf(assemble(type, (_, lane) => lanes[lane])) as number[];
   });
   return { data, size: data.length / CORNERS.length, perInstance: false };
@@ -150,7 +153,7 @@ function coveringCall(program: Program, vertex: Executable, options: RenderOptio
       input.name,
       given
         ? { ...given, perInstance: given.data.length === given.size }
-        : acrossPicture(input.name, program.declaredType(input)),
+        : acrossPicture(program.declaredType(input), input === vertex.module.variables[0]),
     );
   }
   const frontFacing = convention === 'opengl' ? [0, 1, 2, 3] : [0, 2, 1, 3];

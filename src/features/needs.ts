@@ -20,7 +20,6 @@ import {
 } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
-import { NUM_SAMPLES } from '../target/es-builtins.js';
 import type { Capabilities, Capability } from './capabilities.js';
 
 /** Each as messages call it. */
@@ -216,7 +215,7 @@ class Finder {
     const { stage, modes } = this.module;
     this.note(builtin ? BUILTIN_NEEDS[builtin] : SPACE_NEEDS[space], span);
     this.note(sampling === 'sample' ? 'sampleShading' : index === 1 && 'dualSourceBlending', span);
-    this.note(variable.name === NUM_SAMPLES && 'sampleShading', span);
+    this.note(variable.decorations.predeclared === 'numSamples' && 'sampleShading', span);
     if (builtin === 'numSubgroups' || builtin === 'subgroupId') this.note('subgroups', span);
     if (builtin === 'layer' || builtin === 'viewportIndex')
       this.note(stage !== 'geometry' && stage !== 'fragment' && 'vertexLayers', span);

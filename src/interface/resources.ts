@@ -1,4 +1,5 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
+import type { Decorations } from '../ir/interface.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
 import { containsType, isHandle, type Type } from '../ir/types.js';
 
@@ -21,10 +22,11 @@ export type ResourceKind =
 
 /** Undefined for a variable that takes no binding of its own, as it stands. */
 export function resourceKind({ space, type, decorations }: Variable): ResourceKind | undefined {
+  if (decorations.gathers) return decorations.gathers;
   if (space === 'push') return 'push-constants';
-  if (space === 'storage') return decorations.block?.startsWith(COUNTER_BLOCK) ? 'atomic-counters' : 'storage-block';
+  if (space === 'storage') return 'storage-block';
   if (space !== 'uniform') return undefined;
-  if (decorations.layout) return decorations.block === LOOSE_BLOCK ? 'uniforms' : 'uniform-block';
+  if (decorations.layout) return 'uniform-block';
   let element = type;
   while (element.kind === 'array') element = element.element;
   if (element.kind === 'image') return element.usage === 'storage' ? 'storage-texture' : 'texture';
@@ -36,9 +38,9 @@ export function interfaceName(variable: Declaration): string {
   return variable.decorations.block ?? variable.name;
 }
 
-/** The name of the image that a sampler was split from; undefined for any other variable. */
-export function pairedImageName({ name, type }: Variable): string | undefined {
-  return type.kind === 'sampler' && name.endsWith(SAMPLER_SUFFIX) ? name.slice(0, -SAMPLER_SUFFIX.length) : undefined;
+/** The steps from an array or struct of resources to one of them, as its name shows them: `[1].map`. */
+export function pathText(path: Decorations['path'] = []): string {
+  return path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
 }
 
 /** Equal for the variables that are bound at one place. */

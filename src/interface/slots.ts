@@ -1,5 +1,5 @@
 /** How inputs and outputs fill locations: each scalar or vector in them takes one, or two if it is over 16 bytes. */
-import type { Stage } from '../ir/interface.js';
+import type { Predeclared, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Declaration, NONE, type Variable } from '../ir/nodes.js';
 import { isLaneType, type LaneType, partCount, partType, type Space, type Type, type Varying } from '../ir/types.js';
@@ -84,14 +84,14 @@ export function firstLane({ location = 0, component = 0 }: Varying): number {
 }
 
 /** The compatibility profile's colours change their names on the way to the fragment shader. */
-const COLOR_OUTPUTS = new Map([
-  ['gl_Color', 'gl_FrontColor'],
-  ['gl_SecondaryColor', 'gl_FrontSecondaryColor'],
+const COLOR_OUTPUTS = new Map<Predeclared | undefined, string>([
+  ['color', 'gl_FrontColor'],
+  ['secondaryColor', 'gl_FrontSecondaryColor'],
 ]);
 
 /** The name that both ends of a varying share. */
 export function varyingName(variable: Declaration): string {
-  return COLOR_OUTPUTS.get(variable.name) ?? interfaceName(variable);
+  return COLOR_OUTPUTS.get(variable.decorations.predeclared) ?? interfaceName(variable);
 }
 
 /** Whether it passes between two stages: it is no attribute, colour or built-in. */

@@ -31,7 +31,8 @@ export type DeviceLimit = (typeof DEVICE_LIMITS)[number];
 /**
  * Built-in inputs and outputs, which have the types that GLSL gives them. `vertexIndex` counts from the draw's base
  * vertex in every API; `instanceIndex` counts from its base instance and OpenGL's `instanceId` from 0.
- * The compatibility profile's attributes, varyings and uniforms are not here: they are ordinary variables, named `gl_…`.
+ * The compatibility profile's attributes, varyings and uniforms are not here: they are ordinary variables, which are
+ * marked as `Predeclared`.
  */
 export type Builtin =
   | 'position'
@@ -73,13 +74,37 @@ export type Builtin =
   | 'subgroupId'
   | DeviceLimit;
 
+/**
+ * What a variable is that the language declares, but that is bound and linked as the author's are. `color` and
+ * `secondaryColor` are inputs, which the fragment stage gets from the front or the back colour of the stage before.
+ */
+export type Predeclared =
+  | 'color'
+  | 'frontColor'
+  | 'backColor'
+  | 'secondaryColor'
+  | 'frontSecondaryColor'
+  | 'backSecondaryColor'
+  | 'texCoord'
+  | 'fogFragCoord'
+  | 'depthRange'
+  | 'numSamples'
+  | 'other';
+
 /** All that is said of a global variable besides its name, space and type. Plain JSON. */
 export interface Decorations extends Varying {
   builtin?: Builtin;
+  predeclared?: Predeclared;
   /** The name of the interface block, if the variable is one or an array of them. */
   block?: string;
   /** The block has no instance name, so its members are known by their bare names. */
   anonymous?: boolean;
+  /** The compiler made this block, to hold the loose uniforms or the atomic counters of one binding. */
+  gathers?: 'uniforms' | 'atomic-counters';
+  /** For a resource that was split from an array or struct, the indices and member names that lead to it there. */
+  path?: readonly (number | string)[];
+  /** For a sampler that was split from a combined image, the name of that image. */
+  samplerOf?: string;
   /** For a variable in a buffer: its layout, or for an array of blocks that of one block. */
   layout?: Layout;
   set?: number;

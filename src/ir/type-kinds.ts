@@ -70,6 +70,8 @@ export interface ArrayType extends Interned {
 export interface StructType extends Interned {
   readonly kind: 'struct';
   readonly name: string;
+  /** The source gave it no name, so the one that it has is made up. */
+  readonly anonymous: boolean;
   readonly members: readonly Member[];
 }
 

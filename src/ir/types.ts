@@ -51,6 +51,7 @@ function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
     element: undefined,
     override: undefined,
     members: undefined,
+    anonymous: undefined,
     space: undefined,
     pointee: undefined,
     usage: undefined,
@@ -164,8 +165,12 @@ export function arrayOf(element: Type, length: number, override?: Override): Arr
   return known.find((type) => type.element === element) as ArrayType;
 }
 
-export function structOf(name: string, members: readonly Member[]): StructType {
-  return make<StructType>({ kind: 'struct', name, members });
+export function structOf(name: string, members: readonly Member[], anonymous = false): StructType {
+  return make<StructType>({ kind: 'struct', name, members, anonymous });
+}
+
+export function withMembers({ name, anonymous }: StructType, members: readonly Member[]): StructType {
+  return structOf(name, members, anonymous);
 }
 
 export function pointerTo(space: Space, pointee: Type): PointerType {

@@ -3,7 +3,7 @@
  * optimization changes nothing, and by rules under which two shaders compiled apart can share a pipeline.
  */
 
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
+import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
@@ -50,7 +50,8 @@ interface Group {
 }
 
 const isBlock = ({ kind }: Resource): boolean => kind === 'uniform-block' || kind === 'storage-block';
-const isLaterElement = ({ name }: Resource): boolean => name.includes('[') && /\[[1-9]/.test(name);
+const isLaterElement = ({ variable }: Resource): boolean =>
+  variable.decorations.path?.some((step) => typeof step === 'number' && step > 0) ?? false;
 const identity = ({ kind, name }: Resource): string => `${kind} ${name}`;
 
 /** When two want one binding, the lower rank has it. */
@@ -91,7 +92,7 @@ function addResources(module: Module, resources: Resource[]): void {
     const kind = resourceKind(variable);
     if (!kind) continue;
     const { set, binding: declared } = variable.decorations;
-    const image = textures.get(pairedImageName(variable));
+    const image = textures.get(variable.decorations.samplerOf);
     const resource: Resource = { variable, module, kind, name: interfaceName(variable), image, set, declared, rank: 0 };
     if (kind === 'texture') textures.set(variable.name, resource);
     resources.push(resource);

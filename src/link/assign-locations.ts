@@ -128,8 +128,8 @@ export function assignColorLocations(module: Module, _: unknown, { diagnostics }
 
 /** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */
 function byName(a: Variable, b: Variable): number {
-  const [first, second] = [varyingName(a), varyingName(b)];
-  return Number(first === 'gl_TexCoord') - Number(second === 'gl_TexCoord') || (first < second ? -1 : 1);
+  const isLast = ({ decorations }: Variable): number => Number(decorations.predeclared === 'texCoord');
+  return isLast(a) - isLast(b) || (varyingName(a) < varyingName(b) ? -1 : 1);
 }
 
 function countIn(module: Module, variable: Variable): number {

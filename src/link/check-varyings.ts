@@ -3,7 +3,7 @@
 import { hasLocation, matchByName } from '../interface/match-varyings.js';
 import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
 import { glslTypeName } from '../interface/type-names.js';
-import type { Builtin } from '../ir/interface.js';
+import type { Builtin, Predeclared } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { VaryingQualifier } from '../ir/source-rules.js';
@@ -11,9 +11,9 @@ import type { Varying } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
 
-const COLORS = [
-  ['gl_Color', 'gl_FrontColor', 'gl_BackColor'],
-  ['gl_SecondaryColor', 'gl_FrontSecondaryColor', 'gl_BackSecondaryColor'],
+const COLORS: readonly (readonly (Predeclared | undefined)[])[] = [
+  ['color', 'frontColor', 'backColor'],
+  ['secondaryColor', 'frontSecondaryColor', 'backSecondaryColor'],
 ];
 
 /** The built-in outputs that built-in inputs are computed from. */
@@ -32,7 +32,7 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
   for (const input of varyingsOf(consumer, 'input')) {
     const name = varyingName(input);
     const output = matches.get(input);
-    if (name.startsWith('gl_')) continue;
+    if (input.decorations.predeclared) continue;
     if (output) {
       const types = [typePerVertex(output, producer.stage), typePerVertex(input, consumer.stage)] as const;
       const members = (path: string, a: Varying, b: Varying): string | undefined =>
@@ -52,11 +52,11 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
       diagnostics.error(input.span, `'${name}' is read, but the ${producer.stage} shader has no output ${wanted}`);
     }
   }
-  for (const [inputName, ...outputNames] of COLORS) {
-    const input = varyingsOf(consumer, 'input').find(({ name }) => name === inputName);
+  for (const [color, ...sources] of COLORS) {
+    const input = varyingsOf(consumer, 'input').find(({ decorations }) => decorations.predeclared === color);
     if (!input?.decorations.referenced) continue;
     for (const { name, decorations } of varyingsOf(producer, 'output')) {
-      if (!outputNames.includes(name) || !decorations.referenced) continue;
+      if (!sources.includes(decorations.predeclared) || !decorations.referenced) continue;
       disagree(
         input,
         qualifierDifference(name, decorations.interpolation, input.decorations.interpolation, 'unqualified'),

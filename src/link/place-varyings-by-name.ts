@@ -9,6 +9,7 @@
  */
 
 import { hashOfName, varyingName } from '../interface/slots.js';
+import type { Predeclared } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
 
 /**
@@ -21,14 +22,16 @@ export const PORTABLE_LOCATIONS = 14;
  * A shader declares the compatibility profile's varyings only by using them, and `gl_TexCoord` is only as long as each
  * shader needs. With these homes they never displace one another.
  */
-const FIXED_HOMES = new Map([
-  ['gl_TexCoord', 0],
-  ['gl_BackSecondaryColor', 9],
-  ['gl_BackColor', 10],
-  ['gl_FogFragCoord', 11],
-  ['gl_FrontSecondaryColor', 12],
-  ['gl_FrontColor', 13],
-]);
+const FIXED_HOMES: Partial<Record<Predeclared, number>> = {
+  texCoord: 0,
+  backSecondaryColor: 9,
+  backColor: 10,
+  fogFragCoord: 11,
+  frontSecondaryColor: 12,
+  secondaryColor: 12,
+  frontColor: 13,
+  color: 13,
+};
 
 /** The commonest varyings have the first homes to themselves, whether they are spelled `uv`, `vUv` or `v_uv`. */
 const CUSTOMARY_NAMES = [/^(uv|tex(ture)?coords?)0?$/, /^normal$/, /^(world)?pos(ition)?$/, /^colou?r$/];
@@ -41,9 +44,9 @@ export interface Run {
 }
 
 function homeOf({ variable, count }: Run): number {
-  const name = varyingName(variable);
-  const fixed = FIXED_HOMES.get(name);
+  const fixed = FIXED_HOMES[variable.decorations.predeclared ?? 'other'];
   if (fixed !== undefined) return fixed;
+  const name = varyingName(variable);
   const word = name.replace(CUSTOMARY_PREFIX, '').replaceAll('_', '').toLowerCase();
   const customary = CUSTOMARY_NAMES.findIndex((pattern) => pattern.test(word));
   const first = CUSTOMARY_NAMES.length;

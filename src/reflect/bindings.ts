@@ -1,4 +1,4 @@
-import { bindingKey, interfaceName, pairedImageName, type ResourceKind, resourceKind } from '../interface/resources.js';
+import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import { glslTypeName } from '../interface/type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
@@ -51,7 +51,7 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
 }
 
 export function describeBindings(resources: readonly DeclaredResource[], usage: Usage): Binding[] {
-  const combined = new Set(resources.map(({ variable }) => pairedImageName(variable)));
+  const combined = new Set(resources.map(({ variable }) => variable.decorations.samplerOf));
   /** A sampler that was split from an image comes after it. */
   const imageBindings = new Map<string, number | undefined>();
   const bindings: Binding[] = [];
@@ -60,7 +60,7 @@ export function describeBindings(resources: readonly DeclaredResource[], usage: 
     const { set = 0, binding } = variable.decorations;
     if (binding === undefined) continue;
     const type = declared.kind === 'array' ? declared.element : declared;
-    const imageName = pairedImageName(variable);
+    const imageName = variable.decorations.samplerOf;
     const point: BindingPoint = {
       name: imageName ?? interfaceName(variable),
       group: set,

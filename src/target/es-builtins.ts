@@ -22,12 +22,9 @@ export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   sampleMask: 'gl_SampleMask',
 };
 
-export const DEPTH_RANGE = 'gl_DepthRange';
-export const NUM_SAMPLES = 'gl_NumSamples';
-
 /** Whether the variable is one of the uniforms that WebGL itself supplies. */
-export function isSuppliedUniform({ name }: Variable): boolean {
-  return name === DEPTH_RANGE || name === NUM_SAMPLES;
+export function isSuppliedUniform({ decorations: { predeclared } }: Variable): boolean {
+  return predeclared === 'depthRange' || predeclared === 'numSamples';
 }
 
 const PRECISIONS: Partial<Record<Builtin, Precision>> = {
@@ -37,6 +34,6 @@ const PRECISIONS: Partial<Record<Builtin, Precision>> = {
 };
 
 /** The precision that GLSL ES gives a built-in input or uniform, if that is not high. */
-export function esPrecisionOf({ name, decorations: { builtin } }: Variable): Precision | undefined {
-  return builtin ? PRECISIONS[builtin] : name === NUM_SAMPLES ? 'low' : undefined;
+export function esPrecisionOf({ decorations: { builtin, predeclared } }: Variable): Precision | undefined {
+  return builtin ? PRECISIONS[builtin] : predeclared === 'numSamples' ? 'low' : undefined;
 }

@@ -1,4 +1,5 @@
 /** Declares global variables in the IR: names them, splits blocks of built-ins, and sees to their initializers. */
+import { COUNTER_BLOCK, LOOSE_BLOCK } from '../../interface/resources.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Decorations } from '../../ir/interface.js';
 import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
@@ -78,6 +79,9 @@ export class VariableReader {
     const name = claimName(this.names, debugName || nameByPlace(space, decorations));
     if (members !== undefined && space !== 'private') {
       decorations.block = this.blockName(inner, debugName, name);
+      // SPIR-V has no decoration for the blocks that a compiler has made, so compilers mark them by reserved names.
+      if (space === 'uniform' && decorations.block === LOOSE_BLOCK) decorations.gathers = 'uniforms';
+      if (space === 'storage' && decorations.block.startsWith(COUNTER_BLOCK)) decorations.gathers = 'atomic-counters';
       if (!debugName && survey.nameOf(inner.id)) decorations.anonymous = true;
     }
     if (isBuffer(declared)) decorations.layout = this.layouts.ofBlock(inner, space === 'uniform');

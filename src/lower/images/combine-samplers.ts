@@ -45,7 +45,9 @@ export function combineSamplers(module: Module): boolean {
       let name = sampler ? `${texture.name}_${sampler.name}` : texture.name;
       while (taken.has(name)) name += `_${pairs.size}`;
       taken.add(name);
-      pair = module.addVariable(name, 'uniform', type, { ...texture.decorations, combines }, texture.span);
+      // A pair with a later element of either array must not share the first element's binding.
+      const path = handles.flatMap(({ args }) => args[0].variable.decorations.path ?? []);
+      pair = module.addVariable(name, 'uniform', type, { ...texture.decorations, combines, path }, texture.span);
       pair.pointer.flags = texture.pointer.flags;
       pairs.set(key, pair);
     }

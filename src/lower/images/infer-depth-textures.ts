@@ -5,7 +5,6 @@
  *   texture(sampler2DShadow(map, lookup), p)         =>   the same
  */
 
-import { pairedImageName } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -43,7 +42,8 @@ function isSettled({ texture, sampler, compares }: Lookup): boolean {
 
 /** The walk is needless where all samplers come from combined images whose types say whether they compare. */
 function mayBeUnsettled(module: Module): boolean {
-  const isSeparate = (variable: Variable): boolean => variable.type.kind === 'sampler' && !pairedImageName(variable);
+  const isSeparate = (variable: Variable): boolean =>
+    variable.type.kind === 'sampler' && !variable.decorations.samplerOf;
   return module.mayHave(Op.combine) && (!module.rules.typedComparison || module.variables.some(isSeparate));
 }
 

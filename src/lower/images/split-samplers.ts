@@ -37,7 +37,7 @@ export function splitSamplers(module: Module): boolean {
     retype(pointer, 'uniform', textureOf(type));
     const samplerType = samplerTypeOf(type);
     if (!samplerType) continue;
-    const sampler = module.addVariable(name + SAMPLER_SUFFIX, 'uniform', samplerType, {}, span);
+    const sampler = module.addVariable(name + SAMPLER_SUFFIX, 'uniform', samplerType, { samplerOf: name }, span);
     samplers.set(pointer, sampler.pointer);
   }
   for (const { body } of module.functions) {

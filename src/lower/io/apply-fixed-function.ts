@@ -5,6 +5,7 @@
  *   gl_FrontColor = clamp(gl_FrontColor, 0, 1);       gl_Color = gl_FrontFacing ? gl_Color : gl_BackColor;
  *   gl_ClipDistance[i] = dot(gl_ClipVertex, gl_ClipPlane[i]);
  */
+import type { Predeclared } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -23,11 +24,12 @@ import {
 } from './io-to-temporaries.js';
 
 const MAX_CLIP_PLANES = 8;
-const VERTEX_COLOR = /^gl_(Front|Back)(Secondary)?Color$/;
-const BACK_COLORS = new Map([
-  ['gl_Color', 'gl_BackColor'],
-  ['gl_SecondaryColor', 'gl_BackSecondaryColor'],
-]);
+const VERTEX_COLORS: readonly (Predeclared | undefined)[] = [
+  'frontColor',
+  'backColor',
+  'frontSecondaryColor',
+  'backSecondaryColor',
+];
 
 export interface FixedFunctionState {
   /** How many of the planes in the uniform `gl_ClipPlane` clip the vertices. */
@@ -41,11 +43,11 @@ export interface FixedFunctionState {
 export function applyFixedFunction(module: Module, state: FixedFunctionState): boolean {
   const { clipPlanes = 0, twoSidedColor, drawBuffers = 1 } = state;
   const { stage } = module;
-  const colors = module.variables.filter(({ name, space, decorations }) =>
+  const colors = module.variables.filter(({ space, decorations: { predeclared, broadcast } }) =>
     stage === 'vertex'
-      ? space === 'output' && VERTEX_COLOR.test(name)
-      : (twoSidedColor && stage === 'fragment' && space === 'input' && BACK_COLORS.has(name)) ||
-        (decorations.broadcast && drawBuffers > 1),
+      ? space === 'output' && VERTEX_COLORS.includes(predeclared)
+      : (twoSidedColor && stage === 'fragment' && (predeclared === 'color' || predeclared === 'secondaryColor')) ||
+        (broadcast && drawBuffers > 1),
   );
   for (const color of colors) adjustColor(module, color, drawBuffers);
   if (colors.length > 0) retypePaths(module);
@@ -64,8 +66,9 @@ function adjustColor(module: Module, color: Variable, drawBuffers: number): void
 }
 
 function chooseByFacing(module: Module, color: Variable): void {
-  const back = successor(module, color);
-  back.pointer.name = BACK_COLORS.get(color.name) as string;
+  const isPrimary = color.decorations.predeclared === 'color';
+  const back = successor(module, color, color.type, { predeclared: isPrimary ? 'backColor' : 'backSecondaryColor' });
+  back.pointer.name = isPrimary ? 'gl_BackColor' : 'gl_BackSecondaryColor';
   const facing = builtinVariable(module, 'input', 'frontFacing');
   adjustInput(module, color, (b, front) => b.op(Op.select, b.load(facing.pointer), front, b.load(back.pointer)));
 }

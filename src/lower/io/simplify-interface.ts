@@ -71,11 +71,11 @@ function mustSplit(
   { stage }: Module,
   keepsNoPerspective: boolean,
 ): boolean {
-  const { type, name, space, decorations } = variable;
+  const { type, space, decorations } = variable;
   if (decorations.builtin) return false;
   if (stage === 'fragment' && space === 'output' && uses?.isIndexed) return true;
   if (isLaneType(type)) return false;
-  if (decorations.block || name.startsWith('gl_')) return true;
+  if (decorations.block || decorations.predeclared) return true;
   if (!isVarying(variable, stage)) {
     if (space === 'input' || type.kind !== 'array' || !isLaneType(type.element)) return isAggregate(type);
     return (uses?.direct ?? []).some(({ op }) => op !== Op.access);
@@ -90,7 +90,7 @@ function mustSplit(
 function declareAlike(vertex: Module, fragment: Module): boolean {
   let changed = false;
   for (const [input, output] of matchByName(vertex, fragment)) {
-    const { interpolation } = (input.name.startsWith('gl_') ? output : input).decorations;
+    const { interpolation } = (input.decorations.predeclared ? output : input).decorations;
     changed = redecorate(input, { location: undefined, component: undefined }) || changed;
     changed = redecorate(output, { location: undefined, component: undefined, interpolation }) || changed;
   }
@@ -102,9 +102,9 @@ function connect(vertex: Module, fragment: Module): boolean {
   const inputs = varyingsOf(fragment, 'input');
   let changed = false;
   for (const [output, input] of connectVaryings(vertex, fragment)) {
-    const { type, name, decorations } = input;
+    const { type, decorations } = input;
     // The fragment shader decides, but the compatibility profile's colours may be qualified in the vertex shader alone.
-    const { sampling, interpolation = name.startsWith('gl_') ? output.decorations.interpolation : undefined } =
+    const { sampling, interpolation = decorations.predeclared ? output.decorations.interpolation : undefined } =
       decorations;
     for (const end of [input, output]) changed = redecorate(end, { interpolation, sampling }) || changed;
     if (isLaneType(type) && type !== output.type) {

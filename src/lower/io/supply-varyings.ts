@@ -17,7 +17,7 @@ export function supplyVaryings(modules: readonly Module[]): boolean {
   const [producer, fragment] = modules.slice(-2);
   if (fragment?.stage !== 'fragment') return false;
   const inputs = varyingsOf(fragment, 'input').filter(
-    ({ name, decorations }) => name.startsWith('gl_') && decorations.location === undefined,
+    ({ decorations }) => decorations.predeclared && decorations.location === undefined,
   );
   if (inputs.length === 0) return false;
   const outputs = matchByName(producer, fragment);

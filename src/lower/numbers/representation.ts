@@ -22,8 +22,8 @@ import {
   pointerTo,
   type ScalarType,
   scalarOf,
-  structOf,
   type Type,
+  withMembers,
 } from '../../ir/types.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { resolveAll, resolveOperands, walkModule } from '../../ir/walk.js';
@@ -72,7 +72,7 @@ export function typeMapper(mapLanes: (type: LaneType) => Type): (type: Type) => 
         return pointerTo(type.space, map(type.pointee));
       case 'struct': {
         const members = type.members.map((member) => ({ ...member, type: map(member.type) }));
-        return members.every((member, i) => member.type === type.members[i].type) ? type : structOf(type.name, members);
+        return members.every((member, i) => member.type === type.members[i].type) ? type : withMembers(type, members);
       }
       default:
         return type;

@@ -8,7 +8,6 @@ import { isLooseUniform, LOOSE_BLOCK } from '../../interface/resources.js';
 import { layoutOf, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { ProgramPass } from '../../pass/pass.js';
-import { NUM_SAMPLES } from '../../target/es-builtins.js';
 import { distinctVariables, gather } from './build-block.js';
 
 export function buildDefaultUniformBlock(modules: readonly Module[]): boolean {
@@ -16,13 +15,13 @@ export function buildDefaultUniformBlock(modules: readonly Module[]): boolean {
   // A framebuffer has one sample until the application says otherwise.
   for (const module of modules)
     for (const variable of module.variables)
-      if (variable.name === NUM_SAMPLES) variable.initializer = module.number(variable.type, 1);
+      if (variable.decorations.predeclared === 'numSamples') variable.initializer = module.number(variable.type, 1);
   const members = distinctVariables(modules, isLooseUniform);
   const layout = structLayout(
     members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),
     'std140',
   );
-  const decorations = { block: LOOSE_BLOCK, layout };
+  const decorations = { block: LOOSE_BLOCK, gathers: 'uniforms', layout } as const;
   for (const module of modules) {
     gather(module, module.variables.filter(isLooseUniform), {
       name: 'uniforms',

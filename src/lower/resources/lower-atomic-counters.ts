@@ -32,7 +32,8 @@ export function lowerAtomicCounters(modules: readonly Module[], _: unknown, { di
         diagnostics.error(counter.span, `the atomic counters '${counter.name}' and '${previous.counter.name}' overlap`);
       }
     }
-    const decorations = { block: COUNTER_BLOCK + binding, binding, layout, coherent: true };
+    const block = COUNTER_BLOCK + binding;
+    const decorations = { block, gathers: 'atomic-counters', binding, layout, coherent: true } as const;
     for (const module of modules) {
       gather(module, module.variables.filter(isMember), {
         name: 'counters',

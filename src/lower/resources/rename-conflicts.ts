@@ -7,7 +7,7 @@
  * A block also gets an instance name if it has one in the other stage, or if a member's name is another's there.
  */
 
-import { bindingKey, interfaceName } from '../../interface/resources.js';
+import { bindingKey, interfaceName, pathText } from '../../interface/resources.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { variablePrecision } from '../../ir/precision.js';
@@ -44,15 +44,17 @@ function areBoundApart({ decorations: a }: Variable, { decorations: b }: Variabl
 /** The parts of an array or struct of resources are renamed together. */
 function rename(module: Module, variable: Variable, suffix: string): void {
   const whole = module.bundles.get(variable);
-  const renamed = whole && { name: whole.name + suffix, type: whole.type };
+  const { name, type, block } = whole ?? {
+    name: variable.name,
+    type: variable.type,
+    block: variable.decorations.block,
+  };
+  const renamed = block ? { name, type, block: block + suffix } : { name: name + suffix, type };
   for (const part of whole ? module.variables.filter((other) => module.bundles.get(other) === whole) : [variable]) {
-    const { pointer, decorations } = part;
-    if (decorations.block) decorations.block = decorations.block.replace(/(\[\d+\])?$/, `${suffix}$&`);
-    else {
-      const { length } = (whole ?? part).name;
-      pointer.name = pointer.name.slice(0, length) + suffix + pointer.name.slice(length);
-      if (renamed) module.bundles.set(part, renamed);
-    }
+    const path = whole ? pathText(part.decorations.path) : '';
+    if (renamed.block) part.decorations.block = renamed.block + path;
+    else part.pointer.name = renamed.name + path;
+    if (whole) module.bundles.set(part, renamed);
   }
 }
 

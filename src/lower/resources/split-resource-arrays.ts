@@ -9,7 +9,7 @@
  */
 
 import type { Capabilities } from '../../features/capabilities.js';
-import { holdsHandles, interfaceName } from '../../interface/resources.js';
+import { holdsHandles, interfaceName, pathText } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
@@ -22,9 +22,9 @@ import {
   partCount,
   partType,
   pointerTo,
-  structOf,
   type Type,
   VOID,
+  withMembers,
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
@@ -118,10 +118,10 @@ class Splitter {
   splitVariable(variable: Variable): Variable[] {
     const { module, b } = this;
     const { space, span, decorations, pointer } = variable;
-    const bundle = { name: variable.name, type: variable.type };
+    const bundle = { name: variable.name, type: variable.type, block: decorations.block };
     const blocks = isBlockArray(variable);
     const start = module.variables.length;
-    const declare = (type: Type, path: string): Tree => {
+    const declare = (type: Type, path: readonly (number | string)[]): Tree => {
       const count = module.variables.length - start;
       if (count > MAX_RESOURCES || (type.kind === 'array' && type.length === 0)) {
         const message = `'${interfaceName(variable)}' needs a length below ${MAX_RESOURCES}`;
@@ -132,15 +132,15 @@ class Splitter {
       }
       if (!blocks && !holdsHandles(type)) return [];
       if (type.kind === 'array' || (type.kind === 'struct' && !blocks)) {
-        const step = (i: number): string => (type.kind === 'array' ? `[${i}]` : `.${type.members[i].name}`);
-        return Array.from({ length: partCount(type) }, (_, i) => declare(partType(type, i), path + step(i)));
+        const step = (i: number): number | string => (type.kind === 'array' ? i : type.members[i].name);
+        return Array.from({ length: partCount(type) }, (_, i) => declare(partType(type, i), [...path, step(i)]));
       }
-      const leaf = module.addVariable(variable.name + path, space, type, { ...decorations }, span);
+      const leaf = module.addVariable(variable.name + pathText(path), space, type, { ...decorations, path }, span);
       if (decorations.binding !== undefined) leaf.decorations.binding = decorations.binding + count;
-      if (blocks) leaf.decorations.block += path;
+      if (blocks) leaf.decorations.block += pathText(path);
       return blocks ? () => leaf.pointer : () => b.load(leaf.pointer);
     };
-    this.trees.set(pointer, declare(variable.type, ''));
+    this.trees.set(pointer, declare(variable.type, []));
     const leaves = module.variables.splice(start);
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
     // No target that declares the whole has arrays of arrays of blocks.
@@ -254,7 +254,7 @@ class Splitter {
         const rest = this.remainder(member.type);
         return rest ? [{ ...member, type: rest }] : [];
       });
-      this.remainders.set(type, members.length > 0 ? structOf(type.name, members) : undefined);
+      this.remainders.set(type, members.length > 0 ? withMembers(type, members) : undefined);
     }
     return this.remainders.get(type);
   }

@@ -16,7 +16,17 @@ import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
-import { arrayOf, F32, I32, type ImageType, isHandle, pointerTo, structOf, type Type, VOID } from '../../ir/types.js';
+import {
+  arrayOf,
+  F32,
+  I32,
+  type ImageType,
+  isHandle,
+  pointerTo,
+  type Type,
+  VOID,
+  withMembers,
+} from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../../target/context.js';
 import { builtinVariable } from '../io/io-to-temporaries.js';
@@ -94,8 +104,8 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
     if (type.kind === 'pointer') return pointerTo(type.space, lowered(type.pointee));
     if (type.kind === 'array') return arrayOf(lowered(type.element), type.length, type.override);
     if (type.kind !== 'struct') return HANDLE;
-    return structOf(
-      type.name,
+    return withMembers(
+      type,
       type.members.map((member) => ({ ...member, type: lowered(member.type) })),
     );
   };

@@ -11,8 +11,6 @@ import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
 import { type Dimension, Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
 
-export const ANONYMOUS_STRUCT = 'Anonymous';
-
 /** A variable, member or parameter as it is written. */
 export interface Declarator extends Name {
   readonly qualifiers: Qualifiers;
@@ -86,7 +84,7 @@ export function declareStruct(
     }
     return memberOf(c, member);
   });
-  let type = checkSize(c, structOf(name?.word.text ?? ANONYMOUS_STRUCT, members), span);
+  let type = checkSize(c, structOf(name?.word.text ?? 'Anonymous', members, !name), span);
   c.countMembers(type, span);
   if (name && c.scopes.depth === 0) type = sharedStruct(c, type);
   if (declared.some((member) => isPrecise(c, member.qualifiers, member.type))) c.preciseStructs.add(type);

@@ -2,6 +2,7 @@
 
 import { CONVENTIONS } from '../../../ir/conventions.js';
 import { endOf } from '../../../ir/cursor.js';
+import type { Predeclared } from '../../../ir/interface.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
@@ -17,6 +18,19 @@ import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSym
 import { Emitter } from './emitter.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
 
+const PREDECLARED: Readonly<Record<string, Predeclared | undefined>> = {
+  gl_Color: 'color',
+  gl_FrontColor: 'frontColor',
+  gl_BackColor: 'backColor',
+  gl_SecondaryColor: 'secondaryColor',
+  gl_FrontSecondaryColor: 'frontSecondaryColor',
+  gl_BackSecondaryColor: 'backSecondaryColor',
+  gl_TexCoord: 'texCoord',
+  gl_FogFragCoord: 'fogFragCoord',
+  gl_DepthRange: 'depthRange',
+  gl_NumSamples: 'numSamples',
+};
+
 /** The IR's images have formats, and its atomic counters are plain integers. */
 function storedType(type: Type, format = ''): Type {
   const element = innermostElement(type);
@@ -29,6 +43,7 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   const [{ name, space, type, span, uses, flags, global }] = symbols;
   const { block, format, initializer, decorations } = global as Global;
   if (uses > 0) decorations.referenced = true;
+  if (!decorations.builtin && name.startsWith('gl_')) decorations.predeclared = PREDECLARED[name] ?? 'other';
   if (block && space !== 'input' && space !== 'output')
     decorations.layout = blockLayout(innermostElement(type) as StructType, block);
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);

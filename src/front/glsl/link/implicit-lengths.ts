@@ -1,4 +1,4 @@
-import { arrayOf, type StructType, structOf, type Type } from '../../../ir/types.js';
+import { arrayOf, type StructType, type Type, withMembers } from '../../../ir/types.js';
 import { Holds, holds } from '../check/types.js';
 import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 
@@ -10,12 +10,12 @@ function settle(variable: VariableSymbol, type: Type, slot: number): Type {
     const length = type.length || (extent === Infinity ? 0 : extent);
     return arrayOf(settle(variable, type.element, 0), length, type.override);
   }
-  const { name, members } = type as StructType;
+  const { members } = type as StructType;
   const runtimeSized = variable.space === 'storage' ? members.length - 1 : -1;
   const settled = members.map((member, i) => (i === runtimeSized ? member.type : settle(variable, member.type, i)));
   if (members.every((member, i) => member.type === settled[i])) return type;
-  return structOf(
-    name,
+  return withMembers(
+    type as StructType,
     members.map((member, i) => ({ ...member, type: settled[i] })),
   );
 }

@@ -8,9 +8,9 @@ import {
   type Override,
   partCount,
   partType,
-  structOf,
   type Type,
   VOID,
+  withMembers,
   withScalar,
 } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
@@ -18,7 +18,6 @@ import { NO_SPAN, type Span } from '../../../source/files.js';
 import { haveTypesOf, spellCall } from '../check/calls.js';
 import { convert } from '../check/conversions.js';
 import { mention } from '../check/names.js';
-import { ANONYMOUS_STRUCT } from '../check/structs.js';
 import { innermostElement } from '../check/types.js';
 import type { Language } from '../language/language.js';
 import { spell } from '../language/type-names.js';
@@ -48,6 +47,8 @@ export interface Merged {
   readonly modes: Modes;
 }
 
+const isAnonymous = (type: Type): boolean => type.kind === 'struct' && type.anonymous;
+
 /** The one type that two declarations of a variable agree on, where either may leave a length open. */
 function unify(a: Type, b: Type, structural: boolean): Type | undefined {
   if (a === b) return a;
@@ -64,7 +65,7 @@ function unify(a: Type, b: Type, structural: boolean): Type | undefined {
     const type = sameJson({ ...member, type: 0 }, { ...other, type: 0 }) && unify(member.type, other.type, false);
     return type ? { ...member, type } : undefined;
   });
-  return members.every((member) => member !== undefined) ? structOf(a.name, members) : undefined;
+  return members.every((member) => member !== undefined) ? withMembers(a, members) : undefined;
 }
 
 function sameJson(a: unknown, b: unknown): boolean {
@@ -91,7 +92,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
   const type = unify(
     kept.type,
     other.type,
-    a.block !== undefined || a.split || spell(innermostElement(kept.type)) === ANONYMOUS_STRUCT,
+    a.block !== undefined || a.split || isAnonymous(innermostElement(kept.type)),
   );
   if (!type) return a.block ? 'with other members or another length' : `as '${spell(kept.type)}'`;
   const placement = ({ block, format }: Global): unknown => [

@@ -22,7 +22,6 @@ import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
 import { NO_SPAN } from '../../../source/files.js';
 import type { Context } from '../../../target/context.js';
-import { DEPTH_RANGE } from '../../../target/es-builtins.js';
 import { call, type Expression, element, leaf, member, word } from '../../text/expression.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';
@@ -55,7 +54,8 @@ export class Declarations extends ModuleScope {
     for (const variable of module.variables) {
       const bundle = module.bundles.get(variable);
       if (variable.space === 'private') this.nameOf(variable, variable.name);
-      else if (variable.decorations.block || variable.name === DEPTH_RANGE) this.blocks.add(variable.type);
+      else if (variable.decorations.block || variable.decorations.predeclared === 'depthRange')
+        this.blocks.add(variable.type);
       else if (bundle) this.nameAlike(variable.type, bundle.type);
     }
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);

@@ -5,7 +5,6 @@ import type { Builtin } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import type { Context } from '../../../target/context.js';
-import { NUM_SAMPLES } from '../../../target/es-builtins.js';
 import { type Directive, directive } from '../../text/tree.js';
 import { layoutQualifier } from './globals.js';
 
@@ -47,13 +46,13 @@ function depthLayout({ modes: { depth }, rules }: Module, { capabilities }: Cont
   return isKept ? `depth_${depth}` : undefined;
 }
 
-function extensionsOf({ name, space, decorations }: Variable): (Extension | false | undefined)[] {
+function extensionsOf({ space, decorations }: Variable): (Extension | false | undefined)[] {
   const { builtin, sampling, interpolation, index, referenced } = decorations;
   if (builtin) return [OF_BUILTINS[builtin]];
   // The printer leaves out an input or a uniform that the source does not mention.
   if (space !== 'output' && !referenced) return [];
   return [
-    name === NUM_SAMPLES && 'OES_sample_variables',
+    decorations.predeclared === 'numSamples' && 'OES_sample_variables',
     sampling === 'sample' && 'OES_shader_multisample_interpolation',
     interpolation === 'noperspective' && 'NV_shader_noperspective_interpolation',
     index === 1 && 'WEBGL_blend_func_extended',

@@ -16,7 +16,6 @@ import {
   VOID,
 } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
-import { DEPTH_RANGE } from '../../../target/es-builtins.js';
 import { type Expression, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
 import { completes, type Declaration, type Simple, type Statement, simple } from '../../text/statements.js';
@@ -116,10 +115,10 @@ export class GlslFunction extends FunctionWriter<Declarations> {
   private hasOtherType(pointer: Inst): boolean {
     const root = rootOf(pointer);
     if (root.op !== Op.global || !isAggregate(pointer.pointee)) return false;
-    const { decorations, name } = root.variable;
+    const { decorations } = root.variable;
     return decorations.block
       ? root === pointer
-      : name === DEPTH_RANGE || this.declarations.module.bundles.has(root.variable);
+      : decorations.predeclared === 'depthRange' || this.declarations.module.bundles.has(root.variable);
   }
 
   private copy(place: Expression | undefined, type: Type): Expression {

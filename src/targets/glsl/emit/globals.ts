@@ -1,7 +1,7 @@
 /** Declares global variables, and spells them where the code mentions them. */
 
 import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.js';
-import type { Builtin } from '../../../ir/interface.js';
+import type { Builtin, Decorations } from '../../../ir/interface.js';
 import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
@@ -21,7 +21,7 @@ export function spellGlobal(declarations: Declarations, variable: Variable): Exp
   if (isSuppliedUniform(variable)) return word(variable.name);
   const bundle = declarations.module.bundles.get(variable);
   const name = declarations.interface.ofVariable(variable);
-  return bundle ? spellPath(declarations, name, bundle.type, variable.name.slice(bundle.name.length)) : name;
+  return bundle ? spellPath(declarations, name, bundle.type, variable.decorations.path) : name;
 }
 
 /** The inputs that make the shader run for each sample, if the code that was written no longer mentions them. */
@@ -33,9 +33,14 @@ export function mentionsToKeep(declarations: Declarations): Expression[] {
 }
 
 /** Follows the steps from a uniform to a part of it, such as `[1].map`. */
-function spellPath(declarations: Declarations, uniform: Expression, whole: Type, path: string): Expression {
+function spellPath(
+  declarations: Declarations,
+  uniform: Expression,
+  whole: Type,
+  path: Decorations['path'] = [],
+): Expression {
   let [part, type] = [uniform, whole];
-  for (const step of path.match(/\w+/g) ?? []) {
+  for (const step of path) {
     const index = type.kind === 'struct' ? type.members.findIndex(({ name }) => name === step) : Number(step);
     part = declarations.part(part, type, index);
     type = partType(type, index);

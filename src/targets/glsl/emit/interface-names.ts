@@ -30,8 +30,7 @@ function hasName(variable: Variable): boolean {
 }
 
 function blockName(variable: Variable, { bundles }: Module): string | undefined {
-  const { block } = variable.decorations;
-  return bundles.has(variable) ? block?.replace(/\[\d+\]$/, '') : block;
+  return (bundles.get(variable) ?? variable.decorations).block;
 }
 
 function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[] {
@@ -46,12 +45,10 @@ function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[
   });
   if (isVarying(variable, module.stage)) {
     const place = location === undefined ? undefined : `v_location${location}${component ? `_${component}` : ''}`;
-    return [
-      claim(variable, variable.name, place ?? (variable.name.startsWith('gl_') ? varyingName(variable) : undefined)),
-    ];
+    return [claim(variable, variable.name, place ?? (decorations.predeclared ? varyingName(variable) : undefined))];
   }
   // `gl_FragColor` cannot keep its name in any case.
-  if (minify && space === 'output' && whole.name.startsWith('gl_')) return [claim(whole, whole.name, 'o')];
+  if (minify && space === 'output' && decorations.predeclared) return [claim(whole, whole.name, 'o')];
   const block = blockName(variable, module);
   if (block === undefined) return [claim(whole, whole.name)];
   if (decorations.anonymous)
@@ -127,7 +124,7 @@ export class InterfaceNames {
     if (type.kind === 'array') this.nameStructs(type.element);
     if (type.kind !== 'struct' || this.given.has(type)) return;
     // Both stages must come to one name for a struct that the source gave none, whatever else they declare.
-    const members = type.name === 'Anonymous' ? type.members.map(({ name }) => name) : [];
+    const members = type.anonymous ? type.members.map(({ name }) => name) : [];
     this.given.set(type, word(this.scope.claimForGood([type.name || 'Struct', ...members].join('_'))));
     for (const member of type.members) this.nameStructs(member.type);
   }
