@@ -14,9 +14,11 @@ import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
 import { isInteger, scalarOf } from '../src/ir/types.js';
 import { walkModule } from '../src/ir/walk.js';
-import { type CPU, WEBGL2, WGSL } from '../src/target/profiles.js';
+import { WEBGL2 } from '../src/targets/glsl/features.js';
+import type { CPU } from '../src/targets/interpreter/features.js';
 import { INTERPRETER_TARGET } from '../src/targets/interpreter/index.js';
 import { WASM } from '../src/targets/wasm/features.js';
+import { WGSL } from '../src/targets/wgsl/features.js';
 
 /** Each is the type of the result, the operation, and the types of its operands. */
 const OPERATIONS = `

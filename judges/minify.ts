@@ -10,9 +10,9 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { backendFor } from '../src/driver/backends.js';
 import { legalize } from '../src/driver/legalize.js';
 import { createContext } from '../src/driver/options.js';
+import { codeTargetFor } from '../src/driver/targets.js';
 import { RemoteGl } from '../src/shader-test/webgl/remote-gl.js';
 import { openDevice } from '../test/support/dawn.js';
 import { randomInput, randomProgram, WORDS } from '../test/support/random-program.js';
@@ -117,10 +117,10 @@ async function checkWgslPicture({ path, file }: CorpusFile): Promise<string> {
 
 async function checkRandomWgsl(seed: number): Promise<void> {
   const options = { minify: true, optimize: seed % 3 !== 1 };
-  const backend = backendFor({ ...options, target: 'wgsl' });
+  const backend = codeTargetFor({ ...options, target: 'wgsl' });
   const [module, context] = [randomProgram(seed), createContext(options, backend)];
   legalize([module], context);
-  const [, output] = await runCompute(device, backend.print(module, context).code, [
+  const [, output] = await runCompute(device, backend.emit(module, context).code, [
     randomInput(seed),
     new Uint32Array(WORDS),
   ]);

@@ -102,7 +102,7 @@ function judgeRandomProgram(seed: number, folder: string): void {
   const context = createContext({ optimize: seed % 2 === 0 }, backend);
   legalize([module], context);
   const file = join(folder, 'random.spv');
-  writeFileSync(file, backend.print(module, context).code);
+  writeFileSync(file, backend.emit(module, context).code);
   execFileSync(installed('bin/spirv-opt'), ['-O', file, '-o', file]);
   const read = spirvToIr(readFileSync(file), {}, new Diagnostics());
   checkEachPass('reading', read);

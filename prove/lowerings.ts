@@ -30,9 +30,9 @@ import { narrowIntegers } from '../src/lower/numbers/narrow-integers.js';
 import { type Representation, represent } from '../src/lower/numbers/representation.js';
 import { lowerOperandTypes } from '../src/lower/operations/lower-operand-types.js';
 import { allLowerings } from '../src/lower/operations/lower-operations.js';
-import { lowerLaneLogic } from '../src/lower/operations/lower-vector-logic.js';
+import { lowerVectorLogic } from '../src/lower/operations/lower-vector-logic.js';
 import type { Expansion } from '../src/lower/operations/lowering.js';
-import type { Context } from '../src/target/context.js';
+import type { Context } from '../src/targets/context.js';
 import { builder, type Claim, resultOf } from './claim.js';
 import { formName, formsOf, PURE_OPCODES } from './meanings.js';
 import type { Subject } from './subject.js';
@@ -97,7 +97,7 @@ export function wordLowerings(): Subject[] {
     ...allLowerings().flatMap(([op, { unless, expand }]) =>
       OPCODES[op].evaluator ? expansionSubjects(unless, op, expand) : [],
     ),
-    ...passSubjects('laneLogic', [I32, U32], lowerLaneLogic),
+    ...passSubjects('laneLogic', [I32, U32], lowerVectorLogic),
     ...passSubjects('allOperandTypes', [I32, U32], lowerOperandTypes),
   ];
 }

@@ -1,22 +1,22 @@
 /** The `tepui` package. What is exported here stays, so export little. */
 
-import { backendFor, type CodeFor } from './driver/backends.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
 import { checkOptions } from './driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
 import type { ProgramSources } from './driver/sources.js';
+import { type CodeFor, codeTargetFor } from './driver/targets.js';
 
 export type { CompileResult, ProgramResult } from './driver/compile.js';
 export type { CompileOptions } from './driver/options.js';
 export type { ProgramSources } from './driver/sources.js';
+export { profiles } from './driver/targets.js';
 export type { Capabilities } from './features/capabilities.js';
 export type { IncludeResolver } from './front/glsl/language/options.js';
 export type { Stage } from './ir/interface.js';
 export type { Reflection } from './reflect/reflection.js';
 export { CompileError, type Diagnostic } from './source/diagnostics.js';
 export { spirvExtensions } from './spirv/extensions.js';
-export { profiles } from './target/profiles.js';
 export type { SourceMap } from './targets/text/source-map.js';
 
 /**
@@ -30,7 +30,7 @@ export function compile<T extends TargetName = 'wgsl'>(
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);
-  return compileShader(source, options, readAny, backendFor(options));
+  return compileShader(source, options, readAny, codeTargetFor(options));
 }
 
 /** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
@@ -39,5 +39,5 @@ export function compileProgram<Sources extends ProgramSources, T extends TargetN
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
   checkOptions('compileProgram', options, COMPILE_OPTIONS);
-  return compileStages(sources, options, readAny, backendFor(options));
+  return compileStages(sources, options, readAny, codeTargetFor(options));
 }

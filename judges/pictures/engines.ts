@@ -74,7 +74,7 @@ interface Outcome {
 }
 
 function reflect(source: Source): Reflection | undefined {
-  const profile = { ...INTERPRETER_TARGET, print: () => ({ code: '' }) };
+  const profile = { ...INTERPRETER_TARGET, emit: () => ({ code: '' }) };
   try {
     return compileShader(source, { stage: 'fragment', optimize: false }, readAny, profile).reflection;
   } catch (error) {

@@ -3,9 +3,9 @@
  * check looks inside and uses src/.
  */
 import assert from 'node:assert/strict';
-import { backendFor } from '../../src/driver/backends.js';
 import { legalize } from '../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../src/driver/options.js';
+import { codeTargetFor } from '../../src/driver/targets.js';
 import type { Module } from '../../src/ir/module.js';
 import { Op } from '../../src/ir/op.js';
 import { I32 } from '../../src/ir/types.js';
@@ -39,12 +39,12 @@ function asFragmentShader(module: Module): Module {
 
 export async function checkRandomProgram(gl: RemoteGl, seed: number, options: CompileOptions): Promise<void> {
   const module = asFragmentShader(randomProgram(seed));
-  const backend = backendFor({ ...options, target: 'glsl-es' });
+  const backend = codeTargetFor({ ...options, target: 'glsl-es' });
   const context = createContext({ afterPass: checkEachPass, ...options }, backend);
   legalize([module], context);
   const input = randomInput(seed);
   assert.deepEqual(
-    await drawWords(gl, backend.print(module, context).code, input, WORDS),
+    await drawWords(gl, backend.emit(module, context).code, input, WORDS),
     interpret(randomProgram(seed), input),
   );
 }

@@ -6,7 +6,7 @@ import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
 import { includeFrom } from '../node/includes.js';
-import { VULKAN_VERSIONS } from '../target/profiles.js';
+import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
 /** Those that have the name and the value of their option. */

@@ -71,7 +71,7 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
   };
   const { code, reflection, diagnostics } = compileShader(source, options, readAny, {
     ...INTERPRETER_TARGET,
-    print: ({ conventions }) => ({ code: conventions }),
+    emit: ({ conventions }) => ({ code: conventions }),
   });
   checkStage(reflection.stage);
   printDiagnostics(diagnostics);

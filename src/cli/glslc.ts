@@ -3,7 +3,8 @@ import { type Command, Option } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import { VULKAN_VERSIONS, type VulkanVersion } from '../target/profiles.js';
+import type { VulkanVersion } from '../targets/spirv/options.js';
+import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import { oneDashOption, refuse } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
 

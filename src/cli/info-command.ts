@@ -1,35 +1,27 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
 import { type Command, Option } from 'commander';
 import { legalize } from '../driver/legalize.js';
-import { type CompileOptions, createContext } from '../driver/options.js';
+import { type CompileOptions, createContext, TARGETS } from '../driver/options.js';
 import { readAny } from '../driver/read-any.js';
 import { type NamedSource, named } from '../driver/sources.js';
-import type { Capabilities } from '../features/capabilities.js';
-import { findNeeds, hasNatively, lackingPrerequisite, NEEDS, type Need } from '../features/needs.js';
-import { REFINEMENTS } from '../lower/check-needs.js';
+import { targetNamed } from '../driver/targets.js';
+import type { Capabilities, Capability } from '../features/capabilities.js';
+import { CAPABILITIES, CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
+import { findNeeds } from '../features/needs.js';
 import { readShader } from '../node/files.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
-import { CAPABILITY_NAMES, IR } from '../target/profiles.js';
-import { glslEsTarget } from '../targets/glsl/index.js';
-import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { IR_TARGET } from '../targets/ir/index.js';
-import { spirvTarget } from '../targets/spirv/index.js';
 import type { Target } from '../targets/target.js';
-import { WGSL_TARGET } from '../targets/wgsl/index.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeFault, printDiagnostics, table } from './report.js';
 
-const PROFILES: Record<string, (options: CompileOptions) => Target> = {
-  wgsl: () => WGSL_TARGET,
-  'glsl-es': () => glslEsTarget({}),
-  spirv: spirvTarget,
-  cpu: () => INTERPRETER_TARGET,
-};
+/** The view of the IR lacks nothing, so it has no column. */
+const COLUMNS = [...TARGETS.filter((name) => name !== 'ir'), 'cpu'] as const;
 
 interface Flags extends CompileFlags {
-  target?: string;
+  target?: (typeof COLUMNS)[number];
 }
 
 type Support = 'native' | 'lowered' | 'no';
@@ -39,12 +31,12 @@ export function addInfoCommand(program: Command): void {
     .command('info')
     .description('list what targets support, or what shaders need and whether each target has it')
     .argument('[files...]')
-    .addOption(new Option('--target <target>', 'only this target').choices(Object.keys(PROFILES)));
+    .addOption(new Option('--target <target>', 'only this target').choices(COLUMNS));
   addCompileFlags(command).action((files: string[], flags: Flags) => {
     const options = optionsFromFlags(flags);
     const targets = new Map<string, Target>();
-    for (const target of flags.target ? [flags.target] : Object.keys(PROFILES)) {
-      const { target: whole, capabilities } = createContext(options, PROFILES[target](options));
+    for (const target of flags.target ? [flags.target] : COLUMNS) {
+      const { target: whole, capabilities } = createContext(options, targetNamed(target, options));
       targets.set(target, { ...whole, features: capabilities });
     }
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
@@ -65,7 +57,7 @@ function describeTarget([target, { name, features: capabilities }]: [string, Tar
   return [
     `${target}: ${name}`,
     'Capabilities:',
-    ...table(CAPABILITY_NAMES.map((capability) => [capability, hasNatively(capabilities, capability) ? 'yes' : 'no'])),
+    ...table(CAPABILITY_NAMES.map((capability) => [capability, capabilities[capability] ? 'yes' : 'no'])),
     `SPIR-V extensions (${extensions.length}):`,
     ...extensions.map((extension) => `  ${extension}`),
   ].join('\n');
@@ -84,8 +76,8 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
 
   const attempt = (profile: Target): Diagnostic | undefined => firstError(shaders, options, profile);
   const errors = new Map([...targets.values()].map((profile) => [profile, attempt(profile)]));
-  const supportOf = (need: Need, profile: Target): Support => {
-    if (hasNatively(profile.features, need)) return 'native';
+  const supportOf = (need: Capability, profile: Target): Support => {
+    if (profile.features[need]) return 'native';
     const isAtFault =
       errors.get(profile) &&
       attempt({ ...IR_TARGET, name: profile.name, features: lackingOnly(need, profile.features) });
@@ -96,7 +88,7 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
     return [
       need,
       ...[...targets.values()].map((profile) => supportOf(need, profile)),
-      NEEDS[need] + (line > 0 ? `, line ${line}` : ''),
+      CAPABILITIES[need] + (line > 0 ? `, line ${line}` : ''),
     ];
   });
   return [
@@ -108,10 +100,19 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
   ].join('\n');
 }
 
-/** Everything but one capability, and the broader one that it refines as the target has it: an error is then its doing. */
-function lackingOnly(need: Need, target: Readonly<Capabilities>): Capabilities {
-  const broader = REFINEMENTS.find(([refined]) => refined === need)?.[1];
-  return { ...IR, [lackingPrerequisite(target, need) ?? need]: false, ...(broader && { [broader]: target[broader] }) };
+/** The other capabilities on which it depends whether a need is lowered. */
+const RELATED: Partial<Record<Capability, readonly Capability[]>> = {
+  storage8: ['int8'],
+  storage16: ['int16', 'float16'],
+  atomicCounters: ['storageResources'],
+  subgroupIds: ['subgroups'],
+};
+
+/** Every capability but one, and the related ones if the target lacks any of them. An error is then that one's doing. */
+function lackingOnly(need: Capability, has: Readonly<Capabilities>): Capabilities {
+  const related = RELATED[need] ?? [];
+  const lacking = related.every((name) => has[name]) ? [need] : [need, ...related];
+  return profileOf(CAPABILITY_NAMES.filter((name) => !lacking.includes(name)));
 }
 
 function firstError(shaders: NamedSource[], options: CompileOptions, profile: Target): Diagnostic | undefined {

@@ -1,8 +1,8 @@
 /** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
 import { basename, dirname, relative, sep } from 'node:path';
-import { glslOptionsForTarget } from '../driver/backends.js';
 import { type CompileOptions, OptionError, type TargetName, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
+import { glslOptionsForTarget } from '../driver/targets.js';
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';

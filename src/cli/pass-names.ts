@@ -1,19 +1,22 @@
 /** The names that `--print-after` takes. */
 
-import { ALL_TARGETS } from '../driver/backends.js';
 import { runAllPasses } from '../driver/legalize.js';
-import { createContext } from '../driver/options.js';
-import { CAPABILITY_NAMES } from '../target/profiles.js';
+import { createContext, TARGETS } from '../driver/options.js';
+import { targetNamed } from '../driver/targets.js';
+import { CAPABILITY_NAMES } from '../features/capabilities.js';
 import { refuse } from './arguments.js';
 
 type Named = { readonly name: string; readonly requires?: Named };
 
 /** Earlier names of passes, which scripts may still use. */
 const RENAMED = new Map([
+  ['check-es-limits', 'check-support'],
+  ['check-needs', 'check-support'],
   ['fix-uniforms', 'inline-uniforms'],
   ['freeze-overrides', 'substitute-overrides'],
   ['gather-counters', 'lower-atomic-counters'],
   ['gather-uniforms', 'build-default-uniform-block'],
+  ['lower-in-software', 'lower-special-functions'],
   ['lower-lane-logic', 'lower-vector-logic'],
   ['separate-namesakes', 'rename-conflicts'],
   ['type-comparisons', 'infer-depth-textures'],
@@ -34,9 +37,9 @@ function listPasses(): Set<string> {
     return names.size < names.add(name).size;
   };
   run.perModule = (schedule: (runner: typeof run, found: never) => void): void => schedule(run, undefined as never);
-  for (const make of Object.values(ALL_TARGETS)) {
+  for (const name of [...TARGETS, 'cpu'] as const) {
     for (const lower of [[], CAPABILITY_NAMES])
-      runAllPasses(run, createContext({ lower, scalarize: true }, make({})), () => {});
+      runAllPasses(run, createContext({ lower, scalarize: true, uniforms: {} }, targetNamed(name, {})), () => {});
   }
   return names;
 }

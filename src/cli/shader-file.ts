@@ -1,7 +1,7 @@
 /** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
 import { basename, dirname, join, posix } from 'node:path';
-import { glslOptionsForTarget } from '../driver/backends.js';
 import type { CompileOptions } from '../driver/options.js';
+import { glslOptionsForTarget } from '../driver/targets.js';
 import type { GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import type { Stage } from '../ir/interface.js';

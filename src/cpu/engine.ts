@@ -4,7 +4,7 @@ import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
 import type { Scalar, Value } from '../ir/values.js';
 import type { SourceFiles } from '../source/files.js';
-import type { Context } from '../target/context.js';
+import type { Context } from '../targets/context.js';
 import type { Target } from '../targets/target.js';
 import { VERTEX_QUADS } from '../targets/wasm/emit/vertex.js';
 import type { Framebuffer } from './raster/framebuffer.js';

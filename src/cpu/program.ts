@@ -1,16 +1,16 @@
 /** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
 
-import { legalize } from '../driver/legalize.js';
+import { legalizeStages } from '../driver/compile.js';
 import { createContext } from '../driver/options.js';
 import { readAny } from '../driver/read-any.js';
-import { type FrontEndOptions, type NamedSource, readStages } from '../driver/sources.js';
+import type { FrontEndOptions, NamedSource } from '../driver/sources.js';
 import { bindingKey } from '../interface/resources.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
 import { containsType, type Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { Context } from '../target/context.js';
+import type { Context } from '../targets/context.js';
 import type { Engine, EngineKind, Executable, Resource } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { type PackedImages, packImages } from './pack-images.js';
@@ -52,13 +52,12 @@ export class Program<Loaded extends Executable = Executable> {
       const shaders = sources.get(stage);
       return shaders ? [[stage, shaders] as const] : [];
     });
-    const modules = readStages(stages, options, readAny, context);
-    context.diagnostics.throwIfFailed();
-    for (const { space, name, type } of modules[0]?.variables ?? []) {
-      if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
-        this.declared.set(`${space} ${name}`, type);
-    }
-    const reflections = legalize(modules, context);
+    const { modules, reflections } = legalizeStages(stages, options, readAny, context, ([first]) => {
+      for (const { space, name, type } of first?.variables ?? []) {
+        if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
+          this.declared.set(`${space} ${name}`, type);
+      }
+    });
 
     const bindings = new Map<string, Binding>();
     for (const binding of reflections.flatMap((reflection) => reflection.bindings)) {

@@ -1,29 +1,18 @@
-/** From source to code: the front end, the pipeline and the back end that the caller hands in. */
+/** From source to code: the front end and the target that the caller hands in. */
 
 import type { Module } from '../ir/module.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import type { Context } from '../target/context.js';
-import type { Target } from '../targets/target.js';
-import type { SourceMap } from '../targets/text/source-map.js';
+import type { Context } from '../targets/context.js';
+import type { CodeTarget, Emitted } from '../targets/target.js';
 import { legalize } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
+import type { FrontEndOptions, StageSources } from './sources.js';
 import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
 import { inspectVertexStage } from './vertex-stage.js';
 
-export interface Backend<Code> extends Target {
-  /** The entry point keeps its name. Otherwise it is called `main`. */
-  readonly keepsEntryName?: boolean;
-  /** What reflection is to say that only the back end knows. */
-  readonly describe?: (module: Module, context: Context) => Partial<Reflection>;
-  readonly print: (module: Module, context: Context) => Omit<CompiledStage<Code>, 'reflection'>;
-}
-
-export interface CompiledStage<Code = string> {
-  code: Code;
+export interface CompiledStage<Code = string> extends Emitted<Code> {
   reflection: Reflection;
-  /** With the option `sourceMap`, for WGSL and GLSL. */
-  map?: SourceMap;
 }
 
 export interface CompileResult<Code = string> extends CompiledStage<Code> {
@@ -39,29 +28,44 @@ export function compileShader<Code>(
   source: ShaderSource,
   options: CompileOptions,
   frontEnd: FrontEnd,
-  backend: Backend<Code>,
+  target: CodeTarget<Code>,
 ): CompileResult<Code> {
-  const context = Object.assign(createContext(options, backend), { apart: true });
+  const context = Object.assign(createContext(options, target), { apart: true });
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
   if (options.vertexShader && module.stage === 'fragment')
-    Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, backend)) });
+    Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, target)) });
   context.afterPass?.('front-end', module);
   const [reflection] = legalize([module], context);
-  return Object.assign(print(module, reflection, backend, context), { diagnostics: context.diagnostics.list });
+  return Object.assign(target.emit(module, context), { reflection, diagnostics: context.diagnostics.list });
 }
 
 export function compileStages<Sources extends ProgramSources, Code>(
   sources: Sources,
   options: CompileOptions,
   frontEnd: FrontEnd,
-  backend: Backend<Code>,
+  target: CodeTarget<Code>,
 ): ProgramResult<Sources, Code> {
-  const context = { ...createContext(options, backend), program: true, apart: true };
-  const modules = readStages([...sourcesByStage(sources)], options, frontEnd, context);
-  const reflections = legalize(modules, context);
-  const whole = modules.length > 1 ? { ...context, linked: modules } : context;
-  const stages = modules.map((module, i) => [module.stage, print(module, reflections[i], backend, whole)]);
+  const whole = { ...createContext(options, target), program: true, apart: true };
+  const { modules, reflections, context } = legalizeStages([...sourcesByStage(sources)], options, frontEnd, whole);
+  const stages = modules.map((module, i) => [
+    module.stage,
+    { ...target.emit(module, context), reflection: reflections[i] },
+  ]);
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
+}
+
+/** Reads the stages of a program and takes them through the target's passes. `onRead` sees them as the author wrote them. */
+export function legalizeStages(
+  stages: StageSources,
+  options: FrontEndOptions,
+  frontEnd: FrontEnd,
+  given: Context,
+  onRead?: (modules: readonly Module[]) => void,
+): { modules: Module[]; reflections: Reflection[]; context: Context } {
+  const modules = readStages(stages, options, frontEnd, given);
+  onRead?.(modules);
+  const context = modules.length > 1 ? { ...given, linked: modules } : given;
+  return { modules, reflections: legalize(modules, context), context };
 }
 
 function lazily<T>(compute: () => T): () => T {
@@ -69,18 +73,5 @@ function lazily<T>(compute: () => T): () => T {
   return () => {
     result ??= { value: compute() };
     return result.value;
-  };
-}
-
-function print<Code>(
-  module: Module,
-  reflection: Reflection,
-  backend: Backend<Code>,
-  context: Context,
-): CompiledStage<Code> {
-  if (backend.keepsEntryName) reflection.entryPoint = module.entry.name;
-  return {
-    ...backend.print(module, context),
-    reflection: Object.assign(reflection, backend.describe?.(module, context)),
   };
 }

@@ -1,15 +1,16 @@
 /** Takes the front ends' modules, one shader or the stages of a program, through their target's passes. */
 
 import { CHECK_INTRINSICS } from '../features/check-intrinsics.js';
+import { CHECK_STAGE } from '../features/check-stage.js';
+import { CHECK_SUPPORT } from '../features/check-support.js';
 import type { Module } from '../ir/module.js';
 import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
-import { CHECK_STAGE } from '../lower/resources/check-support.js';
 import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
 import type { Reflection } from '../reflect/reflection.js';
-import type { Context } from '../target/context.js';
+import type { Context } from '../targets/context.js';
 
 /** Leaves modules that the target's emitter can print, and returns the reflection of each. */
 export function legalize(modules: readonly Module[], context: Context): Reflection[] {
@@ -19,13 +20,17 @@ export function legalize(modules: readonly Module[], context: Context): Reflecti
     declared = modules.map((module, i) => noteInterface(module, overrides[i]));
   });
   if (context.afterPass) checkForms(modules, context.target.needs ?? [], `the emitter for ${context.targetName}`);
-  return reflectProgram(declared);
+  return reflectProgram(declared, (module) => context.target.reflect?.(module, context));
 }
 
 export function runAllPasses(run: Runner, context: Context, onInterface: () => void): void {
   run(CHECK_PROGRAM, context);
   run(CHECK_SPECIALIZATION, context);
-  run(CHECK_STAGE, context);
-  context.target.legalize(run, context, onInterface);
+  const { target, capabilities } = context;
+  run(CHECK_STAGE, capabilities);
+  target.legalize(run, context, {
+    noteInterface: onInterface,
+    check: () => run(CHECK_SUPPORT, { capabilities, table: target.check ?? {} }),
+  });
   run(CHECK_INTRINSICS, context.target.intrinsics);
 }

@@ -1,13 +1,14 @@
 /** The options of the public functions, and what they mean to the front end and the passes. */
 
 import type { Capabilities, Capability } from '../features/capabilities.js';
+import { CAPABILITY_NAMES } from '../features/capabilities.js';
 import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import { Diagnostics } from '../source/diagnostics.js';
-import type { Context, OpenGlState } from '../target/context.js';
-import { CAPABILITY_NAMES, VULKAN_VERSIONS } from '../target/profiles.js';
-import type { SpirvOptions } from '../targets/spirv/emit/index.js';
+import type { Context, OpenGlState } from '../targets/context.js';
+import type { SpirvOptions } from '../targets/spirv/options.js';
+import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Target } from '../targets/target.js';
 import {
   BOOLEAN,

@@ -14,6 +14,6 @@ export const readAny: FrontEnd = (shaders, options, context) => {
     Object.assign({}, options, { fileName: first.name, zeroing: zeroingFor(options, context) }),
     context.diagnostics,
   );
-  warnOfUnusedCapabilities(module, context);
+  warnOfUnusedCapabilities(module, context.capabilities, context);
   return module;
 };

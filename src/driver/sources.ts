@@ -1,13 +1,14 @@
 /** Shaders as callers give them, and the front end for those in GLSL. */
 import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
 import { glslToIr } from '../front/glsl/index.js';
+import type { ExtensionTarget } from '../front/glsl/language/extension-needs.js';
 import type { GlslOptions, GlslSource } from '../front/glsl/language/options.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import type { Zeroing } from '../front/shared/unset-variables.js';
 import { betterChoice, Evidence } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Context } from '../target/context.js';
+import type { Context } from '../targets/context.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
 
 /** A SPIR-V module, as words or as bytes, in either byte order. */
@@ -26,6 +27,9 @@ export type ShaderSource = string | SpirvWords | NamedSource;
 /** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
 export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
 
+/** The shaders of each stage. A SPIR-V module may leave its stage out, since it says its own. */
+export type StageSources = readonly (readonly [Stage | undefined, readonly NamedSource[]])[];
+
 export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing' | 'allFunctions'>;
 
 /** Reads the shaders of one stage. */
@@ -35,23 +39,27 @@ export function isGlsl(source: NamedSource): source is GlslSource {
   return 'text' in source;
 }
 
-export function zeroingFor({ zeroing }: FrontEndOptions, { capabilities }: Context): Zeroing {
-  return zeroing ?? (capabilities.undefinedMemory ? 'values' : 'all');
+export function zeroingFor({ zeroing }: FrontEndOptions, { target }: Context): Zeroing {
+  return zeroing ?? (target.frontEnd?.leavesMemoryUndefined ? 'values' : 'all');
+}
+
+export function extensionTarget({ capabilities, target }: Context): ExtensionTarget {
+  return { capabilities, lacksExtension: target.frontEnd?.lacksExtension };
 }
 
 export const readGlsl: FrontEnd = (shaders, options, context) => {
   const { stage, allFunctions } = options;
-  const { capabilities: target, diagnostics } = context;
-  const { fullPrecision, limitConstants } = target;
+  const { keepsPrecision, readsDeviceLimits } = context.target.frontEnd ?? {};
+  const target = extensionTarget(context);
   const zeroing = zeroingFor(options, context);
-  const openLimits = limitConstants ? [...LIMITS_BY_NAME.keys()] : undefined;
+  const openLimits = readsDeviceLimits ? [...LIMITS_BY_NAME.keys()] : undefined;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
-    { stage, zeroing, allFunctions, fullPrecision, openLimits, target, ...glslOptions(options) },
-    diagnostics,
+    { stage, zeroing, allFunctions, fullPrecision: !keepsPrecision, openLimits, target, ...glslOptions(options) },
+    context.diagnostics,
     read,
   );
 };
@@ -61,7 +69,7 @@ export const readGlsl: FrontEnd = (shaders, options, context) => {
  * stage in its language shows.
  */
 export function readStages(
-  stages: readonly (readonly [Stage | undefined, readonly NamedSource[]])[],
+  stages: StageSources,
   options: FrontEndOptions,
   frontEnd: FrontEnd,
   context: Context,

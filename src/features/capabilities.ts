@@ -1,213 +1,138 @@
 /**
- * What a target can say for itself. A lowering is chosen by a capability that is off, never by a target's name, and
- * `--lower NAME` turns one off to test that lowering where the feature is native.
+ * A capability is a feature of a device, or an operation that has a lowering. A target lists the ones that it has, and
+ * a caller may take some away. What a shader needs and the target lacks is lowered, or else is an error.
+ *
+ * The shape of a target's language is no capability: the target's `legalize` calls the passes that give that shape.
  */
-export interface Capabilities {
-  // Control flow
-  /** A jump may leave several constructs at once, or leave a `block`. Without it only `break` and `continue` remain. */
-  multiLevelExits: boolean;
-  /** Constructs have results. Without it, values that depend on control flow live in variables. */
-  mergedValues: boolean;
-  /** A discarded fragment does not keep a loop running. */
-  terminatingDiscard: boolean;
-  /** A fragment can be discarded and yet be sure to run on as a helper. */
-  demote: boolean;
-  /** Barriers may stand in control flow that is uniform without provably being so. */
-  unprovenUniformity: boolean;
-  /** Infinities, and operations on constants outside their domain, are not compile errors, and -0.0 keeps its sign. */
-  lenientConstants: boolean;
 
+/** Each capability, with the words that messages and `tepui info` use for it. */
+export const CAPABILITIES = {
   // Operations
-  /** `mod`: the remainder with the divisor's sign. */
-  flooredMod: boolean;
-  /** `isNan` and `isInf`. */
-  floatClassTests: boolean;
+  flooredMod: "the remainder with the divisor's sign",
+  floatClassTests: 'isnan and isinf',
   /** The driver keeps the rounding and the NaNs of a `precise` operation, and does not take `x == x` for true. */
-  strictFloats: boolean;
-  /** `normalize`, `faceForward`, `reflect`, `refract` and `dot` on scalars. */
-  scalarGeometry: boolean;
-  inverse: boolean;
-  outerProduct: boolean;
-  bitfieldExtract: boolean;
-  bitfieldInsert: boolean;
-  bitReverse: boolean;
-  bitCount: boolean;
-  findLsb: boolean;
-  findMsb: boolean;
-  /** `addCarry`. */
-  carry: boolean;
-  /** `subBorrow`. */
-  borrow: boolean;
-  mulHigh: boolean;
-  /** Quotients and remainders of integers. */
-  integerDivision: boolean;
-  /** The remainder of a negative integer, or by one. */
-  signedRemainder: boolean;
-  frexp: boolean;
-  ldexp: boolean;
-  fma: boolean;
-  /** Two operations cost no more than one that does both. Without it, `fma` is made wherever it saves an instruction. */
-  unfusedArithmetic: boolean;
-  /** Packing four floats into a word, and unpacking them. */
-  pack4x8: boolean;
-  /** Likewise two floats, as halves or normalized. */
-  pack2x16: boolean;
-  /** Rounding a single to a half's precision, with subnormals flushed. WGSL's function of that name need not flush them. */
-  quantizeToF16: boolean;
-  /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions with their inverses. */
-  transcendentals: boolean;
-  /** Sums of matrices, `dot` on integers, and bit counts, searches and fields on integers that are not 32 bits wide. */
-  allOperandTypes: boolean;
-  /** An array or a matrix can be indexed at run time without being in memory. */
-  indexedValues: boolean;
-  /** Any pointer, image or sampler may be passed to a function. Without it, only a whole variable of the shader's own. */
-  allArguments: boolean;
-  /** Pointers may be chosen at run time. No target is given one: reading SPIR-V turns them into indices. */
-  variablePointers: boolean;
-  /** Derivatives of 16-bit floats. */
-  halfDerivatives: boolean;
-  /** The operations that take a 16-bit float apart or put it together: `bitcast` and `frexp`. */
-  halfBits: boolean;
-  subgroups: boolean;
-  /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from a lane that is not constant. */
-  allSubgroupOperations: boolean;
-  /** Memory barriers at which nobody waits, and subgroup barriers. */
-  fences: boolean;
-  debugPrint: boolean;
-  /** A shader can ask that invocations which have diverged run together again as soon as they can. */
-  reconvergence: boolean;
-  /** A shader can choose the rounding mode, what becomes of subnormals, and the licences of fast math. */
-  floatControls: boolean;
-  /** `and`, `or` and `select` lane by lane on any type, `rem` on floats, and `mod` and `dot` on integers. */
-  laneLogic: boolean;
-  /** An operation's precision is its own. Without it, it is the highest among its operands, as in GLSL ES. */
-  explicitPrecision: boolean;
-  /** Everything is computed in full, so that nothing is gained by noting where `mediump` would do. */
-  fullPrecision: boolean;
+  strictFloats: 'exact results of precise operations',
+  scalarGeometry: 'geometric functions on scalars',
+  inverse: 'matrix inversion',
+  outerProduct: 'outer products',
+  bitfieldExtract: 'extracting a bit field',
+  bitfieldInsert: 'inserting a bit field',
+  bitReverse: 'reversing bits',
+  bitCount: 'counting bits',
+  findLsb: 'finding the lowest bit',
+  findMsb: 'finding the highest bit',
+  carry: 'addition with carry',
+  borrow: 'subtraction with borrow',
+  mulHigh: 'the high word of a product',
+  integerDivision: 'division of integers',
+  signedRemainder: 'remainders of negative integers',
+  frexp: 'frexp',
+  ldexp: 'ldexp',
+  fma: 'fused multiply-add',
+  pack4x8: 'packing four floats into a word',
+  /** Only the CPU's targets lower it. */
+  pack2x16: 'packing two floats into a word',
+  /** Subnormal halves are flushed to zero. */
+  quantizeToF16: "rounding to a 16-bit float's precision",
+  /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions. Only the CPU's targets lower them. */
+  transcendentals: 'transcendental functions',
+  halfDerivatives: 'derivatives of 16-bit floats',
+  subgroups: 'subgroup operations',
+  /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from an invocation that is not constant. */
+  allSubgroupOperations: 'every form of subgroup operation',
+  subgroupIds: 'numbered subgroups',
+  /** No target is given such a pointer: reading SPIR-V turns them into indices. */
+  variablePointers: 'pointers that are chosen at run time',
+  demote: 'demotion to a helper invocation',
+  debugPrint: 'debug printing',
+  reconvergence: 'promises that diverged invocations reconverge',
+  floatControls: 'choice of rounding, subnormals and fast math',
 
   // Types and stages
-  int8: boolean;
-  int16: boolean;
-  int64: boolean;
-  float16: boolean;
-  float64: boolean;
-  /** Buffers may hold 8-bit integers, even where there is no arithmetic on them. */
-  storage8: boolean;
-  /** Likewise 16-bit integers and floats, in inputs and outputs too. */
-  storage16: boolean;
-  /** What came after OpenGL ES 3.0: storage buffers and images, gathers, multisampling, and layouts besides std140. */
-  beyondEs3: boolean;
-  compute: boolean;
-  geometry: boolean;
-  tessellation: boolean;
-  /** A specialization constant may stay open. */
-  specialization: boolean;
-  /** A specialization constant may size any array, and stand wherever a constant must. */
-  specializedTypes: boolean;
+  int8: 'arithmetic on 8-bit integers',
+  int16: 'arithmetic on 16-bit integers',
+  int64: '64-bit integers',
+  float16: 'arithmetic on 16-bit floats',
+  float64: '64-bit floats',
+  storage8: '8-bit numbers in buffers',
+  storage16: '16-bit numbers in buffers, inputs and outputs',
+  compute: 'compute shaders',
+  geometry: 'geometry shaders',
+  tessellation: 'tessellation shaders',
+  specialization: 'specialization constants that stay open',
 
   // Resources
-  /** Resources need no binding, and each kind of resource numbers its bindings apart, as in OpenGL. */
-  implicitBindings: boolean;
-  /** Resources of any kinds may share a binding, and there is no highest one. */
-  aliasedBindings: boolean;
-  /** Uniforms may stand outside any block. */
-  looseUniforms: boolean;
-  /** A uniform that the application does not set has the value of its initializer. */
-  uniformInitializers: boolean;
-  pushConstants: boolean;
-  atomicCounters: boolean;
-  /** Arrays of blocks, images and samplers. */
-  resourceArrays: boolean;
-  /** Images and samplers in structs, and resources in arrays of arrays. */
-  nestedResources: boolean;
-  /** An array of resources needs no length, and invocations may differ in the element that they pick. */
-  descriptorIndexing: boolean;
-  /** A buffer may have any offsets and strides and hold bools, and atomics work on plain integers. */
-  untypedMemory: boolean;
-  /** Arrays and outputs that nothing has set may hold anything. Without it they start at zero, as other variables do. */
-  undefinedMemory: boolean;
-  /** A resource that may be written costs nothing if it is not. Without it, each is declared with the access it needs. */
-  unrestrictedAccess: boolean;
-  /** Depth and stencil tests can be made to come before the fragment shader. */
-  earlyFragmentTests: boolean;
-  /** A vertex shader may write to buffers and images. */
-  vertexStores: boolean;
-  floatAtomics: boolean;
-  int64Atomics: boolean;
-  /** `atomicCompareExchange`, which never fails while the values are equal. */
-  strongCompareExchange: boolean;
+  looseUniforms: 'uniforms outside blocks',
+  uniformInitializers: 'initial values of uniforms',
+  pushConstants: 'push constants',
+  storageResources: 'storage buffers and images',
+  atomicCounters: 'atomic counters',
+  resourceArrays: 'arrays of resources',
+  descriptorIndexing: 'arrays of resources with no length or a non-uniform index',
+  earlyFragmentTests: 'depth and stencil tests before the fragment shader',
+  vertexStores: 'stores from a vertex shader',
+  floatAtomics: 'atomic operations on floats',
+  int64Atomics: 'atomic operations on 64-bit integers',
 
   // Images
-  /** There are images and samplers at all. Without it their texels and settings lie in buffers. */
-  imageUnits: boolean;
-  combinedSamplers: boolean;
-  separateSamplers: boolean;
-  /** Any texture and sampler can be used to compare depths, whatever their types say. */
-  untypedComparison: boolean;
-  /** 1D textures, cubes as storage images, and input attachments. */
-  allImageShapes: boolean;
-  /** Rectangle and external textures. */
-  openGlTextures: boolean;
-  /** Every image operation takes all the operands that the IR allows it, and works on integer textures. */
-  allImageOperands: boolean;
-  /** Storage images may have any format, and be both read and written in it. */
-  allImageFormats: boolean;
-  imageReadWithoutFormat: boolean;
-  imageWriteWithoutFormat: boolean;
-  int64Images: boolean;
-  texelBuffers: boolean;
-  /** Multisampled arrays and storage images. */
-  allMultisampledImages: boolean;
-  imageAtomics: boolean;
+  /** Only the CPU's targets can do without them, by keeping texels and samplers' settings in buffers. */
+  imageUnits: 'images and samplers',
+  combinedSamplers: 'textures combined with their samplers',
+  allImageShapes: '1D textures, storage cubes and input attachments',
+  openGlTextures: 'rectangle and external textures',
+  texelBuffers: 'texel buffers',
+  allMultisampledImages: 'multisampled image arrays and storage images',
+  imageReadWithoutFormat: 'reading an image that has no format',
+  imageWriteWithoutFormat: 'writing an image that has no format',
+  int64Images: 'images of 64-bit integers',
+  imageAtomics: 'atomic operations on images',
 
   // Inputs and outputs
-  /** Inputs and outputs need no location: they are matched by name. */
-  implicitLocations: boolean;
-  /**
-   * Inputs and outputs are variables like any other: of any type, several to a location, open to every function.
-   * Without it they are the entry point's parameters and results, at most 16 scalars or vectors between two stages.
-   */
-  interfaceVariables: boolean;
-  /** Varyings are matched by location, and inputs and outputs may be blocks or any aggregates. */
-  locatedVaryings: boolean;
   /** The base vertex, the base instance and the index of the draw are built-ins. */
-  drawParameters: boolean;
+  drawParameters: 'draw parameters',
   /** Even without `drawParameters`, a shader that enables `ANGLE_multi_draw` has the index of the draw as a built-in. */
-  multiDraw: boolean;
-  /** `viewIndex`. */
-  multiview: boolean;
-  /** A stage before the geometry stage may choose the layer and the viewport. */
-  vertexLayers: boolean;
-  /** `instanceId`, `clipVertex`, and pixel centres at whole numbers. */
-  openGlBuiltins: boolean;
-  /** `layout(origin_upper_left)`, where rows otherwise count from the bottom. */
-  upperLeftOrigin: boolean;
-  /** The depth of a position may span 0 to 1. */
-  zeroToOneDepth: boolean;
-  /** It may span -1 to 1. */
-  minusOneToOneDepth: boolean;
-  /** Flat varyings may come from the first vertex of a primitive. */
-  provokingVertexFirst: boolean;
-  /** They may come from the last. */
-  provokingVertexLast: boolean;
-  /** The code can read the device's limits, as `gl_MaxDrawBuffers` does. Without it they have fixed values. */
-  limitConstants: boolean;
-  /** `subgroupId` and `numSubgroups`. */
-  subgroupIds: boolean;
-  /** Every built-in exists, with the type that GLSL gives it. Without it there are WebGPU's, with unsigned indices. */
-  allBuiltins: boolean;
+  multiDraw: 'the index of a draw in a multi-draw call',
+  multiview: 'multiview rendering',
+  vertexLayers: 'layers and viewports chosen before the geometry stage',
   /** `interpolateAtCentroid`, `interpolateAtSample` and `interpolateAtOffset`. */
-  interpolationFunctions: boolean;
-  /** A fragment shader may run for each sample, and read and write the mask of samples. */
-  sampleShading: boolean;
-  /** `noperspective`. Without it, both ends of such a varying multiply it by their `w`. */
-  noPerspective: boolean;
-  /** `clipDistance`, and `cullDistance` where there are `allBuiltins`. */
-  clipDistances: boolean;
-  /** A fragment shader may give a second colour to blend with: `layout(index = 1)`. */
-  dualSourceBlending: boolean;
-  /** A fragment shader may promise which way it moves the depth. Without it, the promise is left out. */
-  conservativeDepth: boolean;
-}
+  interpolationFunctions: 'interpolation functions',
+  sampleShading: 'shading and masking of single samples',
+  /** Without it, both ends of such a varying multiply it by their `w`. */
+  noPerspective: 'interpolation without perspective',
+  clipDistances: 'clip and cull distances',
+  dualSourceBlending: 'a second source of blending',
+  /** Without it, a fragment shader's promise of which way it moves the depth is left out. */
+  conservativeDepth: 'conservative depth',
+};
+
+export type Capabilities = { -readonly [Name in keyof typeof CAPABILITIES]: boolean };
 
 export type Capability = keyof Capabilities;
+
+export const CAPABILITY_NAMES = Object.keys(CAPABILITIES) as Capability[];
+
+export const BIT_OPERATIONS: readonly Capability[] = [
+  'bitfieldExtract',
+  'bitfieldInsert',
+  'bitReverse',
+  'bitCount',
+  'findLsb',
+  'findMsb',
+];
+
+/** The types besides those of 32 bits, for arithmetic and in buffers. */
+export const NUMBER_TYPES: readonly Capability[] = [
+  'int8',
+  'int16',
+  'int64',
+  'float16',
+  'float64',
+  'storage8',
+  'storage16',
+];
+
+/** A profile has the listed capabilities and no others, so that a new one is off until a target claims it. */
+export function profileOf(...groups: (readonly Capability[])[]): Readonly<Capabilities> {
+  const listed = new Set(groups.flat());
+  return Object.fromEntries(CAPABILITY_NAMES.map((name) => [name, listed.has(name)])) as Capabilities;
+}

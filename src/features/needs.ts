@@ -22,81 +22,13 @@ import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';
 
-/** Each as messages call it. */
-export const NEEDS = {
-  geometry: 'geometry shaders',
-  tessellation: 'tessellation shaders',
-  int8: 'arithmetic on 8-bit integers',
-  int16: 'arithmetic on 16-bit integers',
-  int64: '64-bit integers',
-  float16: 'arithmetic on 16-bit floats',
-  float64: '64-bit floats',
-  storage8: '8-bit numbers in buffers',
-  storage16: '16-bit numbers in buffers, inputs and outputs',
-  subgroups: 'subgroup operations',
-  subgroupIds: 'numbered subgroups',
-  variablePointers: 'pointers that are chosen at run time',
-  demote: 'demotion to a helper invocation',
-  debugPrint: 'debug printing',
-  looseUniforms: 'uniforms outside blocks',
-  pushConstants: 'push constants',
-  atomicCounters: 'atomic counters',
-  resourceArrays: 'arrays of resources',
-  descriptorIndexing: 'arrays of resources with no length or a non-uniform index',
-  vertexStores: 'stores from a vertex shader',
-  floatAtomics: 'atomic operations on floats',
-  int64Atomics: 'atomic operations on 64-bit integers',
-  imageAtomics: 'atomic operations on images',
-  combinedSamplers: 'textures combined with their samplers',
-  allImageShapes: '1D textures, storage cubes and input attachments',
-  openGlTextures: 'rectangle and external textures',
-  texelBuffers: 'texel buffers',
-  allMultisampledImages: 'multisampled image arrays and storage images',
-  imageReadWithoutFormat: 'reading an image that has no format',
-  imageWriteWithoutFormat: 'writing an image that has no format',
-  int64Images: 'images of 64-bit integers',
-  drawParameters: 'draw parameters',
-  multiview: 'multiview rendering',
-  vertexLayers: 'layers and viewports chosen before the geometry stage',
-  interpolationFunctions: 'interpolation functions',
-  sampleShading: 'shading and masking of single samples',
-  clipDistances: 'clip and cull distances',
-  dualSourceBlending: 'a second source of blending',
-} as const satisfies Partial<Record<Capability, string>>;
-
-export type Need = keyof typeof NEEDS;
-
-/** A profile may leave a capability on that is of no use without another, so that nothing tries to lower it. */
-const PREREQUISITES: Partial<Record<Capability, Capability>> = {
-  subgroupIds: 'subgroups',
-  int64Atomics: 'int64',
-  int64Images: 'int64',
-  atomicCounters: 'beyondEs3',
-  vertexStores: 'beyondEs3',
-  floatAtomics: 'beyondEs3',
-  imageAtomics: 'beyondEs3',
-  allMultisampledImages: 'beyondEs3',
-  imageReadWithoutFormat: 'beyondEs3',
-  imageWriteWithoutFormat: 'beyondEs3',
-};
-
-/** The prerequisite of a capability, if the target is said to lack it. */
-export function lackingPrerequisite(capabilities: Partial<Capabilities>, name: Capability): Capability | undefined {
-  const prerequisite = PREREQUISITES[name];
-  return prerequisite && capabilities[prerequisite] === false ? prerequisite : undefined;
-}
-
-export function hasNatively(capabilities: Partial<Capabilities>, name: Capability): boolean {
-  return capabilities[name] === true && !lackingPrerequisite(capabilities, name);
-}
-
-export const STAGE_NEEDS: Partial<Record<Stage, Need>> = {
+export const STAGE_NEEDS: Partial<Record<Stage, Capability>> = {
   geometry: 'geometry',
   tess_control: 'tessellation',
   tess_evaluation: 'tessellation',
 };
 
-export const SCALAR_NEEDS: Record<string, Need | undefined> = {
+export const SCALAR_NEEDS: Record<string, Capability | undefined> = {
   i8: 'int8',
   u8: 'int8',
   i16: 'int16',
@@ -113,9 +45,9 @@ export function lacksScalar({ name, bits }: ScalarType, capabilities: Capabiliti
   return need !== undefined && !capabilities[need] && !(bits < 32 && capabilities[storageNeed(bits)]);
 }
 
-const storageNeed = (bits: number): Need => (bits === 8 ? 'storage8' : 'storage16');
+const storageNeed = (bits: number): Capability => (bits === 8 ? 'storage8' : 'storage16');
 
-export const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
+export const BUILTIN_NEEDS: Partial<Record<Builtin, Capability>> = {
   baseVertex: 'drawParameters',
   baseInstance: 'drawParameters',
   drawIndex: 'drawParameters',
@@ -136,7 +68,7 @@ export const BUILTIN_NEEDS: Partial<Record<Builtin, Need>> = {
   subgroupId: 'subgroupIds',
 };
 
-const SPACE_NEEDS: Partial<Record<Space, Need>> = { push: 'pushConstants', counter: 'atomicCounters' };
+const SPACE_NEEDS: Partial<Record<Space, Capability>> = { push: 'pushConstants', counter: 'atomicCounters' };
 
 const isOwnMemory = (space: Space): boolean => space === 'function' || space === 'private' || space === 'workgroup';
 const isNarrow = (type: Type): boolean => isLaneType(type) && type.scalar.bits < 32;
@@ -154,14 +86,20 @@ function onlyMovesNarrow({ op, type, args }: Inst): boolean {
   return (isInteger(to) ? isInteger(from) : to.class === from.class) && Math.max(to.bits, from.bits) === 32;
 }
 
-/** A variable that the code does not mention counts only if it stays in the interface: an output, or an input per sample. */
-export function findNeeds(module: Module): Map<Need, Span> {
+/**
+ * A variable that the code does not mention counts only if it stays in the interface: an output, or an input per sample.
+ * `visit` is shown each instruction, so that a caller needs no walk of its own.
+ */
+export function findNeeds(module: Module, visit?: (inst: Inst) => void): Map<Capability, Span> {
   const finder = new Finder(module);
   finder.note(STAGE_NEEDS[module.stage], module.entry.span);
   finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.entry.span);
   for (const value of module.overrides.values()) finder.value(value.type, value.span);
   for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
-  walkModule(module, (inst) => finder.instruction(inst));
+  walkModule(module, (inst) => {
+    finder.instruction(inst);
+    visit?.(inst);
+  });
   for (const variable of module.variables) {
     const stays = variable.space === 'output' ? !variable.decorations.builtin : shadesSamples(variable, module.stage);
     if (stays) finder.variable(variable, variable.span);
@@ -170,7 +108,7 @@ export function findNeeds(module: Module): Map<Need, Span> {
 }
 
 class Finder {
-  readonly needs = new Map<Need, Span>();
+  readonly needs = new Map<Capability, Span>();
   private readonly seen = new Set<Variable>();
   private readonly hasUncommon: boolean;
 
@@ -178,7 +116,7 @@ class Finder {
     this.hasUncommon = mayMentionUncommon(module);
   }
 
-  note(need: Need | false | undefined, span: Span): void {
+  note(need: Capability | false | undefined, span: Span): void {
     if (need && !this.needs.has(need)) this.needs.set(need, span);
   }
 

@@ -5,10 +5,10 @@
  * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
  */
 
-import type { Capabilities } from '../features/capabilities.js';
 import { matchVaryings } from '../interface/match-varyings.js';
 import { interfaceName } from '../interface/resources.js';
 import { varyingsOf } from '../interface/slots.js';
+import type { Conventions } from '../ir/conventions.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
@@ -18,7 +18,7 @@ import { containsType, type Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 
-type ProvokingVertices = Pick<Capabilities, 'provokingVertexFirst' | 'provokingVertexLast'>;
+type Options = Pick<Conventions, 'provokingVertex'>;
 
 const PER_INSTANCE: readonly (Builtin | undefined)[] = [
   'instanceIndex',
@@ -37,13 +37,13 @@ const isFlat = ({ decorations, type }: Variable): boolean =>
 
 export function checkProvokingVertex(
   modules: readonly Module[],
-  has: ProvokingVertices,
+  target: Options,
   { diagnostics, targetName }: Reporter,
 ): boolean {
   const last = modules[modules.length - 1];
   const { provokingVertex } = last.conventions;
-  if (provokingVertex === 'first' ? has.provokingVertexFirst : has.provokingVertexLast) return false;
-  const other = provokingVertex === 'first' ? 'last' : 'first';
+  const other = target.provokingVertex;
+  if (provokingVertex === other) return false;
   for (const varying of varyingsThatMayDiffer(modules)) {
     diagnostics.warn(
       varying.span,
@@ -94,7 +94,7 @@ function writtenPerVertex(module: Module): Set<Inst> {
   return written;
 }
 
-export const CHECK_PROVOKING_VERTEX: ProgramPass<ProvokingVertices> = {
+export const CHECK_PROVOKING_VERTEX: ProgramPass<Options> = {
   name: 'check-provoking-vertex',
   runOnProgram: checkProvokingVertex,
 };

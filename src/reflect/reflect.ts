@@ -64,9 +64,13 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
   return described.sort((a, b) => firstLane(a) - firstLane(b));
 }
 
-export function reflectProgram(stages: readonly DeclaredInterface[]): Reflection[] {
+/** `hook` gives the fields that only the target knows. */
+export function reflectProgram(
+  stages: readonly DeclaredInterface[],
+  hook: (module: Module) => Partial<Reflection> | undefined,
+): Reflection[] {
   const usage = findUsage(stages.map(({ module }) => module));
-  return stages.map((declared) => reflectStage(declared, usage));
+  return stages.map((declared) => Object.assign(reflectStage(declared, usage), hook(declared.module)));
 }
 
 function reflectStage(

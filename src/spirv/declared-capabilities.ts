@@ -1,14 +1,15 @@
 /** Holds the capabilities that a SPIR-V module declares against those of the target. */
 
-import { findNeeds, type Need } from '../features/needs.js';
+import type { Capabilities, Capability } from '../features/capabilities.js';
+import { findNeeds } from '../features/needs.js';
 import type { Module } from '../ir/module.js';
+import type { Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
-import type { Context } from '../target/context.js';
 import { SpvCapability } from './enums.generated.js';
 import { spirvName } from './grammar.js';
 
 /** By SPIR-V's names. What none of these matches is nothing that tepui can translate, on any target. */
-const MEANINGS: readonly (readonly [name: RegExp, need?: Need])[] = [
+const MEANINGS: readonly (readonly [name: RegExp, need?: Capability])[] = [
   [/^Geometry(PointSize|Streams)?$/, 'geometry'],
   [/^Tessellation/, 'tessellation'],
   [/^Int8$/, 'int8'],
@@ -50,7 +51,11 @@ export function variablePointersDeclaredAt({ declaredCapabilities: declared }: M
 }
 
 /** One that is used is for the passes to lower or to refuse, and the reader has refused what the IR cannot say. */
-export function warnOfUnusedCapabilities(module: Module, { capabilities, diagnostics, targetName }: Context): void {
+export function warnOfUnusedCapabilities(
+  module: Module,
+  capabilities: Capabilities,
+  { diagnostics, targetName }: Reporter,
+): void {
   let needs: ReturnType<typeof findNeeds> | undefined;
   for (const [capability, span] of module.declaredCapabilities) {
     if (capability === SpvCapability.Shader) continue;

@@ -1,6 +1,5 @@
 /** The SPIR-V extensions that a target takes follow from its capabilities. Many, such as `float64`, belong to none. */
 import type { Capabilities, Capability } from '../features/capabilities.js';
-import { hasNatively } from '../features/needs.js';
 
 /** In the order of their names. */
 const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] = [
@@ -9,7 +8,7 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
   ['SPV_EXT_shader_atomic_float16_add', 'floatAtomics', 'float16'],
   ['SPV_EXT_shader_atomic_float_add', 'floatAtomics'],
   ['SPV_EXT_shader_atomic_float_min_max', 'floatAtomics'],
-  ['SPV_EXT_shader_image_int64', 'int64Images'],
+  ['SPV_EXT_shader_image_int64', 'int64', 'int64Images'],
   ['SPV_EXT_shader_viewport_index_layer', 'vertexLayers'],
   ['SPV_KHR_16bit_storage', 'storage16'],
   ['SPV_KHR_8bit_storage', 'storage8'],
@@ -25,7 +24,5 @@ const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] 
 
 /** The names of the SPIR-V extensions that a target with these capabilities supports natively, sorted. */
 export function spirvExtensions(capabilities: Readonly<Partial<Capabilities>>): string[] {
-  return EXTENSIONS.filter(([, ...needed]) => needed.every((name) => hasNatively(capabilities, name))).map(
-    ([name]) => name,
-  );
+  return EXTENSIONS.filter(([, ...needed]) => needed.every((name) => capabilities[name])).map(([name]) => name);
 }

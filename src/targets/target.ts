@@ -1,11 +1,17 @@
 /** What a target is. Each has a folder beside this file, and knows no other. */
 
 import type { Capabilities } from '../features/capabilities.js';
+import type { CheckTable } from '../features/faults.js';
+import type { Conventions } from '../ir/conventions.js';
+import type { Stage } from '../ir/interface.js';
+import type { Module } from '../ir/module.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
 import type { Costs } from '../opt/costs.js';
 import type { Form } from '../pass/forms.js';
 import type { Runner } from '../pass/runner.js';
-import type { Context } from '../target/context.js';
+import type { Reflection } from '../reflect/reflection.js';
+import type { Context } from './context.js';
+import type { SourceMap } from './text/source-map.js';
 
 export interface Target {
   /** The target as messages name it, such as `WGSL`. */
@@ -18,9 +24,45 @@ export interface Target {
   readonly costs: Costs;
   /** The forms that `legalize` must leave a module in, because the emitter relies on them. */
   readonly needs?: readonly Form[];
-  /**
-   * Runs every pass between the front end and the emitter. It calls `noteInterface` once the inputs, outputs and
-   * resources are settled and still have the author's types, which is how reflection describes them.
-   */
-  readonly legalize: (run: Runner, context: Context, noteInterface: () => void) => void;
+  /** What its API fixes around a shader. Left out, it follows the source's, whichever they are. */
+  readonly conventions?: Conventions;
+  readonly frontEnd?: FrontEndSettings;
+  /** Runs every pass between the front end and the emitter. */
+  readonly legalize: (run: Runner, context: Context, milestones: Milestones) => void;
+  /** What its language cannot express, beyond what follows from `features`. */
+  readonly check?: CheckTable;
+  /** What reflection is to say of a legalized module that only the target knows. */
+  readonly reflect?: (module: Module, context: Context) => Partial<Reflection>;
+}
+
+/** A target whose output is code for the caller. The CPU's targets hand their modules to an engine instead. */
+export interface CodeTarget<Code> extends Target {
+  /** Only prints: `legalize` has removed whatever the language cannot express. */
+  readonly emit: (module: Module, context: Context) => Emitted<Code>;
+}
+
+export interface Emitted<Code> {
+  code: Code;
+  /** With the option `sourceMap`, for WGSL and GLSL. */
+  map?: SourceMap;
+}
+
+/** The driver's steps in the middle of legalization. `legalize` calls each once, in this order. */
+export interface Milestones {
+  /** The inputs, outputs and resources are settled, and still have the author's types, which reflection describes. */
+  readonly noteInterface: () => void;
+  /** The lowerings and the optimizer are done, so whatever the target still cannot express is an error. */
+  readonly check: () => void;
+}
+
+/** How a front end is to read a shader for the target. */
+export interface FrontEndSettings {
+  /** Arrays and outputs that nothing has set may hold anything. Otherwise they start at zero, as other variables do. */
+  readonly leavesMemoryUndefined?: boolean;
+  /** The output can say `mediump`, so the IR must show which precision each operand has. */
+  readonly keepsPrecision?: boolean;
+  /** The code can read the device's limits, as `gl_MaxDrawBuffers` does. Otherwise they have fixed values. */
+  readonly readsDeviceLimits?: boolean;
+  /** Whether a GLSL extension needs what the target's language lacks, whatever the capabilities. Its macro is left out. */
+  readonly lacksExtension?: (name: string, stage: Stage) => boolean;
 }

@@ -15,7 +15,7 @@ import { forbidFiltering, gatherSlots } from './slots.js';
 export { CompileError } from '../source/diagnostics.js';
 
 /** A program starts its uniforms at their initializers, which the code alone cannot. */
-const BACKEND = { ...WGSL_TARGET, features: { ...WGSL_TARGET.features, uniformInitializers: true } };
+const TARGET = { ...WGSL_TARGET, features: { ...WGSL_TARGET.features, uniformInitializers: true } };
 
 type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
 
@@ -109,7 +109,7 @@ export function createProgram<S extends Sources>(
   const vulkan = options.dialect === 'vulkan';
   const { flipY = vulkan ? 'position' : 'fragCoord', unfilterable = [], label = '' } = options;
   const settings = { ...options, flipY: flipY || undefined };
-  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, BACKEND);
+  const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, TARGET);
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);
 

@@ -60,8 +60,8 @@ describe('tepui compile', () => {
     ['compile a.frag -o a.frag --target wgsl', 2, 'would overwrite'],
     ['compile a.frag --target hlsl', 2, 'Allowed choices'],
     ['compile a.frag --lower teleport', 2, "unknown capability 'teleport'"],
-    ['compile a.frag --capability multiLevelExits', 2, 'cannot be turned on'],
-    ['compile a.frag --target spirv --lower untypedMemory', 2, 'cannot be turned off'],
+    ['compile a.frag --capability float64', 2, 'cannot be turned on'],
+    ['compile a.frag --target spirv --lower untypedMemory', 2, "unknown capability 'untypedMemory'"],
     ['compile a.frag --spec 3', 2, 'ID=VALUE'],
     ['frobnicate', 2, 'unknown command'],
   ])('%s fails with %i and no stack trace', async (args, status, message) => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { CPU } from '../../src/target/profiles.js';
+import { INTERPRETER_TARGET } from '../../src/targets/interpreter/index.js';
 import { spirvTarget } from '../../src/targets/spirv/index.js';
 import { draw, lower, QUAD } from './lowered.js';
 
@@ -12,6 +12,5 @@ const PROGRAM = {
 it.each([true, false])('leaves Vulkan no input without an output, with optimize: %s', (optimize) => {
   const [{ outputs }, { inputs }] = lower(PROGRAM, { target: spirvTarget({}), optimize }).reflections;
   expect(inputs.map(({ location }) => location)).toEqual(outputs.map(({ location }) => location));
-  const capabilities = { ...CPU, implicitLocations: false };
-  expect(draw(PROGRAM, { attributes: { p: QUAD } }, { capabilities, optimize })[0]).toEqual([2, 2, 2, 3]);
+  expect(draw(PROGRAM, { attributes: { p: QUAD } }, { target: INTERPRETER_TARGET, optimize })[0]).toEqual([2, 2, 2, 3]);
 });

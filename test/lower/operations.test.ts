@@ -1,7 +1,6 @@
 /** Each lowered operation against the opcode table's own evaluator. */
 import { describe, expect, it } from 'vitest';
 import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
-import { createContext } from '../../src/driver/options.js';
 import { type Op, opNamed } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { validate } from '../../src/ir/validate.js';
@@ -38,7 +37,7 @@ function bothWays(
       return
     }`;
   const [native, lowered] = [parseModule(source), parseModule(source)];
-  lowerOperations(lowered, createContext({}, WGSL_TARGET));
+  lowerOperations(lowered, WGSL_TARGET.features);
   validate(lowered);
   const op = opNamed(/\w+/.exec(text)?.[0] as string) as Op;
   const original = native.entry.body.last?.prev?.prev?.prev;

@@ -1,7 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import { bindResources } from '../../src/cpu/bindings.js';
 import { type LoadOptions, loadShader } from '../../src/cpu/index.js';
+import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
+import { Program } from '../../src/cpu/program.js';
+import { named } from '../../src/driver/sources.js';
 import { compile } from '../../src/index.js';
-import { WGSL } from '../../src/target/profiles.js';
+import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 import { computeShader } from '../front/spirv/assemble.js';
 import { checkEachPass } from '../support/run-ir.js';
 
@@ -12,18 +16,25 @@ const compute = (body: string, head = ''): string => `#version 450
   ${head}
   void main() { bool no = i[0] == 42u; ${body} }`;
 
-const WAYS: LoadOptions[] = [
-  { engine: 'simd' },
-  { engine: 'simd', optimize: false },
-  { engine: 'interpreter' },
-  { engine: 'interpreter', capabilities: { mergedValues: WGSL.mergedValues, multiLevelExits: WGSL.multiLevelExits } },
-];
+const WAYS: LoadOptions[] = [{ engine: 'simd' }, { engine: 'simd', optimize: false }, { engine: 'interpreter' }];
 
 /** Runs two workgroups on the input 0, 3, and gives the first word of the output, which starts as 99. */
 async function firstWord(source: string | Uint32Array, options: LoadOptions): Promise<number> {
   const output = Uint32Array.of(99);
   const shader = loadShader(source, { stage: 'compute', afterPass: checkEachPass, ...options });
   await shader.dispatch([2, 1, 1], { buffers: { 0: Uint32Array.of(0, 3), 1: output } });
+  return output[0];
+}
+
+/** Likewise, but interprets what WGSL's legalization makes of it, where merged values live in variables. */
+function firstWordAsWgsl(source: string | Uint32Array): number {
+  const output = Uint32Array.of(99);
+  const shaders = new Map([['compute', [named(source, 'shader')]]] as const);
+  const program = new Program(shaders, { afterPass: checkEachPass }, () => interpreterEngine({}), {
+    target: WGSL_TARGET,
+  });
+  bindResources(program, { buffers: { 0: Uint32Array.of(0, 3), 1: output } }, false);
+  program.run(() => program.stage('compute')?.dispatch([2, 1, 1]));
   return output[0];
 }
 
@@ -56,6 +67,7 @@ const SOURCES: Record<string, string | Uint32Array> = {
 describe('an unset variable is zero', () => {
   it.each(Object.entries(SOURCES))('%s', async (_, source) => {
     for (const way of WAYS) expect(await firstWord(source, way)).toBe(0);
+    expect(firstWordAsWgsl(source)).toBe(0);
   });
 
   it.each(['a flag', 'a local of SPIR-V', 'OpUndef'])('in SPIR-V output: %s', async (name) => {

@@ -1,6 +1,7 @@
 /** The engine, on rules of the tests' own; then the real rules as a system. */
 import { describe, expect, it } from 'vitest';
 import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../src/driver/options.js';
+import { profiles } from '../../src/driver/targets.js';
 import { Builder } from '../../src/ir/builder.js';
 import { endOf } from '../../src/ir/cursor.js';
 import { Module } from '../../src/ir/module.js';
@@ -17,8 +18,8 @@ import { MOST_REWRITES, Rewriter } from '../../src/opt/rules/rewriter.js';
 import { guarded, inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
 import { Forest } from '../../src/opt/rules/tree.js';
 import { simplify } from '../../src/opt/simplify.js';
-import type { Context } from '../../src/target/context.js';
-import { CPU, profiles } from '../../src/target/profiles.js';
+import type { Context } from '../../src/targets/context.js';
+import { CPU } from '../../src/targets/interpreter/features.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
 import { type Pick, picker, run, sample } from '../support/expressions.js';
 import { type Instance, instancesOf } from '../support/rule-instances.js';
@@ -315,7 +316,7 @@ describe('the rules together', () => {
       let fired = 0;
       const context = { ...target, onRule: () => fired++ };
       simplify(module, { ...context, rules: [EARLY_FOREST] });
-      lowerOperations(module, context);
+      lowerOperations(module, context.capabilities);
       for (let sweep = 0; sweep < 4; sweep++) {
         fired = 0;
         simplifyLate(module, context);
@@ -324,7 +325,7 @@ describe('the rules together', () => {
       }
       const [before, after] = [new Set<Inst>(), new Set<Inst>()];
       walkModule(module, (inst) => before.add(inst));
-      lowerOperations(module, context);
+      lowerOperations(module, context.capabilities);
       walkModule(module, (inst) => after.add(inst));
       expect(
         [...before].filter((inst) => !after.has(inst)).map(({ op }) => Op[op]),

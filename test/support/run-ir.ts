@@ -23,13 +23,14 @@ export function checkEachPass(name: string, module: Module): void {
 }
 
 export function irToWgsl(module: Module, options: CompileOptions = {}): string {
-  legalize([module], createContext({ afterPass: checkEachPass, ...options }, WGSL_TARGET));
-  return WGSL_TARGET.print(module).code;
+  const context = createContext({ afterPass: checkEachPass, ...options }, WGSL_TARGET);
+  legalize([module], context);
+  return WGSL_TARGET.emit(module, context).code;
 }
 
 export function irToSpirv(module: Module, options: CompileOptions = {}): Uint32Array {
   const backend = spirvTarget(options);
   const context = createContext({ afterPass: checkEachPass, ...options }, backend);
   legalize([module], context);
-  return backend.print(module, context).code;
+  return backend.emit(module, context).code;
 }

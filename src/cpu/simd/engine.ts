@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
 import { inlineCalls } from '../../opt/inline-functions.js';
-import type { Context } from '../../target/context.js';
+import type { Context } from '../../targets/context.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
 import { SUBGROUP_SIZE } from '../../targets/wasm/emit/neighbours.js';

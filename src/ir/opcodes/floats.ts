@@ -10,6 +10,7 @@ type Unary<Result> = (x: number) => Result;
 const CHEAP = Trait.floatFunction;
 const EXACT = CHEAP | Trait.exact;
 const COSTLY = CHEAP | Trait.costly;
+const TRANSCENDENTAL = COSTLY | Trait.transcendental;
 
 function unary(traits: Trait, compute: Unary<number>, defined?: Unary<boolean>): OpInfo {
   return lanewise<1>(
@@ -123,29 +124,29 @@ export const FLOAT_FUNCTIONS = {
   [Op.pow]: lanewise<2>(
     uniform(FLOATS, 2),
     { float: (x, y) => x ** y },
-    { traits: COSTLY, defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
+    { traits: TRANSCENDENTAL, defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
   ),
-  [Op.exp]: unary(COSTLY, Math.exp),
-  [Op.exp2]: unary(COSTLY, (x) => 2 ** x),
-  [Op.log]: unary(COSTLY, Math.log, (x) => x > 0),
-  [Op.log2]: unary(COSTLY, Math.log2, (x) => x > 0),
-  [Op.sin]: unary(COSTLY, Math.sin),
-  [Op.cos]: unary(COSTLY, Math.cos),
-  [Op.tan]: unary(COSTLY, Math.tan),
-  [Op.asin]: unary(COSTLY, Math.asin, (x) => Math.abs(x) <= 1),
-  [Op.acos]: unary(COSTLY, Math.acos, (x) => Math.abs(x) <= 1),
-  [Op.atan]: unary(COSTLY, Math.atan),
+  [Op.exp]: unary(TRANSCENDENTAL, Math.exp),
+  [Op.exp2]: unary(TRANSCENDENTAL, (x) => 2 ** x),
+  [Op.log]: unary(TRANSCENDENTAL, Math.log, (x) => x > 0),
+  [Op.log2]: unary(TRANSCENDENTAL, Math.log2, (x) => x > 0),
+  [Op.sin]: unary(TRANSCENDENTAL, Math.sin),
+  [Op.cos]: unary(TRANSCENDENTAL, Math.cos),
+  [Op.tan]: unary(TRANSCENDENTAL, Math.tan),
+  [Op.asin]: unary(TRANSCENDENTAL, Math.asin, (x) => Math.abs(x) <= 1),
+  [Op.acos]: unary(TRANSCENDENTAL, Math.acos, (x) => Math.abs(x) <= 1),
+  [Op.atan]: unary(TRANSCENDENTAL, Math.atan),
   [Op.atan2]: lanewise<2>(
     uniform(FLOATS, 2),
     { float: (y, x) => Math.atan2(y, x) },
-    { traits: COSTLY, defined: { float: (y, x) => y !== 0 || x !== 0 } },
+    { traits: TRANSCENDENTAL, defined: { float: (y, x) => y !== 0 || x !== 0 } },
   ),
-  [Op.sinh]: unary(COSTLY, Math.sinh),
-  [Op.cosh]: unary(COSTLY, Math.cosh),
-  [Op.tanh]: unary(COSTLY, Math.tanh),
-  [Op.asinh]: unary(COSTLY, Math.asinh),
-  [Op.acosh]: unary(COSTLY, Math.acosh, (x) => x >= 1),
-  [Op.atanh]: unary(COSTLY, Math.atanh, (x) => Math.abs(x) < 1),
+  [Op.sinh]: unary(TRANSCENDENTAL, Math.sinh),
+  [Op.cosh]: unary(TRANSCENDENTAL, Math.cosh),
+  [Op.tanh]: unary(TRANSCENDENTAL, Math.tanh),
+  [Op.asinh]: unary(TRANSCENDENTAL, Math.asinh),
+  [Op.acosh]: unary(TRANSCENDENTAL, Math.acosh, (x) => x >= 1),
+  [Op.atanh]: unary(TRANSCENDENTAL, Math.atanh, (x) => Math.abs(x) < 1),
   [Op.radians]: unary(CHEAP, (x) => x * (Math.PI / 180)),
   [Op.degrees]: unary(CHEAP, (x) => x * (180 / Math.PI)),
   [Op.isNan]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Number.isNaN(x) }),

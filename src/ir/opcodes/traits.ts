@@ -63,4 +63,6 @@ export enum Trait {
   shuffle = 1 << 26,
   /** A subgroup reduction or scan. Its immediate is the `Op` that combines the values. */
   reduction = 1 << 27,
+  /** An exponential, a logarithm, `pow`, or a circular or hyperbolic function or its inverse. */
+  transcendental = 1 << 28,
 }

@@ -1,14 +1,3 @@
-/**
- * Maps the depth of `gl_Position` from the source's range to the target's, where positions leave for the rasterizer.
- *
- *   -1..1 to 0..1:   gl_Position.z = (gl_Position.z + gl_Position.w) * 0.5
- *   0..1 to -1..1:   gl_Position.z = gl_Position.z * 2.0 - gl_Position.w
- *
- * A vertex or evaluation shader that is compiled without the stages after it cannot know whether it is the last, so it
- * maps its position in any case. A geometry or control shader that is compiled without the stage before it maps the
- * positions in `gl_in` back. A control shader is never the last, so an evaluation shader gets the source's range.
- */
-import type { Capabilities } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
 import type { DepthRange } from '../../ir/conventions.js';
 import type { Module } from '../../ir/module.js';
@@ -23,21 +12,19 @@ import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-tempor
 export interface DepthRangeOptions {
   /** The range of the source's positions, if it is not the one that its conventions state. */
   readonly depthRange?: DepthRange;
-  /** The ranges that the target takes. */
-  readonly capabilities: Pick<Capabilities, 'zeroToOneDepth' | 'minusOneToOneDepth'>;
+  /** The range that the target takes. Left out, it takes either. */
+  readonly targetRange?: DepthRange;
 }
 
-export function mapDepthRange(modules: readonly Module[], { depthRange, capabilities }: DepthRangeOptions): boolean {
+export function mapDepthRange(modules: readonly Module[], { depthRange, targetRange }: DepthRangeOptions): boolean {
   const stages = modules.filter(({ stage }) => stage !== 'fragment' && stage !== 'compute');
   const last = stages.at(-1);
   if (!last) return false;
   const from = depthRange ?? last.conventions.depthRange;
-  const keeps = from === 'zero-to-one' ? capabilities.zeroToOneDepth : capabilities.minusOneToOneDepth;
-  const other: DepthRange = from === 'zero-to-one' ? 'minus-one-to-one' : 'zero-to-one';
-  const to = keeps ? from : other;
+  const to = targetRange ?? from;
   const restated = last.conventions.depthRange !== to;
   if (restated) last.conventions = Object.assign({}, last.conventions, { depthRange: to });
-  if (keeps) return restated;
+  if (to === from) return restated;
   const [first] = stages;
   const mappedBack = (first.stage === 'geometry' || first.stage === 'tess_control') && mapInputs(first, from);
   return (last.stage !== 'tess_control' && mapOutput(last, to)) || mappedBack || restated;

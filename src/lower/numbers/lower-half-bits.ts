@@ -29,9 +29,11 @@ const EXPANSIONS: Expansions = {
   [Op.frexpExponent]: inSingles,
 };
 
-export function lowerHalfBits(module: Module): void {
-  if (!module.mayMention(F16)) return;
-  expandOperations(module, (inst) => (EXPANSIONS[inst.op] && involvesHalves(inst) ? EXPANSIONS[inst.op] : undefined));
+export function lowerHalfBits(module: Module): boolean {
+  if (!module.mayMention(F16)) return false;
+  return expandOperations(module, (inst) =>
+    EXPANSIONS[inst.op] && involvesHalves(inst) ? EXPANSIONS[inst.op] : undefined,
+  );
 }
 
 function involvesHalves({ type, args }: Inst): boolean {

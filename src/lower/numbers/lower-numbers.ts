@@ -1,23 +1,20 @@
 /**
- * Replaces the number types that the target lacks with ones that it has, by the representations in `numbers/`.
+ * Replaces the number types that the target lacks with ones that it has, by the representations in this folder.
  *
  *   double    =>   uint64_t   =>   uvec2
  *   float16_t =>   float
  *   int8_t    =>   int
  *
- * Each may leave types that a later one replaces, and operations that the target lacks, so the lowerings compose. It
- * comes after reflection has noted the author's types.
+ * Each step may leave types that a later one replaces. The new code may have operations that the target lacks, and a
+ * 64-bit varying may become a struct, so the passes that lower those must follow when this one has changed anything.
  */
 
 import { mayMentionUncommon, mentions, UNCOMMON } from '../../analysis/mentions.js';
-import { findNeeds, lacksScalar, type Need, SCALAR_NEEDS } from '../../features/needs.js';
+import type { Capabilities, Capability } from '../../features/capabilities.js';
+import { findNeeds, lacksScalar, SCALAR_NEEDS } from '../../features/needs.js';
 import type { Module } from '../../ir/module.js';
 import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { splitVaryings } from '../io/split-varyings.js';
-import { lowerOperandTypes } from '../operations/lower-operand-types.js';
-import { lowerOperations } from '../operations/lower-operations.js';
+import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { giveDefaults } from '../resources/substitute-overrides.js';
 import { halves } from './float16.js';
 import { doubles } from './float64.js';
@@ -34,36 +31,31 @@ const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly Scalar
   [[I8, U8, I16, U16], narrowIntegers],
 ];
 
-export function lowerNumbers(modules: readonly Module[], context: Context): void {
-  if (modules.some(mayMentionUncommon)) replaceNumbers(modules, context);
-}
-
-function replaceNumbers(modules: readonly Module[], context: Context): void {
-  const scalars = replacedScalars(modules, context);
-  for (const module of modules) {
-    if (!scalars.some((scalar) => module.mayMention(scalar)) || !mentions(module, scalars)) continue;
-
+export function lowerNumbers(modules: readonly Module[], has: Capabilities, report: Reporter): boolean {
+  if (!modules.some(mayMentionUncommon)) return false;
+  const scalars = replacedScalars(modules, has);
+  const affected = modules.filter(
+    (module) => scalars.some((one) => module.mayMention(one)) && mentions(module, scalars),
+  );
+  for (const module of affected) {
     // A pipeline can only give a specialization constant a value of its own type.
     giveDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
-    prepareBuffers(module, scalars, context);
-    carryVaryings(module, scalars, context);
+    prepareBuffers(module, scalars, report);
+    carryVaryings(module, scalars, report);
     for (const [family, representation] of STEPS) {
       const replaced = family.filter((scalar) => scalars.includes(scalar));
-      if (mentions(module, replaced)) represent(module, replaced, representation(replaced), context);
+      if (mentions(module, replaced)) represent(module, replaced, representation(replaced), report);
     }
-    // What is new has yet to go through these.
-    if (!context.capabilities.allOperandTypes) lowerOperandTypes(module);
-    lowerOperations(module, context);
-    if (!context.capabilities.interfaceVariables) splitVaryings(module);
   }
+  return affected.length > 0;
 }
 
 /**
  * A target that can store the narrow types keeps them, unless some stage needs a replacement. Then all that it cannot
  * compute with go, since a buffer that has become words gives its other members by arithmetic too.
  */
-function replacedScalars(modules: readonly Module[], { capabilities }: Context): ScalarType[] {
-  const needOf = (scalar: ScalarType): Need => SCALAR_NEEDS[scalar.name] as Need;
+function replacedScalars(modules: readonly Module[], capabilities: Capabilities): ScalarType[] {
+  const needOf = (scalar: ScalarType): Capability => SCALAR_NEEDS[scalar.name] as Capability;
   const lacking = UNCOMMON.filter((scalar) => !capabilities[needOf(scalar)]);
   const unstorable = lacking.filter((scalar) => lacksScalar(scalar, capabilities));
   if (unstorable.length === lacking.length) return lacking;
@@ -76,4 +68,4 @@ function replacedScalars(modules: readonly Module[], { capabilities }: Context):
   return modules.some(needsReplacement) ? lacking : unstorable;
 }
 
-export const LOWER_NUMBERS: ProgramPass<Context> = { name: 'lower-numbers', runOnProgram: lowerNumbers };
+export const LOWER_NUMBERS: ProgramPass<Capabilities> = { name: 'lower-numbers', runOnProgram: lowerNumbers };

@@ -27,7 +27,7 @@ import {
 } from '../../ir/types.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { resolveAll, resolveOperands, walkModule } from '../../ir/walk.js';
-import type { Context } from '../../target/context.js';
+import type { Reporter } from '../../pass/pass.js';
 import { type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term, terms } from '../operations/term.js';
 
@@ -101,7 +101,7 @@ export function represent(
   module: Module,
   scalars: readonly ScalarType[],
   representation: Representation,
-  context: Context,
+  report: Reporter,
 ): void {
   const { expansions, hold } = representation;
   expandOperations(module, ({ op, args }) =>
@@ -160,17 +160,17 @@ export function represent(
     const isNative = isAtomic(op) || isImageOperation(op);
     const result = isNative ? undefined : representation.lower(operation, ...terms(b, inst.args));
     if (result) inst.replaceWith(result.inst);
-    else refuse(inst, [type, ...operandTypes], scalars, context);
+    else refuse(inst, [type, ...operandTypes], scalars, report);
   }
   for (const fn of module.functions) resolveAll(fn.body);
 }
 
-function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], context: Context): never {
+function refuse({ op, span }: Inst, types: readonly Type[], scalars: readonly ScalarType[], report: Reporter): never {
   const scalar = scalars.find((one) => types.some((type) => type.scalars & one.scalars)) as ScalarType;
   const what = isAtomic(op) ? 'atomic operations on' : isImageOperation(op) ? 'images of' : `'${Op[op]}' for`;
-  return context.diagnostics.fatal(
+  return report.diagnostics.fatal(
     span,
-    `${context.targetName} has no ${what} '${glslTypeName(scalar)}'`,
+    `${report.targetName} has no ${what} '${glslTypeName(scalar)}'`,
     `use '${scalar.class}'`,
   );
 }

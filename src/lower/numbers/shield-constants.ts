@@ -1,5 +1,5 @@
 /**
- * Hides the constants that a strict target would and refuse, when it compiles the shader.
+ * Hides the constants that a strict target would evaluate and refuse when it compiles the shader.
  *
  *   div %a, 0      =>   div %a, (opaque 0)
  *   f32(Infinity)  =>   bitcast (opaque 2139095040u)
@@ -43,12 +43,14 @@ const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
 
 const LARGEST_SUBGROUP = 128;
 
-export function shieldConstants(module: Module): void {
+export function shieldConstants(module: Module): boolean {
   const builder = new Builder(module);
+  let changed = false;
   for (const variable of module.variables) {
     if (variable.space !== 'private' || !variable.initializer || hasLiteral(variable.initializer.value)) continue;
     builder.moveTo(startOf(module.entry.body)).store(variable.pointer, variable.initializer);
     variable.initializer = null;
+    changed = true;
   }
 
   /** Values that the target works out when the pipeline is made, with the same checks. */
@@ -64,6 +66,7 @@ export function shieldConstants(module: Module): void {
     const folded = foldConstant(module, inst);
     if (folded) {
       inst.replaceWith(folded);
+      changed = true;
       return;
     }
     builder.at(inst).flags = Flag.none;
@@ -73,6 +76,7 @@ export function shieldConstants(module: Module): void {
       const floats = specials.get(fn) ?? new SpecialFloats(module, fn);
       specials.set(fn, floats);
       args[i] = floats.replace(arg);
+      changed = true;
     }
     let hidden = -1;
     const checked = CHECKED_OPERANDS[op];
@@ -90,7 +94,9 @@ export function shieldConstants(module: Module): void {
     // GLSL ES cannot index a colour at run time. What lies outside a variable is undefined, so any part of it will do.
     if (hidden >= 0 && op === Op.access && inst.space === 'output' && isLiteral(args[1])) args[1] = builder.int(0);
     else if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
+    changed ||= hidden >= 0;
   });
+  return changed;
 }
 
 /** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */

@@ -8,7 +8,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType, type LaneType, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
-import type { Context } from '../../target/context.js';
+import type { Reporter } from '../../pass/pass.js';
 import { type Place, redirect, typeAt } from '../buffers/places.js';
 import { plainPlace } from '../buffers/typed-places.js';
 import { PAIR } from '../buffers/word-places.js';
@@ -58,7 +58,7 @@ function carriedPlace(b: Builder, pointer: Inst, type: Type): Place {
   return { type, part: (index) => carriedPlace(b, b.access(pointer, index), typeAt(type, index)) };
 }
 
-export function carryVaryings(module: Module, scalars: readonly ScalarType[], context: Context): void {
+export function carryVaryings(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
   const carrier = typeMapper((type) =>
     type.scalar.bits === 64 && scalars.includes(type.scalar) ? carrierOf(type.length) : type,
   );
@@ -66,7 +66,7 @@ export function carryVaryings(module: Module, scalars: readonly ScalarType[], co
     ({ space, type }) => (space === 'input' || space === 'output') && carrier(type) !== type,
   );
   if (wide.length === 0) return;
-  inlineTaking(module, context, pointsInto('input', 'output'));
+  inlineTaking(module, report, pointsInto('input', 'output'));
   const b = new Builder(module);
   const places = new Map<Inst, Place>();
   for (const variable of wide) {
@@ -76,5 +76,5 @@ export function carryVaryings(module: Module, scalars: readonly ScalarType[], co
     retype(pointer, space, carrier(type));
     places.set(pointer, carriedPlace(b, pointer, type));
   }
-  redirect(b, places, context);
+  redirect(b, places, report);
 }

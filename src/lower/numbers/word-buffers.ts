@@ -23,7 +23,6 @@ import {
 } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import type { Reporter } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { type Place, redirect } from '../buffers/places.js';
 import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
 import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
@@ -73,7 +72,7 @@ function viewAsWords(b: Builder, variable: Variable): Place {
   return isArray ? { type, part: (index) => place(() => b.access(pointer, index)) } : place(() => pointer);
 }
 
-export function prepareBuffers(module: Module, scalars: readonly ScalarType[], context: Context): void {
+export function prepareBuffers(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
   const isReplaced: Replaced = (type) => scalars.includes(type as ScalarType);
   const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isLong);
   const repacked: Variable[] = [];
@@ -84,7 +83,7 @@ export function prepareBuffers(module: Module, scalars: readonly ScalarType[], c
     if (!keepsMembers(block, decorations.layout, space, isReplaced)) repacked.push(variable);
     else decorations.layout = withPairs(block, decorations.layout, becomesPair);
   }
-  holdAsWords(module, repacked, context);
+  holdAsWords(module, repacked, report);
 }
 
 /** Declares the blocks as arrays of words, which fit any layout. */

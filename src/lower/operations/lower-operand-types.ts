@@ -1,5 +1,5 @@
 /**
- * Rewrites the operations that Vulkan has, but not for these operands.
+ * Rewrites operations on the operand types for which SPIR-V has no instruction.
  *
  *   matAdd %a, %b          =>   a sum for each column
  *   dot %a, %b on integers =>   the sum of the lanes of (mul %a, %b)
@@ -120,8 +120,8 @@ export const OPERAND_EXPANSIONS: Expansions = {
   [Op.bitfieldInsert]: onBits(widened, insertWide),
 };
 
-export function lowerOperandTypes(module: Module): void {
-  expandOperations(module, ({ op }) => OPERAND_EXPANSIONS[op]);
+export function lowerOperandTypes(module: Module): boolean {
+  return expandOperations(module, ({ op }) => OPERAND_EXPANSIONS[op]);
 }
 
 export const LOWER_OPERAND_TYPES: Pass = { name: 'lower-operand-types', run: lowerOperandTypes };

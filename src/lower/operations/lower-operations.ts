@@ -1,5 +1,5 @@
 /**
- * Rewrites each operation that the target lacks into ones that it has, by the tables in `operations/`.
+ * Rewrites each operation that the target lacks into ones that it has, by the tables in this folder.
  *
  *   mod %a, %b   =>   sub %a, (mul %b, (floor (div %a, %b)))
  */
@@ -8,7 +8,6 @@ import type { Capabilities } from '../../features/capabilities.js';
 import type { Module } from '../../ir/module.js';
 import type { Op } from '../../ir/op.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
 import { BIT_LOWERINGS } from './bits.js';
 import { EXPONENT_LOWERINGS } from './exponents.js';
 import { FLOAT_LOWERINGS } from './floats.js';
@@ -41,9 +40,9 @@ export function allLowerings(): [Op, Lowering][] {
 /** For each set of capabilities, by opcode. */
 const chosen = new WeakMap<Capabilities, (Expansion | undefined)[]>();
 
-export function lowerOperations(module: Module, { capabilities }: Context): void {
+export function lowerOperations(module: Module, capabilities: Capabilities): boolean {
   const expansions = chosen.get(capabilities) ?? choose(capabilities);
-  if (expansions.some((_, op) => module.mayHave(op))) expandOperations(module, ({ op }) => expansions[op]);
+  return expansions.some((_, op) => module.mayHave(op)) && expandOperations(module, ({ op }) => expansions[op]);
 }
 
 function choose(capabilities: Capabilities): (Expansion | undefined)[] {
@@ -53,4 +52,4 @@ function choose(capabilities: Capabilities): (Expansion | undefined)[] {
   return expansions;
 }
 
-export const LOWER_OPERATIONS: Pass<Context> = { name: 'lower-operations', run: lowerOperations };
+export const LOWER_OPERATIONS: Pass<Capabilities> = { name: 'lower-operations', run: lowerOperations };

@@ -56,8 +56,8 @@ const EXPANSIONS: Expansions = {
   [Op.dot]: OPERAND_EXPANSIONS[Op.dot],
 };
 
-export function lowerLaneLogic(module: Module): void {
-  expandOperations(module, ({ op }) => EXPANSIONS[op]);
+export function lowerVectorLogic(module: Module): boolean {
+  return expandOperations(module, ({ op }) => EXPANSIONS[op]);
 }
 
-export const LOWER_VECTOR_LOGIC: Pass = { name: 'lower-vector-logic', run: lowerLaneLogic };
+export const LOWER_VECTOR_LOGIC: Pass = { name: 'lower-vector-logic', run: lowerVectorLogic };

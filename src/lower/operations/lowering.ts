@@ -21,12 +21,14 @@ export interface Lowering {
 
 export type Lowerings = Partial<Record<Op, Lowering>>;
 
-/** Rewrites each instruction for which `choose` has an expansion. */
-export function expandOperations(module: Module, choose: (inst: Inst) => Expansion | undefined): void {
+/** Rewrites each instruction for which `choose` has an expansion, and returns whether any was replaced. */
+export function expandOperations(module: Module, choose: (inst: Inst) => Expansion | undefined): boolean {
   const builder = new ExpandingBuilder(module, choose);
+  let changed = false;
   walkModule(module, (inst) => {
-    if (choose(inst)) builder.at(inst).expand(inst);
+    if (choose(inst) && builder.at(inst).expand(inst) !== inst) changed = true;
   });
+  return changed;
 }
 
 /** Expands what it builds, so that lowerings compose. */

@@ -1,17 +1,19 @@
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 
 /** Removes `debugPrintfEXT`, as a Vulkan driver does when no debugger listens, and says so. */
-export function removePrints(module: Module, { diagnostics, targetName }: Context): void {
-  if (!module.mayHave(Op.print)) return;
+export function removePrints(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
+  if (!module.mayHave(Op.print)) return false;
+  let changed = false;
   walkModule(module, (inst) => {
     if (inst.op !== Op.print) return;
     diagnostics.warn(inst.span, `${targetName} cannot print, so debugPrintfEXT does nothing`, 'tepui/cpu prints it');
     inst.remove();
+    changed = true;
   });
+  return changed;
 }
 
-export const REMOVE_PRINTS: Pass<Context> = { name: 'remove-prints', run: removePrints };
+export const REMOVE_PRINTS: Pass = { name: 'remove-prints', run: removePrints };

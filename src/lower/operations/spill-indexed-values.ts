@@ -16,8 +16,8 @@ import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 
-export function spillIndexedValues(module: Module): void {
-  if (!module.mayHave(Op.extract)) return;
+export function spillIndexedValues(module: Module): boolean {
+  if (!module.mayHave(Op.extract)) return false;
   const b = new Builder(module);
   const copies = new Map<Inst, Inst>();
   /** The loads that this pass has made, and those that it has looked through. Nothing changes what they read. */
@@ -44,7 +44,9 @@ export function spillIndexedValues(module: Module): void {
     settled.add(load);
     inst.replaceWith(load);
   });
-  if (settled.size > 0) removeUnused(module, settled);
+  if (settled.size === 0) return false;
+  removeUnused(module, settled);
+  return true;
 }
 
 function table(module: Module, constant: Inst): Inst {

@@ -75,12 +75,15 @@ function apply(trees: readonly Tree[], make: (args: Inst[]) => Inst): Tree {
   return { index, options: options.map((option) => apply(trees.with(at, option), make)) };
 }
 
-type Options = Pick<Capabilities, 'resourceArrays' | 'nestedResources'> & ImageShapes;
+interface Options extends Pick<Capabilities, 'resourceArrays'>, ImageShapes {
+  /** Resources may stay in structs, and in arrays of arrays. */
+  readonly keepsNested?: boolean;
+}
 
 /** Whether a target that has arrays of resources takes this one as it is. An image that must be reshaped stands alone. */
 function staysWhole({ type, decorations }: Variable, capabilities: Options): boolean {
   if (!capabilities.resourceArrays || containsType(type, (part) => reshaped(part, capabilities) !== part)) return false;
-  if (capabilities.nestedResources) return true;
+  if (capabilities.keepsNested) return true;
   return type.kind === 'array' && (decorations.block ? type.element.kind === 'struct' : isHandle(type.element));
 }
 

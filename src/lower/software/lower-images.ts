@@ -28,7 +28,7 @@ import {
   withMembers,
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Context } from '../../target/context.js';
+import type { Pass, Reporter } from '../../pass/pass.js';
 import { builtinVariable } from '../io/io-to-temporaries.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import { inlineTaking, retype } from '../resources/retype.js';
@@ -135,10 +135,10 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
   return images;
 }
 
-export function lowerImages(module: Module, context: Context): void {
+export function lowerImages(module: Module, _: unknown, report: Reporter): boolean {
   const takesHandles = module.functions.some(({ params }) => params.some(({ type }) => holdsHandles(type)));
-  if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return;
-  inlineTaking(module, context, (type) => type.kind === 'pointer' && holdsHandles(type));
+  if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return false;
+  inlineTaking(module, report, (type) => type.kind === 'pointer' && holdsHandles(type));
   const images = retypeHandles(module);
   const b = new Builder(module);
   const texels = new Map<Inst, [Image, Address]>();
@@ -171,10 +171,7 @@ export function lowerImages(module: Module, context: Context): void {
     const { image: handle, ...given } = imageOperands(inst);
     const image = new Image(new Term(b, handle), images.get(handle) as ImageType);
     if (image.type.texel.bits !== 32)
-      context.diagnostics.fatal(
-        inst.span,
-        `${context.targetName} has no images of ${image.type.texel.bits}-bit values`,
-      );
+      report.diagnostics.fatal(inst.span, `${report.targetName} has no images of ${image.type.texel.bits}-bit values`);
     const operands = Object.fromEntries(
       Object.entries(given).map(([name, value]) => [name, new Term(b, value)]),
     ) as Operands;
@@ -183,4 +180,7 @@ export function lowerImages(module: Module, context: Context): void {
     if (value) inst.replaceWith(value.inst);
     else inst.remove();
   });
+  return true;
 }
+
+export const LOWER_IMAGES: Pass = { name: 'lower-images', run: lowerImages };

@@ -1,21 +1,25 @@
 /** The target for WebGL 2, whose language is GLSL ES 3.00. */
 
-import type { Module } from '../../ir/module.js';
+import { CONVENTIONS } from '../../ir/conventions.js';
 import { READABLE_COSTS } from '../../opt/costs.js';
-import type { Context } from '../../target/context.js';
-import { WEBGL2 } from '../../target/profiles.js';
+import type { CodeTarget } from '../target.js';
 import type { Style } from '../text/style.js';
+import { CHECK } from './check.js';
 import { describe, printGlsl } from './emit/index.js';
+import { FRONT_END, WEBGL2 } from './features.js';
 import { legalize } from './legalize.js';
 
-export function glslEsTarget(style: Style) {
+export function glslEsTarget(style: Style): CodeTarget<string> {
   return {
     name: 'WebGL 2',
     features: WEBGL2,
     costs: READABLE_COSTS,
     intrinsics: {},
+    conventions: CONVENTIONS.opengl,
+    frontEnd: FRONT_END,
     legalize,
-    print: (module: Module, context: Context) => printGlsl(module, context, style),
-    describe: (module: Module, context: Context) => describe(module, context, style),
+    check: CHECK,
+    reflect: (module, context) => describe(module, context, style),
+    emit: (module, context) => printGlsl(module, context, style),
   };
 }

@@ -2,7 +2,6 @@
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { ASSIGN_COLOR_LOCATIONS } from '../../link/assign-locations.js';
-import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
@@ -16,32 +15,30 @@ import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { LOWER_VIEW_INDEX } from '../../lower/io/lower-view-index.js';
 import { SIMPLIFY_INTERFACE } from '../../lower/io/simplify-interface.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
-import { keepPreciseRoundings } from '../../lower/numbers/fence-roundings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
+import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { LOWER_VECTOR_LOGIC } from '../../lower/operations/lower-vector-logic.js';
 import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
 import { MATCH_UNIFORM_PRECISION } from '../../lower/precision/match-uniform-precision.js';
 import { RAISE_PRECISION } from '../../lower/precision/raise-precision.js';
-import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { RENAME_CONFLICTS } from '../../lower/resources/rename-conflicts.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
-import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../../target/context.js';
-import { CHECK_ES_LIMITS } from './check.js';
+import type { Context } from '../context.js';
+import { lowerFeatures, prepare } from '../schedules.js';
+import type { Milestones } from '../target.js';
 
-export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
+export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // These go by what the author wrote, which the optimizer would blur.
   run(MATCH_UNIFORM_PRECISION);
   run(MARK_PRECISION, { followsOperands: true });
   run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
-  applyOptions(run, context);
-  keepPreciseRoundings(run);
+  prepare(run, context);
   optimize(run, context);
 
   lowerFeatures(run, context, 'zero');
@@ -57,7 +54,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   run(LOWER_PUSH_CONSTANTS);
-  run(LOWER_NUMBERS, context);
+  if (run(LOWER_NUMBERS, context.capabilities)) run(LOWER_OPERATIONS, context.capabilities);
   // Gathers and shadow lookups are lowered on the shapes that the images end with.
   run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_GATHERS);
@@ -69,9 +66,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.
-  run(CHECK_SUPPORT, context);
-  run(CHECK_NEEDS, context);
-  run(CHECK_ES_LIMITS, context);
+  check();
 
   // These give the code the shape that GLSL asks for. The optimizer would undo them, so they come last.
   run(LOWER_VECTOR_LOGIC);

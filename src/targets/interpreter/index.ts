@@ -1,8 +1,8 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
 import { MACHINE_COSTS } from '../../opt/costs.js';
-import { CPU } from '../../target/profiles.js';
 import type { Target } from '../target.js';
+import { CPU } from './features.js';
 import { legalize } from './legalize.js';
 
 /** The interpreter's own table must have a step for each of these. */

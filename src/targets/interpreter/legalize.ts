@@ -2,27 +2,24 @@
 
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
-import { linkByLocation } from '../../link/schedule.js';
-import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
-import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
+import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
-import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
-import { LOWER_IN_SOFTWARE } from '../../lower/software/index.js';
-import { PROPAGATE_PRECISE } from '../../opt/propagate-precise.js';
+import { lowerInSoftware } from '../../lower/software/schedule.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../../target/context.js';
+import type { Context } from '../context.js';
+import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
+import type { Milestones } from '../target.js';
 
-export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
+  if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
-  applyOptions(run, context);
-  run(PROPAGATE_PRECISE, {});
+  prepare(run, context);
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -33,11 +30,10 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS);
-  run(LOWER_NUMBERS, context);
+  if (run(LOWER_NUMBERS, context.capabilities)) run(LOWER_OPERATIONS, context.capabilities);
   run(RESHAPE_IMAGES, context.capabilities);
   // The lowerings above may sample images and call transcendental functions, so this is the last.
-  run(LOWER_IN_SOFTWARE, context);
+  lowerInSoftware(run, context.capabilities);
   optimizeLate(run, context);
-  run(CHECK_SUPPORT, context);
-  run(CHECK_NEEDS, context);
+  check();
 }

@@ -1,17 +1,21 @@
 /** The target `ir`: the optimized program in the IR's own text, for debugging. */
 
-import type { Module } from '../../ir/module.js';
+import { CAPABILITY_NAMES, profileOf } from '../../features/capabilities.js';
 import { INTRINSICS } from '../../ir/opcodes/intrinsics.js';
 import { printModule } from '../../ir/print.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
-import { IR } from '../../target/profiles.js';
+import type { CodeTarget } from '../target.js';
 import { legalize } from './legalize.js';
 
-export const IR_TARGET = {
+/** Whatever a front end reads, the IR can express. */
+export const IR = profileOf(CAPABILITY_NAMES);
+
+export const IR_TARGET: CodeTarget<string> = {
   name: 'the IR',
   features: IR,
   costs: MACHINE_COSTS,
+  frontEnd: { leavesMemoryUndefined: true, readsDeviceLimits: true },
   intrinsics: INTRINSICS,
   legalize,
-  print: (module: Module) => ({ code: printModule(module) }),
+  emit: (module) => ({ code: printModule(module) }),
 };

@@ -1,21 +1,24 @@
 /** The target for Vulkan. */
 
-import type { Module } from '../../ir/module.js';
+import { CONVENTIONS } from '../../ir/conventions.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
-import type { Context } from '../../target/context.js';
-import { VULKAN, VULKAN_1_0 } from '../../target/profiles.js';
-import { emitSpirv, type SpirvOptions } from './emit/index.js';
+import type { CodeTarget } from '../target.js';
+import { emitSpirv } from './emit/index.js';
+import { VULKAN, VULKAN_1_0 } from './features.js';
 import { legalize } from './legalize.js';
+import type { SpirvOptions } from './options.js';
 
-export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions) {
+export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions): CodeTarget<Uint32Array> {
   return {
     name: `Vulkan ${vulkan}`,
     features: vulkan === '1.0' ? VULKAN_1_0 : VULKAN,
     intrinsics: SPIRV_INTRINSICS,
     costs: { ...MACHINE_COSTS, fusesOperations: true },
+    conventions: CONVENTIONS.vulkan,
+    frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },
     legalize,
-    keepsEntryName: true,
-    print: (module: Module, context: Context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),
+    reflect: ({ entry }) => ({ entryPoint: entry.name }),
+    emit: (module, context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),
   };
 }

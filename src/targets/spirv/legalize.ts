@@ -2,8 +2,6 @@
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
-import { linkByLocation } from '../../link/schedule.js';
-import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { legalizeExitsInSsa } from '../../lower/control/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
@@ -11,27 +9,26 @@ import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { LOWER_OPERAND_TYPES } from '../../lower/operations/lower-operand-types.js';
+import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { SPILL_INDEXED_VALUES } from '../../lower/operations/spill-indexed-values.js';
 import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
-import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
 import { INLINE_RESOURCE_ARGUMENTS } from '../../lower/resources/inline-resource-arguments.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
-import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
-import { PROPAGATE_PRECISE } from '../../opt/propagate-precise.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../../target/context.js';
+import type { Context } from '../context.js';
+import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
+import type { Milestones } from '../target.js';
 
-export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
+export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // These go by what the author wrote, which the optimizer would blur.
   run(MARK_PRECISION, { followsOperands: false });
-  if (!context.capabilities.specializedTypes) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   run(INLINE_RESOURCE_ARGUMENTS);
-  applyOptions(run, context);
-  run(PROPAGATE_PRECISE, {});
+  prepare(run, context);
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -46,13 +43,15 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   if (!context.capabilities.pushConstants) run(LOWER_PUSH_CONSTANTS);
-  run(LOWER_NUMBERS, context);
+  if (run(LOWER_NUMBERS, context.capabilities)) {
+    run(LOWER_OPERAND_TYPES);
+    run(LOWER_OPERATIONS, context.capabilities);
+  }
   run(RESHAPE_IMAGES, context.capabilities);
   optimizeLate(run, context);
 
   // The check comes after the optimizer, so that dead code is not refused.
-  run(CHECK_SUPPORT, context);
-  run(CHECK_NEEDS, context);
+  check();
 
   // These give the code the shape that SPIR-V asks for. The optimizer would undo them, so they come last.
   legalizeExitsInSsa(run, context);

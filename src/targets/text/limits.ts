@@ -3,7 +3,7 @@ import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { containsType, isAggregate, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Context } from '../../target/context.js';
+import type { Context } from '../context.js';
 import { elseIf, nestedIn, type Statement } from './statements.js';
 
 export interface Limits {
@@ -28,7 +28,7 @@ export class LimitCheck {
   constructor(
     private readonly module: Module,
     private readonly limits: Limits,
-    private readonly context: Context | undefined,
+    private readonly context: Context,
   ) {}
 
   function(fn: Func, body: readonly Statement[]): void {
@@ -104,11 +104,11 @@ export class LimitCheck {
     if (depth <= this.limits.depth) return;
     const levels = Math.floor(this.limits.depth / 2) - 1;
     const hint =
-      this.context?.inline === 'all' ? "inline: 'all' adds to the depth" : 'move the inner part to a function';
+      this.context.inline === 'all' ? "inline: 'all' adds to the depth" : 'move the inner part to a function';
     this.refuse(statement, `branches and loops nested at most ${levels} deep`, hint);
   }
 
   private refuse({ span }: Func | Inst | Statement, what: string, hint?: string): void {
-    this.context?.diagnostics.fatal(span, `${this.context.targetName} takes ${what}`, hint);
+    this.context.diagnostics.fatal(span, `${this.context.targetName} takes ${what}`, hint);
   }
 }

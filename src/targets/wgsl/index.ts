@@ -1,22 +1,27 @@
 /** The target for WebGPU. */
 
-import type { Module } from '../../ir/module.js';
+import { CONVENTIONS } from '../../ir/conventions.js';
 import { READABLE_COSTS } from '../../opt/costs.js';
-import type { Context } from '../../target/context.js';
-import { WGSL } from '../../target/profiles.js';
+import type { CodeTarget } from '../target.js';
 import type { Style } from '../text/style.js';
+import { CHECK } from './check.js';
 import { printWgsl } from './emit/index.js';
 import { WGSL_INTRINSICS } from './emit/operations.js';
+import { FRONT_END, WGSL } from './features.js';
 import { legalize } from './legalize.js';
 
-export function wgslTarget(style: Style) {
+export function wgslTarget(style: Style): CodeTarget<string> {
   return {
     name: 'WGSL',
     features: WGSL,
     costs: READABLE_COSTS,
     intrinsics: WGSL_INTRINSICS,
+    // WebGPU agrees with Vulkan in all of these.
+    conventions: CONVENTIONS.vulkan,
+    frontEnd: FRONT_END,
     legalize,
-    print: (module: Module, context?: Context) => printWgsl(module, context, style),
+    check: CHECK,
+    emit: (module, context) => printWgsl(module, context, style),
   };
 }
 

@@ -3,10 +3,8 @@
 import { F16, type Override } from '../../ir/types.js';
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
-import { linkByLocation } from '../../link/schedule.js';
 import { LOWER_BUFFER_LAYOUT } from '../../lower/buffers/lower-buffer-layout.js';
 import { LOWER_COMPARE_EXCHANGE } from '../../lower/buffers/lower-compare-exchange.js';
-import { CHECK_NEEDS } from '../../lower/check-needs.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
@@ -22,32 +20,31 @@ import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { MERGE_COMPONENTS } from '../../lower/io/merge-components.js';
 import { REMOVE_UNUSED_INPUTS } from '../../lower/io/remove-unused-inputs.js';
 import { SPLIT_VARYINGS } from '../../lower/io/split-varyings.js';
-import { keepPreciseRoundings } from '../../lower/numbers/fence-roundings.js';
 import { LOWER_HALF_BITS } from '../../lower/numbers/lower-half-bits.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
 import { hasLiteral } from '../../lower/numbers/special-floats.js';
-import { CHECK_SUPPORT } from '../../lower/resources/check-support.js';
+import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { RESTRICT_ACCESS } from '../../lower/resources/restrict-access.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
-import { applyOptions, lowerFeatures } from '../../lower/schedule.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../../target/context.js';
+import type { Context } from '../context.js';
+import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
+import type { Milestones } from '../target.js';
 
 /** An `override` is a scalar of 32 bits or an `f16`, with an id of 16 bits and a default that a literal can give. */
 function canDeclare({ type, specId = 0, value }: Override): boolean {
   return (type.bits === 32 || type === F16) && specId <= 0xffff && hasLiteral(value);
 }
 
-export function legalize(run: Runner, context: Context, noteInterface: () => void): void {
+export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // These go by what the author wrote, which the optimizer would blur.
   run(SUBSTITUTE_OVERRIDES, { specialization: context.capabilities.specialization, canDeclare });
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
-  applyOptions(run, context);
-  keepPreciseRoundings(run);
+  prepare(run, context);
   optimize(run, context);
 
   lowerFeatures(run, context);
@@ -67,7 +64,10 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });
   run(LOWER_PUSH_CONSTANTS);
   // Numbers come first, since they change the types of varyings and of what buffers hold.
-  run(LOWER_NUMBERS, context);
+  if (run(LOWER_NUMBERS, context.capabilities)) {
+    run(LOWER_OPERATIONS, context.capabilities);
+    run(SPLIT_VARYINGS);
+  }
   // Of the attributes that share a location, only those that are read can be merged.
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: true });
   run(MERGE_COMPONENTS);
@@ -82,8 +82,7 @@ export function legalize(run: Runner, context: Context, noteInterface: () => voi
   // The check comes after the optimizer, so that dead code is not refused.
   run(MERGE_FENCES);
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: false });
-  run(CHECK_SUPPORT, context);
-  run(CHECK_NEEDS, context);
+  check();
 
   // These give the code the shape that WGSL asks for. The optimizer would undo them, so they come last.
   makeBarriersUniform(run, context);

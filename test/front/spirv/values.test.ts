@@ -94,7 +94,7 @@ it('reads back random programs from the writer', () => {
     const backend = spirvTarget({});
     const context = createContext({ optimize: seed % 2 === 0 }, backend);
     legalize([module], context);
-    const read = spirvToIr(backend.print(module, context).code, {}, new Diagnostics());
+    const read = spirvToIr(backend.emit(module, context).code, {}, new Diagnostics());
     checkEachPass('reading', read);
     expect(interpret(read, randomInput(seed)), `seed ${seed}`).toEqual(expected);
   }

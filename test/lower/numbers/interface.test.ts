@@ -1,7 +1,7 @@
 /** Lowered numbers in memory, between stages and between invocations. */
 import { describe, expect, it } from 'vitest';
 import { type CompileOptions, compile, compileProgram } from '../../../src/index.js';
-import { CPU } from '../../../src/target/profiles.js';
+import { CPU } from '../../../src/targets/interpreter/features.js';
 import { compute, draw, drawAlike, QUAD } from '../../link/lowered.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { checkEachPass } from '../../support/run-ir.js';

@@ -1,3 +1,4 @@
+import { createContext } from '../../../src/driver/options.js';
 import { WGSL_TARGET } from '../../../src/targets/wgsl/index.js';
 import { lowerModules } from '../../link/lowered.js';
 import { type Copy, copyShader } from './random-blocks.js';
@@ -15,5 +16,5 @@ export function compiled(
   const entries = bindings
     .toSorted((a, b) => b.name.localeCompare(a.name))
     .map((entry) => ({ ...entry, visibility: COMPUTE_STAGE }) as GPUBindGroupLayoutEntry);
-  return { ...shader, code: WGSL_TARGET.print(shader.module).code, entries };
+  return { ...shader, code: WGSL_TARGET.emit(shader.module, createContext({}, WGSL_TARGET)).code, entries };
 }

@@ -1,6 +1,7 @@
 /** Reads the test files in `test/passes`. `test/passes/README.md` describes their form. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { profiles } from '../../../src/driver/targets.js';
 import { glslToIr } from '../../../src/front/glsl/index.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
@@ -8,7 +9,6 @@ import { parseModule } from '../../../src/ir/parse.js';
 import { MACHINE_COSTS } from '../../../src/opt/costs.js';
 import { EARLY_FOREST, LATE_FOREST } from '../../../src/opt/rules/index.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
-import { profiles } from '../../../src/target/profiles.js';
 import type { InputSettings } from './inputs.js';
 
 const FOLDER = join(import.meta.dirname, '../../passes');

@@ -1,4 +1,4 @@
-/** The `gl_Max…` constants that a target with `limitConstants` can leave to the device. */
+/** The `gl_Max…` constants that a target may leave to the device. */
 import { DEVICE_LIMITS, type DeviceLimit } from '../../../ir/interface.js';
 
 /** Each with the limit of GLSL ES 3.00 that it follows from, and how many times that one it is. */

@@ -1,7 +1,7 @@
-import type { Capabilities } from '../../../features/capabilities.js';
 import type { ApiChoice } from '../../../ir/conventions.js';
 import type { Stage } from '../../../ir/interface.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
+import type { ExtensionTarget } from './extension-needs.js';
 
 export interface GlslSource {
   name: string;
@@ -22,7 +22,7 @@ export interface GlslOptions {
   /** Whose rules to enforce. Left out, the forms of Vulkan and of OpenGL both pass. */
   dialect?: Dialect;
   /** Only the extensions that this target can honour have their macros defined. Left out, all do. */
-  target?: Readonly<Capabilities>;
+  target?: ExtensionTarget;
   /** The API that the source is taken to be for, unless it shows better evidence of the other. It enforces no rules. */
   apiChoice?: ApiChoice;
   defines?: Record<string, string | number | boolean>;

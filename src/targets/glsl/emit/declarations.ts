@@ -21,7 +21,7 @@ import {
 import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
 import { NO_SPAN } from '../../../source/files.js';
-import type { Context } from '../../../target/context.js';
+import type { Context } from '../../context.js';
 import { call, type Expression, element, leaf, member, word } from '../../text/expression.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';

@@ -6,7 +6,8 @@
  * written, at the place where it stood.
  */
 
-import { findNeeds, type Need } from '../../../features/needs.js';
+import type { Capability } from '../../../features/capabilities.js';
+import { findNeeds } from '../../../features/needs.js';
 import type { Module } from '../../../ir/module.js';
 import { Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -17,7 +18,7 @@ import { intTable } from '../../../ir/tables.js';
 import { hasScalar, type Override, partCount, type Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
-import type { Context } from '../../../target/context.js';
+import type { Context } from '../../context.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';
@@ -72,7 +73,7 @@ export class Code {
   /** Of the instruction at hand. */
   span: Span = NO_SPAN;
   private readonly late = new Words(256);
-  private foundNeeds: Map<Need, Span> | undefined = undefined;
+  private foundNeeds: Map<Capability, Span> | undefined = undefined;
   private out = this.body;
   private deferred: Deferred[] = [];
   private readonly ids: Int32Array;
@@ -94,7 +95,7 @@ export class Code {
   }
 
   /** It takes a walk over the module, which few shaders call for. */
-  get needs(): ReadonlyMap<Need, Span> {
+  get needs(): ReadonlyMap<Capability, Span> {
     this.foundNeeds ??= findNeeds(this.module);
     return this.foundNeeds;
   }

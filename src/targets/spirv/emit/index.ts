@@ -1,21 +1,14 @@
 /** The SPIR-V back end, for Vulkan. It only writes: the pipeline has removed whatever SPIR-V cannot say. */
 import type { Module } from '../../../ir/module.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
-import type { Context } from '../../../target/context.js';
-import type { VulkanVersion } from '../../../target/profiles.js';
+import type { Context } from '../../context.js';
+import type { SpirvOptions, VulkanVersion } from '../options.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';
 import { writeEntryPoint } from './entry-point.js';
 import { overrideId } from './overrides.js';
 import { Sections } from './sections.js';
 import { TooLarge } from './words.js';
-
-export interface SpirvOptions {
-  /** The oldest Vulkan that is to take the SPIR-V; `1.1` by default. */
-  vulkan?: VulkanVersion;
-  /** What SPIR-V keeps for debuggers: names and source lines, or only names. By default neither. */
-  debug?: boolean | 'names';
-}
 
 /** The latest SPIR-V, 1.`minor`, that every device of a Vulkan version takes. */
 const SPIRV_MINORS: Record<VulkanVersion, number> = { '1.0': 0, '1.1': 3, '1.2': 5, '1.3': 6, '1.4': 6 };

@@ -1,7 +1,7 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
 
 import type { Module } from '../../../ir/module.js';
-import type { Context } from '../../../target/context.js';
+import type { Context } from '../../context.js';
 import { word } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
@@ -26,7 +26,7 @@ const LIMITS: Limits = {
   typeDepth: 32,
 };
 
-export function printWgsl(module: Module, context: Context | undefined, style: Style): Rendered {
+export function printWgsl(module: Module, context: Context, style: Style): Rendered {
   const limits = new LimitCheck(module, LIMITS, context);
   const declarations = new Declarations(module, limits, style);
   const placement = new Placement(module, style);
@@ -51,5 +51,5 @@ export function printWgsl(module: Module, context: Context | undefined, style: S
     globals,
     ...sectionEach(functions),
   ];
-  return render(tree, WgslRenderer, style, context?.diagnostics.sources);
+  return render(tree, WgslRenderer, style, context.diagnostics.sources);
 }

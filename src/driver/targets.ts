@@ -1,24 +1,30 @@
-/** The back end for each value of the option `target`. */
+/** The list of targets, by the names that the option `target` and `tepui info` take. */
 
 import type { GlslOptions } from '../front/glsl/language/options.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
+import { WEBGL2 } from '../targets/glsl/features.js';
 import { glslEsTarget } from '../targets/glsl/index.js';
+import { CPU } from '../targets/interpreter/features.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { IR_TARGET } from '../targets/ir/index.js';
+import { VULKAN, VULKAN_1_0 } from '../targets/spirv/features.js';
 import { spirvTarget } from '../targets/spirv/index.js';
-import type { Target } from '../targets/target.js';
+import type { CodeTarget, Target } from '../targets/target.js';
 import { sourceMap } from '../targets/text/source-map.js';
 import type { Minifier, Style } from '../targets/text/style.js';
-import { WASM_TARGET } from '../targets/wasm/index.js';
 import { minifyWgsl } from '../targets/wgsl/emit/minify.js';
+import { WGSL } from '../targets/wgsl/features.js';
 import { wgslTarget } from '../targets/wgsl/index.js';
-import type { Backend } from './compile.js';
 import { type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
+import { extensionTarget } from './sources.js';
+
+/** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */
+export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1.0': VULKAN_1_0, cpu: CPU } as const;
 
 /** What `code` is for a target: the words of SPIR-V, or text. */
 export type CodeFor<T extends TargetName> = T extends 'spirv' ? Uint32Array : string;
 
-const BACKENDS: Record<TargetName, (options: CompileOptions) => Backend<CodeFor<TargetName>>> = {
+const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
   wgsl: (options) => wgslTarget(styleOf(options, minifyWgsl)),
   'glsl-es': (options) => glslEsTarget(styleOf(options, minifyGlsl)),
   spirv: spirvTarget,
@@ -29,21 +35,19 @@ function styleOf(options: CompileOptions, minifier: Minifier): Style {
   return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };
 }
 
-/** The CPU's engines are targets too, though they run the code and print none. */
-export const ALL_TARGETS: Record<string, (options: CompileOptions) => Target> = {
-  ...BACKENDS,
-  cpu: () => INTERPRETER_TARGET,
-  simd: () => WASM_TARGET,
-};
+export function codeTargetFor<T extends TargetName>(options: CompileOptions<T>): CodeTarget<CodeFor<T>> {
+  return CODE_TARGETS[options.target ?? 'wgsl'](options) as unknown as CodeTarget<CodeFor<T>>;
+}
 
-export function backendFor<T extends TargetName>(options: CompileOptions<T>): Backend<CodeFor<T>> {
-  return BACKENDS[options.target ?? 'wgsl'](options) as unknown as Backend<CodeFor<T>>;
+/** `cpu` is a target too, though it runs the code and prints none. */
+export function targetNamed(name: TargetName | 'cpu', options: CompileOptions): Target {
+  return name === 'cpu' ? INTERPRETER_TARGET : CODE_TARGETS[name](options);
 }
 
 /** For reading GLSL without compiling it. The macros of extensions are those of the target, if one is given. */
 export function glslOptionsForTarget(options: CompileOptions): Omit<GlslOptions, 'stage'> {
   return {
     ...glslOptions(options),
-    target: options.target && createContext(options, backendFor(options)).capabilities,
+    target: options.target && extensionTarget(createContext(options, codeTargetFor(options))),
   };
 }

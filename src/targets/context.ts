@@ -4,9 +4,9 @@ import type { Module } from '../ir/module.js';
 import type { LinkOptions } from '../link/options.js';
 import type { InlineUniformsOptions } from '../opt/inline-uniforms.js';
 import type { OptimizerOptions } from '../opt/schedule.js';
+import type { Reporter } from '../pass/pass.js';
 import type { AfterPass } from '../pass/runner.js';
-import type { Diagnostics } from '../source/diagnostics.js';
-import type { Target } from '../targets/target.js';
+import type { Target } from './target.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
 export interface OpenGlState {
@@ -34,19 +34,19 @@ export interface OpenGlState {
   readonly baseInstance?: boolean;
 }
 
-/** What every pass may consult. */
-export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions {
+/**
+ * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read it.
+ * A pass knows only its own options, some of which this type includes.
+ */
+export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
   readonly target: Target;
+  /** The target's features, less those that the caller has taken away. */
   readonly capabilities: Readonly<Capabilities>;
-  /** The target as messages name it, such as `WGSL`. Nothing may be decided by it. */
-  readonly targetName: string;
-  readonly diagnostics: Diagnostics;
-  /** The output is for no one to read, and is to be short. */
+  /** The output is to be short rather than readable. */
   readonly minify?: boolean;
-  /** The front ends have applied it. */
+  /** The values of specialization constants. The front ends apply them, and the linker checks that each names one. */
   readonly specialization?: object;
-  /** For a back end: the stages that were linked, if there are several. */
+  /** For the emitter: the stages that were linked, if there are several. */
   readonly linked?: readonly Module[];
-  /** Called after each pass. Tests validate here, and the benchmark takes its times. */
   readonly afterPass?: AfterPass;
 }

@@ -1,16 +1,17 @@
 /**
- * Does with plain arithmetic and memory what a GPU has special hardware for. Only an entry that has a target in need of
- * this hands it to the pipeline, so the others' bundles go without.
+ * Computes with plain arithmetic what a GPU has a special function unit for: the transcendental functions, and packing
+ * two floats into a word.
+ *
+ *   exp %x   =>   a polynomial in the fraction of (mul %x, log2(e)), scaled by a power of two
  */
+
+import type { Capabilities } from '../../features/capabilities.js';
 import type { Module } from '../../ir/module.js';
 import { Flag } from '../../ir/nodes.js';
 import { F32, scalarOf } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
-import type { Context } from '../../target/context.js';
-import { lowerOperations } from '../operations/lower-operations.js';
 import { type Expansion, expandOperations } from '../operations/lowering.js';
 import { type Formula, terms } from '../operations/term.js';
-import { lowerImages } from './lower-images.js';
 import { PAIRS } from './pairs.js';
 import { TRANSCENDENTALS } from './transcendentals.js';
 
@@ -23,13 +24,15 @@ function exactly(formula: Formula): Expansion {
   };
 }
 
-export function lowerInSoftware(module: Module, context: Context): void {
-  const { imageUnits, transcendentals, pack2x16 } = context.capabilities;
-  if (imageUnits && transcendentals && pack2x16) return;
-  if (!imageUnits) lowerImages(module, context);
+export type SpecialFunctions = Pick<Capabilities, 'transcendentals' | 'pack2x16'>;
+
+export function lowerSpecialFunctions(module: Module, { transcendentals, pack2x16 }: SpecialFunctions): boolean {
+  if (transcendentals && pack2x16) return false;
   const formulas = { ...(!transcendentals && TRANSCENDENTALS), ...(!pack2x16 && PAIRS) };
-  expandOperations(module, ({ op }) => formulas[op] && exactly(formulas[op]));
-  lowerOperations(module, context);
+  return expandOperations(module, ({ op }) => formulas[op] && exactly(formulas[op]));
 }
 
-export const LOWER_IN_SOFTWARE: Pass<Context> = { name: 'lower-in-software', run: lowerInSoftware };
+export const LOWER_SPECIAL_FUNCTIONS: Pass<SpecialFunctions> = {
+  name: 'lower-special-functions',
+  run: lowerSpecialFunctions,
+};

@@ -1,0 +1,18 @@
+/** Refuses a shader of a stage that the target lacks, before any pass works on it. */
+
+import type { Module } from '../ir/module.js';
+import type { Pass, Reporter } from '../pass/pass.js';
+import type { Capabilities } from './capabilities.js';
+import { STAGE_NEEDS } from './needs.js';
+
+export function checkStage(
+  { stage, entry }: Module,
+  has: Capabilities,
+  { diagnostics, targetName }: Reporter,
+): boolean {
+  const capability = stage === 'compute' ? stage : STAGE_NEEDS[stage];
+  if (capability && !has[capability]) diagnostics.fatal(entry.span, `${targetName} has no ${capability} shaders`);
+  return false;
+}
+
+export const CHECK_STAGE: Pass<Capabilities> = { name: 'check-stage', run: checkStage };

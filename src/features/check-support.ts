@@ -1,0 +1,108 @@
+/**
+ * Reports, at the source line, whatever the code still uses that the target cannot express. It runs after the lowerings
+ * and the optimizer, so it refuses neither what has a lowering nor what is dead.
+ */
+
+import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../analysis/mentions.js';
+import { isOpen } from '../interface/sizes.js';
+import type { Module } from '../ir/module.js';
+import type { Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Trait } from '../ir/opcodes/traits.js';
+import type { Pass, Reporter } from '../pass/pass.js';
+import type { Span } from '../source/files.js';
+import { CAPABILITIES, type Capabilities, type Capability } from './capabilities.js';
+import { type CheckTable, type Fault, instructionFault, reportFault, scalarFault, variableFault } from './faults.js';
+import { findNeeds, lacksScalar, writesResource } from './needs.js';
+
+export interface SupportOptions {
+  readonly capabilities: Capabilities;
+  readonly table: CheckTable;
+}
+
+/** The capabilities that a shader may still need at the end, and for which `faults.ts` has no error of its own. */
+const REPORTED_BY_NAME: readonly Capability[] = [
+  'int8',
+  'int16',
+  'float16',
+  'storage8',
+  'storage16',
+  'subgroups',
+  'demote',
+  'descriptorIndexing',
+  'int64Atomics',
+  'imageReadWithoutFormat',
+  'imageWriteWithoutFormat',
+  'int64Images',
+  'multiview',
+  'vertexLayers',
+  'sampleShading',
+  'clipDistances',
+  'dualSourceBlending',
+];
+
+export function checkSupport(module: Module, options: SupportOptions, report: Reporter): boolean {
+  const { capabilities: has, table } = options;
+  const { diagnostics, targetName } = report;
+  for (const size of module.modes.workgroupSize ?? []) {
+    if (typeof size === 'number' ? size < 1 : Number(size.value) < 1 && !isOpen(module, size))
+      diagnostics.fatal(module.entry.span, "the workgroup's size must be at least 1", 'specialize its constant');
+  }
+  const lacking = REPORTED_BY_NAME.filter((name) => !has[name] && !table.handles?.includes(name));
+  if (lacking.length === 0 && !mayHaveFaults(module, options)) return false;
+
+  const faults: [Fault, Span][] = [];
+  const note = (fault: Fault | undefined, span: Span): void => void (fault && faults.push([fault, span]));
+  const used = new Set<Variable>();
+  // One error for each scalar type is enough to say that the shader needs it.
+  const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
+  let hasEffects = false;
+  const needs = findNeeds(module, (inst) => {
+    for (const { op, variable } of inst.args) {
+      if (op !== Op.global || used.has(variable)) continue;
+      used.add(variable);
+      note(faultOf(variable, module, options), inst.span);
+    }
+    for (const scalar of scalars) {
+      const isUsed = [inst, ...inst.args].some(({ type }) => type.scalars & scalar.scalars);
+      if (isUsed && scalars.delete(scalar)) note(scalarFault(scalar), inst.span);
+    }
+    hasEffects ||= writesResource(inst);
+    note(table.instruction?.(inst) ?? instructionFault(inst, module, has), inst.span);
+  });
+  for (const variable of module.variables) {
+    if (!used.has(variable) && table.declaresUnused?.(variable, module))
+      note(faultOf(variable, module, options), variable.span);
+  }
+
+  // A missing capability also shows as a fault in each built-in that belongs to it, so it is reported alone.
+  const unmet = lacking.filter((name) => needs.has(name));
+  for (const name of unmet)
+    diagnostics.error(needs.get(name) as Span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
+  if (unmet.length === 0) for (const [fault, span] of faults) reportFault(fault, span, report, has);
+  if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
+    const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;
+    diagnostics.warn(module.entry.span, message);
+  }
+  return false;
+}
+
+function faultOf(variable: Variable, module: Module, { capabilities, table }: SupportOptions): Fault | undefined {
+  return table.variable?.(variable, module) ?? variableFault(variable, module, capabilities);
+}
+
+/** Most shaders have nothing that could be at fault, and their code need not be looked at. */
+function mayHaveFaults(module: Module, options: SupportOptions): boolean {
+  const mindsStores = module.stage === 'vertex' || module.modes.earlyFragmentTests;
+  return Boolean(
+    options.table.instruction ||
+      !options.capabilities.transcendentals ||
+      !options.capabilities.pack2x16 ||
+      mayMentionUncommon(module) ||
+      mayHaveAny(module, Trait.atomic) ||
+      (mindsStores && module.mayHave(Op.imageStore)) ||
+      module.variables.some((one) => faultOf(one, module, options) ?? (mindsStores && one.space === 'storage')),
+  );
+}
+
+export const CHECK_SUPPORT: Pass<SupportOptions> = { name: 'check-support', run: checkSupport };

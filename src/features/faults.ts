@@ -1,0 +1,121 @@
+/** How a target says what it cannot express, and the faults that follow from a missing capability on any target. */
+
+import { holdsHandles, interfaceName, isStorageImage } from '../interface/resources.js';
+import { glslTypeName } from '../interface/type-names.js';
+import type { Module } from '../ir/module.js';
+import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { hasTrait, isAtomic } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
+import { containsType, type ScalarType, scalarOf } from '../ir/types.js';
+import type { Reporter } from '../pass/pass.js';
+import type { Span } from '../source/files.js';
+import type { Capabilities, Capability } from './capabilities.js';
+import { SCALAR_NEEDS, writesResource } from './needs.js';
+
+/** Something in a shader that the target cannot express. */
+export interface Fault {
+  /** What follows the target's name in the error, such as "has no texel buffers". */
+  readonly message: string;
+  /** What the author can write instead. */
+  readonly hint?: string;
+  /** The capability that would allow it. The error suggests it if the target lacks it. */
+  readonly capability?: Capability;
+  /** The check stops here, because every later use would repeat the error. */
+  readonly isFatal?: boolean;
+}
+
+/** The limits of a target's language, which no capability describes. They go before the faults in this file. */
+export interface CheckTable {
+  /** A variable is refused where the code first uses it. */
+  readonly variable?: (variable: Variable, module: Module) => Fault | undefined;
+  /** Whether the emitter declares a variable that the code does not use, which is then checked too. */
+  readonly declaresUnused?: (variable: Variable, module: Module) => boolean;
+  readonly instruction?: (inst: Inst) => Fault | undefined;
+  /** The missing capabilities that need no general error, because the target lowers them or has an error of its own. */
+  readonly handles?: readonly Capability[];
+}
+
+/** Reports a fault as an error. Without `has`, the fault's capability is taken to be missing. */
+export function reportFault(fault: Fault, span: Span, { diagnostics, targetName }: Reporter, has?: Capabilities): void {
+  const { message, hint, capability, isFatal } = fault;
+  const ways = [hint, capability && !has?.[capability] && `use a target with the capability '${capability}'`];
+  diagnostics[isFatal ? 'fatal' : 'error'](
+    span,
+    `${targetName} ${message}`,
+    ways.filter(Boolean).join(', or ') || undefined,
+  );
+}
+
+export function variableFault(variable: Variable, module: Module, has: Capabilities): Fault | undefined {
+  const { type, space } = variable;
+  if (space !== 'uniform' && space !== 'storage' && space !== 'counter') return undefined;
+  const name = interfaceName(variable);
+  if (space !== 'uniform' && !has.storageResources) {
+    const message = `has no storage buffers or atomic counters, such as '${name}'`;
+    return { message, hint: 'read a texture or a uniform block instead' };
+  }
+  if (!has.imageUnits && holdsHandles(type))
+    return { message: `has no images or samplers, such as '${name}'`, capability: 'imageUnits' };
+  const image = type.kind === 'array' ? type.element : type;
+  if (image.kind !== 'image') return undefined;
+  if (image.dim === 'buffer' && !has.texelBuffers) {
+    const message = `has no texel buffers, such as '${name}'`;
+    return { message, hint: 'use a storage buffer', capability: 'texelBuffers' };
+  }
+  // A struct of images is declared whole, with those that the code does not use.
+  const whole = module.bundles.get(variable) ?? variable;
+  if (!has.storageResources && containsType(whole.type, isStorageImage))
+    return { message: `has no storage images, such as '${whole.name}'`, hint: 'sample a texture, and draw to another' };
+  if (image.multisampled && (image.arrayed || image.usage === 'storage') && !has.allMultisampledImages) {
+    const message = `has no multisampled ${image.arrayed ? 'arrays' : 'storage images'}, such as '${name}'`;
+    return { message, capability: 'allMultisampledImages' };
+  }
+  return undefined;
+}
+
+const PAIR_PACKING = [
+  Op.packHalf2x16,
+  Op.packUnorm2x16,
+  Op.packSnorm2x16,
+  Op.unpackHalf2x16,
+  Op.unpackUnorm2x16,
+  Op.unpackSnorm2x16,
+];
+
+export function instructionFault(inst: Inst, { stage }: Module, has: Capabilities): Fault | undefined {
+  const { op, args } = inst;
+  if (!has.transcendentals && hasTrait(op, Trait.transcendental))
+    return { message: `has no '${Op[op]}'`, capability: 'transcendentals', isFatal: true };
+  if (!has.pack2x16 && PAIR_PACKING.includes(op))
+    return { message: `has no '${Op[op]}'`, capability: 'pack2x16', isFatal: true };
+  if (writesResource(inst)) {
+    // The resource itself has been refused.
+    if (!has.storageResources) return undefined;
+    if (stage === 'vertex' && !has.vertexStores) {
+      const message = 'does not let a vertex shader write to a buffer or image';
+      return { message, hint: 'do it in a compute shader', capability: 'vertexStores' };
+    }
+  }
+  if (!isAtomic(op)) return undefined;
+  if (rootOf(args[0]).op === Op.texelPointer) return has.imageAtomics ? undefined : NO_IMAGE_ATOMICS;
+  return scalarOf(args[0].pointee).class === 'float' && !has.floatAtomics ? NO_FLOAT_ATOMICS : undefined;
+}
+
+const NO_IMAGE_ATOMICS: Fault = {
+  message: 'has no atomic operations on images',
+  hint: 'keep the values in a storage buffer',
+  capability: 'imageAtomics',
+};
+
+const NO_FLOAT_ATOMICS: Fault = {
+  message: 'has no atomic operations on floats',
+  hint: 'use integers, or atomicCompSwap in a loop on their bits',
+  capability: 'floatAtomics',
+};
+
+export function scalarFault(scalar: ScalarType): Fault {
+  const family = scalar.class === 'float' ? 'floats' : 'integers';
+  const message = `has no ${scalar.bits}-bit ${family}, such as '${glslTypeName(scalar)}'`;
+  return { message, hint: `use '${scalar.class}'`, capability: SCALAR_NEEDS[scalar.name] };
+}

@@ -1,0 +1,25 @@
+/** What WebGPU has, with the optional features that reflection then lists. */
+
+import { BIT_OPERATIONS, profileOf } from '../../features/capabilities.js';
+import type { FrontEndSettings } from '../target.js';
+
+export const WGSL = profileOf(
+  BIT_OPERATIONS,
+  ['integerDivision', 'signedRemainder', 'frexp', 'ldexp', 'fma', 'pack4x8', 'pack2x16', 'transcendentals'],
+  ['subgroups', 'demote', 'float16', 'compute', 'specialization', 'storageResources', 'imageUnits'],
+  ['sampleShading', 'noPerspective', 'clipDistances', 'dualSourceBlending'],
+);
+
+/** These need built-ins, formats or forms of lookup that WGSL lacks. */
+const LACKING_EXTENSIONS = [
+  /_texture_(query_lod|shadow_lod|clamp)$|_image_formats$|_sample_(shading|variables)$/,
+  /_fragment_layer_viewport$|_ES3_1_compatibility$|_demote_to_helper_invocation$/,
+  // ANGLE's extension is not among these, since it lets a device have no cull distances.
+  /^(ARB|EXT_clip)_cull_distance$/,
+];
+
+export const FRONT_END: FrontEndSettings = {
+  lacksExtension: (name, stage) =>
+    LACKING_EXTENSIONS.some((pattern) => pattern.test(name)) ||
+    (stage === 'vertex' && /subgroup|_shader_(ballot|group_vote)$/.test(name)),
+};
