@@ -64,13 +64,13 @@ export function functionsReaching({ functions }: Module, test: (inst: Inst) => b
 }
 
 /** The functions whose callers can tell that they ran, by more than their result. */
-export function functionsWithSideEffects({ functions, entry }: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
+export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
   const shows = (inst: Inst): boolean => {
     if (alsoShows?.(inst)) return true;
     return inst.op === Op.store ? rootOf(inst.args[0]).op !== Op.var : (effectsOf(inst) & Effect.writes) !== 0;
   };
   return reaching(
-    functions.filter((fn) => fn !== entry),
+    module.functions.filter((fn) => !module.isEntry(fn)),
     shows,
   );
 }

@@ -180,6 +180,7 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     optimize: options.optimize ?? true,
     inline: options.inline ?? 'auto',
     exactFloat: options.exactFloat ?? false,
+    entryPoint: options.entryPoint,
     dialect: options.dialect,
     specialization: options.specialization,
     uniforms: options.uniforms,

@@ -231,7 +231,8 @@ export class Builder {
   /** Stores through a swizzle. Where other invocations may be writing the other lanes, those are not touched. */
   storeLanes(pointer: Inst, lanes: readonly number[], value: Inst): void {
     const space = pointer.space;
-    const shared = space === 'workgroup' || space === 'storage' || this.module.stage === 'tess_control';
+    const inPatch = this.module.entryPoints.some(({ stage }) => stage === 'tess_control');
+    const shared = space === 'workgroup' || space === 'storage' || inPatch;
     if (pointer.pointee.kind === 'scalar') this.store(pointer, value);
     else if (lanes.length > 1 && !shared) this.store(pointer, this.insertLanes(this.load(pointer), lanes, value));
     else for (const [i, lane] of lanes.entries()) this.store(this.access(pointer, lane), this.swizzle(value, [i]));

@@ -1,5 +1,6 @@
 /** Checks the rules of the IR. Tests run it after every pass; a compilation does not pay for it. */
 import { hasImplicitLod } from './image-operands.js';
+import type { Stage } from './interface.js';
 import type { EntryPoint, Module } from './module.js';
 import {
   constantIndex,
@@ -89,11 +90,19 @@ class Validator {
   private readonly checked = new Set<Func>();
   /** The regions around the instruction at hand, the outermost first. */
   private readonly open: Region[] = [];
+  /** The stages of the entry points that reach each function. */
+  private readonly stages = new Map<Func, Stage[]>();
   private fn!: Func;
 
   constructor(private readonly module: Module) {
     for (const variable of module.variables) this.visible.add(variable.pointer);
     for (const value of module.overrides.values()) this.visible.add(value);
+    for (const { fn: entry, stage } of module.entryPoints)
+      for (const fn of calleesFirst([entry])) this.stages.set(fn, [...(this.stages.get(fn) ?? []), stage]);
+  }
+
+  private runsOnlyIn(allowed: readonly Stage[] | undefined): boolean {
+    return !allowed || (this.stages.get(this.fn) ?? []).every((stage) => allowed.includes(stage));
   }
 
   checkFunction(fn: Func): void {
@@ -153,13 +162,9 @@ class Validator {
     } else if (inst.op === Op.store) {
       this.expect(!['input', 'uniform', 'push'].includes(inst.args[0].space), inst, 'writes read-only memory');
     } else if (inst.op === Op.intrinsic) {
-      this.expect(
-        INTRINSICS[inst.intrinsic].stages?.includes(this.module.stage) ?? true,
-        inst,
-        'is in the wrong stage',
-      );
+      this.expect(this.runsOnlyIn(INTRINSICS[inst.intrinsic].stages), inst, 'is in the wrong stage');
     } else if (inst.op === Op.sample) {
-      this.expect(this.module.stage === 'fragment' || !hasImplicitLod(inst), inst, 'needs a level of detail');
+      this.expect(this.runsOnlyIn(['fragment']) || !hasImplicitLod(inst), inst, 'needs a level of detail');
     }
   }
 

@@ -28,7 +28,7 @@ const FORMS = {
   /** There are no blocks, and only the jumps that structured languages have. From `legalize-exits`. */
   structuredJumps: { inst: isUnstructured },
   /** No function that is called waits for the workgroup. From inlining. */
-  barriersInEntryPoint: { inst: (inst, fn, module) => waitsForWorkgroup(inst) && fn !== module.entry },
+  barriersInEntryPoint: { inst: (inst, fn, module) => waitsForWorkgroup(inst) && !module.isEntry(fn) },
   /** No call passes an image or a sampler. From `inline-resource-arguments`. */
   noHandleArguments: { inst: ({ op, args }) => op === Op.call && args.some(({ type }) => holdsHandles(type)) },
   /** No image has a sampler of its own. From `split-samplers`. */

@@ -40,6 +40,8 @@ export interface OpenGlState {
  */
 export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
   readonly target: Target;
+  /** The name of the entry point to compile, where a module has several. */
+  readonly entryPoint?: string;
   /** The target's features, less those that the caller has taken away. */
   readonly capabilities: Readonly<Capabilities>;
   /** The output is to be short rather than readable. */

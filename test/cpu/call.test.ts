@@ -70,3 +70,12 @@ describe('call', () => {
     expect(loadShader('float square(float x) { return x * x; }').call('square', 3)).toBe(9);
   });
 });
+
+it('keeps the functions that nothing calls when a lowering inlines others', () => {
+  const library = loadShader(`#version 450
+    uniform sampler2D maps[2];
+    vec4 second(sampler2D pair[2]) { return texture(pair[1], vec2(0.5)); }
+    vec4 lookUp() { return second(maps); }
+    int twice(int x) { return 2 * x; }`);
+  expect(library.call('twice', 4)).toBe(8);
+});

@@ -47,6 +47,13 @@ entry @main() {
     expect(roundTrip(text)).toBe(text);
   });
 
+  it("keeps the source's conventions and rules", () => {
+    const header = 'stage vertex\nconventions {"origin":"lower-left"}\nrules {"requiresPosition":true}';
+    const { conventions, rules } = parseModule(roundTrip(`${header}\nentry @main() { return }`));
+    expect(conventions).toMatchObject({ origin: 'lower-left', depthRange: 'zero-to-one' });
+    expect(rules).toMatchObject({ requiresPosition: true, precision: 'stated' });
+  });
+
   it('reports a fault at its line', () => {
     expect(() => parseModule('stage compute\nentry @main() {\n  frobnicate\n}')).toThrow(
       "ir:3:3: error: unknown operation 'frobnicate'",

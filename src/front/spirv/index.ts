@@ -11,7 +11,7 @@ import type { Zeroing } from '../shared/unset-variables.js';
 import { apiOf } from './api.js';
 import { Binary, Unsupported } from './binary.js';
 import { readDeclarations } from './declarations.js';
-import { chooseEntryPoint } from './entry-point.js';
+import { readEntryPoint } from './entry-point.js';
 import { FunctionReader } from './functions.js';
 import { Reader } from './reader.js';
 import { Survey } from './survey.js';
@@ -44,9 +44,9 @@ export function spirvToIr(words: Uint32Array | Uint8Array, options: SpirvOptions
 }
 
 function readModule(binary: Binary, options: SpirvOptions): Module {
-  const { stage, entryPoint, specialization = {}, dialect, apiChoice, zeroing = 'none' } = options;
+  const { specialization = {}, dialect, apiChoice, zeroing = 'none' } = options;
   const survey = new Survey(binary);
-  const entry = chooseEntryPoint(binary, survey, stage, entryPoint);
+  const entry = readEntryPoint(binary, survey, options);
   const module = new Module();
   module.addEntryPoint(entry.stage);
   for (const at of survey.capabilities) {
