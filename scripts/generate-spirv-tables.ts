@@ -42,7 +42,7 @@ interface Grammar {
 interface Entry {
   name: string;
   value: number;
-  shape?: string;
+  shape?: [resultWords: number, requiredWords: number];
   aliases?: string[];
   capabilities?: string[];
 }
@@ -83,12 +83,10 @@ const BULKY = /Ray|Reorder|Cooperative|Untyped/;
 /** Extensions have the values from here on. */
 const FIRST_EXTENSION = 4096;
 
-/** One character: see `shapeOf` in src/spirv/grammar.ts. */
-function shapeOf(operands: Operand[]): string {
+function shapeOf(operands: Operand[]): Entry['shape'] {
   const kinds = operands.map(({ kind }) => kind);
   const results = kinds.includes('IdResultType') ? 2 : kinds.includes('IdResult') ? 1 : 0;
-  const required = operands.filter(({ quantifier }) => !quantifier).length;
-  return String.fromCharCode(64 + 4 * required + results);
+  return [results, operands.filter(({ quantifier }) => !quantifier).length];
 }
 
 function fromInstruction({ opname, opcode, operands = [], ...rest }: Instruction): Entry {
@@ -101,9 +99,10 @@ function enumerantsOf(kind: string): Entry[] {
   return enumerants.map(({ enumerant, value, ...rest }) => ({ ...rest, name: enumerant, value: Number(value) }));
 }
 
-const capabilityNumbers = new Map<string | undefined, number>(
+/** The grammar refers to a capability by any of its names. Those that are in no enum go by number. */
+const capabilityKeys = new Map<string | undefined, string>(
   enumerantsOf('Capability').flatMap(({ name, aliases = [], value }) =>
-    [name, ...aliases].map((key) => [key, value] as const),
+    [name, ...aliases].map((key) => [key, VENDOR.test(name) ? `${value}` : `[Capability.${name}]`] as const),
   ),
 );
 
@@ -133,13 +132,6 @@ function wrap(items: string[], indent: string): string {
   return lines.join('\n');
 }
 
-function enumOf([enumName, , entries]: Table): string {
-  const members = entries
-    .filter(({ name }) => !VENDOR.test(name))
-    .map(({ name, value }) => `${name.replace(/^\d/, 'Dim$&')} = ${value},`);
-  return `export const enum ${enumName} {\n${wrap(members, '  ')}\n}\n`;
-}
-
 /** Of the core, only these need their capabilities: to refuse an instruction, and to write a format. */
 const CORE_WITH_CAPABILITIES = ['Op', 'ImageFormat'];
 
@@ -150,35 +142,68 @@ function capabilityOf(kind: string, { value, capabilities = [] }: Entry): string
   return capabilities.find((name) => !VENDOR.test(name) && !impliesKernel(name)) ?? capabilities[0];
 }
 
-function rowOf(kind: string, entry: Entry, previous: Entry | undefined): string {
-  const { name, value, shape } = entry;
+/** Whether a message names only the entry's capability. Stages and types are most often refused, and keep their names. */
+function isNameless(kind: string, entry: Entry): boolean {
+  const { name, value } = entry;
   const capability = capabilityOf(kind, entry);
-  const isExtension = value >= FIRST_EXTENSION;
-  // Stages and types are where a module is most often refused, so those keep their names.
-  const isRare = isExtension && kind !== 'ExecutionModel' && !name.startsWith('Type');
-  const isNameless = isRare && capability && (VENDOR.test(name) || BULKY.test(capability));
-  const step = value - (previous?.value ?? -1);
-  const fields = [isNameless ? '' : name, capabilityNumbers.get(capability), isExtension ? shape : ''];
-  return (step === 1 ? '' : `${step}+`) + fields.join(':').replace(/:+$/, '');
+  const isRare = value >= FIRST_EXTENSION && kind !== 'ExecutionModel' && !name.startsWith('Type');
+  return isRare && capability !== undefined && (VENDOR.test(name) || BULKY.test(capability));
 }
 
-function rowsOf([, kind, all]: Table): string {
+function enumOf([enumName, kind, entries]: Table): string {
+  const members = entries
+    .filter((entry) => !VENDOR.test(entry.name) && !isNameless(kind, entry))
+    .filter((entry) => isOfShaders(kind, entry) || (kind !== 'Op' && !FOREIGN.test(entry.name)))
+    .map(({ name, value }) => `${name.replace(/^\d/, 'Dim$&')} = ${value},`);
+  return `export const enum ${enumName} {\n${wrap(members, '  ')}\n}\n`;
+}
+
+/** Groups the entries that shaders use. One whose key is undefined is left out. */
+function groupsOf([, kind, entries]: Table, keyOf: (entry: Entry) => string | undefined): [string, Entry[]][] {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = isOfShaders(kind, entry) ? keyOf(entry) : undefined;
+    if (key !== undefined) groups.set(key, [...(groups.get(key) ?? []), entry]);
+  }
+  return [...groups];
+}
+
+/** The words of a list of entries, in the form that the generated file describes. */
+function listOf(kind: string, entries: Entry[]): string[] {
+  return entries.map((entry, i) => {
+    const { name, value } = entry;
+    if (isNameless(kind, entry)) return `${value}`;
+    return value === (entries[i - 1]?.value ?? -1) + 1 ? name : `${name}=${value}`;
+  });
+}
+
+function enumerantListOf([, kind, all]: Table): string {
   const entries = all.filter((entry) => isOfShaders(kind, entry));
-  const rows = entries.map((entry, i) => rowOf(kind, entry, entries[i - 1]));
-  return `  ${kind}: \`\n${wrap(rows, '').replace(/[\\`]/g, '\\$&')}\`,`;
+  return wrap(`${kind}: \`${listOf(kind, entries).join(' ')}\`,`.split(' '), '    ').slice(2);
 }
 
-function shapesOf([, kind, all]: Table): string {
-  const entries = all.filter((entry) => entry.value < FIRST_EXTENSION && isOfShaders(kind, entry));
-  const shapes = new Array<string | undefined>(entries[entries.length - 1].value + 1).fill(' ');
-  for (const { value, shape } of entries) shapes[value] = shape;
-  return JSON.stringify(shapes.join(''));
+function capabilitiesOf(table: Table): string[] {
+  const [, kind] = table;
+  const lists = groupsOf(table, (entry) => capabilityKeys.get(capabilityOf(kind, entry))).flatMap(([name, entries]) =>
+    `${name}: [${entries.map(({ value }) => value).join(', ')}],`.split(entries.length > 12 ? ' ' : '\n'),
+  );
+  return lists.length > 0 ? [`  ${kind}: {\n${wrap(lists, '    ')}\n  },`] : [];
+}
+
+function shapesOf(table: Table): string {
+  const [, kind] = table;
+  const groups = groupsOf(table, ({ shape }) => shape?.join(', '));
+  groups.sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+  const rows = groups.map(([shape, entries]) =>
+    wrap(`[${shape}, \`${listOf(kind, entries).join(' ')}\`],`.split(' '), '      ').slice(2),
+  );
+  return `  ${kind}: [\n${rows.join('\n')}\n  ],`;
 }
 
 function write(name: string, body: string): void {
   const header = `// Generated by scripts/generate-spirv-tables.ts from the grammar of SPIR-V ${core.major_version}.${core.minor_version}, revision ${core.revision}. Do not edit.
 // The grammar is ${core.copyright[0].replace('Copyright:', 'copyright')}, under the MIT licence.
-// biome-ignore-all format: packed to stay small
+// biome-ignore-all format: the tables fill their lines
 `;
   writeFileSync(new URL(`../src/spirv/${name}.generated.ts`, import.meta.url), header + body);
 }
@@ -187,19 +212,30 @@ write(
   'enums',
   `// biome-ignore-all lint/suspicious/noConstEnum: bundling leaves only the numbers\n\n${tables.map(enumOf).join('\n')}`,
 );
+
+const namedTables = tables.filter(([, kind]) => !UNNAMED_KINDS.includes(kind));
 write(
   'grammar',
-  `
-/** A character for each opcode of the core, and for each instruction of GLSL.std.450. A space stands for none. */
-export const CORE_SHAPES = ${shapesOf(tables[0])};
-export const STD450_SHAPES = ${shapesOf(tables[1])};
+  `import { SpvCapability as Capability } from './enums.generated.js';
 
-/** Rows of \`name:capability:shape\`. Values count up from 0, and \`5+\` is a step of 5. */
-export const GRAMMAR = {
-${tables
-  .filter(([, kind]) => !UNNAMED_KINDS.includes(kind))
-  .map(rowsOf)
-  .join('\n')}
+// Names are listed as in a C enum: one without a value has the value after that of the entry before it. A bare number is
+// an entry whose name is left out, since a message about it names only its capability.
+
+/** The instructions that have one \`Shape\` (see grammar.ts). */
+export type ShapeRow = [resultWords: number, requiredWords: number, instructions: string];
+
+/** The operands of GLSL.std.450 are counted from after the number of the instruction. */
+export const instructions = (): Record<'Op' | 'Std450', ShapeRow[]> => ({
+${tables.slice(0, 2).map(shapesOf).join('\n')}
+});
+
+export const ENUMERANTS = {
+${namedTables.slice(2).map(enumerantListOf).join('\n')}
 };
+
+/** For each kind, the values that each capability enables. A vendor's capability goes by number. */
+export const enabledValues = (): Record<string, Record<number, number[]> | undefined> => ({
+${namedTables.flatMap(capabilitiesOf).join('\n')}
+});
 `,
 );

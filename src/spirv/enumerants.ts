@@ -12,7 +12,7 @@ import {
   SpvBuiltIn,
   SpvCapability,
 } from './enums.generated.js';
-import { rowsOf, spirvName } from './grammar.js';
+import { namesOf } from './grammar.js';
 import { TwoWay } from './two-way.js';
 
 export const EXECUTION_MODELS = new TwoWay<Stage, ExecutionModel>(() => [
@@ -78,10 +78,8 @@ export const DIMS = new TwoWay<ImageDim, Dim>(() => [
 
 /** GLSL's name of a format is SPIR-V's in lower case, with underscores. */
 export const IMAGE_FORMATS = new TwoWay<string, ImageFormat>(() =>
-  [...rowsOf('ImageFormat').keys()].map((value) => [
-    spirvName('ImageFormat', value)
-      .replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1')
-      .toLowerCase(),
+  [...namesOf('ImageFormat')].map(([value, name]) => [
+    name.replace(/(?<!^)(Snorm|G11|B10|[Aa]2)/g, '_$1').toLowerCase(),
     value,
   ]),
 );

@@ -1,6 +1,6 @@
 /** What Khronos's grammar says of each opcode and enumerant: its name, its capability and its shape. */
 import { Spv, type SpvCapability, type Std450 } from './enums.generated.js';
-import { CORE_SHAPES, GRAMMAR, STD450_SHAPES } from './grammar.generated.js';
+import { ENUMERANTS, enabledValues, instructions } from './grammar.generated.js';
 
 export const MAGIC = 0x07230203;
 /** Magic number, version, generator, id bound and schema. */
@@ -9,63 +9,85 @@ export const HEADER_WORDS = 5;
 export const MAX_ID_BOUND = 4_194_303;
 
 /** `Op`, `Std450`, or an operand kind as the specification calls it. */
-export type Kind = keyof typeof GRAMMAR;
+export type Kind = 'Op' | 'Std450' | keyof typeof ENUMERANTS;
 
-/** The rows of each kind, by value. Only messages and extensions need them, so most compiles index none. */
-const tables = new Map<Kind, Map<number, string>>();
-
-export function rowsOf(kind: Kind): ReadonlyMap<number, string> {
-  let rows = tables.get(kind);
-  if (rows) return rows;
-  rows = new Map();
+/** Reads a list of the generated tables. An entry whose name is left out has an empty one. */
+function forEachEntry(list: string, visit: (value: number, name: string) => void): void {
+  const entry = /(\d+\b)|(\w+)(?:=(\d+))?/g;
   let value = -1;
-  for (const row of GRAMMAR[kind].trim().split(/\s/)) {
-    const plus = row.indexOf('+');
-    value += plus < 0 ? 1 : Number(row.slice(0, plus));
-    rows.set(value, row.slice(plus + 1));
+  for (let match = entry.exec(list); match; match = entry.exec(list)) {
+    value = Number(match[1] ?? match[3] ?? value + 1);
+    visit(value, match[2] ?? '');
   }
-  tables.set(kind, rows);
-  return rows;
 }
 
-function fieldOf(kind: Kind, value: number, field: number): string | undefined {
-  return rowsOf(kind).get(value)?.split(':')[field];
+/** Only messages and extensions need names, so each kind's are indexed on first use. */
+const names = new Map<Kind, Map<number, string>>();
+
+export function namesOf(kind: Kind): ReadonlyMap<number, string> {
+  const known = names.get(kind);
+  if (known) return known;
+  const byValue = new Map<number, string>();
+  const lists = kind === 'Op' || kind === 'Std450' ? instructions()[kind].map((row) => row[2]) : [ENUMERANTS[kind]];
+  for (const list of lists) forEachEntry(list, (value, name) => byValue.set(value, name));
+  names.set(kind, byValue);
+  return byValue;
 }
 
 /** As a disassembler shows it, such as `OpIAdd` or `Float64`. Unknown values, and most vendors', go by number. */
 export function spirvName(kind: Kind, value: number): string {
-  const name = fieldOf(kind, value, 0);
+  const name = namesOf(kind).get(value);
   if (kind === 'Op') return name ? `Op${name}` : `opcode ${value}`;
   return name || `number ${value}`;
 }
 
-/** One that enables an instruction, a format or what an extension brings, unless every shader may use that. */
+let enabled: ReturnType<typeof enabledValues> | undefined;
+
+/** A capability that enables an instruction, a format or what an extension brings, unless every shader may use that. */
 export function capabilityOf(kind: Kind, value: number): SpvCapability | undefined {
-  return Number(fieldOf(kind, value, 1)) || undefined;
+  enabled ??= enabledValues();
+  const found = Object.entries(enabled[kind] ?? {}).find(([, values]) => values.includes(value));
+  return found && Number(found[0]);
 }
 
-/** What an instruction's operands are like, packed in a number. It is negative for an unknown instruction. */
-type Shape = number;
-
-const FIRST_SHAPE = 64;
-
-export function shapeOf(opcode: Spv): Shape {
-  const code = opcode < CORE_SHAPES.length ? CORE_SHAPES.charCodeAt(opcode) : fieldOf('Op', opcode, 2)?.charCodeAt(0);
-  return (code ?? 0) - FIRST_SHAPE;
+/** What the operands of an instruction are like. */
+interface Shape {
+  /** 1 if the operands start with a result id, 2 if with a type and a result id, and else 0. */
+  readonly resultWords: number;
+  /** The least number of operands, the results included. */
+  readonly requiredWords: number;
 }
 
-export function std450Shape(instruction: Std450): Shape {
-  return (STD450_SHAPES.charCodeAt(instruction) || 0) - FIRST_SHAPE;
+/** Every opcode of the grammar is below this. An array that is made at its full length stays dense. */
+const OPCODE_BOUND = 8192;
+
+function indexShapes(kind: 'Op' | 'Std450'): (Shape | undefined)[] {
+  const shapes = new Array<Shape | undefined>(OPCODE_BOUND);
+  for (const [resultWords, requiredWords, list] of instructions()[kind]) {
+    const shape = { resultWords, requiredWords };
+    forEachEntry(list, (opcode) => {
+      shapes[opcode] = shape;
+    });
+  }
+  return shapes;
 }
 
-/** 1 if the operands start with a result id, 2 if with a type and a result id. */
-export function resultWords(shape: Shape): number {
-  return shape & 3;
+let opShapes: (Shape | undefined)[] | undefined;
+let std450Shapes: typeof opShapes;
+
+/** Gives undefined for an instruction that is unknown, or that no shader may have. */
+export function shapeOf(opcode: Spv): Shape | undefined {
+  opShapes ??= indexShapes('Op');
+  return opShapes[opcode];
 }
 
-/** How many operands there are at least, those included. */
-export function requiredWords(shape: Shape): number {
-  return shape >> 2;
+export function std450Shape(instruction: Std450): Shape | undefined {
+  std450Shapes ??= indexShapes('Std450');
+  return std450Shapes[instruction];
+}
+
+export function resultWords(opcode: Spv): number {
+  return shapeOf(opcode)?.resultWords ?? 0;
 }
 
 export function endsBlock(opcode: Spv): boolean {

@@ -3,16 +3,7 @@ import type { Diagnostics } from '../../source/diagnostics.js';
 import type { Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
-import {
-  capabilityOf,
-  HEADER_WORDS,
-  type Kind,
-  MAGIC,
-  MAX_ID_BOUND,
-  requiredWords,
-  shapeOf,
-  spirvName,
-} from '../../spirv/grammar.js';
+import { capabilityOf, HEADER_WORDS, type Kind, MAGIC, MAX_ID_BOUND, shapeOf, spirvName } from '../../spirv/grammar.js';
 import { locator } from './lines.js';
 import { stringAt, stringWords } from './strings.js';
 
@@ -108,7 +99,7 @@ export class Binary {
     this.opcode = this.word(3);
     this.length--;
     this.skipped = 1;
-    this.word(requiredWords(shapeOf(this.opcode)));
+    this.word(shapeOf(this.opcode)?.requiredWords ?? 0);
   }
 
   /** The operands from `i` on. */

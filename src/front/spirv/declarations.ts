@@ -1,7 +1,7 @@
 /** Reads all that stands before the functions. What the IR cannot hold is only an error once the code uses it. */
 import type { Inst } from '../../ir/nodes.js';
 import { Decoration, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
-import { resultWords, shapeOf, spirvName } from '../../spirv/grammar.js';
+import { resultWords, spirvName } from '../../spirv/grammar.js';
 import { CORE_OPERATIONS } from '../../spirv/operations.js';
 import type { Specialization } from '../shared/specialization.js';
 import { ARITHMETIC } from './arithmetic.js';
@@ -73,7 +73,7 @@ export function readDeclarations(r: Reader, entry: EntryPoint, specialization: S
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
       binary.seek(at);
-      r.refused.set(binary.word(resultWords(shapeOf(binary.opcode)) || 1), error);
+      r.refused.set(binary.word(resultWords(binary.opcode) || 1), error);
     }
   }
   readModes(r, types, entry, workgroupSize);

@@ -4,7 +4,7 @@ import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { F32, F64, I32, scalarOf, U32, VOID, vectorOf } from '../../ir/types.js';
 import { Spv, Std450 } from '../../spirv/enums.generated.js';
-import { requiredWords, spirvName, std450Shape } from '../../spirv/grammar.js';
+import { spirvName, std450Shape } from '../../spirv/grammar.js';
 import { STD450_OPERATIONS } from '../../spirv/operations.js';
 import { TRINARY } from '../shared/trinary.js';
 import { pair, readOperation } from './arithmetic.js';
@@ -91,8 +91,7 @@ function fromTable(number: Std450): Handler {
 function std450(r: Reader): ReturnType<Handler> {
   const { binary } = r;
   const number: Std450 = binary.word(4);
-  const required = requiredWords(std450Shape(number));
-  if (required < 0) binary.invalid(`GLSL.std.450 has no instruction ${number}`);
+  const required = std450Shape(number)?.requiredWords ?? binary.invalid(`GLSL.std.450 has no instruction ${number}`);
   if (binary.length !== FIRST + required) binary.invalid(`${spirvName('Std450', number)} takes ${required} operands`);
   STD450[number] ??= fromTable(number);
   return STD450[number](r);

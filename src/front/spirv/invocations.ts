@@ -6,7 +6,7 @@ import { ANY, FLOATS } from '../../ir/opcodes/info.js';
 import { INTRINSICS, isIntrinsicName } from '../../ir/opcodes/intrinsics.js';
 import { BOOL, U32, VOID } from '../../ir/types.js';
 import { GroupOperation, Scope, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
-import { resultWords, shapeOf } from '../../spirv/grammar.js';
+import { resultWords } from '../../spirv/grammar.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_OPERATIONS, type Reading } from '../../spirv/operations.js';
 import { BALLOT, ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../shared/ballots.js';
@@ -42,7 +42,7 @@ export function intrinsicHandler(opcode: Spv): Handler | undefined {
   for (const [name, row] of Object.entries(SPIRV_INTRINSICS)) {
     const form = [row, row.withImmediate].find((candidate) => candidate?.opcode === opcode);
     if (!form || !isIntrinsicName(name)) continue;
-    const hasResult = resultWords(shapeOf(opcode)) > 0;
+    const hasResult = resultWords(opcode) > 0;
     const first = (hasResult ? 3 : 1) + (form.scoped ? 1 : 0);
     const read: Handler = (r) => {
       const { stages } = INTRINSICS[name];

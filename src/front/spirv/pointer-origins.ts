@@ -1,6 +1,6 @@
 /** Which variables a pointer may point into. Nothing is worked out until a variable pointer is used. */
 import { Spv } from '../../spirv/enums.generated.js';
-import { resultWords, shapeOf } from '../../spirv/grammar.js';
+import { resultWords } from '../../spirv/grammar.js';
 import type { Binary } from './binary.js';
 import type { Survey } from './survey.js';
 
@@ -57,7 +57,7 @@ export class PointerOrigins {
 
   private givesPointer(at: number): boolean {
     const { words } = this.binary;
-    const hasType = resultWords(shapeOf(words[at] & 0xffff)) === 2;
+    const hasType = resultWords(words[at] & 0xffff) === 2;
     return hasType && this.survey.opcodeOf(words[at + 1]) === Spv.TypePointer;
   }
 

@@ -18,7 +18,7 @@ import {
   withScalar,
 } from '../../ir/types.js';
 import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
-import { resultWords, shapeOf, spirvName } from '../../spirv/grammar.js';
+import { resultWords, spirvName } from '../../spirv/grammar.js';
 import type { Zeroing } from '../shared/unset-variables.js';
 import { type Binary, Unsupported } from './binary.js';
 import { CheckedBuilder } from './checked-builder.js';
@@ -208,7 +208,7 @@ export class Reader {
   /** Reads the instruction at hand, and makes its id stand for the result. */
   run(handler: Handler): void {
     const { b, binary } = this;
-    const id = resultWords(shapeOf(binary.opcode)) === 2 ? binary.word(2) : 0;
+    const id = resultWords(binary.opcode) === 2 ? binary.word(2) : 0;
     b.span = binary.span;
     b.flags = this.flagsOf(id) | this.defaultFlags;
     const result = handler(this);

@@ -3,7 +3,7 @@
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
 import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
-import { HEADER_WORDS, requiredWords, resultWords, rowsOf, shapeOf } from '../../spirv/grammar.js';
+import { HEADER_WORDS, namesOf, shapeOf } from '../../spirv/grammar.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
 import { type Binary, unsupported } from './binary.js';
 import { identifierAt, stringAt } from './strings.js';
@@ -49,8 +49,8 @@ export class Survey {
     for (binary.seek(HEADER_WORDS); binary.at < words.length; binary.next()) {
       const { opcode, length, at } = binary;
       const shape = shapeOf(opcode);
-      if (shape < 0 || length <= requiredWords(shape) || at + length > words.length) this.refuseFraming();
-      const results = resultWords(shape);
+      if (!shape || length <= shape.requiredWords || at + length > words.length) this.refuseFraming();
+      const results = shape.resultWords;
       if (results > 0) {
         const id = this.checked(words[at + results]);
         if (definitions[id] !== undefined) binary.invalid(`%${id} is defined twice`);
@@ -70,7 +70,7 @@ export class Survey {
     const { opcode, length, at, words, name } = binary;
     if (length === 0) binary.invalid('an instruction has a word count of 0');
     if (at + length > words.length) binary.invalid(`the module is cut short in the middle of ${name}`);
-    return shapeOf(opcode) < 0 ? binary.invalid(`${name} is no instruction of shaders`) : binary.tooShort();
+    return shapeOf(opcode) ? binary.tooShort() : binary.invalid(`${name} is no instruction of shaders`);
   }
 
   /** An array for facts by id. A module has fewer ids than words, and if it spreads them out the array grows sparse. */
@@ -142,7 +142,7 @@ export class Survey {
   private decorate(annotations: Annotations, kindAt: number): void {
     const { binary } = this;
     const kind = binary.word(kindAt);
-    if (kind > Decoration.MaxByteOffsetId && !rowsOf('Decoration').has(kind))
+    if (kind > Decoration.MaxByteOffsetId && !namesOf('Decoration').has(kind))
       throw unsupported('Decoration', kind, 'decoration');
     annotations.add(kind, kindAt + 1 < binary.length ? binary.word(kindAt + 1) : 0);
   }

@@ -1,6 +1,6 @@
 /** Enough of an assembler for tests: one instruction a line or between semicolons, with no `Op` before its name. */
 import { AddressingModel, ImageOperandBit, MemoryModel } from '../../../src/spirv/enums.generated.js';
-import { type Kind, MAGIC, resultWords, rowsOf, shapeOf } from '../../../src/spirv/grammar.js';
+import { type Kind, MAGIC, namesOf, resultWords } from '../../../src/spirv/grammar.js';
 
 /** Where to look for the named operands of an instruction, in order. */
 const KINDS: Record<string, Kind[]> = {
@@ -26,7 +26,7 @@ const UNNAMED: Record<string, number> = {
 };
 
 function valuesOf(kind: Kind): Map<string, number> {
-  return new Map([...rowsOf(kind)].map(([value, row]) => [row.split(':')[0], value]));
+  return new Map([...namesOf(kind)].map(([value, name]) => [name, value]));
 }
 
 function numberOf(name: string, kinds: Kind[]): number {
@@ -54,7 +54,7 @@ export function assemble(text: string): Uint32Array {
     const [result] = tokens[1] === '=' ? tokens.splice(0, 2) : [];
     const name = tokens.shift() as string;
     const opcode = numberOf(name, ['Op']);
-    if (result) tokens.splice(resultWords(shapeOf(opcode)) - 1, 0, result);
+    if (result) tokens.splice(resultWords(opcode) - 1, 0, result);
     const operands = tokens.flatMap((token) => {
       if (token[0] === '"') return stringWords(token.slice(1, -1));
       if (token[0] === '%') return ids.get(token) ?? ids.set(token, ids.size + 1).size;

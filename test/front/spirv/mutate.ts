@@ -1,6 +1,6 @@
 /** Seeded mutations of SPIR-V modules. Most keep the framing whole, so that they reach the code behind the survey. */
 import { Decoration, Spv } from '../../../src/spirv/enums.generated.js';
-import { HEADER_WORDS, resultWords, shapeOf } from '../../../src/spirv/grammar.js';
+import { HEADER_WORDS, resultWords } from '../../../src/spirv/grammar.js';
 import { randomNumbers } from '../../support/random-program.js';
 
 /** The opcode, and then the operands. */
@@ -37,7 +37,7 @@ function split(words: Uint32Array): Instruction[] {
   return instructions;
 }
 
-const resultsOf = ([opcode]: Instruction): number => resultWords(shapeOf(opcode));
+const resultsOf = ([opcode]: Instruction): number => resultWords(opcode);
 const idOf = (instruction: Instruction): number | undefined =>
   resultsOf(instruction) ? instruction[resultsOf(instruction)] : undefined;
 const isNaming = ([opcode]: Instruction): boolean => opcode >= Spv.SourceContinued && opcode <= Spv.ExtInstImport;
