@@ -9,15 +9,14 @@
  */
 
 import type { Builtin } from '../ir/interface.js';
-import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
-import { byteTable, intTable } from '../ir/tables.js';
+import { intTable } from '../ir/tables.js';
 import type { ImageType } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
+import { DependenceGraph } from './dependence-graph.js';
 import { effectsOf } from './effects.js';
 
 const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = ['workgroupId', 'numWorkgroups', 'subgroupSize'];
@@ -58,15 +57,7 @@ export class Uniformity {
     private readonly graph: Graph,
     trustSharedMemory: boolean,
   ) {
-    const work = graph.sources.concat(trustSharedMemory ? [] : graph.sharedReads);
-    this.varying = byteTable(graph.size);
-    for (const node of work) this.varying[node] = 1;
-    for (let i = 0; i < work.length; i++) {
-      for (let link = graph.edges.of(work[i]); link; link = link.next) {
-        if (!this.varying[link.item]) work.push(link.item);
-        this.varying[link.item] = 1;
-      }
-    }
+    this.varying = graph.reachedFrom(graph.sources.concat(trustSharedMemory ? [] : graph.sharedReads));
   }
 
   /** What is so, rather than what can be proved: one address of shared memory, read together, gives one value. */
@@ -103,10 +94,8 @@ interface Escape {
   readonly control: number;
 }
 
-/** A value's node is its id. Nodes of control flow are numbered after those, but a loop's is its own id. */
-class Graph {
-  size: number;
-  readonly edges: Lists<number>;
+/** Each stretch of control flow has a node of its own, but that of a loop is the loop's id. */
+class Graph extends DependenceGraph {
   /** By the id of an instruction, the node of the control flow that it is in. */
   readonly control: Int32Array;
   /** The nodes that vary of themselves. */
@@ -116,10 +105,9 @@ class Graph {
   private current!: FunctionNodes;
 
   constructor(private readonly module: Module) {
-    this.size = module.idBound;
-    this.edges = new Lists(module.idBound);
+    super(module.idBound);
     this.control = intTable(module.idBound);
-    for (const fn of module.functions) this.functions.set(fn, { entered: this.size++, returned: this.size++ });
+    for (const fn of module.functions) this.functions.set(fn, { entered: this.addNode(), returned: this.addNode() });
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;
       // Nothing is known of the callers of an export.
@@ -128,22 +116,18 @@ class Graph {
     }
   }
 
-  private edge(from: number, to: number): void {
-    this.edges.add(from, to);
-  }
-
   private region(region: Region, entered: number, escapes: Escape[]): void {
     let control = entered;
     for (let inst = region.first; inst; inst = inst.next) {
       this.control[inst.id] = control;
       if (inst.regions.length > 0) control = this.construct(inst, control, escapes);
       else if (isJump(inst)) {
-        this.pass(inst.args, receiversOf(inst), control);
-        if (inst.target.op === Op.loop) this.edge(control, inst.target.id);
+        this.passUnder(inst.args, receiversOf(inst), control);
+        if (inst.target.op === Op.loop) this.addEdge(control, inst.target.id);
         escapes.push({ target: inst.target, control });
       } else if (inst.op === Op.return) {
-        this.edge(control, this.current.returned);
-        for (const { id } of inst.args) this.edge(id, this.current.returned);
+        this.addEdge(control, this.current.returned);
+        for (const { id } of inst.args) this.addEdge(id, this.current.returned);
         escapes.push({ target: null, control });
       } else this.operation(inst, control);
     }
@@ -152,51 +136,42 @@ class Graph {
   /** Gives the control flow after it, and adds to `passing` the escapes that go on past it. */
   private construct(construct: Inst, control: number, passing: Escape[]): number {
     const { op, args, regions } = construct;
-    const inside = op === Op.loop ? construct.id : this.size++;
-    this.edge(control, inside);
-    if (op === Op.loop) this.pass(args, regions[0].params, control);
-    else if (op !== Op.block) this.edge(args[0].id, inside);
+    const inside = op === Op.loop ? construct.id : this.addNode();
+    this.addEdge(control, inside);
+    if (op === Op.loop) this.passUnder(args, regions[0].params, control);
+    else if (op !== Op.block) this.addEdge(args[0].id, inside);
     const escapes: Escape[] = [];
     for (const region of regions) this.region(region, inside, escapes);
     if (escapes.every(({ target }) => target === construct)) return control;
     // Where invocations may leave by different ways they do not meet again at the end, whichever way they took.
-    const left = this.size++;
-    for (const { control: taken } of escapes) this.edge(taken, left);
-    if (op === Op.loop) this.edge(left, inside);
+    const left = this.addNode();
+    for (const { control: taken } of escapes) this.addEdge(taken, left);
+    if (op === Op.loop) this.addEdge(left, inside);
     for (const target of new Set(escapes.map(({ target }) => target)))
       if (target !== construct) passing.push({ target, control: left });
     return left;
   }
 
-  private pass(values: readonly Inst[], receivers: readonly Inst[], control: number): void {
-    for (let i = 0; i < receivers.length; i++) {
-      this.edge(values[i].id, receivers[i].id);
-      this.edge(control, receivers[i].id);
-    }
+  private passUnder(values: readonly Inst[], receivers: readonly Inst[], control: number): void {
+    this.pass(values, receivers);
+    for (let i = 0; i < receivers.length; i++) this.addEdge(control, receivers[i].id);
   }
 
   private operation(inst: Inst, control: number): void {
     const { op, args, id } = inst;
     if (op === Op.uniformLoad) return;
-    for (let i = 0; i < args.length; i++) if (args[i].op !== Op.constant) this.edge(args[i].id, id);
+    for (let i = 0; i < args.length; i++) if (args[i].op !== Op.constant) this.addEdge(args[i].id, id);
     if (op === Op.store) {
       const root = rootOf(args[0]);
       if (root.op !== Op.var) return;
-      this.edge(id, root.id);
-      this.edge(control, root.id);
+      this.addEdge(id, root.id);
+      this.addEdge(control, root.id);
     } else if (op === Op.call) {
       const callee = this.functions.get(inst.callee) as FunctionNodes;
-      this.edge(control, callee.entered);
-      this.edge(callee.returned, id);
-      for (const [i, arg] of args.entries()) {
-        this.edge(arg.id, inst.callee.params[i].id);
-        if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
-      }
-    } else if (op === Op.intrinsic) {
-      const { varies, effects } = INTRINSICS[inst.intrinsic];
-      if (varies) this.sources.push(id);
-      for (const arg of args)
-        if (effects & Effect.writes && arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
+      this.addEdge(control, callee.entered);
+      this.addEdge(callee.returned, id);
+      this.pass(args, inst.callee.params);
+      for (const arg of args) if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
     } else if (this.isSource(inst)) (readsSharedMemory(inst) ? this.sharedReads : this.sources).push(id);
   }
 

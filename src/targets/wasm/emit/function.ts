@@ -1,12 +1,14 @@
 /**
  * Writes a function for four invocations at once, with a mask of those that are active.
  *
- * Where lanes cannot part, a jump is a jump. One to a masked meeting (see `divergence.ts`) only parks its lanes there:
+ * Where lanes cannot part, a jump is a jump. One to a masked meeting (see `analysis/divergence.ts`) only parks its lanes there:
  * it adds them to the meeting's mask and blends their values into its variables. Then, and whenever the mask runs empty,
  * the code resumes with whoever waits next: at the next arm of a varying branch, or at the innermost masked meeting.
  *
  *   loop { if %c { exit %v } … }   =>   loop { r = pick (m & c), v, r;  m &= ~c;  br_if (none m) out;  … }
  */
+
+import { type Meeting, type Venue, venueOf } from '../../../analysis/divergence.js';
 import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
@@ -14,7 +16,6 @@ import { Trait } from '../../../ir/opcodes/traits.js';
 import { laneCount, type Type, VOID } from '../../../ir/types.js';
 import { type Label, Local } from './code.js';
 import { initialize, spill, zeroOf } from './composites.js';
-import { type Meeting, type Venue, venueOf } from './divergence.js';
 import { Core, unsigned, ValueType } from './encoding.js';
 import { type Callee, InstructionWriter, type Unit } from './instructions.js';
 import { assign } from './memory.js';
@@ -67,11 +68,11 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   writeEntry(): Pick<Callee, 'height'> {
-    const { stage, variables, divergence } = this.unit;
+    const { stage, variables, globals } = this.unit;
     this.emitter.code.block((quit) => {
       this.quit = quit;
       this.mask = stage.start(quit);
-      for (const variable of divergence.variables) {
+      for (const variable of globals) {
         if (variable.space !== 'private' && variable.space !== 'output') continue;
         initialize(this.emitter, variable.type, variables.place(variable).offset, variable.initializer);
       }

@@ -5,17 +5,17 @@
  * of threads. `thread` is the address of an area that the thread has to itself.
  */
 
+import { Divergence } from '../../../analysis/divergence.js';
 import { workgroupSize } from '../../../interface/sizes.js';
 import { alignUp } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst } from '../../../ir/nodes.js';
-import { calleesFirst } from '../../../ir/walk.js';
+import { calleesFirst, globalsReachedBy } from '../../../ir/walk.js';
 import type { Span } from '../../../source/files.js';
 import { assemble } from './assemble.js';
 import { Budget } from './budget.js';
 import { Code, Kind } from './code.js';
 import { ComputeStage } from './compute.js';
-import { Divergence } from './divergence.js';
 import { Core, encodeModule, unsigned } from './encoding.js';
 import { FragmentStage, type FragmentUsage } from './fragment.js';
 import { FunctionWriter } from './function.js';
@@ -74,6 +74,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     emitter,
     stage,
     variables,
+    globals: new Set([...globalsReachedBy([entry]), ...module.variables.filter(({ space }) => space === 'output')]),
     sites,
     callees: new Map(),
     printed: new Map(),
@@ -82,7 +83,6 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     budget: new Budget(emitter, options.maxSteps, sites, () => stage.whereabouts()),
     needsFences: module.variables.some(({ decorations }) => decorations.coherent),
   };
-  for (const variable of module.variables) if (variable.space === 'output') unit.divergence.variables.add(variable);
 
   const bodies: number[][] = [];
   let size = 0;

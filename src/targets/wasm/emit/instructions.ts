@@ -1,5 +1,8 @@
 /** The instructions that stand within straight code: all but constructs, jumps and calls. */
+
+import type { Divergence } from '../../../analysis/divergence.js';
 import { waitsForWorkgroup } from '../../../analysis/effects.js';
+import type { Variable } from '../../../ir/nodes.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
@@ -9,7 +12,6 @@ import { atomic } from './atomics.js';
 import type { Budget } from './budget.js';
 import type { Label } from './code.js';
 import { constantOf, construct, extract, spill } from './composites.js';
-import type { Divergence } from './divergence.js';
 import { Core, FENCE, i32 } from './encoding.js';
 import { GEOMETRY } from './geometry.js';
 import { assign, clear, load } from './memory.js';
@@ -36,6 +38,8 @@ export interface Unit {
   readonly emitter: Emitter;
   readonly stage: Stage;
   readonly variables: Variables;
+  /** The global variables that the code mentions, and all outputs. */
+  readonly globals: ReadonlySet<Variable>;
   readonly divergence: Divergence;
   readonly budget: Budget;
   readonly callees: Map<Func, Callee>;

@@ -4,8 +4,11 @@
  * Lanes meet where jumps land: after a construct, at a loop's continuing region, and at the end of a function. A meeting
  * is masked if it ends a branch on a varying value, or if some jump to it leaves a masked one on its way. Its values
  * then vary, since each lane brings its own. All of that is reachability in one graph, so it takes linear time.
+ *
+ * `uniformity.ts` says what a language's rules can prove. This says what code that runs lanes together must allow for.
  */
-import type { Module } from '../../../ir/module.js';
+
+import type { Module } from '../ir/module.js';
 import {
   constantIndex,
   type Func,
@@ -15,11 +18,12 @@ import {
   receiversOf,
   rootOf,
   type Variable,
-} from '../../../ir/nodes.js';
-import { Op } from '../../../ir/op.js';
-import { Effect } from '../../../ir/opcodes/info.js';
-import { isAtomic, OPCODES } from '../../../ir/opcodes/table.js';
-import { swizzleLanes } from '../../../ir/swizzle.js';
+} from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { Effect } from '../ir/opcodes/info.js';
+import { isAtomic, OPCODES } from '../ir/opcodes/table.js';
+import { swizzleLanes } from '../ir/swizzle.js';
+import { DependenceGraph } from './dependence-graph.js';
 
 export interface Meeting {
   readonly node: number;
@@ -43,11 +47,9 @@ export type InputTest = (input: Variable, component?: number) => boolean;
 const OWN_SPACES = ['function', 'private', 'output'];
 
 export class Divergence {
-  /** The variables that the code mentions. */
-  readonly variables = new Set<Variable>();
   private readonly meetings = new Map<Venue, Meeting>();
-  private readonly varying: boolean[] = [];
-  private readonly dependents: (number[] | undefined)[];
+  private readonly graph: DependenceGraph;
+  private readonly varying: Uint8Array;
   private readonly sources: number[] = [];
   private readonly jumps: [from: Meeting, to: Meeting][] = [];
 
@@ -57,18 +59,13 @@ export class Divergence {
     functions: readonly Func[],
     private readonly inputVaries: InputTest,
   ) {
-    this.dependents = new Array(module.idBound).fill(undefined);
-    for (const fn of functions) this.visit(fn.body, fn, this.open(fn, undefined, [this.newNode()]));
+    this.graph = new DependenceGraph(module.idBound);
+    for (const fn of functions) this.visit(fn.body, fn, this.open(fn, undefined, [this.graph.addNode()]));
     for (const { node, arrivals, receivers } of this.meetings.values()) {
-      if (arrivals > 1) for (const receiver of receivers) this.link(node, receiver);
+      if (arrivals > 1) for (const receiver of receivers) this.graph.addEdge(node, receiver);
     }
-    this.varying = new Array(this.dependents.length).fill(false);
-    for (let node = this.sources.pop(); node !== undefined; node = this.sources.pop()) {
-      if (this.varying[node]) continue;
-      this.varying[node] = true;
-      for (const dependent of this.dependents[node] ?? []) this.sources.push(dependent);
-    }
-    for (const meeting of this.meetings.values()) meeting.isMasked = this.varying[meeting.node];
+    this.varying = this.graph.reachedFrom(this.sources);
+    for (const meeting of this.meetings.values()) meeting.isMasked = this.varies(meeting.node);
     for (const [from, to] of this.jumps) {
       let isApart = false;
       for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
@@ -79,25 +76,16 @@ export class Divergence {
   }
 
   varies(node: number): boolean {
-    return this.varying[node];
+    return this.varying[node] === 1;
   }
 
   meeting(venue: Venue): Meeting {
     return this.meetings.get(venue) as Meeting;
   }
 
-  private newNode(): number {
-    return this.dependents.push(undefined) - 1;
-  }
-
-  private link(from: number, to: number): void {
-    const dependents = this.dependents[from];
-    if (dependents) dependents.push(to);
-    else this.dependents[from] = [to];
-  }
-
   private open(venue: Venue, outer: Meeting | undefined, receivers: number[], isLoop = false): Meeting {
-    const meeting = { node: this.newNode(), outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
+    const node = this.graph.addNode();
+    const meeting = { node, outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
     this.meetings.set(venue, meeting);
     return meeting;
   }
@@ -105,41 +93,36 @@ export class Divergence {
   private visit(region: Region, fn: Func, around: Meeting): void {
     for (let inst = region.first; inst; inst = inst.next) {
       const { op, args } = inst;
-      for (const arg of args) if (arg.op === Op.global) this.variables.add(arg.variable);
-      if (op === Op.repeat) this.pass(args, receiversOf(inst));
+      if (op === Op.repeat) this.graph.pass(args, receiversOf(inst));
       else if (isTerminator(inst)) this.jump(inst, around, this.meeting(venueOf(inst, fn)));
       else if (op === Op.call) {
-        this.pass(args, inst.callee.params);
-        this.link(this.meeting(inst.callee).receivers[0], inst.id);
+        this.graph.pass(args, inst.callee.params);
+        this.graph.addEdge(this.meeting(inst.callee).receivers[0], inst.id);
       } else if (inst.regions.length === 0) this.operation(inst);
       else {
         const [body, continuing] = inst.regions;
         const end = this.open(inst, around, idsOf(inst.results), op === Op.loop);
         if (op === Op.loop) {
-          this.pass(args, body.params);
+          this.graph.pass(args, body.params);
           this.visit(body, fn, this.open(body, end, idsOf(continuing.params)));
           this.visit(continuing, fn, end);
         } else {
-          if (op !== Op.block) this.link(args[0].id, end.node);
+          if (op !== Op.block) this.graph.addEdge(args[0].id, end.node);
           for (const arm of inst.regions) this.visit(arm, fn, end);
         }
       }
     }
   }
 
-  private pass(values: readonly Inst[], receivers: readonly Inst[]): void {
-    for (let i = 0; i < values.length; i++) this.link(values[i].id, receivers[i].id);
-  }
-
   private jump({ args }: Inst, from: Meeting, to: Meeting): void {
     let isInLoop = to.isLoop;
     for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
-      this.link(passed.node, to.node);
+      this.graph.addEdge(passed.node, to.node);
       isInLoop ||= passed.isLoop;
     }
     to.arrivals += isInLoop ? 2 : 1;
     this.jumps.push([from, to]);
-    for (let i = 0; i < args.length; i++) this.link(args[i].id, to.receivers[i]);
+    for (let i = 0; i < args.length; i++) this.graph.addEdge(args[i].id, to.receivers[i]);
   }
 
   private operation(inst: Inst): void {
@@ -152,7 +135,7 @@ export class Divergence {
     }
     const isSource = op === Op.load ? this.differsIn(first) : isAtomic(op) || OPCODES[op].effects & Effect.convergent;
     if (isSource) this.sources.push(id);
-    for (const arg of args) if (arg.parent) this.link(arg.id, id);
+    for (const arg of args) if (arg.parent) this.graph.addEdge(arg.id, id);
   }
 
   private differsIn(pointer: Inst): boolean {
