@@ -1,9 +1,11 @@
 /** What the code does with each global variable. Functions that take pointers to them must have been inlined. */
+
 import type { Module } from '../ir/module.js';
 import { type Inst, type Region, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { isAtomic } from '../ir/opcodes/table.js';
+import { F32 } from '../ir/types.js';
 import { resolveOperands } from '../ir/walk.js';
 import { effectsOf } from './effects.js';
 
@@ -14,6 +16,10 @@ export interface Uses {
   readonly writes: Inst[];
   readonly atomics: Inst[];
   readsTexels: boolean;
+  /** It is an image that may be used with a sampler. */
+  isSampled: boolean;
+  /** It is a sampler that is used with a depth or integer image, which cannot be filtered. */
+  samplesUnfilterable: boolean;
   inCallees: boolean;
   /** Some path into it has an index that is not constant. */
   isIndexed: boolean;
@@ -41,6 +47,8 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
           writes: [],
           atomics: [],
           readsTexels: false,
+          isSampled: false,
+          samplesUnfilterable: false,
           inCallees: inCallee,
           isIndexed: false,
         });
@@ -53,6 +61,7 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
     if (op === Op.intrinsic && effectsOf(inst) & Effect.writes) {
       for (const root of args.map(rootOf)) if (root.op === Op.global) found.get(root.variable)?.writes.push(inst);
     }
+    if (op === Op.call || op === Op.combine || op === Op.sample || op === Op.gather) noteSampling(inst, found);
     const onTexels = (op === Op.fetch || op === Op.imageStore || op === Op.texelPointer) && args[0].op === Op.load;
     if (!onTexels && op !== Op.store && !isAtomic(op)) continue;
     const root = rootOf(onTexels ? args[0].args[0] : args[0]);
@@ -61,5 +70,17 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
     if (isAtomic(op)) uses.atomics.push(inst);
     if (op !== Op.atomicLoad && op !== Op.fetch) uses.writes.push(inst);
     uses.readsTexels ||= onTexels && op !== Op.imageStore;
+  }
+}
+
+/** Notes how an instruction uses the images and samplers that were loaded straight from their variables. */
+function noteSampling({ op, args }: Inst, found: ReadonlyMap<Variable, Uses>): void {
+  const image = args[0]?.type;
+  for (const { op: source, args: from, type } of args) {
+    const uses = source === Op.load && from[0].op === Op.global ? found.get(from[0].variable) : undefined;
+    if (!uses) continue;
+    if (type.kind === 'image') uses.isSampled = true;
+    else if (op === Op.combine && image.kind === 'image')
+      uses.samplesUnfilterable ||= image.depth || image.texel !== F32;
   }
 }

@@ -1,7 +1,8 @@
 /** What a module's code does with the world around it. That decides which invocations need to run at all. */
+import { variableUses } from '../analysis/variable-uses.js';
 import { hasImplicitLod } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
-import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
+import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { infoOf, isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
@@ -29,20 +30,22 @@ export function isExternal(pointer: Inst): boolean {
 }
 
 export function usageOf(module: Module): Usage {
-  const inputs = new Set<Variable>();
+  const inputs: Variable[] = [];
   const written = new Set<Variable>();
+  for (const [variable, { writes, atomics }] of variableUses(module)) {
+    if (variable.space === 'input') inputs.push(variable);
+    if (isExternal(variable.pointer) && writes.length + atomics.length > 0) written.add(variable);
+  }
   const usage = { needsQuads: false, hasEffects: false, knowsItsPlace: false };
   walkModule(module, (inst) => {
     const { op, args } = inst;
-    for (const arg of args) if (arg.op === Op.global && arg.space === 'input') inputs.add(arg.variable);
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
     const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
-    if (stores && rootOf(args[0]).op === Op.global) written.add(rootOf(args[0]).variable);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
     usage.knowsItsPlace ||=
       isSubgroupOperation(inst) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);
-  return { inputs: [...inputs], written, testsEarly, ...usage };
+  return { inputs, written, testsEarly, ...usage };
 }

@@ -1,3 +1,4 @@
+import type { Uses } from '../analysis/variable-uses.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import { glslTypeName } from '../interface/type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
@@ -17,7 +18,6 @@ import type {
   TextureBinding,
   ViewDimension,
 } from './reflection.js';
-import type { Usage } from './usage.js';
 
 /** A resource before lowering. Passes change a variable in place, so `variable` is also what it has become. */
 export interface DeclaredResource {
@@ -50,10 +50,21 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
   return resources;
 }
 
-export function describeBindings(resources: readonly DeclaredResource[], usage: Usage): Binding[] {
+/** What the final code of all the stages of a program does with their variables. */
+export type ProgramUses = ReadonlyMap<Variable, Uses>;
+
+/** The `bindingKey`s that some stage uses in this way. The stages that share a binding must describe it alike. */
+function keysWhere(uses: ProgramUses, way: 'isSampled' | 'samplesUnfilterable'): Set<string> {
+  const keys = new Set<string>();
+  for (const [{ decorations }, itsUses] of uses) if (itsUses[way]) keys.add(bindingKey(decorations));
+  return keys;
+}
+
+export function describeBindings(resources: readonly DeclaredResource[], uses: ProgramUses): Binding[] {
   const combined = new Set(resources.map(({ variable }) => variable.decorations.samplerOf));
   /** A sampler that was split from an image comes after it. */
   const imageBindings = new Map<string, number | undefined>();
+  const [sampled, unfiltered] = [keysWhere(uses, 'isSampled'), keysWhere(uses, 'samplesUnfilterable')];
   const bindings: Binding[] = [];
   for (const resource of resources) {
     const { variable, type: declared } = resource;
@@ -67,13 +78,13 @@ export function describeBindings(resources: readonly DeclaredResource[], usage: 
       binding,
       declaredBinding: imageName === undefined ? resource.binding : imageBindings.get(imageName),
       count: declared.kind === 'array' ? declared.length : undefined,
-      used: usage.variables.has(variable),
+      used: uses.has(variable),
     };
     if (type.kind === 'image') {
       imageBindings.set(variable.name, resource.binding);
-      bindings.push(describeImage(point, type, combined.has(variable.name), variable, usage));
+      bindings.push(describeImage(point, type, combined.has(variable.name), variable, sampled));
     } else if (type.kind === 'sampler') {
-      const filtering = usage.unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
+      const filtering = unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
       bindings.push(
         bound<SamplerBinding>('sampler', point, { sampler: { type: type.comparison ? 'comparison' : filtering } }),
       );
@@ -113,7 +124,7 @@ function describeImage(
   image: ImageType,
   combined: boolean,
   variable: Variable,
-  usage: Usage,
+  sampled: ReadonlySet<string>,
 ): Binding {
   const { decorations } = variable;
   const type = glslTypeName(combined ? withUsage(image, 'combined') : image);
@@ -126,7 +137,7 @@ function describeImage(
       storageTexture: { access, format, viewDimension: view },
     });
   }
-  const fetchedOnly = image.multisampled || (point.used && !usage.sampled.has(bindingKey(decorations)));
+  const fetchedOnly = image.multisampled || (point.used && !sampled.has(bindingKey(decorations)));
   const float = image.depth ? 'depth' : fetchedOnly ? 'unfilterable-float' : 'float';
   const sampleType = image.texel.class === 'float' ? float : image.texel.class === 'int' ? 'sint' : 'uint';
   return bound<TextureBinding>('texture', point, {

@@ -1,3 +1,4 @@
+import { variableUses } from '../analysis/variable-uses.js';
 import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
 import { firstLane, slotsOf, varyingsOf } from '../interface/slots.js';
@@ -6,12 +7,11 @@ import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
 import { requiredFeatures } from '../target/features.js';
-import { type DeclaredResource, describeBindings, noteResources } from './bindings.js';
+import { type DeclaredResource, describeBindings, noteResources, type ProgramUses } from './bindings.js';
 import { emittedVertices } from './emitted-vertices.js';
 import { defined, jsonScalar } from './json.js';
 import { describeMembers } from './members.js';
 import type { BlockMember, Reflection, StageVariable } from './reflection.js';
-import { findUsage, type Usage } from './usage.js';
 
 export interface DeclaredInterface {
   readonly module: Module;
@@ -69,18 +69,18 @@ export function reflectProgram(
   stages: readonly DeclaredInterface[],
   hook: (module: Module) => Partial<Reflection> | undefined,
 ): Reflection[] {
-  const usage = findUsage(stages.map(({ module }) => module));
-  return stages.map((declared) => Object.assign(reflectStage(declared, usage), hook(declared.module)));
+  const uses = new Map(stages.flatMap(({ module }) => [...variableUses(module)]));
+  return stages.map((declared) => Object.assign(reflectStage(declared, uses), hook(declared.module)));
 }
 
 function reflectStage(
   { module, overrides, resources, uniforms, inputs, outputs }: DeclaredInterface,
-  usage: Usage,
+  uses: ProgramUses,
 ): Reflection {
   const { stage } = module;
   const read = new Set<number | string>();
   for (const input of varyingsOf(module, 'input'))
-    if (usage.variables.has(input) || input.decorations.alwaysActive)
+    if (uses.has(input) || input.decorations.alwaysActive)
       for (const { location, name } of slotsOf(input, stage)) read.add(location ?? name);
   for (const input of inputs) input.used = read.has(input.location ?? input.name);
   return defined({
@@ -89,7 +89,7 @@ function reflectStage(
     entryPoint: 'main',
     inputs,
     outputs,
-    bindings: describeBindings(resources, usage),
+    bindings: describeBindings(resources, uses),
     uniforms,
     workgroupSize: stage === 'compute' ? workgroupSize(module) : undefined,
     emittedVertices: stage === 'geometry' ? emittedVertices(module) : undefined,
