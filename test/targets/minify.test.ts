@@ -5,6 +5,7 @@ import { F16, F32 } from '../../src/ir/types.js';
 import { NO_SPAN } from '../../src/source/files.js';
 import { minifyGlsl } from '../../src/targets/glsl/emit/minify/index.js';
 import { GlslRenderer } from '../../src/targets/glsl/emit/render.js';
+import { ifStatement } from '../../src/targets/text/control-flow.js';
 import {
   call,
   conditional,
@@ -21,7 +22,7 @@ import {
 import { literal } from '../../src/targets/text/literals.js';
 import type { Mapping } from '../../src/targets/text/output.js';
 import type { RendererClass } from '../../src/targets/text/renderer.js';
-import { declaration, ifStatement, type Loop, type Statement, simple } from '../../src/targets/text/statements.js';
+import { Declaration, type Loop, type Statement, simple } from '../../src/targets/text/statements.js';
 import type { Minifier } from '../../src/targets/text/style.js';
 import type { Item } from '../../src/targets/text/tree.js';
 import { minifyWgsl } from '../../src/targets/wgsl/emit/minify.js';
@@ -106,8 +107,8 @@ describe('GLSL', () => {
   const run = (name: string, ...args: Expression[]): Statement => simple('evaluate', call(name, args));
   const [x, y, z, BREAK] = [run('x'), run('y'), run('z'), simple('break')];
   const int = (name: Expression, value?: Expression, ...qualifiers: string[]): Statement =>
-    declaration(qualifiers.map(word), name, word('int'), value);
-  const bool = (name: Expression, value: Expression): Statement => declaration([], name, word('bool'), value);
+    new Declaration(qualifiers.map(word), name, word('int'), value);
+  const bool = (name: Expression, value: Expression): Statement => new Declaration([], name, word('bool'), value);
   const when = (test: Expression, then: Statement[], otherwise: Statement[] = []): Statement =>
     ifStatement(NO_SPAN, test, () => prefix('!', test), then, otherwise);
   const loop = (condition: Expression, ...body: Statement[]): Loop => ({
@@ -152,7 +153,7 @@ describe('GLSL', () => {
 
 it('keeps apart the tokens of WGSL that would read as one', () => {
   const value = call(f, [infix(b, '/', prefix('*', p)), infix(c, '-', negative(d))]);
-  const item = declaration([word('var')], a, template('array', 'i32', 2), value);
+  const item = new Declaration([word('var')], a, template('array', 'i32', 2), value);
   expect(minified(item, minifyWgsl, WgslRenderer)).toBe('var a:array<i32,2> =f(b/ *p,c- -d);');
 });
 

@@ -78,7 +78,7 @@ export function element(whole: Expression, index: Expression | number): Expressi
 }
 
 export function call(callee: Expression | string, args: readonly Expression[]): Expression {
-  return node('call', '', [wordOr(callee), ...args]);
+  return node('call', '', [wordOr(callee)].concat(args));
 }
 
 /** `name<a, b>` */

@@ -8,6 +8,7 @@ import { Trait } from '../../ir/opcodes/traits.js';
 import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
 import { isInteger, scalarOf, VOID } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
+import { completes, ifStatement, loopStatement } from './control-flow.js';
 import { call, type Expression, infix, leaf, located, member, postfix, prefix, word } from './expression.js';
 import { hintFor } from './hints.js';
 import type { LimitCheck } from './limits.js';
@@ -16,17 +17,7 @@ import { isRepeated, type ModuleScope } from './module-scope.js';
 import type { Name } from './names.js';
 import { operatorFor } from './operators.js';
 import type { Placement } from './placement.js';
-import {
-  type Case,
-  completes,
-  type Declaration,
-  ifStatement,
-  type Loop,
-  loopStatement,
-  type Simple,
-  type Statement,
-  simple,
-} from './statements.js';
+import { type Declaration, type Loop, type Simple, type Statement, simple } from './statements.js';
 
 /** The statements of one region so far, and the names that end with it. */
 interface Scope {
@@ -60,16 +51,15 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   /** Spells a global, an override, or an operation that the languages do not share. */
   protected abstract spell(inst: Inst): Expression;
-  /** Declares `declared`, which is a variable or a value, at its span. `value` is the IR of `initial`, if there is any. */
-  protected abstract declaration(
-    mutable: boolean,
-    name: Expression,
-    declared: Inst,
-    initial?: Expression,
-    value?: Inst,
-  ): Declaration;
+  /** Declares a variable, or a name for a value. Only one that `isMutable` is assigned to later. */
+  protected abstract local(name: Expression, declared: Inst, isMutable: boolean, initial?: Expression): Declaration;
+  /** Whether a variable with no initializer starts with this value. */
+  protected abstract isClear(value: Inst): boolean;
+
   /** Spells an instruction whose value, if it has one, is not used. */
-  protected abstract effect(inst: Inst): Simple[];
+  protected effect(inst: Inst): Simple[] {
+    return [simple('evaluate', this.written(inst), inst.span)];
+  }
 
   /** Writes the body, and frees the names of the function. */
   protected body(): Statement[] {
@@ -162,7 +152,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const scope = this.undeclared.get(variable) as Scope;
     const value = store?.args[1];
     const name = this.claim(variable, variable.name || 'temp', false, scope);
-    const statement = this.declaration(true, name, variable, initial, value);
+    const statement = this.local(name, variable, true, value && this.isClear(value) ? undefined : initial);
     statement.span = (store ?? variable).span;
     statement.place = variable;
     statement.isConstant = !value || value.op === Op.constant;
@@ -244,7 +234,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   private define(value: Inst, expression: Expression): void {
     const name = this.claim(value, value.name || hintFor(value));
-    this.push(this.declaration(false, name, value, expression));
+    this.push(this.local(name, value, false, expression));
   }
 
   private store(store: Inst): void {
@@ -337,7 +327,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const left = this.expression(construct.args[0]);
     const { span } = construct;
     const name = this.claim(result, result.name || 'holds');
-    this.push({ ...this.declaration(true, name, result, left), span });
+    this.push(Object.assign(this.local(name, result, true, left), { span }));
     const assign = (): void =>
       this.push(simple('assign', infix(name, '=', this.expression(region.terminator.args[0])), span));
     const right = this.close(this.nested(region, assign));
@@ -347,12 +337,10 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   private switch(construct: Inst): void {
     const selector = this.expression(construct.args[0]);
     const type = scalarOf(construct.args[0].type);
-    const cases = construct.regions.map(
-      (region, i): Case => ({
-        labels: construct.cases[i].map((label) => (label === 'default' ? word(label) : literal(type, label))),
-        body: this.caseBody(this.close(this.nested(region))),
-      }),
-    );
+    const cases = construct.regions.map((region, i) => ({
+      labels: construct.cases[i].map((label) => (label === 'default' ? word(label) : literal(type, label))),
+      body: this.caseBody(this.close(this.nested(region))),
+    }));
     this.push({ kind: 'switch', span: construct.span, selector, cases });
   }
 

@@ -7,9 +7,12 @@ import type { FunctionDefinition, Item, Struct, SyntaxTree } from './tree.js';
 
 export type RendererClass = new (out: Output) => Renderer;
 
+/** A token with its white space, or a node that has no semicolon of its own. One that is absent is skipped. */
+type Part = string | Expression | Simple | Declaration | undefined;
+
 export abstract class Renderer {
   /** A line break with the current indentation. */
-  private lineBreak = '\n';
+  protected lineBreak = '\n';
 
   /** With `mixesOperators`, only the parentheses that C needs are written. */
   constructor(
@@ -21,8 +24,9 @@ export abstract class Renderer {
   protected abstract declaration(declaration: Declaration): void;
   protected abstract struct(struct: Struct): void;
   protected abstract function(definition: FunctionDefinition): void;
-  /** Writes the expression after `if`, `while` or `switch`. */
-  protected abstract condition(condition: Expression): void;
+  /** Writes `if`, `while` or `switch` with the expression after it. */
+  protected abstract head(keyword: string, expression: Expression): void;
+  /** Writes a case on a new line. */
   protected abstract case(clause: Case): void;
   /** Writes a loop that has no test at its start. */
   protected abstract loop(loop: Loop): void;
@@ -47,12 +51,10 @@ export abstract class Renderer {
         this.if(node);
         break;
       case 'switch':
-        this.headed('switch ', node.selector);
+        this.head('switch ', node.selector);
         this.open('{');
-        for (const clause of node.cases) {
-          this.nextLine();
-          this.case(clause);
-        }
+        for (const clause of node.cases) this.case(clause);
+
         this.close('}');
         break;
       case 'loop':
@@ -67,8 +69,7 @@ export abstract class Renderer {
         break;
       case 'directive':
       case 'preprocessor':
-        this.list(node.words, ' ');
-        if (node.kind === 'directive') out.write(';');
+        this.list(node.words, ' ', node.kind === 'directive' ? ';' : '');
         break;
       default:
         this.simple(node);
@@ -79,49 +80,23 @@ export abstract class Renderer {
 
   private simple(node: Simple | Declaration): void {
     if (node.kind === 'declare') this.declaration(node);
-    else {
-      if (node.kind !== 'assign' && node.kind !== 'evaluate') this.out.write(node.kind);
-      if (node.kind === 'return' && node.expression) this.out.write(' ');
-      if (node.expression) this.expression(node.expression);
-    }
-  }
-
-  /** Writes a statement or declaration that is part of another construct, and so has no semicolon. */
-  protected part(node: Simple | Declaration): void {
-    const outer = this.out.enter(node.span);
-    this.simple(node);
-    this.out.span = outer;
-  }
-
-  private headed(keyword: string, condition: Expression): void {
-    this.out.write(keyword);
-    this.condition(condition);
-    this.out.write(' ');
+    else if (node.kind === 'assign' || node.kind === 'evaluate') this.write(node.expression);
+    else this.write(node.kind, node.expression && ' ', node.expression);
   }
 
   private if(statement: If): void {
     const { condition, consequent, otherwise } = statement;
-    this.headed('if ', condition);
+    this.head('if ', condition);
     this.body(consequent, otherwise.length > 0);
     if (otherwise.length === 0) return;
     this.out.write(' else ');
-    const next = elseIf(statement);
-    if (next) this.statement(next);
+    if (elseIf(statement)) this.statement(otherwise[0]);
     else this.body(otherwise);
   }
 
   private testedLoop({ init, condition, step, body }: Loop): void {
-    const { out } = this;
-    if (step) {
-      out.write('for ');
-      out.write('(');
-      if (init) this.part(init);
-      out.write('; ');
-      if (condition) this.expression(condition);
-      out.write('; ');
-      this.part(step);
-      out.write(') ');
-    } else if (condition) this.headed('while ', condition);
+    if (step) this.write('for ', '(', init, '; ', condition, '; ', step, ') ');
+    else if (condition) this.head('while ', condition);
     this.body(body);
   }
 
@@ -131,17 +106,14 @@ export abstract class Renderer {
   }
 
   protected block(statements: readonly Statement[]): void {
-    if (statements.length === 0) this.out.write('{}');
-    else {
-      this.open('{');
-      this.lines(statements);
-      this.close('}');
-    }
+    this.open('{');
+    this.lines(statements);
+    this.close('}', statements.length > 0);
   }
 
   protected lines(statements: readonly Statement[]): void {
     for (const statement of statements) {
-      this.nextLine();
+      this.out.write(this.lineBreak);
       this.statement(statement);
     }
   }
@@ -152,48 +124,41 @@ export abstract class Renderer {
     this.lineBreak += '  ';
   }
 
-  protected close(bracket: string): void {
+  protected close(bracket: string, isOnNewLine = true): void {
     this.lineBreak = this.lineBreak.slice(0, -2);
-    this.nextLine();
-    this.out.write(bracket);
-  }
-
-  protected nextLine(): void {
-    this.out.write(this.lineBreak);
+    this.write(isOnNewLine ? this.lineBreak : '', bracket);
   }
 
   protected parameters(parameters: readonly Declaration[]): void {
-    this.out.write('(');
-    for (let i = 0; i < parameters.length; i++) {
-      if (i > 0) this.out.write(', ');
-      this.part(parameters[i]);
-    }
-    this.out.write(')');
+    this.write('(');
+    this.list(parameters, ', ');
+    this.write(')');
   }
 
-  /** Writes each expression with a space after it. */
-  protected qualifiers(qualifiers: readonly Expression[]): void {
-    for (const qualifier of qualifiers) {
-      this.expression(qualifier);
-      this.out.write(' ');
-    }
+  protected write(...parts: Part[]): void {
+    for (let i = 0; i < parts.length; i++) this.part(parts[i]);
   }
 
-  protected list(expressions: readonly Expression[], separator: string): void {
-    for (let i = 0; i < expressions.length; i++) {
-      if (i > 0) this.out.write(separator);
-      this.expression(expressions[i]);
+  /** Writes `end` after the last part, if there is any. */
+  protected list(parts: readonly Part[], separator: string, end = ''): void {
+    for (let i = 0; i < parts.length; i++) {
+      this.part(parts[i]);
+      this.part(i < parts.length - 1 ? separator : end);
     }
   }
 
-  /** Writes `token` and then the expression, if there is one. */
-  protected after(token: string, expression: Expression | undefined): void {
-    if (!expression) return;
-    this.out.write(token);
-    this.expression(expression);
+  private part(part: Part): void {
+    if (!part) return;
+    if (typeof part === 'string') this.out.write(part);
+    else if ('operands' in part) this.expression(part);
+    else {
+      const outer = this.out.enter(part.span);
+      this.simple(part);
+      this.out.span = outer;
+    }
   }
 
-  protected expression(expression: Expression): void {
+  private expression(expression: Expression): void {
     const { out, mixesOperators } = this;
     const { kind, text, operands } = expression;
     const outer = out.enter(expression.span);
@@ -206,10 +171,10 @@ export abstract class Renderer {
       this.operand(operands[0], Precedence.or);
       out.write(' ? ');
       this.operand(operands[1], mixesOperators ? Precedence.conditional : Precedence.or);
-      this.after(' : ', operands[2]);
+      this.write(' : ', operands[2]);
     } else {
       this.operand(operands[0], Precedence.primary);
-      if (kind === 'member') this.after('.', operands[1]);
+      if (kind === 'member') this.write('.', operands[1]);
       else if (kind === 'call') this.arguments('(', operands, ')');
       else if (kind === 'index') this.arguments('[', operands, ']');
       else if (kind === 'template') this.arguments('<', operands, '>');
@@ -233,7 +198,7 @@ export abstract class Renderer {
     for (let i = 1; i < operands.length; i++) {
       const isLast = i === operands.length - 1;
       if (isLast || this.mixesOperators || !mayOpenTemplate(operands[i])) this.expression(operands[i]);
-      else this.parenthesized(operands[i]);
+      else this.write('(', operands[i], ')');
       if (!isLast) this.out.write(', ');
     }
     this.out.write(close);
@@ -242,12 +207,7 @@ export abstract class Renderer {
   /** Writes an expression, in parentheses if it binds more loosely than `loosest`. */
   private operand(expression: Expression, loosest: Precedence): void {
     if (precedenceOf(expression) <= loosest) this.expression(expression);
-    else this.parenthesized(expression);
-  }
-
-  protected parenthesized(expression: Expression): void {
-    this.after('(', expression);
-    this.out.write(')');
+    else this.write('(', expression, ')');
   }
 }
 

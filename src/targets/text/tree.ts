@@ -6,7 +6,8 @@ import type { Declaration, Statement } from './statements.js';
 /** A module, in sections. Readable code has an empty line between those that are not empty. */
 export type SyntaxTree = readonly Item[][];
 
-export function sectionEach(items: readonly Item[]): Item[][] {
+/** Gives each item a section of its own. */
+export function sections(items: readonly Item[]): Item[][] {
   return items.map((item) => [item]);
 }
 
@@ -57,6 +58,6 @@ export interface FunctionDefinition {
   readonly body: Statement[];
   /** The attributes of an entry point. */
   readonly attributes?: readonly Expression[];
-  /** Whether readable code has the body, a single statement, on the line of the head. */
+  /** Whether readable code has the body, a single `return`, on the line of the head. */
   readonly isOneLine?: boolean;
 }

@@ -25,7 +25,7 @@ import type { Context } from '../../context.js';
 import { call, type Expression, element, leaf, member, word } from '../../text/expression.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';
-import { type Declaration, declaration, simple } from '../../text/statements.js';
+import { Declaration, simple } from '../../text/statements.js';
 import type { Style } from '../../text/style.js';
 import { type Directive, directive, type FunctionDefinition, type QualifiedType, struct } from '../../text/tree.js';
 import { ELEMENTS, InterfaceNames } from './interface-names.js';
@@ -84,15 +84,15 @@ export class Declarations extends ModuleScope {
   }
 
   /** A declaration such as `uniform mediump vec2 offsets[4]`, where `uniform` is among `leading`. */
-  declare(
-    type: Type,
-    name: Expression,
-    precision: Precision = 'high',
-    leading: readonly Expression[] = [],
-  ): Declaration {
+  declare(type: Type, name: Expression, precision: Precision = 'high', leading: Expression[] = []): Declaration {
     const qualifiers = this.needsPrecision(type, precision) ? [...leading, word(`${precision}p`)] : leading;
-    if (type.kind !== 'array') return declaration(qualifiers, name, this.type(type));
-    return { ...declaration(qualifiers, name, this.elementType(type)), length: type.length };
+    const declaration = new Declaration(
+      qualifiers,
+      name,
+      type.kind === 'array' ? this.elementType(type) : this.type(type),
+    );
+    if (type.kind === 'array') declaration.length = type.length;
+    return declaration;
   }
 
   private needsPrecision(type: Type, precision: Precision): boolean {
@@ -161,7 +161,7 @@ export class Declarations extends ModuleScope {
   }
 
   protected declareConstant(type: Type, name: Expression, value: Expression): Declaration {
-    return { ...this.declare(type, name, 'high', [word('const')]), value };
+    return Object.assign(this.declare(type, name, 'high', [word('const')]), { value });
   }
 
   /** Calls a built-in function, even one whose name the interface has taken, as `uniform sampler2D texture` does. */

@@ -5,20 +5,12 @@ import { Op } from '../../../ir/op.js';
 import { hasTrait, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { precisionOf } from '../../../ir/precision.js';
-import {
-  BOOL,
-  isAggregate,
-  partCount,
-  partType,
-  type StructType,
-  scalarOf,
-  type Type,
-  VOID,
-} from '../../../ir/types.js';
+import { BOOL, isAggregate, partCount, partType, scalarOf, type Type, VOID } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
+import { completes } from '../../text/control-flow.js';
 import { type Expression, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
-import { completes, type Declaration, type Simple, type Statement, simple } from '../../text/statements.js';
+import { type Declaration, type Statement, simple } from '../../text/statements.js';
 import type { FunctionDefinition } from '../../text/tree.js';
 import { type Argument, type Declarations, isClear } from './declarations.js';
 import { mentionsToKeep, spellGlobal } from './globals.js';
@@ -60,23 +52,15 @@ export class GlslFunction extends FunctionWriter<Declarations> {
     return { kind: 'function', span: fn.span, name, parameters, result, body };
   }
 
-  protected declaration(
-    _mutable: boolean,
-    name: Expression,
-    declared: Inst,
-    initial?: Expression,
-    value?: Inst,
-  ): Declaration {
+  protected local(name: Expression, declared: Inst, _isMutable: boolean, initial?: Expression): Declaration {
     const type = declared.op === Op.var ? declared.pointee : declared.type;
     const declaration = this.declarations.declare(type, name, precisionOf(declared.flags));
     declaration.span = declared.span;
-    if (!(value && isClear(value))) declaration.value = initial;
+    declaration.value = initial;
     return declaration;
   }
 
-  protected effect(inst: Inst): Simple[] {
-    return [simple('evaluate', this.written(inst), inst.span)];
-  }
+  protected readonly isClear = isClear;
 
   protected override caseBody(statements: Statement[]): Statement[] {
     return completes(statements) ? [...statements, simple('break')] : statements;
@@ -132,8 +116,8 @@ export class GlslFunction extends FunctionWriter<Declarations> {
   private part(whole: Expression | undefined, type: Type, index: Inst | number): Expression {
     const { declarations } = this;
     const known = typeof index === 'number' ? index : index.op === Op.constant ? Number(index.value) : undefined;
-    if (whole) return declarations.part(whole, type, known ?? this.expression(index as Inst));
-    return declarations.interface.of((type as StructType).members[known as number]) as Expression;
+    if (!whole && type.kind === 'struct') return declarations.interface.of(type.members[known as number]) as Expression;
+    return declarations.part(whole as Expression, type, known ?? this.expression(index as Inst));
   }
 
   private operands({ op, type, args }: Inst): Argument[] {

@@ -66,7 +66,7 @@ export function declareGlobals(declarations: Declarations): Item[] {
   const items = new Map<object, Item>();
   for (const variable of module.variables.filter(isKept)) {
     const item = declareGlobal(declarations, variable);
-    if (item) items.set(module.bundles.get(variable) ?? variable, { ...item, span: variable.span });
+    if (item) items.set(module.bundles.get(variable) ?? variable, Object.assign(item, { span: variable.span }));
   }
   return [...items.values()];
 }
@@ -79,7 +79,7 @@ function declareGlobal(declarations: Declarations, variable: Variable): Item | u
   if (decorations.builtin) return redeclareBuiltin(declarations, variable, decorations.builtin);
   if (space === 'private') {
     const value = initializer && !isClear(initializer) ? declarations.value(type, initializer.value) : undefined;
-    return { ...declarations.declare(type, declarations.nameOf(variable), precision), value };
+    return Object.assign(declarations.declare(type, declarations.nameOf(variable), precision), { value });
   }
   if (isSuppliedUniform(variable)) return undefined;
   const name = declarations.interface.ofVariable(variable);

@@ -6,7 +6,7 @@ import type { Context } from '../../context.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { Placement } from '../../text/placement.js';
 import { type Rendered, render, type Style } from '../../text/style.js';
-import { preprocessorLine, sectionEach } from '../../text/tree.js';
+import { preprocessorLine, sections } from '../../text/tree.js';
 import { Declarations } from './declarations.js';
 import { declareModes, requiredExtensions, SHADER_NAMES } from './extensions.js';
 import { GlslFunction } from './function.js';
@@ -25,23 +25,11 @@ export function printGlsl(module: Module, context: Context, style: Style): Rende
     new GlslFunction(fn, declarations, placement, limits).write(),
   );
   const globals = declareGlobals(declarations);
-  const header = [
-    preprocessorLine('#version 300 es'),
-    ...requiredExtensions(module, context).map((name) =>
-      preprocessorLine(`#extension ${SHADER_NAMES[name]} : require`),
-    ),
-    ...declarations.precisionStatements(),
-    ...declareModes(module, context),
-  ];
+  const extensions = requiredExtensions(module, context).map((name) => `#extension ${SHADER_NAMES[name]} : require`);
+  const lines = ['#version 300 es', ...extensions].map(preprocessorLine);
+  const header = [...lines, ...declarations.precisionStatements(), ...declareModes(module, context)];
   const { structs, forwarders, constants } = declarations;
-  const tree = [
-    header,
-    [...forwarders.values()],
-    ...sectionEach(structs),
-    constants,
-    globals,
-    ...sectionEach(functions),
-  ];
+  const tree = [header, [...forwarders.values()], ...sections(structs), constants, globals, ...sections(functions)];
   return render(tree, GlslRenderer, style, context.diagnostics.sources);
 }
 

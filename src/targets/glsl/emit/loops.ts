@@ -1,5 +1,6 @@
+import { ifStatement } from '../../text/control-flow.js';
 import { type Expression, infix, prefix, word } from '../../text/expression.js';
-import { declaration, ifStatement, type Loop, type Statement, simple } from '../../text/statements.js';
+import { Declaration, type Loop, type Statement, simple } from '../../text/statements.js';
 import type { Declarations } from './declarations.js';
 
 /**
@@ -21,6 +22,6 @@ export function adaptLoop(loop: Loop, declarations: Declarations): void {
     ifStatement(span, test, () => prefix('!', test), then, []);
   if (breakIf) continuing.push(when(breakIf, [simple('break')]));
   loop.body.unshift(when(resumed, continuing.splice(0)));
-  loop.init = declaration([], resumed, word('bool'), word('false'));
+  loop.init = new Declaration([], resumed, word('bool'), word('false'));
   loop.step = simple('assign', infix(resumed, '=', word('true')));
 }

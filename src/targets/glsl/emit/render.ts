@@ -2,7 +2,7 @@
 import type { Expression } from '../../text/expression.js';
 import type { Output } from '../../text/output.js';
 import { Renderer } from '../../text/renderer.js';
-import type { Case, Declaration, Loop, Statement } from '../../text/statements.js';
+import type { Case, Declaration, Loop, Simple, Statement } from '../../text/statements.js';
 import type { FunctionDefinition, Struct } from '../../text/tree.js';
 
 export class GlslRenderer extends Renderer {
@@ -11,61 +11,49 @@ export class GlslRenderer extends Renderer {
   }
 
   protected declaration(declaration: Declaration): void {
-    this.qualifiers(declaration.qualifiers);
-    if (declaration.type) this.expression(declaration.type);
+    this.list(declaration.qualifiers, ' ', ' ');
+    this.write(declaration.type, ' ');
     this.declarator(declaration);
     for (const next of declaration.joined) {
-      this.out.write(',');
+      this.write(',');
       this.out.enter(next.span);
       this.declarator(next);
     }
   }
 
   private declarator({ name, length, value }: Declaration): void {
-    this.after(' ', name);
-    if (length !== undefined) this.out.write(`[${length}]`);
-    this.after(' = ', value);
+    this.write(name, length === undefined ? '' : `[${length}]`, value && ' = ', value);
   }
 
   protected struct({ qualifiers, name, members, instance }: Struct): void {
-    this.qualifiers([...qualifiers, name]);
+    this.list([...qualifiers, name], ' ', ' ');
     this.block(members);
-    this.after(' ', instance);
-    this.out.write(';');
+    this.write(instance && ' ', instance, ';');
   }
 
   protected function({ name, parameters, result, body, isOneLine }: FunctionDefinition): void {
-    if (result) this.qualifiers([...result.qualifiers, result.type]);
-    this.expression(name);
+    this.list([...(result?.qualifiers ?? []), result?.type, name], ' ');
     this.parameters(parameters);
-    this.out.write(' ');
-    if (isOneLine) {
-      this.out.write('{ ');
-      this.statement(body[0]);
-      this.out.write(' }');
-    } else this.block(body);
+    this.write(' ');
+    if (isOneLine) this.write('{ ', body[0] as Simple, '; ', '}');
+    else this.block(body);
   }
 
-  protected condition(condition: Expression): void {
-    this.parenthesized(condition);
+  protected head(keyword: string, expression: Expression): void {
+    this.write(keyword, '(', expression, ') ');
   }
 
   protected case({ labels, body }: Case): void {
-    for (const label of labels) {
-      if (label.text !== 'default') this.out.write('case ');
-      this.expression(label);
-      this.out.write(': ');
-    }
+    this.write(this.lineBreak);
+    for (const label of labels) this.write(label.text === 'default' ? '' : 'case ', label, ': ');
     if (this.out.isCompact && body.every(({ kind }) => kind !== 'declare')) this.lines(body);
     else this.block(body);
   }
 
   protected loop({ body, repeatIf }: Loop): void {
-    this.out.write('do ');
+    this.write('do ');
     this.body(body);
-    this.out.write(' while ');
-    this.parenthesized(repeatIf as Expression);
-    this.out.write(';');
+    this.write(' while ', '(', repeatIf, ')', ';');
   }
 
   protected override body(statements: readonly Statement[], isBeforeElse = false): void {

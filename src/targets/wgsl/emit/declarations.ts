@@ -25,7 +25,7 @@ import type { LimitCheck } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';
-import { type Declaration, declaration } from '../../text/statements.js';
+import { Declaration } from '../../text/statements.js';
 import type { Style } from '../../text/style.js';
 import { struct } from '../../text/tree.js';
 import { spellOperation } from './operations.js';
@@ -115,8 +115,8 @@ export class Declarations extends ModuleScope {
     const memberNames = new Names(isKeyword);
     const isPublic = this.layouts.has(type);
     const members = type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', memberNames.claim(name).text));
-    const declared = type.members.map((member, i) =>
-      declaration(this.padding(type, i), members[i], this.type(member.type)),
+    const declared = type.members.map(
+      (member, i) => new Declaration(this.padding(type, i), members[i], this.type(member.type)),
     );
     const names = { name: this.nameOf(type, type.name || 'Struct', isPublic), members };
     this.structs.push(struct(names.name, declared));
@@ -157,7 +157,9 @@ export class Declarations extends ModuleScope {
         operands.map((operand) => this.size(operand)),
         () => type,
       );
-      this.constants.push(declaration([word('override')], this.nameOf(override, override.name || 'size'), type, value));
+      this.constants.push(
+        new Declaration([word('override')], this.nameOf(override, override.name || 'size'), type, value),
+      );
     }
     return this.nameOf(override);
   }
@@ -168,7 +170,7 @@ export class Declarations extends ModuleScope {
   }
 
   protected declareConstant(_type: Type, name: Expression, value: Expression): Declaration {
-    return declaration([word('const')], name, undefined, value);
+    return new Declaration([word('const')], name, undefined, value);
   }
 
   override value(type: Type, value: Value): Expression {
@@ -180,7 +182,7 @@ export class Declarations extends ModuleScope {
     const name = this.nameOf(variable);
     if (space === 'private' || space === 'workgroup') {
       const initial = initializer && !isZeroValue(initializer.value) ? this.value(type, initializer.value) : undefined;
-      return declaration([template('var', space)], name, this.type(type), initial, span);
+      return new Declaration([template('var', space)], name, this.type(type), initial, span);
     }
     const { set = 0, binding = 0, readonly, writeonly } = decorations;
     const access = readonly ? 'read' : writeonly && type.kind === 'image' ? 'write' : 'read_write';
@@ -188,7 +190,7 @@ export class Declarations extends ModuleScope {
     const mode = space !== 'storage' ? ['uniform'] : readonly && this.style.minify ? [space] : [space, access];
     const keyword = isHandle(type) ? word('var') : template('var', ...mode);
     const spelled = type.kind === 'image' ? textureType(type, access) : this.type(type);
-    return declaration(
+    return new Declaration(
       [attribute('group', set), attribute('binding', binding), keyword],
       name,
       spelled,

@@ -4,7 +4,7 @@ import type { Builtin, Stage } from '../../../ir/interface.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { call, type Expression, leaf, member, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
-import { declaration, nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
+import { Declaration, nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
 import { type FunctionDefinition, type QualifiedType, struct } from '../../text/tree.js';
 import { attribute } from './declarations.js';
 import { WgslFunction } from './function.js';
@@ -53,11 +53,11 @@ export class WgslEntryPoint extends WgslFunction {
         : this.soleOutput(outputs[0]);
     const parameters = inputs.map((input) => {
       const name = this.claim(input.pointer, hintFor(input), !input.decorations.builtin);
-      return declaration(attributes(input, false), name, declarations.type(input.type), undefined, input.span);
+      return new Declaration(attributes(input, false), name, declarations.type(input.type), undefined, input.span);
     });
     const body = this.body();
     if (result && this.result && this.needsResultVariable(body, outputs[0]))
-      body.unshift(declaration([word('var')], this.result, result.type));
+      body.unshift(new Declaration([word('var')], this.result, result.type));
     this.finish(body, result?.type);
     const { span } = this.fn;
     return { kind: 'function', span, name: word('main'), parameters, result, body, attributes: this.stageAttributes() };
@@ -94,7 +94,7 @@ export class WgslEntryPoint extends WgslFunction {
     const members = outputs.map((output) => {
       const name = leaf(output.decorations.builtin ? 'field' : 'word', names.claim(hintFor(output)).text);
       this.bind(output.pointer, member(result, name));
-      return declaration(attributes(output, blends), name, declarations.type(output.type), undefined, output.span);
+      return new Declaration(attributes(output, blends), name, declarations.type(output.type), undefined, output.span);
     });
     this.result = result;
     declarations.structs.push(struct(type, members));

@@ -6,16 +6,10 @@ import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { isLaneType, type Type, VOID } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
+import { completes } from '../../text/control-flow.js';
 import { call, type Expression, element, infix, member, prefix, word } from '../../text/expression.js';
 import { FunctionWriter } from '../../text/function-writer.js';
-import {
-  completes,
-  type Declaration,
-  declaration,
-  type Simple,
-  type Statement,
-  simple,
-} from '../../text/statements.js';
+import { Declaration, type Simple, type Statement, simple } from '../../text/statements.js';
 import type { FunctionDefinition } from '../../text/tree.js';
 import type { Declarations } from './declarations.js';
 import { spellImageOperation } from './images.js';
@@ -33,7 +27,7 @@ export class WgslFunction extends FunctionWriter<Declarations> {
     const parameters = fn.params.map((param) => {
       const name = this.claim(param, param.name || 'unused');
       if (param.type.kind === 'pointer') this.bind(param, prefix('*', name));
-      return declaration([], name, declarations.type(param.type));
+      return new Declaration([], name, declarations.type(param.type));
     });
     const result = fn.returnType === VOID ? undefined : { qualifiers: [], type: declarations.type(fn.returnType) };
     const body = this.body();
@@ -47,23 +41,18 @@ export class WgslFunction extends FunctionWriter<Declarations> {
     if (resultType && completes(body)) body.push(simple('return', call(resultType, [])));
   }
 
-  protected declaration(
-    mutable: boolean,
-    name: Expression,
-    declared: Inst,
-    initial?: Expression,
-    value?: Inst,
-  ): Declaration {
-    const { op, span } = declared;
-    const type = op === Op.var ? declared.pointee : declared.type;
-    const startsClear =
-      value?.op === Op.undef || (value?.op === Op.constant && !isLaneType(type) && isZeroValue(value.value));
-    if (!initial || startsClear) return declaration([word('var')], name, this.declarations.type(type), undefined, span);
+  protected local(name: Expression, declared: Inst, isMutable: boolean, initial?: Expression): Declaration {
+    const type = initial ? undefined : this.declarations.type(declared.pointee);
     // naga sees a constant through a `let`, and checks the operations on it.
-    return declaration([word(mutable || op === Op.opaque ? 'var' : 'let')], name, undefined, initial, span);
+    const keyword = isMutable || declared.op === Op.opaque ? 'var' : 'let';
+    return new Declaration([word(keyword)], name, type, initial, declared.span);
   }
 
-  protected effect(inst: Inst): Simple[] {
+  protected isClear({ op, type, value }: Inst): boolean {
+    return op === Op.undef || (op === Op.constant && !isLaneType(type) && isZeroValue(value));
+  }
+
+  protected override effect(inst: Inst): Simple[] {
     const { op, imm, span } = inst;
     if (op === Op.barrier)
       return BARRIERS.filter(([bits]) => imm & bits).map(([, name]) => simple('evaluate', call(name, []), span));

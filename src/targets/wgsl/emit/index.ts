@@ -6,9 +6,9 @@ import { word } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
 import { Placement } from '../../text/placement.js';
-import { declaration } from '../../text/statements.js';
+import { Declaration } from '../../text/statements.js';
 import { type Rendered, render, type Style } from '../../text/style.js';
-import { sectionEach } from '../../text/tree.js';
+import { sections } from '../../text/tree.js';
 import { attribute, Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
@@ -41,15 +41,21 @@ export function printWgsl(module: Module, context: Context, style: Style): Rende
   const overrides = [...module.overrides].map(([override, { span }]) => {
     const { specId = 0, type, value } = override;
     const qualifiers = [attribute('id', specId), word('override')];
-    return declaration(qualifiers, declarations.nameOf(override), declarations.type(type), literal(type, value), span);
+    return new Declaration(
+      qualifiers,
+      declarations.nameOf(override),
+      declarations.type(type),
+      literal(type, value),
+      span,
+    );
   });
   const { constants, structs } = declarations;
   const tree = [
     directives(module),
     [...overrides, ...constants],
-    ...sectionEach(structs),
+    ...sections(structs),
     globals,
-    ...sectionEach(functions),
+    ...sections(functions),
   ];
   return render(tree, WgslRenderer, style, context.diagnostics.sources);
 }

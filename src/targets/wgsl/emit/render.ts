@@ -6,73 +6,56 @@ import type { FunctionDefinition, Struct } from '../../text/tree.js';
 
 export class WgslRenderer extends Renderer {
   protected declaration({ qualifiers, name, type, value }: Declaration): void {
-    this.qualifiers(qualifiers);
-    this.expression(name);
-    this.after(': ', type);
-    this.after(' = ', value);
+    this.list(qualifiers, ' ', ' ');
+    this.write(name, type && ': ', type, value && ' = ', value);
   }
 
   protected struct({ name, members }: Struct): void {
-    this.after('struct ', name);
+    this.write('struct ', name);
     this.onePerLine(' {', members, '}');
   }
 
-  protected function({ attributes, name, parameters, result, body }: FunctionDefinition): void {
-    if (attributes) {
-      this.list(attributes, ' ');
-      this.nextLine();
-    }
-    this.after('fn ', name);
-    if (attributes && parameters.length > 1) this.onePerLine('(', parameters, ')');
+  protected function({ attributes = [], name, parameters, result, body }: FunctionDefinition): void {
+    this.list(attributes, ' ', '\n');
+    this.write('fn ', name);
+    if (attributes.length > 0 && parameters.length > 1) this.onePerLine('(', parameters, ')');
     else this.parameters(parameters);
-    if (result) {
-      this.out.write(' -> ');
-      this.list([...result.qualifiers, result.type], ' ');
-    }
+    if (result) this.list([' ->', ...result.qualifiers, result.type], ' ');
     this.open(' {');
     this.lines(body);
     this.close('}');
   }
 
+  /** Minified code has no comma after the last. */
   private onePerLine(open: string, declarations: readonly Declaration[], close: string): void {
+    const last = this.out.isCompact ? declarations.at(-1) : undefined;
     this.open(open);
-    for (const declaration of declarations) {
-      this.nextLine();
-      this.part(declaration);
-      if (!this.out.isCompact || declaration !== declarations.at(-1)) this.out.write(',');
-    }
+    for (const declaration of declarations) this.write(this.lineBreak, declaration, declaration === last ? '' : ',');
     this.close(close);
   }
 
-  protected condition(condition: Expression): void {
-    this.expression(condition);
+  protected head(keyword: string, expression: Expression): void {
+    this.write(keyword, expression, ' ');
   }
 
   protected case({ labels, body }: Case): void {
-    if (labels.length > 1 || labels[0].text !== 'default') this.out.write('case ');
-    this.list(labels, ', ');
-    if (!this.out.isCompact) this.out.write(': ');
+    this.write(this.lineBreak, labels.length === 1 && labels[0].text === 'default' ? '' : 'case ');
+    this.list(labels, ', ', this.out.isCompact ? '' : ': ');
     this.block(body);
   }
 
   protected loop({ body, continuing, breakIf }: Loop): void {
-    this.out.write('loop ');
-    if (!breakIf && continuing.length === 0) {
-      this.block(body);
-      return;
-    }
+    const continues = breakIf !== undefined || continuing.length > 0;
+    this.write('loop ');
     this.open('{');
     this.lines(body);
-    this.nextLine();
-    this.out.write('continuing ');
-    this.open('{');
-    this.lines(continuing);
-    if (breakIf) {
-      this.nextLine();
-      this.after('break if ', breakIf);
-      this.out.write(';');
+    if (continues) {
+      this.write(this.lineBreak, 'continuing ');
+      this.open('{');
+      this.lines(continuing);
+      if (breakIf) this.write(this.lineBreak, 'break ', 'if ', breakIf, ';');
+      this.close('}');
     }
-    this.close('}');
-    this.close('}');
+    this.close('}', continues || body.length > 0);
   }
 }

@@ -21,7 +21,8 @@ export function joinDeclarations(list: (Statement | Item)[]): void {
     else if (key && key === previous) joined.push(node);
     else {
       joined = [];
-      list.push({ ...node, joined });
+      node.joined = joined;
+      list.push(node);
     }
     previous = key;
   }
