@@ -63,6 +63,13 @@ function keysOf({ name, index, type, place }: Component, word: number): string[]
   return [...(place ? [place(word)] : []), `${plainName(name)} ${index * wordCount(type) + word}`];
 }
 
+/** The two ends of a varying meet by location if both have one, and else by name. */
+function linkKeys(component: Component, word: number, end: 'input' | 'output'): string[] {
+  const [first, name] = keysOf(component, word);
+  if (name === undefined) return end === 'output' ? [first] : [first, `located ${first}`];
+  return [first, end === 'output' ? `located ${name}` : name];
+}
+
 /** Four pixels in a row of the batch are a quad. */
 function pixelOf(invocation: number): number[] {
   return [(invocation & 1) | ((invocation >> 1) & 2), ((invocation >> 1) & 1) | ((invocation >> 2) & 2)];
@@ -91,7 +98,7 @@ class Draw {
       for (const output of outputs) {
         const isSeen = isLast || output.decorations.builtin !== undefined;
         this.eachWord(shader, output, vertex, (component, word, bits) => {
-          for (const key of keysOf(component, word)) words.set(key, bits);
+          for (const key of linkKeys(component, word, 'output')) words.set(key, bits);
           if (isSeen) this.note(`vertex ${vertex}`, component, word, bits);
         });
       }
@@ -161,7 +168,7 @@ class Draw {
     const given = this.corners?.[corner];
     if (!given) return this.seeded(component, corner);
     const words = Array.from({ length: wordCount(component.type) }, (_, word) => {
-      const key = keysOf(component, word).find((key) => given.has(key));
+      const key = linkKeys(component, word, 'input').find((key) => given.has(key));
       return given.get(key ?? '') ?? 0;
     });
     return fromWords(words, component.type);
