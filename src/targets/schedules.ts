@@ -42,7 +42,7 @@ export function prepare(run: Runner, context: Context): void {
 /** Lowers the features that the device lacks. Several of them add resources, so it comes before bindings are assigned. */
 export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'base' | 'zero' = 'base'): void {
   const has = context.capabilities;
-  const { conventions } = context.target;
+  const { conventions, frontEnd } = context.target;
   if (!has.uniformInitializers) run(CHECK_INITIALIZERS);
   if (conventions) run(CHECK_PROVOKING_VERTEX, conventions);
   run(REMOVE_EXECUTION_MODES, has);
@@ -58,7 +58,7 @@ export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'bas
   if (!has.atomicCounters && has.storageResources) run(LOWER_ATOMIC_COUNTERS);
   if (!has.combinedSamplers) run(SPLIT_SAMPLERS);
   if (!has.interpolationFunctions) run(LOWER_INTERPOLATION, { byExtension: false });
-  if (!has.subgroupIds && has.subgroups) run(NUMBER_SUBGROUPS);
+  if (!has.subgroupIds && has.subgroups) run(NUMBER_SUBGROUPS, { undefinedMemory: frontEnd?.leavesMemoryUndefined });
 }
 
 /** Links the stages for a target that matches varyings by location. */

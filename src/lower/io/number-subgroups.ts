@@ -8,7 +8,7 @@
 
 import { variableUses } from '../../analysis/variable-uses.js';
 import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { arrayOf, U32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
@@ -20,7 +20,12 @@ const MAX_INVOCATIONS = 1024;
 const isCounter = ({ decorations: { builtin } }: Variable): boolean =>
   builtin === 'subgroupId' || builtin === 'numSubgroups';
 
-export function numberSubgroups(module: Module): boolean {
+export interface SubgroupOptions {
+  /** Whether workgroup memory may start with anything, and so must be cleared first. */
+  readonly undefinedMemory?: boolean;
+}
+
+export function numberSubgroups(module: Module, { undefinedMemory }: SubgroupOptions): boolean {
   const counters = module.stage === 'compute' ? module.variables.filter(isCounter) : [];
   if (counters.length === 0) return false;
   const uses = variableUses(module);
@@ -31,14 +36,18 @@ export function numberSubgroups(module: Module): boolean {
   const [{ span }] = counters;
   const marks = module.addVariable('subgroupStarts', 'workgroup', arrayOf(U32, words), {}, span);
 
-  // WGSL clears workgroup memory, so the set starts empty.
   const b = onEntry(module, span);
   const index = readBuiltin(b, 'localInvocationIndex');
+  const wait = (): Inst => b.opWith(Op.barrier, Barrier.waitWorkgroup | Barrier.workgroupMemory, []);
+  if (undefinedMemory) {
+    b.if(b.op(Op.eq, index, b.uint(0)), () => void b.store(marks.pointer, b.number(marks.type, 0)));
+    wait();
+  }
   const first = b.opWith(Op.subgroupReduce, Op.min, [index]);
   const word = b.op(Op.shr, first, b.uint(5));
   const bit = b.op(Op.shl, b.uint(1), b.op(Op.and, first, b.uint(31)));
   b.if(b.op(Op.eq, index, first), () => void b.op(Op.atomicOr, b.access(marks.pointer, word), bit));
-  b.opWith(Op.barrier, Barrier.waitWorkgroup | Barrier.workgroupMemory, []);
+  wait();
 
   for (const counter of counters) {
     const all = counter.decorations.builtin === 'numSubgroups';
@@ -56,4 +65,4 @@ export function numberSubgroups(module: Module): boolean {
   return true;
 }
 
-export const NUMBER_SUBGROUPS: Pass = { name: 'number-subgroups', run: numberSubgroups };
+export const NUMBER_SUBGROUPS: Pass<SubgroupOptions> = { name: 'number-subgroups', run: numberSubgroups };

@@ -1,5 +1,6 @@
-// pass: number-subgroups { undefinedMemory: false }
-// The workgroup is over 32 invocations, so that the set has two words, and its last subgroup is not full.
+// pass: number-subgroups { undefinedMemory: true }
+// The workgroup is over 32 invocations, so that the set has two words, and its last subgroup is not full. The set is
+// cleared first, since the target does not clear workgroup memory.
 // stage: compute
 #version 450
 #extension GL_KHR_shader_subgroup_basic : require
