@@ -2,7 +2,7 @@
 import type { Resource } from '../../../src/cpu/engine.js';
 import { isInBuffer } from '../../../src/cpu/interpreter/pointers.js';
 import { type Handle, type Texture, UNBOUND } from '../../../src/cpu/texture.js';
-import { bindingKey, holdsHandles, pairedImageName } from '../../../src/interface/resources.js';
+import { bindingKey, holdsHandles } from '../../../src/interface/resources.js';
 import type { Variable } from '../../../src/ir/nodes.js';
 import { type ImageType, isHandle, partCount, partType, type Type } from '../../../src/ir/types.js';
 import { readScalar, writeScalar } from '../../../src/ir/values.js';
@@ -25,7 +25,7 @@ export class BoundResources {
   resourceFor(variable: Variable): Resource {
     const { decorations } = variable;
     // An image that is lowered into software has become a buffer, for which `packImages` wants the texture.
-    if (isInBuffer(variable) && this.inputs.knowsTexture(pairedImageName(variable) ?? variable.name))
+    if (isInBuffer(variable) && this.inputs.knowsTexture(variable.decorations.samplerOf ?? variable.name))
       return this.handle(variable, variable.name, undefined, 0);
     let count = 0;
     const take = (name: string, type: Type): Resource => {
@@ -63,7 +63,7 @@ export class BoundResources {
   private handle(variable: Variable, name: string, type: Type | undefined, index: number): Handle {
     const { set, binding, combines } = variable.decorations;
     const place = binding === undefined ? undefined : bindingKey({ set, binding: binding + index });
-    const sampler = this.inputs.sampler(combines?.sampler ?? pairedImageName(variable) ?? name, place);
+    const sampler = this.inputs.sampler(combines?.sampler ?? variable.decorations.samplerOf ?? name, place);
     if (type?.kind === 'sampler') return { texture: UNBOUND.texture, sampler };
     const seeded = this.inputs.texture(combines?.texture ?? name, type as ImageType, place);
     if (!this.textures.has(seeded)) this.textures.set(seeded, structuredClone(seeded.texture));
