@@ -5,7 +5,16 @@ import type { Builder } from '../../ir/builder.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
-import { type AtomicType, I32, partCount, partType, type ScalarType, type Type, VOID } from '../../ir/types.js';
+import {
+  type AtomicType,
+  I32,
+  partCount,
+  partType,
+  type ScalarType,
+  scalarOf,
+  type Type,
+  VOID,
+} from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
 
@@ -62,6 +71,19 @@ export function writePlace(b: Builder, place: Place, value: Inst): void {
   } else {
     for (const [i, part] of b.parts(value).entries()) writePlace(b, place.part(b.int(i)), part);
   }
+}
+
+/** Memory that holds `type` itself, or integers for its bools. */
+export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
+  const converted = pointer.pointee !== type;
+  return {
+    type,
+    part: (index) => plainPlace(b, b.access(pointer, index), typeAt(type, index)),
+    read: () => (converted ? b.convert(b.load(pointer), scalarOf(type)) : b.load(pointer)),
+    write: (value) => b.store(pointer, converted ? b.convert(value, scalarOf(pointer.pointee)) : value),
+    cell: () => pointer,
+    length: () => b.op(Op.arrayLength, pointer),
+  };
 }
 
 /** The cell may be an unsigned word whatever the place holds. */

@@ -2,7 +2,8 @@
  * How the interface changes under code that stays as it is: the variable that the code knows becomes private, and is
  * filled as the entry point starts or read wherever it returns. The optimizer then does away with it.
  *
- * What a later pass adds runs further out: its copies in come first, and its copies out last.
+ * What a later pass adds runs further out: its copies in come first, and its copies out last. So where two passes adjust
+ * one variable, their order decides the meaning, and the schedule gives the reason for it.
  */
 
 import { matchVaryings } from '../../interface/match-varyings.js';

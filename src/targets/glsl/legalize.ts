@@ -7,13 +7,9 @@ import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
 import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
-import { LOWER_SHADOW_LOOKUPS } from '../../lower/images/lower-shadow-lookups.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
-import { LOWER_BLOCK_LAYOUTS } from '../../lower/io/lower-block-layouts.js';
 import { LOWER_INTERPOLATION } from '../../lower/io/lower-interpolation.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
-import { LOWER_VIEW_INDEX } from '../../lower/io/lower-view-index.js';
-import { SIMPLIFY_INTERFACE } from '../../lower/io/simplify-interface.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
@@ -23,7 +19,6 @@ import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
 import { MATCH_UNIFORM_PRECISION } from '../../lower/precision/match-uniform-precision.js';
 import { RAISE_PRECISION } from '../../lower/precision/raise-precision.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
-import { RENAME_CONFLICTS } from '../../lower/resources/rename-conflicts.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
@@ -31,6 +26,11 @@ import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../context.js';
 import { lowerFeatures, prepare } from '../schedules.js';
 import type { Milestones } from '../target.js';
+import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
+import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
+import { LOWER_VIEW_INDEX } from './passes/lower-view-index.js';
+import { RENAME_CONFLICTS } from './passes/rename-conflicts.js';
+import { SIMPLIFY_INTERFACE } from './passes/simplify-interface.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // These go by what the author wrote, which the optimizer would blur.

@@ -3,22 +3,14 @@
 import { F16, type Override } from '../../ir/types.js';
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
-import { LOWER_BUFFER_LAYOUT } from '../../lower/buffers/lower-buffer-layout.js';
 import { LOWER_COMPARE_EXCHANGE } from '../../lower/buffers/lower-compare-exchange.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
 import { MERGE_FENCES } from '../../lower/control/merge-fences.js';
 import { makeBarriersUniform } from '../../lower/control/schedule.js';
-import { INFER_DEPTH_TEXTURES } from '../../lower/images/infer-depth-textures.js';
-import { LOWER_IMAGE_OPERANDS } from '../../lower/images/lower-image-operands.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
-import { SHARE_DEPTH_TEXTURES } from '../../lower/images/share-depth-textures.js';
-import { FIT_VARYINGS } from '../../lower/io/fit-varyings.js';
-import { LOWER_BUILTINS } from '../../lower/io/lower-builtins.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
-import { MERGE_COMPONENTS } from '../../lower/io/merge-components.js';
-import { REMOVE_UNUSED_INPUTS } from '../../lower/io/remove-unused-inputs.js';
 import { SPLIT_VARYINGS } from '../../lower/io/split-varyings.js';
 import { LOWER_HALF_BITS } from '../../lower/numbers/lower-half-bits.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
@@ -26,7 +18,6 @@ import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
 import { hasLiteral } from '../../lower/numbers/special-floats.js';
 import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
-import { RESTRICT_ACCESS } from '../../lower/resources/restrict-access.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
@@ -34,6 +25,15 @@ import type { Runner } from '../../pass/runner.js';
 import type { Context } from '../context.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Milestones } from '../target.js';
+import { FIT_VARYINGS } from './passes/fit-varyings.js';
+import { INFER_DEPTH_TEXTURES } from './passes/infer-depth-textures.js';
+import { LOWER_BUFFER_LAYOUT } from './passes/lower-buffer-layout.js';
+import { LOWER_BUILTINS } from './passes/lower-builtins.js';
+import { LOWER_IMAGE_OPERANDS } from './passes/lower-image-operands.js';
+import { MERGE_COMPONENTS } from './passes/merge-components.js';
+import { REMOVE_UNUSED_INPUTS } from './passes/remove-unused-inputs.js';
+import { RESTRICT_ACCESS } from './passes/restrict-access.js';
+import { SHARE_DEPTH_TEXTURES } from './passes/share-depth-textures.js';
 
 /** An `override` is a scalar of 32 bits or an `f16`, with an id of 16 bits and a default that a literal can give. */
 function canDeclare({ type, specId = 0, value }: Override): boolean {
@@ -71,9 +71,11 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Of the attributes that share a location, only those that are read can be merged.
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: true });
   run(MERGE_COMPONENTS);
+  // The layout gives no atomics to a read-only buffer, and can convert only the result of a strong compare-and-exchange.
   run(RESTRICT_ACCESS);
   run(LOWER_BUFFER_LAYOUT);
   run(LOWER_COMPARE_EXCHANGE);
+  // Operands are lowered on the shapes that the images end with.
   run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_IMAGE_OPERANDS);
   run(LEAVE_LOOPS_AFTER_DISCARD);

@@ -11,15 +11,15 @@
  * - for an image of a format that core WebGPU cannot both read and write.
  */
 
-import { variableUses } from '../../analysis/variable-uses.js';
-import { bindingKey, interfaceName, isStorageImage } from '../../interface/resources.js';
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import type { Type } from '../../ir/types.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { storageFormat } from '../../target/formats.js';
-import { functionsTaking, inlineRequired } from '../inline-required.js';
-import { redecorate } from './retype.js';
+import { variableUses } from '../../../analysis/variable-uses.js';
+import { bindingKey, interfaceName, isStorageImage } from '../../../interface/resources.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import type { Type } from '../../../ir/types.js';
+import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
+import { redecorate } from '../../../lower/resources/retype.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
+import { storageFormat } from '../../../target/formats.js';
 
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
 const passesWritable = (type: Type): boolean =>

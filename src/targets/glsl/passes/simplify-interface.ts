@@ -8,21 +8,27 @@
  * `noperspective` stays in a GLSL ES shader, which has enabled the extension for it.
  */
 
-import { interpolationsIn } from '../../analysis/interpolations.js';
-import { type Uses, variableUses } from '../../analysis/variable-uses.js';
-import type { Capabilities } from '../../features/capabilities.js';
-import { matchByName } from '../../interface/match-varyings.js';
-import { isVarying, shadesSamples, varyingsOf } from '../../interface/slots.js';
-import type { Module } from '../../ir/module.js';
-import { type Inst, rootOf, type Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../ir/types.js';
-import { isZeroValue } from '../../ir/values.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { functionsTaking, inlineRequired } from '../inline-required.js';
-import { redecorate, retypePaths } from '../resources/retype.js';
-import { adjustInput, adjustOutput, builtinVariable, connectVaryings, onEntry } from './io-to-temporaries.js';
-import { splitVaryings } from './split-varyings.js';
+import { interpolationsIn } from '../../../analysis/interpolations.js';
+import { type Uses, variableUses } from '../../../analysis/variable-uses.js';
+import type { Capabilities } from '../../../features/capabilities.js';
+import { matchByName } from '../../../interface/match-varyings.js';
+import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.js';
+import type { Module } from '../../../ir/module.js';
+import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../../ir/types.js';
+import { isZeroValue } from '../../../ir/values.js';
+import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
+import {
+  adjustInput,
+  adjustOutput,
+  builtinVariable,
+  connectVaryings,
+  onEntry,
+} from '../../../lower/io/io-to-temporaries.js';
+import { splitVaryings } from '../../../lower/io/split-varyings.js';
+import { redecorate, retypePaths } from '../../../lower/resources/retype.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 type Options = Pick<Capabilities, 'noPerspective'>;
 

@@ -8,21 +8,21 @@
  * Where no type fits, or where several blocks share a binding, the buffer becomes an array of words.
  */
 
-import { type Uses, variableUses } from '../../analysis/variable-uses.js';
-import { bindingKey } from '../../interface/resources.js';
-import { Builder } from '../../ir/builder.js';
-import { type Layout, layoutOf } from '../../ir/layout.js';
-import type { Module } from '../../ir/module.js';
-import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { F16 } from '../../ir/types.js';
-import type { Pass, Reporter } from '../../pass/pass.js';
-import { inlineRequired, takingPointersInto } from '../inline-required.js';
-import { retype } from '../resources/retype.js';
-import { type Place, redirect } from './places.js';
+import { type Uses, variableUses } from '../../../analysis/variable-uses.js';
+import { bindingKey } from '../../../interface/resources.js';
+import { Builder } from '../../../ir/builder.js';
+import { type Layout, layoutOf } from '../../../ir/layout.js';
+import type { Module } from '../../../ir/module.js';
+import { constantIndex, type Inst, type Variable } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { F16 } from '../../../ir/types.js';
+import { type Place, redirect } from '../../../lower/buffers/places.js';
+import { WordBuffer, wordsType } from '../../../lower/buffers/word-places.js';
+import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
+import { retype } from '../../../lower/resources/retype.js';
+import type { Pass, Reporter } from '../../../pass/pass.js';
 import { type AtomicPaths, isTransposed, StoredTypes } from './stored-types.js';
 import { typedPlace } from './typed-places.js';
-import { WordBuffer, wordsType } from './word-places.js';
 
 function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
   const root: AtomicPaths = new Map();

@@ -4,12 +4,12 @@
  *
  *   uniform texture2D map  ||  uniform texture_depth_2d map   =>   uniform texture_depth_2d map  ||  the same
  */
-import { bindingKey } from '../../interface/resources.js';
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import { COMPARISON_SAMPLER, isHandle } from '../../ir/types.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { functionsTaking, inlineRequired } from '../inline-required.js';
+import { bindingKey } from '../../../interface/resources.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import { COMPARISON_SAMPLER, isHandle } from '../../../ir/types.js';
+import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 import { holdDepths, settleTypes } from './infer-depth-textures.js';
 
 const forDepths = ({ type }: Variable): boolean => type === COMPARISON_SAMPLER || (type.kind === 'image' && type.depth);

@@ -3,12 +3,12 @@
  * in the vertex shader, and a built-in perhaps a feature of the device.
  */
 
-import { isAlwaysActive, varyingsOf } from '../../interface/slots.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { someInst } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
+import { isAlwaysActive, varyingsOf } from '../../../interface/slots.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { someInst } from '../../../ir/walk.js';
+import type { Pass } from '../../../pass/pass.js';
 
 /** OpenGL lets attributes of any types share a location, if only one of them is read. */
 export function hasAliasedAttributes(module: Module): boolean {

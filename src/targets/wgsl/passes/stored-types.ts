@@ -10,7 +10,7 @@
  *
  * A type that fits already stays as it is.
  */
-import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
+import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../../ir/layout.js';
 import {
   type ArrayType,
   arrayOf,
@@ -28,7 +28,7 @@ import {
   typeName,
   U32,
   withScalar,
-} from '../../ir/types.js';
+} from '../../../ir/types.js';
 
 export interface Stored {
   readonly type: Type;

@@ -1,23 +1,10 @@
 /** Places in a variable whose type `stored-types.ts` has chosen. */
-import type { Builder } from '../../ir/builder.js';
-import { constantIndex, type Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { isLaneType, type MatrixType, matrixOf, scalarOf, type Type } from '../../ir/types.js';
-import { type Place, readPlace, typeAt, writePlace } from './places.js';
+import type { Builder } from '../../../ir/builder.js';
+import { constantIndex, type Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { isLaneType, type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
+import { type Place, plainPlace, readPlace, typeAt, writePlace } from '../../../lower/buffers/places.js';
 import { isTransposed, type Stored, type StoredPart } from './stored-types.js';
-
-/** Memory that holds `type` itself, or integers for its bools. */
-export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
-  const converted = pointer.pointee !== type;
-  return {
-    type,
-    part: (index) => plainPlace(b, b.access(pointer, index), typeAt(type, index)),
-    read: () => (converted ? b.convert(b.load(pointer), scalarOf(type)) : b.load(pointer)),
-    write: (value) => b.store(pointer, converted ? b.convert(value, scalarOf(pointer.pointee)) : value),
-    cell: () => pointer,
-    length: () => b.op(Op.arrayLength, pointer),
-  };
-}
 
 function transposedPlace(b: Builder, type: MatrixType, rows: Place): Place {
   return {

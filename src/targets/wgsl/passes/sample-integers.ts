@@ -4,13 +4,13 @@
  * wrap. So a lookup that says nothing of levels gathers, and any other fetches.
  */
 
-import type { Builder } from '../../ir/builder.js';
-import type { ImageOperands } from '../../ir/image-operands.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { F32, I32, type ImageType, vectorOf } from '../../ir/types.js';
-import type { Reporter } from '../../pass/pass.js';
-import { isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
+import type { Builder } from '../../../ir/builder.js';
+import type { ImageOperands } from '../../../ir/image-operands.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { F32, I32, type ImageType, vectorOf } from '../../../ir/types.js';
+import { isZero, lastLevel, levelSize, textureIn, wantedLod } from '../../../lower/images/texel-units.js';
+import type { Reporter } from '../../../pass/pass.js';
 
 export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Reporter): Inst {
   const { image, lod, bias, ddx } = operands;

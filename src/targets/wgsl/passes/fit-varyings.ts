@@ -5,15 +5,15 @@
  *   vec3 a at 0, vec3 b at 1, vec2 c at 2   =>   a at 0.xyz, b at 0.w and 1.xy, c at 1.zw
  */
 
-import { firstLane, locationCount, varyingsOf } from '../../interface/slots.js';
-import type { Builtin } from '../../ir/interface.js';
-import { alignUp } from '../../ir/layout.js';
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import { isInteger, laneCount, partCount, scalarOf } from '../../ir/types.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { redecorate } from '../resources/retype.js';
-import { connectVaryings, findBuiltin, makePrivate } from './io-to-temporaries.js';
+import { firstLane, locationCount, varyingsOf } from '../../../interface/slots.js';
+import type { Builtin } from '../../../ir/interface.js';
+import { alignUp } from '../../../ir/layout.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import { isInteger, laneCount, partCount, scalarOf } from '../../../ir/types.js';
+import { connectVaryings, findBuiltin, makePrivate } from '../../../lower/io/io-to-temporaries.js';
+import { redecorate } from '../../../lower/resources/retype.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 /** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
 const LIMIT = 16;

@@ -4,13 +4,13 @@
  *
  *   layout(std430) uniform Blur { float weights[4]; };   =>   layout(std140) uniform Blur { uvec4 words[1]; };
  */
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import type { StructType } from '../../ir/types.js';
-import type { Pass, Reporter } from '../../pass/pass.js';
-import { std140Members } from '../../target/std140.js';
-import { inlineRequired, takingPointersInto } from '../inline-required.js';
-import { holdAsWords } from '../numbers/word-buffers.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import type { StructType } from '../../../ir/types.js';
+import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
+import { holdAsWords } from '../../../lower/numbers/word-buffers.js';
+import type { Pass, Reporter } from '../../../pass/pass.js';
+import { std140Members } from '../../../target/std140.js';
 
 function defiesStd140({ space, type, decorations: { layout } }: Variable): boolean {
   return space === 'uniform' && layout !== undefined && !std140Members(type as StructType, layout);

@@ -7,13 +7,13 @@
  * A block also gets an instance name if it has one in the other stage, or if a member's name is another's there.
  */
 
-import { bindingKey, interfaceName, pathText } from '../../interface/resources.js';
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import { variablePrecision } from '../../ir/precision.js';
-import { type Type, typeName } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
-import { redecorate } from './retype.js';
+import { bindingKey, interfaceName, pathText } from '../../../interface/resources.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import { variablePrecision } from '../../../ir/precision.js';
+import { type Type, typeName } from '../../../ir/types.js';
+import { redecorate } from '../../../lower/resources/retype.js';
+import type { ProgramPass } from '../../../pass/pass.js';
 
 function shapeOf(type: Type): unknown {
   if (type.kind === 'array') return [type.length, shapeOf(type.element)];

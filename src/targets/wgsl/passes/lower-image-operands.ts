@@ -8,17 +8,25 @@
  *   textureQueryLod(t, p)               =>   from dFdx(p), dFdy(p) and the size
  */
 
-import { Builder } from '../../ir/builder.js';
-import { type ImageOperands, imageOperandMask, imageOperands } from '../../ir/image-operands.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
-import type { Pass, Reporter } from '../../pass/pass.js';
-import { functionsTaking, inlineRequired } from '../inline-required.js';
+import { Builder } from '../../../ir/builder.js';
+import { type ImageOperands, imageOperandMask, imageOperands } from '../../../ir/image-operands.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../../ir/types.js';
+import { walkModule } from '../../../ir/walk.js';
+import {
+  gradientLod,
+  isImmediateOffset,
+  isZero,
+  lastLevel,
+  levelSize,
+  textureIn,
+  wantedLod,
+} from '../../../lower/images/texel-units.js';
+import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
+import type { Pass, Reporter } from '../../../pass/pass.js';
 import { sampleIntegers } from './sample-integers.js';
-import { gradientLod, isImmediateOffset, isZero, lastLevel, levelSize, textureIn, wantedLod } from './texel-units.js';
 
 /** Nearly every lookup has no other operands than these, and needs nothing. */
 const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);

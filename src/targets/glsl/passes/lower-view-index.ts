@@ -4,11 +4,11 @@
  *   gl_ViewIndex   =>   int(gl_ViewID_OVR)
  */
 
-import { variableUses } from '../../analysis/variable-uses.js';
-import type { Module } from '../../ir/module.js';
-import { I32, U32 } from '../../ir/types.js';
-import type { Pass, Reporter } from '../../pass/pass.js';
-import { adjustInput } from './io-to-temporaries.js';
+import { variableUses } from '../../../analysis/variable-uses.js';
+import type { Module } from '../../../ir/module.js';
+import { I32, U32 } from '../../../ir/types.js';
+import { adjustInput } from '../../../lower/io/io-to-temporaries.js';
+import type { Pass, Reporter } from '../../../pass/pass.js';
 
 export function lowerViewIndex(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   const signed = module.variables.find(({ type, decorations }) => decorations.builtin === 'viewIndex' && type === I32);

@@ -6,13 +6,11 @@
  *   gl_ClipDistance, read by a fragment shader   =>   a varying
  */
 
-import { variableUses } from '../../analysis/variable-uses.js';
-import type { Builtin } from '../../ir/interface.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
-import { arrayOf, F32, I32, partCount, U32 } from '../../ir/types.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { retypePaths } from '../resources/retype.js';
+import { variableUses } from '../../../analysis/variable-uses.js';
+import type { Builtin } from '../../../ir/interface.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst, Variable } from '../../../ir/nodes.js';
+import { arrayOf, F32, I32, partCount, U32 } from '../../../ir/types.js';
 import {
   adjustInput,
   adjustOutput,
@@ -20,7 +18,9 @@ import {
   findBuiltin,
   makePrivate,
   onEachExit,
-} from './io-to-temporaries.js';
+} from '../../../lower/io/io-to-temporaries.js';
+import { retypePaths } from '../../../lower/resources/retype.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 const UNSIGNED: readonly Builtin[] = ['vertexIndex', 'instanceIndex', 'sampleId', 'primitiveId'];
 /** Outputs that have no effect, or not the same effect, unless they are written. */

@@ -5,15 +5,15 @@
  *   textureLod(layers, p, lod)    =>   textureGrad(layers, p, vec2(exp2(lod) / width, 0.0), vec2(0.0, exp2(lod) / height))
  *   textureOffset(layers, p, o)   =>   textureGradOffset(layers, p, dFdx(p.xy), dFdy(p.xy), o)
  */
-import { Builder } from '../../ir/builder.js';
-import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { F32, type ImageType, laneCount } from '../../ir/types.js';
-import { rewriteModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import { gradientsAt, isZero } from './texel-units.js';
+import { Builder } from '../../../ir/builder.js';
+import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { F32, type ImageType, laneCount } from '../../../ir/types.js';
+import { rewriteModule } from '../../../ir/walk.js';
+import { gradientsAt, isZero } from '../../../lower/images/texel-units.js';
+import type { Pass } from '../../../pass/pass.js';
 
 export function lowerShadowLookups(module: Module): boolean {
   if (!module.variables.some(({ type }) => type.kind === 'image' && type.depth)) return false;

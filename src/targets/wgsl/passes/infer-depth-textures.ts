@@ -5,15 +5,15 @@
  *   texture(sampler2DShadow(map, lookup), p)         =>   the same
  */
 
-import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../ir/types.js';
-import { walkModule } from '../../ir/walk.js';
-import type { Pass, Reporter } from '../../pass/pass.js';
-import { functionsTaking, inlineRequired } from '../inline-required.js';
-import { retype } from '../resources/retype.js';
-import { comparesDepths } from './texel-units.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst, Variable } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../../ir/types.js';
+import { walkModule } from '../../../ir/walk.js';
+import { comparesDepths } from '../../../lower/images/texel-units.js';
+import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
+import { retype } from '../../../lower/resources/retype.js';
+import type { Pass, Reporter } from '../../../pass/pass.js';
 
 interface Lookup {
   readonly inst: Inst;

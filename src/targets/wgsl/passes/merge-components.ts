@@ -7,14 +7,14 @@
  * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
  */
 
-import { firstLane, varyingsOf } from '../../interface/slots.js';
-import type { Builder } from '../../ir/builder.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
-import { laneCount, scalarOf, vectorOf } from '../../ir/types.js';
-import type { ProgramPass, Reporter } from '../../pass/pass.js';
-import { redecorate } from '../resources/retype.js';
-import { makePrivate, onEachExit, onEntry, successor } from './io-to-temporaries.js';
+import { firstLane, varyingsOf } from '../../../interface/slots.js';
+import type { Builder } from '../../../ir/builder.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst, Variable } from '../../../ir/nodes.js';
+import { laneCount, scalarOf, vectorOf } from '../../../ir/types.js';
+import { makePrivate, onEachExit, onEntry, successor } from '../../../lower/io/io-to-temporaries.js';
+import { redecorate } from '../../../lower/resources/retype.js';
+import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 import { hasAliasedAttributes } from './remove-unused-inputs.js';
 
 /** A second blend source counts as a location of its own. */
