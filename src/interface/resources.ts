@@ -1,7 +1,7 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
 import type { Decorations } from '../ir/interface.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
-import { containsType, isHandle, type Type } from '../ir/types.js';
+import { containsType, innermostElement, isHandle, type Type } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
 export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';
@@ -27,8 +27,7 @@ export function resourceKind({ space, type, decorations }: Variable): ResourceKi
   if (space === 'storage') return 'storage-block';
   if (space !== 'uniform') return undefined;
   if (decorations.layout) return 'uniform-block';
-  let element = type;
-  while (element.kind === 'array') element = element.element;
+  const element = innermostElement(type);
   if (element.kind === 'image') return element.usage === 'storage' ? 'storage-texture' : 'texture';
   return element.kind === 'sampler' ? 'sampler' : undefined;
 }

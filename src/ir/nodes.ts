@@ -226,7 +226,7 @@ export class Variable {
 }
 
 /** Whether a global is an input or an output of a stage. */
-export function isIo({ space }: Pick<Variable, 'space'>): boolean {
+export function isIo({ space }: Variable): boolean {
   return space === 'input' || space === 'output';
 }
 

@@ -169,6 +169,11 @@ export function structOf(name: string, members: readonly Member[], anonymous = f
   return make<StructType>({ kind: 'struct', name, members, anonymous });
 }
 
+/** The type within all of an array's dimensions. */
+export function innermostElement(type: Type): Type {
+  return type.kind === 'array' ? innermostElement(type.element) : type;
+}
+
 export function withMembers({ name, anonymous }: StructType, members: readonly Member[]): StructType {
   return structOf(name, members, anonymous);
 }

@@ -5,7 +5,7 @@ import { type Layout, matrixOrder } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { SourceRules } from '../ir/source-rules.js';
-import { type Member, partCount, partType, type Type } from '../ir/types.js';
+import { innermostElement, type Member, partCount, partType, type Type } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
 import type { LinkOptions } from './options.js';
@@ -63,15 +63,11 @@ function uniformDifference(a: Variable, b: Variable, rules: SourceRules): string
     numbered('binding') ??
     numbered('offset') ??
     numbered('location') ??
-    (first.layout && second.layout && layoutDifference(name, blockType(a.type), first.layout, second.layout)) ??
+    (first.layout && second.layout && layoutDifference(name, innermostElement(a.type), first.layout, second.layout)) ??
     (a.initializer && b.initializer && initializers[0] !== initializers[1]
       ? `'${name}' has different initializers`
       : undefined)
   );
-}
-
-function blockType(type: Type): Type {
-  return type.kind === 'array' ? blockType(type.element) : type;
 }
 
 function layoutDifference(name: string, type: Type, a: Layout, b: Layout): string | undefined {

@@ -3,7 +3,7 @@
 import { mayHaveAny, mentions } from '../analysis/mentions.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Inst, Variable } from '../ir/nodes.js';
+import { type Inst, isIo, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isSubgroupOperation } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
@@ -33,7 +33,7 @@ export function requiredFeatures(module: Module): string[] {
   const images = new Map<Inst, string>();
   for (const variable of module.variables) {
     const feature = featureOf(variable);
-    if (feature && isStageVariable(variable)) features.add(feature);
+    if (feature && isIo(variable)) features.add(feature);
     else if (feature) images.set(variable.pointer, feature);
   }
   if (images.size > 0 || mayHaveAny(module, Trait.subgroup)) {
@@ -42,11 +42,6 @@ export function requiredFeatures(module: Module): string[] {
       if (feature) features.add(feature);
     });
   }
-  if (module.mayMention(F16) && mentions(module, [F16], module.variables.filter(isStageVariable)))
-    features.add('shader-f16');
+  if (module.mayMention(F16) && mentions(module, [F16], module.variables.filter(isIo))) features.add('shader-f16');
   return [...features].sort();
-}
-
-function isStageVariable({ space }: Variable): boolean {
-  return space === 'input' || space === 'output';
 }

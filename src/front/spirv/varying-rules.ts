@@ -2,7 +2,7 @@
 
 import { isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
-import { BOOL, containsType, isLaneType, type Type } from '../../ir/types.js';
+import { BOOL, containsType, innermostElement, isLaneType, type Type } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
@@ -35,17 +35,13 @@ export function checkDecorations({ binary, module }: Reader, { first }: Annotati
   }
 }
 
-function innermost(type: Type): Type {
-  return type.kind === 'array' ? innermost(type.element) : type;
-}
-
 function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): void {
   if ((annotations.get(Decoration.Location) ?? 0) > LIMITS.location)
     binary.fail(`a location may be at most ${LIMITS.location}`);
   if ((annotations.get(Decoration.Index) ?? 0) > 1) binary.invalid('a colour has the index 0 or 1');
   const component = annotations.get(Decoration.Component);
   if (!component) return;
-  const inner = innermost(type);
+  const inner = innermostElement(type);
   const width = isLaneType(inner) && inner.scalar.bits === 64 ? 2 : 1;
   if (!isLaneType(inner) || component % width !== 0 || component + width * inner.length > 4)
     binary.invalid(`this input or output cannot start at component ${component} of a location`);

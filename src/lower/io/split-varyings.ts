@@ -10,7 +10,7 @@ import { type Uses, variableUses } from '../../analysis/variable-uses.js';
 import { type Slot, slotsOf } from '../../interface/slots.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
+import { constantIndex, type Inst, isIo, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isLaneType } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
@@ -27,9 +27,7 @@ export function splitVaryings(
   const uses = variableUses(module);
   const chosen = module.variables.filter((variable) => {
     const own = uses.get(variable);
-    return (
-      (variable.space === 'input' || variable.space === 'output') && !canStay(variable, own) && test(variable, own)
-    );
+    return isIo(variable) && !canStay(variable, own) && test(variable, own);
   });
   if (chosen.length > 0) split(module, chosen, uses);
   return chosen.length > 0;

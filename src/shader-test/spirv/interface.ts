@@ -6,7 +6,15 @@ import type { Stage } from '../../ir/interface.js';
 import { alignUp, type Layout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import { isAggregate, partCount, partType, type ScalarType, scalarOf, type Type } from '../../ir/types.js';
+import {
+  innermostElement,
+  isAggregate,
+  partCount,
+  partType,
+  type ScalarType,
+  scalarOf,
+  type Type,
+} from '../../ir/types.js';
 import { inStageOrder } from '../../link/check-program.js';
 import { Diagnostics } from '../../source/diagnostics.js';
 
@@ -26,10 +34,6 @@ export function leavesOf(type: Type, path: string, isLeaf: (part: Type) => boole
 /** What OpenGL lists as one resource: a scalar, vector, matrix or sampler, or an array of those. */
 export function isResource(type: Type): boolean {
   return !isAggregate(type.kind === 'array' ? type.element : type);
-}
-
-export function elementOf(type: Type): Type {
-  return type.kind === 'array' ? elementOf(type.element) : type;
 }
 
 export function elementCount(type: Type): number {
@@ -81,7 +85,7 @@ export class SpirvInterface {
     for (const { type, decorations } of this.variables.filter((variable) => variable.space === space)) {
       const { binding = 0, layout } = decorations;
       if (layout && wanted >= binding && wanted < binding + elementCount(type))
-        return { type: elementOf(type), layout };
+        return { type: innermostElement(type), layout };
     }
     return undefined;
   }
@@ -92,7 +96,7 @@ export class SpirvInterface {
       const { feedback } = output.decorations;
       if (!feedback) return [];
       const { buffer, stride, offsets } = feedback;
-      const block = output.decorations.block === undefined ? undefined : elementOf(output.type);
+      const block = output.decorations.block === undefined ? undefined : innermostElement(output.type);
       const parts = block?.kind === 'struct' ? block.members.map(({ type }) => type) : [output.type];
       const found: Captured[] = [];
       let skipped = 0;
@@ -101,7 +105,7 @@ export class SpirvInterface {
           let offset = offsets[member];
           for (const { type } of leavesOf(whole, '', isResource)) {
             const count = leavesOf(type, '', ({ kind }) => kind === 'scalar').length;
-            const scalar = scalarOf(elementOf(type));
+            const scalar = scalarOf(innermostElement(type));
             if (offset !== null) {
               offset = alignUp(offset, scalar.bits / 8);
               found.push({ output, skipped, count, scalar, buffer: buffer + i, offset, stride });

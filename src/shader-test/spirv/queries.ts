@@ -1,11 +1,11 @@
 /** The commands that ask OpenGL about a linked program of SPIR-V modules. */
 import { alignUp, type Layout, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import { isComposite, partType, type StructType, type Type } from '../../ir/types.js';
+import { innermostElement, isComposite, partType, type StructType, type Type } from '../../ir/types.js';
 import { type Command, command } from '../session.js';
 import { Failure } from '../verdict.js';
 import { spirvState } from './commands.js';
-import { elementCount, elementOf, isResource, leavesOf, type SpirvInterface } from './interface.js';
+import { elementCount, isResource, leavesOf, type SpirvInterface } from './interface.js';
 
 type Answer = number | undefined;
 
@@ -14,7 +14,7 @@ const isBlock = ({ decorations }: Variable): boolean => decorations.block !== un
 
 /** The blocks of an array share their members. */
 function resourceCount(variable: Variable): number {
-  return leavesOf(isBlock(variable) ? elementOf(variable.type) : variable.type, '', isResource).length;
+  return leavesOf(isBlock(variable) ? innermostElement(variable.type) : variable.type, '', isResource).length;
 }
 
 const PROGRAM_QUERIES = new Map<string, (program: SpirvInterface) => Answer>([

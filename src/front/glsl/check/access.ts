@@ -3,6 +3,7 @@ import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import {
   I32,
+  innermostElement,
   isInteger,
   type LaneType,
   partCount,
@@ -22,7 +23,7 @@ import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable }
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkKept, mention, vertexMember } from './names.js';
-import { Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
+import { Holds, holds, isIntegerScalar, summarize } from './types.js';
 import { noteNotRead, repeatsLane } from './uses.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];

@@ -2,7 +2,15 @@
 
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import { isLaneType, type Precision, type Space, scalarOf, type Type, type Varying } from '../../../ir/types.js';
+import {
+  innermostElement,
+  isLaneType,
+  type Precision,
+  type Space,
+  scalarOf,
+  type Type,
+  type Varying,
+} from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
 import { FULL_INTEGERS, SHADER4 } from '../language/gates.js';
@@ -15,7 +23,7 @@ import { fitVertexCount, vertexCount } from './modes.js';
 import { type QualifierGroup, Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { isPrecise } from './structs.js';
-import { Holds, holds, innermostElement, isNumeric } from './types.js';
+import { Holds, holds, isNumeric } from './types.js';
 
 export const DESTINATION_FIELDS: LayoutField[] = ['stream', 'xfb_buffer', 'xfb_offset', 'xfb_stride'];
 export const VARYING_FIELDS: LayoutField[] = ['location', 'component', ...DESTINATION_FIELDS];

@@ -1,10 +1,10 @@
 /** The precision of a declaration: its own, or the default for its type. */
-import { F32, I32, type Precision, type Type } from '../../../ir/types.js';
+import { F32, I32, innermostElement, type Precision, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { spell } from '../language/type-names.js';
 import type { Checker } from './checker.js';
 import type { Qualifiers } from './qualifiers.js';
-import { innermostElement, isNumeric } from './types.js';
+import { isNumeric } from './types.js';
 
 const PRECISIONS = { lowp: 'low', mediump: 'medium', highp: 'high' } as const;
 

@@ -1,5 +1,5 @@
 /** Array and struct types as declarations make them. */
-import { arrayOf, type Member, type StructType, structOf, type Type } from '../../../ir/types.js';
+import { arrayOf, innermostElement, type Member, type StructType, structOf, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { ARRAYS_OF_ARRAYS } from '../language/gates.js';
@@ -9,7 +9,7 @@ import type { Checker, Name } from './checker.js';
 import { precisionOf } from './precision.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { formulaOf } from './specialization.js';
-import { type Dimension, Holds, holds, innermostElement, isIntegerScalar, summarize } from './types.js';
+import { type Dimension, Holds, holds, isIntegerScalar, summarize } from './types.js';
 
 /** A variable, member or parameter as it is written. */
 export interface Declarator extends Name {

@@ -82,11 +82,6 @@ export function isIntegerScalar(type: Type): boolean {
   return type.kind === 'scalar' && isInteger(type);
 }
 
-/** The type within all of an array's dimensions. */
-export function innermostElement(type: Type): Type {
-  return type.kind === 'array' ? innermostElement(type.element) : type;
-}
-
 export function withInnermostElement(type: Type, element: Type): Type {
   return type.kind === 'array'
     ? arrayOf(withInnermostElement(type.element, element), type.length, type.override)

@@ -1,6 +1,6 @@
 /** Declarations of variables and constants. */
 import { type ApiChoice, NO_HINT, ONLY_IN, OPENGL_HABIT } from '../../../ir/conventions.js';
-import type { ImageType, Space, Type } from '../../../ir/types.js';
+import { type ImageType, innermostElement, type Space, type Type } from '../../../ir/types.js';
 import { isZeroValue, type Scalar } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -26,7 +26,7 @@ import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
 import type { Declarator } from './structs.js';
-import { Holds, holds, innermostElement, isNumeric, isUnsized, summarize } from './types.js';
+import { Holds, holds, isNumeric, isUnsized, summarize } from './types.js';
 
 const IN_AND_OUT = '130 es300 ARB_explicit_attrib_location ARB_separate_shader_objects ARB_fragment_coord_conventions';
 

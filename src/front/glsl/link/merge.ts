@@ -4,6 +4,7 @@ import {
   arrayOf,
   F32,
   I32,
+  innermostElement,
   isLaneType,
   type Override,
   partCount,
@@ -18,7 +19,6 @@ import { NO_SPAN, type Span } from '../../../source/files.js';
 import { haveTypesOf, spellCall } from '../check/calls.js';
 import { convert } from '../check/conversions.js';
 import { mention } from '../check/names.js';
-import { innermostElement } from '../check/types.js';
 import type { Language } from '../language/language.js';
 import { spell } from '../language/type-names.js';
 import {

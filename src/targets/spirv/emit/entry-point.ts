@@ -5,7 +5,7 @@ import { workgroupSize } from '../../../interface/sizes.js';
 import { firstLane, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
 import type { FloatControl, Modes } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
-import type { Variable } from '../../../ir/nodes.js';
+import { isIo, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F32, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
 import { COUNTED_MODES, EXECUTION_MODELS, FLOAT_CONTROLS, PLAIN_MODES } from '../../../spirv/enumerants.js';
@@ -37,7 +37,7 @@ export function writeEntryPoint(code: Code): void {
   if (stage === 'vertex') refuseAliasedAttributes(code);
   const listed: number[] = [];
   for (const variable of module.variables) {
-    const belongs = sections.minor >= FIRST_LISTING_ALL || variable.space === 'input' || variable.space === 'output';
+    const belongs = sections.minor >= FIRST_LISTING_ALL || isIo(variable);
     const global = belongs && variables.declared.get(variable);
     if (global) listed.push(global.id);
   }
