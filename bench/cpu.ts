@@ -1,5 +1,5 @@
 /**
- * The engine `simd` beside SwiftShader and lavapipe, which run tepui's WGSL through Dawn. `docs/cpu.md` explains the
+ * The engine `simd` beside SwiftShader and lavapipe, which run tepui's WGSL through Dawn. `docs/internals/performance.md` explains the
  * method. Arguments narrow it to the workloads whose names contain one.
  */
 import { spawnSync } from 'node:child_process';

@@ -1,4 +1,4 @@
-/** `npm run bench`: all the parts, or those named. `docs/performance.md` explains the method. */
+/** `npm run bench`: all the parts, or those named. `docs/internals/performance.md` explains the method. */
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { firstUse } from './first-use.js';

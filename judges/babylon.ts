@@ -1,5 +1,5 @@
 /**
- * Babylon.js in Chromium: each scene is drawn through `tepui/babylon` from the packed package, started as docs/babylon.md
+ * Babylon.js in Chromium: each scene is drawn through `tepui/babylon` from the packed package, started as the guide
  * says, and through the glslang and twgsl in Babylon's own package. `--slice` takes the first two scenes, `--match` a
  * regular expression, and `--keep FOLDER` writes the pictures.
  */
@@ -13,6 +13,7 @@ import { CHECKOUT } from './packed.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { Score } from './setup.js';
 import { launch, serve, visit } from './web/browser.js';
+import { PROJECT_PAGES } from '../test/support/manual.js';
 import { enterProject, typeErrors } from './web/project.js';
 
 const { values: flags } = parseArgs({
@@ -24,7 +25,7 @@ function png(data: Buffer): Buffer {
   return PNG.sync.write(Object.assign(new PNG({ width: side, height: side }), { data }));
 }
 
-const folder = enterProject('docs/babylon.md', ['@babylonjs']);
+const folder = enterProject(PROJECT_PAGES.babylon, ['@babylonjs']);
 cpSync(join(CHECKOUT, 'judges/babylon'), folder, { recursive: true });
 await build({ absWorkingDir: folder, entryPoints: ['page.ts'], outdir: folder, bundle: true, format: 'esm' });
 writeFileSync(

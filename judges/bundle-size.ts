@@ -8,7 +8,7 @@ import * as vite from 'vite';
 import { install, scratchFolder } from './packed.js';
 import { Score } from './setup.js';
 
-/** Kilobytes after gzip, as docs/package.md gives them. They are measurements, not goals. */
+/** Kilobytes after gzip, as docs/internals/performance.md gives them. They are measurements, not goals. */
 const BASELINE: Record<string, Record<string, number>> = {
   tepui: { esbuild: 251, vite: 242 },
   'tepui/webgpu': { esbuild: 183, vite: 176 },

@@ -1,5 +1,5 @@
 /**
- * A new user's project: the packed package in an empty folder, the files of docs/plugin.md, and four bundlers. `--slice`
+ * A new user's project: the packed package in an empty folder, the files of the guide, and four bundlers. `--slice`
  * takes Vite and esbuild, and leaves out their watch modes, but not Vite's server.
  */
 import assert from 'node:assert/strict';
@@ -11,28 +11,24 @@ import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import type { Page } from 'playwright-core';
 import { openDevice } from '../test/support/dawn.js';
+import { PROJECT_PAGES } from '../test/support/manual.js';
 import { CHECKOUT } from './packed.js';
 import { Score } from './setup.js';
 import { launch, PATIENCE, visit } from './web/browser.js';
 import { enterProject, typeErrors, write } from './web/project.js';
 import { wgslErrors } from './wgsl/validate.js';
 
-const project = enterProject('docs/plugin.md', ['vite', 'esbuild', 'rollup', 'webpack']);
+const project = enterProject(PROJECT_PAGES.bundlers, ['vite', 'esbuild', 'rollup', 'webpack']);
 // The development server refuses a link that leads out of the project, so the library of shaders is copied.
 fs.cpSync(`${CHECKOUT}/judges/node_modules/lygia`, 'node_modules/lygia', { recursive: true });
 
+const PALETTE = fs.readFileSync('src/palette.glsl', 'utf8');
+
 /** The checks look for `depth` in the output, so nothing can be folded into it. */
-const palette = (depth: string): string => `#ifndef DEPTH
-#define DEPTH ${depth}
-#endif
-vec3 shade(vec3 bed, vec3 deep, float height) {
-  return mix(bed, deep, height) * DEPTH;
-}`;
+const palette = (depth: string): string => PALETTE.replace('0.5', depth);
 const MISTAKE = palette('0.5').replace('height) *', 'hieght) *');
 const MISTAKE_MESSAGE = /^(?=.*src\/palette\.glsl:5:2[45]\b).*'hieght' is not declared/s;
 
-write('src/palette.glsl', palette('0.5'));
-write('index.html', '<link rel="icon" href="data:,"><script type="module" src="/src/main.js"></script>');
 const REPORT = "import { code } from './fallback.js';\nglobalThis.built = { water, loadWater, fallback: code };\n";
 fs.appendFileSync('src/main.js', REPORT);
 

@@ -128,7 +128,7 @@ try {
     });
   }
 
-  const [{ code: SOURCE }] = codeBlocks('docs/playground.md');
+  const [{ code: SOURCE }] = codeBlocks('docs/guide/playground.md');
   await check('the tabs show what compile gives, from a worker', async () => {
     await page.selectOption('#stage', 'fragment');
     await type(SOURCE);

@@ -1,4 +1,4 @@
-/** `npm run prove`: puts every rule and every integer lowering to Z3. `docs/proofs.md` says what that shows. */
+/** `npm run prove`: puts every rule and every integer lowering to Z3. `docs/internals/proofs.md` says what that shows. */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { RULES } from '../src/opt/rules/index.js';

@@ -1,152 +1,86 @@
-/**
- * Runs the manual's examples, and follows its links. A script gets the names in `GIVEN` without declaring them, and a
- * line such as `f(3); // 9` is an assertion. A `tepui` command runs among `FILES`, and must succeed.
- */
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { transformSync } from 'esbuild';
+/** Runs the manual's examples as they stand, and follows its links. CONTRIBUTING.md gives the conventions. */
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import * as cpu from '../src/cpu/index.js';
-import * as main from '../src/index.js';
-import * as webgpu from '../src/webgpu/index.js';
+import { unpack } from '../playground/link.js';
+import { bundle } from '../scripts/bundle.js';
 import { tepui } from './cli/call.js';
-import { assemble } from './front/spirv/assemble.js';
-import { openDevice } from './support/dawn.js';
-import { scratchFolder } from './support/folders.js';
-import { codeBlocks } from './support/manual.js';
+import { scratchFolder, writeFiles } from './support/folders.js';
+import { type CodeBlock, codeBlocks, PROJECT_PAGES } from './support/manual.js';
 
-const PAGES = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith('.md'),
-);
+const read = (file: string): string => readFileSync(file, 'utf8');
 
-/** The examples of these pages are whole projects or sessions, which these files run. */
-const RUN_ELSEWHERE: Record<string, string> = {
-  'docs/babylon.md': 'judges/babylon.ts',
-  'docs/cli.md': 'test/cli/manual.test.ts',
-  'docs/plugin.md': 'judges/bundlers.ts',
-};
-
-/** These pages are about the compiler's own code, and quote it. */
-const QUOTING = ['docs/architecture.md', 'docs/ir.md', 'docs/proofs.md', 'docs/rules.md'];
-
-/** `judges/piglit.ts` runs those backends. */
-const NEEDS_A_DRIVER = /--backend web/;
-
-const vertex = `attribute vec2 position; attribute vec3 color; uniform mat4 model; varying vec3 shade;
-  void main() { shade = color; gl_Position = model * vec4(position, 0, 1); }`;
-const fragment = `precision highp float; uniform float time; varying vec3 shade;
-  void main() { gl_FragColor = vec4(shade, time); }`;
-const compute = `#version 450
-  layout(local_size_x = 64) in;
-  layout(binding = 0) buffer First { uint first[]; };
-  layout(binding = 1) buffer Second { uint second[]; };
-  void main() { second[gl_GlobalInvocationID.x] = 2 * first[gl_GlobalInvocationID.x]; }`;
-const water = readFileSync('examples/water.frag', 'utf8');
-const spirv = (source: string, stage: main.Stage) => main.compile(source, { stage, target: 'spirv' }).code;
-const bytesOf = (words: Uint32Array): Uint8Array => new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-
-const both = assemble(`
-  Capability Shader; MemoryModel Logical GLSL450
-  EntryPoint Vertex %place "place"; EntryPoint Fragment %shade "shade"; ExecutionMode %shade OriginUpperLeft
-  Name %samples "SAMPLES"; Decorate %samples SpecId 0
-  %void = TypeVoid; %action = TypeFunction %void; %int = TypeInt 32 1; %samples = SpecConstant %int 1
-  %place = Function %void 0 %action; %first = Label; Return; FunctionEnd
-  %shade = Function %void 0 %action; %second = Label; Return; FunctionEnd`);
-const shaderTest = codeBlocks('docs/testing.md').find(({ code }) => code.startsWith('[require]'))?.code ?? '';
-
-const FILES = {
-  'blur.comp': compute,
-  'both.spv': bytesOf(both),
-  'in.spv': bytesOf(spirv(compute, 'compute')),
-  'water.frag.spv': bytesOf(spirv(water, 'fragment')),
-  'extra.shader_test': shaderTest,
-  'shaders/refused.frag': codeBlocks('docs/testing.md').find(({ code }) => code.startsWith('// [config]'))?.code ?? '',
-  'views.vert': `#version 450
-    #extension GL_EXT_multiview : require
-    layout(push_constant) uniform Eyes { vec4 at[2]; };
-    void main() { gl_Position = at[gl_ViewIndex]; }`,
-};
-const folder = scratchFolder(FILES, afterAll);
-for (const place of [folder, join(folder, 'examples')]) cpSync('examples', place, { recursive: true });
-
-/** It validates all that it is given, and draws nothing. */
-const device = await openDevice(['backend=null']);
-
-/** Node has no WebGL, so this only checks the arguments. */
-const gl = {
-  shaderSource: (_: unknown, code: string) => expect(code).toMatch(/^#version 300 es\n/),
-  getUniformLocation: (_: unknown, name: string) => name,
-  uniform2uiv: (_: unknown, words: Uint32Array) => expect([...words]).toEqual([2, 1]),
-};
-
-const MODULES = { tepui: main, 'tepui/cpu': cpu, 'tepui/webgpu': webgpu };
-
-const GIVEN = {
-  ...{ ...main, ...cpu, ...webgpu, device, vertex, fragment, compute, both },
-  ...{ source: water, glsl: water, vertexSource: vertex, fragmentSource: fragment, computeSource: compute },
-  ...{ input: new Uint32Array(256), output: new Uint32Array(256) },
-  readFile: (name: string) => readFile(join(folder, name)),
-};
-
-function frameOfSprites(): object {
-  const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
-  const format = 'rgba8unorm';
-  const [canvas, texture] = [RENDER_ATTACHMENT, TEXTURE_BINDING].map((usage) =>
-    device.createTexture({ size: [4, 4], format, usage }),
-  );
-  const encoder = device.createCommandEncoder();
-  const colorAttachments = [{ view: canvas.createView(), loadOp: 'clear', storeOp: 'store' }] as const;
-  const sprite = { matrix: new Float32Array(16), texture };
-  return {
-    ...{ format, canvas, encoder, pass: encoder.beginRenderPass({ colorAttachments }), sprites: [sprite, sprite] },
-    vertices: device.createBuffer({ size: 48, usage: GPUBufferUsage.VERTEX }),
-    vertex: 'attribute vec2 position; uniform mat4 model; void main() { gl_Position = model * vec4(position, 0, 1); }',
-    fragment: `precision highp float; uniform vec3 tint; uniform sampler2D map;
-      void main() { gl_FragColor = vec4(tint, 1) * texture2D(map, gl_FragCoord.xy); }`,
-  };
+function filesIn(folder: string, extension: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(extension))
+    .map((name) => posix.join(folder, name.replaceAll('\\', '/')));
 }
 
-/** What a page means by a name, where that is not what the others do. */
-const GIVEN_ON: Record<string, () => object> = {
-  'docs/spirv-input.md': () => ({ words: spirv(compute.replace(/second\[gl/, 'first[gl'), 'compute') }),
-  'docs/targets.md': () => ({ source: vertex }),
-  'docs/webgl.md': () => ({ gl, shader: {}, program: {}, seed: 0x1_0000_0002n }),
-  'docs/webgpu.md': frameOfSprites,
-};
+const PAGES = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...filesIn('docs', '.md')];
+const PACKAGED: string[] = [...JSON.parse(read('package.json')).files, 'README.md', 'LICENSE'];
 
-async function runScript(code: string, page: string): Promise<void> {
-  const script = code
-    .replace(/^import (\{[^}]*\}) from ('[^']*');/gm, 'const $1 = MODULES[$2];')
-    .replace(/^(?!const |let )(\w.*); \/\/ (true|false|-?[\d.]+|\[[-\d., ]*\])$/gm, 'expect($1).toEqual($2);');
-  const names = { ...GIVEN, ...GIVEN_ON[page]?.(), MODULES, expect };
-  const body = transformSync(`return async () => {${script}\n}`, { loader: 'ts' }).code;
-  device.pushErrorScope('validation');
-  await new Function(...Object.keys(names), body)(...Object.values(names))();
-  expect((await device.popErrorScope())?.message).toBeUndefined();
+/** A user's project, in which the built package is installed. Each page gets a folder within it. */
+const project = scratchFolder({ 'node_modules/tepui/package.json': read('package.json') }, afterAll);
+symlinkSync(resolve('node_modules'), join(project, 'node_modules/tepui/node_modules'), 'junction');
+await bundle(join(project, 'node_modules/tepui/dist'));
+
+function runScript({ code, file = 'example.mjs' }: CodeBlock, folder: string): void {
+  writeFiles(folder, { [file]: code });
+  const host = code.includes('navigator.gpu') ? [resolve('test/support/with-webgpu.mjs')] : [];
+  const printed = execFileSync(process.execPath, [...host, file], {
+    cwd: folder,
+    encoding: 'utf8',
+    env: { ...process.env, FORCE_COLOR: '0' },
+  });
+  const claimed = [...code.matchAll(/console\.log\(.*; \/\/ (.*)/g)].map(([, line]) => `${line}\n`);
+  expect(printed).toBe(claimed.join(''));
+}
+
+/** Runs the commands of a `console` block. Each must print what the block shows below it. */
+async function runSession(code: string, folder: string): Promise<void> {
+  const steps = code.split(/^\$ /m).slice(1);
+  let status: unknown;
+  for (const [i, step] of steps.entries()) {
+    const [line, ...shown] = step.trimEnd().split('\n');
+    const [program, rest] = line.replace(/^npx /, '').split(/ (.*)/);
+    let printed: string;
+    if (program === 'ls') printed = readdirSync(join(folder, rest)).sort().join(' ');
+    else if (program === 'cat') printed = read(join(folder, rest));
+    else if (line === 'echo $?') printed = `${status}`;
+    else {
+      expect(program).toBe('tepui');
+      const run = await tepui(rest, folder);
+      status = run.status;
+      printed = run.stderr + run.stdout;
+      if (!steps[i + 1]?.startsWith('echo $?')) expect(status, printed).toBe(0);
+    }
+    const parts = shown.join('\n').split(/\n?\.\.\./);
+    const pattern = parts.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('.*');
+    expect(printed.trimEnd(), line).toMatch(new RegExp(`^${pattern}$`, 's'));
+  }
+}
+
+/** The commands of an `sh` block are for a clone. Those of npm are only looked up, since one of them runs this test. */
+async function runInClone(code: string): Promise<void> {
+  const known = ['install', ...Object.keys(JSON.parse(read('package.json')).scripts)];
+  for (const line of code.trimEnd().split('\n')) {
+    const command = line.replace(/ *#.*/, '');
+    if (!command.startsWith('npx tepui ')) expect(known).toContain(command.replace(/^npm (run )?/, ''));
+    else expect((await tepui(command.slice('npx tepui '.length), process.cwd())).status).toBe(0);
+  }
 }
 
 function checkQuotation(code: string): void {
-  const files = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
-  const source = files.map((name) => readFileSync(join('src', name), 'utf8')).join('\n');
+  const source = filesIn('src', '.ts').map(read).join('\n');
   expect(code.split('\n').filter((line) => !source.includes(line.trim()))).toEqual([]);
 }
 
-/** After `$ `, the rest of the block is how the output starts. */
-function commandsIn(code: string): { command: string; output: string }[] {
-  return [...code.matchAll(/(?:^(\$ )?|\bnpx )tepui ([^#\n]*)/gm)]
-    .map(({ 0: { length }, 1: prompt, 2: command, index }) => ({
-      command: command.trim(),
-      output: prompt ? code.slice(index + length + 1).split(/^\$ |\.\.\./m)[0] : '',
-    }))
-    .filter(({ command }) => !NEEDS_A_DRIVER.test(command));
-}
+const prose = (page: string): string => read(page).replace(/^```.*?^```/gms, '');
 
-const withoutCode = (page: string): string => readFileSync(page, 'utf8').replace(/^```.*?^```/gms, '');
-
-/** As GitHub makes them. */
+/** The anchors that GitHub makes of a page's headings. */
 function anchorsOf(page: string): string[] {
-  return [...withoutCode(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+  return [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
     heading
       .toLowerCase()
       .replace(/[^\w -]/g, '')
@@ -155,28 +89,43 @@ function anchorsOf(page: string): string[] {
 }
 
 describe.each(PAGES)('%s', (page) => {
-  it('links to what is there', () => {
-    const links = [...withoutCode(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  it('links only to what the package holds', () => {
+    const links = [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
     const broken = links.filter(([, path, anchor]) => {
-      const file = path ? join(dirname(page), path) : page;
-      return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+      const file = path ? posix.join(posix.dirname(page), path) : page;
+      const isPackaged = PACKAGED.some((entry) => `${file}/`.startsWith(`${entry}/`));
+      return !isPackaged || !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
     });
     expect(broken.map(([link]) => link)).toEqual([]);
   });
 
-  if (RUN_ELSEWHERE[page]) {
-    it('has its examples run by another', () =>
-      expect(readFileSync(RUN_ELSEWHERE[page], 'utf8')).toContain(`'${page}'`));
+  const blocks = codeBlocks(page);
+  if (Object.values(PROJECT_PAGES).includes(page)) {
+    it('names the file of each example, so that its judge builds them all', () =>
+      expect(blocks.filter(({ file }) => !file)).toEqual([]));
     return;
   }
-  for (const { language, code, line } of codeBlocks(page)) {
-    if (language === 'js' || language === 'ts')
-      it(`the script on line ${line}`, () => (QUOTING.includes(page) ? checkQuotation(code) : runScript(code, page)));
-    for (const { command, output } of commandsIn(code))
-      it(`tepui ${command}`, async () => {
-        const { status, stdout, stderr } = await tepui(command, folder);
-        expect(status, stderr + stdout).toBe(0);
-        expect(stdout.slice(0, output.length)).toBe(output);
-      });
+
+  it('names only files of the repository that exist', () => {
+    const paths = prose(page).match(/(?<=`)(src|test|judges|prove|bench|scripts)\/[a-z\d./-]*(?=`)/g) ?? [];
+    expect(paths.filter((path) => !existsSync(path))).toEqual([]);
+  });
+
+  const folder = join(project, page);
+  cpSync('examples', folder, { recursive: true });
+  for (const block of blocks) {
+    const { language, code, line, file } = block;
+    const name = `the example on line ${line}`;
+    if (language === 'js') it(name, () => runScript(block, folder));
+    else if (language === 'console') it(name, () => runSession(code, folder));
+    else if (language === 'sh') it(name, () => runInClone(code));
+    else if (language === 'ts') it(name, () => checkQuotation(code));
+    else if (file) writeFiles(folder, { [file]: code });
+    else if (language !== 'text') throw new Error(`${page}:${line}: nothing runs this example`);
   }
+});
+
+it('opens a playground link of version 1', async () => {
+  const link = 'eJwVyVEKgCAQBcCryPsq8ATeZrFVFloNXYMS7x7N70z0OlpkBNxVDqckZdvdXPDoRvmP1CgrF4NHvUxUXkawNthDpUh6EBKdndcH93kang';
+  expect(await unpack(link)).toEqual({ source: 'void main() {}', stage: 'fragment', optimize: true, minify: false });
 });

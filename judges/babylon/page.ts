@@ -1,6 +1,6 @@
 /**
  * The page that draws the scenes: with tepui if its address ends in `?tepui`, else with Babylon's own compilers.
- * `engine.ts` is the example in docs/babylon.md.
+ * `engine.ts` is the example in docs/guide/babylon.md.
  */
 import * as B from '@babylonjs/core';
 import { ThinParticleSystem } from '@babylonjs/core/Particles/thinParticleSystem.js';

@@ -11,18 +11,15 @@ export function write(path: string, text: string): void {
 }
 
 /**
- * Makes the project, which is the working folder until the process ends. Each example on `page` opens with a comment that
- * names its file. `others` are packages that the checkout or the judges have installed.
+ * Makes the project, which is the working folder until the process ends. It has the files that `page` shows.
+ * `others` are packages that the checkout or the judges have installed.
  */
 export function enterProject(page: string, others: string[]): string {
   const examples = codeBlocks(page);
   const project = scratchFolder();
   install(project, others);
   process.chdir(project);
-  for (const { language, code } of examples) {
-    const file = /^\/\/ ([\w./]+)/.exec(code)?.[1];
-    if (language) write(file as string, code.replace(/.*\n/, ''));
-  }
+  for (const { file, code } of examples) write(file as string, code);
   return project;
 }
 

@@ -1,5 +1,5 @@
 /**
- * The nodes of the IR: instructions in regions, in functions. `docs/ir.md` states the rules, and `validate.ts` checks them.
+ * The nodes of the IR: instructions in regions, in functions. `docs/internals/ir.md` states the rules, and `validate.ts` checks them.
  *
  * There is no CFG and no phi. `if`, `switch`, `loop` and `block` own regions, and every region ends in a terminator.
  * A jump hands its operands to the values that wait where it lands:

@@ -1,4 +1,4 @@
-/** Writes a module in the text form, which `parse.ts` reads back. `docs/ir.md` describes it. */
+/** Writes a module in the text form, which `parse.ts` reads back. `docs/internals/ir.md` describes it. */
 import { CONVENTIONS } from './conventions.js';
 import { imageOperandNames } from './image-operands.js';
 import type { Decorations } from './interface.js';

@@ -13,7 +13,7 @@ function roundTrip(text: string): string {
 
 describe('the text form', () => {
   it('reads the example in the manual', () => {
-    const example = readFileSync('docs/ir.md', 'utf8').split('```\n')[1];
+    const example = codeBlocks('docs/internals/ir.md')[0].code;
     expect(roundTrip(example)).toBe(example);
   });
 

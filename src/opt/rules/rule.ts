@@ -1,5 +1,5 @@
 /**
- * Algebraic rules are data: a pattern and its replacement, as S-expressions over opcodes. `docs/rules.md` has the syntax.
+ * Algebraic rules are data: a pattern and its replacement, as S-expressions over opcodes. `docs/internals/rules.md` has the syntax.
  *
  *   rule('(rem a:isUnsigned #b:isPositivePowerOfTwo)', '(and a (sub b 1))')
  *   rule('(min a b)', 'a', '(lt a b)')
