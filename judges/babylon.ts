@@ -9,11 +9,11 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { PNG } from 'pngjs';
+import { PROJECT_PAGES } from '../test/support/manual.js';
 import { CHECKOUT } from './packed.js';
 import { difference, isFlat, STRAY_PIXELS } from './pictures/compare.js';
 import { Score } from './setup.js';
 import { launch, serve, visit } from './web/browser.js';
-import { PROJECT_PAGES } from '../test/support/manual.js';
 import { enterProject, typeErrors } from './web/project.js';
 
 const { values: flags } = parseArgs({

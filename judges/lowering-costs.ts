@@ -1,7 +1,7 @@
 /**
- * Prints the costs in docs/reference/numbers.md: the arithmetic instructions in one scalar operation on unknown operands, with
- * every routine inlined and the result optimized. A loop counts once. What only moves or renames bits is free.
- * Counting instructions looks inside, so it uses src/.
+ * Prints the costs in docs/reference/numbers.md: the arithmetic instructions in one scalar operation on unknown
+ * operands, with every routine inlined and the result optimized. A loop counts once. What only moves or renames bits is
+ * free. Counting instructions looks inside, so it uses src/.
  */
 
 import { legalize } from '../src/driver/legalize.js';

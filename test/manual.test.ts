@@ -126,6 +126,7 @@ describe.each(PAGES)('%s', (page) => {
 });
 
 it('opens a playground link of version 1', async () => {
-  const link = 'eJwVyVEKgCAQBcCryPsq8ATeZrFVFloNXYMS7x7N70z0OlpkBNxVDqckZdvdXPDoRvmP1CgrF4NHvUxUXkawNthDpUh6EBKdndcH93kang';
+  const link =
+    'eJwVyVEKgCAQBcCryPsq8ATeZrFVFloNXYMS7x7N70z0OlpkBNxVDqckZdvdXPDoRvmP1CgrF4NHvUxUXkawNthDpUh6EBKdndcH93kang';
   expect(await unpack(link)).toEqual({ source: 'void main() {}', stage: 'fragment', optimize: true, minify: false });
 });

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
 import { validate } from '../../src/ir/validate.js';
+import { codeBlocks } from '../support/manual.js';
 import { randomProgram } from '../support/random-program.js';
 
 function roundTrip(text: string): string {

@@ -1,4 +1,4 @@
-/** Checks that imports in src/ run one way, as docs/architecture.md lays out. Biome checks for cycles between files. */
+/** Checks that imports in src/ run one way, as docs/internals/architecture.md lays out. Biome checks for cycles. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
