@@ -46,8 +46,9 @@ export function constant(type: Type, value: Value): Inst {
 }
 
 /** An instruction of any module, with other operands. */
-export function copy({ op, type, imm, value }: Inst, args: Inst[]): Inst {
-  return op === Op.constant ? constant(type, value) : module.create(op, type, args, imm);
+export function copy(inst: Inst, args: Inst[]): Inst {
+  const { op, type, imm } = inst;
+  return op === Op.constant ? constant(type, inst.value) : module.create(op, type, args, imm);
 }
 
 /**

@@ -77,7 +77,7 @@ export function formName({ op, args, type }: Inst): string {
 }
 
 function isNear(term: string, x: number, type: Type): string {
-  const error = Math.max(1, Math.abs(x)) * (scalarOf(type) === F64 ? 2 ** -40 : 2 ** -22);
+  const error = Math.max(1, Math.abs(x)) * (type.scalar === F64 ? 2 ** -40 : 2 ** -22);
   return `(<= (abs (- ${term} ${real(x)})) ${real(error)})`;
 }
 
@@ -143,7 +143,7 @@ function findFault(op: Op, count: number): string | undefined {
   if (forms.length === 0) return `${Op[op]} was not tried at any type`;
   // Reals have no width, and rounding to a narrow float would only be taken for a fault.
   const isWide = (form: Inst): boolean =>
-    [form, ...form.args].every(({ type }) => scalarOf(type).class !== 'float' || scalarOf(type) === F64);
+    [form, ...form.args].every(({ type }) => scalarOf(type).class !== 'float' || type.scalar === F64);
   for (const [theory, chosen] of [
     [BITS, forms],
     [NUMBERS, op === Op.quantizeToF16 ? [] : forms.filter(isWide)],

@@ -3,7 +3,7 @@ import { assemble, scalarsOf } from '../src/cpu/scalars.js';
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
-import { BOOL, type ScalarType, scalarOf } from '../src/ir/types.js';
+import { BOOL, type ScalarType } from '../src/ir/types.js';
 import {
   everyScalar,
   halfFromBits,
@@ -27,7 +27,7 @@ function despiteUndefined({ op, type }: Inst, args: readonly Outcome[]): Outcome
   const always = (value: Outcome, truth: boolean): boolean =>
     value !== undefined && everyScalar(value, (x) => x === truth);
   if (op === Op.select) return always(args[0], true) ? args[1] : always(args[0], false) ? args[2] : undefined;
-  if ((op !== Op.and && op !== Op.or) || scalarOf(type) !== BOOL) return undefined;
+  if ((op !== Op.and && op !== Op.or) || type.scalar !== BOOL) return undefined;
   return args.find((arg) => always(arg, op === Op.or));
 }
 
@@ -138,7 +138,7 @@ export function* seeded(inputs: readonly Inst[], count: number, floats: Floats =
  */
 export function* allSmall(inputs: readonly Inst[], overReals = false): Generator<Value[]> {
   const sizes = (bools: boolean): number =>
-    inputs.reduce((sum, { type }) => sum + ((scalarOf(type) === BOOL) === bools ? sizeOf(type) : 0), 0);
+    inputs.reduce((sum, { type }) => sum + ((type.scalar === BOOL) === bools ? sizeOf(type) : 0), 0);
   const width = Math.floor(SMALL_BITS / Math.max(1, sizes(false)));
   for (let n = 0; n < 2 ** (width * sizes(false) + sizes(true)); n++) {
     let rest = n;

@@ -157,7 +157,7 @@ export class Encoder {
     const excuses: string[] = [];
     if (!strict && op === Op.select) {
       excuses.push(`(and ${always(args[0], true)} ${operands[1]})`, `(and ${always(args[0], false)} ${operands[2]})`);
-    } else if (!strict && (op === Op.and || op === Op.or) && scalarOf(type) === BOOL) {
+    } else if (!strict && (op === Op.and || op === Op.or) && type.scalar === BOOL) {
       excuses.push(...args.map((arg) => always(arg, op === Op.or)));
     }
     return `(or ${all(everywhere)} ${excuses.join(' ')})`;

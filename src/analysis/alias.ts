@@ -21,7 +21,7 @@ function baseOf(index: Inst): Inst | undefined {
 }
 
 function offsetOf(index: Inst): number {
-  return baseOf(index) === index ? 0 : ((index.op === Op.constant ? index : index.args[1]).value as number) | 0;
+  return baseOf(index) === index ? 0 : (index.op === Op.constant ? index : index.args[1]).number | 0;
 }
 
 /** Such as 0 and 1, or `i` and `i + 1`. */
@@ -51,7 +51,8 @@ export function mayAlias(a: Inst, b: Inst): boolean {
       space === 'storage' &&
       first.args[0] === root &&
       root.pointee.kind === 'array' &&
-      !!root.variable?.decorations.block;
+      root.op === Op.global &&
+      !!root.variable.decorations.block;
     if (picksBuffer && first.args[1] !== second.args[1]) return true;
     differ ||= surelyDiffer(first.args[1], second.args[1]);
   }

@@ -1,10 +1,9 @@
 /** What an operation costs to run, and whether it may run where the author did not ask for it. */
-import { type Inst, rootOf } from '../ir/nodes.js';
+import { type Inst, isConstantWhere, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { hasScalar, laneCount, partCount, scalarOf } from '../ir/types.js';
-import { everyScalar } from '../ir/values.js';
 import { effectsOf } from './effects.js';
 
 /** A division or a transcendental function, on one lane. */
@@ -26,14 +25,14 @@ export function isSpeculatable(inst: Inst): boolean {
   if (op === Op.extract) return args[1].op === Op.constant;
   if (op === Op.load) return hasConstantPath(args[0]);
   if (!hasTrait(op, Trait.division) || scalarOf(type).class === 'float') return true;
-  return args[1].op === Op.constant && everyScalar(args[1].value, (divisor) => Number(divisor) > 0);
+  return isConstantWhere(args[1], (divisor) => Number(divisor) > 0);
 }
 
 /** The length of an array of resources may be the application's to decide. */
 function hasConstantPath(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
     const index = step.args[1];
-    if (index.op !== Op.constant || (index.value as number) >= partCount(step.args[0].pointee)) return false;
+    if (index.op !== Op.constant || index.number >= partCount(step.args[0].pointee)) return false;
   }
   return rootOf(pointer).op === Op.global;
 }

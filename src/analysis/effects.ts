@@ -6,7 +6,6 @@ import { Barrier, Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { OPCODES } from '../ir/opcodes/table.js';
-import type { ImageType } from '../ir/types.js';
 import { someInst } from '../ir/walk.js';
 
 /** Whether what a pointer points to stays the same while the shader runs. A `readonly` buffer may alias a written one. */
@@ -23,7 +22,7 @@ export function effectsOf(inst: Inst): Effect {
     case Op.load:
       return isImmutable(inst.args[0]) ? Effect.none : Effect.reads;
     case Op.fetch:
-      return (inst.args[0].type as ImageType).usage === 'storage' ? Effect.reads : Effect.none;
+      return inst.args[0].imageType.usage === 'storage' ? Effect.reads : Effect.none;
     case Op.sample:
       return hasImplicitLod(inst) ? Effect.convergent : Effect.none;
     case Op.intrinsic:

@@ -53,7 +53,7 @@ export class LaterUses {
   private leadsTo(start: Inst, position: number): boolean {
     const { end } = this;
     for (let inst = start; position > end[inst.id]; ) {
-      const { terminator } = inst.parent as Region;
+      const { terminator } = inst.region;
       if (position <= end[terminator.id]) return true;
       if (!isJump(terminator)) return false;
       inst = terminator.target;

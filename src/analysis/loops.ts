@@ -31,9 +31,9 @@ export function inductionRange(param: Inst): readonly [number, number] | undefin
   if (start.op !== Op.constant || (next.op !== Op.add && next.op !== Op.sub)) return undefined;
   const [stepped, amount] = next.args.map(resolve);
   if (stepped !== param || amount.op !== Op.constant) return undefined;
-  const step = ((amount.value as number) | 0) * (next.op === Op.add ? 1 : -1);
+  const step = (amount.number | 0) * (next.op === Op.add ? 1 : -1);
 
-  let test = body.first as Inst;
+  let test = body.head;
   while (test.next && test.regions.length === 0) test = test.next;
   const goesOn = goesOnIf(test, loop);
   if (goesOn === undefined) return undefined;
@@ -44,9 +44,9 @@ export function inductionRange(param: Inst): readonly [number, number] | undefin
   const [least, most] = param.type === I32 ? [-(2 ** 31), 2 ** 31 - 1] : [0, 2 ** 32 - 1];
   const rises = op === Op.lt || op === Op.le;
   if (rises !== step > 0) return undefined;
-  const limit = bound.op === Op.constant ? (bound.value as number) : rises ? most : least;
+  const limit = bound.op === Op.constant ? bound.number : rises ? most : least;
   const last = limit + step + (op === Op.lt ? -1 : op === Op.gt ? 1 : 0);
-  const first = start.value as number;
+  const first = start.number;
   return last < least || last > most
     ? undefined
     : rises

@@ -139,8 +139,10 @@ export class Ranges {
   }
 
   /** Of a constant, a swizzle or a vector that is put together. */
-  private ofLane({ op, args, imm, value }: Inst, type: ScalarType, lane: number, depth: number): Range {
-    if (op === Op.constant) return exactly(type, (typeof value === 'object' ? value[lane] : value) as Scalar);
+  private ofLane(inst: Inst, type: ScalarType, lane: number, depth: number): Range {
+    const { op, args, imm } = inst;
+    if (op === Op.constant)
+      return exactly(type, (typeof inst.value === 'object' ? inst.value[lane] : inst.value) as Scalar);
     if (op === Op.swizzle) return this.of(resolve(args[0]), 1 << laneAt(imm, lane), depth);
     let part = 0;
     let rest = lane;

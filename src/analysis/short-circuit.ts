@@ -16,7 +16,7 @@ export function shortCircuitArm(construct: Inst): 0 | 1 | undefined {
 }
 
 function onlyGives(arm: Region, truth: boolean): boolean {
-  const first = arm.first as Inst;
+  const first = arm.head;
   return fallsOut(first) && first.args[0].op === Op.constant && first.args[0].value === truth;
 }
 

@@ -14,10 +14,10 @@ export function isUnstructured(inst: Inst): boolean {
     return !endsInTest(inst) || (inst.results.length > 0 && !inst.regions.some((region) => someInst(region, leaves)));
   }
   if (!isJump(inst) || fallsOut(inst)) return false;
-  let outer = enclosing(inst) as Inst;
+  let outer = inst.region.construct;
   while (outer.op === Op.if || (outer.op === Op.switch && inst.op === Op.continue)) {
     if (outer === inst.target) return true;
-    outer = enclosing(outer) as Inst;
+    outer = outer.region.construct;
   }
   return outer !== inst.target;
 }

@@ -14,7 +14,6 @@ import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, 
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { intTable } from '../ir/tables.js';
-import type { ImageType } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
 import { effectsOf } from './effects.js';
@@ -177,7 +176,7 @@ class Graph extends DependenceGraph {
 
   private isSource(inst: Inst): boolean {
     if (inst.op === Op.load) return isVaryingMemory(this.module, rootOf(inst.args[0]));
-    if (inst.op === Op.fetch) return (inst.args[0].type as ImageType).usage === 'storage';
+    if (inst.op === Op.fetch) return inst.args[0].imageType.usage === 'storage';
     return (effectsOf(inst) & (Effect.reads | Effect.convergent)) !== 0;
   }
 }

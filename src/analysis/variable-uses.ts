@@ -54,7 +54,7 @@ function noteUses(region: Region, inCallee: boolean, found: Map<Variable, Uses>)
         });
     }
     for (let i = 0; i < regions.length; i++) noteUses(regions[i], inCallee, found);
-    if (op === Op.access && args[1].op !== Op.constant) {
+    if (op === Op.access && args[1].op !== Op.constant && rootOf(inst).op === Op.global) {
       const uses = found.get(rootOf(inst).variable);
       if (uses) uses.isIndexed = true;
     }

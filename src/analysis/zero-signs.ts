@@ -8,7 +8,7 @@
 import { imageOperandMask } from '../ir/image-operands.js';
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
-import { type Inst, isJump, type Region, receiversOf } from '../ir/nodes.js';
+import { type Inst, isConstantWhere, isJump, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { scalarOf } from '../ir/types.js';
 import { everyScalar } from '../ir/values.js';
@@ -69,7 +69,7 @@ const PASSING = new Set([
 
 const PROJECTOR = imageOperandMask(['projector']);
 
-const isNonZeroConstant = ({ op, value }: Inst): boolean => op === Op.constant && everyScalar(value, (x) => x !== 0);
+const isNonZeroConstant = (value: Inst): boolean => isConstantWhere(value, (x) => x !== 0);
 
 /** An operation that is not listed, such as a store or a call, reveals the sign. */
 export function signUse(user: Inst, operand: number): SignUse {

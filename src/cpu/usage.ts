@@ -6,7 +6,6 @@ import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { infoOf, isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
-import type { ImageType } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 
 export interface Usage {
@@ -42,8 +41,7 @@ export function usageOf(module: Module): Usage {
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
     const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
-    usage.knowsItsPlace ||=
-      isSubgroupOperation(inst) || (op === Op.fetch && (args[0].type as ImageType).dim === 'subpass');
+    usage.knowsItsPlace ||= isSubgroupOperation(inst) || (op === Op.fetch && args[0].imageType.dim === 'subpass');
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);

@@ -58,8 +58,9 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
   let hasEffects = false;
   const needs = findNeeds(module, (inst) => {
-    for (const { op, variable } of inst.args) {
-      if (op !== Op.global || used.has(variable)) continue;
+    for (const arg of inst.args) {
+      if (arg.op !== Op.global || used.has(arg.variable)) continue;
+      const { variable } = arg;
       used.add(variable);
       note(faultOf(variable, module, options), inst.span);
     }

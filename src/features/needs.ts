@@ -13,6 +13,7 @@ import {
   isHandle,
   isInteger,
   isLaneType,
+  isNarrow,
   type ScalarType,
   type Space,
   scalarOf,
@@ -71,11 +72,10 @@ export const BUILTIN_NEEDS: Partial<Record<Builtin, Capability>> = {
 const SPACE_NEEDS: Partial<Record<Space, Capability>> = { push: 'pushConstants', counter: 'atomicCounters' };
 
 const isOwnMemory = (space: Space): boolean => space === 'function' || space === 'private' || space === 'workgroup';
-const isNarrow = (type: Type): boolean => isLaneType(type) && type.scalar.bits < 32;
 
 /** Whether a pointer is to a narrow scalar or vector, in memory that can hold one where nothing can compute with it. */
 export function isStoredNarrowly(pointer: Inst): boolean {
-  return isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
+  return isLaneType(pointer.pointee) && isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
 }
 
 /** Whether all that the instruction does is move a narrow number to or from such memory, or change its width. */
@@ -136,8 +136,8 @@ class Finder {
     else if (op === Op.discard) this.note(inst.imm === Discard.demote && 'demote', span);
     else if (op === Op.print) this.note('debugPrint', span);
     else if (op === Op.texelPointer) this.note('imageAtomics', span);
-    else if (op === Op.fetch) this.note(lacksFormat(args[0].type as ImageType) && 'imageReadWithoutFormat', span);
-    else if (op === Op.imageStore) this.note(lacksFormat(args[0].type as ImageType) && 'imageWriteWithoutFormat', span);
+    else if (op === Op.fetch) this.note(lacksFormat(args[0].imageType) && 'imageReadWithoutFormat', span);
+    else if (op === Op.imageStore) this.note(lacksFormat(args[0].imageType) && 'imageWriteWithoutFormat', span);
     else if (isAtomic(op)) {
       const cell = scalarOf(args[0].pointee);
       this.note(cell.class === 'float' ? 'floatAtomics' : cell.bits === 64 && 'int64Atomics', span);

@@ -72,7 +72,7 @@ export class Builder {
   at(inst: Inst): this {
     this.span = inst.span;
     this.flags = inst.flags;
-    this.region = inst.parent as Region;
+    this.region = inst.region;
     this.next = inst;
     return this;
   }
@@ -131,7 +131,7 @@ export class Builder {
 
   /** Converts each lane by value. */
   convert(value: Inst, to: ScalarType): Inst {
-    return scalarOf(value.type) === to ? value : this.emit(Op.convert, withScalar(value.type, to), [value]);
+    return value.type.scalar === to ? value : this.emit(Op.convert, withScalar(value.type, to), [value]);
   }
 
   bitcast(value: Inst, to: Type): Inst {

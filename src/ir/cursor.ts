@@ -10,11 +10,11 @@ export interface Cursor {
 }
 
 export function before(inst: Inst): Cursor {
-  return { region: inst.parent as Region, next: inst };
+  return { region: inst.region, next: inst };
 }
 
 export function after(inst: Inst): Cursor {
-  return { region: inst.parent as Region, next: inst.next };
+  return { region: inst.region, next: inst.next };
 }
 
 export function startOf(region: Region): Cursor {
@@ -45,7 +45,7 @@ export function insertRange(range: Region, at: Cursor): void {
 
 /** Moves the code of `region`, terminator and all, to just before the construct that owns it. */
 export function hoistRegion(region: Region): void {
-  moveRun(region.first, null, before(region.owner as Inst));
+  moveRun(region.first, null, before(region.construct));
 }
 
 /** Drops all that follows `inst` in its region. */

@@ -16,8 +16,8 @@ import { Op } from './op.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
 import { hasTrait } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
-import type { Override, PointerType, Precision, Space, Type } from './types.js';
-import type { Value } from './values.js';
+import type { ImageType, Override, Precision, Space, Type } from './types.js';
+import { everyScalar, type Scalar, type Value } from './values.js';
 
 export enum Flag {
   none = 0,
@@ -65,59 +65,85 @@ export class Inst {
     public span: Span,
   ) {}
 
-  /** Of a `constant`. */
+  // The getters below throw for an instruction that lacks what they give, so do not destructure one before testing `op`.
+
+  /** The value of a `constant`. */
   get value(): Value {
-    return this.payload as Value;
+    return this.op === Op.constant ? (this.payload as Value) : this.lacks('constant value');
   }
 
-  /** Of a `global`. */
+  /** The value of a scalar `constant` that is not a bool or a 64-bit integer. */
+  get number(): number {
+    return typeof this.payload === 'number' ? this.payload : this.lacks('number');
+  }
+
+  /** The variable that a `global` points to. */
   get variable(): Variable {
-    return this.payload as Variable;
+    return this.op === Op.global ? (this.payload as Variable) : this.lacks('variable');
   }
 
-  /** Of an `override`. */
+  /** The specialization constant that an `override` reads. */
   get override(): Override {
-    return this.payload as Override;
+    return this.op === Op.override ? (this.payload as Override) : this.lacks('specialization constant');
   }
 
-  /** Of a `call`. */
+  /** The function that a `call` calls. */
   get callee(): Func {
-    return this.payload as Func;
+    return this.op === Op.call ? (this.payload as Func) : this.lacks('callee');
   }
 
-  /** Of a jump, the construct that it leaves or continues; of a `result`, the construct that gives it. */
+  /** The construct that a jump leaves or continues, or that a `result` or a loop's `param` belongs to. */
   get target(): Inst {
-    return this.payload as Inst;
+    return this.payload instanceof Inst ? this.payload : this.lacks('target');
   }
 
-  /** Of a `switch`, region by region. */
+  /** The labels of a `switch`, region by region. */
   get cases(): readonly CaseLabels[] {
-    return this.payload as readonly CaseLabels[];
+    return this.op === Op.switch ? (this.payload as readonly CaseLabels[]) : this.lacks('cases');
   }
 
-  /** Of a `print`. */
+  /** The `printf` format of a `print`. */
   get format(): string {
-    return this.payload as string;
+    return this.op === Op.print ? (this.payload as string) : this.lacks('format');
   }
 
-  /** Of an `intrinsic`. */
+  /** The name of an `intrinsic`'s row. */
   get intrinsic(): Intrinsic {
-    return this.payload as Intrinsic;
+    return this.op === Op.intrinsic ? (this.payload as Intrinsic) : this.lacks('intrinsic');
   }
 
-  /** Of a pointer. */
+  /** The type that a pointer points to. */
   get pointee(): Type {
-    return (this.type as PointerType).pointee;
+    return this.type.kind === 'pointer' ? this.type.pointee : this.lacks('pointee');
   }
 
-  /** Of a pointer. */
+  /** The address space of a pointer. */
   get space(): Space {
-    return (this.type as PointerType).space;
+    return this.type.kind === 'pointer' ? this.type.space : this.lacks('address space');
+  }
+
+  /** The type of an image value. */
+  get imageType(): ImageType {
+    return this.type.kind === 'image' ? this.type : this.lacks('image type');
+  }
+
+  /** `parent`, for a value that is known to be in a region. */
+  get region(): Region {
+    return this.parent ?? this.lacks('region');
+  }
+
+  /** `next`, for an instruction that is known not to end its region. */
+  get successor(): Inst {
+    return this.next ?? this.lacks('successor');
+  }
+
+  private lacks(what: string): never {
+    throw new TypeError(`this ${Op[this.op]} has no ${what}`);
   }
 
   /** Takes the instruction out of its region. */
   remove(): void {
-    const region = this.parent as Region;
+    const region = this.region;
     if (this.prev) this.prev.next = this.next;
     else region.first = this.next;
     if (this.next) this.next.prev = this.prev;
@@ -155,8 +181,18 @@ export class Region {
   /** `owner` is null for the body of a function. */
   constructor(public owner: Inst | null) {}
 
+  /** `first`, once the region is complete. It then has a terminator at least. */
+  get head(): Inst {
+    return this.first ?? regionLacks('instructions');
+  }
+
   get terminator(): Inst {
-    return this.last as Inst;
+    return this.last ?? regionLacks('terminator');
+  }
+
+  /** `owner`, for a region that is known not to be the body of a function. */
+  get construct(): Inst {
+    return this.owner ?? regionLacks('owner');
   }
 
   /** Links `inst` in before `next`, or at the end. */
@@ -176,6 +212,10 @@ export class Region {
     inst.parent = this;
     for (let i = 0; i < inst.results.length; i++) inst.results[i].parent = this;
   }
+}
+
+function regionLacks(what: string): never {
+  throw new TypeError(`this region has no ${what}`);
 }
 
 export class Func {
@@ -274,9 +314,14 @@ export function constantIndex(value: Inst): number | undefined {
   return value.op === Op.constant ? Number(value.value) : undefined;
 }
 
+/** Whether a value is a constant whose scalars all pass `test`. */
+export function isConstantWhere(value: Inst, test: (scalar: Scalar) => boolean): boolean {
+  return value.op === Op.constant && everyScalar(value.value, test);
+}
+
 /** The innermost construct around an instruction. */
 export function enclosing(inst: Inst): Inst | null {
-  return (inst.parent as Region).owner;
+  return inst.region.owner;
 }
 
 /** How many constructs are around it. */

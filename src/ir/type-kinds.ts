@@ -27,7 +27,12 @@ export interface Interned {
   readonly scalars: number;
 }
 
-export interface VoidType extends Interned {
+/** Every type has the field `scalar`. In one that is not a scalar, vector, matrix or atomic it is undefined. */
+interface NonNumeric extends Interned {
+  readonly scalar?: undefined;
+}
+
+export interface VoidType extends NonNumeric {
   readonly kind: 'void';
 }
 
@@ -58,7 +63,7 @@ export interface MatrixType extends Interned {
   readonly column: VectorType;
 }
 
-export interface ArrayType extends Interned {
+export interface ArrayType extends NonNumeric {
   readonly kind: 'array';
   readonly element: Type;
   /** 0 if the bound buffer decides. */
@@ -67,7 +72,7 @@ export interface ArrayType extends Interned {
   readonly override: Override | undefined;
 }
 
-export interface StructType extends Interned {
+export interface StructType extends NonNumeric {
   readonly kind: 'struct';
   readonly name: string;
   /** The source gave it no name, so the one that it has is made up. */
@@ -101,7 +106,7 @@ export interface Member extends Readonly<Varying> {
 export type Space =
   'function' | 'private' | 'workgroup' | 'input' | 'output' | 'uniform' | 'push' | 'storage' | 'counter' | 'texel';
 
-export interface PointerType extends Interned {
+export interface PointerType extends NonNumeric {
   readonly kind: 'pointer';
   readonly space: Space;
   readonly pointee: Type;
@@ -127,11 +132,11 @@ export interface ImageShape {
   readonly format: string;
 }
 
-export interface ImageType extends Interned, ImageShape {
+export interface ImageType extends NonNumeric, ImageShape {
   readonly kind: 'image';
 }
 
-export interface SamplerType extends Interned {
+export interface SamplerType extends NonNumeric {
   readonly kind: 'sampler';
   readonly comparison: boolean;
 }

@@ -30,8 +30,7 @@ let typeCount = 0;
 
 function scalarsIn(type: Partial<Type>): number {
   if (type.kind === 'struct') return type.members?.reduce((all, member) => all | member.type.scalars, 0) ?? 0;
-  const part =
-    type.kind === 'array' ? type.element : type.kind === 'pointer' ? type.pointee : (type as LaneType).scalar;
+  const part = type.kind === 'array' ? type.element : type.kind === 'pointer' ? type.pointee : type.scalar;
   return part?.scalars ?? 0;
 }
 
@@ -231,7 +230,7 @@ export function isInteger(type: ScalarType): boolean {
 }
 
 export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicType {
-  return scalarOf(type) !== undefined;
+  return type.scalar !== undefined;
 }
 
 /** A device may load, store and convert such numbers and do nothing else with them, so the optimizer adds nothing else. */
@@ -239,9 +238,21 @@ export function isNarrow(type: Type): boolean {
   return hasScalar(type) && type.scalar.bits < 32;
 }
 
-/** The scalar that a scalar, vector or matrix is made of. */
+/** `type.scalar`, for a type that is known to have one. */
 export function scalarOf(type: Type): ScalarType {
-  return (type as LaneType | MatrixType).scalar;
+  return type.scalar ?? wrongType(type, 'made of one scalar type');
+}
+
+function wrongType(type: Type, expected: string): never {
+  throw new TypeError(`${typeName(type)} is not ${expected}`);
+}
+
+export function asStruct(type: Type): StructType {
+  return type.kind === 'struct' ? type : wrongType(type, 'a struct');
+}
+
+export function asMatrix(type: Type): MatrixType {
+  return type.kind === 'matrix' ? type : wrongType(type, 'a matrix');
 }
 
 /** The lanes of a scalar or vector. */

@@ -27,7 +27,7 @@ export function mergeIfs(module: Module, { namesValues }: Costs): boolean {
     let merged = false;
     const visit = (region: Region): void => {
       for (let inst = region.first; inst; inst = inst.next) {
-        if (inst.op === Op.if && isRepeatedBy(inst, inst.next as Inst) && isPlain(inst))
+        if (inst.op === Op.if && isRepeatedBy(inst, inst.successor) && isPlain(inst))
           while (absorbNext(module, inst)) merged = true;
         for (let i = 0; i < inst.regions.length; i++) visit(inst.regions[i]);
         if (inst.op === Op.if && !namesValues) sinkStores(module, inst);
@@ -59,7 +59,7 @@ function isRepeatedBy({ args, imm }: Inst, next: Inst): boolean {
 }
 
 function absorbNext(module: Module, first: Inst): boolean {
-  const second = first.next as Inst;
+  const second = first.successor;
   if (!isRepeatedBy(first, second) || !first.regions.every((arm) => fallsOut(arm.terminator))) return false;
   if (!isPlain(second) || second.regions.some((arm) => someInst(arm, seesNeighbours))) return false;
   const isNegated = second.args[0] !== first.args[0];

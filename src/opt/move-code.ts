@@ -156,7 +156,7 @@ class Mover {
     const { inst, scope: home } = item;
     const isCostly = costOf(inst) >= COSTLY;
     // An arm that only jumps costs no block, and may be the test of a `for`.
-    const first = floor.region.first as Inst;
+    const first = floor.region.head;
     const staysBare = !first.next && floor.depth > home.depth && !(isCostly && fallsOut(first));
     let best = floor;
     let bestAnchor = item.anchor;
@@ -198,7 +198,7 @@ class Mover {
   }
 
   private ownerOf({ region }: Scope): Item {
-    return this.items[(region.owner as Inst).id] as Item;
+    return this.items[region.construct.id] as Item;
   }
 }
 

@@ -117,14 +117,14 @@ class Promoter {
     }
     if (user.op === Op.store && isSimpleDestination(pointer)) local.stores.push(user);
     else if (user.op !== Op.load) local.needsMemory = true;
-    if (!local.scope && user.op === Op.store && pointer.op === Op.var) local.scope = user.parent as Region;
+    if (!local.scope && user.op === Op.store && pointer.op === Op.var) local.scope = user.region;
     else if (local.scope !== user.parent && !this.around.includes(local.scope as Region))
-      local.scope = local.variable.parent as Region;
+      local.scope = local.variable.region;
   }
 
   private isCrowdedOut({ scope }: Local, store: Inst): boolean {
     for (let inner = store; inner.parent !== scope; ) {
-      inner = (inner.parent as Region).owner as Inst;
+      inner = inner.region.construct;
       if (this.jumps[inner.id] > CROWD && this.written[inner.id]?.length === CROWD) return true;
     }
     return false;
@@ -133,7 +133,7 @@ class Promoter {
   /** All the writes of one variable are noted together. */
   private noteWrite(local: Local, store: Inst): void {
     for (let inner = store; inner.parent !== local.scope; ) {
-      inner = (inner.parent as Region).owner as Inst;
+      inner = inner.region.construct;
       const locals = this.written[inner.id];
       if (!locals) this.written[inner.id] = [local];
       else if (locals[locals.length - 1] === local) return;
@@ -206,7 +206,7 @@ class Promoter {
   /** `whole`, with `part` at the end of the path. */
   private replacing(whole: Inst, path: Inst[], part: Inst): Inst {
     if (path.length === 0) return part;
-    const index = constantIndex(path[0]) as number;
+    const index = path[0].number;
     const inner = path.length === 1 ? part : this.replacing(this.builder.extract(whole, index), path.slice(1), part);
     return this.builder.insert(whole, index, inner);
   }

@@ -10,7 +10,7 @@ import { resolve } from '../ir/walk.js';
 /** What it costs to run a region up to `end` whether or not it is asked for; infinite if that is too much, or could do harm. */
 function speculationCost(region: Region, end: Inst, budget: number): number {
   let cost = 0;
-  for (let inst = region.first as Inst; inst !== end; inst = inst.next as Inst) {
+  for (let inst = region.head; inst !== end; inst = inst.successor) {
     cost += costOf(inst) || 0.25;
     if (cost > budget || !isSpeculatable(inst)) return Number.POSITIVE_INFINITY;
   }
@@ -18,7 +18,7 @@ function speculationCost(region: Region, end: Inst, budget: number): number {
 }
 
 function hoistUpTo(end: Inst, to: Cursor): void {
-  insertRange(extractRange(startOf(end.parent as Region), before(end)), to);
+  insertRange(extractRange(startOf(end.region), before(end)), to);
 }
 
 /**
@@ -78,7 +78,7 @@ export function liftInnerIf(outer: Inst, exits: readonly Inst[], budget: number)
   const end = then.terminator;
   const inner = end.prev;
   if (inner?.op !== Op.if || outer.imm || inner.imm || !fallsOut(end) || !fallsOut(otherwise as Inst)) return undefined;
-  const skip = inner.regions[1].first as Inst;
+  const skip = inner.regions[1].head;
   if (exits.length !== 2 || !fallsOut(skip) || inner.results.length !== end.args.length) return undefined;
   const passesOn = (result: Inst, i: number): boolean => end.args[i] === result && skip.args[i] === otherwise?.args[i];
   if (!inner.results.every(passesOn) || speculationCost(then, inner, budget) > budget) return undefined;

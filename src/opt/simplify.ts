@@ -190,7 +190,7 @@ class Simplifier extends Builder {
     this.forget(known, serial);
     if (exits.length === 0) {
       truncateAfter(construct);
-      this.moveTo(endOf(construct.parent as Region)).unreachable();
+      this.moveTo(endOf(construct.region)).unreachable();
     }
     if (construct.op === Op.if) forwardCondition(this, construct, exits);
     construct.results = removeTrivial(results, exits, (value) => this.inScope(value));
@@ -212,7 +212,7 @@ class Simplifier extends Builder {
     const { prev, parent, args, regions } = construct;
     const reduceHoisted = (end: Inst): void => {
       for (let inst = (prev ? prev.next : parent?.first) as Inst; inst !== end; ) {
-        const next = inst.next as Inst;
+        const next = inst.successor;
         resolveOperands(inst);
         this.at(inst).reduce(inst);
         inst = next;

@@ -76,8 +76,8 @@ class Counter {
       else if (inst.regions.length > 0) {
         const paths: Path[] =
           inst.op === Op.loop ? this.loop(inst, values, state) : this.branch(inst, values[0], state);
-        const exit = meet(paths.filter(({ end }) => end.target === inst));
-        leaving.push(...paths.filter(({ end }) => end.target !== inst));
+        const exit = meet(paths.filter(({ end }) => isJump(end) && end.target === inst));
+        leaving.push(...paths.filter(({ end }) => !isJump(end) || end.target !== inst));
         this.receive(inst.results, exit?.values ?? []);
         state = exit;
       } else state = this.step(inst, values, state);
@@ -121,7 +121,7 @@ class Counter {
     );
     const leaving: Path[] = [];
     const follow = (paths: Path[]): Path | undefined => {
-      const staysIn = ({ end }: Path): boolean => end.target === loop && end.op !== Op.exit;
+      const staysIn = ({ end }: Path): boolean => isJump(end) && end.target === loop && end.op !== Op.exit;
       leaving.push(...paths.filter((path) => !staysIn(path)));
       return meet(paths.filter(staysIn));
     };

@@ -7,7 +7,7 @@ import { Module } from '../../src/ir/module.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { evaluate, OPCODES } from '../../src/ir/opcodes/table.js';
-import { BOOL, F32, I32, matrixOf, scalarOf, type Type, U32, vectorOf } from '../../src/ir/types.js';
+import { BOOL, F32, I32, matrixOf, type Type, U32, vectorOf } from '../../src/ir/types.js';
 import type { Scalar, Value } from '../../src/ir/values.js';
 import { picker } from '../support/expressions.js';
 import { SPECIAL_VALUES } from '../support/special-floats.js';
@@ -60,7 +60,7 @@ it('an operation does no more with the sign of a zero than is said of it', () =>
 
 it('what is said never to be -0 is not', () => {
   const ranges = new Ranges(module);
-  const cleared = [...operations()].filter((inst) => scalarOf(inst.type) === F32 && !mayBeMinusZero(ranges, inst));
+  const cleared = [...operations()].filter((inst) => inst.type.scalar === F32 && !mayBeMinusZero(ranges, inst));
   const wrong = cleared.filter((inst) => scalarsOf(evaluate(inst, valuesOf(inst))).some((x) => Object.is(x, -0)));
   expect(wrong.map(({ op }) => Op[op])).toEqual([]);
   expect(new Set(cleared.map(({ op }) => op)).size).toBeGreaterThan(15);

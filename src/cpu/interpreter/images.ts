@@ -23,7 +23,7 @@ export class ImageAccess {
     inst: Inst,
   ) {
     const { image, ...operands } = imageOperands(inst);
-    this.type = image.type as ImageType;
+    this.type = image.imageType;
     this.handles = group.register<Handle>(image);
     for (const [name, value] of Object.entries(operands)) this.registers[name as ImageOperand] = group.register(value);
   }

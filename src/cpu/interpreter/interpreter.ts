@@ -66,7 +66,7 @@ export class Interpreter {
     this.returned = [];
     this.enter(null, [fn.body], [lanes]);
     for (let strand = this.nextStrand(); strand; strand = this.nextStrand()) {
-      for (let inst = strand.from; ; inst = inst.next as Inst) {
+      for (let inst = strand.from; ; inst = inst.successor) {
         this.stepsLeft -= strand.lanes.length;
         (this.steps[inst.id] ?? this.prepare(inst))(strand.lanes);
         if (transfersControl(inst)) break;
@@ -83,10 +83,10 @@ export class Interpreter {
       if (ready.length > 0) return ready.pop();
       if (owner && continuing.length > 0) {
         frame.continuing = [];
-        return { from: owner.regions[1].first as Inst, lanes: continuing };
+        return { from: owner.regions[1].head, lanes: continuing };
       }
       frames.pop();
-      if (owner && done.length > 0) return { from: owner.next as Inst, lanes: done };
+      if (owner && done.length > 0) return { from: owner.successor, lanes: done };
     }
     return undefined;
   }
@@ -95,7 +95,7 @@ export class Interpreter {
   private enter(owner: Inst | null, regions: readonly Region[], lanes: readonly (Lanes | undefined)[]): void {
     const ready: Strand[] = [];
     for (let i = lanes.length - 1; i >= 0; i--) {
-      if (lanes[i]?.length) ready.push({ from: regions[i].first as Inst, lanes: lanes[i] as Lanes });
+      if (lanes[i]?.length) ready.push({ from: regions[i].head, lanes: lanes[i] as Lanes });
     }
     this.frames.push({ owner, ready, continuing: [], done: [], trips: 0 });
   }
@@ -158,7 +158,7 @@ export class Interpreter {
       else if (active.some((lane) => this.group.helpers[lane] !== DISCARDED) || this.helperTripsLeft-- > 0) {
         frame.trips++;
         this.checkBudget(target, active);
-        frame.ready.push({ from: target.regions[0].first as Inst, lanes: active });
+        frame.ready.push({ from: target.regions[0].head, lanes: active });
       }
     };
   }

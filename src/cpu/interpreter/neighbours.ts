@@ -70,7 +70,7 @@ function collective(prepare: (inst: Inst, group: Group) => Collective): (group: 
   return (group, inst) => {
     const values = inst.args.length > 0 ? group.register(inst.args[0]) : [];
     const result = group.register(inst);
-    const size = inst.op === Op.subgroupClusteredReduce ? (inst.args[1].value as number) : Infinity;
+    const size = inst.op === Op.subgroupClusteredReduce ? inst.args[1].number : Infinity;
     const compute = prepare(inst, group);
     return (active) => {
       for (const members of clusters(active, Math.min(size, group.subgroupSize))) {

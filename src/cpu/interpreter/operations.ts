@@ -176,7 +176,7 @@ const STEPS: Partial<Record<Op, Preparer>> = {
 export function prepareOperation(group: Group, inst: Inst): Step {
   const evaluator = OPCODES[inst.op].evaluator;
   const computes = !hasTrait(inst.op, Trait.move) && ![Op.convert, Op.bitcast, Op.opaque].includes(inst.op);
-  const flushes = group.options.flushSubnormals && computes && scalarOf(inst.type) === F32;
+  const flushes = group.options.flushSubnormals && computes && inst.type.scalar === F32;
   if (evaluator) return pure(group, inst, flushes ? flushing(evaluator(inst)) : evaluator(inst));
   const prepare = inst.op === Op.intrinsic ? INTRINSIC_STEPS[inst.intrinsic] : STEPS[inst.op];
   if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);

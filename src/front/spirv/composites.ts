@@ -60,11 +60,7 @@ function shuffle(r: Reader): Inst {
   const first = r.lanes(3, ANY);
   const second = r.lanes(4, ANY);
   const split = laneCount(first.type);
-  if (
-    binary.length - 5 !== type.length ||
-    scalarOf(first.type) !== type.scalar ||
-    scalarOf(second.type) !== type.scalar
-  )
+  if (binary.length - 5 !== type.length || first.type.scalar !== type.scalar || second.type.scalar !== type.scalar)
     b.mismatch([first.type, second.type], type);
   const parts: Inst[] = [];
   let run: number[] = [];

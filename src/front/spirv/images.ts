@@ -33,7 +33,7 @@ function widened(r: Reader, i: number, isFloat: boolean): Inst {
 
 function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projected = false): Operands {
   const { b } = r;
-  const type = image.type as ImageType;
+  const type = image.imageType;
   const position = widened(r, i, sampled);
   const count = coordinateCount(type, sampled);
   const isLayered = type.arrayed || (type.dim === 'cube' && !sampled);
@@ -62,7 +62,7 @@ function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean)
   }
   const { image } = operands;
   if (mask & SHARED && image.op === Op.load) markShared(image.args[0], (mask & ImageOperandBit.VolatileTexel) !== 0);
-  const { multisampled, dim, texel } = image.type as ImageType;
+  const { multisampled, dim, texel } = image.imageType;
   if (mask & (texel.class === 'int' ? ImageOperandBit.ZeroExtend : ImageOperandBit.SignExtend))
     throw new Unsupported('extending texels otherwise than the type of their image says');
   if (dim === 'cube' && (operands.offset || operands.offsets || operands.projector))
@@ -88,7 +88,7 @@ function fitted(r: Reader, texel: Inst): Inst {
 }
 
 function withComparison(r: Reader, operands: Operands): void {
-  const { texel, dim } = operands.image.type as ImageType;
+  const { texel, dim } = operands.image.imageType;
   if (texel.class !== 'float' || dim === '3d') r.b.mismatch([operands.image.type]);
   operands.compare = widened(r, 5, true);
 }
@@ -118,7 +118,7 @@ function sample(r: Reader): Inst {
 function gather(r: Reader): Inst {
   const { b } = r;
   const { offsets, ...operands } = withOptions(r, sampledAt(r), 6, true);
-  const { dim, texel } = operands.image.type as ImageType;
+  const { dim, texel } = operands.image.imageType;
   if (dim !== '2d' && dim !== 'cube' && dim !== 'rect') b.mismatch([operands.image.type]);
   if (r.binary.opcode === Spv.ImageDrefGather) withComparison(r, operands);
   else operands.component = r.specializable(5, I32);
@@ -136,7 +136,7 @@ function gather(r: Reader): Inst {
 /** Only a mipmapped image has a level, and it always has one. */
 function withLevel(r: Reader, operands: Operands): Operands {
   const lod = operands.lod ?? r.b.int(0);
-  const type = operands.image.type as ImageType;
+  const type = operands.image.imageType;
   if (type.usage === 'storage' && lod !== r.b.int(0)) throw new Unsupported('a level of a storage image');
   operands.lod = hasLevels(type) ? lod : undefined;
   return operands;

@@ -86,7 +86,7 @@ function accessChain(movesFirst: boolean): Handler {
     let pointer = block ? undefined : movesFirst ? sibling(r, r.value(3), type) : r.value(3);
     for (let i = movesFirst ? 5 : 4; i < binary.length; i++) {
       const index = checkedIndex(r, type, i);
-      const member = type.kind === 'struct' ? (constantIndex(index) as number) : 0;
+      const member = type.kind === 'struct' ? index.number : 0;
       if (pointer) pointer = step(r, pointer, type, index);
       else if (type.kind === 'array') block = { members: (block as SplitBlock).members, vertex: index };
       else pointer = memberOf(r, block as SplitBlock, member);

@@ -5,7 +5,7 @@
  *   %p = select %c, &a[i], &b[j].y;  load %p   =>   %p = select %c, (A, i), (B, 2j + 1)
  *                                                    if %p.x == A { load a[%p.y] } else { load b[%p.y / 2].y }
  */
-import { constantIndex, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { containsType, I32, isComposite, partCount, partType, type Type, U32, VOID } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
@@ -43,7 +43,7 @@ export function advanceByElements(r: Reader, address: Inst, count: Inst, element
 
 export function addressOfPart(r: Reader, address: Inst, whole: Type, index: Inst): Inst {
   if (whole.kind !== 'struct') return advanceByElements(r, address, index, partType(whole, 0));
-  return advance(r, address, r.b.uint(1), memberStart(whole, constantIndex(index) as number));
+  return advance(r, address, r.b.uint(1), memberStart(whole, index.number));
 }
 
 /** How many values of `element` lie between two addresses. */

@@ -71,7 +71,7 @@ export class Scope {
 
   private fetch(value: Inst): Inst {
     if (value.parent === this.globalRegion) return this.standIns.get(value) ?? this.copyConstant(value);
-    const isLoopParam = value.op === Op.param && value.parent === value.target.regions[0];
+    const isLoopParam = value.op === Op.param && value.parent === value.region.owner?.regions[0];
     if (isLoopParam && isOpen(value.target.regions[1])) return value;
     if (!isPlainData(value.type)) return this.remake(value);
     const load = this.b.load(this.standIns.get(value) ?? this.spill(value));
@@ -83,7 +83,7 @@ export class Scope {
     const variable = this.local(value.type);
     variable.name = value.name;
     const source = value.op === Op.result ? value.target : value.op === Op.param ? null : value;
-    moveAfter(this.b.store(variable, value), value.parent as Region, source);
+    moveAfter(this.b.store(variable, value), value.region, source);
     this.standIns.set(value, variable);
     return variable;
   }

@@ -4,7 +4,7 @@ import { startOf } from '../../ir/cursor.js';
 import type { Decorations } from '../../ir/interface.js';
 import { Flag, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { arrayOf, type Space, type StructType, type Type } from '../../ir/types.js';
+import { arrayOf, asStruct, type Space, type Type } from '../../ir/types.js';
 import { isZeroValue } from '../../ir/values.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';
@@ -132,7 +132,7 @@ export class VariableReader {
   /** GLSL's blocks go by the name of their type. In HLSL many share a type, and it is the variable that is known. */
   private blockName(block: SpirvType, debugName: string, name: string): string {
     const { survey } = this.r;
-    const typeName = survey.nameOf(block.id) && (block.ir as StructType).name;
+    const typeName = survey.nameOf(block.id) && asStruct(block.ir).name;
     const byVariable = !typeName || (survey.isHlsl && debugName) || this.blockNames.has(typeName);
     return claimName(this.blockNames, byVariable ? name : typeName);
   }

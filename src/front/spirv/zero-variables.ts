@@ -25,7 +25,7 @@ export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: T
   const b = new Builder(module);
   for (const local of readWhileUnset(module)) {
     if (!startsAtZero(zeroing, local.pointee)) continue;
-    b.at(local.next as Inst).span = local.span;
+    b.at(local.successor).span = local.span;
     b.store(local, zeroOf(local.pointee));
   }
 }

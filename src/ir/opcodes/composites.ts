@@ -117,7 +117,7 @@ export const COMPOSITES = {
       !extra &&
       vector.kind === 'vector' &&
       isOf(type, ANY) &&
-      scalarOf(type) === vector.scalar &&
+      type.scalar === vector.scalar &&
       swizzleLanes({ imm, type }).every((lane) => lane < vector.length),
     evaluator: (swizzle) => {
       const lanes = swizzleLanes(swizzle);

@@ -1,6 +1,6 @@
 /** Floating-point functions, computed in doubles and rounded once, and the packing of floats into words. */
 import { Op } from '../op.js';
-import { F32, I32, type ScalarType, scalarOf, type Type, U32, vectorOf, withScalar } from '../types.js';
+import { F32, I32, type ScalarType, type Type, U32, vectorOf, withScalar } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
 import { Trait } from './traits.js';
@@ -167,7 +167,7 @@ export const FLOAT_FUNCTIONS = {
   ),
   [Op.quantizeToF16]: lanewise<1>(
     following(
-      (first) => isOf(first, FLOATS) && scalarOf(first) === F32,
+      (first) => isOf(first, FLOATS) && first.scalar === F32,
       () => [],
     ),
     { float: quantizeToF16 },

@@ -1,6 +1,6 @@
 /** Operations on whole vectors and matrices. Like the float functions they are computed in doubles and rounded once. */
 import { Op } from '../op.js';
-import { isInteger, laneCount, type MatrixType, matrixOf, scalarOf, type Type, vectorOf } from '../types.js';
+import { asMatrix, isInteger, laneCount, type MatrixType, matrixOf, scalarOf, type Type, vectorOf } from '../types.js';
 import { lanesOf, type Value, wrapper } from '../values.js';
 import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, uniform } from './info.js';
 import { Trait } from './traits.js';
@@ -85,14 +85,14 @@ const nothing = (): Type[] => [];
 const twoMatrices = following(isMatrix, (first) => [first]);
 
 function transposed(type: Type): Type {
-  const { scalar, length, column } = type as MatrixType;
+  const { scalar, length, column } = asMatrix(type);
   return matrixOf(scalar, column.length, length);
 }
 
 /** A signature given by the type of the result, which is undefined for operands that do not fit. */
 function product(typeOf: (a: Type, b: Type) => Type | undefined): Signature {
   return {
-    accepts: ([a, b, extra], result) => !extra && scalarOf(a) === scalarOf(b) && typeOf(a, b) === result,
+    accepts: ([a, b, extra], result) => !extra && a.scalar === b.scalar && typeOf(a, b) === result,
     result: ([a, b]) => typeOf(a.type, b.type) as Type,
   };
 }

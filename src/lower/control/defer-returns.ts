@@ -69,7 +69,7 @@ function defer(module: Module): void {
   let deferring = false;
   let last = body.terminator;
   while (!spine.has(last)) last = last.prev as Inst;
-  const rest = last.next as Inst;
+  const rest = last.successor;
   forEachIn(
     body,
     (inst) => {

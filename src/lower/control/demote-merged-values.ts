@@ -50,7 +50,7 @@ class Demoter {
     resolveOperands(construct);
     if (construct.op === Op.loop) this.send(construct, carried, construct);
     for (const region of regions) {
-      const first = region.first as Inst;
+      const first = region.head;
       // The continuing region cannot see what the body has loaded, so it loads the loop's parameters again.
       this.receive(region === regions[0] ? carried : [...carried, ...region.params], builder.at(first));
       this.region(first);

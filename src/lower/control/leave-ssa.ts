@@ -16,7 +16,7 @@ import { LaterUses } from '../../analysis/later-uses.js';
 import { Builder } from '../../ir/builder.js';
 import { after, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import { depthOf, enclosing, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../../ir/nodes.js';
+import { depthOf, fallsOut, type Inst, isJump, NONE, type Region, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Web, Webs } from './webs.js';
@@ -44,8 +44,8 @@ function leadingTo(first: Inst, last: Inst): Inst {
   let [a, b] = [first, last];
   if (a.parent === b.parent) return a;
   for (let excess = depthOf(a) - depthOf(b); a.parent !== b.parent; excess -= Math.sign(excess)) {
-    if (excess >= 0) a = enclosing(a) as Inst;
-    if (excess <= 0) b = enclosing(b) as Inst;
+    if (excess >= 0) a = a.region.construct;
+    if (excess <= 0) b = b.region.construct;
   }
   return a;
 }
@@ -82,7 +82,7 @@ class Demoter {
       // A loop's own parameters change within it, whereas results are only written on the way out.
       let known = site.op === Op.loop && this.noteWrite(site, web);
       for (let inner = site; !known && inner.parent !== web.variable.parent; ) {
-        inner = enclosing(inner) as Inst;
+        inner = inner.region.construct;
         known = this.noteWrite(inner, web);
       }
     }
@@ -143,7 +143,7 @@ class Demoter {
     const construct = value.target;
     const inBody = value.parent === construct.regions[0];
     const keeper = inBody ? builder.at(construct).variable(value.type, value.name && `old_${value.name}`) : undefined;
-    builder.moveTo(value.op === Op.result ? after(construct) : startOf(value.parent as Region));
+    builder.moveTo(value.op === Op.result ? after(construct) : startOf(value.region));
     const copy = builder.load(web.variable);
     if (keeper) builder.store(keeper, copy);
     else copy.name = value.name && `old_${value.name}`;
@@ -203,7 +203,7 @@ class Demoter {
 
   /** Where an arm would only assign to a new variable, the variable starts with that value instead. */
   private startWithDefaults(construct: Inst): void {
-    const idle = construct.regions.findLast((region) => fallsOut(region.first as Inst))?.first;
+    const idle = construct.regions.findLast((region) => fallsOut(region.head))?.first;
     for (const [i, value] of idle?.args.entries() ?? []) {
       const web = this.webs[construct.results[i].id] as Web;
       if (web.sites[0] !== construct || value.op === Op.undef) continue;

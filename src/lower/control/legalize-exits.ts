@@ -42,7 +42,7 @@ function innermostLoop(inst: Inst): Inst | null {
 function leadToSamePlace(a: Inst, b: Inst): boolean {
   const last = (jump: Inst): Inst => {
     let hop = jump;
-    while (hop.op === Op.exit && isJump(hop.target.next as Inst)) hop = hop.target.next as Inst;
+    while (hop.op === Op.exit && isJump(hop.target.successor)) hop = hop.target.successor;
     return hop;
   };
   return last(a).op === last(b).op && last(a).target === last(b).target;
@@ -144,7 +144,7 @@ class Legalizer {
     const onward: Inst[] = [];
     const tested = new Set<Inst>();
     const loop = breakable.op === Op.switch ? innermostLoop(breakable) : null;
-    const follower = breakable.next as Inst;
+    const follower = breakable.successor;
     for (const jump of passing) {
       const { op, target } = jump;
       if (op === Op.continue && target === loop) {
@@ -171,8 +171,8 @@ class Legalizer {
 
   private flagFor(jump: Inst): Inst {
     const { op, target } = jump;
-    let region = jump.parent as Region;
-    while (region.owner !== target) region = (region.owner as Inst).parent as Region;
+    let region = jump.region;
+    while (region.owner !== target) region = region.construct.region;
     const flags = this.flags.get(region) ?? [];
     this.flags.set(region, flags);
     if (!flags[op]) {

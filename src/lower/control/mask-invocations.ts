@@ -51,7 +51,7 @@ class Masker {
 
   run(): void {
     const { builder, body } = this;
-    this.region(body, after(this.waiting).next as Inst);
+    this.region(body, this.waiting.successor);
     builder.moveTo(endOf(body)).return();
     builder.moveTo(after(this.waiting)).store(this.waiting, builder.uint(AWAKE));
     this.carryValues();
@@ -114,7 +114,7 @@ class Masker {
     if (link.op === Op.if || link.op === Op.switch) {
       builder.at(guarded.terminator).store(this.waiting, this.chosenArm(link));
     }
-    for (const region of link.regions) this.region(region, region.first as Inst);
+    for (const region of link.regions) this.region(region, region.head);
     if (link.op === Op.loop) this.loop(link);
     else {
       for (const region of link.regions) {

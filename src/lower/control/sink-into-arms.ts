@@ -6,7 +6,7 @@
  * That works where each `if` with such an exit has at most one arm that goes on, since no code may be copied.
  */
 import { after, endOf, extractRange, insertRange } from '../../ir/cursor.js';
-import { enclosing, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
+import { fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 
 /** A long run of early exits reads better flat than as a staircase. */
@@ -25,7 +25,7 @@ function isDeeperThan(levels: number, region: Region): boolean {
 export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
   const branches = new Set<Inst>();
   for (const exit of exits) {
-    for (let outer = enclosing(exit) as Inst; outer !== block; outer = enclosing(outer) as Inst) branches.add(outer);
+    for (let outer = exit.region.construct; outer !== block; outer = outer.region.construct) branches.add(outer);
   }
   const exitsBlock = (inst: Inst): boolean => inst.op === Op.exit && inst.target === block;
   const goesOn = (arm: Region): boolean => fallsOut(arm.terminator);
@@ -35,7 +35,7 @@ export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
     let steps = stepsSoFar;
     for (let inst = region.first; inst; inst = inst.next) {
       if (!branches.has(inst)) continue;
-      const next = inst.next as Inst;
+      const next = inst.successor;
       const more = !exitsBlock(next) && next.op !== Op.unreachable && (followed || !fallsOut(next));
       if (more && (inst.regions.filter(goesOn).length !== 1 || ++steps > MOST_STEPS)) return false;
       if (more && steps === 2 && isDeeperThan(DEEPEST - MOST_STEPS, region)) return false;
@@ -50,7 +50,7 @@ export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
     let branch = region.first;
     while (branch && !branches.has(branch)) branch = branch.next;
     if (branch) {
-      const next = branch.next as Inst;
+      const next = branch.successor;
       if (next.op === Op.unreachable) {
         next.op = Op.exit;
         next.payload = block;

@@ -69,7 +69,7 @@ export class Webs {
 
   private construct(construct: Inst): void {
     const { results, regions } = construct;
-    const next = construct.next as Inst;
+    const next = construct.successor;
     for (let i = 0; isJump(next) && i < next.args.length; i++) {
       const value = next.args[i];
       if (value.op === Op.result && value.target === construct && !value.home && this.uses.isUsedOnce(value))

@@ -11,7 +11,7 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { type ImageType, imageOf, type Type } from '../../ir/types.js';
+import { imageOf, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
@@ -25,7 +25,7 @@ function isSeparate(type: Type): boolean {
 /** In SPIR-V it is the lookup that decides, whatever the types say. */
 function compares(user: Inst, image: Inst): boolean {
   if (user.op === Op.sample || user.op === Op.gather) return comparesDepths(user);
-  return user.op !== Op.fetch && image.op === Op.combine && (image.type as ImageType).depth;
+  return user.op !== Op.fetch && image.op === Op.combine && image.imageType.depth;
 }
 
 export function combineSamplers(module: Module): boolean {
@@ -37,7 +37,7 @@ export function combineSamplers(module: Module): boolean {
   const combined = (user: Inst, image: Inst): Inst => {
     const handles = image.op === Op.combine ? image.args : [image];
     const [texture, sampler] = handles.map(({ args }) => args[0].variable);
-    const type = imageOf({ ...(image.type as ImageType), usage: 'combined', depth: compares(user, image) });
+    const type = imageOf({ ...image.imageType, usage: 'combined', depth: compares(user, image) });
     const key = `${texture.pointer.id} ${sampler?.pointer.id} ${type.depth}`;
     let pair = pairs.get(key);
     if (!pair) {

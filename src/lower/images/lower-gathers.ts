@@ -10,7 +10,7 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F32, type ImageType } from '../../ir/types.js';
+import { F32 } from '../../ir/types.js';
 import { rewriteModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { Term } from '../operations/term.js';
@@ -28,7 +28,7 @@ export function lowerGathers(module: Module): boolean {
   if (!module.mayHave(Op.gather)) return false;
   const b = new Builder(module);
   return rewriteModule(module, (inst) => {
-    if (inst.op !== Op.gather || (inst.args[0].type as ImageType).dim === 'cube') return undefined;
+    if (inst.op !== Op.gather || inst.args[0].imageType.dim === 'cube') return undefined;
     const { offset, component = 0, ...operands } = imageOperands(inst);
     const size = new Term(b.at(inst), levelSize(b, operands.image));
     const corner = new Term(b, operands.coord as Inst).mul(size).sub(0.5).op(Op.floor);

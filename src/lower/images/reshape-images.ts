@@ -38,12 +38,14 @@ export function reshapeImages(module: Module, capabilities: ImageShapes): boolea
 }
 
 function reshapeAll(module: Module, images: readonly Variable[], capabilities: ImageShapes): void {
-  const position = images.some(({ type }) => (type as ImageType).dim === 'subpass') ? sharePosition(module) : undefined;
+  const position = images.some(({ type }) => type.kind === 'image' && type.dim === 'subpass')
+    ? sharePosition(module)
+    : undefined;
   for (const { pointer, type } of images) retype(pointer, 'uniform', reshaped(type, capabilities));
   const shapes = new Map<Inst, ImageType>();
   const reshape = (value: Inst): void => {
     if (reshaped(value.type, capabilities) === value.type) return;
-    shapes.set(value, value.type as ImageType);
+    shapes.set(value, value.imageType);
     value.type = reshaped(value.type, capabilities);
   };
   for (const fn of module.functions) fn.params.forEach(reshape);
@@ -78,7 +80,7 @@ function rebuild(b: Builder, op: Op, operands: ImageOperands, { dim }: ImageType
       if (x) operands[name] = inFirstRow(b, x);
     }
     if (op === Op.imageSize) return b.extract(b.image(op, operands), 0);
-  } else if (dim === 'rect' && coord && scalarOf(coord.type) === F32) {
+  } else if (dim === 'rect' && coord && coord.type.scalar === F32) {
     // With only one level, gradients could at most choose between the two filters, and a comparison cannot take them.
     if (operands.compare && operands.ddx)
       Object.assign(operands, { ddx: undefined, ddy: undefined, lod: b.number(F32, 0) });

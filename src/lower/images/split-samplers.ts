@@ -72,7 +72,7 @@ export function splitSamplers(module: Module): boolean {
     } else if (op === Op.sample || op === Op.gather || op === Op.queryLod) {
       if (args[0].op === Op.combine) return;
       b.at(inst);
-      args[0] = b.emit(Op.combine, withUsage(args[0].type as ImageType, 'combined'), [args[0], samplerIn(args[0])]);
+      args[0] = b.emit(Op.combine, withUsage(args[0].imageType, 'combined'), [args[0], samplerIn(args[0])]);
     } else if (isImageOperation(op) && args[0].op === Op.combine) {
       args[0] = textureIn(args[0]);
       changed = true;

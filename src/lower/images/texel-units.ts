@@ -1,9 +1,9 @@
 /** What the lowerings of lookups ask of their operands and textures, to go between normalized coordinates and texels. */
 import type { Builder } from '../../ir/builder.js';
 import { type ImageOperands, imageOperandMask } from '../../ir/image-operands.js';
-import type { Inst } from '../../ir/nodes.js';
+import { type Inst, isConstantWhere } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F32, type ImageType } from '../../ir/types.js';
+import { F32 } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { Term, terms, valuesOf, vector } from '../operations/term.js';
 
@@ -19,8 +19,8 @@ export function comparesDepths(lookup: Inst): boolean {
 }
 
 /** Whether a lookup can take it on any device. */
-export function isImmediateOffset({ op, value }: Inst): boolean {
-  return op === Op.constant && everyScalar(value, (x) => Number(x) >= -8 && Number(x) <= 7);
+export function isImmediateOffset(offset: Inst): boolean {
+  return isConstantWhere(offset, (x) => Number(x) >= -8 && Number(x) <= 7);
 }
 
 export function isZero(value: Inst | undefined): boolean {
@@ -44,7 +44,7 @@ function faceNormal(direction: Term): Term {
   return vector(isZ.or(isY).not(), isY, isZ).to(F32).mul(direction.op(Op.sign));
 }
 
-const isCube = (image: Inst): boolean => (image.type as ImageType).dim === 'cube';
+const isCube = (image: Inst): boolean => image.imageType.dim === 'cube';
 
 /** How many texels of level 0 a gradient spans at `coord`. A direction is projected onto its face, which is 2 wide. */
 function texelsSpanned(image: Inst, coord: Term, gradient: Term): Term {

@@ -11,7 +11,7 @@ import { functionsReaching } from '../../analysis/effects.js';
 import { interpolationsIn, mayInterpolate } from '../../analysis/interpolations.js';
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
+import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
 import { laneCount, scalarOf, type Varying } from '../../ir/types.js';
@@ -24,7 +24,7 @@ import { onEntry, pointerAt, readBuiltin } from './io-to-temporaries.js';
 function qualifiersOf(pointer: Inst): Varying {
   if (pointer.op !== Op.access) return rootOf(pointer).variable.decorations;
   const [base, index] = pointer.args;
-  const member = base.pointee.kind === 'struct' ? base.pointee.members[constantIndex(index) as number] : {};
+  const member = base.pointee.kind === 'struct' ? base.pointee.members[index.number] : {};
   return { ...qualifiersOf(base), ...member };
 }
 

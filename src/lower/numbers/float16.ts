@@ -53,6 +53,7 @@ export const halves = (): Representation => ({
   expansions: {},
   lower: (operation, x) => {
     const { op, type, unchanged } = operation;
+    if (op === Op.print) return unchanged();
     const to = scalarOf(type);
     if (op === Op.bitcast) return bitcastByPacking(x, operation.operandTypes[0], type);
     if (op === Op.convert) return to === F16 ? round(x.scalar === F64 ? roundToOdd(x) : x.to(F32)) : x.to(to);

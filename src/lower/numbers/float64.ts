@@ -45,7 +45,7 @@ function fromDouble(x: Term, to: ScalarType): Term {
 
 function laneFormula({ op, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op !== Op.convert) return FORMULAS[op];
-  return scalarOf(first) === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
+  return first.scalar === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
 }
 
 export const doubles = (): Representation => ({

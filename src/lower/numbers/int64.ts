@@ -30,7 +30,7 @@ import { fromWords, toWords } from './words.js';
 
 const ifSigned = (formula: Formula): Expansions[Op] => {
   const expand = expansion(formula);
-  return (b, inst, ...args) => (scalarOf(inst.type) === I64 ? expand(b, inst, ...args) : undefined);
+  return (b, inst, ...args) => (inst.type.scalar === I64 ? expand(b, inst, ...args) : undefined);
 };
 
 const expansions = (): Expansions => ({
@@ -127,7 +127,7 @@ function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
 function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
   if (op === Op.splat) return (x) => x;
-  if (!hasTrait(op, Trait.shuffle)) return (scalarOf(first) === I64 && SIGNED[op]) || UNSIGNED[op];
+  if (!hasTrait(op, Trait.shuffle)) return (first.scalar === I64 && SIGNED[op]) || UNSIGNED[op];
   return (x, ...rest) => new Term(x.b, x.b.opWith(op, imm, valuesOf([x, ...rest])));
 }
 

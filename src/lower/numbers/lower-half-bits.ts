@@ -37,7 +37,7 @@ export function lowerHalfBits(module: Module): boolean {
 }
 
 function involvesHalves({ type, args }: Inst): boolean {
-  return scalarOf(type) === F16 || scalarOf(args[0].type) === F16;
+  return type.scalar === F16 || args[0].type.scalar === F16;
 }
 
 export const LOWER_HALF_BITS: Pass = { name: 'lower-half-bits', run: lowerHalfBits };

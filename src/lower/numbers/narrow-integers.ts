@@ -48,14 +48,16 @@ function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
 export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
   const lower = (operation: Declared, x: Term, y: Term): Term => {
     const { op, type, operandTypes, unchanged } = operation;
-    const [from, to] = [scalarOf(operandTypes[0]), scalarOf(type)];
-    const isNarrow = scalars.includes(to);
+    if (op === Op.print) return unchanged();
+    const [first] = operandTypes;
+    const [from, to] = [scalarOf(first.kind === 'pointer' ? first.pointee : first), scalarOf(type)];
+    const isWidened = scalars.includes(to);
     if (op === Op.bitcast) {
-      if (isNarrow && isInteger(from) && from.bits === to.bits) return wrap(x, to);
+      if (isWidened && isInteger(from) && from.bits === to.bits) return wrap(x, to);
       const words = scalars.includes(from) ? packLanes(x, from) : toWords(x);
-      return isNarrow ? unpackLanes(words, type) : fromWords(words, type);
+      return isWidened ? unpackLanes(words, type) : fromWords(words, type);
     }
-    if (!isNarrow) return op === Op.convert ? x.to(to) : unchanged();
+    if (!isWidened) return op === Op.convert ? x.to(to) : unchanged();
     if (op === Op.convert) return includes(to, from) ? x.to(wordFor(to)) : wrap(x, to);
     if (op === Op.mulHigh) return x.mul(y).shr(to.bits);
     if (op === Op.sign && to.class === 'uint') return x.min(1);

@@ -21,7 +21,6 @@ import {
   partType,
   pointerTo,
   type ScalarType,
-  scalarOf,
   type Type,
   withMembers,
 } from '../../ir/types.js';
@@ -105,7 +104,7 @@ export function represent(
 ): void {
   const { expansions, hold } = representation;
   expandOperations(module, ({ op, args }) =>
-    expansions[op] && scalars.includes(scalarOf(args[0].type)) ? expansions[op] : undefined,
+    expansions[op] && scalars.some((scalar) => scalar === args[0].type.scalar) ? expansions[op] : undefined,
   );
   const held = typeMapper((type) => (scalars.includes(type.scalar) ? hold(type) : type));
   const changes = ({ type }: Inst): boolean => held(type) !== type;

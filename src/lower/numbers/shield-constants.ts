@@ -15,7 +15,7 @@ import { constantIndex, Flag, type Func, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isDefined, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { F32, isLaneType, partCount, scalarOf } from '../../ir/types.js';
+import { F32, isLaneType, partCount } from '../../ir/types.js';
 import { filledWith, lanesOf } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { foldConstant } from '../../opt/fold-constants.js';
@@ -101,7 +101,7 @@ export function shieldConstants(module: Module): boolean {
 
 /** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
-  const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && scalarOf(type) === F32);
+  const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && type.scalar === F32);
   return op === Op.shl || (!isSafe && (!isLaneType(type) || type.scalar.class === 'float'));
 }
 

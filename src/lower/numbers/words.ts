@@ -40,8 +40,8 @@ function packHalves(x: Term): Term[] {
 
 /** A bitcast from or to 16-bit floats, which it takes and gives as the 32-bit floats that have their values. */
 export function bitcastByPacking(x: Term, from: Type, to: Type): Term {
-  const words = scalarOf(from) === F16 ? packHalves(x) : toWords(x);
-  if (scalarOf(to) !== F16) return fromWords(words, to);
+  const words = from.scalar === F16 ? packHalves(x) : toWords(x);
+  if (to.scalar !== F16) return fromWords(words, to);
   const pairs = words.map((word) => word.op(Op.unpackHalf2x16));
   return laneCount(to) === 2 ? pairs[0] : joinLanes(withScalar(to, F32), pairs);
 }

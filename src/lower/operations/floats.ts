@@ -12,7 +12,7 @@ function classTest(comparison: Op): Lowering {
   return {
     unless: 'floatClassTests',
     expand: (b, _, x) => {
-      if (scalarOf(x.type) === F64) return undefined;
+      if (x.type.scalar === F64) return undefined;
       const words = withScalar(x.type, U32);
       const size = b.op(Op.and, b.bitcast(b.convert(x, F32), words), b.number(words, 0x7fffffff));
       return b.op(comparison, size, b.number(words, INFINITY_BITS));
@@ -38,7 +38,7 @@ function asVectors(op: Op): Lowering {
 const inSingles: Lowering = {
   unless: 'halfDerivatives',
   expand: (b, { op, imm }, x) =>
-    scalarOf(x.type) === F16 ? b.convert(b.opWith(op, imm, [b.convert(x, F32)]), F16) : undefined,
+    x.type.scalar === F16 ? b.convert(b.opWith(op, imm, [b.convert(x, F32)]), F16) : undefined,
 };
 
 /** A remainder whose sign differs from the divisor's is one divisor short. */
@@ -61,7 +61,7 @@ export const FLOAT_LOWERINGS = {
   // Whatever has doubles can fuse them, and so can their lowering.
   [Op.fma]: {
     unless: 'fma',
-    expand: (b, { type }, x, y, z) => (scalarOf(type) === F64 ? undefined : b.op(Op.add, b.op(Op.mul, x, y), z)),
+    expand: (b, { type }, x, y, z) => (type.scalar === F64 ? undefined : b.op(Op.add, b.op(Op.mul, x, y), z)),
   },
   [Op.isNan]: classTest(Op.gt),
   [Op.isInf]: classTest(Op.eq),

@@ -20,7 +20,7 @@ function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, arg
 }
 
 const logic: Expansion = (b, inst, ...args) =>
-  inst.type !== BOOL && scalarOf(inst.type) === BOOL ? byLane(b, inst, (p, q) => b.op(inst.op, p, q), args) : undefined;
+  inst.type !== BOOL && inst.type.scalar === BOOL ? byLane(b, inst, (p, q) => b.op(inst.op, p, q), args) : undefined;
 
 const reduction: Expansion = (_b, _inst, x) => (x.type === BOOL ? x : undefined);
 
@@ -43,16 +43,16 @@ const EXPANSIONS: Expansions = {
   [Op.any]: reduction,
   [Op.all]: reduction,
   [Op.select]: (b, inst, ...args) =>
-    args[0].type !== BOOL && scalarOf(inst.type) !== F32
+    args[0].type !== BOOL && inst.type.scalar !== F32
       ? byLane(b, inst, (...lanes) => b.op(Op.select, ...lanes), args)
       : undefined,
-  [Op.rem]: (b, { type }, x, y) => (scalarOf(type) === F32 ? remainder(b, x, y) : undefined),
+  [Op.rem]: (b, { type }, x, y) => (type.scalar === F32 ? remainder(b, x, y) : undefined),
   [Op.mod]: (b, { type }, x, y) => {
     if (!isInteger(scalarOf(type))) return undefined;
-    return scalarOf(type) === U32 ? b.op(Op.rem, x, y) : flooredRemainder(b, x, y);
+    return type.scalar === U32 ? b.op(Op.rem, x, y) : flooredRemainder(b, x, y);
   },
-  [Op.abs]: (_, { type }, x) => (scalarOf(type) === U32 ? x : undefined),
-  [Op.sign]: (b, { type }, x) => (scalarOf(type) === U32 ? b.op(Op.min, x, b.number(type, 1)) : undefined),
+  [Op.abs]: (_, { type }, x) => (type.scalar === U32 ? x : undefined),
+  [Op.sign]: (b, { type }, x) => (type.scalar === U32 ? b.op(Op.min, x, b.number(type, 1)) : undefined),
   [Op.dot]: OPERAND_EXPANSIONS[Op.dot],
 };
 

@@ -2,7 +2,7 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { laneCount, type MatrixType } from '../../ir/types.js';
+import { asMatrix, laneCount } from '../../ir/types.js';
 import type { Lowerings } from './lowering.js';
 import { callRoutine } from './routine.js';
 
@@ -59,7 +59,6 @@ export const MATRIX_LOWERINGS = {
   },
   [Op.inverse]: {
     unless: 'inverse',
-    expand: (b, { type }, m) =>
-      callRoutine(b, `inverse${(type as MatrixType).length}`, { m }, (param) => inverse(b, param)),
+    expand: (b, { type }, m) => callRoutine(b, `inverse${asMatrix(type).length}`, { m }, (param) => inverse(b, param)),
   },
 } satisfies Lowerings;

@@ -48,7 +48,7 @@ function preferringNumbers(formula: Formula): Lowering {
   return {
     unless: 'strictFloats',
     expand: (b, { type, flags }, ...args) =>
-      flags & Flag.precise && (scalarOf(type) === F32 || scalarOf(type) === F16)
+      flags & Flag.precise && (type.scalar === F32 || type.scalar === F16)
         ? formula(...terms(b, args)).inst
         : undefined,
   };

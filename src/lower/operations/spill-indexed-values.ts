@@ -11,7 +11,7 @@ import { holdsHandles } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
 import { after, type Cursor, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import type { Func, Inst, Region } from '../../ir/nodes.js';
+import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
@@ -58,7 +58,7 @@ function table(module: Module, constant: Inst): Inst {
 /** The variable stands at the start of the function, where a continuing region sees it too. */
 function spill(value: Inst, fn: Func, b: Builder): Inst {
   const variable = b.moveTo(startOf(fn.body)).variable(value.type, value.name);
-  const region = value.parent as Region;
+  const region = value.region;
   let defined: Cursor = after(value.op === Op.result ? value.target : value);
   if (value.op === Op.param) defined = region === fn.body ? after(variable) : startOf(region);
   b.moveTo(defined).store(variable, value);

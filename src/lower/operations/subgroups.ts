@@ -46,7 +46,7 @@ function lowering(otherwise?: Expansion): Lowering {
     unless: 'allSubgroupOperations',
     expand: (b, inst, value, ...rest) => {
       const isVote = inst.op === Op.subgroupReduce && value.type === BOOL && inst.imm !== Op.xor;
-      if (scalarOf(value.type) !== BOOL || isVote) return otherwise?.(b, inst, value, ...rest);
+      if (value.type.scalar !== BOOL || isVote) return otherwise?.(b, inst, value, ...rest);
       const result = b.opWith(inst.op, inst.imm, [b.convert(value, U32), ...rest]);
       return b.convert(result, BOOL);
     },

@@ -1,6 +1,6 @@
 /** GLSL ES's rule for the precision of an operation: it is the highest among its operands. */
 import type { Module } from '../../ir/module.js';
-import { constantIndex, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isInterpolation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
@@ -83,7 +83,7 @@ export class Ranks {
     if (op === Op.var || op === Op.opaque) return declaredRank(inst);
     if (op === Op.access || op === Op.extract) {
       const whole = op === Op.access ? args[0].pointee : args[0].type;
-      if (whole.kind === 'struct') return Rank[whole.members[constantIndex(args[1]) as number].precision ?? 'high'];
+      if (whole.kind === 'struct') return Rank[whole.members[args[1].number].precision ?? 'high'];
     }
     if (hasTrait(op, Trait.variable) || op === Op.combine || op === Op.sample || op === Op.fetch)
       return this.of(args[0]);

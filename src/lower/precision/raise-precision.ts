@@ -8,22 +8,19 @@ import { Builder } from '../../ir/builder.js';
 import { after } from '../../ir/cursor.js';
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
+import { type Inst, isConstantWhere } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { RELAXED, withPrecision } from '../../ir/precision.js';
 import { VOID } from '../../ir/types.js';
-import { everyScalar } from '../../ir/values.js';
 import { someInst, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { decidingOperands, declaredRank, followsOperands, hasPrecision, PRECISIONS, Rank, Ranks } from './inference.js';
 
 /** Whether even `lowp` holds it. */
-function isTiny({ op, value }: Inst): boolean {
-  return (
-    op === Op.undef || (op === Op.constant && everyScalar(value, (x) => x === 0 || x === 1 || x === -1 || x === 0.5))
-  );
+function isTiny(value: Inst): boolean {
+  return value.op === Op.undef || isConstantWhere(value, (x) => x === 0 || x === 1 || x === -1 || x === 0.5);
 }
 
 export function raisePrecision(module: Module): boolean {

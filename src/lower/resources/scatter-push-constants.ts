@@ -7,9 +7,9 @@
 import { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import { constantIndex, type Variable } from '../../ir/nodes.js';
+import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { StructType } from '../../ir/types.js';
+import { asStruct } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
@@ -24,10 +24,10 @@ export function scatterPushConstants(module: Module): boolean {
 function scatter(block: Variable, module: Module): void {
   const taken = new Set(module.variables.map(({ name }) => name));
   let stem = block.decorations.anonymous ? '' : `${block.name}_`;
-  while (stem && (block.type as StructType).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
+  while (stem && asStruct(block.type).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
   const layout = block.decorations.layout as Layout;
   // The offset tells apart the members of two stages that only have one name.
-  const members = (block.type as StructType).members.map(({ name, type, precision }, i) => {
+  const members = asStruct(block.type).members.map(({ name, type, precision }, i) => {
     const { offset } = partLayout(layout, i);
     return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;
   });
@@ -35,7 +35,7 @@ function scatter(block: Variable, module: Module): void {
   walkModule(module, (inst) => {
     if (inst.args[0] !== block.pointer) return;
     b.at(inst);
-    if (inst.op === Op.access) inst.replaceWith(members[constantIndex(inst.args[1]) as number]);
+    if (inst.op === Op.access) inst.replaceWith(members[inst.args[1].number]);
     else
       inst.replaceWith(
         b.construct(

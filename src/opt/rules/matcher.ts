@@ -214,7 +214,7 @@ export class Matcher implements Analyses {
     this.flags = Flag.lowp;
     for (const place of candidate.operations) {
       const { args, flags } = values[place];
-      if (args.some((arg) => scalarOf(arg.type) !== BOOL)) this.flags = atLeastAsPrecise(this.flags, flags);
+      if (args.some((arg) => arg.type.scalar !== BOOL)) this.flags = atLeastAsPrecise(this.flags, flags);
       this.flags |= flags & Flag.precise;
     }
   }

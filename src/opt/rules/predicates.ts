@@ -76,9 +76,9 @@ export const HINTS: Readonly<Record<string, Predicate>> = {
     return !this.origins.isUniform(value);
   },
   /** A constant that a product takes without rounding: a power of two of either sign, and of moderate size. */
-  isScale: ({ op, value }, _, mask) =>
-    op === Op.constant &&
-    lanesOf(value).every((x, lane) => {
+  isScale: (scale, _, mask) =>
+    scale.op === Op.constant &&
+    lanesOf(scale.value).every((x, lane) => {
       const exponent = Math.log2(Math.abs(Number(x)));
       return !((mask >> lane) & 1) || (Number.isInteger(exponent) && Math.abs(exponent) <= 14);
     }),

@@ -8,7 +8,7 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { containsType, F32, type ImageType, partCount, type Type } from '../../ir/types.js';
+import { containsType, F32, partCount, type Type } from '../../ir/types.js';
 import { isImmediateOffset } from '../../lower/images/texel-units.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 
@@ -81,7 +81,7 @@ function imageFault({ name, type }: Pick<Variable, 'name' | 'type'>): Fault | un
 
 function lookupFault(inst: Inst): Fault | undefined {
   const { image, offset, minLod } = imageOperands(inst);
-  const { depth } = image.type as ImageType;
+  const { depth } = image.imageType;
   if (minLod)
     return { message: 'cannot limit the level of detail in the shader', hint: "set the texture's TEXTURE_MIN_LOD" };
   if (offset && !isImmediateOffset(offset))

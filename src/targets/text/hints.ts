@@ -1,4 +1,4 @@
-import { constantIndex, type Inst } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL } from '../../ir/types.js';
 
@@ -17,7 +17,5 @@ export function hintFor(value: Inst): string {
 function nameOfPlace(pointer: Inst): string {
   if (pointer.op !== Op.access) return pointer.op === Op.global ? pointer.name : '';
   const [{ pointee }, index] = pointer.args;
-  return pointee.kind === 'struct'
-    ? pointee.members[constantIndex(index) as number].name
-    : nameOfPlace(pointer.args[0]);
+  return pointee.kind === 'struct' ? pointee.members[index.number].name : nameOfPlace(pointer.args[0]);
 }

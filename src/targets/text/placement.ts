@@ -272,9 +272,9 @@ export class Placement {
       if (!parent) continue;
       let last = horizon;
       // A use in a loop comes round again, after all that the loop does.
-      for (let region = user.parent as Region; region !== parent && region.owner; ) {
+      for (let region = user.region; region !== parent && region.owner; ) {
         if (region.owner.op === Op.loop) last = Math.max(last, this.end[region.owner.id]);
-        region = region.owner.parent as Region;
+        region = region.owner.region;
       }
       this.horizon[id] = Math.max(this.horizon[id], last);
       this.copies[id] = Math.min(this.copies[id] + copies, 2);
@@ -316,6 +316,6 @@ function givesNamesake({ args }: Inst): boolean {
 
 /** `x = …` and `return …` need no second name for their value. */
 function isOnlyHandedOn(inst: Inst): boolean {
-  const user = inst.next as Inst;
+  const user = inst.successor;
   return user.op === Op.return ? user.args[0] === inst : user.op === Op.store && user.args[1] === inst;
 }

@@ -13,7 +13,7 @@ import type { Trial } from './trials.js';
 /** Whether the result is defined. The bits of a NaN are not, nor is its place between two bounds. */
 function domainOf(operation: Operation, hasNans: boolean): (args: Value[]) => boolean {
   const { op, args } = operation;
-  const isHalfTest = op === Op.ne && scalarOf(args[0].type) === F16;
+  const isHalfTest = op === Op.ne && args[0].type.scalar === F16;
   if (op === Op.bitcast || /^pack.norm/.test(Op[op]) || (isHalfTest && !hasNans))
     return (row) => everyScalar(row, (x) => !Number.isNaN(x));
   return OPCODES[op].domain?.(operation) ?? (() => true);

@@ -25,7 +25,7 @@ export const SEMANTICS = {
 export const ALL_MEMORY = Barrier.workgroupMemory | Barrier.bufferMemory | Barrier.imageMemory;
 
 function memoryOf(storage: Inst): Barrier {
-  const bits = storage.value as number;
+  const bits = storage.number;
   return (
     (bits & STORAGE_SEMANTICS.Shared ? Barrier.workgroupMemory : 0) |
     (bits & STORAGE_SEMANTICS.Buffer ? Barrier.bufferMemory : 0) |
@@ -85,7 +85,7 @@ export function atomicRecipe({ op, operands }: Atomic): Recipe {
   return (b, args) => {
     const [, storage, semantics] = args.slice(1 + operands);
     const fence = (order: number): void => {
-      const bits = semantics ? (semantics.value as number) : 0;
+      const bits = semantics ? semantics.number : 0;
       if (bits & (order | SEMANTICS.AcquireRelease)) barrier(b, memoryOf(storage));
     };
     fence(SEMANTICS.Release);

@@ -18,7 +18,6 @@ import {
   type MatrixType,
   matrixOf,
   type ScalarType,
-  scalarOf,
   type Type,
   U8,
   U16,
@@ -103,7 +102,7 @@ const ARITHMETIC_GATES = new Map<Type, Gate>([
 
 /** Where a type may be computed with, and not only stored. */
 export function arithmeticGate(type: Type): Gate {
-  return ARITHMETIC_GATES.get(scalarOf(type)) ?? ALWAYS;
+  return (type.scalar && ARITHMETIC_GATES.get(type.scalar)) ?? ALWAYS;
 }
 
 export function overload(

@@ -1,5 +1,5 @@
 import type { Module } from '../../../ir/module.js';
-import type { Func, Inst, Region } from '../../../ir/nodes.js';
+import type { Func, Inst } from '../../../ir/nodes.js';
 import { isAggregate, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
@@ -70,8 +70,7 @@ export class Emitter {
   mayNest(arms: number): boolean {
     if (arms <= 1) return true;
     let depth = arms;
-    for (let { owner } = this.b.cursor.region; owner && depth <= DEEPEST_ARM; owner = (owner.parent as Region).owner)
-      depth++;
+    for (let { owner } = this.b.cursor.region; owner && depth <= DEEPEST_ARM; owner = owner.region.owner) depth++;
     return arms <= MOST_NESTED_ARMS && depth <= DEEPEST_ARM;
   }
 

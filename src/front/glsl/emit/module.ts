@@ -5,7 +5,7 @@ import { endOf } from '../../../ir/cursor.js';
 import type { Predeclared } from '../../../ir/interface.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
-import { innermostElement, pointerTo, type StructType, type Type, U32, VOID } from '../../../ir/types.js';
+import { asStruct, innermostElement, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
 import type { Program } from '../check/checker.js';
@@ -45,7 +45,7 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   if (uses > 0) decorations.referenced = true;
   if (!decorations.builtin && name.startsWith('gl_')) decorations.predeclared = PREDECLARED[name] ?? 'other';
   if (block && space !== 'input' && space !== 'output')
-    decorations.layout = blockLayout(innermostElement(type) as StructType, block);
+    decorations.layout = blockLayout(asStruct(innermostElement(type)), block);
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
   variable.pointer.flags = flags;
   e.b.span = span;

@@ -1,6 +1,6 @@
 /** Statements to regions. */
 import { endOf } from '../../../ir/cursor.js';
-import { type CaseLabels, Flag, type Inst, type Region } from '../../../ir/nodes.js';
+import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
 import type { Span } from '../../../source/files.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
@@ -72,7 +72,7 @@ function openBranch(e: Emitter, { condition, body, hint }: Branch, end?: Inst): 
 
 function close(e: Emitter, construct: Inst): void {
   leave(e, construct);
-  e.b.moveTo(endOf(construct.parent as Region));
+  e.b.moveTo(endOf(construct.region));
 }
 
 function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {

@@ -16,7 +16,6 @@ import {
   matrixOf,
   SAMPLER,
   type ScalarType,
-  scalarOf,
   type Type,
   U8,
   U16,
@@ -134,8 +133,7 @@ function spellImage({ usage, dim, arrayed, multisampled, depth }: ImageType): st
 
 /** The type as GLSL spells it. */
 export function spell(type: Type): string {
-  const [, name, prefix] =
-    NUMERIC.find((row) => row[0] === (type.kind === 'image' ? type.texel : scalarOf(type))) ?? [];
+  const [, name, prefix] = NUMERIC.find((row) => row[0] === (type.kind === 'image' ? type.texel : type.scalar)) ?? [];
   switch (type.kind) {
     case 'array':
       return spell(type.element).replace(/\[|$/, `[${type.length || ''}]$&`);

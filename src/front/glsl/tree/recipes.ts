@@ -3,7 +3,7 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
-import { isLaneType, laneCount, type MatrixType, partCount, scalarOf, type Type, U32 } from '../../../ir/types.js';
+import { asMatrix, isLaneType, laneCount, partCount, scalarOf, type Type, U32 } from '../../../ir/types.js';
 import type { Recipe } from './tree.js';
 
 function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {
@@ -30,7 +30,7 @@ export const lanewise = byOp((op) => (b, args, type) => {
 
 /** The operation on each column of matrices, and of scalars that stand for matrices. */
 export const columnwise = byOp((op) => (b, args, type) => {
-  const { length, column } = type as MatrixType;
+  const { length, column } = asMatrix(type);
   const operands = args.map((arg) => (arg.type.kind === 'matrix' ? arg : b.splat(arg, column.length)));
   const columns = Array.from({ length }, (_, i) =>
     b.op(op, ...operands.map((arg) => (arg.type.kind === 'matrix' ? b.extract(arg, i) : arg))),
@@ -113,7 +113,7 @@ export const constructLanes: Recipe = (b, args, type) => {
 
 /** A scalar fills the diagonal. A matrix fills the top left corner, and the identity the rest. */
 export const constructMatrix: Recipe = (b, args, type) => {
-  const { length, column, scalar } = type as MatrixType;
+  const { length, column, scalar } = asMatrix(type);
   const [first] = args;
   if (first.type === type) return first;
   const filler = (i: number, from: number, diagonal: Inst): Inst[] =>

@@ -100,7 +100,7 @@ export class Declarations extends ModuleScope {
     if (isHandle(type))
       return !(this.style.minify && precision === 'low' && /^sampler(2D|Cube)$/.test(this.type(type).text));
     if (type.kind === 'struct' || type.kind === 'void' || scalarOf(type).class === 'bool') return false;
-    return precision !== this.defaults[scalarOf(type) === F32 ? 'float' : 'int'];
+    return precision !== this.defaults[type.scalar === F32 ? 'float' : 'int'];
   }
 
   /** An inner array is wrapped in a struct, which std140 lays out just as it would the array. */
@@ -187,8 +187,8 @@ export class Declarations extends ModuleScope {
 }
 
 /** Whether a variable needs no initializer to start with this value: WebGL clears what has none. */
-export function isClear({ op, type, value }: Inst): boolean {
-  return op === Op.undef || (op === Op.constant && isAggregate(type) && isZeroValue(value));
+export function isClear(value: Inst): boolean {
+  return value.op === Op.undef || (value.op === Op.constant && isAggregate(value.type) && isZeroValue(value.value));
 }
 
 function commonestPrecisions(module: Module, { minify }: Style): Defaults {

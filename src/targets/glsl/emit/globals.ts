@@ -6,7 +6,7 @@ import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
-import { F32, partType, type StructType, scalarOf, type Type } from '../../../ir/types.js';
+import { asStruct, F32, partType, type Type } from '../../../ir/types.js';
 import { ES_BUILTINS, isSuppliedUniform } from '../../../target/es-builtins.js';
 import { type Std140Member, std140Members } from '../../../target/std140.js';
 import { call, type Expression, element, infix, word, wordOr } from '../../text/expression.js';
@@ -92,7 +92,7 @@ function declareGlobal(declarations: Declarations, variable: Variable): Item | u
     ? [invariant && space === 'output' && 'invariant', interpolation !== 'smooth' && interpolation, sampling]
     : [location !== undefined && !isBare && layoutQualifier(index ? { location, index } : { location })];
   const leading = [...qualifiers, space === 'input' ? 'in' : 'out'].flatMap((each) => (each ? wordOr(each) : []));
-  const isWidened = isBare && scalarOf(type) === F32 && declarations.defaults.float === 'high';
+  const isWidened = isBare && type.scalar === F32 && declarations.defaults.float === 'high';
   return declarations.declare(type, name, isWidened ? 'high' : precision, leading);
 }
 
@@ -127,7 +127,7 @@ function redeclareBuiltin(
 
 function declareBlock(declarations: Declarations, variable: Variable, instance: Expression): Struct {
   const { anonymous, layout } = variable.decorations;
-  const type = variable.type as StructType;
+  const type = asStruct(variable.type);
   const block = declarations.interface.ofBlock(variable);
   const members = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
     const member = type.members[index];

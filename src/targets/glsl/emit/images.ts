@@ -2,7 +2,7 @@
 import { imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, type ImageType, laneCount, scalarOf, vectorOf } from '../../../ir/types.js';
+import { I32, laneCount, scalarOf, vectorOf } from '../../../ir/types.js';
 import { type Expression, member, word } from '../../text/expression.js';
 import type { Argument, Declarations } from './declarations.js';
 
@@ -20,7 +20,7 @@ export function spellImageOperation(
     );
   const level = (): Argument => present(lod)[0] ?? FIRST_LEVEL;
   if (!coord) {
-    const { arrayed, dim } = image.type as ImageType;
+    const { arrayed, dim } = image.imageType;
     const type = vectorOf(I32, arrayed || dim === '3d' ? 3 : 2);
     const size = declarations.builtin('textureSize', type, [...present(image), level()]);
     return arrayed ? member(size, inst.op === Op.imageLayers ? 'z' : 'xy') : size;

@@ -3,7 +3,7 @@
 import { isVarying, varyingName } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import type { StructType, Type } from '../../../ir/types.js';
+import { asStruct, type Type } from '../../../ir/types.js';
 import { isSuppliedUniform } from '../../../target/es-builtins.js';
 import type { Context } from '../../context.js';
 import { type Expression, word } from '../../text/expression.js';
@@ -52,7 +52,7 @@ function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[
   const block = blockName(variable, module);
   if (block === undefined) return [claim(whole, whole.name)];
   if (decorations.anonymous)
-    return [claim(block, block), ...(type as StructType).members.map((member) => claim(member, member.name))];
+    return [claim(block, block), ...asStruct(type).members.map((member) => claim(member, member.name))];
   // HLSL gives a block and its instance one name, and only the block's matters to the application.
   return [claim(block, block), claim(whole, whole.name === block ? `${block}_block` : whole.name)];
 }
@@ -98,7 +98,7 @@ export class InterfaceNames {
     }
     for (const variable of module.variables.filter(hasName)) {
       if (!variable.decorations.block) this.nameStructs(module.bundles.get(variable)?.type ?? variable.type);
-      else for (const member of (variable.type as StructType).members) this.nameStructs(member.type);
+      else for (const member of asStruct(variable.type).members) this.nameStructs(member.type);
     }
   }
 

@@ -6,14 +6,14 @@
  */
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import type { StructType } from '../../../ir/types.js';
+import { asStruct } from '../../../ir/types.js';
 import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
 import { holdAsWords } from '../../../lower/numbers/word-buffers.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';
 import { std140Members } from '../../../target/std140.js';
 
 function defiesStd140({ space, type, decorations: { layout } }: Variable): boolean {
-  return space === 'uniform' && layout !== undefined && !std140Members(type as StructType, layout);
+  return space === 'uniform' && layout !== undefined && !std140Members(asStruct(type), layout);
 }
 
 export function lowerBlockLayouts(module: Module, _: unknown, report: Reporter): boolean {

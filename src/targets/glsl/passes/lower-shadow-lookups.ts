@@ -10,7 +10,7 @@ import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, type ImageType, laneCount } from '../../../ir/types.js';
+import { F32, laneCount } from '../../../ir/types.js';
 import { rewriteModule } from '../../../ir/walk.js';
 import { gradientsAt, isZero } from '../../../lower/images/texel-units.js';
 import type { Pass } from '../../../pass/pass.js';
@@ -21,7 +21,7 @@ export function lowerShadowLookups(module: Module): boolean {
   return rewriteModule(module, (inst) => {
     if (inst.op !== Op.sample || inst.type !== F32) return undefined;
     const { lod, bias, ...operands } = imageOperands(inst);
-    const { arrayed, dim } = operands.image.type as ImageType;
+    const { arrayed, dim } = operands.image.imageType;
     if (!operands.compare || operands.ddx || !(arrayed || dim === 'cube')) return undefined;
     if (!lod && !(arrayed && (bias || operands.offset))) return undefined;
     const [ddx, ddy] = gradientsFor(b.at(inst), operands, lod, bias);

@@ -16,7 +16,7 @@ import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.j
 import type { Module } from '../../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount, scalarOf } from '../../../ir/types.js';
+import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
 import {
@@ -136,7 +136,7 @@ function settleInterpolation(module: Module, varying: Variable, keepsNoPerspecti
   const hasIntegers = containsType(type, (part) => part.kind === 'scalar' && isInteger(part));
   const interpolation = hasIntegers ? 'flat' : decorations.interpolation;
   const sampling = interpolation === 'flat' && decorations.sampling === 'centroid' ? undefined : decorations.sampling;
-  if (keepsNoPerspective || interpolation !== 'noperspective' || scalarOf(type) !== F32)
+  if (keepsNoPerspective || interpolation !== 'noperspective' || type.scalar !== F32)
     return redecorate(varying, { interpolation, sampling });
   decorations.interpolation = undefined;
   const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');

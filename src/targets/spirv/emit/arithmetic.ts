@@ -40,10 +40,11 @@ const signless: Writer = (code, { op, args: [a, b] }) => [
 ];
 
 /** The scalar that fills every lane of a vector, if it is plain that one does. */
-function repeated(code: Code, { op, type, args, value }: Inst): number | undefined {
+function repeated(code: Code, inst: Inst): number | undefined {
+  const { op, type, args } = inst;
   if (op === Op.splat) return code.id(args[0]);
   if (op !== Op.constant || type.kind !== 'vector') return undefined;
-  const lanes = lanesOf(value);
+  const lanes = lanesOf(inst.value);
   const isEven = lanes.every((lane) => Object.is(lane, lanes[0]));
   return isEven ? code.id(code.module.constant(type.scalar, lanes[0])) : undefined;
 }

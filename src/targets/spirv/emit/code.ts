@@ -9,7 +9,7 @@
 import type { Capability } from '../../../features/capabilities.js';
 import { findNeeds } from '../../../features/needs.js';
 import type { Module } from '../../../ir/module.js';
-import { Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
+import { constantIndex, Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
@@ -146,7 +146,7 @@ export class Code {
     if (pointer.op === Op.global) return this.variables.get(pointer.variable).stored;
     if (pointer.op !== Op.access) return undefined;
     const [base, index] = pointer.args;
-    return storedPart(this.storedAt(base), base.pointee, index.value as number);
+    return storedPart(this.storedAt(base), base.pointee, constantIndex(index) ?? 0);
   }
 
   // Instructions

@@ -102,7 +102,7 @@ function extractPart(code: Code, type: Type, composite: Inst, index: number): In
   const steps = [{ from: source.type, index }];
   while (source.op === Op.extract && source.args[1].op === Op.constant) {
     const [outer, position] = source.args;
-    steps.unshift({ from: outer.type, index: withinBounds(outer.type, position.value as number) });
+    steps.unshift({ from: outer.type, index: withinBounds(outer.type, position.number) });
     source = outer;
   }
   const path = steps.map((step) => step.index);
@@ -135,6 +135,6 @@ export const COMPOSITE_WRITERS: Writers = {
   [Op.swizzle]: swizzle,
   [Op.extract]: (code, { type, args: [composite, index] }) => {
     if (index.op !== Op.constant) return [Spv.VectorExtractDynamic, code.id(composite), bitsOf(code, index)];
-    return extractPart(code, type, composite, withinBounds(composite.type, index.value as number));
+    return extractPart(code, type, composite, withinBounds(composite.type, index.number));
   },
 };

@@ -24,7 +24,7 @@ const LOOP_PHI = { length: 7, backEdge: 5 };
 /** No hints for a function or a switch. */
 const NO_CONTROL = 0;
 
-const isBare = (region: Region): boolean => isJump(region.first as Inst);
+const isBare = (region: Region): boolean => isJump(region.head);
 const leavesAtOnce = (arm: Region): boolean => isBare(arm) && !fallsOut(arm.terminator);
 
 export class FunctionWriter {
@@ -67,7 +67,7 @@ export class FunctionWriter {
 
   /** Writes a region up to its terminator, which it gives if that is still to be written. */
   private run(region: Region): Inst | undefined {
-    for (let inst = region.first as Inst; ; inst = inst.next as Inst) {
+    for (let inst = region.head; ; inst = inst.successor) {
       this.code.span = inst.span;
       if (this.keepsLines) this.noteLine(inst);
       if (!inst.next) return inst;
@@ -117,7 +117,7 @@ export class FunctionWriter {
     const merge = this.openSelection(construct);
     const cases = op === Op.switch ? construct.cases : [['default'] as const];
     const fallback = cases.findIndex((labels) => labels.includes('default'));
-    const direct = fallsOut(regions[fallback].first as Inst) ? regions[fallback] : undefined;
+    const direct = fallsOut(regions[fallback].head) ? regions[fallback] : undefined;
     const targets = this.labelsOf(regions, direct);
     const pairs = cases.flatMap((labels, i) =>
       i === fallback ? [] : labels.flatMap((n) => [n as number, targets[i]]),
@@ -156,7 +156,7 @@ export class FunctionWriter {
       const away = this.follow(jump);
       this.branch(leaving === 0 ? this.test(construct, away, label) : this.test(construct, label, away));
     };
-    const onward = fallsOut(arm.first as Inst) ? (construct.next as Inst) : (arm.first as Inst);
+    const onward = fallsOut(arm.head) ? construct.successor : arm.head;
     const destination = isJump(onward) ? this.destinationOf(onward) : undefined;
     if (destination && destination !== this.destinationOf(jump)) {
       if (onward === construct.next) this.pass(arm.terminator, construct.results);

@@ -11,7 +11,7 @@ import { picksNonUniformly } from './memory.js';
 import { hasSampler } from './types.js';
 import type { Instruction } from './words.js';
 
-const typeOf = (image: Inst): ImageType => image.type as ImageType;
+const typeOf = (image: Inst): ImageType => image.imageType;
 
 function isNonUniform(code: Code, handle: Inst): boolean {
   if (handle.op === Op.load) return picksNonUniformly(code, handle.args[0]);

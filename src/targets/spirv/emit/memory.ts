@@ -57,7 +57,7 @@ const accessChain: Writer = (code, inst) => {
   let step = inst;
   for (; step.op === Op.access; step = step.args[0]) {
     const [base, index] = step.args;
-    const known = index.op === Op.constant ? withinBounds(base.pointee, index.value as number) : undefined;
+    const known = index.op === Op.constant ? withinBounds(base.pointee, index.number) : undefined;
     indices.push(known === undefined || known === index.value ? bitsOf(code, index) : code.types.uint(known));
   }
   if (picksNonUniformly(code, inst)) code.sections.decorate(code.id(inst), Decoration.NonUniform);
@@ -66,7 +66,7 @@ const accessChain: Writer = (code, inst) => {
 
 const arrayLength: Writer = (code, { args }) => {
   const [block, member] = args[0].args;
-  return [Spv.ArrayLength, code.id(block), member.value as number];
+  return [Spv.ArrayLength, code.id(block), member.number];
 };
 
 // Conversions between the types of values and those that they are stored in

@@ -3,7 +3,16 @@
  * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a `uint`.
  */
 import { type Layout, type MemberLayout, matrixOrder } from '../../../ir/layout.js';
-import { type ArrayType, BOOL, isLaneType, type StructType, type Type, U32, withScalar } from '../../../ir/types.js';
+import {
+  type ArrayType,
+  asStruct,
+  BOOL,
+  isLaneType,
+  type StructType,
+  type Type,
+  U32,
+  withScalar,
+} from '../../../ir/types.js';
 import { Decoration, Spv } from '../../../spirv/enums.generated.js';
 import type { Sections } from './sections.js';
 import type { Types } from './types.js';
@@ -40,7 +49,7 @@ export class StoredTypes {
       const element = this.block(type.element, name, layout, decorate);
       return { id: this.types.shape(this.types.arrayOf(element.id, type)), parts: [element] };
     }
-    const struct = type as StructType;
+    const struct = asStruct(type);
     const parts = layout ? this.laidOutMembers(struct, layout) : [];
     const id = this.sections.declare([Spv.TypeStruct, ...this.memberIds(struct, parts)]);
     this.types.describe(id, struct, name);

@@ -45,7 +45,7 @@ const NEVER_CHEAP: readonly Op[] = [Op.extract, Op.normalize, Op.faceForward, Op
 
 function isCheap(region: Region): boolean {
   let operations = 0;
-  for (let inst = region.first as Inst; !isTerminator(inst); inst = inst.next as Inst) {
+  for (let inst = region.head; !isTerminator(inst); inst = inst.successor) {
     if (!OPCODES[inst.op].evaluator || hasTrait(inst.op, Trait.matrix) || NEVER_CHEAP.includes(inst.op)) return false;
     if (!hasTrait(inst.op, Trait.regroup)) operations += laneCount(inst.args[0].type);
     if (operations > CHEAP_ARM) return false;
@@ -90,7 +90,7 @@ export class FunctionWriter extends InstructionWriter {
     const params = fn.params.map((param) => {
       const isPointer = param.type.kind === 'pointer';
       const offset = isPointer ? emitter.frame.take(4) : reserve(emitter, param.type);
-      const memory = param.space === 'workgroup' ? Memory.workgroup : Memory.frame;
+      const memory = isPointer && param.space === 'workgroup' ? Memory.workgroup : Memory.frame;
       if (isPointer) this.define(param, placeAt(memory, param.pointee, emitter.loadScalar(frame, offset), 0));
       else this.define(param, this.receive(param.type, offset));
       return offset;
@@ -112,7 +112,7 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   private region(region: Region): void {
-    for (let inst = region.first as Inst; !isTerminator(inst); inst = inst.next as Inst) {
+    for (let inst = region.head; !isTerminator(inst); inst = inst.successor) {
       this.cost++;
       if (inst.op === Op.call) this.call(inst);
       else if (inst.regions.length === 0) this.instruction(inst);
@@ -180,9 +180,10 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   /** The condition of each arm. */
-  private conditions({ op, args, cases }: Inst): Word[] {
-    const [selector] = this.words(args[0]);
-    if (op === Op.if) return [selector, selector.not()];
+  private conditions(branch: Inst): Word[] {
+    const [selector] = this.words(branch.args[0]);
+    if (branch.op === Op.if) return [selector, selector.not()];
+    const { cases } = branch;
     const matches = (labels: readonly unknown[]): Word =>
       labels.reduce<Word>((any, label) => any.or(selector.eq(label as number)), this.emitter.int(0));
     const fallback = cases.find((labels) => labels.includes('default'));

@@ -2,7 +2,7 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { swizzleLanes } from '../../../ir/swizzle.js';
-import { laneCount, type MatrixType, scalarOf, type Type } from '../../../ir/types.js';
+import { asMatrix, laneCount, scalarOf, type Type } from '../../../ir/types.js';
 import { fabs, fneg, sqrt } from './arithmetic.js';
 import type { Word } from './word.js';
 
@@ -64,6 +64,6 @@ export const GEOMETRY: Partial<Record<Op, (inst: Inst, ...operands: Vector[]) =>
     const rows = args[0].type.kind === 'matrix' ? transposed(columnsOf(a, args[0].type)) : [a];
     return columnsOf(b, args[1].type).flatMap((column) => rows.map((row) => dot(row, column)));
   },
-  [Op.transpose]: ({ args }, m) => transposed(columnsOf(m, args[0].type as MatrixType)).flat(),
+  [Op.transpose]: ({ args }, m) => transposed(columnsOf(m, asMatrix(args[0].type))).flat(),
   [Op.determinant]: ({ args }, m) => [determinant(columnsOf(m, args[0].type))],
 };

@@ -6,6 +6,7 @@ import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { isExchangeResult } from '../../../ir/opcodes/memory.js';
 import {
+  asStruct,
   F16,
   F32,
   I32,
@@ -103,7 +104,7 @@ export class Declarations extends ModuleScope {
   }
 
   memberName(type: Type, index: number): Expression {
-    const struct = type as StructType;
+    const struct = asStruct(type);
     // The result of a weak exchange is WGSL's own struct, and is never declared.
     return isExchangeResult(struct) ? word(struct.members[index].name) : this.struct(struct).members[index];
   }

@@ -3,7 +3,7 @@
 import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, I32, type ImageType } from '../../../ir/types.js';
+import { F32, I32 } from '../../../ir/types.js';
 import { roundEven } from '../../../ir/values.js';
 import { call, type Expression, word } from '../../text/expression.js';
 import { literal } from '../../text/literals.js';
@@ -23,10 +23,10 @@ export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expressi
   const operands = imageOperands(inst);
   const { image, coord, layer, compare, bias, lod, ddx, ddy, offset, sample, component, texel } = operands;
   const [texture, sampler] = image.op === Op.combine ? image.args : [image];
-  const type = texture.type as ImageType;
+  const type = texture.imageType;
   const whole = (value: Inst | undefined): Expression | undefined => {
     if (!value || value.type === I32) return value && spell(value);
-    if (value.op === Op.constant) return word(`${Math.min(Math.max(roundEven(value.value as number), 0), 0xffff)}`);
+    if (value.op === Op.constant) return word(`${Math.min(Math.max(roundEven(value.number), 0), 0xffff)}`);
     return call('i32', [call('round', [spell(value)])]);
   };
   const invoke = (name: string, ...args: (Inst | Expression | undefined)[]): Expression =>

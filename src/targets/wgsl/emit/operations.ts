@@ -60,7 +60,7 @@ export function spellOperation(
 ): Expression {
   const { op, type, imm } = operation;
   const [a, b, c] = operands;
-  if (op === Op.xor && scalarOf(type) === BOOL) return infix(a, '!=', b);
+  if (op === Op.xor && type.scalar === BOOL) return infix(a, '!=', b);
   if (op === Op.ne && scalarOf(operation.args[0].type).class === 'float') return floatsDiffer(a, b);
   const operator = operatorFor(op, type);
   if (operator) return infix(a, operator, b);
@@ -68,7 +68,7 @@ export function spellOperation(
     case Op.neg:
       return scalarOf(type).class === 'uint' ? infix(word('0u'), '-', a) : prefix('-', a);
     case Op.not:
-      return prefix(scalarOf(type) === BOOL ? '!' : '~', a);
+      return prefix(type.scalar === BOOL ? '!' : '~', a);
     case Op.construct:
     case Op.splat:
     case Op.convert:

@@ -26,7 +26,7 @@ function findLookups(module: Module): Lookup[] {
   const lookups: Lookup[] = [];
   walkModule(module, (inst) => {
     // A shadow sampler that is only asked its size will still be given a depth texture.
-    if (inst.op === Op.combine && (inst.type as ImageType).depth && inst.args[1].type === COMPARISON_SAMPLER)
+    if (inst.op === Op.combine && inst.imageType.depth && inst.args[1].type === COMPARISON_SAMPLER)
       lookups.push({ inst, texture: inst.args[0], sampler: inst.args[1], compares: true });
     if ((inst.op !== Op.sample && inst.op !== Op.gather) || inst.args[0].op !== Op.combine) return;
     const [texture, sampler] = inst.args[0].args;
@@ -37,7 +37,7 @@ function findLookups(module: Module): Lookup[] {
 
 /** A depth texture's other lookups must show their samplers too, since those may not filter. */
 function isSettled({ texture, sampler, compares }: Lookup): boolean {
-  return (texture.type as ImageType).depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
+  return texture.imageType.depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
 }
 
 /** The walk is needless where all samplers come from combined images whose types say whether they compare. */
@@ -78,7 +78,7 @@ export function settleTypes(
   }
   walkModule(module, (inst) => {
     if (inst.op === Op.load && isHandle(inst.type)) inst.type = inst.args[0].pointee;
-    else if (inst.op === Op.combine) inst.type = imageOf({ ...(inst.args[0].type as ImageType), usage: 'combined' });
+    else if (inst.op === Op.combine) inst.type = imageOf({ ...inst.args[0].imageType, usage: 'combined' });
   });
   return module.variables.some(({ type }, i) => type !== types[i]);
 }

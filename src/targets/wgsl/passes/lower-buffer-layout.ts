@@ -13,7 +13,7 @@ import { bindingKey } from '../../../interface/resources.js';
 import { Builder } from '../../../ir/builder.js';
 import { type Layout, layoutOf } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
-import { constantIndex, type Inst, type Variable } from '../../../ir/nodes.js';
+import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F16 } from '../../../ir/types.js';
 import { type Place, redirect } from '../../../lower/buffers/places.js';
@@ -30,7 +30,7 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
     if (pointer.op !== Op.access) return root;
     const [base, index] = pointer.args;
     const paths = mark(base);
-    const key = base.pointee.kind === 'struct' ? (constantIndex(index) as number) : 0;
+    const key = base.pointee.kind === 'struct' ? index.number : 0;
     if (!paths.has(key)) paths.set(key, new Map());
     return paths.get(key) as AtomicPaths;
   };

@@ -13,7 +13,7 @@ import { type ImageOperands, imageOperandMask, imageOperands } from '../../../ir
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, type ImageType, isInteger, laneCount, type Type, vectorOf } from '../../../ir/types.js';
+import { F32, isInteger, laneCount, type Type, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import {
   gradientLod,
@@ -61,7 +61,7 @@ function lower(b: Builder, inst: Inst, report: Reporter): Inst | undefined {
 }
 
 function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
-  const { usage, multisampled } = operands.image.type as ImageType;
+  const { usage, multisampled } = operands.image.imageType;
   if (offset) operands.coord = b.op(Op.add, operands.coord as Inst, offset);
   if (usage !== 'storage' && !multisampled) operands.lod ??= b.int(0);
   return b.image(Op.fetch, operands);
@@ -69,7 +69,7 @@ function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
 
 function lowerQueryLod(b: Builder, inst: Inst, { diagnostics, targetName }: Reporter): Inst {
   const [image, coord] = inst.args;
-  if ((image.type as ImageType).dim === 'cube')
+  if (image.imageType.dim === 'cube')
     diagnostics.fatal(inst.span, `${targetName} cannot tell the level of detail of a cube map`);
   diagnostics.warn(
     inst.span,
@@ -91,7 +91,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
   const { image, coord, offset } = operands;
   if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, report);
 
-  if ((textureIn(image).type as ImageType).depth) settleDepthLevel(b, operands, report);
+  if (textureIn(image).imageType.depth) settleDepthLevel(b, operands, report);
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
   if (offset && !isImmediateOffset(offset)) {
     // How far a texel reaches depends on the level, which only these know beforehand.

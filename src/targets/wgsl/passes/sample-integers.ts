@@ -8,13 +8,13 @@ import type { Builder } from '../../../ir/builder.js';
 import type { ImageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, I32, type ImageType, vectorOf } from '../../../ir/types.js';
+import { F32, I32, vectorOf } from '../../../ir/types.js';
 import { isZero, lastLevel, levelSize, textureIn, wantedLod } from '../../../lower/images/texel-units.js';
 import type { Reporter } from '../../../pass/pass.js';
 
 export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostics, targetName }: Reporter): Inst {
   const { image, lod, bias, ddx } = operands;
-  const { dim } = image.type as ImageType;
+  const { dim } = image.imageType;
   if (dim === 'cube') diagnostics.fatal(b.span, `${targetName} cannot sample an integer cube map`, 'use textureGather');
   const atBase = isZero(lod);
   if (dim === '2d' && (atBase || !(lod || bias || ddx))) {
@@ -46,7 +46,7 @@ function gatherNearest(b: Builder, operands: ImageOperands): Inst {
   const channels = [0, 1, 2, 3].map((i) =>
     b.extract(b.image(Op.gather, { image, coord, layer, component: b.int(i) }), 3),
   );
-  return b.construct(vectorOf((image.type as ImageType).texel, 4), channels);
+  return b.construct(vectorOf(image.imageType.texel, 4), channels);
 }
 
 function fetchNearest(b: Builder, operands: ImageOperands): Inst {

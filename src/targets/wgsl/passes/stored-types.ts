@@ -14,6 +14,7 @@ import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../.
 import {
   type ArrayType,
   arrayOf,
+  asStruct,
   atomicOf,
   BOOL,
   isAggregate,
@@ -187,9 +188,7 @@ export class StoredTypes {
     );
     if (same) return same;
     const type =
-      fits && !known.some((other) => other.fits)
-        ? (source as StructType)
-        : newStruct(source, fields, fits === undefined);
+      fits && !known.some((other) => other.fits) ? asStruct(source) : newStruct(source, fields, fits === undefined);
     const members = fields.map(({ offset, part }) => ({ offset, layout: part.stored.layout }));
     const declared = { type, layout: { size, align, stride: 0, members }, fits };
     known.push(declared);

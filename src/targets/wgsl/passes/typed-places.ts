@@ -1,6 +1,6 @@
 /** Places in a variable whose type `stored-types.ts` has chosen. */
 import type { Builder } from '../../../ir/builder.js';
-import { constantIndex, type Inst } from '../../../ir/nodes.js';
+import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isLaneType, type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
 import { type Place, plainPlace, readPlace, typeAt, writePlace } from '../../../lower/buffers/places.js';
@@ -23,7 +23,7 @@ export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored
   if ((stored.type === type && !isTransposed(stored)) || isLaneType(stored.type)) return plainPlace(b, pointer, type);
   const part = (index: Inst): Place => {
     const inStruct = type.kind === 'struct';
-    const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? (constantIndex(index) as number) : 0];
+    const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? index.number : 0];
     const element = inStruct ? pointer : b.access(pointer, index);
     return typedPlace(b, member === undefined ? element : b.access(element, member), typeAt(type, index), inner);
   };
