@@ -73,11 +73,12 @@ function flipFragments(module: Module, upright: boolean): boolean {
   if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
 
   const flipped = (countsUp || countsDown) === upright && flipFragCoord(module);
+  const restated = modes.originLowerLeft !== false;
   modes.originLowerLeft = false;
   // OpenGL counts down within a point, and up within a pixel.
   const within = findBuiltin(module, 'input', upright ? 'samplePosition' : 'pointCoord');
   if (within) mirror(module, within, (b) => b.number(F32, 1));
-  return (upright && negateVerticals(module)) || flipped || countsUp || (facing ?? within) !== undefined;
+  return (upright && negateVerticals(module)) || flipped || restated || (facing ?? within) !== undefined;
 }
 
 function negateVerticals(module: Module): boolean {

@@ -44,7 +44,10 @@ const isLaidOut = ({ space, decorations }: Variable): boolean =>
 export function lowerBufferLayout(module: Module, _: unknown, report: Reporter): boolean {
   const { variables } = module;
   if (!variables.some(isLaidOut)) return false;
-  const hadDefaults = variables.some((variable) => isLaidOut(variable) && variable.initializer);
+  // Each buffer goes or gets WGSL's own layout. Workgroup memory may stay as it is.
+  const changes = variables.some(
+    (variable) => variable.decorations.layout || (isLaidOut(variable) && variable.initializer),
+  );
   const uses = variableUses(module);
   const buffers = new Map<string | Variable, Variable[]>();
   // Left in, a variable that keeps its layout could give a struct a second one.
@@ -80,7 +83,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
       places.set(pointer, typedPlace(b, pointer, type, stored));
   }
   if (places.size > 0) redirect(b, places, report);
-  return places.size > 0 || hadDefaults || module.variables.length < variables.length;
+  return changes || places.size > 0 || module.variables.length < variables.length;
 }
 
 /** The first of the views becomes the array of words. */
