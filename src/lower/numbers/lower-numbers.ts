@@ -15,6 +15,7 @@ import { findNeeds, lacksScalar, SCALAR_NEEDS } from '../../features/needs.js';
 import type { Module } from '../../ir/module.js';
 import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../../ir/types.js';
 import type { ProgramPass, Reporter } from '../../pass/pass.js';
+import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { giveDefaults } from '../resources/substitute-overrides.js';
 import { halves } from './float16.js';
 import { doubles } from './float64.js';
@@ -68,4 +69,12 @@ function replacedScalars(modules: readonly Module[], capabilities: Capabilities)
   return modules.some(needsReplacement) ? lacking : unstorable;
 }
 
-export const LOWER_NUMBERS: ProgramPass<Capabilities> = { name: 'lower-numbers', runOnProgram: lowerNumbers };
+export const LOWER_NUMBERS: ProgramPass<Capabilities> = {
+  name: 'lower-numbers',
+  // Buffers may become words, and wide varyings pairs of words.
+  requires: inlineRequired((module, has, program) => {
+    const callees = takingPointersInto('uniform', 'storage', 'push', 'input', 'output')(module);
+    return callees.length > 0 && mentions(module, replacedScalars(program, has)) ? callees : [];
+  }),
+  runOnProgram: lowerNumbers,
+};

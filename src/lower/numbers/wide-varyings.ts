@@ -12,7 +12,7 @@ import type { Reporter } from '../../pass/pass.js';
 import { type Place, plainPlace, redirect, typeAt } from '../buffers/places.js';
 import { PAIR } from '../buffers/word-places.js';
 import { onEntry } from '../io/io-to-temporaries.js';
-import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import { retype } from '../resources/retype.js';
 import { typeMapper } from './representation.js';
 
 function carrierOf(lanes: number): Type {
@@ -65,7 +65,6 @@ export function carryVaryings(module: Module, scalars: readonly ScalarType[], re
     ({ space, type }) => (space === 'input' || space === 'output') && carrier(type) !== type,
   );
   if (wide.length === 0) return;
-  inlineTaking(module, report, pointsInto('input', 'output'));
   const b = new Builder(module);
   const places = new Map<Inst, Place>();
   for (const variable of wide) {

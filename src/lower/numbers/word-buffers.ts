@@ -25,7 +25,7 @@ import { isLong } from '../../ir/values.js';
 import type { Reporter } from '../../pass/pass.js';
 import { type Place, redirect } from '../buffers/places.js';
 import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
-import { inlineTaking, pointsInto, retype } from '../resources/retype.js';
+import { retype } from '../resources/retype.js';
 
 type Replaced = (type: Type) => boolean;
 
@@ -86,10 +86,9 @@ export function prepareBuffers(module: Module, scalars: readonly ScalarType[], r
   holdAsWords(module, repacked, report);
 }
 
-/** Declares the blocks as arrays of words, which fit any layout. */
+/** Declares the blocks as arrays of words, which fit any layout. No function may take a pointer into one. */
 export function holdAsWords(module: Module, blocks: readonly Variable[], report: Reporter): void {
   if (blocks.length === 0) return;
   const b = new Builder(module);
-  inlineTaking(module, report, pointsInto('uniform', 'storage', 'push'));
   redirect(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), report);
 }

@@ -6,8 +6,6 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { pointerTo, type Space, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import { inlineCalls } from '../../opt/inline-functions.js';
-import type { Reporter } from '../../pass/pass.js';
 
 /** After a change of space, `retypePaths` must follow. */
 export function retype(pointer: Inst, space: Space, pointee: Type = pointer.pointee): void {
@@ -27,15 +25,4 @@ export function retypePaths(module: Module): void {
   walkModule(module, (inst) => {
     if (inst.op === Op.access && inst.space !== inst.args[0].space) retype(inst, inst.args[0].space);
   });
-}
-
-/** Inlines the functions that take a parameter of such a type, so that each use of one shows which variable it is. */
-export function inlineTaking(module: Module, report: Reporter, test: (type: Type) => boolean): void {
-  if (module.functions.length === 1) return;
-  const callees = new Set(module.functions.filter((fn) => fn.params.some((param) => test(param.type))));
-  if (callees.size > 0) inlineCalls(module, (callee) => callees.has(callee), report);
-}
-
-export function pointsInto(...spaces: Space[]): (type: Type) => boolean {
-  return (type) => type.kind === 'pointer' && spaces.includes(type.space);
 }

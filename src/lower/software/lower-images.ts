@@ -29,9 +29,10 @@ import {
 } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
+import { functionsTaking, inlineRequired } from '../inline-required.js';
 import { builtinVariable } from '../io/io-to-temporaries.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
-import { inlineTaking, retype } from '../resources/retype.js';
+import { retype } from '../resources/retype.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from './filtering.js';
 import { type Address, Image, leading, placeOf } from './image.js';
 import { HANDLE, poolOf, ROLES } from './image-tables.js';
@@ -138,7 +139,6 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
 export function lowerImages(module: Module, _: unknown, report: Reporter): boolean {
   const takesHandles = module.functions.some(({ params }) => params.some(({ type }) => holdsHandles(type)));
   if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return false;
-  inlineTaking(module, report, (type) => type.kind === 'pointer' && holdsHandles(type));
   const images = retypeHandles(module);
   const b = new Builder(module);
   const texels = new Map<Inst, [Image, Address]>();
@@ -183,4 +183,10 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
   return true;
 }
 
-export const LOWER_IMAGES: Pass = { name: 'lower-images', run: lowerImages };
+export const LOWER_IMAGES: Pass = {
+  name: 'lower-images',
+  requires: inlineRequired((module) =>
+    functionsTaking(module, (type) => type.kind === 'pointer' && holdsHandles(type)),
+  ),
+  run: lowerImages,
+};

@@ -1,4 +1,4 @@
-// pass: map-depth-range { capabilities: { zeroToOneDepth: true, minusOneToOneDepth: false } }
+// pass: map-depth-range { targetRange: 'zero-to-one' }
 // changes: The depth of the position spans 0 to w in place of -w to w, whichever return the shader leaves by.
 // stage: vertex
 #version 330
