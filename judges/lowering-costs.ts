@@ -12,7 +12,7 @@ import { Op } from '../src/ir/op.js';
 import { hasTrait, OPCODES } from '../src/ir/opcodes/table.js';
 import { Trait } from '../src/ir/opcodes/traits.js';
 import { parseModule } from '../src/ir/parse.js';
-import { isInteger, scalarOf } from '../src/ir/types.js';
+import { isInteger, scalarOf } from '../src/ir/type-queries.js';
 import { walkModule } from '../src/ir/walk.js';
 import { WEBGL2 } from '../src/targets/glsl/features.js';
 import type { CPU } from '../src/targets/interpreter/features.js';

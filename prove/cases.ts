@@ -5,7 +5,8 @@
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
-import { BOOL, isInteger, scalarOf } from '../src/ir/types.js';
+import { isInteger, scalarOf } from '../src/ir/type-queries.js';
+import { BOOL } from '../src/ir/types.js';
 import { type Scalar, wrapper } from '../src/ir/values.js';
 import { type Claim, constant, isFloat, substitute, term, valuesIn } from './claim.js';
 

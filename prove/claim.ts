@@ -5,7 +5,9 @@ import { endOf } from '../src/ir/cursor.js';
 import { Module } from '../src/ir/module.js';
 import type { Func, Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
-import { BOOL, scalarOf, type Type, typeName, VOID } from '../src/ir/types.js';
+import { typeName } from '../src/ir/type-name.js';
+import { scalarOf } from '../src/ir/type-queries.js';
+import { BOOL, type Type, VOID } from '../src/ir/types.js';
 import { filledWith, type Value } from '../src/ir/values.js';
 import { Term } from '../src/lower/operations/term.js';
 

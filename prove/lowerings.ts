@@ -8,20 +8,8 @@ import { Module } from '../src/ir/module.js';
 import type { Func, Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
-import {
-  I8,
-  I16,
-  I32,
-  I64,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U8,
-  U16,
-  U32,
-  U64,
-  vectorOf,
-} from '../src/ir/types.js';
+import { scalarOf } from '../src/ir/type-queries.js';
+import { I8, I16, I32, I64, type ScalarType, type Type, U8, U16, U32, U64, vectorOf } from '../src/ir/types.js';
 import { isLong } from '../src/ir/values.js';
 import { resolve, resolveAll } from '../src/ir/walk.js';
 import { PAIR } from '../src/lower/buffers/word-places.js';

@@ -5,22 +5,9 @@ import { Op } from '../src/ir/op.js';
 import { evaluate, hasTrait, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
 import { Trait } from '../src/ir/opcodes/traits.js';
 import { packLanes } from '../src/ir/swizzle.js';
-import {
-  BOOL,
-  F16,
-  F32,
-  F64,
-  I32,
-  isLaneType,
-  matrixOf,
-  SCALARS,
-  scalarOf,
-  type Type,
-  typeName,
-  U32,
-  vectorOf,
-  withScalar,
-} from '../src/ir/types.js';
+import { typeName } from '../src/ir/type-name.js';
+import { isLaneType, scalarOf, withScalar } from '../src/ir/type-queries.js';
+import { BOOL, F16, F32, F64, I32, matrixOf, SCALARS, type Type, U32, vectorOf } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
 import { builder, constant, copy, input, isFloat, show, term } from './claim.js';
 import { BITS } from './smt/bits.js';

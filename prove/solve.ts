@@ -1,7 +1,7 @@
 /** The ways to put a claim to Z3. Each asks for a counterexample, and it is a proof if there is none. */
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
-import { laneCount } from '../src/ir/types.js';
+import { laneCount } from '../src/ir/type-queries.js';
 import type { Value } from '../src/ir/values.js';
 import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';

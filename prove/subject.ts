@@ -1,5 +1,5 @@
 /** A rule or a lowering makes a claim for each of its types. This settles each, by the solver or else by trial. */
-import { scalarOf } from '../src/ir/types.js';
+import { scalarOf } from '../src/ir/type-queries.js';
 import { type Claim, sizeOf, typesOf, valuesIn } from './claim.js';
 import { findInputs, METHODS, type Method, QUICK_METHODS, type Solution, solve } from './solve.js';
 import { allSmall, seeded, tryOn } from './trial.js';

@@ -1,7 +1,8 @@
 /** Where each operation is defined, as a formula. One that is not listed always is. */
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
-import { F16, F32, F64, isInteger, partCount, scalarOf, U32 } from '../../src/ir/types.js';
+import { isInteger, partCount, scalarOf } from '../../src/ir/type-queries.js';
+import { F16, F32, F64, U32 } from '../../src/ir/types.js';
 import type { Term } from '../../src/lower/operations/term.js';
 import { everyLane, term } from '../claim.js';
 import { exactDeterminant, exactLength } from './definitions.js';

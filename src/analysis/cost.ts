@@ -3,7 +3,7 @@ import { type Inst, isConstantWhere, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
-import { hasScalar, laneCount, partCount, scalarOf } from '../ir/types.js';
+import { hasScalar, laneCount, partCount, scalarOf } from '../ir/type-queries.js';
 import { effectsOf } from './effects.js';
 
 /** A division or a transcendental function, on one lane. */

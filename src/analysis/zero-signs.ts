@@ -10,7 +10,7 @@ import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isConstantWhere, isJump, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { scalarOf } from '../ir/types.js';
+import { scalarOf } from '../ir/type-queries.js';
 import { everyScalar } from '../ir/values.js';
 import { resolve, someInst } from '../ir/walk.js';
 import type { Ranges } from './ranges.js';

@@ -2,7 +2,8 @@
 
 import { glslTypeName } from '../interface/type-names.js';
 import type { Func, Inst } from '../ir/nodes.js';
-import { containsType, isHandle, partCount, partType, type ScalarType, type Type, VOID } from '../ir/types.js';
+import { containsType, isHandle, partCount, partType } from '../ir/type-queries.js';
+import { type ScalarType, type Type, VOID } from '../ir/types.js';
 import { isLong, partsOf, type Value, wrapper } from '../ir/values.js';
 import type { Callable } from './engine.js';
 

@@ -1,5 +1,6 @@
 /** Values as flat lists of scalars, which is how they pass into and between stages. */
-import { partCount, partType, type ScalarType, scalarType, type Type } from '../ir/types.js';
+import { partCount, partType } from '../ir/type-queries.js';
+import { type ScalarType, scalarType, type Type } from '../ir/types.js';
 import { isLong, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
 
 export function scalarsOf(value: Value): Scalar[] {

@@ -7,18 +7,8 @@ import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Barrier, Discard, Op } from '../ir/op.js';
 import { isAtomic, isInterpolation, isSubgroupOperation } from '../ir/opcodes/table.js';
-import {
-  containsType,
-  type ImageType,
-  isHandle,
-  isInteger,
-  isLaneType,
-  isNarrow,
-  type ScalarType,
-  type Space,
-  scalarOf,
-  type Type,
-} from '../ir/types.js';
+import { containsType, isHandle, isInteger, isLaneType, isNarrow, scalarOf } from '../ir/type-queries.js';
+import type { ImageType, ScalarType, Space, Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
 import type { Capabilities, Capability } from './capabilities.js';

@@ -1,7 +1,8 @@
 /** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
 import type { Decorations } from '../ir/interface.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
-import { containsType, innermostElement, isHandle, type Type } from '../ir/types.js';
+import { containsType, isHandle } from '../ir/type-queries.js';
+import { innermostElement, type Type } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
 export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';

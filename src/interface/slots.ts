@@ -2,7 +2,8 @@
 import type { Predeclared, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Declaration, NONE, type Variable } from '../ir/nodes.js';
-import { isLaneType, type LaneType, partCount, partType, type Space, type Type, type Varying } from '../ir/types.js';
+import { isLaneType, partCount, partType } from '../ir/type-queries.js';
+import type { LaneType, Space, Type, Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
 /** A scalar or vector within an input or output, with the qualifiers that apply to it. */

@@ -1,4 +1,6 @@
 /** GLSL's names for types, which reflection and messages use whatever the source language. */
+
+import { typeName } from '../ir/type-name.js';
 import {
   type ImageDim,
   type ImageType,
@@ -7,7 +9,6 @@ import {
   matrixOf,
   SCALARS,
   type Type,
-  typeName,
   vectorOf,
 } from '../ir/types.js';
 

@@ -17,21 +17,8 @@ import { Op } from './op.js';
 import { INTRINSICS, type Intrinsic } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { laneAt, packLanes } from './swizzle.js';
-import {
-  BOOL,
-  I32,
-  laneCount,
-  partCount,
-  partType,
-  pointerTo,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U32,
-  VOID,
-  vectorOf,
-  withScalar,
-} from './types.js';
+import { laneCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
+import { BOOL, I32, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
 import { partsOf } from './values.js';
 
 /** Fills a region of `construct`. Unless it ends the region itself, what it returns goes to the region's usual jump. */

@@ -2,7 +2,9 @@
  * Where the parts of a value lie in a buffer. Types say nothing of memory: a buffer variable carries a `Layout`, a tree
  * of the same shape as its type. So one struct serves in std140, in std430 and in a local, and copies need no conversion.
  */
-import { type ArrayType, type MatrixType, type Type, typeName, vectorOf } from './types.js';
+
+import { typeName } from './type-name.js';
+import { type ArrayType, type MatrixType, type Type, vectorOf } from './types.js';
 
 export type Packing = 'std140' | 'std430' | 'scalar';
 

@@ -10,7 +10,8 @@ import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { EXPLICIT_RULES } from './source-rules.js';
 import { swizzleLetters } from './swizzle.js';
-import { BOOL, F32, I32, type Override, type StructType, type Type, typeName, U32, VOID } from './types.js';
+import { typeName } from './type-name.js';
+import { BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
 
 export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;

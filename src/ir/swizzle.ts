@@ -1,6 +1,6 @@
 /** A swizzle keeps its lanes in its immediate, two bits each. Its type says how many there are. */
 import type { Inst } from './nodes.js';
-import { laneCount } from './types.js';
+import { laneCount } from './type-queries.js';
 
 export function packLanes(lanes: readonly number[]): number {
   let packed = 0;

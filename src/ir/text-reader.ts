@@ -1,6 +1,7 @@
 /** The words of the text form, and the small things made of them: types, numbers and attributes. */
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { SourceFile, Span } from '../source/files.js';
+import { partCount, partType } from './type-queries.js';
 import {
   arrayOf,
   atomicOf,
@@ -9,8 +10,6 @@ import {
   imageOf,
   matrixOf,
   type Override,
-  partCount,
-  partType,
   pointerTo,
   SAMPLER,
   SCALARS,

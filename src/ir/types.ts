@@ -1,11 +1,10 @@
 /**
  * The types of the IR. Structs are distinct by declaration; every other type is interned, so `===` compares types.
- * A derived type is cached on what it derives from, and is collected with it.
+ * A derived type is cached on what it derives from, and is collected with it. `type-queries.ts` takes types apart.
  */
 import type {
   ArrayType,
   AtomicType,
-  CompositeType,
   ImageShape,
   ImageType,
   Interned,
@@ -155,7 +154,7 @@ const overriddenArrays = new WeakMap<Override, ArrayType[]>();
 export function arrayOf(element: Type, length: number, override?: Override): ArrayType {
   const fields = (): Omit<ArrayType, keyof Interned> => ({ kind: 'array', element, length, override });
   if (!override) {
-    const isKept = length <= LONGEST_KEPT || !hasScalar(element);
+    const isKept = length <= LONGEST_KEPT || !element.scalar;
     return isKept ? derive<ArrayType>(element, length, fields) : longArrayOf(element, length, fields);
   }
   const known = overriddenArrays.get(override) ?? [];
@@ -207,122 +206,4 @@ export function imageOf(shape: Pick<ImageShape, 'usage' | 'dim' | 'texel'> & Par
     depth,
     format,
   }));
-}
-
-export function isLaneType(type: Type): type is LaneType {
-  return type.kind === 'scalar' || type.kind === 'vector';
-}
-
-export function isComposite(type: Type): type is CompositeType {
-  return type.kind === 'vector' || type.kind === 'matrix' || isAggregate(type);
-}
-
-export function isAggregate(type: Type): type is ArrayType | StructType {
-  return type.kind === 'array' || type.kind === 'struct';
-}
-
-export function isHandle(type: Type): type is ImageType | SamplerType {
-  return type.kind === 'image' || type.kind === 'sampler';
-}
-
-export function isInteger(type: ScalarType): boolean {
-  return type.class === 'int' || type.class === 'uint';
-}
-
-export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicType {
-  return type.scalar !== undefined;
-}
-
-/** A device may load, store and convert such numbers and do nothing else with them, so the optimizer adds nothing else. */
-export function isNarrow(type: Type): boolean {
-  return hasScalar(type) && type.scalar.bits < 32;
-}
-
-/** `type.scalar`, for a type that is known to have one. */
-export function scalarOf(type: Type): ScalarType {
-  return type.scalar ?? wrongType(type, 'made of one scalar type');
-}
-
-function wrongType(type: Type, expected: string): never {
-  throw new TypeError(`${typeName(type)} is not ${expected}`);
-}
-
-export function asStruct(type: Type): StructType {
-  return type.kind === 'struct' ? type : wrongType(type, 'a struct');
-}
-
-export function asMatrix(type: Type): MatrixType {
-  return type.kind === 'matrix' ? type : wrongType(type, 'a matrix');
-}
-
-/** The lanes of a scalar or vector. */
-export function laneCount(type: Type): number {
-  return (type as LaneType).length;
-}
-
-/** A scalar or vector as long as `shape`, made of `element`. */
-export function withScalar(shape: Type, element: ScalarType): LaneType {
-  return vectorOf(element, laneCount(shape));
-}
-
-/** The lanes, columns, elements or members of a composite; 0 for any other type. */
-export function partCount(type: Type): number {
-  if (type.kind === 'struct') return type.members.length;
-  return isComposite(type) ? type.length : 0;
-}
-
-export function partType(type: Type, index: number): Type {
-  switch (type.kind) {
-    case 'vector':
-      return type.scalar;
-    case 'matrix':
-      return type.column;
-    case 'array':
-      return type.element;
-    case 'struct':
-      return type.members[index].type;
-    default:
-      throw new Error(`${typeName(type)} has no parts`);
-  }
-}
-
-/** Whether `test` holds for the type, or for anything that it is made of or points to. */
-export function containsType(type: Type, test: (part: Type) => boolean): boolean {
-  if (test(type)) return true;
-  if (type.kind === 'struct') return type.members.some((member) => containsType(member.type, test));
-  if (type.kind === 'pointer') return containsType(type.pointee, test);
-  return isComposite(type) && containsType(partType(type, 0), test);
-}
-
-export function countScalars(type: Type): number {
-  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + countScalars(member.type), 0);
-  return partCount(type) > 0 ? partCount(type) * countScalars(partType(type, 0)) : 1;
-}
-
-/** The type as the text form spells it. */
-export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
-  switch (type.kind) {
-    case 'void':
-      return 'void';
-    case 'scalar':
-      return type.name;
-    case 'vector':
-      return `vec${type.length}<${type.scalar.name}>`;
-    case 'matrix':
-      return `mat${type.length}x${type.column.length}<${type.scalar.name}>`;
-    case 'array':
-      return `array<${typeName(type.element, named)}, ${type.override ? `@${named(type.override)}` : type.length}>`;
-    case 'struct':
-      return named(type);
-    case 'pointer':
-      return `ptr<${type.space}, ${typeName(type.pointee, named)}>`;
-    case 'atomic':
-      return `atomic<${type.scalar.name}>`;
-    case 'sampler':
-      return type.comparison ? 'sampler_comparison' : 'sampler';
-    case 'image': {
-      const traits = (['arrayed', 'multisampled', 'depth'] as const).filter((trait) => type[trait]);
-      return `image<${[type.usage, type.dim, type.texel.name, ...traits, type.format].filter(Boolean).join(', ')}>`;
-    }
-  }
 }

@@ -18,7 +18,9 @@ import { Op } from './op.js';
 import { sameTypes } from './opcodes/info.js';
 import { INTRINSICS } from './opcodes/intrinsics.js';
 import { infoOf } from './opcodes/table.js';
-import { containsType, isHandle, partCount, partType, type Type, typeName, VOID } from './types.js';
+import { typeName } from './type-name.js';
+import { containsType, isHandle, partCount, partType } from './type-queries.js';
+import { type Type, VOID } from './types.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
 

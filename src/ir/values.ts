@@ -2,7 +2,8 @@
  * Values as the constant folder and the interpreter hold them. A 64-bit integer is a `bigint`, any other number is a
  * `number` already rounded or wrapped to its type, and a composite is an array of its parts. Values are never changed.
  */
-import { partCount, partType, type ScalarType, type Type } from './types.js';
+import { partCount, partType } from './type-queries.js';
+import type { ScalarType, Type } from './types.js';
 
 export type Scalar = number | bigint | boolean;
 export type Value = Scalar | readonly Value[];

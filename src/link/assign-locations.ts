@@ -8,7 +8,7 @@ import { interfaceName } from '../interface/resources.js';
 import { locationCount, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
-import { partType } from '../ir/types.js';
+import { partType } from '../ir/type-queries.js';
 import type { Pass, ProgramPass, Reporter } from '../pass/pass.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { LinkOptions } from './options.js';

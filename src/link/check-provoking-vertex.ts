@@ -14,7 +14,8 @@ import type { Module } from '../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { isAtomic } from '../ir/opcodes/table.js';
-import { containsType, type Type } from '../ir/types.js';
+import { containsType } from '../ir/type-queries.js';
+import type { Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 

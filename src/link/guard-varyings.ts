@@ -17,7 +17,8 @@ import {
 } from '../interface/slots.js';
 import type { Decorations } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import { arrayOf, F32, I32, laneCount, type Type, U32, vectorOf } from '../ir/types.js';
+import { laneCount } from '../ir/type-queries.js';
+import { arrayOf, F32, I32, type Type, U32, vectorOf } from '../ir/types.js';
 import type { ProgramPass } from '../pass/pass.js';
 import type { LinkOptions } from './options.js';
 import { PORTABLE_LOCATIONS } from './place-varyings-by-name.js';

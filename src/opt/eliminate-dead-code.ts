@@ -17,7 +17,7 @@ import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { laneAt } from '../ir/swizzle.js';
 import { byteTable } from '../ir/tables.js';
-import { laneCount, scalarOf } from '../ir/types.js';
+import { laneCount, scalarOf } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 

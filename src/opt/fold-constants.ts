@@ -3,7 +3,7 @@ import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { evaluate, hasTrait, isDefined, OPCODES } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
-import { hasScalar } from '../ir/types.js';
+import { hasScalar } from '../ir/type-queries.js';
 import { everyScalar, filledWith, type Value } from '../ir/values.js';
 
 /**

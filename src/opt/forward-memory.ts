@@ -10,7 +10,7 @@ import { isWithin, mayAlias } from '../analysis/alias.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isNarrow, partCount } from '../ir/types.js';
+import { containsType, isNarrow, partCount } from '../ir/type-queries.js';
 
 /** Only the newest facts are kept, so that an access costs the same however many came before it. */
 const MOST_FACTS = 24;

@@ -14,7 +14,7 @@ import type { Module } from '../ir/module.js';
 import { Flag, fallsOut, type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { isLaneType, isNarrow } from '../ir/types.js';
+import { isLaneType, isNarrow } from '../ir/type-queries.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 import type { Costs } from './costs.js';

@@ -14,7 +14,7 @@ import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { intTable } from '../ir/tables.js';
-import { isAggregate, partCount } from '../ir/types.js';
+import { isAggregate, partCount } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 

@@ -9,7 +9,8 @@ import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { OPCODES } from '../ir/opcodes/table.js';
-import { laneCount, scalarOf, type Type } from '../ir/types.js';
+import { laneCount, scalarOf } from '../ir/type-queries.js';
+import type { Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 

@@ -13,7 +13,8 @@ import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { laneAt, swizzleLanes } from '../ir/swizzle.js';
-import { isAggregate, isInteger, laneCount, partCount, scalarOf, vectorOf } from '../ir/types.js';
+import { isAggregate, isInteger, laneCount, partCount, scalarOf } from '../ir/type-queries.js';
+import { vectorOf } from '../ir/types.js';
 
 export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefined {
   switch (inst.op) {

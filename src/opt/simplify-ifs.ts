@@ -4,7 +4,8 @@ import type { Builder } from '../ir/builder.js';
 import { before, type Cursor, extractRange, insertRange, startOf } from '../ir/cursor.js';
 import { fallsOut, type Inst, type Region } from '../ir/nodes.js';
 import { Hint, Op } from '../ir/op.js';
-import { BOOL, isLaneType } from '../ir/types.js';
+import { isLaneType } from '../ir/type-queries.js';
+import { BOOL } from '../ir/types.js';
 import { resolve } from '../ir/walk.js';
 
 /** What it costs to run a region up to `end` whether or not it is asked for; infinite if that is too much, or could do harm. */

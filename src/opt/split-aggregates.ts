@@ -14,7 +14,8 @@ import { constantIndex, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
-import { isAggregate, partCount, partType, type Type } from '../ir/types.js';
+import { isAggregate, partCount, partType } from '../ir/type-queries.js';
+import type { Type } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 

@@ -9,7 +9,8 @@ import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isHandle, VOID } from '../ir/types.js';
+import { containsType, isHandle } from '../ir/type-queries.js';
+import { VOID } from '../ir/types.js';
 import { calleesFirst, callsIn, countUses, resolveAll, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 

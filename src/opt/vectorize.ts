@@ -9,7 +9,8 @@ import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { commutes, OPCODES } from '../ir/opcodes/table.js';
 import { swizzleLanes } from '../ir/swizzle.js';
-import { BOOL, isNarrow, laneCount, scalarOf, vectorOf } from '../ir/types.js';
+import { isNarrow, laneCount, scalarOf } from '../ir/type-queries.js';
+import { BOOL, vectorOf } from '../ir/types.js';
 
 const DEEPEST_TREE = 12;
 

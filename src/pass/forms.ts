@@ -10,7 +10,7 @@ import { holdsHandles, isLooseUniform, resourceKind } from '../interface/resourc
 import type { Module } from '../ir/module.js';
 import { enclosing, type Func, type Inst, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isLaneType } from '../ir/types.js';
+import { containsType, isLaneType } from '../ir/type-queries.js';
 import { describeInst, InvalidIr } from '../ir/validate.js';
 import { walkModule } from '../ir/walk.js';
 

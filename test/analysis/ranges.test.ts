@@ -11,6 +11,7 @@ import { Op } from '../../src/ir/op.js';
 import { evaluate, OPCODES } from '../../src/ir/opcodes/table.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
+import { laneCount, scalarOf, withScalar } from '../../src/ir/type-queries.js';
 import {
   BOOL,
   F16,
@@ -18,16 +19,13 @@ import {
   I8,
   I32,
   I64,
-  laneCount,
   type ScalarType,
-  scalarOf,
   type Type,
   U8,
   U32,
   U64,
   VOID,
   vectorOf,
-  withScalar,
 } from '../../src/ir/types.js';
 import { filledWith, lanesOf, type Scalar, type Value } from '../../src/ir/values.js';
 import { walkModule } from '../../src/ir/walk.js';

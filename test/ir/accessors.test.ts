@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { Module } from '../../src/ir/module.js';
-import { arrayOf, asMatrix, asStruct, F32, I64, scalarOf, vectorOf } from '../../src/ir/types.js';
+import { asMatrix, asStruct, scalarOf } from '../../src/ir/type-queries.js';
+import { arrayOf, F32, I64, vectorOf } from '../../src/ir/types.js';
 
 const module = new Module('compute');
 

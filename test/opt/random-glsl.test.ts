@@ -4,7 +4,7 @@ import { Builder } from '../../src/ir/builder.js';
 import type { Module } from '../../src/ir/module.js';
 import { type Inst, rootOf } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
-import { scalarOf } from '../../src/ir/types.js';
+import { scalarOf } from '../../src/ir/type-queries.js';
 import { walkModule } from '../../src/ir/walk.js';
 import { fault, IN_PROCESS, optionsFor, reference, shrunk } from '../support/random-programs/compare.js';
 import { generate } from '../support/random-programs/generate.js';

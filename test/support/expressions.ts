@@ -2,7 +2,8 @@
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { evaluate, isDefined } from '../../src/ir/opcodes/table.js';
-import { BOOL, partCount, partType, type Type } from '../../src/ir/types.js';
+import { partCount, partType } from '../../src/ir/type-queries.js';
+import { BOOL, type Type } from '../../src/ir/types.js';
 import { filledWith, type Scalar, type Value } from '../../src/ir/values.js';
 
 export type Pick = <T>(choices: readonly T[]) => T;

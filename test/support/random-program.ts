@@ -5,7 +5,8 @@ import { layoutOf } from '../../src/ir/layout.js';
 import { Module } from '../../src/ir/module.js';
 import type { Func, Inst } from '../../src/ir/nodes.js';
 import { Barrier, Op } from '../../src/ir/op.js';
-import { arrayOf, BOOL, partCount, pointerTo, structOf, type Type, U32, VOID, vectorOf } from '../../src/ir/types.js';
+import { partCount } from '../../src/ir/type-queries.js';
+import { arrayOf, BOOL, pointerTo, structOf, type Type, U32, VOID, vectorOf } from '../../src/ir/types.js';
 
 /** The length of the buffers at bindings 0 and 1. */
 export const WORDS = 16;

@@ -6,21 +6,8 @@ import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { hasTrait, OPCODES } from '../../src/ir/opcodes/table.js';
 import { Trait } from '../../src/ir/opcodes/traits.js';
-import {
-  BOOL,
-  F32,
-  isLaneType,
-  laneCount,
-  matrixOf,
-  SCALARS,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U32,
-  VOID,
-  vectorOf,
-  withScalar,
-} from '../../src/ir/types.js';
+import { isLaneType, laneCount, scalarOf, withScalar } from '../../src/ir/type-queries.js';
+import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../../src/ir/types.js';
 import { HINTS, MEANINGS, TYPE_TESTS } from '../../src/opt/rules/predicates.js';
 import type { Rule } from '../../src/opt/rules/rule.js';
 import { buildTerm, type Operation, parseTerm, type Term } from '../../src/opt/rules/term.js';

@@ -1,7 +1,7 @@
 /** Operations and values as a message shows them. */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
 import type { Value } from '../../ir/values.js';
 
 const OPERATORS: Partial<Record<Op, string>> = {

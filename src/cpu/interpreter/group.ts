@@ -6,7 +6,8 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { countScalars, isHandle, partCount, partType, type Type } from '../../ir/types.js';
+import { countScalars, isHandle, partCount, partType } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { filledWith, type Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
 import { SourceFiles, type Span } from '../../source/files.js';

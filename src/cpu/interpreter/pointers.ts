@@ -4,7 +4,8 @@
  */
 import { type Layout, layoutOf, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import { partCount, partType, type Type } from '../../ir/types.js';
+import { partCount, partType } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { filledWith, partsOf, readScalar, type Scalar, type Value, writeScalar } from '../../ir/values.js';
 import type { Resource } from '../engine.js';
 

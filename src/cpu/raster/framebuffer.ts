@@ -1,7 +1,8 @@
 /** What a draw writes to: colour attachments, and depth. */
 import type { Modes } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
-import { type ScalarType, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import type { ScalarType } from '../../ir/types.js';
 import { lanesOf, partsOf, type Value } from '../../ir/values.js';
 import { type Comparison, encodeChannel, type TexelArray, unitOf } from '../texture.js';
 import type { Triangle, Viewport } from './triangle.js';

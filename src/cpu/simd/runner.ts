@@ -2,7 +2,8 @@
 
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { type ScalarType, scalarOf, type Type } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import type { ScalarType, Type } from '../../ir/types.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
 import { Fault } from '../../targets/wasm/emit/budget.js';

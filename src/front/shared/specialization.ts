@@ -3,7 +3,8 @@ import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import { laneAt } from '../../ir/swizzle.js';
-import { BOOL, laneCount, type Override, type ScalarType, scalarOf } from '../../ir/types.js';
+import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { BOOL, type Override, type ScalarType } from '../../ir/types.js';
 import { lanesOf, type Scalar, wrapper } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 

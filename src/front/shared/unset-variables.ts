@@ -1,5 +1,6 @@
 /** Which variables start at zero. GLSL and SPIR-V leave them undefined, but shaders count on what WebGL and WebGPU promise. */
-import { containsType, type Space, type Type } from '../../ir/types.js';
+import { containsType } from '../../ir/type-queries.js';
+import type { Space, Type } from '../../ir/types.js';
 
 /**
  * - `all`: every variable that is the shader's own to write, and every value that the source leaves undefined.

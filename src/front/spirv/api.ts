@@ -2,7 +2,7 @@
 import { type ApiChoice, NO_HINT, ONLY_IN } from '../../ir/conventions.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import { containsType, isHandle } from '../../ir/types.js';
+import { containsType, isHandle } from '../../ir/type-queries.js';
 
 function isOpenGlOnly({ space, type, decorations }: Variable): boolean {
   if (space === 'uniform') return !decorations.layout && !containsType(type, isHandle);

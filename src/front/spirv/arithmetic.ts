@@ -5,7 +5,8 @@
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS, NUMBERS } from '../../ir/opcodes/info.js';
-import { isInteger, isLaneType, laneCount, scalarOf, scalarType, U32, vectorOf } from '../../ir/types.js';
+import { isInteger, isLaneType, laneCount, scalarOf } from '../../ir/type-queries.js';
+import { scalarType, U32, vectorOf } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
 import type { Handler, Handlers, Reader } from './reader.js';

@@ -2,18 +2,17 @@
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY } from '../../ir/opcodes/info.js';
+import { typeName } from '../../ir/type-name.js';
 import {
-  BOOL,
   isAggregate,
   isLaneType,
   laneCount,
   partCount,
   partType,
   scalarOf,
-  type Type,
-  typeName,
   withScalar,
-} from '../../ir/types.js';
+} from '../../ir/type-queries.js';
+import { BOOL, type Type } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { asData } from './pointers.js';

@@ -2,7 +2,8 @@
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { F32, F64, I32, scalarOf, U32, VOID, vectorOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F32, F64, I32, U32, VOID, vectorOf } from '../../ir/types.js';
 import { Spv, Std450 } from '../../spirv/enums.generated.js';
 import { spirvName, std450Shape } from '../../spirv/grammar.js';
 import { STD450_OPERATIONS } from '../../spirv/operations.js';

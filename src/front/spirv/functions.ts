@@ -6,7 +6,9 @@
  */
 import { constantIndex, type Func, type Inst, indicesOf, NONE, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, isHandle, partType, type Type, typeName, VOID } from '../../ir/types.js';
+import { typeName } from '../../ir/type-name.js';
+import { isHandle, partType } from '../../ir/type-queries.js';
+import { I32, type Type, VOID } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { Structurer } from './control-flow.js';

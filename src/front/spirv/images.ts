@@ -3,7 +3,8 @@ import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-o
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { F32, I32, type ImageType, imageOf, isInteger, laneCount, scalarOf, vectorOf } from '../../ir/types.js';
+import { isInteger, laneCount, scalarOf } from '../../ir/type-queries.js';
+import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { hasLevels } from '../../spirv/images.js';

@@ -3,7 +3,9 @@
  * the loosest rules that Vulkan has, those of the scalar layout: each scalar is aligned, and no two share a byte.
  */
 import { alignUp, type Layout, layoutOf, matrixLayout, structLayout } from '../../ir/layout.js';
-import { type ArrayType, type MatrixType, scalarOf, typeName } from '../../ir/types.js';
+import { typeName } from '../../ir/type-name.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import type { ArrayType, MatrixType } from '../../ir/types.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import type { Annotations } from './annotations.js';
 import { Unsupported } from './binary.js';

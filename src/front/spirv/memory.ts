@@ -2,7 +2,9 @@
 import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
-import { isComposite, partCount, partType, type Type, typeName, U32 } from '../../ir/types.js';
+import { typeName } from '../../ir/type-name.js';
+import { isComposite, partCount, partType } from '../../ir/type-queries.js';
+import { type Type, U32 } from '../../ir/types.js';
 import { MemoryAccess, Spv, StorageClass } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
 import { reshape } from './composites.js';

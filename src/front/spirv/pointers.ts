@@ -7,7 +7,8 @@
  */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { containsType, I32, isComposite, partCount, partType, type Type, U32, VOID } from '../../ir/types.js';
+import { containsType, isComposite, partCount, partType } from '../../ir/type-queries.js';
+import { I32, type Type, U32, VOID } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
 import type { Reader } from './reader.js';
 import { ADDRESS } from './types.js';

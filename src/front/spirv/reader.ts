@@ -3,20 +3,9 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
-import {
-  countScalars,
-  I32,
-  isInteger,
-  type LaneType,
-  type ScalarType,
-  scalarOf,
-  scalarType,
-  type Type,
-  typeName,
-  U32,
-  VOID,
-  withScalar,
-} from '../../ir/types.js';
+import { typeName } from '../../ir/type-name.js';
+import { countScalars, isInteger, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { I32, type LaneType, type ScalarType, scalarType, type Type, U32, VOID } from '../../ir/types.js';
 import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
 import { resultWords, spirvName } from '../../spirv/grammar.js';
 import type { Zeroing } from '../shared/unset-variables.js';

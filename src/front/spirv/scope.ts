@@ -6,7 +6,8 @@ import type { Builder } from '../../ir/builder.js';
 import { endOf } from '../../ir/cursor.js';
 import { Flag, type Func, type Inst, isTerminator, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { containsType, isHandle, type Type } from '../../ir/types.js';
+import { containsType, isHandle } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
 
 /** Pointers, images and samplers can be neither kept in variables nor passed on by jumps. */

@@ -1,7 +1,8 @@
 import type { CaseLabels, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
-import { I32, scalarOf, U32 } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { I32, U32 } from '../../ir/types.js';
 import { wrapper } from '../../ir/values.js';
 import type { Block } from './flow-graph.js';
 import type { Reader } from './reader.js';

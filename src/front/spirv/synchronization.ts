@@ -2,7 +2,8 @@
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { NUMBERS } from '../../ir/opcodes/info.js';
-import { isInteger, type ScalarType, scalarType, VOID } from '../../ir/types.js';
+import { isInteger } from '../../ir/type-queries.js';
+import { type ScalarType, scalarType, VOID } from '../../ir/types.js';
 import { MemorySemantics, Scope, Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
 import { dereference } from './pointers.js';

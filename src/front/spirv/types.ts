@@ -1,6 +1,7 @@
 /** Reads the declarations of types. Structs that differ in nothing but their layout become one. */
 import { type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { isHandle, isInteger } from '../../ir/type-queries.js';
 import {
   arrayOf,
   BOOL,
@@ -9,8 +10,6 @@ import {
   I32,
   I64,
   imageOf,
-  isHandle,
-  isInteger,
   type Member,
   matrixOf,
   type Override,

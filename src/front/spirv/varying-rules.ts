@@ -2,7 +2,8 @@
 
 import { isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
-import { BOOL, containsType, innermostElement, isLaneType, type Type } from '../../ir/types.js';
+import { containsType, isLaneType } from '../../ir/type-queries.js';
+import { BOOL, innermostElement, type Type } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Decoration } from '../../spirv/enums.generated.js';
 import { spirvName } from '../../spirv/grammar.js';

@@ -1,6 +1,7 @@
 /** Operations on bits and booleans. */
 import { Op } from '../op.js';
-import { BOOL, type ScalarType, U32, withScalar } from '../types.js';
+import { withScalar } from '../type-queries.js';
+import { BOOL, type ScalarType, U32 } from '../types.js';
 import { lanesOf } from '../values.js';
 import { BITS, following, INTEGERS, isOf, type Lanes, lanewise, type OpInfo, uniform } from './info.js';
 import { Trait } from './traits.js';

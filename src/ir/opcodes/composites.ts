@@ -1,19 +1,8 @@
 /** Building composites, taking them apart, choosing between values and converting them. */
 import { Op } from '../op.js';
 import { swizzleLanes } from '../swizzle.js';
-import {
-  BOOL,
-  I32,
-  isComposite,
-  isLaneType,
-  laneCount,
-  partCount,
-  partType,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U32,
-} from '../types.js';
+import { isComposite, isLaneType, laneCount, partCount, partType, scalarOf } from '../type-queries.js';
+import { BOOL, I32, type ScalarType, type Type, U32 } from '../types.js';
 import { isLong, lanesOf, partsOf, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../values.js';
 import { ANY, following, isOf, NUMBERS, type OpInfo, toBools } from './info.js';
 import { Trait } from './traits.js';

@@ -1,6 +1,7 @@
 /** Floating-point functions, computed in doubles and rounded once, and the packing of floats into words. */
 import { Op } from '../op.js';
-import { F32, I32, type ScalarType, type Type, U32, vectorOf, withScalar } from '../types.js';
+import { withScalar } from '../type-queries.js';
+import { F32, I32, type ScalarType, type Type, U32, vectorOf } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
 import { Trait } from './traits.js';

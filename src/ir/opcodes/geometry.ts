@@ -1,6 +1,7 @@
 /** Operations on whole vectors and matrices. Like the float functions they are computed in doubles and rounded once. */
 import { Op } from '../op.js';
-import { asMatrix, isInteger, laneCount, type MatrixType, matrixOf, scalarOf, type Type, vectorOf } from '../types.js';
+import { asMatrix, isInteger, laneCount, scalarOf } from '../type-queries.js';
+import { type MatrixType, matrixOf, type Type, vectorOf } from '../types.js';
 import { lanesOf, type Value, wrapper } from '../values.js';
 import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, uniform } from './info.js';
 import { Trait } from './traits.js';

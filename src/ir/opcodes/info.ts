@@ -1,15 +1,7 @@
 /** What the opcode table knows of an operation, and the short ways to write an entry. */
 import type { Op } from '../op.js';
-import {
-  BOOL,
-  isLaneType,
-  laneCount,
-  type ScalarClass,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  withScalar,
-} from '../types.js';
+import { isLaneType, laneCount, scalarOf, withScalar } from '../type-queries.js';
+import { BOOL, type ScalarClass, type ScalarType, type Type } from '../types.js';
 import { isLong, lanesOf, type Scalar, type Value, wrapper } from '../values.js';
 import type { Trait } from './traits.js';
 

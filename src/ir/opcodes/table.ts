@@ -2,7 +2,8 @@
 
 import type { Inst } from '../nodes.js';
 import { Op } from '../op.js';
-import { BOOL, scalarOf, type Type, VOID } from '../types.js';
+import { scalarOf } from '../type-queries.js';
+import { BOOL, type Type, VOID } from '../types.js';
 import type { Value } from '../values.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { BIT_OPERATIONS } from './bits.js';

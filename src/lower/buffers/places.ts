@@ -5,16 +5,8 @@ import type { Builder } from '../../ir/builder.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
-import {
-  type AtomicType,
-  I32,
-  partCount,
-  partType,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  VOID,
-} from '../../ir/types.js';
+import { partCount, partType, scalarOf } from '../../ir/type-queries.js';
+import { type AtomicType, I32, type ScalarType, type Type, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
 

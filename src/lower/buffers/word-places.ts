@@ -9,16 +9,15 @@ import type { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { partType, scalarOf } from '../../ir/type-queries.js';
 import {
   type ArrayType,
   arrayOf,
   atomicOf,
   BOOL,
   F16,
-  partType,
   type ScalarType,
   type Space,
-  scalarOf,
   scalarType,
   type Type,
   U32,

@@ -13,7 +13,8 @@ import { after, before, endOf, extractRange, hoistRegion, insertRange, startOf }
 import type { Module } from '../../ir/module.js';
 import { type Inst, isJump, isTerminator, type Region } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
-import { atomicOf, isHandle, U32 } from '../../ir/types.js';
+import { isHandle } from '../../ir/type-queries.js';
+import { atomicOf, U32 } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { isFirstInvocation } from './barriers.js';

@@ -12,7 +12,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
-import { containsType } from '../../ir/types.js';
+import { containsType } from '../../ir/type-queries.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 

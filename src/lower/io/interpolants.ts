@@ -6,7 +6,8 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, indicesOf, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
-import { isLaneType, partCount, partType, type Type } from '../../ir/types.js';
+import { isLaneType, partCount, partType } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
 /**

@@ -12,7 +12,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, isIo, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isLaneType } from '../../ir/types.js';
+import { isLaneType } from '../../ir/type-queries.js';
 import type { Pass } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { retypePaths } from '../resources/retype.js';

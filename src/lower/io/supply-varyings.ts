@@ -8,7 +8,7 @@
 import { matchByName } from '../../interface/match-varyings.js';
 import { varyingsOf } from '../../interface/slots.js';
 import type { Module } from '../../ir/module.js';
-import { partCount } from '../../ir/types.js';
+import { partCount } from '../../ir/type-queries.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
 import { adjustOutput, readAsZero, VEC4 } from './io-to-temporaries.js';

@@ -13,7 +13,7 @@ import { locationCount, slotsOf, varyingsOf } from '../../interface/slots.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isLaneType } from '../../ir/types.js';
+import { isLaneType } from '../../ir/type-queries.js';
 import { someInst } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';

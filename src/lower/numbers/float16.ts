@@ -5,7 +5,8 @@
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
+import { scalarOf, withScalar } from '../../ir/type-queries.js';
+import { F16, F32, F64, U32 } from '../../ir/types.js';
 import { flushedAsHalf } from '../operations/exponents.js';
 import { SINGLE } from '../operations/float-format.js';
 import { construct, routine, type Term } from '../operations/term.js';

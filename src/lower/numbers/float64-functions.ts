@@ -1,6 +1,7 @@
 /** The built-in functions of doubles, by the formulas that GLSL defines them with. */
 import { Op } from '../../ir/op.js';
-import { laneCount, matrixOf } from '../../ir/types.js';
+import { laneCount } from '../../ir/type-queries.js';
+import { matrixOf } from '../../ir/types.js';
 import { EXPONENT_LOWERINGS } from '../operations/exponents.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';

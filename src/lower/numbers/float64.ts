@@ -2,7 +2,8 @@
 import { Op } from '../../ir/op.js';
 import { evaluate, hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { BOOL, F32, F64, I64, laneCount, type ScalarType, scalarOf, U64, withScalar } from '../../ir/types.js';
+import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { BOOL, F32, F64, I64, type ScalarType, U64 } from '../../ir/types.js';
 import { construct, type Formula, type Term } from '../operations/term.js';
 import { doubleFunctions } from './float64-functions.js';
 import type { Declared, Representation } from './representation.js';

@@ -3,19 +3,8 @@ import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { swizzleLanes } from '../../ir/swizzle.js';
-import {
-  arrayOf,
-  BOOL,
-  F32,
-  F64,
-  I32,
-  I64,
-  laneCount,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U32,
-} from '../../ir/types.js';
+import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { arrayOf, BOOL, F32, F64, I32, I64, type ScalarType, type Type, U32 } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import { PAIR } from '../buffers/word-places.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';

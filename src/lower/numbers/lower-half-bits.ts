@@ -10,7 +10,8 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F16, F32, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F16, F32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Expansion, type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term } from '../operations/term.js';

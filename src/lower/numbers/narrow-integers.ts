@@ -2,7 +2,8 @@
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { BOOL, isInteger, type ScalarType, scalarOf, scalarType, type Type, U32, withScalar } from '../../ir/types.js';
+import { isInteger, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { BOOL, type ScalarType, scalarType, type Type, U32 } from '../../ir/types.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import { type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';

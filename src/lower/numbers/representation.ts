@@ -14,11 +14,11 @@ import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
+import { partType } from '../../ir/type-queries.js';
 import {
   arrayOf,
   type LaneType,
   matrixOf,
-  partType,
   pointerTo,
   type ScalarType,
   type Type,

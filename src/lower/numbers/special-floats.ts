@@ -8,7 +8,8 @@ import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate } from '../../ir/opcodes/table.js';
-import { F32, partType, U32 } from '../../ir/types.js';
+import { partType } from '../../ir/type-queries.js';
+import { F32, U32 } from '../../ir/types.js';
 import { everyScalar, partsOf, type Value } from '../../ir/values.js';
 
 export function hasLiteral(value: Value): boolean {

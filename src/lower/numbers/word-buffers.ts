@@ -11,16 +11,8 @@ import { Builder } from '../../ir/builder.js';
 import { type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
-import {
-  arrayOf,
-  containsType,
-  hasScalar,
-  partType,
-  type ScalarType,
-  type Space,
-  structOf,
-  type Type,
-} from '../../ir/types.js';
+import { containsType, hasScalar, partType } from '../../ir/type-queries.js';
+import { arrayOf, type ScalarType, type Space, structOf, type Type } from '../../ir/types.js';
 import { isLong } from '../../ir/values.js';
 import type { Reporter } from '../../pass/pass.js';
 import { type Place, redirect } from '../buffers/places.js';

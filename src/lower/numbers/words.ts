@@ -1,6 +1,7 @@
 /** Any scalar or vector as 32-bit words, through which a bitcast goes. The first lane has the lowest bits. */
 import { Op } from '../../ir/op.js';
-import { F16, F32, laneCount, scalarOf, type Type, U32, vectorOf, withScalar } from '../../ir/types.js';
+import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { F16, F32, type Type, U32, vectorOf } from '../../ir/types.js';
 import { construct, type Term, vector } from '../operations/term.js';
 
 const fillsWords = (type: Type): boolean => (scalarOf(type).bits * laneCount(type)) % 32 === 0;

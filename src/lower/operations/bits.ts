@@ -2,7 +2,8 @@
 
 import type { Capability } from '../../features/capabilities.js';
 import { Op } from '../../ir/op.js';
-import { F32, I32, isInteger, scalarOf, U32 } from '../../ir/types.js';
+import { isInteger, scalarOf } from '../../ir/type-queries.js';
+import { F32, I32, U32 } from '../../ir/types.js';
 import type { Lowering, Lowerings } from './lowering.js';
 import { expansion, type Formula, routine, type Term } from './term.js';
 

@@ -2,7 +2,8 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F16, F32, F64, scalarOf, U32, withScalar } from '../../ir/types.js';
+import { scalarOf, withScalar } from '../../ir/type-queries.js';
+import { F16, F32, F64, U32 } from '../../ir/types.js';
 import type { Lowering, Lowerings } from './lowering.js';
 
 const INFINITY_BITS = 0x7f800000;

@@ -1,6 +1,7 @@
 /** Integer arithmetic in terms of plainer arithmetic, lane by lane and without branches. */
 import { Op } from '../../ir/op.js';
-import { F32, scalarOf, scalarType, U32 } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F32, scalarType, U32 } from '../../ir/types.js';
 import { onWords } from './bits.js';
 import type { Lowerings } from './lowering.js';
 import { expansion, type Formula, routine, type Term } from './term.js';

@@ -9,17 +9,8 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import {
-  I32,
-  isInteger,
-  laneCount,
-  type ScalarType,
-  scalarOf,
-  scalarType,
-  U32,
-  U64,
-  withScalar,
-} from '../../ir/types.js';
+import { isInteger, laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { I32, type ScalarType, scalarType, U32, U64 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Expansion, type Expansions, expandOperations } from './lowering.js';
 

@@ -2,7 +2,7 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { asMatrix, laneCount } from '../../ir/types.js';
+import { asMatrix, laneCount } from '../../ir/type-queries.js';
 import type { Lowerings } from './lowering.js';
 import { callRoutine } from './routine.js';
 

@@ -1,7 +1,8 @@
 /** Operations whose result for a NaN is promised, for targets that cannot ask their driver to keep that promise. */
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { F16, F32, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F16, F32 } from '../../ir/types.js';
 import type { Lowering, Lowerings } from './lowering.js';
 import { type Formula, routine, terms } from './term.js';
 

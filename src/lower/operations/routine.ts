@@ -2,7 +2,8 @@ import type { Builder } from '../../ir/builder.js';
 import { endOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
-import { typeName, VOID } from '../../ir/types.js';
+import { typeName } from '../../ir/type-name.js';
+import { VOID } from '../../ir/types.js';
 
 const routines = new WeakMap<Module, Map<string, Func>>();
 

@@ -2,7 +2,8 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { BOOL, laneCount, type ScalarType, scalarOf, U32 } from '../../ir/types.js';
+import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { BOOL, type ScalarType, U32 } from '../../ir/types.js';
 import { filledWith, type Scalar } from '../../ir/values.js';
 import { readBuiltin } from '../io/io-to-temporaries.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';

@@ -7,7 +7,8 @@
 import type { Builder } from '../../ir/builder.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { I32, laneCount, type ScalarType, scalarOf, type Type, U32, vectorOf, withScalar } from '../../ir/types.js';
+import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { I32, type ScalarType, type Type, U32, vectorOf } from '../../ir/types.js';
 import { filledWith, isLong, wrapper } from '../../ir/values.js';
 import type { Expansion } from './lowering.js';
 import { callRoutine } from './routine.js';

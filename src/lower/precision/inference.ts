@@ -5,7 +5,8 @@ import { Op } from '../../ir/op.js';
 import { hasTrait, isInterpolation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { precisionOf, variablePrecision, withPrecision } from '../../ir/precision.js';
-import { hasScalar, type Precision, scalarOf, type Type } from '../../ir/types.js';
+import { hasScalar, scalarOf } from '../../ir/type-queries.js';
+import type { Precision, Type } from '../../ir/types.js';
 import { esPrecisionOf } from '../../target/es-builtins.js';
 
 /** Literals and bools have none, and take on that of what they are used with. */

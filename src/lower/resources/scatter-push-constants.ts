@@ -9,7 +9,7 @@ import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { asStruct } from '../../ir/types.js';
+import { asStruct } from '../../ir/type-queries.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';

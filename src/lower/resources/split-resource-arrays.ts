@@ -14,18 +14,8 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import {
-  arrayOf,
-  containsType,
-  isAggregate,
-  isHandle,
-  partCount,
-  partType,
-  pointerTo,
-  type Type,
-  VOID,
-  withMembers,
-} from '../../ir/types.js';
+import { containsType, isAggregate, isHandle, partCount, partType } from '../../ir/type-queries.js';
+import { arrayOf, pointerTo, type Type, VOID, withMembers } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 import { type ImageShapes, reshaped } from '../images/reshape-images.js';

@@ -9,7 +9,8 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { hasScalar, type Override, type Type } from '../../ir/types.js';
+import { hasScalar } from '../../ir/type-queries.js';
+import type { Override, Type } from '../../ir/types.js';
 import { resolveAll, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 

@@ -2,7 +2,8 @@
 
 import { layoutOf } from '../../ir/layout.js';
 import { Op } from '../../ir/op.js';
-import { arrayOf, F32, I32, type ImageType, laneCount, structOf, vectorOf } from '../../ir/types.js';
+import { laneCount } from '../../ir/type-queries.js';
+import { arrayOf, F32, I32, type ImageType, structOf, vectorOf } from '../../ir/types.js';
 import { callRoutine } from '../operations/routine.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import {

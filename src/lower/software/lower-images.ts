@@ -16,17 +16,8 @@ import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
-import {
-  arrayOf,
-  F32,
-  I32,
-  type ImageType,
-  isHandle,
-  pointerTo,
-  type Type,
-  VOID,
-  withMembers,
-} from '../../ir/types.js';
+import { isHandle } from '../../ir/type-queries.js';
+import { arrayOf, F32, I32, type ImageType, pointerTo, type Type, VOID, withMembers } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';

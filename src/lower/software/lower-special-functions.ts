@@ -8,7 +8,8 @@
 import type { Capabilities } from '../../features/capabilities.js';
 import type { Module } from '../../ir/module.js';
 import { Flag } from '../../ir/nodes.js';
-import { F32, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Expansion, expandOperations } from '../operations/lowering.js';
 import { type Formula, terms } from '../operations/term.js';

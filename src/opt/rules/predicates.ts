@@ -8,7 +8,8 @@ import type { Ranges } from '../../analysis/ranges.js';
 import { mayBeMinusZero } from '../../analysis/zero-signs.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { BOOL, isInteger, type ScalarType } from '../../ir/types.js';
+import { isInteger } from '../../ir/type-queries.js';
+import { BOOL, type ScalarType } from '../../ir/types.js';
 import { lanesOf } from '../../ir/values.js';
 import { buildTerm, parseTerm, type Term } from './term.js';
 

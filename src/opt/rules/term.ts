@@ -2,7 +2,8 @@
 import { Op, opNamed } from '../../ir/op.js';
 import type { Typed } from '../../ir/opcodes/info.js';
 import { resultType } from '../../ir/opcodes/table.js';
-import { laneCount, SCALARS, scalarOf, scalarType, type Type, U32, vectorOf, withScalar } from '../../ir/types.js';
+import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { SCALARS, scalarType, type Type, U32, vectorOf } from '../../ir/types.js';
 
 export type Term = Variable | Operation | Literal | Width;
 

@@ -6,15 +6,8 @@ import type { Stage } from '../../ir/interface.js';
 import { alignUp, type Layout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import {
-  innermostElement,
-  isAggregate,
-  partCount,
-  partType,
-  type ScalarType,
-  scalarOf,
-  type Type,
-} from '../../ir/types.js';
+import { isAggregate, partCount, partType, scalarOf } from '../../ir/type-queries.js';
+import { innermostElement, type ScalarType, type Type } from '../../ir/types.js';
 import { inStageOrder } from '../../link/check-program.js';
 import { Diagnostics } from '../../source/diagnostics.js';
 

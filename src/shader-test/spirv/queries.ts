@@ -1,7 +1,8 @@
 /** The commands that ask OpenGL about a linked program of SPIR-V modules. */
 import { alignUp, type Layout, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import { innermostElement, isComposite, partType, type StructType, type Type } from '../../ir/types.js';
+import { isComposite, partType } from '../../ir/type-queries.js';
+import { innermostElement, type StructType, type Type } from '../../ir/types.js';
 import { type Command, command } from '../session.js';
 import { Failure } from '../verdict.js';
 import { spirvState } from './commands.js';

@@ -8,7 +8,8 @@ import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { containsType, F32, partCount, type Type } from '../../ir/types.js';
+import { containsType, partCount } from '../../ir/type-queries.js';
+import { F32, type Type } from '../../ir/types.js';
 import { isImmediateOffset } from '../../lower/images/texel-units.js';
 import { ES_BUILTINS } from '../../target/es-builtins.js';
 

@@ -1,7 +1,8 @@
 /** Refuses, at the source's line, a function or type that is right but larger than the target's compilers take. */
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
-import { containsType, isAggregate, type Type } from '../../ir/types.js';
+import { containsType, isAggregate } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Context } from '../context.js';
 import { elseIf, nestedIn, type Statement } from './statements.js';

@@ -3,7 +3,8 @@
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { partType, type Type } from '../../ir/types.js';
+import { partType } from '../../ir/type-queries.js';
+import type { Type } from '../../ir/types.js';
 import { filledWith, isZeroValue, lanesOf, partsOf, type Scalar, type Value } from '../../ir/values.js';
 import { type Expression, leaf } from './expression.js';
 import { literal } from './literals.js';

@@ -15,7 +15,8 @@ import { Effect } from '../../ir/opcodes/info.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { byteTable, intTable } from '../../ir/tables.js';
-import { BOOL, isHandle, VOID } from '../../ir/types.js';
+import { isHandle } from '../../ir/type-queries.js';
+import { BOOL, VOID } from '../../ir/types.js';
 import { countUses } from '../../ir/walk.js';
 import type { Style } from './style.js';
 

@@ -6,7 +6,8 @@ import { interfaceName } from '../../interface/resources.js';
 import type { Builtin, Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import { type ImageType, partCount } from '../../ir/types.js';
+import { partCount } from '../../ir/type-queries.js';
+import type { ImageType } from '../../ir/types.js';
 import { storageFormat } from '../../target/formats.js';
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];

@@ -6,17 +6,8 @@ import { type Layout, layoutOf, partLayout } from '../../../src/ir/layout.js';
 import { Module } from '../../../src/ir/module.js';
 import type { Operation } from '../../../src/ir/opcodes/info.js';
 import { resultType } from '../../../src/ir/opcodes/table.js';
-import {
-  arrayOf,
-  partCount,
-  partType,
-  scalarOf,
-  structOf,
-  type Type,
-  U32,
-  VOID,
-  vectorOf,
-} from '../../../src/ir/types.js';
+import { partCount, partType, scalarOf } from '../../../src/ir/type-queries.js';
+import { arrayOf, structOf, type Type, U32, VOID, vectorOf } from '../../../src/ir/types.js';
 import { partsOf, type Scalar, type Value, writeScalar } from '../../../src/ir/values.js';
 import type { Trial } from './trials.js';
 

@@ -5,7 +5,8 @@
 import { Op } from '../../../src/ir/op.js';
 import type { Evaluator, Operation } from '../../../src/ir/opcodes/info.js';
 import { OPCODES } from '../../../src/ir/opcodes/table.js';
-import { F64, type ScalarType, scalarOf } from '../../../src/ir/types.js';
+import { scalarOf } from '../../../src/ir/type-queries.js';
+import { F64, type ScalarType } from '../../../src/ir/types.js';
 import { exponentOf, type Scalar, type Value, wrapper } from '../../../src/ir/values.js';
 
 /** As an integer times 2^-1074. */

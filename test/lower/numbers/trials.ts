@@ -1,5 +1,6 @@
 /** The operations that have a lowering, at each type, as lines of IR without their operands. */
 import { Op } from '../../../src/ir/op.js';
+import { typeName } from '../../../src/ir/type-name.js';
 import {
   BOOL,
   F16,
@@ -13,7 +14,6 @@ import {
   SCALARS,
   type ScalarType,
   type Type,
-  typeName,
   U8,
   U16,
   U32,

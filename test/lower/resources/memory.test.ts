@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { dispatchModule } from '../../../src/cpu/interpreter/dispatch.js';
-import { typeName } from '../../../src/ir/types.js';
+import { typeName } from '../../../src/ir/type-name.js';
 import { asFloats, compute, lower, lowerModules } from '../../link/lowered.js';
 import { copies, copyShader } from './random-blocks.js';
 

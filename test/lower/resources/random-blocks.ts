@@ -6,6 +6,7 @@ import { arrayLayout, type Layout, layoutOf, type Packing, partLayout, structLay
 import { Module } from '../../../src/ir/module.js';
 import type { Inst } from '../../../src/ir/nodes.js';
 import { Op } from '../../../src/ir/op.js';
+import { partCount, partType } from '../../../src/ir/type-queries.js';
 import {
   arrayOf,
   BOOL,
@@ -13,8 +14,6 @@ import {
   F32,
   I32,
   matrixOf,
-  partCount,
-  partType,
   type ScalarType,
   structOf,
   type Type,

@@ -9,7 +9,8 @@ import { type CompileOptions, createContext } from '../../../src/driver/options.
 import { readAny } from '../../../src/driver/read-any.js';
 import { named } from '../../../src/driver/sources.js';
 import type { Module } from '../../../src/ir/module.js';
-import { containsType, type ImageType, isHandle } from '../../../src/ir/types.js';
+import { containsType, isHandle } from '../../../src/ir/type-queries.js';
+import type { ImageType } from '../../../src/ir/types.js';
 import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import { checkEachPass } from '../../support/run-ir.js';
 import { RandomOperands } from '../numbers/operands.js';

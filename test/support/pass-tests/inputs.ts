@@ -8,7 +8,8 @@ import { bindingKey } from '../../../src/interface/resources.js';
 import { hashOfName } from '../../../src/interface/slots.js';
 import { type Layout, layoutOf, partLayout } from '../../../src/ir/layout.js';
 import type { Variable } from '../../../src/ir/nodes.js';
-import { type ImageType, partCount, partType, type ScalarType, scalarType, type Type } from '../../../src/ir/types.js';
+import { partCount, partType } from '../../../src/ir/type-queries.js';
+import { type ImageType, type ScalarType, scalarType, type Type } from '../../../src/ir/types.js';
 import { readScalar, type Scalar, type Value, wrapper, writeScalar } from '../../../src/ir/values.js';
 import { randomNumbers } from '../random-program.js';
 

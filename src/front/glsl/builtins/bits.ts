@@ -2,6 +2,7 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { scalarOf } from '../../../ir/type-queries.js';
 import {
   F16,
   F32,
@@ -11,7 +12,6 @@ import {
   I32,
   I64,
   type ScalarType,
-  scalarOf,
   scalarType,
   U8,
   U16,

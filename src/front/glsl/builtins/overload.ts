@@ -7,6 +7,8 @@
  *
  * A parameter may be marked `out`, `memory` or `const`.
  */
+
+import { withScalar } from '../../../ir/type-queries.js';
 import {
   F16,
   F32,
@@ -24,7 +26,6 @@ import {
   U32,
   U64,
   vectorOf,
-  withScalar,
 } from '../../../ir/types.js';
 import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT8, INT16, INT64 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';

@@ -1,13 +1,11 @@
 /** Members, swizzles, indices and lengths. */
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { isInteger, partCount, partType } from '../../../ir/type-queries.js';
 import {
   I32,
   innermostElement,
-  isInteger,
   type LaneType,
-  partCount,
-  partType,
   type ScalarType,
   type StructType,
   U32,

@@ -1,15 +1,12 @@
 /** Constructors, and the lists in braces that initializers may be. */
 import { Op } from '../../../ir/op.js';
+import { isAggregate, isComposite, partCount, partType } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   arrayOf,
   type ImageType,
   imageOf,
-  isAggregate,
-  isComposite,
   type MatrixType,
-  partCount,
-  partType,
   type Type,
   type VectorType,
 } from '../../../ir/types.js';

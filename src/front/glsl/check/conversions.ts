@@ -1,19 +1,8 @@
 /** Implicit conversions, and how overloads are ranked by them. */
 
 import { convertScalar } from '../../../ir/opcodes/composites.js';
-import {
-  F16,
-  F32,
-  F64,
-  I32,
-  I64,
-  matrixOf,
-  type ScalarType,
-  scalarOf,
-  type Type,
-  U32,
-  vectorOf,
-} from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { F16, F32, F64, I32, I64, matrixOf, type ScalarType, type Type, U32, vectorOf } from '../../../ir/types.js';
 import type { Scalar } from '../../../ir/values.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';

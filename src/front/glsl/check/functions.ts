@@ -1,5 +1,6 @@
 /** Prototypes, definitions and `return`. */
-import { isAggregate, type Type, VOID } from '../../../ir/types.js';
+import { isAggregate } from '../../../ir/type-queries.js';
+import { type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { isBuiltinFunction } from '../builtins/functions.js';
 import { PACK_420, V120 } from '../language/gates.js';

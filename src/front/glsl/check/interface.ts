@@ -2,15 +2,8 @@
 
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import {
-  innermostElement,
-  isLaneType,
-  type Precision,
-  type Space,
-  scalarOf,
-  type Type,
-  type Varying,
-} from '../../../ir/types.js';
+import { isLaneType, scalarOf } from '../../../ir/type-queries.js';
+import { innermostElement, type Precision, type Space, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
 import { FULL_INTEGERS, SHADER4 } from '../language/gates.js';

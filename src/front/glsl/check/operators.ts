@@ -1,6 +1,7 @@
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
-import { BOOL, F32, isHandle, isInteger, isLaneType, type ScalarType, type Type } from '../../../ir/types.js';
+import { isHandle, isInteger, isLaneType } from '../../../ir/type-queries.js';
+import { BOOL, F32, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { arithmeticGate } from '../builtins/overload.js';

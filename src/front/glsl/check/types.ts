@@ -1,5 +1,7 @@
 /** What the rules ask about types. */
-import { arrayOf, F64, isInteger, type Override, type StructType, type Type } from '../../../ir/types.js';
+
+import { isInteger } from '../../../ir/type-queries.js';
+import { arrayOf, F64, type Override, type StructType, type Type } from '../../../ir/types.js';
 
 export enum Holds {
   bool = 1,

@@ -1,6 +1,7 @@
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst } from '../../../ir/nodes.js';
-import { isAggregate, type Type } from '../../../ir/types.js';
+import { isAggregate } from '../../../ir/type-queries.js';
+import type { Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { LIMITS } from '../../../source/limits.js';

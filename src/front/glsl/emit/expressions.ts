@@ -2,7 +2,8 @@
 import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, isAggregate, isLaneType, type Override, vectorOf } from '../../../ir/types.js';
+import { isAggregate, isLaneType } from '../../../ir/type-queries.js';
+import { I32, type Override, vectorOf } from '../../../ir/types.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { conversion, direct, equality } from '../tree/recipes.js';
 import { appended, type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree/tree.js';

@@ -1,6 +1,6 @@
 /** What can only be checked or settled of a whole stage: its modes, its implicit array lengths and its `main`. */
 import type { Modes } from '../../../ir/interface.js';
-import { partCount } from '../../../ir/types.js';
+import { partCount } from '../../../ir/type-queries.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';

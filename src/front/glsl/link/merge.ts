@@ -1,19 +1,7 @@
 /** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
 import type { Modes } from '../../../ir/interface.js';
-import {
-  arrayOf,
-  F32,
-  I32,
-  innermostElement,
-  isLaneType,
-  type Override,
-  partCount,
-  partType,
-  type Type,
-  VOID,
-  withMembers,
-  withScalar,
-} from '../../../ir/types.js';
+import { isLaneType, partCount, partType, withScalar } from '../../../ir/type-queries.js';
+import { arrayOf, F32, I32, innermostElement, type Override, type Type, VOID, withMembers } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { haveTypesOf, spellCall } from '../check/calls.js';

@@ -3,7 +3,8 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
-import { asMatrix, isLaneType, laneCount, partCount, scalarOf, type Type, U32 } from '../../../ir/types.js';
+import { asMatrix, isLaneType, laneCount, partCount, scalarOf } from '../../../ir/type-queries.js';
+import { type Type, U32 } from '../../../ir/types.js';
 import type { Recipe } from './tree.js';
 
 function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {

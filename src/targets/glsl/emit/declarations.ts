@@ -5,19 +5,8 @@ import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { precisionOf } from '../../../ir/precision.js';
-import {
-  type ArrayType,
-  BOOL,
-  F32,
-  hasScalar,
-  imageOf,
-  isAggregate,
-  isHandle,
-  type Precision,
-  type StructType,
-  scalarOf,
-  type Type,
-} from '../../../ir/types.js';
+import { hasScalar, isAggregate, isHandle, scalarOf } from '../../../ir/type-queries.js';
+import { type ArrayType, BOOL, F32, imageOf, type Precision, type StructType, type Type } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
 import { NO_SPAN } from '../../../source/files.js';

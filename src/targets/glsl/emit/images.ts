@@ -2,7 +2,8 @@
 import { imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, laneCount, scalarOf, vectorOf } from '../../../ir/types.js';
+import { laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { I32, vectorOf } from '../../../ir/types.js';
 import { type Expression, member, word } from '../../text/expression.js';
 import type { Argument, Declarations } from './declarations.js';
 

@@ -3,7 +3,8 @@
 import { isVarying, varyingName } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { asStruct, type Type } from '../../../ir/types.js';
+import { asStruct } from '../../../ir/type-queries.js';
+import type { Type } from '../../../ir/types.js';
 import { isSuppliedUniform } from '../../../target/es-builtins.js';
 import type { Context } from '../../context.js';
 import { type Expression, word } from '../../text/expression.js';

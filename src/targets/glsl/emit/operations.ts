@@ -1,7 +1,8 @@
 /** How GLSL spells the operations that need only their operands. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { BOOL, F32, I32, scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { BOOL, F32, I32 } from '../../../ir/types.js';
 import { conditional, type Expression, infix, leaf, prefix } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 import type { Argument, Declarations } from './declarations.js';

@@ -6,7 +6,7 @@
  */
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { asStruct } from '../../../ir/types.js';
+import { asStruct } from '../../../ir/type-queries.js';
 import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
 import { holdAsWords } from '../../../lower/numbers/word-buffers.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';

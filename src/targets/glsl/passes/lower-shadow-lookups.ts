@@ -10,7 +10,8 @@ import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, laneCount } from '../../../ir/types.js';
+import { laneCount } from '../../../ir/type-queries.js';
+import { F32 } from '../../../ir/types.js';
 import { rewriteModule } from '../../../ir/walk.js';
 import { gradientsAt, isZero } from '../../../lower/images/texel-units.js';
 import type { Pass } from '../../../pass/pass.js';

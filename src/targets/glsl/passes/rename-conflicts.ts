@@ -11,7 +11,8 @@ import { bindingKey, interfaceName, pathText } from '../../../interface/resource
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
-import { type Type, typeName } from '../../../ir/types.js';
+import { typeName } from '../../../ir/type-name.js';
+import type { Type } from '../../../ir/types.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass } from '../../../pass/pass.js';
 

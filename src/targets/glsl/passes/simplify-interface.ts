@@ -16,7 +16,8 @@ import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.j
 import type { Module } from '../../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { containsType, F32, isAggregate, isInteger, isLaneType, laneCount } from '../../../ir/types.js';
+import { containsType, isAggregate, isInteger, isLaneType, laneCount } from '../../../ir/type-queries.js';
+import { F32 } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
 import {

@@ -1,7 +1,8 @@
 /** Arithmetic, comparisons, conversions and the built-in functions. */
 import { Flag, type Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { BOOL, I32, isInteger, scalarOf, scalarType, type Type, withScalar } from '../../../ir/types.js';
+import { isInteger, scalarOf, withScalar } from '../../../ir/type-queries.js';
+import { BOOL, I32, scalarType, type Type } from '../../../ir/types.js';
 import { lanesOf } from '../../../ir/values.js';
 import { Spv, Std450 } from '../../../spirv/enums.generated.js';
 import { CORE_OPERATIONS, STD450_OPERATIONS } from '../../../spirv/operations.js';

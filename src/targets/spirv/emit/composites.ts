@@ -2,7 +2,8 @@
 import { constantIndex, type Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { laneAt, swizzleLanes } from '../../../ir/swizzle.js';
-import { laneCount, partCount, type Type } from '../../../ir/types.js';
+import { laneCount, partCount } from '../../../ir/type-queries.js';
+import type { Type } from '../../../ir/types.js';
 import { filledWith, lanesOf, type Scalar } from '../../../ir/values.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 import { bitsOf } from './arithmetic.js';

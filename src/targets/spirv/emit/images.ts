@@ -2,7 +2,8 @@
 import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { I32, type ImageType, laneCount, scalarOf, vectorOf, withUsage } from '../../../ir/types.js';
+import { laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { I32, type ImageType, vectorOf, withUsage } from '../../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
 import { hasLevels } from '../../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';

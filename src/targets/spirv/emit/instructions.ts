@@ -1,7 +1,7 @@
 /** Picks the writer of each instruction that is not control flow. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isHandle } from '../../../ir/types.js';
+import { isHandle } from '../../../ir/type-queries.js';
 import { ARITHMETIC_WRITERS, isSignCast, writeByTable } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
 import { COMPOSITE_WRITERS } from './composites.js';

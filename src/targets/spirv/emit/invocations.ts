@@ -1,7 +1,8 @@
 /** The operations that belong to one stage, and those of quads and subgroups. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
-import { BOOL, scalarOf, VOID } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { BOOL, VOID } from '../../../ir/types.js';
 import { Scope, Spv, SpvCapability, Std450 } from '../../../spirv/enums.generated.js';
 import { SPIRV_INTRINSICS } from '../../../spirv/intrinsics.js';
 import { DERIVATIVES, GROUP_ARITHMETIC, GROUP_OPERATIONS, SUBGROUP_OPERATIONS } from '../../../spirv/operations.js';

@@ -4,18 +4,15 @@ import { isStoredNarrowly } from '../../../features/needs.js';
 import { type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import {
-  BOOL,
   containsType,
   isHandle,
   isLaneType,
   partCount,
   partType,
   scalarOf,
-  scalarType,
-  type Type,
-  U32,
   withScalar,
-} from '../../../ir/types.js';
+} from '../../../ir/type-queries.js';
+import { BOOL, scalarType, type Type, U32 } from '../../../ir/types.js';
 import {
   Decoration,
   MemorySemantics,

@@ -2,7 +2,8 @@
 
 import { isOpen } from '../../../interface/sizes.js';
 import { Op } from '../../../ir/op.js';
-import { BOOL, isInteger, type Override } from '../../../ir/types.js';
+import { isInteger } from '../../../ir/type-queries.js';
+import { BOOL, type Override } from '../../../ir/types.js';
 import { Decoration, Spv } from '../../../spirv/enums.generated.js';
 import { CORE_OPERATIONS } from '../../../spirv/operations.js';
 import type { Code } from './code.js';

@@ -1,7 +1,8 @@
 /** The SPIR-V capabilities that images, built-ins and variables take, and the extensions that those take. */
 import type { Builtin, Stage } from '../../../ir/interface.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { containsType, type ImageType, type Space, type Type } from '../../../ir/types.js';
+import { containsType } from '../../../ir/type-queries.js';
+import type { ImageType, Space, Type } from '../../../ir/types.js';
 import { type ImageFormat, SpvCapability } from '../../../spirv/enums.generated.js';
 import { capabilityOf } from '../../../spirv/grammar.js';
 

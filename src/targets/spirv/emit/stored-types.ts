@@ -3,16 +3,8 @@
  * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a `uint`.
  */
 import { type Layout, type MemberLayout, matrixOrder } from '../../../ir/layout.js';
-import {
-  type ArrayType,
-  asStruct,
-  BOOL,
-  isLaneType,
-  type StructType,
-  type Type,
-  U32,
-  withScalar,
-} from '../../../ir/types.js';
+import { asStruct, isLaneType, withScalar } from '../../../ir/type-queries.js';
+import { type ArrayType, BOOL, type StructType, type Type, U32 } from '../../../ir/types.js';
 import { Decoration, Spv } from '../../../spirv/enums.generated.js';
 import type { Sections } from './sections.js';
 import type { Types } from './types.js';

@@ -2,13 +2,12 @@
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { isAggregate, partType } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   BOOL,
   type ImageType,
-  isAggregate,
   type Override,
-  partType,
   SAMPLER,
   type ScalarType,
   type StructType,

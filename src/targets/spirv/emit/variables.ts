@@ -5,16 +5,8 @@ import type { Decorations } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
-import {
-  containsType,
-  hasScalar,
-  isHandle,
-  partType,
-  type Space,
-  type StructType,
-  type Type,
-  type Varying,
-} from '../../../ir/types.js';
+import { containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
+import type { Space, StructType, Type, Varying } from '../../../ir/types.js';
 import { partsOf } from '../../../ir/values.js';
 import { BUILTINS } from '../../../spirv/enumerants.js';
 import { Decoration, Spv, type SpvBuiltIn, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';

@@ -1,7 +1,8 @@
 /** The operations that work on one scalar of each operand at a time. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { type ScalarClass, scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import type { ScalarClass } from '../../../ir/types.js';
 import { Core, i32, Simd, simd, ValueType } from './encoding.js';
 import type { Word } from './word.js';
 import { LANES } from './word.js';

@@ -1,7 +1,7 @@
 /** Atomic operations. The lanes take their turns in order. A workgroup runs on one thread, so only buffers need a lock. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { Local } from './code.js';
 import { Atomic, atomicAt, Simd, simd, ValueType } from './encoding.js';

@@ -3,7 +3,7 @@
 import { varyingsOf } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
 import { saturate } from './arithmetic.js';
 import { Simd, ValueType, vectorAt } from './encoding.js';
 import { eachLane, storeLane } from './memory.js';

@@ -2,7 +2,8 @@
 import { partLayout } from '../../../ir/layout.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { partCount, partType, type Type } from '../../../ir/types.js';
+import { partCount, partType } from '../../../ir/type-queries.js';
+import type { Type } from '../../../ir/types.js';
 import { type Value as Constant, partsOf } from '../../../ir/values.js';
 import { assign, clear, load } from './memory.js';
 import { inFrame, isLarge, Memory, partAt, placeAt, tightLayout, type Value, wordCount } from './places.js';

@@ -13,7 +13,8 @@ import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nod
 import { Op } from '../../../ir/op.js';
 import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
-import { laneCount, type Type, VOID } from '../../../ir/types.js';
+import { laneCount } from '../../../ir/type-queries.js';
+import { type Type, VOID } from '../../../ir/types.js';
 import { type Label, Local } from './code.js';
 import { initialize, spill, zeroOf } from './composites.js';
 import { Core, unsigned, ValueType } from './encoding.js';

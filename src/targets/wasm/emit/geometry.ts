@@ -2,7 +2,8 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { swizzleLanes } from '../../../ir/swizzle.js';
-import { asMatrix, laneCount, scalarOf, type Type } from '../../../ir/types.js';
+import { asMatrix, laneCount, scalarOf } from '../../../ir/type-queries.js';
+import type { Type } from '../../../ir/types.js';
 import { fabs, fneg, sqrt } from './arithmetic.js';
 import type { Word } from './word.js';
 

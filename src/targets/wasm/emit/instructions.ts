@@ -6,7 +6,7 @@ import type { Variable } from '../../../ir/nodes.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
-import { partType } from '../../../ir/types.js';
+import { partType } from '../../../ir/type-queries.js';
 import { lanewise } from './arithmetic.js';
 import { atomic } from './atomics.js';
 import type { Budget } from './budget.js';

@@ -1,5 +1,5 @@
 /** Loads and stores. Lanes that lie side by side take one instruction, and others one each. */
-import { partCount } from '../../../ir/types.js';
+import { partCount } from '../../../ir/type-queries.js';
 import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
 import { isLarge, type Leaf, leavesOf, Memory, type Place, partAt, type Value, wordCount } from './places.js';
 import type { Word } from './word.js';

@@ -2,7 +2,8 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
-import { type ScalarClass, scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import type { ScalarClass } from '../../../ir/types.js';
 import { ARITHMETIC, fabs } from './arithmetic.js';
 import { Core, Simd, ValueType } from './encoding.js';
 import type { Word } from './word.js';

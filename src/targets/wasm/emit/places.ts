@@ -3,7 +3,8 @@
  * the end of a buffer leads to the zeros at address 0, where nothing is written.
  */
 import { type Layout, layoutOf, partLayout } from '../../../ir/layout.js';
-import { partCount, partType, type ScalarType, type Type } from '../../../ir/types.js';
+import { partCount, partType } from '../../../ir/type-queries.js';
+import type { ScalarType, Type } from '../../../ir/types.js';
 import { quotient } from './arithmetic.js';
 import type { Emitter, Word } from './word.js';
 

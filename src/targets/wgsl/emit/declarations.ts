@@ -5,14 +5,12 @@ import { alignUp, type Layout, layoutOf } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { isExchangeResult } from '../../../ir/opcodes/memory.js';
+import { asStruct, isHandle, isLaneType } from '../../../ir/type-queries.js';
 import {
-  asStruct,
   F16,
   F32,
   I32,
   type ImageType,
-  isHandle,
-  isLaneType,
   type Override,
   type ScalarType,
   type StructType,

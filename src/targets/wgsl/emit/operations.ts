@@ -2,7 +2,8 @@
 import { Derivative, Op } from '../../../ir/op.js';
 import type { Operation } from '../../../ir/opcodes/info.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
-import { BOOL, scalarOf } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { BOOL } from '../../../ir/types.js';
 import { call, type Expression, infix, member, prefix, template, word } from '../../text/expression.js';
 import { operatorFor } from '../../text/operators.js';
 

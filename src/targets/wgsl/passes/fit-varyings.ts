@@ -10,7 +10,7 @@ import type { Builtin } from '../../../ir/interface.js';
 import { alignUp } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { isInteger, laneCount, partCount, scalarOf } from '../../../ir/types.js';
+import { isInteger, laneCount, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { connectVaryings, findBuiltin, makePrivate } from '../../../lower/io/io-to-temporaries.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';

@@ -8,7 +8,8 @@
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { COMPARISON_SAMPLER, type ImageType, imageOf, isHandle, SAMPLER } from '../../../ir/types.js';
+import { isHandle } from '../../../ir/type-queries.js';
+import { COMPARISON_SAMPLER, type ImageType, imageOf, SAMPLER } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import { comparesDepths } from '../../../lower/images/texel-units.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';

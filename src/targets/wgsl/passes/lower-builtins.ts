@@ -10,7 +10,8 @@ import { variableUses } from '../../../analysis/variable-uses.js';
 import type { Builtin } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
-import { arrayOf, F32, I32, partCount, U32 } from '../../../ir/types.js';
+import { partCount } from '../../../ir/type-queries.js';
+import { arrayOf, F32, I32, U32 } from '../../../ir/types.js';
 import {
   adjustInput,
   adjustOutput,

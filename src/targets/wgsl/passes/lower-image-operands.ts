@@ -13,7 +13,8 @@ import { type ImageOperands, imageOperandMask, imageOperands } from '../../../ir
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { F32, isInteger, laneCount, type Type, vectorOf } from '../../../ir/types.js';
+import { isInteger, laneCount } from '../../../ir/type-queries.js';
+import { F32, type Type, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import {
   gradientLod,

@@ -7,7 +7,8 @@
 import { bindingKey } from '../../../interface/resources.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { COMPARISON_SAMPLER, isHandle } from '../../../ir/types.js';
+import { isHandle } from '../../../ir/type-queries.js';
+import { COMPARISON_SAMPLER } from '../../../ir/types.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 import { holdDepths, settleTypes } from './infer-depth-textures.js';

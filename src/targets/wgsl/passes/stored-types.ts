@@ -11,14 +11,13 @@
  * A type that fits already stays as it is.
  */
 import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../../ir/layout.js';
+import { typeName } from '../../../ir/type-name.js';
+import { asStruct, isAggregate, isInteger, withScalar } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   arrayOf,
-  asStruct,
   atomicOf,
   BOOL,
-  isAggregate,
-  isInteger,
   type LaneType,
   type MatrixType,
   matrixOf,
@@ -26,9 +25,7 @@ import {
   type StructType,
   structOf,
   type Type,
-  typeName,
   U32,
-  withScalar,
 } from '../../../ir/types.js';
 
 export interface Stored {

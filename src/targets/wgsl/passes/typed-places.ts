@@ -2,7 +2,8 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isLaneType, type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
+import { isLaneType } from '../../../ir/type-queries.js';
+import { type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
 import { type Place, plainPlace, readPlace, typeAt, writePlace } from '../../../lower/buffers/places.js';
 import { isTransposed, type Stored, type StoredPart } from './stored-types.js';
 

@@ -1,0 +1,29 @@
+import type { Override, StructType, Type } from './types.js';
+
+/** The type as the text form spells it. */
+export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
+  switch (type.kind) {
+    case 'void':
+      return 'void';
+    case 'scalar':
+      return type.name;
+    case 'vector':
+      return `vec${type.length}<${type.scalar.name}>`;
+    case 'matrix':
+      return `mat${type.length}x${type.column.length}<${type.scalar.name}>`;
+    case 'array':
+      return `array<${typeName(type.element, named)}, ${type.override ? `@${named(type.override)}` : type.length}>`;
+    case 'struct':
+      return named(type);
+    case 'pointer':
+      return `ptr<${type.space}, ${typeName(type.pointee, named)}>`;
+    case 'atomic':
+      return `atomic<${type.scalar.name}>`;
+    case 'sampler':
+      return type.comparison ? 'sampler_comparison' : 'sampler';
+    case 'image': {
+      const traits = (['arrayed', 'multisampled', 'depth'] as const).filter((trait) => type[trait]);
+      return `image<${[type.usage, type.dim, type.texel.name, ...traits, type.format].filter(Boolean).join(', ')}>`;
+    }
+  }
+}
