@@ -5,17 +5,14 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import { Baseline } from './baseline.js';
 import { install, scratchFolder } from './packed.js';
 import { Score } from './setup.js';
 
-/** Kilobytes after gzip, as docs/internals/performance.md gives them. They are measurements, not goals. */
-const BASELINE: Record<string, Record<string, number>> = {
-  tepui: { esbuild: 251, vite: 242 },
-  'tepui/webgpu': { esbuild: 183, vite: 176 },
-};
+const ENTRIES = ['tepui', 'tepui/webgpu'];
 
-/** A size that strays further from its baseline, either way, means that the baseline and the manual are out of date. */
-const TOLERANCE = 0.05;
+/** Kilobytes by which a size may stray from its baseline, since zlib's output depends on its version. */
+const TOLERANCE = 1;
 
 const project = scratchFolder();
 install(project, []);
@@ -34,16 +31,17 @@ const BUNDLERS: Record<string, (input: string) => Promise<string>> = {
   },
 };
 
-const score = new Score();
-for (const [entry, baselines] of Object.entries(BASELINE)) {
+const [baseline, score] = [new Baseline('bundle-size'), new Score()];
+for (const entry of ENTRIES) {
   const input = join(project, 'main.js');
   writeFileSync(input, `export * from '${entry}';`);
   for (const [name, bundle] of Object.entries(BUNDLERS)) {
     await score.check(`${entry} by ${name}`, async () => {
       const size = gzipSync(await bundle(input), { level: 9 }).length / 1000;
       console.log(`${entry} by ${name}: ${size.toFixed(1)} kB gzipped`);
-      assert(Math.abs(size / baselines[name] - 1) <= TOLERANCE, `the baseline is ${baselines[name]} kB`);
+      baseline.hold(`${entry} by ${name}`, [size.toFixed(1)], ([old]) => Math.abs(size - Number(old)) <= TOLERANCE);
     });
   }
 }
+baseline.close();
 score.finish('bundle size');

@@ -11,14 +11,14 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { compile } from '../src/index.js';
 import { type CorpusFile, corpus } from './setup.js';
-import { bodyInstructions, bytesOf, differences, type Pair, sourceOf, summary } from './sizes.js';
+import { bodyInstructions, bytesOf, differences, type Pair, sourceOf, summary, tokenCount } from './sizes.js';
 
 type Compile = typeof compile;
 
 const MEASURES: Record<string, (using: Compile, shader: CorpusFile) => number> = {
   'SPIR-V instructions': (using, shader) =>
     bodyInstructions(bytesOf(using(sourceOf(shader), { stage: shader.stage, target: 'spirv', inline: 'all' }).code)),
-  'WGSL tokens': (using, shader) => using(sourceOf(shader), { stage: shader.stage }).code.split(/\w+|\S/).length - 1,
+  'WGSL tokens': (using, shader) => tokenCount(using(sourceOf(shader), { stage: shader.stage }).code),
 };
 
 /** It is built under node_modules, where it finds its dependencies. */

@@ -11,6 +11,10 @@ export function bytesOf(words: Uint32Array): Uint8Array {
   return new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
 }
 
+export function tokenCount(code: string): number {
+  return code.split(/\w+|\S/).length - 1;
+}
+
 const UNCOUNTED = [Spv.Function, Spv.FunctionEnd, Spv.Line, Spv.NoLine];
 
 /** The instructions in functions, labels included. */

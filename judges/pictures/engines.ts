@@ -23,6 +23,7 @@ import { doubleFunctions } from '../../src/lower/numbers/float64-functions.js';
 import { expandOperations } from '../../src/lower/operations/lowering.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { INTERPRETER_TARGET } from '../../src/targets/interpreter/index.js';
+import { Baseline } from '../baseline.js';
 import { loadShader } from '../packed.js';
 import { corpus, Score } from '../setup.js';
 import { difference, isFlat, percent, STRAY_PIXELS } from './compare.js';
@@ -33,8 +34,6 @@ import type { Picture } from './scene.js';
 const SEEDS = 8;
 /** `--slice` takes one shader in so many. */
 const SLICE = 24;
-/** Taking a cause away could hide a fault in `sin` or in mipmaps, but not that it makes many shaders differ. */
-const LEAST_MATCHING = 0.9;
 
 /** The interpreter rounds these once, and the SIMD engine at each step. */
 const COMPOUND =
@@ -148,7 +147,7 @@ const { match, slice, verbose } = new Command('engines')
   .opts<{ match: string; slice?: boolean; verbose?: boolean }>();
 
 for (const conditions of [USUAL, ...Object.values(CAUSES)]) await testTheCheck(conditions);
-const score = new Score();
+const [baseline, score] = [new Baseline('engines'), new Score()];
 const counts = Object.fromEntries(['match', ...Object.keys(CAUSES), 'flat', 'refused'].map((kind) => [kind, 0]));
 const shaders = [...corpus('glsl'), ...corpus('spirv')]
   .filter(({ stage }) => stage === 'fragment')
@@ -159,10 +158,9 @@ for (const { path, file, language, web } of shaders) {
     counts[kind]++;
     if (verbose) console.log(`${path}: ${kind}`);
     assert(kind !== 'refused' || !web, 'the interpreter refuses it');
+    baseline.hold(path, [kind]);
   });
 }
 for (const [kind, count] of Object.entries(counts)) console.log(`${`${count}`.padStart(4)} ${kind}`);
-const rate = counts.match / (shaders.length - counts.flat - counts.refused);
-if (!match && !slice)
-  await score.check('the corpus', () => assert(rate >= LEAST_MATCHING, `only ${percent(rate)} match`));
+baseline.close();
 score.finish('engines');
