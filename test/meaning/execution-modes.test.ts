@@ -109,4 +109,9 @@ describe('float controls', () => {
     }
     expect(results).toEqual(expected);
   });
+
+  it('refuse a rounding mode on the conversion of an integer', () => {
+    const words = computeShader({ annotations: 'Decorate %x FPRoundingMode 1', code: '%x = ConvertUToF %float %a' });
+    expect(() => compile(words)).toThrow(/rounding mode on a conversion from or to integers/);
+  });
 });

@@ -10,7 +10,7 @@ import { scalarType, U32, vectorOf } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
 import type { Handler, Handlers, Reader } from './reader.js';
-import { roundedAsDecorated } from './rounding.js';
+import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
 
 /** The first operand, with the signedness that the opcode gives it. Where either will do, it saves casts. */
 function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
@@ -64,6 +64,7 @@ function lessOrGreater({ b }: Reader, x: Inst, y: Inst): Inst {
 /** `from` and `to` say how the opcode takes the two sides. */
 function conversion(from: 'int' | 'uint' | 'float', to: 'int' | 'uint' | 'float'): Handler {
   return (r) => {
+    refuseRoundingMode(r, to);
     const value = from === 'float' ? r.lanes(3, FLOATS) : r.integer(3, from);
     const { scalar } = r.laneResult(to === 'float' ? FLOATS : INTEGERS);
     return r.b.convert(value, from === 'float' ? scalarType(to, scalar.bits) : scalar);

@@ -49,3 +49,10 @@ function roundToHalves(b: Builder, x: Inst, rounding: Op): Inst {
   if (rounding !== Op.floor) rounded = b.op(Op.max, rounded, b.number(x.type, -LARGEST_HALF));
   return b.op(Op.select, b.op(Op.eq, exponent, b.number(words, EXPONENT_BITS)), x, rounded);
 }
+
+/** Vulkan allows the decoration on no conversion from or to integers, so one that would change the result is refused. */
+export function refuseRoundingMode(r: Reader, to: 'int' | 'uint' | 'float'): void {
+  const mode = r.survey.annotationsOf(r.binary.word(2)).get(Decoration.FPRoundingMode);
+  if (mode !== undefined && ROUNDINGS[mode] !== (to === 'float' ? Op.roundEven : Op.trunc))
+    throw new Unsupported('a rounding mode on a conversion from or to integers');
+}
