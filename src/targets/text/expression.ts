@@ -6,6 +6,7 @@
  */
 import { NONE } from '../../ir/nodes.js';
 import { NO_SPAN, type Span } from '../../source/files.js';
+import { infixOperator, Precedence } from './precedence.js';
 
 /**
  * - `word`: what must be written as it stands, such as a keyword, an integer or a name of the shader's interface.
@@ -20,20 +21,21 @@ export type OperationKind = 'prefix' | 'postfix' | 'infix' | 'conditional' | 'me
 /** All kinds have this one shape, which keeps the renderer's property accesses monomorphic. */
 export interface Expression {
   readonly kind: LeafKind | OperationKind;
-  /** The spelling of a leaf, or the operator of a prefix, postfix or infix operation. */
+  /** The spelling of a leaf, or the operator or opening bracket of an operation. */
   text: string;
   /** In the order in which they are written, so the callee of a call comes first. */
   operands: readonly Expression[];
+  readonly precedence: Precedence;
   /** Where it was written in the source. A node without a span belongs to the node around it. */
   readonly span: Span;
 }
 
-function node(kind: Expression['kind'], text: string, operands: readonly Expression[], span = NO_SPAN): Expression {
-  return { kind, text, operands, span };
+function node(kind: OperationKind, text: string, operands: Expression[], precedence = Precedence.primary): Expression {
+  return { kind, text, operands, precedence, span: NO_SPAN };
 }
 
 export function leaf(kind: LeafKind, text: string): Expression {
-  return node(kind, text, NONE);
+  return { kind, text, operands: NONE, precedence: Precedence.primary, span: NO_SPAN };
 }
 
 export function word(text: string): Expression {
@@ -41,12 +43,12 @@ export function word(text: string): Expression {
 }
 
 /** A copy of an expression that has a span. It must not be a symbol, since the copy would be another symbol. */
-export function located({ kind, text, operands }: Expression, span: Span): Expression {
-  return node(kind, text, operands, span);
+export function located({ kind, text, operands, precedence }: Expression, span: Span): Expression {
+  return { kind, text, operands, precedence, span };
 }
 
 export function prefix(operator: string, operand: Expression): Expression {
-  return node('prefix', operator, [operand]);
+  return node('prefix', operator, [operand], Precedence.unary);
 }
 
 export function postfix(operand: Expression, operator: string): Expression {
@@ -56,7 +58,8 @@ export function postfix(operand: Expression, operator: string): Expression {
 /** A binary operation or an assignment. `a + -1.0` becomes `a - 1.0`. */
 export function infix(left: Expression, operator: string, right: Expression): Expression {
   const magnitude = operator === '+' ? negatedFloat(right) : undefined;
-  return magnitude?.text.includes('.') ? infix(left, '-', magnitude) : node('infix', operator, [left, right]);
+  if (magnitude?.text.includes('.')) return infix(left, '-', magnitude);
+  return node('infix', operator, [left, right], infixOperator(operator).precedence);
 }
 
 /** The literal after the sign, if the expression is a negative floating-point literal. */
@@ -65,25 +68,25 @@ export function negatedFloat({ kind, text, operands }: Expression): Expression |
 }
 
 export function conditional(condition: Expression, ifTrue: Expression, ifFalse: Expression): Expression {
-  return node('conditional', '', [condition, ifTrue, ifFalse]);
+  return node('conditional', '?', [condition, ifTrue, ifFalse], Precedence.conditional);
 }
 
 /** A member of a struct, or a swizzle. */
 export function member(whole: Expression, name: Expression | string): Expression {
-  return node('member', '', [whole, wordOr(name)]);
+  return node('member', '.', [whole, wordOr(name)]);
 }
 
 export function element(whole: Expression, index: Expression | number): Expression {
-  return node('index', '', [whole, wordOr(index)]);
+  return node('index', '[', [whole, wordOr(index)]);
 }
 
 export function call(callee: Expression | string, args: readonly Expression[]): Expression {
-  return node('call', '', [wordOr(callee)].concat(args));
+  return node('call', '(', [wordOr(callee), ...args]);
 }
 
 /** `name<a, b>` */
 export function template(name: string, ...args: (Expression | string | number)[]): Expression {
-  return node('template', '', [name, ...args].map(wordOr));
+  return node('template', '<', [name, ...args].map(wordOr));
 }
 
 export function wordOr(value: Expression | string | number): Expression {

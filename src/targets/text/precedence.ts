@@ -1,5 +1,4 @@
 /** The precedence of operators, which the text targets inherit from C. The renderer places all parentheses by it. */
-import type { Expression } from './expression.js';
 
 /** From the tightest binding to the loosest. */
 export enum Precedence {
@@ -56,10 +55,4 @@ export function infixOperator(text: string): Operator {
     ),
   );
   return operators.get(text) as Operator;
-}
-
-export function precedenceOf({ kind, text }: Expression): Precedence {
-  if (kind === 'infix') return infixOperator(text).precedence;
-  if (kind === 'prefix') return Precedence.unary;
-  return kind === 'conditional' ? Precedence.conditional : Precedence.primary;
 }

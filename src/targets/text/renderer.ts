@@ -1,7 +1,7 @@
 /** Writes a syntax tree as text, in one walk. A language's subclass writes declarations, functions, cases and its own loops. */
 import type { Expression } from './expression.js';
 import type { Output } from './output.js';
-import { infixOperator, Precedence, precedenceOf } from './precedence.js';
+import { infixOperator, Precedence } from './precedence.js';
 import { type Case, type Declaration, elseIf, type If, type Loop, type Simple, type Statement } from './statements.js';
 import type { FunctionDefinition, Item, Struct, SyntaxTree } from './tree.js';
 
@@ -80,7 +80,7 @@ export abstract class Renderer {
 
   private simple(node: Simple | Declaration): void {
     if (node.kind === 'declare') this.declaration(node);
-    else if (node.kind === 'assign' || node.kind === 'evaluate') this.write(node.expression);
+    else if (node.kind === 'assign' || node.kind === 'evaluate') this.expression(node.expression as Expression);
     else this.write(node.kind, node.expression && ' ', node.expression);
   }
 
@@ -158,63 +158,49 @@ export abstract class Renderer {
     }
   }
 
-  private expression(expression: Expression): void {
+  /** Writes an expression, in parentheses if it binds more loosely than `loosest`. Most of the time is spent here. */
+  protected expression(expression: Expression, loosest = Precedence.assignment): void {
     const { out, mixesOperators } = this;
-    const { kind, text, operands } = expression;
-    const outer = out.enter(expression.span);
+    const { kind, text, operands, precedence, span } = expression;
+    if (precedence > loosest) out.write('(');
+    const outer = out.enter(span);
     if (operands.length === 0) out.leaf(expression);
-    else if (kind === 'infix') this.infix(expression);
-    else if (kind === 'prefix') {
+    else if (kind === 'infix') {
+      const { loosestUnmixed, chains, spaced } = infixOperator(text);
+      const inner = mixesOperators ? precedence - 1 : loosestUnmixed;
+      const isChain = (chains || mixesOperators) && operands[0].precedence === precedence;
+      this.expression(operands[0], isChain ? precedence : inner);
+      out.write(spaced);
+      this.expression(operands[1], inner);
+    } else if (kind === 'prefix') {
       out.write(text);
-      this.operand(operands[0], mixesOperators ? Precedence.unary : Precedence.primary);
+      this.expression(operands[0], mixesOperators ? Precedence.unary : Precedence.primary);
     } else if (kind === 'conditional') {
-      this.operand(operands[0], Precedence.or);
+      this.expression(operands[0], Precedence.or);
       out.write(' ? ');
-      this.operand(operands[1], mixesOperators ? Precedence.conditional : Precedence.or);
+      this.expression(operands[1], mixesOperators ? Precedence.conditional : Precedence.or);
       this.write(' : ', operands[2]);
     } else {
-      this.operand(operands[0], Precedence.primary);
-      if (kind === 'member') this.write('.', operands[1]);
-      else if (kind === 'call') this.arguments('(', operands, ')');
-      else if (kind === 'index') this.arguments('[', operands, ']');
-      else if (kind === 'template') this.arguments('<', operands, '>');
-      else out.write(text);
+      this.expression(operands[0], Precedence.primary);
+      out.write(text);
+      for (let i = 1; i < operands.length - 1; i++) {
+        const isAmbiguous = !mixesOperators && mayOpenTemplate(operands[i]);
+        this.expression(operands[i], isAmbiguous ? Precedence.primary : Precedence.assignment);
+        out.write(', ');
+      }
+      if (operands.length > 1) this.expression(operands[operands.length - 1]);
+      if (kind !== 'member' && kind !== 'postfix') out.write(kind === 'call' ? ')' : kind === 'index' ? ']' : '>');
     }
     out.span = outer;
-  }
-
-  private infix({ text, operands }: Expression): void {
-    const { precedence, loosestUnmixed, chains, spaced } = infixOperator(text);
-    const loosest = this.mixesOperators ? precedence - 1 : loosestUnmixed;
-    const isChain = (chains || this.mixesOperators) && precedenceOf(operands[0]) === precedence;
-    this.operand(operands[0], isChain ? precedence : loosest);
-    this.out.write(spaced);
-    this.operand(operands[1], loosest);
-  }
-
-  /** Writes the operands after the first. `f(a < b, c > d)` could be read as a template, so `a < b` gets parentheses. */
-  private arguments(open: string, operands: readonly Expression[], close: string): void {
-    this.out.write(open);
-    for (let i = 1; i < operands.length; i++) {
-      const isLast = i === operands.length - 1;
-      if (isLast || this.mixesOperators || !mayOpenTemplate(operands[i])) this.expression(operands[i]);
-      else this.write('(', operands[i], ')');
-      if (!isLast) this.out.write(', ');
-    }
-    this.out.write(close);
-  }
-
-  /** Writes an expression, in parentheses if it binds more loosely than `loosest`. */
-  private operand(expression: Expression, loosest: Precedence): void {
-    if (precedenceOf(expression) <= loosest) this.expression(expression);
-    else this.write('(', expression, ')');
+    if (precedence > loosest) out.write(')');
   }
 }
 
+/** `f(a < b, c > d)` could be read as a template, so an argument like the first gets parentheses. */
 function mayOpenTemplate(argument: Expression): boolean {
-  return precedenceOf(argument) >= Precedence.relation && hasLessThan(argument);
+  return argument.precedence >= Precedence.relation && hasLessThan(argument);
 }
 
-function hasLessThan({ text, operands }: Expression): boolean {
-  return text === '<' || operands.some(hasLessThan);
+function hasLessThan({ kind, text, operands }: Expression): boolean {
+  return (kind === 'infix' && text === '<') || operands.some(hasLessThan);
 }

@@ -1,6 +1,6 @@
 /** Writes floats with the same digits in less room. */
 import { type Expression, negatedFloat, prefix, word } from '../expression.js';
-import { Precedence, precedenceOf } from '../precedence.js';
+import { Precedence } from '../precedence.js';
 
 /** The constructors that take an integer for a float. */
 const OF_FLOATS = /^(vec\d|mat\d(x\d)?)[fh]?$/;
@@ -33,7 +33,7 @@ function asInteger(argument: Expression): Expression {
 
 /** The negation of a negative literal, or of a product that starts with one. */
 function withoutSign(term: Expression): Expression | undefined {
-  if (precedenceOf(term) !== Precedence.product) return negatedFloat(term);
+  if (term.precedence !== Precedence.product) return negatedFloat(term);
   const first = withoutSign(term.operands[0]);
   return first && { ...term, operands: [first, term.operands[1]] };
 }

@@ -7,7 +7,9 @@ import type { FunctionDefinition, Struct } from '../../text/tree.js';
 export class WgslRenderer extends Renderer {
   protected declaration({ qualifiers, name, type, value }: Declaration): void {
     this.list(qualifiers, ' ', ' ');
-    this.write(name, type && ': ', type, value && ' = ', value);
+    this.expression(name);
+    if (type) this.write(': ', type);
+    if (value) this.write(' = ', value);
   }
 
   protected struct({ name, members }: Struct): void {
