@@ -49,8 +49,8 @@ export class WgslFunction extends FunctionWriter<Declarations> {
     return new Declaration([word(keyword)], name, type, initial, declared.span);
   }
 
-  protected isClear({ op, type, value }: Inst): boolean {
-    return op === Op.undef || (op === Op.constant && !isLaneType(type) && isZeroValue(value));
+  protected isClear(value: Inst): boolean {
+    return value.op === Op.undef || (value.op === Op.constant && !isLaneType(value.type) && isZeroValue(value.value));
   }
 
   protected override effect(inst: Inst): Simple[] {
