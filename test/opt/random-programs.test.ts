@@ -13,8 +13,8 @@ describe.each([true, false])('with optimize: %s', (optimize) => {
   it.each(seeds(30))('program %i keeps its meaning', async (seed) => {
     const module = randomProgram(seed);
     const expected = interpret(module, randomInput(seed));
-    const afterPass = (name: string, now: Module) => {
-      checkEachPass(name, now);
+    const afterPass = (name: string, now: Module, changed?: boolean) => {
+      checkEachPass(name, now, changed);
       expect(interpret(now, randomInput(seed)), name).toEqual(expected);
     };
     expect(await wgslErrors(irToWgsl(module, { optimize, afterPass }))).toEqual([]);

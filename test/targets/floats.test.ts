@@ -41,8 +41,8 @@ it.each(FLOAT_CASES)('$name', async (tested) => {
     let words: number[] = [];
     const code = toWgsl(computeShader(tested), {
       ...options,
-      afterPass(name, module) {
-        checkEachPass(name, module);
+      afterPass(name, module, changed) {
+        checkEachPass(name, module, changed);
         if (name === 'shield-constants')
           words = interpret(module, Uint32Array.from(tested.input), tested.results.length);
       },

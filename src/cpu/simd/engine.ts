@@ -1,11 +1,9 @@
 /** The WebAssembly back end as an engine. */
 
-import { functionsReaching, waitsForWorkgroup } from '../../analysis/effects.js';
 import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
-import { inlineCalls } from '../../opt/inline-functions.js';
 import type { Context } from '../../targets/context.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
@@ -65,8 +63,6 @@ class CompiledModule implements Executable {
     options: EngineOptions,
     context: Context,
   ) {
-    const waiting = functionsReaching(module, waitsForWorkgroup);
-    if (waiting.size > 1) inlineCalls(module, (callee) => waiting.has(callee), context);
     const { maxSteps = DEFAULT_MAX_STEPS } = options;
     this.usage = usageOf(module);
     const kernel = writeKernel(module, {

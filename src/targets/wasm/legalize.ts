@@ -2,6 +2,7 @@
 
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../../link/assign-bindings.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
+import { INLINE_BARRIERS } from '../../lower/control/inline-barriers.js';
 import { LEAVE_LOOPS_AFTER_DISCARD } from '../../lower/control/leave-loops-after-discard.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
@@ -40,4 +41,6 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   lowerInSoftware(run, context.capabilities);
   optimizeLate(run, context);
   check();
+  // A kernel suspends its invocations at a barrier, which it can do only in the entry point.
+  run(INLINE_BARRIERS);
 }

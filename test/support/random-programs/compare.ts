@@ -31,8 +31,8 @@ async function onCpu(tepui: Tepui, program: RandomProgram, options: LoadOptions)
 /** The module that the target's back end was given. */
 export function moduleOf(source: string | Uint32Array, options: CompileOptions): Module {
   let last: Module | undefined;
-  const afterPass = (name: string, module: Module): void => {
-    options.afterPass?.(name, module);
+  const afterPass = (name: string, module: Module, changed?: boolean): void => {
+    options.afterPass?.(name, module, changed);
     last = module;
   };
   compile(source, { ...options, stage: 'compute', afterPass });
