@@ -36,11 +36,12 @@ function print(modules: readonly Module[]): string {
 }
 
 /** Returns the progress that the pass reports, which must be true of the IR. */
-function runStep({ name, options }: Step, modules: readonly Module[], diagnostics = new Diagnostics()): boolean {
+function runStep({ name, options: given }: Step, modules: readonly Module[], diagnostics = new Diagnostics()): boolean {
   const found = PASSES.get(name);
   if (!found) throw new Error(`there is no pass called ${name}`);
   const before = print(modules);
   const run = createRunner(modules, { diagnostics, targetName: 'the target' }, checkEachPass);
+  const options = typeof given === 'function' ? given(modules[0]) : given;
   const isRecord = typeof (options ?? {}) === 'object' && !Array.isArray(options);
   const progress = run(found.pass, isRecord ? { ...DEFAULTS, ...(options as object) } : options);
   if (!progress) expect(print(modules), `${name} reports no progress`).toBe(before);

@@ -6,6 +6,8 @@ import { glslToIr } from '../../../src/front/glsl/index.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
 import { parseModule } from '../../../src/ir/parse.js';
+import { F32 } from '../../../src/ir/types.js';
+import { findSpine } from '../../../src/lower/control/barriers.js';
 import { MACHINE_COSTS } from '../../../src/opt/costs.js';
 import { EARLY_FOREST, LATE_FOREST } from '../../../src/opt/rules/index.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
@@ -55,7 +57,7 @@ export function expectedPath(path: string): string {
   return join(FOLDER, path.replace(/\.\w+$/, '.expected.ir'));
 }
 
-const SCOPE = { profiles, EARLY_FOREST, LATE_FOREST, MACHINE_COSTS };
+const SCOPE = { profiles, EARLY_FOREST, LATE_FOREST, MACHINE_COSTS, F32, findSpine };
 
 function evaluate<T>(expression: string | undefined): T | undefined {
   return expression
