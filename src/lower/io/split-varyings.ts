@@ -93,6 +93,7 @@ function copyOut(b: Builder, outputs: ReadonlyMap<Variable, readonly Leaf[]>, us
 
 export const SPLIT_VARYINGS: Pass = {
   name: 'split-varyings',
+  needs: ['locations'],
   requires: inlineRequired(takingPointersInto('input', 'output')),
   run: (module) => splitVaryings(module),
 };

@@ -81,4 +81,4 @@ export function raisePrecision(module: Module): boolean {
   return ranks.changed || module.idBound > start;
 }
 
-export const RAISE_PRECISION: Pass = { name: 'raise-precision', run: raisePrecision };
+export const RAISE_PRECISION: Pass = { name: 'raise-precision', needs: ['noMergedValues'], run: raisePrecision };

@@ -19,6 +19,7 @@ export function lowerPushConstants(module: Module): boolean {
 
 export const LOWER_PUSH_CONSTANTS: Pass = {
   name: 'lower-push-constants',
+  needs: ['bindings'],
   requires: inlineRequired(takingPointersInto('push')),
   run: lowerPushConstants,
 };

@@ -17,6 +17,7 @@ export function glslEsTarget(style: Style): CodeTarget<string> {
     intrinsics: {},
     conventions: CONVENTIONS.opengl,
     frontEnd: FRONT_END,
+    needs: ['noMergedValues', 'structuredJumps'] as const,
     legalize,
     check: CHECK,
     reflect: (module, context) => describe(module, context, style),

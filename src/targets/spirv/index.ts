@@ -17,6 +17,7 @@ export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions): Co
     costs: { ...MACHINE_COSTS, fusesOperations: true },
     conventions: CONVENTIONS.vulkan,
     frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },
+    needs: ['structuredJumps', 'noHandleArguments', 'noLooseUniforms', 'bindings', 'locations'] as const,
     legalize,
     reflect: ({ entry }) => ({ entryPoint: entry.name }),
     emit: (module, context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),

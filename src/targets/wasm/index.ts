@@ -10,5 +10,6 @@ export const WASM_TARGET: Target = {
   features: WASM,
   costs: WASM_COSTS,
   intrinsics: WASM_INTRINSICS,
+  needs: ['barriersInEntryPoint', 'noLooseUniforms', 'locations'],
   legalize,
 };

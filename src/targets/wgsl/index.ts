@@ -19,6 +19,15 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     // WebGPU agrees with Vulkan in all of these.
     conventions: CONVENTIONS.vulkan,
     frontEnd: FRONT_END,
+    needs: [
+      'noMergedValues',
+      'structuredJumps',
+      'separateSamplers',
+      'noLooseUniforms',
+      'bindings',
+      'locations',
+      'scalarOrVectorIo',
+    ] as const,
     legalize,
     check: CHECK,
     emit: (module, context) => printWgsl(module, context, style),

@@ -155,4 +155,8 @@ function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number 
   return lane / 4;
 }
 
-export const FIT_VARYINGS: ProgramPass = { name: 'fit-varyings', runOnProgram: fitVaryings };
+export const FIT_VARYINGS: ProgramPass = {
+  name: 'fit-varyings',
+  needs: ['locations', 'scalarOrVectorIo'],
+  runOnProgram: fitVaryings,
+};

@@ -86,6 +86,7 @@ export function settleTypes(
 
 export const INFER_DEPTH_TEXTURES: Pass = {
   name: 'infer-depth-textures',
+  needs: ['separateSamplers'],
   requires: inlineRequired((module) => (isUnsettled(module) ? functionsTaking(module, isHandle) : [])),
   run: inferDepthTextures,
 };

@@ -112,6 +112,7 @@ function viewAsWords(
 
 export const LOWER_BUFFER_LAYOUT: Pass = {
   name: 'lower-buffer-layout',
+  needs: ['bindings', 'noLooseUniforms'],
   requires: inlineRequired(takingPointersInto('uniform', 'storage', 'workgroup')),
   run: lowerBufferLayout,
 };

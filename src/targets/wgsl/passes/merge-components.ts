@@ -130,4 +130,8 @@ function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: Rea
   }
 }
 
-export const MERGE_COMPONENTS: ProgramPass = { name: 'merge-components', runOnProgram: mergeComponents };
+export const MERGE_COMPONENTS: ProgramPass = {
+  name: 'merge-components',
+  needs: ['locations', 'scalarOrVectorIo'],
+  runOnProgram: mergeComponents,
+};

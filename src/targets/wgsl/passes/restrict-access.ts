@@ -67,6 +67,7 @@ function restrictIn(module: Module, read: Set<string>, { diagnostics, targetName
 
 export const RESTRICT_ACCESS: ProgramPass = {
   name: 'restrict-access',
+  needs: ['bindings'],
   requires: inlineRequired((module) => functionsTaking(module, passesWritable)),
   runOnProgram: restrictAccess,
 };
