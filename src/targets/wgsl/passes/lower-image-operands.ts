@@ -126,7 +126,6 @@ function settleDepthLevel(b: Builder, operands: ImageOperands, { diagnostics, ta
 
 export const LOWER_IMAGE_OPERANDS: Pass = {
   name: 'lower-image-operands',
-  needs: ['separateSamplers'],
   // Reflection must see which samplers are used with integer textures, since those may not filter.
   requires: inlineRequired((module) => (mayLookUp(module) ? functionsTaking(module, isIntegerTexture) : [])),
   run: lowerImageOperands,
