@@ -1,6 +1,6 @@
 /**
  * Warns of the flat varyings that the target takes from another vertex of the primitive than the source's API does:
- * OpenGL and WebGL from the last, and Vulkan and WebGPU from the first. No code in a shader can make up for that.
+ * some APIs take the first, and others the last. No code in a shader can make up for that.
  *
  * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
  */

@@ -25,7 +25,7 @@ class Local {
   readonly stores: Inst[] = [];
   /**
    * The region in which its contents matter. If it is first of all stored to whole, and not touched after the region of
-   * that store, it is that region, wherever it is declared: SPIR-V declares everything at the top.
+   * that store, it is that region, wherever it is declared: some front ends declare everything at the top.
    */
   scope: Region | undefined = undefined;
   needsMemory = false;

@@ -43,7 +43,7 @@ export function propagatePrecise(module: Module, options: PreciseOptions): boole
   return unmarked.length > 0;
 }
 
-/** SPIR-V's `NMin` and the like are read as precise, which there says what becomes of a NaN and nothing of rounding. */
+/** A front end may mark these as precise, which on them says what becomes of a NaN and nothing of rounding. */
 const isOnlyAboutNan = (op: Op): boolean =>
   hasTrait(op, Trait.bound | Trait.comparison) || op === Op.not || op === Op.or;
 

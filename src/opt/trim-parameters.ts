@@ -3,7 +3,7 @@
  *
  *   @f(%unused, %k, %p: ptr) { load %p … };  call @f %a, 2.0, %v   =>   @f(%p) { %p … with 2.0 for %k };  call @f (load %v)
  *
- * A pointer that is only read becomes a value: SPIR-V producers pass every argument so. Exports keep their signatures.
+ * A pointer that is only read becomes a value: some producers pass every argument so. Exports keep their signatures.
  */
 import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';

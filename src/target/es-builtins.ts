@@ -1,7 +1,6 @@
 /** The built-in variables of GLSL ES 3.00 and of WebGL 2's extensions. */
 import { type Builtin, DEVICE_LIMITS } from '../ir/interface.js';
 import type { Variable } from '../ir/nodes.js';
-import type { Precision } from '../ir/types.js';
 
 export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   ...Object.fromEntries(DEVICE_LIMITS.map((name) => [name, name])),
@@ -25,15 +24,4 @@ export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
 /** Whether the variable is one of the uniforms that WebGL itself supplies. */
 export function isSuppliedUniform({ decorations: { predeclared } }: Variable): boolean {
   return predeclared === 'depthRange' || predeclared === 'numSamples';
-}
-
-const PRECISIONS: Partial<Record<Builtin, Precision>> = {
-  pointCoord: 'medium',
-  samplePosition: 'medium',
-  sampleId: 'low',
-};
-
-/** The precision that GLSL ES gives a built-in input or uniform, if that is not high. */
-export function esPrecisionOf({ decorations: { builtin, predeclared } }: Variable): Precision | undefined {
-  return builtin ? PRECISIONS[builtin] : predeclared === 'numSamples' ? 'low' : undefined;
 }

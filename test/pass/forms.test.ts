@@ -72,7 +72,7 @@ describe('a target that leaves a pass out', () => {
     compute: `#version 450
       layout(local_size_x = 8) in;
       buffer Data { uint words[]; };
-      void step(uint i) { for (uint k = 0u; k < words[i]; k++) { ${'words[k] += words[k + 1u] * 3u;'.repeat(80)} barrier(); } }
+      void step(uint i) { for (uint k = 0u; k < words[i]; k++) { words[k]++; barrier(); } }
       void main() { step(gl_LocalInvocationIndex); step(9u); }`,
   };
   const TARGETS: Record<string, Target> = { wgsl: WGSL_TARGET, spirv: spirvTarget({}), wasm: WASM_TARGET };
@@ -86,7 +86,8 @@ describe('a target that leaves a pass out', () => {
 
   function legalizeWithout(omitted: string, target: Target, stage: Stage): void {
     const context = createContext(
-      { afterPass: checkEachPass },
+      // The optimizer would inline the small function that waits.
+      { afterPass: checkEachPass, optimize: stage !== 'compute' },
       { ...target, legalize: (run, ...rest) => target.legalize(without(omitted, run), ...rest) },
     );
     const module: Module = glslToIr([{ name: stage, text: SOURCES[stage] ?? '' }], { stage }, context.diagnostics);

@@ -1,13 +1,14 @@
 /** GLSL ES's rule for the precision of an operation: it is the highest among its operands. */
+
+import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isInterpolation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { precisionOf, variablePrecision, withPrecision } from '../../ir/precision.js';
 import { hasScalar, scalarOf } from '../../ir/type-queries.js';
 import type { Precision, Type } from '../../ir/types.js';
-import { esPrecisionOf } from '../../target/es-builtins.js';
 
 /** Literals and bools have none, and take on that of what they are used with. */
 export enum Rank {
@@ -18,6 +19,17 @@ export enum Rank {
 }
 
 export const PRECISIONS: readonly Precision[] = ['high', 'low', 'medium', 'high'];
+
+const BUILTIN_PRECISIONS: Partial<Record<Builtin, Precision>> = {
+  pointCoord: 'medium',
+  samplePosition: 'medium',
+  sampleId: 'low',
+};
+
+/** The precision that GLSL ES gives a built-in input or uniform, if that is not high. */
+export function esPrecisionOf({ decorations: { builtin, predeclared } }: Variable): Precision | undefined {
+  return builtin ? BUILTIN_PRECISIONS[builtin] : predeclared === 'numSamples' ? 'low' : undefined;
+}
 
 export function declaredRank({ flags }: Inst): Rank {
   return Rank[precisionOf(flags)];

@@ -14,8 +14,7 @@ import { hasScalar, isInteger, scalarOf } from '../../ir/type-queries.js';
 import { VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import { esPrecisionOf } from '../../target/es-builtins.js';
-import { followsOperands, Rank, Ranks } from './inference.js';
+import { esPrecisionOf, followsOperands, Rank, Ranks } from './inference.js';
 
 /** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
 const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];

@@ -16,8 +16,6 @@ import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
 import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { LOWER_VECTOR_LOGIC } from '../../lower/operations/lower-vector-logic.js';
 import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
-import { MATCH_UNIFORM_PRECISION } from '../../lower/precision/match-uniform-precision.js';
-import { RAISE_PRECISION } from '../../lower/precision/raise-precision.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
@@ -29,6 +27,8 @@ import type { Milestones } from '../target.js';
 import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
 import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
 import { LOWER_VIEW_INDEX } from './passes/lower-view-index.js';
+import { MATCH_UNIFORM_PRECISION } from './passes/match-uniform-precision.js';
+import { RAISE_PRECISION } from './passes/raise-precision.js';
 import { RENAME_CONFLICTS } from './passes/rename-conflicts.js';
 import { SIMPLIFY_INTERFACE } from './passes/simplify-interface.js';
 

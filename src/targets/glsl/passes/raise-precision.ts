@@ -4,19 +4,27 @@
  *
  *   %x mediump = load @uv;  mul %x, 40000.0   =>   %x mediump = load @uv;  %wide = opaque %x;  mul %wide, 40000.0
  */
-import { Builder } from '../../ir/builder.js';
-import { after } from '../../ir/cursor.js';
-import { imageOperands } from '../../ir/image-operands.js';
-import type { Module } from '../../ir/module.js';
-import { type Inst, isConstantWhere } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { hasTrait } from '../../ir/opcodes/table.js';
-import { Trait } from '../../ir/opcodes/traits.js';
-import { RELAXED, withPrecision } from '../../ir/precision.js';
-import { VOID } from '../../ir/types.js';
-import { someInst, walkModule } from '../../ir/walk.js';
-import type { Pass } from '../../pass/pass.js';
-import { decidingOperands, declaredRank, followsOperands, hasPrecision, PRECISIONS, Rank, Ranks } from './inference.js';
+import { Builder } from '../../../ir/builder.js';
+import { after } from '../../../ir/cursor.js';
+import { imageOperands } from '../../../ir/image-operands.js';
+import type { Module } from '../../../ir/module.js';
+import { type Inst, isConstantWhere } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { hasTrait } from '../../../ir/opcodes/table.js';
+import { Trait } from '../../../ir/opcodes/traits.js';
+import { RELAXED, withPrecision } from '../../../ir/precision.js';
+import { VOID } from '../../../ir/types.js';
+import { someInst, walkModule } from '../../../ir/walk.js';
+import {
+  decidingOperands,
+  declaredRank,
+  followsOperands,
+  hasPrecision,
+  PRECISIONS,
+  Rank,
+  Ranks,
+} from '../../../lower/precision/inference.js';
+import type { Pass } from '../../../pass/pass.js';
 
 /** Whether even `lowp` holds it. */
 function isTiny(value: Inst): boolean {

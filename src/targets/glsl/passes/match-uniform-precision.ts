@@ -8,12 +8,12 @@
  * is keeps its precisions, so that it still links with a stage that was not translated.
  */
 
-import { interfaceName } from '../../interface/resources.js';
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import { variablePrecision, withPrecision } from '../../ir/precision.js';
-import type { Member, Type } from '../../ir/types.js';
-import type { ProgramPass } from '../../pass/pass.js';
+import { interfaceName } from '../../../interface/resources.js';
+import type { Module } from '../../../ir/module.js';
+import type { Variable } from '../../../ir/nodes.js';
+import { variablePrecision, withPrecision } from '../../../ir/precision.js';
+import type { Member, Type } from '../../../ir/types.js';
+import type { ProgramPass } from '../../../pass/pass.js';
 
 export function matchUniformPrecision(modules: readonly Module[]): boolean {
   const uniforms = modules.map(({ variables }) => variables.filter(({ space }) => space === 'uniform'));
