@@ -17,7 +17,7 @@ const SHARED: Record<string, readonly string[]> = {
   opt: CORE,
   lower: [...CORE, 'opt'],
   link: CORE,
-  reflect: IR,
+  reflect: [...IR, 'analysis'],
   'front/shared': IR,
   'front/glsl': [...IR, 'features', 'front/shared'],
   'front/spirv': [...IR, 'spirv', 'front/shared'],
