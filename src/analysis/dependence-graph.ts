@@ -1,7 +1,6 @@
 /** The graph on which `uniformity.ts` and `divergence.ts` find what varies. An edge leads to what a node can make vary. */
 import { Lists } from '../ir/lists.js';
 import type { Inst } from '../ir/nodes.js';
-import { byteTable } from '../ir/tables.js';
 
 /** A value's node is its id. Other nodes are numbered after those. */
 export class DependenceGraph {
@@ -26,12 +25,12 @@ export class DependenceGraph {
 
   /** Gives a table by node, which holds 1 for `sources` and all that depends on them. */
   reachedFrom(sources: readonly number[]): Uint8Array {
-    const reached = byteTable(this.size);
+    const reached = new Uint8Array(this.size);
     const work = sources.slice();
     for (let node = work.pop(); node !== undefined; node = work.pop()) {
       if (reached[node]) continue;
       reached[node] = 1;
-      for (let link = this.edges.of(node); link; link = link.next) work.push(link.item);
+      for (const dependent of this.edges.of(node)) work.push(dependent);
     }
     return reached;
   }

@@ -4,7 +4,6 @@ import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { intTable } from '../ir/tables.js';
 import { resolveOperands } from '../ir/walk.js';
 
 /** Only so many of a value's last uses are looked at, to keep the time linear. */
@@ -19,7 +18,7 @@ export class LaterUses {
   private position = 0;
 
   constructor(module: Module) {
-    this.end = intTable(module.idBound);
+    this.end = new Int32Array(module.idBound);
     this.uses = new Lists(module.idBound);
     for (const fn of module.functions) this.survey(fn.body);
   }
@@ -38,15 +37,12 @@ export class LaterUses {
   }
 
   isUsedOnce(value: Inst): boolean {
-    const last = this.uses.of(value.id);
-    return last !== undefined && !last.next;
+    return this.uses.of(value.id).length === 1;
   }
 
   isUsedAfter(value: Inst, inst: Inst): boolean {
-    let use = this.uses.of(value.id);
-    for (let i = 0; i < USES_TRIED && use && use.item > this.end[inst.id]; i++, use = use.next)
-      if (this.leadsTo(inst, use.item)) return true;
-    return false;
+    const last = this.uses.of(value.id).slice(-USES_TRIED);
+    return last.some((position) => this.leadsTo(inst, position));
   }
 
   /** Follows the terminator of each region outwards, and so leaves out the other arms of a branch. */

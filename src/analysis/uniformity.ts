@@ -13,7 +13,6 @@ import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { intTable } from '../ir/tables.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
 import { effectsOf } from './effects.js';
@@ -105,7 +104,7 @@ class Graph extends DependenceGraph {
 
   constructor(private readonly module: Module) {
     super(module.idBound);
-    this.control = intTable(module.idBound);
+    this.control = new Int32Array(module.idBound);
     for (const fn of module.functions) this.functions.set(fn, { entered: this.addNode(), returned: this.addNode() });
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;

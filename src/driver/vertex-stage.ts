@@ -32,7 +32,7 @@ export function inspectVertexStage(
     }));
   };
   const own: CompileOptions = { stage: 'vertex', include: shader.include, afterPass, onRule: undefined };
-  const options = Object.assign({}, fragmentOptions, own);
+  const options = { ...fragmentOptions, ...own };
   const context = Object.assign(createContext(options, target), { apart: true });
   try {
     const [{ bindings }] = legalize([frontEnd([shader.source], options, context)], context);

@@ -1,25 +1,21 @@
-/** One entry of a list, and the older ones. */
-export class Link<T> {
-  constructor(
-    readonly item: T,
-    readonly next: Link<T> | undefined,
-  ) {}
-}
+import { NONE } from './nodes.js';
 
-/** A side table of lists, newest entry first. Most are short, and an array would take room for seventeen. */
+/** A side table that holds a list for each id. */
 export class Lists<T> {
-  private readonly heads: (Link<T> | undefined)[];
+  private readonly lists: (T[] | undefined)[];
 
   /** Ids past `idBound` are taken too. */
   constructor(idBound: number) {
-    this.heads = new Array(idBound);
+    this.lists = new Array(idBound);
   }
 
   add(id: number, item: T): void {
-    this.heads[id] = new Link(item, this.heads[id]);
+    const list = this.lists[id];
+    if (list) list.push(item);
+    else this.lists[id] = [item];
   }
 
-  of(id: number): Link<T> | undefined {
-    return this.heads[id];
+  of(id: number): readonly T[] {
+    return this.lists[id] ?? NONE;
   }
 }

@@ -4,7 +4,6 @@ import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
 import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
-import { byteTable } from './tables.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 
@@ -47,7 +46,7 @@ export class Module {
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
   /** By opcode, whether one has been made since dead code was last removed, or was left then. */
-  readonly opcodes = byteTable(256);
+  readonly opcodes = new Uint8Array(256);
   /** The `scalars` of all the types that values have been made with. */
   private scalars = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();

@@ -33,8 +33,8 @@ export type CaseLabels = readonly (number | 'default')[];
 /** What an instruction refers to besides values. The getters of `Inst` say which opcode has which. */
 export type Payload = Value | Variable | Override | Func | Inst | readonly CaseLabels[] | string | null;
 
-/** The one empty list that instructions and regions share. It is cut from a list of objects, so that V8 sees one kind of list. */
-export const NONE: readonly never[] = [null as never].slice(1);
+/** The one empty list that instructions and regions share. */
+export const NONE: readonly never[] = [];
 
 /** An instruction, and the value that it gives. */
 export class Inst {

@@ -29,7 +29,7 @@ export function declareVertexOutputs(module: Module, { vertexStage }: LinkOption
   for (const output of vertex.outputs) {
     // The fragment shader may have an input of another name at a location that the source gives.
     if (read.has(varyingName(output)) || (hasLocation(output) && byName.length < inputs.length)) continue;
-    const decorations = Object.assign({}, output.decorations, PLACEHOLDER);
+    const decorations = { ...output.decorations, ...PLACEHOLDER };
     module.addVariable(output.name, 'input', output.type, decorations, module.entry.span);
   }
   return unmatched.size > 0 || varyingsOf(module, 'input').length > inputs.length;

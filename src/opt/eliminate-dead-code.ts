@@ -16,7 +16,6 @@ import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { laneAt } from '../ir/swizzle.js';
-import { byteTable } from '../ir/tables.js';
 import { laneCount, scalarOf } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
@@ -58,7 +57,7 @@ class Marker {
     private readonly module: Module,
     private readonly keepLoops = false,
   ) {
-    this.live = byteTable(module.idBound);
+    this.live = new Uint8Array(module.idBound);
     this.dependents = new Lists(module.idBound);
     this.effectful = functionsWithSideEffects(module, (inst) => this.mustStay(inst));
   }
@@ -73,7 +72,7 @@ class Marker {
       else if (value.op === Op.call) this.reach(value.callee);
       const lanes = this.live[value.id];
       if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, lanes);
-      for (let link = this.dependents.of(value.id); link; link = link.next) this.mark(link.item, lanes);
+      for (const dependent of this.dependents.of(value.id)) this.mark(dependent, lanes);
     }
     return this;
   }

@@ -13,7 +13,6 @@ import { constantIndex, type Func, type Inst, indicesOf, isJump, NONE, type Regi
 import { Op } from '../ir/op.js';
 import { hasTrait } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
-import { intTable } from '../ir/tables.js';
 import { isAggregate, partCount } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
@@ -74,7 +73,7 @@ class Promoter {
     this.builder = new Builder(module);
     this.locals = new Array(module.idBound);
     this.written = new Array(module.idBound);
-    this.jumps = intTable(module.idBound);
+    this.jumps = new Int32Array(module.idBound);
   }
 
   run({ body }: Func): boolean {

@@ -33,7 +33,7 @@ export function readUnits(
     const changes = thrown instanceof ReadAgain ? thrown.changes : isError && asOpenGl(sources, options, read);
     if (!changes) throw thrown;
     diagnostics.rollBack(start);
-    return readUnits(sources, Object.assign({}, options, changes), diagnostics, read);
+    return readUnits(sources, { ...options, ...changes }, diagnostics, read);
   }
 }
 

@@ -82,37 +82,8 @@ const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.N
 const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
 const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
 
-/** With every field that a module can set, so that the passes meet one shape of object. */
-export function noDecorations(): Decorations {
-  return {
-    builtin: undefined,
-    block: undefined,
-    anonymous: undefined,
-    location: undefined,
-    component: undefined,
-    interpolation: undefined,
-    sampling: undefined,
-    invariant: undefined,
-    patch: undefined,
-    set: undefined,
-    binding: undefined,
-    offset: undefined,
-    index: undefined,
-    stream: undefined,
-    feedback: undefined,
-    attachment: undefined,
-    readonly: undefined,
-    writeonly: undefined,
-    coherent: undefined,
-    volatile: undefined,
-    precision: undefined,
-    layout: undefined,
-    referenced: undefined,
-  };
-}
-
 export function decorationsOf({ space, annotations, members }: Declaration): Decorations {
-  const decorations = noDecorations();
+  const decorations: Decorations = {};
   const isResource = space === 'uniform' || space === 'storage' || space === 'counter';
   for (let each = annotations.first; each; each = each.next)
     if (isResource || !OF_RESOURCES.includes(each.kind)) addDecoration(decorations, each.kind, each.operand);

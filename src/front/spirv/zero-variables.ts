@@ -10,7 +10,6 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { byteTable } from '../../ir/tables.js';
 import type { Type } from '../../ir/types.js';
 import { startsAtZero, type Zeroing } from '../shared/unset-variables.js';
 
@@ -33,7 +32,7 @@ export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: T
 /** The locals with a use that no store to all of the variable comes before, in its own region or one around it. */
 function readWhileUnset(module: Module): Set<Inst> {
   const found = new Set<Inst>();
-  const isSet = byteTable(module.idBound);
+  const isSet = new Uint8Array(module.idBound);
   const setSoFar: Inst[] = [];
   const visit = (region: Region): void => {
     const outside = setSoFar.length;

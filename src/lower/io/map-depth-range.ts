@@ -24,7 +24,7 @@ export function mapDepthRange(modules: readonly Module[], { depthRange, targetRa
   const from = depthRange ?? last.conventions.depthRange;
   const to = targetRange ?? from;
   const restated = last.conventions.depthRange !== to;
-  if (restated) last.conventions = Object.assign({}, last.conventions, { depthRange: to });
+  if (restated) last.conventions = { ...last.conventions, depthRange: to };
   if (to === from) return restated;
   const [first] = stages;
   const mappedBack = (first.stage === 'geometry' || first.stage === 'tess_control') && mapInputs(first, from);

@@ -44,7 +44,7 @@ export function gather(module: Module, own: readonly Variable[], block: Block): 
     block.name,
     block.space,
     type,
-    Object.assign({ anonymous: true }, block.decorations),
+    { anonymous: true, ...block.decorations },
     own[0].span,
   );
   if (block.members.some(({ initializer }) => initializer)) {

@@ -47,7 +47,7 @@ export function upToZeroSign(pattern: string, replacement: string, where?: strin
 }
 
 export function guarded(guard: Rule['guard'], ...rules: Rule[]): Rule[] {
-  return rules.map((each) => Object.assign({}, each, { guard }));
+  return rules.map((each) => ({ ...each, guard }));
 }
 
 export function ruleText({ pattern, replacement, where }: Rule): string {

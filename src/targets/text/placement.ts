@@ -14,7 +14,6 @@ import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { byteTable, intTable } from '../../ir/tables.js';
 import { isHandle } from '../../ir/type-queries.js';
 import { BOOL, VOID } from '../../ir/types.js';
 import { countUses } from '../../ir/walk.js';
@@ -74,17 +73,17 @@ export class Placement {
     private readonly lazySelect = false,
   ) {
     const { idBound } = module;
-    this.position = intTable(idBound);
-    this.end = intTable(idBound);
-    this.horizon = intTable(idBound);
-    this.nextStore = intTable(idBound).fill(NEVER);
-    this.nextLoad = intTable(idBound).fill(NEVER);
-    this.copies = byteTable(idBound);
-    this.use = byteTable(idBound);
-    this.size = byteTable(idBound);
-    this.indices = byteTable(idBound);
-    this.handedOn = byteTable(idBound);
-    this.inline = byteTable(idBound);
+    this.position = new Int32Array(idBound);
+    this.end = new Int32Array(idBound);
+    this.horizon = new Int32Array(idBound);
+    this.nextStore = new Int32Array(idBound).fill(NEVER);
+    this.nextLoad = new Int32Array(idBound).fill(NEVER);
+    this.copies = new Uint8Array(idBound);
+    this.use = new Uint8Array(idBound);
+    this.size = new Uint8Array(idBound);
+    this.indices = new Uint8Array(idBound);
+    this.handedOn = new Uint8Array(idBound);
+    this.inline = new Uint8Array(idBound);
     this.effectful = functionsWithSideEffects(module);
     for (const fn of module.functions) {
       countUses(fn);

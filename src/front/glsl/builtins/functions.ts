@@ -1,6 +1,5 @@
 /** Finds the overloads of a built-in function. Nothing is built until a shader calls something, and then only its group. */
 import type { Type } from '../../../ir/types.js';
-import { appended } from '../tree/tree.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
 import { mathFunctions } from './math.js';
@@ -22,7 +21,7 @@ function familiesNamed(name: string): Family[] | undefined {
   if (!byName) {
     byName = new Map();
     for (const family of families()) {
-      for (const key in family.recipes) byName.set(key, appended(byName.get(key) ?? [], family));
+      for (const key in family.recipes) byName.set(key, [...(byName.get(key) ?? []), family]);
     }
     built.set(families, byName);
   }

@@ -10,7 +10,6 @@ import { spell } from '../language/type-names.js';
 import type { Word } from '../language/words.js';
 import { apply } from '../tree/folding.js';
 import {
-  appended,
   type BuiltinCallee,
   type Expr,
   type FunctionSymbol,
@@ -175,7 +174,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   if (callee.kind === 'function') {
     const { definition } = c;
     const made = node(Kind.call, callee.returnType, span, args, callee);
-    definition.calls = appended(definition.calls, made);
+    definition.calls.push(made);
     definition.callsAhead ||= !callee.definition || callee.definition === definition;
     return made;
   }

@@ -16,7 +16,7 @@ import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
 import { constructLanes, constructMatrix, direct } from '../tree/recipes.js';
-import { appended, constant, type Expr, Kind, node } from '../tree/tree.js';
+import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
 import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';
@@ -27,10 +27,10 @@ function isLiteral({ kind, type }: Expr): boolean {
 
 /** The lanes of a vector, from the literal at `first` on. A lone literal serves them all. */
 function literalLanes({ length, scalar }: VectorType, literals: readonly Expr[], first: number): Scalar[] {
-  let lanes: Scalar[] = [];
+  const lanes: Scalar[] = [];
   for (let i = 0; i < length; i++) {
     const literal = literals[literals.length === 1 ? 0 : first + i];
-    lanes = appended(lanes, convert(literal, scalar).detail as Scalar);
+    lanes.push(convert(literal, scalar).detail as Scalar);
   }
   return lanes;
 }
@@ -38,9 +38,8 @@ function literalLanes({ length, scalar }: VectorType, literals: readonly Expr[],
 /** Most constructors of a shader are lists of literals, which need no recipe. */
 function literalValue(type: VectorType | MatrixType, literals: readonly Expr[]): Value {
   if (type.kind === 'vector') return literalLanes(type, literals, 0);
-  let columns: Value[] = [];
-  for (let i = 0; i < type.length; i++)
-    columns = appended(columns, literalLanes(type.column, literals, i * type.column.length));
+  const columns: Value[] = [];
+  for (let i = 0; i < type.length; i++) columns.push(literalLanes(type.column, literals, i * type.column.length));
   return columns;
 }
 

@@ -7,7 +7,6 @@ import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import type { Word } from '../language/words.js';
 import {
-  appended,
   type Direction,
   type Expr,
   type FunctionSymbol,
@@ -85,7 +84,7 @@ export function declareFunction(
   let fn = exactMatch(overloads, parameters);
   if (!fn) {
     fn = { kind: 'function', name, parameters, returnType, span, precision, precise: false, definition: undefined };
-    c.functions[word.id] = appended(overloads, fn);
+    c.functions[word.id] = [...overloads, fn];
     c.unit.functions.push(fn);
   } else {
     const written = spellCall(name, parameters);

@@ -9,7 +9,7 @@ import type { Zeroing } from '../../shared/unset-variables.js';
 import { haveTypesOf, spellCall, type Typed } from '../check/calls.js';
 import { summarize } from '../check/types.js';
 import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../tree/folding.js';
-import { appended, type Expr, type FunctionDefinition, type FunctionSymbol } from '../tree/tree.js';
+import type { Expr, FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 
 const MOST_NESTED_ARMS = 16;
 const DEEPEST_ARM = 48;
@@ -88,7 +88,7 @@ export class Emitter {
       param.flags = parameters[i].flags;
       param.span = parameters[i].span;
     }
-    this.byDefinition.set(symbol.definition, appended(known, fn));
+    this.byDefinition.set(symbol.definition, [...known, fn]);
     this.instances.push({ symbol, fn });
     return fn;
   }

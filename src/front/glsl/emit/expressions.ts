@@ -6,7 +6,7 @@ import { isAggregate, isLaneType } from '../../../ir/type-queries.js';
 import { I32, type Override, vectorOf } from '../../../ir/types.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { conversion, direct, equality } from '../tree/recipes.js';
-import { appended, type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree/tree.js';
+import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree/tree.js';
 import type { Emitter } from './emitter.js';
 import { lastWriter, mayChangeWithin } from './late-reads.js';
 
@@ -87,8 +87,8 @@ function readPending(e: Emitter, whole: Expr, operands: readonly Pending[]): Ins
 /** `first` has the value of the first operand, if that is built already. */
 function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first: Inst[]): Inst {
   const late = lateOperands(e, expr);
-  let operands: Pending[] = first;
-  for (let i = first.length; i < expr.args.length; i++) operands = appended(operands, emitOperand(e, expr, i, late));
+  const operands: Pending[] = first.slice();
+  for (let i = first.length; i < expr.args.length; i++) operands.push(emitOperand(e, expr, i, late));
   const args = late > 0 ? readPending(e, expr, operands) : (operands as Inst[]);
   e.b.span = expr.span;
   return expr.detail(e.b, args, expr.type);

@@ -15,7 +15,7 @@ import { type Declarator, declareStruct } from '../check/structs.js';
 import { declareVariable, placeCounter } from '../check/variables.js';
 import { ANY_QUALIFIER_ORDER } from '../language/gates.js';
 import { Tok } from '../language/words.js';
-import { appended, type FunctionSymbol, type Statement } from '../tree/tree.js';
+import type { FunctionSymbol, Statement } from '../tree/tree.js';
 import { parseAssignment, parseDimensions } from './expressions.js';
 import type { Parser } from './parser.js';
 
@@ -163,7 +163,7 @@ export function parseInitializer(p: Parser): Initializer {
 }
 
 function parseParameters(p: Parser): ParameterDeclarator[] {
-  let parameters: ParameterDeclarator[] = [];
+  const parameters: ParameterDeclarator[] = [];
   p.advance();
   p.skipVoid();
   if (p.accept(Tok.rightParen)) return parameters;
@@ -172,10 +172,7 @@ function parseParameters(p: Parser): ParameterDeclarator[] {
     const qualifiers = parseQualifiers(p);
     const type = parseType(p, 'a parameter list');
     const unnamed = p.at(Tok.comma) || p.at(Tok.rightParen);
-    parameters = appended(
-      parameters,
-      unnamed ? { word: undefined, span, qualifiers, type } : parseDeclarator(p, qualifiers, type),
-    );
+    parameters.push(unnamed ? { word: undefined, span, qualifiers, type } : parseDeclarator(p, qualifiers, type));
   } while (p.accept(Tok.comma));
   p.expect(Tok.rightParen, "',' or ')'");
   return parameters;

@@ -8,7 +8,7 @@ import { assign, binary, conditional, sequence, step, unary, update } from '../c
 import { arrayType, dimension } from '../check/structs.js';
 import type { Dimension } from '../check/types.js';
 import { Tok } from '../language/words.js';
-import { appended, constant, type Expr } from '../tree/tree.js';
+import { constant, type Expr } from '../tree/tree.js';
 import { numberLiteral } from './literals.js';
 import type { Parser } from './parser.js';
 
@@ -166,8 +166,8 @@ function parseArguments(p: Parser): Expr[] {
   p.expect(Tok.leftParen, "'('");
   p.skipVoid();
   if (p.accept(Tok.rightParen)) return [];
-  let args = [parseAssignment(p)];
-  while (p.accept(Tok.comma)) args = appended(args, parseAssignment(p));
+  const args = [parseAssignment(p)];
+  while (p.accept(Tok.comma)) args.push(parseAssignment(p));
   p.expect(Tok.rightParen, "',' or ')'");
   return args;
 }

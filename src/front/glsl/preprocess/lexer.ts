@@ -1,4 +1,3 @@
-import { byteTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { lastAtOrBefore, type Span } from '../../../source/files.js';
 import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from '../language/words.js';
@@ -68,7 +67,7 @@ const encoder = /* @__PURE__ */ new TextEncoder();
 
 /** A byte for each character, which is faster to read than a string, and a line end so that no loop needs to look for the end. */
 function codesOf(text: string): Uint8Array {
-  const codes = byteTable(text.length + 1);
+  const codes = new Uint8Array(text.length + 1);
   const { read, written } = encoder.encodeInto(text, codes);
   if (read !== text.length || written !== read) {
     for (let i = 0; i < text.length; i++) {

@@ -1,5 +1,4 @@
 /** The state of preprocessing one shader: its open files and its tokens so far. The directives are functions of it. */
-import { intTable } from '../../../ir/tables.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
@@ -121,7 +120,7 @@ export class Preprocessor implements WordSource {
   ) {
     this.expander = new Expander(this, this.words, diagnostics);
     this.open(source);
-    this.spans = intTable(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
+    this.spans = new Int32Array(Math.min(1 + Math.floor(source.text.length / CHARACTERS_PER_TOKEN), LIMITS.tokens));
     this.tokens = new Array(this.spans.length);
     this.language = new Language(readVersion(this), options.stage, options.dialect, options.apiChoice);
     this.lexer.continuesComments = continuesComments(this.language);
@@ -157,7 +156,7 @@ export class Preprocessor implements WordSource {
       this.diagnostics.fatal(this.expander.span, `the shader is longer than the limit of ${LIMITS.tokens} tokens`);
     }
     this.tokens.length = Math.min(count * 2, LIMITS.tokens);
-    this.spans = intTable(this.tokens.length);
+    this.spans = new Int32Array(this.tokens.length);
     this.spans.set(spans);
   }
 

@@ -97,16 +97,6 @@ export function constant(type: Type, value: Value, span: Span): Expr {
   return node(Kind.constant, type, span, NONE, value);
 }
 
-/** The list with one more item. `push` would leave room for 16 more, and nearly all lists here stay short. */
-export function appended<T>(list: T[], item: T): T[] {
-  if (list.length === 0) return [item];
-  if (list.length === 1) return [list[0], item];
-  if (list.length === 2) return [list[0], list[1], item];
-  if (list.length === 3) return [list[0], list[1], list[2], item];
-  list.push(item);
-  return list;
-}
-
 /** The expression at the start of a path of members, indices and swizzles. */
 export function pathRoot(path: Expr): Expr {
   let root = path;

@@ -14,7 +14,6 @@ import { Op } from '../../../ir/op.js';
 import { hasTrait } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { RELAXED } from '../../../ir/precision.js';
-import { intTable } from '../../../ir/tables.js';
 import { hasScalar, partCount } from '../../../ir/type-queries.js';
 import type { Override, Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
@@ -91,7 +90,7 @@ export class Code {
     this.types = new Types(module, sections, (override) => declareOverride(this, override));
     this.storedTypes = new StoredTypes(this.types, sections);
     this.variables = new Variables(module, sections, this.types, this.storedTypes);
-    this.ids = intTable(module.idBound);
+    this.ids = new Int32Array(module.idBound);
     this.constancy = module.overrides.size > 0 ? new Map() : undefined;
   }
 

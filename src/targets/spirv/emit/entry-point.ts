@@ -92,7 +92,7 @@ function refuseAliasedAttributes(code: Code): void {
 
 /** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
 function withDefaults({ stage, modes }: Module): Modes {
-  const all: Modes = Object.assign({}, modes, { originLowerLeft: false });
+  const all: Modes = { ...modes, originLowerLeft: false };
   if (stage === 'geometry') {
     all.invocations ??= 1;
     // GLSL lets a shader promise no vertices at all, and Vulkan does not.

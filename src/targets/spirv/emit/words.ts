@@ -1,5 +1,4 @@
 /** The binary form of SPIR-V: instructions as runs of words. */
-import { intTable } from '../../../ir/tables.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 
 /** An opcode and its operands. If the instruction has a result, its type and id are left to whoever writes it. */
@@ -30,7 +29,7 @@ export class Words {
   length = 0;
 
   constructor(capacity = 16) {
-    this.data = intTable(capacity);
+    this.data = new Int32Array(capacity);
   }
 
   /** `type` and `id` are left out if they are 0. */
@@ -57,7 +56,7 @@ export class Words {
 
   private reserve(count: number): Int32Array {
     if (this.length + count > this.data.length) {
-      const larger = intTable(4 * (this.length + count));
+      const larger = new Int32Array(4 * (this.length + count));
       larger.set(this.data);
       this.data = larger;
     }
