@@ -20,7 +20,7 @@ import { lowerOperandTypes } from '../src/lower/operations/lower-operand-types.j
 import { allLowerings } from '../src/lower/operations/lower-operations.js';
 import { lowerVectorLogic } from '../src/lower/operations/lower-vector-logic.js';
 import type { Expansion } from '../src/lower/operations/lowering.js';
-import type { Context } from '../src/targets/context.js';
+import type { Context } from '../src/targets/target.js';
 import { builder, type Claim, resultOf } from './claim.js';
 import { formName, formsOf, PURE_OPCODES } from './meanings.js';
 import type { Subject } from './subject.js';

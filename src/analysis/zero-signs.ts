@@ -5,11 +5,12 @@
  *   %a = abs %x                     %a is never -0
  *   %b = neg %x;  %c = lt %b, %y    no use of %b can tell -0 from 0
  */
-import { imageOperandMask } from '../ir/image-operands.js';
+
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, isConstantWhere, isJump, type Region, receiversOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
+import { imageOperandMask } from '../ir/opcodes/images.js';
 import { scalarOf } from '../ir/type-queries.js';
 import { everyScalar } from '../ir/values.js';
 import { resolve, someInst } from '../ir/walk.js';

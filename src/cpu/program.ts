@@ -11,7 +11,7 @@ import { containsType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { Context } from '../targets/context.js';
+import type { Context } from '../targets/target.js';
 import type { Engine, EngineKind, Executable, Resource } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { type PackedImages, packImages } from './pack-images.js';

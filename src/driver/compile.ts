@@ -3,8 +3,7 @@
 import type { Module } from '../ir/module.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
-import type { Context } from '../targets/context.js';
-import type { CodeTarget, Emitted } from '../targets/target.js';
+import type { CodeTarget, Context, Emitted } from '../targets/target.js';
 import { legalize } from './legalize.js';
 import { type CompileOptions, createContext } from './options.js';
 import type { FrontEndOptions, StageSources } from './sources.js';

@@ -11,7 +11,7 @@ import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
 import type { Reflection } from '../reflect/reflection.js';
-import type { Context } from '../targets/context.js';
+import type { Context } from '../targets/target.js';
 
 /** Leaves modules that the target's emitter can print, and returns the reflection of each. */
 export function legalize(modules: readonly Module[], context: Context): Reflection[] {

@@ -6,10 +6,10 @@ import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import { Diagnostics } from '../source/diagnostics.js';
-import type { Context, OpenGlState } from '../targets/context.js';
+import type { OpenGlState } from '../targets/opengl-state.js';
 import type { SpirvOptions } from '../targets/spirv/options.js';
 import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
-import type { Target } from '../targets/target.js';
+import type { Context, Target } from '../targets/target.js';
 import {
   BOOLEAN,
   COUNT,

@@ -8,7 +8,7 @@ import type { Zeroing } from '../front/shared/unset-variables.js';
 import { betterChoice, Evidence } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import type { Context } from '../targets/context.js';
+import type { Context } from '../targets/target.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
 
 /** A SPIR-V module, as words or as bytes, in either byte order. */

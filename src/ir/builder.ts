@@ -1,6 +1,6 @@
 import { NO_SPAN, type Span } from '../source/files.js';
 import { type Cursor, endOf } from './cursor.js';
-import { IMAGE_OPERANDS, type ImageOperands, imageOperandMask } from './image-operands.js';
+import type { ImageOperands } from './image-operands.js';
 import type { Module } from './module.js';
 import {
   type CaseLabels,
@@ -14,6 +14,7 @@ import {
   receiversOf,
 } from './nodes.js';
 import { Op } from './op.js';
+import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
 import { INTRINSICS, type Intrinsic } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
 import { laneAt, packLanes } from './swizzle.js';

@@ -1,6 +1,7 @@
 /** Image instructions take the image, then any of a set of named operands. The immediate is the mask of those present. */
+
 import type { Inst } from './nodes.js';
-import type { ImageDim, ImageType } from './types.js';
+import { imageOperandMask, imageOperandNames } from './opcodes/images.js';
 
 /** Coordinates are `f32` where a sampler is used and `i32` where not. */
 export interface ImageOperands {
@@ -28,32 +29,6 @@ export interface ImageOperands {
   texel?: Inst;
 }
 
-export type ImageOperand = Exclude<keyof ImageOperands, 'image'>;
-
-export const IMAGE_OPERANDS: readonly ImageOperand[] = [
-  'coord',
-  'layer',
-  'compare',
-  'projector',
-  'bias',
-  'lod',
-  'ddx',
-  'ddy',
-  'minLod',
-  'offset',
-  'sample',
-  'component',
-  'texel',
-];
-
-export function imageOperandNames(mask: number): ImageOperand[] {
-  return IMAGE_OPERANDS.filter((_, bit) => mask & (1 << bit));
-}
-
-export function imageOperandMask(names: readonly ImageOperand[]): number {
-  return names.reduce((mask, name) => mask | (1 << IMAGE_OPERANDS.indexOf(name)), 0);
-}
-
 export function imageOperands(inst: Inst): ImageOperands {
   const operands: ImageOperands = { image: inst.args[0] };
   for (const [i, name] of imageOperandNames(inst.imm).entries()) operands[name] = inst.args[i + 1];
@@ -65,25 +40,4 @@ const EXPLICIT_LOD = imageOperandMask(['lod', 'ddx']);
 /** Whether a `sample` takes its level of detail from the neighbouring invocations. */
 export function hasImplicitLod(sample: Inst): boolean {
   return (sample.imm & EXPLICIT_LOD) === 0;
-}
-
-const AXES: Record<ImageDim, number> = {
-  '1d': 1,
-  buffer: 1,
-  '2d': 2,
-  rect: 2,
-  subpass: 2,
-  external: 2,
-  cube: 2,
-  '3d': 3,
-};
-
-/** The lanes of `imageSize`, and of a texel's address. */
-export function axisCount(image: ImageType): number {
-  return AXES[image.dim];
-}
-
-/** A cube is sampled by direction. */
-export function coordinateCount(image: ImageType, sampled: boolean): number {
-  return sampled && image.dim === 'cube' ? 3 : axisCount(image);
 }

@@ -1,11 +1,11 @@
 /** Writes a module in the text form, which `parse.ts` reads back. `docs/internals/ir.md` describes it. */
 import { CONVENTIONS } from './conventions.js';
-import { imageOperandNames } from './image-operands.js';
 import type { Decorations } from './interface.js';
 import { layoutOf, type Packing } from './layout.js';
 import type { EntryPoint, Module } from './module.js';
 import { Flag, type Func, type Inst, isJump, type Region, type Variable } from './nodes.js';
 import { Op } from './op.js';
+import { imageOperandNames } from './opcodes/images.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { EXPLICIT_RULES } from './source-rules.js';

@@ -1,7 +1,7 @@
 /** Stages, built-ins, images and execution modes, as the IR and as SPIR-V name them. */
 
-import type { ImageOperand } from '../ir/image-operands.js';
 import type { Builtin, FloatControl, Modes, Stage } from '../ir/interface.js';
+import type { ImageOperand } from '../ir/opcodes/images.js';
 import type { ImageDim } from '../ir/types.js';
 import {
   Dim,

@@ -23,7 +23,7 @@ import { SCATTER_PUSH_CONSTANTS } from '../lower/resources/scatter-push-constant
 import { INLINE_UNIFORMS } from '../opt/inline-uniforms.js';
 import { PROPAGATE_PRECISE } from '../opt/propagate-precise.js';
 import type { Runner } from '../pass/runner.js';
-import type { Context } from './context.js';
+import type { Context } from './target.js';
 
 /** What must precede the optimizer: the caller's uniforms and OpenGL state, which it folds, and `precise`, which it obeys. */
 export function prepare(run: Runner, context: Context): void {

@@ -6,11 +6,15 @@ import type { Conventions } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
+import type { LinkOptions } from '../link/options.js';
 import type { Costs } from '../opt/costs.js';
+import type { InlineUniformsOptions } from '../opt/inline-uniforms.js';
+import type { OptimizerOptions } from '../opt/schedule.js';
 import type { Form } from '../pass/forms.js';
-import type { Runner } from '../pass/runner.js';
+import type { Reporter } from '../pass/pass.js';
+import type { AfterPass, Runner } from '../pass/runner.js';
 import type { Reflection } from '../reflect/reflection.js';
-import type { Context } from './context.js';
+import type { OpenGlState } from './opengl-state.js';
 import type { SourceMap } from './text/source-map.js';
 
 export interface Target {
@@ -39,6 +43,25 @@ export interface Target {
 export interface CodeTarget<Code> extends Target {
   /** Only prints: `legalize` has removed whatever the language cannot express. */
   readonly emit: (module: Module, context: Context) => Emitted<Code>;
+}
+
+/**
+ * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read it.
+ * A pass knows only its own options, some of which this type includes.
+ */
+export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
+  readonly target: Target;
+  /** The name of the entry point to compile, where a module has several. */
+  readonly entryPoint?: string;
+  /** The target's features, less those that the caller has taken away. */
+  readonly capabilities: Readonly<Capabilities>;
+  /** The output is to be short rather than readable. */
+  readonly minify?: boolean;
+  /** The values of specialization constants. The front ends apply them, and the linker checks that each names one. */
+  readonly specialization?: object;
+  /** For the emitter: the stages that were linked, if there are several. */
+  readonly linked?: readonly Module[];
+  readonly afterPass?: AfterPass;
 }
 
 export interface Emitted<Code> {

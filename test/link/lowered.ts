@@ -12,8 +12,8 @@ import type { Stage } from '../../src/ir/interface.js';
 import type { Module } from '../../src/ir/module.js';
 import type { Reflection } from '../../src/reflect/reflection.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../../src/source/diagnostics.js';
-import type { Context } from '../../src/targets/context.js';
 import { INTERPRETER_TARGET } from '../../src/targets/interpreter/index.js';
+import type { Context } from '../../src/targets/target.js';
 import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
 import { checkEachPass } from '../support/run-ir.js';
 

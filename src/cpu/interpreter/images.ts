@@ -1,7 +1,8 @@
 /** Image instructions. A texel outside its image reads as zero and is never written. */
-import { axisCount, type ImageOperand, imageOperands } from '../../ir/image-operands.js';
+import { imageOperands } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import type { ImageType } from '../../ir/types.js';
 import { lanesOf, type Value, wrapper } from '../../ir/values.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';

@@ -4,7 +4,7 @@ import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Value } from '../../ir/values.js';
-import type { Context } from '../../targets/context.js';
+import type { Context } from '../../targets/target.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
 import { SUBGROUP_SIZE } from '../../targets/wasm/emit/neighbours.js';

@@ -1,7 +1,8 @@
 /** Image instructions. SPIR-V packs the layer and the projector into the coordinate, and the IR names each. */
-import { axisCount, coordinateCount, type ImageOperands } from '../../ir/image-operands.js';
+import type { ImageOperands } from '../../ir/image-operands.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { axisCount, coordinateCount } from '../../ir/opcodes/images.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
 import { isInteger, laneCount, scalarOf } from '../../ir/type-queries.js';
 import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';

@@ -1,15 +1,56 @@
 /** Sampling, reading, writing and measuring images. `image-operands.ts` describes the operands. */
-import {
-  axisCount,
-  coordinateCount,
-  type ImageOperand,
-  imageOperandMask,
-  imageOperandNames,
-} from '../image-operands.js';
 import { Op } from '../op.js';
-import { F32, I32, type ImageType, imageOf, pointerTo, type Type, VOID, vectorOf } from '../types.js';
+import { F32, I32, type ImageDim, type ImageType, imageOf, pointerTo, type Type, VOID, vectorOf } from '../types.js';
 import { Effect, type OpInfo } from './info.js';
 import { Trait } from './traits.js';
+
+/** The named operands, in the order of their bits in an instruction's immediate. */
+export const IMAGE_OPERANDS = [
+  'coord',
+  'layer',
+  'compare',
+  'projector',
+  'bias',
+  'lod',
+  'ddx',
+  'ddy',
+  'minLod',
+  'offset',
+  'sample',
+  'component',
+  'texel',
+] as const;
+
+export type ImageOperand = (typeof IMAGE_OPERANDS)[number];
+
+export function imageOperandNames(mask: number): ImageOperand[] {
+  return IMAGE_OPERANDS.filter((_, bit) => mask & (1 << bit));
+}
+
+export function imageOperandMask(names: readonly ImageOperand[]): number {
+  return names.reduce((mask, name) => mask | (1 << IMAGE_OPERANDS.indexOf(name)), 0);
+}
+
+const AXES: Record<ImageDim, number> = {
+  '1d': 1,
+  buffer: 1,
+  '2d': 2,
+  rect: 2,
+  subpass: 2,
+  external: 2,
+  cube: 2,
+  '3d': 3,
+};
+
+/** The lanes of `imageSize`, and of a texel's address. */
+export function axisCount(image: ImageType): number {
+  return AXES[image.dim];
+}
+
+/** A cube is sampled by direction. */
+export function coordinateCount(image: ImageType, sampled: boolean): number {
+  return sampled && image.dim === 'cube' ? 3 : axisCount(image);
+}
 
 const COMPARE = imageOperandMask(['compare']);
 

@@ -1,6 +1,5 @@
 /** The opcode table: the one place that says what an operation means. Validator, folder and interpreter all read it. */
 
-import type { Inst } from '../nodes.js';
 import { Op } from '../op.js';
 import { scalarOf } from '../type-queries.js';
 import { BOOL, type Type, VOID } from '../types.js';
@@ -82,10 +81,14 @@ export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
   }),
 );
 
+/** The fields of an instruction that say which operation it is. */
+interface Identified {
+  readonly op: Op;
+  readonly payload: unknown;
+}
+
 /** The row that describes an instruction: its opcode's or, for an intrinsic, its own. */
-export function infoOf(
-  inst: Pick<Inst, 'op' | 'payload'>,
-): Pick<Entry, 'accepts' | 'effects'> & Pick<OpInfo, 'traits'> {
+export function infoOf(inst: Identified): Pick<Entry, 'accepts' | 'effects'> & Pick<OpInfo, 'traits'> {
   return inst.op === Op.intrinsic ? INTRINSICS[inst.payload as Intrinsic] : OPCODES[inst.op];
 }
 
@@ -127,7 +130,7 @@ export function isImageOperation(op: Op): boolean {
   return hasTrait(op, Trait.image);
 }
 
-export function isSubgroupOperation(inst: Inst): boolean {
+export function isSubgroupOperation(inst: Identified): boolean {
   return ((infoOf(inst).traits ?? Trait.none) & Trait.subgroup) !== 0;
 }
 

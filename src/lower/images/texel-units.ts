@@ -1,8 +1,9 @@
 /** What the lowerings of lookups ask of their operands and textures, to go between normalized coordinates and texels. */
 import type { Builder } from '../../ir/builder.js';
-import { type ImageOperands, imageOperandMask } from '../../ir/image-operands.js';
+import type { ImageOperands } from '../../ir/image-operands.js';
 import { type Inst, isConstantWhere } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { imageOperandMask } from '../../ir/opcodes/images.js';
 import { F32 } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { Term, terms, valuesOf, vector } from '../operations/term.js';

@@ -10,11 +10,12 @@
 
 import { holdsHandles } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
-import { axisCount, type ImageOperand, imageOperands } from '../../ir/image-operands.js';
+import { imageOperands } from '../../ir/image-operands.js';
 import { layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
+import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { isHandle } from '../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, pointerTo, type Type, VOID, withMembers } from '../../ir/types.js';

@@ -21,9 +21,8 @@ import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arra
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../context.js';
 import { lowerFeatures, prepare } from '../schedules.js';
-import type { Milestones } from '../target.js';
+import type { Context, Milestones } from '../target.js';
 import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
 import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
 import { LOWER_VIEW_INDEX } from './passes/lower-view-index.js';

@@ -12,9 +12,8 @@ import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides
 import { lowerInSoftware } from '../../lower/software/schedule.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../context.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
-import type { Milestones } from '../target.js';
+import type { Context, Milestones } from '../target.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);

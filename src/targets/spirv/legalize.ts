@@ -18,9 +18,8 @@ import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arra
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../context.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
-import type { Milestones } from '../target.js';
+import type { Context, Milestones } from '../target.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // These go by what the author wrote, which the optimizer would blur.

@@ -4,7 +4,7 @@ import type { Func, Inst } from '../../ir/nodes.js';
 import { containsType, isAggregate } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
-import type { Context } from '../context.js';
+import type { Context } from '../target.js';
 import { elseIf, nestedIn, type Statement } from './statements.js';
 
 export interface Limits {

@@ -22,9 +22,8 @@ import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arra
 import { SUBSTITUTE_OVERRIDES } from '../../lower/resources/substitute-overrides.js';
 import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import type { Context } from '../context.js';
 import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
-import type { Milestones } from '../target.js';
+import type { Context, Milestones } from '../target.js';
 import { FIT_VARYINGS } from './passes/fit-varyings.js';
 import { INFER_DEPTH_TEXTURES } from './passes/infer-depth-textures.js';
 import { LOWER_BUFFER_LAYOUT } from './passes/lower-buffer-layout.js';

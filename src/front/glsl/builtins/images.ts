@@ -1,8 +1,9 @@
 /** The texture and image functions. They are thousands, so those of one name are derived from the image passed to it. */
 import type { Builder } from '../../../ir/builder.js';
-import { axisCount, coordinateCount, type ImageOperand, type ImageOperands } from '../../../ir/image-operands.js';
+import type { ImageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { axisCount, coordinateCount, type ImageOperand } from '../../../ir/opcodes/images.js';
 import { laneCount } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { everyScalar, type Value } from '../../../ir/values.js';

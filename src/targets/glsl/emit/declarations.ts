@@ -10,7 +10,7 @@ import { type ArrayType, BOOL, F32, imageOf, type Precision, type StructType, ty
 import { isZeroValue } from '../../../ir/values.js';
 import { walkModule } from '../../../ir/walk.js';
 import { NO_SPAN } from '../../../source/files.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import { call, type Expression, element, leaf, member, word } from '../../text/expression.js';
 import { ModuleScope } from '../../text/module-scope.js';
 import { Names } from '../../text/names.js';

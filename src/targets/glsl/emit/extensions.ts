@@ -4,7 +4,7 @@ import { interpolationsIn } from '../../../analysis/interpolations.js';
 import type { Builtin } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import { type Directive, directive } from '../../text/tree.js';
 import { layoutQualifier } from './globals.js';
 

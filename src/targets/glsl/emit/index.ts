@@ -2,7 +2,7 @@
 
 import type { Module } from '../../../ir/module.js';
 import { calleesFirst } from '../../../ir/walk.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { Placement } from '../../text/placement.js';
 import { type Rendered, render, type Style } from '../../text/style.js';

@@ -6,7 +6,7 @@ import type { Variable } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
 import { isSuppliedUniform } from '../../../target/es-builtins.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import { type Expression, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
 import type { Style } from '../../text/style.js';

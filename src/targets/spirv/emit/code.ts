@@ -18,7 +18,7 @@ import { hasScalar, partCount } from '../../../ir/type-queries.js';
 import type { Override, Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import type { Sections } from './sections.js';
 import { type Stored, StoredTypes, storedPart } from './stored-types.js';
 import { Types } from './types.js';

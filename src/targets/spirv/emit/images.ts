@@ -1,7 +1,8 @@
 /** Sampling, reading, writing and measuring images. */
-import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { axisCount } from '../../../ir/opcodes/images.js';
 import { laneCount, scalarOf } from '../../../ir/type-queries.js';
 import { I32, type ImageType, vectorOf, withUsage } from '../../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../../spirv/enums.generated.js';

@@ -1,7 +1,7 @@
 /** The SPIR-V back end, for Vulkan. It only writes: the pipeline has removed whatever SPIR-V cannot say. */
 import type { Module } from '../../../ir/module.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import type { SpirvOptions, VulkanVersion } from '../options.js';
 import { Code } from './code.js';
 import { FunctionWriter } from './control-flow.js';

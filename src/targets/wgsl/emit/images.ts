@@ -1,8 +1,9 @@
 /** How WGSL spells image operations. Lowering has left only the forms that it has. */
 
-import { axisCount, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { axisCount } from '../../../ir/opcodes/images.js';
 import { F32, I32 } from '../../../ir/types.js';
 import { roundEven } from '../../../ir/values.js';
 import { call, type Expression, word } from '../../text/expression.js';

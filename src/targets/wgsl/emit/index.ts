@@ -1,7 +1,7 @@
 /** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
 
 import type { Module } from '../../../ir/module.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../target.js';
 import { word } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';

@@ -9,10 +9,11 @@
  */
 
 import { Builder } from '../../../ir/builder.js';
-import { type ImageOperands, imageOperandMask, imageOperands } from '../../../ir/image-operands.js';
+import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { imageOperandMask } from '../../../ir/opcodes/images.js';
 import { isInteger, laneCount } from '../../../ir/type-queries.js';
 import { F32, type Type, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';

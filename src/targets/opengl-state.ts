@@ -1,12 +1,4 @@
-import type { Capabilities } from '../features/capabilities.js';
 import type { DepthRange } from '../ir/conventions.js';
-import type { Module } from '../ir/module.js';
-import type { LinkOptions } from '../link/options.js';
-import type { InlineUniformsOptions } from '../opt/inline-uniforms.js';
-import type { OptimizerOptions } from '../opt/schedule.js';
-import type { Reporter } from '../pass/pass.js';
-import type { AfterPass } from '../pass/runner.js';
-import type { Target } from './target.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */
 export interface OpenGlState {
@@ -32,23 +24,4 @@ export interface OpenGlState {
   readonly drawBuffers?: number;
   /** Draws may have a first instance other than 0. `gl_InstanceID` then needs it in the uniform `gl_BaseInstance`. */
   readonly baseInstance?: boolean;
-}
-
-/**
- * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read it.
- * A pass knows only its own options, some of which this type includes.
- */
-export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
-  readonly target: Target;
-  /** The name of the entry point to compile, where a module has several. */
-  readonly entryPoint?: string;
-  /** The target's features, less those that the caller has taken away. */
-  readonly capabilities: Readonly<Capabilities>;
-  /** The output is to be short rather than readable. */
-  readonly minify?: boolean;
-  /** The values of specialization constants. The front ends apply them, and the linker checks that each names one. */
-  readonly specialization?: object;
-  /** For the emitter: the stages that were linked, if there are several. */
-  readonly linked?: readonly Module[];
-  readonly afterPass?: AfterPass;
 }

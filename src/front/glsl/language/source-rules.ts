@@ -1,5 +1,5 @@
 /** What each version of GLSL means for linking and lowering. */
-import type { SourceRules, VaryingQualifier } from '../../ir/source-rules.js';
+import type { SourceRules, VaryingQualifier } from '../../../ir/source-rules.js';
 
 /** The versions from which the two ends of a varying may disagree on a qualifier. */
 const RELAXED_FROM: readonly [qualifier: VaryingQualifier, desktop: number, es: number][] = [
