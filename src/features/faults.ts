@@ -90,17 +90,18 @@ export function instructionFault(inst: Inst, { stage }: Module, has: Capabilitie
     return { message: `has no '${Op[op]}'`, capability: 'transcendentals', isFatal: true };
   if (!has.pack2x16 && PAIR_PACKING.includes(op))
     return { message: `has no '${Op[op]}'`, capability: 'pack2x16', isFatal: true };
-  if (writesResource(inst)) {
-    // The resource itself has been refused.
-    if (!has.storageResources) return undefined;
-    if (stage === 'vertex' && !has.vertexStores) {
-      const message = 'does not let a vertex shader write to a buffer or image';
-      return { message, hint: 'do it in a compute shader', capability: 'vertexStores' };
-    }
+  const writes = writesResource(inst);
+  const isImageAtomic = isAtomic(op) && rootOf(args[0]).op === Op.texelPointer;
+  // The resource itself has been refused.
+  if (!has.storageResources && (writes || isImageAtomic)) return undefined;
+  if (writes && stage === 'vertex' && !has.vertexStores) {
+    const message = 'does not let a vertex shader write to a buffer or image';
+    return { message, hint: 'do it in a compute shader', capability: 'vertexStores' };
   }
-  if (!isAtomic(op)) return undefined;
-  if (rootOf(args[0]).op === Op.texelPointer) return has.imageAtomics ? undefined : NO_IMAGE_ATOMICS;
-  return scalarOf(args[0].pointee).class === 'float' && !has.floatAtomics ? NO_FLOAT_ATOMICS : undefined;
+  if (isImageAtomic) return has.imageAtomics ? undefined : NO_IMAGE_ATOMICS;
+  return isAtomic(op) && scalarOf(args[0].pointee).class === 'float' && !has.floatAtomics
+    ? NO_FLOAT_ATOMICS
+    : undefined;
 }
 
 const NO_IMAGE_ATOMICS: Fault = {

@@ -1,4 +1,5 @@
 import type { Uses } from '../analysis/variable-uses.js';
+import { textureFormatName } from '../interface/formats.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
 import { glslTypeName } from '../interface/type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
@@ -7,7 +8,6 @@ import type { Variable } from '../ir/nodes.js';
 import { partType } from '../ir/type-queries.js';
 import { type ImageType, type Type, withUsage } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
-import { storageFormat } from '../target/formats.js';
 import { defined } from './json.js';
 import { describeMembers, minimumSize } from './members.js';
 import type {
@@ -132,7 +132,7 @@ function describeImage(
   const view = viewDimension(image);
   if (image.usage === 'storage') {
     const access = decorations.readonly ? 'read-only' : decorations.writeonly ? 'write-only' : 'read-write';
-    const format = storageFormat(image.format)?.name ?? '';
+    const format = textureFormatName(image.format) ?? '';
     return bound<StorageTextureBinding>('storage-texture', point, {
       type,
       storageTexture: { access, format, viewDimension: view },

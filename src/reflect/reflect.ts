@@ -6,7 +6,6 @@ import { glslTypeName } from '../interface/type-names.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
-import { requiredFeatures } from '../target/features.js';
 import { type DeclaredResource, describeBindings, noteResources, type ProgramUses } from './bindings.js';
 import { emittedVertices } from './emitted-vertices.js';
 import { defined, jsonScalar } from './json.js';
@@ -100,6 +99,6 @@ function reflectStage(
       default: jsonScalar(override.value),
       overridable: module.overrides.has(override),
     })),
-    features: requiredFeatures(module),
+    features: [],
   });
 }

@@ -11,7 +11,7 @@ import { Op } from '../../ir/op.js';
 import { containsType, partCount } from '../../ir/type-queries.js';
 import { F32, type Type } from '../../ir/types.js';
 import { isImmediateOffset } from '../../lower/images/texel-units.js';
-import { ES_BUILTINS } from '../../target/es-builtins.js';
+import { ES_BUILTINS } from './builtins.js';
 
 const DEEPEST_STRUCT = 4;
 /** As many as ANGLE has on any device. */

@@ -8,7 +8,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import { partCount } from '../../ir/type-queries.js';
 import type { ImageType } from '../../ir/types.js';
-import { storageFormat } from '../../target/formats.js';
+import { storageFormat } from './formats.js';
 
 const SUBGROUP: Builtin[] = ['subgroupSize', 'subgroupInvocationId'];
 const INPUTS: Partial<Record<Stage, readonly Builtin[]>> = {

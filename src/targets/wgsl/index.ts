@@ -9,6 +9,7 @@ import { printWgsl } from './emit/index.js';
 import { WGSL_INTRINSICS } from './emit/operations.js';
 import { FRONT_END, WGSL } from './features.js';
 import { legalize } from './legalize.js';
+import { requiredFeatures } from './required-features.js';
 
 export function wgslTarget(style: Style): CodeTarget<string> {
   return {
@@ -30,6 +31,7 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     ] as const,
     legalize,
     check: CHECK,
+    reflect: (module) => ({ features: requiredFeatures(module) }),
     emit: (module, context) => printWgsl(module, context, style),
   };
 }

@@ -8,10 +8,10 @@ import type { Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
 import { asStruct, partType } from '../../../ir/type-queries.js';
 import { F32, type Type } from '../../../ir/types.js';
-import { ES_BUILTINS, isSuppliedUniform } from '../../../target/es-builtins.js';
-import { type Std140Member, std140Members } from '../../../target/std140.js';
 import { call, type Expression, element, infix, word, wordOr } from '../../text/expression.js';
 import { directive, type Item, type Struct, struct } from '../../text/tree.js';
+import { ES_BUILTINS, isSuppliedUniform } from '../builtins.js';
+import { type Std140Member, std140Members } from '../std140.js';
 import { type Declarations, isClear } from './declarations.js';
 
 export function spellGlobal(declarations: Declarations, variable: Variable): Expression {

@@ -5,11 +5,11 @@ import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
-import { isSuppliedUniform } from '../../../target/es-builtins.js';
 import type { Context } from '../../target.js';
 import { type Expression, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
 import type { Style } from '../../text/style.js';
+import { isSuppliedUniform } from '../builtins.js';
 import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.js';
 
 /** The member of the struct that stands for an inner array, since there are no arrays of arrays. */

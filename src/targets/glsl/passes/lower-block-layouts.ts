@@ -10,7 +10,7 @@ import { asStruct } from '../../../ir/type-queries.js';
 import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
 import { holdAsWords } from '../../../lower/numbers/word-buffers.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';
-import { std140Members } from '../../../target/std140.js';
+import { std140Members } from '../std140.js';
 
 function defiesStd140({ space, type, decorations: { layout } }: Variable): boolean {
   return space === 'uniform' && layout !== undefined && !std140Members(asStruct(type), layout);

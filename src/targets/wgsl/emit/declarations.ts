@@ -18,7 +18,6 @@ import {
   U32,
 } from '../../../ir/types.js';
 import { isZeroValue, type Value } from '../../../ir/values.js';
-import { storageFormat } from '../../../target/formats.js';
 import { call, type Expression, leaf, template, word, wordOr } from '../../text/expression.js';
 import type { LimitCheck } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
@@ -27,6 +26,7 @@ import { Names } from '../../text/names.js';
 import { Declaration } from '../../text/statements.js';
 import type { Style } from '../../text/style.js';
 import { struct } from '../../text/tree.js';
+import { storageFormat } from '../formats.js';
 import { spellOperation } from './operations.js';
 import { isKeyword, isReserved } from './reserved.js';
 

@@ -8,9 +8,9 @@ import { Op } from '../../../ir/op.js';
 import { Effect } from '../../../ir/opcodes/info.js';
 import { isSubgroupOperation } from '../../../ir/opcodes/table.js';
 import { someInst } from '../../../ir/walk.js';
-import { requiredFeatures } from '../../../target/features.js';
 import { call, word } from '../../text/expression.js';
 import { type Directive, directive } from '../../text/tree.js';
+import { requiredFeatures } from '../required-features.js';
 
 /** WGSL's extension for each of WebGPU's features that has one. */
 const EXTENSIONS = new Map([

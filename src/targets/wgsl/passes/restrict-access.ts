@@ -19,7 +19,7 @@ import type { Type } from '../../../ir/types.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
-import { storageFormat } from '../../../target/formats.js';
+import { storageFormat } from '../formats.js';
 
 const isWritable = ({ space, type }: Variable): boolean => space === 'storage' || isStorageImage(type);
 const passesWritable = (type: Type): boolean =>

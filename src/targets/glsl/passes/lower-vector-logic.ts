@@ -5,15 +5,15 @@
  *   and %p, %q on vectors of bools      =>   likewise
  *   rem %x, %y on floats                =>   sub %x, (mul %y, (trunc (div %x, %y)))
  */
-import type { Builder } from '../../ir/builder.js';
-import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { isInteger, laneCount, scalarOf } from '../../ir/type-queries.js';
-import { BOOL, F32, U32 } from '../../ir/types.js';
-import type { Pass } from '../../pass/pass.js';
-import { OPERAND_EXPANSIONS } from './lower-operand-types.js';
-import { type Expansion, type Expansions, expandOperations } from './lowering.js';
+import type { Builder } from '../../../ir/builder.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { isInteger, laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { BOOL, F32, U32 } from '../../../ir/types.js';
+import { OPERAND_EXPANSIONS } from '../../../lower/operations/lower-operand-types.js';
+import { type Expansion, type Expansions, expandOperations } from '../../../lower/operations/lowering.js';
+import type { Pass } from '../../../pass/pass.js';
 
 function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, args: readonly Inst[]): Inst {
   const lanes = Array.from({ length: laneCount(type) }, (_, i) => lane(...args.map((arg) => b.swizzle(arg, [i]))));

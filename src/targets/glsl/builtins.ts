@@ -1,6 +1,6 @@
 /** The built-in variables of GLSL ES 3.00 and of WebGL 2's extensions. */
-import { type Builtin, DEVICE_LIMITS } from '../ir/interface.js';
-import type { Variable } from '../ir/nodes.js';
+import { type Builtin, DEVICE_LIMITS } from '../../ir/interface.js';
+import type { Variable } from '../../ir/nodes.js';
 
 export const ES_BUILTINS: Partial<Record<Builtin, string>> = {
   ...Object.fromEntries(DEVICE_LIMITS.map((name) => [name, name])),

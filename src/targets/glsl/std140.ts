@@ -1,7 +1,7 @@
 /** How to declare a block so that std140, with no `offset` qualifiers, puts every member where its layout has it. */
-import { alignUp, type Layout, layoutOf, partLayout } from '../ir/layout.js';
-import { isLaneType, partType } from '../ir/type-queries.js';
-import { arrayOf, F32, type StructType, type Type, vectorOf } from '../ir/types.js';
+import { alignUp, type Layout, layoutOf, partLayout } from '../../ir/layout.js';
+import { isLaneType, partType } from '../../ir/type-queries.js';
+import { arrayOf, F32, type StructType, type Type, vectorOf } from '../../ir/types.js';
 
 export interface Std140Member {
   readonly index: number;

@@ -1,14 +1,14 @@
 /** The optional features of WebGPU that a module needs. Reflection lists them, and the WGSL printer enables them. */
 
-import { mayHaveAny, mentions } from '../analysis/mentions.js';
-import type { Builtin } from '../ir/interface.js';
-import type { Module } from '../ir/module.js';
-import { type Inst, isIo, type Variable } from '../ir/nodes.js';
-import { Op } from '../ir/op.js';
-import { isSubgroupOperation } from '../ir/opcodes/table.js';
-import { Trait } from '../ir/opcodes/traits.js';
-import { F16 } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
+import { mayHaveAny, mentions } from '../../analysis/mentions.js';
+import type { Builtin } from '../../ir/interface.js';
+import type { Module } from '../../ir/module.js';
+import { type Inst, isIo, type Variable } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isSubgroupOperation } from '../../ir/opcodes/table.js';
+import { Trait } from '../../ir/opcodes/traits.js';
+import { F16 } from '../../ir/types.js';
+import { walkModule } from '../../ir/walk.js';
 import { storageFormat } from './formats.js';
 
 const BUILTIN_FEATURES: Partial<Record<Builtin, string>> = {

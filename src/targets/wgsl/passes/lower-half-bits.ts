@@ -7,15 +7,15 @@
  * WGSL has these operations, but naga refuses `frexp` and some of the bitcasts, and computes wrong numbers for the
  * others. The pass runs after the optimizer, which removes a bitcast together with its inverse.
  */
-import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
-import { scalarOf } from '../../ir/type-queries.js';
-import { F16, F32 } from '../../ir/types.js';
-import type { Pass } from '../../pass/pass.js';
-import { type Expansion, type Expansions, expandOperations } from '../operations/lowering.js';
-import { Term } from '../operations/term.js';
-import { bitcastByPacking } from './words.js';
+import type { Module } from '../../../ir/module.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { F16, F32 } from '../../../ir/types.js';
+import { bitcastByPacking } from '../../../lower/numbers/words.js';
+import { type Expansion, type Expansions, expandOperations } from '../../../lower/operations/lowering.js';
+import { Term } from '../../../lower/operations/term.js';
+import type { Pass } from '../../../pass/pass.js';
 
 const byPacking: Expansion = (b, { type }, value) => {
   const x = new Term(b, value);
