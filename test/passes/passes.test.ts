@@ -102,3 +102,11 @@ it.each(testPaths())('%s', async (path) => {
     expect(runStep(step, empty), `the progress of ${step.name} on an empty shader`).toBe(print(empty) !== text);
   }
 });
+
+it('has a test for every lowering', () => {
+  const steps = testPaths().flatMap((path) => readTestFile(path).steps);
+  const tested = new Set(steps.filter(({ role }) => role === 'pass').map(({ name }) => name));
+  const lowerings = [...PASSES.values()].filter(({ file }) => /^(lower|targets)\//.test(file));
+  expect(lowerings.length).toBeGreaterThan(0);
+  expect(lowerings.map(({ pass }) => pass.name).filter((name) => !tested.has(name))).toEqual([]);
+});
