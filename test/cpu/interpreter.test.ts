@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { type DispatchOptions, dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { validate } from '../../src/ir/validate.js';
 import { Diagnostics } from '../../src/source/diagnostics.js';
+import { type DispatchOptions, dispatchModule } from '../support/dispatch.js';
 
 /** Runs `body`, which sees its index `%id` and leaves `%r`, in one workgroup. Gives each invocation's `%r`. */
 function run(width: number, body: string, declarations = '', options: DispatchOptions = {}): number[] {

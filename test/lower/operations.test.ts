@@ -1,12 +1,12 @@
 /** Each lowered operation against the opcode table's own evaluator. */
 import { describe, expect, it } from 'vitest';
-import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
 import { type Op, opNamed } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { validate } from '../../src/ir/validate.js';
 import { someInst } from '../../src/ir/walk.js';
 import { lowerOperations } from '../../src/lower/operations/lower-operations.js';
 import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
+import { dispatchModule } from '../support/dispatch.js';
 import { randomNumbers } from '../support/random-program.js';
 
 const EDGE_WORDS = [0, 1, 0xffffffff, 0x80000000, 0x7fffffff, 0xffff, 0x7f800000, 0xff800000, 0x7fc00000, 0x7f7fffff];

@@ -1,4 +1,3 @@
-import { dispatchModule } from '../../src/cpu/interpreter/dispatch.js';
 import { legalize } from '../../src/driver/legalize.js';
 import { type CompileOptions, createContext } from '../../src/driver/options.js';
 import type { Module } from '../../src/ir/module.js';
@@ -6,6 +5,7 @@ import { printModule } from '../../src/ir/print.js';
 import { validate } from '../../src/ir/validate.js';
 import { spirvTarget } from '../../src/targets/spirv/index.js';
 import { WGSL_TARGET } from '../../src/targets/wgsl/index.js';
+import { dispatchModule } from './dispatch.js';
 
 /** Interprets one workgroup with `input` at binding 0, and gives the words that it leaves at binding 1. */
 export function interpret(module: Module, input: Uint32Array, outputWords = input.length): number[] {

@@ -2,14 +2,15 @@
  * Operations that look at other invocations. Four lanes in a row are a quad, in which bit 0 of the lane is x and bit 1
  * is y; `subgroupSize` lanes in a row are a subgroup.
  */
+
 import type { Inst } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
 import type { IntrinsicTable } from '../../ir/opcodes/intrinsics.js';
+import { identityOf } from '../../ir/opcodes/invocations.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
-import { scalarOf } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
-import { filledWith, lanesOf, type Value, wrapper } from '../../ir/values.js';
+import { lanesOf, type Value } from '../../ir/values.js';
 import type { INTERPRETER_INTRINSICS } from '../../targets/interpreter/index.js';
 import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';
 
@@ -85,17 +86,6 @@ function collective(prepare: (inst: Inst, group: Group) => Collective): (group: 
   };
 }
 
-/** What leaves any value as it is when combined with it. */
-function identity(op: Op, type: Type): Value {
-  if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0);
-  const scalar = scalarOf(type);
-  if (scalar.class === 'float') return filledWith(type, op === Op.min ? Infinity : -Infinity);
-  const lowest = scalar.class === 'int' ? -(2n ** BigInt(scalar.bits - 1)) : 0n;
-  const extreme = op === Op.max ? lowest : lowest - 1n;
-  const lane = wrapper(scalar)(scalar.bits === 64 ? extreme : Number(extreme));
-  return type.kind === 'vector' ? new Array<Value>(type.length).fill(lane) : lane;
-}
-
 /** `pick` chooses a member's result among the running totals. */
 function scan(pick: (totals: Value[], member: number) => Value | undefined): (group: Group, inst: Inst) => Step {
   return collective(({ imm, type }) => {
@@ -103,7 +93,7 @@ function scan(pick: (totals: Value[], member: number) => Value | undefined): (gr
     return (operands) => {
       const totals = [operands[0]];
       for (let i = 1; i < operands.length; i++) totals.push(combine([totals[i - 1], operands[i]]));
-      return totals.map((_, member) => pick(totals, member) ?? identity(imm, type));
+      return totals.map((_, member) => pick(totals, member) ?? identityOf(imm, type));
     };
   });
 }

@@ -1,6 +1,10 @@
 /** Operations that belong to one stage, or that let the invocations of a quad or subgroup work together. */
+
 import { Op } from '../op.js';
+import { scalarOf } from '../type-queries.js';
 import { BOOL, F32, I32, type PointerType, type Type, U32, VOID, vectorOf } from '../types.js';
+import type { Value } from '../values.js';
+import { filledWith, wrapper } from '../values.js';
 import { ANY, Effect, FLOATS, fixed, following, isOf, type OpInfo, type Signature, uniform } from './info.js';
 import { Trait } from './traits.js';
 
@@ -58,3 +62,14 @@ export const INVOCATIONS = {
   /** The immediate is XORed with the place in the quad: 1 swaps horizontally, 2 vertically, 3 diagonally. */
   [Op.quadSwap]: fixedShuffle,
 } satisfies Partial<Record<Op, OpInfo>>;
+
+/** The value that a subgroup reduction or scan by `op` starts from, which changes no other. */
+export function identityOf(op: Op, type: Type): Value {
+  if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0);
+  const scalar = scalarOf(type);
+  if (scalar.class === 'float') return filledWith(type, op === Op.min ? Infinity : -Infinity);
+  const lowest = scalar.class === 'int' ? -(2n ** BigInt(scalar.bits - 1)) : 0n;
+  const extreme = op === Op.max ? lowest : lowest - 1n;
+  const lane = wrapper(scalar)(scalar.bits === 64 ? extreme : Number(extreme));
+  return type.kind === 'vector' ? new Array<Value>(type.length).fill(lane) : lane;
+}

@@ -1,21 +1,13 @@
 /** Subgroup operations in terms of the basic set: on numbers, with reductions, sums and products as scans, and shuffles. */
+
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
+import { identityOf } from '../../ir/opcodes/invocations.js';
 import { laneCount, scalarOf } from '../../ir/type-queries.js';
-import { BOOL, type ScalarType, U32 } from '../../ir/types.js';
-import { filledWith, type Scalar } from '../../ir/values.js';
+import { BOOL, U32 } from '../../ir/types.js';
 import { readBuiltin } from '../io/io-to-temporaries.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
-
-/** What changes nothing when combined by `op`. */
-function identity(op: Op, type: ScalarType): Scalar {
-  if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0) as Scalar;
-  if (type.class === 'float') return op === Op.min ? Infinity : -Infinity;
-  const end = 2n ** BigInt(type.class === 'int' ? type.bits - 1 : type.bits);
-  const extreme = op === Op.min ? end - 1n : type.class === 'int' ? -end : 0n;
-  return type.bits === 64 ? extreme : Number(extreme);
-}
 
 /**
  * Combines the values of some lanes one at a time. A tree of shuffles would be shorter, but gives garbage as soon as
@@ -26,7 +18,7 @@ function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst,
   const count = clusterSize ?? readBuiltin(b, 'subgroupSize');
   const first = clusterSize ? b.op(Op.sub, own, b.op(Op.rem, own, clusterSize)) : b.uint(0);
   const active = b.intrinsic('subgroupBallot', [b.bool(true)]);
-  const start = b.splat(b.module.constant(scalarOf(type), identity(combine, scalarOf(type))), laneCount(type));
+  const start = b.splat(b.module.constant(scalarOf(type), identityOf(combine, scalarOf(type))), laneCount(type));
   const loop = b.loop([b.uint(0), start], (self) => {
     const [i, total] = self.regions[0].params;
     b.if(b.op(Op.ge, i, count), () => b.exit(self, [total]));

@@ -1,6 +1,5 @@
 /** Runs a lowered kernel on the interpreter, which also checks that it stays in every domain. */
 import assert from 'node:assert/strict';
-import { dispatchModule } from '../../../src/cpu/interpreter/dispatch.js';
 import { ShaderError } from '../../../src/cpu/shader-error.js';
 import { legalize } from '../../../src/driver/legalize.js';
 import { type CompileOptions, createContext, LOWERED_OPERATIONS } from '../../../src/driver/options.js';
@@ -10,6 +9,7 @@ import { walkModule } from '../../../src/ir/walk.js';
 import { PAIRS } from '../../../src/lower/software/pairs.js';
 import { TRANSCENDENTALS } from '../../../src/lower/software/transcendentals.js';
 import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
+import { dispatchModule } from '../../support/dispatch.js';
 import { checkEachPass } from '../../support/run-ir.js';
 import type { Runner } from './kernel.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { dispatchModule } from '../../../src/cpu/interpreter/dispatch.js';
 import { typeName } from '../../../src/ir/type-name.js';
 import { asFloats, compute, lower, lowerModules } from '../../link/lowered.js';
+import { dispatchModule } from '../../support/dispatch.js';
 import { copies, copyShader } from './random-blocks.js';
 
 const shader = (declarations: string, body: string, size = 1): string =>

@@ -17,7 +17,7 @@ const ANY_CONVERSIONS = `${IMPLICIT_CONVERSIONS} ${EXPLICIT_TYPES}`;
 const SIGN_CONVERSIONS = `${INT_TO_UINT} ${EXPLICIT_TYPES}`;
 
 /** A number converts to a type that is no narrower, but not from float to integer or to the signed type of its width. */
-export function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
+function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
   if (from === to) return true;
   // In ES, the integer functions bring this conversion and no other.
   if (from === I32 && to === U32) return c.has(SIGN_CONVERSIONS);

@@ -53,10 +53,10 @@ const EXPLICIT = 'EXT_shader_explicit_arithmetic_types';
 /** Arithmetic on each type. */
 export const INT8: Gate = `${EXPLICIT}_int8`;
 export const INT16: Gate = `${EXPLICIT}_int16 AMD_gpu_shader_int16`;
-export const INT32: Gate = `${EXPLICIT}_int32`;
+const INT32: Gate = `${EXPLICIT}_int32`;
 export const INT64: Gate = `ARB_gpu_shader_int64 ${EXPLICIT}_int64`;
 export const FLOAT16: Gate = `${EXPLICIT}_float16 AMD_gpu_shader_half_float`;
-export const FLOAT32: Gate = `${EXPLICIT}_float32`;
+const FLOAT32: Gate = `${EXPLICIT}_float32`;
 export const FLOAT64: Gate = `${EXPLICIT}_float64`;
 export const DOUBLES: Gate = `400 ARB_gpu_shader_fp64 ${FLOAT64}`;
 export const EXPLICIT_TYPES: Gate = [INT8, INT16, INT32, `${EXPLICIT}_int64`, FLOAT16, FLOAT32, FLOAT64].join(' ');

@@ -148,7 +148,7 @@ function parseMembers(p: Parser): Declarator[] {
   return members;
 }
 
-export function parseInitializer(p: Parser): Initializer {
+function parseInitializer(p: Parser): Initializer {
   const span = p.span;
   if (!p.accept(Tok.leftBrace)) return parseAssignment(p);
   const items: Initializer[] = [];

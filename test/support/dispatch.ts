@@ -1,11 +1,12 @@
 /** Runs a compute module from any point of the pipeline, as the test of a pass does before and after. */
-import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
-import type { Type } from '../../ir/types.js';
-import type { EngineOptions, Extent, Resource } from '../engine.js';
-import type { Handle } from '../texture.js';
-import { interpreterEngine } from './engine.js';
-import { isInBuffer } from './pointers.js';
+
+import type { EngineOptions, Extent, Resource } from '../../src/cpu/engine.js';
+import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
+import { isInBuffer } from '../../src/cpu/interpreter/pointers.js';
+import type { Handle } from '../../src/cpu/texture.js';
+import type { Module } from '../../src/ir/module.js';
+import type { Variable } from '../../src/ir/nodes.js';
+import type { Type } from '../../src/ir/types.js';
 
 export interface DispatchOptions extends EngineOptions {
   /** Images and samplers, by binding. */
