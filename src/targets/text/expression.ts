@@ -81,7 +81,10 @@ export function element(whole: Expression, index: Expression | number): Expressi
 }
 
 export function call(callee: Expression | string, args: readonly Expression[]): Expression {
-  return node('call', '(', [wordOr(callee), ...args]);
+  const operands: Expression[] = new Array(args.length + 1);
+  operands[0] = wordOr(callee);
+  for (let i = 0; i < args.length; i++) operands[i + 1] = args[i];
+  return node('call', '(', operands);
 }
 
 /** `name<a, b>` */

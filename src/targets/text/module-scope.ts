@@ -21,6 +21,7 @@ export abstract class ModuleScope {
   /** By id: the expression for each value that is the same wherever it stands, such as a constant or a name. */
   readonly expressions: (Expression | undefined)[];
   protected readonly given = new Map<object | string, Expression>();
+  private readonly types = new Map<Type, Expression>();
 
   constructor(
     readonly module: Module,
@@ -30,6 +31,7 @@ export abstract class ModuleScope {
     this.expressions = new Array(module.idBound);
   }
 
+  protected abstract spellType(type: Type): Expression;
   abstract construct(type: Type, parts: readonly Expression[]): Expression;
   protected abstract declareConstant(type: Type, name: Expression, value: Expression): Declaration;
 
@@ -41,6 +43,16 @@ export abstract class ModuleScope {
       this.given.set(entity, name);
     }
     return name;
+  }
+
+  /** The first call for a struct declares it. */
+  type(type: Type): Expression {
+    let spelled = this.types.get(type);
+    if (!spelled) {
+      spelled = this.spellType(type);
+      this.types.set(type, spelled);
+    }
+    return spelled;
   }
 
   /** A constant or undefined value. Tables are declared once, under a name. */

@@ -126,13 +126,28 @@ export abstract class Renderer {
 
   protected close(bracket: string, isOnNewLine = true): void {
     this.lineBreak = this.lineBreak.slice(0, -2);
-    this.write(isOnNewLine ? this.lineBreak : '', bracket);
+    if (isOnNewLine) this.out.write(this.lineBreak);
+    this.out.write(bracket);
   }
 
   protected parameters(parameters: readonly Declaration[]): void {
     this.write('(');
     this.list(parameters, ', ');
     this.write(')');
+  }
+
+  /** Writes a token and an expression, or neither. It is quicker than `write`, for the commonest nodes. */
+  protected after(token: string, expression: Expression | undefined): void {
+    if (!expression) return;
+    this.out.write(token);
+    this.expression(expression);
+  }
+
+  protected qualifiers(qualifiers: readonly Expression[]): void {
+    for (let i = 0; i < qualifiers.length; i++) {
+      this.expression(qualifiers[i]);
+      this.out.write(' ');
+    }
   }
 
   protected write(...parts: Part[]): void {
@@ -179,7 +194,7 @@ export abstract class Renderer {
       this.expression(operands[0], Precedence.or);
       out.write(' ? ');
       this.expression(operands[1], mixesOperators ? Precedence.conditional : Precedence.or);
-      this.write(' : ', operands[2]);
+      this.after(' : ', operands[2]);
     } else {
       this.expression(operands[0], Precedence.primary);
       out.write(text);

@@ -59,7 +59,7 @@ export class Declarations extends ModuleScope {
       .map((kind) => directive(['precision', `${this.defaults[kind]}p`, kind]));
   }
 
-  type(type: Type): Expression {
+  protected spellType(type: Type): Expression {
     if (type.kind === 'array') return element(this.elementType(type), type.length);
     if (type.kind === 'struct') return this.struct(type);
     // A uniform that holds several images is declared with its first type, though each of them has become 2D.
@@ -126,12 +126,9 @@ export class Declarations extends ModuleScope {
   }
 
   private struct(type: StructType): Expression {
-    const known = this.given.get(type);
-    if (known) return known;
     const names = this.memberNames(type);
     const members = type.members.map((each, i) => this.declare(each.type, names[i], each.precision));
     const name = this.interface.of(type) ?? this.nameOf(type, type.name || 'Struct');
-    this.given.set(type, name);
     this.structs.push(struct(name, members));
     return name;
   }

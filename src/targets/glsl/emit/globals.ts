@@ -92,7 +92,9 @@ function declareGlobal(declarations: Declarations, variable: Variable): Item | u
   const qualifiers = isVarying(variable, module.stage)
     ? [invariant && space === 'output' && 'invariant', interpolation !== 'smooth' && interpolation, sampling]
     : [location !== undefined && !isBare && layoutQualifier(index ? { location, index } : { location })];
-  const leading = [...qualifiers, space === 'input' ? 'in' : 'out'].flatMap((each) => (each ? wordOr(each) : []));
+  const leading = [...qualifiers, space === 'input' ? 'in' : 'out']
+    .filter((each) => each !== false && each !== undefined)
+    .map(wordOr);
   const isWidened = isBare && type.scalar === F32 && declarations.defaults.float === 'high';
   return declarations.declare(type, name, isWidened ? 'high' : precision, leading);
 }

@@ -16,9 +16,9 @@ export function spellImageOperation(
 ): Expression {
   const { image, coord, layer, compare, projector, bias, lod, ddx, ddy, offset } = imageOperands(inst);
   const present = (...values: (Inst | undefined)[]): Argument[] =>
-    values.flatMap((value) =>
-      value ? [[value.type, spell(value), value === offset ? value : undefined] as const] : [],
-    );
+    values
+      .filter((value) => value !== undefined)
+      .map((value) => [value.type, spell(value), value === offset ? value : undefined]);
   const level = (): Argument => present(lod)[0] ?? FIRST_LEVEL;
   if (!coord) {
     const { arrayed, dim } = image.imageType;

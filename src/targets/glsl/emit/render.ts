@@ -11,8 +11,8 @@ export class GlslRenderer extends Renderer {
   }
 
   protected declaration(declaration: Declaration): void {
-    this.list(declaration.qualifiers, ' ', ' ');
-    this.write(declaration.type, ' ');
+    this.qualifiers(declaration.qualifiers);
+    if (declaration.type) this.expression(declaration.type);
     this.declarator(declaration);
     for (const next of declaration.joined) {
       this.write(',');
@@ -22,13 +22,16 @@ export class GlslRenderer extends Renderer {
   }
 
   private declarator({ name, length, value }: Declaration): void {
-    this.write(name, length === undefined ? '' : `[${length}]`, value && ' = ', value);
+    this.after(' ', name);
+    if (length !== undefined) this.write(`[${length}]`);
+    this.after(' = ', value);
   }
 
   protected struct({ qualifiers, name, members, instance }: Struct): void {
-    this.list([...qualifiers, name], ' ', ' ');
+    this.qualifiers([...qualifiers, name]);
     this.block(members);
-    this.write(instance && ' ', instance, ';');
+    this.after(' ', instance);
+    this.write(';');
   }
 
   protected function({ name, parameters, result, body, isOneLine }: FunctionDefinition): void {

@@ -49,5 +49,5 @@ export function legalName(name: string): string {
 /** A legal name that stays so with a suffix, which could complete a reserved prefix such as `gl_`. */
 export function legalStem(hint: string): string {
   const name = legalName(hint);
-  return isKeyword(`${name}_`) ? `v${name}` : name;
+  return /^(gl|GL|_?webgl)(_|$)/.test(name) ? `v${name}` : name;
 }

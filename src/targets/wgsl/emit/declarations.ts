@@ -71,7 +71,7 @@ export class Declarations extends ModuleScope {
     for (const [i, member] of layout.members?.entries() ?? []) this.noteLayout(type.members[i].type, member.layout);
   }
 
-  type(type: Type): Expression {
+  protected spellType(type: Type): Expression {
     switch (type.kind) {
       case 'scalar':
         return word(type.name);

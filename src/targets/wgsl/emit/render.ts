@@ -6,10 +6,10 @@ import type { FunctionDefinition, Struct } from '../../text/tree.js';
 
 export class WgslRenderer extends Renderer {
   protected declaration({ qualifiers, name, type, value }: Declaration): void {
-    this.list(qualifiers, ' ', ' ');
+    this.qualifiers(qualifiers);
     this.expression(name);
-    if (type) this.write(': ', type);
-    if (value) this.write(' = ', value);
+    this.after(': ', type);
+    this.after(' = ', value);
   }
 
   protected struct({ name, members }: Struct): void {
