@@ -2,6 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { type CompileOptions, compile, compileProgram } from '../../../src/index.js';
 import { CPU } from '../../../src/targets/interpreter/features.js';
+import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import { compute, draw, drawAlike, QUAD } from '../../link/lowered.js';
 import { wgslErrors } from '../../support/dawn.js';
 import { checkEachPass } from '../../support/run-ir.js';
@@ -143,7 +144,7 @@ describe('lowered numbers between stages', () => {
   it('arrive whole', () => {
     const options = { attributes, vertexCount: 4 };
     const capabilities = { ...CPU, int16: false, int64: false, float64: false };
-    expect(draw(program, options, { capabilities })[0]).toEqual([1, 0.5, 5, -7]);
+    expect(draw(program, options, { target: INTERPRETER_TARGET, capabilities })[0]).toEqual([1, 0.5, 5, -7]);
   });
 
   it('arrive whole in the varyings of WGSL', () => {

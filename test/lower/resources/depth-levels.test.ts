@@ -19,7 +19,12 @@ import {
 function levelRead(lookup: Lookup, target: Target): number {
   const sampler = { mipmapFilter: 'nearest' } as const;
   const samplers = { plain: sampler, comparing: { ...sampler, compare: 'less' } } as const;
-  const bindings = { textures: { map: depthTexture(lookup[0]) }, samplers };
+  const map = depthTexture(lookup[0]);
+  // GLSL ES has one uniform for a texture and the sampler that it is used with.
+  const bindings =
+    target.name === 'WebGL 2'
+      ? { textures: { map_comparing: { ...map, sampler: samplers.comparing } } }
+      : { textures: { map }, samplers };
   return Math.round(255 * draw({ fragment: shaderFor(lookup) }, bindings, { target })[0][0]);
 }
 
