@@ -20,12 +20,10 @@ export interface Pass<Options = void> {
   /** A pass that must run just before this one. The runner runs it with the same options, as a step of its own. */
   readonly requires?: Pass<Options> | ProgramPass<Options>;
   /** Returns whether it changed anything. */
-  // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
-  readonly run: (module: Module, options: Options, report: Reporter) => boolean | void;
+  readonly run: (module: Module, options: Options, report: Reporter) => boolean;
 }
 
 /** A pass over all the stages of a program, which it is given in the order that they run. */
 export interface ProgramPass<Options = void> extends Omit<Pass<Options>, 'run'> {
-  // biome-ignore lint/suspicious/noConfusingVoidType: some passes do not report their progress
-  readonly runOnProgram: (modules: readonly Module[], options: Options, report: Reporter) => boolean | void;
+  readonly runOnProgram: (modules: readonly Module[], options: Options, report: Reporter) => boolean;
 }

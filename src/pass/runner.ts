@@ -37,8 +37,7 @@ export function createRunner(modules: readonly Module[], report: Reporter, after
         : modules.map((module) => pass.run(module, options, report));
     report.diagnostics.throwIfFailed();
     if (afterPass)
-      for (const [i, module] of modules.entries())
-        afterPass(pass.name, module, changes[i % changes.length] as boolean | undefined);
+      for (const [i, module] of modules.entries()) afterPass(pass.name, module, changes[i % changes.length]);
     return prepared || changes.includes(true);
   }
   run.perModule = <Found>(
