@@ -247,7 +247,7 @@ describe('a render pipeline', () => {
   });
 });
 
-it('bundles neither the interpreter, the runner nor SPIR-V', async () => {
+it('bundles no interpreter, runner, SPIR-V, minifier or source maps', async () => {
   const { metafile } = await build({
     entryPoints: ['src/webgpu/index.ts'],
     bundle: true,
@@ -257,4 +257,5 @@ it('bundles neither the interpreter, the runner nor SPIR-V', async () => {
   const files = Object.keys(metafile.inputs);
   expect(files).toContain('src/targets/wgsl/emit/index.ts');
   expect(files.filter((file) => /^src\/(cpu|shader-test|cli)\/|spirv\/|node_modules/.test(file))).toEqual([]);
+  expect(files.filter((file) => /minify|source-map/.test(file))).toEqual([]);
 });
