@@ -77,7 +77,7 @@ export function resultOf({ params, body }: Func, args: readonly Inst[]): Inst {
   return substitute(body.terminator.args[0], new Map(params.map((param, i) => [param, args[i]])));
 }
 
-export function everyLane(bools: Term): Term {
+export function everyComponent(bools: Term): Term {
   return bools.type === BOOL ? bools : bools.op(Op.all);
 }
 

@@ -10,7 +10,7 @@ import { Op } from '../src/ir/op.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
 import { scalarOf } from '../src/ir/type-queries.js';
 import { I8, I16, I32, I64, type ScalarType, type Type, U8, U16, U32, U64, vectorOf } from '../src/ir/types.js';
-import { isLong } from '../src/ir/values.js';
+import { isInt64 } from '../src/ir/values.js';
 import { resolve, resolveAll } from '../src/ir/walk.js';
 import { PAIR } from '../src/lower/buffers/word-places.js';
 import { longs } from '../src/lower/numbers/int64.js';
@@ -85,7 +85,7 @@ export function wordLowerings(): Subject[] {
     ...allLowerings().flatMap(([op, { unless, expand }]) =>
       OPCODES[op].evaluator ? expansionSubjects(unless, op, expand) : [],
     ),
-    ...passSubjects('laneLogic', [I32, U32], lowerVectorLogic),
+    ...passSubjects('componentLogic', [I32, U32], lowerVectorLogic),
     ...passSubjects('allOperandTypes', [I32, U32], lowerOperandTypes),
   ];
 }
@@ -100,13 +100,13 @@ function heldSubjects(
   const hold = (value: Inst): Inst => {
     const scalar = scalarOf(value.type);
     if (!scalars.includes(scalar)) return value;
-    return isLong(scalar)
+    return isInt64(scalar)
       ? builder.bitcast(value, PAIR)
       : builder.convert(value, scalarOf(representation.hold(scalar)));
   };
   const touches = (form: Inst): boolean =>
     [form, ...form.args].some(({ type }) => scalars.includes(type as ScalarType));
-  const forms = PURE_OPCODES.filter((op) => OPCODES[op].lanewise && !skipped.includes(op))
+  const forms = PURE_OPCODES.filter((op) => OPCODES[op].componentwise && !skipped.includes(op))
     .flatMap((op) => [...new Set([...scalars, I32, U32])].flatMap((scalar) => formsOf(op, scalar)))
     .filter(
       (form) => isFloatless(form) && touches(form) && (form.op !== Op.convert || form.type !== form.args[0].type),

@@ -4,9 +4,9 @@ import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
 import { evaluate, hasTrait, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
 import { Trait } from '../src/ir/opcodes/traits.js';
-import { packLanes } from '../src/ir/swizzle.js';
+import { packSwizzle } from '../src/ir/swizzle.js';
 import { typeName } from '../src/ir/type-name.js';
-import { isLaneType, scalarOf, withScalar } from '../src/ir/type-queries.js';
+import { isScalarOrVector, scalarOf, withScalar } from '../src/ir/type-queries.js';
 import { BOOL, F16, F32, F64, I32, matrixOf, SCALARS, type Type, U32, vectorOf } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
 import { builder, constant, copy, input, isFloat, show, term } from './claim.js';
@@ -36,11 +36,11 @@ function* combinations<T>(lists: readonly (readonly T[])[]): Generator<T[]> {
 
 /** The operation on inputs, at each signature that the table accepts of those that can be made from `first`. */
 export function formsOf(op: Op, first: Type): Inst[] {
-  const { accepts, result, lanewise } = OPCODES[op];
+  const { accepts, result, componentwise } = OPCODES[op];
   const scalar = scalarOf(first);
-  if (!isLaneType(first) && !takesMatrices(op) && op !== Op.extract) return [];
+  if (!isScalarOrVector(first) && !takesMatrices(op) && op !== Op.extract) return [];
   if (takesMatrices(op) && scalar.class !== 'float') return [];
-  const related = isLaneType(first)
+  const related = isScalarOrVector(first)
     ? [withScalar(first, U32), withScalar(first, I32)]
     : [vectorOf(scalar, first.kind === 'matrix' ? first.length : 1)];
   const others = [...new Set([first, scalar, U32, ...related, ...(op === Op.matMul ? [matrixOf(scalar, 2, 2)] : [])])];
@@ -48,13 +48,13 @@ export function formsOf(op: Op, first: Type): Inst[] {
     op === Op.select
       ? [BOOL, withScalar(first, BOOL)].map((condition) => [condition, first, first])
       : [0, 1, 2, 3].flatMap((more) => [...combinations([[first], ...new Array<Type[]>(more).fill(others)])]);
-  const imm = op === Op.swizzle ? packLanes([1, 0, 1, 1]) : 0;
+  const imm = op === Op.swizzle ? packSwizzle([1, 0, 1, 1]) : 0;
   return lists.flatMap((types) => {
     // The signatures take for granted that no operand is missing.
     if (types.length < 2 && (op === Op.extract || op === Op.matMul || op === Op.outerProduct)) return [];
     const args = types.map((type, i) => input(type, 'abcd'[i]));
     const candidates =
-      result && lanewise ? [result(args, imm)] : op === Op.construct ? TYPES.filter(isLaneType) : TYPES;
+      result && componentwise ? [result(args, imm)] : op === Op.construct ? TYPES.filter(isScalarOrVector) : TYPES;
     return candidates.filter((type) => accepts(types, type, imm)).map((type) => builder.emit(op, type, args, imm));
   });
 }
@@ -69,7 +69,7 @@ function isNear(term: string, x: number, type: Type): string {
 }
 
 function agreementWithSpecials(encoder: Encoder, inst: Inst, expected: Value): string {
-  const [actual, wanted] = [inst, constant(inst.type, expected)].map((value) => encoder.lanes(value));
+  const [actual, wanted] = [inst, constant(inst.type, expected)].map((value) => encoder.components(value));
   const agrees = (x: number, i: number): string[] => [
     sameClass(actual[i], wanted[i]),
     Number.isFinite(x) ? isNear(realOf(actual[i]), x, inst.type) : 'true',
@@ -89,7 +89,7 @@ function agreement(encoder: Encoder, theory: Theory, form: Inst, row: Value[], p
     return `(and ${encoder.inDomain(inst)} ${encoder.same(inst, constant(form.type, expected))})`;
   // Only a division by zero gives no real number from operands of this size.
   if (!isFiniteValue(expected)) return `(not ${encoder.inDomain(inst)})`;
-  const near = (scalarsOf(expected) as number[]).map((x, i) => isNear(encoder.lanes(inst)[i], x, form.type));
+  const near = (scalarsOf(expected) as number[]).map((x, i) => isNear(encoder.components(inst)[i], x, form.type));
   return all([encoder.inDomain(inst), ...near]);
 }
 
@@ -118,11 +118,11 @@ function disagreement(theory: Theory, cases: readonly Case[]): string | undefine
 
 export const PURE_OPCODES: readonly Op[] = OPCODES.flatMap(({ evaluator }, op) => (evaluator ? [op] : []));
 
-/** Every scalar form of a lane-by-lane operation, and a few of its vector forms. */
+/** Every scalar form of a component-by-component operation, and a few of its vector forms. */
 function telling(op: Op): Inst[] {
   const isPlain = (type: Type): boolean =>
     type.kind === 'scalar' || type === vectorOf(F32, 2) || type === vectorOf(I32, 3);
-  return TYPES.filter((type) => !OPCODES[op].lanewise || isPlain(type)).flatMap((type) => formsOf(op, type));
+  return TYPES.filter((type) => !OPCODES[op].componentwise || isPlain(type)).flatMap((type) => formsOf(op, type));
 }
 
 function findFault(op: Op, count: number): string | undefined {
@@ -137,7 +137,7 @@ function findFault(op: Op, count: number): string | undefined {
     [EXTENDED, op in EXTENDED.floats.meanings ? forms.filter(isWide) : []],
     [HALVES, op === Op.mulHigh ? forms : []],
   ] as const) {
-    const share = (OPCODES[op].lanewise ? count : count / 4) / chosen.length;
+    const share = (OPCODES[op].componentwise ? count : count / 4) / chosen.length;
     const floats = { overReals: !theory.hasBits, withSpecials: theory.hasSpecials };
     const cases = chosen
       .filter((_, i) => Math.floor(i * share) < Math.floor((i + 1) * share) || i === 0)

@@ -25,7 +25,7 @@ export const FALSE_RULES: readonly Subject[] = [
   rule('(mul (neg a:isFloat) b)', '(mul a b)'),
   rule('(not (lt a:isFloat b))', '(ge a b)'),
   rule('(sub (add a:isZeroToOne:isFloat 1.0) 1.0)', '(abs a)'),
-  // Bools, lanes, and a choice that keeps a division from zero
+  // Bools, components, and a choice that keeps a division from zero
   rule('(xor a:isBool b)', '(or a b)'),
   rule('(all (not a:isVector))', '(not (all a))'),
   rule('(select (ne b 0) (div a:isUnsigned b) a)', '(div a b)'),

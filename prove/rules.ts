@@ -3,7 +3,7 @@ import type { Inst } from '../src/ir/nodes.js';
 import { OPCODES } from '../src/ir/opcodes/table.js';
 import { type Rule, ruleText } from '../src/opt/rules/rule.js';
 import { type Instance, instancesOf } from '../test/support/rule-instances.js';
-import { type Claim, everyLane, isFloat, term, valuesIn } from './claim.js';
+import { type Claim, everyComponent, isFloat, term, valuesIn } from './claim.js';
 import type { Subject } from './subject.js';
 import { differsByTarget, onEveryTarget } from './targets.js';
 
@@ -11,23 +11,23 @@ import { differsByTarget, onEveryTarget } from './targets.js';
 function claimOf({ variables, assumptions, before, after }: Instance, exact: boolean): Claim {
   return {
     inputs: variables,
-    conditions: assumptions.map((lanes) => everyLane(term(lanes)).inst),
+    conditions: assumptions.map((components) => everyComponent(term(components)).inst),
     before,
     after,
     overReals: !exact && valuesIn(before).some(isFloat),
   };
 }
 
-function lanesInteract({ before, after, assumptions }: Instance): boolean {
-  return valuesIn(before, after, ...assumptions).some(({ op, args }) => args.length > 0 && !OPCODES[op].lanewise);
+function componentsInteract({ before, after, assumptions }: Instance): boolean {
+  return valuesIn(before, after, ...assumptions).some(({ op, args }) => args.length > 0 && !OPCODES[op].componentwise);
 }
 
-/** Vectors of a lane-by-lane rule say no more than its scalars do, but making them checks that their types fit. */
+/** Vectors of a component-by-component rule say no more than its scalars do, but making them checks that their types fit. */
 export function ruleSubject(rule: Rule): Subject {
   const claims = (): Claim[] => {
     const scalars = instancesOf(rule);
     const pairs = instancesOf(rule, 2);
-    const needsVectors = scalars.length === 0 || pairs.some(lanesInteract);
+    const needsVectors = scalars.length === 0 || pairs.some(componentsInteract);
     const vectors = needsVectors ? [...pairs, ...instancesOf(rule, 3), ...instancesOf(rule, 4)] : [];
     return [...scalars, ...vectors].map((instance) => claimOf(instance, rule.exact));
   };

@@ -1,7 +1,7 @@
 /** The ways to put a claim to Z3. Each asks for a counterexample, and it is a proof if there is none. */
 import type { Inst } from '../src/ir/nodes.js';
 import { Op } from '../src/ir/op.js';
-import { laneCount } from '../src/ir/type-queries.js';
+import { componentCount } from '../src/ir/type-queries.js';
 import type { Value } from '../src/ir/values.js';
 import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
@@ -61,12 +61,14 @@ function near(encoder: Encoder, claim: Claim): string {
   const { before, after } = claim;
   if (!isFloat(before)) return encoder.same(before, after);
   const bound = (x: string): string => `(* ${real(toleranceOf(claim))} (ite (< (abs ${x}) 1.0) 1.0 (abs ${x})))`;
-  return all(encoder.lanes(before).map((x, i) => `(<= (abs (- ${x} ${encoder.lanes(after)[i]})) ${bound(x)})`));
+  return all(
+    encoder.components(before).map((x, i) => `(<= (abs (- ${x} ${encoder.components(after)[i]})) ${bound(x)})`),
+  );
 }
 
 function inOneClass(encoder: Encoder, { before, after }: Claim): string {
   if (!isFloat(before)) return encoder.same(before, after);
-  return all(encoder.lanes(before).map((x, i) => sameClass(x, encoder.lanes(after)[i])));
+  return all(encoder.components(before).map((x, i) => sameClass(x, encoder.components(after)[i])));
 }
 
 interface Query {
@@ -128,7 +130,7 @@ const isTranscendental = ({ before }: Claim): boolean =>
 function isArithmetic({ before, after, conditions }: Claim): boolean {
   const values = valuesIn(before, after, ...conditions);
   const repacks = ({ op, type, args }: Inst): boolean =>
-    op === Op.bitcast && laneCount(type) !== laneCount(args[0].type);
+    op === Op.bitcast && componentCount(type) !== componentCount(args[0].type);
   return values.some(({ op }) => PRODUCTS.includes(op)) && !values.some((value) => isFloat(value) || repacks(value));
 }
 

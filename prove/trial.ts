@@ -8,7 +8,7 @@ import {
   everyScalar,
   halfFromBits,
   isFiniteValue,
-  isLong,
+  isInt64,
   type Scalar,
   type Value,
   wrapper,
@@ -110,7 +110,7 @@ function draw(
     // A quotient that is found by a reciprocal goes wrong first at a multiple of the divisor, or just below one.
     const [x, divisor] = [random.any(type), pick(random, earlier) || 1].map(BigInt);
     const multiple = x - (x % divisor) - BigInt(random.below(2));
-    return wrap(isLong(type) ? multiple : Number(multiple));
+    return wrap(isInt64(type) ? multiple : Number(multiple));
   }
   if (!edges.has(type)) edges.set(type, edgesOf(type));
   return kind < 6 ? pick(random, edges.get(type) as Scalar[]) : random.any(type);

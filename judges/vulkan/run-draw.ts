@@ -40,7 +40,7 @@ type Random = () => number;
 
 const classOf = (type: string): keyof typeof FORMATS =>
   /^(u|b)/.test(type) ? 'uint' : /^i/.test(type) ? 'int' : 'float';
-const lanesOf = (type: string): number => Number(/(\d)$/.exec(type)?.[1] ?? 1);
+const componentsOf = (type: string): number => Number(/(\d)$/.exec(type)?.[1] ?? 1);
 const bitsOf = (x: number): number => new Uint32Array(Float32Array.of(x).buffer)[0];
 
 /** Matrices are near the identity, so that what they move stays in view. So are Slang's, which are arrays of rows. */
@@ -55,12 +55,12 @@ function fill(words: Uint32Array, member: BlockMember, start: number, random: Ra
     for (const part of members) fill(words, part, start + part.offset, random);
   } else if (isRows || matrixStride) {
     const stride = matrixStride || outer.stride;
-    const vectors = isRows ? 4 : member.rowMajor ? lanesOf(type) : Number(type[3]);
+    const vectors = isRows ? 4 : member.rowMajor ? componentsOf(type) : Number(type[3]);
     for (let i = 0; i < vectors; i++)
       for (let j = 0; j < stride / 4; j++)
         words[(start + i * stride) / 4 + j] = bitsOf(Number(i === j) + 0.2 * random() - 0.1);
   } else {
-    for (let i = 0; i < lanesOf(type); i++)
+    for (let i = 0; i < componentsOf(type); i++)
       words[start / 4 + i] = classOf(type) === 'float' ? bitsOf(0.1 + 0.8 * random()) : 1 + Math.floor(2 * random());
   }
 }
@@ -132,7 +132,7 @@ export function sceneFor(reflections: readonly Reflection[]): Scene {
   );
   return {
     lists: [classes.map((kind) => FORMATS[kind]), vertices, pushed, ...resources],
-    colors: outputs.map(({ location = 0, type }) => ({ location, lanes: lanesOf(type) })),
+    colors: outputs.map(({ location = 0, type }) => ({ location, lanes: componentsOf(type) })),
   };
 }
 

@@ -44,7 +44,7 @@ function bySign(signed: string, unsigned: string): Meaning {
 }
 
 function large(meaning: Meaning): Meaning {
-  return (site, ...lanes) => site.circuit(meaning(site, ...lanes), ...lanes);
+  return (site, ...components) => site.circuit(meaning(site, ...components), ...components);
 }
 
 /** The last of the places whose bit is not `skipped`, or -1. */

@@ -45,8 +45,8 @@ const frexpExponent: Formula = (x) => {
   return x.eq(0).pick(0, size.lt(2 ** -1022).pick(field(size.mul(2 ** 64)).sub(64), field(size)));
 };
 
-function packing(pack: Op, unpack: Op, lanes: number, kind: 'uint' | 'int'): Partial<Record<Op, Formula>> {
-  const field = scalarType(kind, 32 / lanes);
+function packing(pack: Op, unpack: Op, components: number, kind: 'uint' | 'int'): Partial<Record<Op, Formula>> {
+  const field = scalarType(kind, 32 / components);
   const most = 2 ** (field.bits - (kind === 'int' ? 1 : 0)) - 1;
   return {
     [pack]: (v: Term) => {
@@ -56,11 +56,11 @@ function packing(pack: Op, unpack: Op, lanes: number, kind: 'uint' | 'int'): Par
         .op(Op.clamp, kind === 'int' ? -1 : 0, 1);
       return bounded.mul(most).op(Op.roundEven).to(field).bitcast(U32);
     },
-    [unpack]: (word: Term) => word.bitcast(vectorOf(field, lanes)).to(F32).div(most).max(-1),
+    [unpack]: (word: Term) => word.bitcast(vectorOf(field, components)).to(F32).div(most).max(-1),
   };
 }
 
-const LANES = formulas({
+const COMPONENTS = formulas({
   [Op.sub]: (a, b) => a.add(b.neg()),
   [Op.abs]: (x) => x.lt(0).pick(x.neg(), x),
   [Op.sign]: (x) => x.gt(0).pick(1, x.lt(0).pick(x.like(-1), 0)),
@@ -101,7 +101,7 @@ const LANES = formulas({
   [Op.unpackHalf2x16]: (word) => word.bitcast(vectorOf(F16, 2)).to(F32),
 });
 
-/** A list of columns of scalars. A vector is one column, and a scalar a vector of one lane. */
+/** A list of columns of scalars. A vector is one column, and a scalar a vector of one component. */
 type Matrix = Term[][];
 
 const sum = (terms: Term[]): Term => terms.reduce((a, b) => a.add(b));
@@ -181,4 +181,4 @@ const GEOMETRY: Partial<Record<Op, Definition>> = {
   [Op.inverse]: geometry((m) => m.flatMap((column, c) => column.map((_, r) => cofactor(m, r, c).div(determinant(m))))),
 };
 
-export const DEFINITIONS: Partial<Record<Op, Definition>> = { ...LANES, ...GEOMETRY };
+export const DEFINITIONS: Partial<Record<Op, Definition>> = { ...COMPONENTS, ...GEOMETRY };

@@ -4,7 +4,7 @@ import { Op } from '../../src/ir/op.js';
 import { isInteger, partCount, scalarOf } from '../../src/ir/type-queries.js';
 import { F16, F32, F64, U32 } from '../../src/ir/types.js';
 import type { Term } from '../../src/lower/operations/term.js';
-import { everyLane, term } from '../claim.js';
+import { everyComponent, term } from '../claim.js';
 import { exactDeterminant, exactLength } from './definitions.js';
 
 interface Place {
@@ -73,5 +73,5 @@ const DOMAINS: Partial<Record<Op, Domain>> = {
 /** A scalar bool, or undefined for an operation that is defined everywhere. */
 export function domainOf(inst: Inst, overReals: boolean): Inst | undefined {
   const holds = DOMAINS[inst.op]?.({ inst, overReals }, ...inst.args.map(term));
-  return holds && everyLane(holds).inst;
+  return holds && everyComponent(holds).inst;
 }

@@ -3,11 +3,11 @@ import { assemble, scalarsOf } from '../../src/cpu/scalars.js';
 import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { OPCODES } from '../../src/ir/opcodes/table.js';
-import { swizzleLanes } from '../../src/ir/swizzle.js';
-import { laneCount, scalarOf } from '../../src/ir/type-queries.js';
+import { unpackSwizzle } from '../../src/ir/swizzle.js';
+import { componentCount, scalarOf } from '../../src/ir/type-queries.js';
 import { BOOL, F64, type ScalarType } from '../../src/ir/types.js';
 import type { Value } from '../../src/ir/values.js';
-import { everyLane, input, isFloat, sizeOf, term } from '../claim.js';
+import { everyComponent, input, isFloat, sizeOf, term } from '../claim.js';
 import { fromBits, toBits } from './bits.js';
 import { DEFINITIONS } from './definitions.js';
 import { domainOf } from './domains.js';
@@ -75,24 +75,24 @@ export class Encoder {
   }
 
   /** Column by column. */
-  lanes(value: Inst): readonly string[] {
-    let lanes = this.terms.get(value);
-    if (!lanes) {
+  components(value: Inst): readonly string[] {
+    let components = this.terms.get(value);
+    if (!components) {
       const type = scalarOf(value.type);
-      lanes = this.compute(value).map((lane) => this.script.define(this.kind(type).sort(type), lane));
-      this.terms.set(value, lanes);
+      components = this.compute(value).map((component) => this.script.define(this.kind(type).sort(type), component));
+      this.terms.set(value, components);
     }
-    return lanes;
+    return components;
   }
 
   /** Unlike `eq`, this tells the zeros apart and takes NaN for NaN. */
   same(a: Inst, b: Inst): string {
-    return all(this.lanes(a).map((lane, i) => `(= ${lane} ${this.lanes(b)[i]})`));
+    return all(this.components(a).map((component, i) => `(= ${component} ${this.components(b)[i]})`));
   }
 
   /** Of a scalar bool. */
   holds(condition: Inst): string {
-    return `(and ${this.defined(condition)} ${this.lanes(condition)[0]})`;
+    return `(and ${this.defined(condition)} ${this.components(condition)[0]})`;
   }
 
   /**
@@ -109,7 +109,7 @@ export class Encoder {
   inDomain(inst: Inst): string {
     if (this.theory.hasSpecials && isFloat(inst)) return 'true';
     const domain = domainOf(inst, !this.theory.hasBits);
-    return domain ? this.lanes(domain)[0] : 'true';
+    return domain ? this.components(domain)[0] : 'true';
   }
 
   /** Assumes the identities for the functions met so far. */
@@ -120,7 +120,9 @@ export class Encoder {
       for (const operands of isOfPairs ? pairs : uses) {
         const [x, y] = operands.map((operand) => term(this.standIn(operand)));
         const [left, right] = [says(x, y)].flat().map(({ inst }) => inst);
-        const [guard, fact] = right ? [this.defined(right), this.same(left, right)] : ['true', this.lanes(left)[0]];
+        const [guard, fact] = right
+          ? [this.defined(right), this.same(left, right)]
+          : ['true', this.components(left)[0]];
         this.script.assume(`(=> (and ${this.defined(left)} ${guard}) ${fact})`);
         this.usesIdentities = true;
       }
@@ -133,14 +135,14 @@ export class Encoder {
     const sort = this.kind(scalarOf(value.type)).sort(scalarOf(value.type));
     this.terms.set(
       pinned,
-      this.lanes(value).map((lane) => this.script.define(sort, `(ite true ${lane} ${lane})`)),
+      this.components(value).map((component) => this.script.define(sort, `(ite true ${component} ${component})`)),
     );
     return pinned;
   }
 
-  private standIn(lane: string): Inst {
+  private standIn(component: string): Inst {
     const value = input(F64, '');
-    this.terms.set(value, [lane]);
+    this.terms.set(value, [component]);
     return value;
   }
 
@@ -154,7 +156,7 @@ export class Encoder {
     const everywhere = [...operands, this.inDomain(inst)].filter((condition) => condition !== 'true');
     if (everywhere.length === 0) return 'true';
     const always = (value: Inst, truth: boolean): string =>
-      this.holds(everyLane(truth ? term(value) : term(value).not()).inst);
+      this.holds(everyComponent(truth ? term(value) : term(value).not()).inst);
     const excuses: string[] = [];
     if (!strict && op === Op.select) {
       excuses.push(`(and ${always(args[0], true)} ${operands[1]})`, `(and ${always(args[0], false)} ${operands[2]})`);
@@ -169,59 +171,62 @@ export class Encoder {
     const to = scalarOf(inst.type);
     if (op === Op.constant) return scalarsOf(inst.value).map((x) => this.kind(to).literal(x, to));
     const type = scalarOf(args[0].type);
-    const operands = args.map((arg) => this.lanes(arg));
+    const operands = args.map((arg) => this.components(arg));
     const [first, second] = operands;
-    // A scalar among vectors serves every lane.
-    const byLane = (lane: (...operands: string[]) => string): string[] =>
-      Array.from({ length: laneCount(inst.type) }, (_, i) => lane(...operands.map((lanes) => lanes[i] ?? lanes[0])));
+    // A scalar among vectors serves every component.
+    const byComponent = (component: (...operands: string[]) => string): string[] =>
+      Array.from({ length: componentCount(inst.type) }, (_, i) =>
+        component(...operands.map((components) => components[i] ?? components[0])),
+      );
 
     if (op === Op.construct) return operands.flat();
-    if (op === Op.splat) return byLane((x) => x);
-    if (op === Op.swizzle) return swizzleLanes(inst).map((lane) => first[lane]);
-    if (op === Op.select) return byLane((condition, a, b) => `(ite ${condition} ${a} ${b})`);
+    if (op === Op.splat) return byComponent((x) => x);
+    if (op === Op.swizzle) return unpackSwizzle(inst).map((component) => first[component]);
+    if (op === Op.select) return byComponent((condition, a, b) => `(ite ${condition} ${a} ${b})`);
     if (op === Op.extract) return this.extract(inst, first, second[0]);
     if (op === Op.bitcast) return this.bitcast(inst, first);
     if (op === Op.convert && type === to) return first;
-    if (op === Op.convert && to === BOOL) return this.lanes(term(args[0]).ne(0).inst);
-    if (op === Op.convert && type === BOOL) return this.lanes(term(args[0]).pick(term(args[0]).like(1, to), 0).inst);
+    if (op === Op.convert && to === BOOL) return this.components(term(args[0]).ne(0).inst);
+    if (op === Op.convert && type === BOOL)
+      return this.components(term(args[0]).pick(term(args[0]).like(1, to), 0).inst);
 
     const meaning = this.kind(type).meanings[op];
     const definition = DEFINITIONS[op];
-    if (!meaning && definition) return this.lanes(definition(inst, ...args.map(term)).inst);
+    if (!meaning && definition) return this.components(definition(inst, ...args.map(term)).inst);
     if (!meaning) throw new Error(`${Op[op]} has no meaning in prove/smt`);
-    return byLane((...lanes) => {
-      const unknown = (): string => this.apply({ op, type, to, operands: lanes });
+    return byComponent((...components) => {
+      const unknown = (): string => this.apply({ op, type, to, operands: components });
       const circuit = (whole: string, ...operands: string[]): string =>
         this.shortcuts.hidesCircuits ? this.apply({ op, type, to, operands }) : whole;
-      return meaning({ type, to, script: this.script, unknown, circuit }, ...lanes);
+      return meaning({ type, to, script: this.script, unknown, circuit }, ...components);
     });
   }
 
-  private extract({ type, args }: Inst, lanes: readonly string[], index: string): string[] {
+  private extract({ type, args }: Inst, components: readonly string[], index: string): string[] {
     const size = sizeOf(type);
     const indexType = scalarOf(args[1].type);
-    const choose = (lane: number, part: number): string => {
-      const here = lanes[part * size + lane];
+    const choose = (component: number, part: number): string => {
+      const here = components[part * size + component];
       return part === 0
         ? here
-        : `(ite (= ${index} ${this.kind(indexType).literal(part, indexType)}) ${here} ${choose(lane, part - 1)})`;
+        : `(ite (= ${index} ${this.kind(indexType).literal(part, indexType)}) ${here} ${choose(component, part - 1)})`;
     };
-    return Array.from({ length: size }, (_, lane) => choose(lane, lanes.length / size - 1));
+    return Array.from({ length: size }, (_, component) => choose(component, components.length / size - 1));
   }
 
-  private bitcast(inst: Inst, lanes: readonly string[]): readonly string[] {
+  private bitcast(inst: Inst, components: readonly string[]): readonly string[] {
     const [type, to] = [scalarOf(inst.args[0].type), scalarOf(inst.type)];
-    const count = laneCount(inst.type);
+    const count = componentCount(inst.type);
     if (this.theory.hasBits) {
-      const whole = lanes
-        .map((lane) => toBits(this.script, lane, type))
+      const whole = components
+        .map((component) => toBits(this.script, component, type))
         .reduce((low, high) => `(concat ${high} ${low})`);
       const part = (i: number): string =>
         count === 1 ? whole : `((_ extract ${(i + 1) * to.bits - 1} ${i * to.bits}) ${whole})`;
       return Array.from({ length: count }, (_, i) => fromBits(this.script, part(i), to));
     }
     if (type.class !== 'float' && to.class !== 'float' && type.bits === to.bits)
-      return this.lanes(term(inst.args[0]).to(to).inst);
+      return this.components(term(inst.args[0]).to(to).inst);
     this.script.isLoose = true;
     return Array.from({ length: count }, () => this.kind(to).variable(this.script, to).term);
   }

@@ -51,8 +51,8 @@ export interface Site {
   readonly circuit: (term: string, ...operands: string[]) => string;
 }
 
-/** One lane of the result, from that of each operand. It need only be right inside the operation's domain. */
-export type Meaning = (site: Site, ...lanes: string[]) => string;
+/** One component of the result, from that of each operand. It need only be right inside the operation's domain. */
+export type Meaning = (site: Site, ...components: string[]) => string;
 
 export type Meanings = Partial<Record<Op, Meaning>>;
 
@@ -83,7 +83,7 @@ export interface Theory {
 
 /** The meaning that is one SMT function of the operands. */
 export function call(name: string): Meaning {
-  return (_, ...lanes) => `(${name} ${lanes.join(' ')})`;
+  return (_, ...components) => `(${name} ${components.join(' ')})`;
 }
 
 /** For operations of which the solver is told only that they are functions. */

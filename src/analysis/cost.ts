@@ -3,19 +3,19 @@ import { type Inst, isConstantWhere, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
-import { hasScalar, laneCount, partCount, scalarOf } from '../ir/type-queries.js';
+import { componentCount, hasScalar, partCount, scalarOf } from '../ir/type-queries.js';
 import { effectsOf } from './effects.js';
 
-/** A division or a transcendental function, on one lane. */
+/** A division or a transcendental function, on one component. */
 export const COSTLY = 4;
 
-/** Roughly in additions of scalars. Moving lanes and parts about is free. */
+/** Roughly in additions of scalars. Moving components and parts about is free. */
 export function costOf({ op, type, args }: Inst): number {
   if (op === Op.access || op === Op.combine || hasTrait(op, Trait.regroup) || op === Op.bitcast) return 0;
   if (op === Op.call || isImageOperation(op)) return 4 * COSTLY;
   if (hasTrait(op, Trait.leaf | Trait.memory) || !hasScalar(type)) return 1;
-  const lanes = type.kind === 'matrix' ? 4 * partCount(type) : laneCount(op === Op.dot ? args[0].type : type);
-  return lanes * (hasTrait(op, Trait.costly) || type.scalar.bits === 64 ? COSTLY : 1);
+  const components = type.kind === 'matrix' ? 4 * partCount(type) : componentCount(op === Op.dot ? args[0].type : type);
+  return components * (hasTrait(op, Trait.costly) || type.scalar.bits === 64 ? COSTLY : 1);
 }
 
 /** Whether running it needlessly does no harm. A value outside its domain is harmless, but some operations may trap. */

@@ -22,12 +22,12 @@ import {
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { isAtomic, OPCODES } from '../ir/opcodes/table.js';
-import { swizzleLanes } from '../ir/swizzle.js';
+import { unpackSwizzle } from '../ir/swizzle.js';
 import { DependenceGraph } from './dependence-graph.js';
 
-export interface Meeting {
+export interface ReconvergencePoint {
   readonly node: number;
-  readonly outer: Meeting | undefined;
+  readonly outer: ReconvergencePoint | undefined;
   readonly isLoop: boolean;
   /** The nodes of the values that its jumps hand on. */
   readonly receivers: readonly number[];
@@ -47,11 +47,11 @@ export type InputTest = (input: Variable, component?: number) => boolean;
 const OWN_SPACES = ['function', 'private', 'output'];
 
 export class Divergence {
-  private readonly meetings = new Map<Venue, Meeting>();
+  private readonly meetings = new Map<Venue, ReconvergencePoint>();
   private readonly graph: DependenceGraph;
   private readonly varying: Uint8Array;
   private readonly sources: number[] = [];
-  private readonly jumps: [from: Meeting, to: Meeting][] = [];
+  private readonly jumps: [from: ReconvergencePoint, to: ReconvergencePoint][] = [];
 
   constructor(
     module: Module,
@@ -68,7 +68,7 @@ export class Divergence {
     for (const meeting of this.meetings.values()) meeting.isMasked = this.varies(meeting.node);
     for (const [from, to] of this.jumps) {
       let isApart = false;
-      for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
+      for (let passed = from; passed !== to; passed = passed.outer as ReconvergencePoint) {
         isApart ||= passed.isMasked;
         passed.leaks ||= isApart;
       }
@@ -79,18 +79,23 @@ export class Divergence {
     return this.varying[node] === 1;
   }
 
-  meeting(venue: Venue): Meeting {
-    return this.meetings.get(venue) as Meeting;
+  meeting(venue: Venue): ReconvergencePoint {
+    return this.meetings.get(venue) as ReconvergencePoint;
   }
 
-  private open(venue: Venue, outer: Meeting | undefined, receivers: number[], isLoop = false): Meeting {
+  private open(
+    venue: Venue,
+    outer: ReconvergencePoint | undefined,
+    receivers: number[],
+    isLoop = false,
+  ): ReconvergencePoint {
     const node = this.graph.addNode();
     const meeting = { node, outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
     this.meetings.set(venue, meeting);
     return meeting;
   }
 
-  private visit(region: Region, fn: Func, around: Meeting): void {
+  private visit(region: Region, fn: Func, around: ReconvergencePoint): void {
     for (let inst = region.first; inst; inst = inst.next) {
       const { op, args } = inst;
       if (op === Op.repeat) this.graph.pass(args, receiversOf(inst));
@@ -114,9 +119,9 @@ export class Divergence {
     }
   }
 
-  private jump({ args }: Inst, from: Meeting, to: Meeting): void {
+  private jump({ args }: Inst, from: ReconvergencePoint, to: ReconvergencePoint): void {
     let isInLoop = to.isLoop;
-    for (let passed = from; passed !== to; passed = passed.outer as Meeting) {
+    for (let passed = from; passed !== to; passed = passed.outer as ReconvergencePoint) {
       this.graph.addEdge(passed.node, to.node);
       isInLoop ||= passed.isLoop;
     }
@@ -130,7 +135,7 @@ export class Divergence {
     const [first] = args;
     // An invocation's id is a vector of which often only x differs.
     if (op === Op.swizzle && first.op === Op.load && isWholeInput(first.args[0])) {
-      if (swizzleLanes(inst).some((lane) => this.inputVaries(first.args[0].variable, lane))) this.sources.push(id);
+      if (unpackSwizzle(inst).some((lane) => this.inputVaries(first.args[0].variable, lane))) this.sources.push(id);
       return;
     }
     const isSource = op === Op.load ? this.differsIn(first) : isAtomic(op) || OPCODES[op].effects & Effect.convergent;

@@ -1,5 +1,5 @@
 /**
- * What the lanes of a value may be: integer bounds and known bits; float sign, bounds and finiteness.
+ * What the components of a value may be: integer bounds and known bits; float sign, bounds and finiteness.
  *
  *   %n = and %x, 15u;  %m = add %n, 1u   =>   %m is 1 to 16
  *
@@ -12,8 +12,8 @@ import { Op } from '../ir/op.js';
 import { evaluate, hasTrait, isDefined, OPCODES } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
 import { RELAXED } from '../ir/precision.js';
-import { laneAt } from '../ir/swizzle.js';
-import { isLaneType, laneCount, scalarOf } from '../ir/type-queries.js';
+import { swizzleAt } from '../ir/swizzle.js';
+import { componentCount, isScalarOrVector, scalarOf } from '../ir/type-queries.js';
 import { BOOL, type ScalarType, type Type } from '../ir/types.js';
 import { filledWith, type Scalar } from '../ir/values.js';
 import { resolve } from '../ir/walk.js';
@@ -24,7 +24,7 @@ import { anything, exactly, floats, greatestSize, integers, type Range, type Tra
 
 const DEEPEST = 10;
 
-export const allLanes = (type: Type): number => (isLaneType(type) ? (1 << type.length) - 1 : 15);
+export const allComponents = (type: Type): number => (isScalarOrVector(type) ? (1 << type.length) - 1 : 15);
 
 /** Whether `a < b`, or with `orEqual` whether `a <= b`, if that is known. */
 function isBelow(a: Range, b: Range, orEqual: boolean): boolean | undefined {
@@ -75,13 +75,13 @@ export class Ranges {
 
   constructor(readonly module: Module) {}
 
-  /** What any of the lanes in `mask` may be. */
-  of(value: Inst, mask = allLanes(value.type), depth = 0): Range {
+  /** What any of the components in `mask` may be. */
+  of(value: Inst, mask = allComponents(value.type), depth = 0): Range {
     const key = value.id * 16 + mask;
     const known = this.known.get(key);
     if (known) return known;
     const type = scalarOf(value.type);
-    if (!isLaneType(value.type) || (depth > DEEPEST && value.op !== Op.constant)) return anything(type);
+    if (!isScalarOrVector(value.type) || (depth > DEEPEST && value.op !== Op.constant)) return anything(type);
     let range = this.find(value, type, mask, depth + 1) ?? anything(type);
     // What is relaxed may be computed in 16 bits.
     if (value.flags & RELAXED && type.class === 'float' && greatestSize(range) > 2 ** 14)
@@ -94,11 +94,11 @@ export class Ranges {
     return exactly(scalarOf(type), filledWith(scalarOf(type), n) as Scalar);
   }
 
-  /** What an operation gives in a lane. With `number`, this lets a rule's condition be built of ranges. */
+  /** What an operation gives in a component. With `number`, this lets a rule's condition be built of ranges. */
   emit(op: Op, result: Type, args: Range[]): Range {
     const type = scalarOf(result);
     const range = transfer(op, type, args[0], args[1], args[2]) ?? anything(type);
-    if (range.value !== undefined || !(OPCODES[op].lanewise || op === Op.bitcast)) return range;
+    if (range.value !== undefined || !(OPCODES[op].componentwise || op === Op.bitcast)) return range;
     for (let i = 0; i < args.length; i++) if (args[i].value === undefined) return range;
     const operation = { op, type, args, imm: 0 };
     const values = args.map(({ value }) => value as Scalar);
@@ -112,8 +112,8 @@ export class Ranges {
       case Op.swizzle:
       case Op.construct: {
         let range: Range | undefined;
-        for (let lane = 0; mask >> lane; lane++)
-          if ((mask >> lane) & 1) range = joined(range, this.ofLane(value, type, lane, depth));
+        for (let component = 0; mask >> component; component++)
+          if ((mask >> component) & 1) range = joined(range, this.ofComponent(value, type, component, depth));
         return range;
       }
       case Op.splat:
@@ -132,7 +132,11 @@ export class Ranges {
     const operands: Range[] = [];
     for (let i = 0; i < args.length; i++) {
       const arg = resolve(args[i]);
-      const range = this.of(arg, laneCount(arg.type) === laneCount(value.type) ? mask : allLanes(arg.type), depth);
+      const range = this.of(
+        arg,
+        componentCount(arg.type) === componentCount(value.type) ? mask : allComponents(arg.type),
+        depth,
+      );
       if (!isSquare && i === 0 && range === anything(type) && isLedByFirst(op, type)) return undefined;
       operands.push(isSquare ? this.emit(Op.abs, type, [range]) : range);
     }
@@ -140,14 +144,14 @@ export class Ranges {
   }
 
   /** Of a constant, a swizzle or a vector that is put together. */
-  private ofLane(inst: Inst, type: ScalarType, lane: number, depth: number): Range {
+  private ofComponent(inst: Inst, type: ScalarType, component: number, depth: number): Range {
     const { op, args, imm } = inst;
     if (op === Op.constant)
-      return exactly(type, (typeof inst.value === 'object' ? inst.value[lane] : inst.value) as Scalar);
-    if (op === Op.swizzle) return this.of(resolve(args[0]), 1 << laneAt(imm, lane), depth);
+      return exactly(type, (typeof inst.value === 'object' ? inst.value[component] : inst.value) as Scalar);
+    if (op === Op.swizzle) return this.of(resolve(args[0]), 1 << swizzleAt(imm, component), depth);
     let part = 0;
-    let rest = lane;
-    while (rest >= laneCount(args[part].type)) rest -= laneCount(args[part++].type);
+    let rest = component;
+    while (rest >= componentCount(args[part].type)) rest -= componentCount(args[part++].type);
     return this.of(resolve(args[part]), 1 << rest, depth);
   }
 

@@ -59,7 +59,7 @@ export class Uniformity {
   }
 
   /** What is so, rather than what can be proved: one address of shared memory, read together, gives one value. */
-  inTruth(): Uniformity {
+  atRunTime(): Uniformity {
     return new Uniformity(this.graph, true);
   }
 

@@ -3,7 +3,7 @@
 import { OptionError } from '../driver/options.js';
 import { numericTypeNamed } from '../interface/type-names.js';
 import { F64, type ScalarType } from '../ir/types.js';
-import { isLong, readScalar, type Scalar } from '../ir/values.js';
+import { isInt64, readScalar, type Scalar } from '../ir/values.js';
 import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/files.js';
 import type { BufferBinding } from '../reflect/reflection.js';
 import { cellsOf } from '../reflect/uniforms.js';
@@ -112,7 +112,7 @@ function bufferAsNpy(block: BufferBinding, bytes: DataView, path: string): Uint8
     if (at >= bytes.byteLength) break;
     scalars.push(readScalar(bytes, at, type));
   }
-  if (types.size > 1 && [...types].some(isLong))
+  if (types.size > 1 && [...types].some(isInt64))
     throw new FileError(path, `no type of NumPy holds all that '${block.name}' has: save it as .json`);
   return npyFrom(scalars, types.size === 1 ? [...types][0] : F64, shapeOf(block, scalars.length));
 }

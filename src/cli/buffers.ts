@@ -3,7 +3,7 @@
 import { OptionError } from '../driver/options.js';
 import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
 import type { ScalarType } from '../ir/types.js';
-import { isLong, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
 import { cellsOf, findUniform, type UniformPlace } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
@@ -24,7 +24,7 @@ function converted(item: unknown, type: ScalarType): Scalar | undefined {
     return Number.isFinite(rounded) === Number.isFinite(Number(value)) ? rounded : undefined;
   }
   if (typeof value === 'number' && !Number.isSafeInteger(value)) return undefined;
-  const exact = isLong(type) ? BigInt(value) : Number(value) + 0;
+  const exact = isInt64(type) ? BigInt(value) : Number(value) + 0;
   return wrapper(type)(exact) === exact ? exact : undefined;
 }
 

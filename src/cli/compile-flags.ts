@@ -53,7 +53,7 @@ export function addCompileFlags(
     .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
     .addOption(Object.assign(level, { flags: '-O[level]' }))
     .addOption(new Option('--inline <mode>', 'which functions to inline').choices(INLINE_MODES))
-    .option('--scalarize', 'turn operations on vectors into operations on their lanes')
+    .option('--scalarize', 'turn operations on vectors into operations on their components')
     .option('--exact-float', 'keep every floating-point result as written')
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
     .option('--lower <names>', "lower these features, or 'all', even where the target has them", each(String))

@@ -4,7 +4,7 @@ import { glslTypeName } from '../interface/type-names.js';
 import type { Func, Inst } from '../ir/nodes.js';
 import { containsType, isHandle, partCount, partType } from '../ir/type-queries.js';
 import { type ScalarType, type Type, VOID } from '../ir/types.js';
-import { isLong, partsOf, type Value, wrapper } from '../ir/values.js';
+import { isInt64, partsOf, type Value, wrapper } from '../ir/values.js';
 import type { Callable } from './engine.js';
 
 /** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */
@@ -26,7 +26,7 @@ function signatureOf({ name, params }: Func): string {
 function toScalar(given: unknown, type: ScalarType): Value | undefined {
   if (type.class === 'bool') return typeof given === 'boolean' ? given : undefined;
   if (type.class === 'float') return typeof given === 'number' ? wrapper(type)(given) : undefined;
-  if (!(Number.isInteger(given) || (typeof given === 'bigint' && isLong(type)))) return undefined;
+  if (!(Number.isInteger(given) || (typeof given === 'bigint' && isInt64(type)))) return undefined;
   const value = wrapper(type)(given as number | bigint);
   return BigInt(value) === BigInt(given as number | bigint) ? value : undefined;
 }

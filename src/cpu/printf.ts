@@ -1,6 +1,6 @@
 /** The formats of `debugPrintfEXT`: those of C, and `%v3f` and the like for vectors. */
 import type { ScalarType } from '../ir/types.js';
-import { lanesOf, type Scalar, type Value } from '../ir/values.js';
+import { componentsOf, type Scalar, type Value } from '../ir/values.js';
 
 const SPECIFIER = /%(?:%|([-+ #0]*)(\d{0,3})(?:\.(\d{0,2}))?(?:v[234])?l?(ul|[diuoxXaAeEfFgG]))/g;
 
@@ -66,10 +66,10 @@ export function printf(format: string, values: readonly PrintedValue[]): string 
     const printed = values[next++];
     if (!printed) return specifier;
     const conversion = letters.toLowerCase();
-    const lane = (x: Scalar): string => {
+    const component = (x: Scalar): string => {
       const digits = digitsOf(x, printed.scalar, conversion, precision === undefined ? undefined : Number(precision));
       return padded(letters === conversion ? digits : digits.toUpperCase(), flags, Number(width));
     };
-    return lanesOf(printed.value).map(lane).join(', ');
+    return componentsOf(printed.value).map(component).join(', ');
   });
 }

@@ -1,7 +1,7 @@
 /** Values as flat lists of scalars, which is how they pass into and between stages. */
 import { partCount, partType } from '../ir/type-queries.js';
 import { type ScalarType, scalarType, type Type } from '../ir/types.js';
-import { isLong, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
+import { isInt64, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../ir/values.js';
 
 export function scalarsOf(value: Value): Scalar[] {
   return append(value, []);
@@ -13,8 +13,8 @@ function append(value: Value, scalars: Scalar[]): Scalar[] {
   return scalars;
 }
 
-/** The value whose scalars `next` gives in order. It is told the lane that each has in its vector. */
-export function assemble(type: Type, next: (type: ScalarType, lane: number) => Scalar): Value {
+/** The value whose scalars `next` gives in order. It is told the component that each has in its vector. */
+export function assemble(type: Type, next: (type: ScalarType, component: number) => Scalar): Value {
   if (type.kind === 'scalar') return next(type, 0);
   const parts: Value[] = [];
   if (type.kind === 'vector') for (let i = 0; i < type.length; i++) parts.push(next(type.scalar, i));
@@ -46,7 +46,7 @@ export function recast(value: Value, from: Type, to: Type): Value {
 function convert(given: Scalar, type: ScalarType): Scalar {
   if (type.class === 'bool') return Boolean(given);
   if (type.class === 'float') return wrapper(type)(Number(given));
-  return wrapper(type)(typeof given === 'bigint' && isLong(type) ? given : Math.trunc(Number(given)));
+  return wrapper(type)(typeof given === 'bigint' && isInt64(type) ? given : Math.trunc(Number(given)));
 }
 
 export type Reader<T> = (vertex: number, instance: number) => T;
@@ -54,14 +54,14 @@ export type Reader<T> = (vertex: number, instance: number) => T;
 /** The reader of the scalars that feed an input or a part of one, such as `model[2]`; undefined if none do. */
 export type Attributes = (name: string) => Reader<ArrayLike<Scalar>> | undefined;
 
-/** Lanes that nothing feeds are those of (0, 0, 0, 1). */
+/** Components that nothing feeds are those of (0, 0, 0, 1). */
 export function inputReader(name: string, type: Type, attributes: Attributes): Reader<Value> {
   const read = attributes(name);
   if (read || type.kind === 'scalar' || type.kind === 'vector') {
     return (vertex, instance) => {
       const scalars = read?.(vertex, instance);
       let next = 0;
-      return assemble(type, (scalar, lane) => convert(scalars?.[next++] ?? Number(lane === 3), scalar));
+      return assemble(type, (scalar, component) => convert(scalars?.[next++] ?? Number(component === 3), scalar));
     };
   }
   const parts = Array.from({ length: partCount(type) }, (_, i) => {

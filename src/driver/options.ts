@@ -53,7 +53,7 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
    * order. The uniforms keep their places in the interface, and what the application puts there is ignored.
    */
   uniforms?: Context['uniforms'];
-  /** Operations on vectors become operations on their lanes. */
+  /** Operations on vectors become operations on their components. */
   scalarize?: boolean;
   /** `true` by default. */
   optimize?: boolean;

@@ -65,7 +65,7 @@ export function variableFault(variable: Variable, module: Module, has: Capabilit
     return { message, hint: 'use a storage buffer', capability: 'texelBuffers' };
   }
   // A struct of images is declared whole, with those that the code does not use.
-  const whole = module.bundles.get(variable) ?? variable;
+  const whole = module.splitFrom.get(variable) ?? variable;
   if (!has.storageResources && containsType(whole.type, isStorageImage))
     return { message: `has no storage images, such as '${whole.name}'`, hint: 'sample a texture, and draw to another' };
   if (image.multisampled && (image.arrayed || image.usage === 'storage') && !has.allMultisampledImages) {

@@ -7,7 +7,7 @@ import type { Module } from '../ir/module.js';
 import type { Inst, Variable } from '../ir/nodes.js';
 import { Barrier, Discard, Op } from '../ir/op.js';
 import { isAtomic, isInterpolation, isSubgroupOperation } from '../ir/opcodes/table.js';
-import { containsType, isHandle, isInteger, isLaneType, isNarrow, scalarOf } from '../ir/type-queries.js';
+import { containsType, isHandle, isInteger, isNarrow, isScalarOrVector, scalarOf } from '../ir/type-queries.js';
 import type { ImageType, ScalarType, Space, Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Span } from '../source/files.js';
@@ -65,7 +65,7 @@ const isOwnMemory = (space: Space): boolean => space === 'function' || space ===
 
 /** Whether a pointer is to a narrow scalar or vector, in memory that can hold one where nothing can compute with it. */
 export function isStoredNarrowly(pointer: Inst): boolean {
-  return isLaneType(pointer.pointee) && isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
+  return isScalarOrVector(pointer.pointee) && isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
 }
 
 /** Whether all that the instruction does is move a narrow number to or from such memory, or change its width. */

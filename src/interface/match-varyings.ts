@@ -1,7 +1,7 @@
 /** Pairs the outputs of one stage with the inputs of the next. */
 import type { Module } from '../ir/module.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
-import { firstLane, varyingName, varyingsOf } from './slots.js';
+import { firstComponent, varyingName, varyingsOf } from './slots.js';
 
 /** In a block with none of its own, all the members have one or none has. It may be an array, with a block for each vertex. */
 export function hasLocation({ decorations, type }: Declaration): boolean {
@@ -24,10 +24,10 @@ export function matchByName(producer: Module, consumer: Module): Map<Variable, V
 export function matchVaryings(producer: Module, consumer: Module): Map<Variable, Variable> {
   const located = (module: Module, space: 'input' | 'output'): Variable[] =>
     varyingsOf(module, space).filter(({ decorations }) => decorations.location !== undefined);
-  const outputs = new Map(located(producer, 'output').map((output) => [firstLane(output.decorations), output]));
+  const outputs = new Map(located(producer, 'output').map((output) => [firstComponent(output.decorations), output]));
   const matches = matchByName(producer, consumer);
   for (const input of located(consumer, 'input')) {
-    const output = matches.get(input) ?? outputs.get(firstLane(input.decorations));
+    const output = matches.get(input) ?? outputs.get(firstComponent(input.decorations));
     if (output) matches.set(input, output);
   }
   return matches;

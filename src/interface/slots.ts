@@ -2,14 +2,14 @@
 import type { Predeclared, Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { type Declaration, NONE, type Variable } from '../ir/nodes.js';
-import { isLaneType, partCount, partType } from '../ir/type-queries.js';
-import type { LaneType, Space, Type, Varying } from '../ir/types.js';
+import { isScalarOrVector, partCount, partType } from '../ir/type-queries.js';
+import type { ScalarOrVector, Space, Type, Varying } from '../ir/types.js';
 import { interfaceName } from './resources.js';
 
 /** A scalar or vector within an input or output, with the qualifiers that apply to it. */
 export interface Slot extends Varying {
   readonly name: string;
-  readonly type: LaneType;
+  readonly type: ScalarOrVector;
   /** The indices that lead to it, after the index of the vertex if there is one. */
   readonly path: readonly number[];
 }
@@ -29,7 +29,7 @@ export function typePerVertex({ type, space, decorations }: Variable, stage: Sta
 }
 
 export function locationCount(type: Type): number {
-  if (isLaneType(type)) return type.scalar.bits * type.length > 128 ? 2 : 1;
+  if (isScalarOrVector(type)) return type.scalar.bits * type.length > 128 ? 2 : 1;
   if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + locationCount(member.type), 0);
   return partCount(type) * locationCount(partType(type, 0));
 }
@@ -47,7 +47,7 @@ function qualified(outer: Varying, inner: Varying): Varying {
 function slotAt(
   location: number | undefined,
   name: string,
-  type: LaneType,
+  type: ScalarOrVector,
   path: Slot['path'],
   qualifiers: Varying,
 ): Slot {
@@ -59,11 +59,11 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
   const { decorations } = variable;
   const whole = typePerVertex(variable, stage);
   const name = decorations.anonymous ? '' : interfaceName(variable);
-  if (isLaneType(whole)) return [slotAt(decorations.location, name, whole, NONE, decorations)];
+  if (isScalarOrVector(whole)) return [slotAt(decorations.location, name, whole, NONE, decorations)];
   const slots: Slot[] = [];
   let location = decorations.location;
   const visit = (type: Type, name: string, path: number[], qualifiers: Varying): void => {
-    if (isLaneType(type)) {
+    if (isScalarOrVector(type)) {
       slots.push(slotAt(location, name, type, path, qualifiers));
       if (location !== undefined) location += locationCount(type);
     } else if (type.kind === 'struct') {
@@ -79,8 +79,8 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
   return slots;
 }
 
-/** Counts lanes through all locations, four to each. */
-export function firstLane({ location = 0, component = 0 }: Varying): number {
+/** Counts components through all locations, four to each. */
+export function firstComponent({ location = 0, component = 0 }: Varying): number {
   return 4 * location + component;
 }
 

@@ -4,10 +4,10 @@ import { typeName } from '../ir/type-name.js';
 import {
   type ImageDim,
   type ImageType,
-  type LaneType,
   type MatrixType,
   matrixOf,
   SCALARS,
+  type ScalarOrVector,
   type Type,
   vectorOf,
 } from '../ir/types.js';
@@ -68,10 +68,10 @@ export function glslTypeName(type: Type): string {
   }
 }
 
-let numericTypes: Map<string, LaneType | MatrixType> | undefined;
+let numericTypes: Map<string, ScalarOrVector | MatrixType> | undefined;
 
 /** The scalar, vector or matrix that reflection calls `name`. */
-export function numericTypeNamed(name: string): LaneType | MatrixType | undefined {
+export function numericTypeNamed(name: string): ScalarOrVector | MatrixType | undefined {
   numericTypes ??= new Map(
     SCALARS.flatMap((scalar) => [
       ...[1, 2, 3, 4].map((length) => vectorOf(scalar, length)),

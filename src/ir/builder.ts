@@ -17,8 +17,8 @@ import { Op } from './op.js';
 import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
 import { INTRINSICS, type Intrinsic } from './opcodes/intrinsics.js';
 import { resultType } from './opcodes/table.js';
-import { laneAt, packLanes } from './swizzle.js';
-import { laneCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
+import { packSwizzle, swizzleAt } from './swizzle.js';
+import { componentCount, partCount, partType, scalarOf, withScalar } from './type-queries.js';
 import { BOOL, I32, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
 import { partsOf } from './values.js';
 
@@ -117,7 +117,7 @@ export class Builder {
 
   // Composites and conversions
 
-  /** Converts each lane by value. */
+  /** Converts each component by value. */
   convert(value: Inst, to: ScalarType): Inst {
     return value.type.scalar === to ? value : this.emit(Op.convert, withScalar(value.type, to), [value]);
   }
@@ -126,9 +126,9 @@ export class Builder {
     return value.type === to ? value : this.emit(Op.bitcast, to, [value]);
   }
 
-  /** Repeats a scalar in `length` lanes. A value that has that many already stays as it is. */
+  /** Repeats a scalar in `length` components. A value that has that many already stays as it is. */
   splat(value: Inst, length: number): Inst {
-    if (laneCount(value.type) === length) return value;
+    if (componentCount(value.type) === length) return value;
     const type = vectorOf(scalarOf(value.type), length);
     if (value.op === Op.constant) return this.module.constant(type, new Array(length).fill(value.value));
     return this.emit(Op.splat, type, [value]);
@@ -139,18 +139,19 @@ export class Builder {
     return parts.length === 1 && parts[0].type === type ? parts[0] : this.emit(Op.construct, type, parts);
   }
 
-  swizzle(value: Inst, lanes: readonly number[]): Inst {
-    if (value.type.kind === 'scalar') return this.splat(value, lanes.length);
+  swizzle(value: Inst, components: readonly number[]): Inst {
+    if (value.type.kind === 'scalar') return this.splat(value, components.length);
     if (value.op === Op.swizzle) {
       return this.swizzle(
         value.args[0],
-        lanes.map((lane) => laneAt(value.imm, lane)),
+        components.map((component) => swizzleAt(value.imm, component)),
       );
     }
-    if (lanes.length === laneCount(value.type) && lanes.every((lane, i) => lane === i)) return value;
-    const type = vectorOf(scalarOf(value.type), lanes.length);
-    if (value.op !== Op.constant) return this.emit(Op.swizzle, type, [value], packLanes(lanes));
-    const picked = lanes.map((lane) => partsOf(value.value)[lane]);
+    if (components.length === componentCount(value.type) && components.every((component, i) => component === i))
+      return value;
+    const type = vectorOf(scalarOf(value.type), components.length);
+    if (value.op !== Op.constant) return this.emit(Op.swizzle, type, [value], packSwizzle(components));
+    const picked = components.map((component) => partsOf(value.value)[component]);
     return this.module.constant(type, picked.length === 1 ? picked[0] : picked);
   }
 
@@ -172,24 +173,24 @@ export class Builder {
   /** A copy of `composite` with one part replaced. */
   insert(composite: Inst, index: number, part: Inst): Inst {
     const type = composite.type;
-    if (type.kind === 'vector') return this.insertLanes(composite, [index], part);
+    if (type.kind === 'vector') return this.insertComponents(composite, [index], part);
     const parts: Inst[] = [];
     for (let i = 0; i < partCount(type); i++) parts.push(i === index ? part : this.extract(composite, i));
     return this.construct(type, parts);
   }
 
-  /** A copy of `vector` in which `lanes` are those of `value`. */
-  insertLanes(vector: Inst, lanes: readonly number[], value: Inst): Inst {
-    const runs: { source: Inst; lanes: number[] }[] = [];
-    for (let lane = 0; lane < laneCount(vector.type); lane++) {
-      const position = lanes.indexOf(lane);
+  /** A copy of `vector` in which `components` are those of `value`. */
+  insertComponents(vector: Inst, components: readonly number[], value: Inst): Inst {
+    const runs: { source: Inst; components: number[] }[] = [];
+    for (let component = 0; component < componentCount(vector.type); component++) {
+      const position = components.indexOf(component);
       const source = position < 0 ? vector : value;
-      if (runs.at(-1)?.source !== source) runs.push({ source, lanes: [] });
-      runs[runs.length - 1].lanes.push(position < 0 ? lane : position);
+      if (runs.at(-1)?.source !== source) runs.push({ source, components: [] });
+      runs[runs.length - 1].components.push(position < 0 ? component : position);
     }
     return this.construct(
       vector.type,
-      runs.map((run) => this.swizzle(run.source, run.lanes)),
+      runs.map((run) => this.swizzle(run.source, run.components)),
     );
   }
 
@@ -216,14 +217,17 @@ export class Builder {
     return this.emit(Op.store, VOID, [pointer, value]);
   }
 
-  /** Stores through a swizzle. Where other invocations may be writing the other lanes, those are not touched. */
-  storeLanes(pointer: Inst, lanes: readonly number[], value: Inst): void {
+  /** Stores through a swizzle. Where other invocations may be writing the other components, those are not touched. */
+  storeComponents(pointer: Inst, components: readonly number[], value: Inst): void {
     const space = pointer.space;
     const inPatch = this.module.entryPoints.some(({ stage }) => stage === 'tess_control');
     const shared = space === 'workgroup' || space === 'storage' || inPatch;
     if (pointer.pointee.kind === 'scalar') this.store(pointer, value);
-    else if (lanes.length > 1 && !shared) this.store(pointer, this.insertLanes(this.load(pointer), lanes, value));
-    else for (const [i, lane] of lanes.entries()) this.store(this.access(pointer, lane), this.swizzle(value, [i]));
+    else if (components.length > 1 && !shared)
+      this.store(pointer, this.insertComponents(this.load(pointer), components, value));
+    else
+      for (const [i, component] of components.entries())
+        this.store(this.access(pointer, component), this.swizzle(value, [i]));
   }
 
   // Control flow. A construct gets its results, and a continuing region its parameters, from the first jump to it.

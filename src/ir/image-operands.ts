@@ -6,7 +6,7 @@ import { imageOperandMask, imageOperandNames } from './opcodes/images.js';
 /** Coordinates are `f32` where a sampler is used and `i32` where not. */
 export interface ImageOperands {
   image: Inst;
-  /** As many lanes as `coordinateCount` says: neither the layer nor the depth reference is in it. */
+  /** As many components as `coordinateCount` says: neither the layer nor the depth reference is in it. */
   coord?: Inst;
   /** Of the same scalar type as `coord`. A cube array that is not sampled counts faces here, and has two coordinates. */
   layer?: Inst;
@@ -25,7 +25,7 @@ export interface ImageOperands {
   sample?: Inst;
   /** The channel that `gather` reads, a constant. */
   component?: Inst;
-  /** What `imageStore` writes: four lanes. */
+  /** What `imageStore` writes: four components. */
   texel?: Inst;
 }
 

@@ -12,9 +12,9 @@ export interface Layout {
   /** In bytes. An array of unknown length counts as empty. */
   readonly size: number;
   readonly align: number;
-  /** From one part to the next: a vector's lanes, a matrix's columns, an array's elements. */
+  /** From one part to the next: a vector's components, a matrix's columns, an array's elements. */
   readonly stride: number;
-  /** The layout of those parts. In a row-major matrix it is the lanes of a column that lie far apart. */
+  /** The layout of those parts. In a row-major matrix it is the components of a column that lie far apart. */
   readonly element?: Layout;
   readonly members?: readonly MemberLayout[];
 }
@@ -100,6 +100,6 @@ export function partLayout(layout: Layout, index: number): MemberLayout {
 
 /** A matrix's layout as APIs state it. */
 export function matrixOrder(layout: Layout): { rowMajor: boolean; vectorStride: number } {
-  const laneStride = (layout.element as Layout).stride;
-  return { rowMajor: laneStride > layout.stride, vectorStride: Math.max(laneStride, layout.stride) };
+  const componentStride = (layout.element as Layout).stride;
+  return { rowMajor: componentStride > layout.stride, vectorStride: Math.max(componentStride, layout.stride) };
 }

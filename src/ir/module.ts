@@ -40,7 +40,7 @@ export class Module {
   /** The specialization constants still open, with the values that read them. Any other has taken its default. */
   readonly overrides = new Map<Override, Inst>();
   /** The variables that are parts of one array or struct of resources, with what that was declared as. */
-  readonly bundles = new Map<Variable, { readonly name: string; readonly type: Type; readonly block?: string }>();
+  readonly splitFrom = new Map<Variable, { readonly name: string; readonly type: Type; readonly block?: string }>();
   /** The keys of the `specialization` option that named one of its constants. */
   specialized = new Set<string>();
   /** One more than the largest id: the size of a side table. */

@@ -59,7 +59,7 @@ export class Inst {
     public op: Op,
     public type: Type,
     public args: Inst[],
-    /** A small operand that is known when compiling, such as the lanes of a swizzle. */
+    /** A small operand that is known when compiling, such as the components of a swizzle. */
     public imm: number,
     public payload: Payload,
     public span: Span,

@@ -13,7 +13,7 @@ import { type Intrinsic, isIntrinsicName } from './opcodes/intrinsics.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { FLAG_NAMES } from './print.js';
-import { packLanes } from './swizzle.js';
+import { packSwizzle } from './swizzle.js';
 import { TextReader } from './text-reader.js';
 import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
 import { filledWith } from './values.js';
@@ -201,7 +201,7 @@ class Parser {
     const { text } = this;
     if (!text.accept('[')) return 0;
     let imm: number;
-    if (op === Op.swizzle) imm = packLanes([...text.take()].map((letter) => 'xyzw'.indexOf(letter)));
+    if (op === Op.swizzle) imm = packSwizzle([...text.take()].map((letter) => 'xyzw'.indexOf(letter)));
     else if (isImageOperation(op)) imm = imageOperandMask(text.list(() => text.oneOf(IMAGE_OPERANDS)));
     else imm = hasTrait(op, Trait.reduction) ? this.opcode() : text.integer();
     text.expect(']');

@@ -19,7 +19,7 @@ import {
   type Type,
   vectorOf,
 } from './types.js';
-import { isLong, type Scalar, type Value, wrapper } from './values.js';
+import { isInt64, type Scalar, type Value, wrapper } from './values.js';
 
 /** Space and comments, then a word: a string, a name or number, or one other character. */
 const WORD = /((?:\s|\/\/.*)*)("(?:[^"\\]|\\.)*"|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/y;
@@ -118,7 +118,7 @@ export class TextReader {
     const pattern = type.class === 'float' ? /^(-?(\d[\d.e+-]*|Infinity)|NaN)$/ : /^-?\d+u?$/;
     if (!pattern.test(this.next)) this.fail(`expected a number of type ${type.name}`);
     const digits = this.take().replace(/u$/, '');
-    return wrapper(type)(isLong(type) ? BigInt(digits) : Number(digits));
+    return wrapper(type)(isInt64(type) ? BigInt(digits) : Number(digits));
   }
 
   composite(type: Type): Value[] {

@@ -13,8 +13,8 @@ export type Type =
   | ImageType
   | SamplerType;
 
-/** What lane-by-lane operations work on. */
-export type LaneType = ScalarType | VectorType;
+/** What component-by-component operations work on. */
+export type ScalarOrVector = ScalarType | VectorType;
 
 export type CompositeType = VectorType | MatrixType | ArrayType | StructType;
 
@@ -40,7 +40,7 @@ export type ScalarClass = 'bool' | 'int' | 'uint' | 'float';
 
 export interface ScalarType extends Interned {
   readonly kind: 'scalar';
-  /** Itself, and 1: a scalar answers as a vector of one lane. */
+  /** Itself, and 1: a scalar answers as a vector of one component. */
   readonly scalar: ScalarType;
   readonly length: 1;
   readonly name: string;

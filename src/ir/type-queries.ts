@@ -5,16 +5,16 @@ import {
   type AtomicType,
   type CompositeType,
   type ImageType,
-  type LaneType,
   type MatrixType,
   type SamplerType,
+  type ScalarOrVector,
   type ScalarType,
   type StructType,
   type Type,
   vectorOf,
 } from './types.js';
 
-export function isLaneType(type: Type): type is LaneType {
+export function isScalarOrVector(type: Type): type is ScalarOrVector {
   return type.kind === 'scalar' || type.kind === 'vector';
 }
 
@@ -34,7 +34,7 @@ export function isInteger(type: ScalarType): boolean {
   return type.class === 'int' || type.class === 'uint';
 }
 
-export function hasScalar(type: Type): type is LaneType | MatrixType | AtomicType {
+export function hasScalar(type: Type): type is ScalarOrVector | MatrixType | AtomicType {
   return type.scalar !== undefined;
 }
 
@@ -60,17 +60,17 @@ export function asMatrix(type: Type): MatrixType {
   return type.kind === 'matrix' ? type : wrongType(type, 'a matrix');
 }
 
-/** The lanes of a scalar or vector. */
-export function laneCount(type: Type): number {
-  return (type as LaneType).length;
+/** The components of a scalar or vector. */
+export function componentCount(type: Type): number {
+  return (type as ScalarOrVector).length;
 }
 
 /** A scalar or vector as long as `shape`, made of `element`. */
-export function withScalar(shape: Type, element: ScalarType): LaneType {
-  return vectorOf(element, laneCount(shape));
+export function withScalar(shape: Type, element: ScalarType): ScalarOrVector {
+  return vectorOf(element, componentCount(shape));
 }
 
-/** The lanes, columns, elements or members of a composite; 0 for any other type. */
+/** The components, columns, elements or members of a composite; 0 for any other type. */
 export function partCount(type: Type): number {
   if (type.kind === 'struct') return type.members.length;
   return isComposite(type) ? type.length : 0;

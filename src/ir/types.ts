@@ -8,13 +8,13 @@ import type {
   ImageShape,
   ImageType,
   Interned,
-  LaneType,
   MatrixType,
   Member,
   Override,
   PointerType,
   SamplerType,
   ScalarClass,
+  ScalarOrVector,
   ScalarType,
   Space,
   StructType,
@@ -75,7 +75,7 @@ function derive<T extends Type>(from: Type, key: number | string, fields: () => 
 }
 
 /** By scalar id, then by length. */
-const laneTypes: LaneType[][] = [];
+const componentTypes: ScalarOrVector[][] = [];
 let scalarCount = 0;
 
 function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarType {
@@ -88,7 +88,7 @@ function scalar(name: string, scalarClass: ScalarClass, bits: number): ScalarTyp
     bits,
   });
   Object.assign(type, { scalar: type, scalars: 1 << scalarCount++ });
-  laneTypes[type.id] = [
+  componentTypes[type.id] = [
     type,
     type,
     ...[2, 3, 4].map((length) => make<VectorType>({ kind: 'vector', scalar: type, length })),
@@ -120,9 +120,9 @@ export function scalarType(scalarClass: ScalarClass, bits: number): ScalarType {
   return type;
 }
 
-/** A vector of 2 to 4 lanes, or for a length of 1 the scalar itself. */
-export function vectorOf(element: ScalarType, length: number): LaneType {
-  return laneTypes[element.id][length];
+/** A vector of 2 to 4 components, or for a length of 1 the scalar itself. */
+export function vectorOf(element: ScalarType, length: number): ScalarOrVector {
+  return componentTypes[element.id][length];
 }
 
 export function matrixOf(element: ScalarType, columns: number, rows: number): MatrixType {

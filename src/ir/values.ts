@@ -10,7 +10,7 @@ export type Value = Scalar | readonly Value[];
 
 const view = new DataView(new ArrayBuffer(8));
 
-export function isLong(type: ScalarType): boolean {
+export function isInt64(type: ScalarType): boolean {
   return type.bits === 64 && type.class !== 'float';
 }
 
@@ -66,8 +66,8 @@ export function partsOf(value: Value): readonly Value[] {
   return value as readonly Value[];
 }
 
-/** The lanes of a scalar or vector. */
-export function lanesOf(value: Value): readonly Scalar[] {
+/** The components of a scalar or vector. */
+export function componentsOf(value: Value): readonly Scalar[] {
   return typeof value === 'object' ? (value as readonly Scalar[]) : [value];
 }
 

@@ -29,11 +29,11 @@ function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonl
   return false;
 }
 
-/** Lanes of a location, a bit for each, and who has them. */
+/** Components of a location, a bit for each, and who has them. */
 interface Claim {
   readonly name: string;
   readonly slot: Slot;
-  readonly lanes: number;
+  readonly components: number;
 }
 
 /** What the parts of a location must agree on. Only a fragment shader's inputs decide how it is interpolated. */
@@ -75,7 +75,7 @@ class Locations {
       // OpenGL lets attributes alias, so long as only one is read.
       if (module.stage === 'vertex' && variable.space === 'input') continue;
       const key = 4 * location + (variable.decorations.index ? 2 : 0) + (slot.patch ? 1 : 0);
-      const claim: Claim = { name: interfaceName(variable), slot, lanes: rest & 15 };
+      const claim: Claim = { name: interfaceName(variable), slot, components: rest & 15 };
       const earlier = claims.get(key);
       if (!earlier) claims.set(key, [claim]);
       else if (this.canShare(claim, earlier, location, variable, module)) earlier.push(claim);
@@ -90,7 +90,7 @@ class Locations {
     module: Module,
   ): boolean {
     const interpolated = module.stage === 'fragment' && variable.space === 'input';
-    const owner = earlier.find(({ lanes }) => lanes & claim.lanes);
+    const owner = earlier.find(({ components }) => components & claim.components);
     if (!owner && kindOf(claim.slot, interpolated) === kindOf(earlier[0].slot, interpolated)) return true;
     const fault = owner
       ? `overlap at location ${location}`

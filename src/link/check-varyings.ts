@@ -1,7 +1,7 @@
 /** GLSL's link errors between the outputs of one stage and the inputs of the next. */
 
 import { hasLocation, matchByName } from '../interface/match-varyings.js';
-import { firstLane, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
+import { firstComponent, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
 import { glslTypeName } from '../interface/type-names.js';
 import type { Builtin, Predeclared } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
@@ -23,7 +23,7 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
   const matches = matchByName(producer, consumer);
   const located = new Map<number, Slot>();
   for (const output of varyingsOf(producer, 'output').filter(hasLocation)) {
-    for (const slot of slotsOf(output, producer.stage)) located.set(firstLane(slot), slot);
+    for (const slot of slotsOf(output, producer.stage)) located.set(firstComponent(slot), slot);
   }
   const disagree = (input: Variable, difference: string | undefined): void => {
     if (!difference) return;
@@ -46,8 +46,8 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
       continue;
     }
     const slots = hasLocation(input) ? slotsOf(input, consumer.stage) : [];
-    for (const slot of slots) disagree(input, slotDifference(located.get(firstLane(slot)), slot));
-    if (input.decorations.referenced && !slots.some((slot) => located.has(firstLane(slot)))) {
+    for (const slot of slots) disagree(input, slotDifference(located.get(firstComponent(slot)), slot));
+    if (input.decorations.referenced && !slots.some((slot) => located.has(firstComponent(slot)))) {
       const wanted = slots.length > 0 ? `at location ${slots[0].location}` : 'of that name';
       diagnostics.error(input.span, `'${name}' is read, but the ${producer.stage} shader has no output ${wanted}`);
     }
@@ -70,7 +70,7 @@ function placeOf({ location }: Varying): string | undefined {
   return location === undefined ? undefined : `at location ${location}`;
 }
 
-/** An input may leave out the last lanes of its output, as Vulkan allows. */
+/** An input may leave out the last components of its output, as Vulkan allows. */
 function slotDifference(output: Slot | undefined, input: Slot): string | undefined {
   if (!output || (output.type.scalar === input.type.scalar && output.type.length >= input.type.length))
     return undefined;

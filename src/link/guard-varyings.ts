@@ -17,7 +17,7 @@ import {
 } from '../interface/slots.js';
 import type { Decorations } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import { laneCount } from '../ir/type-queries.js';
+import { componentCount } from '../ir/type-queries.js';
 import { arrayOf, F32, I32, type Type, U32, vectorOf } from '../ir/types.js';
 import type { ProgramPass } from '../pass/pass.js';
 import type { LinkOptions } from './options.js';
@@ -54,7 +54,7 @@ function guardSide(module: Module, space: 'input' | 'output'): boolean {
   const barred = new Set<number>();
   for (const { slot, variable } of slots) {
     const { location = 0, component = 0 } = slot;
-    const runsOn = locationCount(slot.type) > 1 || component + laneCount(slot.type) > 4;
+    const runsOn = locationCount(slot.type) > 1 || component + componentCount(slot.type) > 4;
     barred.add(location).add(location + Number(runsOn));
     // At the home of a varying of its own kind, the guard could be read in that varying's place.
     if (slot.type === type && (type.scalars !== F32.scalars || slot.interpolation === qualifiers.interpolation))

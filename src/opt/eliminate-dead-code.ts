@@ -5,7 +5,7 @@
  *   %t = var;  store %t, %a;  %r = loop 0 (%i) { … no effect, and %r unused … }   =>   nothing
  *
  * It marks what is needed, starting from the side effects, so that dead cycles through loops and memory go too. Vectors
- * are marked lane by lane, and what only fills an unused lane gives way to `undef`.
+ * are marked component by component, and what only fills an unused component gives way to `undef`.
  */
 
 import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
@@ -15,8 +15,8 @@ import { type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { OPCODES } from '../ir/opcodes/table.js';
-import { laneAt } from '../ir/swizzle.js';
-import { laneCount, scalarOf } from '../ir/type-queries.js';
+import { swizzleAt } from '../ir/swizzle.js';
+import { componentCount, scalarOf } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
@@ -40,10 +40,10 @@ function isInternal(root: Inst): boolean {
   return root.op === Op.var || (root.op === Op.global && (root.space === 'private' || root.space === 'workgroup'));
 }
 
-const ALL_LANES = 0b1111;
+const ALL_COMPONENTS = 0b1111;
 
 class Marker {
-  /** By id, a bit for each lane that is needed. What is no vector has all or none. */
+  /** By id, a bit for each component that is needed. What is no vector has all or none. */
   readonly live: Uint8Array;
   readonly called = new Set<Func>();
   /** By id, what becomes needed along with a value: a variable's stores, a construct's jumps, a receiver's senders. */
@@ -70,9 +70,9 @@ class Marker {
       if (owner) this.mark(owner);
       if (value.op === Op.result) this.mark(value.target);
       else if (value.op === Op.call) this.reach(value.callee);
-      const lanes = this.live[value.id];
-      if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, lanes);
-      for (const dependent of this.dependents.of(value.id)) this.mark(dependent, lanes);
+      const components = this.live[value.id];
+      if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, components);
+      for (const dependent of this.dependents.of(value.id)) this.mark(dependent, components);
     }
     return this;
   }
@@ -82,29 +82,29 @@ class Marker {
     return op === Op.loop && (this.keepLoops || next?.op === Op.unreachable);
   }
 
-  private markOperands({ op, args, type, imm }: Inst, lanes: number): void {
+  private markOperands({ op, args, type, imm }: Inst, components: number): void {
     if (op === Op.swizzle) {
       let picked = 0;
-      for (let i = 0; i < laneCount(type); i++) if (lanes & (1 << i)) picked |= 1 << laneAt(imm, i);
+      for (let i = 0; i < componentCount(type); i++) if (components & (1 << i)) picked |= 1 << swizzleAt(imm, i);
       this.mark(args[0], picked);
-    } else if (lanes === ALL_LANES) for (let i = 0; i < args.length; i++) this.mark(args[i]);
+    } else if (components === ALL_COMPONENTS) for (let i = 0; i < args.length; i++) this.mark(args[i]);
     else if (op === Op.construct) {
-      let rest = lanes;
+      let rest = components;
       for (const arg of args) {
-        this.mark(arg, rest & ((1 << laneCount(arg.type)) - 1));
-        rest >>= laneCount(arg.type);
+        this.mark(arg, rest & ((1 << componentCount(arg.type)) - 1));
+        rest >>= componentCount(arg.type);
       }
     } else {
-      // An unused lane must not come to divide by zero.
-      const { lanewise, domain } = OPCODES[op];
-      const isByLane = lanewise && (!domain || scalarOf(type).class === 'float');
-      for (const arg of args) this.mark(arg, isByLane ? lanes : ALL_LANES);
+      // An unused component must not come to divide by zero.
+      const { componentwise, domain } = OPCODES[op];
+      const isByComponent = componentwise && (!domain || scalarOf(type).class === 'float');
+      for (const arg of args) this.mark(arg, isByComponent ? components : ALL_COMPONENTS);
     }
   }
 
-  private mark(value: Inst, lanes = ALL_LANES): void {
-    if (!(lanes & ~this.live[value.id])) return;
-    this.live[value.id] |= value.type.kind === 'vector' ? lanes : ALL_LANES;
+  private mark(value: Inst, components = ALL_COMPONENTS): void {
+    if (!(components & ~this.live[value.id])) return;
+    this.live[value.id] |= value.type.kind === 'vector' ? components : ALL_COMPONENTS;
     this.work[this.pending++] = value;
   }
 

@@ -97,25 +97,26 @@ export class KnownMemory {
     this.changed = true;
   }
 
-  /** Makes the store of a lane one of the whole vector, if that leaves dead the stores of all the other lanes. */
+  /** Makes the store of a component one of the whole vector, if that leaves dead the stores of all the other components. */
   private widen(store: Inst, known: Fact | undefined): void {
     const [pointer, value] = store.args;
     const [vector, index] = pointer.args;
     if (isNarrow(value.type)) return;
-    const lane = constantIndex(index) ?? -1;
-    if (lane < 0 || lane >= partCount(vector.pointee)) return;
+    const component = constantIndex(index) ?? -1;
+    if (component < 0 || component >= partCount(vector.pointee)) return;
     const { builder } = this;
     if (known?.pointer === vector && known.store) {
-      store.args = [vector, builder.at(store).insert(known.value, lane, value)];
+      store.args = [vector, builder.at(store).insert(known.value, component, value)];
       return;
     }
-    const lanes = new Array<Inst | undefined>(partCount(vector.pointee)).fill(undefined);
+    const components = new Array<Inst | undefined>(partCount(vector.pointee)).fill(undefined);
     for (const fact of this.facts) {
       const other = fact.store && fact.pointer.args[0] === vector ? constantIndex(fact.pointer.args[1]) : undefined;
-      if (other !== undefined && other < lanes.length) lanes[other] = fact.value;
+      if (other !== undefined && other < components.length) components[other] = fact.value;
     }
-    lanes[lane] = value;
-    if (!lanes.includes(undefined)) store.args = [vector, builder.at(store).construct(vector.pointee, lanes as Inst[])];
+    components[component] = value;
+    if (!components.includes(undefined))
+      store.args = [vector, builder.at(store).construct(vector.pointee, components as Inst[])];
   }
 
   private containing(pointer: Inst): Fact | undefined {

@@ -14,7 +14,7 @@ import type { Module } from '../ir/module.js';
 import { Flag, fallsOut, type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
-import { isLaneType, isNarrow } from '../ir/type-queries.js';
+import { isNarrow, isScalarOrVector } from '../ir/type-queries.js';
 import { resolveAll, someInst, walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 import type { Costs } from './costs.js';
@@ -93,7 +93,7 @@ function sinkStores(module: Module, construct: Inst): void {
   for (let isChecked = false; ; isChecked = true) {
     const [a, b] = exits.map(({ prev }) => prev);
     if (a?.op !== Op.store || b?.op !== Op.store || a.args[0] !== b.args[0]) return;
-    if (!isLaneType(a.args[1].type) || isNarrow(a.args[1].type)) return;
+    if (!isScalarOrVector(a.args[1].type) || isNarrow(a.args[1].type)) return;
     if (!isChecked && !(exits.every(fallsOut) && isPlain(construct))) return;
     const stored = module.addResult(construct, a.args[1].type);
     stored.flags = a.args[0].flags | ((a.args[1].flags | b.args[1].flags) & Flag.precise);

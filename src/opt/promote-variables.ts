@@ -49,7 +49,7 @@ export function promoteVariables(module: Module): boolean {
   return module.functions.filter((fn) => promoter.run(fn)).length > 0;
 }
 
-/** The whole variable, or a known lane or column of it. */
+/** The whole variable, or a known component or column of it. */
 function isSimpleDestination(pointer: Inst): boolean {
   if (pointer.op !== Op.access) return true;
   const base = pointer.args[0];

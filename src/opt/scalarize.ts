@@ -1,5 +1,5 @@
 /**
- * On request, splits operations on vectors into one for each lane. `simplify` then sees through the vectors between them.
+ * On request, splits operations on vectors into one for each component. `simplify` then sees through the vectors between them.
  *
  *   add %a, %b   =>   construct (add %a.x, %b.x), (add %a.y, %b.y)
  *   dot %a, %b   =>   add (mul %a.x, %b.x), (mul %a.y, %b.y)
@@ -9,29 +9,33 @@ import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { OPCODES } from '../ir/opcodes/table.js';
-import { laneCount, scalarOf } from '../ir/type-queries.js';
+import { componentCount, scalarOf } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
-/** What joins the lanes of an operation that gives a scalar. */
+/** What joins the components of an operation that gives a scalar. */
 const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
 
 export function scalarize(module: Module): boolean {
   let changed = false;
   const b = new Builder(module);
-  const eachLane = (shape: Type, { args }: Inst, build: (lanes: Inst[]) => Inst): Inst[] =>
-    Array.from({ length: laneCount(shape) }, (_, lane) => build(args.map((arg) => b.swizzle(arg, [lane]))));
+  const eachComponent = (shape: Type, { args }: Inst, build: (components: Inst[]) => Inst): Inst[] =>
+    Array.from({ length: componentCount(shape) }, (_, component) =>
+      build(args.map((arg) => b.swizzle(arg, [component]))),
+    );
   walkModule(module, (inst) => {
     const { op, type, args, imm } = inst;
     const join = REDUCTIONS[op];
     b.at(inst);
     if (join) {
-      const terms = eachLane(args[0].type, inst, (lanes) => (op === Op.dot ? b.op(Op.mul, ...lanes) : lanes[0]));
+      const terms = eachComponent(args[0].type, inst, (components) =>
+        op === Op.dot ? b.op(Op.mul, ...components) : components[0],
+      );
       inst.replaceWith(terms.reduce((sum, term) => b.op(join, sum, term)));
-    } else if (OPCODES[op].lanewise && type.kind === 'vector') {
-      const lanes = eachLane(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
-      inst.replaceWith(b.construct(type, lanes));
+    } else if (OPCODES[op].componentwise && type.kind === 'vector') {
+      const components = eachComponent(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
+      inst.replaceWith(b.construct(type, components));
     }
     changed ||= !inst.parent;
   });

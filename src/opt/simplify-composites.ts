@@ -6,14 +6,14 @@
  *   convert<u32> (convert<i32> %u)  =>   %u
  *   extract (load @uniforms), 2   =>   load (access @uniforms, 2)
  *
- * A vector has one spelling: neighbouring lanes from one source are one swizzle, and equal lanes are a splat.
+ * A vector has one spelling: neighbouring components from one source are one swizzle, and equal components are a splat.
  */
 import { isImmutable } from '../analysis/effects.js';
 import type { Builder } from '../ir/builder.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { laneAt, swizzleLanes } from '../ir/swizzle.js';
-import { isAggregate, isInteger, laneCount, partCount, scalarOf } from '../ir/type-queries.js';
+import { swizzleAt, unpackSwizzle } from '../ir/swizzle.js';
+import { componentCount, isAggregate, isInteger, partCount, scalarOf } from '../ir/type-queries.js';
 import { vectorOf } from '../ir/types.js';
 
 export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefined {
@@ -21,10 +21,10 @@ export function simplifyComposite(builder: Builder, inst: Inst): Inst | undefine
     case Op.swizzle:
       return simplifySwizzle(builder, inst);
     case Op.splat:
-      return inst.args[0].op === Op.swizzle ? assemble(builder, lanesOf(inst)) : undefined;
+      return inst.args[0].op === Op.swizzle ? assemble(builder, componentsOf(inst)) : undefined;
     case Op.construct:
       if (inst.type.kind !== 'vector') return reassembled(inst);
-      return isCanonical(inst.args) ? undefined : assemble(builder, lanesOf(inst));
+      return isCanonical(inst.args) ? undefined : assemble(builder, componentsOf(inst));
     case Op.extract:
       return simplifyExtract(builder, inst);
     case Op.convert:
@@ -55,61 +55,64 @@ function hasUnsignedConstantIndex({ args }: Inst): boolean {
   return args[1].op === Op.constant && scalarOf(args[1].type).class === 'uint';
 }
 
-/** Some lanes of a value that is not itself made of other vectors. */
+/** Some components of a value that is not itself made of other vectors. */
 interface Run {
   readonly source: Inst;
-  readonly lanes: number[];
+  readonly components: number[];
 }
 
-function onlyMovesLanes({ op }: Inst): boolean {
+function onlyMovesComponents({ op }: Inst): boolean {
   return op === Op.swizzle || op === Op.splat || op === Op.construct;
 }
 
-/** Where one lane of a scalar or vector comes from. Operands are simplified already, so this ends within three steps. */
-function originOf(value: Inst, lane: number): Run {
-  if (value.op === Op.swizzle) return originOf(value.args[0], laneAt(value.imm, lane));
+/** Where one component of a scalar or vector comes from. Operands are simplified already, so this ends within three steps. */
+function originOf(value: Inst, component: number): Run {
+  if (value.op === Op.swizzle) return originOf(value.args[0], swizzleAt(value.imm, component));
   if (value.op === Op.splat) return originOf(value.args[0], 0);
-  if (value.op !== Op.construct) return { source: value, lanes: [lane] };
+  if (value.op !== Op.construct) return { source: value, components: [component] };
   let part = 0;
-  let rest = lane;
-  while (rest >= laneCount(value.args[part].type)) rest -= laneCount(value.args[part++].type);
+  let rest = component;
+  while (rest >= componentCount(value.args[part].type)) rest -= componentCount(value.args[part++].type);
   return originOf(value.args[part], rest);
 }
 
-function lanesOf(value: Inst): Run[] {
-  const lanes = new Array<Run>(laneCount(value.type));
-  for (let lane = 0; lane < lanes.length; lane++) lanes[lane] = originOf(value, lane);
-  return lanes;
+function componentsOf(value: Inst): Run[] {
+  const components = new Array<Run>(componentCount(value.type));
+  for (let component = 0; component < components.length; component++)
+    components[component] = originOf(value, component);
+  return components;
 }
 
-/** Joins neighbouring lanes that come from one vector. */
-function joined(lanes: readonly Run[]): Run[] {
+/** Joins neighbouring components that come from one vector. */
+function joined(components: readonly Run[]): Run[] {
   const runs: Run[] = [];
-  for (const run of lanes) {
+  for (const run of components) {
     const last = runs.at(-1);
     const joins = last?.source === run.source && run.source.type.kind === 'vector' && run.source.op !== Op.constant;
-    if (joins) last.lanes.push(run.lanes[0]);
+    if (joins) last.components.push(run.components[0]);
     else runs.push(run);
   }
   return runs;
 }
 
-function assemble(builder: Builder, lanes: readonly Run[]): Inst {
-  const { source } = lanes[0];
-  if (lanes.every((run) => run.source === source)) {
+function assemble(builder: Builder, components: readonly Run[]): Inst {
+  const { source } = components[0];
+  if (components.every((run) => run.source === source)) {
     return builder.swizzle(
       source,
-      lanes.map((run) => run.lanes[0]),
+      components.map((run) => run.components[0]),
     );
   }
-  const parts = joined(lanes).map((run) => builder.swizzle(run.source, run.lanes));
-  return builder.construct(vectorOf(scalarOf(source.type), lanes.length), parts);
+  const parts = joined(components).map((run) => builder.swizzle(run.source, run.components));
+  return builder.construct(vectorOf(scalarOf(source.type), components.length), parts);
 }
 
 function simplifySwizzle(builder: Builder, swizzle: Inst): Inst | undefined {
   const vector = swizzle.args[0];
-  if (onlyMovesLanes(vector)) return assemble(builder, lanesOf(swizzle));
-  return swizzle.type === vector.type && swizzleLanes(swizzle).every((lane, i) => lane === i) ? vector : undefined;
+  if (onlyMovesComponents(vector)) return assemble(builder, componentsOf(swizzle));
+  return swizzle.type === vector.type && unpackSwizzle(swizzle).every((component, i) => component === i)
+    ? vector
+    : undefined;
 }
 
 /** Whether `assemble` would spell a vector with just these parts. */
@@ -118,7 +121,7 @@ function isCanonical(parts: readonly Inst[]): boolean {
   let sources = 0;
   for (let i = 0; i < parts.length; i++) {
     const source = parts[i].op === Op.swizzle ? parts[i].args[0] : parts[i];
-    if (onlyMovesLanes(source)) return false;
+    if (onlyMovesComponents(source)) return false;
     if (source.type.kind === 'vector' && (source === previous || source.op === Op.constant)) return false;
     if (source !== previous) sources++;
     previous = source;

@@ -4,7 +4,7 @@ import type { Builder } from '../ir/builder.js';
 import { before, type Cursor, extractRange, insertRange, startOf } from '../ir/cursor.js';
 import { fallsOut, type Inst, type Region } from '../ir/nodes.js';
 import { Hint, Op } from '../ir/op.js';
-import { isLaneType } from '../ir/type-queries.js';
+import { isScalarOrVector } from '../ir/type-queries.js';
 import { BOOL } from '../ir/types.js';
 import { resolve } from '../ir/walk.js';
 
@@ -30,7 +30,8 @@ function hoistUpTo(end: Inst, to: Cursor): void {
  */
 export function emptyArms(construct: Inst, budget: number): boolean {
   const { regions, results, imm } = construct;
-  if (!regions.every((arm) => fallsOut(arm.terminator)) || !results.every(({ type }) => isLaneType(type))) return false;
+  if (!regions.every((arm) => fallsOut(arm.terminator)) || !results.every(({ type }) => isScalarOrVector(type)))
+    return false;
   const most = imm === Hint.keep ? 0 : imm === Hint.expand ? 16 * budget : budget;
   let cost = 0;
   for (const arm of regions) cost += speculationCost(arm, arm.terminator, most);

@@ -1,5 +1,5 @@
 /**
- * Fits operations to the lanes that are wanted of them. Both rewrites are made by `simplify`, and go by use counts.
+ * Fits operations to the components that are wanted of them. Both rewrites are made by `simplify`, and go by use counts.
  *
  *   construct (mul %v.x, %s), (mul %v.y, %s)   =>   mul %v.xy, (splat %s)
  *   (add %v4, (splat %s)).xy                   =>   add %v4.xy, (splat %s)
@@ -8,8 +8,8 @@ import type { Builder } from '../ir/builder.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { commutes, OPCODES } from '../ir/opcodes/table.js';
-import { swizzleLanes } from '../ir/swizzle.js';
-import { isNarrow, laneCount, scalarOf } from '../ir/type-queries.js';
+import { unpackSwizzle } from '../ir/swizzle.js';
+import { componentCount, isNarrow, scalarOf } from '../ir/type-queries.js';
 import { BOOL, vectorOf } from '../ir/types.js';
 
 const DEEPEST_TREE = 12;
@@ -17,15 +17,15 @@ const DEEPEST_TREE = 12;
 /** An operation that only the instruction at hand uses, so that it goes if that is rewritten. */
 function isExpendable(value: Inst, user: Inst): boolean {
   const { uses, parent, op, type, args } = value;
-  if (uses > 1 || parent !== user.parent || !OPCODES[op].lanewise) return false;
+  if (uses > 1 || parent !== user.parent || !OPCODES[op].componentwise) return false;
   return op !== Op.convert || !(isNarrow(type) || isNarrow(args[0].type));
 }
 
 /** The same operation on other operands, at their width. */
-function rebuild(builder: Builder, like: Inst, args: Inst[], lanes: number): Inst {
+function rebuild(builder: Builder, like: Inst, args: Inst[], components: number): Inst {
   const { flags } = builder;
   builder.flags = like.flags;
-  const built = builder.emit(like.op, vectorOf(scalarOf(like.type), lanes), args, like.imm);
+  const built = builder.emit(like.op, vectorOf(scalarOf(like.type), components), args, like.imm);
   builder.flags = flags;
   return built;
 }
@@ -46,11 +46,11 @@ function narrowingCost(value: Inst, user: Inst, depth: number): number {
 
 export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
   const wide = swizzle.args[0];
-  if (!isExpendable(wide, swizzle) || laneCount(swizzle.type) >= laneCount(wide.type)) return undefined;
+  if (!isExpendable(wide, swizzle) || componentCount(swizzle.type) >= componentCount(wide.type)) return undefined;
   if (wide.args.reduce((sum, arg) => sum + narrowingCost(arg, swizzle, 0), 0) > 1) return undefined;
-  const lanes = swizzleLanes(swizzle);
-  const args = wide.args.map((arg) => (arg.type.kind === 'scalar' ? arg : builder.swizzle(arg, lanes)));
-  return rebuild(builder, wide, args, lanes.length);
+  const components = unpackSwizzle(swizzle);
+  const args = wide.args.map((arg) => (arg.type.kind === 'scalar' ? arg : builder.swizzle(arg, components)));
+  return rebuild(builder, wide, args, components.length);
 }
 
 // Widening
@@ -58,7 +58,7 @@ export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
 /** Whether scalars are one operation on operands of one type. Logic stays scalar, since not all targets have it on vectors. */
 function areAlike(scalars: readonly Inst[], user: Inst): boolean {
   const [{ op, imm, flags, args, type }] = scalars;
-  // A field has one offset and one width for all lanes.
+  // A field has one offset and one width for all components.
   if (op === Op.bitfieldExtract || op === Op.bitfieldInsert) return false;
   const isLike = (value: Inst): boolean =>
     value.op === op &&
@@ -70,7 +70,7 @@ function areAlike(scalars: readonly Inst[], user: Inst): boolean {
   return type.kind === 'scalar' && scalars.every(isLike);
 }
 
-/** A constant that stands first in one lane of a commutative operation stands first in all. */
+/** A constant that stands first in one component of a commutative operation stands first in all. */
 function operandsOf(scalars: readonly Inst[], position: number): Inst[] {
   const leadsWithConstant = ({ args }: Inst): boolean => args[0].op === Op.constant;
   const maySwap = position < 2 && commutes(scalars[0]);
@@ -101,12 +101,12 @@ function gather(builder: Builder, scalars: Inst[], user: Inst, depth: number): I
   return rebuild(builder, scalars[0], args, scalars.length);
 }
 
-/** Takes the longest run of lanes for which it pays. */
+/** Takes the longest run of components for which it pays. */
 export function widen(builder: Builder, vector: Inst): Inst | undefined {
   const { args, type } = vector;
   for (let length = args.length; length >= 2; length--) {
     for (let start = 0; start + length <= args.length; start++) {
-      if (args[start].op !== args[start + 1].op || !OPCODES[args[start].op].lanewise) continue;
+      if (args[start].op !== args[start + 1].op || !OPCODES[args[start].op].componentwise) continue;
       const run = args.slice(start, start + length);
       if (!areAlike(run, vector) || gainOf(run, vector, 0) < (length === args.length ? 0 : 1)) continue;
       return builder.construct(type, args.toSpliced(start, length, gather(builder, run, vector, 0)));

@@ -10,7 +10,7 @@ import { holdsHandles, isLooseUniform, resourceKind } from '../interface/resourc
 import type { Module } from '../ir/module.js';
 import { enclosing, type Func, type Inst, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { containsType, isLaneType } from '../ir/type-queries.js';
+import { containsType, isScalarOrVector } from '../ir/type-queries.js';
 import { describeInst, InvalidIr } from '../ir/validate.js';
 import { walkModule } from '../ir/walk.js';
 
@@ -42,7 +42,7 @@ const FORMS = {
   /** Every input and output is built in or has a location. From `assign-locations`. */
   locations: { variable: (one) => isUserIo(one) && !hasLocation(one) },
   /** Every input and output is built in, a scalar or a vector. From `split-varyings`. */
-  scalarOrVectorIo: { variable: (one) => isUserIo(one) && !isLaneType(one.type) },
+  scalarOrVectorIo: { variable: (one) => isUserIo(one) && !isScalarOrVector(one.type) },
 } satisfies Record<string, Violation>;
 
 export type Form = keyof typeof FORMS;

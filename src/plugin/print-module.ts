@@ -1,7 +1,7 @@
 /** The JavaScript that a shader's import stands for, and its types. All that comes from the shader is written as JSON. */
 import type { CompiledStage } from '../driver/compile.js';
 import { numericTypeNamed } from '../interface/type-names.js';
-import { isLong } from '../ir/values.js';
+import { isInt64 } from '../ir/values.js';
 import type { BlockMember } from '../reflect/reflection.js';
 import { tablesOf } from './tables.js';
 
@@ -74,11 +74,11 @@ function valueType({ type, array = [], members }: BlockMember): string {
     return listOf(`{ ${fields.join('; ')} }`);
   }
   const { scalar, kind, length } = numeric;
-  const lane = scalar.class === 'bool' ? 'boolean' : isLong(scalar) ? 'bigint' : 'number';
-  if (kind === 'scalar') return listOf(lane);
+  const component = scalar.class === 'bool' ? 'boolean' : isInt64(scalar) ? 'bigint' : 'number';
+  if (kind === 'scalar') return listOf(component);
   const typedArray = scalar.class !== 'bool' && scalar.bits === 32 ? ` | ${TYPED_ARRAYS[scalar.class]}` : '';
-  const element = kind === 'matrix' ? 'ArrayLike<number>' : `readonly [${Array(length).fill(lane).join(', ')}]`;
-  return listOf(kind === 'matrix' ? element : element + typedArray, ` | ArrayLike<${lane}>`);
+  const element = kind === 'matrix' ? 'ArrayLike<number>' : `readonly [${Array(length).fill(component).join(', ')}]`;
+  return listOf(kind === 'matrix' ? element : element + typedArray, ` | ArrayLike<${component}>`);
 }
 
 export function printTypes(shader: ShaderModule): string {

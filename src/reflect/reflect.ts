@@ -1,7 +1,7 @@
 import { variableUses } from '../analysis/variable-uses.js';
 import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
-import { firstLane, slotsOf, varyingsOf } from '../interface/slots.js';
+import { firstComponent, slotsOf, varyingsOf } from '../interface/slots.js';
 import { glslTypeName } from '../interface/type-names.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
@@ -60,7 +60,7 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
       );
     }
   }
-  return described.sort((a, b) => firstLane(a) - firstLane(b));
+  return described.sort((a, b) => firstComponent(a) - firstComponent(b));
 }
 
 /** `hook` gives the fields that only the target knows. */

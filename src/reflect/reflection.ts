@@ -32,7 +32,7 @@ export interface StageVariable {
   type: string;
   /** Left out if the target matches by name. */
   location?: number;
-  /** Its first lane in the location, if not 0. A packed varying may run on into the next location. */
+  /** Its first component in the location, if not 0. A packed varying may run on into the next location. */
   component?: number;
   /** Which blend source a colour output is. */
   index?: number;

@@ -1,8 +1,8 @@
 /** Writes the members of a block by their GLSL names, from reflection alone. The CPU and WebGPU runtimes share it. */
 
 import { numericTypeNamed } from '../interface/type-names.js';
-import type { LaneType, MatrixType, ScalarType } from '../ir/types.js';
-import { isLong, type Scalar, wrapper, writeScalar } from '../ir/values.js';
+import type { MatrixType, ScalarOrVector, ScalarType } from '../ir/types.js';
+import { isInt64, type Scalar, wrapper, writeScalar } from '../ir/values.js';
 import type { BlockMember, BufferBinding, JsonScalar } from './reflection.js';
 
 /** Scalars in order, matrices column by column, nested in any way; or for a struct its members by name. */
@@ -59,7 +59,7 @@ export function* cellsOf(place: UniformPlace): Generator<{ at: number; type: Sca
   } else if (member.members) {
     for (const inner of member.members) yield* cellsOf({ member: inner, offset: offset + inner.offset });
   } else {
-    const type = numericTypeNamed(member.type) as LaneType | MatrixType;
+    const type = numericTypeNamed(member.type) as ScalarOrVector | MatrixType;
     const [columns, rows] = type.kind === 'matrix' ? [type.length, type.column.length] : [1, type.length];
     const strides = [member.matrixStride ?? 0, type.scalar.bits / 8];
     const [columnStride, rowStride] = member.rowMajor ? strides.reverse() : strides;
@@ -80,7 +80,7 @@ function flatten(value: UniformValue): UniformValue[] {
 
 function toScalar(x: UniformValue, type: ScalarType): Scalar {
   if (type.class === 'bool') return Number(x) !== 0;
-  return wrapper(type)(isLong(type) ? BigInt(x as Scalar | string) : Number(x));
+  return wrapper(type)(isInt64(type) ? BigInt(x as Scalar | string) : Number(x));
 }
 
 function writeScalars(bytes: DataView, place: UniformPlace, scalars: readonly UniformValue[], path: string): void {

@@ -25,7 +25,7 @@ export interface TestProgram {
 }
 
 export interface Draw {
-  /** For each of the device's `inputs`, by its name: four lanes a vertex, of which it takes those that it has. */
+  /** For each of the device's `inputs`, by its name: four components a vertex, of which it takes those that it has. */
   readonly attributes: ReadonlyMap<string, readonly (readonly Scalar[])[]>;
   /** Counterclockwise is front. The first corner is the provoking one, and an index is that vertex's `gl_VertexID`. */
   readonly triangles: readonly TriangleIndices[];

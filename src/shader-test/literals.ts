@@ -1,6 +1,6 @@
 /** Numbers as tests write them. */
 import type { ScalarType } from '../ir/types.js';
-import { isLong, readScalar, type Scalar, wrapper } from '../ir/values.js';
+import { isInt64, readScalar, type Scalar, wrapper } from '../ir/values.js';
 import { Failure } from './verdict.js';
 
 const bits = new DataView(new ArrayBuffer(8));
@@ -25,7 +25,7 @@ export function parseNumber(text: string): number {
 export function parseScalar(text: string, type: ScalarType): Scalar {
   if (type.class !== 'float') {
     const value = parseInteger(text);
-    return wrapper(type)(isLong(type) ? value : Number(BigInt.asIntN(32, value)));
+    return wrapper(type)(isInt64(type) ? value : Number(BigInt.asIntN(32, value)));
   }
   if (!/^0x/i.test(text)) return wrapper(type)(parseNumber(text));
   bits.setBigUint64(0, parseInteger(text), true);

@@ -1,13 +1,13 @@
 /** The `[vertex data]` section: a row of headings such as `position/float/vec3`, and a row for each vertex. */
 
 import { numericTypeNamed } from '../interface/type-names.js';
-import { F16, F32, F64, I32, type LaneType, type MatrixType, U32 } from '../ir/types.js';
+import { F16, F32, F64, I32, type MatrixType, type ScalarOrVector, U32 } from '../ir/types.js';
 import type { Scalar } from '../ir/values.js';
 import { parseScalar } from './literals.js';
 import type { Line } from './sections.js';
 import { Failure } from './verdict.js';
 
-/** By the name or the location of an input: its lanes for each vertex. */
+/** By the name or the location of an input: its components for each vertex. */
 export type VertexData = ReadonlyMap<string, readonly (readonly Scalar[])[]>;
 
 const STORED_TYPES = new Map([
@@ -21,7 +21,7 @@ const STORED_TYPES = new Map([
 function parseHeading(heading: string): { name: string; type: typeof F32; size: number } {
   const [name, stored, shape = '', column] = heading.split('/');
   const type = STORED_TYPES.get(stored);
-  const declared: LaneType | MatrixType | undefined = numericTypeNamed(shape.replace(/(\d)x\1$/, '$1'));
+  const declared: ScalarOrVector | MatrixType | undefined = numericTypeNamed(shape.replace(/(\d)x\1$/, '$1'));
   const size = declared?.kind === 'matrix' ? declared.column.length : (declared?.length ?? Number(shape));
   if (!type || !(size >= 1 && size <= 4)) throw new Failure(`'${heading}' is not a heading like position/float/vec3`);
   return { name: declared?.kind === 'matrix' ? `${name}[${column ?? 0}]` : name, type, size };

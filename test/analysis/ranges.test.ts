@@ -11,7 +11,7 @@ import { Op } from '../../src/ir/op.js';
 import { evaluate, OPCODES } from '../../src/ir/opcodes/table.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
-import { laneCount, scalarOf, withScalar } from '../../src/ir/type-queries.js';
+import { componentCount, scalarOf, withScalar } from '../../src/ir/type-queries.js';
 import {
   BOOL,
   F16,
@@ -27,7 +27,7 @@ import {
   VOID,
   vectorOf,
 } from '../../src/ir/types.js';
-import { filledWith, lanesOf, type Scalar, type Value } from '../../src/ir/values.js';
+import { componentsOf, filledWith, type Scalar, type Value } from '../../src/ir/values.js';
 import { walkModule } from '../../src/ir/walk.js';
 import { type Pick, picker, sample } from '../support/expressions.js';
 
@@ -50,7 +50,7 @@ function randomCode(pick: Pick): { module: Module; params: Inst[]; values: Inst[
     const first = pick([pick(params), ...values.slice(-5)]);
     const { type } = first;
     const op = pick([...OPS, Op.swizzle, Op.construct]);
-    if (op === Op.swizzle) values.push(b.swizzle(first, pick([[0], [laneCount(type) - 1, 0]])));
+    if (op === Op.swizzle) values.push(b.swizzle(first, pick([[0], [componentCount(type) - 1, 0]])));
     else if (op === Op.construct) {
       const part = operand(scalarOf(type));
       const lane = b.swizzle(first, [0]);
@@ -131,8 +131,8 @@ describe('ranges', () => {
         const read = (value: Inst): Value => held.get(value) ?? value.value;
         for (const value of values) {
           if (value.args.length > 0) held.set(value, evaluate(value, value.args.map(read)));
-          for (const [lane, x] of lanesOf(read(value)).entries()) {
-            const range = ranges.of(value, pick([1 << lane, 2 ** laneCount(value.type) - 1]));
+          for (const [lane, x] of componentsOf(read(value)).entries()) {
+            const range = ranges.of(value, pick([1 << lane, 2 ** componentCount(value.type) - 1]));
             if (range.max - range.min < 100) bounded++;
             if (contains(range, x)) continue;
             const operands = value.args.map((arg) => `${read(arg)}`).join('; ');
@@ -146,7 +146,7 @@ describe('ranges', () => {
     expect(bounded).toBeGreaterThan(SEEDS * 200);
   });
 
-  it.each([...new Set(OPS)].filter((op) => OPCODES[op].lanewise || op === Op.bitcast).map((op) => Op[op]))(
+  it.each([...new Set(OPS)].filter((op) => OPCODES[op].componentwise || op === Op.bitcast).map((op) => Op[op]))(
     'of %s hold for any operands that lie in theirs',
     (name) => {
       const op = Op[name as keyof typeof Op];

@@ -9,7 +9,7 @@ import { Flag, type Inst, type Payload } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { swizzleLetters } from '../../src/ir/swizzle.js';
-import { isLaneType } from '../../src/ir/type-queries.js';
+import { isScalarOrVector } from '../../src/ir/type-queries.js';
 import { BOOL, F32, I32, type Type, U32, vectorOf } from '../../src/ir/types.js';
 import { countUses, walkModule } from '../../src/ir/walk.js';
 import { lowerOperations } from '../../src/lower/operations/lower-operations.js';
@@ -252,7 +252,7 @@ function disguised({ before, constants }: Instance, pick: Pick): Module {
   const variable = (value: Inst, { type } = value): Inst => {
     if (constants.has(value)) return constant(type);
     const param = module.addParam(body, type);
-    if (!isLaneType(type) || type.scalar === BOOL) return param;
+    if (!isScalarOrVector(type) || type.scalar === BOOL) return param;
     const lanes = Array.from({ length: type.length }, () => pick([0, 1, 2, 3]));
     return pick([
       () => param,

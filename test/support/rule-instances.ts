@@ -6,7 +6,7 @@ import type { Inst } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { hasTrait, OPCODES } from '../../src/ir/opcodes/table.js';
 import { Trait } from '../../src/ir/opcodes/traits.js';
-import { isLaneType, laneCount, scalarOf, withScalar } from '../../src/ir/type-queries.js';
+import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../../src/ir/type-queries.js';
 import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../../src/ir/types.js';
 import { HINTS, MEANINGS, TYPE_TESTS } from '../../src/opt/rules/predicates.js';
 import type { Rule } from '../../src/opt/rules/rule.js';
@@ -45,8 +45,8 @@ function canHold({ class: kind, bits }: ScalarType, n: number): boolean {
 }
 
 function passes(term: Term, type: Type): boolean {
-  if (term.kind === 'number') return isLaneType(type) && canHold(type.scalar, term.value);
-  const lanes = isLaneType(type) ? type.length : 0;
+  if (term.kind === 'number') return isScalarOrVector(type) && canHold(type.scalar, term.value);
+  const lanes = isScalarOrVector(type) ? type.length : 0;
   return term.kind !== 'width' && term.tests.every((name) => TYPE_TESTS[name]?.(scalarOf(type), lanes) ?? true);
 }
 
@@ -54,7 +54,7 @@ function passes(term: Term, type: Type): boolean {
 function nextTypes({ op }: Operation, earlier: readonly Typing[], all: readonly Type[]): readonly Type[] {
   if (takesMatrices(op)) return all;
   const model = earlier[op === Op.select ? 1 : 0]?.type;
-  return model ? [...new Set([model, scalarOf(model), U32, withScalar(model, U32)])] : all.filter(isLaneType);
+  return model ? [...new Set([model, scalarOf(model), U32, withScalar(model, U32)])] : all.filter(isScalarOrVector);
 }
 
 function* typings(
@@ -82,8 +82,9 @@ function* typings(
     for (const type of allowed) {
       const changesNothing = (operation.op === Op.convert || operation.op === Op.bitcast) && type === types[0];
       // The engine matches a bitcast only if it keeps the lanes.
-      const movesLanes = operation.op === Op.bitcast && isLaneType(type) && laneCount(type) !== laneCount(types[0]);
-      if (passes(term, type) && !changesNothing && !movesLanes && OPCODES[operation.op].accepts(types, type, 0))
+      const movesComponents =
+        operation.op === Op.bitcast && isScalarOrVector(type) && componentCount(type) !== componentCount(types[0]);
+      if (passes(term, type) && !changesNothing && !movesComponents && OPCODES[operation.op].accepts(types, type, 0))
         yield [{ term, type, operands }, known];
     }
   }

@@ -9,7 +9,7 @@ import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
 import { isAtomic, OPCODES } from '../../ir/opcodes/table.js';
-import { isHandle, laneCount, partCount, partType } from '../../ir/type-queries.js';
+import { componentCount, isHandle, partCount, partType } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { everyScalar, filledWith, partsOf, type Value } from '../../ir/values.js';
 import type { Diagnostic } from '../../source/diagnostics.js';
@@ -181,9 +181,9 @@ export class Checker {
       return value;
     };
     const propagate = (args: Value[], symbol: symbol): Value => {
-      if (!OPCODES[op].lanewise) return allUnset(type, symbol);
+      if (!OPCODES[op].componentwise) return allUnset(type, symbol);
       const value = evaluate(args.map((arg, i) => zeroed(arg, inst.args[i].type)));
-      const lanes = Array.from({ length: laneCount(type) }, (_, i) => {
+      const lanes = Array.from({ length: componentCount(type) }, (_, i) => {
         const unset = unsetLane(
           inst,
           args.map((arg) => laneOf(arg, i)),

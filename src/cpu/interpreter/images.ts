@@ -4,7 +4,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import type { ImageType } from '../../ir/types.js';
-import { lanesOf, type Value, wrapper } from '../../ir/values.js';
+import { componentsOf, type Value, wrapper } from '../../ir/values.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';
 import { type Handle, type Level, readTexel, texelOffset, writeTexel } from '../texture.js';
 import { eachLane, type Group, type Lanes, type Step } from './group.js';
@@ -35,7 +35,7 @@ export class ImageAccess {
 
   vector(name: ImageOperand, lane: number): Vector | undefined {
     const register = this.registers[name];
-    return register && (lanesOf(register[lane]) as Vector);
+    return register && (componentsOf(register[lane]) as Vector);
   }
 
   lookup(lane: number): Lookup {

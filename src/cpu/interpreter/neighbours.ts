@@ -10,7 +10,7 @@ import type { IntrinsicTable } from '../../ir/opcodes/intrinsics.js';
 import { identityOf } from '../../ir/opcodes/invocations.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import type { Type } from '../../ir/types.js';
-import { lanesOf, type Value } from '../../ir/values.js';
+import { componentsOf, type Value } from '../../ir/values.js';
 import type { INTERPRETER_INTRINSICS } from '../../targets/interpreter/index.js';
 import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';
 
@@ -119,8 +119,8 @@ function ballot(_: Inst, { subgroupSize }: Group): Collective {
 }
 
 function allEqual(values: Value[]): Value[] {
-  const first = lanesOf(values[0]);
-  return values.fill(values.every((value) => lanesOf(value).every((x, i) => x === first[i])));
+  const first = componentsOf(values[0]);
+  return values.fill(values.every((value) => componentsOf(value).every((x, i) => x === first[i])));
 }
 
 const reduce = scan((totals) => totals.at(-1));

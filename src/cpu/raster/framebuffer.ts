@@ -3,7 +3,7 @@ import type { Modes } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/type-queries.js';
 import type { ScalarType } from '../../ir/types.js';
-import { lanesOf, partsOf, type Value } from '../../ir/values.js';
+import { componentsOf, partsOf, type Value } from '../../ir/values.js';
 import { type Comparison, encodeChannel, type TexelArray, unitOf } from '../texture.js';
 import type { Triangle, Viewport } from './triangle.js';
 
@@ -39,7 +39,7 @@ export class ColorTarget {
 
   /** Channels that the output does not have stay as they are. */
   write(pixel: number, output: Value): void {
-    const color = lanesOf(this.element === undefined ? output : partsOf(output)[this.element]);
+    const color = componentsOf(this.element === undefined ? output : partsOf(output)[this.element]);
     const start = 4 * pixel + (this.output.decorations.component ?? 0);
     for (let i = 0; i < color.length; i++) this.data[start + i] = encodeChannel(color[i] as number, this.unit);
   }
@@ -47,7 +47,7 @@ export class ColorTarget {
   /** Writes one value to all that a triangle covers. */
   fill({ firstRow, starts, ends }: Triangle, width: number, output: Value): void {
     const { data, element } = this;
-    const isWhole = lanesOf(element === undefined ? output : partsOf(output)[element]).length === 4;
+    const isWhole = componentsOf(element === undefined ? output : partsOf(output)[element]).length === 4;
     let longest = { start: 0, length: 0 };
     for (let row = 0; row < starts.length; row++) {
       const start = (firstRow + row) * width + starts[row];

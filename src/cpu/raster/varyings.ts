@@ -1,6 +1,6 @@
 /** Varyings, scalar by scalar: which output of the vertex stage feeds which input, and its value inside a triangle. */
 
-import { firstLane, slotsOf } from '../../interface/slots.js';
+import { firstComponent, slotsOf } from '../../interface/slots.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ScalarType, Varying } from '../../ir/types.js';
 import { filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js';
@@ -34,7 +34,7 @@ function componentsOf(variable: Variable): Component[] {
     const { scalar, length } = slot.type;
     const width = scalar.bits === 64 ? 2 : 1;
     return Array.from({ length }, (_, i) => ({
-      address: builtin ? `${builtin} ${slot.path} ${i}` : firstLane(slot) + i * width,
+      address: builtin ? `${builtin} ${slot.path} ${i}` : firstComponent(slot) + i * width,
       type: scalar,
       interpolation: scalar.class === 'float' && width === 1 ? slot.interpolation : 'flat',
     }));

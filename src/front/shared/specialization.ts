@@ -2,10 +2,10 @@
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
-import { laneAt } from '../../ir/swizzle.js';
-import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { swizzleAt } from '../../ir/swizzle.js';
+import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import { BOOL, type Override, type ScalarType } from '../../ir/types.js';
-import { lanesOf, type Scalar, wrapper } from '../../ir/values.js';
+import { componentsOf, type Scalar, wrapper } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 
 /** Values for specialization constants, by id or name. */
@@ -27,37 +27,40 @@ export const TOO_COMPLEX = 'this size is too complex to be computed from special
 export class Formulas {
   private readonly byKey = new Map<string, Override>();
   private readonly numbers = new Map<Override, number>();
-  private readonly lanes = new Map<Inst, Override[]>();
+  private readonly components = new Map<Inst, Override[]>();
 
   /** `refuse` is called with what is wrong with a size that no formula can say. */
   of(scalar: Inst, refuse: (message: string) => never): Override {
     const tooComplex = (): never => refuse(TOO_COMPLEX);
-    const lanesIn = (inst: Inst, depth: number): Override[] => {
+    const componentsIn = (inst: Inst, depth: number): Override[] => {
       if (depth > LIMITS.nesting) tooComplex();
-      const inner = (arg: Inst): Override[] => lanesIn(arg, depth + 1);
-      const lanes =
-        this.lanes.get(inst) ??
-        Array.from({ length: laneCount(inst.type) }, (_, lane) => this.lane(inst, lane, inner) ?? tooComplex());
-      this.lanes.set(inst, lanes);
-      return lanes;
+      const inner = (arg: Inst): Override[] => componentsIn(arg, depth + 1);
+      const components =
+        this.components.get(inst) ??
+        Array.from(
+          { length: componentCount(inst.type) },
+          (_, component) => this.component(inst, component, inner) ?? tooComplex(),
+        );
+      this.components.set(inst, components);
+      return components;
     };
-    return lanesIn(scalar, 0)[0];
+    return componentsIn(scalar, 0)[0];
   }
 
-  private lane(inst: Inst, lane: number, lanesIn: (arg: Inst) => Override[]): Override | undefined {
+  private component(inst: Inst, component: number, componentsIn: (arg: Inst) => Override[]): Override | undefined {
     const { op, args } = inst;
     const type = scalarOf(inst.type);
     if (op === Op.override) return inst.override;
-    if (op === Op.constant) return this.intern({ name: '', type, value: lanesOf(inst.value)[lane] });
-    if (op === Op.splat) return lanesIn(args[0])[0];
-    if (op === Op.swizzle) return lanesIn(args[0])[laneAt(inst.imm, lane)];
-    if (op === Op.construct) return args.flatMap((arg) => lanesIn(arg))[lane];
+    if (op === Op.constant) return this.intern({ name: '', type, value: componentsOf(inst.value)[component] });
+    if (op === Op.splat) return componentsIn(args[0])[0];
+    if (op === Op.swizzle) return componentsIn(args[0])[swizzleAt(inst.imm, component)];
+    if (op === Op.construct) return args.flatMap((arg) => componentsIn(arg))[component];
     if (op === Op.extract && args[0].op === Op.construct && args[0].type.kind !== 'vector') {
       const part = args[0].args[constantIndex(args[1]) ?? -1];
-      return part && lanesIn(part)[lane];
+      return part && componentsIn(part)[component];
     }
-    if (!OPCODES[op].lanewise) return undefined;
-    const operands = args.map((arg) => lanesIn(arg)[lane] ?? lanesIn(arg)[0]);
+    if (!OPCODES[op].componentwise) return undefined;
+    const operands = args.map((arg) => componentsIn(arg)[component] ?? componentsIn(arg)[0]);
     const values = operands.map((operand) => operand.value);
     const value = evaluate({ op, type, args: operands, imm: 0 }, values) as Scalar;
     return this.intern({ name: '', type, value, formula: { op, operands } });

@@ -5,7 +5,7 @@
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS, NUMBERS } from '../../ir/opcodes/info.js';
-import { isInteger, isLaneType, laneCount, scalarOf } from '../../ir/type-queries.js';
+import { componentCount, isInteger, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { scalarType, U32, vectorOf } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import type { Reading } from '../../spirv/operations.js';
@@ -15,8 +15,9 @@ import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
 /** The first operand, with the signedness that the opcode gives it. Where either will do, it saves casts. */
 function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
   if (classes.length === 1) return r.integer(i, classes[0] as 'int' | 'uint');
-  const value = r.lanes(i, INTEGERS);
-  if (op === Op.eq || op === Op.ne) return value.op === Op.constant ? r.as(i, r.lanes(i + 1, INTEGERS).type) : value;
+  const value = r.components(i, INTEGERS);
+  if (op === Op.eq || op === Op.ne)
+    return value.op === Op.constant ? r.as(i, r.components(i + 1, INTEGERS).type) : value;
   return op === Op.bitCount ? value : r.b.cast(value, r.resultType);
 }
 
@@ -27,7 +28,7 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   if (classes[0] === 'float' || classes[0] === 'bool') {
     const args = r.valuesFrom(i);
     const type = args[0].type;
-    if (!isLaneType(type) ? type.kind !== 'matrix' : type.scalar.class !== classes[0]) b.mismatch([type]);
+    if (!isScalarOrVector(type) ? type.kind !== 'matrix' : type.scalar.class !== classes[0]) b.mismatch([type]);
     return b.emit(op, r.resultType, args);
   }
   const first = firstOperand(r, reading, i);
@@ -36,16 +37,16 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   const countsFrom = r.binary.length - (isShift ? 1 : isField ? 2 : 0);
   const args = [first];
   for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
-  // One count for all lanes is against the rules, but drivers take it and it can mean only one thing.
-  if (isShift && args[1].type === U32) args[1] = b.splat(args[1], laneCount(first.type));
+  // One count for all components is against the rules, but drivers take it and it can mean only one thing.
+  if (isShift && args[1].type === U32) args[1] = b.splat(args[1], componentCount(first.type));
   const result = b.opWith(op, 0, args);
-  return op === Op.bitCount ? b.convert(result, r.laneResult(INTEGERS).scalar) : result;
+  return op === Op.bitCount ? b.convert(result, r.componentResult(INTEGERS).scalar) : result;
 }
 
 /** The IR's comparisons are false on a NaN, all but `ne`. Each of the others is the opposite of one, or of two. */
 function comparison(build: (r: Reader, x: Inst, y: Inst) => Inst): Handler {
   return (r) => {
-    const x = r.lanes(3, FLOATS);
+    const x = r.components(3, FLOATS);
     const y = r.as(4, x.type);
     // A value that is compared with itself is being tested for NaN.
     if (x === y) r.b.flags |= Flag.precise;
@@ -65,17 +66,19 @@ function lessOrGreater({ b }: Reader, x: Inst, y: Inst): Inst {
 function conversion(from: 'int' | 'uint' | 'float', to: 'int' | 'uint' | 'float'): Handler {
   return (r) => {
     refuseRoundingMode(r, to);
-    const value = from === 'float' ? r.lanes(3, FLOATS) : r.integer(3, from);
-    const { scalar } = r.laneResult(to === 'float' ? FLOATS : INTEGERS);
+    const value = from === 'float' ? r.components(3, FLOATS) : r.integer(3, from);
+    const { scalar } = r.componentResult(to === 'float' ? FLOATS : INTEGERS);
     return r.b.convert(value, from === 'float' ? scalarType(to, scalar.bits) : scalar);
   };
 }
 
 function bitcast(r: Reader): Inst {
-  const value = r.lanes(3, NUMBERS);
-  const type = r.laneResult(NUMBERS);
-  const keepsLanes = laneCount(value.type) === type.length;
-  return keepsLanes && isInteger(type.scalar) && isInteger(scalarOf(value.type)) ? value : r.b.bitcast(value, type);
+  const value = r.components(3, NUMBERS);
+  const type = r.componentResult(NUMBERS);
+  const keepsComponents = componentCount(value.type) === type.length;
+  return keepsComponents && isInteger(type.scalar) && isInteger(scalarOf(value.type))
+    ? value
+    : r.b.bitcast(value, type);
 }
 
 /** The struct of two members that an instruction gives. */
@@ -93,11 +96,11 @@ function extended(signedness: 'int' | 'uint', low: Op, high: Op): Handler {
   };
 }
 
-/** Lanes are widened to the result first. A scalar holds four bytes. */
+/** Components are widened to the result first. A scalar holds four bytes. */
 function integerDot(...sides: ('int' | 'uint')[]): Handler {
   return (r) => {
     const { b } = r;
-    const { scalar } = r.laneResult(INTEGERS);
+    const { scalar } = r.componentResult(INTEGERS);
     const [x, y] = sides.map((signedness, i) => {
       const value = r.integer(3 + i, signedness);
       return b.convert(value.type.kind === 'scalar' ? unpackBytes(r, value) : value, scalar);
@@ -125,7 +128,7 @@ function numeric(r: Reader, i: number): Inst {
 
 export const ARITHMETIC: Handlers = {
   [Spv.VectorTimesScalar]: (r) => {
-    const type = r.laneResult(FLOATS);
+    const type = r.componentResult(FLOATS);
     return r.b.op(Op.mul, r.as(3, type), r.b.splat(r.as(4, type.scalar), type.length));
   },
   [Spv.VectorTimesMatrix]: product,
@@ -153,9 +156,9 @@ export const ARITHMETIC: Handlers = {
   [Spv.ConvertUToF]: conversion('uint', 'float'),
   [Spv.UConvert]: conversion('uint', 'uint'),
   [Spv.SConvert]: conversion('int', 'int'),
-  [Spv.FConvert]: (r) => r.b.convert(roundedAsDecorated(r, r.lanes(3, FLOATS)), r.laneResult(FLOATS).scalar),
+  [Spv.FConvert]: (r) => r.b.convert(roundedAsDecorated(r, r.components(3, FLOATS)), r.componentResult(FLOATS).scalar),
   [Spv.Bitcast]: bitcast,
 
-  [Spv.ExpectKHR]: (r) => r.lanes(3, ANY),
+  [Spv.ExpectKHR]: (r) => r.components(3, ANY),
   [Spv.AssumeTrueKHR]: () => {},
 };

@@ -4,7 +4,7 @@ import { isArrayed } from '../../interface/slots.js';
 import { type Builtin, type Decorations, STAGES, type Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
-import { isInteger, isLaneType } from '../../ir/type-queries.js';
+import { isInteger, isScalarOrVector } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, I32, type Type, U32, vectorOf } from '../../ir/types.js';
 import { BUILTINS } from '../../spirv/enumerants.js';
 import { SpvBuiltIn } from '../../spirv/enums.generated.js';
@@ -87,7 +87,7 @@ function reconcile(declared: Type, wanted: Type): Type | undefined {
     const fits = declared.length > 0 && (wanted.length === 0 || wanted.length === declared.length);
     return element && fits ? arrayOf(element, declared.length, declared.override) : undefined;
   }
-  if (!isLaneType(declared) || !isLaneType(wanted) || declared.length !== wanted.length) return undefined;
+  if (!isScalarOrVector(declared) || !isScalarOrVector(wanted) || declared.length !== wanted.length) return undefined;
   const areWords = isInteger(declared.scalar) && isInteger(wanted.scalar) && declared.scalar.bits === 32;
   return declared === wanted || areWords ? wanted : undefined;
 }

@@ -6,7 +6,7 @@ import { Op } from '../../ir/op.js';
 import { evaluate, hasTrait, infoOf, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
 import { typeName } from '../../ir/type-name.js';
-import { isInteger, isLaneType, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { isInteger, isScalarOrVector, scalarOf, withScalar } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { everyScalar } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
@@ -67,7 +67,8 @@ export class CheckedBuilder extends Builder {
   cast(value: Inst, type: Type): Inst {
     const from = value.type;
     if (from === type) return value;
-    const areIntegers = isLaneType(from) && isLaneType(type) && isInteger(from.scalar) && isInteger(type.scalar);
+    const areIntegers =
+      isScalarOrVector(from) && isScalarOrVector(type) && isInteger(from.scalar) && isInteger(type.scalar);
     if (!areIntegers || from.scalar.bits !== type.scalar.bits || withScalar(from, type.scalar) !== type)
       this.binary.invalid(`${this.binary.name} has ${typeName(from)} where it needs ${typeName(type)}`);
     if (value.op === Op.convert && value.args[0].type === type && value.parent === this.cursor.region)

@@ -4,9 +4,9 @@ import { Op } from '../../ir/op.js';
 import { ANY } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
 import {
+  componentCount,
   isAggregate,
-  isLaneType,
-  laneCount,
+  isScalarOrVector,
   partCount,
   partType,
   scalarOf,
@@ -19,8 +19,8 @@ import { asData } from './pointers.js';
 import type { Handlers, Reader } from './reader.js';
 import { isPlainData } from './scope.js';
 
-/** A lane of `OpVectorShuffle` that is taken from nowhere. */
-const UNDEFINED_LANE = 0xffffffff;
+/** A component of `OpVectorShuffle` that is taken from nowhere. */
+const UNDEFINED_COMPONENT = 0xffffffff;
 /** An array or a struct with more parts is changed in memory, and not rebuilt around the new one. */
 const REBUILT = { elements: 16, members: 1024 };
 
@@ -55,25 +55,26 @@ function insert(r: Reader, whole: Inst, i: number): Inst {
 
 function shuffle(r: Reader): Inst {
   const { b, binary } = r;
-  const type = r.laneResult(ANY);
-  const first = r.lanes(3, ANY);
-  const second = r.lanes(4, ANY);
-  const split = laneCount(first.type);
+  const type = r.componentResult(ANY);
+  const first = r.components(3, ANY);
+  const second = r.components(4, ANY);
+  const split = componentCount(first.type);
   if (binary.length - 5 !== type.length || first.type.scalar !== type.scalar || second.type.scalar !== type.scalar)
     b.mismatch([first.type, second.type], type);
   const parts: Inst[] = [];
   let run: number[] = [];
   let source = first;
   for (let i = 5; i < binary.length; i++) {
-    const lane = binary.word(i) === UNDEFINED_LANE ? 0 : binary.word(i);
-    if (lane >= split + laneCount(second.type)) binary.invalid(`OpVectorShuffle has no lane ${lane}`);
-    const next = lane < split ? first : second;
+    const component = binary.word(i) === UNDEFINED_COMPONENT ? 0 : binary.word(i);
+    if (component >= split + componentCount(second.type))
+      binary.invalid(`OpVectorShuffle has no component ${component}`);
+    const next = component < split ? first : second;
     if (next !== source && run.length > 0) {
       parts.push(b.swizzle(source, run));
       run = [];
     }
     source = next;
-    run.push(lane < split ? lane : lane - split);
+    run.push(component < split ? component : component - split);
   }
   parts.push(b.swizzle(source, run));
   return b.construct(type, parts);
@@ -105,7 +106,7 @@ function select(r: Reader): Inst {
   if (!isPlainData(type)) throw new Unsupported('choosing between images or samplers at run time');
   const x = b.cast(asData(r, r.value(4)), type);
   const y = b.cast(asData(r, r.value(5)), type);
-  if (isLaneType(type)) return b.emit(Op.select, type, [r.value(3), x, y]);
+  if (isScalarOrVector(type)) return b.emit(Op.select, type, [r.value(3), x, y]);
   if (!r.scope.inFunction) throw new Unsupported('choosing between composite specialization constants');
   return b.if(
     r.as(3, BOOL),
@@ -123,7 +124,7 @@ function insertDynamic(r: Reader): Inst {
   const { b, module } = r;
   const vector = vectorAt(r, 3);
   const index = r.index(5);
-  const length = laneCount(vector.type);
+  const length = componentCount(vector.type);
   const numbers = module.constant(withScalar(vector.type, scalarOf(index.type)), [0, 1, 2, 3].slice(0, length));
   const isChosen = b.op(Op.eq, b.splat(index, length), numbers);
   return b.op(Op.select, isChosen, b.splat(r.as(4, scalarOf(vector.type)), length), vector);

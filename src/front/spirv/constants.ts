@@ -13,7 +13,7 @@ import type { Handlers, Reader } from './reader.js';
 const bits = new DataView(new ArrayBuffer(8));
 
 function scalarResult(r: Reader, classes = ANY): ScalarType {
-  const type = r.laneResult(classes);
+  const type = r.componentResult(classes);
   return type.kind === 'scalar' ? type : r.b.mismatch([], type);
 }
 

@@ -20,7 +20,7 @@ const FIRST = 5;
 function direct(op: Op, flags = Flag.none): Handler {
   return (r) => {
     r.b.flags |= flags;
-    return r.b.emit(op, r.laneResult(FLOATS), r.valuesFrom(FIRST));
+    return r.b.emit(op, r.componentResult(FLOATS), r.valuesFrom(FIRST));
   };
 }
 
@@ -36,20 +36,20 @@ const frexp: Split = ({ b }, x) => [b.op(Op.frexpMantissa, x), b.op(Op.frexpExpo
 
 function throughPointer(split: Split): Handler {
   return (r) => {
-    const [result, other] = split(r, r.lanes(FIRST, FLOATS));
+    const [result, other] = split(r, r.components(FIRST, FLOATS));
     storeTo(r, FIRST + 1, r.b.cast(other, r.pointerType(FIRST + 1).parts[0].ir));
     return result;
   };
 }
 
 function inStruct(split: Split): Handler {
-  return (r) => pair(r, ...split(r, r.lanes(FIRST, FLOATS)));
+  return (r) => pair(r, ...split(r, r.components(FIRST, FLOATS)));
 }
 
 function interpolation(op: Op, operands: (r: Reader) => Inst[]): Handler {
   return (r) => {
     requireStage(r, 'fragment');
-    return r.b.emit(op, r.laneResult(FLOATS), [r.value(FIRST), ...operands(r)]);
+    return r.b.emit(op, r.componentResult(FLOATS), [r.value(FIRST), ...operands(r)]);
   };
 }
 
@@ -63,22 +63,23 @@ const STD450: Partial<Record<Std450, Handler>> = {
   [Std450.ModfStruct]: inStruct(modf),
   [Std450.Frexp]: throughPointer(frexp),
   [Std450.FrexpStruct]: inStruct(frexp),
-  [Std450.Ldexp]: (r) => r.b.op(Op.ldexp, r.lanes(FIRST, FLOATS), r.b.convert(r.lanes(FIRST + 1, INTEGERS), I32)),
+  [Std450.Ldexp]: (r) =>
+    r.b.op(Op.ldexp, r.components(FIRST, FLOATS), r.b.convert(r.components(FIRST + 1, INTEGERS), I32)),
   [Std450.PackDouble2x32]: (r) => r.b.bitcast(r.as(FIRST, vectorOf(U32, 2)), F64),
   [Std450.UnpackDouble2x32]: (r) => r.b.bitcast(r.as(FIRST, F64), vectorOf(U32, 2)),
   [Std450.Refract]: (r) => {
-    const incident = r.lanes(FIRST, FLOATS);
+    const incident = r.components(FIRST, FLOATS);
     return r.b.op(
       Op.refract,
       incident,
       r.value(FIRST + 1),
-      r.b.convert(r.lanes(FIRST + 2, FLOATS), scalarOf(incident.type)),
+      r.b.convert(r.components(FIRST + 2, FLOATS), scalarOf(incident.type)),
     );
   },
   [Std450.InterpolateAtCentroid]: interpolation(Op.interpolateAtCentroid, () => []),
   [Std450.InterpolateAtSample]: interpolation(Op.interpolateAtSample, (r) => [r.as(FIRST + 1, I32)]),
   [Std450.InterpolateAtOffset]: interpolation(Op.interpolateAtOffset, (r) => [
-    r.b.convert(r.lanes(FIRST + 1, FLOATS), F32),
+    r.b.convert(r.components(FIRST + 1, FLOATS), F32),
   ]),
 };
 
@@ -105,13 +106,13 @@ function trinary(r: Reader): Inst {
   const build = Object.values(TRINARY)[Math.floor(index / 3)];
   if (!build) binary.invalid(`SPV_AMD_shader_trinary_minmax has no instruction ${index + 1}`);
   if (binary.length !== FIRST + 3) binary.invalid('an instruction of SPV_AMD_shader_trinary_minmax takes 3 operands');
-  const x = index % 3 === 0 ? r.lanes(FIRST, FLOATS) : r.integer(FIRST, index % 3 === 1 ? 'uint' : 'int');
+  const x = index % 3 === 0 ? r.components(FIRST, FLOATS) : r.integer(FIRST, index % 3 === 1 ? 'uint' : 'int');
   return build(r.b, [x, r.as(FIRST + 1, x.type), r.as(FIRST + 2, x.type)]);
 }
 
 function print(r: Reader): void {
   const format = r.survey.textOf(r.binary.word(FIRST), Spv.String);
-  const args = r.binary.rest(FIRST + 1).map((_, i) => r.lanes(FIRST + 1 + i, ANY));
+  const args = r.binary.rest(FIRST + 1).map((_, i) => r.components(FIRST + 1 + i, ANY));
   r.b.emit(Op.print, VOID, args, 0, format);
 }
 

@@ -4,7 +4,7 @@ import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { axisCount, coordinateCount } from '../../ir/opcodes/images.js';
 import { FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
-import { isInteger, laneCount, scalarOf } from '../../ir/type-queries.js';
+import { componentCount, isInteger, scalarOf } from '../../ir/type-queries.js';
 import { F32, I32, type ImageType, imageOf, vectorOf } from '../../ir/types.js';
 import { IMAGE_OPERAND_BITS } from '../../spirv/enumerants.js';
 import { ImageOperandBit, Spv, StorageClass } from '../../spirv/enums.generated.js';
@@ -13,7 +13,7 @@ import { Unsupported } from './binary.js';
 import { loadFrom, markShared } from './memory.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 
-const LANES = [0, 1, 2, 3];
+const COMPONENTS = [0, 1, 2, 3];
 const SCOPED = ImageOperandBit.MakeTexelAvailable | ImageOperandBit.MakeTexelVisible;
 const SHARED = ImageOperandBit.NonPrivateTexel | ImageOperandBit.VolatileTexel;
 /** These take no operand. */
@@ -30,7 +30,7 @@ function imageAt(r: Reader, i: number): [Inst, ImageType] {
 /** An operand as the 32-bit floats or signed integers that the IR wants. Only a lookup's result can be relaxed. */
 function widened(r: Reader, i: number, isFloat: boolean): Inst {
   r.b.flags = Flag.none;
-  return r.b.convert(r.lanes(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
+  return r.b.convert(r.components(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
 }
 
 function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projected = false): Operands {
@@ -39,9 +39,9 @@ function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projecte
   const position = widened(r, i, sampled);
   const count = coordinateCount(type, sampled);
   const isLayered = type.arrayed || (type.dim === 'cube' && !sampled);
-  if (laneCount(position.type) < count + Number(isLayered || projected) || (isLayered && projected))
+  if (componentCount(position.type) < count + Number(isLayered || projected) || (isLayered && projected))
     b.mismatch([type, position.type]);
-  const operands: Operands = { image, coord: b.swizzle(position, LANES.slice(0, count)) };
+  const operands: Operands = { image, coord: b.swizzle(position, COMPONENTS.slice(0, count)) };
   if (isLayered) operands.layer = b.swizzle(position, [count]);
   if (projected) operands.projector = b.swizzle(position, [count]);
   return operands;
@@ -84,9 +84,9 @@ function sampledAt(r: Reader, projected = false): Operands {
 function fitted(r: Reader, texel: Inst): Inst {
   texel.flags = r.b.flags = r.flagsOf(r.binary.word(2));
   const scalar = scalarOf(texel.type);
-  const type = r.laneResult(isInteger(scalar) ? INTEGERS : FLOATS);
-  if (type.length > laneCount(texel.type)) r.b.mismatch([texel.type], type);
-  return r.b.convert(r.b.swizzle(texel, LANES.slice(0, type.length)), type.scalar);
+  const type = r.componentResult(isInteger(scalar) ? INTEGERS : FLOATS);
+  if (type.length > componentCount(texel.type)) r.b.mismatch([texel.type], type);
+  return r.b.convert(r.b.swizzle(texel, COMPONENTS.slice(0, type.length)), type.scalar);
 }
 
 function withComparison(r: Reader, operands: Operands): void {
@@ -155,8 +155,8 @@ function write(r: Reader): void {
   const { b } = r;
   const [image, type] = imageAt(r, 1);
   if (type.usage !== 'storage') b.mismatch([type]);
-  const given = b.convert(r.lanes(3, isInteger(type.texel) ? INTEGERS : FLOATS), type.texel);
-  const missing = 4 - laneCount(given.type);
+  const given = b.convert(r.components(3, isInteger(type.texel) ? INTEGERS : FLOATS), type.texel);
+  const missing = 4 - componentCount(given.type);
   const texel = missing
     ? b.construct(vectorOf(type.texel, 4), [given, b.number(vectorOf(type.texel, missing), 0)])
     : given;
@@ -183,9 +183,9 @@ function queryLod(r: Reader): Inst {
   const [image, type] = imageAt(r, 3);
   const position = widened(r, 4, true);
   const lanes = coordinateCount(type, true);
-  if (!hasLevels(type) || laneCount(position.type) < lanes || r.module.stage !== 'fragment')
+  if (!hasLevels(type) || componentCount(position.type) < lanes || r.module.stage !== 'fragment')
     r.b.mismatch([type, position.type]);
-  return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, LANES.slice(0, lanes)) }));
+  return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, COMPONENTS.slice(0, lanes)) }));
 }
 
 function combine(r: Reader): Inst {

@@ -26,7 +26,7 @@ function inStage(stage: Stage, handler: Handler): Handler {
 }
 
 function derivative(op: Op, kind: Derivative): Handler {
-  return inStage('fragment', (r) => r.b.opWith(op, kind, [r.lanes(3, FLOATS)]));
+  return inStage('fragment', (r) => r.b.opWith(op, kind, [r.components(3, FLOATS)]));
 }
 
 /** The scope is operand 3, and the instruction's own operands follow. */
@@ -59,7 +59,7 @@ export function intrinsicHandler(opcode: Spv): Handler | undefined {
 /** An operation of the shared table: a value, and perhaps the number of a lane. */
 export function subgroupOperation({ op }: Reading): Handler {
   return inSubgroup((r) => {
-    const args = r.binary.rest(4).map((_, i) => (i === 0 ? r.lanes(4, ANY) : r.unsigned(4 + i)));
+    const args = r.binary.rest(4).map((_, i) => (i === 0 ? r.components(4, ANY) : r.unsigned(4 + i)));
     return r.b.emit(op, r.resultType, args);
   });
 }
@@ -71,7 +71,7 @@ export function groupArithmetic({ op: combine, classes }: Reading): Handler {
     if (op === undefined) throw unsupported('GroupOperation', kind, 'group operation');
     const [only] = classes;
     const isSigned = classes.length === 1 && (only === 'int' || only === 'uint');
-    const value = isSigned ? r.integer(5, only) : r.lanes(5, classes);
+    const value = isSigned ? r.integer(5, only) : r.components(5, classes);
     return r.b.opWith(op, combine, op === Op.subgroupClusteredReduce ? [value, clusterSize(r)] : [value]);
   });
 }
@@ -90,7 +90,7 @@ function vote(combine: Op, i: number): Handler {
 function quadSwap(r: Reader): Inst {
   const direction = r.constant(5);
   if (direction > 2) r.binary.invalid(`a quad has no direction ${direction}`);
-  return r.b.opWith(Op.quadSwap, direction + 1, [r.lanes(4, ANY)]);
+  return r.b.opWith(Op.quadSwap, direction + 1, [r.components(4, ANY)]);
 }
 
 function bitCount(r: Reader): Inst {
@@ -118,8 +118,8 @@ export const INVOCATIONS: Handlers = {
 
   [Spv.SubgroupAllKHR]: vote(Op.and, 3),
   [Spv.SubgroupAnyKHR]: vote(Op.or, 3),
-  [Spv.SubgroupAllEqualKHR]: (r) => r.b.op(Op.subgroupAllEqual, r.lanes(3, ANY)),
+  [Spv.SubgroupAllEqualKHR]: (r) => r.b.op(Op.subgroupAllEqual, r.components(3, ANY)),
   [Spv.SubgroupBallotKHR]: (r) => r.b.intrinsic('subgroupBallot', [r.value(3)]),
-  [Spv.SubgroupFirstInvocationKHR]: (r) => r.b.op(Op.subgroupBroadcastFirst, r.lanes(3, ANY)),
-  [Spv.SubgroupReadInvocationKHR]: (r) => r.b.op(Op.subgroupShuffle, r.lanes(3, ANY), r.unsigned(4)),
+  [Spv.SubgroupFirstInvocationKHR]: (r) => r.b.op(Op.subgroupBroadcastFirst, r.components(3, ANY)),
+  [Spv.SubgroupReadInvocationKHR]: (r) => r.b.op(Op.subgroupShuffle, r.components(3, ANY), r.unsigned(4)),
 };

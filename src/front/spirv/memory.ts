@@ -196,7 +196,7 @@ function arrayLength(r: Reader): Inst {
   const member = r.binary.word(4);
   if (ir.kind !== 'struct' || member >= ir.members.length) r.b.mismatch([ir]);
   const length = dereference(r, 3, false, (block) => r.b.emit(Op.arrayLength, U32, [r.b.access(block, member)]));
-  return r.b.convert(length ?? r.b.uint(0), r.laneResult(INTEGERS).scalar);
+  return r.b.convert(length ?? r.b.uint(0), r.componentResult(INTEGERS).scalar);
 }
 
 function addresses(r: Reader): Inst[] {
@@ -217,6 +217,6 @@ export const MEMORY: Handlers = {
   [Spv.PtrNotEqual]: (r) => r.b.op(Op.any, r.b.op(Op.ne, ...addresses(r))),
   [Spv.PtrDiff]: (r) => {
     const [to, from] = addresses(r);
-    return r.b.convert(distance(r, to, from, r.pointerType(3).parts[0].ir), r.laneResult(INTEGERS).scalar);
+    return r.b.convert(distance(r, to, from, r.pointerType(3).parts[0].ir), r.componentResult(INTEGERS).scalar);
   },
 };

@@ -5,7 +5,7 @@ import { Op } from '../../ir/op.js';
 import { type Classes, INTEGERS, isOf } from '../../ir/opcodes/info.js';
 import { typeName } from '../../ir/type-name.js';
 import { countScalars, isInteger, scalarOf, withScalar } from '../../ir/type-queries.js';
-import { I32, type LaneType, type ScalarType, scalarType, type Type, U32, VOID } from '../../ir/types.js';
+import { I32, type ScalarOrVector, type ScalarType, scalarType, type Type, U32, VOID } from '../../ir/types.js';
 import { Decoration, Spv, type StorageClass } from '../../spirv/enums.generated.js';
 import { resultWords, spirvName } from '../../spirv/grammar.js';
 import type { Zeroing } from '../shared/unset-variables.js';
@@ -94,10 +94,10 @@ export class Reader {
   }
 
   /** The result's type, which must be a scalar or vector of one of `classes`. */
-  laneResult(classes: Classes): LaneType {
+  componentResult(classes: Classes): ScalarOrVector {
     const type = this.resultType;
     if (!isOf(type, classes)) this.binary.invalid(`${this.binary.name} cannot give ${typeName(type)}`);
-    return type as LaneType;
+    return type as ScalarOrVector;
   }
 
   /** The declared type of a value. */
@@ -143,18 +143,18 @@ export class Reader {
   }
 
   /** A scalar or vector of one of `classes`. */
-  lanes(i: number, classes: Classes): Inst {
+  components(i: number, classes: Classes): Inst {
     const value = this.value(i);
     return isOf(value.type, classes) ? value : this.b.mismatch([value.type]);
   }
 
   /** An integer operand that the opcode takes for signed or unsigned, whatever its type says. */
   integer(i: number, signedness: 'int' | 'uint'): Inst {
-    const value = this.lanes(i, INTEGERS);
+    const value = this.components(i, INTEGERS);
     return this.b.cast(value, withScalar(value.type, scalarType(signedness, scalarOf(value.type).bits)));
   }
 
-  /** A count or a number of a lane, of any width. */
+  /** A count or a number of a component, of any width. */
   unsigned(i: number): Inst {
     return this.b.convert(this.integer(i, 'uint'), U32);
   }

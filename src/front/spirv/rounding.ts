@@ -30,7 +30,7 @@ export function roundedAsDecorated(r: Reader, operand: Inst): Inst {
   const mode = r.survey.annotationsOf(r.binary.word(2)).get(Decoration.FPRoundingMode);
   if (mode === undefined) return operand;
   const rounding = ROUNDINGS[mode] ?? r.binary.invalid(`there is no rounding mode ${mode}`);
-  const [from, to] = [scalarOf(operand.type), r.laneResult(FLOATS).scalar];
+  const [from, to] = [scalarOf(operand.type), r.componentResult(FLOATS).scalar];
   if (rounding === Op.roundEven || to.bits >= from.bits) return operand;
   if (from !== F32 || to !== F16) throw new Unsupported('a rounding mode on the conversion of a 64-bit float');
   return roundToHalves(r.b, operand, rounding);

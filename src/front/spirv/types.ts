@@ -184,7 +184,7 @@ export class TypeReader {
     return this.made(type);
   }
 
-  /** The lanes of a vector, or the columns of a matrix. */
+  /** The components of a vector, or the columns of a matrix. */
   private count(): number {
     const { binary } = this.r;
     const count = binary.word(3);

@@ -2,7 +2,7 @@
 
 import { isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
-import { containsType, isLaneType } from '../../ir/type-queries.js';
+import { containsType, isScalarOrVector } from '../../ir/type-queries.js';
 import { BOOL, innermostElement, type Type } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Decoration } from '../../spirv/enums.generated.js';
@@ -43,8 +43,8 @@ function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): v
   const component = annotations.get(Decoration.Component);
   if (!component) return;
   const inner = innermostElement(type);
-  const width = isLaneType(inner) && inner.scalar.bits === 64 ? 2 : 1;
-  if (!isLaneType(inner) || component % width !== 0 || component + width * inner.length > 4)
+  const width = isScalarOrVector(inner) && inner.scalar.bits === 64 ? 2 : 1;
+  if (!isScalarOrVector(inner) || component % width !== 0 || component + width * inner.length > 4)
     binary.invalid(`this input or output cannot start at component ${component} of a location`);
 }
 
@@ -71,7 +71,7 @@ function typeFault(
   if (isArrayed(stage, space) && !isPerPatch && type.ir.kind !== 'array') return 'must be an array';
   if (stage === 'vertex' && space === 'input' && inner.ir.kind === 'struct') return 'cannot be a struct';
   const isColor = stage === 'fragment' && space === 'output';
-  return isColor && (!isLaneType(inner.ir) || inner.ir.scalar.bits === 64) ? 'cannot be of this type' : undefined;
+  return isColor && (!isScalarOrVector(inner.ir) || inner.ir.scalar.bits === 64) ? 'cannot be of this type' : undefined;
 }
 
 /** For one that is not built in. */

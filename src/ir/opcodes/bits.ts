@@ -2,24 +2,24 @@
 import { Op } from '../op.js';
 import { withScalar } from '../type-queries.js';
 import { BOOL, type ScalarType, U32 } from '../types.js';
-import { lanesOf } from '../values.js';
-import { BITS, following, INTEGERS, isOf, type Lanes, lanewise, type OpInfo, uniform } from './info.js';
+import { componentsOf } from '../values.js';
+import { BITS, type Components, componentwise, following, INTEGERS, isOf, type OpInfo, uniform } from './info.js';
 import { Trait } from './traits.js';
 
 const LOGIC = { traits: Trait.logic };
 const FUNCTION = { traits: Trait.bitFunction };
 
 const logic = uniform(BITS, 2);
-const unary = (lanes: Lanes<1>): OpInfo => lanewise<1>(uniform(INTEGERS, 1), lanes, FUNCTION);
+const unary = (components: Components<1>): OpInfo => componentwise<1>(uniform(INTEGERS, 1), components, FUNCTION);
 const reduction = { ...uniform(['bool'], 1, () => BOOL), ...LOGIC };
 const LATTICE = { ...LOGIC, commutative: true, associative: true };
 
-/** The count is `u32`, a lane for each lane. */
+/** The count is `u32`, a component for each component. */
 const shift = following(
   (first) => isOf(first, INTEGERS),
   (first) => [withScalar(first, U32)],
 );
-const countInRange: Lanes<2, boolean> = { any: (_, count, type) => count < type.bits };
+const countInRange: Components<2, boolean> = { any: (_, count, type) => count < type.bits };
 
 /** The bits of `a` as an unsigned number. */
 function unsigned(a: number, type: ScalarType): number {
@@ -64,19 +64,19 @@ function mulHigh(a: number, b: number, type: ScalarType): number {
 }
 
 export const BIT_OPERATIONS = {
-  [Op.not]: lanewise<1>(uniform(BITS, 1), { bool: (a) => !a, any: (a) => ~a }, LOGIC),
-  [Op.and]: lanewise<2>(logic, { bool: (a, b) => a && b, any: (a, b) => a & b }, LATTICE),
-  [Op.or]: lanewise<2>(logic, { bool: (a, b) => a || b, any: (a, b) => a | b }, LATTICE),
-  [Op.xor]: lanewise<2>(logic, { bool: (a, b) => a !== b, any: (a, b) => a ^ b }, LATTICE),
-  [Op.any]: { ...reduction, evaluator: () => (args) => lanesOf(args[0]).some(Boolean) },
-  [Op.all]: { ...reduction, evaluator: () => (args) => lanesOf(args[0]).every(Boolean) },
-  [Op.shl]: lanewise<2>(
+  [Op.not]: componentwise<1>(uniform(BITS, 1), { bool: (a) => !a, any: (a) => ~a }, LOGIC),
+  [Op.and]: componentwise<2>(logic, { bool: (a, b) => a && b, any: (a, b) => a & b }, LATTICE),
+  [Op.or]: componentwise<2>(logic, { bool: (a, b) => a || b, any: (a, b) => a | b }, LATTICE),
+  [Op.xor]: componentwise<2>(logic, { bool: (a, b) => a !== b, any: (a, b) => a ^ b }, LATTICE),
+  [Op.any]: { ...reduction, evaluator: () => (args) => componentsOf(args[0]).some(Boolean) },
+  [Op.all]: { ...reduction, evaluator: () => (args) => componentsOf(args[0]).every(Boolean) },
+  [Op.shl]: componentwise<2>(
     shift,
     { int: (a, count, type) => a << (count % type.bits), long: (a, count) => a << (BigInt(count) & 63n) },
     { ...LOGIC, defined: countInRange },
   ),
   /** Arithmetic on a signed type. */
-  [Op.shr]: lanewise<2>(
+  [Op.shr]: componentwise<2>(
     shift,
     {
       int: (a, count, type) => (a < 0 ? a >> (count % type.bits) : a >>> (count % type.bits)),
@@ -90,8 +90,8 @@ export const BIT_OPERATIONS = {
   [Op.findLsb]: unary({ any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
   /** The highest bit that differs from the sign. */
   [Op.findMsb]: unary({ any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
-  /** value, offset, count. Offset and count are one `u32` for all lanes. */
-  [Op.bitfieldExtract]: lanewise<3>(
+  /** value, offset, count. Offset and count are one `u32` for all components. */
+  [Op.bitfieldExtract]: componentwise<3>(
     following(
       (first) => isOf(first, INTEGERS),
       () => [U32, U32],
@@ -100,7 +100,7 @@ export const BIT_OPERATIONS = {
     { ...FUNCTION, defined: { any: (_, offset, count, type) => offset + count <= type.bits } },
   ),
   /** base, part, offset, count. */
-  [Op.bitfieldInsert]: lanewise<4>(
+  [Op.bitfieldInsert]: componentwise<4>(
     following(
       (first) => isOf(first, INTEGERS),
       (first) => [first, U32, U32],
@@ -109,14 +109,14 @@ export const BIT_OPERATIONS = {
     { ...FUNCTION, defined: { any: (_base, _part, offset, count, type) => offset + count <= type.bits } },
   ),
   /** The carry of a sum and the borrow of a difference, 0 or 1. */
-  [Op.addCarry]: lanewise<2>(
+  [Op.addCarry]: componentwise<2>(
     uniform(['uint'], 2),
     { any: (a, b, type) => (a + b >= 2 ** type.bits ? 1 : 0) },
     { ...FUNCTION, commutative: true },
   ),
-  [Op.subBorrow]: lanewise<2>(uniform(['uint'], 2), { any: (a, b) => (a < b ? 1 : 0) }, FUNCTION),
+  [Op.subBorrow]: componentwise<2>(uniform(['uint'], 2), { any: (a, b) => (a < b ? 1 : 0) }, FUNCTION),
   /** The upper half of the full product. */
-  [Op.mulHigh]: lanewise<2>(
+  [Op.mulHigh]: componentwise<2>(
     uniform(INTEGERS, 2),
     { int: mulHigh, long: (a, b) => (a * b) >> 64n },
     { ...FUNCTION, commutative: true },

@@ -1,9 +1,18 @@
 /** Building composites, taking them apart, choosing between values and converting them. */
 import { Op } from '../op.js';
-import { swizzleLanes } from '../swizzle.js';
-import { isComposite, isLaneType, laneCount, partCount, partType, scalarOf } from '../type-queries.js';
+import { unpackSwizzle } from '../swizzle.js';
+import { componentCount, isComposite, isScalarOrVector, partCount, partType, scalarOf } from '../type-queries.js';
 import { BOOL, I32, type ScalarType, type Type, U32 } from '../types.js';
-import { isLong, lanesOf, partsOf, readScalar, type Scalar, type Value, wrapper, writeScalar } from '../values.js';
+import {
+  componentsOf,
+  isInt64,
+  partsOf,
+  readScalar,
+  type Scalar,
+  type Value,
+  wrapper,
+  writeScalar,
+} from '../values.js';
 import { ANY, following, isOf, NUMBERS, type OpInfo, toBools } from './info.js';
 import { Trait } from './traits.js';
 
@@ -23,8 +32,8 @@ function fillsComposite(parts: readonly Type[], type: Type): boolean {
       isComposite(type) && parts.length === partCount(type) && parts.every((part, i) => part === partType(type, i))
     );
   }
-  const lanes = parts.reduce((sum, part) => sum + laneCount(part), 0);
-  return parts.every((part) => isLaneType(part) && part.scalar === type.scalar) && lanes === type.length;
+  const components = parts.reduce((sum, part) => sum + componentCount(part), 0);
+  return parts.every((part) => isScalarOrVector(part) && part.scalar === type.scalar) && components === type.length;
 }
 
 /** The integers of a type are those from the first number up to, but without, the second. */
@@ -52,22 +61,22 @@ export function convertScalar(x: Scalar, from: ScalarType, to: ScalarType): Scal
   if (from.class === 'float' && to.class !== 'float') return floatToInteger(x as number, from, to);
   if (typeof x !== 'bigint') return wrapper(to)(Number(x));
   if (to.class === 'float') return wrapper(to)(longToFloat(x, to));
-  return wrapper(to)(isLong(to) ? x : Number(BigInt.asIntN(32, x)));
+  return wrapper(to)(isInt64(to) ? x : Number(BigInt.asIntN(32, x)));
 }
 
 const bytes = new DataView(new ArrayBuffer(32));
 
 function reinterpret(value: Value, from: ScalarType, to: Type): Value {
-  for (const [i, x] of lanesOf(value).entries()) writeScalar(bytes, (i * from.bits) / 8, from, x);
+  for (const [i, x] of componentsOf(value).entries()) writeScalar(bytes, (i * from.bits) / 8, from, x);
   const scalar = scalarOf(to);
   if (to.kind === 'scalar') return readScalar(bytes, 0, scalar);
-  const lanes: Value[] = [];
-  for (let i = 0; i < laneCount(to); i++) lanes.push(readScalar(bytes, (i * scalar.bits) / 8, scalar));
-  return lanes;
+  const components: Value[] = [];
+  for (let i = 0; i < componentCount(to); i++) components.push(readScalar(bytes, (i * scalar.bits) / 8, scalar));
+  return components;
 }
 
 function bitSize(type: Type): number {
-  return scalarOf(type).bits * laneCount(type);
+  return scalarOf(type).bits * componentCount(type);
 }
 
 const REGROUP = Trait.move | Trait.regroup | Trait.exact;
@@ -85,7 +94,7 @@ export const COMPOSITES = {
     evaluator:
       ({ type }) =>
       (args) =>
-        new Array<Value>(laneCount(type)).fill(args[0]),
+        new Array<Value>(componentCount(type)).fill(args[0]),
   },
   /** composite, index. A struct's index is a constant. */
   [Op.extract]: {
@@ -107,20 +116,24 @@ export const COMPOSITES = {
       vector.kind === 'vector' &&
       isOf(type, ANY) &&
       type.scalar === vector.scalar &&
-      swizzleLanes({ imm, type }).every((lane) => lane < vector.length),
+      unpackSwizzle({ imm, type }).every((component) => component < vector.length),
     evaluator: (swizzle) => {
-      const lanes = swizzleLanes(swizzle);
-      if (lanes.length === 1) return (args) => partsOf(args[0])[lanes[0]];
-      return (args) => lanes.map((lane) => partsOf(args[0])[lane]);
+      const components = unpackSwizzle(swizzle);
+      if (components.length === 1) return (args) => partsOf(args[0])[components[0]];
+      return (args) => components.map((component) => partsOf(args[0])[component]);
     },
   },
-  /** condition, if true, if false: scalars or vectors. The condition is one bool, or one a lane. */
+  /** condition, if true, if false: scalars or vectors. The condition is one bool, or one a component. */
   [Op.select]: {
     traits: Trait.move | Trait.exact,
     accepts: ([condition, a, b, extra], result) =>
-      !extra && isLaneType(result) && a === result && b === result && (condition === BOOL || condition === toBools(a)),
+      !extra &&
+      isScalarOrVector(result) &&
+      a === result &&
+      b === result &&
+      (condition === BOOL || condition === toBools(a)),
     result: (args) => args[1].type,
-    lanewise: true,
+    componentwise: true,
     evaluator:
       () =>
       ([condition, a, b]) => {
@@ -130,8 +143,9 @@ export const COMPOSITES = {
   },
   /** By value. A float is truncated, an integer wraps, and a bool is 0 or 1. */
   [Op.convert]: {
-    accepts: ([from, extra], to) => !extra && isLaneType(from) && isLaneType(to) && from.length === to.length,
-    lanewise: true,
+    accepts: ([from, extra], to) =>
+      !extra && isScalarOrVector(from) && isScalarOrVector(to) && from.length === to.length,
+    componentwise: true,
     evaluator: ({ args, type }) => {
       const convert = (x: Value): Value => convertScalar(x as Scalar, scalarOf(args[0].type), scalarOf(type));
       return ([value]) => (typeof value === 'object' ? value.map(convert) : convert(value));
@@ -140,10 +154,10 @@ export const COMPOSITES = {
       const to = scalarOf(type);
       if (scalarOf(args[0].type).class !== 'float' || to.class === 'float' || to === BOOL) return () => true;
       const [low, end] = integerRange(to);
-      return ([value]) => (lanesOf(value) as number[]).every((x) => Math.trunc(x) >= low && x < end);
+      return ([value]) => (componentsOf(value) as number[]).every((x) => Math.trunc(x) >= low && x < end);
     },
   },
-  /** Keeps the bits. The number of lanes may change; the first lane has the lowest bits. */
+  /** Keeps the bits. The number of components may change; the first component has the lowest bits. */
   [Op.bitcast]: {
     accepts: ([from, extra], to) => !extra && isOf(from, NUMBERS) && isOf(to, NUMBERS) && bitSize(from) === bitSize(to),
     evaluator: (operation) => (args) => reinterpret(args[0], scalarOf(operation.args[0].type), operation.type),

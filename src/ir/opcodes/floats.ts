@@ -3,7 +3,7 @@ import { Op } from '../op.js';
 import { withScalar } from '../type-queries.js';
 import { F32, I32, type ScalarType, type Type, U32, vectorOf } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
-import { FLOATS, fixed, following, isOf, lanewise, type OpInfo, toBools, uniform } from './info.js';
+import { componentwise, FLOATS, fixed, following, isOf, type OpInfo, toBools, uniform } from './info.js';
 import { Trait } from './traits.js';
 
 type Unary<Result> = (x: number) => Result;
@@ -14,7 +14,7 @@ const COSTLY = CHEAP | Trait.costly;
 const TRANSCENDENTAL = COSTLY | Trait.transcendental;
 
 function unary(traits: Trait, compute: Unary<number>, defined?: Unary<boolean>): OpInfo {
-  return lanewise<1>(
+  return componentwise<1>(
     uniform(FLOATS, 1),
     { float: (x) => compute(x) },
     { traits, defined: defined && { float: defined } },
@@ -56,46 +56,48 @@ function toInts(shape: Type): Type {
   return withScalar(shape, I32);
 }
 
-/** How a float becomes a field of a word, and comes back. The first lane is in the lowest bits. */
+/** How a float becomes a field of a word, and comes back. The first component is in the lowest bits. */
 interface Encoding {
-  lanes: number;
+  components: number;
   encode: Unary<number>;
   decode: Unary<number>;
 }
 
-function unorm(lanes: number): Encoding {
-  const scale = 2 ** (32 / lanes) - 1;
-  return { lanes, encode: (x) => roundEven(Math.fround(saturate(x) * scale)), decode: (bits) => bits / scale };
+function unorm(components: number): Encoding {
+  const scale = 2 ** (32 / components) - 1;
+  return { components, encode: (x) => roundEven(Math.fround(saturate(x) * scale)), decode: (bits) => bits / scale };
 }
 
-function snorm(lanes: number): Encoding {
-  const scale = 2 ** (32 / lanes - 1) - 1;
+function snorm(components: number): Encoding {
+  const scale = 2 ** (32 / components - 1) - 1;
   return {
-    lanes,
+    components,
     encode: (x) => roundEven(Math.fround(Math.max(-1, Math.min(x, 1)) * scale)),
     decode: (bits) => Math.max(-1, (bits > scale ? bits - 2 * (scale + 1) : bits) / scale),
   };
 }
 
-const HALVES: Encoding = { lanes: 2, encode: halfToBits, decode: halfFromBits };
+const HALVES: Encoding = { components: 2, encode: halfToBits, decode: halfFromBits };
 
-function pack({ lanes, encode }: Encoding): OpInfo {
-  const width = 32 / lanes;
-  const field = (x: number, lane: number): number => (encode(x) & (2 ** width - 1)) << (lane * width);
+function pack({ components, encode }: Encoding): OpInfo {
+  const width = 32 / components;
+  const field = (x: number, component: number): number => (encode(x) & (2 ** width - 1)) << (component * width);
   return {
-    ...fixed([vectorOf(F32, lanes)], U32),
+    ...fixed([vectorOf(F32, components)], U32),
     traits: Trait.pack,
-    evaluator: () => (args) => (args[0] as number[]).reduce((word, x, lane) => word | field(x, lane), 0) >>> 0,
+    evaluator: () => (args) =>
+      (args[0] as number[]).reduce((word, x, component) => word | field(x, component), 0) >>> 0,
   };
 }
 
-function unpack({ lanes, decode }: Encoding): OpInfo {
-  const width = 32 / lanes;
-  const field = (word: number, lane: number): number =>
-    Math.fround(decode((word >>> (lane * width)) & (2 ** width - 1)));
+function unpack({ components, decode }: Encoding): OpInfo {
+  const width = 32 / components;
+  const field = (word: number, component: number): number =>
+    Math.fround(decode((word >>> (component * width)) & (2 ** width - 1)));
   return {
-    ...fixed([U32], vectorOf(F32, lanes)),
-    evaluator: () => (args) => Array.from({ length: lanes }, (_, lane) => field(args[0] as number, lane)),
+    ...fixed([U32], vectorOf(F32, components)),
+    evaluator: () => (args) =>
+      Array.from({ length: components }, (_, component) => field(args[0] as number, component)),
   };
 }
 
@@ -106,23 +108,27 @@ export const FLOAT_FUNCTIONS = {
   [Op.roundEven]: unary(EXACT, roundEven),
   [Op.fract]: unary(CHEAP, (x) => x - Math.floor(x)),
   [Op.saturate]: unary(EXACT | Trait.bound, saturate),
-  [Op.mix]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }, { traits: CHEAP }),
-  [Op.step]: lanewise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }, { traits: EXACT }),
+  [Op.mix]: componentwise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }, { traits: CHEAP }),
+  [Op.step]: componentwise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }, { traits: EXACT }),
   /** Falling edges are defined, by the same formula: GLSL leaves them open, but shaders rely on it. */
-  [Op.smoothstep]: lanewise<3>(
+  [Op.smoothstep]: componentwise<3>(
     uniform(FLOATS, 3),
     { float: smoothstep },
     { traits: COSTLY, defined: { float: (low, high) => low !== high } },
   ),
   /** Fused or not, as the target pleases. */
-  [Op.fma]: lanewise<3>(uniform(FLOATS, 3), { float: (a, b, c) => a * b + c }, { traits: CHEAP, commutative: true }),
+  [Op.fma]: componentwise<3>(
+    uniform(FLOATS, 3),
+    { float: (a, b, c) => a * b + c },
+    { traits: CHEAP, commutative: true },
+  ),
   [Op.sqrt]: unary(COSTLY, Math.sqrt, (x) => x >= 0),
   [Op.inverseSqrt]: unary(
     COSTLY,
     (x) => 1 / Math.sqrt(x),
     (x) => x > 0,
   ),
-  [Op.pow]: lanewise<2>(
+  [Op.pow]: componentwise<2>(
     uniform(FLOATS, 2),
     { float: (x, y) => x ** y },
     { traits: TRANSCENDENTAL, defined: { float: (x, y) => x > 0 || (x === 0 && y > 0) } },
@@ -137,7 +143,7 @@ export const FLOAT_FUNCTIONS = {
   [Op.asin]: unary(TRANSCENDENTAL, Math.asin, (x) => Math.abs(x) <= 1),
   [Op.acos]: unary(TRANSCENDENTAL, Math.acos, (x) => Math.abs(x) <= 1),
   [Op.atan]: unary(TRANSCENDENTAL, Math.atan),
-  [Op.atan2]: lanewise<2>(
+  [Op.atan2]: componentwise<2>(
     uniform(FLOATS, 2),
     { float: (y, x) => Math.atan2(y, x) },
     { traits: TRANSCENDENTAL, defined: { float: (y, x) => y !== 0 || x !== 0 } },
@@ -150,9 +156,9 @@ export const FLOAT_FUNCTIONS = {
   [Op.atanh]: unary(TRANSCENDENTAL, Math.atanh, (x) => Math.abs(x) < 1),
   [Op.radians]: unary(CHEAP, (x) => x * (Math.PI / 180)),
   [Op.degrees]: unary(CHEAP, (x) => x * (180 / Math.PI)),
-  [Op.isNan]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Number.isNaN(x) }),
-  [Op.isInf]: lanewise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Math.abs(x) === Infinity }),
-  [Op.ldexp]: lanewise<2>(
+  [Op.isNan]: componentwise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Number.isNaN(x) }),
+  [Op.isInf]: componentwise<1>(uniform(FLOATS, 1, toBools), { float: (x) => Math.abs(x) === Infinity }),
+  [Op.ldexp]: componentwise<2>(
     following(
       (first) => isOf(first, FLOATS),
       (first) => [toInts(first)],
@@ -161,12 +167,12 @@ export const FLOAT_FUNCTIONS = {
     { defined: { float: (_, exponent, { bits }) => exponent <= (bits === 16 ? 16 : bits === 32 ? 128 : 1024) } },
   ),
   [Op.frexpMantissa]: unary(Trait.exact, (x) => scale(x, -frexpExponent(x)), Number.isFinite),
-  [Op.frexpExponent]: lanewise<1>(
+  [Op.frexpExponent]: componentwise<1>(
     uniform(FLOATS, 1, toInts),
     { float: frexpExponent },
     { defined: { float: Number.isFinite } },
   ),
-  [Op.quantizeToF16]: lanewise<1>(
+  [Op.quantizeToF16]: componentwise<1>(
     following(
       (first) => isOf(first, FLOATS) && first.scalar === F32,
       () => [],

@@ -1,8 +1,8 @@
 /** Operations on whole vectors and matrices. Like the float functions they are computed in doubles and rounded once. */
 import { Op } from '../op.js';
-import { asMatrix, isInteger, laneCount, scalarOf } from '../type-queries.js';
+import { asMatrix, componentCount, isInteger, scalarOf } from '../type-queries.js';
 import { type MatrixType, matrixOf, type Type, vectorOf } from '../types.js';
-import { lanesOf, type Value, wrapper } from '../values.js';
+import { componentsOf, type Value, wrapper } from '../values.js';
 import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, uniform } from './info.js';
 import { Trait } from './traits.js';
 
@@ -44,21 +44,21 @@ function matMul(a: Matrix | Vector, b: Matrix | Vector): Matrix | Vector {
   return typeof b[0] === 'number' ? rowTimes(b as Vector, rows) : (b as Matrix).map((column) => rowTimes(column, rows));
 }
 
-/** `compute` sees a scalar operand as a vector of one lane, and may answer so. */
+/** `compute` sees a scalar operand as a vector of one component, and may answer so. */
 function entry<Args extends (Vector | Matrix)[]>(
   traits: Trait,
   signature: Signature,
   compute: (...args: Args) => Value,
   defined?: (...args: Args) => boolean,
 ): OpInfo {
-  const asLists = (args: readonly Value[]): Args => args.map(lanesOf) as unknown as Args;
+  const asLists = (args: readonly Value[]): Args => args.map(componentsOf) as unknown as Args;
   return {
     ...signature,
     traits: traits | Trait.costly,
     evaluator: ({ type }) => {
       const wrap = wrapper(scalarOf(type));
       const round = (value: Value): Value => (typeof value === 'object' ? value.map(round) : wrap(value));
-      if (type.kind === 'scalar') return (args) => wrap(lanesOf(compute(...asLists(args)))[0]);
+      if (type.kind === 'scalar') return (args) => wrap(componentsOf(compute(...asLists(args)))[0]);
       return (args) => round(compute(...asLists(args)));
     },
     domain: defined && (() => (args) => defined(...asLists(args))),
@@ -74,7 +74,7 @@ const dotProduct: OpInfo = {
     const scalar = scalarOf(type);
     const times = isInteger(scalar) && scalar.bits <= 32 ? Math.imul : (a: number, b: number): number => a * b;
     return (args) => {
-      const [a, b] = args.map(lanesOf) as Vector[];
+      const [a, b] = args.map(componentsOf) as Vector[];
       return wrapper(scalar)(a.map((x, i) => times(x, b[i])).reduce((sum, x) => sum + x));
     };
   },
@@ -109,7 +109,7 @@ export const GEOMETRY = {
   [Op.cross]: entry(
     Trait.geometric,
     following(
-      (first) => isOf(first, FLOATS) && laneCount(first) === 3,
+      (first) => isOf(first, FLOATS) && componentCount(first) === 3,
       (first) => [first],
     ),
     (a: Vector, b: Vector) => a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]),

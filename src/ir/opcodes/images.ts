@@ -42,7 +42,7 @@ const AXES: Record<ImageDim, number> = {
   '3d': 3,
 };
 
-/** The lanes of `imageSize`, and of a texel's address. */
+/** The components of `imageSize`, and of a texel's address. */
 export function axisCount(image: ImageType): number {
   return AXES[image.dim];
 }
@@ -110,7 +110,7 @@ export const IMAGES = {
       texture === imageOf({ ...result, usage: 'texture', depth: texture.depth }) &&
       sampler.kind === 'sampler',
   },
-  /** Gives four lanes, or with `compare` one. Only a fragment shader may leave the level of detail implicit. */
+  /** Gives four components, or with `compare` one. Only a fragment shader may leave the level of detail implicit. */
   [Op.sample]: entry(
     true,
     ['coord', 'layer', 'compare', 'projector', 'bias', 'lod', 'ddx', 'ddy', 'minLod', 'offset'],

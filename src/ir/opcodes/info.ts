@@ -1,8 +1,8 @@
 /** What the opcode table knows of an operation, and the short ways to write an entry. */
 import type { Op } from '../op.js';
-import { isLaneType, laneCount, scalarOf, withScalar } from '../type-queries.js';
+import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../type-queries.js';
 import { BOOL, type ScalarClass, type ScalarType, type Type } from '../types.js';
-import { isLong, lanesOf, type Scalar, type Value, wrapper } from '../values.js';
+import { componentsOf, isInt64, type Scalar, type Value, wrapper } from '../values.js';
 import type { Trait } from './traits.js';
 
 export enum Effect {
@@ -42,8 +42,8 @@ export type Evaluator<Result = Value> = (args: readonly Value[]) => Result;
 export interface OpInfo extends Signature {
   readonly effects?: Effect;
   readonly traits?: Trait;
-  /** Each lane of the result depends on the same lane of the operands alone. */
-  readonly lanewise?: boolean;
+  /** Each component of the result depends on the same component of the operands alone. */
+  readonly componentwise?: boolean;
   /** The first two operands may change places. Ask `commutes` of an instruction, since floats may be an exception. */
   readonly commutative?: boolean;
   /** Exactly so on integers and bools; on floats only up to rounding. */
@@ -63,7 +63,7 @@ export const BITS: Classes = ['bool', 'int', 'uint'];
 export const ANY: Classes = ['bool', 'int', 'uint', 'float'];
 
 export function isOf(type: Type, classes: Classes): boolean {
-  return isLaneType(type) && classes.includes(type.scalar.class);
+  return isScalarOrVector(type) && classes.includes(type.scalar.class);
 }
 
 /** A signature in which the first operand's type decides that of all others, and of the result. */
@@ -108,37 +108,44 @@ export function toBools(shape: Type): Type {
 
 type Operands<T, Arity> = Arity extends 1 ? [T] : Arity extends 2 ? [T, T] : Arity extends 3 ? [T, T, T] : [T, T, T, T];
 
-/** One lane of an operation. After the operands comes the type of the first. The result is wrapped by the caller. */
-type Lane<T, Arity, Result> = (...args: [...Operands<T, Arity>, ScalarType]) => Result;
+/** One component of an operation. After the operands comes the type of the first. The result is wrapped by the caller. */
+type Component<T, Arity, Result> = (...args: [...Operands<T, Arity>, ScalarType]) => Result;
 
-/** The lane function for each way that the first operand can be held. `any` serves where there is no other. */
-export interface Lanes<Arity, Result = Scalar> {
-  float?: Lane<number, Arity, Result>;
-  int?: Lane<number, Arity, Result>;
-  long?: Lane<bigint, Arity, Result>;
-  bool?: Lane<boolean, Arity, Result>;
-  any?: Lane<number, Arity, Result>;
+/** The component function for each way that the first operand can be held. `any` serves where there is no other. */
+export interface Components<Arity, Result = Scalar> {
+  float?: Component<number, Arity, Result>;
+  int?: Component<number, Arity, Result>;
+  long?: Component<bigint, Arity, Result>;
+  bool?: Component<boolean, Arity, Result>;
+  any?: Component<number, Arity, Result>;
 }
 
-type LaneFunction<Result> = (...args: (Scalar | ScalarType)[]) => Result;
+type ComponentFunction<Result> = (...args: (Scalar | ScalarType)[]) => Result;
 
-function laneFunction<Result>(lanes: Lanes<never, Result>, type: ScalarType): LaneFunction<Result> | undefined {
-  const held = type.class === 'float' || type.class === 'bool' ? type.class : isLong(type) ? 'long' : 'int';
-  return (lanes[held] ?? lanes.any) as LaneFunction<Result> | undefined;
+function componentFunction<Result>(
+  components: Components<never, Result>,
+  type: ScalarType,
+): ComponentFunction<Result> | undefined {
+  const held = type.class === 'float' || type.class === 'bool' ? type.class : isInt64(type) ? 'long' : 'int';
+  return (components[held] ?? components.any) as ComponentFunction<Result> | undefined;
 }
 
-/** Runs a lane function over scalars or vectors. A scalar among vectors serves every lane. */
-function overLanes(operation: Operation, lane: LaneFunction<Scalar>, wrap: (x: Scalar) => Scalar): Evaluator {
+/** Runs a component function over scalars or vectors. A scalar among vectors serves every component. */
+function overComponents(
+  operation: Operation,
+  component: ComponentFunction<Scalar>,
+  wrap: (x: Scalar) => Scalar,
+): Evaluator {
   const type = scalarOf(operation.args[0].type);
   const at = (value: Value, i: number): Scalar => (typeof value === 'object' ? value[i] : value) as Scalar;
   const arity = operation.args.length;
   const one = (args: readonly Value[], i: number): Scalar => {
-    if (arity === 1) return wrap(lane(at(args[0], i), type));
-    if (arity === 2) return wrap(lane(at(args[0], i), at(args[1], i), type));
-    if (arity === 3) return wrap(lane(at(args[0], i), at(args[1], i), at(args[2], i), type));
-    return wrap(lane(at(args[0], i), at(args[1], i), at(args[2], i), at(args[3], i), type));
+    if (arity === 1) return wrap(component(at(args[0], i), type));
+    if (arity === 2) return wrap(component(at(args[0], i), at(args[1], i), type));
+    if (arity === 3) return wrap(component(at(args[0], i), at(args[1], i), at(args[2], i), type));
+    return wrap(component(at(args[0], i), at(args[1], i), at(args[2], i), at(args[3], i), type));
   };
-  const count = laneCount(operation.type);
+  const count = componentCount(operation.type);
   if (count === 1) return (args) => one(args, 0);
   return (args) => {
     const result: Scalar[] = [];
@@ -147,27 +154,33 @@ function overLanes(operation: Operation, lane: LaneFunction<Scalar>, wrap: (x: S
   };
 }
 
-type Properties<Arity> = Pick<OpInfo, 'traits' | 'commutative' | 'associative'> & { defined?: Lanes<Arity, boolean> };
+type Properties<Arity> = Pick<OpInfo, 'traits' | 'commutative' | 'associative'> & {
+  defined?: Components<Arity, boolean>;
+};
 
-/** The entry of an operation that works lane by lane. */
-export function lanewise<Arity extends number>(
+/** The entry of an operation that works component by component. */
+export function componentwise<Arity extends number>(
   signature: Signature,
-  lanes: Lanes<Arity>,
+  components: Components<Arity>,
   { defined, ...properties }: Properties<Arity> = {},
 ): OpInfo {
-  const pick = <Result>(from: Lanes<Arity, Result>, operation: Operation): LaneFunction<Result> | undefined =>
-    laneFunction(from as Lanes<never, Result>, scalarOf(operation.args[0].type));
+  const pick = <Result>(from: Components<Arity, Result>, operation: Operation): ComponentFunction<Result> | undefined =>
+    componentFunction(from as Components<never, Result>, scalarOf(operation.args[0].type));
   return {
     ...signature,
     ...properties,
-    lanewise: true,
+    componentwise: true,
     evaluator: (operation) =>
-      overLanes(operation, pick(lanes, operation) as LaneFunction<Scalar>, wrapper(scalarOf(operation.type))),
+      overComponents(
+        operation,
+        pick(components, operation) as ComponentFunction<Scalar>,
+        wrapper(scalarOf(operation.type)),
+      ),
     domain:
       defined &&
       ((operation) => {
-        const test = overLanes(operation, pick(defined, operation) ?? (() => true), (x) => x);
-        return (args) => lanesOf(test(args)).every(Boolean);
+        const test = overComponents(operation, pick(defined, operation) ?? (() => true), (x) => x);
+        return (args) => componentsOf(test(args)).every(Boolean);
       }),
   };
 }

@@ -73,7 +73,7 @@ export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
     result: entry.result,
     effects: entry.effects ?? Effect.none,
     traits: entry.traits ?? Trait.none,
-    lanewise: entry.lanewise ?? false,
+    componentwise: entry.componentwise ?? false,
     commutative: entry.commutative ?? false,
     associative: entry.associative ?? false,
     evaluator: entry.evaluator,

@@ -3,7 +3,7 @@
  *
  *   layout(scalar) buffer { vec3 p[]; };  p[i].y   =>   buffer { uint words[]; };  uintBitsToFloat(words[3 * i + 1])
  *
- * A uniform buffer's elements must be 16 bytes apart, so there the words are the lanes of `uvec4`s.
+ * A uniform buffer's elements must be 16 bytes apart, so there the words are the components of `uvec4`s.
  */
 import type { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
@@ -81,24 +81,24 @@ export class WordBuffer {
     return grain === unit ? grains : b.op(Op.shr, grains, b.uint(Math.log2(unit / grain)));
   }
 
-  /** Which of the `lanes` parts, each of `unit` bytes, of a larger unit the address falls on. */
-  private lane({ offset, terms }: Address, unit: number, lanes: number): Inst {
+  /** Which of the `components` parts, each of `unit` bytes, of a larger unit the address falls on. */
+  private component({ offset, terms }: Address, unit: number, components: number): Inst {
     const { b } = this;
-    const partial = terms.filter(({ stride }) => stride % (unit * lanes) !== 0);
-    if (partial.length === 0) return b.uint(Math.floor(offset / unit) % lanes);
-    return b.op(Op.and, this.count({ offset, terms: partial }, unit), b.uint(lanes - 1));
+    const partial = terms.filter(({ stride }) => stride % (unit * components) !== 0);
+    if (partial.length === 0) return b.uint(Math.floor(offset / unit) % components);
+    return b.op(Op.and, this.count({ offset, terms: partial }, unit), b.uint(components - 1));
   }
 
   private cell(address: Address): Inst {
     const { b } = this;
     const words = this.words();
     if (words.space !== 'uniform') return b.access(words, this.count(address, 4));
-    return b.access(b.access(words, this.count(address, 16)), this.lane(address, 4, 4));
+    return b.access(b.access(words, this.count(address, 16)), this.component(address, 4, 4));
   }
 
   /** How far up its word a narrow scalar lies, in bits. */
   private shift(address: Address, { bits }: ScalarType): Inst {
-    return this.b.op(Op.mul, this.lane(address, bits / 8, 32 / bits), this.b.uint(bits));
+    return this.b.op(Op.mul, this.component(address, bits / 8, 32 / bits), this.b.uint(bits));
   }
 
   private read(type: ScalarType, address: Address): Inst {
@@ -106,7 +106,7 @@ export class WordBuffer {
     const cell = this.cell(address);
     const word = cell.pointee.kind === 'atomic' ? b.op(Op.atomicLoad, cell) : b.load(cell);
     if (type.bits === 64) return b.bitcast(b.construct(PAIR, [word, this.read(U32, nextWord(address))]), type);
-    if (type === F16) return b.extract(b.bitcast(word, HALVES), this.lane(address, 2, 2));
+    if (type === F16) return b.extract(b.bitcast(word, HALVES), this.component(address, 2, 2));
     if (type.bits < 32) return b.convert(b.op(Op.shr, word, this.shift(address, type)), type);
     return type === BOOL ? b.convert(word, BOOL) : b.bitcast(word, type);
   }

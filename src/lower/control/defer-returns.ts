@@ -23,7 +23,7 @@ import type { Pass } from '../../pass/pass.js';
 import { areBarriersUniform, findSpine } from './barriers.js';
 
 export function deferReturns(module: Module): boolean {
-  if (areBarriersUniform(module, Uniformity.of(module).inTruth())) return false;
+  if (areBarriersUniform(module, Uniformity.of(module).atRunTime())) return false;
   const trial = cloneModule(module);
   defer(trial);
   // A loop that waits for shared memory would never end once all stores are off, so the trial trusts no such memory.
@@ -35,7 +35,7 @@ export function deferReturns(module: Module): boolean {
 /** Only the returns from an arm at the top of the entry point are deferred. */
 function defer(module: Module): void {
   const spine = findSpine(module);
-  const uniformity = Uniformity.of(module).inTruth();
+  const uniformity = Uniformity.of(module).atRunTime();
   const { body } = module.entry;
   const builder = new Builder(module, startOf(body));
   const returned = builder.variable(BOOL, 'returned');

@@ -19,7 +19,7 @@ export function proveBarrierUniformity(module: Module): boolean {
   for (let changed = false; ; changed = true) {
     const proof = Uniformity.of(module);
     if (areBarriersUniform(module, proof)) return changed;
-    const truth = proof.inTruth();
+    const truth = proof.atRunTime();
     const loads = areBarriersUniform(module, truth) ? findUnprovenLoads(module, proof, truth) : [];
     if (loads.length === 0) return changed;
     const builder = new Builder(module);

@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, indicesOf, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
-import { isLaneType, partCount, partType } from '../../ir/type-queries.js';
+import { isScalarOrVector, partCount, partType } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
@@ -16,7 +16,7 @@ import { walkModule } from '../../ir/walk.js';
  */
 export function pickAmongLeaves(b: Builder, pointer: Inst, valueAt: (path: readonly number[]) => Inst): Inst {
   const follow = (type: Type, path: readonly number[], [index, ...rest]: readonly Inst[]): Inst => {
-    if (isLaneType(type)) return index ? b.extract(valueAt(path), index) : valueAt(path);
+    if (isScalarOrVector(type)) return index ? b.extract(valueAt(path), index) : valueAt(path);
     const part = (i: number): Inst => follow(partType(type, i), [...path, i], rest);
     const known = constantIndex(index);
     if (known !== undefined) return part(Math.min(Math.max(known, 0), partCount(type) - 1));

@@ -14,7 +14,7 @@ import type { Module } from '../../ir/module.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Derivative, Op } from '../../ir/op.js';
 import { isInterpolation } from '../../ir/opcodes/table.js';
-import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import type { Varying } from '../../ir/types.js';
 import { rewriteModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
@@ -81,7 +81,7 @@ function interpolateWholeVector(b: Builder, inst: Inst): Inst | undefined {
 function interpolate(b: Builder, pointer: Inst, offset: Inst, perspective: boolean): Inst {
   const start = onEntry(b.module, b.span);
   const like = (where: Builder, scalar: Inst, x: Inst): Inst =>
-    where.splat(where.convert(scalar, scalarOf(x.type)), laneCount(x.type));
+    where.splat(where.convert(scalar, scalarOf(x.type)), componentCount(x.type));
   const at = (x: Inst): Inst =>
     [Op.ddx, Op.ddy].reduce(
       (sum, op, axis) =>

@@ -12,7 +12,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, isIo, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isLaneType } from '../../ir/type-queries.js';
+import { isScalarOrVector } from '../../ir/type-queries.js';
 import type { Pass } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { retypePaths } from '../resources/retype.js';
@@ -46,7 +46,8 @@ function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap
   if (outputs.size > 0) onEachExit(module, (b) => copyOut(b, outputs, uses));
 }
 
-const isWhole = ({ type, decorations }: Variable): boolean => isLaneType(type) || decorations.builtin !== undefined;
+const isWhole = ({ type, decorations }: Variable): boolean =>
+  isScalarOrVector(type) || decorations.builtin !== undefined;
 
 function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] {
   if (isWhole(variable)) return [{ variable: successor(module, variable), path: [] }];

@@ -13,7 +13,7 @@ import { locationCount, slotsOf, varyingsOf } from '../../interface/slots.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isLaneType } from '../../ir/type-queries.js';
+import { isScalarOrVector } from '../../ir/type-queries.js';
 import { someInst } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
@@ -42,7 +42,7 @@ function trimInputs(producer: Module, consumer: Module, inputs: readonly Variabl
   for (const input of inputs) {
     const output = outputs.get(input);
     const isOnlyLoaded = reads.get(input)?.direct.every(({ op }) => op === Op.load);
-    const isPlain = output && isOnlyLoaded && isLaneType(input.type) && input.type === output.type;
+    const isPlain = output && isOnlyLoaded && isScalarOrVector(input.type) && input.type === output.type;
     const value = isPlain && !isPerSample(input) ? values.get(output.pointer) : undefined;
     const { interpolation, sampling, precision } = input.decorations;
     const key = `${value?.id} ${interpolation} ${sampling} ${precision} ${output?.decorations.precision}`;

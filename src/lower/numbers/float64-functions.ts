@@ -1,6 +1,6 @@
 /** The built-in functions of doubles, by the formulas that GLSL defines them with. */
 import { Op } from '../../ir/op.js';
-import { laneCount } from '../../ir/type-queries.js';
+import { componentCount } from '../../ir/type-queries.js';
 import { matrixOf } from '../../ir/types.js';
 import { EXPONENT_LOWERINGS } from '../operations/exponents.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';
@@ -16,7 +16,7 @@ const dot: Formula = (x, y) => sum(x.mul(y).parts());
 
 function matrix(columns: readonly Term[]): Term {
   const [{ scalar, type }] = columns;
-  return construct(matrixOf(scalar, columns.length, laneCount(type)), columns);
+  return construct(matrixOf(scalar, columns.length, componentCount(type)), columns);
 }
 
 const transpose: Formula = (m) => {

@@ -2,7 +2,7 @@
 import { Op } from '../../ir/op.js';
 import { evaluate, hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { BOOL, F32, F64, I64, type ScalarType, U64 } from '../../ir/types.js';
 import { construct, type Formula, type Term } from '../operations/term.js';
 import { doubleFunctions } from './float64-functions.js';
@@ -44,7 +44,7 @@ function fromDouble(x: Term, to: ScalarType): Term {
   return to.class === 'float' ? fromWords([soft.narrowing(to)(x)], to) : soft.toInteger(x).to(to);
 }
 
-function laneFormula({ op, type, operandTypes: [first] }: Declared): Formula | undefined {
+function componentFormula({ op, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op !== Op.convert) return FORMULAS[op];
   return first.scalar === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
 }
@@ -57,10 +57,10 @@ export const doubles = (): Representation => ({
     const { op, type, held, unchanged } = operation;
     if (MOVES.includes(op) || hasTrait(op, Trait.shuffle)) return unchanged();
     if (op === Op.bitcast) return operands[0].bitcast(held);
-    const formula = laneFormula(operation);
+    const formula = componentFormula(operation);
     if (!formula) return undefined;
-    const lanes = operands.map((operand) => operand.parts());
-    const results = Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i])));
+    const components = operands.map((operand) => operand.parts());
+    const results = Array.from({ length: componentCount(type) }, (_, i) => formula(...components.map((all) => all[i])));
     return construct(held, results);
   },
 });

@@ -2,10 +2,10 @@
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { swizzleLanes } from '../../ir/swizzle.js';
-import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { unpackSwizzle } from '../../ir/swizzle.js';
+import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, F64, I32, I64, type ScalarType, type Type, U32 } from '../../ir/types.js';
-import { isLong } from '../../ir/values.js';
+import { isInt64 } from '../../ir/values.js';
 import { PAIR } from '../buffers/word-places.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import { INTEGER_LOWERINGS, signedQuotient, signedRemainder } from '../operations/integers.js';
@@ -93,27 +93,27 @@ function convert(x: Term, from: ScalarType, to: ScalarType): Term {
   if (from.class === 'float') return fromFloat(x, to);
   if (to.class === 'float') return toFloat(x, from, to);
   if (to === BOOL) return x.ne(0).op(Op.any);
-  if (isLong(from)) return isLong(to) ? x : long.low(x).to(to);
+  if (isInt64(from)) return isInt64(to) ? x : long.low(x).to(to);
   if (from.class !== 'int') return vector(x.to(U32), x.like(0, U32));
   const word = x.to(I32);
   return vector(word, word.shr(31)).to(U32);
 }
 
-/** The lanes of an operand, given the type that it was written in. */
-function lanesOf(x: Term, type: Type): Term[] {
+/** The components of an operand, given the type that it was written in. */
+function componentsOf(x: Term, type: Type): Term[] {
   return type.kind === 'scalar' ? [x] : x.parts();
 }
 
-/** Between types with as many lanes it goes lane by lane, since three longs are more words than a vector has. */
+/** Between types with as many components it goes component by component, since three longs are more words than a vector has. */
 function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
   if (scalarOf(from).bits === scalarOf(type).bits)
-    return lanesOf(x, from).map((lane) => lane.bitcast(isLong(scalarOf(type)) ? PAIR : F64));
-  if (isLong(scalarOf(from))) return [fromWords(lanesOf(x, from), type)];
+    return componentsOf(x, from).map((component) => component.bitcast(isInt64(scalarOf(type)) ? PAIR : F64));
+  if (isInt64(scalarOf(from))) return [fromWords(componentsOf(x, from), type)];
   const words = toWords(x);
-  return Array.from({ length: laneCount(type) }, (_, i) => vector(words[2 * i], words[2 * i + 1]));
+  return Array.from({ length: componentCount(type) }, (_, i) => vector(words[2 * i], words[2 * i + 1]));
 }
 
-function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
+function componentFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
   if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
   if (op === Op.splat) return (x) => x;
   if (!hasTrait(op, Trait.shuffle)) return (first.scalar === I64 && SIGNED[op]) || UNSIGNED[op];
@@ -123,12 +123,15 @@ function laneFormula({ op, imm, type, operandTypes: [first] }: Declared): Formul
 function resultParts(operation: Declared, operands: readonly Term[]): Term[] | undefined {
   const { op, type, operandTypes } = operation;
   if (op === Op.bitcast) return bitcast(operation, operands[0]);
-  const lanes = operands.map((operand, i) => lanesOf(operand, operandTypes[i]));
-  if (op === Op.construct) return lanes.flat();
-  if (op === Op.swizzle) return swizzleLanes(operation).map((lane) => lanes[0][lane]);
-  const formula = laneFormula(operation);
-  // A scalar among vectors serves every lane.
-  return formula && Array.from({ length: laneCount(type) }, (_, i) => formula(...lanes.map((all) => all[i] ?? all[0])));
+  const components = operands.map((operand, i) => componentsOf(operand, operandTypes[i]));
+  if (op === Op.construct) return components.flat();
+  if (op === Op.swizzle) return unpackSwizzle(operation).map((component) => components[0][component]);
+  const formula = componentFormula(operation);
+  // A scalar among vectors serves every component.
+  return (
+    formula &&
+    Array.from({ length: componentCount(type) }, (_, i) => formula(...components.map((all) => all[i] ?? all[0])))
+  );
 }
 
 export const longs = (): Representation => ({

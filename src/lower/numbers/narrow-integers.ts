@@ -7,7 +7,7 @@ import { BOOL, type ScalarType, scalarType, type Type, U32 } from '../../ir/type
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import { type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';
-import { fromWords, groupLanes, joinLanes, toWords } from './words.js';
+import { fromWords, groupLanes, joinComponents, toWords } from './words.js';
 
 /** These may give more bits than their operands have. */
 const OVERFLOWING = new Set([Op.neg, Op.add, Op.sub, Op.mul, Op.div, Op.abs, Op.not, Op.shl]);
@@ -26,19 +26,21 @@ function includes(outer: ScalarType, inner: ScalarType): boolean {
   return isInteger(inner) && inner.bits < outer.bits && (outer.class === 'int' || inner.class === 'uint');
 }
 
-function packLanes(x: Term, { bits }: ScalarType): Term[] {
+function packSwizzle(x: Term, { bits }: ScalarType): Term[] {
   const fields = x.scalar === U32 ? x : wrap(x, scalarType('uint', bits));
-  return groupLanes(fields, 32 / bits).map((lanes) => lanes.reduce((word, lane, i) => word.or(lane.shl(i * bits))));
+  return groupLanes(fields, 32 / bits).map((components) =>
+    components.reduce((word, component, i) => word.or(component.shl(i * bits))),
+  );
 }
 
-function unpackLanes(words: readonly Term[], type: Type): Term {
+function unpackComponents(words: readonly Term[], type: Type): Term {
   const scalar = scalarOf(type);
   const fields = (word: Term): Term =>
     vector(...Array.from({ length: 32 / scalar.bits }, (_, i) => word.shr(i * scalar.bits)));
-  return wrap(joinLanes(withScalar(type, U32), words.map(fields)), scalar);
+  return wrap(joinComponents(withScalar(type, U32), words.map(fields)), scalar);
 }
 
-/** A scan of no lanes gives the extreme of the word, which must become that of the narrow type. */
+/** A scan of no components gives the extreme of the word, which must become that of the narrow type. */
 function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
   if (imm !== Op.min && imm !== Op.max) return wrap(unchanged(), scalar);
   const least = scalar.class === 'int' ? -(2 ** (scalar.bits - 1)) : 0;
@@ -55,8 +57,8 @@ export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
     const isWidened = scalars.includes(to);
     if (op === Op.bitcast) {
       if (isWidened && isInteger(from) && from.bits === to.bits) return wrap(x, to);
-      const words = scalars.includes(from) ? packLanes(x, from) : toWords(x);
-      return isWidened ? unpackLanes(words, type) : fromWords(words, type);
+      const words = scalars.includes(from) ? packSwizzle(x, from) : toWords(x);
+      return isWidened ? unpackComponents(words, type) : fromWords(words, type);
     }
     if (!isWidened) return op === Op.convert ? x.to(to) : unchanged();
     if (op === Op.convert) return includes(to, from) ? x.to(wordFor(to)) : wrap(x, to);

@@ -17,9 +17,9 @@ import { Trait } from '../../ir/opcodes/traits.js';
 import { partType } from '../../ir/type-queries.js';
 import {
   arrayOf,
-  type LaneType,
   matrixOf,
   pointerTo,
+  type ScalarOrVector,
   type ScalarType,
   type Type,
   withMembers,
@@ -44,7 +44,7 @@ export interface Declared {
 
 export interface Representation {
   /** What holds a scalar or vector of a type that is replaced. */
-  readonly hold: (type: LaneType) => Type;
+  readonly hold: (type: ScalarOrVector) => Type;
   readonly constant: (x: Scalar, type: ScalarType) => Value;
   /** These come first, and say operations in simpler ones on the same types. */
   readonly expansions: Expansions;
@@ -53,7 +53,7 @@ export interface Representation {
 }
 
 /** Gives the function that rebuilds a type with other scalars and vectors. Only floats can make a matrix. */
-export function typeMapper(mapLanes: (type: LaneType) => Type): (type: Type) => Type {
+export function typeMapper(mapLanes: (type: ScalarOrVector) => Type): (type: Type) => Type {
   const known = new Map<Type, Type>();
   const rebuild = (type: Type): Type => {
     switch (type.kind) {

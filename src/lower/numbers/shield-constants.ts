@@ -15,9 +15,9 @@ import { constantIndex, Flag, type Func, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isDefined, OPCODES } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { isLaneType, partCount } from '../../ir/type-queries.js';
+import { isScalarOrVector, partCount } from '../../ir/type-queries.js';
 import { F32 } from '../../ir/types.js';
-import { filledWith, lanesOf } from '../../ir/values.js';
+import { componentsOf, filledWith } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { foldConstant } from '../../opt/fold-constants.js';
 import type { Pass } from '../../pass/pass.js';
@@ -103,7 +103,7 @@ export function shieldConstants(module: Module): boolean {
 /** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
   const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && type.scalar === F32);
-  return op === Op.shl || (!isSafe && (!isLaneType(type) || type.scalar.class === 'float'));
+  return op === Op.shl || (!isSafe && (!isScalarOrVector(type) || type.scalar.class === 'float'));
 }
 
 function passesCheck(inst: Inst): boolean {
@@ -117,7 +117,7 @@ function passesCheck(inst: Inst): boolean {
   if (!OPCODES[inst.op].evaluator) return (constantIndex(inst.args[1]) ?? 0) < LARGEST_SUBGROUP;
   const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
   // Falling edges are defined, but were refused by earlier versions of WGSL.
-  if (inst.op === Op.smoothstep) return lanesOf(operands[0]).every((low, i) => low < lanesOf(operands[1])[i]);
+  if (inst.op === Op.smoothstep) return componentsOf(operands[0]).every((low, i) => low < componentsOf(operands[1])[i]);
   return isDefined(inst, operands);
 }
 

@@ -7,8 +7,8 @@ import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isLaneType } from '../../ir/type-queries.js';
-import { type LaneType, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
+import { isScalarOrVector } from '../../ir/type-queries.js';
+import { type ScalarOrVector, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
 import type { Reporter } from '../../pass/pass.js';
 import { type Place, plainPlace, redirect, typeAt } from '../buffers/places.js';
 import { PAIR } from '../buffers/word-places.js';
@@ -16,45 +16,46 @@ import { onEntry } from '../io/io-to-temporaries.js';
 import { retype } from '../resources/retype.js';
 import { typeMapper } from './representation.js';
 
-function carrierOf(lanes: number): Type {
-  if (lanes <= 2) return vectorOf(U32, 2 * lanes);
-  return structOf(`Wide${lanes}`, [
+function carrierOf(components: number): Type {
+  if (components <= 2) return vectorOf(U32, 2 * components);
+  return structOf(`Wide${components}`, [
     { name: 'xy', type: carrierOf(2) },
-    { name: 'zw', type: carrierOf(lanes - 2) },
+    { name: 'zw', type: carrierOf(components - 2) },
   ]);
 }
 
-function lanesPlace(b: Builder, pointer: Inst, type: LaneType): Place {
+function componentsPlace(b: Builder, pointer: Inst, type: ScalarOrVector): Place {
   const { scalar, length } = type;
-  const lanes = Array.from({ length }, (_, lane) => lane);
-  const location = (lane: number): Inst => (length > 2 ? b.access(pointer, lane >> 1) : pointer);
-  const words = (lane: number): number[] => (lane % 2 ? [2, 3] : [0, 1]);
-  const readLane = (lane: number): Inst => b.bitcast(b.swizzle(b.load(location(lane)), words(lane)), scalar);
-  const read = (): Inst => b.construct(type, lanes.map(readLane));
+  const components = Array.from({ length }, (_, component) => component);
+  const location = (component: number): Inst => (length > 2 ? b.access(pointer, component >> 1) : pointer);
+  const words = (component: number): number[] => (component % 2 ? [2, 3] : [0, 1]);
+  const readComponent = (component: number): Inst =>
+    b.bitcast(b.swizzle(b.load(location(component)), words(component)), scalar);
+  const read = (): Inst => b.construct(type, components.map(readComponent));
   const write = (value: Inst): void => {
-    for (const first of lanes.filter((lane) => lane % 2 === 0)) {
+    for (const first of components.filter((component) => component % 2 === 0)) {
       const target = location(first);
-      b.store(target, b.bitcast(b.swizzle(value, lanes.slice(first, first + 2)), target.pointee));
+      b.store(target, b.bitcast(b.swizzle(value, components.slice(first, first + 2)), target.pointee));
     }
   };
-  const writeLane = (index: Inst, value: Inst): void => {
-    for (const lane of lanes) {
-      const isMeant = b.op(Op.eq, index, b.number(index.type, lane));
-      b.if(isMeant, () => b.storeLanes(location(lane), words(lane), b.bitcast(value, PAIR)));
+  const writeComponent = (index: Inst, value: Inst): void => {
+    for (const component of components) {
+      const isMeant = b.op(Op.eq, index, b.number(index.type, component));
+      b.if(isMeant, () => b.storeComponents(location(component), words(component), b.bitcast(value, PAIR)));
     }
   };
   const part = (index: Inst): Place => ({
     type: scalar,
     part,
     read: () => b.extract(read(), index),
-    write: (value) => writeLane(index, value),
+    write: (value) => writeComponent(index, value),
   });
   return { type, part, read, write };
 }
 
 function carriedPlace(b: Builder, pointer: Inst, type: Type): Place {
   if (pointer.pointee === type) return plainPlace(b, pointer, type);
-  if (isLaneType(type)) return lanesPlace(b, pointer, type);
+  if (isScalarOrVector(type)) return componentsPlace(b, pointer, type);
   return { type, part: (index) => carriedPlace(b, b.access(pointer, index), typeAt(type, index)) };
 }
 

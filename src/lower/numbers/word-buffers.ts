@@ -13,7 +13,7 @@ import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { containsType, hasScalar, partType } from '../../ir/type-queries.js';
 import { arrayOf, type ScalarType, type Space, structOf, type Type } from '../../ir/types.js';
-import { isLong } from '../../ir/values.js';
+import { isInt64 } from '../../ir/values.js';
 import type { Reporter } from '../../pass/pass.js';
 import { type Place, redirect } from '../buffers/places.js';
 import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
@@ -66,7 +66,7 @@ function viewAsWords(b: Builder, variable: Variable): Place {
 
 export function prepareBuffers(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
   const isReplaced: Replaced = (type) => scalars.includes(type as ScalarType);
-  const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isLong);
+  const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isInt64);
   const repacked: Variable[] = [];
   for (const variable of module.variables) {
     const { space, decorations } = variable;

@@ -1,41 +1,41 @@
-/** Any scalar or vector as 32-bit words, through which a bitcast goes. The first lane has the lowest bits. */
+/** Any scalar or vector as 32-bit words, through which a bitcast goes. The first component has the lowest bits. */
 import { Op } from '../../ir/op.js';
-import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { F16, F32, type Type, U32, vectorOf } from '../../ir/types.js';
 import { construct, type Term, vector } from '../operations/term.js';
 
-const fillsWords = (type: Type): boolean => (scalarOf(type).bits * laneCount(type)) % 32 === 0;
+const fillsWords = (type: Type): boolean => (scalarOf(type).bits * componentCount(type)) % 32 === 0;
 
-/** The lanes in groups of `size`, the last filled up with zeros. */
+/** The components in groups of `size`, the last filled up with zeros. */
 export function groupLanes(x: Term, size: number): Term[][] {
-  const lanes = x.parts();
-  return Array.from({ length: Math.ceil(lanes.length / size) }, (_, group) =>
-    Array.from({ length: size }, (_, i) => lanes[group * size + i] ?? lanes[0].like(0)),
+  const components = x.parts();
+  return Array.from({ length: Math.ceil(components.length / size) }, (_, group) =>
+    Array.from({ length: size }, (_, i) => components[group * size + i] ?? components[0].like(0)),
   );
 }
 
-/** The first lanes of the groups, as many as `type` has. */
-export function joinLanes(type: Type, groups: readonly Term[]): Term {
-  return construct(type, groups.flatMap((group) => group.parts()).slice(0, laneCount(type)));
+/** The first components of the groups, as many as `type` has. */
+export function joinComponents(type: Type, groups: readonly Term[]): Term {
+  return construct(type, groups.flatMap((group) => group.parts()).slice(0, componentCount(type)));
 }
 
 export function toWords(x: Term): Term[] {
   const { bits } = x.scalar;
-  if (fillsWords(x.type)) return x.bitcast(vectorOf(U32, (bits * laneCount(x.type)) / 32)).parts();
-  return groupLanes(x, 32 / bits).map((lanes) => vector(...lanes).bitcast(U32));
+  if (fillsWords(x.type)) return x.bitcast(vectorOf(U32, (bits * componentCount(x.type)) / 32)).parts();
+  return groupLanes(x, 32 / bits).map((components) => vector(...components).bitcast(U32));
 }
 
 export function fromWords(words: readonly Term[], type: Type): Term {
   if (fillsWords(type)) return vector(...words).bitcast(type);
   const scalar = scalarOf(type);
-  return joinLanes(
+  return joinComponents(
     type,
     words.map((word) => word.bitcast(vectorOf(scalar, 32 / scalar.bits))),
   );
 }
 
 function packHalves(x: Term): Term[] {
-  const pairs = laneCount(x.type) === 2 ? [x] : groupLanes(x, 2).map((pair) => vector(...pair));
+  const pairs = componentCount(x.type) === 2 ? [x] : groupLanes(x, 2).map((pair) => vector(...pair));
   return pairs.map((pair) => pair.op(Op.packHalf2x16));
 }
 
@@ -44,5 +44,5 @@ export function bitcastByPacking(x: Term, from: Type, to: Type): Term {
   const words = from.scalar === F16 ? packHalves(x) : toWords(x);
   if (to.scalar !== F16) return fromWords(words, to);
   const pairs = words.map((word) => word.op(Op.unpackHalf2x16));
-  return laneCount(to) === 2 ? pairs[0] : joinLanes(withScalar(to, F32), pairs);
+  return componentCount(to) === 2 ? pairs[0] : joinComponents(withScalar(to, F32), pairs);
 }

@@ -1,4 +1,4 @@
-/** Counts, searches and fields of the bits in 32-bit words, lane by lane and without branches. */
+/** Counts, searches and fields of the bits in 32-bit words, component by component and without branches. */
 
 import type { Capability } from '../../features/capabilities.js';
 import { Op } from '../../ir/op.js';

@@ -1,4 +1,4 @@
-/** `frexp` and `ldexp` on the bits of floats, lane by lane and without branches. */
+/** `frexp` and `ldexp` on the bits of floats, component by component and without branches. */
 import { Op } from '../../ir/op.js';
 import { F16, F32, U32 } from '../../ir/types.js';
 import { FloatFormat } from './float-format.js';

@@ -1,4 +1,4 @@
-/** Integer arithmetic in terms of plainer arithmetic, lane by lane and without branches. */
+/** Integer arithmetic in terms of plainer arithmetic, component by component and without branches. */
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
 import { F32, scalarType, U32 } from '../../ir/types.js';

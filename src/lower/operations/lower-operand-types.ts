@@ -2,14 +2,14 @@
  * Rewrites operations on the operand types for which SPIR-V has no instruction.
  *
  *   matAdd %a, %b          =>   a sum for each column
- *   dot %a, %b on integers =>   the sum of the lanes of (mul %a, %b)
+ *   dot %a, %b on integers =>   the sum of the components of (mul %a, %b)
  *   bitCount %x on 16 bits =>   the same on 32 bits;  on 64 bits, the sum of that of each half
  */
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { isInteger, laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { componentCount, isInteger, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { I32, type ScalarType, scalarType, U32, U64 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 import { type Expansion, type Expansions, expandOperations } from './lowering.js';
@@ -30,7 +30,7 @@ const integerDot: Expansion = (b, { type }, x, y) => {
 
 function shift(b: Builder, op: Op, x: Inst, count: Inst | number): Inst {
   const counts = withScalar(x.type, U32);
-  return b.op(op, x, typeof count === 'number' ? b.number(counts, count) : b.splat(count, laneCount(counts)));
+  return b.op(op, x, typeof count === 'number' ? b.number(counts, count) : b.splat(count, componentCount(counts)));
 }
 
 /** The bits of `x`, with zeros above them. */

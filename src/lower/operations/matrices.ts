@@ -2,12 +2,12 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { asMatrix, laneCount } from '../../ir/type-queries.js';
+import { asMatrix, componentCount } from '../../ir/type-queries.js';
 import type { Lowerings } from './lowering.js';
 import { callRoutine } from './routine.js';
 
 function scaled(b: Builder, vector: Inst, factor: Inst): Inst {
-  return b.op(Op.mul, vector, b.splat(factor, laneCount(vector.type)));
+  return b.op(Op.mul, vector, b.splat(factor, componentCount(vector.type)));
 }
 
 /** The rows of the adjugate, given the columns of the matrix. Each is orthogonal to all columns but its own. */

@@ -1,4 +1,4 @@
-/** Four floats as the bytes of a word, all lanes at once, and `quantizeToF16` by way of packed halves. */
+/** Four floats as the bytes of a word, all components at once, and `quantizeToF16` by way of packed halves. */
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ScalarType, U32, vectorOf } from '../../ir/types.js';
 import { flushedAsHalf } from './exponents.js';
@@ -18,12 +18,12 @@ function pack(name: string, least: number, scale: number): Lowering {
   return { unless: 'pack4x8', expand: expansion(formula) };
 }
 
-/** Each byte goes to the top of a lane and back down, which fills in zeros or its sign. */
-function unpack(name: string, lane: ScalarType, scale: number): Lowering {
+/** Each byte goes to the top of a component and back down, which fills in zeros or its sign. */
+function unpack(name: string, component: ScalarType, scale: number): Lowering {
   const formula = routine(name, ['word'], (word) => {
     const raised = word.swizzle(0, 0, 0, 0).shl(shifts(word, [24, 16, 8, 0]));
-    const floats = raised.to(lane).shr(24).to(F32).div(scale);
-    return lane === I32 ? floats.max(-1) : floats;
+    const floats = raised.to(component).shr(24).to(F32).div(scale);
+    return component === I32 ? floats.max(-1) : floats;
   });
   return { unless: 'pack4x8', expand: expansion(formula) };
 }

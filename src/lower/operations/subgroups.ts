@@ -4,7 +4,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { identityOf } from '../../ir/opcodes/invocations.js';
-import { laneCount, scalarOf } from '../../ir/type-queries.js';
+import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import { BOOL, U32 } from '../../ir/types.js';
 import { readBuiltin } from '../io/io-to-temporaries.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
@@ -18,7 +18,7 @@ function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst,
   const count = clusterSize ?? readBuiltin(b, 'subgroupSize');
   const first = clusterSize ? b.op(Op.sub, own, b.op(Op.rem, own, clusterSize)) : b.uint(0);
   const active = b.intrinsic('subgroupBallot', [b.bool(true)]);
-  const start = b.splat(b.module.constant(scalarOf(type), identityOf(combine, scalarOf(type))), laneCount(type));
+  const start = b.splat(b.module.constant(scalarOf(type), identityOf(combine, scalarOf(type))), componentCount(type));
   const loop = b.loop([b.uint(0), start], (self) => {
     const [i, total] = self.regions[0].params;
     b.if(b.op(Op.ge, i, count), () => b.exit(self, [total]));

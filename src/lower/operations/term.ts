@@ -7,9 +7,9 @@
 import type { Builder } from '../../ir/builder.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { I32, type ScalarType, type Type, U32, vectorOf } from '../../ir/types.js';
-import { filledWith, isLong, wrapper } from '../../ir/values.js';
+import { filledWith, isInt64, wrapper } from '../../ir/values.js';
 import type { Expansion } from './lowering.js';
 import { callRoutine } from './routine.js';
 
@@ -31,14 +31,14 @@ export class Term {
     return scalarOf(this.type);
   }
 
-  /** The operand with as many lanes as this has. A number takes on `scalar`. */
+  /** The operand with as many components as this has. A number takes on `scalar`. */
   like(operand: Operand, scalar = this.scalar): Term {
     const { b } = this;
-    const lanes = laneCount(this.type);
-    if (operand instanceof Term) return new Term(b, b.splat(operand.inst, lanes));
+    const components = componentCount(this.type);
+    if (operand instanceof Term) return new Term(b, b.splat(operand.inst, components));
     const value =
-      typeof operand === 'bigint' && isLong(scalar) ? wrapper(scalar)(operand) : filledWith(scalar, Number(operand));
-    return new Term(b, b.splat(b.module.constant(scalar, value), lanes));
+      typeof operand === 'bigint' && isInt64(scalar) ? wrapper(scalar)(operand) : filledWith(scalar, Number(operand));
+    return new Term(b, b.splat(b.module.constant(scalar, value), components));
   }
 
   op(op: Op, ...others: Operand[]): Term {
@@ -141,8 +141,8 @@ export class Term {
     return new Term(this.b, this.b.bitcast(this.inst, type));
   }
 
-  swizzle(...lanes: number[]): Term {
-    return new Term(this.b, this.b.swizzle(this.inst, lanes));
+  swizzle(...components: number[]): Term {
+    return new Term(this.b, this.b.swizzle(this.inst, components));
   }
 
   /** Those of a composite. A scalar is its own only part. */
@@ -164,7 +164,7 @@ export function construct(type: Type, parts: readonly Term[]): Term {
 
 /** Scalars and vectors, end to end. */
 export function vector(...parts: Term[]): Term {
-  const length = parts.reduce((sum, { type }) => sum + laneCount(type), 0);
+  const length = parts.reduce((sum, { type }) => sum + componentCount(type), 0);
   return construct(vectorOf(parts[0].scalar, length), parts);
 }
 

@@ -16,7 +16,7 @@ import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { esPrecisionOf, followsOperands, Rank, Ranks } from './inference.js';
 
-/** What the optimizer builds in place of a store to some lanes takes on the store's flags. */
+/** What the optimizer builds in place of a store to some components takes on the store's flags. */
 const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];
 
 const holdsWords = ({ type }: Inst): boolean => !hasScalar(type) || type.scalar.bits === 32;

@@ -138,7 +138,7 @@ class Splitter {
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
     // No target that declares the whole has arrays of arrays of blocks.
     if (!blocks || partType(bundle.type, 0).kind !== 'array')
-      for (const leaf of leaves) module.bundles.set(leaf, bundle);
+      for (const leaf of leaves) module.splitFrom.set(leaf, bundle);
     return leaves;
   }
 

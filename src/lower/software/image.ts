@@ -2,7 +2,7 @@
 
 import { layoutOf } from '../../ir/layout.js';
 import { Op } from '../../ir/op.js';
-import { laneCount } from '../../ir/type-queries.js';
+import { componentCount } from '../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, structOf, vectorOf } from '../../ir/types.js';
 import { callRoutine } from '../operations/routine.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
@@ -70,9 +70,12 @@ export class Image {
     return this.constant(I32, n);
   }
 
-  constant(scalar: ImageType['texel'], ...lanes: number[]): Term {
+  constant(scalar: ImageType['texel'], ...components: number[]): Term {
     const { b } = this.handle;
-    return new Term(b, b.module.constant(vectorOf(scalar, lanes.length), lanes.length > 1 ? lanes : lanes[0]));
+    return new Term(
+      b,
+      b.module.constant(vectorOf(scalar, components.length), components.length > 1 ? components : components[0]),
+    );
   }
 
   /** Calls a function that stands once for all images of this kind. The operands that are there are its parameters. */
@@ -119,7 +122,7 @@ export class Image {
     return { index, isInside: position.ge(0).and(position.lt(bounds)).op(Op.all) };
   }
 
-  /** The channels of a texel of bytes, each to be divided by its lane of `byteUnits`. Masks spare three shifts. */
+  /** The channels of a texel of bytes, each to be divided by its component of `byteUnits`. Masks spare three shifts. */
   bytes(index: Term): Term {
     const word = this.load(poolOf(this.type, true), index);
     return vector(word, word, word, word.shr(24))
@@ -204,4 +207,4 @@ export function placeOf(coordinates: readonly Term[], layer: Term): Term[] {
   return [x, y, z];
 }
 
-export const axesOf = (coord: Term): number => laneCount(coord.type);
+export const axesOf = (coord: Term): number => componentCount(coord.type);

@@ -1,4 +1,4 @@
-/** Two floats as the halves of a word, both lanes at once and without branches. */
+/** Two floats as the halves of a word, both components at once and without branches. */
 import { Op } from '../../ir/op.js';
 import { F32, I32, U32 } from '../../ir/types.js';
 import { type Formula, type Term, vector } from '../operations/term.js';
@@ -42,7 +42,7 @@ function join(pair: Term): Term {
   return low.and(0xffff).or(high.shl(16)).as(U32);
 }
 
-/** Each half goes to the top of a lane and back down, which fills in zeros or its sign. */
+/** Each half goes to the top of a component and back down, which fills in zeros or its sign. */
 const split = (word: Term): Term => vector(word.shl(16), word).shr(16).as(I32);
 
 const pack =

@@ -1,5 +1,5 @@
 /**
- * Exponentials, logarithms, circular and hyperbolic functions of singles, lane by lane, with no branch, no table and no
+ * Exponentials, logarithms, circular and hyperbolic functions of singles, component by component, with no branch, no table and no
  * fused multiply-add. Each brings its argument into a short interval, in which a polynomial serves.
  *
  *   exp2 %x   =>   %k = floor %x;  mul (1 + (%x - %k) P(%x - %k)), (bitcast (shl (%k + 127), 23))

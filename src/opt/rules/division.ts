@@ -2,7 +2,7 @@ import { guarded, type Rule, rule } from './rule.js';
 
 const LOG = '(convert<u32> (findLsb b))';
 
-// Granlund and Montgomery, "Division by invariant integers using multiplication" (1994). With n bits to a lane and
+// Granlund and Montgomery, "Division by invariant integers using multiplication" (1994). With n bits to a component and
 // 2^s < b <= 2^(s + 1), the reciprocal has n + 1 bits, or n for a signed dividend. Only its lowest n are kept, and the
 // dividend is added to make up for the rest.
 const S = '(convert<u32> (findMsb (sub b 1)))';

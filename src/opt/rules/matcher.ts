@@ -1,7 +1,7 @@
 /** Finds the first rule that fits an instruction: walks a tree of patterns, through swizzles, and asks the conditions. */
 import { Origins } from '../../analysis/origins.js';
 import { leastSize, type Range } from '../../analysis/range.js';
-import { allLanes, Ranges } from '../../analysis/ranges.js';
+import { allComponents, Ranges } from '../../analysis/ranges.js';
 import { findVisibleSigns, mayBeMinusZero } from '../../analysis/zero-signs.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
@@ -9,8 +9,8 @@ import { Flag, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { commutes, OPCODES } from '../../ir/opcodes/table.js';
 import { atLeastAsPrecise } from '../../ir/precision.js';
-import { laneAt } from '../../ir/swizzle.js';
-import { isLaneType, laneCount, scalarOf } from '../../ir/type-queries.js';
+import { swizzleAt } from '../../ir/swizzle.js';
+import { componentCount, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { BOOL } from '../../ir/types.js';
 import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
@@ -20,39 +20,39 @@ import type { Term } from './term.js';
 import { type Candidate, keyOf, type Node, type ParsedRule } from './tree.js';
 
 /**
- * Which lanes of a value are read: two bits for each, as a swizzle has them, under their count. Swizzles are looked
- * through, so a place holds a value that is not one, and a read. `WHOLE` is every lane, in order.
+ * Which components of a value are read: two bits for each, as a swizzle has them, under their count. Swizzles are looked
+ * through, so a place holds a value that is not one, and a read. `WHOLE` is every component, in order.
  */
 type Read = number;
 
 const WHOLE = 0;
 const IN_ORDER = 0b11100100;
 
-function lanesOf(read: Read): number[] {
-  return [0, 1, 2, 3].slice(0, read >> 8).map((i) => laneAt(read, i));
+function componentsOf(read: Read): number[] {
+  return [0, 1, 2, 3].slice(0, read >> 8).map((i) => swizzleAt(read, i));
 }
 
 function throughSwizzle({ imm, type }: Inst, read: Read): Read {
-  const count = read >> 8 || laneCount(type);
-  let lanes = count << 8;
-  for (let i = 0; i < count; i++) lanes |= laneAt(imm, laneAt(read || IN_ORDER, i)) << (2 * i);
-  return lanes;
+  const count = read >> 8 || componentCount(type);
+  let components = count << 8;
+  for (let i = 0; i < count; i++) components |= swizzleAt(imm, swizzleAt(read || IN_ORDER, i)) << (2 * i);
+  return components;
 }
 
 function maskOf(value: Inst, read: Read): number {
   let mask = 0;
-  for (let i = 0; i < read >> 8; i++) mask |= 1 << laneAt(read, i);
-  return mask || allLanes(value.type);
+  for (let i = 0; i < read >> 8; i++) mask |= 1 << swizzleAt(read, i);
+  return mask || allComponents(value.type);
 }
 
-/** The number in every lane that is read, if there is one. An integer is taken as signed, so that all ones are -1. */
+/** The number in every component that is read, if there is one. An integer is taken as signed, so that all ones are -1. */
 function numberIn({ value, type }: Inst, read: Read): number | undefined {
-  if (!isLaneType(type)) return undefined;
+  if (!isScalarOrVector(type)) return undefined;
   let x = value;
   if (typeof value === 'object') {
-    x = value[laneAt(read, 0)] as Value;
+    x = value[swizzleAt(read, 0)] as Value;
     for (let i = 1; i < (read >> 8 || type.length); i++)
-      if (!Object.is(x, value[laneAt(read || IN_ORDER, i)])) return undefined;
+      if (!Object.is(x, value[swizzleAt(read || IN_ORDER, i)])) return undefined;
   }
   const { class: kind, bits } = type.scalar;
   if (kind === 'float') return Number.isNaN(x) ? undefined : keyOf(x as number);
@@ -107,7 +107,7 @@ export class Matcher implements Analyses {
   /** The values of the last match's variables. The builder is left as precise as any of what is replaced. */
   bind(builder: Builder): Inst[] {
     builder.flags = atLeastAsPrecise(builder.flags, this.flags) | (this.flags & Flag.precise);
-    return this.held.map((held) => (Array.isArray(held) ? builder.swizzle(held[0], lanesOf(held[1])) : held));
+    return this.held.map((held) => (Array.isArray(held) ? builder.swizzle(held[0], componentsOf(held[1])) : held));
   }
 
   private visit(tree: Node, first: number): void {
@@ -134,7 +134,7 @@ export class Matcher implements Analyses {
       let next = op === Op.constant ? byNumber?.get(numberIn(value, read) as number) : undefined;
       if (next) this.visit(next, place + 1);
       next = byOp?.[op];
-      if (next && (read === WHOLE || op === Op.constant || keepsLanes(value)) && !movesLanes(value))
+      if (next && (read === WHOLE || op === Op.constant || keepsComponents(value)) && !movesComponents(value))
         this.visit(next, place + 1);
     }
   }
@@ -148,7 +148,7 @@ export class Matcher implements Analyses {
     if (rule.guard && !rule.guard(options.capabilities, options.costs)) return false;
     for (let i = 0; i < types.length; i++) {
       const { place, test } = types[i];
-      if (!test(scalarOf(values[place].type), this.lanesAt(place))) return false;
+      if (!test(scalarOf(values[place].type), this.componentsAt(place))) return false;
     }
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
@@ -182,20 +182,20 @@ export class Matcher implements Analyses {
     return !this.visibleSigns.has(value);
   }
 
-  /** Lane by lane if a constant has several, since it is known far better so. */
+  /** Component by component if a constant has several, since it is known far better so. */
   private holds(where: Term, variables: readonly number[]): boolean {
     const { values, reads, ranges, bindings } = this;
-    let lanes = 1;
+    let components = 1;
     for (let slot = 0; slot < variables.length; slot++) {
       const at = variables[slot];
-      if (values[at].op === Op.constant && this.lanesAt(at) > 1 && numberIn(values[at], reads[at]) === undefined)
-        lanes = this.lanesAt(at);
+      if (values[at].op === Op.constant && this.componentsAt(at) > 1 && numberIn(values[at], reads[at]) === undefined)
+        components = this.componentsAt(at);
     }
-    for (let lane = 0; lane < lanes; lane++) {
+    for (let component = 0; component < components; component++) {
       for (let slot = 0; slot < variables.length; slot++) {
         const at = variables[slot];
-        const isSplit = lanes > 1 && this.lanesAt(at) === lanes;
-        const mask = isSplit ? 1 << laneAt(reads[at] || IN_ORDER, lane) : maskOf(values[at], reads[at]);
+        const isSplit = components > 1 && this.componentsAt(at) === components;
+        const mask = isSplit ? 1 << swizzleAt(reads[at] || IN_ORDER, component) : maskOf(values[at], reads[at]);
         bindings[slot] = ranges.of(values[at], mask);
       }
       if (!isTrue(ranges, where, bindings)) return false;
@@ -203,9 +203,9 @@ export class Matcher implements Analyses {
     return true;
   }
 
-  private lanesAt(place: number): number {
+  private componentsAt(place: number): number {
     const { type } = this.values[place];
-    return this.reads[place] >> 8 || (isLaneType(type) ? type.length : 0);
+    return this.reads[place] >> 8 || (isScalarOrVector(type) ? type.length : 0);
   }
 
   private take(candidate: Candidate): void {
@@ -221,11 +221,11 @@ export class Matcher implements Analyses {
   }
 }
 
-function keepsLanes({ op }: Inst): boolean {
-  return OPCODES[op].lanewise || op === Op.bitcast;
+function keepsComponents({ op }: Inst): boolean {
+  return OPCODES[op].componentwise || op === Op.bitcast;
 }
 
-/** A pattern's `bitcast` is one that works lane by lane. */
-export function movesLanes({ op, type, args }: Inst): boolean {
-  return op === Op.bitcast && laneCount(type) !== laneCount(args[0].type);
+/** A pattern's `bitcast` is one that works component by component. */
+export function movesComponents({ op, type, args }: Inst): boolean {
+  return op === Op.bitcast && componentCount(type) !== componentCount(args[0].type);
 }

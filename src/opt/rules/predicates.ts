@@ -10,7 +10,7 @@ import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isInteger } from '../../ir/type-queries.js';
 import { BOOL, type ScalarType } from '../../ir/types.js';
-import { lanesOf } from '../../ir/values.js';
+import { componentsOf } from '../../ir/values.js';
 import { buildTerm, parseTerm, type Term } from './term.js';
 
 export interface Analyses {
@@ -18,11 +18,11 @@ export interface Analyses {
   readonly origins: Origins;
 }
 
-/** Of a value, the type that its lanes are read as, and a bit for each lane that is read. */
+/** Of a value, the type that its components are read as, and a bit for each component that is read. */
 export type Predicate = (this: Analyses, value: Inst, type: ScalarType, mask: number) => boolean;
 
-/** These choose the types at which a rule applies. A matrix is given no lanes. */
-export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: number) => boolean>> = {
+/** These choose the types at which a rule applies. A matrix is given no components. */
+export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, components: number) => boolean>> = {
   isFloat: (type) => type.class === 'float',
   isInt: isInteger,
   isSigned: (type) => type.class === 'int',
@@ -36,11 +36,11 @@ export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, lanes: numbe
   isUpTo32: (type) => type.bits <= 32,
   /** A bool is. */
   isAtLeast32: (type) => type.bits >= 32,
-  isScalar: (_, lanes) => lanes === 1,
-  isVector: (_, lanes) => lanes > 1,
+  isScalar: (_, components) => components === 1,
+  isVector: (_, components) => components > 1,
 };
 
-/** These hold if the term is known to be true with each lane that is read as `x`. A NaN fails every comparison. */
+/** These hold if the term is known to be true with each component that is read as `x`. A NaN fails every comparison. */
 export const MEANINGS: Readonly<Record<string, string>> = {
   /** The lowest signed integer has one bit set, but is not positive. */
   isPositivePowerOfTwo: '(and (gt x 0) (eq (and x (sub x 1)) 0))',
@@ -79,9 +79,9 @@ export const HINTS: Readonly<Record<string, Predicate>> = {
   /** A constant that a product takes without rounding: a power of two of either sign, and of moderate size. */
   isScale: (scale, _, mask) =>
     scale.op === Op.constant &&
-    lanesOf(scale.value).every((x, lane) => {
+    componentsOf(scale.value).every((x, component) => {
       const exponent = Math.log2(Math.abs(Number(x)));
-      return !((mask >> lane) & 1) || (Number.isInteger(exponent) && Math.abs(exponent) <= 14);
+      return !((mask >> component) & 1) || (Number.isInteger(exponent) && Math.abs(exponent) <= 14);
     }),
 };
 
@@ -99,10 +99,10 @@ function predicateMeaning(text: string, needsBits: boolean): Predicate {
   return function (value, type, mask) {
     if (needsBits && !isInteger(type)) return false;
     const { ranges } = this;
-    // The lanes of a constant are asked one by one: 2 and 4 are powers of two, but not all that lies between them.
+    // The components of a constant are asked one by one: 2 and 4 are powers of two, but not all that lies between them.
     if (value.op !== Op.constant) return isTrue(ranges, meaning, [ranges.of(value, mask)]);
-    for (let lane = 1; lane <= mask; lane *= 2)
-      if (mask & lane && !isTrue(ranges, meaning, [ranges.of(value, lane)])) return false;
+    for (let component = 1; component <= mask; component *= 2)
+      if (mask & component && !isTrue(ranges, meaning, [ranges.of(value, component)])) return false;
     return true;
   };
 }

@@ -1,7 +1,7 @@
 /** Applies algebraic rules: finds the first that fits an instruction, and builds its replacement. */
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
-import { Matcher, movesLanes } from './matcher.js';
+import { Matcher, movesComponents } from './matcher.js';
 import { type RuleOptions, ruleText } from './rule.js';
 import { buildTerm } from './term.js';
 import type { Forest } from './tree.js';
@@ -25,7 +25,7 @@ export class Rewriter {
   /** Gives the value that takes the instruction's place, built at the builder's cursor. */
   apply(forest: Forest, inst: Inst): Inst | undefined {
     const tree = forest.treeFor(inst);
-    if (!tree || movesLanes(inst)) return undefined;
+    if (!tree || movesComponents(inst)) return undefined;
     const { builder, matcher } = this;
     if (this.depth === 0) this.rewrites = 0;
     const match = this.rewrites < MOST_REWRITES && matcher.match(tree, inst);

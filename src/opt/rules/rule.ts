@@ -24,7 +24,7 @@ export interface RuleOptions {
 export interface Rule {
   readonly pattern: string;
   readonly replacement: string;
-  /** A term over the pattern's variables that must be known to be true, in every lane. */
+  /** A term over the pattern's variables that must be known to be true, in every component. */
   readonly where?: string;
   /** An inexact rule may change rounding. It keeps every NaN, every infinity and the sign of every zero. */
   readonly exact: boolean;

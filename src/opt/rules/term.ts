@@ -2,7 +2,7 @@
 import { Op, opNamed } from '../../ir/op.js';
 import type { Typed } from '../../ir/opcodes/info.js';
 import { resultType } from '../../ir/opcodes/table.js';
-import { laneCount, scalarOf, withScalar } from '../../ir/type-queries.js';
+import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { SCALARS, scalarType, type Type, U32, vectorOf } from '../../ir/types.js';
 
 export type Term = Variable | Operation | Literal | Width;
@@ -31,7 +31,7 @@ interface Literal {
   readonly value: number;
 }
 
-/** The number of bits in a lane of a variable. */
+/** The number of bits in a component of a variable. */
 interface Width {
   readonly kind: 'width';
   readonly slot: number;
@@ -105,7 +105,7 @@ function isTyped(term: Term): boolean {
 
 function castType({ op, to }: Operation, from: Type, bindings: readonly Typed[], expected: Type): Type {
   const { class: kind, bits } = scalarOf(from);
-  if (op === Op.splat) return vectorOf(scalarOf(from), laneCount(expected));
+  if (op === Op.splat) return vectorOf(scalarOf(from), componentCount(expected));
   if (typeof to !== 'string') return withScalar(from, scalarOf(to === undefined ? expected : bindings[to].type));
   if (to === 'wide') return withScalar(from, scalarType(kind, 2 * bits));
   return withScalar(from, SCALARS.find(({ name }) => name === to) ?? scalarType(to as 'int' | 'uint', bits));

@@ -144,7 +144,7 @@ function waysRound(term: Term): (readonly Term[])[] {
   return areOne ? [operands] : [operands, [b, a].concat(operands.slice(2))];
 }
 
-/** Whether the lanes of the result have the type of those of the operands. It may say no if in doubt. */
+/** Whether the components of the result have the type of those of the operands. It may say no if in doubt. */
 const keepsType = (op: Op): boolean =>
   op === Op.select || hasTrait(op, Trait.arithmetic | Trait.logic | Trait.bitFunction | Trait.floatFunction);
 

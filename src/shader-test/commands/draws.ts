@@ -35,9 +35,9 @@ export function attributesFor(
   if (data.size > 0 && end > length) throw new Failure(`the vertex data has only ${length} vertices`);
   for (const { name, location } of device.inputs) {
     const rows = data.get(name) ?? data.get(`${location}`);
-    const lanesAt = (vertex: number): readonly Scalar[] => rows?.[vertex] ?? currentAttributes.get(name) ?? [];
+    const componentsAt = (vertex: number): readonly Scalar[] => rows?.[vertex] ?? currentAttributes.get(name) ?? [];
     const padded = (_: unknown, vertex: number): Scalar[] =>
-      [0, 0, 0, 1].map((missing, i) => lanesAt(vertex)[i] ?? missing);
+      [0, 0, 0, 1].map((missing, i) => componentsAt(vertex)[i] ?? missing);
     attributes.set(name, Array.from({ length: end }, padded));
   }
   return attributes;

@@ -1,14 +1,17 @@
 /** Commands that set uniforms and other state. */
 
 import { numericTypeNamed } from '../../interface/type-names.js';
-import type { LaneType, MatrixType } from '../../ir/types.js';
+import type { MatrixType, ScalarOrVector } from '../../ir/types.js';
 import type { Scalar } from '../../ir/values.js';
 import { orthographic, setProjection } from '../fixed-function.js';
 import { parseScalar } from '../literals.js';
 import { type Arguments, type Command, command, type Session } from '../session.js';
 import { Failure } from '../verdict.js';
 
-export function uniformOperands(typeName: string, text: string): { type: LaneType | MatrixType; values: Scalar[] } {
+export function uniformOperands(
+  typeName: string,
+  text: string,
+): { type: ScalarOrVector | MatrixType; values: Scalar[] } {
   const type = numericTypeNamed(typeName.replace(/(\d)x\1$/, '$1'));
   if (!type) throw new Failure(`there is no type '${typeName}'`);
   const count = type.length * (type.kind === 'matrix' ? type.column.length : 1);

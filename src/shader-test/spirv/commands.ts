@@ -1,7 +1,7 @@
 /** The commands that only tests in SPIR-V have: uniforms by location and offset, transform feedback, draw parameters. */
 import { assembleTriangles } from '../../cpu/raster/topology.js';
 import { scalarsOf } from '../../cpu/scalars.js';
-import { F32, F64, type LaneType, type MatrixType } from '../../ir/types.js';
+import { F32, F64, type MatrixType, type ScalarOrVector } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { Draw } from '../backend.js';
 import { attributesFor, draw } from '../commands/draws.js';
@@ -22,7 +22,7 @@ export function spirvState({ spirv }: Session): SpirvState {
 }
 
 /** By the layout that the test states, so that the module's own is checked against it. */
-function writeInBlock(state: SpirvState, type: LaneType | MatrixType, values: readonly Scalar[]): void {
+function writeInBlock(state: SpirvState, type: ScalarOrVector | MatrixType, values: readonly Scalar[]): void {
   const { block, access } = state;
   const blockBinding = block.binding + block['array index'];
   const rows = type.kind === 'matrix' ? type.column.length : type.length;

@@ -1,7 +1,7 @@
 /** A test's program and window on WebGL 2. It finds what to set by reflection, as an application would. */
 import { DEFAULT_SAMPLER, type Handle } from '../../cpu/texture.js';
 import { numericTypeNamed } from '../../interface/type-names.js';
-import type { LaneType } from '../../ir/types.js';
+import type { ScalarOrVector } from '../../ir/types.js';
 import { type Scalar, wrapper } from '../../ir/values.js';
 import { looseBlock } from '../../reflect/lookup.js';
 import type { Binding, BufferBinding, Reflection, StageVariable } from '../../reflect/reflection.js';
@@ -138,17 +138,17 @@ export class WebGlDevice implements Device {
   /** A vector of three or four 64-bit numbers is two attributes. */
   private setAttribute({ name, type }: StageVariable, vertices: readonly (readonly Scalar[])[]): void {
     const { gl } = this;
-    const { scalar, length } = numericTypeNamed(type) as LaneType;
-    const isLong = scalar.bits === 64;
-    const words = vertices.flatMap((lanes) => lanes.flatMap((x) => wordsOf(wrapper(scalar)(x), scalar)));
+    const { scalar, length } = numericTypeNamed(type) as ScalarOrVector;
+    const isInt64 = scalar.bits === 64;
+    const words = vertices.flatMap((components) => components.flatMap((x) => wordsOf(wrapper(scalar)(x), scalar)));
     gl.buffer('ARRAY_BUFFER', Uint32Array.from(words));
-    for (const [i, part] of (isLong && length > 2 ? ['.xy', '.zw'] : ['']).entries()) {
+    for (const [i, part] of (isInt64 && length > 2 ? ['.xy', '.zw'] : ['']).entries()) {
       const location = this.locationOf(name + part);
       if (location === undefined) continue;
       gl.call('enableVertexAttribArray', location);
-      const integers = GL(isLong || scalar.class === 'uint' ? 'UNSIGNED_INT' : 'INT');
-      if (scalar.class === 'float' && !isLong) gl.call('vertexAttribPointer', location, 4, GL('FLOAT'), false, 0, 0);
-      else gl.call('vertexAttribIPointer', location, 4, integers, isLong ? 32 : 16, 16 * i);
+      const integers = GL(isInt64 || scalar.class === 'uint' ? 'UNSIGNED_INT' : 'INT');
+      if (scalar.class === 'float' && !isInt64) gl.call('vertexAttribPointer', location, 4, GL('FLOAT'), false, 0, 0);
+      else gl.call('vertexAttribIPointer', location, 4, integers, isInt64 ? 32 : 16, 16 * i);
     }
   }
 }

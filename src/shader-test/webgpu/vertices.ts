@@ -1,15 +1,15 @@
-/** Attributes in one interleaved buffer, where each location has four lanes of 32 bits. A 64-bit number fills two. */
+/** Attributes in one interleaved buffer, where each location has four components of 32 bits. A 64-bit number fills two. */
 
 import { locationCount } from '../../interface/slots.js';
 import { numericTypeNamed } from '../../interface/type-names.js';
-import { F32, type LaneType, type ScalarType, scalarType } from '../../ir/types.js';
+import { F32, type ScalarOrVector, type ScalarType, scalarType } from '../../ir/types.js';
 import { wrapper, writeScalar } from '../../ir/values.js';
 import type { StageVariable } from '../../reflect/reflection.js';
 import type { Draw } from '../backend.js';
 
 const LOCATION_SIZE = 16;
 
-const typeOf = ({ type }: StageVariable): LaneType => numericTypeNamed(type) as LaneType;
+const typeOf = ({ type }: StageVariable): ScalarOrVector => numericTypeNamed(type) as ScalarOrVector;
 
 function storedScalar(input: StageVariable): ScalarType {
   const { scalar } = typeOf(input);
@@ -50,10 +50,10 @@ export function vertexBytes(inputs: readonly StageVariable[], attributes: Draw['
   const bytes = new DataView(new ArrayBuffer(stride * (columns[0]?.length ?? 0)));
   for (const [i, vertices] of columns.entries()) {
     const type = storedScalar(inputs[i]);
-    for (const [vertex, lanes] of vertices.entries()) {
+    for (const [vertex, components] of vertices.entries()) {
       const start = vertex * stride + offsets[i];
-      for (const [lane, value] of lanes.slice(0, typeOf(inputs[i]).length).entries()) {
-        writeScalar(bytes, start + (type.bits / 8) * lane, type, wrapper(type)(Number(value)));
+      for (const [component, value] of components.slice(0, typeOf(inputs[i]).length).entries()) {
+        writeScalar(bytes, start + (type.bits / 8) * component, type, wrapper(type)(Number(value)));
       }
     }
   }

@@ -56,7 +56,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
   const name = interfaceName(variable);
   if (builtin === 'sampleMask' && partCount(type) > 1) return { message: `has one word of '${variable.name}'` };
   if (builtin) return ES_BUILTINS[builtin] ? undefined : { message: `has no '${variable.name}'` };
-  const whole = module.bundles.get(variable);
+  const whole = module.splitFrom.get(variable);
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return {
       message: `cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`,

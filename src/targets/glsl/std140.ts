@@ -1,6 +1,6 @@
 /** How to declare a block so that std140, with no `offset` qualifiers, puts every member where its layout has it. */
 import { alignUp, type Layout, layoutOf, partLayout } from '../../ir/layout.js';
-import { isLaneType, partType } from '../../ir/type-queries.js';
+import { isScalarOrVector, partType } from '../../ir/type-queries.js';
 import { arrayOf, F32, type StructType, type Type, vectorOf } from '../../ir/types.js';
 
 export interface Std140Member {
@@ -35,7 +35,7 @@ export function std140Members(block: StructType, layout: Layout): Std140Member[]
   const members: Std140Member[] = [];
   let end = 0;
   for (const { type, index, offset, layout: wanted } of placed.sort((a, b) => a.offset - b.offset)) {
-    const orders = isLaneType(type) ? [false] : [false, true];
+    const orders = isScalarOrVector(type) ? [false] : [false, true];
     const rowMajor = orders.find((order) => laidOutAlike(type, layoutOf(type, 'std140', order), wanted));
     const { size, align } = layoutOf(type, 'std140', rowMajor);
     if (rowMajor === undefined || offset < end || offset % align !== 0) return undefined;

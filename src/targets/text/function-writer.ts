@@ -5,10 +5,10 @@ import { type Func, fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { laneAt, swizzleLetters } from '../../ir/swizzle.js';
+import { swizzleAt, swizzleLetters } from '../../ir/swizzle.js';
 import { isInteger, scalarOf } from '../../ir/type-queries.js';
 import { VOID } from '../../ir/types.js';
-import { lanesOf } from '../../ir/values.js';
+import { componentsOf } from '../../ir/values.js';
 import { completes, ifStatement, loopStatement } from './control-flow.js';
 import { call, type Expression, infix, leaf, located, member, postfix, prefix, word } from './expression.js';
 import { hintFor } from './hints.js';
@@ -130,22 +130,22 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     if (!args.every(isListed)) return undefined;
     return this.declarations.construct(
       type,
-      args.flatMap((column) => column.args.map((lane) => this.expression(lane))),
+      args.flatMap((column) => column.args.map((component) => this.expression(component))),
     );
   }
 
   /** The scalar for an operand that may be one where a vector is meant. */
   narrowed(value: Inst): Expression | undefined {
     if (value.op === Op.constant && value.type.kind === 'vector') {
-      const lanes = lanesOf(value.value);
-      return isRepeated(lanes) ? literal(value.type.scalar, lanes[0]) : undefined;
+      const components = componentsOf(value.value);
+      return isRepeated(components) ? literal(value.type.scalar, components[0]) : undefined;
     }
     if (!this.placement.isInPlace(value)) return undefined;
     if (value.op === Op.splat) return this.expression(value.args[0]);
     if (value.op !== Op.swizzle || value.type.kind !== 'vector') return undefined;
-    const lane = laneAt(value.imm, 0);
-    for (let i = 1; i < value.type.length; i++) if (laneAt(value.imm, i) !== lane) return undefined;
-    return member(this.expression(value.args[0]), 'xyzw'[lane]);
+    const component = swizzleAt(value.imm, 0);
+    for (let i = 1; i < value.type.length; i++) if (swizzleAt(value.imm, i) !== component) return undefined;
+    return member(this.expression(value.args[0]), 'xyzw'[component]);
   }
 
   /** `store` is what first assigns to it, if that can be done here. */

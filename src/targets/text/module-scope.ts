@@ -5,7 +5,7 @@ import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { partType } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
-import { filledWith, isZeroValue, lanesOf, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { componentsOf, filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
 import { type Expression, leaf } from './expression.js';
 import { literal } from './literals.js';
 import type { Names } from './names.js';
@@ -73,7 +73,7 @@ export abstract class ModuleScope {
     if (type.kind === 'matrix' && this.style.minify)
       return this.construct(
         type,
-        parts.flatMap(lanesOf).map((lane) => literal(type.scalar, lane)),
+        parts.flatMap(componentsOf).map((component) => literal(type.scalar, component)),
       );
     const listed = type.kind === 'vector' && isRepeated(parts) ? [parts[0]] : parts;
     return this.construct(
@@ -83,6 +83,6 @@ export abstract class ModuleScope {
   }
 }
 
-export function isRepeated(lanes: readonly Value[]): boolean {
-  return lanes.every((lane) => Object.is(lane, lanes[0]));
+export function isRepeated(components: readonly Value[]): boolean {
+  return components.every((component) => Object.is(component, components[0]));
 }

@@ -3,7 +3,7 @@ import { alignUp } from '../../../src/ir/layout.js';
 import { Op } from '../../../src/ir/op.js';
 import type { Operation } from '../../../src/ir/opcodes/info.js';
 import { OPCODES } from '../../../src/ir/opcodes/table.js';
-import { laneCount, partCount, partType, scalarOf } from '../../../src/ir/type-queries.js';
+import { componentCount, partCount, partType, scalarOf } from '../../../src/ir/type-queries.js';
 import { F16, type ScalarType, type Type } from '../../../src/ir/types.js';
 import { everyScalar, partsOf, type Scalar, type Value } from '../../../src/ir/values.js';
 import { kernelOf, operationOf, type Runner, rowType, Table, UNSET, WORKGROUP } from './kernel.js';
@@ -23,9 +23,10 @@ function domainOf(operation: Operation, hasNans: boolean): (args: Value[]) => bo
 /** What one case computes: a lane, if the operation goes lane by lane, and else a whole row. */
 function caseOf(whole: Operation): { operation: Operation; lanes: number } {
   const types = [whole, ...whole.args].map(({ type }) => type);
-  if (!OPCODES[whole.op].lanewise || types.some(({ kind }) => kind !== 'vector')) return { operation: whole, lanes: 1 };
+  if (!OPCODES[whole.op].componentwise || types.some(({ kind }) => kind !== 'vector'))
+    return { operation: whole, lanes: 1 };
   const [{ type }, ...args] = types.map((vector) => ({ type: scalarOf(vector) }));
-  return { operation: { ...whole, type, args }, lanes: laneCount(whole.type) };
+  return { operation: { ...whole, type, args }, lanes: componentCount(whole.type) };
 }
 
 /** Makes values of a type from their scalars. Each takes the place of the one before. */
@@ -130,7 +131,7 @@ export async function tryLowering(trial: Trial, sample: Sample, run: Runner): Pr
   const choices = all ?? edgeChoices(operation);
   const combinations = trial.tolerance ? 0 : combinationsOf(choices);
   const listed = all ? combinations : Math.min(combinations, edges);
-  const drawn = all ? 0 : randoms / (OPCODES[whole.op].lanewise ? laneCount(whole.type) : 1);
+  const drawn = all ? 0 : randoms / (OPCODES[whole.op].componentwise ? componentCount(whole.type) : 1);
   const count = alignUp(Math.ceil(listed / lanes + drawn), WORKGROUP);
   const [rows, expected] = [rowType(trial), whole.type].map((type) => new Table(type, count, lanes));
   const draw = randomCases(operation, Boolean(trial.tolerance));

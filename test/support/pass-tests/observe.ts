@@ -6,7 +6,7 @@ import type { Batch, Executable } from '../../../src/cpu/engine.js';
 import { interpreterEngine } from '../../../src/cpu/interpreter/engine.js';
 import { packImages } from '../../../src/cpu/pack-images.js';
 import { assemble, scalarsOf } from '../../../src/cpu/scalars.js';
-import { firstLane, slotsOf, varyingName } from '../../../src/interface/slots.js';
+import { firstComponent, slotsOf, varyingName } from '../../../src/interface/slots.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
 import type { Variable } from '../../../src/ir/nodes.js';
@@ -51,7 +51,7 @@ function componentsOf(variable: Variable, stage: Stage): Component[] {
     const { scalar: type, length } = slot.type;
     const name = variable.name.startsWith('gl_') ? slot.name.replace(variable.name, varyingName(variable)) : slot.name;
     return Array.from({ length }, (_, index): Component => {
-      const first = builtin ? words++ : firstLane(slot) + index * wordCount(type);
+      const first = builtin ? words++ : firstComponent(slot) + index * wordCount(type);
       const place = (word: number): string => `${builtin ?? `location/${blendSource}`} ${first + word}`;
       const interpolation = type.class === 'float' && type.bits < 64 ? slot.interpolation : 'flat';
       return { name, index, type, interpolation, place: builtin || slot.location !== undefined ? place : undefined };

@@ -1,7 +1,19 @@
 /** Random expressions. None has a side effect, so the order in which they are evaluated does not matter. */
 import { BIT_TESTS, COMPARISONS, formsOf, GUARDED, MATRIX_PRODUCTS, PRODUCTS } from './forms.js';
 import { code, joined, type Node, type Part } from './tree.js';
-import { BOOL, FLOAT, holds, INT, lanesOf, matrixOf, oneOf, type Scalar, type Type, UINT, vectorOf } from './types.js';
+import {
+  BOOL,
+  componentsOf,
+  FLOAT,
+  holds,
+  INT,
+  matrixOf,
+  oneOf,
+  type Scalar,
+  type Type,
+  UINT,
+  vectorOf,
+} from './types.js';
 
 export interface Variable {
   readonly name: string;
@@ -89,7 +101,7 @@ export class Expressions {
     if (!type.scalar || (wanted.parts.length === 0 && this.oneIn(5)))
       return this.partOf(code`${base}[${this.index(type.parts.length)}]`, type.parts[0], wanted);
     const unused = [...'xyzw'.slice(0, type.parts.length)];
-    const lanes = Array.from({ length: lanesOf(wanted) }, () => unused.splice(this.below(unused.length), 1));
+    const lanes = Array.from({ length: componentsOf(wanted) }, () => unused.splice(this.below(unused.length), 1));
     return code`${base}.${lanes.join('')}`;
   }
 
@@ -170,12 +182,12 @@ export class Expressions {
     if (!scalar || (choice < 5 && parts.length > 0)) return this.constructed(type, depth - 1);
     if (choice === 6) {
       const width = 2 + this.below(3);
-      const lanes = Array.from({ length: lanesOf(type) }, () => 'xyzw'[this.below(width)]);
+      const lanes = Array.from({ length: componentsOf(type) }, () => 'xyzw'[this.below(width)]);
       return code`${this.value(vectorOf(scalar, width), depth + 1)}.${lanes.join('')}`;
     }
     if (choice === 7 && parts.length === 0 && scalar.family === 'unsigned') return this.guarded(type as Numeric, depth);
     if (choice === 7 && parts.length > 0) return this.laneByLane(type as Numeric, depth);
-    return this.filled(this.pick(formsOf(scalar, lanesOf(type))), type as Numeric, depth);
+    return this.filled(this.pick(formsOf(scalar, componentsOf(type))), type as Numeric, depth);
   }
 
   /** What is only defined where a test lets it be computed, and tempts an optimizer to compute it anyway. */
@@ -214,7 +226,7 @@ export class Expressions {
 
   private hole(name: string, type: Numeric, depth: number): Part {
     const { scalar } = type;
-    const lanes = lanesOf(type);
+    const lanes = componentsOf(type);
     const some = (test: (other: Scalar) => boolean, count = lanes): Numeric => {
       const choices = this.scalars.filter(test);
       return vectorOf(choices.length > 0 ? this.pick(choices) : FLOAT.scalar, count) as Numeric;

@@ -1,7 +1,7 @@
 /** Random statements. Every loop is counted, whatever else may end it sooner. */
 import { type Callee, Expressions, inBuffer, type Variable } from './expressions.js';
 import { code, joined, type Node, type Part, statement } from './tree.js';
-import { BOOL, INT, lanesOf, type Scalar, type Type, UINT, vectorOf } from './types.js';
+import { BOOL, componentsOf, INT, type Scalar, type Type, UINT, vectorOf } from './types.js';
 
 type Numeric = Type & { scalar: Scalar };
 
@@ -99,7 +99,7 @@ export class Statements extends Expressions {
     const variable = this.pick(this.oneIn(2) ? writable : writable.slice(-4));
     let { type } = variable;
     while (type.parts.length > 0 && !this.oneIn(type.scalar ? 3 : 6))
-      type = type.scalar ? vectorOf(type.scalar, 1 + this.below(lanesOf(type) - 1)) : this.pick(type.parts);
+      type = type.scalar ? vectorOf(type.scalar, 1 + this.below(componentsOf(type) - 1)) : this.pick(type.parts);
     return [this.partOf(variable.name, variable.type, type), type];
   }
 

@@ -41,7 +41,7 @@ export function vectorOf(scalar: Scalar, lanes = 1): Type {
 
 export const [BOOL, UINT, INT, FLOAT] = SCALARS.map((scalar) => vectorOf(scalar) as Required<Type>);
 
-export const lanesOf = (type: Type): number => type.parts.length || 1;
+export const componentsOf = (type: Type): number => type.parts.length || 1;
 
 export function matrixOf(columns: number, rows: number): Type {
   return { name: `mat${columns}x${rows}`, parts: new Array(columns).fill(vectorOf(FLOAT.scalar, rows)) };
@@ -63,6 +63,6 @@ export function oneOf(type: Type): string {
 /** Whether `wanted` is the type or a part of it, or can be swizzled out of a part. */
 export function holds(type: Type, wanted: Type): boolean {
   if (type.name === wanted.name) return true;
-  if (type.scalar) return type.scalar === wanted.scalar && type.parts.length >= lanesOf(wanted);
+  if (type.scalar) return type.scalar === wanted.scalar && type.parts.length >= componentsOf(wanted);
   return type.members ? type.parts.some((part) => holds(part, wanted)) : holds(type.parts[0], wanted);
 }

@@ -4,7 +4,7 @@ import type { ImageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { axisCount, coordinateCount, type ImageOperand } from '../../../ir/opcodes/images.js';
-import { laneCount } from '../../../ir/type-queries.js';
+import { componentCount } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { everyScalar, type Value } from '../../../ir/values.js';
 import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER4, SHADER5, V130 } from '../language/gates.js';
@@ -24,8 +24,8 @@ interface Form {
   /** `rest` are the arguments past `operands`. */
   readonly build: (b: Builder, operands: ImageOperands, rest: Inst[], type: Type) => Inst;
   readonly rest?: readonly Parameter[];
-  /** The lanes of `position` that hold these. */
-  readonly compareLane?: number;
+  /** The components of `position` that hold these. */
+  readonly compareComponent?: number;
   readonly projected?: boolean;
   readonly traits?: Traits;
 }
@@ -42,7 +42,7 @@ const operation =
   (b, operands) =>
     b.image(op, operands);
 
-function recipeOf({ operands, build, compareLane, projected }: Form, image: ImageType): Recipe {
+function recipeOf({ operands, build, compareComponent, projected }: Form, image: ImageType): Recipe {
   return (b, args, type) => {
     const named: ImageOperands = { image: args[0] };
     for (const [i, [name]] of operands.entries()) {
@@ -51,12 +51,12 @@ function recipeOf({ operands, build, compareLane, projected }: Form, image: Imag
         named[name] = arg;
         continue;
       }
-      const sampled = arg.type === floats(laneCount(arg.type));
+      const sampled = arg.type === floats(componentCount(arg.type));
       const count = coordinateCount(image, sampled);
       named.coord = b.swizzle(arg, [0, 1, 2].slice(0, count));
       if (image.arrayed || (image.dim === 'cube' && !sampled)) named.layer = b.swizzle(arg, [count]);
-      if (compareLane !== undefined) named.compare = b.swizzle(arg, [compareLane]);
-      if (projected) named.projector = b.swizzle(arg, [laneCount(arg.type) - 1]);
+      if (compareComponent !== undefined) named.compare = b.swizzle(arg, [compareComponent]);
+      if (projected) named.projector = b.swizzle(arg, [componentCount(arg.type) - 1]);
     }
     return build(b, named, args.slice(operands.length + 1), type);
   };
@@ -76,7 +76,7 @@ const sample: Form['build'] = (b, operands) => {
   return b.image(Op.sample, operands);
 };
 
-/** The old shadow functions give four lanes, as the default depth mode, luminance, fills them. */
+/** The old shadow functions give four components, as the default depth mode, luminance, fills them. */
 const sampleLuminance: Form['build'] = (b, operands, rest, type) =>
   b.construct(type, [b.splat(sample(b, operands, rest, F32), 3), b.number(F32, 1)]);
 
@@ -88,8 +88,8 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
   if ((level === 'Lod' && dim === 'rect') || (dim === 'external' && (level || offset))) return [];
   if (level === 'Grad' && depth && size === 4) return [];
 
-  const compareLane = depth && size < 4 ? Math.max(2, size) : undefined;
-  const packed = compareLane === undefined ? size : compareLane + 1;
+  const compareComponent = depth && size < 4 ? Math.max(2, size) : undefined;
+  const packed = compareComponent === undefined ? size : compareComponent + 1;
   const sizes = projected ? [...new Set([packed + 1, 4])] : [packed];
   const shadowLod = 'EXT_texture_shadow_lod';
   const levelGates = only(level === 'Lod' && depth && size > 2, shadowLod);
@@ -103,7 +103,7 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
       ...only<Operand>(offset, ['offset', ints(count), true]),
       ...only<Operand>(clamped, ['minLod', F32]),
     ];
-    const form = { operands, result: depth ? F32 : texel(image), build: sample, compareLane, projected };
+    const form = { operands, result: depth ? F32 : texel(image), build: sample, compareComponent, projected };
     const biased: Form = { ...form, operands: [...operands, ['bias', F32]], gates: [...gates, ...biasGates] };
     return [{ ...form, gates: [...gates, ...levelGates] }, ...only(!level && dim !== 'rect', biased)];
   });

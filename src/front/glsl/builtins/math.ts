@@ -2,7 +2,7 @@ import { Op } from '../../../ir/op.js';
 import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
 import { TRINARY } from '../../shared/trinary.js';
 import { ALWAYS, DESKTOP, FULL_INTEGERS, INTEGER_FUNCTIONS, SHADER4, SHADER5, V120, V130 } from '../language/gates.js';
-import { columnwise, direct, lanewise } from '../tree/recipes.js';
+import { columnwise, componentwise, direct } from '../tree/recipes.js';
 import type { Recipe } from '../tree/tree.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
 
@@ -45,17 +45,17 @@ export function mathFunctions(): Family[] {
     pure('T(T)', FLOAT, SHADER4, operations('truncate=trunc')),
     pure('T(T)', FLOAT, `<130&${SHADER4}`, operations('round=roundEven')),
     pure('T(T)', SIGNED, FULL_INTEGERS, operations('abs sign')),
-    pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', lanewise)),
+    pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', componentwise)),
     // Drivers have these in GLSL 1.10 too, where the call could mean nothing else.
-    pure('T(T, T); V(V, S)', INTEGERS, `<120 ${FULL_INTEGERS}`, operations('min max', lanewise)),
-    pure('T(T, T, T); V(V, S, S)', FLOATS, ALWAYS, operations('clamp', lanewise)),
-    pure('T(T, T, T); V(V, S, S)', INTEGERS, FULL_INTEGERS, operations('clamp', lanewise)),
+    pure('T(T, T); V(V, S)', INTEGERS, `<120 ${FULL_INTEGERS}`, operations('min max', componentwise)),
+    pure('T(T, T, T); V(V, S, S)', FLOATS, ALWAYS, operations('clamp', componentwise)),
+    pure('T(T, T, T); V(V, S, S)', INTEGERS, FULL_INTEGERS, operations('clamp', componentwise)),
     pure('T(T, T, T)', [...FLOATS, ...INTEGERS], 'AMD_shader_trinary_minmax', TRINARY),
-    pure('T(T, T, T); V(V, V, S)', FLOATS, ALWAYS, operations('mix', lanewise)),
+    pure('T(T, T, T); V(V, V, S)', FLOATS, ALWAYS, operations('mix', componentwise)),
     pure('T(T, T, T<bool>)', [...FLOATS, I64, U64, I16, U16, I8, U8], V130, { mix: select }),
     pure('T(T, T, T<bool>)', [I32, U32, BOOL], integerMix, { mix: select }),
-    pure('T(T, T); V(S, V)', FLOATS, ALWAYS, operations('step', lanewise)),
-    pure('T(T, T, T); V(S, S, V)', FLOATS, ALWAYS, operations('smoothstep', lanewise)),
+    pure('T(T, T); V(S, V)', FLOATS, ALWAYS, operations('step', componentwise)),
+    pure('T(T, T, T); V(S, S, V)', FLOATS, ALWAYS, operations('smoothstep', componentwise)),
     pure('T<bool>(T)', FLOATS, V130, operations('isnan=isNan isinf=isInf')),
     family('T(T, out T)', FLOATS, V130, { modf }),
     pure('T(T, T, T)', FLOAT, SHADER5, operations('fma')),

@@ -3,7 +3,7 @@
  *
  *   T(T, S)   T is a scalar or vector of the family's scalars, and S its scalar
  *   V, M, Q   a vector, a matrix, a square matrix; `Mt`, `Mcolumn` and `Mrow` follow from the matrix
- *   T<bool>   as many lanes as T or V, of another scalar
+ *   T<bool>   as many components as T or V, of another scalar
  *
  * A parameter may be marked `out`, `memory` or `const`.
  */

@@ -95,9 +95,9 @@ let table: Map<string, BuiltinName> | undefined;
 function buildTable(): Map<string, BuiltinName> {
   const names = new Map<string, BuiltinName>();
   const typeNamed = (name: string): Type => names.get(`gl_${name}`)?.type ?? builtinType(name);
-  const constant = (name: string, gate: Gate, ...lanes: number[]): void => {
-    const value = lanes.length > 1 ? lanes : lanes[0];
-    names.set(name, { kind: 'constant', gate, type: vectorOf(I32, lanes.length), value });
+  const constant = (name: string, gate: Gate, ...components: number[]): void => {
+    const value = components.length > 1 ? components : components[0];
+    names.set(name, { kind: 'constant', gate, type: vectorOf(I32, components.length), value });
   };
 
   for (const [name, declarations] of Object.entries(STRUCTS)) {

@@ -5,13 +5,13 @@ import { isInteger, partCount, partType } from '../../../ir/type-queries.js';
 import {
   I32,
   innermostElement,
-  type LaneType,
+  type ScalarOrVector,
   type ScalarType,
   type StructType,
   U32,
   vectorOf,
 } from '../../../ir/types.js';
-import { lanesOf, partsOf } from '../../../ir/values.js';
+import { componentsOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { overload, parameter } from '../builtins/overload.js';
@@ -22,39 +22,41 @@ import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkKept, mention, vertexMember } from './names.js';
 import { Holds, holds, isIntegerScalar, summarize } from './types.js';
-import { noteNotRead, repeatsLane } from './uses.js';
+import { noteNotRead, repeatsComponent } from './uses.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
 /** There are only 1,020 swizzles, so each is read once. */
 const swizzles = new Map<string, readonly number[]>();
 
-function lanesNamed(letters: string): readonly number[] | undefined {
-  let lanes = swizzles.get(letters);
-  if (!lanes && letters.length <= 4) {
+function componentsNamed(letters: string): readonly number[] | undefined {
+  let components = swizzles.get(letters);
+  if (!components && letters.length <= 4) {
     const set = LETTER_SETS.find((candidate) => [...letters].every((letter) => candidate.includes(letter)));
-    lanes = set ? [...letters].map((letter) => set.indexOf(letter)) : undefined;
-    if (lanes) swizzles.set(letters, lanes);
+    components = set ? [...letters].map((letter) => set.indexOf(letter)) : undefined;
+    if (components) swizzles.set(letters, components);
   }
-  return lanes;
+  return components;
 }
 
-function highestLane(lanes: readonly number[]): number {
+function highestComponent(components: readonly number[]): number {
   let highest = 0;
-  for (let i = 0; i < lanes.length; i++) highest = Math.max(highest, lanes[i]);
+  for (let i = 0; i < components.length; i++) highest = Math.max(highest, components[i]);
   return highest;
 }
 
-export function swizzle(base: Expr, lanes: readonly number[], span: Span): Expr {
-  const type = vectorOf((base.type as LaneType).scalar, lanes.length);
+export function swizzle(base: Expr, components: readonly number[], span: Span): Expr {
+  const type = vectorOf((base.type as ScalarOrVector).scalar, components.length);
   if (base.kind === Kind.constant) {
-    const picked = pick(lanesOf(base.detail), lanes);
+    const picked = pick(componentsOf(base.detail), components);
     return constant(type, picked.length === 1 ? picked[0] : picked, span);
   }
-  if (base.kind !== Kind.swizzle || repeatsLane(base.detail)) return node(Kind.swizzle, type, span, [base], lanes);
-  return node(Kind.swizzle, type, span, base.args, pick(base.detail, lanes));
+  if (base.kind !== Kind.swizzle || repeatsComponent(base.detail))
+    return node(Kind.swizzle, type, span, [base], components);
+  return node(Kind.swizzle, type, span, base.args, pick(base.detail, components));
 }
 
-const pick = <T>(from: readonly T[], lanes: readonly number[]): T[] => lanes.map((lane) => from[lane]);
+const pick = <T>(from: readonly T[], components: readonly number[]): T[] =>
+  components.map((component) => from[component]);
 
 /** Up to this many members a search is faster than a table. */
 const FEW_MEMBERS = 32;
@@ -75,9 +77,10 @@ export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   const { type } = base;
   if (type.kind === 'vector' || type.kind === 'scalar') {
     if (type.kind === 'scalar') c.require(PACK_420, span, 'a swizzle of a scalar');
-    const lanes = lanesNamed(name);
-    if (!lanes || highestLane(lanes) >= type.length) c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
-    return swizzle(base, lanes, span);
+    const components = componentsNamed(name);
+    if (!components || highestComponent(components) >= type.length)
+      c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
+    return swizzle(base, components, span);
   }
   const index = type.kind === 'struct' ? memberIndex(type, name) : -1;
   if (index < 0) c.fail(span, `'${spell(type)}' has no member '${name}'`);

@@ -117,14 +117,16 @@ function checkPlacement(c: Checker, type: StructType, block: Block): void {
     offset: member.offset,
     layout: member.layout,
     written: block.members[i],
-    lanes: type.members[i].type,
+    components: type.members[i].type,
   }));
   let end = 0;
   // Vulkan lets members come in any order, and a vector lie wherever its components may.
   const relaxed = c.language.api === 'vulkan';
-  for (const { offset, layout, written, lanes } of relaxed ? placed.toSorted((a, b) => a.offset - b.offset) : placed) {
+  for (const { offset, layout, written, components } of relaxed
+    ? placed.toSorted((a, b) => a.offset - b.offset)
+    : placed) {
     const { span, align = 1 } = written;
-    const needed = relaxed && lanes.kind === 'vector' ? layout.stride : layout.align;
+    const needed = relaxed && components.kind === 'vector' ? layout.stride : layout.align;
     if (align === 0 || align & (align - 1)) c.fail(span, "'align' must be a power of two");
     if ((written.offset ?? 0) % needed !== 0)
       c.error(span, `the offset of this member must be a multiple of ${needed}`);

@@ -15,7 +15,7 @@ import type { Span } from '../../../source/files.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
-import { constructLanes, constructMatrix, direct } from '../tree/recipes.js';
+import { constructFromComponents, constructMatrix, direct } from '../tree/recipes.js';
 import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
@@ -26,7 +26,7 @@ function isLiteral({ kind, type }: Expr): boolean {
 }
 
 /** The lanes of a vector, from the literal at `first` on. A lone literal serves them all. */
-function literalLanes({ length, scalar }: VectorType, literals: readonly Expr[], first: number): Scalar[] {
+function literalComponents({ length, scalar }: VectorType, literals: readonly Expr[], first: number): Scalar[] {
   const lanes: Scalar[] = [];
   for (let i = 0; i < length; i++) {
     const literal = literals[literals.length === 1 ? 0 : first + i];
@@ -37,9 +37,9 @@ function literalLanes({ length, scalar }: VectorType, literals: readonly Expr[],
 
 /** Most constructors of a shader are lists of literals, which need no recipe. */
 function literalValue(type: VectorType | MatrixType, literals: readonly Expr[]): Value {
-  if (type.kind === 'vector') return literalLanes(type, literals, 0);
+  if (type.kind === 'vector') return literalComponents(type, literals, 0);
   const columns: Value[] = [];
-  for (let i = 0; i < type.length; i++) columns.push(literalLanes(type.column, literals, i * type.column.length));
+  for (let i = 0; i < type.length; i++) columns.push(literalComponents(type.column, literals, i * type.column.length));
   return columns;
 }
 
@@ -60,7 +60,7 @@ function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], 
   }
   if (args.every(isLiteral) && (type.kind !== 'matrix' || given > 1))
     return type.kind === 'scalar' ? convert(args[0], type) : constant(type, literalValue(type, args), span);
-  return apply(type.kind === 'matrix' ? constructMatrix : constructLanes, type, span, args);
+  return apply(type.kind === 'matrix' ? constructMatrix : constructFromComponents, type, span, args);
 }
 
 function sizedFor(array: ArrayType, parts: readonly Expr[]): Type {

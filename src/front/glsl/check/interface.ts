@@ -2,7 +2,7 @@
 
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import { isLaneType, scalarOf } from '../../../ir/type-queries.js';
+import { isScalarOrVector, scalarOf } from '../../../ir/type-queries.js';
 import { innermostElement, type Precision, type Space, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
@@ -123,7 +123,7 @@ function checkFragmentOutput(c: Checker, type: Type, span: Span): void {
 /** A location has four components, and a 64-bit number takes two. */
 function checkComponent(c: Checker, first: number, type: Type, span: Span): void {
   const element = innermostElement(type);
-  if (!isLaneType(element)) {
+  if (!isScalarOrVector(element)) {
     c.error(span, `'${spell(type)}' cannot have a 'component'`);
     return;
   }

@@ -1,6 +1,6 @@
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
-import { isHandle, isInteger, isLaneType } from '../../../ir/type-queries.js';
+import { isHandle, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
 import { BOOL, F32, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
@@ -8,7 +8,7 @@ import { arithmeticGate } from '../builtins/overload.js';
 import { FULL_INTEGERS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
-import { columnwise, direct, equality, identity, lanewise, scaleMatrix, shift } from '../tree/recipes.js';
+import { columnwise, componentwise, direct, equality, identity, scaleMatrix, shift } from '../tree/recipes.js';
 import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import {
@@ -47,7 +47,7 @@ function productFits(a: NumericType, b: NumericType): boolean {
   return a.length === (b.kind === 'matrix' ? b.column.length : b.length);
 }
 
-const componentwise: Rule = (_, op, left, right, span) => {
+const componentwiseOperator: Rule = (_, op, left, right, span) => {
   const a = left.type as NumericType;
   const b = right.type as NumericType;
   const args = [left, right];
@@ -58,14 +58,14 @@ const componentwise: Rule = (_, op, left, right, span) => {
   if (!scaled && a !== b) return undefined;
   const type = a.kind === 'scalar' ? b : a;
   let recipe: Recipe;
-  if (type.kind !== 'matrix') recipe = a === b ? direct(op) : lanewise(op);
+  if (type.kind !== 'matrix') recipe = a === b ? direct(op) : componentwise(op);
   else if (op === Op.mul) recipe = scaleMatrix;
   else recipe = scaled || op === Op.div ? columnwise(op) : direct(op === Op.add ? Op.matAdd : Op.matSub);
   return apply(recipe, type, span, args);
 };
 
-const isIntegral = (type: Type): boolean => isLaneType(type) && isInteger(type.scalar);
-const arithmetic = numeric(componentwise);
+const isIntegral = (type: Type): boolean => isScalarOrVector(type) && isInteger(type.scalar);
+const arithmetic = numeric(componentwiseOperator);
 
 const integral: Rule = (c, op, left, right, span) => {
   if (!isIntegral(left.type) || !isIntegral(right.type)) return undefined;

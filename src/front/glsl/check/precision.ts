@@ -34,8 +34,8 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
     ? PRECISIONS[q.precision]
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
   // A 64-bit number may be lowered to words, which need all their bits.
-  const isLong = key.kind === 'scalar' && key.bits === 64;
-  if (precision === 'high' || isLong || (!es && api === 'opengl')) return undefined;
+  const isInt64 = key.kind === 'scalar' && key.bits === 64;
+  if (precision === 'high' || isInt64 || (!es && api === 'opengl')) return undefined;
   c.program.relaxed = true;
   return precision;
 }

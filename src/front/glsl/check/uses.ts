@@ -6,8 +6,8 @@ import type { Checker } from './checker.js';
 import { qualifiersOf } from './names.js';
 import { Holds, holds, isNumeric } from './types.js';
 
-export function repeatsLane(lanes: readonly number[]): boolean {
-  return lanes.length > 1 && lanes.some((lane, i) => lanes.indexOf(lane) !== i);
+export function repeatsComponent(components: readonly number[]): boolean {
+  return components.length > 1 && components.some((lane, i) => components.indexOf(lane) !== i);
 }
 
 export function noteNotRead(c: Checker, path: Expr): void {
@@ -34,7 +34,7 @@ export function markWritten(c: Checker, target: Expr): VariableSymbol {
   const variable = root.detail;
   if (variable.fixedAs) c.fail(root.span, `cannot assign to '${variable.name}', which is ${variable.fixedAs}`);
   for (let step = target; step !== root; step = step.args[0]) {
-    if (step.kind === Kind.swizzle && repeatsLane(step.detail))
+    if (step.kind === Kind.swizzle && repeatsComponent(step.detail))
       c.fail(step.span, 'cannot assign to a swizzle that repeats a component');
     if (variable.global && qualifiersOf(step)?.readonly)
       c.fail(step.span, "this memory is 'readonly' and cannot be written");

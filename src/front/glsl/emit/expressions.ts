@@ -2,7 +2,7 @@
 import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isAggregate, isLaneType } from '../../../ir/type-queries.js';
+import { isAggregate, isScalarOrVector } from '../../../ir/type-queries.js';
 import { I32, type Override, vectorOf } from '../../../ir/types.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { conversion, direct, equality } from '../tree/recipes.js';
@@ -10,10 +10,10 @@ import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVari
 import type { Emitter } from './emitter.js';
 import { lastWriter, mayChangeWithin } from './late-reads.js';
 
-/** What can be assigned to: memory, or some lanes of a vector there. Its indices are fixed. */
+/** What can be assigned to: memory, or some components of a vector there. Its indices are fixed. */
 interface Place {
   readonly pointer: Inst;
-  readonly lanes?: readonly number[];
+  readonly components?: readonly number[];
 }
 
 function isInMemory(path: Expr): boolean {
@@ -30,32 +30,32 @@ function placeOf(e: Emitter, path: Expr): Place {
   const { b } = e;
   if (path.kind === Kind.variable) return { pointer: path.detail.emitted as Inst };
   if (path.kind === Kind.sequence) return placeOf(e, emitAllButLast(e, path));
-  const { pointer, lanes } = placeOf(e, path.args[0]);
+  const { pointer, components } = placeOf(e, path.args[0]);
   if (path.kind === Kind.swizzle)
-    return { pointer, lanes: lanes ? path.detail.map((lane) => lanes[lane]) : path.detail };
+    return { pointer, components: components ? path.detail.map((component) => components[component]) : path.detail };
   let index = path.kind === Kind.member ? path.detail : emitValue(e, path.args[1]);
   b.span = path.span;
-  if (lanes) index = b.extract(e.module.constant(vectorOf(I32, lanes.length), lanes), index);
+  if (components) index = b.extract(e.module.constant(vectorOf(I32, components.length), components), index);
   return { pointer: b.access(pointer, index) };
 }
 
-function pointerOf(e: Emitter, { pointer, lanes }: Place): Inst {
-  return lanes && pointer.pointee.kind === 'vector' ? e.b.access(pointer, lanes[0]) : pointer;
+function pointerOf(e: Emitter, { pointer, components }: Place): Inst {
+  return components && pointer.pointee.kind === 'vector' ? e.b.access(pointer, components[0]) : pointer;
 }
 
-/** Other invocations may be writing the other lanes of a vector there. */
+/** Other invocations may be writing the other components of a vector there. */
 function isShared(pointer: Inst): boolean {
   return pointer.space === 'workgroup' || pointer.space === 'storage';
 }
 
 function load(e: Emitter, place: Place): Inst {
-  const { pointer, lanes } = place;
-  if (!lanes || (lanes.length === 1 && isShared(pointer))) return e.b.load(pointerOf(e, place));
-  return e.b.swizzle(e.b.load(pointer), lanes);
+  const { pointer, components } = place;
+  if (!components || (components.length === 1 && isShared(pointer))) return e.b.load(pointerOf(e, place));
+  return e.b.swizzle(e.b.load(pointer), components);
 }
 
-function store(e: Emitter, { pointer, lanes }: Place, value: Inst): void {
-  if (lanes) e.b.storeLanes(pointer, lanes, value);
+function store(e: Emitter, { pointer, components }: Place, value: Inst): void {
+  if (components) e.b.storeComponents(pointer, components, value);
   else e.b.store(pointer, value);
 }
 
@@ -98,9 +98,9 @@ function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizz
   const { b } = e;
   const [base] = path.args;
   if (isInMemory(base)) {
-    const picksLane = path.kind === Kind.index && base.type.kind === 'vector';
+    const picksComponent = path.kind === Kind.index && base.type.kind === 'vector';
     const onSwizzle = base.kind === Kind.swizzle;
-    const isDirect = !onSwizzle && (!picksLane || isShared(rootVariable(base)?.emitted as Inst));
+    const isDirect = !onSwizzle && (!picksComponent || isShared(rootVariable(base)?.emitted as Inst));
     if (isDirect || readsFirstLate(e, path)) {
       const place = placeOf(e, path);
       b.span = path.span;
@@ -182,7 +182,7 @@ function isCheap(expr: Expr, budget = 3): boolean {
     equality(Op.ne),
   ]);
   if (expr.kind !== Kind.apply || budget === 0 || !cheapRecipes.has(expr.detail)) return false;
-  return expr.args.every((arg) => isLaneType(arg.type) && isCheap(arg, budget - 1));
+  return expr.args.every((arg) => isScalarOrVector(arg.type) && isCheap(arg, budget - 1));
 }
 
 function emitLogical(e: Emitter, { kind, args: [, right], span }: Expr, left: Inst): Inst {
@@ -216,7 +216,7 @@ function emitConditional(e: Emitter, whole: Expr): Inst {
   } else {
     const [test, yes, no] = whole.args;
     const condition = emitValue(e, test);
-    const selects = isLaneType(whole.type) && isCheap(yes) && isCheap(no);
+    const selects = isScalarOrVector(whole.type) && isCheap(yes) && isCheap(no);
     const values = selects ? [emitValue(e, yes), emitValue(e, no)] : undefined;
     b.span = whole.span;
     if (values) return b.op(Op.select, condition, ...values);

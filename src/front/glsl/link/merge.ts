@@ -1,6 +1,6 @@
 /** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
 import type { Modes } from '../../../ir/interface.js';
-import { isLaneType, partCount, partType, withScalar } from '../../../ir/type-queries.js';
+import { isScalarOrVector, partCount, partType, withScalar } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, innermostElement, type Override, type Type, VOID, withMembers } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
@@ -171,7 +171,7 @@ function adapter(
 ): FunctionDefinition | undefined {
   const takes = ({ type, direction }: Parameter, i: number): boolean => {
     const given = parameters[i].type;
-    const asFloat = isLaneType(given) && given.scalar === I32 ? withScalar(given, F32) : given;
+    const asFloat = isScalarOrVector(given) && given.scalar === I32 ? withScalar(given, F32) : given;
     return direction === 'in' && parameters[i].direction === 'in' && (type === given || type === asFloat);
   };
   const [callee, rival] = bodies.filter(

@@ -3,7 +3,7 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
-import { asMatrix, isLaneType, laneCount, partCount, scalarOf } from '../../../ir/type-queries.js';
+import { asMatrix, componentCount, isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { type Type, U32 } from '../../../ir/types.js';
 import type { Recipe } from './tree.js';
 
@@ -22,9 +22,9 @@ export function intrinsic(name: Intrinsic): Recipe {
   return (b, args, type) => b.intrinsic(name, args, 0, type);
 }
 
-/** A scalar among vectors serves every lane. */
-export const lanewise = byOp((op) => (b, args, type) => {
-  const length = laneCount(type);
+/** A scalar among vectors serves every component. */
+export const componentwise = byOp((op) => (b, args, type) => {
+  const length = componentCount(type);
   for (let i = 0; i < args.length; i++) args[i] = b.splat(args[i], length);
   return b.emit(op, type, args);
 });
@@ -42,7 +42,7 @@ export const columnwise = byOp((op) => (b, args, type) => {
 export const shift = byOp(
   (op) =>
     (b, [value, count], type) =>
-      b.emit(op, type, [value, b.splat(b.convert(count, U32), laneCount(type))]),
+      b.emit(op, type, [value, b.splat(b.convert(count, U32), componentCount(type))]),
 );
 
 export const identity: Recipe = (_, [value]) => value;
@@ -67,14 +67,14 @@ export const equality = byOp((op) => {
 /** Converts a scalar, vector or matrix to another of its shape. */
 export const conversion: Recipe = (b, [value], type) => {
   if (value.type === type) return value;
-  if (isLaneType(type)) return b.convert(value, type.scalar);
+  if (isScalarOrVector(type)) return b.convert(value, type.scalar);
   return b.construct(
     type,
     b.parts(value).map((column) => b.convert(column, scalarOf(type))),
   );
 };
 
-/** Cuts the components of the arguments, end to end, into `count` lists of scalars and vectors of `length` lanes each. */
+/** Cuts the components of the arguments, end to end, into `count` lists of scalars and vectors of `length` components each. */
 function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, count: number): Inst[][] {
   const groups: Inst[][] = [];
   let room = 0;
@@ -82,16 +82,16 @@ function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, 
     const columns = arg.type.kind === 'matrix' ? arg.type.length : 1;
     for (let column = 0; column < columns && (room > 0 || groups.length < count); column++) {
       const source = arg.type.kind === 'matrix' ? b.extract(arg, column) : arg;
-      const size = laneCount(source.type);
-      for (let lane = 0; lane < size && (room > 0 || groups.length < count); ) {
+      const size = componentCount(source.type);
+      for (let component = 0; component < size && (room > 0 || groups.length < count); ) {
         if (room === 0) {
           groups.push([]);
           room = length;
         }
-        const taken = Math.min(room, size - lane);
-        const piece = taken === size ? source : b.swizzle(source, LANES.slice(lane, lane + taken));
+        const taken = Math.min(room, size - component);
+        const piece = taken === size ? source : b.swizzle(source, COMPONENTS.slice(component, component + taken));
         groups[groups.length - 1].push(b.convert(piece, scalarOf(type)));
-        lane += taken;
+        component += taken;
         room -= taken;
       }
     }
@@ -99,15 +99,16 @@ function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, 
   return groups;
 }
 
-const LANES = [0, 1, 2, 3];
+const COMPONENTS = [0, 1, 2, 3];
 
 /** A scalar or vector from any numbers. */
-export const constructLanes: Recipe = (b, args, type) => {
-  const length = laneCount(type);
+export const constructFromComponents: Recipe = (b, args, type) => {
+  const length = componentCount(type);
   if (args.length === 1 && args[0].type.kind === 'scalar') return b.splat(b.convert(args[0], scalarOf(type)), length);
-  let lanes = 0;
-  for (let i = 0; i < args.length; i++) lanes += args[i].type.kind === 'matrix' ? Infinity : laneCount(args[i].type);
-  if (lanes !== length) return b.construct(type, regroup(b, args, type, length, 1)[0]);
+  let components = 0;
+  for (let i = 0; i < args.length; i++)
+    components += args[i].type.kind === 'matrix' ? Infinity : componentCount(args[i].type);
+  if (components !== length) return b.construct(type, regroup(b, args, type, length, 1)[0]);
   for (let i = 0; i < args.length; i++) args[i] = b.convert(args[i], scalarOf(type));
   return b.construct(type, args);
 };
@@ -118,17 +119,17 @@ export const constructMatrix: Recipe = (b, args, type) => {
   const [first] = args;
   if (first.type === type) return first;
   const filler = (i: number, from: number, diagonal: Inst): Inst[] =>
-    LANES.slice(from, column.length).map((row) => (row === i ? diagonal : b.number(scalar, 0)));
+    COMPONENTS.slice(from, column.length).map((row) => (row === i ? diagonal : b.number(scalar, 0)));
   let columns: Inst[][];
   if (args.length === 1 && first.type.kind === 'scalar') {
     const diagonal = b.convert(first, scalar);
-    columns = LANES.slice(0, length).map((i) => filler(i, 0, diagonal));
+    columns = COMPONENTS.slice(0, length).map((i) => filler(i, 0, diagonal));
   } else if (args.length === 1 && first.type.kind === 'matrix') {
     const rows = Math.min(column.length, first.type.column.length);
     const one = b.number(scalar, 1);
-    columns = LANES.slice(0, length).map((i) => {
+    columns = COMPONENTS.slice(0, length).map((i) => {
       if (i >= partCount(first.type)) return filler(i, 0, one);
-      return [b.convert(b.swizzle(b.extract(first, i), LANES.slice(0, rows)), scalar), ...filler(i, rows, one)];
+      return [b.convert(b.swizzle(b.extract(first, i), COMPONENTS.slice(0, rows)), scalar), ...filler(i, rows, one)];
     });
   } else {
     columns = regroup(b, args, type, column.length, length);

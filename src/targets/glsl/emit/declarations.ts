@@ -41,7 +41,7 @@ export class Declarations extends ModuleScope {
     this.interface = names;
     this.defaults = commonestPrecisions(module, style);
     for (const variable of module.variables) {
-      const bundle = module.bundles.get(variable);
+      const bundle = module.splitFrom.get(variable);
       if (variable.space === 'private') this.nameOf(variable, variable.name);
       else if (variable.decorations.block || variable.decorations.predeclared === 'depthRange')
         this.blocks.add(variable.type);

@@ -103,7 +103,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
     const { decorations } = root.variable;
     return decorations.block
       ? root === pointer
-      : decorations.predeclared === 'depthRange' || this.declarations.module.bundles.has(root.variable);
+      : decorations.predeclared === 'depthRange' || this.declarations.module.splitFrom.has(root.variable);
   }
 
   private copy(place: Expression | undefined, type: Type): Expression {

@@ -20,7 +20,7 @@ export function spellGlobal(declarations: Declarations, variable: Variable): Exp
   if (builtin) return word(ES_BUILTINS[builtin] as string);
   if (variable.space === 'private') return declarations.nameOf(variable);
   if (isSuppliedUniform(variable)) return word(variable.name);
-  const bundle = declarations.module.bundles.get(variable);
+  const bundle = declarations.module.splitFrom.get(variable);
   const name = declarations.interface.ofVariable(variable);
   return bundle ? spellPath(declarations, name, bundle.type, variable.decorations.path) : name;
 }
@@ -67,7 +67,7 @@ export function declareGlobals(declarations: Declarations): Item[] {
   const items = new Map<object, Item>();
   for (const variable of module.variables.filter(isKept)) {
     const item = declareGlobal(declarations, variable);
-    if (item) items.set(module.bundles.get(variable) ?? variable, Object.assign(item, { span: variable.span }));
+    if (item) items.set(module.splitFrom.get(variable) ?? variable, Object.assign(item, { span: variable.span }));
   }
   return [...items.values()];
 }
@@ -75,7 +75,7 @@ export function declareGlobals(declarations: Declarations): Item[] {
 function declareGlobal(declarations: Declarations, variable: Variable): Item | undefined {
   const { space, initializer, decorations } = variable;
   const { module } = declarations;
-  const type = module.bundles.get(variable)?.type ?? variable.type;
+  const type = module.splitFrom.get(variable)?.type ?? variable.type;
   const precision = variablePrecision(variable);
   if (decorations.builtin) return redeclareBuiltin(declarations, variable, decorations.builtin);
   if (space === 'private') {

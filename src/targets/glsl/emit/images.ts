@@ -2,7 +2,7 @@
 import { imageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { I32, vectorOf } from '../../../ir/types.js';
 import { type Expression, member, word } from '../../text/expression.js';
 import type { Argument, Declarations } from './declarations.js';
@@ -29,7 +29,7 @@ export function spellImageOperation(
   const parts = present(coord, layer, compare, projector);
   const type = vectorOf(
     scalarOf(coord.type),
-    parts.reduce((sum, [part]) => sum + laneCount(part), 0),
+    parts.reduce((sum, [part]) => sum + componentCount(part), 0),
   );
   const values = parts.map(([, value]) => value);
   const address: Argument = [type, parts.length === 1 ? values[0] : declarations.construct(type, values)];

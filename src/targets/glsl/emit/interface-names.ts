@@ -30,14 +30,14 @@ function hasName(variable: Variable): boolean {
   return variable.space !== 'private' && !variable.decorations.builtin && !isSuppliedUniform(variable);
 }
 
-function blockName(variable: Variable, { bundles }: Module): string | undefined {
-  return (bundles.get(variable) ?? variable.decorations).block;
+function blockName(variable: Variable, { splitFrom }: Module): string | undefined {
+  return (splitFrom.get(variable) ?? variable.decorations).block;
 }
 
 function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[] {
   const { type, space, decorations } = variable;
   const { location, component } = decorations;
-  const whole = module.bundles.get(variable) ?? variable;
+  const whole = module.splitFrom.get(variable) ?? variable;
   const claim = (entity: Entity, name: string, hint = legalName(name) === name ? undefined : name): Claim => ({
     entity,
     variable,
@@ -98,7 +98,7 @@ export class InterfaceNames {
       }
     }
     for (const variable of module.variables.filter(hasName)) {
-      if (!variable.decorations.block) this.nameStructs(module.bundles.get(variable)?.type ?? variable.type);
+      if (!variable.decorations.block) this.nameStructs(module.splitFrom.get(variable)?.type ?? variable.type);
       else for (const member of asStruct(variable.type).members) this.nameStructs(member.type);
     }
   }
@@ -109,7 +109,7 @@ export class InterfaceNames {
 
   /** Of a part of an array or struct of resources, that of the whole. */
   ofVariable(variable: Variable): Expression {
-    return this.given.get(this.module.bundles.get(variable) ?? variable) as Expression;
+    return this.given.get(this.module.splitFrom.get(variable) ?? variable) as Expression;
   }
 
   /** Of an element of an array of blocks, that of the array. */

@@ -10,7 +10,7 @@ import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { laneCount } from '../../../ir/type-queries.js';
+import { componentCount } from '../../../ir/type-queries.js';
 import { F32 } from '../../../ir/types.js';
 import { rewriteModule } from '../../../ir/walk.js';
 import { gradientsAt, isZero } from '../../../lower/images/texel-units.js';
@@ -36,7 +36,7 @@ function gradientsFor(b: Builder, operands: ImageOperands, lod: Inst | undefined
   if (lod) return gradientsAt(b, operands.image, coord, lod);
   const derivatives = [b.op(Op.ddx, coord), b.op(Op.ddy, coord)];
   if (!bias) return derivatives;
-  const scale = b.splat(b.op(Op.exp2, bias), laneCount(coord.type));
+  const scale = b.splat(b.op(Op.exp2, bias), componentCount(coord.type));
   return derivatives.map((derivative) => b.op(Op.mul, derivative, scale));
 }
 

@@ -1,7 +1,7 @@
 /**
  * Rewrites the forms of everyday operations that GLSL ES 3.00 lacks. The optimizer makes some of them, so this follows it.
  *
- *   select %lanes, %a, %b on integers   =>   a select for each lane
+ *   select %components, %a, %b on integers   =>   a select for each component
  *   and %p, %q on vectors of bools      =>   likewise
  *   rem %x, %y on floats                =>   sub %x, (mul %y, (trunc (div %x, %y)))
  */
@@ -9,19 +9,23 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isInteger, laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { componentCount, isInteger, scalarOf } from '../../../ir/type-queries.js';
 import { BOOL, F32, U32 } from '../../../ir/types.js';
 import { OPERAND_EXPANSIONS } from '../../../lower/operations/lower-operand-types.js';
 import { type Expansion, type Expansions, expandOperations } from '../../../lower/operations/lowering.js';
 import type { Pass } from '../../../pass/pass.js';
 
-function byLane(b: Builder, { type }: Inst, lane: (...args: Inst[]) => Inst, args: readonly Inst[]): Inst {
-  const lanes = Array.from({ length: laneCount(type) }, (_, i) => lane(...args.map((arg) => b.swizzle(arg, [i]))));
-  return b.construct(type, lanes);
+function byComponent(b: Builder, { type }: Inst, component: (...args: Inst[]) => Inst, args: readonly Inst[]): Inst {
+  const components = Array.from({ length: componentCount(type) }, (_, i) =>
+    component(...args.map((arg) => b.swizzle(arg, [i]))),
+  );
+  return b.construct(type, components);
 }
 
 const logic: Expansion = (b, inst, ...args) =>
-  inst.type !== BOOL && inst.type.scalar === BOOL ? byLane(b, inst, (p, q) => b.op(inst.op, p, q), args) : undefined;
+  inst.type !== BOOL && inst.type.scalar === BOOL
+    ? byComponent(b, inst, (p, q) => b.op(inst.op, p, q), args)
+    : undefined;
 
 const reduction: Expansion = (_b, _inst, x) => (x.type === BOOL ? x : undefined);
 
@@ -45,7 +49,7 @@ const EXPANSIONS: Expansions = {
   [Op.all]: reduction,
   [Op.select]: (b, inst, ...args) =>
     args[0].type !== BOOL && inst.type.scalar !== F32
-      ? byLane(b, inst, (...lanes) => b.op(Op.select, ...lanes), args)
+      ? byComponent(b, inst, (...components) => b.op(Op.select, ...components), args)
       : undefined,
   [Op.rem]: (b, { type }, x, y) => (type.scalar === F32 ? remainder(b, x, y) : undefined),
   [Op.mod]: (b, { type }, x, y) => {

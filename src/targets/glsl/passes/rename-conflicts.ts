@@ -22,13 +22,13 @@ function shapeOf(type: Type): unknown {
   return [type.name, type.members.map(({ name, type, precision }) => [name, precision, shapeOf(type)])];
 }
 
-function signature(variable: Variable, { bundles }: Module): string {
+function signature(variable: Variable, { splitFrom }: Module): string {
   const { layout, offset } = variable.decorations;
   return JSON.stringify([
     layout,
     offset,
     variablePrecision(variable),
-    shapeOf((bundles.get(variable) ?? variable).type),
+    shapeOf((splitFrom.get(variable) ?? variable).type),
   ]);
 }
 
@@ -44,18 +44,18 @@ function areBoundApart({ decorations: a }: Variable, { decorations: b }: Variabl
 
 /** The parts of an array or struct of resources are renamed together. */
 function rename(module: Module, variable: Variable, suffix: string): void {
-  const whole = module.bundles.get(variable);
+  const whole = module.splitFrom.get(variable);
   const { name, type, block } = whole ?? {
     name: variable.name,
     type: variable.type,
     block: variable.decorations.block,
   };
   const renamed = block ? { name, type, block: block + suffix } : { name: name + suffix, type };
-  for (const part of whole ? module.variables.filter((other) => module.bundles.get(other) === whole) : [variable]) {
+  for (const part of whole ? module.variables.filter((other) => module.splitFrom.get(other) === whole) : [variable]) {
     const path = whole ? pathText(part.decorations.path) : '';
     if (renamed.block) part.decorations.block = renamed.block + path;
     else part.pointer.name = renamed.name + path;
-    if (whole) module.bundles.set(part, renamed);
+    if (whole) module.splitFrom.set(part, renamed);
   }
 }
 

@@ -16,7 +16,7 @@ import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.j
 import type { Module } from '../../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { containsType, isAggregate, isInteger, isLaneType, laneCount } from '../../../ir/type-queries.js';
+import { componentCount, containsType, isAggregate, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
 import { F32 } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { functionsTaking, inlineRequired } from '../../../lower/inline-required.js';
@@ -81,10 +81,10 @@ function mustSplit(
   const { type, space, decorations } = variable;
   if (decorations.builtin) return false;
   if (stage === 'fragment' && space === 'output' && uses?.isIndexed) return true;
-  if (isLaneType(type)) return false;
+  if (isScalarOrVector(type)) return false;
   if (decorations.block || decorations.predeclared) return true;
   if (!isVarying(variable, stage)) {
-    if (space === 'input' || type.kind !== 'array' || !isLaneType(type.element)) return isAggregate(type);
+    if (space === 'input' || type.kind !== 'array' || !isScalarOrVector(type.element)) return isAggregate(type);
     return (uses?.direct ?? []).some(({ op }) => op !== Op.access);
   }
   if (decorations.location !== undefined || (decorations.interpolation === 'noperspective' && !keepsNoPerspective))
@@ -114,9 +114,9 @@ function connect(vertex: Module, fragment: Module): boolean {
     const { sampling, interpolation = decorations.predeclared ? output.decorations.interpolation : undefined } =
       decorations;
     for (const end of [input, output]) changed = redecorate(end, { interpolation, sampling }) || changed;
-    if (isLaneType(type) && type !== output.type) {
-      const lanes = [0, 1, 2, 3].slice(0, type.length);
-      adjustInput(fragment, input, (b, value) => b.swizzle(value, lanes), output.type);
+    if (isScalarOrVector(type) && type !== output.type) {
+      const components = [0, 1, 2, 3].slice(0, type.length);
+      adjustInput(fragment, input, (b, value) => b.swizzle(value, components), output.type);
     }
   }
   return changed || inputs.some(({ space }) => space === 'private');
@@ -142,7 +142,7 @@ function settleInterpolation(module: Module, varying: Variable, keepsNoPerspecti
   decorations.interpolation = undefined;
   const position = builtinVariable(module, space, space === 'input' ? 'fragCoord' : 'position');
   (space === 'input' ? adjustInput : adjustOutput)(module, varying, (b, value) =>
-    b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), laneCount(type))),
+    b.op(Op.mul, value, b.splat(b.extract(b.load(position.pointer), 3), componentCount(type))),
   );
   return true;
 }

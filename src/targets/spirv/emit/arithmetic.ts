@@ -3,7 +3,7 @@ import { Flag, type Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger, scalarOf, withScalar } from '../../../ir/type-queries.js';
 import { BOOL, I32, scalarType, type Type } from '../../../ir/types.js';
-import { lanesOf } from '../../../ir/values.js';
+import { componentsOf } from '../../../ir/values.js';
 import { Spv, Std450 } from '../../../spirv/enums.generated.js';
 import { CORE_OPERATIONS, STD450_OPERATIONS } from '../../../spirv/operations.js';
 import type { Code, Writer, Writers } from './code.js';
@@ -40,14 +40,14 @@ const signless: Writer = (code, { op, args: [a, b] }) => [
   bitsOf(code, b),
 ];
 
-/** The scalar that fills every lane of a vector, if it is plain that one does. */
+/** The scalar that fills every component of a vector, if it is plain that one does. */
 function repeated(code: Code, inst: Inst): number | undefined {
   const { op, type, args } = inst;
   if (op === Op.splat) return code.id(args[0]);
   if (op !== Op.constant || type.kind !== 'vector') return undefined;
-  const lanes = lanesOf(inst.value);
-  const isEven = lanes.every((lane) => Object.is(lane, lanes[0]));
-  return isEven ? code.id(code.module.constant(type.scalar, lanes[0])) : undefined;
+  const components = componentsOf(inst.value);
+  const isEven = components.every((component) => Object.is(component, components[0]));
+  return isEven ? code.id(code.module.constant(type.scalar, components[0])) : undefined;
 }
 
 const multiply: Writer = (code, inst) => {
@@ -117,18 +117,18 @@ export function convert(code: Code, value: Inst, type: Type): Instruction | numb
   return [Spv.Bitcast, code.emit(withScalar(type, scalarType('uint', to.bits)), [Spv.UConvert, bits])];
 }
 
-/** Before SPIR-V 1.4 the condition has as many lanes as the values. */
+/** Before SPIR-V 1.4 the condition has as many components as the values. */
 const select: Writer = (code, { type, args: [condition, a, b] }) => {
   const negated = condition.op === Op.not;
   const test = negated ? condition.args[0] : condition;
   const choices = code.idsOf(negated ? [b, a] : [a, b]);
   if (code.sections.minor >= 4) return [Spv.Select, repeated(code, test) ?? code.id(test), ...choices];
   if (type.kind !== 'vector' || test.type !== BOOL) return [Spv.Select, code.id(test), ...choices];
-  const lanes = withScalar(type, BOOL);
-  if (test.op === Op.constant) return choices[+!lanesOf(test.value)[0]];
+  const components = withScalar(type, BOOL);
+  if (test.op === Op.constant) return choices[+!componentsOf(test.value)[0]];
   return [
     Spv.Select,
-    code.emit(lanes, [Spv.CompositeConstruct, ...new Array(type.length).fill(code.id(test))]),
+    code.emit(components, [Spv.CompositeConstruct, ...new Array(type.length).fill(code.id(test))]),
     ...choices,
   ];
 };

@@ -1,10 +1,10 @@
 /** Builds composites and takes them apart, in as few instructions as their operands allow. */
 import { constantIndex, type Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { laneAt, swizzleLanes } from '../../../ir/swizzle.js';
-import { laneCount, partCount } from '../../../ir/type-queries.js';
+import { swizzleAt, unpackSwizzle } from '../../../ir/swizzle.js';
+import { componentCount, partCount } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
-import { filledWith, lanesOf, type Scalar } from '../../../ir/values.js';
+import { componentsOf, filledWith, type Scalar } from '../../../ir/values.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 import { bitsOf } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
@@ -12,38 +12,38 @@ import { fromStored, withinBounds } from './memory.js';
 import { storedPart } from './stored-types.js';
 import type { Instruction } from './words.js';
 
-/** The lane of `source` that a part of a vector starts at, if it is a run of that vector's lanes in their order. */
+/** The component of `source` that a part of a vector starts at, if it is a run of that vector's components in their order. */
 function runIn(part: Inst, source: Inst): number | undefined {
   if (part.op !== Op.swizzle || part.args[0] !== source) return undefined;
-  const first = laneAt(part.imm, 0);
-  return swizzleLanes(part).every((lane, i) => lane === first + i) ? first : undefined;
+  const first = swizzleAt(part.imm, 0);
+  return unpackSwizzle(part).every((component, i) => component === first + i) ? first : undefined;
 }
 
-/** The vector whose first lanes the parts are, if there is one. */
+/** The vector whose first components the parts are, if there is one. */
 export function vectorStartingWith(parts: readonly Inst[]): Inst | undefined {
   const source = parts[0].op === Op.swizzle ? parts[0].args[0] : undefined;
-  let lane = 0;
+  let component = 0;
   for (const part of parts) {
-    if (!source || runIn(part, source) !== lane) return undefined;
-    lane += laneCount(part.type);
+    if (!source || runIn(part, source) !== component) return undefined;
+    component += componentCount(part.type);
   }
   return source;
 }
 
-/** One shuffle does if the lanes come from two vectors, of which the constants may make one. */
+/** One shuffle does if the components come from two vectors, of which the constants may make one. */
 function asShuffle(code: Code, type: Type, parts: readonly Inst[]): Instruction | undefined {
   const sources: (Inst | undefined)[] = [];
-  const picks: [side: number, lane: number][] = [];
-  const constants = [...lanesOf(filledWith(type, 0))] as Scalar[];
+  const picks: [side: number, component: number][] = [];
+  const constants = [...componentsOf(filledWith(type, 0))] as Scalar[];
   for (const part of parts) {
     const isKnown = part.op === Op.constant || part.op === Op.undef;
     const source = isKnown ? undefined : part.op === Op.swizzle ? part.args[0] : part;
     if (source?.type.kind === 'scalar') return undefined;
     const side = sources.includes(source) ? sources.indexOf(source) : sources.push(source) - 1;
     if (side > 1) return undefined;
-    for (let i = 0; i < laneCount(part.type); i++) {
-      if (part.op === Op.constant) constants[picks.length] = lanesOf(part.value)[i];
-      picks.push([side, isKnown ? picks.length : part.op === Op.swizzle ? laneAt(part.imm, i) : i]);
+    for (let i = 0; i < componentCount(part.type); i++) {
+      if (part.op === Op.constant) constants[picks.length] = componentsOf(part.value)[i];
+      picks.push([side, isKnown ? picks.length : part.op === Op.swizzle ? swizzleAt(part.imm, i) : i]);
     }
   }
   const [first, second = first] = sources.map((source) => source ?? code.module.constant(type, constants));
@@ -51,28 +51,28 @@ function asShuffle(code: Code, type: Type, parts: readonly Inst[]): Instruction 
     Spv.VectorShuffle,
     code.id(first),
     code.id(second),
-    ...picks.map(([side, lane]) => side * laneCount(first.type) + lane),
+    ...picks.map(([side, component]) => side * componentCount(first.type) + component),
   ];
 }
 
-/** One insertion does if all lanes but one are in their places in another vector. */
+/** One insertion does if all components but one are in their places in another vector. */
 function asInsertion(code: Code, type: Type, parts: readonly Inst[]): Instruction | undefined {
   const source = parts.find((part) => part.op === Op.swizzle && part.args[0].type === type)?.args[0];
   if (!source) return undefined;
-  let insertion: [part: Inst, lane: number] | undefined;
-  let lane = 0;
+  let insertion: [part: Inst, component: number] | undefined;
+  let component = 0;
   for (const part of parts) {
-    if (runIn(part, source) !== lane) {
+    if (runIn(part, source) !== component) {
       if (insertion || part.type.kind !== 'scalar') return undefined;
-      insertion = [part, lane];
+      insertion = [part, component];
     }
-    lane += laneCount(part.type);
+    component += componentCount(part.type);
   }
   return insertion && [Spv.CompositeInsert, code.id(insertion[0]), code.id(source), insertion[1]];
 }
 
 /** A vector of scalars and vectors, end to end. */
-export function joinLanes(code: Code, type: Type, parts: readonly Inst[]): Instruction | number {
+export function joinComponents(code: Code, type: Type, parts: readonly Inst[]): Instruction | number {
   if (parts.length === 1) return code.id(parts[0]);
   const shorter =
     parts.some((part) => part.op === Op.swizzle) && (asShuffle(code, type, parts) ?? asInsertion(code, type, parts));
@@ -117,21 +117,21 @@ function extractPart(code: Code, type: Type, composite: Inst, index: number): In
 const swizzle: Writer = (code, inst) => {
   const { type, imm } = inst;
   const vector = inst.args[0];
-  if (type.kind === 'scalar') return extractPart(code, type, vector, laneAt(imm, 0));
-  return [Spv.VectorShuffle, code.id(vector), code.id(vector), ...swizzleLanes(inst)];
+  if (type.kind === 'scalar') return extractPart(code, type, vector, swizzleAt(imm, 0));
+  return [Spv.VectorShuffle, code.id(vector), code.id(vector), ...unpackSwizzle(inst)];
 };
 
-/** A lane of a vector is repeated without being taken out first. */
+/** A component of a vector is repeated without being taken out first. */
 const splat: Writer = (code, { type, args: [scalar] }) => {
   const fill = (word: number): number[] => new Array(partCount(type)).fill(word);
   if (scalar.op !== Op.swizzle) return [Spv.CompositeConstruct, ...fill(code.id(scalar))];
   const vector = code.id(scalar.args[0]);
-  return [Spv.VectorShuffle, vector, vector, ...fill(laneAt(scalar.imm, 0))];
+  return [Spv.VectorShuffle, vector, vector, ...fill(swizzleAt(scalar.imm, 0))];
 };
 
 export const COMPOSITE_WRITERS: Writers = {
   [Op.construct]: (code, inst) =>
-    inst.type.kind === 'vector' ? joinLanes(code, inst.type, inst.args) : joinParts(code, inst),
+    inst.type.kind === 'vector' ? joinComponents(code, inst.type, inst.args) : joinParts(code, inst),
   [Op.splat]: splat,
   [Op.swizzle]: swizzle,
   [Op.extract]: (code, { type, args: [composite, index] }) => {

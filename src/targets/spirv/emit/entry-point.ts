@@ -2,7 +2,7 @@
 
 import { mentions } from '../../../analysis/mentions.js';
 import { workgroupSize } from '../../../interface/sizes.js';
-import { firstLane, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
+import { firstComponent, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
 import type { FloatControl, Modes } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import { isIo, type Variable } from '../../../ir/nodes.js';
@@ -79,12 +79,16 @@ function refuseAliasedAttributes(code: Code): void {
   for (const variable of varyingsOf(code.module, 'input')) {
     if (!code.variables.declared.has(variable)) continue;
     for (const slot of slotsOf(variable, 'vertex')) {
-      const start = firstLane(slot);
-      for (let lane = start; lane < start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32); lane++) {
-        const owner = owners.get(lane);
+      const start = firstComponent(slot);
+      for (
+        let component = start;
+        component < start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32);
+        component++
+      ) {
+        const owner = owners.get(component);
         code.span = variable.span;
-        if (owner) code.refuse(`cannot read both '${owner.name}' and '${variable.name}' at location ${lane >> 2}`);
-        owners.set(lane, variable);
+        if (owner) code.refuse(`cannot read both '${owner.name}' and '${variable.name}' at location ${component >> 2}`);
+        owners.set(component, variable);
       }
     }
   }

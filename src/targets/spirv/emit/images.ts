@@ -3,12 +3,12 @@ import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js
 import { type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { axisCount } from '../../../ir/opcodes/images.js';
-import { laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { I32, type ImageType, vectorOf, withUsage } from '../../../ir/types.js';
 import { Decoration, ImageOperandBit, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
 import { hasLevels } from '../../../spirv/images.js';
 import type { Code, Writer, Writers } from './code.js';
-import { joinLanes, vectorStartingWith } from './composites.js';
+import { joinComponents, vectorStartingWith } from './composites.js';
 import { picksNonUniformly } from './memory.js';
 import { hasSampler } from './types.js';
 import type { Instruction } from './words.js';
@@ -49,14 +49,14 @@ function textureId(code: Code, image: Inst): number {
   return emitHandle(code, image, withUsage(typeOf(image), 'texture'), [Spv.Image, id]);
 }
 
-/** The layer and the projector are further lanes. If `spare`, lanes after those do no harm. */
+/** The layer and the projector are further components. If `spare`, components after those do no harm. */
 function coordinate(code: Code, { coord, layer, projector }: ImageOperands, spare: boolean): number {
   const parts = [coord, layer, projector].filter((part) => part !== undefined);
-  const length = parts.reduce((sum, part) => sum + laneCount(part.type), 0);
+  const length = parts.reduce((sum, part) => sum + componentCount(part.type), 0);
   const whole = vectorStartingWith(parts);
-  if (whole && (spare || laneCount(whole.type) === length)) return code.id(whole);
+  if (whole && (spare || componentCount(whole.type) === length)) return code.id(whole);
   const type = vectorOf(scalarOf(parts[0].type), length);
-  return code.materialize(type, joinLanes(code, type, parts));
+  return code.materialize(type, joinComponents(code, type, parts));
 }
 
 /** The mask of the optional operands, and then the operands in the order of their bits. */
@@ -139,7 +139,7 @@ function query(code: Code, opcode: Spv, image: Inst, ...operands: number[]): Ins
   return [opcode, opcode === Spv.ImageQueryLod ? handleId(code, image) : textureId(code, image), ...operands];
 }
 
-/** SPIR-V gives the number of layers as one more lane of the size. */
+/** SPIR-V gives the number of layers as one more component of the size. */
 const measure: Writer = (code, inst) => {
   const operands = imageOperands(inst);
   const { image } = operands;

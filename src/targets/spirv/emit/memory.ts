@@ -6,7 +6,7 @@ import { Barrier, Op } from '../../../ir/op.js';
 import {
   containsType,
   isHandle,
-  isLaneType,
+  isScalarOrVector,
   partCount,
   partType,
   scalarOf,
@@ -82,7 +82,7 @@ function eachPart(code: Code, type: Type, convertPart: (i: number) => number): I
 }
 
 export function fromStored(code: Code, id: number, type: Type, stored: Stored): Instruction {
-  if (isLaneType(type)) return [Spv.INotEqual, id, code.types.number(withScalar(type, U32), 0)];
+  if (isScalarOrVector(type)) return [Spv.INotEqual, id, code.types.number(withScalar(type, U32), 0)];
   if (copiesLogically(code, type)) return [Spv.CopyLogical, id];
   return eachPart(code, type, (i) => {
     const [inner, place] = [partType(type, i), storedPart(stored, type, i)];
@@ -93,7 +93,7 @@ export function fromStored(code: Code, id: number, type: Type, stored: Stored): 
 
 function toStored(code: Code, id: number, type: Type, stored: Stored | undefined): number {
   if (!stored) return id;
-  if (isLaneType(type)) {
+  if (isScalarOrVector(type)) {
     const words = withScalar(type, U32);
     return code.emit(words, [Spv.Select, id, code.types.number(words, 1), code.types.number(words, 0)]);
   }

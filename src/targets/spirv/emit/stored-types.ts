@@ -3,7 +3,7 @@
  * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a `uint`.
  */
 import { type Layout, type MemberLayout, matrixOrder } from '../../../ir/layout.js';
-import { asStruct, isLaneType, withScalar } from '../../../ir/type-queries.js';
+import { asStruct, isScalarOrVector, withScalar } from '../../../ir/type-queries.js';
 import { type ArrayType, BOOL, type StructType, type Type, U32 } from '../../../ir/types.js';
 import { Decoration, Spv } from '../../../spirv/enums.generated.js';
 import type { Sections } from './sections.js';
@@ -53,7 +53,7 @@ export class StoredTypes {
   private laidOut(type: Type, layout: Layout): Stored | undefined {
     if (type.kind === 'array') return this.array(type, layout);
     if (type.kind === 'struct') return this.struct(type, layout);
-    if (!isLaneType(type) || type.scalar !== BOOL) return undefined;
+    if (!isScalarOrVector(type) || type.scalar !== BOOL) return undefined;
     return { id: this.types.of(withScalar(type, U32)), parts: [{ id: this.types.of(U32), parts: [] }] };
   }
 

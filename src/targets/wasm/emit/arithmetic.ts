@@ -213,7 +213,7 @@ function boundOf({ op, type, args: [test, b, a] }: Inst): Simd | undefined {
 }
 
 /** Undefined for an operation of another kind. A scalar among vectors serves every lane. */
-export function lanewise(inst: Inst, operands: readonly Word[][]): Word[] | undefined {
+export function componentwise(inst: Inst, operands: readonly Word[][]): Word[] | undefined {
   const choice = ARITHMETIC[inst.op];
   if (!choice && inst.op !== Op.convert) return undefined;
   const bound = boundOf(inst);

@@ -8,12 +8,12 @@
  *   loop { if %c { exit %v } … }   =>   loop { r = pick (m & c), v, r;  m &= ~c;  br_if (none m) out;  … }
  */
 
-import { type Meeting, type Venue, venueOf } from '../../../analysis/divergence.js';
+import { type ReconvergencePoint, type Venue, venueOf } from '../../../analysis/divergence.js';
 import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
-import { laneCount } from '../../../ir/type-queries.js';
+import { componentCount } from '../../../ir/type-queries.js';
 import { type Type, VOID } from '../../../ir/types.js';
 import { type Label, Local } from './code.js';
 import { initialize, spill, zeroOf } from './composites.js';
@@ -26,7 +26,7 @@ import { Word } from './word.js';
 /** A meeting whose jumps are being written. */
 interface Target {
   readonly label: Label;
-  readonly meeting: Meeting;
+  readonly meeting: ReconvergencePoint;
   readonly receivers: readonly Value[];
   /** The lanes that have arrived, where those are not simply all that came in. */
   readonly arrived: Word | undefined;
@@ -48,7 +48,7 @@ function isCheap(region: Region): boolean {
   let operations = 0;
   for (let inst = region.head; !isTerminator(inst); inst = inst.successor) {
     if (!OPCODES[inst.op].evaluator || hasTrait(inst.op, Trait.matrix) || NEVER_CHEAP.includes(inst.op)) return false;
-    if (!hasTrait(inst.op, Trait.regroup)) operations += laneCount(inst.args[0].type);
+    if (!hasTrait(inst.op, Trait.regroup)) operations += componentCount(inst.args[0].type);
     if (operations > CHEAP_ARM) return false;
   }
   return true;
@@ -108,7 +108,7 @@ export class FunctionWriter extends InstructionWriter {
 
   private body(): readonly Value[] {
     const { fn } = this;
-    this.allLanes = this.mask;
+    this.allComponents = this.mask;
     return this.meet(fn, fn.returnType === VOID ? [] : [fn.returnType], () => this.region(fn.body));
   }
 

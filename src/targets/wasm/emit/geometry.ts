@@ -1,8 +1,8 @@
 /** The operations on whole vectors and matrices. A matrix is its columns, end to end. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { swizzleLanes } from '../../../ir/swizzle.js';
-import { asMatrix, laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { unpackSwizzle } from '../../../ir/swizzle.js';
+import { asMatrix, componentCount, scalarOf } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
 import { fabs, fneg, sqrt } from './arithmetic.js';
 import type { Word } from './word.js';
@@ -37,8 +37,8 @@ function refract(incident: Vector, normal: Vector, [eta]: Vector): Vector {
 }
 
 export const GEOMETRY: Partial<Record<Op, (inst: Inst, ...operands: Vector[]) => Vector>> = {
-  [Op.splat]: ({ type }, [x]) => new Array(laneCount(type)).fill(x),
-  [Op.swizzle]: (inst, vector) => swizzleLanes(inst).map((lane) => vector[lane]),
+  [Op.splat]: ({ type }, [x]) => new Array(componentCount(type)).fill(x),
+  [Op.swizzle]: (inst, vector) => unpackSwizzle(inst).map((lane) => vector[lane]),
   [Op.bitcast]: (_, words) => words,
   [Op.any]: (_, bools) => [bools.reduce((a, b) => a.or(b))],
   [Op.all]: (_, bools) => [bools.reduce((a, b) => a.and(b))],

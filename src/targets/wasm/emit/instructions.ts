@@ -7,7 +7,7 @@ import { type Func, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
 import { partType } from '../../../ir/type-queries.js';
-import { lanewise } from './arithmetic.js';
+import { componentwise } from './arithmetic.js';
 import { atomic } from './atomics.js';
 import type { Budget } from './budget.js';
 import type { Label } from './code.js';
@@ -60,7 +60,7 @@ export class InstructionWriter {
   /** The lanes that run the code at hand. There is at least one, except in code that has no effects. */
   protected mask!: Word;
   /** Those that the function started with. */
-  protected allLanes!: Word;
+  protected allComponents!: Word;
   /** Instructions not yet charged for. */
   protected cost = 0;
   /** In the entry point: where to go to give the quad up. */
@@ -145,7 +145,7 @@ export class InstructionWriter {
       case Op.print:
         return this.print(inst, words);
     }
-    const result = lanewise(inst, words) ?? GEOMETRY[op]?.(inst, ...words) ?? collective(inst, words, this.mask);
+    const result = componentwise(inst, words) ?? GEOMETRY[op]?.(inst, ...words) ?? collective(inst, words, this.mask);
     if (!result) throw new Error(`${Op[op]} should have been lowered for WebAssembly`);
     return result;
   }
@@ -154,7 +154,7 @@ export class InstructionWriter {
   private writers(pointer: Inst, { memory }: Place): Word {
     if (memory === Memory.storage) return this.effective();
     const isOwn = memory === Memory.frame && (this.quit !== undefined || rootOf(pointer).op === Op.var);
-    return isOwn && this.mask === this.allLanes ? this.emitter.int(-1) : this.mask;
+    return isOwn && this.mask === this.allComponents ? this.emitter.int(-1) : this.mask;
   }
 
   private effective(): Word {

@@ -410,8 +410,8 @@ export class Emitter {
   }
 
   /** A word that depends on `operands` alone. Unless the operation treats all lanes alike, it is not uniform. */
-  derive(type: ValueType, operands: readonly Word[], build: () => Expression, isLanewise = true): Word {
-    let isUniform = isLanewise;
+  derive(type: ValueType, operands: readonly Word[], build: () => Expression, isComponentwise = true): Word {
+    let isUniform = isComponentwise;
     let isFixed = true;
     for (let i = 0; i < operands.length; i++) {
       isUniform &&= operands[i].isUniform;

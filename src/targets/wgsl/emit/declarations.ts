@@ -5,7 +5,7 @@ import { alignUp, type Layout, layoutOf } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { isExchangeResult } from '../../../ir/opcodes/memory.js';
-import { asStruct, isHandle, isLaneType } from '../../../ir/type-queries.js';
+import { asStruct, isHandle, isScalarOrVector } from '../../../ir/type-queries.js';
 import {
   F16,
   F32,
@@ -173,7 +173,7 @@ export class Declarations extends ModuleScope {
   }
 
   override value(type: Type, value: Value): Expression {
-    return !isLaneType(type) && isZeroValue(value) ? this.construct(type, []) : super.value(type, value);
+    return !isScalarOrVector(type) && isZeroValue(value) ? this.construct(type, []) : super.value(type, value);
   }
 
   global(variable: Variable): Declaration {

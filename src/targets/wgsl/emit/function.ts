@@ -4,7 +4,7 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
-import { isLaneType } from '../../../ir/type-queries.js';
+import { isScalarOrVector } from '../../../ir/type-queries.js';
 import { type Type, VOID } from '../../../ir/types.js';
 import { isZeroValue } from '../../../ir/values.js';
 import { completes } from '../../text/control-flow.js';
@@ -50,7 +50,9 @@ export class WgslFunction extends FunctionWriter<Declarations> {
   }
 
   protected isClear(value: Inst): boolean {
-    return value.op === Op.undef || (value.op === Op.constant && !isLaneType(value.type) && isZeroValue(value.value));
+    return (
+      value.op === Op.undef || (value.op === Op.constant && !isScalarOrVector(value.type) && isZeroValue(value.value))
+    );
   }
 
   protected override effect(inst: Inst): Simple[] {

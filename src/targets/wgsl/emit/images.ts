@@ -35,7 +35,7 @@ export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expressi
       name,
       args.filter((arg) => arg !== undefined).map((arg) => ('operands' in arg ? arg : spell(arg))),
     );
-  /** A depth texture gives one number where the IR has four lanes. */
+  /** A depth texture gives one number where the IR has four components. */
   const widened = (value: Expression): Expression =>
     type.depth && inst.type.kind === 'vector'
       ? call('vec4f', [value, literal(F32, 0), literal(F32, 0), literal(F32, 1)])

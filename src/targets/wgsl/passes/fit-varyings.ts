@@ -5,12 +5,12 @@
  *   vec3 a at 0, vec3 b at 1, vec2 c at 2   =>   a at 0.xyz, b at 0.w and 1.xy, c at 1.zw
  */
 
-import { firstLane, locationCount, varyingsOf } from '../../../interface/slots.js';
+import { firstComponent, locationCount, varyingsOf } from '../../../interface/slots.js';
 import type { Builtin } from '../../../ir/interface.js';
 import { alignUp } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
-import { isInteger, laneCount, partCount, scalarOf } from '../../../ir/type-queries.js';
+import { componentCount, isInteger, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { connectVaryings, findBuiltin, makePrivate } from '../../../lower/io/io-to-temporaries.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
@@ -37,9 +37,9 @@ export function fitVaryings(modules: readonly Module[], _: unknown, report: Repo
   if (ends.length === 0) return false;
   const varyings = vertex && fragment ? connect(vertex, fragment) : ends.map((end) => [end]);
   const requalified = varyings.filter(interpolateAlike).length > 0;
-  const places = ends.map(({ decorations }) => firstLane(decorations));
+  const places = ends.map(({ decorations }) => firstComponent(decorations));
   if (varyings.length > 0) makeRoom(varyings, vertex, fragment, report);
-  return requalified || ends.some((end, i) => end.space === 'private' || firstLane(end.decorations) !== places[i]);
+  return requalified || ends.some((end, i) => end.space === 'private' || firstComponent(end.decorations) !== places[i]);
 }
 
 function interpolateAlike(ends: Ends): boolean {
@@ -77,7 +77,7 @@ function locationsOf({ type, decorations }: Variable): number[] {
 }
 
 function wordsIn({ type }: Variable): number {
-  return laneCount(type) * Math.ceil(scalarOf(type).bits / 32);
+  return componentCount(type) * Math.ceil(scalarOf(type).bits / 32);
 }
 
 /**
@@ -109,12 +109,12 @@ function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number 
     moving.map((variable) => [variable]),
     reserved,
   );
-  const starts = new Set(moving.map(({ decorations }) => firstLane(decorations)));
+  const starts = new Set(moving.map(({ decorations }) => firstComponent(decorations)));
   for (const [i, variable] of moving.entries()) {
     const { decorations } = variable;
     const words = wordsIn(variable);
     // A varying that has a location to itself is given four components only if it does not start at the first.
-    if (decorations.component === 0 && words < 4 && !starts.has(firstLane(decorations) + words))
+    if (decorations.component === 0 && words < 4 && !starts.has(firstComponent(decorations) + words))
       decorations.component = 4 - words;
     decorations.displacement = (decorations.location as number) - homes[i];
   }
@@ -137,14 +137,14 @@ function connect(vertex: Module, fragment: Module): Ends[] {
  */
 function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number {
   const classes = new Map<string, Ends[]>();
-  for (const ends of varyings.toSorted(([a], [b]) => firstLane(a.decorations) - firstLane(b.decorations))) {
+  for (const ends of varyings.toSorted(([a], [b]) => firstComponent(a.decorations) - firstComponent(b.decorations))) {
     const [{ type, decorations }] = ends;
     const key = `${scalarOf(type).name} ${decorations.interpolation ?? 'smooth'} ${decorations.sampling}`;
     if (!classes.get(key)?.push(ends)) classes.set(key, [ends]);
   }
   let lane = 0;
   for (const members of classes.values()) {
-    for (const ends of members.sort(([a], [b]) => laneCount(b.type) - laneCount(a.type))) {
+    for (const ends of members.sort(([a], [b]) => componentCount(b.type) - componentCount(a.type))) {
       const words = wordsIn(ends[0]);
       while (reserved.has(lane >> 2) || reserved.has((lane + words - 1) >> 2)) lane = alignUp(lane + 1, 4);
       for (const end of ends) Object.assign(end.decorations, { location: lane >> 2, component: lane & 3 });

@@ -14,7 +14,7 @@ import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { imageOperandMask } from '../../../ir/opcodes/images.js';
-import { isInteger, laneCount } from '../../../ir/type-queries.js';
+import { componentCount, isInteger } from '../../../ir/type-queries.js';
 import { F32, type Type, vectorOf } from '../../../ir/types.js';
 import { walkModule } from '../../../ir/walk.js';
 import {
@@ -88,7 +88,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
     diagnostics.error(inst.span, `${targetName} cannot ${what}`, hint);
   for (const name of ['coord', 'compare'] as const) {
     const value = operands[name];
-    if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, laneCount(value.type)));
+    if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, componentCount(value.type)));
   }
   const { image, coord, offset } = operands;
   if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, report);

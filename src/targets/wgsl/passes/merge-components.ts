@@ -7,11 +7,11 @@
  * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
  */
 
-import { firstLane, varyingsOf } from '../../../interface/slots.js';
+import { firstComponent, varyingsOf } from '../../../interface/slots.js';
 import type { Builder } from '../../../ir/builder.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
-import { laneCount, scalarOf } from '../../../ir/type-queries.js';
+import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { vectorOf } from '../../../ir/types.js';
 import { makePrivate, onEachExit, onEntry, successor } from '../../../lower/io/io-to-temporaries.js';
 import { redecorate } from '../../../lower/resources/retype.js';
@@ -21,16 +21,16 @@ import { hasAliasedAttributes } from './remove-unused-inputs.js';
 /** A second blend source counts as a location of its own. */
 const SECOND_SOURCE = 2 ** 20;
 
-/** Lanes are counted as `firstLane` does. */
-function lanesOf({ type, decorations }: Variable): number[] {
-  const first = firstLane(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
-  return [first, first + 1, first + 2, first + 3].slice(0, laneCount(type));
+/** Components are counted as `firstComponent` does. */
+function componentsOf({ type, decorations }: Variable): number[] {
+  const first = firstComponent(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
+  return [first, first + 1, first + 2, first + 3].slice(0, componentCount(type));
 }
 
 function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
   const locations = new Map<number, Variable[]>();
   for (const variable of variables) {
-    const lanes = lanesOf(variable);
+    const lanes = componentsOf(variable);
     for (let location = lanes[0] >> 2; location <= lanes[lanes.length - 1] >> 2; location++)
       if (!locations.get(location)?.push(variable)) locations.set(location, [variable]);
   }
@@ -47,7 +47,7 @@ export function mergeComponents(modules: readonly Module[], _: unknown, report: 
 function standsAlone({ space, type, decorations }: Variable, module: Module): boolean {
   if (decorations.component || decorations.index !== undefined) return false;
   return (
-    space !== 'output' || module.stage !== 'fragment' || decorations.builtin !== undefined || laneCount(type) === 4
+    space !== 'output' || module.stage !== 'fragment' || decorations.builtin !== undefined || componentCount(type) === 4
   );
 }
 
@@ -69,7 +69,7 @@ function merge(modules: readonly Module[], report: Reporter): boolean {
       const ends = [parts, opposite?.get(location) ?? parts];
       const fits = ([first, second]: Variable[]): boolean =>
         !second && !first.decorations.component && first.type === parts[0].type;
-      if (ends.every(fits) && (!isColor || laneCount(parts[0].type) === 4)) continue;
+      if (ends.every(fits) && (!isColor || componentCount(parts[0].type) === 4)) continue;
       // Signed and unsigned integers may share a location, and the two ends may declare them in any order.
       const model = parts.find(({ type }) => scalarOf(type).class === 'uint') ?? parts[0];
       const type = vectorOf(scalarOf(model.type), 4);
@@ -83,7 +83,7 @@ function merge(modules: readonly Module[], report: Reporter): boolean {
     if (merged.size === 0) continue;
     changed = true;
     const parts = new Map(
-      [...merged.keys()].flatMap((location) => locations.get(location) ?? []).map((part) => [part, lanesOf(part)]),
+      [...merged.keys()].flatMap((location) => locations.get(location) ?? []).map((part) => [part, componentsOf(part)]),
     );
     for (const part of parts.keys()) makePrivate(part);
     if (space === 'input') copyIn(onEntry(module, module.entry.span), parts, merged);

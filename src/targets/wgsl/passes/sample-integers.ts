@@ -38,7 +38,7 @@ function nearestTexel(b: Builder, { coord, offset }: ImageOperands, size: Inst):
   return offset ? b.op(Op.add, texel, b.convert(offset, F32)) : texel;
 }
 
-/** Gathering at a texel's far corner finds that texel in the last lane. */
+/** Gathering at a texel's far corner finds that texel in the last component. */
 function gatherNearest(b: Builder, operands: ImageOperands): Inst {
   const { image, layer } = operands;
   const size = levelSize(b, image);

@@ -18,9 +18,9 @@ import {
   arrayOf,
   atomicOf,
   BOOL,
-  type LaneType,
   type MatrixType,
   matrixOf,
+  type ScalarOrVector,
   type Space,
   type StructType,
   structOf,
@@ -91,7 +91,7 @@ export class StoredTypes {
       const element = this.of(type.element, layout.element as Layout, space, atomics?.get(0));
       return element && this.sequence(element, type, layout.stride, space);
     }
-    const { scalar } = type as LaneType | MatrixType;
+    const { scalar } = type as ScalarOrVector | MatrixType;
     if (type.kind === 'matrix') return this.matrix(type, layout, space);
     if (!atomics || !isInteger(scalar)) return natural(scalar === BOOL ? withScalar(type, U32) : type);
     const cell = natural(atomicOf(scalar));

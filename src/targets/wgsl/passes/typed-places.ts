@@ -2,7 +2,7 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isLaneType } from '../../../ir/type-queries.js';
+import { isScalarOrVector } from '../../../ir/type-queries.js';
 import { type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
 import { type Place, plainPlace, readPlace, typeAt, writePlace } from '../../../lower/buffers/places.js';
 import { isTransposed, type Stored, type StoredPart } from './stored-types.js';
@@ -21,7 +21,8 @@ export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored
     const rows = matrixOf(type.scalar, type.column.length, type.length);
     return transposedPlace(b, type, typedPlace(b, pointer, rows, { ...stored, transposed: false }));
   }
-  if ((stored.type === type && !isTransposed(stored)) || isLaneType(stored.type)) return plainPlace(b, pointer, type);
+  if ((stored.type === type && !isTransposed(stored)) || isScalarOrVector(stored.type))
+    return plainPlace(b, pointer, type);
   const part = (index: Inst): Place => {
     const inStruct = type.kind === 'struct';
     const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? index.number : 0];
