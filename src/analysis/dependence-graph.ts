@@ -30,7 +30,7 @@ export class DependenceGraph {
     for (let node = work.pop(); node !== undefined; node = work.pop()) {
       if (reached[node]) continue;
       reached[node] = 1;
-      for (const dependent of this.edges.of(node)) work.push(dependent);
+      for (let link = this.edges.of(node); link; link = link.next) work.push(link.item);
     }
     return reached;
   }

@@ -37,12 +37,15 @@ export class LaterUses {
   }
 
   isUsedOnce(value: Inst): boolean {
-    return this.uses.of(value.id).length === 1;
+    const last = this.uses.of(value.id);
+    return last !== undefined && !last.next;
   }
 
   isUsedAfter(value: Inst, inst: Inst): boolean {
-    const last = this.uses.of(value.id).slice(-USES_TRIED);
-    return last.some((position) => this.leadsTo(inst, position));
+    let use = this.uses.of(value.id);
+    for (let i = 0; i < USES_TRIED && use && use.item > this.end[inst.id]; i++, use = use.next)
+      if (this.leadsTo(inst, use.item)) return true;
+    return false;
   }
 
   /** Follows the terminator of each region outwards, and so leaves out the other arms of a branch. */

@@ -107,6 +107,6 @@ export function findVisibleSigns(module: Module, body: Region): Set<Inst> {
     }
     return false;
   });
-  for (const value of visible) for (const source of sources.of(value.id)) visible.add(source);
+  for (const value of visible) for (let link = sources.of(value.id); link; link = link.next) visible.add(link.item);
   return visible;
 }

@@ -11,7 +11,7 @@ export const readAny: FrontEnd = (shaders, options, context) => {
     throw new OptionError('a SPIR-V module must be the only shader of its stage');
   const module = spirvToIr(
     first.words,
-    { ...options, fileName: first.name, zeroing: zeroingFor(options, context) },
+    Object.assign({}, options, { fileName: first.name, zeroing: zeroingFor(options, context) }),
     context.diagnostics,
   );
   warnOfUnusedCapabilities(module, context.capabilities, context);

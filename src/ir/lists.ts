@@ -1,21 +1,28 @@
-import { NONE } from './nodes.js';
+/** One entry of a list, and the older ones. */
+class Link<T> {
+  constructor(
+    readonly item: T,
+    readonly next: Link<T> | undefined,
+  ) {}
+}
 
-/** A side table that holds a list for each id. */
+/**
+ * A side table of lists, newest entry first. Most are short, and an array would take room for seventeen: with arrays, a
+ * warm compile takes about 1% longer.
+ */
 export class Lists<T> {
-  private readonly lists: (T[] | undefined)[];
+  private readonly heads: (Link<T> | undefined)[];
 
   /** Ids past `idBound` are taken too. */
   constructor(idBound: number) {
-    this.lists = new Array(idBound);
+    this.heads = new Array(idBound);
   }
 
   add(id: number, item: T): void {
-    const list = this.lists[id];
-    if (list) list.push(item);
-    else this.lists[id] = [item];
+    this.heads[id] = new Link(item, this.heads[id]);
   }
 
-  of(id: number): readonly T[] {
-    return this.lists[id] ?? NONE;
+  of(id: number): Link<T> | undefined {
+    return this.heads[id];
   }
 }

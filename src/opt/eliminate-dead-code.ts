@@ -72,7 +72,7 @@ class Marker {
       else if (value.op === Op.call) this.reach(value.callee);
       const components = this.live[value.id];
       if (value.op !== Op.loop && !isJump(value)) this.markOperands(value, components);
-      for (const dependent of this.dependents.of(value.id)) this.mark(dependent, components);
+      for (let link = this.dependents.of(value.id); link; link = link.next) this.mark(link.item, components);
     }
     return this;
   }

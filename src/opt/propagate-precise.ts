@@ -54,8 +54,9 @@ function addContributors(values: Set<Inst>, sources: Lists<Inst>): Set<Inst> {
   };
   for (const value of values) {
     value.args.forEach(reach);
-    for (const source of sources.of(value.id)) reach(source);
-    if (value.op === Op.call) for (const source of sources.of(returnOf(value.callee))) reach(source);
+    for (let link = sources.of(value.id); link; link = link.next) reach(link.item);
+    if (value.op === Op.call)
+      for (let link = sources.of(returnOf(value.callee)); link; link = link.next) reach(link.item);
   }
   return values;
 }

@@ -12,6 +12,7 @@ import { spirvName } from '../../spirv/grammar.js';
 import { BALLOT_MASKS } from '../shared/ballots.js';
 import { Unsupported, unsupported } from './binary.js';
 import type { Reader } from './reader.js';
+import { noDecorations } from './variable-rules.js';
 
 const VEC2 = vectorOf(F32, 2);
 const VEC4 = vectorOf(F32, 4);
@@ -116,7 +117,7 @@ export function declareBuiltin(
   if (!type || (known && known.pointee !== type))
     return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be of this type`);
   if (known) return known;
-  const kept: Decorations = {};
+  const kept = noDecorations();
   kept.builtin = builtin;
   kept.invariant = invariant;
   kept.sampling = sampling;

@@ -1,4 +1,5 @@
 /** Declares global variables in the IR: names them, splits blocks of built-ins, and sees to their initializers. */
+
 import { COUNTER_BLOCK, LOOSE_BLOCK } from '../../interface/resources.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Decorations } from '../../ir/interface.js';
@@ -14,7 +15,14 @@ import { computedBuiltin, declareBuiltin } from './builtins.js';
 import { Layouts } from './layouts.js';
 import type { Reader, SpirvType } from './reader.js';
 import { addVarying, claimName } from './types.js';
-import { checkContents, type Declaration, declarationAt, decorationsOf, isBuffer } from './variable-rules.js';
+import {
+  checkContents,
+  type Declaration,
+  declarationAt,
+  decorationsOf,
+  isBuffer,
+  noDecorations,
+} from './variable-rules.js';
 import { checkDecorations, checkVarying } from './varying-rules.js';
 
 /** What the entry point must do first, if the variable is used. */
@@ -150,7 +158,7 @@ export class VariableReader {
       const number = annotations.get(Decoration.BuiltIn) ?? r.binary.invalid('a block is only partly built in');
       const whole = type.ir.kind === 'array' ? arrayOf(ir, type.ir.length, type.ir.override) : ir;
       const offset = feedback?.offsets[i] ?? null;
-      const decorations: Decorations = {};
+      const decorations = noDecorations();
       for (let each = annotations.first; each; each = each.next) addVarying(decorations, each.kind, each.operand);
       decorations.stream = annotations.get(Decoration.Stream) ?? stream;
       if (feedback && offset !== null) decorations.feedback = { ...feedback, offsets: [offset] };

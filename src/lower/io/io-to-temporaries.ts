@@ -88,7 +88,7 @@ export function connectVaryings(
 /** Declares what takes the place of `variable` in the interface, which is like it but for what is given. */
 export function successor(module: Module, variable: Variable, type = variable.type, changes?: Decorations): Variable {
   const { name, space, decorations, span } = variable;
-  const next = module.addVariable(name, space, type, { ...decorations, ...changes }, span);
+  const next = module.addVariable(name, space, type, Object.assign({}, decorations, changes), span);
   next.pointer.flags = variable.pointer.flags;
   return next;
 }

@@ -88,7 +88,7 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
   if ((q.layout?.stream ?? stream) !== stream) c.error(q.span, 'a member must be in the stream of its block');
   const inherited = inheritedQualifiers(block, member);
   checkInputOrOutput(c, inherited, space, type, span, true);
-  return { ...memberOf(c, member), ...varyingOf(inherited) };
+  return Object.assign(memberOf(c, member), varyingOf(inherited));
 }
 
 function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonly Declarator[]): Block {
@@ -166,7 +166,7 @@ export function declareBlock(
   const block = describeBlock(c, q, space, declared);
   if (isInterstage) c.checkValueSize(type, name.span);
   else checkPlacement(c, struct, block);
-  const global = new Global({ block: blockName, ...decorationsOf(q) });
+  const global = new Global(Object.assign({ block: blockName }, decorationsOf(q)));
   if (!instance) global.decorations.anonymous = true;
   Object.assign(global.decorations, accessOf(declared.map((member) => member.qualifiers)));
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);

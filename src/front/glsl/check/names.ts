@@ -22,7 +22,7 @@ export const FIXED_SPACES: Partial<Record<Space, string>> = {
 };
 
 function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Span): VariableSymbol {
-  const global = new Global({ ...from.decorations });
+  const global = new Global(Object.assign({}, from.decorations));
   global.maxLength = from.maxLength;
   if (c.language.es && /^gl_((Secondary)?Frag(Color|Data)(EXT)?|PointCoord)$/.test(name))
     global.decorations.precision = 'medium';
