@@ -1,4 +1,4 @@
-/** From source to code: the front end and the target that the caller hands in. */
+/** Runs a compilation from source to code, with the front end and the target that the caller passes in. */
 
 import type { Module } from '../ir/module.js';
 import type { Reflection } from '../reflect/reflection.js';
@@ -15,7 +15,7 @@ export interface CompiledStage<Code = string> extends Emitted<Code> {
 }
 
 export interface CompileResult<Code = string> extends CompiledStage<Code> {
-  /** Warnings. Errors are thrown. */
+  /** The warnings. Errors are thrown instead. */
   diagnostics: Diagnostic[];
 }
 
@@ -53,7 +53,7 @@ export function compileStages<Sources extends ProgramSources, Code>(
   return { ...Object.fromEntries(stages), diagnostics: context.diagnostics.list };
 }
 
-/** Reads the stages of a program and takes them through the target's passes. `onRead` sees them as the author wrote them. */
+/** Reads the stages of a program and legalizes them. `onRead` sees the modules before any pass has run. */
 export function legalizeStages(
   stages: StageSources,
   options: FrontEndOptions,

@@ -13,7 +13,7 @@ import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflec
 import type { Reflection } from '../reflect/reflection.js';
 import type { Context } from '../targets/target.js';
 
-/** Leaves modules that the target's emitter can print, and returns the reflection of each. */
+/** Rewrites the modules into a form that the target's emitter can print, and returns the reflection of each. */
 export function legalize(modules: readonly Module[], context: Context): Reflection[] {
   const overrides = modules.map((module) => [...module.overrides.keys()]);
   let declared: DeclaredInterface[] = [];

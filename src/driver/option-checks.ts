@@ -1,6 +1,6 @@
 /** Checks the names and the types of the options that a caller passes, since not every caller has a type checker. */
 
-/** Options that make no sense: an error of the caller's, where a `CompileError` is one of the shader's. */
+/** An invalid option. This is an error in the call, whereas a `CompileError` is an error in the shader. */
 export class OptionError extends TypeError {}
 
 interface ValueType {
@@ -14,7 +14,7 @@ interface ValueType {
 /** Every option of `Options`, with the type of its value or the list of the values that it may have. */
 export type OptionTable<Options> = { readonly [Name in keyof Options]-?: ValueType | readonly unknown[] };
 
-/** An array or a `Map` does not count, because its entries would be ignored. */
+/** Whether the value is a plain object. An array or a `Map` does not count, because its entries would be ignored. */
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
 }
@@ -69,20 +69,23 @@ function editDistance(a: string, b: string): number {
   return row[to.length];
 }
 
-/** The one of `names` that `name` is probably a misspelling or the beginning of. */
+/** Finds the entry of `names` that `name` is probably a misspelling or a prefix of. */
 function nearestName(name: string, names: readonly string[]): string | undefined {
   const [nearest] = names.toSorted((a, b) => editDistance(name, a) - editDistance(name, b));
   if (editDistance(name, nearest) <= Math.ceil(name.length / 4)) return nearest;
   return names.find((one) => name.length > 2 && one.startsWith(name));
 }
 
-/** `fault` says that `name` is unknown. The error adds the nearest of `names`, or lists them if none is near. */
+/** Builds the error for an unknown `name`: `message`, then the nearest of `names`, or all of them if none is near. */
 export function unknownName(fault: string, name: string, names: readonly string[]): OptionError {
   const nearest = nearestName(name, names);
   return new OptionError(`${fault}: ${nearest ? `did you mean '${nearest}'?` : `use ${names.join(', ')}`}`);
 }
 
-/** For names that others may add to, as a bundler does to a query: one is refused only if it is near one of `known`. */
+/**
+ * Checks a list that may also hold other tools' names, as a bundler's query does. An unknown name is an error only if
+ * it looks like a misspelling of one in `known`.
+ */
 export function refuseMisspelled(where: string, names: readonly string[], known: readonly string[]): void {
   const stray = names.find((name) => !known.includes(name) && nearestName(name, known));
   if (stray !== undefined) throw unknownName(`'${stray}' is unknown in ${where}`, stray, known);
@@ -100,7 +103,9 @@ export function checkChoice(option: string, value: unknown, choices: readonly un
   throw new OptionError(`unknown ${option} '${String(value)}': use ${listed}`);
 }
 
-/** Throws an `OptionError` that names `callee` unless `options` fits `table`. An undefined option counts as left out. */
+/**
+ * Throws an `OptionError` that names `callee` unless `options` fits `table`. An undefined option counts as left out.
+ */
 export function checkOptions(callee: string, options: unknown, table: OptionTable<Record<string, unknown>>): void {
   if (!isRecord(options)) throw new OptionError(`the options of ${callee} must be an object${describe(options)}`);
   for (const name in options) {

@@ -33,41 +33,44 @@ export const FLIPS = ['position', 'fragCoord'] as const;
 export type TargetName = (typeof TARGETS)[number];
 
 export interface CompileOptions<T extends TargetName = TargetName> extends OpenGlState, SpirvOptions {
-  /** `wgsl` by default. `ir` is a debugging view of the optimized shader. */
+  /** The output language, `wgsl` by default. `ir` is a debugging view of the optimized shader. */
   target?: T;
-  /** Required for GLSL. */
+  /** The shader's stage. GLSL requires it, whereas a SPIR-V module states its own. */
   stage?: Stage;
-  /** What diagnostics call the source, and what `include` is told it is included from. */
+  /** The name of the source in diagnostics. `include` receives it as the name of the including file. */
   fileName?: string;
-  /** Whose rules to enforce. Left out, ES goes by `#version`, and otherwise the forms of Vulkan and of OpenGL both pass. */
+  /**
+   * The API whose rules are enforced. By default `#version` selects ES, and other shaders may use the syntax of either
+   * Vulkan or OpenGL.
+   */
   dialect?: Dialect;
   /** Macros, as if by `#define`. */
   defines?: Record<string, string | number | boolean>;
   include?: IncludeResolver;
-  /** GLSL's entry point is always `main`. */
+  /** The entry point to compile, for a SPIR-V module that has several. In GLSL it is always `main`. */
   entryPoint?: string;
-  /** Values for specialization constants, by id or name. Those left out stay open. */
+  /** Values for specialization constants, by id or name. The other constants stay overridable. */
   specialization?: Record<string, number | bigint | boolean>;
   /**
-   * Uniforms that are fixed to values, by names such as `mode` or `Material.light.tint`. A value lists its scalars in
-   * order. The uniforms keep their places in the interface, and what the application puts there is ignored.
+   * Uniform values to compile in as constants, by names such as `mode` or `Material.light.tint`. A value lists its
+   * scalars in order. The uniforms stay in the interface, but the values that the application sets are ignored.
    */
   uniforms?: Context['uniforms'];
-  /** Operations on vectors become operations on their components. */
+  /** Splits operations on vectors into operations on their components. */
   scalarize?: boolean;
-  /** `true` by default. */
+  /** Whether to run the optimizer. The default is `true`. */
   optimize?: boolean;
   /** `auto`, the default, inlines the functions that are tiny or called once. */
   inline?: (typeof INLINE_MODES)[number];
-  /** Forbids the rewrites that could change a floating-point result in the least. It does not bind the driver. */
+  /** Forbids every rewrite that could change a floating-point result. The GPU's driver may still make such rewrites. */
   exactFloat?: boolean;
-  /** What the device at hand lacks of the target's profile, as `false`. */
+  /** The capabilities of the target that the device lacks, each set to `false`. */
   capabilities?: Partial<Capabilities>;
   /** Features to lower even where the target has them. */
   lower?: 'all' | readonly Capability[];
-  /** WGSL and GLSL come out as short as they can be. Names of the interface stay. */
+  /** Makes WGSL and GLSL output as short as possible. The names in the shader's interface are kept. */
   minify?: boolean;
-  /** WGSL and GLSL come with a source map, as `map`. */
+  /** Adds a source map to WGSL and GLSL output, as `map`. */
   sourceMap?: boolean;
   /** @internal */
   defaultVersion?: GlslOptions['defaultVersion'];
@@ -86,7 +89,7 @@ export interface VertexShader {
   readonly include: IncludeResolver;
 }
 
-/** What `checkOptions` holds the options of `compile` to. The other entries derive their tables from it. */
+/** The table that the options of `compile` are checked against. The other public functions derive theirs from it. */
 export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   target: TARGETS,
   stage: STAGES,
@@ -169,7 +172,7 @@ function restricted(target: Target, options: CompileOptions): Capabilities {
 /** The options that passes read. None is optional here, so that `createContext` cannot forget to copy one. */
 type PassOptions = { [Name in keyof Context & keyof CompileOptions]: Context[Name] };
 
-/** The public entries have checked `options`. Only what passes may read is copied from them. */
+/** Resolves the options for a target. The public functions have already checked them with `checkOptions`. */
 export function createContext(options: CompileOptions, target: Target, diagnostics = new Diagnostics()): Context {
   return {
     capabilities: options.lower || options.capabilities ? restricted(target, options) : target.features,

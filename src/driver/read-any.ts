@@ -1,4 +1,4 @@
-/** The front end for either language. It stands apart so that an entry of the package can do without SPIR-V's. */
+/** The front end for both GLSL and SPIR-V. It has its own file so that a bundle can leave out the SPIR-V reader. */
 import { spirvToIr } from '../front/spirv/index.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { OptionError } from './options.js';

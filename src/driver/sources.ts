@@ -1,4 +1,4 @@
-/** Shaders as callers give them, and the front end for those in GLSL. */
+/** The forms in which callers pass shaders, and the functions that read GLSL shaders into modules. */
 import { LIMITS_BY_NAME } from '../front/glsl/builtins/device-limits.js';
 import { glslToIr } from '../front/glsl/index.js';
 import type { ExtensionTarget } from '../front/glsl/language/extension-needs.js';
@@ -21,13 +21,13 @@ export interface SpirvSource {
 
 export type NamedSource = GlslSource | SpirvSource;
 
-/** GLSL text or SPIR-V, alone or with the name that diagnostics call it by. */
+/** GLSL text or SPIR-V, either bare or with a name for diagnostics. */
 export type ShaderSource = string | SpirvWords | NamedSource;
 
 /** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
 export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
 
-/** The shaders of each stage. A SPIR-V module may leave its stage out, since it says its own. */
+/** The shaders of each stage. The stage may be undefined for a SPIR-V module, which states its own. */
 export type StageSources = readonly (readonly [Stage | undefined, readonly NamedSource[]])[];
 
 export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing' | 'allFunctions'>;
@@ -65,8 +65,8 @@ export const readGlsl: FrontEnd = (shaders, options, context) => {
 };
 
 /**
- * Reads the stages of a program. A stage that shows little or nothing of its API is read as one of the API that another
- * stage in its language shows.
+ * Reads the stages of a program. If a stage gives little or no evidence of the API that it was written for, it takes
+ * the API of another stage in the same language, and the program is read again.
  */
 export function readStages(
   stages: StageSources,
@@ -87,7 +87,7 @@ export function readStages(
   return stages.map(([stage, shaders], i) => frontEnd(shaders, { ...options, stage, apiChoice: choices[i] }, context));
 }
 
-/** By its tag, since an array from another frame or context is no instance of this one's classes. */
+/** Tests the array's tag, because `instanceof` fails for an array from another realm, such as an iframe. */
 export function isWords(source: unknown): source is SpirvWords {
   return ArrayBuffer.isView(source) && /^Uint(8|32)Array$/.test((source as SpirvWords)[Symbol.toStringTag]);
 }

@@ -21,7 +21,7 @@ import { extensionTarget } from './sources.js';
 /** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */
 export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1.0': VULKAN_1_0, cpu: CPU } as const;
 
-/** What `code` is for a target: the words of SPIR-V, or text. */
+/** The type of a target's `code`: words for SPIR-V, and text otherwise. */
 export type CodeFor<T extends TargetName> = T extends 'spirv' ? Uint32Array : string;
 
 const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
@@ -39,12 +39,12 @@ export function codeTargetFor<T extends TargetName>(options: CompileOptions<T>):
   return CODE_TARGETS[options.target ?? 'wgsl'](options) as unknown as CodeTarget<CodeFor<T>>;
 }
 
-/** `cpu` is a target too, though it runs the code and prints none. */
+/** Finds a target by name. This includes `cpu`, which runs the code and has no emitter. */
 export function targetNamed(name: TargetName | 'cpu', options: CompileOptions): Target {
   return name === 'cpu' ? INTERPRETER_TARGET : CODE_TARGETS[name](options);
 }
 
-/** For reading GLSL without compiling it. The macros of extensions are those of the target, if one is given. */
+/** The options for reading GLSL without compiling it. If a target is given, it decides the extension macros. */
 export function glslOptionsForTarget(options: CompileOptions): Omit<GlslOptions, 'stage'> {
   return {
     ...glslOptions(options),

@@ -1,4 +1,4 @@
-/** Finds out what a fragment shader that is compiled alone must know of the vertex shader that it will follow. */
+/** Finds the interface of the vertex shader that a separately compiled fragment shader will be paired with. */
 
 import { bindingKey } from '../interface/resources.js';
 import { varyingsOf } from '../interface/slots.js';
@@ -12,8 +12,8 @@ import { type CompileOptions, createContext, OptionError } from './options.js';
 import type { FrontEnd } from './sources.js';
 
 /**
- * Takes the vertex shader through the passes, as its own compilation does. Gives nothing if there is none or if it has
- * errors, which its own compilation reports.
+ * Legalizes the vertex shader exactly as its own compilation does. Returns undefined if there is no vertex shader, or
+ * if it has errors, which its own compilation reports.
  */
 export function inspectVertexStage(
   fragmentOptions: CompileOptions,

@@ -1,6 +1,6 @@
 /**
- * Gives every resource of a program a set and a binding that no other has. It goes by declarations alone, so that
- * optimization changes nothing, and by rules under which two shaders compiled apart can share a pipeline.
+ * Assigns a set and a binding to every resource of a program. Only declarations count, so optimization does not change
+ * the numbers. The rules also let two separately compiled shaders share a pipeline.
  */
 
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
@@ -10,19 +10,19 @@ import type { ProgramPass, Reporter } from '../pass/pass.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { BoundResource, LinkOptions } from './options.js';
 
-/** Where a vertex shader that is compiled alone starts, clear of any fragment shader. */
+/** The first automatic binding of a separately compiled vertex shader, chosen to be clear of a fragment shader's. */
 const LONE_VERTEX_START = 50;
 const PUSH_CONSTANTS = 99;
-/** From a combined image to its sampler. */
+/** The sampler that is split from a combined image gets the image's binding plus this distance. */
 const SAMPLER_DISTANCE = 100;
-/** Every device has this many bindings in a set. A sampler is only put at a distance from its image below this. */
+/** Every device has this many bindings in a set. `SAMPLER_DISTANCE` only applies while the result is below it. */
 export const PORTABLE_BINDINGS = 1000;
 
 export interface BindingOptions {
   readonly linking: LinkOptions;
-  /** Resources of compatible kinds may keep one binding that the source gives them all. */
+  /** Whether resources of compatible kinds may share a binding, if the source declares them with the same one. */
   readonly aliasing?: boolean;
-  /** It is an error for a resource that the code uses to need this binding or a higher one. */
+  /** The number of bindings in a set. It is an error if a referenced resource needs a binding beyond them. */
   readonly limit?: number;
 }
 
@@ -31,9 +31,9 @@ interface Resource {
   readonly module: Module;
   readonly kind: ResourceKind;
   readonly name: string;
-  /** Of a sampler, the image that it was split from. */
+  /** For a sampler that was split from a combined image, the texture of that image. */
   readonly image: Resource | undefined;
-  /** What the source gave it, in this stage or under the same name in another. */
+  /** The set and binding that the source declares, in this stage or under the same name in another stage. */
   set: number | undefined;
   declared: number | undefined;
   rank: number;
@@ -43,9 +43,9 @@ interface Resource {
 interface Group {
   readonly set: number;
   readonly holders: Map<number, Resource>;
-  /** By `claimKey`. */
+  /** The bindings assigned so far, by `claimKey`. */
   readonly given: Map<string, number>;
-  /** From the start up to here, all are taken. */
+  /** Where the search for a free binding resumes. */
   free: number;
 }
 
@@ -54,7 +54,7 @@ const isLaterElement = ({ variable }: Resource): boolean =>
   variable.decorations.path?.some((step) => typeof step === 'number' && step > 0) ?? false;
 const identity = ({ kind, name }: Resource): string => `${kind} ${name}`;
 
-/** When two want one binding, the lower rank has it. */
+/** Orders the resources for assignment. If two want the same binding, the one with the lower rank gets it. */
 function rankOf(resource: Resource): number {
   const { variable, kind, declared } = resource;
   if (resource.image) return 6;
@@ -64,13 +64,13 @@ function rankOf(resource: Resource): number {
   return variable.decorations.referenced ? 0 : 1;
 }
 
-/** Where the source numbers its kinds of resources apart, samplers give way to textures, and those to buffers. */
+/** Breaks ties in rank for a source with separate registers, such as HLSL: buffers, then textures, then samplers. */
 function yields({ module, kind }: Resource): number {
   if (!module.rules.separateRegisters) return 0;
   return kind === 'sampler' ? 2 : Number(kind === 'texture');
 }
 
-/** Whether one buffer or image, bound once, serves both. */
+/** Whether one buffer or image, bound once, can serve both resources. */
 function canShare(holder: Resource, resource: Resource): boolean {
   if (holder.kind !== resource.kind || holder.declared === undefined || holder.declared !== resource.declared)
     return false;
@@ -78,7 +78,7 @@ function canShare(holder: Resource, resource: Resource): boolean {
   return isBlock(holder) || (holder.module !== resource.module && holder.variable.type === resource.variable.type);
 }
 
-/** Whether a target that lets bindings alias can have both where they were declared. */
+/** Whether both resources can keep their declared binding, on a target that allows aliasing. */
 function mayAlias(holder: Resource, resource: Resource): boolean {
   const pair = [holder, resource];
   if (holder.declared !== resource.declared || pair.some(isLaterElement)) return false;
@@ -109,7 +109,7 @@ function shareDeclarations(resources: readonly Resource[]): void {
   }
 }
 
-/** What a resource shares with the same one in other stages. */
+/** A key that is equal for the declarations of one resource in different stages. */
 function claimKey(resource: Resource): string {
   if (resource.image) return `sampler of ${resource.image.variable.decorations.binding}`;
   return resource.kind === 'push-constants' ? resource.kind : `${identity(resource)} ${resource.declared}`;
@@ -147,12 +147,12 @@ export function assignBindings(
   return changed;
 }
 
-/** What the vertex shader has at a binding, if this is a fragment shader whose vertex shader is known. */
+/** Finds the resource that the paired vertex shader has at a binding, if the module has a paired vertex shader. */
 function heldByVertexStage(binding: number, { set }: Group, linking: LinkOptions): BoundResource | undefined {
   return linking.vertexStage?.()?.resources.get(bindingKey({ set, binding }));
 }
 
-/** Whether the vertex shader has another resource at the binding that this one would get if it were alone. */
+/** Whether the paired vertex shader has a different resource at `binding`, which `resource` would otherwise get. */
 function mustAvoid(resource: Resource, binding: number, group: Group, linking: LinkOptions): boolean {
   const { kind, image, declared, set } = resource;
   // In Vulkan the author numbers the resources of all stages jointly.
@@ -191,7 +191,10 @@ function chooseBinding(
   return group.free;
 }
 
-/** In Vulkan all kinds share the numbers, and only a texture and a sampler can be parts of one descriptor. */
+/**
+ * Reports two resources of different kinds with one declared binding. In Vulkan all kinds share one range of numbers,
+ * and only a texture and a sampler can be parts of one descriptor.
+ */
 function reportCollision(
   holder: Resource,
   resource: Resource,

@@ -1,6 +1,7 @@
 /**
- * Gives a location to every input and output that has none. Attributes and colour outputs take the lowest free ones in
- * the order declared, and varyings in the order of their names, unless their other end is compiled apart.
+ * Assigns a location to every input and output that has none. Attributes and colour outputs take the lowest free
+ * locations in declaration order. Varyings take them in name order, unless the adjacent stage is compiled separately:
+ * see `place-varyings-by-name`.
  */
 
 import { hasLocation, matchByName } from '../interface/match-varyings.js';
@@ -14,11 +15,11 @@ import type { Diagnostics } from '../source/diagnostics.js';
 import type { LinkOptions } from './options.js';
 import { placeVaryingsByName } from './place-varyings-by-name.js';
 
-/** Far more than any GPU has, and few enough to list one by one. */
+/** The most locations that one variable may need: far more than any GPU has, but few enough to enumerate. */
 const MAX_LOCATIONS = 1024;
 const MAX_ATTRIBUTES = 16;
 
-/** Such a part shares its location with nothing, however few components it has. */
+/** Whether `path` leads into a struct or matrix. Such a part takes whole locations, however few components it has. */
 function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonly number[]): boolean {
   let type = typePerVertex(variable, stage);
   let structs = variable.decorations.block ? -1 : 0;
@@ -29,27 +30,27 @@ function isInStructOrMatrix(variable: Variable, { stage }: Module, path: readonl
   return false;
 }
 
-/** Components of a location, a bit for each, and who has them. */
+/** The components of one location that a variable occupies, as a bit mask. */
 interface Claim {
   readonly name: string;
   readonly slot: Slot;
   readonly components: number;
 }
 
-/** What the parts of a location must agree on. Only a fragment shader's inputs decide how it is interpolated. */
+/** A key that variables must agree on to share a location. Interpolation counts only for a fragment shader's inputs. */
 function kindOf({ type: { scalar }, interpolation = 'smooth', sampling }: Slot, interpolated: boolean): string {
   return `${scalar.class === 'float'} ${scalar.bits} ${interpolated && interpolation + sampling}`;
 }
 
-/** The locations on one side of a stage, or between two. */
+/** Allocates the locations of one interface: a stage's inputs, its outputs, or the varyings between two stages. */
 class Locations {
   readonly taken = new Set<number>();
-  /** For each length of run, where the last was found: there is none before that. */
+  /** For each length, where the last free run of that length was found. The next search starts there. */
   private readonly found: number[] = [];
 
   constructor(private readonly diagnostics: Diagnostics) {}
 
-  /** Takes the locations that are written out, and gives the variables that have none. */
+  /** Reserves the locations that the source declares, and returns the variables that have none. */
   reserve(module: Module, space: 'input' | 'output'): Variable[] {
     const open: Variable[] = [];
     const claims = new Map<number, Claim[]>();
@@ -99,7 +100,7 @@ class Locations {
     return false;
   }
 
-  /** Puts the variables, which are the ends of one varying, in the first run of `count` free locations. */
+  /** Assigns the first run of `count` free locations to the variables, which are the ends of one varying. */
   place(variables: readonly Variable[], count: number): void {
     let location = this.found[count] ?? 0;
     for (let end = location; end < location + count; end++) if (this.taken.has(end)) location = end + 1;
@@ -121,12 +122,12 @@ export function assignLocations(
   ].includes(true);
 }
 
-/** For a target that matches all else by name. */
+/** Assigns locations to colour outputs only, for a target that matches attributes and varyings by name. */
 export function assignColorLocations(module: Module, _: unknown, { diagnostics }: Reporter): boolean {
   return module.stage === 'fragment' && assignOneSide(module, 'output', diagnostics);
 }
 
-/** `gl_TexCoord` comes last, since its length is only as great as each shader needs. */
+/** Compares varyings by name. `gl_TexCoord` sorts last, since its length may differ between shaders. */
 function byName(a: Variable, b: Variable): number {
   const isLast = ({ decorations }: Variable): number => Number(decorations.predeclared === 'texCoord');
   return isLast(a) - isLast(b) || (varyingName(a) < varyingName(b) ? -1 : 1);

@@ -4,7 +4,7 @@ import { isZeroValue } from '../ir/values.js';
 import { walkModule } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 
-/** A uniform that nobody sets is zero, so an initializer of zero is not lost. Nor is that of one that no code reads. */
+/** An unset uniform is zero, so an initializer of zero needs no warning. Nor does a uniform that no code reads. */
 export function checkInitializers(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   const initialized = module.variables.filter(
     ({ space, initializer }) => space === 'uniform' && initializer && !isZeroValue(initializer.value),

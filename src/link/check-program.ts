@@ -1,4 +1,4 @@
-/** GLSL's link errors between stages. Those among the shaders of one stage are the front end's. */
+/** Reports GLSL's link errors between stages. The front end reports those among the shaders of one stage. */
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';

@@ -1,6 +1,6 @@
 /**
- * Warns of the flat varyings that the target takes from another vertex of the primitive than the source's API does:
- * some APIs take the first, and others the last. No code in a shader can make up for that.
+ * Warns of flat varyings if the target's provoking vertex differs from the source's. Some APIs take a flat value from
+ * the first vertex of a primitive and others from the last, and no shader code can make up for that.
  *
  * A varying that is provably the same for all vertices of an instance, or that nothing reads, gets no warning.
  */
@@ -55,7 +55,7 @@ export function checkProvokingVertex(
   return false;
 }
 
-/** Inputs of the fragment shader, or outputs of a vertex shader that is compiled without one. */
+/** Finds the flat varyings to warn of: fragment inputs, or the outputs of a vertex shader that is compiled alone. */
 function varyingsThatMayDiffer(modules: readonly Module[]): Variable[] {
   const [last, producer] = modules.toReversed();
   if (last.stage !== 'fragment' && last.stage !== 'vertex') return [];
@@ -77,7 +77,10 @@ function intersection(variables: readonly Variable[], pointers: ReadonlySet<Inst
   return variables.filter(({ pointer }) => pointers.has(pointer));
 }
 
-/** The variables that may get a value that differs by vertex, as any does that comes through a branch or a call. */
+/**
+ * Finds the variables that may be assigned a value that differs by vertex. Any store under a branch or in a callee is
+ * assumed to do so.
+ */
 function writtenPerVertex(module: Module): Set<Inst> {
   const written = new Set<Inst>();
   const shared = new Set<Inst>();

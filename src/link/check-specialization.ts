@@ -1,13 +1,15 @@
+/** Reports a value given for a specialization constant that no stage has, which is most likely a misspelt name. */
+
 import type { Module } from '../ir/module.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
 
 interface SpecializationOptions {
-  /** By the names or ids of the constants. The front ends have applied the values. */
+  /** The values, by the names or ids of the constants. Only the keys matter here, since the front ends apply them. */
   readonly specialization?: object;
 }
 
-/** A value for a specialization constant that no stage has is most likely a misspelt name. */
+/** Each module's `specialized` lists the keys that its front end has matched. */
 export function checkSpecialization(
   modules: readonly Module[],
   { specialization = {} }: SpecializationOptions,

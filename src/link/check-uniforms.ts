@@ -1,4 +1,4 @@
-/** GLSL's link errors among uniforms and blocks: the stages of a program share those that have one name. */
+/** Reports GLSL's link errors among uniforms and blocks, which the stages of a program share by name. */
 
 import { interfaceName } from '../interface/resources.js';
 import { type Layout, matrixOrder } from '../ir/layout.js';
@@ -11,7 +11,7 @@ import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
 import type { LinkOptions } from './options.js';
 
-/** The most that any OpenGL driver offers one stage. */
+/** The most samplers that any OpenGL driver offers one stage. */
 const MAX_SAMPLERS = 192;
 
 export function checkUniforms(modules: readonly Module[], { dialect }: LinkOptions, diagnostics: Diagnostics): void {
@@ -24,7 +24,7 @@ export function checkUniforms(modules: readonly Module[], { dialect }: LinkOptio
     for (const variable of module.variables) {
       const { space, decorations, span } = variable;
       if (space !== 'uniform' && space !== 'storage' && space !== 'counter') continue;
-      // Vulkan knows a resource by its binding alone.
+      // Vulkan identifies a resource by its binding alone, so names need not agree.
       if (!onlyOpenGl && space !== 'counter' && decorations.binding !== undefined) continue;
       if (decorations.referenced) samplers += samplerCount(variable.type);
       if (samplers > MAX_SAMPLERS) diagnostics.fatal(span, `a shader may use at most ${MAX_SAMPLERS} samplers`);

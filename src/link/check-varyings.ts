@@ -1,4 +1,4 @@
-/** GLSL's link errors between the outputs of one stage and the inputs of the next. */
+/** Reports GLSL's link errors between the outputs of one stage and the inputs of the next. */
 
 import { hasLocation, matchByName } from '../interface/match-varyings.js';
 import { firstComponent, type Slot, slotsOf, typePerVertex, varyingName, varyingsOf } from '../interface/slots.js';
@@ -70,7 +70,7 @@ function placeOf({ location }: Varying): string | undefined {
   return location === undefined ? undefined : `at location ${location}`;
 }
 
-/** An input may leave out the last components of its output, as Vulkan allows. */
+/** Compares two slots at one location. Vulkan lets an input leave out the last components of its output. */
 function slotDifference(output: Slot | undefined, input: Slot): string | undefined {
   if (!output || (output.type.scalar === input.type.scalar && output.type.length >= input.type.length))
     return undefined;

@@ -1,6 +1,7 @@
 /**
- * Two stages that are compiled apart are sure to agree if they declare the same varyings. So a fragment shader whose
- * vertex shader is known is given that shader's varyings, and loses the unused ones that only it has.
+ * Makes a separately compiled fragment shader declare the same varyings as its vertex shader, if that is known, so that
+ * the two are sure to agree on locations. The fragment shader gains the vertex shader's other outputs as inputs, and
+ * loses the unused inputs that have no output.
  *
  *   out vec3 normal; out vec2 uv;  ||  in vec2 uv; in float unused;   =>   …  ||  in vec3 normal; in vec2 uv;
  */
@@ -21,13 +22,13 @@ export function declareVertexOutputs(module: Module, { vertexStage }: LinkOption
 
   const written = new Set(vertex.outputs.map(varyingName));
   const unmatched = new Set(byName.filter((input) => !written.has(varyingName(input))));
-  // If the fragment shader reads what this vertex shader does not have, it is meant for another one.
+  // A fragment shader that reads a varying which this vertex shader lacks is meant for another vertex shader.
   if ([...unmatched].some(({ decorations }) => decorations.referenced)) return false;
   module.variables = module.variables.filter((variable) => !unmatched.has(variable));
 
   const read = new Set(inputs.map(varyingName));
   for (const output of vertex.outputs) {
-    // The fragment shader may have an input of another name at a location that the source gives.
+    // An output with a declared location may already be matched by an input of another name.
     if (read.has(varyingName(output)) || (hasLocation(output) && byName.length < inputs.length)) continue;
     const decorations = { ...output.decorations, ...PLACEHOLDER };
     module.addVariable(output.name, 'input', output.type, decorations, module.entry.span);

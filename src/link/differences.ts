@@ -1,9 +1,11 @@
+/** Describes how two shaders' declarations of one variable differ, for the messages of link errors. */
+
 import { glslTypeName } from '../interface/type-names.js';
 import type { Member, Type } from '../ir/types.js';
 
 /**
- * Says how the types that two shaders give to `name` differ, or gives undefined if they are the same. Each shader has
- * structs of its own, so those are compared member by member.
+ * Describes how the two types of `name` differ, or returns undefined if they match. Each shader has its own struct
+ * types, so structs are compared member by member.
  */
 export function typeDifference(
   name: string,
@@ -29,7 +31,7 @@ export function typeDifference(
   return undefined;
 }
 
-/** Likewise for a qualifier. */
+/** Describes how a qualifier of `name` differs, or returns undefined if it does not. `absent` words a missing one. */
 export function qualifierDifference(name: string, a: unknown, b: unknown, absent: string): string | undefined {
   return a === b ? undefined : `'${name}' is ${a ?? absent} in one and ${b ?? absent} in the other`;
 }

@@ -1,7 +1,8 @@
 /**
- * A displaced varying lies where it does because of all the others, so two stages that are compiled apart agree on it
- * only if they declare the same ones. This pass makes a pipeline of any other two invalid. It adds a varying that
- * nothing writes or reads, whose type tells how many others there are, and whose location depends on their names.
+ * Makes pipeline creation fail if two separately compiled stages could disagree on the location of a displaced varying
+ * (see `place-varyings-by-name`). Such a location depends on all the other varyings, so both stages must declare the
+ * same ones. The pass adds an unused guard varying, whose type encodes the number of varyings and whose location is a
+ * hash of their names.
  *
  *   out vec2 a, b;  (both displaced)   =>   out vec2 a, b;  flat out uvec2 tepui_guard;
  */
@@ -25,7 +26,7 @@ import { PORTABLE_LOCATIONS } from './place-varyings-by-name.js';
 
 const GUARD_NAME = 'tepui_guard';
 
-/** Few shaders have a varying of any of these kinds, which the other stage could take for a guard. */
+/** The types that a guard may have. They are rare, so that a real varying is seldom mistaken for a guard. */
 function guardKinds(): [type: Type, qualifiers: Decorations][] {
   const integers = [U32, I32].flatMap((scalar) => [2, 3, 4].map((length) => vectorOf(scalar, length)));
   const floats = [F32, ...[2, 3, 4].map((length) => vectorOf(F32, length))];
@@ -49,14 +50,14 @@ function guardSide(module: Module, space: 'input' | 'output'): boolean {
 
   const slots = varyings.flatMap((variable) => slotsOf(variable, stage).map((slot) => ({ slot, variable })));
   const kinds = guardKinds();
-  // It takes two varyings to displace one.
+  // A displacement takes at least two varyings, so two slots select the first kind.
   const [type, qualifiers] = kinds[(slots.length + kinds.length - 2) % kinds.length];
   const barred = new Set<number>();
   for (const { slot, variable } of slots) {
     const { location = 0, component = 0 } = slot;
     const runsOn = locationCount(slot.type) > 1 || component + componentCount(slot.type) > 4;
     barred.add(location).add(location + Number(runsOn));
-    // At the home of a varying of its own kind, the guard could be read in that varying's place.
+    // The guard avoids the preferred location of a varying of its own kind, where it could be read as that varying.
     if (slot.type === type && (type.scalars !== F32.scalars || slot.interpolation === qualifiers.interpolation))
       barred.add(location - (variable.decorations.displacement ?? 0));
   }

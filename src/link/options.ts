@@ -16,12 +16,12 @@ export interface VertexStage {
 }
 
 export interface LinkOptions {
-  /** The modules are a whole program, even if there is one, and GLSL's rules for linking apply. Several always are. */
+  /** The modules are a whole program, so GLSL's link rules apply even to a single one. Several modules imply this. */
   readonly program?: boolean;
-  /** The stages before and after these modules, if there are any, are compiled apart from them. */
+  /** The stages before and after these modules, if there are any, are compiled separately. */
   readonly apart?: boolean;
-  /** For a fragment shader that is compiled apart: the vertex shader that it is known to follow. */
+  /** For a separately compiled fragment shader, finds the vertex shader that it is paired with. */
   readonly vertexStage?: () => VertexStage | undefined;
-  /** Whose rules the linker enforces. Left out, what either Vulkan or OpenGL links will do. */
+  /** The API whose link rules are enforced. By default, a program may follow either Vulkan's or OpenGL's. */
   readonly dialect?: 'vulkan' | 'opengl' | 'es';
 }

@@ -1,11 +1,11 @@
 /**
- * Gives locations to the varyings of a stage that is compiled apart from its neighbour, so that the two agree or the
- * pipeline is refused, even if the later stage declares only some of what the earlier one does.
+ * Assigns locations to the varyings of a separately compiled stage. Two such stages either agree on the locations or
+ * fail to form a pipeline, even if the later stage declares only some of the earlier one's outputs.
  *
- * A varying's name decides its home location. Where two varyings want one home, it stays empty and both are displaced
- * to locations that none wants. A shader that declares only one of the two then looks at the home and finds nothing,
- * which is an error in the pipeline. Where the displaced ones go depends on all the others, so `guard-varyings` makes
- * sure that both stages declare the same.
+ * A varying's name decides its preferred location. If two varyings prefer the same location, it stays empty and both
+ * are displaced to locations that no varying prefers. A shader that declares only one of the two then finds nothing at
+ * the preferred location, which is a pipeline error. Where displaced varyings go depends on all the others, so
+ * `guard-varyings` makes sure that both stages declare the same ones.
  */
 
 import { hashOfName, varyingName } from '../interface/slots.js';
@@ -19,8 +19,8 @@ import type { Variable } from '../ir/nodes.js';
 export const PORTABLE_LOCATIONS = 14;
 
 /**
- * A shader declares the compatibility profile's varyings only by using them, and `gl_TexCoord` is only as long as each
- * shader needs. With these homes they never displace one another.
+ * The preferred locations of the compatibility profile's varyings, chosen so that they never displace one another. A
+ * shader declares these only by using them, and `gl_TexCoord` is only as long as each shader needs.
  */
 const FIXED_HOMES: Partial<Record<Predeclared, number>> = {
   texCoord: 0,
@@ -33,7 +33,7 @@ const FIXED_HOMES: Partial<Record<Predeclared, number>> = {
   color: 13,
 };
 
-/** The commonest varyings have the first homes to themselves, whether they are spelled `uv`, `vUv` or `v_uv`. */
+/** The first locations are reserved for the commonest varyings, whether they are spelled `uv`, `vUv` or `v_uv`. */
 const CUSTOMARY_NAMES = [/^(uv|tex(ture)?coords?)0?$/, /^normal$/, /^(world)?pos(ition)?$/, /^colou?r$/];
 const CUSTOMARY_PREFIX = /^(v|f|var|frag|vs|fs|out)(_|(?=[A-Z]))/;
 
@@ -54,7 +54,7 @@ function homeOf({ variable, count }: Run): number {
   return Math.min(last, customary >= 0 ? customary : first + (hashOfName(name) % Math.max(1, last - first + 1)));
 }
 
-/** `runs` are in the order of their names. `written` are the locations that the source gives to other varyings. */
+/** `runs` must be sorted by name. `written` holds the locations that the source declares for other varyings. */
 export function placeVaryingsByName(runs: readonly Run[], written: ReadonlySet<number>): void {
   const claims: number[] = [];
   const claim = (start: number, count: number): void => {
@@ -64,7 +64,7 @@ export function placeVaryingsByName(runs: readonly Run[], written: ReadonlySet<n
   for (const location of written) claim(location, 1);
   for (const [i, { count }] of runs.entries()) claim(homes[i], count);
 
-  /** For each length of run, where the last one went. There is no room for another before that. */
+  /** For each length, where the last displaced run of that length went. The next search starts there. */
   const lastPlaced: number[] = [];
   for (const [i, { variable, count }] of runs.entries()) {
     const home = homes[i];

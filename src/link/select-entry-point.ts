@@ -1,10 +1,10 @@
 /**
- * Reduces a module to one entry point, for the passes and targets that take no more.
+ * Reduces a module to one entry point, since later passes and the emitters handle only one.
  *
  *   entry @a { call @f };  entry @b { call @g; load @buffer }   =>   entry @a { call @f }
  *
- * The other entry points go, with their inputs and outputs and with the functions and globals that only they reach. A
- * resource that no code mentions stays, as it would in a module of one entry point. So do the exports.
+ * The other entry points are removed, with their inputs and outputs and the functions and globals that only they reach.
+ * Exported functions stay, and so does a resource that no code mentions.
  */
 import { chooseEntryPoint, type EntryPointChoice } from '../interface/choose-entry-point.js';
 import type { Module } from '../ir/module.js';

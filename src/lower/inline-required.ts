@@ -4,7 +4,7 @@
  *
  *   call @f @buffer   =>   the body of @f
  *
- * A lowering names this pass in its `requires`, with the functions that it means.
+ * A lowering puts this pass in its `requires`, with a function that chooses the callees to inline.
  */
 import type { Module } from '../ir/module.js';
 import type { Func } from '../ir/nodes.js';

@@ -1,3 +1,5 @@
+/** Describes a shader's resources for reflection: their declared types, and the bindings that they end up with. */
+
 import type { Uses } from '../analysis/variable-uses.js';
 import { textureFormatName } from '../interface/formats.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
@@ -20,7 +22,7 @@ import type {
   ViewDimension,
 } from './reflection.js';
 
-/** A resource before lowering. Passes change a variable in place, so `variable` is also what it has become. */
+/** A resource as it was before lowering. Passes change variables in place, so `variable` shows its final state. */
 export interface DeclaredResource {
   readonly variable: Variable;
   readonly kind: ResourceKind;
@@ -54,7 +56,7 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
 /** What the final code of all the stages of a program does with their variables. */
 export type ProgramUses = ReadonlyMap<Variable, Uses>;
 
-/** The `bindingKey`s that some stage uses in this way. The stages that share a binding must describe it alike. */
+/** The `bindingKey`s that have this kind of use in any stage. Stages that share a binding must describe it alike. */
 function keysWhere(uses: ProgramUses, way: 'isSampled' | 'samplesUnfilterable'): Set<string> {
   const keys = new Set<string>();
   for (const [{ decorations }, itsUses] of uses) if (itsUses[way]) keys.add(bindingKey(decorations));
@@ -113,7 +115,7 @@ function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: T
   });
 }
 
-/** Shapes that WebGPU lacks are bound as 2D textures, and a cube that is written as an array of its faces. */
+/** Shapes that `ViewDimension` cannot fully express are bound as 2D, and a storage cube as an array of its faces. */
 function viewDimension({ dim, arrayed, usage }: ImageType): ViewDimension {
   if (dim === '3d') return dim;
   if (dim === 'cube' && usage !== 'storage') return arrayed ? 'cube-array' : 'cube';

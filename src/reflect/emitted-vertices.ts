@@ -1,8 +1,8 @@
 /**
  * Counts the vertices that a geometry shader emits, if that is the same on every run.
  *
- * It runs the shader with what is known when compiling. Where a condition is unknown it takes every arm, and the count
- * is static only if the paths agree on it wherever they meet again.
+ * This is an abstract interpretation over constants. Where a condition is unknown it takes every arm, and the count is
+ * static only if the paths agree on it wherever they merge.
  */
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, isIntrinsic, isJump, type Region, rootOf } from '../ir/nodes.js';
@@ -17,11 +17,11 @@ const MOST_STEPS = 100_000;
 /** What is known on one path. */
 interface State {
   count: number;
-  /** What local variables hold. Without optimization, a loop's counter is one. */
+  /** The known values of local variables. Without optimization, a loop's counter is such a variable. */
   readonly locals: Map<Inst, Value | undefined>;
 }
 
-/** A path that has reached a jump or a return, with the operands of that. */
+/** A path that has reached a jump or a return, with the values of that instruction's operands. */
 interface Path extends State {
   readonly end: Inst;
   readonly values: (Value | undefined)[];
@@ -38,7 +38,7 @@ export function emittedVertices(module: Module): number | undefined {
   }
 }
 
-/** What all the paths agree on; undefined if there is none. */
+/** Merges paths, keeping only the values that they agree on. Returns undefined if there are no paths. */
 function meet([first, ...others]: readonly Path[]): Path | undefined {
   for (const other of others) {
     if (other.count !== first.count) throw new NotStatic();
@@ -65,7 +65,7 @@ class Counter {
     for (const [i, receiver] of receivers.entries()) this.known.set(receiver, values[i]);
   }
 
-  /** Gives the paths that leave the region. */
+  /** Interprets a region, and returns the paths that leave it. */
   private region(region: Region, start: State): Path[] {
     const leaving: Path[] = [];
     let state: State | undefined = { count: start.count, locals: new Map(start.locals) };

@@ -1,4 +1,4 @@
-/** Reflection is plain JSON, which has neither `undefined` nor every number. */
+/** Helpers that keep reflection plain JSON, which has no `undefined`, infinities, NaNs or 64-bit integers. */
 import type { Scalar } from '../ir/values.js';
 import type { JsonScalar } from './reflection.js';
 

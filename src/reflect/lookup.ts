@@ -1,33 +1,36 @@
-/** How the caller of a program finds its resources and uniforms. The CPU and WebGPU runtimes and the tools share this. */
+/** Finds resources and uniforms in reflection by the names that a caller uses. The runtimes and tools share this. */
 import type { Binding, BufferBinding, Reflection } from './reflection.js';
 import { findUniform } from './uniforms.js';
 
-/** A block has its instance name too, and counters go by their own. */
+/** The names of a binding. These include a block's instance name, and the name of each atomic counter. */
 export function namesOf(binding: Binding): string[] {
   if (binding.kind === 'atomic-counters') return [...binding.members.map(({ name }) => name), binding.name];
   return 'instance' in binding && binding.instance ? [binding.name, binding.instance] : [binding.name];
 }
 
-/** Its names, `set:binding`, and in set 0 `binding`. Loose uniforms and push constants have no number that the author knows. */
+/**
+ * The keys that find a binding: its names, `set:binding`, and in set 0 just `binding`. Loose uniforms and push
+ * constants have only names, since the author does not know their numbers.
+ */
 export function keysOf(binding: Binding): string[] {
   if (binding.kind === 'uniforms' || binding.kind === 'push-constants') return namesOf(binding);
   const number = binding.declaredBinding ?? binding.binding;
   return [...namesOf(binding), `${binding.group}:${number}`, ...(binding.group === 0 ? [`${number}`] : [])];
 }
 
-/** A uniform block, push constants, or the block of loose uniforms. */
+/** Whether the binding is a uniform block, push constants, or the block of loose uniforms. */
 export function holdsUniforms(binding: Binding): binding is BufferBinding {
   return 'buffer' in binding && binding.buffer.type === 'uniform';
 }
 
-/** The blocks that `path` is in. Members of a block with an instance name go by their bare names only where no uniform does. */
+/** Finds the blocks that contain the uniform `path`. Blocks without an instance name take precedence. */
 export function blocksWith(bindings: readonly Binding[], path: string): BufferBinding[] {
   const all = bindings.filter(holdsUniforms).filter((block) => findUniform(block, path));
   const global = all.filter(({ instance }) => !instance);
   return global.length > 0 ? global : all;
 }
 
-/** GLSL ES keeps uniforms loose. Those of all stages are laid out here as one block, in which to keep their values. */
+/** Lays out the loose uniforms of all stages as one block, in which a runtime can keep their values. */
 export function looseBlock(stages: readonly Reflection[]): BufferBinding {
   const declared = stages.flatMap(({ uniforms = [] }) => uniforms);
   const byName = new Map([...declared, ...declared.filter((one) => one.default)].map((one) => [one.name, one]));

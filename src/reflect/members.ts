@@ -1,4 +1,4 @@
-/** A block's type and layout as reflection states them. */
+/** Describes the members of a block and their layout, for reflection. */
 
 import { glslTypeName } from '../interface/type-names.js';
 import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
@@ -41,7 +41,7 @@ function describeMember(member: Member, offset: number, whole: Layout): BlockMem
   return described;
 }
 
-/** The least that a buffer may hold: an array whose length the buffer decides counts as one element. */
+/** The minimum size of a buffer, in which a runtime-sized array counts as one element. */
 export function minimumSize(type: Type, layout: Layout): number {
   if (type.kind === 'array' && type.length === 0) return layout.stride;
   if (type.kind !== 'struct') return layout.size;

@@ -1,3 +1,8 @@
+/**
+ * Builds reflection in two steps. `noteInterface` records the interface while it still has the author's types, and
+ * `reflectProgram` adds what is only known after legalization, such as bindings and uses.
+ */
+
 import { variableUses } from '../analysis/variable-uses.js';
 import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
@@ -21,7 +26,7 @@ export interface DeclaredInterface {
   readonly outputs: StageVariable[];
 }
 
-/** `overrides` are the specialization constants that were open at the start. */
+/** Records a module's interface. `overrides` are the specialization constants that it had before any pass ran. */
 export function noteInterface(module: Module, overrides: readonly Override[]): DeclaredInterface {
   return {
     module,
@@ -63,7 +68,7 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
   return described.sort((a, b) => firstComponent(a) - firstComponent(b));
 }
 
-/** `hook` gives the fields that only the target knows. */
+/** Completes the reflection of each stage. `hook` returns the fields that only the target knows. */
 export function reflectProgram(
   stages: readonly DeclaredInterface[],
   hook: (module: Module) => Partial<Reflection> | undefined,

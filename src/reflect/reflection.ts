@@ -15,9 +15,9 @@ export interface Reflection {
   uniforms?: BlockMember[];
   /** In GLSL ES, the parts of the interface whose names could not stay, such as `gl_Vertex` or `Surface.normal`. */
   renamed?: { name: string; to: string }[];
-  /** Of a compute shader, with specialization constants at their defaults. */
+  /** For a compute shader, the workgroup size with specialization constants at their defaults. */
   workgroupSize?: [number, number, number];
-  /** Of a geometry shader: how many vertices an invocation emits, if it is plain that this never varies. */
+  /** For a geometry shader, how many vertices an invocation emits, if that is provably always the same. */
   emittedVertices?: number;
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
@@ -30,20 +30,20 @@ export interface StageVariable {
   name: string;
   /** Such as `float` or `uvec2`. */
   type: string;
-  /** Left out if the target matches by name. */
+  /** The location, unless the target matches by name. */
   location?: number;
-  /** Its first component in the location, if not 0. A packed varying may run on into the next location. */
+  /** The first component within the location, if not 0. A packed varying may continue in the next location. */
   component?: number;
   /** Which blend source a colour output is. */
   index?: number;
   /** Left out for perspective-correct interpolation. */
   interpolation?: 'flat' | 'noperspective';
   sampling?: 'centroid' | 'sample';
-  /** Whether the compiled code has it. An unused attribute needs no vertex buffer. */
+  /** Whether the compiled code uses the variable. An unused attribute needs no vertex buffer. */
   used: boolean;
 }
 
-/** With a `visibility` added, each is a `GPUBindGroupLayoutEntry`. */
+/** A resource. With a `visibility` added, it is a valid `GPUBindGroupLayoutEntry`. */
 export type Binding = BufferBinding | TextureBinding | SamplerBinding | StorageTextureBinding;
 
 export interface BindingPoint {
@@ -51,11 +51,11 @@ export interface BindingPoint {
   name: string;
   group: number;
   binding: number;
-  /** The `binding` qualifier, if there was one: OpenGL's unit or binding point. It differs where two had to move apart. */
+  /** The source's `binding` qualifier, if any. It differs from `binding` if two resources collided. */
   declaredBinding?: number;
   /** In SPIR-V an array has one binding, with this many descriptors; 0 if the application decides. */
   count?: number;
-  /** Whether the compiled code has it. A pipeline made with `layout: 'auto'` takes only those that it has. */
+  /** Whether the compiled code uses the resource. A pipeline with `layout: 'auto'` accepts only those that it uses. */
   used: boolean;
 }
 
@@ -64,7 +64,7 @@ export interface BufferBinding extends BindingPoint {
   kind: 'uniforms' | 'push-constants' | 'uniform-block' | 'storage-block' | 'atomic-counters';
   /** The block's instance name, if it has one. */
   instance?: string;
-  /** Without the array whose length the buffer decides, if there is one. */
+  /** The size of the block, without its runtime-sized array if it has one. */
   size: number;
   members: BlockMember[];
   buffer: { type: 'uniform' | 'storage' | 'read-only-storage'; minBindingSize: number };
@@ -72,25 +72,27 @@ export interface BufferBinding extends BindingPoint {
 
 export interface BlockMember {
   name: string;
-  /** Such as `bool`, `vec3` or `mat4x3`, or a struct's name. Of an array, that of its innermost elements. */
+  /**
+   * A type such as `bool`, `vec3` or `mat4x3`, or a struct's name. For an array, the type of its innermost elements.
+   */
   type: string;
-  /** From the start of the block or struct that holds it. */
+  /** The offset from the start of the enclosing block or struct. */
   offset: number;
   size: number;
-  /** The dimensions of an array, the outermost first. A length of 0 is decided by the buffer. */
+  /** The dimensions of an array, the outermost first. A length of 0 means a runtime-sized array. */
   array?: { length: number; stride: number }[];
-  /** From one column of a matrix to the next, or from row to row if `rowMajor`. */
+  /** The distance from one column of a matrix to the next, or from one row to the next if `rowMajor`. */
   matrixStride?: number;
   rowMajor?: boolean;
-  /** Of a struct. */
+  /** For a struct, its members. */
   members?: BlockMember[];
   /** The `location` qualifier of a uniform. */
   location?: number;
-  /** The scalars of a uniform's initializer in order, matrices column by column. Left out, all are 0. */
+  /** The scalars of a uniform's initializer in order, matrices column by column. If this is missing, all are 0. */
   default?: JsonScalar[];
 }
 
-/** What JSON has no number for is text: a 64-bit integer, `Infinity`, `-Infinity` and `NaN`. */
+/** A scalar in JSON. A 64-bit integer, `Infinity`, `-Infinity` and `NaN` are written as strings. */
 export type JsonScalar = number | boolean | string;
 
 export type ViewDimension = '1d' | '2d' | '2d-array' | 'cube' | 'cube-array' | '3d';
@@ -129,10 +131,10 @@ export interface StorageTextureBinding extends BindingPoint {
 
 export interface SpecializationConstant {
   name: string;
-  /** Its `constant_id`, and its key in a pipeline's `constants`. */
+  /** The `constant_id`, which is also the key in a pipeline's `constants`. */
   id: number;
   type: string;
   default: JsonScalar;
-  /** False if the target could not leave it open, so that it has taken its value for good. */
+  /** False if the target could not leave the constant overridable, so that its default is compiled in. */
   overridable: boolean;
 }

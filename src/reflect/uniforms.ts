@@ -9,10 +9,10 @@ import type { BlockMember, BufferBinding, JsonScalar } from './reflection.js';
 export type UniformValue =
   Scalar | JsonScalar | ArrayLike<UniformValue> | { readonly [member: string]: UniformValue | undefined };
 
-/** A member, or an element of one: `member.array` holds the dimensions that are left. */
+/** A block member, or an element of one. `member.array` holds the dimensions that are not yet indexed. */
 export interface UniformPlace {
   readonly member: BlockMember;
-  /** From the start of the block. */
+  /** The offset from the start of the block. */
   readonly offset: number;
   /** How many elements follow in the same array. As in OpenGL, a write to `a[1]` may run on into `a[2]`. */
   readonly following?: { readonly length: number; readonly stride: number };
@@ -51,7 +51,7 @@ function follow(block: BufferBinding, path: string): UniformPlace | undefined {
   return place;
 }
 
-/** Where each scalar of a place lies, in order. `last` marks the end of a scalar, vector or matrix. */
+/** Yields the offset and type of each scalar in order. `last` marks the end of a scalar, vector or matrix. */
 export function* cellsOf(place: UniformPlace): Generator<{ at: number; type: ScalarType; last: boolean }> {
   const { member, offset } = place;
   if (member.array?.length) {

@@ -1,8 +1,9 @@
 /**
- * Builds a compare-and-exchange that cannot fail by chance from one that can.
+ * Builds a strong compare-and-exchange from a weak one, which may fail spuriously.
  *
- *   %old = atomicCompareExchange %p, %expected, %new   =>   loop { %r = atomicCompareExchangeWeak %p, %expected, %new
- *                                                                  if (%r.exchanged || %r.old != %expected) exit %r.old }
+ *   %old = atomicCompareExchange %p, %expected, %new
+ *   =>   loop { %r = atomicCompareExchangeWeak %p, %expected, %new
+ *               if (%r.exchanged || %r.old != %expected) exit %r.old }
  */
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';

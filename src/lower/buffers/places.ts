@@ -1,4 +1,4 @@
-/** Memory that holds a value in another form than its type says, and the rewriting of the code that reaches it. */
+/** Rewrites accesses to memory whose representation has changed, such as a struct that is now stored as raw words. */
 
 import { glslTypeName } from '../../interface/type-names.js';
 import type { Builder } from '../../ir/builder.js';
@@ -10,16 +10,16 @@ import { type AtomicType, I32, type ScalarType, type Type, VOID } from '../../ir
 import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
 
-/** Stands for a pointer to a `type`. Its functions emit code where the builder stands. */
+/** A pointer to a value of `type` that may be stored in another form. Its functions emit at the builder's cursor. */
 export interface Place {
   readonly type: Type;
   readonly part: (index: Inst) => Place;
-  /** Where these are missing, the value is read or written part by part. */
+  /** Load and store the whole value. If these are missing, the value is accessed part by part. */
   readonly read?: () => Inst;
   readonly write?: (value: Inst) => void;
-  /** Of a scalar: the pointer that atomic operations take. */
+  /** For a scalar, returns the real pointer that atomic operations take. */
   readonly cell?: () => Inst;
-  /** Of an array whose length the buffer decides. */
+  /** For a runtime-sized array, returns its length. */
   readonly length?: () => Inst;
 }
 
@@ -27,7 +27,7 @@ export function typeAt(type: Type, index: Inst): Type {
   return partType(type, constantIndex(index) ?? 0);
 }
 
-/** Longer arrays are copied by a loop. */
+/** The longest array that is copied element by element. Longer arrays are copied by a loop. */
 const UNROLLED = 8;
 
 function countTo(b: Builder, count: number, body: (index: Inst) => void): void {
@@ -65,7 +65,7 @@ export function writePlace(b: Builder, place: Place, value: Inst): void {
   }
 }
 
-/** Memory that holds `type` itself, or integers for its bools. */
+/** Wraps a pointer to memory that holds `type` unchanged, except that bools may be stored as integers. */
 export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
   const converted = pointer.pointee !== type;
   return {
@@ -78,7 +78,7 @@ export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
   };
 }
 
-/** The cell may be an unsigned word whatever the place holds. */
+/** Rebuilds an atomic operation on the real memory, which may be an unsigned word whatever the declared type is. */
 function updatePlace(b: Builder, place: Place, inst: Inst, report: Reporter): Inst {
   const cell = place.cell?.();
   const held = (cell?.pointee as ScalarType | AtomicType | undefined)?.scalar;
@@ -93,7 +93,7 @@ function updatePlace(b: Builder, place: Place, inst: Inst, report: Reporter): In
   return inst.type === VOID ? old : b.bitcast(old, inst.type);
 }
 
-/** Rewrites all that is done through the global pointers in `places`, which gains their access paths. */
+/** Rewrites every access through the global pointers in `pointers`, and adds their access paths to that map. */
 export function redirect(b: Builder, places: Map<Inst, Place>, report: Reporter): void {
   walkModule(b.module, (inst) => {
     const { op, args } = inst;

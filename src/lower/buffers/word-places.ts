@@ -1,5 +1,5 @@
 /**
- * Places in a buffer that is declared as bare 32-bit words, which can stand for any layout, and for several at once.
+ * Virtual pointers into a buffer that is declared as raw 32-bit words, which can represent any layout, or several.
  *
  *   layout(scalar) buffer { vec3 p[]; };  p[i].y   =>   buffer { uint words[]; };  uintBitsToFloat(words[3 * i + 1])
  *
@@ -26,7 +26,7 @@ import {
 import type { Place } from './places.js';
 
 const HALVES = vectorOf(F16, 2);
-/** Holds 64 bits, the low word first. */
+/** The type that holds a 64-bit value as two words, the low word first. */
 export const PAIR = vectorOf(U32, 2);
 
 export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayType {
@@ -34,7 +34,7 @@ export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayTy
   return arrayOf(atomic ? atomicOf(U32) : U32, space === 'storage' ? 0 : Math.ceil(bytes / 4));
 }
 
-/** In bytes: a constant, and a sum of indices times their strides. */
+/** A byte address: a constant offset, plus a sum of indices times their strides. */
 interface Address {
   readonly offset: number;
   readonly terms: readonly { readonly index: Inst; readonly stride: number }[];
@@ -43,7 +43,7 @@ interface Address {
 const nextWord = ({ offset, terms }: Address): Address => ({ offset: offset + 4, terms });
 
 export class WordBuffer {
-  /** `words` gives the pointer to the array, where the builder stands. */
+  /** `words` emits the pointer to the array of words, at the builder's cursor. */
   constructor(
     private readonly b: Builder,
     private readonly words: () => Inst,
@@ -81,7 +81,7 @@ export class WordBuffer {
     return grain === unit ? grains : b.op(Op.shr, grains, b.uint(Math.log2(unit / grain)));
   }
 
-  /** Which of the `components` parts, each of `unit` bytes, of a larger unit the address falls on. */
+  /** Computes which `unit`-byte component the address falls on, within a group of `components` of them. */
   private component({ offset, terms }: Address, unit: number, components: number): Inst {
     const { b } = this;
     const partial = terms.filter(({ stride }) => stride % (unit * components) !== 0);
@@ -96,7 +96,7 @@ export class WordBuffer {
     return b.access(b.access(words, this.count(address, 16)), this.component(address, 4, 4));
   }
 
-  /** How far up its word a narrow scalar lies, in bits. */
+  /** Computes the bit offset of an 8-bit or 16-bit scalar within its word. */
   private shift(address: Address, { bits }: ScalarType): Inst {
     return this.b.op(Op.mul, this.component(address, bits / 8, 32 / bits), this.b.uint(bits));
   }
@@ -125,7 +125,7 @@ export class WordBuffer {
     } else this.writeNarrow(value, type, address);
   }
 
-  /** Another invocation may be writing the rest of the word. */
+  /** Stores an 8-bit or 16-bit scalar with atomics, since another invocation may be writing the rest of the word. */
   private writeNarrow(value: Inst, type: ScalarType, address: Address): void {
     const { b } = this;
     const cell = this.cell(address);

@@ -1,4 +1,4 @@
-/** What the passes that make barriers uniform share. */
+/** Queries that are shared by the passes which put barriers in uniform control flow. */
 import { waitsForWorkgroup } from '../../analysis/effects.js';
 import type { Uniformity } from '../../analysis/uniformity.js';
 import type { Builder } from '../../ir/builder.js';

@@ -1,5 +1,6 @@
 /**
- * Lets a demoted fragment run to the end, and discards it there. That is the same only where a shader cannot write to memory.
+ * Lowers `demote` by letting the fragment run to the end and discarding it there. This is only correct if the shader
+ * cannot write to memory.
  *
  *   discard[demote];  …  return   =>   demoted = true;  …  if (demoted) discard;  return
  */

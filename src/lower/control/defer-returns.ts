@@ -1,13 +1,13 @@
 /**
- * Lets invocations that return early run on with their effects switched off, until they have passed the
- * last barrier. Control flow that is uniform but for the return so stays as it was written.
+ * Makes invocations that return early keep running, with their side effects disabled, until they have passed the last
+ * barrier. Control flow that is uniform apart from the return thus keeps its shape.
  *
  *   if (id >= n) return;  loop { a[id] = x;  barrier(); }
  *   =>   if (id >= n) returned = true;  loop { if (!returned) a[id] = x;  barrier(); }
  *
- * They still load, compute and branch, which is harmless where accesses are bounded. On what they compute a loop might
- * never end, so they skip each that has no barrier; the pass first tries this on a copy, to see that the others
- * prove uniform.
+ * Those invocations still load, compute and branch, which is harmless if accesses are bounds-checked. A loop might
+ * never end on the values that they compute, so they skip every loop that has no barrier. The pass first runs on a copy
+ * of the module, and only applies if all barriers then prove uniform.
  */
 import { effectsOf } from '../../analysis/effects.js';
 import { Uniformity } from '../../analysis/uniformity.js';
@@ -41,7 +41,7 @@ function defer(module: Module): void {
   const returned = builder.variable(BOOL, 'returned');
   builder.store(returned, builder.bool(false));
   const undefinedLike = (values: readonly Inst[]): Inst[] => values.map(({ type }) => module.undef(type));
-  /** For the values of guarded instructions, the results that stand for them further on. */
+  /** Maps each value of a guarded instruction to the result of its guard, which later uses must read instead. */
   const standIns = new Map<Inst, Inst>();
 
   const guard = (inst: Inst): void => {
@@ -53,7 +53,7 @@ function defer(module: Module): void {
     );
     inst.remove();
     test.regions[1].insert(inst, test.regions[1].terminator);
-    // A loop that only ever jumps away is followed by `unreachable`, which those that skip it must not meet.
+    // A loop that never exits normally is followed by `unreachable`, which an invocation that skips it would hit.
     if (test.next?.op === Op.unreachable) test.next.op = Op.return;
     for (const [i, value] of values.entries()) standIns.set(value, test.results[i]);
   };
@@ -78,7 +78,7 @@ function defer(module: Module): void {
         .map((arm) => arm.terminator)
         .filter((end) => end.op === Op.return && uniformity.isDivergent(end));
       if (deferring) mask(inst, false);
-      // Nothing follows an `if` that never ends, and there would be nowhere to run on to.
+      // If every arm of the `if` jumps away, there is no code after it for the invocation to continue with.
       if (inst.next?.op === Op.unreachable) return;
       for (const end of returns) {
         builder.at(end).store(returned, builder.bool(true));

@@ -1,6 +1,6 @@
 /**
- * Passes through variables the results and loop parameters that `legalize-exits` cannot keep: those in each outermost
- * construct that has an unstructured jump. All other code stays in SSA.
+ * Demotes results and loop parameters to variables where `legalize-exits` could not keep them: in each outermost
+ * construct that contains an unstructured jump. All other code stays in SSA form.
  *
  *   %r = block { if %c { exit ^block %a };  exit ^block %b }
  *   =>   %v = var;  block { if %c { store %v, %a;  exit ^block };  store %v, %b;  exit ^block };  %r = load %v
@@ -56,7 +56,7 @@ class Demoter {
       this.region(first);
     }
     if (construct.op === Op.loop) {
-      // What only leaves an iteration would otherwise be carried into the next.
+      // Resetting these variables keeps their values from being carried into the next iteration when they are promoted.
       builder.moveTo(startOf(regions[0]));
       for (const value of [...results, ...regions[1].params])
         builder.store(this.variableOf(value), this.module.undef(value.type));
@@ -90,7 +90,7 @@ class Demoter {
   }
 }
 
-/** The test at the end of a continuing region, if the jump is in it or after it. Stores go before, to keep it last. */
+/** Finds the test that ends a continuing region, if the jump is in or after it. Stores go before it to keep it last. */
 function closingTest({ op, target, parent, prev }: Inst): Inst | undefined {
   if (op === Op.continue || target.op !== Op.loop) return undefined;
   const test = target.regions[1].terminator.prev;

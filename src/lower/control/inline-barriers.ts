@@ -1,5 +1,6 @@
 /**
- * Inlines the functions that wait for the workgroup, for a target that can only suspend an invocation in its entry point.
+ * Inlines the functions that contain a workgroup barrier, for a target that can only suspend an invocation in its entry
+ * point.
  *
  *   @f() { A;  barrier };  call @f   =>   A;  barrier
  */

@@ -1,10 +1,10 @@
 /**
- * Ends the loops that only a `discard` keeps from running for ever, on targets where a discarded fragment runs on as a
- * helper: those that it stands in, and those that it guards against a bad start.
+ * Adds an exit to loops that may rely on a `discard` to terminate, for targets on which a discarded fragment keeps
+ * running as a helper invocation. These are the loops that contain a `discard` or may run after one.
  *
  *   if %c { discard };  loop { … }   =>   if %c { discard;  discarded = true };  loop { if discarded { exit } … }
  *
- * A loop that counts to a bound ends anyway, and is left alone. So is every loop after `demote`, which asks to run on.
+ * A counted loop ends anyway, and is left alone. So is a loop after `demote`, which is meant to keep running.
  */
 import { functionsReaching } from '../../analysis/effects.js';
 import { Builder } from '../../ir/builder.js';
@@ -55,7 +55,10 @@ export function leaveLoopsAfterDiscard(module: Module): boolean {
 
 const isOrdering = (op: Op): boolean => hasTrait(op, Trait.comparison) && op !== Op.eq && op !== Op.ne;
 
-/** Whether the loop ends on comparing a parameter that changes by a constant. A discard inside may stand for a nearer bound. */
+/**
+ * Whether the loop exits on comparing a parameter that changes by a constant step. If the loop contains a `discard`,
+ * that may be its real bound, so `needsConstant` then requires the compared bound to be a constant.
+ */
 function isCounted(loop: Inst, needsConstant: boolean): boolean {
   const [body, { terminator: repeat }] = loop.regions;
   for (let test = body.first; test; test = test.next) {

@@ -1,5 +1,5 @@
 /**
- * Puts the results of constructs and the parameters of loops back into variables, for targets that have no others.
+ * Translates out of SSA: puts the results of constructs and the parameters of loops back into variables.
  *
  *   %x = mul %a, %b;  %x.1 = if %c { exit (neg %x) } else { exit %x };  use %x.1
  *   =>   %x = var;  store %x, (mul %a, %b);  if %c { store %x, (neg (load %x)) };  use (load %x)
@@ -10,7 +10,12 @@
  * it was defined, and a jump copies whatever is not in place. So any grouping is correct, and this one is just pretty.
  * A value stays out of its variable if what is there looks to be needed still, which spares most of those copies.
  *
- * `a && b` keeps its result, since targets can say it as an expression.
+ * Values that were promoted from one variable form a web and go back into one variable, so most jumps have nothing to
+ * copy and the code reads as it was written. Optimization may have made two members of a web live at once. Instead of
+ * building an interference graph, the walk tracks which value each variable holds. An overwritten value is read from a
+ * copy made at its definition, and a jump copies whatever is not in place, so any grouping is correct. To spare most
+ * copies, a value is not stored if the variable's current value is still used later. `a && b` keeps its result, since
+ * it can be printed as an expression.
  */
 import { LaterUses } from '../../analysis/later-uses.js';
 import { Builder } from '../../ir/builder.js';
@@ -39,7 +44,7 @@ export function leaveSsa(module: Module, { minify }: LeaveSsaOptions): boolean {
   return module.idBound > start;
 }
 
-/** The instruction that is or holds `first`, in the innermost region that `last` is in too. */
+/** Finds `first` or the construct around it, in the innermost region that also contains `last`. */
 function leadingTo(first: Inst, last: Inst): Inst {
   let [a, b] = [first, last];
   if (a.parent === b.parent) return a;
@@ -50,15 +55,15 @@ function leadingTo(first: Inst, last: Inst): Inst {
   return a;
 }
 
-/** What each of a construct's webs holds, if that is known. */
+/** The value that each web written in a construct holds, or null if that is unknown. */
 type Held = readonly (Inst | null)[];
 
 class Demoter {
   private readonly builder: Builder;
-  // By the id of a construct.
-  /** The webs declared outside it that have a member defined in it. */
+  // The arrays below are indexed by the id of a construct.
+  /** The webs that are declared outside the construct and have a member defined inside it. */
   private readonly written: (Web[] | undefined)[];
-  /** What those hold on all the exits met so far, and likewise on the `continue`s. */
+  /** What those webs hold on all the exits seen so far. `continued` has the same for a loop's `continue` jumps. */
   private readonly exited: (Held | undefined)[];
   private readonly continued = new Map<Inst, Held>();
   private readonly copies = new Map<Inst, Inst>();
@@ -88,7 +93,7 @@ class Demoter {
     }
   }
 
-  /** Says whether that was known. All the writes of one web are noted together. */
+  /** Records that a construct writes the web, and returns whether that was known. One web's calls are consecutive. */
   private noteWrite({ id }: Inst, web: Web): boolean {
     const webs = this.written[id];
     if (!webs) this.written[id] = [web];
@@ -115,7 +120,7 @@ class Demoter {
     const web = this.webs[value.id];
     if (!web) return;
     if (web.holds && this.uses.isUsedAfter(web.holds, value)) {
-      // A second name for the same variable would only be in the way.
+      // The value loses its name, which would only clash with that of the web's variable.
       if (this.uses.isUsedOnce(value)) value.name = '';
       return;
     }
@@ -127,7 +132,7 @@ class Demoter {
     for (let i = 0; i < user.args.length; i++) user.args[i] = this.read(user.args[i], user);
   }
 
-  /** What `user` can use in place of `value`. */
+  /** Returns what `user` must use for `value`: the value itself, a load of its variable, or a copy. */
   private read(value: Inst, user: Inst): Inst {
     const web = this.webs[value.id];
     if (!web) return value;
@@ -137,7 +142,7 @@ class Demoter {
     return copy.op === Op.var ? this.builder.at(user).load(copy) : copy;
   }
 
-  /** The continuing region cannot see what the body defines, so the copy of a loop's parameter is a variable. */
+  /** Copies a value before it is overwritten. A loop parameter needs a variable, which the continuing region sees. */
   private copyAtDefinition(value: Inst, web: Web): Inst {
     const { builder } = this;
     const construct = value.target;
@@ -151,7 +156,7 @@ class Demoter {
     return keeper ?? copy;
   }
 
-  /** Hands values to their receivers all at once: every read comes before the first write. */
+  /** Assigns a jump's operands to their receivers as a parallel copy: every read comes before the first write. */
   private send(sender: Inst, receivers: readonly Inst[]): void {
     if (sender.args.length === 0) return;
     const webs = receivers.map(({ id }) => this.webs[id] as Web);
@@ -172,14 +177,14 @@ class Demoter {
     else if (op === Op.continue) this.continued.set(target, this.heldIn(target, this.continued.get(target)));
   }
 
-  /** What the webs of a construct hold now, as far as that agrees with what they held `elsewhere`. */
+  /** Returns what a construct's webs hold now, with null wherever that differs from what they held `elsewhere`. */
   private heldIn(construct: Inst, elsewhere?: Held): Held {
     return (
       this.written[construct.id]?.map(({ holds }, i) => (!elsewhere || elsewhere[i] === holds ? holds : null)) ?? NONE
     );
   }
 
-  /** Takes up the walk where jumps have met. */
+  /** Resumes the walk at a merge point, with the values that the incoming jumps agree on. */
   private arrive(construct: Inst, held: Held | undefined, receivers: readonly Inst[]): void {
     const webs = this.written[construct.id] ?? NONE;
     for (let i = 0; i < webs.length; i++) webs[i].holds = held ? held[i] : null;

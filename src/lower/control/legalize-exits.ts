@@ -7,7 +7,7 @@
  *   block { if %c { if %d { exit } };  B }   =>   loop { if %c { if %d { break } };  B;  break }
  *   block { loop { if %c { exit } };  B }    =>   loop { if %c { flag = true; break } };  if !flag { B }
  *
- * No value may depend on these jumps, so it follows `leave-ssa` or `demote-merged-values`.
+ * The jumps that it rewrites may carry no values, so it must follow `leave-ssa` or `demote-merged-values`.
  */
 import { endsInTest } from '../../analysis/structured-jumps.js';
 import { Builder } from '../../ir/builder.js';
@@ -38,7 +38,7 @@ function innermostLoop(inst: Inst): Inst | null {
   return outer;
 }
 
-/** Whether two jumps end up at the same place, if need be by way of others. */
+/** Whether two jumps reach the same destination, directly or through a chain of other jumps. */
 function leadToSamePlace(a: Inst, b: Inst): boolean {
   const last = (jump: Inst): Inst => {
     let hop = jump;
@@ -51,19 +51,19 @@ function leadToSamePlace(a: Inst, b: Inst): boolean {
 class Legalizer {
   changed = false;
   private readonly builder: Builder;
-  /** The flag that says that a jump is under way, by the region of its target that it comes from, then by opcode. */
+  /** The flag variable of each pending jump, by the region of its target that contains it, and then by opcode. */
   private readonly flags = new Map<Region, Inst[]>();
-  /** Jumps that are taken because their flag is set already. */
+  /** The jumps that this pass added under a test of their flag, which therefore need not set it. */
   private readonly relayed = new Set<Inst>();
 
   constructor(module: Module) {
     this.builder = new Builder(module);
   }
 
-  /** Legalizes what is in a region, inside out, and adds to `jumps` those in it whose targets are still to come. */
+  /** Legalizes a region from the inside out, and adds its jumps to enclosing constructs to `jumps`. */
   region(region: Region, jumps: Inst[]): void {
     for (let inst = region.first; inst?.parent; ) {
-      // What a construct adds after itself is legal, and its jumps are among those that it gives.
+      // Code that `construct` inserts after the instruction is skipped: it is legal, and its jumps are returned.
       const next: Inst | null = inst.next;
       if (inst.regions.length > 0) for (const jump of this.construct(inst)) jumps.push(jump);
       else if (isJump(inst)) jumps.push(inst);
@@ -84,7 +84,7 @@ class Legalizer {
     return this.breakOut(construct, passing);
   }
 
-  /** Moves the continuing region to the end of the body, where it may exit as it likes. */
+  /** Moves the continuing region to the end of the body, where any exit is allowed. */
   private emptyContinuing(loop: Inst): void {
     const [body, continuing] = loop.regions;
     const code = extractRange(startOf(body), endOf(body));
@@ -129,7 +129,7 @@ class Legalizer {
     return this.breakOut(loop, passing);
   }
 
-  /** Targets refuse a loop that they can see never ends. */
+  /** Adds an exit that is never taken to a loop that has none, since some targets reject a loop that cannot end. */
   private ensureWayOut(loop: Inst, jumps: readonly Inst[]): void {
     const [body] = loop.regions;
     if (jumps.some((jump) => jump.op === Op.exit) || someInst(body, (inst) => inst.op === Op.return)) return;
@@ -138,7 +138,7 @@ class Legalizer {
     this.changed = true;
   }
 
-  /** Makes each jump that may not pass through a loop or switch break from it, and go on from there. */
+  /** Turns each jump that may not cross a loop or switch into a break, and repeats the jump after that construct. */
   private breakOut(breakable: Inst, passing: readonly Inst[]): Inst[] {
     const { builder } = this;
     const onward: Inst[] = [];
@@ -151,7 +151,7 @@ class Legalizer {
         onward.push(jump);
         continue;
       }
-      // The walk of the region around has yet to meet the follower, and will find it a jump.
+      // The walk of the enclosing region has not reached the follower yet, and will handle it as a jump.
       if (follower.op === Op.unreachable) retarget(follower, op, target);
       if (!isJump(follower) || !leadToSamePlace(follower, jump)) {
         const flag = this.flagFor(jump);

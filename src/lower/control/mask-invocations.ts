@@ -1,8 +1,9 @@
 /**
- * Keeps all the invocations of a workgroup going through every barrier, where the source lets some return or branch
- * around one. GLSL leaves that undefined, but GPUs run it as meant and real shaders do it.
+ * Makes all invocations of a workgroup reach every barrier, where the source lets some return or branch around one.
+ * GLSL leaves that undefined, but GPUs run it as intended and real shaders rely on it.
  *
- *   if (id >= n) return;  A;  barrier();  B   =>   if (id >= n) waiting = 1;  if (!waiting) A;  barrier();  if (!waiting) B
+ *   if (id >= n) return;  A;  barrier();  B
+ *   =>   if (id >= n) waiting = 1;  if (!waiting) A;  barrier();  if (!waiting) B
  *
  * The constructs around barriers are the spine. An invocation does not jump along the spine: it notes where it is
  * `waiting`, passes the barriers with the others, and wakes when they get there. An `if` on the spine runs both its
@@ -20,7 +21,7 @@ import type { Pass } from '../../pass/pass.js';
 import { isFirstInvocation } from './barriers.js';
 
 export interface MaskOptions {
-  /** From `findSpine`. It must be found while the code is in SSA, since uniformity is not followed through variables. */
+  /** The result of `findSpine`, computed in SSA form since the uniformity analysis does not follow variables. */
   readonly spine: ReadonlySet<Inst>;
 }
 
@@ -36,7 +37,9 @@ class Masker {
   private readonly builder: Builder;
   private readonly body: Region;
   private readonly waiting: Inst;
-  /** The number of each place to wait at: after a construct, or at the start of a region. */
+  /**
+   * The value of `waiting` for each point that an invocation can wait at: after a construct, or at a region's start.
+   */
   private readonly places = new Map<Inst | Region, number>();
   /** The `if`s that masked code was put under. */
   private readonly guards: Inst[] = [];
@@ -84,7 +87,7 @@ class Masker {
     }
   }
 
-  /** Runs code that has no barrier in the invocations that are awake. Gives the region where that code ends. */
+  /** Puts barrier-free code under an `if` that only awake invocations enter, and returns the arm of that `if`. */
   private guard(code: Region, region: Region, next: Inst | null): Region {
     const { builder } = this;
     builder.moveTo({ region, next });
@@ -108,7 +111,7 @@ class Masker {
     return arm;
   }
 
-  /** Rewrites one link of the spine. `guarded` ends the code before it. */
+  /** Rewrites one instruction of the spine. `guarded` is the arm that holds the code just before it. */
   private link(link: Inst, guarded: Region): void {
     const { builder } = this;
     if (link.regions.length === 0) return;
@@ -151,7 +154,7 @@ class Masker {
     return chosen;
   }
 
-  /** Goes round again while any invocation wants to. */
+  /** Makes a loop on the spine repeat for the whole workgroup while any invocation is still in it. */
   private loop(loop: Inst): void {
     const { builder, module } = this;
     const [body, continuing] = loop.regions;
@@ -172,7 +175,10 @@ class Masker {
     builder.moveTo(endOf(continuing)).jump(Op.repeat, loop, []);
   }
 
-  /** Gives each use a way to a value that is now defined under another guard: a variable, or for a path a copy. */
+  /**
+   * Repairs the uses of values that are now defined under a different guard. A value passes through a variable, and a
+   * pointer or handle is recomputed.
+   */
   private carryValues(): void {
     const { builder } = this;
     const arms = new Set(this.guards.map((guard) => guard.regions[0]));

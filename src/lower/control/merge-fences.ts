@@ -3,8 +3,8 @@
  *
  *   memoryBarrierBuffer();  barrier();   =>   one barrier for workgroup memory and buffers
  *
- * A fence can reach a barrier from anywhere, so every barrier takes on the memory of every fence. A fence with no
- * barrier beside it meant to order something else, such as writes between workgroups, and gets a warning.
+ * A fence may order memory for any barrier, so every barrier takes on the memory classes of all fences. A fence with no
+ * adjacent barrier was meant to order something else, such as writes between workgroups, and gets a warning.
  */
 import { effectsOf, waitsForWorkgroup } from '../../analysis/effects.js';
 import { isStorageImage } from '../../interface/resources.js';

@@ -1,6 +1,6 @@
 /**
- * Makes provably uniform the reads of shared or buffer memory that a branch around a barrier depends on. All invocations
- * read the same address there, but a static analysis cannot know that they get the same value.
+ * Makes provably uniform the reads of shared or buffer memory that a branch around a barrier depends on. All
+ * invocations read the same address there, but a static analysis cannot know that they get the same value.
  *
  *   %n = load @count;  loop { if (ge %i, %n) { exit };  barrier … }   =>   %n = uniformLoad @count;  …
  */
@@ -28,7 +28,7 @@ export function proveBarrierUniformity(module: Module): boolean {
   }
 }
 
-/** The loads that all invocations make together from one address, and that a branch around a barrier depends on. */
+/** Finds the loads that a branch around a barrier depends on, and that are uniform at run time but not provably. */
 function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity): Inst[] {
   const senders = new Map<Inst, Inst[]>();
   const spine = findSpine(module);
@@ -43,7 +43,7 @@ function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity)
     }
   });
 
-  // A jump stands for the conditions of the constructs that it is in.
+  // In this worklist, a jump stands for the conditions of the constructs around it.
   const needed = new Set([...jumps].filter((jump) => jump.op === Op.return || spine.has(jump.target)));
   const loads: Inst[] = [];
   for (const value of needed) {
@@ -57,7 +57,10 @@ function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity)
   return loads;
 }
 
-/** Buffers, atomics and computed addresses go by way of a workgroup variable, which one invocation fills. */
+/**
+ * Emits a `uniformLoad`. For buffers, atomics and dynamic indices, one invocation first copies the value into a
+ * workgroup variable.
+ */
 function loadUniformly(builder: Builder, pointer: Inst): Inst {
   const isAtomic = (type: Type): boolean => type.kind === 'atomic';
   const isFixed = indicesOf(pointer).every((index) => index.op === Op.constant);

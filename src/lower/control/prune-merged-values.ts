@@ -1,6 +1,6 @@
 /**
- * Removes the results and loop parameters that promotion made in vain, and makes a loop that never repeats a `switch`.
- * It follows `legalize-exits`, where `simplify` would make jumps unstructured again.
+ * Removes the redundant results and loop parameters that promotion leaves, and turns a loop that never repeats into a
+ * `switch`. It runs after `legalize-exits` instead of `simplify`, which would make jumps unstructured again.
  *
  *   %r = loop { A;  exit %x } continuing { repeat }   =>   switch 0 { default: A },  with %x for %r
  */
@@ -24,7 +24,7 @@ export function pruneMergedValues(module: Module): boolean {
 class Pruner {
   changed = false;
   private readonly scopes = new Set<Region>();
-  /** By the construct whose results, or the region whose parameters, they feed. */
+  /** The jumps seen so far, by the construct whose results or the region whose parameters they feed. */
   private readonly jumps = new Map<Inst | Region, Inst[]>();
 
   constructor(private readonly module: Module) {}
@@ -64,7 +64,9 @@ class Pruner {
     loop.payload = [['default']];
   }
 
-  /** Returns the receivers that are left. Those of a continuing region also see the parameters of the loop's `body`. */
+  /**
+   * Removes trivial receivers and returns the rest. In a continuing region, the parameters of `body` are visible too.
+   */
   private prune(receivers: readonly Inst[], jumps: readonly Inst[], body: Region | null): readonly Inst[] {
     const isVisible = ({ op, parent }: Inst): boolean =>
       !parent || this.scopes.has(parent) || (op === Op.param && parent === body);

@@ -1,4 +1,4 @@
-/** Removes the guarantees of reconvergence and the float controls that the target cannot give, and says so. */
+/** Removes the reconvergence guarantees and float controls that the target lacks, with a warning. */
 
 import { mentions } from '../../analysis/mentions.js';
 import type { Capabilities } from '../../features/capabilities.js';

@@ -1,4 +1,4 @@
-/** The lowerings of control flow that take several passes. */
+/** Schedules for the control-flow lowerings that take several passes. */
 import { waitsForWorkgroup } from '../../analysis/effects.js';
 import { isUnstructured } from '../../analysis/structured-jumps.js';
 import { possiblyDivergent, Uniformity } from '../../analysis/uniformity.js';
@@ -21,11 +21,11 @@ import { PROVE_BARRIER_UNIFORMITY } from './prove-barrier-uniformity.js';
 import { PRUNE_MERGED_VALUES } from './prune-merged-values.js';
 
 /**
- * Puts every barrier in control flow that a static analysis can prove uniform. GLSL only asks that it be so when it
- * runs. Masking works on any code but costs the most, so it takes only what the other two passes leave.
+ * Puts every barrier in control flow that a static analysis can prove uniform, whereas GLSL only requires uniformity at
+ * run time. Masking works on any code but costs the most, so it handles only what the other two passes leave.
  */
 export function makeBarriersUniform(run: Runner, options: OptimizerOptions): void {
-  // The proof follows values and not variables or calls, so these run even if the optimizer is off.
+  // The uniformity analysis follows SSA values only, so these passes run even if the optimizer is off.
   const tidy = (run: Runner): void => {
     buildSsa(run);
     cleanUp(run, options);
@@ -53,7 +53,7 @@ function findDivergentSpine(module: Module): Set<Inst> | false {
   return spine.size > 0 && spine;
 }
 
-/** Legalizes exits for a target that keeps results and loop parameters, as phis do. */
+/** Legalizes exits for a target that can express results and loop parameters, for example as phis. */
 export function legalizeExitsInSsa(run: Runner, options: OptimizerOptions): void {
   const hasUnstructuredJump = ({ functions }: Module): boolean =>
     functions.some(({ body }) => someInst(body, isUnstructured));

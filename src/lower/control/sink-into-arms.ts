@@ -1,17 +1,17 @@
 /**
- * Does away with the early exits of a block by moving the code that they skip into the arms that do not take them.
+ * Removes the early exits of a block by moving the code that they skip into the arms that do not exit.
  *
  *   block { if %c { A; exit ^block } else { B };  C }   =>   block { if %c { A } else { B;  C } }
  *
- * That works where each `if` with such an exit has at most one arm that goes on, since no code may be copied.
+ * No code is duplicated, so each `if` that contains such an exit may have at most one arm that falls through.
  */
 import { after, endOf, extractRange, insertRange } from '../../ir/cursor.js';
 import { fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 
-/** A long run of early exits reads better flat than as a staircase. */
+/** The most levels of nesting that sinking may add. A long run of early exits reads better flat. */
 const MOST_STEPS = 12;
-/** Staircases inside one another add up, and must stay well within the nesting that targets take. */
+/** The deepest total nesting that sinking may produce, which is well within the limits of targets. */
 const DEEPEST = 32;
 
 function isDeeperThan(levels: number, region: Region): boolean {
@@ -21,7 +21,10 @@ function isDeeperThan(levels: number, region: Region): boolean {
   return false;
 }
 
-/** Says whether it could. If so the block is left with no exit but its last instruction. Only `if`s may be in the way. */
+/**
+ * Returns whether it succeeded, in which case the block's only exit is its last instruction. It fails if an exit lies
+ * in any construct but an `if`.
+ */
 export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
   const branches = new Set<Inst>();
   for (const exit of exits) {

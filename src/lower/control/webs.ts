@@ -1,4 +1,4 @@
-/** Chooses the values that `leave-ssa` puts in one variable. Any choice is correct, so this only aims at code that reads well. */
+/** Groups the values that `leave-ssa` puts in one variable. Any grouping is correct; this one aims at readable code. */
 import type { LaterUses } from '../../analysis/later-uses.js';
 import { shortCircuitArm } from '../../analysis/short-circuit.js';
 import type { Module } from '../../ir/module.js';
@@ -8,11 +8,11 @@ import { atLeastAsPrecise } from '../../ir/precision.js';
 
 /** Values that share a variable. */
 export class Web {
-  /** Where each member is defined: for a result or a parameter, at its construct. */
+  /** The definition of each member. For a result or a parameter, this is its construct. */
   readonly sites: Inst[];
-  /** The last list of results or parameters that has a member. No list may have two. */
+  /** The last list of results or parameters that contains a member. No list may contain two. */
   mergedIn: readonly Inst[] | undefined = undefined;
-  /** Those of the first member, with enough precision for all. */
+  /** The flags of the first member, with the highest precision of all members. */
   flags: Flag;
   variable!: Inst;
   /** The value that the variable holds at the point that the walk has reached, if that is known. */
@@ -28,10 +28,10 @@ export class Web {
 }
 
 export class Webs {
-  /** By the id of a member. */
+  /** The web of each value, by the value's id. */
   readonly byId: (Web | undefined)[];
   private readonly byHome = new Map<number, Web>();
-  /** For a merged value whose one use is to be merged again, what receives it. */
+  /** Maps a result whose only use is as a jump's operand to the receiver of that operand. */
   private readonly feeds = new Map<Inst, Inst>();
   private found: Web[] = [];
 
@@ -42,7 +42,7 @@ export class Webs {
     this.byId = new Array(module.idBound);
   }
 
-  /** Gives the webs of one function. Minified code is shorter with no variables but those that jumps need. */
+  /** Finds the webs of one function. With `minify`, only those that jumps need are kept, which gives shorter code. */
   group(body: Region, minify = false): Web[] {
     this.found = [];
     this.byHome.clear();
@@ -50,7 +50,7 @@ export class Webs {
     return this.found.filter((web) => {
       const { first, sites } = web;
       const isWanted = web.mergedIn !== undefined || (!minify && sites.length > 1);
-      // An input that is still needed once its copy has changed goes by its own name.
+      // A load of an input leaves the web if it is still used after the variable changes, and is read directly.
       const isInput = first.op === Op.load && first.args[0].op === Op.global;
       if (isInput && isWanted && this.uses.isUsedAfter(first, sites[1]))
         this.byId[(sites.shift() as Inst).id] = undefined;

@@ -4,7 +4,7 @@
  *   uniform texture2D day; uniform sampler smooth;        uniform sampler2D day_smooth;
  *   texture(sampler2D(day, smooth), uv)              =>   texture(day_smooth, uv)
  *
- * A texture that is fetched from or measured with no sampler keeps its own name.
+ * A texture that is fetched from or queried without a sampler keeps its own name.
  */
 
 import { Builder } from '../../ir/builder.js';
@@ -22,7 +22,7 @@ function isSeparate(type: Type): boolean {
   return type.kind === 'sampler' || (type.kind === 'image' && (type.usage === 'texture' || type.dim === 'subpass'));
 }
 
-/** In SPIR-V it is the lookup that decides, whatever the types say. */
+/** Whether the use needs a shadow sampler. The lookup decides this, since SPIR-V's types need not state it. */
 function compares(user: Inst, image: Inst): boolean {
   if (user.op === Op.sample || user.op === Op.gather) return comparesDepths(user);
   return user.op !== Op.fetch && image.op === Op.combine && image.imageType.depth;

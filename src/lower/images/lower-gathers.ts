@@ -1,9 +1,10 @@
 /**
- * Gathers by four lookups. Each is at the centre of a texel, where no filter blends, and wraps as the sampler says.
+ * Lowers a gather to four lookups. Each samples the centre of a texel, so that filtering has no effect and the
+ * sampler's wrap mode still applies.
  *
  *   textureGather(t, p, 1)   =>   vec4(textureLod(t, (floor(p * size - 0.5) + vec2(0.5, 1.5)) / size, 0.0).y, …)
  *
- * In a cube the four may lie on three faces, so such a gather stays.
+ * A gather from a cube map is left alone, since its four texels may lie on three faces.
  */
 import { Builder } from '../../ir/builder.js';
 import { imageOperands } from '../../ir/image-operands.js';
@@ -16,7 +17,7 @@ import type { Pass } from '../../pass/pass.js';
 import { Term } from '../operations/term.js';
 import { levelSize } from './texel-units.js';
 
-/** Counterclockwise from the upper left. */
+/** The centres of the four texels in the order of a gather's result: counterclockwise from the upper left. */
 const CENTRES = [
   [0.5, 1.5],
   [1.5, 1.5],

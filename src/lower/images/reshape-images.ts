@@ -1,5 +1,5 @@
 /**
- * Turns the shapes of image that the target lacks, or has only in part, into 2D ones.
+ * Turns the image dimensionalities that the target lacks, or supports only in part, into 2D images.
  *
  *   sampler1D           a texture one row high, which unlike some APIs' 1D textures has levels, layers and depths
  *   sampler2DRect       coordinates divided by the size
@@ -67,7 +67,7 @@ function sharePosition(module: Module): Inst {
   return pixel.pointer;
 }
 
-/** An offset must stay a constant. */
+/** Extends a 1D coordinate, gradient or offset with a zero. A constant stays a constant, as offsets require. */
 function inFirstRow(b: Builder, x: Inst): Inst {
   const type = vectorOf(scalarOf(x.type), 2);
   return x.op === Op.constant ? b.module.constant(type, [x.value, 0]) : b.construct(type, [x, b.number(x.type, 0)]);

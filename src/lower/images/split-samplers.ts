@@ -21,7 +21,7 @@ import { textureIn } from './texel-units.js';
 const isCombined = (type: Type): type is ImageType => type.kind === 'image' && type.usage === 'combined';
 const textureOf = (image: ImageType): ImageType => withUsage(image, 'texture');
 
-/** Undefined for the images that can only be fetched from. */
+/** The type of an image's sampler, or undefined for an image that can only be fetched from. */
 function samplerTypeOf({ multisampled, dim, depth }: ImageType): SamplerType | undefined {
   if (multisampled || dim === 'buffer') return undefined;
   return depth ? COMPARISON_SAMPLER : SAMPLER;

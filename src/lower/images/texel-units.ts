@@ -1,4 +1,4 @@
-/** What the lowerings of lookups ask of their operands and textures, to go between normalized coordinates and texels. */
+/** Helpers with which image lowerings convert between normalized coordinates, texels and levels of detail. */
 import type { Builder } from '../../ir/builder.js';
 import type { ImageOperands } from '../../ir/image-operands.js';
 import { type Inst, isConstantWhere } from '../../ir/nodes.js';
@@ -19,7 +19,7 @@ export function comparesDepths(lookup: Inst): boolean {
   return (lookup.imm & COMPARE) !== 0;
 }
 
-/** Whether a lookup can take it on any device. */
+/** Whether a texel offset is a constant within the range that every device supports. */
 export function isImmediateOffset(offset: Inst): boolean {
   return isConstantWhere(offset, (x) => Number(x) >= -8 && Number(x) <= 7);
 }
@@ -28,7 +28,7 @@ export function isZero(value: Inst | undefined): boolean {
   return value?.op === Op.constant && everyScalar(value.value, (x) => x === 0);
 }
 
-/** As floats. */
+/** Emits the size of a mip level, as floats. */
 export function levelSize(b: Builder, image: Inst, lod: Inst = b.int(0)): Inst {
   return b.convert(b.image(Op.imageSize, { image: textureIn(image), lod }), F32);
 }
@@ -37,7 +37,7 @@ export function lastLevel(b: Builder, image: Inst): Inst {
   return b.convert(b.op(Op.sub, b.image(Op.imageLevels, { image: textureIn(image) }), b.int(1)), F32);
 }
 
-/** Of a direction, the unit vector that points at the middle of the face of the cube that it hits. */
+/** Computes the unit normal of the cube face that a direction hits. */
 function faceNormal(direction: Term): Term {
   const [x, y, z] = direction.op(Op.abs).parts();
   const isZ = z.ge(x.max(y));
@@ -57,7 +57,7 @@ function texelsSpanned(image: Inst, coord: Term, gradient: Term): Term {
   return onFace.op(Op.length).mul(size.swizzle(0)).div(depth.mul(2));
 }
 
-/** The level of detail at which the longer of the two gradients spans one texel. Those not given are derivatives. */
+/** Computes the level of detail at which the longer gradient spans one texel. Gradients default to derivatives. */
 export function gradientLod(b: Builder, { image, coord, ddx, ddy }: ImageOperands): Inst {
   const at = new Term(b, coord as Inst);
   const gradients = ddx && ddy ? terms(b, [ddx, ddy]) : [at.op(Op.ddx), at.op(Op.ddy)];
@@ -75,7 +75,7 @@ export function wantedLod(b: Builder, operands: ImageOperands): Inst {
   return operands.bias ? b.op(Op.add, lod, operands.bias) : lod;
 }
 
-/** The reverse of `gradientLod`: two gradients at right angles, each of which spans one texel of level `lod`. */
+/** The inverse of `gradientLod`: two gradients at right angles, each of which spans one texel of level `lod`. */
 export function gradientsAt(b: Builder, image: Inst, coord: Inst, lod: Inst): Inst[] {
   const [at, size, level] = terms(b, [coord, levelSize(b, image), lod]);
   const [width, height] = size.parts().map((length) => level.op(Op.exp2).div(length));

@@ -15,7 +15,7 @@ import { retypePaths } from '../resources/retype.js';
 import { adjustInput, adjustOutput, findBuiltin, uniformVariable } from './io-to-temporaries.js';
 
 export interface CoordinateOptions {
-  /** Whether to turn over the positions that are drawn, or the coordinates that fragments see. */
+  /** What to flip vertically: the vertex positions, or the window coordinates that fragments see. */
   readonly flipY?: 'position' | 'fragCoord';
   /** Whether the target counts a window's rows from the top. */
   readonly upperLeftOrigin: boolean;
@@ -67,7 +67,7 @@ function flipFragments(module: Module, upright: boolean): boolean {
   const { modes, conventions } = module;
   const countsUp = modes.originLowerLeft ?? false;
   const countsDown = conventions.origin === 'upper-left' && !countsUp;
-  // Vulkan counts rows and judges facing in the framebuffer, so turning the positions over is all that it needs.
+  // Vulkan counts rows and decides facing in framebuffer space, so flipping the positions is all that it needs.
   if (countsDown && !upright) return false;
   const facing = upright ? undefined : findBuiltin(module, 'input', 'frontFacing');
   if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
@@ -75,7 +75,7 @@ function flipFragments(module: Module, upright: boolean): boolean {
   const flipped = (countsUp || countsDown) === upright && flipFragCoord(module);
   const restated = modes.originLowerLeft !== false;
   modes.originLowerLeft = false;
-  // OpenGL counts down within a point, and up within a pixel.
+  // In OpenGL, y points down in `gl_PointCoord` and up in `gl_SamplePosition`.
   const within = findBuiltin(module, 'input', upright ? 'samplePosition' : 'pointCoord');
   if (within) mirror(module, within, (b) => b.number(F32, 1));
   return (upright && negateVerticals(module)) || flipped || restated || (facing ?? within) !== undefined;

@@ -1,5 +1,5 @@
 /**
- * Does in the shaders what OpenGL does around them: it clamps the vertex colours, picks one by facing, clips by the
+ * Emulates OpenGL's fixed-function state in the shaders: clamps the vertex colours, selects one by facing, clips by the
  * user's planes, and copies `gl_FragColor` to every draw buffer.
  *
  *   gl_FrontColor = clamp(gl_FrontColor, 0, 1);       gl_Color = gl_FrontFacing ? gl_Color : gl_BackColor;
@@ -73,7 +73,7 @@ function chooseByFacing(module: Module, color: Variable): void {
   adjustInput(module, color, (b, front) => b.op(Op.select, b.load(facing.pointer), front, b.load(back.pointer)));
 }
 
-/** A shader that writes its own distances has no use for the planes. */
+/** Computes `gl_ClipDistance` from the clip planes, unless the shader writes its own distances. */
 function clipByPlanes(module: Module, count: number): boolean {
   const own = findBuiltin(module, 'output', 'clipDistance');
   if (own && (own.decorations.referenced || module.rules.declarationIsUse)) return false;

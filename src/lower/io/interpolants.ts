@@ -1,4 +1,4 @@
-/** Rewrites the first operand of `interpolateAtCentroid` and its kin, which must be an input and cannot be a copy of one. */
+/** Rewrites the first operand of the `interpolateAt` functions, which must be an input and cannot be a copy of one. */
 
 import { mayInterpolate } from '../../analysis/interpolations.js';
 import { Builder } from '../../ir/builder.js';
@@ -11,8 +11,8 @@ import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
 /**
- * The value that `pointer` leads to, where `valueAt` gives that of a whole scalar or vector by its constant path from
- * the root. An index that is not constant picks among the values of all the elements.
+ * Builds the value that `pointer` leads to. `valueAt` builds a whole scalar or vector, given its constant path from the
+ * root. A dynamic index selects among the values of all the elements.
  */
 export function pickAmongLeaves(b: Builder, pointer: Inst, valueAt: (path: readonly number[]) => Inst): Inst {
   const follow = (type: Type, path: readonly number[], [index, ...rest]: readonly Inst[]): Inst => {
@@ -27,7 +27,7 @@ export function pickAmongLeaves(b: Builder, pointer: Inst, valueAt: (path: reado
   return follow(rootOf(pointer).pointee, [], indicesOf(pointer));
 }
 
-/** One of the variables that take the place of an input or output. */
+/** One of the scalar or vector variables that an input or output is split into. */
 export interface Leaf {
   readonly variable: Variable;
   readonly path: readonly number[];

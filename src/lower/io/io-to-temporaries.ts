@@ -1,9 +1,10 @@
 /**
- * How the interface changes under code that stays as it is: the variable that the code knows becomes private, and is
- * filled as the entry point starts or read wherever it returns. The optimizer then does away with it.
+ * Helpers that change a shader's interface without rewriting its code. The variable that the code uses becomes a
+ * private temporary, which is filled at the start of the entry point or copied out wherever that returns. The optimizer
+ * then removes the temporary.
  *
- * What a later pass adds runs further out: its copies in come first, and its copies out last. So where two passes adjust
- * one variable, their order decides the meaning, and the schedule gives the reason for it.
+ * A later pass wraps the work of an earlier one: its copies in come first, and its copies out last. So if two passes
+ * adjust one variable, their order decides the meaning, and the schedule gives the reason for it.
  */
 
 import { matchVaryings } from '../../interface/match-varyings.js';
@@ -58,7 +59,7 @@ export function uniformVariable(module: Module, name: string, type: Type): Varia
   return declared ?? module.addVariable(name, 'uniform', type, {}, module.entry.span);
 }
 
-/** If the code may have access paths into the variable, `retypePaths` must follow. */
+/** Removes a variable from the interface. If the code may have access paths into it, `retypePaths` must follow. */
 export function makePrivate(variable: Variable): void {
   retype(variable.pointer, 'private');
   variable.decorations = {};
@@ -69,7 +70,7 @@ export function readAsZero(module: Module, input: Variable): void {
   input.initializer = module.number(input.type, 0);
 }
 
-/** Gives the two ends of each varying whose input passes `test`. Any other input becomes private, and reads as zero. */
+/** Returns the two ends of each varying whose input passes `test`. Any other input becomes private, and reads zero. */
 export function connectVaryings(
   vertex: Module,
   fragment: Module,
@@ -85,7 +86,7 @@ export function connectVaryings(
   return varyings;
 }
 
-/** Declares what takes the place of `variable` in the interface, which is like it but for what is given. */
+/** Declares the variable that replaces `variable` in the interface: a copy, with the given type and changes. */
 export function successor(module: Module, variable: Variable, type = variable.type, changes?: Decorations): Variable {
   const { name, space, decorations, span } = variable;
   const next = module.addVariable(name, space, type, Object.assign({}, decorations, changes), span);
@@ -99,7 +100,7 @@ export function onEntry(module: Module, span: Span): Builder {
   return b;
 }
 
-/** Wherever outputs leave the shader: as it returns, or in a geometry shader with each vertex. */
+/** Calls `build` wherever outputs leave the shader: at each return, or in a geometry shader at each emitted vertex. */
 export function onEachExit(module: Module, build: (b: Builder) => void): void {
   const b = new Builder(module);
   const emits = module.stage === 'geometry';
@@ -110,7 +111,7 @@ export function onEachExit(module: Module, build: (b: Builder) => void): void {
   }
 }
 
-/** Makes the input private, and has it start as what `compute` gives. */
+/** Makes the input private, and initializes it with the value that `compute` builds. */
 export function computeInput(module: Module, input: Variable, compute: (b: Builder) => Inst): void {
   makePrivate(input);
   const b = onEntry(module, input.span);

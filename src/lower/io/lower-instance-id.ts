@@ -1,7 +1,8 @@
 /**
- * Computes the count of instances that the target lacks from the one that it has.
+ * Computes the instance number that the target lacks from the one that it has.
  *
- *   gl_InstanceID   =>   gl_InstanceIndex - gl_BaseInstance        gl_InstanceIndex   =>   gl_InstanceID + gl_BaseInstance
+ *   gl_InstanceID      =>   gl_InstanceIndex - gl_BaseInstance
+ *   gl_InstanceIndex   =>   gl_InstanceID + gl_BaseInstance
  */
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
@@ -11,7 +12,7 @@ import { builtinVariable, computeInput, findBuiltin } from './io-to-temporaries.
 export interface InstanceOptions {
   /** Where the target starts to count the instances of a draw. */
   readonly countsFrom: 'base' | 'zero';
-  /** Whether draws may have a base instance. Few do, so without this it counts only if the shader reads it too. */
+  /** Whether draws may have a base instance. Few do, so by default the base is applied only if the shader reads it. */
   readonly baseInstance?: boolean;
 }
 

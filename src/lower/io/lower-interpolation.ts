@@ -1,10 +1,12 @@
 /**
  * Interpolates an input away from the pixel's centre by its derivatives, where that is exact.
  *
- *   interpolateAtOffset(v, o)   =>   at(v * w) / at(w),   at(x) = x + dFdx(x) * o.x + dFdy(x) * o.y,   w = gl_FragCoord.w
+ *   interpolateAtOffset(v, o)   =>   at(v * w) / at(w)
+ *   where at(x) = x + dFdx(x) * o.x + dFdy(x) * o.y,   w = gl_FragCoord.w
  *
- * It is `v * w` and `w` that are linear across the screen. Where samples and the centroid lie, a shader cannot find out.
- * The source may do this in divergent control flow, so the derivatives are taken as the entry point starts.
+ * `v * w` and `w` are linear in screen space, whereas `v` is not. A shader cannot find the positions of samples or of
+ * the centroid, so only offsets are lowered. The call may be in divergent control flow, so the derivatives are taken at
+ * the start of the entry point.
  */
 
 import { functionsReaching } from '../../analysis/effects.js';
@@ -31,7 +33,7 @@ function qualifiersOf(pointer: Inst): Varying {
 
 const interpolates = ({ op }: Inst): boolean => isInterpolation(op);
 
-/** Whether the operation gives what merely reading the input does. */
+/** Whether the interpolation has the same result as a plain read of the input. */
 function isPlainRead({ op, args }: Inst): boolean {
   const { interpolation, sampling } = qualifiersOf(args[0]);
   return interpolation === 'flat' || (op === Op.interpolateAtCentroid && sampling === 'centroid');
@@ -43,8 +45,8 @@ function followsFromDerivatives({ op, args }: Inst): boolean {
 
 export interface InterpolationOptions {
   /**
-   * Whether the target has the interpolation functions by an extension. They are then kept, for whole vectors, unless all
-   * can be lowered and the source does not ask for that extension itself.
+   * Whether the target has the interpolation functions by an extension. They are then kept, for whole vectors, unless
+   * all can be lowered and the source does not ask for that extension itself.
    */
   readonly byExtension: boolean;
 }
@@ -70,7 +72,7 @@ export function lowerInterpolation(module: Module, { byExtension }: Interpolatio
   });
 }
 
-/** The IR can interpolate one component of a vector, and the extension cannot. */
+/** Interpolates a whole vector and extracts a component, since the extension cannot interpolate one component. */
 function interpolateWholeVector(b: Builder, inst: Inst): Inst | undefined {
   const [pointer, ...rest] = inst.args;
   const [vector, index] = pointer.args;

@@ -1,6 +1,6 @@
 /**
- * Removes the clip vertex and the integer pixel centres, which only OpenGL has. It must follow
- * `apply-fixed-function`, which clips by the first, and `adapt-coordinates`, which mirrors rows according to the second.
+ * Removes `gl_ClipVertex` and integer pixel centres, which only OpenGL has. It must follow `apply-fixed-function`,
+ * which reads the clip vertex, and `adapt-coordinates`, whose flip depends on the pixel centres.
  *
  *   gl_ClipVertex   =>   private
  *   layout(pixel_center_integer) gl_FragCoord   =>   gl_FragCoord - vec4(0.5, 0.5, 0, 0)

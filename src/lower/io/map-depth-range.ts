@@ -1,3 +1,9 @@
+/**
+ * Converts clip-space depth between the source's range and the target's: from -w to w in OpenGL, or from 0 to w.
+ *
+ *   gl_Position.z = (gl_Position.z + gl_Position.w) * 0.5
+ */
+
 import { Builder } from '../../ir/builder.js';
 import type { DepthRange } from '../../ir/conventions.js';
 import type { Module } from '../../ir/module.js';
@@ -13,7 +19,7 @@ import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-tempor
 export interface DepthRangeOptions {
   /** The range of the source's positions, if it is not the one that its conventions state. */
   readonly depthRange?: DepthRange;
-  /** The range that the target takes. Left out, it takes either. */
+  /** The range that the target requires. If this is undefined, the target accepts either range. */
   readonly targetRange?: DepthRange;
 }
 
@@ -31,7 +37,7 @@ export function mapDepthRange(modules: readonly Module[], { depthRange, targetRa
   return (last.stage !== 'tess_control' && mapOutput(last, to)) || mappedBack || restated;
 }
 
-/** Gives `position` with its depth in the range `to`, from the other range. */
+/** Converts the depth of a clip-space position from the other range to the range `to`. */
 function mapped(b: Builder, position: Inst, to: DepthRange): Inst {
   const [z, w] = [b.extract(position, 2), b.extract(position, 3)];
   const depth =
@@ -41,7 +47,7 @@ function mapped(b: Builder, position: Inst, to: DepthRange): Inst {
   return b.insert(position, 2, depth);
 }
 
-/** Each load is mapped by itself, since `gl_in` of a control shader is far longer than the patch that it holds. */
+/** Converts input positions load by load, since a control shader's `gl_in` is far longer than the patch in it. */
 function mapInputs(module: Module, to: DepthRange): boolean {
   const positions = findBuiltin(module, 'input', 'position');
   if (!positions) return false;
@@ -72,7 +78,7 @@ function mapOutput(module: Module, to: DepthRange): boolean {
   return true;
 }
 
-/** Transform feedback must get the position as the source wrote it, so it takes it from an output of its own. */
+/** Gives transform feedback its own output, since it must capture the position as the source wrote it. */
 function captureApart(module: Module, position: Variable): Variable {
   const captured = successor(module, position, position.type, { builtin: undefined });
   captured.pointer.name = 'capturedPosition';

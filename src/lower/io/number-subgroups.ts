@@ -1,7 +1,7 @@
 /**
- * Works out `gl_SubgroupID` and `gl_NumSubgroups`. Nothing promises that a subgroup is a run of local invocation
- * indices, so dividing by its size will not do. Instead each subgroup marks its lowest index in a set that the workgroup
- * shares, and counts the marks: those below its own, and all. Where subgroups are runs, that is the same number.
+ * Computes `gl_SubgroupID` and `gl_NumSubgroups`. A subgroup need not be a run of local invocation indices, so dividing
+ * by the subgroup size would be wrong. Instead each subgroup sets the bit of its lowest index in a shared bit set. The
+ * id is the number of bits below its own, and the count is the number of all bits.
  *
  *   first = subgroupMin(gl_LocalInvocationIndex);  marks[first / 32] |= 1 << first % 32;  barrier();
  */
@@ -14,7 +14,7 @@ import { arrayOf, U32 } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
 import { makePrivate, onEntry, readBuiltin } from './io-to-temporaries.js';
 
-/** For a workgroup whose size is still open. */
+/** The size that is assumed for a workgroup dimension that is still a specialization constant. */
 const MAX_INVOCATIONS = 1024;
 
 const isCounter = ({ decorations: { builtin } }: Variable): boolean =>

@@ -1,6 +1,6 @@
 /**
- * Leaves inputs and outputs that can be the entry point's parameters and results: scalars and vectors, which only the
- * entry point touches, and only as a whole.
+ * Splits inputs and outputs so that they can be the entry point's parameters and results. Afterwards each is a scalar
+ * or vector that only the entry point accesses, and only as a whole.
  *
  *   out mat3 frame;        out vec3 frame[0], frame[1], frame[2];  private mat3 frame;
  *   …                 =>   …  frame[0] = frame[0];  frame[1] = frame[1];  frame[2] = frame[2];  return
@@ -19,7 +19,7 @@ import { retypePaths } from '../resources/retype.js';
 import { interpolateLeaves, type Leaf } from './interpolants.js';
 import { makePrivate, onEachExit, onEntry, pointerAt, successor } from './io-to-temporaries.js';
 
-/** Splits those that pass `test`. No function may take a pointer to an input or output. */
+/** Splits the inputs and outputs that pass `test`. No function may take a pointer to an input or output. */
 export function splitVaryings(
   module: Module,
   test: (variable: Variable, uses: Uses | undefined) => boolean = () => true,
@@ -63,7 +63,7 @@ function canStay(variable: Variable, uses: Uses | undefined): boolean {
   return !uses || (!uses.inCallees && uses.direct.every(({ op }) => op === move));
 }
 
-/** `gl_FragData` has an element for every attachment there could be, and most shaders write one or two. */
+/** Whether the code may access a slot of a colour output. Most shaders write only a few elements of `gl_FragData`. */
 function isReached({ path }: Slot, { initializer }: Variable, uses: Uses | undefined): boolean {
   const reaches = ({ op, args }: Inst): boolean => op !== Op.access || (constantIndex(args[1]) ?? path[0]) === path[0];
   return initializer !== null || (uses?.direct ?? []).some(reaches);
@@ -75,7 +75,7 @@ function declareLeaf(module: Module, whole: Variable, { name, type, path, ...qua
   return { variable, path };
 }
 
-/** Each copy takes the place of the variable's first use, for any error about it to point at. */
+/** Copies the split inputs into their temporaries. Each copy has the span of the first use, for diagnostics. */
 function copyIn(b: Builder, inputs: ReadonlyMap<Variable, readonly Leaf[]>, uses: ReadonlyMap<Variable, Uses>): void {
   for (const [whole, leaves] of inputs) {
     const first = uses.get(whole)?.direct[0];

@@ -1,8 +1,9 @@
 /**
- * A fragment shader may read a varying of the compatibility profile that the stage before never declares, or more of
- * `gl_TexCoord` than that has. Where every input needs an output, those read as zero.
+ * Makes fragment inputs of the compatibility profile read as zero if the previous stage does not declare them, for
+ * targets on which every input needs an output. A `gl_TexCoord` output that is too short is padded with zeros.
  *
- *   out vec4 gl_TexCoord[1]  ||  in vec4 gl_TexCoord[3], gl_Color   =>   out vec4 gl_TexCoord[3]  ||  in vec4 gl_TexCoord[3]
+ *   out vec4 gl_TexCoord[1]  ||  in vec4 gl_TexCoord[3], gl_Color
+ *   =>   out vec4 gl_TexCoord[3]  ||  in vec4 gl_TexCoord[3]
  */
 
 import { matchByName } from '../../interface/match-varyings.js';

@@ -1,10 +1,11 @@
 /**
- * Saves varyings between the last two stages of a program: those that no fragment reads, those that are constant, and
- * those that repeat another.
+ * Removes varyings between the last two stages of a program: those that the fragment shader does not read, those that
+ * are constant, and those that duplicate another.
  *
- *   store @a, %v;  store @b, %v;  store @c, 1.0   ||   load @a;  load @b;  load @c   =>   store @a, %v   ||   load @a;  1.0
+ *   store @a, %v;  store @b, %v;  store @c, 1.0   ||   load @a;  load @b;  load @c
+ *   =>   store @a, %v   ||   load @a;  1.0
  *
- * The others keep their locations.
+ * The remaining varyings keep their locations.
  */
 
 import { variableUses } from '../../analysis/variable-uses.js';
@@ -33,7 +34,7 @@ export function trimVaryings(modules: readonly Module[], { keepOutputs }: TrimOp
   return (!keepOutputs && trimOutputs(producer, taken)) || needed.length < inputs.length;
 }
 
-/** Gives the inputs that stay. */
+/** Makes the unneeded inputs private, and returns those that remain. */
 function trimInputs(producer: Module, consumer: Module, inputs: readonly Variable[]): Variable[] {
   const outputs = matchVaryings(producer, consumer);
   const [reads, values] = [variableUses(consumer), finalValues(producer)];
@@ -68,7 +69,7 @@ function trimOutputs(producer: Module, taken: ReadonlySet<number>): boolean {
   return unread.length > 0;
 }
 
-/** Merely to have such an input makes the shader run for each sample. */
+/** Whether the input is interpolated per sample. Even an unused one turns on sample shading, so it must stay. */
 function isPerSample({ decorations }: Variable): boolean {
   return decorations.sampling === 'sample';
 }
@@ -84,7 +85,7 @@ function takesInterfacePointers({ functions }: Module): boolean {
   return functions.some((fn) => fn.params.some(isInterface));
 }
 
-/** What each output holds in the end, for those that are written once, whole, and whichever way the shader goes. */
+/** Finds the final value of each output that is written exactly once, as a whole and unconditionally. */
 function finalValues(module: Module): Map<Inst, Inst> {
   const values = new Map<Inst, Inst>();
   if (module.stage === 'geometry') return values;

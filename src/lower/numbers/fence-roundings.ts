@@ -26,7 +26,7 @@ const LAST_NAN_BUT_ONE = 0xfffffffe;
 
 const rounded = routine('rounded', ['x'], (x) => x.as(U32).min(LAST_NAN_BUT_ONE).as(F32));
 
-/** `declared` has the values whose roundings must be kept. */
+/** Fences the values in `declared`, which are those whose roundings must be kept. */
 export function fenceRoundings(module: Module, { declared }: PreciseOptions): boolean {
   if (!declared?.size) return false;
   const start = module.idBound;
@@ -46,7 +46,7 @@ function fence(x: Term): Term {
   return x.scalar === F16 ? roundToHalves(x.to(F32)).to(F16) : rounded(x);
 }
 
-/** Doubles need no fence, since the targets without `precise` compute them with integers. */
+/** Whether the instruction rounds its result. Doubles need no fence: targets without `precise` emulate them. */
 function rounds({ op, type, args }: Inst): boolean {
   if (!hasScalar(type) || (type.scalar !== F32 && type.scalar !== F16)) return false;
   if (op === Op.convert) return scalarOf(args[0].type).bits >= type.scalar.bits;
@@ -55,7 +55,7 @@ function rounds({ op, type, args }: Inst): boolean {
 
 export const FENCE_ROUNDINGS: Pass<PreciseOptions> = { name: 'fence-roundings', run: fenceRoundings };
 
-/** Propagates `precise`, and fences what the source declares so. After propagation the marks alone cannot tell that. */
+/** Propagates `precise`, then fences the values that the source declares precise, which the flags alone do not show. */
 export function keepPreciseRoundings(run: Runner): void {
   const declared = new Set<Inst>();
   run(PROPAGATE_PRECISE, { declared });

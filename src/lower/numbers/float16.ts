@@ -1,6 +1,6 @@
 /**
- * 16-bit floats, each held in the 32-bit float that has its value. A single has more than twice the digits of a half,
- * so rounding a sum, product, quotient or root a second time gives the correctly rounded half.
+ * Emulates float16 in float32. A float32 has more than twice the significand bits, so rounding its sum, product,
+ * quotient or square root a second time gives the correctly rounded float16.
  */
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
@@ -15,7 +15,7 @@ import { bitcastByPacking } from './words.js';
 
 const SPARE_BITS = 13;
 
-/** To the nearest even. `quantizeToF16` would be shorter, but may round either way and flush subnormals. */
+/** Rounds to float16, ties to even. `quantizeToF16` is shorter, but may round either way and flush subnormals. */
 export const roundToHalves = routine('round_to_half', ['x'], (x) => {
   const leastNormal = SINGLE.withField(SINGLE.bias - 14);
   const tooLarge = SINGLE.withField(SINGLE.bias + 16);
@@ -41,7 +41,7 @@ function round(x: Term): Term {
   return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundToHalves(x);
 }
 
-/** Of the two singles around a double, the odd one: it is never half way between two halves. */
+/** Narrows a double to float32 by rounding to odd, which makes a second rounding to float16 correct. */
 function roundToOdd(x: Term): Term {
   const single = x.to(F32);
   const [size, rounded] = [x.op(Op.abs), single.to(F64).op(Op.abs)];

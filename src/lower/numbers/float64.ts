@@ -1,4 +1,4 @@
-/** Doubles, each held as its bits in a 64-bit integer, which a target may have or may lower in turn. */
+/** Emulates doubles by their bits in a 64-bit integer, which the target may have or may lower in turn. */
 import { Op } from '../../ir/op.js';
 import { evaluate, hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';

@@ -38,8 +38,8 @@ export const lessUnsigned = less('less_u64', U32);
 export const lessSigned = less('less_i64', I32);
 
 /**
- * `near` shifts by under 32, given the bits that cross from one word to the other. `far` shifts by 32 more than it is
- * told. A count that is known needs only one of them.
+ * Builds a 64-bit shift. `near` handles counts below 32, given the bits that cross between the words. `far` handles the
+ * others, given the count less 32. A constant count needs only one of the two.
  */
 function shift(name: string, crossing: Op, near: Formula, far: Formula): Formula {
   const across = (x: Term, count: Term | number): Term =>
@@ -78,7 +78,7 @@ function shiftRight(name: string, word: ScalarType): Formula {
 export const shiftRightUnsigned = shiftRight('shift_right_u64', U32);
 export const shiftRightSigned = shiftRight('shift_right_i64', I32);
 
-/** The place of the highest one, or -1. */
+/** The index of the highest set bit, or -1 for zero. */
 function topBit(x: Term): Term {
   const places = x.op(Op.findMsb).to(I32);
   return low(places).max(high(places).or(32));
@@ -100,7 +100,7 @@ function divideLong(x: Term, y: Term): Term {
   return vector(quotient, rest);
 }
 
-/** Gives the quotient and then the remainder. */
+/** Unsigned division. The result has four words: the quotient and then the remainder. */
 export const divide = routine('divide_u64', ['x', 'y'], (x, y) =>
   branch(
     high(x).or(high(y)).eq(0),
@@ -109,7 +109,7 @@ export const divide = routine('divide_u64', ['x', 'y'], (x, y) =>
   ),
 );
 
-/** Rounds with integers, since a target may round a word of more than 24 bits either way. */
+/** Converts to float32. It rounds with integers, since a target may round a word of over 24 bits either way. */
 export const toSingle = routine('u64_to_f32', ['x'], (x) => {
   const top = topBit(x);
   const raised = shiftLeft(x, top.to(U32).xor(63).and(63));
@@ -122,7 +122,7 @@ export const toSingle = routine('u64_to_f32', ['x'], (x) => {
     .as(F32);
 });
 
-/** Of a float that is not negative. Each step is exact. */
+/** Converts a non-negative float to a 64-bit integer. Each step is exact. */
 export const fromFloat = routine('float_to_u64', ['x'], (x) => {
   const upper = x.mul(2 ** -32).op(Op.trunc);
   return vector(x.sub(upper.mul(2 ** 32)), upper).to(U32);

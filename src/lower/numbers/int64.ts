@@ -1,4 +1,4 @@
-/** 64-bit integers, each held in a vector of two words. A vector of them is an array of those, worked on one by one. */
+/** Emulates each 64-bit integer by a vector of two words. A vector becomes an array, processed element by element. */
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
@@ -65,10 +65,13 @@ const UNSIGNED: Formulas = {
   [Op.shr]: long.shiftRightUnsigned,
 };
 
-/** Where they differ. */
+/** The formulas for signed integers, where they differ from the unsigned ones. */
 const SIGNED: Formulas = { [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSigned };
 
-/** A half holds nothing that a single must round, and a sum of two exact doubles is rounded once. */
+/**
+ * Converts to a float with one rounding. Any integer in float16's range is exact as a float32, and a double is the sum
+ * of two exact doubles.
+ */
 function toFloat(x: Term, from: ScalarType, to: ScalarType): Term {
   if (to === F64)
     return long
@@ -104,7 +107,7 @@ function componentsOf(x: Term, type: Type): Term[] {
   return type.kind === 'scalar' ? [x] : x.parts();
 }
 
-/** Between types with as many components it goes component by component, since three longs are more words than a vector has. */
+/** Returns the parts of a bitcast. Types of one width are cast by component, since six words do not fit a vector. */
 function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
   if (scalarOf(from).bits === scalarOf(type).bits)
     return componentsOf(x, from).map((component) => component.bitcast(isInt64(scalarOf(type)) ? PAIR : F64));
@@ -127,7 +130,7 @@ function resultParts(operation: Declared, operands: readonly Term[]): Term[] | u
   if (op === Op.construct) return components.flat();
   if (op === Op.swizzle) return unpackSwizzle(operation).map((component) => components[0][component]);
   const formula = componentFormula(operation);
-  // A scalar among vectors serves every component.
+  // A scalar operand among vectors applies to every component.
   return (
     formula &&
     Array.from({ length: componentCount(type) }, (_, i) => formula(...components.map((all) => all[i] ?? all[0])))

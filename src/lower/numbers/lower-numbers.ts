@@ -39,7 +39,7 @@ export function lowerNumbers(modules: readonly Module[], has: Capabilities, repo
     (module) => scalars.some((one) => module.mayMention(one)) && mentions(module, scalars),
   );
   for (const module of affected) {
-    // A pipeline can only give a specialization constant a value of its own type.
+    // A pipeline can only set a specialization constant in its declared type, so these take their defaults.
     giveDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
     prepareBuffers(module, scalars, report);
     carryVaryings(module, scalars, report);
@@ -52,8 +52,9 @@ export function lowerNumbers(modules: readonly Module[], has: Capabilities, repo
 }
 
 /**
- * A target that can store the narrow types keeps them, unless some stage needs a replacement. Then all that it cannot
- * compute with go, since a buffer that has become words gives its other members by arithmetic too.
+ * Chooses the scalar types to replace. A target that can store 8-bit or 16-bit types keeps them, unless some stage
+ * needs one of them replaced. Then all the types that it cannot compute with are replaced, since reading any member of
+ * a buffer of words takes arithmetic.
  */
 function replacedScalars(modules: readonly Module[], capabilities: Capabilities): ScalarType[] {
   const needOf = (scalar: ScalarType): Capability => SCALAR_NEEDS[scalar.name] as Capability;

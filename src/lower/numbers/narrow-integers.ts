@@ -1,4 +1,4 @@
-/** 8 and 16-bit integers, each held in a word that has its value: with zeros above it, or copies of its sign. */
+/** Emulates 8-bit and 16-bit integers in 32-bit words, which are kept zero-extended or sign-extended. */
 import { Op } from '../../ir/op.js';
 import { hasTrait } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
@@ -9,12 +9,12 @@ import { type Term, vector } from '../operations/term.js';
 import type { Declared, Representation } from './representation.js';
 import { fromWords, groupLanes, joinComponents, toWords } from './words.js';
 
-/** These may give more bits than their operands have. */
+/** The operations whose result may not fit the narrow type, and must be wrapped. */
 const OVERFLOWING = new Set([Op.neg, Op.add, Op.sub, Op.mul, Op.div, Op.abs, Op.not, Op.shl]);
 
 const wordFor = (scalar: ScalarType): ScalarType => scalarType(scalar.class, 32);
 
-/** The value that the low bits of a word have as a `scalar`. */
+/** Truncates a value to the width of `scalar`, and extends it to a word again. */
 function wrap(x: Term, scalar: ScalarType): Term {
   const word = x.to(wordFor(scalar));
   const spare = 32 - scalar.bits;
@@ -40,14 +40,14 @@ function unpackComponents(words: readonly Term[], type: Type): Term {
   return wrap(joinComponents(withScalar(type, U32), words.map(fields)), scalar);
 }
 
-/** A scan of no components gives the extreme of the word, which must become that of the narrow type. */
+/** Lowers a subgroup reduction or scan. The identity of `min` or `max` must be clamped to the narrow type's range. */
 function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
   if (imm !== Op.min && imm !== Op.max) return wrap(unchanged(), scalar);
   const least = scalar.class === 'int' ? -(2 ** (scalar.bits - 1)) : 0;
   return unchanged().op(Op.clamp, least, least + 2 ** scalar.bits - 1);
 }
 
-/** `scalars` are those that are replaced: a target may have 16-bit integers, and no 8-bit ones. */
+/** `scalars` lists the types to replace, since a target may have 16-bit integers but no 8-bit ones. */
 export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
   const lower = (operation: Declared, x: Term, y: Term): Term => {
     const { op, type, operandTypes, unchanged } = operation;

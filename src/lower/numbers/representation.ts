@@ -1,10 +1,10 @@
 /**
- * Holds each number of some types in another type, wherever it is: in values, variables, parameters and results.
+ * Replaces some scalar types with other types throughout a module: in values, variables, parameters and results.
  *
  *   %sum: u8 = add %a, %b   =>   %sum: u32 = and (add %a, %b), 255u
  *
- * A composite keeps its parts, so access paths and control flow only change their types. All else is for a
- * `Representation` to say.
+ * A composite keeps its parts, so access paths and control flow only change their types. A `Representation` says how
+ * to lower every other operation.
  */
 
 import { glslTypeName } from '../../interface/type-names.js';
@@ -30,29 +30,29 @@ import type { Reporter } from '../../pass/pass.js';
 import { type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term, terms } from '../operations/term.js';
 
-/** An operation with the types that it was written in. */
+/** An operation to lower, with the types that it had before any were replaced. */
 export interface Declared {
   readonly op: Op;
   readonly imm: number;
   readonly type: Type;
   readonly operandTypes: readonly Type[];
-  /** The type that holds its result. */
+  /** The type that replaces the result's type. */
   readonly held: Type;
-  /** Builds the same operation on the types that hold its own. */
+  /** Builds the same operation on the replacement types. */
   readonly unchanged: () => Term;
 }
 
 export interface Representation {
-  /** What holds a scalar or vector of a type that is replaced. */
+  /** Returns the type that replaces a scalar or vector type. */
   readonly hold: (type: ScalarOrVector) => Type;
   readonly constant: (x: Scalar, type: ScalarType) => Value;
-  /** These come first, and say operations in simpler ones on the same types. */
+  /** Rewrites that run first, and express operations in simpler ones on the original types. */
   readonly expansions: Expansions;
-  /** Builds the operation from operands that are held already. Gives undefined if there is no way. */
+  /** Builds the operation from operands of the replacement types. Returns undefined if it is unsupported. */
   readonly lower: (operation: Declared, ...operands: Term[]) => Term | undefined;
 }
 
-/** Gives the function that rebuilds a type with other scalars and vectors. Only floats can make a matrix. */
+/** Returns a function that maps every scalar and vector in a type. A matrix of non-floats becomes an array. */
 export function typeMapper(mapLanes: (type: ScalarOrVector) => Type): (type: Type) => Type {
   const known = new Map<Type, Type>();
   const rebuild = (type: Type): Type => {
@@ -84,7 +84,7 @@ export function typeMapper(mapLanes: (type: ScalarOrVector) => Type): (type: Typ
   return map;
 }
 
-/** Whether the instruction does the same whatever the numbers in its operands are. */
+/** Whether the instruction only moves values or controls flow, so that changing its type is all that it needs. */
 function isStructural({ op, type }: Inst): boolean {
   if (op === Op.construct) return type.kind !== 'vector';
   if (hasTrait(op, Trait.memory)) return !isAtomic(op);
@@ -121,7 +121,7 @@ export function represent(
       : operand;
   };
 
-  // One value may come to stand for several of different types, so the types are noted before anything changes.
+  // One new value may replace several of different types, so the operand types are recorded before any change.
   const work = new Map<Inst, Type[]>();
   const definitions = [
     ...module.variables.map(({ pointer }) => pointer),

@@ -1,12 +1,12 @@
 /**
- * Hides the constants that a strict target would evaluate and refuse when it compiles the shader.
+ * Hides constants from a strict target, which would evaluate them at compile time and reject the shader.
  *
  *   div %a, 0      =>   div %a, (opaque 0)
  *   f32(Infinity)  =>   bitcast (opaque 2139095040u)
  *   -0.0           =>   bitcast (opaque 2147483648u)
  *
- * GLSL compiles these, often in code that never runs. What can be folded is folded, even without optimization, so
- * that no operation on constants alone is left for the target to find fault with.
+ * GLSL accepts these, and they often occur in code that never runs. The pass also folds what it can, even without
+ * optimization, so that the target has no constant expression left to reject.
  */
 import { Builder } from '../../ir/builder.js';
 import { startOf } from '../../ir/cursor.js';
@@ -23,7 +23,7 @@ import { foldConstant } from '../../opt/fold-constants.js';
 import type { Pass } from '../../pass/pass.js';
 import { hasLiteral, SpecialFloats } from './special-floats.js';
 
-/** For the operations that are checked though other operands are unknown: the operands that must be known. */
+/** The operations that a target checks even if only some operands are constant, with the indices of those operands. */
 const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
   [Op.div]: [1],
   [Op.rem]: [1],
@@ -54,7 +54,7 @@ export function shieldConstants(module: Module): boolean {
     changed = true;
   }
 
-  /** Values that the target works out when the pipeline is made, with the same checks. */
+  /** The values that the target evaluates at pipeline creation, with the same checks as for constants. */
   const specialized = new Set(module.overrides.values());
   const isLiteral = ({ op }: Inst): boolean => op === Op.constant || op === Op.undef;
   const isKnown = (value: Inst): boolean => isLiteral(value) || (specialized.size > 0 && specialized.has(value));
@@ -92,7 +92,7 @@ export function shieldConstants(module: Module): boolean {
         );
       else specialized.add(inst);
     }
-    // GLSL ES cannot index a colour at run time. What lies outside a variable is undefined, so any part of it will do.
+    // Some targets cannot index an output dynamically. An index out of bounds is undefined, so 0 will do.
     if (hidden >= 0 && op === Op.access && inst.space === 'output' && isLiteral(args[1])) args[1] = builder.int(0);
     else if (hidden >= 0) args[hidden] = builder.op(Op.opaque, args[hidden]);
     changed ||= hidden >= 0;
@@ -100,7 +100,7 @@ export function shieldConstants(module: Module): boolean {
   return changed;
 }
 
-/** Whether some values of specialization constants would make it overflow, which is an error for floats and shifts. */
+/** Whether some specialization could make the operation overflow, which is an error for floats and shifts. */
 function canFail({ op, type }: Inst): boolean {
   const isSafe = hasTrait(op, Trait.move) || (op === Op.convert && type.scalar === F32);
   return op === Op.shl || (!isSafe && (!isScalarOrVector(type) || type.scalar.class === 'float'));

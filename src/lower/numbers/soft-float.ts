@@ -23,14 +23,14 @@ const signOf = (x: Term): Term => x.and(SIGN);
 const topBit = (x: Term): Term => x.op(Op.findMsb).to(I32);
 const withSticky = (x: Term, isInexact: Term): Term => x.or(isInexact.to(U64));
 
-/** By any count that is not negative. */
+/** Shifts right by any non-negative count, and ORs the lost bits into the sticky bit. */
 const shiftSticky = routine('shift_sticky', ['x', 'count'], (x, count) => {
   const bounded = count.min(63);
   const kept = x.shr(bounded);
   return withSticky(kept, kept.shl(bounded).ne(x));
 });
 
-/** The size of the float that is nearest to significand × 2^exponent. */
+/** Builds the routine that rounds significand × 2^exponent to `format`, and returns the bits of its magnitude. */
 function rounding(format: FloatFormat): Formula {
   return routine(`round_to_${format.float.name}`, ['significand', 'exponent'], (significand, exponent) => {
     const top = topBit(significand);
@@ -59,12 +59,12 @@ export const add = routine('add_f64', ['x', 'y'], (x, y) => {
   return DOUBLE.size(larger).lt(INFINITY).pick(finite, special);
 });
 
-/** The product of two sizes of which the larger is not finite. */
+/** The product of two magnitudes, of which the larger is an infinity or a NaN. */
 function specialProduct(x: Term, y: Term): Term {
   return x.eq(0).or(y.eq(0)).pick(NAN, x.max(y));
 }
 
-/** The exact product of two sizes, with the top of each significand at bit `top`: 128 bits, and their exponent. */
+/** The exact 128-bit product of two magnitudes and its exponent, with each significand's top at bit `top`. */
 function wideProduct(x: Term, y: Term, top: number): { high: Term; low: Term; exponent: Term } {
   const spare = top - DOUBLE.fraction;
   const [p, q] = [DOUBLE.unpack(x), DOUBLE.unpack(y)];
@@ -83,7 +83,7 @@ export const multiply = routine('multiply_f64', ['x', 'y'], (x, y) => {
   return signOf(x.xor(y)).or(p.max(q).lt(INFINITY).pick(finite, specialProduct(p, q)));
 });
 
-/** Long division, a digit at a step. The first may be 0. */
+/** Restoring division, one bit at a step. The first bit of the quotient may be 0. */
 export const divide = routine('divide_f64', ['x', 'y'], (x, y) => {
   const [p, q] = [DOUBLE.size(x), DOUBLE.size(y)];
   const [dividend, { significand: divisor, exponent }] = [DOUBLE.unpack(p), DOUBLE.unpack(q)];
@@ -101,7 +101,7 @@ export const divide = routine('divide_f64', ['x', 'y'], (x, y) => {
   return signOf(x.xor(y)).or(isNan.pick(NAN, isInfinite.pick(INFINITY, q.eq(INFINITY).pick(0, finite))));
 });
 
-/** A digit at a step, each from two more bits of the operand. */
+/** Computes the root one bit at a step, each from two more bits of the operand. */
 export const squareRoot = routine('sqrt_f64', ['x'], (x) => {
   const size = DOUBLE.size(x);
   const { significand, exponent } = DOUBLE.unpack(size);
@@ -116,7 +116,7 @@ export const squareRoot = routine('sqrt_f64', ['x'], (x) => {
   return size.eq(0).or(x.eq(INFINITY)).pick(x, x.lt(INFINITY).pick(finite, NAN));
 });
 
-/** 128 bits. */
+/** A 128-bit integer. */
 type Wide = readonly [high: Term, low: Term];
 
 const pickWide = (condition: Term, x: Wide, y: Wide): Wide => [condition.pick(x[0], y[0]), condition.pick(x[1], y[1])];
@@ -132,7 +132,10 @@ function shiftWideSticky(x: Wide, count: Term): Wide {
 /** Below the exponent of any product, so that a zero is always the term that is shifted. */
 const NO_EXPONENT = -8192;
 
-/** Both terms end near bit 125 and have zeros at the other end, so one is shifted inexactly only if little cancels. */
+/**
+ * Adds the addend to the exact product in 128 bits. Both terms are aligned near bit 125 and end in zeros, so a shift
+ * loses bits only if little of the sum cancels.
+ */
 export const fusedMultiplyAdd = routine('fma_f64', ['x', 'y', 'z'], (x, y, z) => {
   const [p, q, r] = [x, y, z].map((bits) => DOUBLE.size(bits));
   const product = wideProduct(p, q, 62);
@@ -176,11 +179,14 @@ export function comparison(name: string, op: Op): Formula {
 interface Fraction {
   readonly isNegative: Term;
   readonly size: Term;
-  /** The bits after the point, if the size is at least 1. */
+  /** The mask of the bits after the binary point, valid if the magnitude is at least 1. */
   readonly mask: Term;
 }
 
-/** `bias` is added to the bits before the fraction is cleared. `reachesOne` serves the sizes under 1, which are all fraction. */
+/**
+ * Builds a routine that rounds to a whole number. `bias` is added to the bits before the fraction is cleared. For a
+ * magnitude below 1, `reachesOne` says whether the result is 1 or 0.
+ */
 function toWhole(name: string, bias: (x: Fraction) => Term, reachesOne: (x: Fraction) => Term): Formula {
   return routine(name, ['x'], (x) => {
     const one = DOUBLE.withField(DOUBLE.bias);
@@ -213,7 +219,7 @@ export const roundEven = toWhole(
   ({ size }) => size.gt(DOUBLE.withField(DOUBLE.bias - 1)),
 );
 
-/** Gives the bits of a single or a half, in a word. */
+/** Builds the routine that converts a double to float32 or float16, and returns the bits in a word. */
 export function narrowing(float: ScalarType): Formula {
   const format = new FloatFormat(float);
   return routine(`f64_to_${float.name}`, ['x'], (x) => {
@@ -240,7 +246,7 @@ export const fromUnsigned: Formula = (x) => round(x, x.like(0, I32));
 
 export const fromSigned = routine('i64_to_f64', ['x'], (x) => signOf(x.to(U64)).or(fromUnsigned(x.op(Op.abs).to(U64))));
 
-/** Truncates, and gives the low 64 bits of that. */
+/** Truncates a double to an integer, and returns the low 64 bits. */
 export const toInteger = routine('f64_to_integer', ['x'], (x) => {
   const { significand, exponent } = DOUBLE.split(DOUBLE.size(x));
   const size = significand.shl(exponent.op(Op.clamp, 0, 63)).shr(exponent.neg().op(Op.clamp, 0, 63));

@@ -1,6 +1,6 @@
 /**
- * Builds from their bits the floats that have no dependable literal. WGSL and GLSL ES have none for infinities and
- * NaNs. Dawn reads `-0.0` as zero, and ANGLE does so in a vector or an array.
+ * Builds floats from their bits if they have no dependable literal. For example, WGSL and GLSL ES have none for
+ * infinities and NaNs, Dawn reads `-0.0` as zero, and ANGLE does so in a vector or an array.
  */
 import { Builder } from '../../ir/builder.js';
 import { after, startOf } from '../../ir/cursor.js';
@@ -21,7 +21,9 @@ function nameFor(x: number): string {
   return x === 0 ? 'minus_zero' : x < 0 ? 'minus_infinity' : 'infinity';
 }
 
-/** The special floats of one function. Each constant is built once, at the function's start, however often it is used. */
+/**
+ * The special floats of one function. Each constant is built once, at the function's start, however often it is used.
+ */
 export class SpecialFloats {
   private readonly builder: Builder;
   private readonly built = new Map<Inst, Inst>();
@@ -34,7 +36,7 @@ export class SpecialFloats {
     this.builder = new Builder(module);
   }
 
-  /** A value that equals the constant, and has a literal only where that is safe. */
+  /** Returns a value equal to the constant, in which only the scalars that have a safe literal are still constants. */
   replace(constant: Inst): Inst {
     if (hasLiteral(constant.value)) return constant;
     let value = this.built.get(constant);

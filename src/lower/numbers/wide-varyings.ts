@@ -1,5 +1,5 @@
 /**
- * Carries the 64-bit inputs and outputs that are to be replaced as words, in the locations that they had.
+ * Passes 64-bit inputs and outputs as 32-bit words, in the same locations, when their types are being replaced.
  *
  *   out dvec2 a;  out dvec3 b;   =>   out uvec4 a;  out struct { uvec4 xy; uvec2 zw; } b;
  */

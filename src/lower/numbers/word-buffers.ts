@@ -1,10 +1,10 @@
 /**
- * Readies the buffers that hold numbers which are to be replaced, so that every byte stays where it was.
+ * Prepares the buffers that hold number types which are being replaced, so that every byte keeps its offset.
  *
  *   buffer { uint8_t q[]; };  q[i]   =>   buffer { uint words[]; };  uint8_t(words[i >> 2] >> 8 * (i & 3))
  *
- * A narrow number has no room to grow, so its buffer becomes words. A 64-bit one is as large as the two words that will
- * hold it, so its buffer mostly keeps its members, and only its layout must learn of the words.
+ * An 8-bit or 16-bit number has no room to grow, so its buffer becomes an array of words. A 64-bit number is as large
+ * as the two words that replace it, so its buffer usually keeps its members, and only the layout is updated.
  */
 
 import { Builder } from '../../ir/builder.js';
@@ -21,12 +21,15 @@ import { retype } from '../resources/retype.js';
 
 type Replaced = (type: Type) => boolean;
 
-/** The variable may be an array of blocks, and its layout is then that of one. */
+/** The type that the variable's layout describes. For an array of blocks, this is one element. */
 function blockOf({ type, decorations }: Variable): Type {
   return type.kind === 'array' && !decorations.layout?.element ? type.element : type;
 }
 
-/** Vectors and matrices become arrays. Only a storage buffer has arrays so tight, and no array is row-major. */
+/**
+ * Whether the block can keep its members. 64-bit vectors and matrices become arrays, but only a storage buffer packs
+ * arrays tightly enough, and no array is row-major.
+ */
 function keepsMembers(type: Type, layout: Layout, space: Space, isReplaced: Replaced): boolean {
   const keeps = (index: number): boolean =>
     keepsMembers(partType(type, index), partLayout(layout, index).layout, space, isReplaced);
@@ -56,9 +59,9 @@ function viewAsWords(b: Builder, variable: Variable): Place {
   const isArray = type.kind === 'array' && type !== block;
   retype(pointer, space, isArray ? arrayOf(words, type.length, type.override) : words);
   decorations.layout = layoutOf(words, 'std430');
-  // Every such block has a member of that name.
+  // The block needs an instance name, since every such block has a member called `words`.
   decorations.anonymous = undefined;
-  // Reflection has taken the default values of uniforms, which are for the application to upload.
+  // Reflection has already recorded the default values, which the application uploads.
   variable.initializer = null;
   const place = (start: () => Inst): Place => new WordBuffer(b, () => b.access(start(), 0)).place(block, layout);
   return isArray ? { type, part: (index) => place(() => b.access(pointer, index)) } : place(() => pointer);

@@ -1,4 +1,4 @@
-/** Any scalar or vector as 32-bit words, through which a bitcast goes. The first component has the lowest bits. */
+/** Converts scalars and vectors to and from 32-bit words, for bitcasts. The first component has the lowest bits. */
 import { Op } from '../../ir/op.js';
 import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { F16, F32, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -6,7 +6,7 @@ import { construct, type Term, vector } from '../operations/term.js';
 
 const fillsWords = (type: Type): boolean => (scalarOf(type).bits * componentCount(type)) % 32 === 0;
 
-/** The components in groups of `size`, the last filled up with zeros. */
+/** Splits the components into groups of `size`, and pads the last group with zeros. */
 export function groupLanes(x: Term, size: number): Term[][] {
   const components = x.parts();
   return Array.from({ length: Math.ceil(components.length / size) }, (_, group) =>
@@ -14,7 +14,7 @@ export function groupLanes(x: Term, size: number): Term[][] {
   );
 }
 
-/** The first components of the groups, as many as `type` has. */
+/** Concatenates the groups, and builds a `type` from the leading components. */
 export function joinComponents(type: Type, groups: readonly Term[]): Term {
   return construct(type, groups.flatMap((group) => group.parts()).slice(0, componentCount(type)));
 }
@@ -39,7 +39,7 @@ function packHalves(x: Term): Term[] {
   return pairs.map((pair) => pair.op(Op.packHalf2x16));
 }
 
-/** A bitcast from or to 16-bit floats, which it takes and gives as the 32-bit floats that have their values. */
+/** Bitcasts from or to float16, which is represented by float32 in both the operand and the result. */
 export function bitcastByPacking(x: Term, from: Type, to: Type): Term {
   const words = from.scalar === F16 ? packHalves(x) : toWords(x);
   if (to.scalar !== F16) return fromWords(words, to);

@@ -1,4 +1,4 @@
-/** Counts, searches and fields of the bits in 32-bit words, component by component and without branches. */
+/** Lowers bit counts, bit searches and bit fields on 32-bit words, component by component and without branches. */
 
 import type { Capability } from '../../features/capabilities.js';
 import { Op } from '../../ir/op.js';
@@ -7,7 +7,7 @@ import { F32, I32, U32 } from '../../ir/types.js';
 import type { Lowering, Lowerings } from './lowering.js';
 import { expansion, type Formula, routine, type Term } from './term.js';
 
-/** Integers of other widths come here only after they have been turned into words. */
+/** Makes a lowering that applies to 32-bit integers only. Other widths are turned into words first. */
 export function onWords(unless: Capability, formula: Formula): Lowering {
   const expand = expansion(formula);
   return {
@@ -23,14 +23,14 @@ function unsigned(formula: Formula): Formula {
   return (x) => formula(x.to(U32)).to(x.scalar);
 }
 
-/** Sums of neighbouring bits, then of pairs, then of nibbles. The product gathers the bytes in the top one. */
+/** Sums adjacent bits, then pairs, then nibbles. The multiplication adds up the four bytes in the top one. */
 const bitCount = routine('bit_count', ['x'], (x) => {
   const pairs = x.sub(x.shr(1).and(0x55555555));
   const nibbles = pairs.and(0x33333333).add(pairs.shr(2).and(0x33333333));
   return nibbles.add(nibbles.shr(4)).and(0x0f0f0f0f).mul(0x01010101).shr(24);
 });
 
-/** Neighbouring bits change places, then neighbouring pairs, and so on. */
+/** Swaps adjacent bits, then adjacent pairs, and so on. */
 const bitReverse = routine('bit_reverse', ['x'], (x) => {
   const halves = [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff].reduce((bits, mask, i) => {
     const width = 1 << i;
@@ -46,15 +46,15 @@ function exponent(x: Term): Term {
 
 const findLsb = routine('find_lsb', ['x'], (x) => exponent(x.and(x.neg())));
 
-/** With the bit after the highest one cleared, no way of rounding can carry that far. */
+/** Clearing the bit below the highest set bit keeps the conversion from rounding up to a power of two. */
 const findMsb = routine('find_msb', ['x'], (x) => exponent(x.and(x.shr(1).not())));
 
-/** How far the highest of `count` bits is from the top of the word. For no bits that would be a shift by 32. */
+/** Computes 32 - `count`, modulo 32 so that a count of 0 does not cause a shift by 32. */
 function headroom(count: Term): Term {
   return count.like(32).sub(count).and(31);
 }
 
-/** The field goes to the top of the word and back down, which fills in zeros or its sign. */
+/** Shifts the field to the top of the word and back down, which zero-extends or sign-extends it. */
 const bitfieldExtract: Formula = (x, offset, count) =>
   count.eq(0).pick(0, x.shl(headroom(offset.add(count))).shr(headroom(count)));
 

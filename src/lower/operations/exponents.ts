@@ -1,4 +1,4 @@
-/** `frexp` and `ldexp` on the bits of floats, component by component and without branches. */
+/** Lowers `frexp` and `ldexp` to operations on the bits of floats, component by component and without branches. */
 import { Op } from '../../ir/op.js';
 import { F16, F32, U32 } from '../../ir/types.js';
 import { FloatFormat } from './float-format.js';
@@ -32,7 +32,7 @@ const ldexp = routine('scale_by_power', ['x', 'power'], (x, power) => {
   return isFixed.pick(bits, bits.xor(size).or(scaled)).as(x.scalar);
 });
 
-/** Of a single that is to be a half. */
+/** Flushes a float32 to a signed zero if it would be subnormal as a float16. */
 export const flushedAsHalf = (x: Term): Term =>
   x
     .op(Op.abs)
@@ -45,7 +45,7 @@ export const flushedAsHalf = (x: Term): Term =>
       x,
     );
 
-/** A half is exactly a single, and takes no 16-bit integers that way. */
+/** Applies a formula to a float16 by way of float32, which is exact and needs no 16-bit integers. */
 function onAnyFloat(formula: Formula): Expansion {
   return expansion((x, ...rest) => {
     if (x.scalar !== F16) return formula(x, ...rest);

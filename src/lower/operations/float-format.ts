@@ -9,7 +9,7 @@ interface Parts {
 }
 
 export class FloatFormat {
-  /** The bits after the point. */
+  /** The number of fraction bits. */
   readonly fraction: number;
   readonly bias: number;
   /** The exponent field of infinities and NaNs. */
@@ -44,7 +44,7 @@ export class FloatFormat {
     return BigInt(field) << BigInt(this.fraction);
   }
 
-  /** The bits without the sign. They are ordered as the absolute values are, with NaNs last. */
+  /** Clears the sign bit. Magnitudes compare as integers in the order of the absolute values, with NaNs last. */
   size(bits: Term): Term {
     return bits.and(this.sign - 1n);
   }
@@ -53,21 +53,21 @@ export class FloatFormat {
     return size.shr(this.fraction).to(I32);
   }
 
-  /** The size as significand × 2^exponent. */
+  /** Decomposes a magnitude into significand × 2^exponent. */
   split(size: Term): Parts {
     const field = this.field(size).max(1);
     const significand = size.sub(field.sub(1).to(this.word).shl(this.fraction));
     return { significand, exponent: field.sub(this.bias + this.fraction) };
   }
 
-  /** Likewise, but the significand of a subnormal is shifted up to be as long as any other. */
+  /** Like `split`, but normalizes the significand of a subnormal to full length. */
   unpack(size: Term): Parts {
     const { significand, exponent } = this.split(size);
     const shift = exponent.like(this.fraction).sub(significand.op(Op.findMsb).to(I32));
     return { significand: significand.shl(shift), exponent: exponent.sub(shift) };
   }
 
-  /** The size that has this field, and a significand of full length. */
+  /** Builds a magnitude from an exponent field and a significand of full length. */
   pack(field: Term, significand: Term): Term {
     return field.sub(1).to(significand.scalar).shl(this.fraction).add(significand);
   }

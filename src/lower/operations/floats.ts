@@ -1,4 +1,4 @@
-/** Floating-point functions in terms of others. */
+/** Lowers floating-point functions to simpler ones. */
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -28,7 +28,7 @@ function onScalars(expand: (b: Builder, ...args: Inst[]) => Inst): Lowering {
   };
 }
 
-/** A scalar is a vector along the first axis. */
+/** Lowers a geometric function on scalars to the same function on vectors whose second component is zero. */
 function asVectors(op: Op): Lowering {
   return onScalars((b, ...args) => {
     const flat = (x: Inst): Inst => b.insert(b.splat(b.number(x.type, 0), 2), 0, x);
@@ -42,7 +42,7 @@ const inSingles: Lowering = {
     x.type.scalar === F16 ? b.convert(b.opWith(op, imm, [b.convert(x, F32)]), F16) : undefined,
 };
 
-/** A remainder whose sign differs from the divisor's is one divisor short. */
+/** Computes the floored modulus. A remainder whose sign differs from the divisor's needs the divisor added. */
 function integerMod(b: Builder, x: Inst, y: Inst): Inst {
   const rem = b.op(Op.rem, x, y);
   if (scalarOf(x.type).class === 'uint') return rem;
@@ -59,7 +59,7 @@ export const FLOAT_LOWERINGS = {
         ? b.op(Op.sub, x, b.op(Op.mul, y, b.op(Op.floor, b.op(Op.div, x, y))))
         : integerMod(b, x, y),
   },
-  // Whatever has doubles can fuse them, and so can their lowering.
+  // A double `fma` is kept, since both native and emulated doubles can fuse it.
   [Op.fma]: {
     unless: 'fma',
     expand: (b, { type }, x, y, z) => (type.scalar === F64 ? undefined : b.op(Op.add, b.op(Op.mul, x, y), z)),

@@ -1,4 +1,4 @@
-/** Integer arithmetic in terms of plainer arithmetic, component by component and without branches. */
+/** Lowers integer operations to simpler arithmetic, component by component and without branches. */
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
 import { F32, scalarType, U32 } from '../../ir/types.js';
@@ -9,12 +9,12 @@ import { expansion, type Formula, routine, type Term } from './term.js';
 const isSigned = (x: Term): boolean => x.scalar.class === 'int';
 const toUnsigned = (x: Term): Term => x.to(scalarType('uint', x.scalar.bits));
 
-/** The absolute value as an unsigned number, which holds that of the most negative one too. */
+/** The absolute value as an unsigned number, which is also correct for the most negative integer. */
 export function magnitude(x: Term): Term {
   return isSigned(x) ? toUnsigned(x.op(Op.abs)) : x;
 }
 
-/** Long multiplication of halves. Neither sum can overflow: (2^h - 1)^2 + 2 (2^h - 1) = 2^2h - 1. */
+/** Long multiplication of half-words of h bits. Neither sum can overflow: (2^h - 1)^2 + 2 (2^h - 1) = 2^2h - 1. */
 const unsignedMulHigh = routine('mul_high', ['x', 'y'], (x, y) => {
   const half = x.scalar.bits / 2;
   const mask = 2 ** half - 1;
@@ -30,7 +30,7 @@ const signedMulHigh: Formula = (x, y) => {
   return toUnsigned(x).op(Op.mulHigh, toUnsigned(y)).to(x.scalar).sub(excess(x, y)).sub(excess(y, x));
 };
 
-/** A little under 2^32: by more than a conversion and a division of floats may be out together. */
+/** This is below 2^32 by more than the combined error of a conversion to float and a float division. */
 const ALMOST_2_32 = 2 ** 32 - 2 ** 12;
 
 /**

@@ -1,5 +1,6 @@
 /**
- * Rewrites operations on the operand types for which SPIR-V has no instruction.
+ * Lowers operations on operand types that a target may have no instruction for, as SPIR-V has none for these. The
+ * emulation of number types uses the same expansions.
  *
  *   matAdd %a, %b          =>   a sum for each column
  *   dot %a, %b on integers =>   the sum of the components of (mul %a, %b)
@@ -33,14 +34,14 @@ function shift(b: Builder, op: Op, x: Inst, count: Inst | number): Inst {
   return b.op(op, x, typeof count === 'number' ? b.number(counts, count) : b.splat(count, componentCount(counts)));
 }
 
-/** The bits of `x`, with zeros above them. */
+/** Zero-extends `x` to 32 bits. */
 function zeroExtended(b: Builder, x: Inst): Inst {
   return b.convert(b.convert(x, scalarType('uint', scalarOf(x.type).bits)), U32);
 }
 
 type Rewrite = (b: Builder, inst: Inst, ...args: Inst[]) => Inst;
 
-/** An operation on bits, for under 32 of them and for 64. Either may give an integer of any size. */
+/** Expands a bit operation by `narrow` below 32 bits and by `wide` at 64. Each may return an integer of any width. */
 function onBits(narrow: Rewrite, wide: Rewrite): Expansion {
   return (b, inst, ...args) => {
     const scalar = scalarOf(inst.type);
@@ -54,14 +55,17 @@ function halves(b: Builder, x: Inst): Inst[] {
   return [b.convert(x, U32), b.convert(shift(b, Op.shr, x, 32), U32)];
 }
 
-/** The same operation on the value itself, which keeps its sign. */
+/** Performs the operation on operands that are extended to 32 bits according to their sign. */
 function widened(b: Builder, { op }: Inst, ...args: Inst[]): Inst {
   const wide = scalarType(scalarOf(args[0].type).class, 32);
   const values = op === Op.bitfieldInsert ? 2 : 1;
   return b.op(op, ...args.map((arg, i) => (i < values ? b.convert(arg, wide) : arg)));
 }
 
-/** Searches both halves, and picks with finding nothing as the worst result: all ones, read as `reading`. */
+/**
+ * Searches both words of a 64-bit integer, and combines the results with `pick`. They are compared as `reading`, which
+ * is chosen so that -1, for no bit found, loses.
+ */
 function search(pick: Op, reading: ScalarType): Rewrite {
   return (b, { op, type }, x) => {
     // The highest bit that differs from the sign is the highest one of the complement.
@@ -72,7 +76,7 @@ function search(pick: Op, reading: ScalarType): Rewrite {
   };
 }
 
-/** A field with no bits would take a shift by 64. It shifts by 0 instead, and the result is not used. */
+/** Shifts by `count` modulo 64. An empty field would need a shift by 64, but then the result is not used. */
 function shiftWide(b: Builder, op: Op, x: Inst, count: Inst): Inst {
   return shift(b, op, x, b.op(Op.and, count, b.uint(63)));
 }

@@ -18,7 +18,7 @@ import { NAN_LOWERINGS } from './nans.js';
 import { PACKING_LOWERINGS } from './packing.js';
 import { SUBGROUP_LOWERINGS } from './subgroups.js';
 
-/** Of two for one operation, the later does all that the earlier does. */
+/** If two tables lower the same operation, the later one wins, so it must cover every case of the earlier one. */
 const TABLES = [
   BIT_LOWERINGS,
   REMAINDER_LOWERINGS,
@@ -37,7 +37,7 @@ export function allLowerings(): [Op, Lowering][] {
   );
 }
 
-/** For each set of capabilities, by opcode. */
+/** Caches the expansions that each set of capabilities needs, indexed by opcode. */
 const chosen = new WeakMap<Capabilities, (Expansion | undefined)[]>();
 
 export function lowerOperations(module: Module, capabilities: Capabilities): boolean {

@@ -1,4 +1,4 @@
-/** What a lowering of an operation is, and the walk that applies some. */
+/** The types that describe the lowering of an operation, and the walk that applies lowerings to a module. */
 
 import type { Capability } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
@@ -8,12 +8,12 @@ import type { Op } from '../../ir/op.js';
 import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
-/** Builds the replacement, or gives undefined for a form that needs none. What it builds is lowered in turn. */
+/** Builds an instruction's replacement, which is lowered in turn, or returns undefined to keep the instruction. */
 export type Expansion = (builder: Builder, inst: Inst, ...args: Inst[]) => Inst | undefined;
 
 export type Expansions = Partial<Record<Op, Expansion>>;
 
-/** How to say an operation in simpler ones where a capability is missing. */
+/** An expansion that applies unless the target has the capability. */
 export interface Lowering {
   readonly unless: Capability;
   readonly expand: Expansion;
@@ -31,7 +31,7 @@ export function expandOperations(module: Module, choose: (inst: Inst) => Expansi
   return changed;
 }
 
-/** Expands what it builds, so that lowerings compose. */
+/** A builder that expands each instruction as it is emitted, so that lowerings compose. */
 class ExpandingBuilder extends Builder {
   constructor(
     module: Module,

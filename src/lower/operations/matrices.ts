@@ -1,4 +1,4 @@
-/** Matrix functions in terms of columns. */
+/** Lowers matrix functions to operations on columns. */
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';

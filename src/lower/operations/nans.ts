@@ -1,4 +1,4 @@
-/** Operations whose result for a NaN is promised, for targets that cannot ask their driver to keep that promise. */
+/** Lowers the operations that have a defined result for a NaN, for targets whose drivers may assume there are none. */
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
@@ -7,10 +7,10 @@ import type { Lowering, Lowerings } from './lowering.js';
 import { type Formula, routine, terms } from './term.js';
 
 const READS: readonly Op[] = [Op.load, Op.access, Op.extract, Op.swizzle];
-/** How far before a comparison its operands are looked for. */
+/** How many instructions before a comparison are searched for its operands. */
 const NEAREST_READS = 16;
 
-/** Whether both operands are one value. Without the optimizer, they are two reads of it with nothing in between. */
+/** Whether both operands are the same value. Without the optimizer, they are two consecutive reads of it. */
 function comparesWithItself(comparison: Inst): boolean {
   const reads: Inst[] = [];
   for (let inst = comparison.prev; inst && READS.includes(inst.op) && reads.length < NEAREST_READS; inst = inst.prev)

@@ -1,4 +1,4 @@
-/** Four floats as the bytes of a word, all components at once, and `quantizeToF16` by way of packed halves. */
+/** Lowers the packing of four floats into the bytes of a word, and `quantizeToF16` by way of `packHalf2x16`. */
 import { Op } from '../../ir/op.js';
 import { F32, I32, type ScalarType, U32, vectorOf } from '../../ir/types.js';
 import { flushedAsHalf } from './exponents.js';
@@ -18,7 +18,7 @@ function pack(name: string, least: number, scale: number): Lowering {
   return { unless: 'pack4x8', expand: expansion(formula) };
 }
 
-/** Each byte goes to the top of a component and back down, which fills in zeros or its sign. */
+/** Shifts each byte to the top of a component and back down, which zero-extends or sign-extends it. */
 function unpack(name: string, component: ScalarType, scale: number): Lowering {
   const formula = routine(name, ['word'], (word) => {
     const raised = word.swizzle(0, 0, 0, 0).shl(shifts(word, [24, 16, 8, 0]));
@@ -28,7 +28,7 @@ function unpack(name: string, component: ScalarType, scale: number): Lowering {
   return { unless: 'pack4x8', expand: expansion(formula) };
 }
 
-/** Packing keeps subnormal halves, so they are flushed first. */
+/** `packHalf2x16` keeps subnormals, which `quantizeToF16` must flush, so they are flushed first. */
 const quantize: Formula = (x) => {
   const throughHalf = (part: Term): Term => vector(part, part).op(Op.packHalf2x16).op(Op.unpackHalf2x16).swizzle(0);
   return vector(...flushedAsHalf(x).parts().map(throughHalf));

@@ -1,9 +1,11 @@
+/** Removes `debugPrintfEXT` for targets that cannot print, as a driver does when no debugger listens. */
+
 import type { Module } from '../../ir/module.js';
 import { Op } from '../../ir/op.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 
-/** Removes `debugPrintfEXT`, as a Vulkan driver does when no debugger listens, and says so. */
+/** Each call that is removed gets a warning. */
 export function removePrints(module: Module, _: unknown, { diagnostics, targetName }: Reporter): boolean {
   if (!module.mayHave(Op.print)) return false;
   let changed = false;

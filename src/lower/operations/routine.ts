@@ -1,3 +1,5 @@
+/** Routines are the functions that long lowerings add to a module, so that their code appears only once. */
+
 import type { Builder } from '../../ir/builder.js';
 import { endOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
@@ -8,8 +10,8 @@ import { VOID } from '../../ir/types.js';
 const routines = new WeakMap<Module, Map<string, Func>>();
 
 /**
- * Calls a function that stands for a long lowering, so that its code is there once. `body` builds it the first time
- * that a module asks for it with these types. `args` are keyed by the names of the parameters.
+ * Emits a call to a routine. `body` builds the routine the first time that a module needs it with these operand types.
+ * `args` are keyed by the names of the parameters.
  */
 export function callRoutine(
   builder: Builder,
@@ -22,7 +24,7 @@ export function callRoutine(
   routines.set(module, known);
   const key = [name, builder.flags, ...Object.values(args).map((arg) => typeName(arg.type))].join();
   let fn = known.get(key);
-  // It may have been inlined and dropped. Routines stand last, so this search is short.
+  // The routine may have been inlined and removed. Routines come last in the list, so this search is short.
   if (!fn || module.functions.lastIndexOf(fn) < 0) {
     const routine = module.addFunction(name, VOID, builder.span);
     const params = Object.entries(args).map(([param, { type }]) => module.addParam(routine.body, type, param));

@@ -1,10 +1,10 @@
 /**
- * Indexes memory in place of an array or a matrix that is a value, for targets that take a run-time index only there.
+ * Spills an array or matrix value to memory if it has a dynamic index, for targets that can only index memory.
  *
  *   %m = matMul %a, %b;  extract %m, %i   =>   %t = var;  %m = matMul %a, %b;  store %t, %m;  load (access %t, %i)
  *
- * A constant becomes a private variable that starts with it. What was loaded from memory that cannot change is indexed
- * where it lies, and so is every array of images or samplers, whatever the index.
+ * A constant becomes an initialized private variable. A value that was loaded from immutable memory is indexed in that
+ * memory, and so is every array of images or samplers, even by a constant.
  */
 import { isImmutable } from '../../analysis/effects.js';
 import { holdsHandles } from '../../interface/resources.js';
@@ -20,7 +20,7 @@ export function spillIndexedValues(module: Module): boolean {
   if (!module.mayHave(Op.extract)) return false;
   const b = new Builder(module);
   const copies = new Map<Inst, Inst>();
-  /** The loads that this pass has made, and those that it has looked through. Nothing changes what they read. */
+  /** The loads that this pass has made or has looked through. The memory that they read does not change. */
   const settled = new Set<Inst>();
 
   const placeOf = (value: Inst): Inst | undefined => {
@@ -55,7 +55,7 @@ function table(module: Module, constant: Inst): Inst {
   return variable.pointer;
 }
 
-/** The variable stands at the start of the function, where a continuing region sees it too. */
+/** Stores a value in a new variable. It is declared at the function's start, so that a continuing region sees it. */
 function spill(value: Inst, fn: Func, b: Builder): Inst {
   const variable = b.moveTo(startOf(fn.body)).variable(value.type, value.name);
   const region = value.region;

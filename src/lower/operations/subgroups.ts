@@ -1,4 +1,4 @@
-/** Subgroup operations in terms of the basic set: on numbers, with reductions, sums and products as scans, and shuffles. */
+/** Lowers subgroup operations to a basic set, all on numbers: reductions, scans by sum or product, and shuffles. */
 
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
@@ -10,8 +10,8 @@ import { readBuiltin } from '../io/io-to-temporaries.js';
 import type { Expansion, Expansions, Lowering, Lowerings } from './lowering.js';
 
 /**
- * Combines the values of some lanes one at a time. A tree of shuffles would be shorter, but gives garbage as soon as
- * one invocation is inactive.
+ * Lowers a reduction or scan to a loop over the lanes. A tree of shuffles would be shorter, but is wrong if any
+ * invocation is inactive.
  */
 function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst, clusterSize?: Inst): Inst {
   const own = readBuiltin(b, 'subgroupInvocationId');
@@ -33,7 +33,7 @@ function combineLanes(b: Builder, { op, imm: combine, type }: Inst, value: Inst,
   return loop.results[0];
 }
 
-/** Bools travel as 0 and 1. `otherwise` may lower the operation on numbers. */
+/** Makes a lowering that converts bool operands to 0 and 1. `otherwise` may lower the operation on other types. */
 function lowering(otherwise?: Expansion): Lowering {
   return {
     unless: 'allSubgroupOperations',
@@ -53,7 +53,7 @@ const scan = lowering((b, inst, value) =>
 const allEqual: Expansion = (b, _, value) =>
   b.opWith(Op.subgroupReduce, Op.and, [b.op(Op.all, b.op(Op.eq, value, b.op(Op.subgroupBroadcastFirst, value)))]);
 
-/** For numbers that a subgroup can only move. */
+/** The expansions for types that a subgroup can shuffle but cannot compute with, such as emulated ones. */
 export const BY_SHUFFLES: Expansions = {
   [Op.subgroupAllEqual]: allEqual,
   [Op.subgroupReduce]: combineLanes,

@@ -1,6 +1,6 @@
 /**
- * Formulas over scalars and vectors, written in the order that they are read. A number stands for the constant of the
- * type beside it.
+ * A fluent builder for formulas over scalars and vectors. A JavaScript number becomes a constant of the type of the
+ * term beside it.
  *
  *   x.shr(16).and(0xff).eq(0).pick(a, b)   builds   select (eq (and (shr %x, 16u), 255u), 0u), %a, %b
  */
@@ -31,7 +31,7 @@ export class Term {
     return scalarOf(this.type);
   }
 
-  /** The operand with as many components as this has. A number takes on `scalar`. */
+  /** Splats `operand` to this term's number of components. A number becomes a constant of type `scalar`. */
   like(operand: Operand, scalar = this.scalar): Term {
     const { b } = this;
     const components = componentCount(this.type);
@@ -121,7 +121,7 @@ export class Term {
     return this.op(Op.shr, this.like(count, U32).to(U32));
   }
 
-  /** Of a condition. At least one of the choices is a term. */
+  /** Selects by this term, which is the condition. At least one of the choices must be a term. */
   pick(ifTrue: Operand, ifFalse: Operand): Term {
     const model = (ifTrue instanceof Term ? ifTrue : ifFalse) as Term;
     return new Term(this.b, this.b.op(Op.select, this.inst, model.like(ifTrue).inst, model.like(ifFalse).inst));
@@ -145,7 +145,7 @@ export class Term {
     return new Term(this.b, this.b.swizzle(this.inst, components));
   }
 
-  /** Those of a composite. A scalar is its own only part. */
+  /** Extracts the parts of a composite. A scalar is its own only part. */
   parts(): Term[] {
     return this.type.kind === 'scalar' ? [this] : terms(this.b, this.b.parts(this.inst));
   }
@@ -162,13 +162,13 @@ export function construct(type: Type, parts: readonly Term[]): Term {
   return new Term(b, b.construct(type, valuesOf(parts)));
 }
 
-/** Scalars and vectors, end to end. */
+/** Concatenates scalars and vectors into a vector. */
 export function vector(...parts: Term[]): Term {
   const length = parts.reduce((sum, { type }) => sum + componentCount(type), 0);
   return construct(vectorOf(parts[0].scalar, length), parts);
 }
 
-/** Its steps need every bit, whatever precision the operation itself was given. */
+/** Makes an expansion of a formula. Its steps run at full precision, whatever precision the operation had. */
 export function expansion(formula: Formula): Expansion {
   return (b, _, ...args) => {
     b.flags = Flag.none;
@@ -176,7 +176,7 @@ export function expansion(formula: Formula): Expansion {
   };
 }
 
-/** A formula that stands once in a module, as a function for each type that it is used at. */
+/** Wraps a formula so that it is emitted as a function, once in a module for each combination of operand types. */
 export function routine(name: string, params: readonly string[], formula: Formula): Formula {
   return (...operands) => {
     const [{ b }] = operands;
@@ -186,7 +186,7 @@ export function routine(name: string, params: readonly string[], formula: Formul
   };
 }
 
-/** A loop that takes the named values through `step`, `count` times if that is positive. Gives what they end as. */
+/** Emits a loop that applies `step` to the named values `count` times, if that is positive. Returns their results. */
 export function iterate(count: Operand, start: Record<string, Term>, step: (...state: Term[]) => Term[]): Term[] {
   const initial = Object.values(start);
   const [{ b }] = initial;
@@ -201,7 +201,7 @@ export function iterate(count: Operand, start: Record<string, Term>, step: (...s
   return terms(b, loop.results);
 }
 
-/** Computes only the value that the condition asks for. */
+/** Emits an `if` that computes only the chosen value, whereas `pick` computes both. */
 export function branch({ b, inst }: Term, ifTrue: () => Term, ifFalse: () => Term): Term {
   const arm = (value: () => Term) => (): Inst[] => [value().inst];
   return new Term(b, b.if(inst, arm(ifTrue), arm(ifFalse)).results[0]);

@@ -1,4 +1,4 @@
-/** GLSL ES's rule for the precision of an operation: it is the highest among its operands. */
+/** Infers the precision of an operation, which is the highest among its operands (GLSL ES 3.00, section 4.5.2). */
 
 import type { Builtin } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
@@ -10,7 +10,7 @@ import { precisionOf, variablePrecision, withPrecision } from '../../ir/precisio
 import { hasScalar, scalarOf } from '../../ir/type-queries.js';
 import type { Precision, Type } from '../../ir/types.js';
 
-/** Literals and bools have none, and take on that of what they are used with. */
+/** Precisions in rising order. Literals and bools have `none`, and take the precision of the other operands. */
 export enum Rank {
   none,
   low,
@@ -51,16 +51,16 @@ export function followsOperands(op: Op): boolean {
   );
 }
 
-/** The operands that count: not an index, nor how far to shift. */
+/** The operands that decide an operation's precision, which excludes an index and a shift count. */
 export function decidingOperands({ op, args }: Inst): readonly Inst[] {
   return op === Op.extract || op === Op.shl || op === Op.shr ? args.slice(0, 1) : args;
 }
 
-/** The precisions of a module's values, for a walk to note in order. */
+/** The precision of each value of a module, which a walk records in program order. */
 export class Ranks {
   /** Whether `mark` has given any value another precision. */
   changed = false;
-  /** By id. */
+  /** The recorded ranks, by the id of the value. */
   private readonly ranks: (Rank | undefined)[];
 
   constructor(
@@ -90,7 +90,7 @@ export class Ranks {
     this.ranks[value.id] = rank;
   }
 
-  /** What GLSL ES makes of the instruction. What is not listed is of high precision. */
+  /** Infers an instruction's precision by the rules of GLSL ES. An operation that has no rule here is `highp`. */
   infer(inst: Inst): Rank {
     const { op, args } = inst;
     if (op === Op.var || op === Op.opaque) return declaredRank(inst);

@@ -1,5 +1,6 @@
 /**
- * Writes on each operation the precision that the source computes it in, while the variables that decide it are there.
+ * Records on each operation the precision that the source computes it in. It must run before the optimizer removes the
+ * variables that decide the precision.
  *
  *   %x = load @mediump;  mul %x, 2.0   =>   %x mediump = load @mediump;  mul mediump %x, 2.0
  *
@@ -16,7 +17,7 @@ import { walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 import { esPrecisionOf, followsOperands, Rank, Ranks } from './inference.js';
 
-/** What the optimizer builds in place of a store to some components takes on the store's flags. */
+/** Memory operations that may have a lower precision. The code that replaces a partial store inherits its flags. */
 const READS_OR_WRITES = [Op.load, Op.store, Op.call, Op.sample, Op.fetch];
 
 const holdsWords = ({ type }: Inst): boolean => !hasScalar(type) || type.scalar.bits === 32;
@@ -28,7 +29,7 @@ function markResult({ target, args }: Inst, ranks: Ranks): void {
 }
 
 export interface PrecisionOptions {
-  /** In the output, an operation takes its precision from its operands. Otherwise each operation states its own. */
+  /** Whether an operation in the output takes its precision from its operands. Otherwise each states its own. */
   readonly followsOperands: boolean;
 }
 
@@ -36,7 +37,7 @@ export function markPrecision(module: Module, options: PrecisionOptions): boolea
   const { highpConstants, mediumpConstants } = module.modes;
   const infers = module.rules.precision !== 'stated';
   const isOptional = module.rules.precision !== 'required';
-  // Where no precision follows from the operands, an operation that is not marked is simply computed in full.
+  // If the target does not infer precision, an unmarked operation is simply computed at full precision.
   if (!options.followsOperands && isOptional) return false;
   // Named constants have been folded, and cannot be told from literals any more.
   const ranks = new Ranks(

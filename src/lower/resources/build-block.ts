@@ -1,4 +1,4 @@
-/** Makes variables of a program the members of one block, which is the same in every stage. */
+/** Turns variables into the members of one block, which is the same in every stage of a program. */
 import { Builder } from '../../ir/builder.js';
 import type { Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
@@ -9,7 +9,7 @@ import { filledWith } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { retype } from './retype.js';
 
-/** The variables that pass `test`, one for each name. The linker has seen to it that those of one name agree. */
+/** Returns one variable for each name that passes `test`. The linker has checked that those of one name agree. */
 export function distinctVariables(modules: readonly Module[], test: (variable: Variable) => boolean): Variable[] {
   const byName = new Map<string, Variable>();
   for (const { variables } of modules) {
@@ -24,11 +24,11 @@ export interface Block {
   readonly typeName: string;
   readonly space: Space;
   readonly decorations: Decorations;
-  /** Of any stage. */
+  /** The variables that become members, from all stages. */
   readonly members: readonly Variable[];
 }
 
-/** Moves `own`, which are of `module`, into the block. The block's initializer holds those of its members. */
+/** Moves the variables in `own`, which belong to `module`, into the block, along with their initializers. */
 export function gather(module: Module, own: readonly Variable[], block: Block): void {
   if (own.length === 0) return;
   const byName = new Map(own.map((variable) => [variable.name, variable]));

@@ -1,6 +1,6 @@
 /**
- * Inlines the functions that are passed what logical addressing cannot pass: a part of a variable, a pointer into a buffer or into
- * the interface, whose type depends on the variable, or an image or a sampler, which must be loaded where it is used.
+ * Inlines the functions whose arguments logical addressing forbids: a pointer to a part of a variable, a pointer into a
+ * buffer or the interface, or an image or sampler, which must be loaded where it is used.
  *
  *   call @f (access %a, %i)   =>   the body of @f
  */

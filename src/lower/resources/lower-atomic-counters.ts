@@ -1,7 +1,8 @@
 /**
  * Turns the atomic counters of each binding into a storage block, with each counter at its offset.
  *
- *   layout(binding = 1, offset = 4) uniform atomic_uint hits;   =>   layout(binding = 1) buffer { layout(offset = 4) uint hits; };
+ *   layout(binding = 1, offset = 4) uniform atomic_uint hits;
+ *   =>   layout(binding = 1) buffer { layout(offset = 4) uint hits; };
  */
 
 import { hasVariableIn } from '../../analysis/mentions.js';

@@ -1,4 +1,4 @@
-/** Changes what a variable is while it stays the same variable, so that its uses need not be found. */
+/** Changes the type, address space or decorations of a variable in place, so that its uses need not be found. */
 
 import type { Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
@@ -7,7 +7,7 @@ import { Op } from '../../ir/op.js';
 import { pointerTo, type Space, type Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 
-/** After a change of space, `retypePaths` must follow. */
+/** Changes a pointer's type. If the address space changes, `retypePaths` must follow. */
 export function retype(pointer: Inst, space: Space, pointee: Type = pointer.pointee): void {
   pointer.type = pointerTo(space, pointee);
 }
@@ -19,7 +19,7 @@ export function redecorate({ decorations }: Variable, changes: Decorations): boo
   return differs;
 }
 
-/** Brings every access path into the space of its root. */
+/** Gives every access path the address space of its root. */
 export function retypePaths(module: Module): void {
   if (!module.mayHave(Op.access)) return;
   walkModule(module, (inst) => {

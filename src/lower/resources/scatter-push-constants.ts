@@ -26,7 +26,7 @@ function scatter(block: Variable, module: Module): void {
   let stem = block.decorations.anonymous ? '' : `${block.name}_`;
   while (stem && asStruct(block.type).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
   const layout = block.decorations.layout as Layout;
-  // The offset tells apart the members of two stages that only have one name.
+  // The offset tells apart members of two stages that have the same name but are different.
   const members = asStruct(block.type).members.map(({ name, type, precision }, i) => {
     const { offset } = partLayout(layout, i);
     return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;

@@ -21,7 +21,7 @@ import type { Pass, Reporter } from '../../pass/pass.js';
 import { type ImageShapes, reshaped } from '../images/reshape-images.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
 
-/** Makes one handle, or a pointer into one block, where the builder stands. */
+/** Emits one handle, or a pointer into one block, at the builder's cursor. */
 type Leaf = () => Inst;
 
 interface Choice {
@@ -29,11 +29,11 @@ interface Choice {
   readonly options: readonly Tree[];
 }
 
-/** The resources in a value: one, those of each part, or those that an index picks when the shader runs. */
+/** The resources in a value: a single one, a list with a tree for each part, or a choice by a dynamic index. */
 type Tree = Leaf | readonly Tree[] | Choice;
 
 const MAX_RESOURCES = 1000;
-/** Of the `switch`es around one operation, which may take from several arrays. */
+/** The most `switch` cases around one operation, which may index several arrays. */
 const MAX_CASES = 10_000;
 
 const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
@@ -70,7 +70,7 @@ interface Options extends Pick<Capabilities, 'resourceArrays'>, ImageShapes {
   readonly keepsNested?: boolean;
 }
 
-/** Whether a target that has arrays of resources takes this one as it is. An image that must be reshaped stands alone. */
+/** Whether the target can keep this variable unsplit. An array of images that must be reshaped is always split. */
 function staysWhole({ type, decorations }: Variable, capabilities: Options): boolean {
   if (!capabilities.resourceArrays || containsType(type, (part) => reshaped(part, capabilities) !== part)) return false;
   if (capabilities.keepsNested) return true;
@@ -96,7 +96,7 @@ export function splitResourceArrays(module: Module, options: Options, report: Re
 class Splitter {
   private readonly b: Builder;
   private readonly trees = new Map<Inst, Tree>();
-  /** What each pointer to, or value of, an aggregate of resources was before they were taken out. */
+  /** The original type of each aggregate that held handles, by the value or the pointer to it. */
   private readonly wholes = new Map<Inst, Type>();
   private readonly remainders = new Map<Type, Type | undefined>();
 
@@ -107,7 +107,7 @@ class Splitter {
     this.b = new Builder(module);
   }
 
-  /** Gives the variables that take its place. */
+  /** Splits a variable, and returns the variables that replace it. */
   splitVariable(variable: Variable): Variable[] {
     const { module, b } = this;
     const { space, span, decorations, pointer } = variable;
@@ -136,7 +136,7 @@ class Splitter {
     this.trees.set(pointer, declare(variable.type, []));
     const leaves = module.variables.splice(start);
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
-    // No target that declares the whole has arrays of arrays of blocks.
+    // `splitFrom` lets a target declare the original again, but no such target has arrays of arrays of blocks.
     if (!blocks || partType(bundle.type, 0).kind !== 'array')
       for (const leaf of leaves) module.splitFrom.set(leaf, bundle);
     return leaves;
@@ -180,7 +180,7 @@ class Splitter {
     return isChoice(tree) ? this.isArrayOfBlocks(tree.options[0]) : typeof tree !== 'function';
   }
 
-  /** A `load`, `access` or `extract` of something that holds handles. */
+  /** Rewrites a `load`, `access` or `extract` of an aggregate that holds handles. */
   private visitPartOf(inst: Inst, whole: Type, tree: Tree | undefined): void {
     const { op, args } = inst;
     if (holdsHandles(inst.type) || op === Op.store) {
@@ -198,7 +198,9 @@ class Splitter {
     args[1] = this.b.int(before.filter((member) => this.remainder(member.type)).length);
   }
 
-  /** Pointers and handles cannot be the result of a `switch`, so they wait for what uses them. */
+  /**
+   * Rewrites a use of a resource. A `switch` cannot yield a pointer or handle, so those are deferred to their users.
+   */
   private visitUser(inst: Inst): void {
     const { b } = this;
     const operands = inst.args.map((arg) => this.treeOf(arg));
@@ -227,7 +229,7 @@ class Splitter {
     return construct.results[0] ?? construct;
   }
 
-  /** Leaves a value or pointer with the rest of what it holds, and says whether there is any. */
+  /** Removes the handles from the type of a value or pointer, and returns whether anything is left. */
   private takeOutHandles(value: Inst): boolean {
     const whole = contentsOf(value.type);
     const rest = this.remainder(whole);

@@ -1,7 +1,8 @@
 /**
- * Gives its value for good to each specialization constant that the target cannot leave open.
+ * Replaces each specialization constant that the target cannot leave overridable with its default value.
  *
- *   override @N = 4;  var weights: array<f32, @N>;  loop … lt %i, @N   =>   var weights: array<f32, 4>;  loop … lt %i, 4
+ *   override @N = 4;  var weights: array<f32, @N>;  loop … lt %i, @N
+ *   =>   var weights: array<f32, 4>;  loop … lt %i, 4
  *
  * An open constant may size the workgroup, and the outermost dimension of a workgroup array that is never copied whole.
  */
@@ -15,9 +16,9 @@ import { resolveAll, walkModule } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
 
 export interface OverrideOptions {
-  /** Whether any constant may stay open. */
+  /** Whether the target has specialization constants at all. */
   readonly specialization: boolean;
-  /** Whether the target can declare this one, if it cannot declare all. */
+  /** Whether the target can declare a given constant. By default it can declare all. */
   readonly canDeclare?: (override: Override) => boolean;
 }
 
@@ -67,7 +68,7 @@ function mustFreeze(module: Module, { specialization, canDeclare }: OverrideOpti
   return frozen;
 }
 
-/** Freezes these, and whatever they are formulas over. */
+/** Replaces the constants in `frozen` with their defaults, and also the constants that they are computed from. */
 export function giveDefaults(module: Module, frozen: Set<Override>): void {
   if (frozen.size === 0) return;
   for (const override of frozen) {

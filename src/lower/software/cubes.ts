@@ -1,4 +1,4 @@
-/** The faces of a cube, in the order +x, -x, +y, -y, +z, -z. Directions may be floats or integers. */
+/** Cube map addressing. Faces are in the order +x, -x, +y, -y, +z, -z, and directions may be floats or integers. */
 import { Op } from '../../ir/op.js';
 import { I32 } from '../../ir/types.js';
 import { type Term, vector } from '../operations/term.js';
@@ -13,7 +13,7 @@ export function faceOf(direction: Term): Term {
   return z.ge(x).and(z.ge(y)).pick(faces[2], y.ge(x).pick(faces[1], faces[0]));
 }
 
-/** Chooses by the axis of a face, and turns a number over on the negative ones. */
+/** Returns helpers for a face: `onAxis` selects by its axis, and `signed` negates a value on the negative faces. */
 function bearings(face: Term): { onAxis(x: Term, y: Term, z: Term): Term; signed(x: Term): Term } {
   return {
     onAxis: (x, y, z) => face.lt(2).pick(x, face.lt(4).pick(y, z)),
@@ -21,7 +21,7 @@ function bearings(face: Term): { onAxis(x: Term, y: Term, z: Term): Term; signed
   };
 }
 
-/** A direction along the s, t and normal of a face. */
+/** Transforms a direction into the coordinates of a face: s, t and the major axis. */
 export function intoFace(face: Term, direction: Term): Term {
   const { onAxis, signed } = bearings(face);
   const [x, y, z] = direction.parts();

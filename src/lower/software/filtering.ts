@@ -1,5 +1,5 @@
 /**
- * Texture filtering as routines, by the formulas that `cpu/sampling.ts` has. A sampler's settings are only known when it
+ * Texture filtering as routines, by the same formulas as `cpu/sampling.ts`. A sampler's settings are only known when it
  * is bound, but are the same for all invocations, so the branches on them are cheap.
  *
  *   sample   chooses one level or two
@@ -49,7 +49,10 @@ function locate(image: Image, { coord, layer, compare, offset }: Lookup): Point 
   return { coord: onFace, slice, face, offset: onFace.like(0), compare: reference };
 }
 
-/** Of whole numbers, as floats, since those can be divided four at a time. An index just outside stands for the border. */
+/**
+ * Applies the wrap mode to two texel indices, which are floats because SIMD can divide those. A result just outside the
+ * image stands for the border.
+ */
 function wrap(image: Image, axis: number, pair: Term, size: Term): Term {
   const [repeats, mirrors, hasBorder] = (['repeats', 'mirrors', 'hasBorder'] as const).map((field) =>
     image.sampler(field).swizzle(axis),
@@ -85,7 +88,7 @@ function footprint(image: Image, level: Term, { coord, offset }: Point, isLinear
   return { pairs, weights: position.sub(low).parts() };
 }
 
-/** The texel at x, y and z, or the result of comparing with it. */
+/** Reads the texel at x, y and z, or the result of comparing with it. */
 function tap(image: Image, level: Term, place: Term, compare?: Term): Term {
   return image.call('tap', { level, place, compare }, (image, { level, place, compare }) => {
     const { index, isInside } = image.address(level, place);
@@ -97,7 +100,10 @@ function tap(image: Image, level: Term, place: Term, compare?: Term): Term {
   });
 }
 
-/** Past the edge of a face lies its neighbour. At a corner there is none, and the three texels that meet are averaged. */
+/**
+ * Reads a texel of a seamless cube map. Past an edge it comes from the adjacent face, and past a corner it is the
+ * average of the three texels that meet there.
+ */
 function cubeTap(image: Image, operands: { level: Term; texel: Term; slice: Term; face: Term; compare?: Term }): Term {
   return image.call('cube_tap', operands, (image, { level, texel, slice, face, compare }) => {
     const size = level.swizzle(0);
@@ -128,7 +134,7 @@ function texelAt(image: Image, level: Term, { slice, face, compare }: Point, ind
 
 const blend = (a: Term, b: Term, weight: Term): Term => b.sub(a).mul(weight).add(a);
 
-/** A texel of no weight counts for nothing, be it infinite. */
+/** Like `blend`, but ignores a second texel of weight zero even if it is infinite. */
 const blendAny = (a: Term, b: Term, weight: Term): Term => weight.eq(0).pick(a, blend(a, b, weight));
 
 function filter(image: Image, operands: Point & { index: Term; isLinear: Term }): Term {
@@ -208,7 +214,7 @@ function levelFor(image: Image, lod: Term): Term {
   return image.isFloat ? isSet(image.sampler('mipmapLinear')).pick(level, nearest) : nearest;
 }
 
-/** `lod` has all its biases. */
+/** Samples the image. `lod` must already include all biases. */
 export function sample(image: Image, lookup: Lookup, lod: Term): Term {
   return image.call('sample', { ...locate(image, lookup), lod }, (image, { lod, ...point }) => {
     const clamped = clampedLod(image, lod);

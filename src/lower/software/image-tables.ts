@@ -1,5 +1,5 @@
 /**
- * The buffers that stand for images and samplers, as the lowered code reads them and the host fills them.
+ * The layout of the buffers that replace images and samplers, which the lowered code reads and the host fills.
  *
  * A handle is a pair of indices, into the textures and into the samplers. A texture has a run of levels, and a level a
  * run of texels in some pool. Texels of 8-bit normalized channels take one word each, and all others four.
@@ -19,7 +19,9 @@ export const TEXTURE_FIELDS = {
   samples: I32,
   channels: I32,
   isBytes: FLAG,
-  /** The number that the caller's array has for 1.0, and the least value that it holds. 1 if it is not normalized. */
+  /**
+   * The stored number that means 1.0, which is 1 unless the format is normalized, and the least value of the format.
+   */
   unit: F32,
   least: F32,
 };
@@ -55,15 +57,15 @@ function tableOf(name: string, fields: Record<string, Type>): Table {
 
 export const TEXTURES = tableOf('Texture', TEXTURE_FIELDS);
 export const SAMPLERS = tableOf('Sampler', SAMPLER_FIELDS);
-/** Width, height, depth, and the index of the first texel. */
+/** The table of mip levels. An entry has the width, height, depth, and the index of the first texel. */
 export const LEVELS: Table = { name: 'gl_Levels', element: vectorOf(I32, 4), space: 'uniform' };
 
-/** Where the texels of such an image lie. Only those of storage images can change. */
+/** The buffer that holds the texels of an image of this type. Only that of storage images is writable. */
 export function poolOf({ usage, texel }: ImageType, isBytes: boolean): Table {
   const space = usage === 'storage' ? 'storage' : 'uniform';
   const name = `gl_Texels_${space}_${isBytes ? 'bytes' : texel.name}`;
   return { name, element: isBytes ? I32 : vectorOf(texel, 4), space };
 }
 
-/** For the host: which table each new variable is, and what each that holds a handle was declared as. */
+/** Tells the host what a variable is: the table that it holds, or the image or sampler type that it had. */
 export const ROLES = new WeakMap<Variable, Table | ImageType | SamplerType>();

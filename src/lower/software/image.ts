@@ -1,4 +1,4 @@
-/** An image in lowered code: what its tables say of it, and its single texels. */
+/** Emits the code that reads an image's table entries, and reads and writes its single texels. */
 
 import { layoutOf } from '../../ir/layout.js';
 import { Op } from '../../ir/op.js';
@@ -36,8 +36,8 @@ const TWO_TO_23 = 0x4b000000;
 export const leading = (x: Term, count: number): Term => x.swizzle(...[0, 1, 2, 3].slice(0, count));
 
 /**
- * To the nearest even integer, in fewer steps than a conversion that saturates. What is below -1, or a NaN, gives -1,
- * and what is beyond 2^23 stays beyond it.
+ * Rounds to an integer, ties to even, in fewer steps than a saturating conversion. A NaN or a value below -1 gives -1,
+ * and a value beyond 2^23 stays beyond it.
  */
 export function toIndex(x: Term): Term {
   return x
@@ -47,7 +47,7 @@ export function toIndex(x: Term): Term {
     .sub(TWO_TO_23 + 2);
 }
 
-/** Where a texel is, if each has one sample. */
+/** Computes the index of a texel in its pool, for an image with one sample per texel. */
 export function indexIn({ size, start }: Level, [x, y, z]: readonly Term[]): Term {
   return z.mul(size.swizzle(1)).add(y).mul(size.swizzle(0)).add(start).add(x);
 }
@@ -78,7 +78,7 @@ export class Image {
     );
   }
 
-  /** Calls a function that stands once for all images of this kind. The operands that are there are its parameters. */
+  /** Calls a routine that all images of this kind share. The operands that are defined become its parameters. */
   call<T extends Operands>(name: string, operands: T, body: (image: Image, operands: T) => Term): Term {
     const { handle, type } = this;
     const given = Object.entries({ handle, ...operands }).flatMap(([key, x]) => (x ? [[key, x.inst] as const] : []));
@@ -103,7 +103,7 @@ export class Image {
     return this.load(LEVELS, this.texture('firstLevel').add(index));
   }
 
-  /** A level that the image lacks has no texels. */
+  /** Like `level`, but a level that the image lacks has a size of zero. */
   levelOrNone(index: Term | undefined): Term {
     if (!index) return this.level();
     const exists = index.ge(0).and(index.lt(this.texture('levels')));
@@ -140,7 +140,7 @@ export class Image {
     return branch(this.texture('isBytes').ne(0), () => this.bytes(index).div(this.byteUnits), words);
   }
 
-  /** Leaves what a read of the caller's array would give: no more channels than that has, and no more digits. */
+  /** Stores a texel as the image's format would hold it, with no extra channels and no extra precision. */
   write(index: Term, value: Term): void {
     const { b } = this.handle;
     const store = (isBytes: boolean, stored: Term): void => {
@@ -177,7 +177,7 @@ export class Image {
     );
   }
 
-  /** To an element of a table, which is declared if it is not yet, or to a part of one. */
+  /** Emits a pointer to an element of a table, or to a part of one. The table is declared on first use. */
   pointer(table: Table, index: Term, part?: number): Term {
     const { b } = this.handle;
     const { name, element, space } = table;
@@ -201,7 +201,7 @@ export function levelOf(entry: Term): Level {
   return { size: leading(entry, 3), start: entry.swizzle(3) };
 }
 
-/** x, y and z, from as many coordinates as the image has. */
+/** Pads an image's coordinates to x, y and z. */
 export function placeOf(coordinates: readonly Term[], layer: Term): Term[] {
   const [x, y = x.like(0), z = layer] = coordinates;
   return [x, y, z];

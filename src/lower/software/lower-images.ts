@@ -1,5 +1,5 @@
 /**
- * Turns images and samplers into indices of tables, and what is done with them into loads and stores on buffers.
+ * Turns images and samplers into indices into tables, and image operations into loads and stores on buffers.
  *
  *   %t: image<combined, 2d, f32> = load @day        %t: vec2<i32> = load @day
  *   %c = sample[coord, lod] %t, %uv, 0.0       =>   %c = call @sample_2d_f32 %t, %uv, …
@@ -89,7 +89,7 @@ const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term 
   [Op.imageSamples]: (image) => image.texture('samples'),
 };
 
-/** Gives each value that holds handles the type that holds indices instead, and notes which were images. */
+/** Replaces each handle type with `HANDLE`, and returns the original type of each value that was an image. */
 function retypeHandles(module: Module): Map<Inst, ImageType> {
   const images = new Map<Inst, ImageType>();
   const types = new Map<Type, Type>();
@@ -135,7 +135,7 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
   const b = new Builder(module);
   const texels = new Map<Inst, [Image, Address]>();
 
-  /** An atomic operation, which takes place only if its texel is there. */
+  /** Rebuilds an atomic operation on a texel, which is skipped if the texel is out of bounds. */
   const guard = (atomic: Inst, image: Image, { index, isInside }: Address): void => {
     const { op, type, args, imm } = atomic;
     const results = (value: () => Inst): Inst[] => (type === VOID ? [] : [value()]);
@@ -151,7 +151,7 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
     const { op, args } = inst;
     const texel = texels.get(args[0]);
     if (op !== Op.combine && !isImageOperation(op) && !texel) return;
-    // The sums that make indices count on their rounding.
+    // `toIndex` relies on how its sum is rounded, so the optimizer must not reassociate it.
     b.at(inst).flags = Flag.precise;
     if (texel) return guard(inst, ...texel);
     if (op === Op.combine) {

@@ -16,7 +16,7 @@ import { type Formula, terms } from '../operations/term.js';
 import { PAIRS } from './pairs.js';
 import { TRANSCENDENTALS } from './transcendentals.js';
 
-/** These formulas count on each rounding, so only exact rules may touch them. Halves are computed as singles. */
+/** These formulas rely on each rounding, so they are marked precise. Float16 is computed as float32. */
 function exactly(formula: Formula): Expansion {
   return (b, { type }, ...args) => {
     b.flags = Flag.precise;

@@ -1,15 +1,18 @@
-/** Two floats as the halves of a word, both components at once and without branches. */
+/** Packs two floats into the 16-bit halves of a word and unpacks them, both at once and without branches. */
 import { Op } from '../../ir/op.js';
 import { F32, I32, U32 } from '../../ir/types.js';
 import { type Formula, type Term, vector } from '../operations/term.js';
 
-/** A single has so many more bits of fraction than a half, and an exponent field that is greater by `REBIAS`. */
+/** Float32 has this many more fraction bits than float16, and an exponent field that is greater by `REBIAS`. */
 const SPARE_BITS = 13;
 const REBIAS = (127 - 15) << 23;
 const HALF = { sign: 0x8000, leastNormal: 0x400, infinity: 0x7c00, nan: 0x7e00 };
 const SINGLE_INFINITY = 0x7f800000;
 
-/** To the nearest even. Next to 0.5, singles lie as far apart as subnormal halves do, so a sum rounds those. */
+/**
+ * Rounds to the bits of a float16, ties to even. Adding 0.5 rounds the subnormals, since float32 values near 0.5 are as
+ * far apart as those.
+ */
 function toHalf(x: Term): Term {
   const size = x.op(Op.abs);
   const bits = size.as(I32);
@@ -26,7 +29,7 @@ function toHalf(x: Term): Term {
   return bits.gt(SINGLE_INFINITY).pick(HALF.nan, signed);
 }
 
-/** Of the low 16 bits. No step has a subnormal single, on which processors are slow. */
+/** Converts the float16 in the low 16 bits. No step has a subnormal float32, on which processors are slow. */
 function fromHalf(bits: Term): Term {
   const size = bits.and(HALF.sign - 1);
   const normal = size.shl(SPARE_BITS).add(size.lt(HALF.infinity).pick(size.like(REBIAS), 2 * REBIAS));
@@ -42,7 +45,7 @@ function join(pair: Term): Term {
   return low.and(0xffff).or(high.shl(16)).as(U32);
 }
 
-/** Each half goes to the top of a component and back down, which fills in zeros or its sign. */
+/** Shifts each half of the word to the top of a component and back down, which zero-extends or sign-extends it. */
 const split = (word: Term): Term => vector(word.shl(16), word).shr(16).as(I32);
 
 const pack =

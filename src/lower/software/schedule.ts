@@ -1,4 +1,4 @@
-/** Does with plain arithmetic and memory what a GPU has special hardware for. */
+/** The schedule that replaces a GPU's texture and special function units with plain arithmetic and memory accesses. */
 
 import type { Capabilities } from '../../features/capabilities.js';
 import type { Runner } from '../../pass/runner.js';

@@ -1,6 +1,6 @@
 /**
- * Exponentials, logarithms, circular and hyperbolic functions of singles, component by component, with no branch, no table and no
- * fused multiply-add. Each brings its argument into a short interval, in which a polynomial serves.
+ * Exponentials, logarithms, circular and hyperbolic functions of float32, component by component, with no branch, table
+ * or fused multiply-add. Each reduces its argument to a short interval, and evaluates a polynomial there.
  *
  *   exp2 %x   =>   %k = floor %x;  mul (1 + (%x - %k) P(%x - %k)), (bitcast (shl (%k + 127), 23))
  *
@@ -18,7 +18,7 @@ const LEAST_NORMAL = 0x00800000;
 const INFINITY = 0x7f800000;
 /** The bits of the single that is nearest to √½. */
 const ROOT_OF_HALF = 0x3f3504f3;
-/** Added to a small number, it rounds that to an integer and leaves it in the low bits of the sum. */
+/** Adding this to a small number rounds it to an integer, which ends up in the low bits of the sum. */
 const ROUNDER = 1.5 * 2 ** FRACTION_BITS;
 
 const abs = (x: Term): Term => x.op(Op.abs);
@@ -41,12 +41,12 @@ function odd(x: Term, coefficients: readonly number[]): Term {
   return horner(x.mul(x), coefficients).mul(x).add(x);
 }
 
-/** The odd function that is `formula` for what is positive. */
+/** Extends `formula`, which handles positive arguments, to an odd function. */
 function mirrored(formula: Formula): Formula {
   return (x) => flipped(formula(abs(x)), signOf(x));
 }
 
-/** At its ends the power of two has the bits of zero and of infinity. */
+/** Computes 2^x. At the ends of the clamped range, the power of two has the bits of zero and of infinity. */
 function exp2(x: Term): Term {
   const bounded = atMost(atLeast(x, -BIAS), BIAS + 1);
   const whole = bounded.op(Op.floor);
@@ -58,7 +58,10 @@ function exp2(x: Term): Term {
   return horner(bounded.sub(whole), EXP2).add(1).mul(power);
 }
 
-/** `x` is 2^e m with m between √½ and √2, so that nothing cancels near 1. `root` is on the same side of 1 as `x`, or a NaN. */
+/**
+ * Splits `x` into 2^e m with m between √½ and √2, so that nothing cancels near 1. `root` gives the result for an `x`
+ * that is not normal: it must be on the same side of 1 as `x`, or a NaN.
+ */
 function log2(x: Term, root = sqrt(x)): Term {
   const bits = x.as(I32);
   const exponent = bits.sub(ROOT_OF_HALF).shr(FRACTION_BITS);
@@ -78,7 +81,10 @@ function logOfSuccessor(x: Term): Term {
   return log(sum).add(x.lt(1).pick(x.sub(sum.sub(1)).div(sum), 0));
 }
 
-/** A negative base is undefined, but shaders do raise one to whole powers. All that this takes is folded if `y` is known. */
+/**
+ * GLSL leaves a negative base undefined, but shaders do raise one to whole powers. The code for that case folds away if
+ * `y` is a constant.
+ */
 function pow(x: Term, y: Term): Term {
   if (y.inst === y.like(2).inst) return x.mul(x);
   const isWhole = (z: Term): Term => z.op(Op.floor).eq(z);
@@ -119,7 +125,7 @@ function upperAngle(y: Term, x: Term, acute = acuteAngle(y, abs(x))): Term {
   return x.as(I32).lt(0).pick(acute.like(Math.PI).sub(acute), acute);
 }
 
-/** Two zeros and two infinities have no quotient. */
+/** Equal magnitudes are handled separately, since two zeros or two infinities have no quotient. */
 function atan2(y: Term, x: Term): Term {
   const [height, width] = [abs(y), abs(x)];
   const diagonal = height.eq(0).pick(height, Math.PI / 4);
