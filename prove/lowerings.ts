@@ -12,8 +12,8 @@ import { scalarOf } from '../src/ir/type-queries.js';
 import { I8, I16, I32, I64, type ScalarType, type Type, U8, U16, U32, U64, vectorOf } from '../src/ir/types.js';
 import { isInt64 } from '../src/ir/values.js';
 import { resolve, resolveAll } from '../src/ir/walk.js';
-import { PAIR } from '../src/lower/buffers/word-places.js';
-import { longs } from '../src/lower/numbers/int64.js';
+import { PAIR } from '../src/lower/buffers/word-buffer.js';
+import { int64AsWords } from '../src/lower/numbers/int64.js';
 import { narrowIntegers } from '../src/lower/numbers/narrow-integers.js';
 import { type Representation, represent } from '../src/lower/numbers/representation.js';
 import { lowerOperandTypes } from '../src/lower/operations/lower-operand-types.js';
@@ -127,7 +127,7 @@ const NARROW = [I8, U8, I16, U16];
 export function widthLowerings(): Subject[] {
   return [
     ...passSubjects('allOperandTypes', [...NARROW, I64, U64], lowerOperandTypes),
-    ...heldSubjects('int64', [I64, U64], longs(), [Op.div, Op.rem, Op.mod]),
+    ...heldSubjects('int64', [I64, U64], int64AsWords(), [Op.div, Op.rem, Op.mod]),
     ...heldSubjects('int8 and int16', NARROW, narrowIntegers(NARROW), []),
   ];
 }

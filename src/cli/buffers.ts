@@ -5,7 +5,7 @@ import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
 import type { ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
 import type { BlockMember, BufferBinding } from '../reflect/reflection.js';
-import { cellsOf, findUniform, type UniformPlace } from '../reflect/uniforms.js';
+import { cellsOf, findUniform, type UniformLocation } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
 import { describeNonNumber } from './table.js';
 
@@ -29,7 +29,7 @@ function converted(item: unknown, type: ScalarType): Scalar | undefined {
 }
 
 /** Stores scalars in order. An array may be filled in part, but no vector or matrix. */
-export function fill(place: UniformPlace, items: readonly unknown[], name: string, store: Store): void {
+export function fill(place: UniformLocation, items: readonly unknown[], name: string, store: Store): void {
   let count = 0;
   let isWhole = true;
   for (const { at, type, last } of cellsOf(place)) {
@@ -61,7 +61,7 @@ function fillFromJson(block: BufferBinding, path: string, value: unknown, store:
   }
 }
 
-export function wholeOf({ name, size, members }: BufferBinding): UniformPlace {
+export function wholeOf({ name, size, members }: BufferBinding): UniformLocation {
   return { member: { name, type: name, offset: 0, size, members }, offset: 0 };
 }
 

@@ -10,7 +10,7 @@ import { isStream, readSource, stageNamedBy, writeOutput } from '../node/files.j
 import { includeFrom } from '../node/includes.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
-import { findUniform, type UniformPlace } from '../reflect/uniforms.js';
+import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
 import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { each, type Pair, pair, required, wholeNumber } from './arguments.js';
 import { fill } from './buffers.js';
@@ -105,7 +105,7 @@ export function bindingNamed<Kind extends Binding>(candidates: readonly Kind[], 
   throw new OptionError(`the shader has no ${what} '${key}'; it has ${known}`);
 }
 
-export function uniformPlace({ bindings }: Reflection, name: string): UniformPlace | undefined {
+export function uniformPlace({ bindings }: Reflection, name: string): UniformLocation | undefined {
   const [block] = blocksWith(bindings, name);
   return block && findUniform(block, name);
 }

@@ -10,7 +10,7 @@ export type UniformValue =
   Scalar | JsonScalar | ArrayLike<UniformValue> | { readonly [member: string]: UniformValue | undefined };
 
 /** A block member, or an element of one. `member.array` holds the dimensions that are not yet indexed. */
-export interface UniformPlace {
+export interface UniformLocation {
   readonly member: BlockMember;
   /** The offset from the start of the block. */
   readonly offset: number;
@@ -18,12 +18,16 @@ export interface UniformPlace {
   readonly following?: { readonly length: number; readonly stride: number };
 }
 
-function memberOf(members: readonly BlockMember[] | undefined, name: string, base: number): UniformPlace | undefined {
+function memberOf(
+  members: readonly BlockMember[] | undefined,
+  name: string,
+  base: number,
+): UniformLocation | undefined {
   const member = members?.find((candidate) => candidate.name === name);
   return member && { member, offset: base + member.offset };
 }
 
-function elementOf({ member, offset }: UniformPlace, index: number): UniformPlace | undefined {
+function elementOf({ member, offset }: UniformLocation, index: number): UniformLocation | undefined {
   if (!member.array?.length) return undefined;
   const [{ length, stride }, ...array] = member.array;
   if (length > 0 && index >= length) return undefined;
@@ -32,14 +36,14 @@ function elementOf({ member, offset }: UniformPlace, index: number): UniformPlac
 }
 
 /** Finds a path such as `lights[1].color`, which may start with the block's name or its instance name. */
-export function findUniform(block: BufferBinding, path: string): UniformPlace | undefined {
+export function findUniform(block: BufferBinding, path: string): UniformLocation | undefined {
   const prefix = [block.name, block.instance, block.name.replace(/\[.*/, '')].find(
     (name) => name !== undefined && path.startsWith(`${name}.`),
   );
   return follow(block, path) ?? (prefix === undefined ? undefined : follow(block, path.slice(prefix.length + 1)));
 }
 
-function follow(block: BufferBinding, path: string): UniformPlace | undefined {
+function follow(block: BufferBinding, path: string): UniformLocation | undefined {
   const [first, ...steps] = path.split(/(?=[.[])/);
   let place = memberOf(block.members, first, 0);
   for (const step of steps) {
@@ -52,10 +56,11 @@ function follow(block: BufferBinding, path: string): UniformPlace | undefined {
 }
 
 /** Yields the offset and type of each scalar in order. `last` marks the end of a scalar, vector or matrix. */
-export function* cellsOf(place: UniformPlace): Generator<{ at: number; type: ScalarType; last: boolean }> {
+export function* cellsOf(place: UniformLocation): Generator<{ at: number; type: ScalarType; last: boolean }> {
   const { member, offset } = place;
   if (member.array?.length) {
-    for (let i = 0; i < (member.array[0].length || Infinity); i++) yield* cellsOf(elementOf(place, i) as UniformPlace);
+    for (let i = 0; i < (member.array[0].length || Infinity); i++)
+      yield* cellsOf(elementOf(place, i) as UniformLocation);
   } else if (member.members) {
     for (const inner of member.members) yield* cellsOf({ member: inner, offset: offset + inner.offset });
   } else {
@@ -83,7 +88,7 @@ function toScalar(x: UniformValue, type: ScalarType): Scalar {
   return wrapper(type)(isInt64(type) ? BigInt(x as Scalar | string) : Number(x));
 }
 
-function writeScalars(bytes: DataView, place: UniformPlace, scalars: readonly UniformValue[], path: string): void {
+function writeScalars(bytes: DataView, place: UniformLocation, scalars: readonly UniformValue[], path: string): void {
   const { member, offset, following } = place;
   const array = [...(following ? [{ ...following, length: following.length + 1 }] : []), ...(member.array ?? [])];
   const cells = [];

@@ -16,9 +16,9 @@ import {
   adjustInput,
   adjustOutput,
   builtinVariable,
+  declareReplacement,
   findBuiltin,
   onEachExit,
-  successor,
   uniformVariable,
   VEC4,
 } from './io-to-temporaries.js';
@@ -67,7 +67,9 @@ function adjustColor(module: Module, color: Variable, drawBuffers: number): void
 
 function chooseByFacing(module: Module, color: Variable): void {
   const isPrimary = color.decorations.predeclared === 'color';
-  const back = successor(module, color, color.type, { predeclared: isPrimary ? 'backColor' : 'backSecondaryColor' });
+  const back = declareReplacement(module, color, color.type, {
+    predeclared: isPrimary ? 'backColor' : 'backSecondaryColor',
+  });
   back.pointer.name = isPrimary ? 'gl_BackColor' : 'gl_BackSecondaryColor';
   const facing = builtinVariable(module, 'input', 'frontFacing');
   adjustInput(module, color, (b, front) => b.op(Op.select, b.load(facing.pointer), front, b.load(back.pointer)));

@@ -87,7 +87,12 @@ export function connectVaryings(
 }
 
 /** Declares the variable that replaces `variable` in the interface: a copy, with the given type and changes. */
-export function successor(module: Module, variable: Variable, type = variable.type, changes?: Decorations): Variable {
+export function declareReplacement(
+  module: Module,
+  variable: Variable,
+  type = variable.type,
+  changes?: Decorations,
+): Variable {
   const { name, space, decorations, span } = variable;
   const next = module.addVariable(name, space, type, Object.assign({}, decorations, changes), span);
   next.pointer.flags = variable.pointer.flags;
@@ -125,7 +130,7 @@ export function adjustInput(
   adjust: (b: Builder, value: Inst) => Inst,
   type = input.type,
 ): void {
-  const real = successor(module, input, type);
+  const real = declareReplacement(module, input, type);
   computeInput(module, input, (b) => adjust(b, b.load(real.pointer)));
 }
 
@@ -136,7 +141,7 @@ export function adjustOutput(
   adjust: (b: Builder, value: Inst) => Inst,
   type = output.type,
 ): void {
-  const real = successor(module, output, type);
+  const real = declareReplacement(module, output, type);
   makePrivate(output);
   onEachExit(module, (b) => {
     b.flags = output.pointer.flags & Flag.precise;

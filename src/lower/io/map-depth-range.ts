@@ -14,7 +14,7 @@ import { F32 } from '../../ir/types.js';
 import { rewriteModule } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
-import { adjustOutput, findBuiltin, onEachExit, successor } from './io-to-temporaries.js';
+import { adjustOutput, declareReplacement, findBuiltin, onEachExit } from './io-to-temporaries.js';
 
 export interface DepthRangeOptions {
   /** The range of the source's positions, if it is not the one that its conventions state. */
@@ -80,7 +80,7 @@ function mapOutput(module: Module, to: DepthRange): boolean {
 
 /** Gives transform feedback its own output, since it must capture the position as the source wrote it. */
 function captureApart(module: Module, position: Variable): Variable {
-  const captured = successor(module, position, position.type, { builtin: undefined });
+  const captured = declareReplacement(module, position, position.type, { builtin: undefined });
   captured.pointer.name = 'capturedPosition';
   position.decorations.feedback = undefined;
   return captured;

@@ -17,7 +17,7 @@ import type { Pass } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { retypePaths } from '../resources/retype.js';
 import { interpolateLeaves, type Leaf } from './interpolants.js';
-import { makePrivate, onEachExit, onEntry, pointerAt, successor } from './io-to-temporaries.js';
+import { declareReplacement, makePrivate, onEachExit, onEntry, pointerAt } from './io-to-temporaries.js';
 
 /** Splits the inputs and outputs that pass `test`. No function may take a pointer to an input or output. */
 export function splitVaryings(
@@ -50,7 +50,7 @@ const isWhole = ({ type, decorations }: Variable): boolean =>
   isScalarOrVector(type) || decorations.builtin !== undefined;
 
 function declareLeaves(module: Module, variable: Variable, uses: Uses | undefined): Leaf[] {
-  if (isWhole(variable)) return [{ variable: successor(module, variable), path: [] }];
+  if (isWhole(variable)) return [{ variable: declareReplacement(module, variable), path: [] }];
   const isColor = module.stage === 'fragment' && variable.space === 'output';
   return slotsOf(variable, module.stage)
     .filter((slot) => !isColor || isReached(slot, variable, uses))
@@ -70,7 +70,7 @@ function isReached({ path }: Slot, { initializer }: Variable, uses: Uses | undef
 }
 
 function declareLeaf(module: Module, whole: Variable, { name, type, path, ...qualifiers }: Slot): Leaf {
-  const variable = successor(module, whole, type, { ...qualifiers, block: undefined, anonymous: undefined });
+  const variable = declareReplacement(module, whole, type, { ...qualifiers, block: undefined, anonymous: undefined });
   variable.pointer.name = name;
   return { variable, path };
 }

@@ -20,7 +20,7 @@ import { PROPAGATE_PRECISE, type PreciseOptions } from '../../opt/propagate-prec
 import type { Pass } from '../../pass/pass.js';
 import type { Runner } from '../../pass/runner.js';
 import { construct, routine, Term } from '../operations/term.js';
-import { roundToHalves } from './float16.js';
+import { roundToFloat16 } from './float16.js';
 
 const LAST_NAN_BUT_ONE = 0xfffffffe;
 
@@ -43,7 +43,7 @@ export function fenceRoundings(module: Module, { declared }: PreciseOptions): bo
 function fence(x: Term): Term {
   if (x.type.kind === 'matrix') return construct(x.type, x.parts().map(fence));
   // A driver may leave out a rounding to 16 bits whose result is widened again, so that rounding is redone on the bits.
-  return x.scalar === F16 ? roundToHalves(x.to(F32)).to(F16) : rounded(x);
+  return x.scalar === F16 ? roundToFloat16(x.to(F32)).to(F16) : rounded(x);
 }
 
 /** Whether the instruction rounds its result. Doubles need no fence: targets without `precise` emulate them. */

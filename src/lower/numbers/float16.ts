@@ -16,7 +16,7 @@ import { bitcastByPacking } from './words.js';
 const SPARE_BITS = 13;
 
 /** Rounds to float16, ties to even. `quantizeToF16` is shorter, but may round either way and flush subnormals. */
-export const roundToHalves = routine('round_to_half', ['x'], (x) => {
+export const roundToFloat16 = routine('round_to_half', ['x'], (x) => {
   const leastNormal = SINGLE.withField(SINGLE.bias - 14);
   const tooLarge = SINGLE.withField(SINGLE.bias + 16);
   const bits = x.as(U32);
@@ -38,7 +38,7 @@ export const roundToHalves = routine('round_to_half', ['x'], (x) => {
 });
 
 function round(x: Term): Term {
-  return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundToHalves(x);
+  return x.type.kind === 'matrix' ? construct(x.type, x.parts().map(round)) : roundToFloat16(x);
 }
 
 /** Narrows a double to float32 by rounding to odd, which makes a second rounding to float16 correct. */
@@ -48,7 +48,7 @@ function roundToOdd(x: Term): Term {
   return single.as(U32).sub(rounded.gt(size).to(U32)).or(rounded.ne(size).to(U32)).as(F32);
 }
 
-export const halves = (): Representation => ({
+export const float16AsFloat32 = (): Representation => ({
   hold: (type) => withScalar(type, F32),
   constant: (x) => x,
   expansions: {},

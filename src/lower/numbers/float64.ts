@@ -49,7 +49,7 @@ function componentFormula({ op, type, operandTypes: [first] }: Declared): Formul
   return first.scalar === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
 }
 
-export const doubles = (): Representation => ({
+export const float64AsInt64 = (): Representation => ({
   hold: (type) => withScalar(type, U64),
   constant: (x) => evaluate({ op: Op.bitcast, type: U64, args: [{ type: F64 }], imm: 0 }, [x]),
   expansions: doubleFunctions(),

@@ -6,7 +6,7 @@ import { unpackSwizzle } from '../../ir/swizzle.js';
 import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, F64, I32, I64, type ScalarType, type Type, U32 } from '../../ir/types.js';
 import { isInt64 } from '../../ir/values.js';
-import { PAIR } from '../buffers/word-places.js';
+import { PAIR } from '../buffers/word-buffer.js';
 import { FLOAT_LOWERINGS } from '../operations/floats.js';
 import { INTEGER_LOWERINGS, signedQuotient, signedRemainder } from '../operations/integers.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
@@ -137,7 +137,7 @@ function resultParts(operation: Declared, operands: readonly Term[]): Term[] | u
   );
 }
 
-export const longs = (): Representation => ({
+export const int64AsWords = (): Representation => ({
   hold: ({ length }) => (length === 1 ? PAIR : arrayOf(PAIR, length)),
   constant: (x) => [0n, 32n].map((shift) => Number(BigInt.asUintN(32, (x as bigint) >> shift))),
   expansions: expansions(),

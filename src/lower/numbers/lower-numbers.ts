@@ -17,18 +17,18 @@ import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../../ir/
 import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
 import { giveDefaults } from '../resources/substitute-overrides.js';
-import { halves } from './float16.js';
-import { doubles } from './float64.js';
-import { longs } from './int64.js';
+import { float16AsFloat32 } from './float16.js';
+import { float64AsInt64 } from './float64.js';
+import { int64AsWords } from './int64.js';
 import { narrowIntegers } from './narrow-integers.js';
 import { type Representation, represent } from './representation.js';
 import { carryVaryings } from './wide-varyings.js';
 import { prepareBuffers } from './word-buffers.js';
 
 const STEPS: readonly [family: readonly ScalarType[], (replaced: readonly ScalarType[]) => Representation][] = [
-  [[F64], doubles],
-  [[F16], halves],
-  [[I64, U64], longs],
+  [[F64], float64AsInt64],
+  [[F16], float16AsFloat32],
+  [[I64, U64], int64AsWords],
   [[I8, U8, I16, U16], narrowIntegers],
 ];
 

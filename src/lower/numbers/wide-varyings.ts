@@ -10,8 +10,8 @@ import { Op } from '../../ir/op.js';
 import { isScalarOrVector } from '../../ir/type-queries.js';
 import { type ScalarOrVector, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
 import type { Reporter } from '../../pass/pass.js';
-import { type Place, plainPlace, redirect, typeAt } from '../buffers/places.js';
-import { PAIR } from '../buffers/word-places.js';
+import { plainPointer, redirectAccesses, typeAt, type VirtualPointer } from '../buffers/virtual-pointers.js';
+import { PAIR } from '../buffers/word-buffer.js';
 import { onEntry } from '../io/io-to-temporaries.js';
 import { retype } from '../resources/retype.js';
 import { typeMapper } from './representation.js';
@@ -24,7 +24,7 @@ function carrierOf(components: number): Type {
   ]);
 }
 
-function componentsPlace(b: Builder, pointer: Inst, type: ScalarOrVector): Place {
+function componentsPointer(b: Builder, pointer: Inst, type: ScalarOrVector): VirtualPointer {
   const { scalar, length } = type;
   const components = Array.from({ length }, (_, component) => component);
   const location = (component: number): Inst => (length > 2 ? b.access(pointer, component >> 1) : pointer);
@@ -44,7 +44,7 @@ function componentsPlace(b: Builder, pointer: Inst, type: ScalarOrVector): Place
       b.if(isMeant, () => b.storeComponents(location(component), words(component), b.bitcast(value, PAIR)));
     }
   };
-  const part = (index: Inst): Place => ({
+  const part = (index: Inst): VirtualPointer => ({
     type: scalar,
     part,
     read: () => b.extract(read(), index),
@@ -53,10 +53,10 @@ function componentsPlace(b: Builder, pointer: Inst, type: ScalarOrVector): Place
   return { type, part, read, write };
 }
 
-function carriedPlace(b: Builder, pointer: Inst, type: Type): Place {
-  if (pointer.pointee === type) return plainPlace(b, pointer, type);
-  if (isScalarOrVector(type)) return componentsPlace(b, pointer, type);
-  return { type, part: (index) => carriedPlace(b, b.access(pointer, index), typeAt(type, index)) };
+function carriedPointer(b: Builder, pointer: Inst, type: Type): VirtualPointer {
+  if (pointer.pointee === type) return plainPointer(b, pointer, type);
+  if (isScalarOrVector(type)) return componentsPointer(b, pointer, type);
+  return { type, part: (index) => carriedPointer(b, b.access(pointer, index), typeAt(type, index)) };
 }
 
 export function carryVaryings(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
@@ -68,13 +68,13 @@ export function carryVaryings(module: Module, scalars: readonly ScalarType[], re
   );
   if (wide.length === 0) return;
   const b = new Builder(module);
-  const places = new Map<Inst, Place>();
+  const pointers = new Map<Inst, VirtualPointer>();
   for (const variable of wide) {
     const { pointer, space, type, initializer, span } = variable;
     if (initializer) onEntry(module, span).store(pointer, initializer);
     variable.initializer = null;
     retype(pointer, space, carrier(type));
-    places.set(pointer, carriedPlace(b, pointer, type));
+    pointers.set(pointer, carriedPointer(b, pointer, type));
   }
-  redirect(b, places, report);
+  redirectAccesses(b, pointers, report);
 }

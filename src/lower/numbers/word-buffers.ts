@@ -15,8 +15,8 @@ import { containsType, hasScalar, partType } from '../../ir/type-queries.js';
 import { arrayOf, type ScalarType, type Space, structOf, type Type } from '../../ir/types.js';
 import { isInt64 } from '../../ir/values.js';
 import type { Reporter } from '../../pass/pass.js';
-import { type Place, redirect } from '../buffers/places.js';
-import { PAIR, WordBuffer, wordsType } from '../buffers/word-places.js';
+import { redirectAccesses, type VirtualPointer } from '../buffers/virtual-pointers.js';
+import { PAIR, WordBuffer, wordsType } from '../buffers/word-buffer.js';
 import { retype } from '../resources/retype.js';
 
 type Replaced = (type: Type) => boolean;
@@ -51,7 +51,7 @@ function withPairs(type: Type, layout: Layout, isPair: Replaced): Layout {
   return { ...layout, members };
 }
 
-function viewAsWords(b: Builder, variable: Variable): Place {
+function viewAsWords(b: Builder, variable: Variable): VirtualPointer {
   const { type, space, pointer, decorations } = variable;
   const [block, layout] = [blockOf(variable), decorations.layout as Layout];
   const name = block.kind === 'struct' ? block.name : 'Words';
@@ -63,8 +63,9 @@ function viewAsWords(b: Builder, variable: Variable): Place {
   decorations.anonymous = undefined;
   // Reflection has already recorded the default values, which the application uploads.
   variable.initializer = null;
-  const place = (start: () => Inst): Place => new WordBuffer(b, () => b.access(start(), 0)).place(block, layout);
-  return isArray ? { type, part: (index) => place(() => b.access(pointer, index)) } : place(() => pointer);
+  const inBlock = (start: () => Inst): VirtualPointer =>
+    new WordBuffer(b, () => b.access(start(), 0)).pointer(block, layout);
+  return isArray ? { type, part: (index) => inBlock(() => b.access(pointer, index)) } : inBlock(() => pointer);
 }
 
 export function prepareBuffers(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
@@ -85,5 +86,5 @@ export function prepareBuffers(module: Module, scalars: readonly ScalarType[], r
 export function holdAsWords(module: Module, blocks: readonly Variable[], report: Reporter): void {
   if (blocks.length === 0) return;
   const b = new Builder(module);
-  redirect(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), report);
+  redirectAccesses(b, new Map(blocks.map((variable) => [variable.pointer, viewAsWords(b, variable)])), report);
 }

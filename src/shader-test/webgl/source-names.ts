@@ -3,7 +3,7 @@
 import { F32, I32, type ScalarType } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { BufferBinding, Reflection } from '../../reflect/reflection.js';
-import { cellsOf, findUniform, type UniformPlace } from '../../reflect/uniforms.js';
+import { cellsOf, findUniform, type UniformLocation } from '../../reflect/uniforms.js';
 import { ELEMENTS } from '../../targets/glsl/emit/interface-names.js';
 import { legalName } from '../../targets/glsl/emit/reserved.js';
 import type { ActiveUniform } from './page.js';
@@ -39,7 +39,7 @@ export function uniformWords(
   bytes: DataView,
 ): Uint32Array<ArrayBuffer> {
   const members = loose.members.map((root) => ({ ...root, members: root.members && withLegalNames(root.members) }));
-  const find = (name: string): UniformPlace | undefined => findUniform({ ...loose, members }, name);
+  const find = (name: string): UniformLocation | undefined => findUniform({ ...loose, members }, name);
   const whole = path.replace(/\[0\]$/, '');
   // A matrix of doubles has become an array of its columns.
   const [, matrix = whole, column = 0] = (!find(whole) && /^(.*)\[(\d)\]$/.exec(whole)) || [];

@@ -16,8 +16,8 @@ import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F16 } from '../../../ir/types.js';
-import { type Place, redirect } from '../../../lower/buffers/places.js';
-import { WordBuffer, wordsType } from '../../../lower/buffers/word-places.js';
+import { redirectAccesses, type VirtualPointer } from '../../../lower/buffers/virtual-pointers.js';
+import { WordBuffer, wordsType } from '../../../lower/buffers/word-buffer.js';
 import { inlineRequired, takingPointersInto } from '../../../lower/inline-required.js';
 import { retype } from '../../../lower/resources/retype.js';
 import type { Pass, Reporter } from '../../../pass/pass.js';
@@ -65,7 +65,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
 
   const b = new Builder(module);
   const types = new StoredTypes();
-  const places = new Map<Inst, Place>();
+  const places = new Map<Inst, VirtualPointer>();
   for (const views of buffers.values()) {
     const { type, space, pointer, decorations } = views[0];
     const { atomics } = uses.get(views[0]) as Uses;
@@ -82,7 +82,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
     if (stored.type !== type || isTransposed(stored) || atomics.length > 0)
       places.set(pointer, typedPlace(b, pointer, type, stored));
   }
-  if (places.size > 0) redirect(b, places, report);
+  if (places.size > 0) redirectAccesses(b, places, report);
   return changes || places.size > 0 || module.variables.length < variables.length;
 }
 
@@ -91,12 +91,12 @@ function viewAsWords(
   b: Builder,
   views: readonly Variable[],
   uses: ReadonlyMap<Variable, Uses>,
-  places: Map<Inst, Place>,
+  places: Map<Inst, VirtualPointer>,
 ): void {
   const [{ pointer, space, decorations }] = views;
   const buffer = new WordBuffer(b, () => pointer);
   const layouts = views.map((view) => view.decorations.layout as Layout);
-  for (const [i, view] of views.entries()) places.set(view.pointer, buffer.place(view.type, layouts[i]));
+  for (const [i, view] of views.entries()) places.set(view.pointer, buffer.pointer(view.type, layouts[i]));
   const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];
   const hasAtomics = views.some((view) => uses.get(view)?.atomics.length);
   const writesHalves = written.some(({ type }) => type.scalars & F16.scalars);

@@ -13,7 +13,7 @@ import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { componentCount, scalarOf } from '../../../ir/type-queries.js';
 import { vectorOf } from '../../../ir/types.js';
-import { makePrivate, onEachExit, onEntry, successor } from '../../../lower/io/io-to-temporaries.js';
+import { declareReplacement, makePrivate, onEachExit, onEntry } from '../../../lower/io/io-to-temporaries.js';
 import { redecorate } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 import { hasAliasedAttributes } from './remove-unused-inputs.js';
@@ -76,7 +76,10 @@ function merge(modules: readonly Module[], report: Reporter): boolean {
       const odd = parts.find((part) => scalarOf(part.type).bits !== scalarOf(type).bits);
       if (odd)
         report.diagnostics.fatal(odd.span, `'${odd.name}' and '${model.name}' share a location, but not a width`);
-      const variable = successor(module, parts[0], type, { location: location % SECOND_SOURCE, component: undefined });
+      const variable = declareReplacement(module, parts[0], type, {
+        location: location % SECOND_SOURCE,
+        component: undefined,
+      });
       variable.pointer.name = parts.map(({ name }) => name).join('_');
       merged.set(location, variable);
     }

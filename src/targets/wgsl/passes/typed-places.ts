@@ -4,26 +4,32 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isScalarOrVector } from '../../../ir/type-queries.js';
 import { type MatrixType, matrixOf, type Type } from '../../../ir/types.js';
-import { type Place, plainPlace, readPlace, typeAt, writePlace } from '../../../lower/buffers/places.js';
+import {
+  loadVirtual,
+  plainPointer,
+  storeVirtual,
+  typeAt,
+  type VirtualPointer,
+} from '../../../lower/buffers/virtual-pointers.js';
 import { isTransposed, type Stored, type StoredPart } from './stored-types.js';
 
-function transposedPlace(b: Builder, type: MatrixType, rows: Place): Place {
+function transposedPlace(b: Builder, type: MatrixType, rows: VirtualPointer): VirtualPointer {
   return {
     type,
     part: (column) => ({ type: type.column, part: (row) => rows.part(row).part(column) }),
-    read: () => b.op(Op.transpose, readPlace(b, rows)),
-    write: (value) => writePlace(b, rows, b.op(Op.transpose, value)),
+    read: () => b.op(Op.transpose, loadVirtual(b, rows)),
+    write: (value) => storeVirtual(b, rows, b.op(Op.transpose, value)),
   };
 }
 
-export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored): Place {
+export function typedPlace(b: Builder, pointer: Inst, type: Type, stored: Stored): VirtualPointer {
   if (stored.transposed && type.kind === 'matrix') {
     const rows = matrixOf(type.scalar, type.column.length, type.length);
     return transposedPlace(b, type, typedPlace(b, pointer, rows, { ...stored, transposed: false }));
   }
   if ((stored.type === type && !isTransposed(stored)) || isScalarOrVector(stored.type))
-    return plainPlace(b, pointer, type);
-  const part = (index: Inst): Place => {
+    return plainPointer(b, pointer, type);
+  const part = (index: Inst): VirtualPointer => {
     const inStruct = type.kind === 'struct';
     const { stored: inner, member } = (stored.parts as StoredPart[])[inStruct ? index.number : 0];
     const element = inStruct ? pointer : b.access(pointer, index);

@@ -23,7 +23,7 @@ import {
   U32,
   vectorOf,
 } from '../../ir/types.js';
-import type { Place } from './places.js';
+import type { VirtualPointer } from './virtual-pointers.js';
 
 const HALVES = vectorOf(F16, 2);
 /** The type that holds a 64-bit value as two words, the low word first. */
@@ -49,13 +49,13 @@ export class WordBuffer {
     private readonly words: () => Inst,
   ) {}
 
-  place(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): Place {
+  pointer(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): VirtualPointer {
     const { b, words } = this;
-    const part = (index: Inst): Place => {
+    const part = (index: Inst): VirtualPointer => {
       const known = constantIndex(index);
       const inner = partLayout(layout, known ?? 0);
       const terms = known === undefined ? [...address.terms, { index, stride: layout.stride }] : address.terms;
-      return this.place(partType(type, known ?? 0), inner.layout, { offset: address.offset + inner.offset, terms });
+      return this.pointer(partType(type, known ?? 0), inner.layout, { offset: address.offset + inner.offset, terms });
     };
     if (type.kind === 'scalar') {
       const read = (): Inst => this.read(type, address);

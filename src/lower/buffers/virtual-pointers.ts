@@ -11,9 +11,9 @@ import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
 
 /** A pointer to a value of `type` that may be stored in another form. Its functions emit at the builder's cursor. */
-export interface Place {
+export interface VirtualPointer {
   readonly type: Type;
-  readonly part: (index: Inst) => Place;
+  readonly part: (index: Inst) => VirtualPointer;
   /** Load and store the whole value. If these are missing, the value is accessed part by part. */
   readonly read?: () => Inst;
   readonly write?: (value: Inst) => void;
@@ -43,34 +43,34 @@ function countTo(b: Builder, count: number, body: (index: Inst) => void): void {
   );
 }
 
-export function readPlace(b: Builder, place: Place): Inst {
-  if (place.read) return place.read();
-  const { type } = place;
+export function loadVirtual(b: Builder, pointer: VirtualPointer): Inst {
+  if (pointer.read) return pointer.read();
+  const { type } = pointer;
   if (type.kind !== 'array' || type.length <= UNROLLED) {
-    const parts = Array.from({ length: partCount(type) }, (_, i) => readPlace(b, place.part(b.int(i))));
+    const parts = Array.from({ length: partCount(type) }, (_, i) => loadVirtual(b, pointer.part(b.int(i))));
     return b.construct(type, parts);
   }
   const copy = b.variable(type, 'copy');
-  countTo(b, type.length, (index) => b.store(b.access(copy, index), readPlace(b, place.part(index))));
+  countTo(b, type.length, (index) => b.store(b.access(copy, index), loadVirtual(b, pointer.part(index))));
   return b.load(copy);
 }
 
-export function writePlace(b: Builder, place: Place, value: Inst): void {
-  const { type } = place;
-  if (place.write) place.write(value);
+export function storeVirtual(b: Builder, pointer: VirtualPointer, value: Inst): void {
+  const { type } = pointer;
+  if (pointer.write) pointer.write(value);
   else if (type.kind === 'array' && type.length > UNROLLED) {
-    countTo(b, type.length, (index) => writePlace(b, place.part(index), b.extract(value, index)));
+    countTo(b, type.length, (index) => storeVirtual(b, pointer.part(index), b.extract(value, index)));
   } else {
-    for (const [i, part] of b.parts(value).entries()) writePlace(b, place.part(b.int(i)), part);
+    for (const [i, part] of b.parts(value).entries()) storeVirtual(b, pointer.part(b.int(i)), part);
   }
 }
 
 /** Wraps a pointer to memory that holds `type` unchanged, except that bools may be stored as integers. */
-export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
+export function plainPointer(b: Builder, pointer: Inst, type: Type): VirtualPointer {
   const converted = pointer.pointee !== type;
   return {
     type,
-    part: (index) => plainPlace(b, b.access(pointer, index), typeAt(type, index)),
+    part: (index) => plainPointer(b, b.access(pointer, index), typeAt(type, index)),
     read: () => (converted ? b.convert(b.load(pointer), scalarOf(type)) : b.load(pointer)),
     write: (value) => b.store(pointer, converted ? b.convert(value, scalarOf(pointer.pointee)) : value),
     cell: () => pointer,
@@ -79,14 +79,14 @@ export function plainPlace(b: Builder, pointer: Inst, type: Type): Place {
 }
 
 /** Rebuilds an atomic operation on the real memory, which may be an unsigned word whatever the declared type is. */
-function updatePlace(b: Builder, place: Place, inst: Inst, report: Reporter): Inst {
-  const cell = place.cell?.();
+function rebuildAtomic(b: Builder, pointer: VirtualPointer, inst: Inst, report: Reporter): Inst {
+  const cell = pointer.cell?.();
   const held = (cell?.pointee as ScalarType | AtomicType | undefined)?.scalar;
-  const signless = place.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
-  if (!cell || !held || (held !== place.type && !signless)) {
+  const signless = pointer.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
+  if (!cell || !held || (held !== pointer.type && !signless)) {
     report.diagnostics.fatal(
       inst.span,
-      `${report.targetName} cannot do this atomic operation on ${glslTypeName(place.type)} here`,
+      `${report.targetName} cannot do this atomic operation on ${glslTypeName(pointer.type)} here`,
     );
   }
   const old = b.op(inst.op, cell, ...inst.args.slice(1).map((operand) => b.bitcast(operand, held)));
@@ -94,18 +94,18 @@ function updatePlace(b: Builder, place: Place, inst: Inst, report: Reporter): In
 }
 
 /** Rewrites every access through the global pointers in `pointers`, and adds their access paths to that map. */
-export function redirect(b: Builder, places: Map<Inst, Place>, report: Reporter): void {
+export function redirectAccesses(b: Builder, pointers: Map<Inst, VirtualPointer>, report: Reporter): void {
   walkModule(b.module, (inst) => {
     const { op, args } = inst;
-    const place = args[0]?.type.kind === 'pointer' ? places.get(args[0]) : undefined;
-    if (!place) return;
+    const pointer = args[0]?.type.kind === 'pointer' ? pointers.get(args[0]) : undefined;
+    if (!pointer) return;
     b.at(inst);
-    if (op === Op.access) places.set(inst, place.part(args[1]));
-    else if (op === Op.store || op === Op.atomicStore) writePlace(b, place, args[1]);
-    else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(readPlace(b, place));
-    else if (isAtomic(op)) inst.forwardTo(updatePlace(b, place, inst, report));
-    else if (op === Op.arrayLength && place.length) inst.forwardTo(place.length());
-    else if (place.cell) inst.forwardTo(b.op(op, place.cell(), ...args.slice(1)));
+    if (op === Op.access) pointers.set(inst, pointer.part(args[1]));
+    else if (op === Op.store || op === Op.atomicStore) storeVirtual(b, pointer, args[1]);
+    else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(loadVirtual(b, pointer));
+    else if (isAtomic(op)) inst.forwardTo(rebuildAtomic(b, pointer, inst, report));
+    else if (op === Op.arrayLength && pointer.length) inst.forwardTo(pointer.length());
+    else if (pointer.cell) inst.forwardTo(b.op(op, pointer.cell(), ...args.slice(1)));
     inst.remove();
   });
 }
