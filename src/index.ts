@@ -1,4 +1,4 @@
-/** The `tepui` package. What is exported here stays, so export little. */
+/** The `tepui` package. These exports are a stable API, so add to them sparingly. */
 
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
 import { checkOptions } from './driver/option-checks.js';
@@ -33,7 +33,7 @@ export function compile<T extends TargetName = 'wgsl'>(
   return compileShader(source, options, readAny, codeTargetFor(options));
 }
 
-/** Links the stages of a program and compiles them, with locations and bindings that agree. It throws as `compile` does. */
+/** Links and compiles the stages of a program, with locations and bindings that agree. Throws as `compile` does. */
 export function compileProgram<Sources extends ProgramSources, T extends TargetName = 'wgsl'>(
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},

@@ -1,4 +1,4 @@
-/** `tepui/babylon`: stands in for the glslang and twgsl that Babylon.js downloads. What is exported here stays. */
+/** `tepui/babylon`: replaces the glslang and twgsl that Babylon.js downloads. These exports are a stable API. */
 
 import { compileShader } from '../driver/compile.js';
 import { checkOptions } from '../driver/option-checks.js';
@@ -19,7 +19,10 @@ export interface Compilers {
  */
 const BABYLONS_RULES: FrontEndOptions = { dialect: 'vulkan' };
 
-/** Babylon hands twgsl whatever glslang gave it, so the first does all the work. A page keeps only its first twgsl. */
+/**
+ * Replaces twgsl, and passes through the WGSL that `compileGLSL` has already made. Babylon keeps the first twgsl of a
+ * page for all engines, so this one may be handed real SPIR-V, which it refuses.
+ */
 function convertSpirV2WGSL(compiled: string): string {
   if (typeof compiled === 'string') return compiled;
   throw new TypeError("tepui's twgslOptions need its glslangOptions, in every engine of the page");

@@ -1,19 +1,20 @@
-/** How flags and their values are spelled. */
+/** Parsers for command-line flags and their values. */
 import { InvalidArgumentError, Option } from 'commander';
 import type { Scalar } from '../ir/values.js';
 import { describeNonNumber, itemsByLine } from './table.js';
 
 export type Pair<Value> = [name: string, value: Value];
 
-/** A long flag with one dash, such as `-MD`. Commander matches those, but will not declare them. */
+/** Declares a long flag with one dash, such as `-MD`. Commander can match such flags, but refuses to declare them. */
 export function oneDashOption(flags: string, description?: string): Option {
   const option = new Option(`-${flags.replace('=', ' ')}`, description);
   return Object.assign(option, { flags, short: option.long?.slice(1), long: undefined });
 }
 
 /**
- * Parts `-mfmt=c` and `-MFa.d` from their values, which commander does only for its own kinds of flags. A bare `-O`
- * gets a value, and so does `--reflect` unless a `.json` follows, so that neither takes the shader after it.
+ * Splits flags such as `-mfmt=c` and `-MFa.d` from their values, which Commander does only for its own kinds of flags.
+ * A bare `-O` gets a value, and so does `--reflect` unless a `.json` file follows, so that neither consumes the shader
+ * after it.
  */
 export function separateValues(args: readonly string[]): string[] {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
@@ -59,7 +60,7 @@ const WORDS = new Map<string, Scalar>([
   ['-inf', -Infinity],
 ]);
 
-/** A number as GLSL or JSON writes it, `true` or `false`. An integer that a double cannot hold is a `bigint`. */
+/** Parses a GLSL or JSON number, `true` or `false`. An integer that a double cannot hold becomes a `bigint`. */
 export function scalarFrom(text: string): Scalar | undefined {
   const [, sign, digits] = INTEGER.exec(text) ?? [];
   if (digits) {

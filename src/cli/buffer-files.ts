@@ -8,11 +8,11 @@ import { attempt, extensionOf, FileError, readBytes, readUtf8 } from '../node/fi
 import type { BufferBinding } from '../reflect/reflection.js';
 import { cellsOf } from '../reflect/uniforms.js';
 import { scalarFrom } from './arguments.js';
-import { bufferAsJson, bufferAsList, fromValues, openArrayOf, wholeOf, zeroed } from './buffers.js';
+import { bufferAsJson, bufferAsList, fromValues, runtimeArrayOf, wholeOf, zeroed } from './buffers.js';
 import { isNpy, npyFrom, readNpy } from './npy.js';
 import { describeNonNumber, itemsByLine, TABLE_FORMATS } from './table.js';
 
-/** Formats that hold numbers along with other bytes, which would be taken for numbers too. */
+/** Container formats, which are refused because their headers would be misread as raw data. */
 const CONTAINERS = /^(npz|xlsx?|ods|parquet|feather|arrow|mat|h5|hdf5|pt|pkl|safetensors|gz|zip)$/;
 
 const FORMATS = 'name a .txt, .csv, .tsv, .json or .npy file, or a .bin file for bytes';
@@ -33,14 +33,14 @@ function fromBytes(block: BufferBinding, path: string, bytes: Uint8Array): DataV
   if (extensionOf(path) !== 'bin' && looksLikeText(bytes))
     throw new FileError(path, `it holds text, but a file of this name is read as bytes: ${FORMATS}`);
   const { buffer, byteLength } = new Uint8Array(bytes);
-  const open = openArrayOf(block);
+  const open = runtimeArrayOf(block);
   if (open ? byteLength >= open.offset && (byteLength - open.offset) % open.stride === 0 : byteLength >= block.size)
     return new DataView(buffer);
   const wanted = open ? `${open.offset} and then ${open.stride} for each element` : block.size;
   throw new FileError(path, `it has ${byteLength} bytes, where '${block.name}' takes ${wanted}`);
 }
 
-/** The items stay text, so that a message can quote one as it was written. */
+/** Reads the items of a table. They stay text, so that an error can quote one as it was written. */
 function readTable(path: string, text: string): string[] {
   const lines = itemsByLine(text, extensionOf(path));
   const first = lines.findIndex((items) => items.length > 0);
@@ -52,7 +52,7 @@ function readTable(path: string, text: string): string[] {
   return lines.flat();
 }
 
-/** The values in a file, as a list or as JSON. Undefined for a file of bytes. */
+/** Parses a file's values, as a list or as JSON. Returns undefined for a file of raw bytes. */
 function valuesIn(path: string, bytes: Uint8Array): unknown {
   const extension = extensionOf(path);
   if (extension === 'npy' || isNpy(bytes)) return readNpy(path, bytes);
@@ -75,7 +75,7 @@ function fromFile(block: BufferBinding, path: string, defaultLength: number): Da
   }
 }
 
-/** `text` is a list, a JSON object, `zeros:N`, or else a file, which joins `inputs`. */
+/** Loads a buffer. `text` is a list, a JSON object, `zeros:N`, or else a file, which is added to `inputs`. */
 export function loadBuffer(block: BufferBinding, text: string, defaultLength: number, inputs: string[]): DataView {
   const zeros = /^zeros:(\d+)$/.exec(text);
   if (zeros) return zeroed(block, Number(zeros[1]));
@@ -93,7 +93,7 @@ export function loadBuffer(block: BufferBinding, text: string, defaultLength: nu
   return fromFile(block, text, defaultLength);
 }
 
-/** A block of one member has that member's shape, such as (n, 3) for `vec3[]`. Any other is flat. */
+/** Returns the NumPy shape of a block: that of its only member, such as (n, 3) for `vec3[]`, or else one axis. */
 function shapeOf({ members }: BufferBinding, count: number): number[] {
   const type = members.length === 1 ? numericTypeNamed(members[0].type) : undefined;
   if (!type) return [count];
@@ -103,7 +103,7 @@ function shapeOf({ members }: BufferBinding, count: number): number[] {
   return lengths.map((length) => length || count / fixed);
 }
 
-/** Scalars of several types become doubles, which hold every type but the 64-bit integers. */
+/** Encodes a buffer as `.npy`. Mixed scalar types become doubles, which hold all but the 64-bit integers. */
 function bufferAsNpy(block: BufferBinding, bytes: DataView, path: string): Uint8Array {
   const scalars: Scalar[] = [];
   const types = new Set<ScalarType>();
@@ -117,7 +117,7 @@ function bufferAsNpy(block: BufferBinding, bytes: DataView, path: string): Uint8
   return npyFrom(scalars, types.size === 1 ? [...types][0] : F64, shapeOf(block, scalars.length));
 }
 
-/** What `loadBuffer` would read back from a file of this name. */
+/** Encodes a buffer in the format that the extension of `path` names, so that `loadBuffer` can read it back. */
 export function bufferAsFile(block: BufferBinding, bytes: DataView, path: string): string | Uint8Array {
   refuseContainer(path);
   const extension = extensionOf(path);

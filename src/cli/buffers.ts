@@ -1,4 +1,4 @@
-/** Buffers from lists of values, and back, by the types that the shader declares. */
+/** Converts lists of values to buffers and back, using the types that the shader declares. */
 
 import { OptionError } from '../driver/options.js';
 import { glslTypeName, numericTypeNamed } from '../interface/type-names.js';
@@ -13,7 +13,7 @@ const LARGEST_BUFFER = 2 ** 30;
 
 type Store = (at: number, type: ScalarType, value: Scalar) => void;
 
-/** A value that its type cannot hold is refused, not wrapped or made infinite. */
+/** Converts an item to a scalar of `type`. Returns undefined for a value that would wrap or overflow. */
 function converted(item: unknown, type: ScalarType): Scalar | undefined {
   const value = typeof item === 'string' ? scalarFrom(item) : (item as Scalar | null);
   if (value === undefined || value === null) return undefined;
@@ -38,8 +38,8 @@ export function fill(place: UniformLocation, items: readonly unknown[], name: st
     const value = converted(item, type);
     if (value === undefined) {
       const isNumber = typeof item !== 'string' || scalarFrom(item) !== undefined;
-      const fault = isNumber ? ` is '${item}', which is no ${glslTypeName(type)}` : `: ${describeNonNumber(item)}`;
-      throw new OptionError(`value ${count} of '${name}'${fault}`);
+      const problem = isNumber ? ` is '${item}', which is no ${glslTypeName(type)}` : `: ${describeNonNumber(item)}`;
+      throw new OptionError(`value ${count} of '${name}'${problem}`);
     }
     store(at, type, value);
     isWhole = last;
@@ -48,7 +48,7 @@ export function fill(place: UniformLocation, items: readonly unknown[], name: st
   if (!isWhole) throw new OptionError(`'${name}' is given ${count} values, which leaves a vector or matrix unfinished`);
 }
 
-/** `value` is JSON: an object names members, and lists without objects are scalars in order. */
+/** Stores a JSON value. An object's keys name members, and a list without objects holds scalars in order. */
 function fillFromJson(block: BufferBinding, path: string, value: unknown, store: Store): void {
   const place = path ? findUniform(block, path) : wholeOf(block);
   if (!place) throw new OptionError(`'${block.name}' has no '${path}'`);
@@ -65,23 +65,26 @@ export function wholeOf({ name, size, members }: BufferBinding): UniformLocation
   return { member: { name, type: name, offset: 0, size, members }, offset: 0 };
 }
 
-/** The array whose length the buffer decides. */
-export function openArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
+/** Returns the offset and stride of the block's runtime-sized array, if it has one. */
+export function runtimeArrayOf({ members }: BufferBinding): { offset: number; stride: number } | undefined {
   const { offset = 0, array } = members.at(-1) ?? {};
   return array?.[0]?.length === 0 ? { offset, stride: array[0].stride } : undefined;
 }
 
-/** `length` is that of the open array, if there is one. */
+/** Allocates a zeroed buffer for a block. `length` is the length of its runtime-sized array, if it has one. */
 export function zeroed(block: BufferBinding, length: number): DataView {
-  const open = openArrayOf(block);
+  const open = runtimeArrayOf(block);
   const size = open ? open.offset + length * open.stride : block.size;
   if (size > LARGEST_BUFFER) throw new OptionError(`'${block.name}' would be larger than the limit of 1 GiB`);
   return new DataView(new ArrayBuffer(size));
 }
 
-/** `value` is a list of scalars, or JSON. An open array that it leaves empty gets `defaultLength` elements. */
+/**
+ * Builds a buffer from a list of scalars or from JSON. A runtime-sized array that is given no values gets
+ * `defaultLength` elements.
+ */
 export function fromValues(block: BufferBinding, value: unknown, defaultLength: number): DataView {
-  const open = openArrayOf(block) ?? { offset: Infinity, stride: 1 };
+  const open = runtimeArrayOf(block) ?? { offset: Infinity, stride: 1 };
   let furthest = -1;
   fillFromJson(block, '', value, (at) => {
     furthest = Math.max(furthest, at);
@@ -94,7 +97,7 @@ export function fromValues(block: BufferBinding, value: unknown, defaultLength: 
   return bytes;
 }
 
-/** A scalar is its text, so that a float has no more digits than its type needs. */
+/** The contents of a buffer as a tree. Scalars are text, so that a float has only the digits that its type needs. */
 type Contents = string | Contents[] | Map<string, Contents>;
 
 function scalarText(value: Scalar, type: ScalarType): string {
@@ -133,7 +136,7 @@ function spelled(contents: Contents, asJson: boolean): string {
   return `{${[...contents].map(([name, part]) => `${asJson ? JSON.stringify(name) : name}: ${spelled(part, asJson)}`).join(', ')}}`;
 }
 
-/** As `loadBuffer` takes it. What JSON has no number for is a string. */
+/** Prints a buffer as JSON that `loadBuffer` can read. A number that JSON cannot hold becomes a string. */
 export function bufferAsJson(block: BufferBinding, bytes: DataView): string {
   return spelled(contentsAt(bytes, wholeOf(block).member, 0), true);
 }
@@ -147,7 +150,7 @@ export function bufferAsList(block: BufferBinding, bytes: DataView): string[] {
   return scalarsIn(contentsAt(bytes, wholeOf(block).member, 0));
 }
 
-/** A line for each member, and in an array of anything but scalars for each element. */
+/** Prints a buffer with a line for each member, or for each element of an array of composites. */
 export function bufferAsText(block: BufferBinding, bytes: DataView): string {
   const lines = block.members.map((member) => {
     const contents = contentsAt(bytes, member, member.offset);

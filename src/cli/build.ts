@@ -14,10 +14,10 @@ import {
 } from './job.js';
 import { type Content, refuseToLoseSource, withChecksum } from './overwriting.js';
 import { identityOf } from './plan.js';
-import { describeFault, diagnosticText, ExitCode, Progress, type Verdict } from './report.js';
+import { describeError, diagnosticText, ExitCode, Progress, type Verdict } from './report.js';
 import { writeBetweenSignals } from './signals.js';
 
-/** Each thread has to warm up for itself, which fewer shaders than this do not pay for. */
+/** The fewest shaders that repay the warm-up time of another thread. */
 const SHADERS_PER_THREAD = 50;
 
 async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenerator<Outcome> {
@@ -34,7 +34,7 @@ async function* outcomesOf(jobs: readonly Job[], flags: BuildFlags): AsyncGenera
   const lost = { contents: {}, read: [], stamps: new Map(), trace: '' };
   try {
     yield* jobs.map((job) =>
-      pool.run({ job, flags }).catch((error): Outcome => ({ ...lost, ...describeFault(error, shaderName(job)) })),
+      pool.run({ job, flags }).catch((error): Outcome => ({ ...lost, ...describeError(error, shaderName(job)) })),
     );
   } finally {
     await pool.destroy();
@@ -83,7 +83,7 @@ function writeStream({ path, content }: Output): void {
   else writeOutput(path, content);
 }
 
-/** `spared` are files that must not be overwritten, besides those that these jobs read. */
+/** Runs a build. `spared` lists files that must not be overwritten, besides those that these jobs read. */
 export async function build(
   jobs: readonly Job[],
   flags: BuildFlags,
@@ -91,7 +91,7 @@ export async function build(
 ): Promise<Outcome[]> {
   const asJson = flags.diagnostics === 'json';
   const progress = new Progress(jobs.length);
-  // A fault in a file that many shaders include is shown once, and so is one in the flags.
+  // An error in the flags, or in a file that many shaders include, is shown only once.
   const shown = new Set<string>();
   const isNew = (key: string): unknown => !shown.has(key) && shown.add(key);
   const show = ({ diagnostics, exitCode, trace }: Verdict & { trace?: string }): void => {
@@ -116,10 +116,10 @@ export async function build(
     try {
       if (!outcome.exitCode) write();
     } catch (error) {
-      const fault = describeFault(error, shaderName(jobs[i]));
-      show(fault);
-      outcome.diagnostics.push(...fault.diagnostics);
-      outcome.exitCode = fault.exitCode;
+      const verdict = describeError(error, shaderName(jobs[i]));
+      show(verdict);
+      outcome.diagnostics.push(...verdict.diagnostics);
+      outcome.exitCode = verdict.exitCode;
     }
   };
   const outputs = outcomes.map((outcome, i) => outputsOf(jobs[i], outcome, flags));

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { separateValues } from './arguments.js';
-import { describeFault, ExitCode, printDiagnostics } from './report.js';
+import { describeError, ExitCode, printDiagnostics } from './report.js';
 
 const { version, description } = createRequire(import.meta.url)('tepui/package.json') as Record<string, string>;
 
@@ -33,7 +33,7 @@ async function dispatch(args: string[]): Promise<void> {
   await program.parseAsync(separateValues(args), { from: 'user' });
 }
 
-/** Whatever goes wrong is reported, and sets `process.exitCode`. */
+/** Runs a command line. It never throws: every error is printed, and sets `process.exitCode`. */
 export async function runCommandLine(args: readonly string[]): Promise<void> {
   try {
     await dispatch([...args]);
@@ -43,7 +43,7 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
       console.error(`error: ${error.message}`);
       process.exitCode = ExitCode.wrongCall;
     } else {
-      const { diagnostics, exitCode } = describeFault(error, 'tepui');
+      const { diagnostics, exitCode } = describeError(error, 'tepui');
       printDiagnostics(diagnostics);
       process.exitCode = exitCode;
     }

@@ -9,7 +9,7 @@ import { includeFrom } from '../node/includes.js';
 import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
 
-/** Those that have the name and the value of their option. */
+/** The flags that map directly to an option of the same name. */
 const PLAIN = [
   'stage',
   'dialect',

@@ -40,11 +40,11 @@ export interface CpuShader {
   readonly reflection: Reflection;
   /** Whether y points up, as in OpenGL, so that the first row of a texture is the bottom one of its picture. */
   readonly isUpward: boolean;
-  /** The files that have been read. Whoever reads another adds it. */
+  /** The files that have been read, which no output may overwrite. Code that reads another file must add it. */
   readonly inputs: string[];
 }
 
-/** `tepui/cpu` throws a `RangeError` for what it is given, which here comes from the flags. */
+/** Runs `action`, and turns a `RangeError` from `tepui/cpu` into an `OptionError`, since flags caused it. */
 export async function blamingFlags<T>(action: () => T): Promise<Awaited<T>> {
   try {
     return await action();
@@ -83,8 +83,8 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
 export function refuseToOverwrite({ inputs }: CpuShader, outputs: readonly string[]): void {
   const taken = new Map(inputs.map((input) => [identityOf(input), `overwrite ${input}`]));
   for (const output of outputs.filter((path) => path !== '-' && !isStream(path))) {
-    const fault = taken.get(identityOf(output));
-    if (fault) throw new OptionError(`the output ${output} would ${fault}`);
+    const conflict = taken.get(identityOf(output));
+    if (conflict) throw new OptionError(`the output ${output} would ${conflict}`);
     taken.set(identityOf(output), 'be written twice');
     refuseToLoseSource(output, '');
   }
@@ -97,7 +97,7 @@ export async function writeOutputs(outputs: readonly [path: string, content: Con
   for (const output of outputs) if (isStream(output[0])) writeOutput(...output);
 }
 
-/** By a name from the shader, its `binding`, or `set:binding`. */
+/** Finds a binding by its name in the shader, by its `binding`, or by `set:binding`. */
 export function bindingNamed<Kind extends Binding>(candidates: readonly Kind[], key: string, what: string): Kind {
   const found = candidates.find((one) => keysOf(one).includes(key));
   if (found) return found;
@@ -110,7 +110,7 @@ export function uniformPlace({ bindings }: Reflection, name: string): UniformLoc
   return block && findUniform(block, name);
 }
 
-/** What `--uniform` and `--texture` give. */
+/** Builds the bindings that `--uniform` and `--texture` describe. */
 export async function bindingsFromFlags(
   { reflection, isUpward, inputs }: CpuShader,
   flags: CpuFlags,

@@ -5,8 +5,9 @@ import { FileError } from '../node/files.js';
 const UNWRITABLE = 'a depfile has no way to write this name';
 
 /**
- * Both read `\ `, `\#`, `\:` and `$$`, and halve the backslashes before a blank. They share no way to write a line break,
- * nor `;` and `|`, after which Make would take the rest of the name for a command or for another kind of prerequisite.
+ * Escapes a path for Make and Ninja. Both read `\ `, `\#`, `\:` and `$$`, and halve the backslashes before a space.
+ * They have no common escape for a line break, or for `;` and `|`, after which Make would read the rest of the name as
+ * a command or as an order-only prerequisite.
  */
 function escaped(path: string): string {
   const name = path.replaceAll(sep, '/');
@@ -22,7 +23,7 @@ function escaped(path: string): string {
   );
 }
 
-/** `-MT` is taken as it is written, as glslc and gcc take it. */
+/** Prints the dependency rule. The target from `-MT` is not escaped, as in glslc and gcc. */
 export function makeRule(target: string, inputs: readonly string[], { MT, MP }: { MT?: string; MP?: boolean }): string {
   const names = inputs.map(escaped);
   // Make reads a line with `=` in either of its first two words as an assignment.

@@ -1,4 +1,4 @@
-/** The flags that build scripts give to glslc, and what they come to in tepui's own. */
+/** The flags that build scripts pass to glslc, and their translation to tepui's own. */
 import { type Command, Option } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { choiceOfDialect } from '../ir/conventions.js';
@@ -9,14 +9,14 @@ import { oneDashOption, refuse } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
 
 export interface GlslcFlags {
-  /** The command line named no command. */
+  /** Whether the command line named no command, as a call of glslc does not. */
   asGlslc?: boolean;
   c?: boolean;
   /** glslangValidator's flag for Vulkan's SPIR-V. */
   V?: boolean;
   targetEnv?: string;
   targetSpv?: string;
-  /** As it follows `#version`. */
+  /** The version from `-std`, as it would be written after `#version`. */
   std?: string;
   mfmt?: 'bin' | 'c' | 'num';
   w?: boolean;
@@ -25,7 +25,7 @@ export interface GlslcFlags {
   fautoMapLocations?: boolean;
 }
 
-/** By the names of `-fshader-stage` and `#pragma shader_stage`. */
+/** The stages, by their names in `-fshader-stage` and `#pragma shader_stage`. */
 export const GLSLC_STAGES = new Map<string, Stage>([
   ['vertex', 'vertex'],
   ['vert', 'vertex'],
@@ -43,7 +43,7 @@ export const GLSLC_STAGES = new Map<string, Stage>([
 
 const ENVIRONMENTS = ['vulkan', ...VULKAN_VERSIONS.map((version) => `vulkan${version}`), 'opengl', 'opengl4.5'];
 
-/** The Vulkan whose SPIR-V is the latest that is no later than asked. */
+/** For each `--target-spv`, the Vulkan version with the latest SPIR-V that does not exceed it. */
 const SPIRV_VERSIONS: Record<string, VulkanVersion> = {
   'spv1.0': '1.0',
   'spv1.1': '1.0',
@@ -80,7 +80,10 @@ export interface Input {
   stage?: Stage;
 }
 
-/** `-fshader-stage` holds for the files after it, and commander does not keep their order among the flags. */
+/**
+ * Lists the input files with their stages. `-fshader-stage` applies to the files after it, and Commander does not keep
+ * the order of files and flags, so the arguments are scanned again.
+ */
 export function inputsOf(command: Command, args: readonly string[]): Input[] {
   const takesValue = new Set(
     command.options.flatMap(({ required, optional, short, long }) => (required || optional ? [short, long] : [])),
@@ -106,7 +109,7 @@ export function speaksGlslc({ asGlslc, c, V, targetEnv, targetSpv, mfmt }: Glslc
   return Boolean(asGlslc || c || V || targetEnv || targetSpv || mfmt);
 }
 
-/** Gives such a call glslc's defaults, where they differ from tepui's. */
+/** Applies glslc's defaults, where they differ from tepui's, to a call that was written for glslc. */
 export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags: Flags, isForSpirv: boolean): Flags {
   if (!speaksGlslc(flags)) return flags;
   const { targetEnv = 'vulkan', targetSpv = '' } = flags;
@@ -127,7 +130,7 @@ export function withGlslcDefaults<Flags extends CompileFlags & GlslcFlags>(flags
   };
 }
 
-/** SPIR-V as `-mfmt` asks for it. */
+/** Encodes SPIR-V in the format that `-mfmt` names. */
 export function formatWords(words: Uint32Array, format: GlslcFlags['mfmt'] = 'bin'): string | Uint8Array {
   if (format === 'bin') return new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
   const hex = Array.from(

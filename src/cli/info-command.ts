@@ -15,9 +15,9 @@ import { spirvExtensions } from '../spirv/extensions.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import type { Target } from '../targets/target.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
-import { describeFault, printDiagnostics, table } from './report.js';
+import { describeError, printDiagnostics, table } from './report.js';
 
-/** The view of the IR lacks nothing, so it has no column. */
+/** The targets that get a column. The `ir` target is left out, since it supports everything. */
 const COLUMNS = [...TARGETS.filter((name) => name !== 'ir'), 'cpu'] as const;
 
 interface Flags extends CompileFlags {
@@ -44,7 +44,7 @@ export function addInfoCommand(program: Command): void {
       try {
         console.log(describeShader(file, flags, targets));
       } catch (error) {
-        const { diagnostics, exitCode } = describeFault(error, file);
+        const { diagnostics, exitCode } = describeError(error, file);
         printDiagnostics(diagnostics);
         process.exitCode = Math.max(exitCode, Number(process.exitCode ?? 0));
       }
@@ -78,10 +78,10 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
   const errors = new Map([...targets.values()].map((profile) => [profile, attempt(profile)]));
   const supportOf = (need: Capability, profile: Target): Support => {
     if (profile.features[need]) return 'native';
-    const isAtFault =
+    const causesError =
       errors.get(profile) &&
       attempt({ ...IR_TARGET, name: profile.name, features: lackingOnly(need, profile.features) });
-    return isAtFault ? 'no' : 'lowered';
+    return causesError ? 'no' : 'lowered';
   };
   const rows = [...needs].map(([need, span]) => {
     const { line } = sources.locate(span);
@@ -100,7 +100,7 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
   ].join('\n');
 }
 
-/** The other capabilities on which it depends whether a need is lowered. */
+/** For a capability, the other capabilities that decide whether it can be lowered. */
 const RELATED: Partial<Record<Capability, readonly Capability[]>> = {
   storage8: ['int8'],
   storage16: ['int16', 'float16'],
@@ -108,7 +108,10 @@ const RELATED: Partial<Record<Capability, readonly Capability[]>> = {
   subgroupIds: ['subgroups'],
 };
 
-/** Every capability but one, and the related ones if the target lacks any of them. An error is then that one's doing. */
+/**
+ * Returns a profile that lacks only `need`, and also its related capabilities if the target lacks any of those. An
+ * error under this profile must then be caused by `need`.
+ */
 function lackingOnly(need: Capability, has: Readonly<Capabilities>): Capabilities {
   const related = RELATED[need] ?? [];
   const lacking = related.every((name) => has[name]) ? [need] : [need, ...related];

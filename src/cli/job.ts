@@ -16,21 +16,21 @@ import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
 import { formatWords, type GlslcFlags, type Input } from './glslc.js';
 import { preprocessedText } from './preprocessed-text.js';
-import { describeFault, ExitCode, type Verdict } from './report.js';
+import { describeError, ExitCode, type Verdict } from './report.js';
 import { declaredStage, PortableNames } from './shader-file.js';
 import { Trace, type TraceFlags } from './trace.js';
 
 export const STANDARD_STREAM = '-';
 
 export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
-  /** Code; the preprocessed text of `-E`; the Make rule of `-M`; or nothing, for `check`. */
+  /** What the build produces: code, the preprocessed text of `-E`, the Make rule of `-M`, or nothing for `check`. */
   product: 'code' | 'text' | 'rule' | 'nothing';
   target?: TargetName;
   output?: string;
   outDir?: string;
   minify?: boolean;
   sourceMap?: boolean;
-  /** Empty if it names no file. */
+  /** The file for `--reflect`. It is empty if the flag is given without a file. */
   reflect?: string;
   jobs?: number;
   watch?: boolean;
@@ -43,17 +43,17 @@ export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   MP?: boolean;
 }
 
-/** The code comes last, since build tools go by it. */
+/** The kinds of output, in the order they are written. Code is last, since build tools check its timestamp. */
 export const OUTPUT_KINDS = ['rule', 'reflection', 'map', 'code'] as const;
 
 type Outputs<T> = { [Kind in (typeof OUTPUT_KINDS)[number]]?: T };
 
 export interface Job extends Input {
-  /** Of standard input. */
+  /** The source, if it was read from standard input. */
   bytes?: Uint8Array;
   outputs: Outputs<string>;
   ruleTarget?: string;
-  /** The vertex shader of the same build that this one follows, if it is a fragment shader. */
+  /** The vertex shader in the same build that is paired with this shader, if this is a fragment shader. */
   vertexPath?: string;
 }
 
@@ -63,13 +63,13 @@ export interface Outcome extends Verdict {
   isGlsl?: boolean;
   /** The files that were read. */
   read: string[];
-  /** When watching: each file that was read or looked for, as it was just before. */
+  /** With `--watch`, the stamp of each file that was read or searched for, taken just before the access. */
   stamps: Map<string, string>;
-  /** What `--print-after` and `--stats` have to say. */
+  /** The output of `--print-after` and `--stats`. */
   trace: string;
 }
 
-/** Changes whenever the file does. */
+/** Returns a stamp that changes whenever the file does. It is empty for a missing file. */
 export function stampOf(path: string): string {
   const stats = statOf(path);
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
@@ -97,7 +97,7 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
     contents = made;
     if (job.outputs.rule) contents.rule = makeRule(job.ruleTarget as string, read(), flags);
   } catch (error) {
-    verdict = describeFault(error, shaderName(job));
+    verdict = describeError(error, shaderName(job));
   }
 
   let { diagnostics, exitCode } = verdict;
@@ -105,22 +105,22 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   if (flags.w || flags.product === 'rule') diagnostics = diagnostics.filter(({ severity }) => severity === 'error');
   if (flags.Werror && diagnostics.length > 0) {
     diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));
-    exitCode ||= ExitCode.faultyInput;
+    exitCode ||= ExitCode.invalidInput;
   }
   return { diagnostics, exitCode, contents, isGlsl, read: read(), stamps, trace: trace.text };
 }
 
-/** Hears of each file that is read or looked for. */
+/** A callback for each file that is read or searched for. */
 type Observer = (path: string) => unknown;
 
 type Product = Outcome['contents'] & { diagnostics: Diagnostic[] };
 
-/** `-std` takes the place of the source's `#version`. */
+/** Replaces the source's `#version` with the one that `-std` gives. */
 function withVersion(source: string | Uint8Array, { std }: BuildFlags): string | Uint8Array {
   return std && typeof source === 'string' ? source.replace(/^([ \t]*#[ \t]*version)[ \t\w]*/m, `$1 ${std} `) : source;
 }
 
-/** If the vertex shader cannot be read, its own job says so. */
+/** Reads the paired vertex shader. Returns undefined if it cannot be read, which that shader's own job reports. */
 function readVertexShader(path: string, flags: BuildFlags, observe: Observer): VertexShader | undefined {
   observe(path);
   try {
@@ -192,13 +192,13 @@ function print(
   if (typeof code !== 'string') return { reflection, code: outputs.code && formatWords(code, flags.mfmt) };
   if (!map) return { reflection, code };
 
-  // A map names its sources from where it lies. With no file of its own it goes into the code.
-  const place = outputs.map;
+  // A source map's paths are relative to the map's file. A map without a file is inlined in the code.
+  const mapPath = outputs.map;
   const sourceOf = (name: string): string =>
-    place && names.paths.has(name) ? relative(dirname(place), names.pathOf(name)).replaceAll(sep, '/') : name;
+    mapPath && names.paths.has(name) ? relative(dirname(mapPath), names.pathOf(name)).replaceAll(sep, '/') : name;
   const json = JSON.stringify({ ...map, sources: map.sources.map(sourceOf) });
-  const url = place
-    ? encodeURIComponent(basename(place))
+  const url = mapPath
+    ? encodeURIComponent(basename(mapPath))
     : `data:application/json;base64,${Buffer.from(json).toString('base64')}`;
   return { reflection, map: json, code: `${code.replace(/\n?$/, '\n')}//# sourceMappingURL=${url}\n` };
 }

@@ -15,7 +15,7 @@ const ALIGNMENT = 64;
 /** Each scalar becomes a JavaScript value on its way into the buffer, and the heap holds only so many. */
 const MOST_SCALARS = 2 ** 25;
 
-/** By NumPy's code for the type, which ends in the bytes of an element. A complex number is two floats. */
+/** The scalar type of each NumPy type code, whose number is the element's size. A complex number is two floats. */
 const DTYPES = new Map<string, ScalarType>(
   Object.entries({
     ...{ i1: I8, i2: I16, i4: I32, i8: I64, u1: U8, u2: U16, u4: U32, u8: U64 },
@@ -27,7 +27,7 @@ export function isNpy(bytes: Uint8Array): boolean {
   return String.fromCharCode(...bytes.subarray(0, MAGIC.length)) === MAGIC;
 }
 
-/** Where the element that is at `index` in C order lies in Fortran order, in which the first axis varies fastest. */
+/** Converts an index in C order to the index in Fortran order, in which the first axis varies fastest. */
 function fortranIndex(index: number, shape: readonly number[]): number {
   let [rest, position] = [index, 0];
   for (let axis = shape.length - 1; axis >= 0; axis--) {
@@ -37,7 +37,7 @@ function fortranIndex(index: number, shape: readonly number[]): number {
   return position;
 }
 
-/** The scalars in C order, as `array.flat` gives them. A boolean is 0 or 1. */
+/** Reads the scalars of a `.npy` file in C order, as `array.flat` does. A boolean becomes 0 or 1. */
 export function readNpy(path: string, bytes: Uint8Array): Scalar[] {
   const refuse = (message: string): never => {
     throw new FileError(path, message);
@@ -78,7 +78,7 @@ export function readNpy(path: string, bytes: Uint8Array): Scalar[] {
   });
 }
 
-/** A file of version 1, little-endian and in C order. */
+/** Encodes scalars as a `.npy` file of version 1, little-endian and in C order. */
 export function npyFrom(scalars: readonly Scalar[], type: ScalarType, shape: readonly number[]): Uint8Array {
   const [code, stored] = [...DTYPES].find(([name, one]) => (type === BOOL ? name === 'b1' : one === type)) ?? [
     'f8',

@@ -29,7 +29,10 @@ export function passNamed(given: string): string {
   return names.includes(name) ? name : refuse(`The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
 }
 
-/** Follows every target's schedule with a runner that only notes names, with every capability and with none. */
+/**
+ * Lists the passes by running each target's schedule with a runner that only records names: once with the target's
+ * capabilities, and once with all of them lowered.
+ */
 function listPasses(): Set<string> {
   const names = new Set<string>();
   const run = ({ name, requires }: Named): boolean => {

@@ -34,7 +34,7 @@ export function targetOf(flags: BuildFlags, writesCode: boolean): TargetName {
   throw new OptionError(`cannot tell the target of ${output} from its name: pass --target`);
 }
 
-/** The same for all paths to one file, whether it exists yet or not. */
+/** Returns a key that is the same for all paths to one file, whether or not the file exists yet. */
 export function identityOf(path: string): string {
   const real = (file: string): string =>
     statOf(file) || dirname(file) === file ? realpathSync.native(file) : join(real(dirname(file)), basename(file));
@@ -46,11 +46,11 @@ export function identityOf(path: string): string {
 
 export interface Plan {
   jobs: Job[];
-  /** Those that were searched for shaders. */
+  /** The folders that were searched for shaders. */
   folders: string[];
 }
 
-/** The build's own outputs are passed over. */
+/** Searches a folder for shaders, skipping the build's output folder. */
 function shadersIn(folder: string, outDir: string | undefined, searched: string[]): string[] {
   searched.push(folder);
   return entriesOf(folder).flatMap(({ path, isFolder }) => {
@@ -97,7 +97,7 @@ function jobFor(input: Input, name: string, flags: BuildFlags): Job {
 function checkFlags(flags: BuildFlags, count: number): void {
   const { product, target, output } = flags;
   const isText = product === 'code' && (target === 'wgsl' || target === 'glsl-es');
-  const faults: [unknown, string][] = [
+  const errors: [unknown, string][] = [
     [(flags.MF || flags.MT || flags.MP) && !flags.M && !flags.MD, '-MF, -MT and -MP need -MD or -M'],
     [(flags.minify || flags.sourceMap) && !isText, '--minify and --source-map are for WGSL and GLSL output'],
     [flags.reflect !== undefined && product !== 'code', '--reflect does not go with -E or -M'],
@@ -106,8 +106,8 @@ function checkFlags(flags: BuildFlags, count: number): void {
     [count > 1 && output, '-o names one file: for several shaders pass --out-dir'],
     [count > 1 && product === 'code' && !flags.outDir && !flags.c && !flags.V, 'several shaders need --out-dir'],
   ];
-  const fault = faults.find(([holds]) => holds);
-  if (fault) throw new OptionError(fault[1]);
+  const error = errors.find(([holds]) => holds);
+  if (error) throw new OptionError(error[1]);
 }
 
 function checkOutputs(jobs: readonly Job[], flags: BuildFlags): void {
@@ -138,7 +138,7 @@ function isOwnOutput({ path, outputs: { code } }: Job): boolean {
   );
 }
 
-/** Which of the other shaders are fragment shaders shows only when they are read, so each is given a partner. */
+/** Pairs every shader that is not a vertex shader with one, since its stage is only known once it has been read. */
 function pairStages(jobs: readonly Job[]): void {
   const isVertexShader = ({ path, stage }: Job): boolean =>
     path !== STANDARD_STREAM && (stage ? stage === 'vertex' : isVertexShaderName(path));
@@ -146,7 +146,10 @@ function pairStages(jobs: readonly Job[]): void {
   for (const job of jobs) if (!isVertexShader(job)) job.vertexPath = partnerOf(job.path);
 }
 
-/** A shader that is named twice is compiled once. Those of a folder keep their paths within it. */
+/**
+ * Plans a job for each shader; one that is named twice is compiled once. Shaders found in a folder keep their relative
+ * paths in the output folder.
+ */
 export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
   const folders: string[] = [];
   const jobs = new Map<string, Job>();

@@ -4,7 +4,7 @@ import { LARGEST_SIDE } from '../cpu/render.js';
 import type { TexelArray } from '../cpu/texture.js';
 import { attempt, FileError, readBytes } from '../node/files.js';
 
-/** RGBA, with the top row first. */
+/** A picture in RGBA, with the top row first. */
 export interface Pixels {
   width: number;
   height: number;
@@ -13,15 +13,18 @@ export interface Pixels {
 
 const SIGNATURE_SIZE = 8;
 
-/** A chunk's length and type, and after its data a checksum. */
+/** The bytes of a chunk besides its data: its length, its type and its checksum. */
 const CHUNK_FRAME = 12;
 
 const CHANNELS_BY_COLOR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 
-/** It suits rendered pictures, and trying all five filters on each row would take twice as long. */
+/** The Paeth filter suits rendered pictures, and trying all five filters on each row would take twice as long. */
 const PAETH_FILTER = 4;
 
-/** The compressed rows, and where the last chunk ends. Some programs leave bytes after it, which the library would refuse. */
+/**
+ * Finds the compressed rows and the end of the last chunk. Some programs leave bytes after that chunk, which pngjs
+ * would refuse.
+ */
 function scan(bytes: Buffer): { rows: Buffer; end: number } | undefined {
   const parts: Buffer[] = [];
   for (let start = SIGNATURE_SIZE; start + CHUNK_FRAME <= bytes.length; ) {
@@ -40,7 +43,7 @@ export async function readPng(path: string): Promise<Pixels> {
   const [width, height, bits, colorType] = [bytes.readUint32BE(16), bytes.readUint32BE(20), bytes[24], bytes[25]];
   if (![width, height].every((side) => side >= 1 && side <= LARGEST_SIDE))
     throw new FileError(path, `its sides must be from 1 to ${LARGEST_SIDE} pixels`);
-  // The library would make up the rows that are missing, from whatever is in memory.
+  // pngjs would fill any missing rows from uninitialized memory.
   const chunks = scan(bytes);
   const rowSize = 1 + Math.ceil((width * CHANNELS_BY_COLOR_TYPE[colorType] * bits) / 8);
   if (!chunks || attempt('read', path, () => inflateSync(chunks.rows)).length < height * rowSize)
@@ -51,7 +54,7 @@ export async function readPng(path: string): Promise<Pixels> {
   return { width, height, data: data instanceof Uint16Array ? data : new Uint8Array(data) };
 }
 
-/** One channel becomes grey. */
+/** Expands pixels to four channels. A single channel becomes grey. */
 function asRgba(data: Uint8ClampedArray, channels: number): Uint8ClampedArray {
   if (channels === 4) return data;
   return new Uint8ClampedArray((4 * data.length) / channels).map((_, i) => {

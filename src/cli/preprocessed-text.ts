@@ -1,4 +1,7 @@
-/** `-E`: the preprocessor's tokens as GLSL again. Each stays on its line, so errors in the text still point at the source. */
+/**
+ * Implements `-E` by printing the preprocessor's tokens as GLSL. Each token stays on its line, so errors in the output
+ * still point at the source.
+ */
 import type { Preprocessed } from '../front/glsl/preprocess/preprocessor.js';
 import type { SourceFiles } from '../source/files.js';
 
@@ -11,10 +14,10 @@ export function preprocessedText({ language, tokens, spans, directives }: Prepro
   /** The number that the last of `lines` has in `file`. */
   let line = 0;
   let isOpen = false;
-  /** Where the last token ended, if it stood in the source as it is. Only then may the next one touch it. */
+  /** The end of the last token, or -1 if it came from a macro. Only tokens adjacent in the source are joined. */
   let end = -1;
 
-  /** Before GLSL 3.30 the number is that of the directive's own line. */
+  /** Prints a `#line`. Before GLSL 3.30, its number is that of the directive's own line and not of the next. */
   const lineDirective = (next: number): string => `#line ${next - (language.has('330 es100') ? 0 : 1)}`;
 
   const startLine = (to: { file: string; line: number }, text: string): void => {

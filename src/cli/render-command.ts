@@ -32,7 +32,7 @@ const MOST_FRAMES = 10 ** 6;
 /** Frames that come faster than this are written together, so that signals are seldom held and released. */
 const WRITE_INTERVAL_MS = 500;
 
-/** As in C and in ffmpeg: `%d`, or `%04d` for four digits. */
+/** Matches the frame number in an output's name, as ffmpeg writes it: `%d`, or `%04d` for four digits. */
 const FRAME_NUMBER = /%(0\d)?d/g;
 
 function framesFrom(text: string): number[] {
@@ -114,7 +114,7 @@ async function render(path: string, flags: Flags): Promise<void> {
       const { data } = await blamingFlags(() => opened.shader.render({ ...given, width, height, uniforms }));
       const png = await pngFrom(width, height, data);
       if (output !== '-') unwritten.push([files[i], png]);
-      // A reader that is slower holds the frames back, and one that has left ends them.
+      // Waiting for the write lets a slow reader pace the frames. A closed pipe ends the rendering.
       else if (await new Promise((resolve) => process.stdout.write(png, resolve))) return;
       progress.advance(files[i]);
       if (performance.now() - lastWrite < WRITE_INTERVAL_MS) continue;

@@ -1,13 +1,13 @@
-/** What the commands say: diagnostics, exit codes, tables and progress. */
+/** The output that the commands share: diagnostics, exit codes, tables and progress. */
 
 import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 
-/** Where there are several faults, the highest counts. */
+/** The exit codes of the process. If there are several errors, the highest code is used. */
 export enum ExitCode {
   success = 0,
-  faultyInput = 1,
+  invalidInput = 1,
   wrongCall = 2,
   internalError = 70,
 }
@@ -17,12 +17,12 @@ export interface Verdict {
   exitCode: ExitCode;
 }
 
-/** Whatever was thrown while `file` was worked on. */
-export function describeFault(error: unknown, file: string): Verdict {
-  if (error instanceof FileError) return { diagnostics: [error.diagnostic], exitCode: ExitCode.faultyInput };
+/** Converts anything thrown while `file` was processed into diagnostics and an exit code. */
+export function describeError(error: unknown, file: string): Verdict {
+  if (error instanceof FileError) return { diagnostics: [error.diagnostic], exitCode: ExitCode.invalidInput };
   // A `CompileError`, or a `ShaderError`.
   const { diagnostics, message = String(error) } = Object(error) as Partial<Verdict & Error>;
-  if (diagnostics) return { diagnostics, exitCode: ExitCode.faultyInput };
+  if (diagnostics) return { diagnostics, exitCode: ExitCode.invalidInput };
   if (error instanceof OptionError)
     return { diagnostics: [new FileError(file, message).diagnostic], exitCode: ExitCode.wrongCall };
   const { diagnostic } = new FileError(file, `internal error: ${message}`);
@@ -32,7 +32,7 @@ export function describeFault(error: unknown, file: string): Verdict {
   };
 }
 
-/** One that is about a file as a whole has no line. */
+/** Formats a diagnostic. One about a whole file is printed without a line and column. */
 export function diagnosticText(diagnostic: Diagnostic): string {
   const { file, line, column, wordOffset } = diagnostic;
   const text = formatDiagnostic(diagnostic);
@@ -43,7 +43,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) console.error(diagnosticText(diagnostic));
 }
 
-/** Each cell is as wide as the widest of its column. Numbers are set to the right. */
+/** Lays out rows in aligned columns. Numbers are aligned to the right. */
 export function table(rows: readonly (readonly string[])[]): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, width: number): string =>
@@ -64,7 +64,7 @@ export class Progress {
     this.show(name);
   }
 
-  /** Call it before anything else is printed. */
+  /** Erases the progress line. It must be called before anything else is printed. */
   clear(): void {
     this.write('');
   }

@@ -10,13 +10,13 @@ import { Diagnostics } from '../source/diagnostics.js';
 import { GLSLC_STAGES } from './glslc.js';
 
 /**
- * The names by which the compiler knows files. They get into debug information, so none says where its file lies: the
- * shader goes by its last part, and an included file by the way that `#include` took to it.
+ * The names by which the compiler knows files. They end up in debug information, so none reveals where a file is: the
+ * shader is named by its base name, and an included file by the path that `#include` took to it.
  */
 export class PortableNames {
   readonly root: string;
   readonly include: IncludeResolver;
-  /** By name, in the order that they were read. */
+  /** The path for each name, in the order that the files were read. */
   readonly paths = new Map<string, string>();
   private readonly names = new Map<string, string>();
 
@@ -33,7 +33,7 @@ export class PortableNames {
     };
   }
 
-  /** A name that `#line` gave stays as it is. */
+  /** Returns the path for a name. An unknown name, such as one from `#line`, is returned unchanged. */
   pathOf(name: string): string {
     return this.paths.get(name) ?? name;
   }
@@ -48,7 +48,9 @@ export class PortableNames {
   }
 }
 
-/** What `#pragma shader_stage` says. It may stand under an `#if`, so the source is preprocessed to find it. */
+/**
+ * Returns the stage that `#pragma shader_stage` names. The source is preprocessed, since that may be under an `#if`.
+ */
 export function declaredStage(source: GlslSource, options: CompileOptions): Stage | undefined {
   if (!source.text.includes('shader_stage')) return undefined;
   const diagnostics = new Diagnostics();

@@ -5,7 +5,10 @@ import { setImmediate } from 'node:timers/promises';
 const SIGNALS: readonly NodeJS.Signals[] =
   process.platform === 'win32' ? ['SIGINT'] : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 
-/** A shell stops its script only if the child died of the signal. The first process of a container cannot, and exits. */
+/**
+ * Ends the process by raising the signal again, since a shell stops its script only if the child died of it. The first
+ * process of a container cannot be killed that way, so it exits instead.
+ */
 function dieOf(signal: NodeJS.Signals): void {
   process.removeAllListeners(signal);
   process.kill(process.pid, signal);

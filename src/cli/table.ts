@@ -1,12 +1,12 @@
-/** Cuts a list or a table of numbers into its items. What could be read in two ways is kept whole, so that it is refused. */
+/** Splits a list or a table of numbers into items. Ambiguous text is kept as one item, which the caller refuses. */
 
 /** `txt` is a list, typed or in a file. The others are what spreadsheets save. */
 export const TABLE_FORMATS = ['txt', 'csv', 'tsv'];
 
-/** A number alone in parentheses, which in a spreadsheet is negative; or a bracket that only groups values. */
+/** Matches a lone number in parentheses, which a spreadsheet uses for a negative one, or else a grouping bracket. */
 const BRACKETS = /(\( *[^\s,;()]+ *\))|[()[\]]/g;
 
-/** One number with blanks between its thousands, or else several numbers. */
+/** Matches text that could be either one number with spaces between its thousands, or several numbers. */
 const SPACED_THOUSANDS = /^[-+]?\d{1,3}(\s\d{3})+(\.\d+)?$/;
 
 function separatorOf(text: string, format: string): string {
@@ -16,7 +16,7 @@ function separatorOf(text: string, format: string): string {
   return format === 'tsv' || partingTab.test(text) ? '\t' : ',';
 }
 
-/** The cells of one line. Those in quotes keep them. */
+/** Splits one line into cells. A quoted cell keeps its quotes. */
 function cellsOf(line: string, separator: string): string[] {
   return line
     .split('"')
@@ -33,9 +33,9 @@ function itemsInCell(cell: string, format: string): string[] {
 }
 
 /**
- * The items of each line, which blanks and either commas, semicolons or tabs part. An empty cell in a row and a column
- * that are in use is an empty item, since without it all that follow would move up. So is a blank line within a single
- * column, which is how a spreadsheet saves an empty cell there.
+ * Returns the items of each line. Items are separated by spaces, and by one of commas, semicolons or tabs. An empty
+ * cell inside the table becomes an empty item, since dropping it would shift all later values. So does a blank line in
+ * a table of one column, which is how a spreadsheet saves an empty cell there.
  */
 export function itemsByLine(text: string, format = 'txt'): string[][] {
   const separator = separatorOf(text, format);

@@ -25,7 +25,7 @@ export function readTest(path: string, stage?: Stage): TestFile {
   };
 }
 
-/** In a folder, a shader with no `[config]` comment is just a shader. */
+/** Searches a folder for tests. A shader counts as a test only if it has a `[config]` comment. */
 function testsIn(folder: string): string[] {
   return entriesOf(folder).flatMap(({ path, isFolder }) => {
     if (isFolder) return testsIn(path);
@@ -66,7 +66,7 @@ async function test(paths: string[], flags: TestFlags): Promise<void> {
     backend.dispose();
   }
   console.log(`${counts.pass} passed, ${counts.fail} failed, ${counts.skip} skipped`);
-  if (counts.fail > 0) process.exitCode = ExitCode.faultyInput;
+  if (counts.fail > 0) process.exitCode = ExitCode.invalidInput;
 }
 
 export function addTestCommand(program: Command): void {

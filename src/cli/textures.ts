@@ -11,10 +11,10 @@ export type Texture = NonNullable<Bindings['textures']>[string];
 type Sampler = NonNullable<Texture['sampler']>;
 type Texels = Texture['data'];
 
-/** What Shadertoy gives a picture. */
+/** The default sampler, which matches the one that Shadertoy uses for a picture. */
 export const SMOOTH: Sampler = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' };
 
-/** These may follow the name of a file, after commas. */
+/** The sampling keywords that may follow the name of a texture's file, separated by commas. */
 const SAMPLING: Record<string, Sampler> = {
   nearest: { magFilter: 'nearest', minFilter: 'nearest', mipmapFilter: 'none' },
   linear: { mipmapFilter: 'none' },
@@ -34,7 +34,7 @@ function upsideDown(data: Texels, height: number): Texels {
   return flipped;
 }
 
-/** Each texel of a level is the mean of those that it covers in the level before. */
+/** Builds the mipmap levels after the first with a box filter. */
 function mipmapsOf({ width, height = 1, depth = 1, data }: Texture): Texels[] {
   if (width === 1 && height === 1) return [];
   const [w, h] = [width >> 1 || 1, height >> 1 || 1];
@@ -55,7 +55,7 @@ function mipmapsOf({ width, height = 1, depth = 1, data }: Texture): Texels[] {
   return [level, ...mipmapsOf({ width: w, height: h, depth, data: level })];
 }
 
-/** An image holds what its format can: a float one is not clamped to the range of a PNG. */
+/** Converts PNG data to the binding's texel type. A float storage image gets floats, so that stores are not clamped. */
 function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8Array | Uint16Array): Texels {
   if (/^[iu](?!mage)/.test(binding.type)) return binding.type[0] === 'u' ? new Uint32Array(data) : new Int32Array(data);
   if (binding.kind === 'texture' || /8unorm/.test(binding.storageTexture.format)) return data;
@@ -63,13 +63,16 @@ function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8A
   return Float32Array.from(data, (x) => x / white);
 }
 
-/** An image has only the channels that its format names: `rg11b10ufloat` has three. */
+/** Drops the channels that a storage image's format lacks. For example, `rg11b10ufloat` keeps three. */
 function channelsFor({ storageTexture }: StorageTextureBinding, rgba: Texels): Texels {
   const channels = storageTexture.format.replace(/\d|[a-z]+$/g, '').length || 4;
   return channels === 4 ? rgba : rgba.filter((_, i) => i % 4 < channels);
 }
 
-/** `text` is a file, which joins `inputs`, or a size. Faces, layers and slices are squares, one below another. */
+/**
+ * Loads a texture. `text` is a size, or a file, which is added to `inputs`. The faces, layers or slices in a file are
+ * squares stacked vertically.
+ */
 export async function loadTexture(
   binding: TextureBinding | StorageTextureBinding,
   text: string,

@@ -24,7 +24,7 @@ interface Hooks {
   onRule?(text: string): void;
 }
 
-/** Of one shader. What it has gathered is there even if the compilation fails. */
+/** Collects the trace of one shader. The trace so far is available even if the compilation fails. */
 export class Trace {
   private readonly parts: string[] = [];
   private readonly passes = [['pass', 'instructions', 'change', 'ms']];
@@ -69,7 +69,7 @@ export class Trace {
     return `// ${this.shader} after ${pass}`;
   }
 
-  /** The clock stands still in here. */
+  /** Records a finished pass. The time spent here is not counted towards any pass. */
   private afterPass(name: string, module: Module): void {
     this.note(name, module);
     if (this.flags.printAfter?.some((wanted) => wanted === name || wanted === 'all'))

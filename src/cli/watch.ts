@@ -1,6 +1,6 @@
 /**
- * `--watch`. Events only say when to look: what is compiled again is decided by comparing files with how they were when
- * they were read. So a change that comes during a build, or that the watcher merges with another, is not lost.
+ * Implements `--watch`. File system events only trigger a check: a shader is compiled again if its files differ from
+ * when they were read. So no change is lost, even if it comes during a build or its event is merged with another.
  */
 import { type FSWatcher, realpathSync, watch as watchFolder } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -13,17 +13,17 @@ import type { Input } from './glslc.js';
 import { type BuildFlags, type Outcome, stampOf } from './job.js';
 import { type Plan, planJobs } from './plan.js';
 
-/** Editors save in several steps. */
+/** How long to wait after an event, since editors save a file in several steps. */
 const SETTLING_MS = 40;
 
-/** How often to look with no event, since a network drive sends none and the system limits how much can be watched. */
+/** The polling interval. Polling is needed because network drives send no events, and the system limits watchers. */
 const POLLING_MS = 2000;
 
 const isStale = (stamps: ReadonlyMap<string, string>): boolean =>
   [...stamps].some(([path, stamp]) => stampOf(path) !== stamp);
 
-/** The absolute path, and where it leads if it goes through a link. */
-function waysTo(path: string): string[] {
+/** Returns the absolute path of a file and, if the file exists, its real path with links resolved. */
+function pathsTo(path: string): string[] {
   try {
     return [resolve(path), realpathSync.native(path)];
   } catch {
@@ -36,8 +36,8 @@ function waysTo(path: string): string[] {
  * folder above them is watched too, since a folder that is renamed sends no event for the files in it.
  */
 async function change(files: readonly string[], folders: readonly string[], isLate: () => boolean): Promise<void> {
-  const searched = new Set(folders.flatMap(waysTo));
-  const wanted = new Set([...files.flatMap(waysTo), ...searched].flatMap(ancestors));
+  const searched = new Set(folders.flatMap(pathsTo));
+  const wanted = new Set([...files.flatMap(pathsTo), ...searched].flatMap(ancestors));
   const watchers: FSWatcher[] = [];
   let polling: NodeJS.Timeout | undefined;
   await new Promise<void>((changed) => {
@@ -64,7 +64,7 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
   let plan = planJobs(inputs, flags);
   let outcomes = new Map<string, Outcome>();
   let refusal = '';
-  /** A new file may collide with another. The old plan then holds until that is mended. */
+  /** Plans the build again. If a new file makes the plan invalid, the old plan is kept until that is fixed. */
   const replan = (): Plan => {
     try {
       const next = planJobs(inputs, flags);

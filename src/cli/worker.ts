@@ -1,2 +1,2 @@
-/** What the threads of a build run. */
+/** The entry point of a build's worker threads. */
 export { runJob as default } from './job.js';

@@ -1,4 +1,4 @@
-/** Checks of what callers pass, since not all of them have types to stop them. */
+/** Run-time checks of the arguments to `tepui/cpu`, for callers in plain JavaScript. */
 import { unknownName } from '../driver/option-checks.js';
 
 export function oneOf<T>(name: string, value: T, allowed: readonly unknown[]): T {
@@ -11,7 +11,7 @@ export function wholeNumber(name: string, value: number, least: number, most = 2
   throw new RangeError(`${name} must be a whole number from ${least} to ${most}, not ${String(value)}`);
 }
 
-/** A field with a misspelled name would otherwise be passed over, and the shader would run without it. */
+/** Throws if `value` has a field outside `fields`, since a misspelled field would otherwise be silently ignored. */
 export function withFields<T extends object>(name: string, value: T, fields: readonly string[]): T {
   if (typeof value !== 'object' || value === null || 'length' in value)
     throw new TypeError(`${name} must be an object, with fields among ${fields.join(', ')}`);
@@ -20,7 +20,7 @@ export function withFields<T extends object>(name: string, value: T, fields: rea
   throw unknownName(`'${stray}' is unknown in ${name}`, stray, fields);
 }
 
-/** Channels that are left out are zero. */
+/** Checks a colour, and pads it to four channels with zeros. */
 export function rgba(name: string, color: readonly number[]): number[] {
   if (color?.length <= 4 && Array.from(color).every((x) => typeof x === 'number'))
     return [0, 1, 2, 3].map((channel) => color[channel] ?? 0);

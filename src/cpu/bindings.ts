@@ -19,7 +19,7 @@ import {
 
 /** By default the nearest texel of the nearest level is read, and coordinates are clamped to the edge. */
 export interface SamplerOptions extends Partial<Omit<Sampler, 'wrap'>> {
-  /** For all axes, or for each. */
+  /** One wrap mode for all axes, or one for each axis. */
   wrap?: Wrap | readonly Wrap[];
 }
 
@@ -32,7 +32,7 @@ export interface TextureData {
   data: TexelArray;
   /** The levels after the first, each half as large as the one before. */
   mipmaps?: readonly TexelArray[];
-  /** Of a multisampled texture. */
+  /** The number of samples in each texel of a multisampled texture. */
   samples?: number;
   sampler?: SamplerOptions;
 }
@@ -44,7 +44,7 @@ export interface Bindings {
   /** Uniforms and push constants, by names such as `time` or `lights[0].color`. The rest keep their initial values. */
   uniforms?: Readonly<Record<string, UniformValue>>;
   textures?: Readonly<Record<string, TextureData>>;
-  /** For samplers that are declared apart from any texture. */
+  /** The state of separate samplers, which the shader declares apart from any texture. */
   samplers?: Readonly<Record<string, SamplerOptions>>;
 }
 
@@ -83,7 +83,7 @@ function isTexelArray(data: TexelArray): boolean {
 
 function handleOf(given: TextureData, binding: TextureBinding | StorageTextureBinding): Handle {
   const { name } = binding;
-  // An image from another library has further fields.
+  // Only near misses are refused, since an image object from another library has extra fields.
   refuseMisspelled(`the texture '${name}'`, Object.keys(given), TEXTURE_FIELDS);
   const dimension = ('texture' in binding ? binding.texture : binding.storageTexture).viewDimension;
   const { width, height = 1, depth = dimension === 'cube' ? 6 : 1, samples = 1, data, mipmaps = [] } = given;
@@ -119,13 +119,16 @@ function checkKeys(bindings: readonly Binding[], given: Bindings): void {
   }
 }
 
-/** What a section has for any of these. */
+/** Looks up the entry of a section under any key of any of `bindings`. */
 function find<T>(section: Readonly<Record<string, T>> = {}, bindings: readonly Binding[]): T | undefined {
   const key = bindings.flatMap(keysOf).find((candidate) => Object.hasOwn(section, candidate));
   return key === undefined ? undefined : section[key];
 }
 
-/** What the caller has for one binding point. Each stage may know it by another name, and Vulkan lets a sampler share it. */
+/**
+ * Finds the caller's resource for one binding point. Each stage may declare the point under a different name, and
+ * Vulkan lets a sampler share it with a texture.
+ */
 function givenResource(sharing: readonly Binding[], given: Bindings): Resource | undefined {
   const [first] = sharing;
   if ('buffer' in first) {
@@ -142,7 +145,10 @@ function givenResource(sharing: readonly Binding[], given: Bindings): Resource |
   return texture && handleOf({ ...texture, sampler: sampler ?? texture.sampler }, images[0]);
 }
 
-/** Throws for a key that names nothing, and for a resource that the code uses and the caller has left out. */
+/**
+ * Binds the caller's resources. Throws for an unknown key and, with `demandsAll`, for a resource that the shader uses
+ * but the caller has not given.
+ */
 export function bindResources(program: Program, given: Bindings, demandsAll: boolean): void {
   checkKeys(program.bindings, given);
   const blocks = new Map<BufferBinding, DataView>();

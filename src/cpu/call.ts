@@ -10,10 +10,10 @@ import type { Callable } from './engine.js';
 /** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */
 export type ShaderValue = number | bigint | boolean | ShaderValue[] | { [member: string]: ShaderValue };
 
-/** As `ShaderValue`, but a list may be a typed array, and a matrix one flat list, column by column. */
+/** Like `ShaderValue`, except that a list may be a typed array, and a matrix may be one flat column-major list. */
 export type Argument = number | bigint | boolean | ArrayLike<Argument> | { readonly [member: string]: Argument };
 
-/** JavaScript has one kind of number. Among overloads that all fit, it means these in turn. */
+/** A JavaScript number fits several scalar types. When several overloads match, this is the order of preference. */
 const PREFERENCE = ['f32', 'i32', 'u32', 'f64'];
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -31,7 +31,7 @@ function toScalar(given: unknown, type: ScalarType): Value | undefined {
   return BigInt(value) === BigInt(given as number | bigint) ? value : undefined;
 }
 
-/** Undefined if it does not fit. */
+/** Converts a JavaScript argument to an IR value, or returns undefined if it does not fit `type`. */
 function toValue(given: unknown, type: Type): Value | undefined {
   if (type.kind === 'scalar') return toScalar(given, type);
   if (typeof given !== 'object' || given === null) return undefined;
@@ -58,7 +58,7 @@ function fits({ params }: Func, args: readonly unknown[]): boolean {
   return args.length <= params.length && params.every(accepts);
 }
 
-/** The lower, the better. Leaving a parameter out costs more than any choice of type. */
+/** Ranks a matching overload; the lowest cost wins. An omitted argument costs more than any choice of type. */
 function cost({ params }: Func, args: readonly unknown[]): number {
   const rank = (type: Type): number => {
     if (type.kind !== 'scalar') return partCount(type) > 0 ? rank(partType(type, 0)) : 0;
@@ -79,7 +79,7 @@ function resolveOverload(overloads: readonly Func[], wanted: string, args: reado
   throw new TypeError(`the arguments do not fit ${overloads.map(signatureOf).join(' or ')}${hint}`);
 }
 
-/** A function that several stages have is taken from the last. */
+/** Calls the function that `wanted` names. If several stages define it, the last stage's is called. */
 export function callFunction(
   stages: readonly Callable[],
   wanted: string,

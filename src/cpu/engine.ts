@@ -1,4 +1,4 @@
-/** What runs a module. The public interface and the rasterizer know an engine only by this. */
+/** The interface between the engines, which run modules, and their users: `tepui/cpu` and the rasterizer. */
 
 import type { Module } from '../ir/module.js';
 import type { Func, Variable } from '../ir/nodes.js';
@@ -15,19 +15,19 @@ import type { Usage } from './usage.js';
 /** What is bound to a variable: a tree of the shape of its type, which ends at buffers, handles or plain values. */
 export type Resource = DataView | Handle | Scalar | readonly Resource[];
 
-/** Asked for each variable in the uniform, push, storage and counter spaces. What is left unbound reads as zero. */
+/** Finds the resource of a uniform, push constant, storage or counter variable. An unbound one reads as zero. */
 export type Resources = (variable: Variable) => Resource | undefined;
 
 export interface EngineOptions {
   /** The files that the module's spans point into. */
   sources?: SourceFiles;
-  /** Instructions that the invocations of one workgroup, or of one batch of vertices or fragments, may run in all. */
+  /** The total number of instructions that one workgroup, or one batch of vertices or fragments, may run. */
   maxSteps?: number;
   /** A power of two from 4 to 128. */
   subgroupSize?: number;
-  /** Arithmetic gives zero for a 32-bit float that would be subnormal, as most GPUs do. */
+  /** Flushes subnormal results of 32-bit float arithmetic to zero, as most GPUs do. */
   flushSubnormals?: boolean;
-  /** Watch for what the shader leaves undefined, and throw once the work is done. */
+  /** Checks for undefined behaviour, and throws the errors once the work is done. */
   check?: boolean;
   /** Takes each line of `debugPrintfEXT`. */
   print?: (line: string) => void;
@@ -40,18 +40,21 @@ export type Extent = readonly [number, number, number];
 /** The most vertices or fragments in a batch. */
 export const BATCH_SIZE = 4 * VERTEX_QUADS;
 
-/** Among the `helpers` of a batch. */
+/** The value in `Batch.helpers` for a fragment that has been discarded. */
 export const DISCARDED = 2;
 
-/** Vertices, or fragments of one triangle. Four fragments in a row are a quad: bit 0 of the lane is x, and bit 1 is y. */
+/**
+ * A batch of vertices, or of one triangle's fragments. Four consecutive fragments form a quad, in which bit 0 of the
+ * lane is x and bit 1 is y.
+ */
 export interface Batch {
   readonly size: number;
-  /** By lane: 1 for a fragment that only runs for its neighbours' sake. The engine marks one that it discards. */
+  /** 1 for each lane that is a helper invocation. The engine sets `DISCARDED` for a lane that discards. */
   readonly helpers: Uint8Array;
-  /** Undefined for what the engine knows itself. `offset` is from the centre of the pixel. */
+  /** Returns an input's value, or undefined if the engine supplies it. `offset` is from the centre of the pixel. */
   input(variable: Variable, lane: number, offset?: readonly number[]): Value | undefined;
   pixel(lane: number): readonly number[];
-  /** How a message names the invocation, such as `vertex 3`. */
+  /** Names a lane's invocation for an error message, such as `vertex 3`. */
   describe(lane: number): string;
 }
 
@@ -61,7 +64,7 @@ export interface Primitive {
   readonly id: number;
 }
 
-/** Shades the triangles of one draw, in their order. It may keep them until `finish`. */
+/** Shades the triangles of one draw in order. It may queue them until `finish`. */
 export interface FragmentSink {
   draw(primitive: Primitive): void;
   finish(): void;
@@ -69,7 +72,7 @@ export interface FragmentSink {
 
 export interface CallResult {
   result: Value | undefined;
-  /** By parameter: for a pointer, what it points to after the call. */
+  /** For each pointer parameter, the value that it points to after the call. */
   outputs: (Value | undefined)[];
 }
 
@@ -80,23 +83,23 @@ export interface Executable {
   bind(resources: Resources): void;
   dispatch(groups: Extent): void;
   shade(batch: Batch): void;
-  /** What an invocation of the last batch left in an output. */
+  /** Returns the value that an invocation of the last batch wrote to an output. */
   output(variable: Variable, lane: number): Value;
   fragments(varyings: Varyings, framebuffer: Framebuffer): FragmentSink;
 }
 
 export interface Callable extends Executable {
-  /** For a pointer, `args` has what it points to, or nothing if that is not set. */
+  /** Calls a function. For a pointer parameter, `args` has the initial pointee, or undefined to leave it unset. */
   call(fn: Func, args: readonly (Value | undefined)[]): CallResult;
 }
 
 export interface Engine<Loaded = Executable> {
   load(module: Module): Loaded;
-  /** Does some work with the modules, and then throws what checking has found. */
+  /** Runs `work`, and then throws any errors that the checking mode has found. */
   run<T>(work: () => T): T;
 }
 
-/** An engine, and how modules are compiled for it. */
+/** A factory for an engine, with the target that its modules must be compiled for. */
 export interface EngineKind<Loaded = Executable> {
   readonly target: Target;
   create(options: EngineOptions, context: Context): Engine<Loaded>;

@@ -20,28 +20,29 @@ export type { Bindings, Picture, RenderOptions };
 
 /** Every option of `compile` is taken. Those that shape output code, such as `target`, have no effect here. */
 export interface LoadOptions extends CompileOptions {
-  /** Of a lone shader. It may be left out for SPIR-V, and for functions that are only called. */
+  /** The stage of a single shader. It may be left out for SPIR-V, and for functions that are only called. */
   stage?: Stage;
   /**
-   * `simd` compiles the shader to WebAssembly. It is the default, except where only the interpreter will do: with `check`,
-   * with a `subgroupSize` other than 4, where WebAssembly is forbidden, and for the few shaders and buffers that it refuses.
+   * `simd` compiles the shader to WebAssembly, and is the default. The interpreter is used instead with `check`, with a
+   * `subgroupSize` other than 4, where WebAssembly is forbidden, and for the few shaders and buffers that `simd`
+   * refuses.
    */
   engine?: 'simd' | 'interpreter';
   /** The most threads that `simd` may use; by default one a core. */
   threads?: number;
   /**
-   * Throw a `ShaderError` for an index out of bounds, a read of an unset variable, an operation outside its domain, or a
-   * new NaN, with the line and the invocation. The shader then runs unoptimized.
+   * Throws a `ShaderError`, with the line and the invocation, for an index out of bounds, a read of an unset variable,
+   * an operation outside its domain, or a new NaN. The shader then runs unoptimized.
    */
   check?: boolean;
   /**
-   * Ends an endless loop: how many instructions a workgroup, or a batch of vertices or fragments, may run in all. By
-   * default 10^10 on `simd`, and 10^8 on the interpreter.
+   * The step budget, which ends an endless loop: the total number of instructions that a workgroup, or a batch of
+   * vertices or fragments, may run. The default is 10^10 on `simd`, and 10^8 on the interpreter.
    */
   maxSteps?: number;
-  /** On `simd` it is 4. On the interpreter, a power of two from 4 to 128; 32 by default. */
+  /** The subgroup size: always 4 on `simd`; on the interpreter a power of two from 4 to 128, and 32 by default. */
   subgroupSize?: number;
-  /** Takes each line of `debugPrintfEXT`; `console.log` by default. */
+  /** Receives each line that `debugPrintfEXT` prints. The default is `console.log`. */
   print?: (line: string) => void;
 }
 
@@ -56,19 +57,20 @@ const LOAD_OPTIONS: OptionTable<LoadOptions> = {
 };
 
 export interface Shader {
-  /** Runs a compute shader on so many workgroups along x, y and z. */
+  /** Runs a compute shader. `groups` has the number of workgroups along x, y and z. */
   dispatch(groups: readonly number[], bindings?: Bindings): Promise<void>;
   render(options: RenderOptions): Promise<Picture>;
   /**
-   * Runs one function. `name` may be a signature, such as `'hash(uint)'`, to pick an overload. For an `out` parameter pass
-   * `undefined` or nothing. A function with `out` or `inout` parameters gives an object of them, with its result as `return`.
+   * Runs one function. `name` may be a signature, such as `'hash(uint)'`, to pick an overload. For an `out` parameter,
+   * pass `undefined` or nothing. A function with `out` or `inout` parameters returns an object of them, with its result
+   * as `return`.
    */
   call<Result = ShaderValue>(name: string, ...args: (Argument | undefined)[]): Result;
-  /** The same shader with these bindings in every `dispatch`, `render` and `call`, beneath any that those are given. */
+  /** Returns this shader with default bindings, which those passed to `dispatch` or `render` override. */
   with(bindings: Bindings): Shader;
 }
 
-/** For functions that come with no stage and no `#version`: it has every function, and needs no precisions. */
+/** The version for a source with no stage and no `#version`. It has every built-in and needs no precisions. */
 const BARE_VERSION = '460 compatibility';
 
 function once<T>(compute: () => T): () => T {
@@ -88,7 +90,7 @@ function merge(base: Bindings, over: Bindings): Bindings {
   };
 }
 
-/** Those to try, in order. */
+/** Returns the engines to try, in order of preference. */
 function enginesFor({ engine, check, subgroupSize = SUBGROUP_SIZE }: LoadOptions): EngineKind[] {
   if (oneOf('engine', engine ?? 'simd', ['simd', 'interpreter']) === 'interpreter') return [INTERPRETER];
   const lack =
@@ -106,7 +108,7 @@ function stageOf(program: Program, stage: Stage, method: string): Executable {
 }
 
 /**
- * Compiles one shader, or links a vertex and a fragment shader. Throws a `CompileError` for a fault in the source.
+ * Compiles one shader, or links a vertex and a fragment shader. Throws a `CompileError` for an error in the source.
  *
  *     await loadShader(source, { stage: 'compute' }).dispatch([4, 1, 1], { buffers: { 0: input, 1: output } });
  *     const { data } = await loadShader(source, { stage: 'fragment' }).render({ width: 64, height: 64 });
@@ -137,7 +139,7 @@ export function loadShader(
     );
   const isBare = typeof source === 'string' && stage === undefined;
   const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
-  // One invocation has no lanes to fill, and is interpreted sooner than it is compiled.
+  // A call is a single invocation, which gains nothing from SIMD and is faster to interpret than to compile.
   const functions = once(() => load(INTERPRETER, { allFunctions: true, optimize: false, defaultVersion }));
   const interpreted = once(() => load(INTERPRETER));
   const whole = once<Program>(() => {
@@ -158,7 +160,10 @@ export function loadShader(
     functions();
   }
 
-  /** `simd` holds numbers of 8 and 16 bits in words, and would lose those in a last word that is not whole. */
+  /**
+   * Picks the program that can take these buffers. `simd` accesses 8-bit and 16-bit numbers as whole words, so it would
+   * lose any in a partial word at the end of a buffer.
+   */
   const programFor = ({ buffers = {} }: Bindings): Program => {
     const program = whole();
     const ragged = Object.keys(buffers).find((name) => buffers[name]?.byteLength % 4 > 0);

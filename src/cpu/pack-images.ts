@@ -1,4 +1,7 @@
-/** Puts textures and samplers into the buffers that `lower/software/image-tables.ts` describes, for code with no images. */
+/**
+ * Packs textures and samplers into the buffers that `lower/software/image-tables.ts` describes, for code whose image
+ * operations have been lowered.
+ */
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
@@ -29,13 +32,13 @@ import {
 } from './texture.js';
 
 export interface PackedImages {
-  /** Gives a buffer for each lowered image, sampler and table, and for any other variable what it was given. */
+  /** Returns a buffer for each lowered image, sampler and table, and the original resource for any other variable. */
   readonly resources: Resources;
   /** Copies what has been written to storage images back into the caller's arrays. */
   unpack(): void;
 }
 
-/** Filtering counts texels in singles. */
+/** The filtering code holds texel coordinates in 32-bit floats, which limits the length of a side. */
 const LONGEST_SIDE = 2 ** 22;
 
 type Row<Fields> = Record<keyof Fields, Value>;
@@ -49,16 +52,16 @@ interface Run {
   isWritten: boolean;
 }
 
-/** Four channels a texel: bytes as they are, and anything else as the values that a shader reads. */
+/** A buffer of texels with four channels each. Normalized bytes stay bytes, and other formats are decoded. */
 class Pool {
   private readonly runs: Run[] = [];
   private length = 0;
   private texels: Uint8Array | Float32Array | Int32Array | Uint32Array | undefined;
 
-  /** `scalar` is undefined for bytes. */
+  /** `scalar` is the type of a channel, or undefined for a pool of bytes. */
   constructor(private readonly scalar: ScalarType | undefined) {}
 
-  /** Images that have one array see one another's writes. */
+  /** Adds a level and returns its first texel. Images that share an array share texels, and see each other's writes. */
   add({ width, height, depth, data }: Level, { channels, samples }: Texture, isWritten: boolean): number {
     const count = width * height * depth * samples;
     let run = this.runs.find((other) => other.data === data && other.count === count);
@@ -87,7 +90,7 @@ class Pool {
         data.set(texels);
         continue;
       }
-      // What has not been written stays as it is, even if it has more digits than a shader sees.
+      // Only changed channels are copied back, since the caller's array may be more precise than the decoded values.
       const before = texels.slice();
       this.decode(run, before);
       for (let i = 0; i < count; i++) {
@@ -181,7 +184,7 @@ class Tables {
     return this.add(TEXTURES, inOrder(TEXTURE_FIELDS, row));
   }
 
-  /** Once all is added. */
+  /** Returns the buffer of a table or pool. All textures and samplers must have been added first. */
   buffer(table: Table): DataView {
     const { name } = table;
     if (!this.packed.has(name))

@@ -58,7 +58,7 @@ function padded(digits: string, flags: string, width: number): string {
   return text.replace(/^[-+ ]?/, (sign) => sign + '0'.repeat(Math.max(0, width - text.length)));
 }
 
-/** A specifier that has no value stays as it is written. */
+/** Formats `values` as C's `printf` does. A specifier with no value left for it is printed unchanged. */
 export function printf(format: string, values: readonly PrintedValue[]): string {
   let next = 0;
   return format.replace(SPECIFIER, (specifier, flags: string, width: string, precision?: string, letters?: string) => {

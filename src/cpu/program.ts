@@ -1,4 +1,4 @@
-/** Shaders compiled for the CPU and loaded into an engine. The public interface and the test runner both build on it. */
+/** A program that is compiled for the CPU and loaded into an engine. `tepui/cpu` and the test runner both use it. */
 
 import { legalizeStages } from '../driver/compile.js';
 import { createContext } from '../driver/options.js';
@@ -18,27 +18,30 @@ import { type PackedImages, packImages } from './pack-images.js';
 import { type Attributes, inputReader, type Reader, recast } from './scalars.js';
 
 export interface ProgramOptions extends FrontEndOptions {
-  /** GLSL's rules for linking apply even to a single stage. */
+  /** Applies GLSL's link-time rules even if there is only one stage. */
   link?: boolean;
 }
 
-/** The same for bindings that are views of one resource. */
+/** Returns the key of a binding point, which all bindings that alias one resource share. */
 export const pointOf = ({ group, binding }: Binding): string => bindingKey({ set: group, binding });
 
 export class Program<Loaded extends Executable = Executable> {
   readonly engine: Engine<Loaded>;
-  /** In the order that they run. */
+  /** The loaded stages, in pipeline order. */
   readonly executables: readonly Loaded[];
-  /** Those of the first stage. */
+  /** The inputs of the first stage. */
   readonly inputs: readonly StageVariable[];
-  /** Of all stages, each once. It is `used` if any stage uses it. */
+  /** The bindings of all stages, without duplicates. A binding is `used` if any stage uses it. */
   readonly bindings: readonly Binding[];
-  /** The inputs and outputs of the first stage whose numbers may be lowered, by space and name. */
+  /**
+   * The source types of the first stage's variables that have scalars other than 32-bit ones, which lowering may
+   * replace. The key is the address space and the name.
+   */
   private readonly declared = new Map<string, Type>();
   private images: PackedImages | undefined;
 
   constructor(
-    /** A SPIR-V module says its own stage. */
+    /** The shaders by stage. The stage is undefined for a SPIR-V module, which declares its own. */
     sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
     makeEngine: (context: Context) => Engine<Loaded>,
@@ -87,7 +90,7 @@ export class Program<Loaded extends Executable = Executable> {
     return this.executables.find(({ module }) => module.stage === stage);
   }
 
-  /** `resourceFor` is asked once for each binding point, with all that the stages declare there. */
+  /** Binds the resources. `resourceFor` is called once for each binding point, with all the declarations there. */
   bind(resourceFor: (sharing: readonly Binding[]) => Resource | undefined): void {
     const points = new Map<string, Binding[]>();
     for (const binding of this.bindings)
@@ -98,7 +101,7 @@ export class Program<Loaded extends Executable = Executable> {
     for (const executable of this.executables) executable.bind(this.images.resources);
   }
 
-  /** Does some work with what was bound last. */
+  /** Runs `work` with the current bindings, and then copies storage images back to the caller's arrays. */
   run<T>(work: () => T): T {
     try {
       return this.engine.run(work);

@@ -1,4 +1,4 @@
-/** Draws a picture from what a caller gives: attributes by name, and no framebuffer to set up. */
+/** Implements `Shader.render`: builds the draw call and the framebuffer from the caller's options. */
 
 import { varyingsOf } from '../interface/slots.js';
 import { Builder } from '../ir/builder.js';
@@ -22,7 +22,7 @@ import { COMPARISONS, type Comparison, encodeChannel, type TexelArray, unitOf } 
 
 export interface Attribute {
   data: ArrayLike<number | bigint>;
-  /** Numbers a vertex; by default as many as the input has. Lanes left out are those of (0, 0, 0, 1). */
+  /** The numbers for each vertex; by default as many as the input has. Missing components come from (0, 0, 0, 1). */
   size?: number;
   perInstance?: boolean;
 }
@@ -38,10 +38,10 @@ export interface RenderOptions extends Bindings {
   /** `triangle-list` by default. */
   topology?: Topology;
   indices?: ArrayLike<number>;
-  /** By default as many as the indices or attributes have. */
+  /** The number of vertices to draw; by default as many as the indices or attributes have. */
   vertexCount?: number;
   instanceCount?: number;
-  /** Counterclockwise triangles face the front. */
+  /** Which faces to cull. Counterclockwise triangles are front-facing. */
   cull?: 'front' | 'back';
   /** Adds a depth buffer that starts at 1. */
   depthTest?: Comparison;
@@ -66,9 +66,9 @@ export interface Picture {
   readonly height: number;
   /** The first attachment. */
   readonly data: TexelArray;
-  /** By the location of the output. An integer output gets an `Int32Array` or a `Uint32Array`. */
+  /** The colour attachments, by output location. An integer output gets an `Int32Array` or a `Uint32Array`. */
   readonly attachments: readonly TexelArray[];
-  /** With `depthTest`. */
+  /** The depth buffer, if the picture was drawn with `depthTest`. */
   readonly depth: Float32Array | undefined;
 }
 
@@ -78,8 +78,8 @@ export const LARGEST_SIDE = 16384;
 const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);
 
 /**
- * A vertex shader that hands each input of a fragment shader on from an attribute of the same name. Its first variable
- * is the attribute for the position.
+ * Builds a passthrough vertex shader, which feeds each input of `fragment` from an attribute of the same name. Its
+ * first variable is the position attribute.
  */
 function passthroughFor(fragment: Module): Module {
   const module = new Module();
@@ -137,11 +137,11 @@ function reader(program: Program, attributes: ReadonlyMap<string, Required<Attri
     });
 }
 
-/** Each vector of the input is (u, v, 0, 1), be it in an array or a block. */
+/** Builds the default attribute of a full-screen draw, in which every vector of the input is (u, v, 0, 1). */
 function acrossPicture(type: Type, isPosition: boolean): Required<Attribute> {
   const data = CORNERS.flatMap((corner) => {
-    const lanes = [...corner.map((x) => (isPosition ? 2 * x - 1 : x)), 0, 1];
-    return scalarsOf(assemble(type, (_, lane) => lanes[lane])) as number[];
+    const components = [...corner.map((x) => (isPosition ? 2 * x - 1 : x)), 0, 1];
+    return scalarsOf(assemble(type, (_, component) => components[component])) as number[];
   });
   return { data, size: data.length / CORNERS.length, perInstance: false };
 }

@@ -5,7 +5,7 @@ import { COMPARISONS, type Filter, type Handle, type Level, readTexel, texelOffs
 
 type Vector = readonly number[];
 
-/** One look into a texture. The coordinates are already projected. */
+/** The operands of one texture lookup. The coordinates are already divided by any projector. */
 export interface Lookup extends Handle {
   readonly type: ImageType;
   readonly coord: Vector;
@@ -14,8 +14,8 @@ export interface Lookup extends Handle {
   readonly offset?: Vector;
 }
 
-/** A place in one level of a texture: in texels along each axis, and the layer or face. */
-interface Place {
+/** A sampling position in one mipmap level: unnormalized texel coordinates, and the layer or cube face. */
+interface SamplePoint {
   readonly lookup: Lookup;
   readonly level: Level;
   readonly texels: Vector;
@@ -26,7 +26,7 @@ const clamp = (x: number, low: number, high: number): number => (x > low ? Math.
 const modulo = (i: number, size: number): number => ((i % size) + size) % size;
 const mirror = (i: number): number => (i < 0 ? -1 - i : i);
 
-/** An index that stays outside reads the border. */
+/** The wrapping operation of each mode. An index that is still out of range afterwards reads the border colour. */
 const WRAPS: Record<Wrap, (i: number, size: number) => number> = {
   repeat: modulo,
   'mirror-repeat': (i, size) => size - 1 - mirror(modulo(i, 2 * size) - size),
@@ -52,12 +52,12 @@ function faceOf(direction: Vector): number {
   return 2 * axis + Number(direction[axis] < 0);
 }
 
-/** A direction along the s, t and normal of a face. */
+/** Transforms a direction into a cube face's frame: s, t and the major axis. */
 function inFace(face: number, [x, y, z]: Vector): Vector {
   return FACES[face].map((axis) => axis[0] * x + axis[1] * y + axis[2] * z);
 }
 
-/** Where a direction meets a face, from 0 to 1. */
+/** Projects a direction onto a cube face, giving coordinates from 0 to 1. */
 function onFace(face: number, direction: Vector): Vector {
   const [s, t, major] = inFace(face, direction);
   return [(s / major + 1) / 2, (t / major + 1) / 2];
@@ -68,7 +68,7 @@ function scaleOf(type: ImageType, { width, height, depth }: Level): Vector {
   return type.dim === 'rect' ? [1, 1] : [width, height, depth];
 }
 
-function locate(lookup: Lookup, level: Level): Place {
+function locate(lookup: Lookup, level: Level): SamplePoint {
   const { type, coord, offset } = lookup;
   const isCube = type.dim === 'cube';
   const faces = isCube ? 6 : 1;
@@ -81,8 +81,8 @@ function locate(lookup: Lookup, level: Level): Place {
   return { lookup, level, texels, layer: layer * faces + face };
 }
 
-/** The texel, or the result of comparing with it. */
-function texelAt({ lookup, level }: Place, x: number, y: number, z: number): Vector {
+/** Reads one texel. For a depth comparison, the result of the comparison is in the first channel. */
+function texelAt({ lookup, level }: SamplePoint, x: number, y: number, z: number): Vector {
   const { texture, sampler, type, compare } = lookup;
   const offset = texelOffset(texture, level, x, y, z);
   const texel = offset < 0 ? sampler.border : readTexel(texture, level, offset, type.texel);
@@ -91,29 +91,32 @@ function texelAt({ lookup, level }: Place, x: number, y: number, z: number): Vec
   return [Number(COMPARISONS[sampler.compare](reference, Math.fround(texel[0]))), 0, 0, 1];
 }
 
-/** Past the edge of a face lies its neighbour. At a corner there is none, and the three texels that meet are averaged. */
-function cubeTexel(place: Place, x: number, y: number): Vector {
-  const size = place.level.width;
+/**
+ * Reads a texel of a seamless cube map. Past an edge it comes from the neighbouring face. Past a corner there is no
+ * such face, so the three texels that meet there are averaged.
+ */
+function cubeTexel(point: SamplePoint, x: number, y: number): Vector {
+  const size = point.level.width;
   const [insideX, insideY] = [clamp(x, 0, size - 1), clamp(y, 0, size - 1)];
-  if (x === insideX && y === insideY) return texelAt(place, x, y, place.layer);
+  if (x === insideX && y === insideY) return texelAt(point, x, y, point.layer);
   if (x !== insideX && y !== insideY) {
-    const [a, b, c] = [cubeTexel(place, insideX, insideY), cubeTexel(place, x, insideY), cubeTexel(place, insideX, y)];
+    const [a, b, c] = [cubeTexel(point, insideX, insideY), cubeTexel(point, x, insideY), cubeTexel(point, insideX, y)];
     return a.map((_, i) => (a[i] + b[i] + c[i]) / 3);
   }
-  const face = place.layer % 6;
+  const face = point.layer % 6;
   const [s, t, normal] = FACES[face];
   const direction = normal.map((n, i) => n + s[i] * ((2 * x + 1) / size - 1) + t[i] * ((2 * y + 1) / size - 1));
   const neighbour = faceOf(direction);
   const [u, v] = onFace(neighbour, direction).map((along) => clamp(Math.floor(along * size), 0, size - 1));
-  return texelAt(place, u, v, place.layer - face + neighbour);
+  return texelAt(point, u, v, point.layer - face + neighbour);
 }
 
-function wrappedTexel(place: Place, index: Vector): Vector {
-  const { level, lookup, layer } = place;
-  if (lookup.type.dim === 'cube') return cubeTexel(place, index[0], index[1]);
+function wrappedTexel(point: SamplePoint, index: Vector): Vector {
+  const { level, lookup, layer } = point;
+  if (lookup.type.dim === 'cube') return cubeTexel(point, index[0], index[1]);
   const { wrap } = lookup.sampler;
   return texelAt(
-    place,
+    point,
     WRAPS[wrap[0]](index[0], level.width),
     index.length < 2 ? 0 : WRAPS[wrap[1]](index[1], level.height),
     index.length < 3 ? layer : WRAPS[wrap[2]](index[2], level.depth),
@@ -125,21 +128,21 @@ function blend(a: Vector, b: Vector, weight: number): Vector {
 }
 
 /** Interpolates along the axes that `index` does not fix yet. */
-function linear(place: Place, index: Vector): Vector {
-  if (index.length === place.texels.length) return wrappedTexel(place, index);
-  const position = place.texels[index.length] - 0.5;
+function linear(point: SamplePoint, index: Vector): Vector {
+  if (index.length === point.texels.length) return wrappedTexel(point, index);
+  const position = point.texels[index.length] - 0.5;
   const low = Math.floor(position);
-  const first = linear(place, [...index, low]);
-  return position === low ? first : blend(first, linear(place, [...index, low + 1]), position - low);
+  const first = linear(point, [...index, low]);
+  return position === low ? first : blend(first, linear(point, [...index, low + 1]), position - low);
 }
 
 function filtered(lookup: Lookup, level: number, filter: Filter): Vector {
-  const place = locate(lookup, lookup.texture.levels[level]);
-  if (filter === 'linear' && lookup.type.texel.class === 'float') return linear(place, []);
-  const last = lookup.type.dim === 'cube' ? place.level.width - 1 : Infinity;
+  const point = locate(lookup, lookup.texture.levels[level]);
+  if (filter === 'linear' && lookup.type.texel.class === 'float') return linear(point, []);
+  const last = lookup.type.dim === 'cube' ? point.level.width - 1 : Infinity;
   return wrappedTexel(
-    place,
-    place.texels.map((x) => Math.min(Math.floor(x), last)),
+    point,
+    point.texels.map((x) => Math.min(Math.floor(x), last)),
   );
 }
 
@@ -165,14 +168,14 @@ function clampedLod({ sampler }: Lookup, lod: number, minLod: number): number {
   return clamp(lod + sampler.lodBias, Math.max(sampler.minLod, minLod), sampler.maxLod);
 }
 
-/** The level that is read; a fraction blends it with the next. */
+/** Selects the mipmap level to read. A fractional part is the weight of the next level. */
 function levelFor({ sampler, texture, type }: Lookup, lod: number): number {
   if (sampler.mipmapFilter === 'none') return 0;
   const level = clamp(lod, 0, texture.levels.length - 1);
   return sampler.mipmapFilter === 'linear' && type.texel.class === 'float' ? level : Math.ceil(level + 0.5) - 1;
 }
 
-/** Four channels; with `compare`, the first is the result. */
+/** Samples a texture and returns four channels. For a depth comparison, the first is the result. */
 export function sample(lookup: Lookup, wantedLod: number, minLod = -Infinity): Vector {
   const lod = clampedLod(lookup, wantedLod, minLod);
   const filter = lod > 0 ? lookup.sampler.minFilter : lookup.sampler.magFilter;
@@ -182,15 +185,15 @@ export function sample(lookup: Lookup, wantedLod: number, minLod = -Infinity): V
   return level === low ? first : blend(first, filtered(lookup, low + 1, filter), level - low);
 }
 
-/** One channel of the four texels that a linear filter would blend, counterclockwise from the upper left. */
+/** Gathers one channel of the four texels that a linear filter would blend, counterclockwise from the upper left. */
 export function gather(lookup: Lookup, component: number): Vector {
-  const place = locate(lookup, lookup.texture.levels[0]);
-  const [x, y] = place.texels.map((position) => Math.floor(position - 0.5));
-  const corner = (dx: number, dy: number): number => wrappedTexel(place, [x + dx, y + dy])[component];
+  const point = locate(lookup, lookup.texture.levels[0]);
+  const [x, y] = point.texels.map((position) => Math.floor(position - 0.5));
+  const corner = (dx: number, dy: number): number => wrappedTexel(point, [x + dx, y + dy])[component];
   return [corner(0, 1), corner(1, 1), corner(1, 0), corner(0, 0)];
 }
 
-/** The level that `sample` would read, and the level of detail before it is clamped. */
+/** Returns the level that `sample` would read, and the level of detail before clamping. */
 export function queryLod(lookup: Lookup, lod: number): Vector {
   return [levelFor(lookup, clampedLod(lookup, lod, -Infinity)), lod + lookup.sampler.lodBias];
 }

@@ -13,7 +13,7 @@ function append(value: Value, scalars: Scalar[]): Scalar[] {
   return scalars;
 }
 
-/** The value whose scalars `next` gives in order. It is told the component that each has in its vector. */
+/** Builds a value of `type` by calling `next` for each scalar in order, with the scalar's index in its vector. */
 export function assemble(type: Type, next: (type: ScalarType, component: number) => Scalar): Value {
   if (type.kind === 'scalar') return next(type, 0);
   const parts: Value[] = [];
@@ -22,7 +22,7 @@ export function assemble(type: Type, next: (type: ScalarType, component: number)
   return parts;
 }
 
-/** Takes a value to or from the type that a lowering holds it in: a narrow scalar as a word, and a 64-bit one as two. */
+/** Converts a value to or from its lowered type, in which a narrow scalar is one word and a 64-bit scalar is two. */
 export function recast(value: Value, from: Type, to: Type): Value {
   if (from === to) return value;
   const scalars = scalarsOf(value);
@@ -51,10 +51,10 @@ function convert(given: Scalar, type: ScalarType): Scalar {
 
 export type Reader<T> = (vertex: number, instance: number) => T;
 
-/** The reader of the scalars that feed an input or a part of one, such as `model[2]`; undefined if none do. */
+/** Finds the attribute that feeds an input or a part of one, such as `model[2]`. Returns undefined if none does. */
 export type Attributes = (name: string) => Reader<ArrayLike<Scalar>> | undefined;
 
-/** Components that nothing feeds are those of (0, 0, 0, 1). */
+/** Returns a reader for a vertex input. Components that no attribute feeds are taken from (0, 0, 0, 1). */
 export function inputReader(name: string, type: Type, attributes: Attributes): Reader<Value> {
   const read = attributes(name);
   if (read || type.kind === 'scalar' || type.kind === 'vector') {

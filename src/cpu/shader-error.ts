@@ -1,6 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 
-/** A fault that showed while a shader ran. `message` holds the diagnostics as the command line prints them. */
+/** An error found while a shader ran. `message` holds the diagnostics as the command line prints them. */
 export class ShaderError extends Error {
   override readonly name = 'ShaderError';
 

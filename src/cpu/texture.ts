@@ -17,7 +17,7 @@ export interface Level {
 
 export interface Texture {
   readonly levels: readonly Level[];
-  /** From 1 to 4. Those left out read as (0, 0, 0, 1). */
+  /** The number of channels, from 1 to 4. Missing channels are read from (0, 0, 0, 1). */
   readonly channels: number;
   readonly samples: number;
 }
@@ -42,7 +42,7 @@ export interface Sampler {
   readonly minFilter: Filter;
   /** With `none`, only the first level is read. */
   readonly mipmapFilter: Filter | 'none';
-  /** For x, y and z. */
+  /** The wrap modes for x, y and z. */
   readonly wrap: readonly Wrap[];
   readonly border: readonly number[];
   readonly compare: Comparison;
@@ -63,13 +63,13 @@ export const DEFAULT_SAMPLER: Sampler = {
   maxLod: 1000,
 };
 
-/** What an image or sampler variable holds. Each uses the half that it needs. */
+/** The value of an image or sampler variable. A separate texture or sampler uses only its own field. */
 export interface Handle {
   readonly texture: Texture;
   readonly sampler: Sampler;
 }
 
-/** Reads as opaque black, like an incomplete texture of OpenGL. */
+/** The handle of an unbound texture. It reads as opaque black, like an incomplete texture in OpenGL. */
 export const UNBOUND: Handle = {
   texture: { levels: [{ width: 1, height: 1, depth: 1, data: new Uint8Array(0) }], channels: 1, samples: 1 },
   sampler: DEFAULT_SAMPLER,
@@ -86,21 +86,21 @@ export const COMPARISONS: Record<Comparison, (a: number, b: number) => boolean> 
   always: () => true,
 };
 
-/** The stored number that stands for 1.0; 1 where nothing is normalized. */
+/** Returns the stored number that represents 1.0, such as 255 for bytes, or 1 if the data is not normalized. */
 export function unitOf(data: TexelArray, texel: ScalarType): number {
   if (texel.class !== 'float' || data.BYTES_PER_ELEMENT === 4) return 1;
   const signed = data instanceof Int8Array || data instanceof Int16Array;
   return 2 ** (8 * data.BYTES_PER_ELEMENT - Number(signed)) - 1;
 }
 
-/** What is stored for `x`. */
+/** Converts the channel value `x` to its stored form. `unit` comes from `unitOf`. */
 export function encodeChannel(x: number, unit: number): number {
   if (unit === 1) return x;
   const lowest = unit === 0x7f || unit === 0x7fff ? -1 : 0;
   return roundEven(Math.max(lowest, Math.min(x || 0, 1)) * unit);
 }
 
-/** Where a texel starts in its level's data; -1 if it is outside. */
+/** Returns the index of a texel in its level's data, or -1 if the texel is out of bounds. */
 export function texelOffset(texture: Texture, level: Level, x: number, y: number, z: number, sample = 0): number {
   const { width, height, depth } = level;
   const inside = x >= 0 && x < width && y >= 0 && y < height && z >= 0 && z < depth;

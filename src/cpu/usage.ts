@@ -1,4 +1,4 @@
-/** What a module's code does with the world around it. That decides which invocations need to run at all. */
+/** Finds a module's inputs and side effects, which decide which invocations the engines can skip. */
 import { variableUses } from '../analysis/variable-uses.js';
 import { hasImplicitLod } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
@@ -9,21 +9,21 @@ import { infoOf, isAtomic, isSubgroupOperation } from '../ir/opcodes/table.js';
 import { walkModule } from '../ir/walk.js';
 
 export interface Usage {
-  /** The inputs that it reads. */
+  /** The inputs that the shader reads. */
   readonly inputs: readonly Variable[];
-  /** It looks at the other fragments of its quad, so those must run even where nothing is covered. */
+  /** Whether the shader reads from other fragments of its quad, so that helper invocations must run. */
   readonly needsQuads: boolean;
-  /** It writes memory that outlives it, or prints. */
+  /** Whether the shader prints, or writes to buffers or images. */
   readonly hasEffects: boolean;
-  /** The buffers that it stores to by their names. */
+  /** The buffers that the shader writes directly through their variables. */
   readonly written: ReadonlySet<Variable>;
-  /** The depth test cannot be changed by it, or must not be, so fragments that fail it need not run. */
+  /** Whether the depth test can run before the shader: it asks for early tests, or cannot tell the difference. */
   readonly testsEarly: boolean;
-  /** It can tell invocations apart by other means than their inputs. */
-  readonly knowsItsPlace: boolean;
+  /** Whether results can differ between invocations with equal inputs, through subgroup operations or subpass loads. */
+  readonly dependsOnInvocation: boolean;
 }
 
-/** Whether a store through the pointer can be seen by others than the invocation and its workgroup. */
+/** Whether a store through the pointer is visible outside the invocation's workgroup. */
 export function isExternal(pointer: Inst): boolean {
   return pointer.space === 'storage' || pointer.space === 'counter' || pointer.space === 'texel';
 }
@@ -35,13 +35,13 @@ export function usageOf(module: Module): Usage {
     if (variable.space === 'input') inputs.push(variable);
     if (isExternal(variable.pointer) && writes.length + atomics.length > 0) written.add(variable);
   }
-  const usage = { needsQuads: false, hasEffects: false, knowsItsPlace: false };
+  const usage = { needsQuads: false, hasEffects: false, dependsOnInvocation: false };
   walkModule(module, (inst) => {
     const { op, args } = inst;
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
     const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
-    usage.knowsItsPlace ||= isSubgroupOperation(inst) || (op === Op.fetch && args[0].imageType.dim === 'subpass');
+    usage.dependsOnInvocation ||= isSubgroupOperation(inst) || (op === Op.fetch && args[0].imageType.dim === 'subpass');
   });
   const setsDepth = module.variables.some(({ decorations }) => decorations.builtin === 'fragDepth');
   const testsEarly = module.modes.earlyFragmentTests === true || !(usage.hasEffects || setsDepth);

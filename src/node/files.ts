@@ -53,12 +53,12 @@ export function extensionOf(path: string): string {
   return extname(path).slice(1).toLowerCase();
 }
 
-/** That of `water.frag` is also that of `water.frag.glsl`. */
+/** Returns the extension that names the stage, which is `frag` for both `water.frag` and `water.frag.glsl`. */
 function stageExtensionOf(path: string): string {
   return extensionOf(path.replace(/\.glsl$/i, ''));
 }
 
-/** Of any stage, supported or not. */
+/** Whether the file's extension names a shader stage, supported or not. */
 export function isShaderName(path: string): boolean {
   const extension = stageExtensionOf(path);
   return STAGE_EXTENSIONS.has(extension) || FOREIGN_STAGES.some(([extensions]) => extensions.test(extension));
@@ -75,7 +75,7 @@ export function stageNamedBy(path: string): Stage | undefined {
   return STAGE_EXTENSIONS.get(extension);
 }
 
-/** By its name, or else by `text`: Shadertoy's `mainImage` makes a fragment shader. */
+/** Finds a shader's stage from its file name. Failing that, Shadertoy's `mainImage` makes it a fragment shader. */
 export function stageOf(path: string, text = ''): Stage {
   const stage = stageNamedBy(path) ?? (/\bmainImage\b/.test(text) ? 'fragment' : undefined);
   if (!stage) throw new OptionError(`cannot tell the stage of ${path} from its name: pass --stage`);
@@ -95,7 +95,7 @@ export function attempt<T>(verb: string, path: string, action: () => T): T {
   }
 }
 
-/** Undefined for whatever cannot be reached. */
+/** Returns a file's status, or undefined if the file is missing or inaccessible. */
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
@@ -104,7 +104,7 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-/** By name. Hidden files and packages are passed over, and a link to a folder does not count as a folder. */
+/** Lists a folder sorted by name, without hidden files and `node_modules`. A link to a folder is not a folder here. */
 export function entriesOf(folder: string): { path: string; isFolder: boolean }[] {
   return attempt('read', folder, () => readdirSync(folder, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
@@ -120,14 +120,14 @@ export function readText(path: string, bytes = readBytes(path)): string {
   return attempt('read', path, () => new TextDecoder().decode(bytes));
 }
 
-/** As `readText`, for a file of which nothing can be used if it is UTF-16. */
+/** Like `readText`, but throws a helpful error if the file is UTF-16. */
 export function readUtf8(path: string, bytes = readBytes(path)): string {
   const text = readText(path, bytes);
   if (isUtf16(text)) throw new FileError(path, `${UTF16_MESSAGE}: ${UTF16_HINT}`, 1);
   return text;
 }
 
-/** By its magic number, in either byte order. */
+/** Whether the bytes start with SPIR-V's magic number, in either byte order. */
 export function isSpirv(bytes: Uint8Array): boolean {
   const start = Buffer.from(bytes.subarray(0, 4));
   return start.length === 4 && [start.readUint32LE(), start.readUint32BE()].includes(MAGIC);
@@ -138,7 +138,7 @@ export function readSource(path: string, bytes = readBytes(path)): string | Uint
   return isSpirv(bytes) || extensionOf(path) === 'spv' ? bytes : readUtf8(path, bytes);
 }
 
-/** A shader with its stage. SPIR-V says its own. */
+/** Reads a shader and finds its stage. The stage may stay undefined for SPIR-V, which declares its own. */
 export function readShader(path: string, stage?: Stage): { source: string | Uint8Array; stage: Stage | undefined } {
   const source = readSource(path);
   return { source, stage: stage ?? (typeof source === 'string' ? stageOf(path, source) : undefined) };
@@ -148,7 +148,7 @@ export function makeFolderFor(file: string): void {
   attempt('make', dirname(file), () => mkdirSync(dirname(file), { recursive: true }));
 }
 
-/** A device, a pipe, or a name such as `/dev/stdout` for a file that the process already has open. */
+/** Whether the path is a device, a pipe, or a name such as `/dev/stdout` for a file that is already open. */
 export function isStream(path: string): boolean {
   const stats = statOf(path);
   return /^\/dev\/(stdout|stderr|fd\/\d+)$/.test(path) || (stats?.isFile() === false && !stats.isDirectory());
@@ -173,7 +173,7 @@ function replaceFile(path: string, contents: string | Uint8Array): void {
   }
 }
 
-/** The old contents of a file stay until the new ones are whole. A stream is written as it is. */
+/** Writes an output. A file is replaced atomically, and a stream is written directly. */
 export function writeOutput(path: string, contents: string | Uint8Array): void {
   attempt('write', path, () => (isStream(path) ? appendFileSync(path, contents) : replaceFile(path, contents)));
 }

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
 import { readText, statOf } from './files.js';
 
-/** Hears of each path that is tried. One that was not found matters too: a file made there would be included. */
+/** A callback for each path that is tried. A missing one matters too, since a file created there would be included. */
 export type IncludeObserver = (path: string, found: boolean) => void;
 
 /** Says whether the file at an absolute path may be read. Only a development server restricts that. */
@@ -13,8 +13,8 @@ export type Permission = (path: string) => boolean;
 const PACKAGE_FOLDER = /^.*[/\\]node_modules[/\\](@[^/\\]+[/\\])?[^/\\]+/;
 
 /**
- * A link must not lead to a file that is denied, so both the path and the place where the file really lies count. A
- * package that is linked into `node_modules`, as by `npm link`, counts as lying there.
+ * Whether a file may be read. Both its path and its real path must be allowed, so that a link cannot reach a denied
+ * file. A package that is linked into `node_modules`, as by `npm link`, counts as being there.
  */
 export function isPermitted(path: string, mayRead: Permission): boolean {
   const [given, real] = [resolve(path), realpathSync.native(path)];
@@ -37,7 +37,7 @@ export function includeFrom(
 ): IncludeResolver {
   const firstNames = new Map<string, string>();
   return (path, from, kind) => {
-    for (const folder of placesFor(path, dirname(from), kind === 'quoted', folders)) {
+    for (const folder of searchFolders(path, dirname(from), kind === 'quoted', folders)) {
       const candidate = join(folder, path);
       const found = statOf(candidate)?.isFile() ?? false;
       if (found && mayRead && !isPermitted(candidate, mayRead))
@@ -56,7 +56,12 @@ export function includeFrom(
   };
 }
 
-function* placesFor(path: string, beside: string, isQuoted: boolean, folders: readonly string[]): Generator<string> {
+function* searchFolders(
+  path: string,
+  beside: string,
+  isQuoted: boolean,
+  folders: readonly string[],
+): Generator<string> {
   if (isAbsolute(path)) return yield '';
   if (isQuoted) yield beside;
   yield* folders;
@@ -69,7 +74,7 @@ function* placesFor(path: string, beside: string, isQuoted: boolean, folders: re
   }
 }
 
-/** A folder, and each that holds it. */
+/** Returns a folder and all of its ancestors. */
 export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
 }

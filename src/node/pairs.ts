@@ -8,7 +8,7 @@ function stemOf(path: string): string {
   return basename(path).toLowerCase().replace(STAGE_PARTS, '');
 }
 
-/** What a fragment shader may have in common with its vertex shader, the most telling first. */
+/** Lists the traits that a fragment shader may share with its vertex shader, from the most specific to the least. */
 function traitsOf(path: string): string[] {
   const [folder, stem] = [dirname(resolve(path)), stemOf(path)];
   return [`path ${folder}/${stem}`, `name ${stem}`, `folder ${folder}`, 'any'];

@@ -1,4 +1,4 @@
-/** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. What is exported here stays. */
+/** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. These exports are a stable API. */
 import { resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import { checkOptions } from '../driver/option-checks.js';
@@ -7,14 +7,14 @@ import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } 
 
 export type { PluginOptions };
 
-/** esbuild hands this to Go, which has no lookaround. */
+/** The default filter for shader files. esbuild runs it as a Go regular expression, so it cannot use lookaround. */
 const SHADERS = /\.(glsl|vert|frag|comp|geom|tesc|tese|vsh?|fsh?|spv)$/i;
 
-/** Queries with which bundlers give a file as it is. */
+/** The query keys that ask a bundler for the file itself. The plugin leaves such imports alone. */
 const UNTOUCHED = ['raw', 'url'];
 
-/** Bundlers count columns from 0. */
-function placeOf({ file, line, column }: Diagnostic): { file: string; line: number; column: number } {
+/** Converts a diagnostic's location for a bundler, which counts columns from 0. */
+function locationOf({ file, line, column }: Diagnostic): { file: string; line: number; column: number } {
   return { file: resolve(file), line, column: column - 1 };
 }
 
@@ -22,16 +22,16 @@ function resultOf(context: { warn(message: string): void }, { code, diagnostics,
   if (code === undefined) {
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
     // Vite opens the file at `loc` and quotes it. A `#line` can name any file, so only one that was read is passed on.
-    const loc = placeOf(errors[0]);
-    const place = paths.get(loc.file) ? { id: loc.file, loc } : {};
+    const loc = locationOf(errors[0]);
+    const origin = paths.get(loc.file) ? { id: loc.file, loc } : {};
     // The stack would be tepui's, and of no use to the shader's author.
-    throw Object.assign(new Error(errors.map(formatDiagnostic).join('\n')), place, { stack: '' });
+    throw Object.assign(new Error(errors.map(formatDiagnostic).join('\n')), origin, { stack: '' });
   }
   for (const warning of diagnostics) context.warn(formatDiagnostic(warning));
   return { code, map: { version: 3, sources: [], names: [], mappings: '' } };
 }
 
-/** After a failure a missing file is watched for too, since making it may mend the build. */
+/** Lists the files to watch. After a failure that includes missing files, since creating one may fix the build. */
 function worthWatching({ code, paths }: Loaded): string[] {
   return [...paths].flatMap(([path, found]) => (found || code === undefined ? [path] : []));
 }
@@ -85,14 +85,14 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
       hotUpdate({ file, modules }) {
         const ids = [...served].flatMap(([id, paths]) => (paths.has(resolve(file)) ? [id] : []));
         const shaders = ids.flatMap((id) => this.environment.moduleGraph.getModuleById(id) ?? []);
-        // Updates stop at a module that has never loaded, unless it is known not to take them itself.
+        // Vite stops an update at a module that has never loaded, unless it knows that it is not self-accepting.
         for (const shader of shaders) shader.isSelfAccepting ??= false;
         return shaders.length > 0 ? [...new Set([...modules, ...shaders])] : undefined;
       },
     },
 
     rollup: {
-      // The others know queries.
+      // Rollup alone cannot resolve an id with a query.
       async resolveId(id: string, importer: string | undefined) {
         const [path] = splitId(id);
         const found = path !== id && isShader(id) && (await this.resolve(path, importer));
@@ -112,7 +112,7 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
               .filter(({ severity }) => severity === kind)
               .map((diagnostic) => ({
                 text: diagnostic.message,
-                location: { ...placeOf(diagnostic), lineText: diagnostic.lineText },
+                location: { ...locationOf(diagnostic), lineText: diagnostic.lineText },
                 notes: diagnostic.hint ? [{ text: diagnostic.hint }] : [],
               })),
           );
@@ -135,7 +135,7 @@ const plugins: Plugins = createUnplugin<PluginOptions | undefined, false>(create
 
 export default plugins;
 
-// For `require('tepui/plugin').webpack()`.
+// These named exports make `require('tepui/plugin').webpack()` work.
 export const vite: Plugins['vite'] = plugins.vite;
 export const rollup: Plugins['rollup'] = plugins.rollup;
 export const esbuild: Plugins['esbuild'] = plugins.esbuild;

@@ -1,4 +1,4 @@
-/** From the id of an import to its JavaScript, or to what is wrong with it. It knows no bundler. */
+/** Compiles the shader that an import names, giving JavaScript or diagnostics. Nothing here depends on a bundler. */
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import {
@@ -39,7 +39,7 @@ export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
 };
 
 export interface Loaded {
-  /** Undefined if there are errors. */
+  /** The JavaScript module, or undefined if there are errors. */
   code?: string;
   diagnostics: Diagnostic[];
   /** The absolute path of each file that was looked for, and whether it was there. */
@@ -52,7 +52,7 @@ export function splitId(id: string): [path: string, query: URLSearchParams] {
   return [path, new URLSearchParams(rest.join('?').replaceAll('+', '%2B'))];
 }
 
-/** What `?target=glsl-es&stage=vertex&define=LIGHTS=4` changes. Other keys are the bundler's. */
+/** Reads the options in a query such as `?target=glsl-es&stage=vertex&define=LIGHTS=4`. Other keys are ignored. */
 function overridesIn(query: URLSearchParams, { defines }: PluginOptions): CompileOptions {
   const overrides = Object.fromEntries([...query].filter(([key]) => key === 'target' || key === 'stage'));
   const macros = query.getAll('define').map((macro) => (macro.includes('=') ? macro.split(/=(.*)/s) : [macro, 1]));
@@ -77,13 +77,13 @@ function compileFile(
   return { ...program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
 }
 
-/** A file that would not change is left alone, or a watcher would build again without end. */
+/** Writes a `.d.ts` file only if its contents change, since a watcher would otherwise rebuild endlessly. */
 function writeTypes(path: string, types: string): void {
   const old = existsSync(path) ? readText(path).replaceAll('\r\n', '\n') : TYPES_HEADING;
   if (old !== types && old.startsWith(TYPES_HEADING)) writeOutput(path, types);
 }
 
-/** A fault that is of a whole file, and not of a line in it. */
+/** Builds a diagnostic about a whole file, and not about a line in it. */
 function aboutFile(path: string, severity: Diagnostic['severity'], error: Error): Diagnostic {
   const { file, message } =
     error instanceof FileError ? error.diagnostic : { file: nameOf(path), message: error.message };
@@ -105,7 +105,7 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
     else if (error instanceof FileError || error instanceof OptionError)
-      // A build needs no types, so one from a folder that cannot be written goes on.
+      // Failing to write the types is only a warning, since the build does not need them.
       loaded.diagnostics.push(aboutFile(path, loaded.code ? 'warning' : 'error', error));
     else throw error;
   }

@@ -1,4 +1,4 @@
-/** The JavaScript that a shader's import stands for, and its types. All that comes from the shader is written as JSON. */
+/** Prints the JavaScript module for an imported shader, and its types. All text from the shader is escaped as JSON. */
 import type { CompiledStage } from '../driver/compile.js';
 import { numericTypeNamed } from '../interface/type-names.js';
 import { isInt64 } from '../ir/values.js';
@@ -10,7 +10,7 @@ export interface ShaderModule extends CompiledStage<string | Uint32Array> {
   vertex?: ShaderModule;
 }
 
-/** The first line of a file of types. One without it is somebody's own, and is never replaced. */
+/** The first line of a generated `.d.ts` file. A file without it was written by hand, and is never replaced. */
 export const TYPES_HEADING = '// Written by tepui/plugin from the shader beside it. Edits will be lost.\n';
 
 /** An export's name, and its value or its type. */
@@ -20,12 +20,15 @@ function printObject(fields: Field[]): string {
   return `{${fields.map(([name, text]) => `\n${name}: ${text},`.replaceAll('\n', '\n  ')).join('')}\n}`;
 }
 
-/** Written bare or in quotes, `__proto__` would set the prototype. */
+/** Prints a property key. `__proto__` needs a computed key, since it would otherwise set the prototype. */
 function printKey(name: string): string {
   return name === '__proto__' ? `["${name}"]` : /^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name);
 }
 
-/** JSON is also a type, and one with literals that WebGPU's own types accept. So these serve both files. */
+/**
+ * Prints the interface tables, for both the module and its types: JSON is also a valid TypeScript type, and WebGPU's
+ * types accept its literals.
+ */
 function tableFields({ reflection }: ShaderModule): Field[] {
   return Object.entries(tablesOf(reflection)).map(([name, table]: [string, Map<string, object>]) => [
     name,
@@ -56,7 +59,7 @@ function typeFields(shader: ShaderModule): Field[] {
   return fields;
 }
 
-/** Each part is an export of its own, so that a bundle leaves out those that nothing imports. */
+/** Prints the module. Each field is a separate export, so that a bundler can drop those that nothing imports. */
 export function printJavaScript(shader: ShaderModule): string {
   const fields = valueFields(shader);
   const lines = fields.map(([name, value]) => `export const ${name} = ${value};\n`);
@@ -65,7 +68,7 @@ export function printJavaScript(shader: ShaderModule): string {
 
 const TYPED_ARRAYS = { float: 'Float32Array', int: 'Int32Array', uint: 'Uint32Array' };
 
-/** What a uniform may be set to. Vectors have their length; libraries give matrices as lists of any length. */
+/** Prints the type of a uniform's value. A vector is a tuple, but a matrix is any list, as in maths libraries. */
 function valueType({ type, array = [], members }: BlockMember): string {
   const listOf = (element: string, flat = ''): string => array.reduce((inner) => `ArrayLike<${inner}>${flat}`, element);
   const numeric = numericTypeNamed(type);

@@ -20,12 +20,12 @@ function stageInWords(path: string): Stage | undefined {
   return STAGE_WORDS.find(([ending]) => ending.test(path))?.[1];
 }
 
-/** Messages and source maps name files from the working folder, so that a bundle says nothing of the machine. */
+/** Names a file relative to the working folder, so that messages and source maps reveal no absolute paths. */
 export function nameOf(path: string): string {
   return relative('', path).replaceAll(sep, '/');
 }
 
-/** A folder is listed again only if it has changed, or a build would list it once for each shader in it. */
+/** A cache of folder listings, without which a build would list a folder once for each shader in it. */
 const listings = new Map<string, { changed: number | undefined; partnerOf: ReturnType<typeof partnersAmong> }>();
 
 function partnerBeside(fragment: string): string | undefined {
@@ -62,20 +62,23 @@ export class ShaderFiles {
     }
   }
 
-  /** Each compilation needs a resolver of its own. */
+  /** Creates an include resolver. Each compilation needs its own. */
   resolver(): IncludeResolver {
     const observe = (path: string, found: boolean): unknown => this.paths.set(resolve(path), found);
     return includeFrom(this.includePaths.map(nameOf), observe, this.mayRead);
   }
 
-  /** The bundler has let the imported shader be read, but it knows nothing of this one. */
+  /** Reads a paired vertex shader. Permission is checked here, since the bundler only checked the imported shader. */
   readVertexShader(path: string): VertexShader['source'] {
     if (this.mayRead && existsSync(path) && !isPermitted(path, this.mayRead))
       throw new FileError(nameOf(path), 'the development server does not allow it to be read');
     return named(this.read(path, 'vertex').source, nameOf(path));
   }
 
-  /** The vertex shader beside a fragment shader that is imported alone. If it cannot be read, its own import says so. */
+  /**
+   * Finds the vertex shader beside a fragment shader that is imported alone. Returns undefined if it cannot be read,
+   * which that shader's own import reports.
+   */
   partnerOf(fragment: string): VertexShader | undefined {
     try {
       const path = partnerBeside(fragment);

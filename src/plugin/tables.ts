@@ -4,7 +4,7 @@ import { SAMPLER_SUFFIX } from '../interface/resources.js';
 import { holdsUniforms } from '../reflect/lookup.js';
 import type { Binding, BlockMember, Reflection, StageVariable } from '../reflect/reflection.js';
 
-/** `group` and `binding` are those of its block. In GLSL ES a uniform may have none. */
+/** A uniform, with the `group` and `binding` of its block. In GLSL ES output, a uniform may have no block. */
 export type Uniform = BlockMember & { group?: number; binding?: number };
 
 export interface Tables {
@@ -14,7 +14,7 @@ export interface Tables {
 }
 
 export function tablesOf({ uniforms = [], bindings, inputs, renamed = [] }: Reflection): Tables {
-  /** The key is what the source says. `name` is what WebGL must be asked for. */
+  /** Builds an entry whose key is the name in the source, and whose `name` is the one to look up in WebGL. */
   const entry = <Part extends { name: string }>(part: Part, key = part.name): [string, Part] => [
     key,
     { ...part, name: renamed.find(({ name }) => name === part.name)?.to ?? part.name },

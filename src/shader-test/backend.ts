@@ -25,23 +25,25 @@ export interface TestProgram {
 }
 
 export interface Draw {
-  /** For each of the device's `inputs`, by its name: four components a vertex, of which it takes those that it has. */
+  /** The vertex data for each of the device's `inputs`, by name. Each vertex is padded to four components. */
   readonly attributes: ReadonlyMap<string, readonly (readonly Scalar[])[]>;
-  /** Counterclockwise is front. The first corner is the provoking one, and an index is that vertex's `gl_VertexID`. */
+  /**
+   * The triangles, counterclockwise when front-facing, with the provoking vertex first. An index is a `gl_VertexID`.
+   */
   readonly triangles: readonly TriangleIndices[];
-  /** So many triangles in a row share a `gl_PrimitiveID`: two for quads. */
+  /** The number of consecutive triangles that share a `gl_PrimitiveID`, such as two for quads. */
   readonly trianglesPerPrimitive: number;
   readonly instances: number;
-  /** Each is 0 if left out. Only tests in SPIR-V set any. */
+  /** The draw parameters, such as `baseVertex`, which default to 0. Only SPIR-V tests set any. */
   readonly parameters?: DrawCall['parameters'];
   /** The clip planes that are enabled, as bits. */
   readonly clipMask: number;
 }
 
-/** OpenGL has separate binding points for each. */
+/** The kinds of buffer. In OpenGL, each kind has its own binding points. */
 export type BufferKind = 'storage' | 'counter';
 
-/** What tests in SPIR-V need besides. */
+/** The extra operations that SPIR-V tests need from a device. */
 export interface SpirvAccess {
   /** The bytes of each uniform block that is declared at a binding, to be written in place. */
   uniformBlocks(binding: number): DataView[];
@@ -52,18 +54,18 @@ export interface SpirvAccess {
 /** A linked program with its window, which is RGBA8 and has no depth buffer. Uniforms start at their defaults. */
 export interface Device {
   readonly spirv?: SpirvAccess;
-  /** Of the vertex stage, as reflection lists them. */
+  /** The inputs of the vertex stage, as reflection lists them. */
   readonly inputs: readonly StageVariable[];
   /**
    * Sets a uniform, loose or in a block, by its OpenGL name, such as `lights[1].color` or `Block.member`. A sampler is
    * set to its texture unit. `blockIndex` picks among an array of blocks. Gives false if no shader declares the name.
    */
   setUniform(name: string, values: readonly Scalar[], blockIndex: number): boolean;
-  /** Texels are RGBA in a `Uint8Array` or a `Float32Array`. It is called again when a texture's sampler changes. */
+  /** Binds a texture of RGBA bytes or floats to a unit. It is called again whenever the texture's sampler changes. */
   setTexture(unit: number, texture: Handle): void;
-  /** Binds a new buffer with these contents. The bytes are the device's to keep. */
+  /** Binds a new buffer with these contents. The device may keep `bytes`. */
   setBuffer(kind: BufferKind, binding: number, bytes: Uint8Array): void;
-  /** What is in a buffer now, as bytes that the caller may change. */
+  /** Returns the current contents of a buffer, as bytes that the caller may change. */
   readBuffer(kind: BufferKind, binding: number): Promise<Uint8Array>;
   clear(color: readonly number[]): void;
   draw(draw: Draw): void | Promise<void>;
@@ -74,7 +76,7 @@ export interface Device {
 }
 
 export interface Backend {
-  /** Its devices have `spirv`. */
+  /** Whether the backend runs SPIR-V, in which case its devices have `spirv`. */
   readonly runsSpirv?: boolean;
   /** One of OpenGL's limits, such as `GL_MAX_VARYING_COMPONENTS`. A test that requires more is skipped. */
   limit(name: string): number;

@@ -1,4 +1,4 @@
-/** A shader with a `[config]` comment, which says whether it must compile or must be refused. */
+/** Runs a compile test: a shader whose `[config]` comment says whether it must compile or must be refused. */
 
 import { type CompileOptions, glslOptions } from '../driver/options.js';
 import { checkGlsl } from '../front/glsl/index.js';
@@ -36,7 +36,7 @@ export function compileShaders({ stages, defaultVersion, options }: TestProgram)
   }
 }
 
-/** Passes only if `build` refuses the shaders. A fault of the compiler's own is no refusal. */
+/** Passes only if `build` throws a `CompileError`. An internal error does not count as a refusal. */
 export async function expectRefusal(build: () => Promise<unknown>, complaint: string): Promise<void> {
   try {
     await build();
@@ -47,7 +47,7 @@ export async function expectRefusal(build: () => Promise<unknown>, complaint: st
   throw new Failure(complaint);
 }
 
-/** OpenGL ES links no program that lacks a vertex or a fragment shader. */
+/** Returns empty shaders for the missing stages, since OpenGL ES only links a vertex and a fragment shader together. */
 function counterpart(stage: Stage, version: number): [Stage, GlslSource[]][] {
   const text = `#version ${version}${version > 100 ? ' es' : ''}\nvoid main() {}`;
   const others = stage === 'compute' ? [] : (['vertex', 'fragment'] as const).filter((other) => other !== stage);

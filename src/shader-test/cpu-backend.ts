@@ -62,7 +62,7 @@ class CpuDevice implements Device {
     const settings = { ...options, defaultVersion, link: true };
     const modules = [...(source.modules ?? [])].map(([stage, module]) => [stage, [module]] as const);
     const shaders = new Map<Stage, readonly NamedSource[]>([...stages, ...modules]);
-    // GLSL leaves subnormal floats open, and piglit's tests of underflow take them to be flushed.
+    // GLSL allows subnormal floats to be flushed to zero, and piglit's underflow tests assume that they are.
     this.program = new Program(
       shaders,
       settings,
@@ -124,7 +124,7 @@ class CpuDevice implements Device {
 
   dispose(): void {}
 
-  /** The runner has made sure that it is there. */
+  /** Returns a stage, which the runner has already checked that the program has. */
   private stage(stage: Stage): Executable {
     return this.program.stage(stage) as Executable;
   }

@@ -28,7 +28,7 @@ export function passthroughShader({ version }: Requirements): string {
   return `${version >= 130 ? 'in' : 'attribute'} vec4 piglit_vertex;\nvoid main() { gl_Position = piglit_vertex; }`;
 }
 
-/** What an attribute is where no array feeds it. */
+/** Returns the initial current values of attributes, which apply where no array feeds them. */
 export function initialAttributes(): Map<string, readonly number[]> {
   return new Map([
     ['gl_Color', [1, 1, 1, 1]],
@@ -64,7 +64,7 @@ function setMatrix(device: Device, name: string, index: string, matrix: Matrix):
 
 const IDENTITY = identity(4);
 
-/** The model-view matrix stays the identity. */
+/** Sets the projection matrix and its product with the model-view matrix, which is always the identity. */
 export function setProjection(device: Device, projection: Matrix): void {
   setMatrix(device, 'gl_ProjectionMatrix', '', projection);
   setMatrix(device, 'gl_ModelViewProjectionMatrix', '', projection);

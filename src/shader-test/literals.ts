@@ -1,11 +1,11 @@
-/** Numbers as tests write them. */
+/** Parses the numbers in test files. */
 import type { ScalarType } from '../ir/types.js';
 import { isInt64, readScalar, type Scalar, wrapper } from '../ir/values.js';
 import { Failure } from './verdict.js';
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** A literal of C, without a suffix. */
+/** Parses an integer literal as C writes it: decimal, octal or hexadecimal. */
 function parseInteger(text: string): bigint {
   const [, sign, digits] = /^([-+]?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)(?:\.0*|[ul]*)$/i.exec(text) ?? [];
   if (!digits) throw new Failure(`'${text}' is not an integer`);
@@ -21,7 +21,7 @@ export function parseNumber(text: string): number {
   return value;
 }
 
-/** For a float type, a hexadecimal literal gives the bits. */
+/** Parses a scalar of `type`. For a float type, a hexadecimal literal gives the bits. */
 export function parseScalar(text: string, type: ScalarType): Scalar {
   if (type.class !== 'float') {
     const value = parseInteger(text);

@@ -6,7 +6,7 @@ import { Failure, Unsupported } from './verdict.js';
 
 export interface Requirements {
   es: boolean;
-  /** Such as 130. */
+  /** The GLSL version, such as 130. */
   version: number;
   width: number;
   height: number;
@@ -14,7 +14,7 @@ export interface Requirements {
 
 const LARGEST_WINDOW = 8192;
 
-/** The newest of each that the compiler knows, times 100. */
+/** The newest version of each language and API that the compiler knows, times 100. */
 const NEWEST: Record<string, number> = { GLSL: 460, 'GLSL ES': 320, GL: 460, 'GL ES': 320 };
 
 export const RELATIONS: ReadonlyMap<string, (a: number | bigint, b: number | bigint) => boolean> = new Map([
@@ -33,7 +33,7 @@ const LIMIT = new RegExp(`^(?:INT )?(GL_MAX_\\w+) ?${RELATION} ?(\\d+)`);
 
 let extensions: Set<string> | undefined;
 
-/** `name` may start with `!`, for one that must be missing. */
+/** Skips the test unless the compiler has an extension. If `name` starts with `!`, it must lack the extension. */
 export function requireExtension(name: string): void {
   extensions ??= new Set(extensionNames().map((known) => `gl_${known.toLowerCase()}`));
   const wanted = !name.startsWith('!');
@@ -45,7 +45,7 @@ export function requireSpirv(backend: Backend): void {
   if (!backend.runsSpirv) throw new Unsupported('a backend that runs SPIR-V');
 }
 
-/** Lines of prose are passed over, as piglit does. */
+/** Reads the requirements, and throws `Unsupported` if one is not met. Unknown lines are ignored, as in piglit. */
 export function readRequirements(lines: readonly Line[], backend: Backend): Requirements {
   const found: Requirements = { es: false, version: 0, width: 250, height: 250 };
   for (const { text, number } of lines) {

@@ -10,13 +10,13 @@ import { relocate, runScriptTest } from './script-test.js';
 import { Failure, Unsupported } from './verdict.js';
 
 export interface TestFile extends GlslSource {
-  /** Of a compile test; undefined for a `.shader_test`. */
+  /** The stage of a compile test. It is undefined for a `.shader_test`. */
   readonly stage: Stage | undefined;
 }
 
 export interface TestResult {
   readonly status: 'pass' | 'fail' | 'skip';
-  /** Why it failed, or what it needs; empty for a pass. */
+  /** Why the test failed or was skipped. It is empty for a pass. */
   readonly message: string;
 }
 

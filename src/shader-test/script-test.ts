@@ -40,7 +40,9 @@ const UNSUPPORTED_COMMAND =
 
 type Action = (session: Session) => Promise<void>;
 
-/** Every command is looked up before any runs, so that no mistake in the script can hide behind an early end. */
+/**
+ * Looks up a command. All commands are looked up before any runs, so an early exit cannot hide a typo in the script.
+ */
 function actionFor({ text, number }: Line, commands: readonly Command[]): Action {
   const words = text.replace(/[(),]/g, ' ').replace(/ +/g, ' ').trim();
   for (const candidate of commands) {
@@ -60,7 +62,7 @@ function actionFor({ text, number }: Line, commands: readonly Command[]): Action
 
 const says = ({ commands }: ShaderTest, start: string): boolean => commands.some(({ text }) => text.startsWith(start));
 
-/** Each shader is named by the file and the line of its heading. */
+/** Builds the test's program. Each shader is named after the file and the line of its section's heading. */
 function programOf(name: string, test: ShaderTest, requirements: Requirements, options: CompileOptions): TestProgram {
   const { es, version } = requirements;
   const stages = new Map<Stage, GlslSource[]>();
@@ -92,7 +94,7 @@ async function assembleAll(file: string, { assemblies }: ShaderTest): Promise<Ma
   );
 }
 
-/** Gives a diagnostic in a shader section its place in the test's file. */
+/** Maps a diagnostic's line in a shader section to its line in the test's file. */
 export function relocate(diagnostic: Diagnostic): Diagnostic {
   const [, file, heading] = /^(.*)\[(\d+)\]$/.exec(diagnostic.file) ?? [];
   return heading ? { ...diagnostic, file, line: diagnostic.line + Number(heading) } : diagnostic;

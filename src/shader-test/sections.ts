@@ -3,9 +3,9 @@ import type { Stage } from '../ir/interface.js';
 import { Failure, Unsupported } from './verdict.js';
 
 export interface Line {
-  /** From 1, in the file. */
+  /** The line's number in the file, from 1. */
   readonly number: number;
-  /** Without its comment, a trailing `;`, or more than one space in a row. Never empty. */
+  /** The line's text without its comment, a trailing `;`, or repeated spaces. It is never empty. */
   readonly text: string;
 }
 
@@ -13,7 +13,7 @@ export interface ShaderSection {
   readonly stage: Stage;
   /** The line of the section's heading. */
   readonly line: number;
-  /** Undefined for the passthrough vertex shader. */
+  /** The shader's source. It is undefined for the passthrough vertex shader. */
   readonly text: string | undefined;
 }
 
@@ -51,7 +51,10 @@ function meaningfulLines(lines: readonly string[], first: number): Line[] {
   return lines.map((line, i) => ({ number: first + i, text: clean(line) })).filter(({ text }) => text !== '');
 }
 
-/** A line of GLSL may look like a heading. One that is indented or has capitals counts only if its name is known. */
+/**
+ * Returns the section name if a line is a heading. GLSL can look like a heading, so a line that is indented or has
+ * capitals counts only if its name is known.
+ */
 function headingOf(line: string): string | undefined {
   const [, indent, text] = /^(\s*)\[([a-z]{2}[a-z ]*)\]\s*(?:#.*)?$/i.exec(line) ?? [];
   if (text === undefined) return undefined;

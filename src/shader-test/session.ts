@@ -12,7 +12,7 @@ import type { VertexData } from './vertex-data.js';
 export class Session {
   clearColor: readonly number[] = [0, 0, 0, 0];
   tolerance: readonly number[] = [0.01, 0.01, 0.01, 0.01];
-  /** Which of an array of blocks `uniform` sets. */
+  /** The element of an array of blocks that the `uniform` command sets. */
   blockIndex = 0;
   clipMask = 0;
   readonly currentAttributes = initialAttributes();
@@ -30,7 +30,7 @@ export class Session {
   }
 }
 
-/** `words` is what the pattern's groups matched, and `numbers` reads those from a place on. */
+/** A command's arguments. `words` holds the pattern's groups, and `numbers` parses them from an index on. */
 export interface Arguments {
   readonly words: readonly string[];
   numbers(from?: number): number[];
@@ -55,7 +55,7 @@ export function matchCommand({ pattern }: Command, text: string): Arguments | un
   return words && { words, numbers: (from = 0) => words.slice(from).filter(Boolean).map(parseNumber) };
 }
 
-/** Of vertices, instances, workgroups or bytes. */
+/** Checks that the numbers are valid counts of vertices, instances, workgroups or bytes. */
 export function counts(numbers: number[]): number[] {
   if (numbers.every((n) => Number.isInteger(n) && n >= 0 && n <= 2 ** 20)) return numbers;
   throw new Failure('its counts must be whole numbers from 0 to 2^20');

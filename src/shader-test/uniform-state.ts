@@ -17,7 +17,7 @@ export class UniformState {
     }
   }
 
-  /** As `Device.setUniform`. */
+  /** Implements `Device.setUniform`. */
   set(name: string, values: readonly Scalar[], blockIndex: number): boolean {
     const sampler = [name, `${name}[0]`].find((candidate) => this.units.has(candidate));
     if (sampler !== undefined) {

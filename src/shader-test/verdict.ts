@@ -1,6 +1,6 @@
-/** The two ways in which a test ends early. Anything else that is thrown is an internal error, and a failure. */
+/** The two errors that end a test early. Anything else that is thrown is an internal error, and fails the test. */
 
-/** The test does not hold, or makes no sense. */
+/** The test fails, or is malformed. */
 export class Failure extends Error {
   override readonly name = 'Failure';
 }

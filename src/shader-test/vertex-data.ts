@@ -7,7 +7,7 @@ import { parseScalar } from './literals.js';
 import type { Line } from './sections.js';
 import { Failure } from './verdict.js';
 
-/** By the name or the location of an input: its components for each vertex. */
+/** The components of each vertex, keyed by the name or the location of the input. */
 export type VertexData = ReadonlyMap<string, readonly (readonly Scalar[])[]>;
 
 const STORED_TYPES = new Map([
@@ -17,7 +17,7 @@ const STORED_TYPES = new Map([
   ['double', F64],
 ]);
 
-/** The type of a vertex's part is a count or a GLSL type. A matrix has a heading for each column. */
+/** Parses a column heading, whose third field is a count or a GLSL type. A matrix has a heading for each column. */
 function parseHeading(heading: string): { name: string; type: typeof F32; size: number } {
   const [name, stored, shape = '', column] = heading.split('/');
   const type = STORED_TYPES.get(stored);

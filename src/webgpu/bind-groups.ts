@@ -11,13 +11,13 @@ interface Cache {
   bindGroup?: GPUBindGroup;
 }
 
-/** Where a block's values were last put. */
+/** The location of the last upload of a uniform block. */
 interface Upload {
   readonly range: GPUBufferBinding;
   readonly dynamicOffset: number;
 }
 
-/** OpenGL's initial state, as far as the layout allows: filtered and repeating. */
+/** Describes OpenGL's default sampler, which filters and repeats, as far as the layout allows. */
 function defaultSampler(type: GPUSamplerBindingType | undefined): GPUSamplerDescriptor {
   const filter = type === 'non-filtering' ? 'nearest' : 'linear';
   return {
@@ -66,7 +66,7 @@ export class BindGroups {
     for (const slot of this.uploads.keys()) slot.stale = true;
   }
 
-  /** What serves where the user has bound nothing. */
+  /** Returns the resource for a slot that the user has not bound: the uploaded uniforms, or a default sampler. */
   private fallback(slot: SlotState): GPUBindingResource {
     if (slot.bytes) return this.upload(slot, slot.bytes);
     const { sampler, buffer } = entryOf(slot);
@@ -115,7 +115,7 @@ function isDynamic({ entry }: SlotState): boolean {
   return entry?.buffer?.hasDynamicOffset === true;
 }
 
-/** Not every browser takes a bare buffer as a resource. */
+/** Wraps a bare buffer in a `GPUBufferBinding`, which some browsers require. */
 function wrap(resource: GPUBindingResource): GPUBindingResource {
   return 'mapAsync' in resource ? { buffer: resource } : resource;
 }

@@ -1,4 +1,4 @@
-/** `tepui/webgpu`: GLSL programs on a `GPUDevice`, used much as in WebGL. What is exported here stays. */
+/** `tepui/webgpu`: GLSL programs on a `GPUDevice`, used much as in WebGL. These exports are a stable API. */
 
 import { type CompiledStage, compileStages } from '../driver/compile.js';
 import { checkOptions, type OptionTable, STRING, STRINGS } from '../driver/option-checks.js';
@@ -14,7 +14,7 @@ import { forbidFiltering, gatherSlots } from './slots.js';
 
 export { CompileError } from '../source/diagnostics.js';
 
-/** A program starts its uniforms at their initializers, which the code alone cannot. */
+/** The WGSL target, with uniform initializers allowed: WGSL cannot express them, but `ProgramState` applies them. */
 const TARGET = { ...WGSL_TARGET, features: { ...WGSL_TARGET.features, uniformInitializers: true } };
 
 type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
@@ -22,13 +22,13 @@ type Sources = Pick<ProgramSources, 'vertex' | 'fragment' | 'compute'>;
 export interface ProgramOptions
   extends Omit<CompileOptions, 'target' | 'stage' | 'fileName' | 'flipY' | 'minify' | 'sourceMap'> {
   /**
-   * `fragCoord`, the default, is for drawing to a canvas, and `position` for drawing to a texture that is sampled later.
+   * Use `fragCoord`, the default, to draw to a canvas, and `position` to draw to a texture that is sampled later.
    * `false` keeps WebGPU's own coordinates. With `dialect: 'vulkan'` the default is `position`, which gives Vulkan's.
    */
   flipY?: CompileOptions['flipY'] | false;
   /** Textures and samplers that will be used with a format which cannot be filtered, such as depth or `rgba32float`. */
   unfilterable?: readonly string[];
-  /** What WebGPU's messages call the objects that are made. */
+  /** The label of the WebGPU objects that the program creates. */
   label?: string;
 }
 
@@ -39,16 +39,16 @@ const PROGRAM_OPTIONS: OptionTable<ProgramOptions> = {
   label: STRING,
 };
 
-/** It is also a `GPUProgrammableStage`. */
+/** A compiled stage, which can be passed to WebGPU as a `GPUProgrammableStage`. */
 interface ProgramStage extends Omit<CompiledStage, 'map'> {
   module: GPUShaderModule;
 }
 
 interface LinkedProgram {
   readonly layout: GPUPipelineLayout;
-  /** By `set`, with only the resources that the code uses. */
+  /** The layout of each descriptor set, with only the resources that the code uses. */
   readonly bindGroupLayouts: readonly GPUBindGroupLayout[];
-  /** Warnings. Errors are thrown. */
+  /** The warnings from compiling. Errors are thrown instead. */
   readonly diagnostics: Diagnostic[];
   /** The `shaderLocation` of an attribute. The columns of a matrix follow one another from there. */
   attributeLocation(name: string): number;

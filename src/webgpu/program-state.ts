@@ -1,10 +1,10 @@
-/** What a program's uniforms, textures, samplers and buffers are set to, by their GLSL names. */
+/** Holds the current values of a program's uniforms, textures, samplers and buffers, set by their GLSL names. */
 import { blocksWith, holdsUniforms, namesOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
 import { isWithin, type Slot } from './slots.js';
 
-/** What a name may be set to. `null` takes a texture, sampler or buffer away again. */
+/** A value that `set` accepts. `null` unbinds a texture, sampler or buffer. */
 export type Value =
   | number
   | bigint
@@ -19,9 +19,9 @@ export type Value =
   | null;
 
 export interface SlotState extends Slot {
-  /** What the user has bound. */
+  /** The resource that the user has bound, if any. */
   resource?: GPUBindingResource;
-  /** Of a uniform block: its values, which count unless the user has bound a buffer. */
+  /** The contents of a uniform block. They are used unless the user has bound a buffer. */
   readonly bytes?: DataView<ArrayBuffer>;
   /** Whether `bytes` must be uploaded before the next draw. */
   stale: boolean;
@@ -33,7 +33,7 @@ interface Named<B extends Binding = Binding> {
   readonly binding: B;
 }
 
-/** By the class of a value, the kinds of binding that take it. */
+/** The kinds of binding that accept each class of WebGPU object. */
 const TAKERS = new Map<string, readonly Binding['kind'][]>([
   ['GPUTexture', ['texture', 'storage-texture']],
   ['GPUTextureView', ['texture', 'storage-texture']],
@@ -55,7 +55,7 @@ function isRecord(value: unknown): value is Record<string, Value> {
   return classOf(value) === 'Object';
 }
 
-/** The first part of `value` that is not a scalar, or a list or record of such. */
+/** Returns the class of the first part of `value` that is not uniform data: a scalar, a list or a record. */
 function strayPart(value: unknown): string | undefined {
   if (['number', 'bigint', 'boolean'].includes(typeof value)) return undefined;
   if (ArrayBuffer.isView(value) && 'length' in value) return undefined;
@@ -70,7 +70,7 @@ function initialBytes({ declarations }: Slot): DataView<ArrayBuffer> | undefined
     .sort((a, b) => b.byteLength - a.byteLength)[0];
 }
 
-/** Loose uniforms are only set one by one. */
+/** Returns the names by which a whole binding can be set. The default uniform block has none. */
 function bindableNames(binding: Binding): string[] {
   return binding.kind === 'uniforms' ? [] : namesOf(binding);
 }
@@ -78,7 +78,7 @@ function bindableNames(binding: Binding): string[] {
 export class ProgramState {
   readonly slots: readonly SlotState[];
   private readonly declared: readonly Named[];
-  /** Uniforms are set for every draw, so each name is looked for only once. */
+  /** A cache of the blocks that declare each uniform name, since uniforms are set for every draw. */
   private readonly owners = new Map<string, Named<BufferBinding>[]>();
   private readonly views = new Map<SlotState, WeakMap<GPUTexture, GPUTextureView>>();
 
@@ -127,7 +127,7 @@ export class ProgramState {
     return this.declared.some(({ binding }) => bindableNames(binding).some((own) => isWithin(own, name)));
   }
 
-  /** `name` is a resource, or an array or struct that has some. */
+  /** Binds a resource, or the resources in an array or struct. */
   private setResources(name: string, value: Value): void {
     const named = this.declared.filter(({ binding }) => bindableNames(binding).includes(name));
     const first = named[0]?.binding;
@@ -147,7 +147,10 @@ export class ProgramState {
     }
   }
 
-  /** Equal values give the same object, by which bind groups are cached. A range is copied, since it may be changed. */
+  /**
+   * Converts a value to a binding resource. The same texture always gives the same view, since bind groups are cached
+   * by identity. A buffer range is copied, since the caller may change it later.
+   */
   private resourceOf(slot: SlotState, binding: Binding, value: Value): GPUBindingResource | undefined {
     if (isRecord(value)) return { ...value } as unknown as GPUBufferBinding;
     if (classOf(value) !== 'GPUTexture') return (value ?? undefined) as GPUBindingResource | undefined;

@@ -1,7 +1,7 @@
 /** Joins a program with the fixed-function state that WebGPU compiles into a pipeline. */
 import type { Reflection } from '../reflect/reflection.js';
 
-/** A `GPURenderPipelineDescriptor` without the shaders, and with what it keeps beside them at the top. */
+/** A `GPURenderPipelineDescriptor` without the shaders, and with `buffers` and `targets` moved to the top level. */
 export interface RenderState extends Omit<GPURenderPipelineDescriptor, 'layout' | 'vertex' | 'fragment'> {
   buffers?: GPUVertexState['buffers'];
   targets?: GPUFragmentState['targets'];
@@ -17,13 +17,13 @@ interface Shaders {
   readonly fragment?: Stage;
   readonly layout: GPUPipelineLayout;
   readonly label: string;
-  /** The picture is upside down, so WebGPU calls front what OpenGL calls back. */
+  /** Whether the picture is drawn upside down, so that WebGPU's front faces are OpenGL's back faces. */
   readonly mirrored: boolean;
 }
 
 const OTHER_FACE = { none: 'none', front: 'back', back: 'front' } as const;
 
-/** Swapping `frontFace` instead would turn `gl_FrontFacing` over a second time. */
+/** Swaps the cull mode and the stencil faces. Swapping `frontFace` would invert `gl_FrontFacing` a second time. */
 function swapFaces({ primitive, depthStencil, ...rest }: RenderState): RenderState {
   const { cullMode } = primitive ?? {};
   return {

@@ -8,9 +8,9 @@ const VISIBILITY: Partial<Record<Reflection['stage'], number>> = { vertex: 1, fr
 
 export interface Slot {
   readonly group: number;
-  /** One for each stage that has it, and more where blocks share a `binding`. */
+  /** The declarations at this binding point: one for each stage that has it, and more where blocks alias it. */
   readonly declarations: Binding[];
-  /** Undefined if no stage uses it. */
+  /** The layout entry, or undefined if no stage uses the slot. */
   entry?: GPUBindGroupLayoutEntry;
 }
 
@@ -19,12 +19,15 @@ export function isWithin(name: string, whole: string): boolean {
   return name === whole || name.startsWith(`${whole}[`) || name.startsWith(`${whole}.`);
 }
 
-/** These change from draw to draw, and a dynamic offset spares a bind group for each. */
+/**
+ * Whether a binding gets a dynamic offset. Loose uniforms and push constants change from draw to draw, and would
+ * otherwise need a new bind group each time.
+ */
 function isDynamic({ kind }: Binding): boolean {
   return kind === 'uniforms' || kind === 'push-constants';
 }
 
-/** The entry that serves `binding` as well as whatever `entry` served. */
+/** Returns a layout entry that covers both `entry` and a stage's use of `binding`. */
 function widen(entry: GPUBindGroupLayoutEntry | undefined, binding: Binding, stage: number): GPUBindGroupLayoutEntry {
   const widened = { ...structuredClone(binding), visibility: (entry?.visibility ?? 0) | stage };
   if (!('buffer' in widened)) return widened as GPUBindGroupLayoutEntry;
@@ -37,7 +40,7 @@ function widen(entry: GPUBindGroupLayoutEntry | undefined, binding: Binding, sta
   return { ...widened, buffer };
 }
 
-/** In the order of their groups and bindings, which is also the order of dynamic offsets. */
+/** Collects the slots of all stages, sorted by group and binding, which is also the order of dynamic offsets. */
 export function gatherSlots(reflections: readonly Reflection[]): Slot[] {
   const slots = new Map<string, Slot>();
   for (const { stage, bindings } of reflections) {
@@ -52,7 +55,7 @@ export function gatherSlots(reflections: readonly Reflection[]): Slot[] {
   return [...slots.values()].sort((a, b) => a.group - b.group || a.declarations[0].binding - b.declarations[0].binding);
 }
 
-/** A shader does not say what format it will be given, but a layout must say whether that can be filtered. */
+/** Marks a texture and its sampler as unfilterable. A layout must state this, and the shader does not reveal it. */
 export function forbidFiltering(slots: readonly Slot[], name: string): void {
   const named = slots.filter(({ declarations }) =>
     declarations.some((binding) => !('buffer' in binding) && isWithin(binding.name, name)),

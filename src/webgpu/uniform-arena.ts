@@ -24,7 +24,7 @@ export class UniformArena {
     const { device, label } = this;
     let offset = alignUp(this.end, device.limits.minUniformBufferOffsetAlignment);
     if (!this.buffer || offset + bytes.byteLength > this.buffer.size) {
-      // Commands that are not yet submitted may read the full one, so it is left to the garbage collector.
+      // Unsubmitted commands may still read the full buffer, so it is left to the garbage collector.
       const doubled = this.buffer ? Math.min(2 * this.buffer.size, LARGEST_SIZE) : FIRST_SIZE;
       this.buffer = device.createBuffer({ label, size: Math.max(doubled, bytes.byteLength), usage: USAGE });
       offset = 0;
@@ -34,7 +34,7 @@ export class UniformArena {
     return { buffer: this.buffer, offset };
   }
 
-  /** Safe once the commands that read it are submitted, since the queue keeps later writes behind them. */
+  /** Reuses the buffer. This is safe once the commands that read it are submitted, as the queue orders later writes. */
   rewind(): void {
     this.end = 0;
   }

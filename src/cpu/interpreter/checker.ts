@@ -1,9 +1,9 @@
 /**
  * The checking mode: finds what a shader leaves undefined, and says where and in which invocation.
  *
- * A scalar that was never set holds a symbol in place of a number. Copying it is harmless, and so is computing with it,
- * which only gives the symbol again, lane by lane. It is reported when it matters: when it decides a branch or an
- * address, or leaves the shader. The report points at the read that first took it out of its variable.
+ * A scalar that was never set holds a symbol in place of a number. Copying it is harmless, and so is computing with
+ * it, which propagates the symbol component by component. It is reported only when it decides a branch or an address,
+ * or leaves the shader. The report points at the first load of the scalar from its variable.
  */
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
@@ -20,14 +20,14 @@ import type { Group, Lanes, Step } from './group.js';
 import { ImageAccess } from './images.js';
 import { BufferPointer, type Pointer } from './pointers.js';
 
-/** Where an unset scalar comes from. `read` is missing while it still lies in its variable. */
+/** The origin of an unset scalar. `read` is the first load of it, and is missing until there is one. */
 interface Origin {
   readonly name: string;
   readonly declared: Span;
   readonly read?: Span;
 }
 
-/** These only move the lanes of their first `n` operands about. */
+/** For each opcode, the number of leading operands that it only copies, and that may therefore be unset. */
 const MOVED_OPERANDS: Partial<Record<Op, number>> = {
   [Op.construct]: Infinity,
   [Op.splat]: 1,
@@ -52,7 +52,7 @@ const MOVED_OPERANDS: Partial<Record<Op, number>> = {
 
 const mark = (symbol: symbol): Value => symbol as unknown as Value;
 
-/** The first unset scalar of a value. Pointers and handles have none. */
+/** Finds the first unset scalar of a value. Pointers and handles have none. */
 function findUnset(value: unknown): symbol | undefined {
   if (!Array.isArray(value)) return typeof value === 'symbol' ? value : undefined;
   for (const part of value) {
@@ -73,11 +73,14 @@ function allUnset(type: Type, symbol: symbol): Value {
 }
 
 const zeroed = (value: Value, type: Type): Value => replaceUnset(value, type, (_, scalar) => filledWith(scalar, 0));
-const laneOf = (value: Value, i: number): Value => (typeof value === 'object' ? value[i] : value);
+const componentAt = (value: Value, i: number): Value => (typeof value === 'object' ? value[i] : value);
 const hasNan = (value: Value): boolean => !everyScalar(value, (x) => !Number.isNaN(x));
 
-/** What leaves one lane of a lane-by-lane operation unset. `false && x` and the arm that `select` drops do not. */
-function unsetLane({ op }: Inst, [first, ...rest]: readonly Value[]): symbol | undefined {
+/**
+ * Finds the unset operand that makes one component of a componentwise operation unset. An operand that cannot affect
+ * the result does not count, as in `false && x` or the arm that `select` drops.
+ */
+function unsetComponent({ op }: Inst, [first, ...rest]: readonly Value[]): symbol | undefined {
   if (op === Op.select) return findUnset(first) ?? findUnset(first ? rest[0] : rest[1]);
   const decided = (op === Op.and || op === Op.or) && [first, ...rest].includes(op === Op.or);
   return decided ? undefined : findUnset([first, ...rest]);
@@ -89,7 +92,7 @@ export class Checker {
 
   constructor(private readonly sources: SourceFiles) {}
 
-  /** What has been found since the last time, each fault once a place. */
+  /** Returns and clears the errors found so far. Each error is listed once for each source location. */
   takeFindings(): Diagnostic[] {
     const findings = [...this.findings.values()];
     this.findings.clear();
@@ -100,15 +103,15 @@ export class Checker {
     return allUnset(type, this.symbolFor({ name, declared: span }));
   }
 
-  /** Reports a value that is about to matter, if it is unset, and gives one that can be computed with. */
+  /** Reports an error if `value` has unset scalars, and returns it with zeros in their place. */
   settle(value: Value, type: Type, group: Group, lane: number, user: Span = NO_SPAN): Value {
     const symbol = findUnset(value);
     if (!symbol) return value;
     const { name, declared, read } = this.origins.get(symbol) as Origin;
     const subject = name ? `'${name}'` : 'a value';
     if (read === undefined) {
-      const fault = user === NO_SPAN ? 'is not set, or not in full' : 'is used but was never set';
-      this.report(group, lane, user || declared, `${subject} ${fault}`);
+      const problem = user === NO_SPAN ? 'is not set, or not in full' : 'is used but was never set';
+      this.report(group, lane, user || declared, `${subject} ${problem}`);
     } else {
       const hint = user === NO_SPAN ? 'it ends up in a result' : `it matters on line ${this.sources.locate(user).line}`;
       this.report(group, lane, read, `${subject} is read before it is set`, '', hint);
@@ -142,15 +145,18 @@ export class Checker {
     return symbol;
   }
 
-  /** `fault` tells faults apart; `details` may differ from one time to the next. Helpers compute with made-up inputs. */
-  private report(group: Group, lane: number, span: Span, fault: string, details = '', hint?: string): void {
-    const key = `${span} ${fault}`;
+  /**
+   * Records an error once for each span and `problem`; `details` may vary between occurrences. Errors in helper
+   * invocations are ignored, since their inputs are extrapolated.
+   */
+  private report(group: Group, lane: number, span: Span, problem: string, details = '', hint?: string): void {
+    const key = `${span} ${problem}`;
     if (group.helpers[lane] || this.findings.has(key) || this.findings.size >= LIMITS.errors) return;
-    const message = `${fault}${details && `: ${details}`}${group.describe(lane)}`;
+    const message = `${problem}${details && `: ${details}`}${group.describe(lane)}`;
     this.findings.set(key, { severity: 'error', message, ...this.sources.locate(span), ...(hint && { hint }) });
   }
 
-  /** Makes the unset scalars that a load takes from their variable remember that load. */
+  /** Returns a step that records `load` as the first read of each unset scalar that it loads. */
   private stamping(group: Group, load: Inst): Step {
     const result = group.register(load);
     const stamped = new Map<symbol, symbol>();
@@ -166,7 +172,7 @@ export class Checker {
     };
   }
 
-  /** A pure operation, which passes on what is unset, and must stay in its domain and make no NaN. */
+  /** Prepares a pure operation that propagates unset scalars, and reports operands outside its domain and new NaNs. */
   private computation(group: Group, inst: Inst, evaluate: Evaluator): Step {
     const { op, type, span } = inst;
     const isDefined = OPCODES[op].domain?.(inst);
@@ -183,14 +189,14 @@ export class Checker {
     const propagate = (args: Value[], symbol: symbol): Value => {
       if (!OPCODES[op].componentwise) return allUnset(type, symbol);
       const value = evaluate(args.map((arg, i) => zeroed(arg, inst.args[i].type)));
-      const lanes = Array.from({ length: componentCount(type) }, (_, i) => {
-        const unset = unsetLane(
+      const components = Array.from({ length: componentCount(type) }, (_, i) => {
+        const unset = unsetComponent(
           inst,
-          args.map((arg) => laneOf(arg, i)),
+          args.map((arg) => componentAt(arg, i)),
         );
-        return unset ? mark(unset) : laneOf(value, i);
+        return unset ? mark(unset) : componentAt(value, i);
       });
-      return type.kind === 'scalar' ? lanes[0] : lanes;
+      return type.kind === 'scalar' ? components[0] : components;
     };
     return (active) => {
       for (const lane of active) {
@@ -201,11 +207,11 @@ export class Checker {
     };
   }
 
-  /** What is checked in each lane before an instruction runs. */
+  /** Returns the check, if any, that each lane must pass before an instruction runs. */
   private inspection(group: Group, inst: Inst): ((lane: number, active: Lanes) => void) | undefined {
     const { op, args, span } = inst;
-    const report = (lane: number, fault: string, details?: string): void =>
-      this.report(group, lane, span, fault, details);
+    const report = (lane: number, problem: string, details?: string): void =>
+      this.report(group, lane, span, problem, details);
     const pointers = args[0]?.type.kind === 'pointer' ? group.register<Pointer>(args[0]) : [];
     if (op === Op.access || op === Op.extract) {
       return (lane) => {

@@ -1,4 +1,4 @@
-/** Operations and values as a message shows them. */
+/** Formats operations and values for the checker's messages. */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
@@ -18,7 +18,7 @@ const OPERATORS: Partial<Record<Op, string>> = {
   [Op.matMul]: '*',
 };
 
-/** Where GLSL's name is not the IR's. */
+/** The GLSL names of the operations whose IR names differ. */
 const FUNCTIONS: Partial<Record<Op, string>> = {
   [Op.inverseSqrt]: 'inversesqrt',
   [Op.atan2]: 'atan',

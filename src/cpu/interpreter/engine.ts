@@ -45,7 +45,7 @@ export function interpreterEngine(options: EngineOptions): Engine<Callable> {
         if (findings.length > 0) throw new ShaderError(findings);
         return result;
       } catch (error) {
-        // What was found on the way may well be why a loop did not end.
+        // The checker's errors are reported too, since they may explain why a loop did not end.
         const findings = checker?.takeFindings() ?? [];
         throw error instanceof ShaderError ? new ShaderError([...findings, ...error.diagnostics]) : error;
       }
@@ -76,7 +76,7 @@ class InterpretedModule implements Callable {
     this.group.bind(resources);
   }
 
-  /** One workgroup after another. */
+  /** Runs the workgroups one after another. */
   dispatch(groups: Extent): void {
     const size = this.workgroupSize;
     for (let index = 0; index < groups[0] * groups[1] * groups[2]; index++) {

@@ -1,4 +1,4 @@
-/** The fragment stage: turns the pixels of a triangle into batches, and what comes of those into colour and depth. */
+/** The interpreter's fragment stage: batches a triangle's pixels, shades them, and writes colour and depth. */
 import type { Variable } from '../../ir/nodes.js';
 import { filledWith, partsOf, type Value } from '../../ir/values.js';
 import { BATCH_SIZE, type Batch, type Executable, type FragmentSink, type Primitive } from '../engine.js';
@@ -20,7 +20,7 @@ export class FragmentStage implements Batch, FragmentSink {
   private readonly targets: readonly ColorTarget[];
   private readonly depthOutput: Variable | undefined;
   private readonly maskOutput: Variable | undefined;
-  /** Fragments with the same varyings give the same result, and do nothing else. */
+  /** Whether the shader has no side effects, and its result depends only on the varyings. */
   private readonly isPure: boolean;
 
   constructor(
@@ -30,13 +30,13 @@ export class FragmentStage implements Batch, FragmentSink {
   ) {
     const { module } = shader;
     const outputs = module.variables.filter(({ space }) => space === 'output');
-    const { inputs, hasEffects, knowsItsPlace } = shader.usage;
+    const { inputs, hasEffects, dependsOnInvocation } = shader.usage;
     this.targets = colorTargets(outputs, framebuffer);
     this.depthOutput = outputs.find(({ decorations }) => decorations.builtin === 'fragDepth');
     this.maskOutput = outputs.find(({ decorations }) => decorations.builtin === 'sampleMask');
     this.isPure =
       !hasEffects &&
-      !knowsItsPlace &&
+      !dependsOnInvocation &&
       !inputs.some(({ decorations }) => PER_FRAGMENT.includes(decorations.builtin ?? ''));
   }
 
@@ -87,7 +87,7 @@ export class FragmentStage implements Batch, FragmentSink {
     return `the fragment at (${x}, ${y})`;
   }
 
-  /** Shades one fragment for all. */
+  /** Shades one fragment, and fills the whole triangle with its result. */
   private drawConstant(triangle: Triangle): void {
     const row = triangle.starts.findIndex((start, i) => start < triangle.ends[i]);
     if (row < 0) return;
@@ -102,7 +102,7 @@ export class FragmentStage implements Batch, FragmentSink {
     this.size = 0;
   }
 
-  /** Adds a pixel, or the quad that starts there, unless none of it shows. */
+  /** Adds a pixel, or the quad that starts there, to the batch, unless all of it is uncovered or hidden. */
   private add(left: number, top: number): void {
     const count = this.shader.usage.needsQuads ? 4 : 1;
     const commits = this.shader.module.modes.earlyFragmentTests === true;
@@ -155,8 +155,8 @@ export class FragmentStage implements Batch, FragmentSink {
     const [x, y] = [this.x[lane] + 0.5, this.y[lane] + 0.5];
     const [scale, shift] = fragCoordRows(this.framebuffer, modes);
     const weights = triangle.weightsAt(x, y);
-    const place = [modes.pixelCenterInteger ? x - 0.5 : x, this.y[lane] * scale + shift];
-    return [...place, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
+    const position = [modes.pixelCenterInteger ? x - 0.5 : x, this.y[lane] * scale + shift];
+    return [...position, triangle.depthAt(x, y), Math.fround(weights[0] + weights[1] + weights[2])];
   }
 
   private weightsAt(lane: number, offset: Vector): Weights {

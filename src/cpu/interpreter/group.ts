@@ -16,39 +16,39 @@ import { ShaderError } from '../shader-error.js';
 import { UNBOUND } from '../texture.js';
 import { type Cell, CellPointer, copyOf, isInBuffer, type Pointer, pointerIntoBuffer } from './pointers.js';
 
-/** Lanes in rising order. Never changed. */
+/** A set of lanes, as an immutable list in ascending order. */
 export type Lanes = readonly number[];
 
-/** What one instruction does, in the lanes that are active. */
+/** Executes one instruction in the active lanes. */
 export type Step = (active: Lanes) => void;
 
 export type Preparer = (group: Group, inst: Inst) => Step;
 
-/** Gives the value of something that has not been set. `origin` is the variable, or an `undef`. */
+/** Returns the value of uninitialized memory. `origin` is the variable, or an `undef`. */
 export type Blank = (type: Type, origin: Inst) => Value;
 
-/** Also of images and samplers. */
+/** Returns the zero value of a type. For an image or a sampler, that is the unbound handle. */
 export function zeroOf(type: Type): Cell {
   if (isHandle(type)) return UNBOUND;
   if (type.kind === 'scalar' || type.kind === 'atomic') return filledWith(type, 0);
   return Array.from({ length: partCount(type) }, (_, i) => zeroOf(partType(type, i)));
 }
 
-/** Scalars in all variables of a group, and invocations in it. Beyond these, JavaScript's heap would run out. */
+/** The limits on the scalars in a group's variables, and on its invocations. They protect JavaScript's heap. */
 const MOST_SCALARS = 2 ** 26;
 const MOST_LANES = 2 ** 14;
 
 export class Group {
   readonly lanes: Lanes;
   readonly subgroupSize: number;
-  /** Who the invocations are. One that is called from outside belongs to no batch. */
+  /** The batch that is running. It is undefined while a function is called from JavaScript. */
   batch: Batch | undefined;
-  /** By lane: whether it only runs for its neighbours' derivatives, and must change nothing that others can see. */
+  /** Nonzero for each lane that is a helper invocation, which runs only for derivatives and has no side effects. */
   helpers: Uint8Array = new Uint8Array(1);
   private readonly registers: (unknown[] | undefined)[];
   private scalarsLeft = MOST_SCALARS;
   private readonly memory = new Map<Variable, Cell[]>();
-  /** What the variables that start afresh with each run start with. */
+  /** The initial values of the variables that are reset for each run. */
   private readonly initialValues = new Map<Variable, Value>();
 
   constructor(
@@ -65,7 +65,7 @@ export class Group {
     for (const variable of module.variables) this.allocate(variable);
   }
 
-  /** The register of a value. It stays the same array for good. */
+  /** Returns the register of a value. The array is never replaced, so a step may keep it. */
   register<T = Value>(value: Inst): T[] {
     const inst = resolve(value);
     this.registers[inst.id] ??= new Array<unknown>(this.width).fill(this.fixedValue(inst));
@@ -88,7 +88,7 @@ export class Group {
     }
   }
 
-  /** Makes new invocations, and gives their lanes. */
+  /** Starts the invocations of a batch: loads their inputs, resets their variables, and returns their lanes. */
   start(batch: Batch | undefined, inputs: readonly Variable[]): Lanes {
     const lanes = this.lanes.slice(0, batch?.size ?? 1);
     this.batch = batch;
@@ -104,7 +104,7 @@ export class Group {
     return lanes;
   }
 
-  /** How a message ends that is about a lane. */
+  /** Returns the suffix that names a lane's invocation in an error message. */
   describe(lane: number): string {
     return this.batch ? `, in ${this.batch.describe(lane)}` : '';
   }
@@ -115,7 +115,7 @@ export class Group {
     throw new ShaderError([{ severity: 'error', message, ...sources.locate(span), ...(hint && { hint }) }]);
   }
 
-  /** Counts the memory of a global or a `var`. */
+  /** Counts the memory of a global or a `var` against the limit, and fails if that is exceeded. */
   reserve({ pointee, space, span }: Inst): void {
     this.scalarsLeft -= countScalars(pointee) * (space === 'workgroup' ? 1 : this.width);
     if (this.scalarsLeft >= 0) return;
@@ -151,7 +151,7 @@ export class Group {
   }
 }
 
-/** The step that sets an instruction's result to what `compute` gives for each lane. */
+/** Returns a step that sets an instruction's result in each active lane by calling `compute`. */
 export function eachLane<T>(group: Group, inst: Inst, compute: (lane: number, active: Lanes) => T): Step {
   const result = group.register<T>(inst);
   return (active) => {

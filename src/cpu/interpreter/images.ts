@@ -67,7 +67,7 @@ export class ImageAccess {
     return this.handles[lane].texture.levels[this.scalar('lod', lane) ?? 0];
   }
 
-  /** Where the addressed texel starts in its level; -1 if there is none. */
+  /** Returns the index of the addressed texel in its level's data, or -1 if it is out of bounds. */
   texelOffset(lane: number): number {
     const level = this.level(lane);
     if (!level) return -1;
@@ -76,7 +76,7 @@ export class ImageAccess {
     return texelOffset(this.handles[lane].texture, level, x, y, z, this.scalar('sample', lane));
   }
 
-  /** The first `count` lanes of a texel, rounded to the image's type. */
+  /** Returns the first `count` components of a texel, rounded to the image's texel type. */
   result(texel: Vector, count = 4): Value {
     const wrap = wrapper(this.type.texel);
     return count === 1 ? wrap(texel[0]) : texel.map((x) => wrap(x));

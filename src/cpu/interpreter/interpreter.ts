@@ -17,10 +17,13 @@ import { prepareOperation } from './operations.js';
 
 const DEFAULT_MAX_STEPS = 100_000_000;
 
-/** A discarded lane runs on as a helper, and may be in a loop that nothing else ends. Alone, it gets this many trips. */
+/**
+ * A discarded lane continues as a helper invocation, and may be in a loop that only the `discard` would have ended.
+ * Loops in which only discarded lanes are left get this many iterations in all.
+ */
 const HELPER_TRIPS = 1024;
 
-/** Lanes that are about to run from an instruction on. */
+/** A set of lanes, and the instruction at which they will resume. */
 interface Strand {
   readonly from: Inst;
   readonly lanes: Lanes;
@@ -28,9 +31,9 @@ interface Strand {
 
 /** A construct or call that is under way. */
 interface Frame {
-  /** Null for the function that the run began with. */
+  /** The construct or the call. It is null for the outermost function. */
   readonly owner: Inst | null;
-  /** The last runs first. */
+  /** The stack of strands that are ready to run. */
   readonly ready: Strand[];
   /** The lanes that wait to run the continuing region. */
   continuing: Lanes;
@@ -172,7 +175,7 @@ export class Interpreter {
     for (const lane of active) result[lane] = values[lane];
   }
 
-  /** Reads all before it writes any, since a loop may swap its parameters. */
+  /** Returns a parallel copy, which reads all values before it writes any, since a loop may swap its parameters. */
   private parallelCopy(values: readonly Inst[], receivers: readonly Inst[]): Step {
     const from = values.map((value) => this.group.register(value));
     const to = receivers.map((receiver) => this.group.register(receiver));
@@ -185,7 +188,10 @@ export class Interpreter {
     };
   }
 
-  /** The budget may run out in a short loop within the endless one. */
+  /**
+   * Finds the running loop with the most iterations, since the budget may run out in a short loop that is nested in the
+   * endless one.
+   */
   private busiestLoop(): Inst | null {
     const busiest = this.frames.reduce((most, frame) => (frame.trips > most.trips ? frame : most));
     return busiest.owner;

@@ -14,12 +14,12 @@ import { componentsOf, type Value } from '../../ir/values.js';
 import type { INTERPRETER_INTRINSICS } from '../../targets/interpreter/index.js';
 import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';
 
-/** Of an operation that takes two values of `type` and gives one. */
+/** Returns the evaluator of a binary operation whose operands and result all have `type`. */
 export function binaryEvaluator(op: Op, type: Type): Evaluator {
   return OPCODES[op].evaluator?.({ op, type, args: [{ type }, { type }], imm: 0 }) as Evaluator;
 }
 
-/** The bit of a lane that says where in its quad it is, along an axis. */
+/** The bit of a lane's index that gives its position in the quad along each axis. */
 export enum Axis {
   x = 1,
   y = 2,
@@ -32,7 +32,7 @@ export enum Axis {
 export function derivativePair(lane: number, axis: Axis, coarse: boolean, active: Lanes): [number, number] {
   const preferred = lane & (coarse ? ~3 : ~axis);
   for (const low of [preferred, preferred ^ 3 ^ axis]) {
-    // Lanes are in rising order, so if one is at its own index, all before it are there.
+    // The fast path: `active` is ascending, so if a lane is at its own index, all lower lanes are active too.
     if (active[low | axis] === (low | axis) || (active.includes(low) && active.includes(low | axis)))
       return [low, low | axis];
   }
@@ -55,7 +55,7 @@ function derivative(group: Group, inst: Inst): Step {
   });
 }
 
-/** The active lanes, in clusters of `size` lanes in a row. */
+/** Groups the active lanes into clusters of `size` consecutive lanes. */
 function clusters(active: Lanes, size: number): Lanes[] {
   const found: number[][] = [];
   for (const [i, lane] of active.entries()) {
@@ -65,7 +65,7 @@ function clusters(active: Lanes, size: number): Lanes[] {
   return found;
 }
 
-/** Gives the results of a subgroup's active lanes, in their order, from their first operands. */
+/** Computes the result for each active lane of a subgroup from the lanes' first operands. */
 type Collective = (operands: Value[], members: Lanes) => Value[];
 
 function collective(prepare: (inst: Inst, group: Group) => Collective): (group: Group, inst: Inst) => Step {
@@ -86,7 +86,7 @@ function collective(prepare: (inst: Inst, group: Group) => Collective): (group: 
   };
 }
 
-/** `pick` chooses a member's result among the running totals. */
+/** Prepares a reduction or a scan. `pick` selects a lane's result from the inclusive running totals. */
 function scan(pick: (totals: Value[], member: number) => Value | undefined): (group: Group, inst: Inst) => Step {
   return collective(({ imm, type }) => {
     const combine = binaryEvaluator(imm, type);
@@ -98,13 +98,16 @@ function scan(pick: (totals: Value[], member: number) => Value | undefined): (gr
   });
 }
 
-/** `source` says which place in the subgroup a place reads. If that is not active, the result is the lane's own. */
-function shuffle(source: (place: number, operand: number) => number): (group: Group, inst: Inst) => Step {
+/**
+ * Prepares a shuffle. `source` maps a subgroup invocation id to the id that it reads from. If that invocation is
+ * inactive, the result is the lane's own value.
+ */
+function shuffle(source: (id: number, operand: number) => number): (group: Group, inst: Inst) => Step {
   return collective((inst, group) => (operands, members) => {
-    const places = members.map((lane) => lane % group.subgroupSize);
+    const ids = members.map((lane) => lane % group.subgroupSize);
     return members.map((lane, i) => {
       const operand = inst.args.length > 1 ? group.register<number>(inst.args[1])[lane] : inst.imm;
-      return operands[places.indexOf(source(places[i], operand))] ?? operands[i];
+      return operands[ids.indexOf(source(ids[i], operand))] ?? operands[i];
     });
   });
 }
@@ -135,16 +138,16 @@ export const NEIGHBOUR_STEPS = {
   [Op.ddy]: derivative,
   [Op.fwidth]: derivative,
   [Op.subgroupAllEqual]: collective(() => allEqual),
-  [Op.subgroupBroadcast]: shuffle((_, place) => place),
+  [Op.subgroupBroadcast]: shuffle((_, id) => id),
   [Op.subgroupBroadcastFirst]: collective(() => (values) => values.fill(values[0])),
-  [Op.subgroupShuffle]: shuffle((_, place) => place),
-  [Op.subgroupShuffleXor]: shuffle((place, mask) => place ^ mask),
-  [Op.subgroupShuffleUp]: shuffle((place, delta) => place - delta),
-  [Op.subgroupShuffleDown]: shuffle((place, delta) => place + delta),
+  [Op.subgroupShuffle]: shuffle((_, id) => id),
+  [Op.subgroupShuffleXor]: shuffle((id, mask) => id ^ mask),
+  [Op.subgroupShuffleUp]: shuffle((id, delta) => id - delta),
+  [Op.subgroupShuffleDown]: shuffle((id, delta) => id + delta),
   [Op.subgroupReduce]: reduce,
   [Op.subgroupInclusiveScan]: scan((totals, member) => totals[member]),
   [Op.subgroupExclusiveScan]: scan((totals, member) => totals[member - 1]),
   [Op.subgroupClusteredReduce]: reduce,
-  [Op.quadBroadcast]: shuffle((place, corner) => (place & ~3) + corner),
-  [Op.quadSwap]: shuffle((place, direction) => place ^ direction),
+  [Op.quadBroadcast]: shuffle((id, corner) => (id & ~3) + corner),
+  [Op.quadSwap]: shuffle((id, direction) => id ^ direction),
 };

@@ -1,4 +1,4 @@
-/** What each instruction does, control flow aside. A pure operation is whatever the opcode table says. */
+/** Interprets every instruction except control flow. Pure operations use the evaluators of the opcode table. */
 import { type Inst, indicesOf, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
@@ -24,7 +24,7 @@ function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
     for (let i = 0; i < active.length; i++) {
       const lane = active[i];
       for (let k = 0; k < operands.length; k++) {
-        // Operands that the last lane had too give its result again.
+        // The previous lane's result is reused if all operands are the same.
         if (!Object.is(args[k], operands[k][lane])) value = undefined;
         args[k] = operands[k][lane];
       }
@@ -54,7 +54,7 @@ function variable(group: Group, inst: Inst): Step {
   });
 }
 
-/** The step of an instruction that only reads: lanes in a row with the same pointer and index share a result. */
+/** Prepares an instruction that only reads. Consecutive lanes with the same pointer and index share one result. */
 function reading(read: (pointer: Pointer, index: number) => unknown): Preparer {
   return (group, inst) => {
     const pointers = group.register<Pointer>(inst.args[0]);
@@ -71,7 +71,10 @@ function reading(read: (pointer: Pointer, index: number) => unknown): Preparer {
   };
 }
 
-/** Gives the function that stores through an instruction's first operand. A helper changes only its own memory. */
+/**
+ * Returns a function that stores through an instruction's first operand. A helper invocation's stores to buffers and
+ * images are dropped.
+ */
 function writer(group: Group, inst: Inst): (lane: number, value: Value) => void {
   const pointers = group.register<Pointer>(inst.args[0]);
   const isShared = isExternal(inst.args[0]);
@@ -88,7 +91,10 @@ function store(group: Group, inst: Inst): Step {
   };
 }
 
-/** Lanes take their turns in order, so each is atomic. `update` gives the new contents from the old and the operands. */
+/**
+ * Prepares an atomic operation, which runs one lane at a time. `update` computes the new value from the old value and
+ * the operands.
+ */
 function atomic(update: (type: Type) => Evaluator): Preparer {
   return (group, inst) => {
     const pointers = group.register<Pointer>(inst.args[0]);
@@ -161,7 +167,7 @@ const STEPS: Partial<Record<Op, Preparer>> = {
   [Op.atomicExchange]: atomic(() => (args) => args[1]),
   [Op.atomicCompareExchange]: compareExchange,
   [Op.atomicCompareExchangeWeak]: compareExchange,
-  // In lock step, whoever may arrive at a barrier is there already.
+  // Lanes run in lock step, so all that can reach a barrier have already done so.
   [Op.barrier]: () => () => {},
   [Op.uniformLoad]: load,
   [Op.discard]: discard,

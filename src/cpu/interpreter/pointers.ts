@@ -1,6 +1,6 @@
 /**
- * Memory, as seen through pointers. No access leaves its variable: an index past the end means the last part, as it does
- * for `extract`, and what lies past the end of a buffer reads as zero and is never written.
+ * The interpreter's pointers. No access leaves its variable: an index past the end is clamped to the last part, as it
+ * is for `extract`. Past the end of a buffer, loads give zero and stores are dropped.
  */
 import { type Layout, layoutOf, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
@@ -10,14 +10,14 @@ import { filledWith, partsOf, readScalar, type Scalar, type Value, writeScalar }
 import type { Resource } from '../engine.js';
 
 export interface Pointer {
-  /** The number of parts. */
+  /** The number of elements, members, columns or components of the pointee. */
   readonly length: number;
   load(): Value;
   store(value: Value): void;
   part(index: number): Pointer;
 }
 
-/** A value whose lists are its own, so that they can be changed in place. */
+/** The contents of a variable: a value that shares none of its lists, so that they can be changed in place. */
 export type Cell = unknown;
 
 export function copyOf(value: Cell): Cell {
@@ -25,7 +25,7 @@ export function copyOf(value: Cell): Cell {
   return value.some(Array.isArray) ? value.map(copyOf) : value.slice();
 }
 
-/** Keeps the lists, since pointers to their parts may be alive. */
+/** Stores `value` scalar by scalar. The existing lists are kept, since live pointers may refer to their parts. */
 function assign(cells: Cell[], index: number, value: Cell): void {
   if (!Array.isArray(value)) cells[index] = value;
   else for (let i = 0; i < value.length; i++) assign(cells[index] as Cell[], i, value[i]);
@@ -35,7 +35,7 @@ function bounded(index: number, length: number): number {
   return Math.min(index >>> 0, length - 1);
 }
 
-/** Into memory that has no layout. */
+/** A pointer into memory that has no byte layout, such as a local variable. */
 export class CellPointer implements Pointer {
   constructor(
     private readonly cells: Cell[],
@@ -65,7 +65,7 @@ export class BufferPointer implements Pointer {
     private readonly offset: number,
     private readonly type: Type,
     private readonly layout: Layout,
-    /** An index on the way was past the length that the buffer gives its array. */
+    /** Whether an index in the access chain was past the end of a runtime-sized array. */
     readonly isStray = false,
   ) {}
 
@@ -110,7 +110,7 @@ export class BufferPointer implements Pointer {
   }
 }
 
-/** To an array of blocks, each of which has a buffer of its own. */
+/** A pointer to an array of blocks, each of which has its own buffer. */
 class BlockArrayPointer implements Pointer {
   constructor(private readonly blocks: readonly Pointer[]) {}
 

@@ -1,4 +1,4 @@
-/** A draw: shades the vertices, and hands each triangle that shows to the fragment stage. */
+/** Runs a draw call: shades the vertices, and passes each visible triangle to the fragment stage. */
 import type { Builtin } from '../../ir/interface.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Scalar, Value } from '../../ir/values.js';
@@ -11,14 +11,14 @@ import { Varyings } from './varyings.js';
 
 export interface DrawCall {
   readonly triangles: readonly TriangleIndices[];
-  /** So many triangles in a row share a `gl_PrimitiveID`; one by default. */
+  /** The number of consecutive triangles that share a `gl_PrimitiveID`; one by default. */
   readonly trianglesPerPrimitive?: number;
   readonly instances: number;
   readonly attribute: (input: Variable) => Reader<Value>;
   /** The built-ins that are the same for the whole draw, such as `baseVertex`. */
   readonly parameters?: Partial<Record<Builtin, number>>;
   readonly cull?: 'front' | 'back';
-  /** Which of `gl_ClipDistance` count, as bits. Left out, all do. */
+  /** A bit mask of the enabled elements of `gl_ClipDistance`. By default all are enabled. */
   readonly clipMask?: number;
 }
 
@@ -31,7 +31,7 @@ export function outputsOf({ module }: Executable): Variable[] {
   return module.variables.filter(({ space }) => space === 'output');
 }
 
-/** Runs at most `BATCH_SIZE` vertices, whose outputs the shader then holds. */
+/** Shades a batch of at most `BATCH_SIZE` vertices. Their results can then be read with `shader.output`. */
 export function shadeBatch(
   shader: Executable,
   batch: readonly number[],
@@ -58,7 +58,7 @@ export function shadeBatch(
 
 const NONE: Vector = [];
 
-/** Each once, however many triangles share it. */
+/** Returns the sorted vertex indices that the triangles use, without duplicates. */
 function verticesOf(triangles: readonly TriangleIndices[]): number[] {
   const indices = new Set<number>();
   for (let i = 0; i < triangles.length; i++) indices.add(triangles[i][0]).add(triangles[i][1]).add(triangles[i][2]);
@@ -98,7 +98,7 @@ export class GraphicsPipeline {
     fragments.finish();
   }
 
-  /** Gives them by their indices. */
+  /** Shades the vertices of one instance. The result is indexed by vertex index. */
   private shadeVertices(indices: number[], call: DrawCall, instance: number, viewport: Viewport): Vertex[] {
     const { vertex: shader, varyings } = this;
     const { clipMask = -1 } = call;

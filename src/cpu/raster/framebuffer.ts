@@ -13,18 +13,18 @@ export interface DepthBuffer {
 }
 
 export interface Framebuffer extends Viewport {
-  /** By location, with four channels a pixel. */
+  /** The colour attachments by location, with four channels for each pixel. */
   readonly colors: readonly (TexelArray | undefined)[];
   readonly depth?: DepthBuffer;
 }
 
-/** `gl_FragCoord.y` is a row times the first of these, plus the second. */
+/** Returns the mapping from a framebuffer row to `gl_FragCoord.y`, which is `row * scale + shift`. */
 export function fragCoordRows({ convention, height }: Viewport, modes: Modes): [scale: number, shift: number] {
   const centre = modes.pixelCenterInteger ? 0 : 0.5;
   return convention === 'opengl' && !modes.originLowerLeft ? [-1, height - 1 + centre] : [1, centre];
 }
 
-/** An attachment, and the output, or element of one, that goes there. */
+/** A colour attachment, with the output or the element of an output array that is written to it. */
 export class ColorTarget {
   private readonly unit: number;
 
@@ -37,14 +37,14 @@ export class ColorTarget {
     this.unit = unitOf(data, scalar);
   }
 
-  /** Channels that the output does not have stay as they are. */
+  /** Writes one pixel. Channels that the output lacks keep their contents. */
   write(pixel: number, output: Value): void {
     const color = componentsOf(this.element === undefined ? output : partsOf(output)[this.element]);
     const start = 4 * pixel + (this.output.decorations.component ?? 0);
     for (let i = 0; i < color.length; i++) this.data[start + i] = encodeChannel(color[i] as number, this.unit);
   }
 
-  /** Writes one value to all that a triangle covers. */
+  /** Writes the same value to every pixel that a triangle covers. */
   fill({ firstRow, starts, ends }: Triangle, width: number, output: Value): void {
     const { data, element } = this;
     const isWhole = componentsOf(element === undefined ? output : partsOf(output)[element]).length === 4;

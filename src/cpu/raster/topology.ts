@@ -1,11 +1,12 @@
+/** Primitive assembly: turns a list, strip or fan of vertices into triangles. */
 import type { Convention } from './triangle.js';
 
 export type Topology = 'triangle-list' | 'triangle-strip' | 'triangle-fan';
 
-/** Three vertices, in their winding order, of which the first is the one that flat varyings come from. */
+/** The vertices of a triangle in winding order, starting with the provoking vertex. */
 export type TriangleIndices = readonly [number, number, number];
 
-/** Where the corners of the `i`th triangle are, with Vulkan's provoking vertex first, and with OpenGL's. */
+/** The positions of the `i`th triangle's corners in the vertex list, for each API's provoking vertex. */
 const CORNERS: Record<Topology, Record<Convention, (i: number) => TriangleIndices>> = {
   'triangle-list': { vulkan: (i) => [3 * i, 3 * i + 1, 3 * i + 2], opengl: (i) => [3 * i + 2, 3 * i, 3 * i + 1] },
   'triangle-strip': {

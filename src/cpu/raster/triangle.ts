@@ -2,14 +2,15 @@
  * Triangle set-up: which pixels a triangle covers, and how much each corner weighs at any point.
  *
  * Clipping only decides coverage. The weights come from the unclipped corners in homogeneous coordinates (Olano and
- * Greer, 1997), so no varying is ever interpolated twice. Row 0 is where y is -1: the bottom in OpenGL, the top in Vulkan.
+ * Greer, 1997), so no varying is ever interpolated twice. Row 0 is where y is -1, which is the bottom in OpenGL and
+ * the top in Vulkan.
  */
 
 export type Vector = readonly number[];
 
 import type { DepthRange } from '../../ir/conventions.js';
 
-/** Whose rules hold for the winding of a front face and for the provoking vertex. */
+/** The API whose rules decide the winding of a front face and the provoking vertex. */
 export type Convention = 'opengl' | 'vulkan';
 
 export interface Viewport {
@@ -22,7 +23,10 @@ export interface Viewport {
 /** Corners snap to this fraction of a pixel, as they do on a GPU. */
 const SUBPIXELS = 256;
 
-/** Sides are cut this many viewports out. That is rare, so triangles that share an edge keep the very same edge. */
+/**
+ * The size of the guard band, in viewports. Triangles are clipped in x and y only beyond it. That is rare, so triangles
+ * that share an edge rasterize exactly the same edge.
+ */
 const GUARD_BAND = 64;
 
 const NO_ROWS: number[] = [];
@@ -40,11 +44,11 @@ const snap = (ndc: number, size: number): number => Math.round(((ndc + 1) * size
 const pixelFrom = (edge: number, size: number): number =>
   (edge < 0 ? 0 : edge > size ? size : Math.ceil(edge - 0.5)) | 0;
 
-/** A vertex, with what all its triangles need to know of it. */
+/** A vertex in clip space, with the results that all of its triangles share. */
 export class Corner {
-  /** From the planes of the view, and then from the shader's. It is inside where none is negative. */
+  /** The distances to the view volume's planes, then the shader's clip distances. Negative means outside. */
   readonly distances: Vector;
-  /** Where it is in the window, if it is inside. */
+  /** The snapped window coordinates, or undefined if the vertex is outside any plane. */
   readonly point: Vector | undefined;
 
   constructor(
@@ -62,8 +66,11 @@ export class Corner {
   }
 }
 
-/** Cuts a polygon, whose points are weights of the three corners, by a plane, given as the corners' distances from it. */
-function cut(polygon: Vector[], plane: Vector): Vector[] {
+/**
+ * Clips a polygon against one plane (Sutherland-Hodgman). The polygon's points are barycentric weights, and `plane`
+ * holds the distance of each of the triangle's corners from the plane.
+ */
+function clipPolygon(polygon: Vector[], plane: Vector): Vector[] {
   if (plane[0] >= 0 && plane[1] >= 0 && plane[2] >= 0) return polygon;
   return polygon.flatMap((from, i) => {
     const to = polygon[(i + 1) % polygon.length];
@@ -74,7 +81,7 @@ function cut(polygon: Vector[], plane: Vector): Vector[] {
 }
 
 export class Triangle {
-  /** The rows that it may cover run from `firstRow` up to, but without, `endRow`. */
+  /** The triangle may cover the rows from `firstRow` up to, but not including, `endRow`. */
   firstRow = 0;
   endRow = 0;
   /** By row from `firstRow`: the first covered pixel, and the one after the last. */
@@ -87,7 +94,7 @@ export class Triangle {
   /** For each corner, the plane over normalized device coordinates that gives its weight divided by w. */
   private readonly planes: readonly Vector[];
 
-  /** One that is culled covers nothing. */
+  /** Sets up and scan-converts a triangle. A culled triangle covers no rows. */
   constructor(
     first: Corner,
     second: Corner,
@@ -123,15 +130,15 @@ export class Triangle {
     return [dot(this.planes[0], point), dot(this.planes[1], point), dot(this.planes[2], point)];
   }
 
-  /** From 0 to 1. */
+  /** Returns the window depth at a point, from 0 to 1. */
   depthAt(x: number, y: number): number {
     const z = dot(this.weightsAt(x, y), this.z);
     return Math.fround(this.viewport.depthRange === 'zero-to-one' ? z : (z + 1) / 2);
   }
 
   /**
-   * Writes the weights of the second and third corner, the sum of all three, and the depth, as planes: the value of each
-   * at a point of the window, and its slopes along x and y.
+   * Writes four plane equations: the weights of the second and third corners, the sum of all three weights, and the
+   * depth. Each is its value at the window point (x, y), followed by its slopes along x and y.
    */
   writePlanes(x: number, y: number, floats: Float32Array, start: number): void {
     const { width, height, depthRange } = this.viewport;
@@ -154,12 +161,12 @@ export class Triangle {
     }
   }
 
-  /** Gives the outline in the window of the part that is inside. */
+  /** Clips the triangle against all planes, and returns the remaining polygon in window coordinates. */
   private clip(corners: readonly Corner[]): Vector[] {
     const [a, b, c] = corners.map(({ distances }) => distances);
     if (a.some((own, i) => own < 0 && b[i] < 0 && c[i] < 0)) return [];
     let polygon: Vector[] = corners.map((_, i) => corners.map((_, k) => Number(i === k)));
-    for (let i = 0; i < a.length; i++) polygon = cut(polygon, [a[i], b[i], c[i]]);
+    for (let i = 0; i < a.length; i++) polygon = clipPolygon(polygon, [a[i], b[i], c[i]]);
     const [x, y] = [0, 1].map((axis) => corners.map(({ position }) => position[axis]));
     return polygon.map((weights) => [
       snap(dot(weights, x) / dot(weights, this.w), this.viewport.width),

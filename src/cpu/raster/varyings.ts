@@ -7,14 +7,14 @@ import { filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js
 import { assemble, scalarsOf } from '../scalars.js';
 import type { Vector } from './triangle.js';
 
-/** A scalar of an input or output. Two with the same address are connected. */
+/** One scalar of an input or output. An output feeds the input that has the same address. */
 interface Component {
   readonly address: number | string;
   readonly type: ScalarType;
   readonly interpolation: Varying['interpolation'];
 }
 
-/** A scalar of an input: where it lies among the scalars of a vertex, or -1 if no output feeds it. */
+/** One scalar of an input. `index` is its position in a packed vertex, or -1 if no output feeds it. */
 interface Source extends Component {
   readonly index: number;
 }
@@ -22,7 +22,7 @@ interface Source extends Component {
 /** The scalars of the three corners of a triangle. Flat varyings come from the first. */
 export type CornerValues = readonly (readonly Scalar[])[];
 
-/** How much each corner counts at a point. */
+/** The barycentric weights of the three corners at a point, with and without perspective correction. */
 export interface Weights {
   readonly smooth: Vector;
   readonly noperspective: Vector;
@@ -43,7 +43,7 @@ function componentsOf(variable: Variable): Component[] {
 
 /** The links between the outputs of a vertex shader and the inputs that a fragment shader reads. */
 export class Varyings {
-  /** The outputs that are needed. Their scalars, end to end, are those of a vertex. */
+  /** The outputs that feed some input. A packed vertex is their scalars, concatenated. */
   private readonly outputs: readonly Variable[];
   private readonly sources = new Map<Variable, readonly Source[]>();
 
@@ -59,7 +59,7 @@ export class Varyings {
     }
   }
 
-  /** The scalars of a vertex. */
+  /** Packs the outputs of one vertex into a list of scalars. */
   pack(valueOfOutput: (output: Variable) => Value): Scalar[] {
     return scalarsOf(this.outputs.map(valueOfOutput));
   }
@@ -71,12 +71,12 @@ export class Varyings {
     return [...this.sources.values()].every((sources) => sources.every(isConstant));
   }
 
-  /** Where one scalar of an input is among those of a vertex; -1 if nothing feeds it. */
+  /** Returns the position of an input's scalar in a packed vertex, or -1 if no output feeds it. */
   indexOf(input: Variable, scalar: number): number {
     return this.sources.get(input)?.[scalar].index ?? -1;
   }
 
-  /** Undefined if nothing feeds the input. */
+  /** Interpolates an input at a point. Returns undefined if no output feeds it. */
   interpolate(input: Variable, corners: CornerValues, weights: Weights): Value | undefined {
     const sources = this.sources.get(input);
     let next = 0;
@@ -90,7 +90,7 @@ function interpolateScalar(source: Source, corners: CornerValues, weights: Weigh
   const a = corners[0][index];
   const b = corners[1][index];
   const c = corners[2][index];
-  // An engine may mark what was never set with something other than a number, and that passes through.
+  // The checker marks an unset scalar with a symbol, which must reach the fragment stage unchanged.
   if (interpolation === 'flat' || typeof a !== 'number' || (a === b && a === c)) return a;
   if (typeof b !== 'number') return b;
   if (typeof c !== 'number') return c;

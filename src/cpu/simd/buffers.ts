@@ -1,4 +1,4 @@
-/** Copies the caller's buffers into the heap, since WebAssembly sees no other memory, and the written ones out again. */
+/** Copies the caller's buffers into the heap, the only memory that WebAssembly sees, and copies written ones back. */
 
 import type { Variable } from '../../ir/nodes.js';
 import type { Kernel } from '../../targets/wasm/emit/index.js';
@@ -36,7 +36,10 @@ function piecesOf(copies: readonly Copy[]): Piece[] {
   return pieces;
 }
 
-/** A buffer that is shorter than its block is filled up with zeros, so that only arrays with no length need bounds. */
+/**
+ * Copies the bound buffers into the heap. A buffer that is shorter than its block is padded with zeros, so only
+ * runtime-sized arrays need to be checked against the buffer's length.
+ */
 export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): Copy[] {
   const copies = [...buffers.keys()].map((variable): Copy => {
     const view = resources(variable) as DataView | undefined;

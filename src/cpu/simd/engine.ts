@@ -1,4 +1,4 @@
-/** The WebAssembly back end as an engine. */
+/** The SIMD engine, which compiles modules with the WebAssembly target and runs them. */
 
 import { workgroupSize } from '../../interface/sizes.js';
 import type { Module } from '../../ir/module.js';
@@ -21,12 +21,12 @@ import type { Heap } from './heap.js';
 import { Runner, readLane, writeWord } from './runner.js';
 import { HAS_SHARED_MEMORY } from './threads.js';
 
-/** It runs a hundred times as fast as the interpreter, so an endless loop ends about as soon. */
+/** This engine is about 100 times as fast as the interpreter, so its step budget is 100 times as large. */
 const DEFAULT_MAX_STEPS = 10_000_000_000;
 /** The counter that threads take items from must not wrap. */
 const MOST_WORKGROUPS = 2 ** 30;
 
-/** A module with one `v128` among its types. */
+/** A WebAssembly module whose only type has a `v128`. It compiles only where SIMD is supported. */
 const PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 1, 0x7b, 0];
 
 /** A page's content security policy may forbid WebAssembly, and so does Node under `--jitless`. */
@@ -43,7 +43,7 @@ export { SUBGROUP_SIZE };
 export const SIMD: EngineKind = {
   target: WASM_TARGET,
   create: (options, context) => ({
-    // The stages that never run are only linked.
+    // Geometry and tessellation stages are linked but never run, so they need no kernel.
     load: (module) =>
       ['vertex', 'fragment', 'compute'].includes(module.stage)
         ? new CompiledModule(module, options, context)
@@ -55,7 +55,7 @@ export const SIMD: EngineKind = {
 class CompiledModule implements Executable {
   readonly usage: Usage;
   private readonly runner: Runner;
-  /** Where the last batch of vertices has left its frames. */
+  /** The location of the frames of the last batch of vertices, which hold its outputs. */
   private frames!: { heap: Heap; address: number };
 
   constructor(

@@ -1,4 +1,4 @@
-/** Hands the rasterizer's triangles to a fragment kernel, as the records that `back/wasm/records.ts` describes. */
+/** Passes triangles to a fragment kernel, as the records that `targets/wasm/emit/records.ts` describes. */
 
 import type { Builtin } from '../../ir/interface.js';
 import { alignUp } from '../../ir/layout.js';
@@ -16,7 +16,7 @@ import { bytesOf } from './buffers.js';
 import type { Heap } from './heap.js';
 import { type Job, type Runner, writeWord } from './runner.js';
 
-/** Triangles are drawn once their records come to so many words. */
+/** The queued triangles are drawn once their records exceed this many words. */
 const MOST_WORDS = 2 ** 20;
 
 /** An attachment or the depth buffer, and its copy in the heap. */
@@ -26,7 +26,7 @@ interface Surface {
   readonly address: number;
 }
 
-/** A scalar of an input. `index` is its place among the scalars of a vertex, or -1. */
+/** One scalar of an input. `index` is its position in a packed vertex, or -1 if no output feeds it. */
 interface Source {
   readonly builtin: Builtin | undefined;
   readonly index: number;
@@ -34,11 +34,11 @@ interface Source {
 }
 
 export class SpanJob implements FragmentSink, Job {
-  /** The records. First comes the head of the list of each pair of rows. */
+  /** The records. They start with the head of a linked list of spans for each pair of rows. */
   words = new Int32Array(0);
   floats = new Float32Array(0);
   private used = 0;
-  /** For each pair of rows: where its list ends so far. */
+  /** The index of the last span in the list of each pair of rows. */
   private readonly tails: Int32Array;
   /** The rows that the triangles touch. The first is even. */
   private firstRow = 0;
@@ -169,7 +169,7 @@ export class SpanJob implements FragmentSink, Job {
     }
   }
 
-  /** Gives the index after the last one. */
+  /** Writes a span for each pair of rows that the triangle covers, and returns the index after the last span. */
   private writeSpans({ firstRow, endRow, starts, ends }: Triangle, record: number, first: number): number {
     const { words, tails } = this;
     let span = first;
@@ -198,7 +198,7 @@ export class SpanJob implements FragmentSink, Job {
   }
 }
 
-/** A scalar of an input that no output feeds. */
+/** Returns the value of an input's scalar that no vertex output feeds. */
 function unfed(builtin: Builtin | undefined, { triangle, id }: Primitive): Scalar {
   if (builtin === 'frontFacing') return triangle.frontFacing;
   if (builtin === 'primitiveId') return id;

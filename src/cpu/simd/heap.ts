@@ -1,6 +1,6 @@
 /**
- * The memory that kernels run in. One serves all shaders in turn, since an engine allows only so many, and each takes
- * long to make. A job lays it out afresh from address 0.
+ * The WebAssembly memory that kernels run in. All shaders share one in turn, since a JavaScript engine limits the
+ * number of memories and is slow to create them. Each job lays the memory out from address 0.
  */
 
 import { alignUp } from '../../ir/layout.js';
@@ -16,23 +16,25 @@ export type Print = (site: number, frame: number, lanes: number) => void;
 
 const PAGE = 2 ** 16;
 export const HEAP_SIZE = MOST_PAGES * PAGE;
-/** A memory cannot shrink, so one that has grown past this is let go after its job. */
+/** A memory cannot shrink, so one that has grown past this many bytes is released after its job. */
 const WORTH_KEEPING = 2 ** 28;
 
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: HAS_SHARED_MEMORY });
-  /** These three are replaced when the memory grows. */
+  /** Views of the memory, which are replaced when it grows. */
   bytes = new Uint8Array(this.memory.buffer);
   words = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);
   /** The first byte that is free. */
   top = 0;
-  /** What has laid it out last. */
-  tenant: object | undefined;
+  /** Identifies the bindings whose buffers the heap holds, so that their next job need not copy them again. */
+  owner: object | undefined;
   print: Print | undefined;
   private readonly instances = new WeakMap<WebAssembly.Module, Exports>();
 
-  /** Each piece has lines of the cache to itself, and room behind it for a load that reads past its value. */
+  /**
+   * Allocates `size` bytes. Allocations share no cache line, and are padded for vector loads that read past the end.
+   */
   take(size: number): number {
     const address = this.top;
     const top = alignUp(address + size + 16, 64);
@@ -61,7 +63,7 @@ export class Heap {
 
 let spare: Heap | undefined;
 
-/** A shader that is run from within another's `print` gets a heap of its own. */
+/** Runs `work` with a heap. A shader that is run from another's `print` callback gets a separate heap. */
 export function withHeap(work: (heap: Heap) => void): void {
   const heap = spare ?? new Heap();
   spare = undefined;

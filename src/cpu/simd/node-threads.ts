@@ -1,4 +1,4 @@
-/** Node's worker threads. They are asked for and not imported, so that a bundle for browsers needs no stand-in. */
+/** Node's worker threads. The module is looked up at run time, so that a bundle for browsers needs no shim. */
 
 export interface Thread {
   postMessage(task: unknown): void;
@@ -6,7 +6,7 @@ export interface Thread {
 
 const node = (): typeof process | undefined => ('getBuiltinModule' in (globalThis.process ?? {}) ? process : undefined);
 
-/** Undefined outside Node. */
+/** Returns the number of cores, or undefined outside Node. */
 export function nodeCores(): number | undefined {
   return node()?.getBuiltinModule('node:os').availableParallelism();
 }

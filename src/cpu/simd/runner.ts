@@ -1,4 +1,4 @@
-/** Runs jobs of one kernel: lays out the heap, spreads the items, and turns a fault or a `print` into text. */
+/** Runs the jobs of one kernel: lays out the heap, spreads the items over threads, and formats errors and prints. */
 
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -19,13 +19,13 @@ import { coreCount, runItems } from './threads.js';
 
 export interface Job {
   readonly items: number;
-  /** Its items must all run in one thread's area. */
+  /** Whether all items must run on one thread, because they use that thread's private memory. */
   readonly isSerial?: boolean;
-  /** Sets the stage's settings, at an index of the heap's words, and whatever else the items read. */
+  /** Writes the stage's settings at the word index `settings`, and any other data that the items read. */
   setUp(heap: Heap, settings: number, thread: number): void;
-  /** Takes the results, also those of a job that has failed. */
+  /** Copies the results out of the heap. It is called even if the job has failed. */
   collect?(heap: Heap): void;
-  /** How a message names an invocation, from the kernel's two numbers for its quad. */
+  /** Names an invocation for an error message, from the two numbers with which the kernel identifies its quad. */
   describe(first: number, second: number, lane: number): string;
 }
 
@@ -39,7 +39,7 @@ export function writeWord(
   else words[index] = type.class === 'bool' ? -Number(scalar) : (scalar as number);
 }
 
-/** One lane's value of a variable in a frame. */
+/** Reads one lane's value of a variable from a frame. */
 export function readLane({ words, floats }: Heap, address: number, lane: number, type: Type): Value {
   let index = address / 4 + lane - 4;
   return assemble(type, (scalar) => {
@@ -51,7 +51,7 @@ export function readLane({ words, floats }: Heap, address: number, lane: number,
 
 export class Runner {
   private module: WebAssembly.Module | undefined;
-  /** While it is the heap's tenant, the buffers are still there. */
+  /** The current bindings. While `token` is the heap's `owner`, their buffers are still in the heap. */
   private binding = { resources: (() => undefined) as Resources, written: [] as Copy[], top: 0, token: {} };
 
   constructor(
@@ -69,7 +69,7 @@ export class Runner {
     this.module ??= new WebAssembly.Module(kernel.bytes as BufferSource);
     const { module } = this;
     withHeap((heap) => {
-      this.moveIn(heap);
+      this.uploadBuffers(heap);
       const threads = [heap.take(kernel.threadSize)];
       job.setUp(heap, kernel.settings / 4, threads[0]);
       const wanted =
@@ -84,8 +84,8 @@ export class Runner {
         prepare();
         runItems({ module, memory: heap.memory, count: job.items }, run, threads);
       } catch (error) {
-        heap.tenant = undefined;
-        throw this.faultOf(heap, job) ?? error;
+        heap.owner = undefined;
+        throw this.budgetError(heap, job) ?? error;
       } finally {
         copyOut(heap, this.binding.written);
         job.collect?.(heap);
@@ -93,16 +93,16 @@ export class Runner {
     });
   }
 
-  private moveIn(heap: Heap): void {
+  private uploadBuffers(heap: Heap): void {
     const { kernel, binding } = this;
-    if (heap.tenant !== binding.token) {
-      [heap.tenant, heap.top] = [undefined, 0];
+    if (heap.owner !== binding.token) {
+      [heap.owner, heap.top] = [undefined, 0];
       heap.take(kernel.statics.byteLength);
       heap.words.set(kernel.statics);
       binding.written = copyIn(heap, kernel, binding.resources).filter(({ variable }) =>
         this.usage.written.has(variable),
       );
-      [heap.tenant, binding.top] = [binding.token, heap.top];
+      [heap.owner, binding.top] = [binding.token, heap.top];
     }
     heap.top = binding.top;
   }
@@ -118,7 +118,7 @@ export class Runner {
     }
   }
 
-  private faultOf({ words }: Heap, job: Job): ShaderError | undefined {
+  private budgetError({ words }: Heap, job: Job): ShaderError | undefined {
     const { sources = new SourceFiles(), maxSteps } = this.options;
     const fault = words.subarray(this.kernel.fault / 4);
     const site = this.kernel.sites[fault[Fault.site] - 1];

@@ -17,7 +17,10 @@ export const HAS_SHARED_MEMORY = typeof SharedArrayBuffer === 'function' && glob
 
 const [NEXT, BUSY, FAILED] = [0, 1, 2];
 
-/** As text, it is the same under every bundler and loader. `grow(0)` shows this thread how far the memory has grown. */
+/**
+ * The worker's message handler. It is source text so that no bundler or loader can change it. `grow(0)` updates the
+ * worker's view of a memory that another thread has grown.
+ */
 const LISTENER = `({ module, memory, count, chunk, thread, counters }) => {
   if (Atomics.load(counters, ${NEXT}) >= count) return;
   memory.grow(0);
@@ -33,15 +36,15 @@ const LISTENER = `({ module, memory, count, chunk, thread, counters }) => {
   Atomics.notify(counters, ${BUSY});
 }`;
 
-/** In milliseconds: how much work makes up for waking the threads, and how much for starting them. */
+/** The least remaining work, in milliseconds, that repays waking the threads, and that repays starting them. */
 const WORTH_WAKING = 0.5;
 const WORTH_STARTING = 100;
-/** The caller's thread judges a job by how far it has come in this time. */
+/** The milliseconds that the caller's thread works alone before it estimates how long a job will take. */
 const SAMPLE = 0.1;
 const CHUNKS_PER_THREAD = 32;
 
 const pool: Thread[] = [];
-/** Spent on jobs that threads would have helped with. */
+/** The milliseconds spent so far on jobs that threads would have sped up. */
 let missed = 0;
 let cores: number | undefined;
 
@@ -89,7 +92,7 @@ function share(task: Task, run: Run, start: number, [own, ...others]: readonly n
   if (counters[FAILED]) throw new WebAssembly.RuntimeError('a thread has trapped');
 }
 
-/** `threads` has the address of the area of each thread that may work. */
+/** Runs all items of a task. `threads` has the address of the private memory of each thread that may take part. */
 export function runItems(task: Task, run: Run, threads: readonly number[]): void {
   const { count } = task;
   const began = performance.now();

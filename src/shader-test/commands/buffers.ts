@@ -11,8 +11,8 @@ import { Failure } from '../verdict.js';
 
 const LARGEST_BUFFER = 2 ** 28;
 
-/** A scalar in a buffer. */
-interface Place {
+/** The address and type of a scalar in a buffer. */
+interface BufferAddress {
   readonly kind: BufferKind;
   readonly binding: number;
   readonly offset: number;
@@ -21,11 +21,11 @@ interface Place {
 
 const integer = (text: string): number => parseScalar(text, U32) as number;
 
-function counter(binding: string, index: string): Place {
+function counter(binding: string, index: string): BufferAddress {
   return { kind: 'counter', binding: integer(binding), offset: 4 * integer(index), type: U32 };
 }
 
-function storage(binding: string, typeName: string, offset: string): Place {
+function storage(binding: string, typeName: string, offset: string): BufferAddress {
   const type = numericTypeNamed(typeName);
   if (type?.kind !== 'scalar') throw new Failure(`'${typeName}' is not a scalar type`);
   return { kind: 'storage', binding: integer(binding), offset: integer(offset), type };
@@ -36,24 +36,28 @@ function create({ device }: Session, kind: BufferKind, binding: string, size: nu
   device.setBuffer(kind, integer(binding), new Uint8Array(size));
 }
 
-async function contents({ device }: Session, { kind, binding, offset, type }: Place): Promise<DataView> {
+async function contents({ device }: Session, { kind, binding, offset, type }: BufferAddress): Promise<DataView> {
   const bytes = await device.readBuffer(kind, binding);
   if (offset + type.bits / 8 > bytes.length)
     throw new Failure(`the buffer at binding ${binding} has ${bytes.length} bytes`);
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-async function write(session: Session, place: Place, text: string): Promise<void> {
-  const view = await contents(session, place);
-  writeScalar(view, place.offset, place.type, parseScalar(text, place.type));
-  session.device.setBuffer(place.kind, place.binding, new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+async function write(session: Session, address: BufferAddress, text: string): Promise<void> {
+  const view = await contents(session, address);
+  writeScalar(view, address.offset, address.type, parseScalar(text, address.type));
+  session.device.setBuffer(
+    address.kind,
+    address.binding,
+    new Uint8Array(view.buffer, view.byteOffset, view.byteLength),
+  );
 }
 
-async function probe(session: Session, place: Place, relation: string, text: string): Promise<void> {
-  const actual = readScalar(await contents(session, place), place.offset, place.type) as number;
-  const expected = parseScalar(text, place.type) as number;
+async function probe(session: Session, address: BufferAddress, relation: string, text: string): Promise<void> {
+  const actual = readScalar(await contents(session, address), address.offset, address.type) as number;
+  const expected = parseScalar(text, address.type) as number;
   if (RELATIONS.get(relation)?.(actual, expected)) return;
-  throw new Failure(`at byte ${place.offset}\n  expected: ${relation} ${expected}\n  actual:   ${actual}`);
+  throw new Failure(`at byte ${address.offset}\n  expected: ${relation} ${expected}\n  actual:   ${actual}`);
 }
 
 export const BUFFER_COMMANDS: readonly Command[] = [

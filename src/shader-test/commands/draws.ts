@@ -6,7 +6,7 @@ import { type Arguments, type Command, command, counts, type Session } from '../
 import { Failure, Unsupported } from '../verdict.js';
 import type { VertexData } from '../vertex-data.js';
 
-/** Each quad as two triangles, which both start at its provoking vertex. `corners` gives a quad from that vertex on. */
+/** Splits each quad into two triangles that start at its provoking vertex, which `corners` must list first. */
 function quads(count: number, corners: (i: number) => number[], vertices: readonly number[]): TriangleIndices[] {
   const split = ([a, b, c, d]: number[]): TriangleIndices[] => [
     [a, b, c],
@@ -24,7 +24,7 @@ const PRIMITIVES = new Map<string, (vertices: readonly number[]) => TriangleIndi
   ['GL_QUAD_STRIP', (vertices) => quads(vertices.length / 2 - 1, (i) => [3, 2, 0, 1].map((k) => 2 * i + k), vertices)],
 ]);
 
-/** The inputs of the vertices before `end`. */
+/** Returns the attributes of the vertices from 0 up to `end`. */
 export function attributesFor(
   { device, currentAttributes }: Session,
   data: VertexData,
@@ -66,7 +66,7 @@ function cornersOf([x, y, width, height]: readonly number[]): number[][] {
   return [0, 1, 2, 3].map((i) => [x + (i & 1) * width, y + (i >> 1) * height].map(Math.fround));
 }
 
-/** `numbers` has the rectangle, and after it that of the texture coordinates, if any. */
+/** Draws a rectangle. `numbers` has its position and size, optionally followed by those of its texture coordinates. */
 function drawRectangle(session: Session, numbers: readonly number[], inPixels: boolean, instances: number): unknown {
   const { device, requirements } = session;
   const scales = [2 / requirements.width, 2 / requirements.height];

@@ -4,7 +4,7 @@ import { Failure } from '../verdict.js';
 
 type Area = readonly number[];
 
-/** `expected` has three channels or four. */
+/** Compares each pixel of an area with `expected`, which has three or four channels. */
 async function probe(session: Session, area: Area, expected: readonly number[]): Promise<void> {
   const { device, requirements, tolerance } = session;
   const [left, bottom, width, height] = area.map(Math.trunc);
@@ -30,7 +30,10 @@ async function probe(session: Session, area: Area, expected: readonly number[]):
   }
 }
 
-/** A probe whose numbers are `count` for the area, and then a colour. A fourth channel after `rgb` does not count. */
+/**
+ * Declares the `rgba` and `rgb` forms of a probe, whose first `count` numbers give the area and the rest the colour.
+ * The `rgb` form ignores a fourth channel.
+ */
 function probing(syntax: string, count: number, areaOf: (numbers: Area, window: Area) => Area): Command[] {
   const run = (channels: number) => (session: Session, args: Arguments) => {
     const { width, height } = session.requirements;
@@ -40,7 +43,7 @@ function probing(syntax: string, count: number, areaOf: (numbers: Area, window: 
   return [command(`${syntax} rgba #${count + 4}`, run(4)), command(`${syntax} rgb #${count + 3}(?: #)?`, run(3))];
 }
 
-/** In floats, as piglit computes it: 0.7 of 10 is pixel 7. */
+/** Scales relative coordinates to pixels in 32-bit floats, as piglit does, so that 0.7 of 10 is pixel 7. */
 function scaled(fractions: Area, window: Area): Area {
   return fractions.map((fraction, i) => Math.fround(Math.fround(fraction) * window[i % 2]));
 }

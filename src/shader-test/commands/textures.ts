@@ -41,7 +41,7 @@ function bind(session: Session, unit: number, levels: readonly Level[], sampler:
   session.device.setTexture(unit, handle);
 }
 
-/** Its texels are 0 or 1, which every format holds exactly, so the format that a test names makes no difference. */
+/** Makes piglit's `rgbw` texture. Every format holds its channels of 0 and 1 exactly, so the format is ignored. */
 function rgbw(session: Session, args: Arguments): void {
   const [unit, ...size] = args.numbers();
   bind(session, unit, [paint(size, (x, y) => PALETTE[quadrant(x, y, size)])]);

@@ -1,4 +1,4 @@
-/** The commands that only tests in SPIR-V have: uniforms by location and offset, transform feedback, draw parameters. */
+/** The commands that only SPIR-V tests have: uniforms by location and offset, transform feedback, draw parameters. */
 import { assembleTriangles } from '../../cpu/raster/topology.js';
 import { scalarsOf } from '../../cpu/scalars.js';
 import { F32, F64, type MatrixType, type ScalarOrVector } from '../../ir/types.js';
@@ -16,12 +16,12 @@ const CORNERS = new Map([
   ['TRIANGLES', 3],
 ]);
 
-/** These commands are only looked for in a test that has this state. */
+/** Returns the session's SPIR-V state. It exists, since these commands are only matched in SPIR-V tests. */
 export function spirvState({ spirv }: Session): SpirvState {
   return spirv as SpirvState;
 }
 
-/** By the layout that the test states, so that the module's own is checked against it. */
+/** Writes a uniform with the layout that the test states, which checks the module's layout against it. */
 function writeInBlock(state: SpirvState, type: ScalarOrVector | MatrixType, values: readonly Scalar[]): void {
   const { block, access } = state;
   const blockBinding = block.binding + block['array index'];
@@ -39,22 +39,22 @@ function writeInBlock(state: SpirvState, type: ScalarOrVector | MatrixType, valu
   }
 }
 
-function setUniform(session: Session, { words: [typeName, place, text] }: Arguments): void {
+function setUniform(session: Session, { words: [typeName, target, text] }: Arguments): void {
   const state = spirvState(session);
   const { type, values } = uniformOperands(typeName, text);
-  if (!/^\d+$/.test(place)) {
+  if (!/^\d+$/.test(target)) {
     writeInBlock(state, type, values);
     return;
   }
-  const written = state.program.uniformsAt(Number(place)).filter((path) => session.device.setUniform(path, values, 0));
-  if (written.length === 0) throw new Failure(`no shader has a uniform at location ${place}`);
+  const written = state.program.uniformsAt(Number(target)).filter((path) => session.device.setUniform(path, values, 0));
+  if (written.length === 0) throw new Failure(`no shader has a uniform at location ${target}`);
 }
 
 function range(first: number, length: number): number[] {
   return Array.from({ length }, (_, i) => first + i);
 }
 
-/** Only whole primitives are captured, and only while every buffer has room. */
+/** Draws with transform feedback. Only whole primitives are captured, and only while every buffer has room. */
 function drawWithFeedback(session: Session, args: Arguments): void {
   const { program, access, feedbackBuffers, primitives } = spirvState(session);
   const later = program.modules.find(({ stage }) => stage !== 'vertex' && stage !== 'fragment');

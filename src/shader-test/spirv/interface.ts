@@ -1,4 +1,4 @@
-/** A program of SPIR-V modules as OpenGL sees it: with no names, so that locations, bindings and offsets tell things apart. */
+/** The interface of a SPIR-V program as OpenGL sees it: identified by locations, bindings and offsets, not names. */
 
 import type { SpirvSource } from '../../driver/sources.js';
 import { spirvToIr } from '../../front/spirv/index.js';
@@ -16,7 +16,7 @@ interface Leaf {
   readonly type: Type;
 }
 
-/** The parts that `isLeaf` accepts, in order. An array of unknown length has one element. */
+/** Lists the parts of a type that `isLeaf` accepts, in order. A runtime-sized array has one element. */
 export function leavesOf(type: Type, path: string, isLeaf: (part: Type) => boolean): Leaf[] {
   if (isLeaf(type)) return [{ path, type }];
   return Array.from({ length: partCount(type) || 1 }, (_, i) =>
@@ -24,7 +24,7 @@ export function leavesOf(type: Type, path: string, isLeaf: (part: Type) => boole
   ).flat();
 }
 
-/** What OpenGL lists as one resource: a scalar, vector, matrix or sampler, or an array of those. */
+/** Whether OpenGL lists the type as one resource: a scalar, vector, matrix or sampler, or an array of those. */
 export function isResource(type: Type): boolean {
   return !isAggregate(type.kind === 'array' ? type.element : type);
 }
@@ -36,7 +36,7 @@ export function elementCount(type: Type): number {
 /** A part of an output that transform feedback captures. */
 export interface Captured {
   readonly output: Variable;
-  /** How many of the output's scalars come before it, and how many it has. */
+  /** `skipped` counts the output's scalars before this part, and `count` the scalars in it. */
   readonly skipped: number;
   readonly count: number;
   readonly scalar: ScalarType;
@@ -83,7 +83,7 @@ export class SpirvInterface {
     return undefined;
   }
 
-  /** Each block of an array goes to a buffer of its own. */
+  /** Lists what transform feedback captures. Each block of an array goes to its own buffer. */
   captured(): Captured[] {
     return this.variables.flatMap((output) => {
       const { feedback } = output.decorations;

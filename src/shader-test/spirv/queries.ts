@@ -13,7 +13,7 @@ type Answer = number | undefined;
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 const isBlock = ({ decorations }: Variable): boolean => decorations.block !== undefined;
 
-/** The blocks of an array share their members. */
+/** Counts the active uniforms of a variable. The members of an array of blocks are counted only once. */
 function resourceCount(variable: Variable): number {
   return leavesOf(isBlock(variable) ? innermostElement(variable.type) : variable.type, '', isResource).length;
 }
@@ -31,11 +31,11 @@ const PROGRAM_QUERIES = new Map<string, (program: SpirvInterface) => Answer>([
       ),
   ],
   ['GL_TRANSFORM_FEEDBACK_VARYINGS', (program) => program.captured().length],
-  // Nothing has a name, so the longest is the zero that ends it.
+  // SPIR-V varyings have no names, so the longest name is just its terminating NUL.
   ['GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH', (program) => Math.min(program.captured().length, 1)],
 ]);
 
-/** The padding after a last element or column does not count. An array of unknown length has one element. */
+/** Returns a type's size without trailing padding. A runtime-sized array counts as having one element. */
 function extentOf(type: Type, layout: Layout): number {
   if (!isComposite(type)) return layout.size;
   const ends = (type.kind === 'struct' ? [...type.members.keys()] : [Math.max(type.length - 1, 0)]).map((i) => {
@@ -58,10 +58,10 @@ export const QUERY_COMMANDS: readonly Command[] = [
   command(
     'verify program_interface_query GL_(UNIFORM|SHADER_STORAGE)_BLOCK \\S+ GL_(NUM_ACTIVE_VARIABLES|BUFFER_DATA_SIZE) #',
     (session, { words: [kind, property, expected] }) => {
-      const { program, block: place } = spirvState(session);
-      const block = program.blockAt(kind === 'UNIFORM' ? 'uniform' : 'storage', place.binding);
-      if (!block) throw new Failure(`no block has the binding ${place.binding}`);
-      // Of an array of structs or arrays in a storage block, only the first element is listed.
+      const { program, block: selected } = spirvState(session);
+      const block = program.blockAt(kind === 'UNIFORM' ? 'uniform' : 'storage', selected.binding);
+      if (!block) throw new Failure(`no block has the binding ${selected.binding}`);
+      // OpenGL lists only the first element of an array of aggregates in a storage block.
       const listed = (block.type as StructType).members.map(({ type }) =>
         kind !== 'UNIFORM' && type.kind === 'array' && !isResource(type) ? type.element : type,
       );

@@ -72,7 +72,7 @@ export class WebGlDevice implements Device {
     this.setUniforms();
     this.setBlocks();
     for (const input of this.inputs) this.setAttribute(input, attributes.get(input.name) ?? []);
-    // In WebGL it is the last corner that provokes.
+    // WebGL's provoking vertex is the last one, so the corners are rotated.
     gl.buffer('ELEMENT_ARRAY_BUFFER', Uint32Array.from(triangles.flatMap(([a, b, c]) => [b, c, a])));
     for (const i of planes) gl.call('enable', CLIP_DISTANCE + i);
     gl.call('drawElementsInstanced', GL('TRIANGLES'), 3 * triangles.length, GL('UNSIGNED_INT'), 0, instances);
@@ -89,7 +89,7 @@ export class WebGlDevice implements Device {
     this.gl.reset();
   }
 
-  /** Each sampler gets a unit to itself, since WebGL lets no two types share one. */
+  /** Uploads the loose uniforms. Each sampler gets its own texture unit, since WebGL lets no two types share one. */
   private setUniforms(): void {
     const { gl, program, state, loose } = this;
     let free = 0;
@@ -123,7 +123,7 @@ export class WebGlDevice implements Device {
     }
   }
 
-  /** Undefined if the attribute is not active. The columns of a matrix follow its location. */
+  /** Returns an attribute's location, or undefined if it is inactive. A matrix's columns have consecutive locations. */
   private locationOf(name: string): number | undefined {
     const renamed = this.stages[0].renamed ?? [];
     const find = (whole: string): number | undefined => {
@@ -135,7 +135,7 @@ export class WebGlDevice implements Device {
     return first === undefined ? find(name) : first + Number(column);
   }
 
-  /** A vector of three or four 64-bit numbers is two attributes. */
+  /** Uploads an attribute. A vector of three or four 64-bit numbers is split into two attributes. */
   private setAttribute({ name, type }: StageVariable, vertices: readonly (readonly Scalar[])[]): void {
     const { gl } = this;
     const { scalar, length } = numericTypeNamed(type) as ScalarOrVector;

@@ -1,9 +1,9 @@
 /**
- * What runs in the browser. A function is sent there as its text, so it may use nothing from around it, and may give
- * no inner function a name, for which a bundler would add a call.
+ * The code that runs in the browser. A function is sent there as text, so it must not capture anything. It must not
+ * name an inner function either, since a bundler would add a call to a helper for that.
  */
 
-/** A number, text or list as it is; an object that an earlier call made; one of WebGL's constants; a typed array. */
+/** An argument of a WebGL call: a plain value, an earlier call's result, a WebGL constant, or a typed array. */
 export type Operand =
   | number
   | boolean
@@ -26,18 +26,18 @@ export interface Batch {
 
 export interface ActiveUniform {
   readonly name: string;
-  /** As WebGL's constant is called, such as `FLOAT_VEC3`. */
+  /** The name of the type's WebGL constant, such as `FLOAT_VEC3`. */
   readonly type: string;
   readonly length: number;
 }
 
 export interface Reply {
   error?: string;
-  /** Outside blocks. */
+  /** The active uniforms that are not in a block. */
   uniforms: ActiveUniform[];
   blocks: { name: string; size: number }[];
   attributes: { name: string; type: string; location: number }[];
-  /** In base64: words, as pairs of a pixel or channel and how often it repeats. */
+  /** The pixels, run-length encoded as pairs of a 32-bit word and its count, in base64. */
   runs: string;
 }
 

@@ -1,4 +1,4 @@
-/** A WebGL 2 context in a browser. Calls wait until an answer is needed, and then go there together. */
+/** A proxy for a WebGL 2 context in a browser. Calls are queued, and sent as one batch when a result is needed. */
 import type { Browser, Page } from 'playwright-core';
 import { Failure } from '../verdict.js';
 import { launchChromium } from './node-chromium.js';
@@ -31,7 +31,7 @@ export function scalarCount({ type }: ActiveUniform): number {
 
 export class RemoteGl {
   private calls: Call[] = [];
-  /** How to delete each object made since the last `reset`, if it needs that. */
+  /** The method that deletes each object made since the last `reset`, or undefined if it needs none. */
   private made: (string | undefined)[] = [];
 
   private constructor(
@@ -48,14 +48,14 @@ export class RemoteGl {
     this.calls.push([method, args]);
   }
 
-  /** A call whose result later ones may take. */
+  /** Queues a call, and returns a reference to its result that later calls can take as an argument. */
   make(method: Method, ...args: Operand[]): Made {
     const made = this.made.push(method.startsWith('create') ? method.replace('create', 'delete') : undefined) - 1;
     this.calls.push([method, args, made]);
     return { made };
   }
 
-  /** Deletes all that has been made. */
+  /** Deletes every object made since the last reset. */
   reset(): void {
     this.call('useProgram', null);
     for (const [made, method] of this.made.entries()) if (method) this.call(method as Method, { made });
@@ -104,7 +104,7 @@ export class RemoteGl {
     return buffer;
   }
 
-  /** `words` has the bits of each scalar. */
+  /** Sets a uniform. `words` holds the bits of each scalar. */
   setUniform({ handle }: LinkedProgram, { name, type }: ActiveUniform, words: Uint32Array<ArrayBuffer>): void {
     const location = this.make('getUniformLocation', handle, name);
     const [, kind, size = 1] = /(VEC|MAT)(.*)/.exec(type) ?? [];
@@ -115,7 +115,7 @@ export class RemoteGl {
     else this.call(`uniform${size}iv` as Method, location, typed(new Int32Array(words.buffer)));
   }
 
-  /** RGBA, bottom row first: bytes, or with `float` floats. */
+  /** Reads an attachment as RGBA, bottom row first. The channels are bytes, or floats if `float` is set. */
   async readPixels(width: number, height: number, float = false, attachment = 0): Promise<ArrayBuffer> {
     this.call('readBuffer', COLOR_ATTACHMENT + attachment);
     const runs = Buffer.from((await this.flush({ pixels: { width, height, float } })).runs, 'base64');
@@ -132,7 +132,7 @@ export class RemoteGl {
     return this.browser.close();
   }
 
-  /** Text crosses to the page far faster than objects do. */
+  /** Sends the queued calls to the page. They go as JSON text, which is much faster than passing objects. */
   private async flush(questions: Omit<Batch, 'calls'>): Promise<Reply> {
     const batch = JSON.stringify({ calls: this.calls, ...questions });
     this.calls = [];

@@ -1,4 +1,4 @@
-/** From what WebGL lists of a compiled program back to the source's names and values. */
+/** Maps the uniforms that WebGL lists for a compiled program back to the source's names and values. */
 
 import { F32, I32, type ScalarType } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
@@ -9,14 +9,14 @@ import { legalName } from '../../targets/glsl/emit/reserved.js';
 import type { ActiveUniform } from './page.js';
 import { scalarCount } from './remote-gl.js';
 
-/** A path such as `tepui_Fog.color` or `grid[1].e[0]`, but for members that were renamed. */
+/** Restores the source's name in a path such as `tepui_Fog.color` or `grid[1].e[0]`. Renamed members stay renamed. */
 export function sourcePath(path: string, stages: readonly Reflection[]): string {
   const original = (name: string): string =>
     stages.flatMap(({ renamed = [] }) => renamed).find(({ to }) => to === name)?.name ?? name;
   return path.replace(/^\w+/, original).replaceAll(`].${ELEMENTS}[`, '][');
 }
 
-/** A number as the output takes it: in two words if it has 64 bits, and else in one. */
+/** Encodes a scalar as the compiled shader takes it: two words for a 64-bit type, and otherwise one. */
 export function wordsOf(x: Scalar, type: ScalarType): number[] {
   const bytes = new DataView(new ArrayBuffer(8));
   writeScalar(bytes, 0, type.bits < 32 ? (type.class === 'float' ? F32 : I32) : type, x);
@@ -31,7 +31,7 @@ function withLegalNames(members: BufferBinding['members']): BufferBinding['membe
   }));
 }
 
-/** What to set an active uniform to, from the bytes of `loose`. */
+/** Returns the words to upload for an active uniform, read from the bytes of the block of loose uniforms. */
 export function uniformWords(
   uniform: ActiveUniform,
   path: string,

@@ -1,4 +1,4 @@
-/** The runner's textures and samplers as WebGL's. */
+/** Converts the runner's textures and samplers to WebGL calls. */
 import type { Comparison, Level, Sampler, Wrap } from '../../cpu/texture.js';
 import { depthsOf } from '../texels.js';
 import { Unsupported } from '../verdict.js';
@@ -10,7 +10,7 @@ type Constant = keyof WebGL2RenderingContext;
 const TEXTURE0 = 0x84c0;
 const FIRST_FACE = 0x8515;
 
-/** By the type of the sampler: the stored format, and the format and type of the texels. */
+/** For each sampler type: the internal format, and the format and type of the uploaded texels. */
 const FORMATS: readonly (readonly [RegExp, Constant, Constant, Constant])[] = [
   [/SHADOW/, 'DEPTH_COMPONENT16', 'DEPTH_COMPONENT', 'UNSIGNED_SHORT'],
   [/^UNSIGNED/, 'RGBA8UI', 'RGBA_INTEGER', 'UNSIGNED_BYTE'],
@@ -36,7 +36,7 @@ const COMPARISONS: Record<Comparison, Constant> = {
   always: 'ALWAYS',
 };
 
-/** WebGL has no border colour. The edge stands in, so a test that looks outside the texture fails. */
+/** WebGL has no border colour, so other modes clamp to the edge, and a test that samples the border fails. */
 const WRAPS: Partial<Record<Wrap, Constant>> = { repeat: 'REPEAT', 'mirror-repeat': 'MIRRORED_REPEAT' };
 
 /** Binds a new texture for a sampler of this type. `levels` holds RGBA in bytes. */

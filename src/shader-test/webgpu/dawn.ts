@@ -33,7 +33,7 @@ export async function openDevice(flags: string[] = []): Promise<GPUDevice> {
   return adapter.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[], requiredLimits });
 }
 
-/** WebGPU reports a wrong call later and elsewhere, and ignores it. Here it is a `Failure` of the work that made it. */
+/** Runs `work` in error scopes and throws any error as a `Failure`, since WebGPU only reports errors asynchronously. */
 export async function validated<T>(device: GPUDevice, work: () => T): Promise<T> {
   const filters = ['out-of-memory', 'internal', 'validation'] as const;
   for (const filter of filters) device.pushErrorScope(filter);
@@ -82,7 +82,7 @@ export function readBuffer(device: GPUDevice, source: GPUBuffer): Promise<Uint8A
   return readBack(device, size, (encoder, buffer) => encoder.copyBufferToBuffer(source, 0, buffer, 0, size));
 }
 
-/** The rows of a texture in order, with no padding between them. */
+/** Reads a texture's rows in order, with no padding between them. */
 export async function readTexture(
   device: GPUDevice,
   texture: GPUTexture,

@@ -31,7 +31,7 @@ export class WebGpuDevice implements Device {
   private readonly clipPlanes = new Map<number, number[]>();
   private readonly owned: (GPUBuffer | GPUTexture)[] = [];
   private readonly window: GPUTexture;
-  /** A clear waits for the next pass, which can then do it as it loads. */
+  /** The colour of a clear that is deferred to the load operation of the next render pass. */
   private pendingClear: readonly number[] | undefined;
   private pixels: Promise<Uint8Array> | undefined;
   private renderPipeline: GPURenderPipeline | undefined;
@@ -132,7 +132,7 @@ export class WebGpuDevice implements Device {
     });
   }
 
-  /** The program draws upside down, so the first row is OpenGL's bottom one. */
+  /** Reads the window. The program draws upside down, so the first row is OpenGL's bottom row. */
   readPixels(): Promise<Uint8Array> {
     if (this.pendingClear) this.render(() => {});
     this.pixels ??= readTexture(this.gpu, this.window, 4);
@@ -163,14 +163,14 @@ export class WebGpuDevice implements Device {
     this.pixels = undefined;
   }
 
-  /** OpenGL names the members of an array of blocks without the index. */
+  /** Returns a uniform's name for `program.set`, adding the index that OpenGL omits for an array of blocks. */
   private pathOf(name: string, blockIndex: number): string {
     const owners = blocksWith(this.bindings, name);
     const block = [...new Set(owners.map((owner) => owner.name))][blockIndex];
     return block?.endsWith(']') ? block + name.slice(name.indexOf('.')) : name;
   }
 
-  /** Gives each resource that the program uses what is on its unit or binding point now. */
+  /** Binds each resource that the program uses to the current contents of its texture unit or binding point. */
   private setResources(): void {
     const { gpu, program } = this;
     for (const binding of this.bindings.filter(({ used }) => used)) {

@@ -1,10 +1,10 @@
-/** The runner's textures and samplers as WebGPU's. */
+/** Converts the runner's textures and samplers to WebGPU objects. */
 import type { Level, Sampler } from '../../cpu/texture.js';
 import type { SamplerBinding, TextureBinding } from '../../reflect/reflection.js';
 import { depthsOf } from '../texels.js';
 import { Unsupported } from '../verdict.js';
 
-/** By a binding's sample type, the format of a byte a channel. A depth texture takes 16 bits of a single channel. */
+/** The texture format for each sample type: RGBA bytes, or a single 16-bit channel for depth. */
 const FORMATS: Record<GPUTextureSampleType, GPUTextureFormat> = {
   float: 'rgba8unorm',
   'unfilterable-float': 'rgba8unorm',
@@ -13,7 +13,7 @@ const FORMATS: Record<GPUTextureSampleType, GPUTextureFormat> = {
   depth: 'depth16unorm',
 };
 
-/** `levels` holds RGBA in bytes. */
+/** Creates and fills a texture. `levels` must hold RGBA bytes. */
 export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels: readonly Level[]): GPUTexture {
   const { sampleType, viewDimension, multisampled } = binding.texture;
   if (multisampled) throw new Unsupported('a multisampled texture');
@@ -35,8 +35,8 @@ export function uploadTexture(device: GPUDevice, binding: TextureBinding, levels
 }
 
 /**
- * WebGPU has no border colour. The edge stands in, which is the same within the texture; a test that looks outside it
- * fails.
+ * Converts a wrap mode. WebGPU has no border colour, so this clamps to the edge instead, and a test that samples
+ * outside the texture fails.
  */
 function addressMode(wrap: Sampler['wrap'][number]): GPUAddressMode {
   return wrap === 'repeat' || wrap === 'mirror-repeat' ? wrap : 'clamp-to-edge';

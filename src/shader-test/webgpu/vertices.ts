@@ -1,4 +1,6 @@
-/** Attributes in one interleaved buffer, where each location has four components of 32 bits. A 64-bit number fills two. */
+/**
+ * Packs attributes into one interleaved buffer, with four 32-bit words for each location. A 64-bit number takes two.
+ */
 
 import { locationCount } from '../../interface/slots.js';
 import { numericTypeNamed } from '../../interface/type-names.js';
@@ -21,7 +23,7 @@ function formatOf(scalar: ScalarType): GPUVertexFormat {
   return scalar.class === 'int' && scalar.bits === 32 ? 'sint32x4' : 'uint32x4';
 }
 
-/** Where each input starts within a vertex, and then where the last ends. */
+/** Returns the byte offset of each input in a vertex, followed by the size of the vertex. */
 function offsetsOf(inputs: readonly StageVariable[]): number[] {
   const offsets = [0];
   for (const [i, input] of inputs.entries()) offsets.push(offsets[i] + LOCATION_SIZE * locationCount(typeOf(input)));
