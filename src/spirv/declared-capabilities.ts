@@ -1,4 +1,4 @@
-/** Holds the capabilities that a SPIR-V module declares against those of the target. */
+/** Compares the capabilities that a SPIR-V module declares with those of the target. */
 
 import type { Capabilities, Capability } from '../features/capabilities.js';
 import { findNeeds } from '../features/needs.js';
@@ -8,7 +8,7 @@ import type { Span } from '../source/files.js';
 import { SpvCapability } from './enums.generated.js';
 import { spirvName } from './grammar.js';
 
-/** By SPIR-V's names. What none of these matches is nothing that tepui can translate, on any target. */
+/** Maps SPIR-V capability names to the target capability that each needs. Unlisted ones are never supported. */
 const MEANINGS: readonly (readonly [name: RegExp, need?: Capability])[] = [
   [/^Geometry(PointSize|Streams)?$/, 'geometry'],
   [/^Tessellation/, 'tessellation'],
@@ -45,12 +45,12 @@ const MEANINGS: readonly (readonly [name: RegExp, need?: Capability])[] = [
   [/^(DeviceGroup|ExpectAssume|FMA|FloatControls2|UniformDecoration|Denorm|SignedZero|RoundingMode)/],
 ];
 
-/** They are gone once a module has been read, so only its word tells of them. */
+/** Finds where the module declared variable pointers. The reader lowers them, so only the declaration remains. */
 export function variablePointersDeclaredAt({ declaredCapabilities: declared }: Module): Span | undefined {
   return declared.get(SpvCapability.VariablePointers) ?? declared.get(SpvCapability.VariablePointersStorageBuffer);
 }
 
-/** One that is used is for the passes to lower or to refuse, and the reader has refused what the IR cannot say. */
+/** Warns of declared capabilities that are unsupported and unused. The passes lower or reject the used ones. */
 export function warnOfUnusedCapabilities(
   module: Module,
   capabilities: Capabilities,

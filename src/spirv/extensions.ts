@@ -1,7 +1,7 @@
-/** The SPIR-V extensions that a target takes follow from its capabilities. Many, such as `float64`, belong to none. */
+/** Derives the SPIR-V extensions that a target supports from its capabilities. */
 import type { Capabilities, Capability } from '../features/capabilities.js';
 
-/** In the order of their names. */
+/** Each extension with the capabilities that it needs, sorted by name. */
 const EXTENSIONS: readonly (readonly [name: string, ...needed: Capability[]])[] = [
   ['SPV_EXT_demote_to_helper_invocation', 'demote'],
   ['SPV_EXT_descriptor_indexing', 'resourceArrays', 'descriptorIndexing'],

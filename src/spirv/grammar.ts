@@ -43,14 +43,14 @@ export function spirvName(kind: Kind, value: number): string {
 
 let enabled: ReturnType<typeof enabledValues> | undefined;
 
-/** A capability that enables an instruction, a format or what an extension brings, unless every shader may use that. */
+/** Returns a capability that enables an opcode or enumerant, or undefined if every shader may use it. */
 export function capabilityOf(kind: Kind, value: number): SpvCapability | undefined {
   enabled ??= enabledValues();
   const found = Object.entries(enabled[kind] ?? {}).find(([, values]) => values.includes(value));
   return found && Number(found[0]);
 }
 
-/** What the operands of an instruction are like. */
+/** The operand counts of an instruction. */
 interface Shape {
   /** 1 if the operands start with a result id, 2 if with a type and a result id, and else 0. */
   readonly resultWords: number;
@@ -75,7 +75,7 @@ function indexShapes(kind: 'Op' | 'Std450'): (Shape | undefined)[] {
 let opShapes: (Shape | undefined)[] | undefined;
 let std450Shapes: typeof opShapes;
 
-/** Gives undefined for an instruction that is unknown, or that no shader may have. */
+/** Returns an opcode's shape, or undefined if the opcode is unknown or not allowed in shaders. */
 export function shapeOf(opcode: Spv): Shape | undefined {
   opShapes ??= indexShapes('Op');
   return opShapes[opcode];

@@ -1,4 +1,4 @@
-/** What reader and writer both need to know of SPIR-V's image types. */
+/** Facts about SPIR-V image types that the reader and the writer share. */
 import type { ImageType } from '../ir/types.js';
 
 /** Whether fetching from an image and asking for its size take a level. */

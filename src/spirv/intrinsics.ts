@@ -6,7 +6,7 @@ import { Spv, SpvCapability } from './enums.generated.js';
 export interface SpirvIntrinsic {
   readonly opcode: Spv;
   readonly capabilities?: readonly SpvCapability[];
-  /** The scope `Subgroup` comes before the operands. */
+  /** Whether the scope `Subgroup` comes before the operands. */
   readonly scoped?: boolean;
   /** The instruction to use if the immediate is not zero. It takes the immediate as a last, constant operand. */
   readonly withImmediate?: SpirvIntrinsic;

@@ -6,14 +6,14 @@ import { Derivative, Op } from '../ir/op.js';
 import type { ScalarClass } from '../ir/types.js';
 import { Spv, Std450 } from './enums.generated.js';
 
-/** An operation and its opcodes, or 0 for none. One opcode alone serves every class; `uint` left out is as `int`. */
+/** An operation and its opcode for each class, or 0. A single opcode serves all, and `uint` defaults to `int`. */
 type Row = readonly [op: Op, float: number, int?: number, uint?: number, bool?: number];
 
 const CLASSES: readonly ScalarClass[] = ['float', 'int', 'uint', 'bool'];
 
 export interface Reading {
   readonly op: Op;
-  /** The classes that the opcode serves. If it has one of `int` and `uint` alone, it takes its operands for that. */
+  /** The classes that the opcode serves. If that is only `int` or only `uint`, it sets the operands' signedness. */
   readonly classes: readonly ScalarClass[];
 }
 
@@ -32,7 +32,7 @@ export class OperationTable {
     return (row && opcodeIn(row, scalarClass)) || undefined;
   }
 
-  /** A search: the reader asks once for each opcode that it meets. */
+  /** Finds the operation for an opcode. A linear search is enough, because the reader caches the result. */
   fromSpirv(opcode: number): Reading | undefined {
     const row = opcode === 0 ? undefined : this.rows().find((candidate) => candidate.includes(opcode, 1));
     return row && { op: row[0], classes: CLASSES.filter((name) => opcodeIn(row, name) === opcode) };
@@ -141,7 +141,7 @@ export const STD450_OPERATIONS = new OperationTable(() => [
   [Op.unpackHalf2x16, 0, 0, Std450.UnpackHalf2x16],
 ]);
 
-/** By the class of what is pointed to. The scope and the semantics follow the pointer. */
+/** The atomics, by the class of the pointee. The scope and the semantics follow the pointer. */
 export const ATOMIC_OPERATIONS = new OperationTable(() => [
   [Op.atomicLoad, Spv.AtomicLoad],
   [Op.atomicStore, Spv.AtomicStore],
@@ -154,7 +154,7 @@ export const ATOMIC_OPERATIONS = new OperationTable(() => [
   [Op.atomicXor, 0, Spv.AtomicXor],
 ]);
 
-/** The scope comes before the operands. */
+/** The subgroup operations. Their scope comes before the operands. */
 export const SUBGROUP_OPERATIONS = new OperationTable(() => [
   [Op.subgroupAllEqual, Spv.GroupNonUniformAllEqual],
   [Op.subgroupBroadcast, Spv.GroupNonUniformBroadcast],
@@ -177,7 +177,7 @@ export const GROUP_ARITHMETIC = new OperationTable(() => [
   [Op.xor, 0, Spv.GroupNonUniformBitwiseXor, Spv.GroupNonUniformBitwiseXor, Spv.GroupNonUniformLogicalXor],
 ]);
 
-/** By the value of `GroupOperation`. */
+/** The IR operation for each value of `GroupOperation`. */
 export const GROUP_OPERATIONS: readonly Op[] = [
   Op.subgroupReduce,
   Op.subgroupInclusiveScan,

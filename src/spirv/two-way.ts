@@ -2,7 +2,7 @@
 export class TwoWay<Ir, Spirv extends number = number> {
   private known: readonly (readonly [Ir, Spirv])[] | undefined;
 
-  /** Where one side stands in several pairs, the first decides. They are too few for an index to pay. */
+  /** If a value is in several pairs, the first pair wins. The tables are too short to need an index. */
   constructor(private readonly pairs: () => readonly (readonly [Ir, Spirv])[]) {}
 
   toSpirv(ir: Ir): Spirv | undefined {

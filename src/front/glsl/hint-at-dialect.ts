@@ -13,7 +13,7 @@ function comesBefore(a: Diagnostic, b: Diagnostic): boolean {
   return a.file === b.file && (a.line - b.line || a.column - b.column) < 0;
 }
 
-/** Calls `read`. If that fails, and desktop GLSL gets further into the sources, the errors say so. */
+/** Calls `read`. If it fails where desktop GLSL would get further, the first error suggests that dialect. */
 export function hintingAtDialect<Result>(
   sources: readonly GlslSource[],
   options: GlslOptions,

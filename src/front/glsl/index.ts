@@ -19,7 +19,7 @@ const readValidUnits: typeof readUnits = (sources, givenOptions, givenDiagnostic
     return reading;
   });
 
-/** Compiles and links the shaders of one stage, whose tokens `read` gives. Throws `CompileError`. */
+/** Compiles and links the shaders of one stage. `read` preprocesses each. Throws `CompileError`. */
 export function glslToIr(
   sources: readonly GlslSource[],
   options: GlslOptions,
@@ -33,7 +33,7 @@ export function glslToIr(
   return module;
 }
 
-/** Finds the faults of one shader alone, as `glCompileShader` does. Throws `CompileError`. */
+/** Checks one shader without linking it, as `glCompileShader` does. Throws `CompileError`. */
 export function checkGlsl(source: GlslSource, options: GlslOptions, diagnostics: Diagnostics, read = preprocess): void {
   const [{ functions }] = readValidUnits([source], options, diagnostics, read).units;
   checkRecursion(functions, diagnostics);

@@ -1,10 +1,8 @@
 /**
- * Reads the shaders of one stage, all as of one API.
- *
- * The macro `VULKAN` and some rules depend on the API, which with no dialect only the declarations tell. So reading
- * starts on a guess, and starts again at the first declaration that contradicts it. That one is near the top of a
- * shader, and each new start has better evidence than the last, so there are few. It also starts again if a limit that
- * was left to the device must be known after all, as in the length of an array or the label of a case.
+ * Parses the shaders of one stage, all for the same API. The macro `VULKAN` and some rules depend on the API, and with
+ * no dialect only the declarations reveal it. So parsing starts on a guess, and restarts at the first declaration that
+ * contradicts it. Each restart has stronger evidence than the last, so there are few. Parsing also restarts if a limit
+ * that was left to the device is needed as a constant, as in an array length or a case label.
  */
 import { type ApiChoice, betterChoice, Evidence, NO_HINT, OPENGL_HABIT } from '../../ir/conventions.js';
 import { CompileError, Diagnostics } from '../../source/diagnostics.js';
@@ -56,7 +54,7 @@ function bestChoice(units: readonly Unit[]): ApiChoice {
   return units.reduce((best, { language }) => betterChoice(best, language.apiChoice), NO_HINT);
 }
 
-/** An `#error` or an `#include` under `#ifdef VULKAN` may stop a reading before it comes to a form of OpenGL's. */
+/** Retries a failed parse as OpenGL, since an error under `#ifdef VULKAN` may come before any evidence of the API. */
 function asOpenGl(
   sources: readonly GlslSource[],
   options: GlslOptions,
@@ -67,7 +65,7 @@ function asOpenGl(
   return apiChoice?.evidence === Evidence.openGlForm ? { apiChoice } : undefined;
 }
 
-/** The API that the shaders turn out to be for, unless they cannot be read that far. It reports nothing. */
+/** Returns the API that the shaders are for, or undefined after a fatal error. It reports no diagnostics. */
 export function findApi(
   sources: readonly GlslSource[],
   options: GlslOptions,

@@ -43,7 +43,7 @@ export const preprocessFragment: typeof preprocess = (source, options, diagnosti
   return entry ? complete(input, entry, diagnostics) : input;
 };
 
-/** The version decides what the preprocessor does, so a source that names none has to be tried first. */
+/** Chooses the options for a source with no `#version`, by preprocessing it once as Shadertoy would. */
 function optionsFor(source: GlslSource, options: GlslOptions): GlslOptions {
   const [saysImage, saysMain] = [source.text.includes('mainImage'), /\bvoid\s+main\b/.test(source.text)];
   if (saysMain && !saysImage) return options;
@@ -57,7 +57,7 @@ function optionsFor(source: GlslSource, options: GlslOptions): GlslOptions {
   }
 }
 
-/** Very short shaders define `mainImage` as a macro. */
+/** Finds `mainImage` in a shader that has no `main`. Code-golfed shaders define it as a macro. */
 function entryOf({ words, tokens }: Preprocessed): Word | undefined {
   const entry = words.all.find(({ text }) => text === 'mainImage');
   if (!entry || tokens.some(({ text }, i) => text === 'main' && tokens[i + 1].kind === Tok.leftParen)) return undefined;

@@ -1,4 +1,4 @@
-/** What GLSL and SPIR-V can ask of a ballot, which has a bit for each invocation of a subgroup, in four words. */
+/** Builds the IR of ballot operations for both front ends. A ballot is four words, with a bit per invocation. */
 import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -23,7 +23,7 @@ export function ballotUpTo(b: Builder, last: Inst): Inst {
   return ballotBelow(b, b.op(Op.add, last, b.uint(1)));
 }
 
-/** Takes a ballot and the bound that `mask` wants. */
+/** Makes a recipe that takes a ballot and a bound, and counts the ballot's bits within `mask(bound)`. */
 export function countBits(mask: typeof ballotBelow): BallotRecipe {
   return (b, [ballot, bound]) =>
     b.parts(b.op(Op.bitCount, b.op(Op.and, ballot, mask(b, bound)))).reduce((sum, part) => b.op(Op.add, sum, part));
@@ -35,23 +35,26 @@ export const ballotBit: BallotRecipe = (b, [ballot, index]) => {
   return b.op(Op.ne, bit, b.uint(0));
 };
 
-/** An empty word gives all ones, which stays so under `or`: the largest when unsigned, and the smallest when signed. */
+/**
+ * Searches each word, and picks the best result. An empty word gives all ones, which loses an unsigned `min` and a
+ * signed `max`.
+ */
 function findBit(search: Op, pick: Op, comparedAs: ScalarType): BallotRecipe {
   return (b, [ballot, size]) => {
     const found = b.op(search, b.op(Op.and, ballot, ballotBelow(b, size)));
-    const places = b.convert(b.op(Op.or, found, b.module.constant(BALLOT, WORD_STARTS)), comparedAs);
+    const lanes = b.convert(b.op(Op.or, found, b.module.constant(BALLOT, WORD_STARTS)), comparedAs);
     return b.convert(
-      b.parts(places).reduce((best, place) => b.op(pick, best, place)),
+      b.parts(lanes).reduce((best, lane) => b.op(pick, best, lane)),
       U32,
     );
   };
 }
 
-/** These take a ballot and the size of the subgroup. */
+/** `lowestBit` and `highestBit` take a ballot and the subgroup size. */
 export const lowestBit = findBit(Op.findLsb, Op.min, U32);
 export const highestBit = findBit(Op.findMsb, Op.max, I32);
 
-/** `gl_SubgroupEqMask` and its kin, from the invocation's number and the size of the subgroup. */
+/** The recipes for `gl_SubgroupEqMask` and the other masks, which take the invocation id and the subgroup size. */
 export const BALLOT_MASKS: Record<string, BallotRecipe> = {
   Eq: (b, [id]) => b.op(Op.xor, ballotUpTo(b, id), ballotBelow(b, id)),
   Ge: (b, [id, size]) => b.op(Op.xor, ballotBelow(b, size), ballotBelow(b, id)),

@@ -1,4 +1,4 @@
-/** What both front ends do with specialization constants: give them the caller's values, and make sizes of them. */
+/** Specialization constants for both front ends: checks the caller's values, and builds formulas for sizes. */
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
@@ -11,7 +11,7 @@ import { LIMITS } from '../../source/limits.js';
 /** Values for specialization constants, by id or name. */
 export type Specialization = Record<string, Scalar>;
 
-/** The caller's value as one of `type`; undefined if it is none. */
+/** Converts the caller's value to `type`, or returns undefined if it does not fit. */
 export function fitScalar(given: Scalar, type: ScalarType): Scalar | undefined {
   if (type === BOOL) return Number(given) === 0 || Number(given) === 1 ? Boolean(given) : undefined;
   if (typeof given !== 'number' && typeof given !== 'bigint') return undefined;
@@ -23,13 +23,13 @@ export function fitScalar(given: Scalar, type: ScalarType): Scalar | undefined {
 
 export const TOO_COMPLEX = 'this size is too complex to be computed from specialization constants';
 
-/** Turns code over specialization constants into formulas. Equal formulas are one object, so that arrays are one type. */
+/** Turns IR over specialization constants into formulas. They are interned, so equal lengths give one array type. */
 export class Formulas {
   private readonly byKey = new Map<string, Override>();
   private readonly numbers = new Map<Override, number>();
   private readonly components = new Map<Inst, Override[]>();
 
-  /** `refuse` is called with what is wrong with a size that no formula can say. */
+  /** Returns the formula for `scalar`. Calls `refuse` with an error message if no formula can express it. */
   of(scalar: Inst, refuse: (message: string) => never): Override {
     const tooComplex = (): never => refuse(TOO_COMPLEX);
     const componentsIn = (inst: Inst, depth: number): Override[] => {

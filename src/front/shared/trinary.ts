@@ -3,7 +3,7 @@ import type { Builder } from '../../ir/builder.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 
-/** In the order in which SPIR-V numbers them. */
+/** The recipes, in the order of their SPIR-V instruction numbers. */
 export const TRINARY: Record<string, (b: Builder, args: Inst[]) => Inst> = {
   min3: (b, [x, y, z]) => b.op(Op.min, b.op(Op.min, x, y), z),
   max3: (b, [x, y, z]) => b.op(Op.max, b.op(Op.max, x, y), z),

@@ -1,4 +1,7 @@
-/** Which variables start at zero. GLSL and SPIR-V leave them undefined, but shaders count on what WebGL and WebGPU promise. */
+/**
+ * Decides which uninitialized variables start at zero. GLSL and SPIR-V leave them undefined, but shaders rely on the
+ * zeros that WebGL and WebGPU promise.
+ */
 import { containsType } from '../../ir/type-queries.js';
 import type { Space, Type } from '../../ir/types.js';
 

@@ -1,8 +1,9 @@
+/** Stores the decorations of ids and struct members. */
 import type { Decoration } from '../../spirv/enums.generated.js';
 
 interface Annotation {
   readonly kind: Decoration;
-  /** The first, or 0 if it takes none. */
+  /** The decoration's first operand, or 0 if it has none. */
   readonly operand: number;
   readonly next: Annotation | undefined;
 }
@@ -10,7 +11,7 @@ interface Annotation {
 /** The decorations of one id, or of one member of a struct. Most have one or two, so a linked list is cheapest. */
 export class Annotations {
   first: Annotation | undefined = undefined;
-  /** Of a member: where its `OpMemberName` starts, or 0. */
+  /** For a struct member, the word offset of its `OpMemberName`, or 0. */
   nameAt = 0;
   private members: (Annotations | undefined)[] | undefined = undefined;
 
@@ -27,14 +28,14 @@ export class Annotations {
     return this.members?.[index] ?? UNANNOTATED;
   }
 
-  /** As `member`, but for adding to. */
+  /** Returns a member's annotations for writing, and creates them if needed. */
   ownMember(index: number): Annotations {
     this.members ??= [];
     this.members[index] ??= new Annotations();
     return this.members[index];
   }
 
-  /** The first of a kind counts. */
+  /** Adds a decoration, unless there is already one of that kind. */
   add(kind: Decoration, operand: number): void {
     if (!this.has(kind)) this.first = { kind, operand, next: this.first };
   }

@@ -12,7 +12,7 @@ import type { Reading } from '../../spirv/operations.js';
 import type { Handler, Handlers, Reader } from './reader.js';
 import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
 
-/** The first operand, with the signedness that the opcode gives it. Where either will do, it saves casts. */
+/** Reads the first operand with the opcode's signedness. If the opcode takes either, picks the one with fewer casts. */
 function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
   if (classes.length === 1) return r.integer(i, classes[0] as 'int' | 'uint');
   const value = r.components(i, INTEGERS);
@@ -21,7 +21,7 @@ function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
   return op === Op.bitCount ? value : r.b.cast(value, r.resultType);
 }
 
-/** An operation of the shared tables, whose operands start at `i`. */
+/** Reads an operation from the tables in `spirv/operations.ts`. Its operands start at word `i`. */
 export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   const { b } = r;
   const { op, classes } = reading;
@@ -37,13 +37,13 @@ export function readOperation(r: Reader, reading: Reading, i: number): Inst {
   const countsFrom = r.binary.length - (isShift ? 1 : isField ? 2 : 0);
   const args = [first];
   for (let j = i + 1; j < r.binary.length; j++) args.push(j < countsFrom ? r.as(j, first.type) : r.unsigned(j));
-  // One count for all components is against the rules, but drivers take it and it can mean only one thing.
+  // A scalar shift count on a vector is invalid SPIR-V, but drivers accept it and its meaning is clear.
   if (isShift && args[1].type === U32) args[1] = b.splat(args[1], componentCount(first.type));
   const result = b.opWith(op, 0, args);
   return op === Op.bitCount ? b.convert(result, r.componentResult(INTEGERS).scalar) : result;
 }
 
-/** The IR's comparisons are false on a NaN, all but `ne`. Each of the others is the opposite of one, or of two. */
+/** Reads a float comparison that the IR lacks. The IR's comparisons are ordered (false on a NaN), except `ne`. */
 function comparison(build: (r: Reader, x: Inst, y: Inst) => Inst): Handler {
   return (r) => {
     const x = r.components(3, FLOATS);
@@ -62,7 +62,7 @@ function lessOrGreater({ b }: Reader, x: Inst, y: Inst): Inst {
   return b.op(Op.or, b.op(Op.lt, x, y), b.op(Op.gt, x, y));
 }
 
-/** `from` and `to` say how the opcode takes the two sides. */
+/** Reads a conversion. `from` and `to` are the classes that the opcode gives its operand and result. */
 function conversion(from: 'int' | 'uint' | 'float', to: 'int' | 'uint' | 'float'): Handler {
   return (r) => {
     refuseRoundingMode(r, to);
@@ -81,7 +81,7 @@ function bitcast(r: Reader): Inst {
     : r.b.bitcast(value, type);
 }
 
-/** The struct of two members that an instruction gives. */
+/** Builds the two-member struct that an instruction such as `OpIAddCarry` returns. */
 export function pair(r: Reader, first: Inst, second: Inst): Inst {
   const type = r.resultType;
   if (type.kind !== 'struct' || type.members.length !== 2) return r.b.mismatch([first.type], type);
@@ -96,7 +96,7 @@ function extended(signedness: 'int' | 'uint', low: Op, high: Op): Handler {
   };
 }
 
-/** Components are widened to the result first. A scalar holds four bytes. */
+/** Reads an integer dot product, widening the components to the result first. A scalar operand packs four bytes. */
 function integerDot(...sides: ('int' | 'uint')[]): Handler {
   return (r) => {
     const { b } = r;
@@ -109,7 +109,7 @@ function integerDot(...sides: ('int' | 'uint')[]): Handler {
   };
 }
 
-/** By shifts, since few targets have 8-bit integers. */
+/** Unpacks four bytes with shifts, since few targets have 8-bit integers. */
 function unpackBytes({ b }: Reader, word: Inst): Inst {
   const counts = vectorOf(U32, 4);
   const raised = b.op(Op.shl, b.splat(word, 4), b.module.constant(counts, [24, 16, 8, 0]));

@@ -1,4 +1,4 @@
-/** The words of a module, the instruction at hand among them, and the ways to give up on it. */
+/** A cursor over the instructions of a SPIR-V binary, which also reports errors at the current instruction. */
 import type { Diagnostics } from '../../source/diagnostics.js';
 import type { Span } from '../../source/files.js';
 import { LIMITS } from '../../source/limits.js';
@@ -10,7 +10,7 @@ import { stringAt, stringWords } from './strings.js';
 const SWAPPED_MAGIC = 0x03022307;
 const LAST_MINOR_VERSION = 6;
 
-/** Something valid that the IR cannot say. In a declaration it is kept, and only reported if the code uses that. */
+/** Valid SPIR-V that the IR cannot express. In a declaration, it is reported only if the code uses the result. */
 export class Unsupported extends Error {
   constructor(
     feature: string,
@@ -20,14 +20,14 @@ export class Unsupported extends Error {
   }
 }
 
-/** For an opcode or enumerant: names it, with the capability that brings it. */
+/** Makes the error for an unsupported opcode or enumerant, and names the capability that enables it. */
 export function unsupported(kind: Kind, value: number, noun = ''): Unsupported {
   const capability = capabilityOf(kind, value);
   const owner = capability === undefined ? '' : `, of the capability ${spirvName('Capability', capability)},`;
   return new Unsupported(`${noun && `the ${noun} `}${spirvName(kind, value)}${owner}`);
 }
 
-/** In the machine's byte order, and with no part word at the end. The caller's memory is never changed. */
+/** Returns the module's whole words in the host's byte order. The caller's memory is never changed. */
 function wordsOf(input: Uint32Array | Uint8Array): Uint32Array {
   const aligned = input.byteOffset % 4 === 0 ? input : new Uint8Array(input);
   const words = new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.byteLength >>> 2);
@@ -38,14 +38,14 @@ function wordsOf(input: Uint32Array | Uint8Array): Uint32Array {
 /** Operands are numbered as the specification's tables number words: the opcode is word 0. */
 export class Binary {
   readonly words: Uint32Array;
-  /** Ids are below this. It is only the header's word, so no more is allocated by it than the module has words. */
+  /** The header's id bound. It is untrusted, so no table is allocated with more entries than the module has words. */
   readonly bound: number;
-  /** Where the instruction at hand starts. */
+  /** The word offset of the current instruction. */
   at = 0;
   opcode = Spv.Nop;
-  /** In words, the first included. */
+  /** The instruction's word count, including the opcode word. */
   length = 0;
-  /** The words between the result and the other operands. */
+  /** The number of words to skip between the result id and the other operands. See `unwrap`. */
   private skipped = 0;
   private readonly base: Span;
 
@@ -68,7 +68,7 @@ export class Binary {
     return this.base + at;
   }
 
-  /** The opcode at hand, as messages name it. */
+  /** The name of the current opcode, for messages. */
   get name(): string {
     return spirvName('Op', this.opcode);
   }
@@ -89,12 +89,12 @@ export class Binary {
     return this.words[this.at + i + (i > 2 ? this.skipped : 0)];
   }
 
-  /** It stands apart so that `word` is small enough to be inlined everywhere. */
+  /** This is a separate method so that `word` stays small enough for V8 to inline. */
   tooShort(): never {
     return this.invalid(`${this.name} has too few operands`);
   }
 
-  /** Until the next `seek`, has the instruction that the `OpSpecConstantOp` at hand holds stand in its place. */
+  /** Presents the current `OpSpecConstantOp` as the instruction that it wraps, until the next `seek`. */
   unwrap(): void {
     this.opcode = this.word(3);
     this.length--;
@@ -119,7 +119,7 @@ export class Binary {
     return end > this.length ? this.invalid(`the string in ${this.name} does not end`) : end;
   }
 
-  /** The module breaks SPIR-V's rules. */
+  /** Reports that the module is invalid SPIR-V. */
   invalid(message: string, hint?: string): never {
     return this.fail(`invalid SPIR-V: ${message}`, hint);
   }

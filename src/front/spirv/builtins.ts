@@ -17,7 +17,7 @@ import { noDecorations } from './variable-rules.js';
 const VEC2 = vectorOf(F32, 2);
 const VEC4 = vectorOf(F32, 4);
 const UVEC3 = vectorOf(U32, 3);
-/** A length of 0 is the module's to choose. */
+/** An array of floats whose length the module chooses. */
 const FLOATS = arrayOf(F32, 0);
 
 const VERTEX: readonly Stage[] = ['vertex'];
@@ -25,39 +25,42 @@ const CONTROL: readonly Stage[] = ['tess_control'];
 const EVALUATION: readonly Stage[] = ['tess_evaluation'];
 const FRAGMENT: readonly Stage[] = ['fragment'];
 const COMPUTE: readonly Stage[] = ['compute'];
-/** Those that take the vertices of a primitive, those that give vertices, and those that may be the last to. */
-const ASSEMBLING: readonly Stage[] = ['tess_control', 'tess_evaluation', 'geometry'];
-const SHAPING: readonly Stage[] = ['vertex', ...ASSEMBLING];
-const PLACING: readonly Stage[] = ['vertex', 'tess_evaluation', 'geometry'];
-const AFTER_VERTEX: readonly Stage[] = [...ASSEMBLING, 'fragment'];
+/**
+ * The stages whose input is a whole primitive. `PRE_RASTER` adds the vertex stage, and the stages of `LAST_PRE_RASTER`
+ * can feed the rasterizer.
+ */
+const PRIMITIVE_STAGES: readonly Stage[] = ['tess_control', 'tess_evaluation', 'geometry'];
+const PRE_RASTER: readonly Stage[] = ['vertex', ...PRIMITIVE_STAGES];
+const LAST_PRE_RASTER: readonly Stage[] = ['vertex', 'tess_evaluation', 'geometry'];
+const AFTER_VERTEX: readonly Stage[] = [...PRIMITIVE_STAGES, 'fragment'];
 
 interface Rule {
   readonly type: Type;
-  /** The stages that have it as an input, and as an output. */
+  /** The stages that have the built-in as an input, and as an output. */
   readonly input?: readonly Stage[];
   readonly output?: readonly Stage[];
-  /** GLSL's, where that is not `gl_` and the IR's with a capital. */
+  /** The GLSL name without `gl_`, if it is not the IR's name capitalized. */
   readonly name?: string;
-  /** Geometry and tessellation shaders see one for each vertex. */
+  /** Whether the built-in is a per-vertex array in geometry and tessellation shaders. */
   readonly perVertex?: true;
 }
 
 const RULES: Partial<Record<Builtin, Rule>> = {
-  position: { type: VEC4, input: ASSEMBLING, output: SHAPING, perVertex: true },
-  pointSize: { type: F32, input: ASSEMBLING, output: SHAPING, perVertex: true },
-  clipDistance: { type: FLOATS, input: AFTER_VERTEX, output: SHAPING, perVertex: true },
-  cullDistance: { type: FLOATS, input: AFTER_VERTEX, output: SHAPING, perVertex: true },
+  position: { type: VEC4, input: PRIMITIVE_STAGES, output: PRE_RASTER, perVertex: true },
+  pointSize: { type: F32, input: PRIMITIVE_STAGES, output: PRE_RASTER, perVertex: true },
+  clipDistance: { type: FLOATS, input: AFTER_VERTEX, output: PRE_RASTER, perVertex: true },
+  cullDistance: { type: FLOATS, input: AFTER_VERTEX, output: PRE_RASTER, perVertex: true },
   vertexIndex: { type: I32, input: VERTEX },
   instanceIndex: { type: I32, input: VERTEX },
   instanceId: { type: I32, input: VERTEX, name: 'InstanceID' },
   baseVertex: { type: I32, input: VERTEX },
   baseInstance: { type: I32, input: VERTEX },
   drawIndex: { type: I32, input: VERTEX, name: 'DrawID' },
-  viewIndex: { type: I32, input: [...SHAPING, 'fragment'] },
+  viewIndex: { type: I32, input: [...PRE_RASTER, 'fragment'] },
   primitiveId: { type: I32, input: AFTER_VERTEX, output: ['geometry'], name: 'PrimitiveID' },
   invocationId: { type: I32, input: ['tess_control', 'geometry'], name: 'InvocationID' },
-  layer: { type: I32, input: FRAGMENT, output: PLACING },
-  viewportIndex: { type: I32, input: FRAGMENT, output: PLACING },
+  layer: { type: I32, input: FRAGMENT, output: LAST_PRE_RASTER },
+  viewportIndex: { type: I32, input: FRAGMENT, output: LAST_PRE_RASTER },
   tessLevelOuter: { type: arrayOf(F32, 4), input: EVALUATION, output: CONTROL },
   tessLevelInner: { type: arrayOf(F32, 2), input: EVALUATION, output: CONTROL },
   tessCoord: { type: vectorOf(F32, 3), input: EVALUATION },
@@ -81,7 +84,7 @@ const RULES: Partial<Record<Builtin, Rule>> = {
   subgroupId: { type: U32, input: COMPUTE, name: 'SubgroupID' },
 };
 
-/** GLSL's type with the declared lengths, if the two differ in signedness at most. */
+/** Returns `wanted` with the array lengths of `declared`, or undefined if they differ in more than signedness. */
 function reconcile(declared: Type, wanted: Type): Type | undefined {
   if (declared.kind === 'array' && wanted.kind === 'array') {
     const element = reconcile(declared.element, wanted.element);
@@ -97,7 +100,7 @@ function find({ variables }: Module, space: 'input' | 'output', builtin: Builtin
   return variables.find((variable) => variable.space === space && variable.decorations.builtin === builtin)?.pointer;
 }
 
-/** A module may declare one built-in several times, and they are one variable. */
+/** Declares a built-in variable and returns its pointer. Repeated declarations of a built-in give one variable. */
 export function declareBuiltin(
   r: Reader,
   number: SpvBuiltIn,
@@ -143,7 +146,7 @@ export function subgroupSize(r: Reader): Inst {
   return loadBuiltin(r, SpvBuiltIn.SubgroupSize, U32);
 }
 
-/** For a built-in that the IR lacks but can compute: how, at the start of the entry point. */
+/** For a built-in that the IR lacks, returns a function that computes it at the start of the entry point. */
 export function computedBuiltin(number: SpvBuiltIn): ((r: Reader) => Inst) | undefined {
   if (number === SpvBuiltIn.DeviceIndex) return ({ b }) => b.int(0);
   if (number < SpvBuiltIn.SubgroupEqMask || number > SpvBuiltIn.SubgroupLtMask) return undefined;

@@ -1,4 +1,4 @@
-/** A builder for code that nobody has checked yet: what does not fit the opcode table is the module's fault. */
+/** A builder for untrusted input. It checks operands against the opcode table, and reports invalid SPIR-V. */
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Payload } from '../../ir/nodes.js';
@@ -12,7 +12,7 @@ import { everyScalar } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 import type { Binary } from './binary.js';
 
-/** The builder works the types of these out of operands that the reader has checked. They are most of a module. */
+/** Whether an operation needs no check, because the builder derives its type from operands already checked. */
 function fitsByConstruction(op: Op): boolean {
   return (
     hasTrait(op, Trait.construct | Trait.terminator | Trait.variable) ||
@@ -23,9 +23,9 @@ function fitsByConstruction(op: Op): boolean {
 }
 
 export class CheckedBuilder extends Builder {
-  /** Operations on constants give constants, as they must outside functions. */
+  /** Whether operations on constants are folded, as they must be outside functions. */
   folds = false;
-  /** How much more the module may grow. A few words can stand for a large constant, or have a function read again. */
+  /** How much more the module may grow. A few words can declare a huge constant, or cause a function to be cloned. */
   private allowance: number;
 
   constructor(
@@ -63,7 +63,7 @@ export class CheckedBuilder extends Builder {
     return this.binary.invalid(`${this.binary.name} cannot take ${taken}${given}`);
   }
 
-  /** The same bits as `type`, which may differ from the value's own in signedness alone. */
+  /** Reinterprets a value as `type`, which may differ from its own type only in signedness. */
   cast(value: Inst, type: Type): Inst {
     const from = value.type;
     if (from === type) return value;

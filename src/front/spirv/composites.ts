@@ -1,4 +1,4 @@
-/** Building composites, taking them apart, copying them and choosing between them. */
+/** Reads the instructions that construct, extract from, insert into, copy and select composites. */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY } from '../../ir/opcodes/info.js';
@@ -19,9 +19,9 @@ import { asData } from './pointers.js';
 import type { Handlers, Reader } from './reader.js';
 import { isPlainData } from './scope.js';
 
-/** A component of `OpVectorShuffle` that is taken from nowhere. */
+/** The index in `OpVectorShuffle` that gives an undefined component. */
 const UNDEFINED_COMPONENT = 0xffffffff;
-/** An array or a struct with more parts is changed in memory, and not rebuilt around the new one. */
+/** An insertion into an aggregate larger than this goes through a variable, instead of rebuilding the aggregate. */
 const REBUILT = { elements: 16, members: 1024 };
 
 function checkedIndex({ binary }: Reader, composite: Type, index: number): number {
@@ -43,7 +43,7 @@ function insert(r: Reader, whole: Inst, i: number): Inst {
   const { type } = whole;
   if (partCount(type) <= (type.kind === 'array' ? REBUILT.elements : REBUILT.members) || !r.scope.inFunction) {
     if (whole.op !== Op.construct || type.kind === 'vector') return b.insert(whole, index, part);
-    // A run of insertions takes the whole apart only once. An instruction takes the room of 16 operands.
+    // Reusing the operands lets a run of insertions extract only once. 16 operands count as one instruction.
     b.grow(whole.args.length >> 4);
     return b.construct(type, whole.args.with(index, part));
   }
@@ -89,7 +89,7 @@ function construct(r: Reader): Inst {
   return repeats && args[0].type === ir.scalar ? r.b.splat(args[0], ir.length) : r.b.emit(Op.construct, ir, args);
 }
 
-/** The value in a type of the same shape. */
+/** Converts a value to a logically matching type, as `OpCopyLogical` does. */
 export function reshape(r: Reader, value: Inst, type: Type): Inst {
   const from = value.type;
   if (from === type || !isAggregate(type) || from.kind !== type.kind || partCount(from) !== partCount(type))
@@ -130,7 +130,7 @@ function insertDynamic(r: Reader): Inst {
   return b.op(Op.select, isChosen, b.splat(r.as(4, scalarOf(vector.type)), length), vector);
 }
 
-/** A copy of a pointer is the same path, so it must be of the same type. */
+/** Reads `OpCopyObject`. A copied pointer is the same IR value, so its type must match. */
 function copy(r: Reader): Inst {
   const [from, to] = [r.typeOf(r.binary.word(3)), r.typeAt(1)];
   const arePointersAlike = from.storageClass === to.storageClass && from.parts[0]?.ir === to.parts[0]?.ir;

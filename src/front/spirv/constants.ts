@@ -17,7 +17,7 @@ function scalarResult(r: Reader, classes = ANY): ScalarType {
   return type.kind === 'scalar' ? type : r.b.mismatch([], type);
 }
 
-/** The value that the instruction at hand spells out. */
+/** Returns the literal value of the current scalar constant instruction. */
 function literal(r: Reader): Scalar {
   const { binary } = r;
   if (binary.opcode !== Spv.Constant && binary.opcode !== Spv.SpecConstant) {
@@ -35,7 +35,7 @@ function scalar(r: Reader): Inst {
   return Number.isNaN(value) ? notANumber(r, scalarResult(r)) : r.module.constant(r.resultType, value);
 }
 
-/** The IR's constants have only one NaN. Any other is cast from its bits, which the optimizer leaves as they are. */
+/** Reads a NaN. IR constants have only the canonical NaN, so any other is a bitcast, which is never folded. */
 function notANumber({ b, binary, module }: Reader, type: ScalarType): Inst {
   const low = binary.word(3);
   if (type === F64) {
@@ -77,9 +77,9 @@ export function isSpecConstant(opcode: Spv): boolean {
 }
 
 export class Specializer {
-  /** By specialization id. */
+  /** The value of each specialization id. */
   private readonly values = new Map<number, Inst>();
-  /** Where the first constant of each id that has a name is. glslang adds one without if the id sizes the workgroup. */
+  /** The word offset of the first named constant for each id. glslang adds an unnamed one for a workgroup size. */
   private readonly named = new Map<number | undefined, number>();
 
   constructor(

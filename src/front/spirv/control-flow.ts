@@ -1,7 +1,7 @@
 /**
- * Turns a function's blocks into regions.
+ * Turns a function's control flow graph into the IR's regions (SPIR-V, section 2.11, "Structured Control Flow").
  *
- * A block with one way in is read where the branch to it stands. Any other is a landing: it is read after a construct,
+ * A block with one predecessor is read where the branch to it is. Any other is read after a construct:
  * the branches to it are exits from that construct, and its phis are the results. A header has a construct for its merge
  * block, and one inside that for each join that it dominates:
  *
@@ -16,7 +16,7 @@ import { BOOL, I32, VOID } from '../../ir/types.js';
 import { LIMITS } from '../../source/limits.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { unsupported } from './binary.js';
-import type { Block, Landing, Row, Turn } from './flow-graph.js';
+import type { Block, JoinSequence, JumpTarget, SequencedJoin } from './flow-graph.js';
 import { handlerFor } from './instructions.js';
 import { requireStage } from './invocations.js';
 import { Phis } from './phis.js';
@@ -24,31 +24,31 @@ import { asData } from './pointers.js';
 import type { Handler, Reader } from './reader.js';
 import { openSwitch } from './switches.js';
 
-/** Deeper than this, the rungs of an `else if` ladder are laid one after another. */
+/** Beyond this depth, the rungs of an `else if` ladder are emitted in sequence instead of nested. */
 const LADDER_DEPTH = 32;
-/** Twice as deep as SPIR-V lets constructs nest. Each rung passes its phis through all those before it. */
+/** The longest ladder: twice SPIR-V's nesting limit. Each rung passes its phis through all earlier rungs. */
 const LADDER_RUNGS = 2048;
 
-/** More joins than this stand in a row, and not each after a block around those before it. */
+/** A header with more joins than this emits them as a `JoinSequence` instead of nested blocks. */
 const NESTED_JOINS = 16;
 
-/** A block that control has come to, with the values of its phis. */
+/** The next block to read, with the values of its phis. */
 interface Arrival {
   readonly block: Block;
   readonly values: readonly Inst[];
 }
 
-function isLanding({ landing, turn, bypassed }: Block): boolean {
-  return landing !== undefined || turn !== undefined || bypassed > 0;
+function isJumpTarget({ jumpTarget, sequenced, bypassed }: Block): boolean {
+  return jumpTarget !== undefined || sequenced !== undefined || bypassed > 0;
 }
 
-export class Structurer {
+export class Structurizer {
   /** The innermost selection, and the block that is read after it. */
   private selected: Inst | undefined = undefined;
   private follower: Block | undefined = undefined;
   private readonly phis: Phis;
-  /** The depth of the innermost continuing region's loop, which no jump may leave but by its own exit. */
-  private floor = 0;
+  /** The depth of the loop whose continuing region is being read. No jump may target a construct outside that loop. */
+  private continuingDepth = 0;
 
   constructor(
     private readonly r: Reader,
@@ -78,7 +78,7 @@ export class Structurer {
     if (block.successors.length === 0) return this.leave();
     const { merge } = block;
     const joins = (block.isHeader && block.joins) || NONE;
-    const mergesHere = merge && !block.isLoopHeader && !merge.landing && !this.bypasses(merge);
+    const mergesHere = merge && !block.isLoopHeader && !merge.jumpTarget && !this.bypasses(merge);
     return mergesHere ? this.branch(block, joins, merge) : this.branch(block, joins.slice(0, -1), joins.at(-1));
   }
 
@@ -95,24 +95,24 @@ export class Structurer {
     return this.r.binary.invalid(`unstructured control flow: ${complaint}`);
   }
 
-  /** Takes a branch: makes the jump to a landing, or gives the block that is to be read here. */
+  /** Follows an edge. Emits the jump if `target` is a jump target, and otherwise returns it to be read in place. */
   private edge(source: Block, target: Block): Arrival | undefined {
     const { b } = this.r;
     this.atTerminator(source);
     let from = source;
     let to = target;
     for (; to.bypassed > 0; from = to, to = to.successors[0]) this.phis.bind(to, this.phis.passed(from, to));
-    const { turn, landing } = to;
-    if (turn) return this.awaitTurn(turn, this.phis.passed(from, to));
-    if (!landing) {
-      if (to.order <= from.order || to.entries > 1 || to.isDeclared)
+    const { sequenced, jumpTarget } = to;
+    if (sequenced) return this.jumpInSequence(sequenced, this.phis.passed(from, to));
+    if (!jumpTarget) {
+      if (to.order <= from.order || to.predecessors > 1 || to.isDeclared)
         this.unstructured(`%${to.id} cannot be reached from here`);
       return { block: to, values: this.phis.passed(from, to) };
     }
-    const { op, construct, depth } = landing;
-    if (depth < this.floor || (op === Op.repeat && b.cursor.region.owner !== construct))
+    const { op, construct, depth } = jumpTarget;
+    if (depth < this.continuingDepth || (op === Op.repeat && b.cursor.region.owner !== construct))
       this.unstructured('a continue construct must end in the back edge');
-    landing.reached = true;
+    jumpTarget.reached = true;
     b.jump(op, construct, this.phis.passed(from, to));
     return undefined;
   }
@@ -120,16 +120,22 @@ export class Structurer {
   private bypasses(merge: Block): boolean {
     if (this.r.scope.depth < LADDER_DEPTH || merge.successors.length !== 1) return false;
     const [next] = merge.successors;
-    if (merge.hasCode || merge.isHeader || next.entries < 2 || !isLanding(next) || next.bypassed >= LADDER_RUNGS)
+    if (
+      merge.hasCode ||
+      merge.isHeader ||
+      next.predecessors < 2 ||
+      !isJumpTarget(next) ||
+      next.bypassed >= LADDER_RUNGS
+    )
       return false;
     merge.bypassed = next.bypassed + 1;
     return true;
   }
 
-  private land(block: Block, op: Landing['op'], construct: Inst): Landing {
-    if (isLanding(block)) this.unstructured(`%${block.id} belongs to two constructs`);
-    block.landing = { op, construct, depth: this.r.scope.depth, reached: false };
-    return block.landing;
+  private addJumpTarget(block: Block, op: JumpTarget['op'], construct: Inst): JumpTarget {
+    if (isJumpTarget(block)) this.unstructured(`%${block.id} belongs to two constructs`);
+    block.jumpTarget = { op, construct, depth: this.r.scope.depth, reached: false };
+    return block.jumpTarget;
   }
 
   private within(region: Region, start: () => Arrival | undefined): void {
@@ -138,12 +144,12 @@ export class Structurer {
     scope.within(region, () => this.follow(start()));
   }
 
-  /** Fills a construct that `follower` comes after. */
+  /** Fills `construct`, whose exits lead to `follower`. Returns `follower` if any exit reaches it. */
   private before(follower: Block | undefined, construct: Inst, fill: () => void): Arrival | undefined {
-    const landing = follower && this.land(follower, Op.exit, construct);
+    const jumpTarget = follower && this.addJumpTarget(follower, Op.exit, construct);
     fill();
-    if (follower) follower.landing = undefined;
-    if (follower && landing?.reached) return { block: follower, values: construct.results };
+    if (follower) follower.jumpTarget = undefined;
+    if (follower && jumpTarget?.reached) return { block: follower, values: construct.results };
     this.r.b.unreachable();
     return undefined;
   }
@@ -158,18 +164,20 @@ export class Structurer {
     if (isKill) {
       requireStage(r, 'fragment');
       b.op(Op.discard);
-      if (this.runOn()) return undefined;
+      if (this.continueAfterDiscard()) return undefined;
     } else if ((binary.opcode === Spv.Return) !== (fn.returnType === VOID)) {
       binary.invalid(`${binary.name} does not fit the type of its function`);
     }
-    if (this.floor > 0) this.unstructured('a continue construct must end in the back edge');
+    if (this.continuingDepth > 0) this.unstructured('a continue construct must end in the back edge');
     if (fn.returnType === VOID) b.return();
     else b.return(isKill ? r.module.undef(fn.returnType) : b.cast(asData(r, r.value(1)), fn.returnType));
     return undefined;
   }
 
-  /** After `if (…) discard;` the fragment goes on with its neighbours, whose derivatives may need it. */
-  private runOn(): boolean {
+  /**
+   * Lets control continue after `if (…) discard;`, because neighbouring fragments may need this one for derivatives.
+   */
+  private continueAfterDiscard(): boolean {
     const { b, module } = this.r;
     const { selected, follower } = this;
     if (!follower || b.cursor.region.owner !== selected) return false;
@@ -180,48 +188,52 @@ export class Structurer {
     return true;
   }
 
-  /** `follower` comes after all that the block leads to, and before it come the `joins`, the first innermost. */
+  /** Reads a block's branch. The `joins` follow its successors, innermost first, and `follower` comes last. */
   private branch(block: Block, joins: readonly Block[], follower: Block | undefined): Arrival | undefined {
     const { b, binary } = this.r;
     if (joins.length > 0) {
       const construct = b.open(Op.block, [], 1);
       const inner = (): Arrival | undefined =>
-        joins.length > NESTED_JOINS ? this.row(block, joins) : this.branch(block, joins.slice(0, -1), joins.at(-1));
+        joins.length > NESTED_JOINS
+          ? this.sequence(block, joins)
+          : this.branch(block, joins.slice(0, -1), joins.at(-1));
       return this.before(follower, construct, () => this.within(construct.regions[0], inner));
     }
     const { successors } = block;
     const first = successors[0];
     const second = successors[successors.length - 1];
     if (binary.opcode === Spv.Switch) return this.selection(block, follower, ...openSwitch(this.r, block));
-    if (!follower) return first === second ? this.edge(block, first) : this.stepAside(block, first, second);
+    if (!follower) return first === second ? this.edge(block, first) : this.branchWithoutMerge(block, first, second);
     if (first === second) return this.selection(block, follower, b.open(Op.block, [], 1), [first]);
     return this.selection(block, follower, b.open(Op.if, [this.r.as(1, BOOL)], 2), successors);
   }
 
-  /** `block { switch { next = 0 | next = 1 | … } };  if next == 0 { A; next = 1 };  if next == 1 { B; … }` */
-  private row(header: Block, joins: readonly Block[]): undefined {
+  /**
+   * Emits the joins in sequence: `block { switch { next = 0 | next = 1 } }; if next == 0 { A }; if next == 1 { B }`.
+   */
+  private sequence(header: Block, joins: readonly Block[]): undefined {
     const { b, scope } = this.r;
-    const row: Row = { next: scope.local(I32), part: b.open(Op.block, [], 1), depth: scope.depth };
+    const sequence: JoinSequence = { next: scope.local(I32), part: b.open(Op.block, [], 1), depth: scope.depth };
     for (const [number, join] of joins.entries())
-      join.turn = { row, number, variables: this.phis.typesIn(join).map((type) => scope.local(type)) };
-    this.within(row.part.regions[0], () => this.branch(header, NONE, undefined));
+      join.sequenced = { sequence, number, variables: this.phis.typesIn(join).map((type) => scope.local(type)) };
+    this.within(sequence.part.regions[0], () => this.branch(header, NONE, undefined));
     for (const join of joins) {
-      const { number, variables } = join.turn as Turn;
-      join.turn = undefined;
-      const part = b.open(Op.if, [b.op(Op.eq, b.load(row.next), b.int(number))], 2);
-      row.part = part;
+      const { number, variables } = join.sequenced as SequencedJoin;
+      join.sequenced = undefined;
+      const part = b.open(Op.if, [b.op(Op.eq, b.load(sequence.next), b.int(number))], 2);
+      sequence.part = part;
       this.within(part.regions[0], () => ({ block: join, values: variables.map((variable) => b.load(variable)) }));
       scope.within(part.regions[1], () => b.exit(part));
     }
     return void b.unreachable();
   }
 
-  private awaitTurn({ row, number, variables }: Turn, values: readonly Inst[]): undefined {
+  private jumpInSequence({ sequence, number, variables }: SequencedJoin, values: readonly Inst[]): undefined {
     const { b } = this.r;
-    if (row.depth < this.floor) this.unstructured('a continue construct must end in the back edge');
+    if (sequence.depth < this.continuingDepth) this.unstructured('a continue construct must end in the back edge');
     for (const [i, variable] of variables.entries()) b.store(variable, values[i]);
-    b.store(row.next, b.int(number));
-    return void b.exit(row.part);
+    b.store(sequence.next, b.int(number));
+    return void b.exit(sequence.part);
   }
 
   private selection(
@@ -241,17 +253,20 @@ export class Structurer {
     });
   }
 
-  /** The back edge is nearest, since it must end its region; then a block that is read in place, then inner landings. */
+  /**
+   * Ranks a branch target for staying outside an `if`. The back edge ranks highest, since it must end its region. Then
+   * come a block that is read in place, and jump targets from the innermost out.
+   */
   private nearness(target: Block): number {
-    const { landing } = target;
-    if (!landing) return isLanding(target) ? 0 : Number.MAX_VALUE;
-    return landing.op === Op.repeat ? Infinity : 2 * landing.depth + Number(landing.op === Op.continue);
+    const { jumpTarget } = target;
+    if (!jumpTarget) return isJumpTarget(target) ? 0 : Number.MAX_VALUE;
+    return jumpTarget.op === Op.repeat ? Infinity : 2 * jumpTarget.depth + Number(jumpTarget.op === Op.continue);
   }
 
-  /** Two ways that never meet again. One goes in an `if`, and the other goes on after it. */
-  private stepAside(block: Block, ifTrue: Block, ifFalse: Block): Arrival | undefined {
+  /** Reads a conditional branch whose arms never reconverge. One arm goes in an `if`, and the other follows it. */
+  private branchWithoutMerge(block: Block, ifTrue: Block, ifFalse: Block): Arrival | undefined {
     const { r } = this;
-    if (!block.isHeader && !isLanding(ifTrue) && !isLanding(ifFalse))
+    if (!block.isHeader && !isJumpTarget(ifTrue) && !isJumpTarget(ifFalse))
       this.unstructured('OpBranchConditional does not have the merge instruction that it needs');
     const staying = this.nearness(ifTrue) > this.nearness(ifFalse) ? 0 : 1;
     const construct = r.b.open(Op.if, [r.as(1, BOOL)], 2);
@@ -269,19 +284,19 @@ export class Structurer {
     loop.imm = header.hint;
     const [body, continuing] = loop.regions;
     for (const { type } of values) module.addParam(body, type);
-    return this.before(merge && !isLanding(merge) ? merge : undefined, loop, () => {
-      const next = continueTarget && this.land(continueTarget, Op.continue, loop);
+    return this.before(merge && !isJumpTarget(merge) ? merge : undefined, loop, () => {
+      const next = continueTarget && this.addJumpTarget(continueTarget, Op.continue, loop);
       this.within(body, () => this.plain({ block: header, values: body.params }));
-      if (continueTarget) continueTarget.landing = undefined;
+      if (continueTarget) continueTarget.jumpTarget = undefined;
       if (!continueTarget || !next?.reached || continueTarget === header) {
         scope.within(continuing, () => b.jump(Op.repeat, loop, [...(next?.reached ? continuing : body).params]));
         return;
       }
-      const outerFloor = this.floor;
-      this.floor = this.land(header, Op.repeat, loop).depth;
+      const outerDepth = this.continuingDepth;
+      this.continuingDepth = this.addJumpTarget(header, Op.repeat, loop).depth;
       this.within(continuing, () => ({ block: continueTarget, values: continuing.params }));
-      header.landing = undefined;
-      this.floor = outerFloor;
+      header.jumpTarget = undefined;
+      this.continuingDepth = outerDepth;
     });
   }
 }

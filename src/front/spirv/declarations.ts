@@ -1,4 +1,4 @@
-/** Reads all that stands before the functions. What the IR cannot hold is only an error once the code uses it. */
+/** Reads the types, constants and global variables. An unsupported one is an error only if the code uses it. */
 import type { Inst } from '../../ir/nodes.js';
 import { Decoration, Spv, SpvBuiltIn } from '../../spirv/enums.generated.js';
 import { resultWords, spirvName } from '../../spirv/grammar.js';
@@ -15,7 +15,7 @@ import type { Handler, Reader } from './reader.js';
 import { TypeReader } from './types.js';
 import { VariableReader } from './variables.js';
 
-/** These give an id that is looked up where it is used. */
+/** These declarations need no reading, because their ids are looked up where they are used. */
 const PASSIVE: readonly Spv[] = [
   Spv.ExtInstImport,
   Spv.ExtInst,
@@ -35,7 +35,7 @@ function specConstantOperation(r: Reader): ReturnType<Handler> {
   return handler(r);
 }
 
-/** Gives the reader of the variables, which has more to do once the code is read. */
+/** Reads all declarations. The caller must `finish` the returned reader once the functions are read. */
 export function readDeclarations(r: Reader, entry: EntryPoint, specialization: Specialization): VariableReader {
   const { binary, survey, b } = r;
   const types = new TypeReader(r);

@@ -12,7 +12,7 @@ export interface EntryPoint {
   readonly id: number;
   readonly name: string;
   readonly stage: Stage;
-  /** The global variables that it lists. */
+  /** The ids of the global variables in the entry point's interface. */
   readonly variables: readonly number[];
 }
 

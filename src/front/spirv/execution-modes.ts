@@ -12,7 +12,7 @@ import type { EntryPoint } from './entry-point.js';
 import type { Reader } from './reader.js';
 import type { TypeReader } from './types.js';
 
-/** What the IR has without saying so. */
+/** The execution modes that need no representation in the IR. */
 const IMPLIED_MODES: readonly ExecutionMode[] = [
   ExecutionMode.OriginUpperLeft,
   ExecutionMode.DepthReplacing,
@@ -38,7 +38,7 @@ const FIELDS: Partial<Record<Stage, readonly (keyof Modes)[]>> = {
   tess_evaluation: TESSELLATION,
 };
 
-/** Geometry and tessellation shaders have only triangles in common. */
+/** Whether a stage may have a mode. Of the input primitives, geometry and tessellation share only triangles. */
 function belongs(mode: ExecutionMode, field: keyof Modes, stage: Stage): boolean {
   if (!FIELDS[stage]?.includes(field)) return IN_ANY_STAGE.includes(field);
   if (field !== 'inputPrimitive' || mode === ExecutionMode.Triangles) return true;
@@ -58,7 +58,7 @@ function readFloatControl(r: Reader, mode: FloatControl['mode']): FloatControl {
   return { mode, bits: type.bits, licences };
 }
 
-/** Any mode but the size of the workgroup. */
+/** Reads any execution mode other than the workgroup size. */
 function readMode(r: Reader, mode: ExecutionMode): void {
   const { binary, module } = r;
   const { modes, stage } = module;
@@ -75,7 +75,7 @@ function readMode(r: Reader, mode: ExecutionMode): void {
   } else if (!IMPLIED_MODES.includes(mode)) throw unsupported('ExecutionMode', mode, 'execution mode');
 }
 
-/** A constant that is decorated as the workgroup's size, `sizeConstant`, overrules the modes. */
+/** Reads the entry point's modes. `sizeConstant`, the `WorkgroupSize` built-in, overrides `LocalSize`. */
 export function readModes(r: Reader, types: TypeReader, entry: EntryPoint, sizeConstant: Inst | undefined): void {
   const { binary, module, b } = r;
   const { modes, stage } = module;

@@ -1,4 +1,4 @@
-/** `OpExtInst`: GLSL.std.450, AMD's functions of three operands, `debugPrintfEXT`, and the sets that say that they have no meaning. */
+/** Reads `OpExtInst`: GLSL.std.450, AMD's trinary min and max, `debugPrintfEXT`, and the non-semantic sets. */
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { ANY, FLOATS, INTEGERS } from '../../ir/opcodes/info.js';
@@ -14,7 +14,7 @@ import { requireStage } from './invocations.js';
 import { storeTo } from './memory.js';
 import type { Handler, Reader } from './reader.js';
 
-/** After the type, the result, the set and the number in it. */
+/** The word of the first operand, after the result type, result id, set and instruction number. */
 const FIRST = 5;
 
 function direct(op: Op, flags = Flag.none): Handler {
@@ -24,7 +24,7 @@ function direct(op: Op, flags = Flag.none): Handler {
   };
 }
 
-/** Gives the part that is returned, and the part that goes through the pointer or in the second member. */
+/** Splits a float into the result, and the part that is stored through the pointer or in the second member. */
 type Split = (r: Reader, x: Inst) => [Inst, Inst];
 
 const modf: Split = ({ b }, x) => {
@@ -55,7 +55,7 @@ function interpolation(op: Op, operands: (r: Reader) => Inst[]): Handler {
 
 const STD450: Partial<Record<Std450, Handler>> = {
   [Std450.Round]: direct(Op.roundEven),
-  // The IR's own give way to a number, if no inexact rule has them.
+  // The IR's `min`, `max` and `clamp` prefer a number to a NaN, provided that `precise` keeps inexact rules off.
   [Std450.NMin]: direct(Op.min, Flag.precise),
   [Std450.NMax]: direct(Op.max, Flag.precise),
   [Std450.NClamp]: direct(Op.clamp, Flag.precise),
@@ -83,7 +83,7 @@ const STD450: Partial<Record<Std450, Handler>> = {
   ]),
 };
 
-/** The handlers of the shared table join the others when they are first needed. */
+/** Makes the handler for an instruction in `STD450_OPERATIONS`. It is added to `STD450` on first use. */
 function fromTable(number: Std450): Handler {
   const reading = STD450_OPERATIONS.fromSpirv(number);
   if (!reading) throw unsupported('Std450', number, 'instruction');
@@ -99,7 +99,7 @@ function std450(r: Reader): ReturnType<Handler> {
   return STD450[number](r);
 }
 
-/** Numbers start at 1, and each function has one for floats, then unsigned and then signed integers. */
+/** Instruction numbers start at 1, and each function has three: float, unsigned and signed. */
 function trinary(r: Reader): Inst {
   const { binary } = r;
   const index = binary.word(4) - 1;
@@ -121,5 +121,5 @@ export function readExtended(r: Reader): ReturnType<Handler> {
   if (set === 'GLSL.std.450') return std450(r);
   if (set === 'SPV_AMD_shader_trinary_minmax') return trinary(r);
   if (set === 'NonSemantic.DebugPrintf') return print(r);
-  if (!r.survey.isRemark(r.binary.at)) throw new Unsupported(`the instruction set ${set}`);
+  if (!r.survey.isNonSemantic(r.binary.at)) throw new Unsupported(`the instruction set ${set}`);
 }

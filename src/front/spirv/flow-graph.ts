@@ -1,4 +1,4 @@
-/** The blocks of a function, and where in the nesting of constructs each belongs. */
+/** Builds a function's control flow graph, and finds its dominators and join points. */
 import { type Inst, NONE } from '../../ir/nodes.js';
 import { Hint, type Op } from '../../ir/op.js';
 import { Spv } from '../../spirv/enums.generated.js';
@@ -7,70 +7,70 @@ import type { Binary } from './binary.js';
 import type { Survey } from './survey.js';
 
 /** The jump that a branch to a block becomes. */
-export interface Landing {
+export interface JumpTarget {
   readonly op: Op.exit | Op.continue | Op.repeat;
   readonly construct: Inst;
   readonly depth: number;
   reached: boolean;
 }
 
-/** Joins that stand one after another, each in an `if` of its own. */
-export interface Row {
+/** Join blocks that are emitted one after another, each in its own `if`, to avoid deep nesting. */
+export interface JoinSequence {
   /** The variable that holds the number of the join to be run next. */
   readonly next: Inst;
-  /** The construct of the row that is being filled, and how deep that is. */
+  /** The construct of the sequence that is being filled. `depth` is its nesting depth. */
   part: Inst;
   readonly depth: number;
 }
 
-/** A join's place in a row, and the variables that hold its phis. */
-export interface Turn {
-  readonly row: Row;
+/** A join's index in a `JoinSequence`, and the variables that hold its phis. */
+export interface SequencedJoin {
+  readonly sequence: JoinSequence;
   readonly number: number;
   readonly variables: readonly Inst[];
 }
 
 export class Block {
-  /** Where its phis start, one by one. */
+  /** The word offsets of the block's phis. */
   phis: readonly number[] = NONE;
-  /** Where its code starts, where that ends, and where the terminator is. A merge is between the two. */
+  /** The word offsets of the code's start and end, and of the terminator. A merge instruction is at `end`. */
   start = 0;
   end = 0;
   terminator = 0;
-  /** As the terminator lists them, so a switch's default comes first. */
+  /** The successors in the terminator's order, so a switch's default comes first. */
   successors: readonly Block[] = NONE;
-  /** Beside its phis and its terminator. */
+  /** Whether the block has instructions other than phis and its terminator. */
   hasCode = false;
   isHeader = false;
   isLoopHeader = false;
   hint = Hint.none;
-  /** Those that it declares as a header, if control can reach them. */
+  /** The merge block and continue target that a header declares, if they are reachable. */
   merge: Block | undefined = undefined;
   continueTarget: Block | undefined = undefined;
   isReachable = false;
-  /** How many of its edges the ordering has followed; -1 until that comes to it. */
+  /** How many of the block's edges the depth-first search has followed, or -1 before it is visited. */
   followed = -1;
-  /** Some header declares it. */
+  /** Whether some header declares this block as its merge block or continue target. */
   isDeclared = false;
-  /** Its place in an order in which a construct comes before its continue target, and that before its merge. */
+  /** The index in reverse postorder, where a construct precedes its continue target, and that precedes its merge. */
   order = -1;
-  /** How many blocks branch forward to it, and the last of them. */
-  entries = 0;
-  lastEntry: Block | undefined = undefined;
+  /** The number of predecessors, not counting back edges, and the last one found. */
+  predecessors = 0;
+  lastPredecessor: Block | undefined = undefined;
   dominator: Block | undefined = undefined;
-  /** The blocks that it dominates at which paths meet though no header says so, such as a case that is fallen into. */
+  /** The blocks that this one dominates where paths join with no merge instruction, as in switch fallthrough. */
   joins: Block[] | undefined = undefined;
 
-  // At most one of these says what a branch to it becomes, while the construct that it belongs to is being read.
-  landing: Landing | undefined = undefined;
-  turn: Turn | undefined = undefined;
-  /** Of a merge block that only branches on, and that branches skip: how many such blocks it starts. */
+  // While the block's construct is being read, at most one of the next three fields says what a branch to it becomes.
+  jumpTarget: JumpTarget | undefined = undefined;
+  sequenced: SequencedJoin | undefined = undefined;
+  /** For an empty merge block that branches skip, the length of the chain of such blocks that it starts. */
   bypassed = 0;
 
   constructor(readonly id: number) {}
 }
 
-/** Reads from the first label to the end of the function. Gives the first block. */
+/** Scans from the first label to the end of the function, and returns the entry block. */
 export function readFlowGraph(binary: Binary, survey: Survey): Block {
   const blocks = new Map<number, Block>();
   let entry: Block | undefined;
@@ -79,7 +79,7 @@ export function readFlowGraph(binary: Binary, survey: Survey): Block {
       const block = scanBlock(binary, survey);
       blocks.set(block.id, block);
       entry ??= block;
-    } else if (!survey.isRemark(binary.at)) binary.invalid(`${binary.name} stands outside any block`);
+    } else if (!survey.isNonSemantic(binary.at)) binary.invalid(`${binary.name} stands outside any block`);
   }
   if (!entry) return binary.fail('a function that is called has no body', 'link the module with spirv-link first');
   for (const block of blocks.values()) connect(binary, survey, block, blocks);
@@ -89,7 +89,7 @@ export function readFlowGraph(binary: Binary, survey: Survey): Block {
   return entry;
 }
 
-/** Leaves the terminator at hand. */
+/** Scans one block, and leaves the cursor at its terminator. */
 function scanBlock(binary: Binary, survey: Survey): Block {
   const block = new Block(binary.word(1));
   const { words } = binary;
@@ -98,13 +98,14 @@ function scanBlock(binary: Binary, survey: Survey): Block {
   block.start = at;
   for (; !endsBlock(words[at] & 0xffff); at += words[at] >>> 16) {
     const opcode: Spv = words[at] & 0xffff;
-    if (opcode === Spv.Label || opcode === Spv.FunctionEnd) faultAt(binary, at, 'a block ends with no terminator');
-    if (block.end && !survey.isRemark(at)) faultAt(binary, at, 'a merge instruction must come just before its branch');
+    if (opcode === Spv.Label || opcode === Spv.FunctionEnd) invalidAt(binary, at, 'a block ends with no terminator');
+    if (block.end && !survey.isNonSemantic(at))
+      invalidAt(binary, at, 'a merge instruction must come just before its branch');
     if (opcode === Spv.SelectionMerge || opcode === Spv.LoopMerge) block.end = at;
     else if (opcode === Spv.Phi) {
       phis ??= [];
       phis.push(at);
-    } else block.hasCode ||= !survey.isRemark(at);
+    } else block.hasCode ||= !survey.isNonSemantic(at);
   }
   block.phis = phis ?? NONE;
   block.terminator = at;
@@ -113,7 +114,7 @@ function scanBlock(binary: Binary, survey: Survey): Block {
   return block;
 }
 
-function faultAt(binary: Binary, at: number, message: string): never {
+function invalidAt(binary: Binary, at: number, message: string): never {
   binary.seek(at);
   return binary.invalid(message);
 }
@@ -150,7 +151,7 @@ function connect(binary: Binary, survey: Survey, block: Block, blocks: ReadonlyM
     binary.invalid(`unstructured control flow: ${binary.name} does not have the merge instruction that it needs`);
 }
 
-/** A header must declare its merge block and continue target even if control never comes there. */
+/** Drops unreachable merge blocks and continue targets, which SPIR-V requires a header to declare anyway. */
 function forgetUnreachable(entry: Block): void {
   const reachable = [entry];
   entry.isReachable = true;
@@ -166,7 +167,7 @@ function forgetUnreachable(entry: Block): void {
   }
 }
 
-/** What is followed first comes last: the merge block, then the continue target, then the successors from the last. */
+/** Orders the blocks. The search visits the merge block and the continue target first, so that they come last. */
 function reversePostOrder(entry: Block): Block[] {
   const finished: Block[] = [];
   const stack = [entry];
@@ -189,36 +190,36 @@ function reversePostOrder(entry: Block): Block[] {
 
 function declare(binary: Binary, header: Block, block: Block): void {
   if (block.order <= header.order)
-    faultAt(binary, header.end, `unstructured control flow: %${block.id} comes before its header`);
+    invalidAt(binary, header.end, `unstructured control flow: %${block.id} comes before its header`);
   block.isDeclared = true;
   block.dominator ??= header;
 }
 
-/** A header dominates what it declares, so only the few other blocks with several entries need a search. */
+/** Finds the joins. A header dominates the blocks that it declares, so only the others need a dominator search. */
 function findJoins(binary: Binary, ordered: readonly Block[]): void {
   for (const header of ordered) {
     if (header.merge) declare(binary, header, header.merge);
     if (header.continueTarget && header.continueTarget !== header) declare(binary, header, header.continueTarget);
   }
   for (const block of ordered) {
-    if (block.entries > 1 && !block.isDeclared && block.dominator) {
+    if (block.predecessors > 1 && !block.isDeclared && block.dominator) {
       block.dominator.joins ??= [];
       block.dominator.joins.push(block);
     }
     for (const successor of block.successors) {
-      if (successor.order <= block.order || successor.lastEntry === block) continue;
+      if (successor.order <= block.order || successor.lastPredecessor === block) continue;
       if (!successor.isDeclared) successor.dominator = dominatorWith(successor, block);
-      successor.entries++;
-      successor.lastEntry = block;
+      successor.predecessors++;
+      successor.lastPredecessor = block;
     }
   }
 }
 
-/** What dominates a block once it has one more entry. The way up from the entry before has been gone already. */
-function dominatorWith({ dominator, lastEntry }: Block, entry: Block): Block {
+/** Updates a block's immediate dominator for one more predecessor. The search can stop at the previous one. */
+function dominatorWith({ dominator, lastPredecessor }: Block, entry: Block): Block {
   let a = dominator ?? entry;
   let b = entry;
-  while (a !== b && b !== lastEntry) {
+  while (a !== b && b !== lastPredecessor) {
     if (a.order > b.order) a = a.dominator as Block;
     else b = b.dominator as Block;
   }

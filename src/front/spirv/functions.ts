@@ -11,17 +11,17 @@ import { isHandle, partType } from '../../ir/type-queries.js';
 import { I32, type Type, VOID } from '../../ir/types.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { Unsupported } from './binary.js';
-import { Structurer } from './control-flow.js';
+import { Structurizer } from './control-flow.js';
 import { readFlowGraph } from './flow-graph.js';
 import { loadFrom } from './memory.js';
 import type { Reader, SpirvType } from './reader.js';
 import { isPlainData } from './scope.js';
 import { ADDRESS } from './types.js';
 
-/** How a callee has one of its declared parameters. A number stands for the parameter in that place in the IR. */
+/** How a callee rebuilds one of its declared parameters. A number is the index of a parameter of the IR function. */
 interface Passing {
   readonly root: Inst | number;
-  /** The path from it, if it is a pointer. */
+  /** For a pointer, the access chain from `root`. */
   readonly steps: readonly ({ member: number } | number)[];
 }
 
@@ -37,11 +37,11 @@ interface Variant {
   readonly fn: Func;
   readonly passings: readonly Passing[];
   readonly calls: { readonly callee: Variant; readonly at: number }[];
-  /** How many of the calls the ordering has followed; -1 until that comes to it. */
+  /** How many of the calls the depth-first search has followed, or -1 before the variant is visited. */
   followed: number;
 }
 
-/** Most calls pass only data and whole local variables, and those need no text to tell them apart. */
+/** Returns the key of a variant. Most calls pass only data and whole locals, and their key is the function's id. */
 function keyOf(id: number, args: readonly Inst[], passings: readonly Passing[]): number | string {
   let key = '';
   for (let i = 0; i < passings.length; i++) {
@@ -53,7 +53,7 @@ function keyOf(id: number, args: readonly Inst[], passings: readonly Passing[]):
   return key === '' ? id : id + key;
 }
 
-/** Whether it is the one type that its declared parameter leaves: an image may come with a sampler, and a pointer as an address. */
+/** Whether the declared parameter implies this type. An image may come combined, and a pointer as an address. */
 function isUsual(type: Type): boolean {
   return type !== ADDRESS && (type.kind === 'pointer' || isPlainData(type));
 }
@@ -76,7 +76,7 @@ export class FunctionReader {
     return entry.fn;
   }
 
-  /** A callee that is not done with its own calls is on the stack, and so recursive. */
+  /** Sorts the functions in postorder, and reports recursion: a callee with unvisited calls is still on the stack. */
   private calleesFirst(entry: Variant): Func[] {
     const { binary } = this.r;
     const order: Func[] = [];
@@ -113,7 +113,7 @@ export class FunctionReader {
     if (returnType.opaque)
       throw new Unsupported('a function that returns an image or sampler', 'inline it with spirv-opt');
     const parameters = [];
-    for (binary.next(); binary.opcode === Spv.FunctionParameter || survey.isRemark(binary.at); binary.next()) {
+    for (binary.next(); binary.opcode === Spv.FunctionParameter || survey.isNonSemantic(binary.at); binary.next()) {
       if (binary.opcode === Spv.FunctionParameter) parameters.push({ id: binary.word(2), type: r.typeAt(1) });
     }
     const signature: Signature = { returnType, parameters, start: binary.at };
@@ -136,7 +136,7 @@ export class FunctionReader {
     return b.call(callee.fn, args);
   }
 
-  /** Adds to `args` what the callee needs in order to have operand `i`. */
+  /** Appends to `args` the values from which the callee rebuilds operand `i`. */
   private pass(i: number, wanted: SpirvType, args: Inst[]): Passing {
     const { r } = this;
     const given = r.typeOf(r.binary.word(i));
@@ -150,15 +150,15 @@ export class FunctionReader {
     const root = rootOf(value);
     if (root.op === Op.texelPointer) throw new Unsupported('a pointer to a texel as an argument');
     if (root.op !== Op.global && !args.includes(root)) args.push(root);
-    const place = root.op === Op.global ? root : args.indexOf(root);
-    if (root === value) return { root: place, steps: NONE };
+    const passedRoot = root.op === Op.global ? root : args.indexOf(root);
+    if (root === value) return { root: passedRoot, steps: NONE };
     let type = root.pointee;
     const steps = indicesOf(value).map((index) => {
       const member = type.kind === 'struct' ? constantIndex(index) : undefined;
       type = partType(type, member ?? 0);
       return member === undefined ? args.push(r.b.convert(index, I32)) - 1 : { member };
     });
-    return { root: place, steps };
+    return { root: passedRoot, steps };
   }
 
   private variant(id: number, args: readonly Inst[], passings: readonly Passing[]): Variant {
@@ -192,9 +192,9 @@ export class FunctionReader {
     }
     binary.seek(start);
     const first = readFlowGraph(binary, r.survey);
-    // Reading a function once more takes time even where it makes no instruction.
+    // Reading a function again counts as growth, because it takes time even if it emits nothing.
     b.grow(binary.at - start);
-    new Structurer(r, fn, () => this.call()).follow({ block: first, values: [] });
+    new Structurizer(r, fn, () => this.call()).follow({ block: first, values: [] });
     r.endFunction();
   }
 }

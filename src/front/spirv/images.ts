@@ -1,4 +1,4 @@
-/** Image instructions. SPIR-V packs the layer and the projector into the coordinate, and the IR names each. */
+/** Reads image instructions. SPIR-V packs the layer and projector into the coordinate, and the IR separates them. */
 import type { ImageOperands } from '../../ir/image-operands.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -16,10 +16,10 @@ import type { Handler, Handlers, Reader } from './reader.js';
 const COMPONENTS = [0, 1, 2, 3];
 const SCOPED = ImageOperandBit.MakeTexelAvailable | ImageOperandBit.MakeTexelVisible;
 const SHARED = ImageOperandBit.NonPrivateTexel | ImageOperandBit.VolatileTexel;
-/** These take no operand. */
+/** The image operand bits that are followed by no operand. */
 const HINTS = SHARED | ImageOperandBit.SignExtend | ImageOperandBit.ZeroExtend | ImageOperandBit.Nontemporal;
 
-/** With the four offsets of a gather, which the IR does not have. */
+/** The IR's image operands, plus the four offsets of a gather, which the IR lacks. */
 type Operands = ImageOperands & { offsets?: Inst };
 
 function imageAt(r: Reader, i: number): [Inst, ImageType] {
@@ -27,7 +27,7 @@ function imageAt(r: Reader, i: number): [Inst, ImageType] {
   return image.type.kind === 'image' ? [image, image.type] : r.b.mismatch([image.type]);
 }
 
-/** An operand as the 32-bit floats or signed integers that the IR wants. Only a lookup's result can be relaxed. */
+/** Reads an operand as `f32` or `i32` components. It clears the flags, since only the result can be relaxed. */
 function widened(r: Reader, i: number, isFloat: boolean): Inst {
   r.b.flags = Flag.none;
   return r.b.convert(r.components(i, isFloat ? FLOATS : INTEGERS), isFloat ? F32 : I32);
@@ -47,7 +47,7 @@ function addressed(r: Reader, image: Inst, i: number, sampled: boolean, projecte
   return operands;
 }
 
-/** Adds the operands that the mask at `i`, if there is one, announces. */
+/** Adds the optional image operands that the mask at word `i` lists, if there is a mask. */
 function withOptions(r: Reader, operands: Operands, i: number, sampled: boolean): Operands {
   const mask = i < r.binary.length ? r.binary.word(i) : 0;
   let next = i + 1;
@@ -80,7 +80,7 @@ function sampledAt(r: Reader, projected = false): Operands {
   return addressed(r, image, 4, true, projected);
 }
 
-/** The result may have fewer lanes than a texel, and another width or signedness. */
+/** Converts a texel to the result type, which may have fewer components, or another width or signedness. */
 function fitted(r: Reader, texel: Inst): Inst {
   texel.flags = r.b.flags = r.flagsOf(r.binary.word(2));
   const scalar = scalarOf(texel.type);
@@ -95,7 +95,7 @@ function withComparison(r: Reader, operands: Operands): void {
   operands.compare = widened(r, 5, true);
 }
 
-/** The eight opcodes are in order: implicit and explicit, then with a depth, then both again with a projector. */
+/** Reads any of the eight `OpImageSample…` opcodes. From the first, bit 0 is explicit, 1 is Dref and 2 is Proj. */
 function sample(r: Reader): Inst {
   const variant = r.binary.opcode - Spv.ImageSampleImplicitLod;
   const isExplicit = (variant & 1) !== 0;
@@ -128,14 +128,14 @@ function gather(r: Reader): Inst {
     r.binary.invalid('a texel has only 4 components');
   if (!offsets) return fitted(r, b.image(Op.gather, operands));
   if (offsets.type.kind !== 'array' || offsets.type.length !== 4) b.mismatch([offsets.type]);
-  // Of each of four gathers, the texel at the offset itself is the last.
+  // Four offsets take four gathers. The last component of each is the texel at its offset.
   const texels = b.parts(offsets).map((offset) => {
     return b.extract(b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) }), 3);
   });
   return fitted(r, b.construct(vectorOf(texel, 4), texels));
 }
 
-/** Only a mipmapped image has a level, and it always has one. */
+/** In the IR, the `lod` operand is present exactly when the image has mip levels. */
 function withLevel(r: Reader, operands: Operands): Operands {
   const lod = operands.lod ?? r.b.int(0);
   const type = operands.image.imageType;
@@ -182,10 +182,10 @@ function count(op: Op, applies: (type: ImageType) => boolean): Handler {
 function queryLod(r: Reader): Inst {
   const [image, type] = imageAt(r, 3);
   const position = widened(r, 4, true);
-  const lanes = coordinateCount(type, true);
-  if (!hasLevels(type) || componentCount(position.type) < lanes || r.module.stage !== 'fragment')
+  const components = coordinateCount(type, true);
+  if (!hasLevels(type) || componentCount(position.type) < components || r.module.stage !== 'fragment')
     r.b.mismatch([type, position.type]);
-  return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, COMPONENTS.slice(0, lanes)) }));
+  return fitted(r, r.b.image(Op.queryLod, { image, coord: r.b.swizzle(position, COMPONENTS.slice(0, components)) }));
 }
 
 function combine(r: Reader): Inst {
@@ -198,7 +198,7 @@ function combine(r: Reader): Inst {
   return r.b.emit(Op.combine, combined, [texture, r.value(4)]);
 }
 
-/** The IR's fetches and queries take a combined image as it is. */
+/** Reads `OpImage`. The IR's fetches and queries accept a combined image, so this emits nothing. */
 function imageOfCombined(r: Reader): Inst {
   const [image] = imageAt(r, 3);
   return image.op === Op.combine ? r.scope.reach(image.args[0]) : image;

@@ -18,21 +18,21 @@ import { Survey } from './survey.js';
 import { zeroVariables } from './zero-variables.js';
 
 export interface SpirvOptions {
-  /** With `entryPoint`, it must leave one entry point. Either may be left out. */
+  /** `stage` and `entryPoint` must together select one entry point. Either may be left out. */
   stage?: Stage;
   entryPoint?: string;
-  /** Those left out stay open. */
+  /** Values for specialization constants. Constants that are not listed stay open. */
   specialization?: Specialization;
   fileName?: string;
-  /** `none` by default. */
+  /** Which uninitialized variables start at zero. The default is `none`. */
   zeroing?: Zeroing;
   /** The API that the module is for. Left out, the module's own declarations tell. */
   dialect?: Api | 'es';
-  /** What to assume where those give no better evidence. */
+  /** The API to assume if the declarations give no stronger evidence. */
   apiChoice?: ApiChoice;
 }
 
-/** Throws a `CompileError` at the first fault. */
+/** Reads one entry point of a SPIR-V module. Throws a `CompileError` at the first error. */
 export function spirvToIr(words: Uint32Array | Uint8Array, options: SpirvOptions, diagnostics: Diagnostics): Module {
   const binary = new Binary(words, options.fileName ?? 'shader', diagnostics);
   try {

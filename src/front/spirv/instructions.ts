@@ -38,7 +38,7 @@ const BY_TABLE: readonly (readonly [OperationTable, (reading: Reading) => Handle
   [GROUP_ARITHMETIC, groupArithmetic],
 ];
 
-/** By opcode, for those of the core. */
+/** Caches the handlers of the core opcodes. */
 const found: (Handler | undefined)[] = [];
 
 function search(opcode: Spv): Handler | undefined {

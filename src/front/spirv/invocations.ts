@@ -1,4 +1,4 @@
-/** Instructions that belong to one stage, or that let the invocations of a quad or subgroup work together. */
+/** Reads the instructions that belong to one stage, and the derivative, quad and subgroup instructions. */
 import type { Stage } from '../../ir/interface.js';
 import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { type Derivative, Discard, Op } from '../../ir/op.js';
@@ -29,7 +29,7 @@ function derivative(op: Op, kind: Derivative): Handler {
   return inStage('fragment', (r) => r.b.opWith(op, kind, [r.components(3, FLOATS)]));
 }
 
-/** The scope is operand 3, and the instruction's own operands follow. */
+/** Wraps a handler to check that the scope, in word 3, is `Subgroup`. The other operands follow it. */
 function inSubgroup(handler: Handler): Handler {
   return (r) => {
     if (r.constant(3) !== Scope.Subgroup) throw new Unsupported(`${r.binary.name} on another scope than the subgroup`);
@@ -56,7 +56,7 @@ export function intrinsicHandler(opcode: Spv): Handler | undefined {
   return undefined;
 }
 
-/** An operation of the shared table: a value, and perhaps the number of a lane. */
+/** Reads an operation in `SUBGROUP_OPERATIONS`, which takes a value and perhaps a lane index. */
 export function subgroupOperation({ op }: Reading): Handler {
   return inSubgroup((r) => {
     const args = r.binary.rest(4).map((_, i) => (i === 0 ? r.components(4, ANY) : r.unsigned(4 + i)));

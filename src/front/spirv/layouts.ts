@@ -11,20 +11,20 @@ import type { Annotations } from './annotations.js';
 import { Unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
 
-/** No device binds more of a buffer, and offsets stay within `i32`. */
+/** The largest block. No device binds a larger buffer, and this keeps offsets within `i32`. */
 const MOST_BYTES = 2 ** 31 - 1;
 
-interface Placed {
+interface MeasuredLayout {
   readonly layout: Layout;
-  /** The size of its widest scalar. */
+  /** The size of the type's widest scalar, which is its alignment in the scalar layout. */
   readonly unit: number;
-  /** Where its last byte ends. What follows may lie in the padding after that. */
+  /** The size without trailing padding. The next member may lie in that padding. */
   readonly end: number;
 }
 
 /** SPIR-V gives no sizes. A struct ends with its last byte, and a whole block is padded as std140 or std430 would. */
 export class Layouts {
-  private readonly structs = new Map<SpirvType, Placed>();
+  private readonly structs = new Map<SpirvType, MeasuredLayout>();
 
   constructor(private readonly r: Reader) {}
 
@@ -35,8 +35,8 @@ export class Layouts {
     return block.unsized ? layout : { size: alignUp(size, isUniform ? 16 : align), align, stride, members };
   }
 
-  /** `ofMember` is what the struct around it says, since that is where the order and stride of matrices stand. */
-  private of(type: SpirvType, ofMember: Annotations): Placed {
+  /** Lays out a type. `ofMember` has the enclosing member's decorations, which give a matrix its order and stride. */
+  private of(type: SpirvType, ofMember: Annotations): MeasuredLayout {
     const { ir } = type;
     if (type.opaque || type.storageClass !== undefined)
       throw new Unsupported('a pointer, image or sampler in a buffer');
@@ -47,7 +47,7 @@ export class Layouts {
     return { layout, unit: scalarOf(ir).bits / 8, end: layout.size };
   }
 
-  private matrix(type: SpirvType, ir: MatrixType, ofMember: Annotations): Placed {
+  private matrix(type: SpirvType, ir: MatrixType, ofMember: Annotations): MeasuredLayout {
     const rowMajor = ofMember.has(Decoration.RowMajor);
     const unit = ir.scalar.bits / 8;
     const vectorSize = unit * (rowMajor ? ir.length : ir.column.length);
@@ -56,7 +56,7 @@ export class Layouts {
     return { layout, unit, end: layout.size - stride + vectorSize };
   }
 
-  private array(type: SpirvType, { length }: ArrayType, ofMember: Annotations): Placed {
+  private array(type: SpirvType, { length }: ArrayType, ofMember: Annotations): MeasuredLayout {
     if (type.parts[0].unsized) this.r.binary.invalid('an array in a buffer has elements of unknown size');
     const { layout: element, unit, end } = this.of(type.parts[0], ofMember);
     const declared = this.r.survey.annotationsOf(type.id).get(Decoration.ArrayStride);
@@ -65,7 +65,7 @@ export class Layouts {
     return { layout, unit, end: length === 0 ? Infinity : layout.size - stride + end };
   }
 
-  private struct(type: SpirvType): Placed {
+  private struct(type: SpirvType): MeasuredLayout {
     const known = this.structs.get(type);
     if (known) return known;
     const { survey, binary } = this.r;
@@ -88,7 +88,7 @@ export class Layouts {
   }
 
   private checked({ ir }: SpirvType, what: string, bytes: number | undefined, least: number, unit: number): number {
-    const refuse = (fault: string): never => this.r.binary.invalid(`${typeName(ir)} is in a buffer but ${fault}`);
+    const refuse = (error: string): never => this.r.binary.invalid(`${typeName(ir)} is in a buffer but ${error}`);
     if (bytes === undefined) return refuse(`lacks its ${what}`);
     if (bytes < least || bytes > MOST_BYTES) refuse(`has too ${bytes < least ? 'small' : 'large'} a value of ${what}`);
     if (bytes % unit !== 0) refuse(`has a value of ${what}, ${bytes}, that is no multiple of ${unit}`);

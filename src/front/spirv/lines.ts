@@ -1,10 +1,10 @@
-/** From a word offset to a place that a person knows. Nothing is worked out until a diagnostic asks. */
+/** Maps word offsets to source locations, from the module's debug instructions. They are parsed on first use. */
 import { type Location, lastAtOrBefore } from '../../source/files.js';
 import { Spv } from '../../spirv/enums.generated.js';
 import { endsBlock, HEADER_WORDS, MAGIC } from '../../spirv/grammar.js';
 import { stringAt } from './strings.js';
 
-/** The instructions of `NonSemantic.Shader.DebugInfo` that stand in for `OpSource`, `OpLine` and their kin. */
+/** The instructions of `NonSemantic.Shader.DebugInfo` that correspond to `OpSource`, `OpLine` and the like. */
 enum Debug {
   source = 35,
   sourceContinued = 102,
@@ -18,7 +18,7 @@ interface Source {
   lines?: string[];
 }
 
-/** From `at` on, the code comes from this place; with no `source`, from none. */
+/** The source location of the code from word `at` on. Without `source`, the code has no location. */
 interface Mark {
   readonly at: number;
   readonly source?: Source;
@@ -26,10 +26,10 @@ interface Mark {
   readonly column: number;
 }
 
-/** The module may be broken anywhere, since that is when it is asked. */
+/** Collects the line marks. It must tolerate an invalid module, since it runs when an error is reported. */
 class DebugInfo {
   readonly marks: Mark[] = [{ at: 0, line: 0, column: 0 }];
-  /** By the id of an `OpString` or a `DebugSource`. */
+  /** The source files, by the id of their `OpString` or `DebugSource`. */
   private readonly sources = new Map<number, Source>();
   private readonly constants = new Map<number, number>();
   private readonly debugSets = new Set<number>();
@@ -58,7 +58,7 @@ class DebugInfo {
     } else if (opcode === Spv.ExtInst && this.debugSets.has(words[at + 3])) this.noteExtended(at, end);
   }
 
-  /** Here every operand is an id, be it of a text or of a number. */
+  /** Handles a non-semantic debug instruction, whose operands are all ids, even for strings and numbers. */
   private noteExtended(at: number, end: number): void {
     const { sources, constants } = this;
     const [, , id, , instruction, first, second, , column] = this.words.subarray(at, end);
@@ -81,7 +81,7 @@ class DebugInfo {
   }
 }
 
-/** glslang puts lines of its own before the source, and then numbers afresh. */
+/** Splits embedded source into lines, without the preamble and `#line 1` that glslang puts before it. */
 function linesOf(text: string): string[] {
   return text.replace(/^(\/\/ OpModuleProcessed.*\n)*#line 1\n/, '').split(/\r\n?|\n/);
 }

@@ -1,4 +1,4 @@
-/** Local variables, access chains, loads and stores. */
+/** Reads local variables, access chains, loads and stores. */
 import { constantIndex, type Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
@@ -13,7 +13,7 @@ import type { Handler, Handlers, Reader, SplitBlock } from './reader.js';
 import { ADDRESS } from './types.js';
 import { unlegalized } from './variable-rules.js';
 
-/** Under Vulkan's memory model it is accesses that are coherent or volatile, not variables. */
+/** Marks a variable as coherent or volatile. The Vulkan memory model marks accesses instead, but the IR cannot. */
 export function markShared(pointer: Inst, isVolatile: boolean): void {
   const root = rootOf(pointer);
   if (root.op !== Op.global || root.space === 'input') return;
@@ -21,7 +21,7 @@ export function markShared(pointer: Inst, isVolatile: boolean): void {
   if (isVolatile) root.variable.decorations.volatile = true;
 }
 
-/** These are followed by an operand each. */
+/** The memory access bits that are each followed by an operand. */
 const WITH_OPERAND = [MemoryAccess.Aligned, MemoryAccess.MakePointerAvailable, MemoryAccess.MakePointerVisible];
 
 function noteAccess(pointer: Inst, access: number): void {
@@ -50,7 +50,7 @@ function checkedIndex(r: Reader, whole: Type, i: number): Inst {
   return index;
 }
 
-/** Goes one step down a path, an address, or a value that holds images. */
+/** Applies one index of an access chain to an IR pointer, a variable pointer, or a value that holds images. */
 function step(r: Reader, pointer: Inst, whole: Type, index: Inst): Inst {
   if (pointer.type.kind === 'pointer') return r.b.access(pointer, index);
   return pointer.type === ADDRESS ? addressOfPart(r, pointer, whole, index) : r.b.extract(pointer, index);
@@ -123,7 +123,7 @@ function storeAt(r: Reader, pointer: Inst, value: Inst): Inst {
   return r.b.store(pointer, reshape(r, value, pointer.pointee));
 }
 
-/** What operand `i` points to. `access` is the mask of memory operands. */
+/** Loads through the pointer in word `i`. `access` is the mask of memory operands. */
 export function loadFrom(r: Reader, i: number, access = 0): Inst {
   const { b, binary } = r;
   const { ir, unsized, opaque } = r.pointerType(i).parts[0];
@@ -160,7 +160,7 @@ function accessMask({ binary }: Reader, i: number): number {
   return i < binary.length ? binary.word(i) : 0;
 }
 
-/** Most loads and stores have no memory operands, and name a path to plain data that needs no converting. */
+/** The fast path for loads and stores: returns the pointer if it needs no conversion and has no memory operands. */
 function plainPath(r: Reader, i: number, type: Type, maskAt: number): Inst | undefined {
   const pointer = r.values[r.binary.word(i)];
   const fits = pointer?.type.kind === 'pointer' && pointer.type.pointee === type && pointer.type.space !== 'texel';
@@ -184,7 +184,7 @@ function store(r: Reader): void {
   else storeTo(r, 1, value, accessMask(r, 3));
 }
 
-/** The mask of the target serves the source too, unless a second one follows it. */
+/** Reads `OpCopyMemory`. The target's access mask applies to the source too, unless a second mask follows. */
 function copyMemory(r: Reader): void {
   const ofTarget = accessMask(r, 3);
   const second = 4 + WITH_OPERAND.filter((bit) => ofTarget & bit).length;

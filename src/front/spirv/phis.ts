@@ -1,4 +1,4 @@
-/** The phis of a function: what each branch passes to them, and what their ids stand for once it has. */
+/** Reads `OpPhi`: finds the values that each edge passes, and binds the phis' ids to them. */
 import type { Inst } from '../../ir/nodes.js';
 import { type Type, VOID } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
@@ -7,7 +7,7 @@ import { asData } from './pointers.js';
 import type { Reader } from './reader.js';
 
 export class Phis {
-  /** For each block with phis, by the label of each predecessor, the ids that it passes. */
+  /** For each block with phis, maps the label of each predecessor to the ids that it passes. */
   private operands: Map<Block, Map<number, number[]>> | undefined = undefined;
 
   constructor(private readonly r: Reader) {}
@@ -40,7 +40,7 @@ export class Phis {
     return values;
   }
 
-  /** Goes to a phi, and gives its type. */
+  /** Moves the cursor to a phi, and returns its type. */
   private seek(at: number): Type {
     this.r.binary.seek(at);
     const { ir, opaque, unsized } = this.r.typeAt(1);

@@ -1,18 +1,18 @@
-/** Which variables a pointer may point into. Nothing is worked out until a variable pointer is used. */
+/** A points-to analysis for variable pointers, which is flow-insensitive and runs on first use. */
 import { Spv } from '../../spirv/enums.generated.js';
 import { resultWords } from '../../spirv/grammar.js';
 import type { Binary } from './binary.js';
 import type { Survey } from './survey.js';
 
-/** Stands for every pointer that is kept in a variable or a composite. A function's id stands for what it returns. */
-const KEPT = 0;
+/** The node for all pointers stored in variables or composites. A function's id is the node for its result. */
+const STORED = 0;
 
-/** The ids that the pointer which the instruction at hand gives may be a copy of, or a part of. */
+/** Returns the ids from which the current instruction's pointer result may be derived. */
 function sourcesOf(binary: Binary): number[] {
   switch (binary.opcode) {
     case Spv.Load:
     case Spv.CompositeExtract:
-      return [KEPT];
+      return [STORED];
     case Spv.Select:
       return binary.rest(4);
     case Spv.Phi:
@@ -25,8 +25,8 @@ function sourcesOf(binary: Binary): number[] {
   }
 }
 
-/** The first of the operands that an instruction keeps, and how many they are if not all the rest. */
-const KEEPERS: Partial<Record<Spv, [number, number?]>> = {
+/** For instructions that can store a pointer: the first stored operand, and the count if it is not all the rest. */
+const STORING: Partial<Record<Spv, [number, number?]>> = {
   [Spv.Store]: [2, 1],
   [Spv.Variable]: [4],
   [Spv.CompositeConstruct]: [3],
@@ -42,14 +42,14 @@ export class PointerOrigins {
     private readonly survey: Survey,
   ) {}
 
-  /** The ids of the variables, in the order declared. */
+  /** Returns the ids of the variables that `pointer` may point into, in order of declaration. */
   of(pointer: number): number[] {
     this.sources ??= this.findSources();
     const reached = new Set([pointer]);
     for (const id of reached)
       for (const source of this.known.get(id) ?? this.sources.get(id) ?? []) reached.add(source);
     const { survey } = this;
-    const variables = [...reached].filter((id) => id !== KEPT && survey.opcodeOf(id) === Spv.Variable);
+    const variables = [...reached].filter((id) => id !== STORED && survey.opcodeOf(id) === Spv.Variable);
     variables.sort((a, b) => survey.definitionOf(a) - survey.definitionOf(b));
     this.known.set(pointer, variables);
     return variables;
@@ -67,7 +67,7 @@ export class PointerOrigins {
     const sources = new Map<number, number[]>();
     const flow = (from: readonly number[], to: number): void => {
       const list = sources.get(to) ?? [];
-      for (const id of from) if (id === KEPT || this.givesPointer(survey.definitionOf(id))) list.push(id);
+      for (const id of from) if (id === STORED || this.givesPointer(survey.definitionOf(id))) list.push(id);
       if (list.length > 0) sources.set(to, list);
     };
     const parameters = new Map<number, number[]>();
@@ -75,14 +75,14 @@ export class PointerOrigins {
     let fn = 0;
     for (binary.seek(survey.codeStart); binary.at < binary.words.length; binary.next()) {
       const { opcode } = binary;
-      const kept = KEEPERS[opcode];
+      const kept = STORING[opcode];
       if (opcode === Spv.Function) {
         fn = binary.word(2);
         parameters.set(fn, []);
       } else if (opcode === Spv.FunctionParameter) parameters.get(fn)?.push(binary.word(2));
       else if (opcode === Spv.FunctionCall) calls.push(binary.rest(3));
       else if (opcode === Spv.ReturnValue) flow(binary.rest(1), fn);
-      else if (kept) flow(binary.rest(kept[0]).slice(0, kept[1]), KEPT);
+      else if (kept) flow(binary.rest(kept[0]).slice(0, kept[1]), STORED);
       if (this.givesPointer(binary.at)) flow(sourcesOf(binary), binary.word(2));
     }
     for (const [callee, ...args] of calls) {

@@ -17,7 +17,7 @@ export function isWritable({ space }: Inst): boolean {
   return space !== 'input' && space !== 'uniform' && space !== 'push';
 }
 
-/** The null pointer has 0. */
+/** The number that identifies a variable in an address. 0 is the null pointer. */
 const numberOf = (root: Inst): number => root.id + 1;
 
 function scalarCount(type: Type): number {
@@ -53,7 +53,7 @@ export function distance({ b }: Reader, to: Inst, from: Inst, element: Type): In
   return b.op(Op.div, scalars, b.int(scalarCount(element)));
 }
 
-/** A value in the form that can be selected, passed on and stored: for a pointer, its address. */
+/** Returns a value in a form that can be selected, passed and stored. A pointer becomes its address. */
 export function asData(r: Reader, value: Inst): Inst {
   if (value.type.kind !== 'pointer') return value;
   if (value.op === Op.access) return addressOfPart(r, asData(r, value.args[0]), value.args[0].pointee, value.args[1]);
@@ -63,7 +63,7 @@ export function asData(r: Reader, value: Inst): Inst {
 
 type Use = (pointer: Inst) => Inst;
 
-/** Builds `use` on the pointer that is operand `i`: once for each place that it may point to. */
+/** Calls `use` on the pointer in word `i`. For a variable pointer, it builds a branch for each possible target. */
 export function dereference(r: Reader, i: number, writes: boolean, use: Use): Inst | undefined {
   const pointer = r.value(i);
   if (pointer.type.kind !== 'pointer') return dereferenceAddress(r, i, pointer, writes, use);
@@ -77,7 +77,7 @@ function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean
   if (pointer.type !== ADDRESS) b.mismatch([pointer.type]);
   const holdsTarget = (type: Type): boolean => containsType(type, (part) => part === target);
 
-  /** The first option whose test holds, or else the last. */
+  /** Builds a chain of branches that takes the first option whose test holds, or else the last. */
   const choose = <T>(options: T[], test: (option: T) => Inst, arm: (option: T) => Inst[]): Inst[] => {
     if (options.length === 1) return arm(options[0]);
     const choice = b.block((block) => {
@@ -86,17 +86,17 @@ function dereferenceAddress(r: Reader, i: number, pointer: Inst, writes: boolean
     });
     return [...choice.results];
   };
-  const descend = (place: Inst, offset: Inst): Inst[] => {
-    const type = place.pointee;
-    if (type === target) return [use(place)].filter((result) => result.type !== VOID);
+  const descend = (base: Inst, offset: Inst): Inst[] => {
+    const type = base.pointee;
+    if (type === target) return [use(base)].filter((result) => result.type !== VOID);
     if (type.kind !== 'struct') {
       const size = b.uint(scalarCount(partType(type, 0)));
-      return descend(b.access(place, b.op(Op.div, offset, size)), b.op(Op.rem, offset, size));
+      return descend(b.access(base, b.op(Op.div, offset, size)), b.op(Op.rem, offset, size));
     }
     return choose(
       [...type.members.keys()].filter((member) => holdsTarget(partType(type, member))),
       (member) => b.op(Op.lt, offset, b.uint(memberStart(type, member + 1))),
-      (member) => descend(b.access(place, member), b.op(Op.sub, offset, b.uint(memberStart(type, member)))),
+      (member) => descend(b.access(base, member), b.op(Op.sub, offset, b.uint(memberStart(type, member)))),
     );
   };
 

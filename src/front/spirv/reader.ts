@@ -1,4 +1,4 @@
-/** What the ids of a module stand for so far, and the operands of the instruction at hand as types and values. */
+/** Maps SPIR-V ids to IR types and values, and reads the operands of the current instruction. */
 import type { Module } from '../../ir/module.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -15,21 +15,21 @@ import { PointerOrigins } from './pointer-origins.js';
 import { Scope } from './scope.js';
 import type { Survey } from './survey.js';
 
-/** A type as the module declares it. Several may have one type in the IR, since layouts are no part of that. */
+/** A type as the module declares it. Several may share one IR type, since IR types have no layout. */
 export interface SpirvType {
   readonly id: number;
-  /** Of a pointer: `ADDRESS`, the type that holds one whose root is not known. */
+  /** The IR type. For a pointer this is `ADDRESS`, the representation of a variable pointer. */
   readonly ir: Type;
   /** The members of a struct, the element of an array, or what a pointer points to. */
   readonly parts: readonly SpirvType[];
-  /** Set for pointers alone. */
+  /** The storage class, if the type is a pointer. */
   readonly storageClass: StorageClass | undefined;
-  /** The scalars in it, and how deeply it nests: both are limited. */
+  /** The number of scalars and the nesting depth, both of which are limited. */
   readonly size: number;
   readonly depth: number;
-  /** It is or holds an array whose length the buffer decides. */
+  /** Whether the type is or contains a runtime array. */
   readonly unsized: boolean;
-  /** It is or holds an image or sampler. */
+  /** Whether the type is or contains an image or sampler. */
   readonly opaque: boolean;
 }
 
@@ -46,7 +46,7 @@ export type Handler = (r: Reader) => Inst | void;
 
 export type Handlers = Partial<Record<Spv, Handler>>;
 
-/** Of `FPFastMathMode`: every licence at once, and the seven that there are to give one by one. */
+/** The bits of `FPFastMathMode`: `Fast`, which allows everything, and the seven individual flags. */
 const FAST_MATH = { fast: 0x10, each: 0x7000f };
 
 function allowsInexact(mode: number): boolean {
@@ -58,14 +58,14 @@ export class Reader {
   readonly scope: Scope;
   readonly origins: PointerOrigins;
   readonly types: (SpirvType | undefined)[];
-  /** For a pointer: the IR's path, an address, or the image or sampler itself. */
+  /** The value of each id. A SPIR-V pointer is an IR pointer, an address, or the image or sampler itself. */
   readonly values: (Inst | undefined)[];
   readonly blocks = new Map<number, SplitBlock>();
   /** The declarations that the IR cannot hold. */
   readonly refused = new Map<number, Unsupported>();
   /** The ids that the function at hand has defined. */
   private locals: number[] = [];
-  /** Those of every instruction. */
+  /** The flags that every instruction gets. */
   private defaultFlags = Flag.none;
   private readonly zeros = new Map<Type, Inst>();
 
@@ -127,7 +127,7 @@ export class Reader {
 
   /** The operands from `i` on. */
   valuesFrom(i: number): Inst[] {
-    // A list that grows takes room for 17, and these live as long as their instructions.
+    // V8 gives an array that grows room for 17 elements, and these arrays live as long as their instructions.
     const count = this.binary.length - i;
     if (count === 1) return [this.value(i)];
     if (count === 2) return [this.value(i), this.value(i + 1)];
@@ -137,24 +137,24 @@ export class Reader {
     return values;
   }
 
-  /** An operand of `type`, but for its signedness. */
+  /** Reads an operand as `type`, from which it may differ only in signedness. */
   as(i: number, type: Type): Inst {
     return this.b.cast(this.value(i), type);
   }
 
-  /** A scalar or vector of one of `classes`. */
+  /** Reads an operand that must be a scalar or vector of one of `classes`. */
   components(i: number, classes: Classes): Inst {
     const value = this.value(i);
     return isOf(value.type, classes) ? value : this.b.mismatch([value.type]);
   }
 
-  /** An integer operand that the opcode takes for signed or unsigned, whatever its type says. */
+  /** Reads an integer operand with the signedness that the opcode gives it, whatever its type says. */
   integer(i: number, signedness: 'int' | 'uint'): Inst {
     const value = this.components(i, INTEGERS);
     return this.b.cast(value, withScalar(value.type, scalarType(signedness, scalarOf(value.type).bits)));
   }
 
-  /** A count or a number of a component, of any width. */
+  /** Reads an integer operand of any width, such as a count or a lane index, as `u32`. */
   unsigned(i: number): Inst {
     return this.b.convert(this.integer(i, 'uint'), U32);
   }
@@ -166,7 +166,7 @@ export class Reader {
     return type.kind === 'scalar' && isInteger(type) ? this.b.convert(index, I32) : this.b.mismatch([type]);
   }
 
-  /** The constant spells out every scalar, so each type's counts towards the module's growth. */
+  /** Returns the zero of a type. A constant stores every scalar, so each new one counts towards the module's growth. */
   zero(type: Type): Inst {
     let zero = this.zeros.get(type);
     if (!zero) {
@@ -177,7 +177,7 @@ export class Reader {
     return zero;
   }
 
-  /** An integer that is constant, though it may wait for specialization. */
+  /** Reads an integer operand that must be a constant or a specialization constant. */
   specializable(i: number, type: ScalarType): Inst {
     const value = this.index(i);
     if (this.survey.definitionOf(this.binary.word(i)) >= this.survey.codeStart || value.op === Op.undef)
@@ -185,7 +185,7 @@ export class Reader {
     return this.b.cast(value, type);
   }
 
-  /** An integer that must be known now. */
+  /** Reads an integer operand whose value must be known at compile time. */
   constant(i: number): number {
     const known = constantIndex(this.specializable(i, U32));
     if (known !== undefined) return known;
@@ -230,7 +230,7 @@ export class Reader {
     return flags;
   }
 
-  /** A default that withholds any licence makes all the code precise, as the decoration does one instruction. */
+  /** Applies `FPFastMathDefault`. Unless it has every fast-math flag, all the code is precise. */
   setFastMathDefault(licences: number): void {
     if (!allowsInexact(licences)) this.defaultFlags = Flag.precise;
   }

@@ -15,7 +15,7 @@ export function isPlainData(type: Type): boolean {
   return type.kind !== 'pointer' && !containsType(type, isHandle);
 }
 
-/** Regions are filled from the inside out, so those around the builder are the ones that have not ended. */
+/** Whether a region encloses the builder. Inner regions end first, so these are the ones with no terminator yet. */
 function isOpen({ last }: Region): boolean {
   return last === null || !isTerminator(last);
 }
@@ -29,8 +29,8 @@ export class Scope {
   private body = this.globalRegion;
   /** The last of the variables and constants with which the function opens. */
   private prologueEnd: Inst | null = null;
-  /** For a value out of scope, its variable; for one in `globalRegion`, its copy in this function. */
-  private readonly standIns = new Map<Inst, Inst>();
+  /** Maps a value that is out of scope to its spill variable, and one in `globalRegion` to its local copy. */
+  private readonly substitutes = new Map<Inst, Inst>();
 
   constructor(private readonly b: Builder) {
     b.moveTo(endOf(this.globalRegion));
@@ -43,7 +43,7 @@ export class Scope {
   beginFunction({ body }: Func): void {
     this.region = this.body = body;
     this.prologueEnd = null;
-    if (this.standIns.size > 0) this.standIns.clear();
+    if (this.substitutes.size > 0) this.substitutes.clear();
     this.b.moveTo(endOf(body));
   }
 
@@ -58,24 +58,25 @@ export class Scope {
     this.b.moveTo(endOf(outer));
   }
 
-  /** A variable that the whole function sees. */
+  /** Creates a variable at the top of the current function. */
   local(type: Type): Inst {
     return this.hoist(this.b.variable(type));
   }
 
-  /** The value, as it can be had where the builder is. */
+  /** Makes a value available at the builder's cursor, by spilling or rematerializing it if it is out of scope. */
   reach(value: Inst): Inst {
-    const home = value.parent;
-    const isNear = home === this.region || home === null || (home !== this.globalRegion && isOpen(home));
+    const definedIn = value.parent;
+    const isNear =
+      definedIn === this.region || definedIn === null || (definedIn !== this.globalRegion && isOpen(definedIn));
     return isNear ? value : this.fetch(value);
   }
 
   private fetch(value: Inst): Inst {
-    if (value.parent === this.globalRegion) return this.standIns.get(value) ?? this.copyConstant(value);
+    if (value.parent === this.globalRegion) return this.substitutes.get(value) ?? this.copyConstant(value);
     const isLoopParam = value.op === Op.param && value.parent === value.region.owner?.regions[0];
     if (isLoopParam && isOpen(value.target.regions[1])) return value;
-    if (!isPlainData(value.type)) return this.remake(value);
-    const load = this.b.load(this.standIns.get(value) ?? this.spill(value));
+    if (!isPlainData(value.type)) return this.rematerialize(value);
+    const load = this.b.load(this.substitutes.get(value) ?? this.spill(value));
     load.flags = Flag.none;
     return load;
   }
@@ -85,12 +86,12 @@ export class Scope {
     variable.name = value.name;
     const source = value.op === Op.result ? value.target : value.op === Op.param ? null : value;
     moveAfter(this.b.store(variable, value), value.region, source);
-    this.standIns.set(value, variable);
+    this.substitutes.set(value, variable);
     return variable;
   }
 
-  /** Paths and handles are made anew. They do not depend on when that is done, and their chains are as short as types. */
-  private remake(value: Inst): Inst {
+  /** Pointers and handles cannot be spilled, so they are recomputed. That is pure, and their chains are short. */
+  private rematerialize(value: Inst): Inst {
     if (value.op === Op.result || value.op === Op.param)
       throw new Unsupported('an image or sampler that depends on control flow');
     return this.copy(value, (arg) => this.reach(arg));
@@ -99,12 +100,12 @@ export class Scope {
   private copyConstant(constant: Inst): Inst {
     const missing = new Set([constant]);
     for (const { args } of missing) {
-      for (const arg of args) if (arg.parent && !this.standIns.has(arg)) missing.add(arg);
+      for (const arg of args) if (arg.parent && !this.substitutes.has(arg)) missing.add(arg);
     }
     for (const value of [...missing].sort((a, b) => a.id - b.id)) {
-      this.standIns.set(value, this.hoist(this.copy(value, (arg) => this.standIns.get(arg) ?? arg)));
+      this.substitutes.set(value, this.hoist(this.copy(value, (arg) => this.substitutes.get(arg) ?? arg)));
     }
-    return this.standIns.get(constant) as Inst;
+    return this.substitutes.get(constant) as Inst;
   }
 
   private copy({ op, type, args, imm, name }: Inst, operand: (arg: Inst) => Inst): Inst {
@@ -120,7 +121,7 @@ export class Scope {
   }
 }
 
-/** Or to the start of the region. It loses the flags of the instruction that it was made for. */
+/** Moves `inst` after `previous`, or to the region's start, and clears the flags that it got from the builder. */
 function moveAfter(inst: Inst, region: Region, previous: Inst | null): void {
   inst.remove();
   inst.flags = Flag.none;

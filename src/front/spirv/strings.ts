@@ -1,6 +1,6 @@
 /** SPIR-V's literal strings: UTF-8, ended by a zero, four bytes to a word with the first lowest. */
 
-/** How many words the string at `start` takes; more than there are before `end` if it has no end. */
+/** Counts the words of the string at `start`. An unterminated string gives a count that reaches past `end`. */
 export function stringWords(words: Uint32Array, start: number, end: number): number {
   let at = start;
   while (at < end && words[at] >>> 24 !== 0) at++;
@@ -21,7 +21,7 @@ export function stringAt(words: Uint32Array, start: number, end: number): string
 
 const OPENING_PARENTHESIS = 40;
 const UNDERSCORE = 95;
-/** Names are cut here. No target is promised to take a longer one. */
+/** Longer names are truncated, since a target may not accept them. */
 const LONGEST_NAME = 1024;
 
 function isWordCharacter(code: number): boolean {

@@ -8,15 +8,15 @@ import { Annotations, UNANNOTATED } from './annotations.js';
 import { type Binary, unsupported } from './binary.js';
 import { identifierAt, stringAt } from './strings.js';
 
-/** The values of `SourceLanguage` whose blocks are known by their variables' names. */
+/** The values of `SourceLanguage` for which a block is named by its variable, not by its type. */
 const HLSL = 5;
 const SLANG = 11;
 
-/** Printing is non-semantic too, but it has an effect that the IR keeps. */
+/** Matches the instruction sets that can be ignored. `DebugPrintf` is non-semantic too, but the IR keeps it. */
 const DEBUG_SET = /^NonSemantic\.(?!DebugPrintf$)|DebugInfo/;
 
 export class Survey {
-  /** These four list where instructions start. */
+  /** The next four lists hold the word offsets of instructions. */
   readonly entryPoints: number[] = [];
   readonly modes: number[] = [];
   readonly capabilities: number[] = [];
@@ -24,7 +24,7 @@ export class Survey {
   readonly declarations: number[] = [];
   /** Where the first function starts. */
   codeStart = 0;
-  /** It was compiled from HLSL or Slang. */
+  /** Whether the module was compiled from HLSL or Slang. */
   isHlsl = false;
   private readonly definitions: (number | undefined)[];
   private readonly names: (number | undefined)[];
@@ -73,7 +73,7 @@ export class Survey {
     return shapeOf(opcode) ? binary.tooShort() : binary.invalid(`${name} is no instruction of shaders`);
   }
 
-  /** An array for facts by id. A module has fewer ids than words, and if it spreads them out the array grows sparse. */
+  /** Allocates a table indexed by id. Its size is capped by the word count, and larger ids make it sparse. */
   table<T>(): (T | undefined)[] {
     return new Array(Math.min(this.binary.bound, this.binary.words.length));
   }
@@ -91,7 +91,7 @@ export class Survey {
     return this.annotations[id] ?? UNANNOTATED;
   }
 
-  /** As an identifier, or empty. */
+  /** Returns the debug name of an id as an identifier, or an empty string. */
   nameOf(id: number): string {
     const at = this.names[id];
     return at ? identifierAt(this.binary.words, at, 2) : '';
@@ -113,8 +113,8 @@ export class Survey {
     return text;
   }
 
-  /** Whether the instruction that starts at `at` has no effect. Tools leave these anywhere in a function, even outside blocks. */
-  isRemark(at: number): boolean {
+  /** Whether the instruction at `at` has no effect. Tools leave such instructions anywhere, even outside blocks. */
+  isNonSemantic(at: number): boolean {
     const { words } = this.binary;
     const opcode: Spv = words[at] & 0xffff;
     if (opcode === Spv.ExtInst || opcode === Spv.ExtInstWithForwardRefsKHR) return this.debugSets.has(words[at + 3]);
@@ -193,13 +193,13 @@ export class Survey {
         return;
       default:
         if (results > 0 || binary.opcode === Spv.TypeForwardPointer) this.declarations.push(at);
-        else if (!REMARKS.includes(binary.opcode)) binary.invalid(`${binary.name} stands outside any function`);
+        else if (!IGNORED.includes(binary.opcode)) binary.invalid(`${binary.name} stands outside any function`);
     }
   }
 }
 
-/** These may stand between declarations, and change nothing that the IR holds. */
-const REMARKS: readonly Spv[] = [
+/** The instructions that may appear among the declarations, and that the IR has no use for. */
+const IGNORED: readonly Spv[] = [
   Spv.Nop,
   Spv.Line,
   Spv.NoLine,

@@ -1,3 +1,4 @@
+/** Reads `OpSwitch`. */
 import type { CaseLabels, Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { INTEGERS } from '../../ir/opcodes/info.js';
@@ -7,7 +8,7 @@ import { wrapper } from '../../ir/values.js';
 import type { Block } from './flow-graph.js';
 import type { Reader } from './reader.js';
 
-/** Makes a `switch` with empty regions of the `OpSwitch` at hand. Gives it, and the block that each region leads to. */
+/** Opens a `switch` for the current `OpSwitch`. Returns it, and the block that each of its empty regions leads to. */
 export function openSwitch(r: Reader, { successors }: Block): [Inst, Block[]] {
   const { b, binary, module } = r;
   const value = r.components(1, INTEGERS);
@@ -19,7 +20,7 @@ export function openSwitch(r: Reader, { successors }: Block): [Inst, Block[]] {
     return wrapper(type)((BigInt(binary.word(4 + 3 * i)) << 32n) | BigInt(binary.word(3 + 3 * i)));
   });
   if (new Set(literals).size < literals.length) binary.invalid('OpSwitch has one case twice');
-  // The IR switches on 32 bits, so a longer selector is first turned into the number of its case.
+  // The IR switches on 32 bits, so a 64-bit selector is first mapped to the index of its case.
   const numbered = (rest: Inst, i: number): Inst =>
     b.op(Op.select, b.op(Op.eq, value, module.constant(type, literals[i])), b.int(i), rest);
   const selector = isInt64

@@ -1,4 +1,4 @@
-/** Atomics and barriers. The IR's atomics are relaxed, so a release becomes a fence before, and an acquire one after. */
+/** Reads atomics and barriers. IR atomics are relaxed, so a release adds a fence before, and an acquire one after. */
 import type { Inst } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import { NUMBERS } from '../../ir/opcodes/info.js';
@@ -29,14 +29,14 @@ function controlBarrier(r: Reader): void {
   if (waiting === Barrier.waitWorkgroup && stage !== 'compute' && stage !== 'tess_control')
     r.binary.invalid(`a ${stage} shader has no workgroup to wait for`);
   const semantics = r.constant(3);
-  // The IR's barrier for a subgroup orders memory within that alone, and its fences order it for all.
+  // The IR's subgroup barrier orders memory only within the subgroup, so a wider memory scope needs fences too.
   const reachesFurther = waiting === Barrier.waitSubgroup && r.constant(2) !== Scope.Subgroup;
   if (reachesFurther) barrier(r, 0, semantics);
   barrier(r, waiting, semantics);
   if (reachesFurther) barrier(r, 0, semantics);
 }
 
-/** `operands` gives the values that follow the pointer, which is operand `i`. */
+/** Reads an atomic whose pointer is in word `i`. `operands` reads its value operands. */
 function atomic(r: Reader, i: number, operands: (cell: ScalarType) => Inst[], build: Build): Inst | undefined {
   const { b, binary } = r;
   const [{ ir }] = r.pointerType(i).parts;
@@ -55,7 +55,10 @@ function atomic(r: Reader, i: number, operands: (cell: ScalarType) => Inst[], bu
 
 type Build = (pointer: Inst, values: Inst[], cell: ScalarType) => Inst;
 
-/** A signed minimum or maximum on unsigned memory, as HLSL's byte buffers have, or the other way round. */
+/**
+ * Emulates an atomic minimum or maximum with a compare-exchange loop, when its signedness differs from the memory's.
+ * HLSL's byte address buffers need this.
+ */
 function extremeByExchange({ b }: Reader, op: Op, pointer: Inst, value: Inst, comparedAs: ScalarType): Inst {
   return b.loop([b.op(Op.atomicLoad, pointer)], (loop) => {
     const [expected] = loop.regions[0].params;
@@ -70,7 +73,7 @@ function extremeByExchange({ b }: Reader, op: Op, pointer: Inst, value: Inst, co
   }).results[0];
 }
 
-/** An atomic of the shared table. */
+/** Reads an atomic in `ATOMIC_OPERATIONS`. */
 export function readAtomic(r: Reader, { op, classes }: Reading): Inst | undefined {
   const i = op === Op.atomicStore ? 1 : 3;
   const operands = (cell: ScalarType): Inst[] => (op === Op.atomicLoad ? [] : [r.as(i + 3, cell)]);

@@ -45,14 +45,14 @@ const PLACEHOLDER: Member = { name: 'unused', type: U32 };
 
 const LAYOUT_MARKS = /^type_(?=.)|(?<=.)_(std140|std430|natural)$/g;
 
-/** The operands of `OpTypeImage` that say how it is used. */
+/** Values of the `Depth` and `Sampled` operands of `OpTypeImage`. */
 const DEPTH_IMAGE = 1;
 const SAMPLED_IMAGE = 1;
 const STORAGE_IMAGE = 2;
 
 const TEXELS = [F16, F32, I32, U32, I64, U64];
 
-/** A format says whether its integers are signed, whatever the image's type does. */
+/** Returns the texel type of a format, which overrides the signedness of the image's sampled type. */
 function texelOf(format: string): ScalarType {
   return scalarType(
     format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float',
@@ -72,7 +72,7 @@ export function addVarying(varying: Varying, kind: Decoration, operand: number):
   else if (kind === Decoration.Patch) varying.patch = true;
 }
 
-/** Layouts and access are no part of it: they belong to variables. */
+/** Builds a struct member. Layout and access decorations are left out, because the IR keeps them on variables. */
 function memberOf(name: string, type: Type, { first }: Annotations): Member {
   const member: Varying & Member & { precision?: Precision } = { name, type };
   for (let each = first; each; each = each.next) {
@@ -82,7 +82,7 @@ function memberOf(name: string, type: Type, { first }: Annotations): Member {
   return member;
 }
 
-/** Equal for structs that differ in nothing that the IR has. */
+/** Returns a key that is equal for structs that are the same in the IR. */
 function keyOf({ name, members }: StructType): string {
   const fields = members.map((m) => [
     m.name,
@@ -107,13 +107,13 @@ export function claimName(taken: Set<string>, name: string): string {
 }
 
 export class TypeReader {
-  /** By name, the first struct; and once a name comes again, all that have it by their keys. */
+  /** The structs by name. An entry is one struct until its name recurs, and then a map from `keyOf` to structs. */
   private readonly structs = new Map<string, StructType | Map<string, StructType>>();
   private readonly formulas = new Formulas();
 
   constructor(private readonly r: Reader) {}
 
-  /** Undefined if the instruction at hand declares no type that the IR has. */
+  /** Reads the current instruction as a type, or returns undefined if it declares no type that the IR has. */
   read(): SpirvType | undefined {
     const { r } = this;
     switch (r.binary.opcode) {
@@ -156,7 +156,7 @@ export class TypeReader {
     const refuse = (message: string): never => binary.fail(message, 'specialize the constants that it depends on');
     const override = value.op === Op.constant ? undefined : this.formulas.of(value, refuse);
     const size = Number(override ? override.value : value.value);
-    // A size that is still open may make no sense at its default.
+    // A size that depends on specialization constants may be invalid at their default values.
     if (override?.formula || override?.specId !== undefined) return [Math.max(size, 1), override];
     return size < 1 ? binary.invalid(`a size must be at least 1, and this is ${size}`) : [size, undefined];
   }
@@ -184,7 +184,7 @@ export class TypeReader {
     return this.made(type);
   }
 
-  /** The components of a vector, or the columns of a matrix. */
+  /** Reads the number of components of a vector, or of columns of a matrix. */
   private count(): number {
     const { binary } = this.r;
     const count = binary.word(3);
@@ -219,7 +219,7 @@ export class TypeReader {
     const { binary, survey } = this.r;
     const id = binary.word(1);
     const annotations = survey.annotationsOf(id);
-    // DXC and Slang mark the names of the copies that they lay out.
+    // DXC and Slang add a prefix or suffix to the names of structs that have a layout.
     const name = survey.isHlsl ? survey.nameOf(id).replace(LAYOUT_MARKS, '') : survey.nameOf(id);
     const parts: SpirvType[] = [];
     const members: Member[] = [];
@@ -239,12 +239,12 @@ export class TypeReader {
 
   private interned(type: StructType): StructType {
     const known = this.structs.get(type.name);
-    const namesakes = !known || known instanceof Map ? known : new Map([[keyOf(known), known]]);
-    this.structs.set(type.name, namesakes ?? type);
-    if (!namesakes) return type;
+    const sameName = !known || known instanceof Map ? known : new Map([[keyOf(known), known]]);
+    this.structs.set(type.name, sameName ?? type);
+    if (!sameName) return type;
     const key = keyOf(type);
-    if (!namesakes.has(key)) namesakes.set(key, type);
-    return namesakes.get(key) as StructType;
+    if (!sameName.has(key)) sameName.set(key, type);
+    return sameName.get(key) as StructType;
   }
 
   private pointer(): SpirvType {

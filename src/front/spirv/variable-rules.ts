@@ -1,4 +1,4 @@
-/** What a global `OpVariable` and its decorations say, and what each storage class may hold. */
+/** Decodes a global `OpVariable` and its decorations, and checks what its storage class may hold. */
 import type { Decorations } from '../../ir/interface.js';
 import { type Space, U32 } from '../../ir/types.js';
 import { Decoration, StorageClass } from '../../spirv/enums.generated.js';
@@ -22,7 +22,7 @@ const SPACES: Partial<Record<StorageClass, Space>> = {
 
 const BUFFERS: readonly StorageClass[] = [StorageClass.Uniform, StorageClass.PushConstant, StorageClass.StorageBuffer];
 
-/** Of sets and bindings. Some move up from where they are declared, and WGSL counts them in `i32`. */
+/** The largest set or binding number. Later passes may increase it, and it must still fit in `i32`. */
 const MOST_BINDINGS = 2 ** 30;
 
 export interface Declaration {
@@ -34,7 +34,7 @@ export interface Declaration {
   readonly inner: SpirvType;
   readonly annotations: Annotations;
   readonly ofInner: Annotations;
-  /** Of the members of `inner`, if that is a block. */
+  /** The decorations of the members of `inner`, if that is a block. */
   readonly members: readonly Annotations[] | undefined;
 }
 
@@ -76,9 +76,9 @@ function addDecoration(decorations: Decorations, kind: Decoration, operand: numb
   else addVarying(decorations, kind, operand);
 }
 
-/** Anywhere else these mean nothing, but the passes would act on them. */
+/** These decorations are dropped from anything but a resource, since the passes would otherwise act on them. */
 const OF_RESOURCES = [Decoration.DescriptorSet, Decoration.Binding, Decoration.NonWritable, Decoration.NonReadable];
-/** The IR keeps these on the variable: the first if every member of its block has them, the second if any has. */
+/** Member decorations that move to the variable, if all members have them or if any member does. */
 const IF_ON_ALL = [Decoration.NonWritable, Decoration.NonReadable, Decoration.Patch];
 const IF_ON_ANY = [Decoration.Coherent, Decoration.Volatile, Decoration.Aliased];
 
@@ -104,7 +104,7 @@ export function unlegalized(): Unsupported {
   return new Unsupported('a variable that holds an image or sampler', 'run spirv-opt --legalize-hlsl on the module');
 }
 
-function contentFault(declared: Declaration): string | undefined {
+function contentError(declared: Declaration): string | undefined {
   const { storageClass, space, type, inner, members } = declared;
   const isBlock = members !== undefined;
   const isResource = storageClass === StorageClass.UniformConstant;
@@ -128,8 +128,8 @@ export function checkContents({ binary, module }: Reader, declared: Declaration)
     binary.fail(`a set or a binding may be at most ${MOST_BINDINGS}`);
   if (type.opaque && storageClass !== StorageClass.UniformConstant && !isBuffer(declared)) throw unlegalized();
   if (space === 'workgroup' && members !== undefined) throw new Unsupported('workgroup memory with a layout');
-  const fault = contentFault(declared);
-  if (fault) binary.invalid(`a variable of the storage class ${spirvName('StorageClass', storageClass)} ${fault}`);
+  const error = contentError(declared);
+  if (error) binary.invalid(`a variable of the storage class ${spirvName('StorageClass', storageClass)} ${error}`);
 }
 
 /** Has every field that a module can set, so that passes meet one shape of object. That saves 1 to 2% of a warm compile. */

@@ -25,14 +25,14 @@ import {
 } from './variable-rules.js';
 import { checkDecorations, checkVarying } from './varying-rules.js';
 
-/** What the entry point must do first, if the variable is used. */
+/** A store that runs at the start of the entry point, if the variable is used. */
 interface Initialization {
   readonly pointer: Inst;
   readonly value: (r: Reader) => Inst;
 }
 
-/** For a variable with no debug name. The stages of a program give one resource the same. */
-function nameByPlace(space: Space, { set = 0, binding, location, component, offset }: Decorations): string {
+/** Names a variable that has no debug name. The name depends only on its slot, so all stages agree on it. */
+function nameBySlot(space: Space, { set = 0, binding, location, component, offset }: Decorations): string {
   if (space === 'counter') return `counter_${binding ?? 0}_${offset ?? 0}`;
   if (location !== undefined) return `${space}_${location}${component ? `_${component}` : ''}`;
   return binding === undefined ? `${space}_data` : `resource_${set}_${binding}`;
@@ -43,7 +43,7 @@ export class VariableReader {
   private readonly layouts: Layouts;
   private readonly names = new Set<string>();
   private readonly blockNames = new Set<string>();
-  private readonly outputPlaces = new Set<number>();
+  private readonly outputSlots = new Set<number>();
   private readonly listed: ReadonlySet<number>;
   private readonly inInterface = new Set<Variable>();
 
@@ -78,7 +78,7 @@ export class VariableReader {
     }
     checkContents(r, declared);
     const debugName = survey.nameOf(id);
-    const name = claimName(this.names, debugName || nameByPlace(space, decorations));
+    const name = claimName(this.names, debugName || nameBySlot(space, decorations));
     if (members !== undefined && space !== 'private') {
       decorations.block = this.blockName(inner, debugName, name);
       // SPIR-V has no decoration for the blocks that a compiler has made, so compilers mark them by reserved names.
@@ -93,7 +93,7 @@ export class VariableReader {
     r.define(id, this.initialized(variable.pointer));
   }
 
-  /** To be called once all code is read. */
+  /** Emits the initializers and drops unused variables. It must be called after all functions are read. */
   finish(): void {
     const { r } = this;
     const { b, module } = r;
@@ -118,20 +118,20 @@ export class VariableReader {
     });
   }
 
-  /** Old glslang put an output that is only meant to be captured at a location that another has. */
+  /** Records an output's location. Old glslang gives an output that is only captured a location that is taken. */
   private claimLocation(decorations: Decorations): void {
     const { location, component = 0, feedback } = decorations;
     if (location === undefined) return;
-    const place = 4 * location + component;
-    if (this.outputPlaces.has(place) && feedback?.offsets.some((offset) => offset !== null)) {
+    const slot = 4 * location + component;
+    if (this.outputSlots.has(slot) && feedback?.offsets.some((offset) => offset !== null)) {
       const { diagnostics, span } = this.r.binary;
       diagnostics.warn(span, `two outputs have location ${location}, so the one for transform feedback is moved`);
       decorations.location = undefined;
     }
-    this.outputPlaces.add(place);
+    this.outputSlots.add(slot);
   }
 
-  /** GLSL's blocks go by the name of their type. In HLSL many share a type, and it is the variable that is known. */
+  /** Names a block after its type, as GLSL does. In HLSL many blocks share a type, so the variable names it. */
   private blockName(block: SpirvType, debugName: string, name: string): string {
     const { survey } = this.r;
     const typeName = survey.nameOf(block.id) && asStruct(block.ir).name;

@@ -1,4 +1,4 @@
-/** What Vulkan lets the inputs and outputs of each stage be, and be decorated with. */
+/** Checks the types and decorations of inputs and outputs against Vulkan's rules. */
 
 import { isArrayed } from '../../interface/slots.js';
 import type { Stage } from '../../ir/interface.js';
@@ -12,10 +12,10 @@ import { Unsupported, unsupported } from './binary.js';
 import type { Reader, SpirvType } from './reader.js';
 import type { Declaration } from './variable-rules.js';
 
-/** In one variable: far more than any device has, yet few enough to list. */
+/** The most scalars in one input or output: far more than any device allows, but few enough to enumerate. */
 const MOST_SCALARS = 1 << 16;
 
-/** The decorations that only some sides of some stages may have. */
+/** Whether a decoration is allowed on an input or output of the stage. */
 function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
   if (kind === Decoration.Index) return stage === 'fragment' && !isInput;
   if (kind === Decoration.Patch) return stage === (isInput ? 'tess_evaluation' : 'tess_control');
@@ -23,7 +23,7 @@ function belongs(kind: Decoration, stage: Stage, isInput: boolean): boolean {
   return kind !== Decoration.XfbBuffer || stage !== 'fragment';
 }
 
-/** Those that extensions bring change how a value is interpolated or where it goes, and the IR has none of them. */
+/** Checks an input's or output's decorations. Those from extensions change its meaning, and the IR has none. */
 export function checkDecorations({ binary, module }: Reader, { first }: Annotations, space: string): void {
   for (let each = first; each; each = each.next) {
     const { kind } = each;
@@ -36,7 +36,7 @@ export function checkDecorations({ binary, module }: Reader, { first }: Annotati
   }
 }
 
-function checkPlace({ binary }: Reader, annotations: Annotations, type: Type): void {
+function checkLocation({ binary }: Reader, annotations: Annotations, type: Type): void {
   if ((annotations.get(Decoration.Location) ?? 0) > LIMITS.location)
     binary.fail(`a location may be at most ${LIMITS.location}`);
   if ((annotations.get(Decoration.Index) ?? 0) > 1) binary.invalid('a colour has the index 0 or 1');
@@ -54,13 +54,13 @@ function checkMembers(r: Reader, type: SpirvType, space: string): void {
     if (type.ir.kind === 'struct') {
       const annotations = r.survey.annotationsOf(type.id).member(i);
       checkDecorations(r, annotations, space);
-      checkPlace(r, annotations, part.ir);
+      checkLocation(r, annotations, part.ir);
     }
     checkMembers(r, part, space);
   }
 }
 
-function typeFault(
+function typeError(
   { space, type, inner, annotations }: Declaration,
   stage: Stage,
   isPerPatch: boolean,
@@ -74,14 +74,14 @@ function typeFault(
   return isColor && (!isScalarOrVector(inner.ir) || inner.ir.scalar.bits === 64) ? 'cannot be of this type' : undefined;
 }
 
-/** For one that is not built in. */
+/** Checks a user-defined input or output. */
 export function checkVarying(r: Reader, declared: Declaration, isPerPatch: boolean): void {
   const { binary, module } = r;
   const { space, type, annotations } = declared;
   if (module.stage === 'compute') throw new Unsupported(`an ${space} of a compute shader that is not built in`);
   if (type.size > MOST_SCALARS) binary.fail(`an input or output may hold at most ${MOST_SCALARS} scalars`);
-  const fault = typeFault(declared, module.stage, isPerPatch);
-  if (fault) binary.invalid(`an ${space} of a ${module.stage} shader ${fault}`);
-  checkPlace(r, annotations, type.ir);
+  const error = typeError(declared, module.stage, isPerPatch);
+  if (error) binary.invalid(`an ${space} of a ${module.stage} shader ${error}`);
+  checkLocation(r, annotations, type.ir);
   checkMembers(r, type, space);
 }

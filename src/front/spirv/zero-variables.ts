@@ -29,7 +29,7 @@ export function zeroVariables(module: Module, zeroing: Zeroing, zeroOf: (type: T
   }
 }
 
-/** The locals with a use that no store to all of the variable comes before, in its own region or one around it. */
+/** Finds the locals that may be read before a store to the whole variable in the same or an enclosing region. */
 function readWhileUnset(module: Module): Set<Inst> {
   const found = new Set<Inst>();
   const isSet = new Uint8Array(module.idBound);

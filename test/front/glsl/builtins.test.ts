@@ -5,7 +5,7 @@ import { mathFunctions } from '../../../src/front/glsl/builtins/math.js';
 test('each built-in function is claimed by the group that has it', () => {
   for (const { families } of [...GROUPS, { families: mathFunctions }]) {
     for (const name of families().flatMap(({ recipes }) => Object.keys(recipes))) {
-      expect(GROUPS.find(({ claims }) => claims.test(name))?.families ?? mathFunctions, name).toBe(families);
+      expect(GROUPS.find(({ pattern }) => pattern.test(name))?.families ?? mathFunctions, name).toBe(families);
       expect(isBuiltinFunction(name)).toBe(true);
     }
   }

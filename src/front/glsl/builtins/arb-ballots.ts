@@ -17,21 +17,21 @@ export const ARB_BALLOT: Gate = 'ARB_shader_ballot';
 
 const WIDTH = 64;
 
-const placeInHalf = (b: Builder, id: Inst): Inst => b.op(Op.and, id, b.uint(WIDTH - 1));
+const laneInHalf = (b: Builder, id: Inst): Inst => b.op(Op.and, id, b.uint(WIDTH - 1));
 const startOfHalf = (b: Builder, id: Inst): Inst => b.op(Op.and, id, b.uint(WIDTH));
 
-/** The two words of a ballot that the invocation's own bit is among. */
+/** Selects the two words of a 128-bit ballot that hold this invocation's bit. */
 function ownHalf(b: Builder, ballot: Inst, id: Inst): Inst {
   return b.op(Op.select, b.op(Op.lt, id, b.uint(WIDTH)), b.swizzle(ballot, [0, 1]), b.swizzle(ballot, [2, 3]));
 }
 
 const ballotARB: Recipe = (b, [vote, id]) => b.bitcast(ownHalf(b, b.intrinsic('subgroupBallot', [vote]), id), U64);
 
-function readInvocationARB(b: Builder, [value, place, id]: Inst[]): Inst {
-  return b.op(Op.subgroupShuffle, value, b.op(Op.or, startOfHalf(b, id), place));
+function readInvocationARB(b: Builder, [value, lane, id]: Inst[]): Inst {
+  return b.op(Op.subgroupShuffle, value, b.op(Op.or, startOfHalf(b, id), lane));
 }
 
-/** A driver knows the size, and so keeps only the broadcast wherever that will do. */
+/** The driver knows the subgroup size, so it folds this to the plain broadcast for subgroups of at most 64. */
 const readFirstInvocationARB: Recipe = (b, [value, id, size]) => {
   const active = ownHalf(b, b.intrinsic('subgroupBallot', [b.bool(true)]), id);
   const first = lowestBit(b, [b.construct(BALLOT, [active, active]), b.uint(WIDTH)]);
@@ -52,7 +52,7 @@ type Computed = [name: string, type: Type, recipe: Recipe];
 
 export function arbBallotVariables(): Computed[] {
   return [
-    ['gl_SubGroupInvocationARB', U32, (b, [id]) => placeInHalf(b, id)],
+    ['gl_SubGroupInvocationARB', U32, (b, [id]) => laneInHalf(b, id)],
     ['gl_SubGroupSizeARB', U32, (b, [, size]) => b.op(Op.min, size, b.uint(WIDTH))],
     ...Object.entries(BALLOT_MASKS).map(
       ([name, mask]): Computed => [

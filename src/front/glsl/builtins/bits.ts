@@ -45,7 +45,7 @@ function bitfield(op: Op): Recipe {
   return (b, args) => b.op(op, ...args.slice(0, -2), ...args.slice(-2).map((arg) => b.convert(arg, U32)));
 }
 
-/** The IR counts in the operand's type, and GLSL in a signed one, where all ones is -1. */
+/** The IR's bit counts have the operand's type. GLSL's are signed, so that "no bit found" (all ones) is -1. */
 function counting(op: Op): Recipe {
   return (b, [x], type) => {
     const count = b.convert(b.op(op, x), scalarType('int', scalarOf(x.type).bits));
@@ -53,7 +53,7 @@ function counting(op: Op): Recipe {
   };
 }
 
-/** The four bytes of a word, extended by its signedness. */
+/** Unpacks the four bytes of a word, with sign extension if the word is signed. */
 function bytesOf(b: Builder, word: Inst): Inst {
   const bytes = [0, 8, 16, 24].map((offset) => b.op(Op.bitfieldExtract, word, b.uint(offset), b.uint(8)));
   return b.construct(vectorOf(scalarOf(word.type), 4), bytes);
@@ -98,7 +98,7 @@ function integerDots(): Family[] {
   return families;
 }
 
-/** `pack32(u8vec4)`, `unpack8(uint)` and all their kin. */
+/** The packing functions of the explicit arithmetic types, such as `pack32(u8vec4)` and `unpack8(uint)`. */
 function sizedPacking(): Family[] {
   return [I8, U8, I16, U16, I32, U32].flatMap((narrow) =>
     [2, 4].flatMap((count) => {
@@ -178,6 +178,6 @@ function bitFunctions(): Family[] {
 }
 
 export const BIT_FUNCTIONS: Group = {
-  claims: /^((un)?pack|bit|find[LM]|uadd|usub|[ui]mul|dot.)|BitsTo/,
+  pattern: /^((un)?pack|bit|find[LM]|uadd|usub|[ui]mul|dot.)|BitsTo/,
   families: bitFunctions,
 };

@@ -1,4 +1,4 @@
-/** What a built-in name may be, and the notation in which variables are declared. */
+/** The kinds of built-in names, and the notation in which the tables declare built-in variables. */
 import type { Builtin, Decorations } from '../../../ir/interface.js';
 import { arrayOf, type Space, type StructType, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
@@ -12,7 +12,7 @@ export const MAX = {
   textureCoords: 8,
   patchVertices: 32,
   vertexStreams: 4,
-  /** The least is -8. */
+  /** The largest texel offset. The smallest is -8. */
   texelOffset: 7,
 } as const;
 
@@ -22,7 +22,7 @@ export interface BuiltinVariable {
   readonly type: Type;
   readonly space: Space;
   readonly decorations: Decorations;
-  /** Of an array whose length the shader decides. */
+  /** The largest length allowed, if the variable is an array that the shader sizes. */
   readonly maxLength: number | undefined;
 }
 
@@ -30,10 +30,13 @@ export type BuiltinName =
   | BuiltinVariable
   | { readonly kind: 'constant'; readonly gate: Gate; readonly type: Type; readonly value: Value }
   | { readonly kind: 'struct'; readonly gate: Gate; readonly type: StructType }
-  /** Computed from `gl_SubgroupInvocationID` and `gl_SubgroupSize`. */
+  /** A subgroup mask, computed from `gl_SubgroupInvocationID` and `gl_SubgroupSize`. */
   | { readonly kind: 'mask'; readonly gate: Gate; readonly type: Type; readonly recipe: Recipe };
 
-/** Declarations as in GLSL, without `gl_`; `[<=8]` is an array that the shader sizes. Then the gate and the meaning. */
+/**
+ * A row of a table of built-in variables. The declaration is written as in GLSL, without `gl_`, and `[<=8]` marks an
+ * array that the shader sizes.
+ */
 export type Row = [declaration: string, gate: Gate, meaning?: Builtin | Decorations];
 
 export function namesIn([declaration]: Row): string[] {

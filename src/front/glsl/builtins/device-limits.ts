@@ -1,7 +1,7 @@
 /** The `gl_Max…` constants that a target may leave to the device. */
 import { DEVICE_LIMITS, type DeviceLimit } from '../../../ir/interface.js';
 
-/** Each with the limit of GLSL ES 3.00 that it follows from, and how many times that one it is. */
+/** Maps each constant to the GLSL ES 3.00 limit that it derives from, and the factor to multiply that limit by. */
 export const LIMITS_BY_NAME: ReadonlyMap<string, readonly [limit: DeviceLimit, factor: number]> = new Map([
   ...DEVICE_LIMITS.map((name): [string, [DeviceLimit, number]] => [name, [name, 1]]),
   ['gl_MaxVaryingVectors', ['gl_MaxFragmentInputVectors', 1]],

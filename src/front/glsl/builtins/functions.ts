@@ -1,4 +1,4 @@
-/** Finds the overloads of a built-in function. Nothing is built until a shader calls something, and then only its group. */
+/** Finds the overloads of a built-in function. Each group of functions is built when a shader first calls one. */
 import type { Type } from '../../../ir/types.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
@@ -8,7 +8,7 @@ import { expandFamily, type Family, type Group, type Overload } from './overload
 import { STAGE_FUNCTIONS } from './stages.js';
 import { SUBGROUP_FUNCTIONS } from './subgroups.js';
 
-/** A name belongs to the first group that claims it, and to the functions of numbers if none does. */
+/** A name belongs to the first group whose pattern matches it, and otherwise to the math functions. */
 export const GROUPS: readonly Group[] = [SUBGROUP_FUNCTIONS, MEMORY_FUNCTIONS, STAGE_FUNCTIONS, BIT_FUNCTIONS];
 
 const built = new Map<Group['families'], Map<string, Family[]>>();
@@ -16,7 +16,7 @@ const expanded = new Map<string, readonly Overload[]>();
 const byFirstParameter = new Map<Type | undefined, Map<string, readonly Overload[]>>();
 
 function familiesNamed(name: string): Family[] | undefined {
-  const families = GROUPS.find(({ claims }) => claims.test(name))?.families ?? mathFunctions;
+  const families = GROUPS.find(({ pattern }) => pattern.test(name))?.families ?? mathFunctions;
   let byName = built.get(families);
   if (!byName) {
     byName = new Map();
@@ -32,7 +32,10 @@ export function isBuiltinFunction(name: string): boolean {
   return isImageFunction(name) || familiesNamed(name) !== undefined;
 }
 
-/** The overloads in any GLSL that might take a first argument of type `first`; undefined if there is no such function. */
+/**
+ * Returns the overloads, of all GLSL versions, that might take a first argument of type `first`, or undefined if there
+ * is no such function.
+ */
 export function builtinOverloads(name: string, first: Type | undefined): readonly Overload[] | undefined {
   if (isImageFunction(name)) return overloadsStartingWith(name, first);
   const overloads = expanded.get(name) ?? familiesNamed(name)?.flatMap((family) => expandFamily(name, family));
@@ -40,7 +43,7 @@ export function builtinOverloads(name: string, first: Type | undefined): readonl
   return overloads;
 }
 
-/** Those whose first parameter is of just that type: the two or three among which most calls find an exact match. */
+/** Returns the overloads whose first parameter has exactly the type `first`. Most calls match one of these few. */
 export function overloadsStartingWith(name: string, first: Type | undefined): readonly Overload[] {
   const known = byFirstParameter.get(first);
   let overloads = known?.get(name);

@@ -1,4 +1,7 @@
-/** The texture and image functions. They are thousands, so those of one name are derived from the image passed to it. */
+/**
+ * The texture and image functions. They have thousands of overloads, so those that a call needs are derived from the
+ * function's name and the type of its image argument.
+ */
 import type { Builder } from '../../../ir/builder.js';
 import type { ImageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
@@ -21,10 +24,10 @@ interface Form {
   readonly operands: readonly Operand[];
   readonly result: Type;
   readonly gates: readonly Gate[];
-  /** `rest` are the arguments past `operands`. */
+  /** Builds the IR. `rest` holds the arguments that follow `operands`. */
   readonly build: (b: Builder, operands: ImageOperands, rest: Inst[], type: Type) => Inst;
   readonly rest?: readonly Parameter[];
-  /** The components of `position` that hold these. */
+  /** The component of `position` that holds the depth reference. */
   readonly compareComponent?: number;
   readonly projected?: boolean;
   readonly traits?: Traits;
@@ -76,7 +79,7 @@ const sample: Form['build'] = (b, operands) => {
   return b.image(Op.sample, operands);
 };
 
-/** The old shadow functions give four components, as the default depth mode, luminance, fills them. */
+/** The legacy shadow functions return a `vec4`, filled as by the default depth texture mode, `GL_LUMINANCE`. */
 const sampleLuminance: Form['build'] = (b, operands, rest, type) =>
   b.construct(type, [b.splat(sample(b, operands, rest, F32), 3), b.number(F32, 1)]);
 
@@ -112,11 +115,11 @@ function sampling(image: ImageType, { projected, level, offset, clamped }: Looku
 function modernSampling(image: ImageType, [, projected, level, offset, clamped]: string[]): Form[] {
   const lookup = { projected: !!projected, level, offset: !!offset, clamped: !!clamped };
   if (!clamped) return sampling(image, lookup, [V130]);
-  // There is a level to clamp only where derivatives give one.
+  // The level of detail can be clamped only when it is computed from derivatives.
   return level === 'Lod' ? [] : sampling(image, lookup, ['ARB_sparse_texture_clamp', level ? ALWAYS : 'fragment']);
 }
 
-/** Whether the image is of the shape that an old function has in its name, such as `2DArray`. */
+/** Whether the image has the shape that a legacy function spells in its name, such as `2DArray`. */
 function hasShape(image: ImageType, shape: string): boolean {
   return (image.dim === 'external' ? '2D' : /sampler(\w+?)(Shadow)?$/.exec(spell(image))?.[1]) === shape;
 }
@@ -139,7 +142,7 @@ function legacySampling(image: ImageType, [, prefix, shape, projected, level, of
     : forms;
 }
 
-/** Of each of four gathers, the texel at the offset itself is the last. */
+/** Builds `textureGatherOffsets` from four gathers. The last component of each is the texel at its offset. */
 const gatherFour: Form['build'] = (b, operands, [offsets, component], type) => {
   const gathers = b.parts(offsets).map((offset) => gather(b, { ...operands, offset, component }, [], type));
   return b.construct(
@@ -170,13 +173,13 @@ function gathering(image: ImageType, [, offsets]: string[]): Form[] {
   return [false, ...only(!depth, true)].flatMap((withComponent): Form[] => {
     const gates = [withComponent || depth || dim === 'rect' ? full : `${full} ARB_texture_gather`];
     const component = only<Operand>(withComponent, ['component', I32, true]);
-    const traits = withComponent ? { objection: isComponent } : undefined;
+    const traits = withComponent ? { checkArguments: isComponent } : undefined;
     if (!offsets) return [{ operands: [...base, ...component], result, gates, build: gather, traits }];
     if (offsets === 'Offsets') {
       const rest = [arrayOf(ints(2), 4), ...only(withComponent, I32)].map((type) => parameter(type, 'in', true));
       return [{ operands: base, rest, result, gates: [SHADER5], build: gatherFour, traits }];
     }
-    // Where both forms exist the first is found, which takes any offset.
+    // Where both overloads exist, resolution finds the first, whose offset need not be constant.
     return [false, true].map((isConstant) => ({
       operands: [...base, ['offset', ints(2), isConstant], ...component],
       result,
@@ -315,10 +318,13 @@ const FUNCTIONS: [RegExp, (image: ImageType, match: string[]) => Form[]][] = [
   [/^subpassLoad$/, subpassLoad],
 ];
 
-/** Gathers reach further, by as much as the device allows. */
+/** Checks the range of a texel offset. Gathers are exempt, because their range depends on the device. */
 function isTexelOffset({ detail }: Expr): string | undefined {
   const { texelOffset } = MAX;
-  const fits = everyScalar(detail as Value, (lane) => Number(lane) >= ~texelOffset && Number(lane) <= texelOffset);
+  const fits = everyScalar(
+    detail as Value,
+    (component) => Number(component) >= ~texelOffset && Number(component) <= texelOffset,
+  );
   return fits ? undefined : `an offset must be from ${~texelOffset} to ${texelOffset}`;
 }
 
@@ -335,7 +341,8 @@ export function imageOverloads(name: string, image: ImageType): Overload[] {
     const operands = form.operands.map(([, type, isConstant]) => parameter(type, 'in', isConstant));
     const parameters = [parameter(image), ...operands, ...(form.rest ?? [])];
     const offset = form.build === gather ? -1 : form.operands.findIndex(([operand]) => operand === 'offset');
-    const traits = offset < 0 ? form.traits : { objection: (args: readonly Expr[]) => isTexelOffset(args[offset + 1]) };
+    const traits =
+      offset < 0 ? form.traits : { checkArguments: (args: readonly Expr[]) => isTexelOffset(args[offset + 1]) };
     return overload(name, form.result, parameters, form.gates, recipeOf(form, image), traits);
   });
 }

@@ -1,12 +1,13 @@
+/** The built-in math functions: trigonometric, exponential, common, geometric, matrix and relational. */
 import { Op } from '../../../ir/op.js';
 import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
 import { TRINARY } from '../../shared/trinary.js';
 import { ALWAYS, DESKTOP, FULL_INTEGERS, INTEGER_FUNCTIONS, SHADER4, SHADER5, V120, V130 } from '../language/gates.js';
 import { columnwise, componentwise, direct } from '../tree/recipes.js';
 import type { Recipe } from '../tree/tree.js';
-import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SHORT_FLOATS, SIGNED } from './overload.js';
+import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SIGNED, TRANSCENDENTAL_FLOATS } from './overload.js';
 
-/** Functions that are the operation of the same name, or of the one after `=`. */
+/** Makes a recipe for each function in `names`, which is the IR operation of the same name or the one after `=`. */
 export function operations(names: string, make = direct): Record<string, Recipe> {
   const recipes: Record<string, Recipe> = {};
   for (const entry of names.split(' ')) {
@@ -21,7 +22,7 @@ const select: Recipe = (b, [x, y, condition]) => b.op(Op.select, condition, y, x
 const modf: Recipe = (b, [x, whole]) => {
   const truncated = b.op(Op.trunc, x);
   b.store(whole, truncated);
-  // An infinity has no fraction, where the difference would be NaN.
+  // The fraction of an infinity is zero, but the subtraction would give NaN.
   return b.op(Op.select, b.op(Op.eq, x, truncated), b.number(x.type, 0), b.op(Op.sub, x, truncated));
 };
 
@@ -30,23 +31,28 @@ const frexp: Recipe = (b, [x, exponent]) => {
   return b.op(Op.frexpMantissa, x);
 };
 
-/** Mesa and glslang both give zero, as GLSL 4.40 came to require. */
+/** The noise functions return zero, as they do in Mesa and glslang and as GLSL requires since 4.40. */
 const noise: Recipe = (b, _, type) => b.number(type, 0);
 
 export function mathFunctions(): Family[] {
   const integerMix = '450 es310 EXT_shader_integer_mix ARB_ES3_1_compatibility';
   const orderings = operations('lessThan=lt lessThanEqual=le greaterThan=gt greaterThanEqual=ge');
   return [
-    pure('T(T)', SHORT_FLOATS, ALWAYS, operations('radians degrees sin cos tan asin acos atan exp log exp2 log2')),
-    pure('T(T)', SHORT_FLOATS, V130, operations('sinh cosh tanh asinh acosh atanh')),
-    pure('T(T, T)', SHORT_FLOATS, ALWAYS, operations('pow atan=atan2')),
+    pure(
+      'T(T)',
+      TRANSCENDENTAL_FLOATS,
+      ALWAYS,
+      operations('radians degrees sin cos tan asin acos atan exp log exp2 log2'),
+    ),
+    pure('T(T)', TRANSCENDENTAL_FLOATS, V130, operations('sinh cosh tanh asinh acosh atanh')),
+    pure('T(T, T)', TRANSCENDENTAL_FLOATS, ALWAYS, operations('pow atan=atan2')),
     pure('T(T)', FLOATS, ALWAYS, operations('sqrt abs sign floor ceil fract inversesqrt=inverseSqrt')),
     pure('T(T)', FLOATS, V130, operations('trunc roundEven round=roundEven')),
     pure('T(T)', FLOAT, SHADER4, operations('truncate=trunc')),
     pure('T(T)', FLOAT, `<130&${SHADER4}`, operations('round=roundEven')),
     pure('T(T)', SIGNED, FULL_INTEGERS, operations('abs sign')),
     pure('T(T, T); V(V, S)', FLOATS, ALWAYS, operations('mod min max', componentwise)),
-    // Drivers have these in GLSL 1.10 too, where the call could mean nothing else.
+    // Drivers accept the integer overloads in GLSL 1.10 too, where such a call could mean nothing else.
     pure('T(T, T); V(V, S)', INTEGERS, `<120 ${FULL_INTEGERS}`, operations('min max', componentwise)),
     pure('T(T, T, T); V(V, S, S)', FLOATS, ALWAYS, operations('clamp', componentwise)),
     pure('T(T, T, T); V(V, S, S)', INTEGERS, FULL_INTEGERS, operations('clamp', componentwise)),

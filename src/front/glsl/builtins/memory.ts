@@ -33,7 +33,7 @@ function memoryOf(storage: Inst): Barrier {
   );
 }
 
-/** Only compute shaders have workgroup memory. A barrier that neither waits nor orders is left out. */
+/** Emits a barrier, unless it would neither wait nor order memory. Only compute shaders have workgroup memory. */
 function barrier(b: Builder, bits: number): Inst {
   const kept = b.module.stage === 'compute' ? bits : bits & ~Barrier.workgroupMemory;
   return kept ? b.opWith(Op.barrier, kept, []) : b.module.undef(VOID);
@@ -108,7 +108,7 @@ function inSharedMemory([memory]: readonly Expr[]): string | undefined {
 
 function atomicFamilies(atomic: Atomic): Family[] {
   const recipes = { [`atomic${atomic.suffix}`]: atomicRecipe(atomic) };
-  const traits = { ...atomicAccess(atomic), objection: inSharedMemory };
+  const traits = { ...atomicAccess(atomic), checkArguments: inSharedMemory };
   return scopeOperandCounts(atomic).flatMap((scoped) => {
     const result = atomic.op === Op.atomicStore ? 'void' : 'S';
     const signature = `${result}(memory S${', S'.repeat(atomic.operands)}${', const int'.repeat(scoped)})`;
@@ -166,4 +166,4 @@ function memoryFunctions(): Family[] {
   ];
 }
 
-export const MEMORY_FUNCTIONS: Group = { claims: /^atomic|[bB]arrier/, families: memoryFunctions };
+export const MEMORY_FUNCTIONS: Group = { pattern: /^atomic|[bB]arrier/, families: memoryFunctions };

@@ -32,40 +32,40 @@ import { builtinType } from '../language/type-names.js';
 import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree/tree.js';
 
 export interface Traits {
-  /** A call on constants is a constant. */
+  /** A call with constant arguments is a constant expression. */
   readonly pure?: boolean;
   /** Built-in variables that the recipe gets after the arguments. */
   readonly implicit?: readonly string[];
-  /** What it does with the memory or image that is its first argument. */
+  /** Whether the function reads or writes the memory or image that is its first argument. */
   readonly reads?: boolean;
   readonly writes?: boolean;
-  /** Says what is wrong with arguments whose types fit. */
-  readonly objection?: (args: readonly Expr[]) => string | undefined;
+  /** Checks arguments whose types already match, and returns an error message if they are invalid. */
+  readonly checkArguments?: (args: readonly Expr[]) => string | undefined;
 }
 
 export interface Overload extends BuiltinCallee, Traits {
-  /** All must be open. */
+  /** The overload is available where all of these gates are open. */
   readonly gates: readonly Gate[];
 }
 
 export interface Family extends Traits {
   /** The recipe for each name. */
   readonly recipes: Record<string, Recipe>;
-  /** Separated by `;`. */
+  /** One or more signatures, separated by `;`. */
   readonly signatures: string;
   readonly scalars: readonly ScalarType[];
   readonly gate: Gate;
 }
 
-/** Families that are built together, when a shader first calls a name that the group claims. */
+/** Families that are built together, when a shader first calls a function whose name matches `pattern`. */
 export interface Group {
-  readonly claims: RegExp;
+  readonly pattern: RegExp;
   readonly families: () => Family[];
 }
 
 export const FLOAT = [F32];
-/** Doubles have no transcendental functions. */
-export const SHORT_FLOATS = [F32, F16];
+/** The types of the transcendental functions, which have no overloads for doubles. */
+export const TRANSCENDENTAL_FLOATS = [F32, F16];
 export const FLOATS = [F32, F64, F16];
 export const SIGNED = [I32, I64, I16, I8];
 export const INTEGERS = [...SIGNED, U32, U64, U16, U8];
@@ -101,7 +101,7 @@ const ARITHMETIC_GATES = new Map<Type, Gate>([
   [U8, INT8],
 ]);
 
-/** Where a type may be computed with, and not only stored. */
+/** Returns the gate for arithmetic on a type. Some extensions only allow the type to be stored. */
 export function arithmeticGate(type: Type): Gate {
   return (type.scalar && ARITHMETIC_GATES.get(type.scalar)) ?? ALWAYS;
 }
@@ -112,16 +112,28 @@ export function overload(
   parameters: readonly Parameter[],
   gates: readonly Gate[],
   recipe: Recipe,
-  { pure, implicit, reads, writes, objection }: Traits = {},
+  { pure, implicit, reads, writes, checkArguments }: Traits = {},
 ): Overload {
-  return { kind: 'builtin', name, returnType, parameters, gates, recipe, pure, implicit, reads, writes, objection };
+  return {
+    kind: 'builtin',
+    name,
+    returnType,
+    parameters,
+    gates,
+    recipe,
+    pure,
+    implicit,
+    reads,
+    writes,
+    checkArguments,
+  };
 }
 
 export function parameter(type: Type, direction: Direction = 'in', isConstant = false): Parameter {
   return { type, direction, isConstant, memory: undefined };
 }
 
-/** The types that a signature's variable takes. */
+/** Lists the types that the generic type of a signature (`T`, `V`, `M` or `Q`) stands for. */
 function instances(variable: string | undefined, scalar: ScalarType): Type[] {
   const sizes = [2, 3, 4];
   if (variable === 'Q') return sizes.map((n) => matrixOf(scalar, n, n));

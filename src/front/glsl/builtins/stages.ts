@@ -6,15 +6,15 @@ import { type Gate, inStage } from '../language/gates.js';
 import { direct, identity } from '../tree/recipes.js';
 import { type Expr, type Recipe, rootVariable } from '../tree/tree.js';
 import { operations } from './math.js';
-import { type Family, FLOAT, family, type Group, pure, SHORT_FLOATS } from './overload.js';
+import { type Family, FLOAT, family, type Group, pure, TRANSCENDENTAL_FLOATS } from './overload.js';
 
-/** That of a constant is a constant, zero. */
+/** Declares the derivative functions. The derivative of a constant folds to zero. */
 function derivatives(suffix: string, kind: Derivative, gate: Gate): Family {
   const of =
     (op: Op): Recipe =>
     (b, args, type) =>
       args[0].op === Op.constant ? b.number(type, 0) : b.opWith(op, kind, args);
-  return pure('T(T)', SHORT_FLOATS, inStage('fragment', gate), {
+  return pure('T(T)', TRANSCENDENTAL_FLOATS, inStage('fragment', gate), {
     [`dFdx${suffix}`]: of(Op.ddx),
     [`dFdy${suffix}`]: of(Op.ddy),
     [`fwidth${suffix}`]: of(Op.fwidth),
@@ -22,10 +22,10 @@ function derivatives(suffix: string, kind: Derivative, gate: Gate): Family {
 }
 
 function interpolation(name: string, operands: string): Family {
-  const objection = ([interpolant]: readonly Expr[]): string | undefined =>
+  const checkArguments = ([interpolant]: readonly Expr[]): string | undefined =>
     rootVariable(interpolant)?.space === 'input' ? undefined : 'the first argument must be an input of the shader';
   const gate = inStage('fragment', gates.SAMPLE_INTERPOLATION);
-  return family(`T(memory T${operands})`, SHORT_FLOATS, gate, operations(name), { objection });
+  return family(`T(memory T${operands})`, TRANSCENDENTAL_FLOATS, gate, operations(name), { checkArguments });
 }
 
 function onStream(name: Intrinsic): Recipe {
@@ -66,6 +66,6 @@ function stageFunctions(): Family[] {
 }
 
 export const STAGE_FUNCTIONS: Group = {
-  claims: /^(dFd|fwidth|interpolateAt|Emit|End|ftransform|helperInvocation)/,
+  pattern: /^(dFd|fwidth|interpolateAt|Emit|End|ftransform|helperInvocation)/,
   families: stageFunctions,
 };

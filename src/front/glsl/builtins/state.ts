@@ -1,4 +1,4 @@
-/** The built-in names that are no inputs or outputs: OpenGL's state, its structs, and constants. Few shaders name one. */
+/** The built-in names other than inputs and outputs: OpenGL's state uniforms, their structs, and the constants. */
 import { I32, structOf, type Type, vectorOf } from '../../../ir/types.js';
 import { BALLOT_MASKS } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
@@ -43,7 +43,7 @@ const uniforms = (): Row[] => [
   ].map((declaration): Row => [declaration, 'compat']),
 ];
 
-/** The limits that GLSL shows as `gl_Max…`. A compiler has no device to ask, so these are what desktop GL 4.6 promises. */
+/** The `gl_Max…` constants. The compiler cannot query a device, so they have OpenGL 4.6's guaranteed values. */
 const maxima = (): [Gate, string][] => [
   [
     ALWAYS,

@@ -38,7 +38,7 @@ function subgroupFunctions(): Family[] {
         [`subgroupInclusive${name}`]: withImmediate(Op.subgroupInclusiveScan, combine),
         [`subgroupExclusive${name}`]: withImmediate(Op.subgroupExclusiveScan, combine),
       }),
-      family('T(T, uint)', scalars, part('clustered'), clustered, { objection: isClusterSize }),
+      family('T(T, uint)', scalars, part('clustered'), clustered, { checkArguments: isClusterSize }),
     ];
   });
   return [
@@ -86,6 +86,6 @@ function subgroupFunctions(): Family[] {
 }
 
 export const SUBGROUP_FUNCTIONS: Group = {
-  claims: /^(subgroup|(all|any|read|readFirst)Invocation|ballotARB)/,
+  pattern: /^(subgroup|(all|any|read|readFirst)Invocation|ballotARB)/,
   families: subgroupFunctions,
 };

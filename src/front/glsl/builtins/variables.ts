@@ -112,7 +112,7 @@ function variablesNamed(name: string, rows: readonly Row[], space: Space): Built
     .map((row) => variableOf(row, space));
 }
 
-/** What a name that starts with `gl_` means in any GLSL. At most one meaning's gate is open. */
+/** Returns the meanings of a `gl_` name across all versions and stages. A shader can see at most one of them. */
 export function builtinMeanings(name: string): readonly BuiltinName[] {
   let meanings = found.get(name);
   if (meanings || !name.startsWith('gl_')) return meanings ?? [];

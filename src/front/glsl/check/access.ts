@@ -1,4 +1,4 @@
-/** Members, swizzles, indices and lengths. */
+/** Checks member selections, swizzles, indexing and `.length()`. */
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger, partCount, partType } from '../../../ir/type-queries.js';
@@ -20,12 +20,12 @@ import { spell } from '../language/type-names.js';
 import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
-import { blockMember, checkKept, mention, vertexMember } from './names.js';
+import { blockMember, checkRedeclared, mention, vertexMember } from './names.js';
 import { Holds, holds, isIntegerScalar, summarize } from './types.js';
 import { noteNotRead, repeatsComponent } from './uses.js';
 
 const LETTER_SETS = ['xyzw', 'rgba', 'stpq'];
-/** There are only 1,020 swizzles, so each is read once. */
+/** Caches parsed swizzles, of which there are only 1,020. */
 const swizzles = new Map<string, readonly number[]>();
 
 function componentsNamed(letters: string): readonly number[] | undefined {
@@ -87,7 +87,7 @@ export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   if (base.kind === Kind.constant) return constant(partType(type, index), partsOf(base.detail)[index], span);
   const vertices = base.kind === Kind.index ? rootVariable(base) : undefined;
   if (!vertices?.global?.split) return blockMember(c, base, index, span);
-  checkKept(c, vertices.space, name, span);
+  checkRedeclared(c, vertices.space, name, span);
   const all = mention(vertexMember(c, vertices, name, span), span);
   return node(Kind.index, partType(all.type, 0), span, [all, base.args[1]], null);
 }
@@ -97,7 +97,7 @@ function isRuntimeArray(array: Expr): boolean {
   return array.detail === partCount(array.args[0].type) - 1;
 }
 
-/** An array with no declared length gets it from the largest index. */
+/** Records an index into an implicitly sized array, which takes its length from the largest index used. */
 function indexUnsized(c: Checker, array: Expr, index: number | undefined, span: Span): void {
   const variable = rootVariable(array);
   if (!variable || isRuntimeArray(array)) return;
@@ -109,7 +109,7 @@ function indexUnsized(c: Checker, array: Expr, index: number | undefined, span: 
     if (countsVertices) return;
     const isResource = slot === OUTERMOST && (global?.block || holds(array.type, Holds.opaque));
     if (name === 'gl_FragData') extent = global?.maxLength as number;
-    // In a buffer this is the linker's to refuse.
+    // The linker reports this index, since only the last member of a buffer may be runtime-sized.
     else if (variable.space === 'storage' && slot !== OUTERMOST) extent = Infinity;
     else if (!isResource || !c.has('EXT_nonuniform_qualifier')) {
       c.fail(span, 'an array with no declared length takes only constant indices', 'declare it with a length');
@@ -161,7 +161,7 @@ function callsFunction(whole: Expr): boolean {
   return false;
 }
 
-/** `.length()` */
+/** Checks a call of the `.length()` method. */
 export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   const { type } = base;
   if (type.kind === 'array') c.require(V120, span, "'.length()'");
@@ -174,7 +174,8 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   }
   if (type.length > 0) {
     const length = constant(I32, type.length, span);
-    // ES evaluates the array for its effects, and desktop GLSL calls the length a constant whatever the array is.
+    // In GLSL ES the array expression is evaluated for its side effects. Desktop GLSL treats the length as a constant
+    // even if the expression calls a function.
     return base.mutates || (c.language.es && callsFunction(base))
       ? node(Kind.sequence, I32, span, [base, length], null)
       : length;
@@ -185,6 +186,6 @@ export function lengthOf(c: Checker, base: Expr, span: Span): Expr {
   return node(Kind.call, I32, span, [base], overload('length', I32, [parameter(type, 'memory')], NONE, lengthInMemory));
 }
 
-/** By the time this runs an implicit length is settled. */
+/** This recipe runs after linking, so an array that still has no length is runtime-sized. */
 const lengthInMemory: Recipe = (b, [array]) =>
   partCount(array.pointee) > 0 ? b.int(partCount(array.pointee)) : b.convert(b.op(Op.arrayLength, array), I32);

@@ -1,4 +1,4 @@
-/** Interface blocks. */
+/** Checks declarations of interface blocks (GLSL 4.60, section 4.3.9). */
 
 import { Flag } from '../../../ir/nodes.js';
 import { type Member, type Space, type StructType, structOf } from '../../../ir/types.js';
@@ -24,7 +24,7 @@ import {
 } from './interface.js';
 import type { LayoutField } from './layout-qualifiers.js';
 import { applyBlockLayout } from './modes.js';
-import { FIXED_SPACES } from './names.js';
+import { READ_ONLY_SPACES } from './names.js';
 import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclarePerVertex } from './redeclarations.js';
 import { checkMembers, checkSize, type Declarator, isPrecise, memberOf, sharedStruct } from './structs.js';
@@ -120,7 +120,7 @@ function checkPlacement(c: Checker, type: StructType, block: Block): void {
     components: type.members[i].type,
   }));
   let end = 0;
-  // Vulkan lets members come in any order, and a vector lie wherever its components may.
+  // Vulkan allows offsets in any order, and aligns a vector only as its components (relaxed block layout).
   const relaxed = c.language.api === 'vulkan';
   for (const { offset, layout, written, components } of relaxed
     ? placed.toSorted((a, b) => a.offset - b.offset)
@@ -136,7 +136,7 @@ function checkPlacement(c: Checker, type: StructType, block: Block): void {
   }
 }
 
-/** The type of `instance` has the dimensions that it was declared with, around any element. */
+/** Declares an interface block. Only the array dimensions of `instance.type` count: its element is a placeholder. */
 export function declareBlock(
   c: Checker,
   q: Qualifiers,
@@ -159,7 +159,7 @@ export function declareBlock(
   if (q.layout?.location === undefined && located > 0 && located < members.length)
     c.error(name.span, "in a block with no 'location', either all members have one or none has");
   const own = checkSize(c, structOf(blockName, members), name.span);
-  // An input block can be assigned to an output block that is declared alike.
+  // Identical input and output blocks share one struct type, so that one can be assigned to the other.
   const struct = isInterstage ? sharedStruct(c, own) : own;
   const type = instance ? checkSize(c, withInnermostElement(instance.type, struct), name.span) : struct;
   if (space === 'push' && type !== struct) c.error(name.span, 'a push constant block cannot be an array');
@@ -172,7 +172,7 @@ export function declareBlock(
   const variable = new VariableSymbol(instance?.word.text ?? blockName, type, space, (instance ?? name).span, global);
   global.block = block;
   if (space === 'output') Object.assign(global.decorations, destinationOf(c, q, declared));
-  variable.fixedAs = FIXED_SPACES[space] ?? '';
+  variable.readOnlyAs = READ_ONLY_SPACES[space] ?? '';
   if (isPrecise(c, q, type) || declared.some((member) => isPrecise(c, member.qualifiers, member.type)))
     variable.flags = Flag.precise;
 

@@ -1,4 +1,4 @@
-/** Overload resolution, and the checks of a call's arguments. */
+/** Resolves overloads (GLSL 4.60, section 6.1) and checks the arguments of calls. */
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { VOID } from '../../../ir/types.js';
@@ -52,8 +52,8 @@ function accepts(c: Checker, { parameters }: Signature, args: readonly Expr[]): 
   return true;
 }
 
-/** Whether some argument converts better for `a`. */
-function gainsOn(a: Signature, b: Signature, args: readonly Expr[]): boolean {
+/** Whether some argument has a better conversion for overload `a` than for `b`. */
+function convertsAnyBetter(a: Signature, b: Signature, args: readonly Expr[]): boolean {
   return args.some(({ type }, i) => {
     const [x, y] = [a.parameters[i], b.parameters[i]];
     if (x.direction !== 'out' || y.direction !== 'out') return convertsBetter(type, x.type, y.type);
@@ -67,7 +67,9 @@ function bestOf(c: Checker, viable: readonly Candidate[], args: readonly Expr[])
   if (viable.length === 1) return viable[0];
   const lenient = viable.every(({ kind }) => kind === 'builtin') || c.has(EXPLICIT_TYPES);
   if (!lenient && !c.has(INT_TO_UINT)) return undefined;
-  const best = viable.find((a) => viable.every((b) => a === b || (gainsOn(a, b, args) && !gainsOn(b, a, args))));
+  const best = viable.find((a) =>
+    viable.every((b) => a === b || (convertsAnyBetter(a, b, args) && !convertsAnyBetter(b, a, args))),
+  );
   if (best || !lenient) return best;
   const distance = ({ parameters }: Signature): number =>
     args.reduce((sum, { type }, i) => sum + Math.abs(conversionDistance(type, parameters[i].type)), 0);
@@ -110,11 +112,11 @@ function resolveWithConversions(
     return bestOf(c, viable, args) ?? c.fail(span, `the call '${spellCall(name.text, args)}' is ambiguous`);
 
   const written = spellCall(name.text, args);
-  if (c.excused.has(name)) throw ABANDONED;
+  if (c.poisoned.has(name)) throw ABANDONED;
   if (!all && own.length === 0) undeclared(c, name, span, 'the function ');
   const elsewhere = all && (exactMatch(all, args) ?? all.find((builtin) => accepts(c, builtin, args)));
-  const shut = elsewhere?.gates.find((gate) => !c.has(gate));
-  if (shut) c.fail(span, `'${written}' ${c.language.explain(shut)}`);
+  const closed = elsewhere?.gates.find((gate) => !c.has(gate));
+  if (closed) c.fail(span, `'${written}' ${c.language.explain(closed)}`);
   const near = [...own, ...availableOverloads(c, name.text, args)].filter(
     ({ parameters }) => own.length === 1 || parameters.length === args.length,
   );
@@ -129,8 +131,8 @@ function checkImageAccess(c: Checker, arg: Expr, word: string, use: string): voi
 }
 
 function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], span: Span): void {
-  const objection = callee.objection?.(args);
-  if (objection) c.fail(span, `in '${callee.name}', ${objection}`);
+  const checkArguments = callee.checkArguments?.(args);
+  if (checkArguments) c.fail(span, `in '${callee.name}', ${checkArguments}`);
   if (!callee.reads && !callee.writes) return;
   if (callee.parameters[0].direction === 'memory') {
     if (callee.writes) markWritten(c, args[0]);
@@ -141,7 +143,7 @@ function checkBuiltinCall(c: Checker, callee: Overload, args: readonly Expr[], s
   if (callee.writes) checkImageAccess(c, args[0], 'readonly', 'written');
 }
 
-/** Inputs are interpolated whole, so a choice of components moves outside the call. */
+/** Builds an `interpolateAt…` call. Inputs are interpolated whole, so a swizzle or index moves outside the call. */
 function interpolate(c: Checker, callee: BuiltinCallee, args: readonly Expr[], span: Span): Expr {
   const [input, ...rest] = args;
   if (input.kind === Kind.swizzle) c.require('440', input.span, 'a swizzle of an interpolant');
@@ -151,7 +153,7 @@ function interpolate(c: Checker, callee: BuiltinCallee, args: readonly Expr[], s
   return node(input.kind, input.type, span, [whole, ...input.args.slice(1)], input.detail);
 }
 
-/** Takes over `args`. */
+/** Checks a function call. The array `args` is modified, and becomes part of the result. */
 export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   if (c.scopes.find(name) && c.has('120 es100')) c.fail(span, `'${name.text}' is not a function`);
   const callee = resolve(c, name, args, span);
@@ -187,7 +189,7 @@ export function call(c: Checker, name: Word, args: Expr[], span: Span): Expr {
   return node(Kind.call, callee.returnType, span, args, callee);
 }
 
-/** `debugPrintfEXT`, which alone takes a string and any number of values. */
+/** Checks a call of `debugPrintfEXT`, the only function that takes a string or a variable number of arguments. */
 export function print(c: Checker, format: string, args: readonly Expr[], span: Span): Expr {
   c.require('EXT_debug_printf', span, "'debugPrintfEXT'");
   for (const { type, span } of args) {

@@ -2,7 +2,7 @@
  * The state that checking one shader needs. There is no syntax tree: the parser calls the functions of this folder as
  * it reads, and they give back checked nodes.
  *
- * A fault that leaves something sensible to go on with is reported by `error`. Any other calls `fail`, which abandons
+ * An error that leaves a usable node is reported with `error`. Any other is reported with `fail`, which abandons
  * the statement, so that no node ever has an unknown type and one mistake gives one message.
  */
 
@@ -21,29 +21,29 @@ import type { Word } from '../language/words.js';
 import { TOO_MANY_CONSTANTS } from '../tree/folding.js';
 import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } from '../tree/tree.js';
 import { Feedback } from './feedback.js';
-import { type NamedThing, Scopes } from './scopes.js';
+import { type ScopeSymbol, Scopes } from './scopes.js';
 import { summarize } from './types.js';
 
-/** Thrown to the parser, which skips to where it can go on. */
+/** Thrown after an error has been reported. The parser catches it and skips to the next statement. */
 export const ABANDONED = Symbol('abandoned');
 
-/** Thrown when a shader turns out to need other options than those that it has been read with so far. */
+/** Thrown to restart the front end, when a shader turns out to need different options. */
 export class ReadAgain {
   constructor(readonly changes: Partial<GlslOptions>) {}
 }
 
-/** What the shaders of one stage share while they are checked. */
+/** The state that the shaders of one stage share while they are checked. */
 export class Program {
-  /** Global structs by name. Those that two shaders declare alike are one type. */
+  /** The global structs by name. Identical declarations in two shaders give one type. */
   readonly structs = new Map<string, StructType[]>();
   readonly specializationConstants = new Map<number, Override>();
-  /** The keys of the `specialization` option that have named a constant. */
+  /** The keys of the `specialization` option that have matched a constant. */
   readonly specialized = new Set<string>();
-  /** The constants of `openLimits` that have been named. */
+  /** The constants of `openLimits` that the shaders use. */
   readonly namedLimits = new Set<string>();
-  /** Something is of less than high precision. */
+  /** Whether any declaration has less than high precision. */
   relaxed = false;
-  /** How much of each of these limits is used up. */
+  /** How much of `LIMITS.members` and `LIMITS.constantSize` is used up. */
   readonly spent = { members: 0, constantSize: 0 };
 
   constructor(
@@ -65,19 +65,19 @@ export interface BlockDefaults {
 export class Checker {
   readonly unit: Unit;
   readonly scopes: Scopes;
-  /** These two are by word id: the shader's own functions, and the keywords and types, be they in the language or not. */
+  /** Two tables indexed by word id: the shader's functions, and the keywords and type names of all GLSL versions. */
   readonly functions: (FunctionSymbol[] | undefined)[];
   readonly keywords: (Keyword | undefined)[];
-  /** The function being checked, if any, and where its calls are noted. */
+  /** The function being checked, if any. Calls are recorded in `definition`. */
   function: FunctionSymbol | undefined = undefined;
   definition: FunctionDefinition;
-  /** Names from declarations that were abandoned. That they are missing is no news. */
-  readonly excused = new Set<Word>();
+  /** The names of abandoned declarations. Using one is not reported, since that would be a follow-on error. */
+  readonly poisoned = new Set<Word>();
   /** The built-ins met so far. Members of `gl_in` and `gl_out` are under `gl_in.gl_Position` and the like. */
-  readonly builtins = new Map<string, NamedThing>();
-  /** What the redeclarations of `gl_PerVertex` have kept. */
-  readonly keptPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
-  /** The names of blocks, and the interfaces that have one of each name. */
+  readonly builtins = new Map<string, ScopeSymbol>();
+  /** The members that the redeclarations of `gl_PerVertex` list. */
+  readonly redeclaredPerVertex: { input?: ReadonlySet<string>; output?: ReadonlySet<string> } = {};
+  /** For each block name, the storage qualifiers that have a block of that name. */
   readonly blockWords = new Map<Word, string[]>();
   readonly blockDefaults: Record<'uniform' | 'buffer', BlockDefaults> = {
     uniform: { packing: 'std140', rowMajor: false },
@@ -85,22 +85,22 @@ export class Checker {
   };
   /** The structs that have a `precise` member, at any depth. */
   readonly preciseStructs = new Set<Type>();
-  /** Where the next atomic counter of each binding goes. */
+  /** The offset of the next atomic counter, for each binding. */
   readonly counterOffsets = new Map<number, number>();
-  /** Mentions of `writeonly` memory in the statement at hand that have not turned out to be writes. */
+  /** The accesses to `writeonly` memory in the current statement that are not yet known to be writes. */
   readonly writeonlyReads = new Set<Expr>();
-  /** The `local_size` qualifiers so far, by axis, and whether `gl_WorkGroupSize` has taken their values. */
+  /** The `local_size` qualifiers so far, by axis, and whether the shader has read `gl_WorkGroupSize`. */
   readonly localSize: { size?: number[]; ids: (number | undefined)[]; used?: true } = { ids: [] };
-  /** Formulas over specialization constants by their spelling, so that equal lengths give equal types. */
+  /** Interns expressions over specialization constants, so that equal array lengths give equal types. */
   readonly formulas = new Formulas();
   readonly constantsById = new Map<number, Expr>();
-  /** The ids that so far only the workgroup size has. */
+  /** The specialization ids that a `local_size_*_id` uses but no constant has declared yet. */
   readonly sharedAxes = new Set<number>();
-  /** The `depth` that a constant would have, by the names met since this was last reset. */
+  /** The `depth` of the constant being declared, from the constants that its initializer has named so far. */
   constantDepth = 0;
-  /** How many comma operators there have been. */
+  /** Counts the comma operators parsed, so that one can be detected in an array length. */
   commas = 0;
-  /** The function at hand has a `return`. */
+  /** Whether the current function has a `return` statement. */
   sawReturn = false;
   stream = 0;
   readonly feedback: Feedback;
@@ -136,8 +136,11 @@ export class Checker {
     throw ABANDONED;
   }
 
-  /** For what OpenGL and ES forbid but other compilers let pass: an error under those dialects, else a warning. */
-  frown(span: Span, message: string): void {
+  /**
+   * Reports code that the specification forbids but compilers accept: an error in the `opengl` and `es` dialects, and
+   * otherwise a warning.
+   */
+  pedantic(span: Span, message: string): void {
     const { dialect } = this.language;
     if (dialect === 'opengl' || dialect === 'es') this.error(span, message);
     else this.program.diagnostics.warn(span, message);
@@ -152,39 +155,39 @@ export class Checker {
     if (!this.language.has(gate)) this.error(span, `${what} ${this.language.explain(gate)}`);
   }
 
-  /** Notes a form that only one API has. */
+  /** Requires an API for a construct that only that API has, and records the construct as evidence of it. */
   requireApi(api: Api, span: Span, what: string): void {
     this.require(api, span, what);
     if (this.language.has(api)) this.noteApi(ONLY_IN[api]);
   }
 
-  /** Notes evidence of the shader's API. If that turns out to be the other one, the shader must be read again. */
+  /** Records evidence of the shader's API. Throws `ReadAgain` if the evidence now favours the other API. */
   noteApi(choice: ApiChoice): void {
     const { language } = this;
     language.apiChoice = betterChoice(language.apiChoice, choice);
     if (language.apiChoice.api !== language.api) throw new ReadAgain({ apiChoice: choice });
   }
 
-  /** Notes the use of a type or a built-in name, if one of its gates is open in one API only. */
+  /** Records the use of a type or built-in name as evidence, if its gate is open in only one API. */
   noteGate(gate: Gate): void {
     const api = apiOfGate(gate);
     if (api && this.language.has(api)) this.noteApi(ONLY_IN[api]);
   }
 
   /** Binds a name in the innermost scope. */
-  declare(name: Name, thing: NamedThing): void {
+  declare(name: Name, symbol: ScopeSymbol): void {
     const { word, span } = name;
     this.checkName(name);
     if (this.scopes.depth === 0) this.checkNotBlockName(name);
     const clashesWithFunction =
-      this.scopes.depth === 0 && this.functions[word.id] && (thing.kind === 'struct' || this.has('120 es100'));
+      this.scopes.depth === 0 && this.functions[word.id] && (symbol.kind === 'struct' || this.has('120 es100'));
     if (this.scopes.findInnermost(word) || clashesWithFunction) {
       this.error(span, `'${word.text}' is already declared in this scope`);
     }
-    this.scopes.bind(word, thing);
+    this.scopes.bind(word, symbol);
   }
 
-  /** A block's name may be that of other interfaces' blocks, but of nothing else at the global scope. */
+  /** Declares a block name. Only blocks of other interfaces may share it at the global scope. */
   declareBlockName({ word, span }: Name, storage: string): void {
     const interfaces = this.blockWords.get(word) ?? [];
     if (interfaces.length === 0) this.checkName({ word, span });
@@ -194,13 +197,16 @@ export class Checker {
       this.error(span, `'${word.text}' is already declared in this scope`);
   }
 
-  /** For what is held or copied whole, as a buffer is not. */
+  /** Limits the size of a type whose values are held or copied whole. Buffers are exempt. */
   checkValueSize(type: Type, span: Span): void {
     if (summarize(type).scalars > LIMITS.valueSize)
       this.fail(span, `a value outside a block holds more than the limit of ${LIMITS.valueSize} scalars`);
   }
 
-  /** Layouts and reflection spell a struct out wherever it stands, so that a few lines can make millions of members. */
+  /**
+   * Limits the total number of struct members. Layout and reflection expand a struct at each use, so a few lines can
+   * make millions.
+   */
   countMembers(type: Type, span: Span): void {
     const { spent, diagnostics } = this.program;
     spent.members += summarize(type).members;
@@ -208,7 +214,7 @@ export class Checker {
       diagnostics.fatal(span, `the shader's structs come to more than the limit of ${LIMITS.members} members`);
   }
 
-  /** Likewise, folding goes through every scalar of a constant that takes a word to name. */
+  /** Limits the total size of constants. Folding visits every scalar of a constant, however short its name is. */
   countConstant(type: Type, span: Span): void {
     const { spent, diagnostics } = this.program;
     spent.constantSize += summarize(type).scalars;
@@ -220,7 +226,7 @@ export class Checker {
   }
 
   checkNotBlockName({ word, span }: Name): void {
-    if (this.blockWords.has(word)) this.frown(span, `'${word.text}' is the name of a block`);
+    if (this.blockWords.has(word)) this.pedantic(span, `'${word.text}' is the name of a block`);
   }
 
   addGlobal(variable: VariableSymbol): VariableSymbol {

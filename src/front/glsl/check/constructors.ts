@@ -1,4 +1,4 @@
-/** Constructors, and the lists in braces that initializers may be. */
+/** Checks constructors (GLSL 4.60, section 5.4) and initializer lists. */
 import { Op } from '../../../ir/op.js';
 import { isAggregate, isComposite, partCount, partType } from '../../../ir/type-queries.js';
 import {
@@ -25,17 +25,17 @@ function isLiteral({ kind, type }: Expr): boolean {
   return kind === Kind.constant && type.kind === 'scalar';
 }
 
-/** The lanes of a vector, from the literal at `first` on. A lone literal serves them all. */
+/** Returns the components of a vector, from the literals starting at `first`. A single literal fills them all. */
 function literalComponents({ length, scalar }: VectorType, literals: readonly Expr[], first: number): Scalar[] {
-  const lanes: Scalar[] = [];
+  const components: Scalar[] = [];
   for (let i = 0; i < length; i++) {
     const literal = literals[literals.length === 1 ? 0 : first + i];
-    lanes.push(convert(literal, scalar).detail as Scalar);
+    components.push(convert(literal, scalar).detail as Scalar);
   }
-  return lanes;
+  return components;
 }
 
-/** Most constructors of a shader are lists of literals, which need no recipe. */
+/** Folds a constructor whose arguments are all literals. This is the common case, and needs no recipe. */
 function literalValue(type: VectorType | MatrixType, literals: readonly Expr[]): Value {
   if (type.kind === 'vector') return literalComponents(type, literals, 0);
   const columns: Value[] = [];
@@ -81,7 +81,7 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
   return apply(direct(Op.construct), type, span, converted);
 }
 
-/** Vulkan's `sampler2D(texture, sampler)`. */
+/** Checks a Vulkan constructor of a combined image sampler, such as `sampler2D(texture, sampler)`. */
 function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span): Expr {
   const { dim, texel, arrayed, multisampled } = type;
   const texture = imageOf({ usage: 'texture', dim, texel, arrayed, multisampled });
@@ -103,7 +103,7 @@ export function construct(c: Checker, type: Type, args: readonly Expr[], span: S
 
 export type Initializer = Expr | { readonly kind: 'list'; readonly span: Span; readonly items: readonly Initializer[] };
 
-/** The value that an initializer gives a variable. Its type has the lengths that `declared` leaves open. */
+/** Checks an initializer and returns its value, whose type fills in the array lengths that `declared` omits. */
 export function initialValue(c: Checker, declared: Type, initializer: Initializer): Expr {
   if (initializer.kind !== 'list') return coerce(c, initializer, adoptLengths(declared, initializer.type));
   const { span, items } = initializer;

@@ -1,4 +1,4 @@
-/** Implicit conversions, and how overloads are ranked by them. */
+/** Implicit conversions (GLSL 4.60, section 4.1.10), and their ranking for overload resolution. */
 
 import { convertScalar } from '../../../ir/opcodes/composites.js';
 import { scalarOf } from '../../../ir/type-queries.js';
@@ -12,14 +12,14 @@ import { constant, type Expr, Kind } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { isNumeric, type NumericType } from './types.js';
 
-/** The extension for sized types brings its conversions to ES as well. */
+/** The explicit arithmetic types extension enables implicit conversions in GLSL ES too. */
 const ANY_CONVERSIONS = `${IMPLICIT_CONVERSIONS} ${EXPLICIT_TYPES}`;
 const SIGN_CONVERSIONS = `${INT_TO_UINT} ${EXPLICIT_TYPES}`;
 
-/** A number converts to a type that is no narrower, but not from float to integer or to the signed type of its width. */
+/** A number converts to any type at least as wide, except float to integer and unsigned to signed of one width. */
 function scalarConverts(c: Checker, from: ScalarType, to: ScalarType): boolean {
   if (from === to) return true;
-  // In ES, the integer functions bring this conversion and no other.
+  // In GLSL ES, `MESA_shader_integer_functions` enables this conversion and no other.
   if (from === I32 && to === U32) return c.has(SIGN_CONVERSIONS);
   if (from.class === 'bool' || to.class === 'bool' || to.bits < from.bits || !c.has(ANY_CONVERSIONS)) return false;
   if (to.class === 'float') return true;
@@ -38,7 +38,7 @@ export function converts(c: Checker, from: Type, to: Type): boolean {
   return scalarConverts(c, from.scalar, to.scalar) && withElement(from, to.scalar) === to;
 }
 
-/** The scalar type in which two operands meet. */
+/** Returns the scalar type to which both operands of an operator convert, if there is one. */
 export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarType | undefined {
   if (scalarConverts(c, a, b)) return b;
   if (scalarConverts(c, b, a)) return a;
@@ -46,7 +46,7 @@ export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarTy
   return [F32, F64].find((wide) => scalarConverts(c, a, wide) && scalarConverts(c, b, wide));
 }
 
-/** Converts to a type of the same shape, allowed or not. */
+/** Converts a value to a type of the same shape, without checking that the conversion is implicit. */
 export function convert(value: Expr, to: Type): Expr {
   if (value.type === to) return value;
   if (value.kind === Kind.constant && to.kind === 'scalar') {
@@ -55,7 +55,7 @@ export function convert(value: Expr, to: Type): Expr {
   return apply(conversion, to, value.span, [value]);
 }
 
-/** Converts implicitly, or fails. */
+/** Converts a value implicitly, or fails with an error. */
 export function coerce(c: Checker, value: Expr, to: Type): Expr {
   if (converts(c, value.type, to)) return convert(value, to);
   const message = `cannot convert '${spell(value.type)}' to '${spell(to)}'`;
@@ -92,7 +92,7 @@ export function convertsBetter(from: Type, a: Type, b: Type): boolean {
   return x === F32 && y === F64;
 }
 
-/** How far a conversion goes, to choose where the specification's order does not. */
+/** Scores a conversion, to break the ties that the specification's ranking leaves. Lower is better. */
 export function conversionDistance(from: Type, to: Type): number {
   if (from === to) return 0;
   const [a, b] = [from, to].map((type) => (type as NumericType).scalar);

@@ -1,4 +1,4 @@
-/** Where transform feedback puts outputs: the `xfb_` qualifiers, with the offsets and strides that they leave implicit. */
+/** Lays out transform feedback buffers from the `xfb_` qualifiers (GLSL 4.60, section 4.4.2.1). */
 import type { Decorations } from '../../../ir/interface.js';
 import { alignUp, layoutOf } from '../../../ir/layout.js';
 import type { Type } from '../../../ir/types.js';
@@ -33,13 +33,16 @@ export class Feedback {
 
   constructor(private readonly diagnostics: Diagnostics) {}
 
-  /** `layout(xfb_buffer = 1) out;` */
+  /** Handles a default declaration, such as `layout(xfb_buffer = 1) out;`. */
   declareDefaults(q: Qualifiers): void {
     this.defaultBuffer = q.layout?.xfb_buffer ?? this.defaultBuffer;
     this.settleStride(this.bufferOf(q), q.span);
   }
 
-  /** An offset on a block captures all its members, and one on a member only that. A lone output is its own part. */
+  /**
+   * Assigns offsets to `parts`, which are a block's members or a single output. An `xfb_offset` on a block captures all
+   * its members, and one on a member captures only that member.
+   */
   capture(whole: Qualifiers, parts: readonly Part[]): Capture | undefined {
     const number = whole.layout?.xfb_buffer ?? this.defaultBuffer;
     const buffer = this.bufferOf(whole);
@@ -67,7 +70,7 @@ export class Feedback {
     return capture;
   }
 
-  /** For a member of a captured block that becomes a variable of its own. */
+  /** Returns the decorations for a member of a captured block that becomes a variable of its own. */
   captureAlone(block: Capture, member: number): Decorations {
     const offset = block.offsets[member];
     if (offset === null) return {};
@@ -76,7 +79,7 @@ export class Feedback {
     return { feedback };
   }
 
-  /** A stride may be declared after the outputs that it applies to, and grows with them if it never is. */
+  /** Updates a buffer's stride, which may be declared after its outputs, and otherwise grows to hold them. */
   private settleStride(buffer: FeedbackBuffer, span: Span): void {
     const { captures, end, align, declaredStride: stride = alignUp(end, align) } = buffer;
     for (const capture of captures) capture.stride = stride;

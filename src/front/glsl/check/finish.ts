@@ -1,14 +1,14 @@
-/** What can only be said of a shader once all of it has been read. */
+/** The checks that need the whole shader to have been parsed. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { Span } from '../../../source/files.js';
 import { Kind, type VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { formulaOf, workgroupAxes } from './specialization.js';
 
-/** The second source of blending goes with the first of the same kind. */
+/** Maps the second output of dual-source blending to the first output that it pairs with. */
 const firstSource = (name: string): string => name.replace(/^gl_Secondary(\w+)EXT$/, 'gl_$1');
 
-/** A fragment shader writes its colours in one way only. */
+/** A fragment shader may write only one of `gl_FragColor`, `gl_FragData` and its own outputs. */
 export function checkColorOutputs(globals: readonly VariableSymbol[], diagnostics: Diagnostics): void {
   const written = globals.filter(
     ({ space, written, global }) => space === 'output' && written && !global?.decorations.builtin,

@@ -1,4 +1,4 @@
-/** Prototypes, definitions and `return`. */
+/** Checks function prototypes, function definitions and `return` statements. */
 import { isAggregate } from '../../../ir/type-queries.js';
 import { type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -52,7 +52,7 @@ function checkReturnType(c: Checker, type: Type, span: Span): void {
   if (isAggregate(type)) c.checkValueSize(type, span);
 }
 
-/** `head` has the function's name and return type. */
+/** Declares a function, or finds its earlier declaration. `head` holds its name and return type. */
 export function declareFunction(
   c: Checker,
   head: Declarator,
@@ -101,7 +101,7 @@ export function declareFunction(
   return fn;
 }
 
-/** Opens the scope that the parameters share with the body, and gives the list for the body's statements. */
+/** Opens the scope that the parameters share with the body, and returns the list for the body's statements. */
 export function beginFunction(
   c: Checker,
   fn: FunctionSymbol,
@@ -114,12 +114,12 @@ export function beginFunction(
     const variable = new VariableSymbol(word?.text ?? '', type, 'function', span);
     variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
     variable.memory = fn.parameters[i].memory;
-    if (q.const) variable.fixedAs = 'a constant';
+    if (q.const) variable.readOnlyAs = 'a constant';
     if (word) c.declare(declarator as Declarator, variable);
-    else if (!c.language.es) c.frown(span, 'this parameter has no name');
+    else if (!c.language.es) c.pedantic(span, 'this parameter has no name');
     return variable;
   });
-  // In ES 1.00 alone, the body may hide a parameter.
+  // Only GLSL ES 1.00 lets a local variable of the body shadow a parameter.
   if (c.has('<es300')) c.scopes.enter();
   c.function = fn;
   c.sawReturn = false;
@@ -128,9 +128,9 @@ export function beginFunction(
 }
 
 export function checkReturns(c: Checker, { name, returnType }: FunctionSymbol, span: Span): void {
-  const isNews = !c.program.diagnostics.failed;
-  if (returnType !== VOID && !c.sawReturn && isNews)
-    c.frown(span, `'${name}' must return a value, but has no 'return'`);
+  const isFirstError = !c.program.diagnostics.failed;
+  if (returnType !== VOID && !c.sawReturn && isFirstError)
+    c.pedantic(span, `'${name}' must return a value, but has no 'return'`);
 }
 
 export function endFunction(c: Checker): void {
@@ -147,6 +147,6 @@ export function returnStatement(c: Checker, value: Expr | undefined, span: Span)
   }
   const converted = value && coerce(c, value, returnType);
   if (converted !== value && !c.has(RETURN_CONVERSIONS))
-    c.frown(span, `converting the value that '${name}' returns ${c.language.explain(RETURN_CONVERSIONS)}`);
+    c.pedantic(span, `converting the value that '${name}' returns ${c.language.explain(RETURN_CONVERSIONS)}`);
   return { kind: 'return', span, value: converted };
 }

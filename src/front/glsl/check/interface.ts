@@ -1,4 +1,4 @@
-/** The rules that variables and block members share when they face the pipeline: inputs, outputs and resources. */
+/** The rules for inputs, outputs and resources that apply to both variables and block members. */
 
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
@@ -34,7 +34,7 @@ export function flagsOf(c: Checker, q: Qualifiers, type: Type, precision: Precis
   return relaxed | (isPrecise(c, q, type) ? Flag.precise : Flag.none);
 }
 
-/** Those of a member of an input or output block, with what the block gives to all its members. */
+/** Returns the qualifiers of a member of an input or output block, including those inherited from the block. */
 export function inheritedQualifiers(block: Qualifiers, { qualifiers: q, span }: Declarator): Qualifiers {
   const inherited = Object.assign(new Qualifiers(span), q);
   inherited.interpolation ??= block.interpolation;
@@ -56,7 +56,7 @@ export function varyingOf({ layout, interpolation, auxiliary, invariant }: Quali
   return varying;
 }
 
-/** The stream of an output, and where it is captured. `parts` are a block's members, or else the output itself. */
+/** Returns an output's stream and transform feedback decorations. `parts` are its members, or the output itself. */
 export function destinationOf(c: Checker, q: Qualifiers, parts: readonly Part[]): Decorations {
   const destination: Decorations = {};
   const stream = q.layout?.stream ?? c.stream;
@@ -70,7 +70,7 @@ export function hasMemory(q: Qualifiers, word: 'readonly' | 'writeonly' | 'volat
   return q.memory?.includes(word) ?? false;
 }
 
-/** Other invocations may see a `nonprivate` access once a barrier has passed, as they do in coherent memory. */
+/** `nonprivate` counts as coherent, because other invocations may see such an access after a barrier. */
 function isCoherent(q: Qualifiers): boolean {
   return q.memory?.some((word) => word === 'volatile' || word === 'nonprivate' || word.endsWith('coherent')) ?? false;
 }
@@ -120,7 +120,7 @@ function checkFragmentOutput(c: Checker, type: Type, span: Span): void {
   }
 }
 
-/** A location has four components, and a 64-bit number takes two. */
+/** Checks a `component` qualifier. A location has four components, and a 64-bit number takes two. */
 function checkComponent(c: Checker, first: number, type: Type, span: Span): void {
   const element = innermostElement(type);
   if (!isScalarOrVector(element)) {
@@ -132,7 +132,7 @@ function checkComponent(c: Checker, first: number, type: Type, span: Span): void
     c.error(span, `'${spell(element)}' does not fit in a location from component ${first}`);
 }
 
-/** `type` is without the dimension that counts vertices. */
+/** Checks an input or output. For a per-vertex array, `type` is the element type. */
 export function checkInputOrOutput(
   c: Checker,
   q: Qualifiers,
@@ -193,7 +193,7 @@ export function isPerVertex({ language: { stage } }: Checker, q: Qualifiers, spa
   return space === 'input' && (stage === 'geometry' || stage.startsWith('tess'));
 }
 
-/** Makes a variable an array with an element for each vertex. */
+/** Marks a variable as a per-vertex array, and sets or checks its length if the vertex count is known. */
 export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
   const { name, type, space, span } = variable;
   if (type.kind !== 'array') c.fail(span, `'${name}' must be an array, with an element for each vertex`);
@@ -205,6 +205,6 @@ export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
   const isPatchInput = space === 'input' && !c.has('geometry');
   if (isPatchInput && type.length > 0 && c.language.api === 'vulkan') return;
   const count = vertexCount(c.unit, space) ?? (type.length > 0 ? declared : undefined);
-  const fault = count && fitVertexCount(variable, count);
-  if (fault) c.error(span, fault);
+  const error = count && fitVertexCount(variable, count);
+  if (error) c.error(span, error);
 }

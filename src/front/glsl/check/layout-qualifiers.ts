@@ -1,4 +1,4 @@
-/** What may stand in `layout(...)`, and in which GLSL. */
+/** The layout qualifiers (GLSL 4.60, section 4.4), and the versions and extensions that have each. */
 import { ONLY_IN } from '../../../ir/conventions.js';
 import type { Modes } from '../../../ir/interface.js';
 import type { Span } from '../../../source/files.js';
@@ -34,7 +34,7 @@ export interface LayoutQualifiers {
   xfb_buffer?: number;
   xfb_offset?: number;
   xfb_stride?: number;
-  // Of these the value is the word that was written.
+  // The following qualifiers take no number. Each field holds the word that was written.
   packing?: 'shared' | 'packed' | 'std140' | 'std430' | 'scalar';
   order?: 'row_major' | 'column_major';
   format?: string;
@@ -56,7 +56,7 @@ const LOCATIONS = `330 es300 ARB_explicit_attrib_location ARB_separate_shader_ob
 const FORMATS = `rgba32f rgba16f rg32f rg16f r11f_g11f_b10f r32f r16f rgba16 rgb10_a2 rgba8 rg16 rg8 r16 r8 rgba16_snorm
   rgba8_snorm rg16_snorm rg8_snorm r16_snorm r8_snorm rgb10_a2ui ${'rgba rg r'.replace(/\w+/g, '$&32i $&16i $&8i $&32ui $&16ui $&8ui')}`;
 
-/** Words, their gate, and the field that they are one choice for. A word that ends in `=` takes a number. */
+/** Each row has qualifiers, their gate, and the field that they share, if any. A trailing `=` takes a number. */
 const LAYOUT_WORDS: [string, Gate, LayoutField?][] = [
   ['location=', LOCATIONS],
   ['index=', '330 ARB_explicit_attrib_location EXT_blend_func_extended'],
@@ -103,7 +103,7 @@ function findLayoutWord(name: string): LayoutWord | undefined {
   return layoutWords.get(name);
 }
 
-/** Vulkan's GLSL lacks these, though they pass in its dialect. */
+/** Vulkan GLSL lacks these qualifiers, so they are evidence of OpenGL. The `vulkan` dialect still accepts them. */
 const OPENGL_ONLY = ['shared', 'packed', 'pixel_center_integer'];
 
 export function addLayoutQualifier(

@@ -1,4 +1,4 @@
-/** Declarations that are only qualifiers, such as `layout(local_size_x = 8) in;`. */
+/** Checks declarations that consist only of qualifiers, such as `layout(local_size_x = 8) in;`. */
 import type { Modes } from '../../../ir/interface.js';
 import { type ArrayType, arrayOf, type Space } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -24,7 +24,7 @@ export function vertexCount({ language, modes }: Pick<Unit, 'language' | 'modes'
   return language.stage === 'geometry' ? INPUT_VERTICES[modes.inputPrimitive ?? ''] : MAX.patchVertices;
 }
 
-/** Gives an array of vertices its length. If it cannot have that length, says why. */
+/** Sets the length of a per-vertex array, or returns an error message if it cannot have that length. */
 export function fitVertexCount(variable: VariableSymbol, count: number): string | undefined {
   const { element, length } = variable.type as ArrayType;
   const needed = length || (variable.extents?.get(OUTERMOST) ?? 0);
@@ -46,8 +46,8 @@ export function setMode<K extends keyof Modes>(c: Checker, mode: K, value: Modes
 function sizeVertexArrays(c: Checker, space: Space, span: Span): void {
   const count = vertexCount(c.unit, space);
   for (const variable of c.unit.globals) {
-    const fault = count && variable.global?.perVertex && variable.space === space && fitVertexCount(variable, count);
-    if (fault) c.error(span, fault);
+    const error = count && variable.global?.perVertex && variable.space === space && fitVertexCount(variable, count);
+    if (error) c.error(span, error);
   }
 }
 
@@ -65,7 +65,7 @@ function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): voi
     (id, axis) => id ?? localSize.ids[axis],
   );
   if (written.includes(0)) c.fail(span, 'a workgroup size cannot be 0');
-  // Vulkan's compiler lets each declaration give some of the axes.
+  // For Vulkan, glslang merges declarations that each give some of the axes.
   const merges = c.has('vulkan');
   const size = written.map((length, axis) => length ?? (merges ? localSize.size?.[axis] : undefined) ?? 1);
   if (localSize.size?.some((length, axis) => length !== size[axis] && !(merges && length === 1))) {

@@ -1,4 +1,4 @@
-/** What a name means in an expression. Built-in variables come to be when they are first named. */
+/** Resolves names in expressions. A built-in variable is declared when the shader first names it. */
 import { NONE } from '../../../ir/nodes.js';
 import { arrayOf, I32, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
@@ -11,10 +11,10 @@ import type { Word } from '../language/words.js';
 import { constant, type Expr, Global, Kind, node, VariableSymbol } from '../tree/tree.js';
 import { ABANDONED, type Checker } from './checker.js';
 import { vertexCount } from './modes.js';
-import type { NamedThing } from './scopes.js';
+import type { ScopeSymbol } from './scopes.js';
 import { workgroupSize } from './specialization.js';
 
-export const FIXED_SPACES: Partial<Record<Space, string>> = {
+export const READ_ONLY_SPACES: Partial<Record<Space, string>> = {
   input: 'an input',
   uniform: 'a uniform',
   push: 'a push constant',
@@ -27,20 +27,20 @@ function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Sp
   if (c.language.es && /^gl_((Secondary)?Frag(Color|Data)(EXT)?|PointCoord)$/.test(name))
     global.decorations.precision = 'medium';
   const variable = new VariableSymbol(name, from.type, from.space, span, global);
-  variable.fixedAs = FIXED_SPACES[from.space] ?? '';
+  variable.readOnlyAs = READ_ONLY_SPACES[from.space] ?? '';
   return c.addGlobal(variable);
 }
 
-/** `gl_VertexID` and `gl_VertexIndex` are one variable, as are `gl_DrawID` and `gl_DrawIDARB`. */
-function synonymOf(c: Checker, { space, type, decorations: { builtin } }: BuiltinVariable): NamedThing | undefined {
-  for (const thing of builtin ? c.builtins.values() : NONE) {
-    if (thing.kind !== 'variable' || thing.space !== space || thing.type !== type) continue;
-    if (thing.global?.decorations.builtin === builtin) return thing;
+/** Finds the variable already declared for the same built-in, such as `gl_VertexID` for `gl_VertexIndex`. */
+function synonymOf(c: Checker, { space, type, decorations: { builtin } }: BuiltinVariable): ScopeSymbol | undefined {
+  for (const symbol of builtin ? c.builtins.values() : NONE) {
+    if (symbol.kind !== 'variable' || symbol.space !== space || symbol.type !== type) continue;
+    if (symbol.global?.decorations.builtin === builtin) return symbol;
   }
   return undefined;
 }
 
-/** `gl_in` or `gl_out`, in the stages that have it. */
+/** Declares `gl_in` or `gl_out`, if the stage has it. */
 function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol | undefined {
   if (!c.has(name === 'gl_in' ? 'geometry tess_control tess_evaluation' : 'tess_control')) return undefined;
   const space = name === 'gl_in' ? 'input' : 'output';
@@ -74,14 +74,14 @@ export function vertexMember(c: Checker, vertices: VariableSymbol, name: string,
   return variable;
 }
 
-export function checkKept(c: Checker, space: Space, name: string, span: Span): void {
-  const kept = space === 'input' || space === 'output' ? c.keptPerVertex[space] : undefined;
+export function checkRedeclared(c: Checker, space: Space, name: string, span: Span): void {
+  const kept = space === 'input' || space === 'output' ? c.redeclaredPerVertex[space] : undefined;
   if (kept && !kept.has(name) && perVertexMembers().has(name)) {
     c.fail(span, `'${name}' is not among the members that 'gl_PerVertex' was redeclared with`);
   }
 }
 
-/** A limit that is left to the device is constant as a specialization constant is: its value is not known yet. */
+/** Returns a built-in constant. A limit that is left to the device acts as a specialization constant. */
 function builtinConstant(c: Checker, name: string, type: Type, value: Value, span: Span): Expr {
   const { options, namedLimits, diagnostics } = c.program;
   if (options.openLimits?.includes(name)) {
@@ -95,28 +95,28 @@ function builtinConstant(c: Checker, name: string, type: Type, value: Value, spa
   return constant(type, value, span);
 }
 
-/** `force` is for the variables that a built-in function reads, which the shader itself may have no right to. */
-export function findBuiltin(c: Checker, name: string, span: Span, force = false): NamedThing | undefined {
-  let thing = c.builtins.get(name);
-  if (thing) return thing;
+/** Looks up a `gl_` name. `force` ignores its gate, for the variables that a built-in function reads implicitly. */
+export function findBuiltin(c: Checker, name: string, span: Span, force = false): ScopeSymbol | undefined {
+  let symbol = c.builtins.get(name);
+  if (symbol) return symbol;
   const meaning = builtinMeanings(name).find(({ gate }) => force || c.has(gate));
-  if (name === 'gl_in' || name === 'gl_out') thing = createVertexArray(c, name, span);
+  if (name === 'gl_in' || name === 'gl_out') symbol = createVertexArray(c, name, span);
   else if (name === 'gl_WorkGroupSize' && c.has('compute')) {
     if (!c.localSize.size) c.fail(span, "'gl_WorkGroupSize' is used before the workgroup size is declared");
     c.localSize.used = true;
     return { kind: 'constant', value: workgroupSize(c, span), depth: 0 };
   } else if (meaning?.kind === 'variable') {
-    checkKept(c, meaning.space, name, span);
+    checkRedeclared(c, meaning.space, name, span);
     c.noteGate(meaning.gate);
-    thing = synonymOf(c, meaning) ?? createBuiltin(c, name, meaning, span);
+    symbol = synonymOf(c, meaning) ?? createBuiltin(c, name, meaning, span);
   } else if (meaning?.kind === 'constant') {
-    thing = { kind: 'constant', value: builtinConstant(c, name, meaning.type, meaning.value, span), depth: 0 };
+    symbol = { kind: 'constant', value: builtinConstant(c, name, meaning.type, meaning.value, span), depth: 0 };
   } else if (meaning?.kind === 'mask') {
     const args = ['gl_SubgroupInvocationID', 'gl_SubgroupSize'].map((source) => implicitArgument(c, source, span));
-    thing = { kind: 'constant', value: node(Kind.apply, meaning.type, span, args, meaning.recipe), depth: 0 };
-  } else if (meaning) thing = { kind: 'struct', type: meaning.type as StructType };
-  if (thing) c.builtins.set(name, thing);
-  return thing;
+    symbol = { kind: 'constant', value: node(Kind.apply, meaning.type, span, args, meaning.recipe), depth: 0 };
+  } else if (meaning) symbol = { kind: 'struct', type: meaning.type as StructType };
+  if (symbol) c.builtins.set(name, symbol);
+  return symbol;
 }
 
 export function implicitArgument(c: Checker, name: string, span: Span): Expr {
@@ -130,8 +130,8 @@ export function mention(variable: VariableSymbol, span: Span): Expr {
 
 /** The type that an identifier names, if it does. */
 export function findType(c: Checker, name: Word, span: Span): Type | undefined {
-  const thing = c.scopes.find(name);
-  if (thing) return thing.kind === 'struct' ? thing.type : undefined;
+  const symbol = c.scopes.find(name);
+  if (symbol) return symbol.kind === 'struct' ? symbol.type : undefined;
   if (name.isBuiltin) {
     const isStruct = builtinMeanings(name.text)[0]?.kind === 'struct';
     return isStruct ? (findBuiltin(c, name.text, span) as { type: Type } | undefined)?.type : undefined;
@@ -140,20 +140,20 @@ export function findType(c: Checker, name: Word, span: Span): Type | undefined {
   return named?.type && c.language.hasAll(named.gates) ? named.type : undefined;
 }
 
-/** `nesting` is how deep the name stands. */
+/** Resolves a name that is used as a value. `nesting` is the parser's depth at the name. */
 export function reference(c: Checker, name: Word, span: Span, nesting: number): Expr {
-  const thing = c.scopes.find(name) ?? findBuiltin(c, name.text, span) ?? undeclared(c, name, span);
-  switch (thing.kind) {
+  const symbol = c.scopes.find(name) ?? findBuiltin(c, name.text, span) ?? undeclared(c, name, span);
+  switch (symbol.kind) {
     case 'variable':
-      return mention(thing, span);
+      return mention(symbol, span);
     case 'member':
-      return blockMember(c, mention(thing.block, span), thing.index, span);
+      return blockMember(c, mention(symbol.block, span), symbol.index, span);
     case 'struct':
       return c.fail(span, `'${name.text}' is a type, not a value`);
     case 'constant': {
-      const { value, depth } = thing;
+      const { value, depth } = symbol;
       c.constantDepth = Math.max(c.constantDepth, depth + nesting);
-      // An open one is shared, so that the emitter sees that it is the same.
+      // An expression over specialization constants is shared, not copied, so that the emitter can reuse its value.
       if (value.kind !== Kind.constant) return value;
       const copy = constant(value.type, value.detail, span);
       copy.name = value.name;
@@ -168,7 +168,7 @@ export function blockMember(c: Checker, base: Expr, index: number, span: Span): 
   return member;
 }
 
-/** What a member of a block was declared with; undefined if `path` is not directly such a member. */
+/** Returns the qualifiers of the block member that `path` selects, or undefined if it selects something else. */
 export function qualifiersOf(path: Expr): { readonly: boolean; writeonly: boolean } | undefined {
   if (path.kind !== Kind.member) return undefined;
   let base = path.args[0];
@@ -176,10 +176,10 @@ export function qualifiersOf(path: Expr): { readonly: boolean; writeonly: boolea
   return base.kind === Kind.variable ? base.detail.global?.block?.members[path.detail] : undefined;
 }
 
-/** Says once of each name that it is missing, and if it is part of another GLSL, of which. */
+/** Reports an undeclared name, once. If another version or an extension has the name, the message says which. */
 export function undeclared(c: Checker, name: Word, span: Span, what = ''): never {
-  if (c.excused.has(name)) throw ABANDONED;
-  c.excused.add(name);
+  if (c.poisoned.has(name)) throw ABANDONED;
+  c.poisoned.add(name);
   const { text } = name;
   const keyword = c.keywords[name.id];
   const meanings = builtinMeanings(text).map(({ gate }) => gate);

@@ -1,3 +1,4 @@
+/** Checks the operand types of operators (GLSL 4.60, section 5.9), and picks a recipe for each. */
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
 import { isHandle, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
@@ -23,14 +24,14 @@ import {
 import { Holds, holds, isNumeric, type NumericType } from './types.js';
 import { checkCopyable, markWritten, noteNotRead } from './uses.js';
 
-/** Gives undefined if the operands do not fit. */
+/** Checks a binary operator. Returns undefined if the operand types do not fit. */
 type Rule = (c: Checker, op: Op, left: Expr, right: Expr, span: Span) => Expr | undefined;
 
 function checkArithmetic(c: Checker, scalar: ScalarType, span: Span): void {
   if (scalar.bits < 32) c.require(arithmeticGate(scalar), span, `arithmetic on '${scalar.name}' values`);
 }
 
-/** Makes a rule for numbers, which gets them converted to one scalar type. */
+/** Wraps a rule so that both its operands are first converted to a common scalar type. */
 function numeric(rule: Rule): Rule {
   return (c, op, left, right, span) => {
     if (!isNumeric(left.type) || !isNumeric(right.type)) return undefined;
@@ -143,7 +144,7 @@ export function unary(c: Checker, operator: string, operand: Expr, span: Span): 
   const fits = operator === '!' ? type === BOOL : operator === '~' ? isIntegral(type) : isNumber;
   if (!fits) c.fail(span, `'${operator}' cannot take '${spell(type)}'`);
   checkArithmetic(c, (type as NumericType).scalar, span);
-  // Negative literals are everywhere.
+  // Negative literals are common, so they are folded without a recipe.
   if (type === F32 && operator === '-' && operand.kind === Kind.constant) return constant(F32, -operand.detail, span);
   if (operator === '~') c.require(FULL_INTEGERS, span, 'a bitwise operator');
   let recipe = operator === '+' ? identity : direct(Op.not);
@@ -158,17 +159,17 @@ export function assign(c: Checker, target: Expr, value: Expr, span: Span): Expr 
   return node(Kind.assign, target.type, span, [target, coerce(c, value, target.type)], null);
 }
 
-/** `+=` and its kin; `operator` is without the `=`. */
+/** Checks a compound assignment such as `+=`. `operator` omits the `=`. */
 export function update(c: Checker, operator: string, target: Expr, value: Expr, span: Span, givesOld = false): Expr {
   markWritten(c, target);
-  // glslang takes an update of `writeonly` memory for a write, and Vulkan shaders have come to rely on it.
+  // glslang treats a compound assignment to `writeonly` memory as a write, and Vulkan shaders rely on that.
   if (c.language.api === 'vulkan') noteNotRead(c, target);
   const { type, args, detail } = binary(c, operator, target, value, span) as ExprOf<Kind.apply>;
   if (type !== target.type || args[0] !== target) mismatch(c, `${operator}=`, target, value, span);
   return node(givesOld ? Kind.postfix : Kind.assign, type, span, args, detail);
 }
 
-/** `++` or `--`. */
+/** Checks `++` or `--`. */
 export function step(c: Checker, operator: string, target: Expr, span: Span, givesOld: boolean): Expr {
   const { type } = target;
   if (!isNumeric(type) || type.scalar === BOOL) c.fail(span, `'${operator}' cannot take '${spell(type)}'`);

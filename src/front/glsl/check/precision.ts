@@ -1,4 +1,4 @@
-/** The precision of a declaration: its own, or the default for its type. */
+/** Precision qualifiers and default precisions (GLSL ES 3.00, section 4.5). */
 import { F32, I32, innermostElement, type Precision, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { spell } from '../language/type-names.js';
@@ -21,7 +21,7 @@ export function setDefaultPrecision(c: Checker, q: Qualifiers, type: Type): void
   if (q.precision) c.scopes.setDefaultPrecision(type, PRECISIONS[q.precision]);
 }
 
-/** Undefined for high precision, which is what the IR assumes. */
+/** Returns the precision of a declaration, or undefined for high precision, which is the IR's default. */
 export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): Precision | undefined {
   const { es, api } = c.language;
   if (!q.precision && !es && c.scopes.defaultPrecision(F32) === undefined) return undefined;
@@ -33,7 +33,7 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
   const precision = q.precision
     ? PRECISIONS[q.precision]
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
-  // A 64-bit number may be lowered to words, which need all their bits.
+  // A 64-bit number may be lowered to 32-bit words, which need full precision.
   const isInt64 = key.kind === 'scalar' && key.bits === 64;
   if (precision === 'high' || isInt64 || (!es && api === 'opengl')) return undefined;
   c.program.relaxed = true;

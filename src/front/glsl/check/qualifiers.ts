@@ -1,4 +1,4 @@
-/** Qualifiers as they are written. What they may stand on is for each kind of declaration to say. */
+/** Collects the qualifiers of a declaration. Each kind of declaration then checks which of them it allows. */
 import { NONE } from '../../../ir/nodes.js';
 import type { Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -22,7 +22,7 @@ export class Qualifiers {
   constructor(public span: Span) {}
 }
 
-/** In the order that older versions insist on. */
+/** The groups of qualifiers, in the order that GLSL requires before 4.20 and ES 3.10. */
 const GROUPS = ['precise', 'invariant', 'interpolation', 'auxiliary', 'const', 'storage', 'precision'] as const;
 export type QualifierGroup = (typeof GROUPS)[number] | 'memory';
 

@@ -1,4 +1,4 @@
-/** Declaring again what exists: to give an array its length, or a built-in variable its qualifiers. */
+/** Checks redeclarations, which give an array its length or a built-in variable its qualifiers. */
 import type { Modes } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
 import { type ArrayType, arrayOf, type Space, type Type } from '../../../ir/types.js';
@@ -25,7 +25,7 @@ import { allowOnly, type Qualifiers } from './qualifiers.js';
 import type { Declarator } from './structs.js';
 import { adoptLengths, isUnsized } from './types.js';
 
-/** Whether `type` is the variable's own with a length at last. If so, the variable takes it. */
+/** Gives an unsized array the type `type`, if that differs only in its length. Returns whether it did. */
 export function resize(c: Checker, variable: VariableSymbol, type: Type, span: Span): boolean {
   if (!isUnsized(variable.type) || type.kind !== 'array' || type.element !== (variable.type as ArrayType).element)
     return false;
@@ -55,7 +55,7 @@ function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: re
   global.redeclared = true;
 }
 
-/** The built-ins that may be redeclared: where, and with which layout qualifiers. */
+/** The built-ins that may be redeclared, each with its gate and the layout qualifiers that it may take. */
 const REDECLARABLE: [RegExp, string, LayoutField[]][] = [
   [/^gl_(TexCoord|ClipDistance|CullDistance|SampleMask|SampleMaskIn|FragData)$/, '110 es300', []],
   [/^gl_(Front|Back)?(Secondary)?Color$/, `130 ${SHADER4}`, []],
@@ -78,7 +78,7 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
   if (space !== variable.space) c.fail(span, `'${name}' is an ${variable.space}, and must be redeclared as one`);
   if (variable.type !== adoptLengths(type, variable.type) && !resize(c, variable, type, span))
     c.fail(span, `'${name}' is of type '${spell(variable.type)}'`);
-  if (space === 'output' && c.keptPerVertex.output && perVertexMembers().has(name)) {
+  if (space === 'output' && c.redeclaredPerVertex.output && perVertexMembers().has(name)) {
     c.fail(span, `'${name}' belongs in the redeclaration of 'gl_PerVertex'`);
   }
   if (name === 'gl_FragCoord' || name === 'gl_FragDepth') {
@@ -94,16 +94,16 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
     Object.assign((variable.global as Global).decorations, destinationOf(c, q, [{ qualifiers: q, type }]));
 }
 
-/** `invariant x;` or `precise x;` */
+/** Adds a qualifier to an existing variable, as in `invariant x;` or `precise x;`. */
 export function requalify(c: Checker, q: Qualifiers, { word, span }: Name): void {
   allowOnly(c, q, 'a variable that is declared already', ['invariant', 'precise']);
   if (!q.invariant && !q.precise) undeclared(c, word, span, 'the type ');
-  const thing = c.scopes.find(word) ?? findBuiltin(c, word.text, span) ?? undeclared(c, word, span);
-  const variable = thing.kind === 'member' ? thing.block : thing;
+  const symbol = c.scopes.find(word) ?? findBuiltin(c, word.text, span) ?? undeclared(c, word, span);
+  const variable = symbol.kind === 'member' ? symbol.block : symbol;
   if (variable.kind !== 'variable') c.fail(span, `'${word.text}' is not a variable`);
   if (c.scopes.depth > 0 && (q.invariant || variable.global))
     c.fail(span, 'this declaration belongs outside functions');
-  if (thing === variable && variable.uses > 0) c.frown(span, `'${word.text}' must be qualified before it is used`);
+  if (symbol === variable && variable.uses > 0) c.pedantic(span, `'${word.text}' must be qualified before it is used`);
   if (q.precise) variable.flags |= Flag.precise;
   if (!q.invariant) return;
   checkInvariant(c, variable.space, span);
@@ -124,7 +124,7 @@ export function redeclarePerVertex(
     c.fail(span, `this stage has no 'gl_PerVertex' ${space}`);
   if (instance?.word.text !== expected)
     c.fail(span, `this 'gl_PerVertex' ${expected ? `is named '${expected}[]'` : 'has no instance name'}`);
-  if (c.keptPerVertex[space]) c.fail(span, "'gl_PerVertex' can be redeclared only once");
+  if (c.redeclaredPerVertex[space]) c.fail(span, "'gl_PerVertex' can be redeclared only once");
   const isPart = ({ name }: VariableSymbol): boolean =>
     name === expected || (!expected && perVertexMembers().has(name));
   if (c.unit.globals.some((variable) => variable.space === space && isPart(variable))) {
@@ -156,5 +156,5 @@ export function redeclarePerVertex(
       feedback && c.feedback.captureAlone(feedback, i),
     );
   }
-  c.keptPerVertex[space] = new Set(members.map(({ word }) => word.text));
+  c.redeclaredPerVertex[space] = new Set(members.map(({ word }) => word.text));
 }

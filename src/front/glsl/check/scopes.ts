@@ -1,26 +1,27 @@
+/** The symbol table, and the default precisions of each scope. */
 import type { Precision, StructType, Type } from '../../../ir/types.js';
 import type { Word } from '../language/words.js';
 import type { Expr, VariableSymbol } from '../tree/tree.js';
 
-/** What a name may stand for, besides functions. */
-export type NamedThing =
+/** The symbol that a name is bound to. Functions have a table of their own. */
+export type ScopeSymbol =
   | VariableSymbol
-  /** `depth` is how deep it would nest with the specialization-dependent constants that it names written out. */
+  /** `depth` is the nesting depth of `value`, with the specialization constant expressions that it names expanded. */
   | { readonly kind: 'constant'; readonly value: Expr; readonly depth: number }
   | { readonly kind: 'struct'; readonly type: StructType }
-  /** Of a block that has no instance name. */
+  /** A member of a block that has no instance name. */
   | { readonly kind: 'member'; readonly block: VariableSymbol; readonly index: number };
 
 interface Binding {
   readonly name: Word;
-  readonly thing: NamedThing;
+  readonly symbol: ScopeSymbol;
   readonly depth: number;
   readonly hidden: Binding | undefined;
 }
 
-/** Nested scopes in one table: a name's entry is its innermost binding, and leaving a scope puts back what it hid. */
+/** Nested scopes in one table. A name's entry is its innermost binding, and leaving a scope restores the outer one. */
 export class Scopes {
-  /** 0 at the global scope. */
+  /** The nesting depth, which is 0 at the global scope. */
   depth = 0;
   private readonly innermost: (Binding | undefined)[];
   private readonly bindings: Binding[] = [];
@@ -44,17 +45,17 @@ export class Scopes {
     while (precisions.length > 0 && precisions[precisions.length - 1].depth > depth) precisions.pop();
   }
 
-  find(name: Word): NamedThing | undefined {
-    return this.innermost[name.id]?.thing;
+  find(name: Word): ScopeSymbol | undefined {
+    return this.innermost[name.id]?.symbol;
   }
 
-  findInnermost(name: Word): NamedThing | undefined {
+  findInnermost(name: Word): ScopeSymbol | undefined {
     const binding = this.innermost[name.id];
-    return binding?.depth === this.depth ? binding.thing : undefined;
+    return binding?.depth === this.depth ? binding.symbol : undefined;
   }
 
-  bind(name: Word, thing: NamedThing): void {
-    const binding = { name, thing, depth: this.depth, hidden: this.innermost[name.id] };
+  bind(name: Word, symbol: ScopeSymbol): void {
+    const binding = { name, symbol, depth: this.depth, hidden: this.innermost[name.id] };
     this.innermost[name.id] = binding;
     this.bindings.push(binding);
   }

@@ -15,7 +15,7 @@ import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import { type Checker, ReadAgain } from './checker.js';
 import { convert } from './conversions.js';
 
-/** The constant with the value that the options give it, or else one that stays open. */
+/** Returns the value that the options give a specialization constant, or else an override that stays open. */
 export function specializationConstant(c: Checker, declared: Override & { specId: number }, span: Span): Expr {
   const { name, type, specId } = declared;
   const { options, specialized, specializationConstants } = c.program;
@@ -35,7 +35,7 @@ export function specializationConstant(c: Checker, declared: Override & { specId
   return constant(type, value ?? declared.value, span);
 }
 
-/** The three sizes. An axis whose id is also that of a declared constant follows that constant. */
+/** Returns the workgroup size on each axis. An axis that shares its id with a declared constant is that constant. */
 export function workgroupAxes(c: Checker, span: Span): Expr[] {
   return [0, 1, 2].map((axis) => {
     const size = c.localSize.size?.[axis] ?? 1;
@@ -55,13 +55,13 @@ export function workgroupSize(c: Checker, span: Span): Expr {
   return apply(direct(Op.construct), vectorOf(U32, 3), span, workgroupAxes(c, span));
 }
 
-/** A size cannot follow the device, so a limit that it depends on must have one fixed value throughout the shader. */
-function mustBeOwn({ program }: Checker, override: Override): Override {
+/** A size cannot depend on the device, so if `override` is a device limit, this restarts with that limit fixed. */
+function requireFixedLimit({ program }: Checker, override: Override): Override {
   if (!program.namedLimits.has(override.name)) return override;
   throw new ReadAgain({ openLimits: program.options.openLimits?.filter((name) => name !== override.name) });
 }
 
-/** A constant expression of a scalar type as a formula. It is built as IR first, since recipes can say it no other way. */
+/** Converts a scalar constant expression to a formula. It goes through IR, because recipes can only build IR. */
 export function formulaOf(c: Checker, whole: Expr): Override {
   const b = new FoldingBuilder(new Module(), endOf(new Region(null)));
   const built = new Map<Expr, Inst>();
@@ -69,7 +69,7 @@ export function formulaOf(c: Checker, whole: Expr): Override {
 
   const build = (expr: Expr, depth: number): Inst => {
     if (expr.kind === Kind.constant) return b.module.constant(expr.type, expr.detail);
-    if (expr.kind === Kind.override) return b.module.override(mustBeOwn(c, expr.detail));
+    if (expr.kind === Kind.override) return b.module.override(requireFixedLimit(c, expr.detail));
     if (depth > LIMITS.nesting) refuse(TOO_COMPLEX);
     let value = built.get(expr);
     if (value) return value;

@@ -1,4 +1,4 @@
-/** Array and struct types as declarations make them. */
+/** Builds and checks the array and struct types of declarations. */
 import { arrayOf, innermostElement, type Member, type StructType, structOf, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -17,7 +17,7 @@ export interface Declarator extends Name {
   readonly type: Type;
 }
 
-/** Only variables can be precise in the IR, so a member that is makes the whole variable so. */
+/** In the IR only variables can be precise, so a `precise` member makes the whole variable precise. */
 export function isPrecise({ preciseStructs }: Checker, q: Qualifiers, type: Type): boolean {
   return Boolean(q.precise) || (preciseStructs.size > 0 && preciseStructs.has(innermostElement(type)));
 }
@@ -39,7 +39,7 @@ export function checkSize<T extends Type>(c: Checker, type: T, span: Span): T {
   return type;
 }
 
-/** The first dimension is the outermost. */
+/** Wraps `element` in array dimensions, of which the first is the outermost. */
 export function arrayType(c: Checker, element: Type, dimensions: readonly Dimension[], span: Span): Type {
   if (element.kind === 'void') c.fail(span, "there are no arrays of 'void'");
   if (dimensions.length > 1 || element.kind === 'array') c.require(ARRAYS_OF_ARRAYS, span, 'an array of arrays');
@@ -92,13 +92,13 @@ export function declareStruct(
   return type;
 }
 
-/** The struct that has been declared alike before, such as by another shader of the stage, or else this one. */
+/** Returns an identical struct declared earlier, perhaps by another shader of the stage, or else `type`. */
 export function sharedStruct({ program: { structs } }: Checker, type: StructType): StructType {
   const known = structs.get(type.name) ?? [];
-  const twin = known.find(
+  const match = known.find(
     ({ members }) =>
       members.length === type.members.length && members.every((member, i) => sameMember(member, type.members[i])),
   );
-  if (!twin) structs.set(type.name, [...known, type]);
-  return twin ?? type;
+  if (!match) structs.set(type.name, [...known, type]);
+  return match ?? type;
 }

@@ -1,4 +1,4 @@
-/** What the rules ask about types. */
+/** Queries on types that the checker needs. */
 
 import { isInteger } from '../../../ir/type-queries.js';
 import { arrayOf, F64, type Override, type StructType, type Type } from '../../../ir/types.js';
@@ -21,11 +21,11 @@ interface Summary {
   readonly contents: Holds;
   readonly scalars: number;
   readonly depth: number;
-  /** Those of the structs within too, but of an array's only once. */
+  /** The number of struct members at any depth. An array counts those of one element. */
   readonly members: number;
 }
 
-/** Kept for each struct, since one that holds two of the last is twice as large at each step. */
+/** Summaries are cached, because nested structs can double in size at each level. */
 const summaries = new WeakMap<StructType, Summary>();
 
 export function summarize(type: Type): Summary {
@@ -69,12 +69,12 @@ export function holds(type: Type, what: Holds): boolean {
 
 export type NumericType = Extract<Type, { kind: 'scalar' | 'vector' | 'matrix' }>;
 
-/** A scalar, vector or matrix, be it of bools. */
+/** Whether the type is a scalar, vector or matrix. Booleans count. */
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
 }
 
-/** The scalars in a numeric type; 0 for any other. */
+/** Returns the number of scalars in a numeric type, and 0 for any other type. */
 export function componentCount(type: Type): number {
   if (type.kind === 'matrix') return type.length * type.column.length;
   return isNumeric(type) ? type.length : 0;
@@ -94,16 +94,16 @@ export function isUnsized(type: Type): boolean {
   return type.kind === 'array' && type.length === 0;
 }
 
-/** `declared`, with the lengths that it leaves open taken from `actual`. */
+/** Returns `declared`, with the array lengths that it omits taken from `actual`. */
 export function adoptLengths(declared: Type, actual: Type): Type {
   if (declared.kind !== 'array' || actual.kind !== 'array') return declared;
   const { length, override } = declared.length === 0 ? actual : declared;
   return arrayOf(adoptLengths(declared.element, actual.element), length, override);
 }
 
-/** What stands between one pair of brackets. */
+/** One dimension of an array declaration. */
 export interface Dimension {
-  /** 0 for `[]`. */
+  /** The length, or 0 for `[]`. */
   readonly length: number;
   readonly override?: Override;
 }

@@ -1,4 +1,4 @@
-/** What may be done with a path of members, indices and swizzles: to read it, to write it, or to copy it whole. */
+/** Checks that an expression may be read, assigned to, or copied whole. */
 import { V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { type Expr, Kind, pathRoot, type VariableSymbol } from '../tree/tree.js';
@@ -7,7 +7,7 @@ import { qualifiersOf } from './names.js';
 import { Holds, holds, isNumeric } from './types.js';
 
 export function repeatsComponent(components: readonly number[]): boolean {
-  return components.length > 1 && components.some((lane, i) => components.indexOf(lane) !== i);
+  return components.length > 1 && components.some((component, i) => components.indexOf(component) !== i);
 }
 
 export function noteNotRead(c: Checker, path: Expr): void {
@@ -15,14 +15,14 @@ export function noteNotRead(c: Checker, path: Expr): void {
   for (let step: Expr | undefined = path; step; step = step.args[0]) c.writeonlyReads.delete(step);
 }
 
-/** Call at the end of each statement. */
+/** Reports the reads of `writeonly` memory. The parser calls this at the end of each statement. */
 export function reportWriteonlyReads(c: Checker): void {
   if (c.writeonlyReads.size === 0) return;
   for (const { span } of c.writeonlyReads) c.error(span, "this memory is 'writeonly' and cannot be read");
   c.writeonlyReads.clear();
 }
 
-/** Checks that a path may be written, and notes that it is. */
+/** Checks that `target` is an l-value, and marks its variable as written. */
 export function markWritten(c: Checker, target: Expr): VariableSymbol {
   const root = pathRoot(target);
   if (root.kind !== Kind.variable) {
@@ -32,7 +32,7 @@ export function markWritten(c: Checker, target: Expr): VariableSymbol {
     );
   }
   const variable = root.detail;
-  if (variable.fixedAs) c.fail(root.span, `cannot assign to '${variable.name}', which is ${variable.fixedAs}`);
+  if (variable.readOnlyAs) c.fail(root.span, `cannot assign to '${variable.name}', which is ${variable.readOnlyAs}`);
   for (let step = target; step !== root; step = step.args[0]) {
     if (step.kind === Kind.swizzle && repeatsComponent(step.detail))
       c.fail(step.span, 'cannot assign to a swizzle that repeats a component');

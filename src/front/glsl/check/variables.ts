@@ -1,4 +1,4 @@
-/** Declarations of variables and constants. */
+/** Checks declarations of variables and constants. */
 import { type ApiChoice, NO_HINT, ONLY_IN, OPENGL_HABIT } from '../../../ir/conventions.js';
 import { type ImageType, innermostElement, type Space, type Type } from '../../../ir/types.js';
 import { isZeroValue, type Scalar } from '../../../ir/values.js';
@@ -20,7 +20,7 @@ import {
   VARYING_GROUPS,
 } from './interface.js';
 import type { LayoutField } from './layout-qualifiers.js';
-import { FIXED_SPACES, mention } from './names.js';
+import { mention, READ_ONLY_SPACES } from './names.js';
 import { precisionOf } from './precision.js';
 import { allowOnly, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
@@ -174,7 +174,7 @@ function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): vo
   }
   if (variable.space === 'uniform') c.fail(span, "a uniform's default value must be a constant expression");
   const allowed = '110 EXT_shader_non_constant_global_initializers';
-  // WebGL 1 lets it pass, and many shaders count on that.
+  // WebGL 1 accepts such an initializer, and many shaders rely on that.
   const tolerated = !c.language.dialect && c.has('<es300');
   if (!value.isConstant && !tolerated) c.require(allowed, span, 'a global initializer that is not constant');
   global.initializedAtRunTime = true;
@@ -191,7 +191,7 @@ function declareGlobal(c: Checker, declarator: Declarator, type: Type, space: Sp
   if (space === 'counter') global.decorations.offset = placeCounter(c, q, 4 * summarize(type).scalars, q.span);
   global.format = q.layout?.format ?? '';
   variable.flags = flagsOf(c, q, type, precision);
-  variable.fixedAs = FIXED_SPACES[space] ?? '';
+  variable.readOnlyAs = READ_ONLY_SPACES[space] ?? '';
   variable.memory = q.memory;
   c.declare(declarator, variable);
   if (isPerVertex(c, q, space)) sizePerVertex(c, variable);
@@ -211,7 +211,7 @@ function checkType(c: Checker, { word, span, qualifiers }: Declarator, type: Typ
   }
 }
 
-/** Adds to `out` the statement that a local variable needs. */
+/** Declares a variable or constant. For a local variable, it adds the declaration statement to `out`. */
 export function declareVariable(
   c: Checker,
   declarator: Declarator,
@@ -256,7 +256,7 @@ export function declareVariable(
   }
   const variable = new VariableSymbol(word.text, type, space, span);
   variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
-  if (q.const) variable.fixedAs = 'a constant';
+  if (q.const) variable.readOnlyAs = 'a constant';
   c.declare(declarator, variable);
   out.push({ kind: 'declare', span, variable, value });
   return variable;

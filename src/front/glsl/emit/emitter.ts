@@ -1,3 +1,4 @@
+/** The state that the emitter keeps while it builds IR from the checked tree. */
 import type { Module } from '../../../ir/module.js';
 import type { Func, Inst } from '../../../ir/nodes.js';
 import { isAggregate } from '../../../ir/type-queries.js';
@@ -14,7 +15,10 @@ import type { Expr, FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 const MOST_NESTED_ARMS = 16;
 const DEEPEST_ARM = 48;
 
-/** A function in the making. One that takes images is made once for each set of their formats, which its types lack. */
+/**
+ * The IR function for a GLSL function. GLSL's image types have no format and the IR's do, so a function that takes
+ * images has an instance for each combination of formats.
+ */
 export interface Instance {
   readonly symbol: FunctionSymbol;
   readonly fn: Func;
@@ -23,7 +27,7 @@ export interface Instance {
 /** The state of building one module. */
 export class Emitter {
   readonly b: FoldingBuilder;
-  /** In the order in which they were first called. Bodies are built from this list, so calls do not nest the emitter. */
+  /** The instances, in order of first call. This is the worklist for bodies, so that the emitter does not recurse. */
   readonly instances: Instance[] = [];
   /** The value last built for each named expression over specialization constants. */
   readonly named = new Map<Expr, Inst>();
@@ -32,11 +36,11 @@ export class Emitter {
   /** The constructs that `break` and `continue` would leave. */
   breakTarget: Inst | undefined = undefined;
   continueTarget: Inst | undefined = undefined;
-  /** The function at hand is declared `precise`. */
+  /** Whether the current function is declared `precise`. */
   returnsPrecise = false;
-  /** Arrays and structs by their value, and zeros by their type. The module would read all of one to find it again. */
+  /** Caches aggregate constants by value and zeros by type, because the module's interning reads every scalar. */
   private readonly aggregates = new Map<Value | Type, Inst>();
-  /** The scalars of all those zeros. */
+  /** The total number of scalars in the cached zeros. */
   private zeros = 0;
   private readonly byDefinition = new Map<FunctionDefinition | undefined, Func[]>();
 
@@ -45,7 +49,7 @@ export class Emitter {
     readonly zeroing: Zeroing,
     /** Operands that name variables are read as OpenGL's drivers read them: see `late-reads.ts`. */
     readonly readsLate: boolean,
-    /** The precision of an operation follows from that of the variables which it reads, so each must be one. */
+    /** Whether every local needs a variable, because an operation takes its precision from the variables it reads. */
     readonly tracksPrecision: boolean,
     private readonly diagnostics: Diagnostics,
   ) {
@@ -53,9 +57,9 @@ export class Emitter {
     this.b.diagnostics = diagnostics;
   }
 
-  /** The constant with `value`, or else zero. */
+  /** Returns the constant `value`, or zero if it is left out. */
   constant(type: Type, value?: Value): Inst {
-    // As keys of a map, 0 and -0 are one.
+    // Scalars bypass the cache, since a `Map` treats 0 and -0 as one key.
     if (value !== undefined && !isAggregate(type)) return this.module.constant(type, value);
     let inst = this.aggregates.get(value ?? type);
     if (inst?.type !== type) {
@@ -67,7 +71,7 @@ export class Emitter {
     return inst;
   }
 
-  /** Whether a chain of so many arms may nest here, each within the last. If not, they must follow one another. */
+  /** Whether a chain of `arms` branches may nest here. If not, the caller emits them in sequence. */
   mayNest(arms: number): boolean {
     if (arms <= 1) return true;
     let depth = arms;

@@ -1,4 +1,4 @@
-/** Expressions to IR, left to right, but for the operands that `late-reads.ts` describes. */
+/** Emits IR for expressions. Operands are evaluated left to right, except as `late-reads.ts` describes. */
 import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -10,8 +10,8 @@ import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVari
 import type { Emitter } from './emitter.js';
 import { lastWriter, mayChangeWithin } from './late-reads.js';
 
-/** What can be assigned to: memory, or some components of a vector there. Its indices are fixed. */
-interface Place {
+/** An assignable location: a pointer, and perhaps some components of the vector there. Its indices are evaluated. */
+interface LValue {
   readonly pointer: Inst;
   readonly components?: readonly number[];
 }
@@ -20,17 +20,17 @@ function isInMemory(path: Expr): boolean {
   return rootVariable(path)?.emitted?.type.kind === 'pointer';
 }
 
-/** Evaluates the operands of a comma expression for their effects, and gives the last, which is still to be evaluated. */
+/** Evaluates all but the last operand of a comma expression for their side effects, and returns the last. */
 function emitAllButLast(e: Emitter, { args }: Expr): Expr {
   for (const part of args.slice(0, -1)) emitEffects(e, part);
   return args[args.length - 1];
 }
 
-function placeOf(e: Emitter, path: Expr): Place {
+function emitLValue(e: Emitter, path: Expr): LValue {
   const { b } = e;
   if (path.kind === Kind.variable) return { pointer: path.detail.emitted as Inst };
-  if (path.kind === Kind.sequence) return placeOf(e, emitAllButLast(e, path));
-  const { pointer, components } = placeOf(e, path.args[0]);
+  if (path.kind === Kind.sequence) return emitLValue(e, emitAllButLast(e, path));
+  const { pointer, components } = emitLValue(e, path.args[0]);
   if (path.kind === Kind.swizzle)
     return { pointer, components: components ? path.detail.map((component) => components[component]) : path.detail };
   let index = path.kind === Kind.member ? path.detail : emitValue(e, path.args[1]);
@@ -39,22 +39,22 @@ function placeOf(e: Emitter, path: Expr): Place {
   return { pointer: b.access(pointer, index) };
 }
 
-function pointerOf(e: Emitter, { pointer, components }: Place): Inst {
+function pointerOf(e: Emitter, { pointer, components }: LValue): Inst {
   return components && pointer.pointee.kind === 'vector' ? e.b.access(pointer, components[0]) : pointer;
 }
 
-/** Other invocations may be writing the other components of a vector there. */
+/** Whether other invocations may be writing other components of a vector at `pointer`. */
 function isShared(pointer: Inst): boolean {
   return pointer.space === 'workgroup' || pointer.space === 'storage';
 }
 
-function load(e: Emitter, place: Place): Inst {
-  const { pointer, components } = place;
-  if (!components || (components.length === 1 && isShared(pointer))) return e.b.load(pointerOf(e, place));
+function load(e: Emitter, lvalue: LValue): Inst {
+  const { pointer, components } = lvalue;
+  if (!components || (components.length === 1 && isShared(pointer))) return e.b.load(pointerOf(e, lvalue));
   return e.b.swizzle(e.b.load(pointer), components);
 }
 
-function store(e: Emitter, { pointer, components }: Place, value: Inst): void {
+function store(e: Emitter, { pointer, components }: LValue, value: Inst): void {
   if (components) e.b.storeComponents(pointer, components, value);
   else e.b.store(pointer, value);
 }
@@ -68,12 +68,12 @@ function readsFirstLate(e: Emitter, whole: Expr): boolean {
   return lateOperands(e, whole) > 0 && mayChangeWithin(whole.args[0], whole);
 }
 
-/** An operand's value, or the place that it is still to be read from. */
-type Pending = Inst | Place;
+/** An operand's value, or the l-value from which it will be read late. */
+type Pending = Inst | LValue;
 
 function emitOperand(e: Emitter, whole: Expr, position: number, late: number): Pending {
   const operand = whole.args[position];
-  return position < late && mayChangeWithin(operand, whole) ? placeOf(e, operand) : emitValue(e, operand);
+  return position < late && mayChangeWithin(operand, whole) ? emitLValue(e, operand) : emitValue(e, operand);
 }
 
 function readPending(e: Emitter, whole: Expr, operands: readonly Pending[]): Inst[] {
@@ -84,7 +84,7 @@ function readPending(e: Emitter, whole: Expr, operands: readonly Pending[]): Ins
   });
 }
 
-/** `first` has the value of the first operand, if that is built already. */
+/** Emits an operator or constructor. `first` holds the value of the first operand, if that is already built. */
 function emitApply(e: Emitter, expr: ExprOf<Kind.apply>, first: Inst[]): Inst {
   const late = lateOperands(e, expr);
   const operands: Pending[] = first.slice();
@@ -102,9 +102,9 @@ function emitPath(e: Emitter, path: ExprOf<Kind.member | Kind.index | Kind.swizz
     const onSwizzle = base.kind === Kind.swizzle;
     const isDirect = !onSwizzle && (!picksComponent || isShared(rootVariable(base)?.emitted as Inst));
     if (isDirect || readsFirstLate(e, path)) {
-      const place = placeOf(e, path);
+      const lvalue = emitLValue(e, path);
       b.span = path.span;
-      return load(e, place);
+      return load(e, lvalue);
     }
   }
   const whole = emitValue(e, base);
@@ -117,16 +117,16 @@ function emitAssignment(
   e: Emitter,
   { kind, args: [target, source], detail: recipe, type, span }: ExprOf<Kind.assign | Kind.postfix>,
 ): Inst {
-  const place = placeOf(e, target);
+  const lvalue = emitLValue(e, target);
   const operand = emitValue(e, source);
   e.b.span = span;
-  const old = recipe ? load(e, place) : operand;
+  const old = recipe ? load(e, lvalue) : operand;
   const value = recipe ? recipe(e.b, [old, operand], type) : operand;
-  store(e, place, value);
+  store(e, lvalue, value);
   return kind === Kind.postfix ? old : value;
 }
 
-/** Whether the callee may work on the variable itself, because nothing could tell that from working on a copy. */
+/** Whether an `out` argument can be passed by reference, because copying in and out would behave the same. */
 function passesDirectly({ args, detail: { parameters } }: ExprOf<Kind.call>, position: number): boolean {
   const arg = args[position];
   if (arg.kind !== Kind.variable || arg.detail.global || arg.type !== parameters[position].type) return false;
@@ -142,36 +142,36 @@ function passesDirectly({ args, detail: { parameters } }: ExprOf<Kind.call>, pos
 function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
   const { b } = e;
   const { args, detail: callee, type, span } = call;
-  const copies: { place: Place; temporary: Inst; arg: Expr }[] = [];
+  const copies: { lvalue: LValue; temporary: Inst; arg: Expr }[] = [];
   const late = lateOperands(e, call);
   const lateCopies: typeof copies = [];
   const operands = args.map((arg, i): Pending => {
     const parameter = callee.parameters[i];
     if (!parameter || parameter.direction === 'in') return emitOperand(e, call, i, late);
-    const place = placeOf(e, arg);
-    if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, place);
+    const lvalue = emitLValue(e, arg);
+    if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, lvalue);
     b.span = arg.span;
     const temporary = b.variable(
       parameter.type,
       callee.kind === 'function' ? callee.definition?.parameters[i].name : '',
     );
-    if (parameter.direction === 'inout' && i < late) lateCopies.push({ place, temporary, arg });
-    else if (parameter.direction === 'inout') b.store(temporary, load(e, place));
-    copies.push({ place, temporary, arg });
+    if (parameter.direction === 'inout' && i < late) lateCopies.push({ lvalue, temporary, arg });
+    else if (parameter.direction === 'inout') b.store(temporary, load(e, lvalue));
+    copies.push({ lvalue, temporary, arg });
     return temporary;
   });
   const values = late > 0 ? readPending(e, call, operands) : (operands as Inst[]);
-  for (const { place, temporary } of lateCopies) b.store(temporary, load(e, place));
+  for (const { lvalue, temporary } of lateCopies) b.store(temporary, load(e, lvalue));
   b.span = span;
   const result =
     callee.kind === 'builtin' ? callee.recipe(b, values, type) : b.call(e.instance(callee, values), values);
-  for (const { place, temporary, arg } of copies) store(e, place, conversion(b, [b.load(temporary)], arg.type));
+  for (const { lvalue, temporary, arg } of copies) store(e, lvalue, conversion(b, [b.load(temporary)], arg.type));
   return result;
 }
 
 let cheapRecipes: Set<Recipe> | undefined;
 
-/** Whether an operand may as well be computed when it is not needed: names, constants, swizzles and tests of those. */
+/** Whether an operand is cheap and safe to evaluate speculatively: a name, constant, swizzle or simple test. */
 function isCheap(expr: Expr, budget = 3): boolean {
   if (expr.isConstant) return true;
   if (expr.kind === Kind.variable) return expr.detail.space !== 'workgroup' && expr.detail.space !== 'storage';
@@ -247,7 +247,7 @@ function emitOverride(e: Emitter, override: Override): Inst {
   return e.b.emit(formula.op, type, operands);
 }
 
-/** The value built earlier for a named constant, if the cursor can see it. */
+/** Returns the value built earlier for a named constant, if it is in scope at the cursor. */
 function recall(e: Emitter, expr: Expr): Inst | undefined {
   const value = e.named.get(expr);
   let region: Region | null | undefined = value && e.b.cursor.region;
@@ -299,7 +299,7 @@ function continuesLeft(e: Emitter, expr: Expr): boolean {
   return (expr.kind === Kind.apply && !readsFirstLate(e, expr)) || expr.kind === Kind.and || expr.kind === Kind.or;
 }
 
-/** A sum leans left as far as it is long, so first operands are followed by a loop and not by recursion. */
+/** Emits an expression. A long sum is a deep left-leaning tree, so a loop follows first operands, not recursion. */
 export function emitValue(e: Emitter, whole: Expr): Inst {
   if (!continuesLeft(e, whole) && !whole.name) return emitLeaf(e, whole);
   const { spine } = e;
@@ -318,7 +318,7 @@ export function emitValue(e: Emitter, whole: Expr): Inst {
   return value;
 }
 
-/** For an expression whose value is not wanted. A bare name may be of something that cannot be loaded. */
+/** Emits only the side effects of an expression. A bare name is not loaded, since not every variable can be. */
 export function emitEffects(e: Emitter, expr: Expr): void {
   if (pathRoot(expr).kind !== Kind.variable) emitValue(e, expr);
   else if (expr.kind !== Kind.variable) for (const arg of expr.args) emitEffects(e, arg);

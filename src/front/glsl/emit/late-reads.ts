@@ -1,5 +1,5 @@
 /**
- * When an operand that names a variable is read, if a later operand changes that variable.
+ * Decides when an operand that names a variable is read, if a later operand changes that variable.
  *
  *   float d = 2.0;  d * (d = 3.0)   is 9 in OpenGL and WebGL, and 6 in Vulkan
  *
@@ -19,7 +19,7 @@ function variableNamedBy(path: Expr): VariableSymbol | undefined {
   return rootVariable(root);
 }
 
-/** The position of the last operand that may change any variable, or -1. Those from there on can be read in their turn. */
+/** Returns the index of the last operand that may write a variable, or -1. Only earlier operands are read late. */
 export function lastWriter(operands: readonly Expr[]): number {
   let i = operands.length - 1;
   while (i >= 0 && !operands[i].mutates && !operands[i].mutatesInCall) i--;

@@ -32,7 +32,7 @@ const PREDECLARED: Readonly<Record<string, Predeclared | undefined>> = {
   gl_NumSamples: 'numSamples',
 };
 
-/** The IR's images have formats, and its atomic counters are plain integers. */
+/** Converts a type to its IR form, in which images have formats and atomic counters are plain integers. */
 function storedType(type: Type, format = ''): Type {
   const element = innermostElement(type);
   if (element.kind === 'atomic') return withInnermostElement(type, U32);
@@ -50,7 +50,7 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   const variable = module.addVariable(name, space, storedType(type, format), decorations, span);
   variable.pointer.flags = flags;
   e.b.span = span;
-  // The invocations of a patch share their outputs, and none may clear them. Nor may an unused built-in be written.
+  // The invocations of a patch share their outputs, so none may zero them. Unused built-ins stay unwritten too.
   const mayClear = space !== 'output' || (module.stage !== 'tess_control' && (uses > 0 || !decorations.builtin));
   if (initializer) variable.initializer = e.constant(type, initializer.detail as Value);
   else if (mayClear && startsAtZero(zeroing, type, space)) variable.initializer = e.constant(type);

@@ -1,4 +1,4 @@
-/** Statements to regions. */
+/** Emits structured IR for statements. */
 import { endOf } from '../../../ir/cursor.js';
 import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
@@ -18,7 +18,7 @@ import {
 import type { Emitter } from './emitter.js';
 import { emitEffects, emitValue } from './expressions.js';
 
-/** Makes the memory of a local variable. */
+/** Creates the IR variable for a local. */
 export function allocate({ b }: Emitter, variable: VariableSymbol): Inst {
   b.span = variable.span;
   variable.emitted = b.variable(finalType(variable), variable.name);
@@ -31,17 +31,17 @@ export function storeZero(e: Emitter, pointer: Inst): void {
 }
 
 /**
- * Whether a local needs no memory, and can be its first value under a new name. A constant cannot: it takes no name, and
- * what is computed from it would be folded even where the author's GPU should decide, as in `pow(zero, zero)`.
+ * Whether a local can be an SSA name for its initial value, with no variable. A constant does not qualify: it cannot
+ * carry a name, and its uses would be folded even where the GPU should decide, as in `pow(zero, zero)`.
  */
-function isJustAName(e: Emitter, { uses, written, hoisted, flags }: VariableSymbol, value: Inst): boolean {
+function needsNoVariable(e: Emitter, { uses, written, hoisted, flags }: VariableSymbol, value: Inst): boolean {
   const needsMemory = written || hoisted || flags & Flag.precise || e.tracksPrecision;
   return !needsMemory && uses > 0 && value.parent !== null;
 }
 
 function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr | undefined): void {
   const value = initializer && emitValue(e, initializer);
-  if (value && isJustAName(e, variable, value)) {
+  if (value && needsNoVariable(e, variable, value)) {
     value.suggestName(variable.name, value.id);
     variable.emitted = value;
     return;
@@ -51,12 +51,12 @@ function emitDeclaration(e: Emitter, variable: VariableSymbol, initializer: Expr
   else storeZero(e, pointer);
 }
 
-/** Drivers let a branch that is never taken call a function that has no body. */
+/** Branches that are never taken are dropped, because drivers let them call functions that have no body. */
 function mayBeTaken({ condition }: Branch): boolean {
   return condition.kind !== Kind.constant || condition.detail === true;
 }
 
-/** An `if` with its first arm built, and the cursor in the second. The first ends by leaving `end`, or else the `if`. */
+/** Opens an `if`, builds its first arm, and leaves the cursor in the second. The first arm exits `end`, if given. */
 function openBranch(e: Emitter, { condition, body, hint }: Branch, end?: Inst): Inst {
   const { b } = e;
   const test = emitValue(e, condition);
@@ -126,7 +126,7 @@ function completes(statements: readonly Statement[]): boolean {
 }
 
 /**
- * The code of a case that another falls into stands after a block around the switch, which both exit:
+ * Emits a switch. A case that is reached by fallthrough follows a block around the switch, which both cases exit:
  *
  *   case 0: a; case 1: b;   =>   block ^end { block ^1 { switch { 0: a, exit ^1;  1: exit ^1;  default: exit ^end } } b }
  */
@@ -156,7 +156,7 @@ function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): voi
   e.breakTarget = breakTarget;
 }
 
-/** `entries` has, for each case that is fallen into and whose block is open, that block. */
+/** Emits fallthrough as nested blocks. `entries` maps a case that is fallen into to the open block before it. */
 function emitCasesInBlocks(
   e: Emitter,
   value: Inst,
@@ -179,7 +179,7 @@ function emitCasesInBlocks(
   run(last);
 }
 
-/** Too many blocks would nest too deep, so the switch only finds the first case to run, and each case tests that. */
+/** Emits fallthrough without nesting: the switch only finds the first case to run, and each case is an `if`. */
 function emitCasesInSequence(e: Emitter, value: Inst, cases: readonly SwitchCase[]): void {
   const { b } = e;
   const [first] = b.switch(value, cases.map(labelsOf), (_, i) => [b.int(i)]).results;

@@ -7,7 +7,7 @@
 import type { Capabilities, Capability } from '../../../features/capabilities.js';
 import type { Stage } from '../../../ir/interface.js';
 
-/** Extensions, and the capabilities that they need all of. What is not listed is native or lowered on every target. */
+/** Extensions, and the capabilities that each needs. Unlisted extensions are native or lowered on every target. */
 const NEEDED: readonly (readonly [extensions: RegExp, ...needed: Capability[]])[] = [
   [/_compute_shader$/, 'compute'],
   [/_geometry_(shader|point_size)$|^ARB_viewport_array$/, 'geometry'],

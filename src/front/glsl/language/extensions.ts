@@ -1,4 +1,4 @@
-/** The extensions that are known, by their names without `GL_`. */
+/** The known GLSL extensions, by their names without `GL_`. */
 import { ALWAYS, DESKTOP, type Gate } from './gates.js';
 import { isListed, wordsIn } from './lists.js';
 
@@ -8,7 +8,7 @@ const EXPLICIT = 'EXT_shader_explicit_arithmetic_types';
 const EXPLICIT_PARTS = sized(EXPLICIT, 'int8 int16 int32 int64 float16 float32 float64');
 const SUBGROUP_PARTS = subgroups('vote arithmetic ballot shuffle shuffle_relative clustered quad');
 
-/** Where each may be enabled. There its macro is defined. */
+/** The extensions, by the gate under which they can be enabled and have their macros defined. */
 const supportedWhere = (): [Gate, string][] => [
   [
     ALWAYS,
@@ -75,7 +75,7 @@ const supportedWhere = (): [Gate, string][] => [
   ],
 ];
 
-/** What else an extension turns on. Gates name only one of a set of twins. */
+/** The extensions that each extension implies. Of equivalent extensions, gates name only the implied one. */
 const IMPLIED: [string, string][] = [
   [EXPLICIT, EXPLICIT_PARTS],
   [SUBGROUP_PARTS, subgroups('basic')],
@@ -99,7 +99,7 @@ const IMPLIED: [string, string][] = [
   ['EXT_control_flow_attributes2', 'EXT_control_flow_attributes'],
 ];
 
-/** A feature that the IR has no form for. Enabling it does no harm; the first use is the one error. */
+/** A feature that the IR cannot express. A shader may enable its extension, and only the first use is an error. */
 export type UnsupportedFeature = readonly [feature: string, extensions: RegExp, wordsOfItsUse: RegExp];
 
 const UNSUPPORTED: UnsupportedFeature[] = [
@@ -135,7 +135,7 @@ function supported(): Map<string, Gate> {
   return gates;
 }
 
-/** Where the extension is supported; undefined if nowhere. */
+/** Returns the gate under which an extension is supported, or undefined if it never is. */
 export function extensionGate(name: string): Gate | undefined {
   return supported().get(name);
 }

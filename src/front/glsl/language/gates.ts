@@ -1,5 +1,6 @@
 /**
- * A gate says where a part of GLSL exists. It lists alternatives, separated by spaces; `&` joins terms that must all hold.
+ * A gate is the condition under which a GLSL feature is available, and is "open" when the condition holds. It lists
+ * alternatives, separated by spaces, and `&` joins terms that must all hold.
  *
  *   130, es300      this version or a later one      <420, <es300    an earlier version
  *   ARB_gpu_shader5 the extension is enabled         compat          the compatibility profile
@@ -10,7 +11,7 @@ import { wordsIn } from './lists.js';
 
 export type Gate = string;
 
-/** The gate, but only in one stage, or under any other term. */
+/** Restricts every alternative of a gate to a stage, or to any other term. */
 export function inStage(stage: string, gate: Gate): Gate {
   return `${stage}&${gate.replaceAll(' ', ` ${stage}&`)}`;
 }
@@ -22,7 +23,7 @@ export const V130: Gate = '130 es300';
 export const SHADER4: Gate = 'EXT_gpu_shader4';
 /** Unsigned types, bitwise operators, integer textures, and integers as inputs and outputs. */
 export const FULL_INTEGERS: Gate = `${V130} ${SHADER4}`;
-/** What the core profile dropped, and drivers keep up to 4.10. */
+/** Features that the core profile removed, but that drivers accept up to GLSL 4.10. */
 export const LEGACY: Gate = 'compat <420 <es300';
 export const PACK_420: Gate = '420 ARB_shading_language_420pack';
 export const ANY_QUALIFIER_ORDER: Gate = `${PACK_420} es310`;
@@ -45,12 +46,12 @@ export const SAMPLE_SHADING = inStage('fragment', '400 es320 ARB_sample_shading 
 export const MEMORY_SCOPES: Gate = 'KHR_memory_scope_semantics';
 
 export const IMPLICIT_CONVERSIONS: Gate = '120 EXT_shader_implicit_conversions';
-/** With it come the rules that rank inexact overloads. */
+/** The conversion from `int` to `uint`. The same versions add the rules that rank inexact overloads. */
 export const INT_TO_UINT: Gate = '400 ARB_gpu_shader5 MESA_shader_integer_functions EXT_shader_implicit_conversions';
 
 const EXPLICIT = 'EXT_shader_explicit_arithmetic_types';
 
-/** Arithmetic on each type. */
+/** The following gates allow arithmetic on each sized type. */
 export const INT8: Gate = `${EXPLICIT}_int8`;
 export const INT16: Gate = `${EXPLICIT}_int16 AMD_gpu_shader_int16`;
 const INT32: Gate = `${EXPLICIT}_int32`;

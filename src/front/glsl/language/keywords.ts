@@ -1,3 +1,4 @@
+/** The keywords and reserved words of each GLSL version (GLSL 4.60, section 3.6). */
 import { type Type, U32 } from '../../../ir/types.js';
 import * as gates from './gates.js';
 import { ALWAYS, type Gate, SHADER4, V120, V130 } from './gates.js';
@@ -7,11 +8,11 @@ import { Tok } from './words.js';
 
 export interface Keyword {
   readonly kind: Tok;
-  /** It is a keyword where all of these are open. */
+  /** The word is a keyword where all of these gates are open. */
   readonly gates: readonly Gate[];
-  /** Elsewhere it is a plain name, unless it is reserved there. */
+  /** Where the word is not a keyword, it is reserved if this gate is open, and otherwise an identifier. */
   readonly reserved: Gate | undefined;
-  /** The type that it names, if any. */
+  /** The type that the keyword names, if any. */
   readonly type: Type | undefined;
 }
 
@@ -20,7 +21,10 @@ const LAYOUT = `140 es300 ARB_explicit_attrib_location ARB_uniform_buffer_object
   ARB_conservative_depth ARB_shading_language_420pack ARB_compute_shader ARB_separate_shader_objects
   ARB_shader_atomic_counters ARB_shader_image_load_store ARB_shader_storage_buffer_object EXT_separate_shader_objects`;
 
-/** Words, where they are keywords, and where else they are reserved. Those with no token of their own are qualifiers. */
+/**
+ * Each row has words, the gate where they are keywords, and the gate where they are otherwise reserved. A word with no
+ * `Tok` of its own is a qualifier.
+ */
 const KEYWORDS: [string, Gate, Gate?][] = [
   ['struct true false if else for while do break continue return discard const uniform in out inout', ALWAYS],
   ['switch default', V130, ALWAYS],
@@ -58,7 +62,7 @@ const RESERVED: [string, Gate][] = [
   ['subroutine', '400 es300'],
 ];
 
-/** Where the name of a type is reserved, if the type does not exist. */
+/** The gates under which a type's name is reserved, where the type itself does not exist. */
 const RESERVED_TYPES: [RegExp, Gate][] = [
   [/^(double|dvec\d|sampler(1D|2D|3D|2DRect)(Shadow)?)$/, ALWAYS],
   [/^([iu]?image(?!2DMS|2DRect|CubeArray)|samplerBuffer)/, V130],
@@ -100,9 +104,9 @@ function typeKeyword(text: string): Keyword | undefined {
 
 const SMALL_A = 97;
 
-/** What the word is in any GLSL. */
+/** Looks up a word among the keywords and type names of all GLSL versions. */
 export function keywordNamed(text: string): Keyword | undefined {
-  // All start with a small letter, and numbers and most macros do not.
+  // Every keyword starts with a lowercase letter, which rules out numbers and most macros.
   if (text.charCodeAt(0) < SMALL_A) return undefined;
   table ??= buildTable();
   return table.get(text) ?? typeKeyword(text);

@@ -1,3 +1,4 @@
+/** Parses `#version`, and decides which gates are open for a shader. */
 import {
   type Api,
   type ApiChoice,
@@ -22,7 +23,7 @@ export interface Version {
 const DESKTOP_VERSIONS = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS = [300, 310, 320];
 
-/** Reads what follows `#version`. A string is the reason why it is no version. */
+/** Parses the text after `#version`. Returns an error message if it is not a valid version. */
 export function parseVersion(text: string): Version | string {
   const [digits, profile, extra] = text.trim().split(/\s+/);
   const number = Number(digits);
@@ -51,7 +52,7 @@ function versionName(number: number, es: boolean): string {
   return `GLSL ${es ? 'ES ' : ''}${(number / 100).toFixed(2)}`;
 }
 
-/** Which gates are open. That is the same for all shaders of one version, stage and set of extensions. */
+/** Caches which gates are open, for all shaders with the same version, stage, dialect and extensions. */
 const sharedAnswers = new Map<string, Map<Gate, boolean>>();
 const MOST_LANGUAGES = 256;
 
@@ -61,7 +62,7 @@ export class Language {
   readonly es: boolean;
   /** The API whose conventions hold. */
   readonly api: Api;
-  /** That API, with the best evidence for it so far. */
+  /** The choice of `api`, with the strongest evidence for it so far. */
   apiChoice: ApiChoice;
   private readonly compatibility: boolean;
   private readonly enabled = new Set(['ARB_texture_rectangle']);
@@ -111,13 +112,13 @@ export class Language {
     this.answers = this.findAnswers();
   }
 
-  /** Why a gate is shut, as the rest of a sentence about the feature: "needs GLSL 1.30". */
+  /** Explains why a gate is closed, as the end of a sentence about the feature: "needs GLSL 1.30". */
   explain(gate: Gate): string {
-    const ways = alternativesOf(gate).flatMap((terms) => {
+    const remedies = alternativesOf(gate).flatMap((terms) => {
       const missing = terms.filter((term) => !this.holds(term)).map((term) => this.remedy(term));
       return missing.includes(undefined) ? [] : [missing.join(' with ')];
     });
-    return ways.length > 0 ? `needs ${[...new Set(ways)].join(' or ')}` : `is not available in ${this.name}`;
+    return remedies.length > 0 ? `needs ${[...new Set(remedies)].join(' or ')}` : `is not available in ${this.name}`;
   }
 
   private findAnswers(): Map<Gate, boolean> {

@@ -1,4 +1,4 @@
-/** Tables list their words in strings, with blanks between: those cost nothing until a shader needs one. */
+/** Word lists. Tables keep their words in space-separated strings, which cost nothing until they are searched. */
 
 export function wordsIn(list: string): string[] {
   return list.split(/\s+/);

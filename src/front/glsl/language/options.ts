@@ -1,3 +1,4 @@
+/** The sources and options that the GLSL front end takes. */
 import type { ApiChoice } from '../../../ir/conventions.js';
 import type { Stage } from '../../../ir/interface.js';
 import type { Zeroing } from '../../shared/unset-variables.js';
@@ -19,21 +20,21 @@ export type Dialect = 'vulkan' | 'opengl' | 'es';
 
 export interface GlslOptions {
   stage: Stage;
-  /** Whose rules to enforce. Left out, the forms of Vulkan and of OpenGL both pass. */
+  /** The dialect whose rules are enforced. By default, both Vulkan and OpenGL constructs are accepted. */
   dialect?: Dialect;
-  /** Only the extensions that this target can honour have their macros defined. Left out, all do. */
+  /** Only the extensions that this target supports have their macros defined. By default, all do. */
   target?: ExtensionTarget;
-  /** The API that the source is taken to be for, unless it shows better evidence of the other. It enforces no rules. */
+  /** The API to assume, unless the source has stronger evidence of the other. This enforces no rules. */
   apiChoice?: ApiChoice;
   defines?: Record<string, string | number | boolean>;
   include?: IncludeResolver;
   /** Values for specialization constants, by id or name. Such a constant becomes a plain one. */
   specialization?: Record<string, number | bigint | boolean>;
-  /** For sources with no `#version`, such as `120` or `300 es`. */
+  /** The version of sources that have no `#version`, such as `120` or `300 es`. */
   defaultVersion?: string;
-  /** Which unset variables are zero. For an ES shader that is all of them, as WebGL promises, unless this is `none`. */
+  /** Which uninitialized variables start at zero. In GLSL ES all do, as WebGL promises, unless this is `none`. */
   zeroing?: Zeroing;
-  /** All arithmetic will be done in full, so the IR need not show which precision each operand has. */
+  /** The target computes everything at full precision, so the IR need not track the precision of operands. */
   fullPrecision?: boolean;
   /** The `gl_Max…` constants that are left to the device, unless the shader needs their values to be compiled. */
   openLimits?: readonly string[];
@@ -41,7 +42,7 @@ export interface GlslOptions {
   allFunctions?: boolean;
 }
 
-/** A resolver throws this for a file that it has found but may not give. It becomes an error at the `#include`. */
+/** Thrown by a resolver that finds a file but may not read it. It becomes an error at the `#include`. */
 export class IncludeRefusal extends Error {
   constructor(
     message: string,

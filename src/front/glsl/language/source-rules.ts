@@ -1,4 +1,4 @@
-/** What each version of GLSL means for linking and lowering. */
+/** The rules for linking and precision that each GLSL version implies. */
 import type { SourceRules, VaryingQualifier } from '../../../ir/source-rules.js';
 
 /** The versions from which the two ends of a varying may disagree on a qualifier. */
@@ -17,7 +17,7 @@ export function sourceRulesOf({ version, es }: { version: number; es: boolean })
     acceptsExtensions: es,
     separateRegisters: false,
     family: es ? { name: 'GLSL ES', version } : { name: 'desktop GLSL' },
-    // Desktop GLSL may be meant for Vulkan, which knows a resource by its binding alone.
+    // Desktop GLSL may be meant for Vulkan, which identifies a resource by its binding alone.
     uniformsSharedByName: es ? 'all' : 'unbound',
     uniformsSharingPrecision: !es ? 'none' : version <= 300 ? 'all' : 'loose',
     ignoresUnusedPrecision: version === 100,

@@ -1,4 +1,4 @@
-/** GLSL's types are the IR's. This file knows their GLSL names, and where each exists. */
+/** Maps GLSL's type names to IR types and back, and gives the gates under which each type exists. */
 import {
   atomicOf,
   BOOL,
@@ -29,7 +29,7 @@ import { ALWAYS, FULL_INTEGERS, type Gate, SHADER4, V120, V130 } from './gates.j
 
 export interface NamedType {
   readonly type: Type;
-  /** All must be open. */
+  /** The type exists where all of these gates are open. */
   readonly gates: readonly Gate[];
 }
 
@@ -58,7 +58,7 @@ const NUMERIC: [ScalarType, string, string, Gate][] = [
 
 const CUBE_ARRAYS = '400 es320 ARB_texture_cube_map_array EXT_texture_cube_map_array';
 
-/** The suffix of an image type's name, its dimensions, where its sampler exists, and where its shadow sampler does. */
+/** Each row has the suffix of an image type, its dimensionality, and the gates of its sampler and shadow sampler. */
 const SHAPES: [string, ImageDim, Gate, Gate?][] = [
   ['1D', '1d', '110', '110'],
   ['2D', '2d', ALWAYS, '110 es300 EXT_shadow_samplers'],
@@ -106,7 +106,7 @@ function imageType([, prefix, word, suffix, shadow]: string[]): NamedType | unde
   return named(image('combined', dim), gate, !prefix ? ALWAYS : dim === 'rect' ? `140 ${SHADER4}` : FULL_INTEGERS);
 }
 
-/** There are some 250 names of types and a shader has a dozen, so they are taken apart and not listed. */
+/** Looks up a built-in type. There are some 250 and a shader uses a dozen, so names are parsed, not listed. */
 export function typeNamed(name: string): NamedType | undefined {
   if (!/^(void|bool|double|float|atomic|[iu]?(int|sampler|texture|image|subpass))|(vec|mat)\d/.test(name))
     return undefined;
@@ -120,7 +120,7 @@ export function typeNamed(name: string): NamedType | undefined {
   return image ? imageType(image) : undefined;
 }
 
-/** A type that is known to exist, for tables. */
+/** Looks up a type name from one of the compiler's own tables, which must exist. */
 export function builtinType(name: string): Type {
   return (typeNamed(name) as NamedType).type;
 }

@@ -3,7 +3,7 @@
 export enum Tok {
   end,
   newline,
-  /** Closes a macro's expansion, within the expander alone. */
+  /** Marks the end of a macro's expansion. Only the expander sees it. */
   macroEnd,
   invalid,
   number,
@@ -27,7 +27,7 @@ export enum Tok {
   increment,
   decrement,
   assign,
-  /** `+=` and its kin. */
+  /** A compound assignment, such as `+=`. */
   compoundAssign,
   /** An operator with a precedence. */
   binary,
@@ -57,13 +57,13 @@ export enum Tok {
 }
 
 export interface Macro {
-  /** With the position of each. Undefined for an object-like macro. */
+  /** Maps each parameter to its position. It is undefined for an object-like macro. */
   readonly parameters: ReadonlyMap<Word, number> | undefined;
   readonly body: readonly Word[];
-  /** Marks the end of its expansion. Most macros are never used, so it is made when first needed. */
+  /** The marker for the end of the macro's expansion, created on first use. */
   end: Word | undefined;
   readonly pastes: boolean;
-  /** Gives the text of a macro such as `__LINE__`, which depends on where it stands. */
+  /** Computes the text of a macro such as `__LINE__`, which depends on where it is used. */
   compute: ((span: number) => string) | undefined;
   predefined: boolean;
   expanding: boolean;
@@ -73,20 +73,23 @@ const SMALL_G = 103;
 
 export class Word {
   macro: Macro | undefined = undefined;
-  /** A name met within its own expansion never expands again. It goes on as a stand-in, which points back here. */
-  standsFor: Word | undefined = undefined;
-  /** The next in its hash bucket. */
+  /**
+   * A macro name inside its own expansion is "painted blue": it becomes a copy that never expands. This points from the
+   * copy to the interned word.
+   */
+  original: Word | undefined = undefined;
+  /** The next word in the same hash bucket. */
   chain: Word | undefined = undefined;
-  /** It starts with `gl_`. */
+  /** Whether the word starts with `gl_`. */
   readonly isBuiltin: boolean;
 
   constructor(
     readonly text: string,
     public kind: Tok,
-    /** Of an interned word: its index into side tables. */
+    /** The index of an interned word in side tables. */
     readonly id = -1,
     readonly hash = 0,
-    /** Of a binary operator: the higher, the tighter. */
+    /** The precedence of a binary operator. A higher one binds tighter. */
     readonly precedence = 0,
   ) {
     this.isBuiltin = text.charCodeAt(0) === SMALL_G && text.startsWith('gl_');
@@ -96,14 +99,14 @@ export class Word {
 export const END = new Word('the end of the file', Tok.end);
 export const NEWLINE = new Word('the end of the line', Tok.newline);
 
-/** A word as a message quotes it. */
+/** Quotes a word for an error message. */
 export function describe(word: Word): string {
   return word.kind <= Tok.newline ? word.text : `'${word.text}'`;
 }
 
 const BINARY_LEVELS = ['||', '^^', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'];
 
-/** In the order of their kinds, from `Tok.hash` on. */
+/** Punctuation, in the order of `Tok` from `Tok.hash` on. */
 const OTHER_PUNCTUATION = '# ## ( ) [ ] { } . , : ; ? ! ~ ++ -- =';
 
 export const PUNCTUATION: readonly Word[] = [
@@ -125,10 +128,10 @@ export function hashOf(text: string): number {
   return hash;
 }
 
-/** The names and numbers of one shader. A lookup hashes the source in place, and cuts a string only for a new word. */
+/** Interns the names and numbers of one shader. A lookup hashes the source in place, and slices only new words. */
 export class Words {
   readonly all: Word[] = [];
-  /** Told of each new word. */
+  /** Called for each new word. */
   onNew: ((word: Word) => void) | undefined = undefined;
   private buckets = new Array<Word | undefined>(512).fill(undefined);
 

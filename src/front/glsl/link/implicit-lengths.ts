@@ -1,8 +1,9 @@
+/** Gives implicitly sized arrays their final lengths. */
 import { arrayOf, type StructType, type Type, withMembers } from '../../../ir/types.js';
 import { Holds, holds } from '../check/types.js';
 import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 
-/** `slot` is the key of `type` in the variable's `extents`. */
+/** Fills in the array lengths of `type`, whose key in the variable's `extents` is `slot`. */
 function settle(variable: VariableSymbol, type: Type, slot: number): Type {
   if (!holds(type, Holds.unsizedArray)) return type;
   if (type.kind === 'array') {

@@ -1,4 +1,4 @@
-/** What can only be checked or settled of a whole stage: its modes, its implicit array lengths and its `main`. */
+/** Links the shaders of one stage, and checks its execution modes, implicit array lengths and `main`. */
 import type { Modes } from '../../../ir/interface.js';
 import { partCount } from '../../../ir/type-queries.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
@@ -33,7 +33,7 @@ function checkStreams(units: readonly Unit[], modes: Modes, diagnostics: Diagnos
   }
 }
 
-/** What a stage must declare in at least one of its shaders. */
+/** The execution modes that at least one shader of a stage must declare. */
 const REQUIRED_MODES: [gate: string, mode: keyof Modes, example: string][] = [
   ['geometry tess_evaluation', 'inputPrimitive', 'layout(triangles) in;'],
   ['geometry', 'outputPrimitive', 'layout(triangle_strip) out;'],
@@ -81,8 +81,8 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   for (const variable of variables) {
     const isGiven = variable.space === 'input' && !language.has('geometry');
     const count = variable.global?.perVertex && !isGiven && vertexCount({ language, modes }, variable.space);
-    const fault = count && fitVertexCount(variable, count);
-    if (fault) diagnostics.error(variable.span, fault);
+    const error = count && fitVertexCount(variable, count);
+    if (error) diagnostics.error(variable.span, error);
     for (const [slot, extent] of variable.extents ?? []) {
       if (slot !== OUTERMOST && extent === Infinity)
         diagnostics.error(

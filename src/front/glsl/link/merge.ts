@@ -1,4 +1,4 @@
-/** Joins the shaders of one stage: their globals, their functions and what they say of the stage. */
+/** Merges the globals, functions and execution modes of the shaders of one stage. */
 import type { Modes } from '../../../ir/interface.js';
 import { isScalarOrVector, partCount, partType, withScalar } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, innermostElement, type Override, type Type, VOID, withMembers } from '../../../ir/types.js';
@@ -25,11 +25,11 @@ import {
 } from '../tree/tree.js';
 
 export interface Merged {
-  /** That of the shader with the highest version. */
+  /** The language of the shader with the highest version. */
   readonly language: Language;
-  /** For each variable of the stage, the symbols by which the shaders know it. The first has the merged facts. */
+  /** For each global variable, its symbols in all the shaders. The first holds the merged properties. */
   readonly globals: readonly (readonly VariableSymbol[])[];
-  /** Those with a body, in source order. */
+  /** The functions that have a body, in source order. */
   readonly functions: readonly FunctionSymbol[];
   readonly overrides: ReadonlyMap<Override, Span>;
   readonly modes: Modes;
@@ -37,7 +37,7 @@ export interface Merged {
 
 const isAnonymous = (type: Type): boolean => type.kind === 'struct' && type.anonymous;
 
-/** The one type that two declarations of a variable agree on, where either may leave a length open. */
+/** Returns the type that two declarations of a variable agree on, if any. Either may omit an array length. */
 function unify(a: Type, b: Type, structural: boolean): Type | undefined {
   if (a === b) return a;
   if (a.kind === 'array' && b.kind === 'array') {
@@ -62,7 +62,7 @@ function sameJson(a: unknown, b: unknown): boolean {
   return text(a) === text(b);
 }
 
-/** The array that an entry of `extents` is about. */
+/** Returns the array type that a key of `extents` refers to. */
 function arrayAt(type: Type, slot: number): Type {
   if (slot === OUTERMOST) return type;
   const element = innermostElement(type);
@@ -73,7 +73,7 @@ function arrayAt(type: Type, slot: number): Type {
 const OPTIONAL = ['location', 'component', 'index', 'set', 'binding'] as const;
 const COMPARED = ['interpolation', 'sampling', 'invariant', 'patch', 'anonymous', 'offset'] as const;
 
-/** Folds `other` into `kept`, or says how they differ. */
+/** Merges `other` into `kept`, or returns how they differ, as the end of an error message. */
 function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | undefined {
   const [a, b] = [kept.global, other.global] as Global[];
   if (kept.space !== other.space) return 'with another storage qualifier';
@@ -164,7 +164,7 @@ function mergeModes(units: readonly Unit[], diagnostics: Diagnostics): Modes {
   return modes;
 }
 
-/** A prototype with `int` inputs also links to the one body that takes them as `float`. This is the body that calls it. */
+/** Builds the body for a prototype with `int` parameters that links to the one definition with `float` ones. */
 function adapter(
   { parameters, returnType, span }: FunctionSymbol,
   bodies: readonly FunctionSymbol[],
@@ -185,27 +185,27 @@ function adapter(
   return { span, parameters: variables, body, calls: [value], callsAhead: true };
 }
 
-/** Gives each prototype the body that another shader has, and returns the functions with bodies of their own. */
+/** Links each prototype to its definition in another shader, and returns the functions that have their own body. */
 function resolveFunctions(units: readonly Unit[], diagnostics: Diagnostics): FunctionSymbol[] {
   const all = units.flatMap((unit) => unit.functions);
   const defined = all.filter((fn) => fn.definition);
   const byName = new Map<string, FunctionSymbol[]>();
   for (const fn of defined) byName.set(fn.name, [...(byName.get(fn.name) ?? []), fn]);
   for (const fn of all) {
-    const twin = byName.get(fn.name)?.find((other) => haveTypesOf(other.parameters, fn.parameters));
-    if (!twin && units[0].language.has('120')) fn.definition = adapter(fn, byName.get(fn.name) ?? []);
-    if (!twin || twin === fn) continue;
+    const match = byName.get(fn.name)?.find((other) => haveTypesOf(other.parameters, fn.parameters));
+    if (!match && units[0].language.has('120')) fn.definition = adapter(fn, byName.get(fn.name) ?? []);
+    if (!match || match === fn) continue;
     const written = spellCall(fn.name, fn.parameters);
     if (fn.definition) diagnostics.error(fn.span, `another shader of this stage defines '${written}' too`);
     else if (
-      twin.returnType !== fn.returnType ||
-      twin.parameters.some(({ direction }, i) => direction !== fn.parameters[i].direction)
+      match.returnType !== fn.returnType ||
+      match.parameters.some(({ direction }, i) => direction !== fn.parameters[i].direction)
     ) {
       diagnostics.error(
         fn.span,
         `another shader of this stage defines '${written}' with another return type or other qualifiers`,
       );
-    } else fn.definition = twin.definition;
+    } else fn.definition = match.definition;
   }
   return defined;
 }

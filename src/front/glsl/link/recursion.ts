@@ -1,3 +1,4 @@
+/** Rejects static recursion, which GLSL forbids. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 

@@ -1,4 +1,4 @@
-/** Declarations, up to the body of a function. */
+/** Parses declarations, up to the body of a function. */
 import { Hint } from '../../../ir/op.js';
 import { I32, type Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
@@ -50,13 +50,13 @@ const HINTS = new Map([
   ...['dont_unroll', 'loop', 'dont_flatten', 'branch'].map((name) => [name, Hint.keep] as const),
 ]);
 
-/** These stand on `main`, and hold for the whole shader. */
+/** The attributes of `main` that set an execution mode. */
 const MODES = new Map<string, 'maximalReconvergence' | 'subgroupUniformControlFlow'>([
   ['maximally_reconverges', 'maximalReconvergence'],
   ['subgroup_uniform_control_flow', 'subgroupUniformControlFlow'],
 ]);
 
-/** Any attribute that sets no mode is only a hint, so those that the IR has no word for are passed over. */
+/** Parses `[[…]]` attributes. An attribute that sets no mode is only a hint, so unknown ones are ignored. */
 export function parseAttributes(p: Parser): Hint {
   let hint = Hint.none;
   while (p.at(Tok.leftBracket) && p.peek(1).kind === Tok.leftBracket) {
@@ -91,7 +91,7 @@ function parseLayout(p: Parser, q: Qualifiers): void {
   p.expect(Tok.rightParen, "',' or ')'");
 }
 
-/** Most declarations have none, and share this. */
+/** Shared by all declarations that have no qualifiers, which are the majority. */
 const NO_QUALIFIERS = new Qualifiers(NO_SPAN);
 
 export function parseQualifiers(p: Parser): Qualifiers {
@@ -105,7 +105,7 @@ export function parseQualifiers(p: Parser): Qualifiers {
   }
 }
 
-/** `inside` names what the type is part of, where that may not define a struct. */
+/** Parses a type. If the context may not define a struct, `inside` names that context for the error message. */
 export function parseType(p: Parser, inside?: string): Type {
   const { word, span, c } = p;
   let type: Type;

@@ -1,4 +1,4 @@
-/** Expressions, by precedence climbing. A chain of operators is a loop, however long it is. */
+/** Parses expressions by precedence climbing. A chain of operators is parsed in a loop, without recursion. */
 import { BOOL, type Type } from '../../../ir/types.js';
 import { index, lengthOf, select } from '../check/access.js';
 import { call, print } from '../check/calls.js';
@@ -29,7 +29,7 @@ export function parseAssignment(p: Parser): Expr {
   return result;
 }
 
-/** If no assignment operator follows, gives `target` itself. */
+/** Parses an assignment to `target`, or returns `target` if no assignment operator follows. */
 function parseAssignmentTo(p: Parser, target: Expr): Expr {
   const { kind, text } = p.word;
   if (kind !== Tok.assign && kind !== Tok.compoundAssign) return target;
@@ -119,7 +119,7 @@ function parsePrimary(p: Parser): Expr {
     case Tok.identifier: {
       const next = p.peek(1).kind;
       const type = next === Tok.leftParen || next === Tok.leftBracket ? findType(c, word, span) : undefined;
-      // `texture2D` is a type in Vulkan, which cannot be constructed, and a function elsewhere.
+      // Only structs are constructed here: `texture2D` is a type in Vulkan, but a call of it means the function.
       if (type?.kind === 'struct') return parseConstructor(p, type);
       p.advance();
       if (next !== Tok.leftParen) return reference(c, word, span, p.depth);
@@ -186,7 +186,7 @@ function parsePrint(p: Parser, span: number): Expr {
   return print(p.c, format, args, span);
 }
 
-/** Any brackets that follow a type or a name. */
+/** Parses the array dimensions, if any, after a type or a name. */
 export function parseDimensions(p: Parser, element: Type): Type {
   if (!p.at(Tok.leftBracket)) return element;
   const { span, c } = p;

@@ -1,3 +1,4 @@
+/** Converts integer and floating-point literals to constants. */
 import { F16, F32, F64, I16, I32, I64, type ScalarType, U16, U32, U64 } from '../../../ir/types.js';
 import { wrapper } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
@@ -30,7 +31,7 @@ export function numberLiteral(c: Checker, text: string, span: Span): Expr {
     if (text.includes('.')) return constant(F32, Math.fround(plain), span);
     if (text === String(plain | 0)) return constant(I32, plain, span);
   }
-  // Exact as a double, and so spared the detour through BigInt.
+  // A 32-bit unsigned literal is exact as a double, so it needs no BigInt.
   if (/^(0x[\da-f]{1,8}|[1-9]\d{0,8}|0)u$/i.test(text) && c.has(V130))
     return constant(U32, Number(text.slice(0, -1)), span);
   const float = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+)([lh]?f)?$/i.exec(text);

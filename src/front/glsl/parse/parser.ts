@@ -1,4 +1,4 @@
-/** The parser's place among the tokens, and how it gets past a fault. */
+/** The parser's position in the tokens, and its recovery from errors. */
 import { type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -11,10 +11,10 @@ import type { Expr } from '../tree/tree.js';
 export class Parser {
   position = 0;
   word: Word;
-  /** How many loops, and loops or switches, are around the statement at hand. */
+  /** How many loops, and how many loops or switches, enclose the current statement. */
   loops = 0;
   breakables = 0;
-  /** By word id: what each number has been read as. */
+  /** Caches the value of each numeric literal, by word id. */
   readonly literals: (Expr | undefined)[];
   depth = 0;
   private readonly tokens: readonly Word[];
@@ -36,7 +36,7 @@ export class Parser {
     return this.spans[this.position];
   }
 
-  /** Of the keyword at hand. */
+  /** The type that the current keyword names. */
   get builtinType(): Type {
     return this.c.keywords[this.word.id]?.type as Type;
   }
@@ -84,14 +84,14 @@ export class Parser {
       c.program.diagnostics.fatal(span, "'subroutine' needs subroutines, which tepui does not support");
     if (word.kind === Tok.invalid) c.fail(span, `the character ${describe(word)} has no place in GLSL`);
     if (word.kind !== Tok.reserved) c.fail(span, `expected ${expected}, found ${describe(word)}`);
-    const shut = c.keywords[word.id]?.gates.find((gate) => !c.has(gate));
+    const closed = c.keywords[word.id]?.gates.find((gate) => !c.has(gate));
     return c.fail(
       span,
-      `'${word.text}' is a reserved word${shut ? `: as a keyword it ${c.language.explain(shut)}` : ''}`,
+      `'${word.text}' is a reserved word${closed ? `: as a keyword it ${c.language.explain(closed)}` : ''}`,
     );
   }
 
-  /** Call on the way into anything that nests, and `ascend` on the way out. */
+  /** Counts one level of nesting against the limit. Each call must be paired with `ascend`. */
   descend(): void {
     if (++this.depth > LIMITS.nesting) {
       this.c.program.diagnostics.fatal(this.span, `this is nested deeper than the limit of ${LIMITS.nesting}`);
@@ -102,7 +102,7 @@ export class Parser {
     this.depth -= levels;
   }
 
-  /** Brings the language up to the `#extension` directives passed so far. */
+  /** Applies the `#extension` directives that precede the current token. */
   applyExtensions(): void {
     const changes = this.input.extensionChanges;
     const { language } = this.c;
@@ -130,7 +130,7 @@ export class Parser {
     if (this.at(Tok.type) && this.builtinType === VOID && this.peek(1).kind === Tok.rightParen) this.advance();
   }
 
-  /** Runs `parse`. If that is abandoned, restores the state and has `skip` find the place to go on from. */
+  /** Runs `parse`. If it throws `ABANDONED`, restores the parser's state and calls `skip` to resynchronize. */
   attempt<A, R>(
     parse: (p: Parser, argument: A) => R,
     argument: A,
@@ -154,7 +154,7 @@ export class Parser {
   }
 }
 
-/** Skips a word, and if it looks like a name being declared, excuses that name's absence. */
+/** Skips a token. If the next one looks like a name being declared, errors about that name are suppressed. */
 function skipWord(p: Parser): Word {
   const word = p.advance();
   const declares =
@@ -162,7 +162,7 @@ function skipWord(p: Parser): Word {
     word.kind === Tok.comma ||
     word.kind === Tok.rightBrace ||
     word.kind === Tok.rightBracket;
-  if (declares && p.at(Tok.identifier)) p.c.excused.add(p.word);
+  if (declares && p.at(Tok.identifier)) p.c.poisoned.add(p.word);
   return word;
 }
 

@@ -1,4 +1,4 @@
-/** Statements. Each is added to a list that the caller gives, so that a block in braces needs no node. */
+/** Parses statements. Each is appended to the caller's list, so that a compound statement needs no node. */
 import type { Hint } from '../../../ir/op.js';
 import { BOOL, I32, type ScalarType, U32 } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
@@ -31,7 +31,7 @@ import {
 import { parseAssignment, parseExpression, parseParenthesized } from './expressions.js';
 import { type Parser, skipParentheses, skipStatement } from './parser.js';
 
-/** The braces and what is between them, in the scope that is open. */
+/** Parses a compound statement in the current scope. */
 export function parseBraces(p: Parser, out: Statement[]): void {
   p.expect(Tok.leftBrace, "'{'");
   while (!p.at(Tok.rightBrace) && !p.at(Tok.end)) parseStatement(p, out);
@@ -98,7 +98,7 @@ function isDiscardSynonym({ word: { text }, c }: Parser): boolean {
   return text === 'terminateInvocation' && c.has('EXT_terminate_invocation');
 }
 
-/** A declaration, an expression or nothing, and its semicolon. */
+/** Parses a declaration, an expression statement or an empty statement. */
 function parseSimple(p: Parser, out: Statement[]): void {
   if (atDeclaration(p)) {
     parseDeclaration(p, out);
@@ -126,7 +126,7 @@ function parseJump(p: Parser, span: Span): Statement {
   return statement;
 }
 
-/** A fault between the parentheses does not keep the body from being checked. */
+/** Parses a parenthesized condition. It recovers from an error there, so that the body is still checked. */
 function parseCondition(p: Parser): Expr {
   const span = p.span;
   return (
@@ -234,7 +234,7 @@ function parseSwitch(p: Parser, span: Span): Statement {
   const selector = p.attempt(parseSelector, undefined, skipParentheses);
   const cases: SwitchCase[] = [];
   const seen = new Set<number | 'default'>();
-  /** The variables of finished cases, with their uses so far. One that a later case uses must outlive its own. */
+  /** The variables of earlier cases, with their use counts. One that a later case uses is hoisted out of its case. */
   const declared = new Map<VariableSymbol, number>();
   const atLabel = (): boolean => p.at(Tok.case) || p.at(Tok.default);
   p.expect(Tok.leftBrace, "'{'");
@@ -252,7 +252,7 @@ function parseSwitch(p: Parser, span: Span): Statement {
       seen.add(label);
       section.labels.push(label);
     }
-    if (p.at(Tok.rightBrace)) c.frown(p.span, 'the last case needs a statement');
+    if (p.at(Tok.rightBrace)) c.pedantic(p.span, 'the last case needs a statement');
     while (!atLabel() && !p.at(Tok.rightBrace) && !p.at(Tok.end)) parseStatement(p, section.body);
     for (const statement of section.body)
       if (statement.kind === 'declare') declared.set(statement.variable, statement.variable.uses);

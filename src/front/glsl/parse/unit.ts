@@ -1,3 +1,4 @@
+/** Parses a translation unit: the global declarations of one shader. */
 import { Checker, type Program } from '../check/checker.js';
 import { finishUnit } from '../check/finish.js';
 import { beginFunction, checkReturns, endFunction } from '../check/functions.js';
@@ -26,7 +27,7 @@ function parseGlobal(p: Parser): void {
   checkReturns(p.c, head.fn, head.span);
 }
 
-/** Reads and checks one shader. Its faults are reported, and the unit is of no use if there were any. */
+/** Parses and checks one shader. If any error was reported, the unit must not be used. */
 export function parseUnit(input: Preprocessed, program: Program): Unit {
   const { language } = input;
   const c = new Checker(program, language, input.words.all);

@@ -1,3 +1,4 @@
+/** Conditional compilation: `#if`, `#ifdef`, `#ifndef`, `#elif`, `#else` and `#endif`. */
 import { describe, NEWLINE } from '../language/words.js';
 import { readMacroName } from './definitions.js';
 import { ExpressionReader } from './integer-expressions.js';
@@ -26,7 +27,7 @@ export function continueConditional(p: Preprocessor, directive: string): void {
   if (!nextGroup(p, directive)) skipGroups(p);
 }
 
-/** Carries out `#elif`, `#else` or `#endif`, and says whether the lines after it count. */
+/** Handles `#elif`, `#else` or `#endif`, and returns whether the lines after it are active. */
 function nextGroup(p: Preprocessor, directive: string): boolean {
   const { conditionals } = p.current;
   const conditional = conditionals.at(-1) ?? p.fatal(`#${directive} has no #if`);
@@ -37,15 +38,15 @@ function nextGroup(p: Preprocessor, directive: string): boolean {
   }
   if (conditional.sawElse) p.fatal(`#${directive} cannot follow #else`);
   conditional.sawElse = directive === 'else';
-  let counts = !conditional.taken;
+  let isActive = !conditional.taken;
   if (conditional.sawElse) p.endLine();
-  else if (counts) counts = readCondition(p);
+  else if (isActive) isActive = readCondition(p);
   else p.readLine();
-  conditional.taken ||= counts;
-  return counts;
+  conditional.taken ||= isActive;
+  return isActive;
 }
 
-/** Skips to the next group that counts, or past the `#endif`. */
+/** Skips to the next active group, or past the `#endif`. */
 function skipGroups(p: Preprocessor): void {
   const { lexer } = p;
   for (let depth = 0; lexer.skipToDirective(); ) {

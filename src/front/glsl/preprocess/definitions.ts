@@ -1,4 +1,4 @@
-/** Where macros come from: `#define` and `#undef`, the `defines` option, and the language itself. */
+/** Defines macros: from `#define` and `#undef`, from the `defines` option, and the predefined ones. */
 import type { Span } from '../../../source/files.js';
 import { canHonour } from '../language/extension-needs.js';
 import { describe, type Macro, Tok, type Word } from '../language/words.js';
@@ -55,7 +55,7 @@ export function undefine(p: Preprocessor): void {
   if ((name.text.startsWith('GL_') && !p.language.es) || mayRedefine(p, name)) name.macro = undefined;
 }
 
-/** `name` may have parameters, as in `-D 'SQUARE(x)=x*x'`. */
+/** Defines a macro from the options. `name` may have parameters, as in `-D 'SQUARE(x)=x*x'`. */
 export function defineOption(p: Preprocessor, name: string, value: string | number | boolean): void {
   const text = `${name} ${typeof value === 'boolean' ? Number(value) : value}`;
   p.at = p.read('<defines>', text.replace(/[\r\n]/g, ' ')).base;
@@ -82,7 +82,7 @@ function hasExtensionMacro({ language, options: { target }, files }: Preprocesso
   return name !== 'ANGLE_multi_draw' || files.some(({ file }) => MULTI_DRAW_DIRECTIVE.test(file.text));
 }
 
-/** Defines the macros of the language. Those that start with `GL_` are many, so each waits until a shader names it. */
+/** Defines the predefined macros. The many that start with `GL_` are defined when a shader first names them. */
 export function predefineMacros(p: Preprocessor): void {
   const {
     words,

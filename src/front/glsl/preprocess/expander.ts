@@ -1,6 +1,6 @@
 /**
- * Macro expansion, by C's rules. Words still to be scanned wait on one stack, the next on top, and the source is read
- * when that is empty. A macro is off from its use until the marker under its expansion comes up.
+ * Expands macros by C's rules. Tokens to be rescanned wait on a stack, and the source is read when it is empty. A macro
+ * is disabled from its use until the end marker below its expansion is popped.
  */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
@@ -8,10 +8,10 @@ import { LIMITS } from '../../../source/limits.js';
 import { END, type Macro, Tok, Word, type Words } from '../language/words.js';
 import { lexFragment } from './lexer.js';
 
-/** The words of the files, with directives carried out. */
+/** The tokens of the source files, after directives have been handled. */
 export interface WordSource {
   nextWord(): Word;
-  /** Of the last word. */
+  /** The span of the last token read. */
   readonly span: Span;
 }
 
@@ -20,11 +20,11 @@ export function createMacro(body: readonly Word[], parameters?: Macro['parameter
   return { parameters, body, end: undefined, pastes, compute: undefined, predefined: false, expanding: false };
 }
 
-/** Making a word from text takes as long as copying this many. */
+/** The cost of lexing a token from text, in copied tokens. It counts towards the limit on expansion. */
 const LEXING_COST = 32;
 
 export class Expander {
-  /** Of the last word: its own, or that of the macro use which it came from. */
+  /** The span of the last token returned, or of the macro use that produced it. */
   span: Span = NO_SPAN;
   private readonly pending: Word[] = [];
   /** A word of the source that was looked at and put back. */
@@ -40,14 +40,14 @@ export class Expander {
     private readonly diagnostics: Diagnostics,
   ) {}
 
-  /** The next word that is no macro, or a stand-in for one that must not expand. */
+  /** Returns the next fully expanded token. */
   next(): Word {
     for (;;) {
       const word = this.pending.length > 0 ? this.unexpanded() : this.unheld();
       if (this.fromSource) this.span = this.source.span;
       const macro = word.macro;
       if (macro === undefined) return this.inCondition && word.text === 'defined' ? this.defined() : word;
-      if (macro.expanding) return standIn(word);
+      if (macro.expanding) return paintBlue(word);
       if (!this.expand(word, macro)) return word;
     }
   }
@@ -57,7 +57,7 @@ export class Expander {
     const outer = this.span;
     this.span = span;
     this.inCondition = isCondition;
-    const expanded = this.expandAll(line).map((word) => word.standsFor ?? word);
+    const expanded = this.expandAll(line).map((word) => word.original ?? word);
     this.inCondition = false;
     this.span = outer;
     return expanded;
@@ -113,7 +113,7 @@ export class Expander {
     return expanded;
   }
 
-  /** False if the name of a function-like macro is not followed by arguments. */
+  /** Pushes a macro's expansion. Returns false if the macro is function-like and no arguments follow. */
   private expand(name: Word, macro: Macro): boolean {
     let args: Word[][] = NO_ARGUMENTS;
     if (macro.parameters) {
@@ -147,7 +147,7 @@ export class Expander {
         argument = [];
         args.push(argument);
       } else {
-        argument.push(word.macro?.expanding ? standIn(word) : word);
+        argument.push(word.macro?.expanding ? paintBlue(word) : word);
       }
     }
     if (count === 0 && args.length === 1 && argument.length === 0) return NO_ARGUMENTS;
@@ -158,7 +158,7 @@ export class Expander {
     return args;
   }
 
-  /** An argument is expanded before it goes in, unless it is pasted. */
+  /** Substitutes arguments into a macro's body. An argument is expanded first, unless it is an operand of `##`. */
   private substitute({ body, parameters, pastes }: Macro, args: Word[][]): Word[] {
     this.spend(body.length);
     const result: Word[] = [];
@@ -205,7 +205,7 @@ export class Expander {
     if (name.kind !== Tok.identifier || (parenthesized && this.unexpanded().kind !== Tok.rightParen)) {
       this.diagnostics.fatal(this.span, "'defined' takes the name of a macro");
     }
-    return this.words.named((name.standsFor ?? name).macro ? '1' : '0', Tok.number);
+    return this.words.named((name.original ?? name).macro ? '1' : '0', Tok.number);
   }
 }
 
@@ -215,8 +215,8 @@ function isMacro(word: Word): boolean {
   return word.macro !== undefined;
 }
 
-function standIn(name: Word): Word {
+function paintBlue(name: Word): Word {
   const word = new Word(name.text, Tok.identifier);
-  word.standsFor = name;
+  word.original = name;
   return word;
 }

@@ -1,4 +1,4 @@
-/** `#include` and `#line`. */
+/** Handles `#include` and `#line`. */
 import { LIMITS } from '../../../source/limits.js';
 import { IncludeRefusal, type IncludeResolver } from '../language/options.js';
 import { NEWLINE, Tok } from '../language/words.js';
@@ -36,7 +36,7 @@ export function include(p: Preprocessor): void {
   p.open(source);
 }
 
-/** Before GLSL 3.30 the number is that of the directive's own line. */
+/** Handles `#line`. Before GLSL 3.30, the number is that of the directive's own line, not of the next. */
 export function renumber(p: Preprocessor): void {
   const reader = new ExpressionReader(p, false);
   const line = Number(reader.expression()) + (p.language.has('330 es100') ? 0 : 1);

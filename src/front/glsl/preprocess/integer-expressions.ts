@@ -36,7 +36,8 @@ const UNARY = new Map<string, (a: bigint) => bigint>([
 
 /** The value of decimal, octal or hexadecimal digits; undefined if they are none of those. */
 export function integerValue(digits: string): bigint | undefined {
-  // Decimals take more than linear time to read. Leading digits that no type has room for need only be there.
+  // `BigInt` parses decimals in more than linear time. The last 64 digits decide the low 64 bits, and the leading 1
+  // keeps the overflow.
   if (digits.length > 99 && /^[1-9]\d*$/.test(digits)) return BigInt(`1${digits.slice(-64)}`);
   if (/^(0|[1-9]\d*|0x[\da-f]+)$/i.test(digits)) return BigInt(digits);
   return /^0[0-7]+$/.test(digits) ? BigInt(`0o${digits}`) : undefined;
@@ -59,7 +60,7 @@ export class ExpressionReader {
     return this.words[this.position] ?? NEWLINE;
   }
 
-  /** `live` is false in an operand that `&&` or `||` skips, where nothing is wrong with dividing by zero. */
+  /** Evaluates an expression. `live` is false in a short-circuited operand, where division by zero is no error. */
   expression(live = true, minimum = 1): bigint {
     let left = this.operand(live);
     while (this.next.precedence >= minimum) {

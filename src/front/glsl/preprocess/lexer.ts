@@ -1,3 +1,4 @@
+/** Splits GLSL source into preprocessing tokens, and handles comments and line continuations. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { lastAtOrBefore, type Span } from '../../../source/files.js';
 import { END, hashStep, NEWLINE, PUNCTUATION, Tok, Word, type Words } from '../language/words.js';
@@ -45,27 +46,27 @@ for (const [first, last, charClass] of [
   CLASSES.fill(charClass, first.charCodeAt(0), last.charCodeAt(0) + 1);
 }
 
-/** Punctuation as a trie. A longer sign always starts with a shorter one, so each node is a word. */
-interface Sign {
+/** A node in the trie of punctuators. Every prefix of a punctuator is one too, so each node has a token. */
+interface Punctuator {
   readonly word: Word;
   readonly last: number;
-  readonly longer: Sign[];
+  readonly longer: Punctuator[];
 }
 
-/** By their first character. */
-const SIGNS = new Array<Sign | undefined>(128).fill(undefined);
-const signsByText = new Map<string, Sign>();
+/** The roots of the trie, by first character. */
+const PUNCTUATORS = new Array<Punctuator | undefined>(128).fill(undefined);
+const punctuatorsByText = new Map<string, Punctuator>();
 for (const word of PUNCTUATION.toSorted((a, b) => a.text.length - b.text.length)) {
   const { text } = word;
-  const sign: Sign = { word, last: text.charCodeAt(text.length - 1), longer: [] };
-  signsByText.set(text, sign);
-  if (text.length === 1) SIGNS[sign.last] = sign;
-  else signsByText.get(text.slice(0, -1))?.longer.push(sign);
+  const punctuator: Punctuator = { word, last: text.charCodeAt(text.length - 1), longer: [] };
+  punctuatorsByText.set(text, punctuator);
+  if (text.length === 1) PUNCTUATORS[punctuator.last] = punctuator;
+  else punctuatorsByText.get(text.slice(0, -1))?.longer.push(punctuator);
 }
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-/** A byte for each character, which is faster to read than a string, and a line end so that no loop needs to look for the end. */
+/** Encodes text as a byte per character, which is faster to read than a string. A final line feed is the sentinel. */
 function codesOf(text: string): Uint8Array {
   const codes = new Uint8Array(text.length + 1);
   const { read, written } = encoder.encodeInto(text, codes);
@@ -80,9 +81,9 @@ function codesOf(text: string): Uint8Array {
   return codes;
 }
 
-/** Cuts a text into words. Line ends are words too, since they end directives. */
+/** The lexer for one text. Line ends are tokens too, because they end directives. */
 export class Lexer {
-  /** Of the last word. */
+  /** The span of the last token. */
   span: Span;
   /** The source with continued lines joined, and a line feed at the end of each line. A carriage return is a blank. */
   private readonly text: string;
@@ -90,9 +91,9 @@ export class Lexer {
   private position = 0;
   /** A backslash at the end of a `//` comment joins the next line to it. */
   continuesComments = true;
-  /** The positions in `text` at which lines were joined, each with how many characters had gone by then. */
-  private readonly joints: [position: number, removed: number][] = [];
-  /** How many of those the lexer has passed, and the span that the first character would have if none had been. */
+  /** The positions in `text` at which lines were spliced, each with the number of characters removed up to there. */
+  private readonly splices: [position: number, removed: number][] = [];
+  /** How many splices the lexer has passed. `origin` is `base` plus the characters that those splices removed. */
   private passed = 0;
   private origin: Span;
 
@@ -106,7 +107,7 @@ export class Lexer {
     let removed = 0;
     const join = (continuation: string, at: number): string => {
       removed += continuation.length;
-      this.joints.push([at + continuation.length - removed, removed]);
+      this.splices.push([at + continuation.length - removed, removed]);
       return '';
     };
     let text = source.includes('\r') ? source.replace(/\r(?!\n)/g, '\n') : source;
@@ -163,8 +164,8 @@ export class Lexer {
     if (charClass === Class.digit || (code === Char.dot && CLASSES[codes[at + 1]] === Class.digit)) {
       return this.number(at);
     }
-    const sign = SIGNS[code];
-    if (sign) return this.punctuation(at, sign);
+    const punctuator = PUNCTUATORS[code];
+    if (punctuator) return this.punctuation(at, punctuator);
     return code === Char.quote ? this.string(at) : this.stray(at);
   }
 
@@ -207,11 +208,11 @@ export class Lexer {
     this.position = at;
   }
 
-  /** Positions must be asked for in rising order. */
+  /** Converts a position in `text` to a span. Positions must be given in increasing order. */
   private spanAt(position: number): Span {
-    const { joints } = this;
-    while (this.passed < joints.length && joints[this.passed][0] <= position)
-      this.origin = this.base + joints[this.passed++][1];
+    const { splices } = this;
+    while (this.passed < splices.length && splices[this.passed][0] <= position)
+      this.origin = this.base + splices[this.passed++][1];
     return this.origin + position;
   }
 
@@ -225,7 +226,7 @@ export class Lexer {
     if (this.codes[start + 1] === Char.slash) {
       const lineEnd = text.indexOf('\n', start);
       const end = lineEnd < 0 ? text.length : lineEnd;
-      return this.joints.length > 0 ? this.continuedCommentEnd(start, end) : end;
+      return this.splices.length > 0 ? this.continuedCommentEnd(start, end) : end;
     }
     const close = text.indexOf('*/', start + 2);
     return close < 0 ? this.diagnostics.fatal(this.spanAt(start), 'this comment has no end', "add '*/'") : close + 2;
@@ -233,33 +234,33 @@ export class Lexer {
 
   /** A `//` comment that ends in a backslash takes in the next line, which is seldom meant if that holds code. */
   private continuedCommentEnd(start: number, end: number): number {
-    const { joints, text } = this;
-    const first = lastAtOrBefore(joints, start + 1, ([position]) => position);
-    for (let i = first; i < joints.length && joints[i][0] <= end; i++) {
-      const [joint] = joints[i];
-      if (joint < start + 2) continue;
-      const line = text.slice(joint, Math.min(end, joints[i + 1]?.[0] ?? end));
+    const { splices, text } = this;
+    const first = lastAtOrBefore(splices, start + 1, ([position]) => position);
+    for (let i = first; i < splices.length && splices[i][0] <= end; i++) {
+      const [splice] = splices[i];
+      if (splice < start + 2) continue;
+      const line = text.slice(splice, Math.min(end, splices[i + 1]?.[0] ?? end));
       if (!/^\s*(\/\/|$)/.test(line)) this.warnOfBackslash(i);
       if (this.continuesComments) continue;
-      // The comment's last character stands in for the line end that was taken out.
-      this.codes[joint - 1] = Char.lineFeed;
-      return joint - 1;
+      // The comment's last character is overwritten with the line end that the splice removed.
+      this.codes[splice - 1] = Char.lineFeed;
+      return splice - 1;
     }
     return end;
   }
 
   private warnOfBackslash(index: number): void {
-    const [joint] = this.joints[index];
-    const span = this.base + joint + (this.joints[index - 1]?.[1] ?? 0);
+    const [splice] = this.splices[index];
+    const span = this.base + splice + (this.splices[index - 1]?.[1] ?? 0);
     const message = this.continuesComments
       ? 'this comment ends in a backslash, so the next line is part of it'
       : 'this comment ends in a backslash, which in other versions of GLSL makes the next line part of it';
     // The second byte of some characters in Shift-JIS, GBK and Big5 is that of a backslash.
-    const isHalfACharacter = this.text[joint - 1] === '\uFFFD';
+    const isHalfACharacter = this.text[splice - 1] === '\uFFFD';
     this.diagnostics.warn(span, message, isHalfACharacter ? 'save the file as UTF-8' : 'remove the backslash');
   }
 
-  /** Takes in any letters that follow, so that a bad suffix is a bad number and not a second token. */
+  /** Lexes a number with any letters after it, so that a bad suffix is an invalid number and not a second token. */
   private number(start: number): Word {
     const codes = this.codes;
     const hexadecimal = (codes[start + 1] | LOWER_CASE_BIT) === Char.x;
@@ -294,14 +295,14 @@ export class Lexer {
     return new Word('"', Tok.invalid);
   }
 
-  private punctuation(start: number, first: Sign): Word {
+  private punctuation(start: number, first: Punctuator): Word {
     let { word, longer } = first;
     let end = start + 1;
     for (let i = 0; i < longer.length; ) {
-      const sign = longer[i++];
-      if (sign.last !== this.codes[end]) continue;
-      word = sign.word;
-      longer = sign.longer;
+      const punctuator = longer[i++];
+      if (punctuator.last !== this.codes[end]) continue;
+      word = punctuator.word;
+      longer = punctuator.longer;
       end++;
       i = 0;
     }
@@ -316,7 +317,7 @@ export class Lexer {
   }
 }
 
-/** The words of a text that has no place in a file, such as two pasted tokens. Errors point at `span`. */
+/** Lexes a text that is not part of a file, such as two pasted tokens. Errors point at `span`. */
 export function lexFragment(text: string, span: Span, words: Words, diagnostics: Diagnostics): Word[] {
   const lexer = new Lexer(text, span, words, diagnostics);
   const result: Word[] = [];

@@ -1,4 +1,4 @@
-/** The state of preprocessing one shader: its open files and its tokens so far. The directives are functions of it. */
+/** The state of preprocessing one shader: its open files and its output. Directive handlers take it as an argument. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { isUtf16, UTF16_HINT, UTF16_MESSAGE } from '../../../source/encoding.js';
 import { NO_SPAN, type SourceFile, type Span } from '../../../source/files.js';
@@ -19,9 +19,9 @@ export interface KeptDirective {
 }
 
 export interface ExtensionChange {
-  /** The index of the first token that it holds for. */
+  /** The index of the first token that the change applies to. */
   readonly position: number;
-  /** Without `GL_`, or `all`. */
+  /** The extension's name without `GL_`, or `all`. */
   readonly name: string;
   readonly on: boolean;
 }
@@ -29,7 +29,7 @@ export interface ExtensionChange {
 export interface Preprocessed {
   readonly language: Language;
   readonly words: Words;
-  /** The last is `END`. */
+  /** The tokens, ending with `END`. */
   readonly tokens: readonly Word[];
   readonly spans: ArrayLike<Span>;
   readonly extensionChanges: readonly ExtensionChange[];
@@ -40,7 +40,7 @@ export interface Preprocessed {
 
 interface Conditional {
   readonly span: Span;
-  /** One of its groups has counted. */
+  /** Whether one of the conditional's groups has been active. */
   taken: boolean;
   sawElse: boolean;
 }
@@ -54,7 +54,7 @@ interface OpenFile {
 /** Carries out a directive, and reads the rest of its line. */
 export type Directive = (p: Preprocessor, name: string) => void;
 
-/** Few shaders have more tokens for their length. */
+/** An estimate for the initial size of the token array. Few shaders have shorter tokens on average. */
 const CHARACTERS_PER_TOKEN = 4;
 
 /** Mesa and ANGLE continue a comment in every version. glslang does so only in those that have line continuation. */
@@ -96,10 +96,10 @@ export class Preprocessor implements WordSource {
   count = 0;
   readonly expander: Expander;
   readonly language: Language;
-  /** The file being read is the last. */
+  /** The include stack, with the current file last. */
   readonly files: OpenFile[] = [];
   lexer!: Lexer;
-  /** Of the directive at hand. */
+  /** The span of the current directive. */
   at: Span = NO_SPAN;
   readonly extensionChanges: ExtensionChange[] = [];
   readonly directives: KeptDirective[] = [];
@@ -140,7 +140,7 @@ export class Preprocessor implements WordSource {
       word = expander.next();
       if (this.count === tokens.length) this.makeRoom();
       this.spans[this.count] = expander.span;
-      tokens[this.count++] = word.standsFor ?? word;
+      tokens[this.count++] = word.original ?? word;
     }
     const { spans, count, invariantAll } = this;
     tokens.length = count;
@@ -149,7 +149,7 @@ export class Preprocessor implements WordSource {
     return { language, words, tokens, spans, extensionChanges, directives, invariantAll };
   }
 
-  /** A store that may have to grow its array is several times as slow as one that never does. */
+  /** Grows the token arrays ahead of time, since a store that may grow its array is several times slower. */
   private makeRoom(): void {
     const { spans, count } = this;
     if (count >= LIMITS.tokens) {
@@ -195,14 +195,14 @@ export class Preprocessor implements WordSource {
     this.files.push({ file, lexer: this.lexer, conditionals: [] });
   }
 
-  /** Turns the lexer to a new text. */
+  /** Registers a text as a source file, and points the lexer at it. */
   read(name: string, text: string): SourceFile {
     const file = this.diagnostics.sources.add(name, text);
     this.lexer = new Lexer(text, file.base, this.words, this.diagnostics);
     return file;
   }
 
-  /** Goes back to the including file; false if there is none. */
+  /** Returns to the including file. The result is false if there is none. */
   private close(): boolean {
     const unclosed = this.current.conditionals.at(-1);
     if (unclosed) this.diagnostics.fatal(unclosed.span, 'this conditional has no #endif');
@@ -213,7 +213,7 @@ export class Preprocessor implements WordSource {
     return true;
   }
 
-  /** The words up to the line's end, which is read too. */
+  /** Reads the tokens up to the end of the line, and consumes the line end. */
   readLine(): Word[] {
     const line: Word[] = [];
     for (let word = this.lexer.next(); word.kind > Tok.newline; word = this.lexer.next()) line.push(word);
@@ -227,7 +227,7 @@ export class Preprocessor implements WordSource {
     return rest;
   }
 
-  /** Reads the end of a directive. Desktop drivers let words there pass, and shaders have come to hold them. */
+  /** Reads the end of a directive. Extra tokens are only a warning in desktop GLSL, because drivers accept them. */
   endLine(): void {
     const [extra] = this.readLine();
     if (!extra) return;

@@ -1,3 +1,4 @@
+/** Handles `#pragma` and `#extension`. */
 import { extensionGate, unsupportedFeature } from '../language/extensions.js';
 import { Tok } from '../language/words.js';
 import type { Preprocessor } from './preprocessor.js';
@@ -35,7 +36,7 @@ export function extension(p: Preprocessor): void {
     p.error(`all extensions can be set to 'warn' or 'disable', but not to '${behavior}'`);
   } else if (fullName === 'all' || isSupported) {
     p.extensionChanges.push({ position: p.count, name, on });
-    // The macro may depend on this directive, whose file may be closed before anything names the macro.
+    // Define the extension's macro now: that may depend on this file, which can be closed before the macro is used.
     if (isSupported) p.words.named(fullName);
   } else if (feature) {
     if (on) p.unsupported.add(feature);
@@ -46,7 +47,7 @@ export function extension(p: Preprocessor): void {
   }
 }
 
-/** Reports the first use of a feature that was enabled in vain. */
+/** Reports the first use of a feature whose extension is enabled but not supported. */
 export function refuseUnsupported({ unsupported, words, tokens, spans, diagnostics }: Preprocessor): void {
   for (const [feature, , spellings] of unsupported) {
     const uses = new Set(words.all.filter((word) => spellings.test(word.text)));

@@ -14,7 +14,7 @@ import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
 export const TOO_MANY_CONSTANTS = `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`;
 
 export class FoldingBuilder extends Builder {
-  /** Told of too many instructions. A short expression can stand for very many, as a comparison of long arrays does. */
+  /** Receives the error for too many instructions. A short expression, such as comparing arrays, can emit many. */
   diagnostics: Diagnostics | undefined = undefined;
 
   override emit(op: Op, type: Type, args: Inst[], imm = 0, payload: Payload = null): Inst {
@@ -28,7 +28,7 @@ export class FoldingBuilder extends Builder {
   }
 }
 
-/** Its constants are not interned: most are thrown away at once, and none should be kept. */
+/** A module that does not intern its constants, because folding discards them at once. */
 class ScratchModule extends Module {
   override constant(type: Type, value: Value): Inst {
     return new Inst(0, Op.constant, type, NONE as never[], 0, value, NO_SPAN);

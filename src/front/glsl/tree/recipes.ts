@@ -1,4 +1,4 @@
-/** The recipes of operators and constructors. */
+/** The recipes that build the IR of operators and constructors. */
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -15,21 +15,21 @@ function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {
   };
 }
 
-/** The operation on the operands as they are. */
+/** Applies the operation to the operands unchanged. */
 export const direct = byOp((op) => (b, args, type) => b.emit(op, type, args));
 
 export function intrinsic(name: Intrinsic): Recipe {
   return (b, args, type) => b.intrinsic(name, args, 0, type);
 }
 
-/** A scalar among vectors serves every component. */
+/** Applies the operation after splatting scalar operands to the length of the result. */
 export const componentwise = byOp((op) => (b, args, type) => {
   const length = componentCount(type);
   for (let i = 0; i < args.length; i++) args[i] = b.splat(args[i], length);
   return b.emit(op, type, args);
 });
 
-/** The operation on each column of matrices, and of scalars that stand for matrices. */
+/** Applies the operation to each column of its matrix operands. A scalar operand is splatted to a column. */
 export const columnwise = byOp((op) => (b, args, type) => {
   const { length, column } = asMatrix(type);
   const operands = args.map((arg) => (arg.type.kind === 'matrix' ? arg : b.splat(arg, column.length)));
@@ -50,7 +50,7 @@ export const identity: Recipe = (_, [value]) => value;
 export const scaleMatrix: Recipe = (b, [left, right], type) =>
   b.emit(Op.matScale, type, left.type === type ? [left, right] : [right, left]);
 
-/** `==` for `Op.eq` and `!=` for `Op.ne`, of any type: one bool. */
+/** Compares two values of any type, giving one bool. `op` is `Op.eq` or `Op.ne`. */
 export const equality = byOp((op) => {
   const compare = (b: Builder, left: Inst, right: Inst): Inst => {
     if (left.type.kind === 'scalar') return b.op(op, left, right);
@@ -74,7 +74,7 @@ export const conversion: Recipe = (b, [value], type) => {
   );
 };
 
-/** Cuts the components of the arguments, end to end, into `count` lists of scalars and vectors of `length` components each. */
+/** Splits the components of the arguments, in order, into `count` groups of `length` components each. */
 function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, count: number): Inst[][] {
   const groups: Inst[][] = [];
   let room = 0;
@@ -101,7 +101,7 @@ function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, 
 
 const COMPONENTS = [0, 1, 2, 3];
 
-/** A scalar or vector from any numbers. */
+/** Constructs a scalar or vector from the components of any numeric arguments. */
 export const constructFromComponents: Recipe = (b, args, type) => {
   const length = componentCount(type);
   if (args.length === 1 && args[0].type.kind === 'scalar') return b.splat(b.convert(args[0], scalarOf(type)), length);
@@ -113,7 +113,7 @@ export const constructFromComponents: Recipe = (b, args, type) => {
   return b.construct(type, args);
 };
 
-/** A scalar fills the diagonal. A matrix fills the top left corner, and the identity the rest. */
+/** Constructs a matrix. A scalar fills the diagonal. A matrix fills the top left corner of the identity matrix. */
 export const constructMatrix: Recipe = (b, args, type) => {
   const { length, column, scalar } = asMatrix(type);
   const [first] = args;

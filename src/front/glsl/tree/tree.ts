@@ -13,7 +13,7 @@ import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Language } from '../language/language.js';
 
-/** Builds the IR of an operation whose result has `type`. Run on constants it folds them, so it is written only once. */
+/** Builds the IR of an operation whose result has `type`. Constant folding runs the same recipe on constants. */
 export type Recipe = (b: Builder, args: Inst[], type: Type) => Inst;
 
 export enum Kind {
@@ -39,13 +39,13 @@ interface Node<K extends Kind, Detail = null> {
   readonly span: Span;
   readonly args: readonly Expr[];
   readonly detail: Detail;
-  /** It is a constant expression: folded already, or waiting for specialization. */
+  /** Whether this is a constant expression: either folded, or dependent on specialization constants. */
   readonly isConstant: boolean;
-  /** Evaluating it may change a variable of the function that it stands in. */
+  /** Whether evaluating the expression may write a variable of the enclosing function. */
   readonly mutates: boolean;
-  /** Evaluating it may change a global variable in a call, be it to one of the shader's functions or to an atomic one. */
+  /** Whether the expression may write a global variable by calling a user function or an atomic. */
   readonly mutatesInCall: boolean;
-  /** The name of the `const` that it stands for, if any. */
+  /** The name of the `const` that the expression is the value of, if any. */
   name: string;
 }
 
@@ -58,9 +58,9 @@ export type Expr =
   | Node<Kind.swizzle, readonly number[]>
   | Node<Kind.apply, Recipe>
   | Node<Kind.call, Callee>
-  /** target, value. A recipe combines the two first. */
+  /** The operands are the target and the value. A compound assignment has a recipe that combines them. */
   | Node<Kind.assign, Recipe | null>
-  /** As `assign`, but it gives the old value. */
+  /** A postfix `++` or `--`, which is like `assign` but gives the old value. */
   | Node<Kind.postfix, Recipe>
   | Node<Kind.and>
   | Node<Kind.or>
@@ -69,7 +69,7 @@ export type Expr =
 
 export type ExprOf<K extends Kind> = Extract<Expr, { kind: K }>;
 
-/** Every expression is made here, so that all have one shape. */
+/** Creates an expression. All are created here, so that V8 gives them one hidden class. */
 export function node<K extends Kind>(
   kind: K,
   type: Type,
@@ -137,7 +137,7 @@ export interface Switch {
   readonly cases: readonly SwitchCase[];
 }
 
-/** Braces leave no trace: they only mattered to names. */
+/** There is no compound statement, because scopes do not matter once names are resolved. */
 export type Statement =
   | { readonly kind: 'evaluate' | 'return'; readonly span: Span; readonly value: Expr | undefined }
   | {
@@ -151,7 +151,7 @@ export type Statement =
   | Loop
   | Switch;
 
-/** What a block's member says of itself that its type does not. */
+/** The qualifiers of a block member that are not part of its type. */
 export interface BlockMember {
   readonly span: Span;
   readonly readonly: boolean;
@@ -166,21 +166,21 @@ export interface Block {
   readonly members: readonly BlockMember[];
 }
 
-/** In `VariableSymbol.extents`: the variable's own outermost dimension. */
+/** The key in `VariableSymbol.extents` for the variable's own outermost dimension. */
 export const OUTERMOST = -1;
 
-/** What only a global variable has. */
+/** The properties that only global variables have. */
 export class Global {
   block: Block | undefined = undefined;
   /** A storage image's format. */
   format = '';
-  /** A constant to start with. */
+  /** The initializer, if it is a constant. */
   initializer: Expr | undefined = undefined;
-  /** It is set by code at the start of the entry point. */
+  /** Whether the initializer is not constant, and so runs at the start of the entry point. */
   initializedAtRunTime = false;
-  /** Its outermost dimension counts the vertices of a primitive or patch. */
+  /** Whether the outermost dimension counts the vertices of a primitive or patch. */
   perVertex = false;
-  /** It is `gl_in` or `gl_out`, whose members are variables of their own. */
+  /** Whether this is `gl_in` or `gl_out`, whose members become separate variables. */
   split = false;
   redeclared = false;
   /** How long a built-in array may be. */
@@ -191,8 +191,8 @@ export class Global {
 
 export class VariableSymbol {
   readonly kind = 'variable';
-  /** Why it cannot be assigned to, as in "a uniform"; empty if it can. */
-  fixedAs = '';
+  /** What makes the variable read-only, for error messages, such as "a uniform". It is empty if it is writable. */
+  readOnlyAs = '';
   flags: Flag = Flag.none;
   /** The memory qualifiers of an image. */
   memory: readonly string[] | undefined = undefined;
@@ -203,9 +203,9 @@ export class VariableSymbol {
   extents: Map<number, number> | undefined = undefined;
   uses = 0;
   written = false;
-  /** It is declared in one place and lives in a wider one, so it needs memory even if it is `const`. */
+  /** Whether the variable is declared in one switch case and used in a later one, so it is allocated before both. */
   hoisted = false;
-  /** While its function is being emitted: the pointer to it, or its value. */
+  /** The variable's pointer or value in the IR, while its function is being emitted. */
   emitted: Inst | undefined = undefined;
 
   constructor(
@@ -217,13 +217,13 @@ export class VariableSymbol {
   ) {}
 }
 
-/** `memory` is the argument itself, not a copy, as atomics need. */
+/** How an argument is passed. `memory` passes it by reference, as atomics need. */
 export type Direction = 'in' | 'out' | 'inout' | 'memory';
 
 export interface Parameter {
   readonly type: Type;
   readonly direction: Direction;
-  /** Of a user's function: it is `const`. Of a built-in: the argument must be a constant expression. */
+  /** For a user function, the parameter is `const`. For a built-in, the argument must be a constant expression. */
   readonly isConstant: boolean;
   readonly memory: VariableSymbol['memory'];
 }
@@ -247,9 +247,9 @@ export interface FunctionDefinition {
   readonly span: Span;
   readonly parameters: readonly VariableSymbol[];
   readonly body: Statement[];
-  /** Its calls of the shader's own functions. */
+  /** The function's calls of user functions. */
   calls: Expr[];
-  /** One is of a function whose body had not yet ended. Every recursion has such a call. */
+  /** Whether it calls a function that was not yet fully defined. Every recursive cycle has such a call. */
   callsAhead: boolean;
 }
 
@@ -258,7 +258,7 @@ export interface FunctionSymbol extends Signature {
   readonly span: Span;
   readonly precision: Precision | undefined;
   precise: boolean;
-  /** The linker fills it in where another shader has the body. */
+  /** The body. If another shader has it, the linker fills it in. */
   definition: FunctionDefinition | undefined;
 }
 
@@ -267,10 +267,10 @@ export type Callee = BuiltinCallee | FunctionSymbol;
 /** One checked shader. */
 export interface Unit {
   readonly language: Language;
-  /** In the order of their declarations; a built-in where it is first used. */
+  /** The globals in order of declaration. A built-in is declared at its first use. */
   readonly globals: VariableSymbol[];
   readonly functions: FunctionSymbol[];
-  /** Assigns the global initializers that are not constant. */
+  /** The code that runs the global initializers that are not constant. */
   readonly startup: FunctionDefinition;
   readonly overrides: Map<Override, Span>;
   /** The global constants, which shaders must agree on. */
