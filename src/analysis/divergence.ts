@@ -39,7 +39,7 @@ export interface ReconvergencePoint {
 }
 
 /** What has a meeting at its end: a construct, the body of a loop, or a function. */
-export type Venue = Inst | Region | Func;
+export type JumpTarget = Inst | Region | Func;
 
 /** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
 export type InputTest = (input: Variable, component?: number) => boolean;
@@ -47,7 +47,7 @@ export type InputTest = (input: Variable, component?: number) => boolean;
 const OWN_SPACES = ['function', 'private', 'output'];
 
 export class Divergence {
-  private readonly meetings = new Map<Venue, ReconvergencePoint>();
+  private readonly points = new Map<JumpTarget, ReconvergencePoint>();
   private readonly graph: DependenceGraph;
   private readonly varying: Uint8Array;
   private readonly sources: number[] = [];
@@ -61,11 +61,11 @@ export class Divergence {
   ) {
     this.graph = new DependenceGraph(module.idBound);
     for (const fn of functions) this.visit(fn.body, fn, this.open(fn, undefined, [this.graph.addNode()]));
-    for (const { node, arrivals, receivers } of this.meetings.values()) {
+    for (const { node, arrivals, receivers } of this.points.values()) {
       if (arrivals > 1) for (const receiver of receivers) this.graph.addEdge(node, receiver);
     }
     this.varying = this.graph.reachedFrom(this.sources);
-    for (const meeting of this.meetings.values()) meeting.isMasked = this.varies(meeting.node);
+    for (const point of this.points.values()) point.isMasked = this.varies(point.node);
     for (const [from, to] of this.jumps) {
       let isApart = false;
       for (let passed = from; passed !== to; passed = passed.outer as ReconvergencePoint) {
@@ -79,30 +79,30 @@ export class Divergence {
     return this.varying[node] === 1;
   }
 
-  meeting(venue: Venue): ReconvergencePoint {
-    return this.meetings.get(venue) as ReconvergencePoint;
+  reconvergenceOf(target: JumpTarget): ReconvergencePoint {
+    return this.points.get(target) as ReconvergencePoint;
   }
 
   private open(
-    venue: Venue,
+    target: JumpTarget,
     outer: ReconvergencePoint | undefined,
     receivers: number[],
     isLoop = false,
   ): ReconvergencePoint {
     const node = this.graph.addNode();
-    const meeting = { node, outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
-    this.meetings.set(venue, meeting);
-    return meeting;
+    const point = { node, outer, isLoop, receivers, arrivals: 0, isMasked: false, leaks: false };
+    this.points.set(target, point);
+    return point;
   }
 
   private visit(region: Region, fn: Func, around: ReconvergencePoint): void {
     for (let inst = region.first; inst; inst = inst.next) {
       const { op, args } = inst;
       if (op === Op.repeat) this.graph.pass(args, receiversOf(inst));
-      else if (isTerminator(inst)) this.jump(inst, around, this.meeting(venueOf(inst, fn)));
+      else if (isTerminator(inst)) this.jump(inst, around, this.reconvergenceOf(jumpTargetOf(inst, fn)));
       else if (op === Op.call) {
         this.graph.pass(args, inst.callee.params);
-        this.graph.addEdge(this.meeting(inst.callee).receivers[0], inst.id);
+        this.graph.addEdge(this.reconvergenceOf(inst.callee).receivers[0], inst.id);
       } else if (inst.regions.length === 0) this.operation(inst);
       else {
         const [body, continuing] = inst.regions;
@@ -135,7 +135,8 @@ export class Divergence {
     const [first] = args;
     // An invocation's id is a vector of which often only x differs.
     if (op === Op.swizzle && first.op === Op.load && isWholeInput(first.args[0])) {
-      if (unpackSwizzle(inst).some((lane) => this.inputVaries(first.args[0].variable, lane))) this.sources.push(id);
+      if (unpackSwizzle(inst).some((component) => this.inputVaries(first.args[0].variable, component)))
+        this.sources.push(id);
       return;
     }
     const isSource = op === Op.load ? this.differsIn(first) : isAtomic(op) || OPCODES[op].effects & Effect.convergent;
@@ -154,7 +155,7 @@ const idsOf = (values: readonly Inst[]): number[] => values.map(({ id }) => id);
 const isWholeInput = (pointer: Inst): boolean => pointer.op === Op.global && pointer.space === 'input';
 
 /** Where a jump other than `repeat` lands. What is unreachable may as well return. */
-export function venueOf(jump: Inst, fn: Func): Venue {
+export function jumpTargetOf(jump: Inst, fn: Func): JumpTarget {
   if (jump.op === Op.exit) return jump.target;
   return jump.op === Op.continue ? jump.target.regions[0] : fn;
 }

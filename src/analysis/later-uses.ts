@@ -9,7 +9,7 @@ import { resolveOperands } from '../ir/walk.js';
 /** Only so many of a value's last uses are looked at, to keep the time linear. */
 const USES_TRIED = 8;
 
-/** It knows the values that have a home, the results and the parameters, as they were when it was made. */
+/** It knows the values that have a variableId, the results and the parameters, as they were when it was made. */
 export class LaterUses {
   // All by id. Positions count instructions through the module.
   /** The position of an instruction, or of the last one in it. */
@@ -28,8 +28,8 @@ export class LaterUses {
       this.position++;
       resolveOperands(inst);
       for (let i = 0; i < inst.args.length; i++) {
-        const { id, op, home } = inst.args[i];
-        if (home !== 0 || op === Op.result || op === Op.param) this.uses.add(id, this.position);
+        const { id, op, variableId } = inst.args[i];
+        if (variableId !== 0 || op === Op.result || op === Op.param) this.uses.add(id, this.position);
       }
       for (let i = 0; i < inst.regions.length; i++) this.survey(inst.regions[i]);
       this.end[inst.id] = this.position;

@@ -12,8 +12,15 @@ import { Trait } from '../ir/opcodes/traits.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
 import { CAPABILITIES, type Capabilities, type Capability } from './capabilities.js';
-import { type CheckTable, type Fault, instructionFault, reportFault, scalarFault, variableFault } from './faults.js';
 import { findNeeds, lacksScalar, writesResource } from './needs.js';
+import {
+  type CheckTable,
+  reportUnsupported,
+  type Unsupported,
+  unsupportedInstruction,
+  unsupportedScalar,
+  unsupportedVariable,
+} from './unsupported.js';
 
 export interface SupportOptions {
   readonly capabilities: Capabilities;
@@ -51,8 +58,8 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   const lacking = REPORTED_BY_NAME.filter((name) => !has[name] && !table.handles?.includes(name));
   if (lacking.length === 0 && !mayHaveFaults(module, options)) return false;
 
-  const faults: [Fault, Span][] = [];
-  const note = (fault: Fault | undefined, span: Span): void => void (fault && faults.push([fault, span]));
+  const faults: [Unsupported, Span][] = [];
+  const note = (fault: Unsupported | undefined, span: Span): void => void (fault && faults.push([fault, span]));
   const used = new Set<Variable>();
   // One error for each scalar type is enough to say that the shader needs it.
   const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
@@ -66,10 +73,10 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
     }
     for (const scalar of scalars) {
       const isUsed = [inst, ...inst.args].some(({ type }) => type.scalars & scalar.scalars);
-      if (isUsed && scalars.delete(scalar)) note(scalarFault(scalar), inst.span);
+      if (isUsed && scalars.delete(scalar)) note(unsupportedScalar(scalar), inst.span);
     }
     hasEffects ||= writesResource(inst);
-    note(table.instruction?.(inst) ?? instructionFault(inst, module, has), inst.span);
+    note(table.instruction?.(inst) ?? unsupportedInstruction(inst, module, has), inst.span);
   });
   for (const variable of module.variables) {
     if (!used.has(variable) && table.declaresUnused?.(variable, module))
@@ -80,7 +87,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   const unmet = lacking.filter((name) => needs.has(name));
   for (const name of unmet)
     diagnostics.error(needs.get(name) as Span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
-  if (unmet.length === 0) for (const [fault, span] of faults) reportFault(fault, span, report, has);
+  if (unmet.length === 0) for (const [fault, span] of faults) reportUnsupported(fault, span, report, has);
   if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
     const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;
     diagnostics.warn(module.entry.span, message);
@@ -88,8 +95,8 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   return false;
 }
 
-function faultOf(variable: Variable, module: Module, { capabilities, table }: SupportOptions): Fault | undefined {
-  return table.variable?.(variable, module) ?? variableFault(variable, module, capabilities);
+function faultOf(variable: Variable, module: Module, { capabilities, table }: SupportOptions): Unsupported | undefined {
+  return table.variable?.(variable, module) ?? unsupportedVariable(variable, module, capabilities);
 }
 
 /** Most shaders have nothing that could be at fault, and their code need not be looked at. */

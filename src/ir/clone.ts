@@ -10,7 +10,7 @@ export class Cloner {
   private readonly values = new Map<Inst, Inst>();
   private readonly functions = new Map<Func, Func>();
   /** Each copy of the code has variables of its own. */
-  private readonly homes = new Map<number, number>();
+  private readonly variableIds = new Map<number, number>();
 
   /** `foreign` says that the code comes from another module, so that its constants must be made anew. */
   constructor(
@@ -63,9 +63,9 @@ export class Cloner {
   }
 
   private record(original: Inst, copy: Inst): Inst {
-    if (original.home) {
-      copy.home = this.homes.get(original.home) ?? copy.id;
-      this.homes.set(original.home, copy.home);
+    if (original.variableId) {
+      copy.variableId = this.variableIds.get(original.variableId) ?? copy.id;
+      this.variableIds.set(original.variableId, copy.variableId);
     }
     copy.name = original.name;
     copy.flags = original.flags;

@@ -51,8 +51,8 @@ export class Inst {
   flags: Flag = Flag.none;
   /** What the author called the value, if anything. */
   name = '';
-  /** The id of the variable that the value was promoted from, or 0. Values with one home may share a variable again. */
-  home = 0;
+  /** The id of the variable that the value was promoted from, or 0. Values with one variableId may share a variable again. */
+  variableId = 0;
   /** As of the last `countUses`, and roughly since: good for judging what pays, never for what is right. */
   uses = 0;
 
@@ -158,15 +158,15 @@ export class Inst {
   forwardTo(value: Inst): void {
     this.forward = value;
     value.uses += this.uses;
-    value.suggestName(this.name, this.home);
+    value.suggestName(this.name, this.variableId);
   }
 
   /** The first name sticks, until a variable's comes. Constants and globals are shared, and take none. */
-  suggestName(name: string, home: number): void {
-    if (!this.parent || (name === '' && this.home !== 0)) return;
-    if (this.name !== '' && (name === '' || home === 0 || this.home !== 0 || this.op === Op.param)) return;
+  suggestName(name: string, variableId: number): void {
+    if (!this.parent || (name === '' && this.variableId !== 0)) return;
+    if (this.name !== '' && (name === '' || variableId === 0 || this.variableId !== 0 || this.op === Op.param)) return;
     this.name = name;
-    this.home = home;
+    this.variableId = variableId;
   }
 
   replaceWith(value: Inst): void {

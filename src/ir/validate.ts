@@ -150,7 +150,7 @@ class Validator {
   private checkInst(inst: Inst): void {
     for (const arg of inst.args) this.checkOperand(arg, inst);
     this.expect(fitsSignature(inst), inst, 'does not fit its signature');
-    this.expect(inst.type !== VOID || inst.home === 0, inst, 'has no value, yet belongs to a variable');
+    this.expect(inst.type !== VOID || inst.variableId === 0, inst, 'has no value, yet belongs to a variable');
     if (isJump(inst)) this.checkJump(inst);
     else if (isConstruct(inst)) this.checkConstruct(inst);
     else if (inst.op === Op.access) this.checkMember(inst, inst.args[0].pointee, inst.pointee);

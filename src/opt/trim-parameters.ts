@@ -84,7 +84,7 @@ function dropResult(fn: Func, sites: readonly Inst[]): boolean {
   for (const call of sites) {
     call.type = VOID;
     call.name = '';
-    call.home = 0;
+    call.variableId = 0;
   }
   walk(fn.body, (inst) => {
     if (inst.op === Op.return) inst.args = [];

@@ -1,7 +1,7 @@
 /** What a target is. Each has a folder beside this file, and knows no other. */
 
 import type { Capabilities } from '../features/capabilities.js';
-import type { CheckTable } from '../features/faults.js';
+import type { CheckTable } from '../features/unsupported.js';
 import type { Conventions } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';

@@ -110,7 +110,7 @@ class Demoter {
       else {
         this.readOperands(inst);
         if (inst.regions.length > 0) this.branch(inst);
-        else if (inst.home) this.keep(inst);
+        else if (inst.variableId) this.keep(inst);
       }
       inst = next;
     }

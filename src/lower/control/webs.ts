@@ -30,7 +30,7 @@ export class Web {
 export class Webs {
   /** The web of each value, by the value's id. */
   readonly byId: (Web | undefined)[];
-  private readonly byHome = new Map<number, Web>();
+  private readonly byVariable = new Map<number, Web>();
   /** Maps a result whose only use is as a jump's operand to the receiver of that operand. */
   private readonly feeds = new Map<Inst, Inst>();
   private found: Web[] = [];
@@ -45,7 +45,7 @@ export class Webs {
   /** Finds the webs of one function. With `minify`, only those that jumps need are kept, which gives shorter code. */
   group(body: Region, minify = false): Web[] {
     this.found = [];
-    this.byHome.clear();
+    this.byVariable.clear();
     this.survey(body);
     return this.found.filter((web) => {
       const { first, sites } = web;
@@ -63,7 +63,7 @@ export class Webs {
   private survey(region: Region): void {
     for (let inst = region.first; inst; inst = inst.next) {
       if (inst.regions.length > 0) this.construct(inst);
-      else if (inst.home && inst.type.kind !== 'pointer') this.add(inst, inst);
+      else if (inst.variableId && inst.type.kind !== 'pointer') this.add(inst, inst);
     }
   }
 
@@ -72,7 +72,7 @@ export class Webs {
     const next = construct.successor;
     for (let i = 0; isJump(next) && i < next.args.length; i++) {
       const value = next.args[i];
-      if (value.op === Op.result && value.target === construct && !value.home && this.uses.isUsedOnce(value))
+      if (value.op === Op.result && value.target === construct && !value.variableId && this.uses.isUsedOnce(value))
         this.feeds.set(value, receiversOf(next)[i]);
     }
     if (shortCircuitArm(construct) === undefined) for (const result of results) this.add(result, construct, results);
@@ -81,8 +81,8 @@ export class Webs {
   }
 
   private add(value: Inst, site: Inst, list?: readonly Inst[]): void {
-    const receiver = value.home ? undefined : this.feeds.get(value);
-    const known = receiver ? this.byId[receiver.id] : this.byHome.get(value.home);
+    const receiver = value.variableId ? undefined : this.feeds.get(value);
+    const known = receiver ? this.byId[receiver.id] : this.byVariable.get(value.variableId);
     let web = known;
     if (web && web.first.type === value.type && (!list || web.mergedIn !== list)) {
       web.sites.push(site);
@@ -90,7 +90,7 @@ export class Webs {
     } else {
       web = new Web(value, site);
       this.found.push(web);
-      if (value.home && !known) this.byHome.set(value.home, web);
+      if (value.variableId && !known) this.byVariable.set(value.variableId, web);
     }
     if (list) web.mergedIn = list;
     this.byId[value.id] = web;

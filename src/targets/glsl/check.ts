@@ -1,7 +1,7 @@
 /** What GLSL ES 3.00 and WebGL 2 cannot express, mostly because it came after OpenGL ES 3.0. */
 
 import { uncommonIn } from '../../analysis/mentions.js';
-import type { CheckTable, Fault } from '../../features/faults.js';
+import type { CheckTable, Unsupported } from '../../features/unsupported.js';
 import { interfaceName, isStorageImage } from '../../interface/resources.js';
 import { isVarying, locationCount } from '../../interface/slots.js';
 import { imageOperands } from '../../ir/image-operands.js';
@@ -18,7 +18,7 @@ const DEEPEST_STRUCT = 4;
 const MAX_ATTRIBUTES = 16;
 const MAX_COLORS = 8;
 
-const LACKING: Partial<Record<Op, Fault>> = {
+const LACKING: Partial<Record<Op, Unsupported>> = {
   [Op.gather]: { message: 'cannot gather from a cube map' },
   [Op.queryLod]: { message: "has no 'textureQueryLod'", hint: 'work the level out from dFdx, dFdy and textureSize' },
   [Op.imageLevels]: { message: "has no 'textureQueryLevels'", hint: 'pass the count in a uniform' },
@@ -26,17 +26,17 @@ const LACKING: Partial<Record<Op, Fault>> = {
 };
 
 export const CHECK: CheckTable = {
-  variable: variableFault,
+  variable: unsupportedVariable,
   declaresUnused: ({ space, decorations }, { rules }) =>
     space === 'output' || Boolean(space === 'uniform' && decorations.layout && rules.keepsUnusedBlocks),
-  instruction: instructionFault,
+  instruction: unsupportedInstruction,
   handles: ['imageReadWithoutFormat', 'imageWriteWithoutFormat', 'int64Images'],
 };
 
-function instructionFault(inst: Inst): Fault | undefined {
+function unsupportedInstruction(inst: Inst): Unsupported | undefined {
   if (structDepth(inst.type.kind === 'pointer' ? inst.pointee : inst.type) > DEEPEST_STRUCT)
     return { message: `nests structs and arrays of arrays at most ${DEEPEST_STRUCT} deep`, isFatal: true };
-  return inst.op === Op.sample || inst.op === Op.fetch ? lookupFault(inst) : LACKING[inst.op];
+  return inst.op === Op.sample || inst.op === Op.fetch ? unsupportedLookup(inst) : LACKING[inst.op];
 }
 
 const depths = new WeakMap<Type, number>();
@@ -50,7 +50,7 @@ function structDepth(type: Type): number {
   return depth;
 }
 
-function variableFault(variable: Variable, module: Module): Fault | undefined {
+function unsupportedVariable(variable: Variable, module: Module): Unsupported | undefined {
   const { type, space, decorations } = variable;
   const { builtin, layout, location, component } = decorations;
   const name = interfaceName(variable);
@@ -61,7 +61,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
     return {
       message: `cannot hold samplers and numbers that are not 32 bits wide in one uniform, as '${whole.name}' does`,
     };
-  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : imageFault(whole ?? variable);
+  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : unsupportedImage(whole ?? variable);
   if ((space === 'input' || space === 'output') && !isVarying(variable, module.stage)) {
     if (component) return { message: `cannot put '${name}' in a part of a location`, hint: "leave out 'component'" };
     const [count, what] = space === 'input' ? [MAX_ATTRIBUTES, 'attributes'] : [MAX_COLORS, 'colours'];
@@ -72,7 +72,7 @@ function variableFault(variable: Variable, module: Module): Fault | undefined {
 }
 
 /** A struct of images is declared whole, with those that the code does not use. */
-function imageFault({ name, type }: Pick<Variable, 'name' | 'type'>): Fault | undefined {
+function unsupportedImage({ name, type }: Pick<Variable, 'name' | 'type'>): Unsupported | undefined {
   if (containsType(type, isStorageImage)) return undefined;
   if (containsType(type, (part) => part.kind === 'image' && part.multisampled))
     return { message: `cannot read multisampled textures, such as '${name}'`, hint: 'resolve it first' };
@@ -80,7 +80,7 @@ function imageFault({ name, type }: Pick<Variable, 'name' | 'type'>): Fault | un
   return hasCubes ? { message: `has no arrays of cube maps, such as '${name}'` } : undefined;
 }
 
-function lookupFault(inst: Inst): Fault | undefined {
+function unsupportedLookup(inst: Inst): Unsupported | undefined {
   const { image, offset, minLod } = imageOperands(inst);
   const { depth } = image.imageType;
   if (minLod)

@@ -1,7 +1,7 @@
 /** The built-ins and images that WGSL cannot express. */
 
-import type { CheckTable, Fault } from '../../features/faults.js';
 import { BUILTIN_NEEDS } from '../../features/needs.js';
+import type { CheckTable, Unsupported } from '../../features/unsupported.js';
 import { interfaceName } from '../../interface/resources.js';
 import type { Builtin, Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
@@ -36,7 +36,7 @@ const BUILTIN_HINTS: Partial<Record<Builtin, string>> = {
 const MAX_CLIP_DISTANCES = 8;
 
 export const CHECK: CheckTable = {
-  variable: variableFault,
+  variable: unsupportedVariable,
   handles: [
     'int8',
     'int16',
@@ -52,10 +52,10 @@ export const CHECK: CheckTable = {
   ],
 };
 
-function variableFault(variable: Variable, { stage }: Module): Fault | undefined {
+function unsupportedVariable(variable: Variable, { stage }: Module): Unsupported | undefined {
   const { type, space, name, decorations } = variable;
   const { builtin } = decorations;
-  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : imageFault(variable, type);
+  if (type.kind === 'image') return type.dim === 'buffer' ? undefined : unsupportedImage(variable, type);
   if (!builtin) return undefined;
   if (!(space === 'input' ? INPUTS : OUTPUTS)[stage]?.includes(builtin)) {
     const message = `has no '${name}' in a ${stage} shader`;
@@ -65,7 +65,10 @@ function variableFault(variable: Variable, { stage }: Module): Fault | undefined
   return undefined;
 }
 
-function imageFault(variable: Variable, { usage, texel, format, multisampled }: ImageType): Fault | undefined {
+function unsupportedImage(
+  variable: Variable,
+  { usage, texel, format, multisampled }: ImageType,
+): Unsupported | undefined {
   const name = interfaceName(variable);
   if (texel.bits !== 32)
     return { message: `has no images of ${texel.bits}-bit values, such as '${name}'`, capability: 'int64Images' };

@@ -8,7 +8,7 @@
  *   loop { if %c { exit %v } … }   =>   loop { r = pick (m & c), v, r;  m &= ~c;  br_if (none m) out;  … }
  */
 
-import { type ReconvergencePoint, type Venue, venueOf } from '../../../analysis/divergence.js';
+import { type JumpTarget, jumpTargetOf, type ReconvergencePoint } from '../../../analysis/divergence.js';
 import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
@@ -55,7 +55,7 @@ function isCheap(region: Region): boolean {
 }
 
 export class FunctionWriter extends InstructionWriter {
-  private readonly targets = new Map<Venue, Target>();
+  private readonly targets = new Map<JumpTarget, Target>();
   /** Where the code goes on once no lane is active. */
   private resume!: Label;
   private loops = 0;
@@ -150,9 +150,9 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   /** Writes code that ends in jumps, and goes on with the lanes that reach `venue`. Gives what they bring. */
-  private meet(venue: Venue, types: readonly Type[], write: () => void): readonly Value[] {
+  private meet(venue: JumpTarget, types: readonly Type[], write: () => void): readonly Value[] {
     const { emitter, mask, resume, loops } = this;
-    const meeting = this.unit.divergence.meeting(venue);
+    const meeting = this.unit.divergence.reconvergenceOf(venue);
     const receivers = types.map((type, i) => this.variable(type, meeting.receivers[i]));
     // Blending into a local that was never set would keep its last tenant alive.
     for (const [i, type] of types.entries()) {
@@ -171,7 +171,7 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   private jump(jump: Inst): void {
-    const target = this.targets.get(venueOf(jump, this.fn)) as Target;
+    const target = this.targets.get(jumpTargetOf(jump, this.fn)) as Target;
     const { meeting, receivers, arrived } = target;
     const joins = meeting.isMasked && (target.isReached || this.loops > target.loops);
     for (const [i, arg] of jump.args.entries()) this.set(receivers[i], this.value(arg), joins ? this.mask : undefined);
@@ -236,7 +236,7 @@ export class FunctionWriter extends InstructionWriter {
       this.unit.values[param.id] = variable;
       return variable;
     });
-    const { isMasked, leaks } = divergence.meeting(loop);
+    const { isMasked, leaks } = divergence.reconvergenceOf(loop);
     const lanes = isMasked || leaks ? emitter.vectorVariable(this.mask) : undefined;
     [this.mask, this.cost, this.height] = [lanes ?? this.mask, 0, 0];
     this.loops++;

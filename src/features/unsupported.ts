@@ -15,7 +15,7 @@ import type { Capabilities, Capability } from './capabilities.js';
 import { SCALAR_NEEDS, writesResource } from './needs.js';
 
 /** Something in a shader that the target cannot express. */
-export interface Fault {
+export interface Unsupported {
   /** What follows the target's name in the error, such as "has no texel buffers". */
   readonly message: string;
   /** What the author can write instead. */
@@ -29,26 +29,31 @@ export interface Fault {
 /** The limits of a target's language, which no capability describes. They go before the faults in this file. */
 export interface CheckTable {
   /** A variable is refused where the code first uses it. */
-  readonly variable?: (variable: Variable, module: Module) => Fault | undefined;
+  readonly variable?: (variable: Variable, module: Module) => Unsupported | undefined;
   /** Whether the emitter declares a variable that the code does not use, which is then checked too. */
   readonly declaresUnused?: (variable: Variable, module: Module) => boolean;
-  readonly instruction?: (inst: Inst) => Fault | undefined;
+  readonly instruction?: (inst: Inst) => Unsupported | undefined;
   /** The missing capabilities that need no general error, because the target lowers them or has an error of its own. */
   readonly handles?: readonly Capability[];
 }
 
 /** Reports a fault as an error. Without `has`, the fault's capability is taken to be missing. */
-export function reportFault(fault: Fault, span: Span, { diagnostics, targetName }: Reporter, has?: Capabilities): void {
-  const { message, hint, capability, isFatal } = fault;
-  const ways = [hint, capability && !has?.[capability] && `use a target with the capability '${capability}'`];
+export function reportUnsupported(
+  unsupported: Unsupported,
+  span: Span,
+  { diagnostics, targetName }: Reporter,
+  has?: Capabilities,
+): void {
+  const { message, hint, capability, isFatal } = unsupported;
+  const remedies = [hint, capability && !has?.[capability] && `use a target with the capability '${capability}'`];
   diagnostics[isFatal ? 'fatal' : 'error'](
     span,
     `${targetName} ${message}`,
-    ways.filter(Boolean).join(', or ') || undefined,
+    remedies.filter(Boolean).join(', or ') || undefined,
   );
 }
 
-export function variableFault(variable: Variable, module: Module, has: Capabilities): Fault | undefined {
+export function unsupportedVariable(variable: Variable, module: Module, has: Capabilities): Unsupported | undefined {
   const { type, space } = variable;
   if (space !== 'uniform' && space !== 'storage' && space !== 'counter') return undefined;
   const name = interfaceName(variable);
@@ -84,7 +89,7 @@ const PAIR_PACKING = [
   Op.unpackSnorm2x16,
 ];
 
-export function instructionFault(inst: Inst, { stage }: Module, has: Capabilities): Fault | undefined {
+export function unsupportedInstruction(inst: Inst, { stage }: Module, has: Capabilities): Unsupported | undefined {
   const { op, args } = inst;
   if (!has.transcendentals && hasTrait(op, Trait.transcendental))
     return { message: `has no '${Op[op]}'`, capability: 'transcendentals', isFatal: true };
@@ -104,19 +109,19 @@ export function instructionFault(inst: Inst, { stage }: Module, has: Capabilitie
     : undefined;
 }
 
-const NO_IMAGE_ATOMICS: Fault = {
+const NO_IMAGE_ATOMICS: Unsupported = {
   message: 'has no atomic operations on images',
   hint: 'keep the values in a storage buffer',
   capability: 'imageAtomics',
 };
 
-const NO_FLOAT_ATOMICS: Fault = {
+const NO_FLOAT_ATOMICS: Unsupported = {
   message: 'has no atomic operations on floats',
   hint: 'use integers, or atomicCompSwap in a loop on their bits',
   capability: 'floatAtomics',
 };
 
-export function scalarFault(scalar: ScalarType): Fault {
+export function unsupportedScalar(scalar: ScalarType): Unsupported {
   const family = scalar.class === 'float' ? 'floats' : 'integers';
   const message = `has no ${scalar.bits}-bit ${family}, such as '${glslTypeName(scalar)}'`;
   return { message, hint: `use '${scalar.class}'`, capability: SCALAR_NEEDS[scalar.name] };
