@@ -1,4 +1,4 @@
-/** Whether two pointers may reach the same memory. */
+/** Alias analysis: whether two pointers may refer to the same memory. */
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 
@@ -24,13 +24,13 @@ function offsetOf(index: Inst): number {
   return baseOf(index) === index ? 0 : (index.op === Op.constant ? index : index.args[1]).number | 0;
 }
 
-/** Such as 0 and 1, or `i` and `i + 1`. */
+/** Whether two indices are provably different, as are 0 and 1, or `i` and `i + 1`. */
 function surelyDiffer(a: Inst, b: Inst): boolean {
   return baseOf(a) === baseOf(b) && offsetOf(a) !== offsetOf(b);
 }
 
 /**
- * Two storage buffers may be bound to one, and so may two of an array of them. A parameter may point to any global of
+ * Any two storage bindings may alias, even two elements of one array of blocks. A parameter may point to any global of
  * its space, but the locals that are passed to a call never overlap.
  */
 export function mayAlias(a: Inst, b: Inst): boolean {

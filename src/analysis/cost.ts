@@ -1,4 +1,4 @@
-/** What an operation costs to run, and whether it may run where the author did not ask for it. */
+/** The cost model: what an operation costs, and whether it may be executed speculatively. */
 import { type Inst, isConstantWhere, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait, isImageOperation } from '../ir/opcodes/table.js';
@@ -6,10 +6,10 @@ import { Trait } from '../ir/opcodes/traits.js';
 import { componentCount, hasScalar, partCount, scalarOf } from '../ir/type-queries.js';
 import { effectsOf } from './effects.js';
 
-/** A division or a transcendental function, on one component. */
+/** The cost of a division or a transcendental function on one component. */
 export const COSTLY = 4;
 
-/** Roughly in additions of scalars. Moving components and parts about is free. */
+/** Estimates the cost of an operation, in scalar additions. Building composites and taking them apart is free. */
 export function costOf({ op, type, args }: Inst): number {
   if (op === Op.access || op === Op.combine || hasTrait(op, Trait.regroup) || op === Op.bitcast) return 0;
   if (op === Op.call || isImageOperation(op)) return 4 * COSTLY;
@@ -18,7 +18,10 @@ export function costOf({ op, type, args }: Inst): number {
   return components * (hasTrait(op, Trait.costly) || type.scalar.bits === 64 ? COSTLY : 1);
 }
 
-/** Whether running it needlessly does no harm. A value outside its domain is harmless, but some operations may trap. */
+/**
+ * Whether an instruction is safe to execute speculatively. An undefined result is harmless, but some operations may
+ * trap.
+ */
 export function isSpeculatable(inst: Inst): boolean {
   const { op, args, type } = inst;
   if (effectsOf(inst) || op === Op.opaque || op === Op.intrinsic || isImageOperation(op)) return false;
@@ -28,7 +31,9 @@ export function isSpeculatable(inst: Inst): boolean {
   return isConstantWhere(args[1], (divisor) => Number(divisor) > 0);
 }
 
-/** The length of an array of resources may be the application's to decide. */
+/**
+ * Whether a pointer into a global has only constant indices that are in bounds. No index into a runtime-sized array is.
+ */
 function hasConstantPath(pointer: Inst): boolean {
   for (let step = pointer; step.op === Op.access; step = step.args[0]) {
     const index = step.args[1];

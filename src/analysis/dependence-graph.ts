@@ -1,4 +1,6 @@
-/** The graph on which `uniformity.ts` and `divergence.ts` find what varies. An edge leads to what a node can make vary. */
+/**
+ * The graph on which `uniformity.ts` and `divergence.ts` find what varies. An edge leads to what a node can make vary.
+ */
 import { Lists } from '../ir/lists.js';
 import type { Inst } from '../ir/nodes.js';
 

@@ -1,11 +1,11 @@
 /**
- * Finds what may differ between the lanes of a quad: which values, and at which places lanes may arrive apart.
+ * Divergence analysis for SIMD code: which values may differ between the lanes of a quad, and where lanes may diverge.
  *
- * Lanes meet where jumps land: after a construct, at a loop's continuing region, and at the end of a function. A meeting
- * is masked if it ends a branch on a varying value, or if some jump to it leaves a masked one on its way. Its values
- * then vary, since each lane brings its own. All of that is reachability in one graph, so it takes linear time.
+ * Lanes reconverge where jumps land: after a construct, at a loop's continuing region, and at the end of a function.
+ * Such a point is masked if it ends a branch on a varying value, or if a jump to it passes a masked point. The values
+ * merged there then vary. All of this is reachability in one graph, so it takes linear time.
  *
- * `uniformity.ts` says what a language's rules can prove. This says what code that runs lanes together must allow for.
+ * `uniformity.ts` finds what a language's rules can prove, while this finds what SIMD code must handle at run time.
  */
 
 import type { Module } from '../ir/module.js';
@@ -29,16 +29,16 @@ export interface ReconvergencePoint {
   readonly node: number;
   readonly outer: ReconvergencePoint | undefined;
   readonly isLoop: boolean;
-  /** The nodes of the values that its jumps hand on. */
+  /** The nodes of the values that receive the operands of the jumps to this point. */
   readonly receivers: readonly number[];
-  /** How many times lanes may arrive before they go on: the jumps to it, those in a loop counting as many. */
+  /** The number of jumps to this point. A jump in a loop counts twice, since lanes may take it at different times. */
   arrivals: number;
   isMasked: boolean;
-  /** Some lanes may go past it while others arrive, so that fewer go on than came in. */
+  /** Some lanes may jump past this point while others arrive, so that fewer lanes continue than entered. */
   leaks: boolean;
 }
 
-/** What has a meeting at its end: a construct, the body of a loop, or a function. */
+/** Anything that ends in a reconvergence point: a construct, the body of a loop, or a function. */
 export type JumpTarget = Inst | Region | Func;
 
 /** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
@@ -55,7 +55,7 @@ export class Divergence {
 
   constructor(
     module: Module,
-    /** Each after those that it calls. */
+    /** The functions to analyse, callees first. */
     functions: readonly Func[],
     private readonly inputVaries: InputTest,
   ) {
@@ -154,7 +154,7 @@ export class Divergence {
 const idsOf = (values: readonly Inst[]): number[] => values.map(({ id }) => id);
 const isWholeInput = (pointer: Inst): boolean => pointer.op === Op.global && pointer.space === 'input';
 
-/** Where a jump other than `repeat` lands. What is unreachable may as well return. */
+/** Returns the target of a terminator other than `repeat`. `unreachable` is treated as a return. */
 export function jumpTargetOf(jump: Inst, fn: Func): JumpTarget {
   if (jump.op === Op.exit) return jump.target;
   return jump.op === Op.continue ? jump.target.regions[0] : fn;

@@ -1,4 +1,4 @@
-/** What instructions and functions do besides giving a value. */
+/** Side-effect analysis of instructions and functions. */
 import { hasImplicitLod } from '../ir/image-operands.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, rootOf } from '../ir/nodes.js';
@@ -8,7 +8,9 @@ import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { someInst } from '../ir/walk.js';
 
-/** Whether what a pointer points to stays the same while the shader runs. A `readonly` buffer may alias a written one. */
+/**
+ * Whether what a pointer points to stays the same while the shader runs. A `readonly` buffer may alias a written one.
+ */
 export function isImmutable(pointer: Inst): boolean {
   const space = pointer.space;
   if (space !== 'input') return space === 'uniform' || space === 'push';
@@ -32,7 +34,7 @@ export function effectsOf(inst: Inst): Effect {
   }
 }
 
-/** Whether its operands alone tell what it gives, with those of its neighbours. */
+/** Whether an instruction's result depends only on its operands, in this invocation and in its neighbours. */
 export function isPure(inst: Inst): boolean {
   return (effectsOf(inst) & ~Effect.convergent) === 0;
 }
@@ -62,7 +64,7 @@ export function functionsReaching({ functions }: Module, test: (inst: Inst) => b
   return reaching(functions, test);
 }
 
-/** The functions whose callers can tell that they ran, by more than their result. */
+/** Returns the functions that have an effect that their callers can observe, other than their result. */
 export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
   const shows = (inst: Inst): boolean => {
     if (alsoShows?.(inst)) return true;

@@ -1,4 +1,6 @@
-/** The bounds of what operations give on floats, and whether it may be NaN. They allow for what GPUs only approximate. */
+/**
+ * The transfer functions of range analysis for floats. They track bounds and NaN, and allow for GPUs' approximations.
+ */
 import { Op } from '../ir/op.js';
 import type { ScalarType } from '../ir/types.js';
 import { extreme, floats, greatestSize, leastSize, type Range, type Transfer, type Transfers } from './range.js';
@@ -6,7 +8,7 @@ import { extreme, floats, greatestSize, leastSize, type Range, type Transfer, ty
 const mayBeInfinite = (a: Range): boolean => a.min === -Infinity || a.max === Infinity;
 const mayBeZero = (a: Range): boolean => a.min < 2 ** -14 && a.max > -(2 ** -14);
 
-/** Far more than any target's error, in proportion, so that a sign is kept. */
+/** Widens bounds by 1%, which is far more than any target's error. The margin is relative, so signs are kept. */
 function roughly(type: ScalarType, min: number, max: number, nan: boolean): Range {
   return floats(type, min * (min > 0 ? 0.99 : 1.01), max * (max > 0 ? 1.01 : 0.99), nan);
 }
@@ -29,7 +31,7 @@ function mul(type: ScalarType, a: Range, b: Range): Range {
 
 const neg = (type: ScalarType, a: Range): Range => floats(type, -a.max, -a.min, a.nan);
 
-/** Of a NaN and a number, one target gives the number and another the NaN. */
+/** The transfer function of `min` or `max`. Given a NaN and a number, a target may return either. */
 function bound(pick: (x: number, y: number) => number): Transfer {
   return (type, a, b) => {
     const min = Math.min(pick(a.min, b.min), a.nan ? b.min : Infinity, b.nan ? a.min : Infinity);
@@ -50,7 +52,7 @@ export const FLOAT_TRANSFERS: Transfers = {
   [Op.div]: (type, a, b) =>
     b.min >= 2 ** -14 ? mul(type, a, roughly(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
   [Op.abs]: (type, a) => floats(type, leastSize(a), greatestSize(a), a.nan),
-  // Some targets go by the sign bit of a NaN.
+  // Some targets return the sign bit of a NaN.
   [Op.sign]: (type, a) => floats(type, a.min < 0 || a.nan ? -1 : 0, a.max > 0 || a.nan ? 1 : 0, a.nan),
   [Op.min]: bound(Math.min),
   [Op.max]: bound(Math.max),

@@ -1,4 +1,4 @@
-/** The bounds and known bits of what operations give on bools, and on integers of up to 32 bits. */
+/** The transfer functions of range analysis for bools and for integers of up to 32 bits: bounds and known bits. */
 import { Op } from '../ir/op.js';
 import type { ScalarType } from '../ir/types.js';
 import { extreme, greatestSize, integers, leastSize, type Range, type Transfer, type Transfers } from './range.js';
@@ -24,7 +24,7 @@ function byCorners(type: ScalarType, f: typeof product, a: Range, b: Range, zero
   return integers(type, extreme(Math.min, f, a, b), extreme(Math.max, f, a, b), zeros, ones);
 }
 
-/** `sum` is right in the bits that are `known`. */
+/** Builds the range of a sum or difference, whose `known` bits are those of `sum`. */
 function summed(type: ScalarType, min: number, max: number, known: number, sum: number): Range {
   return integers(type, min, max, known & ~sum, known & sum);
 }
@@ -60,7 +60,7 @@ export const INTEGER_TRANSFERS: Transfers = {
   [Op.or]: (type, a, b) => bits(type, a.zeros & b.zeros, a.ones | b.ones),
   [Op.xor]: (type, a, b) =>
     bits(type, (a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros)),
-  // A count that may be out of range gives whatever the target likes.
+  // A shift by a count that may be out of range has an undefined result.
   [Op.shl]: (type, a, b) => {
     if (b.max >= type.bits) return undefined;
     if (b.min < b.max) return byCorners(type, doubled, a, b, lowMask(trailingOnes(a.zeros) + b.min));

@@ -1,4 +1,4 @@
-/** A quick guess at whether a value is still needed at some point. It may err either way, so only style may rest on it. */
+/** An approximate liveness analysis. It may be wrong either way, so only the style of the output may depend on it. */
 
 import { Lists } from '../ir/lists.js';
 import type { Module } from '../ir/module.js';
@@ -6,13 +6,13 @@ import { type Inst, isJump, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { resolveOperands } from '../ir/walk.js';
 
-/** Only so many of a value's last uses are looked at, to keep the time linear. */
+/** How many of a value's last uses are examined. The limit keeps the analysis linear. */
 const USES_TRIED = 8;
 
-/** It knows the values that have a variableId, the results and the parameters, as they were when it was made. */
+/** Records the uses of results, parameters and values with a `variableId`, as they are when it is constructed. */
 export class LaterUses {
-  // All by id. Positions count instructions through the module.
-  /** The position of an instruction, or of the last one in it. */
+  // Both tables are indexed by id. A position numbers the instructions of the module in order.
+  /** The position of an instruction or, for a construct, of the last instruction inside it. */
   private readonly end: Int32Array;
   private readonly uses: Lists<number>;
   private position = 0;
@@ -48,7 +48,9 @@ export class LaterUses {
     return false;
   }
 
-  /** Follows the terminator of each region outwards, and so leaves out the other arms of a branch. */
+  /**
+   * Whether control can flow from `start` to `position`. Following terminators outwards skips a branch's other arms.
+   */
   private leadsTo(start: Inst, position: number): boolean {
     const { end } = this;
     for (let inst = start; position > end[inst.id]; ) {

@@ -6,7 +6,7 @@ import { I32, U32 } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import { resolve, someInst } from '../ir/walk.js';
 
-/** For an `if` of which one arm does nothing but leave `loop`, the condition on which the loop goes on. */
+/** If one arm of `test` only exits `loop`, returns the value of the condition for which the loop continues. */
 function goesOnIf(test: Inst, loop: Inst): boolean | undefined {
   if (test.op !== Op.if) return undefined;
   const leaves = ({ first }: Region): boolean => first?.op === Op.exit && first.target === loop;
@@ -54,15 +54,15 @@ export function inductionRange(param: Inst): readonly [number, number] | undefin
       : [Math.min(first, last), first];
 }
 
-/** What a loop computes from constants alone, trip by trip, and so how often it runs. */
+/** Finds the values that a loop computes from constants alone, and evaluates them to get its trip count. */
 export class Induction {
   /** The values in the loop that are constants once the number of the trip is known. */
   readonly values = new Set<Inst>();
-  /** The parameters among them, each with its first value and its next. */
+  /** The induction variables: the parameters among `values`, each with its initial and its next value. */
   private counters: { param: Inst; start: Inst; next: Inst }[] = [];
-  /** The operations among them that every trip runs, and the tests on those that can end the loop, in order. */
+  /** The operations among `values` that every iteration runs, and the exit tests on them, in order. */
   private steps: Inst[] = [];
-  /** What the continuing region's parameters stand for, if only the end of the body leads there. */
+  /** The values of the continuing region's parameters, if the end of the body is the only jump to it. */
   private readonly passed = new Map<Inst, Inst>();
 
   constructor(private readonly loop: Inst) {
@@ -86,7 +86,7 @@ export class Induction {
     }
   }
 
-  /** Whether some test that can end the loop goes by constants alone. */
+  /** Whether some exit test of the loop depends only on constants and induction variables. */
   get isCounted(): boolean {
     return this.steps.some(({ op }) => op === Op.if);
   }

@@ -1,4 +1,4 @@
-/** What a module has anywhere in it. A pass asks these first, and most often has nothing more to do. */
+/** Quick tests for the opcodes, types and variables in a module, which let a pass return early. */
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -14,7 +14,7 @@ export function uncommonIn({ scalars }: Type): ScalarType[] {
   return UNCOMMON.filter((scalar) => scalars & scalar.scalars);
 }
 
-/** As `module.mayHave`, for all the opcodes that have a trait. Any intrinsic may have it too. */
+/** Like `module.mayHave`, for any opcode with the trait. Every intrinsic is assumed to have it. */
 export function mayHaveAny(module: Module, trait: Trait): boolean {
   return module.mayHave(Op.intrinsic) || OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
 }

@@ -1,4 +1,7 @@
-/** Two questions about where values come from and go to, cheap enough for a rule to ask in the middle of a sweep. */
+/**
+ * Two dataflow queries that are cheap enough for a rule to make during a sweep: whether a value is uniform, and whether
+ * it contributes to the position.
+ */
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -9,17 +12,23 @@ const DEEPEST = 10;
 
 const builtinAt = (root: Inst) => (root.op === Op.global ? root.variable.decorations.builtin : undefined);
 
-/** Its operands do not tell what it is. */
+/** Whether a value depends on more than its operands. */
 const isOpaque = (value: Inst): boolean => value.op === Op.param || value.op === Op.result || !isPure(value);
 
 export class Origins {
   private readonly uniform = new Map<Inst, boolean>();
-  /** The values that the position is not made from, of those that there were when it was first asked. */
+  /**
+   * By id, 1 for each value that does not contribute to the position. Values created after the first query are assumed
+   * to.
+   */
   private apart: Uint8Array | undefined = undefined;
 
   constructor(private readonly module: Module) {}
 
-  /** Whether it is computed from constants, uniforms and the workgroup's id alone. `Uniformity` follows control flow too. */
+  /**
+   * Whether a value is computed only from constants, uniforms and the workgroup id. Unlike `Uniformity`, this gives up
+   * at control flow.
+   */
   isUniform(value: Inst, depth = 0): boolean {
     if (value.op === Op.global) return value.space !== 'input' || builtinAt(value) === 'workgroupId';
     let known = this.uniform.get(value);

@@ -1,22 +1,24 @@
-/** What is known of a number: its bounds, its bits, whether it may be NaN. `ranges.ts` finds it for values. */
+/**
+ * The lattice of range analysis: a number's bounds, its known bits and whether it may be NaN. `ranges.ts` computes it.
+ */
 import type { Op } from '../ir/op.js';
 import { BOOL, type ScalarType } from '../ir/types.js';
 import { exponentOf, type Scalar } from '../ir/values.js';
 
 export interface Range {
   readonly type: ScalarType;
-  /** Inclusive bounds on all that is not NaN. A bool is 0 or 1, and the sign of a zero is not known. */
+  /** Inclusive bounds on every value other than NaN. A bool is 0 or 1, and the sign of a zero is not tracked. */
   readonly min: number;
   readonly max: number;
   readonly nan: boolean;
-  /** Of an integer of up to 32 bits, extended to 32 as its type would be: the bits known to be clear, and set. */
+  /** The masks of the bits known to be clear and set, for an integer of up to 32 bits, extended to 32 bits. */
   readonly zeros: number;
   readonly ones: number;
-  /** The one value that it can have. */
+  /** The value, if only one is possible. */
   readonly value: Scalar | undefined;
 }
 
-/** What an operation gives, from what its operands may be; undefined where it may give anything. */
+/** A transfer function: the range of a result, from the ranges of the operands. Undefined means unknown. */
 export type Transfer = (type: ScalarType, a: Range, b: Range, c: Range) => Range | undefined;
 
 export type Transfers = Partial<Record<Op, Transfer>>;
@@ -33,10 +35,10 @@ function whole(type: ScalarType): Range {
   return make(type, 0, max, false, ~max);
 }
 
-/** By the id of the type. */
+/** The cache of `anything`, indexed by the id of the type. */
 const ANYTHING: Range[] = [];
 
-/** There is one for each type, so `===` tells that nothing is known. */
+/** Returns the full range of a type. It is interned, so `===` tests whether nothing is known. */
 export function anything(type: ScalarType): Range {
   ANYTHING[type.id] ??= whole(type);
   return ANYTHING[type.id];
@@ -44,7 +46,7 @@ export function anything(type: ScalarType): Range {
 
 const [FALSE, TRUE] = [false, true].map((x) => make(BOOL, Number(x), Number(x), false, ~Number(x), Number(x), x));
 
-/** Of a 64-bit integer nothing is kept but the value: a double cannot hold its bounds. */
+/** Returns the range of one value. A 64-bit integer gets no bounds, since a double cannot hold them. */
 export function exactly(type: ScalarType, value: Scalar): Range {
   if (typeof value === 'boolean') return value ? TRUE : FALSE;
   if (Number.isNaN(value)) return anything(type);
@@ -53,12 +55,15 @@ export function exactly(type: ScalarType, value: Scalar): Range {
   return make(type, value, value, false, hasBits ? ~value : 0, hasBits ? value | 0 : 0, value);
 }
 
-/** Above the type's own bits are copies of its sign. */
+/** Sign-extends or zero-extends a word from the width of the type to 32 bits. */
 function extended({ class: kind, bits }: ScalarType, word: number): number {
   return kind === 'int' ? (word << (32 - bits)) >> (32 - bits) : (word << (32 - bits)) >>> (32 - bits);
 }
 
-/** Bounds outside the type mean that the result may have wrapped. Bounds and bits each tighten the other. */
+/**
+ * Builds an integer range, whose bounds and known bits tighten each other. Bounds outside the type mean that it may
+ * wrap.
+ */
 export function integers(type: ScalarType, min: number, max: number, zeros = 0, ones = 0): Range {
   const all = anything(type);
   const { min: low, max: high } = all;
@@ -74,7 +79,7 @@ export function integers(type: ScalarType, min: number, max: number, zeros = 0, 
   return make(type, from, to, false, ~open | (shared & ~from), set | (shared & from));
 }
 
-/** The next number at or above `x` that has 11 bits of mantissa, and is zero or a normal half. */
+/** The next number at or above `x` that has 11 bits of mantissa, and is zero or a normal float16. */
 function roundedUp(x: number, largest: number): number {
   if (Math.abs(x) < 2 ** -14) return x > 0 ? 2 ** -14 : 0;
   if (Math.abs(x) > largest) return x > 0 ? Infinity : -largest;
@@ -84,8 +89,8 @@ function roundedUp(x: number, largest: number): number {
 }
 
 /**
- * The bounds of a result that is rounded. They are moved out to numbers that every format holds, so they stand however
- * the target rounds, fuses or flushes.
+ * Builds the range of a rounded result. The bounds are widened to numbers that every float format can hold, so they are
+ * valid however the target rounds, fuses or flushes.
  */
 export function floats(type: ScalarType, min: number, max: number, nan: boolean): Range {
   const largest = type.bits === 16 ? 65504 : 2 ** 127;
@@ -107,8 +112,8 @@ export function union(a: Range, b: Range): Range {
 }
 
 /**
- * The least or the greatest value, as `pick` has it, of a function that only rises or falls with each operand. Zero
- * times infinity counts as zero.
+ * Returns the minimum or maximum, according to `pick`, of a function that is monotonic in each operand. Zero times
+ * infinity counts as zero.
  */
 export function extreme(pick: typeof Math.min, f: (x: number, y: number) => number, a: Range, b: Range): number {
   return pick(f(a.min, b.min) || 0, f(a.min, b.max) || 0, f(a.max, b.min) || 0, f(a.max, b.max) || 0);

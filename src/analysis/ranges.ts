@@ -1,10 +1,10 @@
 /**
- * What the components of a value may be: integer bounds and known bits; float sign, bounds and finiteness.
+ * Value range analysis: the bounds and known bits of integers, and the bounds and possible NaNs of floats.
  *
  *   %n = and %x, 15u;  %m = add %n, 1u   =>   %m is 1 to 16
  *
- * Answers are found on demand and remembered. A question looks only a few operations back, so none follows a chain as
- * long as the shader. An operation that may be outside its domain may give anything.
+ * Ranges are computed on demand and cached. A query looks only a few operations back, which bounds its cost. An
+ * operation whose operands may be outside its domain has an unknown range.
  */
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Inst } from '../ir/nodes.js';
@@ -61,21 +61,21 @@ function transfer(op: Op, type: ScalarType, a: Range, b: Range, c: Range): Range
 
 const joined = (range: Range | undefined, more: Range): Range => (range ? union(range, more) : more);
 
-/** If nothing is known of the first operand, the others are not worth a look. */
+/** Whether the result is unknown whenever the first operand is, so that the other operands can be skipped. */
 function isLedByFirst(op: Op, type: ScalarType): boolean {
   return (
     op === Op.add || op === Op.sub || (type.class === 'float' && (op === Op.mul || op === Op.div || op === Op.fma))
   );
 }
 
-/** Serves for as long as the values that it was asked about keep their meaning. */
+/** The analysis and its cache, which stays valid while the values that were queried keep their meaning. */
 export class Ranges {
-  /** By the value's id and the mask. */
+  /** The cached ranges, keyed by the value's id and the component mask. */
   private readonly known = new Map<number, Range>();
 
   constructor(readonly module: Module) {}
 
-  /** What any of the components in `mask` may be. */
+  /** Returns a range that covers every component in `mask`. */
   of(value: Inst, mask = allComponents(value.type), depth = 0): Range {
     const key = value.id * 16 + mask;
     const known = this.known.get(key);
@@ -83,7 +83,7 @@ export class Ranges {
     const type = scalarOf(value.type);
     if (!isScalarOrVector(value.type) || (depth > DEEPEST && value.op !== Op.constant)) return anything(type);
     let range = this.find(value, type, mask, depth + 1) ?? anything(type);
-    // What is relaxed may be computed in 16 bits.
+    // A value of relaxed precision may be computed in 16 bits, and overflow.
     if (value.flags & RELAXED && type.class === 'float' && greatestSize(range) > 2 ** 14)
       range = floats(type, range.min < 0 ? -Infinity : 0, Infinity, true);
     this.known.set(key, range);
@@ -94,7 +94,10 @@ export class Ranges {
     return exactly(scalarOf(type), filledWith(scalarOf(type), n) as Scalar);
   }
 
-  /** What an operation gives in a component. With `number`, this lets a rule's condition be built of ranges. */
+  /**
+   * Returns the range of one component of an operation. With `number`, this lets a rule's condition be evaluated on
+   * ranges.
+   */
   emit(op: Op, result: Type, args: Range[]): Range {
     const type = scalarOf(result);
     const range = transfer(op, type, args[0], args[1], args[2]) ?? anything(type);
@@ -143,7 +146,7 @@ export class Ranges {
     return this.emit(op, type, operands);
   }
 
-  /** Of a constant, a swizzle or a vector that is put together. */
+  /** Returns the range of one component of a `constant`, a `swizzle` or a `construct`. */
   private ofComponent(inst: Inst, type: ScalarType, component: number, depth: number): Range {
     const { op, args, imm } = inst;
     if (op === Op.constant)

@@ -1,3 +1,4 @@
+/** Recognizes the `if` constructs that can be written as `&&` or `||`. */
 import { fallsOut, type Inst, type Region } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { BOOL } from '../ir/types.js';

@@ -6,7 +6,10 @@ import { enclosing, fallsOut, type Inst, isJump } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { someInst } from '../ir/walk.js';
 
-/** Whether it is any other jump, a block, or a loop that ends otherwise or that has results and no exit to give them. */
+/**
+ * Whether an instruction is unstructured: any other jump, a block, a loop that fails `endsInTest`, or a loop that has
+ * results but no exit.
+ */
 export function isUnstructured(inst: Inst): boolean {
   if (inst.op === Op.block) return true;
   if (inst.op === Op.loop) {

@@ -1,9 +1,8 @@
 /**
- * Which values, and which points of control flow, may differ between the invocations of a draw or a workgroup.
+ * Uniformity analysis: which values and which control flow may differ between the invocations of a draw or workgroup.
  *
- * It answers as WGSL's own analysis does, or more cautiously, since what matters is not whether something is uniform
- * but whether the target will believe it. So all mutable global memory varies, and a varying `continue` taints its
- * whole loop.
+ * The results are at least as conservative as those of WGSL's uniformity analysis, since a target's compiler must be
+ * able to prove them too. So all mutable global memory varies, and a varying `continue` taints its whole loop.
  *
  * Values and stretches of control flow are nodes of one graph, with an edge from each to what it can make vary.
  */
@@ -24,7 +23,7 @@ function isComputeOnly({ entryPoints, exports }: Module): boolean {
   return exports.length === 0 && entryPoints.every(({ stage }) => stage === 'compute');
 }
 
-/** Whether the target doubts that two invocations that read the same address are told the same. */
+/** Whether a load from this variable counts as non-uniform, even if the address is uniform. */
 function isVaryingMemory(module: Module, root: Inst): boolean {
   if (root.op !== Op.global) return root.op !== Op.var;
   const { space, decorations } = root.variable;
@@ -58,7 +57,10 @@ export class Uniformity {
     this.varying = graph.reachedFrom(graph.sources.concat(trustSharedMemory ? [] : graph.sharedReads));
   }
 
-  /** What is so, rather than what can be proved: one address of shared memory, read together, gives one value. */
+  /**
+   * Returns a less conservative analysis, in which invocations that read one address of shared memory get the same
+   * value.
+   */
   atRunTime(): Uniformity {
     return new Uniformity(this.graph, true);
   }
@@ -73,7 +75,10 @@ export class Uniformity {
   }
 }
 
-/** The instructions that pass `test`, but for those that all invocations plainly reach. It costs far less than a `Uniformity`. */
+/**
+ * Returns the instructions that pass `test`, except those that all invocations obviously reach. It is far cheaper than
+ * `Uniformity`.
+ */
 export function possiblyDivergent(module: Module, test: (inst: Inst) => boolean): Inst[] {
   const found: Inst[] = [];
   for (const fn of module.functions) {
@@ -86,17 +91,17 @@ export function possiblyDivergent(module: Module, test: (inst: Inst) => boolean)
   return found;
 }
 
-/** A jump or return inside a construct that goes on past it, and the control flow that it is taken in. */
+/** A jump or return that leaves a construct, and the node of the control flow in which it is taken. */
 interface Escape {
   readonly target: Inst | null;
   readonly control: number;
 }
 
-/** Each stretch of control flow has a node of its own, but that of a loop is the loop's id. */
+/** The dependence graph of a module. Each stretch of control flow has a node, which for a loop is the loop's id. */
 class Graph extends DependenceGraph {
   /** By the id of an instruction, the node of the control flow that it is in. */
   readonly control: Int32Array;
-  /** The nodes that vary of themselves. */
+  /** The sources of non-uniformity. */
   readonly sources: number[] = [];
   readonly sharedReads: number[] = [];
   private readonly functions = new Map<Func, FunctionNodes>();
@@ -131,7 +136,7 @@ class Graph extends DependenceGraph {
     }
   }
 
-  /** Gives the control flow after it, and adds to `passing` the escapes that go on past it. */
+  /** Returns the node of the control flow after a construct, and adds to `passing` the jumps that go further out. */
   private construct(construct: Inst, control: number, passing: Escape[]): number {
     const { op, args, regions } = construct;
     const inside = op === Op.loop ? construct.id : this.addNode();
@@ -141,7 +146,8 @@ class Graph extends DependenceGraph {
     const escapes: Escape[] = [];
     for (const region of regions) this.region(region, inside, escapes);
     if (escapes.every(({ target }) => target === construct)) return control;
-    // Where invocations may leave by different ways they do not meet again at the end, whichever way they took.
+    // If some jump goes further out, invocations do not reconverge at the end of the construct, whichever exit they
+    // took.
     const left = this.addNode();
     for (const { control: taken } of escapes) this.addEdge(taken, left);
     if (op === Op.loop) this.addEdge(left, inside);

@@ -12,16 +12,16 @@ import { effectsOf } from './effects.js';
 export interface Uses {
   /** The instructions that have the variable itself as an operand. There is at least one. */
   readonly direct: Inst[];
-  /** Those that write any part of it. For an image, those that write its texels. */
+  /** The instructions that write any part of the variable or, for an image, its texels. */
   readonly writes: Inst[];
   readonly atomics: Inst[];
   readsTexels: boolean;
-  /** It is an image that may be used with a sampler. */
+  /** The variable is an image that may be used with a sampler. */
   isSampled: boolean;
-  /** It is a sampler that is used with a depth or integer image, which cannot be filtered. */
+  /** The variable is a sampler that is used with a depth or integer image, which cannot be filtered. */
   samplesUnfilterable: boolean;
   inCallees: boolean;
-  /** Some path into it has an index that is not constant. */
+  /** Some access path into the variable has a dynamic index. */
   isIndexed: boolean;
 }
 

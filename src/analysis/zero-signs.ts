@@ -1,6 +1,6 @@
 /**
- * Two questions about the sign of a zero, which no comparison shows but `1 / x`, `atan` and a bitcast do: whether a
- * value may be -0, and whether any of its uses could tell.
+ * Analyses of signed zeros: whether a value may be -0, and whether any use could observe the sign. No comparison
+ * observes it, but `1 / x`, `atan` and a bitcast do.
  *
  *   %a = abs %x                     %a is never -0
  *   %b = neg %x;  %c = lt %b, %y    no use of %b can tell -0 from 0
@@ -21,7 +21,7 @@ const DEEPEST = 4;
 
 const NEVER_MINUS_ZERO = new Set([Op.abs, Op.length, Op.distance, Op.step, Op.fract, Op.exp, Op.exp2]);
 
-/** These give -0 only if an operand is -0. */
+/** The operations that return -0 only if an operand is -0. */
 const KEEPS_MINUS_ZERO = new Set([
   ...[Op.construct, Op.splat, Op.swizzle, Op.select],
   ...[Op.min, Op.max, Op.clamp, Op.saturate, Op.floor, Op.sqrt],
@@ -29,7 +29,9 @@ const KEEPS_MINUS_ZERO = new Set([
 
 const isFloat = ({ type }: Inst): boolean => scalarOf(type).class === 'float';
 
-/** Whether any component may be -0. A negative number that a target flushes to zero counts as rounding, and is ignored. */
+/**
+ * Whether any component may be -0. A negative number that a target flushes to zero counts as rounding, and is ignored.
+ */
 export function mayBeMinusZero(ranges: Ranges, operand: Inst, depth = 0): boolean {
   const value = resolve(operand);
   const { op, args } = value;
@@ -45,7 +47,7 @@ export function mayBeMinusZero(ranges: Ranges, operand: Inst, depth = 0): boolea
   return resolve(args[0]) !== resolve(args[1]) && args.some((arg) => ranges.of(resolve(arg)).min < 0 || may(arg));
 }
 
-/** What an operation makes of the sign of a zero in one operand. */
+/** How the sign of a zero in one operand affects an operation's result. */
 export enum SignUse {
   /** The result is the same for both zeros. */
   ignores,

@@ -2,7 +2,7 @@
  * A capability is a feature of a device, or an operation that has a lowering. A target lists the ones that it has, and
  * a caller may take some away. What a shader needs and the target lacks is lowered, or else is an error.
  *
- * The shape of a target's language is no capability: the target's `legalize` calls the passes that give that shape.
+ * The shape of a target's language is not a capability: the target's `legalize` calls the passes that give that shape.
  */
 
 /** Each capability, with the words that messages and `tepui info` use for it. */
@@ -30,18 +30,20 @@ export const CAPABILITIES = {
   ldexp: 'ldexp',
   fma: 'fused multiply-add',
   pack4x8: 'packing four floats into a word',
-  /** Only the CPU's targets lower it. */
+  /** Only the software lowerings in `lower/software` can replace these operations. */
   pack2x16: 'packing two floats into a word',
-  /** Subnormal halves are flushed to zero. */
+  /** Subnormal float16 results are flushed to zero. */
   quantizeToF16: "rounding to a 16-bit float's precision",
-  /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions. Only the CPU's targets lower them. */
+  /** Exponentials, logarithms, `pow`, and the circular and hyperbolic functions. Only `lower/software` lowers them. */
   transcendentals: 'transcendental functions',
   halfDerivatives: 'derivatives of 16-bit floats',
   subgroups: 'subgroup operations',
-  /** Subgroup operations on bools, every kind of scan, clusters, and broadcasts from an invocation that is not constant. */
+  /**
+   * Subgroup operations on bools, every kind of scan, clusters, and broadcasts from an invocation that is not constant.
+   */
   allSubgroupOperations: 'every form of subgroup operation',
   subgroupIds: 'numbered subgroups',
-  /** No target is given such a pointer: reading SPIR-V turns them into indices. */
+  /** No target ever sees such a pointer, because the SPIR-V front end turns them into indices. */
   variablePointers: 'pointers that are chosen at run time',
   demote: 'demotion to a helper invocation',
   debugPrint: 'debug printing',
@@ -75,7 +77,7 @@ export const CAPABILITIES = {
   int64Atomics: 'atomic operations on 64-bit integers',
 
   // Images
-  /** Only the CPU's targets can do without them, by keeping texels and samplers' settings in buffers. */
+  /** Without this capability, `lower/software` must keep texels and sampler state in buffers. */
   imageUnits: 'images and samplers',
   combinedSamplers: 'textures combined with their samplers',
   allImageShapes: '1D textures, storage cubes and input attachments',
@@ -90,18 +92,20 @@ export const CAPABILITIES = {
   // Inputs and outputs
   /** The base vertex, the base instance and the index of the draw are built-ins. */
   drawParameters: 'draw parameters',
-  /** Even without `drawParameters`, a shader that enables `ANGLE_multi_draw` has the index of the draw as a built-in. */
+  /**
+   * Even without `drawParameters`, a shader that enables `ANGLE_multi_draw` has the index of the draw as a built-in.
+   */
   multiDraw: 'the index of a draw in a multi-draw call',
   multiview: 'multiview rendering',
   vertexLayers: 'layers and viewports chosen before the geometry stage',
   /** `interpolateAtCentroid`, `interpolateAtSample` and `interpolateAtOffset`. */
   interpolationFunctions: 'interpolation functions',
   sampleShading: 'shading and masking of single samples',
-  /** Without it, both ends of such a varying multiply it by their `w`. */
+  /** Without this capability, both stages multiply a `noperspective` varying by their `w`. */
   noPerspective: 'interpolation without perspective',
   clipDistances: 'clip and cull distances',
   dualSourceBlending: 'a second source of blending',
-  /** Without it, a fragment shader's promise of which way it moves the depth is left out. */
+  /** Without this capability, a fragment shader's depth layout qualifier is dropped. */
   conservativeDepth: 'conservative depth',
 };
 
@@ -120,7 +124,7 @@ export const BIT_OPERATIONS: readonly Capability[] = [
   'findMsb',
 ];
 
-/** The types besides those of 32 bits, for arithmetic and in buffers. */
+/** The capabilities for number types other than the 32-bit ones, in arithmetic and in buffers. */
 export const NUMBER_TYPES: readonly Capability[] = [
   'int8',
   'int16',

@@ -1,3 +1,4 @@
+/** Checks that the target supports every intrinsic that the code uses. */
 import type { Module } from '../ir/module.js';
 import { Op } from '../ir/op.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';

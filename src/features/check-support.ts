@@ -27,7 +27,7 @@ export interface SupportOptions {
   readonly table: CheckTable;
 }
 
-/** The capabilities that a shader may still need at the end, and for which `faults.ts` has no error of its own. */
+/** The capabilities that a shader may still need at the end, and for which `unsupported.ts` has no specific error. */
 const REPORTED_BY_NAME: readonly Capability[] = [
   'int8',
   'int16',
@@ -83,7 +83,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
       note(faultOf(variable, module, options), variable.span);
   }
 
-  // A missing capability also shows as a fault in each built-in that belongs to it, so it is reported alone.
+  // A missing capability would also cause an error for each of its built-ins, so it is reported alone.
   const unmet = lacking.filter((name) => needs.has(name));
   for (const name of unmet)
     diagnostics.error(needs.get(name) as Span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
@@ -99,7 +99,7 @@ function faultOf(variable: Variable, module: Module, { capabilities, table }: Su
   return table.variable?.(variable, module) ?? unsupportedVariable(variable, module, capabilities);
 }
 
-/** Most shaders have nothing that could be at fault, and their code need not be looked at. */
+/** A quick test that lets most shaders skip the walk: it returns false only if nothing can be unsupported. */
 function mayHaveFaults(module: Module, options: SupportOptions): boolean {
   const mindsStores = module.stage === 'vertex' || module.modes.earlyFragmentTests;
   return Boolean(

@@ -1,4 +1,7 @@
-/** The capabilities that a shader calls for, and where. They are those that tell devices and APIs apart for a user. */
+/**
+ * Finds the capabilities that a shader needs, and where it first needs each. It covers only those that distinguish
+ * devices and APIs for a user.
+ */
 
 import { mayMentionUncommon, uncommonIn } from '../analysis/mentions.js';
 import { shadesSamples } from '../interface/slots.js';
@@ -63,12 +66,17 @@ const SPACE_NEEDS: Partial<Record<Space, Capability>> = { push: 'pushConstants',
 
 const isOwnMemory = (space: Space): boolean => space === 'function' || space === 'private' || space === 'workgroup';
 
-/** Whether a pointer is to a narrow scalar or vector, in memory that can hold one where nothing can compute with it. */
+/**
+ * Whether a pointer is to an 8-bit or 16-bit scalar or vector in a buffer or the interface, which needs only a storage
+ * capability.
+ */
 export function isStoredNarrowly(pointer: Inst): boolean {
   return isScalarOrVector(pointer.pointee) && isNarrow(pointer.pointee) && !isOwnMemory(pointer.space);
 }
 
-/** Whether all that the instruction does is move a narrow number to or from such memory, or change its width. */
+/**
+ * Whether an instruction only loads, stores, widens or narrows such a number, and so needs no arithmetic capability.
+ */
 function onlyMovesNarrow({ op, type, args }: Inst): boolean {
   if (op === Op.load || op === Op.store) return isStoredNarrowly(args[0]) && args[1]?.op !== Op.undef;
   if (op !== Op.convert || args[0].op === Op.constant || args[0].op === Op.undef) return false;
@@ -77,8 +85,8 @@ function onlyMovesNarrow({ op, type, args }: Inst): boolean {
 }
 
 /**
- * A variable that the code does not mention counts only if it stays in the interface: an output, or an input per sample.
- * `visit` is shown each instruction, so that a caller needs no walk of its own.
+ * Returns each needed capability with its first use. An unused variable counts only if it stays in the interface, as
+ * outputs and per-sample inputs do. `visit` is called for each instruction, so that a caller needs no walk of its own.
  */
 export function findNeeds(module: Module, visit?: (inst: Inst) => void): Map<Capability, Span> {
   const finder = new Finder(module);
@@ -110,7 +118,7 @@ class Finder {
     if (need && !this.needs.has(need)) this.needs.set(need, span);
   }
 
-  /** Of a value that is computed with. What a pointer into a buffer or the interface leads to is its variable's matter. */
+  /** Notes what arithmetic on a type needs. Pointers into buffers and the interface are left to `variable`. */
   value(type: Type, span: Span): void {
     if (type.kind === 'pointer' && !isOwnMemory(type.space)) return;
     for (const scalar of uncommonIn(type)) this.note(SCALAR_NEEDS[scalar.name], span);

@@ -1,4 +1,4 @@
-/** How a target says what it cannot express, and the faults that follow from a missing capability on any target. */
+/** How a target describes what it cannot express, and the errors that a missing capability causes on any target. */
 
 import { holdsHandles, interfaceName, isStorageImage } from '../interface/resources.js';
 import { glslTypeName } from '../interface/type-names.js';
@@ -16,7 +16,7 @@ import { SCALAR_NEEDS, writesResource } from './needs.js';
 
 /** Something in a shader that the target cannot express. */
 export interface Unsupported {
-  /** What follows the target's name in the error, such as "has no texel buffers". */
+  /** The text that follows the target's name in the error, such as "has no texel buffers". */
   readonly message: string;
   /** What the author can write instead. */
   readonly hint?: string;
@@ -26,9 +26,11 @@ export interface Unsupported {
   readonly isFatal?: boolean;
 }
 
-/** The limits of a target's language, which no capability describes. They go before the faults in this file. */
+/**
+ * The limits of a target's language, which no capability describes. They take precedence over the checks in this file.
+ */
 export interface CheckTable {
-  /** A variable is refused where the code first uses it. */
+  /** Checks a global variable. The error is reported at the variable's first use. */
   readonly variable?: (variable: Variable, module: Module) => Unsupported | undefined;
   /** Whether the emitter declares a variable that the code does not use, which is then checked too. */
   readonly declaresUnused?: (variable: Variable, module: Module) => boolean;
@@ -37,7 +39,7 @@ export interface CheckTable {
   readonly handles?: readonly Capability[];
 }
 
-/** Reports a fault as an error. Without `has`, the fault's capability is taken to be missing. */
+/** Reports an unsupported feature as an error. Without `has`, its capability is assumed to be missing. */
 export function reportUnsupported(
   unsupported: Unsupported,
   span: Span,
@@ -97,7 +99,7 @@ export function unsupportedInstruction(inst: Inst, { stage }: Module, has: Capab
     return { message: `has no '${Op[op]}'`, capability: 'pack2x16', isFatal: true };
   const writes = writesResource(inst);
   const isImageAtomic = isAtomic(op) && rootOf(args[0]).op === Op.texelPointer;
-  // The resource itself has been refused.
+  // The resource has already been reported as unsupported.
   if (!has.storageResources && (writes || isImageAtomic)) return undefined;
   if (writes && stage === 'vertex' && !has.vertexStores) {
     const message = 'does not let a vertex shader write to a buffer or image';

@@ -1,7 +1,7 @@
-/** Which entry point the caller means. */
+/** Chooses one of a module's entry points by its name and stage. */
 
 export interface EntryPointChoice {
-  /** The name and the stage together must leave one entry point. Either may be left out. */
+  /** The name and the stage must together match exactly one entry point. Either may be omitted. */
   readonly entryPoint?: string;
   readonly stage?: string;
 }

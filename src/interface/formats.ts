@@ -1,4 +1,7 @@
-/** The formats of storage images. The IR keeps their layout qualifiers, and reflection gives them as `GPUTextureFormat`s. */
+/**
+ * The formats of storage images. The IR keeps their layout qualifiers, and reflection gives them as
+ * `GPUTextureFormat`s.
+ */
 
 const KINDS: Record<string, string> = { '': 'unorm', _snorm: 'snorm', f: 'float', i: 'sint', ui: 'uint' };
 const PACKED = new Map([

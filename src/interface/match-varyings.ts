@@ -3,13 +3,16 @@ import type { Module } from '../ir/module.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
 import { firstComponent, varyingName, varyingsOf } from './slots.js';
 
-/** In a block with none of its own, all the members have one or none has. It may be an array, with a block for each vertex. */
+/**
+ * Whether a varying has a location, on itself or on its members. In a block without its own location, either all
+ * members have one or none has. The block may be in an array, with an element for each vertex.
+ */
 export function hasLocation({ decorations, type }: Declaration): boolean {
   const block = type.kind === 'array' ? type.element : type;
   return decorations.location !== undefined || (block.kind === 'struct' && block.members[0]?.location !== undefined);
 }
 
-/** The output for each input that is matched by name. Where both ends have a location, names do not count. */
+/** Maps each input to the output of the same name. Names are ignored where both ends have a location. */
 export function matchByName(producer: Module, consumer: Module): Map<Variable, Variable> {
   const outputs = new Map(varyingsOf(producer, 'output').map((output) => [varyingName(output), output]));
   const matches = new Map<Variable, Variable>();
@@ -20,7 +23,7 @@ export function matchByName(producer: Module, consumer: Module): Map<Variable, V
   return matches;
 }
 
-/** The output for each input that has one of its name, or else one that starts where it does. */
+/** Maps each input to the output that matches it by name, or else to the one at the same location and component. */
 export function matchVaryings(producer: Module, consumer: Module): Map<Variable, Variable> {
   const located = (module: Module, space: 'input' | 'output'): Variable[] =>
     varyingsOf(module, space).filter(({ decorations }) => decorations.location !== undefined);

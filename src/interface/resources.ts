@@ -1,4 +1,6 @@
-/** What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this. */
+/**
+ * What kind of resource a variable is, and what the API calls it. The linker, lowerings and reflection agree on this.
+ */
 import type { Decorations } from '../ir/interface.js';
 import type { Declaration, Variable } from '../ir/nodes.js';
 import { containsType, isHandle } from '../ir/type-queries.js';
@@ -6,9 +8,12 @@ import { innermostElement, type Type } from '../ir/types.js';
 
 /** The block that gathers loose uniforms. GLSL reserves `gl_`, so no block of the author's has such a name. */
 export const LOOSE_BLOCK = 'gl_DefaultUniformBlock';
-/** Followed by their binding, the block that gathers atomic counters. */
+/** The prefix of the name of a block of atomic counters. The counters' binding follows it. */
 export const COUNTER_BLOCK = 'gl_AtomicCounters';
-/** Follows the name of a combined image in that of its sampler. An image has no members, so no uniform is called so. */
+/**
+ * The suffix that names the sampler of a combined image. Images have no members, so no uniform's name can clash with
+ * it.
+ */
 export const SAMPLER_SUFFIX = '.sampler';
 
 export type ResourceKind =
@@ -21,7 +26,7 @@ export type ResourceKind =
   | 'sampler'
   | 'storage-texture';
 
-/** Undefined for a variable that takes no binding of its own, as it stands. */
+/** Returns the kind of a resource, or undefined for a variable that has no binding in its current form. */
 export function resourceKind({ space, type, decorations }: Variable): ResourceKind | undefined {
   if (decorations.gathers) return decorations.gathers;
   if (space === 'push') return 'push-constants';
@@ -43,7 +48,7 @@ export function pathText(path: Decorations['path'] = []): string {
   return path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
 }
 
-/** Equal for the variables that are bound at one place. */
+/** Returns a key that is equal for variables with the same set and binding. */
 export function bindingKey({ set = 0, binding }: { set?: number; binding?: number }): string {
   return `${set}:${binding}`;
 }

@@ -1,8 +1,10 @@
-/** The sizes that specialization constants may give. */
+/** Queries on array lengths and workgroup sizes, which may depend on specialization constants. */
 import type { Module } from '../ir/module.js';
 import type { Override } from '../ir/types.js';
 
-/** Whether the application can still change it: it is, or is a formula over, a constant that has not been frozen. */
+/**
+ * Whether the application can still change `override`: it is an open specialization constant, or a formula over one.
+ */
 export function isOpen({ overrides }: Module, override: Override): boolean {
   const parts = new Set([override]);
   for (const part of parts) {
@@ -12,7 +14,7 @@ export function isOpen({ overrides }: Module, override: Override): boolean {
   return false;
 }
 
-/** With each open constant at its default. */
+/** Returns the workgroup size, with each specialization constant at its default. */
 export function workgroupSize({ modes }: Module): [number, number, number] {
   const [x = 1, y = 1, z = 1] = modes.workgroupSize?.map((n) => (typeof n === 'number' ? n : Number(n.value))) ?? [];
   return [x, y, z];

@@ -79,12 +79,12 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
   return slots;
 }
 
-/** Counts components through all locations, four to each. */
+/** Returns the index of a varying's first component, counting four components for each location. */
 export function firstComponent({ location = 0, component = 0 }: Varying): number {
   return 4 * location + component;
 }
 
-/** The compatibility profile's colours change their names on the way to the fragment shader. */
+/** The vertex outputs that feed the compatibility profile's colour inputs, which have different names. */
 const COLOR_OUTPUTS = new Map<Predeclared | undefined, string>([
   ['color', 'gl_FrontColor'],
   ['secondaryColor', 'gl_FrontSecondaryColor'],
@@ -95,7 +95,7 @@ export function varyingName(variable: Declaration): string {
   return COLOR_OUTPUTS.get(variable.decorations.predeclared) ?? interfaceName(variable);
 }
 
-/** Whether it passes between two stages: it is no attribute, colour or built-in. */
+/** Whether a variable passes between two stages, and so is not a vertex attribute, a fragment output or a built-in. */
 export function isVarying({ space, decorations }: Variable, stage: Stage): boolean {
   return !decorations.builtin && (space === 'input' ? stage !== 'vertex' : space === 'output' && stage !== 'fragment');
 }
@@ -112,7 +112,10 @@ export function isAlwaysActive(input: Variable, stage: Stage): boolean {
   return input.decorations.alwaysActive === true || shadesSamples(input, stage);
 }
 
-/** FNV-1a, with the high half folded in. Locations follow from it, so it must stay as it is between releases. */
+/**
+ * Hashes a name with FNV-1a, and folds in the high half. Locations depend on it, so it must not change between
+ * releases.
+ */
 export function hashOfName(name: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);

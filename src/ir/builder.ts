@@ -1,3 +1,4 @@
+/** The builder, through which front ends and passes create instructions and structured control flow. */
 import { NO_SPAN, type Span } from '../source/files.js';
 import { type Cursor, endOf } from './cursor.js';
 import type { ImageOperands } from './image-operands.js';
@@ -22,13 +23,16 @@ import { componentCount, partCount, partType, scalarOf, withScalar } from './typ
 import { BOOL, I32, pointerTo, type ScalarType, type Type, U32, VOID, vectorOf } from './types.js';
 import { partsOf } from './values.js';
 
-/** Fills a region of `construct`. Unless it ends the region itself, what it returns goes to the region's usual jump. */
+/**
+ * Fills a region of `construct`. If the callback adds no terminator, the region's default jump passes the values that
+ * it returns.
+ */
 // biome-ignore lint/suspicious/noConfusingVoidType: most regions hand on nothing
 export type Fill = (construct: Inst) => Inst[] | void;
 
-/** Makes instructions at a cursor, which stays behind what was made last. */
+/** Inserts instructions at a cursor, which advances past each new instruction. */
 export class Builder {
-  /** Given to each new instruction. */
+  /** The source span and the flags that each new instruction gets. */
   span: Span = NO_SPAN;
   flags: Flag = Flag.none;
   private region!: Region;
@@ -56,7 +60,7 @@ export class Builder {
     return this;
   }
 
-  /** Moves before `inst` and takes on its span and flags, to build what replaces it. */
+  /** Moves the cursor before `inst` and adopts its span and flags, ready to build its replacement. */
   at(inst: Inst): this {
     this.span = inst.span;
     this.flags = inst.flags;
@@ -72,7 +76,7 @@ export class Builder {
     return inst;
   }
 
-  /** An operation whose type follows from its operands. */
+  /** Emits an operation whose result type follows from its operands. */
   op(op: Op, ...args: Inst[]): Inst {
     return this.opWith(op, 0, args);
   }
@@ -134,7 +138,7 @@ export class Builder {
     return this.emit(Op.splat, type, [value]);
   }
 
-  /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
+  /** Builds a composite. A vector concatenates scalars and vectors; any other type takes one operand for each part. */
   construct(type: Type, parts: Inst[]): Inst {
     return parts.length === 1 && parts[0].type === type ? parts[0] : this.emit(Op.construct, type, parts);
   }
@@ -163,7 +167,7 @@ export class Builder {
     return this.emit(Op.extract, partType(composite.type, known), [composite, this.int(known)]);
   }
 
-  /** All the parts of a composite. */
+  /** Extracts every component, column, element or member of a composite. */
   parts(composite: Inst): Inst[] {
     const parts: Inst[] = [];
     for (let i = 0; i < partCount(composite.type); i++) parts.push(this.extract(composite, i));
@@ -179,7 +183,7 @@ export class Builder {
     return this.construct(type, parts);
   }
 
-  /** A copy of `vector` in which `components` are those of `value`. */
+  /** Returns a copy of `vector` with the listed components replaced by those of `value`, in order. */
   insertComponents(vector: Inst, components: readonly number[], value: Inst): Inst {
     const runs: { source: Inst; components: number[] }[] = [];
     for (let component = 0; component < componentCount(vector.type); component++) {
@@ -196,7 +200,7 @@ export class Builder {
 
   // Memory
 
-  /** A local variable, whose contents are undefined each time control passes here. */
+  /** Declares a local variable. Its contents become undefined each time control reaches the declaration. */
   variable(type: Type, name = ''): Inst {
     const variable = this.emit(Op.var, pointerTo('function', type), []);
     variable.name = name;
@@ -217,7 +221,10 @@ export class Builder {
     return this.emit(Op.store, VOID, [pointer, value]);
   }
 
-  /** Stores through a swizzle. Where other invocations may be writing the other components, those are not touched. */
+  /**
+   * Stores through a swizzle. Where other invocations may be writing the other components, each component is stored
+   * separately.
+   */
   storeComponents(pointer: Inst, components: readonly number[], value: Inst): void {
     const space = pointer.space;
     const inPatch = this.module.entryPoints.some(({ stage }) => stage === 'tess_control');
@@ -256,7 +263,10 @@ export class Builder {
     return construct;
   }
 
-  /** The loop's parameters, `regions[0].params`, start as `initial`. By default what the body returns is their next value. */
+  /**
+   * Builds a loop whose parameters, `regions[0].params`, start as `initial`. By default, the values that `body` returns
+   * are the parameters of the next iteration.
+   */
   loop(initial: Inst[], body: Fill, continuing: Fill = (loop) => [...loop.regions[1].params]): Inst {
     const construct = this.open(Op.loop, initial, 2);
     for (const value of initial) this.module.addParam(construct.regions[0], value.type);
@@ -290,7 +300,7 @@ export class Builder {
     return jump;
   }
 
-  /** A construct with empty regions, for the caller to fill and end. */
+  /** Emits a construct with empty regions, which the caller must fill and terminate. */
   open(op: Op, args: Inst[], regionCount: number, payload: Payload = null): Inst {
     const construct = this.emit(op, VOID, args, 0, payload);
     const regions: Region[] = [];

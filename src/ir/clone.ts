@@ -1,3 +1,4 @@
+/** Copies regions, functions and whole modules. */
 import type { Cursor } from './cursor.js';
 import { endOf } from './cursor.js';
 import { Module } from './module.js';
@@ -5,11 +6,13 @@ import { type Func, type Inst, isJump, Region } from './nodes.js';
 import { Op } from './op.js';
 import { resolve } from './walk.js';
 
-/** Copies code into a module. Values from outside the copied code stay shared, unless `map` names their stand-ins. */
+/**
+ * Copies code into a module. Values defined outside the copied code are shared, unless `map` gives them replacements.
+ */
 export class Cloner {
   private readonly values = new Map<Inst, Inst>();
   private readonly functions = new Map<Func, Func>();
-  /** Each copy of the code has variables of its own. */
+  /** Maps each original `variableId` to a new one, so that each copy of the code has its own variables. */
   private readonly variableIds = new Map<number, number>();
 
   /** `foreign` says that the code comes from another module, so that its constants must be made anew. */
@@ -80,7 +83,7 @@ export function cloneFunction(module: Module, fn: Func): Func {
   return new Cloner(module).copyFunctions([fn])[0];
 }
 
-/** A copy that shares nothing that can change. */
+/** Returns a deep copy of a module, which shares only immutable data with the original. */
 export function cloneModule(original: Module): Module {
   const module = new Module();
   const cloner = new Cloner(module, true);

@@ -1,4 +1,7 @@
-/** What OpenGL and Vulkan fix differently around a shader. A front end states it, so that no pass asks for the language. */
+/**
+ * The coordinate and rasterization conventions in which OpenGL and Vulkan differ. A front end records them on the
+ * module, so that no pass has to ask for the source language.
+ */
 
 export const DEPTH_RANGES = ['zero-to-one', 'minus-one-to-one'] as const;
 
@@ -7,7 +10,7 @@ export type DepthRange = (typeof DEPTH_RANGES)[number];
 export interface Conventions {
   /** The corner of the window that rows count from. It also decides which triangles face the front. */
   readonly origin: 'lower-left' | 'upper-left';
-  /** What z / w of `position` spans, from the near plane to the far one. */
+  /** The range of z / w in `position`, from the near plane to the far plane. */
   readonly depthRange: DepthRange;
   /** The vertex of a primitive that its flat varyings come from. */
   readonly provokingVertex: 'first' | 'last';
@@ -21,15 +24,18 @@ export const CONVENTIONS: Readonly<Record<Api, Conventions>> = {
   vulkan: { origin: 'upper-left', depthRange: 'zero-to-one', provokingVertex: 'first' },
 };
 
-/** What tells the API that a source was written for. Each overrules those before it. */
+/** The kinds of evidence for the API that a source was written for, from the weakest to the strongest. */
 export enum Evidence {
-  /** Nothing does. The source is taken for Vulkan's. */
+  /** There is no evidence, and Vulkan is assumed. */
   none,
-  /** What is usual in OpenGL, but can be compiled for Vulkan: a version before 4.50, or a varying with no location. */
+  /**
+   * A feature that is usual in OpenGL but also compiles for Vulkan: a version before 4.50, or a varying with no
+   * location.
+   */
   openGlHabit,
-  /** A form that only Vulkan has, such as `set = 0`. */
+  /** Syntax that only Vulkan has, such as `set = 0`. */
   vulkanForm,
-  /** A form that only OpenGL has, such as a uniform outside a block. */
+  /** Syntax that only OpenGL has, such as a uniform outside a block. */
   openGlForm,
   /** The caller has named the API. */
   option,
@@ -43,13 +49,13 @@ export interface ApiChoice {
 export const NO_HINT: ApiChoice = { api: 'vulkan', evidence: Evidence.none };
 export const OPENGL_HABIT: ApiChoice = { api: 'opengl', evidence: Evidence.openGlHabit };
 
-/** What a form that only one API has says of a source. */
+/** For each API, the choice that follows from syntax that only that API has. */
 export const ONLY_IN: Readonly<Record<Api, ApiChoice>> = {
   vulkan: { api: 'vulkan', evidence: Evidence.vulkanForm },
   opengl: { api: 'opengl', evidence: Evidence.openGlForm },
 };
 
-/** On equal evidence the first choice stays. */
+/** Returns the choice with the stronger evidence, or `first` on a tie. */
 export function betterChoice(first: ApiChoice, second: ApiChoice | undefined): ApiChoice {
   return second && second.evidence > first.evidence ? second : first;
 }

@@ -1,8 +1,9 @@
+/** Cursors, which are insertion points between instructions, and the moving of ranges of instructions. */
 import { type Inst, Region } from './nodes.js';
 
 /**
- * A gap between instructions. Each gap has one spelling, by the instruction that follows it, so a cursor stays good
- * for as long as that instruction stays where it is.
+ * An insertion point, identified by the instruction that follows it. A cursor stays valid until that instruction is
+ * moved or removed.
  */
 export interface Cursor {
   readonly region: Region;
@@ -21,7 +22,7 @@ export function startOf(region: Region): Cursor {
   return { region, next: region.first };
 }
 
-/** Past the terminator, if the region has one yet. */
+/** Returns the very end of a region, which is after the terminator if there is one. */
 export function endOf(region: Region): Cursor {
   return { region, next: null };
 }
@@ -48,7 +49,7 @@ export function hoistRegion(region: Region): void {
   moveRun(region.first, null, before(region.construct));
 }
 
-/** Drops all that follows `inst` in its region. */
+/** Removes every instruction after `inst` in its region. */
 export function truncateAfter(inst: Inst): void {
   while (inst.next) inst.next.remove();
 }

@@ -1,4 +1,7 @@
-/** Image instructions take the image, then any of a set of named operands. The immediate is the mask of those present. */
+/**
+ * The operands of image instructions. The image comes first, followed by optional named operands. The immediate is the
+ * mask of those that are present.
+ */
 
 import type { Inst } from './nodes.js';
 import { imageOperandMask, imageOperandNames } from './opcodes/images.js';
@@ -6,26 +9,29 @@ import { imageOperandMask, imageOperandNames } from './opcodes/images.js';
 /** Coordinates are `f32` where a sampler is used and `i32` where not. */
 export interface ImageOperands {
   image: Inst;
-  /** As many components as `coordinateCount` says: neither the layer nor the depth reference is in it. */
+  /** The coordinates, with `coordinateCount` components. They include neither the layer nor the depth reference. */
   coord?: Inst;
-  /** Of the same scalar type as `coord`. A cube array that is not sampled counts faces here, and has two coordinates. */
+  /**
+   * The array layer, of the same scalar type as `coord`. A cube array that is accessed without a sampler counts faces
+   * here, and has two coordinates.
+   */
   layer?: Inst;
   /** The depth to compare with. */
   compare?: Inst;
-  /** Divides `coord` and `compare`. */
+  /** The divisor of `coord` and `compare` in a projective lookup. */
   projector?: Inst;
   bias?: Inst;
-  /** `f32` for `sample`, else `i32`. */
+  /** The level of detail: an `f32` for `sample`, and otherwise an `i32`. */
   lod?: Inst;
   ddx?: Inst;
   ddy?: Inst;
   minLod?: Inst;
-  /** In texels. */
+  /** An offset to the coordinates, in texels. */
   offset?: Inst;
   sample?: Inst;
   /** The channel that `gather` reads, a constant. */
   component?: Inst;
-  /** What `imageStore` writes: four components. */
+  /** The four components that `imageStore` writes. */
   texel?: Inst;
 }
 

@@ -1,4 +1,4 @@
-/** What a shader shows to the pipeline around it: its stage, its built-in variables and how its globals are bound. */
+/** The types that describe a shader's interface: its stage, its execution modes, and the decorations of its globals. */
 import type { Layout } from './layout.js';
 import type { Override, Precision, Varying } from './types.js';
 
@@ -6,7 +6,10 @@ export const STAGES = ['vertex', 'fragment', 'compute', 'geometry', 'tess_contro
 
 export type Stage = (typeof STAGES)[number];
 
-/** The limits of the device that WebGL 2 and its extensions show to a shader. In the IR they are built-in inputs of those names. */
+/**
+ * The limits of the device that WebGL 2 and its extensions show to a shader. In the IR they are built-in inputs of
+ * those names.
+ */
 export const DEVICE_LIMITS = [
   'gl_MaxVertexAttribs',
   'gl_MaxVertexUniformVectors',
@@ -75,8 +78,8 @@ export type Builtin =
   | DeviceLimit;
 
 /**
- * What a variable is that the language declares, but that is bound and linked as the author's are. `color` and
- * `secondaryColor` are inputs, which the fragment stage gets from the front or the back colour of the stage before.
+ * Identifies a variable that the language declares, but that is bound and linked like a user's. `color` and
+ * `secondaryColor` are fragment inputs, fed by the front or back colour of the previous stage.
  */
 export type Predeclared =
   | 'color'
@@ -91,7 +94,7 @@ export type Predeclared =
   | 'numSamples'
   | 'other';
 
-/** All that is said of a global variable besides its name, space and type. Plain JSON. */
+/** The properties of a global variable other than its name, address space and type. They must be plain JSON. */
 export interface Decorations extends Varying {
   builtin?: Builtin;
   predeclared?: Predeclared;
@@ -109,19 +112,24 @@ export interface Decorations extends Varying {
   layout?: Layout;
   set?: number;
   binding?: number;
-  /** For a varying that is not at the location where a stage compiled apart expects it, by how many it has moved. */
+  /**
+   * For a varying that was moved from the location where a separately compiled stage expects it, the distance moved.
+   */
   displacement?: number;
-  /** The source does not declare this input. It only takes up the room of an output of the stage before. */
+  /** The source does not declare this input. It only reserves the locations of an output of the previous stage. */
   placeholder?: boolean;
   /** The input stays in the interface even if the code does not read it. */
   alwaysActive?: boolean;
-  /** Where an atomic counter lies in its buffer. */
+  /** The byte offset of an atomic counter in its buffer. */
   offset?: number;
-  /** Which blend source a fragment output is. */
+  /** The index of a fragment output in dual-source blending. */
   index?: number;
   /** `gl_FragColor`: the output goes to every colour attachment. */
   broadcast?: boolean;
-  /** Where transform feedback puts an output. `offsets` has its own, or one for each member of a block; null for none. */
+  /**
+   * Where transform feedback captures an output. `offsets` has one entry, or one for each member of a block; null means
+   * not captured.
+   */
   feedback?: { buffer: number; stride: number; offsets: (number | null)[] };
   /** The vertex stream of a geometry shader's output, if not 0. */
   stream?: number;
@@ -131,16 +139,16 @@ export interface Decorations extends Varying {
   writeonly?: boolean;
   /** `coherent` or `volatile`: other invocations' writes may show between two reads. */
   coherent?: boolean;
-  /** Besides being coherent, it must be read anew each time, as a loop that waits for another workgroup needs. */
+  /** The variable is coherent, and every load must reach memory, as a loop that waits for another workgroup needs. */
   volatile?: boolean;
   precision?: Precision;
-  /** What a lowering has made this combined image of. */
+  /** For a combined image that a lowering made, the names of the original texture and sampler. */
   combines?: { texture: string; sampler?: string };
-  /** The source mentions it, be it in dead code. Link errors depend on that. */
+  /** The source statically uses the variable, even if only in dead code. Link errors depend on this. */
   referenced?: boolean;
 }
 
-/** How the floats of one width are computed. The names and the licences of fast math are SPIR-V's. */
+/** A float control for one bit width. The modes and the fast-math bits in `licences` are SPIR-V's. */
 export type FloatControl =
   | {
       mode: 'DenormPreserve' | 'DenormFlushToZero' | 'SignedZeroInfNanPreserve' | 'RoundingModeRTE' | 'RoundingModeRTZ';
@@ -148,7 +156,7 @@ export type FloatControl =
     }
   | { mode: 'FPFastMathDefault'; bits: number; licences: number };
 
-/** What a shader declares of its stage as a whole. */
+/** The execution modes: the properties that a shader declares for its stage as a whole. */
 export interface Modes {
   /** Some named constant has this precision, and passes it on to the operations that it is used in. */
   highpConstants?: boolean;
@@ -160,7 +168,7 @@ export interface Modes {
   views?: number;
   /** Invocations that have diverged run together again as soon as they can. */
   maximalReconvergence?: boolean;
-  /** They do so at least where the whole subgroup ran together before. */
+  /** Diverged invocations reconverge at least wherever the whole subgroup was converged before. */
   subgroupUniformControlFlow?: boolean;
   floatControls?: FloatControl[];
   earlyFragmentTests?: boolean;

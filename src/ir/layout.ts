@@ -1,6 +1,7 @@
 /**
- * Where the parts of a value lie in a buffer. Types say nothing of memory: a buffer variable carries a `Layout`, a tree
- * of the same shape as its type. So one struct serves in std140, in std430 and in a local, and copies need no conversion.
+ * Buffer layouts: std140 and std430 (OpenGL 4.6, section 7.6.2.2), and scalar layout. Types have no layout. Instead, a
+ * buffer variable carries a `Layout`, which is a tree of the same shape as its type. So one struct type serves in any
+ * buffer and in a local, and copies need no conversion.
  */
 
 import { typeName } from './type-name.js';
@@ -9,12 +10,15 @@ import { type ArrayType, type MatrixType, type Type, vectorOf } from './types.js
 export type Packing = 'std140' | 'std430' | 'scalar';
 
 export interface Layout {
-  /** In bytes. An array of unknown length counts as empty. */
+  /** The size in bytes. A runtime-sized array counts as empty. */
   readonly size: number;
   readonly align: number;
-  /** From one part to the next: a vector's components, a matrix's columns, an array's elements. */
+  /** The distance in bytes between a vector's components, a matrix's columns or an array's elements. */
   readonly stride: number;
-  /** The layout of those parts. In a row-major matrix it is the components of a column that lie far apart. */
+  /**
+   * The layout of one component, column or element. In a row-major matrix, the column's stride is the distance between
+   * rows.
+   */
   readonly element?: Layout;
   readonly members?: readonly MemberLayout[];
 }
@@ -93,12 +97,12 @@ export function structLayout(placements: readonly MemberPlacement[], packing: Pa
   return { size: packing === 'scalar' ? end : alignUp(end, align), align, stride: 0, members };
 }
 
-/** Where part `index` of a composite lies within it. */
+/** Returns the offset and the layout of part `index` of a composite. */
 export function partLayout(layout: Layout, index: number): MemberLayout {
   return layout.members?.[index] ?? { offset: index * layout.stride, layout: layout.element as Layout };
 }
 
-/** A matrix's layout as APIs state it. */
+/** Returns a matrix's layout in the terms that APIs use: its majorness and its matrix stride. */
 export function matrixOrder(layout: Layout): { rowMajor: boolean; vectorStride: number } {
   const componentStride = (layout.element as Layout).stride;
   return { rowMajor: componentStride > layout.stride, vectorStride: Math.max(componentStride, layout.stride) };

@@ -1,3 +1,4 @@
+/** A multimap from the ids of values to lists, for use as a side table. */
 /** One entry of a list, and the older ones. */
 class Link<T> {
   constructor(
@@ -13,7 +14,7 @@ class Link<T> {
 export class Lists<T> {
   private readonly heads: (Link<T> | undefined)[];
 
-  /** Ids past `idBound` are taken too. */
+  /** `idBound` is only the initial capacity: larger ids are allowed. */
   constructor(idBound: number) {
     this.heads = new Array(idBound);
   }

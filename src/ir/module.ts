@@ -1,3 +1,4 @@
+/** A module of the IR: its entry points, functions, global variables and interned constants. */
 import { NO_SPAN, type Span } from '../source/files.js';
 import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conventions.js';
 import type { Decorations, Modes, Stage } from './interface.js';
@@ -11,7 +12,7 @@ import { filledWith, type Value } from './values.js';
 export class EntryPoint {
   /** The function takes nothing and returns nothing, and nothing calls it. Its name is part of the interface. */
   fn!: Func;
-  /** The inputs and outputs in its interface, whether or not its code uses them. Null stands for all that the module has. */
+  /** The inputs and outputs in the entry point's interface, used or not. Null means all those of the module. */
   io: readonly Variable[] | null = null;
 
   constructor(
@@ -30,28 +31,28 @@ export class Module {
    * signatures are part of the interface, and private globals keep their values from one call to the next.
    */
   exports: Func[] = [];
-  /** Those that the code follows. A pass that adapts the code to others changes them. */
+  /** The coordinate conventions that the code assumes. A pass that adapts the code to others updates this field. */
   conventions: Conventions = CONVENTIONS.vulkan;
   rules: SourceRules = EXPLICIT_RULES;
-  /** Why the front end chose its conventions. Only the reading of a program's other stages goes by it. */
+  /** The API that the front end assumed, and its evidence. It is only used to read a program's other stages. */
   apiChoice: ApiChoice = NO_HINT;
   /** The capabilities that a SPIR-V module declares, by number, and where. */
   readonly declaredCapabilities = new Map<number, Span>();
-  /** The specialization constants still open, with the values that read them. Any other has taken its default. */
+  /** The specialization constants that the application can still set, each with the value that reads it. */
   readonly overrides = new Map<Override, Inst>();
-  /** The variables that are parts of one array or struct of resources, with what that was declared as. */
+  /** For each variable that was split from an array or struct of resources, the original declaration. */
   readonly splitFrom = new Map<Variable, { readonly name: string; readonly type: Type; readonly block?: string }>();
-  /** The keys of the `specialization` option that named one of its constants. */
+  /** The keys of the `specialization` option that matched a constant of this module. */
   specialized = new Set<string>();
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
-  /** By opcode, whether one has been made since dead code was last removed, or was left then. */
+  /** Indexed by opcode: 1 if the opcode survived the last dead code elimination, or has been created since. */
   readonly opcodes = new Uint8Array(256);
-  /** The `scalars` of all the types that values have been made with. */
+  /** The union of the `scalars` masks of the types of all values created so far. */
   private scalars = 0;
   private readonly constants = new Map<Type, Map<unknown, Inst>>();
 
-  /** The only entry point. A pass that reads it, or its `entry`, `stage` or `modes`, must follow `select-entry-point`. */
+  /** The only entry point. A pass that reads this, `entry`, `stage` or `modes` must run after `select-entry-point`. */
   get entryPoint(): EntryPoint {
     const { entryPoints } = this;
     if (entryPoints.length !== 1) throw new Error(`expected a module with one entry point, not ${entryPoints.length}`);
@@ -79,7 +80,9 @@ export class Module {
     return this.entryPoints.some((entryPoint) => entryPoint.fn === fn);
   }
 
-  /** The caller sets the entry point's function, which a front end may only come to after the stage and the modes. */
+  /**
+   * Adds an entry point without a function. The caller sets `fn` later, since a front end may learn the stage first.
+   */
   addEntryPoint(stage: Stage, modes: Modes = {}): EntryPoint {
     const entryPoint = new EntryPoint(stage, modes);
     this.entryPoints.push(entryPoint);
@@ -93,12 +96,15 @@ export class Module {
     return new Inst(this.idBound++, op, type, args, imm, payload, span);
   }
 
-  /** If not, a pass that looks for `op` can save its walk. Jumps, blocks and switches are also made from other opcodes. */
+  /**
+   * Returns false only if the module has no `op`, so that a pass can skip its walk. It is unreliable for jumps, blocks
+   * and switches, which passes also make by changing the opcode of another instruction.
+   */
   mayHave(op: Op): boolean {
     return this.opcodes[op] === 1;
   }
 
-  /** Likewise for a scalar type, be it within another, until a lowering gives values other types. */
+  /** Returns false only if no value's type contains `scalar`. It is unreliable once a lowering has retyped values. */
   mayMention(scalar: ScalarType): boolean {
     return (this.scalars & scalar.scalars) !== 0;
   }
@@ -117,7 +123,7 @@ export class Module {
     return this.intern(Op.undef, type, undefined, null);
   }
 
-  /** The value of a specialization constant, which is declared by the first call. */
+  /** Returns the value that reads a specialization constant. The first call declares the constant. */
   override(override: Override, span: Span = NO_SPAN): Inst {
     let value = this.overrides.get(override);
     if (!value) {
@@ -178,14 +184,14 @@ export class Module {
   }
 }
 
-/** Grows a list in place, unless it is the empty one that all share. */
+/** Appends to a list in place, unless the list is empty and so may be the shared `NONE`. */
 function appended(list: readonly Inst[], value: Inst): readonly Inst[] {
   if (list.length === 0) return [value];
   (list as Inst[]).push(value);
   return list;
 }
 
-/** A `Map` takes -0 for 0, and so does a template. */
+/** Returns the key under which a constant is interned. -0 needs its own, since maps and strings confuse it with 0. */
 function constantKey(value: Value): unknown {
   if (typeof value === 'object') {
     let key = '';

@@ -1,14 +1,16 @@
 /**
- * The nodes of the IR: instructions in regions, in functions. `docs/internals/ir.md` states the rules, and `validate.ts` checks them.
+ * The nodes of the IR: instructions in regions, in functions. `docs/internals/ir.md` states the rules, and
+ * `validate.ts` checks them.
  *
- * There is no CFG and no phi. `if`, `switch`, `loop` and `block` own regions, and every region ends in a terminator.
- * A jump hands its operands to the values that wait where it lands:
+ * There is no CFG and no phi. `if`, `switch`, `loop` and `block` own regions, and every region ends in a terminator. A
+ * jump passes its operands to its receivers, which are:
  *
  *   exit ^c       the results of the enclosing construct c
  *   continue ^l   the parameters of loop l's continuing region
  *   repeat ^l     the parameters of loop l's body, which its continuing region sees as well
  *
- * A value is visible from its definition to the end of its region, so one forward walk meets every value before its uses.
+ * A value is visible from its definition to the end of its region, so one forward walk meets every value before its
+ * uses.
  */
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
@@ -21,21 +23,21 @@ import { everyScalar, type Scalar, type Value } from './values.js';
 
 export enum Flag {
   none = 0,
-  /** Only exact rewrites may touch it. On a variable: so it is with all that is stored there. */
+  /** Only exact rewrites may change the operation. On a variable, every value stored to it is precise too. */
   precise = 1,
   mediump = 2,
   lowp = 4,
 }
 
-/** The selectors of one region of a `switch`. Exactly one region has `'default'` among them. */
+/** The case labels of one region of a `switch`. Exactly one region has `'default'` among its labels. */
 export type CaseLabels = readonly (number | 'default')[];
 
 /** What an instruction refers to besides values. The getters of `Inst` say which opcode has which. */
 export type Payload = Value | Variable | Override | Func | Inst | readonly CaseLabels[] | string | null;
 
 /**
- * The one empty list that instructions and regions share. V8 takes `[]` for a list of integers, so this one is cut from a
- * list of objects, and loops over operands meet one kind of list. That saves about 1% of a warm compile.
+ * The empty list that all instructions and regions share. V8 takes `[]` for a list of integers, so this one is cut from
+ * a list of objects, and loops over operands meet one kind of list. That saves about 1% of a warm compile.
  */
 export const NONE: readonly never[] = [null as never].slice(1);
 
@@ -44,31 +46,40 @@ export class Inst {
   parent: Region | null = null;
   prev: Inst | null = null;
   next: Inst | null = null;
-  /** The value that has taken this one's place. Its users find out when a walk next resolves their operands. */
+  /**
+   * The forwarding pointer: the value that has replaced this one. Users follow it when a walk next resolves their
+   * operands.
+   */
   forward: Inst | null = null;
   regions: readonly Region[] = NONE;
   results: readonly Inst[] = NONE;
   flags: Flag = Flag.none;
-  /** What the author called the value, if anything. */
+  /** The value's name in the source, or an empty string. It is only a hint. */
   name = '';
-  /** The id of the variable that the value was promoted from, or 0. Values with one variableId may share a variable again. */
+  /**
+   * The id of the variable that the value was promoted from, or 0. When leaving SSA, values with the same id may share
+   * a variable again.
+   */
   variableId = 0;
-  /** As of the last `countUses`, and roughly since: good for judging what pays, never for what is right. */
+  /**
+   * The number of uses at the last `countUses`, adjusted roughly since. Heuristics may rely on it, but correctness may
+   * not.
+   */
   uses = 0;
 
   constructor(
-    /** Unique in the module and dense: the index into side tables. */
+    /** A dense id that is unique in the module, and is the index into side tables. */
     readonly id: number,
     public op: Op,
     public type: Type,
     public args: Inst[],
-    /** A small operand that is known when compiling, such as the components of a swizzle. */
+    /** The immediate: a small compile-time operand, such as the components of a swizzle. */
     public imm: number,
     public payload: Payload,
     public span: Span,
   ) {}
 
-  // The getters below throw for an instruction that lacks what they give, so do not destructure one before testing `op`.
+  // Each getter below throws if the instruction lacks that property, so test `op` before destructuring one.
 
   /** The value of a `constant`. */
   get value(): Value {
@@ -154,14 +165,19 @@ export class Inst {
     this.parent = this.prev = this.next = null;
   }
 
-  /** Makes `value` take this one's place in all its uses, and inherit its name if it has none. */
+  /**
+   * Replaces all uses of this value with `value`, which may also inherit its name. The instruction stays in its region.
+   */
   forwardTo(value: Inst): void {
     this.forward = value;
     value.uses += this.uses;
     value.suggestName(this.name, this.variableId);
   }
 
-  /** The first name sticks, until a variable's comes. Constants and globals are shared, and take none. */
+  /**
+   * Offers the value a name. The first name is kept, except that a variable's name overrides one from elsewhere.
+   * Constants and globals are shared, so they are never named here.
+   */
   suggestName(name: string, variableId: number): void {
     if (!this.parent || (name === '' && this.variableId !== 0)) return;
     if (this.name !== '' && (name === '' || variableId === 0 || this.variableId !== 0 || this.op === Op.param)) return;
@@ -210,7 +226,7 @@ export class Region {
     this.adopt(inst);
   }
 
-  /** Records that `inst`, and so its results, now belong here. */
+  /** Makes this region the parent of `inst` and of its results. */
   adopt(inst: Inst): void {
     inst.parent = this;
     for (let i = 0; i < inst.results.length; i++) inst.results[i].parent = this;
@@ -223,13 +239,16 @@ function regionLacks(what: string): never {
 
 export class Func {
   readonly body = new Region(null);
-  /** A lowering made it so that long code stands once, under a name. It is only inlined when everything is. */
+  /**
+   * The function is a library routine that a lowering added, to keep long code in one place. `inline: 'auto'` leaves it
+   * alone, unless `Costs.inlineGrowth` allows the copies.
+   */
   isRoutine = false;
-  /** Of what it returns. */
+  /** The precision of the return value. */
   precision: Precision = 'high';
 
   constructor(
-    /** A hint, as every name is: overloads share one. */
+    /** The name is only a hint, and need not be unique: overloads share one. */
     public name: string,
     public returnType: Type,
     readonly span: Span,
@@ -273,7 +292,7 @@ export function isIo({ space }: Variable): boolean {
   return space === 'input' || space === 'output';
 }
 
-/** What a global is declared as, apart from any module. */
+/** The declaration of a global variable, independent of any module. */
 export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
 
 export function isJump(inst: Inst): boolean {
@@ -292,7 +311,7 @@ export function isIntrinsic(inst: Inst, name: Intrinsic): boolean {
   return inst.op === Op.intrinsic && inst.intrinsic === name;
 }
 
-/** The values that take a jump's operands. */
+/** Returns the results or parameters that receive a jump's operands. */
 export function receiversOf(jump: Inst): readonly Inst[] {
   if (jump.op === Op.exit) return jump.target.results;
   return jump.target.regions[jump.op === Op.repeat ? 0 : 1].params;
@@ -327,7 +346,7 @@ export function enclosing(inst: Inst): Inst | null {
   return inst.region.owner;
 }
 
-/** How many constructs are around it. */
+/** Returns the number of constructs that enclose an instruction. */
 export function depthOf(inst: Inst): number {
   let depth = 0;
   for (let outer = enclosing(inst); outer; outer = enclosing(outer)) depth++;

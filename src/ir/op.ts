@@ -1,9 +1,9 @@
 /**
- * The operations of the IR. `opcodes/` says what each takes, gives and means; the text form uses these names.
- * Their order means nothing: to test for a class of operations, use `hasTrait`.
+ * The operations of the IR. `opcodes/` defines the operands, result and semantics of each, and the text form uses these
+ * names. Their order means nothing: to test for a class of operations, use `hasTrait`.
  */
 export enum Op {
-  // Values that stand in no region
+  // Values that are in no region's list of instructions
   constant,
   undef,
   global,
@@ -200,7 +200,7 @@ export enum Op {
   quadBroadcast,
   quadSwap,
 
-  // Whatever has a row in `opcodes/intrinsics.ts`
+  // Any operation that has a row in `opcodes/intrinsics.ts`
   intrinsic,
 }
 
@@ -209,7 +209,10 @@ export function opNamed(name: string): Op | undefined {
   return typeof op === 'number' ? op : undefined;
 }
 
-/** The immediate of `loop` and `if`: what the author asked of compilers. The numbers are SPIR-V's. */
+/**
+ * The immediate of `loop` and `if`: the author's hint. The numbers are those of SPIR-V's Loop Control and Selection
+ * Control.
+ */
 export enum Hint {
   none,
   /** Unroll the loop, or flatten the branch. */
@@ -217,7 +220,10 @@ export enum Hint {
   keep,
 }
 
-/** The immediate of `barrier`: who waits, and which memory is made visible. With no one waiting it is a fence. */
+/**
+ * The immediate of `barrier`: which invocations wait, and which memory becomes visible. Without a wait, it is a memory
+ * fence.
+ */
 export enum Barrier {
   waitWorkgroup = 1,
   waitSubgroup = 2,
@@ -228,9 +234,9 @@ export enum Barrier {
 
 /** The immediate of `discard`. */
 export enum Discard {
-  /** The fragment may stop or run on. */
+  /** The invocation may either terminate or continue as a helper invocation. */
   any,
-  /** It runs on as a helper: its neighbours' derivatives depend on that. */
+  /** The invocation must continue as a helper invocation, so that its neighbours' derivatives stay defined. */
   demote,
 }
 

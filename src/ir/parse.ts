@@ -31,7 +31,7 @@ interface Definition {
   flags: Flag;
 }
 
-/** `%sum.2` stands for the hint `sum`, and `%7` for none. */
+/** Returns the name hint in an identifier: `sum` for `%sum.2`, and nothing for `%7`. */
 function hintOf(key: string): string {
   return key.slice(1).replace(/^\d+$|\.\d+$/, '');
 }
@@ -39,7 +39,7 @@ function hintOf(key: string): string {
 class Parser {
   private readonly module = new Module();
   private readonly builder = new Builder(this.module);
-  /** By name with its sigil: `@` for globals, `%` for locals, `^` for constructs. */
+  /** The values defined so far, by name and sigil: `@` for globals, `%` for locals and `^` for constructs. */
   private readonly values = new Map<string, Inst>();
   private readonly functions = new Map<string, Func>();
   /** Calls are bound at the end, since a callee may come later. */

@@ -1,4 +1,4 @@
-/** Precision as flags. What has neither flag is of high precision. */
+/** Converts between precision qualifiers and the flags of a value. A value with neither flag has high precision. */
 import { Flag, type Variable } from './nodes.js';
 import type { Precision } from './types.js';
 
@@ -14,7 +14,7 @@ export function withPrecision(flags: Flag, precision: Precision): Flag {
   return (flags & ~RELAXED) | FLAGS[precision];
 }
 
-/** `flags`, with the precision of `other` if that is higher. */
+/** Returns `flags`, raised to the precision of `other` if that is higher. */
 export function atLeastAsPrecise(flags: Flag, other: Flag): Flag {
   return precisionOf(flags) === 'high' || precisionOf(other) === 'low'
     ? flags

@@ -16,7 +16,7 @@ import { isZeroValue, type Value } from './values.js';
 
 export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;
 
-/** Printings that share `kept` call a value by the same name, so that a diff of them shows only what changed. */
+/** Calls that share `kept` give each value the same name, so that a diff of their output shows only real changes. */
 export function printModule(module: Module, kept = new Map<Func, Names>()): string {
   return new Printer(module, kept).print();
 }
@@ -53,7 +53,7 @@ function numbers(value: Value): string {
   return Object.is(value, -0) ? '-0' : `${value}`;
 }
 
-/** A layout that one of the standard rules gives is written as that rule's name. */
+/** Returns a variable's decorations, with a standard layout abbreviated to the name of its packing. */
 function briefly({ type, decorations }: Variable): Decorations | { layout: Packing } {
   const { layout } = decorations;
   if (!layout) return decorations;

@@ -1,9 +1,9 @@
 /**
- * What a source language promises and demands where languages differ. A front end states it, so that no pass asks which
- * language or version a module came from.
+ * The rules for precision and linking in which source languages differ. A front end records them on the module, so that
+ * no pass has to ask for the language or its version.
  */
 
-/** The qualifiers of a varying that some languages let differ between its two ends. */
+/** The qualifiers in which some languages let an output differ from the input that it feeds. */
 export type VaryingQualifier = 'interpolation' | 'sampling' | 'invariant';
 
 export interface SourceRules {
@@ -13,24 +13,28 @@ export interface SourceRules {
    * precision of its own, built-ins included.
    */
   readonly precision: 'stated' | 'inferred' | 'required';
-  /** The type of a combined image always tells whether its lookups compare. */
+  /** The type of a combined image always tells whether its lookups are depth comparisons. */
   readonly typedComparison: boolean;
   /** An input or output that is declared counts as used, even if it is not `referenced`. */
   readonly declarationIsUse: boolean;
   /** The application may look up a uniform block that the code does not use. */
   readonly keepsUnusedBlocks: boolean;
-  /** The author has asked for each extension that the code uses, so the output may need it too rather than emulate it. */
+  /**
+   * The author has asked for each extension that the code uses, so the output may need it too rather than emulate it.
+   */
   readonly acceptsExtensions: boolean;
-  /** Buffers, textures and samplers may be numbered apart, as HLSL's registers are, so equal bindings are no error. */
+  /**
+   * Buffers, textures and samplers may be numbered separately, as HLSL's registers are, so equal bindings are no error.
+   */
   readonly separateRegisters: boolean;
 
-  /** The stages of a program that state a family must state the same one, and the same version of it. */
+  /** The language family, such as GLSL ES. All stages that state one must agree on its name and its version. */
   readonly family?: { readonly name: string; readonly version?: number };
-  /** Which uniforms are one and the same in all the stages that use their name. `unbound` are those without a binding. */
+  /** Which uniforms are shared by all stages that declare the same name. `unbound` means those without a binding. */
   readonly uniformsSharedByName: 'none' | 'unbound' | 'all';
   /** Which of the shared uniforms have one precision in all stages. `loose` are those outside blocks. */
   readonly uniformsSharingPrecision: 'none' | 'loose' | 'all';
-  /** The precisions of a uniform may differ after all if only one stage references it. */
+  /** As an exception, a uniform's precision may differ between stages if only one of them references it. */
   readonly ignoresUnusedPrecision: boolean;
   /** The qualifiers that each input must have in common with the output that feeds it. */
   readonly matchedQualifiers: readonly VaryingQualifier[];
@@ -40,7 +44,7 @@ export interface SourceRules {
   readonly requiresPosition: boolean;
 }
 
-/** The rules of code that says everything itself and is linked by locations and bindings alone. */
+/** The rules of a fully explicit language such as SPIR-V, which is linked by locations and bindings alone. */
 export const EXPLICIT_RULES: SourceRules = {
   precision: 'stated',
   typedComparison: false,

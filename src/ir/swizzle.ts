@@ -1,4 +1,4 @@
-/** A swizzle keeps its components in its immediate, two bits each. Its type says how many there are. */
+/** The encoding of swizzles. The immediate holds two bits for each component, and the result type gives the count. */
 import { componentCount } from './type-queries.js';
 import type { Type } from './types.js';
 

@@ -1,4 +1,4 @@
-/** The words of the text form, and the small things made of them: types, numbers and attributes. */
+/** The tokenizer of the IR's text form, with readers for types, numbers and attributes. */
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { SourceFile, Span } from '../source/files.js';
 import { partCount, partType } from './type-queries.js';
@@ -21,13 +21,13 @@ import {
 } from './types.js';
 import { isInt64, type Scalar, type Value, wrapper } from './values.js';
 
-/** Space and comments, then a word: a string, a name or number, or one other character. */
+/** Matches whitespace and comments, then one token: a string, a name, a number or any other character. */
 const WORD = /((?:\s|\/\/.*)*)("(?:[^"\\]|\\.)*"|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/y;
 
 export class TextReader {
   readonly structs = new Map<string, StructType>();
   readonly overrides = new Map<string, Override>();
-  /** The word that `take` gives next; empty at the end. */
+  /** The token that `take` returns next. It is empty at the end of the text. */
   next = '';
   atLineStart = true;
   private offset = 0;
@@ -90,7 +90,7 @@ export class TextReader {
     return items;
   }
 
-  /** A JSON string, or a JSON object that ends on its line. */
+  /** Reads a JSON string, or a JSON object that ends on the same line. */
   json(): unknown {
     const span = this.span;
     let text = '';

@@ -1,4 +1,4 @@
-/** What each kind of type holds. `types.ts` makes them, and is what other files import. */
+/** The fields of each kind of type. Other files import them through `types.ts`, which also creates the types. */
 import type { Op } from './op.js';
 
 export type Type =
@@ -13,17 +13,17 @@ export type Type =
   | ImageType
   | SamplerType;
 
-/** What component-by-component operations work on. */
+/** The types that componentwise operations accept. */
 export type ScalarOrVector = ScalarType | VectorType;
 
 export type CompositeType = VectorType | MatrixType | ArrayType | StructType;
 
 export interface Interned {
-  /** For hashing only: ids differ from run to run, and must never decide an order. */
+  /** An id for hashing and indexing. Ids differ from run to run, so they must never decide an order. */
   readonly id: number;
-  /** The arrays of this type and pointers to it that have been asked for. */
+  /** The cache of types derived from this one, such as arrays of it and pointers to it. */
   derived: Map<number | string, Type> | undefined;
-  /** The scalar types that it is made of or points to, a bit for each. */
+  /** A mask with a bit for each scalar type that this type contains or points to. */
   readonly scalars: number;
 }
 
@@ -40,12 +40,12 @@ export type ScalarClass = 'bool' | 'int' | 'uint' | 'float';
 
 export interface ScalarType extends Interned {
   readonly kind: 'scalar';
-  /** Itself, and 1: a scalar answers as a vector of one component. */
+  /** A scalar type is its own `scalar` and has `length` 1, so that it can be treated as a vector of one component. */
   readonly scalar: ScalarType;
   readonly length: 1;
   readonly name: string;
   readonly class: ScalarClass;
-  /** A bool has 32, its size in a buffer. */
+  /** The width in bits. A bool has 32, which is its size in a buffer. */
   readonly bits: number;
 }
 
@@ -66,23 +66,23 @@ export interface MatrixType extends Interned {
 export interface ArrayType extends NonNumeric {
   readonly kind: 'array';
   readonly element: Type;
-  /** 0 if the bound buffer decides. */
+  /** The number of elements, or 0 for a runtime-sized array. */
   readonly length: number;
-  /** Set if specialization can change the length; `length` is then its default. */
+  /** The specialization constant that decides the length, if there is one. `length` is then its default value. */
   readonly override: Override | undefined;
 }
 
 export interface StructType extends NonNumeric {
   readonly kind: 'struct';
   readonly name: string;
-  /** The source gave it no name, so the one that it has is made up. */
+  /** The struct has no name in the source, so `name` is generated. */
   readonly anonymous: boolean;
   readonly members: readonly Member[];
 }
 
 export type Precision = 'low' | 'medium' | 'high';
 
-/** How a value passes between stages. */
+/** The qualifiers of an input or output. */
 export interface Varying {
   location?: number;
   component?: number;
@@ -100,7 +100,7 @@ export interface Member extends Readonly<Varying> {
 }
 
 /**
- * Where memory lives. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
+ * An address space. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
  * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into.
  */
 export type Space =
@@ -128,7 +128,7 @@ export interface ImageShape {
   readonly arrayed: boolean;
   readonly multisampled: boolean;
   readonly depth: boolean;
-  /** A storage image's format as GLSL spells it, such as `rgba8`; else empty. */
+  /** A storage image's format as GLSL spells it, such as `rgba8`. It is empty if there is none. */
   readonly format: string;
 }
 
@@ -142,13 +142,13 @@ export interface SamplerType extends NonNumeric {
 }
 
 /**
- * A scalar that is fixed when the pipeline is made. With a `specId` it is a specialization constant. Sizes, which
- * cannot wait for code to run, may also be formulas over those; a formula's literals have neither field.
+ * A scalar that is fixed when the pipeline is created. One with a `specId` is a specialization constant. An array
+ * length or a workgroup size may also be a `formula` over such constants, whose literals have neither field.
  */
 export interface Override {
   readonly name: string;
   readonly type: ScalarType;
-  /** What it comes to if nothing is specialized. */
+  /** The value when every specialization constant has its default. */
   readonly value: number | bigint | boolean;
   readonly specId?: number;
   readonly formula?: { readonly op: Op; readonly operands: readonly Override[] };

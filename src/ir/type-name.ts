@@ -1,6 +1,7 @@
+/** The names of types in the IR's text form and in internal errors. */
 import type { Override, StructType, Type } from './types.js';
 
-/** The type as the text form spells it. */
+/** Returns the name of a type. `named` supplies the names of structs and specialization constants. */
 export function typeName(type: Type, named: (entity: StructType | Override) => string = ({ name }) => name): string {
   switch (type.kind) {
     case 'void':

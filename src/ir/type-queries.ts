@@ -38,7 +38,10 @@ export function hasScalar(type: Type): type is ScalarOrVector | MatrixType | Ato
   return type.scalar !== undefined;
 }
 
-/** A device may load, store and convert such numbers and do nothing else with them, so the optimizer adds nothing else. */
+/**
+ * Whether a type is made of 8-bit or 16-bit numbers. A device may only be able to load, store and convert those, so the
+ * optimizer must not create other operations on them.
+ */
 export function isNarrow(type: Type): boolean {
   return hasScalar(type) && type.scalar.bits < 32;
 }
@@ -60,17 +63,17 @@ export function asMatrix(type: Type): MatrixType {
   return type.kind === 'matrix' ? type : wrongType(type, 'a matrix');
 }
 
-/** The components of a scalar or vector. */
+/** Returns the number of components of a scalar or vector. */
 export function componentCount(type: Type): number {
   return (type as ScalarOrVector).length;
 }
 
-/** A scalar or vector as long as `shape`, made of `element`. */
+/** Returns the scalar or vector type with as many components as `shape`, and the scalar type `element`. */
 export function withScalar(shape: Type, element: ScalarType): ScalarOrVector {
   return vectorOf(element, componentCount(shape));
 }
 
-/** The components, columns, elements or members of a composite; 0 for any other type. */
+/** Returns the number of components, columns, elements or members of a composite, and 0 for any other type. */
 export function partCount(type: Type): number {
   if (type.kind === 'struct') return type.members.length;
   return isComposite(type) ? type.length : 0;

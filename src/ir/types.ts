@@ -33,10 +33,7 @@ function scalarsIn(type: Partial<Type>): number {
   return part?.scalars ?? 0;
 }
 
-/**
- * Every type has every kind's fields, in one order, so that code which meets many kinds meets one shape. That saves about
- * 3% of a compile.
- */
+/** Creates a type. Every type has the fields of all kinds, in the same order, so that V8 sees a single shape. */
 function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
   const blank = {
     id: ++typeCount,
@@ -77,7 +74,7 @@ function derive<T extends Type>(from: Type, key: number | string, fields: () => 
   return type as T;
 }
 
-/** By scalar id, then by length. */
+/** The scalar and vector types, indexed by the id of the scalar type and then by length. */
 const componentTypes: ScalarOrVector[][] = [];
 let scalarCount = 0;
 
@@ -133,7 +130,10 @@ export function matrixOf(element: ScalarType, columns: number, rows: number): Ma
   return derive<MatrixType>(column, -columns, () => ({ kind: 'matrix', scalar: element, length: columns, column }));
 }
 
-/** Types of numbers are never collected, so a process that cached every array of them there would grow for ever. */
+/**
+ * The longest array that is cached on a numeric element type. Numeric types are never collected, so longer arrays are
+ * cached weakly, or a long-running process would leak them.
+ */
 const LONGEST_KEPT = 256;
 
 const longArrays = new Map<string, WeakRef<ArrayType>>();
@@ -151,7 +151,7 @@ function longArrayOf(element: Type, length: number, fields: () => Omit<ArrayType
   return type;
 }
 
-/** Keyed weakly, since overrides come and go with modules while an element type such as `f32` stays. */
+/** The array types whose length is an override. The map is weak, since an override dies with its module. */
 const overriddenArrays = new WeakMap<Override, ArrayType[]>();
 
 export function arrayOf(element: Type, length: number, override?: Override): ArrayType {
@@ -170,7 +170,7 @@ export function structOf(name: string, members: readonly Member[], anonymous = f
   return make<StructType>({ kind: 'struct', name, members, anonymous });
 }
 
-/** The type within all of an array's dimensions. */
+/** Strips all array dimensions from a type. */
 export function innermostElement(type: Type): Type {
   return type.kind === 'array' ? innermostElement(type.element) : type;
 }

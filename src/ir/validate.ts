@@ -24,7 +24,7 @@ import { type Type, VOID } from './types.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
 
-/** A fault of the compiler's, never of the shader's. */
+/** An internal error: the compiler has produced invalid IR. No shader should be able to cause it. */
 export class InvalidIr extends Error {
   override readonly name = 'InvalidIr';
 }
@@ -35,7 +35,10 @@ export function describeInst(inst: Inst, fn: Func): string {
   return `@${fn.name}: ${name}(${inst.args.map((arg) => typeName(arg.type)).join(', ')}): ${typeName(inst.type)}`;
 }
 
-/** A signature that is given too few operands may look at one that is missing. */
+/**
+ * Checks an instruction's types. A signature throws a `TypeError` if it reads a missing operand, which is a mismatch
+ * too.
+ */
 function fitsSignature(inst: Inst): boolean {
   try {
     return infoOf(inst).accepts(typesOf(inst.args), inst.type, inst.imm);
@@ -90,7 +93,7 @@ class Validator {
   private readonly visible = new Set<Inst>();
   private readonly seen = new Set<Inst>();
   private readonly checked = new Set<Func>();
-  /** The regions around the instruction at hand, the outermost first. */
+  /** The regions that enclose the current instruction, outermost first. */
   private readonly open: Region[] = [];
   /** The stages of the entry points that reach each function. */
   private readonly stages = new Map<Func, Stage[]>();

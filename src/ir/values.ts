@@ -1,6 +1,6 @@
 /**
  * Values as the constant folder and the interpreter hold them. A 64-bit integer is a `bigint`, any other number is a
- * `number` already rounded or wrapped to its type, and a composite is an array of its parts. Values are never changed.
+ * `number` already rounded or wrapped to its type, and a composite is an array of its parts. Values are immutable.
  */
 import { partCount, partType } from './type-queries.js';
 import type { ScalarType, Type } from './types.js';
@@ -33,7 +33,10 @@ export function roundToHalf(x: number): number {
   return Math.abs(rounded) > 65504 ? x * Infinity : rounded;
 }
 
-/** The function that rounds or wraps an exact result, of the right JavaScript type, into `type`. */
+/**
+ * Returns the function that rounds or wraps an exact result into `type`. Its argument must have the right JavaScript
+ * type.
+ */
 export function wrapper(type: ScalarType): (x: Scalar) => Scalar {
   return WRAPPERS[type.name] as (x: Scalar) => Scalar;
 }

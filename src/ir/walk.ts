@@ -1,8 +1,9 @@
+/** Traversals of instructions and of the call graph, and the resolution of operands that have been replaced. */
 import type { Module } from './module.js';
 import type { Func, Inst, Region, Variable } from './nodes.js';
 import { Op } from './op.js';
 
-/** The value that stands for `value` now. */
+/** Follows forwarding pointers to the value that has replaced `value`, and compresses the path. */
 export function resolve(value: Inst): Inst {
   let current = value;
   while (current.forward) current = current.forward;
@@ -16,9 +17,9 @@ export function resolveOperands(inst: Inst): void {
 }
 
 /**
- * Visits each instruction in order, a construct before what is in it, with its operands resolved. `visit` may replace
- * or remove the instruction and insert code on either side of it; new code is not visited. Since uses come after
- * definitions, a walk that only forwards the instruction at hand leaves no stale operand behind.
+ * Visits each instruction in order, a construct before its contents, with its operands resolved. `visit` may replace or
+ * remove the instruction and insert code on either side of it; new code is not visited. Since uses come after
+ * definitions, a walk that only forwards the current instruction leaves no stale operand behind.
  */
 export function walk<T = undefined>(region: Region, visit: (inst: Inst, also: T) => void, also?: T): void {
   for (let inst = region.first; inst; ) {
@@ -46,7 +47,7 @@ export function rewriteModule(module: Module, rewrite: (inst: Inst) => Inst | un
   return changed;
 }
 
-/** Brings operands up to date, for a pass that has forwarded values whose uses it had already passed. */
+/** Resolves every operand in a region. A pass needs this if it has replaced values after visiting their uses. */
 export function resolveAll(region: Region): void {
   for (let inst = region.first; inst; inst = inst.next) {
     resolveOperands(inst);
@@ -79,7 +80,7 @@ function countUsesIn(region: Region): void {
   }
 }
 
-/** The functions that `roots` reach, themselves included, each after all that it calls. */
+/** Returns the functions that `roots` reach, themselves included, in postorder: each comes after its callees. */
 export function calleesFirst(
   roots: readonly Func[],
   callsOf = (fn: Func): readonly Inst[] => callsIn(fn.body),

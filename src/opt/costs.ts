@@ -7,7 +7,7 @@ export interface Costs {
   readonly namesValues: boolean;
   /** One operation that does the work of two, such as `fma`, is cheaper than the two. */
   readonly fusesOperations: boolean;
-  /** How much may be computed in vain to save a branch, in the units of `analysis/cost.ts`. */
+  /** The cost that may be executed speculatively to remove a branch, in the units of `analysis/cost.ts`. */
   readonly speculation: number;
   /** By how many operations unrolling may make a loop grow. */
   readonly unrollGrowth: number;
@@ -15,8 +15,11 @@ export interface Costs {
   readonly inlineGrowth?: number;
 }
 
-/** For code that people read. A large `select` reads worse than an `if`, and a `for` says more than its trips do. */
+/**
+ * The costs for code that people read. A large `select` reads worse than an `if`, and a `for` better than its unrolled
+ * copies.
+ */
 export const READABLE_COSTS: Costs = { namesValues: true, fusesOperations: false, speculation: 4, unrollGrowth: 0 };
 
-/** For code that only a machine reads, in which a loop's labels and branches count as much as six operations. */
+/** The costs for code that only a machine reads, in which a loop's labels and branches count as six operations. */
 export const MACHINE_COSTS: Costs = { namesValues: false, fusesOperations: false, speculation: 12, unrollGrowth: 6 };

@@ -1,11 +1,11 @@
 /**
- * Removes all that cannot affect the outside: unused values, results and loop parameters, constructs that do nothing,
- * variables that are never read with the stores to them, and functions that no entry point or export reaches.
+ * Dead code elimination. Removes unused values, results and loop parameters, constructs without effects, variables that
+ * are never read together with their stores, and functions that no entry point or export reaches.
  *
  *   %t = var;  store %t, %a;  %r = loop 0 (%i) { … no effect, and %r unused … }   =>   nothing
  *
- * It marks what is needed, starting from the side effects, so that dead cycles through loops and memory go too. Vectors
- * are marked component by component, and what only fills an unused component gives way to `undef`.
+ * The pass marks live values, starting from the side effects, so dead cycles through loops and memory are removed too.
+ * Vectors are marked by component, and an operand that only fills a dead component becomes `undef`.
  */
 
 import { effectsOf, functionsWithSideEffects } from '../analysis/effects.js';
@@ -43,12 +43,15 @@ function isInternal(root: Inst): boolean {
 const ALL_COMPONENTS = 0b1111;
 
 class Marker {
-  /** By id, a bit for each component that is needed. What is no vector has all or none. */
+  /** By id, a mask of the live components. A value that is not a vector has all bits or none. */
   readonly live: Uint8Array;
   readonly called = new Set<Func>();
-  /** By id, what becomes needed along with a value: a variable's stores, a construct's jumps, a receiver's senders. */
+  /**
+   * By id, what becomes live along with a value: a variable's stores, a construct's jumps, or a receiver's incoming
+   * values.
+   */
   private readonly dependents: Lists<Inst>;
-  /** A stack with a height of its own, since `pop` would keep shrinking the array. */
+  /** The worklist. Its height is kept in `pending`, since `pop` would keep shrinking the array. */
   private readonly work: Inst[] = [];
   private pending = 0;
   private readonly effectful: Set<Func>;
@@ -77,7 +80,7 @@ class Marker {
     return this;
   }
 
-  /** A loop that does nothing is taken to end, unless it plainly cannot: what follows it is then `unreachable`. */
+  /** A loop without effects is assumed to terminate, unless it has no exit and so is followed by `unreachable`. */
   private mustStay({ op, next }: Inst): boolean {
     return op === Op.loop && (this.keepLoops || next?.op === Op.unreachable);
   }
@@ -95,7 +98,7 @@ class Marker {
         rest >>= componentCount(arg.type);
       }
     } else {
-      // An unused component must not come to divide by zero.
+      // A dead component must not become a division by zero, so such integer operations keep all components.
       const { componentwise, domain } = OPCODES[op];
       const isByComponent = componentwise && (!domain || scalarOf(type).class === 'float');
       for (const arg of args) this.mark(arg, isByComponent ? components : ALL_COMPONENTS);

@@ -1,3 +1,4 @@
+/** Constant folding, through the evaluators of the opcode table. */
 import type { EntryPoint, Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -11,8 +12,8 @@ import { everyScalar, filledWith, type Value } from '../ir/values.js';
  *
  *   mul 2.0, 4.0   =>   8.0
  *
- * Outside its domain an operation stays, and gives whatever the author saw the GPU give. So does one that makes a NaN,
- * whose bits a JavaScript number may not keep.
+ * An operation outside its domain is not folded, so that it behaves as the author saw it on the GPU. Nor is one that
+ * yields a NaN, whose bits a JavaScript number may not keep.
  */
 export function foldConstant(module: Module, inst: Inst): Inst | undefined {
   let known = 0;
@@ -28,7 +29,10 @@ function changesRounding({ modes }: EntryPoint): boolean | undefined {
   return modes.floatControls?.some(({ mode }) => mode === 'RoundingModeRTZ' || mode === 'DenormFlushToZero');
 }
 
-/** The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if an entry point asks otherwise. */
+/**
+ * The evaluators and the rules round to the nearest and keep subnormals, so they do not hold if an entry point asks
+ * otherwise.
+ */
 export function dependsOnFloatControls({ entryPoints }: Module, inst: Inst): boolean {
   if (!entryPoints.some(changesRounding)) return false;
   const isFloat = ({ type }: Inst): boolean => hasScalar(type) && type.scalar.class === 'float';
@@ -50,7 +54,7 @@ function isUpToTarget(op: Op, operands: readonly Value[]): boolean {
   return hasTrait(op, Trait.bound) && !everyScalar(operands, (x) => !Number.isNaN(x) && !Object.is(x, -0));
 }
 
-/** Whether any bits at all can come out, given the right ones going in. */
+/** Whether an operation can produce any bit pattern, so that undefined operands give an undefined result. */
 function onlyMoves(op: Op): boolean {
   return op === Op.construct || op === Op.swizzle || op === Op.bitcast;
 }

@@ -1,5 +1,5 @@
 /**
- * What `simplify` knows of memory as it sweeps: it forwards stores and loads to later loads, and removes dead stores.
+ * Store-to-load forwarding, redundant load elimination and dead store elimination, which `simplify` runs as it sweeps.
  *
  *   store %p, %a;  %x = load %p;  store %p, %b        =>   store %p, %b,  with %a for %x
  *   store @v, %a;  store (access @v, 3), 1.0          =>   store @v, (construct %a.xyz, 1.0)
@@ -32,9 +32,9 @@ function isCoherent(pointer: Inst): boolean {
 export class KnownMemory {
   /** The number that the next fact will get. */
   serial = 0;
-  /** Older facts are from before the loop at hand, which may yet overwrite them. */
+  /** The serial number of the oldest usable fact. Older ones precede the current loop, which may overwrite them. */
   floor = 0;
-  /** Whether it has removed or rewritten a load or a store. */
+  /** Whether any load or store has been removed or rewritten. */
   changed = false;
   private facts: Fact[] = [];
 
@@ -51,7 +51,7 @@ export class KnownMemory {
     for (const fact of this.facts) fact.store = undefined;
   }
 
-  /** For an instruction that may read or write any global, and whatever it is handed a pointer to. */
+  /** Forgets what an instruction may read or write: every global, and each local that it gets a pointer to. */
   clobber({ args }: Inst): void {
     if (this.facts.length === 0) return;
     const roots = args.filter((arg) => arg.type.kind === 'pointer').map(rootOf);
@@ -97,7 +97,9 @@ export class KnownMemory {
     this.changed = true;
   }
 
-  /** Makes the store of a component one of the whole vector, if that leaves dead the stores of all the other components. */
+  /**
+   * Makes the store of a component one of the whole vector, if that leaves dead the stores of all the other components.
+   */
   private widen(store: Inst, known: Fact | undefined): void {
     const [pointer, value] = store.args;
     const [vector, index] = pointer.args;

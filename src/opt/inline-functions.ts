@@ -20,25 +20,31 @@ import type { Pass, Reporter } from '../pass/pass.js';
 import { LIMITS } from '../source/limits.js';
 import type { Costs } from './costs.js';
 
-/** A function with at most this many operations, and no control flow, says no more than its body does. */
+/**
+ * A function with at most this many operations, and no control flow, is tiny, and is inlined even if it has several
+ * callers.
+ */
 const TINY = 4;
-/** Even so, its copies may only add this many operations to the calls that they replace. */
+/** The most operations that all the copies of a tiny function may add to the calls that they replace. */
 const MOST_REPEATED = 12;
-/** Inlining by choice stops at this depth of regions, well within what targets allow. */
+/** Optional inlining stops at this nesting depth, which is well within what targets allow. */
 const COMFORTABLE_DEPTH = 24;
 
 /** Measures of a function, kept up to date as others are inlined into it. */
 interface Summary {
-  /** The calls to it that are left. An entry point or an export has one more, from outside, so its body is never moved. */
+  /**
+   * The number of remaining calls to the function. An entry point or export counts one more, so its body is never
+   * moved.
+   */
   calls: number;
   size: number;
-  /** Its size without the instructions that the optimizer is about to remove. */
+  /** The function's size without the instructions that the optimizer is about to remove. */
   operations: number;
   depth: number;
   returns: Inst[];
-  /** The calls that it started with. */
+  /** The calls that the function contained before inlining. */
   sites: Inst[];
-  /** Its calls whose callees are yet to be moved in. */
+  /** The calls in the function whose callees' bodies have yet to be moved in. */
   pending: Inst[];
 }
 
@@ -61,7 +67,7 @@ export function inlineFunctions(module: Module, { inline, costs: { inlineGrowth 
   });
 }
 
-/** Inlines the functions that a target cannot call. Past the limits that is an error, if there is a `report` to take it. */
+/** Inlines the functions that a target cannot call. Exceeding the limits is an error if `report` is given. */
 export function inlineCalls(module: Module, shouldInline: (callee: Func) => boolean, report?: Reporter): boolean {
   return run(module, (call, { depth }, growth) => {
     if (!shouldInline(call.callee)) return false;
@@ -86,7 +92,9 @@ function run(module: Module, policy: Policy): boolean {
   for (const fn of order) for (const call of summaryOf(fn).sites) summaryOf(call.callee).calls++;
 
   const builder = new Builder(module);
-  /** Outermost first, so that in a long chain of calls each body moves once. */
+  /**
+   * Moves in the bodies of a function's pending callees, outermost first, so that each body in a chain moves only once.
+   */
   const settle = (fn: Func): void => {
     const work = summaryOf(fn).pending;
     for (let call = work.pop(); call; call = work.pop()) {
@@ -140,7 +148,7 @@ function summarize(fn: Func): Summary {
   return summary;
 }
 
-/** Arguments and results that the author never named are called as the callee calls them. */
+/** Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. */
 function lendNames(call: Inst): void {
   const { args, callee } = call;
   for (let i = 0; i < args.length; i++) {
@@ -168,7 +176,7 @@ function copyBody(module: Module, call: Inst, block: Inst, summaryOf: (fn: Func)
   return returns;
 }
 
-/** Turns the returns into exits, or does without the block. */
+/** Turns the returns into exits from the block, or removes the block if the only return comes last. */
 function finish(module: Module, call: Inst, block: Inst, returns: readonly Inst[]): void {
   const body = block.regions[0];
   if (returns.length === 1 && returns[0] === body.last) {

@@ -21,7 +21,7 @@ import { NO_SPAN } from '../source/files.js';
 export type UniformValue = number | bigint | boolean | ArrayLike<number | bigint | boolean>;
 
 export interface InlineUniformsOptions {
-  /** By the name of a uniform or of a member of one. */
+  /** The values, keyed by the name of a uniform or of one of its members. */
   readonly uniforms?: Readonly<Record<string, UniformValue>>;
 }
 
@@ -57,7 +57,10 @@ export function inlineUniforms(
   return changed;
 }
 
-/** A block's member goes by its own name, or after that of the block or of its instance. */
+/**
+ * Finds the part of a variable that `name` refers to. A block's member may be named alone, or after its block or
+ * instance.
+ */
 function placesCalled(name: string, variable: Variable): Place[] {
   const { space, decorations } = variable;
   if (space !== 'uniform' && space !== 'push') return [];
@@ -76,7 +79,10 @@ function placesCalled(name: string, variable: Variable): Place[] {
   return [];
 }
 
-/** Undefined unless there is one scalar for each that the type has, and each is a value of its type. */
+/**
+ * Converts the caller's scalars to a value of `type`. Returns undefined if their number is wrong, or if one does not
+ * fit.
+ */
 function asValue(type: Type, given: UniformValue): Value | undefined {
   const scalars = typeof given === 'object' && given ? Array.from(given) : [given];
   let next = 0;

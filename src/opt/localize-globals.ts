@@ -1,11 +1,11 @@
 /**
- * Takes private globals out of module scope, where promotion cannot reach them.
+ * Turns private globals into locals or constants, so that `promote-variables` can reach them.
  *
  *   global @g: private f32 = 1.0, used by one entry alone   =>   %g = var;  store %g, 1.0
  *   global @k: private f32 = 2.0, never written;  load @k   =>   2.0
  *
- * Only an entry point can adopt a global: any other function, an export too, may run twice, and must find what it left
- * there. A global that several entry points use waits until one of them is selected.
+ * Only an entry point can adopt a global: any other function, an export too, may run twice, and the global must keep
+ * its value between calls. A global that several entry points use waits until one of them is selected.
  */
 import { Builder } from '../ir/builder.js';
 import { startOf } from '../ir/cursor.js';
@@ -17,12 +17,12 @@ import { walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 interface Usage {
-  /** The last function found to use it. */
+  /** The last function found to use the global. */
   user?: Func;
-  /** Some other function uses it too. */
+  /** More than one function uses the global. */
   shared: boolean;
   written: boolean;
-  /** A pointer into it is passed to a call or an intrinsic, whose signature says `private`. */
+  /** A pointer into the global is passed to a call or an intrinsic, whose signature says `private`. */
   passed: boolean;
 }
 

@@ -4,7 +4,7 @@
  *   %x = if %c { A;  exit %a } else { B;  exit %b };  if %c { C } else { D }
  *   =>   %x = if %c { A;  C with %a for %x } else { B;  D with %b for %x }
  *
- * It also sinks a store that both arms end in, where that costs no variable: it leaves arms that may become selects.
+ * If values need no names, the pass also sinks a store that ends both arms. The arms may then become selects.
  *
  *   if %c { A;  store %p, %a } else { B;  store %p, %b }   =>   %v = if %c { A;  exit %a } else { B;  exit %b };  store %p, %v
  */
@@ -41,13 +41,13 @@ export function mergeIfs(module: Module, { namesValues }: Costs): boolean {
   return changed || module.idBound > start;
 }
 
-/** Whether the only ways out of it and on to what follows are the ends of its arms. */
+/** Whether the only jumps to the end of a construct are the terminators of its own arms. */
 function isPlain(construct: Inst): boolean {
   const leavesEarly = (inst: Inst): boolean => isJump(inst) && inst.target === construct && !fallsOut(inst);
   return !construct.regions.some((arm) => someInst(arm, leavesEarly));
 }
 
-/** Invocations meet again between two `if`s, which a subgroup operation can tell. */
+/** Whether an instruction may observe that invocations reconverge between two `if`s, as a subgroup operation can. */
 function seesNeighbours(inst: Inst): boolean {
   return inst.op === Op.call || (effectsOf(inst) & Effect.activeSet) !== 0;
 }

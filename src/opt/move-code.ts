@@ -1,13 +1,13 @@
 /**
- * Global code motion, after Click: an operation without effects may stand anywhere between its operands and its uses.
- * It goes out of as many loops as it can, and otherwise as deep into branches as its uses allow. Twins in regions that
- * do not see one another become one, above both.
+ * Global code motion (Click, 1995): a pure operation may be placed anywhere between its operands and its uses. It is
+ * hoisted out of as many loops as possible, and otherwise sunk as deep into branches as its uses allow. Equal
+ * operations in sibling regions are merged into one above both.
  *
  *   loop { %k = sqrt %u;  … }                              =>   %k = sqrt %u;  loop { … }
  *   %x = sqrt %u;  if %c { use %x }                        =>   if %c { %x = sqrt %u;  use %x }
  *   if %c { use (load @u) } else { use (load @u) }         =>   %x = load @u;  if %c { use %x } else { use %x }
  *
- * Where values need names every such move costs a name, so only what is costly goes up.
+ * With `Costs.namesValues`, each hoisted value needs a variable, so only costly operations are hoisted.
  */
 import { COSTLY, costOf, isSpeculatable } from '../analysis/cost.js';
 import { effectsOf } from '../analysis/effects.js';
@@ -20,7 +20,7 @@ import type { Pass } from '../pass/pass.js';
 import type { Costs } from './costs.js';
 import { ValueTable } from './value-table.js';
 
-/** What may be computed in vain, on a path that needs neither twin. */
+/** The cost that merging two equal operations may add to a path that needs neither. */
 const MOST_WASTED = 2;
 
 export function moveCode(module: Module, { namesValues }: Costs): boolean {
@@ -30,7 +30,7 @@ export function moveCode(module: Module, { namesValues }: Costs): boolean {
   return mover.changed;
 }
 
-/** A region, and its place among the others. */
+/** A region, as a node in the tree of nested regions. */
 interface Scope {
   readonly region: Region;
   readonly outer: Scope | undefined;
@@ -43,14 +43,17 @@ interface Scope {
 class Item {
   /** The depth of the outermost scope that it may stand in. */
   ceiling: number;
-  /** What hoisting it to a twin may waste, with its operands. */
+  /** The cost that hoisting the instruction and its operands may waste. */
   waste = 0;
   /** The innermost scope around all its uses so far, and the first instruction there that needs it. */
   floor: Scope | undefined = undefined;
   anchor: Item = this;
   /** The first of the instructions that have been moved to just before this one. */
   head: Inst;
-  /** It must not go into a branch, since neighbours that do not take that may need its value. */
+  /**
+   * The instruction must not sink into a branch, since neighbouring invocations that skip the branch may need its
+   * value.
+   */
   staysOut = false;
 
   constructor(
@@ -66,7 +69,7 @@ class Item {
 
 class Mover {
   changed = false;
-  /** By id. Results and parameters have that of their construct. */
+  /** The items, indexed by id. A result has the item of its construct, and a parameter an immovable one of its own. */
   private readonly items: (Item | undefined)[];
   private readonly twins = new ValueTable();
   private order: Item[] = [];
@@ -86,7 +89,10 @@ class Mover {
     for (let i = this.order.length - 1; i >= 0; i--) this.place(this.order[i]);
   }
 
-  /** A continuing region sees its loop's parameters without being in the body, so what is in it stays. */
+  /**
+   * Creates the items of a scope. Code in a continuing region is pinned, since it sees the body's parameters from
+   * outside the body.
+   */
   private survey(scope: Scope, isPinned: boolean): void {
     for (let inst = scope.region.first; inst; ) {
       const next: Inst | null = inst.next;
@@ -112,7 +118,7 @@ class Mover {
     for (const result of inst.results) this.items[result.id] = item;
   }
 
-  /** Says whether the instruction is still there, and has not given way to a twin. */
+  /** Computes how far an instruction may be hoisted. Returns false if it was merged with an equal one instead. */
   private findCeiling(item: Item): boolean {
     const { inst, scope } = item;
     const cost = costOf(inst);
@@ -132,7 +138,7 @@ class Mover {
       this.changed = true;
       return false;
     }
-    // What is costly may leave loops, but not a branch that may never be taken.
+    // A costly operation may leave loops, but not a branch that may never be taken.
     let top = scope;
     while (cost >= COSTLY && top.outer && top.loop === top.depth) top = top.outer;
     if (cost >= COSTLY) item.ceiling = Math.max(item.ceiling, top.depth);

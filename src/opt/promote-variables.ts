@@ -17,14 +17,17 @@ import { isAggregate, partCount } from '../ir/type-queries.js';
 import { resolveOperands } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
-/** Every jump passes on every variable, so a construct with more jumps than this takes no more variables than this. */
+/**
+ * Limits quadratic growth: every jump passes every variable, so a construct with more jumps than this merges at most
+ * this many variables.
+ */
 const CROWD = 64;
 
 class Local {
   readonly stores: Inst[] = [];
   /**
-   * The region in which its contents matter. If it is first of all stored to whole, and not touched after the region of
-   * that store, it is that region, wherever it is declared: some front ends declare everything at the top.
+   * The region in which the variable is live. If its first use stores the whole variable, and all other uses are within
+   * that store's region, this is that region. That helps with front ends that declare everything at the top.
    */
   scope: Region | undefined = undefined;
   needsMemory = false;
@@ -32,11 +35,11 @@ class Local {
 
   constructor(
     readonly variable: Inst,
-    /** What it holds at the point that the walk has reached. */
+    /** The variable's value at the current point of the walk. */
     public value: Inst,
   ) {}
 
-  /** An array that is written once is a table, and as good a value as any. */
+  /** A dynamically indexed array stays in memory, unless it is a lookup table that is written only once. */
   get isPromotable(): boolean {
     const isTable = this.stores.length === 1 && this.stores[0].parent === this.variable.parent;
     return !this.needsMemory && (!this.indexedDynamically || isTable);
@@ -49,7 +52,7 @@ export function promoteVariables(module: Module): boolean {
   return module.functions.filter((fn) => promoter.run(fn)).length > 0;
 }
 
-/** The whole variable, or a known component or column of it. */
+/** Whether a store's pointer is to the whole variable, or to a constant component or column of it. */
 function isSimpleDestination(pointer: Inst): boolean {
   if (pointer.op !== Op.access) return true;
   const base = pointer.args[0];
@@ -59,14 +62,14 @@ function isSimpleDestination(pointer: Inst): boolean {
 
 class Promoter {
   private readonly builder: Builder;
-  /** By the id of the variable. */
+  /** The variables being promoted, indexed by id. */
   private readonly locals: (Local | undefined)[];
   /** By the id of a construct, the variables from outside that it writes. */
   private readonly written: (Local[] | undefined)[];
   /** By the id of a construct, how many jumps it has. */
   private readonly jumps: Int32Array;
   private hasCrowd = false;
-  /** The regions around the instruction at hand. */
+  /** The regions that enclose the current instruction. */
   private readonly around: Region[] = [];
 
   constructor(private readonly module: Module) {
@@ -129,7 +132,7 @@ class Promoter {
     return false;
   }
 
-  /** All the writes of one variable are noted together. */
+  /** Adds the variable to each construct around a store. All the stores of one variable must be noted consecutively. */
   private noteWrite(local: Local, store: Inst): void {
     for (let inner = store; inner.parent !== local.scope; ) {
       inner = inner.region.construct;
@@ -151,7 +154,7 @@ class Promoter {
     }
   }
 
-  /** `args`, and then what the variables that a construct writes hold now. */
+  /** Returns `args`, followed by the current values of the variables that a construct writes. */
   private withValues(args: Inst[], construct: Inst): Inst[] {
     const values = this.written[construct.id]?.map((local) => local.value);
     return values && args.length > 0 ? args.concat(values) : (values ?? args);
@@ -202,7 +205,7 @@ class Promoter {
     return op === Op.access ? this.builder.extract(this.partAt(args[0], whole), args[1]) : whole;
   }
 
-  /** `whole`, with `part` at the end of the path. */
+  /** Returns a copy of `whole` in which the part at `path` is replaced by `part`. */
   private replacing(whole: Inst, path: Inst[], part: Inst): Inst {
     if (path.length === 0) return part;
     const index = path[0].number;

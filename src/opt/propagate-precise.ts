@@ -17,7 +17,10 @@ import { walk, walkModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 export interface PreciseOptions {
-  /** Receives the values that contribute to what the source itself declares `precise`, whose roundings a driver must keep. */
+  /**
+   * Receives the values that contribute to what the source itself declares `precise`, whose roundings a driver must
+   * keep.
+   */
   readonly declared?: Set<Inst>;
 }
 
@@ -43,7 +46,7 @@ export function propagatePrecise(module: Module, options: PreciseOptions): boole
   return unmarked.length > 0;
 }
 
-/** A front end may mark these as precise, which on them says what becomes of a NaN and nothing of rounding. */
+/** Whether `precise` on this operation only concerns NaNs, and says nothing about rounding. */
 const isOnlyAboutNan = (op: Op): boolean =>
   hasTrait(op, Trait.bound | Trait.comparison) || op === Op.not || op === Op.or;
 

@@ -1,5 +1,6 @@
 /**
- * On request, splits operations on vectors into one for each component. `simplify` then sees through the vectors between them.
+ * On request, splits operations on vectors into one for each component. `simplify` then sees through the vectors
+ * between them.
  *
  *   add %a, %b   =>   construct (add %a.x, %b.x), (add %a.y, %b.y)
  *   dot %a, %b   =>   add (mul %a.x, %b.x), (mul %a.y, %b.y)

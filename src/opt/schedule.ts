@@ -1,4 +1,4 @@
-/** The order of the optimizer's passes. A target's `legalize` calls these before and after its lowerings. */
+/** The order of the optimizer's passes. A target's `legalize` calls these schedules before and after its lowerings. */
 
 import type { Runner } from '../pass/runner.js';
 import { type DeadCodeOptions, ELIMINATE_DEAD_CODE } from './eliminate-dead-code.js';
@@ -35,7 +35,7 @@ export function optimize(run: Runner, options: OptimizerOptions): void {
   run(MERGE_IFS, options.costs);
 }
 
-/** Lowerings emit simple code, and leave the tidying to this. */
+/** Optimizes after the lowerings, which emit simple code and rely on this to tidy it. */
 export function optimizeLate(run: Runner, options: OptimizerOptions): void {
   if (options.optimize) {
     run(INLINE_FUNCTIONS, options);
@@ -48,7 +48,7 @@ export function optimizeLate(run: Runner, options: OptimizerOptions): void {
   run(MOVE_CODE, options.costs);
 }
 
-/** Turns as many variables into values as can be. */
+/** Promotes as many variables as possible to SSA values. */
 export function buildSsa(run: Runner): void {
   run(LOCALIZE_GLOBALS);
   run(SPLIT_AGGREGATES);

@@ -6,7 +6,8 @@
  *   convert<u32> (convert<i32> %u)  =>   %u
  *   extract (load @uniforms), 2   =>   load (access @uniforms, 2)
  *
- * A vector has one spelling: neighbouring components from one source are one swizzle, and equal components are a splat.
+ * Vectors have a canonical form: neighbouring components from one source are one swizzle, and equal components are a
+ * splat.
  */
 import { isImmutable } from '../analysis/effects.js';
 import type { Builder } from '../ir/builder.js';
@@ -65,7 +66,10 @@ function onlyMovesComponents({ op }: Inst): boolean {
   return op === Op.swizzle || op === Op.splat || op === Op.construct;
 }
 
-/** Where one component of a scalar or vector comes from. Operands are simplified already, so this ends within three steps. */
+/**
+ * Where one component of a scalar or vector comes from. Operands are simplified already, so this ends within three
+ * steps.
+ */
 function originOf(value: Inst, component: number): Run {
   if (value.op === Op.swizzle) return originOf(value.args[0], swizzleAt(value.imm, component));
   if (value.op === Op.splat) return originOf(value.args[0], 0);
@@ -129,7 +133,7 @@ function isCanonical(parts: readonly Inst[]): boolean {
   return sources > 1;
 }
 
-/** The composite whose parts, in order, are the operands. */
+/** If a `construct` only reassembles the parts of one composite in order, returns that composite. */
 function reassembled({ args, type }: Inst): Inst | undefined {
   const whole = args[0].args[0];
   const isPart = (part: Inst, i: number): boolean =>

@@ -50,7 +50,8 @@ export function dissolveBlock(block: Inst): boolean {
 }
 
 /**
- * Forwards each receiver to which all jumps pass the same value, undefined ones aside, and gives those that are left.
+ * Forwards each receiver to which all jumps pass the same value, undefined ones aside, and returns the others. This is
+ * the removal of trivial phis.
  *
  *   %r = if %c { A; exit %x } else { exit undef }   =>   if %c { A },  with %x for %r
  */

@@ -8,7 +8,7 @@ import { isScalarOrVector } from '../ir/type-queries.js';
 import { BOOL } from '../ir/types.js';
 import { resolve } from '../ir/walk.js';
 
-/** What it costs to run a region up to `end` whether or not it is asked for; infinite if that is too much, or could do harm. */
+/** Returns the cost of speculating a region up to `end`. It is infinite if that is over budget or unsafe. */
 function speculationCost(region: Region, end: Inst, budget: number): number {
   let cost = 0;
   for (let inst = region.head; inst !== end; inst = inst.successor) {
@@ -68,11 +68,11 @@ export function forwardCondition(builder: Builder, construct: Inst, exits: reado
 }
 
 /**
- * Joins an `if` with one that is all that it holds, but for a little code to compute the condition.
+ * Merges two nested `if`s, if the outer holds only the inner and a little code that computes its condition.
  *
  *   %r = if %a { %s = if %b { X } else { exit %v };  exit %s } else { exit %v }   =>   %r = if (and %a, %b) { X } else { exit %v }
  *
- * Gives the inner one, which then stands before the outer, for the caller to give the joint condition.
+ * Returns the inner `if`, which has replaced the outer. The caller must give it the combined condition.
  */
 export function liftInnerIf(outer: Inst, exits: readonly Inst[], budget: number): Inst | undefined {
   const then = outer.regions[0];

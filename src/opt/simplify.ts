@@ -51,12 +51,16 @@ class Simplifier extends Builder {
   changed = false;
   readonly memory = new KnownMemory(this);
   private readonly values = new ValueTable();
-  /** The regions around the instruction at hand. */
+  /** The regions that enclose the current instruction. */
   private readonly scopes: Region[] = [];
-  /** By the id of a construct, the reachable exits from it that have been met; of a loop, also the other jumps to it. */
+  /**
+   * By the id of a construct, the reachable exits from it that have been met; of a loop, also the other jumps to it.
+   */
   private readonly jumps: Inst[][];
   private readonly rewriter: Rewriter;
-  /** The conditions that the branches so far have decided: by id their constants, and then their order. */
+  /**
+   * By id, the known value of each condition that the enclosing branches have decided. `decided` lists them in order.
+   */
   private readonly truths: (Inst | undefined)[];
   private readonly decided: Inst[] = [];
   private readonly budget: number;
@@ -91,7 +95,7 @@ class Simplifier extends Builder {
     return isPure(inst) ? this.reduce(inst) : inst;
   }
 
-  /** Gives the simplest value that a pure operation is equal to, having put it in its place. */
+  /** Replaces a pure operation with the simplest equal value, and returns that value. */
   private reduce(inst: Inst): Inst {
     const isRewritable = !dependsOnFloatControls(this.module, inst);
     let value = isRewritable ? foldConstant(this.module, inst) : undefined;
@@ -228,7 +232,7 @@ class Simplifier extends Builder {
     }
   }
 
-  /** Gives the exits among its `jumps`, which the sweep fills. */
+  /** Sweeps a loop and returns its exits. The sweep collects all jumps to the loop in `jumps`. */
   private sweepLoop(loop: Inst, jumps: readonly Inst[]): Inst[] {
     const [body, continuing] = loop.regions;
     const { serial, floor } = this.memory;

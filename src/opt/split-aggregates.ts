@@ -1,12 +1,12 @@
 /**
- * Splits a local struct or array that is written part by part into a variable for each part, which promotion can then
- * take. Copies of the whole become copies of the parts.
+ * Scalar replacement of aggregates: splits a local struct or array that is written part by part into a variable for
+ * each part, which `promote-variables` can then promote. Copies of the whole become copies of the parts.
  *
  *   %s = var $Ray;  %p = access %s, 1;  store %p, %v;  %w = load %s
  *   =>   %s_origin = var;  %s_dir = var;  store %s_dir, %v;  %w = construct (load %s_origin), (load %s_dir)
  *
- * One that is only ever written whole is better promoted whole. One that is indexed dynamically or passed by pointer
- * must stay in one piece.
+ * An aggregate that is only written whole is better promoted whole. One that is indexed dynamically or passed by
+ * pointer cannot be split.
  */
 import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
@@ -19,7 +19,7 @@ import type { Type } from '../ir/types.js';
 import { walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
-/** Past this, the copies of a whole array cost more than its parts gain. */
+/** The most parts that an aggregate is split into. With more, copying the whole costs more than splitting gains. */
 const MOST_PARTS = 64;
 
 /** A variable, or a part of one that some constant path reaches. */
@@ -27,7 +27,7 @@ class Place {
   readonly parts: Place[] = [];
   writtenInParts = false;
   indivisible = false;
-  /** What stands for it, once it is known not to be split. */
+  /** The new variable for this part, if the part is not split further. */
   pointer: Inst | undefined = undefined;
 
   constructor(
@@ -82,7 +82,9 @@ function findPlaces(fn: Func): Map<Inst, Place> {
 }
 
 function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
-  /** The pointers to what is being split. They leave the code, and their users look them up here. */
+  /**
+   * The pointers to aggregates that are being split. They are removed from the code, so their users look them up here.
+   */
   const divided = new Map<Inst, Place>();
 
   const declare = (place: Place, name: string): void => {

@@ -1,5 +1,5 @@
 /**
- * Takes from each function the parameters that it does not need, and the result if no caller wants it.
+ * Dead argument elimination: removes the parameters that are unused or always the same constant, and unused results.
  *
  *   @f(%unused, %k, %p: ptr) { load %p … };  call @f %a, 2.0, %v   =>   @f(%p) { %p … with 2.0 for %k };  call @f (load %v)
  *

@@ -1,6 +1,6 @@
 /**
- * Replaces a loop whose trips can be counted with a copy of its code for each, where `simplify` will then fold so much
- * that the code does not grow. A driver unrolls the rest better, since it knows its caches and registers.
+ * Fully unrolls a loop with a constant trip count, if `simplify` will then fold enough that the code does not grow.
+ * Other loops are left to the driver, which knows its caches and registers.
  *
  *   loop 0 (%i) { if (ge %i, 2) { exit };  A;  continue } continuing { repeat (add %i, 1) }
  *   =>   block { if (ge 0, 2) { exit };  A;  if (ge 1, 2) { exit };  A;  if (ge 2, 2) { exit };  … }
@@ -24,7 +24,7 @@ const LARGEST_UNROLLED = 4096;
 /** What a loop costs besides its operations: its labels and branches. */
 const LOOP_OVERHEAD = 6;
 
-/** Of nested loops, one run takes the inner first, and leaves the outer to the next. */
+/** One run unrolls only the innermost of nested loops, and leaves the outer ones to the next run. */
 export function unrollLoops(module: Module, { unrollGrowth }: Costs): boolean {
   if (!module.mayHave(Op.loop)) return false;
   const start = module.idBound;
@@ -52,7 +52,7 @@ function worthwhileRepeats(loop: Inst, size: number, allowance: number): number 
   if (!loop.args.some(({ op }) => op === Op.constant)) return undefined;
   const induction = new Induction(loop);
   if (!induction.isCounted) return undefined;
-  /** A local array that is indexed by constants alone becomes values. */
+  /** Whether all indices become constants once unrolled, so that a local array can be promoted. */
   const isKnownPlace = (pointer: Inst): boolean =>
     pointer.op === Op.access ? induction.isKnown(pointer.args[1]) && isKnownPlace(pointer.args[0]) : true;
   const folds = (inst: Inst): boolean => {

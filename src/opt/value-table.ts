@@ -1,9 +1,9 @@
+/** The hash table for value numbering, which finds common subexpressions. */
 import { Flag, type Inst } from '../ir/nodes.js';
 import { commutes } from '../ir/opcodes/table.js';
 
 /**
- * The operations that are in scope, for value numbering: a hash table that forgets in the reverse order of learning,
- * as a walk leaves regions.
+ * A scoped hash table of operations. Entries are removed in the reverse order of insertion, as a walk leaves regions.
  */
 export class ValueTable {
   /** For each bucket, one more than the index of its newest entry. */
@@ -17,7 +17,10 @@ export class ValueTable {
     return this.entries.length;
   }
 
-  /** Gives the operation that computes the same as `inst`; if there is none, `inst` becomes it. The two may differ in `precise`. */
+  /**
+   * Returns an entry that computes the same value as `inst`, or else adds and returns `inst`. The two may differ in
+   * `precise`.
+   */
   intern(inst: Inst): Inst {
     const hash = hashOf(inst);
     for (let link = this.buckets[hash & (this.buckets.length - 1)]; link > 0; link = this.older[link - 1]) {
@@ -34,7 +37,7 @@ export class ValueTable {
     return inst;
   }
 
-  /** Forgets all that was learnt since the table had this size. */
+  /** Removes the entries that were added since the table had this size. */
   truncate(size: number): void {
     while (this.size > size) {
       this.entries.pop();
@@ -49,7 +52,7 @@ export class ValueTable {
   }
 }
 
-/** Not a typed array, which takes far longer to allocate. */
+/** The buckets are a plain array, because a typed array takes far longer to allocate. */
 function emptyBuckets(count: number): number[] {
   return new Array(count).fill(0);
 }

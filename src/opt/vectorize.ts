@@ -1,5 +1,6 @@
 /**
- * Fits operations to the components that are wanted of them. Both rewrites are made by `simplify`, and go by use counts.
+ * Combines scalar operations into vector ones (SLP vectorization), and narrows vector operations to the components that
+ * are used. `simplify` makes both rewrites, guided by use counts.
  *
  *   construct (mul %v.x, %s), (mul %v.y, %s)   =>   mul %v.xy, (splat %s)
  *   (add %v4, (splat %s)).xy                   =>   add %v4.xy, (splat %s)
@@ -14,14 +15,14 @@ import { BOOL, vectorOf } from '../ir/types.js';
 
 const DEEPEST_TREE = 12;
 
-/** An operation that only the instruction at hand uses, so that it goes if that is rewritten. */
+/** Whether `value` is a componentwise operation that only `user` uses, so that rewriting `user` makes it dead. */
 function isExpendable(value: Inst, user: Inst): boolean {
   const { uses, parent, op, type, args } = value;
   if (uses > 1 || parent !== user.parent || !OPCODES[op].componentwise) return false;
   return op !== Op.convert || !(isNarrow(type) || isNarrow(args[0].type));
 }
 
-/** The same operation on other operands, at their width. */
+/** Emits the same operation as `like` on other operands, with the given number of components. */
 function rebuild(builder: Builder, like: Inst, args: Inst[], components: number): Inst {
   const { flags } = builder;
   builder.flags = like.flags;
@@ -55,7 +56,10 @@ export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
 
 // Widening
 
-/** Whether scalars are one operation on operands of one type. Logic stays scalar, since not all targets have it on vectors. */
+/**
+ * Whether the scalars are isomorphic: the same operation on the same types. Logic stays scalar, since some targets lack
+ * it on vectors.
+ */
 function areAlike(scalars: readonly Inst[], user: Inst): boolean {
   const [{ op, imm, flags, args, type }] = scalars;
   // A field has one offset and one width for all components.
@@ -70,7 +74,7 @@ function areAlike(scalars: readonly Inst[], user: Inst): boolean {
   return type.kind === 'scalar' && scalars.every(isLike);
 }
 
-/** A constant that stands first in one component of a commutative operation stands first in all. */
+/** Returns one operand of each scalar. Commutative operands are swapped, so that the constants line up. */
 function operandsOf(scalars: readonly Inst[], position: number): Inst[] {
   const leadsWithConstant = ({ args }: Inst): boolean => args[0].op === Op.constant;
   const maySwap = position < 2 && commutes(scalars[0]);
@@ -80,7 +84,7 @@ function operandsOf(scalars: readonly Inst[], position: number): Inst[] {
   );
 }
 
-/** The instructions that it saves to have the scalars in a vector, which is negative if they must be gathered. */
+/** Returns how many instructions vectorizing the scalars saves. It is negative if they need a `construct`. */
 function gainOf(scalars: readonly Inst[], user: Inst, depth: number): number {
   if (scalars.every(({ op }) => op === Op.constant)) return 0;
   const source = scalars[0].args[0];
@@ -101,7 +105,7 @@ function gather(builder: Builder, scalars: Inst[], user: Inst, depth: number): I
   return rebuild(builder, scalars[0], args, scalars.length);
 }
 
-/** Takes the longest run of components for which it pays. */
+/** Vectorizes the longest run of a `construct`'s operands for which that is profitable. */
 export function widen(builder: Builder, vector: Inst): Inst | undefined {
   const { args, type } = vector;
   for (let length = args.length; length >= 2; length--) {

@@ -14,34 +14,37 @@ import { containsType, isScalarOrVector } from '../ir/type-queries.js';
 import { describeInst, InvalidIr } from '../ir/validate.js';
 import { walkModule } from '../ir/walk.js';
 
-/** Tests for what a form rules out. */
+/** Predicates for the instructions and variables that violate a form. */
 interface Violation {
   readonly inst?: (inst: Inst, fn: Func, module: Module) => boolean;
   readonly variable?: (variable: Variable) => boolean;
 }
 
 const FORMS = {
-  /** No construct has results or parameters, except for `a && b` and `a || b`. From `leave-ssa`. */
+  /** No construct has results or parameters, except for `a && b` and `a || b`. Established by `leave-ssa`. */
   noMergedValues: { inst: (inst) => mergesValues(inst) && shortCircuitArm(inst) === undefined },
-  /** No construct around an unstructured jump has results or parameters. From `leave-ssa` or `demote-merged-values`. */
+  /**
+   * No construct around an unstructured jump has results or parameters. Established by `leave-ssa` or
+   * `demote-merged-values`.
+   */
   bareUnstructuredJumps: { inst: (inst) => isUnstructured(inst) && isWithinMerge(inst) },
-  /** There are no blocks, and only the jumps that structured languages have. From `legalize-exits`. */
+  /** There are no blocks, and only the jumps that structured languages have. Established by `legalize-exits`. */
   structuredJumps: { inst: isUnstructured },
-  /** No function that is called waits for the workgroup. From inlining. */
+  /** Only the entry point has workgroup barriers. Established by inlining. */
   barriersInEntryPoint: { inst: (inst, fn, module) => waitsForWorkgroup(inst) && !module.isEntry(fn) },
-  /** No call passes an image or a sampler. From `inline-resource-arguments`. */
+  /** No call passes an image or a sampler. Established by `inline-resource-arguments`. */
   noHandleArguments: { inst: ({ op, args }) => op === Op.call && args.some(({ type }) => holdsHandles(type)) },
-  /** No image has a sampler of its own. From `split-samplers`. */
+  /** There are no combined images. Established by `split-samplers`. */
   separateSamplers: {
     variable: ({ type }) => containsType(type, (part) => part.kind === 'image' && part.usage === 'combined'),
   },
-  /** Every uniform is a block, an image or a sampler. From `build-default-uniform-block`. */
+  /** Every uniform is a block, an image or a sampler. Established by `build-default-uniform-block`. */
   noLooseUniforms: { variable: isLooseUniform },
-  /** Every resource has a binding. From `assign-bindings`. */
+  /** Every resource has a binding. Established by `assign-bindings`. */
   bindings: { variable: (one) => resourceKind(one) !== undefined && one.decorations.binding === undefined },
-  /** Every input and output is built in or has a location. From `assign-locations`. */
+  /** Every input and output is built in or has a location. Established by `assign-locations`. */
   locations: { variable: (one) => isUserIo(one) && !hasLocation(one) },
-  /** Every input and output is built in, a scalar or a vector. From `split-varyings`. */
+  /** Every input and output is built in, a scalar or a vector. Established by `split-varyings`. */
   scalarOrVectorIo: { variable: (one) => isUserIo(one) && !isScalarOrVector(one.type) },
 } satisfies Record<string, Violation>;
 

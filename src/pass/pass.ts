@@ -1,4 +1,4 @@
-/** What a pass is. Each pass's file exports one of these descriptors beside the function that does the work. */
+/** The descriptor of a pass. Each pass's file exports one beside the function that does the work. */
 
 import type { Module } from '../ir/module.js';
 import type { Diagnostics } from '../source/diagnostics.js';
@@ -7,7 +7,7 @@ import type { Form } from './forms.js';
 /** Where a pass reports errors and warnings. */
 export interface Reporter {
   readonly diagnostics: Diagnostics;
-  /** The target as messages name it. Nothing may be decided by it. */
+  /** The target's name, for use in messages only. A pass must not branch on it. */
   readonly targetName: string;
 }
 

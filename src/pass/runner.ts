@@ -13,8 +13,8 @@ export interface Runner {
   <Options>(pass: Pass<Options> | ProgramPass<Options>, options: NoInfer<Options>): boolean;
   (pass: Pass | ProgramPass): boolean;
   /**
-   * Runs a schedule on each stage apart, so that one stage's progress does not decide what runs on another. With `find`
-   * it runs only on the stages in which that finds something, and is given what was found.
+   * Runs a schedule on each stage separately, so that changes in one stage do not decide what runs on another. If
+   * `find` is given, stages for which it returns false are skipped, and the schedule receives its result.
    */
   perModule<Found>(schedule: (run: Runner, found: Found) => void, find?: (module: Module) => Found | false): void;
 }
@@ -25,7 +25,9 @@ export interface Runner {
  */
 export type AfterPass = (name: string, module: Module, changed?: boolean) => void;
 
-/** With `afterPass`, the runner also checks the forms that each pass needs. A plain compilation does not pay for that. */
+/**
+ * With `afterPass`, the runner also checks the forms that each pass needs. A plain compilation does not pay for that.
+ */
 export function createRunner(modules: readonly Module[], report: Reporter, afterPass?: AfterPass): Runner {
   function run<Options>(pass: Pass<Options> | ProgramPass<Options>, given?: Options): boolean {
     const options = given as Options;

@@ -1,14 +1,15 @@
+/** Errors and warnings: how they are collected, thrown and formatted. */
 import { type Location, SourceFiles, type Span } from './files.js';
 import { LIMITS } from './limits.js';
 
 export interface Diagnostic extends Location {
   severity: 'error' | 'warning';
   message: string;
-  /** The way out, where there is one. */
+  /** How to fix the problem, if that is known. */
   hint?: string;
 }
 
-/** A fault in the shader. `message` holds the errors as the command line prints them. */
+/** An error in the shader. `message` holds the errors as the command line prints them. */
 export class CompileError extends Error {
   override readonly name = 'CompileError';
 
@@ -18,7 +19,7 @@ export class CompileError extends Error {
   }
 }
 
-/** How many files and diagnostics there were at some time. */
+/** A checkpoint for `rollBack`: the numbers of files and diagnostics at some moment. */
 interface Mark {
   readonly files: number;
   readonly reports: number;
@@ -44,7 +45,7 @@ export class Diagnostics {
     if (this.list.length - this.errors < LIMITS.errors) this.report('warning', span, message, hint);
   }
 
-  /** Reports an error that nothing can follow. */
+  /** Reports an error after which compilation cannot continue, and throws. */
   fatal(span: Span, message: string, hint?: string): never {
     this.error(span, message, hint);
     throw new CompileError(this.list);
@@ -66,7 +67,9 @@ export class Diagnostics {
     for (const key of [...this.reported].slice(reports)) this.reported.delete(key);
   }
 
-  /** Inlining copies a fault along with its code, so each message is kept once a place. */
+  /**
+   * Records a diagnostic and returns whether it is new. Duplicates are dropped, since inlining copies erroneous code.
+   */
   private report(severity: Diagnostic['severity'], span: Span, message: string, hint?: string): boolean {
     const key = `${span} ${severity} ${message}`;
     if (this.reported.has(key)) return false;

@@ -3,7 +3,7 @@
 export const UTF16_MESSAGE = 'this is UTF-16 text, and tepui reads UTF-8';
 export const UTF16_HINT = 'save the file as UTF-8';
 
-/** Such text starts with ASCII, so after any byte order mark every second character is a NUL. */
+/** Shader source starts with ASCII, so in UTF-16 every second character after any byte order mark is a NUL. */
 export function isUtf16(text: string): boolean {
   return /^[^\0]{0,3}\0[^\0]\0/.test(text);
 }

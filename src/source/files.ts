@@ -1,6 +1,7 @@
+/** Source files and spans, and the conversion of a span to a file, line and column. */
 /**
- * Where a construct starts. All files of a compilation are laid end to end on one axis, so that a place is a small
- * integer, and lines and columns are only worked out for the few places that a diagnostic names.
+ * A source position. The files of a compilation are laid end to end, so a position is one small integer. Lines and
+ * columns are only computed when a diagnostic needs them.
  */
 export type Span = number;
 
@@ -8,16 +9,16 @@ export const NO_SPAN: Span = 0;
 
 export interface Location {
   file: string;
-  /** From 1, as `#line` numbers it. 0 in a SPIR-V module that does not say. */
+  /** The line, from 1 and as `#line` numbers it. It is 0 in a SPIR-V module without line information. */
   line: number;
-  /** From 1, in UTF-16 code units. */
+  /** The column, from 1 and in UTF-16 code units. */
   column: number;
   lineText: string;
   /** In a SPIR-V module: where the instruction starts, in words from the magic number. */
   wordOffset?: number;
 }
 
-/** A stretch of the axis. */
+/** The range of spans that belongs to one input, starting at `base`. */
 interface Extent {
   readonly base: Span;
   locate(offset: number): Location;

@@ -1,4 +1,4 @@
-/** How large an input may be. Each limit is far above real use; past one, the error names it. */
+/** Limits on the size of the input. Each is far above real use, and the error for exceeding one names it. */
 export const LIMITS = {
   /** Characters of source, includes counted each time they are read. */
   sourceSize: 32 * 2 ** 20,
@@ -15,7 +15,7 @@ export const LIMITS = {
   nesting: 200,
   /** Scalars in one type. */
   typeSize: 2 ** 24,
-  /** Scalars in a value, or in a GLSL variable that is no block or shared memory. Passes may take it apart. */
+  /** Scalars in a value, or in a GLSL variable other than a block or shared memory. Passes may split such a value. */
   valueSize: 2 ** 17,
   /** Members of all a shader's structs, blocks and globals, where a struct within counts each time that it is named. */
   members: 2 ** 19,
@@ -24,7 +24,7 @@ export const LIMITS = {
   /** The highest `location`, and the invocations of a workgroup. */
   location: 2 ** 16 - 1,
   workgroupSize: 2 ** 16,
-  /** Instructions that the GLSL of one stage may come to. */
+  /** IR instructions that the GLSL of one stage may produce. */
   instructions: 2 ** 20,
   /** Instructions that inlining may add to a module. */
   inlineGrowth: 2 ** 20,

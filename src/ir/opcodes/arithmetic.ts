@@ -27,7 +27,7 @@ const divisible: Components<2, boolean> = {
 const MODULO = { traits: Trait.arithmetic | Trait.division | Trait.costly, defined: divisible };
 const DIVISION = { ...MODULO, traits: MODULO.traits | Trait.infix };
 
-/** A NaN gives way to the other operand, and of two zeros the second is taken. Other targets may pick otherwise. */
+/** If one operand is NaN, returns the other; of two zeros, returns the second. A target may choose differently. */
 function min(a: number, b: number): number {
   return a < b || Number.isNaN(b) ? a : b;
 }

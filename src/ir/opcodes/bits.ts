@@ -14,7 +14,7 @@ const unary = (components: Components<1>): OpInfo => componentwise<1>(uniform(IN
 const reduction = { ...uniform(['bool'], 1, () => BOOL), ...LOGIC };
 const LATTICE = { ...LOGIC, commutative: true, associative: true };
 
-/** The count is `u32`, a component for each component. */
+/** The signature of a shift. The count is `u32`, with as many components as the shifted value. */
 const shift = following(
   (first) => isOf(first, INTEGERS),
   (first) => [withScalar(first, U32)],
@@ -26,7 +26,10 @@ function unsigned(a: number, type: ScalarType): number {
   return type.bits === 32 ? a >>> 0 : a & ((1 << type.bits) - 1);
 }
 
-/** The bits of `a`, the highest first. Operations that are rare on constants go through this, plainly. */
+/**
+ * Returns the binary digits of `a`, highest first. This is slow but simple, and serves operations that are seldom
+ * folded.
+ */
 function digits(a: number | bigint, type: ScalarType): string {
   const bits = typeof a === 'bigint' ? BigInt.asUintN(64, a) : unsigned(a, type);
   return bits.toString(2).padStart(type.bits, '0');
@@ -36,12 +39,12 @@ function fromDigits(text: string, type: ScalarType): number | bigint {
   return type.bits === 64 ? BigInt(`0b${text}`) : Number.parseInt(text, 2);
 }
 
-/** The place, counted from the lowest bit, of the digit at `index`; -1 if none was found. */
+/** Converts an index into `digits` to a bit position, counted from the lowest bit. -1, for not found, stays -1. */
 function place(index: number, type: ScalarType): number {
   return index < 0 ? -1 : type.bits - 1 - index;
 }
 
-/** Where a field starts and ends among the digits. One that is too long is cut off at the top. */
+/** Returns the start and end of a bit field within `digits`. A field that is too long is cut off at the top. */
 function field(offset: number, count: number, type: ScalarType): [number, number] {
   return [Math.max(0, type.bits - offset - count), Math.max(0, type.bits - offset)];
 }
@@ -75,7 +78,7 @@ export const BIT_OPERATIONS = {
     { int: (a, count, type) => a << (count % type.bits), long: (a, count) => a << (BigInt(count) & 63n) },
     { ...LOGIC, defined: countInRange },
   ),
-  /** Arithmetic on a signed type. */
+  /** The shift is arithmetic on a signed type, and logical on an unsigned one. */
   [Op.shr]: componentwise<2>(
     shift,
     {
@@ -84,13 +87,13 @@ export const BIT_OPERATIONS = {
     },
     { ...LOGIC, defined: countInRange },
   ),
-  /** This and the searches give the operand's type; a search that finds nothing gives all ones. */
+  /** `bitCount`, `findLsb` and `findMsb` have their operand's type. A search that finds no bit returns all ones. */
   [Op.bitCount]: unary({ any: (a, type) => digits(a, type).replaceAll('0', '').length }),
   [Op.bitReverse]: unary({ any: (a, type) => fromDigits([...digits(a, type)].reverse().join(''), type) }),
   [Op.findLsb]: unary({ any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
-  /** The highest bit that differs from the sign. */
+  /** Finds the highest bit that differs from the sign bit, or for an unsigned type the highest set bit. */
   [Op.findMsb]: unary({ any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
-  /** value, offset, count. Offset and count are one `u32` for all components. */
+  /** Operands: value, offset, count. The offset and the count are `u32` scalars that apply to all components. */
   [Op.bitfieldExtract]: componentwise<3>(
     following(
       (first) => isOf(first, INTEGERS),
@@ -99,7 +102,7 @@ export const BIT_OPERATIONS = {
     { any: bitfieldExtract },
     { ...FUNCTION, defined: { any: (_, offset, count, type) => offset + count <= type.bits } },
   ),
-  /** base, part, offset, count. */
+  /** Operands: base, the bits to insert, offset, count. */
   [Op.bitfieldInsert]: componentwise<4>(
     following(
       (first) => isOf(first, INTEGERS),

@@ -36,12 +36,12 @@ function fillsComposite(parts: readonly Type[], type: Type): boolean {
   return parts.every((part) => isScalarOrVector(part) && part.scalar === type.scalar) && components === type.length;
 }
 
-/** The integers of a type are those from the first number up to, but without, the second. */
+/** Returns the half-open range of an integer type: its lowest value, and one more than its highest. */
 function integerRange({ class: kind, bits }: ScalarType): [number, number] {
   return kind === 'int' ? [-(2 ** (bits - 1)), 2 ** (bits - 1)] : [0, 2 ** bits];
 }
 
-/** A float that is too large becomes the largest float that the integer type can hold. */
+/** Truncates and saturates. A float that is too large becomes the largest float that the integer type can hold. */
 function floatToInteger(x: number, from: ScalarType, to: ScalarType): Scalar {
   const [low, end] = integerRange(to);
   const precision = from.bits === 64 ? 53 : from.bits === 32 ? 24 : 11;
@@ -49,7 +49,7 @@ function floatToInteger(x: number, from: ScalarType, to: ScalarType): Scalar {
   return wrapper(to)(Number.isNaN(x) ? 0 : Math.trunc(Math.max(low, Math.min(x, high))));
 }
 
-/** Folds the low bits into one, so that rounding to a double first does not change the rounding to a narrower float. */
+/** Converts a 64-bit integer to a float. The low bits are folded into a sticky bit, which prevents double rounding. */
 function longToFloat(x: bigint, to: ScalarType): number {
   const size = x < 0n ? -x : x;
   if (to.bits === 64 || size < 2n ** 53n) return Number(x);
@@ -82,7 +82,7 @@ function bitSize(type: Type): number {
 const REGROUP = Trait.move | Trait.regroup | Trait.exact;
 
 export const COMPOSITES = {
-  /** A vector takes scalars and vectors, end to end. Any other composite takes its parts. */
+  /** A vector concatenates scalars and vectors. Any other composite takes one operand for each part. */
   [Op.construct]: {
     traits: REGROUP,
     accepts: fillsComposite,
@@ -96,7 +96,7 @@ export const COMPOSITES = {
       (args) =>
         new Array<Value>(componentCount(type)).fill(args[0]),
   },
-  /** composite, index. A struct's index is a constant. */
+  /** Operands: composite, index. The index into a struct must be a constant. */
   [Op.extract]: {
     traits: REGROUP,
     accepts: ([composite, index, extra], result) => !extra && isIndex(index) && hasPart(composite, result),
@@ -123,7 +123,9 @@ export const COMPOSITES = {
       return (args) => components.map((component) => partsOf(args[0])[component]);
     },
   },
-  /** condition, if true, if false: scalars or vectors. The condition is one bool, or one a component. */
+  /**
+   * Operands: condition, value if true, value if false. The condition is one bool, or has a bool for each component.
+   */
   [Op.select]: {
     traits: Trait.move | Trait.exact,
     accepts: ([condition, a, b, extra], result) =>
@@ -141,7 +143,7 @@ export const COMPOSITES = {
         return condition ? a : b;
       },
   },
-  /** By value. A float is truncated, an integer wraps, and a bool is 0 or 1. */
+  /** Converts by value. A float is truncated, an integer wraps, and a bool becomes 0 or 1. */
   [Op.convert]: {
     accepts: ([from, extra], to) =>
       !extra && isScalarOrVector(from) && isScalarOrVector(to) && from.length === to.length,
@@ -157,7 +159,7 @@ export const COMPOSITES = {
       return ([value]) => (componentsOf(value) as number[]).every((x) => Math.trunc(x) >= low && x < end);
     },
   },
-  /** Keeps the bits. The number of components may change; the first component has the lowest bits. */
+  /** Reinterprets the bits. The number of components may change; the first component has the lowest bits. */
   [Op.bitcast]: {
     accepts: ([from, extra], to) => !extra && isOf(from, NUMBERS) && isOf(to, NUMBERS) && bitSize(from) === bitSize(to),
     evaluator: (operation) => (args) => reinterpret(args[0], scalarOf(operation.args[0].type), operation.type),

@@ -30,7 +30,7 @@ function smoothstep(low: number, high: number, x: number): number {
   return t * t * (3 - 2 * t);
 }
 
-/** In three steps, since `2 ** exponent` may overflow or vanish where the product does not. */
+/** Returns `x * 2 ** exponent`. It takes three steps, since the power alone may overflow or underflow. */
 function scale(x: number, exponent: number): number {
   const bounded = Math.max(-3000, Math.min(exponent, 3000));
   const third = Math.trunc(bounded / 3);
@@ -43,7 +43,10 @@ function ldexp(x: number, exponent: number, { bits }: ScalarType): number {
   return exponentOf(x) + exponent < (bits === 16 ? -14 : bits === 32 ? -126 : -1022) ? x * 0 : scale(x, exponent);
 }
 
-/** What is too small to be a normal half becomes zero. SPIR-V allows either zero, and this one keeps the sign. */
+/**
+ * Rounds to float16, and flushes subnormal results to zero. SPIR-V's `OpQuantizeToF16` allows either zero; this keeps
+ * the sign.
+ */
 function quantizeToF16(x: number): number {
   return Math.abs(x) < 2 ** -14 ? x * 0 : roundToHalf(x);
 }
@@ -110,13 +113,13 @@ export const FLOAT_FUNCTIONS = {
   [Op.saturate]: unary(EXACT | Trait.bound, saturate),
   [Op.mix]: componentwise<3>(uniform(FLOATS, 3), { float: (a, b, t) => a * (1 - t) + b * t }, { traits: CHEAP }),
   [Op.step]: componentwise<2>(uniform(FLOATS, 2), { float: (edge, x) => (x < edge ? 0 : 1) }, { traits: EXACT }),
-  /** Falling edges are defined, by the same formula: GLSL leaves them open, but shaders rely on it. */
+  /** The usual formula also applies if `low > high`. GLSL leaves that case undefined, but shaders rely on it. */
   [Op.smoothstep]: componentwise<3>(
     uniform(FLOATS, 3),
     { float: smoothstep },
     { traits: COSTLY, defined: { float: (low, high) => low !== high } },
   ),
-  /** Fused or not, as the target pleases. */
+  /** A target may or may not fuse the multiplication and the addition. */
   [Op.fma]: componentwise<3>(
     uniform(FLOATS, 3),
     { float: (a, b, c) => a * b + c },

@@ -44,7 +44,9 @@ function matMul(a: Matrix | Vector, b: Matrix | Vector): Matrix | Vector {
   return typeof b[0] === 'number' ? rowTimes(b as Vector, rows) : (b as Matrix).map((column) => rowTimes(column, rows));
 }
 
-/** `compute` sees a scalar operand as a vector of one component, and may answer so. */
+/**
+ * Builds a row. `compute` receives a scalar operand as a vector of one component, and may return a scalar that way too.
+ */
 function entry<Args extends (Vector | Matrix)[]>(
   traits: Trait,
   signature: Signature,
@@ -140,7 +142,7 @@ export const GEOMETRY = {
   [Op.matSub]: entry(Trait.matrix, twoMatrices, (a: Matrix, b: Matrix) =>
     a.map((column, i) => along(column, b[i], -1)),
   ),
-  /** matrix, scalar. */
+  /** Operands: matrix, scalar. */
   [Op.matScale]: entry(
     Trait.matrix,
     following(isMatrix, (first) => [scalarOf(first)]),

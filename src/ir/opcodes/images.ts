@@ -42,12 +42,12 @@ const AXES: Record<ImageDim, number> = {
   '3d': 3,
 };
 
-/** The components of `imageSize`, and of a texel's address. */
+/** Returns the number of components in an image's size, and in the integer coordinates of a texel. */
 export function axisCount(image: ImageType): number {
   return AXES[image.dim];
 }
 
-/** A cube is sampled by direction. */
+/** Returns the number of components in `coord`. A cube map is sampled with a direction, which has three. */
 export function coordinateCount(image: ImageType, sampled: boolean): number {
   return sampled && image.dim === 'cube' ? 3 : axisCount(image);
 }
@@ -73,7 +73,7 @@ function operandType(name: ImageOperand, image: ImageType, sampled: boolean): Ty
   }
 }
 
-/** An operation that may have the operands `allowed`. If `sampled`, it needs a combined image. */
+/** The row of an operation that accepts the operands in `allowed`. If `sampled` is set, the image must be combined. */
 function entry(
   sampled: boolean,
   allowed: ImageOperand[],
@@ -100,7 +100,7 @@ const count = entry(false, [], () => I32);
 const ADDRESS: ImageOperand[] = ['coord', 'layer', 'sample'];
 
 export const IMAGES = {
-  /** texture, sampler. Whether it is a depth image is the result's to say. */
+  /** Operands: texture, sampler. The result type decides whether the combined image is a depth image. */
   [Op.combine]: {
     accepts: ([texture, sampler, extra], result) =>
       !extra &&
@@ -122,12 +122,12 @@ export const IMAGES = {
   [Op.fetch]: entry(false, [...ADDRESS, 'lod', 'offset'], texel, Effect.reads),
   [Op.queryLod]: entry(true, ['coord'], () => vectorOf(F32, 2), Effect.convergent),
   [Op.imageStore]: entry(false, [...ADDRESS, 'texel'], () => VOID, Effect.writes),
-  /** Without the layers. */
+  /** Returns the size in texels, without the number of array layers. */
   [Op.imageSize]: entry(false, ['lod'], (image) => vectorOf(I32, axisCount(image))),
-  /** Of a cube array: the number of cubes. */
+  /** Returns the number of array layers, which for a cube array is the number of cubes. */
   [Op.imageLayers]: count,
   [Op.imageLevels]: count,
   [Op.imageSamples]: count,
-  /** A pointer to a texel of a storage image, for atomics alone. */
+  /** Returns a pointer to a texel of a storage image, which only atomic operations may use. */
   [Op.texelPointer]: entry(false, ADDRESS, (image) => pointerTo('texel', image.texel)),
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -1,4 +1,4 @@
-/** What the opcode table knows of an operation, and the short ways to write an entry. */
+/** The type of a row of the opcode table, and functions that build rows and their signatures. */
 import type { Op } from '../op.js';
 import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../type-queries.js';
 import { BOOL, type ScalarClass, type ScalarType, type Type } from '../types.js';
@@ -9,13 +9,16 @@ export enum Effect {
   none = 0,
   /** The result depends on memory. */
   reads = 1,
-  /** It changes memory or the course of the invocation, and stays even if its result is unused. */
+  /** The operation changes memory or the state of the invocation, so it stays even if its result is unused. */
   writes = 2,
-  /** It works with neighbouring invocations, so it must not move into or out of control flow. */
+  /** The operation communicates with neighbouring invocations, so it must not move into or out of control flow. */
   convergent = 4,
   /** The result depends on which invocations are active. */
   activeSet = 8,
-  /** It owns or ends a region, or calls: what it does is in the code that it runs. */
+  /**
+   * The operation is a construct, a terminator, a call or a `var`. It never moves, and any other effects are those of
+   * the code that it runs.
+   */
   control = 16,
 }
 
@@ -23,7 +26,10 @@ export interface Typed {
   readonly type: Type;
 }
 
-/** An instruction as the table sees it. An `Inst` is one; a front end that folds constants makes its own. */
+/**
+ * The fields of an instruction that the table reads. A front end that folds constants can supply them without an
+ * `Inst`.
+ */
 export interface Operation extends Typed {
   readonly op: Op;
   readonly args: readonly Typed[];
@@ -46,11 +52,16 @@ export interface OpInfo extends Signature {
   readonly componentwise?: boolean;
   /** The first two operands may change places. Ask `commutes` of an instruction, since floats may be an exception. */
   readonly commutative?: boolean;
-  /** Exactly so on integers and bools; on floats only up to rounding. */
+  /** The operation is associative: exactly on integers and bools, and up to rounding on floats. */
   readonly associative?: boolean;
-  /** Gives the function that computes a pure operation. Outside the domain it gives what WGSL gives at run time. */
+  /**
+   * Returns the function that computes a pure operation. Outside the domain, its results are WGSL's run-time results.
+   */
   readonly evaluator?: (operation: Operation) => Evaluator;
-  /** Gives the test of the operands for which the result is defined. Left out, it always is. */
+  /**
+   * Returns a test of whether the result is defined for given operands. If this is absent, the result is always
+   * defined.
+   */
   readonly domain?: (operation: Operation) => Evaluator<boolean>;
 }
 
@@ -82,7 +93,7 @@ export function following(
   };
 }
 
-/** `arity` scalars or vectors of one type. */
+/** A signature whose operands are `arity` scalars or vectors of the same type. */
 export function uniform(classes: Classes, arity: number, result = (first: Type): Type => first): Signature {
   return {
     accepts: (operands, actual) =>
@@ -108,10 +119,10 @@ export function toBools(shape: Type): Type {
 
 type Operands<T, Arity> = Arity extends 1 ? [T] : Arity extends 2 ? [T, T] : Arity extends 3 ? [T, T, T] : [T, T, T, T];
 
-/** One component of an operation. After the operands comes the type of the first. The result is wrapped by the caller. */
+/** Computes one component from the operands and the first one's scalar type. The caller rounds or wraps the result. */
 type Component<T, Arity, Result> = (...args: [...Operands<T, Arity>, ScalarType]) => Result;
 
-/** The component function for each way that the first operand can be held. `any` serves where there is no other. */
+/** The component function for each representation of the first operand. `any` is the fallback. */
 export interface Components<Arity, Result = Scalar> {
   float?: Component<number, Arity, Result>;
   int?: Component<number, Arity, Result>;
@@ -130,7 +141,7 @@ function componentFunction<Result>(
   return (components[held] ?? components.any) as ComponentFunction<Result> | undefined;
 }
 
-/** Runs a component function over scalars or vectors. A scalar among vectors serves every component. */
+/** Runs a component function over scalars or vectors. A scalar operand is broadcast to every component. */
 function overComponents(
   operation: Operation,
   component: ComponentFunction<Scalar>,
@@ -158,7 +169,7 @@ type Properties<Arity> = Pick<OpInfo, 'traits' | 'commutative' | 'associative'> 
   defined?: Components<Arity, boolean>;
 };
 
-/** The entry of an operation that works component by component. */
+/** Builds the row of a componentwise operation. */
 export function componentwise<Arity extends number>(
   signature: Signature,
   components: Components<Arity>,

@@ -20,16 +20,16 @@ export interface IntrinsicInfo extends Signature {
   readonly traits?: Trait;
   /** Two invocations may get different results from the same operands. */
   readonly varies?: boolean;
-  /** The only stages that may use it. Left out, all may. */
+  /** The stages that may use the intrinsic. If this is absent, all stages may. */
   readonly stages?: readonly Stage[];
 }
 
 const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
 
 const ROWS = {
-  /** Ends a vertex, which has the present values of the outputs. The immediate is the stream. */
+  /** Emits a vertex with the current values of the outputs. The immediate is the stream. */
   emitVertex: { ...fixed([], VOID), effects: Effect.reads | Effect.writes, stages: ['geometry'] },
-  /** The immediate is the stream. */
+  /** Ends the current strip of primitives. The immediate is the stream. */
   endPrimitive: { ...fixed([], VOID), effects: Effect.writes, stages: ['geometry'] },
   /** Gives true in the first active invocation alone. */
   subgroupElect: { ...fixed([], BOOL), ...IN_SUBGROUP },
@@ -41,7 +41,7 @@ export type Intrinsic = keyof typeof ROWS;
 
 export const INTRINSICS: Readonly<Record<Intrinsic, IntrinsicInfo>> = ROWS;
 
-/** What a target or a front end knows of each intrinsic that it has. */
+/** A table of a target or a front end, with a row for each intrinsic that it supports. */
 export type IntrinsicTable<Row> = Readonly<Partial<Record<Intrinsic, Row>>>;
 
 export function isIntrinsicName(name: string): name is Intrinsic {

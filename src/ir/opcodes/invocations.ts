@@ -11,7 +11,7 @@ import { Trait } from './traits.js';
 /** The immediate is a `Derivative`. */
 const derivative: OpInfo = { ...uniform(FLOATS, 1), effects: Effect.convergent, traits: Trait.derivative };
 
-/** A pointer to an input, then `operands`. */
+/** The row of an interpolation function, which takes a pointer to an input and then `operands`. */
 function interpolation(...operands: Type[]): OpInfo {
   const signature = following(
     (pointer) => pointer.kind === 'pointer' && pointer.space === 'input',
@@ -34,7 +34,7 @@ const fixedShuffle = subgroup(uniform(ANY, 1), Trait.shuffle);
 const reduction = subgroup(uniform(ANY, 1), Trait.reduction);
 
 export const INVOCATIONS = {
-  /** The fragment has no more effects. It may stop, or run on as a helper for its neighbours' derivatives. */
+  /** Discards the fragment, which then has no more side effects. The immediate is a `Discard`. */
   [Op.discard]: { ...fixed([], VOID), effects: Effect.writes },
   [Op.ddx]: derivative,
   [Op.ddy]: derivative,
@@ -52,18 +52,22 @@ export const INVOCATIONS = {
   [Op.subgroupShuffleXor]: shuffle,
   [Op.subgroupShuffleUp]: shuffle,
   [Op.subgroupShuffleDown]: shuffle,
-  /** The immediate of these four is the `Op` that combines: add, mul, min, max, and, or or xor. A vote reduces bools. */
+  /**
+   * The immediate of these four is the `Op` that combines: add, mul, min, max, and, or or xor. A vote reduces bools.
+   */
   [Op.subgroupReduce]: reduction,
   [Op.subgroupInclusiveScan]: reduction,
   [Op.subgroupExclusiveScan]: reduction,
-  /** value, the constant size of a cluster. */
+  /** Operands: value, and the size of a cluster, which is a constant. */
   [Op.subgroupClusteredReduce]: subgroup(valueAndNumber, Trait.reduction),
   [Op.quadBroadcast]: shuffle,
-  /** The immediate is XORed with the place in the quad: 1 swaps horizontally, 2 vertically, 3 diagonally. */
+  /**
+   * The immediate is XORed with the invocation's index in its quad: 1 swaps horizontally, 2 vertically, 3 diagonally.
+   */
   [Op.quadSwap]: fixedShuffle,
 } satisfies Partial<Record<Op, OpInfo>>;
 
-/** The value that a subgroup reduction or scan by `op` starts from, which changes no other. */
+/** Returns the identity element of `op`, from which a subgroup reduction or scan starts. */
 export function identityOf(op: Op, type: Type): Value {
   if (op !== Op.min && op !== Op.max) return filledWith(type, op === Op.mul ? 1 : op === Op.and ? -1 : 0);
   const scalar = scalarOf(type);

@@ -22,13 +22,13 @@ const VARIABLE = Trait.memory | Trait.variable;
 const SYNCHRONIZES = { effects: UPDATE | Effect.convergent, traits: Trait.memory };
 const isRuntimeSized = (type: Type): boolean => type.kind === 'array' && type.length === 0;
 
-/** The scalar behind a pointer to a plain or an atomic one. */
+/** Returns the scalar type that a pointer to a scalar or to an atomic points to. */
 function cell(pointer: Type): Type {
   const type = pointee(pointer);
   return type.kind === 'atomic' ? type.scalar : type;
 }
 
-/** A pointer and `count` values. It gives the old contents unless `result` says otherwise. */
+/** The row of an atomic that takes a pointer and `count` values. By default it returns the old contents. */
 function atomic(count: number, result: (pointer: Type) => Type = cell): OpInfo {
   const signature = following(
     (pointer) => isPointer(pointer) && cell(pointer).kind === 'scalar',
@@ -57,7 +57,10 @@ export const MEMORY = {
     effects: Effect.control,
     traits: VARIABLE,
   },
-  /** pointer, index: the pointer to a part. A struct's index is a constant. */
+  /**
+   * Operands: pointer, index. Returns a pointer to that part of a composite. The index into a struct must be a
+   * constant.
+   */
   [Op.access]: {
     accepts: ([base, index, extra], result) =>
       !extra &&
@@ -78,7 +81,7 @@ export const MEMORY = {
     effects: Effect.writes,
     traits: VARIABLE,
   },
-  /** Of a pointer to an array whose length the buffer decides. */
+  /** Takes a pointer to a runtime-sized array, and returns its length in the bound buffer. */
   [Op.arrayLength]: {
     ...following(
       (pointer) => isPointer(pointer) && isRuntimeSized(pointer.pointee),
@@ -96,9 +99,9 @@ export const MEMORY = {
   [Op.atomicOr]: atomic(1),
   [Op.atomicXor]: atomic(1),
   [Op.atomicExchange]: atomic(1),
-  /** pointer, expected, replacement. */
+  /** Operands: pointer, expected value, replacement. */
   [Op.atomicCompareExchange]: atomic(2),
-  /** May fail though the values are equal. Gives the old contents, and whether it exchanged. */
+  /** The weak form may fail spuriously. It returns a struct of the old contents and whether it exchanged them. */
   [Op.atomicCompareExchangeWeak]: atomic(2, (pointer) => EXCHANGE_RESULTS[cell(pointer) === I32 ? 0 : 1]),
   /** The immediate is a set of `Barrier` bits. */
   [Op.barrier]: { ...fixed([], VOID), ...SYNCHRONIZES },

@@ -22,7 +22,9 @@ function control(traits: Trait, { accepts, result }: Signature): OpInfo {
   return { accepts, result, traits, effects: Effect.control };
 }
 
-/** The operands must fit what receives them, which the validator knows. */
+/**
+ * The signature of jumps, returns and loops. The validator checks their operands against the values that receive them.
+ */
 const transfer: Signature = { accepts: (_, result) => result === VOID };
 const jump = control(Trait.terminator | Trait.jump, transfer);
 
@@ -57,7 +59,10 @@ const ENTRIES: Record<Op, OpInfo> = {
   ...GEOMETRY,
   ...IMAGES,
   ...INVOCATIONS,
-  /** `infoOf` gives the row of each. Code that looks here instead assumes the worst. */
+  /**
+   * Each intrinsic has its own row, which `infoOf` returns. This row is conservative, for code that only has the
+   * opcode.
+   */
   [Op.intrinsic]: {
     accepts: () => false,
     effects: Effect.reads | Effect.writes | Effect.convergent | Effect.activeSet,
@@ -66,7 +71,7 @@ const ENTRIES: Record<Op, OpInfo> = {
 
 type Entry = OpInfo & { effects: Effect; traits: Trait };
 
-/** By opcode. Every entry has every field, so that reading one is a plain load. */
+/** The table, indexed by opcode. Every row has every field, so that all rows have one shape in V8. */
 export const OPCODES: readonly Entry[] = Object.values(ENTRIES).map(
   (entry): Entry => ({
     accepts: entry.accepts,
@@ -115,7 +120,10 @@ export function isDefined(operation: Operation, args: readonly Value[]): boolean
   return OPCODES[operation.op].domain?.(operation)(args) ?? true;
 }
 
-/** Whether its first two operands may change places. On x86, a float `min` or `max` gives its second one if either is NaN. */
+/**
+ * Whether an operation's first two operands may be swapped. Those of a float `min` or `max` may not, because x86
+ * returns the second operand if either is NaN.
+ */
 export function commutes({ op, type }: Operation): boolean {
   if (op === Op.min || op === Op.max) return scalarOf(type).class !== 'float';
   return OPCODES[op].commutative === true;

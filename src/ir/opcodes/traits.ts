@@ -1,20 +1,21 @@
 /**
- * The classes that an operation belongs to. Each row of the opcode table lists its own, and `hasTrait` tests them.
- * A pass asks for a trait wherever it means a class of operations, so that a new opcode is handled like its kin.
+ * The classes that an operation belongs to. Each row of the opcode table lists its own, and `hasTrait` tests them. A
+ * pass asks for a trait wherever it means a class of operations, so that a new opcode is handled like the others of its
+ * class.
  */
 export enum Trait {
   none = 0,
 
-  /** A value that no instruction computes, such as a constant or a parameter. It stands in no region's list. */
+  /** A value that no instruction computes, such as a constant or a parameter. It is in no region's list. */
   leaf = 1 << 0,
-  /** It owns regions: `if`, `switch`, `loop` or `block`. */
+  /** An instruction that owns regions: `if`, `switch`, `loop` or `block`. */
   construct = 1 << 1,
-  /** It ends a region. */
+  /** An instruction that ends a region. */
   terminator = 1 << 2,
   /** A terminator that targets an enclosing construct. */
   jump = 1 << 3,
 
-  /** It declares, addresses, accesses or synchronizes memory. */
+  /** An operation that declares, addresses, accesses or synchronizes memory. */
   memory = 1 << 4,
   /** One of the memory operations that an ordinary variable needs: `var`, `access`, `load` or `store`. */
   variable = 1 << 5,
@@ -38,26 +39,26 @@ export enum Trait {
   bitFunction = 1 << 14,
   /** A function of real numbers, applied to each component, such as `floor`, `mix` or `sin`. */
   floatFunction = 1 << 15,
-  /** It packs floats into a word. */
+  /** An operation that packs floats into a word. */
   pack = 1 << 16,
   /** A function of whole vectors, such as `dot` or `normalize`. */
   geometric = 1 << 17,
-  /** It takes or gives a matrix. */
+  /** An operation with a matrix as an operand or as its result. */
   matrix = 1 << 18,
 
-  /** It gives one of its operands, or a fixed limit, by comparing them. */
+  /** An operation such as `min` or `saturate`, which picks one of its operands, or a fixed limit, by comparing them. */
   bound = 1 << 19,
-  /** Given floats of one format, it gives a float of that format without rounding. */
+  /** An operation that never rounds, if its operands and its result have the same float format. */
   exact = 1 << 20,
-  /** It takes several times as long as an addition. */
+  /** An operation that takes several times as long as an addition. */
   costly = 1 << 21,
 
-  /** It takes `ImageOperands`. */
+  /** An operation that takes `ImageOperands`. */
   image = 1 << 22,
   derivative = 1 << 23,
-  /** It evaluates an input at another place in the pixel. */
+  /** An operation that evaluates an input at another position in the pixel. */
   interpolation = 1 << 24,
-  /** The invocations of a subgroup or quad do it together. */
+  /** An operation that the invocations of a subgroup or quad execute together. */
   subgroup = 1 << 25,
   /** A subgroup operation that hands a value from one invocation to another, whatever its bits mean. */
   shuffle = 1 << 26,

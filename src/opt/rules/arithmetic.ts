@@ -1,8 +1,9 @@
+/** Algebraic rules for arithmetic, bounds and conversions. */
 import { type Rule, rule } from './rule.js';
 
 const NO_NAN = '(and (eq b b) (eq c c))';
 
-/** What holds of integers and floats alike, and of integers because they wrap. */
+/** Each rule holds for both integers and floats, or is restricted to integers and relies on their wrapping. */
 export const ARITHMETIC_RULES: readonly Rule[] = [
   // Identities
   rule('(add a:isInt 0)', 'a'),
@@ -30,7 +31,7 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(abs (neg a:isSigned))', '(abs a)'),
   rule('(abs a:isInt:isNonNegative)', 'a'),
 
-  // Constants are gathered, into a sum or a difference as keeps them small.
+  // Constants are reassociated, into a sum or a difference, whichever keeps them small.
   rule('(add (add a:isInt #b) #c)', '(add a (add b c))'),
   rule('(sub (sub a:isInt #b) #c)', '(sub a (add b c))'),
   rule('(add (sub a:isInt #b) #c)', '(add a (sub c b))', '(ge c b)'),
@@ -48,7 +49,7 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   // The constant goes last, so that sums which differ only in it share the rest.
   rule('(add (add:isUsedOnce a:isInt #b) c)', '(add (add a c) b)'),
 
-  // What is the same for all invocations is gathered too, since a target may compute it once for many.
+  // Uniform operands are grouped too, since a target may compute them once for many invocations.
   ...['add', 'mul'].map((op) =>
     rule(`(${op} (${op}:isInt:isUsedOnce a:isVarying b:isUniform) c:isUniform)`, `(${op} a (${op} b c))`),
   ),
@@ -71,8 +72,8 @@ export const ARITHMETIC_RULES: readonly Rule[] = [
   rule('(mulHigh a 0)', '0'),
   rule('(mulHigh a:isUnsigned 1)', '0'),
 
-  // A conversion that loses nothing, or only what the next one would. A target that merely stores narrow numbers can
-  // still convert them to and from 32 bits of their class, so that step stays.
+  // An inner conversion is dropped if it loses nothing, or only what the outer one loses. A target that merely stores
+  // narrow numbers can still convert them to and from 32 bits of their class, so that step stays.
   rule('(convert:isAtLeast32 (convert a:isBool))', '(convert a)'),
   rule('(convert:isInt:is32 (convert:isInt:is32 a:isInt))', '(convert a)'),
   rule('(convert:isInt:isUpTo32 (convert:isInt:is32 a:isInt:is32))', '(convert a)'),

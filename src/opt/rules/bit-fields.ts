@@ -3,15 +3,16 @@
  *
  *   (x >> offset) & ((1u << bits) - 1u)   =>   bitfieldExtract x, offset, bits
  *
- * The two part ways at the edges. A field that passes the top of the word is cut off by the shifts, and undefined for
- * the operation. A width of 32 is the whole word for the operation, and a shift out of range for the mask. So each rule
- * waits for the range analysis to rule both out. A target that lacks an operation gets its lowering, and none of these.
+ * The two forms differ in edge cases. A field that passes the top of the word is cut off by the shifts, and undefined
+ * for the operation. A width of 32 is the whole word for the operation, and a shift out of range for the mask. So each
+ * rule waits for the range analysis to rule both out. A target that lacks an operation gets its lowering, and none of
+ * these.
  */
 import { guarded, type Rule, rule } from './rule.js';
 
 const MASK = '(sub (shl 1 bits) 1)';
 const FITS = '(and (lt (max bits offset) 32) (le (add offset bits) 32))';
-/** What the mask of a field becomes. */
+/** The canonical form of the mask of a field. */
 const FIELD = '(bitfieldInsert 0 -1 offset bits)';
 const INSERT = '(bitfieldInsert base part offset bits)';
 
@@ -50,13 +51,16 @@ export const BIT_FIELD_RULES: readonly Rule[] = [
   ),
 ];
 
-/** Of a constant mask `m`, or what is left of it after a shift. */
+/** The term for the width of a constant mask. */
 const widthOf = (mask: string): string => `(convert<u32> (bitCount ${mask}))`;
 const isLow = (mask: string): string => `(eq (and ${mask} (add ${mask} 1)) 0)`;
 const LOW_FITS = `(and ${isLow('m')} (and (lt offset 32) (le (add offset ${widthOf('m')}) 32)))`;
 const INSERT_LOW = `(bitfieldInsert base part offset ${widthOf('m')})`;
 
-/** With a constant width the mask has been folded. Until late, the rules for shifts may do better with it. */
+/**
+ * The rules for fields of constant width, whose masks have been folded. They run late, so that the rules for shifts go
+ * first.
+ */
 export const CONSTANT_FIELD_RULES: readonly Rule[] = [
   ...guarded(
     (has) => has.bitfieldExtract,

@@ -1,6 +1,7 @@
+/** Algebraic rules for bitwise operations and shifts. */
 import { type Rule, rule } from './rule.js';
 
-/** Operations on bits. Those that hold of one bit serve for bools too. */
+/** The rules that hold for a single bit also apply to bools. */
 export const BIT_RULES: readonly Rule[] = [
   rule('(not (not a))', 'a'),
   rule('(and a a)', 'a'),

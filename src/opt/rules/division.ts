@@ -1,3 +1,4 @@
+/** Algebraic rules for division and remainders, including the strength reduction of division by a constant. */
 import { guarded, type Rule, rule } from './rule.js';
 
 const LOG = '(convert<u32> (findLsb b))';
@@ -61,7 +62,7 @@ export const DIVISION_RULES: readonly Rule[] = [
     rule('(div a:isSigned:isUpTo32 #b)', signedQuotient(inWideType), '(gt b 1)'),
   ),
 
-  // What is lowered to pairs of words would otherwise be divided bit by bit, in a loop.
+  // A 64-bit integer that is lowered to two words would otherwise be divided bit by bit, in a loop.
   ...guarded(
     (has) => !has.int64,
     rule('(div a:isSigned:isLong #b:isPositivePowerOfTwo)', SIGNED_SHIFT),

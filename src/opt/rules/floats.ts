@@ -1,6 +1,7 @@
+/** Algebraic rules for floating-point operations. */
 import { inexact, type Rule, rule, upToZeroSign } from './rule.js';
 
-/** It is a normal number even where `mediump` has 16 bits. */
+/** The condition that `b * c` is a normal number, even where `mediump` has 16 bits. */
 export const MODERATE_PRODUCT = '(and (lt (abs (mul b c)) 16384) (gt (abs (mul b c)) 0.0001))';
 
 /** For a rule that is wrong only if the variable `a` is -0: it applies if that cannot be, or if no use could tell. */
@@ -13,7 +14,8 @@ function unlessMinusZero(pattern: string, replacement: string, where?: string): 
 
 /**
  * Inexact rules change only rounding, and not all of that. Sums are never regrouped, which would break compensated sums
- * and rounding by a large constant. Products are regrouped only around a power of two, which leaves a hash its bits.
+ * and rounding by a large constant. Products are regrouped only around a power of two, so that hash functions keep
+ * their exact results.
  */
 export const FLOAT_RULES: readonly Rule[] = [
   // Zeros
@@ -44,7 +46,8 @@ export const FLOAT_RULES: readonly Rule[] = [
   inexact('(fma a 1 b)', '(add a b)'),
   rule('(matScale a 1)', 'a'),
 
-  // Bounds. Given a NaN or two zeros, targets differ in which operand they pick, and `clamp` need not pick as `max` does.
+  // Bounds. Given a NaN or two zeros, targets differ in which operand they pick, and `clamp` need not pick as `max`
+  // does.
   inexact('(min a:isFloat #b)', 'a', '(and (le a b) (ne b 0))'),
   inexact('(max a:isFloat #b)', 'a', '(and (ge a b) (ne b 0))'),
   upToZeroSign('(min a:isFloat 0)', 'a', '(le a 0)'),
@@ -62,7 +65,7 @@ export const FLOAT_RULES: readonly Rule[] = [
   rule('(floor (convert a:isExact))', '(convert a)'),
   inexact('(sub a:isFinite (floor a))', '(fract a)'),
 
-  // Functions. A driver's `pow` may take the size of a negative base, and make a number of a NaN.
+  // Functions. A driver's `pow` may take the absolute value of a negative base, and make a number of a NaN.
   ...unlessMinusZero('(pow a 1)', 'a', '(ge a 0)'),
   inexact('(pow a 2)', '(mul a a)', '(ge a 0)'),
   ...unlessMinusZero('(pow a 0.5)', '(sqrt a)', '(ge a 0)'),

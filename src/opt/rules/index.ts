@@ -22,5 +22,5 @@ export const RULES: readonly Rule[] = [...EARLY_RULES, ...LATE_RULES];
 
 export const EARLY_FOREST = new Forest(EARLY_RULES);
 
-/** These would hide patterns from the other rules, so they wait for the last sweep. */
+/** The late rules would hide patterns from the others, so they only run in the last sweep. */
 export const LATE_FOREST = new Forest(LATE_RULES);

@@ -1,3 +1,4 @@
+/** The algebraic rules that only run in the last sweep. */
 import { CONSTANT_FIELD_RULES } from './bit-fields.js';
 import { MODERATE_PRODUCT } from './floats.js';
 import { guarded, inexact, type Rule } from './rule.js';
@@ -5,7 +6,7 @@ import { guarded, inexact, type Rule } from './rule.js';
 /** Terms that cancel give +0, which a negative factor would have turned into -0. */
 const POSITIVE_SCALE = `(and (gt c 0) ${MODERATE_PRODUCT})`;
 
-/** Each makes one instruction of two, and would hide those two from the other rules. */
+/** Each rule fuses two instructions into one, which would hide them from the other rules. */
 export const LATE_RULES: readonly Rule[] = [
   ...CONSTANT_FIELD_RULES,
   ...guarded(

@@ -1,3 +1,4 @@
+/** Algebraic rules for bools, comparisons and selects. */
 import { inexact, type Rule, rule } from './rule.js';
 
 const COMPARISONS = ['eq', 'ne', 'lt', 'le', 'gt', 'ge'];
@@ -27,7 +28,8 @@ export const LOGIC_RULES: readonly Rule[] = [
     rule(`(${op} (convert c:isBool) #k)`, `(select c (${op} 1 k) (${op} 0 k))`),
     rule(`(${op} (select c #a #b) #k)`, `(select c (${op} a k) (${op} b k))`),
   ]),
-  // The ranges may decide. Those of two variables seldom show whether they are equal.
+  // Range analysis may decide a comparison. It seldom shows whether two variables are equal, so `eq` and `ne` need a
+  // constant.
   ...COMPARISONS.flatMap((op) => {
     const pattern = `(${op} a ${op === 'eq' || op === 'ne' ? '#b' : 'b'})`;
     return [rule(pattern, 'true', `(${op} a b)`), rule(pattern, 'false', `(not (${op} a b))`)];

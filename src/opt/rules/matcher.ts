@@ -1,4 +1,7 @@
-/** Finds the first rule that fits an instruction: walks a tree of patterns, through swizzles, and asks the conditions. */
+/**
+ * Finds the first rule that matches an instruction. It walks a discrimination tree, looking through swizzles, and then
+ * tests the rule's conditions.
+ */
 import { Origins } from '../../analysis/origins.js';
 import { leastSize, type Range } from '../../analysis/range.js';
 import { allComponents, Ranges } from '../../analysis/ranges.js';
@@ -20,8 +23,9 @@ import type { Term } from './term.js';
 import { type Candidate, keyOf, type Node, type ParsedRule } from './tree.js';
 
 /**
- * Which components of a value are read: two bits for each, as a swizzle has them, under their count. Swizzles are looked
- * through, so a place holds a value that is not one, and a read. `WHOLE` is every component, in order.
+ * The components of a value that are read: a packed swizzle in the low byte, and their count above it. The matcher
+ * looks through swizzles, so each position holds the underlying value and a `Read`. `WHOLE` is every component, in
+ * order.
  */
 type Read = number;
 
@@ -45,7 +49,9 @@ function maskOf(value: Inst, read: Read): number {
   return mask || allComponents(value.type);
 }
 
-/** The number in every component that is read, if there is one. An integer is taken as signed, so that all ones are -1. */
+/**
+ * The number in every component that is read, if there is one. An integer is taken as signed, so that all ones are -1.
+ */
 function numberIn({ value, type }: Inst, read: Read): number | undefined {
   if (!isScalarOrVector(type)) return undefined;
   let x = value;
@@ -61,16 +67,16 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
   return Number.isSafeInteger(n) ? n : undefined;
 }
 
-/** Nothing is allocated on the way to a rule whose shape and types fit. */
+/** The matcher allocates nothing until it reaches a rule whose shape and types match. */
 export class Matcher implements Analyses {
   readonly ranges: Ranges;
   readonly origins: Origins;
-  /** By place. */
+  /** The matched values and their components, indexed by position in the pattern. */
   private readonly values: Inst[] = [];
   private readonly reads: Read[] = [];
-  /** By place, the operand itself if it is read whole. */
+  /** By position, the operand itself if it is read whole. */
   private readonly operands: (Inst | undefined)[] = [];
-  /** By slot, for a condition. */
+  /** The ranges of the rule's variables, by slot, for evaluating its condition. */
   private readonly bindings: Range[] = [];
   private best: ParsedRule | undefined = undefined;
   private held: (Inst | [Inst, Read])[] = [];
@@ -78,8 +84,8 @@ export class Matcher implements Analyses {
   private body: Region | undefined = undefined;
   private visibleSigns: Set<Inst> | undefined = undefined;
   /**
-   * The instruction that the sweep has just come to. Only its uses are known to be those that `visibleSigns` was found
-   * from: an earlier one may have taken over the uses of another since, and a new one has none yet.
+   * The instruction that the sweep has just reached. `visibleSigns` is only reliable for this one: an earlier
+   * instruction may have taken over another's uses, and a new one has no uses yet.
    */
   next: Inst | undefined = undefined;
 
@@ -104,7 +110,10 @@ export class Matcher implements Analyses {
     return this.best;
   }
 
-  /** The values of the last match's variables. The builder is left as precise as any of what is replaced. */
+  /**
+   * Returns the values of the last match's variables, and raises the builder's precision to that of the matched
+   * operations.
+   */
   bind(builder: Builder): Inst[] {
     builder.flags = atLeastAsPrecise(builder.flags, this.flags) | (this.flags & Flag.precise);
     return this.held.map((held) => (Array.isArray(held) ? builder.swizzle(held[0], componentsOf(held[1])) : held));
@@ -182,7 +191,10 @@ export class Matcher implements Analyses {
     return !this.visibleSigns.has(value);
   }
 
-  /** Component by component if a constant has several, since it is known far better so. */
+  /**
+   * Evaluates a rule's condition. If a constant's components differ, each is evaluated separately, which is more
+   * precise.
+   */
   private holds(where: Term, variables: readonly number[]): boolean {
     const { values, reads, ranges, bindings } = this;
     let components = 1;
@@ -225,7 +237,7 @@ function keepsComponents({ op }: Inst): boolean {
   return OPCODES[op].componentwise || op === Op.bitcast;
 }
 
-/** A pattern's `bitcast` is one that works component by component. */
+/** Whether an instruction is a `bitcast` that changes the number of components, which no pattern may match. */
 export function movesComponents({ op, type, args }: Inst): boolean {
   return op === Op.bitcast && componentCount(type) !== componentCount(args[0].type);
 }

@@ -18,10 +18,10 @@ export interface Analyses {
   readonly origins: Origins;
 }
 
-/** Of a value, the type that its components are read as, and a bit for each component that is read. */
+/** Tests a value, given the type of its components and a mask of the components that are read. */
 export type Predicate = (this: Analyses, value: Inst, type: ScalarType, mask: number) => boolean;
 
-/** These choose the types at which a rule applies. A matrix is given no components. */
+/** The predicates that restrict the types at which a rule applies. A matrix counts as having no components. */
 export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, components: number) => boolean>> = {
   isFloat: (type) => type.class === 'float',
   isInt: isInteger,
@@ -34,13 +34,16 @@ export const TYPE_TESTS: Readonly<Record<string, (type: ScalarType, components: 
   is32: (type) => type.bits === 32,
   is64: (type) => type.bits === 64,
   isUpTo32: (type) => type.bits <= 32,
-  /** A bool is. */
+  /** A bool counts as 32 bits. */
   isAtLeast32: (type) => type.bits >= 32,
   isScalar: (_, components) => components === 1,
   isVector: (_, components) => components > 1,
 };
 
-/** These hold if the term is known to be true with each component that is read as `x`. A NaN fails every comparison. */
+/**
+ * The predicates on values. Each holds if its term is known to be true for every component `x` that is read. A NaN
+ * fails every comparison.
+ */
 export const MEANINGS: Readonly<Record<string, string>> = {
   /** The lowest signed integer has one bit set, but is not positive. */
   isPositivePowerOfTwo: '(and (gt x 0) (eq (and x (sub x 1)) 0))',
@@ -60,10 +63,12 @@ const isNotMinusZero: Predicate = function (value) {
   return !mayBeMinusZero(this.ranges, value);
 };
 
-/** These say whether a rule pays. It must be right without them. */
+/** The heuristics, which say whether a rule is profitable. A rule must be correct without them. */
 export const HINTS: Readonly<Record<string, Predicate>> = {
   isUsedOnce: (value) => value.uses <= 1,
-  /** Used once, and no part of the position: two shaders that compute that alike must round alike, whatever else they do. */
+  /**
+   * The value is used once and does not feed the position, which must round the same in every shader that computes it.
+   */
   isFusible(value) {
     return value.uses <= 1 && !this.origins.feedsPosition(value);
   },
@@ -93,7 +98,9 @@ export function predicateNamed(name: string): Predicate {
   return parsed[name];
 }
 
-/** A meaning that speaks of bits is false of every float: `isScale` asks the like of those. */
+/**
+ * Builds the predicate for a term of `MEANINGS`. With `needsBits`, it is false for floats, which use `isScale` instead.
+ */
 function predicateMeaning(text: string, needsBits: boolean): Predicate {
   const meaning = parseTerm(text, []);
   return function (value, type, mask) {

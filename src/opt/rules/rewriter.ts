@@ -6,10 +6,12 @@ import { type RuleOptions, ruleText } from './rule.js';
 import { buildTerm } from './term.js';
 import type { Forest } from './tree.js';
 
-/** A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends. */
+/**
+ * A builder may apply rules to what it builds. One rewrite sets off no more than this many, so rewriting always ends.
+ */
 export const MOST_REWRITES = 64;
 
-/** Serves one builder, for one pass. */
+/** A rewriter belongs to one builder, and lasts for one pass. */
 export class Rewriter {
   readonly matcher: Matcher;
   private depth = 0;

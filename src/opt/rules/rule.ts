@@ -1,5 +1,6 @@
 /**
- * Algebraic rules are data: a pattern and its replacement, as S-expressions over opcodes. `docs/internals/rules.md` has the syntax.
+ * Algebraic rules are data: a pattern and its replacement, as S-expressions over opcodes. `docs/internals/rules.md` has
+ * the syntax.
  *
  *   rule('(rem a:isUnsigned #b:isPositivePowerOfTwo)', '(and a (sub b 1))')
  *   rule('(min a b)', 'a', '(lt a b)')
@@ -30,7 +31,10 @@ export interface Rule {
   readonly exact: boolean;
   /** The rule may also give the other zero, so it applies only where no use of the result can tell the two apart. */
   readonly changesZeroSign: boolean;
-  /** Whether it suits the target. A rule must not make an operation that the target lacks: lowering may be over. */
+  /**
+   * Whether the rule suits the target. A rule must not create an operation that the target lacks, since it may run
+   * after lowering.
+   */
   readonly guard?: (has: RuleOptions['capabilities'], costs: Costs) => boolean;
 }
 

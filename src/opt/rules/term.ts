@@ -1,4 +1,4 @@
-/** The terms of rules: how they are read, and how one is given types and built. */
+/** The terms of rules: parsing them, inferring their types and building them. */
 import { Op, opNamed } from '../../ir/op.js';
 import type { Typed } from '../../ir/opcodes/info.js';
 import { resultType } from '../../ir/opcodes/table.js';
@@ -83,13 +83,13 @@ function readOperation(head: string, tests: readonly string[], words: string[], 
   return { kind: 'operation', op, operands, tests, to, leader };
 }
 
-/** What a term is built with. A `Builder` makes code of it, and the range analysis finds what it may come to. */
+/** The interface through which a term is built. A `Builder` emits code for it, and `Ranges` computes its range. */
 export interface Maker<T> {
   number(type: Type, n: number): T;
   emit(op: Op, type: Type, args: T[]): T;
 }
 
-/** Operands have one type, but for the condition of a `select` and the counts of shifts and fields. */
+/** Whether operand `i` has a type of its own, as the condition of a `select` and the counts of shifts and fields do. */
 export function isAside(op: Op, i: number): boolean {
   if (op === Op.select) return i === 0;
   return op === Op.bitfieldInsert ? i > 1 : i > 0 && (op === Op.shl || op === Op.shr || op === Op.bitfieldExtract);
@@ -97,7 +97,7 @@ export function isAside(op: Op, i: number): boolean {
 
 const isCast = (op: Op): boolean => op === Op.convert || op === Op.bitcast || op === Op.splat;
 
-/** Whether the term has a type of its own. Any other takes the type that its place asks for. */
+/** Whether the term has a type of its own. Any other takes the type that its context expects. */
 function isTyped(term: Term): boolean {
   if (term.kind !== 'operation') return term.kind === 'variable';
   return isCast(term.op) ? term.to !== undefined : term.leader >= 0;

@@ -1,11 +1,11 @@
 /**
  * Rules as discrimination trees, one for each opcode and scalar type.
  *
- * A pattern is laid out as a row of places, the root and then each operand as it is met. A node asks what stands in one
- * place, and rules that agree so far share a path. So an instruction is compared with only those rules whose shape it
- * has, however many others there are. A commutative operation is entered both ways round.
+ * A pattern is flattened into a row of positions: the root, and then each operand in breadth-first order. A node tests
+ * one position, and rules that agree so far share a path. So an instruction is only compared with the rules whose shape
+ * it has, however many others there are. A commutative operation is entered in both operand orders.
  *
- * Trees are planted, and nodes sorted, when an instruction first arrives: a process pays only for the shapes that it meets.
+ * Trees and nodes are built lazily, when an instruction first reaches them.
  */
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -25,7 +25,7 @@ export class ParsedRule {
 
   constructor(
     readonly rule: Rule,
-    /** Of two rules that fit, the lower wins. */
+    /** The rule's priority. If two rules match, the lower rank wins. */
     readonly rank: number,
   ) {
     this.pattern = this.parse(rule.pattern) as Operation;
@@ -50,21 +50,21 @@ interface Place {
 interface Row {
   readonly parsed: ParsedRule;
   readonly places: readonly Place[];
-  /** The places of the operations whose operands this row has the other way round. */
+  /** The positions of the operations whose operands are swapped in this row. */
   readonly swaps: readonly number[];
 }
 
-/** One way round of a rule, with what the tree has not yet checked when it arrives there. */
+/** A rule in one operand order, with the checks that remain once the tree has matched its shape. */
 export class Candidate {
   readonly where: Term | undefined;
-  /** The places that hold operations. */
+  /** The positions that hold operations. */
   readonly operations: number[] = [];
-  /** By slot, the place of each variable. */
+  /** The position of each variable, indexed by slot. */
   readonly variables: number[] = [];
-  /** The places that must hold the same as an earlier one. */
+  /** The positions that repeat a variable, and so must hold the same value as an earlier position. */
   readonly twins: { readonly place: number; readonly earlier: number }[] = [];
   readonly types: { readonly place: number; readonly test: (typeof TYPE_TESTS)[string] }[] = [];
-  /** The cheap ones first. */
+  /** The predicates on values, with the cheap ones first. */
   readonly tests: { readonly place: number; readonly test: Predicate }[] = [];
 
   constructor(
@@ -87,22 +87,24 @@ export class Candidate {
   }
 }
 
-/** A `Map` takes -0 for 0. */
+/** Returns the map key of a number. A `Map` treats -0 as 0, so NaN stands for -0. */
 export const keyOf = (n: number): number => (Object.is(n, -0) ? Number.NaN : n);
 
 export class Node {
-  /** The rows that came this way, until they are sorted. */
+  /** The rows that reach this node, until `sortRows` distributes them. */
   rows: Row[] | undefined = [];
-  /** Those that end here, in order of rank. */
+  /** The rules whose patterns end at this node, in order of rank. */
   readonly candidates: Candidate[] = [];
-  /** The others go on by that operand of the operation in the place `parent`, which is -1 if there are none. */
+  /**
+   * The children test operand `operand` of the operation at position `parent`, which is -1 if there are no children.
+   */
   parent = -1;
   operand = 0;
   byOp: (Node | undefined)[] | undefined = undefined;
   byNumber: Map<number, Node> | undefined = undefined;
   other: Node | undefined = undefined;
 
-  /** The places before `next` are matched by now. */
+  /** Distributes the rows among the candidates and the children. The positions before `next` have been matched. */
   sortRows(next: number): void {
     for (const { parsed, places, swaps: earlier } of this.rows as Row[]) {
       for (const [way, operands] of waysRound(places[next - 1].term).entries()) {
@@ -172,9 +174,9 @@ function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
 }
 
 export class Forest {
-  /** By the name of the opcode at the root. */
+  /** The rules, grouped by the name of the opcode at their root. */
   private sorted: Map<string, Rule[]> | undefined = undefined;
-  /** By opcode; null where there are no rules. The trees are by the id of the type. */
+  /** The parsed rules of each opcode, or null if it has none, with a tree for each scalar type's id. */
   private readonly groves: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
     OPCODES.length,
   ).fill(undefined);
