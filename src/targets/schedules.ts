@@ -25,13 +25,16 @@ import { PROPAGATE_PRECISE } from '../opt/propagate-precise.js';
 import type { Runner } from '../pass/runner.js';
 import type { Context } from './target.js';
 
-/** What must precede the optimizer: the caller's uniforms and OpenGL state, which it folds, and `precise`, which it obeys. */
+/**
+ * Runs the passes that must precede the optimizer: it folds the caller's uniforms and OpenGL state, and obeys
+ * `precise`.
+ */
 export function prepare(run: Runner, context: Context): void {
   run(INLINE_UNIFORMS, context);
   const { clipPlanes, twoSidedColor, drawBuffers, flipY, depthRange } = context;
   const { conventions } = context.target;
-  // Each of these sees outputs as the one before leaves them, and inputs as the one after does. So the planes clip the
-  // position that the source wrote, and the colours are picked by the facing that the source means.
+  // Each of the next three passes sees outputs as the one before leaves them, and inputs as the one after does. So the
+  // planes clip the position that the source wrote, and colours are picked by the facing that the source means.
   run(APPLY_FIXED_FUNCTION, { clipPlanes, twoSidedColor, drawBuffers });
   run(ADAPT_COORDINATES, { flipY, upperLeftOrigin: conventions?.origin !== 'lower-left' });
   run(MAP_DEPTH_RANGE, { depthRange, targetRange: conventions?.depthRange });
@@ -48,9 +51,9 @@ export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'bas
   run(REMOVE_EXECUTION_MODES, has);
   if (!has.debugPrint) run(REMOVE_PRINTS);
   run(LOWER_OPERATIONS, has);
-  // This may read the base instance, which is one of the parameters of a draw.
+  // The instance id may read the base instance, so it is lowered before the draw parameters.
   if (!has.drawParameters) run(LOWER_INSTANCE_ID, { countsFrom: instancesFrom, baseInstance: context.baseInstance });
-  // These two make loose uniforms, which the default uniform block then takes in.
+  // The next two passes make loose uniforms, which the default uniform block then takes in.
   if (!has.drawParameters) run(LOWER_DRAW_PARAMETERS, has);
   if (!has.pushConstants && has.looseUniforms) run(SCATTER_PUSH_CONSTANTS);
   if (!has.looseUniforms) run(BUILD_DEFAULT_UNIFORM_BLOCK);

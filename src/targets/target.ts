@@ -1,4 +1,4 @@
-/** What a target is. Each has a folder beside this file, and knows no other. */
+/** The interface between the driver and a target. Each target has a folder here, and imports no other target. */
 
 import type { Capabilities } from '../features/capabilities.js';
 import type { CheckTable } from '../features/unsupported.js';
@@ -20,28 +20,28 @@ import type { SourceMap } from './text/source-map.js';
 export interface Target {
   /** The target as messages name it, such as `WGSL`. */
   readonly name: string;
-  /** The features and operations that it has natively. The caller may take some away. */
+  /** The features and operations that the target has natively. The caller may take some away. */
   readonly features: Readonly<Capabilities>;
-  /** The table that its emitter spells intrinsics by. One that has no row is an error. */
+  /** The emitter's table of intrinsics. An intrinsic that has no row is an error. */
   readonly intrinsics: IntrinsicTable<unknown>;
   /** What the optimizer takes to be cheap. */
   readonly costs: Costs;
   /** The forms that `legalize` must leave a module in, because the emitter relies on them. */
   readonly needs?: readonly Form[];
-  /** What its API fixes around a shader. Left out, it follows the source's, whichever they are. */
+  /** The origin, depth range and provoking vertex of the target's API. If absent, the source's are kept. */
   readonly conventions?: Conventions;
   readonly frontEnd?: FrontEndSettings;
   /** Runs every pass between the front end and the emitter. */
   readonly legalize: (run: Runner, context: Context, milestones: Milestones) => void;
-  /** What its language cannot express, beyond what follows from `features`. */
+  /** What the target's language cannot express, beyond what follows from `features`. */
   readonly check?: CheckTable;
-  /** What reflection is to say of a legalized module that only the target knows. */
+  /** Returns the fields of a legalized module's reflection that only the target knows. */
   readonly reflect?: (module: Module, context: Context) => Partial<Reflection>;
 }
 
 /** A target whose output is code for the caller. The CPU's targets hand their modules to an engine instead. */
 export interface CodeTarget<Code> extends Target {
-  /** Only prints: `legalize` has removed whatever the language cannot express. */
+  /** Prints a module. `legalize` has already removed whatever the language cannot express. */
   readonly emit: (module: Module, context: Context) => Emitted<Code>;
 }
 
@@ -59,14 +59,14 @@ export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOp
   readonly minify?: boolean;
   /** The values of specialization constants. The front ends apply them, and the linker checks that each names one. */
   readonly specialization?: object;
-  /** For the emitter: the stages that were linked, if there are several. */
+  /** All the stages of the program, if there are several. The emitter names their interface alike. */
   readonly linked?: readonly Module[];
   readonly afterPass?: AfterPass;
 }
 
 export interface Emitted<Code> {
   code: Code;
-  /** With the option `sourceMap`, for WGSL and GLSL. */
+  /** The source map, which WGSL and GLSL have if the option `sourceMap` is set. */
   map?: SourceMap;
 }
 

@@ -14,7 +14,7 @@ import { isImmediateOffset } from '../../lower/images/texel-units.js';
 import { ES_BUILTINS } from './builtins.js';
 
 const DEEPEST_STRUCT = 4;
-/** As many as ANGLE has on any device. */
+/** The most attributes and colour outputs that ANGLE has on any device. */
 const MAX_ATTRIBUTES = 16;
 const MAX_COLORS = 8;
 
@@ -41,7 +41,7 @@ function unsupportedInstruction(inst: Inst): Unsupported | undefined {
 
 const depths = new WeakMap<Type, number>();
 
-/** An inner array is written as a struct. */
+/** How deeply a type nests structs. An array within an array counts, since it is written as a struct. */
 function structDepth(type: Type): number {
   if (type.kind === 'array') return structDepth(type.element) + Number(type.element.kind === 'array');
   if (type.kind !== 'struct') return 0;
@@ -71,7 +71,7 @@ function unsupportedVariable(variable: Variable, module: Module): Unsupported | 
   return undefined;
 }
 
-/** A struct of images is declared whole, with those that the code does not use. */
+/** Checks every image in the type, because a struct of images is declared whole, with its unused members. */
 function unsupportedImage({ name, type }: Pick<Variable, 'name' | 'type'>): Unsupported | undefined {
   if (containsType(type, isStorageImage)) return undefined;
   if (containsType(type, (part) => part.kind === 'image' && part.multisampled))

@@ -1,4 +1,4 @@
-/** What WebGL 2 has, with the extensions that reflection then lists. */
+/** WebGL 2's capabilities. They include extensions, which reflection lists when a shader needs them. */
 
 import { profileOf } from '../../features/capabilities.js';
 import type { FrontEndSettings } from '../target.js';
@@ -10,7 +10,7 @@ export const WEBGL2 = profileOf(
   ['conservativeDepth'],
 );
 
-/** These came after OpenGL ES 3.0, and WebGL 2 has nothing in their place. */
+/** GLSL extensions that came after OpenGL ES 3.0, and for which WebGL 2 has no equivalent. */
 const LACKING_EXTENSIONS = [
   /_derivative_control$|_enhanced_layouts$|_gpu_shader5$|_shader_texture_image_samples/,
   /_texture_(cube_map_array|gather|multisample|query_levels|query_lod|shadow_lod|clamp)$/,

@@ -5,7 +5,9 @@ import { READABLE_COSTS } from '../../opt/costs.js';
 import type { CodeTarget } from '../target.js';
 import type { Style } from '../text/style.js';
 import { CHECK } from './check.js';
-import { describe, printGlsl } from './emit/index.js';
+import { requiredExtensions } from './emit/extensions.js';
+import { printGlsl } from './emit/index.js';
+import { InterfaceNames } from './emit/interface-names.js';
 import { FRONT_END, WEBGL2 } from './features.js';
 import { legalize } from './legalize.js';
 
@@ -20,7 +22,10 @@ export function glslEsTarget(style: Style): CodeTarget<string> {
     needs: ['noMergedValues', 'structuredJumps'] as const,
     legalize,
     check: CHECK,
-    reflect: (module, context) => describe(module, context, style),
+    reflect: (module, context) => ({
+      features: requiredExtensions(module, context),
+      renamed: new InterfaceNames(module, context, style).renamed,
+    }),
     emit: (module, context) => printGlsl(module, context, style),
   };
 }

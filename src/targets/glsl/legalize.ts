@@ -32,7 +32,7 @@ import { RENAME_CONFLICTS } from './passes/rename-conflicts.js';
 import { SIMPLIFY_INTERFACE } from './passes/simplify-interface.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
-  // These go by what the author wrote, which the optimizer would blur.
+  // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MATCH_UNIFORM_PRECISION);
   run(MARK_PRECISION, { followsOperands: true });
   run(SUBSTITUTE_OVERRIDES, context.capabilities);
@@ -54,7 +54,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   run(LOWER_PUSH_CONSTANTS);
   if (run(LOWER_NUMBERS, context.capabilities)) run(LOWER_OPERATIONS, context.capabilities);
-  // Gathers and shadow lookups are lowered on the shapes that the images end with.
+  // Gathers and shadow lookups are lowered after reshaping, since they depend on each image's final dimensions.
   run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_GATHERS);
   run(LOWER_SHADOW_LOOKUPS);
@@ -67,7 +67,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // The check comes after the optimizer, so that dead code is not refused.
   check();
 
-  // These give the code the shape that GLSL asks for. The optimizer would undo them, so they come last.
+  // The last passes give the code the shape that GLSL requires. The optimizer would undo them.
   run(LOWER_VECTOR_LOGIC);
   run(SHIELD_CONSTANTS);
   run(LEAVE_SSA, context);

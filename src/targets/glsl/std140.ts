@@ -29,7 +29,7 @@ function padding(from: number, to: number): Type[] {
   return [...floats(from, first), arrayOf(vectorOf(F32, 4), (last - first) / 16), ...floats(last, to)];
 }
 
-/** The members in the order to declare them, if std140 can place them all. */
+/** Returns the members in the order to declare them, or undefined if std140 cannot place them all. */
 export function std140Members(block: StructType, layout: Layout): Std140Member[] | undefined {
   const placed = block.members.map((member, index) => ({ ...member, index, ...partLayout(layout, index) }));
   const members: Std140Member[] = [];

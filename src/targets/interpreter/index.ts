@@ -1,11 +1,11 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
 import { MACHINE_COSTS } from '../../opt/costs.js';
+import { legalizeForCpu } from '../cpu-schedule.js';
 import type { Target } from '../target.js';
 import { CPU } from './features.js';
-import { legalize } from './legalize.js';
 
-/** The interpreter's own table must have a step for each of these. */
+/** The intrinsics that the interpreter implements. Its own table must have a step for each. */
 export const INTERPRETER_INTRINSICS = { subgroupElect: true, subgroupBallot: true };
 
 export const INTERPRETER_TARGET: Target = {
@@ -14,5 +14,5 @@ export const INTERPRETER_TARGET: Target = {
   costs: MACHINE_COSTS,
   intrinsics: INTERPRETER_INTRINSICS,
   needs: ['noLooseUniforms', 'bindings', 'locations'],
-  legalize,
+  legalize: legalizeForCpu,
 };

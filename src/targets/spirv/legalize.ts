@@ -22,7 +22,7 @@ import { linkByLocation, lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
-  // These go by what the author wrote, which the optimizer would blur.
+  // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
   if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
@@ -52,7 +52,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // The check comes after the optimizer, so that dead code is not refused.
   check();
 
-  // These give the code the shape that SPIR-V asks for. The optimizer would undo them, so they come last.
+  // The last passes give the code the shape that SPIR-V requires. The optimizer would undo them.
   legalizeExitsInSsa(run, context);
   run(SPILL_INDEXED_VALUES);
 }

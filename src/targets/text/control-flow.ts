@@ -3,7 +3,7 @@ import type { Span } from '../../source/files.js';
 import type { Expression } from './expression.js';
 import type { If, Loop, Simple, Statement } from './statements.js';
 
-/** An `if` with nothing to do when true is turned round. */
+/** Builds an `if`. If only its `else` arm has statements, the condition is negated and the arms are swapped. */
 export function ifStatement(
   span: Span,
   condition: Expression,
@@ -59,7 +59,7 @@ export function loopStatement(span: Span, body: Statement[], continuing: Stateme
 
 /** Whether control can run off the end, as far as a target's compiler can tell. */
 export function completes(statements: readonly Statement[]): boolean {
-  // The writer ends a list at the first statement that does not.
+  // Only the last statement matters: the writer ends a list at the first statement that does not complete.
   const last = statements.at(-1);
   switch (last?.kind) {
     case 'if':

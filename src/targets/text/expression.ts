@@ -42,7 +42,7 @@ export function word(text: string): Expression {
   return leaf('word', text);
 }
 
-/** A copy of an expression that has a span. It must not be a symbol, since the copy would be another symbol. */
+/** Copies an expression and gives the copy a span. The expression must not be a symbol: its copy would be another. */
 export function located({ kind, text, operands, precedence }: Expression, span: Span): Expression {
   return { kind, text, operands, precedence, span };
 }

@@ -26,7 +26,7 @@ interface Scope {
   readonly names: Name[];
 }
 
-/** The comparison that holds when another does not. With floats that is only so of the first two. */
+/** The negation of each comparison. For floats it holds only for `==` and `!=`, because of NaNs. */
 const OPPOSITE: Partial<Record<Op, string>> = {
   [Op.eq]: '!=',
   [Op.ne]: '==',
@@ -37,7 +37,7 @@ const OPPOSITE: Partial<Record<Op, string>> = {
 };
 
 export abstract class FunctionWriter<Declarations extends ModuleScope> {
-  /** A variable is declared at the last moment, in the scope that its `var` is in. */
+  /** The scope of each variable that is not yet declared. A variable is declared as late as possible in its scope. */
   private readonly undeclared = new Map<Inst, Scope>();
   private scope: Scope = { statements: [], names: [] };
   /** The loops that have been written, in the order in which they start. */
@@ -69,7 +69,10 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return this.close(this.scope);
   }
 
-  /** Names a value for the rest of the current scope. One that `isPublic` is of the interface, and is never minified. */
+  /**
+   * Names a value for the rest of the current scope. A name that `isPublic` belongs to the shader's interface, and is
+   * never minified.
+   */
   protected claim(value: Inst, hint: string, isPublic = false, scope: Scope = this.scope): Expression {
     const name = this.declarations.names.claim(hint);
     scope.names.push(name);
@@ -122,7 +125,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return call(this.declarations.nameOf(callee), operands);
   }
 
-  /** `mat2(a, b, c, d)`, if each column would be made of its scalars on the spot. */
+  /** Spells a matrix as `mat2(a, b, c, d)`, if each column would otherwise be constructed in place from scalars. */
   private flatMatrix({ op, type, args }: Inst): Expression | undefined {
     if (op !== Op.construct || type.kind !== 'matrix') return undefined;
     const isListed = (column: Inst): boolean =>
@@ -134,7 +137,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     );
   }
 
-  /** The scalar for an operand that may be one where a vector is meant. */
+  /** If all the components of a vector are plainly equal, returns the scalar, which some operations take instead. */
   narrowed(value: Inst): Expression | undefined {
     if (value.op === Op.constant && value.type.kind === 'vector') {
       const components = componentsOf(value.value);
@@ -148,7 +151,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return member(this.expression(value.args[0]), 'xyzw'[component]);
   }
 
-  /** `store` is what first assigns to it, if that can be done here. */
+  /** Declares a local variable. If its first `store` can be the initializer, `initial` is the stored value. */
   private declareVariable(variable: Inst, store?: Inst, initial?: Expression): void {
     const scope = this.undeclared.get(variable) as Scope;
     const value = store?.args[1];
@@ -253,7 +256,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     this.push(simple('assign', update ?? infix(place, '=', initial ?? this.expression(value)), store.span, pointer));
   }
 
-  /** `place += …` or `place++`, if storing the value comes to that. */
+  /** Spells a store as `x += …` or `x++`, if it stores an operation on the old value. */
   private update(pointer: Inst, place: Expression, value: Inst): Expression | undefined {
     const { op, type } = value;
     const isBitwise = op === Op.and || op === Op.or || op === Op.xor || op === Op.shl || op === Op.shr;
@@ -314,7 +317,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return infix(left, arm === 0 ? '&&' : '||', right);
   }
 
-  /** `a && b` under a name. Where `b` needs statements, they go under an `if`. */
+  /** Declares a name for `a && b`. If `b` needs statements, they go under an `if`. */
   private logicStatement(construct: Inst): void {
     const [result] = construct.results;
     const arm = shortCircuitArm(construct) as number;

@@ -1,8 +1,10 @@
+/** Suggests names for values that the author did not name. */
+
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { BOOL } from '../../ir/types.js';
 
-/** What to call a value that the author did not name: after where it comes from or goes to, if that has a name. */
+/** Names a value after the memory that it is loaded from or stored to, or else after its kind. */
 export function hintFor(value: Inst): string {
   const { op, args, next } = value;
   if ((op === Op.load || op === Op.opaque) && args[0].name) return `${args[0].name}_value`;

@@ -1,4 +1,4 @@
-/** Refuses, at the source's line, a function or type that is right but larger than the target's compilers take. */
+/** Reports, at its line in the source, a valid function or type that is too large for the target's compilers. */
 import type { Module } from '../../ir/module.js';
 import type { Func, Inst } from '../../ir/nodes.js';
 import { containsType, isAggregate } from '../../ir/type-queries.js';
@@ -10,16 +10,16 @@ import { elseIf, nestedIn, type Statement } from './statements.js';
 export interface Limits {
   /** How deep a statement may be. A statement and its braces each count one, from the function's own braces on. */
   readonly depth: number;
-  /** What each `else if` of a chain adds to that. */
+  /** The depth that each `else if` of a chain adds. */
   readonly elseIf: number;
   readonly parameters: number;
-  /** The elements of an array that is not in a storage buffer. */
+  /** The most elements in an array that is not in a storage buffer. */
   readonly arrayLength?: number;
-  /** The members of a struct, and the labels of a switch with its default. */
+  /** The most members in a struct, and the most labels in a switch, counting its default. */
   readonly members?: number;
-  /** The values that an array is constructed from. */
+  /** The most values in the constructor of an array. */
   readonly values?: number;
-  /** Arrays and structs within one another. */
+  /** How deeply arrays and structs may nest. */
   readonly typeDepth?: number;
 }
 
@@ -39,14 +39,14 @@ export class LimitCheck {
     this.statements(body, 2);
   }
 
-  /** For a target where they are the entry point's parameters. */
+  /** Checks the number of inputs, for a language in which they are the entry point's parameters. */
   inputs(): void {
     const { parameters } = this.limits;
     const extra = this.module.variables.filter(({ space }) => space === 'input')[parameters];
     if (extra) this.refuse(extra.pointer, `at most ${parameters} inputs`);
   }
 
-  /** For a type that is being spelled, or constructed from `count` values. */
+  /** Checks a type that is being spelled, or constructed from `count` values. */
   aggregate(type: Type, count = 0): void {
     const { members = Infinity, values = Infinity, typeDepth = Infinity } = this.limits;
     if (type.kind === 'struct' && type.members.length > members)
@@ -95,7 +95,7 @@ export class LimitCheck {
     }
   }
 
-  /** A case, and what a loop does between its rounds, stand in braces within braces. */
+  /** The depth that a nested list adds. A case and a `continuing` block stand in two pairs of braces. */
   private levelsTo(statement: Statement, isSecond: boolean): number {
     if (statement.kind !== 'if') return statement.kind === 'switch' || isSecond ? 3 : 2;
     return isSecond && elseIf(statement) ? this.limits.elseIf : 2;

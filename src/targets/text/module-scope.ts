@@ -35,7 +35,10 @@ export abstract class ModuleScope {
   abstract construct(type: Type, parts: readonly Expression[]): Expression;
   protected abstract declareConstant(type: Type, name: Expression, value: Expression): Declaration;
 
-  /** The first call chooses the name. One that `isPublic` is of the interface, and is never minified. */
+  /**
+   * Returns an entity's name, which the first call chooses. A name that `isPublic` belongs to the shader's interface,
+   * and is never minified.
+   */
   nameOf(entity: object | string, hint = '', isPublic = false): Expression {
     let name = this.given.get(entity);
     if (name === undefined) {

@@ -1,23 +1,25 @@
-/** What the names that come of one hint start with. */
+/** Allocates the identifiers of the output. */
+
+/** The common prefix of the names that are made from one hint. */
 interface Stem {
   readonly text: string;
-  /** Those made so far, by suffix. */
+  /** The names made from this stem so far, by suffix. */
   readonly names: Name[];
-  /** A suffix below which all are known to be taken. It keeps many values of one name linear. */
+  /** All suffixes below this one are taken. Starting here keeps the time linear when many values share a hint. */
   free: number;
 }
 
 export interface Name {
   readonly text: string;
   taken: boolean;
-  /** What it was last made of; nothing if it has never been given. */
+  /** The stem that the name was last claimed from, or undefined if it has never been claimed. */
   stem: Stem | undefined;
   suffix: number;
 }
 
 /** Turns name hints into identifiers that are legal, and distinct from every other that is in scope with them. */
 export class Names {
-  /** By hint. */
+  /** The stem of each hint. */
   private readonly stems = new Map<string, Stem>();
   private readonly names = new Map<string, Name>();
 
@@ -27,12 +29,12 @@ export class Names {
     private readonly legal = (hint: string): string => hint,
   ) {}
 
-  /** For module scope, where a name must not be one that any local has had: the local would hide it. */
+  /** Claims a name for module scope. It is one that no local has had, since that local would hide it. */
   claimForGood(hint: string): string {
     return this.claim(hint, true).text;
   }
 
-  /** For a legal name that others know it by. It stays if it is free, though it may be reserved. */
+  /** Claims a legal name of the shader's interface. It is kept as it is if it is free, even if it is reserved. */
   claimAsIs(text: string): string {
     const name = this.named(text);
     if (name.stem) return this.claimForGood(text);

@@ -31,7 +31,7 @@ const LOGICAL_OPERATORS: Partial<Record<Op, string>> = {
   [Op.xor]: '!=',
 };
 
-/** `type` is that of the result. */
+/** The infix operator for an operation whose result is of `type`, if there is one. */
 export function operatorFor(op: Op, type: Type): string | undefined {
   return (type === BOOL && LOGICAL_OPERATORS[op]) || OPERATORS[op];
 }

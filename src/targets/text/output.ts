@@ -1,3 +1,5 @@
+/** The buffer that renderers write to. */
+
 import { NO_SPAN, type Span } from '../../source/files.js';
 import type { Expression } from './expression.js';
 
@@ -9,7 +11,7 @@ export interface Mapping {
   readonly name: string | undefined;
 }
 
-/** Collects the text that a renderer writes. This class keeps all of it, and the minifier's subclass leaves out the layout. */
+/** Collects the text that a renderer writes. This class keeps the layout, and the minifier's subclass drops it. */
 export class Output {
   readonly isCompact: boolean = false;
   text = '';
@@ -25,7 +27,9 @@ export class Output {
     return outer;
   }
 
-  /** Writes a token with the white space that readable code has around it, or white space alone. A line break comes first. */
+  /**
+   * Writes a token with its surrounding white space, or white space alone. Any line break must come first in `text`.
+   */
   write(text: string): void {
     this.append(text);
   }

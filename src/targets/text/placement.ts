@@ -26,31 +26,31 @@ const DEEPEST_INDEX = 4;
 const NEVER = 0x7fffffff;
 
 enum Use {
-  /** From another region than its own. */
+  /** The value is used in another region than its own. */
   elsewhere = 1,
-  /** On the right of `&&` or `||`, where it may not be evaluated. */
+  /** The value is used on the right of `&&` or `||`, where it may not be evaluated. */
   guarded = 2,
-  /** In a call or a `&&` that moves down to a read, which its text may then come after. */
+  /** The value is used in a call or a `&&` that moves down to a read, so its text may come after that read. */
   overtaken = 4,
 }
 
 export class Placement {
-  // All by id. Positions count instructions through the module.
+  // These tables are indexed by instruction id. A position counts instructions from the start of the module.
   private readonly position: Int32Array;
-  /** Of a construct: the position of its last instruction. */
+  /** For a construct, the position of its last instruction. */
   private readonly end: Int32Array;
   /** The last position at which the value's text is evaluated. */
   private readonly horizon: Int32Array;
-  /** How often its text is needed. */
+  /** How many times the value's text is needed, up to 2. */
   private readonly copies: Uint8Array;
   private readonly use: Uint8Array;
   private readonly size: Uint8Array;
-  /** How many indices stand inside one another in its text. */
+  /** How deeply indices nest in the value's text. */
   private readonly indices: Uint8Array;
-  /** It is only stored to the global of its own name. */
-  private readonly handedOn: Uint8Array;
+  /** Whether the value's only use is a store to the global of the same name. */
+  private readonly storedToSameName: Uint8Array;
   private readonly inline: Uint8Array;
-  /** Of a variable: the nearest position ahead that stores to it, and that loads from it. */
+  /** For a variable, the positions of the nearest store and the nearest load ahead. */
   private readonly nextStore: Int32Array;
   private readonly nextLoad: Int32Array;
   private readonly effectful: Set<Func>;
@@ -66,7 +66,7 @@ export class Placement {
     construct: NEVER,
   };
 
-  /** Minified code has no use for the author's names. With `lazySelect`, the language evaluates only the operand that a `select` picks, as `?:` does. */
+  /** `lazySelect` says that the language evaluates only the operand that a `select` picks, as `?:` does. */
   constructor(
     module: Module,
     private readonly style: Style,
@@ -82,7 +82,7 @@ export class Placement {
     this.use = new Uint8Array(idBound);
     this.size = new Uint8Array(idBound);
     this.indices = new Uint8Array(idBound);
-    this.handedOn = new Uint8Array(idBound);
+    this.storedToSameName = new Uint8Array(idBound);
     this.inline = new Uint8Array(idBound);
     this.effectful = functionsWithSideEffects(module);
     for (const fn of module.functions) {
@@ -92,7 +92,7 @@ export class Placement {
     for (const fn of module.functions.toReversed()) this.place(fn.body);
   }
 
-  /** For `a && b`, ask of the `if`. */
+  /** Whether a value is printed where it is used, with no name. For `a && b`, pass the `if`. */
   isInPlace(value: Inst): boolean {
     return this.inline[value.id] === 1;
   }
@@ -114,7 +114,7 @@ export class Placement {
         if (operand <= LARGEST_EXPRESSION) size += operand;
       }
       if (isFree(inst) || inst.op === Op.convert) this.countIndices(inst);
-      else if (inst.op === Op.store && givesNamesake(inst)) this.handedOn[inst.args[1].id] = 1;
+      else if (inst.op === Op.store && storesToSameName(inst)) this.storedToSameName[inst.args[1].id] = 1;
       // The author's names stay, unless they stand for next to nothing.
       const standsAlone = size > (this.keepsName(inst) ? 0 : LARGEST_EXPRESSION) || this.isTooIndexed(inst);
       this.size[inst.id] = standsAlone ? LARGEST_EXPRESSION + 1 : inst.uses > 1 ? 0 : size;
@@ -137,7 +137,7 @@ export class Placement {
     return this.indices[id] >= DEEPEST_INDEX && op !== Op.access;
   }
 
-  /** Says whether the region is no more than an expression and its terminator. */
+  /** Places a region's instructions, and returns whether it is no more than an expression and its terminator. */
   private place(region: Region): boolean {
     let isExpression = true;
     for (let inst = region.last; inst; inst = inst.prev) {
@@ -199,7 +199,8 @@ export class Placement {
     if (effects & Effect.reads && this.nextOverwrite(inst) < horizon) return false;
     if (this.isRepeatable(inst) && (!this.keepsName(inst) || inst.uses === 1 || isAlias(inst))) return true;
     if (!this.isUsedOnceHere(inst) || ahead.construct < horizon) return false;
-    if (this.size[inst.id] > LARGEST_EXPRESSION && !isOnlyHandedOn(inst) && !this.handedOn[inst.id]) return false;
+    if (this.size[inst.id] > LARGEST_EXPRESSION && !isStoredOrReturnedNext(inst) && !this.storedToSameName[inst.id])
+      return false;
     if (effects & ~Effect.reads && this.use[inst.id] & Use.guarded) return false;
     // A call may discard, and leave a derivative without its neighbours.
     if (!(effects & Effect.writes)) return !(effects & Effect.convergent) || ahead.clobber >= horizon;
@@ -207,12 +208,15 @@ export class Placement {
     return Math.min(ahead.write, ahead.globalRead) >= horizon && !this.isReadBy(inst.args, horizon);
   }
 
-  /** The user counts too: GLSL copies an `inout` argument in before it evaluates the next. */
+  /**
+   * Whether a pointer argument's variable is loaded by `position`, inclusive: GLSL copies an `inout` argument in before
+   * it evaluates the next.
+   */
   private isReadBy(args: readonly Inst[], position: number): boolean {
     return args.some((arg) => arg.type.kind === 'pointer' && this.nextLoad[rootOf(arg).id] <= position);
   }
 
-  /** Whether saying it again costs nothing, and does not force a name on what it is taken from. */
+  /** Whether repeating a value's text costs nothing, and does not force a name on its operand. */
   private isRepeatable(inst: Inst): boolean {
     if (this.isTooIndexed(inst)) return false;
     if (!isFree(inst)) return inst.uses > 1 && !this.style.minify && this.isSlight(inst);
@@ -288,7 +292,7 @@ function mustBeInPlace({ op, type }: Inst): boolean {
   return op === Op.access || isHandle(type);
 }
 
-/** Whether it reads as part of a name. */
+/** Whether an instruction reads as part of a name, and so adds nothing to an expression's size. */
 function isFree({ op }: Inst): boolean {
   return (
     op === Op.access || op === Op.load || op === Op.swizzle || op === Op.extract || op === Op.splat || op === Op.var
@@ -310,12 +314,12 @@ function isComputed(pointer: Inst): boolean {
 }
 
 /** Whether a store hands a value that has no other use to the global that it is named after. */
-function givesNamesake({ args }: Inst): boolean {
+function storesToSameName({ args }: Inst): boolean {
   return args[0].op === Op.global && args[1].uses === 1 && args[1].name === args[0].name;
 }
 
 /** `x = …` and `return …` need no second name for their value. */
-function isOnlyHandedOn(inst: Inst): boolean {
+function isStoredOrReturnedNext(inst: Inst): boolean {
   const user = inst.successor;
   return user.op === Op.return ? user.args[0] === inst : user.op === Op.store && user.args[1] === inst;
 }

@@ -1,4 +1,4 @@
-/** Writes a syntax tree as text, in one walk. A language's subclass writes declarations, functions, cases and its own loops. */
+/** Writes a syntax tree as text, in one walk. A language's subclass writes declarations, functions, cases and loops. */
 import type { Expression } from './expression.js';
 import type { Output } from './output.js';
 import { infixOperator, Precedence } from './precedence.js';

@@ -1,5 +1,9 @@
-/** How a syntax tree becomes text. The caller hands in the minifier and the maker of source maps, so that a bundle can do without them. */
+/**
+ * Options for turning a syntax tree into text. The caller passes in the minifier and the source-map generator, so that
+ * a bundle can leave them out.
+ */
 import type { SourceFiles } from '../../source/files.js';
+import type { Emitted } from '../target.js';
 import { type Mapping, Output } from './output.js';
 import type { RendererClass } from './renderer.js';
 import type { SourceMap } from './source-map.js';
@@ -13,12 +17,7 @@ export interface Style {
   readonly sourceMap?: (code: string, mappings: readonly Mapping[], files: SourceFiles) => SourceMap;
 }
 
-export interface Rendered {
-  code: string;
-  map?: SourceMap;
-}
-
-export function render(tree: SyntaxTree, Renderer: RendererClass, style: Style, files?: SourceFiles): Rendered {
+export function render(tree: SyntaxTree, Renderer: RendererClass, style: Style, files?: SourceFiles): Emitted<string> {
   const out = style.minify?.(tree) ?? new Output();
   const mappings: Mapping[] = [];
   if (style.sourceMap) out.mappings = mappings;

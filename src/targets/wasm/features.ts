@@ -1,8 +1,7 @@
-/** What the engine `simd` runs: 32-bit numbers in plain buffers, and few operations on them. Images of every kind become buffers. */
+/** The capabilities of the engine `simd`. It has only 32-bit numbers and plain buffers, so images become buffers. */
 
 import { profileOf } from '../../features/capabilities.js';
-import type { Costs } from '../../opt/costs.js';
-import { MACHINE_COSTS } from '../../opt/costs.js';
+import { type Costs, MACHINE_COSTS } from '../../opt/costs.js';
 
 export const WASM = profileOf(
   ['floatClassTests', 'strictFloats', 'scalarGeometry', 'mulHigh', 'integerDivision', 'signedRemainder'],

@@ -1,4 +1,4 @@
-/** What WebGPU has, with the optional features that reflection then lists. */
+/** WebGPU's capabilities. They include optional features, which reflection lists when a shader needs them. */
 
 import { BIT_OPERATIONS, profileOf } from '../../features/capabilities.js';
 import type { FrontEndSettings } from '../target.js';
@@ -10,7 +10,7 @@ export const WGSL = profileOf(
   ['sampleShading', 'noPerspective', 'clipDistances', 'dualSourceBlending'],
 );
 
-/** These need built-ins, formats or forms of lookup that WGSL lacks. */
+/** GLSL extensions that need built-ins, formats or forms of lookup that WGSL lacks. */
 const LACKING_EXTENSIONS = [
   /_texture_(query_lod|shadow_lod|clamp)$|_image_formats$|_sample_(shading|variables)$/,
   /_fragment_layer_viewport$|_ES3_1_compatibility$|_demote_to_helper_invocation$/,

@@ -3,7 +3,7 @@
 import { textureFormatName } from '../../interface/formats.js';
 
 export interface StorageFormat {
-  /** In WGSL and as a `GPUTextureFormat`. */
+  /** The format's name, which is the same in WGSL and as a `GPUTextureFormat`. */
   readonly name: string;
   /** The tier of `texture-formats-tier1` and `-tier2` that reading or writing needs; 0 for core WebGPU. */
   readonly tier: number;
@@ -11,12 +11,12 @@ export interface StorageFormat {
   readonly readWriteTier: number | undefined;
 }
 
-/** Undefined for a format that WebGPU does not have. */
+/** Describes the format that GLSL calls `glslName`, or returns undefined if WebGPU does not have it. */
 export function storageFormat(glslName: string): StorageFormat | undefined {
   const name = textureFormatName(glslName);
   if (!name) return undefined;
   const match = /^(r|rg|rgba)(8|16|32)(\w+)$/.exec(name);
-  // The others pack channels of different widths into a word.
+  // A format with any other name packs channels of different widths into a word.
   if (!match) return { name, tier: 1, readWriteTier: undefined };
   const [, channels, bits, kind] = match;
   const wideNormalized = bits === '16' && kind.endsWith('norm');

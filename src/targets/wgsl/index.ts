@@ -17,7 +17,7 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     features: WGSL,
     costs: READABLE_COSTS,
     intrinsics: WGSL_INTRINSICS,
-    // WebGPU agrees with Vulkan in all of these.
+    // WebGPU has Vulkan's origin, depth range and provoking vertex.
     conventions: CONVENTIONS.vulkan,
     frontEnd: FRONT_END,
     needs: [

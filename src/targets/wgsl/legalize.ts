@@ -40,7 +40,7 @@ function canDeclare({ type, specId = 0, value }: Override): boolean {
 }
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
-  // These go by what the author wrote, which the optimizer would blur.
+  // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(SUBSTITUTE_OVERRIDES, { specialization: context.capabilities.specialization, canDeclare });
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   prepare(run, context);
@@ -70,11 +70,12 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Of the attributes that share a location, only those that are read can be merged.
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: true });
   run(MERGE_COMPONENTS);
-  // The layout gives no atomics to a read-only buffer, and can convert only the result of a strong compare-and-exchange.
+  // These two precede and follow the layout: it gives no atomics to a read-only buffer, and can convert only the result
+  // of a strong compare-and-exchange.
   run(RESTRICT_ACCESS);
   run(LOWER_BUFFER_LAYOUT);
   run(LOWER_COMPARE_EXCHANGE);
-  // Operands are lowered on the shapes that the images end with.
+  // Image operands are lowered after reshaping, since they depend on each image's final dimensions.
   run(RESHAPE_IMAGES, context.capabilities);
   run(LOWER_IMAGE_OPERANDS);
   run(LEAVE_LOOPS_AFTER_DISCARD);
@@ -85,7 +86,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: false });
   check();
 
-  // These give the code the shape that WGSL asks for. The optimizer would undo them, so they come last.
+  // The last passes give the code the shape that WGSL requires. The optimizer would undo them.
   makeBarriersUniform(run, context);
   run(LOWER_HALF_BITS);
   run(SHIELD_CONSTANTS);

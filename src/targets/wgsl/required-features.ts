@@ -27,7 +27,7 @@ function featureOf({ type, decorations }: Variable): string | undefined {
   return tier ? `texture-formats-tier${tier}` : undefined;
 }
 
-/** `GPUFeatureName`s, sorted. A resource that the code does not use needs none. */
+/** Returns the `GPUFeatureName`s that the module needs, sorted. A resource that the code does not use needs none. */
 export function requiredFeatures(module: Module): string[] {
   const features = new Set<string>();
   const images = new Map<Inst, string>();

@@ -27,12 +27,12 @@ type Defaults = Readonly<Record<'float' | 'int', Precision>>;
 
 export class Declarations extends ModuleScope {
   readonly interface: InterfaceNames;
-  /** The precision of what has no qualifier. */
+  /** The default precisions, which apply to declarations that have no qualifier. */
   readonly defaults: Defaults;
-  /** Functions that call a built-in one, from before the uniform or varying that hides it, by signature. */
+  /** Wrappers for the built-in functions that a uniform or varying hides, by signature. They are declared before it. */
   readonly forwarders = new Map<string, FunctionDefinition>();
   private readonly members = new Map<StructType, Expression[]>();
-  /** Besides the structs that the interface names, those whose members keep theirs: blocks, and `gl_DepthRange`. */
+  /** The structs whose members keep their names, besides those in `interface`: blocks, and `gl_DepthRange`. */
   private readonly blocks = new Set<Type>();
 
   constructor(module: Module, context: Context, style: Style) {
@@ -41,11 +41,11 @@ export class Declarations extends ModuleScope {
     this.interface = names;
     this.defaults = commonestPrecisions(module, style);
     for (const variable of module.variables) {
-      const bundle = module.splitFrom.get(variable);
+      const whole = module.splitFrom.get(variable);
       if (variable.space === 'private') this.nameOf(variable, variable.name);
       else if (variable.decorations.block || variable.decorations.predeclared === 'depthRange')
         this.blocks.add(variable.type);
-      else if (bundle) this.nameAlike(variable.type, bundle.type);
+      else if (whole) this.nameAlike(variable.type, whole.type);
     }
     for (const fn of module.functions) if (fn !== module.entry) this.nameOf(fn, fn.name);
   }
@@ -75,11 +75,8 @@ export class Declarations extends ModuleScope {
   /** A declaration such as `uniform mediump vec2 offsets[4]`, where `uniform` is among `leading`. */
   declare(type: Type, name: Expression, precision: Precision = 'high', leading: Expression[] = []): Declaration {
     const qualifiers = this.needsPrecision(type, precision) ? [...leading, word(`${precision}p`)] : leading;
-    const declaration = new Declaration(
-      qualifiers,
-      name,
-      type.kind === 'array' ? this.elementType(type) : this.type(type),
-    );
+    const spelled = type.kind === 'array' ? this.elementType(type) : this.type(type);
+    const declaration = new Declaration(qualifiers, name, spelled);
     if (type.kind === 'array') declaration.length = type.length;
     return declaration;
   }
@@ -112,7 +109,7 @@ export class Declarations extends ModuleScope {
     return names;
   }
 
-  /** What is left of a uniform without its samplers is reached through the whole, and so by the names of that. */
+  /** Gives the struct that is left of a uniform without its samplers the member names of the `whole` uniform. */
   private nameAlike(rest: Type, whole: Type): void {
     if (rest.kind === 'array' && whole.kind === 'array') this.nameAlike(rest.element, whole.element);
     if (rest.kind !== 'struct' || whole.kind !== 'struct' || rest === whole || this.members.has(rest)) return;

@@ -8,7 +8,7 @@ import type { Context } from '../../target.js';
 import { type Directive, directive } from '../../text/tree.js';
 import { layoutQualifier } from './globals.js';
 
-/** By the name that `getExtension` takes, the name that `#extension` does. */
+/** Maps the name that `getExtension` takes to the name that `#extension` takes. */
 export const SHADER_NAMES = {
   EXT_conservative_depth: 'GL_EXT_conservative_depth',
   NV_shader_noperspective_interpolation: 'GL_NV_shader_noperspective_interpolation',
@@ -59,7 +59,7 @@ function extensionsOf({ space, decorations }: Variable): (Extension | false | un
   ];
 }
 
-/** Sorted. */
+/** Returns the names for `getExtension`, sorted. */
 export function requiredExtensions(module: Module, context: Context): Extension[] {
   const required = new Set<Extension>();
   for (const variable of module.variables)

@@ -90,7 +90,7 @@ export class GlslFunction extends FunctionWriter<Declarations> {
     }
   }
 
-  /** Undefined for a block that has no instance name. */
+  /** The expression for the memory at a pointer, or undefined for a block that has no instance name. */
   private placeOf(pointer: Inst): Expression | undefined {
     const place = this.expression(pointer);
     return pointer.op === Op.global && pointer.variable.decorations.anonymous ? undefined : place;

@@ -20,9 +20,9 @@ export function spellGlobal(declarations: Declarations, variable: Variable): Exp
   if (builtin) return word(ES_BUILTINS[builtin] as string);
   if (variable.space === 'private') return declarations.nameOf(variable);
   if (isSuppliedUniform(variable)) return word(variable.name);
-  const bundle = declarations.module.splitFrom.get(variable);
+  const whole = declarations.module.splitFrom.get(variable);
   const name = declarations.interface.ofVariable(variable);
-  return bundle ? spellPath(declarations, name, bundle.type, variable.decorations.path) : name;
+  return whole ? spellPath(declarations, name, whole.type, variable.decorations.path) : name;
 }
 
 /** The inputs that make the shader run for each sample, if the code that was written no longer mentions them. */
@@ -50,8 +50,8 @@ function spellPath(
 }
 
 /**
- * What the code does not mention is left out, but for outputs, which the next stage may name, and the blocks of a
- * WebGL shader, which its application may look up.
+ * Declares the globals that the code mentions. It also keeps outputs, which the next stage may name, and the blocks of
+ * a WebGL shader, which its application may look up.
  */
 export function declareGlobals(declarations: Declarations): Item[] {
   const { module, used } = declarations;

@@ -1,23 +1,22 @@
-/** The GLSL ES 3.00 back end, for WebGL 2. It only prints: the pipeline has removed whatever that cannot say. */
+/** The GLSL ES 3.00 emitter, for WebGL 2. It only prints: `legalize` has removed what the language cannot express. */
 
 import type { Module } from '../../../ir/module.js';
 import { calleesFirst } from '../../../ir/walk.js';
-import type { Context } from '../../target.js';
+import type { Context, Emitted } from '../../target.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { Placement } from '../../text/placement.js';
-import { type Rendered, render, type Style } from '../../text/style.js';
+import { render, type Style } from '../../text/style.js';
 import { preprocessorLine, sections } from '../../text/tree.js';
 import { Declarations } from './declarations.js';
 import { declareModes, requiredExtensions, SHADER_NAMES } from './extensions.js';
 import { GlslFunction } from './function.js';
 import { declareGlobals } from './globals.js';
-import { InterfaceNames } from './interface-names.js';
 import { GlslRenderer } from './render.js';
 
 /** ANGLE takes 256 levels of statements and expressions together, and an expression is left a quarter of them. */
 const LIMITS: Limits = { depth: 192, elseIf: 2, parameters: 255 };
 
-export function printGlsl(module: Module, context: Context, style: Style): Rendered {
+export function printGlsl(module: Module, context: Context, style: Style): Emitted<string> {
   const declarations = new Declarations(module, context, style);
   const placement = new Placement(module, style, true);
   const limits = new LimitCheck(module, LIMITS, context);
@@ -31,16 +30,4 @@ export function printGlsl(module: Module, context: Context, style: Style): Rende
   const { structs, forwarders, constants } = declarations;
   const tree = [header, [...forwarders.values()], ...sections(structs), constants, globals, ...sections(functions)];
   return render(tree, GlslRenderer, style, context.diagnostics.sources);
-}
-
-/** What reflection has to say that only this back end knows. */
-export function describe(
-  module: Module,
-  context: Context,
-  style: Style,
-): { features: string[]; renamed: InterfaceNames['renamed'] } {
-  return {
-    features: requiredExtensions(module, context),
-    renamed: new InterfaceNames(module, context, style).renamed,
-  };
 }

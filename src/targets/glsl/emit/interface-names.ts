@@ -1,4 +1,4 @@
-/** What the application and the other stage call the parts of a shader's interface. They are named before all else. */
+/** Chooses the names that the application and the other stage look up. They are claimed before all other names. */
 
 import { isVarying, varyingName } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
@@ -15,14 +15,17 @@ import { isBuiltinFunction, isKeyword, legalName, legalStem } from './reserved.j
 /** The member of the struct that stands for an inner array, since there are no arrays of arrays. */
 export const ELEMENTS = 'e';
 
-/** A variable or bundle, a block's name, a member of a block that has no instance name, or a struct in any of those. */
+/**
+ * Something that has a name: a variable or the aggregate that it was split from, a block, a member of a block that has
+ * no instance name, or a struct in any of those.
+ */
 type Entity = object | string;
 
 interface Claim {
   readonly entity: Entity;
   readonly variable: Variable;
   readonly name: string;
-  /** What the name is made from, if it cannot stay. Between the stages, it tells what is one thing. */
+  /** The text to make a name from, if `name` cannot be kept. Claims of different stages match by their hints. */
   readonly hint?: string;
 }
 
@@ -58,7 +61,7 @@ function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[
   return [claim(block, block), claim(whole, whole.name === block ? `${block}_block` : whole.name)];
 }
 
-/** By hint, the names that must be made up. They give way to the author's names in all the stages, and alike in each. */
+/** Makes a name for each hint. The names avoid the author's in all stages, so each stage gets the same ones. */
 function makeUpNames(claims: readonly Claim[]): Map<string | undefined, string> {
   const scope = new Names(isKeyword);
   const names = new Map<string | undefined, string>();
@@ -68,7 +71,7 @@ function makeUpNames(claims: readonly Claim[]): Map<string | undefined, string> 
 }
 
 export class InterfaceNames {
-  /** For the rest of the shader, which may not hide a built-in function. */
+  /** The allocator for the shader's other names, which may not hide a built-in function. */
   readonly scope = new Names((word) => isKeyword(word) || isBuiltinFunction(word), legalStem);
   /** The names that could not stay, with what they have become. */
   readonly renamed: { name: string; to: string }[] = [];
@@ -107,12 +110,12 @@ export class InterfaceNames {
     return this.given.get(entity);
   }
 
-  /** Of a part of an array or struct of resources, that of the whole. */
+  /** A variable's name. A part of an array or struct of resources has the name of the whole. */
   ofVariable(variable: Variable): Expression {
     return this.given.get(this.module.splitFrom.get(variable) ?? variable) as Expression;
   }
 
-  /** Of an element of an array of blocks, that of the array. */
+  /** A block's name. An element of an array of blocks has the name of the array. */
   ofBlock(variable: Variable): Expression {
     return this.given.get(blockName(variable, this.module) as string) as Expression;
   }

@@ -1,3 +1,5 @@
+/** Rewrites loops into the forms that GLSL has. */
+
 import { ifStatement } from '../../text/control-flow.js';
 import { type Expression, infix, prefix, word } from '../../text/expression.js';
 import { Declaration, type Loop, type Statement, simple } from '../../text/statements.js';

@@ -34,7 +34,7 @@ export function isBuiltinFunction(word: string): boolean {
 /** WebGL 2 takes 1024 characters, and a suffix may follow. */
 const LONGEST_NAME = 1000;
 
-/** The name itself if it is legal. What it becomes otherwise depends on it alone, so that stages compiled apart agree. */
+/** Returns a name unchanged if it is legal. Its replacement depends on it alone, so stages compiled apart agree. */
 export function legalName(name: string): string {
   if (/^_?[A-Za-z][A-Za-z\d]*$/.test(name) && name.length <= LONGEST_NAME) return isKeyword(name) ? `${name}_` : name;
   const word = name

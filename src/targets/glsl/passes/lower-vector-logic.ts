@@ -1,9 +1,9 @@
 /**
- * Rewrites the forms of everyday operations that GLSL ES 3.00 lacks. The optimizer makes some of them, so this follows it.
+ * Rewrites the forms of common operations that GLSL ES 3.00 lacks. It runs after the optimizer, which makes some.
  *
  *   select %components, %a, %b on integers   =>   a select for each component
- *   and %p, %q on vectors of bools      =>   likewise
- *   rem %x, %y on floats                =>   sub %x, (mul %y, (trunc (div %x, %y)))
+ *   and %p, %q on vectors of bools           =>   an and for each component
+ *   rem %x, %y on floats                     =>   sub %x, (mul %y, (trunc (div %x, %y)))
  */
 import type { Builder } from '../../../ir/builder.js';
 import type { Module } from '../../../ir/module.js';

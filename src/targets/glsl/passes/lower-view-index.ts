@@ -1,5 +1,5 @@
 /**
- * Reads Vulkan's index of the view from that of `OVR_multiview2`, which is unsigned.
+ * Replaces Vulkan's signed view index by that of `OVR_multiview2`, which is unsigned.
  *
  *   gl_ViewIndex   =>   int(gl_ViewID_OVR)
  */

@@ -26,14 +26,14 @@ export function matchUniformPrecision(modules: readonly Module[]): boolean {
   }
   const earlier = new Map(uniforms[0].map((variable) => [interfaceName(variable), variable]));
   const disagreeing = uniforms[1].flatMap((variable) => {
-    const namesake = earlier.get(interfaceName(variable));
-    const isShared = namesake?.decorations.referenced || namesake?.decorations.block;
-    return namesake && isShared && precisionsOf(namesake) !== precisionsOf(variable) ? [namesake, variable] : [];
+    const inVertex = earlier.get(interfaceName(variable));
+    const isShared = inVertex?.decorations.referenced || inVertex?.decorations.block;
+    return inVertex && isShared && precisionsOf(inVertex) !== precisionsOf(variable) ? [inVertex, variable] : [];
   });
   return disagreeing.filter(raise).length > 0;
 }
 
-/** At any depth. */
+/** The members of all the structs in a type, at any depth. */
 function membersOf(type: Type): Member[] {
   if (type.kind === 'array') return membersOf(type.element);
   return type.kind === 'struct' ? type.members.flatMap((member) => [member, ...membersOf(member.type)]) : [];
@@ -43,7 +43,10 @@ function precisionsOf(variable: Variable): string {
   return [variablePrecision(variable), ...membersOf(variable.type).map(({ precision = 'high' }) => precision)].join();
 }
 
-/** Says whether any part had a lower precision. A struct belongs to one module, so its members can change in place. */
+/**
+ * Makes a uniform `highp` throughout, and returns whether any part was lower. A struct belongs to one module, so its
+ * members can change in place.
+ */
 function raise(variable: Variable): boolean {
   const { decorations, pointer, type } = variable;
   const isLower = /medium|low/.test(precisionsOf(variable));

@@ -26,7 +26,7 @@ import {
 } from '../../../lower/precision/inference.js';
 import type { Pass } from '../../../pass/pass.js';
 
-/** Whether even `lowp` holds it. */
+/** Whether a value is exact even at `lowp`. */
 function isTiny(value: Inst): boolean {
   return value.op === Op.undef || isConstantWhere(value, (x) => x === 0 || x === 1 || x === -1 || x === 0.5);
 }
@@ -38,7 +38,7 @@ export function raisePrecision(module: Module): boolean {
   const isMixed = module.functions.some(({ body }) =>
     someInst(body, (inst) => (inst.flags & RELAXED) !== 0 || inst.op === Op.unpackHalf2x16),
   );
-  /** The copy that later users take instead, so that the author's name can move to it. */
+  /** Maps a value to the raised copy that its later users take instead, so that the author's name can move to it. */
   const raised = new Map<Inst, Inst>();
 
   const raise = (value: Inst, user: Inst, rank: Rank): Inst => {
@@ -54,7 +54,10 @@ export function raisePrecision(module: Module): boolean {
 
   const losesNothing = (value: Inst): boolean => ranks.of(value) !== Rank.none || isTiny(value);
 
-  /** `rank` is what the operands give. A move loses nothing but what has no precision of its own. */
+  /**
+   * Picks the operand to raise, given the `rank` that the operands yield. A move needs one only if an operand has no
+   * precision of its own.
+   */
   const operandToRaise = (inst: Inst, rank: Rank): Inst | undefined => {
     const operands = decidingOperands(inst).filter(({ type }) => hasPrecision(type));
     if (hasTrait(inst.op, Trait.move) && (rank === Rank.none || operands.every(losesNothing))) return undefined;

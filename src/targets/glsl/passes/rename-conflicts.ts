@@ -32,7 +32,7 @@ function signature(variable: Variable, { splitFrom }: Module): string {
   ]);
 }
 
-/** What it adds to the names that the uniforms of all stages share. */
+/** The names that a uniform or a block adds to the global scope, which all stages share. */
 function bareNames({ name, type, decorations: { block, anonymous } }: Variable): string[] {
   if (!block) return [name];
   return anonymous && type.kind === 'struct' ? type.members.map((member) => member.name) : [];
@@ -65,7 +65,7 @@ export interface RenameOptions {
 }
 
 export function renameConflicts([vertex, fragment]: readonly Module[], { dialect }: RenameOptions): boolean {
-  // Under OpenGL's rules the linker has seen to it that namesakes are one.
+  // Under OpenGL's rules, the linker has already checked that uniforms of one name are the same uniform.
   if (!fragment || (dialect ? dialect !== 'vulkan' : fragment.rules.uniformsSharedByName === 'all')) return false;
   const uniformsOf = ({ variables }: Module): Variable[] => variables.filter(({ space }) => space === 'uniform');
   const names = [vertex, fragment].flatMap(uniformsOf).map(interfaceName);
@@ -74,13 +74,13 @@ export function renameConflicts([vertex, fragment]: readonly Module[], { dialect
   let changed = false;
   const earlier = new Map(uniformsOf(vertex).map((variable) => [interfaceName(variable), variable]));
   for (const variable of uniformsOf(fragment)) {
-    const namesake = earlier.get(interfaceName(variable));
-    if (!namesake) continue;
-    if (areBoundApart(namesake, variable) || signature(namesake, vertex) !== signature(variable, fragment)) {
+    const inVertex = earlier.get(interfaceName(variable));
+    if (!inVertex) continue;
+    if (areBoundApart(inVertex, variable) || signature(inVertex, vertex) !== signature(variable, fragment)) {
       rename(fragment, variable, suffix);
       changed = true;
-    } else if (!variable.decorations.anonymous !== !namesake.decorations.anonymous)
-      changed = nameInstances(variable, namesake) || changed;
+    } else if (!variable.decorations.anonymous !== !inVertex.decorations.anonymous)
+      changed = nameInstances(variable, inVertex) || changed;
   }
   const owners = new Map(uniformsOf(vertex).flatMap((owner) => bareNames(owner).map((name) => [name, owner])));
   for (const variable of uniformsOf(fragment)) {

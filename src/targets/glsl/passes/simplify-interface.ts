@@ -149,7 +149,7 @@ function settleInterpolation(module: Module, varying: Variable, keepsNoPerspecti
 
 export const SIMPLIFY_INTERFACE: ProgramPass<Options> = {
   name: 'simplify-interface',
-  // An `inout` parameter is a copy, which only a local cannot tell from being passed by reference.
+  // An `inout` parameter is passed by copy, which equals passing by reference only if the argument is a local.
   requires: inlineRequired((module) =>
     functionsTaking(module, (type) => type.kind === 'pointer' && type.space !== 'function'),
   ),

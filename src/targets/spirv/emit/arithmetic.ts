@@ -9,7 +9,7 @@ import { CORE_OPERATIONS, STD450_OPERATIONS } from '../../../spirv/operations.js
 import type { Code, Writer, Writers } from './code.js';
 import type { Instruction } from './words.js';
 
-/** Between a signed and an unsigned integer of one size. */
+/** Whether the instruction casts between a signed and an unsigned integer of one width. */
 export function isSignCast({ op, type, args }: Inst): boolean {
   if (op !== Op.convert && op !== Op.bitcast) return false;
   const [to, from] = [scalarOf(type), scalarOf(args[0].type)];
@@ -23,7 +23,7 @@ export function bitsOf(code: Code, value: Inst): number {
   return code.id(source);
 }
 
-/** The operations that are one instruction, with the same operands in the same order. */
+/** Writes an operation that is one SPIR-V instruction, with the same operands in the same order. */
 export function writeByTable(code: Code, { op, args }: Inst): Instruction {
   const kind = scalarOf(args[0].type).class;
   const opcode = CORE_OPERATIONS.toSpirv(op, kind);
@@ -61,7 +61,10 @@ const multiply: Writer = (code, inst) => {
   return signless(code, inst);
 };
 
-/** Only `precise` code is promised what becomes of a NaN, and drivers optimize the plain instructions better. */
+/**
+ * Writes `min`, `max` or `clamp`. Only `precise` code gets the instruction that prefers a number to a NaN, because
+ * drivers optimize the plain one better.
+ */
 function bound(keepingNumbers: Std450): Writer {
   return (code, inst) => {
     if (!(inst.flags & Flag.precise) || scalarOf(inst.type).class !== 'float') return writeByTable(code, inst);
@@ -69,7 +72,7 @@ function bound(keepingNumbers: Std450): Writer {
   };
 }
 
-/** The second member of the pair that an instruction gives, or the first. */
+/** Extracts one member of the two-member struct that an instruction returns. */
 function ofPair(code: Code, types: [Type, Type], instruction: Instruction, member: number): Instruction {
   const pair = code.types.shape([Spv.TypeStruct, ...types.map((type) => code.types.of(type))]);
   return [Spv.CompositeExtract, code.emit(pair, instruction), member];

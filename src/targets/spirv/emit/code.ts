@@ -14,7 +14,7 @@ import { Op } from '../../../ir/op.js';
 import { hasTrait } from '../../../ir/opcodes/table.js';
 import { Trait } from '../../../ir/opcodes/traits.js';
 import { RELAXED } from '../../../ir/precision.js';
-import { hasScalar, partCount } from '../../../ir/type-queries.js';
+import { hasScalar, isNarrow, partCount } from '../../../ir/type-queries.js';
 import type { Override, Type } from '../../../ir/types.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { Decoration, Spv, type Std450 } from '../../../spirv/enums.generated.js';
@@ -25,7 +25,10 @@ import { Types } from './types.js';
 import { isRelaxable, STORAGE_CLASSES, Variables } from './variables.js';
 import { type Instruction, Words } from './words.js';
 
-/** Gives the instruction that an IR instruction ends in, having written any before it; or the id of an equal value. */
+/**
+ * Translates one IR instruction. It writes any leading instructions itself, and returns the last one, or else the id of
+ * an equal value.
+ */
 export type Writer = (code: Code, inst: Inst) => Instruction | number;
 
 export type Writers = Partial<Record<Op, Writer>>;
@@ -33,9 +36,9 @@ export type Writers = Partial<Record<Op, Writer>>;
 interface Deferred {
   readonly inst: Inst;
   readonly writer: Writer;
-  /** Where it stands in the body. */
+  /** The instruction's position in `body`. */
   readonly position: number;
-  /** Where its words lie among the late ones. */
+  /** The range of the instruction's words in `late`. */
   start: number;
   end: number;
 }
@@ -63,14 +66,14 @@ export class Code {
   readonly storedTypes: StoredTypes;
   readonly variables: Variables;
   readonly overrideIds = new Map<Override, number>();
-  /** What each load of a value that needs converting gave before that. */
+  /** For each load that needs converting from its stored type, the id of the value before conversion. */
   readonly unconverted = new Map<Inst, number>();
   /** The images and samplers that the current block has made: no other block may use them. */
   readonly handles = new Map<Inst, number>();
-  /** The function at hand, from its first label on, but for its variables and what is deferred. */
+  /** The current function from its first label on, without its variables and deferred instructions. */
   readonly body = new Words(1024);
   readonly locals = new Words();
-  /** Of the instruction at hand. */
+  /** The source span of the instruction being written. */
   span: Span = NO_SPAN;
   private readonly late = new Words(256);
   private foundNeeds: Map<Capability, Span> | undefined = undefined;
@@ -78,7 +81,7 @@ export class Code {
   private deferred: Deferred[] = [];
   private readonly ids: Int32Array;
   private readonly functionIds = new Map<Func, number>();
-  /** By SPIR-V id. It is only kept in a module that has specialization constants. */
+  /** Which SPIR-V ids are constants. It is kept only for a module that has specialization constants. */
   private readonly constancy: Map<number, Constancy> | undefined;
 
   constructor(
@@ -94,7 +97,7 @@ export class Code {
     this.constancy = module.overrides.size > 0 ? new Map() : undefined;
   }
 
-  /** It takes a walk over the module, which few shaders call for. */
+  /** The capabilities that the module needs. Finding them takes a walk, so it is done only on demand. */
   get needs(): ReadonlyMap<Capability, Span> {
     this.foundNeeds ??= findNeeds(this.module);
     return this.foundNeeds;
@@ -163,7 +166,7 @@ export class Code {
     return id;
   }
 
-  /** The id of what a writer gives. */
+  /** Emits what a writer returned, unless that is already an id, and returns the id. */
   materialize(type: Type, form: Instruction | number): number {
     return typeof form === 'number' ? form : this.emit(type, form);
   }
@@ -200,7 +203,10 @@ export class Code {
     else this.deferred.push({ inst, writer, position: this.body.length, start: 0, end: 0 });
   }
 
-  /** Moves the function's variables and body to its section. Users come after what they use, so they are asked first. */
+  /**
+   * Moves the function's variables and body to the function section. Deferred instructions are visited in reverse,
+   * because writing a user may ask for the id of an earlier one.
+   */
   finishBody(): void {
     const { body, late, locals, deferred } = this;
     const { functions } = this.sections;
@@ -228,12 +234,12 @@ export class Code {
     this.out = body;
   }
 
-  /** Reports, at the instruction at hand, what the target cannot do. */
+  /** Reports a fatal error at the current instruction, for something that the target cannot do. */
   refuse(what: string, hint?: string): never {
     return this.context.diagnostics.fatal(this.span, `${this.context.targetName} ${what}`, hint);
   }
 
-  // What follows from specialization constants alone is one itself: it may then stand where a constant must.
+  // A value computed only from specialization constants is one itself, so it may stand where a constant must.
 
   isConstant(value: Inst): boolean {
     if (value.op === Op.constant || value.op === Op.override) return true;
@@ -261,7 +267,7 @@ export class Code {
   private followsFromOverrides({ type }: Inst, instruction: Instruction): boolean {
     const { constancy } = this;
     // A narrow constant would take the capability for arithmetic on its type.
-    if (!constancy || (hasScalar(type) && type.scalar.bits < 32)) return false;
+    if (!constancy || isNarrow(type)) return false;
     let seen = 0;
     for (let i = 1; i < instruction.length; i++) {
       const operand = constancy.get(instruction[i]);

@@ -12,14 +12,14 @@ import { fromStored, withinBounds } from './memory.js';
 import { storedPart } from './stored-types.js';
 import type { Instruction } from './words.js';
 
-/** The component of `source` that a part of a vector starts at, if it is a run of that vector's components in their order. */
+/** If `part` is a run of consecutive components of `source`, returns the index of the first. */
 function runIn(part: Inst, source: Inst): number | undefined {
   if (part.op !== Op.swizzle || part.args[0] !== source) return undefined;
   const first = swizzleAt(part.imm, 0);
   return unpackSwizzle(part).every((component, i) => component === first + i) ? first : undefined;
 }
 
-/** The vector whose first components the parts are, if there is one. */
+/** If the parts are the leading components of one vector, in order, returns that vector. */
 export function vectorStartingWith(parts: readonly Inst[]): Inst | undefined {
   const source = parts[0].op === Op.swizzle ? parts[0].args[0] : undefined;
   let component = 0;
@@ -30,7 +30,7 @@ export function vectorStartingWith(parts: readonly Inst[]): Inst | undefined {
   return source;
 }
 
-/** One shuffle does if the components come from two vectors, of which the constants may make one. */
+/** Builds a vector with one shuffle, if its components come from at most two vectors. Constants count as one. */
 function asShuffle(code: Code, type: Type, parts: readonly Inst[]): Instruction | undefined {
   const sources: (Inst | undefined)[] = [];
   const picks: [side: number, component: number][] = [];
@@ -55,7 +55,7 @@ function asShuffle(code: Code, type: Type, parts: readonly Inst[]): Instruction 
   ];
 }
 
-/** One insertion does if all components but one are in their places in another vector. */
+/** Builds a vector with one insertion, if it differs from another vector in a single component. */
 function asInsertion(code: Code, type: Type, parts: readonly Inst[]): Instruction | undefined {
   const source = parts.find((part) => part.op === Op.swizzle && part.args[0].type === type)?.args[0];
   if (!source) return undefined;
@@ -71,7 +71,7 @@ function asInsertion(code: Code, type: Type, parts: readonly Inst[]): Instructio
   return insertion && [Spv.CompositeInsert, code.id(insertion[0]), code.id(source), insertion[1]];
 }
 
-/** A vector of scalars and vectors, end to end. */
+/** Builds a vector by concatenating scalars and vectors. */
 export function joinComponents(code: Code, type: Type, parts: readonly Inst[]): Instruction | number {
   if (parts.length === 1) return code.id(parts[0]);
   const shorter =
@@ -79,7 +79,7 @@ export function joinComponents(code: Code, type: Type, parts: readonly Inst[]): 
   return shorter || [Spv.CompositeConstruct, ...code.idsOf(parts)];
 }
 
-/** A matrix, array or struct that mostly repeats another is that one with parts inserted. */
+/** Builds a matrix, array or struct. One that mostly repeats another is made by inserting into that other. */
 function joinParts(code: Code, { type, args }: Inst): Instruction | number {
   const origin = (part: Inst, i: number): Inst | undefined =>
     part.op === Op.extract && part.args[0].type === type && constantIndex(part.args[1]) === i
@@ -121,7 +121,7 @@ const swizzle: Writer = (code, inst) => {
   return [Spv.VectorShuffle, code.id(vector), code.id(vector), ...unpackSwizzle(inst)];
 };
 
-/** A component of a vector is repeated without being taken out first. */
+/** A splat of a vector's component is one shuffle, with no extraction. */
 const splat: Writer = (code, { type, args: [scalar] }) => {
   const fill = (word: number): number[] => new Array(partCount(type)).fill(word);
   if (scalar.op !== Op.swizzle) return [Spv.CompositeConstruct, ...fill(code.id(scalar))];

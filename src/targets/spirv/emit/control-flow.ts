@@ -1,6 +1,6 @@
 /**
  * Writes a function's regions as blocks. A construct's results are phis in its merge block, and a loop's parameters are
- * phis in its header and continue target. The pipeline has left only the jumps that SPIR-V allows.
+ * phis in its header and continue target. `legalize-exits` has left only the jumps that SPIR-V allows.
  *
  * Blocks are not spent where none is needed: an arm that only jumps is an edge, an `if` that only breaks or continues is
  * a branch with no merge, a loop's first test stands in its header, and the end of its body may be its continue target.
@@ -19,16 +19,16 @@ interface Join {
   readonly edges: number[][];
 }
 
-/** The words of a phi with two edges, and the place in it of the second edge. */
+/** The word count of a phi with two edges, and the offset of its second edge. */
 const LOOP_PHI = { length: 7, backEdge: 5 };
-/** No hints for a function or a switch. */
+/** The control mask of a function or a switch that has no hints. */
 const NO_CONTROL = 0;
 
 const isBare = (region: Region): boolean => isJump(region.head);
 const leavesAtOnce = (arm: Region): boolean => isBare(arm) && !fallsOut(arm.terminator);
 
 export class FunctionWriter {
-  /** By the construct whose results, or the region whose parameters, the jumps feed. */
+  /** The joins, keyed by the construct whose results, or the region whose parameters, the jumps supply. */
   private readonly joins = new Map<Inst | Region, Join>();
   private block = 0;
   /** Whether the block is neither a merge block nor a loop's header, so that it could be a continue target. */
@@ -65,7 +65,7 @@ export class FunctionWriter {
     if (end) this.terminate(end);
   }
 
-  /** Writes a region up to its terminator, which it gives if that is still to be written. */
+  /** Writes a region up to its terminator, and returns the terminator if it is still to be written. */
   private run(region: Region): Inst | undefined {
     for (let inst = region.head; ; inst = inst.successor) {
       this.code.span = inst.span;
@@ -80,7 +80,7 @@ export class FunctionWriter {
     }
   }
 
-  /** Says whether there is a block in which what follows the construct goes on. */
+  /** Writes an `if`, `switch`, `block` or `loop`, and returns whether the code after it is reachable. */
   private construct(construct: Inst): boolean {
     if (construct.op === Op.loop) this.loop(construct);
     else if (construct.op !== Op.if) this.switch(construct);
@@ -133,7 +133,7 @@ export class FunctionWriter {
     return this.openJoin(construct);
   }
 
-  /** The arm `direct` only jumps, and gets no block. */
+  /** Returns the label of each arm. The arm `direct` only jumps, so it gets its destination's label and no block. */
   private labelsOf(regions: readonly Region[], direct: Region | undefined): number[] {
     const labels: number[] = [];
     for (const arm of regions) labels.push(arm === direct ? this.follow(arm.terminator) : this.newLabel());
@@ -221,7 +221,7 @@ export class FunctionWriter {
     return join;
   }
 
-  /** Undefined for the end of an `if` that has no merge block. */
+  /** The join that a jump leads to, or undefined for the end of an `if` that has no merge block. */
   private destinationOf({ op, target }: Inst): Join | undefined {
     return this.joins.get(op === Op.exit ? target : target.regions[op === Op.repeat ? 0 : 1]);
   }
@@ -233,7 +233,7 @@ export class FunctionWriter {
     return join.label;
   }
 
-  /** Where a jump is the only way on, its operands are what receives them. */
+  /** Binds the receivers straight to a jump's operands. No phi is needed, since the jump is their only source. */
   private pass(jump: Inst, receivers: readonly Inst[]): void {
     for (const [i, receiver] of receivers.entries()) this.code.bind(receiver, this.code.id(jump.args[i]));
   }

@@ -4,7 +4,6 @@ import { mentions } from '../../../analysis/mentions.js';
 import { workgroupSize } from '../../../interface/sizes.js';
 import { firstComponent, isAlwaysActive, slotsOf, varyingsOf } from '../../../interface/slots.js';
 import type { FloatControl, Modes } from '../../../ir/interface.js';
-import type { Module } from '../../../ir/module.js';
 import { isIo, type Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F32, type Override, scalarType, U32, vectorOf } from '../../../ir/types.js';
@@ -21,9 +20,9 @@ import type { Code } from './code.js';
 import { overrideId } from './overrides.js';
 import { stringWords } from './words.js';
 
-/** From this version on the interface lists every global, and not only inputs and outputs. */
+/** From this minor version of SPIR-V on, the interface lists every global, and not only inputs and outputs. */
 const FIRST_LISTING_ALL = 4;
-/** From this version on an execution mode may have ids as operands. */
+/** From this minor version of SPIR-V on, an execution mode may have ids as operands. */
 const FIRST_WITH_MODE_IDS = 2;
 
 export function writeEntryPoint(code: Code): void {
@@ -42,13 +41,8 @@ export function writeEntryPoint(code: Code): void {
     if (global) listed.push(global.id);
   }
   const id = code.functionId(entry);
-  sections.entry.write([
-    Spv.EntryPoint,
-    EXECUTION_MODELS.toSpirv(stage) as ExecutionModel,
-    id,
-    ...stringWords(entry.name),
-    ...listed,
-  ]);
+  const model = EXECUTION_MODELS.toSpirv(stage) as ExecutionModel;
+  sections.entry.write([Spv.EntryPoint, model, id, ...stringWords(entry.name), ...listed]);
   if (stage === 'geometry') sections.require(SpvCapability.Geometry);
   if (stage === 'tess_control' || stage === 'tess_evaluation') sections.require(SpvCapability.Tessellation);
   if (stage === 'compute') declareOpenWorkgroup(code);
@@ -73,18 +67,15 @@ function writeFloatControl(code: Code, entry: number, control: FloatControl): vo
     sections.entry.write([Spv.ExecutionModeId, entry, mode, types.of(type), types.uint(control.licences)]);
 }
 
-/** OpenGL lets attributes share a place, so long as no path through the shader reads both. */
+/** OpenGL lets attributes share a location if no path through the shader reads both. Vulkan does not. */
 function refuseAliasedAttributes(code: Code): void {
   const owners = new Map<number, Variable>();
   for (const variable of varyingsOf(code.module, 'input')) {
     if (!code.variables.declared.has(variable)) continue;
     for (const slot of slotsOf(variable, 'vertex')) {
       const start = firstComponent(slot);
-      for (
-        let component = start;
-        component < start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32);
-        component++
-      ) {
+      const end = start + slot.type.length * Math.ceil(slot.type.scalar.bits / 32);
+      for (let component = start; component < end; component++) {
         const owner = owners.get(component);
         code.span = variable.span;
         if (owner) code.refuse(`cannot read both '${owner.name}' and '${variable.name}' at location ${component >> 2}`);
@@ -94,20 +85,14 @@ function refuseAliasedAttributes(code: Code): void {
   }
 }
 
-/** What GLSL leaves to defaults, SPIR-V says. A SPIR-V module may have left it to the other tessellation stage. */
-function withDefaults({ stage, modes }: Module): Modes {
-  const all: Modes = { ...modes, originLowerLeft: false };
-  if (stage === 'geometry') {
-    all.invocations ??= 1;
-    // GLSL lets a shader promise no vertices at all, and Vulkan does not.
-    all.outputVertices ||= 1;
-  }
-  return all;
-}
-
 function executionModes(code: Code): number[][] {
   const { module, variables } = code;
-  const modes = withDefaults(module);
+  const modes: Modes = { ...module.modes, originLowerLeft: false };
+  if (module.stage === 'geometry') {
+    modes.invocations ??= 1;
+    // GLSL lets a shader promise no vertices at all, and Vulkan does not.
+    modes.outputVertices ||= 1;
+  }
   const list: number[][] = [];
   if (module.stage === 'compute') list.push([ExecutionMode.LocalSize, ...workgroupSize(module)]);
   if (module.stage === 'fragment') list.push([ExecutionMode.OriginUpperLeft]);

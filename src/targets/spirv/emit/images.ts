@@ -13,8 +13,6 @@ import { picksNonUniformly } from './memory.js';
 import { hasSampler } from './types.js';
 import type { Instruction } from './words.js';
 
-const typeOf = (image: Inst): ImageType => image.imageType;
-
 function isNonUniform(code: Code, handle: Inst): boolean {
   if (handle.op === Op.load) return picksNonUniformly(code, handle.args[0]);
   return handle.args.some((part) => isNonUniform(code, part));
@@ -34,7 +32,7 @@ function handleId(code: Code, handle: Inst): number {
   if (op === Op.load) id = emitHandle(code, handle, code.typeOf(handle), [Spv.Load, code.id(args[0])]);
   else if (op === Op.combine) {
     // Vulkan ignores whether an image is said to hold depths, but the two types must agree on it.
-    const type = withUsage(typeOf(args[0]), 'combined');
+    const type = withUsage(args[0].imageType, 'combined');
     id = emitHandle(code, handle, type, [Spv.SampledImage, handleId(code, args[0]), handleId(code, args[1])]);
   } else code.refuse('needs every image and sampler to come straight from a uniform');
   code.handles.set(handle, id);
@@ -45,11 +43,14 @@ function handleId(code: Code, handle: Inst): number {
 function textureId(code: Code, image: Inst): number {
   if (image.op === Op.combine) return handleId(code, image.args[0]);
   const id = handleId(code, image);
-  if (!hasSampler(typeOf(image))) return id;
-  return emitHandle(code, image, withUsage(typeOf(image), 'texture'), [Spv.Image, id]);
+  if (!hasSampler(image.imageType)) return id;
+  return emitHandle(code, image, withUsage(image.imageType, 'texture'), [Spv.Image, id]);
 }
 
-/** The layer and the projector are further components. If `spare`, components after those do no harm. */
+/**
+ * Builds the coordinate, with the layer and the projector as further components. `spare` says that the instruction
+ * ignores any components after those.
+ */
 function coordinate(code: Code, { coord, layer, projector }: ImageOperands, spare: boolean): number {
   const parts = [coord, layer, projector].filter((part) => part !== undefined);
   const length = parts.reduce((sum, part) => sum + componentCount(part.type), 0);
@@ -86,13 +87,8 @@ const sample: Writer = (code, inst) => {
     code.refuse('cannot offset a lookup by anything but a constant', 'only textureGather can');
   const opcode = Spv.ImageSampleImplicitLod + (projector ? 4 : 0) + (compare ? 2 : 0) + (lod || ddx ? 1 : 0);
   const reference = compare ? [code.id(compare)] : [];
-  return [
-    opcode,
-    handleId(code, image),
-    coordinate(code, operands, !projector),
-    ...reference,
-    ...optionalOperands(code, operands),
-  ];
+  const sampled = handleId(code, image);
+  return [opcode, sampled, coordinate(code, operands, !projector), ...reference, ...optionalOperands(code, operands)];
 };
 
 const gather: Writer = (code, inst) => {
@@ -105,12 +101,12 @@ const gather: Writer = (code, inst) => {
 };
 
 function levelOf(code: Code, { image, lod }: ImageOperands): Inst | undefined {
-  return hasLevels(typeOf(image)) ? (lod ?? code.module.number(I32, 0)) : undefined;
+  return hasLevels(image.imageType) ? (lod ?? code.module.number(I32, 0)) : undefined;
 }
 
 const fetch: Writer = (code, inst) => {
   const operands = imageOperands(inst);
-  const { usage, dim, format } = typeOf(operands.image);
+  const { usage, dim, format } = operands.image.imageType;
   const isStorage = usage === 'storage' && dim !== 'subpass';
   if (isStorage && !format) code.sections.require(SpvCapability.StorageImageReadWithoutFormat);
   if (operands.offset && !code.isConstant(operands.offset))
@@ -124,7 +120,7 @@ const fetch: Writer = (code, inst) => {
 const imageStore: Writer = (code, inst) => {
   const operands = imageOperands(inst);
   const { image, texel } = operands;
-  if (!typeOf(image).format) code.sections.require(SpvCapability.StorageImageWriteWithoutFormat);
+  if (!image.imageType.format) code.sections.require(SpvCapability.StorageImageWriteWithoutFormat);
   return [
     Spv.ImageWrite,
     textureId(code, image),
@@ -145,8 +141,8 @@ const measure: Writer = (code, inst) => {
   const { image } = operands;
   const lod = levelOf(code, operands);
   const size = lod ? query(code, Spv.ImageQuerySizeLod, image, code.id(lod)) : query(code, Spv.ImageQuerySize, image);
-  if (!typeOf(image).arrayed) return inst.op === Op.imageSize ? size : code.types.number(I32, 1);
-  const axes = axisCount(typeOf(image));
+  if (!image.imageType.arrayed) return inst.op === Op.imageSize ? size : code.types.number(I32, 1);
+  const axes = axisCount(image.imageType);
   const all = code.emit(vectorOf(I32, axes + 1), size);
   if (inst.op === Op.imageLayers) return [Spv.CompositeExtract, all, axes];
   return axes === 1 ? [Spv.CompositeExtract, all, 0] : [Spv.VectorShuffle, all, all, 0, 1];
@@ -157,7 +153,7 @@ const texelPointer: Writer = (code, inst) => {
   const { image, sample: index = code.module.number(I32, 0) } = operands;
   if (image.op !== Op.load || rootOf(image.args[0]).op !== Op.global)
     code.refuse('needs the image of an atomic operation to be a uniform');
-  if (!/^r(32|64)/.test(typeOf(image).format))
+  if (!/^r(32|64)/.test(image.imageType.format))
     code.refuse(
       'needs the image of an atomic operation to have one channel of 32 or 64 bits',
       'declare it r32i, r32ui or r32f',

@@ -1,4 +1,4 @@
-/** The SPIR-V back end, for Vulkan. It only writes: the pipeline has removed whatever SPIR-V cannot say. */
+/** The SPIR-V emitter, for Vulkan. It only writes: `legalize` has removed whatever SPIR-V cannot express. */
 import type { Module } from '../../../ir/module.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';

@@ -1,13 +1,14 @@
 /** Picks the writer of each instruction that is not control flow. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
+import { isAtomic } from '../../../ir/opcodes/table.js';
 import { isHandle } from '../../../ir/type-queries.js';
 import { ARITHMETIC_WRITERS, isSignCast, writeByTable } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
 import { COMPOSITE_WRITERS } from './composites.js';
 import { IMAGE_WRITERS } from './images.js';
 import { INVOCATION_WRITERS } from './invocations.js';
-import { MEMORY_WRITERS, writeLoad } from './memory.js';
+import { MEMORY_WRITERS, writeAtomic, writeLoad } from './memory.js';
 
 const WRITERS: Writers = {
   ...MEMORY_WRITERS,
@@ -28,7 +29,7 @@ function isTransparent(inst: Inst): boolean {
 export function writeInstruction(code: Code, inst: Inst): void {
   // An image or a sampler is made anew in each block that uses it.
   if (isHandle(inst.type) || (inst.type.kind === 'array' && isHandle(inst.type.element))) return;
-  const writer: Writer = WRITERS[inst.op] ?? writeByTable;
+  const writer: Writer = WRITERS[inst.op] ?? (isAtomic(inst.op) ? writeAtomic : writeByTable);
   if (inst.op === Op.load) writeLoad(code, inst);
   else if (isTransparent(inst)) code.defer(inst, writer);
   else code.write(inst, writer);

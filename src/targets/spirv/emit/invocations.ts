@@ -54,7 +54,7 @@ const intrinsic: Writer = (code, inst) => {
   return [form.opcode, ...operands];
 };
 
-/** Before SPIR-V 1.5 the lane must be a constant. */
+/** Whether a broadcast's lane operand is allowed: before SPIR-V 1.5 it must be a constant. */
 const hasFixedLane = (code: Code, { args }: Inst): boolean => code.sections.minor >= 5 || code.isConstant(args[1]);
 
 const broadcast: Writer = (code, inst) => {
@@ -71,12 +71,8 @@ const quadBroadcast: Writer = (code, inst) => {
 const combine: Writer = (code, { op, imm, type, args }) => {
   const operands = code.idsOf(args);
   if (op === Op.subgroupReduce && type === BOOL && imm !== Op.xor) {
-    return inSubgroup(
-      code,
-      SpvCapability.GroupNonUniformVote,
-      imm === Op.and ? Spv.GroupNonUniformAll : Spv.GroupNonUniformAny,
-      ...operands,
-    );
+    const vote = imm === Op.and ? Spv.GroupNonUniformAll : Spv.GroupNonUniformAny;
+    return inSubgroup(code, SpvCapability.GroupNonUniformVote, vote, ...operands);
   }
   const capability =
     op === Op.subgroupClusteredReduce

@@ -28,13 +28,13 @@ import { indexingCapabilities } from './requirements.js';
 import { type Stored, storedPart } from './stored-types.js';
 import type { Instruction } from './words.js';
 
-/** A constant index past the end is undefined when it runs, but invalid as it stands. */
+/** Clamps a constant index. One that is out of bounds is only undefined in the IR, but invalid in SPIR-V. */
 export function withinBounds(composite: Type, index: number): number {
   const count = composite.kind === 'array' && composite.override ? 0 : partCount(composite);
   return index < 0 || (count > 0 && index >= count) ? Math.max(count - 1, 0) : index;
 }
 
-/** Notes how a path picks among an array of resources, and says whether invocations may differ in what it picks. */
+/** Declares the capabilities for indexing an array of resources, and returns whether the index may be non-uniform. */
 export function picksNonUniformly(code: Code, pointer: Inst): boolean {
   const { space, pointee } = rootOf(pointer);
   if (pointer.op !== Op.access || pointee.kind !== 'array' || (space !== 'uniform' && space !== 'storage'))
@@ -68,7 +68,7 @@ const arrayLength: Writer = (code, { args }) => {
 
 // Conversions between the types of values and those that they are stored in
 
-/** Whether one instruction converts the type. */
+/** Whether `OpCopyLogical`, from SPIR-V 1.4, can convert between the type and its stored form. */
 function copiesLogically(code: Code, type: Type): boolean {
   return code.sections.minor >= 4 && !containsType(type, (part) => part === BOOL);
 }
@@ -108,7 +108,7 @@ function toStored(code: Code, id: number, type: Type, stored: Stored | undefined
 /** The load happens in its place. Its conversion is deferred, since its users may only want parts or store it again. */
 export function writeLoad(code: Code, load: Inst): void {
   const [pointer] = load.args;
-  // The built-in need not show a demotion.
+  // The `HelperInvocation` built-in need not change on demotion, so the instruction is used instead.
   if (load.type === BOOL && isHelperFlag(pointer) && code.needs.has('demote')) {
     code.sections.require(SpvCapability.DemoteToHelperInvocation);
     code.define(load, [Spv.IsHelperInvocationEXT]);
@@ -166,7 +166,7 @@ function atomicOperands(code: Code, { op, args: [pointer] }: Inst): [number, num
   return [code.id(pointer), types.uint(scope), types.uint(MemorySemantics.Relaxed)];
 }
 
-const atomic: Writer = (code, inst) => {
+export const writeAtomic: Writer = (code, inst) => {
   const [pointer, ...values] = inst.args;
   const opcode = ATOMIC_OPERATIONS.toSpirv(inst.op, scalarOf(pointer.pointee).class) as Spv;
   return [opcode, ...atomicOperands(code, inst), ...code.idsOf(values)];
@@ -174,15 +174,8 @@ const atomic: Writer = (code, inst) => {
 
 function compareExchange(code: Code, inst: Inst): Instruction {
   const [pointer, scope, semantics] = atomicOperands(code, inst);
-  return [
-    Spv.AtomicCompareExchange,
-    pointer,
-    scope,
-    semantics,
-    semantics,
-    code.id(inst.args[2]),
-    code.id(inst.args[1]),
-  ];
+  const [expected, desired] = [inst.args[1], inst.args[2]];
+  return [Spv.AtomicCompareExchange, pointer, scope, semantics, semantics, code.id(desired), code.id(expected)];
 }
 
 function barrier({ module, types, sections }: Code, bits: number): Instruction | number {
@@ -199,18 +192,6 @@ function barrier({ module, types, sections }: Code, bits: number): Instruction |
   return waiting ? [Spv.ControlBarrier, types.uint(waiting), ...ordering] : [Spv.MemoryBarrier, ...ordering];
 }
 
-const ATOMICS = [
-  Op.atomicLoad,
-  Op.atomicStore,
-  Op.atomicAdd,
-  Op.atomicMin,
-  Op.atomicMax,
-  Op.atomicAnd,
-  Op.atomicOr,
-  Op.atomicXor,
-  Op.atomicExchange,
-];
-
 export const MEMORY_WRITERS: Writers = {
   [Op.var]: (code, inst) => {
     if (containsType(inst.pointee, isHandle)) code.refuse('cannot keep an image or a sampler in a variable');
@@ -220,7 +201,6 @@ export const MEMORY_WRITERS: Writers = {
   [Op.access]: accessChain,
   [Op.store]: (code, { args: [pointer, value] }) => [Spv.Store, code.id(pointer), storable(code, pointer, value)],
   [Op.arrayLength]: arrayLength,
-  ...Object.fromEntries(ATOMICS.map((op) => [op, atomic])),
   [Op.atomicCompareExchange]: compareExchange,
   [Op.atomicCompareExchangeWeak]: (code, inst) => {
     const expected = inst.args[1];

@@ -12,7 +12,7 @@ import type { Instruction } from './words.js';
 
 export function overrideId(code: Code, override: Override): number {
   const { overrideIds, module } = code;
-  // Frozen operands may be of types that the target lacks.
+  // A substituted override is written as its value, since its operands may have types that the target lacks.
   if (!overrideIds.has(override) && !isOpen(module, override))
     return code.id(module.constant(override.type, override.value));
   // A formula may be as deep as the source is long, so its operands are declared from a stack.
@@ -41,7 +41,9 @@ function declare(code: Code, override: Override): number {
   return id;
 }
 
-/** `OpSpecConstantOp` has neither casts nor extended instructions, so those are said in other ways. */
+/**
+ * Translates one step of a formula. `OpSpecConstantOp` has no casts or extended instructions, so those are emulated.
+ */
 function compute(code: Code, { type }: Override, op: Op, operands: readonly Override[]): Instruction {
   const { types } = code;
   const from = operands[0].type;

@@ -38,7 +38,7 @@ const BUILTIN_CAPABILITIES: Partial<Record<Builtin, SpvCapability>> = {
   subgroupId: SpvCapability.GroupNonUniform,
 };
 
-/** In SPIR-V 1.`minor`. Those of the stage itself are not repeated. */
+/** The capability that a built-in needs in SPIR-V 1.`minor`, beyond that of its stage. */
 export function builtinCapability(builtin: Builtin, stage: Stage, minor: number): SpvCapability | undefined {
   const beforeGeometry = stage === 'vertex' || stage === 'tess_control' || stage === 'tess_evaluation';
   if (beforeGeometry && (builtin === 'layer' || builtin === 'viewportIndex')) {
@@ -66,14 +66,16 @@ const STORAGE_8: Partial<Record<Space, SpvCapability>> = {
   push: SpvCapability.StoragePushConstant8,
 };
 
-/** For the numbers of under 32 bits that a variable holds. `inUniformClass` is true of a storage buffer before 1.3. */
+/**
+ * The capabilities for a variable's 8-bit and 16-bit numbers. Before SPIR-V 1.3, a storage buffer is `inUniformClass`.
+ */
 export function storageCapabilities({ type, space }: Variable, inUniformClass: boolean): SpvCapability[] {
   const holds = (bits: number): boolean => containsType(type, (part) => part.kind === 'scalar' && part.bits === bits);
   const needed = [holds(16) && STORAGE_16[space], holds(8) && STORAGE_8[inUniformClass ? 'uniform' : space]];
   return needed.filter((capability) => typeof capability === 'number');
 }
 
-/** For an index into an array of resources: if it is not constant, and if it is not uniform either. */
+/** The capabilities for indexing an array of resources with a dynamic index, and with a non-uniform one. */
 export function indexingCapabilities(element: Type, space: Space): [dynamic: SpvCapability, nonUniform: SpvCapability] {
   if (element.kind === 'struct') {
     return space === 'storage'
@@ -125,7 +127,7 @@ const EXTENSIONS: readonly (readonly [first: SpvCapability, last: SpvCapability,
   [SpvCapability.AtomicFloat16AddEXT, SpvCapability.AtomicFloat16AddEXT, 'EXT_shader_atomic_float16_add'],
 ];
 
-/** The one that brings a capability to SPIR-V 1.`minor`, unless its core has it. */
+/** The extension that provides a capability in SPIR-V 1.`minor`, or undefined if the core has it. */
 export function extensionFor(capability: SpvCapability, minor: number): string | undefined {
   const [, , name, inCoreFrom = Infinity] =
     EXTENSIONS.find(([first, last]) => capability >= first && capability <= last) ?? [];

@@ -1,4 +1,4 @@
-/** The sections of a module, which may be filled in any order and are put in SPIR-V's at the end. */
+/** The sections of a module. They may be filled in any order, and are joined in that of SPIR-V section 2.4. */
 import { AddressingModel, type Decoration, MemoryModel, Spv, SpvCapability } from '../../../spirv/enums.generated.js';
 import { HEADER_WORDS, MAGIC, MAX_ID_BOUND } from '../../../spirv/grammar.js';
 import { extensionFor } from './requirements.js';

@@ -9,10 +9,10 @@ import { Decoration, Spv } from '../../../spirv/enums.generated.js';
 import type { Sections } from './sections.js';
 import type { Types } from './types.js';
 
-/** The type that something has in memory. Where that is the type of its value, there is none. */
+/** The type that a value has in memory. It is undefined wherever it equals the type of the value. */
 export interface Stored {
   readonly id: number;
-  /** One for each member of a struct, or one for all the parts of anything else. */
+  /** One part for each member of a struct, or one for all the elements of any other composite. */
   readonly parts: readonly (Stored | undefined)[];
 }
 

@@ -81,7 +81,10 @@ export class Types {
     return id;
   }
 
-  /** A type that the IR does not have. It is the same as another only if `decorations`, which `decorate` adds, are. */
+  /**
+   * Declares a type that the IR does not have. Two are the same only if their `decorations`, which `decorate` adds, are
+   * too.
+   */
   shape(instruction: Instruction, decorations = '', decorate?: (id: number) => void): number {
     const key = `${instruction.join()} ${decorations}`;
     let id = this.shapes.get(key);
@@ -157,7 +160,7 @@ export class Types {
     return this.shape([Spv.TypeImage, this.of(texel), DIMS.toSpirv(dim) as Dim, ...traits]);
   }
 
-  /** A `constant` or an `undef`. */
+  /** Declares a `constant` or an `undef` on first use, and returns its id. */
   constant(value: Inst): number {
     let id = this.constants.get(value);
     if (id === undefined) {

@@ -5,8 +5,8 @@ import type { Decorations } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
-import { containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
-import type { Space, StructType, Type, Varying } from '../../../ir/types.js';
+import { asStruct, containsType, hasScalar, isHandle, partType } from '../../../ir/type-queries.js';
+import { innermostElement, type Space, type StructType, type Type, type Varying } from '../../../ir/types.js';
 import { partsOf } from '../../../ir/values.js';
 import { BUILTINS } from '../../../spirv/enumerants.js';
 import { Decoration, Spv, type SpvBuiltIn, SpvCapability, StorageClass } from '../../../spirv/enums.generated.js';
@@ -175,7 +175,7 @@ export class Variables {
       const { invariant, sampling } = decorations;
       this.qualify({ invariant, sampling, patch }, type, space, decorate);
     } else if (block || qualifiesMembers(type)) {
-      const placesMembers = memberLocations(blockIn(type) as StructType, location) !== undefined;
+      const placesMembers = memberLocations(asStruct(innermostElement(type)), location) !== undefined;
       if (!placesMembers && location !== undefined) decorate(Decoration.Location, location);
       if (decorations.patch) decorate(Decoration.Patch);
     } else {
@@ -219,19 +219,15 @@ export function isRelaxable(type: Type): boolean {
   return isHandle(type) || (hasScalar(type) && type.scalar.bits === 32 && type.scalar.class !== 'bool');
 }
 
-function blockIn(type: Type): StructType | undefined {
-  if (type.kind === 'array') return blockIn(type.element);
-  return type.kind === 'struct' ? type : undefined;
-}
-
 function qualifiesMembers(type: Type): boolean {
-  return (
-    blockIn(type)?.members.some((member) => member.location !== undefined || member.interpolation || member.sampling) ??
-    false
-  );
+  const block = innermostElement(type);
+  if (block.kind !== 'struct') return false;
+  return block.members.some((member) => member.location !== undefined || member.interpolation || member.sampling);
 }
 
-/** A location stands on a block or on every member, never on both. Undefined if no member has one. */
+/**
+ * The location of each member, or undefined if none has one. SPIR-V puts locations on a block or on all its members.
+ */
 function memberLocations({ members }: StructType, first = 0): number[] | undefined {
   if (members.every((member) => member.location === undefined)) return undefined;
   let next = first;

@@ -4,13 +4,13 @@ import { Spv } from '../../../spirv/enums.generated.js';
 /** An opcode and its operands. If the instruction has a result, its type and id are left to whoever writes it. */
 export type Instruction = readonly [opcode: number, ...operands: number[]];
 
-/** What is too large for SPIR-V. The message goes on from the name of the target. */
+/** Thrown for a module that exceeds a limit of SPIR-V. The message is printed after the target's name. */
 export class TooLarge extends RangeError {}
 
 /** The word count of an instruction has 16 bits. */
 const MAX_WORDS = 0xffff;
 
-/** The specification's universal limits: how many of what, the words that each takes, and the words before them. */
+/** The universal limits (SPIR-V section 2.17): a count, what is counted, its words each, and the words before. */
 const MOST_OPERANDS: Partial<Record<Spv, readonly [count: number, what: string, each: number, before: number]>> = {
   [Spv.TypeFunction]: [255, 'parameters in a function', 1, 3],
   [Spv.ExtInst]: [255, 'values to print', 1, 6],

@@ -1,3 +1,5 @@
+/** The output for minified code. */
+
 import { NO_SPAN } from '../../../source/files.js';
 import type { Expression } from '../expression.js';
 import { Output } from '../output.js';

@@ -1,4 +1,4 @@
-/** Makes up short names. The letters that the rest of the text has most of go first, since gzip has the shortest codes for those. */
+/** Makes short names. They start with the text's commonest letters, for which gzip has the shortest codes. */
 import type { Expression } from '../expression.js';
 import { CompactOutput } from './compact-output.js';
 

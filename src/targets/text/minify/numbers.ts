@@ -1,4 +1,4 @@
-/** Writes floats with the same digits in less room. */
+/** Shortens floating-point literals without changing their values. */
 import { type Expression, negatedFloat, prefix, word } from '../expression.js';
 import { Precedence } from '../precedence.js';
 

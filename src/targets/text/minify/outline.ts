@@ -1,4 +1,4 @@
-/** A uniform view of the syntax tree, for analyses that only ask which expressions stand in which scope, and in what order. */
+/** A uniform view of the syntax tree, for analyses that need only the scope and order of each expression. */
 import type { Expression } from '../expression.js';
 import { type Declaration, elseIf, type Loop, type Simple, type Statement } from '../statements.js';
 import type { Item } from '../tree.js';

@@ -10,22 +10,22 @@ import type { Expression } from '../expression.js';
 import { LETTERS } from './name-supply.js';
 import { type Clause, walkHead } from './outline.js';
 
-/** By symbol, the earlier variable whose name and storage it shares. */
+/** Maps a symbol to the earlier variable whose name and storage it shares. */
 export type Aliases = Map<Expression, Expression>;
 
-/** What gets one name. */
+/** A group of nodes that get the same name. */
 interface Named {
   readonly nodes: Set<Expression>;
-  /** Where it is mentioned, counting clauses. */
-  readonly places: number[];
-  /** The first of `places` that is still ahead. */
+  /** The positions of its mentions, counted in clauses. */
+  readonly positions: number[];
+  /** The first of `positions` that is still ahead. */
   next: number;
 }
 
 interface Scope {
   readonly declared: Named[];
   readonly nested: Scope[];
-  /** The place of its first clause, and of its last. */
+  /** The positions of the scope's first and last clauses. */
   readonly start: number;
   end: number;
   /** Dawn resolves a name in a `continuing` block to the one in the loop's body, even if the block hides that. */
@@ -45,20 +45,21 @@ export function shortNames(
     for (const node of nodes) names.set(node, nameAt(index));
   };
   fields.forEach(rename);
-  /** By the index of a name, what it stands for now. */
+  /** The current holder of each name, by the name's index. */
   const holders: (Named | undefined)[] = [];
   const assign = (scope: Scope, outerBound: number, least: number): void => {
     const hidden = new Map<number, Named | undefined>();
     const first = scope.hidesNothing ? outerBound : least;
     let index = first;
     let waiting = 0;
-    const assignNestedBefore = (place: number): void => {
-      while (scope.nested[waiting]?.start < place) assign(scope.nested[waiting++], Math.max(index, outerBound), first);
+    const assignNestedBefore = (position: number): void => {
+      while (scope.nested[waiting]?.start < position)
+        assign(scope.nested[waiting++], Math.max(index, outerBound), first);
     };
     for (const named of scope.declared) {
       // Module scope may have no order, so all its names are given before any local's.
-      if (scope !== root) assignNestedBefore(named.places[0]);
-      while (isMentioned(holders[index], named.places[0], scope.end)) {
+      if (scope !== root) assignNestedBefore(named.positions[0]);
+      while (isMentioned(holders[index], named.positions[0], scope.end)) {
         // Looking through every long name for one to hide would take quadratic time.
         if (++index >= LETTERS.length) index = Math.max(index, outerBound);
       }
@@ -73,14 +74,14 @@ export function shortNames(
   return names;
 }
 
-/** Whether there is a mention between two places. `from` must not decrease from one call to the next. */
+/** Whether there is a mention between two positions. `from` must not decrease from one call to the next. */
 function isMentioned(named: Named | undefined, from: number, to: number): boolean {
   if (!named) return false;
-  while (named.places[named.next] < from) named.next++;
-  return named.places[named.next] <= to;
+  while (named.positions[named.next] < from) named.next++;
+  return named.positions[named.next] <= to;
 }
 
-/** Builds the tree of scopes. A local is declared where it is first mentioned. Fields that are spelled alike share a name. */
+/** Builds the tree of scopes. A local is declared at its first mention. Fields that are spelled alike share a name. */
 function resolve(
   clauses: readonly Clause[],
   globals: readonly Expression[],
@@ -93,7 +94,7 @@ function resolve(
     const key = node.kind === 'field' ? node.text : (aliases.get(node) ?? node);
     let named = known.get(key);
     if (!named) {
-      named = { nodes: new Set(), places: [], next: 0 };
+      named = { nodes: new Set(), positions: [], next: 0 };
       known.set(key, named);
       (node.kind === 'field' ? fields : scope.declared).push(named);
     }
@@ -101,22 +102,22 @@ function resolve(
     return named;
   };
   for (const name of globals) if (name.kind === 'symbol') lookUp(name, root);
-  let place = 0;
+  let position = 0;
   const visit = (clause: Clause, outer: Scope): void => {
     const { body, loopPart } = clause;
-    const start = ++place;
+    const start = ++position;
     const scope = body ? { declared: [], nested: [], start, end: 0, hidesNothing: loopPart === 'continuing' } : outer;
     const mentioned: Named[] = [];
     walkHead(clause, (node) => {
       if (node.kind === 'symbol' || node.kind === 'field') mentioned.push(lookUp(node, scope));
     });
-    for (const named of mentioned) named.places.push(place);
+    for (const named of mentioned) named.positions.push(position);
     if (!body) return;
     outer.nested.push(scope);
     for (const inner of body) visit(inner, scope);
     // A target's compiler may move a loop's test and step into its body, so the body must not hide what they mention.
-    if (loopPart === 'while') for (const named of mentioned) named.places.push(place);
-    scope.end = loopPart === 'do' ? place + 1 : place;
+    if (loopPart === 'while') for (const named of mentioned) named.positions.push(position);
+    scope.end = loopPart === 'do' ? position + 1 : position;
   };
   for (const clause of clauses) visit(clause, root);
   return { root, fields };

@@ -4,8 +4,7 @@ import { Op } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import type { ScalarClass } from '../../../ir/types.js';
 import { Core, i32, Simd, simd, ValueType } from './encoding.js';
-import type { Word } from './word.js';
-import { LANES } from './word.js';
+import { LANES, type Word } from './word.js';
 
 type Formula = (...operands: Word[]) => Word;
 
@@ -23,7 +22,10 @@ const isNumber = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIG
 const isZero = ({ bits }: Word): boolean => bits !== undefined && (bits & ~SIGN) === 0;
 const one = (x: Word): Word => x.emitter.float(1);
 
-/** A NaN gives way to the other operand, and of two zeros the second is taken. `op` gives its first in both cases. */
+/**
+ * Float `min` or `max`, which prefers a number to a NaN, and the second of two zeros. `op`, which is `pmin` or `pmax`,
+ * returns its first operand in both cases.
+ */
 function extreme(op: Simd): Formula {
   return (a, b) => {
     if (isNumber(b)) return b.op(op, a);
@@ -34,7 +36,7 @@ function extreme(op: Simd): Formula {
 const minimum: Choice = (type) => (type === 'float' ? extreme(Simd.f32Pmin) : (a, b) => a.min(b, type === 'int'));
 const maximum: Choice = (type) => (type === 'float' ? extreme(Simd.f32Pmax) : (a, b) => a.max(b, type === 'int'));
 
-/** The full products of two lanes each, as they are or shifted right. */
+/** The 64-bit products of the low two lanes and of the high two, each shifted right by `shift`. */
 function wideProducts(a: Word, b: Word, isSigned: boolean, shift = 0): Word[] {
   return (isSigned ? [Simd.extmulLowS, Simd.extmulHighS] : [Simd.extmulLowU, Simd.extmulHighU]).map((op) => {
     const build = () => [a.vector, b.vector, simd(op), shift ? [i32(shift), simd(Simd.i64ShrU)] : []];
@@ -205,14 +207,14 @@ function convert(x: Word, from: ScalarClass, to: ScalarClass): Word {
   return x.op(Simd.f32Pmin, x.emitter.float(most)).op(op);
 }
 
-/** The one instruction that `b < a ? b : a` and `a < b ? b : a` each are. */
+/** Matches `b < a ? b : a` and `a < b ? b : a`, which are the instructions `pmin` and `pmax`. */
 function boundOf({ op, type, args: [test, b, a] }: Inst): Simd | undefined {
   if (op !== Op.select || test.op !== Op.lt || scalarOf(type).class !== 'float') return undefined;
   if (test.args[0] === b && test.args[1] === a) return Simd.f32Pmin;
   return test.args[0] === a && test.args[1] === b ? Simd.f32Pmax : undefined;
 }
 
-/** Undefined for an operation of another kind. A scalar among vectors serves every lane. */
+/** Writes a componentwise operation, or returns undefined for any other. A scalar operand serves every component. */
 export function componentwise(inst: Inst, operands: readonly Word[][]): Word[] | undefined {
   const choice = ARITHMETIC[inst.op];
   if (!choice && inst.op !== Op.convert) return undefined;

@@ -10,7 +10,7 @@
 import { type Code, type Expression, Kind, type Label, Local, type Step } from './code.js';
 import { Core, i32, NO_RESULTS, PARAMETERS, Simd, scalarAt, unsigned, ValueType, vectorAt } from './encoding.js';
 
-/** In the first word of the frame of a coroutine that has ended. */
+/** The value of a frame's first word once its coroutine has ended. */
 export const FINISHED = -1;
 
 const RETURN = 0x0f;
@@ -31,7 +31,10 @@ function liveSteps({ steps }: Code): Step[] {
   return kept.reverse();
 }
 
-/** A local that comes into a loop from outside lives to the loop's end. Gives them in the order that they start. */
+/**
+ * Computes live ranges, and returns the locals in order of their start. A local that enters a loop from outside lives
+ * to the loop's end.
+ */
 function measureLives(steps: readonly Step[]): Local[] {
   for (let i = 0; i < steps.length; i++) {
     if (steps[i].kind === Kind.open) (steps[i].label as Label).start = i;
@@ -59,7 +62,7 @@ function measureLives(steps: readonly Step[]): Local[] {
   return locals;
 }
 
-/** Gives the types of the locals of WebAssembly, after the parameters and the state. */
+/** Allocates locals by linear scan, and returns the types of those that follow the parameters and the state. */
 function placeLocals(locals: readonly Local[], pauses: readonly number[], reserve: () => number): ValueType[] {
   const types: ValueType[] = [];
   const free: Record<ValueType, number[]> = { [ValueType.i32]: [], [ValueType.v128]: [] };
@@ -77,7 +80,7 @@ function placeLocals(locals: readonly Local[], pauses: readonly number[], reserv
   return types;
 }
 
-/** `reserve` gives room for a vector in the frame. */
+/** Encodes a function's body. `reserve` allocates room for a vector in the frame, and returns its offset. */
 export function assemble(code: Code, reserve: () => number): Assembly {
   const steps = liveSteps(code);
   const pauses: number[] = [];
@@ -107,7 +110,7 @@ export function assemble(code: Code, reserve: () => number): Assembly {
   const setState = (value: Expression): void => write([value, Core.localSet, state.index]);
   const saveState = (value: number): void => write([frame, i32(value), scalarAt(Core.store, 0)]);
 
-  /** The pauses are numbered from 1, and so many have been written. */
+  /** The number of pauses written so far. Pauses are numbered from 1. */
   let passed = 0;
   const landings = new Set<number>();
   /** Opens a block that ends before each pause, or block with a pause, that stands directly between two steps. */

@@ -9,7 +9,7 @@ import { eachLane, startOf } from './memory.js';
 import { Memory, type Place } from './places.js';
 import { Word } from './word.js';
 
-/** What each combines the old contents with its operand by, and the instruction that does so to an integer. */
+/** For each atomic operation: how it combines the old contents with its operand, and its integer instruction. */
 const UPDATES: Partial<Record<Op, readonly [combine: Op | undefined, instruction?: Atomic]>> = {
   [Op.atomicLoad]: [undefined, Atomic.load],
   [Op.atomicStore]: [undefined, Atomic.exchange],
@@ -58,12 +58,8 @@ export function atomic(inst: Inst, place: Place, operands: Word[], mask: Word): 
   const { emitter } = mask;
   const olds = emitter.vectorVariable(0);
   eachLane(mask.and(place.inside), (lane) => {
-    const old = update(
-      inst,
-      place,
-      lane,
-      operands.map((operand) => operand.lane(lane)),
-    );
+    const own = operands.map((operand) => operand.lane(lane));
+    const old = update(inst, place, lane, own);
     olds.set(emitter.compute(ValueType.v128, [olds.vector, old.scalar, simd(Simd.replaceLane), lane]));
   });
   return inst.op === Op.atomicCompareExchangeWeak ? [olds, olds.eq(operands[0])] : [olds];

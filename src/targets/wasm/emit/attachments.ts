@@ -1,4 +1,4 @@
-/** The end of a fragment's way: the depth test, and the writing of colours. A quad is two pixels in each of two rows. */
+/** The last steps for a fragment: the depth test and the colour writes. A quad is two pixels in each of two rows. */
 
 import { varyingsOf } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
@@ -38,7 +38,7 @@ export class Attachments {
     private readonly pixel: () => Word,
   ) {}
 
-  /** Takes the lanes that fail out of the variable `lanes`. With `commits`, the others leave their depth behind. */
+  /** Removes the lanes that fail the test from the variable `lanes`. With `commits`, the others write their depth. */
   testDepth(lanes: Word, depth: () => Word, commits: boolean): void {
     const buffer = this.setting(Setting.depth);
     this.emitter.code.unless(buffer.eq(0).some, () => {

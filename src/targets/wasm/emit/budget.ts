@@ -8,9 +8,9 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Core, FUEL, i64, ValueType } from './encoding.js';
 import type { Emitter, Word } from './word.js';
 
-/** The words that a thread leaves behind when it gives up. */
+/** The words of the record that a thread writes when its budget runs out. */
 export enum Fault {
-  /** Counts from 1, among the sites. */
+  /** The index in `sites` of the loop or call, counted from 1. */
   site,
   lanes,
   whereabouts,
@@ -31,7 +31,7 @@ export class Budget {
     this.grace = Math.min(Math.ceil(maxSteps / 16), 2 ** 40);
   }
 
-  /** `height` is the number of levels of loops in the whole shader. */
+  /** Resets the budget. `height` is the greatest depth of nested loops in the whole shader. */
   fill(height: number): void {
     if (this.maxSteps < Infinity)
       this.emitter.code.effect([i64(this.maxSteps + height * this.grace), Core.globalSet, 0]);

@@ -3,7 +3,7 @@ import { PARAMETERS, ValueType } from './encoding.js';
 
 export class Local {
   reads = 0;
-  /** The steps between which it is alive, and where it is kept: in a local of WebAssembly, or else in the frame. */
+  /** The live range, as indices of steps. `offset` is the local's place in the frame, if it lives across a pause. */
   first = -1;
   last = -1;
   offset = -1;
@@ -61,9 +61,9 @@ function collect(expression: Expression, reads: Local[]): Local[] {
 
 export class Code {
   readonly steps: Step[] = [];
-  /** The first is the address of the frame. */
+  /** The function's parameters, of which the first is the address of the frame. */
   readonly parameters = Array.from({ length: PARAMETERS }, (_, i) => new Local(ValueType.i32, i));
-  /** What `once` has computed on every way to here, and the keys in the order that they came. */
+  /** The values that `once` has computed on every path to here, and their keys in order of creation. */
   private readonly known = new Map<number, Local>();
   private readonly keys: number[] = [];
 
@@ -72,7 +72,7 @@ export class Code {
     return local;
   }
 
-  /** For an expression that always gives the same, and that `key` stands for. */
+  /** Computes an invariant expression, unless a dominating step has already computed the one with this `key`. */
   once(key: number, type: ValueType, build: () => Expression): Local {
     let local = this.known.get(key);
     if (!local) {
@@ -92,7 +92,7 @@ export class Code {
     const outer = this.keys.length;
     body(label);
     while (this.keys.length > outer) this.known.delete(this.keys.pop() as number);
-    // Control gets there without the jump.
+    // A jump to the end of a block from its last step is redundant.
     for (let last = this.steps.at(-1); last?.kind === Kind.jump && last.label === label && !label.isLoop; ) {
       this.steps.pop();
       label.jumps--;

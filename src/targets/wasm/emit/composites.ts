@@ -12,7 +12,7 @@ import type { Emitter, Word } from './word.js';
 /** Up to so many words, choosing among the parts of a value is quicker than a trip through memory. */
 const FEW_WORDS = 16;
 
-function constantWords(emitter: Emitter, type: Type, value: Constant, words: Word[] = []): Word[] {
+export function constantWords(emitter: Emitter, type: Type, value: Constant, words: Word[] = []): Word[] {
   if (type.kind !== 'scalar') {
     for (const [i, part] of partsOf(value).entries()) constantWords(emitter, partType(type, i), part, words);
   } else if (type.class === 'float') words.push(emitter.float(value as number));
@@ -29,7 +29,7 @@ export function zeroOf(emitter: Emitter, type: Type): Value {
   return placeAt(Memory.uniform, type, emitter.int(0), emitter.statics.take(4 * wordCount(type)));
 }
 
-/** Of a constant, an `undef` or a specialization constant. */
+/** The value of a constant, an `undef` or a specialization constant. */
 export function constantOf(emitter: Emitter, inst: Inst): Value {
   const { op, type } = inst;
   if (op === Op.undef) return zeroOf(emitter, type);
@@ -79,7 +79,7 @@ export function extract(type: Type, whole: Value, index: Word): Value {
   return chosen;
 }
 
-/** A variable of the frame that starts with a value, or else with zeros. */
+/** Initializes a variable in the frame with a constant, or else with zeros. */
 export function initialize(emitter: Emitter, type: Type, offset: number, value?: Inst | null): void {
   const place = inFrame(emitter, type, offset);
   if (value) assign(place, constantOf(emitter, value), emitter.int(-1));

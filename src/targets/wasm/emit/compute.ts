@@ -10,27 +10,26 @@ import { quotient, remainder } from './arithmetic.js';
 import { FINISHED } from './assemble.js';
 import { clearBytes } from './memory.js';
 import type { Driver, Stage } from './stage.js';
-import type { Word } from './word.js';
-import { type Emitter, LANES } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
 const AXES = [0, 1, 2];
 /** A quad's entry in the table of ids is four vectors: x, y, z and the index. */
 const ENTRY = 64;
 const INDEX = 3;
 
-/** The place of the `index`th cell in a grid, of which x runs fastest. */
+/** The coordinates of the `index`th cell in a grid, in which x runs fastest. */
 export function gridPosition(index: number, [width, height]: readonly number[]): number[] {
   return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
 }
 
 export class ComputeStage implements Stage {
-  /** The number of workgroups along each axis. */
+  /** The address of the number of workgroups along each axis. */
   readonly settings: number;
   private readonly size: number[];
   private readonly invocations: number;
   private readonly quads: number;
   private readonly ids: number;
-  /** In the group area: the workgroup's id, and its index. */
+  /** The offset in the group area of the workgroup's id and index. */
   private readonly id: number;
 
   constructor(
@@ -110,7 +109,7 @@ export class ComputeStage implements Stage {
     });
   }
 
-  /** No quad spans two rows. */
+  /** Whether every quad lies within one row of the workgroup. */
   private get isInRows(): boolean {
     return this.size[0] % 4 === 0 || this.size[0] === this.invocations;
   }

@@ -142,7 +142,7 @@ export function unsigned(n: number, into: number[] = []): number[] {
   return into;
 }
 
-/** For any safe integer. */
+/** Appends a safe integer in signed LEB128, as `unsigned` does in unsigned LEB128. */
 export function signed(n: number, into: number[] = []): number[] {
   let rest = n;
   for (; rest < -64 || rest > 63; rest = Math.floor(rest / 128)) into.push((rest & 127) | 128);
@@ -159,7 +159,7 @@ export const scalarAt = (op: Core, offset: number): number[] => unsigned(offset,
 export const vectorAt = (op: Simd, offset: number): number[] => unsigned(offset, [0xfd, op, 2]);
 export const atomicAt = (op: Atomic, offset: number): number[] => unsigned(offset, [0xfe, op, 2]);
 
-/** Of every function: it takes three `i32` and gives nothing. */
+/** Every function takes this many `i32` parameters, and returns nothing. */
 export const PARAMETERS = 3;
 
 type Bytes = readonly number[];
@@ -168,7 +168,7 @@ const sized = (bytes: Bytes): Bytes => unsigned(bytes.length).concat(bytes);
 const named = (text: string): Bytes => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
 const lengthOf = (pieces: readonly Bytes[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
 
-/** In pieces, so that code is copied only once. */
+/** Encodes a section as a list of pieces, so that code is copied only once. */
 function section(id: number, pieces: readonly Bytes[], count = pieces.length): Bytes[] {
   const contents = [unsigned(count), ...pieces];
   return [unsigned(lengthOf(contents), [id]), ...contents];

@@ -17,8 +17,7 @@ import { partAt, wordCount } from './places.js';
 import { Setting, Span, TriangleField } from './records.js';
 import type { Driver, Fragments, Stage } from './stage.js';
 import type { Variables } from './variables.js';
-import type { Word } from './word.js';
-import { type Emitter, LANES } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
 /** What the shader does, as far as it decides which fragments must run. */
 export interface FragmentUsage {
@@ -55,7 +54,7 @@ export class FragmentStage implements Stage, Fragments {
   readonly settings: number;
   readonly fragments: Fragments = this;
   private readonly attachments: Attachments;
-  /** In the frame. */
+  /** The offset in the frame of the mask of live lanes. */
   private readonly liveLanes: number;
   /** Where each input starts in a triangle's record. */
   private readonly fields = new Map<Variable, number>();
@@ -164,7 +163,7 @@ export class FragmentStage implements Stage, Fragments {
     return this.input(input) ?? this.interpolator(this.fromOrigin().map((word, i) => word.fadd(offset[i])))(input);
   }
 
-  /** The shader asks for that, or cannot undo a test that has passed. */
+  /** Whether the early test also writes the depth: the shader asks for that, or cannot drop a fragment later. */
   private get settlesDepthEarly(): boolean {
     const { module, usage } = this;
     if (module.modes.earlyFragmentTests) return true;

@@ -1,9 +1,10 @@
 /**
  * Writes a function for four invocations at once, with a mask of those that are active.
  *
- * Where lanes cannot part, a jump is a jump. One to a masked meeting (see `analysis/divergence.ts`) only parks its lanes there:
- * it adds them to the meeting's mask and blends their values into its variables. Then, and whenever the mask runs empty,
- * the code resumes with whoever waits next: at the next arm of a varying branch, or at the innermost masked meeting.
+ * Where lanes cannot diverge, a jump is a plain jump. A jump to a masked reconvergence point (see
+ * `analysis/divergence.ts`) only parks its lanes: it adds them to the point's mask and blends their values into its
+ * variables. Then, and whenever the mask runs empty, the code resumes with the lanes that wait next: at the next arm of
+ * a divergent branch, or at the innermost masked reconvergence point.
  *
  *   loop { if %c { exit %v } … }   =>   loop { r = pick (m & c), v, r;  m &= ~c;  br_if (none m) out;  … }
  */
@@ -23,7 +24,7 @@ import { assign } from './memory.js';
 import { inFrame, isLarge, leavesOf, Memory, type Place, placeAt, reserve, type Value } from './places.js';
 import { Word } from './word.js';
 
-/** A meeting whose jumps are being written. */
+/** A reconvergence point whose incoming jumps are being written. */
 interface Target {
   readonly label: Label;
   readonly meeting: ReconvergencePoint;
@@ -108,7 +109,7 @@ export class FunctionWriter extends InstructionWriter {
 
   private body(): readonly Value[] {
     const { fn } = this;
-    this.allComponents = this.mask;
+    this.initialMask = this.mask;
     return this.meet(fn, fn.returnType === VOID ? [] : [fn.returnType], () => this.region(fn.body));
   }
 
@@ -133,7 +134,7 @@ export class FunctionWriter extends InstructionWriter {
     else this.branch(inst);
   }
 
-  /** Variables for a value that depends on the way that was taken. */
+  /** Makes variables for a value that depends on the path that was taken. */
   private variable(type: Type, node: number): Value {
     const { emitter } = this;
     if (isLarge(type)) return inFrame(emitter, type);
@@ -149,12 +150,12 @@ export class FunctionWriter extends InstructionWriter {
     else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
   }
 
-  /** Writes code that ends in jumps, and goes on with the lanes that reach `venue`. Gives what they bring. */
+  /** Writes code that ends in jumps, and continues with the lanes that reach `venue`. Returns the values they bring. */
   private meet(venue: JumpTarget, types: readonly Type[], write: () => void): readonly Value[] {
     const { emitter, mask, resume, loops } = this;
     const meeting = this.unit.divergence.reconvergenceOf(venue);
     const receivers = types.map((type, i) => this.variable(type, meeting.receivers[i]));
-    // Blending into a local that was never set would keep its last tenant alive.
+    // Blending into a local that was never set would keep its previous value alive.
     for (const [i, type] of types.entries()) {
       if (meeting.isMasked && !isLarge(type)) this.set(receivers[i], zeroOf(emitter, type));
     }
@@ -255,7 +256,10 @@ export class FunctionWriter extends InstructionWriter {
     [this.cost, this.height] = [cost, Math.max(height, this.height + 1)];
   }
 
-  /** Reads all before it sets any, since a loop may swap its parameters. Lanes that have left may take anything. */
+  /**
+   * Sets a loop's parameters for the next iteration. All are read before any is set, since a loop may swap them. Lanes
+   * that have left the loop may take any value.
+   */
   private carry({ args }: Inst, params: readonly Value[]): void {
     const { emitter } = this;
     const copies = args.map((arg, i) => {

@@ -38,7 +38,7 @@ function refract(incident: Vector, normal: Vector, [eta]: Vector): Vector {
 
 export const GEOMETRY: Partial<Record<Op, (inst: Inst, ...operands: Vector[]) => Vector>> = {
   [Op.splat]: ({ type }, [x]) => new Array(componentCount(type)).fill(x),
-  [Op.swizzle]: (inst, vector) => unpackSwizzle(inst).map((lane) => vector[lane]),
+  [Op.swizzle]: (inst, vector) => unpackSwizzle(inst).map((component) => vector[component]),
   [Op.bitcast]: (_, words) => words,
   [Op.any]: (_, bools) => [bools.reduce((a, b) => a.or(b))],
   [Op.all]: (_, bools) => [bools.reduce((a, b) => a.and(b))],

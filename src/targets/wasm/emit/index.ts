@@ -39,7 +39,7 @@ export interface Kernel extends Pick<Variables, 'offsets' | 'buffers'>, Pick<Uni
   readonly bytes: Uint8Array;
   /** What memory must start with, from address 0. */
   readonly statics: Int32Array;
-  /** The addresses of the stage's settings, and of the record of a fault. */
+  /** The addresses of the stage's settings, and of the record that says where the step budget ran out. */
   readonly settings: number;
   readonly fault: number;
   readonly threadSize: number;
@@ -62,7 +62,7 @@ function stageFor(module: Module, emitter: Emitter, variables: Variables, { usag
   return new ComputeStage(emitter, module);
 }
 
-/** The module must fit the profile, and only its entry point may wait at a barrier. */
+/** Compiles a legalized module, in which only the entry point may wait at a barrier. */
 export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const { entry } = module;
   const emitter = new Emitter(zerosFor(module), options.maxSteps < Infinity);
@@ -86,7 +86,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
 
   const bodies: number[][] = [];
   let size = 0;
-  /** Gives the function's index. */
+  /** Assembles a function, and returns its index. */
   const add = (code: Code, { span }: Func): number => {
     const { bytes, locals } = assemble(code, () => emitter.frame.take(16));
     size += bytes.length;
@@ -107,7 +107,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
   const pauses = emitter.code.steps.some(({ kind }) => kind === Kind.pause);
   const quad = add(emitter.code, entry);
 
-  // With a line of the cache to spare, which also serves loads that read past their value.
+  // A thread's area has a cache line to spare, which also serves loads that read past their value.
   const [firstFrame, frameSize] = [alignUp(emitter.group.size, 64), alignUp(emitter.frame.size, 16)];
   const threadSize = alignUp(firstFrame + frameSize * stage.frames(pauses), 64) + 64;
   if (threadSize + emitter.statics.size > 4 * MOST_SCALARS)

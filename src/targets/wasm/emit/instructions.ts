@@ -2,8 +2,7 @@
 
 import type { Divergence } from '../../../analysis/divergence.js';
 import { waitsForWorkgroup } from '../../../analysis/effects.js';
-import type { Variable } from '../../../ir/nodes.js';
-import { type Func, type Inst, indicesOf, rootOf } from '../../../ir/nodes.js';
+import { type Func, type Inst, indicesOf, rootOf, type Variable } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { isAtomic } from '../../../ir/opcodes/table.js';
 import { partType } from '../../../ir/type-queries.js';
@@ -27,13 +26,13 @@ export interface Callee {
   readonly mask: number;
   readonly params: readonly number[];
   readonly result: number;
-  /** The instructions that it runs and has not charged for. */
+  /** The number of instructions that the function runs and has not charged to the budget. */
   readonly cost: number;
-  /** How many levels of loops it holds. */
+  /** The depth of nested loops in the function. */
   readonly height: number;
 }
 
-/** What the functions of a module are written with. */
+/** The state that all the functions of a module share while they are written. */
 export interface Unit {
   readonly emitter: Emitter;
   readonly stage: Stage;
@@ -46,24 +45,27 @@ export interface Unit {
   readonly sites: Inst[];
   /** Where in the frame each `print` leaves its operands. */
   readonly printed: Map<Inst, number[]>;
-  /** By id. A pointer is a place, unless it points into an input that is computed: then it is the words themselves. */
+  /**
+   * The value of each instruction, by id. A pointer is an address, except that one into a computed input is the input's
+   * words.
+   */
   readonly values: (Value | undefined)[];
   /** Some buffer is `coherent`, so that other threads rely on the order of its stores. */
   readonly needsFences: boolean;
 }
 
-/** What these cost, in instructions, beside the one that they are. */
+/** What a pause and a print are charged, in instructions, beyond the usual one. */
 const PAUSE_COST = 50;
 const PRINT_COST = 10_000;
 
 export class InstructionWriter {
   /** The lanes that run the code at hand. There is at least one, except in code that has no effects. */
   protected mask!: Word;
-  /** Those that the function started with. */
-  protected allComponents!: Word;
+  /** The lanes that the function started with. */
+  protected initialMask!: Word;
   /** Instructions not yet charged for. */
   protected cost = 0;
-  /** In the entry point: where to go to give the quad up. */
+  /** The label that abandons the quad. Only the entry point has one. */
   protected quit: Label | undefined;
   protected readonly emitter: Emitter;
 
@@ -150,11 +152,11 @@ export class InstructionWriter {
     return result;
   }
 
-  /** The lanes that a store must be kept to. In a variable that only these lanes will ever read, that is none. */
+  /** The mask for a store. No mask is needed for a variable that only the active lanes will ever read. */
   private writers(pointer: Inst, { memory }: Place): Word {
     if (memory === Memory.storage) return this.effective();
     const isOwn = memory === Memory.frame && (this.quit !== undefined || rootOf(pointer).op === Op.var);
-    return isOwn && this.mask === this.allComponents ? this.emitter.int(-1) : this.mask;
+    return isOwn && this.mask === this.initialMask ? this.emitter.int(-1) : this.mask;
   }
 
   private effective(): Word {
@@ -190,17 +192,10 @@ export class InstructionWriter {
   private print(inst: Inst, operands: Word[][]): undefined {
     const { emitter, unit } = this;
     const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words) as Place);
-    unit.printed.set(
-      inst,
-      copies.map(({ offset }) => offset),
-    );
-    emitter.code.effect([
-      i32(unit.sites.push(inst)),
-      emitter.parameter(0).scalar,
-      this.effective().bitmask,
-      Core.call,
-      0,
-    ]);
+    const offsets = copies.map(({ offset }) => offset);
+    unit.printed.set(inst, offsets);
+    const site = i32(unit.sites.push(inst));
+    emitter.code.effect([site, emitter.parameter(0).scalar, this.effective().bitmask, Core.call, 0]);
     this.cost += PRINT_COST;
   }
 }

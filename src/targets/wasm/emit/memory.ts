@@ -2,8 +2,7 @@
 import { partCount } from '../../../ir/type-queries.js';
 import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
 import { isLarge, type Leaf, leavesOf, Memory, type Place, partAt, type Value, wordCount } from './places.js';
-import type { Word } from './word.js';
-import { type Emitter, LANES } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
 /** Where one lane's copy of a value starts: a uniform address, and a constant to add. */
 type Start = readonly [address: Word, offset: number];
@@ -29,7 +28,7 @@ function transpose([a, b, c, d]: readonly Word[]): Word[] {
   return halves.flatMap(([upper, lower]) => [0, 2].map((i) => upper.shuffle([i, i + 1, i + 4, i + 5], lower)));
 }
 
-/** What `expression` reads at these addresses. Where nothing writes, that depends on the addresses alone. */
+/** Reads memory with the expression from `build`. A read of uniform memory depends only on the addresses. */
 function read(
   place: Place,
   type: ValueType,
@@ -103,7 +102,7 @@ function loadWords(place: Place, leaves: readonly Leaf[]): Word[] {
   return words;
 }
 
-/** Of a place that is not large. A buffer's bool is any number but 0. */
+/** Loads a value that is small enough to be held as words. A buffer's bool is true for any number but 0. */
 export function load(place: Place): Word[] {
   const leaves = leavesAt(place);
   const words = loadWords(place, leaves);

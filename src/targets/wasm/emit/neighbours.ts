@@ -2,12 +2,12 @@
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import type { IntrinsicTable } from '../../../ir/opcodes/intrinsics.js';
+import { identityOf } from '../../../ir/opcodes/invocations.js';
 import { scalarOf } from '../../../ir/type-queries.js';
-import type { ScalarClass } from '../../../ir/types.js';
 import { ARITHMETIC, fabs } from './arithmetic.js';
+import { constantWords } from './composites.js';
 import { Core, Simd, ValueType } from './encoding.js';
-import type { Word } from './word.js';
-import { LANES } from './word.js';
+import { LANES, type Word } from './word.js';
 
 export const SUBGROUP_SIZE = 4;
 
@@ -32,21 +32,13 @@ function readLane(x: Word, source: Word): Word {
   return x.op(Simd.swizzle, source.and(3).mul(0x04040404).add(0x03020100));
 }
 
-/** The bits of what leaves any value as it is when combined with it. */
-function identity(op: Op, type: ScalarClass): number {
-  if (op === Op.mul) return type === 'float' ? 0x3f800000 : 1;
-  if (op === Op.min) return type === 'float' ? 0x7f800000 : type === 'int' ? 0x7fffffff : -1;
-  if (op === Op.max) return type === 'float' ? 0xff800000 : type === 'int' ? 0x80000000 : 0;
-  return op === Op.and ? -1 : 0;
-}
-
 function combining(
   formula: (x: Word, combine: (a: Word, b: Word) => Word, neutral: Word, size: Word) => Word,
 ): Collective {
   return (x, active, { imm, type }, operand) => {
-    const scalar = scalarOf(type).class;
-    const neutral = x.emitter.int(identity(imm, scalar));
-    const combine = ARITHMETIC[imm as Op]?.(scalar) as (a: Word, b: Word) => Word;
+    const scalar = scalarOf(type);
+    const [neutral] = constantWords(x.emitter, scalar, identityOf(imm, scalar));
+    const combine = ARITHMETIC[imm as Op]?.(scalar.class) as (a: Word, b: Word) => Word;
     return formula(active.pick(x, neutral), combine, neutral, operand);
   };
 }
@@ -91,7 +83,7 @@ export const WASM_INTRINSICS: IntrinsicTable<(active: Word, ...operands: Word[][
   subgroupBallot: (active, [vote]) => [ballot(vote.and(active)), ...new Array(3).fill(active.emitter.int(0))],
 };
 
-/** Undefined for an operation of another kind. */
+/** Writes a derivative or a subgroup operation, or returns undefined for any other. */
 export function collective(inst: Inst, operands: readonly Word[][], active: Word): Word[] | undefined {
   const { op, args } = inst;
   const [words, second] = operands;

@@ -23,11 +23,11 @@ export interface Place {
   readonly layout: Layout;
   readonly memory: Memory;
   readonly address: Word;
-  /** What is known when compiling to be added to the address. */
+  /** A constant that is added to the address. */
   readonly offset: number;
   /** The lanes whose indices are within their buffer. */
   readonly inside: Word;
-  /** Of the buffer, in bytes. */
+  /** The size of the buffer, in bytes. */
   readonly size?: Word;
   /** If `holds`, lane 0 is at `first` and each other lane `step` bytes after the one before. */
   readonly run?: { readonly first: Word; readonly step: number; readonly holds: Word };
@@ -40,7 +40,7 @@ const MOST_WORDS = 64;
 
 const layouts = new WeakMap<Type, Layout>();
 
-/** With no gaps. */
+/** The layout of a type with no gaps. */
 export function tightLayout(type: Type): Layout {
   const layout = layouts.get(type) ?? layoutOf(type, 'scalar');
   layouts.set(type, layout);
@@ -69,14 +69,14 @@ export function placeAt(memory: Memory, type: Type, address: Word, offset: numbe
   return { type, layout, memory, address, offset, inside: address.emitter.int(-1) };
 }
 
-/** Gives the offset of room for a variable in the frame. */
+/** Allocates room for a variable in the frame, and returns its offset. */
 export const reserve = (emitter: Emitter, type: Type): number => emitter.frame.take(16 * wordCount(type));
 
 export function inFrame(emitter: Emitter, type: Type, offset = reserve(emitter, type)): Place {
   return placeAt(Memory.frame, type, emitter.parameter(0), offset);
 }
 
-/** Of the array that ends a buffer. */
+/** The length of the runtime-sized array that ends a buffer. */
 export function lengthOf({ size, offset, layout }: Place): Word {
   const bytes = (size as Word).max(offset).sub(offset);
   return quotient(bytes, bytes.emitter.int(layout.stride));

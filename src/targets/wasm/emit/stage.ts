@@ -10,7 +10,7 @@ export interface Stage {
   frames(pauses: boolean): number;
   /** Whether one scalar of an input differs between lanes; with no `component`, whether any does. */
   varies(input: Variable, component?: number): boolean;
-  /** The words of an input that is computed where it is used. Undefined for one that is in the frame. */
+  /** The words of an input that is computed where it is used, or undefined for one that is in the frame. */
   input(input: Variable): Word[] | undefined;
   /** Starts a quad, and gives the lanes that run. A jump to `quit` gives the quad up. */
   start(quit: Label): Word;

@@ -9,10 +9,9 @@ import type { Emitter } from './word.js';
 /** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
 function tailStride(type: Type, layout: Layout): number {
   if (type.kind === 'array') return type.length === 0 ? layout.stride : 0;
-  const last = type.kind === 'struct' ? type.members.length - 1 : -1;
-  return type.kind === 'struct' && layout.members?.[last]
-    ? tailStride(type.members[last].type, layout.members[last].layout)
-    : 0;
+  if (type.kind !== 'struct') return 0;
+  const last = type.members.length - 1;
+  return layout.members?.[last] ? tailStride(type.members[last].type, layout.members[last].layout) : 0;
 }
 
 /** How many bytes a stray index may read from address 0 on. */
@@ -22,7 +21,7 @@ export function zerosFor({ variables }: Module): number {
 }
 
 export class Variables {
-  /** In the frame or the group area. */
+  /** The offset of each variable in the frame or the group area. */
   readonly offsets = new Map<Variable, number>();
   /** Where the host puts the address of a buffer, and after it its size. */
   readonly buffers = new Map<Variable, number>();

@@ -1,14 +1,13 @@
 /** Vertex shaders. An item of a job is four vertices, whose inputs the host puts in a frame, and whose outputs stay there. */
 import type { Variable } from '../../../ir/nodes.js';
 import type { Driver, Stage } from './stage.js';
-import type { Word } from './word.js';
-import { type Emitter, LANES } from './word.js';
+import { type Emitter, LANES, type Word } from './word.js';
 
 /** The most quads in a job. */
 export const VERTEX_QUADS = 16;
 
 export class VertexStage implements Stage {
-  /** The number of vertices. */
+  /** The address of the number of vertices. */
   readonly settings: number;
 
   constructor(private readonly emitter: Emitter) {

@@ -33,12 +33,12 @@ function literalOf(bits: number): Expression {
 }
 
 export class Word {
-  /** Of a constant, as a signed integer. */
+  /** The value, as a signed integer, if the word is a constant. */
   bits: number | undefined = undefined;
   /** Where a fixed word is, once some code has needed it. */
   address = -1;
   run: Run | undefined = undefined;
-  /** Of a uniform bool: a word that is 1 where this is all ones, and cheaper to branch on. */
+  /** For a uniform bool, a word that is 1 where this one is all ones. It is cheaper to branch on. */
   truth: Word | undefined = undefined;
   private literal: Expression | undefined = undefined;
 
@@ -49,7 +49,7 @@ export class Word {
     readonly isFixed = false,
   ) {}
 
-  /** Whether the code at hand can have it as an `i32` for nothing. */
+  /** Whether the current code can read the word as an `i32` at no cost. */
   get isScalar(): boolean {
     return this.isUniform && this.held?.type !== ValueType.v128;
   }
@@ -68,14 +68,14 @@ export class Word {
     ]);
   }
 
-  /** Of a word that is the same in all lanes. */
+  /** The word as an `i32`. It must be the same in all lanes. */
   get scalar(): Expression {
     const { held } = this;
     if (held) return held.type === ValueType.i32 ? held : [held, simd(Simd.extractLane), 0];
     return this.bits === undefined ? [i32(0), scalarAt(Core.load, this.emitter.addressOf(this))] : i32(this.bits);
   }
 
-  /** Of a bool: not zero if it is true in some lane. */
+  /** An `i32` that is not zero if this bool is true in some lane. */
   get some(): Expression {
     return this.isScalar ? (this.truth ?? this).scalar : this.bitmask;
   }
@@ -84,7 +84,7 @@ export class Word {
     return [this.some, Core.eqz];
   }
 
-  /** Of a bool: a bit for each lane. */
+  /** An `i32` with a bit for each lane in which this bool is true. */
   get bitmask(): Expression {
     return [this.vector, simd(Simd.bitmask)];
   }
@@ -94,18 +94,18 @@ export class Word {
     return this.emitter.derive(ValueType.i32, [this], () => [this.vector, simd(Simd.extractLane), index]);
   }
 
-  /** Of a variable. */
+  /** Assigns to this word, which must be a variable. */
   set(value: Word): void {
     const local = this.local as Local;
     this.emitter.code.set(local, local.type === ValueType.i32 ? value.scalar : value.vector);
   }
 
-  /** For a word that is known by other means to be the same in all lanes. */
+  /** Marks a word as uniform, when the divergence analysis has shown it to be the same in all lanes. */
   asUniform(): Word {
     return this.isUniform || this.isFixed ? this : new Word(this.emitter, this.local, true);
   }
 
-  /** An instruction that has no scalar form. */
+  /** Applies an instruction that has no scalar form. */
   op(op: Simd, second?: Word, third?: Word): Word {
     const words = third ? [this, second as Word, third] : second ? [this, second] : [this];
     return this.emitter.derive(ValueType.v128, words, () => {
@@ -182,7 +182,7 @@ export class Word {
     return this.isScalar ? this.xor(-1) : this.op(Simd.not);
   }
 
-  /** The count of these three is uniform. */
+  /** In `shl`, `shr` and `sar`, the count must be uniform. */
   shl(count: Operand): Word {
     const by = this.emitter.int(count);
     if (by.bits === 0) return this;
@@ -225,7 +225,7 @@ export class Word {
     return this.op(isSigned ? Simd.maxS : Simd.maxU, other);
   }
 
-  /** Of a bool. */
+  /** Selects between two words in each lane, by this bool. */
   pick(ifTrue: Operand, ifFalse: Operand): Word {
     const [a, b] = [this.emitter.int(ifTrue), this.emitter.int(ifFalse)];
     if (this.bits !== undefined || a === b) return this.bits ? a : b;
@@ -257,7 +257,7 @@ export class Word {
     return this.op(Simd.f32Lt, this.emitter.float(other));
   }
 
-  /** If this is a NaN, these two give the bound. */
+  /** `fmin` and `fmax` return the bound if this word is a NaN. */
   fmin(bound: Operand): Word {
     return this.emitter.float(bound).op(Simd.f32Pmin, this);
   }
@@ -266,7 +266,7 @@ export class Word {
     return this.emitter.float(bound).op(Simd.f32Pmax, this);
   }
 
-  /** A fixed word's local is the prelude's. */
+  /** The local that holds the word in the current function. A fixed word's local belongs to the prelude. */
   private get held(): Local | undefined {
     return this.isFixed && !this.emitter.isInPrelude ? undefined : this.local;
   }
@@ -315,7 +315,7 @@ export const LANES = [0, 1, 2, 3];
 const FLOAT = new Float32Array(1);
 const FLOAT_BITS = new Int32Array(FLOAT.buffer);
 
-/** Memory that is handed out from its start on. */
+/** A bump allocator for a region of memory. */
 export class Area {
   constructor(public size: number) {}
 
@@ -335,14 +335,14 @@ export class Area {
  * recursive, so each variable has one place in the frame.
  */
 export class Emitter {
-  /** Runs once a job. Nothing traps, so it may compute what the shader only needs under a condition. */
+  /** Code that runs once a job. Nothing traps, so it may compute what the shader only needs under a condition. */
   readonly prelude = new Code();
   code = this.prelude;
   readonly statics: Area;
   /** What the statics start with, by address. */
   readonly data = new Map<number, readonly number[]>();
   readonly group = new Area(0);
-  /** Its first word is where a coroutine goes on. */
+  /** The frame's first word says where a coroutine resumes. */
   readonly frame = new Area(4);
   private readonly constants = new Map<number | string, Word>();
 
@@ -386,7 +386,7 @@ export class Emitter {
     return word;
   }
 
-  /** Gives the address of these words. */
+  /** Puts constant words in static memory, and returns their address. */
   table(words: readonly number[]): number {
     const address = this.statics.take(4 * words.length);
     this.data.set(address, words);
@@ -405,13 +405,16 @@ export class Emitter {
     const { isUniform } = fixed;
     fixed.address = this.statics.take(isUniform ? 4 : 16);
     const store = isUniform ? scalarAt(Core.store, fixed.address) : vectorAt(Simd.store, fixed.address);
-    this.within(this.prelude, () => this.code.effect([i32(0), isUniform ? fixed.scalar : fixed.vector, store]));
+    const { code } = this;
+    this.code = this.prelude;
+    this.code.effect([i32(0), isUniform ? fixed.scalar : fixed.vector, store]);
+    this.code = code;
     return fixed.address;
   }
 
   /** A word that depends on `operands` alone. Unless the operation treats all lanes alike, it is not uniform. */
-  derive(type: ValueType, operands: readonly Word[], build: () => Expression, isComponentwise = true): Word {
-    let isUniform = isComponentwise;
+  derive(type: ValueType, operands: readonly Word[], build: () => Expression, isLanewise = true): Word {
+    let isUniform = isLanewise;
     let isFixed = true;
     for (let i = 0; i < operands.length; i++) {
       isUniform &&= operands[i].isUniform;
@@ -424,7 +427,7 @@ export class Emitter {
     return new Word(this, local, isUniform || type === ValueType.i32, isFixed);
   }
 
-  /** What an expression gives here and now. It can be `set` again. */
+  /** Evaluates an expression at this point in the code, into a word that can be `set` again. */
   compute(type: ValueType, expression: Expression, isUniform = type === ValueType.i32): Word {
     return new Word(this, this.code.set(new Local(type), expression), isUniform);
   }
@@ -443,7 +446,7 @@ export class Emitter {
     return this.derive(ValueType.v128, words, () => [words[0].vector, others()], false);
   }
 
-  /** The address of these four is uniform. */
+  /** In these loads and stores, the address must be uniform. */
   loadScalar(address: Word, offset: number): Word {
     return this.compute(ValueType.i32, [address.scalar, scalarAt(Core.load, offset)]);
   }
@@ -460,7 +463,7 @@ export class Emitter {
     this.code.effect([address.scalar, value.vector, vectorAt(Simd.store, offset)]);
   }
 
-  /** Takes from the budget. An instruction is a step in each of four lanes. */
+  /** Charges instructions to the step budget. An instruction is a step in each of four lanes. */
   charge(instructions: number): void {
     if (this.hasBudget) this.code.effect([FUEL, i64(4 * instructions), Core.i64Sub, Core.globalSet, 0]);
   }
@@ -473,13 +476,5 @@ export class Emitter {
       counter.set(counter.add(step));
       this.code.jump(again, counter.lt(end).some);
     });
-  }
-
-  within<T>(code: Code, write: () => T): T {
-    const outer = this.code;
-    this.code = code;
-    const result = write();
-    this.code = outer;
-    return result;
   }
 }

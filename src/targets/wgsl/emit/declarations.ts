@@ -44,7 +44,7 @@ interface StructNames {
 
 export class Declarations extends ModuleScope {
   private readonly structNames = new Map<StructType, StructNames>();
-  /** Of the structs in buffers. */
+  /** The layout of each struct that is in a buffer. */
   private readonly layouts = new Map<StructType, Layout>();
 
   /** Module-scope names are chosen before any local's, which could otherwise hide them. */
@@ -143,7 +143,7 @@ export class Declarations extends ModuleScope {
     return type.kind === 'struct' ? alignUp(this.layouts.get(type)?.size ?? size, align) : size;
   }
 
-  /** A size that specialization may change: its formula while any of it is open, else its value. */
+  /** Spells a size: as a formula if it depends on an `override` that the application can set, and else as a number. */
   size(override: Override): Expression {
     if (!isOpen(this.module, override)) return literal(override.type, override.value);
     if (!override.formula) return this.nameOf(override);
@@ -189,13 +189,8 @@ export class Declarations extends ModuleScope {
     const mode = space !== 'storage' ? ['uniform'] : readonly && this.style.minify ? [space] : [space, access];
     const keyword = isHandle(type) ? word('var') : template('var', ...mode);
     const spelled = type.kind === 'image' ? textureType(type, access) : this.type(type);
-    return new Declaration(
-      [attribute('group', set), attribute('binding', binding), keyword],
-      name,
-      spelled,
-      undefined,
-      span,
-    );
+    const qualifiers = [attribute('group', set), attribute('binding', binding), keyword];
+    return new Declaration(qualifiers, name, spelled, undefined, span);
   }
 }
 
@@ -203,7 +198,7 @@ export function attribute(name: string, ...args: (Expression | string | number)[
   return args.length > 0 ? call(`@${name}`, args.map(wordOr)) : word(`@${name}`);
 }
 
-/** A block with no instance name goes by its own, which is better left to its struct. */
+/** A block with no instance name is named after its type, in lower case so that the struct can keep the name. */
 function hintFor({ name, type }: Variable): string {
   if (type.kind !== 'struct' || name !== type.name) return name || 'block';
   const initials = /^[A-Z]+(?![a-z])|^.?/.exec(name)?.[0] ?? '';

@@ -31,7 +31,7 @@ export function directives(module: Module): Directive[] {
   ];
 }
 
-/** GLSL lets derivatives and subgroup operations stand in divergent control flow, which WGSL refuses unless told not to. */
+/** The diagnostic rules to turn off. GLSL allows derivatives and subgroup operations in divergent control flow. */
 function violatedRules(module: Module, hasSubgroups: boolean): string[] {
   if (module.stage !== 'fragment' && !hasSubgroups) return [];
   const suspects = possiblyDivergent(module, needsNeighbours);

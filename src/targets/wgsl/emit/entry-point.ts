@@ -10,7 +10,7 @@ import { attribute } from './declarations.js';
 import { WgslFunction } from './function.js';
 import { isKeyword } from './reserved.js';
 
-/** The others are the IR's names in snake case. */
+/** Built-ins that WGSL names differently. Every other has the IR's name in snake case. */
 const RENAMED_BUILTINS: Partial<Record<Builtin, string>> = {
   fragCoord: 'position',
   sampleId: 'sample_index',

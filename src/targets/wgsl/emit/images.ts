@@ -44,34 +44,13 @@ export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expressi
   switch (inst.op) {
     case Op.sample: {
       const level = compare ? undefined : type.depth ? whole(lod) : lod;
-      return widened(
-        invoke(
-          samplingFunction(operands),
-          texture,
-          sampler,
-          coord,
-          whole(layer),
-          compare,
-          bias,
-          level,
-          ddx,
-          ddy,
-          offset,
-        ),
-      );
+      const name = samplingFunction(operands);
+      return widened(invoke(name, texture, sampler, coord, whole(layer), compare, bias, level, ddx, ddy, offset));
     }
     case Op.gather: {
       const channel = type.depth ? undefined : (component ?? word('0'));
-      return invoke(
-        compare ? 'textureGatherCompare' : 'textureGather',
-        channel,
-        texture,
-        sampler,
-        coord,
-        whole(layer),
-        compare,
-        offset,
-      );
+      const name = compare ? 'textureGatherCompare' : 'textureGather';
+      return invoke(name, channel, texture, sampler, coord, whole(layer), compare, offset);
     }
     case Op.fetch:
       return widened(invoke('textureLoad', texture, coord, layer, lod, sample));

@@ -1,13 +1,13 @@
-/** The WGSL back end. It only prints: the pipeline has removed whatever core WGSL cannot say. */
+/** The WGSL emitter. It only prints: `legalize` has removed whatever core WGSL cannot express. */
 
 import type { Module } from '../../../ir/module.js';
-import type { Context } from '../../target.js';
+import type { Context, Emitted } from '../../target.js';
 import { word } from '../../text/expression.js';
 import { LimitCheck, type Limits } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
 import { Placement } from '../../text/placement.js';
 import { Declaration } from '../../text/statements.js';
-import { type Rendered, render, type Style } from '../../text/style.js';
+import { render, type Style } from '../../text/style.js';
 import { sections } from '../../text/tree.js';
 import { attribute, Declarations } from './declarations.js';
 import { directives } from './directives.js';
@@ -15,7 +15,10 @@ import { WgslEntryPoint } from './entry-point.js';
 import { WgslFunction } from './function.js';
 import { WgslRenderer } from './render.js';
 
-/** Those of Dawn, which counts depth more strictly than the specification. Types leave its parser room for the statements around them. */
+/**
+ * Dawn's limits, which count depth more strictly than the specification does. The depth of types leaves its parser room
+ * for the statements around them.
+ */
 const LIMITS: Limits = {
   depth: 127,
   elseIf: 1,
@@ -26,7 +29,7 @@ const LIMITS: Limits = {
   typeDepth: 32,
 };
 
-export function printWgsl(module: Module, context: Context, style: Style): Rendered {
+export function printWgsl(module: Module, context: Context, style: Style): Emitted<string> {
   const limits = new LimitCheck(module, LIMITS, context);
   const declarations = new Declarations(module, limits, style);
   const placement = new Placement(module, style);
@@ -41,21 +44,11 @@ export function printWgsl(module: Module, context: Context, style: Style): Rende
   const overrides = [...module.overrides].map(([override, { span }]) => {
     const { specId = 0, type, value } = override;
     const qualifiers = [attribute('id', specId), word('override')];
-    return new Declaration(
-      qualifiers,
-      declarations.nameOf(override),
-      declarations.type(type),
-      literal(type, value),
-      span,
-    );
+    const name = declarations.nameOf(override);
+    return new Declaration(qualifiers, name, declarations.type(type), literal(type, value), span);
   });
   const { constants, structs } = declarations;
-  const tree = [
-    directives(module),
-    [...overrides, ...constants],
-    ...sections(structs),
-    globals,
-    ...sections(functions),
-  ];
+  const header = [directives(module), [...overrides, ...constants]];
+  const tree = [...header, ...sections(structs), globals, ...sections(functions)];
   return render(tree, WgslRenderer, style, context.diagnostics.sources);
 }

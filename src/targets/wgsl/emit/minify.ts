@@ -1,3 +1,5 @@
+/** The minifier for WGSL. */
+
 import { minify } from '../../text/minify/index.js';
 import type { Output } from '../../text/output.js';
 import type { SyntaxTree } from '../../text/tree.js';

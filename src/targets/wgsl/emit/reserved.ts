@@ -1,4 +1,4 @@
-/** The words that a WGSL declaration must not take: the language's own, and the built-ins that it would hide from the printer. */
+/** The words that a WGSL declaration must not take: the language's own, and built-ins that it would hide. */
 
 const KEYWORDS = `alias break case const const_assert continue continuing default diagnostic discard else enable false fn
   for if let loop override requires return struct switch true var while`;

@@ -17,7 +17,7 @@ import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 /** WebGPU's `maxInterStageShaderVariables`, unless a device is asked for more. */
 const LIMIT = 16;
-/** Each counts as a varying. */
+/** Fragment inputs that WebGPU counts against the limit, as one varying each. */
 const COUNTED: readonly Builtin[] = [
   'frontFacing',
   'sampleId',
@@ -27,7 +27,7 @@ const COUNTED: readonly Builtin[] = [
   'subgroupInvocationId',
 ];
 
-/** The ends of a varying, of which a shader that is compiled alone has one. The last decides how it is interpolated. */
+/** A varying's output and input, or just one if its stage is compiled alone. The last sets the interpolation. */
 type Ends = readonly Variable[];
 
 export function fitVaryings(modules: readonly Module[], _: unknown, report: Reporter): boolean {
@@ -37,9 +37,9 @@ export function fitVaryings(modules: readonly Module[], _: unknown, report: Repo
   if (ends.length === 0) return false;
   const varyings = vertex && fragment ? connect(vertex, fragment) : ends.map((end) => [end]);
   const requalified = varyings.filter(interpolateAlike).length > 0;
-  const places = ends.map(({ decorations }) => firstComponent(decorations));
+  const before = ends.map(({ decorations }) => firstComponent(decorations));
   if (varyings.length > 0) makeRoom(varyings, vertex, fragment, report);
-  return requalified || ends.some((end, i) => end.space === 'private' || firstComponent(end.decorations) !== places[i]);
+  return requalified || ends.some((end, i) => end.space === 'private' || firstComponent(end.decorations) !== before[i]);
 }
 
 function interpolateAlike(ends: Ends): boolean {
@@ -104,7 +104,9 @@ function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number 
     if (isWide) for (const location of locationsOf(variable)) reserved.add(location - displacement);
     if (!stays) moving.push(variable);
   }
-  const homes = moving.map(({ decorations: { location = 0, displacement = 0 } }) => location - displacement);
+  const declaredLocations = moving.map(
+    ({ decorations: { location = 0, displacement = 0 } }) => location - displacement,
+  );
   const end = pack(
     moving.map((variable) => [variable]),
     reserved,
@@ -116,13 +118,13 @@ function fitAlone(varyings: readonly Ends[], used: ReadonlySet<number>): number 
     // A varying that has a location to itself is given four components only if it does not start at the first.
     if (decorations.component === 0 && words < 4 && !starts.has(firstComponent(decorations) + words))
       decorations.component = 4 - words;
-    decorations.displacement = (decorations.location as number) - homes[i];
+    decorations.displacement = (decorations.location as number) - declaredLocations[i];
   }
   const filled = new Set(variables.flatMap(locationsOf)).size;
   return Math.max(end, filled + 1);
 }
 
-/** An output that nothing reads, and an input that nothing writes, become private. */
+/** Pairs outputs with inputs. An output that nothing reads, and an input that nothing writes, become private. */
 function connect(vertex: Module, fragment: Module): Ends[] {
   const isRead = ({ decorations }: Variable): boolean => decorations.referenced || fragment.rules.declarationIsUse;
   const varyings = connectVaryings(vertex, fragment, isRead);
@@ -142,17 +144,17 @@ function pack(varyings: readonly Ends[], reserved: ReadonlySet<number>): number 
     const key = `${scalarOf(type).name} ${decorations.interpolation ?? 'smooth'} ${decorations.sampling}`;
     if (!classes.get(key)?.push(ends)) classes.set(key, [ends]);
   }
-  let lane = 0;
+  let next = 0;
   for (const members of classes.values()) {
     for (const ends of members.sort(([a], [b]) => componentCount(b.type) - componentCount(a.type))) {
       const words = wordsIn(ends[0]);
-      while (reserved.has(lane >> 2) || reserved.has((lane + words - 1) >> 2)) lane = alignUp(lane + 1, 4);
-      for (const end of ends) Object.assign(end.decorations, { location: lane >> 2, component: lane & 3 });
-      lane += words;
+      while (reserved.has(next >> 2) || reserved.has((next + words - 1) >> 2)) next = alignUp(next + 1, 4);
+      for (const end of ends) Object.assign(end.decorations, { location: next >> 2, component: next & 3 });
+      next += words;
     }
-    lane = alignUp(lane, 4);
+    next = alignUp(next, 4);
   }
-  return lane / 4;
+  return next / 4;
 }
 
 export const FIT_VARYINGS: ProgramPass = {

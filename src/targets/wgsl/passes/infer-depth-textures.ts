@@ -36,20 +36,20 @@ function findLookups(module: Module): Lookup[] {
   return lookups;
 }
 
-/** A depth texture's other lookups must show their samplers too, since those may not filter. */
+/**
+ * Whether the types of a lookup's texture and sampler already match its use. A plain lookup in a depth texture does not
+ * match, so that it is inlined: reflection must see its sampler, which may not filter.
+ */
 function isSettled({ texture, sampler, compares }: Lookup): boolean {
   return texture.imageType.depth === compares && (sampler.type === COMPARISON_SAMPLER) === compares;
 }
 
-/** The walk is needless where all samplers come from combined images whose types say whether they compare. */
-function mayBeUnsettled(module: Module): boolean {
+function isUnsettled(module: Module): boolean {
   const isSeparate = (variable: Variable): boolean =>
     variable.type.kind === 'sampler' && !variable.decorations.samplerOf;
-  return module.mayHave(Op.combine) && (!module.rules.typedComparison || module.variables.some(isSeparate));
-}
-
-function isUnsettled(module: Module): boolean {
-  return mayBeUnsettled(module) && !findLookups(module).every(isSettled);
+  // Samplers that were split from combined images already have the right types, which saves a walk.
+  if (!module.mayHave(Op.combine) || (module.rules.typedComparison && !module.variables.some(isSeparate))) return false;
+  return !findLookups(module).every(isSettled);
 }
 
 export function inferDepthTextures(module: Module, _: unknown, report: Reporter): boolean {

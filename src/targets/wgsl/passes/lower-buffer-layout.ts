@@ -44,13 +44,13 @@ const isLaidOut = ({ space, decorations }: Variable): boolean =>
 export function lowerBufferLayout(module: Module, _: unknown, report: Reporter): boolean {
   const { variables } = module;
   if (!variables.some(isLaidOut)) return false;
-  // Each buffer goes or gets WGSL's own layout. Workgroup memory may stay as it is.
+  // A buffer always changes, since it is removed or gets WGSL's layout. Workgroup memory may stay as it is.
   const changes = variables.some(
     (variable) => variable.decorations.layout || (isLaidOut(variable) && variable.initializer),
   );
   const uses = variableUses(module);
   const buffers = new Map<string | Variable, Variable[]>();
-  // Left in, a variable that keeps its layout could give a struct a second one.
+  // Unused variables are removed: one that kept its old layout could give a struct a second layout.
   module.variables = variables.filter((variable) => {
     if (!isLaidOut(variable)) return true;
     // Reflection has taken the default values of uniforms, which are for the application to upload.
@@ -86,7 +86,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
   return changes || places.size > 0 || module.variables.length < variables.length;
 }
 
-/** The first of the views becomes the array of words. */
+/** Turns the first of the blocks that share a binding into an array of words, and redirects them all to it. */
 function viewAsWords(
   b: Builder,
   views: readonly Variable[],
@@ -99,11 +99,11 @@ function viewAsWords(
   for (const [i, view] of views.entries()) places.set(view.pointer, buffer.pointer(view.type, layouts[i]));
   const written = space === 'storage' ? views.filter((view) => !view.decorations.readonly) : [];
   const hasAtomics = views.some((view) => uses.get(view)?.atomics.length);
-  const writesHalves = written.some(({ type }) => type.scalars & F16.scalars);
+  const writesFloat16 = written.some(({ type }) => type.scalars & F16.scalars);
   const words = wordsType(
     space,
     Math.max(...layouts.map(({ size }) => size)),
-    written.length > 0 && (hasAtomics || writesHalves),
+    written.length > 0 && (hasAtomics || writesFloat16),
   );
   retype(pointer, space, words);
   decorations.layout = layoutOf(words, 'std430');

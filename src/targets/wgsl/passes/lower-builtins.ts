@@ -1,5 +1,6 @@
 /**
- * Leaves the built-ins that WebGPU has, with its types. What it lacks and cannot do without stays for the check to refuse.
+ * Rewrites built-ins to those that WebGPU has, with its types. Any that cannot be rewritten stays, and is reported
+ * later.
  *
  *   int gl_VertexID, gl_SampleMask[1]   =>   unsigned scalars
  *   gl_PointSize = 1.0                  =>   private
@@ -24,7 +25,7 @@ import { retypePaths } from '../../../lower/resources/retype.js';
 import type { ProgramPass, Reporter } from '../../../pass/pass.js';
 
 const UNSIGNED: readonly Builtin[] = ['vertexIndex', 'instanceIndex', 'sampleId', 'primitiveId'];
-/** Outputs that have no effect, or not the same effect, unless they are written. */
+/** Outputs that are dropped unless the shader writes them, since declaring one can have an effect. */
 const OPTIONAL: readonly Builtin[] = [
   'pointSize',
   'clipDistance',
@@ -94,7 +95,10 @@ function lowerOutput(
     adjustOutput(module, output, (b, masks) => b.bitcast(b.extract(masks, 0), U32), U32);
 }
 
-/** A vertex shader that is compiled alone cannot know that its distances are wanted, so this takes a whole program. */
+/**
+ * Passes clip distances to a fragment shader in a varying. It needs the whole program: a vertex shader that is compiled
+ * alone cannot know that they are read.
+ */
 function passClipDistances(first: Module, last: Module): boolean {
   const input = findBuiltin(last, 'input', 'clipDistance');
   if (!input) return false;

@@ -1,5 +1,5 @@
 /**
- * Does in 32 bits the operations on the representation of 16-bit floats. A bitcast packs or unpacks them.
+ * Rewrites `bitcast` and `frexp` of float16 to use 32-bit operations. A bitcast becomes a packing or an unpacking.
  *
  *   %h: vec2<f16> = bitcast %word   =>   %h: vec2<f16> = convert (unpackHalf2x16 %word)
  *   frexpExponent %h                =>   frexpExponent (convert %h)
@@ -22,22 +22,22 @@ const byPacking: Expansion = (b, { type }, value) => {
   return bitcastByPacking(x.scalar === F16 ? x.to(F32) : x, value.type, type).to(scalarOf(type)).inst;
 };
 
-const inSingles: Expansion = (b, { op, type }, x) => b.convert(b.op(op, b.convert(x, F32)), scalarOf(type));
+const inFloat32: Expansion = (b, { op, type }, x) => b.convert(b.op(op, b.convert(x, F32)), scalarOf(type));
 
 const EXPANSIONS: Expansions = {
   [Op.bitcast]: byPacking,
-  [Op.frexpMantissa]: inSingles,
-  [Op.frexpExponent]: inSingles,
+  [Op.frexpMantissa]: inFloat32,
+  [Op.frexpExponent]: inFloat32,
 };
 
 export function lowerHalfBits(module: Module): boolean {
   if (!module.mayMention(F16)) return false;
   return expandOperations(module, (inst) =>
-    EXPANSIONS[inst.op] && involvesHalves(inst) ? EXPANSIONS[inst.op] : undefined,
+    EXPANSIONS[inst.op] && involvesFloat16(inst) ? EXPANSIONS[inst.op] : undefined,
   );
 }
 
-function involvesHalves({ type, args }: Inst): boolean {
+function involvesFloat16({ type, args }: Inst): boolean {
   return type.scalar === F16 || args[0].type.scalar === F16;
 }
 

@@ -1,5 +1,5 @@
 /**
- * Rewrites image operations into the forms that WGSL has, and names those that have no equal there.
+ * Rewrites image operations into the forms that WGSL has, and reports those that have no equivalent.
  *
  *   textureProj(t, p)                   =>   texture(t, p.xy / p.z)
  *   texelFetchOffset(t, p, 0, o)        =>   texelFetch(t, p + o, 0)
@@ -30,7 +30,7 @@ import { functionsTaking, inlineRequired } from '../../../lower/inline-required.
 import type { Pass, Reporter } from '../../../pass/pass.js';
 import { sampleIntegers } from './sample-integers.js';
 
-/** Nearly every lookup has no other operands than these, and needs nothing. */
+/** A lookup that has only these operands needs no lowering, and nearly all are so. */
 const PLAIN = imageOperandMask(['coord', 'layer', 'lod', 'component']);
 
 const isIntegerTexture = (type: Type): boolean => type.kind === 'image' && isInteger(type.texel);
@@ -46,7 +46,7 @@ export function lowerImageOperands(module: Module, _: unknown, report: Reporter)
   walkModule(module, (inst) => {
     const lowered = lower(b, inst, report);
     if (!lowered) return;
-    // A lookup whose operands are all in order is built again as it was.
+    // A lookup that needed no lowering is rebuilt as it was, which does not count as a change.
     changed ||=
       lowered.op !== inst.op || lowered.imm !== inst.imm || lowered.args.some((arg, i) => arg !== inst.args[i]);
     inst.replaceWith(lowered);
@@ -96,7 +96,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
   if (textureIn(image).imageType.depth) settleDepthLevel(b, operands, report);
   if (operands.minLod) refuse('limit the level of detail in the shader', "set the sampler's lodMinClamp");
   if (offset && !isImmediateOffset(offset)) {
-    // How far a texel reaches depends on the level, which only these know beforehand.
+    // A texel's size depends on the level, which is known beforehand only for a gather or a lookup at level 0.
     if (inst.op !== Op.gather && !isZero(operands.lod))
       refuse('offset a lookup by anything but a constant from -8 to 7');
     operands.coord = b.op(Op.add, coord as Inst, b.op(Op.div, b.convert(offset, F32), levelSize(b, image)));

@@ -1,10 +1,10 @@
 /**
- * Leaves one variable to a location, with the same type at both ends of a varying.
+ * Merges the variables that share a location into one, with the same type at both ends of a varying.
  *
  *   layout(location = 0) out vec2 a;                      layout(location = 0) out vec4 a_b;
  *   layout(location = 0, component = 2) out float b;  =>  a_b = vec4(a, b, 0);
  *
- * Colour outputs get four lanes too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
+ * Colour outputs get four components too: WebGPU refuses one that has fewer than its attachment, and OpenGL does not.
  */
 
 import { firstComponent, varyingsOf } from '../../../interface/slots.js';
@@ -21,7 +21,7 @@ import { hasAliasedAttributes } from './remove-unused-inputs.js';
 /** A second blend source counts as a location of its own. */
 const SECOND_SOURCE = 2 ** 20;
 
-/** Components are counted as `firstComponent` does. */
+/** The components that a variable occupies, numbered four to a location as by `firstComponent`. */
 function componentsOf({ type, decorations }: Variable): number[] {
   const first = firstComponent(decorations) + 4 * SECOND_SOURCE * (decorations.index ?? 0);
   return [first, first + 1, first + 2, first + 3].slice(0, componentCount(type));
@@ -30,8 +30,8 @@ function componentsOf({ type, decorations }: Variable): number[] {
 function byLocation(variables: readonly Variable[]): Map<number, Variable[]> {
   const locations = new Map<number, Variable[]>();
   for (const variable of variables) {
-    const lanes = componentsOf(variable);
-    for (let location = lanes[0] >> 2; location <= lanes[lanes.length - 1] >> 2; location++)
+    const components = componentsOf(variable);
+    for (let location = components[0] >> 2; location <= components[components.length - 1] >> 2; location++)
       if (!locations.get(location)?.push(variable)) locations.set(location, [variable]);
   }
   return locations;
@@ -43,7 +43,9 @@ export function mergeComponents(modules: readonly Module[], _: unknown, report: 
   return (!isSimple || hasAliasedAttributes(first)) && merge(modules, report);
 }
 
-/** Whatever shares its location with such a variable has a `component`, or is an attribute. */
+/**
+ * Whether a variable needs no merging of its own. One that shares its location has a `component` or is an attribute.
+ */
 function standsAlone({ space, type, decorations }: Variable, module: Module): boolean {
   if (decorations.component || decorations.index !== undefined) return false;
   return (
@@ -95,7 +97,7 @@ function merge(modules: readonly Module[], report: Reporter): boolean {
   return changed;
 }
 
-/** WGSL numbers the blend sources only where there are two. */
+/** Checks dual-source blending. WGSL takes `@blend_src` on both colours if there are two, and otherwise on none. */
 function pairBlendSources(colors: readonly Variable[], { diagnostics, targetName }: Reporter): boolean {
   const dual = colors.some(({ decorations }) => decorations.index === 1);
   for (const { decorations, name, span } of dual ? colors : []) {
@@ -112,24 +114,24 @@ function pairBlendSources(colors: readonly Variable[], { diagnostics, targetName
 
 function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
   const values = new Map([...merged].map(([location, { pointer }]) => [location, b.load(pointer)]));
-  for (const [{ pointer, type }, lanes] of parts) {
-    const scalars = lanes.map((lane) => b.bitcast(b.extract(values.get(lane >> 2) as Inst, lane & 3), scalarOf(type)));
+  for (const [{ pointer, type }, components] of parts) {
+    const scalars = components.map((at) => b.bitcast(b.extract(values.get(at >> 2) as Inst, at & 3), scalarOf(type)));
     b.store(pointer, b.construct(type, scalars));
   }
 }
 
 function copyOut(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
   const values = new Map<number, Inst>();
-  for (const [{ pointer }, lanes] of parts) {
+  for (const [{ pointer }, components] of parts) {
     const value = b.load(pointer);
-    for (const [i, lane] of lanes.entries()) values.set(lane, b.swizzle(value, [i]));
+    for (const [i, at] of components.entries()) values.set(at, b.swizzle(value, [i]));
   }
   for (const [location, { pointer, type }] of merged) {
     const scalar = scalarOf(type);
-    const lanes = [0, 0, 0, 1].map((absent, i) =>
+    const components = [0, 0, 0, 1].map((absent, i) =>
       b.bitcast(values.get(4 * location + i) ?? b.number(scalar, absent), scalar),
     );
-    b.store(pointer, b.construct(type, lanes));
+    b.store(pointer, b.construct(type, components));
   }
 }
 

@@ -21,7 +21,7 @@ export interface UnusedInputOptions {
   readonly onlyIfAliased: boolean;
 }
 
-/** It looks only at the entry point, so `split-varyings` must have moved all reads of inputs there. */
+/** Only the entry point is searched, so `split-varyings` must have moved all reads of inputs there. */
 export function removeUnusedInputs(module: Module, { onlyIfAliased }: UnusedInputOptions): boolean {
   if (onlyIfAliased && !hasAliasedAttributes(module)) return false;
   const unread = new Set<Inst>();

@@ -31,12 +31,12 @@ function allowsAnyAccess({ type, decorations }: Variable): boolean {
 }
 
 export function restrictAccess(modules: readonly Module[], _: unknown, report: Reporter): boolean {
-  /** By `bindingKey`, what the stages so far use and cannot write. */
+  /** The `bindingKey` of each resource that an earlier stage uses as read-only. */
   const read = new Set<string>();
   return modules.filter((module) => restrictIn(module, read, report)).length > 0;
 }
 
-/** Adds to `read` what the stage uses and cannot write. */
+/** Restricts one stage's resources, and adds to `read` those that it uses as read-only. */
 function restrictIn(module: Module, read: Set<string>, { diagnostics, targetName }: Reporter): boolean {
   const writable = module.variables.filter(isWritable);
   if (writable.length === 0) return false;
@@ -53,7 +53,7 @@ function restrictIn(module: Module, read: Set<string>, { diagnostics, targetName
       diagnostics.error(variable.span, message, 'read a copy of it');
     }
     if (mayKeep && !isReadEarlier && allowsAnyAccess(variable)) continue;
-    // An image that is only measured could have either access.
+    // An image of which only the size is queried could have either access.
     const mayRead =
       space === 'storage' || readsTexels || decorations.readonly || module.stage === 'vertex' || isReadEarlier;
     const readonly = mayRead && writes.length === 0;

@@ -1,6 +1,6 @@
 /**
- * Makes a texture or sampler one for depths in all stages, if it is in any. What stages share has one entry in the bind
- * group layout. It follows `infer-depth-textures`.
+ * Makes a texture or sampler a depth one in every stage if it is one in any, because a resource that stages share has
+ * one entry in the bind group layout. The pass runs after `infer-depth-textures`.
  *
  *   uniform texture2D map  ||  uniform texture_depth_2d map   =>   uniform texture_depth_2d map  ||  the same
  */
@@ -16,7 +16,7 @@ import { holdDepths, settleTypes } from './infer-depth-textures.js';
 const forDepths = ({ type }: Variable): boolean => type === COMPARISON_SAMPLER || (type.kind === 'image' && type.depth);
 const identity = ({ name, decorations }: Variable): string => `${name} ${bindingKey(decorations)}`;
 
-/** The textures and samplers of `module` that only another stage has for depths. */
+/** The textures and samplers of `module` that another stage uses for depths and this one does not. */
 function outOfStep(module: Module, program: readonly Module[]): Variable[] {
   if (program.length === 1) return [];
   const shared = new Set(program.flatMap(({ variables }) => variables.filter(forDepths).map(identity)));

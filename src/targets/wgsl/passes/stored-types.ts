@@ -28,18 +28,20 @@ import {
   U32,
 } from '../../../ir/types.js';
 
+/** How a value is stored in memory. */
+
 export interface Stored {
   readonly type: Type;
   readonly layout: Layout;
-  /** Of a struct, each member's; of any other composite, that of all its parts. */
+  /** One part for each member of a struct, or one for all the elements of any other composite. */
   readonly parts: readonly StoredPart[] | undefined;
-  /** It holds the transpose of a matrix, which `parts` describes. */
+  /** Whether the memory holds the transpose of a matrix. `parts` then describes the transpose. */
   readonly transposed: boolean;
 }
 
 export interface StoredPart {
   readonly stored: Stored;
-  /** The member that holds it: of the stored struct, or of the struct that pads an element. */
+  /** The index of the member that holds the part, in the stored struct or in the struct that pads an element. */
   member: number | undefined;
 }
 
@@ -53,14 +55,14 @@ interface Field {
   readonly part: StoredPart;
 }
 
-/** A struct that has been made, or taken as it is. */
+/** A stored struct, which is either new or the source's own. */
 interface Declared {
   readonly type: StructType;
   readonly layout: Layout;
   readonly fits: boolean | undefined;
 }
 
-/** Of scalars, vectors and matrices, which are few and never collected. */
+/** Caches the natural layouts of scalars, vectors and matrices. Those types are few and never collected. */
 const naturals = new Map<Type, Stored>();
 
 function natural(type: Type): Stored {
@@ -72,9 +74,12 @@ function natural(type: Type): Stored {
   return stored;
 }
 
-/** Its methods give undefined where no type fits. One serves a whole module, in which a struct has only one layout. */
+/**
+ * Chooses the stored types of one module, in which a struct may have only one layout. Each method returns undefined if
+ * no WGSL type fits.
+ */
 export class StoredTypes {
-  /** By the struct that they stand for, or the element that they pad. */
+  /** The stored structs, keyed by the source struct that they replace or the element type that they pad. */
   private readonly declared = new Map<Type, Declared[]>();
 
   /** Nothing follows a whole variable, so it needs no padding at its end. */

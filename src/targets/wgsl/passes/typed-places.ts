@@ -1,4 +1,4 @@
-/** Places in a variable whose type `stored-types.ts` has chosen. */
+/** Loads, stores and accesses within a variable whose type `stored-types.ts` has chosen. */
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';

@@ -5,7 +5,7 @@ import type { Aliases } from '../../../text/minify/short-names.js';
 import { type Declaration, type Statement, simple } from '../../../text/statements.js';
 import type { Item } from '../../../text/tree.js';
 
-/** A key that is equal for declarations that can share their qualifiers and type. A layout or `invariant` is never shared. */
+/** A key that is equal for declarations that can share qualifiers and type. A layout or `invariant` is never shared. */
 function typeKey({ qualifiers, type }: Declaration): string | undefined {
   if (qualifiers.some(({ kind, text }) => kind === 'call' || text === 'invariant')) return undefined;
   return [...qualifiers, type].map((leaf) => leaf?.text).join(' ');
