@@ -1,3 +1,5 @@
+/** The options that describe OpenGL's fixed-function state. */
+
 import type { DepthRange } from '../ir/conventions.js';
 
 /** State that OpenGL keeps outside its shaders, and that newer APIs need compiled into them. */

@@ -42,7 +42,9 @@ export function prepare(run: Runner, context: Context): void {
   else keepPreciseRoundings(run);
 }
 
-/** Lowers the features that the device lacks. Several of them add resources, so it comes before bindings are assigned. */
+/**
+ * Lowers the features that the device lacks. Several of them add resources, so it comes before bindings are assigned.
+ */
 export function lowerFeatures(run: Runner, context: Context, instancesFrom: 'base' | 'zero' = 'base'): void {
   const has = context.capabilities;
   const { conventions, frontEnd } = context.target;

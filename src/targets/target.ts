@@ -46,8 +46,8 @@ export interface CodeTarget<Code> extends Target {
 }
 
 /**
- * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read it.
- * A pass knows only its own options, some of which this type includes.
+ * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read
+ * it. A pass knows only its own options, some of which this type includes.
  */
 export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
   readonly target: Target;
@@ -86,6 +86,8 @@ export interface FrontEndSettings {
   readonly keepsPrecision?: boolean;
   /** The code can read the device's limits, as `gl_MaxDrawBuffers` does. Otherwise they have fixed values. */
   readonly readsDeviceLimits?: boolean;
-  /** Whether a GLSL extension needs what the target's language lacks, whatever the capabilities. Its macro is left out. */
+  /**
+   * Whether a GLSL extension needs what the target's language lacks, whatever the capabilities. Its macro is left out.
+   */
   readonly lacksExtension?: (name: string, stage: Stage) => boolean;
 }

@@ -158,7 +158,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     const name = this.claim(variable, variable.name || 'temp', false, scope);
     const statement = this.local(name, variable, true, value && this.isClear(value) ? undefined : initial);
     statement.span = (store ?? variable).span;
-    statement.place = variable;
+    statement.pointer = variable;
     statement.isConstant = !value || value.op === Op.constant;
     scope.statements.push(statement);
     this.undeclared.delete(variable);
@@ -365,13 +365,13 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
 
   /** Moves the declaration of the variable that a loop steps into its head, if nothing else needs it. */
   private adoptCounter(loop: Loop, construct: Inst): void {
-    const counter = loop.step?.place;
+    const counter = loop.step?.pointer;
     if (counter?.op !== Op.var || this.placement.isUsedAfter(counter, construct)) return;
     const { statements, names } = this.scope;
     for (let i = statements.length - 1; i >= 0; i--) {
       const statement = statements[i];
       if (statement.kind !== 'declare') return;
-      if (statement.place === counter) {
+      if (statement.pointer === counter) {
         loop.init = statement;
         statements.splice(i, 1);
         // Each declaration has claimed one name, in the same order.

@@ -23,7 +23,9 @@ const LARGEST_F32 = 3.4028234663852886e38;
 const asF32 = (x: number): number => (x > LARGEST_F32 ? 0 : Math.fround(x));
 const asF16 = (x: number): number => (x > 65504 ? 0 : roundToHalf(x));
 
-/** A bare number is an `f32` or an `i32`, so those need no suffix. A minus sign is an operator, as it is in the grammar. */
+/**
+ * A bare number is an `f32` or an `i32`, so those need no suffix. A minus sign is an operator, as it is in the grammar.
+ */
 export function literal(type: ScalarType, value: Scalar): Expression {
   const x = Number(value);
   if (x < 0 || (type.class === 'float' && Object.is(x, -0))) return prefix('-', literal(type, -x));

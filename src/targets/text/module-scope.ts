@@ -1,4 +1,6 @@
-/** The module scope of the output. Structs, constants and globals are named and declared when they are first mentioned. */
+/**
+ * The module scope of the output. Structs, constants and globals are named and declared when they are first mentioned.
+ */
 
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';

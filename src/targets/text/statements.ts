@@ -11,11 +11,11 @@ export interface Simple {
   readonly span: Span;
   readonly expression: Expression | undefined;
   /** The pointer that it assigns to. */
-  readonly place: Inst | undefined;
+  readonly pointer: Inst | undefined;
 }
 
-export function simple(kind: Simple['kind'], expression?: Expression, span = NO_SPAN, place?: Inst): Simple {
-  return { kind, span, expression, place };
+export function simple(kind: Simple['kind'], expression?: Expression, span = NO_SPAN, pointer?: Inst): Simple {
+  return { kind, span, expression, pointer };
 }
 
 /** A variable or constant in any scope, a parameter, or a member of a struct. */
@@ -26,7 +26,7 @@ export class Declaration {
   /** The declarations that share its qualifiers and type, as `b` does in `float a, b`. */
   joined: readonly Declaration[] = NONE;
   /** The local variable that it declares. */
-  place: Inst | undefined = undefined;
+  pointer: Inst | undefined = undefined;
   /** Whether a local variable starts with a constant, so that its declaration may move past other statements. */
   isConstant = false;
 

@@ -70,8 +70,8 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // Of the attributes that share a location, only those that are read can be merged.
   run(REMOVE_UNUSED_INPUTS, { onlyIfAliased: true });
   run(MERGE_COMPONENTS);
-  // These two precede and follow the layout: it gives no atomics to a read-only buffer, and can convert only the result
-  // of a strong compare-and-exchange.
+  // Access is restricted before the layout is lowered, since a read-only buffer gets no atomics. Compare-and-exchange
+  // is made weak after it, since the layout can convert only the result of a strong one.
   run(RESTRICT_ACCESS);
   run(LOWER_BUFFER_LAYOUT);
   run(LOWER_COMPARE_EXCHANGE);

@@ -9,7 +9,8 @@ import type { Declarations } from './declarations.js';
  * Gives a loop one of GLSL's forms, which have no `continuing` block. Statements that a `continue` must not skip run at
  * the start of the next iteration.
  *
- *   loop { a(); continuing { b(); } }   =>   for (bool resumed = false; ; resumed = true) { if (resumed) { b(); } a(); }
+ *   loop { a(); continuing { b(); } }
+ *   =>   for (bool resumed = false; ; resumed = true) { if (resumed) { b(); } a(); }
  */
 export function adaptLoop(loop: Loop, declarations: Declarations): void {
   const { span, continuing, breakIf } = loop;

@@ -2,7 +2,7 @@
  * Rewrites the depth comparisons in cube maps and arrays that GLSL ES 3.00 has only with explicit gradients.
  *
  *   textureLod(layers, p, 0.0)    =>   textureGrad(layers, p, vec2(0.0), vec2(0.0))
- *   textureLod(layers, p, lod)    =>   textureGrad(layers, p, vec2(exp2(lod) / width, 0.0), vec2(0.0, exp2(lod) / height))
+ *   textureLod(layers, p, lod)    =>   textureGrad(layers, p, vec2(exp2(lod) / w, 0.0), vec2(0.0, exp2(lod) / h))
  *   textureOffset(layers, p, o)   =>   textureGradOffset(layers, p, dFdx(p.xy), dFdy(p.xy), o)
  */
 import { Builder } from '../../../ir/builder.js';

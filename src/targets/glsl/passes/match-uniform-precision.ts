@@ -1,11 +1,11 @@
 /**
- * Makes a uniform `highp` wherever its stages could disagree on its precision. GLSL ES 3.10 lets them for the members of
- * a block, and desktop GLSL and Vulkan for any uniform, but WebGL does not link them then.
+ * Makes a uniform `highp` wherever its stages could disagree on its precision. GLSL ES 3.10 lets them for the members
+ * of a block, and desktop GLSL and Vulkan for any uniform, but WebGL does not link them then.
  *
  *   uniform Scene { highp vec4 tint; };  uniform Scene { mediump vec4 tint; };   =>   highp in both
  *
- * A stage that is compiled alone cannot see the other, so it raises all that may differ. A source that WebGL takes as it
- * is keeps its precisions, so that it still links with a stage that was not translated.
+ * A stage that is compiled alone cannot see the other, so it raises all that may differ. A source that WebGL takes as
+ * it is keeps its precisions, so that it still links with a stage that was not translated.
  */
 
 import { interfaceName } from '../../../interface/resources.js';

@@ -2,7 +2,8 @@
  * Vulkan tells resources apart by binding, and GLSL ES by name. Where the two stages of a program give one name to
  * uniforms or blocks that differ, the fragment shader's gets another.
  *
- *   layout(binding = 0) uniform UBO { mat4 view; };  layout(binding = 1) uniform UBO { vec4 tint; };   =>   UBO, UBO_fragment
+ *   layout(binding = 0) uniform UBO { mat4 view; };  layout(binding = 1) uniform UBO { vec4 tint; };
+ *   =>   UBO, UBO_fragment
  *
  * A block also gets an instance name if it has one in the other stage, or if a member's name is another's there.
  */

@@ -1,6 +1,7 @@
 /**
  * Leaves the inputs and outputs that GLSL ES 3.00 can declare and link. The others are split into scalars and vectors:
- * blocks, nested aggregates, arrays of attributes, colours that are indexed at run time, and varyings that go by location.
+ * blocks, nested aggregates, arrays of attributes, colours that are indexed at run time, and varyings that go by
+ * location.
  *
  *   out Surface { vec3 normal; };   =>   out vec3 Surface.normal;
  *   noperspective out float t;      =>   t * gl_Position.w, which the fragment shader multiplies by gl_FragCoord.w

@@ -2,8 +2,9 @@
  * Writes a function's regions as blocks. A construct's results are phis in its merge block, and a loop's parameters are
  * phis in its header and continue target. `legalize-exits` has left only the jumps that SPIR-V allows.
  *
- * Blocks are not spent where none is needed: an arm that only jumps is an edge, an `if` that only breaks or continues is
- * a branch with no merge, a loop's first test stands in its header, and the end of its body may be its continue target.
+ * Blocks are not spent where none is needed: an arm that only jumps is an edge, an `if` that only breaks or continues
+ * is a branch with no merge, a loop's first test stands in its header, and the end of its body may be its continue
+ * target.
  */
 import { type Func, fallsOut, type Inst, isJump, type Region } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';

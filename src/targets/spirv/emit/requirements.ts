@@ -96,7 +96,9 @@ export function indexingCapabilities(element: Type, space: Space): [dynamic: Spv
     : [SpvCapability.SampledImageArrayDynamicIndexing, SpvCapability.SampledImageArrayNonUniformIndexing];
 }
 
-/** Runs of the capabilities that the writer declares, with their extension and the minor version whose core has them. */
+/**
+ * Runs of the capabilities that the writer declares, with their extension and the minor version whose core has them.
+ */
 const EXTENSIONS: readonly (readonly [first: SpvCapability, last: SpvCapability, name: string, minor?: number])[] = [
   [SpvCapability.DrawParameters, SpvCapability.DrawParameters, 'KHR_shader_draw_parameters', 3],
   [SpvCapability.StorageBuffer16BitAccess, SpvCapability.StorageInputOutput16, 'KHR_16bit_storage', 3],

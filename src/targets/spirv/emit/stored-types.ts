@@ -1,6 +1,7 @@
 /**
  * In the IR a layout belongs to a variable; in SPIR-V it is part of a type. So what lies in a buffer, or in a block of
- * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a `uint`.
+ * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a
+ * `uint`.
  */
 import { type Layout, type MemberLayout, matrixOrder } from '../../../ir/layout.js';
 import { asStruct, isScalarOrVector, withScalar } from '../../../ir/type-queries.js';

@@ -37,7 +37,9 @@ export const STORAGE_CLASSES: Record<Space, StorageClass> = {
   texel: StorageClass.Image,
 };
 
-/** The storage class `StorageBuffer` came with SPIR-V 1.3. Before, such a buffer is a `BufferBlock` among the uniforms. */
+/**
+ * The storage class `StorageBuffer` came with SPIR-V 1.3. Before, such a buffer is a `BufferBlock` among the uniforms.
+ */
 const FIRST_WITH_STORAGE_BUFFERS = 3;
 
 function cannotBeInterpolated(type: Type): boolean {

@@ -32,7 +32,9 @@ interface Scope {
   readonly hidesNothing?: boolean;
 }
 
-/** `globals` are the names that are declared at module scope, and `nameAt` gives the free names from the shortest on. */
+/**
+ * `globals` are the names that are declared at module scope, and `nameAt` gives the free names from the shortest on.
+ */
 export function shortNames(
   clauses: readonly Clause[],
   globals: readonly Expression[],

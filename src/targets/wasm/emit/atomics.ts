@@ -1,4 +1,6 @@
-/** Atomic operations. The lanes take their turns in order. A workgroup runs on one thread, so only buffers need a lock. */
+/**
+ * Atomic operations. The lanes take their turns in order. A workgroup runs on one thread, so only buffers need a lock.
+ */
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
@@ -6,7 +8,7 @@ import { ARITHMETIC } from './arithmetic.js';
 import { Local } from './code.js';
 import { Atomic, atomicAt, Simd, simd, ValueType } from './encoding.js';
 import { eachLane, startOf } from './memory.js';
-import { Memory, type Place } from './places.js';
+import { Memory, type MemoryRef } from './places.js';
 import { Word } from './word.js';
 
 /** For each atomic operation: how it combines the old contents with its operand, and its integer instruction. */
@@ -25,7 +27,7 @@ const UPDATES: Partial<Record<Op, readonly [combine: Op | undefined, instruction
 };
 
 /** Does the operation for one lane, and gives the old contents. */
-function update({ op, args }: Inst, place: Place, lane: number, operands: Word[]): Word {
+function update({ op, args }: Inst, place: MemoryRef, lane: number, operands: Word[]): Word {
   const [address, offset] = startOf(place, lane);
   const { emitter } = address;
   const [combine, instruction] = UPDATES[op] ?? [];
@@ -54,7 +56,7 @@ function update({ op, args }: Inst, place: Place, lane: number, operands: Word[]
   return old;
 }
 
-export function atomic(inst: Inst, place: Place, operands: Word[], mask: Word): Word[] {
+export function atomic(inst: Inst, place: MemoryRef, operands: Word[], mask: Word): Word[] {
   const { emitter } = mask;
   const olds = emitter.vectorVariable(0);
   eachLane(mask.and(place.inside), (lane) => {

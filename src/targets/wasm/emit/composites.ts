@@ -6,7 +6,7 @@ import { partCount, partType } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
 import { type Value as Constant, partsOf } from '../../../ir/values.js';
 import { assign, clear, load } from './memory.js';
-import { inFrame, isLarge, Memory, partAt, placeAt, tightLayout, type Value, wordCount } from './places.js';
+import { inFrame, isLarge, Memory, partAt, refAt, tightLayout, type Value, wordCount } from './places.js';
 import type { Emitter, Word } from './word.js';
 
 /** Up to so many words, choosing among the parts of a value is quicker than a trip through memory. */
@@ -21,12 +21,12 @@ export function constantWords(emitter: Emitter, type: Type, value: Constant, wor
 }
 
 function inTable(emitter: Emitter, type: Type, words: readonly Word[]): Value {
-  return placeAt(Memory.uniform, type, emitter.int(0), emitter.table(words.map(({ bits }) => bits as number)));
+  return refAt(Memory.uniform, type, emitter.int(0), emitter.table(words.map(({ bits }) => bits as number)));
 }
 
 export function zeroOf(emitter: Emitter, type: Type): Value {
   if (!isLarge(type)) return new Array(wordCount(type)).fill(emitter.int(0));
-  return placeAt(Memory.uniform, type, emitter.int(0), emitter.statics.take(4 * wordCount(type)));
+  return refAt(Memory.uniform, type, emitter.int(0), emitter.statics.take(4 * wordCount(type)));
 }
 
 /** The value of a constant, an `undef` or a specialization constant. */

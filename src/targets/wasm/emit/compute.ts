@@ -1,6 +1,6 @@
 /**
- * Compute shaders. An item of a job is a workgroup, and a thread runs its quads one after another. If there are barriers
- * each quad has a frame of its own and pauses at them, and the thread goes round until all have ended.
+ * Compute shaders. An item of a job is a workgroup, and a thread runs its quads one after another. If there are
+ * barriers each quad has a frame of its own and pauses at them, and the thread goes round until all have ended.
  */
 
 import { workgroupSize } from '../../../interface/sizes.js';

@@ -1,6 +1,7 @@
 /**
  * Fragment shaders. An item of a job is a pair of rows, with a list of the spans that triangles cover of them, in the
- * order of drawing. So threads never share a pixel. Coverage, interpolation and output all happen here, a quad at a time.
+ * order of drawing. So threads never share a pixel. Coverage, interpolation and output all happen here, a quad at a
+ * time.
  */
 
 import { slotsOf } from '../../../interface/slots.js';

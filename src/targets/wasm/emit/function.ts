@@ -21,13 +21,13 @@ import { initialize, spill, zeroOf } from './composites.js';
 import { Core, unsigned, ValueType } from './encoding.js';
 import { type Callee, InstructionWriter, type Unit } from './instructions.js';
 import { assign } from './memory.js';
-import { inFrame, isLarge, leavesOf, Memory, type Place, placeAt, reserve, type Value } from './places.js';
+import { inFrame, isLarge, leavesOf, Memory, type MemoryRef, refAt, reserve, type Value } from './places.js';
 import { Word } from './word.js';
 
 /** A reconvergence point whose incoming jumps are being written. */
-interface Target {
+interface Join {
   readonly label: Label;
-  readonly meeting: ReconvergencePoint;
+  readonly point: ReconvergencePoint;
   readonly receivers: readonly Value[];
   /** The lanes that have arrived, where those are not simply all that came in. */
   readonly arrived: Word | undefined;
@@ -56,7 +56,7 @@ function isCheap(region: Region): boolean {
 }
 
 export class FunctionWriter extends InstructionWriter {
-  private readonly targets = new Map<JumpTarget, Target>();
+  private readonly targets = new Map<JumpTarget, Join>();
   /** Where the code goes on once no lane is active. */
   private resume!: Label;
   private loops = 0;
@@ -93,12 +93,12 @@ export class FunctionWriter extends InstructionWriter {
       const isPointer = param.type.kind === 'pointer';
       const offset = isPointer ? emitter.frame.take(4) : reserve(emitter, param.type);
       const memory = isPointer && param.space === 'workgroup' ? Memory.workgroup : Memory.frame;
-      if (isPointer) this.define(param, placeAt(memory, param.pointee, emitter.loadScalar(frame, offset), 0));
+      if (isPointer) this.define(param, refAt(memory, param.pointee, emitter.loadScalar(frame, offset), 0));
       else this.define(param, this.receive(param.type, offset));
       return offset;
     });
     const [value] = this.body();
-    const result = value ? (spill(emitter, fn.returnType, value) as Place).offset : 0;
+    const result = value ? (spill(emitter, fn.returnType, value) as MemoryRef).offset : 0;
     return { index, mask, params, result, cost: this.cost, height: this.height };
   }
 
@@ -110,7 +110,7 @@ export class FunctionWriter extends InstructionWriter {
   private body(): readonly Value[] {
     const { fn } = this;
     this.initialMask = this.mask;
-    return this.meet(fn, fn.returnType === VOID ? [] : [fn.returnType], () => this.region(fn.body));
+    return this.reconverge(fn, fn.returnType === VOID ? [] : [fn.returnType], () => this.region(fn.body));
   }
 
   private region(region: Region): void {
@@ -120,7 +120,7 @@ export class FunctionWriter extends InstructionWriter {
       else if (inst.regions.length === 0) this.instruction(inst);
       else {
         const types = inst.results.map(({ type }) => type);
-        const results = this.meet(inst, types, () => this.construct(inst));
+        const results = this.reconverge(inst, types, () => this.construct(inst));
         for (const [i, result] of inst.results.entries()) this.define(result, results[i]);
       }
     }
@@ -150,35 +150,35 @@ export class FunctionWriter extends InstructionWriter {
     else for (const [i, word] of variable.entries()) word.set(lanes.pick((value as Word[])[i], word));
   }
 
-  /** Writes code that ends in jumps, and continues with the lanes that reach `venue`. Returns the values they bring. */
-  private meet(venue: JumpTarget, types: readonly Type[], write: () => void): readonly Value[] {
+  /** Writes code that ends in jumps, and continues with the lanes that reach `destination`. Returns their values. */
+  private reconverge(destination: JumpTarget, types: readonly Type[], write: () => void): readonly Value[] {
     const { emitter, mask, resume, loops } = this;
-    const meeting = this.unit.divergence.reconvergenceOf(venue);
-    const receivers = types.map((type, i) => this.variable(type, meeting.receivers[i]));
+    const point = this.unit.divergence.reconvergenceOf(destination);
+    const receivers = types.map((type, i) => this.variable(type, point.receivers[i]));
     // Blending into a local that was never set would keep its previous value alive.
     for (const [i, type] of types.entries()) {
-      if (meeting.isMasked && !isLarge(type)) this.set(receivers[i], zeroOf(emitter, type));
+      if (point.isMasked && !isLarge(type)) this.set(receivers[i], zeroOf(emitter, type));
     }
-    const arrived = meeting.leaks ? emitter.vectorVariable(0) : undefined;
+    const arrived = point.leaks ? emitter.vectorVariable(0) : undefined;
     emitter.code.block((label) => {
-      this.targets.set(venue, { label, meeting, receivers, arrived, loops, isReached: false });
-      if (meeting.isMasked) this.resume = label;
+      this.targets.set(destination, { label, point, receivers, arrived, loops, isReached: false });
+      if (point.isMasked) this.resume = label;
       write();
     });
     this.resume = resume;
     this.mask = arrived ?? mask;
-    if (arrived && meeting.isMasked) emitter.code.jump(resume, arrived.none);
+    if (arrived && point.isMasked) emitter.code.jump(resume, arrived.none);
     return receivers;
   }
 
   private jump(jump: Inst): void {
-    const target = this.targets.get(jumpTargetOf(jump, this.fn)) as Target;
-    const { meeting, receivers, arrived } = target;
-    const joins = meeting.isMasked && (target.isReached || this.loops > target.loops);
-    for (const [i, arg] of jump.args.entries()) this.set(receivers[i], this.value(arg), joins ? this.mask : undefined);
-    arrived?.set(joins ? arrived.or(this.mask) : this.mask);
+    const target = this.targets.get(jumpTargetOf(jump, this.fn)) as Join;
+    const { point, receivers, arrived } = target;
+    const blends = point.isMasked && (target.isReached || this.loops > target.loops);
+    for (const [i, arg] of jump.args.entries()) this.set(receivers[i], this.value(arg), blends ? this.mask : undefined);
+    arrived?.set(blends ? arrived.or(this.mask) : this.mask);
     target.isReached = true;
-    this.emitter.code.jump(meeting.isMasked ? this.resume : target.label);
+    this.emitter.code.jump(point.isMasked ? this.resume : target.label);
   }
 
   /** The condition of each arm. */
@@ -243,7 +243,7 @@ export class FunctionWriter extends InstructionWriter {
     this.loops++;
     emitter.code.loop((again) => {
       const types = continuing.params.map(({ type }) => type);
-      const carried = this.meet(body, types, () => this.region(body));
+      const carried = this.reconverge(body, types, () => this.region(body));
       for (const [i, param] of continuing.params.entries()) this.define(param, carried[i]);
       this.region(continuing);
       if (repeat.op !== Op.repeat) return;
@@ -291,7 +291,7 @@ export class FunctionWriter extends InstructionWriter {
     for (const [i, arg] of inst.args.entries()) {
       const [value, offset] = [this.value(arg), callee.params[i]];
       if (arg.type.kind !== 'pointer') assign(inFrame(emitter, arg.type, offset), value, emitter.int(-1));
-      else emitter.storeScalar(frame, offset, (value as Place).address.add((value as Place).offset));
+      else emitter.storeScalar(frame, offset, (value as MemoryRef).address.add((value as MemoryRef).offset));
     }
     emitter.code.effect([emitter.code.parameters, Core.call, unsigned(callee.index)]);
     if (inst.type !== VOID) this.define(inst, this.load(inFrame(emitter, inst.type, callee.result)));

@@ -1,8 +1,8 @@
 /**
  * The WebAssembly back end. It writes a module that runs four invocations at a time, one in each lane of a `v128`.
  *
- * The host calls `prepare()` once a job, and then `run(thread, first, end)` for ranges of the job's items, on any number
- * of threads. `thread` is the address of an area that the thread has to itself.
+ * The host calls `prepare()` once a job, and then `run(thread, first, end)` for ranges of the job's items, on any
+ * number of threads. `thread` is the address of an area that the thread has to itself.
  */
 
 import { Divergence } from '../../../analysis/divergence.js';

@@ -15,12 +15,14 @@ import { Core, FENCE, i32 } from './encoding.js';
 import { GEOMETRY } from './geometry.js';
 import { assign, clear, load } from './memory.js';
 import { collective } from './neighbours.js';
-import { inFrame, isLarge, lengthOf, Memory, type Place, partAt, type Value } from './places.js';
+import { inFrame, isLarge, lengthOf, Memory, type MemoryRef, partAt, type Value } from './places.js';
 import type { Stage } from './stage.js';
 import type { Variables } from './variables.js';
 import type { Emitter, Word } from './word.js';
 
-/** A function that has been written. It takes its mask and arguments, and leaves its result, at offsets in the frame. */
+/**
+ * A function that has been written. It takes its mask and arguments, and leaves its result, at offsets in the frame.
+ */
 export interface Callee {
   readonly index: number;
   readonly mask: number;
@@ -106,7 +108,7 @@ export class InstructionWriter {
     const { op, type, args } = inst;
     const operands = args.map((arg) => this.value(arg));
     const words = operands as Word[][];
-    const place = operands[0] as Place;
+    const place = operands[0] as MemoryRef;
     if (isAtomic(op)) return atomic(inst, place, words.slice(1).flat(), this.writers(args[0], place));
     switch (op) {
       case Op.var: {
@@ -153,7 +155,7 @@ export class InstructionWriter {
   }
 
   /** The mask for a store. No mask is needed for a variable that only the active lanes will ever read. */
-  private writers(pointer: Inst, { memory }: Place): Word {
+  private writers(pointer: Inst, { memory }: MemoryRef): Word {
     if (memory === Memory.storage) return this.effective();
     const isOwn = memory === Memory.frame && (this.quit !== undefined || rootOf(pointer).op === Op.var);
     return isOwn && this.mask === this.initialMask ? this.emitter.int(-1) : this.mask;
@@ -191,7 +193,7 @@ export class InstructionWriter {
 
   private print(inst: Inst, operands: Word[][]): undefined {
     const { emitter, unit } = this;
-    const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words) as Place);
+    const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words) as MemoryRef);
     const offsets = copies.map(({ offset }) => offset);
     unit.printed.set(inst, offsets);
     const site = i32(unit.sites.push(inst));

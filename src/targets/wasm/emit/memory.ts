@@ -1,18 +1,18 @@
 /** Loads and stores. Lanes that lie side by side take one instruction, and others one each. */
 import { partCount } from '../../../ir/type-queries.js';
 import { Core, i32, MEMORY_FILL, Simd, scalarAt, ValueType, vectorAt } from './encoding.js';
-import { isLarge, type Leaf, leavesOf, Memory, type Place, partAt, type Value, wordCount } from './places.js';
+import { isLarge, type Leaf, leavesOf, Memory, type MemoryRef, partAt, type Value, wordCount } from './places.js';
 import { type Emitter, LANES, type Word } from './word.js';
 
 /** Where one lane's copy of a value starts: a uniform address, and a constant to add. */
 type Start = readonly [address: Word, offset: number];
 
-function leavesAt({ type, layout, memory }: Place): Leaf[] {
+function leavesAt({ type, layout, memory }: MemoryRef): Leaf[] {
   const leaves = leavesOf(type, layout);
   return memory === Memory.frame ? leaves.map(({ scalar, offset }) => ({ scalar, offset: 4 * offset })) : leaves;
 }
 
-export function startOf({ address, offset, memory }: Place, lane: number): Start {
+export function startOf({ address, offset, memory }: MemoryRef, lane: number): Start {
   return [address.lane(lane), offset + (memory === Memory.frame ? 4 * lane : 0)];
 }
 
@@ -30,7 +30,7 @@ function transpose([a, b, c, d]: readonly Word[]): Word[] {
 
 /** Reads memory with the expression from `build`. A read of uniform memory depends only on the addresses. */
 function read(
-  place: Place,
+  place: MemoryRef,
   type: ValueType,
   operands: Word[],
   build: () => Parameters<Emitter['compute']>[1],
@@ -42,7 +42,7 @@ function read(
 }
 
 /** Three or four words in a row are read as a vector, and so every area of memory has room to spare behind it. */
-function gather(place: Place, starts: readonly Start[], leaves: readonly Leaf[]): Word[] {
+function gather(place: MemoryRef, starts: readonly Start[], leaves: readonly Leaf[]): Word[] {
   const words: Word[] = [];
   const addresses = starts.map(([address]) => address);
   while (words.length < leaves.length) {
@@ -66,10 +66,10 @@ function gather(place: Place, starts: readonly Start[], leaves: readonly Leaf[])
   return words;
 }
 
-const startsInRun = ({ run, offset }: Required<Place>): Start[] =>
+const startsInRun = ({ run, offset }: Required<MemoryRef>): Start[] =>
   LANES.map((lane) => [run.first, offset + lane * run.step]);
 
-function loadWords(place: Place, leaves: readonly Leaf[]): Word[] {
+function loadWords(place: MemoryRef, leaves: readonly Leaf[]): Word[] {
   const { address, memory, run } = place;
   const { emitter } = address;
   if (address.isUniform) {
@@ -93,7 +93,7 @@ function loadWords(place: Place, leaves: readonly Leaf[]): Word[] {
   const inRun = (): Word[] =>
     run.step === 4
       ? leaves.map(({ offset }) => emitter.loadVector(run.first, place.offset + offset))
-      : gather(place, startsInRun(place as Required<Place>), leaves);
+      : gather(place, startsInRun(place as Required<MemoryRef>), leaves);
   const words = leaves.map(() => emitter.vectorVariable(0));
   const take = (source: () => Word[]) => (): void => {
     for (const [i, word] of source().entries()) words[i].set(word);
@@ -103,7 +103,7 @@ function loadWords(place: Place, leaves: readonly Leaf[]): Word[] {
 }
 
 /** Loads a value that is small enough to be held as words. A buffer's bool is true for any number but 0. */
-export function load(place: Place): Word[] {
+export function load(place: MemoryRef): Word[] {
   const leaves = leavesAt(place);
   const words = loadWords(place, leaves);
   return place.size ? words.map((word, i) => (leaves[i].scalar.class === 'bool' ? word.ne(0) : word)) : words;
@@ -144,7 +144,7 @@ function storeRun(starts: readonly Start[], leaves: readonly Leaf[], words: Word
   }
 }
 
-function store(place: Place, given: Word[], active: Word): void {
+function store(place: MemoryRef, given: Word[], active: Word): void {
   const { address, offset, memory, run } = place;
   const { emitter } = address;
   const leaves = leavesAt(place);
@@ -165,13 +165,15 @@ function store(place: Place, given: Word[], active: Word): void {
     const inRun = (): void =>
       run.step === 4
         ? storeVectors(run.first, offset, leaves, words, blends ? active : emitter.int(-1))
-        : storeRun(startsInRun(place as Required<Place>), leaves, words);
+        : storeRun(startsInRun(place as Required<MemoryRef>), leaves, words);
     emitter.code.unless([run.holds.none, isPartial], inRun, scattered);
   }
 }
 
-/** Stores a value in the lanes of `mask`. A large one is charged by the word, or an endless loop could last for hours. */
-export function assign(place: Place, value: Value, mask: Word): void {
+/**
+ * Stores a value in the lanes of `mask`. A large one is charged by the word, or an endless loop could last for hours.
+ */
+export function assign(place: MemoryRef, value: Value, mask: Word): void {
   const { emitter } = mask;
   if (Array.isArray(value)) store(place, value, mask);
   else if (!isLarge(place.type)) store(place, load(value), mask);
@@ -190,7 +192,7 @@ export function clearBytes(address: Word, offset: number, bytes: number): void {
 }
 
 /** Zeroes a variable of the frame, in all lanes. */
-export function clear({ address, offset, type }: Place): void {
+export function clear({ address, offset, type }: MemoryRef): void {
   if (isLarge(type)) address.emitter.charge(wordCount(type));
   clearBytes(address, offset, 16 * wordCount(type));
 }

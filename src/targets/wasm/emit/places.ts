@@ -18,7 +18,8 @@ export enum Memory {
   storage,
 }
 
-export interface Place {
+/** A typed address, which may differ between lanes. */
+export interface MemoryRef {
   readonly type: Type;
   readonly layout: Layout;
   readonly memory: Memory;
@@ -34,7 +35,7 @@ export interface Place {
 }
 
 /** A value of the IR: its words, or if it has many, where they lie. */
-export type Value = Word[] | Place;
+export type Value = Word[] | MemoryRef;
 
 const MOST_WORDS = 64;
 
@@ -65,24 +66,30 @@ export interface Leaf {
   readonly offset: number;
 }
 
-export function placeAt(memory: Memory, type: Type, address: Word, offset: number, layout = tightLayout(type)): Place {
+export function refAt(
+  memory: Memory,
+  type: Type,
+  address: Word,
+  offset: number,
+  layout = tightLayout(type),
+): MemoryRef {
   return { type, layout, memory, address, offset, inside: address.emitter.int(-1) };
 }
 
 /** Allocates room for a variable in the frame, and returns its offset. */
 export const reserve = (emitter: Emitter, type: Type): number => emitter.frame.take(16 * wordCount(type));
 
-export function inFrame(emitter: Emitter, type: Type, offset = reserve(emitter, type)): Place {
-  return placeAt(Memory.frame, type, emitter.parameter(0), offset);
+export function inFrame(emitter: Emitter, type: Type, offset = reserve(emitter, type)): MemoryRef {
+  return refAt(Memory.frame, type, emitter.parameter(0), offset);
 }
 
 /** The length of the runtime-sized array that ends a buffer. */
-export function lengthOf({ size, offset, layout }: Place): Word {
+export function lengthOf({ size, offset, layout }: MemoryRef): Word {
   const bytes = (size as Word).max(offset).sub(offset);
   return quotient(bytes, bytes.emitter.int(layout.stride));
 }
 
-export function partAt(place: Place, index: Word): Place {
+export function partAt(place: MemoryRef, index: Word): MemoryRef {
   const { type, layout, address, offset, inside, memory } = place;
   const scale = memory === Memory.frame ? 4 : 1;
   const count = partCount(type);
@@ -102,7 +109,7 @@ export function partAt(place: Place, index: Word): Place {
   return { ...part, run, address: wanted.and(isWithin), offset: 0, inside: inside.and(isWithin) };
 }
 
-function runThrough(place: Place, index: Word, length: Word, moved: number): Place['run'] {
+function runThrough(place: MemoryRef, index: Word, length: Word, moved: number): MemoryRef['run'] {
   const { address, inside, layout } = place;
   const before = place.run ?? (index.run && address.isUniform ? { first: address, step: 0, holds: inside } : undefined);
   const steps = index.isUniform ? { first: index, step: 0 } : index.run;

@@ -18,7 +18,9 @@ export enum Setting {
 
 /** What a triangle covers of a pair of rows. */
 export enum Span {
-  /** The bytes from here to the next span of these rows, or 0; and to the triangle. So records can be moved as a whole. */
+  /**
+   * The bytes from here to the next span of these rows, or 0; and to the triangle. So records can be moved as a whole.
+   */
   next,
   triangle,
   y,

@@ -3,7 +3,7 @@ import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import type { Type } from '../../../ir/types.js';
-import { inFrame, Memory, type Place, placeAt, reserve, wordCount } from './places.js';
+import { inFrame, Memory, type MemoryRef, refAt, reserve, wordCount } from './places.js';
 import type { Emitter } from './word.js';
 
 /** The size of an element of the array that ends a buffer; 0 if it ends otherwise. */
@@ -28,19 +28,19 @@ export class Variables {
 
   constructor(private readonly emitter: Emitter) {}
 
-  place(variable: Variable): Place {
+  place(variable: Variable): MemoryRef {
     const { emitter, offsets, buffers } = this;
     const { type, space, decorations } = variable;
     if (decorations.layout) {
       const at = buffers.get(variable) ?? emitter.statics.take(8);
       buffers.set(variable, at);
       const memory = space === 'storage' ? Memory.storage : Memory.uniform;
-      return { ...placeAt(memory, type, emitter.given(at), 0, decorations.layout), size: emitter.given(at + 4) };
+      return { ...refAt(memory, type, emitter.given(at), 0, decorations.layout), size: emitter.given(at + 4) };
     }
     const isShared = space === 'workgroup';
     const offset =
       offsets.get(variable) ?? (isShared ? emitter.group.take(4 * wordCount(type)) : reserve(emitter, type));
     offsets.set(variable, offset);
-    return isShared ? placeAt(Memory.workgroup, type, emitter.parameter(1), offset) : inFrame(emitter, type, offset);
+    return isShared ? refAt(Memory.workgroup, type, emitter.parameter(1), offset) : inFrame(emitter, type, offset);
   }
 }

@@ -1,4 +1,7 @@
-/** Vertex shaders. An item of a job is four vertices, whose inputs the host puts in a frame, and whose outputs stay there. */
+/**
+ * Vertex shaders. An item of a job is four vertices, whose inputs the host puts in a frame, and whose outputs stay
+ * there.
+ */
 import type { Variable } from '../../../ir/nodes.js';
 import type { Driver, Stage } from './stage.js';
 import { type Emitter, LANES, type Word } from './word.js';

@@ -107,13 +107,13 @@ export class WgslEntryPoint extends WgslFunction {
     const tidy = (statements: Statement[]): void => {
       const previous = statements.at(-2);
       if (statements.at(-1)?.kind === 'return') {
-        if (previous?.kind !== 'assign' || previous.place !== pointer || previous.expression?.text !== '=')
+        if (previous?.kind !== 'assign' || previous.pointer !== pointer || previous.expression?.text !== '=')
           needed = true;
         else statements.splice(-2, 2, simple('return', previous.expression.operands[1], previous.span));
       }
       for (const statement of statements) {
         if (statement.kind === 'assign')
-          needed ||= statement.place !== undefined && rootOf(statement.place) === pointer;
+          needed ||= statement.pointer !== undefined && rootOf(statement.pointer) === pointer;
         else for (const nested of nestedIn(statement)) tidy(nested);
       }
     };

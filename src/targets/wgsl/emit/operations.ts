@@ -48,7 +48,9 @@ function capitalized(op: Op): string {
   return Op[op][0].toUpperCase() + Op[op].slice(1);
 }
 
-/** Dawn and naga both make `!=` an ordered comparison, which is false for a NaN. The opposite of `==` is true for one. */
+/**
+ * Dawn and naga both make `!=` an ordered comparison, which is false for a NaN. The opposite of `==` is true for one.
+ */
 export function floatsDiffer(a: Expression, b: Expression): Expression {
   return prefix('!', infix(a, '==', b));
 }

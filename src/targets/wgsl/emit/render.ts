@@ -1,4 +1,6 @@
-/** Writes a syntax tree as WGSL. Its grammar forbids mixtures of operators, so minified code keeps those parentheses. */
+/**
+ * Writes a syntax tree as WGSL. Its grammar forbids mixtures of operators, so minified code keeps those parentheses.
+ */
 import type { Expression } from '../../text/expression.js';
 import { Renderer } from '../../text/renderer.js';
 import type { Case, Declaration, Loop } from '../../text/statements.js';

@@ -1,8 +1,8 @@
 /**
  * Makes depth textures and comparison samplers of those that are used to compare, which Vulkan decides use by use.
  *
- *   uniform texture2D map; uniform sampler lookup;        uniform texture_depth_2d map; uniform sampler_comparison lookup;
- *   texture(sampler2DShadow(map, lookup), p)         =>   the same
+ *   uniform texture2D map;  uniform sampler lookup;  texture(sampler2DShadow(map, lookup), p)
+ *   =>   uniform texture_depth_2d map;  uniform sampler_comparison lookup;
  */
 
 import type { Module } from '../../../ir/module.js';

@@ -7,7 +7,7 @@
  * applications bind ranges of one buffer so. It is narrowed to what the code needs:
  *
  * - in a vertex shader, which may write nothing, and for what a fragment shader shares with it;
- * - in a fragment shader that writes nothing, which may share its resources with a vertex shader that is compiled apart;
+ * - in a fragment shader that writes nothing, which may share resources with a vertex shader that is compiled apart;
  * - for an image of a format that core WebGPU cannot both read and write.
  */
 

@@ -108,7 +108,7 @@ export class StoredTypes {
     const held = rowMajor ? matrixOf(type.scalar, type.column.length, type.length) : type;
     const vector = natural(held.column);
     const whole = natural(held).layout;
-    // naga rewrites a uniform matrix of two rows for Vulkan, and crashes if one in a nested struct is indexed at run time.
+    // naga rewrites a two-row uniform matrix for Vulkan, and crashes if one in a nested struct is indexed at run time.
     if (whole.stride === vectorStride && (space !== 'uniform' || held.column.length > 2))
       return { type: held, layout: whole, parts: [{ stored: vector, member: undefined }], transposed: rowMajor };
     return this.sequence(vector, arrayOf(held.column, held.length), vectorStride, space, rowMajor);
