@@ -6,7 +6,7 @@ import { scalarOf } from '../../ir/type-queries.js';
 import type { ScalarType, Type } from '../../ir/types.js';
 import type { Scalar, Value } from '../../ir/values.js';
 import { SourceFiles } from '../../source/files.js';
-import { Fault } from '../../targets/wasm/emit/budget.js';
+import { Overrun } from '../../targets/wasm/emit/budget.js';
 import type { Kernel } from '../../targets/wasm/emit/index.js';
 import type { EngineOptions, Resources } from '../engine.js';
 import { printf } from '../printf.js';
@@ -120,11 +120,11 @@ export class Runner {
 
   private budgetError({ words }: Heap, job: Job): ShaderError | undefined {
     const { sources = new SourceFiles(), maxSteps } = this.options;
-    const fault = words.subarray(this.kernel.fault / 4);
-    const site = this.kernel.sites[fault[Fault.site] - 1];
+    const overrun = words.subarray(this.kernel.overrun / 4);
+    const site = this.kernel.sites[overrun[Overrun.site] - 1];
     if (!site) return undefined;
-    const lane = 31 - Math.clz32(fault[Fault.lanes] & -fault[Fault.lanes]);
-    const who = job.describe(fault[Fault.whereabouts], fault[Fault.whereabouts + 1], lane);
+    const lane = 31 - Math.clz32(overrun[Overrun.lanes] & -overrun[Overrun.lanes]);
+    const who = job.describe(overrun[Overrun.quadId], overrun[Overrun.quadId + 1], lane);
     const message = `this ${Op[site.op]} is still running after ${maxSteps} steps, in ${who}`;
     return new ShaderError([
       { severity: 'error', message, ...sources.locate(site.span), hint: 'if it does end, raise maxSteps' },

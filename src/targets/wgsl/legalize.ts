@@ -27,7 +27,7 @@ import { FIT_VARYINGS } from './passes/fit-varyings.js';
 import { INFER_DEPTH_TEXTURES } from './passes/infer-depth-textures.js';
 import { LOWER_BUFFER_LAYOUT } from './passes/lower-buffer-layout.js';
 import { LOWER_BUILTINS } from './passes/lower-builtins.js';
-import { LOWER_HALF_BITS } from './passes/lower-half-bits.js';
+import { LOWER_FLOAT16_BITS } from './passes/lower-float16-bits.js';
 import { LOWER_IMAGE_OPERANDS } from './passes/lower-image-operands.js';
 import { MERGE_COMPONENTS } from './passes/merge-components.js';
 import { REMOVE_UNUSED_INPUTS } from './passes/remove-unused-inputs.js';
@@ -88,7 +88,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
 
   // The last passes give the code the shape that WGSL requires. The optimizer would undo them.
   makeBarriersUniform(run, context);
-  run(LOWER_HALF_BITS);
+  run(LOWER_FLOAT16_BITS);
   run(SHIELD_CONSTANTS);
   run(LEAVE_SSA, context);
   run(LEGALIZE_EXITS);

@@ -9,15 +9,15 @@ import { Core, FUEL, i64, ValueType } from './encoding.js';
 import type { Emitter, Word } from './word.js';
 
 /** The words of the record that a thread writes when its budget runs out. */
-export enum Fault {
+export enum Overrun {
   /** The index in `sites` of the loop or call, counted from 1. */
   site,
   lanes,
-  whereabouts,
+  quadId,
 }
 
 export class Budget {
-  readonly fault: number;
+  readonly overrun: number;
   private readonly grace: number;
 
   constructor(
@@ -25,9 +25,9 @@ export class Budget {
     private readonly maxSteps: number,
     /** The instructions that the host is told of by their index. */
     private readonly sites: Inst[],
-    private readonly whereabouts: () => Word[],
+    private readonly quadId: () => Word[],
   ) {
-    this.fault = emitter.statics.take(16);
+    this.overrun = emitter.statics.take(16);
     this.grace = Math.min(Math.ceil(maxSteps / 16), 2 ** 40);
   }
 
@@ -42,8 +42,8 @@ export class Budget {
     if (this.maxSteps === Infinity) return;
     emitter.code.unless([FUEL, i64(height * this.grace), Core.i64LtS, Core.eqz], () => {
       const lanes = emitter.compute(ValueType.i32, active.bitmask);
-      const record = emitter.join([emitter.int(this.sites.push(site)), lanes, ...this.whereabouts()]);
-      emitter.storeVector(emitter.int(0), this.fault, record);
+      const record = emitter.join([emitter.int(this.sites.push(site)), lanes, ...this.quadId()]);
+      emitter.storeVector(emitter.int(0), this.overrun, record);
       emitter.code.effect(Core.unreachable);
     });
   }

@@ -75,7 +75,7 @@ export class ComputeStage implements Stage {
     return this.invocations % 4 === 0 ? this.emitter.int(-1) : this.local(INDEX).lt(this.invocations, true);
   }
 
-  whereabouts(): [Word, Word] {
+  quadId(): [Word, Word] {
     return [this.emitter.loadScalar(this.emitter.parameter(1), this.id + 4 * INDEX), this.quad()];
   }
 

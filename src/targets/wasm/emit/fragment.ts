@@ -128,7 +128,7 @@ export class FragmentStage implements Stage, Fragments {
     for (const color of colorOutputs(module)) this.attachments.write(color, read(color.output, color.element), lanes);
   }
 
-  whereabouts(): [Word, Word] {
+  quadId(): [Word, Word] {
     return [this.emitter.parameter(2), this.span(Span.y)];
   }
 

@@ -41,7 +41,7 @@ export interface Kernel extends Pick<Variables, 'offsets' | 'buffers'>, Pick<Uni
   readonly statics: Int32Array;
   /** The addresses of the stage's settings, and of the record that says where the step budget ran out. */
   readonly settings: number;
-  readonly fault: number;
+  readonly overrun: number;
   readonly threadSize: number;
   readonly firstFrame: number;
   readonly frameSize: number;
@@ -80,7 +80,7 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     printed: new Map(),
     values: new Array(module.idBound),
     divergence: new Divergence(module, functions, (input, component) => stage.varies(input, component)),
-    budget: new Budget(emitter, options.maxSteps, sites, () => stage.whereabouts()),
+    budget: new Budget(emitter, options.maxSteps, sites, () => stage.quadId()),
     needsFences: module.variables.some(({ decorations }) => decorations.coherent),
   };
 
@@ -138,6 +138,6 @@ export function writeKernel(module: Module, options: KernelOptions): Kernel {
     buffers: variables.buffers,
     printed: unit.printed,
     settings: stage.settings,
-    fault: unit.budget.fault,
+    overrun: unit.budget.overrun,
   };
 }

@@ -16,7 +16,7 @@ export interface Stage {
   start(quit: Label): Word;
   finish?(): void;
   /** Two numbers that tell the host which quad this is. */
-  whereabouts(): [Word, Word];
+  quadId(): [Word, Word];
   /** Writes `run(thread, first, end)`, which does the items of a job from `first` up to, but without, `end`. */
   drive(driver: Driver): void;
   readonly fragments?: Fragments;

@@ -35,7 +35,7 @@ export class VertexStage implements Stage {
     return emitter.parameter(2).mul(4).add(emitter.lanes(LANES)).lt(emitter.given(this.settings));
   }
 
-  whereabouts(): [Word, Word] {
+  quadId(): [Word, Word] {
     return [this.emitter.parameter(2), this.emitter.int(0)];
   }
 

@@ -1,4 +1,4 @@
-// pass: lower-half-bits
+// pass: lower-float16-bits
 // A bitcast between a word and two 16-bit floats becomes packing or unpacking.
 // stage: compute
 #version 450

@@ -30,7 +30,7 @@ const EXPANSIONS: Expansions = {
   [Op.frexpExponent]: inFloat32,
 };
 
-export function lowerHalfBits(module: Module): boolean {
+export function lowerFloat16Bits(module: Module): boolean {
   if (!module.mayMention(F16)) return false;
   return expandOperations(module, (inst) =>
     EXPANSIONS[inst.op] && involvesFloat16(inst) ? EXPANSIONS[inst.op] : undefined,
@@ -41,4 +41,4 @@ function involvesFloat16({ type, args }: Inst): boolean {
   return type.scalar === F16 || args[0].type.scalar === F16;
 }
 
-export const LOWER_HALF_BITS: Pass = { name: 'lower-half-bits', run: lowerHalfBits };
+export const LOWER_FLOAT16_BITS: Pass = { name: 'lower-float16-bits', run: lowerFloat16Bits };
