@@ -89,10 +89,8 @@ export function fromValues(block: BufferBinding, value: unknown, defaultLength: 
   fillFromJson(block, '', value, (at) => {
     furthest = Math.max(furthest, at);
   });
-  const bytes = zeroed(
-    block,
-    furthest < open.offset ? defaultLength : Math.floor((furthest - open.offset) / open.stride) + 1,
-  );
+  const length = furthest < open.offset ? defaultLength : Math.floor((furthest - open.offset) / open.stride) + 1;
+  const bytes = zeroed(block, length);
   fillFromJson(block, '', value, (at, type, scalar) => writeScalar(bytes, at, type, scalar));
   return bytes;
 }

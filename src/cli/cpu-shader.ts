@@ -1,6 +1,8 @@
 /** What `tepui run` and `tepui render` share: loading a shader with its interface, and its uniforms and textures. */
+
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
+import type { TextureData } from '../cpu/bindings.js';
 import { type Bindings, type LoadOptions, loadShader, type Shader } from '../cpu/index.js';
 import { compileShader } from '../driver/compile.js';
 import { OptionError } from '../driver/options.js';
@@ -19,7 +21,7 @@ import { type Content, refuseToLoseSource } from './overwriting.js';
 import { identityOf } from './plan.js';
 import { printDiagnostics } from './report.js';
 import { writeBetweenSignals } from './signals.js';
-import { loadTexture, SMOOTH, type Texture } from './textures.js';
+import { loadTexture, SMOOTH } from './textures.js';
 
 export interface CpuFlags extends CompileFlags, Pick<LoadOptions, 'engine' | 'threads' | 'check' | 'maxSteps'> {
   texture?: Pair<string>[];
@@ -126,7 +128,7 @@ export async function bindingsFromFlags(
   });
 
   const images = reflection.bindings.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
-  const textures = new Map<string, Texture>();
+  const textures = new Map<string, TextureData>();
   for (const [key, value] of flags.texture ?? []) {
     const image = bindingNamed(images, key, 'texture');
     textures.set(image.name, await loadTexture(image, value, isUpward, inputs));

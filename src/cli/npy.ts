@@ -80,10 +80,8 @@ export function readNpy(path: string, bytes: Uint8Array): Scalar[] {
 
 /** Encodes scalars as a `.npy` file of version 1, little-endian and in C order. */
 export function npyFrom(scalars: readonly Scalar[], type: ScalarType, shape: readonly number[]): Uint8Array {
-  const [code, stored] = [...DTYPES].find(([name, one]) => (type === BOOL ? name === 'b1' : one === type)) ?? [
-    'f8',
-    F64,
-  ];
+  const dtype = [...DTYPES].find(([name, one]) => (type === BOOL ? name === 'b1' : one === type));
+  const [code, stored] = dtype ?? ['f8', F64];
   const size = stored.bits / 8;
   const lengths = `${shape.join(', ')}${shape.length === 1 ? ',' : ''}`;
   const fields = `{'descr': '${size === 1 ? '|' : '<'}${code}', 'fortran_order': False, 'shape': (${lengths}), }`;

@@ -158,11 +158,8 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
     const files = isFolder ? shadersIn(path, flags.outDir && identityOf(flags.outDir), folders) : [path];
     if (files.length === 0 && !flags.watch) throw new OptionError(`${path} holds no file with a stage's extension`);
     for (const file of files) {
-      const job = jobFor(
-        { path: file, stage },
-        isFolder && flags.outDir ? relative(path, file) : basename(file),
-        flags,
-      );
+      const name = isFolder && flags.outDir ? relative(path, file) : basename(file);
+      const job = jobFor({ path: file, stage }, name, flags);
       // Where a folder is its own output folder, the search also finds the GLSL that the last build wrote.
       if (isFolder && isOwnOutput(job)) continue;
       const key = JSON.stringify([resolve(file), stage, job.outputs]);

@@ -1,5 +1,7 @@
 /** `tepui render`: fills a picture with a fragment shader, on the CPU. */
+
 import type { Command } from 'commander';
+import type { TextureData } from '../cpu/bindings.js';
 import { OptionError } from '../driver/options.js';
 import { extensionOf, makeFolderFor } from '../node/files.js';
 import { cellsOf, type UniformValue } from '../reflect/uniforms.js';
@@ -17,7 +19,7 @@ import {
 } from './cpu-shader.js';
 import { pngFrom } from './png.js';
 import { Progress } from './report.js';
-import { sizeFrom, type Texture } from './textures.js';
+import { sizeFrom } from './textures.js';
 
 interface Flags extends CpuFlags {
   output: string;
@@ -63,7 +65,7 @@ function frameUniforms(
   { reflection }: CpuShader,
   frame: number,
   { size: [width, height], time: start, fps }: Required<Pick<Flags, 'size' | 'time' | 'fps'>>,
-  textures: Readonly<Record<string, Texture>>,
+  textures: Readonly<Record<string, TextureData>>,
 ): Record<string, UniformValue> {
   const time = start + frame / fps;
   const channels = [0, 1, 2, 3].map((i) => textures[`iChannel${i}`]);

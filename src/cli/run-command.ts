@@ -78,12 +78,9 @@ async function run(path: string, flags: Flags): Promise<void> {
     binding: bindingNamed(savable, key, 'buffer or image'),
     file,
   }));
-  refuseToOverwrite(
-    opened,
-    saves.map(({ file }) => file),
-  );
-  if (saves.some(({ file }) => file === '-'))
-    throw new OptionError('--save takes a file: what is not saved is printed');
+  const files = saves.map(({ file }) => file);
+  refuseToOverwrite(opened, files);
+  if (files.includes('-')) throw new OptionError('--save takes a file: what is not saved is printed');
   const misnamed = saves.find(({ binding, file }) => 'buffer' in binding === (extensionOf(file) === 'png'));
   if (misnamed) throw new OptionError(`${misnamed.file}: images, and only images, are saved as .png`);
 

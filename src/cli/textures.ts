@@ -1,21 +1,23 @@
 /** The textures and images that `--texture` gives. */
-import type { Bindings } from '../cpu/index.js';
-import { LARGEST_SIDE } from '../cpu/render.js';
+import type { SamplerOptions, TextureData } from '../cpu/bindings.js';
+import { flipRows, LARGEST_SIDE } from '../cpu/render.js';
+import type { TexelArray } from '../cpu/texture.js';
 import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
 import { readPng } from './png.js';
 
-export type Texture = NonNullable<Bindings['textures']>[string];
-type Sampler = NonNullable<Texture['sampler']>;
-type Texels = Texture['data'];
-
 /** The default sampler, which matches the one that Shadertoy uses for a picture. */
-export const SMOOTH: Sampler = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear', wrap: 'repeat' };
+export const SMOOTH: SamplerOptions = {
+  magFilter: 'linear',
+  minFilter: 'linear',
+  mipmapFilter: 'linear',
+  wrap: 'repeat',
+};
 
 /** The sampling keywords that may follow the name of a texture's file, separated by commas. */
-const SAMPLING: Record<string, Sampler> = {
+const SAMPLING: Record<string, SamplerOptions> = {
   nearest: { magFilter: 'nearest', minFilter: 'nearest', mipmapFilter: 'none' },
   linear: { mipmapFilter: 'none' },
   clamp: { wrap: 'clamp-to-edge' },
@@ -27,15 +29,8 @@ export function sizeFrom(text: string): [width: number, height: number] {
   return [width, height];
 }
 
-function upsideDown(data: Texels, height: number): Texels {
-  const flipped = data.slice();
-  const row = data.length / height;
-  for (let y = 0; y < height; y++) flipped.set(data.subarray(y * row, (y + 1) * row), (height - 1 - y) * row);
-  return flipped;
-}
-
 /** Builds the mipmap levels after the first with a box filter. */
-function mipmapsOf({ width, height = 1, depth = 1, data }: Texture): Texels[] {
+function mipmapsOf({ width, height = 1, depth = 1, data }: TextureData): TexelArray[] {
   if (width === 1 && height === 1) return [];
   const [w, h] = [width >> 1 || 1, height >> 1 || 1];
   const level = data.slice(0, 4 * w * h * depth);
@@ -56,7 +51,7 @@ function mipmapsOf({ width, height = 1, depth = 1, data }: Texture): Texels[] {
 }
 
 /** Converts PNG data to the binding's texel type. A float storage image gets floats, so that stores are not clamped. */
-function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8Array | Uint16Array): Texels {
+function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8Array | Uint16Array): TexelArray {
   if (/^[iu](?!mage)/.test(binding.type)) return binding.type[0] === 'u' ? new Uint32Array(data) : new Int32Array(data);
   if (binding.kind === 'texture' || /8unorm/.test(binding.storageTexture.format)) return data;
   const white = 2 ** (8 * data.BYTES_PER_ELEMENT) - 1;
@@ -64,7 +59,7 @@ function texelsFor(binding: TextureBinding | StorageTextureBinding, data: Uint8A
 }
 
 /** Drops the channels that a storage image's format lacks. For example, `rg11b10ufloat` keeps three. */
-function channelsFor({ storageTexture }: StorageTextureBinding, rgba: Texels): Texels {
+function channelsFor({ storageTexture }: StorageTextureBinding, rgba: TexelArray): TexelArray {
   const channels = storageTexture.format.replace(/\d|[a-z]+$/g, '').length || 4;
   return channels === 4 ? rgba : rgba.filter((_, i) => i % 4 < channels);
 }
@@ -78,7 +73,7 @@ export async function loadTexture(
   text: string,
   isUpward: boolean,
   inputs: string[],
-): Promise<Texture> {
+): Promise<TextureData> {
   const words = text.split(',');
   const sampler = { ...SMOOTH };
   while (words.length > 1 && Object.hasOwn(SAMPLING, words[words.length - 1]))
@@ -99,8 +94,8 @@ export async function loadTexture(
   const depth = isFlat ? 1 : picture.height / width;
   if (depth % (viewDimension.startsWith('cube') ? 6 : 1) !== 0)
     throw new FileError(path, `the ${binding.type} '${binding.name}' takes squares, one below another; a cube six`);
-  const texels = texelsFor(binding, picture.data);
-  const data = isUpward && isFlat ? upsideDown(texels, picture.height) : texels;
+  const data = texelsFor(binding, picture.data);
+  if (isUpward && isFlat) flipRows(data, picture.height);
   const texture = { width, height: picture.height / depth, depth, data };
   if (binding.kind !== 'texture') return { ...texture, data: channelsFor(binding, data) };
   if (/int$/.test(binding.texture.sampleType)) Object.assign(sampler, SAMPLING.nearest);

@@ -84,11 +84,8 @@ export async function watch(inputs: readonly Input[], flags: BuildFlags): Promis
     outcomes = new Map(earlier.filter(([key, { stamps }]) => planned.has(key) && !isStale(stamps)));
     const due = plan.jobs.filter((_, i) => !outcomes.has(keys[i]));
     if (due.length > 0 || isFirst) {
-      const built = await build(
-        due,
-        flags,
-        [...outcomes.values()].flatMap(({ read }) => read),
-      );
+      const spared = [...outcomes.values()].flatMap(({ read }) => read);
+      const built = await build(due, flags, spared);
       for (const [i, outcome] of built.entries()) outcomes.set(JSON.stringify(due[i]), { ...outcome, contents: {} });
       const failing = [...outcomes.values()].filter(({ exitCode }) => exitCode).length;
       if (flags.diagnostics !== 'json')

@@ -135,10 +135,8 @@ function givenResource(sharing: readonly Binding[], given: Bindings): Resource |
     const buffer = find(given.buffers, sharing);
     return buffer && viewOf(buffer, first.name);
   }
-  const sampler = find(
-    given.samplers,
-    sharing.filter(({ kind }) => kind === 'sampler'),
-  );
+  const samplers = sharing.filter(({ kind }) => kind === 'sampler');
+  const sampler = find(given.samplers, samplers);
   const images = sharing.filter((one) => one.kind === 'texture' || one.kind === 'storage-texture');
   if (images.length === 0) return { ...UNBOUND, sampler: samplerOf(sampler) };
   const texture = find(given.textures, images);

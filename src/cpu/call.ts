@@ -88,15 +88,10 @@ export function callFunction(
   const name = wanted.split('(')[0].trim();
   const shader = stages.findLast(({ module }) => module.roots.some((fn) => fn.name === name));
   if (!shader) throw new RangeError(`the shader has no function '${name}'`);
-  const fn = resolveOverload(
-    shader.module.roots.filter((candidate) => candidate.name === name),
-    wanted,
-    args,
-  );
-  const { result, outputs } = shader.call(
-    fn,
-    fn.params.map((param, i) => toValue(args[i], typeOf(param))),
-  );
+  const overloads = shader.module.roots.filter((candidate) => candidate.name === name);
+  const fn = resolveOverload(overloads, wanted, args);
+  const values = fn.params.map((param, i) => toValue(args[i], typeOf(param)));
+  const { result, outputs } = shader.call(fn, values);
   const returned = result === undefined ? undefined : fromValue(result, fn.returnType);
   const entries = fn.params.flatMap((param, i) => {
     const output = outputs[i];

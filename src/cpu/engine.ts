@@ -53,7 +53,8 @@ export interface Batch {
   readonly helpers: Uint8Array;
   /** Returns an input's value, or undefined if the engine supplies it. `offset` is from the centre of the pixel. */
   input(variable: Variable, lane: number, offset?: readonly number[]): Value | undefined;
-  pixel(lane: number): readonly number[];
+  /** Returns a fragment's pixel, which a subpass load reads. */
+  pixel?(lane: number): readonly number[];
   /** Names a lane's invocation for an error message, such as `vertex 3`. */
   describe(lane: number): string;
 }

@@ -6,6 +6,7 @@ import { isWords, named, type ProgramSources, sourcesByStage } from '../driver/s
 import { CONVENTIONS } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import { CompileError } from '../source/diagnostics.js';
+import { SUBGROUP_SIZE } from '../targets/wasm/emit/neighbours.js';
 import { oneOf, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings, bindResources } from './bindings.js';
 import { type Argument, callFunction, type ShaderValue } from './call.js';
@@ -13,7 +14,7 @@ import type { EngineKind, Executable } from './engine.js';
 import { INTERPRETER } from './interpreter/engine.js';
 import { Program, type ProgramOptions } from './program.js';
 import { type Picture, RENDER_FIELDS, type RenderOptions, renderPicture } from './render.js';
-import { hasSimd, SIMD, SUBGROUP_SIZE } from './simd/engine.js';
+import { hasSimd, SIMD } from './simd/engine.js';
 
 export { ShaderError } from './shader-error.js';
 export type { Bindings, Picture, RenderOptions };
@@ -131,12 +132,7 @@ export function loadShader(
   const [engine, fallback] = enginesFor(options);
   const settings = { check, maxSteps, subgroupSize, print, threads };
   const load = <Loaded extends Executable>(kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
-    new Program(
-      sources,
-      { ...options, ...(check && { optimize: false, zeroing: 'none' }), ...extra },
-      (context) => kind.create(settings, context),
-      kind,
-    );
+    new Program(sources, { ...options, ...(check && { optimize: false, zeroing: 'none' }), ...extra }, kind, settings);
   const isBare = typeof source === 'string' && stage === undefined;
   const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
   // A call is a single invocation, which gains nothing from SIMD and is faster to interpret than to compile.

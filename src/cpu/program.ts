@@ -11,9 +11,7 @@ import { containsType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import type { Value } from '../ir/values.js';
 import type { Binding, StageVariable } from '../reflect/reflection.js';
-import type { Context } from '../targets/target.js';
-import type { Engine, EngineKind, Executable, Resource } from './engine.js';
-import { INTERPRETER } from './interpreter/engine.js';
+import type { Engine, EngineKind, EngineOptions, Executable, Resource } from './engine.js';
 import { type PackedImages, packImages } from './pack-images.js';
 import { type Attributes, inputReader, type Reader, recast } from './scalars.js';
 
@@ -44,14 +42,10 @@ export class Program<Loaded extends Executable = Executable> {
     /** The shaders by stage. The stage is undefined for a SPIR-V module, which declares its own. */
     sources: ReadonlyMap<Stage | undefined, readonly NamedSource[]>,
     options: ProgramOptions,
-    makeEngine: (context: Context) => Engine<Loaded>,
-    { target }: Pick<EngineKind, 'target'> = INTERPRETER,
+    kind: EngineKind<Loaded>,
+    engineOptions: EngineOptions = {},
   ) {
-    const context = {
-      ...createContext(options, target),
-      program: options.link,
-      keepLoops: true,
-    };
+    const context = { ...createContext(options, kind.target), program: options.link, keepLoops: true };
     const stages = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
       return shaders ? [[stage, shaders] as const] : [];
@@ -70,7 +64,7 @@ export class Program<Loaded extends Executable = Executable> {
     }
     this.bindings = [...bindings.values()];
     this.inputs = reflections[0].inputs;
-    this.engine = makeEngine(context);
+    this.engine = kind.create(engineOptions, context);
     this.executables = modules.map((module) => this.engine.load(module));
   }
 

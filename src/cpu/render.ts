@@ -6,9 +6,9 @@ import { endOf } from '../ir/cursor.js';
 import { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { scalarOf } from '../ir/type-queries.js';
+import { countScalars, scalarOf } from '../ir/type-queries.js';
 import { F32, type Type, VOID, vectorOf } from '../ir/types.js';
-import { filledWith, type Scalar } from '../ir/values.js';
+import type { Scalar } from '../ir/values.js';
 import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
 import { BINDING_FIELDS, type Bindings } from './bindings.js';
 import type { Executable } from './engine.js';
@@ -109,7 +109,7 @@ function readAttributes(
       const fields = ('data' in Object(attribute) ? attribute : { data: attribute }) as Attribute;
       const {
         data,
-        size = scalarsOf(filledWith(program.declaredType(input), 0)).length,
+        size = countScalars(program.declaredType(input)),
         perInstance = false,
       } = withFields(`the attribute '${name}'`, fields, ['data', 'size', 'perInstance']);
       if (typeof data !== 'object' || !(data?.length >= 0))
@@ -217,16 +217,19 @@ function blankPicture(
   };
 }
 
-function flipRows({ attachments, depth, height }: Picture): void {
-  for (const data of depth ? [...attachments, depth] : attachments) {
-    const length = data.length / height;
-    const row = data.slice(0, length);
-    for (let top = 0, bottom = data.length - length; top < bottom; top += length, bottom -= length) {
-      row.set(data.subarray(top, top + length));
-      data.copyWithin(top, bottom, bottom + length);
-      data.set(row, bottom);
-    }
+/** Turns an image of `height` rows upside down, in place. */
+export function flipRows(data: TexelArray, height: number): void {
+  const length = data.length / height;
+  const row = data.slice(0, length);
+  for (let top = 0, bottom = data.length - length; top < bottom; top += length, bottom -= length) {
+    row.set(data.subarray(top, top + length));
+    data.copyWithin(top, bottom, bottom + length);
+    data.set(row, bottom);
   }
+}
+
+function flipPicture({ attachments, depth, height }: Picture): void {
+  for (const data of depth ? [...attachments, depth] : attachments) flipRows(data, height);
 }
 
 export function renderPicture(
@@ -250,7 +253,7 @@ export function renderPicture(
   const depth = compare && picture.depth && { data: picture.depth, compare };
 
   // OpenGL's first row is the bottom one.
-  if (convention === 'opengl' && options.into) flipRows(picture);
+  if (convention === 'opengl' && options.into) flipPicture(picture);
   try {
     new GraphicsPipeline(vertex, fragment).draw(call, {
       width,
@@ -261,7 +264,7 @@ export function renderPicture(
       depth,
     });
   } finally {
-    if (convention === 'opengl') flipRows(picture);
+    if (convention === 'opengl') flipPicture(picture);
   }
   return picture;
 }

@@ -140,10 +140,8 @@ function filtered(lookup: Lookup, level: number, filter: Filter): Vector {
   const point = locate(lookup, lookup.texture.levels[level]);
   if (filter === 'linear' && lookup.type.texel.class === 'float') return linear(point, []);
   const last = lookup.type.dim === 'cube' ? point.level.width - 1 : Infinity;
-  return wrappedTexel(
-    point,
-    point.texels.map((x) => Math.min(Math.floor(x), last)),
-  );
+  const nearest = point.texels.map((x) => Math.min(Math.floor(x), last));
+  return wrappedTexel(point, nearest);
 }
 
 /** The level of detail that the derivatives of the coordinates ask for, before any bias or clamp. */

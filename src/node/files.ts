@@ -88,10 +88,8 @@ export function attempt<T>(verb: string, path: string, action: () => T): T {
     return action();
   } catch (error) {
     const { errno, message } = error as NodeJS.ErrnoException;
-    throw new FileError(
-      path,
-      `cannot ${verb} it: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message.replace(/\s+/g, ' ')}`,
-    );
+    const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message.replace(/\s+/g, ' ');
+    throw new FileError(path, `cannot ${verb} it: ${reason}`);
   }
 }
 

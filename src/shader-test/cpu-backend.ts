@@ -63,12 +63,7 @@ class CpuDevice implements Device {
     const modules = [...(source.modules ?? [])].map(([stage, module]) => [stage, [module]] as const);
     const shaders = new Map<Stage, readonly NamedSource[]>([...stages, ...modules]);
     // GLSL allows subnormal floats to be flushed to zero, and piglit's underflow tests assume that they are.
-    this.program = new Program(
-      shaders,
-      settings,
-      (context) => engine.create({ flushSubnormals: true }, context),
-      engine,
-    );
+    this.program = new Program(shaders, settings, engine, { flushSubnormals: true });
     this.inputs = shaders.has('vertex') ? this.program.inputs : [];
     this.uniforms = new UniformState(this.program.bindings);
     this.pixels = new Uint8Array(4 * width * height);
@@ -98,10 +93,8 @@ class CpuDevice implements Device {
 
   draw({ attributes, ...call }: Draw): void {
     const { width, height, pixels } = this;
-    const others = this.program.executables
-      .map(({ module }) => module.stage)
-      .filter((stage) => stage !== 'vertex' && stage !== 'fragment');
-    if (others.length > 0) throw new Unsupported(`drawing with a ${others[0]} shader`);
+    const other = this.program.executables.find(({ module }) => !['vertex', 'fragment'].includes(module.stage));
+    if (other) throw new Unsupported(`drawing with a ${other.module.stage} shader`);
     this.pipeline ??= new GraphicsPipeline(this.stage('vertex'), this.stage('fragment'));
     const attribute = attributeReader(this.program, attributes);
     this.bind();
@@ -136,9 +129,8 @@ class CpuDevice implements Device {
   private resourceFor(binding: Binding): Resource | undefined {
     if (!('buffer' in binding)) return this.textures.get(this.uniforms.unitOf(binding));
     if (binding.kind !== 'storage-block' && binding.kind !== 'atomic-counters') return this.uniforms.bytesOf(binding);
-    const bytes = this.buffers[binding.kind === 'storage-block' ? 'storage' : 'counter'].get(
-      binding.declaredBinding ?? 0,
-    );
+    const kind = binding.kind === 'storage-block' ? 'storage' : 'counter';
+    const bytes = this.buffers[kind].get(binding.declaredBinding ?? 0);
     return bytes && new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 }

@@ -52,10 +52,8 @@ export class BindGroups {
 
   bind(pass: PassEncoder): void {
     for (const [index, slots] of this.groups.entries()) {
-      const bindGroup = this.bindGroupOf(
-        index,
-        slots.map((slot) => slot.resource ?? this.fallback(slot)),
-      );
+      const resources = slots.map((slot) => slot.resource ?? this.fallback(slot));
+      const bindGroup = this.bindGroupOf(index, resources);
       const offsets = slots.filter(isDynamic).map((slot) => (this.uploads.get(slot) as Upload).dynamicOffset);
       pass.setBindGroup(index, bindGroup, offsets);
     }

@@ -103,10 +103,8 @@ export class ProgramState {
   private ownersOf(name: string): Named<BufferBinding>[] {
     const known = this.owners.get(name);
     if (known) return known;
-    const blocks: Binding[] = blocksWith(
-      this.declared.map(({ binding }) => binding),
-      name,
-    );
+    const bindings = this.declared.map(({ binding }) => binding);
+    const blocks: Binding[] = blocksWith(bindings, name);
     const owners = this.declared.filter((one): one is Named<BufferBinding> => blocks.includes(one.binding));
     if (owners.length > 0) this.owners.set(name, owners);
     return owners;

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { type Bindings, bindResources } from '../../src/cpu/bindings.js';
 import type { Executable } from '../../src/cpu/engine.js';
-import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
+import { INTERPRETER } from '../../src/cpu/interpreter/engine.js';
 import { Program } from '../../src/cpu/program.js';
 import { type RenderOptions, renderPicture } from '../../src/cpu/render.js';
 import { legalize } from '../../src/driver/legalize.js';
@@ -66,9 +66,8 @@ export function errorOf(sources: Sources, settings: Settings = {}): string {
 function load(sources: Sources, settings: Settings, bindings: Bindings): Program {
   const shaders = new Map(Object.entries(sources).map(([stage, text]) => [stage as Stage, [{ name: stage, text }]]));
   const options = { defaultVersion: '450', afterPass: checkEachPass, ...settings };
-  const program = new Program(shaders, options, () => interpreterEngine({ subgroupSize: 8 }), {
-    target: settings.target ?? WGSL_TARGET,
-  });
+  const engine = { ...INTERPRETER, target: settings.target ?? WGSL_TARGET };
+  const program = new Program(shaders, options, engine, { subgroupSize: 8 });
   bindResources(program, bindings, false);
   return program;
 }

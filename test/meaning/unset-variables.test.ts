@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { bindResources } from '../../src/cpu/bindings.js';
 import { type LoadOptions, loadShader } from '../../src/cpu/index.js';
-import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
+import { INTERPRETER } from '../../src/cpu/interpreter/engine.js';
 import { Program } from '../../src/cpu/program.js';
 import { named } from '../../src/driver/sources.js';
 import { compile } from '../../src/index.js';
@@ -30,9 +30,7 @@ async function firstWord(source: string | Uint32Array, options: LoadOptions): Pr
 function firstWordAsWgsl(source: string | Uint32Array): number {
   const output = Uint32Array.of(99);
   const shaders = new Map([['compute', [named(source, 'shader')]]] as const);
-  const program = new Program(shaders, { afterPass: checkEachPass }, () => interpreterEngine({}), {
-    target: WGSL_TARGET,
-  });
+  const program = new Program(shaders, { afterPass: checkEachPass }, { ...INTERPRETER, target: WGSL_TARGET });
   bindResources(program, { buffers: { 0: Uint32Array.of(0, 3), 1: output } }, false);
   program.run(() => program.stage('compute')?.dispatch([2, 1, 1]));
   return output[0];

@@ -190,10 +190,8 @@ export class Checker {
       if (!OPCODES[op].componentwise) return allUnset(type, symbol);
       const value = evaluate(args.map((arg, i) => zeroed(arg, inst.args[i].type)));
       const components = Array.from({ length: componentCount(type) }, (_, i) => {
-        const unset = unsetComponent(
-          inst,
-          args.map((arg) => componentAt(arg, i)),
-        );
+        const operands = args.map((arg) => componentAt(arg, i));
+        const unset = unsetComponent(inst, operands);
         return unset ? mark(unset) : componentAt(value, i);
       });
       return type.kind === 'scalar' ? components[0] : components;

@@ -56,7 +56,6 @@ export function interpreterEngine(options: EngineOptions): Engine<Callable> {
 class InterpretedModule implements Callable {
   private readonly group: Group;
   private readonly interpreter: Interpreter;
-  private readonly workgroupSize: readonly number[];
   readonly usage: Usage;
 
   constructor(
@@ -66,7 +65,6 @@ class InterpretedModule implements Callable {
   ) {
     const [x, y, z] = workgroupSize(module);
     const width = module.stage === 'compute' ? x * y * z : BATCH_SIZE;
-    this.workgroupSize = [x, y, z];
     this.usage = usageOf(module);
     this.group = new Group(module, width, options, checker?.blank.bind(checker));
     this.interpreter = new Interpreter(this.group, checker?.watch.bind(checker, this.group));
@@ -78,14 +76,13 @@ class InterpretedModule implements Callable {
 
   /** Runs the workgroups one after another. */
   dispatch(groups: Extent): void {
-    const size = this.workgroupSize;
+    const size = workgroupSize(this.module);
     for (let index = 0; index < groups[0] * groups[1] * groups[2]; index++) {
       const id = gridPosition(index, groups);
       const globalId = (lane: number): number[] => gridPosition(lane, size).map((x, i) => id[i] * size[i] + x);
       this.shade({
         size: this.group.width,
         helpers: new Uint8Array(this.group.width),
-        pixel: () => [0, 0],
         describe: (lane) => `invocation (${globalId(lane).join(', ')})`,
         input({ decorations: { builtin } }, lane) {
           if (builtin === 'numWorkgroups') return groups;

@@ -1,7 +1,9 @@
 /** The interpreter's fragment stage: batches a triangle's pixels, shades them, and writes colour and depth. */
+
 import type { Variable } from '../../ir/nodes.js';
 import { filledWith, partsOf, type Value } from '../../ir/values.js';
 import { BATCH_SIZE, type Batch, type Executable, type FragmentSink, type Primitive } from '../engine.js';
+import { outputsOf } from '../raster/draw.js';
 import { type ColorTarget, colorTargets, type Framebuffer, fragCoordRows } from '../raster/framebuffer.js';
 import type { Triangle, Vector } from '../raster/triangle.js';
 import type { Varyings, Weights } from '../raster/varyings.js';
@@ -28,8 +30,7 @@ export class FragmentStage implements Batch, FragmentSink {
     private readonly varyings: Varyings,
     private readonly framebuffer: Framebuffer,
   ) {
-    const { module } = shader;
-    const outputs = module.variables.filter(({ space }) => space === 'output');
+    const outputs = outputsOf(shader);
     const { inputs, hasEffects, dependsOnInvocation } = shader.usage;
     this.targets = colorTargets(outputs, framebuffer);
     this.depthOutput = outputs.find(({ decorations }) => decorations.builtin === 'fragDepth');

@@ -1,17 +1,17 @@
 /** Image instructions. A texel outside its image reads as zero and is never written. */
+
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import type { ImageType } from '../../ir/types.js';
 import { componentsOf, type Value, wrapper } from '../../ir/values.js';
+import type { Vector } from '../raster/triangle.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from '../sampling.js';
 import { type Handle, type Level, readTexel, texelOffset, writeTexel } from '../texture.js';
-import { eachLane, type Group, type Lanes, type Step } from './group.js';
+import { eachLane, type Group, type Lanes, type Preparer, type Step } from './group.js';
 import { Axis, derivativePair } from './neighbours.js';
 import { CellPointer } from './pointers.js';
-
-type Vector = readonly number[];
 
 /** Reads the operands of one image instruction. */
 export class ImageAccess {
@@ -71,7 +71,7 @@ export class ImageAccess {
   texelOffset(lane: number): number {
     const level = this.level(lane);
     if (!level) return -1;
-    const offset = this.type.dim === 'subpass' ? this.group.batch?.pixel(lane) : this.vector('offset', lane);
+    const offset = this.type.dim === 'subpass' ? this.group.batch?.pixel?.(lane) : this.vector('offset', lane);
     const [x, y = 0, z = this.scalar('layer', lane) ?? 0] = this.coord(lane).map((c, i) => c + (offset?.[i] ?? 0));
     return texelOffset(this.handles[lane].texture, level, x, y, z, this.scalar('sample', lane));
   }
@@ -89,9 +89,7 @@ export class ImageAccess {
   }
 }
 
-function imageStep(
-  compute: (image: ImageAccess, lane: number, active: Lanes, group: Group) => unknown,
-): (group: Group, inst: Inst) => Step {
+function imageStep(compute: (image: ImageAccess, lane: number, active: Lanes, group: Group) => unknown): Preparer {
   return (group, inst) => {
     const image = new ImageAccess(group, inst);
     return eachLane(group, inst, (lane, active) => compute(image, lane, active, group));

@@ -193,8 +193,7 @@ export class Interpreter {
    * endless one.
    */
   private busiestLoop(): Inst | null {
-    const busiest = this.frames.reduce((most, frame) => (frame.trips > most.trips ? frame : most));
-    return busiest.owner;
+    return this.frames.reduce((most, frame) => (frame.trips > most.trips ? frame : most)).owner;
   }
 
   private checkBudget(current: Inst, active: Lanes): void {

@@ -68,7 +68,7 @@ function clusters(active: Lanes, size: number): Lanes[] {
 /** Computes the result for each active lane of a subgroup from the lanes' first operands. */
 type Collective = (operands: Value[], members: Lanes) => Value[];
 
-function collective(prepare: (inst: Inst, group: Group) => Collective): (group: Group, inst: Inst) => Step {
+function collective(prepare: (inst: Inst, group: Group) => Collective): Preparer {
   return (group, inst) => {
     const values = inst.args.length > 0 ? group.register(inst.args[0]) : [];
     const result = group.register(inst);
@@ -76,10 +76,8 @@ function collective(prepare: (inst: Inst, group: Group) => Collective): (group: 
     const compute = prepare(inst, group);
     return (active) => {
       for (const members of clusters(active, Math.min(size, group.subgroupSize))) {
-        const results = compute(
-          members.map((lane) => values[lane]),
-          members,
-        );
+        const operands = members.map((lane) => values[lane]);
+        const results = compute(operands, members);
         for (const [i, lane] of members.entries()) result[lane] = results[i];
       }
     };
@@ -87,7 +85,7 @@ function collective(prepare: (inst: Inst, group: Group) => Collective): (group: 
 }
 
 /** Prepares a reduction or a scan. `pick` selects a lane's result from the inclusive running totals. */
-function scan(pick: (totals: Value[], member: number) => Value | undefined): (group: Group, inst: Inst) => Step {
+function scan(pick: (totals: Value[], member: number) => Value | undefined): Preparer {
   return collective(({ imm, type }) => {
     const combine = binaryEvaluator(imm, type);
     return (operands) => {
@@ -102,7 +100,7 @@ function scan(pick: (totals: Value[], member: number) => Value | undefined): (gr
  * Prepares a shuffle. `source` maps a subgroup invocation id to the id that it reads from. If that invocation is
  * inactive, the result is the lane's own value.
  */
-function shuffle(source: (id: number, operand: number) => number): (group: Group, inst: Inst) => Step {
+function shuffle(source: (id: number, operand: number) => number): Preparer {
   return collective((inst, group) => (operands, members) => {
     const ids = members.map((lane) => lane % group.subgroupSize);
     return members.map((lane, i) => {

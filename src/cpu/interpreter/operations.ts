@@ -132,10 +132,8 @@ function interpolateAtOffset(group: Group, inst: Inst): Step {
   const path = indicesOf(inst.args[0]).map((index) => group.register<number>(index));
   const offsets = group.register<number[]>(inst.args[1]);
   return eachLane(group, inst, (lane) => {
-    const whole: Pointer = new CellPointer(
-      [group.batch?.input(input, lane, offsets[lane]) ?? group.cells(input)[lane]],
-      0,
-    );
+    const value = group.batch?.input(input, lane, offsets[lane]) ?? group.cells(input)[lane];
+    const whole: Pointer = new CellPointer([value], 0);
     return path.reduce((pointer, index) => pointer.part(index[lane]), whole).load();
   });
 }

@@ -42,7 +42,6 @@ export function shadeBatch(
   shader.shade({
     size: batch.length,
     helpers: new Uint8Array(batch.length),
-    pixel: () => [0, 0],
     describe: (lane) => `vertex ${batch[lane]}${call.instances > 1 ? ` of instance ${instance}` : ''}`,
     input(variable, lane) {
       const { builtin } = variable.decorations;

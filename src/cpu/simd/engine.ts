@@ -7,7 +7,6 @@ import type { Value } from '../../ir/values.js';
 import type { Context } from '../../targets/target.js';
 import { gridPosition } from '../../targets/wasm/emit/compute.js';
 import { writeKernel } from '../../targets/wasm/emit/index.js';
-import { SUBGROUP_SIZE } from '../../targets/wasm/emit/neighbours.js';
 import { leavesOf } from '../../targets/wasm/emit/places.js';
 import { WASM_TARGET } from '../../targets/wasm/index.js';
 import type { Batch, EngineKind, EngineOptions, Executable, Extent, FragmentSink, Resources } from '../engine.js';
@@ -37,8 +36,6 @@ export function hasSimd(): boolean {
     return false;
   }
 }
-
-export { SUBGROUP_SIZE };
 
 export const SIMD: EngineKind = {
   target: WASM_TARGET,
@@ -86,9 +83,8 @@ class CompiledModule implements Executable {
       setUp: ({ words }, settings) => words.set(groups, settings),
       describe(group, quad, lane) {
         const local = gridPosition(4 * quad + lane, size);
-        return `invocation (${gridPosition(group, groups)
-          .map((id, axis) => id * size[axis] + local[axis])
-          .join(', ')})`;
+        const global = gridPosition(group, groups).map((id, axis) => id * size[axis] + local[axis]);
+        return `invocation (${global.join(', ')})`;
       },
     });
   }

@@ -41,12 +41,9 @@ export class Heap {
     if (top > HEAP_SIZE) throw new RangeError(`buffers, textures and the picture may take ${HEAP_SIZE} bytes in all`);
     if (top > this.bytes.length) {
       this.memory.grow(Math.ceil((top - this.bytes.length) / PAGE));
-      const { buffer } = this.memory;
-      [this.bytes, this.words, this.floats] = [
-        new Uint8Array(buffer),
-        new Int32Array(buffer),
-        new Float32Array(buffer),
-      ];
+      this.bytes = new Uint8Array(this.memory.buffer);
+      this.words = new Int32Array(this.memory.buffer);
+      this.floats = new Float32Array(this.memory.buffer);
     }
     this.top = top;
     return address;

@@ -52,12 +52,16 @@ export function draw(session: Session, data: VertexData, geometry: Omit<Draw, 'a
   });
 }
 
+export function range(first: number, length: number): number[] {
+  return Array.from({ length }, (_, i) => first + i);
+}
+
 function drawArrays(session: Session, args: Arguments): unknown {
   const [primitive] = args.words;
   const assemble = PRIMITIVES.get(primitive);
   if (!assemble) throw new Unsupported(`the primitive ${primitive}`);
   const [first, length, instances = 1] = counts(args.numbers(1));
-  const triangles = assemble(Array.from({ length }, (_, i) => first + i));
+  const triangles = assemble(range(first, length));
   const trianglesPerPrimitive = primitive === 'GL_POLYGON' ? triangles.length : primitive.includes('QUAD') ? 2 : 1;
   return draw(session, session.vertexData, { triangles, trianglesPerPrimitive, instances });
 }

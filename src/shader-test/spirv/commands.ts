@@ -4,7 +4,7 @@ import { scalarsOf } from '../../cpu/scalars.js';
 import { F32, F64, type MatrixType, type ScalarOrVector } from '../../ir/types.js';
 import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { Draw } from '../backend.js';
-import { attributesFor, draw } from '../commands/draws.js';
+import { attributesFor, draw, range } from '../commands/draws.js';
 import { uniformOperands } from '../commands/state.js';
 import { type Arguments, type Command, command, counts, type Session } from '../session.js';
 import { Failure, Unsupported } from '../verdict.js';
@@ -48,10 +48,6 @@ function setUniform(session: Session, { words: [typeName, target, text] }: Argum
   }
   const written = state.program.uniformsAt(Number(target)).filter((path) => session.device.setUniform(path, values, 0));
   if (written.length === 0) throw new Failure(`no shader has a uniform at location ${target}`);
-}
-
-function range(first: number, length: number): number[] {
-  return Array.from({ length }, (_, i) => first + i);
 }
 
 /** Draws with transform feedback. Only whole primitives are captured, and only while every buffer has room. */
@@ -115,12 +111,9 @@ export const SPIRV_COMMANDS: readonly Command[] = [
   }),
   command('draw elements GL_TRIANGLE_STRIP #2', (session, args) => {
     const [length, baseVertex] = counts(args.numbers());
-    const vertices = spirvState(session).elements.slice(0, length);
-    return drawStrip(
-      session,
-      vertices.map((index) => index + baseVertex),
-      { baseVertex },
-    );
+    const indices = spirvState(session).elements.slice(0, length);
+    const vertices = indices.map((index) => index + baseVertex);
+    return drawStrip(session, vertices, { baseVertex });
   }),
   command('multidraw arrays GL_TRIANGLE_STRIP (\\d+) ([\\d ]+)', async (session, { words }) => {
     const numbers = counts(words[1].split(' ').map(Number));

@@ -6,7 +6,7 @@ import type { Stage } from '../../ir/interface.js';
 import { alignUp, type Layout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
-import { isAggregate, partCount, partType, scalarOf } from '../../ir/type-queries.js';
+import { countScalars, isAggregate, partCount, partType, scalarOf } from '../../ir/type-queries.js';
 import { innermostElement, type ScalarType, type Type } from '../../ir/types.js';
 import { inStageOrder } from '../../link/check-program.js';
 import { Diagnostics } from '../../source/diagnostics.js';
@@ -97,7 +97,7 @@ export class SpirvInterface {
         for (const [member, whole] of parts.entries()) {
           let offset = offsets[member];
           for (const { type } of leavesOf(whole, '', isResource)) {
-            const count = leavesOf(type, '', ({ kind }) => kind === 'scalar').length;
+            const count = countScalars(type);
             const scalar = scalarOf(innermostElement(type));
             if (offset !== null) {
               offset = alignUp(offset, scalar.bits / 8);

@@ -12,6 +12,7 @@ type Answer = number | undefined;
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 const isBlock = ({ decorations }: Variable): boolean => decorations.block !== undefined;
+const blockCount = (variable: Variable): number => (isBlock(variable) ? elementCount(variable.type) : 0);
 
 /** Counts the active uniforms of a variable. The members of an array of blocks are counted only once. */
 function resourceCount(variable: Variable): number {
@@ -20,16 +21,7 @@ function resourceCount(variable: Variable): number {
 
 const PROGRAM_QUERIES = new Map<string, (program: SpirvInterface) => Answer>([
   ['GL_ACTIVE_UNIFORMS', (program) => sum(program.active('uniform', 'counter').map(resourceCount))],
-  [
-    'GL_ACTIVE_UNIFORM_BLOCKS',
-    (program) =>
-      sum(
-        program
-          .active('uniform')
-          .filter(isBlock)
-          .map(({ type }) => elementCount(type)),
-      ),
-  ],
+  ['GL_ACTIVE_UNIFORM_BLOCKS', (program) => sum(program.active('uniform').map(blockCount))],
   ['GL_TRANSFORM_FEEDBACK_VARYINGS', (program) => program.captured().length],
   // SPIR-V varyings have no names, so the longest name is just its terminating NUL.
   ['GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH', (program) => Math.min(program.captured().length, 1)],

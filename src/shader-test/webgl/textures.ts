@@ -62,14 +62,10 @@ export function bindTexture(
     if (shape === 'TEXTURE_2D') gl.call('texImage2D', target, ...size, ...kind, typed(texels));
     else if (shape !== 'TEXTURE_CUBE_MAP') gl.call('texImage3D', target, ...size, depth, ...kind, typed(texels));
     else {
-      for (let face = 0; face < depth; face++)
-        gl.call(
-          'texImage2D',
-          FIRST_FACE + face,
-          ...size,
-          ...kind,
-          typed(texels.subarray((face * texels.length) / depth)),
-        );
+      for (let face = 0; face < depth; face++) {
+        const faceTexels = typed(texels.subarray((face * texels.length) / depth));
+        gl.call('texImage2D', FIRST_FACE + face, ...size, ...kind, faceTexels);
+      }
     }
   }
   const set = (name: Constant, value: string): void =>

@@ -71,10 +71,8 @@ export class WebGpuDevice implements Device {
 
   setBuffer(kind: BufferKind, binding: number, bytes: Uint8Array): void {
     this.buffers[kind].get(binding)?.destroy();
-    this.buffers[kind].set(
-      binding,
-      this.own(bufferWith(this.gpu, bytes, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC)),
-    );
+    const buffer = bufferWith(this.gpu, bytes, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
+    this.buffers[kind].set(binding, this.own(buffer));
   }
 
   async readBuffer(kind: BufferKind, binding: number): Promise<Uint8Array> {
