@@ -12,6 +12,7 @@ import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
+import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
 import { effectsOf } from './effects.js';
@@ -176,6 +177,11 @@ class Graph extends DependenceGraph {
       this.addEdge(callee.returned, id);
       this.pass(args, inst.callee.params);
       for (const arg of args) if (arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
+    } else if (op === Op.intrinsic) {
+      const { varies, effects } = INTRINSICS[inst.intrinsic];
+      if (varies) this.sources.push(id);
+      for (const arg of args)
+        if (effects & Effect.writes && arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
     } else if (this.isSource(inst)) (readsSharedMemory(inst) ? this.sharedReads : this.sources).push(id);
   }
 

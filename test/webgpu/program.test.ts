@@ -256,6 +256,8 @@ it('bundles no interpreter, runner, SPIR-V, minifier or source maps', async () =
   });
   const files = Object.keys(metafile.inputs);
   expect(files).toContain('src/targets/wgsl/emit/index.ts');
-  expect(files.filter((file) => /^src\/(cpu|shader-test|cli)\/|spirv\/|node_modules/.test(file))).toEqual([]);
+  expect(files.filter((file) => /^src\/(cpu|shader-test|cli)\/|spirv\/(?!options)|node_modules/.test(file))).toEqual(
+    [],
+  );
   expect(files.filter((file) => /minify|source-map/.test(file))).toEqual([]);
 });

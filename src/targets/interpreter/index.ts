@@ -13,6 +13,6 @@ export const INTERPRETER_TARGET: Target = {
   features: CPU,
   costs: MACHINE_COSTS,
   intrinsics: INTERPRETER_INTRINSICS,
-  needs: ['noLooseUniforms', 'bindings', 'locations'],
+  needs: ['noLooseUniforms', 'locations'],
   legalize: legalizeForCpu,
 };
