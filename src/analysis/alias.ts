@@ -25,7 +25,7 @@ function offsetOf(index: Inst): number {
 }
 
 /** Whether two indices are provably different, as are 0 and 1, or `i` and `i + 1`. */
-function surelyDiffer(a: Inst, b: Inst): boolean {
+function provablyDiffer(a: Inst, b: Inst): boolean {
   return baseOf(a) === baseOf(b) && offsetOf(a) !== offsetOf(b);
 }
 
@@ -54,7 +54,7 @@ export function mayAlias(a: Inst, b: Inst): boolean {
       root.op === Op.global &&
       !!root.variable.decorations.block;
     if (picksBuffer && first.args[1] !== second.args[1]) return true;
-    differ ||= surelyDiffer(first.args[1], second.args[1]);
+    differ ||= provablyDiffer(first.args[1], second.args[1]);
   }
   return !differ;
 }

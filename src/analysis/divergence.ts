@@ -67,10 +67,10 @@ export class Divergence {
     this.varying = this.graph.reachedFrom(this.sources);
     for (const point of this.points.values()) point.isMasked = this.varies(point.node);
     for (const [from, to] of this.jumps) {
-      let isApart = false;
+      let hasDiverged = false;
       for (let passed = from; passed !== to; passed = passed.outer as ReconvergencePoint) {
-        isApart ||= passed.isMasked;
-        passed.leaks ||= isApart;
+        hasDiverged ||= passed.isMasked;
+        passed.leaks ||= hasDiverged;
       }
     }
   }

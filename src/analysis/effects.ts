@@ -44,7 +44,8 @@ export function waitsForWorkgroup(inst: Inst): boolean {
   return inst.op === Op.uniformLoad || (inst.op === Op.barrier && (inst.imm & Barrier.waitWorkgroup) !== 0);
 }
 
-function reaching(functions: readonly Func[], test: (inst: Inst) => boolean): Set<Func> {
+/** Returns the functions that contain an instruction that passes `test`, directly or through their callees. */
+export function functionsReaching({ functions }: Pick<Module, 'functions'>, test: (inst: Inst) => boolean): Set<Func> {
   const found = new Set<Func>();
   const callers = new Map<Func, Func[]>();
   for (const fn of functions) {
@@ -59,19 +60,11 @@ function reaching(functions: readonly Func[], test: (inst: Inst) => boolean): Se
   return found;
 }
 
-/** The functions that hold an instruction that passes `test`, or call one that does. */
-export function functionsReaching({ functions }: Module, test: (inst: Inst) => boolean): Set<Func> {
-  return reaching(functions, test);
-}
-
 /** Returns the functions that have an effect that their callers can observe, other than their result. */
 export function functionsWithSideEffects(module: Module, alsoShows?: (inst: Inst) => boolean): Set<Func> {
   const shows = (inst: Inst): boolean => {
     if (alsoShows?.(inst)) return true;
     return inst.op === Op.store ? rootOf(inst.args[0]).op !== Op.var : (effectsOf(inst) & Effect.writes) !== 0;
   };
-  return reaching(
-    module.functions.filter((fn) => !module.isEntry(fn)),
-    shows,
-  );
+  return functionsReaching({ functions: module.functions.filter((fn) => !module.isEntry(fn)) }, shows);
 }

@@ -9,11 +9,11 @@ const mayBeInfinite = (a: Range): boolean => a.min === -Infinity || a.max === In
 const mayBeZero = (a: Range): boolean => a.min < 2 ** -14 && a.max > -(2 ** -14);
 
 /** Widens bounds by 1%, which is far more than any target's error. The margin is relative, so signs are kept. */
-function roughly(type: ScalarType, min: number, max: number, nan: boolean): Range {
+function widened(type: ScalarType, min: number, max: number, nan: boolean): Range {
   return floats(type, min * (min > 0 ? 0.99 : 1.01), max * (max > 0 ? 1.01 : 0.99), nan);
 }
 
-function rising(compute: (x: number) => number, make = floats): Transfer {
+function monotonic(compute: (x: number) => number, make = floats): Transfer {
   return (type, a) => make(type, compute(a.min), compute(a.max), a.nan);
 }
 
@@ -40,8 +40,8 @@ function bound(pick: (x: number, y: number) => number): Transfer {
   };
 }
 
-const wave: Transfer = (type) => roughly(type, -1, 1, true);
-const size = (type: ScalarType): Range => floats(type, 0, Infinity, true);
+const sineOrCosine: Transfer = (type) => widened(type, -1, 1, true);
+const nonNegative = (type: ScalarType): Range => floats(type, 0, Infinity, true);
 
 export const FLOAT_TRANSFERS: Transfers = {
   [Op.neg]: neg,
@@ -50,29 +50,29 @@ export const FLOAT_TRANSFERS: Transfers = {
   [Op.mul]: mul,
   [Op.fma]: (type, a, b, c) => add(type, mul(type, a, b), c),
   [Op.div]: (type, a, b) =>
-    b.min >= 2 ** -14 ? mul(type, a, roughly(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
+    b.min >= 2 ** -14 ? mul(type, a, widened(type, b.max > 2 ** 14 ? 0 : 1 / b.max, 1 / b.min, b.nan)) : undefined,
   [Op.abs]: (type, a) => floats(type, leastSize(a), greatestSize(a), a.nan),
   // Some targets return the sign bit of a NaN.
   [Op.sign]: (type, a) => floats(type, a.min < 0 || a.nan ? -1 : 0, a.max > 0 || a.nan ? 1 : 0, a.nan),
   [Op.min]: bound(Math.min),
   [Op.max]: bound(Math.max),
-  [Op.floor]: rising(Math.floor),
-  [Op.ceil]: rising(Math.ceil),
-  [Op.trunc]: rising(Math.trunc),
+  [Op.floor]: monotonic(Math.floor),
+  [Op.ceil]: monotonic(Math.ceil),
+  [Op.trunc]: monotonic(Math.trunc),
   [Op.roundEven]: (type, a) => floats(type, Math.floor(a.min), Math.ceil(a.max), a.nan),
   // The fraction of a tiny negative number rounds to 1.
   [Op.fract]: (type, a) => floats(type, 0, 1, a.nan || mayBeInfinite(a)),
   [Op.saturate]: (type, a) => floats(type, 0, 1, a.nan),
   [Op.step]: (type) => floats(type, 0, 1, false),
-  [Op.smoothstep]: (type) => roughly(type, 0, 1, true),
-  [Op.sqrt]: (type, a) => (a.min >= 0 ? roughly(type, 0, Math.sqrt(a.max), a.nan) : size(type)),
-  [Op.pow]: (type, a) => (a.min > 0 ? size(type) : undefined),
-  [Op.exp]: rising(Math.exp, roughly),
-  [Op.exp2]: rising((x) => 2 ** x, roughly),
-  [Op.sin]: wave,
-  [Op.cos]: wave,
-  [Op.length]: size,
-  [Op.distance]: size,
+  [Op.smoothstep]: (type) => widened(type, 0, 1, true),
+  [Op.sqrt]: (type, a) => (a.min >= 0 ? widened(type, 0, Math.sqrt(a.max), a.nan) : nonNegative(type)),
+  [Op.pow]: (type, a) => (a.min > 0 ? nonNegative(type) : undefined),
+  [Op.exp]: monotonic(Math.exp, widened),
+  [Op.exp2]: monotonic((x) => 2 ** x, widened),
+  [Op.sin]: sineOrCosine,
+  [Op.cos]: sineOrCosine,
+  [Op.length]: nonNegative,
+  [Op.distance]: nonNegative,
   [Op.unpackUnorm4x8]: (type) => floats(type, 0, 1, false),
   [Op.unpackUnorm2x16]: (type) => floats(type, 0, 1, false),
   [Op.convert]: (type, a) => floats(type, a.min, a.max, a.nan),

@@ -7,7 +7,7 @@ import type { Value } from '../ir/values.js';
 import { resolve, someInst } from '../ir/walk.js';
 
 /** If one arm of `test` only exits `loop`, returns the value of the condition for which the loop continues. */
-function goesOnIf(test: Inst, loop: Inst): boolean | undefined {
+function continueCondition(test: Inst, loop: Inst): boolean | undefined {
   if (test.op !== Op.if) return undefined;
   const leaves = ({ first }: Region): boolean => first?.op === Op.exit && first.target === loop;
   return leaves(test.regions[1]) ? true : leaves(test.regions[0]) ? false : undefined;
@@ -35,7 +35,7 @@ export function inductionRange(param: Inst): readonly [number, number] | undefin
 
   let test = body.head;
   while (test.next && test.regions.length === 0) test = test.next;
-  const goesOn = goesOnIf(test, loop);
+  const goesOn = continueCondition(test, loop);
   if (goesOn === undefined) return undefined;
   const comparison = resolve(test.args[0]);
   if (!OPPOSITE[comparison.op] || resolve(comparison.args[0]) !== param) return undefined;
@@ -107,7 +107,7 @@ export class Induction {
       for (const step of this.steps) {
         const operands = step.args.map(read);
         if (step.op === Op.if) {
-          if (operands[0] !== goesOnIf(step, this.loop)) return trip;
+          if (operands[0] !== continueCondition(step, this.loop)) return trip;
         } else if (isDefined(step, operands)) held.set(step, evaluate(step, operands));
         else return undefined;
       }
@@ -132,7 +132,7 @@ export class Induction {
       if (hasKnownOperands && OPCODES[inst.op].evaluator && inst.op !== Op.opaque) {
         this.values.add(inst);
         if (isOwn) this.steps.push(inst);
-      } else if (isOwn && hasKnownOperands && !mayBeSkipped && goesOnIf(inst, this.loop) !== undefined)
+      } else if (isOwn && hasKnownOperands && !mayBeSkipped && continueCondition(inst, this.loop) !== undefined)
         this.steps.push(inst);
       for (let i = 0; i < inst.regions.length; i++) {
         const nested = inst.regions[i];

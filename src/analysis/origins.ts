@@ -8,7 +8,7 @@ import { Op } from '../ir/op.js';
 import { resolve, someInst } from '../ir/walk.js';
 import { isPure } from './effects.js';
 
-const DEEPEST = 10;
+const MAX_DEPTH = 10;
 
 const builtinAt = (root: Inst) => (root.op === Op.global ? root.variable.decorations.builtin : undefined);
 
@@ -21,7 +21,7 @@ export class Origins {
    * By id, 1 for each value that does not contribute to the position. Values created after the first query are assumed
    * to.
    */
-  private apart: Uint8Array | undefined = undefined;
+  private unrelatedToPosition: Uint8Array | undefined = undefined;
 
   constructor(private readonly module: Module) {}
 
@@ -33,7 +33,8 @@ export class Origins {
     if (value.op === Op.global) return value.space !== 'input' || builtinAt(value) === 'workgroupId';
     let known = this.uniform.get(value);
     if (known === undefined) {
-      known = depth < DEEPEST && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1));
+      known =
+        depth < MAX_DEPTH && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1));
       this.uniform.set(value, known);
     }
     return known;
@@ -43,12 +44,12 @@ export class Origins {
   feedsPosition(value: Inst): boolean {
     if (this.module.exports.length > 0) return true;
     if (this.module.entryPoints.every(({ stage }) => stage === 'fragment' || stage === 'compute')) return false;
-    this.apart ??= this.findApart();
-    return !this.apart[value.id];
+    this.unrelatedToPosition ??= this.findUnrelatedToPosition();
+    return !this.unrelatedToPosition[value.id];
   }
 
-  private findApart(): Uint8Array {
-    const apart = new Uint8Array(this.module.idBound).fill(1);
+  private findUnrelatedToPosition(): Uint8Array {
+    const unrelated = new Uint8Array(this.module.idBound).fill(1);
     const slice = new Set<Inst>();
     for (const { body } of this.module.functions) {
       someInst(body, ({ op, args }) => {
@@ -57,10 +58,10 @@ export class Origins {
       });
     }
     for (const value of slice) {
-      if (isOpaque(value)) return apart.fill(0);
-      apart[value.id] = 0;
+      if (isOpaque(value)) return unrelated.fill(0);
+      unrelated[value.id] = 0;
       for (const arg of value.args) slice.add(resolve(arg));
     }
-    return apart;
+    return unrelated;
   }
 }

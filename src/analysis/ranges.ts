@@ -22,7 +22,7 @@ import { INTEGER_TRANSFERS } from './integer-ranges.js';
 import { inductionRange } from './loops.js';
 import { anything, exactly, floats, greatestSize, integers, type Range, type Transfers, union } from './range.js';
 
-const DEEPEST = 10;
+const MAX_DEPTH = 10;
 
 export const allComponents = (type: Type): number => (isScalarOrVector(type) ? (1 << type.length) - 1 : 15);
 
@@ -81,7 +81,7 @@ export class Ranges {
     const known = this.known.get(key);
     if (known) return known;
     const type = scalarOf(value.type);
-    if (!isScalarOrVector(value.type) || (depth > DEEPEST && value.op !== Op.constant)) return anything(type);
+    if (!isScalarOrVector(value.type) || (depth > MAX_DEPTH && value.op !== Op.constant)) return anything(type);
     let range = this.find(value, type, mask, depth + 1) ?? anything(type);
     // A value of relaxed precision may be computed in 16 bits, and overflow.
     if (value.flags & RELAXED && type.class === 'float' && greatestSize(range) > 2 ** 14)

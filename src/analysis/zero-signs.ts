@@ -17,7 +17,7 @@ import { resolve, someInst } from '../ir/walk.js';
 import type { Ranges } from './ranges.js';
 
 /** Each step looks at up to three operands, so this bounds the cost of a question. */
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 const NEVER_MINUS_ZERO = new Set([Op.abs, Op.length, Op.distance, Op.step, Op.fract, Op.exp, Op.exp2]);
 
@@ -37,7 +37,7 @@ export function mayBeMinusZero(ranges: Ranges, operand: Inst, depth = 0): boolea
   const { op, args } = value;
   if (!isFloat(value) || NEVER_MINUS_ZERO.has(op)) return false;
   if (op === Op.constant) return !everyScalar(value.value, (x) => !Object.is(x, -0));
-  if (depth === DEEPEST) return true;
+  if (depth === MAX_DEPTH) return true;
   const may = (arg: Inst): boolean => mayBeMinusZero(ranges, arg, depth + 1);
   if (KEEPS_MINUS_ZERO.has(op)) return args.some(may);
   if (op === Op.convert) return isFloat(args[0]);

@@ -56,10 +56,10 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
       diagnostics.fatal(module.entry.span, "the workgroup's size must be at least 1", 'specialize its constant');
   }
   const lacking = REPORTED_BY_NAME.filter((name) => !has[name] && !table.handles?.includes(name));
-  if (lacking.length === 0 && !mayHaveFaults(module, options)) return false;
+  if (lacking.length === 0 && !mayHaveUnsupported(module, options)) return false;
 
-  const faults: [Unsupported, Span][] = [];
-  const note = (fault: Unsupported | undefined, span: Span): void => void (fault && faults.push([fault, span]));
+  const problems: [Unsupported, Span][] = [];
+  const note = (problem: Unsupported | undefined, span: Span): void => void (problem && problems.push([problem, span]));
   const used = new Set<Variable>();
   // One error for each scalar type is enough to say that the shader needs it.
   const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
@@ -69,7 +69,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
       if (arg.op !== Op.global || used.has(arg.variable)) continue;
       const { variable } = arg;
       used.add(variable);
-      note(faultOf(variable, module, options), inst.span);
+      note(checkVariable(variable, module, options), inst.span);
     }
     for (const scalar of scalars) {
       const isUsed = [inst, ...inst.args].some(({ type }) => type.scalars & scalar.scalars);
@@ -80,14 +80,14 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   });
   for (const variable of module.variables) {
     if (!used.has(variable) && table.declaresUnused?.(variable, module))
-      note(faultOf(variable, module, options), variable.span);
+      note(checkVariable(variable, module, options), variable.span);
   }
 
   // A missing capability would also cause an error for each of its built-ins, so it is reported alone.
   const unmet = lacking.filter((name) => needs.has(name));
   for (const name of unmet)
     diagnostics.error(needs.get(name) as Span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
-  if (unmet.length === 0) for (const [fault, span] of faults) reportUnsupported(fault, span, report, has);
+  if (unmet.length === 0) for (const [problem, span] of problems) reportUnsupported(problem, span, report, has);
   if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
     const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;
     diagnostics.warn(module.entry.span, message);
@@ -95,12 +95,16 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   return false;
 }
 
-function faultOf(variable: Variable, module: Module, { capabilities, table }: SupportOptions): Unsupported | undefined {
+function checkVariable(
+  variable: Variable,
+  module: Module,
+  { capabilities, table }: SupportOptions,
+): Unsupported | undefined {
   return table.variable?.(variable, module) ?? unsupportedVariable(variable, module, capabilities);
 }
 
 /** A quick test that lets most shaders skip the walk: it returns false only if nothing can be unsupported. */
-function mayHaveFaults(module: Module, options: SupportOptions): boolean {
+function mayHaveUnsupported(module: Module, options: SupportOptions): boolean {
   const mindsStores = module.stage === 'vertex' || module.modes.earlyFragmentTests;
   return Boolean(
     options.table.instruction ||
@@ -109,7 +113,7 @@ function mayHaveFaults(module: Module, options: SupportOptions): boolean {
       mayMentionUncommon(module) ||
       mayHaveAny(module, Trait.atomic) ||
       (mindsStores && module.mayHave(Op.imageStore)) ||
-      module.variables.some((one) => faultOf(one, module, options) ?? (mindsStores && one.space === 'storage')),
+      module.variables.some((one) => checkVariable(one, module, options) ?? (mindsStores && one.space === 'storage')),
   );
 }
 

@@ -78,11 +78,6 @@ export class Cloner {
   }
 }
 
-/** Adds a copy of `fn` to its module. The copy shares the globals and callees. */
-export function cloneFunction(module: Module, fn: Func): Func {
-  return new Cloner(module).copyFunctions([fn])[0];
-}
-
 /** Returns a deep copy of a module, which shares only immutable data with the original. */
 export function cloneModule(original: Module): Module {
   const module = new Module();

@@ -27,10 +27,6 @@ export function endOf(region: Region): Cursor {
   return { region, next: null };
 }
 
-export function sameCursor(a: Cursor, b: Cursor): boolean {
-  return a.region === b.region && a.next === b.next;
-}
-
 /** Cuts out the instructions between two cursors of one region, with all that is nested in them. */
 export function extractRange(from: Cursor, to: Cursor): Region {
   if (from.region !== to.region) throw new Error('a range must start and end in one region');

@@ -1,4 +1,5 @@
-/** A multimap from the ids of values to lists, for use as a side table. */
+/** Side tables that map the id of a value to a list. */
+
 /** One entry of a list, and the older ones. */
 class Link<T> {
   constructor(

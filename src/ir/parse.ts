@@ -22,8 +22,8 @@ export function parseModule(text: string, diagnostics = new Diagnostics()): Modu
   return new Parser(new TextReader(diagnostics.sources.add('ir', text), diagnostics)).parse();
 }
 
-const OF_MODULES = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;
-const OF_ENTRY_POINTS = ['workgroup', 'io', 'entry'] as const;
+const MODULE_KEYWORDS = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;
+const ENTRY_POINT_KEYWORDS = ['workgroup', 'io', 'entry'] as const;
 
 interface Definition {
   key: string;
@@ -52,7 +52,7 @@ class Parser {
   parse(): Module {
     const { text, module } = this;
     while (!text.atEnd) {
-      const keyword = text.oneOf([...OF_MODULES, ...OF_ENTRY_POINTS]);
+      const keyword = text.oneOf([...MODULE_KEYWORDS, ...ENTRY_POINT_KEYWORDS]);
       if (keyword === 'struct') this.struct();
       else if (keyword === 'override') this.override();
       else if (keyword === 'conventions') module.conventions = { ...module.conventions, ...text.attributes() };
@@ -69,7 +69,7 @@ class Parser {
     return this.begun || module.roots.length === 0 ? text.fail('there is no entry point') : module;
   }
 
-  private partOfEntryPoint(keyword: (typeof OF_ENTRY_POINTS)[number]): void {
+  private partOfEntryPoint(keyword: (typeof ENTRY_POINT_KEYWORDS)[number]): void {
     const { text } = this;
     const entryPoint = this.begun ?? text.fail(`expected stage before ${keyword}`);
     if (keyword === 'workgroup') entryPoint.modes.workgroupSize = text.list(() => text.size());

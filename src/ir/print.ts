@@ -54,7 +54,7 @@ function numbers(value: Value): string {
 }
 
 /** Returns a variable's decorations, with a standard layout abbreviated to the name of its packing. */
-function briefly({ type, decorations }: Variable): Decorations | { layout: Packing } {
+function abbreviatedDecorations({ type, decorations }: Variable): Decorations | { layout: Packing } {
   const { layout } = decorations;
   if (!layout) return decorations;
   const matches = (packing: Packing): boolean => JSON.stringify(layoutOf(type, packing)) === JSON.stringify(layout);
@@ -89,7 +89,7 @@ class Printer {
       const { pointer, space, type, initializer } = variable;
       const start = initializer ? ` = ${this.operand(initializer)}` : '';
       const head = `global ${this.operand(pointer)}: ${space} ${this.type(type)}${this.flags(pointer)}`;
-      this.lines.push(head + start + attributes(briefly(variable)));
+      this.lines.push(head + start + attributes(abbreviatedDecorations(variable)));
     }
     for (const fn of functions) {
       const entryPoint = entryPoints.find((candidate) => candidate.fn === fn);

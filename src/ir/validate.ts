@@ -73,8 +73,8 @@ export function validate(module: Module): void {
 function checkEntryPoint({ variables }: Module, { fn, io }: EntryPoint): void {
   if (fn.params.length > 0 || fn.returnType !== VOID) throw new InvalidIr('the entry point takes or returns values');
   if (!io) return;
-  const stranger = io.find((variable) => !isIo(variable) || !variables.includes(variable));
-  if (stranger) throw new InvalidIr(`@${fn.name} lists @${stranger.name}, which is no input or output of the module`);
+  const foreign = io.find((variable) => !isIo(variable) || !variables.includes(variable));
+  if (foreign) throw new InvalidIr(`@${fn.name} lists @${foreign.name}, which is no input or output of the module`);
   const unlisted = [...globalsReachedBy([fn])].find((variable) => isIo(variable) && !io.includes(variable));
   if (unlisted) throw new InvalidIr(`@${fn.name} uses @${unlisted.name} but does not list it`);
 }
@@ -120,8 +120,8 @@ class Validator {
     this.checked.add(fn);
   }
 
-  private expect(holds: boolean, inst: Inst, complaint: string): void {
-    if (!holds) throw new InvalidIr(`${describeInst(inst, this.fn)} ${complaint}`);
+  private expect(holds: boolean, inst: Inst, message: string): void {
+    if (!holds) throw new InvalidIr(`${describeInst(inst, this.fn)} ${message}`);
   }
 
   private checkRegion(region: Region, owner: Inst | null, inherited: readonly Inst[] = []): void {

@@ -13,7 +13,7 @@ import { Op } from '../ir/op.js';
 import { containsType, isNarrow, partCount } from '../ir/type-queries.js';
 
 /** Only the newest facts are kept, so that an access costs the same however many came before it. */
-const MOST_FACTS = 24;
+const MAX_FACTS = 24;
 
 interface Fact {
   /** Facts are numbered as they are learnt. */
@@ -140,7 +140,7 @@ export class KnownMemory {
 
   private learn(pointer: Inst, value: Inst, store: Inst | undefined): void {
     if (isCoherent(pointer)) return;
-    if (this.facts.length === MOST_FACTS) this.facts.shift();
+    if (this.facts.length === MAX_FACTS) this.facts.shift();
     this.facts.push({ serial: this.serial++, pointer, value, store });
   }
 }

@@ -26,9 +26,9 @@ import type { Costs } from './costs.js';
  */
 const TINY = 4;
 /** The most operations that all the copies of a tiny function may add to the calls that they replace. */
-const MOST_REPEATED = 12;
+const MAX_TINY_GROWTH = 12;
 /** Optional inlining stops at this nesting depth, which is well within what targets allow. */
-const COMFORTABLE_DEPTH = 24;
+const MAX_OPTIONAL_DEPTH = 24;
 
 /** Measures of a function, kept up to date as others are inlined into it. */
 interface Summary {
@@ -61,9 +61,9 @@ export function inlineFunctions(module: Module, { inline, costs: { inlineGrowth 
     const nesting = depth + depthOf(call);
     if (inline === 'all' || operations * (calls - 1) <= inlineGrowth)
       return growth <= LIMITS.inlineGrowth && nesting <= LIMITS.nesting;
-    const isTiny = depth === 0 && operations <= TINY && (operations - 1) * calls <= MOST_REPEATED;
+    const isTiny = depth === 0 && operations <= TINY && (operations - 1) * calls <= MAX_TINY_GROWTH;
     const worthwhile = calls === 1 || (isTiny && growth <= LIMITS.inlineGrowth);
-    return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= COMFORTABLE_DEPTH);
+    return worthwhile && !call.callee.isRoutine && (depth === 0 || nesting <= MAX_OPTIONAL_DEPTH);
   });
 }
 
@@ -95,7 +95,7 @@ function run(module: Module, policy: Policy): boolean {
   /**
    * Moves in the bodies of a function's pending callees, outermost first, so that each body in a chain moves only once.
    */
-  const settle = (fn: Func): void => {
+  const movePending = (fn: Func): void => {
     const work = summaryOf(fn).pending;
     for (let call = work.pop(); call; call = work.pop()) {
       const callee = summaryOf(call.callee);
@@ -117,10 +117,10 @@ function run(module: Module, policy: Policy): boolean {
       caller.size += callee.size;
       caller.operations += callee.operations - 1;
       caller.depth = Math.max(caller.depth, depthOf(call) + callee.depth + (callee.returns.length > 1 ? 1 : 0));
-      lendNames(call);
+      inheritNames(call);
       if (--callee.calls === 0) caller.pending.push(call);
       else {
-        settle(call.callee);
+        movePending(call.callee);
         const block = builder.at(call).open(Op.block, [], 1);
         finish(module, call, block, copyBody(module, call, block, summaryOf));
       }
@@ -128,7 +128,7 @@ function run(module: Module, policy: Policy): boolean {
   }
   module.functions = order.filter((fn) => summaryOf(fn).calls > 0);
   for (const fn of module.functions) {
-    settle(fn);
+    movePending(fn);
     if (changed.has(fn)) resolveAll(fn.body);
   }
   return changed.size > 0 || functions.some((fn, i) => fn !== module.functions[i]);
@@ -149,7 +149,7 @@ function summarize(fn: Func): Summary {
 }
 
 /** Names unnamed arguments after the callee's parameters, and an unnamed result after the callee. */
-function lendNames(call: Inst): void {
+function inheritNames(call: Inst): void {
   const { args, callee } = call;
   for (let i = 0; i < args.length; i++) {
     const isComputed = args[i].op !== Op.call && !hasTrait(args[i].op, Trait.leaf | Trait.memory | Trait.regroup);

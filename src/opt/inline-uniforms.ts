@@ -14,7 +14,7 @@ import { Op } from '../ir/op.js';
 import { containsType, isHandle, partCount, partType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import { type Scalar, type Value, wrapper } from '../ir/values.js';
-import { walkModule } from '../ir/walk.js';
+import { rewriteModule } from '../ir/walk.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
 
@@ -26,7 +26,7 @@ export interface InlineUniformsOptions {
 }
 
 /** A uniform, or a member of one, however deep. */
-interface Place {
+interface UniformPart {
   readonly variable: Variable;
   readonly path: readonly number[];
   readonly type: Type;
@@ -39,18 +39,18 @@ export function inlineUniforms(
 ): boolean {
   let changed = false;
   for (const [name, given] of Object.entries(uniforms)) {
-    const found = modules.map((module) => module.variables.flatMap((variable) => placesCalled(name, variable)));
+    const found = modules.map((module) => module.variables.flatMap((variable) => partsNamed(name, variable)));
     const complain = (message: string, hint?: string): void => diagnostics.error(NO_SPAN, message, hint);
-    if (found.every((places) => places.length === 0)) {
+    if (found.every((parts) => parts.length === 0)) {
       const hint = name.includes('[') ? 'an array can only be fixed as a whole' : undefined;
       complain(`the shader has no uniform '${name}' to fix`, hint);
-    } else if (found.some((places) => places.length > 1))
+    } else if (found.some((parts) => parts.length > 1))
       complain(`several uniforms are called '${name}'`, "put the block's name before it");
     else {
-      for (const [i, [place]] of found.entries()) {
-        const value = place && asValue(place.type, given);
-        if (value !== undefined) changed = substitute(modules[i], place, value) || changed;
-        else if (place) complain(`the value given for '${name}' does not fit its type, ${glslTypeName(place.type)}`);
+      for (const [i, [part]] of found.entries()) {
+        const value = part && asValue(part.type, given);
+        if (value !== undefined) changed = substitute(modules[i], part, value) || changed;
+        else if (part) complain(`the value given for '${name}' does not fit its type, ${glslTypeName(part.type)}`);
       }
     }
   }
@@ -61,7 +61,7 @@ export function inlineUniforms(
  * Finds the part of a variable that `name` refers to. A block's member may be named alone, or after its block or
  * instance.
  */
-function placesCalled(name: string, variable: Variable): Place[] {
+function partsNamed(name: string, variable: Variable): UniformPart[] {
   const { space, decorations } = variable;
   if (space !== 'uniform' && space !== 'push') return [];
   const [first, ...rest] = name.split('.');
@@ -103,22 +103,19 @@ function asValue(type: Type, given: UniformValue): Value | undefined {
   return fits && next === scalars.length ? value : undefined;
 }
 
-function substitute(module: Module, { variable, path, type }: Place, given: Value): boolean {
+function substitute(module: Module, { variable, path, type }: UniformPart, given: Value): boolean {
   const value = module.constant(type, given);
-  let changed = false;
   const b = new Builder(module);
   const within = (whole: Inst, steps: readonly number[]): Inst =>
     steps.length === 0 ? value : b.insert(whole, steps[0], within(b.extract(whole, steps[0]), steps.slice(1)));
-  walkModule(module, (inst) => {
-    if (inst.op !== Op.load || rootOf(inst.args[0]) !== variable.pointer) return;
+  return rewriteModule(module, (inst) => {
+    if (inst.op !== Op.load || rootOf(inst.args[0]) !== variable.pointer) return undefined;
     const indices = indicesOf(inst.args[0]);
-    if (indices.some((index, i) => i < path.length && constantIndex(index) !== path[i])) return;
-    changed = true;
+    if (indices.some((index, i) => i < path.length && constantIndex(index) !== path[i])) return undefined;
     b.at(inst);
-    if (indices.length < path.length) inst.replaceWith(within(b.load(inst.args[0]), path.slice(indices.length)));
-    else inst.replaceWith(indices.slice(path.length).reduce((whole, index) => b.extract(whole, index), value));
+    if (indices.length < path.length) return within(b.load(inst.args[0]), path.slice(indices.length));
+    return indices.slice(path.length).reduce((whole, index) => b.extract(whole, index), value);
   });
-  return changed;
 }
 
 export const INLINE_UNIFORMS: ProgramPass<InlineUniformsOptions> = {

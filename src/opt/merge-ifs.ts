@@ -27,7 +27,7 @@ export function mergeIfs(module: Module, { namesValues }: Costs): boolean {
     let merged = false;
     const visit = (region: Region): void => {
       for (let inst = region.first; inst; inst = inst.next) {
-        if (inst.op === Op.if && isRepeatedBy(inst, inst.successor) && isPlain(inst))
+        if (inst.op === Op.if && haveSameCondition(inst, inst.successor) && hasNoEarlyExit(inst))
           while (absorbNext(module, inst)) merged = true;
         for (let i = 0; i < inst.regions.length; i++) visit(inst.regions[i]);
         if (inst.op === Op.if && !namesValues) sinkStores(module, inst);
@@ -42,17 +42,17 @@ export function mergeIfs(module: Module, { namesValues }: Costs): boolean {
 }
 
 /** Whether the only jumps to the end of a construct are the terminators of its own arms. */
-function isPlain(construct: Inst): boolean {
+function hasNoEarlyExit(construct: Inst): boolean {
   const leavesEarly = (inst: Inst): boolean => isJump(inst) && inst.target === construct && !fallsOut(inst);
   return !construct.regions.some((arm) => someInst(arm, leavesEarly));
 }
 
 /** Whether an instruction may observe that invocations reconverge between two `if`s, as a subgroup operation can. */
-function seesNeighbours(inst: Inst): boolean {
+function observesConvergence(inst: Inst): boolean {
   return inst.op === Op.call || (effectsOf(inst) & Effect.activeSet) !== 0;
 }
 
-function isRepeatedBy({ args, imm }: Inst, next: Inst): boolean {
+function haveSameCondition({ args, imm }: Inst, next: Inst): boolean {
   if (next.op !== Op.if || next.imm !== imm) return false;
   const [condition] = args;
   return next.args[0] === condition || (next.args[0].op === Op.not && next.args[0].args[0] === condition);
@@ -60,8 +60,8 @@ function isRepeatedBy({ args, imm }: Inst, next: Inst): boolean {
 
 function absorbNext(module: Module, first: Inst): boolean {
   const second = first.successor;
-  if (!isRepeatedBy(first, second) || !first.regions.every((arm) => fallsOut(arm.terminator))) return false;
-  if (!isPlain(second) || second.regions.some((arm) => someInst(arm, seesNeighbours))) return false;
+  if (!haveSameCondition(first, second) || !first.regions.every((arm) => fallsOut(arm.terminator))) return false;
+  if (!hasNoEarlyExit(second) || second.regions.some((arm) => someInst(arm, observesConvergence))) return false;
   const isNegated = second.args[0] !== first.args[0];
   for (const [i, arm] of first.regions.entries()) {
     const follower = second.regions[isNegated ? 1 - i : i];
@@ -94,7 +94,7 @@ function sinkStores(module: Module, construct: Inst): void {
     const [a, b] = exits.map(({ prev }) => prev);
     if (a?.op !== Op.store || b?.op !== Op.store || a.args[0] !== b.args[0]) return;
     if (!isScalarOrVector(a.args[1].type) || isNarrow(a.args[1].type)) return;
-    if (!isChecked && !(exits.every(fallsOut) && isPlain(construct))) return;
+    if (!isChecked && !(exits.every(fallsOut) && hasNoEarlyExit(construct))) return;
     const stored = module.addResult(construct, a.args[1].type);
     stored.flags = a.args[0].flags | ((a.args[1].flags | b.args[1].flags) & Flag.precise);
     exits[0].args.push(a.args[1]);

@@ -21,7 +21,7 @@ import type { Costs } from './costs.js';
 import { ValueTable } from './value-table.js';
 
 /** The cost that merging two equal operations may add to a path that needs neither. */
-const MOST_WASTED = 2;
+const MAX_WASTE = 2;
 
 export function moveCode(module: Module, { namesValues }: Costs): boolean {
   if (![Op.if, Op.switch, Op.loop].some((op) => module.mayHave(op))) return false;
@@ -40,14 +40,14 @@ interface Scope {
 }
 
 /** An instruction, and the bounds on where it may go. */
-class Item {
+class Placement {
   /** The depth of the outermost scope that it may stand in. */
   ceiling: number;
   /** The cost that hoisting the instruction and its operands may waste. */
   waste = 0;
   /** The innermost scope around all its uses so far, and the first instruction there that needs it. */
   floor: Scope | undefined = undefined;
-  anchor: Item = this;
+  anchor: Placement = this;
   /** The first of the instructions that have been moved to just before this one. */
   head: Inst;
   /**
@@ -70,9 +70,9 @@ class Item {
 class Mover {
   changed = false;
   /** The items, indexed by id. A result has the item of its construct, and a parameter an immovable one of its own. */
-  private readonly items: (Item | undefined)[];
-  private readonly twins = new ValueTable();
-  private order: Item[] = [];
+  private readonly items: (Placement | undefined)[];
+  private readonly values = new ValueTable();
+  private order: Placement[] = [];
 
   constructor(
     module: Module,
@@ -84,7 +84,7 @@ class Mover {
   run(body: Region): void {
     this.order = [];
     this.survey({ region: body, outer: undefined, depth: 0, loop: 0 }, false);
-    this.twins.truncate(0);
+    this.values.truncate(0);
     // Users come after what they use, so each instruction finds its users in their final places.
     for (let i = this.order.length - 1; i >= 0; i--) this.place(this.order[i]);
   }
@@ -97,7 +97,12 @@ class Mover {
     for (let inst = scope.region.first; inst; ) {
       const next: Inst | null = inst.next;
       resolveOperands(inst);
-      const item = new Item(inst, this.order.length, scope, !isPinned && !effectsOf(inst) && inst.op !== Op.opaque);
+      const item = new Placement(
+        inst,
+        this.order.length,
+        scope,
+        !isPinned && !effectsOf(inst) && inst.op !== Op.opaque,
+      );
       if (!item.isMovable || !isSpeculatable(inst) || this.findCeiling(item)) {
         this.items[inst.id] = item;
         this.order.push(item);
@@ -107,19 +112,19 @@ class Mover {
     }
   }
 
-  private surveyConstruct(item: Item, isPinned: boolean): void {
+  private surveyConstruct(item: Placement, isPinned: boolean): void {
     const { inst, scope } = item;
     const depth = scope.depth + 1;
     for (const region of inst.regions) {
       const inner: Scope = { region, outer: scope, depth, loop: inst.op === Op.loop ? depth : scope.loop };
-      for (const param of region.params) this.items[param.id] = new Item(param, 0, inner, false);
+      for (const param of region.params) this.items[param.id] = new Placement(param, 0, inner, false);
       this.survey(inner, isPinned || isContinuing(region));
     }
     for (const result of inst.results) this.items[result.id] = item;
   }
 
   /** Computes how far an instruction may be hoisted. Returns false if it was merged with an equal one instead. */
-  private findCeiling(item: Item): boolean {
+  private findCeiling(item: Placement): boolean {
     const { inst, scope } = item;
     const cost = costOf(inst);
     item.ceiling = 0;
@@ -130,11 +135,11 @@ class Mover {
       item.ceiling = Math.max(item.ceiling, operand.ceiling);
       if (operand.scope.depth > 0) item.waste += operand.waste;
     }
-    const twin = this.hoistsAll ? this.items[this.twins.intern(inst).id] : undefined;
-    if (twin && (item.waste <= MOST_WASTED || areArmsOfOneIf(twin.scope, scope))) {
-      twin.ceiling = Math.min(twin.ceiling, item.ceiling);
-      twin.inst.flags |= inst.flags;
-      inst.replaceWith(twin.inst);
+    const equal = this.hoistsAll ? this.items[this.values.intern(inst).id] : undefined;
+    if (equal && (item.waste <= MAX_WASTE || areArmsOfOneIf(equal.scope, scope))) {
+      equal.ceiling = Math.min(equal.ceiling, item.ceiling);
+      equal.inst.flags |= inst.flags;
+      inst.replaceWith(equal.inst);
       this.changed = true;
       return false;
     }
@@ -145,7 +150,7 @@ class Mover {
     return true;
   }
 
-  private place(item: Item): void {
+  private place(item: Placement): void {
     const { inst } = item;
     if (item.floor && (item.floor !== item.scope || item.scope.loop > 0)) this.move(item, item.floor);
     else item.anchor = item;
@@ -158,25 +163,25 @@ class Mover {
     }
   }
 
-  private move(item: Item, floor: Scope): void {
-    const { inst, scope: home } = item;
+  private move(item: Placement, floor: Scope): void {
+    const { inst, scope: original } = item;
     const isCostly = costOf(inst) >= COSTLY;
     // An arm that only jumps costs no block, and may be the test of a `for`.
     const first = floor.region.head;
-    const staysBare = !first.next && floor.depth > home.depth && !(isCostly && fallsOut(first));
+    const staysBare = !first.next && floor.depth > original.depth && !(isCostly && fallsOut(first));
     let best = floor;
     let bestAnchor = item.anchor;
     for (let scope = floor; scope.depth > item.ceiling; ) {
       const anchor = this.ownerOf(scope);
       scope = scope.outer as Scope;
-      const leavesLoop = scope.loop < best.loop && (this.hoistsAll || isCostly || scope.depth >= home.depth);
-      if (leavesLoop || (scope === home && item.staysOut) || (best === floor && staysBare)) {
+      const leavesLoop = scope.loop < best.loop && (this.hoistsAll || isCostly || scope.depth >= original.depth);
+      if (leavesLoop || (scope === original && item.staysOut) || (best === floor && staysBare)) {
         best = scope;
         bestAnchor = anchor;
       }
     }
     item.anchor = item;
-    if (best === home) return;
+    if (best === original) return;
     this.changed = true;
     inst.remove();
     best.region.insert(inst, bestAnchor.head);
@@ -185,7 +190,7 @@ class Mover {
     item.anchor = bestAnchor;
   }
 
-  private noteUse(item: Item, usedIn: Scope, user: Item): void {
+  private noteUse(item: Placement, usedIn: Scope, user: Placement): void {
     let scope = usedIn;
     let anchor = user;
     let floor = item.floor ?? scope;
@@ -203,8 +208,8 @@ class Mover {
     if (anchor.position < item.anchor.position) item.anchor = anchor;
   }
 
-  private ownerOf({ region }: Scope): Item {
-    return this.items[region.construct.id] as Item;
+  private ownerOf({ region }: Scope): Placement {
+    return this.items[region.construct.id] as Placement;
   }
 }
 

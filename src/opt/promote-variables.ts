@@ -21,7 +21,7 @@ import type { Pass } from '../pass/pass.js';
  * Limits quadratic growth: every jump passes every variable, so a construct with more jumps than this merges at most
  * this many variables.
  */
-const CROWD = 64;
+const MAX_FAN_IN = 64;
 
 class Local {
   readonly stores: Inst[] = [];
@@ -68,7 +68,7 @@ class Promoter {
   private readonly written: (Local[] | undefined)[];
   /** By the id of a construct, how many jumps it has. */
   private readonly jumps: Int32Array;
-  private hasCrowd = false;
+  private hasLargeFanIn = false;
   /** The regions that enclose the current instruction. */
   private readonly around: Region[] = [];
 
@@ -82,15 +82,15 @@ class Promoter {
   run({ body }: Func): boolean {
     const found: Local[] = [];
     this.survey(body, found);
-    let isDue = false;
+    let changed = false;
     for (const local of found) {
-      if (this.hasCrowd) local.needsMemory ||= local.stores.some((store) => this.isCrowdedOut(local, store));
+      if (this.hasLargeFanIn) local.needsMemory ||= local.stores.some((store) => this.exceedsFanIn(local, store));
       if (!local.isPromotable) this.locals[local.variable.id] = undefined;
       else for (const store of local.stores) this.noteWrite(local, store);
-      isDue ||= local.isPromotable;
+      changed ||= local.isPromotable;
     }
-    if (isDue) this.region(body);
-    return isDue;
+    if (changed) this.region(body);
+    return changed;
   }
 
   private survey(region: Region, found: Local[]): void {
@@ -102,7 +102,7 @@ class Promoter {
         const local = new Local(inst, this.module.undef(inst.pointee));
         this.locals[inst.id] = local;
         found.push(local);
-      } else if (isJump(inst) && ++this.jumps[inst.target.id] > CROWD) this.hasCrowd = true;
+      } else if (isJump(inst) && ++this.jumps[inst.target.id] > MAX_FAN_IN) this.hasLargeFanIn = true;
       for (let i = 0; i < args.length; i++) {
         const local = args[i].op === Op.var || args[i].op === Op.access ? this.locals[rootOf(args[i]).id] : undefined;
         if (local) this.noteUse(local, args[i], inst);
@@ -124,10 +124,10 @@ class Promoter {
       local.scope = local.variable.region;
   }
 
-  private isCrowdedOut({ scope }: Local, store: Inst): boolean {
+  private exceedsFanIn({ scope }: Local, store: Inst): boolean {
     for (let inner = store; inner.parent !== scope; ) {
       inner = inner.region.construct;
-      if (this.jumps[inner.id] > CROWD && this.written[inner.id]?.length === CROWD) return true;
+      if (this.jumps[inner.id] > MAX_FAN_IN && this.written[inner.id]?.length === MAX_FAN_IN) return true;
     }
     return false;
   }

@@ -12,20 +12,17 @@ import { Op } from '../ir/op.js';
 import { OPCODES } from '../ir/opcodes/table.js';
 import { componentCount, scalarOf } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
-import { walkModule } from '../ir/walk.js';
+import { rewriteModule } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /** What joins the components of an operation that gives a scalar. */
 const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
 
 export function scalarize(module: Module): boolean {
-  let changed = false;
   const b = new Builder(module);
   const eachComponent = (shape: Type, { args }: Inst, build: (components: Inst[]) => Inst): Inst[] =>
-    Array.from({ length: componentCount(shape) }, (_, component) =>
-      build(args.map((arg) => b.swizzle(arg, [component]))),
-    );
-  walkModule(module, (inst) => {
+    Array.from({ length: componentCount(shape) }, (_, i) => build(args.map((arg) => b.swizzle(arg, [i]))));
+  return rewriteModule(module, (inst) => {
     const { op, type, args, imm } = inst;
     const join = REDUCTIONS[op];
     b.at(inst);
@@ -33,14 +30,12 @@ export function scalarize(module: Module): boolean {
       const terms = eachComponent(args[0].type, inst, (components) =>
         op === Op.dot ? b.op(Op.mul, ...components) : components[0],
       );
-      inst.replaceWith(terms.reduce((sum, term) => b.op(join, sum, term)));
-    } else if (OPCODES[op].componentwise && type.kind === 'vector') {
-      const components = eachComponent(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
-      inst.replaceWith(b.construct(type, components));
+      return terms.reduce((sum, term) => b.op(join, sum, term));
     }
-    changed ||= !inst.parent;
+    if (!OPCODES[op].componentwise || type.kind !== 'vector') return undefined;
+    const components = eachComponent(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
+    return b.construct(type, components);
   });
-  return changed;
 }
 
 export const SCALARIZE: Pass = { name: 'scalarize', run: scalarize };

@@ -23,7 +23,7 @@ export interface OptimizerOptions extends RuleOptions, InlineOptions, DeadCodeOp
 }
 
 /** An unrolled loop may let the one around it be counted, or make it worth unrolling. */
-const DEEPEST_UNROLLING = 3;
+const MAX_UNROLL_ROUNDS = 3;
 
 export function optimize(run: Runner, options: OptimizerOptions): void {
   if (!options.optimize) return;
@@ -66,7 +66,7 @@ function withRules(options: RuleOptions, rules: readonly Forest[], vectorize: bo
 }
 
 function unroll(run: Runner, options: OptimizerOptions): void {
-  for (let depth = 0; depth < DEEPEST_UNROLLING && run(UNROLL_LOOPS, options.costs); depth++) {
+  for (let depth = 0; depth < MAX_UNROLL_ROUNDS && run(UNROLL_LOOPS, options.costs); depth++) {
     cleanUp(run, options);
     run(SPLIT_AGGREGATES);
     if (run(PROMOTE_VARIABLES)) cleanUp(run, options);

@@ -82,8 +82,7 @@ function originOf(value: Inst, component: number): Run {
 
 function componentsOf(value: Inst): Run[] {
   const components = new Array<Run>(componentCount(value.type));
-  for (let component = 0; component < components.length; component++)
-    components[component] = originOf(value, component);
+  for (let i = 0; i < components.length; i++) components[i] = originOf(value, i);
   return components;
 }
 

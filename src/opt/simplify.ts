@@ -30,7 +30,7 @@ import { ValueTable } from './value-table.js';
 import { narrow, widen } from './vectorize.js';
 
 /** Rewrites within rewrites stop here, so that rules that undo one another cannot hang a compilation. */
-const DEEPEST_REWRITE = 16;
+const MAX_REWRITE_DEPTH = 16;
 
 export interface SimplifyOptions extends RuleOptions {
   /** The sets of algebraic rules. An earlier set has precedence. */
@@ -99,7 +99,7 @@ class Simplifier extends Builder {
   private reduce(inst: Inst): Inst {
     const isRewritable = !dependsOnFloatControls(this.module, inst);
     let value = isRewritable ? foldConstant(this.module, inst) : undefined;
-    if (!value && isRewritable && this.depth < DEEPEST_REWRITE) {
+    if (!value && isRewritable && this.depth < MAX_REWRITE_DEPTH) {
       // A rewrite may build its operands anew, and they must not lose precision by it.
       if (this.flags & RELAXED)
         for (const arg of inst.args)
@@ -163,7 +163,7 @@ class Simplifier extends Builder {
   }
 
   private assume(condition: Inst, truth: boolean, depth = 0): void {
-    if (!condition.parent || this.truths[condition.id] || depth > DEEPEST_REWRITE) return;
+    if (!condition.parent || this.truths[condition.id] || depth > MAX_REWRITE_DEPTH) return;
     this.truths[condition.id] = this.bool(truth);
     this.decided.push(condition);
     if (condition.op === Op.not) this.assume(condition.args[0], !truth, depth + 1);

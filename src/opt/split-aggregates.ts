@@ -20,11 +20,11 @@ import { walk } from '../ir/walk.js';
 import type { Pass } from '../pass/pass.js';
 
 /** The most parts that an aggregate is split into. With more, copying the whole costs more than splitting gains. */
-const MOST_PARTS = 64;
+const MAX_PARTS = 64;
 
 /** A variable, or a part of one that some constant path reaches. */
-class Place {
-  readonly parts: Place[] = [];
+class AggregateNode {
+  readonly parts: AggregateNode[] = [];
   writtenInParts = false;
   indivisible = false;
   /** The new variable for this part, if the part is not split further. */
@@ -32,15 +32,15 @@ class Place {
 
   constructor(
     readonly type: Type,
-    readonly whole: Place | undefined,
+    readonly whole: AggregateNode | undefined,
   ) {}
 
   get split(): boolean {
-    return this.writtenInParts && !this.indivisible && isAggregate(this.type) && partCount(this.type) <= MOST_PARTS;
+    return this.writtenInParts && !this.indivisible && isAggregate(this.type) && partCount(this.type) <= MAX_PARTS;
   }
 
-  part(index: number): Place {
-    this.parts[index] ??= new Place(partType(this.type, index), this);
+  part(index: number): AggregateNode {
+    this.parts[index] ??= new AggregateNode(partType(this.type, index), this);
     return this.parts[index];
   }
 }
@@ -50,8 +50,8 @@ export function splitAggregates(module: Module): boolean {
   const start = module.idBound;
   const builder = new Builder(module);
   for (const fn of module.functions) {
-    const places = findPlaces(fn);
-    if (places.size > 0 && [...places.values()].some((place) => place.split)) rewrite(builder, fn, places);
+    const nodes = findNodes(fn);
+    if (nodes.size > 0 && [...nodes.values()].some((node) => node.split)) rewrite(builder, fn, nodes);
   }
   return module.idBound > start;
 }
@@ -60,61 +60,61 @@ function isLocalPath(value: Inst): boolean {
   return value.op === Op.var ? isAggregate(value.pointee) : value.op === Op.access && value.space === 'function';
 }
 
-function findPlaces(fn: Func): Map<Inst, Place> {
-  const places = new Map<Inst, Place>();
+function findNodes(fn: Func): Map<Inst, AggregateNode> {
+  const nodes = new Map<Inst, AggregateNode>();
   walk(fn.body, (inst) => {
-    if (inst.op === Op.var && isAggregate(inst.pointee)) places.set(inst, new Place(inst.pointee, undefined));
-    if (places.size === 0 || inst.op === Op.load) return;
+    if (inst.op === Op.var && isAggregate(inst.pointee)) nodes.set(inst, new AggregateNode(inst.pointee, undefined));
+    if (nodes.size === 0 || inst.op === Op.load) return;
     for (let i = 0; i < inst.args.length; i++) {
       const arg = inst.args[i];
-      const place = isLocalPath(arg) ? places.get(arg) : undefined;
-      if (!place) continue;
+      const node = isLocalPath(arg) ? nodes.get(arg) : undefined;
+      if (!node) continue;
       const index = inst.op === Op.access ? (constantIndex(inst.args[1]) ?? -1) : -1;
-      if (index >= 0 && index < partCount(place.type)) {
-        places.set(inst, place.part(index));
+      if (index >= 0 && index < partCount(node.type)) {
+        nodes.set(inst, node.part(index));
         continue;
       }
-      place.indivisible ||= inst.op !== Op.store;
-      for (let whole = place.whole; whole; whole = whole.whole) whole.writtenInParts = true;
+      node.indivisible ||= inst.op !== Op.store;
+      for (let whole = node.whole; whole; whole = whole.whole) whole.writtenInParts = true;
     }
   });
-  return places;
+  return nodes;
 }
 
-function rewrite(builder: Builder, fn: Func, places: Map<Inst, Place>): void {
+function rewrite(builder: Builder, fn: Func, nodes: Map<Inst, AggregateNode>): void {
   /**
    * The pointers to aggregates that are being split. They are removed from the code, so their users look them up here.
    */
-  const divided = new Map<Inst, Place>();
+  const divided = new Map<Inst, AggregateNode>();
 
-  const declare = (place: Place, name: string): void => {
-    const { type } = place;
-    if (!place.split) place.pointer = builder.variable(type, name);
-    for (let i = 0; place.split && i < partCount(type); i++) {
-      declare(place.part(i), name && `${name}_${type.kind === 'struct' ? type.members[i].name : i}`);
+  const declare = (node: AggregateNode, name: string): void => {
+    const { type } = node;
+    if (!node.split) node.pointer = builder.variable(type, name);
+    for (let i = 0; node.split && i < partCount(type); i++) {
+      declare(node.part(i), name && `${name}_${type.kind === 'struct' ? type.members[i].name : i}`);
     }
   };
-  const load = (place: Place): Inst =>
-    place.pointer ? builder.load(place.pointer) : builder.construct(place.type, place.parts.map(load));
-  const store = (place: Place, value: Inst): void => {
-    if (place.pointer) builder.store(place.pointer, value);
-    else for (const [i, part] of place.parts.entries()) store(part, builder.extract(value, i));
+  const load = (node: AggregateNode): Inst =>
+    node.pointer ? builder.load(node.pointer) : builder.construct(node.type, node.parts.map(load));
+  const store = (node: AggregateNode, value: Inst): void => {
+    if (node.pointer) builder.store(node.pointer, value);
+    else for (const [i, part] of node.parts.entries()) store(part, builder.extract(value, i));
   };
 
   walk(fn.body, (inst) => {
     if (!hasTrait(inst.op, Trait.variable)) return;
-    const place = inst.op === Op.var ? places.get(inst) : divided.get(inst.args[0]);
-    if (!place?.split) return;
+    const node = inst.op === Op.var ? nodes.get(inst) : divided.get(inst.args[0]);
+    if (!node?.split) return;
     builder.at(inst);
     if (inst.op === Op.var) {
-      declare(place, inst.name);
-      divided.set(inst, place);
+      declare(node, inst.name);
+      divided.set(inst, node);
     } else if (inst.op === Op.access) {
-      const part = places.get(inst) as Place;
+      const part = nodes.get(inst) as AggregateNode;
       if (part.pointer) inst.forwardTo(part.pointer);
       else divided.set(inst, part);
-    } else if (inst.op === Op.load) inst.forwardTo(load(place));
-    else store(place, inst.args[1]);
+    } else if (inst.op === Op.load) inst.forwardTo(load(node));
+    else store(node, inst.args[1]);
     inst.remove();
   });
 }

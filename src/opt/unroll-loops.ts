@@ -20,7 +20,7 @@ import { LIMITS } from '../source/limits.js';
 import type { Costs } from './costs.js';
 
 /** The instructions that the copies of one loop may have, before they are folded. */
-const LARGEST_UNROLLED = 4096;
+const MAX_UNROLLED_SIZE = 4096;
 /** What a loop costs besides its operations: its labels and branches. */
 const LOOP_OVERHEAD = 6;
 
@@ -35,7 +35,7 @@ export function unrollLoops(module: Module, { unrollGrowth }: Costs): boolean {
       let size = 1;
       for (let i = 0; i < inst.regions.length; i++) size += visit(inst.regions[i]);
       total += size;
-      const fits = 2 * size <= LARGEST_UNROLLED && module.idBound - start < LIMITS.unrollGrowth;
+      const fits = 2 * size <= MAX_UNROLLED_SIZE && module.idBound - start < LIMITS.unrollGrowth;
       if (inst.op !== Op.loop || inst.imm === Hint.keep || !fits) continue;
       const repeats = worthwhileRepeats(inst, size, unrollGrowth);
       if (repeats === undefined) continue;
@@ -53,13 +53,13 @@ function worthwhileRepeats(loop: Inst, size: number, allowance: number): number 
   const induction = new Induction(loop);
   if (!induction.isCounted) return undefined;
   /** Whether all indices become constants once unrolled, so that a local array can be promoted. */
-  const isKnownPlace = (pointer: Inst): boolean =>
-    pointer.op === Op.access ? induction.isKnown(pointer.args[1]) && isKnownPlace(pointer.args[0]) : true;
+  const hasKnownPath = (pointer: Inst): boolean =>
+    pointer.op === Op.access ? induction.isKnown(pointer.args[1]) && hasKnownPath(pointer.args[0]) : true;
   const folds = (inst: Inst): boolean => {
     const { op, args } = inst;
     if (op === Op.if) return induction.isKnown(args[0]);
     if (op !== Op.var && hasTrait(op, Trait.variable))
-      return rootOf(args[0]).op === Op.var && isKnownPlace(op === Op.access ? inst : args[0]);
+      return rootOf(args[0]).op === Op.var && hasKnownPath(op === Op.access ? inst : args[0]);
     return induction.isKnown(inst);
   };
   let [before, each] = [loop.args.length, 0];
@@ -71,7 +71,7 @@ function worthwhileRepeats(loop: Inst, size: number, allowance: number): number 
     return false;
   };
   for (const region of loop.regions) someInst(region, count);
-  return induction.repeats(Math.min(Math.floor((before + allowance) / each), Math.floor(LARGEST_UNROLLED / size) - 1));
+  return induction.repeats(Math.min(Math.floor((before + allowance) / each), Math.floor(MAX_UNROLLED_SIZE / size) - 1));
 }
 
 /** The last copy only runs as far as the test that ends the loop. */

@@ -13,7 +13,7 @@ import { unpackSwizzle } from '../ir/swizzle.js';
 import { componentCount, isNarrow, scalarOf } from '../ir/type-queries.js';
 import { BOOL, vectorOf } from '../ir/types.js';
 
-const DEEPEST_TREE = 12;
+const MAX_DEPTH = 12;
 
 /** Whether `value` is a componentwise operation that only `user` uses, so that rewriting `user` makes it dead. */
 function isExpendable(value: Inst, user: Inst): boolean {
@@ -38,7 +38,7 @@ function narrowingCost(value: Inst, user: Inst, depth: number): number {
   const { op, type, args } = value;
   if (op === Op.constant || op === Op.undef || type.kind === 'scalar') return 0;
   if (op === Op.swizzle || op === Op.splat || op === Op.construct) return value.uses > 1 ? 1 : 0;
-  if (depth === DEEPEST_TREE || !isExpendable(value, user)) return 1;
+  if (depth === MAX_DEPTH || !isExpendable(value, user)) return 1;
   return Math.min(
     1,
     args.reduce((sum, arg) => sum + narrowingCost(arg, user, depth + 1), 0),
@@ -60,7 +60,7 @@ export function narrow(builder: Builder, swizzle: Inst): Inst | undefined {
  * Whether the scalars are isomorphic: the same operation on the same types. Logic stays scalar, since some targets lack
  * it on vectors.
  */
-function areAlike(scalars: readonly Inst[], user: Inst): boolean {
+function areIsomorphic(scalars: readonly Inst[], user: Inst): boolean {
   const [{ op, imm, flags, args, type }] = scalars;
   // A field has one offset and one width for all components.
   if (op === Op.bitfieldExtract || op === Op.bitfieldInsert) return false;
@@ -90,7 +90,7 @@ function gainOf(scalars: readonly Inst[], user: Inst, depth: number): number {
   const source = scalars[0].args[0];
   if (scalars.every(({ op, args }) => op === Op.swizzle && args[0] === source))
     return scalars.filter(({ uses }) => uses <= 1).length - 1;
-  if (depth === DEEPEST_TREE || !areAlike(scalars, user)) return -1;
+  if (depth === MAX_DEPTH || !areIsomorphic(scalars, user)) return -1;
   const gains = scalars[0].args.map((_, i) => gainOf(operandsOf(scalars, i), user, depth + 1));
   return Math.max(
     -1,
@@ -98,10 +98,10 @@ function gainOf(scalars: readonly Inst[], user: Inst, depth: number): number {
   );
 }
 
-function gather(builder: Builder, scalars: Inst[], user: Inst, depth: number): Inst {
-  if (depth === DEEPEST_TREE || !areAlike(scalars, user) || gainOf(scalars, user, depth) < 0)
+function buildVector(builder: Builder, scalars: Inst[], user: Inst, depth: number): Inst {
+  if (depth === MAX_DEPTH || !areIsomorphic(scalars, user) || gainOf(scalars, user, depth) < 0)
     return builder.construct(vectorOf(scalarOf(scalars[0].type), scalars.length), scalars);
-  const args = scalars[0].args.map((_, i) => gather(builder, operandsOf(scalars, i), user, depth + 1));
+  const args = scalars[0].args.map((_, i) => buildVector(builder, operandsOf(scalars, i), user, depth + 1));
   return rebuild(builder, scalars[0], args, scalars.length);
 }
 
@@ -112,8 +112,8 @@ export function widen(builder: Builder, vector: Inst): Inst | undefined {
     for (let start = 0; start + length <= args.length; start++) {
       if (args[start].op !== args[start + 1].op || !OPCODES[args[start].op].componentwise) continue;
       const run = args.slice(start, start + length);
-      if (!areAlike(run, vector) || gainOf(run, vector, 0) < (length === args.length ? 0 : 1)) continue;
-      return builder.construct(type, args.toSpliced(start, length, gather(builder, run, vector, 0)));
+      if (!areIsomorphic(run, vector) || gainOf(run, vector, 0) < (length === args.length ? 0 : 1)) continue;
+      return builder.construct(type, args.toSpliced(start, length, buildVector(builder, run, vector, 0)));
     }
   }
   return undefined;

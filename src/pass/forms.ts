@@ -8,7 +8,7 @@ import { isUnstructured } from '../analysis/structured-jumps.js';
 import { hasLocation } from '../interface/match-varyings.js';
 import { holdsHandles, isLooseUniform, resourceKind } from '../interface/resources.js';
 import type { Module } from '../ir/module.js';
-import { enclosing, type Func, type Inst, type Variable } from '../ir/nodes.js';
+import { enclosing, type Func, type Inst, isIo, type Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { containsType, isScalarOrVector } from '../ir/type-queries.js';
 import { describeInst, InvalidIr } from '../ir/validate.js';
@@ -58,8 +58,8 @@ function isWithinMerge(inst: Inst | null): boolean {
   return inst !== null && (mergesValues(inst) || isWithinMerge(enclosing(inst)));
 }
 
-function isUserIo({ space, decorations }: Variable): boolean {
-  return (space === 'input' || space === 'output') && !decorations.builtin;
+function isUserIo(variable: Variable): boolean {
+  return isIo(variable) && !variable.decorations.builtin;
 }
 
 /** @throws {InvalidIr} naming `user`, which needs the forms, and the first variable or instruction that breaks one. */

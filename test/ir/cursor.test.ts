@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Builder } from '../../src/ir/builder.js';
-import { cloneFunction, cloneModule } from '../../src/ir/clone.js';
-import { after, before, endOf, extractRange, insertRange, sameCursor, startOf } from '../../src/ir/cursor.js';
+import { Cloner, cloneModule } from '../../src/ir/clone.js';
+import { after, before, endOf, extractRange, insertRange, startOf } from '../../src/ir/cursor.js';
 import type { Inst, Region } from '../../src/ir/nodes.js';
 import { Op } from '../../src/ir/op.js';
 import { parseModule } from '../../src/ir/parse.js';
@@ -37,11 +37,11 @@ const outline = (region: Region) => list(region).map((inst) => inst.name || Op[i
 describe('cursors', () => {
   it('are equal when they name one gap, however they were made', () => {
     const { body, a, branch } = sample();
-    expect(sameCursor(after(a), before(branch))).toBe(true);
-    expect(sameCursor(startOf(body), before(a))).toBe(true);
-    expect(sameCursor(endOf(body), after(body.terminator))).toBe(true);
-    expect(sameCursor(before(a), after(a))).toBe(false);
-    expect(sameCursor(endOf(branch.regions[0]), endOf(branch.regions[1]))).toBe(false);
+    expect(after(a)).toEqual(before(branch));
+    expect(startOf(body)).toEqual(before(a));
+    expect(endOf(body)).toEqual(after(body.terminator));
+    expect(before(a)).not.toEqual(after(a));
+    expect(endOf(branch.regions[0])).not.toEqual(endOf(branch.regions[1]));
   });
 
   it('insert in the order of building', () => {
@@ -95,7 +95,7 @@ describe('cloning', () => {
     const module = randomProgram(5);
     const expected = interpret(module, randomInput(5));
     const original = module.entry;
-    module.entryPoint.fn = cloneFunction(module, original);
+    [module.entryPoint.fn] = new Cloner(module).copyFunctions([original]);
     validate(module);
     expect(module.entry.body.first).not.toBe(original.body.first);
     expect(interpret(module, randomInput(5))).toEqual(expected);

@@ -4,7 +4,7 @@ import { Uniformity } from '../../src/analysis/uniformity.js';
 import { interpreterEngine } from '../../src/cpu/interpreter/engine.js';
 import { createContext } from '../../src/driver/options.js';
 import type { EntryPointChoice } from '../../src/interface/choose-entry-point.js';
-import { Cloner, cloneFunction, cloneModule } from '../../src/ir/clone.js';
+import { Cloner, cloneModule } from '../../src/ir/clone.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
@@ -213,7 +213,7 @@ function merged(seed: number): Module {
   const cloner = new Cloner(module, true);
   for (const [i, { pointer }] of other.variables.entries()) cloner.map(pointer, module.variables[i].pointer);
   const added = {
-    twin: cloneFunction(module, entry),
+    twin: new Cloner(module).copyFunctions([entry])[0],
     other: cloner.copyFunctions(other.functions)[other.functions.indexOf(other.entry)],
   };
   for (const [name, fn] of Object.entries(added))

@@ -21,7 +21,7 @@ const EQUALITY = { ...ORDERING, commutative: true };
 /** Integer division is undefined by zero, and where the quotient overflows. */
 const divisible: Components<2, boolean> = {
   int: (a, b, type) => b !== 0 && !(b === -1 && a === -(2 ** (type.bits - 1))),
-  long: (a, b) => b !== 0n && !(b === -1n && a === -(2n ** 63n)),
+  int64: (a, b) => b !== 0n && !(b === -1n && a === -(2n ** 63n)),
 };
 
 const MODULO = { traits: Trait.arithmetic | Trait.division | Trait.costly, defined: divisible };
@@ -48,7 +48,7 @@ export const ARITHMETIC = {
   [Op.mul]: componentwise<2>(binary, { any: (a, b) => a * b, int: (a, b) => Math.imul(a, b) }, RING),
   [Op.div]: componentwise<2>(
     binary,
-    { float: (a, b) => a / b, int: (a, b) => (b ? Math.trunc(a / b) : a), long: (a, b) => (b ? a / b : a) },
+    { float: (a, b) => a / b, int: (a, b) => (b ? Math.trunc(a / b) : a), int64: (a, b) => (b ? a / b : a) },
     DIVISION,
   ),
   /** The remainder that has the sign of the dividend. */

@@ -40,7 +40,7 @@ function fromDigits(text: string, type: ScalarType): number | bigint {
 }
 
 /** Converts an index into `digits` to a bit position, counted from the lowest bit. -1, for not found, stays -1. */
-function place(index: number, type: ScalarType): number {
+function bitPosition(index: number, type: ScalarType): number {
   return index < 0 ? -1 : type.bits - 1 - index;
 }
 
@@ -75,7 +75,7 @@ export const BIT_OPERATIONS = {
   [Op.all]: { ...reduction, evaluator: () => (args) => componentsOf(args[0]).every(Boolean) },
   [Op.shl]: componentwise<2>(
     shift,
-    { int: (a, count, type) => a << (count % type.bits), long: (a, count) => a << (BigInt(count) & 63n) },
+    { int: (a, count, type) => a << (count % type.bits), int64: (a, count) => a << (BigInt(count) & 63n) },
     { ...LOGIC, defined: countInRange },
   ),
   /** The shift is arithmetic on a signed type, and logical on an unsigned one. */
@@ -83,16 +83,16 @@ export const BIT_OPERATIONS = {
     shift,
     {
       int: (a, count, type) => (a < 0 ? a >> (count % type.bits) : a >>> (count % type.bits)),
-      long: (a, count) => a >> (BigInt(count) & 63n),
+      int64: (a, count) => a >> (BigInt(count) & 63n),
     },
     { ...LOGIC, defined: countInRange },
   ),
   /** `bitCount`, `findLsb` and `findMsb` have their operand's type. A search that finds no bit returns all ones. */
   [Op.bitCount]: unary({ any: (a, type) => digits(a, type).replaceAll('0', '').length }),
   [Op.bitReverse]: unary({ any: (a, type) => fromDigits([...digits(a, type)].reverse().join(''), type) }),
-  [Op.findLsb]: unary({ any: (a, type) => place(digits(a, type).lastIndexOf('1'), type) }),
+  [Op.findLsb]: unary({ any: (a, type) => bitPosition(digits(a, type).lastIndexOf('1'), type) }),
   /** Finds the highest bit that differs from the sign bit, or for an unsigned type the highest set bit. */
-  [Op.findMsb]: unary({ any: (a, type) => place(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
+  [Op.findMsb]: unary({ any: (a, type) => bitPosition(digits(a, type).indexOf(a < 0 ? '0' : '1'), type) }),
   /** Operands: value, offset, count. The offset and the count are `u32` scalars that apply to all components. */
   [Op.bitfieldExtract]: componentwise<3>(
     following(
@@ -121,7 +121,7 @@ export const BIT_OPERATIONS = {
   /** The upper half of the full product. */
   [Op.mulHigh]: componentwise<2>(
     uniform(INTEGERS, 2),
-    { int: mulHigh, long: (a, b) => (a * b) >> 64n },
+    { int: mulHigh, int64: (a, b) => (a * b) >> 64n },
     { ...FUNCTION, commutative: true },
   ),
 } satisfies Partial<Record<Op, OpInfo>>;

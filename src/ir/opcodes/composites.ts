@@ -13,7 +13,7 @@ import {
   wrapper,
   writeScalar,
 } from '../values.js';
-import { ANY, following, isOf, NUMBERS, type OpInfo, toBools } from './info.js';
+import { ANY, isOf, NUMBERS, type OpInfo, single, toBools } from './info.js';
 import { Trait } from './traits.js';
 
 export function isIndex(type: Type): boolean {
@@ -50,7 +50,7 @@ function floatToInteger(x: number, from: ScalarType, to: ScalarType): Scalar {
 }
 
 /** Converts a 64-bit integer to a float. The low bits are folded into a sticky bit, which prevents double rounding. */
-function longToFloat(x: bigint, to: ScalarType): number {
+function int64ToFloat(x: bigint, to: ScalarType): number {
   const size = x < 0n ? -x : x;
   if (to.bits === 64 || size < 2n ** 53n) return Number(x);
   return (x < 0n ? -1 : 1) * Number((size & ~0xfffn) | (size & 0xfffn ? 0x800n : 0n));
@@ -60,7 +60,7 @@ export function convertScalar(x: Scalar, from: ScalarType, to: ScalarType): Scal
   if (to === BOOL) return Number(x) !== 0;
   if (from.class === 'float' && to.class !== 'float') return floatToInteger(x as number, from, to);
   if (typeof x !== 'bigint') return wrapper(to)(Number(x));
-  if (to.class === 'float') return wrapper(to)(longToFloat(x, to));
+  if (to.class === 'float') return wrapper(to)(int64ToFloat(x, to));
   return wrapper(to)(isInt64(to) ? x : Number(BigInt.asIntN(32, x)));
 }
 
@@ -165,11 +165,5 @@ export const COMPOSITES = {
     evaluator: (operation) => (args) => reinterpret(args[0], scalarOf(operation.args[0].type), operation.type),
   },
   /** Gives its operand, but hides from the target's compiler that it is a constant. */
-  [Op.opaque]: {
-    ...following(
-      () => true,
-      () => [],
-    ),
-    evaluator: () => (args) => args[0],
-  },
+  [Op.opaque]: { ...single(() => true), evaluator: () => (args) => args[0] },
 } satisfies Partial<Record<Op, OpInfo>>;

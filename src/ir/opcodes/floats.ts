@@ -3,7 +3,7 @@ import { Op } from '../op.js';
 import { withScalar } from '../type-queries.js';
 import { F32, I32, type ScalarType, type Type, U32, vectorOf } from '../types.js';
 import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
-import { componentwise, FLOATS, fixed, following, isOf, type OpInfo, toBools, uniform } from './info.js';
+import { componentwise, FLOATS, fixed, following, isOf, type OpInfo, single, toBools, uniform } from './info.js';
 import { Trait } from './traits.js';
 
 type Unary<Result> = (x: number) => Result;
@@ -80,7 +80,7 @@ function snorm(components: number): Encoding {
   };
 }
 
-const HALVES: Encoding = { components: 2, encode: halfToBits, decode: halfFromBits };
+const FLOAT16: Encoding = { components: 2, encode: halfToBits, decode: halfFromBits };
 
 function pack({ components, encode }: Encoding): OpInfo {
   const width = 32 / components;
@@ -176,10 +176,7 @@ export const FLOAT_FUNCTIONS = {
     { defined: { float: Number.isFinite } },
   ),
   [Op.quantizeToF16]: componentwise<1>(
-    following(
-      (first) => isOf(first, FLOATS) && first.scalar === F32,
-      () => [],
-    ),
+    single((first) => isOf(first, FLOATS) && first.scalar === F32),
     { float: quantizeToF16 },
   ),
 
@@ -187,10 +184,10 @@ export const FLOAT_FUNCTIONS = {
   [Op.packSnorm4x8]: pack(snorm(4)),
   [Op.packUnorm2x16]: pack(unorm(2)),
   [Op.packSnorm2x16]: pack(snorm(2)),
-  [Op.packHalf2x16]: pack(HALVES),
+  [Op.packHalf2x16]: pack(FLOAT16),
   [Op.unpackUnorm4x8]: unpack(unorm(4)),
   [Op.unpackSnorm4x8]: unpack(snorm(4)),
   [Op.unpackUnorm2x16]: unpack(unorm(2)),
   [Op.unpackSnorm2x16]: unpack(snorm(2)),
-  [Op.unpackHalf2x16]: unpack(HALVES),
+  [Op.unpackHalf2x16]: unpack(FLOAT16),
 } satisfies Partial<Record<Op, OpInfo>>;

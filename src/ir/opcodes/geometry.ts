@@ -3,7 +3,7 @@ import { Op } from '../op.js';
 import { asMatrix, componentCount, isInteger, scalarOf } from '../type-queries.js';
 import { type MatrixType, matrixOf, type Type, vectorOf } from '../types.js';
 import { componentsOf, type Value, wrapper } from '../values.js';
-import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, uniform } from './info.js';
+import { FLOATS, following, isOf, NUMBERS, type OpInfo, type Signature, single, uniform } from './info.js';
 import { Trait } from './traits.js';
 
 type Vector = readonly number[];
@@ -84,7 +84,6 @@ const dotProduct: OpInfo = {
 
 const isMatrix = (type: Type): type is MatrixType => type.kind === 'matrix';
 const isSquare = (type: Type): boolean => isMatrix(type) && type.length === type.column.length;
-const nothing = (): Type[] => [];
 const twoMatrices = following(isMatrix, (first) => [first]);
 
 function transposed(type: Type): Type {
@@ -157,7 +156,7 @@ export const GEOMETRY = {
     ),
     (column: Vector, row: Vector) => row.map((x) => scale(column, x)),
   ),
-  [Op.transpose]: entry(Trait.matrix | Trait.exact, following(isMatrix, nothing, transposed), transpose),
-  [Op.determinant]: entry(Trait.matrix, following(isSquare, nothing, scalarOf), determinant),
-  [Op.inverse]: entry(Trait.matrix, following(isSquare, nothing), inverse, (m) => determinant(m) !== 0),
+  [Op.transpose]: entry(Trait.matrix | Trait.exact, single(isMatrix, transposed), transpose),
+  [Op.determinant]: entry(Trait.matrix, single(isSquare, scalarOf), determinant),
+  [Op.inverse]: entry(Trait.matrix, single(isSquare), inverse, (m) => determinant(m) !== 0),
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -95,14 +95,13 @@ export function following(
 
 /** A signature whose operands are `arity` scalars or vectors of the same type. */
 export function uniform(classes: Classes, arity: number, result = (first: Type): Type => first): Signature {
-  return {
-    accepts: (operands, actual) =>
-      operands.length === arity &&
-      isOf(operands[0], classes) &&
-      operands.every((type) => type === operands[0]) &&
-      actual === result(operands[0]),
-    result: (args) => result(args[0].type),
-  };
+  const others = (first: Type): Type[] => new Array(arity - 1).fill(first);
+  return following((first) => isOf(first, classes), others, result);
+}
+
+/** The signature of an operation with one operand. */
+export function single(accepts: (operand: Type) => boolean, result?: (operand: Type) => Type): Signature {
+  return following(accepts, () => [], result);
 }
 
 export function fixed(operands: Type[], result: Type): Signature {
@@ -126,7 +125,7 @@ type Component<T, Arity, Result> = (...args: [...Operands<T, Arity>, ScalarType]
 export interface Components<Arity, Result = Scalar> {
   float?: Component<number, Arity, Result>;
   int?: Component<number, Arity, Result>;
-  long?: Component<bigint, Arity, Result>;
+  int64?: Component<bigint, Arity, Result>;
   bool?: Component<boolean, Arity, Result>;
   any?: Component<number, Arity, Result>;
 }
@@ -137,7 +136,7 @@ function componentFunction<Result>(
   components: Components<never, Result>,
   type: ScalarType,
 ): ComponentFunction<Result> | undefined {
-  const held = type.class === 'float' || type.class === 'bool' ? type.class : isInt64(type) ? 'long' : 'int';
+  const held = type.class === 'float' || type.class === 'bool' ? type.class : isInt64(type) ? 'int64' : 'int';
   return (components[held] ?? components.any) as ComponentFunction<Result> | undefined;
 }
 

@@ -74,6 +74,6 @@ export function identityOf(op: Op, type: Type): Value {
   if (scalar.class === 'float') return filledWith(type, op === Op.min ? Infinity : -Infinity);
   const lowest = scalar.class === 'int' ? -(2n ** BigInt(scalar.bits - 1)) : 0n;
   const extreme = op === Op.max ? lowest : lowest - 1n;
-  const lane = wrapper(scalar)(scalar.bits === 64 ? extreme : Number(extreme));
-  return type.kind === 'vector' ? new Array<Value>(type.length).fill(lane) : lane;
+  const component = wrapper(scalar)(scalar.bits === 64 ? extreme : Number(extreme));
+  return type.kind === 'vector' ? new Array<Value>(type.length).fill(component) : component;
 }

@@ -12,7 +12,7 @@ import {
   VOID,
 } from '../types.js';
 import { hasPart, isIndex } from './composites.js';
-import { Effect, fixed, following, type OpInfo } from './info.js';
+import { Effect, fixed, following, type OpInfo, single } from './info.js';
 import { Trait } from './traits.js';
 
 const isPointer = (type: Type): type is PointerType => type.kind === 'pointer';
@@ -20,7 +20,8 @@ const pointee = (type: Type): Type => (type as PointerType).pointee;
 const UPDATE = Effect.reads | Effect.writes;
 const VARIABLE = Trait.memory | Trait.variable;
 const SYNCHRONIZES = { effects: UPDATE | Effect.convergent, traits: Trait.memory };
-const isRuntimeSized = (type: Type): boolean => type.kind === 'array' && type.length === 0;
+const isRuntimeSized = (type: Type): boolean =>
+  isPointer(type) && type.pointee.kind === 'array' && type.pointee.length === 0;
 
 /** Returns the scalar type that a pointer to a scalar or to an atomic points to. */
 function cell(pointer: Type): Type {
@@ -71,7 +72,7 @@ export const MEMORY = {
       hasPart(base.pointee, result.pointee),
     traits: VARIABLE,
   },
-  [Op.load]: { ...following(isPointer, () => [], pointee), effects: Effect.reads, traits: VARIABLE },
+  [Op.load]: { ...single(isPointer, pointee), effects: Effect.reads, traits: VARIABLE },
   [Op.store]: {
     ...following(
       isPointer,
@@ -82,14 +83,7 @@ export const MEMORY = {
     traits: VARIABLE,
   },
   /** Takes a pointer to a runtime-sized array, and returns its length in the bound buffer. */
-  [Op.arrayLength]: {
-    ...following(
-      (pointer) => isPointer(pointer) && isRuntimeSized(pointer.pointee),
-      () => [],
-      () => U32,
-    ),
-    traits: Trait.memory,
-  },
+  [Op.arrayLength]: { ...single(isRuntimeSized, () => U32), traits: Trait.memory },
   [Op.atomicLoad]: atomic(0),
   [Op.atomicStore]: atomic(1, () => VOID),
   [Op.atomicAdd]: atomic(1),
@@ -107,11 +101,7 @@ export const MEMORY = {
   [Op.barrier]: { ...fixed([], VOID), ...SYNCHRONIZES },
   /** Loads from workgroup memory between two barriers, so that all invocations provably get the same value. */
   [Op.uniformLoad]: {
-    ...following(
-      (pointer) => isPointer(pointer) && pointer.space === 'workgroup',
-      () => [],
-      pointee,
-    ),
+    ...single((pointer) => isPointer(pointer) && pointer.space === 'workgroup', pointee),
     ...SYNCHRONIZES,
   },
 } satisfies Partial<Record<Op, OpInfo>>;

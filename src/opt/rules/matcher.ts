@@ -120,8 +120,8 @@ export class Matcher implements Analyses {
   }
 
   private visit(tree: Node, first: number): void {
-    for (let node: Node | undefined = tree, place = first; node; node = node.other, place++) {
-      if (node.rows) node.sortRows(place);
+    for (let node: Node | undefined = tree, position = first; node; node = node.other, position++) {
+      if (node.rows) node.sortRows(position);
       const { candidates, parent, byOp, byNumber } = node;
       for (let i = 0; i < candidates.length; i++) {
         if (this.best && this.best.rank <= candidates[i].parsed.rank) break;
@@ -131,33 +131,42 @@ export class Matcher implements Analyses {
       const operand = resolve(this.values[parent].args[node.operand]);
       let read = this.reads[parent];
       if (read !== WHOLE && operand.type.kind !== 'vector') read = WHOLE;
-      this.operands[place] = read === WHOLE ? operand : undefined;
+      this.operands[position] = read === WHOLE ? operand : undefined;
       let value = operand;
       if (operand.op === Op.swizzle) {
         value = resolve(operand.args[0]);
         read = throughSwizzle(operand, read);
       }
-      this.values[place] = value;
-      this.reads[place] = read;
+      this.values[position] = value;
+      this.reads[position] = read;
       const { op } = value;
       let next = op === Op.constant ? byNumber?.get(numberIn(value, read) as number) : undefined;
-      if (next) this.visit(next, place + 1);
+      if (next) this.visit(next, position + 1);
       next = byOp?.[op];
       if (next && (read === WHOLE || op === Op.constant || keepsComponents(value)) && !movesComponents(value))
-        this.visit(next, place + 1);
+        this.visit(next, position + 1);
     }
   }
 
-  private accepts({ parsed: { rule }, operations, twins, types, tests, variables, where, swaps }: Candidate): boolean {
+  private accepts({
+    parsed: { rule },
+    operations,
+    repeats,
+    types,
+    tests,
+    variables,
+    where,
+    swaps,
+  }: Candidate): boolean {
     const { values, reads, options } = this;
-    for (let i = 0; i < twins.length; i++) {
-      const { place, earlier } = twins[i];
-      if (values[place] !== values[earlier] || reads[place] !== reads[earlier]) return false;
+    for (let i = 0; i < repeats.length; i++) {
+      const { position, earlier } = repeats[i];
+      if (values[position] !== values[earlier] || reads[position] !== reads[earlier]) return false;
     }
     if (rule.guard && !rule.guard(options.capabilities, options.costs)) return false;
     for (let i = 0; i < types.length; i++) {
-      const { place, test } = types[i];
-      if (!test(scalarOf(values[place].type), this.componentsAt(place))) return false;
+      const { position, test } = types[i];
+      if (!test(scalarOf(values[position].type), this.componentsAt(position))) return false;
     }
     let swizzles = 0;
     for (let i = 0; i < operations.length; i++) {
@@ -168,8 +177,8 @@ export class Matcher implements Analyses {
     for (let i = 0; i < variables.length; i++)
       if (!this.operands[variables[i]] && values[variables[i]].op !== Op.constant && --swizzles < 0) return false;
     for (let i = 0; i < tests.length; i++) {
-      const value = values[tests[i].place];
-      if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].place]))) return false;
+      const value = values[tests[i].position];
+      if (!tests[i].test.call(this, value, scalarOf(value.type), maskOf(value, reads[tests[i].position]))) return false;
     }
     for (let i = 0; i < swaps.length; i++) if (!this.maySwap(values[swaps[i]])) return false;
     if (where && !this.holds(where, variables)) return false;
@@ -215,18 +224,18 @@ export class Matcher implements Analyses {
     return true;
   }
 
-  private componentsAt(place: number): number {
-    const { type } = this.values[place];
-    return this.reads[place] >> 8 || (isScalarOrVector(type) ? type.length : 0);
+  private componentsAt(position: number): number {
+    const { type } = this.values[position];
+    return this.reads[position] >> 8 || (isScalarOrVector(type) ? type.length : 0);
   }
 
   private take(candidate: Candidate): void {
     const { values, reads, operands } = this;
     this.best = candidate.parsed;
-    this.held = candidate.variables.map((place) => operands[place] ?? [values[place], reads[place]]);
+    this.held = candidate.variables.map((position) => operands[position] ?? [values[position], reads[position]]);
     this.flags = Flag.lowp;
-    for (const place of candidate.operations) {
-      const { args, flags } = values[place];
+    for (const position of candidate.operations) {
+      const { args, flags } = values[position];
       if (args.some((arg) => arg.type.scalar !== BOOL)) this.flags = atLeastAsPrecise(this.flags, flags);
       this.flags |= flags & Flag.precise;
     }

@@ -79,7 +79,7 @@ function readOperation(head: string, tests: readonly string[], words: string[], 
   if (op === undefined) return undefined;
   const target = angle < 0 ? undefined : head.slice(angle + 1, -1);
   const to = target !== undefined && names.includes(target) ? names.indexOf(target) : target;
-  const leader = operands.findIndex((operand, i) => !isAside(op, i) && isTyped(operand));
+  const leader = operands.findIndex((operand, i) => !hasOwnType(op, i) && isTyped(operand));
   return { kind: 'operation', op, operands, tests, to, leader };
 }
 
@@ -90,7 +90,7 @@ export interface Maker<T> {
 }
 
 /** Whether operand `i` has a type of its own, as the condition of a `select` and the counts of shifts and fields do. */
-export function isAside(op: Op, i: number): boolean {
+export function hasOwnType(op: Op, i: number): boolean {
   if (op === Op.select) return i === 0;
   return op === Op.bitfieldInsert ? i > 1 : i > 0 && (op === Op.shl || op === Op.shr || op === Op.bitfieldExtract);
 }
@@ -125,7 +125,7 @@ export function buildTerm<T extends Typed>(maker: Maker<T>, term: Term, bindings
   const type = first ? first.type : expected;
   const args = new Array<T>(operands.length);
   for (let i = 0; i < operands.length; i++) {
-    const own = !isAside(op, i) ? type : op === Op.shl || op === Op.shr ? withScalar(type, U32) : U32;
+    const own = !hasOwnType(op, i) ? type : op === Op.shl || op === Op.shr ? withScalar(type, U32) : U32;
     args[i] = first && i === leader ? first : buildTerm(maker, operands[i], bindings, own);
   }
   return maker.emit(op, resultType(op, args), args);

@@ -15,7 +15,7 @@ import { scalarOf } from '../../ir/type-queries.js';
 import type { ScalarType } from '../../ir/types.js';
 import { HINTS, type Predicate, predicateNamed, TYPE_TESTS } from './predicates.js';
 import type { Rule } from './rule.js';
-import { isAside, type Operation, parseTerm, type Term } from './term.js';
+import { hasOwnType, type Operation, parseTerm, type Term } from './term.js';
 
 /** A rule whose parts are parsed as they are needed. */
 export class ParsedRule {
@@ -41,7 +41,7 @@ export class ParsedRule {
   }
 }
 
-interface Place {
+interface PatternPosition {
   readonly term: Term;
   readonly parent: number;
   readonly operand: number;
@@ -49,7 +49,7 @@ interface Place {
 
 interface Row {
   readonly parsed: ParsedRule;
-  readonly places: readonly Place[];
+  readonly positions: readonly PatternPosition[];
   /** The positions of the operations whose operands are swapped in this row. */
   readonly swaps: readonly number[];
 }
@@ -62,26 +62,26 @@ export class Candidate {
   /** The position of each variable, indexed by slot. */
   readonly variables: number[] = [];
   /** The positions that repeat a variable, and so must hold the same value as an earlier position. */
-  readonly twins: { readonly place: number; readonly earlier: number }[] = [];
-  readonly types: { readonly place: number; readonly test: (typeof TYPE_TESTS)[string] }[] = [];
+  readonly repeats: { readonly position: number; readonly earlier: number }[] = [];
+  readonly types: { readonly position: number; readonly test: (typeof TYPE_TESTS)[string] }[] = [];
   /** The predicates on values, with the cheap ones first. */
-  readonly tests: { readonly place: number; readonly test: Predicate }[] = [];
+  readonly tests: { readonly position: number; readonly test: Predicate }[] = [];
 
   constructor(
     readonly parsed: ParsedRule,
-    places: readonly Place[],
+    positions: readonly PatternPosition[],
     readonly swaps: readonly number[],
   ) {
     const { where } = parsed.rule;
     this.where = where ? parsed.parse(where) : undefined;
-    places.forEach(({ term }, place) => {
-      if (term.kind === 'operation') this.operations.push(place);
+    positions.forEach(({ term }, position) => {
+      if (term.kind === 'operation') this.operations.push(position);
       else if (term.kind !== 'variable') return;
-      else if (term.slot in this.variables) this.twins.push({ place, earlier: this.variables[term.slot] });
-      else this.variables[term.slot] = place;
+      else if (term.slot in this.variables) this.repeats.push({ position, earlier: this.variables[term.slot] });
+      else this.variables[term.slot] = position;
       for (const name of term.tests) {
-        if (TYPE_TESTS[name]) this.types.push({ place, test: TYPE_TESTS[name] });
-        else this.tests[HINTS[name] ? 'unshift' : 'push']({ place, test: predicateNamed(name) });
+        if (TYPE_TESTS[name]) this.types.push({ position, test: TYPE_TESTS[name] });
+        else this.tests[HINTS[name] ? 'unshift' : 'push']({ position, test: predicateNamed(name) });
       }
     });
   }
@@ -106,18 +106,18 @@ export class Node {
 
   /** Distributes the rows among the candidates and the children. The positions before `next` have been matched. */
   sortRows(next: number): void {
-    for (const { parsed, places, swaps: earlier } of this.rows as Row[]) {
-      for (const [way, operands] of waysRound(places[next - 1].term).entries()) {
-        const swaps = way === 0 ? earlier : earlier.concat(next - 1);
-        const longer = places.concat(operands.map((term, operand) => ({ term, parent: next - 1, operand })));
+    for (const { parsed, positions, swaps: earlier } of this.rows as Row[]) {
+      for (const [order, operands] of operandOrders(positions[next - 1].term).entries()) {
+        const swaps = order === 0 ? earlier : earlier.concat(next - 1);
+        const longer = positions.concat(operands.map((term, operand) => ({ term, parent: next - 1, operand })));
         if (longer.length === next) this.candidates.push(new Candidate(parsed, longer, swaps));
-        else this.childFor(longer[next]).rows?.push({ parsed, places: longer, swaps });
+        else this.childFor(longer[next]).rows?.push({ parsed, positions: longer, swaps });
       }
     }
     this.rows = undefined;
   }
 
-  private childFor({ term, parent, operand }: Place): Node {
+  private childFor({ term, parent, operand }: PatternPosition): Node {
     this.parent = parent;
     this.operand = operand;
     if (term.kind === 'number') {
@@ -137,7 +137,7 @@ export class Node {
   }
 }
 
-function waysRound(term: Term): (readonly Term[])[] {
+function operandOrders(term: Term): (readonly Term[])[] {
   if (term.kind !== 'operation') return [[]];
   const { op, operands } = term;
   if (!OPCODES[op].commutative) return [operands];
@@ -161,7 +161,7 @@ function mayGive(term: Term, type: ScalarType): boolean {
 
 function mayTake({ op, operands, tests }: Operation, type: ScalarType): boolean {
   if (!keepsType(op)) return mayGive(operands[0], type);
-  return passes(tests, type) && operands.every((operand, i) => isAside(op, i) || mayGive(operand, type));
+  return passes(tests, type) && operands.every((operand, i) => hasOwnType(op, i) || mayGive(operand, type));
 }
 
 /** The tree of those rules whose root may take operands of `type`, if there are any. */
@@ -169,7 +169,7 @@ function treeOf(rules: readonly ParsedRule[], type: ScalarType): Node | null {
   const root = new Node();
   root.rows = rules
     .filter(({ pattern }) => mayTake(pattern, type))
-    .map((parsed) => ({ parsed, places: [{ term: parsed.pattern, parent: 0, operand: 0 }], swaps: [] }));
+    .map((parsed) => ({ parsed, positions: [{ term: parsed.pattern, parent: 0, operand: 0 }], swaps: [] }));
   return root.rows.length > 0 ? root : null;
 }
 
@@ -177,22 +177,22 @@ export class Forest {
   /** The rules, grouped by the name of the opcode at their root. */
   private sorted: Map<string, Rule[]> | undefined = undefined;
   /** The parsed rules of each opcode, or null if it has none, with a tree for each scalar type's id. */
-  private readonly groves: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
+  private readonly byOpcode: ({ rules: ParsedRule[]; trees: (Node | null)[] } | null | undefined)[] = new Array(
     OPCODES.length,
   ).fill(undefined);
 
   constructor(private readonly rules: readonly Rule[]) {}
 
   treeFor({ op, args }: Inst): Node | null {
-    if (this.groves[op] === undefined) {
+    if (this.byOpcode[op] === undefined) {
       const rules = this.rulesFor(op)?.map((rule, rank) => new ParsedRule(rule, rank));
-      this.groves[op] = rules ? { rules, trees: [] } : null;
+      this.byOpcode[op] = rules ? { rules, trees: [] } : null;
     }
-    const grove = this.groves[op];
-    if (!grove) return null;
+    const group = this.byOpcode[op];
+    if (!group) return null;
     const type = scalarOf(args[op === Op.select ? 1 : 0].type);
-    if (grove.trees[type.id] === undefined) grove.trees[type.id] = treeOf(grove.rules, type);
-    return grove.trees[type.id];
+    if (group.trees[type.id] === undefined) group.trees[type.id] = treeOf(group.rules, type);
+    return group.trees[type.id];
   }
 
   private rulesFor(op: Op): Rule[] | undefined {
