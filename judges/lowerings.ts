@@ -27,7 +27,7 @@ const SLICE = 23;
 const IN_SOFTWARE = ['pairs', 'transcendentals'];
 
 const onSimd: Runner = (module, buffers, groups) => {
-  const context = { ...createContext({ lower: 'all' }, SIMD.target), ...SIMD.tuning };
+  const context = createContext({ lower: 'all' }, SIMD.target);
   legalize([module], context);
   const executable = SIMD.create({ threads: 1 }, context).load(module);
   executable.bind(({ decorations }) => new DataView(buffers[decorations.binding as number].buffer));
