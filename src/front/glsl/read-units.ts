@@ -17,12 +17,10 @@ interface Reading {
   readonly units: Unit[];
 }
 
-export function readUnits(
-  sources: readonly GlslSource[],
-  options: GlslOptions,
-  diagnostics: Diagnostics,
-  read: typeof preprocess,
-): Reading {
+type Sources = readonly GlslSource[];
+type Preprocess = typeof preprocess;
+
+export function readUnits(sources: Sources, options: GlslOptions, diagnostics: Diagnostics, read: Preprocess): Reading {
   const start = diagnostics.mark();
   try {
     return readOnce(sources, options, diagnostics, read);
@@ -35,12 +33,7 @@ export function readUnits(
   }
 }
 
-function readOnce(
-  sources: readonly GlslSource[],
-  options: GlslOptions,
-  diagnostics: Diagnostics,
-  read: typeof preprocess,
-): Reading {
+function readOnce(sources: Sources, options: GlslOptions, diagnostics: Diagnostics, read: Preprocess): Reading {
   const program = new Program(options, diagnostics);
   const units = sources.map((source) => parseUnit(read(source, options, diagnostics), program));
   if (diagnostics.failed && program.namedLimits.size > 0) throw new ReadAgain({ openLimits: [] });
@@ -55,22 +48,14 @@ function bestChoice(units: readonly Unit[]): ApiChoice {
 }
 
 /** Retries a failed parse as OpenGL, since an error under `#ifdef VULKAN` may come before any evidence of the API. */
-function asOpenGl(
-  sources: readonly GlslSource[],
-  options: GlslOptions,
-  read: typeof preprocess,
-): Partial<GlslOptions> | undefined {
+function asOpenGl(sources: Sources, options: GlslOptions, read: Preprocess): Partial<GlslOptions> | undefined {
   if (options.dialect || options.apiChoice || !sources.some(({ text }) => text.includes('VULKAN'))) return undefined;
   const apiChoice = findApi(sources, { ...options, apiChoice: OPENGL_HABIT }, read);
   return apiChoice?.evidence === Evidence.openGlForm ? { apiChoice } : undefined;
 }
 
 /** Returns the API that the shaders are for, or undefined after a fatal error. It reports no diagnostics. */
-export function findApi(
-  sources: readonly GlslSource[],
-  options: GlslOptions,
-  read = preprocess,
-): ApiChoice | undefined {
+export function findApi(sources: Sources, options: GlslOptions, read = preprocess): ApiChoice | undefined {
   try {
     return bestChoice(readUnits(sources, options, new Diagnostics(), read).units);
   } catch (error) {

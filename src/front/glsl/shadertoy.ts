@@ -5,8 +5,8 @@
  *                                                     void mainImage(out vec4 c, vec2 p) { ... }
  *                                                     void main() { ... mainImage(color, gl_FragCoord.xy); ... }
  *
- * What is added is tokens, not text, and each has the span of the author's `mainImage`. So errors, debug lines and source
- * maps name the author's files alone, and a `main` in a comment or behind `#ifdef` does not count.
+ * What is added is tokens, not text, and each has the span of the author's `mainImage`. So errors, debug lines and
+ * source maps name the author's files alone, and a `main` in a comment or behind `#ifdef` does not count.
  */
 
 import { CompileError, Diagnostics } from '../../source/diagnostics.js';

@@ -43,10 +43,8 @@ function findBit(search: Op, pick: Op, comparedAs: ScalarType): BallotRecipe {
   return (b, [ballot, size]) => {
     const found = b.op(search, b.op(Op.and, ballot, ballotBelow(b, size)));
     const lanes = b.convert(b.op(Op.or, found, b.module.constant(BALLOT, WORD_STARTS)), comparedAs);
-    return b.convert(
-      b.parts(lanes).reduce((best, lane) => b.op(pick, best, lane)),
-      U32,
-    );
+    const lane = b.parts(lanes).reduce((best, next) => b.op(pick, best, next));
+    return b.convert(lane, U32);
   };
 }
 

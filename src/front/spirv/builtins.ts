@@ -2,7 +2,6 @@
 
 import { isArrayed } from '../../interface/slots.js';
 import { type Builtin, type Decorations, STAGES, type Stage } from '../../ir/interface.js';
-import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { isInteger, isScalarOrVector } from '../../ir/type-queries.js';
 import { arrayOf, BOOL, F32, I32, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -96,10 +95,6 @@ function reconcile(declared: Type, wanted: Type): Type | undefined {
   return declared === wanted || areWords ? wanted : undefined;
 }
 
-function find({ variables }: Module, space: 'input' | 'output', builtin: Builtin): Inst | undefined {
-  return variables.find((variable) => variable.space === space && variable.decorations.builtin === builtin)?.pointer;
-}
-
 /** Declares a built-in variable and returns its pointer. Repeated declarations of a built-in give one variable. */
 export function declareBuiltin(
   r: Reader,
@@ -116,10 +111,10 @@ export function declareBuiltin(
   if (!rule[space]?.includes(stage))
     throw new Unsupported(`the built-in ${spirvName('BuiltIn', number)} as an ${space} of a ${stage} shader`);
   const type = reconcile(declared, rule.perVertex && isArrayed(stage, space) ? arrayOf(rule.type, 0) : rule.type);
-  const known = find(module, space, builtin);
-  if (!type || (known && known.pointee !== type))
+  const known = module.variables.find((other) => other.space === space && other.decorations.builtin === builtin);
+  if (!type || (known && known.type !== type))
     return binary.invalid(`the built-in ${spirvName('BuiltIn', number)} cannot be of this type`);
-  if (known) return known;
+  if (known) return known.pointer;
   const kept = noDecorations();
   kept.builtin = builtin;
   kept.invariant = invariant;

@@ -94,10 +94,8 @@ export function reshape(r: Reader, value: Inst, type: Type): Inst {
   const from = value.type;
   if (from === type || !isAggregate(type) || from.kind !== type.kind || partCount(from) !== partCount(type))
     return r.b.cast(value, type);
-  return r.b.construct(
-    type,
-    r.b.parts(value).map((part, i) => reshape(r, part, partType(type, i))),
-  );
+  const parts = r.b.parts(value).map((part, i) => reshape(r, part, partType(type, i)));
+  return r.b.construct(type, parts);
 }
 
 function select(r: Reader): Inst {

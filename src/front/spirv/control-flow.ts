@@ -1,9 +1,9 @@
 /**
  * Turns a function's control flow graph into the IR's regions (SPIR-V, section 2.11, "Structured Control Flow").
  *
- * A block with one predecessor is read where the branch to it is. Any other is read after a construct:
- * the branches to it are exits from that construct, and its phis are the results. A header has a construct for its merge
- * block, and one inside that for each join that it dominates:
+ * A block with one predecessor is read where the branch to it is. Any other is read after a construct: the branches to
+ * it are exits from that construct, and its phis are the results. A header has a construct for its merge block, and one
+ * inside that for each join that it dominates:
  *
  *   switch: A falls into B, then M   =>   block { switch { A; exit | exit | … };  B; exit };  M
  *
@@ -181,10 +181,8 @@ export class Structurizer {
     const { b, module } = this.r;
     const { selected, follower } = this;
     if (!follower || b.cursor.region.owner !== selected) return false;
-    b.exit(
-      selected,
-      this.phis.typesIn(follower).map((type) => module.undef(type)),
-    );
+    const values = this.phis.typesIn(follower).map((type) => module.undef(type));
+    b.exit(selected, values);
     return true;
   }
 

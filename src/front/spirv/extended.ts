@@ -69,12 +69,9 @@ const STD450: Partial<Record<Std450, Handler>> = {
   [Std450.UnpackDouble2x32]: (r) => r.b.bitcast(r.as(FIRST, F64), vectorOf(U32, 2)),
   [Std450.Refract]: (r) => {
     const incident = r.components(FIRST, FLOATS);
-    return r.b.op(
-      Op.refract,
-      incident,
-      r.value(FIRST + 1),
-      r.b.convert(r.components(FIRST + 2, FLOATS), scalarOf(incident.type)),
-    );
+    const normal = r.value(FIRST + 1);
+    const eta = r.b.convert(r.components(FIRST + 2, FLOATS), scalarOf(incident.type));
+    return r.b.op(Op.refract, incident, normal, eta);
   },
   [Std450.InterpolateAtCentroid]: interpolation(Op.interpolateAtCentroid, () => []),
   [Std450.InterpolateAtSample]: interpolation(Op.interpolateAtSample, (r) => [r.as(FIRST + 1, I32)]),

@@ -119,7 +119,7 @@ function invalidAt(binary: Binary, at: number, message: string): never {
   return binary.invalid(message);
 }
 
-/** How many words each label of the `OpSwitch` at hand takes. */
+/** How many words each label of the current `OpSwitch` takes. */
 function labelWords(binary: Binary, survey: Survey): number {
   const type = survey.definitionOf(binary.words[survey.definitionOf(binary.word(1)) + 1]);
   return binary.words[type + 2] === 64 ? 2 : 1;

@@ -129,9 +129,9 @@ function gather(r: Reader): Inst {
   if (!offsets) return fitted(r, b.image(Op.gather, operands));
   if (offsets.type.kind !== 'array' || offsets.type.length !== 4) b.mismatch([offsets.type]);
   // Four offsets take four gathers. The last component of each is the texel at its offset.
-  const texels = b.parts(offsets).map((offset) => {
-    return b.extract(b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) }), 3);
-  });
+  const gatherAt = (offset: Inst): Inst =>
+    b.image(Op.gather, { ...operands, offset: b.cast(offset, vectorOf(I32, 2)) });
+  const texels = b.parts(offsets).map((offset) => b.extract(gatherAt(offset), 3));
   return fitted(r, b.construct(vectorOf(texel, 4), texels));
 }
 
@@ -193,8 +193,7 @@ function combine(r: Reader): Inst {
   if (type.usage === 'combined') throw new Unsupported('sampling a combined image with another sampler');
   const result = r.resultType;
   const depth = result.kind === 'image' && result.depth;
-  const { dim, texel, arrayed, multisampled } = type;
-  const combined = imageOf({ usage: 'combined', dim, texel, arrayed, multisampled, depth });
+  const combined = imageOf({ ...type, usage: 'combined', depth, format: '' });
   return r.b.emit(Op.combine, combined, [texture, r.value(4)]);
 }
 

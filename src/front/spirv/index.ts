@@ -1,6 +1,6 @@
 /**
- * The SPIR-V front end. A survey checks the framing and notes names and decorations, the declarations are read in order,
- * and then each function that the entry point reaches is read straight into regions.
+ * The SPIR-V front end. A survey checks the framing and notes names and decorations, the declarations are read in
+ * order, and then each function that the entry point reaches is read straight into regions.
  */
 import { type Api, type ApiChoice, betterChoice, CONVENTIONS, choiceOfDialect } from '../../ir/conventions.js';
 import type { Stage } from '../../ir/interface.js';

@@ -40,7 +40,7 @@ export interface SplitBlock {
   readonly vertex?: Inst;
 }
 
-/** Reads the instruction at hand, and gives its result if it has one. */
+/** Reads the current instruction, and gives its result if it has one. */
 // biome-ignore lint/suspicious/noConfusingVoidType: many instructions give nothing
 export type Handler = (r: Reader) => Inst | void;
 
@@ -63,7 +63,7 @@ export class Reader {
   readonly blocks = new Map<number, SplitBlock>();
   /** The declarations that the IR cannot hold. */
   readonly refused = new Map<number, Unsupported>();
-  /** The ids that the function at hand has defined. */
+  /** The ids that the current function has defined. */
   private locals: number[] = [];
   /** The flags that every instruction gets. */
   private defaultFlags = Flag.none;
@@ -194,7 +194,7 @@ export class Reader {
 
   // Results
 
-  /** Reads the instruction at hand, and makes its id stand for the result. */
+  /** Reads the current instruction, and binds its id to the result. */
   run(handler: Handler): void {
     const { b, binary } = this;
     const id = resultWords(binary.opcode) === 2 ? binary.word(2) : 0;

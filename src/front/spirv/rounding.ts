@@ -50,7 +50,7 @@ function roundToFloat16(b: Builder, x: Inst, rounding: Op): Inst {
   return b.op(Op.select, b.op(Op.eq, exponent, b.number(words, EXPONENT_BITS)), x, rounded);
 }
 
-/** Vulkan allows the decoration on no conversion from or to integers, so one that would change the result is refused. */
+/** Vulkan forbids the decoration on integer conversions, so it is rejected where it would change the result. */
 export function refuseRoundingMode(r: Reader, to: 'int' | 'uint' | 'float'): void {
   const mode = r.survey.annotationsOf(r.binary.word(2)).get(Decoration.FPRoundingMode);
   if (mode !== undefined && ROUNDINGS[mode] !== (to === 'float' ? Op.roundEven : Op.trunc))

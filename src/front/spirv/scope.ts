@@ -1,6 +1,6 @@
 /**
- * Bridges SPIR-V's dominance and the IR's lexical scope. A value may be used wherever its block dominates, such as after
- * the loop that computes it. Such a use goes through a variable, which promotion turns into results again.
+ * Bridges SPIR-V's dominance and the IR's lexical scope. A value may be used wherever its block dominates, such as
+ * after the loop that computes it. Such a use goes through a variable, which promotion turns into results again.
  */
 import type { Builder } from '../../ir/builder.js';
 import { endOf } from '../../ir/cursor.js';

@@ -60,13 +60,10 @@ type Build = (pointer: Inst, values: Inst[], cell: ScalarType) => Inst;
  * HLSL's byte address buffers need this.
  */
 function extremeByExchange({ b }: Reader, op: Op, pointer: Inst, value: Inst, comparedAs: ScalarType): Inst {
+  const pick = op === Op.atomicMin ? Op.min : Op.max;
   return b.loop([b.op(Op.atomicLoad, pointer)], (loop) => {
     const [expected] = loop.regions[0].params;
-    const extreme = b.op(
-      op === Op.atomicMin ? Op.min : Op.max,
-      b.cast(expected, comparedAs),
-      b.cast(value, comparedAs),
-    );
+    const extreme = b.op(pick, b.cast(expected, comparedAs), b.cast(value, comparedAs));
     const found = b.op(Op.atomicCompareExchange, pointer, expected, b.cast(extreme, value.type));
     b.if(b.op(Op.eq, found, expected), () => b.exit(loop, [found]));
     return [found];
@@ -85,13 +82,10 @@ export function readAtomic(r: Reader, { op, classes }: Reading): Inst | undefine
 }
 
 function onIntegers(op: Op, operands: (r: Reader, cell: ScalarType) => Inst[]): Handler {
-  return (r) =>
-    atomic(
-      r,
-      3,
-      (cell) => (isInteger(cell) ? operands(r, cell) : r.b.mismatch([cell])),
-      (pointer, values) => r.b.op(op, pointer, ...values),
-    );
+  return (r) => {
+    const ofIntegers = (cell: ScalarType): Inst[] => (isInteger(cell) ? operands(r, cell) : r.b.mismatch([cell]));
+    return atomic(r, 3, ofIntegers, (pointer, values) => r.b.op(op, pointer, ...values));
+  };
 }
 
 export const SYNCHRONIZATION: Handlers = {

@@ -54,10 +54,8 @@ const TEXELS = [F16, F32, I32, U32, I64, U64];
 
 /** Returns the texel type of a format, which overrides the signedness of the image's sampled type. */
 function texelOf(format: string): ScalarType {
-  return scalarType(
-    format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float',
-    format.includes('64') ? 64 : 32,
-  );
+  const texelClass = format.endsWith('ui') ? 'uint' : format.endsWith('i') ? 'int' : 'float';
+  return scalarType(texelClass, format.includes('64') ? 64 : 32);
 }
 
 /** Notes the decoration, if it says how a variable or a member of a block passes between stages. */

@@ -25,8 +25,8 @@ import type { Recipe } from '../tree/tree.js';
 import { operations } from './math.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
 
-function reinterpreting(names: string): Record<string, Recipe> {
-  return Object.fromEntries(names.split(' ').map((name) => [name, direct(Op.bitcast)]));
+function reinterpreting(name: string): Record<string, Recipe> {
+  return { [name]: direct(Op.bitcast) };
 }
 
 function withCarry(op: Op, carry: Op): Recipe {
@@ -68,7 +68,7 @@ function integerDot(packed: boolean): Recipe {
 }
 
 function addSaturating(b: Builder, x: Inst, y: Inst): Inst {
-  const type = x.type as ScalarType;
+  const type = scalarOf(x.type);
   if (type.class === 'uint') return b.op(Op.add, x, b.op(Op.min, y, b.op(Op.not, x)));
   const zero = b.number(type, 0);
   const lowest = b.op(Op.shl, b.number(type, 1), b.uint(type.bits - 1));

@@ -145,10 +145,8 @@ function legacySampling(image: ImageType, [, prefix, shape, projected, level, of
 /** Builds `textureGatherOffsets` from four gathers. The last component of each is the texel at its offset. */
 const gatherFour: Form['build'] = (b, operands, [offsets, component], type) => {
   const gathers = b.parts(offsets).map((offset) => gather(b, { ...operands, offset, component }, [], type));
-  return b.construct(
-    type,
-    gathers.map((four) => b.extract(four, 3)),
-  );
+  const texels = gathers.map((four) => b.extract(four, 3));
+  return b.construct(type, texels);
 };
 
 const gather: Form['build'] = (b, operands) => {

@@ -1,6 +1,6 @@
 /** The built-in names other than inputs and outputs: OpenGL's state uniforms, their structs, and the constants. */
 import { I32, structOf, type Type, vectorOf } from '../../../ir/types.js';
-import { BALLOT_MASKS } from '../../shared/ballots.js';
+import { BALLOT, BALLOT_MASKS } from '../../shared/ballots.js';
 import * as gates from '../language/gates.js';
 import { ALWAYS, type Gate, inStage, MEMORY_SCOPES, SAMPLE_SHADING, V130 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
@@ -119,8 +119,7 @@ function buildTable(): Map<string, BuiltinName> {
     for (const [name, value] of Object.entries(values)) constant(`gl_${prefix}${name}`, MEMORY_SCOPES, value);
   }
   for (const [name, recipe] of Object.entries(BALLOT_MASKS)) {
-    const type = builtinType('uvec4');
-    names.set(`gl_Subgroup${name}Mask`, { kind: 'mask', gate: 'KHR_shader_subgroup_ballot', type, recipe });
+    names.set(`gl_Subgroup${name}Mask`, { kind: 'mask', gate: 'KHR_shader_subgroup_ballot', type: BALLOT, recipe });
   }
   for (const [name, type, recipe] of arbBallotVariables())
     names.set(name, { kind: 'mask', gate: ARB_BALLOT, type, recipe });

@@ -1,16 +1,8 @@
 /** Checks member selections, swizzles, indexing and `.length()`. */
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isInteger, partCount, partType } from '../../../ir/type-queries.js';
-import {
-  I32,
-  innermostElement,
-  type ScalarOrVector,
-  type ScalarType,
-  type StructType,
-  U32,
-  vectorOf,
-} from '../../../ir/types.js';
+import { isInteger, partCount, partType, scalarOf } from '../../../ir/type-queries.js';
+import { I32, innermostElement, type StructType, U32, vectorOf } from '../../../ir/types.js';
 import { componentsOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
@@ -38,14 +30,8 @@ function componentsNamed(letters: string): readonly number[] | undefined {
   return components;
 }
 
-function highestComponent(components: readonly number[]): number {
-  let highest = 0;
-  for (let i = 0; i < components.length; i++) highest = Math.max(highest, components[i]);
-  return highest;
-}
-
 export function swizzle(base: Expr, components: readonly number[], span: Span): Expr {
-  const type = vectorOf((base.type as ScalarOrVector).scalar, components.length);
+  const type = vectorOf(scalarOf(base.type), components.length);
   if (base.kind === Kind.constant) {
     const picked = pick(componentsOf(base.detail), components);
     return constant(type, picked.length === 1 ? picked[0] : picked, span);
@@ -64,11 +50,7 @@ const memberIndices = new WeakMap<StructType, Map<string, number>>();
 
 function memberIndex(type: StructType, name: string): number {
   const { members } = type;
-  if (members.length <= FEW_MEMBERS) {
-    let index = members.length - 1;
-    while (index >= 0 && members[index].name !== name) index--;
-    return index;
-  }
+  if (members.length <= FEW_MEMBERS) return members.findLastIndex((member) => member.name === name);
   if (!memberIndices.has(type)) memberIndices.set(type, new Map(members.map((member, i) => [member.name, i])));
   return memberIndices.get(type)?.get(name) ?? -1;
 }
@@ -78,7 +60,7 @@ export function select(c: Checker, base: Expr, name: string, span: Span): Expr {
   if (type.kind === 'vector' || type.kind === 'scalar') {
     if (type.kind === 'scalar') c.require(PACK_420, span, 'a swizzle of a scalar');
     const components = componentsNamed(name);
-    if (!components || highestComponent(components) >= type.length)
+    if (!components || components.some((component) => component >= type.length))
       c.fail(span, `'${name}' is no swizzle of '${spell(type)}'`);
     return swizzle(base, components, span);
   }
@@ -148,7 +130,7 @@ export function index(c: Checker, base: Expr, written: Expr, span: Span): Expr {
   if (known !== undefined && base.kind === Kind.constant)
     return constant(partType(type, 0), partsOf(base.detail)[known], span);
   if (!written.isConstant && type.kind === 'array') checkDynamicIndex(c, base, written.span);
-  const position = convert(written, (written.type as ScalarType).class === 'int' ? I32 : U32);
+  const position = convert(written, scalarOf(written.type).class === 'int' ? I32 : U32);
   return node(Kind.index, partType(type, 0), span, [base, position], null);
 }
 

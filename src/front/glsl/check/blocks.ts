@@ -39,13 +39,8 @@ function blockSpace(c: Checker, q: Qualifiers): Space {
     const space = storage === 'in' ? 'input' : 'output';
     c.require(IO_BLOCKS, span, `an ${space} block`);
     if (!isVarying(c, space)) c.fail(span, `a ${c.language.stage} shader has no ${space} blocks`);
-    allowOnly(
-      c,
-      q,
-      `an ${space} block`,
-      VARYING_GROUPS.filter((group) => group !== 'precision'),
-      ['location', ...(space === 'input' ? [] : DESTINATION_FIELDS)],
-    );
+    const groups = VARYING_GROUPS.filter((group) => group !== 'precision');
+    allowOnly(c, q, `an ${space} block`, groups, ['location', ...(space === 'input' ? [] : DESTINATION_FIELDS)]);
     return space;
   }
   if (storage === 'buffer') {
@@ -71,11 +66,8 @@ function declareMember(c: Checker, block: Qualifiers, space: Space, member: Decl
   if (holds(type, Holds.opaque)) c.fail(span, `a member of a block cannot be of type '${spell(type)}'`);
   const mayBeOpen = (space === 'storage' && isLast) || !c.language.es;
   if (type.kind === 'array' && holds(mayBeOpen ? type.element : type, Holds.unsizedArray)) {
-    c.fail(
-      span,
-      `the array '${member.word.text}' needs a length`,
-      space === 'storage' ? 'only the last member may lack one' : undefined,
-    );
+    const hint = space === 'storage' ? 'only the last member may lack one' : undefined;
+    c.fail(span, `the array '${member.word.text}' needs a length`, hint);
   }
   if (space !== 'input' && space !== 'output') {
     const groups: QualifierGroup[] =
@@ -113,20 +105,15 @@ function describeBlock(c: Checker, q: Qualifiers, space: Space, members: readonl
 
 function checkPlacement(c: Checker, type: StructType, block: Block): void {
   if (block.members.every(({ offset, align }) => offset === undefined && align === undefined)) return;
-  const placed = (blockLayout(type, block).members ?? []).map((member, i) => ({
-    offset: member.offset,
-    layout: member.layout,
-    written: block.members[i],
-    components: type.members[i].type,
-  }));
+  const placed = (blockLayout(type, block).members ?? []).map((member, index) => ({ ...member, index }));
   let end = 0;
   // Vulkan allows offsets in any order, and aligns a vector only as its components (relaxed block layout).
   const relaxed = c.language.api === 'vulkan';
-  for (const { offset, layout, written, components } of relaxed
-    ? placed.toSorted((a, b) => a.offset - b.offset)
-    : placed) {
+  if (relaxed) placed.sort((a, b) => a.offset - b.offset);
+  for (const { offset, layout, index } of placed) {
+    const written = block.members[index];
     const { span, align = 1 } = written;
-    const needed = relaxed && components.kind === 'vector' ? layout.stride : layout.align;
+    const needed = relaxed && type.members[index].type.kind === 'vector' ? layout.stride : layout.align;
     if (align === 0 || align & (align - 1)) c.fail(span, "'align' must be a power of two");
     if ((written.offset ?? 0) % needed !== 0)
       c.error(span, `the offset of this member must be a multiple of ${needed}`);

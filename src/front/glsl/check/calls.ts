@@ -35,8 +35,7 @@ export function haveTypesOf(parameters: readonly Typed[], args: readonly Typed[]
 }
 
 export function exactMatch<T extends Signature>(candidates: readonly T[], args: readonly Typed[]): T | undefined {
-  for (let i = 0; i < candidates.length; i++) if (haveTypesOf(candidates[i].parameters, args)) return candidates[i];
-  return undefined;
+  return candidates.find(({ parameters }) => haveTypesOf(parameters, args));
 }
 
 function accepts(c: Checker, { parameters }: Signature, args: readonly Expr[]): boolean {
@@ -102,8 +101,7 @@ function resolveWithConversions(
   span: Span,
 ): Candidate {
   const all = builtinOverloads(name.text, args[0]?.type);
-  const viable: Candidate[] = [];
-  for (const fn of own) if (accepts(c, fn, args)) viable.push(fn);
+  const viable: Candidate[] = own.filter((fn) => accepts(c, fn, args));
   for (const builtin of all ?? NONE) {
     if (accepts(c, builtin, args) && c.language.hasAll(builtin.gates) && !exactMatch(own, builtin.parameters))
       viable.push(builtin);

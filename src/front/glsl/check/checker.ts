@@ -6,7 +6,7 @@
  * the statement, so that no node ever has an unknown type and one mistake gives one message.
  */
 
-import { type Api, type ApiChoice, betterChoice, ONLY_IN } from '../../../ir/conventions.js';
+import { type ApiChoice, betterChoice, ONLY_IN } from '../../../ir/conventions.js';
 import type { Packing } from '../../../ir/layout.js';
 import type { Override, StructType, Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
@@ -153,12 +153,6 @@ export class Checker {
   /** Reports that `what` is not in the language, unless the gate is open. */
   require(gate: Gate, span: Span, what: string): void {
     if (!this.language.has(gate)) this.error(span, `${what} ${this.language.explain(gate)}`);
-  }
-
-  /** Requires an API for a construct that only that API has, and records the construct as evidence of it. */
-  requireApi(api: Api, span: Span, what: string): void {
-    this.require(api, span, what);
-    if (this.language.has(api)) this.noteApi(ONLY_IN[api]);
   }
 
   /** Records evidence of the shader's API. Throws `ReadAgain` if the evidence now favours the other API. */

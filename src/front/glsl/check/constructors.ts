@@ -1,6 +1,6 @@
 /** Checks constructors (GLSL 4.60, section 5.4) and initializer lists. */
 import { Op } from '../../../ir/op.js';
-import { isAggregate, isComposite, partCount, partType } from '../../../ir/type-queries.js';
+import { countScalars, isAggregate, isComposite, partCount, partType } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   arrayOf,
@@ -19,7 +19,7 @@ import { constructFromComponents, constructMatrix, direct } from '../tree/recipe
 import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';
-import { adoptLengths, componentCount, Holds, holds, isNumeric, type NumericType } from './types.js';
+import { adoptLengths, Holds, holds, isNumeric, type NumericType } from './types.js';
 
 function isLiteral({ kind, type }: Expr): boolean {
   return kind === Kind.constant && type.kind === 'scalar';
@@ -44,13 +44,13 @@ function literalValue(type: VectorType | MatrixType, literals: readonly Expr[]):
 }
 
 function constructNumeric(c: Checker, type: NumericType, args: readonly Expr[], span: Span): Expr {
-  const needed = componentCount(type);
+  const needed = countScalars(type);
   let given = 0;
   for (let i = 0; i < args.length; i++) {
     const arg = args[i];
     if (!isNumeric(arg.type)) c.fail(arg.span, `'${spell(type)}' cannot be constructed from '${spell(arg.type)}'`);
     if (given >= needed) c.fail(arg.span, `too many arguments for '${spell(type)}'`);
-    given += componentCount(arg.type);
+    given += countScalars(arg.type);
   }
   if (type.kind === 'matrix' && args.some((arg) => arg.type.kind === 'matrix')) {
     c.require('120 es100', span, 'constructing a matrix from a matrix');
@@ -83,8 +83,7 @@ function constructFromParts(c: Checker, declared: Type, parts: readonly Expr[], 
 
 /** Checks a Vulkan constructor of a combined image sampler, such as `sampler2D(texture, sampler)`. */
 function combine(c: Checker, type: ImageType, args: readonly Expr[], span: Span): Expr {
-  const { dim, texel, arrayed, multisampled } = type;
-  const texture = imageOf({ usage: 'texture', dim, texel, arrayed, multisampled });
+  const texture = imageOf({ ...type, usage: 'texture', depth: false });
   if (args.length !== 2 || args[0].type !== texture || args[1].type.kind !== 'sampler') {
     c.fail(span, `'${spell(type)}' is constructed from a '${spell(texture)}' and a 'sampler'`);
   }

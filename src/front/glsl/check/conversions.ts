@@ -50,7 +50,7 @@ export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarTy
 export function convert(value: Expr, to: Type): Expr {
   if (value.type === to) return value;
   if (value.kind === Kind.constant && to.kind === 'scalar') {
-    return constant(to, convertScalar(value.detail as Scalar, value.type as ScalarType, to), value.span);
+    return constant(to, convertScalar(value.detail as Scalar, scalarOf(value.type), to), value.span);
   }
   return apply(conversion, to, value.span, [value]);
 }
@@ -95,7 +95,7 @@ export function convertsBetter(from: Type, a: Type, b: Type): boolean {
 /** Scores a conversion, to break the ties that the specification's ranking leaves. Lower is better. */
 export function conversionDistance(from: Type, to: Type): number {
   if (from === to) return 0;
-  const [a, b] = [from, to].map((type) => (type as NumericType).scalar);
+  const [a, b] = [from, to].map(scalarOf);
   const classChange = a.class === b.class ? 0 : b.class === 'float' ? 8 : 1;
   return classChange + 2 * Math.log2(b.bits / a.bits);
 }

@@ -2,7 +2,7 @@
 
 import type { Decorations } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import { isScalarOrVector, scalarOf } from '../../../ir/type-queries.js';
+import { isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { innermostElement, type Precision, type Space, type Type, type Varying } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
@@ -18,6 +18,7 @@ import type { Declarator } from './structs.js';
 import { isPrecise } from './structs.js';
 import { Holds, holds, isNumeric } from './types.js';
 
+const VARYING_LOCATIONS = '410 es310 ARB_separate_shader_objects EXT_separate_shader_objects vulkan';
 export const DESTINATION_FIELDS: LayoutField[] = ['stream', 'xfb_buffer', 'xfb_offset', 'xfb_stride'];
 export const VARYING_FIELDS: LayoutField[] = ['location', 'component', ...DESTINATION_FIELDS];
 export const VARYING_GROUPS: QualifierGroup[] = [
@@ -166,11 +167,7 @@ export function checkInputOrOutput(
     return;
   }
   if (q.layout?.location !== undefined) {
-    c.require(
-      '410 es310 ARB_separate_shader_objects EXT_separate_shader_objects vulkan',
-      q.span,
-      'a location on a varying',
-    );
+    c.require(VARYING_LOCATIONS, q.span, 'a location on a varying');
   }
   if (q.interpolation && q.storage === 'varying' && !c.has(SHADER4))
     c.error(q.span, `'${q.interpolation}' goes with 'in' or 'out', not with 'varying'`);
@@ -201,7 +198,7 @@ export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
   const arrays = c.unit.globals.filter(
     (other) => other.global?.perVertex && other.space === space && !other.global.split,
   );
-  const declared = arrays.map((other) => (other.type as typeof type).length).find(Boolean);
+  const declared = arrays.map((other) => partCount(other.type)).find(Boolean);
   const isPatchInput = space === 'input' && !c.has('geometry');
   if (isPatchInput && type.length > 0 && c.language.api === 'vulkan') return;
   const count = vertexCount(c.unit, space) ?? (type.length > 0 ? declared : undefined);

@@ -80,6 +80,7 @@ function declareLocalSize(c: Checker, layout: LayoutQualifiers, span: Span): voi
 }
 
 const INPUT_FIELDS: LayoutField[] = ['primitive', 'invocations', 'spacing', 'winding', 'point_mode', 'num_views'];
+const OUTPUT_FIELDS: LayoutField[] = ['primitive', 'max_vertices', 'vertices', 'stream', 'xfb_buffer', 'xfb_stride'];
 const LOCAL_SIZE_FIELDS = ['x', 'y', 'z', 'x_id', 'y_id', 'z_id'].map((axis) => `local_size_${axis}` as LayoutField);
 
 function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): void {
@@ -104,13 +105,7 @@ function declareInputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): voi
 function declareOutputs(c: Checker, q: Qualifiers, layout: LayoutQualifiers): void {
   const { span } = q;
   const { primitive, vertices } = layout;
-  allowOnly(
-    c,
-    q,
-    "the stage's output",
-    ['storage'],
-    ['primitive', 'max_vertices', 'vertices', 'stream', 'xfb_buffer', 'xfb_stride'],
-  );
+  allowOnly(c, q, "the stage's output", ['storage'], OUTPUT_FIELDS);
   if (primitive && !(c.has('geometry') && OUTPUT_PRIMITIVES.includes(primitive)))
     c.fail(span, `'${primitive}' is no output primitive`);
   if (vertices === 0 || (vertices ?? 0) > MAX.patchVertices)

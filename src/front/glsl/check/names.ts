@@ -1,6 +1,8 @@
 /** Resolves names in expressions. A built-in variable is declared when the shader first names it. */
+
 import { NONE } from '../../../ir/nodes.js';
-import { arrayOf, I32, type Space, type StructType, structOf, type Type } from '../../../ir/types.js';
+import { partCount, partType } from '../../../ir/type-queries.js';
+import { arrayOf, I32, type Space, structOf, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { type BuiltinVariable, MAX } from '../builtins/declarations.js';
@@ -21,7 +23,9 @@ export const READ_ONLY_SPACES: Partial<Record<Space, string>> = {
   counter: 'an atomic counter',
 };
 
-function createBuiltin(c: Checker, name: string, from: BuiltinVariable, span: Span): VariableSymbol {
+type Declaration = Omit<BuiltinVariable, 'kind' | 'gate'>;
+
+function createBuiltin(c: Checker, name: string, from: Declaration, span: Span): VariableSymbol {
   const global = new Global(Object.assign({}, from.decorations));
   global.maxLength = from.maxLength;
   if (c.language.es && /^gl_((Secondary)?Frag(Color|Data)(EXT)?|PointCoord)$/.test(name))
@@ -44,18 +48,9 @@ function synonymOf(c: Checker, { space, type, decorations: { builtin } }: Builti
 function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol | undefined {
   if (!c.has(name === 'gl_in' ? 'geometry tess_control tess_evaluation' : 'tess_control')) return undefined;
   const space = name === 'gl_in' ? 'input' : 'output';
-  const members = [...perVertexMembers()].filter(([, { gate }]) => c.has(gate));
-  const element = structOf(
-    'gl_PerVertex',
-    members.map(([member, { type }]) => ({ name: member, type })),
-  );
-  const type = arrayOf(element, vertexCount(c.unit, space) ?? 0);
-  const variable = createBuiltin(
-    c,
-    name,
-    { kind: 'variable', gate: '', type, space, decorations: {}, maxLength: MAX.patchVertices },
-    span,
-  );
+  const members = [...perVertexMembers()].flatMap(([name, { gate, type }]) => (c.has(gate) ? [{ name, type }] : []));
+  const type = arrayOf(structOf('gl_PerVertex', members), vertexCount(c.unit, space) ?? 0);
+  const variable = createBuiltin(c, name, { type, space, decorations: {}, maxLength: MAX.patchVertices }, span);
   Object.assign(variable.global as Global, { split: true, perVertex: true });
   return variable;
 }
@@ -66,7 +61,7 @@ export function vertexMember(c: Checker, vertices: VariableSymbol, name: string,
   let variable = c.builtins.get(key) as VariableSymbol | undefined;
   if (!variable) {
     const member = perVertexMembers().get(name) as BuiltinVariable;
-    const type = arrayOf(member.type, vertices.type.kind === 'array' ? vertices.type.length : 0);
+    const type = arrayOf(member.type, partCount(vertices.type));
     variable = createBuiltin(c, name, { ...member, type, space: vertices.space }, span);
     (variable.global as Global).perVertex = true;
     c.builtins.set(key, variable);
@@ -114,7 +109,7 @@ export function findBuiltin(c: Checker, name: string, span: Span, force = false)
   } else if (meaning?.kind === 'mask') {
     const args = ['gl_SubgroupInvocationID', 'gl_SubgroupSize'].map((source) => implicitArgument(c, source, span));
     symbol = { kind: 'constant', value: node(Kind.apply, meaning.type, span, args, meaning.recipe), depth: 0 };
-  } else if (meaning) symbol = { kind: 'struct', type: meaning.type as StructType };
+  } else if (meaning) symbol = { kind: 'struct', type: meaning.type };
   if (symbol) c.builtins.set(name, symbol);
   return symbol;
 }
@@ -163,7 +158,7 @@ export function reference(c: Checker, name: Word, span: Span, nesting: number): 
 }
 
 export function blockMember(c: Checker, base: Expr, index: number, span: Span): Expr {
-  const member = node(Kind.member, (base.type as StructType).members[index].type, span, [base], index);
+  const member = node(Kind.member, partType(base.type, index), span, [base], index);
   if (qualifiersOf(member)?.writeonly) c.writeonlyReads.add(member);
   return member;
 }

@@ -1,7 +1,9 @@
 /** Checks the operand types of operators (GLSL 4.60, section 5.9), and picks a recipe for each. */
+
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
-import { isHandle, isInteger, isScalarOrVector } from '../../../ir/type-queries.js';
+import type { ScalarOrVector } from '../../../ir/type-kinds.js';
+import { isHandle, isInteger, isScalarOrVector, scalarOf } from '../../../ir/type-queries.js';
 import { BOOL, F32, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
@@ -65,14 +67,14 @@ const componentwiseOperator: Rule = (_, op, left, right, span) => {
   return apply(recipe, type, span, args);
 };
 
-const isIntegral = (type: Type): boolean => isScalarOrVector(type) && isInteger(type.scalar);
+const isIntegral = (type: Type): type is ScalarOrVector => isScalarOrVector(type) && isInteger(type.scalar);
 const arithmetic = numeric(componentwiseOperator);
 
 const integral: Rule = (c, op, left, right, span) => {
   if (!isIntegral(left.type) || !isIntegral(right.type)) return undefined;
   c.require(FULL_INTEGERS, span, op === Op.rem ? "'%'" : 'a bitwise operator');
   if (op !== Op.shl && op !== Op.shr) return arithmetic(c, op, left, right, span);
-  const fits = right.type.kind === 'scalar' || (left.type as NumericType).length === (right.type as NumericType).length;
+  const fits = right.type.kind === 'scalar' || left.type.length === right.type.length;
   return fits ? apply(shift(op), left.type, span, [left, right]) : undefined;
 };
 
@@ -143,7 +145,7 @@ export function unary(c: Checker, operator: string, operand: Expr, span: Span): 
   const isNumber = isNumeric(type) && type.scalar !== BOOL;
   const fits = operator === '!' ? type === BOOL : operator === '~' ? isIntegral(type) : isNumber;
   if (!fits) c.fail(span, `'${operator}' cannot take '${spell(type)}'`);
-  checkArithmetic(c, (type as NumericType).scalar, span);
+  checkArithmetic(c, scalarOf(type), span);
   // Negative literals are common, so they are folded without a recipe.
   if (type === F32 && operator === '-' && operand.kind === Kind.constant) return constant(F32, -operand.detail, span);
   if (operator === '~') c.require(FULL_INTEGERS, span, 'a bitwise operator');

@@ -34,8 +34,8 @@ export function precisionOf(c: Checker, q: Qualifiers, type: Type, span: Span): 
     ? PRECISIONS[q.precision]
     : (c.scopes.defaultPrecision(key) ?? initialPrecision(c, key, span));
   // A 64-bit number may be lowered to 32-bit words, which need full precision.
-  const isInt64 = key.kind === 'scalar' && key.bits === 64;
-  if (precision === 'high' || isInt64 || (!es && api === 'opengl')) return undefined;
+  const is64Bit = key.kind === 'scalar' && key.bits === 64;
+  if (precision === 'high' || is64Bit || (!es && api === 'opengl')) return undefined;
   c.program.relaxed = true;
   return precision;
 }

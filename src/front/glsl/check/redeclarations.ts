@@ -1,7 +1,9 @@
 /** Checks redeclarations, which give an array its length or a built-in variable its qualifiers. */
-import type { Modes } from '../../../ir/interface.js';
+
+import type { Decorations, Modes } from '../../../ir/interface.js';
 import { Flag } from '../../../ir/nodes.js';
-import { type ArrayType, arrayOf, type Space, type Type } from '../../../ir/types.js';
+import { partCount, partType } from '../../../ir/type-queries.js';
+import { arrayOf, type Space, type Type } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { perVertexMembers } from '../builtins/variables.js';
 import { SHADER4 } from '../language/gates.js';
@@ -27,32 +29,27 @@ import { adoptLengths, isUnsized } from './types.js';
 
 /** Gives an unsized array the type `type`, if that differs only in its length. Returns whether it did. */
 export function resize(c: Checker, variable: VariableSymbol, type: Type, span: Span): boolean {
-  if (!isUnsized(variable.type) || type.kind !== 'array' || type.element !== (variable.type as ArrayType).element)
-    return false;
+  if (!isUnsized(variable.type) || type.kind !== 'array' || type.element !== partType(variable.type, 0)) return false;
   if (type.length > 0) checkLength(c, variable, type.length, OUTERMOST, span);
   variable.type = type;
   return true;
 }
 
-function checkLength(
-  c: Checker,
-  { name, extents, global }: VariableSymbol,
-  length: number,
-  slot: number,
-  span: Span,
-): void {
+function checkLength(c: Checker, variable: VariableSymbol, length: number, slot: number, span: Span): void {
+  const { name, extents, global } = variable;
   const needed = extents?.get(slot) ?? 0;
   if (length < needed) c.error(span, `'${name}' cannot have ${length} elements: it was indexed with ${needed - 1}`);
   if (length > (global?.maxLength ?? length)) c.error(span, `'${name}' has at most ${global?.maxLength} elements`);
 }
 
-function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: readonly LayoutField[]): void {
+/** Applies the qualifiers of a redeclaration to a built-in variable, and returns its decorations. */
+function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: readonly LayoutField[]): Decorations {
   const global = variable.global as Global;
   allowOnly(c, q, `'${variable.name}'`, VARYING_GROUPS, fields);
   if (q.invariant) checkInvariant(c, variable.space, q.span);
   if (q.precise) variable.flags |= Flag.precise;
-  Object.assign(global.decorations, varyingOf(q));
   global.redeclared = true;
+  return Object.assign(global.decorations, varyingOf(q));
 }
 
 /** The built-ins that may be redeclared, each with its gate and the layout qualifiers that it may take. */
@@ -89,9 +86,8 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
       setMode(c, 'pixelCenterInteger', Boolean(q.layout?.pixel_center_integer), span);
     }
   }
-  qualify(c, variable, q, rule[2]);
-  if (space === 'output')
-    Object.assign((variable.global as Global).decorations, destinationOf(c, q, [{ qualifiers: q, type }]));
+  const decorations = qualify(c, variable, q, rule[2]);
+  if (space === 'output') Object.assign(decorations, destinationOf(c, q, [{ qualifiers: q, type }]));
 }
 
 /** Adds a qualifier to an existing variable, as in `invariant x;` or `precise x;`. */
@@ -136,7 +132,7 @@ export function redeclarePerVertex(
     if (type.kind !== 'array' || type.element.kind === 'array')
       c.fail(span, `'${expected}' is an array of one dimension`);
     vertices = findBuiltin(c, instance.word.text, span) as VariableSymbol;
-    vertices.type = arrayOf((vertices.type as ArrayType).element, type.length);
+    vertices.type = arrayOf(partType(vertices.type, 0), type.length);
     sizePerVertex(c, vertices);
   }
   const { feedback, ...destination } = space === 'output' ? destinationOf(c, q, members) : {};
@@ -148,13 +144,9 @@ export function redeclarePerVertex(
       : (findBuiltin(c, word.text, span) as VariableSymbol);
     if (type !== adoptLengths(member.type, type)) c.fail(span, `'${word.text}' is of type '${spell(member.type)}'`);
     if (type.kind === 'array') checkLength(c, variable, type.length, 0, span);
-    variable.type = vertices ? arrayOf(type, (vertices.type as ArrayType).length) : type;
-    qualify(c, variable, inheritedQualifiers(q, members[i]), DESTINATION_FIELDS);
-    Object.assign(
-      (variable.global as Global).decorations,
-      destination,
-      feedback && c.feedback.captureAlone(feedback, i),
-    );
+    variable.type = vertices ? arrayOf(type, partCount(vertices.type)) : type;
+    const decorations = qualify(c, variable, inheritedQualifiers(q, members[i]), DESTINATION_FIELDS);
+    Object.assign(decorations, destination, feedback && c.feedback.captureAlone(feedback, i));
   }
   c.redeclaredPerVertex[space] = new Set(members.map(({ word }) => word.text));
 }

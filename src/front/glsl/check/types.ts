@@ -1,6 +1,6 @@
 /** Queries on types that the checker needs. */
 
-import { isInteger } from '../../../ir/type-queries.js';
+import { countScalars, isInteger } from '../../../ir/type-queries.js';
 import { arrayOf, F64, type Override, type StructType, type Type } from '../../../ir/types.js';
 
 export enum Holds {
@@ -35,7 +35,7 @@ export function summarize(type: Type): Summary {
     return { contents: contents | array, scalars: scalars * (type.length || 1), depth: depth + 1, members };
   }
   if (type.kind !== 'struct')
-    return { contents: leafContents(type), scalars: componentCount(type) || 1, depth: 0, members: 0 };
+    return { contents: leafContents(type), scalars: countScalars(type), depth: 0, members: 0 };
   let summary = summaries.get(type);
   if (!summary) {
     let [contents, scalars, depth, members] = [Holds.struct, 0, 0, 0];
@@ -72,12 +72,6 @@ export type NumericType = Extract<Type, { kind: 'scalar' | 'vector' | 'matrix' }
 /** Whether the type is a scalar, vector or matrix. Booleans count. */
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
-}
-
-/** Returns the number of scalars in a numeric type, and 0 for any other type. */
-export function componentCount(type: Type): number {
-  if (type.kind === 'matrix') return type.length * type.column.length;
-  return isNumeric(type) ? type.length : 0;
 }
 
 export function isIntegerScalar(type: Type): boolean {

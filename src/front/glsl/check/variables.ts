@@ -22,7 +22,7 @@ import {
 import type { LayoutField } from './layout-qualifiers.js';
 import { mention, READ_ONLY_SPACES } from './names.js';
 import { precisionOf } from './precision.js';
-import { allowOnly, type Qualifiers } from './qualifiers.js';
+import { allowOnly, type QualifierGroup, type Qualifiers } from './qualifiers.js';
 import { redeclareBuiltin, resize } from './redeclarations.js';
 import { specializationConstant } from './specialization.js';
 import type { Declarator } from './structs.js';
@@ -30,6 +30,7 @@ import { Holds, holds, isNumeric, isUnsized, summarize } from './types.js';
 
 const IN_AND_OUT = '130 es300 ARB_explicit_attrib_location ARB_separate_shader_objects ARB_fragment_coord_conventions';
 
+const GLOBAL_OUT = `${IN_AND_OUT} fragment&${SHADER4}`;
 const OF_LOCALS = ['const', 'precision', 'precise'] as const;
 
 function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Space {
@@ -43,22 +44,17 @@ function globalSpace(c: Checker, { storage, span }: Qualifiers, type: Type): Spa
       return c.has('fragment') ? 'input' : 'output';
     case 'in':
     case 'out':
-      c.require(
-        storage === 'out' ? `${IN_AND_OUT} fragment&${SHADER4}` : IN_AND_OUT,
-        span,
-        `'${storage}' on a global variable`,
-      );
+      c.require(storage === 'in' ? IN_AND_OUT : GLOBAL_OUT, span, `'${storage}' on a global variable`);
       return storage === 'in' ? 'input' : 'output';
     case 'uniform':
       return holds(type, Holds.counter) ? 'counter' : 'uniform';
     case 'shared':
       c.require('compute', span, "'shared'");
       return 'workgroup';
-    default:
-      return c.fail(
-        span,
-        storage === 'buffer' ? "'buffer' variables belong in a block" : "only parameters can be 'inout'",
-      );
+    case 'buffer':
+      return c.fail(span, "'buffer' variables belong in a block");
+    case 'inout':
+      return c.fail(span, "only parameters can be 'inout'");
   }
 }
 
@@ -85,17 +81,15 @@ function checkUniform(c: Checker, declarator: Declarator): void {
   if (element.kind === 'atomic') c.noteApi(ONLY_IN.opengl);
   else if (element.kind === 'image') c.noteApi(choiceOfImage(element));
   if (holds(type, Holds.opaque)) fields.push('set', 'binding');
-  else c.requireApi('opengl', span, `'${word.text}', a uniform outside a block,`);
+  else {
+    c.require('opengl', span, `'${word.text}', a uniform outside a block,`);
+    if (c.has('opengl')) c.noteApi(ONLY_IN.opengl);
+  }
   if (isImage) fields.push('format');
   if (element.kind === 'atomic') fields.push('offset');
   if (element.kind === 'image' && element.dim === 'subpass') fields.push('input_attachment_index');
-  allowOnly(
-    c,
-    q,
-    `a uniform '${spell(element)}'`,
-    isImage ? ['storage', 'precision', 'memory'] : ['storage', 'precision'],
-    fields,
-  );
+  const groups: QualifierGroup[] = isImage ? ['storage', 'precision', 'memory'] : ['storage', 'precision'];
+  allowOnly(c, q, `a uniform '${spell(element)}'`, groups, fields);
   if (q.layout?.location !== undefined)
     c.require('430 es310 ARB_explicit_uniform_location vulkan', q.span, 'a location on a uniform');
   if (isImage) checkImage(c, declarator, element);
@@ -120,13 +114,8 @@ function checkGlobal(c: Checker, declarator: Declarator, space: Space): void {
     allowOnly(c, q, `an ${space}`, VARYING_GROUPS, fields);
     checkInputOrOutput(c, q, space, isPerVertex(c, q, space) && type.kind === 'array' ? type.element : type, span);
   } else if (q.const) allowOnly(c, q, 'a constant', OF_LOCALS, ['constant_id']);
-  else
-    allowOnly(
-      c,
-      q,
-      'a global variable',
-      space === 'workgroup' ? ['storage', 'precision', 'precise', 'memory'] : ['precision', 'precise'],
-    );
+  else if (space === 'workgroup') allowOnly(c, q, 'a global variable', ['storage', 'precision', 'precise', 'memory']);
+  else allowOnly(c, q, 'a global variable', ['precision', 'precise']);
 }
 
 function declareConstant(c: Checker, declarator: Declarator, initial: Expr): void {
@@ -153,11 +142,8 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
 
 function initialization(variable: VariableSymbol, value: Expr): Statement {
   const { type, span } = value;
-  return {
-    kind: 'evaluate',
-    span,
-    value: node(Kind.assign, type, span, [mention(variable, variable.span), value], null),
-  };
+  const target = mention(variable, variable.span);
+  return { kind: 'evaluate', span, value: node(Kind.assign, type, span, [target, value], null) };
 }
 
 function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): void {

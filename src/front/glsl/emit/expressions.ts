@@ -130,13 +130,9 @@ function emitAssignment(
 function passesDirectly({ args, detail: { parameters } }: ExprOf<Kind.call>, position: number): boolean {
   const arg = args[position];
   if (arg.kind !== Kind.variable || arg.detail.global || arg.type !== parameters[position].type) return false;
-  return args.every((other, i) => {
-    if (i === position) return true;
-    return (
-      !(i > position && other.mutates) &&
-      !(parameters[i] && isOutput(parameters[i]) && rootVariable(other) === arg.detail)
-    );
-  });
+  const aliases = (other: Expr, i: number): boolean =>
+    parameters[i] && isOutput(parameters[i]) && rootVariable(other) === arg.detail;
+  return !args.some((other, i) => (i > position && other.mutates) || (i !== position && aliases(other, i)));
 }
 
 function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
@@ -151,10 +147,8 @@ function emitCall(e: Emitter, call: ExprOf<Kind.call>): Inst {
     const lvalue = emitLValue(e, arg);
     if (parameter.direction === 'memory' || passesDirectly(call, i)) return pointerOf(e, lvalue);
     b.span = arg.span;
-    const temporary = b.variable(
-      parameter.type,
-      callee.kind === 'function' ? callee.definition?.parameters[i].name : '',
-    );
+    const name = callee.kind === 'function' ? callee.definition?.parameters[i].name : '';
+    const temporary = b.variable(parameter.type, name);
     if (parameter.direction === 'inout' && i < late) lateCopies.push({ lvalue, temporary, arg });
     else if (parameter.direction === 'inout') b.store(temporary, load(e, lvalue));
     copies.push({ lvalue, temporary, arg });

@@ -3,9 +3,9 @@
  *
  *   float d = 2.0;  d * (d = 3.0)   is 9 in OpenGL and WebGL, and 6 in Vulkan
  *
- * Mesa and Chromium's ANGLE both read such an operand only when the operator, the constructor or the call takes it, after
- * all its other operands. glslang, and so Vulkan, reads it in its turn. Any operand that computes something, such as
- * `d + 1.0`, and the indices of a path are evaluated in their turn, as ANGLE does; Mesa differs there.
+ * Mesa and Chromium's ANGLE both read such an operand only when the operator, the constructor or the call takes it,
+ * after all its other operands. glslang, and so Vulkan, reads it in its turn. Any operand that computes something, such
+ * as `d + 1.0`, and the indices of a path are evaluated in their turn, as ANGLE does; Mesa differs there.
  */
 import type { Space } from '../../../ir/types.js';
 import { type Expr, Kind, pathRoot, rootVariable, type VariableSymbol } from '../tree/tree.js';
@@ -21,9 +21,7 @@ function variableNamedBy(path: Expr): VariableSymbol | undefined {
 
 /** Returns the index of the last operand that may write a variable, or -1. Only earlier operands are read late. */
 export function lastWriter(operands: readonly Expr[]): number {
-  let i = operands.length - 1;
-  while (i >= 0 && !operands[i].mutates && !operands[i].mutatesInCall) i--;
-  return i;
+  return operands.findLastIndex(({ mutates, mutatesInCall }) => mutates || mutatesInCall);
 }
 
 /** Whether `operand` is a path into a variable that something in `whole`, of which it is part, may change. */

@@ -6,13 +6,12 @@ import type { Predeclared } from '../../../ir/interface.js';
 import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
-import { innermostElement, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
+import { imageOf, innermostElement, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
 import type { Program } from '../check/checker.js';
 import { withInnermostElement } from '../check/types.js';
 import { sourceRulesOf } from '../language/source-rules.js';
-import { withFormat } from '../language/type-names.js';
 import type { LinkedStage } from '../link/link.js';
 import { blockLayout } from '../tree/block-layout.js';
 import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree/tree.js';
@@ -36,7 +35,7 @@ const PREDECLARED: Readonly<Record<string, Predeclared | undefined>> = {
 function storedType(type: Type, format = ''): Type {
   const element = innermostElement(type);
   if (element.kind === 'atomic') return withInnermostElement(type, U32);
-  return element.kind === 'image' ? withInnermostElement(type, withFormat(element, format)) : type;
+  return element.kind === 'image' ? withInnermostElement(type, imageOf({ ...element, format })) : type;
 }
 
 function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {

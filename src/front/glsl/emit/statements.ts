@@ -128,7 +128,8 @@ function completes(statements: readonly Statement[]): boolean {
 /**
  * Emits a switch. A case that is reached by fallthrough follows a block around the switch, which both cases exit:
  *
- *   case 0: a; case 1: b;   =>   block ^end { block ^1 { switch { 0: a, exit ^1;  1: exit ^1;  default: exit ^end } } b }
+ *   case 0: a; case 1: b;
+ *     =>   block ^end { block ^1 { switch { 0: a, exit ^1;  1: exit ^1;  default: exit ^end } } b }
  */
 function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): void {
   const { b, breakTarget } = e;

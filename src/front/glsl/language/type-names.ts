@@ -36,7 +36,7 @@ export interface NamedType {
 const STORED_8 = `${gates.INT8} EXT_shader_8bit_storage`;
 const STORED_16 = `${gates.INT16} EXT_shader_16bit_storage`;
 
-/** A scalar, its name, the prefix of its vectors and matrices, and its gate. A type's first row gives its usual name. */
+/** Each row has a scalar, its name, its vector and matrix prefix, and its gate. The usual name comes first. */
 const NUMERIC: [ScalarType, string, string, Gate][] = [
   [F32, 'float', '', ALWAYS],
   [I32, 'int', 'i', ALWAYS],
@@ -152,10 +152,4 @@ export function spell(type: Type): string {
     default:
       return name ?? 'void';
   }
-}
-
-export function withFormat(image: ImageType, format: string): ImageType {
-  if (image.format === format) return image;
-  const { usage, dim, texel, arrayed, multisampled, depth } = image;
-  return imageOf({ usage, dim, texel, arrayed, multisampled, depth, format });
 }

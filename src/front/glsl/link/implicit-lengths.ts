@@ -1,5 +1,6 @@
 /** Gives implicitly sized arrays their final lengths. */
-import { arrayOf, type StructType, type Type, withMembers } from '../../../ir/types.js';
+import { asStruct } from '../../../ir/type-queries.js';
+import { arrayOf, type Type, withMembers } from '../../../ir/types.js';
 import { Holds, holds } from '../check/types.js';
 import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 
@@ -11,14 +12,13 @@ function settle(variable: VariableSymbol, type: Type, slot: number): Type {
     const length = type.length || (extent === Infinity ? 0 : extent);
     return arrayOf(settle(variable, type.element, 0), length, type.override);
   }
-  const { members } = type as StructType;
+  const struct = asStruct(type);
+  const { members } = struct;
   const runtimeSized = variable.space === 'storage' ? members.length - 1 : -1;
-  const settled = members.map((member, i) => (i === runtimeSized ? member.type : settle(variable, member.type, i)));
-  if (members.every((member, i) => member.type === settled[i])) return type;
-  return withMembers(
-    type as StructType,
-    members.map((member, i) => ({ ...member, type: settled[i] })),
+  const settled = members.map((member, i) =>
+    i === runtimeSized ? member : { ...member, type: settle(variable, member.type, i) },
   );
+  return members.every((member, i) => member.type === settled[i].type) ? type : withMembers(struct, settled);
 }
 
 /** The variable's type, with each array that has no declared length as long as its largest index needs. */

@@ -73,7 +73,8 @@ function checkClipping(variables: readonly VariableSymbol[], diagnostics: Diagno
 
 export function link(units: readonly Unit[], program: Program): LinkedStage {
   const { options, diagnostics } = program;
-  const { language, globals, functions, overrides, modes } = merge(units, diagnostics);
+  const merged = merge(units, diagnostics);
+  const { language, globals, functions, modes } = merged;
   completeModes(modes, language, program);
   if (language.stage === 'geometry') checkStreams(units, modes, diagnostics);
 
@@ -100,13 +101,5 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
-  return {
-    language,
-    globals: globals.filter(([variable]) => !variable.global?.split),
-    functions,
-    main,
-    startups,
-    overrides,
-    modes,
-  };
+  return { ...merged, globals: globals.filter(([variable]) => !variable.global?.split), main, startups };
 }

@@ -77,11 +77,8 @@ const COMPARED = ['interpolation', 'sampling', 'invariant', 'patch', 'anonymous'
 function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | undefined {
   const [a, b] = [kept.global, other.global] as Global[];
   if (kept.space !== other.space) return 'with another storage qualifier';
-  const type = unify(
-    kept.type,
-    other.type,
-    a.block !== undefined || a.split || isAnonymous(innermostElement(kept.type)),
-  );
+  const structural = a.block !== undefined || a.split || isAnonymous(innermostElement(kept.type));
+  const type = unify(kept.type, other.type, structural);
   if (!type) return a.block ? 'with other members or another length' : `as '${spell(kept.type)}'`;
   const placement = ({ block, format }: Global): unknown => [
     format,
@@ -99,13 +96,9 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
     if (x !== y && !(optional && (x === undefined || y === undefined))) return `with another '${field}' qualifier`;
     if (y !== undefined && field !== 'anonymous') Object.assign(a.decorations, { [field]: y });
   }
-  const initializers = [a, b].filter((global) => global.initializer || global.initializedAtRunTime);
-  if (
-    initializers.length === 2 &&
-    !(a.initializer && b.initializer && sameJson(a.initializer.detail, b.initializer.detail))
-  ) {
-    return 'with another initializer';
-  }
+  const bothInitialize = [a, b].every((global) => global.initializer || global.initializedAtRunTime);
+  const sameConstant = a.initializer && b.initializer && sameJson(a.initializer.detail, b.initializer.detail);
+  if (bothInitialize && !sameConstant) return 'with another initializer';
   a.initializer ??= b.initializer;
   a.initializedAtRunTime ||= b.initializedAtRunTime;
   kept.type = type;

@@ -44,6 +44,7 @@ export function atDeclaration(p: Parser): boolean {
   return p.peek(distance).kind !== Tok.leftParen;
 }
 
+const ATTRIBUTES = 'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence';
 const HINTS = new Map([
   ['unroll', Hint.expand],
   ['flatten', Hint.expand],
@@ -60,11 +61,7 @@ const MODES = new Map<string, 'maximalReconvergence' | 'subgroupUniformControlFl
 export function parseAttributes(p: Parser): Hint {
   let hint = Hint.none;
   while (p.at(Tok.leftBracket) && p.peek(1).kind === Tok.leftBracket) {
-    p.c.require(
-      'EXT_control_flow_attributes EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence',
-      p.span,
-      'an attribute',
-    );
+    p.c.require(ATTRIBUTES, p.span, 'an attribute');
     while (!p.at(Tok.end) && !(p.at(Tok.rightBracket) && p.peek(1).kind === Tok.rightBracket)) {
       const { text } = p.advance();
       const mode = MODES.get(text);

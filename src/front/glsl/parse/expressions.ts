@@ -22,9 +22,8 @@ export function parseExpression(p: Parser): Expr {
 
 export function parseAssignment(p: Parser): Expr {
   p.descend();
-  let result = parseBinary(p, 1);
-  if (p.at(Tok.question)) result = parseConditional(p, result);
-  else result = parseAssignmentTo(p, result);
+  const first = parseBinary(p, 1);
+  const result = p.at(Tok.question) ? parseConditional(p, first) : parseAssignmentTo(p, first);
   p.ascend();
   return result;
 }
@@ -166,7 +165,11 @@ function parseArguments(p: Parser): Expr[] {
   p.expect(Tok.leftParen, "'('");
   p.skipVoid();
   if (p.accept(Tok.rightParen)) return [];
-  const args = [parseAssignment(p)];
+  return parseMoreArguments(p, [parseAssignment(p)]);
+}
+
+/** Parses the rest of an argument list into `args`, up to and including the closing parenthesis. */
+function parseMoreArguments(p: Parser, args: Expr[]): Expr[] {
   while (p.accept(Tok.comma)) args.push(parseAssignment(p));
   p.expect(Tok.rightParen, "',' or ')'");
   return args;
@@ -176,14 +179,9 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 function parsePrint(p: Parser, span: number): Expr {
   p.advance();
-  const format = p
-    .advance()
-    .text.slice(1, -1)
-    .replace(/\\(.)/g, (_, char) => ESCAPES[char] ?? char);
-  const args: Expr[] = [];
-  while (p.accept(Tok.comma)) args.push(parseAssignment(p));
-  p.expect(Tok.rightParen, "',' or ')'");
-  return print(p.c, format, args, span);
+  const quoted = p.advance().text;
+  const format = quoted.slice(1, -1).replace(/\\(.)/g, (_, char) => ESCAPES[char] ?? char);
+  return print(p.c, format, parseMoreArguments(p, []), span);
 }
 
 /** Parses the array dimensions, if any, after a type or a name. */

@@ -85,10 +85,8 @@ export class Parser {
     if (word.kind === Tok.invalid) c.fail(span, `the character ${describe(word)} has no place in GLSL`);
     if (word.kind !== Tok.reserved) c.fail(span, `expected ${expected}, found ${describe(word)}`);
     const closed = c.keywords[word.id]?.gates.find((gate) => !c.has(gate));
-    return c.fail(
-      span,
-      `'${word.text}' is a reserved word${closed ? `: as a keyword it ${c.language.explain(closed)}` : ''}`,
-    );
+    const reason = closed ? `: as a keyword it ${c.language.explain(closed)}` : '';
+    return c.fail(span, `'${word.text}' is a reserved word${reason}`);
   }
 
   /** Counts one level of nesting against the limit. Each call must be paired with `ascend`. */

@@ -1,6 +1,8 @@
 /** Parses statements. Each is appended to the caller's list, so that a compound statement needs no node. */
+
 import type { Hint } from '../../../ir/op.js';
-import { BOOL, I32, type ScalarType, U32 } from '../../../ir/types.js';
+import { scalarOf } from '../../../ir/type-queries.js';
+import { BOOL, I32, U32 } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { convert, converts } from '../check/conversions.js';
 import { returnStatement } from '../check/functions.js';
@@ -204,10 +206,10 @@ function parseDoWhile(p: Parser, span: Span, hint: Hint): Statement {
 
 function parseSelector(p: Parser): Expr {
   const selector = parseParenthesized(p);
-  if (!isIntegerScalar(selector.type) || (selector.type as ScalarType).bits > 32) {
+  if (!isIntegerScalar(selector.type) || scalarOf(selector.type).bits > 32) {
     p.c.fail(selector.span, `a switch needs an 'int' or a 'uint', not '${spell(selector.type)}'`);
   }
-  return convert(selector, (selector.type as ScalarType).class === 'int' ? I32 : U32);
+  return convert(selector, scalarOf(selector.type).class === 'int' ? I32 : U32);
 }
 
 function parseLabel(p: Parser, selector: Expr | undefined): number | 'default' {
@@ -218,7 +220,7 @@ function parseLabel(p: Parser, selector: Expr | undefined): number | 'default' {
   if (value.kind !== Kind.constant || !isIntegerScalar(value.type))
     c.fail(value.span, 'a case needs a constant integer');
   const type = selector?.type ?? value.type;
-  if ((value.type as ScalarType).bits > 32 || !(converts(c, value.type, type) || converts(c, type, value.type))) {
+  if (scalarOf(value.type).bits > 32 || !(converts(c, value.type, type) || converts(c, type, value.type))) {
     c.fail(value.span, `a case of type '${spell(value.type)}' cannot be compared with '${spell(type)}'`);
   }
   return convert(value, type).detail as number;

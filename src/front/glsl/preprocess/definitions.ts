@@ -84,11 +84,8 @@ function hasExtensionMacro({ language, options: { target }, files }: Preprocesso
 
 /** Defines the predefined macros. The many that start with `GL_` are defined when a shader first names them. */
 export function predefineMacros(p: Preprocessor): void {
-  const {
-    words,
-    language,
-    diagnostics: { sources },
-  } = p;
+  const { words, language } = p;
+  const { sources } = p.diagnostics;
   const predefine = (name: Word, value: number | ((span: Span) => string)): Macro => {
     const isNumber = typeof value === 'number';
     name.macro = createMacro(isNumber ? [words.named(`${value}`, Tok.number)] : []);

@@ -101,7 +101,7 @@ export class Expander {
   }
 
   private expandAll(words: readonly Word[]): readonly Word[] {
-    if (!this.inCondition && !words.some(isMacro)) return words;
+    if (!this.inCondition && !words.some((word) => word.macro)) return words;
     if (++this.depth > LIMITS.nesting) {
       this.diagnostics.fatal(this.span, `macro calls are nested deeper than the limit of ${LIMITS.nesting}`);
     }
@@ -210,10 +210,6 @@ export class Expander {
 }
 
 const NO_ARGUMENTS: Word[][] = [];
-
-function isMacro(word: Word): boolean {
-  return word.macro !== undefined;
-}
 
 function paintBlue(name: Word): Word {
   const word = new Word(name.text, Tok.identifier);

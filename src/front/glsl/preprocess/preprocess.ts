@@ -1,4 +1,4 @@
-/** Reads the files of one shader, carries out their directives, and gives the parser its tokens with macros expanded. */
+/** The preprocessor (GLSL 4.60, section 3.3). It handles directives, and gives the parser macro-expanded tokens. */
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import type { GlslOptions, GlslSource } from '../language/options.js';
 import { continueConditional, openConditional } from './conditionals.js';

@@ -37,16 +37,11 @@ class ScratchModule extends Module {
 
 const folder = new FoldingBuilder(new ScratchModule());
 
-/** The result of a pure recipe on constants. */
-export function fold(recipe: Recipe, type: Type, args: readonly Pick<Expr, 'type' | 'detail'>[]): Value {
-  const operands = args.map((arg) => folder.module.constant(arg.type, arg.detail as Value));
-  return recipe(folder, operands, type).value;
-}
-
 /** The expression for a pure recipe: a constant if its operands are. */
 export function apply(recipe: Recipe, type: Type, span: Span, args: readonly Expr[]): Expr {
   for (let i = 0; i < args.length; i++) {
     if (args[i].kind !== Kind.constant) return node(Kind.apply, type, span, args, recipe);
   }
-  return constant(type, fold(recipe, type, args), span);
+  const operands = args.map((arg) => folder.module.constant(arg.type, arg.detail as Value));
+  return constant(type, recipe(folder, operands, type).value, span);
 }

@@ -68,10 +68,8 @@ export const equality = byOp((op) => {
 export const conversion: Recipe = (b, [value], type) => {
   if (value.type === type) return value;
   if (isScalarOrVector(type)) return b.convert(value, type.scalar);
-  return b.construct(
-    type,
-    b.parts(value).map((column) => b.convert(column, scalarOf(type))),
-  );
+  const columns = b.parts(value).map((column) => b.convert(column, scalarOf(type)));
+  return b.construct(type, columns);
 };
 
 /** Splits the components of the arguments, in order, into `count` groups of `length` components each. */
@@ -134,8 +132,6 @@ export const constructMatrix: Recipe = (b, args, type) => {
   } else {
     columns = regroup(b, args, type, column.length, length);
   }
-  return b.construct(
-    type,
-    columns.map((parts) => b.construct(column, parts)),
-  );
+  const vectors = columns.map((parts) => b.construct(column, parts));
+  return b.construct(type, vectors);
 };
