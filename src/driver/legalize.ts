@@ -34,5 +34,5 @@ export function runAllPasses(run: Runner, context: Context, onInterface: () => v
     noteInterface: onInterface,
     check: () => run(CHECK_SUPPORT, { capabilities, table: target.check ?? {} }),
   });
-  run(CHECK_INTRINSICS, context.target.intrinsics);
+  run(CHECK_INTRINSICS, target.intrinsics);
 }

@@ -77,9 +77,9 @@ function nearestName(name: string, names: readonly string[]): string | undefined
 }
 
 /** Builds the error for an unknown `name`: `message`, then the nearest of `names`, or all of them if none is near. */
-export function unknownName(fault: string, name: string, names: readonly string[]): OptionError {
+export function unknownName(message: string, name: string, names: readonly string[]): OptionError {
   const nearest = nearestName(name, names);
-  return new OptionError(`${fault}: ${nearest ? `did you mean '${nearest}'?` : `use ${names.join(', ')}`}`);
+  return new OptionError(`${message}: ${nearest ? `did you mean '${nearest}'?` : `use ${names.join(', ')}`}`);
 }
 
 /**

@@ -107,11 +107,8 @@ export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[
   for (const stage of STAGES) {
     const shaders = [sources[stage] ?? []].flat();
     const nameOf = (i: number): string => (shaders.length > 1 ? `${stage}[${i}]` : stage);
-    if (shaders.length > 0)
-      byStage.set(
-        stage,
-        shaders.map((shader, i) => named(shader, nameOf(i))),
-      );
+    const all = shaders.map((shader, i) => named(shader, nameOf(i)));
+    if (all.length > 0) byStage.set(stage, all);
   }
   if (byStage.size === 0) throw new OptionError('a program needs at least one shader');
   return byStage;

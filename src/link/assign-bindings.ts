@@ -65,7 +65,7 @@ function rankOf(resource: Resource): number {
 }
 
 /** Breaks ties in rank for a source with separate registers, such as HLSL: buffers, then textures, then samplers. */
-function yields({ module, kind }: Resource): number {
+function registerOrder({ module, kind }: Resource): number {
   if (!module.rules.separateRegisters) return 0;
   return kind === 'sampler' ? 2 : Number(kind === 'texture');
 }
@@ -103,9 +103,9 @@ function shareDeclarations(resources: readonly Resource[]): void {
   const numbered = new Map(resources.filter(({ declared }) => declared !== undefined).map((r) => [identity(r), r]));
   for (const resource of resources) {
     if (resource.declared !== undefined) continue;
-    const namesake = numbered.get(identity(resource));
-    resource.declared = namesake?.declared;
-    resource.set ??= namesake?.set;
+    const sameName = numbered.get(identity(resource));
+    resource.declared = sameName?.declared;
+    resource.set ??= sameName?.set;
   }
 }
 
@@ -129,7 +129,7 @@ export function assignBindings(
   for (const resource of resources) resource.rank = rankOf(resource);
   const groups = new Map<number, Group>();
   let changed = false;
-  for (const resource of resources.sort((a, b) => a.rank - b.rank || yields(a) - yields(b))) {
+  for (const resource of resources.sort((a, b) => a.rank - b.rank || registerOrder(a) - registerOrder(b))) {
     const { decorations, span } = resource.variable;
     const set = (resource.image ?? resource).set ?? 0;
     const group = groups.get(set) ?? { set, holders: new Map(), given: new Map(), free: start };
@@ -182,7 +182,7 @@ function chooseBinding(
     if (canShare(holder, resource)) return wanted;
     // HLSL gives a texture and its sampler one number, so the sampler goes where a combined image's would.
     let binding = wanted + SAMPLER_DISTANCE;
-    if (!image && yields(resource) && binding < PORTABLE_BINDINGS) {
+    if (!image && registerOrder(resource) && binding < PORTABLE_BINDINGS) {
       while (isTaken(binding)) binding++;
       return binding;
     }

@@ -93,10 +93,10 @@ class Locations {
     const interpolated = module.stage === 'fragment' && variable.space === 'input';
     const owner = earlier.find(({ components }) => components & claim.components);
     if (!owner && kindOf(claim.slot, interpolated) === kindOf(earlier[0].slot, interpolated)) return true;
-    const fault = owner
+    const message = owner
       ? `overlap at location ${location}`
       : `share location ${location}, but not a type and an interpolation`;
-    this.diagnostics.error(variable.span, `'${claim.name}' and '${(owner ?? earlier[0]).name}' ${fault}`);
+    this.diagnostics.error(variable.span, `'${claim.name}' and '${(owner ?? earlier[0]).name}' ${message}`);
     return false;
   }
 

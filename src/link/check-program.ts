@@ -17,8 +17,8 @@ export function checkProgram(modules: readonly Module[], options: LinkOptions, {
   if (modules.length <= 1 && !options.program) return false;
   const [first] = modules;
   for (const [i, module] of modules.entries()) {
-    const fault = stageFault(module, modules[i - 1], modules[i + 1]) ?? versionFault(first, module);
-    if (fault) diagnostics.fatal(module.entry.span, fault);
+    const message = stageError(module, modules[i - 1], modules[i + 1]) ?? versionError(first, module);
+    if (message) diagnostics.fatal(module.entry.span, message);
     if (i > 0) checkVaryings(modules[i - 1], module, diagnostics);
   }
   checkUniforms(modules, options, diagnostics);
@@ -31,7 +31,7 @@ export function checkProgram(modules: readonly Module[], options: LinkOptions, {
   return false;
 }
 
-function stageFault({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
+function stageError({ stage }: Module, previous: Module | undefined, next: Module | undefined): string | undefined {
   if (previous?.stage === stage) return `a program has only one ${stage} stage`;
   if (previous && stage === 'compute') return 'a compute shader cannot be linked with other stages';
   if (!previous && !['vertex', 'fragment', 'compute'].includes(stage)) return `a ${stage} shader needs a vertex shader`;
@@ -40,7 +40,7 @@ function stageFault({ stage }: Module, previous: Module | undefined, next: Modul
   return undefined;
 }
 
-function versionFault(a: Module, b: Module): string | undefined {
+function versionError(a: Module, b: Module): string | undefined {
   const [first, second] = [a.rules.family, b.rules.family];
   if (!first || !second) return undefined;
   if (first.name !== second.name) return `${[first.name, second.name].sort().join(' and ')} cannot be linked together`;

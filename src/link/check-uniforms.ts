@@ -1,11 +1,10 @@
 /** Reports GLSL's link errors among uniforms and blocks, which the stages of a program share by name. */
 
 import { interfaceName } from '../interface/resources.js';
-import { type Layout, matrixOrder } from '../ir/layout.js';
+import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { SourceRules } from '../ir/source-rules.js';
-import { partCount, partType } from '../ir/type-queries.js';
 import { innermostElement, type Member, type Type } from '../ir/types.js';
 import type { Diagnostics } from '../source/diagnostics.js';
 import { qualifierDifference, typeDifference } from './differences.js';
@@ -56,7 +55,7 @@ function uniformDifference(a: Variable, b: Variable, rules: SourceRules): string
     first[qualifier] === undefined || second[qualifier] === undefined
       ? undefined
       : qualifierDifference(name, `at ${qualifier} ${first[qualifier]}`, `at ${qualifier} ${second[qualifier]}`, '');
-  const initializers = [a, b].map(({ initializer }) => initializer && String(initializer.value));
+  const initializersDiffer = a.initializer && b.initializer && `${a.initializer.value}` !== `${b.initializer.value}`;
   return (
     qualifierDifference(name, a.space, b.space, '') ??
     typeDifference(name, a.type, b.type, precision) ??
@@ -65,20 +64,18 @@ function uniformDifference(a: Variable, b: Variable, rules: SourceRules): string
     numbered('offset') ??
     numbered('location') ??
     (first.layout && second.layout && layoutDifference(name, innermostElement(a.type), first.layout, second.layout)) ??
-    (a.initializer && b.initializer && initializers[0] !== initializers[1]
-      ? `'${name}' has different initializers`
-      : undefined)
+    (initializersDiffer ? `'${name}' has different initializers` : undefined)
   );
 }
 
 function layoutDifference(name: string, type: Type, a: Layout, b: Layout): string | undefined {
   if (type.kind === 'struct') {
-    for (let i = 0; i < partCount(type); i++) {
-      const path = `${name}.${type.members[i].name}`;
-      const [x, y] = [a, b].map(({ members }) => (members as NonNullable<Layout['members']>)[i]);
+    for (const [i, member] of type.members.entries()) {
+      const path = `${name}.${member.name}`;
+      const [x, y] = [partLayout(a, i), partLayout(b, i)];
       const difference =
         qualifierDifference(path, `at offset ${x.offset}`, `at offset ${y.offset}`, '') ??
-        layoutDifference(path, partType(type, i), x.layout, y.layout);
+        layoutDifference(path, member.type, x.layout, y.layout);
       if (difference) return difference;
     }
   } else if (type.kind === 'matrix' && matrixOrder(a).rowMajor !== matrixOrder(b).rowMajor) {

@@ -36,7 +36,7 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
     if (output) {
       const types = [typePerVertex(output, producer.stage), typePerVertex(input, consumer.stage)] as const;
       const members = (path: string, a: Varying, b: Varying): string | undefined =>
-        qualifierDifference(path, placeOf(a), placeOf(b), 'at no location') ??
+        qualifierDifference(path, describeLocation(a), describeLocation(b), 'at no location') ??
         qualifiersDifference(path, a, b, consumer);
       disagree(
         input,
@@ -66,7 +66,7 @@ export function checkVaryings(producer: Module, consumer: Module, diagnostics: D
   if (consumer.rules.matchesInvariantBuiltins) checkInvariantBuiltins(producer, consumer, diagnostics);
 }
 
-function placeOf({ location }: Varying): string | undefined {
+function describeLocation({ location }: Varying): string | undefined {
   return location === undefined ? undefined : `at location ${location}`;
 }
 

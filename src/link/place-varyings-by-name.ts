@@ -22,7 +22,7 @@ export const PORTABLE_LOCATIONS = 14;
  * The preferred locations of the compatibility profile's varyings, chosen so that they never displace one another. A
  * shader declares these only by using them, and `gl_TexCoord` is only as long as each shader needs.
  */
-const FIXED_HOMES: Partial<Record<Predeclared, number>> = {
+const FIXED_LOCATIONS: Partial<Record<Predeclared, number>> = {
   texCoord: 0,
   backSecondaryColor: 9,
   backColor: 10,
@@ -43,8 +43,8 @@ export interface Run {
   readonly count: number;
 }
 
-function homeOf({ variable, count }: Run): number {
-  const fixed = FIXED_HOMES[variable.decorations.predeclared ?? 'other'];
+function preferredLocation({ variable, count }: Run): number {
+  const fixed = FIXED_LOCATIONS[variable.decorations.predeclared ?? 'other'];
   if (fixed !== undefined) return fixed;
   const name = varyingName(variable);
   const word = name.replace(CUSTOMARY_PREFIX, '').replaceAll('_', '').toLowerCase();
@@ -60,21 +60,21 @@ export function placeVaryingsByName(runs: readonly Run[], written: ReadonlySet<n
   const claim = (start: number, count: number): void => {
     for (let i = start; i < start + count; i++) claims[i] = (claims[i] ?? 0) + 1;
   };
-  const homes = runs.map(homeOf);
+  const preferences = runs.map(preferredLocation);
   for (const location of written) claim(location, 1);
-  for (const [i, { count }] of runs.entries()) claim(homes[i], count);
+  for (const [i, { count }] of runs.entries()) claim(preferences[i], count);
 
   /** For each length, where the last displaced run of that length went. The next search starts there. */
   const lastPlaced: number[] = [];
   for (const [i, { variable, count }] of runs.entries()) {
-    const home = homes[i];
-    let location = home;
-    if (claims.slice(home, home + count).some((claimants) => claimants > 1)) {
+    const preferred = preferences[i];
+    let location = preferred;
+    if (claims.slice(preferred, preferred + count).some((claimants) => claimants > 1)) {
       location = lastPlaced[count] ?? 0;
       for (let end = location; end < location + count; end++) if (claims[end]) location = end + 1;
       lastPlaced[count] = location;
       claim(location, count);
-      variable.decorations.displacement = location - home;
+      variable.decorations.displacement = location - preferred;
     }
     variable.decorations.location = location;
   }

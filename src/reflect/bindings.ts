@@ -40,15 +40,8 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
     if (!kind) continue;
     const { binding, layout, block, anonymous } = variable.decorations;
     const hasInstanceName = block !== undefined && !anonymous;
-    resources.push({
-      variable,
-      kind,
-      type: variable.type,
-      binding,
-      layout,
-      hasInstanceName,
-      initial: variable.initializer?.value,
-    });
+    const initial = variable.initializer?.value;
+    resources.push({ variable, kind, type: variable.type, binding, layout, hasInstanceName, initial });
   }
   return resources;
 }
@@ -57,9 +50,9 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
 export type ProgramUses = ReadonlyMap<Variable, Uses>;
 
 /** The `bindingKey`s that have this kind of use in any stage. Stages that share a binding must describe it alike. */
-function keysWhere(uses: ProgramUses, way: 'isSampled' | 'samplesUnfilterable'): Set<string> {
+function keysWhere(uses: ProgramUses, kindOfUse: 'isSampled' | 'samplesUnfilterable'): Set<string> {
   const keys = new Set<string>();
-  for (const [{ decorations }, itsUses] of uses) if (itsUses[way]) keys.add(bindingKey(decorations));
+  for (const [{ decorations }, itsUses] of uses) if (itsUses[kindOfUse]) keys.add(bindingKey(decorations));
   return keys;
 }
 

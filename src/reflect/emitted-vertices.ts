@@ -12,7 +12,7 @@ import type { Value } from '../ir/values.js';
 import { someInst, walk } from '../ir/walk.js';
 
 /** Past this many instructions the count is taken to be unknown. */
-const MOST_STEPS = 100_000;
+const MAX_STEPS = 100_000;
 
 /** What is known on one path. */
 interface State {
@@ -29,11 +29,13 @@ interface Path extends State {
 
 class NotStatic extends Error {}
 
-export function emittedVertices(module: Module): number | undefined {
+/** The `reflect` hook of a target that has geometry shaders. Other targets do not bundle this file. */
+export function reflectGeometry(module: Module): { emittedVertices?: number } {
+  if (module.stage !== 'geometry') return {};
   try {
-    return new Counter().call(module.entry, [], { count: 0, locals: new Map() })?.count;
+    return { emittedVertices: new Counter().call(module.entry, [], { count: 0, locals: new Map() })?.count };
   } catch (error) {
-    if (error instanceof NotStatic) return undefined;
+    if (error instanceof NotStatic) return {};
     throw error;
   }
 }
@@ -70,7 +72,7 @@ class Counter {
     const leaving: Path[] = [];
     let state: State | undefined = { count: start.count, locals: new Map(start.locals) };
     for (let inst = region.first; inst && state; inst = inst.next) {
-      if (++this.steps > MOST_STEPS) throw new NotStatic();
+      if (++this.steps > MAX_STEPS) throw new NotStatic();
       const values = inst.args.map((arg) => this.valueOf(arg));
       if (isJump(inst) || inst.op === Op.return) leaving.push({ ...state, end: inst, values });
       else if (inst.regions.length > 0) {

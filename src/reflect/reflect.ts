@@ -12,7 +12,7 @@ import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
 import { type DeclaredResource, describeBindings, noteResources, type ProgramUses } from './bindings.js';
-import { emittedVertices } from './emitted-vertices.js';
+
 import { defined, jsonScalar } from './json.js';
 import { describeMembers } from './members.js';
 import type { BlockMember, Reflection, StageVariable } from './reflection.js';
@@ -74,12 +74,13 @@ export function reflectProgram(
   hook: (module: Module) => Partial<Reflection> | undefined,
 ): Reflection[] {
   const uses = new Map(stages.flatMap(({ module }) => [...variableUses(module)]));
-  return stages.map((declared) => Object.assign(reflectStage(declared, uses), hook(declared.module)));
+  return stages.map((declared) => reflectStage(declared, uses, hook(declared.module)));
 }
 
 function reflectStage(
   { module, overrides, resources, uniforms, inputs, outputs }: DeclaredInterface,
   uses: ProgramUses,
+  fromTarget: Partial<Reflection> = {},
 ): Reflection {
   const { stage } = module;
   const read = new Set<number | string>();
@@ -96,7 +97,7 @@ function reflectStage(
     bindings: describeBindings(resources, uses),
     uniforms,
     workgroupSize: stage === 'compute' ? workgroupSize(module) : undefined,
-    emittedVertices: stage === 'geometry' ? emittedVertices(module) : undefined,
+    emittedVertices: fromTarget.emittedVertices,
     overrides: overrides.map((override) => ({
       name: override.name,
       id: override.specId as number,
@@ -105,5 +106,6 @@ function reflectStage(
       overridable: module.overrides.has(override),
     })),
     features: [],
+    ...fromTarget,
   });
 }

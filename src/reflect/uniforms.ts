@@ -45,22 +45,22 @@ export function findUniform(block: BufferBinding, path: string): UniformLocation
 
 function follow(block: BufferBinding, path: string): UniformLocation | undefined {
   const [first, ...steps] = path.split(/(?=[.[])/);
-  let place = memberOf(block.members, first, 0);
+  let location = memberOf(block.members, first, 0);
   for (const step of steps) {
-    if (!place) break;
-    if (/^\[\d+\]$/.test(step)) place = elementOf(place, Number(step.slice(1, -1)));
-    else if (step[0] !== '.' || place.member.array?.length) place = undefined;
-    else place = memberOf(place.member.members, step.slice(1), place.offset);
+    if (!location) break;
+    if (/^\[\d+\]$/.test(step)) location = elementOf(location, Number(step.slice(1, -1)));
+    else if (step[0] !== '.' || location.member.array?.length) location = undefined;
+    else location = memberOf(location.member.members, step.slice(1), location.offset);
   }
-  return place;
+  return location;
 }
 
 /** Yields the offset and type of each scalar in order. `last` marks the end of a scalar, vector or matrix. */
-export function* cellsOf(place: UniformLocation): Generator<{ at: number; type: ScalarType; last: boolean }> {
-  const { member, offset } = place;
+export function* cellsOf(location: UniformLocation): Generator<{ at: number; type: ScalarType; last: boolean }> {
+  const { member, offset } = location;
   if (member.array?.length) {
     for (let i = 0; i < (member.array[0].length || Infinity); i++)
-      yield* cellsOf(elementOf(place, i) as UniformLocation);
+      yield* cellsOf(elementOf(location, i) as UniformLocation);
   } else if (member.members) {
     for (const inner of member.members) yield* cellsOf({ member: inner, offset: offset + inner.offset });
   } else {
@@ -88,8 +88,13 @@ function toScalar(x: UniformValue, type: ScalarType): Scalar {
   return wrapper(type)(isInt64(type) ? BigInt(x as Scalar | string) : Number(x));
 }
 
-function writeScalars(bytes: DataView, place: UniformLocation, scalars: readonly UniformValue[], path: string): void {
-  const { member, offset, following } = place;
+function writeScalars(
+  bytes: DataView,
+  location: UniformLocation,
+  scalars: readonly UniformValue[],
+  path: string,
+): void {
+  const { member, offset, following } = location;
   const array = [...(following ? [{ ...following, length: following.length + 1 }] : []), ...(member.array ?? [])];
   const cells = [];
   for (const cell of cellsOf({ member: { ...member, array }, offset })) {
@@ -108,11 +113,11 @@ function writeScalars(bytes: DataView, place: UniformLocation, scalars: readonly
  * written in part; a value of the wrong size throws a `RangeError`.
  */
 export function writeUniform(bytes: DataView, block: BufferBinding, path: string, value: UniformValue): boolean {
-  const place = findUniform(block, path);
-  if (!place) return false;
+  const location = findUniform(block, path);
+  if (!location) return false;
   const scalars = flatten(value);
   if (scalars.every((x) => typeof x !== 'object')) {
-    writeScalars(bytes, place, scalars, path);
+    writeScalars(bytes, location, scalars, path);
     return true;
   }
   for (const [key, part] of Object.entries(value)) {

@@ -3,7 +3,7 @@ import { waitsForWorkgroup } from '../../analysis/effects.js';
 import type { Uniformity } from '../../analysis/uniformity.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import { enclosing, type Inst } from '../../ir/nodes.js';
+import { enclosing, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { someInst, walk } from '../../ir/walk.js';
 import { readBuiltin } from '../io/io-to-temporaries.js';
@@ -30,6 +30,15 @@ export function findSpine(module: Module, uniformity?: Uniformity): Set<Inst> {
     for (let link: Inst | null = inst; link && !spine.has(link); link = enclosing(link)) spine.add(link);
   });
   return spine;
+}
+
+/** Visits a region's own instructions up to `end`. `visit` may move or remove the one that it is given. */
+export function forEachIn(region: Region, visit: (inst: Inst) => void, end: Inst | null = null): void {
+  for (let inst = region.first; inst && inst !== end; ) {
+    const next: Inst | null = inst.next;
+    visit(inst);
+    inst = next;
+  }
 }
 
 export function isFirstInvocation(builder: Builder): Inst {

@@ -15,12 +15,12 @@ import { Builder } from '../../ir/builder.js';
 import { cloneModule } from '../../ir/clone.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst, Region } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { Effect } from '../../ir/opcodes/info.js';
 import { BOOL, VOID } from '../../ir/types.js';
 import type { Pass } from '../../pass/pass.js';
-import { areBarriersUniform, findSpine } from './barriers.js';
+import { areBarriersUniform, findSpine, forEachIn } from './barriers.js';
 
 export function deferReturns(module: Module): boolean {
   if (areBarriersUniform(module, Uniformity.of(module).atRunTime())) return false;
@@ -42,7 +42,7 @@ function defer(module: Module): void {
   builder.store(returned, builder.bool(false));
   const undefinedLike = (values: readonly Inst[]): Inst[] => values.map(({ type }) => module.undef(type));
   /** Maps each value of a guarded instruction to the result of its guard, which later uses must read instead. */
-  const standIns = new Map<Inst, Inst>();
+  const replacements = new Map<Inst, Inst>();
 
   const guard = (inst: Inst): void => {
     const values = inst.type === VOID ? inst.results : [inst];
@@ -55,15 +55,15 @@ function defer(module: Module): void {
     test.regions[1].insert(inst, test.regions[1].terminator);
     // A loop that never exits normally is followed by `unreachable`, which an invocation that skips it would hit.
     if (test.next?.op === Op.unreachable) test.next.op = Op.return;
-    for (const [i, value] of values.entries()) standIns.set(value, test.results[i]);
+    for (const [i, value] of values.entries()) replacements.set(value, test.results[i]);
   };
 
   const mask = (inst: Inst, skipped: boolean): void => {
-    inst.args = inst.args.map((arg) => standIns.get(arg) ?? arg);
+    inst.args = inst.args.map((arg) => replacements.get(arg) ?? arg);
     const skips = inst.op === Op.loop && !spine.has(inst);
     for (const region of inst.regions) forEachIn(region, (nested) => mask(nested, skipped || skips));
-    const shows = effectsOf(inst) & (Effect.writes | Effect.activeSet) && !spine.has(inst);
-    if (!skipped && (skips || shows)) guard(inst);
+    const hasEffects = effectsOf(inst) & (Effect.writes | Effect.activeSet) && !spine.has(inst);
+    if (!skipped && (skips || hasEffects)) guard(inst);
   };
 
   let deferring = false;
@@ -91,14 +91,6 @@ function defer(module: Module): void {
   );
   builder.at(rest).if(builder.load(returned), () => builder.return());
   for (let inst: Inst | null = rest; inst; inst = inst.next) mask(inst, true);
-}
-
-function forEachIn(region: Region, visit: (inst: Inst) => void, end: Inst | null = null): void {
-  for (let inst = region.first; inst && inst !== end; ) {
-    const next: Inst | null = inst.next;
-    visit(inst);
-    inst = next;
-  }
 }
 
 export const DEFER_RETURNS: Pass = { name: 'defer-returns', needs: ['barriersInEntryPoint'], run: deferReturns };

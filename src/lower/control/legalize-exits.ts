@@ -39,7 +39,7 @@ function innermostLoop(inst: Inst): Inst | null {
 }
 
 /** Whether two jumps reach the same destination, directly or through a chain of other jumps. */
-function leadToSamePlace(a: Inst, b: Inst): boolean {
+function haveSameDestination(a: Inst, b: Inst): boolean {
   const last = (jump: Inst): Inst => {
     let hop = jump;
     while (hop.op === Op.exit && isJump(hop.target.successor)) hop = hop.target.successor;
@@ -80,7 +80,7 @@ class Legalizer {
     if (construct.op === Op.block) return this.block(construct, own, passing);
     if (construct.op === Op.if)
       return own.every(fallsOut) ? passing : this.block(this.wrap(construct, own), own, passing);
-    if (construct.op === Op.loop) this.ensureWayOut(construct, jumps);
+    if (construct.op === Op.loop) this.ensureExit(construct, jumps);
     return this.breakOut(construct, passing);
   }
 
@@ -130,7 +130,7 @@ class Legalizer {
   }
 
   /** Adds an exit that is never taken to a loop that has none, since some targets reject a loop that cannot end. */
-  private ensureWayOut(loop: Inst, jumps: readonly Inst[]): void {
+  private ensureExit(loop: Inst, jumps: readonly Inst[]): void {
     const [body] = loop.regions;
     if (jumps.some((jump) => jump.op === Op.exit) || someInst(body, (inst) => inst.op === Op.return)) return;
     const { builder } = this;
@@ -153,7 +153,7 @@ class Legalizer {
       }
       // The walk of the enclosing region has not reached the follower yet, and will handle it as a jump.
       if (follower.op === Op.unreachable) retarget(follower, op, target);
-      if (!isJump(follower) || !leadToSamePlace(follower, jump)) {
+      if (!isJump(follower) || !haveSameDestination(follower, jump)) {
         const flag = this.flagFor(jump);
         if (!this.relayed.has(jump)) builder.at(jump).store(flag, builder.bool(true));
         if (!tested.has(flag)) {

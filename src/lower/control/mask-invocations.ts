@@ -18,7 +18,7 @@ import { isHandle } from '../../ir/type-queries.js';
 import { atomicOf, U32 } from '../../ir/types.js';
 import { walk } from '../../ir/walk.js';
 import type { Pass } from '../../pass/pass.js';
-import { isFirstInvocation } from './barriers.js';
+import { forEachIn, isFirstInvocation } from './barriers.js';
 
 export interface MaskOptions {
   /** The result of `findSpine`, computed in SSA form since the uniformity analysis does not follow variables. */
@@ -33,6 +33,10 @@ export function maskInvocations(module: Module, { spine }: MaskOptions): boolean
 const AWAKE = 0;
 const RETURNED = 1;
 
+function destinationOf({ op, target }: Inst): Inst | Region {
+  return op === Op.exit ? target : target.regions[op === Op.repeat ? 0 : 1];
+}
+
 class Masker {
   private readonly builder: Builder;
   private readonly body: Region;
@@ -40,7 +44,7 @@ class Masker {
   /**
    * The value of `waiting` for each point that an invocation can wait at: after a construct, or at a region's start.
    */
-  private readonly places = new Map<Inst | Region, number>();
+  private readonly waitPoints = new Map<Inst | Region, number>();
   /** The `if`s that masked code was put under. */
   private readonly guards: Inst[] = [];
 
@@ -61,18 +65,22 @@ class Masker {
     this.carryValues();
   }
 
-  private place(destination: Inst | Region): Inst {
-    if (!this.places.has(destination)) this.places.set(destination, RETURNED + 1 + this.places.size);
-    return this.builder.uint(this.places.get(destination) as number);
+  private waitPoint(destination: Inst | Region): Inst {
+    const number = this.waitPoints.get(destination) ?? RETURNED + 1 + this.waitPoints.size;
+    this.waitPoints.set(destination, number);
+    return this.builder.uint(number);
   }
 
-  private isWaitingAt(place: Inst): Inst {
-    return this.builder.op(Op.eq, this.builder.load(this.waiting), place);
+  private isWaitingAt(waitPoint: Inst): Inst {
+    return this.builder.op(Op.eq, this.builder.load(this.waiting), waitPoint);
   }
 
   private wake(destination: Inst | Region): void {
     const { builder } = this;
-    builder.if(this.isWaitingAt(this.place(destination)), () => void builder.store(this.waiting, builder.uint(AWAKE)));
+    builder.if(
+      this.isWaitingAt(this.waitPoint(destination)),
+      () => void builder.store(this.waiting, builder.uint(AWAKE)),
+    );
   }
 
   /** Masks a region of the spine from `first` on, and leaves it without a terminator. */
@@ -97,13 +105,9 @@ class Masker {
     insertRange(code, startOf(arm));
     walk(arm, (inst) => {
       if (inst.op !== Op.return && !(isJump(inst) && this.spine.has(inst.target))) return;
-      builder.at(inst);
-      if (inst.op === Op.return) builder.store(this.waiting, builder.uint(RETURNED));
-      else
-        builder.store(
-          this.waiting,
-          this.place(inst.op === Op.exit ? inst.target : inst.target.regions[inst.op === Op.repeat ? 0 : 1]),
-        );
+      builder
+        .at(inst)
+        .store(this.waiting, inst.op === Op.return ? builder.uint(RETURNED) : this.waitPoint(destinationOf(inst)));
       builder.exit(guard);
       inst.remove();
     });
@@ -137,18 +141,14 @@ class Masker {
   private chosenArm(branch: Inst): Inst {
     const { builder } = this;
     const [selector] = branch.args;
-    const places = branch.regions.map((region) => this.place(region));
-    if (branch.op === Op.if) return builder.op(Op.select, selector, places[0], places[1]);
-    let chosen = places[branch.cases.findIndex((labels) => labels.includes('default'))];
+    const waitPoints = branch.regions.map((region) => this.waitPoint(region));
+    if (branch.op === Op.if) return builder.op(Op.select, selector, waitPoints[0], waitPoints[1]);
+    let chosen = waitPoints[branch.cases.findIndex((labels) => labels.includes('default'))];
     for (const [i, labels] of branch.cases.entries()) {
       for (const label of labels) {
         if (label === 'default') continue;
-        chosen = builder.op(
-          Op.select,
-          builder.op(Op.eq, selector, builder.number(selector.type, label)),
-          places[i],
-          chosen,
-        );
+        const matches = builder.op(Op.eq, selector, builder.number(selector.type, label));
+        chosen = builder.op(Op.select, matches, waitPoints[i], chosen);
       }
     }
     return chosen;
@@ -198,11 +198,9 @@ class Masker {
       return builder.at(user).load(carriers.get(value) as Inst);
     };
     for (const arm of arms) {
-      for (let inst = arm.first; inst; ) {
-        const next: Inst | null = inst.next;
+      forEachIn(arm, (inst) => {
         if (inst.op === Op.var) insertRange(extractRange(before(inst), after(inst)), after(this.waiting));
-        inst = next;
-      }
+      });
     }
     const visit = (region: Region): void => {
       open.add(region);

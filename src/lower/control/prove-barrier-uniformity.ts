@@ -19,8 +19,8 @@ export function proveBarrierUniformity(module: Module): boolean {
   for (let changed = false; ; changed = true) {
     const proof = Uniformity.of(module);
     if (areBarriersUniform(module, proof)) return changed;
-    const truth = proof.atRunTime();
-    const loads = areBarriersUniform(module, truth) ? findUnprovenLoads(module, proof, truth) : [];
+    const actual = proof.atRunTime();
+    const loads = areBarriersUniform(module, actual) ? findUnprovenLoads(module, proof, actual) : [];
     if (loads.length === 0) return changed;
     const builder = new Builder(module);
     for (const load of loads) load.replaceWith(loadUniformly(builder.at(load), load.args[0]));
@@ -29,7 +29,7 @@ export function proveBarrierUniformity(module: Module): boolean {
 }
 
 /** Finds the loads that a branch around a barrier depends on, and that are uniform at run time but not provably. */
-function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity): Inst[] {
+function findUnprovenLoads(module: Module, proof: Uniformity, actual: Uniformity): Inst[] {
   const senders = new Map<Inst, Inst[]>();
   const spine = findSpine(module);
   const jumps = new Set<Inst>();
@@ -50,8 +50,8 @@ function findUnprovenLoads(module: Module, proof: Uniformity, truth: Uniformity)
     if (jumps.has(value)) {
       for (let outer = enclosing(value); outer; outer = enclosing(outer))
         if (outer.op !== Op.loop && outer.args[0]) needed.add(outer.args[0]);
-    } else if (!proof.varies(value) || truth.varies(value)) continue;
-    else if (readsSharedMemory(value) && !truth.isDivergent(value)) loads.push(value);
+    } else if (!proof.varies(value) || actual.varies(value)) continue;
+    else if (readsSharedMemory(value) && !actual.isDivergent(value)) loads.push(value);
     else for (const source of senders.get(value) ?? value.args) needed.add(source);
   }
   return loads;

@@ -10,9 +10,9 @@ import { fallsOut, type Inst, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 
 /** The most levels of nesting that sinking may add. A long run of early exits reads better flat. */
-const MOST_STEPS = 12;
+const MAX_STEPS = 12;
 /** The deepest total nesting that sinking may produce, which is well within the limits of targets. */
-const DEEPEST = 32;
+const MAX_DEPTH = 32;
 
 function isDeeperThan(levels: number, region: Region): boolean {
   for (let inst = region.first; inst; inst = inst.next)
@@ -40,8 +40,8 @@ export function sinkIntoArms(block: Inst, exits: readonly Inst[]): boolean {
       if (!branches.has(inst)) continue;
       const next = inst.successor;
       const more = !exitsBlock(next) && next.op !== Op.unreachable && (followed || !fallsOut(next));
-      if (more && (inst.regions.filter(goesOn).length !== 1 || ++steps > MOST_STEPS)) return false;
-      if (more && steps === 2 && isDeeperThan(DEEPEST - MOST_STEPS, region)) return false;
+      if (more && (inst.regions.filter(goesOn).length !== 1 || ++steps > MAX_STEPS)) return false;
+      if (more && steps === 2 && isDeeperThan(MAX_DEPTH - MAX_STEPS, region)) return false;
       if (!inst.regions.every((arm) => fits(arm, more && goesOn(arm), steps))) return false;
     }
     return true;

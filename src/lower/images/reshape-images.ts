@@ -12,7 +12,7 @@ import type { Capabilities } from '../../features/capabilities.js';
 import { Builder } from '../../ir/builder.js';
 import { type ImageOperands, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst, Variable } from '../../ir/nodes.js';
+import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { scalarOf } from '../../ir/type-queries.js';
@@ -34,11 +34,7 @@ export function reshaped(type: Type, capabilities: ImageShapes): Type {
 
 export function reshapeImages(module: Module, capabilities: ImageShapes): boolean {
   const images = module.variables.filter(({ type }) => reshaped(type, capabilities) !== type);
-  if (images.length > 0) reshapeAll(module, images, capabilities);
-  return images.length > 0;
-}
-
-function reshapeAll(module: Module, images: readonly Variable[], capabilities: ImageShapes): void {
+  if (images.length === 0) return false;
   const position = images.some(({ type }) => type.kind === 'image' && type.dim === 'subpass')
     ? sharePosition(module)
     : undefined;
@@ -56,6 +52,7 @@ function reshapeAll(module: Module, images: readonly Variable[], capabilities: I
     const shape = isImageOperation(inst.op) && shapes.get(inst.args[0]);
     if (shape) inst.replaceWith(rebuild(b.at(inst), inst.op, imageOperands(inst), shape, position));
   });
+  return true;
 }
 
 /** Only the entry point may read an input, so the fragment's pixel goes in a private variable. */

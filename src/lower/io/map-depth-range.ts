@@ -56,10 +56,8 @@ function mapInputs(module: Module, to: DepthRange): boolean {
     const type = pointer.pointee;
     if (type.kind === 'vector') return mapped(b, b.load(pointer), to);
     if (type.kind === 'scalar') return b.extract(read(pointer.args[0]), pointer.args[1]);
-    return b.construct(
-      type,
-      Array.from({ length: partCount(type) }, (_, i) => read(b.access(pointer, i))),
-    );
+    const parts = Array.from({ length: partCount(type) }, (_, i) => read(b.access(pointer, i)));
+    return b.construct(type, parts);
   };
   return rewriteModule(module, (inst) => {
     if (inst.op !== Op.load || rootOf(inst.args[0]) !== positions.pointer) return undefined;

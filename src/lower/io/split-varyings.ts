@@ -29,14 +29,10 @@ export function splitVaryings(
     const own = uses.get(variable);
     return isIo(variable) && !canStay(variable, own) && test(variable, own);
   });
-  if (chosen.length > 0) split(module, chosen, uses);
-  return chosen.length > 0;
-}
-
-function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap<Variable, Uses>): void {
+  if (chosen.length === 0) return false;
   const inputs = new Map<Variable, Leaf[]>();
   const outputs = new Map<Variable, Leaf[]>();
-  for (const variable of variables) {
+  for (const variable of chosen) {
     (variable.space === 'input' ? inputs : outputs).set(variable, declareLeaves(module, variable, uses.get(variable)));
     makePrivate(variable);
   }
@@ -44,6 +40,7 @@ function split(module: Module, variables: readonly Variable[], uses: ReadonlyMap
   retypePaths(module);
   copyIn(onEntry(module, module.entry.span), inputs, uses);
   if (outputs.size > 0) onEachExit(module, (b) => copyOut(b, outputs, uses));
+  return true;
 }
 
 const isWhole = ({ type, decorations }: Variable): boolean =>

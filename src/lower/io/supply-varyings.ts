@@ -8,7 +8,9 @@
 
 import { matchByName } from '../../interface/match-varyings.js';
 import { varyingsOf } from '../../interface/slots.js';
+import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
+import type { Inst } from '../../ir/nodes.js';
 import { partCount } from '../../ir/type-queries.js';
 import type { ProgramPass } from '../../pass/pass.js';
 import { retypePaths } from '../resources/retype.js';
@@ -27,17 +29,12 @@ export function supplyVaryings(modules: readonly Module[]): boolean {
     const output = outputs.get(input);
     if (!output) readAsZero(fragment, input);
     else if (partCount(output.type) < partCount(input.type)) {
-      const zeros = new Array(partCount(input.type)).fill(producer.number(VEC4, 0));
-      adjustOutput(
-        producer,
-        output,
-        (b, all) =>
-          b.construct(
-            input.type,
-            zeros.map((zero, i) => (i < partCount(all.type) ? b.extract(all, i) : zero)),
-          ),
-        input.type,
-      );
+      const zero = producer.number(VEC4, 0);
+      const padded = (b: Builder, all: Inst): Inst => {
+        const zeros = new Array(partCount(input.type) - partCount(all.type)).fill(zero);
+        return b.construct(input.type, [...b.parts(all), ...zeros]);
+      };
+      adjustOutput(producer, output, padded, input.type);
     }
   }
   retypePaths(producer);

@@ -17,6 +17,7 @@ import { Op } from '../../ir/op.js';
 import { isScalarOrVector } from '../../ir/type-queries.js';
 import { someInst } from '../../ir/walk.js';
 import type { ProgramPass } from '../../pass/pass.js';
+import { takingPointersInto } from '../inline-required.js';
 import { retypePaths } from '../resources/retype.js';
 import { computeInput, makePrivate } from './io-to-temporaries.js';
 
@@ -80,10 +81,7 @@ function locationsOf(variable: Variable, { stage }: Module): number[] {
   );
 }
 
-function takesInterfacePointers({ functions }: Module): boolean {
-  const isInterface = ({ type }: Inst): boolean => type.kind === 'pointer' && ['input', 'output'].includes(type.space);
-  return functions.some((fn) => fn.params.some(isInterface));
-}
+const takesInterfacePointers = (module: Module): boolean => takingPointersInto('input', 'output')(module).length > 0;
 
 /** Finds the final value of each output that is written exactly once, as a whole and unconditionally. */
 function finalValues(module: Module): Map<Inst, Inst> {

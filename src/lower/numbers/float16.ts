@@ -20,21 +20,21 @@ export const roundToFloat16 = routine('round_to_half', ['x'], (x) => {
   const leastNormal = SINGLE.withField(SINGLE.bias - 14);
   const tooLarge = SINGLE.withField(SINGLE.bias + 16);
   const bits = x.as(U32);
-  const size = SINGLE.size(bits);
-  const bias = size
+  const magnitude = SINGLE.magnitude(bits);
+  const bias = magnitude
     .shr(SPARE_BITS)
     .and(1)
     .add(2 ** (SPARE_BITS - 1) - 1);
-  const normal = size.add(bias).and(-(2 ** SPARE_BITS));
-  const subnormal = size
+  const normal = magnitude.add(bias).and(-(2 ** SPARE_BITS));
+  const subnormal = magnitude
     .min(leastNormal)
     .as(F32)
     .mul(2 ** 24)
     .op(Op.roundEven)
     .mul(2 ** -24)
     .as(U32);
-  const large = normal.lt(tooLarge).pick(normal, size.max(SINGLE.infinity));
-  return bits.xor(size).or(size.lt(leastNormal).pick(subnormal, large)).as(F32);
+  const large = normal.lt(tooLarge).pick(normal, magnitude.max(SINGLE.infinity));
+  return bits.xor(magnitude).or(magnitude.lt(leastNormal).pick(subnormal, large)).as(F32);
 });
 
 function round(x: Term): Term {
@@ -44,8 +44,8 @@ function round(x: Term): Term {
 /** Narrows a double to float32 by rounding to odd, which makes a second rounding to float16 correct. */
 function roundToOdd(x: Term): Term {
   const single = x.to(F32);
-  const [size, rounded] = [x.op(Op.abs), single.to(F64).op(Op.abs)];
-  return single.as(U32).sub(rounded.gt(size).to(U32)).or(rounded.ne(size).to(U32)).as(F32);
+  const [magnitude, rounded] = [x.op(Op.abs), single.to(F64).op(Op.abs)];
+  return single.as(U32).sub(rounded.gt(magnitude).to(U32)).or(rounded.ne(magnitude).to(U32)).as(F32);
 }
 
 export const float16AsFloat32 = (): Representation => ({

@@ -6,7 +6,7 @@ import { componentCount, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { BOOL, F32, F64, I64, type ScalarType, U64 } from '../../ir/types.js';
 import { construct, type Formula, type Term } from '../operations/term.js';
 import { doubleFunctions } from './float64-functions.js';
-import type { Declared, Representation } from './representation.js';
+import type { Operation, Representation } from './representation.js';
 import * as soft from './soft-float.js';
 import { DOUBLE } from './soft-float.js';
 import { fromWords } from './words.js';
@@ -15,9 +15,9 @@ const MOVES = [Op.construct, Op.splat, Op.swizzle, Op.select];
 
 const FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.neg]: (x) => x.xor(DOUBLE.sign),
-  [Op.abs]: (x) => DOUBLE.size(x),
-  [Op.isNan]: (x) => DOUBLE.size(x).gt(DOUBLE.infinity),
-  [Op.isInf]: (x) => DOUBLE.size(x).eq(DOUBLE.infinity),
+  [Op.abs]: (x) => DOUBLE.magnitude(x),
+  [Op.isNan]: (x) => DOUBLE.magnitude(x).gt(DOUBLE.infinity),
+  [Op.isInf]: (x) => DOUBLE.magnitude(x).eq(DOUBLE.infinity),
   [Op.eq]: soft.comparison('equal_f64', Op.eq),
   [Op.lt]: soft.comparison('less_f64', Op.lt),
   [Op.le]: soft.comparison('at_most_f64', Op.le),
@@ -39,12 +39,12 @@ function toDouble(x: Term): Term {
 }
 
 function fromDouble(x: Term, to: ScalarType): Term {
-  if (to === BOOL) return DOUBLE.size(x).ne(0);
+  if (to === BOOL) return DOUBLE.magnitude(x).ne(0);
   if (to === F64) return x;
   return to.class === 'float' ? fromWords([soft.narrowing(to)(x)], to) : soft.toInteger(x).to(to);
 }
 
-function componentFormula({ op, type, operandTypes: [first] }: Declared): Formula | undefined {
+function componentFormula({ op, type, operandTypes: [first] }: Operation): Formula | undefined {
   if (op !== Op.convert) return FORMULAS[op];
   return first.scalar === F64 ? (x) => fromDouble(x, scalarOf(type)) : toDouble;
 }

@@ -13,8 +13,8 @@ import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import type { Expansions } from '../operations/lowering.js';
 import { BY_SHUFFLES } from '../operations/subgroups.js';
 import { construct, expansion, type Formula, Term, valuesOf, vector } from '../operations/term.js';
-import * as long from './int64-arithmetic.js';
-import type { Declared, Representation } from './representation.js';
+import * as int64 from './int64-arithmetic.js';
+import type { Operation, Representation } from './representation.js';
 import { fromWords, toWords } from './words.js';
 
 const ifSigned = (formula: Formula): Expansions[Op] => {
@@ -54,19 +54,19 @@ const UNSIGNED: Formulas = {
   [Op.xor]: (x, y) => x.xor(y),
   [Op.eq]: (x, y) => x.eq(y).op(Op.all),
   [Op.ne]: (x, y) => x.ne(y).op(Op.any),
-  [Op.lt]: long.lessUnsigned,
-  [Op.neg]: long.negate,
-  [Op.add]: long.add,
-  [Op.sub]: long.subtract,
-  [Op.mul]: long.multiply,
-  [Op.div]: (x, y) => long.divide(x, y).swizzle(0, 1),
-  [Op.rem]: (x, y) => long.divide(x, y).swizzle(2, 3),
-  [Op.shl]: long.shiftLeft,
-  [Op.shr]: long.shiftRightUnsigned,
+  [Op.lt]: int64.lessUnsigned,
+  [Op.neg]: int64.negate,
+  [Op.add]: int64.add,
+  [Op.sub]: int64.subtract,
+  [Op.mul]: int64.multiply,
+  [Op.div]: (x, y) => int64.divide(x, y).swizzle(0, 1),
+  [Op.rem]: (x, y) => int64.divide(x, y).swizzle(2, 3),
+  [Op.shl]: int64.shiftLeft,
+  [Op.shr]: int64.shiftRightUnsigned,
 };
 
 /** The formulas for signed integers, where they differ from the unsigned ones. */
-const SIGNED: Formulas = { [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSigned };
+const SIGNED: Formulas = { [Op.lt]: int64.lessSigned, [Op.shr]: int64.shiftRightSigned };
 
 /**
  * Converts to a float with one rounding. Any integer in float16's range is exact as a float32, and a double is the sum
@@ -74,29 +74,29 @@ const SIGNED: Formulas = { [Op.lt]: long.lessSigned, [Op.shr]: long.shiftRightSi
  */
 function toFloat(x: Term, from: ScalarType, to: ScalarType): Term {
   if (to === F64)
-    return long
+    return int64
       .high(x)
       .to(from === I64 ? I32 : U32)
       .to(F64)
       .mul(2 ** 32)
-      .add(long.low(x).to(F64));
-  if (from !== I64) return long.toSingle(x).to(to);
-  const isNegative = long.isNegative(x);
-  const size = long.toSingle(isNegative.pick(long.negate(x), x));
+      .add(int64.low(x).to(F64));
+  if (from !== I64) return int64.toSingle(x).to(to);
+  const isNegative = int64.isNegative(x);
+  const size = int64.toSingle(isNegative.pick(int64.negate(x), x));
   return isNegative.pick(size.neg(), size).to(to);
 }
 
 function fromFloat(x: Term, to: ScalarType): Term {
   const wide = x.scalar === F64 ? x : x.to(F32);
-  const size = long.fromFloat(wide.op(Op.abs));
-  return to === I64 ? wide.lt(0).pick(long.negate(size), size) : size;
+  const size = int64.fromFloat(wide.op(Op.abs));
+  return to === I64 ? wide.lt(0).pick(int64.negate(size), size) : size;
 }
 
 function convert(x: Term, from: ScalarType, to: ScalarType): Term {
   if (from.class === 'float') return fromFloat(x, to);
   if (to.class === 'float') return toFloat(x, from, to);
   if (to === BOOL) return x.ne(0).op(Op.any);
-  if (isInt64(from)) return isInt64(to) ? x : long.low(x).to(to);
+  if (isInt64(from)) return isInt64(to) ? x : int64.low(x).to(to);
   if (from.class !== 'int') return vector(x.to(U32), x.like(0, U32));
   const word = x.to(I32);
   return vector(word, word.shr(31)).to(U32);
@@ -108,7 +108,7 @@ function componentsOf(x: Term, type: Type): Term[] {
 }
 
 /** Returns the parts of a bitcast. Types of one width are cast by component, since six words do not fit a vector. */
-function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
+function bitcast({ type, operandTypes: [from] }: Operation, x: Term): Term[] {
   if (scalarOf(from).bits === scalarOf(type).bits)
     return componentsOf(x, from).map((component) => component.bitcast(isInt64(scalarOf(type)) ? PAIR : F64));
   if (isInt64(scalarOf(from))) return [fromWords(componentsOf(x, from), type)];
@@ -116,14 +116,14 @@ function bitcast({ type, operandTypes: [from] }: Declared, x: Term): Term[] {
   return Array.from({ length: componentCount(type) }, (_, i) => vector(words[2 * i], words[2 * i + 1]));
 }
 
-function componentFormula({ op, imm, type, operandTypes: [first] }: Declared): Formula | undefined {
+function componentFormula({ op, imm, type, operandTypes: [first] }: Operation): Formula | undefined {
   if (op === Op.convert) return (x) => convert(x, scalarOf(first), scalarOf(type));
   if (op === Op.splat) return (x) => x;
   if (!hasTrait(op, Trait.shuffle)) return (first.scalar === I64 && SIGNED[op]) || UNSIGNED[op];
   return (x, ...rest) => new Term(x.b, x.b.opWith(op, imm, valuesOf([x, ...rest])));
 }
 
-function resultParts(operation: Declared, operands: readonly Term[]): Term[] | undefined {
+function resultParts(operation: Operation, operands: readonly Term[]): Term[] | undefined {
   const { op, type, operandTypes } = operation;
   if (op === Op.bitcast) return bitcast(operation, operands[0]);
   const components = operands.map((operand, i) => componentsOf(operand, operandTypes[i]));

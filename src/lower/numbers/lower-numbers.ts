@@ -16,7 +16,7 @@ import type { Module } from '../../ir/module.js';
 import { F16, F64, I8, I16, I64, type ScalarType, U8, U16, U64 } from '../../ir/types.js';
 import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
-import { giveDefaults } from '../resources/substitute-overrides.js';
+import { substituteDefaults } from '../resources/substitute-overrides.js';
 import { float16AsFloat32 } from './float16.js';
 import { float64AsInt64 } from './float64.js';
 import { int64AsWords } from './int64.js';
@@ -40,7 +40,7 @@ export function lowerNumbers(modules: readonly Module[], has: Capabilities, repo
   );
   for (const module of affected) {
     // A pipeline can only set a specialization constant in its declared type, so these take their defaults.
-    giveDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
+    substituteDefaults(module, new Set([...module.overrides.keys()].filter(({ type }) => scalars.includes(type))));
     prepareBuffers(module, scalars, report);
     carryVaryings(module, scalars, report);
     for (const [family, representation] of STEPS) {

@@ -6,8 +6,8 @@ import { isInteger, scalarOf, withScalar } from '../../ir/type-queries.js';
 import { BOOL, type ScalarType, scalarType, type Type, U32 } from '../../ir/types.js';
 import { OPERAND_EXPANSIONS } from '../operations/lower-operand-types.js';
 import { type Term, vector } from '../operations/term.js';
-import type { Declared, Representation } from './representation.js';
-import { fromWords, groupLanes, joinComponents, toWords } from './words.js';
+import type { Operation, Representation } from './representation.js';
+import { fromWords, groupComponents, joinComponents, toWords } from './words.js';
 
 /** The operations whose result may not fit the narrow type, and must be wrapped. */
 const OVERFLOWING = new Set([Op.neg, Op.add, Op.sub, Op.mul, Op.div, Op.abs, Op.not, Op.shl]);
@@ -26,9 +26,9 @@ function includes(outer: ScalarType, inner: ScalarType): boolean {
   return isInteger(inner) && inner.bits < outer.bits && (outer.class === 'int' || inner.class === 'uint');
 }
 
-function packSwizzle(x: Term, { bits }: ScalarType): Term[] {
+function packComponents(x: Term, { bits }: ScalarType): Term[] {
   const fields = x.scalar === U32 ? x : wrap(x, scalarType('uint', bits));
-  return groupLanes(fields, 32 / bits).map((components) =>
+  return groupComponents(fields, 32 / bits).map((components) =>
     components.reduce((word, component, i) => word.or(component.shl(i * bits))),
   );
 }
@@ -41,7 +41,7 @@ function unpackComponents(words: readonly Term[], type: Type): Term {
 }
 
 /** Lowers a subgroup reduction or scan. The identity of `min` or `max` must be clamped to the narrow type's range. */
-function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
+function combine({ imm, unchanged }: Operation, scalar: ScalarType): Term {
   if (imm !== Op.min && imm !== Op.max) return wrap(unchanged(), scalar);
   const least = scalar.class === 'int' ? -(2 ** (scalar.bits - 1)) : 0;
   return unchanged().op(Op.clamp, least, least + 2 ** scalar.bits - 1);
@@ -49,7 +49,7 @@ function combine({ imm, unchanged }: Declared, scalar: ScalarType): Term {
 
 /** `scalars` lists the types to replace, since a target may have 16-bit integers but no 8-bit ones. */
 export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
-  const lower = (operation: Declared, x: Term, y: Term): Term => {
+  const lower = (operation: Operation, x: Term, y: Term): Term => {
     const { op, type, operandTypes, unchanged } = operation;
     if (op === Op.print) return unchanged();
     const [first] = operandTypes;
@@ -57,7 +57,7 @@ export function narrowIntegers(scalars: readonly ScalarType[]): Representation {
     const isWidened = scalars.includes(to);
     if (op === Op.bitcast) {
       if (isWidened && isInteger(from) && from.bits === to.bits) return wrap(x, to);
-      const words = scalars.includes(from) ? packSwizzle(x, from) : toWords(x);
+      const words = scalars.includes(from) ? packComponents(x, from) : toWords(x);
       return isWidened ? unpackComponents(words, type) : fromWords(words, type);
     }
     if (!isWidened) return op === Op.convert ? x.to(to) : unchanged();

@@ -14,7 +14,7 @@ import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { partType } from '../../ir/type-queries.js';
+import { isScalarOrVector, partType } from '../../ir/type-queries.js';
 import {
   arrayOf,
   matrixOf,
@@ -31,7 +31,7 @@ import { type Expansions, expandOperations } from '../operations/lowering.js';
 import { Term, terms } from '../operations/term.js';
 
 /** An operation to lower, with the types that it had before any were replaced. */
-export interface Declared {
+export interface Operation {
   readonly op: Op;
   readonly imm: number;
   readonly type: Type;
@@ -49,17 +49,14 @@ export interface Representation {
   /** Rewrites that run first, and express operations in simpler ones on the original types. */
   readonly expansions: Expansions;
   /** Builds the operation from operands of the replacement types. Returns undefined if it is unsupported. */
-  readonly lower: (operation: Declared, ...operands: Term[]) => Term | undefined;
+  readonly lower: (operation: Operation, ...operands: Term[]) => Term | undefined;
 }
 
-/** Returns a function that maps every scalar and vector in a type. A matrix of non-floats becomes an array. */
-export function typeMapper(mapLanes: (type: ScalarOrVector) => Type): (type: Type) => Type {
+/** Returns a function that maps the leaves of a type, such as vectors. A matrix of non-floats becomes an array. */
+export function typeMapper(mapLeaf: (type: Type) => Type): (type: Type) => Type {
   const known = new Map<Type, Type>();
   const rebuild = (type: Type): Type => {
     switch (type.kind) {
-      case 'scalar':
-      case 'vector':
-        return mapLanes(type);
       case 'matrix': {
         const column = map(type.column);
         const isFloat = column.kind === 'vector' && column.scalar.class === 'float';
@@ -74,7 +71,7 @@ export function typeMapper(mapLanes: (type: ScalarOrVector) => Type): (type: Typ
         return members.every((member, i) => member.type === type.members[i].type) ? type : withMembers(type, members);
       }
       default:
-        return type;
+        return mapLeaf(type);
     }
   };
   const map = (type: Type): Type => {
@@ -106,7 +103,8 @@ export function represent(
   expandOperations(module, ({ op, args }) =>
     expansions[op] && scalars.some((scalar) => scalar === args[0].type.scalar) ? expansions[op] : undefined,
   );
-  const held = typeMapper((type) => (scalars.includes(type.scalar) ? hold(type) : type));
+  const held = typeMapper((type) => (isScalarOrVector(type) && scalars.includes(type.scalar) ? hold(type) : type));
+  const typeOf = ({ type }: Inst): Type => type;
   const changes = ({ type }: Inst): boolean => held(type) !== type;
   const heldValue = (value: Value, type: Type): Value => {
     if (held(type) === type) return value;
@@ -128,11 +126,7 @@ export function represent(
     ...module.functions.flatMap((fn) => fn.params),
   ];
   walkModule(module, (inst) => {
-    if (changes(inst) || inst.args.some(changes))
-      work.set(
-        inst,
-        inst.args.map(({ type }) => type),
-      );
+    if (changes(inst) || inst.args.some(changes)) work.set(inst, inst.args.map(typeOf));
     for (const result of inst.results) definitions.push(result);
     for (const { params } of inst.regions) for (const param of params) definitions.push(param);
   });

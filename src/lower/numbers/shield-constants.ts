@@ -85,11 +85,9 @@ export function shieldConstants(module: Module): boolean {
       if (!checked.every((i) => isLiteral(args[i])) || !passesCheck(inst)) hidden = checked[checked.length - 1];
     }
     if (hidden < 0 && OPCODES[op].evaluator && op !== Op.opaque && args.every(isKnown)) {
-      if (args.every(isLiteral) || canFail(inst))
-        hidden = Math.max(
-          0,
-          args.findIndex((arg) => !isLiteral(arg)),
-        );
+      const firstOverride = args.findIndex((arg) => !isLiteral(arg));
+      if (firstOverride < 0) hidden = 0;
+      else if (canFail(inst)) hidden = firstOverride;
       else specialized.add(inst);
     }
     // Some targets cannot index an output dynamically. An index out of bounds is undefined, so 0 will do.

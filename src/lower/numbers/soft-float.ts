@@ -47,16 +47,16 @@ function rounding(format: FloatFormat): Formula {
 const round = rounding(DOUBLE);
 
 export const add = routine('add_f64', ['x', 'y'], (x, y) => {
-  const isSwapped = DOUBLE.size(x).lt(DOUBLE.size(y));
+  const isSwapped = DOUBLE.magnitude(x).lt(DOUBLE.magnitude(y));
   const [larger, smaller] = [isSwapped.pick(y, x), isSwapped.pick(x, y)];
-  const [large, small] = [larger, smaller].map((bits) => DOUBLE.split(DOUBLE.size(bits)));
+  const [large, small] = [larger, smaller].map((bits) => DOUBLE.split(DOUBLE.magnitude(bits)));
   const isDifference = signOf(x).ne(signOf(y));
   const spare = 9;
   const aligned = shiftSticky(small.significand.shl(spare), large.exponent.sub(small.exponent));
   const sum = large.significand.shl(spare).add(isDifference.pick(aligned.neg(), aligned));
   const finite = signOf(sum.eq(0).pick(x.and(y), larger)).or(round(sum, large.exponent.sub(spare)));
-  const special = isDifference.and(DOUBLE.size(smaller).eq(INFINITY)).pick(NAN, larger);
-  return DOUBLE.size(larger).lt(INFINITY).pick(finite, special);
+  const special = isDifference.and(DOUBLE.magnitude(smaller).eq(INFINITY)).pick(NAN, larger);
+  return DOUBLE.magnitude(larger).lt(INFINITY).pick(finite, special);
 });
 
 /** The product of two magnitudes, of which the larger is an infinity or a NaN. */
@@ -77,7 +77,7 @@ function wideProduct(x: Term, y: Term, top: number): { high: Term; low: Term; ex
 }
 
 export const multiply = routine('multiply_f64', ['x', 'y'], (x, y) => {
-  const [p, q] = [DOUBLE.size(x), DOUBLE.size(y)];
+  const [p, q] = [DOUBLE.magnitude(x), DOUBLE.magnitude(y)];
   const { high, low, exponent } = wideProduct(p, q, 63);
   const finite = round(withSticky(high, low.ne(0)), exponent.add(64));
   return signOf(x.xor(y)).or(p.max(q).lt(INFINITY).pick(finite, specialProduct(p, q)));
@@ -85,7 +85,7 @@ export const multiply = routine('multiply_f64', ['x', 'y'], (x, y) => {
 
 /** Restoring division, one bit at a step. The first bit of the quotient may be 0. */
 export const divide = routine('divide_f64', ['x', 'y'], (x, y) => {
-  const [p, q] = [DOUBLE.size(x), DOUBLE.size(y)];
+  const [p, q] = [DOUBLE.magnitude(x), DOUBLE.magnitude(y)];
   const [dividend, { significand: divisor, exponent }] = [DOUBLE.unpack(p), DOUBLE.unpack(q)];
   const start = { quotient: x.like(0), rest: dividend.significand };
   const [quotient, rest] = iterate(DIGITS + 1, start, (digits, left) => {
@@ -103,8 +103,8 @@ export const divide = routine('divide_f64', ['x', 'y'], (x, y) => {
 
 /** Computes the root one bit at a step, each from two more bits of the operand. */
 export const squareRoot = routine('sqrt_f64', ['x'], (x) => {
-  const size = DOUBLE.size(x);
-  const { significand, exponent } = DOUBLE.unpack(size);
+  const magnitude = DOUBLE.magnitude(x);
+  const { significand, exponent } = DOUBLE.unpack(magnitude);
   const start = { root: x.like(0), rest: x.like(0), pending: significand.shl(exponent.and(1).add(64 - DIGITS)) };
   const [root, rest] = iterate(DIGITS, start, (digits, left, pending) => {
     const widened = left.shl(2).or(pending.shr(62));
@@ -113,7 +113,7 @@ export const squareRoot = routine('sqrt_f64', ['x'], (x) => {
     return [digits.shl(1).or(fits.to(U64)), fits.pick(widened.sub(trial), widened), pending.shl(2)];
   });
   const finite = round(withSticky(root.shl(1), rest.ne(0)), exponent.shr(1).sub(DIGITS / 2 + 1));
-  return size.eq(0).or(x.eq(INFINITY)).pick(x, x.lt(INFINITY).pick(finite, NAN));
+  return magnitude.eq(0).or(x.eq(INFINITY)).pick(x, x.lt(INFINITY).pick(finite, NAN));
 });
 
 /** A 128-bit integer. */
@@ -137,7 +137,7 @@ const NO_EXPONENT = -8192;
  * loses bits only if little of the sum cancels.
  */
 export const fusedMultiplyAdd = routine('fma_f64', ['x', 'y', 'z'], (x, y, z) => {
-  const [p, q, r] = [x, y, z].map((bits) => DOUBLE.size(bits));
+  const [p, q, r] = [x, y, z].map((bits) => DOUBLE.magnitude(bits));
   const product = wideProduct(p, q, 62);
   const addend = DOUBLE.unpack(r);
   const spare = 9;
@@ -153,9 +153,9 @@ export const fusedMultiplyAdd = routine('fma_f64', ['x', 'y', 'z'], (x, y, z) =>
   const aligned = shiftWideSticky(pickWide(isSwapped, first, second), firstExponent.sub(secondExponent).op(Op.abs));
   const other = pickWide(isDifference, negateWide(aligned), aligned);
   const sum: Wide = [high.add(other[0]).add(low.op(Op.addCarry, other[1])), low.add(other[1])];
-  const size = pickWide(signOf(sum[0]).ne(0), negateWide(sum), sum);
-  const excess = topBit(size[0]).add(1);
-  const [, digits] = shiftWideSticky(size, excess);
+  const magnitude = pickWide(signOf(sum[0]).ne(0), negateWide(sum), sum);
+  const excess = topBit(magnitude[0]).add(1);
+  const [, digits] = shiftWideSticky(magnitude, excess);
   const sign = digits.eq(0).pick(productSign.and(z), signOf(isSwapped.pick(z, productSign).xor(sum[0])));
   const finite = sign.or(round(digits, firstExponent.max(secondExponent).add(excess)));
 
@@ -166,19 +166,19 @@ export const fusedMultiplyAdd = routine('fma_f64', ['x', 'y', 'z'], (x, y, z) =>
 
 /** A signed integer that is ordered as the double is. Both zeros give 0. */
 function rank(x: Term): Term {
-  const size = DOUBLE.size(x).to(I64);
-  return signOf(x).eq(0).pick(size, size.neg());
+  const magnitude = DOUBLE.magnitude(x).to(I64);
+  return signOf(x).eq(0).pick(magnitude, magnitude.neg());
 }
 
 export function comparison(name: string, op: Op): Formula {
-  const isOrdered = (x: Term): Term => DOUBLE.size(x).le(INFINITY);
+  const isOrdered = (x: Term): Term => DOUBLE.magnitude(x).le(INFINITY);
   return routine(name, ['x', 'y'], (x, y) => rank(x).op(op, rank(y)).and(isOrdered(x)).and(isOrdered(y)));
 }
 
 /** What decides how a double is rounded to a whole number. */
 interface Fraction {
   readonly isNegative: Term;
-  readonly size: Term;
+  readonly magnitude: Term;
   /** The mask of the bits after the binary point, valid if the magnitude is at least 1. */
   readonly mask: Term;
 }
@@ -190,14 +190,14 @@ interface Fraction {
 function toWhole(name: string, bias: (x: Fraction) => Term, reachesOne: (x: Fraction) => Term): Formula {
   return routine(name, ['x'], (x) => {
     const one = DOUBLE.withField(DOUBLE.bias);
-    const size = DOUBLE.size(x);
-    const count = DOUBLE.field(size)
+    const magnitude = DOUBLE.magnitude(x);
+    const count = DOUBLE.field(magnitude)
       .neg()
       .add(DOUBLE.bias + DOUBLE.fraction)
       .op(Op.clamp, 0, DOUBLE.fraction);
-    const fraction = { isNegative: signOf(x).ne(0), size, mask: x.like(-1).shl(count).not() };
-    const large = size.add(bias(fraction)).and(fraction.mask.not());
-    return signOf(x).or(size.lt(one).pick(reachesOne(fraction).pick(x.like(one), 0), large));
+    const fraction = { isNegative: signOf(x).ne(0), magnitude, mask: x.like(-1).shl(count).not() };
+    const large = magnitude.add(bias(fraction)).and(fraction.mask.not());
+    return signOf(x).or(magnitude.lt(one).pick(reachesOne(fraction).pick(x.like(one), 0), large));
   });
 }
 
@@ -205,7 +205,7 @@ function directed(name: string, isAway: (isNegative: Term) => Term): Formula {
   return toWhole(
     name,
     ({ isNegative, mask }) => isAway(isNegative).pick(mask, 0),
-    ({ isNegative, size }) => isAway(isNegative).and(size.ne(0)),
+    ({ isNegative, magnitude }) => isAway(isNegative).and(magnitude.ne(0)),
   );
 }
 
@@ -215,17 +215,17 @@ export const trunc = directed('trunc_f64', (isNegative) => isNegative.like(0));
 
 export const roundEven = toWhole(
   'round_f64',
-  ({ size, mask }) => mask.shr(1).add(size.and(mask.add(1)).ne(0).to(U64).and(mask)),
-  ({ size }) => size.gt(DOUBLE.withField(DOUBLE.bias - 1)),
+  ({ magnitude, mask }) => mask.shr(1).add(magnitude.and(mask.add(1)).ne(0).to(U64).and(mask)),
+  ({ magnitude }) => magnitude.gt(DOUBLE.withField(DOUBLE.bias - 1)),
 );
 
 /** Builds the routine that converts a double to float32 or float16, and returns the bits in a word. */
 export function narrowing(float: ScalarType): Formula {
   const format = new FloatFormat(float);
   return routine(`f64_to_${float.name}`, ['x'], (x) => {
-    const size = DOUBLE.size(x);
-    const { significand, exponent } = DOUBLE.split(size);
-    const bits = size.gt(INFINITY).pick(format.nan, rounding(format)(significand, exponent).to(U32));
+    const magnitude = DOUBLE.magnitude(x);
+    const { significand, exponent } = DOUBLE.split(magnitude);
+    const bits = magnitude.gt(INFINITY).pick(format.nan, rounding(format)(significand, exponent).to(U32));
     return signOf(x)
       .shr(64 - float.bits)
       .to(U32)
@@ -235,11 +235,11 @@ export function narrowing(float: ScalarType): Formula {
 
 export const fromSingle = routine('f32_to_f64', ['x'], (x) => {
   const bits = x.as(U32);
-  const size = SINGLE.size(bits);
-  const { significand, exponent } = SINGLE.unpack(size);
-  const field = size.lt(SINGLE.infinity).pick(exponent.add(SINGLE.fraction + DOUBLE.bias), DOUBLE.topField);
+  const magnitude = SINGLE.magnitude(bits);
+  const { significand, exponent } = SINGLE.unpack(magnitude);
+  const field = magnitude.lt(SINGLE.infinity).pick(exponent.add(SINGLE.fraction + DOUBLE.bias), DOUBLE.topField);
   const widened = DOUBLE.pack(field, significand.to(U64).shl(DOUBLE.fraction - SINGLE.fraction));
-  return bits.xor(size).to(U64).shl(32).or(size.eq(0).pick(0, widened));
+  return bits.xor(magnitude).to(U64).shl(32).or(magnitude.eq(0).pick(0, widened));
 });
 
 export const fromUnsigned: Formula = (x) => round(x, x.like(0, I32));
@@ -248,7 +248,7 @@ export const fromSigned = routine('i64_to_f64', ['x'], (x) => signOf(x.to(U64)).
 
 /** Truncates a double to an integer, and returns the low 64 bits. */
 export const toInteger = routine('f64_to_integer', ['x'], (x) => {
-  const { significand, exponent } = DOUBLE.split(DOUBLE.size(x));
-  const size = significand.shl(exponent.op(Op.clamp, 0, 63)).shr(exponent.neg().op(Op.clamp, 0, 63));
-  return signOf(x).eq(0).pick(size, size.neg());
+  const { significand, exponent } = DOUBLE.split(DOUBLE.magnitude(x));
+  const magnitude = significand.shl(exponent.op(Op.clamp, 0, 63)).shr(exponent.neg().op(Op.clamp, 0, 63));
+  return signOf(x).eq(0).pick(magnitude, magnitude.neg());
 });

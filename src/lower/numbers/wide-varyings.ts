@@ -3,9 +3,11 @@
  *
  *   out dvec2 a;  out dvec3 b;   =>   out uvec4 a;  out struct { uvec4 xy; uvec2 zw; } b;
  */
+
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
+import { isIo } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isScalarOrVector } from '../../ir/type-queries.js';
 import { type ScalarOrVector, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';
@@ -61,11 +63,9 @@ function carriedPointer(b: Builder, pointer: Inst, type: Type): VirtualPointer {
 
 export function carryVaryings(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
   const carrier = typeMapper((type) =>
-    type.scalar.bits === 64 && scalars.includes(type.scalar) ? carrierOf(type.length) : type,
+    isScalarOrVector(type) && type.scalar.bits === 64 && scalars.includes(type.scalar) ? carrierOf(type.length) : type,
   );
-  const wide = module.variables.filter(
-    ({ space, type }) => (space === 'input' || space === 'output') && carrier(type) !== type,
-  );
+  const wide = module.variables.filter((variable) => isIo(variable) && carrier(variable.type) !== variable.type);
   if (wide.length === 0) return;
   const b = new Builder(module);
   const pointers = new Map<Inst, VirtualPointer>();

@@ -7,7 +7,7 @@ import { construct, type Term, vector } from '../operations/term.js';
 const fillsWords = (type: Type): boolean => (scalarOf(type).bits * componentCount(type)) % 32 === 0;
 
 /** Splits the components into groups of `size`, and pads the last group with zeros. */
-export function groupLanes(x: Term, size: number): Term[][] {
+export function groupComponents(x: Term, size: number): Term[][] {
   const components = x.parts();
   return Array.from({ length: Math.ceil(components.length / size) }, (_, group) =>
     Array.from({ length: size }, (_, i) => components[group * size + i] ?? components[0].like(0)),
@@ -22,20 +22,18 @@ export function joinComponents(type: Type, groups: readonly Term[]): Term {
 export function toWords(x: Term): Term[] {
   const { bits } = x.scalar;
   if (fillsWords(x.type)) return x.bitcast(vectorOf(U32, (bits * componentCount(x.type)) / 32)).parts();
-  return groupLanes(x, 32 / bits).map((components) => vector(...components).bitcast(U32));
+  return groupComponents(x, 32 / bits).map((components) => vector(...components).bitcast(U32));
 }
 
 export function fromWords(words: readonly Term[], type: Type): Term {
   if (fillsWords(type)) return vector(...words).bitcast(type);
   const scalar = scalarOf(type);
-  return joinComponents(
-    type,
-    words.map((word) => word.bitcast(vectorOf(scalar, 32 / scalar.bits))),
-  );
+  const groups = words.map((word) => word.bitcast(vectorOf(scalar, 32 / scalar.bits)));
+  return joinComponents(type, groups);
 }
 
 function packHalves(x: Term): Term[] {
-  const pairs = componentCount(x.type) === 2 ? [x] : groupLanes(x, 2).map((pair) => vector(...pair));
+  const pairs = componentCount(x.type) === 2 ? [x] : groupComponents(x, 2).map((pair) => vector(...pair));
   return pairs.map((pair) => pair.op(Op.packHalf2x16));
 }
 

@@ -5,18 +5,20 @@ import { FloatFormat } from './float-format.js';
 import type { Expansion, Lowerings } from './lowering.js';
 import { expansion, type Formula, routine, type Term } from './term.js';
 
+const SIGN_BIT = 0x80000000;
+
 const frexpMantissa = routine('frexp_mantissa', ['x'], (x) => {
   const format = new FloatFormat(x.scalar);
   const bits = x.as(format.word);
-  const size = format.size(bits);
-  const mantissa = format.unpack(size).significand.add(format.withField(format.bias - 2));
-  return size.eq(0).pick(bits, bits.xor(size).or(mantissa)).as(x.scalar);
+  const magnitude = format.magnitude(bits);
+  const mantissa = format.unpack(magnitude).significand.add(format.withField(format.bias - 2));
+  return magnitude.eq(0).pick(bits, bits.xor(magnitude).or(mantissa)).as(x.scalar);
 });
 
 const frexpExponent = routine('frexp_exponent', ['x'], (x) => {
   const format = new FloatFormat(x.scalar);
-  const size = format.size(x.as(format.word));
-  return size.eq(0).pick(0, format.unpack(size).exponent.add(format.fraction + 1));
+  const magnitude = format.magnitude(x.as(format.word));
+  return magnitude.eq(0).pick(0, format.unpack(magnitude).exponent.add(format.fraction + 1));
 });
 
 /** A result that would be subnormal is zero, as in the opcode table. */
@@ -24,26 +26,19 @@ const ldexp = routine('scale_by_power', ['x', 'power'], (x, power) => {
   const format = new FloatFormat(x.scalar);
   const { topField, infinity } = format;
   const bits = x.as(format.word);
-  const size = format.size(bits);
-  const { significand, exponent } = format.unpack(size);
+  const magnitude = format.magnitude(bits);
+  const { significand, exponent } = format.unpack(magnitude);
   const field = exponent.add(format.bias + format.fraction).add(power.op(Op.clamp, -2 * topField, 2 * topField));
   const scaled = field.le(0).pick(0, format.pack(field.min(topField), significand).min(infinity));
-  const isFixed = size.eq(0).or(size.ge(infinity));
-  return isFixed.pick(bits, bits.xor(size).or(scaled)).as(x.scalar);
+  const isFixed = magnitude.eq(0).or(magnitude.ge(infinity));
+  return isFixed.pick(bits, bits.xor(magnitude).or(scaled)).as(x.scalar);
 });
 
 /** Flushes a float32 to a signed zero if it would be subnormal as a float16. */
-export const flushedAsHalf = (x: Term): Term =>
-  x
-    .op(Op.abs)
-    .lt(2 ** -14)
-    .pick(
-      x
-        .as(U32)
-        .and(1 << 31)
-        .as(F32),
-      x,
-    );
+export function flushedAsHalf(x: Term): Term {
+  const isSubnormal = x.op(Op.abs).lt(2 ** -14);
+  return isSubnormal.pick(x.as(U32).and(SIGN_BIT).as(F32), x);
+}
 
 /** Applies a formula to a float16 by way of float32, which is exact and needs no 16-bit integers. */
 function onAnyFloat(formula: Formula): Expansion {

@@ -45,24 +45,24 @@ export class FloatFormat {
   }
 
   /** Clears the sign bit. Magnitudes compare as integers in the order of the absolute values, with NaNs last. */
-  size(bits: Term): Term {
+  magnitude(bits: Term): Term {
     return bits.and(this.sign - 1n);
   }
 
-  field(size: Term): Term {
-    return size.shr(this.fraction).to(I32);
+  field(magnitude: Term): Term {
+    return magnitude.shr(this.fraction).to(I32);
   }
 
   /** Decomposes a magnitude into significand × 2^exponent. */
-  split(size: Term): Parts {
-    const field = this.field(size).max(1);
-    const significand = size.sub(field.sub(1).to(this.word).shl(this.fraction));
+  split(magnitude: Term): Parts {
+    const field = this.field(magnitude).max(1);
+    const significand = magnitude.sub(field.sub(1).to(this.word).shl(this.fraction));
     return { significand, exponent: field.sub(this.bias + this.fraction) };
   }
 
   /** Like `split`, but normalizes the significand of a subnormal to full length. */
-  unpack(size: Term): Parts {
-    const { significand, exponent } = this.split(size);
+  unpack(magnitude: Term): Parts {
+    const { significand, exponent } = this.split(magnitude);
     const shift = exponent.like(this.fraction).sub(significand.op(Op.findMsb).to(I32));
     return { significand: significand.shl(shift), exponent: exponent.sub(shift) };
   }

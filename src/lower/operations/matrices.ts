@@ -51,11 +51,10 @@ function inverse(b: Builder, matrix: Inst): Inst {
 export const MATRIX_LOWERINGS = {
   [Op.outerProduct]: {
     unless: 'outerProduct',
-    expand: (b, { type }, column, row) =>
-      b.construct(
-        type,
-        b.parts(row).map((factor) => scaled(b, column, factor)),
-      ),
+    expand: (b, { type }, column, row) => {
+      const columns = b.parts(row).map((factor) => scaled(b, column, factor));
+      return b.construct(type, columns);
+    },
   },
   [Op.inverse]: {
     unless: 'inverse',

@@ -23,10 +23,10 @@ export function spillIndexedValues(module: Module): boolean {
   /** The loads that this pass has made or has looked through. The memory that they read does not change. */
   const settled = new Set<Inst>();
 
-  const placeOf = (value: Inst): Inst | undefined => {
+  const pointerOf = (value: Inst): Inst | undefined => {
     if (value.op === Op.load && isImmutable(value.args[0])) settled.add(value);
     if (settled.has(value)) return value.args[0];
-    const whole = value.op === Op.extract ? placeOf(value.args[0]) : undefined;
+    const whole = value.op === Op.extract ? pointerOf(value.args[0]) : undefined;
     return whole && b.access(whole, value.args[1]);
   };
   const copyOf = (value: Inst, fn: Func): Inst => {
@@ -40,7 +40,7 @@ export function spillIndexedValues(module: Module): boolean {
     const [composite, index] = inst.args;
     if (index.op === Op.constant && !settled.has(composite) && !holdsHandles(inst.type)) return;
     b.at(inst);
-    const load = b.load(b.access(placeOf(composite) ?? copyOf(composite, fn), index));
+    const load = b.load(b.access(pointerOf(composite) ?? copyOf(composite, fn), index));
     settled.add(load);
     inst.replaceWith(load);
   });

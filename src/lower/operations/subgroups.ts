@@ -67,10 +67,10 @@ export const SUBGROUP_LOWERINGS: Lowerings = {
   [Op.subgroupBroadcast]: lowering((b, _, value, lane) =>
     lane.op === Op.constant && Number(lane.value) < 128 ? undefined : b.op(Op.subgroupShuffle, value, lane),
   ),
-  [Op.quadBroadcast]: lowering((b, _, value, place) => {
-    if (place.op === Op.constant && Number(place.value) < 4) return undefined;
+  [Op.quadBroadcast]: lowering((b, _, value, lane) => {
+    if (lane.op === Op.constant && Number(lane.value) < 4) return undefined;
     const all = [0, 1, 2, 3].map((i) => b.op(Op.quadBroadcast, value, b.uint(i)));
-    return all.reduce((chosen, other, i) => b.op(Op.select, b.op(Op.eq, place, b.uint(i)), other, chosen));
+    return all.reduce((chosen, other, i) => b.op(Op.select, b.op(Op.eq, lane, b.uint(i)), other, chosen));
   }),
   [Op.subgroupInclusiveScan]: scan,
   [Op.subgroupExclusiveScan]: scan,

@@ -29,7 +29,7 @@ export interface Block {
 }
 
 /** Moves the variables in `own`, which belong to `module`, into the block, along with their initializers. */
-export function gather(module: Module, own: readonly Variable[], block: Block): void {
+export function moveIntoBlock(module: Module, own: readonly Variable[], block: Block): void {
   if (own.length === 0) return;
   const byName = new Map(own.map((variable) => [variable.name, variable]));
   const indices = new Map<Inst, number>();
@@ -40,13 +40,8 @@ export function gather(module: Module, own: readonly Variable[], block: Block): 
   });
   const type = structOf(block.typeName, members);
   module.variables = module.variables.filter(({ pointer }) => !indices.has(pointer));
-  const gathered = module.addVariable(
-    block.name,
-    block.space,
-    type,
-    { anonymous: true, ...block.decorations },
-    own[0].span,
-  );
+  const decorations = { anonymous: true, ...block.decorations };
+  const gathered = module.addVariable(block.name, block.space, type, decorations, own[0].span);
   if (block.members.some(({ initializer }) => initializer)) {
     const values = block.members.map((member) => member.initializer?.value ?? filledWith(member.type, 0));
     gathered.initializer = module.constant(type, values);

@@ -8,7 +8,7 @@ import { isLooseUniform, LOOSE_BLOCK } from '../../interface/resources.js';
 import { layoutOf, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { ProgramPass } from '../../pass/pass.js';
-import { distinctVariables, gather } from './build-block.js';
+import { type Block, distinctVariables, moveIntoBlock } from './build-block.js';
 
 export function buildDefaultUniformBlock(modules: readonly Module[]): boolean {
   if (!modules.some(({ variables }) => variables.some(isLooseUniform))) return false;
@@ -17,20 +17,11 @@ export function buildDefaultUniformBlock(modules: readonly Module[]): boolean {
     for (const variable of module.variables)
       if (variable.decorations.predeclared === 'numSamples') variable.initializer = module.number(variable.type, 1);
   const members = distinctVariables(modules, isLooseUniform);
-  const layout = structLayout(
-    members.map(({ type }) => ({ layout: layoutOf(type, 'std140') })),
-    'std140',
-  );
+  const memberLayouts = members.map(({ type }) => ({ layout: layoutOf(type, 'std140') }));
+  const layout = structLayout(memberLayouts, 'std140');
   const decorations = { block: LOOSE_BLOCK, gathers: 'uniforms', layout } as const;
-  for (const module of modules) {
-    gather(module, module.variables.filter(isLooseUniform), {
-      name: 'uniforms',
-      typeName: 'Uniforms',
-      space: 'uniform',
-      decorations,
-      members,
-    });
-  }
+  const block: Block = { name: 'uniforms', typeName: 'Uniforms', space: 'uniform', decorations, members };
+  for (const module of modules) moveIntoBlock(module, module.variables.filter(isLooseUniform), block);
   return true;
 }
 

@@ -12,7 +12,7 @@ import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ProgramPass, Reporter } from '../../pass/pass.js';
 import { inlineRequired, takingPointersInto } from '../inline-required.js';
-import { distinctVariables, gather } from './build-block.js';
+import { type Block, distinctVariables, moveIntoBlock } from './build-block.js';
 
 const bindingOf = ({ decorations }: Variable): number => decorations.binding ?? 0;
 
@@ -35,15 +35,8 @@ export function lowerAtomicCounters(modules: readonly Module[], _: unknown, { di
     }
     const block = COUNTER_BLOCK + binding;
     const decorations = { block, gathers: 'atomic-counters', binding, layout, coherent: true } as const;
-    for (const module of modules) {
-      gather(module, module.variables.filter(isMember), {
-        name: 'counters',
-        typeName: 'Counters',
-        space: 'storage',
-        decorations,
-        members,
-      });
-    }
+    const buffer: Block = { name: 'counters', typeName: 'Counters', space: 'storage', decorations, members };
+    for (const module of modules) moveIntoBlock(module, module.variables.filter(isMember), buffer);
   }
   return true;
 }

@@ -7,7 +7,7 @@
 import { Builder } from '../../ir/builder.js';
 import { type Layout, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
-import type { Variable } from '../../ir/nodes.js';
+import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { asStruct } from '../../ir/type-queries.js';
 import { walkModule } from '../../ir/walk.js';
@@ -35,14 +35,8 @@ function scatter(block: Variable, module: Module): void {
   walkModule(module, (inst) => {
     if (inst.args[0] !== block.pointer) return;
     b.at(inst);
-    if (inst.op === Op.access) inst.replaceWith(members[inst.args[1].number]);
-    else
-      inst.replaceWith(
-        b.construct(
-          block.type,
-          members.map((member) => b.load(member)),
-        ),
-      );
+    const loadAll = (): Inst[] => members.map((member) => b.load(member));
+    inst.replaceWith(inst.op === Op.access ? members[inst.args[1].number] : b.construct(block.type, loadAll()));
   });
   module.variables.splice(module.variables.indexOf(block), 1);
   retypePaths(module);

@@ -38,12 +38,12 @@ const MAX_CASES = 10_000;
 
 const isChoice = (tree: Tree): tree is Choice => 'options' in tree;
 const contentsOf = (type: Type): Type => (type.kind === 'pointer' ? type.pointee : type);
-const isBundle = (type: Type): boolean => isAggregate(contentsOf(type)) && holdsHandles(type);
+const isHandleAggregate = (type: Type): boolean => isAggregate(contentsOf(type)) && holdsHandles(type);
 const isBlockArray = ({ type, space, decorations }: Variable): boolean =>
   type.kind === 'array' && decorations.block !== undefined && (space === 'uniform' || space === 'storage');
 
-function isBundleVariable({ type, space, decorations }: Variable): boolean {
-  return space === 'uniform' && !decorations.layout && isBundle(type);
+function isHandleAggregateVariable({ type, space, decorations }: Variable): boolean {
+  return space === 'uniform' && !decorations.layout && isHandleAggregate(type);
 }
 
 function caseCount(tree: Tree): number {
@@ -79,15 +79,15 @@ function staysWhole({ type, decorations }: Variable, capabilities: Options): boo
 
 function variablesToSplit({ variables }: Module, options: Options): Variable[] {
   return variables.filter(
-    (variable) => (isBlockArray(variable) || isBundleVariable(variable)) && !staysWhole(variable, options),
+    (variable) => (isBlockArray(variable) || isHandleAggregateVariable(variable)) && !staysWhole(variable, options),
   );
 }
 
 export function splitResourceArrays(module: Module, options: Options, report: Reporter): boolean {
-  const bundles = variablesToSplit(module, options);
-  if (bundles.length === 0) return false;
+  const aggregates = variablesToSplit(module, options);
+  if (aggregates.length === 0) return false;
   const splitter = new Splitter(module, report);
-  const parts = new Map(bundles.map((variable) => [variable, splitter.splitVariable(variable)]));
+  const parts = new Map(aggregates.map((variable) => [variable, splitter.splitVariable(variable)]));
   module.variables = module.variables.flatMap((variable) => parts.get(variable) ?? variable);
   walkModule(module, (inst) => splitter.visit(inst));
   return true;
@@ -111,7 +111,7 @@ class Splitter {
   splitVariable(variable: Variable): Variable[] {
     const { module, b } = this;
     const { space, span, decorations, pointer } = variable;
-    const bundle = { name: variable.name, type: variable.type, block: decorations.block };
+    const original = { name: variable.name, type: variable.type, block: decorations.block };
     const blocks = isBlockArray(variable);
     const start = module.variables.length;
     const declare = (type: Type, path: readonly (number | string)[]): Tree => {
@@ -137,8 +137,8 @@ class Splitter {
     const leaves = module.variables.splice(start);
     if (!blocks && this.takeOutHandles(pointer)) leaves.unshift(variable);
     // `splitFrom` lets a target declare the original again, but no such target has arrays of arrays of blocks.
-    if (!blocks || partType(bundle.type, 0).kind !== 'array')
-      for (const leaf of leaves) module.splitFrom.set(leaf, bundle);
+    if (!blocks || partType(original.type, 0).kind !== 'array')
+      for (const leaf of leaves) module.splitFrom.set(leaf, original);
     return leaves;
   }
 
@@ -147,10 +147,7 @@ class Splitter {
     const { trees, wholes } = this;
     if ((op === Op.var || op === Op.construct) && holdsHandles(inst.type)) {
       if (op === Op.construct) {
-        trees.set(
-          inst,
-          args.map((arg) => this.treeOf(arg)),
-        );
+        trees.set(inst, this.operandTrees(inst));
         inst.args = args.filter((arg) => this.remainder(wholes.get(arg) ?? arg.type));
       }
       if (!this.takeOutHandles(inst)) inst.remove();
@@ -160,7 +157,7 @@ class Splitter {
     const whole = wholes.get(args[0]);
     const tree = trees.get(args[0]);
     if (whole && op === Op.store && args[0].op === Op.var) {
-      trees.set(args[0], this.treeOf(args[1]));
+      trees.set(args[0], this.operandTrees(inst)[1]);
       if (!this.remainder(whole)) inst.remove();
     } else if (whole) {
       this.visitPartOf(inst, whole, tree);
@@ -172,8 +169,8 @@ class Splitter {
     }
   }
 
-  private treeOf(value: Inst): Tree {
-    return this.trees.get(value) ?? (() => value);
+  private operandTrees({ args }: Inst): Tree[] {
+    return args.map((arg) => this.trees.get(arg) ?? (() => arg));
   }
 
   private isArrayOfBlocks(tree: Tree): boolean {
@@ -203,7 +200,7 @@ class Splitter {
    */
   private visitUser(inst: Inst): void {
     const { b } = this;
-    const operands = inst.args.map((arg) => this.treeOf(arg));
+    const operands = this.operandTrees(inst);
     if (operands.reduce((count, operand) => count * caseCount(operand), 1) > MAX_CASES) {
       const { diagnostics, targetName } = this.report;
       diagnostics.fatal(inst.span, `${targetName} cannot pick among more than ${MAX_CASES} combinations of resources`);
@@ -258,7 +255,7 @@ class Splitter {
 export const SPLIT_RESOURCE_ARRAYS: Pass<Options> = {
   name: 'split-resource-arrays',
   requires: inlineRequired((module, options) =>
-    variablesToSplit(module, options).length > 0 ? functionsTaking(module, isBundle) : [],
+    variablesToSplit(module, options).length > 0 ? functionsTaking(module, isHandleAggregate) : [],
   ),
   run: splitResourceArrays,
 };

@@ -24,7 +24,7 @@ export interface OverrideOptions {
 
 export function substituteOverrides(module: Module, options: OverrideOptions): boolean {
   const count = module.overrides.size;
-  if (count > 0) giveDefaults(module, mustFreeze(module, options));
+  if (count > 0) substituteDefaults(module, mustFreeze(module, options));
   return module.overrides.size < count;
 }
 
@@ -69,7 +69,7 @@ function mustFreeze(module: Module, { specialization, canDeclare }: OverrideOpti
 }
 
 /** Replaces the constants in `frozen` with their defaults, and also the constants that they are computed from. */
-export function giveDefaults(module: Module, frozen: Set<Override>): void {
+export function substituteDefaults(module: Module, frozen: Set<Override>): void {
   if (frozen.size === 0) return;
   for (const override of frozen) {
     for (const operand of override.formula?.operands ?? []) frozen.add(operand);

@@ -14,7 +14,7 @@ export function faceOf(direction: Term): Term {
 }
 
 /** Returns helpers for a face: `onAxis` selects by its axis, and `signed` negates a value on the negative faces. */
-function bearings(face: Term): { onAxis(x: Term, y: Term, z: Term): Term; signed(x: Term): Term } {
+function faceSelectors(face: Term): { onAxis(x: Term, y: Term, z: Term): Term; signed(x: Term): Term } {
   return {
     onAxis: (x, y, z) => face.lt(2).pick(x, face.lt(4).pick(y, z)),
     signed: (x) => face.and(1).eq(0).pick(x, x.neg()),
@@ -23,13 +23,13 @@ function bearings(face: Term): { onAxis(x: Term, y: Term, z: Term): Term; signed
 
 /** Transforms a direction into the coordinates of a face: s, t and the major axis. */
 export function intoFace(face: Term, direction: Term): Term {
-  const { onAxis, signed } = bearings(face);
+  const { onAxis, signed } = faceSelectors(face);
   const [x, y, z] = direction.parts();
   return vector(onAxis(signed(z).neg(), x, signed(x)), onAxis(y.neg(), signed(z), y.neg()), signed(onAxis(x, y, z)));
 }
 
 function outOfFace(face: Term, direction: Term): Term {
-  const { onAxis, signed } = bearings(face);
+  const { onAxis, signed } = faceSelectors(face);
   const [s, t, normal] = direction.parts();
   const major = signed(normal);
   return vector(

@@ -10,7 +10,7 @@ import { Op } from '../../ir/op.js';
 import { F32 } from '../../ir/types.js';
 import { branch, Term, vector } from '../operations/term.js';
 import { faceOf, intoFace, pastEdge } from './cubes.js';
-import { axesOf, type Image, indexIn, leading, levelOf, placeOf, toIndex } from './image.js';
+import { axesOf, type Image, indexIn, leading, levelOf, toIndex, toXyz } from './image.js';
 
 /** The operands of a `sample` or `gather`, already projected. */
 export type Lookup = { coord: Term; layer?: Term; compare?: Term; offset?: Term };
@@ -129,7 +129,7 @@ function cubeTap(image: Image, operands: { level: Term; texel: Term; slice: Term
 
 function texelAt(image: Image, level: Term, { slice, face, compare }: Point, indices: readonly Term[]): Term {
   if (face) return cubeTap(image, { level, texel: vector(...indices), slice, face, compare });
-  return tap(image, level, vector(...placeOf(indices, slice)), compare);
+  return tap(image, level, vector(...toXyz(indices, slice)), compare);
 }
 
 const blend = (a: Term, b: Term, weight: Term): Term => b.sub(a).mul(weight).add(a);
@@ -161,7 +161,7 @@ function filter(image: Image, operands: Point & { index: Term; isLinear: Term })
     };
     const anyTexels = (): Term => filtered((indices) => texelAt(image, level, point, indices), blendAny);
     if (!image.isFloat || point.face || point.compare) return anyTexels();
-    const bytes = (indices: Term[]): Term => image.bytes(indexIn(levelOf(level), placeOf(indices, point.slice)));
+    const bytes = (indices: Term[]): Term => image.bytes(indexIn(levelOf(level), toXyz(indices, point.slice)));
     const hasBorder = isSet(leading(image.sampler('hasBorder'), pairs.length)).op(Op.any);
     const isPlain = isSet(image.texture('isBytes')).and(hasBorder.not());
     return branch(isPlain, () => filtered(bytes, blend).div(image.byteUnits), anyTexels);

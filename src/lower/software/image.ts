@@ -72,10 +72,8 @@ export class Image {
 
   constant(scalar: ImageType['texel'], ...components: number[]): Term {
     const { b } = this.handle;
-    return new Term(
-      b,
-      b.module.constant(vectorOf(scalar, components.length), components.length > 1 ? components : components[0]),
-    );
+    const value = components.length > 1 ? components : components[0];
+    return new Term(b, b.module.constant(vectorOf(scalar, components.length), value));
   }
 
   /** Calls a routine that all images of this kind share. The operands that are defined become its parameters. */
@@ -160,20 +158,15 @@ export class Image {
         .pick(scaled(this.texture('least')), 0)
         .op(Op.roundEven)
         .div(unit);
+    const packed = (): Term => {
+      const bytes = toIndex(scaled(0)).parts();
+      return bytes.reduceRight((word, byte) => word.shl(8).or(byte));
+    };
+    const quantized = (): Term => branch(unit.eq(1), () => texel, rounded);
     b.if(
       this.texture('isBytes').ne(0).inst,
-      () =>
-        store(
-          true,
-          toIndex(scaled(0))
-            .parts()
-            .reduceRight((word, byte) => word.shl(8).or(byte)),
-        ),
-      () =>
-        store(
-          false,
-          branch(unit.eq(1), () => texel, rounded),
-        ),
+      () => store(true, packed()),
+      () => store(false, quantized()),
     );
   }
 
@@ -202,7 +195,7 @@ export function levelOf(entry: Term): Level {
 }
 
 /** Pads an image's coordinates to x, y and z. */
-export function placeOf(coordinates: readonly Term[], layer: Term): Term[] {
+export function toXyz(coordinates: readonly Term[], layer: Term): Term[] {
   const [x, y = x.like(0), z = layer] = coordinates;
   return [x, y, z];
 }

@@ -18,15 +18,16 @@ import { Derivative, Op } from '../../ir/op.js';
 import { axisCount, type ImageOperand } from '../../ir/opcodes/images.js';
 import { isImageOperation } from '../../ir/opcodes/table.js';
 import { isHandle } from '../../ir/type-queries.js';
-import { arrayOf, F32, I32, type ImageType, pointerTo, type Type, VOID, withMembers } from '../../ir/types.js';
+import { F32, I32, type ImageType, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Pass, Reporter } from '../../pass/pass.js';
 import { functionsTaking, inlineRequired } from '../inline-required.js';
-import { builtinVariable } from '../io/io-to-temporaries.js';
+import { readBuiltin } from '../io/io-to-temporaries.js';
+import { typeMapper } from '../numbers/representation.js';
 import { branch, Term, terms, vector } from '../operations/term.js';
 import { retype } from '../resources/retype.js';
 import { dependsOnLod, gather, type Lookup, lodFromGradients, queryLod, sample } from './filtering.js';
-import { type Address, Image, leading, placeOf } from './image.js';
+import { type Address, Image, leading, toXyz } from './image.js';
 import { HANDLE, poolOf, ROLES } from './image-tables.js';
 
 type Operands = Partial<Record<ImageOperand, Term>> & { coord: Term };
@@ -43,9 +44,9 @@ function derivedLod(image: Image, coord: Term, { ddx, ddy }: Operands): Term {
 
 function addressOf(image: Image, { coord, layer = image.int(0), lod, offset, sample }: Operands): Address {
   const { b } = coord;
-  const pixel = (): Term => leading(new Term(b, b.load(builtinVariable(b.module, 'input', 'fragCoord').pointer)), 2);
+  const pixel = (): Term => leading(new Term(b, readBuiltin(b, 'fragCoord')), 2);
   const moved = coord.add(image.type.dim === 'subpass' ? pixel().to(I32) : (offset ?? 0));
-  return image.address(image.levelOrNone(lod), vector(...placeOf(moved.parts(), layer)), sample);
+  return image.address(image.levelOrNone(lod), vector(...toXyz(moved.parts(), layer)), sample);
 }
 
 const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term | undefined>> = {
@@ -92,20 +93,7 @@ const OPERATIONS: Partial<Record<Op, (image: Image, operands: Operands) => Term 
 /** Replaces each handle type with `HANDLE`, and returns the original type of each value that was an image. */
 function retypeHandles(module: Module): Map<Inst, ImageType> {
   const images = new Map<Inst, ImageType>();
-  const types = new Map<Type, Type>();
-  const rebuilt = (type: Type): Type => {
-    if (type.kind === 'pointer') return pointerTo(type.space, lowered(type.pointee));
-    if (type.kind === 'array') return arrayOf(lowered(type.element), type.length, type.override);
-    if (type.kind !== 'struct') return HANDLE;
-    return withMembers(
-      type,
-      type.members.map((member) => ({ ...member, type: lowered(member.type) })),
-    );
-  };
-  const lowered = (type: Type): Type => {
-    if (!types.has(type)) types.set(type, holdsHandles(type) ? rebuilt(type) : type);
-    return types.get(type) as Type;
-  };
+  const lowered = typeMapper((type) => (isHandle(type) ? HANDLE : type));
   const visit = (value: Inst): void => {
     if (value.type.kind === 'image') images.set(value, value.type);
     value.type = lowered(value.type);
@@ -129,7 +117,7 @@ function retypeHandles(module: Module): Map<Inst, ImageType> {
 }
 
 export function lowerImages(module: Module, _: unknown, report: Reporter): boolean {
-  const takesHandles = module.functions.some(({ params }) => params.some(({ type }) => holdsHandles(type)));
+  const takesHandles = functionsTaking(module, holdsHandles).length > 0;
   if (!takesHandles && !module.variables.some(({ type }) => holdsHandles(type))) return false;
   const images = retypeHandles(module);
   const b = new Builder(module);

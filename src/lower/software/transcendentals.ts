@@ -42,7 +42,7 @@ function odd(x: Term, coefficients: readonly number[]): Term {
 }
 
 /** Extends `formula`, which handles positive arguments, to an odd function. */
-function mirrored(formula: Formula): Formula {
+function oddFunction(formula: Formula): Formula {
   return (x) => flipped(formula(abs(x)), signOf(x));
 }
 
@@ -76,7 +76,7 @@ function log2(x: Term, root = sqrt(x)): Term {
 const log = (x: Term): Term => log2(x).mul(Math.LN2);
 
 /** log (1 + x). The second term makes up for what the sum loses. */
-function logOfSuccessor(x: Term): Term {
+function log1p(x: Term): Term {
   const sum = x.add(1);
   return log(sum).add(x.lt(1).pick(x.sub(sum.sub(1)).div(sum), 0));
 }
@@ -103,7 +103,7 @@ const MANY_TURNS_EXCESS = MANY_TURNS - 904 * 2 * Math.PI;
 const SHORT_PI = 3217 / 1024;
 
 /** sin (x + `phase` π) */
-function wave(x: Term, phase: 0 | 0.5): Term {
+function shiftedSin(x: Term, phase: 0 | 0.5): Term {
   const laps = x.mul(1 / MANY_TURNS).op(Op.roundEven);
   const [rest, excess] = [x.sub(laps.mul(MANY_TURNS)), laps.mul(MANY_TURNS_EXCESS)];
   const halfTurns = rest.add(excess).mul(1 / Math.PI);
@@ -147,9 +147,19 @@ function tanh(x: Term): Term {
 }
 
 /** log (1 + `growth`), which is log 2x for an `x` whose square may have overflowed. */
-function area(x: Term, growth: Term): Term {
+function inverseHyperbolic(x: Term, growth: Term): Term {
   const isLarge = x.gt(2 ** 13);
-  return logOfSuccessor(isLarge.pick(x.sub(1), growth)).add(isLarge.pick(x.like(Math.LN2), 0));
+  return log1p(isLarge.pick(x.sub(1), growth)).add(isLarge.pick(x.like(Math.LN2), 0));
+}
+
+function asinh(x: Term): Term {
+  const growth = x.mul(x).div(sqrt(x.mul(x).add(1)).add(1));
+  return inverseHyperbolic(x, growth.add(x));
+}
+
+function acosh(x: Term): Term {
+  const root = sqrt(x.sub(1)).mul(sqrt(x.add(1)));
+  return inverseHyperbolic(x, root.add(x.sub(1)));
 }
 
 export const TRANSCENDENTALS: Partial<Record<Op, Formula>> = {
@@ -158,31 +168,17 @@ export const TRANSCENDENTALS: Partial<Record<Op, Formula>> = {
   [Op.log2]: (x) => log2(x),
   [Op.log]: log,
   [Op.pow]: pow,
-  [Op.sin]: (x) => wave(x, 0),
-  [Op.cos]: (x) => wave(x, 0.5),
-  [Op.tan]: (x) => wave(x, 0).div(wave(x, 0.5)),
-  [Op.asin]: mirrored((x) => acuteAngle(x, otherLeg(x))),
+  [Op.sin]: (x) => shiftedSin(x, 0),
+  [Op.cos]: (x) => shiftedSin(x, 0.5),
+  [Op.tan]: (x) => shiftedSin(x, 0).div(shiftedSin(x, 0.5)),
+  [Op.asin]: oddFunction((x) => acuteAngle(x, otherLeg(x))),
   [Op.acos]: (x) => upperAngle(otherLeg(x), x),
-  [Op.atan]: mirrored((x) => acuteAngle(x, x.like(1))),
+  [Op.atan]: oddFunction((x) => acuteAngle(x, x.like(1))),
   [Op.atan2]: atan2,
-  [Op.sinh]: mirrored((x) => x.lt(1).pick(odd(x, SINH), hyperbolic(Op.sub, x))),
+  [Op.sinh]: oddFunction((x) => x.lt(1).pick(odd(x, SINH), hyperbolic(Op.sub, x))),
   [Op.cosh]: (x) => hyperbolic(Op.add, abs(x)),
-  [Op.tanh]: mirrored(tanh),
-  [Op.asinh]: mirrored((x) =>
-    area(
-      x,
-      x
-        .mul(x)
-        .div(sqrt(x.mul(x).add(1)).add(1))
-        .add(x),
-    ),
-  ),
-  [Op.acosh]: (x) =>
-    area(
-      x,
-      sqrt(x.sub(1))
-        .mul(sqrt(x.add(1)))
-        .add(x.sub(1)),
-    ),
-  [Op.atanh]: mirrored((x) => logOfSuccessor(x.add(x).div(x.like(1).sub(x))).mul(0.5)),
+  [Op.tanh]: oddFunction(tanh),
+  [Op.asinh]: oddFunction(asinh),
+  [Op.acosh]: acosh,
+  [Op.atanh]: oddFunction((x) => log1p(x.add(x).div(x.like(1).sub(x))).mul(0.5)),
 };

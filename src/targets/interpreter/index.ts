@@ -1,6 +1,7 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
 import { MACHINE_COSTS } from '../../opt/costs.js';
+import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import { legalizeForCpu } from '../cpu-schedule.js';
 import type { Target } from '../target.js';
 import { CPU } from './features.js';
@@ -15,4 +16,5 @@ export const INTERPRETER_TARGET: Target = {
   intrinsics: INTERPRETER_INTRINSICS,
   needs: ['noLooseUniforms', 'locations'],
   legalize: legalizeForCpu,
+  reflect: reflectGeometry,
 };

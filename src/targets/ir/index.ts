@@ -4,6 +4,7 @@ import { CAPABILITY_NAMES, profileOf } from '../../features/capabilities.js';
 import { INTRINSICS } from '../../ir/opcodes/intrinsics.js';
 import { printModule } from '../../ir/print.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
+import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import type { CodeTarget } from '../target.js';
 import { legalize } from './legalize.js';
 
@@ -17,5 +18,6 @@ export const IR_TARGET: CodeTarget<string> = {
   frontEnd: { leavesMemoryUndefined: true, readsDeviceLimits: true },
   intrinsics: INTRINSICS,
   legalize,
+  reflect: reflectGeometry,
   emit: (module) => ({ code: printModule(module) }),
 };

@@ -2,6 +2,7 @@
 
 import { CONVENTIONS } from '../../ir/conventions.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
+import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import { SPIRV_INTRINSICS } from '../../spirv/intrinsics.js';
 import type { CodeTarget } from '../target.js';
 import { emitSpirv } from './emit/index.js';
@@ -19,7 +20,7 @@ export function spirvTarget({ vulkan = '1.1', debug = false }: SpirvOptions): Co
     frontEnd: { leavesMemoryUndefined: true, keepsPrecision: true },
     needs: ['structuredJumps', 'noHandleArguments', 'noLooseUniforms', 'bindings', 'locations'] as const,
     legalize,
-    reflect: ({ entry }) => ({ entryPoint: entry.name }),
+    reflect: (module) => ({ entryPoint: module.entry.name, ...reflectGeometry(module) }),
     emit: (module, context) => ({ code: emitSpirv(module, { vulkan, debug }, context) }),
   };
 }

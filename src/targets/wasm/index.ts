@@ -1,5 +1,6 @@
 /** The target for the CPU engine `simd`, which runs several invocations at once in WebAssembly. */
 
+import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import type { Target } from '../target.js';
 import { WASM_INTRINSICS } from './emit/neighbours.js';
 import { WASM, WASM_COSTS } from './features.js';
@@ -12,4 +13,5 @@ export const WASM_TARGET: Target = {
   intrinsics: WASM_INTRINSICS,
   needs: ['barriersInEntryPoint', 'noLooseUniforms', 'locations'],
   legalize,
+  reflect: reflectGeometry,
 };
