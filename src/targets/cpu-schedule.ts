@@ -1,7 +1,6 @@
 /** The schedule that the CPU targets share. It gives every resource and varying a number that a caller can bind. */
 
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../link/assign-bindings.js';
-import { GUARD_VARYINGS } from '../link/guard-varyings.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../lower/numbers/lower-numbers.js';
@@ -34,7 +33,6 @@ export function legalizeForCpu(run: Runner, context: Context, milestones: Milest
   lowerFeatures(run, context);
   run(SUPPLY_VARYINGS);
   linkByLocation(run, context);
-  run(GUARD_VARYINGS, context);
   milestones.noteInterface();
 
   run(ASSIGN_BINDINGS, { linking: context, limit: PORTABLE_BINDINGS });

@@ -13,7 +13,7 @@ import { EARLY_FOREST, LATE_FOREST } from '../../../src/opt/rules/index.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
 import type { InputSettings } from './inputs.js';
 
-const FOLDER = join(import.meta.dirname, '../../passes');
+const FOLDER = 'test/passes';
 
 /** An IR file with no `stage` line starts with these lines. The expected file leaves them out. */
 const PRELUDE = `stage compute
