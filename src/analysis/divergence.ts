@@ -8,6 +8,7 @@
  * `uniformity.ts` finds what a language's rules can prove, while this finds what SIMD code must handle at run time.
  */
 
+import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import {
   constantIndex,
@@ -80,7 +81,7 @@ export class Divergence {
   }
 
   reconvergenceOf(target: JumpTarget): ReconvergencePoint {
-    return this.points.get(target) as ReconvergencePoint;
+    return mustGet(this.points, target);
   }
 
   private open(

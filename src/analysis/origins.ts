@@ -2,6 +2,7 @@
  * Two dataflow queries that are cheap enough for a rule to make during a sweep: whether a value is uniform, and whether
  * it contributes to the position.
  */
+import { getOrInsert } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { type Inst, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -31,13 +32,11 @@ export class Origins {
    */
   isUniform(value: Inst, depth = 0): boolean {
     if (value.op === Op.global) return value.space !== 'input' || builtinAt(value) === 'workgroupId';
-    let known = this.uniform.get(value);
-    if (known === undefined) {
-      known =
-        depth < MAX_DEPTH && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1));
-      this.uniform.set(value, known);
-    }
-    return known;
+    return getOrInsert(
+      this.uniform,
+      value,
+      () => depth < MAX_DEPTH && !isOpaque(value) && value.args.every((arg) => this.isUniform(resolve(arg), depth + 1)),
+    );
   }
 
   /** Whether the position may be computed from `value`. The caller of an export may compute it from anything. */

@@ -15,7 +15,7 @@ import { RELAXED } from '../ir/precision.js';
 import { swizzleAt } from '../ir/swizzle.js';
 import { componentCount, isScalarOrVector, scalarOf } from '../ir/type-queries.js';
 import { BOOL, type ScalarType, type Type } from '../ir/types.js';
-import { filledWith, type Scalar } from '../ir/values.js';
+import { asScalar, filledWith, type Scalar } from '../ir/values.js';
 import { resolve } from '../ir/walk.js';
 import { FLOAT_TRANSFERS } from './float-ranges.js';
 import { INTEGER_TRANSFERS } from './integer-ranges.js';
@@ -91,7 +91,7 @@ export class Ranges {
   }
 
   number(type: Type, n: number): Range {
-    return exactly(scalarOf(type), filledWith(scalarOf(type), n) as Scalar);
+    return exactly(scalarOf(type), asScalar(filledWith(scalarOf(type), n)));
   }
 
   /**
@@ -105,7 +105,7 @@ export class Ranges {
     for (let i = 0; i < args.length; i++) if (args[i].value === undefined) return range;
     const operation = { op, type, args, imm: 0 };
     const values = args.map(({ value }) => value as Scalar);
-    return isDefined(operation, values) ? exactly(type, evaluate(operation, values) as Scalar) : anything(type);
+    return isDefined(operation, values) ? exactly(type, asScalar(evaluate(operation, values))) : anything(type);
   }
 
   private find(value: Inst, type: ScalarType, mask: number, depth: number): Range | undefined {
@@ -150,7 +150,7 @@ export class Ranges {
   private ofComponent(inst: Inst, type: ScalarType, component: number, depth: number): Range {
     const { op, args, imm } = inst;
     if (op === Op.constant)
-      return exactly(type, (typeof inst.value === 'object' ? inst.value[component] : inst.value) as Scalar);
+      return exactly(type, asScalar(typeof inst.value === 'object' ? inst.value[component] : inst.value));
     if (op === Op.swizzle) return this.of(resolve(args[0]), 1 << swizzleAt(imm, component), depth);
     let part = 0;
     let rest = component;

@@ -7,6 +7,7 @@
  * Values and stretches of control flow are nodes of one graph, with an edge from each to what it can make vary.
  */
 
+import { mustGet } from '../ir/collections.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
@@ -172,7 +173,7 @@ class Graph extends DependenceGraph {
       this.addEdge(id, root.id);
       this.addEdge(control, root.id);
     } else if (op === Op.call) {
-      const callee = this.functions.get(inst.callee) as FunctionNodes;
+      const callee = mustGet(this.functions, inst.callee);
       this.addEdge(control, callee.entered);
       this.addEdge(callee.returned, id);
       this.pass(args, inst.callee.params);

@@ -153,9 +153,9 @@ export function bufferAsText(block: BufferBinding, bytes: DataView): string {
   const lines = block.members.map((member) => {
     const contents = contentsAt(bytes, member, member.offset);
     const name = `${block.name}.${member.name}`;
-    if (!member.array?.length || typeof (contents as Contents[])[0] !== 'object')
+    if (!member.array?.length || !Array.isArray(contents) || typeof contents[0] !== 'object')
       return `${name} = ${spelled(contents, false)}`;
-    return (contents as Contents[]).map((element, i) => `${name}[${i}] = ${spelled(element, false)}`).join('\n');
+    return contents.map((element, i) => `${name}[${i}] = ${spelled(element, false)}`).join('\n');
   });
   return lines.join('\n');
 }

@@ -3,8 +3,7 @@ import { type Command, Option } from 'commander';
 import { OptionError } from '../driver/options.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
-import type { VulkanVersion } from '../targets/spirv/options.js';
-import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
+import { VULKAN_VERSIONS, type VulkanVersion } from '../targets/spirv/options.js';
 import { oneDashOption, refuse } from './arguments.js';
 import type { CompileFlags } from './compile-flags.js';
 

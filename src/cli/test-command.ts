@@ -1,6 +1,8 @@
 /** `tepui test`: runs `.shader_test` files and compile tests. */
+
 import { type Command, Option } from 'commander';
 import { OptionError } from '../driver/options.js';
+import { mustGet } from '../ir/collections.js';
 import type { Stage } from '../ir/interface.js';
 import { entriesOf, extensionOf, FileError, readText, readUtf8, stageOf, statOf } from '../node/files.js';
 import type { Backend } from '../shader-test/backend.js';
@@ -53,7 +55,7 @@ async function resultOf(path: string, backend: Backend, flags: TestFlags): Promi
 
 async function test(paths: string[], flags: TestFlags): Promise<void> {
   const files = [...new Set(paths.flatMap(findTests))];
-  const backend = await (BACKENDS.get(flags.backend) as () => Promise<Backend>)();
+  const backend = await mustGet(BACKENDS, flags.backend)();
   const counts = { pass: 0, fail: 0, skip: 0 };
   try {
     for (const path of files) {

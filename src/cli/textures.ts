@@ -1,8 +1,10 @@
 /** The textures and images that `--texture` gives. */
+
 import type { SamplerOptions, TextureData } from '../cpu/bindings.js';
 import { flipRows, LARGEST_SIDE } from '../cpu/render.js';
 import type { TexelArray } from '../cpu/texture.js';
 import { OptionError } from '../driver/options.js';
+import { mustPop } from '../ir/collections.js';
 import { FileError } from '../node/files.js';
 import type { StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { wholeNumber } from './arguments.js';
@@ -77,7 +79,7 @@ export async function loadTexture(
   const words = text.split(',');
   const sampler = { ...SMOOTH };
   while (words.length > 1 && Object.hasOwn(SAMPLING, words[words.length - 1]))
-    Object.assign(sampler, SAMPLING[words.pop() as string]);
+    Object.assign(sampler, SAMPLING[mustPop(words)]);
   const path = words.join();
 
   const size = /^\d+x\d+$/.test(path) && path.split('x').map(Number);

@@ -1,5 +1,7 @@
 /** Turns the buffers, uniforms and textures that a caller names into the resources of a program. */
+
 import { refuseMisspelled } from '../driver/option-checks.js';
+import { mustGet } from '../ir/collections.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding, StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
@@ -167,6 +169,6 @@ export function bindResources(program: Program, given: Bindings, demandsAll: boo
     const owners = blocksWith(program.bindings, name).filter((block) => blocks.has(block));
     if (owners.length === 0)
       throw new RangeError(`uniforms: the shader has no '${name}', outside the blocks given as buffers`);
-    for (const block of owners) writeUniform(blocks.get(block) as DataView, block, name, value);
+    for (const block of owners) writeUniform(mustGet(blocks, block), block, name, value);
   }
 }

@@ -26,9 +26,10 @@ function signatureOf({ name, params }: Func): string {
 function toScalar(given: unknown, type: ScalarType): Value | undefined {
   if (type.class === 'bool') return typeof given === 'boolean' ? given : undefined;
   if (type.class === 'float') return typeof given === 'number' ? wrapper(type)(given) : undefined;
-  if (!(Number.isInteger(given) || (typeof given === 'bigint' && isInt64(type)))) return undefined;
-  const value = wrapper(type)(given as number | bigint);
-  return BigInt(value) === BigInt(given as number | bigint) ? value : undefined;
+  if (typeof given !== 'number' && typeof given !== 'bigint') return undefined;
+  if (typeof given === 'number' ? !Number.isInteger(given) : !isInt64(type)) return undefined;
+  const value = wrapper(type)(given);
+  return BigInt(value) === BigInt(given) ? value : undefined;
 }
 
 /** Converts a JavaScript argument to an IR value, or returns undefined if it does not fit `type`. */
@@ -43,7 +44,7 @@ function toValue(given: unknown, type: Type): Value | undefined {
   }
   if (parts.length === 0 || parts.length !== partCount(type)) return undefined;
   const values = parts.map((part, i) => toValue(part, partType(type, i)));
-  return values.includes(undefined) ? undefined : (values as Value[]);
+  return values.every((value) => value !== undefined) ? values : undefined;
 }
 
 function fromValue(value: Value, type: Type): ShaderValue {

@@ -2,6 +2,7 @@
  * Packs textures and samplers into the buffers that `lower/software/image-tables.ts` describes, for code whose image
  * operations have been lowered.
  */
+import { getOrInsert, mustGet } from '../ir/collections.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
@@ -172,8 +173,7 @@ class Tables {
       throw new RangeError(`the texture '${name}' may have ${LONGEST_SIDE} texels along a side`);
     const isBytes = samples === 1 && levels.every((level) => unitOf(level.data, type.texel) === 0xff);
     const { name: key } = poolOf(type, isBytes);
-    const pool = this.pools.get(key) ?? new Pool(isBytes ? undefined : type.texel);
-    this.pools.set(key, pool);
+    const pool = getOrInsert(this.pools, key, () => new Pool(isBytes ? undefined : type.texel));
     const isWritten = type.usage === 'storage' && !decorations.readonly;
     const [firstLevel] = levels.map((level) =>
       this.add(LEVELS, [level.width, level.height, level.depth, pool.add(level, texture, isWritten)]),
@@ -187,9 +187,8 @@ class Tables {
   /** Returns the buffer of a table or pool. All textures and samplers must have been added first. */
   buffer(table: Table): DataView {
     const { name } = table;
-    if (!this.packed.has(name))
-      this.packed.set(name, this.pools.get(name)?.pack() ?? bytesOf(table, this.rows.get(table) ?? []));
-    return this.packed.get(name) as DataView;
+    const pack = (): DataView => this.pools.get(name)?.pack() ?? bytesOf(table, this.rows.get(table) ?? []);
+    return getOrInsert(this.packed, name, pack);
   }
 
   unpack(): void {
@@ -197,7 +196,7 @@ class Tables {
   }
 
   private add(table: Table, row: Value): number {
-    return (this.rows.get(table) as Value[]).push(row) - 1;
+    return mustGet(this.rows, table).push(row) - 1;
   }
 }
 

@@ -27,7 +27,7 @@ export const RECORD: ValueType = { wanted: 'an object of values by name', accept
 
 export const COUNT: ValueType = {
   wanted: 'a whole number',
-  accepts: (value) => Number.isInteger(value) && (value as number) >= 0,
+  accepts: (value) => typeof value === 'number' && Number.isInteger(value) && value >= 0,
 };
 
 export const STRINGS: ValueType = {
@@ -52,7 +52,7 @@ export function without<Table extends object, Name extends keyof Table>(
   table: Table,
   ...names: Name[]
 ): Omit<Table, Name> {
-  const kept = Object.entries(table).filter(([name]) => !names.includes(name as Name));
+  const kept = Object.entries(table).filter(([name]) => names.every((other) => other !== name));
   return Object.fromEntries(kept) as Omit<Table, Name>;
 }
 

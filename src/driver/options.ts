@@ -1,14 +1,12 @@
 /** The options of the public functions, and what they mean to the front end and the passes. */
 
-import type { Capabilities, Capability } from '../features/capabilities.js';
-import { CAPABILITY_NAMES } from '../features/capabilities.js';
+import { CAPABILITY_NAMES, type Capabilities, type Capability } from '../features/capabilities.js';
 import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
-import type { SpirvOptions } from '../targets/spirv/options.js';
-import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
+import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Context, Target } from '../targets/target.js';
 import {
   BOOLEAN,

@@ -101,7 +101,7 @@ export function named(source: ShaderSource, name: string): NamedSource {
 
 /** Checks what the caller gave, and names each shader that has no name after its stage. */
 export function sourcesByStage(sources: ProgramSources): Map<Stage, NamedSource[]> {
-  const stray = Object.keys(sources).find((key) => !STAGES.includes(key as Stage));
+  const stray = Object.keys(sources).find((key) => STAGES.every((stage) => stage !== key));
   if (stray) throw new OptionError(`unknown stage '${stray}': use ${STAGES.join(', ')}`);
   const byStage = new Map<Stage, NamedSource[]>();
   for (const stage of STAGES) {

@@ -36,7 +36,7 @@ function styleOf(options: CompileOptions, minifier: Minifier): Style {
 }
 
 export function codeTargetFor<T extends TargetName>(options: CompileOptions<T>): CodeTarget<CodeFor<T>> {
-  return CODE_TARGETS[options.target ?? 'wgsl'](options) as unknown as CodeTarget<CodeFor<T>>;
+  return CODE_TARGETS[options.target ?? 'wgsl'](options) as CodeTarget<CodeFor<T>>;
 }
 
 /** Finds a target by name. This includes `cpu`, which runs the code and has no emitter. */

@@ -5,6 +5,7 @@
 
 import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../analysis/mentions.js';
 import { isOpen } from '../interface/sizes.js';
+import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -86,7 +87,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   // A missing capability would also cause an error for each of its built-ins, so it is reported alone.
   const unmet = lacking.filter((name) => needs.has(name));
   for (const name of unmet)
-    diagnostics.error(needs.get(name) as Span, `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
+    diagnostics.error(mustGet(needs, name), `${targetName} lacks the capability '${name}': ${CAPABILITIES[name]}`);
   if (unmet.length === 0) for (const [problem, span] of problems) reportUnsupported(problem, span, report, has);
   if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
     const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;

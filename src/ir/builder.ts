@@ -160,8 +160,8 @@ export class Builder {
   }
 
   extract(composite: Inst, index: Inst | number): Inst {
-    const known = typeof index === 'number' ? index : constantIndex(index);
-    if (known === undefined) return this.emit(Op.extract, partType(composite.type, 0), [composite, index as Inst]);
+    const known = typeof index === 'number' ? index : (constantIndex(index) ?? index);
+    if (typeof known !== 'number') return this.emit(Op.extract, partType(composite.type, 0), [composite, known]);
     const inRange = known >= 0 && known < partCount(composite.type);
     if (inRange && composite.type.kind === 'vector') return this.swizzle(composite, [known]);
     return this.emit(Op.extract, partType(composite.type, known), [composite, this.int(known)]);
@@ -208,9 +208,9 @@ export class Builder {
   }
 
   access(pointer: Inst, index: Inst | number): Inst {
-    const known = typeof index === 'number' ? index : constantIndex(index);
-    const type = pointerTo(pointer.space, partType(pointer.pointee, known ?? 0));
-    return this.emit(Op.access, type, [pointer, known === undefined ? (index as Inst) : this.int(known)]);
+    const known = typeof index === 'number' ? index : (constantIndex(index) ?? index);
+    const type = pointerTo(pointer.space, partType(pointer.pointee, typeof known === 'number' ? known : 0));
+    return this.emit(Op.access, type, [pointer, typeof known === 'number' ? this.int(known) : known]);
   }
 
   load(pointer: Inst): Inst {

@@ -1,6 +1,5 @@
 /** Copies regions, functions and whole modules. */
-import type { Cursor } from './cursor.js';
-import { endOf } from './cursor.js';
+import { type Cursor, endOf } from './cursor.js';
 import { Module } from './module.js';
 import { type Func, type Inst, isJump, Region } from './nodes.js';
 import { Op } from './op.js';

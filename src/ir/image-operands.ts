@@ -41,6 +41,12 @@ export function imageOperands(inst: Inst): ImageOperands {
   return operands;
 }
 
+/** Returns the coordinates of a lookup or a texel access. Only queries have none. */
+export function coordOf({ coord }: ImageOperands): Inst {
+  if (!coord) throw new TypeError('this image operation has no coordinates');
+  return coord;
+}
+
 const EXPLICIT_LOD = imageOperandMask(['lod', 'ddx']);
 
 /** Whether a `sample` takes its level of detail from the neighbouring invocations. */

@@ -97,6 +97,18 @@ export function structLayout(placements: readonly MemberPlacement[], packing: Pa
   return { size: packing === 'scalar' ? end : alignUp(end, align), align, stride: 0, members };
 }
 
+/** Returns the layout of one component, column or element. `layout` must be that of a vector, matrix or array. */
+export function elementLayout(layout: Layout): Layout {
+  if (!layout.element) throw new TypeError('this layout has no elements');
+  return layout.element;
+}
+
+/** Returns the offsets and layouts of the members. `layout` must be that of a struct. */
+export function memberLayouts(layout: Layout): readonly MemberLayout[] {
+  if (!layout.members) throw new TypeError('this layout has no members');
+  return layout.members;
+}
+
 /** Returns the offset and the layout of part `index` of a composite. */
 export function partLayout(layout: Layout, index: number): MemberLayout {
   return layout.members?.[index] ?? { offset: index * layout.stride, layout: layout.element as Layout };
@@ -104,6 +116,6 @@ export function partLayout(layout: Layout, index: number): MemberLayout {
 
 /** Returns a matrix's layout in the terms that APIs use: its majorness and its matrix stride. */
 export function matrixOrder(layout: Layout): { rowMajor: boolean; vectorStride: number } {
-  const componentStride = (layout.element as Layout).stride;
+  const componentStride = elementLayout(layout).stride;
   return { rowMajor: componentStride > layout.stride, vectorStride: Math.max(componentStride, layout.stride) };
 }

@@ -1,5 +1,7 @@
 /** A module of the IR: its entry points, functions, global variables and interned constants. */
+
 import { NO_SPAN, type Span } from '../source/files.js';
+import { getOrInsert } from './collections.js';
 import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conventions.js';
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
@@ -125,13 +127,11 @@ export class Module {
 
   /** Returns the value that reads a specialization constant. The first call declares the constant. */
   override(override: Override, span: Span = NO_SPAN): Inst {
-    let value = this.overrides.get(override);
-    if (!value) {
-      value = this.create(Op.override, override.type, [], 0, override, span);
+    return getOrInsert(this.overrides, override, () => {
+      const value = this.create(Op.override, override.type, [], 0, override, span);
       value.name = override.name;
-      this.overrides.set(override, value);
-    }
-    return value;
+      return value;
+    });
   }
 
   addVariable(name: string, space: Space, type: Type, decorations: Decorations = {}, span: Span = NO_SPAN): Variable {
@@ -170,11 +170,7 @@ export class Module {
   }
 
   private intern(op: Op, type: Type, key: unknown, payload: Payload): Inst {
-    let ofType = this.constants.get(type);
-    if (!ofType) {
-      ofType = new Map();
-      this.constants.set(type, ofType);
-    }
+    const ofType = getOrInsert(this.constants, type, () => new Map<unknown, Inst>());
     let inst = ofType.get(key);
     if (!inst) {
       inst = this.create(op, type, [], 0, payload);

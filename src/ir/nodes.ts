@@ -14,6 +14,7 @@
  */
 import type { Span } from '../source/files.js';
 import type { Decorations } from './interface.js';
+import type { Layout } from './layout.js';
 import { Op } from './op.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
 import { hasTrait } from './opcodes/table.js';
@@ -284,6 +285,12 @@ export class Variable {
 
   get span(): Span {
     return this.pointer.span;
+  }
+
+  /** The layout of a variable that is known to be a buffer. */
+  get layout(): Layout {
+    if (!this.decorations.layout) throw new TypeError(`'${this.name}' has no layout`);
+    return this.decorations.layout;
   }
 }
 

@@ -1,4 +1,5 @@
 /** Writes a module in the text form, which `parse.ts` reads back. `docs/internals/ir.md` describes it. */
+import { getOrInsert } from './collections.js';
 import { CONVENTIONS } from './conventions.js';
 import type { Decorations } from './interface.js';
 import { layoutOf, type Packing } from './layout.js';
@@ -31,15 +32,12 @@ class Names {
   }
 
   of(entity: object, wanted: string): string {
-    let name = this.given.get(entity);
-    if (name === undefined) {
+    return getOrInsert(this.given, entity, () => {
       const hint = wanted.replace(/\W/g, '_');
       const count = this.counts.get(hint) ?? 0;
       this.counts.set(hint, count + 1);
-      name = hint === '' ? `${count}` : count === 0 ? hint : `${hint}.${count}`;
-      this.given.set(entity, name);
-    }
-    return name;
+      return hint === '' ? `${count}` : count === 0 ? hint : `${hint}.${count}`;
+    });
   }
 }
 

@@ -2,6 +2,7 @@
  * The types of the IR. Structs are distinct by declaration; every other type is interned, so `===` compares types.
  * A derived type is cached on what it derives from, and is collected with it. `type-queries.ts` takes types apart.
  */
+import { getOrInsert } from './collections.js';
 import type {
   ArrayType,
   AtomicType,
@@ -61,17 +62,12 @@ function make<T extends Type>(fields: Omit<T, keyof Interned>): T {
     format: undefined,
     comparison: undefined,
   };
-  return Object.assign(blank, fields) as unknown as T;
+  return Object.assign(blank, fields) as T;
 }
 
 function derive<T extends Type>(from: Type, key: number | string, fields: () => Omit<T, keyof Interned>): T {
   from.derived ??= new Map();
-  let type = from.derived.get(key);
-  if (!type) {
-    type = make<T>(fields());
-    from.derived.set(key, type);
-  }
-  return type as T;
+  return getOrInsert(from.derived, key, () => make<T>(fields())) as T;
 }
 
 /** The scalar and vector types, indexed by the id of the scalar type and then by length. */
@@ -152,7 +148,7 @@ function longArrayOf(element: Type, length: number, fields: () => Omit<ArrayType
 }
 
 /** The array types whose length is an override. The map is weak, since an override dies with its module. */
-const overriddenArrays = new WeakMap<Override, ArrayType[]>();
+const overriddenArrays = new WeakMap<Override, Map<Type, ArrayType>>();
 
 export function arrayOf(element: Type, length: number, override?: Override): ArrayType {
   const fields = (): Omit<ArrayType, keyof Interned> => ({ kind: 'array', element, length, override });
@@ -160,10 +156,8 @@ export function arrayOf(element: Type, length: number, override?: Override): Arr
     const isKept = length <= LONGEST_KEPT || !element.scalar;
     return isKept ? derive<ArrayType>(element, length, fields) : longArrayOf(element, length, fields);
   }
-  const known = overriddenArrays.get(override) ?? [];
-  overriddenArrays.set(override, known);
-  if (!known.some((type) => type.element === element)) known.push(make<ArrayType>(fields()));
-  return known.find((type) => type.element === element) as ArrayType;
+  const known = getOrInsert(overriddenArrays, override, () => new Map<Type, ArrayType>());
+  return getOrInsert(known, element, () => make<ArrayType>(fields()));
 }
 
 export function structOf(name: string, members: readonly Member[], anonymous = false): StructType {

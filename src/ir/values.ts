@@ -65,6 +65,18 @@ export function filledWith(type: Type, n: number): Value {
   return new Array<Value>(partCount(type)).fill(filledWith(partType(type, 0), n));
 }
 
+/** Narrows a value whose type is known to be a scalar. */
+export function asScalar(value: Value): Scalar {
+  if (typeof value === 'object') throw new TypeError('this value is not a scalar');
+  return value;
+}
+
+/** Narrows a value whose type is known to be a float, or an integer of at most 32 bits. */
+export function asNumber(value: Value): number {
+  if (typeof value !== 'number') throw new TypeError('this value is not a number');
+  return value;
+}
+
 export function partsOf(value: Value): readonly Value[] {
   return value as readonly Value[];
 }

@@ -8,6 +8,7 @@
 import { matchVaryings } from '../interface/match-varyings.js';
 import { interfaceName } from '../interface/resources.js';
 import { varyingsOf } from '../interface/slots.js';
+import { mustGet } from '../ir/collections.js';
 import type { Conventions } from '../ir/conventions.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
@@ -70,7 +71,7 @@ function varyingsThatMayDiffer(modules: readonly Module[]): Variable[] {
   if (producer?.modes.outputPrimitive === 'points' || producer?.modes.pointMode) return [];
   if (producer?.stage !== 'vertex') return used;
   const [outputs, perVertex] = [matchVaryings(producer, last), writtenPerVertex(producer)];
-  return used.filter((input) => !outputs.has(input) || perVertex.has((outputs.get(input) as Variable).pointer));
+  return used.filter((input) => !outputs.has(input) || perVertex.has(mustGet(outputs, input).pointer));
 }
 
 function intersection(variables: readonly Variable[], pointers: ReadonlySet<Inst>): Variable[] {

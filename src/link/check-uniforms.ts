@@ -1,7 +1,7 @@
 /** Reports GLSL's link errors among uniforms and blocks, which the stages of a program share by name. */
 
 import { interfaceName } from '../interface/resources.js';
-import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
+import { elementLayout, type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import type { SourceRules } from '../ir/source-rules.js';
@@ -81,7 +81,7 @@ function layoutDifference(name: string, type: Type, a: Layout, b: Layout): strin
   } else if (type.kind === 'matrix' && matrixOrder(a).rowMajor !== matrixOrder(b).rowMajor) {
     return `'${name}' is row_major in only one`;
   } else if (type.kind === 'array') {
-    const difference = layoutDifference(`${name}[]`, type.element, a.element as Layout, b.element as Layout);
+    const difference = layoutDifference(`${name}[]`, type.element, elementLayout(a), elementLayout(b));
     if (difference) return difference;
   }
   return a.stride === b.stride ? undefined : `'${name}' has different strides`;

@@ -1,7 +1,9 @@
 /** Finds what `#include` names, among files and in npm packages. */
+
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
+import { getOrInsert } from '../ir/collections.js';
 import { readText, statOf } from './files.js';
 
 /** A callback for each path that is tried. A missing one matters too, since a file created there would be included. */
@@ -48,9 +50,7 @@ export function includeFrom(
       observe?.(candidate, found);
       if (!found) continue;
       const real = realpathSync.native(candidate);
-      const name = firstNames.get(real) ?? candidate;
-      firstNames.set(real, name);
-      return { name, text: readText(candidate) };
+      return { name: getOrInsert(firstNames, real, () => candidate), text: readText(candidate) };
     }
     return undefined;
   };

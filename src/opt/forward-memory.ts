@@ -117,8 +117,8 @@ export class KnownMemory {
       if (other !== undefined && other < components.length) components[other] = fact.value;
     }
     components[component] = value;
-    if (!components.includes(undefined))
-      store.args = [vector, builder.at(store).construct(vector.pointee, components as Inst[])];
+    if (components.every((part) => part !== undefined))
+      store.args = [vector, builder.at(store).construct(vector.pointee, components)];
   }
 
   private containing(pointer: Inst): Fact | undefined {

@@ -6,8 +6,10 @@
  * The callee's `var`s come along, so they start afresh on every call. Where its only return is its last instruction
  * there is no need for the block. A body is moved to its last call, and copied to the others.
  */
+
 import { Builder } from '../ir/builder.js';
 import { Cloner } from '../ir/clone.js';
+import { mustGet } from '../ir/collections.js';
 import { before, endOf, insertRange } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { depthOf, type Func, type Inst } from '../ir/nodes.js';
@@ -86,7 +88,7 @@ function run(module: Module, policy: Policy): boolean {
   const { functions } = module;
   if (functions.length === 1) return false;
   const summaries = new Map(functions.map((fn) => [fn, summarize(fn)]));
-  const summaryOf = (fn: Func): Summary => summaries.get(fn) as Summary;
+  const summaryOf = (fn: Func): Summary => mustGet(summaries, fn);
   const order = calleesFirst(module.roots, (fn) => summaryOf(fn).sites);
   for (const fn of module.roots) summaryOf(fn).calls++;
   for (const fn of order) for (const call of summaryOf(fn).sites) summaryOf(call.callee).calls++;

@@ -13,7 +13,7 @@ import { constantIndex, type Inst, indicesOf, rootOf, type Variable } from '../i
 import { Op } from '../ir/op.js';
 import { containsType, isHandle, partCount, partType } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
-import { type Scalar, type Value, wrapper } from '../ir/values.js';
+import { type Value, wrapper } from '../ir/values.js';
 import { rewriteModule } from '../ir/walk.js';
 import type { ProgramPass, Reporter } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
@@ -96,7 +96,7 @@ function asValue(type: Type, given: UniformValue): Value | undefined {
     fits &&= isNumber || (typeof x === 'boolean' && part.class === 'bool');
     if (!fits || part.class === 'bool') return Boolean(x);
     const wrapped = wrapper(part)(part.bits === 64 && part.class !== 'float' ? BigInt(x) : Number(x));
-    fits &&= part.class === 'float' || BigInt(wrapped) === BigInt(x as Scalar);
+    fits &&= part.class === 'float' || BigInt(wrapped) === BigInt(x);
     return wrapped;
   };
   const value = take(type);

@@ -120,7 +120,7 @@ class Promoter {
     if (user.op === Op.store && isSimpleDestination(pointer)) local.stores.push(user);
     else if (user.op !== Op.load) local.needsMemory = true;
     if (!local.scope && user.op === Op.store && pointer.op === Op.var) local.scope = user.region;
-    else if (local.scope !== user.parent && !this.around.includes(local.scope as Region))
+    else if (!local.scope || (local.scope !== user.parent && !this.around.includes(local.scope)))
       local.scope = local.variable.region;
   }
 

@@ -76,10 +76,10 @@ export function forwardCondition(builder: Builder, construct: Inst, exits: reado
  */
 export function liftInnerIf(outer: Inst, exits: readonly Inst[], budget: number): Inst | undefined {
   const then = outer.regions[0];
-  const otherwise = outer.regions[1].first;
+  const otherwise = outer.regions[1].head;
   const end = then.terminator;
   const inner = end.prev;
-  if (inner?.op !== Op.if || outer.imm || inner.imm || !fallsOut(end) || !fallsOut(otherwise as Inst)) return undefined;
+  if (inner?.op !== Op.if || outer.imm || inner.imm || !fallsOut(end) || !fallsOut(otherwise)) return undefined;
   const skip = inner.regions[1].head;
   if (exits.length !== 2 || !fallsOut(skip) || inner.results.length !== end.args.length) return undefined;
   const passesOn = (result: Inst, i: number): boolean => end.args[i] === result && skip.args[i] === otherwise?.args[i];

@@ -8,8 +8,10 @@
  * simplified as it is built. So nothing is gained by iterating, except after a change to a loop, which is only
  * understood at its end.
  */
+
 import { isPure } from '../analysis/effects.js';
 import { Builder } from '../ir/builder.js';
+import { mustPop } from '../ir/collections.js';
 import { endOf, truncateAfter } from '../ir/cursor.js';
 import type { Module } from '../ir/module.js';
 import { type Func, fallsOut, type Inst, isJump, type Payload, type Region } from '../ir/nodes.js';
@@ -148,7 +150,7 @@ class Simplifier extends Builder {
       inst = next;
     }
     this.scopes.pop();
-    while (decided.length > known) truths[(decided.pop() as Inst).id] = undefined;
+    while (decided.length > known) truths[mustPop(decided).id] = undefined;
   }
 
   private sweepOperation(inst: Inst): void {

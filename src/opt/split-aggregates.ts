@@ -8,7 +8,9 @@
  * An aggregate that is only written whole is better promoted whole. One that is indexed dynamically or passed by
  * pointer cannot be split.
  */
+
 import { Builder } from '../ir/builder.js';
+import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { constantIndex, type Func, type Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -110,7 +112,7 @@ function rewrite(builder: Builder, fn: Func, nodes: Map<Inst, AggregateNode>): v
       declare(node, inst.name);
       divided.set(inst, node);
     } else if (inst.op === Op.access) {
-      const part = nodes.get(inst) as AggregateNode;
+      const part = mustGet(nodes, inst);
       if (part.pointer) inst.forwardTo(part.pointer);
       else divided.set(inst, part);
     } else if (inst.op === Op.load) inst.forwardTo(load(node));

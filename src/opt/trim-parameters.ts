@@ -5,7 +5,9 @@
  *
  * A pointer that is only read becomes a value: some producers pass every argument so. Exports keep their signatures.
  */
+
 import { Builder } from '../ir/builder.js';
+import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { type Func, type Inst, indicesOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -17,7 +19,7 @@ import type { Pass } from '../pass/pass.js';
 export function trimParameters(module: Module): boolean {
   if (module.functions.length === 1) return false;
   const within = new Map(module.functions.map((fn) => [fn, callsIn(fn.body)]));
-  const callsOf = (fn: Func): Inst[] => within.get(fn) as Inst[];
+  const callsOf = (fn: Func): Inst[] => mustGet(within, fn);
   const calls = new Map(calleesFirst(module.roots, callsOf).map((fn): [Func, Inst[]] => [fn, []]));
   for (const fn of calls.keys()) {
     countUses(fn);

@@ -96,7 +96,7 @@ function bound<B extends Binding>(kind: B['kind'], point: BindingPoint, rest: Om
 function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: Type): Binding {
   const { variable, kind, initial } = resource;
   const layout = resource.layout as Layout;
-  const lowered = variable.decorations.layout as Layout;
+  const lowered = variable.layout;
   const stored = point.count === undefined ? variable.type : partType(variable.type, 0);
   const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
   const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';

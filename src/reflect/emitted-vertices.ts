@@ -99,8 +99,8 @@ class Counter {
       this.known.set(inst, returned?.values[0]);
       return returned;
     } else {
-      const computable = OPCODES[op].evaluator && !values.includes(undefined);
-      this.known.set(inst, computable ? evaluate(inst, values as Value[]) : undefined);
+      const computable = OPCODES[op].evaluator && values.every((value) => value !== undefined);
+      this.known.set(inst, computable ? evaluate(inst, values) : undefined);
     }
     return state;
   }
@@ -109,8 +109,8 @@ class Counter {
     const { op, regions } = construct;
     if (selector === undefined) return regions.flatMap((region) => this.region(region, state));
     if (op === Op.if) return this.region(regions[selector ? 0 : 1], state);
-    const [chosen, fallback] = [selector as number, 'default' as const].map((label) =>
-      construct.cases.findIndex((labels) => labels.includes(label)),
+    const [chosen, fallback] = [selector, 'default'].map((wanted) =>
+      construct.cases.findIndex((labels) => labels.some((label) => label === wanted)),
     );
     return this.region(regions[chosen < 0 ? fallback : chosen], state);
   }

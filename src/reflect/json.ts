@@ -3,7 +3,7 @@ import type { Scalar } from '../ir/values.js';
 import type { JsonScalar } from './reflection.js';
 
 export function jsonScalar(x: Scalar): JsonScalar {
-  return typeof x === 'boolean' || Number.isFinite(x) ? (x as number | boolean) : String(x);
+  return typeof x === 'boolean' || (typeof x === 'number' && Number.isFinite(x)) ? x : String(x);
 }
 
 /** Copies the fields that have a value, to the end of `start` if that is given. */

@@ -1,7 +1,7 @@
 /** Describes the members of a block and their layout, for reflection. */
 
 import { glslTypeName } from '../interface/type-names.js';
-import { type Layout, matrixOrder, partLayout } from '../ir/layout.js';
+import { elementLayout, type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Member, StructType, Type } from '../ir/types.js';
 import { isZeroValue, partsOf, type Value } from '../ir/values.js';
 import { jsonScalar } from './json.js';
@@ -27,7 +27,7 @@ function describeMember(member: Member, offset: number, whole: Layout): BlockMem
   let layout = whole;
   for (; type.kind === 'array'; type = type.element) {
     array.push({ length: type.length, stride: layout.stride });
-    layout = layout.element as Layout;
+    layout = elementLayout(layout);
   }
   const described: BlockMember = { name: member.name, type: glslTypeName(type), offset, size: whole.size };
   if (array.length > 0) described.array = array;

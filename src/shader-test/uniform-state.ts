@@ -1,4 +1,5 @@
 /** The uniforms of a program as OpenGL sees them: set by name, with a texture unit as the value of each sampler. */
+import { mustGet } from '../ir/collections.js';
 import type { Scalar } from '../ir/values.js';
 import { blocksWith, holdsUniforms } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
@@ -27,7 +28,7 @@ export class UniformState {
     const owners = blocksWith([...this.blocks.keys()], name);
     const chosen = owners[0]?.name.endsWith(']') ? owners.slice(blockIndex, blockIndex + 1) : owners;
     try {
-      for (const block of chosen) writeUniform(this.blocks.get(block) as DataView, block, name, values);
+      for (const block of chosen) writeUniform(mustGet(this.blocks, block), block, name, values);
     } catch (error) {
       throw error instanceof RangeError ? new Failure(error.message) : error;
     }

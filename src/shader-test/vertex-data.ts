@@ -29,7 +29,7 @@ function parseHeading(heading: string): { name: string; type: typeof F32; size: 
 
 export function parseVertexData([headings, ...rows]: readonly Line[]): VertexData {
   const columns = headings?.text.split(' ').map(parseHeading) ?? [];
-  const data = new Map(columns.map(({ name }) => [name, [] as Scalar[][]]));
+  const data = new Map(columns.map(({ name }): [string, Scalar[][]] => [name, []]));
   const width = columns.reduce((sum, { size }) => sum + size, 0);
   for (const { text, number } of rows) {
     const words = text.split(' ');

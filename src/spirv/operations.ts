@@ -32,6 +32,13 @@ export class OperationTable {
     return (row && opcodeIn(row, scalarClass)) || undefined;
   }
 
+  /** `toSpirv`, for an operation that the table is known to have. */
+  opcodeOf(op: Op, scalarClass: ScalarClass): number {
+    const opcode = this.toSpirv(op, scalarClass);
+    if (opcode === undefined) throw new Error(`SPIR-V has no ${Op[op]} of ${scalarClass}`);
+    return opcode;
+  }
+
   /** Finds the operation for an opcode. A linear search is enough, because the reader caches the result. */
   fromSpirv(opcode: number): Reading | undefined {
     const row = opcode === 0 ? undefined : this.rows().find((candidate) => candidate.includes(opcode, 1));
@@ -42,7 +49,7 @@ export class OperationTable {
 function opcodeIn(row: Row, scalarClass: ScalarClass): number {
   if (row.length === 2 || scalarClass === 'float') return row[1];
   if (scalarClass === 'bool') return row[4] ?? 0;
-  return (scalarClass === 'uint' && row.length > 3 ? row[3] : row[2]) as number;
+  return (scalarClass === 'uint' && row.length > 3 ? row[3] : row[2]) ?? 0;
 }
 
 export const CORE_OPERATIONS = new OperationTable(() => [

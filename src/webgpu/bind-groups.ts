@@ -1,4 +1,5 @@
 /** Turns the state of a program into bind groups, and uploads the uniforms that have changed. */
+import { getOrInsert, mustGet } from '../ir/collections.js';
 import type { SlotState } from './program-state.js';
 import { byGroup } from './slots.js';
 import { UniformArena } from './uniform-arena.js';
@@ -54,7 +55,7 @@ export class BindGroups {
     for (const [index, slots] of this.groups.entries()) {
       const resources = slots.map((slot) => slot.resource ?? this.fallback(slot));
       const bindGroup = this.bindGroupOf(index, resources);
-      const offsets = slots.filter(isDynamic).map((slot) => (this.uploads.get(slot) as Upload).dynamicOffset);
+      const offsets = slots.filter(isDynamic).map((slot) => mustGet(this.uploads, slot).dynamicOffset);
       pass.setBindGroup(index, bindGroup, offsets);
     }
   }
@@ -73,9 +74,7 @@ export class BindGroups {
       const { name } = binding.kind === 'atomic-counters' ? binding.members[0] : binding;
       throw new TypeError(`the program uses '${name}': set it to a ${buffer ? 'GPUBuffer' : 'GPUTexture'} first`);
     }
-    const made = this.samplers.get(sampler.type) ?? this.device.createSampler(defaultSampler(sampler.type));
-    this.samplers.set(sampler.type, made);
-    return made;
+    return getOrInsert(this.samplers, sampler.type, () => this.device.createSampler(defaultSampler(sampler.type)));
   }
 
   private upload(slot: SlotState, bytes: DataView<ArrayBuffer>): GPUBufferBinding {
@@ -92,10 +91,7 @@ export class BindGroups {
 
   private bindGroupOf(index: number, resources: readonly GPUBindingResource[]): GPUBindGroup {
     let cache = this.caches[index];
-    for (const resource of resources) {
-      if (!cache.next.has(resource)) cache.next.set(resource, { next: new WeakMap() });
-      cache = cache.next.get(resource) as Cache;
-    }
+    for (const resource of resources) cache = getOrInsert(cache.next, resource, emptyCache);
     cache.bindGroup ??= this.device.createBindGroup({
       label: this.label,
       layout: this.layouts[index],
@@ -104,6 +100,8 @@ export class BindGroups {
     return cache.bindGroup;
   }
 }
+
+const emptyCache = (): Cache => ({ next: new WeakMap() });
 
 function entryOf({ entry }: SlotState): GPUBindGroupLayoutEntry {
   return entry as GPUBindGroupLayoutEntry;

@@ -1,4 +1,5 @@
 /** Holds the current values of a program's uniforms, textures, samplers and buffers, set by their GLSL names. */
+import { getOrInsert } from '../ir/collections.js';
 import { blocksWith, holdsUniforms, namesOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
@@ -153,10 +154,8 @@ export class ProgramState {
     if (isRecord(value)) return { ...value } as unknown as GPUBufferBinding;
     if (classOf(value) !== 'GPUTexture') return (value ?? undefined) as GPUBindingResource | undefined;
     const texture = value as GPUTexture;
-    const views = this.views.get(slot) ?? new WeakMap();
-    this.views.set(slot, views);
-    if (!views.has(texture)) views.set(texture, texture.createView(viewFor(binding, texture)));
-    return views.get(texture);
+    const views = getOrInsert(this.views, slot, () => new WeakMap());
+    return getOrInsert(views, texture, () => texture.createView(viewFor(binding, texture)));
   }
 
   private listNames(): string {

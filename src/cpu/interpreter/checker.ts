@@ -5,6 +5,7 @@
  * it, which propagates the symbol component by component. It is reported only when it decides a branch or an address,
  * or leaves the shader. The report points at the first load of the scalar from its variable.
  */
+import { getOrInsert, mustGet } from '../../ir/collections.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
 import type { Evaluator } from '../../ir/opcodes/info.js';
@@ -107,7 +108,7 @@ export class Checker {
   settle(value: Value, type: Type, group: Group, lane: number, user: Span = NO_SPAN): Value {
     const symbol = findUnset(value);
     if (!symbol) return value;
-    const { name, declared, read } = this.origins.get(symbol) as Origin;
+    const { name, declared, read } = mustGet(this.origins, symbol);
     const subject = name ? `'${name}'` : 'a value';
     if (read === undefined) {
       const problem = user === NO_SPAN ? 'is not set, or not in full' : 'is used but was never set';
@@ -161,10 +162,9 @@ export class Checker {
     const result = group.register(load);
     const stamped = new Map<symbol, symbol>();
     const stamp = (symbol: symbol): Value => {
-      const origin = this.origins.get(symbol) as Origin;
+      const origin = mustGet(this.origins, symbol);
       if (origin.read !== undefined) return mark(symbol);
-      if (!stamped.has(symbol)) stamped.set(symbol, this.symbolFor({ ...origin, read: load.span }));
-      return mark(stamped.get(symbol) as symbol);
+      return mark(getOrInsert(stamped, symbol, () => this.symbolFor({ ...origin, read: load.span })));
     };
     return (active) => {
       for (const lane of active)

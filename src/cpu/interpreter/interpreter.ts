@@ -98,7 +98,8 @@ export class Interpreter {
   private enter(owner: Inst | null, regions: readonly Region[], lanes: readonly (Lanes | undefined)[]): void {
     const ready: Strand[] = [];
     for (let i = lanes.length - 1; i >= 0; i--) {
-      if (lanes[i]?.length) ready.push({ from: regions[i].head, lanes: lanes[i] as Lanes });
+      const entering = lanes[i];
+      if (entering?.length) ready.push({ from: regions[i].head, lanes: entering });
     }
     this.frames.push({ owner, ready, continuing: [], done: [], trips: 0 });
   }

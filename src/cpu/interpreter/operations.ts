@@ -35,9 +35,9 @@ function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
 }
 
 function flushing(evaluate: Evaluator): Evaluator {
-  const isNormal = (x: Scalar): boolean => x === 0 || !(Math.abs(x as number) < 2 ** -126);
+  const isNormal = (x: Scalar): boolean => x === 0 || !(Math.abs(Number(x)) < 2 ** -126);
   const flush = (value: Value): Value =>
-    typeof value === 'object' ? value.map(flush) : isNormal(value) ? value : 0 * (value as number);
+    typeof value === 'object' ? value.map(flush) : isNormal(value) ? value : 0 * Number(value);
   return (args) => {
     const value = evaluate(args);
     return everyScalar(value, isNormal) ? value : flush(value);

@@ -3,7 +3,7 @@
 import { firstComponent, slotsOf } from '../../interface/slots.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ScalarType, Varying } from '../../ir/types.js';
-import { filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js';
+import { asScalar, filledWith, type Scalar, type Value, wrapper } from '../../ir/values.js';
 import { assemble, scalarsOf } from '../scalars.js';
 import type { Vector } from './triangle.js';
 
@@ -86,7 +86,7 @@ export class Varyings {
 
 function interpolateScalar(source: Source, corners: CornerValues, weights: Weights): Scalar {
   const { index, type, interpolation = 'smooth' } = source;
-  if (index < 0) return filledWith(type, 0) as Scalar;
+  if (index < 0) return asScalar(filledWith(type, 0));
   const a = corners[0][index];
   const b = corners[1][index];
   const c = corners[2][index];

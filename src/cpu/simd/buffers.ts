@@ -1,5 +1,6 @@
 /** Copies the caller's buffers into the heap, the only memory that WebAssembly sees, and copies written ones back. */
 
+import { mustGet } from '../../ir/collections.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Kernel } from '../../targets/wasm/emit/index.js';
 import type { Resources } from '../engine.js';
@@ -53,7 +54,7 @@ export function copyIn(heap: Heap, { buffers }: Kernel, resources: Resources): C
     heap.bytes.fill(0, address + end - start, address + size);
     for (const copy of members) {
       copy.address = address + copy.bytes.byteOffset - start;
-      heap.words.set([copy.address, copy.bytes.length], (buffers.get(copy.variable) as number) / 4);
+      heap.words.set([copy.address, copy.bytes.length], mustGet(buffers, copy.variable) / 4);
     }
   }
   return copies;

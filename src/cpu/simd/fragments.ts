@@ -164,7 +164,7 @@ export class SpanJob implements FragmentSink, Job {
       writeWord(this, at++, type, first);
       for (let corner = 1; corner < 3; corner++) {
         const other = index < 0 ? first : corners[corner][index];
-        floats[at++] = other === first ? 0 : (other as number) - (first as number);
+        floats[at++] = other === first ? 0 : Number(other) - Number(first);
       }
     }
   }

@@ -1,5 +1,6 @@
 /** Runs the jobs of one kernel: lays out the heap, spreads the items over threads, and formats errors and prints. */
 
+import { mustGet } from '../../ir/collections.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { scalarOf } from '../../ir/type-queries.js';
@@ -49,10 +50,12 @@ export function readLane({ words, floats }: Heap, address: number, lane: number,
   });
 }
 
+type Binding = { resources: Resources; written: Copy[]; top: number; token: object };
+
 export class Runner {
   private module: WebAssembly.Module | undefined;
   /** The current bindings. While `token` is the heap's `owner`, their buffers are still in the heap. */
-  private binding = { resources: (() => undefined) as Resources, written: [] as Copy[], top: 0, token: {} };
+  private binding: Binding = { resources: () => undefined, written: [], top: 0, token: {} };
 
   constructor(
     readonly kernel: Kernel,
@@ -108,7 +111,7 @@ export class Runner {
   }
 
   private print(heap: Heap, site: Inst, frame: number, lanes: number): void {
-    const offsets = this.kernel.printed.get(site) as number[];
+    const offsets = mustGet(this.kernel.printed, site);
     for (let lane = 0; lane < 4; lane++) {
       const read = ({ type }: Inst, i: number) => ({
         value: readLane(heap, frame + offsets[i], lane, type),

@@ -5,7 +5,7 @@ import { evaluate, OPCODES } from '../../ir/opcodes/table.js';
 import { swizzleAt } from '../../ir/swizzle.js';
 import { componentCount, scalarOf } from '../../ir/type-queries.js';
 import { BOOL, type Override, type ScalarType } from '../../ir/types.js';
-import { componentsOf, type Scalar, wrapper } from '../../ir/values.js';
+import { asScalar, componentsOf, type Scalar, wrapper } from '../../ir/values.js';
 import { LIMITS } from '../../source/limits.js';
 
 /** Values for specialization constants, by id or name. */
@@ -62,7 +62,7 @@ export class Formulas {
     if (!OPCODES[op].componentwise) return undefined;
     const operands = args.map((arg) => componentsIn(arg)[component] ?? componentsIn(arg)[0]);
     const values = operands.map((operand) => operand.value);
-    const value = evaluate({ op, type, args: operands, imm: 0 }, values) as Scalar;
+    const value = asScalar(evaluate({ op, type, args: operands, imm: 0 }, values));
     return this.intern({ name: '', type, value, formula: { op, operands } });
   }
 

@@ -14,7 +14,7 @@ import { refuseRoundingMode, roundedAsDecorated } from './rounding.js';
 
 /** Reads the first operand with the opcode's signedness. If the opcode takes either, picks the one with fewer casts. */
 function firstOperand(r: Reader, { op, classes }: Reading, i: number): Inst {
-  if (classes.length === 1) return r.integer(i, classes[0] as 'int' | 'uint');
+  if (classes.length === 1) return r.integer(i, classes[0] === 'int' ? 'int' : 'uint');
   const value = r.components(i, INTEGERS);
   if (op === Op.eq || op === Op.ne)
     return value.op === Op.constant ? r.as(i, r.components(i + 1, INTEGERS).type) : value;

@@ -1,4 +1,5 @@
 /** Builds a function's control flow graph, and finds its dominators and join points. */
+import { mustPop } from '../../ir/collections.js';
 import { type Inst, NONE } from '../../ir/nodes.js';
 import { Hint, type Op } from '../../ir/op.js';
 import { Spv } from '../../spirv/enums.generated.js';
@@ -176,7 +177,7 @@ function reversePostOrder(entry: Block): Block[] {
     const block = stack[stack.length - 1];
     const { merge, continueTarget, successors } = block;
     const edge = block.followed++;
-    if (edge === successors.length + 2) finished.push(stack.pop() as Block);
+    if (edge === successors.length + 2) finished.push(mustPop(stack));
     else {
       const next = edge === 0 ? merge : edge === 1 ? continueTarget : successors[successors.length + 1 - edge];
       if (!next || next.followed >= 0) continue;

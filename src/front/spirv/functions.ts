@@ -4,6 +4,7 @@
  *
  *   f(&local, &local.x, &buffer.items[i])   =>   f(&local, i),  in which the last two are rebuilt from the first and i
  */
+import { getOrInsert } from '../../ir/collections.js';
 import { constantIndex, type Func, type Inst, indicesOf, NONE, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { typeName } from '../../ir/type-name.js';
@@ -164,15 +165,13 @@ export class FunctionReader {
   private variant(id: number, args: readonly Inst[], passings: readonly Passing[]): Variant {
     const { module, survey, binary } = this.r;
     const key = keyOf(id, args, passings);
-    const known = this.variants.get(key);
-    if (known) return known;
-    const signature = this.signature(id);
-    const span = binary.spanAt(survey.definitionOf(id));
-    const fn = module.addFunction(survey.nameOf(id) || 'function', signature.returnType.ir, span);
-    for (const { type } of args) module.addParam(fn.body, type);
-    const variant = { signature, fn, passings, calls: [], followed: -1 };
-    this.variants.set(key, variant);
-    return variant;
+    return getOrInsert(this.variants, key, () => {
+      const signature = this.signature(id);
+      const span = binary.spanAt(survey.definitionOf(id));
+      const fn = module.addFunction(survey.nameOf(id) || 'function', signature.returnType.ir, span);
+      for (const { type } of args) module.addParam(fn.body, type);
+      return { signature, fn, passings, calls: [], followed: -1 };
+    });
   }
 
   private readBody(variant: Variant): void {

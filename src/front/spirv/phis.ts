@@ -1,4 +1,5 @@
 /** Reads `OpPhi`: finds the values that each edge passes, and binds the phis' ids to them. */
+import { getOrInsert } from '../../ir/collections.js';
 import type { Inst } from '../../ir/nodes.js';
 import { type Type, VOID } from '../../ir/types.js';
 import { Unsupported } from './binary.js';
@@ -54,9 +55,7 @@ export class Phis {
     for (const [i, at] of block.phis.entries()) {
       binary.seek(at);
       for (let j = 3; j < binary.length; j += 2) {
-        const ids = operands.get(binary.word(j + 1)) ?? [];
-        ids[i] = binary.word(j);
-        operands.set(binary.word(j + 1), ids);
+        getOrInsert(operands, binary.word(j + 1), () => [])[i] = binary.word(j);
       }
     }
     this.operands ??= new Map();

@@ -1,4 +1,5 @@
 /** Maps SPIR-V ids to IR types and values, and reads the operands of the current instruction. */
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -168,13 +169,10 @@ export class Reader {
 
   /** Returns the zero of a type. A constant stores every scalar, so each new one counts towards the module's growth. */
   zero(type: Type): Inst {
-    let zero = this.zeros.get(type);
-    if (!zero) {
+    return getOrInsert(this.zeros, type, () => {
       this.b.grow(countScalars(type));
-      zero = this.module.number(type, 0);
-      this.zeros.set(type, zero);
-    }
-    return zero;
+      return this.module.number(type, 0);
+    });
   }
 
   /** Reads an integer operand that must be a constant or a specialization constant. */

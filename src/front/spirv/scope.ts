@@ -2,7 +2,9 @@
  * Bridges SPIR-V's dominance and the IR's lexical scope. A value may be used wherever its block dominates, such as
  * after the loop that computes it. Such a use goes through a variable, which promotion turns into results again.
  */
+
 import type { Builder } from '../../ir/builder.js';
+import { mustGet } from '../../ir/collections.js';
 import { endOf } from '../../ir/cursor.js';
 import { Flag, type Func, type Inst, isTerminator, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -105,7 +107,7 @@ export class Scope {
     for (const value of [...missing].sort((a, b) => a.id - b.id)) {
       this.substitutes.set(value, this.hoist(this.copy(value, (arg) => this.substitutes.get(arg) ?? arg)));
     }
-    return this.substitutes.get(constant) as Inst;
+    return mustGet(this.substitutes, constant);
   }
 
   private copy({ op, type, args, imm, name }: Inst, operand: (arg: Inst) => Inst): Inst {

@@ -2,6 +2,7 @@
  * The first sweep over a module. It checks that the instructions are whole and their results distinct, and notes where
  * each id is defined and what it is called and decorated with. All later reading relies on those checks.
  */
+import { getOrInsert } from '../../ir/collections.js';
 import { AddressingModel, Decoration, Spv } from '../../spirv/enums.generated.js';
 import { HEADER_WORDS, namesOf, shapeOf } from '../../spirv/grammar.js';
 import { Annotations, UNANNOTATED } from './annotations.js';
@@ -105,12 +106,10 @@ export class Survey {
   textOf(id: number, opcode: Spv.String | Spv.ExtInstImport): string {
     const { binary } = this;
     if (this.opcodeOf(id) !== opcode) binary.invalid(`%${id} is not the right kind of operand for ${binary.name}`);
-    const known = this.texts.get(id);
-    if (known !== undefined) return known;
-    const at = this.definitionOf(id);
-    const text = stringAt(binary.words, at + 2, at + (binary.words[at] >>> 16));
-    this.texts.set(id, text);
-    return text;
+    return getOrInsert(this.texts, id, () => {
+      const at = this.definitionOf(id);
+      return stringAt(binary.words, at + 2, at + (binary.words[at] >>> 16));
+    });
   }
 
   /** Whether the instruction at `at` has no effect. Tools leave such instructions anywhere, even outside blocks. */
@@ -130,8 +129,9 @@ export class Survey {
   }
 
   private annotate(id: number): Annotations {
-    this.annotations[this.checked(id)] ??= new Annotations();
-    return this.annotations[id] as Annotations;
+    this.checked(id);
+    this.annotations[id] ??= new Annotations();
+    return this.annotations[id];
   }
 
   /** The member that operands `i` and `i + 1` name. */

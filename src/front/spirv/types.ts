@@ -1,4 +1,5 @@
 /** Reads the declarations of types. Structs that differ in nothing but their layout become one. */
+import { getOrInsert } from '../../ir/collections.js';
 import { type Inst, NONE } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isHandle, isInteger } from '../../ir/type-queries.js';
@@ -239,10 +240,7 @@ export class TypeReader {
     const known = this.structs.get(type.name);
     const sameName = !known || known instanceof Map ? known : new Map([[keyOf(known), known]]);
     this.structs.set(type.name, sameName ?? type);
-    if (!sameName) return type;
-    const key = keyOf(type);
-    if (!sameName.has(key)) sameName.set(key, type);
-    return sameName.get(key) as StructType;
+    return sameName ? getOrInsert(sameName, keyOf(type), () => type) : type;
   }
 
   private pointer(): SpirvType {

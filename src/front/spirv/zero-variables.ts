@@ -6,7 +6,9 @@
  * SPIR-V declares all locals at the top of their function. A store to each there would make the optimizer carry every
  * one through all the constructs before its first use, so those that are first set whole are left as they are.
  */
+
 import { Builder } from '../../ir/builder.js';
+import { mustPop } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -45,7 +47,7 @@ function readWhileUnset(module: Module): Set<Inst> {
       }
       for (const inner of inst.regions) visit(inner);
     }
-    while (setSoFar.length > outside) isSet[(setSoFar.pop() as Inst).id] = 0;
+    while (setSoFar.length > outside) isSet[mustPop(setSoFar).id] = 0;
   };
   for (const { body } of module.functions) visit(body);
   return found;

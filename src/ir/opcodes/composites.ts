@@ -4,6 +4,7 @@ import { unpackSwizzle } from '../swizzle.js';
 import { componentCount, isComposite, isScalarOrVector, partCount, partType, scalarOf } from '../type-queries.js';
 import { BOOL, I32, type ScalarType, type Type, U32 } from '../types.js';
 import {
+  asScalar,
   componentsOf,
   isInt64,
   partsOf,
@@ -58,7 +59,7 @@ function int64ToFloat(x: bigint, to: ScalarType): number {
 
 export function convertScalar(x: Scalar, from: ScalarType, to: ScalarType): Scalar {
   if (to === BOOL) return Number(x) !== 0;
-  if (from.class === 'float' && to.class !== 'float') return floatToInteger(x as number, from, to);
+  if (from.class === 'float' && to.class !== 'float') return floatToInteger(Number(x), from, to);
   if (typeof x !== 'bigint') return wrapper(to)(Number(x));
   if (to.class === 'float') return wrapper(to)(int64ToFloat(x, to));
   return wrapper(to)(isInt64(to) ? x : Number(BigInt.asIntN(32, x)));
@@ -103,11 +104,11 @@ export const COMPOSITES = {
     evaluator:
       () =>
       ([composite, index]) =>
-        partsOf(composite)[index as number] ?? partsOf(composite)[partsOf(composite).length - 1],
+        partsOf(composite)[Number(index)] ?? partsOf(composite)[partsOf(composite).length - 1],
     domain:
       () =>
       ([composite, index]) =>
-        (index as number) in partsOf(composite),
+        Number(index) in partsOf(composite),
   },
   [Op.swizzle]: {
     traits: REGROUP,
@@ -149,7 +150,7 @@ export const COMPOSITES = {
       !extra && isScalarOrVector(from) && isScalarOrVector(to) && from.length === to.length,
     componentwise: true,
     evaluator: ({ args, type }) => {
-      const convert = (x: Value): Value => convertScalar(x as Scalar, scalarOf(args[0].type), scalarOf(type));
+      const convert = (x: Value): Value => convertScalar(asScalar(x), scalarOf(args[0].type), scalarOf(type));
       return ([value]) => (typeof value === 'object' ? value.map(convert) : convert(value));
     },
     domain: ({ args, type }) => {

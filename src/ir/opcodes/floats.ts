@@ -2,7 +2,7 @@
 import { Op } from '../op.js';
 import { withScalar } from '../type-queries.js';
 import { F32, I32, type ScalarType, type Type, U32, vectorOf } from '../types.js';
-import { exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
+import { asNumber, exponentOf, halfFromBits, halfToBits, roundEven, roundToHalf } from '../values.js';
 import { componentwise, FLOATS, fixed, following, isOf, type OpInfo, single, toBools, uniform } from './info.js';
 import { Trait } from './traits.js';
 
@@ -100,7 +100,7 @@ function unpack({ components, decode }: Encoding): OpInfo {
   return {
     ...fixed([U32], vectorOf(F32, components)),
     evaluator: () => (args) =>
-      Array.from({ length: components }, (_, component) => field(args[0] as number, component)),
+      Array.from({ length: components }, (_, component) => field(asNumber(args[0]), component)),
   };
 }
 

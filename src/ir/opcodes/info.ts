@@ -175,7 +175,7 @@ export function componentwise<Arity extends number>(
   { defined, ...properties }: Properties<Arity> = {},
 ): OpInfo {
   const pick = <Result>(from: Components<Arity, Result>, operation: Operation): ComponentFunction<Result> | undefined =>
-    componentFunction(from as Components<never, Result>, scalarOf(operation.args[0].type));
+    componentFunction(from, scalarOf(operation.args[0].type));
   return {
     ...signature,
     ...properties,

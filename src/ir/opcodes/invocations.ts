@@ -3,8 +3,7 @@
 import { Op } from '../op.js';
 import { scalarOf } from '../type-queries.js';
 import { BOOL, F32, I32, type PointerType, type Type, U32, VOID, vectorOf } from '../types.js';
-import type { Value } from '../values.js';
-import { filledWith, wrapper } from '../values.js';
+import { filledWith, type Value, wrapper } from '../values.js';
 import { ANY, Effect, FLOATS, fixed, following, isOf, type OpInfo, type Signature, uniform } from './info.js';
 import { Trait } from './traits.js';
 

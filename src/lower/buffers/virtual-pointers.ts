@@ -6,7 +6,7 @@ import { constantIndex, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isAtomic } from '../../ir/opcodes/table.js';
 import { partCount, partType, scalarOf } from '../../ir/type-queries.js';
-import { type AtomicType, I32, type ScalarType, type Type, VOID } from '../../ir/types.js';
+import { I32, type Type, VOID } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
 import type { Reporter } from '../../pass/pass.js';
 
@@ -81,7 +81,7 @@ export function plainPointer(b: Builder, pointer: Inst, type: Type): VirtualPoin
 /** Rebuilds an atomic operation on the real memory, which may be an unsigned word whatever the declared type is. */
 function rebuildAtomic(b: Builder, pointer: VirtualPointer, inst: Inst, report: Reporter): Inst {
   const cell = pointer.cell?.();
-  const held = (cell?.pointee as ScalarType | AtomicType | undefined)?.scalar;
+  const held = cell?.pointee.scalar;
   const signless = pointer.type === I32 && inst.op !== Op.atomicMin && inst.op !== Op.atomicMax;
   if (!cell || !held || (held !== pointer.type && !signless)) {
     report.diagnostics.fatal(

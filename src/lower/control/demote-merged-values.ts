@@ -5,8 +5,10 @@
  *   %r = block { if %c { exit ^block %a };  exit ^block %b }
  *   =>   %v = var;  block { if %c { store %v, %a;  exit ^block };  store %v, %b;  exit ^block };  %r = load %v
  */
+
 import { endsInTest, isUnstructured } from '../../analysis/structured-jumps.js';
 import { Builder } from '../../ir/builder.js';
+import { mustGet } from '../../ir/collections.js';
 import { after, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, isJump, NONE, receiversOf } from '../../ir/nodes.js';
@@ -59,15 +61,11 @@ class Demoter {
       // Resetting these variables keeps their values from being carried into the next iteration when they are promoted.
       builder.moveTo(startOf(regions[0]));
       for (const value of [...results, ...regions[1].params])
-        builder.store(this.variableOf(value), this.module.undef(value.type));
+        builder.store(mustGet(this.variables, value), this.module.undef(value.type));
     }
     this.receive(results, builder.at(construct).moveTo(after(construct)));
     construct.results = NONE;
     for (const region of regions) region.params = NONE;
-  }
-
-  private variableOf(receiver: Inst): Inst {
-    return this.variables.get(receiver) as Inst;
   }
 
   private region(first: Inst): void {
@@ -81,12 +79,13 @@ class Demoter {
   }
 
   private send(sender: Inst, receivers: readonly Inst[], before: Inst): void {
-    for (const [i, value] of sender.args.entries()) this.builder.at(before).store(this.variableOf(receivers[i]), value);
+    for (const [i, value] of sender.args.entries())
+      this.builder.at(before).store(mustGet(this.variables, receivers[i]), value);
     sender.args = [];
   }
 
   private receive(receivers: readonly Inst[], builder: Builder): void {
-    for (const receiver of receivers) receiver.forward = builder.load(this.variableOf(receiver));
+    for (const receiver of receivers) receiver.forward = builder.load(mustGet(this.variables, receiver));
   }
 }
 

@@ -163,8 +163,7 @@ class Demoter {
     const moved = sender.args.map((value, i) =>
       webs[i].holds === value || value.op === Op.undef ? null : this.read(value, sender),
     );
-    for (let i = 0; i < webs.length; i++)
-      if (moved[i]) this.builder.at(sender).store(webs[i].variable, moved[i] as Inst);
+    for (const [i, value] of moved.entries()) if (value) this.builder.at(sender).store(webs[i].variable, value);
     sender.args = [];
   }
 

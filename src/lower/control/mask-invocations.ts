@@ -9,7 +9,9 @@
  * `waiting`, passes the barriers with the others, and wakes when they get there. An `if` on the spine runs both its
  * arms, and a loop runs until nobody is left in it. Barriers before the first divergence stay as they are.
  */
+
 import { Builder } from '../../ir/builder.js';
+import { getOrInsert } from '../../ir/collections.js';
 import { after, before, endOf, extractRange, hoistRegion, insertRange, startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, isJump, isTerminator, type Region } from '../../ir/nodes.js';
@@ -66,8 +68,7 @@ class Masker {
   }
 
   private waitPoint(destination: Inst | Region): Inst {
-    const number = this.waitPoints.get(destination) ?? RETURNED + 1 + this.waitPoints.size;
-    this.waitPoints.set(destination, number);
+    const number = getOrInsert(this.waitPoints, destination, () => RETURNED + 1 + this.waitPoints.size);
     return this.builder.uint(number);
   }
 
@@ -190,12 +191,12 @@ class Masker {
         const args = value.args.map((arg) => reach(arg, user));
         return builder.at(user).emit(value.op, value.type, args, value.imm, value.payload);
       }
-      if (!carriers.has(value)) {
+      const held = getOrInsert(carriers, value, () => {
         const carrier = builder.moveTo(after(this.waiting)).variable(value.type, value.name);
         builder.moveTo(after(value.op === Op.result ? value.target : value)).store(carrier, value);
-        carriers.set(value, carrier);
-      }
-      return builder.at(user).load(carriers.get(value) as Inst);
+        return carrier;
+      });
+      return builder.at(user).load(held);
     };
     for (const arm of arms) {
       forEachIn(arm, (inst) => {

@@ -4,8 +4,10 @@
  *
  *   %n = load @count;  loop { if (ge %i, %n) { exit };  barrier … }   =>   %n = uniformLoad @count;  …
  */
+
 import { readsSharedMemory, Uniformity } from '../../analysis/uniformity.js';
 import { Builder } from '../../ir/builder.js';
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { enclosing, type Inst, indicesOf, isJump, receiversOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -37,9 +39,7 @@ function findUnprovenLoads(module: Module, proof: Uniformity, actual: Uniformity
     if (inst.op === Op.return || isJump(inst)) jumps.add(inst);
     const receivers = isJump(inst) ? receiversOf(inst) : inst.op === Op.loop ? inst.regions[0].params : [];
     for (const [i, receiver] of receivers.entries()) {
-      const known = senders.get(receiver) ?? [];
-      known.push(inst.args[i], inst);
-      senders.set(receiver, known);
+      getOrInsert(senders, receiver, () => []).push(inst.args[i], inst);
     }
   });
 

@@ -4,6 +4,7 @@
  *
  *   %r = loop { A;  exit %x } continuing { repeat }   =>   switch 0 { default: A },  with %x for %r
  */
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, NONE, type Region } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -35,9 +36,7 @@ class Pruner {
       if (inst.op === Op.loop) this.loop(inst);
       else if (inst.op === Op.exit || inst.op === Op.continue) {
         const destination = inst.op === Op.exit ? inst.target : inst.target.regions[1];
-        const known = this.jumps.get(destination);
-        if (known) known.push(inst);
-        else this.jumps.set(destination, [inst]);
+        getOrInsert(this.jumps, destination, () => []).push(inst);
       } else for (const nested of inst.regions) this.region(nested);
       const exits = inst.results.length > 0 && this.jumps.get(inst);
       if (exits) inst.results = this.prune(inst.results, exits, null);

@@ -7,9 +7,8 @@
  * A gather from a cube map is left alone, since its four texels may lie on three faces.
  */
 import { Builder } from '../../ir/builder.js';
-import { imageOperands } from '../../ir/image-operands.js';
+import { coordOf, imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { F32 } from '../../ir/types.js';
 import { rewriteModule } from '../../ir/walk.js';
@@ -32,7 +31,7 @@ export function lowerGathers(module: Module): boolean {
     if (inst.op !== Op.gather || inst.args[0].imageType.dim === 'cube') return undefined;
     const { offset, component = 0, ...operands } = imageOperands(inst);
     const size = new Term(b.at(inst), levelSize(b, operands.image));
-    const corner = new Term(b, operands.coord as Inst).mul(size).sub(0.5).op(Op.floor);
+    const corner = new Term(b, coordOf(operands)).mul(size).sub(0.5).op(Op.floor);
     const first = offset ? corner.add(new Term(b, offset).to(F32)) : corner;
     const texels = CENTRES.map((centre) => {
       const coord = first.add(new Term(b, module.constant(size.type, centre))).div(size).inst;

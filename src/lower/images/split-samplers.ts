@@ -8,6 +8,7 @@
 
 import { SAMPLER_SUFFIX } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
+import { mustGet } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -57,7 +58,7 @@ export function splitSamplers(module: Module): boolean {
   const b = new Builder(module);
   const samplerIn = (image: Inst): Inst => {
     if (image.op === Op.combine) return image.args[1];
-    return samplers.get(image) ?? b.load(samplers.get(image.args[0]) as Inst);
+    return samplers.get(image) ?? b.load(mustGet(samplers, image.args[0]));
   };
   walkModule(module, (inst) => {
     const { op, args } = inst;

@@ -1,6 +1,6 @@
 /** Helpers with which image lowerings convert between normalized coordinates, texels and levels of detail. */
 import type { Builder } from '../../ir/builder.js';
-import type { ImageOperands } from '../../ir/image-operands.js';
+import { coordOf, type ImageOperands } from '../../ir/image-operands.js';
 import { type Inst, isConstantWhere } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { imageOperandMask } from '../../ir/opcodes/images.js';
@@ -58,8 +58,9 @@ function texelsSpanned(image: Inst, coord: Term, gradient: Term): Term {
 }
 
 /** Computes the level of detail at which the longer gradient spans one texel. Gradients default to derivatives. */
-export function gradientLod(b: Builder, { image, coord, ddx, ddy }: ImageOperands): Inst {
-  const at = new Term(b, coord as Inst);
+export function gradientLod(b: Builder, operands: ImageOperands): Inst {
+  const { image, ddx, ddy } = operands;
+  const at = new Term(b, coordOf(operands));
   const gradients = ddx && ddy ? terms(b, [ddx, ddy]) : [at.op(Op.ddx), at.op(Op.ddy)];
   const [x, y] = gradients.map((gradient) => texelsSpanned(image, at, gradient));
   // The logarithm of 0 is not defined.

@@ -2,6 +2,7 @@
 
 import { mayInterpolate } from '../../analysis/interpolations.js';
 import { Builder } from '../../ir/builder.js';
+import { mustGet } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, type Inst, indicesOf, rootOf, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -46,7 +47,7 @@ export function interpolateLeaves(module: Module, inputs: ReadonlyMap<Variable, 
     if (!leaves) return;
     const [pointer, ...rest] = inst.args;
     const byPath = new Map(leaves.map(({ variable, path }) => [path.join(), variable.pointer]));
-    const valueAt = (path: readonly number[]): Inst => b.op(inst.op, byPath.get(path.join()) as Inst, ...rest);
+    const valueAt = (path: readonly number[]): Inst => b.op(inst.op, mustGet(byPath, path.join()), ...rest);
     inst.replaceWith(pickAmongLeaves(b.at(inst), pointer, valueAt));
   });
 }

@@ -139,7 +139,7 @@ function resultParts(operation: Operation, operands: readonly Term[]): Term[] | 
 
 export const int64AsWords = (): Representation => ({
   hold: ({ length }) => (length === 1 ? PAIR : arrayOf(PAIR, length)),
-  constant: (x) => [0n, 32n].map((shift) => Number(BigInt.asUintN(32, (x as bigint) >> shift))),
+  constant: (x) => [0n, 32n].map((shift) => Number(BigInt.asUintN(32, BigInt(x) >> shift))),
   expansions: expansions(),
   lower: (operation, ...operands) => {
     const parts = resultParts(operation, operands);

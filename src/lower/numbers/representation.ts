@@ -9,12 +9,13 @@
 
 import { glslTypeName } from '../../interface/type-names.js';
 import { Builder } from '../../ir/builder.js';
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import { Flag, type Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, isAtomic, isImageOperation } from '../../ir/opcodes/table.js';
 import { Trait } from '../../ir/opcodes/traits.js';
-import { isScalarOrVector, partType } from '../../ir/type-queries.js';
+import { isScalarOrVector, partType, scalarOf } from '../../ir/type-queries.js';
 import {
   arrayOf,
   matrixOf,
@@ -74,10 +75,7 @@ export function typeMapper(mapLeaf: (type: Type) => Type): (type: Type) => Type 
         return mapLeaf(type);
     }
   };
-  const map = (type: Type): Type => {
-    if (!known.has(type)) known.set(type, rebuild(type));
-    return known.get(type) as Type;
-  };
+  const map = (type: Type): Type => getOrInsert(known, type, () => rebuild(type));
   return map;
 }
 
@@ -108,7 +106,7 @@ export function represent(
   const changes = ({ type }: Inst): boolean => held(type) !== type;
   const heldValue = (value: Value, type: Type): Value => {
     if (held(type) === type) return value;
-    if (typeof value !== 'object') return representation.constant(value, type as ScalarType);
+    if (typeof value !== 'object') return representation.constant(value, scalarOf(type));
     return value.map((part, i) => heldValue(part, partType(type, i)));
   };
   const heldOperand = (operand: Inst): Inst => {

@@ -8,7 +8,9 @@
  * GLSL accepts these, and they often occur in code that never runs. The pass also folds what it can, even without
  * optimization, so that the target has no constant expression left to reject.
  */
+
 import { Builder } from '../../ir/builder.js';
+import { getOrInsert } from '../../ir/collections.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Module } from '../../ir/module.js';
 import { constantIndex, Flag, type Func, type Inst } from '../../ir/nodes.js';
@@ -74,9 +76,7 @@ export function shieldConstants(module: Module): boolean {
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
       if (arg.op !== Op.constant || hasLiteral(arg.value)) continue;
-      const floats = specials.get(fn) ?? new SpecialFloats(module, fn);
-      specials.set(fn, floats);
-      args[i] = floats.replace(arg);
+      args[i] = getOrInsert(specials, fn, () => new SpecialFloats(module, fn)).replace(arg);
       changed = true;
     }
     let hidden = -1;

@@ -10,7 +10,7 @@ import { Op } from '../../ir/op.js';
 import { evaluate } from '../../ir/opcodes/table.js';
 import { partType } from '../../ir/type-queries.js';
 import { F32, U32 } from '../../ir/types.js';
-import { everyScalar, partsOf, type Value } from '../../ir/values.js';
+import { asNumber, everyScalar, partsOf, type Value } from '../../ir/values.js';
 
 export function hasLiteral(value: Value): boolean {
   return everyScalar(value, (x) => typeof x !== 'number' || (Number.isFinite(x) && !Object.is(x, -0)));
@@ -53,7 +53,7 @@ export class SpecialFloats {
     if (type === F32) {
       const bits = evaluate({ op: Op.bitcast, type: U32, args: [{ type }], imm: 0 }, [value]);
       const hidden = this.atEnd().op(Op.opaque, module.constant(U32, bits));
-      hidden.name = `${nameFor(value as number)}_bits`;
+      hidden.name = `${nameFor(asNumber(value))}_bits`;
       return this.builder.bitcast(hidden, F32);
     }
     if (type.kind === 'scalar') {

@@ -6,8 +6,7 @@
 
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
-import type { Inst } from '../../ir/nodes.js';
-import { isIo } from '../../ir/nodes.js';
+import { type Inst, isIo } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { isScalarOrVector } from '../../ir/type-queries.js';
 import { type ScalarOrVector, type ScalarType, structOf, type Type, U32, vectorOf } from '../../ir/types.js';

@@ -8,7 +8,7 @@
  */
 
 import { Builder } from '../../ir/builder.js';
-import { type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
+import { elementLayout, type Layout, layoutOf, matrixOrder, partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { containsType, hasScalar, partType } from '../../ir/type-queries.js';
@@ -43,7 +43,7 @@ function keepsMembers(type: Type, layout: Layout, space: Space, isReplaced: Repl
 function withPairs(type: Type, layout: Layout, isPair: Replaced): Layout {
   if (!containsType(type, isPair)) return layout;
   if (type.kind === 'scalar') return layoutOf(PAIR, 'std430');
-  if (!layout.members) return { ...layout, element: withPairs(partType(type, 0), layout.element as Layout, isPair) };
+  if (!layout.members) return { ...layout, element: withPairs(partType(type, 0), elementLayout(layout), isPair) };
   const members = layout.members.map((member, i) => ({
     ...member,
     layout: withPairs(partType(type, i), member.layout, isPair),
@@ -53,7 +53,7 @@ function withPairs(type: Type, layout: Layout, isPair: Replaced): Layout {
 
 function viewAsWords(b: Builder, variable: Variable): VirtualPointer {
   const { type, space, pointer, decorations } = variable;
-  const [block, layout] = [blockOf(variable), decorations.layout as Layout];
+  const [block, layout] = [blockOf(variable), variable.layout];
   const name = block.kind === 'struct' ? block.name : 'Words';
   const words = structOf(name, [{ name: 'words', type: wordsType(space, layout.size, false) }]);
   const isArray = type.kind === 'array' && type !== block;
@@ -69,7 +69,7 @@ function viewAsWords(b: Builder, variable: Variable): VirtualPointer {
 }
 
 export function prepareBuffers(module: Module, scalars: readonly ScalarType[], report: Reporter): void {
-  const isReplaced: Replaced = (type) => scalars.includes(type as ScalarType);
+  const isReplaced: Replaced = (type) => type.kind === 'scalar' && scalars.includes(type);
   const becomesPair: Replaced = (type) => isReplaced(type) && scalars.some(isInt64);
   const repacked: Variable[] = [];
   for (const variable of module.variables) {

@@ -7,7 +7,7 @@
 
 import { hasVariableIn } from '../../analysis/mentions.js';
 import { COUNTER_BLOCK } from '../../interface/resources.js';
-import { layoutOf, type MemberLayout, structLayout } from '../../ir/layout.js';
+import { layoutOf, memberLayouts, structLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { ProgramPass, Reporter } from '../../pass/pass.js';
@@ -26,7 +26,7 @@ export function lowerAtomicCounters(modules: readonly Module[], _: unknown, { di
       members.map(({ type, decorations }) => ({ layout: layoutOf(type, 'std430'), offset: decorations.offset })),
       'std430',
     );
-    const placed = (layout.members as MemberLayout[]).map((member, i) => ({ ...member, counter: members[i] }));
+    const placed = memberLayouts(layout).map((member, i) => ({ ...member, counter: members[i] }));
     for (const [i, { offset, counter }] of placed.sort((a, b) => a.offset - b.offset).entries()) {
       const previous = placed[i - 1];
       if (previous && previous.offset + previous.layout.size > offset) {

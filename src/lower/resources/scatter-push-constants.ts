@@ -5,7 +5,7 @@
  */
 
 import { Builder } from '../../ir/builder.js';
-import { type Layout, partLayout } from '../../ir/layout.js';
+import { partLayout } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -25,10 +25,9 @@ function scatter(block: Variable, module: Module): void {
   const taken = new Set(module.variables.map(({ name }) => name));
   let stem = block.decorations.anonymous ? '' : `${block.name}_`;
   while (stem && asStruct(block.type).members.some(({ name }) => taken.has(stem + name))) stem += 'push_';
-  const layout = block.decorations.layout as Layout;
   // The offset tells apart members of two stages that have the same name but are different.
   const members = asStruct(block.type).members.map(({ name, type, precision }, i) => {
-    const { offset } = partLayout(layout, i);
+    const { offset } = partLayout(block.layout, i);
     return module.addVariable(stem + name, 'uniform', type, { precision, offset }, block.span).pointer;
   });
   const b = new Builder(module);

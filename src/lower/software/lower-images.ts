@@ -10,6 +10,7 @@
 
 import { holdsHandles } from '../../interface/resources.js';
 import { Builder } from '../../ir/builder.js';
+import { mustGet } from '../../ir/collections.js';
 import { imageOperands } from '../../ir/image-operands.js';
 import { layoutOf } from '../../ir/layout.js';
 import type { Module } from '../../ir/module.js';
@@ -149,7 +150,7 @@ export function lowerImages(module: Module, _: unknown, report: Reporter): boole
       return inst.replaceWith(combined);
     }
     const { image: handle, ...given } = imageOperands(inst);
-    const image = new Image(new Term(b, handle), images.get(handle) as ImageType);
+    const image = new Image(new Term(b, handle), mustGet(images, handle));
     if (image.type.texel.bits !== 32)
       report.diagnostics.fatal(inst.span, `${report.targetName} has no images of ${image.type.texel.bits}-bit values`);
     const operands = Object.fromEntries(

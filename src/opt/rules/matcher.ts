@@ -15,7 +15,6 @@ import { atLeastAsPrecise } from '../../ir/precision.js';
 import { swizzleAt } from '../../ir/swizzle.js';
 import { componentCount, isScalarOrVector, scalarOf } from '../../ir/type-queries.js';
 import { BOOL } from '../../ir/types.js';
-import type { Value } from '../../ir/values.js';
 import { resolve } from '../../ir/walk.js';
 import { type Analyses, isTrue } from './predicates.js';
 import type { RuleOptions } from './rule.js';
@@ -56,7 +55,7 @@ function numberIn({ value, type }: Inst, read: Read): number | undefined {
   if (!isScalarOrVector(type)) return undefined;
   let x = value;
   if (typeof value === 'object') {
-    x = value[swizzleAt(read, 0)] as Value;
+    x = value[swizzleAt(read, 0)];
     for (let i = 1; i < (read >> 8 || type.length); i++)
       if (!Object.is(x, value[swizzleAt(read || IN_ORDER, i)])) return undefined;
   }
@@ -140,7 +139,7 @@ export class Matcher implements Analyses {
       this.values[position] = value;
       this.reads[position] = read;
       const { op } = value;
-      let next = op === Op.constant ? byNumber?.get(numberIn(value, read) as number) : undefined;
+      let next = op === Op.constant ? byNumber?.get(numberIn(value, read)) : undefined;
       if (next) this.visit(next, position + 1);
       next = byOp?.[op];
       if (next && (read === WHOLE || op === Op.constant || keepsComponents(value)) && !movesComponents(value))

@@ -7,6 +7,7 @@
  *
  * Trees and nodes are built lazily, when an instruction first reaches them.
  */
+import { getOrInsert } from '../../ir/collections.js';
 import type { Inst } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { hasTrait, OPCODES } from '../../ir/opcodes/table.js';
@@ -101,7 +102,7 @@ export class Node {
   parent = -1;
   operand = 0;
   byOp: (Node | undefined)[] | undefined = undefined;
-  byNumber: Map<number, Node> | undefined = undefined;
+  byNumber: Map<number | undefined, Node> | undefined = undefined;
   other: Node | undefined = undefined;
 
   /** Distributes the rows among the candidates and the children. The positions before `next` have been matched. */
@@ -122,9 +123,7 @@ export class Node {
     this.operand = operand;
     if (term.kind === 'number') {
       this.byNumber ??= new Map();
-      const child = this.byNumber.get(keyOf(term.value)) ?? new Node();
-      this.byNumber.set(keyOf(term.value), child);
-      return child;
+      return getOrInsert(this.byNumber, keyOf(term.value), () => new Node());
     }
     if (term.kind === 'variable' && !term.constant) {
       this.other ??= new Node();

@@ -2,7 +2,7 @@
 
 import { numericTypeNamed } from '../../interface/type-names.js';
 import { type ScalarType, U32 } from '../../ir/types.js';
-import { readScalar, writeScalar } from '../../ir/values.js';
+import { asNumber, readScalar, writeScalar } from '../../ir/values.js';
 import type { BufferKind } from '../backend.js';
 import { parseScalar } from '../literals.js';
 import { RELATION, RELATIONS } from '../requirements.js';
@@ -19,7 +19,7 @@ interface BufferAddress {
   readonly type: ScalarType;
 }
 
-const integer = (text: string): number => parseScalar(text, U32) as number;
+const integer = (text: string): number => asNumber(parseScalar(text, U32));
 
 function counter(binding: string, index: string): BufferAddress {
   return { kind: 'counter', binding: integer(binding), offset: 4 * integer(index), type: U32 };

@@ -1,5 +1,7 @@
 /** Commands that make piglit's test textures and set how they are sampled. */
+
 import { DEFAULT_SAMPLER, encodeChannel, type Filter, type Level, type Sampler, type Wrap } from '../../cpu/texture.js';
+import { mustGet } from '../../ir/collections.js';
 import { parseNumber } from '../literals.js';
 import { type Arguments, type Command, command, type Session } from '../session.js';
 import { Failure, Unsupported } from '../verdict.js';
@@ -73,6 +75,7 @@ function parameter(syntax: string, change: (words: readonly string[], sampler: S
 }
 
 const FILTER = '(nearest|linear)';
+const filterNamed = (word: string): Filter => (word === 'linear' ? 'linear' : 'nearest');
 
 export const TEXTURE_COMMANDS: readonly Command[] = [
   command('texture rgbw 1D #', (session, args) => bind(session, args.numbers()[0], [paint([4], (x) => PALETTE[x])])),
@@ -88,13 +91,13 @@ export const TEXTURE_COMMANDS: readonly Command[] = [
       [8, 4, 2, 1].map((side, level) => paint([side, side], () => PALETTE[level])),
     ),
   ),
-  parameter(`mag ${FILTER}`, ([filter]) => ({ magFilter: filter as Filter })),
+  parameter(`mag ${FILTER}`, ([filter]) => ({ magFilter: filterNamed(filter) })),
   parameter(`min ${FILTER}(?:_mipmap_${FILTER})?`, ([filter, mipmap]) => ({
-    minFilter: filter as Filter,
-    mipmapFilter: (mipmap as Filter | undefined) ?? 'none',
+    minFilter: filterNamed(filter),
+    mipmapFilter: mipmap ? filterNamed(mipmap) : 'none',
   })),
   parameter('lod_bias #', ([bias]) => ({ lodBias: parseNumber(bias) })),
   parameter(`wrap_([str]) (${[...WRAPS.keys()].join('|')})`, ([axis, mode], { wrap }) => ({
-    wrap: wrap.with('str'.indexOf(axis), WRAPS.get(mode) as Wrap),
+    wrap: wrap.with('str'.indexOf(axis), mustGet(WRAPS, mode)),
   })),
 ];

@@ -2,7 +2,7 @@
 import { assembleTriangles } from '../../cpu/raster/topology.js';
 import { scalarsOf } from '../../cpu/scalars.js';
 import { F32, F64, type MatrixType, type ScalarOrVector } from '../../ir/types.js';
-import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
+import { asNumber, readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import type { Draw } from '../backend.js';
 import { attributesFor, draw, range } from '../commands/draws.js';
 import { uniformOperands } from '../commands/state.js';
@@ -84,7 +84,7 @@ function probeFeedback(session: Session, args: Arguments): void {
   const view = spirvState(session).feedbackBuffers.get(buffer);
   const at = (index * type.bits) / 8;
   if (!view || !(at >= 0 && at + type.bits / 8 <= view.byteLength)) throw new Failure('no buffer has such an element');
-  const actual = readScalar(view, at, type) as number;
+  const actual = asNumber(readScalar(view, at, type));
   if (!(Math.abs(actual - expected) < session.tolerance[0]))
     throw new Failure(`  expected: ${expected}\n  actual:   ${actual}`);
 }

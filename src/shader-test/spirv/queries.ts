@@ -1,8 +1,8 @@
 /** The commands that ask OpenGL about a linked program of SPIR-V modules. */
 import { alignUp, type Layout, partLayout } from '../../ir/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import { isComposite, partType } from '../../ir/type-queries.js';
-import { innermostElement, type StructType, type Type } from '../../ir/types.js';
+import { asStruct, isComposite, partType } from '../../ir/type-queries.js';
+import { innermostElement, type Type } from '../../ir/types.js';
 import { type Command, command } from '../session.js';
 import { Failure } from '../verdict.js';
 import { spirvState } from './commands.js';
@@ -54,7 +54,7 @@ export const QUERY_COMMANDS: readonly Command[] = [
       const block = program.blockAt(kind === 'UNIFORM' ? 'uniform' : 'storage', selected.binding);
       if (!block) throw new Failure(`no block has the binding ${selected.binding}`);
       // OpenGL lists only the first element of an array of aggregates in a storage block.
-      const listed = (block.type as StructType).members.map(({ type }) =>
+      const listed = asStruct(block.type).members.map(({ type }) =>
         kind !== 'UNIFORM' && type.kind === 'array' && !isResource(type) ? type.element : type,
       );
       const count = sum(listed.map((type) => leavesOf(type, '', isResource).length));

@@ -1,4 +1,5 @@
 /** A test's program and window on WebGL 2. It finds what to set by reflection, as an application would. */
+
 import { DEFAULT_SAMPLER, type Handle } from '../../cpu/texture.js';
 import { numericTypeNamed } from '../../interface/type-names.js';
 import type { ScalarOrVector } from '../../ir/types.js';

@@ -1,5 +1,5 @@
 /** How to declare a block so that std140, with no `offset` qualifiers, puts every member where its layout has it. */
-import { alignUp, type Layout, layoutOf, partLayout } from '../../ir/layout.js';
+import { alignUp, elementLayout, type Layout, layoutOf, partLayout } from '../../ir/layout.js';
 import { isScalarOrVector, partType } from '../../ir/type-queries.js';
 import { arrayOf, F32, type StructType, type Type, vectorOf } from '../../ir/types.js';
 
@@ -14,7 +14,7 @@ function laidOutAlike(type: Type, a: Layout, b: Layout): boolean {
   if (type.kind === 'scalar') return true;
   if (type.kind !== 'struct') {
     const part = partType(type, 0);
-    return a.stride === b.stride && laidOutAlike(part, a.element as Layout, b.element as Layout);
+    return a.stride === b.stride && laidOutAlike(part, elementLayout(a), elementLayout(b));
   }
   return type.members.every((member, i) => {
     const [x, y] = [partLayout(a, i), partLayout(b, i)];

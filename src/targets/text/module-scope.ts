@@ -2,12 +2,13 @@
  * The module scope of the output. Structs, constants and globals are named and declared when they are first mentioned.
  */
 
+import { getOrInsert } from '../../ir/collections.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst, Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
 import { partType } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
-import { componentsOf, filledWith, isZeroValue, partsOf, type Scalar, type Value } from '../../ir/values.js';
+import { asScalar, componentsOf, filledWith, isZeroValue, partsOf, type Value } from '../../ir/values.js';
 import { type Expression, leaf } from './expression.js';
 import { literal } from './literals.js';
 import type { Names } from './names.js';
@@ -42,22 +43,12 @@ export abstract class ModuleScope {
    * and is never minified.
    */
   nameOf(entity: object | string, hint = '', isPublic = false): Expression {
-    let name = this.given.get(entity);
-    if (name === undefined) {
-      name = leaf(isPublic ? 'word' : 'symbol', this.names.claimForGood(hint));
-      this.given.set(entity, name);
-    }
-    return name;
+    return getOrInsert(this.given, entity, () => leaf(isPublic ? 'word' : 'symbol', this.names.claimForGood(hint)));
   }
 
   /** The first call for a struct declares it. */
   type(type: Type): Expression {
-    let spelled = this.types.get(type);
-    if (!spelled) {
-      spelled = this.spellType(type);
-      this.types.set(type, spelled);
-    }
-    return spelled;
+    return getOrInsert(this.types, type, () => this.spellType(type));
   }
 
   /** A constant or undefined value. Tables are declared once, under a name. */
@@ -73,7 +64,7 @@ export abstract class ModuleScope {
   }
 
   value(type: Type, value: Value): Expression {
-    if (type.kind === 'scalar') return literal(type, value as Scalar);
+    if (type.kind === 'scalar') return literal(type, asScalar(value));
     const parts = partsOf(value);
     if (type.kind === 'matrix' && this.style.minify)
       return this.construct(

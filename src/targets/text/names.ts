@@ -1,4 +1,5 @@
 /** Allocates the identifiers of the output. */
+import { getOrInsert } from '../../ir/collections.js';
 
 /** The common prefix of the names that are made from one hint. */
 interface Stem {
@@ -65,12 +66,7 @@ export class Names {
   }
 
   private named(text: string): Name {
-    let name = this.names.get(text);
-    if (!name) {
-      name = { text, taken: false, stem: undefined, suffix: 0 };
-      this.names.set(text, name);
-    }
-    return name;
+    return getOrInsert(this.names, text, () => ({ text, taken: false, stem: undefined, suffix: 0 }));
   }
 
   private stemOf(hint: string): Stem {

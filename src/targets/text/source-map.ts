@@ -1,5 +1,7 @@
 /** Makes a source map of the mappings that were noted while a syntax tree was rendered. */
+
 import { encode, type SourceMapSegment } from '@jridgewell/sourcemap-codec';
+import { getOrInsert } from '../../ir/collections.js';
 import { type Location, NO_SPAN, SourceFile, type SourceFiles, type Span } from '../../source/files.js';
 import type { Mapping } from './output.js';
 
@@ -54,8 +56,7 @@ export function sourceMap(code: string, mappings: readonly Mapping[], files: Sou
 }
 
 function indexIn(indices: Map<string, number>, text: string): number {
-  if (!indices.has(text)) indices.set(text, indices.size);
-  return indices.get(text) as number;
+  return getOrInsert(indices, text, () => indices.size);
 }
 
 /** Where `#line` gives two lines one number, the map can only speak of the one whose text it holds. */

@@ -1,7 +1,7 @@
 /** The built-in functions that see numbers as bits: packing, fields, counts, carries and integer dot products. */
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
-import { Op } from '../../../ir/op.js';
+import { Op, opNamed } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import {
   F16,
@@ -117,7 +117,7 @@ function sizedPacking(): Family[] {
 
 /** `packX` from a vector to a scalar, and `unpackX` back. */
 function packing(name: string, vector: string, scalar: string, gate: string): Family[] {
-  const recipe = (fn: string): Recipe => direct(Op[fn as keyof typeof Op] ?? Op.bitcast);
+  const recipe = (fn: string): Recipe => direct(opNamed(fn) ?? Op.bitcast);
   return [
     pure(`${scalar}(${vector})`, FLOAT, gate, { [`pack${name}`]: recipe(`pack${name}`) }),
     pure(`${vector}(${scalar})`, FLOAT, gate, { [`unpack${name}`]: recipe(`unpack${name}`) }),

@@ -1,4 +1,5 @@
 /** Finds the overloads of a built-in function. Each group of functions is built when a shader first calls one. */
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Type } from '../../../ir/types.js';
 import { BIT_FUNCTIONS } from './bits.js';
 import { imageOverloads, isImageFunction } from './images.js';
@@ -17,15 +18,11 @@ const byFirstParameter = new Map<Type | undefined, Map<string, readonly Overload
 
 function familiesNamed(name: string): Family[] | undefined {
   const families = GROUPS.find(({ pattern }) => pattern.test(name))?.families ?? mathFunctions;
-  let byName = built.get(families);
-  if (!byName) {
-    byName = new Map();
-    for (const family of families()) {
-      for (const key in family.recipes) byName.set(key, [...(byName.get(key) ?? []), family]);
-    }
-    built.set(families, byName);
-  }
-  return byName.get(name);
+  return getOrInsert(built, families, () => {
+    const byName = new Map<string, Family[]>();
+    for (const family of families()) for (const key in family.recipes) getOrInsert(byName, key, () => []).push(family);
+    return byName;
+  }).get(name);
 }
 
 export function isBuiltinFunction(name: string): boolean {

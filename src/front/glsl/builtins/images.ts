@@ -155,7 +155,7 @@ const gather: Form['build'] = (b, operands) => {
 };
 
 function isComponent(args: readonly Expr[]): string | undefined {
-  const component = args[args.length - 1].detail as number;
+  const component = Number(args[args.length - 1].detail);
   return component >= 0 && component <= 3 ? undefined : 'the component must be 0, 1, 2 or 3';
 }
 

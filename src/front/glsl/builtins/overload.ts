@@ -8,7 +8,7 @@
  * A parameter may be marked `out`, `memory` or `const`.
  */
 
-import { withScalar } from '../../../ir/type-queries.js';
+import { scalarOf, withScalar } from '../../../ir/type-queries.js';
 import {
   F16,
   F32,
@@ -151,7 +151,7 @@ function typeIn(notation: string, generic: Type): Type {
   if (notation === 'Mrow') return vectorOf(scalar, length);
   if (notation.length === 1) return generic;
   return notation[1] === '<'
-    ? withScalar(generic, builtinType(notation.slice(2, -1)) as ScalarType)
+    ? withScalar(generic, scalarOf(builtinType(notation.slice(2, -1))))
     : builtinType(notation);
 }
 

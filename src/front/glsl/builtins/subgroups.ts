@@ -15,7 +15,7 @@ function withImmediate(op: Op, imm: number): Recipe {
 }
 
 function isClusterSize([, size]: readonly Expr[]): string | undefined {
-  const count = size.kind === Kind.constant ? (size.detail as number) : Number(size.isConstant);
+  const count = size.kind === Kind.constant ? Number(size.detail) : Number(size.isConstant);
   return count > 0 && (count & (count - 1)) === 0 ? undefined : 'the size of a cluster must be a constant power of two';
 }
 
@@ -28,8 +28,8 @@ function subgroupFunctions(): Family[] {
   const all = withImmediate(Op.subgroupReduce, Op.and);
   const some = withImmediate(Op.subgroupReduce, Op.or);
   const allEqual = direct(Op.subgroupAllEqual);
-  const reductions = ['Add', 'Mul', 'Min', 'Max', 'And', 'Or', 'Xor'].flatMap((name, i) => {
-    const combine = Op[name.toLowerCase() as keyof typeof Op];
+  const combiners = { Add: Op.add, Mul: Op.mul, Min: Op.min, Max: Op.max, And: Op.and, Or: Op.or, Xor: Op.xor };
+  const reductions = Object.entries(combiners).flatMap(([name, combine], i) => {
     const scalars = i < 4 ? numbers : [...INTEGERS, BOOL];
     const clustered = { [`subgroupClustered${name}`]: withImmediate(Op.subgroupClusteredReduce, combine) };
     return [

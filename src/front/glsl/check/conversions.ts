@@ -3,7 +3,7 @@
 import { convertScalar } from '../../../ir/opcodes/composites.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import { F16, F32, F64, I32, I64, matrixOf, type ScalarType, type Type, U32, vectorOf } from '../../../ir/types.js';
-import type { Scalar } from '../../../ir/values.js';
+import { asScalar } from '../../../ir/values.js';
 import { EXPLICIT_TYPES, IMPLICIT_CONVERSIONS, INT_TO_UINT } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
@@ -50,7 +50,7 @@ export function commonScalar(c: Checker, a: ScalarType, b: ScalarType): ScalarTy
 export function convert(value: Expr, to: Type): Expr {
   if (value.type === to) return value;
   if (value.kind === Kind.constant && to.kind === 'scalar') {
-    return constant(to, convertScalar(value.detail as Scalar, scalarOf(value.type), to), value.span);
+    return constant(to, convertScalar(asScalar(value.detail), scalarOf(value.type), to), value.span);
   }
   return apply(conversion, to, value.span, [value]);
 }

@@ -115,7 +115,7 @@ export function beginFunction(
     variable.flags = flagsOf(c, q, type, precisionOf(c, q, type, span));
     variable.memory = fn.parameters[i].memory;
     if (q.const) variable.readOnlyAs = 'a constant';
-    if (word) c.declare(declarator as Declarator, variable);
+    if (word) c.declare({ word, span }, variable);
     else if (!c.language.es) c.pedantic(span, 'this parameter has no name');
     return variable;
   });

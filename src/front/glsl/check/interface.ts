@@ -8,14 +8,13 @@ import type { Span } from '../../../source/files.js';
 import { MAX } from '../builtins/declarations.js';
 import { FULL_INTEGERS, SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Global, VariableSymbol } from '../tree/tree.js';
+import type { VariableSymbol } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import type { Part } from './feedback.js';
 import type { LayoutField } from './layout-qualifiers.js';
 import { fitVertexCount, vertexCount } from './modes.js';
 import { type QualifierGroup, Qualifiers } from './qualifiers.js';
-import type { Declarator } from './structs.js';
-import { isPrecise } from './structs.js';
+import { type Declarator, isPrecise } from './structs.js';
 import { Holds, holds, isNumeric } from './types.js';
 
 const VARYING_LOCATIONS = '410 es310 ARB_separate_shader_objects EXT_separate_shader_objects vulkan';
@@ -194,7 +193,7 @@ export function isPerVertex({ language: { stage } }: Checker, q: Qualifiers, spa
 export function sizePerVertex(c: Checker, variable: VariableSymbol): void {
   const { name, type, space, span } = variable;
   if (type.kind !== 'array') c.fail(span, `'${name}' must be an array, with an element for each vertex`);
-  (variable.global as Global).perVertex = true;
+  variable.asGlobal.perVertex = true;
   const arrays = c.unit.globals.filter(
     (other) => other.global?.perVertex && other.space === space && !other.global.split,
   );

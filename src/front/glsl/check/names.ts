@@ -1,5 +1,6 @@
 /** Resolves names in expressions. A built-in variable is declared when the shader first names it. */
 
+import { mustGet } from '../../../ir/collections.js';
 import { NONE } from '../../../ir/nodes.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import { arrayOf, I32, type Space, structOf, type Type } from '../../../ir/types.js';
@@ -51,7 +52,7 @@ function createVertexArray(c: Checker, name: string, span: Span): VariableSymbol
   const members = [...perVertexMembers()].flatMap(([name, { gate, type }]) => (c.has(gate) ? [{ name, type }] : []));
   const type = arrayOf(structOf('gl_PerVertex', members), vertexCount(c.unit, space) ?? 0);
   const variable = createBuiltin(c, name, { type, space, decorations: {}, maxLength: MAX.patchVertices }, span);
-  Object.assign(variable.global as Global, { split: true, perVertex: true });
+  Object.assign(variable.asGlobal, { split: true, perVertex: true });
   return variable;
 }
 
@@ -60,10 +61,10 @@ export function vertexMember(c: Checker, vertices: VariableSymbol, name: string,
   const key = `${vertices.name}.${name}`;
   let variable = c.builtins.get(key) as VariableSymbol | undefined;
   if (!variable) {
-    const member = perVertexMembers().get(name) as BuiltinVariable;
+    const member = mustGet(perVertexMembers(), name);
     const type = arrayOf(member.type, partCount(vertices.type));
     variable = createBuiltin(c, name, { ...member, type, space: vertices.space }, span);
-    (variable.global as Global).perVertex = true;
+    variable.asGlobal.perVertex = true;
     c.builtins.set(key, variable);
   }
   return variable;

@@ -1,5 +1,6 @@
 /** Checks the operand types of operators (GLSL 4.60, section 5.9), and picks a recipe for each. */
 
+import { mustGet } from '../../../ir/collections.js';
 import { Op } from '../../../ir/op.js';
 import { resultType } from '../../../ir/opcodes/table.js';
 import type { ScalarOrVector } from '../../../ir/type-kinds.js';
@@ -84,8 +85,9 @@ const ordering = numeric((_, op, left, right, span) =>
 
 function commonType(c: Checker, a: Type, b: Type): Type | undefined {
   if (a === b) return a;
-  const scalar = isNumeric(a) && isNumeric(b) && commonScalar(c, a.scalar, b.scalar);
-  const type = scalar ? withElement(a as NumericType, scalar) : undefined;
+  if (!isNumeric(a) || !isNumeric(b)) return undefined;
+  const scalar = commonScalar(c, a.scalar, b.scalar);
+  const type = scalar && withElement(a, scalar);
   return type && converts(c, b, type) ? type : undefined;
 }
 
@@ -136,7 +138,7 @@ function mismatch(c: Checker, operator: string, left: Expr, right: Expr, span: S
 }
 
 export function binary(c: Checker, operator: string, left: Expr, right: Expr, span: Span): Expr {
-  const entry = BINARY.get(operator) as readonly [Rule, Op];
+  const entry = mustGet(BINARY, operator);
   return entry[0](c, entry[1], left, right, span) ?? mismatch(c, operator, left, right, span);
 }
 

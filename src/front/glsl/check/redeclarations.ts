@@ -8,7 +8,7 @@ import type { Span } from '../../../source/files.js';
 import { perVertexMembers } from '../builtins/variables.js';
 import { SHADER4 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { type Global, OUTERMOST, type VariableSymbol } from '../tree/tree.js';
+import { OUTERMOST, type VariableSymbol } from '../tree/tree.js';
 import type { Checker, Name } from './checker.js';
 import {
   checkInvariant,
@@ -44,7 +44,7 @@ function checkLength(c: Checker, variable: VariableSymbol, length: number, slot:
 
 /** Applies the qualifiers of a redeclaration to a built-in variable, and returns its decorations. */
 function qualify(c: Checker, variable: VariableSymbol, q: Qualifiers, fields: readonly LayoutField[]): Decorations {
-  const global = variable.global as Global;
+  const global = variable.asGlobal;
   allowOnly(c, q, `'${variable.name}'`, VARYING_GROUPS, fields);
   if (q.invariant) checkInvariant(c, variable.space, q.span);
   if (q.precise) variable.flags |= Flag.precise;
@@ -71,7 +71,7 @@ export function redeclareBuiltin(c: Checker, { word, type, qualifiers: q, span }
   const variable = rule && c.scopes.depth === 0 && c.has(rule[1]) ? findBuiltin(c, name, span) : undefined;
   if (!rule || variable?.kind !== 'variable')
     c.fail(span, `'${name}' is reserved, as all names that start with 'gl_' are`);
-  const { redeclared } = variable.global as Global;
+  const { redeclared } = variable.asGlobal;
   if (space !== variable.space) c.fail(span, `'${name}' is an ${variable.space}, and must be redeclared as one`);
   if (variable.type !== adoptLengths(type, variable.type) && !resize(c, variable, type, span))
     c.fail(span, `'${name}' is of type '${spell(variable.type)}'`);

@@ -1,4 +1,5 @@
 /** The symbol table, and the default precisions of each scope. */
+import { mustPop } from '../../../ir/collections.js';
 import type { Precision, StructType, Type } from '../../../ir/types.js';
 import type { Word } from '../language/words.js';
 import type { Expr, VariableSymbol } from '../tree/tree.js';
@@ -39,7 +40,7 @@ export class Scopes {
     const { bindings, precisions } = this;
     this.depth = depth;
     while (bindings.length > 0 && bindings[bindings.length - 1].depth > depth) {
-      const { name, hidden } = bindings.pop() as Binding;
+      const { name, hidden } = mustPop(bindings);
       this.innermost[name.id] = hidden;
     }
     while (precisions.length > 0 && precisions[precisions.length - 1].depth > depth) precisions.pop();

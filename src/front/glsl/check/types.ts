@@ -1,5 +1,6 @@
 /** Queries on types that the checker needs. */
 
+import { getOrInsert } from '../../../ir/collections.js';
 import { countScalars, isInteger } from '../../../ir/type-queries.js';
 import { arrayOf, F64, type Override, type StructType, type Type } from '../../../ir/types.js';
 
@@ -36,8 +37,7 @@ export function summarize(type: Type): Summary {
   }
   if (type.kind !== 'struct')
     return { contents: leafContents(type), scalars: countScalars(type), depth: 0, members: 0 };
-  let summary = summaries.get(type);
-  if (!summary) {
+  return getOrInsert(summaries, type, () => {
     let [contents, scalars, depth, members] = [Holds.struct, 0, 0, 0];
     for (const member of type.members) {
       const inner = summarize(member.type);
@@ -46,10 +46,8 @@ export function summarize(type: Type): Summary {
       members += 1 + inner.members;
       depth = Math.max(depth, inner.depth);
     }
-    summary = { contents, scalars, depth: depth + 1, members };
-    summaries.set(type, summary);
-  }
-  return summary;
+    return { contents, scalars, depth: depth + 1, members };
+  });
 }
 
 function leafContents(type: Type): number {

@@ -1,7 +1,7 @@
 /** Checks declarations of variables and constants. */
 import { type ApiChoice, NO_HINT, ONLY_IN, OPENGL_HABIT } from '../../../ir/conventions.js';
 import { type ImageType, innermostElement, type Space, type Type } from '../../../ir/types.js';
-import { isZeroValue, type Scalar } from '../../../ir/values.js';
+import { asScalar, isZeroValue } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
 import { PACK_420, SHADER4, V120 } from '../language/gates.js';
@@ -129,7 +129,7 @@ function declareConstant(c: Checker, declarator: Declarator, initial: Expr): voi
     }
     if (c.constantsById.has(specId) && !c.sharedAxes.delete(specId))
       c.error(span, `the constant_id ${specId} is taken`);
-    value = specializationConstant(c, { name: word.text, type, value: initial.detail as Scalar, specId }, span);
+    value = specializationConstant(c, { name: word.text, type, value: asScalar(initial.detail), specId }, span);
     c.constantsById.set(specId, value);
   }
   const depth = value.kind === Kind.constant ? 0 : c.constantDepth || 1;
@@ -147,7 +147,7 @@ function initialization(variable: VariableSymbol, value: Expr): Statement {
 }
 
 function initializeGlobal(c: Checker, variable: VariableSymbol, value: Expr): void {
-  const global = variable.global as Global;
+  const global = variable.asGlobal;
   const { span } = value;
   const isZero = value.kind === Kind.constant && isZeroValue(value.detail);
   if (variable.space === 'uniform') c.require('120', span, 'a default value for a uniform');

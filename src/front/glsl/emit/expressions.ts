@@ -1,4 +1,5 @@
 /** Emits IR for expressions. Operands are evaluated left to right, except as `late-reads.ts` describes. */
+import { mustPop } from '../../../ir/collections.js';
 import type { DeviceLimit } from '../../../ir/interface.js';
 import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -305,7 +306,7 @@ export function emitValue(e: Emitter, whole: Expr): Inst {
     if (!value) spine.push(expr);
   }
   while (spine.length > base) {
-    const expr = spine.pop() as Expr;
+    const expr = mustPop(spine);
     value = expr.kind === Kind.apply ? emitApply(e, expr, [value]) : emitLogical(e, expr, value);
     remember(e, expr, value);
   }

@@ -7,14 +7,13 @@ import { Module } from '../../../ir/module.js';
 import { Flag, type Func } from '../../../ir/nodes.js';
 import { asStruct } from '../../../ir/type-queries.js';
 import { imageOf, innermostElement, pointerTo, type Type, U32, VOID } from '../../../ir/types.js';
-import type { Value } from '../../../ir/values.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
 import type { Program } from '../check/checker.js';
 import { withInnermostElement } from '../check/types.js';
 import { sourceRulesOf } from '../language/source-rules.js';
 import type { LinkedStage } from '../link/link.js';
 import { blockLayout } from '../tree/block-layout.js';
-import type { FunctionDefinition, FunctionSymbol, Global, Parameter, VariableSymbol } from '../tree/tree.js';
+import type { FunctionDefinition, FunctionSymbol, Parameter, VariableSymbol } from '../tree/tree.js';
 import { Emitter } from './emitter.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
 
@@ -40,8 +39,8 @@ function storedType(type: Type, format = ''): Type {
 
 function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   const { module, zeroing } = e;
-  const [{ name, space, type, span, uses, flags, global }] = symbols;
-  const { block, format, initializer, decorations } = global as Global;
+  const [{ name, space, type, span, uses, flags, asGlobal }] = symbols;
+  const { block, format, initializer, decorations } = asGlobal;
   if (uses > 0) decorations.referenced = true;
   if (!decorations.builtin && name.startsWith('gl_')) decorations.predeclared = PREDECLARED[name] ?? 'other';
   if (block && space !== 'input' && space !== 'output')
@@ -51,7 +50,7 @@ function emitGlobal(e: Emitter, symbols: readonly VariableSymbol[]): void {
   e.b.span = span;
   // The invocations of a patch share their outputs, so none may zero them. Unused built-ins stay unwritten too.
   const mayClear = space !== 'output' || (module.stage !== 'tess_control' && (uses > 0 || !decorations.builtin));
-  if (initializer) variable.initializer = e.constant(type, initializer.detail as Value);
+  if (initializer) variable.initializer = e.constant(type, initializer.detail);
   else if (mayClear && startsAtZero(zeroing, type, space)) variable.initializer = e.constant(type);
   for (const symbol of symbols) symbol.emitted = variable.pointer;
 }

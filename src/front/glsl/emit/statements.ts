@@ -1,4 +1,5 @@
 /** Emits structured IR for statements. */
+import { mustGet } from '../../../ir/collections.js';
 import { endOf } from '../../../ir/cursor.js';
 import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
@@ -173,7 +174,7 @@ function emitCasesInBlocks(
   };
   const last = fallenInto.at(-1);
   if (last === undefined) {
-    b.switch(value, cases.map(labelsOf), (_, i) => (entries.has(i) ? b.exit(entries.get(i) as Inst) : run(i)));
+    b.switch(value, cases.map(labelsOf), (_, i) => (entries.has(i) ? b.exit(mustGet(entries, i)) : run(i)));
     return;
   }
   b.block((block) => emitCasesInBlocks(e, value, cases, fallenInto.slice(0, -1), entries.set(last, block)));
@@ -207,7 +208,7 @@ export function emitStatements(e: Emitter, statements: readonly Statement[]): vo
     b.span = statement.span;
     switch (statement.kind) {
       case 'evaluate':
-        emitEffects(e, statement.value as Expr);
+        emitEffects(e, statement.value);
         break;
       case 'declare':
         emitDeclaration(e, statement.variable, statement.value);

@@ -1,4 +1,5 @@
 /** Parses `#version`, and decides which gates are open for a shader. */
+import { getOrInsert } from '../../../ir/collections.js';
 import {
   type Api,
   type ApiChoice,
@@ -124,9 +125,7 @@ export class Language {
   private findAnswers(): Map<Gate, boolean> {
     const key = [this.version, this.compatibility, this.stage, this.dialect, ...this.enabled].join();
     if (sharedAnswers.size > MOST_LANGUAGES) sharedAnswers.clear();
-    const answers = sharedAnswers.get(key) ?? new Map();
-    sharedAnswers.set(key, answers);
-    return answers;
+    return getOrInsert(sharedAnswers, key, () => new Map());
   }
 
   private holds(term: string): boolean {
@@ -143,7 +142,7 @@ export class Language {
     if (version) return version.below || this.es !== version.es ? undefined : versionName(version.number, this.es);
     if (term === 'compat') return this.es ? undefined : 'the compatibility profile';
     if (term === 'opengl' || term === 'vulkan') return term === 'vulkan' ? 'Vulkan GLSL' : 'OpenGL GLSL';
-    if (STAGES.includes(term as Stage)) return `a ${term} shader`;
+    if (STAGES.some((stage) => stage === term)) return `a ${term} shader`;
     return this.supports(term) ? `the extension GL_${term}` : undefined;
   }
 }

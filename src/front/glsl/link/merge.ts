@@ -75,7 +75,7 @@ const COMPARED = ['interpolation', 'sampling', 'invariant', 'patch', 'anonymous'
 
 /** Merges `other` into `kept`, or returns how they differ, as the end of an error message. */
 function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | undefined {
-  const [a, b] = [kept.global, other.global] as Global[];
+  const [a, b] = [kept.asGlobal, other.asGlobal];
   if (kept.space !== other.space) return 'with another storage qualifier';
   const structural = a.block !== undefined || a.split || isAnonymous(innermostElement(kept.type));
   const type = unify(kept.type, other.type, structural);
@@ -90,9 +90,7 @@ function mergeVariable(kept: VariableSymbol, other: VariableSymbol): string | un
   for (const field of [...OPTIONAL, ...COMPARED]) {
     const [x, y] = [a.decorations[field], b.decorations[field]];
     const optional =
-      isBuiltin ||
-      (OPTIONAL as readonly string[]).includes(field) ||
-      (field === 'anonymous' && kept.space === 'uniform');
+      isBuiltin || OPTIONAL.some((name) => name === field) || (field === 'anonymous' && kept.space === 'uniform');
     if (x !== y && !(optional && (x === undefined || y === undefined))) return `with another '${field}' qualifier`;
     if (y !== undefined && field !== 'anonymous') Object.assign(a.decorations, { [field]: y });
   }

@@ -311,7 +311,8 @@ export class Lexer {
   }
 
   private stray(start: number): Word {
-    const char = String.fromCodePoint(this.text.codePointAt(start) as number);
+    // Destructuring a string takes a whole code point.
+    const [char] = this.text.slice(start, start + 2);
     this.position = start + char.length;
     return new Word(char, Tok.invalid);
   }

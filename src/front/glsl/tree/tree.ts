@@ -139,7 +139,8 @@ export interface Switch {
 
 /** There is no compound statement, because scopes do not matter once names are resolved. */
 export type Statement =
-  | { readonly kind: 'evaluate' | 'return'; readonly span: Span; readonly value: Expr | undefined }
+  | { readonly kind: 'evaluate'; readonly span: Span; readonly value: Expr }
+  | { readonly kind: 'return'; readonly span: Span; readonly value: Expr | undefined }
   | {
       readonly kind: 'declare';
       readonly span: Span;
@@ -175,7 +176,7 @@ export class Global {
   /** A storage image's format. */
   format = '';
   /** The initializer, if it is a constant. */
-  initializer: Expr | undefined = undefined;
+  initializer: ExprOf<Kind.constant> | undefined = undefined;
   /** Whether the initializer is not constant, and so runs at the start of the entry point. */
   initializedAtRunTime = false;
   /** Whether the outermost dimension counts the vertices of a primitive or patch. */
@@ -215,6 +216,12 @@ export class VariableSymbol {
     readonly span: Span,
     readonly global: Global | undefined = undefined,
   ) {}
+
+  /** `global`, for a variable that is known not to be a local. */
+  get asGlobal(): Global {
+    if (!this.global) throw new TypeError(`'${this.name}' is not a global variable`);
+    return this.global;
+  }
 }
 
 /** How an argument is passed. `memory` passes it by reference, as atomics need. */

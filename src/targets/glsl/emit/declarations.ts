@@ -1,6 +1,7 @@
 /** The global scope of GLSL: types, constants and names. */
 
 import { glslTypeName } from '../../../interface/type-names.js';
+import { getOrInsert, mustGet } from '../../../ir/collections.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -99,14 +100,11 @@ export class Declarations extends ModuleScope {
   }
 
   memberNames(type: StructType): Expression[] {
-    let names = this.members.get(type);
-    if (!names) {
+    return getOrInsert(this.members, type, () => {
       const scope = new Names(isKeyword, legalStem);
       const isPublic = this.interface.of(type) || this.blocks.has(type);
-      names = type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', scope.claimAsIs(legalName(name))));
-      this.members.set(type, names);
-    }
-    return names;
+      return type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', scope.claimAsIs(legalName(name))));
+    });
   }
 
   /** Gives the struct that is left of a uniform without its samplers the member names of the `whole` uniform. */
@@ -115,7 +113,7 @@ export class Declarations extends ModuleScope {
     if (rest.kind !== 'struct' || whole.kind !== 'struct' || rest === whole || this.members.has(rest)) return;
     const indices = new Map(whole.members.map(({ name }, i) => [name, i]));
     const names = rest.members.map(({ name, type }) => {
-      const index = indices.get(name) as number;
+      const index = mustGet(indices, name);
       this.nameAlike(type, whole.members[index].type);
       return this.memberNames(whole)[index];
     });

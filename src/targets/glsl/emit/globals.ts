@@ -2,7 +2,6 @@
 
 import { isVarying, shadesSamples, varyingsOf } from '../../../interface/slots.js';
 import type { Builtin, Decorations } from '../../../ir/interface.js';
-import type { Layout } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { variablePrecision } from '../../../ir/precision.js';
@@ -129,10 +128,10 @@ function redeclareBuiltin(
 }
 
 function declareBlock(declarations: Declarations, variable: Variable, instance: Expression): Struct {
-  const { anonymous, layout } = variable.decorations;
+  const { anonymous } = variable.decorations;
   const type = asStruct(variable.type);
   const block = declarations.interface.ofBlock(variable);
-  const members = (std140Members(type, layout as Layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
+  const members = (std140Members(type, variable.layout) as Std140Member[]).flatMap(({ index, rowMajor, padding }) => {
     const member = type.members[index];
     const name = anonymous ? declarations.interface.of(member) : declarations.memberNames(type)[index];
     return [

@@ -6,7 +6,7 @@
  *   textureOffset(layers, p, o)   =>   textureGradOffset(layers, p, dFdx(p.xy), dFdy(p.xy), o)
  */
 import { Builder } from '../../../ir/builder.js';
-import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import { coordOf, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -31,7 +31,7 @@ export function lowerShadowLookups(module: Module): boolean {
 }
 
 function gradientsFor(b: Builder, operands: ImageOperands, lod: Inst | undefined, bias: Inst | undefined): Inst[] {
-  const coord = operands.coord as Inst;
+  const coord = coordOf(operands);
   if (isZero(lod)) return [b.number(coord.type, 0), b.number(coord.type, 0)];
   if (lod) return gradientsAt(b, operands.image, coord, lod);
   const derivatives = [b.op(Op.ddx, coord), b.op(Op.ddy, coord)];

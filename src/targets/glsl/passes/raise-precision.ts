@@ -4,7 +4,9 @@
  *
  *   %x mediump = load @uv;  mul %x, 40000.0   =>   %x mediump = load @uv;  %wide = opaque %x;  mul %wide, 40000.0
  */
+
 import { Builder } from '../../../ir/builder.js';
+import { mustGet } from '../../../ir/collections.js';
 import { after } from '../../../ir/cursor.js';
 import { imageOperands } from '../../../ir/image-operands.js';
 import type { Module } from '../../../ir/module.js';
@@ -76,7 +78,7 @@ export function raisePrecision(module: Module): boolean {
 
   walkModule(module, (inst) => {
     const { op, type, args } = inst;
-    for (let i = 0; i < args.length; i++) while (raised.has(args[i])) args[i] = raised.get(args[i]) as Inst;
+    for (let i = 0; i < args.length; i++) while (raised.has(args[i])) args[i] = mustGet(raised, args[i]);
     if (type === VOID) return;
     if (op === Op.sample || op === Op.fetch) raiseAddress(inst);
     const wanted = declaredRank(inst);

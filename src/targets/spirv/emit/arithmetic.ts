@@ -29,13 +29,11 @@ export function writeByTable(code: Code, { op, args }: Inst): Instruction {
   const opcode = CORE_OPERATIONS.toSpirv(op, kind);
   if (opcode !== undefined)
     return args.length === 2 ? [opcode, code.id(args[0]), code.id(args[1])] : [opcode, ...code.idsOf(args)];
-  const extended = STD450_OPERATIONS.toSpirv(op, kind);
-  if (extended === undefined) throw new Error(`SPIR-V has no ${Op[op]} of ${kind}`);
-  return code.extended(extended, ...code.idsOf(args));
+  return code.extended(STD450_OPERATIONS.opcodeOf(op, kind), ...code.idsOf(args));
 }
 
 const signless: Writer = (code, { op, args: [a, b] }) => [
-  CORE_OPERATIONS.toSpirv(op, scalarOf(a.type).class) as Spv,
+  CORE_OPERATIONS.opcodeOf(op, scalarOf(a.type).class),
   bitsOf(code, a),
   bitsOf(code, b),
 ];

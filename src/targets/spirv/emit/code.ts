@@ -8,6 +8,7 @@
 
 import type { Capability } from '../../../features/capabilities.js';
 import { findNeeds } from '../../../features/needs.js';
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Module } from '../../../ir/module.js';
 import { constantIndex, Flag, type Func, type Inst, rootOf } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -129,9 +130,7 @@ export class Code {
   }
 
   functionId(fn: Func): number {
-    const id = this.functionIds.get(fn) ?? this.sections.newId();
-    this.functionIds.set(fn, id);
-    return id;
+    return getOrInsert(this.functionIds, fn, () => this.sections.newId());
   }
 
   // Types

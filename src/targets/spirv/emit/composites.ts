@@ -4,7 +4,7 @@ import { Op } from '../../../ir/op.js';
 import { swizzleAt, unpackSwizzle } from '../../../ir/swizzle.js';
 import { componentCount, partCount } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
-import { componentsOf, filledWith, type Scalar } from '../../../ir/values.js';
+import { componentsOf, filledWith } from '../../../ir/values.js';
 import { Spv } from '../../../spirv/enums.generated.js';
 import { bitsOf } from './arithmetic.js';
 import type { Code, Writer, Writers } from './code.js';
@@ -34,7 +34,7 @@ export function vectorStartingWith(parts: readonly Inst[]): Inst | undefined {
 function asShuffle(code: Code, type: Type, parts: readonly Inst[]): Instruction | undefined {
   const sources: (Inst | undefined)[] = [];
   const picks: [side: number, component: number][] = [];
-  const constants = [...componentsOf(filledWith(type, 0))] as Scalar[];
+  const constants = [...componentsOf(filledWith(type, 0))];
   for (const part of parts) {
     const isKnown = part.op === Op.constant || part.op === Op.undef;
     const source = isKnown ? undefined : part.op === Op.swizzle ? part.args[0] : part;

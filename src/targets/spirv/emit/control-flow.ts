@@ -6,6 +6,7 @@
  * is a branch with no merge, a loop's first test stands in its header, and the end of its body may be its continue
  * target.
  */
+import { mustGet } from '../../../ir/collections.js';
 import { type Func, fallsOut, type Inst, isJump, type Region } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
 import { Spv } from '../../../spirv/enums.generated.js';
@@ -87,7 +88,7 @@ export class FunctionWriter {
     else if (construct.op !== Op.if) this.switch(construct);
     else if (construct.regions.some(leavesAtOnce)) return this.conditionalJump(construct);
     else this.selection(construct);
-    const merge = this.joins.get(construct) as Join;
+    const merge = mustGet(this.joins, construct);
     this.land(merge, construct.results);
     if (merge.edges.length === 0) this.code.effect([Spv.Unreachable]);
     return merge.edges.length > 0;
@@ -121,7 +122,7 @@ export class FunctionWriter {
     const direct = fallsOut(regions[fallback].head) ? regions[fallback] : undefined;
     const targets = this.labelsOf(regions, direct);
     const pairs = cases.flatMap((labels, i) =>
-      i === fallback ? [] : labels.flatMap((n) => [n as number, targets[i]]),
+      i === fallback ? [] : labels.flatMap((n) => (n === 'default' ? [] : [n, targets[i]])),
     );
     const selector = op === Op.switch ? code.id(args[0]) : code.types.uint(0);
     code.effect([Spv.SelectionMerge, merge.label, NO_CONTROL]);
@@ -264,7 +265,7 @@ export class FunctionWriter {
   private branch(instruction: Instruction): void {
     const { code, openHeader: loop } = this;
     if (loop) {
-      const [merge, next] = [loop, loop.regions[1]].map((key) => (this.joins.get(key) as Join).label);
+      const [merge, next] = [loop, loop.regions[1]].map((key) => mustGet(this.joins, key).label);
       this.continueOperands.set(loop, code.body.length + 2);
       code.effect([Spv.LoopMerge, merge, next, loop.imm]);
       this.openHeader = undefined;

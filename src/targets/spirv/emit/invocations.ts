@@ -1,4 +1,3 @@
-/** The operations that belong to one stage, and those of quads and subgroups. */
 import type { Inst } from '../../../ir/nodes.js';
 import { Derivative, Op } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
@@ -40,7 +39,7 @@ function inSubgroup(code: Code, capability: SpvCapability, opcode: Spv, ...opera
 
 function subgroup(capability: SpvCapability): Writer {
   return (code, { op, args }) =>
-    inSubgroup(code, capability, SUBGROUP_OPERATIONS.toSpirv(op, 'uint') as Spv, ...code.idsOf(args));
+    inSubgroup(code, capability, SUBGROUP_OPERATIONS.opcodeOf(op, 'uint'), ...code.idsOf(args));
 }
 
 const intrinsic: Writer = (code, inst) => {
@@ -78,7 +77,7 @@ const combine: Writer = (code, { op, imm, type, args }) => {
     op === Op.subgroupClusteredReduce
       ? SpvCapability.GroupNonUniformClustered
       : SpvCapability.GroupNonUniformArithmetic;
-  const opcode = GROUP_ARITHMETIC.toSpirv(imm, scalarOf(type).class) as Spv;
+  const opcode = GROUP_ARITHMETIC.opcodeOf(imm, scalarOf(type).class);
   return inSubgroup(code, capability, opcode, GROUP_OPERATIONS.indexOf(op), ...operands);
 };
 

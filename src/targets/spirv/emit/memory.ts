@@ -168,7 +168,7 @@ function atomicOperands(code: Code, { op, args: [pointer] }: Inst): [number, num
 
 export const writeAtomic: Writer = (code, inst) => {
   const [pointer, ...values] = inst.args;
-  const opcode = ATOMIC_OPERATIONS.toSpirv(inst.op, scalarOf(pointer.pointee).class) as Spv;
+  const opcode = ATOMIC_OPERATIONS.opcodeOf(inst.op, scalarOf(pointer.pointee).class);
   return [opcode, ...atomicOperands(code, inst), ...code.idsOf(values)];
 };
 

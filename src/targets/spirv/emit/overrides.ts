@@ -1,6 +1,7 @@
 /** Specialization constants, and the formulas over them that give sizes. */
 
 import { isOpen } from '../../../interface/sizes.js';
+import { mustGet } from '../../../ir/collections.js';
 import { Op } from '../../../ir/op.js';
 import { isInteger } from '../../../ir/type-queries.js';
 import { BOOL, type Override } from '../../../ir/types.js';
@@ -23,7 +24,7 @@ export function overrideId(code: Code, override: Override): number {
     else if (overrideIds.has(top)) stack.pop();
     else overrideIds.set(top, declare(code, top));
   }
-  return overrideIds.get(override) as number;
+  return mustGet(overrideIds, override);
 }
 
 function declare(code: Code, override: Override): number {
@@ -47,7 +48,7 @@ function declare(code: Code, override: Override): number {
 function compute(code: Code, { type }: Override, op: Op, operands: readonly Override[]): Instruction {
   const { types } = code;
   const from = operands[0].type;
-  const ids = operands.map((operand) => code.overrideIds.get(operand) as number);
+  const ids = operands.map((operand) => mustGet(code.overrideIds, operand));
   const [a, b] = ids;
   const core = (name: Op): number | undefined => CORE_OPERATIONS.toSpirv(name, from.class);
   const isCast = op === Op.convert || op === Op.bitcast;
@@ -65,7 +66,8 @@ function compute(code: Code, { type }: Override, op: Op, operands: readonly Over
       ];
     }
     if (op === Op.min || op === Op.max) {
-      return [Spv.Select, code.specialize(types.of(BOOL), [core(op === Op.min ? Op.lt : Op.gt) as number, a, b]), a, b];
+      const compare = CORE_OPERATIONS.opcodeOf(op === Op.min ? Op.lt : Op.gt, from.class);
+      return [Spv.Select, code.specialize(types.of(BOOL), [compare, a, b]), a, b];
     }
   }
   const instruction: Instruction = [core(op) ?? Spv.Nop, ...ids];

@@ -3,7 +3,7 @@
  * inputs or outputs, has a type of its own, and is converted when it is loaded or stored whole. A bool lies in a
  * `uint`.
  */
-import { type Layout, type MemberLayout, matrixOrder } from '../../../ir/layout.js';
+import { elementLayout, type Layout, matrixOrder, memberLayouts } from '../../../ir/layout.js';
 import { asStruct, isScalarOrVector, withScalar } from '../../../ir/type-queries.js';
 import { type ArrayType, BOOL, type StructType, type Type, U32 } from '../../../ir/types.js';
 import { Decoration, Spv } from '../../../spirv/enums.generated.js';
@@ -58,11 +58,11 @@ export class StoredTypes {
     return { id: this.types.of(withScalar(type, U32)), parts: [{ id: this.types.of(U32), parts: [] }] };
   }
 
-  private array(type: ArrayType, { stride, element }: Layout): Stored {
-    const part = this.laidOut(type.element, element as Layout);
-    const decorate = (id: number): void => this.sections.decorate(id, Decoration.ArrayStride, stride);
+  private array(type: ArrayType, layout: Layout): Stored {
+    const part = this.laidOut(type.element, elementLayout(layout));
+    const decorate = (id: number): void => this.sections.decorate(id, Decoration.ArrayStride, layout.stride);
     const declaration = this.types.arrayOf(this.idOf(type.element, part), type);
-    return { id: this.types.shape(declaration, `${stride}`, decorate), parts: [part] };
+    return { id: this.types.shape(declaration, `${layout.stride}`, decorate), parts: [part] };
   }
 
   private struct(type: StructType, layout: Layout): Stored {
@@ -76,7 +76,7 @@ export class StoredTypes {
   }
 
   private laidOutMembers(type: StructType, layout: Layout): (Stored | undefined)[] {
-    return (layout.members as MemberLayout[]).map((member, i) => this.laidOut(type.members[i].type, member.layout));
+    return memberLayouts(layout).map((member, i) => this.laidOut(type.members[i].type, member.layout));
   }
 
   private memberIds(type: StructType, parts: Stored['parts']): number[] {
@@ -87,9 +87,9 @@ export class StoredTypes {
     const { sections } = this;
     for (const [i, [offset, order, stride]] of places.entries()) {
       sections.decorateMember(struct, i, Decoration.Offset, offset);
-      if (order === undefined) continue;
+      if (order === undefined || stride === undefined) continue;
       sections.decorateMember(struct, i, order);
-      sections.decorateMember(struct, i, Decoration.MatrixStride, stride as number);
+      sections.decorateMember(struct, i, Decoration.MatrixStride, stride);
     }
   }
 }
@@ -97,10 +97,10 @@ export class StoredTypes {
 /** A member's offset and, if it is a matrix or an array of them, their order and stride. */
 type Placement = readonly [offset: number, order?: Decoration, stride?: number];
 
-function placements(struct: StructType, { members }: Layout): Placement[] {
-  return (members as MemberLayout[]).map((member, i) => {
+function placements(struct: StructType, whole: Layout): Placement[] {
+  return memberLayouts(whole).map((member, i) => {
     let [type, layout] = [struct.members[i].type, member.layout];
-    while (type.kind === 'array') [type, layout] = [type.element, layout.element as Layout];
+    while (type.kind === 'array') [type, layout] = [type.element, elementLayout(layout)];
     if (type.kind !== 'matrix') return [member.offset];
     const { rowMajor, vectorStride } = matrixOrder(layout);
     return [member.offset, rowMajor ? Decoration.RowMajor : Decoration.ColMajor, vectorStride];

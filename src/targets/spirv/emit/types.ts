@@ -1,8 +1,9 @@
 /** Declares types and constants, each once. They are one job since an array's length is a constant. */
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { isAggregate, partType } from '../../../ir/type-queries.js';
+import { isAggregate, partType, scalarOf } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   BOOL,
@@ -34,7 +35,7 @@ const scratch = new DataView(new ArrayBuffer(8));
 
 /** A number that is narrower than a word fills it with its sign if it is a signed integer, and else with zeros. */
 export function literalWords(type: ScalarType, value: Scalar): number[] {
-  if (type.bits < 32) return [type.class === 'float' ? halfToBits(value as number) : (value as number)];
+  if (type.bits < 32) return [type.class === 'float' ? halfToBits(Number(value)) : Number(value)];
   writeScalar(scratch, 0, type, value);
   // Signed, so that instructions stay arrays of small integers.
   const low = scratch.getInt32(0, true);
@@ -63,22 +64,12 @@ export class Types {
 
   /** The type that values have, which says nothing of memory. Not for pointers. */
   of(type: Type): number {
-    let id = this.types.get(type);
-    if (id === undefined) {
-      id = this.declare(type);
-      this.types.set(type, id);
-    }
-    return id;
+    return getOrInsert(this.types, type, () => this.declare(type));
   }
 
   pointer(storageClass: StorageClass, pointee: number): number {
     const key = pointee * STORAGE_CLASSES + storageClass;
-    let id = this.pointers.get(key);
-    if (id === undefined) {
-      id = this.sections.declare([Spv.TypePointer, storageClass, pointee]);
-      this.pointers.set(key, id);
-    }
-    return id;
+    return getOrInsert(this.pointers, key, () => this.sections.declare([Spv.TypePointer, storageClass, pointee]));
   }
 
   /**
@@ -87,13 +78,11 @@ export class Types {
    */
   shape(instruction: Instruction, decorations = '', decorate?: (id: number) => void): number {
     const key = `${instruction.join()} ${decorations}`;
-    let id = this.shapes.get(key);
-    if (id === undefined) {
-      id = this.sections.declare(instruction);
-      this.shapes.set(key, id);
+    return getOrInsert(this.shapes, key, () => {
+      const id = this.sections.declare(instruction);
       decorate?.(id);
-    }
-    return id;
+      return id;
+    });
   }
 
   /** The declaration of an array as long as `type`. */
@@ -162,14 +151,12 @@ export class Types {
 
   /** Declares a `constant` or an `undef` on first use, and returns its id. */
   constant(value: Inst): number {
-    let id = this.constants.get(value);
-    if (id === undefined) {
+    return getOrInsert(this.constants, value, () => {
       const instruction: Instruction = value.op === Op.undef ? [Spv.Undef] : this.literal(value.type, value.value);
-      id = this.sections.declare(instruction, this.of(value.type));
+      const id = this.sections.declare(instruction, this.of(value.type));
       if (isAggregate(value.type)) this.sections.name(id, value.name);
-      this.constants.set(value, id);
-    }
-    return id;
+      return id;
+    });
   }
 
   /** The constant of any type in which every scalar is `n`. */
@@ -178,17 +165,12 @@ export class Types {
   }
 
   uint(n: number): number {
-    let id = this.words.get(n);
-    if (id === undefined) {
-      id = this.number(U32, n);
-      this.words.set(n, id);
-    }
-    return id;
+    return getOrInsert(this.words, n, () => this.number(U32, n));
   }
 
   private literal(type: Type, value: Value): Instruction {
     if (type === BOOL) return [value ? Spv.ConstantTrue : Spv.ConstantFalse];
-    if (type.kind === 'scalar') return [Spv.Constant, ...literalWords(type, value as Scalar)];
+    if (typeof value !== 'object') return [Spv.Constant, ...literalWords(scalarOf(type), value)];
     if (isAggregate(type) && isZeroValue(value)) return [Spv.ConstantNull];
     const parts = partsOf(value).map((part, i) => this.constant(this.module.constant(partType(type, i), part)));
     return [Spv.ConstantComposite, ...parts];

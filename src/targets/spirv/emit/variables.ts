@@ -1,6 +1,7 @@
 /** Declares global variables, each when it is first asked for, with all that binds it to the pipeline. */
 
 import { locationCount } from '../../../interface/slots.js';
+import { getOrInsert } from '../../../ir/collections.js';
 import type { Decorations } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
@@ -64,12 +65,7 @@ export class Variables {
   ) {}
 
   get(variable: Variable): Global {
-    let global = this.declared.get(variable);
-    if (!global) {
-      global = this.declare(variable);
-      this.declared.set(variable, global);
-    }
-    return global;
+    return getOrInsert(this.declared, variable, () => this.declare(variable));
   }
 
   private storageClassOf({ space, decorations }: Variable): StorageClass {

@@ -37,8 +37,9 @@ function liveSteps({ steps }: Code): Step[] {
  */
 function measureLives(steps: readonly Step[]): Local[] {
   for (let i = 0; i < steps.length; i++) {
-    if (steps[i].kind === Kind.open) (steps[i].label as Label).start = i;
-    else if (steps[i].kind === Kind.close) (steps[i].label as Label).end = i;
+    const { kind, label } = steps[i];
+    if (label && kind === Kind.open) label.start = i;
+    else if (label && kind === Kind.close) label.end = i;
   }
   const locals: Local[] = [];
   const loops: Label[] = [];
@@ -118,7 +119,8 @@ export function assemble(code: Code, reserve: () => number): Assembly {
     const table: number[] = [];
     let blocks = 0;
     for (let i = start; pauses[passed + table.length] < end; i++) {
-      const next = steps[i].kind === Kind.open ? (steps[i].label as Label).end : i;
+      const { kind, label } = steps[i];
+      const next = label && kind === Kind.open ? label.end : i;
       if (pauses[passed + table.length] <= next) {
         landings.add(i);
         blocks++;

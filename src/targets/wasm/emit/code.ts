@@ -1,4 +1,5 @@
 /** The code of one WebAssembly function while it is written: steps over any number of locals, in blocks and loops. */
+import { getOrInsert, mustPop } from '../../../ir/collections.js';
 import { PARAMETERS, ValueType } from './encoding.js';
 
 export class Local {
@@ -74,13 +75,11 @@ export class Code {
 
   /** Computes an invariant expression, unless a dominating step has already computed the one with this `key`. */
   once(key: number, type: ValueType, build: () => Expression): Local {
-    let local = this.known.get(key);
-    if (!local) {
-      local = this.set(new Local(type), build());
-      this.known.set(key, local);
+    return getOrInsert(this.known, key, () => {
+      const local = this.set(new Local(type), build());
       this.keys.push(key);
-    }
-    return local;
+      return local;
+    });
   }
 
   effect(expression: Expression, result?: Local): void {
@@ -91,7 +90,7 @@ export class Code {
     this.add(Kind.open, NOTHING, undefined, label);
     const outer = this.keys.length;
     body(label);
-    while (this.keys.length > outer) this.known.delete(this.keys.pop() as number);
+    while (this.keys.length > outer) this.known.delete(mustPop(this.keys));
     // A jump to the end of a block from its last step is redundant.
     for (let last = this.steps.at(-1); last?.kind === Kind.jump && last.label === label && !label.isLoop; ) {
       this.steps.pop();

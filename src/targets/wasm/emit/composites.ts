@@ -1,10 +1,11 @@
 /** Constants, and the building and indexing of values, whether they are held as words or in memory. */
+import { getOrInsert } from '../../../ir/collections.js';
 import { partLayout } from '../../../ir/layout.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import type { Type } from '../../../ir/types.js';
-import { type Value as Constant, partsOf } from '../../../ir/values.js';
+import { asNumber, type Value as Constant, partsOf } from '../../../ir/values.js';
 import { assign, clear, load } from './memory.js';
 import { inFrame, isLarge, Memory, partAt, refAt, tightLayout, type Value, wordCount } from './places.js';
 import type { Emitter, Word } from './word.js';
@@ -15,8 +16,8 @@ const FEW_WORDS = 16;
 export function constantWords(emitter: Emitter, type: Type, value: Constant, words: Word[] = []): Word[] {
   if (type.kind !== 'scalar') {
     for (const [i, part] of partsOf(value).entries()) constantWords(emitter, partType(type, i), part, words);
-  } else if (type.class === 'float') words.push(emitter.float(value as number));
-  else words.push(emitter.int(type.class === 'bool' ? -Number(value) : (value as number)));
+  } else if (type.class === 'float') words.push(emitter.float(asNumber(value)));
+  else words.push(emitter.int(type.class === 'bool' ? -Number(value) : asNumber(value)));
   return words;
 }
 
@@ -38,7 +39,7 @@ export function constantOf(emitter: Emitter, inst: Inst): Value {
 }
 
 /** A copy in the frame, which keeps its contents whatever becomes of the original. */
-export function spill(emitter: Emitter, type: Type, value: Value): Value {
+export function spill(emitter: Emitter, type: Type, value: Value): Exclude<Value, Word[]> {
   const copy = inFrame(emitter, type);
   assign(copy, value, emitter.int(-1));
   return copy;
@@ -65,11 +66,8 @@ export function extract(type: Type, whole: Value, index: Word): Value {
     return whole.slice(offset / 4, (offset + layout.size) / 4);
   };
   if (index.bits !== undefined) return slice(Math.min(index.bits >>> 0, last));
-  if (whole.every(({ bits }) => bits !== undefined)) {
-    const table = tables.get(whole) ?? inTable(emitter, type, whole);
-    tables.set(whole, table);
-    return extract(type, table, index);
-  }
+  const tabulate = (): Value => inTable(emitter, type, whole);
+  if (whole.every(({ bits }) => bits !== undefined)) return extract(type, getOrInsert(tables, whole, tabulate), index);
   if (whole.length > FEW_WORDS) return extract(type, spill(emitter, type, whole), index);
   let chosen = slice(last);
   for (let at = 0; at < last; at++) {

@@ -10,6 +10,7 @@
  */
 
 import { type JumpTarget, jumpTargetOf, type ReconvergencePoint } from '../../../analysis/divergence.js';
+import { mustGet } from '../../../ir/collections.js';
 import { type Func, type Inst, isTerminator, type Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { hasTrait, OPCODES } from '../../../ir/opcodes/table.js';
@@ -98,7 +99,7 @@ export class FunctionWriter extends InstructionWriter {
       return offset;
     });
     const [value] = this.body();
-    const result = value ? (spill(emitter, fn.returnType, value) as MemoryRef).offset : 0;
+    const result = value ? spill(emitter, fn.returnType, value).offset : 0;
     return { index, mask, params, result, cost: this.cost, height: this.height };
   }
 
@@ -172,7 +173,7 @@ export class FunctionWriter extends InstructionWriter {
   }
 
   private jump(jump: Inst): void {
-    const target = this.targets.get(jumpTargetOf(jump, this.fn)) as Join;
+    const target = mustGet(this.targets, jumpTargetOf(jump, this.fn));
     const { point, receivers, arrived } = target;
     const blends = point.isMasked && (target.isReached || this.loops > target.loops);
     for (const [i, arg] of jump.args.entries()) this.set(receivers[i], this.value(arg), blends ? this.mask : undefined);
@@ -285,7 +286,7 @@ export class FunctionWriter extends InstructionWriter {
 
   private call(inst: Inst): void {
     const { emitter } = this;
-    const callee = this.unit.callees.get(inst.callee) as Callee;
+    const callee = mustGet(this.unit.callees, inst.callee);
     const frame = emitter.parameter(0);
     emitter.storeVector(frame, callee.mask, this.mask);
     for (const [i, arg] of inst.args.entries()) {

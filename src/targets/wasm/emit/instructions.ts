@@ -79,8 +79,9 @@ export class InstructionWriter {
     const { values, stage, variables } = this.unit;
     if (inst.op === Op.global)
       return (inst.space === 'input' && stage.input(inst.variable)) || variables.place(inst.variable);
-    values[inst.id] ??= constantOf(this.emitter, inst);
-    return values[inst.id] as Value;
+    const { id } = inst;
+    values[id] ??= constantOf(this.emitter, inst);
+    return values[id];
   }
 
   protected words(inst: Inst): Word[] {
@@ -193,7 +194,7 @@ export class InstructionWriter {
 
   private print(inst: Inst, operands: Word[][]): undefined {
     const { emitter, unit } = this;
-    const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words) as MemoryRef);
+    const copies = operands.map((words, i) => spill(emitter, inst.args[i].type, words));
     const offsets = copies.map(({ offset }) => offset);
     unit.printed.set(inst, offsets);
     const site = i32(unit.sites.push(inst));

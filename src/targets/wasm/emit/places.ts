@@ -2,6 +2,7 @@
  * Pointers, as addresses. No access leaves its variable: an index past a fixed length means the last part, and one past
  * the end of a buffer leads to the zeros at address 0, where nothing is written.
  */
+import { getOrInsert } from '../../../ir/collections.js';
 import { type Layout, layoutOf, partLayout } from '../../../ir/layout.js';
 import { partCount, partType } from '../../../ir/type-queries.js';
 import type { ScalarType, Type } from '../../../ir/types.js';
@@ -43,9 +44,7 @@ const layouts = new WeakMap<Type, Layout>();
 
 /** The layout of a type with no gaps. */
 export function tightLayout(type: Type): Layout {
-  const layout = layouts.get(type) ?? layoutOf(type, 'scalar');
-  layouts.set(type, layout);
-  return layout;
+  return getOrInsert(layouts, type, () => layoutOf(type, 'scalar'));
 }
 
 export const wordCount = (type: Type): number => tightLayout(type).size / 4;

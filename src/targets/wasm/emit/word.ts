@@ -11,6 +11,7 @@
  * A word writes its code through the `Emitter`, which in turn makes words, so the two share this file.
  */
 
+import { getOrInsert } from '../../../ir/collections.js';
 import { alignUp } from '../../../ir/layout.js';
 import { Code, type Expression, Local } from './code.js';
 import { Core, FUEL, i32, i64, Simd, scalarAt, simd, ValueType, vectorAt } from './encoding.js';
@@ -107,7 +108,7 @@ export class Word {
 
   /** Applies an instruction that has no scalar form. */
   op(op: Simd, second?: Word, third?: Word): Word {
-    const words = third ? [this, second as Word, third] : second ? [this, second] : [this];
+    const words = !second ? [this] : third ? [this, second, third] : [this, second];
     return this.emitter.derive(ValueType.v128, words, () => {
       const expression: Expression[] = [];
       for (let i = 0; i < words.length; i++) expression.push(words[i].vector);
@@ -381,9 +382,7 @@ export class Emitter {
 
   /** The constant that has one of these integers in each lane. */
   lanes(values: readonly number[]): Word {
-    const word = this.constants.get(`${values}`) ?? this.given(this.table(values), false);
-    this.constants.set(`${values}`, word);
-    return word;
+    return getOrInsert(this.constants, `${values}`, () => this.given(this.table(values), false));
   }
 
   /** Puts constant words in static memory, and returns their address. */

@@ -11,6 +11,7 @@
 import { type Uses, variableUses } from '../../../analysis/variable-uses.js';
 import { bindingKey } from '../../../interface/resources.js';
 import { Builder } from '../../../ir/builder.js';
+import { getOrInsert, mustGet } from '../../../ir/collections.js';
 import { type Layout, layoutOf } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
@@ -31,8 +32,7 @@ function atomicPaths(atomics: readonly Inst[]): AtomicPaths {
     const [base, index] = pointer.args;
     const paths = mark(base);
     const key = base.pointee.kind === 'struct' ? index.number : 0;
-    if (!paths.has(key)) paths.set(key, new Map());
-    return paths.get(key) as AtomicPaths;
+    return getOrInsert(paths, key, () => new Map());
   };
   for (const { args } of atomics) mark(args[0]);
   return root;
@@ -57,10 +57,9 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
     variable.initializer = null;
     if (!uses.has(variable)) return false;
     const key = variable.decorations.binding === undefined ? variable : bindingKey(variable.decorations);
-    const views = buffers.get(key);
-    if (views) views.push(variable);
-    else buffers.set(key, [variable]);
-    return !views;
+    const views = getOrInsert(buffers, key, () => []);
+    views.push(variable);
+    return views.length === 1;
   });
 
   const b = new Builder(module);
@@ -68,7 +67,7 @@ export function lowerBufferLayout(module: Module, _: unknown, report: Reporter):
   const places = new Map<Inst, VirtualPointer>();
   for (const views of buffers.values()) {
     const { type, space, pointer, decorations } = views[0];
-    const { atomics } = uses.get(views[0]) as Uses;
+    const { atomics } = mustGet(uses, views[0]);
     if (space === 'workgroup' && atomics.length === 0) continue;
     const paths = decorations.readonly || atomics.length === 0 ? undefined : atomicPaths(atomics);
     const stored =

@@ -9,7 +9,7 @@
  */
 
 import { Builder } from '../../../ir/builder.js';
-import { type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
+import { coordOf, type ImageOperands, imageOperands } from '../../../ir/image-operands.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
@@ -64,7 +64,7 @@ function lower(b: Builder, inst: Inst, report: Reporter): Inst | undefined {
 
 function lowerFetch(b: Builder, { offset, ...operands }: ImageOperands): Inst {
   const { usage, multisampled } = operands.image.imageType;
-  if (offset) operands.coord = b.op(Op.add, operands.coord as Inst, offset);
+  if (offset) operands.coord = b.op(Op.add, coordOf(operands), offset);
   if (usage !== 'storage' && !multisampled) operands.lod ??= b.int(0);
   return b.image(Op.fetch, operands);
 }
@@ -90,7 +90,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
     const value = operands[name];
     if (projector && value) operands[name] = b.op(Op.div, value, b.splat(projector, componentCount(value.type)));
   }
-  const { image, coord, offset } = operands;
+  const { image, offset } = operands;
   if (inst.op === Op.sample && isIntegerTexture(image.type)) return sampleIntegers(b, operands, report);
 
   if (textureIn(image).imageType.depth) settleDepthLevel(b, operands, report);
@@ -99,7 +99,7 @@ function lowerLookup(b: Builder, inst: Inst, report: Reporter): Inst {
     // A texel's size depends on the level, which is known beforehand only for a gather or a lookup at level 0.
     if (inst.op !== Op.gather && !isZero(operands.lod))
       refuse('offset a lookup by anything but a constant from -8 to 7');
-    operands.coord = b.op(Op.add, coord as Inst, b.op(Op.div, b.convert(offset, F32), levelSize(b, image)));
+    operands.coord = b.op(Op.add, coordOf(operands), b.op(Op.div, b.convert(offset, F32), levelSize(b, image)));
     operands.offset = undefined;
   }
   return b.image(inst.op, operands);

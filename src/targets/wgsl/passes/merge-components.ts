@@ -9,6 +9,7 @@
 
 import { firstComponent, varyingsOf } from '../../../interface/slots.js';
 import type { Builder } from '../../../ir/builder.js';
+import { mustGet } from '../../../ir/collections.js';
 import type { Module } from '../../../ir/module.js';
 import type { Inst, Variable } from '../../../ir/nodes.js';
 import { componentCount, scalarOf } from '../../../ir/type-queries.js';
@@ -115,7 +116,7 @@ function pairBlendSources(colors: readonly Variable[], { diagnostics, targetName
 function copyIn(b: Builder, parts: ReadonlyMap<Variable, number[]>, merged: ReadonlyMap<number, Variable>): void {
   const values = new Map([...merged].map(([location, { pointer }]) => [location, b.load(pointer)]));
   for (const [{ pointer, type }, components] of parts) {
-    const scalars = components.map((at) => b.bitcast(b.extract(values.get(at >> 2) as Inst, at & 3), scalarOf(type)));
+    const scalars = components.map((at) => b.bitcast(b.extract(mustGet(values, at >> 2), at & 3), scalarOf(type)));
     b.store(pointer, b.construct(type, scalars));
   }
 }

@@ -5,7 +5,7 @@
  */
 
 import type { Builder } from '../../../ir/builder.js';
-import type { ImageOperands } from '../../../ir/image-operands.js';
+import { coordOf, type ImageOperands } from '../../../ir/image-operands.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F32, I32, vectorOf } from '../../../ir/types.js';
@@ -33,9 +33,9 @@ export function sampleIntegers(b: Builder, operands: ImageOperands, { diagnostic
   return fetchNearest(b, operands);
 }
 
-function nearestTexel(b: Builder, { coord, offset }: ImageOperands, size: Inst): Inst {
-  const texel = b.op(Op.floor, b.op(Op.mul, coord as Inst, size));
-  return offset ? b.op(Op.add, texel, b.convert(offset, F32)) : texel;
+function nearestTexel(b: Builder, operands: ImageOperands, size: Inst): Inst {
+  const texel = b.op(Op.floor, b.op(Op.mul, coordOf(operands), size));
+  return operands.offset ? b.op(Op.add, texel, b.convert(operands.offset, F32)) : texel;
 }
 
 /** Gathering at a texel's far corner finds that texel in the last component. */

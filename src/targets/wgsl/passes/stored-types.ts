@@ -10,9 +10,10 @@
  *
  * A type that fits already stays as it is.
  */
-import { alignUp, type Layout, layoutOf, matrixOrder, partLayout } from '../../../ir/layout.js';
+import { getOrInsert } from '../../../ir/collections.js';
+import { alignUp, elementLayout, type Layout, layoutOf, matrixOrder, partLayout } from '../../../ir/layout.js';
 import { typeName } from '../../../ir/type-name.js';
-import { asStruct, isAggregate, isInteger, withScalar } from '../../../ir/type-queries.js';
+import { asStruct, isAggregate, isInteger, scalarOf, withScalar } from '../../../ir/type-queries.js';
 import {
   type ArrayType,
   arrayOf,
@@ -20,7 +21,6 @@ import {
   BOOL,
   type MatrixType,
   matrixOf,
-  type ScalarOrVector,
   type Space,
   type StructType,
   structOf,
@@ -66,12 +66,12 @@ interface Declared {
 const naturals = new Map<Type, Stored>();
 
 function natural(type: Type): Stored {
-  let stored = naturals.get(type);
-  if (!stored) {
-    stored = { type, layout: layoutOf(type, 'std430'), parts: undefined, transposed: false };
-    naturals.set(type, stored);
-  }
-  return stored;
+  return getOrInsert(naturals, type, () => ({
+    type,
+    layout: layoutOf(type, 'std430'),
+    parts: undefined,
+    transposed: false,
+  }));
 }
 
 /**
@@ -93,10 +93,10 @@ export class StoredTypes {
     if (space === 'workgroup' && !atomics) return { type, layout, parts: undefined, transposed: false };
     if (type.kind === 'struct') return this.struct(type, layout, layout.size, space, atomics);
     if (type.kind === 'array') {
-      const element = this.of(type.element, layout.element as Layout, space, atomics?.get(0));
+      const element = this.of(type.element, elementLayout(layout), space, atomics?.get(0));
       return element && this.sequence(element, type, layout.stride, space);
     }
-    const { scalar } = type as ScalarOrVector | MatrixType;
+    const scalar = scalarOf(type);
     if (type.kind === 'matrix') return this.matrix(type, layout, space);
     if (!atomics || !isInteger(scalar)) return natural(scalar === BOOL ? withScalar(type, U32) : type);
     const cell = natural(atomicOf(scalar));

@@ -1,4 +1,5 @@
 /** Rewrites declarations so that each type is written fewer times. All of these change the list that they are given. */
+import { getOrInsert } from '../../../../ir/collections.js';
 import { type Expression, infix, located } from '../../../text/expression.js';
 import { outline, walkClause } from '../../../text/minify/outline.js';
 import type { Aliases } from '../../../text/minify/short-names.js';
@@ -31,15 +32,11 @@ export function joinDeclarations(list: (Statement | Item)[]): void {
 /** Brings the uniforms of one type together. Attributes keep their order, which drivers number them by. */
 export function groupUniforms(section: Item[]): void {
   const groups = new Map<string | Item, Item[]>();
-  for (const item of section.splice(0))
-    addTo(groups, (item.kind === 'declare' && item.qualifiers[0]?.text === 'uniform' && typeKey(item)) || item, item);
+  for (const item of section.splice(0)) {
+    const key = (item.kind === 'declare' && item.qualifiers[0]?.text === 'uniform' && typeKey(item)) || item;
+    getOrInsert(groups, key, () => []).push(item);
+  }
   for (const item of [...groups.values()].flat()) section.push(item);
-}
-
-function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /**
@@ -62,13 +59,13 @@ export function reuseVariables(body: Statement[], aliases: Aliases): void {
   const spare = new Map<string | undefined, Expression[]>();
   const assignments = new Map<Statement, Statement>();
   for (const [i, { declaration }] of clauses.entries()) {
-    for (const [type, name] of expiring.get(i) ?? []) addTo(spare, type, name);
+    for (const [type, name] of expiring.get(i) ?? []) getOrInsert(spare, type, () => []).push(name);
     if (!declaration || declaration.length !== undefined) continue;
     const { name, value, span } = declaration;
     const type = typeKey(declaration);
     // A variable without a value must start at zero.
     const reused = value && spare.get(type)?.pop();
-    addTo(expiring, lastMention.get(name), [type, reused ?? name]);
+    getOrInsert(expiring, lastMention.get(name), () => []).push([type, reused ?? name]);
     if (!value || !reused) continue;
     aliases.set(name, reused);
     assignments.set(declaration, simple('assign', assignment(name, value, aliases), span));
