@@ -7,9 +7,10 @@ import { mayHaveAny, mayMentionUncommon, UNCOMMON } from '../analysis/mentions.j
 import { isOpen } from '../interface/sizes.js';
 import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
-import type { Variable } from '../ir/nodes.js';
+import type { Inst, Variable } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Trait } from '../ir/opcodes/traits.js';
+import { walkModule } from '../ir/walk.js';
 import type { Pass, Reporter } from '../pass/pass.js';
 import type { Span } from '../source/files.js';
 import { CAPABILITIES, type Capabilities, type Capability } from './capabilities.js';
@@ -65,7 +66,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   // One error for each scalar type is enough to say that the shader needs it.
   const scalars = new Set(mayMentionUncommon(module) ? UNCOMMON.filter((scalar) => lacksScalar(scalar, has)) : []);
   let hasEffects = false;
-  const needs = findNeeds(module, (inst) => {
+  const checkInst = (inst: Inst): void => {
     for (const arg of inst.args) {
       if (arg.op !== Op.global || used.has(arg.variable)) continue;
       const { variable } = arg;
@@ -73,12 +74,14 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
       note(checkVariable(variable, module, options), inst.span);
     }
     for (const scalar of scalars) {
-      const isUsed = [inst, ...inst.args].some(({ type }) => type.scalars & scalar.scalars);
+      const isUsed = inst.args.reduce((all, { type }) => all | type.scalars, inst.type.scalars) & scalar.scalars;
       if (isUsed && scalars.delete(scalar)) note(unsupportedScalar(scalar), inst.span);
     }
     hasEffects ||= writesResource(inst);
     note(table.instruction?.(inst) ?? unsupportedInstruction(inst, module, has), inst.span);
-  });
+  };
+  if (lacking.length === 0) walkModule(module, checkInst);
+  const needs = lacking.length > 0 ? findNeeds(module, checkInst) : new Map<Capability, Span>();
   for (const variable of module.variables) {
     if (!used.has(variable) && table.declaresUnused?.(variable, module))
       note(checkVariable(variable, module, options), variable.span);

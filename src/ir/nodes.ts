@@ -17,9 +17,9 @@ import type { Decorations } from './interface.js';
 import type { Layout } from './layout.js';
 import { Op } from './op.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
-import { hasTrait } from './opcodes/table.js';
+import { hasTrait, OPCODES } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
-import type { ImageType, Override, Precision, Space, Type } from './types.js';
+import type { ImageType, Override, PointerType, Precision, Space, Type } from './types.js';
 import { everyScalar, type Scalar, type Value } from './values.js';
 
 export enum Flag {
@@ -158,7 +158,7 @@ export class Inst {
 
   /** Takes the instruction out of its region. */
   remove(): void {
-    const region = this.region;
+    const region = this.parent ?? this.lacks('region');
     if (this.prev) this.prev.next = this.next;
     else region.first = this.next;
     if (this.next) this.next.prev = this.prev;
@@ -276,11 +276,11 @@ export class Variable {
   }
 
   get type(): Type {
-    return this.pointer.pointee;
+    return (this.pointer.type as PointerType).pointee;
   }
 
   get space(): Space {
-    return this.pointer.space;
+    return (this.pointer.type as PointerType).space;
   }
 
   get span(): Span {
@@ -302,8 +302,9 @@ export function isIo({ space }: Variable): boolean {
 /** The declaration of a global variable, independent of any module. */
 export type Declaration = Pick<Variable, 'name' | 'type' | 'decorations'>;
 
+/** Most walks ask this of every instruction, so it reads the table without a further call. */
 export function isJump(inst: Inst): boolean {
-  return hasTrait(inst.op, Trait.jump);
+  return (OPCODES[inst.op].traits & Trait.jump) !== 0;
 }
 
 export function isConstruct(inst: Inst): boolean {

@@ -73,8 +73,10 @@ function countUsesIn(region: Region): void {
   for (let inst = region.first; inst; inst = inst.next) {
     const { args, results, regions } = inst;
     inst.uses = 0;
-    resolveOperands(inst);
-    for (let i = 0; i < args.length; i++) args[i].uses++;
+    for (let i = 0; i < args.length; i++) {
+      if (args[i].forward) args[i] = resolve(args[i]);
+      args[i].uses++;
+    }
     for (let i = 0; i < results.length; i++) results[i].uses = 0;
     for (let i = 0; i < regions.length; i++) countUsesIn(regions[i]);
   }

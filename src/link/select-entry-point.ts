@@ -19,10 +19,12 @@ export function selectEntryPoint(module: Module, choice: EntryPointChoice, { dia
   const { io } = entry;
   if (all.length === 1 && !io) return false;
 
-  const mentioned = globalsReachedBy(module.functions);
   module.entryPoints = [entry];
   entry.io = null;
   const called = new Set(calleesFirst(module.roots));
+  const uncalled = module.functions.filter((fn) => !called.has(fn));
+  if (uncalled.length === 0 && module.variables.every((one) => !isIo(one) || io?.includes(one))) return true;
+  const mentioned = globalsReachedBy(uncalled);
   const used = globalsReachedBy(module.roots);
   module.functions = module.functions.filter((fn) => called.has(fn));
   module.variables = module.variables.filter(

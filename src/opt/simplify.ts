@@ -66,6 +66,7 @@ class Simplifier extends Builder {
   private readonly truths: (Inst | undefined)[];
   private readonly decided: Inst[] = [];
   private readonly budget: number;
+  private readonly hasFloatControls = this.module.entryPoints.some(({ modes }) => modes.floatControls);
   private depth = 0;
   private loopChanged = false;
 
@@ -99,7 +100,7 @@ class Simplifier extends Builder {
 
   /** Replaces a pure operation with the simplest equal value, and returns that value. */
   private reduce(inst: Inst): Inst {
-    const isRewritable = !dependsOnFloatControls(this.module, inst);
+    const isRewritable = !this.hasFloatControls || !dependsOnFloatControls(this.module, inst);
     let value = isRewritable ? foldConstant(this.module, inst) : undefined;
     if (!value && isRewritable && this.depth < MAX_REWRITE_DEPTH) {
       // A rewrite may build its operands anew, and they must not lose precision by it.

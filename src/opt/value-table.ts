@@ -27,21 +27,21 @@ export class ValueTable {
       const known = this.entries[link - 1];
       if (this.hashes[link - 1] === hash && computesTheSame(known, inst)) return known;
     }
-    this.entries.push(inst);
+    const size = this.entries.push(inst);
     this.hashes.push(hash);
-    if (this.size <= this.buckets.length) this.link(this.size - 1);
+    if (size <= this.buckets.length) this.link(size - 1);
     else {
       this.buckets = emptyBuckets(4 * this.buckets.length);
-      for (let i = 0; i < this.size; i++) this.link(i);
+      for (let i = 0; i < size; i++) this.link(i);
     }
     return inst;
   }
 
   /** Removes the entries that were added since the table had this size. */
   truncate(size: number): void {
-    while (this.size > size) {
+    for (let last = this.entries.length - 1; last >= size; last--) {
       this.entries.pop();
-      this.buckets[(this.hashes.pop() as number) & (this.buckets.length - 1)] = this.older[this.size];
+      this.buckets[(this.hashes.pop() as number) & (this.buckets.length - 1)] = this.older[last];
     }
   }
 

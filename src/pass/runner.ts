@@ -42,14 +42,16 @@ export function createRunner(modules: readonly Module[], report: Reporter, after
       for (const [i, module] of modules.entries()) afterPass(pass.name, module, changes[i % changes.length]);
     return prepared || changes.includes(true);
   }
-  run.perModule = <Found>(
+  function perModule<Found>(
     schedule: (run: Runner, found: Found) => void,
     find?: (module: Module) => Found | false,
-  ): void => {
+  ): void {
     for (const module of modules) {
       const found = find?.(module);
       if (found !== false) schedule(createRunner([module], report, afterPass), found as Found);
     }
-  };
-  return run;
+  }
+  // V8 allocates a function literal that is assigned to a property in the old generation. There it would keep the
+  // modules alive until a full collection.
+  return Object.assign(run, { perModule });
 }

@@ -130,7 +130,7 @@ export function commutes({ op, type }: Operation): boolean {
 }
 
 export function isAtomic(op: Op): boolean {
-  return hasTrait(op, Trait.atomic);
+  return (OPCODES[op].traits & Trait.atomic) !== 0;
 }
 
 /** Whether the operation takes `ImageOperands`. */

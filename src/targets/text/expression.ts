@@ -39,7 +39,7 @@ export function leaf(kind: LeafKind, text: string): Expression {
 }
 
 export function word(text: string): Expression {
-  return leaf('word', text);
+  return { kind: 'word', text, operands: NONE, precedence: Precedence.primary, span: NO_SPAN };
 }
 
 /** Copies an expression and gives the copy a span. The expression must not be a symbol: its copy would be another. */

@@ -30,21 +30,17 @@ export class Output {
   /**
    * Writes a token with its surrounding white space, or white space alone. Any line break must come first in `text`.
    */
-  write(text: string): void {
-    this.append(text);
+  write(text: string, span: Span = this.span, name?: string): void {
+    this.mappings?.push({ offset: this.text.length, span, name });
+    this.text += text;
   }
 
   leaf({ text }: Expression): void {
-    this.append(text);
+    this.write(text);
   }
 
   /** Writes a line break that the language needs. */
   endLine(): void {
-    this.append('\n');
-  }
-
-  protected append(text: string, span: Span = this.span, name?: string): void {
-    this.mappings?.push({ offset: this.text.length, span, name });
-    this.text += text;
+    this.write('\n');
   }
 }

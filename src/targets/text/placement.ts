@@ -276,9 +276,9 @@ export class Placement {
       if (!parent) continue;
       let last = horizon;
       // A use in a loop comes round again, after all that the loop does.
-      for (let region = user.region; region !== parent && region.owner; ) {
+      for (let region = user.parent; region !== parent && region?.owner; ) {
         if (region.owner.op === Op.loop) last = Math.max(last, this.end[region.owner.id]);
-        region = region.owner.region;
+        region = region.owner.parent;
       }
       this.horizon[id] = Math.max(this.horizon[id], last);
       this.copies[id] = Math.min(this.copies[id] + copies, 2);

@@ -1,4 +1,5 @@
 /** Writes a syntax tree as text, in one walk. A language's subclass writes declarations, functions, cases and loops. */
+import { NO_SPAN } from '../../source/files.js';
 import type { Expression } from './expression.js';
 import type { Output } from './output.js';
 import { infixOperator, Precedence } from './precedence.js';
@@ -178,7 +179,7 @@ export abstract class Renderer {
     const { out, mixesOperators } = this;
     const { kind, text, operands, precedence, span } = expression;
     if (precedence > loosest) out.write('(');
-    const outer = out.enter(span);
+    const outer = span === NO_SPAN ? out.span : out.enter(span);
     if (operands.length === 0) out.leaf(expression);
     else if (kind === 'infix') {
       const { loosestUnmixed, chains, spaced } = infixOperator(text);

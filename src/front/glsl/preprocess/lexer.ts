@@ -145,7 +145,7 @@ export class Lexer {
       if (code === Char.slash && this.startsComment(at)) at = this.commentEnd(at) - 1;
       else if (charClass !== Class.blank) break;
     }
-    this.span = this.spanAt(at);
+    this.span = this.splices.length > 0 ? this.spanAt(at) : this.origin + at;
 
     if (charClass === Class.letter) {
       let end = at;

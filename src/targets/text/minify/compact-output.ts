@@ -34,8 +34,8 @@ export class CompactOutput extends Output {
 
   /** `name` is what readable code has in place of the token. */
   protected token(text: string, name?: string): void {
-    if (FUSED.test(this.lastToken.slice(-1) + text[0])) this.append(' ', NO_SPAN);
-    this.append(text, this.span, name);
+    if (FUSED.test(this.lastToken.slice(-1) + text[0])) super.write(' ', NO_SPAN);
+    super.write(text, this.span, name);
     this.lastToken = text;
   }
 }
