@@ -32,7 +32,9 @@ function splitOn(claim: Claim, subject: Inst, scalars: readonly Scalar[]): Split
     return { ...claim, conditions, before: fix(claim.before), after: fix(claim.after) };
   };
   return {
-    cases: values.map(caseOf).filter(({ conditions }) => conditions.every(({ value }) => value !== false)),
+    cases: values
+      .map(caseOf)
+      .filter(({ conditions }) => conditions.every((one) => one.op !== Op.constant || one.value)),
     rest: { ...claim, conditions: [...claim.conditions, ...values.map((value) => term(subject).ne(term(value)).inst)] },
   };
 }
