@@ -16,8 +16,7 @@ export function uncommonIn({ scalars }: Type): ScalarType[] {
 
 /** Like `module.mayHave`, for any opcode with the trait. Every intrinsic is assumed to have it. */
 export function mayHaveAny(module: Module, trait: Trait): boolean {
-  for (let op = 0; op < OPCODES.length; op++) if (module.opcodes[op] && OPCODES[op].traits & trait) return true;
-  return module.mayHave(Op.intrinsic);
+  return module.mayHave(Op.intrinsic) || OPCODES.some(({ traits }, op) => traits & trait && module.mayHave(op));
 }
 
 export function mayMentionUncommon(module: Module): boolean {

@@ -3,6 +3,7 @@
  * is also interpreted before and after, so that an expected file cannot bless a wrong result. See `README.md`.
  */
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, it } from 'vitest';
 import { createContext } from '../../src/driver/options.js';
 import type { Module } from '../../src/ir/module.js';
@@ -92,9 +93,11 @@ it.each(testPaths())('%s', async (path) => {
   runAndInterpret(file, steps, modules, diagnostics);
 
   const warnings = diagnostics.list.map(({ severity, message }) => `// ${severity}: ${message}\n`);
+  // Vitest would take a relative path from this file's folder, find nothing there, and write it in silence.
+  const expected = resolve(expectedPath(path));
   if (expect.getState().snapshotState.snapshotUpdateState !== 'all')
-    expect(existsSync(expectedPath(path)), 'the expected file exists (vitest -u writes it)').toBe(true);
-  await expect(before + warnings.join('') + show()).toMatchFileSnapshot(expectedPath(path));
+    expect(existsSync(expected), 'the expected file exists (vitest -u writes it)').toBe(true);
+  await expect(before + warnings.join('') + show()).toMatchFileSnapshot(expected);
 
   const empty = [parseModule('stage compute\nentry @main() {\n  return\n}')];
   for (const step of steps) {
