@@ -1,4 +1,5 @@
 /** Checks the names and the types of the options that a caller passes, since not every caller has a type checker. */
+import { nearestName } from '../source/nearest-name.js';
 
 /** An invalid option. This is an error in the call, whereas a `CompileError` is an error in the shader. */
 export class OptionError extends TypeError {}
@@ -54,26 +55,6 @@ export function without<Table extends object, Name extends keyof Table>(
 ): Omit<Table, Name> {
   const kept = Object.entries(table).filter(([name]) => names.every((other) => other !== name));
   return Object.fromEntries(kept) as Omit<Table, Name>;
-}
-
-/** The Levenshtein distance between two names, without regard to case. */
-function editDistance(a: string, b: string): number {
-  const [from, to] = [a.toLowerCase(), b.toLowerCase()];
-  let row = Array.from({ length: to.length + 1 }, (_, j) => j);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++)
-      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (from[i] === to[j] ? 0 : 1)));
-    row = next;
-  }
-  return row[to.length];
-}
-
-/** Finds the entry of `names` that `name` is probably a misspelling or a prefix of. */
-function nearestName(name: string, names: readonly string[]): string | undefined {
-  const [nearest] = names.toSorted((a, b) => editDistance(name, a) - editDistance(name, b));
-  if (editDistance(name, nearest) <= Math.ceil(name.length / 4)) return nearest;
-  return names.find((one) => name.length > 2 && one.startsWith(name));
 }
 
 /** Builds the error for an unknown `name`: `message`, then the nearest of `names`, or all of them if none is near. */

@@ -25,3 +25,26 @@ export function getOrInsert<K, V>(map: MapLike<K, V>, key: K, make: () => V): V 
   map.set(key, value);
   return value;
 }
+
+/** Interns objects by key without keeping them alive, so that a long-running process does not leak them. */
+export class WeakCache<V extends object> {
+  private readonly entries = new Map<string, WeakRef<V>>();
+  private collected: FinalizationRegistry<string> | undefined;
+
+  getOrInsert(key: string, make: () => V): V {
+    const { entries } = this;
+    let value = entries.get(key)?.deref();
+    if (!value) {
+      value = make();
+      entries.set(key, new WeakRef(value));
+      this.collected ??= new FinalizationRegistry(forgetting(entries));
+      this.collected.register(value, key);
+    }
+    return value;
+  }
+}
+
+/** Builds the callback apart from `getOrInsert`, so that it holds on to nothing but the map. */
+function forgetting(entries: Map<string, WeakRef<object>>): (key: string) => void {
+  return (key) => entries.get(key)?.deref() ?? entries.delete(key);
+}

@@ -2,7 +2,7 @@
  * The types of the IR. Structs are distinct by declaration; every other type is interned, so `===` compares types.
  * A derived type is cached on what it derives from, and is collected with it. `type-queries.ts` takes types apart.
  */
-import { getOrInsert } from './collections.js';
+import { getOrInsert, WeakCache } from './collections.js';
 import type {
   ArrayType,
   AtomicType,
@@ -132,20 +132,7 @@ export function matrixOf(element: ScalarType, columns: number, rows: number): Ma
  */
 const LONGEST_KEPT = 256;
 
-const longArrays = new Map<string, WeakRef<ArrayType>>();
-let collected: FinalizationRegistry<string> | undefined;
-
-function longArrayOf(element: Type, length: number, fields: () => Omit<ArrayType, keyof Interned>): ArrayType {
-  const key = `${element.id} ${length}`;
-  let type = longArrays.get(key)?.deref();
-  if (!type) {
-    type = make<ArrayType>(fields());
-    longArrays.set(key, new WeakRef(type));
-    collected ??= new FinalizationRegistry((gone) => longArrays.get(gone)?.deref() ?? longArrays.delete(gone));
-    collected.register(type, key);
-  }
-  return type;
-}
+const longArrays = new WeakCache<ArrayType>();
 
 /** The array types whose length is an override. The map is weak, since an override dies with its module. */
 const overriddenArrays = new WeakMap<Override, Map<Type, ArrayType>>();
@@ -154,7 +141,8 @@ export function arrayOf(element: Type, length: number, override?: Override): Arr
   const fields = (): Omit<ArrayType, keyof Interned> => ({ kind: 'array', element, length, override });
   if (!override) {
     const isKept = length <= LONGEST_KEPT || !element.scalar;
-    return isKept ? derive<ArrayType>(element, length, fields) : longArrayOf(element, length, fields);
+    if (isKept) return derive<ArrayType>(element, length, fields);
+    return longArrays.getOrInsert(`${element.id} ${length}`, () => make<ArrayType>(fields()));
   }
   const known = getOrInsert(overriddenArrays, override, () => new Map<Type, ArrayType>());
   return getOrInsert(known, element, () => make<ArrayType>(fields()));

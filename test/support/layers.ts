@@ -20,6 +20,7 @@ const SHARED: Record<string, readonly string[]> = {
   reflect: [...IR, 'analysis'],
   'front/shared': IR,
   'front/glsl': [...IR, 'features', 'front/shared'],
+  'front/wgsl': [...IR, 'front/shared'],
   'front/spirv': [...IR, 'spirv', 'front/shared'],
 };
 
