@@ -1,11 +1,13 @@
 /** The `tepui` package. These exports are a stable API, so add to them sparingly. */
 
+import { checkShader } from './driver/check.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
 import { checkOptions } from './driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
 import type { ProgramSources } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
+import type { Diagnostic } from './source/diagnostics.js';
 
 export type { CompileResult, ProgramResult } from './driver/compile.js';
 export type { CompileOptions } from './driver/options.js';
@@ -20,7 +22,7 @@ export { spirvExtensions } from './spirv/extensions.js';
 export type { SourceMap } from './targets/text/source-map.js';
 
 /**
- * Compiles one shader: GLSL text, or a SPIR-V module as words or bytes.
+ * Compiles one shader: GLSL or WGSL text, or a SPIR-V module as words or bytes.
  *
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
@@ -31,6 +33,17 @@ export function compile<T extends TargetName = 'wgsl'>(
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);
   return compileShader(source, options, readAny, codeTargetFor(options));
+}
+
+/**
+ * Checks a shader against the rules of its own language, whatever a target could make of it. Returns the errors and the
+ * warnings.
+ *
+ * @throws {TypeError} if the options make no sense.
+ */
+export function check(source: string | Uint32Array | Uint8Array, options: CompileOptions = {}): Diagnostic[] {
+  checkOptions('check', options, COMPILE_OPTIONS);
+  return checkShader(source, options);
 }
 
 /** Links and compiles the stages of a program, with locations and bindings that agree. Throws as `compile` does. */

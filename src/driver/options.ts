@@ -24,16 +24,20 @@ import {
 export { OptionError };
 
 export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
+export const LANGUAGES = ['glsl', 'wgsl'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
 
 export type TargetName = (typeof TARGETS)[number];
+export type Language = (typeof LANGUAGES)[number];
 
 export interface CompileOptions<T extends TargetName = TargetName> extends OpenGlState, SpirvOptions {
   /** The output language, `wgsl` by default. `ir` is a debugging view of the optimized shader. */
   target?: T;
-  /** The shader's stage. GLSL requires it, whereas a SPIR-V module states its own. */
+  /** The language of a text. Left out, it goes by the extension of `fileName`, and else by the text. */
+  language?: Language;
+  /** The shader's stage. GLSL requires it, whereas WGSL and SPIR-V state their own. */
   stage?: Stage;
   /** The name of the source in diagnostics. `include` receives it as the name of the including file. */
   fileName?: string;
@@ -45,9 +49,12 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
   /** Macros, as if by `#define`. */
   defines?: Record<string, string | number | boolean>;
   include?: IncludeResolver;
-  /** The entry point to compile, for a SPIR-V module that has several. In GLSL it is always `main`. */
+  /**
+   * The entry point to compile, for a module that has several. Left out, WGSL to WGSL keeps them all. In GLSL it is
+   * always `main`.
+   */
   entryPoint?: string;
-  /** Values for specialization constants, by id or name. The other constants stay overridable. */
+  /** Values for specialization constants and WGSL's overrides, by id or name. The others stay overridable. */
   specialization?: Record<string, number | bigint | boolean>;
   /**
    * Uniform values to compile in as constants, by names such as `mode` or `Material.light.tint`. A value lists its
@@ -90,6 +97,7 @@ export interface VertexShader {
 /** The table that the options of `compile` are checked against. The other public functions derive theirs from it. */
 export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   target: TARGETS,
+  language: LANGUAGES,
   stage: STAGES,
   fileName: STRING,
   dialect: DIALECTS,

@@ -1,12 +1,27 @@
-/** The front end for both GLSL and SPIR-V. It has its own file so that a bundle can leave out the SPIR-V reader. */
+/** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
 import { spirvToIr } from '../front/spirv/index.js';
+import { wgslToIr } from '../front/wgsl/index.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
-import { OptionError } from './options.js';
+import { languageOf } from './language.js';
+import { type Language, OptionError } from './options.js';
 import { type FrontEnd, isGlsl, readGlsl, zeroingFor } from './sources.js';
+
+const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
+  const [source] = shaders;
+  if (!isGlsl(source) || shaders.length > 1)
+    throw new OptionError('a WGSL module must be the only shader of its stage');
+  const { stage, specialization, allFunctions } = options;
+  const entryPoint = source.entryPoint ?? options.entryPoint;
+  const bareBuffers = target.frontEnd?.takesBareBuffers;
+  return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers }, diagnostics);
+};
+
+const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl };
 
 export const readAny: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
-  if (shaders.every(isGlsl)) return readGlsl(shaders, options, context);
+  if (isGlsl(first) && shaders.every(isGlsl))
+    return TEXT_READERS[languageOf(first, options.language)](shaders, options, context);
   if (isGlsl(first) || shaders.length > 1)
     throw new OptionError('a SPIR-V module must be the only shader of its stage');
   const module = spirvToIr(

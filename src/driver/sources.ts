@@ -19,10 +19,15 @@ export interface SpirvSource {
   words: SpirvWords;
 }
 
-export type NamedSource = GlslSource | SpirvSource;
+export interface TextSource extends GlslSource {
+  /** For one stage of a program in WGSL, the entry point to take if the module has several for that stage. */
+  entryPoint?: string;
+}
 
-/** GLSL text or SPIR-V, either bare or with a name for diagnostics. */
-export type ShaderSource = string | SpirvWords | NamedSource;
+export type NamedSource = TextSource | SpirvSource;
+
+/** Text or SPIR-V, either bare or with a name for diagnostics. */
+export type ShaderSource = string | SpirvWords | NamedSource | Omit<TextSource, 'name'>;
 
 /** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
 export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
@@ -35,7 +40,7 @@ export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing' | 'al
 /** Reads the shaders of one stage. */
 export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;
 
-export function isGlsl(source: NamedSource): source is GlslSource {
+export function isGlsl(source: NamedSource): source is TextSource {
   return 'text' in source;
 }
 
@@ -47,14 +52,19 @@ export function extensionTarget({ capabilities, target }: Context): ExtensionTar
   return { capabilities, lacksExtension: target.frontEnd?.lacksExtension };
 }
 
+export function glslStage({ stage }: CompileOptions): Stage {
+  if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
+  return stage;
+}
+
 export const readGlsl: FrontEnd = (shaders, options, context) => {
-  const { stage, allFunctions } = options;
+  const { allFunctions } = options;
   const { keepsPrecision, readsDeviceLimits } = context.target.frontEnd ?? {};
   const target = extensionTarget(context);
   const zeroing = zeroingFor(options, context);
   const openLimits = readsDeviceLimits ? [...LIMITS_BY_NAME.keys()] : undefined;
   if (!shaders.every(isGlsl)) throw new OptionError('a source must be GLSL text');
-  if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
+  const stage = glslStage(options);
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
@@ -95,8 +105,9 @@ export function isWords(source: unknown): source is SpirvWords {
 export function named(source: ShaderSource, name: string): NamedSource {
   if (typeof source === 'string') return { name, text: source };
   if (isWords(source)) return { name, words: source };
-  if (typeof (source as GlslSource)?.text === 'string' || isWords((source as SpirvSource)?.words)) return source;
-  throw new OptionError('a source must be GLSL text, or SPIR-V in a Uint32Array or a Uint8Array');
+  if (typeof (source as TextSource)?.text === 'string' || isWords((source as SpirvSource)?.words))
+    return { name, ...source };
+  throw new OptionError('a source must be text, or SPIR-V in a Uint32Array or a Uint8Array');
 }
 
 /** Checks what the caller gave, and names each shader that has no name after its stage. */

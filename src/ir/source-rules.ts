@@ -27,6 +27,11 @@ export interface SourceRules {
    * Buffers, textures and samplers may be numbered separately, as HLSL's registers are, so equal bindings are no error.
    */
   readonly separateRegisters: boolean;
+  /**
+   * The code relies on what WGSL guarantees. An operation outside its domain gives what its evaluator gives, an index or
+   * a texel coordinate that is out of range reaches no other memory, and workgroup memory starts at zero.
+   */
+  readonly guarantees?: boolean;
 
   /** The language family, such as GLSL ES. All stages that state one must agree on its name and its version. */
   readonly family?: { readonly name: string; readonly version?: number };

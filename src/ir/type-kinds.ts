@@ -151,5 +151,11 @@ export interface Override {
   /** The value when every specialization constant has its default. */
   readonly value: number | bigint | boolean;
   readonly specId?: number;
+  /** The source states no id, so the front end chose a free one. The application knows the constant by its name. */
+  readonly implicitId?: boolean;
+  /** The constant has no default, so the application must set it. `value` is only a placeholder. */
+  readonly required?: boolean;
+  /** The constant's default, if that depends on other constants. */
+  readonly initializer?: Override;
   readonly formula?: { readonly op: Op; readonly operands: readonly Override[] };
 }

@@ -82,6 +82,8 @@ export interface Milestones {
 export interface FrontEndSettings {
   /** Arrays and outputs that nothing has set may hold anything. Otherwise they start at zero, as other variables do. */
   readonly leavesMemoryUndefined?: boolean;
+  /** A buffer may be of any type, and may hold atomic types. Otherwise it is a block of plain numbers. */
+  readonly takesBareBuffers?: boolean;
   /** The output can say `mediump`, so the IR must show which precision each operand has. */
   readonly keepsPrecision?: boolean;
   /** The code can read the device's limits, as `gl_MaxDrawBuffers` does. Otherwise they have fixed values. */

@@ -34,6 +34,7 @@ export interface ProgramOptions
 
 const PROGRAM_OPTIONS: OptionTable<ProgramOptions> = {
   ...COMPILE_OPTIONS,
+  language: ['glsl'],
   flipY: [...FLIPS, false],
   unfilterable: STRINGS,
   label: STRING,
