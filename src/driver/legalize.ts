@@ -7,6 +7,7 @@ import type { Module } from '../ir/module.js';
 import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
 import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
+import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
@@ -26,6 +27,7 @@ export function legalize(modules: readonly Module[], context: Context): Reflecti
 
 export function runAllPasses(run: Runner, context: Context, onInterface: () => void): void {
   run(SELECT_ENTRY_POINT, context);
+  run(SIGNATURE_TO_GLOBALS);
   run(CHECK_PROGRAM, context);
   run(CHECK_SPECIALIZATION, context);
   const { target, capabilities } = context;

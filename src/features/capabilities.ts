@@ -82,6 +82,7 @@ export const CAPABILITIES = {
   combinedSamplers: 'textures combined with their samplers',
   allImageShapes: '1D textures, storage cubes and input attachments',
   openGlTextures: 'rectangle and external textures',
+  clampedSampling: 'lookups that stay inside the edge of a texture',
   texelBuffers: 'texel buffers',
   allMultisampledImages: 'multisampled image arrays and storage images',
   imageReadWithoutFormat: 'reading an image that has no format',

@@ -1,7 +1,7 @@
 /** Copies regions, functions and whole modules. */
 import { type Cursor, endOf } from './cursor.js';
 import { Module } from './module.js';
-import { type Func, type Inst, isJump, Region } from './nodes.js';
+import { type Func, type Inst, isJump, Region, type Variable } from './nodes.js';
 import { Op } from './op.js';
 import { resolve } from './walk.js';
 
@@ -92,11 +92,18 @@ export function cloneModule(original: Module): Module {
   }
   const functions = cloner.copyFunctions(original.functions);
   const copyOf = (fn: Func): Func => functions[original.functions.indexOf(fn)];
+  const variableFor = ({ pointer }: Variable): Variable => cloner.valueFor(pointer).variable;
   module.exports = original.exports.map(copyOf);
-  for (const { stage, modes, fn, io } of original.entryPoints) {
+  for (const { stage, modes, fn, io, signature, staticUse } of original.entryPoints) {
     const entryPoint = module.addEntryPoint(stage, { ...modes });
     entryPoint.fn = copyOf(fn);
-    entryPoint.io = io?.map(({ pointer }) => cloner.valueFor(pointer).variable) ?? null;
+    entryPoint.io = io?.map(variableFor) ?? null;
+    entryPoint.signature = signature;
+    entryPoint.staticUse = staticUse && {
+      variables: staticUse.variables.map(variableFor),
+      overrides: staticUse.overrides,
+      samplings: staticUse.samplings.map(([texture, sampler]) => [variableFor(texture), variableFor(sampler)]),
+    };
   }
   return module;
 }

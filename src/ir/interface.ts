@@ -75,6 +75,9 @@ export type Builtin =
   | 'subgroupInvocationId'
   | 'numSubgroups'
   | 'subgroupId'
+  // Only the signature of an entry point has these two.
+  | 'workgroupIndex'
+  | 'globalInvocationIndex'
   | DeviceLimit;
 
 /**
@@ -120,6 +123,8 @@ export interface Decorations extends Varying {
   placeholder?: boolean;
   /** The input stays in the interface even if the code does not read it. */
   alwaysActive?: boolean;
+  /** A flat varying may take its value from the first or the last vertex, as the device prefers. */
+  fromEitherVertex?: boolean;
   /** The byte offset of an atomic counter in its buffer. */
   offset?: number;
   /** The index of a fragment output in dual-source blending. */
@@ -162,6 +167,8 @@ export interface Modes {
   highpConstants?: boolean;
   mediumpConstants?: boolean;
   workgroupSize?: (number | Override)[];
+  /** The size of subgroup that a compute shader must run with. */
+  subgroupSize?: number | Override;
   /** Invocations may differ in the element that they pick from an array of resources: `nonuniformEXT`. */
   nonUniformResources?: boolean;
   /** `num_views`: how many views a vertex shader draws at once. Vulkan keeps that in the render pass. */

@@ -6,16 +6,21 @@ import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conven
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
+import type { EntrySignature, StaticUse } from './signature.js';
 import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 
 /** A function that a pipeline can run as one of its stages. */
 export class EntryPoint {
-  /** The function takes nothing and returns nothing, and nothing calls it. Its name is part of the interface. */
+  /** Nothing calls the function, and its name is part of the interface. Without a `signature` it takes and returns nothing. */
   fn!: Func;
   /** The inputs and outputs in the entry point's interface, used or not. Null means all those of the module. */
   io: readonly Variable[] | null = null;
+  /** If this is set, the inputs are the function's parameters and the outputs are its result, and there is no `io`. */
+  signature: EntrySignature | null = null;
+  /** What the source mentions, in a language where that decides the layout of a pipeline. */
+  staticUse: StaticUse | null = null;
 
   constructor(
     readonly stage: Stage,

@@ -28,6 +28,9 @@ export enum Flag {
   precise = 1,
   mediump = 2,
   lowp = 4,
+  /** On a parameter that is a storage image or points into a storage buffer, the access that its type allows. */
+  readonly = 8,
+  writeonly = 16,
 }
 
 /** The case labels of one region of a `switch`. Exactly one region has `'default'` among its labels. */

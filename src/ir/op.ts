@@ -165,6 +165,7 @@ export enum Op {
   // Images
   combine,
   sample,
+  sampleClamped,
   gather,
   fetch,
   queryLod,

@@ -13,6 +13,7 @@ import { type Intrinsic, isIntrinsicName } from './opcodes/intrinsics.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { FLAG_NAMES } from './print.js';
+import type { StaticUse } from './signature.js';
 import { packSwizzle } from './swizzle.js';
 import { TextReader } from './text-reader.js';
 import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
@@ -23,7 +24,7 @@ export function parseModule(text: string, diagnostics = new Diagnostics()): Modu
 }
 
 const MODULE_KEYWORDS = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;
-const ENTRY_POINT_KEYWORDS = ['workgroup', 'io', 'entry'] as const;
+const ENTRY_POINT_KEYWORDS = ['workgroup', 'subgroup', 'io', 'signature', 'uses', 'entry'] as const;
 
 interface Definition {
   key: string;
@@ -74,10 +75,27 @@ class Parser {
     const entryPoint = this.begun ?? text.fail(`expected stage before ${keyword}`);
     if (keyword === 'workgroup') entryPoint.modes.workgroupSize = text.list(() => text.size());
     else if (keyword === 'io') entryPoint.io = text.parenthesized(() => this.variable());
+    else if (keyword === 'subgroup') entryPoint.modes.subgroupSize = text.size();
+    else if (keyword === 'signature') entryPoint.signature = { parameters: [], ...text.attributes() };
+    else if (keyword === 'uses') entryPoint.staticUse = this.staticUse();
     else {
       entryPoint.fn = this.function();
       this.begun = undefined;
     }
+  }
+
+  private staticUse(): StaticUse {
+    const { text } = this;
+    const variables = (): Variable[] => text.parenthesized(() => this.variable());
+    const pair = (): [Variable, Variable] => {
+      const [texture, sampler] = variables();
+      return [texture, sampler ?? text.fail('expected a texture and a sampler')];
+    };
+    return {
+      variables: variables(),
+      overrides: text.parenthesized(() => text.override()),
+      samplings: text.parenthesized(pair),
+    };
   }
 
   private variable(): Variable {

@@ -15,7 +15,7 @@ import { typeName } from './type-name.js';
 import { BOOL, F32, I32, type Override, type StructType, type Type, U32, VOID } from './types.js';
 import { isZeroValue, type Value } from './values.js';
 
-export const FLAG_NAMES = ['precise', 'mediump', 'lowp'] as const;
+export const FLAG_NAMES = ['precise', 'mediump', 'lowp', 'readonly', 'writeonly'] as const;
 
 /** Calls that share `kept` give each value the same name, so that a diff of their output shows only real changes. */
 export function printModule(module: Module, kept = new Map<Func, Names>()): string {
@@ -79,7 +79,7 @@ class Printer {
     const { entryPoints, conventions, rules, overrides, variables, functions } = this.module;
     for (const override of overrides.keys()) this.overrideName(override);
     // A lone entry point is described at the top, unless it lists globals, which must be declared first.
-    const atTop = entryPoints.length === 1 && !entryPoints[0].io;
+    const atTop = entryPoints.length === 1 && !entryPoints[0].io && !entryPoints[0].staticUse;
     if (atTop) this.describe(entryPoints[0], this.heading);
     if (conventions !== CONVENTIONS.vulkan) this.lines.push(`conventions${attributes(conventions)}`);
     if (rules !== EXPLICIT_RULES) this.lines.push(`rules${attributes(rules)}`);
@@ -98,11 +98,20 @@ class Printer {
     return `${[...this.heading, ...this.declarations, ...this.lines].join('\n')}\n`;
   }
 
-  private describe({ stage, modes: { workgroupSize, ...otherModes }, io }: EntryPoint, heading: string[]): void {
+  private describe({ stage, modes, io, signature, staticUse }: EntryPoint, heading: string[]): void {
+    const { workgroupSize, subgroupSize, ...otherModes } = modes;
+    const { lines } = this;
+    const size = (n: number | Override): string => (typeof n === 'number' ? `${n}` : `@${this.overrideName(n)}`);
+    const listed = (variables: readonly Variable[]): string =>
+      `(${variables.map(({ pointer }) => this.operand(pointer)).join(', ')})`;
     heading.push(`stage ${stage}${attributes(otherModes)}`);
-    const sizes = workgroupSize?.map((size) => (typeof size === 'number' ? size : `@${this.overrideName(size)}`));
-    if (sizes) this.lines.push(`workgroup ${sizes.join(', ')}`);
-    if (io) this.lines.push(`io (${io.map(({ pointer }) => this.operand(pointer)).join(', ')})`);
+    if (workgroupSize) lines.push(`workgroup ${workgroupSize.map(size).join(', ')}`);
+    if (subgroupSize) lines.push(`subgroup ${size(subgroupSize)}`);
+    if (io) lines.push(`io ${listed(io)}`);
+    if (signature) lines.push(`signature${attributes(signature)}`);
+    if (!staticUse) return;
+    const { variables, overrides, samplings } = staticUse;
+    lines.push(`uses ${listed(variables)} (${overrides.map(size).join(', ')}) (${samplings.map(listed).join(', ')})`);
   }
 
   private type(type: Type): string {

@@ -33,6 +33,12 @@ export interface SourceRules {
    */
   readonly guarantees?: boolean;
 
+  /**
+   * The source follows WebGPU's rules, and the application builds its pipelines from the interface as it is declared.
+   * Every entry point has a `signature` and a `staticUse`, and reflection uses WGSL's names for types.
+   */
+  readonly followsWebGpu?: boolean;
+
   /** The language family, such as GLSL ES. All stages that state one must agree on its name and its version. */
   readonly family?: { readonly name: string; readonly version?: number };
   /** Which uniforms are shared by all stages that declare the same name. `unbound` means those without a binding. */

@@ -183,7 +183,7 @@ export class TextReader {
 
   private image([usage, dim, texel = '', ...traits]: string[]): Type {
     const [arrayed, multisampled, depth] = ['arrayed', 'multisampled', 'depth'].map((trait) => traits.includes(trait));
-    const format = traits.find((trait) => trait.startsWith('r')) ?? '';
+    const format = traits.find((trait) => /^(r|bgra)/.test(trait)) ?? '';
     return imageOf({ usage, dim, texel: this.scalarType(texel), arrayed, multisampled, depth, format } as ImageShape);
   }
 }

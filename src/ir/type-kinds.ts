@@ -97,6 +97,9 @@ export interface Member extends Readonly<Varying> {
   readonly name: string;
   readonly type: Type;
   readonly precision?: Precision;
+  /** WGSL's attributes `@size` and `@align`. A buffer's `Layout` already accounts for them. */
+  readonly size?: number;
+  readonly align?: number;
 }
 
 /**

@@ -70,8 +70,10 @@ export function validate(module: Module): void {
   }
 }
 
-function checkEntryPoint({ variables }: Module, { fn, io }: EntryPoint): void {
-  if (fn.params.length > 0 || fn.returnType !== VOID) throw new InvalidIr('the entry point takes or returns values');
+function checkEntryPoint({ variables }: Module, { fn, io, signature }: EntryPoint): void {
+  const { parameters = [], result } = signature ?? {};
+  if (fn.params.length !== parameters.length || (fn.returnType === VOID) !== (result === undefined))
+    throw new InvalidIr('the entry point takes or returns values that its signature does not have');
   if (!io) return;
   const foreign = io.find((variable) => !isIo(variable) || !variables.includes(variable));
   if (foreign) throw new InvalidIr(`@${fn.name} lists @${foreign.name}, which is no input or output of the module`);

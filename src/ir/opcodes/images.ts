@@ -117,6 +117,8 @@ export const IMAGES = {
     (image, mask) => (mask & COMPARE ? F32 : texel(image)),
     Effect.convergent,
   ),
+  /** Samples level 0 of a 2D or external image, with the coordinates kept half a texel inside its edges. */
+  [Op.sampleClamped]: entry(true, ['coord'], texel),
   [Op.gather]: entry(true, ['coord', 'layer', 'compare', 'offset', 'component'], texel),
   /** Reads one texel of any kind of image. Only a storage image can change between two fetches. */
   [Op.fetch]: entry(false, [...ADDRESS, 'lod', 'offset'], texel, Effect.reads),

@@ -11,6 +11,7 @@ import type { Pass } from '../../pass/pass.js';
 import { BIT_LOWERINGS } from './bits.js';
 import { EXPONENT_LOWERINGS } from './exponents.js';
 import { FLOAT_LOWERINGS } from './floats.js';
+import { IMAGE_LOWERINGS } from './images.js';
 import { INTEGER_LOWERINGS, REMAINDER_LOWERINGS } from './integers.js';
 import { type Expansion, expandOperations, type Lowering } from './lowering.js';
 import { MATRIX_LOWERINGS } from './matrices.js';
@@ -29,6 +30,7 @@ const TABLES = [
   PACKING_LOWERINGS,
   MATRIX_LOWERINGS,
   SUBGROUP_LOWERINGS,
+  IMAGE_LOWERINGS,
 ];
 
 export function allLowerings(): [Op, Lowering][] {

@@ -7,11 +7,15 @@ import { interpreterEngine } from '../../../src/cpu/interpreter/engine.js';
 import { packImages } from '../../../src/cpu/pack-images.js';
 import { assemble, scalarsOf } from '../../../src/cpu/scalars.js';
 import { firstComponent, slotsOf, varyingName } from '../../../src/interface/slots.js';
+import { cloneModule } from '../../../src/ir/clone.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
 import type { Variable } from '../../../src/ir/nodes.js';
 import { F32, I32, type ScalarType, type Varying } from '../../../src/ir/types.js';
 import { type Scalar, type Value, wrapper } from '../../../src/ir/values.js';
+import { selectEntryPoint } from '../../../src/link/select-entry-point.js';
+import { signatureToGlobals } from '../../../src/lower/io/signature-to-globals.js';
+import { Diagnostics } from '../../../src/source/diagnostics.js';
 import { fromWords, type Inputs, plainName, toWords, wordCount } from './inputs.js';
 import { BoundResources } from './resources.js';
 
@@ -198,8 +202,20 @@ class Draw {
   }
 }
 
+/** The interpreter takes one entry point at a time, with variables for its inputs and outputs. */
+function asStages(module: Module): Module[] {
+  if (!module.entryPoints.some(({ signature }) => signature)) return [module];
+  return module.entryPoints.map(({ fn }) => {
+    const stage = cloneModule(module);
+    selectEntryPoint(stage, { entryPoint: fn.name }, { diagnostics: new Diagnostics(), targetName: 'the CPU' });
+    signatureToGlobals(stage);
+    return stage;
+  });
+}
+
 /** `modules` are a compute shader, or a vertex shader, a fragment shader or both. */
-export function observe(modules: readonly Module[], inputs: Inputs): Behaviour {
+export function observe(given: readonly Module[], inputs: Inputs): Behaviour {
+  const modules = given.flatMap(asStages);
   const behaviour = new Behaviour();
   let lines = 0;
   const print = (line: string): void => behaviour.note(`line ${lines++}`, line);

@@ -106,6 +106,7 @@ export function sourceOf(file: TestFile, variant: 'input' | 'reference'): string
 export function readModules(file: TestFile, variant: 'input' | 'reference', diagnostics = new Diagnostics()): Module[] {
   const source = sourceOf(file, variant);
   if (file.path.endsWith('.ir')) {
+    if (/^signature /m.test(source)) return [parseModule(source, diagnostics)];
     const stages = source.split(/^(?=stage )/m).filter((text) => text.startsWith('stage '));
     return stages.map((text) => parseModule(text, diagnostics));
   }
