@@ -57,7 +57,8 @@ export function addCompileFlags(
     .option('--exact-float', 'keep every floating-point result as written')
     .option('--capability <name[=false]>', 'change what the target is taken to support', each(pair(truth)))
     .option('--lower <names>', "lower these features, or 'all', even where the target has them", each(String))
-    .addOption(new Option('--flip-y <what>', "turn OpenGL's Y axis into WebGPU's").choices(FLIPS))
+    .addOption(new Option('--flip-y <what>', "turn the source's Y axis into the target's").choices(FLIPS))
+    .option('--no-flip-y', "keep WGSL's positions as they are on WebGL and Vulkan")
     .addOption(
       new Option(
         '--depth-range <range>',

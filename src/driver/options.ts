@@ -114,7 +114,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   lower: { wanted: "'all' or an array of capabilities", accepts: (value) => value === 'all' || STRINGS.accepts(value) },
   minify: BOOLEAN,
   sourceMap: BOOLEAN,
-  flipY: FLIPS,
+  flipY: [...FLIPS, false],
   depthRange: DEPTH_RANGES,
   clipPlanes: COUNT,
   twoSidedColor: BOOLEAN,

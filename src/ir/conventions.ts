@@ -1,6 +1,6 @@
 /**
- * The coordinate and rasterization conventions in which OpenGL and Vulkan differ. A front end records them on the
- * module, so that no pass has to ask for the source language.
+ * The coordinate and rasterization conventions in which OpenGL, Vulkan and WebGPU differ. A front end records them on
+ * the module, so that no pass has to ask for the source language.
  */
 
 export const DEPTH_RANGES = ['zero-to-one', 'minus-one-to-one'] as const;
@@ -14,14 +14,28 @@ export interface Conventions {
   readonly depthRange: DepthRange;
   /** The vertex of a primitive that its flat varyings come from. */
   readonly provokingVertex: 'first' | 'last';
+  /** The first row in memory is at y = +1 in clip space. Otherwise it is at -1, whichever corner that is called. */
+  readonly rowsAgainstY?: boolean;
+  /** A point covers one pixel, and the shader cannot say otherwise. */
+  readonly unitPoints?: boolean;
+  /** Any draw may have a base vertex and a base instance, which the shader only sees in its indices. */
+  readonly hiddenBases?: boolean;
 }
 
 /** OpenGL ES and WebGL count as OpenGL. */
 export type Api = 'opengl' | 'vulkan';
 
-export const CONVENTIONS: Readonly<Record<Api, Conventions>> = {
+export const CONVENTIONS: Readonly<Record<Api | 'webgpu', Conventions>> = {
   opengl: { origin: 'lower-left', depthRange: 'minus-one-to-one', provokingVertex: 'last' },
   vulkan: { origin: 'upper-left', depthRange: 'zero-to-one', provokingVertex: 'first' },
+  webgpu: {
+    origin: 'upper-left',
+    depthRange: 'zero-to-one',
+    provokingVertex: 'first',
+    rowsAgainstY: true,
+    unitPoints: true,
+    hiddenBases: true,
+  },
 };
 
 /** The kinds of evidence for the API that a source was written for, from the weakest to the strongest. */

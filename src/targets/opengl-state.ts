@@ -11,8 +11,11 @@ export interface OpenGlState {
    *   follows; the pipeline's `cullMode` must be swapped.
    * - `fragCoord` draws upright, as a canvas needs, and turns `gl_FragCoord` and `dFdy` over instead. The height of
    *   the framebuffer goes in the uniform `gl_FramebufferHeight`.
+   *
+   * For WGSL on WebGL and Vulkan the default is `position`, which keeps the rows in WebGPU's order. Otherwise the
+   * default is `false`, which flips nothing.
    */
-  readonly flipY?: 'position' | 'fragCoord';
+  readonly flipY?: 'position' | 'fragCoord' | false;
   /**
    * The depths that the source's positions span, which are mapped to the target's. By default they are those of the
    * source's API: `minus-one-to-one` for WebGL and OpenGL, and `zero-to-one` for Vulkan.

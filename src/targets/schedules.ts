@@ -36,7 +36,8 @@ export function prepare(run: Runner, context: Context): void {
   // Each of the next three passes sees outputs as the one before leaves them, and inputs as the one after does. So the
   // planes clip the position that the source wrote, and colours are picked by the facing that the source means.
   run(APPLY_FIXED_FUNCTION, { clipPlanes, twoSidedColor, drawBuffers });
-  run(ADAPT_COORDINATES, { flipY, upperLeftOrigin: conventions?.origin !== 'lower-left' });
+  const rowsAlongY = conventions !== undefined && !conventions.rowsAgainstY;
+  run(ADAPT_COORDINATES, { flipY, upperLeftOrigin: conventions?.origin !== 'lower-left', rowsAlongY });
   run(MAP_DEPTH_RANGE, { depthRange, targetRange: conventions?.depthRange });
   if (context.capabilities.strictFloats) run(PROPAGATE_PRECISE, {});
   else keepPreciseRoundings(run);

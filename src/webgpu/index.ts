@@ -2,7 +2,7 @@
 
 import { type CompiledStage, compileStages } from '../driver/compile.js';
 import { checkOptions, type OptionTable, STRING, STRINGS } from '../driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, FLIPS } from '../driver/options.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
 import { type ProgramSources, readGlsl } from '../driver/sources.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
@@ -25,7 +25,7 @@ export interface ProgramOptions
    * Use `fragCoord`, the default, to draw to a canvas, and `position` to draw to a texture that is sampled later.
    * `false` keeps WebGPU's own coordinates. With `dialect: 'vulkan'` the default is `position`, which gives Vulkan's.
    */
-  flipY?: CompileOptions['flipY'] | false;
+  flipY?: CompileOptions['flipY'];
   /** Textures and samplers that will be used with a format which cannot be filtered, such as depth or `rgba32float`. */
   unfilterable?: readonly string[];
   /** The label of the WebGPU objects that the program creates. */
@@ -35,7 +35,6 @@ export interface ProgramOptions
 const PROGRAM_OPTIONS: OptionTable<ProgramOptions> = {
   ...COMPILE_OPTIONS,
   language: ['glsl'],
-  flipY: [...FLIPS, false],
   unfilterable: STRINGS,
   label: STRING,
 };
@@ -109,7 +108,7 @@ export function createProgram<S extends Sources>(
   checkOptions('createProgram', options, PROGRAM_OPTIONS);
   const vulkan = options.dialect === 'vulkan';
   const { flipY = vulkan ? 'position' : 'fragCoord', unfilterable = [], label = '' } = options;
-  const settings = { ...options, flipY: flipY || undefined };
+  const settings = { ...options, flipY };
   const { diagnostics, ...compiled } = compileStages<Sources, string>(sources, settings, readGlsl, TARGET);
   const reflections = Object.values(compiled).map(({ reflection }) => reflection);
   checkFeatures(device, reflections);

@@ -3,6 +3,10 @@
  *
  *   flipY: position      gl_Position.y = -gl_Position.y;  gl_FrontFacing = !gl_FrontFacing
  *   flipY: fragCoord     gl_FragCoord.y = gl_FramebufferHeight - gl_FragCoord.y;  dFdy(x) = -dFdy(x)
+ *
+ * A source whose rows run against y, as WebGPU's do, has its positions flipped by default for a target whose rows run
+ * along y. Every pixel then has the address that the source gives it, so window coordinates, derivatives and textures
+ * that were drawn to all keep their meaning.
  */
 import { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
@@ -16,22 +20,22 @@ import { adjustInput, adjustOutput, findBuiltin, uniformVariable } from './io-to
 
 export interface CoordinateOptions {
   /** What to flip vertically: the vertex positions, or the window coordinates that fragments see. */
-  readonly flipY?: 'position' | 'fragCoord';
+  readonly flipY?: 'position' | 'fragCoord' | false;
   /** Whether the target counts a window's rows from the top. */
   readonly upperLeftOrigin: boolean;
+  /** Whether the target has its first row in memory at y = -1. */
+  readonly rowsAlongY?: boolean;
 }
 
-export function adaptCoordinates(
-  modules: readonly Module[],
-  { flipY, upperLeftOrigin }: CoordinateOptions,
-  report: Reporter,
-): boolean {
+export function adaptCoordinates(modules: readonly Module[], options: CoordinateOptions, report: Reporter): boolean {
+  const { upperLeftOrigin, rowsAlongY } = options;
+  const { flipY = rowsAlongY && modules[0].conventions.rowsAgainstY && 'position' } = options;
   if (!flipY && upperLeftOrigin) return false;
   const last = modules.findLast(({ stage }) => stage !== 'fragment');
   const fragment = modules.find(({ stage }) => stage === 'fragment');
   const flipped = last !== undefined && flipY === 'position' && flipPosition(last, report);
   if (!fragment) return flipped;
-  if (flipY) return flipFragments(fragment, flipY === 'fragCoord') || flipped;
+  if (flipY) return flipFragments(fragment, flipY === 'fragCoord', upperLeftOrigin) || flipped;
   // A Vulkan shader counts rows as they lie in memory, and so does a target whose origin is at the lower left.
   return !fragment.modes.originLowerLeft && fragment.conventions.origin === 'lower-left' && flipFragCoord(fragment);
 }
@@ -63,14 +67,14 @@ function mirror(module: Module, input: Variable, top: (b: Builder) => Inst): voi
   retypePaths(module);
 }
 
-function flipFragments(module: Module, upright: boolean): boolean {
+function flipFragments(module: Module, upright: boolean, upperLeftOrigin: boolean): boolean {
   const { modes, conventions } = module;
   const countsUp = modes.originLowerLeft ?? false;
   const countsDown = conventions.origin === 'upper-left' && !countsUp;
   // Vulkan counts rows and decides facing in framebuffer space, so flipping the positions is all that it needs.
-  if (countsDown && !upright) return false;
-  const facing = upright ? undefined : findBuiltin(module, 'input', 'frontFacing');
-  if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
+  // OpenGL decides facing with y up, and so sees WebGPU's triangles from behind once they are flipped.
+  if (countsDown && !upright) return !upperLeftOrigin && conventions.rowsAgainstY === true && swapFaces(module);
+  const swapped = !upright && swapFaces(module);
 
   const flipped = (countsUp || countsDown) === upright && flipFragCoord(module);
   const restated = modes.originLowerLeft !== false;
@@ -78,7 +82,13 @@ function flipFragments(module: Module, upright: boolean): boolean {
   // In OpenGL, y points down in `gl_PointCoord` and up in `gl_SamplePosition`.
   const within = findBuiltin(module, 'input', upright ? 'samplePosition' : 'pointCoord');
   if (within) mirror(module, within, (b) => b.number(F32, 1));
-  return (upright && negateVerticals(module)) || flipped || restated || (facing ?? within) !== undefined;
+  return (upright && negateVerticals(module)) || flipped || restated || swapped || within !== undefined;
+}
+
+function swapFaces(module: Module): boolean {
+  const facing = findBuiltin(module, 'input', 'frontFacing');
+  if (facing) adjustInput(module, facing, (b, value) => b.op(Op.not, value));
+  return facing !== undefined;
 }
 
 function negateVerticals(module: Module): boolean {

@@ -29,6 +29,7 @@ const IMPLIED = {
   frontFacing: ['gl_FrontFacing', BOOL],
   instanceIndex: ['gl_InstanceIndex', I32],
   instanceId: ['gl_InstanceID', I32],
+  baseVertex: ['gl_BaseVertex', I32],
   baseInstance: ['gl_BaseInstance', I32],
   localInvocationIndex: ['gl_LocalInvocationIndex', U32],
   subgroupSize: ['gl_SubgroupSize', U32],

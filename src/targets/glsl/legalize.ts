@@ -11,6 +11,7 @@ import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INTERPOLATION } from '../../lower/io/lower-interpolation.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
+import { WRITE_POINT_SIZE } from '../../lower/io/write-point-size.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { SHIELD_CONSTANTS } from '../../lower/numbers/shield-constants.js';
 import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
@@ -22,6 +23,7 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import { ADD_DRAW_BASES } from './passes/add-draw-bases.js';
 import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
 import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
 import { LOWER_VECTOR_LOGIC } from './passes/lower-vector-logic.js';
@@ -40,6 +42,9 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   prepare(run, context);
   optimize(run, context);
 
+  // The bases are draw parameters, which the next step turns into uniforms.
+  run(ADD_DRAW_BASES);
+  run(WRITE_POINT_SIZE);
   lowerFeatures(run, context, 'zero');
   run(COMBINE_SAMPLERS);
   // The interpolation functions need an extension, which is asked for only where there is no other way.

@@ -7,6 +7,7 @@ import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
 import { SUPPLY_VARYINGS } from '../../lower/io/supply-varyings.js';
+import { WRITE_POINT_SIZE } from '../../lower/io/write-point-size.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
 import { LOWER_OPERAND_TYPES } from '../../lower/operations/lower-operand-types.js';
 import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
@@ -35,6 +36,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(LOWER_OPERAND_TYPES);
   run(LOWER_INSTANCE_ID, { countsFrom: 'base', baseInstance: context.baseInstance });
   run(LOWER_OPENGL_BUILTINS);
+  run(WRITE_POINT_SIZE);
   run(SUPPLY_VARYINGS);
   linkByLocation(run, context);
   run(GUARD_VARYINGS, context);

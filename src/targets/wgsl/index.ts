@@ -18,7 +18,7 @@ export function wgslTarget(style: Style): CodeTarget<string> {
     costs: READABLE_COSTS,
     intrinsics: WGSL_INTRINSICS,
     // WebGPU has Vulkan's origin, depth range and provoking vertex.
-    conventions: CONVENTIONS.vulkan,
+    conventions: CONVENTIONS.webgpu,
     frontEnd: FRONT_END,
     needs: [
       'noMergedValues',
