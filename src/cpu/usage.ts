@@ -39,7 +39,8 @@ export function usageOf(module: Module): Usage {
   walkModule(module, (inst) => {
     const { op, args } = inst;
     usage.needsQuads ||= op === Op.sample ? hasImplicitLod(inst) : (infoOf(inst).effects & Effect.convergent) !== 0;
-    const stores = (op === Op.store || isAtomic(op)) && isExternal(args[0]);
+    const storesAtOffset = op === Op.intrinsic && args.length > 0 && (infoOf(inst).effects & Effect.writes) !== 0;
+    const stores = (op === Op.store || isAtomic(op) || storesAtOffset) && isExternal(args[0]);
     usage.hasEffects ||= stores || op === Op.print || op === Op.imageStore;
     usage.dependsOnInvocation ||= isSubgroupOperation(inst) || (op === Op.fetch && args[0].imageType.dim === 'subpass');
   });

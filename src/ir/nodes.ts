@@ -31,6 +31,8 @@ export enum Flag {
   /** On a parameter that is a storage image or points into a storage buffer, the access that its type allows. */
   readonly = 8,
   writeonly = 16,
+  /** On `neg`, `abs` or `swizzle`: it is a modifier of an operand of its only user. See `fold-modifiers`. */
+  folded = 32,
 }
 
 /** The case labels of one region of a `switch`. Exactly one region has `'default'` among its labels. */

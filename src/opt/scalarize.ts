@@ -32,7 +32,8 @@ export function scalarize(module: Module): boolean {
       );
       return terms.reduce((sum, term) => b.op(join, sum, term));
     }
-    if (!OPCODES[op].componentwise || type.kind !== 'vector') return undefined;
+    const keepsComponents = op === Op.bitcast && componentCount(type) === componentCount(args[0].type);
+    if (!(OPCODES[op].componentwise || keepsComponents) || type.kind !== 'vector') return undefined;
     const components = eachComponent(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
     return b.construct(type, components);
   });

@@ -23,6 +23,8 @@ interface Violation {
 const FORMS = {
   /** No construct has results or parameters, except for `a && b` and `a || b`. Established by `leave-ssa`. */
   noMergedValues: { inst: (inst) => mergesValues(inst) && shortCircuitArm(inst) === undefined },
+  /** No construct has results or parameters at all. Established by `lower-to-registers`. */
+  registers: { inst: mergesValues },
   /**
    * No construct around an unstructured jump has results or parameters. Established by `leave-ssa` or
    * `demote-merged-values`.

@@ -13,6 +13,7 @@ import { isExternal } from '../usage.js';
 import { eachLane, type Group, type Preparer, type Step } from './group.js';
 import { IMAGE_STEPS } from './images.js';
 import { binaryEvaluator, INTRINSIC_STEPS, NEIGHBOUR_STEPS } from './neighbours.js';
+import { offsetSteps } from './offsets.js';
 import { type Cell, CellPointer, copyOf, type Pointer } from './pointers.js';
 
 function pure(group: Group, inst: Inst, evaluate: Evaluator): Step {
@@ -178,12 +179,14 @@ const STEPS: Partial<Record<Op, Preparer>> = {
   ...IMAGE_STEPS,
 };
 
+const INTRINSICS = { ...INTRINSIC_STEPS, ...offsetSteps(prepareOperation) };
+
 export function prepareOperation(group: Group, inst: Inst): Step {
   const evaluator = OPCODES[inst.op].evaluator;
   const computes = !hasTrait(inst.op, Trait.move) && ![Op.convert, Op.bitcast, Op.opaque].includes(inst.op);
   const flushes = group.options.flushSubnormals && computes && inst.type.scalar === F32;
   if (evaluator) return pure(group, inst, flushes ? flushing(evaluator(inst)) : evaluator(inst));
-  const prepare = inst.op === Op.intrinsic ? INTRINSIC_STEPS[inst.intrinsic] : STEPS[inst.op];
+  const prepare = inst.op === Op.intrinsic ? INTRINSICS[inst.intrinsic] : STEPS[inst.op];
   if (!prepare) throw new Error(`${Op[inst.op]} cannot be interpreted`);
   return prepare(group, inst);
 }

@@ -6,8 +6,9 @@
  * A target without a row reports an error at the instruction.
  */
 import type { Stage } from '../interface.js';
-import { BOOL, U32, VOID, vectorOf } from '../types.js';
-import { Effect, fixed, type Signature } from './info.js';
+import { isScalarOrVector } from '../type-queries.js';
+import { BOOL, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
+import { Effect, fixed, type Signature, single } from './info.js';
 import { Trait } from './traits.js';
 
 export interface IntrinsicInfo extends Signature {
@@ -26,6 +27,24 @@ export interface IntrinsicInfo extends Signature {
 
 const IN_SUBGROUP = { effects: Effect.convergent | Effect.activeSet, traits: Trait.subgroup, varies: true };
 
+const pointsInto = (type: Type, spaces: readonly Space[]): boolean =>
+  type.kind === 'pointer' && spaces.includes(type.space);
+
+/** The signature of an access by offset. Its operands are a variable, a `u32`, and `count` values of the moved type. */
+function atOffset(spaces: readonly Space[], count: number, givesValue = true): Signature {
+  return {
+    accepts: ([variable, offset, ...values], result) => {
+      const moved = givesValue ? result : values[0];
+      const fits = isScalarOrVector(moved) && values.length === count && values.every((type) => type === moved);
+      return fits && pointsInto(variable, spaces) && offset === U32 && (givesValue || result === VOID);
+    },
+  };
+}
+
+function bufferAtomic(count: number, givesValue = true): IntrinsicInfo {
+  return { ...atOffset(['storage'], count, givesValue), effects: Effect.reads | Effect.writes, varies: true };
+}
+
 const ROWS = {
   /** Emits a vertex with the current values of the outputs. The immediate is the stream. */
   emitVertex: { ...fixed([], VOID), effects: Effect.reads | Effect.writes, stages: ['geometry'] },
@@ -35,6 +54,34 @@ const ROWS = {
   subgroupElect: { ...fixed([], BOOL), ...IN_SUBGROUP },
   /** Gives a bit for each invocation, set if it is active and its operand is true. */
   subgroupBallot: { ...fixed([BOOL], vectorOf(U32, 4)), ...IN_SUBGROUP },
+
+  // `lower-io-to-offsets` makes these, and says what their operands and immediates are.
+  loadInput: { ...atOffset(['input'], 0), effects: Effect.none, varies: true },
+  loadOutput: { ...atOffset(['output'], 0), effects: Effect.reads, varies: true },
+  storeOutput: { ...atOffset(['output'], 1, false), effects: Effect.writes },
+
+  // `lower-buffers-to-offsets` makes these. Their operands start with a block and an offset in bytes.
+  loadUniform: { ...atOffset(['uniform', 'push'], 0), effects: Effect.none },
+  loadBuffer: { ...atOffset(['storage'], 0), effects: Effect.reads, varies: true },
+  storeBuffer: { ...atOffset(['storage'], 1, false), effects: Effect.writes },
+  /** Takes a block, and gives the size in bytes of the buffer that is bound to it. */
+  bufferSize: {
+    ...single(
+      (block) => pointsInto(block, ['storage', 'uniform']),
+      () => U32,
+    ),
+    effects: Effect.none,
+  },
+  bufferAtomicLoad: bufferAtomic(0),
+  bufferAtomicStore: bufferAtomic(1, false),
+  bufferAtomicAdd: bufferAtomic(1),
+  bufferAtomicMin: bufferAtomic(1),
+  bufferAtomicMax: bufferAtomic(1),
+  bufferAtomicAnd: bufferAtomic(1),
+  bufferAtomicOr: bufferAtomic(1),
+  bufferAtomicXor: bufferAtomic(1),
+  bufferAtomicExchange: bufferAtomic(1),
+  bufferAtomicCompareExchange: bufferAtomic(2),
 } satisfies Record<string, IntrinsicInfo>;
 
 export type Intrinsic = keyof typeof ROWS;

@@ -19,6 +19,8 @@ export interface VirtualPointer {
   readonly write?: (value: Inst) => void;
   /** For a scalar, returns the real pointer that atomic operations take. */
   readonly cell?: () => Inst;
+  /** For a scalar that has no real pointer, rebuilds an atomic operation on it. */
+  readonly atomic?: (inst: Inst) => Inst;
   /** For a runtime-sized array, returns its length. */
   readonly length?: () => Inst;
 }
@@ -101,6 +103,7 @@ export function redirectAccesses(b: Builder, pointers: Map<Inst, VirtualPointer>
     if (!pointer) return;
     b.at(inst);
     if (op === Op.access) pointers.set(inst, pointer.part(args[1]));
+    else if (pointer.atomic && isAtomic(op)) inst.forwardTo(pointer.atomic(inst));
     else if (op === Op.store || op === Op.atomicStore) storeVirtual(b, pointer, args[1]);
     else if (op === Op.load || op === Op.atomicLoad) inst.forwardTo(loadVirtual(b, pointer));
     else if (isAtomic(op)) inst.forwardTo(rebuildAtomic(b, pointer, inst, report));

@@ -4,12 +4,6 @@
  *   %x = mul %a, %b;  %x.1 = if %c { exit (neg %x) } else { exit %x };  use %x.1
  *   =>   %x = var;  store %x, (mul %a, %b);  if %c { store %x, (neg (load %x)) };  use (load %x)
  *
- * Values that were promoted from one variable go back into one, so most jumps have nothing left to copy and the code
- * reads as it was written. Optimization may have made two of them live at once. Instead of proving that it has not,
- * the walk tracks which value each variable holds: a value that has been overwritten is read from a copy made where
- * it was defined, and a jump copies whatever is not in place. So any grouping is correct, and this one is just pretty.
- * A value stays out of its variable if what is there looks to be needed still, which spares most of those copies.
- *
  * Values that were promoted from one variable form a web and go back into one variable, so most jumps have nothing to
  * copy and the code reads as it was written. Optimization may have made two members of a web live at once. Instead of
  * building an interference graph, the walk tracks which value each variable holds. An overwritten value is read from a
@@ -29,12 +23,14 @@ import { type Web, Webs } from './webs.js';
 export interface LeaveSsaOptions {
   /** Only the values that jumps carry get variables, which is shorter than restoring the author's. */
   readonly minify?: boolean;
+  /** `a && b` and `a || b` get a variable too, for a target that cannot print them as expressions. */
+  readonly demotesShortCircuits?: boolean;
 }
 
-export function leaveSsa(module: Module, { minify }: LeaveSsaOptions): boolean {
+export function leaveSsa(module: Module, { minify, demotesShortCircuits }: LeaveSsaOptions): boolean {
   const start = module.idBound;
   const uses = new LaterUses(module);
-  const webs = new Webs(module, uses);
+  const webs = new Webs(module, uses, demotesShortCircuits);
   const demoter = new Demoter(module, webs.byId, uses);
   for (const { body } of module.functions) {
     const own = webs.group(body, minify);

@@ -38,6 +38,7 @@ export class Webs {
   constructor(
     module: Module,
     private readonly uses: LaterUses,
+    private readonly groupsShortCircuits = false,
   ) {
     this.byId = new Array(module.idBound);
   }
@@ -75,7 +76,8 @@ export class Webs {
       if (value.op === Op.result && value.target === construct && !value.variableId && this.uses.isUsedOnce(value))
         this.feeds.set(value, receiversOf(next)[i]);
     }
-    if (shortCircuitArm(construct) === undefined) for (const result of results) this.add(result, construct, results);
+    if (this.groupsShortCircuits || shortCircuitArm(construct) === undefined)
+      for (const result of results) this.add(result, construct, results);
     for (const { params } of regions) for (const param of params) this.add(param, construct, params);
     for (const region of regions) this.survey(region);
   }

@@ -6,7 +6,7 @@ import { asMatrix, componentCount } from '../../ir/type-queries.js';
 import type { Lowerings } from './lowering.js';
 import { callRoutine } from './routine.js';
 
-function scaled(b: Builder, vector: Inst, factor: Inst): Inst {
+export function scaled(b: Builder, vector: Inst, factor: Inst): Inst {
   return b.op(Op.mul, vector, b.splat(factor, componentCount(vector.type)));
 }
 
@@ -40,7 +40,7 @@ export function determinant(b: Builder, matrix: Inst): Inst {
   return b.op(Op.dot, adjugateRows(b, columns)[0], columns[0]);
 }
 
-function inverse(b: Builder, matrix: Inst): Inst {
+export function inverse(b: Builder, matrix: Inst): Inst {
   const columns = b.parts(matrix);
   const rows = adjugateRows(b, columns);
   const divisor = b.op(Op.dot, rows[0], columns[0]);
