@@ -149,6 +149,12 @@ export interface Decorations extends Varying {
   precision?: Precision;
   /** For a combined image that a lowering made, the names of the original texture and sampler. */
   combines?: { texture: string; sampler?: string };
+  /** For such an image, the set and binding that its sampler had. */
+  samplerAt?: { set?: number; binding?: number };
+  /** For a texture that a lowering made of a buffer: its texels are the buffer's bytes. */
+  holdsBuffer?: boolean;
+  /** For a loose uniform that a lowering added: the application sets it to this fact about the resource at a binding. */
+  measures?: { what: 'buffer-size' | 'level-count'; set?: number; binding?: number };
   /** The source statically uses the variable, even if only in dead code. Link errors depend on this. */
   referenced?: boolean;
 }

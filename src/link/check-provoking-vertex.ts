@@ -35,7 +35,7 @@ const hasFlatMember = (type: Type): boolean =>
   type.kind === 'struct' && type.members.some(({ interpolation }) => interpolation === 'flat');
 
 const isFlat = ({ decorations, type }: Variable): boolean =>
-  decorations.interpolation === 'flat' || containsType(type, hasFlatMember);
+  (decorations.interpolation === 'flat' && !decorations.fromEitherVertex) || containsType(type, hasFlatMember);
 
 export function checkProvokingVertex(
   modules: readonly Module[],

@@ -29,7 +29,7 @@ export interface DeclaredResource {
   readonly type: Type;
   readonly binding: number | undefined;
   readonly layout: Layout | undefined;
-  readonly hasInstanceName: boolean;
+  readonly instance: string | undefined;
   readonly initial: Value | undefined;
 }
 
@@ -39,9 +39,9 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
     const kind = resourceKind(variable);
     if (!kind) continue;
     const { binding, layout, block, anonymous } = variable.decorations;
-    const hasInstanceName = block !== undefined && !anonymous;
+    const instance = block === undefined || anonymous ? undefined : variable.name;
     const initial = variable.initializer?.value;
-    resources.push({ variable, kind, type: variable.type, binding, layout, hasInstanceName, initial });
+    resources.push({ variable, kind, type: variable.type, binding, layout, instance, initial });
   }
   return resources;
 }
@@ -96,15 +96,19 @@ function bound<B extends Binding>(kind: B['kind'], point: BindingPoint, rest: Om
 function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: Type): Binding {
   const { variable, kind, initial } = resource;
   const layout = resource.layout as Layout;
-  const lowered = variable.layout;
-  const stored = point.count === undefined ? variable.type : partType(variable.type, 0);
+  const { holdsBuffer } = variable.decorations;
+  const lowered = holdsBuffer ? layout : variable.layout;
+  const stored = holdsBuffer ? type : point.count === undefined ? variable.type : partType(variable.type, 0);
   const least = Math.max(minimumSize(type, layout), alignUp(minimumSize(stored, lowered), lowered.align));
   const access = variable.decorations.readonly ? 'read-only-storage' : 'storage';
   return bound<BufferBinding>(kind as BufferBinding['kind'], point, {
-    instance: resource.hasInstanceName ? variable.name : undefined,
+    instance: resource.instance,
     size: layout.size,
     members: type.kind === 'struct' ? describeMembers(type, layout, initial) : [],
-    buffer: { type: variable.space === 'storage' ? access : 'uniform', minBindingSize: alignUp(least, 4) },
+    buffer: {
+      type: variable.space === 'storage' || holdsBuffer ? access : 'uniform',
+      minBindingSize: alignUp(least, 4),
+    },
   });
 }
 

@@ -1,4 +1,5 @@
 /** A compiled shader's interface, as plain JSON. Names and types are GLSL's, and sizes and offsets are in bytes. */
+import type { WebGlInterface } from './webgl.js';
 
 export interface Reflection {
   /** Fields and values may be added within a version; none changes its meaning. */
@@ -15,6 +16,8 @@ export interface Reflection {
   uniforms?: BlockMember[];
   /** In GLSL ES, the parts of the interface whose names could not stay, such as `gl_Vertex` or `Surface.normal`. */
   renamed?: { name: string; to: string }[];
+  /** In GLSL ES, the name by which WebGL knows each resource, and what else the application must set. */
+  webgl?: WebGlInterface;
   /** For a compute shader, the workgroup size with specialization constants at their defaults. */
   workgroupSize?: [number, number, number];
   /** For a geometry shader, how many vertices an invocation emits, if that is provably always the same. */

@@ -303,8 +303,7 @@ describe('the interface', () => {
 });
 
 it.each([
-  ['layout(binding = 0) buffer B { vec4 v; };', 'v', "has no storage buffers or atomic counters, such as 'B'"],
-  ['uniform samplerCube t;', 'textureGather(t, vec3(1))', 'cannot gather from a cube map'],
+  ['layout(binding = 0) buffer B { vec4 v; };', 'v', "has no storage buffers that can be written, such as 'B'"],
   ['uniform struct { sampler2D t; samplerCubeArray c; } s;', 'texture(s.t, vec2(0))', 'has no arrays of cube maps'],
   ['uniform sampler2DMS t;', 'texelFetch(t, ivec2(0), 0)', 'cannot read multisampled textures'],
   ['layout(rgba8) uniform image2D t;', 'imageLoad(t, ivec2(0))', 'has no storage images'],

@@ -35,7 +35,7 @@ export function wordsType(space: Space, bytes: number, atomic: boolean): ArrayTy
 }
 
 /** A byte address: a constant offset, plus a sum of indices times their strides. */
-interface Address {
+export interface Address {
   readonly offset: number;
   readonly terms: readonly { readonly index: Inst; readonly stride: number }[];
 }
@@ -45,12 +45,12 @@ const nextWord = ({ offset, terms }: Address): Address => ({ offset: offset + 4,
 export class WordBuffer {
   /** `words` emits the pointer to the array of words, at the builder's cursor. */
   constructor(
-    private readonly b: Builder,
-    private readonly words: () => Inst,
+    protected readonly b: Builder,
+    protected readonly words: () => Inst,
   ) {}
 
   pointer(type: Type, layout: Layout, address: Address = { offset: 0, terms: [] }): VirtualPointer {
-    const { b, words } = this;
+    const { b } = this;
     const part = (index: Inst): VirtualPointer => {
       const known = constantIndex(index);
       const inner = partLayout(layout, known ?? 0);
@@ -62,15 +62,23 @@ export class WordBuffer {
       const write = (value: Inst): void => this.write(value, address);
       return { type, part, read, write, cell: () => this.cell(address) };
     }
-    const length = (): Inst => {
-      const bytes = b.op(Op.mul, b.op(Op.arrayLength, words()), b.uint(4));
-      return b.op(Op.div, b.op(Op.sub, bytes, b.uint(address.offset)), b.uint(layout.stride));
-    };
+    const length = (): Inst => b.op(Op.div, b.op(Op.sub, this.size(), b.uint(address.offset)), b.uint(layout.stride));
     return { type, part, length };
   }
 
+  /** The size of the buffer in bytes. */
+  protected size(): Inst {
+    return this.b.op(Op.mul, this.b.op(Op.arrayLength, this.words()), this.b.uint(4));
+  }
+
+  /** Loads the word that the address falls in. */
+  protected word(address: Address): Inst {
+    const cell = this.cell(address);
+    return cell.pointee.kind === 'atomic' ? this.b.op(Op.atomicLoad, cell) : this.b.load(cell);
+  }
+
   /** The address in units of `unit` bytes, rounded down. */
-  private count({ offset, terms }: Address, unit: number): Inst {
+  protected count({ offset, terms }: Address, unit: number): Inst {
     const { b } = this;
     let grain = unit;
     while (terms.some(({ stride }) => stride % grain !== 0)) grain /= 2;
@@ -82,7 +90,7 @@ export class WordBuffer {
   }
 
   /** Computes which `unit`-byte component the address falls on, within a group of `components` of them. */
-  private component({ offset, terms }: Address, unit: number, components: number): Inst {
+  protected component({ offset, terms }: Address, unit: number, components: number): Inst {
     const { b } = this;
     const partial = terms.filter(({ stride }) => stride % (unit * components) !== 0);
     if (partial.length === 0) return b.uint(Math.floor(offset / unit) % components);
@@ -103,8 +111,7 @@ export class WordBuffer {
 
   private read(type: ScalarType, address: Address): Inst {
     const { b } = this;
-    const cell = this.cell(address);
-    const word = cell.pointee.kind === 'atomic' ? b.op(Op.atomicLoad, cell) : b.load(cell);
+    const word = this.word(address);
     if (type.bits === 64) return b.bitcast(b.construct(PAIR, [word, this.read(U32, nextWord(address))]), type);
     if (type === F16) return b.extract(b.bitcast(word, HALVES), this.component(address, 2, 2));
     if (type.bits < 32) return b.convert(b.op(Op.shr, word, this.shift(address, type)), type);

@@ -4,7 +4,8 @@
  *   uniform texture2D day; uniform sampler smooth;        uniform sampler2D day_smooth;
  *   texture(sampler2D(day, smooth), uv)              =>   texture(day_smooth, uv)
  *
- * A texture that is fetched from or queried without a sampler keeps its own name.
+ * A texture that is fetched from without a sampler keeps its own name. A query goes through any uniform that its texture
+ * has, since each uniform takes one of only 16 texture units.
  */
 
 import { Builder } from '../../ir/builder.js';
@@ -28,18 +29,23 @@ function compares(user: Inst, image: Inst): boolean {
   return user.op !== Op.fetch && image.op === Op.combine && image.imageType.depth;
 }
 
+function isQuery({ op }: Inst): boolean {
+  return op === Op.imageSize || op === Op.imageLayers || op === Op.imageLevels;
+}
+
 export function combineSamplers(module: Module): boolean {
   const separate = new Set(module.variables.filter(({ type }) => isSeparate(type)));
   if (separate.size === 0) return false;
   const pairs = new Map<string, Variable>();
   const taken = new Set(module.variables.filter((variable) => !separate.has(variable)).map(({ name }) => name));
+  const firstPairs = new Map<Variable, Variable>();
   const b = new Builder(module);
   const combined = (user: Inst, image: Inst): Inst => {
     const handles = image.op === Op.combine ? image.args : [image];
     const [texture, sampler] = handles.map(({ args }) => args[0].variable);
     const type = imageOf({ ...image.imageType, usage: 'combined', depth: compares(user, image) });
     const key = `${texture.pointer.id} ${sampler?.pointer.id} ${type.depth}`;
-    let pair = pairs.get(key);
+    let pair = pairs.get(key) ?? (isQuery(user) && !sampler ? firstPairs.get(texture) : undefined);
     if (!pair) {
       const combines = { texture: texture.name, ...(sampler && { sampler: sampler.name }) };
       let name = sampler ? `${texture.name}_${sampler.name}` : texture.name;
@@ -49,18 +55,24 @@ export function combineSamplers(module: Module): boolean {
       const path = handles.flatMap(({ args }) => args[0].variable.decorations.path ?? []);
       pair = module.addVariable(name, 'uniform', type, { ...texture.decorations, combines, path }, texture.span);
       pair.pointer.flags = texture.pointer.flags;
+      if (sampler) pair.decorations.samplerAt = { set: sampler.decorations.set, binding: sampler.decorations.binding };
       pairs.set(key, pair);
+      if (!firstPairs.has(texture)) firstPairs.set(texture, pair);
     }
     return b.at(user).load(pair.pointer);
   };
   const spent: Inst[] = [];
+  const queries: Inst[] = [];
+  const combineOperands = (inst: Inst): void => {
+    for (const [i, arg] of inst.args.entries())
+      if (arg.op === Op.combine || isSeparate(arg.type)) inst.args[i] = combined(inst, arg);
+  };
   walkModule(module, (inst) => {
-    const { op, type, args } = inst;
-    if (op === Op.combine || isSeparate(type)) spent.push(inst);
-    else
-      for (const [i, arg] of args.entries())
-        if (arg.op === Op.combine || isSeparate(arg.type)) args[i] = combined(inst, arg);
+    if (inst.op === Op.combine || isSeparate(inst.type)) spent.push(inst);
+    else if (isQuery(inst)) queries.push(inst);
+    else combineOperands(inst);
   });
+  queries.forEach(combineOperands);
   for (const inst of spent) inst.remove();
   module.variables = module.variables.filter((variable) => !separate.has(variable));
   return true;

@@ -39,12 +39,17 @@ function outOfFace(face: Term, direction: Term): Term {
   );
 }
 
+/** The direction to the centre of a texel, in half texels. It may lie past the edge of its face. */
+export function towardsTexel(face: Term, texel: Term, size: Term): Term {
+  return outOfFace(face, vector(texel.shl(1).add(1).sub(size), size));
+}
+
 /**
  * The x, y and face of the texel that lies just past one edge of a face, or within it. Counted in half texels from the
  * middle of the cube, all of this is exact.
  */
 export function pastEdge(face: Term, texel: Term, size: Term): Term {
-  const direction = outOfFace(face, vector(texel.shl(1).add(1).sub(size), size));
+  const direction = towardsTexel(face, texel, size);
   const neighbour = faceOf(direction);
   return vector(intoFace(neighbour, direction).swizzle(0, 1).add(size).shr(1).min(size.sub(1)), neighbour);
 }

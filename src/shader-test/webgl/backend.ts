@@ -31,12 +31,14 @@ async function translate(program: TestProgram): Promise<{ vertex?: CompiledStage
 
 async function link(gl: RemoteGl, program: TestProgram, width: number, height: number): Promise<Device> {
   const { vertex, fragment } = await translate(program);
+  const stages = [vertex, fragment].flatMap((stage) => stage?.reflection ?? []);
+  const measure = stages.flatMap(({ webgl }) => webgl?.parameters ?? []).find(({ binding }) => binding !== undefined);
+  if (measure) throw new Unsupported(`a ${measure.value.replace('-', ' ')}, which WebGL lacks`);
   gl.reset();
   const linked = await gl.link({ vertex: vertex?.code, fragment: fragment?.code }).catch((error: unknown) => {
     const missing = /'(GL_\w+)' : extension is not supported/.exec(String(error));
     throw missing ? new Unsupported(`a Chromium with ${missing[1]}`) : error;
   });
-  const stages = [vertex, fragment].flatMap((stage) => stage?.reflection ?? []);
   return new WebGlDevice(gl, linked, stages, [width, height]);
 }
 

@@ -19,9 +19,7 @@ const MAX_ATTRIBUTES = 16;
 const MAX_COLORS = 8;
 
 const LACKING: Partial<Record<Op, Unsupported>> = {
-  [Op.gather]: { message: 'cannot gather from a cube map' },
   [Op.queryLod]: { message: "has no 'textureQueryLod'", hint: 'work the level out from dFdx, dFdy and textureSize' },
-  [Op.imageLevels]: { message: "has no 'textureQueryLevels'", hint: 'pass the count in a uniform' },
   [Op.barrier]: { message: 'has no memory barriers' },
 };
 
@@ -56,6 +54,8 @@ function unsupportedVariable(variable: Variable, module: Module): Unsupported | 
   const name = interfaceName(variable);
   if (builtin === 'sampleMask' && partCount(type) > 1) return { message: `has one word of '${variable.name}'` };
   if (builtin) return ES_BUILTINS[builtin] ? undefined : { message: `has no '${variable.name}'` };
+  if (space === 'storage')
+    return { message: `has no storage buffers that can be written, such as '${name}'`, hint: 'declare it read-only' };
   const whole = module.splitFrom.get(variable);
   if (whole && !layout && uncommonIn(whole.type).length > 0)
     return {

@@ -10,6 +10,7 @@ import { printGlsl } from './emit/index.js';
 import { InterfaceNames } from './emit/interface-names.js';
 import { FRONT_END, WEBGL2 } from './features.js';
 import { legalize } from './legalize.js';
+import { describeForWebGl } from './reflect.js';
 
 export function glslEsTarget(style: Style): CodeTarget<string> {
   return {
@@ -22,10 +23,11 @@ export function glslEsTarget(style: Style): CodeTarget<string> {
     needs: ['noMergedValues', 'structuredJumps'] as const,
     legalize,
     check: CHECK,
-    reflect: (module, context) => ({
-      features: requiredExtensions(module, context),
-      renamed: new InterfaceNames(module, context, style).renamed,
-    }),
+    reflect: (module, context) => {
+      const names = new InterfaceNames(module, context, style);
+      const features = requiredExtensions(module, context);
+      return { features, renamed: names.renamed, webgl: describeForWebGl(module, names) };
+    },
     emit: (module, context) => printGlsl(module, context, style),
   };
 }

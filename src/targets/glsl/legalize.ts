@@ -25,6 +25,7 @@ import { lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
 import { ADD_DRAW_BASES } from './passes/add-draw-bases.js';
 import { LOWER_BLOCK_LAYOUTS } from './passes/lower-block-layouts.js';
+import { LOWER_LEVEL_COUNTS } from './passes/lower-level-counts.js';
 import { LOWER_SHADOW_LOOKUPS } from './passes/lower-shadow-lookups.js';
 import { LOWER_VECTOR_LOGIC } from './passes/lower-vector-logic.js';
 import { LOWER_VIEW_INDEX } from './passes/lower-view-index.js';
@@ -32,6 +33,7 @@ import { MATCH_UNIFORM_PRECISION } from './passes/match-uniform-precision.js';
 import { RAISE_PRECISION } from './passes/raise-precision.js';
 import { RENAME_CONFLICTS } from './passes/rename-conflicts.js';
 import { SIMPLIFY_INTERFACE } from './passes/simplify-interface.js';
+import { STORAGE_TO_TEXTURES } from './passes/storage-to-textures.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
@@ -58,6 +60,9 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
 
   run(ASSIGN_BINDINGS, { linking: context, aliasing: true });
   run(LOWER_PUSH_CONSTANTS);
+  // These two name their uniforms after bindings. A buffer's narrow and wide numbers are then only values to lower.
+  run(STORAGE_TO_TEXTURES);
+  run(LOWER_LEVEL_COUNTS);
   if (run(LOWER_NUMBERS, context.capabilities)) run(LOWER_OPERATIONS, context.capabilities);
   // Gathers and shadow lookups are lowered after reshaping, since they depend on each image's final dimensions.
   run(RESHAPE_IMAGES, context.capabilities);

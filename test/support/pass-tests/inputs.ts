@@ -6,6 +6,7 @@
 import { DEFAULT_SAMPLER, type Level, type Sampler, type Texture } from '../../../src/cpu/texture.js';
 import { bindingKey } from '../../../src/interface/resources.js';
 import { hashOfName } from '../../../src/interface/slots.js';
+import { mustGet } from '../../../src/ir/collections.js';
 import { type Layout, layoutOf, partLayout } from '../../../src/ir/layout.js';
 import type { Variable } from '../../../src/ir/nodes.js';
 import { partCount, partType } from '../../../src/ir/type-queries.js';
@@ -110,6 +111,11 @@ export class Inputs {
     if (buffer.scalars.length === 0 || variable.space === 'counter')
       this.fill(buffer, anonymous ? '' : name, type, layout, offset);
     return buffer;
+  }
+
+  /** The bytes of the buffer that an earlier program had at a binding. */
+  bytesAt(place: { set?: number; binding?: number }): DataView {
+    return (mustGet(this.remembered, `buffer ${bindingKey(place)}`) as SeededBuffer).bytes;
   }
 
   knowsTexture(name: string): boolean {

@@ -10,6 +10,12 @@ import { readScalar, writeScalar } from '../../../src/ir/values.js';
 import { type Inputs, partName, type SeededBuffer } from './inputs.js';
 import type { Behaviour } from './observe.js';
 
+/** A buffer's bytes in one row of texels, which is enough for the buffers of these tests. */
+function asDataTexture({ buffer, byteLength }: DataView): Handle {
+  const level = { width: byteLength / 16, height: 1, depth: 1, data: new Uint32Array(buffer) };
+  return { texture: { levels: [level], channels: 4, samples: 1 }, sampler: UNBOUND.sampler };
+}
+
 export class BoundResources {
   private readonly buffers = new Map<SeededBuffer, DataView>();
   private readonly textures = new Map<{ name: string; texture: Texture }, Texture>();
@@ -25,6 +31,8 @@ export class BoundResources {
 
   resourceFor(variable: Variable): Resource {
     const { decorations } = variable;
+    if (decorations.holdsBuffer) return asDataTexture(this.inputs.bytesAt(decorations));
+    if (decorations.measures?.what === 'buffer-size') return this.inputs.bytesAt(decorations.measures).byteLength;
     // An image that is lowered into software has become a buffer, for which `packImages` wants the texture.
     if (isInBuffer(variable) && this.inputs.knowsTexture(variable.decorations.samplerOf ?? variable.name))
       return this.handle(variable, variable.name, undefined, 0);

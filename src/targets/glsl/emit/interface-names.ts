@@ -1,5 +1,6 @@
 /** Chooses the names that the application and the other stage look up. They are claimed before all other names. */
 
+import { resourceKind } from '../../../interface/resources.js';
 import { isVarying, varyingName } from '../../../interface/slots.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
@@ -37,6 +38,21 @@ function blockName(variable: Variable, { splitFrom }: Module): string | undefine
   return (splitFrom.get(variable) ?? variable.decorations).block;
 }
 
+const FRAGMENT_SUFFIX = '_fs';
+
+/**
+ * WebGPU pairs stages from any modules, where equal names mean nothing, and WebGL would link by them. So in such a source,
+ * each name that the stages of a program share ends with a suffix for its stage.
+ */
+function stageSuffix(variable: Variable, { rules, stage }: Module): string {
+  if (!rules.followsWebGpu) return '';
+  const { measures, offset } = variable.decorations;
+  const isAuthors = resourceKind(variable) !== undefined || measures !== undefined || offset !== undefined;
+  if (stage === 'fragment') return isAuthors ? FRAGMENT_SUFFIX : '';
+  // An attribute may not have the name of a uniform of either stage.
+  return isAuthors || variable.name.endsWith(FRAGMENT_SUFFIX) ? '_vs' : '';
+}
+
 function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[] {
   const { type, space, decorations } = variable;
   const { location, component } = decorations;
@@ -54,11 +70,16 @@ function claimsOf(variable: Variable, module: Module, { minify }: Style): Claim[
   // `gl_FragColor` cannot keep its name in any case.
   if (minify && space === 'output' && decorations.predeclared) return [claim(whole, whole.name, 'o')];
   const block = blockName(variable, module);
-  if (block === undefined) return [claim(whole, whole.name)];
-  if (decorations.anonymous)
-    return [claim(block, block), ...asStruct(type).members.map((member) => claim(member, member.name))];
+  const suffix = stageSuffix(variable, module);
+  const linked = (entity: Entity, name: string, stem = name): Claim =>
+    suffix ? claim(entity, name, stem + suffix) : claim(entity, name);
+  if (block === undefined) return [linked(whole, whole.name)];
+  if (decorations.anonymous) {
+    const members = asStruct(type).members.map((member) => linked(member, member.name, `${member.name}_value`));
+    return [linked(block, block), ...members];
+  }
   // HLSL gives a block and its instance one name, and only the block's matters to the application.
-  return [claim(block, block), claim(whole, whole.name === block ? `${block}_block` : whole.name)];
+  return [linked(block, block), claim(whole, whole.name === block && !suffix ? `${block}_block` : whole.name)];
 }
 
 /** Makes a name for each hint. The names avoid the author's in all stages, so each stage gets the same ones. */
