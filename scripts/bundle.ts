@@ -9,6 +9,7 @@ const BUNDLES: Record<string, Record<string, string>> = {
   library: {
     index: 'src/index.ts',
     cpu: 'src/cpu/index.ts',
+    ir: 'src/library/index.ts',
     webgpu: 'src/webgpu/index.ts',
     babylon: 'src/babylon/index.ts',
     plugin: 'src/plugin/index.ts',

@@ -7,6 +7,7 @@ import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/
 import { readAny } from './driver/read-any.js';
 import type { ProgramSources } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
+import type { Module } from './ir/public.js';
 import type { Diagnostic } from './source/diagnostics.js';
 
 export type { CompileResult, ProgramResult } from './driver/compile.js';
@@ -22,13 +23,14 @@ export { spirvExtensions } from './spirv/extensions.js';
 export type { SourceMap } from './targets/text/source-map.js';
 
 /**
- * Compiles one shader: GLSL or WGSL text, or a SPIR-V module as words or bytes.
+ * Compiles one shader: GLSL or WGSL text, a SPIR-V module as words or bytes, or a module from `tepui/ir`, which is left
+ * unchanged.
  *
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
  */
 export function compile<T extends TargetName = 'wgsl'>(
-  source: string | Uint32Array | Uint8Array,
+  source: string | Uint32Array | Uint8Array | Module,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);

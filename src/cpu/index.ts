@@ -2,9 +2,10 @@
 
 import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
-import { isWords, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
+import { isModule, isWords, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
 import { CONVENTIONS } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
+import type { Module } from '../ir/public.js';
 import { CompileError } from '../source/diagnostics.js';
 import { SUBGROUP_SIZE } from '../targets/wasm/emit/neighbours.js';
 import { oneOf, wholeNumber, withFields } from './arguments.js';
@@ -116,16 +117,19 @@ function stageOf(program: Program, stage: Stage, method: string): Executable {
  *     loadShader('float square(float x) { return x * x; }').call('square', 3);
  */
 export function loadShader(
-  source: string | Uint32Array | Uint8Array | ProgramSources,
+  source: string | Uint32Array | Uint8Array | Module | ProgramSources,
   options: LoadOptions = {},
 ): Shader {
   if (typeof source !== 'string' && Object(source) !== source)
     throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
   checkOptions('loadShader', options, LOAD_OPTIONS);
   const { check, maxSteps, subgroupSize, print, threads, stage, dialect, fileName = 'shader' } = options;
-  const sources = isWords(source)
-    ? new Map([[stage, [named(source, fileName)]]])
-    : sourcesByStage(typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source);
+  const sources =
+    isWords(source) || isModule(source)
+      ? new Map([[stage, [named(source, fileName)]]])
+      : sourcesByStage(
+          typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source,
+        );
   if (threads !== undefined) wholeNumber('threads', threads, 1);
   if (maxSteps !== undefined && maxSteps !== Infinity) wholeNumber('maxSteps', maxSteps, 1, Number.MAX_SAFE_INTEGER);
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);

@@ -6,6 +6,7 @@ import { checkWgsl } from '../front/wgsl/index.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
 import { languageOf } from './language.js';
 import type { CompileOptions, Language } from './options.js';
+import { parseValidModule } from './read-ir.js';
 import { glslStage, isGlsl, named, type ShaderSource, type TextSource } from './sources.js';
 import { glslOptionsForTarget } from './targets.js';
 
@@ -18,6 +19,7 @@ const CHECKERS: Record<Language, Checker> = {
     checkGlsl(source, { ...glslOptionsForTarget(options), stage }, diagnostics, read);
   },
   wgsl: checkWgsl,
+  ir: (source, _, diagnostics) => parseValidModule(source, diagnostics),
 };
 
 export function checkShader(given: ShaderSource, options: CompileOptions): Diagnostic[] {
@@ -25,7 +27,7 @@ export function checkShader(given: ShaderSource, options: CompileOptions): Diagn
   const diagnostics = new Diagnostics();
   try {
     if (isGlsl(source)) CHECKERS[languageOf(source, options.language)](source, options, diagnostics);
-    else spirvToIr(source.words, { ...options, fileName: source.name }, diagnostics);
+    else if ('words' in source) spirvToIr(source.words, { ...options, fileName: source.name }, diagnostics);
   } catch (error) {
     if (error instanceof CompileError) return error.diagnostics;
     throw error;

@@ -4,6 +4,7 @@ import type { Language } from './options.js';
 
 const EXTENSIONS: readonly (readonly [Language, RegExp])[] = [
   ['wgsl', /\.w[ge]sl$/i],
+  ['ir', /\.ir$/i],
   ['glsl', /\.(glsl|vert|frag|comp|geom|tes[ce]|[vf]sh?)$/i],
 ];
 
@@ -13,6 +14,9 @@ const GAP = /\s+|\/\/.*|\/\*[\s\S]*?\*\//y;
 /** How a WGSL module can start, and a GLSL shader cannot. */
 const WGSL_START =
   /^(@|(enable|requires|alias|override|const_assert|var|fn)\b|diagnostic ?\(|const [^ ]+ ?[:=]|struct [^ {]+ ?\{ ?(@|[^ ]+ ?:))/;
+
+/** How the text form of the IR starts. No declaration in GLSL or WGSL has these words and sigils. */
+const IR_START = /^(stage [a-z_]+( |$)|(conventions|rules) \{|struct \$|(global|override|fn|export) @)/;
 
 /** The start of the text, with one space for each run of blanks and comments. */
 function opening(text: string): string {
@@ -32,6 +36,7 @@ function opening(text: string): string {
 function languageOfText(text: string): Language {
   const start = opening(text);
   if (start.startsWith('#')) return 'glsl';
+  if (IR_START.test(start)) return 'ir';
   const isWgsl = WGSL_START.test(start) || (/\bfn\s+\w+\s*\(/.test(text) && !/\bvoid\s+\w+\s*\(/.test(text));
   return isWgsl ? 'wgsl' : 'glsl';
 }

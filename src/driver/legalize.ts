@@ -12,7 +12,7 @@ import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
 import { type DeclaredInterface, noteInterface, reflectProgram } from '../reflect/reflect.js';
 import type { Reflection } from '../reflect/reflection.js';
-import type { Context } from '../targets/target.js';
+import type { Context, SchedulePoint } from '../targets/target.js';
 
 /** Rewrites the modules into a form that the target's emitter can print, and returns the reflection of each. */
 export function legalize(modules: readonly Module[], context: Context): Reflection[] {
@@ -32,9 +32,25 @@ export function runAllPasses(run: Runner, context: Context, onInterface: () => v
   run(CHECK_SPECIALIZATION, context);
   const { target, capabilities } = context;
   run(CHECK_STAGE, capabilities);
-  target.legalize(run, context, {
-    noteInterface: onInterface,
+  const reach = userPasses(run, context);
+  reach('start');
+  target.legalize(run, context.passes ? { ...context, onOptimized: () => reach('optimized') } : context, {
+    noteInterface: () => {
+      // A user's target need not call the optimizer.
+      reach('optimized');
+      onInterface();
+    },
     check: () => run(CHECK_SUPPORT, { capabilities, table: target.check ?? {} }),
   });
   run(CHECK_INTRINSICS, target.intrinsics);
+  reach('end');
+}
+
+/** Returns a function that runs the user's passes for a point, the first time that the schedule gets there. */
+function userPasses(run: Runner, context: Context): (point: SchedulePoint) => void {
+  let waiting = context.passes ?? [];
+  return (point) => {
+    for (const { at, descriptor } of waiting) if (at === point) run(descriptor, context);
+    waiting = waiting.filter(({ at }) => at !== point);
+  };
 }

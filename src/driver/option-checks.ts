@@ -49,6 +49,14 @@ export function recordOf(...types: string[]): ValueType {
   };
 }
 
+/** An array of what a function of `tepui/ir` returns, which has a `descriptor` and the given field. */
+export function listMadeBy(maker: string, field: string): ValueType {
+  return {
+    wanted: `an array of what ${maker} from tepui/ir returns`,
+    accepts: (value) => Array.isArray(value) && value.every((one) => isRecord(one) && one.descriptor && one[field]),
+  };
+}
+
 export function without<Table extends object, Name extends keyof Table>(
   table: Table,
   ...names: Name[]

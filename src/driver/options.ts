@@ -4,15 +4,19 @@ import { CAPABILITY_NAMES, type Capabilities, type Capability } from '../feature
 import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
+import type { Module } from '../ir/public.js';
+import type { Rule } from '../opt/rules/rule.js';
+import { Forest } from '../opt/rules/tree.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
 import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
-import type { Context, Target } from '../targets/target.js';
+import type { Context, Target, UserPass } from '../targets/target.js';
 import {
   BOOLEAN,
   COUNT,
   checkChoice,
   FUNCTION,
+  listMadeBy,
   OptionError,
   type OptionTable,
   RECORD,
@@ -24,7 +28,7 @@ import {
 export { OptionError };
 
 export const TARGETS = ['wgsl', 'glsl-es', 'spirv', 'ir'] as const;
-export const LANGUAGES = ['glsl', 'wgsl'] as const;
+export const LANGUAGES = ['glsl', 'wgsl', 'ir'] as const;
 export const DIALECTS = ['vulkan', 'opengl', 'es'] as const;
 export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
@@ -77,6 +81,10 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
   minify?: boolean;
   /** Adds a source map to WGSL and GLSL output, as `map`. */
   sourceMap?: boolean;
+  /** Passes of your own, from `definePass` in `tepui/ir`. Those at the same point run in this order. */
+  passes?: readonly UserPass[];
+  /** Algebraic rules of your own, from `rule` in `tepui/ir`. They take precedence over the built-in rules. */
+  rules?: readonly UserRule[];
   /** @internal */
   defaultVersion?: GlslOptions['defaultVersion'];
   /** @internal For a fragment shader, finds the vertex shader that a build pairs it with. */
@@ -89,8 +97,16 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
   onRule?: Context['onRule'];
 }
 
+/** A rule that `rule` or `inexact` has made. */
+export interface UserRule {
+  readonly pattern: string;
+  readonly replacement: string;
+  /** @internal */
+  readonly descriptor: Rule;
+}
+
 export interface VertexShader {
-  readonly source: GlslSource | { name: string; words: Uint32Array | Uint8Array };
+  readonly source: GlslSource | { name: string; words: Uint32Array | Uint8Array } | { name: string; module: Module };
   readonly include: IncludeResolver;
 }
 
@@ -122,6 +138,8 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   baseInstance: BOOLEAN,
   vulkan: VULKAN_VERSIONS,
   debug: [true, false, 'names'],
+  passes: listMadeBy('definePass', 'at'),
+  rules: listMadeBy('rule', 'pattern'),
   defaultVersion: { ...STRING, internal: true },
   apiChoice: { ...RECORD, internal: true },
   vertexShader: { ...FUNCTION, internal: true },
@@ -201,6 +219,8 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     twoSidedColor: options.twoSidedColor,
     drawBuffers: options.drawBuffers,
     baseInstance: options.baseInstance,
+    passes: options.passes,
+    userRules: options.rules?.length ? new Forest(options.rules.map(({ descriptor }) => descriptor)) : undefined,
     afterPass: options.afterPass,
     onRule: options.onRule,
   } satisfies Context & PassOptions;

@@ -4,6 +4,7 @@ import { wgslToIr } from '../front/wgsl/index.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { languageOf } from './language.js';
 import { type Language, OptionError } from './options.js';
+import { copyModule, readIrText } from './read-ir.js';
 import { type FrontEnd, isGlsl, readGlsl, zeroingFor } from './sources.js';
 
 const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
@@ -16,14 +17,15 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
   return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers }, diagnostics);
 };
 
-const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl };
+const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl, ir: readIrText };
 
 export const readAny: FrontEnd = (shaders, options, context) => {
   const [first] = shaders;
   if (isGlsl(first) && shaders.every(isGlsl))
     return TEXT_READERS[languageOf(first, options.language)](shaders, options, context);
   if (isGlsl(first) || shaders.length > 1)
-    throw new OptionError('a SPIR-V module must be the only shader of its stage');
+    throw new OptionError('a SPIR-V or IR module must be the only shader of its stage');
+  if ('module' in first) return copyModule(first.module, options, context);
   const module = spirvToIr(
     first.words,
     Object.assign({}, options, { fileName: first.name, zeroing: zeroingFor(options, context) }),

@@ -8,6 +8,7 @@ import type { Zeroing } from '../front/shared/unset-variables.js';
 import { betterChoice, Evidence } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
+import type * as Public from '../ir/public.js';
 import type { Context } from '../targets/target.js';
 import { type CompileOptions, glslOptions, OptionError } from './options.js';
 
@@ -24,10 +25,16 @@ export interface TextSource extends GlslSource {
   entryPoint?: string;
 }
 
-export type NamedSource = TextSource | SpirvSource;
+/** A module from `tepui/ir`. It knows the names of its own files. */
+export interface ModuleSource {
+  name: string;
+  module: Public.Module;
+}
 
-/** Text or SPIR-V, either bare or with a name for diagnostics. */
-export type ShaderSource = string | SpirvWords | NamedSource | Omit<TextSource, 'name'>;
+export type NamedSource = TextSource | SpirvSource | ModuleSource;
+
+/** Text or SPIR-V, either bare or with a name for diagnostics, or a module of the IR. */
+export type ShaderSource = string | SpirvWords | Public.Module | NamedSource | Omit<TextSource, 'name'>;
 
 /** The shaders of a program. A stage may have several in GLSL, which are linked as OpenGL links them. */
 export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSource[] };
@@ -102,9 +109,14 @@ export function isWords(source: unknown): source is SpirvWords {
   return ArrayBuffer.isView(source) && /^Uint(8|32)Array$/.test((source as SpirvWords)[Symbol.toStringTag]);
 }
 
+export function isModule(source: unknown): source is Public.Module {
+  return Array.isArray((source as Public.Module | undefined)?.entryPoints);
+}
+
 export function named(source: ShaderSource, name: string): NamedSource {
   if (typeof source === 'string') return { name, text: source };
   if (isWords(source)) return { name, words: source };
+  if (isModule(source)) return { name, module: source };
   if (typeof (source as TextSource)?.text === 'string' || isWords((source as SpirvSource)?.words))
     return { name, ...source };
   throw new OptionError('a source must be text, or SPIR-V in a Uint32Array or a Uint8Array');

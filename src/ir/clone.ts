@@ -1,4 +1,5 @@
 /** Copies regions, functions and whole modules. */
+import { NO_SPAN, type Span } from '../source/files.js';
 import { type Cursor, endOf } from './cursor.js';
 import { Module } from './module.js';
 import { type Func, type Inst, isJump, Region, type Variable } from './nodes.js';
@@ -14,11 +15,19 @@ export class Cloner {
   /** Maps each original `variableId` to a new one, so that each copy of the code has its own variables. */
   private readonly variableIds = new Map<number, number>();
 
-  /** `foreign` says that the code comes from another module, so that its constants must be made anew. */
+  /**
+   * `foreign` says that the code comes from another module, so that its constants must be made anew. `shift` is added
+   * to every span.
+   */
   constructor(
     private readonly module: Module,
     private readonly foreign = false,
+    private readonly shift = 0,
   ) {}
+
+  spanFor(span: Span): Span {
+    return span === NO_SPAN ? span : span + this.shift;
+  }
 
   map(from: Inst, to: Inst): void {
     this.values.set(from, to);
@@ -50,9 +59,10 @@ export class Cloner {
 
   /** Copies functions together, so that their calls to one another reach the copies. */
   copyFunctions(originals: readonly Func[]): Func[] {
-    const copies = originals.map((fn) => this.module.addFunction(fn.name, fn.returnType, fn.span));
+    const copies = originals.map((fn) => this.module.addFunction(fn.name, fn.returnType, this.spanFor(fn.span)));
     for (const [i, fn] of originals.entries()) {
       copies[i].isRoutine = fn.isRoutine;
+      copies[i].precision = fn.precision;
       this.functions.set(fn, copies[i]);
     }
     for (const [i, fn] of originals.entries()) this.copyRegion(fn.body, copies[i].body);
@@ -71,25 +81,30 @@ export class Cloner {
     }
     copy.name = original.name;
     copy.flags = original.flags;
-    copy.span = original.span;
+    copy.span = this.spanFor(original.span);
     this.values.set(original, copy);
     return copy;
   }
 }
 
-/** Returns a deep copy of a module, which shares only immutable data with the original. */
-export function cloneModule(original: Module): Module {
+/** Returns a deep copy of a module, which shares only immutable data with the original. `shift` is added to its spans. */
+export function cloneModule(original: Module, shift = 0): Module {
   const module = new Module();
-  const cloner = new Cloner(module, true);
+  const cloner = new Cloner(module, true, shift);
   module.conventions = original.conventions;
   module.rules = original.rules;
-  for (const [override, value] of original.overrides) cloner.map(value, module.override(override, value.span));
+  module.apiChoice = original.apiChoice;
+  module.specialized = new Set(original.specialized);
+  for (const [override, value] of original.overrides)
+    cloner.map(value, module.override(override, cloner.spanFor(value.span)));
   for (const { name, space, type, decorations, span, initializer, pointer } of original.variables) {
-    const copy = module.addVariable(name, space, type, { ...decorations }, span);
+    const copy = module.addVariable(name, space, type, { ...decorations }, cloner.spanFor(span));
     copy.initializer = initializer && cloner.valueFor(initializer);
     copy.pointer.flags = pointer.flags;
     cloner.map(pointer, copy.pointer);
   }
+  for (const [part, whole] of original.splitFrom)
+    if (original.variables.includes(part)) module.splitFrom.set(cloner.valueFor(part.pointer).variable, whole);
   const functions = cloner.copyFunctions(original.functions);
   const copyOf = (fn: Func): Func => functions[original.functions.indexOf(fn)];
   const variableFor = ({ pointer }: Variable): Variable => cloner.valueFor(pointer).variable;

@@ -1,18 +1,20 @@
 /** A module of the IR: its entry points, functions, global variables and interned constants. */
 
-import { NO_SPAN, type Span } from '../source/files.js';
+import type { Diagnostic } from '../source/diagnostics.js';
+import { NO_SPAN, type SourceFiles, type Span } from '../source/files.js';
 import { getOrInsert } from './collections.js';
 import { type ApiChoice, CONVENTIONS, type Conventions, NO_HINT } from './conventions.js';
 import type { Decorations, Modes, Stage } from './interface.js';
 import { Func, Inst, type Payload, type Region, Variable } from './nodes.js';
 import { Op } from './op.js';
+import type * as Public from './public.js';
 import type { EntrySignature, StaticUse } from './signature.js';
 import { EXPLICIT_RULES, type SourceRules } from './source-rules.js';
 import { type Override, pointerTo, type ScalarType, type Space, type Type } from './types.js';
 import { filledWith, type Value } from './values.js';
 
 /** A function that a pipeline can run as one of its stages. */
-export class EntryPoint {
+export class EntryPoint implements Public.EntryPoint {
   /** Nothing calls the function, and its name is part of the interface. Without a `signature` it takes and returns nothing. */
   fn!: Func;
   /** The inputs and outputs in the entry point's interface, used or not. Null means all those of the module. */
@@ -29,7 +31,7 @@ export class EntryPoint {
 }
 
 /** Entry points and exported functions, with the globals, functions and constants that they share. */
-export class Module {
+export class Module implements Public.Module {
   variables: Variable[] = [];
   functions: Func[] = [];
   entryPoints: EntryPoint[] = [];
@@ -51,6 +53,9 @@ export class Module {
   readonly splitFrom = new Map<Variable, { readonly name: string; readonly type: Type; readonly block?: string }>();
   /** The keys of the `specialization` option that matched a constant of this module. */
   specialized = new Set<string>();
+  /** The files that the spans point into. It is set only on a module that a user of `tepui/ir` can hold. */
+  sources: SourceFiles | undefined = undefined;
+  readonly warnings: Diagnostic[] = [];
   /** One more than the largest id: the size of a side table. */
   idBound = 0;
   /** Indexed by opcode: 1 if the opcode survived the last dead code elimination, or has been created since. */

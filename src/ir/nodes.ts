@@ -19,6 +19,8 @@ import { Op } from './op.js';
 import type { Intrinsic } from './opcodes/intrinsics.js';
 import { hasTrait, OPCODES } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
+import type * as Public from './public.js';
+import { unpackSwizzle } from './swizzle.js';
 import type { ImageType, Override, PointerType, Precision, Space, Type } from './types.js';
 import { everyScalar, type Scalar, type Value } from './values.js';
 
@@ -48,7 +50,7 @@ export type Payload = Value | Variable | Override | Func | Inst | readonly CaseL
 export const NONE: readonly never[] = [null as never].slice(1);
 
 /** An instruction, and the value that it gives. */
-export class Inst {
+export class Inst implements Public.Inst {
   parent: Region | null = null;
   prev: Inst | null = null;
   next: Inst | null = null;
@@ -85,6 +87,21 @@ export class Inst {
     public span: Span,
   ) {}
 
+  // The next three getters are for users of `tepui/ir`. Built-in passes read `op`, `args` and `flags`.
+
+  get opcode(): Public.Opcode {
+    return Op[this.op] as Public.Opcode;
+  }
+
+  /** A copy of `args`, in which no value has been replaced. */
+  get operands(): Inst[] {
+    return this.args.map(resolve);
+  }
+
+  get isPrecise(): boolean {
+    return (this.flags & Flag.precise) !== 0;
+  }
+
   // Each getter below throws if the instruction lacks that property, so test `op` before destructuring one.
 
   /** The value of a `constant`. */
@@ -105,6 +122,11 @@ export class Inst {
   /** The specialization constant that an `override` reads. */
   get override(): Override {
     return this.op === Op.override ? (this.payload as Override) : this.lacks('specialization constant');
+  }
+
+  /** The components that a `swizzle` picks. */
+  get components(): number[] {
+    return this.op === Op.swizzle ? unpackSwizzle(this) : this.lacks('components');
   }
 
   /** The function that a `call` calls. */
@@ -197,14 +219,28 @@ export class Inst {
   }
 }
 
+/** Follows forwarding pointers to the value that has replaced `value`, and compresses the path. */
+export function resolve(value: Inst): Inst {
+  let current = value;
+  while (current.forward) current = current.forward;
+  if (value.forward) value.forward = current;
+  return current;
+}
+
 /** A list of instructions. Parameters and results are in no list, but their `parent` is the region that sees them. */
-export class Region {
+export class Region implements Public.Region {
   first: Inst | null = null;
   last: Inst | null = null;
   params: readonly Inst[] = NONE;
 
   /** `owner` is null for the body of a function. */
   constructor(public owner: Inst | null) {}
+
+  get instructions(): Inst[] {
+    const all: Inst[] = [];
+    for (let inst = this.first; inst; inst = inst.next) all.push(inst);
+    return all;
+  }
 
   /** `first`, once the region is complete. It then has a terminator at least. */
   get head(): Inst {
@@ -243,7 +279,7 @@ function regionLacks(what: string): never {
   throw new TypeError(`this region has no ${what}`);
 }
 
-export class Func {
+export class Func implements Public.Func {
   readonly body = new Region(null);
   /**
    * The function is a library routine that a lowering added, to keep long code in one place. `inline: 'auto'` leaves it
@@ -266,7 +302,7 @@ export class Func {
 }
 
 /** A global variable. Locals are `var` instructions. */
-export class Variable {
+export class Variable implements Public.Variable {
   /** The constant that a private variable or an output starts with, or a loose uniform's default. */
   initializer: Inst | null = null;
 

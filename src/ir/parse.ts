@@ -19,8 +19,8 @@ import { TextReader } from './text-reader.js';
 import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
 import { filledWith } from './values.js';
 
-export function parseModule(text: string, diagnostics = new Diagnostics()): Module {
-  return new Parser(new TextReader(diagnostics.sources.add('ir', text), diagnostics)).parse();
+export function parseModule(text: string, diagnostics = new Diagnostics(), fileName = 'ir'): Module {
+  return new Parser(new TextReader(diagnostics.sources.add(fileName, text), diagnostics)).parse();
 }
 
 const MODULE_KEYWORDS = ['stage', 'conventions', 'rules', 'struct', 'override', 'global', 'fn', 'export'] as const;

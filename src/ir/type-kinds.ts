@@ -19,11 +19,11 @@ export type ScalarOrVector = ScalarType | VectorType;
 export type CompositeType = VectorType | MatrixType | ArrayType | StructType;
 
 export interface Interned {
-  /** An id for hashing and indexing. Ids differ from run to run, so they must never decide an order. */
+  /** @internal An id for hashing and indexing. Ids differ from run to run, so they must never decide an order. */
   readonly id: number;
-  /** The cache of types derived from this one, such as arrays of it and pointers to it. */
+  /** @internal The cache of types derived from this one, such as arrays of it and pointers to it. */
   derived: Map<number | string, Type> | undefined;
-  /** A mask with a bit for each scalar type that this type contains or points to. */
+  /** @internal A mask with a bit for each scalar type that this type contains or points to. */
   readonly scalars: number;
 }
 
@@ -160,5 +160,6 @@ export interface Override {
   readonly required?: boolean;
   /** The constant's default, if that depends on other constants. */
   readonly initializer?: Override;
+  /** @internal */
   readonly formula?: { readonly op: Op; readonly operands: readonly Override[] };
 }

@@ -1,4 +1,5 @@
-/** Checks the rules of the IR. Tests run it after every pass; a compilation does not pay for it. */
+/** Checks the rules of the IR. A compilation runs it only on IR that a user made, and tests after every pass. */
+import { NO_SPAN, type Span } from '../source/files.js';
 import { hasImplicitLod } from './image-operands.js';
 import type { Stage } from './interface.js';
 import type { EntryPoint, Module } from './module.js';
@@ -24,22 +25,31 @@ import { type Type, VOID } from './types.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
 
-/** An internal error: the compiler has produced invalid IR. No shader should be able to cause it. */
+/** The IR breaks one of its rules. No shader should be able to cause that, but IR text and a user's pass can. */
 export class InvalidIr extends Error {
   override readonly name = 'InvalidIr';
+
+  /** `span` is that of the instruction at fault, if there is one. */
+  constructor(
+    message: string,
+    readonly span: Span = NO_SPAN,
+  ) {
+    super(message);
+  }
 }
 
 /** Names an instruction in an error. */
-export function describeInst(inst: Inst, fn: Func): string {
+export function describeInst(inst: Inst, fn?: Func): string {
   const name = inst.op === Op.intrinsic ? inst.intrinsic : Op[inst.op];
-  return `@${fn.name}: ${name}(${inst.args.map((arg) => typeName(arg.type)).join(', ')}): ${typeName(inst.type)}`;
+  const operands = inst.args.map((arg) => typeName(arg.type)).join(', ');
+  return `${fn ? `@${fn.name}: ` : ''}${name}(${operands}): ${typeName(inst.type)}`;
 }
 
 /**
  * Checks an instruction's types. A signature throws a `TypeError` if it reads a missing operand, which is a mismatch
  * too.
  */
-function fitsSignature(inst: Inst): boolean {
+export function fitsSignature(inst: Inst): boolean {
   try {
     return infoOf(inst).accepts(typesOf(inst.args), inst.type, inst.imm);
   } catch (error) {
@@ -83,7 +93,7 @@ function checkEntryPoint({ variables }: Module, { fn, io, signature }: EntryPoin
 
 const typesOf = (values: readonly Inst[]): Type[] => values.map((value) => value.type);
 
-function isValueOf(type: Type, value: Value): boolean {
+export function isValueOf(type: Type, value: Value): boolean {
   if (typeof value === 'object') {
     return value.length === partCount(type) && value.every((part, i) => isValueOf(partType(type, i), part));
   }
@@ -123,7 +133,7 @@ class Validator {
   }
 
   private expect(holds: boolean, inst: Inst, message: string): void {
-    if (!holds) throw new InvalidIr(`${describeInst(inst, this.fn)} ${message}`);
+    if (!holds) throw new InvalidIr(`${describeInst(inst, this.fn)} ${message}`, inst.span);
   }
 
   private checkRegion(region: Region, owner: Inst | null, inherited: readonly Inst[] = []): void {

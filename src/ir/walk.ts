@@ -1,15 +1,9 @@
 /** Traversals of instructions and of the call graph, and the resolution of operands that have been replaced. */
 import type { Module } from './module.js';
-import type { Func, Inst, Region, Variable } from './nodes.js';
+import { type Func, type Inst, type Region, resolve, type Variable } from './nodes.js';
 import { Op } from './op.js';
 
-/** Follows forwarding pointers to the value that has replaced `value`, and compresses the path. */
-export function resolve(value: Inst): Inst {
-  let current = value;
-  while (current.forward) current = current.forward;
-  if (value.forward) value.forward = current;
-  return current;
-}
+export { resolve };
 
 export function resolveOperands(inst: Inst): void {
   const args = inst.args;

@@ -20,19 +20,32 @@ export interface OptimizerOptions extends RuleOptions, InlineOptions, DeadCodeOp
   readonly optimize: boolean;
   /** Splits operations on vectors into operations on scalars, even without `optimize`. */
   readonly scalarize?: boolean;
+  /** A user's rules. They apply only before the lowerings, so they may create operations that the target lacks. */
+  readonly userRules?: Forest;
+  /** Called at the end of `optimize`, which is where a user's passes may run. */
+  readonly onOptimized?: () => void;
 }
 
 /** An unrolled loop may let the one around it be counted, or make it worth unrolling. */
 const MAX_UNROLL_ROUNDS = 3;
 
 export function optimize(run: Runner, options: OptimizerOptions): void {
-  if (!options.optimize) return;
-  run(INLINE_FUNCTIONS, options);
-  buildSsa(run);
-  cleanUp(run, options);
-  run.perModule((run) => unroll(run, options));
-  run(TRIM_PARAMETERS);
-  run(MERGE_IFS, options.costs);
+  const { userRules } = options;
+  if (options.optimize) {
+    const rules = earlyRules(options);
+    run(INLINE_FUNCTIONS, options);
+    buildSsa(run);
+    cleanUp(run, options, rules);
+    run.perModule((run) => unroll(run, options, rules));
+    run(TRIM_PARAMETERS);
+    run(MERGE_IFS, options.costs);
+  } else if (userRules) run(SIMPLIFY, withRules(options, [userRules], false));
+  options.onOptimized?.();
+}
+
+/** The rules for a sweep before the lowerings, of which a user's come first. */
+export function earlyRules({ userRules }: OptimizerOptions): Forest[] {
+  return userRules ? [userRules, EARLY_FOREST] : [EARLY_FOREST];
 }
 
 /** Optimizes after the lowerings, which emit simple code and rely on this to tidy it. */
@@ -55,20 +68,20 @@ export function buildSsa(run: Runner): void {
   run(PROMOTE_VARIABLES);
 }
 
-export function cleanUp(run: Runner, options: OptimizerOptions): void {
-  run(SIMPLIFY, withRules(options, [EARLY_FOREST], false));
+export function cleanUp(run: Runner, options: OptimizerOptions, rules = [EARLY_FOREST]): void {
+  run(SIMPLIFY, withRules(options, rules, false));
   run(ELIMINATE_DEAD_CODE, options);
 }
 
-function withRules(options: RuleOptions, rules: readonly Forest[], vectorize: boolean): SimplifyOptions {
+export function withRules(options: RuleOptions, rules: readonly Forest[], vectorize: boolean): SimplifyOptions {
   const { capabilities, costs, exactFloat, onRule } = options;
   return { capabilities, costs, exactFloat, onRule, rules, vectorize };
 }
 
-function unroll(run: Runner, options: OptimizerOptions): void {
+function unroll(run: Runner, options: OptimizerOptions, rules: Forest[]): void {
   for (let depth = 0; depth < MAX_UNROLL_ROUNDS && run(UNROLL_LOOPS, options.costs); depth++) {
-    cleanUp(run, options);
+    cleanUp(run, options, rules);
     run(SPLIT_AGGREGATES);
-    if (run(PROMOTE_VARIABLES)) cleanUp(run, options);
+    if (run(PROMOTE_VARIABLES)) cleanUp(run, options, rules);
   }
 }

@@ -27,10 +27,11 @@ interface Mark {
 
 /** Collects the diagnostics of one compilation, and holds the files that they point into. */
 export class Diagnostics {
-  readonly sources = new SourceFiles();
   readonly list: Diagnostic[] = [];
   private readonly reported = new Set<string>();
   private errors = 0;
+
+  constructor(readonly sources = new SourceFiles()) {}
 
   get failed(): boolean {
     return this.errors > 0;

@@ -49,6 +49,13 @@ export class SourceFile {
     this.renumberings.push({ offset, line, name: name ?? this.renumberings[this.renumberings.length - 1].name });
   }
 
+  /** Returns the same file with another range of spans. */
+  movedTo(base: Span): SourceFile {
+    const file = new SourceFile(this.name, this.text, base);
+    for (const { offset, line, name } of this.renumberings.slice(1)) file.renumber(offset, line, name);
+    return file;
+  }
+
   locate(offset: number): Location {
     this.lineStarts ??= findLineStarts(this.text);
     const starts = this.lineStarts;
@@ -82,6 +89,17 @@ export class SourceFiles {
     this.files.push({ base, locate });
     this.end += length + 1;
     return base;
+  }
+
+  /** Adds the files of another compilation, and returns the distance by which their spans have moved. */
+  append(other: SourceFiles): number {
+    const shift = this.end - (NO_SPAN + 1);
+    for (const file of [...other.files]) {
+      const base = file.base + shift;
+      this.files.push(file instanceof SourceFile ? file.movedTo(base) : { base, locate: file.locate });
+    }
+    this.end = other.end + shift;
+    return shift;
   }
 
   keepFirst(count: number): void {

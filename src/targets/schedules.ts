@@ -31,16 +31,20 @@ import type { Context } from './target.js';
  */
 export function prepare(run: Runner, context: Context): void {
   run(INLINE_UNIFORMS, context);
-  const { clipPlanes, twoSidedColor, drawBuffers, flipY, depthRange } = context;
+  const { clipPlanes, twoSidedColor, drawBuffers, depthRange } = context;
   const { conventions } = context.target;
   // Each of the next three passes sees outputs as the one before leaves them, and inputs as the one after does. So the
   // planes clip the position that the source wrote, and colours are picked by the facing that the source means.
   run(APPLY_FIXED_FUNCTION, { clipPlanes, twoSidedColor, drawBuffers });
-  const rowsAlongY = conventions !== undefined && !conventions.rowsAgainstY;
-  run(ADAPT_COORDINATES, { flipY, upperLeftOrigin: conventions?.origin !== 'lower-left', rowsAlongY });
+  adaptCoordinates(run, context);
   run(MAP_DEPTH_RANGE, { depthRange, targetRange: conventions?.depthRange });
   if (context.capabilities.strictFloats) run(PROPAGATE_PRECISE, {});
   else keepPreciseRoundings(run);
+}
+
+export function adaptCoordinates(run: Runner, { flipY, target: { conventions } }: Context): void {
+  const rowsAlongY = conventions !== undefined && !conventions.rowsAgainstY;
+  run(ADAPT_COORDINATES, { flipY, upperLeftOrigin: conventions?.origin !== 'lower-left', rowsAlongY });
 }
 
 /**

@@ -11,7 +11,7 @@ import type { Costs } from '../opt/costs.js';
 import type { InlineUniformsOptions } from '../opt/inline-uniforms.js';
 import type { OptimizerOptions } from '../opt/schedule.js';
 import type { Form } from '../pass/forms.js';
-import type { Reporter } from '../pass/pass.js';
+import type { Pass, Reporter } from '../pass/pass.js';
 import type { AfterPass, Runner } from '../pass/runner.js';
 import type { Reflection } from '../reflect/reflection.js';
 import type { OpenGlState } from './opengl-state.js';
@@ -62,6 +62,21 @@ export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOp
   /** All the stages of the program, if there are several. The emitter names their interface alike. */
   readonly linked?: readonly Module[];
   readonly afterPass?: AfterPass;
+  readonly passes?: readonly UserPass[];
+}
+
+/**
+ * Where a user's pass runs. `start` is before any built-in pass has changed the code. `optimized` is after the optimizer
+ * and before the lowerings. `end` is just before the emitter, where a pass may look but change nothing.
+ */
+export type SchedulePoint = 'start' | 'optimized' | 'end';
+
+/** A pass that `definePass` has made. */
+export interface UserPass {
+  readonly name: string;
+  readonly at: SchedulePoint;
+  /** @internal It brings the validator along, so that a bundle without `tepui/ir` has none. */
+  readonly descriptor: Pass<Context>;
 }
 
 export interface Emitted<Code> {

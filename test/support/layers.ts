@@ -31,13 +31,14 @@ const FOR_TARGETS = [...CORE, 'spirv', 'opt', 'lower', 'link', 'reflect', 'targe
 const USERS: Record<string, readonly string[]> = {
   driver: [],
   top: ['driver'],
+  library: ['driver'],
   cpu: ['driver'],
   webgpu: ['driver'],
   babylon: ['driver'],
   node: ['driver'],
   plugin: ['driver', 'top', 'node'],
   'shader-test': ['driver', 'top', 'cpu', 'webgpu'],
-  cli: ['driver', 'top', 'node', 'cpu', 'shader-test'],
+  cli: ['driver', 'top', 'library', 'node', 'cpu', 'shader-test'],
 };
 
 const partOf = (path: string): string => /^(?:front\/|targets\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';

@@ -101,7 +101,7 @@ export function predicateNamed(name: string): Predicate {
 /**
  * Builds the predicate for a term of `MEANINGS`. With `needsBits`, it is false for floats, which use `isScale` instead.
  */
-function predicateMeaning(text: string, needsBits: boolean): Predicate {
+export function predicateMeaning(text: string, needsBits: boolean): Predicate {
   const meaning = parseTerm(text, []);
   return function (value, type, mask) {
     if (needsBits && !isInteger(type)) return false;

@@ -36,7 +36,9 @@ export class Rewriter {
     const { flags } = builder;
     this.rewrites++;
     this.depth++;
-    const value = buildTerm(builder, match.replacement, matcher.bind(builder), inst.type);
+    const bindings = matcher.bind(builder);
+    match.rule.checkTypes?.(inst, bindings);
+    const value = buildTerm(builder, match.replacement, bindings, inst.type);
     this.depth--;
     builder.flags = flags;
     return value;

@@ -8,7 +8,9 @@
  * A replacement must be defined, and equal, wherever the pattern is defined and the conditions hold.
  */
 import type { Capabilities } from '../../features/capabilities.js';
+import type { Inst } from '../../ir/nodes.js';
 import type { Costs } from '../costs.js';
+import type { Predicate } from './predicates.js';
 
 type Feature = 'bitfieldExtract' | 'bitfieldInsert' | 'fma' | 'int64' | 'integerDivision' | 'mulHigh';
 
@@ -36,6 +38,16 @@ export interface Rule {
    * after lowering.
    */
   readonly guard?: (has: RuleOptions['capabilities'], costs: Costs) => boolean;
+  /** The predicates that a user's rule brings along, by name. */
+  readonly conditions?: Readonly<Record<string, OwnCondition>>;
+  /** A user's rule has not been tested, so this throws if its replacement would not fit the instruction. */
+  readonly checkTypes?: (inst: Inst, bindings: readonly Inst[]) => void;
+}
+
+export interface OwnCondition {
+  /** The term over `x` that is true wherever the test passes, as in `MEANINGS`. Without one, it is only a hint. */
+  readonly meaning?: string;
+  readonly test: Predicate;
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {

@@ -73,7 +73,7 @@ export class Candidate {
     positions: readonly PatternPosition[],
     readonly swaps: readonly number[],
   ) {
-    const { where } = parsed.rule;
+    const { where, conditions } = parsed.rule;
     this.where = where ? parsed.parse(where) : undefined;
     positions.forEach(({ term }, position) => {
       if (term.kind === 'operation') this.operations.push(position);
@@ -82,6 +82,7 @@ export class Candidate {
       else this.variables[term.slot] = position;
       for (const name of term.tests) {
         if (TYPE_TESTS[name]) this.types.push({ position, test: TYPE_TESTS[name] });
+        else if (conditions?.[name]) this.tests.push({ position, test: conditions[name].test });
         else this.tests[HINTS[name] ? 'unshift' : 'push']({ position, test: predicateNamed(name) });
       }
     });

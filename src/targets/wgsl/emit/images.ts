@@ -33,7 +33,7 @@ export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expressi
   const invoke = (name: string, ...args: (Inst | Expression | undefined)[]): Expression =>
     call(
       name,
-      args.filter((arg) => arg !== undefined).map((arg) => ('operands' in arg ? arg : spell(arg))),
+      args.filter((arg) => arg !== undefined).map((arg) => ('op' in arg ? spell(arg) : arg)),
     );
   /** A depth texture gives one number where the IR has four components. */
   const widened = (value: Expression): Expression =>
