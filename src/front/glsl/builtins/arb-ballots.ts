@@ -9,8 +9,8 @@ import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { F32, I32, type Type, U32, U64 } from '../../../ir/types.js';
 import { BALLOT, BALLOT_MASKS, lowestBit } from '../../shared/ballots.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { Gate } from '../language/gates.js';
-import type { Recipe } from '../tree/tree.js';
 import { type Family, FLOAT, family } from './overload.js';
 
 export const ARB_BALLOT: Gate = 'ARB_shader_ballot';

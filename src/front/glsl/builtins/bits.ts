@@ -3,26 +3,9 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op, opNamed } from '../../../ir/op.js';
 import { scalarOf } from '../../../ir/type-queries.js';
-import {
-  F16,
-  F32,
-  F64,
-  I8,
-  I16,
-  I32,
-  I64,
-  type ScalarType,
-  scalarType,
-  U8,
-  U16,
-  U32,
-  U64,
-  vectorOf,
-} from '../../../ir/types.js';
+import { F16, F32, F64, I8, I16, I32, I64, type ScalarType, scalarType, U8, U16, U32, U64 } from '../../../ir/types.js';
+import { bytesOf, direct, operations, type Recipe } from '../../shared/recipes.js';
 import { EXPLICIT_TYPES, INT8, INT16, INT64, INTEGER_FUNCTIONS } from '../language/gates.js';
-import { direct } from '../tree/recipes.js';
-import type { Recipe } from '../tree/tree.js';
-import { operations } from './math.js';
 import { type Family, FLOAT, family, type Group, INTEGERS, pure } from './overload.js';
 
 function reinterpreting(name: string): Record<string, Recipe> {
@@ -51,12 +34,6 @@ function counting(op: Op): Recipe {
     const count = b.convert(b.op(op, x), scalarType('int', scalarOf(x.type).bits));
     return b.convert(count, scalarOf(type));
   };
-}
-
-/** Unpacks the four bytes of a word, with sign extension if the word is signed. */
-function bytesOf(b: Builder, word: Inst): Inst {
-  const bytes = [0, 8, 16, 24].map((offset) => b.op(Op.bitfieldExtract, word, b.uint(offset), b.uint(8)));
-  return b.construct(vectorOf(scalarOf(word.type), 4), bytes);
 }
 
 function integerDot(packed: boolean): Recipe {

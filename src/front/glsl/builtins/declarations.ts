@@ -2,9 +2,9 @@
 import type { Builtin, Decorations } from '../../../ir/interface.js';
 import { arrayOf, type Space, type StructType, type Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { Gate } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
-import type { Recipe } from '../tree/tree.js';
 
 export const MAX = {
   drawBuffers: 8,

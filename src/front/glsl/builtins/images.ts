@@ -10,9 +10,10 @@ import { axisCount, coordinateCount, type ImageOperand } from '../../../ir/opcod
 import { componentCount } from '../../../ir/type-queries.js';
 import { arrayOf, F32, I32, type ImageType, type Type, VOID, vectorOf } from '../../../ir/types.js';
 import { everyScalar, type Value } from '../../../ir/values.js';
+import type { Recipe } from '../../shared/recipes.js';
 import { ALWAYS, type Gate, IMAGES, LEGACY, MEMORY_SCOPES, SHADER4, SHADER5, V130 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import type { Expr, Parameter, Recipe } from '../tree/tree.js';
+import type { Expr, Parameter } from '../tree/tree.js';
 import { MAX } from './declarations.js';
 import { ATOMICS, atomicAccess, atomicRecipe, scopeOperandCounts } from './memory.js';
 import { type Overload, overload, parameter, type Traits } from './overload.js';

@@ -1,23 +1,11 @@
 /** The built-in math functions: trigonometric, exponential, common, geometric, matrix and relational. */
 import { Op } from '../../../ir/op.js';
 import { BOOL, F16, F64, I8, I16, I32, I64, U8, U16, U32, U64 } from '../../../ir/types.js';
+import { componentwise, operations, type Recipe, select } from '../../shared/recipes.js';
 import { TRINARY } from '../../shared/trinary.js';
 import { ALWAYS, DESKTOP, FULL_INTEGERS, INTEGER_FUNCTIONS, SHADER4, SHADER5, V120, V130 } from '../language/gates.js';
-import { columnwise, componentwise, direct } from '../tree/recipes.js';
-import type { Recipe } from '../tree/tree.js';
+import { columnwise } from '../tree/recipes.js';
 import { type Family, FLOAT, FLOATS, family, INTEGERS, pure, SIGNED, TRANSCENDENTAL_FLOATS } from './overload.js';
-
-/** Makes a recipe for each function in `names`, which is the IR operation of the same name or the one after `=`. */
-export function operations(names: string, make = direct): Record<string, Recipe> {
-  const recipes: Record<string, Recipe> = {};
-  for (const entry of names.split(' ')) {
-    const [name, op = name] = entry.split('=');
-    recipes[name] = make(Op[op as keyof typeof Op]);
-  }
-  return recipes;
-}
-
-const select: Recipe = (b, [x, y, condition]) => b.op(Op.select, condition, y, x);
 
 const modf: Recipe = (b, [x, whole]) => {
   const truncated = b.op(Op.trunc, x);

@@ -3,10 +3,10 @@ import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Barrier, Op } from '../../../ir/op.js';
 import { F16, F32, F64, I32, I64, U32, U64, VOID } from '../../../ir/types.js';
+import { direct, type Recipe } from '../../shared/recipes.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage, MEMORY_SCOPES } from '../language/gates.js';
-import { direct } from '../tree/recipes.js';
-import { type Expr, type Recipe, rootVariable } from '../tree/tree.js';
+import { type Expr, rootVariable } from '../tree/tree.js';
 import { type Family, FLOAT, family, type Group, type Traits } from './overload.js';
 
 /** The constants of GL_KHR_memory_scope_semantics, which are SPIR-V's. */

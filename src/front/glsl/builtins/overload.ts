@@ -27,9 +27,10 @@ import {
   U64,
   vectorOf,
 } from '../../../ir/types.js';
+import type { Recipe } from '../../shared/recipes.js';
 import { ALWAYS, DOUBLES, FLOAT16, FULL_INTEGERS, type Gate, INT8, INT16, INT64 } from '../language/gates.js';
 import { builtinType } from '../language/type-names.js';
-import type { BuiltinCallee, Direction, Expr, Parameter, Recipe } from '../tree/tree.js';
+import type { BuiltinCallee, Direction, Expr, Parameter } from '../tree/tree.js';
 
 export interface Traits {
   /** A call with constant arguments is a constant expression. */

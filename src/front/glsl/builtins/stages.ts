@@ -1,11 +1,10 @@
 /** The built-in functions that only one stage has. */
 import { Derivative, Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
+import { direct, identity, operations, type Recipe } from '../../shared/recipes.js';
 import * as gates from '../language/gates.js';
 import { type Gate, inStage } from '../language/gates.js';
-import { direct, identity } from '../tree/recipes.js';
-import { type Expr, type Recipe, rootVariable } from '../tree/tree.js';
-import { operations } from './math.js';
+import { type Expr, rootVariable } from '../tree/tree.js';
 import { type Family, FLOAT, family, type Group, pure, TRANSCENDENTAL_FLOATS } from './overload.js';
 
 /** Declares the derivative functions. The derivative of a constant folds to zero. */

@@ -2,17 +2,12 @@
 import { Barrier, Op } from '../../../ir/op.js';
 import { BOOL } from '../../../ir/types.js';
 import { ballotBelow, ballotBit, ballotUpTo, countBits, highestBit, lowestBit } from '../../shared/ballots.js';
+import { direct, intrinsic, operations, type Recipe, withImmediate } from '../../shared/recipes.js';
 import type { Gate } from '../language/gates.js';
-import { direct, intrinsic } from '../tree/recipes.js';
-import { type Expr, Kind, type Recipe } from '../tree/tree.js';
+import { type Expr, Kind } from '../tree/tree.js';
 import { arbBallotFunctions } from './arb-ballots.js';
-import { operations } from './math.js';
 import { ALL_MEMORY, barrierOf } from './memory.js';
 import { type Family, FLOAT, FLOATS, family, type Group, INTEGERS } from './overload.js';
-
-function withImmediate(op: Op, imm: number): Recipe {
-  return (b, args) => b.opWith(op, imm, args);
-}
 
 function isClusterSize([, size]: readonly Expr[]): string | undefined {
   const count = size.kind === Kind.constant ? Number(size.detail) : Number(size.isConstant);

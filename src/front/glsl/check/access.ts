@@ -6,10 +6,11 @@ import { I32, innermostElement, type StructType, U32, vectorOf } from '../../../
 import { componentsOf, partsOf } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import type { Recipe } from '../../shared/recipes.js';
 import { overload, parameter } from '../builtins/overload.js';
 import { PACK_420, SHADER5, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
-import { constant, type Expr, Kind, node, OUTERMOST, type Recipe, rootVariable } from '../tree/tree.js';
+import { constant, type Expr, Kind, node, OUTERMOST, rootVariable } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { convert } from './conversions.js';
 import { blockMember, checkRedeclared, mention, vertexMember } from './names.js';

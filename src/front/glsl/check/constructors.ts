@@ -12,10 +12,11 @@ import {
 } from '../../../ir/types.js';
 import { filledWith, type Scalar, type Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
+import { direct } from '../../shared/recipes.js';
 import { PACK_420, V120 } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
-import { constructFromComponents, constructMatrix, direct } from '../tree/recipes.js';
+import { constructFromComponents, constructMatrix } from '../tree/recipes.js';
 import { constant, type Expr, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import { coerce, convert } from './conversions.js';

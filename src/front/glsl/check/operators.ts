@@ -8,12 +8,13 @@ import { isHandle, isInteger, isScalarOrVector, scalarOf } from '../../../ir/typ
 import { BOOL, F32, type ScalarType, type Type } from '../../../ir/types.js';
 import { filledWith } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
+import { componentwise, direct, identity, type Recipe, scaleMatrix } from '../../shared/recipes.js';
 import { arithmeticGate } from '../builtins/overload.js';
 import { FULL_INTEGERS } from '../language/gates.js';
 import { spell } from '../language/type-names.js';
 import { apply } from '../tree/folding.js';
-import { columnwise, componentwise, direct, equality, identity, scaleMatrix, shift } from '../tree/recipes.js';
-import { constant, type Expr, type ExprOf, Kind, node, type Recipe } from '../tree/tree.js';
+import { columnwise, equality, shift } from '../tree/recipes.js';
+import { constant, type Expr, type ExprOf, Kind, node } from '../tree/tree.js';
 import type { Checker } from './checker.js';
 import {
   coerce,

@@ -5,9 +5,10 @@ import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isAggregate, isScalarOrVector } from '../../../ir/type-queries.js';
 import { I32, type Override, vectorOf } from '../../../ir/types.js';
+import { conversion, direct, type Recipe } from '../../shared/recipes.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
-import { conversion, direct, equality } from '../tree/recipes.js';
-import { type Expr, type ExprOf, isOutput, Kind, pathRoot, type Recipe, rootVariable } from '../tree/tree.js';
+import { equality } from '../tree/recipes.js';
+import { type Expr, type ExprOf, isOutput, Kind, pathRoot, rootVariable } from '../tree/tree.js';
 import type { Emitter } from './emitter.js';
 import { lastWriter, mayChangeWithin } from './late-reads.js';
 

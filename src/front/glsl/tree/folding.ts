@@ -1,15 +1,16 @@
 /** Constant expressions are folded by running their recipes on a builder that evaluates instead of emitting. */
 import { Builder } from '../../../ir/builder.js';
-import { Module } from '../../../ir/module.js';
-import { Inst, NONE, type Payload } from '../../../ir/nodes.js';
+import type { Inst, Payload } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { evaluate, OPCODES } from '../../../ir/opcodes/table.js';
 import type { Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
-import { NO_SPAN, type Span } from '../../../source/files.js';
+import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
-import { constant, type Expr, Kind, node, type Recipe } from './tree.js';
+import type { Recipe } from '../../shared/recipes.js';
+import { ScratchModule } from '../../shared/scratch-module.js';
+import { constant, type Expr, Kind, node } from './tree.js';
 
 export const TOO_MANY_CONSTANTS = `the shader's constants come to more than the limit of ${LIMITS.constantSize} scalars`;
 
@@ -25,13 +26,6 @@ export class FoldingBuilder extends Builder {
     if (known < args.length || !OPCODES[op].evaluator) return super.emit(op, type, args, imm, payload);
     const values = args.map((arg) => arg.value);
     return this.module.constant(type, evaluate({ op, type, args, imm }, values));
-  }
-}
-
-/** A module that does not intern its constants, because folding discards them at once. */
-class ScratchModule extends Module {
-  override constant(type: Type, value: Value): Inst {
-    return new Inst(0, Op.constant, type, NONE as never[], 0, value, NO_SPAN);
   }
 }
 

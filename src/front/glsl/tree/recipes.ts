@@ -2,32 +2,9 @@
 import type { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
-import { asMatrix, componentCount, isScalarOrVector, partCount, scalarOf } from '../../../ir/type-queries.js';
+import { asMatrix, componentCount, partCount, scalarOf } from '../../../ir/type-queries.js';
 import { type Type, U32 } from '../../../ir/types.js';
-import type { Recipe } from './tree.js';
-
-function byOp(make: (op: Op) => Recipe): (op: Op) => Recipe {
-  const made: Recipe[] = [];
-  return (op) => {
-    made[op] ??= make(op);
-    return made[op];
-  };
-}
-
-/** Applies the operation to the operands unchanged. */
-export const direct = byOp((op) => (b, args, type) => b.emit(op, type, args));
-
-export function intrinsic(name: Intrinsic): Recipe {
-  return (b, args, type) => b.intrinsic(name, args, 0, type);
-}
-
-/** Applies the operation after splatting scalar operands to the length of the result. */
-export const componentwise = byOp((op) => (b, args, type) => {
-  const length = componentCount(type);
-  for (let i = 0; i < args.length; i++) args[i] = b.splat(args[i], length);
-  return b.emit(op, type, args);
-});
+import { byOp, type Recipe } from '../../shared/recipes.js';
 
 /** Applies the operation to each column of its matrix operands. A scalar operand is splatted to a column. */
 export const columnwise = byOp((op) => (b, args, type) => {
@@ -45,11 +22,6 @@ export const shift = byOp(
       b.emit(op, type, [value, b.splat(b.convert(count, U32), componentCount(type))]),
 );
 
-export const identity: Recipe = (_, [value]) => value;
-
-export const scaleMatrix: Recipe = (b, [left, right], type) =>
-  b.emit(Op.matScale, type, left.type === type ? [left, right] : [right, left]);
-
 /** Compares two values of any type, giving one bool. `op` is `Op.eq` or `Op.ne`. */
 export const equality = byOp((op) => {
   const compare = (b: Builder, left: Inst, right: Inst): Inst => {
@@ -63,14 +35,6 @@ export const equality = byOp((op) => {
   };
   return (b, [left, right]) => compare(b, left, right);
 });
-
-/** Converts a scalar, vector or matrix to another of its shape. */
-export const conversion: Recipe = (b, [value], type) => {
-  if (value.type === type) return value;
-  if (isScalarOrVector(type)) return b.convert(value, type.scalar);
-  const columns = b.parts(value).map((column) => b.convert(column, scalarOf(type)));
-  return b.construct(type, columns);
-};
 
 /** Splits the components of the arguments, in order, into `count` groups of `length` components each. */
 function regroup(b: Builder, args: readonly Inst[], type: Type, length: number, count: number): Inst[][] {

@@ -3,7 +3,6 @@
  * are explicit, constant expressions are folded, and operators, constructors and built-ins have all become recipes.
  */
 
-import type { Builder } from '../../../ir/builder.js';
 import type { Decorations, Modes } from '../../../ir/interface.js';
 import type { Packing } from '../../../ir/layout.js';
 import { Flag, type Inst, NONE } from '../../../ir/nodes.js';
@@ -11,10 +10,8 @@ import type { Hint } from '../../../ir/op.js';
 import type { Override, Precision, Space, Type } from '../../../ir/types.js';
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { Language } from '../language/language.js';
-
-/** Builds the IR of an operation whose result has `type`. Constant folding runs the same recipe on constants. */
-export type Recipe = (b: Builder, args: Inst[], type: Type) => Inst;
 
 export enum Kind {
   constant,
