@@ -7,8 +7,8 @@
  */
 import type { Stage } from '../interface.js';
 import { isScalarOrVector } from '../type-queries.js';
-import { BOOL, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
-import { Effect, fixed, type Signature, single } from './info.js';
+import { BOOL, I32, type Space, type Type, U32, VOID, vectorOf } from '../types.js';
+import { Effect, fixed, INTEGERS, type Signature, single, uniform } from './info.js';
 import { Trait } from './traits.js';
 
 export interface IntrinsicInfo extends Signature {
@@ -45,6 +45,12 @@ function bufferAtomic(count: number, givesValue = true): IntrinsicInfo {
   return { ...atOffset(['storage'], count, givesValue), effects: Effect.reads | Effect.writes, varies: true };
 }
 
+const ZERO_COUNT = { ...uniform(INTEGERS, 1), effects: Effect.none };
+const SIGNED_BYTES = vectorOf(I32, 4);
+const UNSIGNED_BYTES = vectorOf(U32, 4);
+
+const pure = (operands: Type[], result: Type): IntrinsicInfo => ({ ...fixed(operands, result), effects: Effect.none });
+
 const ROWS = {
   /** Emits a vertex with the current values of the outputs. The immediate is the stream. */
   emitVertex: { ...fixed([], VOID), effects: Effect.reads | Effect.writes, stages: ['geometry'] },
@@ -54,6 +60,18 @@ const ROWS = {
   subgroupElect: { ...fixed([], BOOL), ...IN_SUBGROUP },
   /** Gives a bit for each invocation, set if it is active and its operand is true. */
   subgroupBallot: { ...fixed([BOOL], vectorOf(U32, 4)), ...IN_SUBGROUP },
+
+  // These are WGSL's functions of the same names. Its front end builds other IR for a target that lacks them.
+  countLeadingZeros: ZERO_COUNT,
+  countTrailingZeros: ZERO_COUNT,
+  dot4I8Packed: pure([U32, U32], I32),
+  dot4U8Packed: pure([U32, U32], U32),
+  pack4xI8: pure([SIGNED_BYTES], U32),
+  pack4xU8: pure([UNSIGNED_BYTES], U32),
+  pack4xI8Clamp: pure([SIGNED_BYTES], U32),
+  pack4xU8Clamp: pure([UNSIGNED_BYTES], U32),
+  unpack4xI8: pure([U32], SIGNED_BYTES),
+  unpack4xU8: pure([U32], UNSIGNED_BYTES),
 
   // `lower-io-to-offsets` makes these, and says what their operands and immediates are.
   loadInput: { ...atOffset(['input'], 0), effects: Effect.none, varies: true },

@@ -101,7 +101,7 @@ export const MEMORY = {
   [Op.barrier]: { ...fixed([], VOID), ...SYNCHRONIZES },
   /** Loads from workgroup memory between two barriers, so that all invocations provably get the same value. */
   [Op.uniformLoad]: {
-    ...single((pointer) => isPointer(pointer) && pointer.space === 'workgroup', pointee),
+    ...single((pointer) => isPointer(pointer) && pointer.space === 'workgroup', cell),
     ...SYNCHRONIZES,
   },
 } satisfies Partial<Record<Op, OpInfo>>;

@@ -1,7 +1,9 @@
 /** What the checker, the analyses and the emitter know of a resolved operator, constructor or built-in function. */
 import type { Stage } from '../../../ir/interface.js';
+import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
 import type { Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
+import type { Recipe } from '../../shared/recipes.js';
 import type { Type } from '../types/types.js';
 
 export const EXTENSIONS = [
@@ -50,4 +52,8 @@ export interface Overload {
    * `evaluate`, whenever at least one argument is known, and again when the overrides have their values.
    */
   readonly check: ((args: readonly (Value | undefined)[], span: Span, reporter: Reporter) => void) | undefined;
+  /** Builds the IR, with no guards. The functions on buffers have none, since they depend on the buffer's variable. */
+  readonly recipe: Recipe | undefined;
+  /** For a target that has this intrinsic, it replaces the recipe. */
+  readonly intrinsic: Intrinsic | undefined;
 }

@@ -36,6 +36,12 @@ export function isIntegerScalar(type: Type): boolean {
   return type === I32 || type === U32 || type === ABSTRACT_INT;
 }
 
+/** The scalar type of a scalar, vector or matrix. */
+export function scalarOf(type: Type): ScalarType {
+  if (!type.scalar) throw new TypeError(`'${typeName(type)}' has no scalar type`);
+  return type.scalar;
+}
+
 /** The type of a member, element, column or component. */
 export function partType(type: Type, index: number): Type {
   if (type.kind === 'struct') return type.members[index].type;

@@ -35,6 +35,16 @@ const RENAMED: Partial<Record<Op, string>> = {
 export const WGSL_INTRINSICS: IntrinsicTable<string> = {
   subgroupElect: 'subgroupElect',
   subgroupBallot: 'subgroupBallot',
+  countLeadingZeros: 'countLeadingZeros',
+  countTrailingZeros: 'countTrailingZeros',
+  dot4I8Packed: 'dot4I8Packed',
+  dot4U8Packed: 'dot4U8Packed',
+  pack4xI8: 'pack4xI8',
+  pack4xU8: 'pack4xU8',
+  pack4xI8Clamp: 'pack4xI8Clamp',
+  pack4xU8Clamp: 'pack4xU8Clamp',
+  unpack4xI8: 'unpack4xI8',
+  unpack4xU8: 'unpack4xU8',
 };
 
 const DETAILS: Record<Derivative, string> = {
