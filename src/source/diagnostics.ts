@@ -3,10 +3,19 @@ import { type Location, SourceFiles, type Span } from './files.js';
 import { LIMITS } from './limits.js';
 
 export interface Diagnostic extends Location {
-  severity: 'error' | 'warning';
+  /** Only a WGSL shader's diagnostic filters ask for `info`. */
+  severity: 'error' | 'warning' | 'info';
   message: string;
   /** How to fix the problem, if that is known. */
   hint?: string;
+  /** Other places that explain the problem, in the order to read them. */
+  notes?: (Location & { message: string })[];
+}
+
+/** A remark about another place, which becomes one of a diagnostic's `notes`. */
+export interface Note {
+  readonly span: Span;
+  readonly message: string;
 }
 
 /** An error in the shader. `message` holds the errors as the command line prints them. */
@@ -39,11 +48,23 @@ export class Diagnostics {
 
   /** Reports an error and lets the caller go on, until there are too many. */
   error(span: Span, message: string, hint?: string): void {
-    if (this.report('error', span, message, hint) && ++this.errors >= LIMITS.errors) this.throwIfFailed();
+    this.add('error', span, message, hint);
   }
 
   warn(span: Span, message: string, hint?: string): void {
-    if (this.list.length - this.errors < LIMITS.errors) this.report('warning', span, message, hint);
+    this.add('warning', span, message, hint);
+  }
+
+  /** Reports a diagnostic of any severity. Duplicates are dropped, since inlining copies erroneous code. */
+  add(severity: Diagnostic['severity'], span: Span, message: string, hint?: string, notes: readonly Note[] = []): void {
+    const key = `${span} ${severity} ${message}`;
+    if (this.reported.has(key) || (severity !== 'error' && this.list.length - this.errors >= LIMITS.errors)) return;
+    this.reported.add(key);
+    const diagnostic: Diagnostic = { severity, message, ...this.sources.locate(span), ...(hint && { hint }) };
+    if (notes.length > 0)
+      diagnostic.notes = notes.map((note) => ({ message: note.message, ...this.sources.locate(note.span) }));
+    this.list.push(diagnostic);
+    if (severity === 'error' && ++this.errors >= LIMITS.errors) this.throwIfFailed();
   }
 
   /** Reports an error after which compilation cannot continue, and throws. */
@@ -67,25 +88,20 @@ export class Diagnostics {
     this.errors = this.list.filter(({ severity }) => severity === 'error').length;
     for (const key of [...this.reported].slice(reports)) this.reported.delete(key);
   }
-
-  /**
-   * Records a diagnostic and returns whether it is new. Duplicates are dropped, since inlining copies erroneous code.
-   */
-  private report(severity: Diagnostic['severity'], span: Span, message: string, hint?: string): boolean {
-    const key = `${span} ${severity} ${message}`;
-    if (this.reported.has(key)) return false;
-    this.reported.add(key);
-    this.list.push({ severity, message, ...this.sources.locate(span), ...(hint && { hint }) });
-    return true;
-  }
 }
 
 /** How much of a long line, such as a minified shader's, is shown on each side of the caret. */
 const CONTEXT = 100;
 
-/** `file:line:column: error: message`, then the line and a caret. In SPIR-V the word offset follows the message. */
+/** Formats a diagnostic, and then each of its notes in the same way. */
 export function formatDiagnostic(diagnostic: Diagnostic): string {
-  const { file, line, column, wordOffset, severity, message, lineText, hint } = diagnostic;
+  const { severity, hint, notes = [] } = diagnostic;
+  return [formatRemark(diagnostic, severity, hint), ...notes.map((note) => formatRemark(note, 'note'))].join('\n');
+}
+
+/** `file:line:column: error: message`, then the line and a caret. In SPIR-V the word offset follows the message. */
+function formatRemark(remark: Location & { message: string }, severity: string, hint?: string): string {
+  const { file, line, column, wordOffset, message, lineText } = remark;
   const place = wordOffset !== undefined && line === 0 ? file : `${file}:${line}:${column}`;
   const heading = `${place}: ${severity}: ${message}${wordOffset === undefined ? '' : ` (at word ${wordOffset})`}`;
   if (lineText === '') return hint ? `${heading}\n  ${hint}` : heading;

@@ -1,0 +1,58 @@
+/**
+ * Finds the calls that require uniformity, and the functions whose graphs are needed to check them. Most shaders need
+ * none, since they make such calls only where control flow cannot have diverged.
+ */
+import { type Expr, Kind } from '../../tree/expressions.js';
+import type { FunctionSymbol, Program } from '../../tree/program.js';
+import type { Severity } from '../../tree/statements.js';
+import { Behaviour, behaviourOf } from '../behaviours.js';
+import { DEFAULT_SEVERITIES, filtered, type Severities, visitExpressions } from '../walk.js';
+import { type Collective, collectiveNamed } from './builtins.js';
+
+/** A call of a collective operation that no diagnostic filter has turned off. */
+export interface CollectiveCall {
+  readonly collective: Collective;
+  readonly severity: Exclude<Severity, 'off'>;
+}
+
+export interface Survey {
+  readonly calls: ReadonlyMap<Expr, CollectiveCall>;
+  readonly relevant: ReadonlySet<FunctionSymbol>;
+}
+
+export function surveyCollectives({ functions, filters }: Program): Survey {
+  const calls = new Map<Expr, CollectiveCall>();
+  // These are the functions that make such a call, directly or through others.
+  const relevant = new Set<FunctionSymbol>();
+  let mayFail = false;
+
+  const visit = (fn: FunctionSymbol, expr: Expr, severities: Severities, isConditional: boolean): void => {
+    const shortCircuits = expr.kind === Kind.and || expr.kind === Kind.or;
+    for (const operand of expr.args) visit(fn, operand, severities, isConditional || shortCircuits);
+    if (expr.kind === Kind.apply && expr.detail.form === 'function') {
+      const collective = collectiveNamed(expr.detail.name);
+      const severity = collective?.rule ? severities[collective.rule] : 'error';
+      if (!collective || severity === 'off') return;
+      calls.set(expr, { collective, severity });
+      mayFail ||= collective.argument !== undefined;
+    } else if (expr.kind !== Kind.call || !relevant.has(functions[expr.detail.index])) return;
+    relevant.add(fn);
+    mayFail ||= isConditional;
+  };
+
+  const inModule = filtered(DEFAULT_SEVERITIES, filters);
+  for (const fn of functions) {
+    const inBody = filtered(filtered(inModule, fn.filters), fn.body.filters);
+    let mayHaveReturned = false;
+    for (const statement of fn.body.statements) {
+      const isConditional = mayHaveReturned || 'filters' in statement;
+      visitExpressions(statement, inBody, (expr, severities) => visit(fn, expr, severities, isConditional));
+      mayHaveReturned ||= behaviourOf(statement) !== Behaviour.next;
+    }
+  }
+
+  if (!mayFail) relevant.clear();
+  // A condition may depend on what any callee returns. The iteration also visits the functions that it adds.
+  for (const fn of relevant) for (const callee of fn.uses.functions) relevant.add(callee);
+  return { calls, relevant };
+}
