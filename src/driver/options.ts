@@ -8,6 +8,7 @@ import type { Module } from '../ir/public.js';
 import type { Rule } from '../opt/rules/rule.js';
 import { Forest } from '../opt/rules/tree.js';
 import { Diagnostics } from '../source/diagnostics.js';
+import type { Origins } from '../source/files.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
 import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Context, Target, UserPass } from '../targets/target.js';
@@ -89,6 +90,8 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
   defaultVersion?: GlslOptions['defaultVersion'];
   /** @internal For a fragment shader, finds the vertex shader that a build pairs it with. */
   vertexShader?: () => VertexShader | undefined;
+  /** @internal For WGSL that was linked from WESL, the files that diagnostics and source maps should point into. */
+  origins?: Origins;
   /** @internal */
   apiChoice?: ApiChoice;
   /** @internal */
@@ -142,6 +145,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   rules: listMadeBy('rule', 'pattern'),
   defaultVersion: { ...STRING, internal: true },
   apiChoice: { ...RECORD, internal: true },
+  origins: { ...RECORD, internal: true },
   vertexShader: { ...FUNCTION, internal: true },
   afterPass: { ...FUNCTION, internal: true },
   onRule: { ...FUNCTION, internal: true },

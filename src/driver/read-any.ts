@@ -11,10 +11,10 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
   const [source] = shaders;
   if (!isGlsl(source) || shaders.length > 1)
     throw new OptionError('a WGSL module must be the only shader of its stage');
-  const { stage, specialization, allFunctions } = options;
+  const { stage, specialization, allFunctions, origins } = options;
   const entryPoint = source.entryPoint ?? options.entryPoint;
   const bareBuffers = target.frontEnd?.takesBareBuffers;
-  return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers }, diagnostics);
+  return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers, origins }, diagnostics);
 };
 
 const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl, ir: readIrText };

@@ -71,6 +71,14 @@ export class SourceFile {
   }
 }
 
+/** Where the parts of a text came from, if a linker has put it together from several files. */
+export interface Origins {
+  /** The files, starting with the one that names the others. */
+  readonly files: readonly { readonly name: string; readonly text: string }[];
+  /** Gives the index of the file that an offset of the linked text came from, and the offset in that file. */
+  at(offset: number): [file: number, offset: number];
+}
+
 /** The files of one compilation. A file that is included twice is added twice. */
 export class SourceFiles {
   readonly files: Extent[] = [];
@@ -83,7 +91,17 @@ export class SourceFiles {
     return file;
   }
 
-  /** Adds an input that is not text, and gives the span of its start. */
+  /** Adds a linked text, whose spans are located in the files that it came from. */
+  addLinked(name: string, text: string, origins: Origins): SourceFile {
+    const originals = origins.files.map((file) => this.add(file.name, file.text));
+    const base = this.addBinary(text.length, (linkedOffset) => {
+      const [file, offset] = origins.at(linkedOffset);
+      return originals[file].locate(offset);
+    });
+    return new SourceFile(name, text, base);
+  }
+
+  /** Adds an input that locates its own offsets, such as SPIR-V, and gives the span of its start. */
   addBinary(length: number, locate: Extent['locate']): Span {
     const base = this.end;
     this.files.push({ base, locate });

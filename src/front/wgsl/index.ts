@@ -2,6 +2,7 @@
 import type { Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
+import type { Origins } from '../../source/files.js';
 import type { Specialization } from '../shared/specialization.js';
 
 export interface WgslSource {
@@ -19,6 +20,7 @@ export interface WgslOptions {
   readonly allFunctions?: boolean;
   /** A buffer keeps its declared type, atomics included. Otherwise it becomes a block of plain numbers. */
   readonly bareBuffers?: boolean;
+  readonly origins?: Origins;
 }
 
 /** Checks a module as `createShaderModule` does. Throws `CompileError`. */
