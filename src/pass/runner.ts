@@ -33,14 +33,13 @@ export function createRunner(modules: readonly Module[], report: Reporter, after
     const options = given as Options;
     const prepared = pass.requires !== undefined && run(pass.requires, options);
     if (afterPass && pass.needs) checkForms(modules, pass.needs, pass.name);
-    const changes =
-      'runOnProgram' in pass
-        ? [pass.runOnProgram(modules, options, report)]
-        : modules.map((module) => pass.run(module, options, report));
+    // Bit `i` says that the pass changed stage `i`.
+    let changes = 0;
+    if ('runOnProgram' in pass) changes = pass.runOnProgram(modules, options, report) ? -1 : 0;
+    else for (let i = 0; i < modules.length; i++) if (pass.run(modules[i], options, report)) changes |= 1 << i;
     report.diagnostics.throwIfFailed();
-    if (afterPass)
-      for (const [i, module] of modules.entries()) afterPass(pass.name, module, changes[i % changes.length]);
-    return prepared || changes.includes(true);
+    for (let i = 0; afterPass && i < modules.length; i++) afterPass(pass.name, modules[i], (changes & (1 << i)) !== 0);
+    return prepared || changes !== 0;
   }
   function perModule<Found>(
     schedule: (run: Runner, found: Found) => void,

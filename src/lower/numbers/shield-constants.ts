@@ -65,8 +65,10 @@ export function shieldConstants(module: Module): boolean {
 
   walkModule(module, (inst, fn) => {
     const { op, args } = inst;
-    if (!args.some(isKnown)) return;
-    const folded = foldConstant(module, inst);
+    let known = 0;
+    for (let i = 0; i < args.length; i++) if (isKnown(args[i])) known++;
+    if (known === 0) return;
+    const folded = known === args.length && foldConstant(module, inst);
     if (folded) {
       inst.replaceWith(folded);
       changed = true;

@@ -10,10 +10,14 @@ import { Op } from '../../ir/op.js';
 import { evaluate } from '../../ir/opcodes/table.js';
 import { partType } from '../../ir/type-queries.js';
 import { F32, U32 } from '../../ir/types.js';
-import { asNumber, everyScalar, partsOf, type Value } from '../../ir/values.js';
+import { asNumber, everyScalar, partsOf, type Scalar, type Value } from '../../ir/values.js';
 
 export function hasLiteral(value: Value): boolean {
-  return everyScalar(value, (x) => typeof x !== 'number' || (Number.isFinite(x) && !Object.is(x, -0)));
+  return everyScalar(value, scalarHasLiteral);
+}
+
+function scalarHasLiteral(x: Scalar): boolean {
+  return typeof x !== 'number' || (Number.isFinite(x) && !Object.is(x, -0));
 }
 
 function nameFor(x: number): string {

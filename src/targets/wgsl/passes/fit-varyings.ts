@@ -60,7 +60,8 @@ function makeRoom(
   const builtins = COUNTED.filter((builtin) => fragment && findBuiltin(fragment, 'input', builtin));
   const end = LIMIT - Math.ceil((distances ? partCount(distances.type) : 0) / 4);
   const room = Math.min(end, LIMIT - builtins.length);
-  const used = new Set(varyings.flatMap(([variable]) => locationsOf(variable)));
+  const used = new Set<number>();
+  for (const ends of varyings) for (const location of locationsOf(ends[0])) used.add(location);
   let needed = used.size;
   if (vertex && fragment) {
     if (needed > room || [...used].some((location) => location >= end)) needed = pack(varyings, new Set());
