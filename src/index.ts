@@ -2,10 +2,11 @@
 
 import { checkShader } from './driver/check.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
+import { compileModule, compileModules, keepsInterface } from './driver/compile-module.js';
 import { checkOptions } from './driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
-import type { ProgramSources } from './driver/sources.js';
+import { named, type ProgramSources, sourcesByStage } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
 import type { Module } from './ir/public.js';
 import type { Diagnostic } from './source/diagnostics.js';
@@ -34,7 +35,9 @@ export function compile<T extends TargetName = 'wgsl'>(
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
   checkOptions('compile', options, COMPILE_OPTIONS);
-  return compileShader(source, options, readAny, codeTargetFor(options));
+  const shader = named(source, options.fileName ?? 'shader');
+  if (keepsInterface([shader], options)) return compileModule(shader, options) as CompileResult<CodeFor<T>>;
+  return compileShader(shader, options, readAny, codeTargetFor(options));
 }
 
 /**
@@ -54,5 +57,8 @@ export function compileProgram<Sources extends ProgramSources, T extends TargetN
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {
   checkOptions('compileProgram', options, COMPILE_OPTIONS);
+  const stages = sourcesByStage(sources);
+  if (keepsInterface([...stages.values()].flat(), options))
+    return compileModules([...stages], options) as ProgramResult<Sources, CodeFor<T>>;
   return compileStages(sources, options, readAny, codeTargetFor(options));
 }

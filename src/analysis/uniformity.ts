@@ -10,15 +10,21 @@
 import { mustGet } from '../ir/collections.js';
 import type { Builtin } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
-import { constantIndex, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
+import { constantIndex, Flag, type Func, type Inst, isJump, type Region, receiversOf, rootOf } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { Effect } from '../ir/opcodes/info.js';
 import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
+import type { Port } from '../ir/signature.js';
 import { walk } from '../ir/walk.js';
 import { DependenceGraph } from './dependence-graph.js';
-import { effectsOf } from './effects.js';
+import { effectsOf, isImmutable } from './effects.js';
 
-const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = ['workgroupId', 'numWorkgroups', 'subgroupSize'];
+const UNIFORM_BUILTINS: readonly (Builtin | undefined)[] = [
+  'workgroupId',
+  'workgroupIndex',
+  'numWorkgroups',
+  'subgroupSize',
+];
 
 /** Any stage may call an export. */
 function isComputeOnly({ entryPoints, exports }: Module): boolean {
@@ -27,6 +33,7 @@ function isComputeOnly({ entryPoints, exports }: Module): boolean {
 
 /** Whether a load from this variable counts as non-uniform, even if the address is uniform. */
 function isVaryingMemory(module: Module, root: Inst): boolean {
+  if (root.op === Op.param) return !isImmutable(root) && !(root.flags & Flag.readonly);
   if (root.op !== Op.global) return root.op !== Op.var;
   const { space, decorations } = root.variable;
   if (space === 'input') return !UNIFORM_BUILTINS.includes(decorations.builtin) || !isComputeOnly(module);
@@ -113,6 +120,11 @@ class Graph extends DependenceGraph {
     super(module.idBound);
     this.control = new Int32Array(module.idBound);
     for (const fn of module.functions) this.functions.set(fn, { entered: this.addNode(), returned: this.addNode() });
+    for (const { fn, stage, signature } of module.entryPoints) {
+      const isUniform = ({ builtin }: Port): boolean => stage === 'compute' && UNIFORM_BUILTINS.includes(builtin);
+      for (const [i, ports] of signature?.parameters.entries() ?? [])
+        if (![ports].flat().every(isUniform)) this.sources.push(fn.params[i].id);
+    }
     for (const [fn, nodes] of this.functions) {
       this.current = nodes;
       // Nothing is known of the callers of an export.
@@ -182,7 +194,8 @@ class Graph extends DependenceGraph {
       const { varies, effects } = INTRINSICS[inst.intrinsic];
       if (varies) this.sources.push(id);
       for (const arg of args)
-        if (effects & Effect.writes && arg.type.kind === 'pointer') this.sources.push(rootOf(arg).id);
+        if (effects & Effect.writes && arg.type.kind === 'pointer' && inst.intrinsic !== 'mention')
+          this.sources.push(rootOf(arg).id);
     } else if (this.isSource(inst)) (readsSharedMemory(inst) ? this.sharedReads : this.sources).push(id);
   }
 

@@ -4,6 +4,7 @@ import { runAllPasses } from '../driver/legalize.js';
 import { createContext, TARGETS } from '../driver/options.js';
 import { targetNamed } from '../driver/targets.js';
 import { CAPABILITY_NAMES } from '../features/capabilities.js';
+import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
 import { refuse } from './arguments.js';
 
 type Named = { readonly name: string; readonly requires?: Named };
@@ -44,5 +45,6 @@ function listPasses(): Set<string> {
     for (const lower of [[], CAPABILITY_NAMES])
       runAllPasses(run, createContext({ lower, scalarize: true, uniforms: {} }, targetNamed(name, {})), () => {});
   }
+  legalizeModule(run, createContext({}, targetNamed('wgsl', {})));
   return names;
 }

@@ -32,25 +32,27 @@ export function runAllPasses(run: Runner, context: Context, onInterface: () => v
   run(CHECK_SPECIALIZATION, context);
   const { target, capabilities } = context;
   run(CHECK_STAGE, capabilities);
-  const reach = userPasses(run, context);
-  reach('start');
-  target.legalize(run, context.passes ? { ...context, onOptimized: () => reach('optimized') } : context, {
-    noteInterface: () => {
-      // A user's target need not call the optimizer.
-      reach('optimized');
-      onInterface();
-    },
-    check: () => run(CHECK_SUPPORT, { capabilities, table: target.check ?? {} }),
+  withUserPasses(run, context, (extended) => {
+    target.legalize(run, extended, {
+      noteInterface: () => {
+        // A user's target need not call the optimizer.
+        extended.onOptimized?.();
+        onInterface();
+      },
+      check: () => run(CHECK_SUPPORT, { capabilities, table: target.check ?? {} }),
+    });
+    run(CHECK_INTRINSICS, target.intrinsics);
   });
-  run(CHECK_INTRINSICS, target.intrinsics);
-  reach('end');
 }
 
-/** Returns a function that runs the user's passes for a point, the first time that the schedule gets there. */
-function userPasses(run: Runner, context: Context): (point: SchedulePoint) => void {
+/** Runs a schedule, and the user's passes for each point the first time that the schedule gets there. */
+export function withUserPasses(run: Runner, context: Context, schedule: (context: Context) => void): void {
   let waiting = context.passes ?? [];
-  return (point) => {
+  const reach = (point: SchedulePoint): void => {
     for (const { at, descriptor } of waiting) if (at === point) run(descriptor, context);
     waiting = waiting.filter(({ at }) => at !== point);
   };
+  reach('start');
+  schedule(context.passes ? { ...context, onOptimized: () => reach('optimized') } : context);
+  reach('end');
 }

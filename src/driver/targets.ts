@@ -31,7 +31,7 @@ const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<C
   ir: () => IR_TARGET,
 };
 
-function styleOf(options: CompileOptions, minifier: Minifier): Style {
+export function styleOf(options: CompileOptions, minifier: Minifier): Style {
   return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };
 }
 

@@ -1,5 +1,6 @@
-/** GLSL's names for types, which reflection and messages use whatever the source language. */
+/** GLSL's names for types, which messages use, and reflection too unless the module follows WebGPU's rules. */
 
+import type { Module } from '../ir/module.js';
 import { typeName } from '../ir/type-name.js';
 import {
   type ImageDim,
@@ -11,6 +12,7 @@ import {
   type Type,
   vectorOf,
 } from '../ir/types.js';
+import { type Access, wgslTypeName } from './wgsl-type-names.js';
 
 /** The name of a scalar, and the prefix of its vectors and matrices. */
 const SCALAR_NAMES: Record<string, readonly [name: string, prefix: string]> = {
@@ -68,15 +70,22 @@ export function glslTypeName(type: Type): string {
   }
 }
 
+export type TypeNamer = (type: Type, access?: Access) => string;
+
+/** Returns the function that names types as the module's author would. */
+export function typeNamerFor({ rules }: Module): TypeNamer {
+  return rules.followsWebGpu ? wgslTypeName : glslTypeName;
+}
+
 let numericTypes: Map<string, ScalarOrVector | MatrixType> | undefined;
 
-/** The scalar, vector or matrix that reflection calls `name`. */
+/** The scalar, vector or matrix that reflection calls `name`, in either language. An atomic is its scalar. */
 export function numericTypeNamed(name: string): ScalarOrVector | MatrixType | undefined {
   numericTypes ??= new Map(
     SCALARS.flatMap((scalar) => [
       ...[1, 2, 3, 4].map((length) => vectorOf(scalar, length)),
       ...[2, 3, 4].flatMap((columns) => [2, 3, 4].map((rows) => matrixOf(scalar, columns, rows))),
-    ]).map((type) => [glslTypeName(type), type]),
+    ]).flatMap((type) => [glslTypeName, wgslTypeName].map((nameOf) => [nameOf(type), type] as const)),
   );
-  return numericTypes.get(name);
+  return numericTypes.get(name.replace(/^atomic<(.*)>$/, '$1'));
 }

@@ -123,6 +123,9 @@ class Parser {
     let override: Override = base;
     if (text.accept('id')) {
       override = { ...base, specId: text.integer() };
+      if (text.accept('implicit')) override = { ...override, implicitId: true };
+      if (text.accept('required')) override = { ...override, required: true };
+      if (text.accept('default')) override = { ...override, initializer: text.override() };
       this.values.set(key, this.module.override(override));
     } else if (text.accept('from')) {
       override = { ...base, formula: { op: this.opcode(), operands: text.list(() => text.override()) } };

@@ -130,9 +130,10 @@ class Printer {
 
   private overrideName(override: Override): string {
     if (!this.globals.has(override)) {
-      const { name, type, value, specId, formula } = override;
+      const { name, type, value, specId, formula, implicitId, required, initializer } = override;
       const operands = formula?.operands.map((operand) => `@${this.overrideName(operand)}`);
-      const open = this.module.overrides.has(override) ? ` id ${specId}` : '';
+      const initial = required ? ' required' : initializer ? ` default @${this.overrideName(initializer)}` : '';
+      const open = this.module.overrides.has(override) ? ` id ${specId}${implicitId ? ' implicit' : ''}${initial}` : '';
       const origin = formula ? ` from ${Op[formula.op]} ${operands?.join(', ')}` : open;
       this.declarations.push(`override @${this.globals.of(override, name)}: ${type.name} = ${numbers(value)}${origin}`);
     }

@@ -1,9 +1,8 @@
 /** What the linker must know of a program besides its modules. */
-import type { ResourceKind } from '../interface/resources.js';
 import type { Declaration } from '../ir/nodes.js';
 
 export interface BoundResource {
-  readonly kind: ResourceKind;
+  readonly kind: string;
   readonly declaredBinding?: number;
 }
 

@@ -3,7 +3,7 @@
 import type { Uses } from '../analysis/variable-uses.js';
 import { textureFormatName } from '../interface/formats.js';
 import { bindingKey, interfaceName, type ResourceKind, resourceKind } from '../interface/resources.js';
-import { glslTypeName } from '../interface/type-names.js';
+import type { TypeNamer } from '../interface/type-names.js';
 import { alignUp, type Layout } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
@@ -46,17 +46,25 @@ export function noteResources({ variables }: Module): DeclaredResource[] {
   return resources;
 }
 
+export type Sampling = Pick<Uses, 'isSampled' | 'samplesUnfilterable'>;
+
 /** What the final code of all the stages of a program does with their variables. */
-export type ProgramUses = ReadonlyMap<Variable, Uses>;
+export type ProgramUses = ReadonlyMap<Variable, Sampling>;
 
 /** The `bindingKey`s that have this kind of use in any stage. Stages that share a binding must describe it alike. */
-function keysWhere(uses: ProgramUses, kindOfUse: 'isSampled' | 'samplesUnfilterable'): Set<string> {
+function keysWhere(uses: ProgramUses, kindOfUse: keyof Sampling): Set<string> {
   const keys = new Set<string>();
   for (const [{ decorations }, itsUses] of uses) if (itsUses[kindOfUse]) keys.add(bindingKey(decorations));
   return keys;
 }
 
-export function describeBindings(resources: readonly DeclaredResource[], uses: ProgramUses): Binding[] {
+/** `complete` may add to the description of each resource. */
+export function describeBindings(
+  resources: readonly DeclaredResource[],
+  uses: ProgramUses,
+  nameOf: TypeNamer,
+  complete = (binding: Binding, _: Variable): Binding => binding,
+): Binding[] {
   const combined = new Set(resources.map(({ variable }) => variable.decorations.samplerOf));
   /** A sampler that was split from an image comes after it. */
   const imageBindings = new Map<string, number | undefined>();
@@ -76,15 +84,18 @@ export function describeBindings(resources: readonly DeclaredResource[], uses: P
       count: declared.kind === 'array' ? declared.length : undefined,
       used: uses.has(variable),
     };
+    let described: Binding;
     if (type.kind === 'image') {
       imageBindings.set(variable.name, resource.binding);
-      bindings.push(describeImage(point, type, combined.has(variable.name), variable, sampled));
+      const name = nameOf(combined.has(variable.name) ? withUsage(type, 'combined') : type, variable.decorations);
+      described = describeImage(point, type, name, variable, sampled);
     } else if (type.kind === 'sampler') {
       const filtering = unfiltered.has(bindingKey(variable.decorations)) ? 'non-filtering' : 'filtering';
-      bindings.push(
-        bound<SamplerBinding>('sampler', point, { sampler: { type: type.comparison ? 'comparison' : filtering } }),
-      );
-    } else bindings.push(describeBuffer(point, resource, type));
+      described = bound<SamplerBinding>('sampler', point, {
+        sampler: { type: type.comparison ? 'comparison' : filtering },
+      });
+    } else described = describeBuffer(point, resource, type, nameOf);
+    bindings.push(complete(described, variable));
   }
   return bindings.sort((a, b) => a.group - b.group || a.binding - b.binding);
 }
@@ -93,7 +104,7 @@ function bound<B extends Binding>(kind: B['kind'], point: BindingPoint, rest: Om
   return defined(rest, defined(point, { kind })) as B;
 }
 
-function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: Type): Binding {
+function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: Type, nameOf: TypeNamer): Binding {
   const { variable, kind, initial } = resource;
   const layout = resource.layout as Layout;
   const { holdsBuffer } = variable.decorations;
@@ -104,7 +115,7 @@ function describeBuffer(point: BindingPoint, resource: DeclaredResource, type: T
   return bound<BufferBinding>(kind as BufferBinding['kind'], point, {
     instance: resource.instance,
     size: layout.size,
-    members: type.kind === 'struct' ? describeMembers(type, layout, initial) : [],
+    members: type.kind === 'struct' ? describeMembers(type, layout, nameOf, initial) : [],
     buffer: {
       type: variable.space === 'storage' || holdsBuffer ? access : 'uniform',
       minBindingSize: alignUp(least, 4),
@@ -122,12 +133,11 @@ function viewDimension({ dim, arrayed, usage }: ImageType): ViewDimension {
 function describeImage(
   point: BindingPoint,
   image: ImageType,
-  combined: boolean,
+  type: string,
   variable: Variable,
   sampled: ReadonlySet<string>,
 ): Binding {
   const { decorations } = variable;
-  const type = glslTypeName(combined ? withUsage(image, 'combined') : image);
   const view = viewDimension(image);
   if (image.usage === 'storage') {
     const access = decorations.readonly ? 'read-only' : decorations.writeonly ? 'write-only' : 'read-write';

@@ -1,6 +1,6 @@
 /** Describes the members of a block and their layout, for reflection. */
 
-import { glslTypeName } from '../interface/type-names.js';
+import type { TypeNamer } from '../interface/type-names.js';
 import { elementLayout, type Layout, matrixOrder, partLayout } from '../ir/layout.js';
 import type { Member, StructType, Type } from '../ir/types.js';
 import { isZeroValue, partsOf, type Value } from '../ir/values.js';
@@ -11,17 +11,17 @@ function scalarsOf(value: Value): JsonScalar[] {
   return typeof value === 'object' ? value.flatMap(scalarsOf) : [jsonScalar(value)];
 }
 
-export function describeMembers(block: StructType, layout: Layout, initial?: Value): BlockMember[] {
+export function describeMembers(block: StructType, layout: Layout, nameOf: TypeNamer, initial?: Value): BlockMember[] {
   return block.members.map((member, i) => {
     const placed = partLayout(layout, i);
-    const described = describeMember(member, placed.offset, placed.layout);
+    const described = describeMember(member, placed.offset, placed.layout, nameOf);
     const value = initial && partsOf(initial)[i];
     if (value !== undefined && !isZeroValue(value)) described.default = scalarsOf(value);
     return described;
   });
 }
 
-function describeMember(member: Member, offset: number, whole: Layout): BlockMember {
+function describeMember(member: Member, offset: number, whole: Layout, nameOf: TypeNamer): BlockMember {
   const array: BlockMember['array'] = [];
   let { type } = member;
   let layout = whole;
@@ -29,9 +29,9 @@ function describeMember(member: Member, offset: number, whole: Layout): BlockMem
     array.push({ length: type.length, stride: layout.stride });
     layout = elementLayout(layout);
   }
-  const described: BlockMember = { name: member.name, type: glslTypeName(type), offset, size: whole.size };
+  const described: BlockMember = { name: member.name, type: nameOf(type), offset, size: whole.size };
   if (array.length > 0) described.array = array;
-  if (type.kind === 'struct') described.members = describeMembers(type, layout);
+  if (type.kind === 'struct') described.members = describeMembers(type, layout, nameOf);
   if (type.kind === 'matrix') {
     const { vectorStride, rowMajor } = matrixOrder(layout);
     described.matrixStride = vectorStride;

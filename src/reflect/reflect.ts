@@ -7,7 +7,7 @@ import { variableUses } from '../analysis/variable-uses.js';
 import { isLooseUniform } from '../interface/resources.js';
 import { workgroupSize } from '../interface/sizes.js';
 import { firstComponent, slotsOf, varyingsOf } from '../interface/slots.js';
-import { glslTypeName } from '../interface/type-names.js';
+import { typeNamerFor } from '../interface/type-names.js';
 import { layoutOf } from '../ir/layout.js';
 import type { Module } from '../ir/module.js';
 import { type Override, structOf } from '../ir/types.js';
@@ -15,7 +15,7 @@ import { type DeclaredResource, describeBindings, noteResources, type ProgramUse
 
 import { defined, jsonScalar } from './json.js';
 import { describeMembers } from './members.js';
-import type { BlockMember, Reflection, StageVariable } from './reflection.js';
+import type { BlockMember, Reflection, SpecializationConstant, StageVariable } from './reflection.js';
 
 export interface DeclaredInterface {
   readonly module: Module;
@@ -38,12 +38,12 @@ export function noteInterface(module: Module, overrides: readonly Override[]): D
   };
 }
 
-function noteLooseUniforms({ variables }: Module): BlockMember[] {
-  const loose = variables.filter(isLooseUniform);
+function noteLooseUniforms(module: Module): BlockMember[] {
+  const loose = module.variables.filter(isLooseUniform);
   const members = loose.map(({ name, type, decorations: { location } }) => ({ name, type, location }));
   const block = structOf('', members);
   const values = loose.map(({ initializer }) => initializer?.value ?? 0);
-  return describeMembers(block, layoutOf(block, 'std140'), values);
+  return describeMembers(block, layoutOf(block, 'std140'), typeNamerFor(module), values);
 }
 
 function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[] {
@@ -54,7 +54,7 @@ function noteVaryings(module: Module, space: 'input' | 'output'): StageVariable[
       described.push(
         defined({
           name,
-          type: glslTypeName(type),
+          type: typeNamerFor(module)(type),
           location,
           component: component || undefined,
           index: variable.decorations.index,
@@ -94,18 +94,25 @@ function reflectStage(
     entryPoint: 'main',
     inputs,
     outputs,
-    bindings: describeBindings(resources, uses),
+    bindings: describeBindings(resources, uses, typeNamerFor(module)),
     uniforms,
     workgroupSize: stage === 'compute' ? workgroupSize(module) : undefined,
     emittedVertices: fromTarget.emittedVertices,
-    overrides: overrides.map((override) => ({
-      name: override.name,
-      id: override.specId as number,
-      type: glslTypeName(override.type),
-      default: jsonScalar(override.value),
-      overridable: module.overrides.has(override),
-    })),
+    overrides: overrides.map((override) => describeOverride(module, override)),
     features: [],
     ...fromTarget,
+  });
+}
+
+export function describeOverride(module: Module, override: Override): SpecializationConstant {
+  const { name, specId: id = 0, type, value, implicitId, required } = override;
+  return defined({
+    name,
+    id,
+    key: module.rules.followsWebGpu ? (implicitId ? name : `${id}`) : undefined,
+    type: typeNamerFor(module)(type),
+    default: jsonScalar(value),
+    required: required || undefined,
+    overridable: module.overrides.has(override),
   });
 }

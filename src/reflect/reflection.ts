@@ -1,4 +1,7 @@
-/** A compiled shader's interface, as plain JSON. Names and types are GLSL's, and sizes and offsets are in bytes. */
+/**
+ * A compiled shader's interface, as plain JSON.
+ * Types have WGSL's names if the source is WGSL, and else GLSL's. Sizes and offsets are in bytes.
+ */
 import type { WebGlInterface } from './webgl.js';
 
 export interface Reflection {
@@ -25,6 +28,13 @@ export interface Reflection {
   overrides: SpecializationConstant[];
   /** The `GPUFeatureName`s that the device must have been requested with, or the extensions that WebGL must enable. */
   features: string[];
+  /** From WGSL to WGSL, the `var<immediate>` that the entry point uses. */
+  immediates?: BlockMember;
+  /**
+   * From WGSL to WGSL, each entry point of the module. The fields above repeat the first. If there is none, they
+   * describe a compute shader with an empty name that uses nothing.
+   */
+  entryPoints?: Reflection[];
 }
 
 /** A scalar or vector that passes between stages. A matrix, array or struct is listed part by part. */
@@ -47,7 +57,7 @@ export interface StageVariable {
 }
 
 /** A resource. With a `visibility` added, it is a valid `GPUBindGroupLayoutEntry`. */
-export type Binding = BufferBinding | TextureBinding | SamplerBinding | StorageTextureBinding;
+export type Binding = BufferBinding | TextureBinding | SamplerBinding | StorageTextureBinding | ExternalTextureBinding;
 
 export interface BindingPoint {
   /** A block's name, or the path to a texture or sampler. An array has a binding for each element: `shadows[1]`. */
@@ -67,6 +77,8 @@ export interface BufferBinding extends BindingPoint {
   kind: 'uniforms' | 'push-constants' | 'uniform-block' | 'storage-block' | 'atomic-counters';
   /** The block's instance name, if it has one. */
   instance?: string;
+  /** From WGSL to WGSL, the variable's type. If that is no struct, `members` has the variable itself. */
+  type?: string;
   /** The size of the block, without its runtime-sized array if it has one. */
   size: number;
   members: BlockMember[];
@@ -132,12 +144,25 @@ export interface StorageTextureBinding extends BindingPoint {
   };
 }
 
+/** Only WGSL output for a WGSL source has these. Other targets bind a `texture_external` as a texture. */
+export interface ExternalTextureBinding extends BindingPoint {
+  kind: 'external-texture';
+  type: string;
+  externalTexture: Record<string, never>;
+}
+
 export interface SpecializationConstant {
   name: string;
   /** The `constant_id`, which is also the key in a pipeline's `constants`. */
   id: number;
+  /** For WGSL, the key in a pipeline's `constants`: the `@id`, or else the name, in which case tepui chose `id`. */
+  key?: string;
   type: string;
   default: JsonScalar;
+  /** The override has no default, so `default` means nothing. */
+  required?: boolean;
+  /** From WGSL to WGSL, whether the entry point statically uses the override. */
+  used?: boolean;
   /** False if the target could not leave the constant overridable, so that its default is compiled in. */
   overridable: boolean;
 }

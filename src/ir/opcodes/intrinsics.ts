@@ -100,6 +100,12 @@ const ROWS = {
   bufferAtomicXor: bufferAtomic(1),
   bufferAtomicExchange: bufferAtomic(1),
   bufferAtomicCompareExchange: bufferAtomic(2),
+  /** Does nothing, but counts as a static use of its operand, which may be of any type. */
+  mention: {
+    accepts: (operands, result) => operands.length === 1 && result === VOID,
+    result: () => VOID,
+    effects: Effect.writes,
+  },
 } satisfies Record<string, IntrinsicInfo>;
 
 export type Intrinsic = keyof typeof ROWS;

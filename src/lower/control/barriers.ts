@@ -1,6 +1,6 @@
 /** Queries that are shared by the passes which put barriers in uniform control flow. */
 import { waitsForWorkgroup } from '../../analysis/effects.js';
-import type { Uniformity } from '../../analysis/uniformity.js';
+import { possiblyDivergent, Uniformity } from '../../analysis/uniformity.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Module } from '../../ir/module.js';
 import { enclosing, type Inst, type Region } from '../../ir/nodes.js';
@@ -14,6 +14,11 @@ function isDivergentBarrier(uniformity: Uniformity): (inst: Inst) => boolean {
 
 export function areBarriersUniform(module: Module, uniformity: Uniformity): boolean {
   return !module.functions.some((fn) => someInst(fn.body, isDivergentBarrier(uniformity)));
+}
+
+export function hasUnprovenBarrier(module: Module): boolean {
+  if (!module.mayHave(Op.barrier) && !module.mayHave(Op.uniformLoad)) return false;
+  return possiblyDivergent(module, waitsForWorkgroup).length > 0 && !areBarriersUniform(module, Uniformity.of(module));
 }
 
 /**

@@ -1,17 +1,15 @@
 /** Schedules for the control-flow lowerings that take several passes. */
-import { waitsForWorkgroup } from '../../analysis/effects.js';
 import { isUnstructured } from '../../analysis/structured-jumps.js';
-import { possiblyDivergent, Uniformity } from '../../analysis/uniformity.js';
+import { Uniformity } from '../../analysis/uniformity.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
-import { Op } from '../../ir/op.js';
 import { someInst } from '../../ir/walk.js';
 import { ELIMINATE_DEAD_CODE } from '../../opt/eliminate-dead-code.js';
 import { INLINE_ALL_CALLS } from '../../opt/inline-functions.js';
 import { PROMOTE_VARIABLES } from '../../opt/promote-variables.js';
 import { buildSsa, cleanUp, type OptimizerOptions } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
-import { areBarriersUniform, findSpine } from './barriers.js';
+import { findSpine, hasUnprovenBarrier } from './barriers.js';
 import { DEFER_RETURNS } from './defer-returns.js';
 import { DEMOTE_MERGED_VALUES } from './demote-merged-values.js';
 import { LEAVE_SSA } from './leave-ssa.js';
@@ -30,22 +28,20 @@ export function makeBarriersUniform(run: Runner, options: OptimizerOptions): voi
     buildSsa(run);
     cleanUp(run, options);
   };
-  run.perModule((run) => {
-    run(INLINE_ALL_CALLS);
-    tidy(run);
-    if (run(DEFER_RETURNS)) tidy(run);
-    run(PROVE_BARRIER_UNIFORMITY);
-    run.perModule((run, spine) => {
-      run(LEAVE_SSA, {});
-      run(MASK_INVOCATIONS, { spine });
+  run.perModule(
+    (run) => {
+      run(INLINE_ALL_CALLS);
       tidy(run);
-    }, findDivergentSpine);
-  }, hasUnprovenBarrier);
-}
-
-function hasUnprovenBarrier(module: Module): boolean {
-  if (module.stage !== 'compute' || !module.mayHave(Op.barrier)) return false;
-  return possiblyDivergent(module, waitsForWorkgroup).length > 0 && !areBarriersUniform(module, Uniformity.of(module));
+      if (run(DEFER_RETURNS)) tidy(run);
+      run(PROVE_BARRIER_UNIFORMITY);
+      run.perModule((run, spine) => {
+        run(LEAVE_SSA, {});
+        run(MASK_INVOCATIONS, { spine });
+        tidy(run);
+      }, findDivergentSpine);
+    },
+    (module) => module.stage === 'compute' && hasUnprovenBarrier(module),
+  );
 }
 
 function findDivergentSpine(module: Module): Set<Inst> | false {

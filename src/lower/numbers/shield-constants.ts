@@ -23,7 +23,7 @@ import { componentsOf, filledWith } from '../../ir/values.js';
 import { walkModule } from '../../ir/walk.js';
 import { foldConstant } from '../../opt/fold-constants.js';
 import type { Pass } from '../../pass/pass.js';
-import { hasLiteral, SpecialFloats } from './special-floats.js';
+import { hasLiteral, isFiniteValue, SpecialFloats } from './special-floats.js';
 
 /** The operations that a target checks even if only some operands are constant, with the indices of those operands. */
 const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
@@ -47,11 +47,14 @@ const CHECKED_OPERANDS: Partial<Record<Op, number[]>> = {
 const LARGEST_SUBGROUP = 128;
 
 export function shieldConstants(module: Module): boolean {
+  // WebGPU lets the sign of a zero be lost, so a literal will do.
+  const isWritable = module.rules.followsWebGpu ? isFiniteValue : hasLiteral;
   const builder = new Builder(module);
   let changed = false;
   for (const variable of module.variables) {
-    if (variable.space !== 'private' || !variable.initializer || hasLiteral(variable.initializer.value)) continue;
-    builder.moveTo(startOf(module.entry.body)).store(variable.pointer, variable.initializer);
+    if (variable.space !== 'private' || !variable.initializer || isWritable(variable.initializer.value)) continue;
+    for (const { fn } of module.entryPoints)
+      builder.moveTo(startOf(fn.body)).store(variable.pointer, variable.initializer);
     variable.initializer = null;
     changed = true;
   }
@@ -77,7 +80,7 @@ export function shieldConstants(module: Module): boolean {
     builder.at(inst).flags = Flag.none;
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
-      if (arg.op !== Op.constant || hasLiteral(arg.value)) continue;
+      if (arg.op !== Op.constant || isWritable(arg.value)) continue;
       args[i] = getOrInsert(specials, fn, () => new SpecialFloats(module, fn)).replace(arg);
       changed = true;
     }

@@ -79,6 +79,13 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
     return this.bind(value, leaf(isPublic ? 'word' : 'symbol', name.text));
   }
 
+  /** Like `claim`, for a legal name of the interface, which is kept if it is free, even if it is reserved. */
+  protected claimAsIs(value: Inst, text: string): Expression {
+    const name = this.declarations.names.claim(text, false, true);
+    this.scope.names.push(name);
+    return this.bind(value, word(name.text));
+  }
+
   protected bind(value: Inst, expression: Expression): Expression {
     this.declarations.expressions[value.id] = expression;
     return expression;

@@ -4,6 +4,7 @@ import type { Func, Inst } from '../../ir/nodes.js';
 import { containsType, isAggregate } from '../../ir/type-queries.js';
 import type { Type } from '../../ir/types.js';
 import { walkModule } from '../../ir/walk.js';
+import { NO_SPAN, type Span } from '../../source/files.js';
 import type { Context } from '../target.js';
 import { elseIf, nestedIn, type Statement } from './statements.js';
 
@@ -69,7 +70,7 @@ export class LimitCheck {
       if ([inst, ...inst.args].some((value) => containsType(value.type, (part) => part === type)))
         this.refuse(inst, what);
     });
-    this.refuse(this.module.entry, what);
+    this.refuse({ span: this.module.roots[0]?.span ?? NO_SPAN }, what);
   }
 
   variable(pointer: Inst): void {
@@ -109,7 +110,7 @@ export class LimitCheck {
     this.refuse(statement, `branches and loops nested at most ${levels} deep`, hint);
   }
 
-  private refuse({ span }: Func | Inst | Statement, what: string, hint?: string): void {
+  private refuse({ span }: { span: Span }, what: string, hint?: string): void {
     this.context.diagnostics.fatal(span, `${this.context.targetName} takes ${what}`, hint);
   }
 }

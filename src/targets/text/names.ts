@@ -44,8 +44,9 @@ export class Names {
     return text;
   }
 
-  claim(hint: string, fresh = false): Name {
-    const stem = this.stems.get(hint) ?? this.stemOf(hint);
+  /** `fresh` asks for a name that nothing has had, and `asIs` takes the hint to be legal. */
+  claim(hint: string, fresh = false, asIs = false): Name {
+    const stem = asIs ? { text: hint, names: [], free: 0 } : (this.stems.get(hint) ?? this.stemOf(hint));
     for (;;) {
       const suffix = stem.free++;
       stem.names[suffix] ??= this.named(suffix === 0 ? stem.text : `${stem.text.replace(/_$/, '')}_${suffix}`);

@@ -7,7 +7,7 @@ export const WGSL = profileOf(
   BIT_OPERATIONS,
   ['integerDivision', 'signedRemainder', 'frexp', 'ldexp', 'fma', 'pack4x8', 'pack2x16', 'transcendentals'],
   ['subgroups', 'demote', 'float16', 'compute', 'specialization', 'storageResources', 'imageUnits'],
-  ['sampleShading', 'noPerspective', 'clipDistances', 'dualSourceBlending'],
+  ['sampleShading', 'noPerspective', 'clipDistances', 'dualSourceBlending', 'clampedSampling'],
 );
 
 /** GLSL extensions that need built-ins, formats or forms of lookup that WGSL lacks. */

@@ -1,7 +1,7 @@
 /** The optional features of WebGPU that a module needs. Reflection lists them, and the WGSL printer enables them. */
 
 import { mayHaveAny, mentions } from '../../analysis/mentions.js';
-import type { Builtin } from '../../ir/interface.js';
+import type { Builtin, Decorations } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import { type Inst, isIo, type Variable } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
@@ -16,12 +16,17 @@ const BUILTIN_FEATURES: Partial<Record<Builtin, string>> = {
   primitiveId: 'primitive-index',
   subgroupSize: 'subgroups',
   subgroupInvocationId: 'subgroups',
+  subgroupId: 'subgroups',
+  numSubgroups: 'subgroups',
 };
 
+export function featureOfIo({ builtin, index }: Pick<Decorations, 'builtin' | 'index'>): string | undefined {
+  return builtin ? BUILTIN_FEATURES[builtin] : index === 1 ? 'dual-source-blending' : undefined;
+}
+
 function featureOf({ type, decorations }: Variable): string | undefined {
-  if (decorations.builtin) return BUILTIN_FEATURES[decorations.builtin];
-  if (decorations.index === 1) return 'dual-source-blending';
-  if (type.kind !== 'image' || type.usage !== 'storage') return undefined;
+  if (type.kind !== 'image' || type.usage !== 'storage') return featureOfIo(decorations);
+  if (type.format === 'bgra8') return 'bgra8unorm-storage';
   const format = storageFormat(type.format);
   const tier = decorations.readonly || decorations.writeonly ? format?.tier : format?.readWriteTier;
   return tier ? `texture-formats-tier${tier}` : undefined;

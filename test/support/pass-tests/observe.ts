@@ -10,9 +10,10 @@ import { firstComponent, slotsOf, varyingName } from '../../../src/interface/slo
 import { cloneModule } from '../../../src/ir/clone.js';
 import type { Stage } from '../../../src/ir/interface.js';
 import type { Module } from '../../../src/ir/module.js';
-import type { Variable } from '../../../src/ir/nodes.js';
+import { isIntrinsic, type Variable } from '../../../src/ir/nodes.js';
 import { F32, I32, type ScalarType, type Varying } from '../../../src/ir/types.js';
 import { type Scalar, type Value, wrapper } from '../../../src/ir/values.js';
+import { walkModule } from '../../../src/ir/walk.js';
 import { selectEntryPoint } from '../../../src/link/select-entry-point.js';
 import { signatureToGlobals } from '../../../src/lower/io/signature-to-globals.js';
 import { Diagnostics } from '../../../src/source/diagnostics.js';
@@ -209,6 +210,7 @@ function asStages(module: Module): Module[] {
     const stage = cloneModule(module);
     selectEntryPoint(stage, { entryPoint: fn.name }, { diagnostics: new Diagnostics(), targetName: 'the CPU' });
     signatureToGlobals(stage);
+    walkModule(stage, (inst) => isIntrinsic(inst, 'mention') && inst.remove());
     return stage;
   });
 }

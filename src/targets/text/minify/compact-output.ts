@@ -6,7 +6,7 @@ import { Output } from '../output.js';
 import { shortestFloat } from './numbers.js';
 
 /** The last character of one token and the first of the next, where the two would read as one token. */
-const FUSED = /^(\w\w|\+\+|--|&&|>=|\/\*|->)$/;
+const FUSED = /^([\w\x80-\uffff]{2}|\+\+|--|&&|>=|\/\*|->)$/;
 
 /** Writes short names and short floats, and white space only where two tokens need it. */
 export class CompactOutput extends Output {

@@ -1,22 +1,13 @@
 /** The module scope of WGSL: types, constants and globals. */
 
 import { isOpen } from '../../../interface/sizes.js';
+import { templateOf } from '../../../interface/wgsl-type-names.js';
 import { alignUp, type Layout, layoutOf } from '../../../ir/layout.js';
 import type { Module } from '../../../ir/module.js';
 import type { Variable } from '../../../ir/nodes.js';
 import { isExchangeResult } from '../../../ir/opcodes/memory.js';
 import { asStruct, isHandle, isScalarOrVector } from '../../../ir/type-queries.js';
-import {
-  F16,
-  F32,
-  I32,
-  type ImageType,
-  type Override,
-  type ScalarType,
-  type StructType,
-  type Type,
-  U32,
-} from '../../../ir/types.js';
+import type { Override, StructType, Type } from '../../../ir/types.js';
 import { isZeroValue, type Value } from '../../../ir/values.js';
 import { call, type Expression, leaf, template, word, wordOr } from '../../text/expression.js';
 import type { LimitCheck } from '../../text/limits.js';
@@ -26,16 +17,8 @@ import { Names } from '../../text/names.js';
 import { Declaration } from '../../text/statements.js';
 import type { Style } from '../../text/style.js';
 import { struct } from '../../text/tree.js';
-import { storageFormat } from '../formats.js';
 import { spellOperation } from './operations.js';
 import { isKeyword, isReserved } from './reserved.js';
-
-const SUFFIXES = new Map<ScalarType, string>([
-  [F32, 'f'],
-  [F16, 'h'],
-  [I32, 'i'],
-  [U32, 'u'],
-]);
 
 interface StructNames {
   readonly name: Expression;
@@ -47,13 +30,17 @@ export class Declarations extends ModuleScope {
   /** The layout of each struct that is in a buffer. */
   private readonly layouts = new Map<StructType, Layout>();
 
-  /** Module-scope names are chosen before any local's, which could otherwise hide them. */
   constructor(
     module: Module,
     private readonly limits: LimitCheck,
     style: Style,
   ) {
     super(module, new Names(isReserved), style);
+  }
+
+  /** Module-scope names are chosen before any local's, which could otherwise hide them. */
+  nameGlobals(): void {
+    const { module } = this;
     for (const variable of module.variables) {
       const { space, type, decorations } = variable;
       if (space !== 'input' && space !== 'output')
@@ -75,12 +62,10 @@ export class Declarations extends ModuleScope {
     switch (type.kind) {
       case 'scalar':
         return word(type.name);
-      case 'vector': {
-        const suffix = SUFFIXES.get(type.scalar);
-        return suffix ? word(`vec${type.length}${suffix}`) : template(`vec${type.length}`, type.scalar.name);
-      }
+      case 'vector':
       case 'matrix':
-        return word(`mat${type.length}x${type.column.length}${SUFFIXES.get(type.scalar)}`);
+      case 'image':
+        return spelledTemplate(templateOf(type));
       case 'array': {
         this.limits.aggregate(type);
         const length = type.override && isOpen(this.module, type.override) ? this.size(type.override) : type.length;
@@ -94,8 +79,6 @@ export class Declarations extends ModuleScope {
         return template('atomic', type.scalar.name);
       case 'sampler':
         return word(type.comparison ? 'sampler_comparison' : 'sampler');
-      case 'image':
-        return textureType(type, 'read_write');
       case 'void':
         throw new Error('WGSL has no name for void');
     }
@@ -111,20 +94,23 @@ export class Declarations extends ModuleScope {
     const known = this.structNames.get(type);
     if (known) return known;
     this.limits.aggregate(type);
-    const memberNames = new Names(isKeyword);
-    const isPublic = this.layouts.has(type);
-    const members = type.members.map(({ name }) => leaf(isPublic ? 'word' : 'field', memberNames.claim(name).text));
+    const members = this.memberNames(type);
     const declared = type.members.map(
-      (member, i) => new Declaration(this.padding(type, i), members[i], this.type(member.type)),
+      (member, i) => new Declaration(this.memberAttributes(type, i), members[i], this.type(member.type)),
     );
-    const names = { name: this.nameOf(type, type.name || 'Struct', isPublic), members };
+    const names = { name: this.nameOf(type, type.name || 'Struct', this.layouts.has(type)), members };
     this.structs.push(struct(names.name, declared));
     this.structNames.set(type, names);
     return names;
   }
 
+  protected memberNames(type: StructType): Expression[] {
+    const names = new Names(isKeyword);
+    return type.members.map(({ name }) => leaf(this.layouts.has(type) ? 'word' : 'field', names.claim(name).text));
+  }
+
   /** The attribute that puts the next member, or the end of the struct, where its layout has it. */
-  private padding(type: StructType, index: number): Expression[] {
+  protected memberAttributes(type: StructType, index: number): Expression[] {
     const layout = this.layouts.get(type);
     if (!layout?.members) return [];
     const member = type.members[index].type;
@@ -183,12 +169,12 @@ export class Declarations extends ModuleScope {
       const initial = initializer && !isZeroValue(initializer.value) ? this.value(type, initializer.value) : undefined;
       return new Declaration([template('var', space)], name, this.type(type), initial, span);
     }
-    const { set = 0, binding = 0, readonly, writeonly } = decorations;
-    const access = readonly ? 'read' : writeonly && type.kind === 'image' ? 'write' : 'read_write';
+    const { set = 0, binding = 0, readonly } = decorations;
+    const access = readonly ? 'read' : 'read_write';
     // Minified code leaves out `read`, which is the default.
     const mode = space !== 'storage' ? ['uniform'] : readonly && this.style.minify ? [space] : [space, access];
     const keyword = isHandle(type) ? word('var') : template('var', ...mode);
-    const spelled = type.kind === 'image' ? textureType(type, access) : this.type(type);
+    const spelled = type.kind === 'image' ? spelledTemplate(templateOf(type, decorations)) : this.type(type);
     const qualifiers = [attribute('group', set), attribute('binding', binding), keyword];
     return new Declaration(qualifiers, name, spelled, undefined, span);
   }
@@ -206,11 +192,6 @@ function hintFor({ name, type }: Variable): string {
   return lowered === name ? `${name}_block` : lowered;
 }
 
-function textureType(
-  { usage, dim, arrayed, multisampled, depth, texel, format }: ImageType,
-  access: string,
-): Expression {
-  const shape = `${multisampled ? 'multisampled_' : ''}${dim}${arrayed ? '_array' : ''}`;
-  if (usage === 'storage') return template(`texture_storage_${shape}`, `${storageFormat(format)?.name}`, access);
-  return depth ? word(`texture_depth_${shape}`) : template(`texture_${shape}`, texel.name);
+export function spelledTemplate([name, ...args]: readonly string[]): Expression {
+  return args.length > 0 ? template(name, ...args) : word(name);
 }

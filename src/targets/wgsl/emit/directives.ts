@@ -10,7 +10,6 @@ import { isSubgroupOperation } from '../../../ir/opcodes/table.js';
 import { someInst } from '../../../ir/walk.js';
 import { call, word } from '../../text/expression.js';
 import { type Directive, directive } from '../../text/tree.js';
-import { requiredFeatures } from '../required-features.js';
 
 /** WGSL's extension for each of WebGPU's features that has one. */
 const EXTENSIONS = new Map([
@@ -18,11 +17,12 @@ const EXTENSIONS = new Map([
   ['subgroups', 'subgroups'],
   ['clip-distances', 'clip_distances'],
   ['dual-source-blending', 'dual_source_blending'],
+  ['subgroup-size-control', 'subgroup_size_control'],
   ['primitive-index', 'primitive_index'],
 ]);
 
-export function directives(module: Module): Directive[] {
-  const extensions = requiredFeatures(module).flatMap((feature) => EXTENSIONS.get(feature) ?? []);
+export function directives(module: Module, features: readonly string[]): Directive[] {
+  const extensions = features.flatMap((feature) => EXTENSIONS.get(feature) ?? []);
   return [
     ...extensions.map((name) => directive(['enable', name])),
     ...violatedRules(module, extensions.includes('subgroups')).map((rule) =>
@@ -33,7 +33,8 @@ export function directives(module: Module): Directive[] {
 
 /** The diagnostic rules to turn off. GLSL allows derivatives and subgroup operations in divergent control flow. */
 function violatedRules(module: Module, hasSubgroups: boolean): string[] {
-  if (module.stage !== 'fragment' && !hasSubgroups) return [];
+  const mayDerive = module.exports.length > 0 || module.entryPoints.some(({ stage }) => stage === 'fragment');
+  if (!mayDerive && !hasSubgroups) return [];
   const suspects = possiblyDivergent(module, needsNeighbours);
   if (suspects.length === 0 && !hasSubgroups) return [];
   const uniformity = Uniformity.of(module);

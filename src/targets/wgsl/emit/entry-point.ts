@@ -1,12 +1,13 @@
 /** Writes the entry point, whose parameters are the module's inputs and whose result is its outputs. */
 
 import type { Builtin, Stage } from '../../../ir/interface.js';
+import type { EntryPoint } from '../../../ir/module.js';
 import { type Inst, rootOf, type Variable } from '../../../ir/nodes.js';
 import { call, type Expression, leaf, member, word } from '../../text/expression.js';
 import { Names } from '../../text/names.js';
 import { Declaration, nestedIn, type Simple, type Statement, simple } from '../../text/statements.js';
 import { type FunctionDefinition, type QualifiedType, struct } from '../../text/tree.js';
-import { attribute } from './declarations.js';
+import { attribute, type Declarations } from './declarations.js';
 import { WgslFunction } from './function.js';
 import { isKeyword } from './reserved.js';
 
@@ -18,10 +19,14 @@ const RENAMED_BUILTINS: Partial<Record<Builtin, string>> = {
   primitiveId: 'primitive_index',
 };
 
+export function builtinName(builtin: Builtin): string {
+  return RENAMED_BUILTINS[builtin] ?? builtin.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}
+
 function attributes({ decorations }: Variable, blends: boolean): Expression[] {
   const { builtin, location = 0, index = 0, interpolation, sampling, invariant } = decorations;
   if (builtin) {
-    const name = RENAMED_BUILTINS[builtin] ?? builtin.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+    const name = builtinName(builtin);
     return [...(invariant && name === 'position' ? [attribute('invariant')] : []), attribute('builtin', name)];
   }
   const kind = interpolation === 'noperspective' ? 'linear' : 'perspective';
@@ -34,6 +39,20 @@ function attributes({ decorations }: Variable, blends: boolean): Expression[] {
 
 function hintFor({ name }: Variable): string {
   return name.startsWith('gl_') ? name.charAt(3).toLowerCase() + name.slice(4) : name;
+}
+
+export function stageAttributes({ stage, modes }: EntryPoint, declarations: Declarations): Expression[] {
+  if (stage !== 'compute') return [attribute(stage)];
+  const sizes = [...(modes.workgroupSize ?? [1])];
+  while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
+  const mixed =
+    new Set(sizes.map((size) => (typeof size === 'number' ? undefined : size.type)).filter(Boolean)).size > 1;
+  const args = sizes.map((size) => {
+    if (typeof size === 'number') return size;
+    const value = declarations.size(size);
+    return mixed ? call('u32', [value]) : value;
+  });
+  return [attribute(stage), attribute('workgroup_size', ...args)];
 }
 
 const OUTPUT_STRUCTS: Partial<Record<Stage, string>> = { vertex: 'VertexOutput', fragment: 'FragmentOutput' };
@@ -60,22 +79,15 @@ export class WgslEntryPoint extends WgslFunction {
       body.unshift(new Declaration([word('var')], this.result, result.type));
     this.finish(body, result?.type);
     const { span } = this.fn;
-    return { kind: 'function', span, name: word('main'), parameters, result, body, attributes: this.stageAttributes() };
-  }
-
-  private stageAttributes(): Expression[] {
-    const { stage, modes } = this.declarations.module;
-    if (stage !== 'compute') return [attribute(stage)];
-    const sizes = [...(modes.workgroupSize ?? [1])];
-    while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
-    const mixed =
-      new Set(sizes.map((size) => (typeof size === 'number' ? undefined : size.type)).filter(Boolean)).size > 1;
-    const args = sizes.map((size) => {
-      if (typeof size === 'number') return size;
-      const value = this.declarations.size(size);
-      return mixed ? call('u32', [value]) : value;
-    });
-    return [attribute(stage), attribute('workgroup_size', ...args)];
+    return {
+      kind: 'function',
+      span,
+      name: word('main'),
+      parameters,
+      result,
+      body,
+      attributes: stageAttributes(module.entryPoint, declarations),
+    };
   }
 
   private soleOutput(output: Variable | undefined): QualifiedType | undefined {

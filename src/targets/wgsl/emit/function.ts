@@ -22,18 +22,24 @@ const BARRIERS: [Barrier, string][] = [
   [Barrier.workgroupMemory | Barrier.waitWorkgroup, 'workgroupBarrier'],
 ];
 
-export class WgslFunction extends FunctionWriter<Declarations> {
+export class WgslFunction<Scope extends Declarations = Declarations> extends FunctionWriter<Scope> {
   write(): FunctionDefinition {
     const { fn, declarations } = this;
-    const parameters = fn.params.map((param) => {
-      const name = this.claim(param, param.name || 'unused');
-      if (param.type.kind === 'pointer') this.bind(param, prefix('*', name));
-      return new Declaration([], name, declarations.type(param.type));
-    });
+    const parameters = fn.params.map((param, i) => this.parameter(param, i));
     const result = fn.returnType === VOID ? undefined : { qualifiers: [], type: declarations.type(fn.returnType) };
     const body = this.body();
     this.finish(body, result?.type);
     return { kind: 'function', span: fn.span, name: declarations.nameOf(fn), parameters, result, body };
+  }
+
+  protected parameter(param: Inst, _index: number): Declaration {
+    return new Declaration([], this.parameterName(param), this.declarations.type(param.type));
+  }
+
+  protected parameterName(param: Inst, isPublic = false): Expression {
+    const name = this.claim(param, param.name || 'unused', isPublic);
+    if (param.type.kind === 'pointer') this.bind(param, prefix('*', name));
+    return name;
   }
 
   /** WGSL wants a return on every path that it cannot rule out, and needs none at the end of a void function. */

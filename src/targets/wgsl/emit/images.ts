@@ -47,6 +47,8 @@ export function spellImageOperation(inst: Inst, spell: (value: Inst) => Expressi
       const name = samplingFunction(operands);
       return widened(invoke(name, texture, sampler, coord, whole(layer), compare, bias, level, ddx, ddy, offset));
     }
+    case Op.sampleClamped:
+      return invoke('textureSampleBaseClampToEdge', texture, sampler, coord);
     case Op.gather: {
       const channel = type.depth ? undefined : (component ?? word('0'));
       const name = compare ? 'textureGatherCompare' : 'textureGather';

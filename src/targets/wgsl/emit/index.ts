@@ -9,6 +9,7 @@ import { Placement } from '../../text/placement.js';
 import { Declaration } from '../../text/statements.js';
 import { render, type Style } from '../../text/style.js';
 import { sections } from '../../text/tree.js';
+import { requiredFeatures } from '../required-features.js';
 import { attribute, Declarations } from './declarations.js';
 import { directives } from './directives.js';
 import { WgslEntryPoint } from './entry-point.js';
@@ -19,7 +20,7 @@ import { WgslRenderer } from './render.js';
  * Dawn's limits, which count depth more strictly than the specification does. The depth of types leaves its parser room
  * for the statements around them.
  */
-const LIMITS: Limits = {
+export const LIMITS: Limits = {
   depth: 127,
   elseIf: 1,
   parameters: 255,
@@ -32,6 +33,7 @@ const LIMITS: Limits = {
 export function printWgsl(module: Module, context: Context, style: Style): Emitted<string> {
   const limits = new LimitCheck(module, LIMITS, context);
   const declarations = new Declarations(module, limits, style);
+  declarations.nameGlobals();
   const placement = new Placement(module, style);
   limits.inputs();
   const functions = module.functions.map((fn) =>
@@ -48,7 +50,7 @@ export function printWgsl(module: Module, context: Context, style: Style): Emitt
     return new Declaration(qualifiers, name, declarations.type(type), literal(type, value), span);
   });
   const { constants, structs } = declarations;
-  const header = [directives(module), [...overrides, ...constants]];
+  const header = [directives(module, requiredFeatures(module)), [...overrides, ...constants]];
   const tree = [...header, ...sections(structs), globals, ...sections(functions)];
   return render(tree, WgslRenderer, style, context.diagnostics.sources);
 }

@@ -45,6 +45,7 @@ export const WGSL_INTRINSICS: IntrinsicTable<string> = {
   pack4xU8Clamp: 'pack4xU8Clamp',
   unpack4xI8: 'unpack4xI8',
   unpack4xU8: 'unpack4xU8',
+  mention: '_',
 };
 
 const DETAILS: Record<Derivative, string> = {

@@ -15,7 +15,7 @@ const RESERVED = `NULL Self abstract active alignas alignof as asm asm_fragment 
   typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly yield`;
 
 const PREDECLARED = `array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison function private workgroup uniform
-  storage read write read_write main
+  storage read write read_write immediate main
   abs acos acosh all any arrayLength asin asinh atan atan2 atanh bitcast ceil clamp cos cosh countOneBits cross degrees
   determinant distance dot exp exp2 extractBits faceForward firstLeadingBit firstTrailingBit floor fma fract frexp
   insertBits inverseSqrt ldexp length log log2 max min mix normalize pow quantizeToF16 radians reflect refract

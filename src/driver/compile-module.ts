@@ -1,0 +1,118 @@
+/**
+ * Compiles WGSL to WGSL, with all of the module's entry points and its interface as the author declared it.
+ *
+ * Two things can make the optimizer's result invalid where the source was valid. It may need a built-in that a name of
+ * the interface hides, such as `saturate`, or a barrier may no longer be provably in uniform control flow. Both are
+ * rare and cheap to rule out. Where they cannot be, the front end checks the output, and a more careful attempt follows.
+ */
+import { checkWgsl } from '../front/wgsl/index.js';
+import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
+import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
+import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
+import { hasUnprovenBarrier } from '../lower/control/barriers.js';
+import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
+import { checkForms } from '../pass/forms.js';
+import { createRunner } from '../pass/runner.js';
+import { reflectEntryPoints } from '../reflect/entry-points.js';
+import { CompileError, Diagnostics } from '../source/diagnostics.js';
+import { NO_SPAN } from '../source/files.js';
+import type { Context } from '../targets/target.js';
+import { minifyWgsl } from '../targets/wgsl/emit/minify.js';
+import { WGSL_TARGET } from '../targets/wgsl/index.js';
+import { moduleFeatures } from '../targets/wgsl/modules/features.js';
+import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
+import { printModule } from '../targets/wgsl/modules/print.js';
+import type { CompiledStage, CompileResult, ProgramResult } from './compile.js';
+import { languageOf } from './language.js';
+import { withUserPasses } from './legalize.js';
+import { type CompileOptions, createContext } from './options.js';
+import { readAny } from './read-any.js';
+import { isGlsl, type NamedSource, type ProgramSources, readStages, type StageSources } from './sources.js';
+import { styleOf } from './targets.js';
+
+/** These options change the interface, or lower what it is made of, so they need the schedule for one entry point. */
+const FOR_ONE_ENTRY_POINT = [
+  'flipY',
+  'depthRange',
+  'clipPlanes',
+  'twoSidedColor',
+  'drawBuffers',
+  'lower',
+  'capabilities',
+] as const;
+
+const TARGET = { ...WGSL_TARGET, frontEnd: { takesBareBuffers: true } };
+
+/** Whether this file compiles these sources, all of which must be WGSL. */
+export function keepsInterface(sources: readonly NamedSource[], options: CompileOptions): boolean {
+  const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
+  const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => options[name]);
+  return isPlain && sources.every(isWgsl);
+}
+
+export function compileModule(source: NamedSource, options: CompileOptions): CompileResult {
+  const context = createContext(options, TARGET);
+  const compiled = compileCarefully([source], options, context);
+  return Object.assign(compiled, { diagnostics: context.diagnostics.list });
+}
+
+/** The stages need no linking, since their author has matched them, but they get the link checks. */
+export function compileModules<Sources extends ProgramSources>(
+  stages: StageSources,
+  options: CompileOptions,
+): ProgramResult<Sources> {
+  const context = Object.assign(createContext(options, TARGET), { program: true });
+  const start = context.diagnostics.mark();
+  const run = createRunner(inStageOrder(readStages(stages, options, readAny, context)), context);
+  run(SELECT_ENTRY_POINT, context);
+  run(SIGNATURE_TO_GLOBALS);
+  run(CHECK_PROGRAM, context);
+  run(CHECK_SPECIALIZATION, context);
+  context.diagnostics.rollBack(start);
+  // A value for an override has been checked against all the stages together.
+  const apart = { ...context, specialization: undefined };
+  const compiled = stages.map(([stage, shaders]) => [stage, compileCarefully(shaders, { ...options, stage }, apart)]);
+  return { ...Object.fromEntries(compiled), diagnostics: context.diagnostics.list };
+}
+
+const ATTEMPTS = [
+  { optimize: true, unhidesBuiltins: false },
+  { optimize: true, unhidesBuiltins: true },
+  { optimize: false, unhidesBuiltins: true },
+];
+
+function compileCarefully(shaders: readonly NamedSource[], options: CompileOptions, given: Context): CompiledStage {
+  const style = styleOf(options, minifyWgsl);
+  const start = given.diagnostics.mark();
+  let problem: string | undefined;
+  for (const { optimize, unhidesBuiltins } of ATTEMPTS) {
+    given.diagnostics.rollBack(start);
+    const context = optimize ? given : { ...given, optimize };
+    const module = readAny(shaders, options, context);
+    context.afterPass?.('front-end', module);
+    const run = createRunner([module], context, context.afterPass);
+    withUserPasses(run, context, (extended) => legalizeModule(run, extended));
+    if (context.afterPass) checkForms([module], ['noMergedValues', 'structuredJumps'], 'the emitter for WGSL');
+    const features = moduleFeatures(module);
+    const { emitted, hidesBuiltins } = printModule(module, features, context, { unhidesBuiltins, ...style });
+    const error = hidesBuiltins || hasUnprovenBarrier(module) ? firstErrorIn(emitted.code) : undefined;
+    if (error === undefined) {
+      const remedy = optimize ? 'names that hide built-ins have been changed' : 'the module is not optimized';
+      if (problem) given.diagnostics.warn(NO_SPAN, `${remedy}, since the output would be invalid: ${problem}`);
+      return Object.assign(emitted, { reflection: reflectEntryPoints(module, features) });
+    }
+    problem = error;
+  }
+  const hint = 'rename the entry point or override that has the name of a built-in';
+  return given.diagnostics.fatal(NO_SPAN, `the output would be invalid: ${problem}`, hint);
+}
+
+function firstErrorIn(text: string): string | undefined {
+  try {
+    checkWgsl({ name: 'output', text }, {}, new Diagnostics());
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    return error.diagnostics.find(({ severity }) => severity === 'error')?.message;
+  }
+}

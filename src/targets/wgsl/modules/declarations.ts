@@ -1,0 +1,171 @@
+/** The module scope of a module that keeps its author's interface: the names, the attributes and the overrides. */
+
+import { isOpen } from '../../../interface/sizes.js';
+import { templateOf } from '../../../interface/wgsl-type-names.js';
+import type { Module } from '../../../ir/module.js';
+import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
+import { isPortList, type Port, type Ports } from '../../../ir/signature.js';
+import { asStruct } from '../../../ir/type-queries.js';
+import { innermostElement, type Override, type StructType, type Type } from '../../../ir/types.js';
+import { call, type Expression, leaf, template, word } from '../../text/expression.js';
+import type { LimitCheck } from '../../text/limits.js';
+import { literal } from '../../text/literals.js';
+import { Precedence } from '../../text/precedence.js';
+import { Declaration } from '../../text/statements.js';
+import type { Style } from '../../text/style.js';
+import { attribute, Declarations, spelledTemplate } from '../emit/declarations.js';
+import { builtinName } from '../emit/entry-point.js';
+import { spellOperation } from '../emit/operations.js';
+import { isReserved } from '../emit/reserved.js';
+
+export interface ModuleStyle extends Style {
+  /** Resources, structs and parameters that have the name of a built-in are renamed, so that they hide none. */
+  readonly unhidesBuiltins?: boolean;
+}
+
+const INTERPOLATIONS = { smooth: 'perspective', noperspective: 'linear', flat: 'flat' };
+
+export function portAttributes({
+  builtin,
+  location = 0,
+  index,
+  interpolation,
+  sampling,
+  invariant,
+}: Port): Expression[] {
+  const list = [builtin ? attribute('builtin', builtinName(builtin)) : attribute('location', location)];
+  if (invariant) list.unshift(attribute('invariant'));
+  if (index !== undefined) list.push(attribute('blend_src', index));
+  if (interpolation || sampling)
+    list.push(attribute('interpolate', INTERPOLATIONS[interpolation ?? 'smooth'], ...(sampling ? [sampling] : [])));
+  return list;
+}
+
+export function isResource({ space }: Variable): boolean {
+  return space !== 'private' && space !== 'workgroup';
+}
+
+export class ModuleDeclarations extends Declarations {
+  /** Whether a name that was kept is also that of a built-in, which the code may need. */
+  hidesBuiltins = false;
+  /** The structs that are in a buffer, whose names an application may look up. */
+  private readonly shared = new Set<StructType>();
+  private readonly ports = new Map<StructType, readonly Port[]>();
+
+  constructor(
+    module: Module,
+    limits: LimitCheck,
+    override readonly style: ModuleStyle,
+  ) {
+    super(module, limits, style);
+  }
+
+  /** The names of the interface are claimed first, since no other name may push one aside. */
+  override nameGlobals(): void {
+    const { module } = this;
+    for (const fn of module.roots) this.keepName(fn, fn.name, true);
+    for (const override of module.overrides.keys()) this.keepName(override, override.name, true);
+    for (const variable of module.variables.filter(isResource)) {
+      this.keepName(variable, variable.name);
+      this.share(variable.type);
+    }
+    for (const { fn, signature } of module.entryPoints) {
+      for (const [i, { type }] of fn.params.entries()) this.notePorts(type, signature?.parameters[i]);
+      this.notePorts(fn.returnType, signature?.result);
+    }
+    for (const variable of module.variables) this.nameOf(variable, variable.name);
+    for (const fn of module.functions) this.nameOf(fn, fn.name);
+  }
+
+  /** Says whether a name of the interface can stay as it is. `isNeeded` is for those that a pipeline refers to. */
+  mayKeep(name: string, isNeeded = false): boolean {
+    if (name === 'main' || !isReserved(name)) return true;
+    if (this.style.unhidesBuiltins && !isNeeded) return false;
+    this.hidesBuiltins = true;
+    return true;
+  }
+
+  private keepName(entity: object, name: string, isNeeded = false): void {
+    const text = this.mayKeep(name, isNeeded) ? this.names.claimAsIs(name) : this.names.claimForGood(name);
+    this.given.set(entity, word(text));
+  }
+
+  private share(whole: Type): void {
+    const type = innermostElement(whole);
+    if (type.kind !== 'struct' || this.shared.has(type)) return;
+    this.shared.add(type);
+    this.keepName(type, type.name);
+    for (const member of type.members) this.share(member.type);
+  }
+
+  private notePorts(type: Type, ports: Ports | undefined): void {
+    if (!ports || !isPortList(ports)) return;
+    const struct = asStruct(type);
+    this.ports.set(struct, ports);
+    this.nameOf(struct, struct.name);
+  }
+
+  protected override memberNames(type: StructType): Expression[] {
+    const ports = this.ports.get(type);
+    const isPublic = (i: number): boolean => this.shared.has(type) || (ports !== undefined && !ports[i].builtin);
+    return type.members.map(({ name }, i) => leaf(isPublic(i) ? 'word' : 'field', name));
+  }
+
+  protected override memberAttributes(type: StructType, index: number): Expression[] {
+    const port = this.ports.get(type)?.[index];
+    const { size, align } = type.members[index];
+    const list = port ? portAttributes(port) : [];
+    if (align) list.push(attribute('align', align));
+    if (size) list.push(attribute('size', size));
+    return list;
+  }
+
+  /** A pointer into a buffer and a storage texture have their access in their type. */
+  parameterType({ type, flags }: Inst): Expression {
+    const access = { readonly: (flags & Flag.readonly) !== 0, writeonly: (flags & Flag.writeonly) !== 0 };
+    if (type.kind === 'image') return spelledTemplate(templateOf(type, access));
+    if (type.kind !== 'pointer') return this.type(type);
+    const mode = type.space === 'storage' && !access.readonly ? ['read_write'] : [];
+    return template('ptr', type.space === 'push' ? 'immediate' : type.space, this.type(type.pointee), ...mode);
+  }
+
+  protected override spellType(type: Type): Expression {
+    if (type.kind !== 'array' || !type.override?.formula || !isOpen(this.module, type.override))
+      return super.spellType(type);
+    // A `>` in the length would close the template.
+    const size = this.size(type.override);
+    const length = size.precedence < Precedence.shift ? size : call(type.override.type.name, [size]);
+    const spelled = template('array', this.type(type.element), length);
+    const isPassed = this.module.functions.some(({ params }) =>
+      params.some((param) => param.type.kind === 'pointer' && param.pointee === type),
+    );
+    if (!isPassed) return spelled;
+    // Each mention of an array whose length is an expression is a type of its own.
+    const name = this.nameOf(type, 'Sized');
+    this.constants.push(new Declaration([word('alias')], name, undefined, spelled));
+    return name;
+  }
+
+  /** Spells an override-expression in place, so that the module gains no override. */
+  override size(override: Override): Expression {
+    const { formula, type, value } = override;
+    if (this.module.overrides.has(override)) return this.nameOf(override);
+    if (!formula || !isOpen(this.module, override)) return literal(type, value);
+    const operands = formula.operands.map((operand) => this.size(operand));
+    return spellOperation({ op: formula.op, type, args: formula.operands, imm: 0 }, operands, () => this.type(type));
+  }
+
+  override(override: Override, { span }: Inst): Declaration {
+    const { specId = 0, implicitId, required, initializer, type, value } = override;
+    const initial = required ? undefined : initializer ? this.size(initializer) : literal(type, value);
+    const qualifiers = implicitId ? [word('override')] : [attribute('id', specId), word('override')];
+    const spelled = initial && this.style.minify ? undefined : this.type(type);
+    return new Declaration(qualifiers, this.nameOf(override), spelled, initial, span);
+  }
+
+  override global(variable: Variable): Declaration {
+    const { space, type, span } = variable;
+    if (space !== 'push') return super.global(variable);
+    return new Declaration([template('var', 'immediate')], this.nameOf(variable), this.type(type), undefined, span);
+  }
+}

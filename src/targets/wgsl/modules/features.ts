@@ -1,0 +1,25 @@
+/** The optional features of WebGPU that a whole module needs: those of its code, and those of its declarations. */
+
+import { mentions } from '../../../analysis/mentions.js';
+import type { Module } from '../../../ir/module.js';
+import { inputsOf, outputsOf } from '../../../ir/signature.js';
+import { F16 } from '../../../ir/types.js';
+import { featureOfIo, requiredFeatures } from '../required-features.js';
+
+/** Returns the `GPUFeatureName`s, sorted. */
+export function moduleFeatures(module: Module): string[] {
+  const features = new Set(requiredFeatures(module));
+  for (const { fn, signature, modes } of module.entryPoints) {
+    const ports = signature ? [...inputsOf(fn, signature), ...outputsOf(fn, signature)] : [];
+    for (const { port } of ports) {
+      const feature = featureOfIo(port);
+      if (feature) features.add(feature);
+    }
+    if (modes.subgroupSize) features.add('subgroups').add('subgroup-size-control');
+  }
+  // Resources are declared even if nothing uses them.
+  const declared = module.variables.filter(({ space }) => space !== 'private' && space !== 'workgroup');
+  const returnsHalves = module.functions.some(({ returnType }) => returnType.scalars & F16.scalars);
+  if (returnsHalves || (module.mayMention(F16) && mentions(module, [F16], declared))) features.add('shader-f16');
+  return [...features].sort();
+}
