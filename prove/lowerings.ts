@@ -19,11 +19,11 @@ import { type Representation, represent } from '../src/lower/numbers/representat
 import { lowerOperandTypes } from '../src/lower/operations/lower-operand-types.js';
 import { allLowerings } from '../src/lower/operations/lower-operations.js';
 import type { Expansion } from '../src/lower/operations/lowering.js';
+import { builder, type Claim, resultOf } from '../src/prove/claim.js';
+import type { Subject } from '../src/prove/subject.js';
 import { lowerVectorLogic } from '../src/targets/glsl/passes/lower-vector-logic.js';
 import type { Context } from '../src/targets/target.js';
-import { builder, type Claim, resultOf } from './claim.js';
 import { formName, formsOf, PURE_OPCODES } from './meanings.js';
-import type { Subject } from './subject.js';
 
 /** Runs a pass on a function that holds just this operation. Gives undefined if the pass leaves it alone. */
 function lowered(form: Inst, pass: (module: Module, inst: Inst) => void): Func | undefined {

@@ -9,15 +9,15 @@ import { typeName } from '../src/ir/type-name.js';
 import { isScalarOrVector, scalarOf, withScalar } from '../src/ir/type-queries.js';
 import { BOOL, F16, F32, F64, I32, matrixOf, SCALARS, type Type, U32, vectorOf } from '../src/ir/types.js';
 import { isFiniteValue, type Value } from '../src/ir/values.js';
-import { builder, constant, copy, input, isFloat, show, term } from './claim.js';
-import { BITS } from './smt/bits.js';
-import { Encoder } from './smt/encode.js';
-import { EXTENDED, realOf, sameClass } from './smt/extended.js';
-import { IDENTITIES, type Identity, TRANSCENDENTALS } from './smt/identities.js';
-import { HALVES, NUMBERS, real } from './smt/numbers.js';
-import { ask, TACTICS } from './smt/solver.js';
-import { all, type Theory } from './smt/theory.js';
-import { seeded, showInputs, tryOn } from './trial.js';
+import { builder, constant, copy, input, isFloat, show, term } from '../src/prove/claim.js';
+import { BITS } from '../src/prove/smt/bits.js';
+import { Encoder } from '../src/prove/smt/encode.js';
+import { EXTENDED, realOf, sameClass } from '../src/prove/smt/extended.js';
+import { IDENTITIES, type Identity, TRANSCENDENTALS } from '../src/prove/smt/identities.js';
+import { ask, TACTICS } from '../src/prove/smt/node-solver.js';
+import { HALVES, NUMBERS, real } from '../src/prove/smt/numbers.js';
+import { all, type Theory } from '../src/prove/smt/theory.js';
+import { seeded, showInputs, tryOn } from '../src/prove/trial.js';
 
 const TYPES: readonly Type[] = [
   ...SCALARS,

@@ -3,9 +3,9 @@ import { Op } from '../src/ir/op.js';
 import { U32 } from '../src/ir/types.js';
 import { expansion, type Formula } from '../src/lower/operations/term.js';
 import { inexact, rule, upToZeroSign } from '../src/opt/rules/rule.js';
+import { ruleSubject, specialsSubject } from '../src/prove/rules.js';
+import type { Subject, Verdict } from '../src/prove/subject.js';
 import { expansionSubjects } from './lowerings.js';
-import { ruleSubject, specialsSubject } from './rules.js';
-import type { Subject, Verdict } from './subject.js';
 
 export const FALSE_RULES: readonly Subject[] = [
   // Integers: a wrap, a sign, a width, and a replacement that leaves its domain

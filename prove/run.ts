@@ -3,15 +3,14 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { RULES } from '../src/opt/rules/index.js';
 import { ruleText } from '../src/opt/rules/rule.js';
+import { ruleSubject, specialsSubject } from '../src/prove/rules.js';
+import { type Answer, answers, loadSolver } from '../src/prove/smt/node-solver.js';
+import { solve } from '../src/prove/solve.js';
+import { examine, type Finding, FULL, type Plan, type Subject, type Verdict } from '../src/prove/subject.js';
 import { widthLowerings, wordLowerings } from './lowerings.js';
 import { PURE_OPCODES, testIdentities, testMeaning } from './meanings.js';
 import { FALSE_LOWERINGS, FALSE_ON_SPECIALS, FALSE_RULES, IDLE_SUBJECTS } from './planted.js';
-import { ruleSubject, specialsSubject } from './rules.js';
-import { type Answer, answers } from './smt/solver.js';
-import { solve } from './solve.js';
-import { examine, type Finding, type Plan, type Subject, type Verdict } from './subject.js';
 
-const FULL: Plan = { limit: 3e6, solves: 'all', rows: 200, rowsIfOpen: 50_000 };
 const SLICE: Plan = { limit: 2e5, solves: 'one', rows: 32, rowsIfOpen: 0 };
 
 /** The share of the exact rules that must be proved at every type. */
@@ -105,6 +104,7 @@ function examineAll(title: string, subjects: readonly Subject[], solves = plan.s
   return findings;
 }
 
+await loadSolver();
 if (cache && existsSync(cache))
   for (const [query, answer] of JSON.parse(readFileSync(cache, 'utf8')) as [string, Answer][])
     answers.set(query, answer);

@@ -19,11 +19,11 @@ import { MOST_REWRITES, Rewriter } from '../../src/opt/rules/rewriter.js';
 import { guarded, inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
 import { Forest } from '../../src/opt/rules/tree.js';
 import { simplify } from '../../src/opt/simplify.js';
+import { type Instance, instancesOf } from '../../src/prove/instances.js';
 import { CPU } from '../../src/targets/interpreter/features.js';
 import { IR_TARGET } from '../../src/targets/ir/index.js';
 import type { Context } from '../../src/targets/target.js';
 import { type Pick, picker, run, sample } from '../support/expressions.js';
-import { type Instance, instancesOf } from '../support/rule-instances.js';
 
 const contextOf = (options: CompileOptions = {}, capabilities = CPU): Context =>
   createContext(options, {

@@ -5,8 +5,8 @@ import { BOOL, F16, F32, I8, I32, I64, U8, U32, U64 } from '../../src/ir/types.j
 import { everyScalar, type Scalar, type Value } from '../../src/ir/values.js';
 import { RULES } from '../../src/opt/rules/index.js';
 import { inexact, type Rule, rule, ruleText } from '../../src/opt/rules/rule.js';
+import { type Instance, instancesOf } from '../../src/prove/instances.js';
 import { picker, REALS, run, sample, scalarsOf } from '../support/expressions.js';
-import { type Instance, instancesOf } from '../support/rule-instances.js';
 
 /** What is wrong on some inputs, or whether the rule applied to them. */
 function trial(

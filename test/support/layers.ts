@@ -36,9 +36,10 @@ const USERS: Record<string, readonly string[]> = {
   webgpu: ['driver'],
   babylon: ['driver'],
   node: ['driver'],
+  prove: ['driver', 'cpu'],
   plugin: ['driver', 'top', 'node'],
   'shader-test': ['driver', 'top', 'cpu', 'webgpu'],
-  cli: ['driver', 'top', 'library', 'node', 'cpu', 'shader-test'],
+  cli: ['driver', 'top', 'library', 'node', 'cpu', 'prove', 'shader-test'],
 };
 
 const partOf = (path: string): string => /^(?:front\/|targets\/)?[^/]+(?=\/)/.exec(path)?.[0] ?? 'top';

@@ -6,8 +6,8 @@ import { OPCODES } from '../../../src/ir/opcodes/table.js';
 import { componentCount, partCount, partType, scalarOf } from '../../../src/ir/type-queries.js';
 import { F16, type ScalarType, type Type } from '../../../src/ir/types.js';
 import { everyScalar, partsOf, type Scalar, type Value } from '../../../src/ir/values.js';
+import { edgesOf, RandomOperands, valuesOf } from '../../../src/prove/operands.js';
 import { kernelOf, operationOf, type Runner, rowType, Table, UNSET, WORKGROUP } from './kernel.js';
-import { edgesOf, RandomOperands, valuesOf } from './operands.js';
 import { referenceOf } from './references.js';
 import type { Trial } from './trials.js';
 

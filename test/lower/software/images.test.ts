@@ -11,9 +11,9 @@ import { named } from '../../../src/driver/sources.js';
 import type { Module } from '../../../src/ir/module.js';
 import { containsType, isHandle } from '../../../src/ir/type-queries.js';
 import type { ImageType } from '../../../src/ir/types.js';
+import { RandomOperands } from '../../../src/prove/operands.js';
 import { INTERPRETER_TARGET } from '../../../src/targets/interpreter/index.js';
 import { checkEachPass } from '../../support/run-ir.js';
-import { RandomOperands } from '../numbers/operands.js';
 
 const LANES = 16;
 const ROUNDS = 12;

@@ -3,8 +3,8 @@ import { Op } from '../../../src/ir/op.js';
 import { OPCODES } from '../../../src/ir/opcodes/table.js';
 import { F32, F64 } from '../../../src/ir/types.js';
 import { exponentOf } from '../../../src/ir/values.js';
+import { RandomOperands } from '../../../src/prove/operands.js';
 import { kernelOf, type Runner, WORKGROUP } from '../numbers/kernel.js';
-import { RandomOperands } from '../numbers/operands.js';
 
 /** Maps a fraction to an operand. */
 type Range = (t: number) => number;

@@ -2,10 +2,10 @@
  * The operations whose results on a NaN, an infinity or a zero differ between drivers. Each is written out with bools
  * that stand for the driver's choices. Those become inputs of the claim, so a rule must hold whatever they are.
  */
-import type { Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { BOOL } from '../src/ir/types.js';
-import type { Term } from '../src/lower/operations/term.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { BOOL } from '../ir/types.js';
+import type { Term } from '../lower/operations/term.js';
 import { type Claim, input, isFloat, substitute, term } from './claim.js';
 
 /** Gives the bool for a choice. A driver makes each choice once, for all the operations of a shader. */

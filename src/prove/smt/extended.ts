@@ -5,9 +5,9 @@
  * Each value is one real, so that `=` tells all of them apart. 0 stands for NaN, ±1/2 for the infinities, and
  * ±(1 + size) for a finite number of that sign and size.
  */
-import { Op } from '../../src/ir/op.js';
-import { F64 } from '../../src/ir/types.js';
-import { wrapper } from '../../src/ir/values.js';
+import { Op } from '../../ir/op.js';
+import { F64 } from '../../ir/types.js';
+import { wrapper } from '../../ir/values.js';
 import { TRANSCENDENTALS } from './identities.js';
 import { NUMBERS, real } from './numbers.js';
 import { call, type Meaning, plain, type Scalars, type Site, type Theory, unknowns } from './theory.js';

@@ -1,7 +1,7 @@
 /** Numbers as the machine holds them: integers as bit-vectors, and floats by IEEE 754, rounded to the nearest. */
-import { Op } from '../../src/ir/op.js';
-import { type ScalarType, U32 } from '../../src/ir/types.js';
-import { readScalar, type Scalar, writeScalar } from '../../src/ir/values.js';
+import { Op } from '../../ir/op.js';
+import { type ScalarType, U32 } from '../../ir/types.js';
+import { readScalar, type Scalar, writeScalar } from '../../ir/values.js';
 import { TRANSCENDENTALS } from './identities.js';
 import { call, type Meaning, plain, type Scalars, type Script, type Theory, unknowns } from './theory.js';
 

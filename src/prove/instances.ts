@@ -1,16 +1,16 @@
 /** A rule at each choice of types that it fits, as IR. The rules' tests and the prover both start from this. */
-import { Builder } from '../../src/ir/builder.js';
-import { endOf } from '../../src/ir/cursor.js';
-import { Module } from '../../src/ir/module.js';
-import type { Inst } from '../../src/ir/nodes.js';
-import { Op } from '../../src/ir/op.js';
-import { hasTrait, OPCODES } from '../../src/ir/opcodes/table.js';
-import { Trait } from '../../src/ir/opcodes/traits.js';
-import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../../src/ir/type-queries.js';
-import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../../src/ir/types.js';
-import { HINTS, MEANINGS, TYPE_TESTS } from '../../src/opt/rules/predicates.js';
-import type { Rule } from '../../src/opt/rules/rule.js';
-import { buildTerm, type Operation, parseTerm, type Term } from '../../src/opt/rules/term.js';
+import { Builder } from '../ir/builder.js';
+import { endOf } from '../ir/cursor.js';
+import { Module } from '../ir/module.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { hasTrait, OPCODES } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
+import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../ir/type-queries.js';
+import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../ir/types.js';
+import { HINTS, MEANINGS, TYPE_TESTS } from '../opt/rules/predicates.js';
+import type { Rule } from '../opt/rules/rule.js';
+import { buildTerm, type Operation, parseTerm, type Term } from '../opt/rules/term.js';
 
 export interface Instance {
   readonly module: Module;

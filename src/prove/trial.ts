@@ -1,20 +1,12 @@
 /** Tries a claim on the opcode table's own evaluators, with no solver: on edge values, seeded ones, or all small ones. */
-import { assemble, scalarsOf } from '../src/cpu/scalars.js';
-import type { Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { OPCODES } from '../src/ir/opcodes/table.js';
-import { BOOL, type ScalarType } from '../src/ir/types.js';
-import {
-  everyScalar,
-  halfFromBits,
-  isFiniteValue,
-  isInt64,
-  type Scalar,
-  type Value,
-  wrapper,
-} from '../src/ir/values.js';
-import { edgesOf, RandomOperands } from '../test/lower/numbers/operands.js';
+import { assemble, scalarsOf } from '../cpu/scalars.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import { BOOL, type ScalarType } from '../ir/types.js';
+import { everyScalar, halfFromBits, isFiniteValue, isInt64, type Scalar, type Value, wrapper } from '../ir/values.js';
 import { type Claim, type Floats, isFloat, show, sizeOf, toleranceOf, valuesIn } from './claim.js';
+import { edgesOf, RandomOperands } from './operands.js';
 
 /** The bits of all inputs together, in a check of all small values. */
 const SMALL_BITS = 16;

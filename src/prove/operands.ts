@@ -1,6 +1,6 @@
 /** Operands on which arithmetic goes wrong: the edges of each type, and seeded random ones with telling bit patterns. */
-import type { ScalarType } from '../../../src/ir/types.js';
-import { readScalar, type Scalar, wrapper, writeScalar } from '../../../src/ir/values.js';
+import type { ScalarType } from '../ir/types.js';
+import { readScalar, type Scalar, wrapper, writeScalar } from '../ir/values.js';
 
 const view = new DataView(new ArrayBuffer(8));
 

@@ -1,15 +1,15 @@
 /** What is to be shown, said in the IR itself, so that the solver and the evaluator are asked the same thing. */
-import { scalarsOf } from '../src/cpu/scalars.js';
-import { Builder } from '../src/ir/builder.js';
-import { endOf } from '../src/ir/cursor.js';
-import { Module } from '../src/ir/module.js';
-import type { Func, Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { typeName } from '../src/ir/type-name.js';
-import { scalarOf } from '../src/ir/type-queries.js';
-import { BOOL, type Type, VOID } from '../src/ir/types.js';
-import { filledWith, type Value } from '../src/ir/values.js';
-import { Term } from '../src/lower/operations/term.js';
+import { scalarsOf } from '../cpu/scalars.js';
+import { Builder } from '../ir/builder.js';
+import { endOf } from '../ir/cursor.js';
+import { Module } from '../ir/module.js';
+import type { Func, Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { typeName } from '../ir/type-name.js';
+import { scalarOf } from '../ir/type-queries.js';
+import { BOOL, type Type, VOID } from '../ir/types.js';
+import { filledWith, type Value } from '../ir/values.js';
+import { Term } from '../lower/operations/term.js';
 
 /** For all inputs for which the conditions hold and `before` is defined, `after` is defined and the same. */
 export interface Claim {

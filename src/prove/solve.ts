@@ -1,16 +1,16 @@
 /** The ways to put a claim to Z3. Each asks for a counterexample, and it is a proof if there is none. */
-import type { Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { componentCount } from '../src/ir/type-queries.js';
-import type { Value } from '../src/ir/values.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { componentCount } from '../ir/type-queries.js';
+import type { Value } from '../ir/values.js';
 import { splitsOf } from './cases.js';
 import { type Claim, isFloat, toleranceOf, valuesIn } from './claim.js';
 import { BITS } from './smt/bits.js';
 import { Encoder } from './smt/encode.js';
 import { EXTENDED, sameClass } from './smt/extended.js';
 import { TRANSCENDENTALS } from './smt/identities.js';
+import { type Answer, ask, TACTICS } from './smt/node-solver.js';
 import { HALVES, NotReal, NUMBERS, real } from './smt/numbers.js';
-import { type Answer, ask, TACTICS } from './smt/solver.js';
 import { all, type Theory } from './smt/theory.js';
 import { checker, showInputs } from './trial.js';
 

@@ -1,10 +1,10 @@
 /**
  * All that the proofs assume of the transcendental functions, besides that they are functions. An identity is put to
  * the solver for the operands that its function is applied to, and holds over the reals where both of its sides are
- * defined. `meanings.ts` tries each against the evaluator.
+ * defined. `prove/meanings.ts` tries each against the evaluator.
  */
-import { Op } from '../../src/ir/op.js';
-import type { Term } from '../../src/lower/operations/term.js';
+import { Op } from '../../ir/op.js';
+import type { Term } from '../../lower/operations/term.js';
 
 export const TRANSCENDENTALS: readonly Op[] = [
   [Op.pow, Op.exp, Op.exp2, Op.log, Op.log2],

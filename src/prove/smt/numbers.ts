@@ -2,9 +2,9 @@
  * Numbers as mathematics has them: integers with a `mod` wherever one may wrap, and reals for floats. Wide products,
  * which are hopeless as circuits, are polynomials here. Operations on bits are known only where they are arithmetic.
  */
-import { Op } from '../../src/ir/op.js';
-import type { ScalarType } from '../../src/ir/types.js';
-import { exponentOf, wrapper } from '../../src/ir/values.js';
+import { Op } from '../../ir/op.js';
+import type { ScalarType } from '../../ir/types.js';
+import { exponentOf, wrapper } from '../../ir/values.js';
 import { TRANSCENDENTALS } from './identities.js';
 import { call, type Meaning, plain, type Scalars, type Theory, unknowns } from './theory.js';
 

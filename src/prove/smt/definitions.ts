@@ -1,9 +1,9 @@
 /** The operations that SMT lacks, in terms of those that it has. Each holds in either theory. */
-import type { Inst } from '../../src/ir/nodes.js';
-import { Op } from '../../src/ir/op.js';
-import { scalarOf } from '../../src/ir/type-queries.js';
-import { F16, F32, F64, I32, scalarType, U32, U64, vectorOf } from '../../src/ir/types.js';
-import { construct, type Formula, type Term } from '../../src/lower/operations/term.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { scalarOf } from '../../ir/type-queries.js';
+import { F16, F32, F64, I32, scalarType, U32, U64, vectorOf } from '../../ir/types.js';
+import { construct, type Formula, type Term } from '../../lower/operations/term.js';
 
 export type Definition = (inst: Inst, ...operands: Term[]) => Term;
 

@@ -1,5 +1,5 @@
 /** A rule or a lowering makes a claim for each of its types. This settles each, by the solver or else by trial. */
-import { scalarOf } from '../src/ir/type-queries.js';
+import { scalarOf } from '../ir/type-queries.js';
 import { type Claim, sizeOf, typesOf, valuesIn } from './claim.js';
 import { findInputs, METHODS, type Method, QUICK_METHODS, type Solution, solve } from './solve.js';
 import { allSmall, seeded, tryOn } from './trial.js';
@@ -19,6 +19,8 @@ export interface Plan {
   /** Seeded inputs for a claim that stays open. Unless this is 0, that is tried on all small inputs too. */
   readonly rowsIfOpen: number;
 }
+
+export const FULL: Plan = { limit: 3e6, solves: 'all', rows: 200, rowsIfOpen: 50_000 };
 
 export type Verdict =
   | Solution

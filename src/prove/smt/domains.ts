@@ -1,9 +1,9 @@
 /** Where each operation is defined, as a formula. One that is not listed always is. */
-import type { Inst } from '../../src/ir/nodes.js';
-import { Op } from '../../src/ir/op.js';
-import { isInteger, partCount, scalarOf } from '../../src/ir/type-queries.js';
-import { F16, F32, F64, U32 } from '../../src/ir/types.js';
-import type { Term } from '../../src/lower/operations/term.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { isInteger, partCount, scalarOf } from '../../ir/type-queries.js';
+import { F16, F32, F64, U32 } from '../../ir/types.js';
+import type { Term } from '../../lower/operations/term.js';
 import { everyComponent, term } from '../claim.js';
 import { exactDeterminant, exactLength } from './definitions.js';
 

@@ -1,9 +1,9 @@
 /** The claims that a rule makes: one for each choice of types, built by the engine from the text that ships. */
-import type { Inst } from '../src/ir/nodes.js';
-import { OPCODES } from '../src/ir/opcodes/table.js';
-import { type Rule, ruleText } from '../src/opt/rules/rule.js';
-import { type Instance, instancesOf } from '../test/support/rule-instances.js';
+import type { Inst } from '../ir/nodes.js';
+import { OPCODES } from '../ir/opcodes/table.js';
+import { type Rule, ruleText } from '../opt/rules/rule.js';
 import { type Claim, everyComponent, isFloat, term, valuesIn } from './claim.js';
+import { type Instance, instancesOf } from './instances.js';
 import type { Subject } from './subject.js';
 import { differsByTarget, onEveryTarget } from './targets.js';
 

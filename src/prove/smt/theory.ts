@@ -1,7 +1,7 @@
 /** What a way of writing numbers in SMT-LIB must say. */
-import type { Op } from '../../src/ir/op.js';
-import type { ScalarType } from '../../src/ir/types.js';
-import type { Scalar } from '../../src/ir/values.js';
+import type { Op } from '../../ir/op.js';
+import type { ScalarType } from '../../ir/types.js';
+import type { Scalar } from '../../ir/values.js';
 
 /** The text of a query, as it grows. */
 export class Script {

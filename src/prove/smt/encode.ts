@@ -1,12 +1,12 @@
 /** Writes a graph of IR values as SMT terms, a term for each scalar, and says where it is defined. */
-import { assemble, scalarsOf } from '../../src/cpu/scalars.js';
-import type { Inst } from '../../src/ir/nodes.js';
-import { Op } from '../../src/ir/op.js';
-import { OPCODES } from '../../src/ir/opcodes/table.js';
-import { unpackSwizzle } from '../../src/ir/swizzle.js';
-import { componentCount, scalarOf } from '../../src/ir/type-queries.js';
-import { BOOL, F64, type ScalarType } from '../../src/ir/types.js';
-import type { Value } from '../../src/ir/values.js';
+import { assemble, scalarsOf } from '../../cpu/scalars.js';
+import type { Inst } from '../../ir/nodes.js';
+import { Op } from '../../ir/op.js';
+import { OPCODES } from '../../ir/opcodes/table.js';
+import { unpackSwizzle } from '../../ir/swizzle.js';
+import { componentCount, scalarOf } from '../../ir/type-queries.js';
+import { BOOL, F64, type ScalarType } from '../../ir/types.js';
+import type { Value } from '../../ir/values.js';
 import { everyComponent, input, isFloat, sizeOf, term } from '../claim.js';
 import { fromBits, toBits } from './bits.js';
 import { DEFINITIONS } from './definitions.js';
@@ -193,7 +193,7 @@ export class Encoder {
     const meaning = this.kind(type).meanings[op];
     const definition = DEFINITIONS[op];
     if (!meaning && definition) return this.components(definition(inst, ...args.map(term)).inst);
-    if (!meaning) throw new Error(`${Op[op]} has no meaning in prove/smt`);
+    if (!meaning) throw new Error(`${Op[op]} has no meaning for the solver`);
     return byComponent((...components) => {
       const unknown = (): string => this.apply({ op, type, to, operands: components });
       const circuit = (whole: string, ...operands: string[]): string =>

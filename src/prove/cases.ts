@@ -2,12 +2,12 @@
  * Splits a claim by the values of a choice, a divisor or a shift's count. In each case that is a constant, and what was
  * a large circuit or a product of unknowns becomes wiring or a linear sum.
  */
-import type { Inst } from '../src/ir/nodes.js';
-import { Op } from '../src/ir/op.js';
-import { evaluate, isDefined, OPCODES } from '../src/ir/opcodes/table.js';
-import { isInteger, scalarOf } from '../src/ir/type-queries.js';
-import { BOOL } from '../src/ir/types.js';
-import { type Scalar, wrapper } from '../src/ir/values.js';
+import type { Inst } from '../ir/nodes.js';
+import { Op } from '../ir/op.js';
+import { evaluate, isDefined, OPCODES } from '../ir/opcodes/table.js';
+import { isInteger, scalarOf } from '../ir/type-queries.js';
+import { BOOL } from '../ir/types.js';
+import { type Scalar, wrapper } from '../ir/values.js';
 import { type Claim, constant, isFloat, substitute, term, valuesIn } from './claim.js';
 
 export interface Split {

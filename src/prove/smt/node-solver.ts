@@ -1,6 +1,7 @@
 /** Z3, asked in SMT-LIB text. Its limit counts steps and not seconds, so a verdict is the same on a busy machine. */
 import { createHash } from 'node:crypto';
-import { init, Z3_ast_print_mode, type Z3_context, Z3_error_code, Z3_lbool, type Z3_model } from 'z3-solver';
+import type * as Z3Package from 'z3-solver';
+import { OptionError } from '../../driver/option-checks.js';
 
 export interface Query {
   readonly script: string;
@@ -23,11 +24,24 @@ export const TACTICS = {
   polynomial: 'simplify propagate-values solve-eqs purify-arith elim-term-ite simplify tseitin-cnf nlsat',
 };
 
-const { Z3, em } = await init();
-// Conversions out of range are outside their domain, so any one value will do for them.
-Z3.global_param_set('rewriter.hi_fp_unspecified', 'true');
-Z3.global_param_set('pp.decimal', 'true');
-Z3.global_param_set('pp.decimal_precision', '20');
+/** The package's constants, and the functions of its running instance. */
+type Z3Api = typeof Z3Package & Awaited<ReturnType<typeof Z3Package.init>>;
+
+let api: Z3Api | undefined;
+
+/** Starts Z3, which must be done before `ask`. Its package is optional, since only proofs need it. */
+export async function loadSolver(): Promise<void> {
+  if (api) return;
+  const { default: z3 } = await import('z3-solver').catch((error: Error) => {
+    const reason = error.message.split('\n')[0];
+    throw new OptionError(`proofs need the package z3-solver: run npm install --save-dev z3-solver\n${reason}`);
+  });
+  api = { ...z3, ...(await z3.init()) };
+  // Conversions out of range are outside their domain, so any one value will do for them.
+  api.Z3.global_param_set('rewriter.hi_fp_unspecified', 'true');
+  api.Z3.global_param_set('pp.decimal', 'true');
+  api.Z3.global_param_set('pp.decimal_precision', '20');
+}
 
 /** Types that differ only in sign or, over the reals, in width often come to the same query. */
 export const answers = new Map<string, Answer>();
@@ -41,6 +55,8 @@ export function ask(query: Query): Answer {
 
 /** Each query has a context of its own, so that none depends on those before it. */
 function solve({ script, tactic, limit, wanted }: Query): Answer {
+  if (!api) throw new Error('the solver has not been loaded');
+  const { Z3, em, Z3_error_code, Z3_lbool } = api;
   const config = Z3.mk_config();
   Z3.set_param_value(config, 'rlimit', String(limit));
   const context = Z3.mk_context(config);
@@ -63,9 +79,9 @@ function solve({ script, tactic, limit, wanted }: Query): Answer {
     const code = Z3.get_error_code(context);
     if (code !== Z3_error_code.Z3_OK) throw new Error(`Z3 says ${Z3.get_error_msg(context, code)} to\n${script}`);
     // `Z3.solver_check` would hand it to a thread, which costs more than most of these queries do.
-    const verdict: Z3_lbool = em._Z3_solver_check(context, solver);
+    const verdict: Z3Package.Z3_lbool = em._Z3_solver_check(context, solver);
     if (verdict !== Z3_lbool.Z3_L_TRUE) return verdict === Z3_lbool.Z3_L_FALSE ? 'unsat' : 'unknown';
-    return wanted.length > 0 ? valuesOf(context, Z3.solver_get_model(context, solver), wanted) : [];
+    return wanted.length > 0 ? valuesOf(api, context, Z3.solver_get_model(context, solver), wanted) : [];
   } finally {
     Z3.solver_dec_ref(context, solver);
     Z3.tactic_dec_ref(context, chain);
@@ -74,7 +90,12 @@ function solve({ script, tactic, limit, wanted }: Query): Answer {
 }
 
 /** A model leaves out what does not matter. */
-function valuesOf(context: Z3_context, model: Z3_model, wanted: readonly string[]): string[] {
+function valuesOf(
+  { Z3, Z3_ast_print_mode }: Z3Api,
+  context: Z3Package.Z3_context,
+  model: Z3Package.Z3_model,
+  wanted: readonly string[],
+): string[] {
   Z3.set_ast_print_mode(context, Z3_ast_print_mode.Z3_PRINT_LOW_LEVEL);
   const text = Z3.model_to_string(context, model);
   const values = new Map([...text.matchAll(/^(\w+) -> (.*)$/gm)].map(([, name, value]) => [name, value]));
