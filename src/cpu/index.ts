@@ -1,7 +1,7 @@
 /** `tepui/cpu`: runs shaders with no GPU. */
 
 import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { COMPILE_OPTIONS, type CompileOptions, libraryVersion } from '../driver/options.js';
 import { isModule, isWords, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
 import { CONVENTIONS } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
@@ -72,9 +72,6 @@ export interface Shader {
   with(bindings: Bindings): Shader;
 }
 
-/** The version for a source with no stage and no `#version`. It has every built-in and needs no precisions. */
-const BARE_VERSION = '460 compatibility';
-
 function once<T>(compute: () => T): () => T {
   let value: T | undefined;
   return () => {
@@ -123,7 +120,7 @@ export function loadShader(
   if (typeof source !== 'string' && Object(source) !== source)
     throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
   checkOptions('loadShader', options, LOAD_OPTIONS);
-  const { check, maxSteps, subgroupSize, print, threads, stage, dialect, fileName = 'shader' } = options;
+  const { check, maxSteps, subgroupSize, print, threads, stage, exports = 'all', fileName = 'shader' } = options;
   const sources =
     isWords(source) || isModule(source)
       ? new Map([[stage, [named(source, fileName)]]])
@@ -136,11 +133,16 @@ export function loadShader(
   const [engine, fallback] = enginesFor(options);
   const settings = { check, maxSteps, subgroupSize, print, threads };
   const load = <Loaded extends Executable>(kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
-    new Program(sources, { ...options, ...(check && { optimize: false, zeroing: 'none' }), ...extra }, kind, settings);
+    new Program(
+      sources,
+      { ...options, exports: undefined, ...(check && { optimize: false, zeroing: 'none' }), ...extra },
+      kind,
+      settings,
+    );
   const isBare = typeof source === 'string' && stage === undefined;
-  const defaultVersion = isBare && dialect !== 'es' ? BARE_VERSION : undefined;
+  const defaultVersion = isBare ? libraryVersion(options) : undefined;
   // A call is a single invocation, which gains nothing from SIMD and is faster to interpret than to compile.
-  const functions = once(() => load(INTERPRETER, { allFunctions: true, optimize: false, defaultVersion }));
+  const functions = once(() => load(INTERPRETER, { exports, optimize: false, defaultVersion }));
   const interpreted = once(() => load(INTERPRETER));
   const whole = once<Program>(() => {
     if (isBare)

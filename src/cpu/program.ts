@@ -45,7 +45,12 @@ export class Program<Loaded extends Executable = Executable> {
     kind: EngineKind<Loaded>,
     engineOptions: EngineOptions = {},
   ) {
-    const context = { ...createContext(options, kind.target), program: options.link, keepLoops: true };
+    const context = {
+      ...createContext(options, kind.target),
+      program: options.link,
+      keepLoops: true,
+      keepsEntryPoints: true,
+    };
     const stages = [...STAGES, undefined].flatMap((stage) => {
       const shaders = sources.get(stage);
       return shaders ? [[stage, shaders] as const] : [];

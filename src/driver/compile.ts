@@ -5,7 +5,7 @@ import type { Reflection } from '../reflect/reflection.js';
 import type { Diagnostic } from '../source/diagnostics.js';
 import type { CodeTarget, Context, Emitted } from '../targets/target.js';
 import { legalize } from './legalize.js';
-import { type CompileOptions, createContext } from './options.js';
+import { type CompileOptions, createContext, OptionError } from './options.js';
 import type { FrontEndOptions, StageSources } from './sources.js';
 import { type FrontEnd, named, type ProgramSources, readStages, type ShaderSource, sourcesByStage } from './sources.js';
 import { inspectVertexStage } from './vertex-stage.js';
@@ -31,6 +31,8 @@ export function compileShader<Code>(
 ): CompileResult<Code> {
   const context = Object.assign(createContext(options, target), { apart: true });
   const module = frontEnd([named(source, options.fileName ?? 'shader')], options, context);
+  if ((options.exports || module.isLibrary) && !target.takesLibraries)
+    throw new OptionError(`${target.name} needs an entry point: a library is for tepui/cpu and targets of your own`);
   if (options.vertexShader && module.stage === 'fragment')
     Object.assign(context, { vertexStage: lazily(() => inspectVertexStage(options, frontEnd, target)) });
   context.afterPass?.('front-end', module);
@@ -44,6 +46,7 @@ export function compileStages<Sources extends ProgramSources, Code>(
   frontEnd: FrontEnd,
   target: CodeTarget<Code>,
 ): ProgramResult<Sources, Code> {
+  if (options.exports) throw new OptionError('a program has entry points: compile a library with compile');
   const whole = { ...createContext(options, target), program: true, apart: true };
   const { modules, reflections, context } = legalizeStages([...sourcesByStage(sources)], options, frontEnd, whole);
   const stages = modules.map((module, i) => [

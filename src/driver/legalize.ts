@@ -7,6 +7,7 @@ import type { Module } from '../ir/module.js';
 import { CHECK_PROGRAM, inStageOrder } from '../link/check-program.js';
 import { CHECK_SPECIALIZATION } from '../link/check-specialization.js';
 import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
+import { SELECT_EXPORTS } from '../link/select-exports.js';
 import { SIGNATURE_TO_GLOBALS } from '../lower/io/signature-to-globals.js';
 import { checkForms } from '../pass/forms.js';
 import { createRunner, type Runner } from '../pass/runner.js';
@@ -22,10 +23,17 @@ export function legalize(modules: readonly Module[], context: Context): Reflecti
     declared = modules.map((module, i) => noteInterface(module, overrides[i]));
   });
   if (context.afterPass) checkForms(modules, context.target.needs ?? [], `the emitter for ${context.targetName}`);
-  return reflectProgram(declared, (module) => context.target.reflect?.(module, context));
+  return reflectProgram(declared, (module) =>
+    Object.assign({}, context.target.reflect?.(module, context), module.isLibrary ? reflectLibrary(module) : undefined),
+  );
+}
+
+function reflectLibrary({ exports }: Module): Partial<Reflection> {
+  return { entryPoint: '', exports: exports.map(({ name }) => name), workgroupSize: undefined };
 }
 
 export function runAllPasses(run: Runner, context: Context, onInterface: () => void): void {
+  run(SELECT_EXPORTS, context);
   run(SELECT_ENTRY_POINT, context);
   run(SIGNATURE_TO_GLOBALS);
   run(CHECK_PROGRAM, context);

@@ -36,6 +36,10 @@ export const STRINGS: ValueType = {
   accepts: (value) => Array.isArray(value) && value.every(STRING.accepts),
 };
 
+export function allOr(what: string): ValueType {
+  return { wanted: `'all' or an array of ${what}`, accepts: (value) => value === 'all' || STRINGS.accepts(value) };
+}
+
 export const REGEXP: ValueType = {
   wanted: 'a regular expression',
   accepts: (value) => Object.prototype.toString.call(value) === '[object RegExp]',

@@ -13,6 +13,7 @@ import type { OpenGlState } from '../targets/opengl-state.js';
 import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import type { Context, Target, UserPass } from '../targets/target.js';
 import {
+  allOr,
   BOOLEAN,
   COUNT,
   checkChoice,
@@ -23,7 +24,6 @@ import {
   RECORD,
   recordOf,
   STRING,
-  STRINGS,
 } from './option-checks.js';
 
 export { OptionError };
@@ -59,6 +59,11 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
    * always `main`.
    */
   entryPoint?: string;
+  /**
+   * Compiles these functions as a library, with no entry point. `all` is every function but the entry points. GLSL then
+   * needs no `main`, and no `stage`.
+   */
+  exports?: 'all' | readonly string[];
   /** Values for specialization constants and WGSL's overrides, by id or name. The others stay overridable. */
   specialization?: Record<string, number | bigint | boolean>;
   /**
@@ -123,6 +128,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   defines: recordOf('string', 'number', 'boolean'),
   include: FUNCTION,
   entryPoint: STRING,
+  exports: allOr('function names'),
   specialization: recordOf('number', 'bigint', 'boolean'),
   uniforms: RECORD,
   scalarize: BOOLEAN,
@@ -130,7 +136,7 @@ export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
   inline: INLINE_MODES,
   exactFloat: BOOLEAN,
   capabilities: recordOf('boolean'),
-  lower: { wanted: "'all' or an array of capabilities", accepts: (value) => value === 'all' || STRINGS.accepts(value) },
+  lower: allOr('capabilities'),
   minify: BOOLEAN,
   sourceMap: BOOLEAN,
   flipY: [...FLIPS, false],
@@ -212,6 +218,7 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
     inline: options.inline ?? 'auto',
     exactFloat: options.exactFloat ?? false,
     entryPoint: options.entryPoint,
+    exports: options.exports,
     dialect: options.dialect,
     specialization: options.specialization,
     uniforms: options.uniforms,
@@ -230,12 +237,18 @@ export function createContext(options: CompileOptions, target: Target, diagnosti
   } satisfies Context & PassOptions;
 }
 
+/** The version of a library that has no stage and no `#version`. It has every built-in and needs no precisions. */
+export function libraryVersion({ dialect }: CompileOptions): string | undefined {
+  return dialect === 'es' ? undefined : '460 compatibility';
+}
+
 export function glslOptions(options: CompileOptions): Omit<GlslOptions, 'stage'> {
-  const { dialect, defines, include, specialization, defaultVersion, apiChoice, entryPoint } = options;
+  const { dialect, defines, include, specialization, apiChoice, entryPoint, exports, stage } = options;
+  const defaultVersion = options.defaultVersion ?? (exports && !stage ? libraryVersion(options) : undefined);
   if (entryPoint !== undefined && entryPoint !== 'main') {
     throw new OptionError(
       `the entry point of GLSL is main; to use another function, define the macro ${entryPoint} as main`,
     );
   }
-  return { dialect, defines, include, specialization, defaultVersion, apiChoice };
+  return { dialect, defines, include, specialization, defaultVersion, apiChoice, exports };
 }

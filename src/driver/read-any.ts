@@ -11,7 +11,8 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
   const [source] = shaders;
   if (!isGlsl(source) || shaders.length > 1)
     throw new OptionError('a WGSL module must be the only shader of its stage');
-  const { stage, specialization, allFunctions, origins } = options;
+  const { stage, specialization, origins } = options;
+  const allFunctions = options.exports !== undefined;
   const entryPoint = source.entryPoint ?? options.entryPoint;
   const bareBuffers = target.frontEnd?.takesBareBuffers;
   return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers, origins }, diagnostics);

@@ -48,11 +48,11 @@ export function copyModule(given: Public.Module, options: FrontEndOptions, conte
 
 /** Does what the other front ends do for the options that choose an entry point and specialize it. */
 function withOptions(module: Module, options: FrontEndOptions, context: Context): Module {
-  const { stage, entryPoint, specialization = {}, allFunctions } = options;
+  const { stage, entryPoint, specialization = {}, exports } = options;
   const late = Object.keys(specialization).find((key) => !module.specialized.has(key));
   if (late !== undefined)
     throw new OptionError(`IR cannot be specialized, so give '${late}' its value when the source is read`);
   const isSole = module.entryPoints.length === 1 && module.stage === stage;
-  if (stage && !isSole && !allFunctions) SELECT_ENTRY_POINT.run(module, { stage, entryPoint }, context);
+  if (stage && !isSole && !exports) SELECT_ENTRY_POINT.run(module, { stage, entryPoint }, context);
   return module;
 }

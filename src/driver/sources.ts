@@ -42,7 +42,7 @@ export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSour
 /** The shaders of each stage. The stage may be undefined for a SPIR-V module, which states its own. */
 export type StageSources = readonly (readonly [Stage | undefined, readonly NamedSource[]])[];
 
-export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing' | 'allFunctions'>;
+export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing'>;
 
 /** Reads the shaders of one stage. */
 export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;
@@ -59,13 +59,14 @@ export function extensionTarget({ capabilities, target }: Context): ExtensionTar
   return { capabilities, lacksExtension: target.frontEnd?.lacksExtension };
 }
 
-export function glslStage({ stage }: CompileOptions): Stage {
+export function glslStage({ stage, exports }: CompileOptions): Stage {
+  // Fragment shaders have the most built-in functions.
+  if (!stage && exports) return 'fragment';
   if (!stage) throw new OptionError(`GLSL does not say its stage: set the option stage to one of ${STAGES.join(', ')}`);
   return stage;
 }
 
 export const readGlsl: FrontEnd = (shaders, options, context) => {
-  const { allFunctions } = options;
   const { keepsPrecision, readsDeviceLimits } = context.target.frontEnd ?? {};
   const target = extensionTarget(context);
   const zeroing = zeroingFor(options, context);
@@ -75,7 +76,7 @@ export const readGlsl: FrontEnd = (shaders, options, context) => {
   const read = stage === 'fragment' && shaders.length === 1 ? preprocessFragment : undefined;
   return glslToIr(
     shaders,
-    { stage, zeroing, allFunctions, fullPrecision: !keepsPrecision, openLimits, target, ...glslOptions(options) },
+    { stage, zeroing, fullPrecision: !keepsPrecision, openLimits, target, ...glslOptions(options) },
     context.diagnostics,
     read,
   );

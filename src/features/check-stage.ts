@@ -6,12 +6,13 @@ import type { Capabilities } from './capabilities.js';
 import { STAGE_NEEDS } from './needs.js';
 
 export function checkStage(
-  { stage, entry }: Module,
+  { stage, span, isLibrary }: Module,
   has: Capabilities,
   { diagnostics, targetName }: Reporter,
 ): boolean {
   const capability = stage === 'compute' ? stage : STAGE_NEEDS[stage];
-  if (capability && !has[capability]) diagnostics.fatal(entry.span, `${targetName} has no ${capability} shaders`);
+  if (capability && !isLibrary && !has[capability])
+    diagnostics.fatal(span, `${targetName} has no ${capability} shaders`);
   return false;
 }
 

@@ -55,7 +55,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   const { diagnostics, targetName } = report;
   for (const size of module.modes.workgroupSize ?? []) {
     if (typeof size === 'number' ? size < 1 : Number(size.value) < 1 && !isOpen(module, size))
-      diagnostics.fatal(module.entry.span, "the workgroup's size must be at least 1", 'specialize its constant');
+      diagnostics.fatal(module.span, "the workgroup's size must be at least 1", 'specialize its constant');
   }
   const lacking = REPORTED_BY_NAME.filter((name) => !has[name] && !table.handles?.includes(name));
   if (lacking.length === 0 && !mayHaveUnsupported(module, options)) return false;
@@ -94,7 +94,7 @@ export function checkSupport(module: Module, options: SupportOptions, report: Re
   if (unmet.length === 0) for (const [problem, span] of problems) reportUnsupported(problem, span, report, has);
   if (hasEffects && module.modes.earlyFragmentTests && has.storageResources && !has.earlyFragmentTests) {
     const message = `${targetName} has no early_fragment_tests: hidden fragments may write to buffers and images too`;
-    diagnostics.warn(module.entry.span, message);
+    diagnostics.warn(module.span, message);
   }
   return false;
 }

@@ -90,8 +90,8 @@ function onlyMovesNarrow({ op, type, args }: Inst): boolean {
  */
 export function findNeeds(module: Module, visit?: (inst: Inst) => void): Map<Capability, Span> {
   const finder = new Finder(module);
-  finder.note(STAGE_NEEDS[module.stage], module.entry.span);
-  finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.entry.span);
+  finder.note(STAGE_NEEDS[module.stage], module.span);
+  finder.note(module.modes.views !== undefined && module.modes.views > 1 && 'multiview', module.span);
   for (const value of module.overrides.values()) finder.value(value.type, value.span);
   for (const fn of module.functions) for (const param of fn.params) finder.value(param.type, fn.span);
   walkModule(module, (inst) => {

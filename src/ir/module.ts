@@ -76,11 +76,21 @@ export class Module implements Public.Module {
   }
 
   get stage(): Stage {
-    return this.entryPoint.stage;
+    return this.isLibrary ? 'compute' : this.entryPoint.stage;
   }
 
   get modes(): Modes {
-    return this.entryPoint.modes;
+    return this.isLibrary ? { workgroupSize: [1, 1, 1] } : this.entryPoint.modes;
+  }
+
+  /** Where to report what concerns the whole module: at its entry point, if it has one. */
+  get span(): Span {
+    return this.entryPoints[0]?.fn.span ?? NO_SPAN;
+  }
+
+  /** A library has exports and no entry point. To the passes, it is a compute shader of one invocation. */
+  get isLibrary(): boolean {
+    return this.entryPoints.length === 0;
   }
 
   /** The functions that run without a call from within the module: the entry points and the exports. */

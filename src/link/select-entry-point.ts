@@ -15,6 +15,7 @@ import type { Pass, Reporter } from '../pass/pass.js';
 import { NO_SPAN } from '../source/files.js';
 
 export function selectEntryPoint(module: Module, choice: EntryPointChoice, { diagnostics }: Reporter): boolean {
+  if (module.isLibrary) return false;
   const all = module.entryPoints.map((entry) => ({ name: entry.fn.name, stage: entry.stage, entry }));
   const { entry } = chooseEntryPoint(all, choice, (message, hint) => diagnostics.fatal(NO_SPAN, message, hint));
   const { io, staticUse } = entry;

@@ -8,7 +8,10 @@ export interface Reflection {
   /** Fields and values may be added within a version; none changes its meaning. */
   version: 1;
   stage: 'vertex' | 'fragment' | 'compute' | 'geometry' | 'tess_control' | 'tess_evaluation';
+  /** Empty for a library. */
   entryPoint: string;
+  /** The names of a library's functions. An overloaded name appears once for each overload. */
+  exports?: string[];
   /** Attributes and varyings, without the built-ins. */
   inputs: StageVariable[];
   /** Varyings and colour outputs, without the built-ins. */

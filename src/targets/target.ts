@@ -7,6 +7,7 @@ import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/module.js';
 import type { IntrinsicTable } from '../ir/opcodes/intrinsics.js';
 import type { LinkOptions } from '../link/options.js';
+import type { ExportOptions } from '../link/select-exports.js';
 import type { Costs } from '../opt/costs.js';
 import type { InlineUniformsOptions } from '../opt/inline-uniforms.js';
 import type { OptimizerOptions } from '../opt/schedule.js';
@@ -30,6 +31,8 @@ export interface Target {
   readonly needs?: readonly Form[];
   /** The origin, depth range and provoking vertex of the target's API. If absent, the source's are kept. */
   readonly conventions?: Conventions;
+  /** The target takes a module of exported functions, with no entry point. */
+  readonly takesLibraries?: boolean;
   readonly frontEnd?: FrontEndSettings;
   /** Runs every pass between the front end and the emitter. */
   readonly legalize: (run: Runner, context: Context, milestones: Milestones) => void;
@@ -49,7 +52,13 @@ export interface CodeTarget<Code> extends Target {
  * The options of one compilation, as the driver has resolved them for a target. A target's schedules and emitter read
  * it. A pass knows only its own options, some of which this type includes.
  */
-export interface Context extends OpenGlState, OptimizerOptions, InlineUniformsOptions, LinkOptions, Reporter {
+export interface Context
+  extends OpenGlState,
+    OptimizerOptions,
+    InlineUniformsOptions,
+    ExportOptions,
+    LinkOptions,
+    Reporter {
   readonly target: Target;
   /** The name of the entry point to compile, where a module has several. */
   readonly entryPoint?: string;

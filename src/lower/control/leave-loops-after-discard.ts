@@ -27,7 +27,7 @@ export function leaveLoopsAfterDiscard(module: Module): boolean {
   const calledLate = new Set<Func>();
   const loops: Inst[] = [];
   const sites: Inst[] = [];
-  for (const fn of calleesFirst([module.entry]).reverse()) {
+  for (const fn of calleesFirst(module.roots).reverse()) {
     let isLate = calledLate.has(fn);
     walk(fn.body, (inst) => {
       if (inst.op === Op.loop) {

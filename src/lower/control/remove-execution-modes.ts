@@ -34,7 +34,7 @@ function removeFloatControls(module: Module, { diagnostics, targetName }: Report
   for (const { mode, bits } of module.modes.floatControls ?? []) {
     const floats = SCALARS.filter((scalar) => scalar.class === 'float' && scalar.bits === bits);
     if (mentions(module, floats))
-      diagnostics.warn(module.entry.span, `${targetName} has no execution mode ${mode}, so it is left out`);
+      diagnostics.warn(module.span, `${targetName} has no execution mode ${mode}, so it is left out`);
   }
   module.modes.floatControls = undefined;
 }

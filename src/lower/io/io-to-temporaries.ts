@@ -43,7 +43,7 @@ export function findBuiltin(module: Module, space: Space, builtin: Builtin): Var
 /** Finds the built-in, or declares it. */
 export function builtinVariable(module: Module, space: Space, builtin: keyof typeof IMPLIED): Variable {
   const [name, type] = IMPLIED[builtin];
-  return findBuiltin(module, space, builtin) ?? module.addVariable(name, space, type, { builtin }, module.entry.span);
+  return findBuiltin(module, space, builtin) ?? module.addVariable(name, space, type, { builtin }, module.span);
 }
 
 export function readBuiltin(b: Builder, builtin: keyof typeof IMPLIED): Inst {
@@ -57,7 +57,7 @@ export function pointerAt(b: Builder, whole: Variable, path: readonly number[]):
 /** Finds the loose uniform, or declares it. */
 export function uniformVariable(module: Module, name: string, type: Type): Variable {
   const declared = module.variables.find((variable) => variable.space === 'uniform' && variable.name === name);
-  return declared ?? module.addVariable(name, 'uniform', type, {}, module.entry.span);
+  return declared ?? module.addVariable(name, 'uniform', type, {}, module.span);
 }
 
 /** Removes a variable from the interface. If the code may have access paths into it, `retypePaths` must follow. */

@@ -25,7 +25,7 @@ export const TACTICS = {
 };
 
 /** The package's constants, and the functions of its running instance. */
-type Z3Api = typeof Z3Package & Awaited<ReturnType<typeof Z3Package.init>>;
+type Z3Api = Omit<typeof Z3Package, 'default'> & Awaited<ReturnType<typeof Z3Package.init>>;
 
 let api: Z3Api | undefined;
 

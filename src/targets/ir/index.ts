@@ -16,6 +16,7 @@ export const IR_TARGET: CodeTarget<string> = {
   features: IR,
   costs: MACHINE_COSTS,
   frontEnd: { leavesMemoryUndefined: true, readsDeviceLimits: true },
+  takesLibraries: true,
   intrinsics: INTRINSICS,
   legalize,
   reflect: reflectGeometry,

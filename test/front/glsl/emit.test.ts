@@ -91,7 +91,7 @@ int partial(int x) { if (x > 0) return 5; }
 int f(int x) { int n = pair().length(); return 100 * n + 10 * calls + partial(x); }
 void main() {}`;
   expect(loadShader(source, { stage: 'compute', engine: 'interpreter' }).call('f', 0)).toBe(210);
-  const { functions } = build(source, { stage: 'compute', allFunctions: true });
+  const { functions } = build(source, { stage: 'compute', exports: 'all' });
   expect(functions.find(({ name }) => name === 'partial')?.body.terminator.args[0].value).toBe(0);
 });
 

@@ -15,6 +15,7 @@ import type { LinkedStage } from '../link/link.js';
 import { blockLayout } from '../tree/block-layout.js';
 import type { FunctionDefinition, FunctionSymbol, Parameter, VariableSymbol } from '../tree/tree.js';
 import { Emitter } from './emitter.js';
+import { afterInitializer, emitInitializer } from './exports.js';
 import { allocate, emitStatements, storeZero } from './statements.js';
 
 const PREDECLARED: Readonly<Record<string, Predeclared | undefined>> = {
@@ -83,6 +84,12 @@ function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func): void {
   else b.return(startsAtZero(e.zeroing, fn.returnType) ? e.constant(fn.returnType) : e.module.undef(fn.returnType));
 }
 
+/** If a name is unknown, every function is built, so that the error can suggest the nearest. */
+function exported({ functions, main }: LinkedStage, wanted: 'all' | readonly string[]): FunctionSymbol[] {
+  const takesAll = wanted === 'all' || wanted.some((name) => functions.every((fn) => fn.name !== name));
+  return functions.filter((fn) => fn !== main && (takesAll || wanted.includes(fn.name)));
+}
+
 export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }: Program): Module {
   const { language, main } = stage;
   const module = new Module();
@@ -97,14 +104,19 @@ export function emitModule(stage: LinkedStage, { options, diagnostics, relaxed }
   for (const symbols of stage.globals) emitGlobal(e, symbols);
 
   entryPoint.fn = module.addFunction('main', VOID, main?.definition?.span);
+  const exports = options.exports ? exported(stage, options.exports) : [];
+  const hasStartup = exports.length > 0 && stage.startups.some(({ body }) => body.length > 0);
+  const initializer = hasStartup && emitInitializer(e, stage.startups);
   e.b.moveTo(endOf(module.entry.body));
-  for (const { body } of stage.startups) emitStatements(e, body);
+  if (initializer) e.b.call(initializer, []);
+  else for (const { body } of stage.startups) emitStatements(e, body);
   if (main) emitBody(e, main, module.entry);
   else e.b.return();
 
-  for (const fn of options.allFunctions ? stage.functions : []) {
-    const args = fn.parameters.map((parameter) => ({ type: passedType(parameter) }));
-    if (fn !== main) module.exports.push(e.instance(fn, args));
+  for (const symbol of exports) {
+    const args = symbol.parameters.map((parameter) => ({ type: passedType(parameter) }));
+    const fn = e.instance(symbol, args);
+    module.exports.push(initializer ? afterInitializer(e, initializer, fn) : fn);
   }
   for (const { symbol, fn } of e.instances) emitBody(e, symbol, fn);
   module.functions.sort((a, b) => a.span - b.span);

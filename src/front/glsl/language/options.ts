@@ -38,8 +38,8 @@ export interface GlslOptions {
   fullPrecision?: boolean;
   /** The `gl_Max…` constants that are left to the device, unless the shader needs their values to be compiled. */
   openLimits?: readonly string[];
-  /** Build every function that is defined, reached or not, and let `main` be missing. */
-  allFunctions?: boolean;
+  /** The functions to build and export, whether or not `main` reaches them. `main` may then be missing. */
+  exports?: 'all' | readonly string[];
 }
 
 /** Thrown by a resolver that finds a file but may not read it. It becomes an error at the `#include`. */

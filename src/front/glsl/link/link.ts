@@ -43,7 +43,7 @@ const REQUIRED_MODES: [gate: string, mode: keyof Modes, example: string][] = [
 ];
 
 function completeModes(modes: Modes, language: Language, { options, diagnostics }: Program): void {
-  if (language.has('compute') && (language.api === 'vulkan' || options.allFunctions)) modes.workgroupSize ??= [1, 1, 1];
+  if (language.has('compute') && (language.api === 'vulkan' || options.exports)) modes.workgroupSize ??= [1, 1, 1];
   for (const [gate, mode, example] of REQUIRED_MODES) {
     if (language.has(gate) && modes[mode] === undefined)
       diagnostics.error(NO_SPAN, `a ${language.stage} shader needs a declaration such as '${example}'`);
@@ -97,8 +97,9 @@ export function link(units: readonly Unit[], program: Program): LinkedStage {
   if (language.has('fragment')) checkColorOutputs(variables, diagnostics);
 
   const main = functions.find((fn) => fn.name === 'main');
+  const needsMain = !options.exports || (options.exports !== 'all' && options.exports.includes('main'));
   const startups = units.map((unit) => unit.startup);
-  if (!main && !options.allFunctions) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
+  if (!main && needsMain) diagnostics.error(NO_SPAN, "the shader has no function 'main'");
   checkRecursion(functions, diagnostics);
   diagnostics.throwIfFailed();
   return { ...merged, globals: globals.filter(([variable]) => !variable.global?.split), main, startups };
