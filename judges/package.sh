@@ -16,11 +16,17 @@ for source in "${TEPUI_PACKED:-$scratch}"/tepui-*.tgz "git+file://$checkout"; do
 import { CompileError, compile } from 'tepui';
 import { compilers } from 'tepui/babylon';
 import { loadShader } from 'tepui/cpu';
+import { definePass, readModule, rule, walk } from 'tepui/ir';
 import * as webgpu from 'tepui/webgpu';
 const code: string = compile('void main() { gl_FragColor = vec4(1); }', { stage: 'fragment' }).code;
 if (!code.includes('@fragment')) throw new Error(code);
 if (webgpu.CompileError !== CompileError) throw new Error('the entries do not share their errors');
 (await compilers().glslangOptions.glslang).compileGLSL('#version 450\nvoid main() {}', 'fragment');
+const opcodes: string[] = [];
+const list = definePass({ name: 'list', at: 'end', run: (module) => walk(module, (inst) => opcodes.push(inst.opcode)) });
+const module = readModule('void main() { gl_FragColor = sin(gl_FragCoord); }', { stage: 'fragment' });
+compile(module, { passes: [list], rules: [rule('(sin a)', '(cos a)')] });
+if (!opcodes.includes('cos')) throw new Error(`the entries do not share the IR: ${opcodes}`);
 try {
   loadShader('nonsense', { stage: 'compute' });
   throw new Error('nonsense was accepted');
@@ -30,6 +36,8 @@ try {
 TS
   "$checkout/node_modules/.bin/tsc" --strict --module nodenext use.ts
   node use.js
+  # Only the entries have declarations.
+  [ "$(find node_modules/tepui/dist -name '*.d.ts' | wc -l)" -eq "$(grep -c '"types":' node_modules/tepui/package.json)" ]
   # A stack trace leads to a file of the sources that is there.
   cat > trace.js <<'JS'
 import { existsSync } from 'node:fs';

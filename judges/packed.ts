@@ -14,12 +14,14 @@ import { pathToFileURL } from 'node:url';
 import type * as Babylon from '../src/babylon/index.js';
 import type * as Cpu from '../src/cpu/index.js';
 import type * as Tepui from '../src/index.js';
+import type * as Ir from '../src/library/index.js';
 import type * as Plugin from '../src/plugin/index.js';
 import type * as Webgpu from '../src/webgpu/index.js';
 
 export interface Entries {
   tepui: typeof Tepui;
   'tepui/cpu': typeof Cpu;
+  'tepui/ir': typeof Ir;
   'tepui/webgpu': typeof Webgpu;
   'tepui/babylon': typeof Babylon;
   'tepui/plugin': typeof Plugin;

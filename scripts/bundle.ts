@@ -1,44 +1,66 @@
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+
+/** The entries that `exports` in package.json names. Each becomes `<name>.js` and `<name>.d.ts`. */
+export const PUBLIC_ENTRIES: Record<string, string> = {
+  index: 'src/index.ts',
+  cpu: 'src/cpu/index.ts',
+  ir: 'src/library/index.ts',
+  webgpu: 'src/webgpu/index.ts',
+  babylon: 'src/babylon/index.ts',
+  plugin: 'src/plugin/index.ts',
+};
+
+const COMMAND_LINE = { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' };
 
 /**
- * Each entry becomes `<name>.js`. `exports` and `bin` in package.json name all but the worker. The library and the
- * command line are bundled apart: esbuild makes a chunk for each set of entries, so the commands would cut the compiler
- * into a dozen files, and each file delays an import by more than a millisecond.
+ * esbuild makes a chunk for each set of entries, and a dynamic import is an entry too. Those that use most of the
+ * compiler or of the CPU's engines would cut them into a dozen files, and each file delays an import by more than a
+ * millisecond. So a file that matches a pattern here counts as using the whole of the entry beside it.
  */
-const BUNDLES: Record<string, Record<string, string>> = {
-  library: {
-    index: 'src/index.ts',
-    cpu: 'src/cpu/index.ts',
-    ir: 'src/library/index.ts',
-    webgpu: 'src/webgpu/index.ts',
-    babylon: 'src/babylon/index.ts',
-    plugin: 'src/plugin/index.ts',
+const USES_ALL_OF: [file: RegExp, entry: string][] = [
+  [/src.(library.index|cli.report|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.index],
+  [/src.(cli.test-command|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.cpu],
+];
+
+/** Adds a bare import, which decides the chunks and is then dropped, since no file has side effects. */
+const keepChunksWhole: Plugin = {
+  name: 'keep-chunks-whole',
+  setup({ onLoad }) {
+    for (const [filter] of USES_ALL_OF) {
+      onLoad({ filter }, ({ path }) => {
+        const entries = USES_ALL_OF.filter(([file]) => file.test(path)).map(([, entry]) => resolve(entry));
+        const imports = entries.map((entry) => `import ${JSON.stringify(entry)};`);
+        return { contents: readFileSync(path, 'utf8') + imports.join(''), loader: 'ts' };
+      });
+    }
   },
-  cli: { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts' },
 };
 
 /** Writes the package's JavaScript and its source maps. Nothing is renamed but local variables, and no code is rewritten. */
 export async function bundle(outdir: string): Promise<void> {
-  for (const [name, entryPoints] of Object.entries(BUNDLES)) {
-    await build({
-      entryPoints,
-      outdir,
-      bundle: true,
-      // Shared code goes in chunks, so that there is one CompileError whichever entry threw it.
-      splitting: true,
-      chunkNames: `${name}-[name]-[hash]`,
-      format: 'esm',
-      platform: 'neutral',
-      target: 'es2022',
-      packages: 'external',
-      external: ['node:*'],
-      // Minified code loads a tenth sooner. Lines stay short, so that a stack trace does not print a whole file.
-      minify: true,
-      lineLimit: 200,
-      // The maps point into src/, which the package ships.
-      sourcemap: true,
-      sourcesContent: false,
-      logLevel: 'warning',
-    });
-  }
+  await build({
+    entryPoints: { ...PUBLIC_ENTRIES, ...COMMAND_LINE },
+    outdir,
+    bundle: true,
+    // Shared code goes in chunks, so that all entries have one CompileError and one set of interned types. A user's
+    // pass from `tepui/ir` relies on that, on the command line too.
+    splitting: true,
+    chunkNames: '[name]-[hash]',
+    plugins: [keepChunksWhole],
+    format: 'esm',
+    platform: 'neutral',
+    target: 'es2022',
+    packages: 'external',
+    external: ['node:*'],
+    // Minified code loads a tenth sooner. Lines stay short, so that a stack trace does not print a whole file.
+    minify: true,
+    lineLimit: 200,
+    // The maps point into src/, which the package ships.
+    sourcemap: true,
+    sourcesContent: false,
+    logLevel: 'warning',
+    logOverride: { 'ignored-bare-import': 'silent' },
+  });
 }

@@ -5,6 +5,7 @@ import type { Dialect, GlslOptions, GlslSource, IncludeResolver } from '../front
 import { type ApiChoice, DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES, type Stage } from '../ir/interface.js';
 import type { Module } from '../ir/public.js';
+import type { UniformValue } from '../opt/inline-uniforms.js';
 import type { Rule } from '../opt/rules/rule.js';
 import { Forest } from '../opt/rules/tree.js';
 import { Diagnostics } from '../source/diagnostics.js';
@@ -70,7 +71,7 @@ export interface CompileOptions<T extends TargetName = TargetName> extends OpenG
    * Uniform values to compile in as constants, by names such as `mode` or `Material.light.tint`. A value lists its
    * scalars in order. The uniforms stay in the interface, but the values that the application sets are ignored.
    */
-  uniforms?: Context['uniforms'];
+  uniforms?: Readonly<Record<string, UniformValue>>;
   /** Splits operations on vectors into operations on their components. */
   scalarize?: boolean;
   /** Whether to run the optimizer. The default is `true`. */
