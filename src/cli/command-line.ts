@@ -14,6 +14,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   run: async () => (await import('./run-command.js')).addRunCommand,
   render: async () => (await import('./render-command.js')).addRenderCommand,
   test: async () => (await import('./test-command.js')).addTestCommand,
+  opt: async () => (await import('./opt-command.js')).addOptCommand,
   info: async () => (await import('./info-command.js')).addInfoCommand,
 };
 

@@ -5,6 +5,7 @@ import type { Capability } from '../features/capabilities.js';
 import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
+import { loadConfig, loadedConfig } from '../node/config.js';
 import { includeFrom } from '../node/includes.js';
 import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
@@ -33,6 +34,7 @@ export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number
   uniform?: Pair<Scalar[]>[];
   capability?: Pair<boolean>[];
   lower?: string[];
+  config?: string;
 }
 
 const specialization = pair((text = '') => scalarFrom(text) ?? refuse('Write ID=VALUE, with a number, true or false.'));
@@ -69,12 +71,20 @@ export function addCompileFlags(
       new Option('--vulkan <version>', 'the Vulkan that SPIR-V is for; 1.1 by default').choices(VULKAN_VERSIONS),
     )
     .option('-g', 'keep names and source lines in SPIR-V')
-    .option('--debug-names', 'keep only names');
+    .option('--debug-names', 'keep only names')
+    .option('--config <file>', 'a JavaScript module that exports passes and rules of your own')
+    .hook('preAction', async () => {
+      const { config } = command.opts<CompileFlags>();
+      if (config !== undefined) await loadConfig(config);
+    });
 }
 
 export function optionsFromFlags(flags: CompileFlags): CompileOptions {
   const lower = (flags.lower ?? []).flatMap((names) => names.split(','));
+  const { passes, rules } = loadedConfig(flags.config);
   return {
+    passes,
+    rules,
     ...Object.fromEntries(PLAIN.map((name) => [name, flags[name]])),
     debug: flags.g ?? (flags.debugNames && 'names'),
     defines: Object.fromEntries((flags.D ?? []).map(([name, value = '1']) => [name, value])),

@@ -84,7 +84,7 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   const observe = (path: string): unknown => flags.watch && !stamps.has(path) && stamps.set(path, stampOf(path));
   const names = new PortableNames(shaderName(job), flags.I ?? [], observe);
   const trace = new Trace(shaderName(job), flags);
-  const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0);
+  const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0).concat(flags.config ?? []);
   let contents: Outcome['contents'] = {};
   let verdict: Verdict;
   let isGlsl = false;

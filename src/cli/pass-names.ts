@@ -1,11 +1,10 @@
 /** The names that `--print-after` takes. */
 
 import { runAllPasses } from '../driver/legalize.js';
-import { createContext, TARGETS } from '../driver/options.js';
+import { createContext, OptionError, TARGETS } from '../driver/options.js';
 import { targetNamed } from '../driver/targets.js';
 import { CAPABILITY_NAMES } from '../features/capabilities.js';
 import { legalizeModule } from '../targets/wgsl/modules/legalize.js';
-import { refuse } from './arguments.js';
 
 type Named = { readonly name: string; readonly requires?: Named };
 
@@ -24,10 +23,13 @@ const RENAMED = new Map([
   ['type-memory', 'lower-buffer-layout'],
 ]);
 
-export function passNamed(given: string): string {
+/** `own` has the names of the user's passes. */
+export function passNamed(given: string, own: readonly string[]): string {
+  if (own.includes(given)) return given;
   const name = RENAMED.get(given) ?? given;
-  const names = ['all', 'front-end', ...listPasses()];
-  return names.includes(name) ? name : refuse(`The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
+  const names = ['all', 'front-end', ...own, ...listPasses()];
+  if (names.includes(name)) return name;
+  throw new OptionError(`there is no pass '${given}'. The passes are:\n${names.map((one) => `  ${one}`).join('\n')}`);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { OptionError } from '../driver/options.js';
 import { FileError } from '../node/files.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { ExtensionError } from '../source/extension-error.js';
 
 /** The exit codes of the process. If there are several errors, the highest code is used. */
 export enum ExitCode {
@@ -25,11 +26,22 @@ export function describeError(error: unknown, file: string): Verdict {
   if (diagnostics) return { diagnostics, exitCode: ExitCode.invalidInput };
   if (error instanceof OptionError)
     return { diagnostics: [new FileError(file, message).diagnostic], exitCode: ExitCode.wrongCall };
+  if (error instanceof ExtensionError) {
+    const { diagnostic } = new FileError(file, message);
+    return { diagnostics: [{ ...diagnostic, hint: usersFrame(error.cause) }], exitCode: ExitCode.invalidInput };
+  }
   const { diagnostic } = new FileError(file, `internal error: ${message}`);
   return {
     diagnostics: [{ ...diagnostic, hint: 'Please report it with the shader.' }],
     exitCode: ExitCode.internalError,
   };
+}
+
+/** Finds the innermost line of a stack trace that is in the user's code, and not in tepui's or Node's. */
+function usersFrame(cause: unknown): string | undefined {
+  const own = new URL('.', import.meta.url).pathname;
+  const frames = (cause instanceof Error && cause.stack?.match(/^ +at .*:\d+\)?$/gm)) || [];
+  return frames.find((frame) => !frame.includes(own) && !frame.includes('node:'))?.trim();
 }
 
 /** Formats a diagnostic. One about a whole file is printed without a line and column. */

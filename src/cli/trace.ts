@@ -3,7 +3,9 @@ import type { Command } from 'commander';
 import type { Module } from '../ir/module.js';
 import { printModule } from '../ir/print.js';
 import { walkModule } from '../ir/walk.js';
+import { loadedConfig } from '../node/config.js';
 import { each } from './arguments.js';
+import type { CompileFlags } from './compile-flags.js';
 import { passNamed } from './pass-names.js';
 import { table } from './report.js';
 
@@ -15,7 +17,15 @@ export interface TraceFlags {
 export function addTraceFlags(command: Command): Command {
   return command
     .optionsGroup('Looking inside:')
-    .option('--print-after <pass>', "print the IR after a pass, or after 'all'", each(passNamed))
+    .option('--print-after <pass>', "print the IR after a pass, or after 'all'", each(String))
+    .hook('preAction', () => {
+      const { printAfter, config } = command.opts<TraceFlags & CompileFlags>();
+      const own = loadedConfig(config).passes?.map(({ name }) => name) ?? [];
+      command.setOptionValue(
+        'printAfter',
+        printAfter?.map((name) => passNamed(name, own)),
+      );
+    })
     .option('--stats', 'print the instructions and time of each pass, and the rules that fired');
 }
 

@@ -3,6 +3,7 @@ import { checkChoice, checkOptions, FUNCTION, STRING, unknownName } from '../dri
 import { COMPILE_OPTIONS, type CompileOptions, createContext } from '../driver/options.js';
 import { requireValid } from '../driver/read-ir.js';
 import type { Capabilities } from '../features/capabilities.js';
+import { mustGet } from '../ir/collections.js';
 import type { Module } from '../ir/module.js';
 import { printModule } from '../ir/print.js';
 import type * as Public from '../ir/public.js';
@@ -99,14 +100,20 @@ export function passContext(module: Module, context: Context): PassContext {
 /** The names of the shared passes and schedules. */
 export const passNames: readonly string[] = [...SHARED_PASSES.keys()].sort();
 
-export function stepFor(pass: string | UserPass): Step {
+/** Finds a pass by its name, among a user's own and then the shared ones. */
+export function findPass(name: string, own: readonly UserPass[]): string | UserPass {
+  const found = own.find((pass) => pass.name === name) ?? (SHARED_PASSES.has(name) ? name : undefined);
+  if (found) return found;
+  throw unknownName(`there is no pass '${name}'`, name, [...own.map((pass) => pass.name), ...passNames]);
+}
+
+function stepFor(pass: string | UserPass): Step {
   if (typeof pass !== 'string') {
     if (!pass?.descriptor || !pass.at) throw wrongArgument('the name of a pass, or what definePass returns', pass);
     return (run, context) => void run(pass.descriptor, context);
   }
-  const step = SHARED_PASSES.get(pass);
-  if (step) return step;
-  throw unknownName(`there is no pass '${pass}'`, pass, passNames);
+  findPass(pass, []);
+  return mustGet(SHARED_PASSES, pass);
 }
 
 function runStep(module: Module, pass: string | UserPass, context: Context): boolean {

@@ -2,6 +2,8 @@
 import { resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import { checkOptions } from '../driver/option-checks.js';
+import { loadConfig } from '../node/config.js';
+import type { Permission } from '../node/includes.js';
 import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 
@@ -52,6 +54,11 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
     return !id.startsWith('\0') && path.search(files) >= 0 && !UNTOUCHED.some((key) => query.has(key));
   };
 
+  const load = async (id: string, mayRead?: Permission): Promise<Loaded> => {
+    if (options.config !== undefined) await loadConfig(options.config);
+    return loadModule(id, options, mayRead);
+  };
+
   // Vite's server forgets what a module that failed was watching, and cannot watch for a file that is not there.
   let server: { watcher: { add(paths: string[]): void } } | undefined;
   const served = new Map<string, Loaded['paths']>();
@@ -59,9 +66,9 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
   return {
     name: 'tepui',
     loadInclude: isShader,
-    load(id) {
+    async load(id) {
       if (server || !isShader(id)) return null;
-      const loaded = loadModule(id, options);
+      const loaded = await load(id);
       watch(this, loaded);
       return resultOf(this, loaded);
     },
@@ -77,7 +84,7 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
         // Vite 5 has no environments, and takes the server in their place.
         const rules = this.environment?.config ?? server;
         const mayRead = (path: string): boolean => isFileLoadingAllowed(rules, normalizePath(path));
-        const loaded = loadModule(id, options, mayRead);
+        const loaded = await load(id, mayRead);
         served.set(id, loaded.paths);
         server.watcher.add(worthWatching(loaded).filter(mayRead));
         return resultOf(this, loaded);
@@ -104,9 +111,9 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
     esbuild: {
       onLoadFilter: /^$/,
       setup(build) {
-        build.onLoad({ filter: options.files ? /./ : SHADERS, namespace: 'file' }, ({ path, suffix }) => {
+        build.onLoad({ filter: options.files ? /./ : SHADERS, namespace: 'file' }, async ({ path, suffix }) => {
           if (!isShader(path + suffix)) return undefined;
-          const { code, diagnostics, paths } = loadModule(path + suffix, options);
+          const { code, diagnostics, paths } = await load(path + suffix);
           const [errors, warnings] = ['error', 'warning'].map((kind) =>
             diagnostics
               .filter(({ severity }) => severity === kind)

@@ -7,15 +7,18 @@ import {
   type OptionTable,
   REGEXP,
   refuseMisspelled,
+  STRING,
   STRINGS,
   without,
 } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { type CompileOptions, compile, compileProgram } from '../index.js';
+import { loadedConfig } from '../node/config.js';
 import { FileError, readText, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
+import { ExtensionError } from '../source/extension-error.js';
 import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 
@@ -28,6 +31,8 @@ export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'includ
   link?: (fragment: string) => string | undefined;
   /** Writes `water.frag.d.ts` beside `water.frag`. `true` by default. */
   types?: boolean;
+  /** The file that `--config` takes. Its passes and rules come before those of the options. */
+  config?: string;
 }
 
 export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
@@ -36,6 +41,7 @@ export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
   includePaths: STRINGS,
   link: FUNCTION,
   types: BOOLEAN,
+  config: STRING,
 };
 
 export interface Loaded {
@@ -61,9 +67,11 @@ function overridesIn(query: URLSearchParams, { defines }: PluginOptions): Compil
 
 function compileFile(
   path: string,
-  { files, includePaths, link, types, ...options }: PluginOptions,
+  { files, includePaths, link, types, config, ...given }: PluginOptions,
   sources: ShaderFiles,
 ): ShaderModule & { diagnostics: Diagnostic[] } {
+  const { passes = [], rules = [] } = loadedConfig(config);
+  const options = { ...given, passes: [...passes, ...(given.passes ?? [])], rules: [...rules, ...(given.rules ?? [])] };
   const include = sources.resolver();
   const { source, stage } = sources.read(path, options.stage);
   const partner = stage === 'fragment' && link?.(path);
@@ -104,7 +112,7 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
     if (isPlain && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, printTypes(shader));
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;
-    else if (error instanceof FileError || error instanceof OptionError)
+    else if (error instanceof FileError || error instanceof OptionError || error instanceof ExtensionError)
       // Failing to write the types is only a warning, since the build does not need them.
       loaded.diagnostics.push(aboutFile(path, loaded.code ? 'warning' : 'error', error));
     else throw error;

@@ -1,0 +1,53 @@
+/** `tepui opt`: reads a shader, runs the passes that are named, and prints the IR. */
+import { buffer } from 'node:stream/consumers';
+import { type Command, Option } from 'commander';
+import { languageOf } from '../driver/language.js';
+import { type CompileOptions, OptionError, TARGETS, type TargetName } from '../driver/options.js';
+import { printModule, readModule } from '../library/modules.js';
+import { findPass, passNames, runPass } from '../library/passes.js';
+import { readSource, stageOf } from '../node/files.js';
+import { each } from './arguments.js';
+import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { describeError, printDiagnostics } from './report.js';
+
+interface OptFlags extends CompileFlags {
+  passes?: string[];
+  target?: TargetName;
+  list?: boolean;
+}
+
+export function addOptCommand(program: Command): void {
+  const command = program
+    .command('opt')
+    .description('run passes on a shader, and print its IR')
+    .argument('[file]', 'GLSL, WGSL, SPIR-V or IR text; - for standard input')
+    .option('--passes <names>', "the passes to run, in order: shared ones, or the config's", each(String))
+    .addOption(new Option('--target <target>', 'lowerings remove what this target lacks').choices(TARGETS))
+    .option('--list', 'list the passes');
+  addCompileFlags(command).action(opt);
+}
+
+async function opt(path: string | undefined, flags: OptFlags): Promise<void> {
+  // The config's passes run only where `--passes` names them.
+  const { passes: own = [], ...options }: CompileOptions = { ...optionsFromFlags(flags), target: flags.target };
+  if (flags.list) return console.log([...passNames, ...own.map(({ name }) => name)].join('\n'));
+  if (path === undefined) throw new OptionError('name a file, or - for standard input');
+  const names = (flags.passes ?? []).flatMap((list) => list.split(',')).filter(Boolean);
+  const passes = names.map((name) => findPass(name.trim(), own));
+  const fileName = path === '-' ? '<stdin>' : path;
+  try {
+    const bytes = path === '-' ? await buffer(process.stdin) : undefined;
+    const source = readSource(fileName, bytes);
+    const isGlsl =
+      typeof source === 'string' && languageOf({ name: fileName, text: source }, options.language) === 'glsl';
+    const stage = flags.stage ?? (isGlsl ? stageOf(fileName, source) : undefined);
+    const module = readModule(source, { ...options, stage, fileName });
+    for (const pass of passes) runPass(module, pass, options);
+    printDiagnostics(module.warnings);
+    process.stdout.write(printModule(module));
+  } catch (error) {
+    const { diagnostics, exitCode } = describeError(error, fileName);
+    printDiagnostics(diagnostics);
+    process.exitCode = exitCode;
+  }
+}

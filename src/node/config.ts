@@ -1,0 +1,47 @@
+/** A config file: a JavaScript module that exports a user's passes and rules, for the command line and the plugin. */
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { checkOptions, OptionError, type OptionTable } from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { FileError, readBytes } from './files.js';
+
+export type Config = Pick<CompileOptions, 'passes' | 'rules'>;
+
+const CONFIG: OptionTable<Config> = { passes: COMPILE_OPTIONS.passes, rules: COMPILE_OPTIONS.rules };
+
+const loaded = new Map<string, Config>();
+
+/**
+ * Runs a config file, and returns its default export, or else those of its named exports that a config has.
+ *
+ * @throws {FileError} if the file cannot be run, or exports something else.
+ */
+export async function loadConfig(path: string): Promise<Config> {
+  if (loaded.has(path)) return loadedConfig(path);
+  // Node's own error for a missing file would name the file of tepui that imports it.
+  readBytes(path);
+  const url = pathToFileURL(resolve(path)).href;
+  const exports = await import(/* @vite-ignore */ /* webpackIgnore: true */ url).catch((error: unknown) => {
+    const { message = String(error), stack = '' } = Object(error) as Partial<Error>;
+    const line = Number(/^:(\d+)/.exec(stack.split(url)[1] ?? '')?.[1] ?? 0);
+    throw new FileError(path, `cannot load it: ${message}`, line);
+  });
+  const config = exports.default ?? Object.fromEntries(Object.entries(exports).filter(([name]) => name in CONFIG));
+  try {
+    checkOptions('a config', config, CONFIG);
+  } catch (error) {
+    throw error instanceof OptionError ? new FileError(path, error.message) : error;
+  }
+  if (Object.keys(config).length === 0)
+    throw new FileError(path, `it exports none of ${Object.keys(CONFIG).join(', ')}`);
+  loaded.set(path, config);
+  return config;
+}
+
+/** Returns a config that this thread has loaded before. Importing is asynchronous, but compiling is not. */
+export function loadedConfig(path: string | undefined): Config {
+  if (path === undefined) return {};
+  const config = loaded.get(path);
+  if (!config) throw new Error(`${path} has not been loaded`);
+  return config;
+}
