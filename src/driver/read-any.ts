@@ -1,6 +1,6 @@
 /** The front end for every language. It has its own file so that a bundle can leave out all readers but GLSL's. */
 import { spirvToIr } from '../front/spirv/index.js';
-import { wgslToIr } from '../front/wgsl/index.js';
+import { type WgslOptions, wgslToIr } from '../front/wgsl/index.js';
 import { warnOfUnusedCapabilities } from '../spirv/declared-capabilities.js';
 import { languageOf } from './language.js';
 import { type Language, OptionError } from './options.js';
@@ -11,11 +11,18 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
   const [source] = shaders;
   if (!isGlsl(source) || shaders.length > 1)
     throw new OptionError('a WGSL module must be the only shader of its stage');
-  const { stage, specialization, origins } = options;
-  const allFunctions = options.exports !== undefined;
-  const entryPoint = source.entryPoint ?? options.entryPoint;
-  const bareBuffers = target.frontEnd?.takesBareBuffers;
-  return wgslToIr(source, { stage, entryPoint, specialization, allFunctions, bareBuffers, origins }, diagnostics);
+  const settings: WgslOptions = {
+    stage: options.stage,
+    entryPoint: source.entryPoint ?? options.entryPoint,
+    specialization: options.specialization,
+    fixesOverrides: options.runsAtOnce,
+    allResources: options.runsAtOnce,
+    allFunctions: options.exports !== undefined,
+    bareBuffers: target.frontEnd?.takesBareBuffers,
+    intrinsics: target.intrinsics,
+    origins: options.origins,
+  };
+  return wgslToIr(source, settings, diagnostics);
 };
 
 const TEXT_READERS: Record<Language, FrontEnd> = { glsl: readGlsl, wgsl: readWgsl, ir: readIrText };

@@ -42,7 +42,10 @@ export type ProgramSources = { [S in Stage]?: ShaderSource | readonly ShaderSour
 /** The shaders of each stage. The stage may be undefined for a SPIR-V module, which states its own. */
 export type StageSources = readonly (readonly [Stage | undefined, readonly NamedSource[]])[];
 
-export type FrontEndOptions = CompileOptions & Pick<GlslOptions, 'zeroing'>;
+export interface FrontEndOptions extends CompileOptions, Pick<GlslOptions, 'zeroing'> {
+  /** The code runs as soon as it is compiled. No pipeline will set an override, and the caller binds resources by name. */
+  runsAtOnce?: boolean;
+}
 
 /** Reads the shaders of one stage. */
 export type FrontEnd = (shaders: readonly NamedSource[], options: FrontEndOptions, context: Context) => Module;

@@ -1,34 +1,33 @@
 /** The WGSL front end: parse, check and analyse a module, and then emit what its entry points reach. */
-import type { Stage } from '../../ir/interface.js';
 import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
-import type { Origins } from '../../source/files.js';
-import type { Specialization } from '../shared/specialization.js';
+import type { Origins, SourceFile } from '../../source/files.js';
+import { analyse } from './analysis/index.js';
+import { type EmitOptions, emitModule } from './emit/module.js';
+import type { Program } from './tree/program.js';
 
 export interface WgslSource {
   readonly name: string;
   readonly text: string;
 }
 
-export interface WgslOptions {
-  /** If either is given, `stage` and `entryPoint` must together select one entry point. Otherwise all are emitted. */
-  readonly stage?: Stage;
-  readonly entryPoint?: string;
-  /** Values for overrides, by name or id. The others stay open. */
-  readonly specialization?: Specialization;
-  /** Exports every function, so that each can be called from outside. */
-  readonly allFunctions?: boolean;
-  /** A buffer keeps its declared type, atomics included. Otherwise it becomes a block of plain numbers. */
-  readonly bareBuffers?: boolean;
+export interface WgslOptions extends EmitOptions {
   readonly origins?: Origins;
 }
 
+const checkSource = (file: SourceFile, diagnostics: Diagnostics): Program =>
+  diagnostics.fatal(file.base, 'WGSL cannot be read yet');
+
 /** Checks a module as `createShaderModule` does. Throws `CompileError`. */
-export function checkWgsl(source: WgslSource, _options: WgslOptions, diagnostics: Diagnostics): never {
-  return diagnostics.fatal(diagnostics.sources.add(source.name, source.text).base, 'WGSL cannot be read yet');
+export function checkWgsl({ name, text }: WgslSource, { origins }: WgslOptions, diagnostics: Diagnostics): Program {
+  const { sources } = diagnostics;
+  const program = checkSource(origins ? sources.addLinked(name, text, origins) : sources.add(name, text), diagnostics);
+  analyse(program, diagnostics);
+  diagnostics.throwIfFailed();
+  return program;
 }
 
 /** Compiles a module. Throws `CompileError`. */
 export function wgslToIr(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): Module {
-  return checkWgsl(source, options, diagnostics);
+  return emitModule(checkWgsl(source, options, diagnostics), options, diagnostics);
 }

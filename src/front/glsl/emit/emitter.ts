@@ -12,9 +12,6 @@ import { summarize } from '../check/types.js';
 import { FoldingBuilder, TOO_MANY_CONSTANTS } from '../tree/folding.js';
 import type { Expr, FunctionDefinition, FunctionSymbol } from '../tree/tree.js';
 
-const MOST_NESTED_ARMS = 16;
-const DEEPEST_ARM = 48;
-
 /**
  * The IR function for a GLSL function. GLSL's image types have no format and the IR's do, so a function that takes
  * images has an instance for each combination of formats.
@@ -69,14 +66,6 @@ export class Emitter {
       this.aggregates.set(value ?? type, inst);
     }
     return inst;
-  }
-
-  /** Whether a chain of `arms` branches may nest here. If not, the caller emits them in sequence. */
-  mayNest(arms: number): boolean {
-    if (arms <= 1) return true;
-    let depth = arms;
-    for (let { owner } = this.b.cursor.region; owner && depth <= DEEPEST_ARM; owner = owner.region.owner) depth++;
-    return arms <= MOST_NESTED_ARMS && depth <= DEEPEST_ARM;
   }
 
   instance(symbol: FunctionSymbol, args: readonly Typed[]): Func {

@@ -5,6 +5,7 @@ import type { Inst, Region } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { isAggregate, isScalarOrVector } from '../../../ir/type-queries.js';
 import { I32, type Override, vectorOf } from '../../../ir/types.js';
+import { mayNest } from '../../shared/if-chains.js';
 import { conversion, direct, type Recipe } from '../../shared/recipes.js';
 import { LIMITS_BY_NAME } from '../builtins/device-limits.js';
 import { equality } from '../tree/recipes.js';
@@ -204,7 +205,7 @@ function emitConditional(e: Emitter, whole: Expr): Inst {
   let last = whole;
   for (; last.kind === Kind.conditional; last = last.args[2]) arms.push(last);
   let construct: Inst;
-  if (!e.mayNest(arms.length)) {
+  if (!mayNest(e.b, arms.length)) {
     construct = b.block((block) => {
       for (const { args } of arms) b.if(emitValue(e, args[0]), () => b.exit(block, results(args[1])));
       return results(last);

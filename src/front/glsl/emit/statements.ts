@@ -1,9 +1,9 @@
 /** Emits structured IR for statements. */
 import { mustGet } from '../../../ir/collections.js';
-import { endOf } from '../../../ir/cursor.js';
 import { type CaseLabels, Flag, type Inst } from '../../../ir/nodes.js';
 import { Discard, Op } from '../../../ir/op.js';
 import type { Span } from '../../../source/files.js';
+import { type BranchEmitter, emitIfChain, leave, mayNest } from '../../shared/if-chains.js';
 import { startsAtZero } from '../../shared/unset-variables.js';
 import { finalType } from '../link/implicit-lengths.js';
 import {
@@ -57,41 +57,16 @@ function mayBeTaken({ condition }: Branch): boolean {
   return condition.kind !== Kind.constant || condition.detail === true;
 }
 
-/** Opens an `if`, builds its first arm, and leaves the cursor in the second. The first arm exits `end`, if given. */
-function openBranch(e: Emitter, { condition, body, hint }: Branch, end?: Inst): Inst {
-  const { b } = e;
-  const test = emitValue(e, condition);
-  b.span = condition.span;
-  const construct = b.open(Op.if, [test], 2);
-  construct.imm = hint;
-  b.moveTo(endOf(construct.regions[0]));
-  emitStatements(e, body);
-  leave(e, end ?? construct);
-  b.moveTo(endOf(construct.regions[1]));
-  return construct;
-}
-
-function close(e: Emitter, construct: Inst): void {
-  leave(e, construct);
-  e.b.moveTo(endOf(construct.region));
-}
-
-function emitIf(e: Emitter, branches: readonly Branch[], otherwise: readonly Statement[]): void {
-  if (e.mayNest(branches.length)) {
-    const constructs = branches.map((branch) => openBranch(e, branch));
-    emitStatements(e, otherwise);
-    for (let i = constructs.length - 1; i >= 0; i--) close(e, constructs[i]);
-    return;
-  }
-  e.b.block((end) => {
-    for (const branch of branches) close(e, openBranch(e, branch, end));
-    emitStatements(e, otherwise);
-  });
-}
-
-function leave({ b }: Emitter, construct: Inst): void {
-  if (!b.terminated) b.exit(construct);
-}
+const BRANCHES: BranchEmitter<Emitter, Branch, readonly Statement[]> = {
+  open(e, { condition, hint }) {
+    const test = emitValue(e, condition);
+    e.b.span = condition.span;
+    const construct = e.b.open(Op.if, [test], 2);
+    construct.imm = hint;
+    return construct;
+  },
+  fill: emitStatements,
+};
 
 function emitLoop(e: Emitter, { condition, testsFirst, body, step, hint }: Loop): void {
   const { b, breakTarget, continueTarget } = e;
@@ -151,7 +126,7 @@ function emitSwitch(e: Emitter, { selector, cases: written, span }: Switch): voi
   } else {
     b.block((end) => {
       e.breakTarget = end;
-      if (!e.mayNest(fallenInto.length + 1)) emitCasesInSequence(e, value, cases);
+      if (!mayNest(b, fallenInto.length + 1)) emitCasesInSequence(e, value, cases);
       else emitCasesInBlocks(e, value, cases, fallenInto, new Map());
     });
   }
@@ -170,7 +145,7 @@ function emitCasesInBlocks(
   const end = e.breakTarget as Inst;
   const run = (i: number): void => {
     emitStatements(e, cases[i].body);
-    leave(e, entries.get(i + 1) ?? end);
+    leave(b, entries.get(i + 1) ?? end);
   };
   const last = fallenInto.at(-1);
   if (last === undefined) {
@@ -214,7 +189,7 @@ export function emitStatements(e: Emitter, statements: readonly Statement[]): vo
         emitDeclaration(e, statement.variable, statement.value);
         break;
       case 'if':
-        emitIf(e, statement.branches.filter(mayBeTaken), statement.otherwise);
+        emitIfChain(e, BRANCHES, statement.branches.filter(mayBeTaken), statement.otherwise);
         break;
       case 'loop':
         emitLoop(e, statement);

@@ -1,0 +1,151 @@
+/** Builds the module for a checked program: its interface, and the functions that the entry points and exports reach. */
+import { chooseEntryPoint } from '../../../interface/choose-entry-point.js';
+import { bindingKey } from '../../../interface/resources.js';
+import { CONVENTIONS } from '../../../ir/conventions.js';
+import { endOf } from '../../../ir/cursor.js';
+import type { Modes, Stage } from '../../../ir/interface.js';
+import type { Module } from '../../../ir/module.js';
+import type { Func } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
+import { EXPLICIT_RULES, type SourceRules } from '../../../ir/source-rules.js';
+import { VOID } from '../../../ir/types.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { NO_SPAN, type Span } from '../../../source/files.js';
+import { LIMITS } from '../../../source/limits.js';
+import type { VariableSymbol } from '../tree/expressions.js';
+import type { EntryPoint, FunctionSymbol, Program } from '../tree/program.js';
+import { Emitter, type TargetTraits } from './emitter.js';
+import { emitValue } from './expressions.js';
+import { declareGlobal, isResource } from './globals.js';
+import { type OverrideOptions, Overrides } from './overrides.js';
+import { depthModeOf, signatureOf } from './signature.js';
+import { emitBlock } from './statements.js';
+
+export interface EmitOptions extends OverrideOptions, TargetTraits {
+  /** If either is given, `stage` and `entryPoint` must together select one entry point. Otherwise all are emitted. */
+  readonly stage?: Stage;
+  readonly entryPoint?: string;
+  /** Exports every function, the entry points among them, so that each can be called from outside. */
+  readonly allFunctions?: boolean;
+  /** A selected entry point keeps the resources of the others too, as far as their bindings are free. */
+  readonly allResources?: boolean;
+}
+
+const RULES: SourceRules = Object.assign({}, EXPLICIT_RULES, { guarantees: true, followsWebGpu: true });
+
+const bySpan = (a: { span: Span }, b: { span: Span }): number => a.span - b.span;
+
+export function emitModule(program: Program, options: EmitOptions, diagnostics: Diagnostics): Module {
+  const e = new Emitter(program, options, diagnostics);
+  const { module } = e;
+  module.conventions = CONVENTIONS.webgpu;
+  module.rules = RULES;
+  const selected = options.allFunctions ? undefined : selectEntryPoint(program, options, diagnostics);
+  const overrides = new Overrides(e);
+  overrides.declare(options, (symbol) => selected?.uses.overrides.has(symbol) ?? true);
+  overrides.measureArrays();
+
+  const variables = selected ? variablesFor(selected, program, options) : program.variables;
+  const deferred = declareGlobals(e, variables, overrides);
+  const entryPoints = selected ? [selected] : options.allFunctions ? [] : program.entryPoints;
+  for (const entryPoint of entryPoints) declareEntryPoint(e, entryPoint, overrides);
+  if (entryPoints.length === 0) {
+    module.exports = program.functions.toSorted(bySpan).map((symbol) => e.function(symbol));
+    if (options.allFunctions) addEmptyEntryPoint(e);
+    else if (deferred.length > 0)
+      e.fail(deferred[0].span, `without an entry point, the initializer of '${deferred[0].name}' must be constant`);
+  }
+  for (const [symbol, fn] of e.functions) {
+    const uses = entryPoints.find((entryPoint) => entryPoint.function === symbol)?.uses.variables;
+    emitBody(e, symbol, fn, uses ? deferred.filter((variable) => uses.has(variable)) : []);
+  }
+  module.functions.sort(bySpan);
+  diagnostics.throwIfFailed();
+  return module;
+}
+
+function selectEntryPoint(
+  { entryPoints }: Program,
+  options: EmitOptions,
+  diagnostics: Diagnostics,
+): EntryPoint | undefined {
+  if (options.stage === undefined && options.entryPoint === undefined) return undefined;
+  const candidates = entryPoints.map((entry) => ({ name: entry.function.name, stage: entry.stage, entry }));
+  const start = entryPoints[0]?.function.span ?? NO_SPAN;
+  return chooseEntryPoint(candidates, options, (message, hint) => diagnostics.fatal(start, message, hint)).entry;
+}
+
+/** The variables that an entry point uses, and the resources that no function does. No two of them share a binding. */
+function variablesFor({ uses }: EntryPoint, program: Program, { allResources }: EmitOptions): VariableSymbol[] {
+  const keyOf = ({ group, binding }: VariableSymbol): string => bindingKey({ set: group, binding });
+  const taken = new Set([...uses.variables].map(keyOf));
+  const isOthers = new Set(allResources ? [] : program.functions.flatMap((fn) => [...fn.uses.variables]));
+  return program.variables.filter((symbol) => {
+    if (uses.variables.has(symbol)) return true;
+    if (symbol.binding === undefined || isOthers.has(symbol) || taken.has(keyOf(symbol))) return false;
+    taken.add(keyOf(symbol));
+    return true;
+  });
+}
+
+/** Returns the variables whose initializers depend on open overrides, and so must run at the start of an entry point. */
+function declareGlobals(e: Emitter, symbols: readonly VariableSymbol[], overrides: Overrides): VariableSymbol[] {
+  const deferred: VariableSymbol[] = [];
+  for (const symbol of symbols.toSorted(bySpan)) {
+    const variable = declareGlobal(e, symbol);
+    if (symbol.space !== 'private') continue;
+    const start = symbol.initializer ? overrides.evaluate(symbol.initializer) : e.constant(symbol.type);
+    if (start.op === Op.constant) variable.initializer = start;
+    else deferred.push(symbol);
+  }
+  return deferred;
+}
+
+function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides): void {
+  const { function: symbol, stage, workgroupSize, subgroupSize, uses } = entry;
+  const modes: Modes = {};
+  if (stage === 'compute') {
+    const sides = workgroupSize.map((side) => overrides.size(side, 'the workgroup size'));
+    modes.workgroupSize = [sides[0], sides[1] ?? 1, sides[2] ?? 1];
+    const invocations = sides.reduce((all: number, side) => all * (typeof side === 'number' ? side : 1), 1);
+    if (invocations > LIMITS.workgroupSize)
+      e.fail(workgroupSize[0].span, `a workgroup may have ${LIMITS.workgroupSize} invocations, not ${invocations}`);
+  }
+  if (subgroupSize) modes.subgroupSize = overrides.size(subgroupSize, 'the subgroup size');
+  const depth = depthModeOf(symbol);
+  if (depth) modes.depth = depth;
+
+  const entryPoint = e.module.addEntryPoint(stage, modes);
+  entryPoint.fn = e.function(symbol);
+  entryPoint.signature = signatureOf(symbol);
+  const values = [...uses.overrides].sort(bySpan).map(({ index }) => e.overrides[index]);
+  entryPoint.staticUse = {
+    variables: [...uses.variables]
+      .filter(isResource)
+      .sort(bySpan)
+      .map(({ index }) => e.globals[index].variable),
+    overrides: values.filter(({ op }) => op === Op.override).map((value) => value.override),
+    samplings: [],
+  };
+}
+
+/** The passes of a target need a stage, even if only the exports will run. */
+function addEmptyEntryPoint({ module, b }: Emitter): void {
+  const entryPoint = module.addEntryPoint('fragment');
+  entryPoint.fn = module.addFunction('', VOID);
+  b.moveTo(endOf(entryPoint.fn.body)).return();
+}
+
+function emitBody(e: Emitter, symbol: FunctionSymbol, fn: Func, initialized: readonly VariableSymbol[]): void {
+  const { b } = e;
+  e.locals = [...fn.params];
+  b.moveTo(endOf(fn.body));
+  for (const { index, initializer } of initialized)
+    if (initializer) b.store(e.globals[index], emitValue(e, initializer));
+  emitBlock(e, symbol.body);
+  b.span = symbol.end;
+  if (b.terminated) return;
+  // Behaviour analysis has shown that a function with a result does not get this far.
+  if (fn.returnType === VOID) b.return();
+  else b.unreachable();
+}
