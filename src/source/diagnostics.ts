@@ -81,6 +81,11 @@ export class Diagnostics {
     return { files: this.sources.files.length, reports: this.list.length };
   }
 
+  /** Puts the diagnostics that came after `mark` in the order of their lines, for a front end that reads in another. */
+  sortSince({ reports }: Mark): void {
+    this.list.push(...this.list.splice(reports).sort((a, b) => a.line - b.line || a.column - b.column));
+  }
+
   /** Forgets the files and the diagnostics that came after `mark`, so that the sources can be read again. */
   rollBack({ files, reports }: Mark): void {
     this.sources.keepFirst(files);

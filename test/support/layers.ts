@@ -14,18 +14,19 @@ const SHARED: Record<string, readonly string[]> = {
   pass: [...IR, 'analysis'],
   features: CORE,
   spirv: CORE,
+  wgsl: [],
   opt: CORE,
   lower: [...CORE, 'opt'],
   link: CORE,
   reflect: [...IR, 'analysis'],
   'front/shared': IR,
   'front/glsl': [...IR, 'features', 'front/shared'],
-  'front/wgsl': [...IR, 'front/shared'],
+  'front/wgsl': [...IR, 'wgsl', 'front/shared'],
   'front/spirv': [...IR, 'spirv', 'front/shared'],
 };
 
 /** `targets` is the files directly in that folder, and `targets/text` what the text targets have in common. */
-const FOR_TARGETS = [...CORE, 'spirv', 'opt', 'lower', 'link', 'reflect', 'targets', 'targets/text'];
+const FOR_TARGETS = [...CORE, 'spirv', 'wgsl', 'opt', 'lower', 'link', 'reflect', 'targets', 'targets/text'];
 
 /** The parts that may import any of the compiler, and what else they may. `top` is the files directly in src/. */
 const USERS: Record<string, readonly string[]> = {

@@ -1,8 +1,9 @@
 /** The WGSL front end: parse, check and analyse a module, and then emit what its entry points reach. */
 import type { Module } from '../../ir/module.js';
 import type { Diagnostics } from '../../source/diagnostics.js';
-import type { Origins, SourceFile } from '../../source/files.js';
+import type { Origins } from '../../source/files.js';
 import { analyse } from './analysis/index.js';
+import { checkSource } from './check/index.js';
 import { type EmitOptions, emitModule } from './emit/module.js';
 import type { Program } from './tree/program.js';
 
@@ -14,9 +15,6 @@ export interface WgslSource {
 export interface WgslOptions extends EmitOptions {
   readonly origins?: Origins;
 }
-
-const checkSource = (file: SourceFile, diagnostics: Diagnostics): Program =>
-  diagnostics.fatal(file.base, 'WGSL cannot be read yet');
 
 /** Checks a module as `createShaderModule` does. Throws `CompileError`. */
 export function checkWgsl({ name, text }: WgslSource, { origins }: WgslOptions, diagnostics: Diagnostics): Program {

@@ -1,8 +1,10 @@
 /** Resolves overloads (GLSL 4.60, section 6.1) and checks the arguments of calls. */
+
 import { NONE } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
+import { ABANDONED } from '../../shared/abandoned.js';
 import { builtinOverloads, overloadsStartingWith } from '../builtins/functions.js';
 import { type Overload, overload } from '../builtins/overload.js';
 import { EXPLICIT_TYPES, INT_TO_UINT } from '../language/gates.js';
@@ -19,7 +21,7 @@ import {
   rootVariable,
   type Signature,
 } from '../tree/tree.js';
-import { ABANDONED, type Checker } from './checker.js';
+import type { Checker } from './checker.js';
 import { conversionDistance, convert, converts, convertsBetter } from './conversions.js';
 import { implicitArgument, undeclared } from './names.js';
 import { Holds, holds, isNumeric } from './types.js';

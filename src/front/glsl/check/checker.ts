@@ -12,6 +12,7 @@ import type { Override, StructType, Type } from '../../../ir/types.js';
 import type { Diagnostics } from '../../../source/diagnostics.js';
 import { NO_SPAN, type Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
+import { ABANDONED } from '../../shared/abandoned.js';
 import { Formulas } from '../../shared/specialization.js';
 import { apiOfGate, type Gate } from '../language/gates.js';
 import { type Keyword, keywordNamed } from '../language/keywords.js';
@@ -23,9 +24,6 @@ import type { Expr, FunctionDefinition, FunctionSymbol, Unit, VariableSymbol } f
 import { Feedback } from './feedback.js';
 import { type ScopeSymbol, Scopes } from './scopes.js';
 import { summarize } from './types.js';
-
-/** Thrown after an error has been reported. The parser catches it and skips to the next statement. */
-export const ABANDONED = Symbol('abandoned');
 
 /** Thrown to restart the front end, when a shader turns out to need different options. */
 export class ReadAgain {

@@ -1,8 +1,10 @@
 /** The parser's position in the tokens, and its recovery from errors. */
+
 import { type Type, VOID } from '../../../ir/types.js';
 import type { Span } from '../../../source/files.js';
 import { LIMITS } from '../../../source/limits.js';
-import { ABANDONED, type Checker, type Name } from '../check/checker.js';
+import { ABANDONED } from '../../shared/abandoned.js';
+import type { Checker, Name } from '../check/checker.js';
 import { extensionNames } from '../language/extensions.js';
 import { describe, END, Tok, type Word } from '../language/words.js';
 import type { Preprocessed } from '../preprocess/preprocessor.js';

@@ -1,5 +1,6 @@
 /** A checked WGSL module: all that the analyses and the emitter need. */
 import type { Span } from '../../../source/files.js';
+import type { Comment } from '../parse/syntax.js';
 import type { IoAttributes, OverrideCount, StructType } from '../types/types.js';
 import type { Callee, ConstantSymbol, Expr, OverrideSymbol, ValueSymbol, VariableSymbol } from './expressions.js';
 import type { Extension } from './overload.js';
@@ -36,12 +37,6 @@ export interface EntryPoint {
   readonly subgroupSize: Expr | undefined;
   /** What the entry point statically uses, through calls, initializers and types. */
   readonly uses: Uses;
-}
-
-/** A comment, from its first character to just past its last. */
-export interface Comment {
-  readonly span: Span;
-  readonly end: Span;
 }
 
 /** In each list, a declaration comes after all those that it names. Sort by span to get the author's order. */

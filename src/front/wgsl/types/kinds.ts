@@ -29,9 +29,10 @@ export interface Common {
   /** The bytes that the type takes in memory. A runtime-sized array counts as one element. */
   readonly size: number;
   readonly align: number;
-  /** How many scalars a value has, and how many composites deep they lie. The limits on input read these. */
+  /** For the limits on input: the scalars in a value, how deep composites nest, and the members at any depth. */
   readonly scalars: number;
   readonly depth: number;
+  readonly nestedMembers: number;
   /** The interned types that are made from this one. */
   derived: Map<number | string, Type> | undefined;
 }

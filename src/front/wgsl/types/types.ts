@@ -40,6 +40,7 @@ export function makeType<T extends Type>(fields: Partial<T> & Pick<T, 'kind' | '
     align: 1,
     scalars: 1,
     depth: 0,
+    nestedMembers: 0,
     derived: undefined,
     scalar: undefined,
     length: undefined,
@@ -177,6 +178,7 @@ export function arrayOf(element: Type, length: number, count?: OverrideCount): A
       align: element.align,
       scalars: element.scalars * (length || 1),
       depth: element.depth + 1,
+      nestedMembers: element.nestedMembers,
       element,
       length,
       count,
@@ -204,6 +206,7 @@ export function structOf(
   let align = 1;
   let scalars = 0;
   let depth = 1;
+  let nestedMembers = 0;
   for (const { name, type, span, explicitSize, explicitAlign, io } of declarations) {
     const offset = roundUp(end, explicitAlign ?? type.align);
     members.push({ name, type, span, explicitSize, explicitAlign, io, offset });
@@ -211,10 +214,22 @@ export function structOf(
     align = Math.max(align, explicitAlign ?? type.align);
     traits |= type.traits;
     scalars += type.scalars;
+    nestedMembers += 1 + type.nestedMembers;
     depth = Math.max(depth, type.depth + 1);
   }
   const size = roundUp(end, align);
-  return makeType<StructType>({ kind: 'struct', traits, size, align, scalars, depth, name, members, concrete });
+  return makeType<StructType>({
+    kind: 'struct',
+    traits,
+    size,
+    align,
+    scalars,
+    depth,
+    nestedMembers,
+    name,
+    members,
+    concrete,
+  });
 }
 
 /** A member without attributes, for the structs that built-in functions return. */
