@@ -4,14 +4,14 @@
  * In the specification every value depends on the control flow that computes it. Here that edge is added only where a
  * value outlives that control flow, which is when it is stored or returned, so most expressions need no node.
  */
-import type { Span } from '../../../../source/files.js';
-import { type Expr, type ExprOf, Kind, type ValueSymbol, type VariableSymbol } from '../../tree/expressions.js';
-import type { Type } from '../../types/types.js';
-import { resultVaries, Scope } from './builtins.js';
+import type { Span } from '../../../source/files.js';
+import { type Expr, type ExprOf, Kind, type ValueSymbol, type VariableSymbol } from '../tree/expressions.js';
+import type { Type } from '../types/types.js';
+import { resultVaries, Scope } from './collectives.js';
 import { CONTROL_AT_START, contentsNode, type Graph, type Node, parameterNode, UNIFORM } from './graph.js';
+import type { Variables } from './graph-variables.js';
 import type { Output, Summary } from './solve.js';
 import type { Survey } from './survey.js';
-import type { Variables } from './variables.js';
 
 /** What a reference or a pointer refers to. */
 export interface View {

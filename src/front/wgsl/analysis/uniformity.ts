@@ -10,10 +10,10 @@
  * The specification runs the analysis once for workgroups and draws, and once for subgroups. The edges are the same
  * both times, so here there is one graph, with a list of sources for each scope.
  */
-import type { Diagnostics } from '../../../../source/diagnostics.js';
-import type { Program } from '../../tree/program.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import type { Program } from '../tree/program.js';
+import { graphOf } from './graph-statements.js';
 import { type Summary, solve } from './solve.js';
-import { graphOf } from './statements.js';
 import { surveyCollectives } from './survey.js';
 
 export function checkUniformity(program: Program, diagnostics: Diagnostics): void {

@@ -1,7 +1,7 @@
 /** What the built-in functions and values of WGSL mean for uniformity. */
-import type { Expr } from '../../tree/expressions.js';
-import type { ShaderStage } from '../../tree/program.js';
-import type { Rule } from '../walk.js';
+import type { Expr } from '../tree/expressions.js';
+import type { ShaderStage } from '../tree/program.js';
+import type { Rule } from './walk.js';
 
 /** A group of invocations that must agree. What differs within a subgroup also differs within its workgroup. */
 export enum Scope {

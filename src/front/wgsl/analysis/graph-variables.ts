@@ -5,7 +5,7 @@
  * merge looks only at the entries since it last looked. At the head of a loop, a variable gets its node only when the
  * loop first asks for its value.
  */
-import { getOrInsert } from '../../../../ir/collections.js';
+import { getOrInsert } from '../../../ir/collections.js';
 import { type Graph, type Node, UNIFORM } from './graph.js';
 
 /** A variable or a pointer parameter, by its index among the function's locals. */

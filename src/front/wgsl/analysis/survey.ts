@@ -2,12 +2,12 @@
  * Finds the calls that require uniformity, and the functions whose graphs are needed to check them. Most shaders need
  * none, since they make such calls only where control flow cannot have diverged.
  */
-import { type Expr, Kind } from '../../tree/expressions.js';
-import type { FunctionSymbol, Program } from '../../tree/program.js';
-import type { Severity } from '../../tree/statements.js';
-import { Behaviour, behaviourOf } from '../behaviours.js';
-import { DEFAULT_SEVERITIES, filtered, type Severities, visitExpressions } from '../walk.js';
-import { type Collective, collectiveNamed } from './builtins.js';
+import { type Expr, Kind } from '../tree/expressions.js';
+import type { FunctionSymbol, Program } from '../tree/program.js';
+import type { Severity } from '../tree/statements.js';
+import { Behaviour, behaviourOf } from './behaviours.js';
+import { type Collective, collectiveNamed } from './collectives.js';
+import { DEFAULT_SEVERITIES, filtered, type Severities, visitExpressions } from './walk.js';
 
 /** A call of a collective operation that no diagnostic filter has turned off. */
 export interface CollectiveCall {

@@ -1,8 +1,8 @@
 /** The graph of one function. An edge leads from a node to one that is non-uniform if the first is. */
-import { Lists } from '../../../../ir/lists.js';
-import type { Note } from '../../../../source/diagnostics.js';
-import type { Span } from '../../../../source/files.js';
-import { Scope } from './builtins.js';
+import { Lists } from '../../../ir/lists.js';
+import type { Note } from '../../../source/diagnostics.js';
+import type { Span } from '../../../source/files.js';
+import { Scope } from './collectives.js';
 import type { CollectiveCall } from './survey.js';
 
 export type Node = number;

@@ -1,7 +1,7 @@
 /** Reports the requirements that fail in a function's graph, and summarizes the rest of the graph for callers. */
-import type { Diagnostics } from '../../../../source/diagnostics.js';
-import { LIMITS } from '../../../../source/limits.js';
-import { SCOPES, Scope } from './builtins.js';
+import type { Diagnostics } from '../../../source/diagnostics.js';
+import { LIMITS } from '../../../source/limits.js';
+import { SCOPES, Scope } from './collectives.js';
 import { type Chain, CONTROL_AT_START, type Graph, type Node, type Requirement, UNIFORM } from './graph.js';
 
 /** Something that a function gives back: its result, or the contents of a pointer parameter. */

@@ -4,16 +4,16 @@
  * Invocations that part at a condition are together again after the statement, unless some of them can leave it by a
  * jump. Code that cannot be reached adds nothing to the graph.
  */
-import type { Expr, ValueSymbol, VariableSymbol } from '../../tree/expressions.js';
-import type { FunctionSymbol, ShaderStage } from '../../tree/program.js';
-import type { Assignment, Block, For, If, Loop, Statement, Switch } from '../../tree/statements.js';
-import { Behaviour, iterates, loopBehaviour, sequenceBehaviour, switchBehaviour } from '../behaviours.js';
-import { inputVaries, SCOPES, Scope } from './builtins.js';
-import { ExpressionWalk, isLocalPointer } from './expressions.js';
+import type { Expr, ValueSymbol, VariableSymbol } from '../tree/expressions.js';
+import type { FunctionSymbol, ShaderStage } from '../tree/program.js';
+import type { Assignment, Block, For, If, Loop, Statement, Switch } from '../tree/statements.js';
+import { Behaviour, iterates, loopBehaviour, sequenceBehaviour, switchBehaviour } from './behaviours.js';
+import { inputVaries, SCOPES, Scope } from './collectives.js';
 import { contentsNode, Graph, type Node, parameterNode, UNIFORM } from './graph.js';
+import { ExpressionWalk, isLocalPointer } from './graph-expressions.js';
+import { type Merge, Variables } from './graph-variables.js';
 import type { Summary } from './solve.js';
 import type { Survey } from './survey.js';
-import { type Merge, Variables } from './variables.js';
 
 /** Builds the graph of a function, which is an entry point if it has a `stage`. Its callees must have summaries. */
 export function graphOf(
