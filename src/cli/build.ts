@@ -65,7 +65,7 @@ function writeFiles(job: Job, outcome: Outcome, files: Output[], flags: BuildFla
     if (inputs.has(identityOf(path)))
       throw new FileError(shaderName(job), `its output would overwrite ${path}, which a shader includes`);
     try {
-      refuseToLoseSource(path, content, outcome.isGlsl && flags.target === 'spirv' && path === job.outputs.code);
+      refuseToLoseSource(path, content, outcome.isText && flags.target === 'spirv' && path === job.outputs.code);
     } catch (error) {
       // `--watch` tries again once the file is out of the way.
       outcome.stamps.set(path, stampOf(path));

@@ -10,7 +10,7 @@ import { type BuildFlags, STANDARD_STREAM } from './job.js';
 import { planJobs, targetOf } from './plan.js';
 import { addTraceFlags } from './trace.js';
 
-const INPUTS = 'GLSL, such as water.frag; SPIR-V; folders to search; or - for standard input';
+const INPUTS = 'GLSL, such as water.frag; WGSL or WESL; SPIR-V; folders to search; or - for standard input';
 
 export function addCompileCommand(program: Command): void {
   const command = program
@@ -60,7 +60,7 @@ function addBuildFlags(command: Command): Command {
 }
 
 async function start(command: Command, given: BuildFlags): Promise<void> {
-  const flags = withGlslcDefaults(given, given.target === 'spirv');
+  const flags = withGlslcDefaults({ ...given, language: given.language ?? given.x }, given.target === 'spirv');
   const inputs = inputsOf(command, command.parent?.args.slice(1) ?? []);
   const readsStandardInput = inputs.some(({ path }) => path === STANDARD_STREAM);
   if (flags.watch) {

@@ -1,6 +1,6 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
 import { type Command, Option } from 'commander';
-import { type CompileOptions, DIALECTS, FLIPS, INLINE_MODES } from '../driver/options.js';
+import { type CompileOptions, DIALECTS, FLIPS, INLINE_MODES, LANGUAGES } from '../driver/options.js';
 import type { Capability } from '../features/capabilities.js';
 import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
@@ -12,7 +12,9 @@ import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arg
 
 /** The flags that map directly to an option of the same name. */
 const PLAIN = [
+  'language',
   'stage',
+  'entryPoint',
   'dialect',
   'apiChoice',
   'inline',
@@ -29,6 +31,7 @@ export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number
   debugNames?: boolean;
   D?: Pair<string | undefined>[];
   I?: string[];
+  /** The short name of `--entry-point`. */
   entry?: string;
   spec?: Pair<Scalar>[];
   uniform?: Pair<Scalar[]>[];
@@ -46,12 +49,16 @@ export function addCompileFlags(
   const level = new Option('-O <level>', '-O0 turns the optimizer off').choices(['0', '1', 's']);
   return command
     .optionsGroup('Compiler options:')
+    .addOption(
+      new Option('--language <language>', "the language, if the file's extension does not say").choices(LANGUAGES),
+    )
     .addOption(new Option('--stage <stage>', "the stage, if the file's extension does not say").choices(STAGES))
     .addOption(new Option('--dialect <dialect>', 'enforce the rules of one kind of GLSL').choices(DIALECTS))
-    .option('-D <name[=value]>', 'define a macro', each(pair((value) => value)))
+    .option('-D <name[=value]>', 'define a macro, or a condition of WESL', each(pair((value) => value)))
     .option('-I <folder>', 'look for included files here', each(String))
-    .option('--entry <name>', 'the entry point')
-    .option('--spec <id=value>', 'fix a specialization constant, by id or name', each(specialization))
+    .option('--entry-point <name>', 'the entry point, if WGSL or SPIR-V has several')
+    .addOption(new Option('--entry <name>').hideHelp())
+    .option('--spec <id=value>', 'fix a specialization constant or an override, by id or name', each(specialization))
     .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
     .addOption(Object.assign(level, { flags: '-O[level]' }))
     .addOption(new Option('--inline <mode>', 'which functions to inline').choices(INLINE_MODES))
@@ -90,7 +97,7 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     defines: Object.fromEntries((flags.D ?? []).map(([name, value = '1']) => [name, value])),
     include: includeFrom(flags.I ?? []),
     optimize: flags.O !== '0',
-    entryPoint: flags.entry,
+    entryPoint: flags.entryPoint ?? flags.entry,
     specialization: Object.fromEntries(flags.spec ?? []),
     uniforms: flags.uniform && Object.fromEntries(flags.uniform),
     capabilities: Object.fromEntries(flags.capability ?? []),

@@ -10,6 +10,7 @@ import { readAny } from '../driver/read-any.js';
 import type { Stage } from '../ir/interface.js';
 import { isStream, readSource, stageNamedBy, writeOutput } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
+import { prepareSource } from '../node/sources.js';
 import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
 import type { Binding, Reflection } from '../reflect/reflection.js';
 import { findUniform, type UniformLocation } from '../reflect/uniforms.js';
@@ -57,7 +58,7 @@ export async function blamingFlags<T>(action: () => T): Promise<Awaited<T>> {
 
 export async function openShader(path: string, stage: Stage, flags: CpuFlags): Promise<CpuShader> {
   const fileName = path === '-' ? '<stdin>' : path;
-  const source = readSource(fileName, path === '-' ? await buffer(process.stdin) : undefined);
+  const contents = readSource(fileName, path === '-' ? await buffer(process.stdin) : undefined);
   const checkStage = (found = stage): void => {
     if (found !== stage)
       throw new OptionError(`${fileName} is a ${found} shader, and this command takes a ${stage} shader`);
@@ -66,9 +67,13 @@ export async function openShader(path: string, stage: Stage, flags: CpuFlags): P
 
   const inputs = [path];
   const { engine, threads, check, maxSteps } = flags;
+  const given = optionsFromFlags({ ...flags, uniform: undefined });
+  const observe = (file: string, found: boolean): unknown => found && inputs.push(file);
+  const { source, ...reading } = prepareSource(fileName, contents, given, { observe });
   const options = {
-    ...optionsFromFlags({ ...flags, uniform: undefined }),
-    include: includeFrom(flags.I ?? [], (file, found) => found && inputs.push(file)),
+    ...given,
+    ...reading,
+    include: includeFrom(flags.I ?? [], observe),
     ...{ fileName, stage: typeof source === 'string' ? stage : undefined, ...(check && { optimize: false }) },
   };
   const { code, reflection, diagnostics } = compileShader(source, options, readAny, {

@@ -1,6 +1,6 @@
 /** The flags that build scripts pass to glslc, and their translation to tepui's own. */
 import { type Command, Option } from 'commander';
-import { OptionError } from '../driver/options.js';
+import { LANGUAGES, type Language, OptionError } from '../driver/options.js';
 import { choiceOfDialect } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import { VULKAN_VERSIONS, type VulkanVersion } from '../targets/spirv/options.js';
@@ -11,6 +11,8 @@ export interface GlslcFlags {
   /** Whether the command line named no command, as a call of glslc does not. */
   asGlslc?: boolean;
   c?: boolean;
+  /** glslc's name for `--language`. */
+  x?: Language;
   /** glslangValidator's flag for Vulkan's SPIR-V. */
   V?: boolean;
   targetEnv?: string;
@@ -69,7 +71,7 @@ export function addGlslcFlags(command: Command): Command {
     .addOption(oneDashOption('-std=<version>', 'in place of #version, such as 450core').argParser(versionOf))
     .addOption(oneDashOption('-fauto-bind-uniforms', 'let bindings be left out under --target-env'))
     .addOption(oneDashOption('-fauto-map-locations', 'let locations be left out under --target-env'))
-    .addOption(new Option('-x <language>').choices(['glsl']).hideHelp())
+    .addOption(new Option('-x <language>').choices(LANGUAGES).hideHelp())
     .option('-w', 'print no warnings')
     .addOption(oneDashOption('-Werror', 'take warnings for errors'));
 }

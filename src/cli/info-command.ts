@@ -8,7 +8,8 @@ import { targetNamed } from '../driver/targets.js';
 import type { Capabilities, Capability } from '../features/capabilities.js';
 import { CAPABILITIES, CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
 import { findNeeds } from '../features/needs.js';
-import { readShader } from '../node/files.js';
+import { readSource, stageOf } from '../node/files.js';
+import { entryPointsOf, prepareSource } from '../node/sources.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
 import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
@@ -42,7 +43,7 @@ export function addInfoCommand(program: Command): void {
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
     for (const file of files) {
       try {
-        console.log(describeShader(file, flags, targets));
+        for (const text of describeFile(file, flags, targets)) console.log(text);
       } catch (error) {
         const { diagnostics, exitCode } = describeError(error, file);
         printDiagnostics(diagnostics);
@@ -63,11 +64,22 @@ function describeTarget([target, { name, features: capabilities }]: [string, Tar
   ].join('\n');
 }
 
-function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string, Target>): string {
-  const { source, stage } = readShader(file, flags.stage);
-  const options = { ...optionsFromFlags(flags), stage, capabilities: {}, lower: [] };
+/** Describes a shader, or each entry point of a WGSL module. */
+function describeFile(file: string, flags: Flags, targets: ReadonlyMap<string, Target>): string[] {
+  const given = { ...optionsFromFlags(flags), capabilities: {}, lower: [] };
+  const prepared = prepareSource(file, readSource(file), given);
+  const { source, ...reading } = prepared;
+  const options = { ...given, ...reading };
+  if (reading.language === 'glsl') options.stage ??= stageOf(file, `${source}`);
+  const names = entryPointsOf(prepared, options).map(({ name }) => name);
+  return (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) =>
+    describeShader(named(source, file), { ...options, entryPoint }, targets),
+  );
+}
+
+function describeShader(shader: NamedSource, options: CompileOptions, targets: ReadonlyMap<string, Target>): string {
   const context = createContext(options, IR_TARGET);
-  const shaders = [named(source, file)];
+  const shaders = [shader];
   const module = readAny(shaders, options, context);
   const { sources } = context.diagnostics;
   const needs = findNeeds(module);
@@ -91,8 +103,9 @@ function describeShader(file: string, flags: Flags, targets: ReadonlyMap<string,
       CAPABILITIES[need] + (line > 0 ? `, line ${line}` : ''),
     ];
   });
+  const kind = module.entryPoints.length > 0 ? `${module.stage} shader` : 'no entry point';
   return [
-    `${file}: ${module.stage} shader`,
+    `${shader.name}: ${kind}${options.language === 'wgsl' && options.entryPoint ? ` '${options.entryPoint}'` : ''}`,
     ...(rows.length > 0
       ? table([['needs', ...targets.keys(), ''], ...rows])
       : ['  needs nothing that a target may lack']),

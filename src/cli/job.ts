@@ -3,15 +3,16 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { type CompileOptions, OptionError, type TargetName, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { glslOptionsForTarget } from '../driver/targets.js';
-import { checkGlsl } from '../front/glsl/index.js';
+import type { GlslSource } from '../front/glsl/language/options.js';
 import { preprocess } from '../front/glsl/preprocess/preprocess.js';
 import { findApi } from '../front/glsl/read-units.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
-import { spirvToIr } from '../front/spirv/index.js';
-import { type CompileResult, compile } from '../index.js';
+import { type CompileResult, check, compile } from '../index.js';
 import { FileError, readSource, stageNamedBy, stageOf, statOf } from '../node/files.js';
 import { includeFrom } from '../node/includes.js';
-import { type Diagnostic, Diagnostics } from '../source/diagnostics.js';
+import { prepareSource } from '../node/sources.js';
+import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
+import type { Location } from '../source/files.js';
 import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
 import { formatWords, type GlslcFlags, type Input } from './glslc.js';
@@ -53,14 +54,16 @@ export interface Job extends Input {
   bytes?: Uint8Array;
   outputs: Outputs<string>;
   ruleTarget?: string;
+  /** The entry point, if the build makes an output for each one in a WGSL file. */
+  entryPoint?: string;
   /** The vertex shader in the same build that is paired with this shader, if this is a fragment shader. */
   vertexPath?: string;
 }
 
 export interface Outcome extends Verdict {
   contents: Outputs<string | Uint8Array>;
-  /** Whether the shader is GLSL, and not SPIR-V. */
-  isGlsl?: boolean;
+  /** Whether the shader is text, and not SPIR-V. */
+  isText?: boolean;
   /** The files that were read. */
   read: string[];
   /** With `--watch`, the stamp of each file that was read or searched for, taken just before the access. */
@@ -87,11 +90,11 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   const read = (): string[] => [...names.paths.values()].slice(job.bytes ? 1 : 0).concat(flags.config ?? []);
   let contents: Outcome['contents'] = {};
   let verdict: Verdict;
-  let isGlsl = false;
+  let isText = false;
   try {
     observe(job.path);
     const source = readSource(shaderName(job), job.bytes);
-    isGlsl = typeof source === 'string';
+    isText = typeof source === 'string';
     const { diagnostics, ...made } = produce(source, job, flags, names, trace, observe);
     verdict = { diagnostics, exitCode: ExitCode.success };
     contents = made;
@@ -101,13 +104,17 @@ export function runJob({ job, flags }: { job: Job; flags: BuildFlags }): Outcome
   }
 
   let { diagnostics, exitCode } = verdict;
-  diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, file: names.pathOf(diagnostic.file) }));
+  const withPath = <Remark extends Location>(remark: Remark): Remark => ({
+    ...remark,
+    file: names.pathOf(remark.file),
+  });
+  diagnostics = diagnostics.map((one) => withPath(one.notes ? { ...one, notes: one.notes.map(withPath) } : one));
   if (flags.w || flags.product === 'rule') diagnostics = diagnostics.filter(({ severity }) => severity === 'error');
-  if (flags.Werror && diagnostics.length > 0) {
-    diagnostics = diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));
+  if (flags.Werror && diagnostics.some(({ severity }) => severity === 'warning')) {
+    diagnostics = diagnostics.map((one) => (one.severity === 'warning' ? { ...one, severity: 'error' } : one));
     exitCode ||= ExitCode.invalidInput;
   }
-  return { diagnostics, exitCode, contents, isGlsl, read: read(), stamps, trace: trace.text };
+  return { diagnostics, exitCode, contents, isText, read: read(), stamps, trace: trace.text };
 }
 
 /** A callback for each file that is read or searched for. */
@@ -148,35 +155,40 @@ function produce(
     ...optionsFromFlags(flags),
     ...{ target, minify, sourceMap, stage: job.stage, fileName: name, include: names.include, defaultVersion: std },
   };
-  const { vertexPath } = job;
-  const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, observe);
-  const source = withVersion(given, flags);
-  if (typeof source === 'string') {
+  const access = { observe, nameOf: (file: string) => names.imported(file) };
+  const { source, ...reading } = prepareSource(path, withVersion(given, flags), options, access);
+  Object.assign(options, reading, { entryPoint: job.entryPoint ?? options.entryPoint });
+  const glsl = reading.language === 'glsl' && typeof source === 'string' ? { name, text: source } : undefined;
+  if (glsl) {
     options.stage ??=
-      declaredStage({ name, text: source }, options) ??
-      (onlyPreprocesses ? (stageNamedBy(path) ?? 'fragment') : stageOf(path, source));
+      declaredStage(glsl, options) ??
+      (onlyPreprocesses ? (stageNamedBy(path) ?? 'fragment') : stageOf(path, glsl.text));
   }
 
-  if (!onlyPreprocesses && target) {
-    const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks, vertexShader }));
-    return { ...print(compiled, job, flags, names), diagnostics: compiled.diagnostics };
+  if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');
+  if (onlyPreprocesses && typeof source === 'string') return { code: source, diagnostics: [] };
+  if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
+  if (onlyPreprocesses || !target) {
+    const diagnostics = check(source, options);
+    if (diagnostics.some(({ severity }) => severity === 'error')) throw new CompileError(diagnostics);
+    return { diagnostics };
   }
+  // WGSL states all its locations and bindings, so it needs no partner to agree with.
+  const vertexPath = reading.language === 'wgsl' ? undefined : job.vertexPath;
+  const vertexShader = vertexPath === undefined ? undefined : () => readVertexShader(vertexPath, flags, observe);
+  const compiled = trace.follow((hooks) => compile(source, { ...options, ...hooks, vertexShader }));
+  return { ...print(compiled, job, flags, names), diagnostics: compiled.diagnostics };
+}
+
+/** Preprocesses a shader for its text, or only to find out what it includes. */
+function preprocessGlsl(shader: GlslSource, options: CompileOptions, wantsText: boolean): Product {
   const diagnostics = new Diagnostics();
-  let code: string | undefined;
-  if (typeof source !== 'string') {
-    if (product === 'text') throw new OptionError('SPIR-V cannot be preprocessed');
-    spirvToIr(source, options, diagnostics);
-  } else {
-    const shader = { name, text: source };
-    const settings = { ...glslOptionsForTarget(options), stage: options.stage ?? 'fragment' };
-    const read = settings.stage === 'fragment' ? preprocessFragment : preprocess;
-    // Only the declarations tell whether `VULKAN` is defined.
-    if (product === 'text' || product === 'rule')
-      settings.apiChoice = findApi([shader], settings, read) ?? settings.apiChoice;
-    if (product === 'text') code = preprocessedText(preprocess(shader, settings, diagnostics), diagnostics.sources);
-    else if (product === 'rule') read(shader, settings, diagnostics);
-    else checkGlsl(shader, settings, diagnostics, read);
-  }
+  const settings = { ...glslOptionsForTarget(options), stage: options.stage ?? 'fragment' };
+  const read = settings.stage === 'fragment' ? preprocessFragment : preprocess;
+  // Only the declarations tell whether `VULKAN` is defined.
+  settings.apiChoice = findApi([shader], settings, read) ?? settings.apiChoice;
+  const tokens = (wantsText ? preprocess : read)(shader, settings, diagnostics);
+  const code = wantsText ? preprocessedText(tokens, diagnostics.sources) : undefined;
   diagnostics.throwIfFailed();
   return { code, diagnostics: diagnostics.list };
 }

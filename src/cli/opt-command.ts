@@ -1,11 +1,11 @@
 /** `tepui opt`: reads a shader, runs the passes that are named, and prints the IR. */
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { languageOf } from '../driver/language.js';
 import { type CompileOptions, OptionError, TARGETS, type TargetName } from '../driver/options.js';
 import { printModule, readModule } from '../library/modules.js';
 import { findPass, passNames, runPass } from '../library/passes.js';
 import { readSource, stageOf } from '../node/files.js';
+import { prepareSource } from '../node/sources.js';
 import { each } from './arguments.js';
 import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeError, printDiagnostics } from './report.js';
@@ -37,11 +37,9 @@ async function opt(path: string | undefined, flags: OptFlags): Promise<void> {
   const fileName = path === '-' ? '<stdin>' : path;
   try {
     const bytes = path === '-' ? await buffer(process.stdin) : undefined;
-    const source = readSource(fileName, bytes);
-    const isGlsl =
-      typeof source === 'string' && languageOf({ name: fileName, text: source }, options.language) === 'glsl';
-    const stage = flags.stage ?? (isGlsl ? stageOf(fileName, source) : undefined);
-    const module = readModule(source, { ...options, stage, fileName });
+    const { source, ...reading } = prepareSource(fileName, readSource(fileName, bytes), options);
+    const stage = flags.stage ?? (reading.language === 'glsl' ? stageOf(fileName, `${source}`) : undefined);
+    const module = readModule(source, { ...options, ...reading, stage, fileName });
     for (const pass of passes) runPass(module, pass, options);
     printDiagnostics(module.warnings);
     process.stdout.write(printModule(module));

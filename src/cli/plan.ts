@@ -15,6 +15,7 @@ import { partnersAmong } from '../node/pairs.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
 import { isOwnText } from './overwriting.js';
+import { entryPointsAt, isWgslName, sourcesAmong } from './wgsl-files.js';
 
 const TARGET_EXTENSIONS = new Map<string, TargetName>([
   ['wgsl', 'wgsl'],
@@ -55,16 +56,18 @@ function shadersIn(folder: string, outDir: string | undefined, searched: string[
   searched.push(folder);
   return entriesOf(folder).flatMap(({ path, isFolder }) => {
     if (isFolder) return identityOf(path) === outDir ? [] : shadersIn(path, outDir, searched);
-    return isShaderName(path) ? [path] : [];
+    return isShaderName(path) || isWgslName(path) ? [path] : [];
   });
 }
 
-/** `water.frag` and `water.frag.glsl` become `water.frag.wgsl`. glslc keeps fewer extensions. */
-function outputName(name: string, flags: BuildFlags): string {
+/** `water.frag` and `water.frag.glsl` become `water.frag.wgsl`, and `water.wgsl` becomes `water.spv`. glslc keeps fewer extensions. */
+function outputName(name: string, entryPoint: string | undefined, flags: BuildFlags): string {
   const { dir, name: stem, base, ext } = parse(name === STANDARD_STREAM ? 'a' : name);
-  const keeps = flags.outDir ? !/^\.(glsl|spv)$/i.test(ext) : /^\.(vert|frag|comp|geom|tesc|tese)$/.test(ext);
-  const target = flags.product === 'text' && flags.outDir ? 'glsl-es' : flags.target;
-  return join(dir, `${keeps ? base : stem}.${[...TARGET_EXTENSIONS].find(([, one]) => one === target)?.[0]}`);
+  const keeps = flags.outDir ? !/^\.(glsl|spv|w[ge]sl)$/i.test(ext) : /^\.(vert|frag|comp|geom|tesc|tese)$/.test(ext);
+  const ownLanguage = isWgslName(name) ? 'wgsl' : 'glsl-es';
+  const target = flags.product === 'text' && flags.outDir ? ownLanguage : flags.target;
+  const suffix = entryPoint === undefined ? '' : `.${entryPoint}`;
+  return join(dir, `${keeps ? base : stem}${suffix}.${[...TARGET_EXTENSIONS].find(([, one]) => one === target)?.[0]}`);
 }
 
 /** glslangValidator names an output for its stage, such as `vert.spv`. */
@@ -75,10 +78,10 @@ function glslangName({ path, stage = stageNamedBy(path) }: Input): string {
   return `${name}.spv`;
 }
 
-function jobFor(input: Input, name: string, flags: BuildFlags): Job {
+function jobFor(input: Input & Pick<Job, 'entryPoint'>, name: string, flags: BuildFlags): Job {
   const { product, outDir, reflect } = flags;
   if (product === 'nothing') return { ...input, outputs: {} };
-  const ownName = join(outDir ?? '', outputName(name, flags));
+  const ownName = join(outDir ?? '', outputName(name, input.entryPoint, flags));
   const isNamed = product === 'code' ? outDir || flags.c : product === 'text' && outDir;
   const isByStage = flags.V && product === 'code';
   const code = flags.output ?? (isNamed ? ownName : isByStage ? glslangName(input) : STANDARD_STREAM);
@@ -92,6 +95,25 @@ function jobFor(input: Input, name: string, flags: BuildFlags): Job {
   if (reflect !== undefined) outputs.reflection = reflect || (isFile ? `${code}.json` : code);
   if (outputs.reflection === STANDARD_STREAM && !isFile) delete outputs.code;
   return { ...input, ruleTarget, outputs };
+}
+
+/**
+ * Plans the jobs for one file. Only WGSL output holds several entry points, so for any other target each entry point of
+ * a WGSL file gets its own job, provided that the build names its outputs itself.
+ */
+function jobsFor(input: Input, name: string, flags: BuildFlags): Job[] {
+  const { product, target = 'wgsl', output, outDir, c, V } = flags;
+  const isWgsl =
+    input.path !== STANDARD_STREAM && (flags.language ? flags.language === 'wgsl' : isWgslName(input.path));
+  if (!isWgsl || target === 'wgsl') return [jobFor(input, name, flags)];
+  // In `-o water.frag` or `-o water.frag.spv`, the name says which entry point is meant.
+  const stage =
+    input.stage ??
+    (output && !(flags.entryPoint ?? flags.entry) ? stageNamedBy(output.replace(/\.spv$/i, '')) : undefined);
+  const splits = product === 'nothing' || (product === 'code' && !output && (outDir || c || V));
+  const entryPoints = splits ? entryPointsAt({ path: input.path, stage }, flags) : [];
+  if (entryPoints.length <= 1) return [jobFor({ ...input, stage: entryPoints[0]?.stage ?? stage }, name, flags)];
+  return entryPoints.map((entry) => jobFor({ ...input, stage: entry.stage, entryPoint: entry.name }, name, flags));
 }
 
 function checkFlags(flags: BuildFlags, count: number): void {
@@ -141,7 +163,7 @@ function isOwnOutput({ path, outputs: { code } }: Job): boolean {
 /** Pairs every shader that is not a vertex shader with one, since its stage is only known once it has been read. */
 function pairStages(jobs: readonly Job[]): void {
   const isVertexShader = ({ path, stage }: Job): boolean =>
-    path !== STANDARD_STREAM && (stage ? stage === 'vertex' : isVertexShaderName(path));
+    path !== STANDARD_STREAM && !isWgslName(path) && (stage ? stage === 'vertex' : isVertexShaderName(path));
   const partnerOf = partnersAmong(jobs.filter(isVertexShader).map(({ path }) => path));
   for (const job of jobs) if (!isVertexShader(job)) job.vertexPath = partnerOf(job.path);
 }
@@ -155,15 +177,19 @@ export function planJobs(inputs: readonly Input[], flags: BuildFlags): Plan {
   const jobs = new Map<string, Job>();
   for (const { path, stage } of inputs) {
     const isFolder = path !== STANDARD_STREAM && statOf(path)?.isDirectory();
-    const files = isFolder ? shadersIn(path, flags.outDir && identityOf(flags.outDir), folders) : [path];
-    if (files.length === 0 && !flags.watch) throw new OptionError(`${path} holds no file with a stage's extension`);
+    const files = isFolder
+      ? sourcesAmong(shadersIn(path, flags.outDir && identityOf(flags.outDir), folders), flags)
+      : [path];
+    if (files.length === 0 && !flags.watch)
+      throw new OptionError(`${path} holds no file with a stage's extension, and no WGSL with an entry point`);
     for (const file of files) {
       const name = isFolder && flags.outDir ? relative(path, file) : basename(file);
-      const job = jobFor({ path: file, stage }, name, flags);
-      // Where a folder is its own output folder, the search also finds the GLSL that the last build wrote.
-      if (isFolder && isOwnOutput(job)) continue;
-      const key = JSON.stringify([resolve(file), stage, job.outputs]);
-      if (!jobs.has(key)) jobs.set(key, job);
+      for (const job of jobsFor({ path: file, stage }, name, flags)) {
+        // Where a folder is its own output folder, the search also finds what the last build wrote.
+        if (isFolder && isOwnOutput(job)) continue;
+        const key = JSON.stringify([resolve(file), job.stage, job.entryPoint, job.outputs]);
+        if (!jobs.has(key)) jobs.set(key, job);
+      }
     }
   }
   pairStages([...jobs.values()]);

@@ -51,7 +51,7 @@ export function addRenderCommand(program: Command): void {
   const command = program
     .command('render')
     .description('draw a fragment shader on the CPU, to a PNG file')
-    .argument('<file>', "GLSL with main or Shadertoy's mainImage, or SPIR-V")
+    .argument('<file>', "GLSL with main or Shadertoy's mainImage; WGSL or WESL; or SPIR-V")
     .requiredOption('-o, --output <file.png>', 'with %d or %04d for the number of the frame; - for standard output')
     .option('--size <WxH>', 'in pixels; 640x360 by default', sizeFrom)
     .option('--time <seconds>', 'the time of frame 0', finiteNumber)

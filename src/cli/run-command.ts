@@ -36,7 +36,7 @@ export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
     .description('run a compute shader on the CPU, and print the buffers that it can write')
-    .argument('<file>', 'GLSL, such as sum.comp, or SPIR-V')
+    .argument('<file>', 'GLSL, such as sum.comp; WGSL or WESL; or SPIR-V')
     .option('--groups <x,y,z>', 'how many workgroups; 1 by default', groupsFrom)
     .option('--buffer <name=values>', 'fill a buffer: 1,2,3, a JSON object, zeros:N, or a file', each(pair(required)))
     .option(

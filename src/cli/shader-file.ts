@@ -1,5 +1,5 @@
 /** What a build finds out about a shader before compiling it: the names of its files, and its stage. */
-import { basename, dirname, join, posix } from 'node:path';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import type { CompileOptions } from '../driver/options.js';
 import { glslOptionsForTarget } from '../driver/targets.js';
 import type { GlslSource, IncludeResolver } from '../front/glsl/language/options.js';
@@ -31,6 +31,11 @@ export class PortableNames {
         found && { ...found, name: this.name(found.name, posix.join(isBeside ? posix.dirname(from) : '', written)) }
       );
     };
+  }
+
+  /** Names a file that WESL imports, by the way to it from the shader's folder. */
+  imported(path: string): string {
+    return this.name(path, relative(dirname(this.pathOf(this.root)), path).replaceAll(sep, '/'));
   }
 
   /** Returns the path for a name. An unknown name, such as one from `#line`, is returned unchanged. */

@@ -131,15 +131,9 @@ export function isSpirv(bytes: Uint8Array): boolean {
   return start.length === 4 && [start.readUint32LE(), start.readUint32BE()].includes(MAGIC);
 }
 
-/** GLSL text, or the bytes of SPIR-V, which is known by its extension or its magic number. */
+/** Text, or the bytes of SPIR-V, which is known by its extension or its magic number. */
 export function readSource(path: string, bytes = readBytes(path)): string | Uint8Array {
   return isSpirv(bytes) || extensionOf(path) === 'spv' ? bytes : readUtf8(path, bytes);
-}
-
-/** Reads a shader and finds its stage. The stage may stay undefined for SPIR-V, which declares its own. */
-export function readShader(path: string, stage?: Stage): { source: string | Uint8Array; stage: Stage | undefined } {
-  const source = readSource(path);
-  return { source, stage: stage ?? (typeof source === 'string' ? stageOf(path, source) : undefined) };
 }
 
 export function makeFolderFor(file: string): void {

@@ -2,7 +2,7 @@
 
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
+import { type GlslSource, IncludeRefusal, type IncludeResolver } from '../front/glsl/language/options.js';
 import { getOrInsert } from '../ir/collections.js';
 import { readText, statOf } from './files.js';
 
@@ -36,7 +36,7 @@ export function includeFrom(
   folders: readonly string[],
   observe?: IncludeObserver,
   mayRead?: Permission,
-): IncludeResolver {
+): (...args: Parameters<IncludeResolver>) => GlslSource | undefined {
   const firstNames = new Map<string, string>();
   return (path, from, kind) => {
     for (const folder of searchFolders(path, dirname(from), kind === 'quoted', folders)) {

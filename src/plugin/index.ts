@@ -1,22 +1,18 @@
 /** `tepui/plugin`: lets Vite, Rollup, esbuild and webpack import shaders. These exports are a stable API. */
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import { checkOptions } from '../driver/option-checks.js';
 import { loadConfig } from '../node/config.js';
 import type { Permission } from '../node/includes.js';
-import { type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
+import { formatDiagnostic } from '../source/diagnostics.js';
+import type { Location } from '../source/files.js';
+import { Claims, hasWebpackRule, SHADERS } from './claims.js';
 import { type Loaded, loadModule, PLUGIN_OPTIONS, type PluginOptions, splitId } from './load.js';
 
 export type { PluginOptions };
 
-/** The default filter for shader files. esbuild runs it as a Go regular expression, so it cannot use lookaround. */
-const SHADERS = /\.(glsl|vert|frag|comp|geom|tesc|tese|vsh?|fsh?|spv)$/i;
-
-/** The query keys that ask a bundler for the file itself. The plugin leaves such imports alone. */
-const UNTOUCHED = ['raw', 'url'];
-
 /** Converts a diagnostic's location for a bundler, which counts columns from 0. */
-function locationOf({ file, line, column }: Diagnostic): { file: string; line: number; column: number } {
+function locationOf({ file, line, column }: Location): { file: string; line: number; column: number } {
   return { file: resolve(file), line, column: column - 1 };
 }
 
@@ -48,11 +44,8 @@ function watch(context: UnpluginBuildContext, loaded: Loaded): void {
 
 function createPlugin(options: PluginOptions = {}): UnpluginOptions {
   checkOptions('the tepui plugin', options, PLUGIN_OPTIONS);
-  const { files = SHADERS } = options;
-  const isShader = (id: string): boolean => {
-    const [path, query] = splitId(id);
-    return !id.startsWith('\0') && path.search(files) >= 0 && !UNTOUCHED.some((key) => query.has(key));
-  };
+  const claims = new Claims(options.files);
+  const isShader = (id: string): boolean => claims.includes(id);
 
   const load = async (id: string, mayRead?: Permission): Promise<Loaded> => {
     if (options.config !== undefined) await loadConfig(options.config);
@@ -74,6 +67,9 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
     },
 
     vite: {
+      configResolved(config) {
+        claims.deferTo(config.assetsInclude);
+      },
       configureServer(given) {
         server = given;
       },
@@ -107,24 +103,41 @@ function createPlugin(options: PluginOptions = {}): UnpluginOptions {
       },
     },
 
+    webpack({ options: { module } }) {
+      // The first rule is the one that unplugin has just added. `new URL('a.wgsl', import.meta.url)` is not an import.
+      const [own, ...others] = module.rules;
+      Object.assign(Object(own), { dependency: { not: ['url'] } });
+      claims.deferTo((path) => hasWebpackRule(others, path));
+    },
+
     // Through `load`, esbuild would get one message for all errors, and no line of source to show with it.
     esbuild: {
       onLoadFilter: /^$/,
       setup(build) {
-        build.onLoad({ filter: options.files ? /./ : SHADERS, namespace: 'file' }, async ({ path, suffix }) => {
-          if (!isShader(path + suffix)) return undefined;
-          const { code, diagnostics, paths } = await load(path + suffix);
-          const [errors, warnings] = ['error', 'warning'].map((kind) =>
-            diagnostics
-              .filter(({ severity }) => severity === kind)
-              .map((diagnostic) => ({
-                text: diagnostic.message,
-                location: { ...locationOf(diagnostic), lineText: diagnostic.lineText },
-                notes: diagnostic.hint ? [{ text: diagnostic.hint }] : [],
-              })),
-          );
-          return { contents: code ?? '', errors, warnings, watchFiles: [...paths.keys()] };
-        });
+        claims.deferTo((path) => build.initialOptions.loader?.[extname(path)] !== undefined);
+        build.onLoad(
+          { filter: options.files ? /./ : SHADERS, namespace: 'file' },
+          async ({ path, suffix, with: attributes }) => {
+            if (attributes?.type || !isShader(path + suffix)) return undefined;
+            const { code, diagnostics, paths } = await load(path + suffix);
+            const [errors, warnings] = [true, false].map((isError) =>
+              diagnostics
+                .filter(({ severity }) => (severity === 'error') === isError)
+                .map((diagnostic) => ({
+                  text: diagnostic.message,
+                  location: { ...locationOf(diagnostic), lineText: diagnostic.lineText },
+                  notes: [
+                    ...(diagnostic.hint ? [{ text: diagnostic.hint }] : []),
+                    ...(diagnostic.notes ?? []).map((note) => ({
+                      text: note.message,
+                      location: { ...locationOf(note), lineText: note.lineText },
+                    })),
+                  ],
+                })),
+            );
+            return { contents: code ?? '', errors, warnings, watchFiles: [...paths.keys()] };
+          },
+        );
       },
     },
   };

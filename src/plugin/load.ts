@@ -1,6 +1,7 @@
 /** Compiles the shader that an import names, giving JavaScript or diagnostics. Nothing here depends on a bundler. */
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { keepsInterface } from '../driver/compile-module.js';
 import {
   BOOLEAN,
   FUNCTION,
@@ -17,13 +18,15 @@ import { type CompileOptions, compile, compileProgram } from '../index.js';
 import { loadedConfig } from '../node/config.js';
 import { FileError, readText, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
-import { CompileError, type Diagnostic } from '../source/diagnostics.js';
+import { entryPointsOf, type Prepared } from '../node/sources.js';
+import { CompileError, type Diagnostic, formatDiagnostic } from '../source/diagnostics.js';
 import { ExtensionError } from '../source/extension-error.js';
-import { printJavaScript, printTypes, type ShaderModule, TYPES_HEADING } from './print-module.js';
+import type { ShaderModule } from './fields.js';
+import { printJavaScript, printTypes, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 
 export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include'> {
-  /** Which imports are shaders, by their paths. By default those with an extension of GLSL or SPIR-V. */
+  /** Which imports are shaders, by their paths. By default those with an extension of GLSL, WGSL, WESL or SPIR-V. */
   files?: RegExp;
   /** Where `#include` looks, after the including file's folder and before npm packages. */
   includePaths?: readonly string[];
@@ -58,31 +61,54 @@ export function splitId(id: string): [path: string, query: URLSearchParams] {
   return [path, new URLSearchParams(rest.join('?').replaceAll('+', '%2B'))];
 }
 
+/** The options that a query sets under their own names. */
+const QUERY_OPTIONS = ['target', 'stage', 'entryPoint'];
+
 /** Reads the options in a query such as `?target=glsl-es&stage=vertex&define=LIGHTS=4`. Other keys are ignored. */
 function overridesIn(query: URLSearchParams, { defines }: PluginOptions): CompileOptions {
-  const overrides = Object.fromEntries([...query].filter(([key]) => key === 'target' || key === 'stage'));
+  const overrides = Object.fromEntries([...query].filter(([key]) => QUERY_OPTIONS.includes(key)));
   const macros = query.getAll('define').map((macro) => (macro.includes('=') ? macro.split(/=(.*)/s) : [macro, 1]));
   return macros.length > 0 ? { ...overrides, defines: { ...defines, ...Object.fromEntries(macros) } } : overrides;
+}
+
+type Result = ShaderModule & { diagnostics: Diagnostic[] };
+
+/** Compiles WGSL as one module if the target allows that, and otherwise each entry point by itself. */
+function compileWgsl(prepared: Prepared, options: CompileOptions): Result {
+  const { source, ...reading } = prepared;
+  const isWhole = keepsInterface([named(source, '')], { ...options, ...reading });
+  const names = isWhole ? [] : entryPointsOf(prepared, options).map(({ name }) => name);
+  const parts = (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) =>
+    compile(source, { ...options, ...reading, entryPoint }),
+  );
+  // Each entry point repeats the warnings about the whole module.
+  const diagnostics = [
+    ...new Map(parts.flatMap((part) => part.diagnostics).map((one) => [formatDiagnostic(one), one])).values(),
+  ];
+  return isWhole ? { kind: 'module', compiled: parts[0], diagnostics } : { kind: 'entry-points', parts, diagnostics };
 }
 
 function compileFile(
   path: string,
   { files, includePaths, link, types, config, ...given }: PluginOptions,
   sources: ShaderFiles,
-): ShaderModule & { diagnostics: Diagnostic[] } {
+): Result {
   const { passes = [], rules = [] } = loadedConfig(config);
   const options = { ...given, passes: [...passes, ...(given.passes ?? [])], rules: [...rules, ...(given.rules ?? [])] };
   const include = sources.resolver();
-  const { source, stage } = sources.read(path, options.stage);
+  const { stage, ...prepared } = sources.read(path, options);
+  if (prepared.language === 'wgsl') return compileWgsl(prepared, { ...options, fileName: nameOf(path) });
+  const { source } = prepared;
   const partner = stage === 'fragment' && link?.(path);
   if (!partner) {
     const vertexShader = (): VertexShader | undefined => sources.partnerOf(path);
-    return compile(source, { ...options, include, stage, fileName: nameOf(path), vertexShader });
+    const compiled = compile(source, { ...options, include, stage, fileName: nameOf(path), vertexShader });
+    return { kind: 'stage', compiled, diagnostics: compiled.diagnostics };
   }
   const vertex = sources.readVertexShader(resolve(dirname(path), partner));
   const { stage: _, ...shared } = options;
   const program = compileProgram({ vertex, fragment: named(source, nameOf(path)) }, { ...shared, include });
-  return { ...program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
+  return { kind: 'stage', compiled: program.fragment, vertex: program.vertex, diagnostics: program.diagnostics };
 }
 
 /** Writes a `.d.ts` file only if its contents change, since a watcher would otherwise rebuild endlessly. */
@@ -104,7 +130,7 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const sources = new ShaderFiles(options.includePaths ?? [], mayRead);
   const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
-    refuseMisspelled('the query', [...query.keys()], ['target', 'stage', 'define']);
+    refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define']);
     const shader = compileFile(path, { ...options, ...overrides }, sources);
     loaded.diagnostics = shader.diagnostics;
     loaded.code = printJavaScript(shader);

@@ -1,23 +1,15 @@
 /** Prints the JavaScript module for an imported shader, and its types. All text from the shader is escaped as JSON. */
-import type { CompiledStage } from '../driver/compile.js';
 import { numericTypeNamed } from '../interface/type-names.js';
 import { isInt64 } from '../ir/values.js';
 import type { BlockMember } from '../reflect/reflection.js';
-import { tablesOf } from './tables.js';
-
-export interface ShaderModule extends CompiledStage<string | Uint32Array> {
-  /** The vertex shader that this one was linked with. */
-  vertex?: ShaderModule;
-}
+import { type Field, fieldsOf, type Printed, reflectionsOf, type ShaderModule } from './fields.js';
+import { overridesOf, tablesOf } from './tables.js';
 
 /** The first line of a generated `.d.ts` file. A file without it was written by hand, and is never replaced. */
 export const TYPES_HEADING = '// Written by tepui/plugin from the shader beside it. Edits will be lost.\n';
 
-/** An export's name, and its value or its type. */
-type Field = [name: string, text: string];
-
-function printObject(fields: Field[]): string {
-  return `{${fields.map(([name, text]) => `\n${name}: ${text},`.replaceAll('\n', '\n  ')).join('')}\n}`;
+function printObject(properties: [key: string, text: string][]): string {
+  return `{${properties.map(([key, text]) => `\n${key}: ${text},`.replaceAll('\n', '\n  ')).join('')}\n}`;
 }
 
 /** Prints a property key. `__proto__` needs a computed key, since it would otherwise set the prototype. */
@@ -25,44 +17,15 @@ function printKey(name: string): string {
   return name === '__proto__' ? `["${name}"]` : /^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name);
 }
 
-/**
- * Prints the interface tables, for both the module and its types: JSON is also a valid TypeScript type, and WebGPU's
- * types accept its literals.
- */
-function tableFields({ reflection }: ShaderModule): Field[] {
-  return Object.entries(tablesOf(reflection)).map(([name, table]: [string, Map<string, object>]) => [
-    name,
-    printObject([...table].map(([key, entry]) => [printKey(key), JSON.stringify(entry)])),
-  ]);
-}
-
-function valueFields(shader: ShaderModule): Field[] {
-  const { code, reflection, map, vertex } = shader;
-  const fields: Field[] = [
-    ['code', typeof code === 'string' ? JSON.stringify(code) : `/* @__PURE__ */ new Uint32Array([${code}])`],
-    ['reflection', JSON.stringify(reflection)],
-    ...tableFields(shader),
-  ];
-  if (map) fields.push(['map', JSON.stringify(map)]);
-  if (vertex) fields.push(['vertex', printObject(valueFields(vertex))]);
-  return fields;
-}
-
-function typeFields(shader: ShaderModule): Field[] {
-  const fields: Field[] = [
-    ['code', typeof shader.code === 'string' ? 'string' : 'Uint32Array'],
-    ['reflection', "import('tepui').Reflection"],
-    ...tableFields(shader),
-  ];
-  if (shader.map) fields.push(['map', "NonNullable<import('tepui').CompileResult['map']>"]);
-  if (shader.vertex) fields.push(['vertex', printObject(typeFields(shader.vertex))]);
-  return fields;
+function printContents(contents: Field[1], side: keyof Printed): string {
+  if (!Array.isArray(contents)) return contents[side];
+  return printObject(contents.map(([name, inner]) => [printKey(name), printContents(inner, side)]));
 }
 
 /** Prints the module. Each field is a separate export, so that a bundler can drop those that nothing imports. */
 export function printJavaScript(shader: ShaderModule): string {
-  const fields = valueFields(shader);
-  const lines = fields.map(([name, value]) => `export const ${name} = ${value};\n`);
+  const fields = fieldsOf(shader);
+  const lines = fields.map(([name, contents]) => `export const ${name} = ${printContents(contents, 'value')};\n`);
   return `${lines.join('')}export default { ${fields.map(([name]) => name).join(', ')} };\n`;
 }
 
@@ -84,15 +47,21 @@ function valueType({ type, array = [], members }: BlockMember): string {
   return listOf(kind === 'matrix' ? element : element + typedArray, ` | ArrayLike<${component}>`);
 }
 
+/** Prints the type of a pipeline's `constants`. WebGPU takes a number for each override, even for a `bool`. */
+function constantsType(shader: ShaderModule): string {
+  const overrides = new Map(reflectionsOf(shader).flatMap((reflection) => [...overridesOf(reflection)]));
+  const open = [...overrides.values()].filter(({ overridable }) => overridable);
+  return printObject(open.map(({ key, name, required }) => [printKey(key ?? name) + (required ? '' : '?'), 'number']));
+}
+
 export function printTypes(shader: ShaderModule): string {
-  const fields = typeFields(shader);
-  const stages = shader.vertex ? [shader.vertex, shader] : [shader];
-  const uniforms = new Map(stages.flatMap(({ reflection }) => [...tablesOf(reflection).uniforms]));
-  const values = [...uniforms].map(([key, uniform]): Field => [printKey(key), valueType(uniform)]);
+  const fields = fieldsOf(shader);
+  const uniforms = new Map(reflectionsOf(shader).flatMap((reflection) => [...tablesOf(reflection).uniforms]));
   return [
     TYPES_HEADING,
-    ...fields.map(([name, type]) => `export const ${name}: ${type};\n`),
-    `export type Uniforms = ${printObject(values)};\n`,
+    ...fields.map(([name, contents]) => `export const ${name}: ${printContents(contents, 'type')};\n`),
+    `export type Uniforms = ${printObject([...uniforms].map(([key, uniform]) => [printKey(key), valueType(uniform)]))};\n`,
+    shader.kind === 'module' ? `export type Constants = ${constantsType(shader)};\n` : '',
     `declare const shader: ${printObject(fields.map(([name]) => [name, `typeof ${name}`]))};\n`,
     'export default shader;\n',
   ].join('');

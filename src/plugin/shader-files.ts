@@ -1,13 +1,14 @@
 /** The files that one import reads: its shader, what that includes, and the vertex shader that it goes with. */
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { OptionError, type VertexShader } from '../driver/options.js';
+import { type CompileOptions, OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import type { IncludeResolver } from '../front/glsl/language/options.js';
 import type { Stage } from '../ir/interface.js';
-import { entriesOf, FileError, isVertexShaderName, readShader, statOf } from '../node/files.js';
+import { entriesOf, FileError, isVertexShaderName, readSource, stageOf, statOf } from '../node/files.js';
 import { includeFrom, isPermitted, type Permission } from '../node/includes.js';
 import { partnersAmong } from '../node/pairs.js';
+import { type Prepared, prepareSource } from '../node/sources.js';
 
 /** WebGL projects often call their shaders `vertex.glsl` and `waterFragment.glsl`. */
 const STAGE_WORDS: [ending: RegExp, stage: Stage][] = [
@@ -47,15 +48,22 @@ export class ShaderFiles {
   /** The absolute path of each file that was looked for, and whether it was there. */
   readonly paths = new Map<string, boolean>();
 
+  private readonly observe = (path: string, found: boolean): unknown => this.paths.set(resolve(path), found);
+
   constructor(
     private readonly includePaths: readonly string[],
     private readonly mayRead: Permission | undefined,
   ) {}
 
-  read(path: string, stage?: Stage): ReturnType<typeof readShader> {
-    this.paths.set(resolve(path), existsSync(path));
+  /** Reads a shader. Its stage may stay undefined, unless it is GLSL. */
+  read(path: string, options: CompileOptions): Prepared & { stage: Stage | undefined } {
+    const name = nameOf(path);
+    this.observe(path, existsSync(path));
+    const access = { observe: this.observe, mayRead: this.mayRead, nameOf };
+    const prepared = prepareSource(name, readSource(name), options, access);
+    if (prepared.language !== 'glsl') return { ...prepared, stage: options.stage };
     try {
-      return readShader(nameOf(path), stage ?? stageInWords(path));
+      return { ...prepared, stage: options.stage ?? stageInWords(path) ?? stageOf(name, `${prepared.source}`) };
     } catch (error) {
       if (!(error instanceof OptionError)) throw error;
       throw new OptionError('its name does not say its stage: end it in .vert, .frag or .comp, or add ?stage=fragment');
@@ -64,15 +72,14 @@ export class ShaderFiles {
 
   /** Creates an include resolver. Each compilation needs its own. */
   resolver(): IncludeResolver {
-    const observe = (path: string, found: boolean): unknown => this.paths.set(resolve(path), found);
-    return includeFrom(this.includePaths.map(nameOf), observe, this.mayRead);
+    return includeFrom(this.includePaths.map(nameOf), this.observe, this.mayRead);
   }
 
   /** Reads a paired vertex shader. Permission is checked here, since the bundler only checked the imported shader. */
   readVertexShader(path: string): VertexShader['source'] {
     if (this.mayRead && existsSync(path) && !isPermitted(path, this.mayRead))
       throw new FileError(nameOf(path), 'the development server does not allow it to be read');
-    return named(this.read(path, 'vertex').source, nameOf(path));
+    return named(this.read(path, { stage: 'vertex' }).source, nameOf(path));
   }
 
   /**

@@ -2,18 +2,41 @@
 
 import { SAMPLER_SUFFIX } from '../interface/resources.js';
 import { holdsUniforms } from '../reflect/lookup.js';
-import type { Binding, BlockMember, Reflection, StageVariable } from '../reflect/reflection.js';
+import type { Binding, BlockMember, Reflection, SpecializationConstant, StageVariable } from '../reflect/reflection.js';
 
 /** A uniform, with the `group` and `binding` of its block. In GLSL ES output, a uniform may have no block. */
 export type Uniform = BlockMember & { group?: number; binding?: number };
 
 export interface Tables {
   uniforms: Map<string, Uniform>;
-  bindings: Map<string, Binding>;
+  /** For a WGSL module, a binding also has the `visibility` of the stages that use it. */
+  bindings: Map<string, Binding & { visibility?: number }>;
   inputs: Map<string, StageVariable>;
 }
 
-export function tablesOf({ uniforms = [], bindings, inputs, renamed = [] }: Reflection): Tables {
+/** The values of `GPUShaderStage`. */
+const VISIBILITY: Partial<Record<Reflection['stage'], number>> = { vertex: 1, fragment: 2, compute: 4 };
+
+/** Lists a module's bindings, each marked with the use that all its entry points make of it. */
+function bindingsOf({ bindings, entryPoints }: Reflection): (Binding & { visibility?: number })[] {
+  if (!entryPoints) return bindings;
+  return bindings.map((binding, i) => {
+    const users = entryPoints.filter((entryPoint) => entryPoint.bindings[i].used);
+    const visibility = users.reduce((all, { stage }) => all | (VISIBILITY[stage] ?? 0), 0);
+    return { ...(users[0]?.bindings[i] ?? binding), visibility };
+  });
+}
+
+/** Lists a WGSL shader's overrides. `used` is left out, since it differs between entry points. */
+export function overridesOf({ overrides }: Reflection): Map<string, SpecializationConstant> {
+  return new Map(overrides.map(({ used, ...override }) => [override.name, override]));
+}
+
+export function tablesOf(reflection: Reflection): Tables {
+  const { uniforms = [], renamed = [], entryPoints } = reflection;
+  const bindings = bindingsOf(reflection);
+  // The inputs of a whole module are those that the application supplies, which are the attributes.
+  const { inputs } = entryPoints?.find(({ stage }) => stage === 'vertex') ?? reflection;
   /** Builds an entry whose key is the name in the source, and whose `name` is the one to look up in WebGL. */
   const entry = <Part extends { name: string }>(part: Part, key = part.name): [string, Part] => [
     key,
