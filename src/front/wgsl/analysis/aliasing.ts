@@ -13,7 +13,7 @@ import {
   type VariableSymbol,
 } from '../tree/expressions.js';
 import type { FunctionSymbol, Program } from '../tree/program.js';
-import { DEFAULT_SEVERITIES, visitExpressions } from './walk.js';
+import { DEFAULT_SEVERITIES, visitExpressions, visitOperands } from './walk.js';
 
 type Root = VariableSymbol | ValueSymbol;
 
@@ -80,14 +80,13 @@ export function checkAliasing({ functions }: Program, diagnostics: Diagnostics):
   for (const fn of functions) {
     const own = accesses[fn.index];
     const visit = (expr: Expr): void => {
-      for (const operand of expr.args) visit(operand);
       if (expr.kind === Kind.load) own.add(expr.args[0], Use.read);
       else if (expr.kind === Kind.apply && expr.args[0]?.type.kind === 'pointer')
         own.add(expr.args[0], builtinUse(expr.detail.name));
       else if (expr.kind === Kind.call) checkCall(expr, own, accesses[expr.detail.index], diagnostics);
     };
     visitExpressions(fn.body, DEFAULT_SEVERITIES, (expr, _, statement) => {
-      visit(expr);
+      visitOperands(expr, visit);
       if (statement.kind === 'assign' && expr === statement.target) own.add(expr, Use.write);
     });
   }

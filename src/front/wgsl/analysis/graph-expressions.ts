@@ -12,6 +12,7 @@ import { CONTROL_AT_START, contentsNode, type Graph, type Node, parameterNode, U
 import type { Variables } from './graph-variables.js';
 import type { Output, Summary } from './solve.js';
 import type { Survey } from './survey.js';
+import { shortCircuits } from './walk.js';
 
 /** What a reference or a pointer refers to. */
 export interface View {
@@ -36,6 +37,17 @@ function isMutableGlobal({ root }: View): boolean {
   return 'space' in memory && memory.space !== 'handle' && memory.access !== 'read';
 }
 
+function isBinary(expr: Expr): boolean {
+  return shortCircuits(expr) || (expr.kind === Kind.apply && expr.detail.form === 'operator' && expr.args.length === 2);
+}
+
+/** Whether an access is a swizzle that names every component of its vector, as `v.zyx` does for a `vec3`. */
+function swizzlesAll(access: Expr): boolean {
+  const { type } = access.args[0];
+  const vector = type.kind === 'reference' ? type.store : type;
+  return access.kind === Kind.swizzle && vector.kind === 'vector' && vector.length === access.detail.length;
+}
+
 export class ExpressionWalk {
   /** The control flow at the current point. */
   control: Node = CONTROL_AT_START;
@@ -53,6 +65,7 @@ export class ExpressionWalk {
   /** Gives the node of an expression's value. For a pointer, that is the address. */
   value(expr: Expr): Node {
     if (expr.type.kind === 'pointer') return this.view(expr).address;
+    if (isBinary(expr)) return this.chain(expr);
     switch (expr.kind) {
       case Kind.value:
         return this.values[expr.detail.index];
@@ -62,16 +75,6 @@ export class ExpressionWalk {
         return this.builtin(expr);
       case Kind.call:
         return this.call(expr);
-      case Kind.and:
-      case Kind.or: {
-        const { control } = this;
-        const left = this.value(expr.args[0]);
-        const message = `this decides whether the right side of '${expr.kind === Kind.and ? '&&' : '||'}' is evaluated`;
-        this.control = this.graph.union(control, this.graph.noted(left, expr.args[0].span, message));
-        const right = this.value(expr.args[1]);
-        this.control = control;
-        return this.graph.union(left, right);
-      }
       default:
         return this.union(expr.args);
     }
@@ -86,6 +89,7 @@ export class ExpressionWalk {
     }
     const base = this.view(expr.args[0]);
     if (expr.kind === Kind.addressOf || expr.kind === Kind.dereference) return base;
+    if (swizzlesAll(expr)) return base;
     return { root: base.root, address: this.graph.union(base.address, this.union(expr.args, 1)), isPartial: true };
   }
 
@@ -112,6 +116,24 @@ export class ExpressionWalk {
   private union(operands: readonly Expr[], first = 0): Node {
     let node = UNIFORM;
     for (let i = first; i < operands.length; i++) node = this.graph.union(node, this.value(operands[i]));
+    return node;
+  }
+
+  /** Walks a chain of binary operators. It nests to the left without limit, so this does not recurse there. */
+  private chain(last: Expr): Node {
+    const { graph, control } = this;
+    const links: Expr[] = [];
+    let first = last;
+    for (; isBinary(first); first = first.args[0]) links.push(first);
+    let node = this.value(first);
+    for (const link of links.reverse()) {
+      if (shortCircuits(link)) {
+        const message = `this '${link.kind === Kind.and ? '&&' : '||'}' evaluates its right side depending on its left`;
+        this.control = graph.union(control, graph.noted(node, link.span, message));
+      }
+      node = graph.union(node, this.value(link.args[1]));
+      this.control = control;
+    }
     return node;
   }
 

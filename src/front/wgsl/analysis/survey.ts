@@ -7,7 +7,7 @@ import type { FunctionSymbol, Program } from '../tree/program.js';
 import type { Severity } from '../tree/statements.js';
 import { Behaviour, behaviourOf } from './behaviours.js';
 import { type Collective, collectiveNamed } from './collectives.js';
-import { DEFAULT_SEVERITIES, filtered, type Severities, visitExpressions } from './walk.js';
+import { DEFAULT_SEVERITIES, filtered, type Severities, visitExpressions, visitOperands } from './walk.js';
 
 /** A call of a collective operation that no diagnostic filter has turned off. */
 export interface CollectiveCall {
@@ -27,8 +27,6 @@ export function surveyCollectives({ functions, filters }: Program): Survey {
   let mayFail = false;
 
   const visit = (fn: FunctionSymbol, expr: Expr, severities: Severities, isConditional: boolean): void => {
-    const shortCircuits = expr.kind === Kind.and || expr.kind === Kind.or;
-    for (const operand of expr.args) visit(fn, operand, severities, isConditional || shortCircuits);
     if (expr.kind === Kind.apply && expr.detail.form === 'function') {
       const collective = collectiveNamed(expr.detail.name);
       const severity = collective?.rule ? severities[collective.rule] : 'error';
@@ -46,7 +44,9 @@ export function surveyCollectives({ functions, filters }: Program): Survey {
     let mayHaveReturned = false;
     for (const statement of fn.body.statements) {
       const isConditional = mayHaveReturned || 'filters' in statement;
-      visitExpressions(statement, inBody, (expr, severities) => visit(fn, expr, severities, isConditional));
+      visitExpressions(statement, inBody, (whole, severities) =>
+        visitOperands(whole, (expr, mayBeSkipped) => visit(fn, expr, severities, isConditional || mayBeSkipped)),
+      );
       mayHaveReturned ||= behaviourOf(statement) !== Behaviour.next;
     }
   }

@@ -1,5 +1,5 @@
 /** A walk over the expressions of statements, which keeps track of the diagnostic filters that cover them. */
-import type { Expr } from '../tree/expressions.js';
+import { type Expr, Kind } from '../tree/expressions.js';
 import type { DiagnosticFilter, Severity, Statement } from '../tree/statements.js';
 
 /** The severity of each rule that a diagnostic filter can name. */
@@ -13,6 +13,25 @@ export function filtered(outer: Severities, filters: readonly DiagnosticFilter[]
   for (const { rule, severity } of filters)
     if (Object.hasOwn(outer, rule)) severities = Object.assign({}, severities, { [rule]: severity });
   return severities;
+}
+
+/**
+ * Visits an expression and all its operands, and says of each whether `&&` or `||` may skip it. A chain of operators
+ * nests without limit in its first operands, so those are followed in a loop.
+ */
+export function visitOperands(
+  whole: Expr,
+  visit: (expr: Expr, mayBeSkipped: boolean) => void,
+  mayBeSkipped = false,
+): void {
+  for (let expr: Expr | undefined = whole; expr; expr = expr.args[0]) {
+    visit(expr, mayBeSkipped);
+    for (let i = 1; i < expr.args.length; i++) visitOperands(expr.args[i], visit, mayBeSkipped || shortCircuits(expr));
+  }
+}
+
+export function shortCircuits({ kind }: Expr): boolean {
+  return kind === Kind.and || kind === Kind.or;
 }
 
 /** Receives a whole expression, whose operands it may walk itself, and the statement that has the expression. */
