@@ -25,6 +25,9 @@ interface Flags extends CompileFlags {
   target?: (typeof COLUMNS)[number];
 }
 
+/** A target that lacks nothing. It reads the device's limits, since some of those need a capability. */
+const ALL_FEATURES: Target = { ...IR_TARGET, frontEnd: { readsDeviceLimits: true } };
+
 type Support = 'native' | 'lowered' | 'no';
 
 export function addInfoCommand(program: Command): void {
@@ -78,7 +81,7 @@ function describeFile(file: string, flags: Flags, targets: ReadonlyMap<string, T
 }
 
 function describeShader(shader: NamedSource, options: CompileOptions, targets: ReadonlyMap<string, Target>): string {
-  const context = createContext(options, IR_TARGET);
+  const context = createContext(options, ALL_FEATURES);
   const shaders = [shader];
   const module = readAny(shaders, options, context);
   const { sources } = context.diagnostics;
@@ -92,7 +95,7 @@ function describeShader(shader: NamedSource, options: CompileOptions, targets: R
     if (profile.features[need]) return 'native';
     const causesError =
       errors.get(profile) &&
-      attempt({ ...IR_TARGET, name: profile.name, features: lackingOnly(need, profile.features) });
+      attempt({ ...ALL_FEATURES, name: profile.name, features: lackingOnly(need, profile.features) });
     return causesError ? 'no' : 'lowered';
   };
   const rows = [...needs].map(([need, span]) => {

@@ -7,7 +7,9 @@
 import { typeName } from './type-name.js';
 import { type ArrayType, type MatrixType, type Type, vectorOf } from './types.js';
 
-export type Packing = 'std140' | 'std430' | 'scalar';
+export const PACKINGS = ['std140', 'std430', 'scalar'] as const;
+
+export type Packing = (typeof PACKINGS)[number];
 
 export interface Layout {
   /** The size in bytes. A runtime-sized array counts as empty. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../source/limits.js';
 import { Builder } from './builder.js';
 import { endOf } from './cursor.js';
 import { type Decorations, STAGES } from './interface.js';
-import { layoutOf, type Packing } from './layout.js';
+import { layoutOf, PACKINGS } from './layout.js';
 import { type EntryPoint, Module } from './module.js';
 import { type CaseLabels, Flag, type Func, type Inst, Region, type Variable } from './nodes.js';
 import { Op, opNamed } from './op.js';
@@ -16,7 +16,8 @@ import { FLAG_NAMES } from './print.js';
 import type { StaticUse } from './signature.js';
 import { packSwizzle } from './swizzle.js';
 import { TextReader } from './text-reader.js';
-import { BOOL, F32, I32, type Override, type ScalarType, type Space, structOf, type Type, U32, VOID } from './types.js';
+import { containsType, isHandle, partCount } from './type-queries.js';
+import { BOOL, F32, I32, type Override, SPACES, structOf, type Type, U32, VOID } from './types.js';
 import { filledWith } from './values.js';
 
 export function parseModule(text: string, diagnostics = new Diagnostics(), fileName = 'ir'): Module {
@@ -34,7 +35,18 @@ interface Definition {
 
 /** Returns the name hint in an identifier: `sum` for `%sum.2`, and nothing for `%7`. */
 function hintOf(key: string): string {
-  return key.slice(1).replace(/^\d+$|\.\d+$/, '');
+  return unquoted(key.slice(1).replace(/^\d+$|\.\d+$/, ''));
+}
+
+/** The tokenizer has checked that a quoted name is a JSON string. */
+function unquoted(name: string): string {
+  return name.startsWith('"') ? JSON.parse(name) : name;
+}
+
+/** Lays `given` over the defaults. A complete set of fields keeps its order, so that it prints as it was read. */
+function overlaid<Fields extends object>(defaults: Fields, given: object): Fields {
+  const isComplete = Object.keys(defaults).every((name) => name in given);
+  return { ...(isComplete && given), ...defaults, ...given };
 }
 
 class Parser {
@@ -56,8 +68,8 @@ class Parser {
       const keyword = text.oneOf([...MODULE_KEYWORDS, ...ENTRY_POINT_KEYWORDS]);
       if (keyword === 'struct') this.struct();
       else if (keyword === 'override') this.override();
-      else if (keyword === 'conventions') module.conventions = { ...module.conventions, ...text.attributes() };
-      else if (keyword === 'rules') module.rules = { ...module.rules, ...text.attributes() };
+      else if (keyword === 'conventions') module.conventions = overlaid(module.conventions, text.attributes());
+      else if (keyword === 'rules') module.rules = overlaid(module.rules, text.attributes());
       else if (keyword === 'global') this.global();
       else if (keyword === 'fn') this.function();
       else if (keyword === 'export') module.exports.push(this.function());
@@ -107,17 +119,18 @@ class Parser {
     const { text } = this;
     const key = text.name('$');
     const members = text.parenthesized(() => ({
-      name: text.take(),
+      name: unquoted(text.take()),
       type: text.typeAfterColon(),
       ...text.attributes(),
     }));
-    text.structs.set(key, structOf(hintOf(key), members));
+    text.structs.set(key, structOf(hintOf(key), members, text.accept('anonymous')));
   }
 
   private override(): void {
     const { text } = this;
     const key = text.name('@');
-    const type = text.typeAfterColon() as ScalarType;
+    text.expect(':');
+    const type = text.scalarType(text.take());
     text.expect('=');
     const base = { name: hintOf(key), type, value: text.scalar(type) };
     let override: Override = base;
@@ -138,12 +151,17 @@ class Parser {
     const span = text.span;
     const key = text.name('@');
     text.expect(':');
-    const variable = this.module.addVariable(hintOf(key), text.take() as Space, text.type(), {}, span);
+    const variable = this.module.addVariable(hintOf(key), text.oneOf(SPACES), text.type(), {}, span);
     variable.pointer.flags = this.flags();
     if (text.accept('=')) variable.initializer = this.operand();
     const decorations: Decorations = text.attributes();
-    if (typeof decorations.layout === 'string')
-      decorations.layout = layoutOf(variable.type, decorations.layout as Packing);
+    if (typeof decorations.layout === 'string') {
+      const packing = PACKINGS.find((one) => one === String(decorations.layout));
+      const suits = packing && !containsType(variable.type, isHandle);
+      decorations.layout = suits
+        ? layoutOf(variable.type, packing)
+        : text.fail('this layout does not suit the type', span);
+    }
     variable.decorations = decorations;
     this.values.set(key, variable.pointer);
   }
@@ -155,6 +173,8 @@ class Parser {
     const fn = module.addFunction(hintOf(key), VOID, span);
     this.params(fn.body);
     if (text.next === ':') fn.returnType = text.typeAfterColon();
+    fn.precision = text.accept('mediump') ? 'medium' : text.accept('lowp') ? 'low' : 'high';
+    if (this.functions.has(key)) text.fail(`${key} is defined twice`, span);
     this.region(fn.body, 0);
     this.functions.set(key, fn);
     return fn;
@@ -184,7 +204,8 @@ class Parser {
     if (isConstruct) this.values.set(text.name('^'), inst);
     else if (hasTrait(op, Trait.jump)) inst.payload = this.named(text.name('^'));
     else if (op === Op.call) this.calls.set(inst, text.name('@'));
-    else if (op === Op.print) inst.payload = text.json() as string;
+    else if (op === Op.print)
+      inst.payload = text.next.startsWith('"') ? unquoted(text.take()) : text.fail('expected a format');
     if (!text.atLineStart && !['{', '}', '(', 'case'].includes(text.next)) inst.args = text.list(() => this.operand());
     if (isConstruct) this.regions(inst, depth + 1);
     for (const value of given) this.define(value, isConstruct ? this.module.addResult(inst, value.type) : inst);
@@ -222,7 +243,12 @@ class Parser {
     const { text } = this;
     if (!text.accept('[')) return 0;
     let imm: number;
-    if (op === Op.swizzle) imm = packSwizzle([...text.take()].map((letter) => 'xyzw'.indexOf(letter)));
+    if (op === Op.swizzle)
+      imm = packSwizzle(
+        [...text.take()].map((letter) =>
+          'xyzw'.includes(letter) ? 'xyzw'.indexOf(letter) : text.fail(`'${letter}' is no component`),
+        ),
+      );
     else if (isImageOperation(op)) imm = imageOperandMask(text.list(() => text.oneOf(IMAGE_OPERANDS)));
     else imm = hasTrait(op, Trait.reduction) ? this.opcode() : text.integer();
     text.expect(']');
@@ -259,6 +285,7 @@ class Parser {
     const type = text.type();
     if (type.kind === 'scalar') return module.constant(type, text.parenthesized(() => text.scalar(type))[0]);
     const value = text.composite(type);
+    if (partCount(type) === 0) text.fail('this type has no constants');
     return module.constant(type, value.length === 0 ? filledWith(type, 0) : value);
   }
 }

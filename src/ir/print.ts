@@ -22,6 +22,11 @@ export function printModule(module: Module, kept = new Map<Func, Names>()): stri
   return new Printer(module, kept).print();
 }
 
+/** A name that is no plain word is quoted, since those of the interface must come back exactly as they were. */
+function spelled(name: string): string {
+  return /^([A-Za-z_]\w*)?$/.test(name) ? name : JSON.stringify(name);
+}
+
 /** Gives each entity a name of its own: its hint, then `hint.1` and so on; without a hint, a number. */
 class Names {
   private readonly given = new Map<object, string>();
@@ -33,7 +38,7 @@ class Names {
 
   of(entity: object, wanted: string): string {
     return getOrInsert(this.given, entity, () => {
-      const hint = wanted.replace(/\W/g, '_');
+      const hint = spelled(wanted);
       const count = this.counts.get(hint) ?? 0;
       this.counts.set(hint, count + 1);
       return hint === '' ? `${count}` : count === 0 ? hint : `${hint}.${count}`;
@@ -121,9 +126,11 @@ class Printer {
   private structName(struct: StructType): string {
     if (!this.structs.has(struct)) {
       const members = struct.members.map(
-        ({ name, type, ...rest }) => `${name.replace(/\W/g, '_')}: ${this.type(type)}${attributes(rest)}`,
+        ({ name, type, ...rest }) => `${spelled(name) || '""'}: ${this.type(type)}${attributes(rest)}`,
       );
-      this.declarations.push(`struct $${this.structs.of(struct, struct.name)} (${members.join(', ')})`);
+      this.declarations.push(
+        `struct $${this.structs.of(struct, struct.name)} (${members.join(', ')})${struct.anonymous ? ' anonymous' : ''}`,
+      );
     }
     return `$${this.structs.of(struct, struct.name)}`;
   }
@@ -145,7 +152,10 @@ class Printer {
     this.kept.set(fn, this.locals);
     this.labels = new Names();
     const result = fn.returnType === VOID ? '' : `: ${this.type(fn.returnType)}`;
-    this.lines.push(`${keyword} @${this.globals.of(fn, fn.name)}(${this.definitions(fn.params)})${result} {`);
+    const precision = fn.precision === 'high' ? '' : ` ${fn.precision}p`;
+    this.lines.push(
+      `${keyword} @${this.globals.of(fn, fn.name)}(${this.definitions(fn.params)})${result}${precision} {`,
+    );
     this.region(fn.body, '  ');
     this.lines.push('}');
   }
@@ -209,7 +219,7 @@ class Printer {
       case Op.override:
         return `@${this.overrideName(value.override)}`;
       default:
-        return `%${this.locals.of(value, value.name)}`;
+        return `%${this.locals.of(value, value.name.replace(/[^\p{XID_Continue}]/gu, '_'))}`;
     }
   }
 

@@ -1,12 +1,13 @@
 /** The tokenizer of the IR's text form, with readers for types, numbers and attributes. */
 import type { Diagnostics } from '../source/diagnostics.js';
 import type { SourceFile, Span } from '../source/files.js';
+import { LIMITS } from '../source/limits.js';
 import { partCount, partType } from './type-queries.js';
 import {
   arrayOf,
   atomicOf,
   COMPARISON_SAMPLER,
-  type ImageShape,
+  IMAGE_DIMS,
   imageOf,
   matrixOf,
   type Override,
@@ -14,7 +15,7 @@ import {
   SAMPLER,
   SCALARS,
   type ScalarType,
-  type Space,
+  SPACES,
   type StructType,
   type Type,
   vectorOf,
@@ -22,7 +23,8 @@ import {
 import { isInt64, type Scalar, type Value, wrapper } from './values.js';
 
 /** Matches whitespace and comments, then one token: a string, a name, a number or any other character. */
-const WORD = /((?:\s|\/\/.*)*)("(?:[^"\\]|\\.)*"|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/y;
+const WORD =
+  /((?:\s|\/\/.*)*)([%@$]?"(?:[^"\\\p{Cc}]|[\x7f-\x9f]|\\["\\/bfnrt]|\\u\p{AHex}{4})*"(?:\.\d+)?|[%@^$-]?[\w.]+(?:(?<=\de)[+-]\d+)?|.|$)/uy;
 
 export class TextReader {
   readonly structs = new Map<string, StructType>();
@@ -31,6 +33,7 @@ export class TextReader {
   next = '';
   atLineStart = true;
   private offset = 0;
+  private depth = 0;
 
   constructor(
     private readonly file: SourceFile,
@@ -152,14 +155,16 @@ export class TextReader {
     if (plain) return plain;
     if (!/^(vec[2-4]|mat[2-4]x[2-4]|atomic|array|ptr|image)$/.test(word)) this.fail(`unknown type '${word}'`, span);
     this.expect('<');
+    if (++this.depth > 2 * LIMITS.nesting) this.fail('types are nested too deeply');
     const type = this.typeArguments(word);
+    this.depth--;
     this.expect('>');
     return type;
   }
 
   private typeArguments(word: string): Type {
     if (word === 'ptr') {
-      const space = this.take() as Space;
+      const space = this.oneOf(SPACES);
       this.expect(',');
       return pointerTo(space, this.type());
     }
@@ -167,9 +172,10 @@ export class TextReader {
       const element = this.type();
       this.expect(',');
       const size = this.size();
+      if (typeof size === 'number' && (size < 0 || size >= 2 ** 32)) this.fail('no array has this length');
       return typeof size === 'number' ? arrayOf(element, size) : arrayOf(element, Number(size.value), size);
     }
-    if (word === 'image') return this.image(this.list(() => this.take()));
+    if (word === 'image') return this.image();
     const scalar = this.scalarType(this.take());
     if (word === 'atomic') return atomicOf(scalar);
     return word.startsWith('vec')
@@ -177,13 +183,18 @@ export class TextReader {
       : matrixOf(scalar, Number(word[3]), Number(word[5]));
   }
 
-  private scalarType(name: string): ScalarType {
+  scalarType(name: string): ScalarType {
     return SCALARS.find((scalar) => scalar.name === name) ?? this.fail(`'${name}' is not a scalar type`);
   }
 
-  private image([usage, dim, texel = '', ...traits]: string[]): Type {
+  private image(): Type {
+    const usage = this.oneOf(['combined', 'texture', 'storage']);
+    this.expect(',');
+    const dim = this.oneOf(IMAGE_DIMS);
+    this.expect(',');
+    const [texel, ...traits] = this.list(() => this.take());
     const [arrayed, multisampled, depth] = ['arrayed', 'multisampled', 'depth'].map((trait) => traits.includes(trait));
     const format = traits.find((trait) => /^(r|bgra)/.test(trait)) ?? '';
-    return imageOf({ usage, dim, texel: this.scalarType(texel), arrayed, multisampled, depth, format } as ImageShape);
+    return imageOf({ usage, dim, texel: this.scalarType(texel), arrayed, multisampled, depth, format });
   }
 }

@@ -103,11 +103,23 @@ export interface Member extends Readonly<Varying> {
 }
 
 /**
- * An address space. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
+ * The address spaces. `uniform` holds uniform blocks, and loose uniforms of any type, images and samplers among them.
  * `counter` holds OpenGL's atomic counters, as `u32`. `texel` is what `texelPointer` points into.
  */
-export type Space =
-  'function' | 'private' | 'workgroup' | 'input' | 'output' | 'uniform' | 'push' | 'storage' | 'counter' | 'texel';
+export const SPACES = [
+  'function',
+  'private',
+  'workgroup',
+  'input',
+  'output',
+  'uniform',
+  'push',
+  'storage',
+  'counter',
+  'texel',
+] as const;
+
+export type Space = (typeof SPACES)[number];
 
 export interface PointerType extends NonNumeric {
   readonly kind: 'pointer';
@@ -121,7 +133,9 @@ export interface AtomicType extends Interned {
   readonly scalar: ScalarType;
 }
 
-export type ImageDim = '1d' | '2d' | '3d' | 'cube' | 'rect' | 'buffer' | 'subpass' | 'external';
+export const IMAGE_DIMS = ['1d', '2d', '3d', 'cube', 'rect', 'buffer', 'subpass', 'external'] as const;
+
+export type ImageDim = (typeof IMAGE_DIMS)[number];
 
 export interface ImageShape {
   /** A `combined` image carries its sampler, as GLSL's `sampler2D` does. */

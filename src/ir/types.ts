@@ -24,7 +24,7 @@ import type {
   VoidType,
 } from './type-kinds.js';
 
-export type * from './type-kinds.js';
+export * from './type-kinds.js';
 
 let typeCount = 0;
 

@@ -22,6 +22,7 @@ import { infoOf } from './opcodes/table.js';
 import { typeName } from './type-name.js';
 import { containsType, isHandle, partCount, partType } from './type-queries.js';
 import { type Type, VOID } from './types.js';
+import { faultInDecorations } from './validate-decorations.js';
 import { type Value, wrapper } from './values.js';
 import { calleesFirst, callsIn, globalsReachedBy } from './walk.js';
 
@@ -45,6 +46,10 @@ export function describeInst(inst: Inst, fn?: Func): string {
   return `${fn ? `@${fn.name}: ` : ''}${name}(${operands}): ${typeName(inst.type)}`;
 }
 
+function describeValue({ op, name }: Inst): string {
+  return name ? `${Op[op]} '${name}'` : `a value from ${Op[op]}`;
+}
+
 /**
  * Checks an instruction's types. A signature throws a `TypeError` if it reads a missing operand, which is a mismatch
  * too.
@@ -64,14 +69,16 @@ export function validate(module: Module): void {
     throw new InvalidIr('an entry point or export is not in the module');
   if (new Set(roots).size < roots.length) throw new InvalidIr('a function is an entry point or export twice');
   for (const entryPoint of module.entryPoints) checkEntryPoint(module, entryPoint);
-  for (const { name, type, space, initializer, decorations } of module.variables) {
+  for (const variable of module.variables) {
+    const { name, type, initializer, span } = variable;
     if (
       initializer &&
       (initializer.op !== Op.constant || initializer.type !== type || !isValueOf(type, initializer.value))
     ) {
-      throw new InvalidIr(`@${name}: the initializer is not a constant of its type`);
+      throw new InvalidIr(`@${name}: the initializer is not a constant of its type`, span);
     }
-    if ((space === 'storage' || space === 'push') && !decorations.layout) throw new InvalidIr(`@${name} has no layout`);
+    const fault = faultInDecorations(variable);
+    if (fault) throw new InvalidIr(`@${name} ${fault}`, span);
   }
   const validator = new Validator(module);
   for (const fn of calleesFirst(functions)) {
@@ -191,7 +198,12 @@ class Validator {
       this.expect(isValueOf(arg.type, arg.value), user, 'uses a constant that does not fit its type');
       this.expect(this.module.constant(arg.type, arg.value) === arg, user, 'uses a constant of another module');
     } else if (arg.op !== Op.undef) {
-      this.expect(this.visible.has(arg), user, `uses ${Op[arg.op]} '${arg.name}', which is not in scope`);
+      if (!this.visible.has(arg))
+        this.expect(
+          false,
+          user,
+          `uses ${describeValue(arg)}, which ${arg.parent ? 'is not in scope' : 'was removed, or is not in this module'}`,
+        );
     }
     this.expect(arg.type !== VOID, user, 'uses something that has no value');
   }

@@ -1,4 +1,4 @@
-/** The target `ir`: the optimized program in the IR's own text, for debugging. */
+/** The target `ir`: the optimized program in the IR's own text, for debugging. Any other target can compile that text. */
 
 import { CAPABILITY_NAMES, profileOf } from '../../features/capabilities.js';
 import { INTRINSICS } from '../../ir/opcodes/intrinsics.js';
@@ -15,7 +15,6 @@ export const IR_TARGET: CodeTarget<string> = {
   name: 'the IR',
   features: IR,
   costs: MACHINE_COSTS,
-  frontEnd: { leavesMemoryUndefined: true, readsDeviceLimits: true },
   takesLibraries: true,
   intrinsics: INTRINSICS,
   legalize,

@@ -11,10 +11,12 @@ import { optimize, optimizeLate } from '../../opt/schedule.js';
 import type { Runner } from '../../pass/runner.js';
 import { lowerFeatures, prepare } from '../schedules.js';
 import type { Context, Milestones } from '../target.js';
+import { STATE_PRECISION } from './passes/state-precision.js';
 
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, { ...context.capabilities, keepsNested: true });
+  run(STATE_PRECISION);
   prepare(run, context);
   optimize(run, context);
 
