@@ -19,7 +19,7 @@ const readWgsl: FrontEnd = (shaders, options, { target, diagnostics }) => {
     allResources: options.runsAtOnce,
     allFunctions: options.exports !== undefined,
     bareBuffers: target.frontEnd?.takesBareBuffers,
-    intrinsics: target.intrinsics,
+    intrinsics: target.frontEnd?.servesAnyTarget ? undefined : target.intrinsics,
     origins: options.origins,
   };
   return wgslToIr(source, settings, diagnostics);

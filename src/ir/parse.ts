@@ -10,6 +10,7 @@ import { type CaseLabels, Flag, type Func, type Inst, Region, type Variable } fr
 import { Op, opNamed } from './op.js';
 import { IMAGE_OPERANDS, imageOperandMask } from './opcodes/images.js';
 import { type Intrinsic, isIntrinsicName } from './opcodes/intrinsics.js';
+import { EXCHANGE_RESULTS } from './opcodes/memory.js';
 import { hasTrait, isImageOperation } from './opcodes/table.js';
 import { Trait } from './opcodes/traits.js';
 import { FLAG_NAMES } from './print.js';
@@ -17,7 +18,7 @@ import type { StaticUse } from './signature.js';
 import { packSwizzle } from './swizzle.js';
 import { TextReader } from './text-reader.js';
 import { containsType, isHandle, partCount } from './type-queries.js';
-import { BOOL, F32, I32, type Override, SPACES, structOf, type Type, U32, VOID } from './types.js';
+import { BOOL, F32, I32, type Override, SPACES, type StructType, structOf, type Type, U32, VOID } from './types.js';
 import { filledWith } from './values.js';
 
 export function parseModule(text: string, diagnostics = new Diagnostics(), fileName = 'ir'): Module {
@@ -47,6 +48,12 @@ function unquoted(name: string): string {
 function overlaid<Fields extends object>(defaults: Fields, given: object): Fields {
   const isComplete = Object.keys(defaults).every((name) => name in given);
   return { ...(isComplete && given), ...defaults, ...given };
+}
+
+function looksTheSame(a: StructType, b: StructType): boolean {
+  const summary = ({ name, members }: StructType): string =>
+    [name, ...members.map((one) => one.name + one.type.id)].join();
+  return summary(a) === summary(b);
 }
 
 class Parser {
@@ -123,7 +130,9 @@ class Parser {
       type: text.typeAfterColon(),
       ...text.attributes(),
     }));
-    text.structs.set(key, structOf(hintOf(key), members, text.accept('anonymous')));
+    const struct = structOf(hintOf(key), members, text.accept('anonymous'));
+    // An opcode's result must be the very struct that the opcode table has.
+    text.structs.set(key, EXCHANGE_RESULTS.find((own) => looksTheSame(own, struct)) ?? struct);
   }
 
   private override(): void {

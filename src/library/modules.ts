@@ -25,7 +25,9 @@ import { type TypeLike, typeOf } from './types.js';
 
 /** Without the option `target`, the library works for the IR itself, which has every capability. */
 export function targetOrNone(options: CompileOptions): Target {
-  return options.target ? codeTargetFor(options) : { ...IR_TARGET, frontEnd: { keepsPrecision: true } };
+  return options.target
+    ? codeTargetFor(options)
+    : { ...IR_TARGET, frontEnd: { ...IR_TARGET.frontEnd, keepsPrecision: true } };
 }
 
 /**

@@ -104,6 +104,8 @@ export interface Milestones {
 
 /** How a front end is to read a shader for the target. */
 export interface FrontEndSettings {
+  /** Another target may compile the module later, so an intrinsic is built only where nothing else can say the same. */
+  readonly servesAnyTarget?: boolean;
   /** Arrays and outputs that nothing has set may hold anything. Otherwise they start at zero, as other variables do. */
   readonly leavesMemoryUndefined?: boolean;
   /** A buffer may be of any type, and may hold atomic types. Otherwise it is a block of plain numbers. */

@@ -46,7 +46,7 @@ function exchangeResult(scalar: ScalarType): StructType {
   ]);
 }
 
-const EXCHANGE_RESULTS = [exchangeResult(I32), exchangeResult(U32)];
+export const EXCHANGE_RESULTS = [exchangeResult(I32), exchangeResult(U32)];
 
 export function isExchangeResult(type: Type): boolean {
   return EXCHANGE_RESULTS.some((result) => result === type);

@@ -15,6 +15,7 @@ export const IR_TARGET: CodeTarget<string> = {
   name: 'the IR',
   features: IR,
   costs: MACHINE_COSTS,
+  frontEnd: { servesAnyTarget: true },
   takesLibraries: true,
   intrinsics: INTRINSICS,
   legalize,
