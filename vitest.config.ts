@@ -1,9 +1,12 @@
+import { fileURLToPath } from 'node:url';
 import { configDefaults, defineConfig } from 'vitest/config';
 
 /** These replace modules, so each needs a process of its own. The rest share a warm compiler. */
 const APART = ['test/cpu/simd/threads.test.ts', 'test/shader-test/spirv.test.ts'];
 
 export default defineConfig({
+  // The examples import the package by its name.
+  resolve: { alias: { 'tepui/ir': fileURLToPath(new URL('src/library/index.ts', import.meta.url)) } },
   test: {
     testTimeout: 120_000,
     maxWorkers: '100%',

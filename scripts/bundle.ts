@@ -20,8 +20,9 @@ const COMMAND_LINE = { cli: 'src/cli/main.ts', 'cli-worker': 'src/cli/worker.ts'
  * millisecond. So a file that matches a pattern here counts as using the whole of the entry beside it.
  */
 const USES_ALL_OF: [file: RegExp, entry: string][] = [
-  [/src.(library.index|cli.report|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.index],
-  [/src.(cli.test-command|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.cpu],
+  [/src.(library.index|cli.report|prove.index|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.index],
+  [/src.(cli.test-command|prove.index|shader-test.*backend)\.ts$/, PUBLIC_ENTRIES.cpu],
+  [/src.cli.prove-command\.ts$/, 'src/cli/compile-flags.ts'],
 ];
 
 /** Adds a bare import, which decides the chunks and is then dropped, since no file has side effects. */

@@ -4,7 +4,7 @@ import { checkShader } from './driver/check.js';
 import { type CompileResult, compileShader, compileStages, type ProgramResult } from './driver/compile.js';
 import { compileModule, compileModules, keepsInterface } from './driver/compile-module.js';
 import { checkOptions } from './driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, type TargetName } from './driver/options.js';
+import { type AnyTarget, COMPILE_OPTIONS, type CompileOptions } from './driver/options.js';
 import { readAny } from './driver/read-any.js';
 import { named, type ProgramSources, sourcesByStage } from './driver/sources.js';
 import { type CodeFor, codeTargetFor } from './driver/targets.js';
@@ -30,7 +30,7 @@ export type { SourceMap } from './targets/text/source-map.js';
  * @throws {CompileError} if the shader has errors, or needs what the target lacks.
  * @throws {TypeError} if the options make no sense.
  */
-export function compile<T extends TargetName = 'wgsl'>(
+export function compile<T extends AnyTarget = 'wgsl'>(
   source: string | Uint32Array | Uint8Array | Module,
   options: CompileOptions<T> = {},
 ): CompileResult<CodeFor<T>> {
@@ -52,7 +52,7 @@ export function check(source: string | Uint32Array | Uint8Array, options: Compil
 }
 
 /** Links and compiles the stages of a program, with locations and bindings that agree. Throws as `compile` does. */
-export function compileProgram<Sources extends ProgramSources, T extends TargetName = 'wgsl'>(
+export function compileProgram<Sources extends ProgramSources, T extends AnyTarget = 'wgsl'>(
   sources: Sources,
   options: Omit<CompileOptions<T>, 'stage' | 'fileName'> = {},
 ): ProgramResult<Sources, CodeFor<T>> {

@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   render: async () => (await import('./render-command.js')).addRenderCommand,
   test: async () => (await import('./test-command.js')).addTestCommand,
   opt: async () => (await import('./opt-command.js')).addOptCommand,
+  prove: async () => (await import('./prove-command.js')).addProveCommand,
   info: async () => (await import('./info-command.js')).addInfoCommand,
 };
 

@@ -61,6 +61,18 @@ export function listMadeBy(maker: string, field: string): ValueType {
   };
 }
 
+/** One of `choices`, or what a function of `tepui/ir` returns. `field` is one that only such an object has. */
+export function choiceOrMadeBy(option: string, choices: readonly string[], maker: string, field: string): ValueType {
+  return {
+    wanted: `${choices.join(', ')} or what ${maker} from tepui/ir returns`,
+    accepts(value) {
+      if (isRecord(value)) return Boolean(value.descriptor && value[field]);
+      checkChoice(option, value, choices);
+      return true;
+    },
+  };
+}
+
 export function without<Table extends object, Name extends keyof Table>(
   table: Table,
   ...names: Name[]

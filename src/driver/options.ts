@@ -12,12 +12,13 @@ import { Diagnostics } from '../source/diagnostics.js';
 import type { Origins } from '../source/files.js';
 import type { OpenGlState } from '../targets/opengl-state.js';
 import { type SpirvOptions, VULKAN_VERSIONS } from '../targets/spirv/options.js';
-import type { Context, Target, UserPass } from '../targets/target.js';
+import type { Context, Target, UserPass, UserTarget } from '../targets/target.js';
 import {
   allOr,
   BOOLEAN,
   COUNT,
   checkChoice,
+  choiceOrMadeBy,
   FUNCTION,
   listMadeBy,
   OptionError,
@@ -36,10 +37,12 @@ export const INLINE_MODES = ['auto', 'all'] as const;
 export const FLIPS = ['position', 'fragCoord'] as const;
 
 export type TargetName = (typeof TARGETS)[number];
+/** A built-in target by its name, or one that `defineTarget` has made. */
+export type AnyTarget = TargetName | UserTarget;
 export type Language = (typeof LANGUAGES)[number];
 
-export interface CompileOptions<T extends TargetName = TargetName> extends OpenGlState, SpirvOptions {
-  /** The output language, `wgsl` by default. `ir` is a debugging view of the optimized shader. */
+export interface CompileOptions<T extends AnyTarget = AnyTarget> extends OpenGlState, SpirvOptions {
+  /** The output language, `wgsl` by default. `ir` is a debugging view. `defineTarget` makes others. */
   target?: T;
   /** The language of a text. Left out, it goes by the extension of `fileName`, and else by the text. */
   language?: Language;
@@ -121,7 +124,7 @@ export interface VertexShader {
 
 /** The table that the options of `compile` are checked against. The other public functions derive theirs from it. */
 export const COMPILE_OPTIONS: OptionTable<CompileOptions> = {
-  target: TARGETS,
+  target: choiceOrMadeBy('target', TARGETS, 'defineTarget', 'extension'),
   language: LANGUAGES,
   stage: STAGES,
   fileName: STRING,

@@ -9,20 +9,21 @@ import { INTERPRETER_TARGET } from '../targets/interpreter/index.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import { VULKAN, VULKAN_1_0 } from '../targets/spirv/features.js';
 import { spirvTarget } from '../targets/spirv/index.js';
-import type { CodeTarget, Target } from '../targets/target.js';
+import type { CodeTarget, Target, UserTarget } from '../targets/target.js';
 import { sourceMap } from '../targets/text/source-map.js';
 import type { Minifier, Style } from '../targets/text/style.js';
 import { minifyWgsl } from '../targets/wgsl/emit/minify.js';
 import { WGSL } from '../targets/wgsl/features.js';
 import { wgslTarget } from '../targets/wgsl/index.js';
-import { type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
+import { type AnyTarget, type CompileOptions, createContext, glslOptions, type TargetName } from './options.js';
 import { extensionTarget } from './sources.js';
 
 /** What each target supports natively. `spirv` is for Vulkan 1.1 and later. */
 export const profiles = { wgsl: WGSL, 'glsl-es': WEBGL2, spirv: VULKAN, 'vulkan1.0': VULKAN_1_0, cpu: CPU } as const;
 
-/** The type of a target's `code`: words for SPIR-V, and text otherwise. */
-export type CodeFor<T extends TargetName> = T extends 'spirv' ? Uint32Array : string;
+/** The type of a target's `code`: words for SPIR-V, text for the other built-in targets, or what a user's emits. */
+export type CodeFor<T extends AnyTarget> =
+  T extends UserTarget<infer Code> ? Code : T extends 'spirv' ? Uint32Array : string;
 
 const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
   wgsl: (options) => wgslTarget(styleOf(options, minifyWgsl)),
@@ -35,8 +36,9 @@ export function styleOf(options: CompileOptions, minifier: Minifier): Style {
   return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };
 }
 
-export function codeTargetFor<T extends TargetName>(options: CompileOptions<T>): CodeTarget<CodeFor<T>> {
-  return CODE_TARGETS[options.target ?? 'wgsl'](options) as CodeTarget<CodeFor<T>>;
+export function codeTargetFor<T extends AnyTarget>(options: CompileOptions<T>): CodeTarget<CodeFor<T>> {
+  const target: AnyTarget = options.target ?? 'wgsl';
+  return (typeof target === 'string' ? CODE_TARGETS[target](options) : target.descriptor) as CodeTarget<CodeFor<T>>;
 }
 
 /** Finds a target by name. This includes `cpu`, which runs the code and has no emitter. */

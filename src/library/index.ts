@@ -5,7 +5,7 @@ export type { Cursor, EntryPoint, Func, Inst, Module, Opcode, Region, Variable }
 export type { ScalarType, Type } from '../ir/types.js';
 export type { Value as Constant } from '../ir/values.js';
 export { ExtensionError } from '../source/extension-error.js';
-export type { SchedulePoint, UserPass as Pass } from '../targets/target.js';
+export type { SchedulePoint, UserPass as Pass, UserTarget as Target } from '../targets/target.js';
 export {
   analyzeLoop,
   analyzeRanges,
@@ -34,4 +34,5 @@ export {
 } from './modules.js';
 export { definePass, type PassContext, passNames, runPass } from './passes.js';
 export { type Condition, inexact, type Predicate, rule } from './rules.js';
+export { defineTarget, type EmitContext, isFolded, type LegalizeContext, type Source, sourceOf } from './targets.js';
 export { arrayOf, printType, structOf, type TypeLike, typeOf, vectorOf } from './types.js';

@@ -17,7 +17,7 @@ import { ownCallback, wrongArgument } from './arguments.js';
 import { settle } from './editing.js';
 import { guard } from './errors.js';
 import { targetOrNone } from './modules.js';
-import { SHARED_PASSES, type Step } from './shared-passes.js';
+import { SHARED_PASSES, type Step, type StepContext } from './shared-passes.js';
 
 /** What a pass can know of the compilation that runs it, and do in it. */
 export interface PassContext {
@@ -67,15 +67,17 @@ export function definePass(definition: PassDefinition): UserPass {
 export function runUserCode<Result>(who: string, module: Module, context: Context, work: () => Result): Result {
   module.sources = context.diagnostics.sources;
   return guard(who, module.sources, () => {
-    const result = work();
-    if (result instanceof Promise) {
-      result.catch(() => {});
-      throw new TypeError('it returned a promise, but a compilation cannot wait');
-    }
+    const result = refusePromise(work());
     context.diagnostics.throwIfFailed();
     validate(settle(module));
     return result;
   });
+}
+
+export function refusePromise<Result>(result: Result): Result {
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new TypeError('it returned a promise, but a compilation cannot wait');
 }
 
 function spanOf(at: Public.Inst | Public.Variable | Public.Func): Span {
@@ -90,7 +92,7 @@ export function passContext(module: Module, context: Context): PassContext {
     capabilities,
     run(pass) {
       validate(settle(module));
-      return runStep(module, pass, context);
+      return runStep([module], pass, context);
     },
     error: (at, message, hint) => diagnostics.error(spanOf(at), message, hint),
     warn: (at, message, hint) => diagnostics.warn(spanOf(at), message, hint),
@@ -116,18 +118,18 @@ function stepFor(pass: string | UserPass): Step {
   return mustGet(SHARED_PASSES, pass);
 }
 
-function runStep(module: Module, pass: string | UserPass, context: Context): boolean {
+export function runStep(modules: readonly Module[], pass: string | UserPass, context: StepContext): boolean {
   const step = stepFor(pass);
   const name = typeof pass === 'string' ? pass : pass.name;
   let changed = false;
   // With this hook the runner also checks the forms that each pass needs, so a wrong order is an error.
-  const afterPass: AfterPass = (one, _, didChange) => {
+  const afterPass: AfterPass = (one, module, didChange) => {
     changed ||= didChange === true;
     context.afterPass?.(one, module, didChange);
   };
-  return guard(`the pass '${name}'`, module.sources, () => {
+  return guard(`the pass '${name}'`, modules[0].sources, () => {
     try {
-      step(createRunner([module], context, afterPass), context);
+      step(createRunner(modules, context, afterPass), context);
     } catch (error) {
       throw error instanceof InvalidIr ? new ExtensionError(error.message) : error;
     }
@@ -146,7 +148,7 @@ export function runPass(given: Public.Module, pass: string | UserPass, options: 
   const module = settle(given);
   const diagnostics = new Diagnostics(module.sources);
   requireValid(module, diagnostics);
-  const changed = runStep(module, pass, createContext(options, targetOrNone(options), diagnostics));
+  const changed = runStep([module], pass, createContext(options, targetOrNone(options), diagnostics));
   module.warnings.push(...diagnostics.list);
   return changed;
 }

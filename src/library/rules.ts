@@ -91,6 +91,7 @@ function ownCondition(name: string, condition: Condition, who: string): OwnCondi
   const decide = meaning === undefined ? undefined : predicateMeaning(meaning, false);
   return {
     meaning,
+    isTrusted: meaning !== undefined && test !== undefined,
     test(value, type, mask) {
       return guard(`the condition ${name} of ${who}`, undefined, () =>
         Boolean(test ? test(value, type, mask, checkedRanges(this.ranges)) : decide?.call(this, value, type, mask)),

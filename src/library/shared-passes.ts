@@ -8,6 +8,12 @@ import { ASSIGN_COLOR_LOCATIONS, ASSIGN_LOCATIONS } from '../link/assign-locatio
 import { DECLARE_VERTEX_OUTPUTS } from '../link/declare-vertex-outputs.js';
 import { GUARD_VARYINGS } from '../link/guard-varyings.js';
 import { SELECT_ENTRY_POINT } from '../link/select-entry-point.js';
+import { FOLD_MODIFIERS, type FoldModifiersOptions } from '../lower/backend/fold-modifiers.js';
+import { LOWER_BUFFERS_TO_OFFSETS } from '../lower/backend/lower-buffers-to-offsets.js';
+import { LOWER_GEOMETRY } from '../lower/backend/lower-geometry.js';
+import { LOWER_IO_TO_OFFSETS } from '../lower/backend/lower-io-to-offsets.js';
+import { LOWER_TO_REGISTERS } from '../lower/backend/lower-to-registers.js';
+import { SPLIT_MERGED_VALUES } from '../lower/backend/split-merged-values.js';
 import { LOWER_COMPARE_EXCHANGE } from '../lower/buffers/lower-compare-exchange.js';
 import { DEFER_DEMOTION } from '../lower/control/defer-demotion.js';
 import { DEFER_RETURNS } from '../lower/control/defer-returns.js';
@@ -73,22 +79,29 @@ import { TRIM_PARAMETERS } from '../opt/trim-parameters.js';
 import { UNROLL_LOOPS } from '../opt/unroll-loops.js';
 import type { Pass, ProgramPass } from '../pass/pass.js';
 import type { Runner } from '../pass/runner.js';
+import { lowerToCapabilities } from '../targets/lower-to-capabilities.js';
 import { adaptCoordinates, linkByLocation, lowerFeatures, prepare } from '../targets/schedules.js';
-import type { Context } from '../targets/target.js';
+import type { Context, Milestones } from '../targets/target.js';
+
+/** The compilation's options, and what a user's target adds to them. */
+export type StepContext = Context & FoldModifiersOptions & { readonly milestones?: Milestones };
 
 /** Runs one pass or one schedule, with the options that it takes from the compilation's. */
-export type Step = (run: Runner, context: Context) => void;
+export type Step = (run: Runner, context: StepContext) => void;
 
 /** The passes that find their options in the context. */
-const WITH_CONTEXT: readonly (Pass<Context> | ProgramPass<Context>)[] = [
+const WITH_CONTEXT: readonly (Pass<StepContext> | ProgramPass<StepContext>)[] = [
   APPLY_FIXED_FUNCTION,
   ASSIGN_LOCATIONS,
   DECLARE_VERTEX_OUTPUTS,
   ELIMINATE_DEAD_CODE,
+  FOLD_MODIFIERS,
   GUARD_VARYINGS,
   INLINE_FUNCTIONS,
   INLINE_UNIFORMS,
   LEAVE_SSA,
+  LOWER_BUFFERS_TO_OFFSETS,
+  LOWER_IO_TO_OFFSETS,
   SELECT_ENTRY_POINT,
 ];
 
@@ -107,11 +120,13 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   LOWER_ATOMIC_COUNTERS,
   LOWER_COMPARE_EXCHANGE,
   LOWER_GATHERS,
+  LOWER_GEOMETRY,
   LOWER_IMAGES,
   LOWER_OPENGL_BUILTINS,
   LOWER_OPERAND_TYPES,
   LOWER_PUSH_CONSTANTS,
   LOWER_RETURNS,
+  LOWER_TO_REGISTERS,
   MERGE_FENCES,
   PROMOTE_VARIABLES,
   PROVE_BARRIER_UNIFORMITY,
@@ -123,6 +138,7 @@ const WITHOUT_OPTIONS: readonly (Pass | ProgramPass)[] = [
   SIGNATURE_TO_GLOBALS,
   SPILL_INDEXED_VALUES,
   SPLIT_AGGREGATES,
+  SPLIT_MERGED_VALUES,
   SPLIT_SAMPLERS,
   SPLIT_VARYINGS,
   SUPPLY_VARYINGS,
@@ -145,7 +161,7 @@ const WITH_COSTS: readonly Pass<Costs>[] = [MERGE_IFS, MOVE_CODE, UNROLL_LOOPS];
 
 function row<Options>(
   pass: Pass<Options> | ProgramPass<Options>,
-  optionsOf: (context: Context) => NoInfer<Options>,
+  optionsOf: (context: StepContext) => NoInfer<Options>,
 ): [string, Step] {
   return [pass.name, (run, context) => void run(pass, optionsOf(context))];
 }
@@ -157,6 +173,7 @@ const SCHEDULES: Readonly<Record<string, Step>> = {
   'build-ssa': buildSsa,
   'lower-features': lowerFeatures,
   'lower-in-software': (run, { capabilities }) => lowerInSoftware(run, capabilities),
+  'lower-to-capabilities': (run, context) => lowerToCapabilities(run, context, context.milestones),
   'link-by-location': linkByLocation,
   'make-barriers-uniform': makeBarriersUniform,
   'adapt-coordinates': adaptCoordinates,

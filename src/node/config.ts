@@ -1,13 +1,20 @@
-/** A config file: a JavaScript module that exports a user's passes and rules, for the command line and the plugin. */
+/** A config file: a JavaScript module that exports a user's passes, rules and targets, for the command line and the plugin. */
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkOptions, OptionError, type OptionTable } from '../driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions } from '../driver/options.js';
+import { checkOptions, listMadeBy, OptionError, type OptionTable } from '../driver/option-checks.js';
+import { COMPILE_OPTIONS, type CompileOptions, type UserRule } from '../driver/options.js';
+import type { UserTarget } from '../targets/target.js';
 import { FileError, readBytes } from './files.js';
 
-export type Config = Pick<CompileOptions, 'passes' | 'rules'>;
+export interface Config extends Pick<CompileOptions, 'passes' | 'rules'> {
+  targets?: readonly UserTarget[];
+}
 
-const CONFIG: OptionTable<Config> = { passes: COMPILE_OPTIONS.passes, rules: COMPILE_OPTIONS.rules };
+const CONFIG: OptionTable<Config> = {
+  passes: COMPILE_OPTIONS.passes,
+  rules: COMPILE_OPTIONS.rules,
+  targets: listMadeBy('defineTarget', 'extension'),
+};
 
 const loaded = new Map<string, Config>();
 
@@ -26,7 +33,9 @@ export async function loadConfig(path: string): Promise<Config> {
     const line = Number(/^:(\d+)/.exec(stack.split(url)[1] ?? '')?.[1] ?? 0);
     throw new FileError(path, `cannot load it: ${message}`, line);
   });
-  const config = exports.default ?? Object.fromEntries(Object.entries(exports).filter(([name]) => name in CONFIG));
+  const given = exports.default ?? Object.fromEntries(Object.entries(exports).filter(([name]) => name in CONFIG));
+  // A file that holds only rules may export their list.
+  const config = Array.isArray(given) ? { rules: given } : given;
   try {
     checkOptions('a config', config, CONFIG);
   } catch (error) {
@@ -36,6 +45,13 @@ export async function loadConfig(path: string): Promise<Config> {
     throw new FileError(path, `it exports none of ${Object.keys(CONFIG).join(', ')}`);
   loaded.set(path, config);
   return config;
+}
+
+/** Runs a config file for its rules. An empty list is an error, so that proving nothing cannot pass for a proof. */
+export async function loadRules(path: string): Promise<readonly UserRule[]> {
+  const { rules = [] } = await loadConfig(path);
+  if (rules.length === 0) throw new FileError(path, 'it exports no rules');
+  return rules;
 }
 
 /** Returns a config that this thread has loaded before. Importing is asynchronous, but compiling is not. */

@@ -6,6 +6,7 @@ import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
 import { hasTrait, OPCODES } from '../ir/opcodes/table.js';
 import { Trait } from '../ir/opcodes/traits.js';
+import { typeName } from '../ir/type-name.js';
 import { componentCount, isScalarOrVector, scalarOf, withScalar } from '../ir/type-queries.js';
 import { BOOL, F32, matrixOf, SCALARS, type ScalarType, type Type, U32, VOID, vectorOf } from '../ir/types.js';
 import { HINTS, MEANINGS, TYPE_TESTS } from '../opt/rules/predicates.js';
@@ -22,6 +23,8 @@ export interface Instance {
   /** Bools or vectors of them. The rule only fires where all are defined, and true in every lane. */
   readonly assumptions: readonly Inst[];
   readonly after: Inst;
+  /** Each condition that the pattern names, with the type of the components that it tests. */
+  readonly tested: readonly (readonly [name: string, type: ScalarType])[];
 }
 
 /** A pattern with a type on each node. */
@@ -98,13 +101,17 @@ function instance(rule: Rule, names: string[], typing: Typing, slots: Slots): In
   const variables = names.map((name, slot) => module.addParam(body, slots[slot] as Type, name));
   const constants = new Set<Inst>();
   const assumptions: Inst[] = [];
+  const tested: [string, ScalarType][] = [];
   const build = ({ term, type, operands }: Typing): Inst => {
     if (term.kind === 'number' || term.kind === 'width') return buildTerm(builder, term, variables, type);
     const value = term.kind === 'variable' ? variables[term.slot] : builder.emit(term.op, type, operands.map(build));
     if (term.kind === 'variable' && term.constant) constants.add(value);
     for (const name of term.tests) {
-      if (MEANINGS[name]) assumptions.push(buildTerm(builder, parseTerm(MEANINGS[name], []), [value], type));
-      else if (!TYPE_TESTS[name] && !HINTS[name]) throw new Error(`there is no predicate ${name}`);
+      const own = rule.conditions?.[name];
+      const meaning = own ? own.meaning : MEANINGS[name];
+      tested.push([name, scalarOf(type)]);
+      if (meaning) assumptions.push(buildTerm(builder, parseTerm(meaning, []), [value], type));
+      else if (!own && !TYPE_TESTS[name] && !HINTS[name]) throw new Error(`there is no predicate ${name}`);
     }
     return value;
   };
@@ -112,12 +119,18 @@ function instance(rule: Rule, names: string[], typing: Typing, slots: Slots): In
   if (rule.where) assumptions.push(buildTerm(builder, parseTerm(rule.where, names), variables, BOOL));
   const after = buildTerm(builder, parseTerm(rule.replacement, names), variables, before.type);
   if (names.length > variables.length) throw new Error(`${names.at(-1)} is not in the pattern ${rule.pattern}`);
+  const misfit = (what: string): never => {
+    const bound = variables.map(({ name, type }) => `${name}: ${typeName(type)}`).join(', ');
+    throw new Error(`the pattern also matches ${bound}, where ${what}`);
+  };
   for (let inst = body.first; inst; inst = inst.next) {
     const types = inst.args.map(({ type }) => type);
-    if (!OPCODES[inst.op].accepts(types, inst.type, 0) || after.type !== before.type)
-      throw new Error(`the types of ${rule.pattern} => ${rule.replacement} do not fit`);
+    if (!OPCODES[inst.op].accepts(types, inst.type, 0))
+      misfit(`there is no ${Op[inst.op]}(${types.map((type) => typeName(type)).join(', ')})`);
   }
-  return { module, variables, constants, before, assumptions, after };
+  if (after.type !== before.type) misfit(`the replacement gives ${typeName(after.type)}`);
+  if (assumptions.some(({ type }) => type.scalar !== BOOL)) misfit('a condition gives no bool');
+  return { module, variables, constants, before, assumptions, after, tested };
 }
 
 /** Every instance whose values are scalars, or with `lanes` of 2 to 4 those that have vectors or matrices of that size. */

@@ -88,6 +88,21 @@ export interface UserPass {
   readonly descriptor: Pass<Context>;
 }
 
+/** What an emitter returns: text, or the words of a binary. */
+export type TargetCode = string | Uint32Array;
+
+/** A target that `defineTarget` has made. `Code` is what its emitter returns. */
+export interface UserTarget<Code extends TargetCode = TargetCode> {
+  readonly name: string;
+  /** The extension of the files that the command line writes for it. */
+  readonly extension: string;
+  readonly capabilities: Readonly<Capabilities>;
+  /** This is never set. It only carries the type of the code. */
+  readonly code?: Code;
+  /** @internal */
+  readonly descriptor: CodeTarget<Code>;
+}
+
 export interface Emitted<Code> {
   code: Code;
   /** The source map, which WGSL and GLSL have if the option `sourceMap` is set. */

@@ -3,7 +3,7 @@ import { firstComponent, slotsOf } from '../../interface/slots.js';
 import { layoutOf } from '../../ir/layout.js';
 import { Inst, rootOf } from '../../ir/nodes.js';
 import { Op } from '../../ir/op.js';
-import type { IntrinsicTable } from '../../ir/opcodes/intrinsics.js';
+import type { BY_OFFSET } from '../../ir/opcodes/intrinsics.js';
 import { componentCount } from '../../ir/type-queries.js';
 import { pointerTo, type Type, VOID } from '../../ir/types.js';
 import { componentsOf, filledWith, type Value } from '../../ir/values.js';
@@ -78,7 +78,7 @@ const bufferSize: Preparer = (group, inst) => {
 };
 
 /** `prepare` is the interpreter's own preparer of operations. */
-export function offsetSteps(prepare: Preparer): IntrinsicTable<Preparer> {
+export function offsetSteps(prepare: Preparer): Record<keyof typeof BY_OFFSET, Preparer> {
   return {
     loadInput: loadLocation,
     loadOutput: loadLocation,

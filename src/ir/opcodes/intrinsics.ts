@@ -51,28 +51,8 @@ const UNSIGNED_BYTES = vectorOf(U32, 4);
 
 const pure = (operands: Type[], result: Type): IntrinsicInfo => ({ ...fixed(operands, result), effects: Effect.none });
 
-const ROWS = {
-  /** Emits a vertex with the current values of the outputs. The immediate is the stream. */
-  emitVertex: { ...fixed([], VOID), effects: Effect.reads | Effect.writes, stages: ['geometry'] },
-  /** Ends the current strip of primitives. The immediate is the stream. */
-  endPrimitive: { ...fixed([], VOID), effects: Effect.writes, stages: ['geometry'] },
-  /** Gives true in the first active invocation alone. */
-  subgroupElect: { ...fixed([], BOOL), ...IN_SUBGROUP },
-  /** Gives a bit for each invocation, set if it is active and its operand is true. */
-  subgroupBallot: { ...fixed([BOOL], vectorOf(U32, 4)), ...IN_SUBGROUP },
-
-  // These are WGSL's functions of the same names. Its front end builds other IR for a target that lacks them.
-  countLeadingZeros: ZERO_COUNT,
-  countTrailingZeros: ZERO_COUNT,
-  dot4I8Packed: pure([U32, U32], I32),
-  dot4U8Packed: pure([U32, U32], U32),
-  pack4xI8: pure([SIGNED_BYTES], U32),
-  pack4xU8: pure([UNSIGNED_BYTES], U32),
-  pack4xI8Clamp: pure([SIGNED_BYTES], U32),
-  pack4xU8Clamp: pure([UNSIGNED_BYTES], U32),
-  unpack4xI8: pure([U32], SIGNED_BYTES),
-  unpack4xU8: pure([U32], UNSIGNED_BYTES),
-
+/** The accesses by offset, which no source language has. */
+export const BY_OFFSET = {
   // `lower-io-to-offsets` makes these, and says what their operands and immediates are.
   loadInput: { ...atOffset(['input'], 0), effects: Effect.none, varies: true },
   loadOutput: { ...atOffset(['output'], 0), effects: Effect.reads, varies: true },
@@ -100,6 +80,30 @@ const ROWS = {
   bufferAtomicXor: bufferAtomic(1),
   bufferAtomicExchange: bufferAtomic(1),
   bufferAtomicCompareExchange: bufferAtomic(2),
+} satisfies Record<string, IntrinsicInfo>;
+
+const ROWS = {
+  /** Emits a vertex with the current values of the outputs. The immediate is the stream. */
+  emitVertex: { ...fixed([], VOID), effects: Effect.reads | Effect.writes, stages: ['geometry'] },
+  /** Ends the current strip of primitives. The immediate is the stream. */
+  endPrimitive: { ...fixed([], VOID), effects: Effect.writes, stages: ['geometry'] },
+  /** Gives true in the first active invocation alone. */
+  subgroupElect: { ...fixed([], BOOL), ...IN_SUBGROUP },
+  /** Gives a bit for each invocation, set if it is active and its operand is true. */
+  subgroupBallot: { ...fixed([BOOL], vectorOf(U32, 4)), ...IN_SUBGROUP },
+
+  // These are WGSL's functions of the same names. Its front end builds other IR for a target that lacks them.
+  countLeadingZeros: ZERO_COUNT,
+  countTrailingZeros: ZERO_COUNT,
+  dot4I8Packed: pure([U32, U32], I32),
+  dot4U8Packed: pure([U32, U32], U32),
+  pack4xI8: pure([SIGNED_BYTES], U32),
+  pack4xU8: pure([UNSIGNED_BYTES], U32),
+  pack4xI8Clamp: pure([SIGNED_BYTES], U32),
+  pack4xU8Clamp: pure([UNSIGNED_BYTES], U32),
+  unpack4xI8: pure([U32], SIGNED_BYTES),
+  unpack4xU8: pure([U32], UNSIGNED_BYTES),
+  ...BY_OFFSET,
   /** Does nothing, but counts as a static use of its operand, which may be of any type. */
   mention: {
     accepts: (operands, result) => operands.length === 1 && result === VOID,

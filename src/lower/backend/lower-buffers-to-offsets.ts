@@ -51,7 +51,7 @@ class Block {
       return this.pointer(typeAt(type, index), inner.layout, { base: offset.base + inner.offset, terms });
     };
     // The components of a row-major matrix's column are a row apart.
-    const isWhole = type.kind === 'vector' && !this.options.scalar && layout.stride === type.scalar.bits / 8;
+    const isWhole = type.kind === 'vector' && !this.options.scalarize && layout.stride === type.scalar.bits / 8;
     if (type.kind !== 'scalar' && !isWhole) return { type, part, length: () => this.length(offset, layout) };
     const stored = type.scalar === BOOL ? withScalar(type, U32) : type;
     const operands = (): Inst[] => [this.block(), buildOffset(b, offset)];

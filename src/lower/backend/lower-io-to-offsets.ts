@@ -83,7 +83,7 @@ class Varying {
     const load = this.variable.space === 'input' ? 'loadInput' : 'loadOutput';
     const read = (): Inst => b.intrinsic(load, operands(), start, type);
     const write = (value: Inst): void => void b.intrinsic('storeOutput', [...operands(), value], start, VOID);
-    const isSplit = this.options.scalar && type.kind === 'vector';
+    const isSplit = this.options.scalarize && type.kind === 'vector';
     const pointer: VirtualPointer = isSplit ? { type, part, cell } : { type, part, cell, read, write };
     return pointer;
   }

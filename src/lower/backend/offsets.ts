@@ -8,7 +8,7 @@ import { walkModule } from '../../ir/walk.js';
 
 export interface OffsetOptions {
   /** Each access moves one scalar. By default it moves a whole vector, where the components are adjacent. */
-  readonly scalar?: boolean;
+  readonly scalarize?: boolean;
 }
 
 /** A constant, plus a sum of indices times their strides. */

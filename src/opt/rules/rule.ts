@@ -48,6 +48,8 @@ export interface OwnCondition {
   /** The term over `x` that is true wherever the test passes, as in `MEANINGS`. Without one, it is only a hint. */
   readonly meaning?: string;
   readonly test: Predicate;
+  /** The test is the user's own code, so nothing shows that it implies the meaning. */
+  readonly isTrusted: boolean;
 }
 
 export function rule(pattern: string, replacement: string, where?: string): Rule {

@@ -1,5 +1,6 @@
 /** The target for the CPU engine `interpreter`, which runs the IR as it stands. */
 
+import { BY_OFFSET } from '../../ir/opcodes/intrinsics.js';
 import { MACHINE_COSTS } from '../../opt/costs.js';
 import { reflectGeometry } from '../../reflect/emitted-vertices.js';
 import { legalizeForCpu } from '../cpu-schedule.js';
@@ -13,7 +14,7 @@ export const INTERPRETER_TARGET: Target = {
   name: 'the CPU',
   features: CPU,
   costs: MACHINE_COSTS,
-  intrinsics: INTERPRETER_INTRINSICS,
+  intrinsics: { ...INTERPRETER_INTRINSICS, ...BY_OFFSET },
   needs: ['noLooseUniforms', 'locations'],
   legalize: legalizeForCpu,
   reflect: reflectGeometry,

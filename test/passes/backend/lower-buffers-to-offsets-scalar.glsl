@@ -1,4 +1,4 @@
-// pass: lower-buffers-to-offsets { scalar: true }
+// pass: lower-buffers-to-offsets { scalarize: true }
 // Each component is moved by itself.
 // stage: compute
 #version 450

@@ -1,4 +1,4 @@
-// pass: lower-io-to-offsets { scalar: true }
+// pass: lower-io-to-offsets { scalarize: true }
 // Each component is moved by itself.
 // stage: vertex
 #version 450
