@@ -1,5 +1,9 @@
 /** Converts constants from one type to another. A number that its new type cannot hold is an error. */
+import type { Builder } from '../../../ir/builder.js';
+import type { Inst } from '../../../ir/nodes.js';
+import { Op } from '../../../ir/op.js';
 import { convertScalar } from '../../../ir/opcodes/composites.js';
+import type * as Ir from '../../../ir/types.js';
 import { asScalar, type Scalar, type Value } from '../../../ir/values.js';
 import type { Span } from '../../../source/files.js';
 import type { Reporter } from '../tree/overload.js';
@@ -39,6 +43,13 @@ export function convertConstant(value: Value, from: Type, to: Type): Value {
   if (from === to) return value;
   if (typeof value !== 'object') return convertNumber(asScalar(value), scalarOf(from), scalarOf(to));
   return value.map((part, i) => convertConstant(part, partType(from, i), partType(to, i)));
+}
+
+/** Converts an operand in a recipe. A constant stays one even without the optimizer, as some operations require. */
+export function convertOperand(b: Builder, operand: Inst, to: Ir.ScalarType): Inst {
+  const { op, type } = operand;
+  const isConstant = op === Op.constant && type.kind === 'scalar';
+  return isConstant ? b.module.constant(to, convertScalar(asScalar(operand.value), type, to)) : b.convert(operand, to);
 }
 
 /** Reports a `ValueError`, and returns a value of `type` to go on with. Any other error is thrown again. */

@@ -4,6 +4,7 @@ import * as Ir from '../../../ir/types.js';
 import { intrinsic, operations, type Recipe, withImmediate } from '../../shared/recipes.js';
 import { F32, type ScalarType } from '../types/types.js';
 import { inRange } from './checks.js';
+import { convertOperand } from './conversions.js';
 import type { Check, Row } from './family.js';
 import { CONCRETE_INTEGERS, CONCRETE_NUMBERS, FIXED, rows } from './notation.js';
 
@@ -31,7 +32,7 @@ function inSubgroup(
 const shuffle =
   (op: Op): Recipe =>
   (b, [value, selector]) =>
-    b.op(op, value, b.convert(selector, Ir.U32));
+    b.op(op, value, convertOperand(b, selector, Ir.U32));
 
 /** Makes `subgroupAdd` and its like, from a table such as `{ Add: Op.add }`. */
 function combining(prefix: string, op: Op, combiners: Record<string, Op>): Record<string, Recipe> {

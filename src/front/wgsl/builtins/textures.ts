@@ -22,6 +22,7 @@ import {
   vectorOf,
 } from '../types/types.js';
 import { inRange } from './checks.js';
+import { convertOperand } from './conversions.js';
 import { alternatives, type Candidate, type Check, type Family, type Meaning, type Row } from './family.js';
 import { indexType } from './notation.js';
 
@@ -157,7 +158,7 @@ function recipeOf({ operands, build }: Form): Recipe {
     for (const [i, [role]] of operands.entries()) {
       if (role === 'image' || role === 'sampler') continue;
       const isFloat = sampler && role !== 'offset' && role !== 'component';
-      named[role] = role === 'texel' ? args[i] : b.convert(args[i], isFloat ? Ir.F32 : Ir.I32);
+      named[role] = role === 'texel' ? args[i] : convertOperand(b, args[i], isFloat ? Ir.F32 : Ir.I32);
     }
     if (sampler) {
       const { dim, texel, arrayed } = named.image.imageType;
