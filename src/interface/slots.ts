@@ -80,7 +80,7 @@ export function slotsOf(variable: Variable, stage: Stage): Slot[] {
 }
 
 /** Returns the index of a varying's first component, counting four components for each location. */
-export function firstComponent({ location = 0, component = 0 }: Varying): number {
+export function firstComponent({ location = 0, component = 0 }: Pick<Varying, 'location' | 'component'>): number {
   return 4 * location + component;
 }
 

@@ -2,7 +2,7 @@
  * The interface of an entry point that takes its inputs as parameters and returns its outputs, as one in WGSL does.
  * `signature-to-globals` turns it into input and output variables, for the targets that have those.
  */
-import type { Builtin } from './interface.js';
+import type { Builtin, Modes } from './interface.js';
 import type { Func, Inst, Variable } from './nodes.js';
 import { asStruct } from './type-queries.js';
 import type { Override, Type, Varying } from './types.js';
@@ -13,6 +13,8 @@ export interface Port extends Pick<Varying, 'location' | 'interpolation' | 'inva
   readonly builtin?: Builtin;
   /** The index of a fragment output in dual-source blending. */
   readonly index?: number;
+  /** On the depth of a fragment, what the shader promises of it. `Modes.depth` has the same for the entry point. */
+  readonly depth?: Modes['depth'];
   /** `first` and `either` say which vertex a flat varying may come from. */
   readonly sampling?: Varying['sampling'] | 'center' | 'first' | 'either';
 }

@@ -74,14 +74,16 @@ export function describeBindings(
     const { variable, type: declared } = resource;
     const { set = 0, binding } = variable.decorations;
     if (binding === undefined) continue;
-    const type = declared.kind === 'array' ? declared.element : declared;
+    // An array is one of resources, unless it is the contents of a buffer that is no block.
+    const isMany = declared.kind === 'array' && !(resource.layout && !variable.decorations.block);
+    const type = isMany ? declared.element : declared;
     const imageName = variable.decorations.samplerOf;
     const point: BindingPoint = {
       name: imageName ?? interfaceName(variable),
       group: set,
       binding,
       declaredBinding: imageName === undefined ? resource.binding : imageBindings.get(imageName),
-      count: declared.kind === 'array' ? declared.length : undefined,
+      count: isMany ? declared.length : undefined,
       used: uses.has(variable),
     };
     let described: Binding;

@@ -5,13 +5,14 @@
 import { bindingKey } from '../interface/resources.js';
 import { overridesBehind, workgroupSize } from '../interface/sizes.js';
 import { wgslTypeName } from '../interface/wgsl-type-names.js';
+import { alignUp } from '../ir/layout.js';
 import type { EntryPoint, Module } from '../ir/module.js';
 import type { Variable } from '../ir/nodes.js';
 import { inputsOf, type NamedPort, outputsOf, type StaticUse } from '../ir/signature.js';
 import { F32, structOf } from '../ir/types.js';
 import { type DeclaredResource, describeBindings, noteResources, type Sampling } from './bindings.js';
 import { defined } from './json.js';
-import { describeMembers } from './members.js';
+import { describeMembers, minimumSize } from './members.js';
 import { describeOverride } from './reflect.js';
 import type { Binding, BlockMember, Reflection, StageVariable } from './reflection.js';
 
@@ -33,6 +34,7 @@ function reflectOne(
   const use = entryPoint?.staticUse ?? NOTHING;
   const signature = entryPoint?.signature;
   const immediate = use.variables.find(({ space }) => space === 'push');
+  const declared = [...module.overrides].sort((a, b) => a[1].span - b[1].span);
   const needed = overridesBehind(use.overrides);
   return defined({
     version: 1 as const,
@@ -43,7 +45,7 @@ function reflectOne(
     bindings: describeResources(resources, use),
     immediates: immediate && describeWhole(immediate),
     workgroupSize: entryPoint?.stage === 'compute' ? workgroupSize(entryPoint) : undefined,
-    overrides: Array.from(module.overrides.keys(), (override) =>
+    overrides: declared.map(([override]) =>
       Object.assign(describeOverride(module, override), { used: needed.has(override) }),
     ),
     features,
@@ -60,7 +62,7 @@ function describePorts(ports: readonly NamedPort[]): StageVariable[] {
         location,
         index,
         interpolation: interpolation === 'smooth' ? undefined : interpolation,
-        sampling: sampling === 'centroid' || sampling === 'sample' ? sampling : undefined,
+        sampling: sampling === 'center' || sampling === 'first' ? undefined : sampling,
         used: true,
       }),
     )
@@ -88,6 +90,8 @@ function completeBinding(binding: Binding, variable: Variable): Binding {
   const { type } = variable;
   if ('buffer' in binding) {
     binding.type = wgslTypeName(type);
+    const least = minimumSize(type, variable.layout);
+    binding.buffer.minBindingSize = type.kind === 'struct' ? alignUp(least, variable.layout.align) : least;
     if (type.kind !== 'struct') binding.members = [describeWhole(variable)];
   } else if (type.kind === 'image' && type.dim === 'external') {
     const { name, group, declaredBinding, used } = binding;

@@ -54,7 +54,8 @@ export interface StageVariable {
   index?: number;
   /** Left out for perspective-correct interpolation. */
   interpolation?: 'flat' | 'noperspective';
-  sampling?: 'centroid' | 'sample';
+  /** `either` is WGSL's, for a flat varying that may come from the first or the last vertex. */
+  sampling?: 'centroid' | 'sample' | 'either';
   /** Whether the compiled code uses the variable. An unused attribute needs no vertex buffer. */
   used: boolean;
 }

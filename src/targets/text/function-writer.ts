@@ -46,7 +46,7 @@ export abstract class FunctionWriter<Declarations extends ModuleScope> {
   constructor(
     protected readonly fn: Func,
     protected readonly declarations: Declarations,
-    private readonly placement: Placement,
+    protected readonly placement: Placement,
     private readonly limits: LimitCheck,
   ) {}
 

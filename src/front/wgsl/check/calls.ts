@@ -11,6 +11,7 @@ import type { Type } from '../types/types.js';
 import type { Checker, Meaning } from './checker.js';
 import { convert, materialize, requirePhase } from './conversions.js';
 import { misused } from './names.js';
+import { noteCall, noteLookup } from './samplings.js';
 import { checkType, checkTypeSize, namedType } from './types.js';
 
 export function callOf(args: readonly Expr[], span: Span): Call {
@@ -79,12 +80,14 @@ function userCall(c: Checker, callee: FunctionSymbol, args: Expr[], span: Span):
     if (args[i].type !== type && !narrowsBuffer(args[i].type, type))
       args[i] = convert(c, args[i], type, `the argument '${parameters[i].name}' of '${name}'`);
   }
+  noteCall(c, callee, args);
   return node(Kind.call, callee.result, span, args, callee, Phase.runtime);
 }
 
 function builtinCall(c: Checker, { word, template, span }: Expression, args: Expr[]): Expr {
   if (template.length > 1) c.fail(template[1].span, `'${word.text}' has too many template arguments`);
   const templateType = template.length > 0 ? checkType(c, template[0]) : undefined;
+  if (args.length > 2) noteLookup(c, args);
   return apply(c, resolveFunction(word.text, templateType, callOf(args, span), c), args, span);
 }
 

@@ -20,7 +20,7 @@ import type {
   VariableSymbol,
 } from '../tree/expressions.js';
 import type { Extension, Reporter } from '../tree/overload.js';
-import type { FunctionSymbol, Program, ShaderStage } from '../tree/program.js';
+import type { FunctionSymbol, Program, Sampling, ShaderStage } from '../tree/program.js';
 import { type StructType, type Type, VOID } from '../types/types.js';
 
 /** What a name can stand for. */
@@ -55,6 +55,7 @@ export interface Enclosing {
 
 /** The state of the function being checked. */
 export class FunctionState {
+  readonly samplings = new Map<string, Sampling>();
   /** The meaning of each of `declarations`, once it has been checked. */
   readonly meanings: Meaning[] = [];
   readonly locals: (ValueSymbol | VariableSymbol)[] = [];

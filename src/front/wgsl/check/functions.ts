@@ -85,6 +85,7 @@ export function checkFunction(c: Checker, syntax: Func, uses: Uses): CheckedFunc
     end: syntax.body.end,
     locals: state.locals,
     uses,
+    samplings: state.samplings,
   };
   const entry = stageAttributes(c, attributes);
   if (entry) {

@@ -5,7 +5,7 @@ import { CONVENTIONS } from '../../../ir/conventions.js';
 import { endOf } from '../../../ir/cursor.js';
 import type { Modes, Stage } from '../../../ir/interface.js';
 import type { Module } from '../../../ir/module.js';
-import type { Func } from '../../../ir/nodes.js';
+import type { Func, Variable } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
 import { EXPLICIT_RULES, type SourceRules } from '../../../ir/source-rules.js';
 import { VOID } from '../../../ir/types.js';
@@ -52,8 +52,9 @@ export function emitModule(program: Program, options: EmitOptions, diagnostics: 
   if (entryPoints.length === 0) {
     module.exports = program.functions.toSorted(bySpan).map((symbol) => e.function(symbol));
     if (options.allFunctions) addEmptyEntryPoint(e);
-    else if (deferred.length > 0)
-      e.fail(deferred[0].span, `without an entry point, the initializer of '${deferred[0].name}' must be constant`);
+    const unset = deferred.find((variable) => program.functions.some(({ uses }) => uses.variables.has(variable)));
+    if (unset && !options.allFunctions)
+      e.fail(unset.span, `without an entry point, the initializer of '${unset.name}' must be constant`);
   }
   for (const [symbol, fn] of e.functions) {
     const uses = entryPoints.find((entryPoint) => entryPoint.function === symbol)?.uses.variables;
@@ -119,13 +120,14 @@ function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides):
   entryPoint.fn = e.function(symbol);
   entryPoint.signature = signatureOf(symbol);
   const values = [...uses.overrides].sort(bySpan).map(({ index }) => e.overrides[index]);
+  const variableOf = ({ index }: { index: number }): Variable => e.globals[index].variable;
   entryPoint.staticUse = {
-    variables: [...uses.variables]
-      .filter(isResource)
-      .sort(bySpan)
-      .map(({ index }) => e.globals[index].variable),
+    variables: [...uses.variables].filter(isResource).sort(bySpan).map(variableOf),
     overrides: values.filter(({ op }) => op === Op.override).map((value) => value.override),
-    samplings: [],
+    samplings: Array.from(symbol.samplings.values(), ([texture, sampler]) => [
+      variableOf(texture),
+      variableOf(sampler),
+    ]),
   };
 }
 

@@ -26,6 +26,7 @@ function portOf(io: IoAttributes | undefined, isInput: boolean): Port {
   if (io.blendSource !== undefined) port.index = io.blendSource;
   if (io.interpolation) port.interpolation = INTERPOLATIONS[io.interpolation];
   if (io.sampling) port.sampling = io.sampling;
+  if (io.depthMode) port.depth = io.depthMode;
   if (io.invariant) port.invariant = true;
   return port;
 }

@@ -16,6 +16,9 @@ export interface Uses {
   readonly functions: Set<FunctionSymbol>;
 }
 
+/** A texture and a sampler that are used together. Each is a module-scope variable or a parameter. */
+export type Sampling = readonly [texture: VariableSymbol | ValueSymbol, sampler: VariableSymbol | ValueSymbol];
+
 export interface FunctionSymbol extends Callee {
   readonly resultIo: IoAttributes | undefined;
   /** The function's own `@diagnostic` attributes. */
@@ -27,6 +30,8 @@ export interface FunctionSymbol extends Callee {
   readonly locals: readonly (ValueSymbol | VariableSymbol)[];
   /** What the function itself names. */
   readonly uses: Uses;
+  /** The distinct pairs of the function and of its callees. */
+  readonly samplings: ReadonlyMap<string, Sampling>;
 }
 
 export interface EntryPoint {

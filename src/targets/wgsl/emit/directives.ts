@@ -17,6 +17,7 @@ const EXTENSIONS = new Map([
   ['subgroups', 'subgroups'],
   ['clip-distances', 'clip_distances'],
   ['dual-source-blending', 'dual_source_blending'],
+  ['atomic-vec2u-min-max', 'atomic_vec2u_min_max'],
   ['subgroup-size-control', 'subgroup_size_control'],
   ['primitive-index', 'primitive_index'],
 ]);

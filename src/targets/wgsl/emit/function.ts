@@ -87,7 +87,7 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
       case Op.intrinsic:
         return call(WGSL_INTRINSICS[inst.intrinsic] ?? inst.intrinsic, this.operands(inst));
       default:
-        if (isImageOperation(inst.op)) return spellImageOperation(inst, (value) => this.expression(value));
+        if (isImageOperation(inst.op)) return spellImageOperation(inst, this);
         return spellOperation(inst, this.operands(inst), () => declarations.type(inst.type));
     }
   }

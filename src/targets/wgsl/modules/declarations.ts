@@ -6,7 +6,7 @@ import type { Module } from '../../../ir/module.js';
 import { Flag, type Inst, type Variable } from '../../../ir/nodes.js';
 import { isPortList, type Port, type Ports } from '../../../ir/signature.js';
 import { asStruct } from '../../../ir/type-queries.js';
-import { innermostElement, type Override, type StructType, type Type } from '../../../ir/types.js';
+import { atomicOf, innermostElement, type Override, type StructType, type Type, U64 } from '../../../ir/types.js';
 import { call, type Expression, leaf, template, word } from '../../text/expression.js';
 import type { LimitCheck } from '../../text/limits.js';
 import { literal } from '../../text/literals.js';
@@ -17,6 +17,7 @@ import { attribute, Declarations, spelledTemplate } from '../emit/declarations.j
 import { builtinName } from '../emit/entry-point.js';
 import { spellOperation } from '../emit/operations.js';
 import { isReserved } from '../emit/reserved.js';
+import { findScalarLookups } from './lookups.js';
 
 export interface ModuleStyle extends Style {
   /** Resources, structs and parameters that have the name of a built-in are renamed, so that they hide none. */
@@ -32,13 +33,20 @@ export function portAttributes({
   interpolation,
   sampling,
   invariant,
+  depth,
 }: Port): Expression[] {
-  const list = [builtin ? attribute('builtin', builtinName(builtin)) : attribute('location', location)];
+  const list = [
+    builtin ? attribute('builtin', builtinName(builtin), ...(depth ? [depth] : [])) : attribute('location', location),
+  ];
   if (invariant) list.unshift(attribute('invariant'));
   if (index !== undefined) list.push(attribute('blend_src', index));
   if (interpolation || sampling)
     list.push(attribute('interpolate', INTERPOLATIONS[interpolation ?? 'smooth'], ...(sampling ? [sampling] : [])));
   return list;
+}
+
+export function hasLocation(ports: Ports | undefined): boolean {
+  return ports !== undefined && !isPortList(ports) && !ports.builtin;
 }
 
 export function isResource({ space }: Variable): boolean {
@@ -48,6 +56,7 @@ export function isResource({ space }: Variable): boolean {
 export class ModuleDeclarations extends Declarations {
   /** Whether a name that was kept is also that of a built-in, which the code may need. */
   hidesBuiltins = false;
+  readonly scalarLookups = findScalarLookups(this.module);
   /** The structs that are in a buffer, whose names an application may look up. */
   private readonly shared = new Set<StructType>();
   private readonly ports = new Map<StructType, readonly Port[]>();
@@ -68,6 +77,11 @@ export class ModuleDeclarations extends Declarations {
     for (const variable of module.variables.filter(isResource)) {
       this.keepName(variable, variable.name);
       this.share(variable.type);
+    }
+    for (const { fn, signature } of module.entryPoints) {
+      // No later name at module scope is one that has been claimed before.
+      for (const [i, { name }] of fn.params.entries())
+        if (hasLocation(signature?.parameters[i])) this.names.release(this.names.claim(name, false, true));
     }
     for (const { fn, signature } of module.entryPoints) {
       for (const [i, { type }] of fn.params.entries()) this.notePorts(type, signature?.parameters[i]);
@@ -130,6 +144,7 @@ export class ModuleDeclarations extends Declarations {
   }
 
   protected override spellType(type: Type): Expression {
+    if (type === atomicOf(U64)) return template('atomic', 'vec2u');
     if (type.kind !== 'array' || !type.override?.formula || !isOpen(this.module, type.override))
       return super.spellType(type);
     // A `>` in the length would close the template.

@@ -3,8 +3,14 @@
 import { mentions } from '../../../analysis/mentions.js';
 import type { Module } from '../../../ir/module.js';
 import { inputsOf, outputsOf } from '../../../ir/signature.js';
-import { F16 } from '../../../ir/types.js';
+import { F16, U64 } from '../../../ir/types.js';
 import { featureOfIo, requiredFeatures } from '../required-features.js';
+
+/** The only 64-bit integers are those of `atomic<vec2u>`. */
+const SCALAR_FEATURES = [
+  [F16, 'shader-f16'],
+  [U64, 'atomic-vec2u-min-max'],
+] as const;
 
 /** Returns the `GPUFeatureName`s, sorted. */
 export function moduleFeatures(module: Module): string[] {
@@ -19,7 +25,9 @@ export function moduleFeatures(module: Module): string[] {
   }
   // Resources are declared even if nothing uses them.
   const declared = module.variables.filter(({ space }) => space !== 'private' && space !== 'workgroup');
-  const returnsHalves = module.functions.some(({ returnType }) => returnType.scalars & F16.scalars);
-  if (returnsHalves || (module.mayMention(F16) && mentions(module, [F16], declared))) features.add('shader-f16');
+  for (const [scalar, feature] of SCALAR_FEATURES) {
+    const isReturned = module.functions.some(({ returnType }) => returnType.scalars & scalar.scalars);
+    if (isReturned || (module.mayMention(scalar) && mentions(module, [scalar], declared))) features.add(feature);
+  }
   return [...features].sort();
 }

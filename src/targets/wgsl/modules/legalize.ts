@@ -15,6 +15,7 @@ import type { Runner } from '../../../pass/runner.js';
 import type { Context } from '../../target.js';
 import { WGSL_INTRINSICS } from '../emit/operations.js';
 import { WGSL } from '../features.js';
+import { GATHER_OUTPUTS } from '../passes/gather-outputs.js';
 import { KEEP_STATIC_USE } from '../passes/keep-static-use.js';
 
 /** WGSL's `quantizeToF16` may keep subnormals, which is too weak for SPIR-V's, but is what this source asked for. */
@@ -31,6 +32,7 @@ export function legalizeModule(run: Runner, context: Context): void {
   // The optimizer would undo the rest.
   run(KEEP_STATIC_USE);
   run(SHIELD_CONSTANTS);
+  if (context.optimize && !context.minify) run(GATHER_OUTPUTS);
   run(LEAVE_SSA, context);
   run(LEGALIZE_EXITS);
   run(CHECK_INTRINSICS, WGSL_INTRINSICS);

@@ -28,6 +28,7 @@ export function printModule(module: Module, features: string[], context: Context
     .filter((variable) => isResource(variable) || declarations.used.has(variable))
     .map((variable) => declarations.global(variable));
   const overrides = Array.from(module.overrides, ([override, value]) => declarations.override(override, value));
+  overrides.sort((a, b) => a.span - b.span);
   const { constants, structs, hidesBuiltins } = declarations;
   const tree = [
     directives(module, features),
