@@ -1,10 +1,10 @@
 /** `tepui compile`, and `tepui check`, which is a build that writes nothing. */
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { OptionError, TARGETS } from '../driver/options.js';
+import { OptionError } from '../driver/options.js';
 import { oneDashOption, wholeNumber } from './arguments.js';
 import { build } from './build.js';
-import { addCompileFlags } from './compile-flags.js';
+import { addCompileFlags, addTargetFlag } from './compile-flags.js';
 import { addGlslcFlags, inputsOf, withGlslcDefaults } from './glslc.js';
 import { type BuildFlags, STANDARD_STREAM } from './job.js';
 import { planJobs, targetOf } from './plan.js';
@@ -20,8 +20,8 @@ export function addCompileCommand(program: Command): void {
     .addOption(
       new Option('-o, --output <file>', 'write the code here instead of to standard output').conflicts('outDir'),
     )
-    .option('--out-dir <folder>', 'write a file for each shader here')
-    .addOption(new Option('--target <target>', "by default that of the output's extension, or wgsl").choices(TARGETS))
+    .option('--out-dir <folder>', 'write a file for each shader here');
+  addTargetFlag(command, "by default that of the output's extension, or wgsl")
     .option('--minify', 'make WGSL or GLSL as short as it can be')
     .option('--source-map', 'write a source map beside WGSL or GLSL')
     .option('--reflect [file.json]', "write the shader's interface as JSON, by default beside the code");
@@ -46,8 +46,8 @@ export function addCheckCommand(program: Command): void {
   const command = program
     .command('check')
     .description('report the errors in shaders, and write nothing')
-    .argument('<files...>', INPUTS)
-    .addOption(new Option('--target <target>', 'also report what this target cannot do').choices(TARGETS));
+    .argument('<files...>', INPUTS);
+  addTargetFlag(command, 'also report what this target cannot do');
   addBuildFlags(command).action((_, flags: BuildFlags) => start(command, { ...flags, product: 'nothing' }));
 }
 

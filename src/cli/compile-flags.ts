@@ -1,11 +1,20 @@
 /** The flags that every command that compiles takes, and the options that they stand for. */
 import { type Command, Option } from 'commander';
-import { type CompileOptions, DIALECTS, FLIPS, INLINE_MODES, LANGUAGES } from '../driver/options.js';
+import { checkChoice } from '../driver/option-checks.js';
+import {
+  type AnyTarget,
+  type CompileOptions,
+  DIALECTS,
+  FLIPS,
+  INLINE_MODES,
+  LANGUAGES,
+  TARGETS,
+} from '../driver/options.js';
 import type { Capability } from '../features/capabilities.js';
 import { DEPTH_RANGES } from '../ir/conventions.js';
 import { STAGES } from '../ir/interface.js';
 import type { Scalar } from '../ir/values.js';
-import { loadConfig, loadedConfig } from '../node/config.js';
+import { findTarget, loadConfig, loadedConfig } from '../node/config.js';
 import { includeFrom } from '../node/includes.js';
 import { VULKAN_VERSIONS } from '../targets/spirv/options.js';
 import { each, type Pair, pair, refuse, scalarFrom, scalars, truth } from './arguments.js';
@@ -37,6 +46,7 @@ export interface CompileFlags extends Pick<CompileOptions, (typeof PLAIN)[number
   uniform?: Pair<Scalar[]>[];
   capability?: Pair<boolean>[];
   lower?: string[];
+  exports?: string[];
   config?: string;
 }
 
@@ -58,6 +68,7 @@ export function addCompileFlags(
     .option('-I <folder>', 'look for included files here', each(String))
     .option('--entry-point <name>', 'the entry point, if WGSL or SPIR-V has several')
     .addOption(new Option('--entry <name>').hideHelp())
+    .option('--exports <names>', "compile these functions, or 'all', as a library", each(String))
     .option('--spec <id=value>', 'fix a specialization constant or an override, by id or name', each(specialization))
     .option('--uniform <name=value>', uniformMeans, each(pair(scalars)))
     .addOption(Object.assign(level, { flags: '-O[level]' }))
@@ -79,15 +90,31 @@ export function addCompileFlags(
     )
     .option('-g', 'keep names and source lines in SPIR-V')
     .option('--debug-names', 'keep only names')
-    .option('--config <file>', 'a JavaScript module that exports passes and rules of your own')
+    .option('--config <file>', 'a JavaScript module that exports passes, rules and targets of your own')
     .hook('preAction', async () => {
       const { config } = command.opts<CompileFlags>();
       if (config !== undefined) await loadConfig(config);
     });
 }
 
+/** Adds `--target`, which takes one of `builtIn` or the name of a target in the config. */
+export function addTargetFlag(command: Command, description: string, builtIn: readonly string[] = TARGETS): Command {
+  return command
+    .option('--target <target>', `${description} (${builtIn.join(', ')}, or one of the config's)`)
+    .hook('preAction', async () => {
+      const { target, config } = command.opts<CompileFlags & { target?: string }>();
+      const { targets = [] } = config === undefined ? {} : await loadConfig(config);
+      if (target !== undefined) checkChoice('target', target, [...builtIn, ...targets.map(({ name }) => name)]);
+    });
+}
+
+export function targetFromFlags({ target, config }: CompileFlags & { target?: string }): AnyTarget | undefined {
+  return target === undefined ? undefined : findTarget(target, loadedConfig(config));
+}
+
 export function optionsFromFlags(flags: CompileFlags): CompileOptions {
   const lower = (flags.lower ?? []).flatMap((names) => names.split(','));
+  const exports = flags.exports?.flatMap((names) => names.split(','));
   const { passes, rules } = loadedConfig(flags.config);
   return {
     passes,
@@ -98,6 +125,7 @@ export function optionsFromFlags(flags: CompileFlags): CompileOptions {
     include: includeFrom(flags.I ?? []),
     optimize: flags.O !== '0',
     entryPoint: flags.entryPoint ?? flags.entry,
+    exports: exports?.includes('all') ? 'all' : exports,
     specialization: Object.fromEntries(flags.spec ?? []),
     uniforms: flags.uniform && Object.fromEntries(flags.uniform),
     capabilities: Object.fromEntries(flags.capability ?? []),

@@ -1,5 +1,5 @@
 /** `tepui info`: what a target supports, or what shaders need and how each target meets that. */
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { legalize } from '../driver/legalize.js';
 import { type CompileOptions, createContext, TARGETS } from '../driver/options.js';
 import { readAny } from '../driver/read-any.js';
@@ -8,6 +8,7 @@ import { targetNamed } from '../driver/targets.js';
 import type { Capabilities, Capability } from '../features/capabilities.js';
 import { CAPABILITIES, CAPABILITY_NAMES, profileOf } from '../features/capabilities.js';
 import { findNeeds } from '../features/needs.js';
+import { findTarget, loadedConfig } from '../node/config.js';
 import { readSource, stageOf } from '../node/files.js';
 import { entryPointsOf, prepareSource } from '../node/sources.js';
 import { CompileError, type Diagnostic } from '../source/diagnostics.js';
@@ -15,14 +16,14 @@ import { variablePointersDeclaredAt } from '../spirv/declared-capabilities.js';
 import { spirvExtensions } from '../spirv/extensions.js';
 import { IR_TARGET } from '../targets/ir/index.js';
 import type { Target } from '../targets/target.js';
-import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { addCompileFlags, addTargetFlag, type CompileFlags, optionsFromFlags } from './compile-flags.js';
 import { describeError, printDiagnostics, table } from './report.js';
 
 /** The targets that get a column. The `ir` target is left out, since it supports everything. */
 const COLUMNS = [...TARGETS.filter((name) => name !== 'ir'), 'cpu'] as const;
 
 interface Flags extends CompileFlags {
-  target?: (typeof COLUMNS)[number];
+  target?: string;
 }
 
 /** A target that lacks nothing. It reads the device's limits, since some of those need a capability. */
@@ -34,13 +35,16 @@ export function addInfoCommand(program: Command): void {
   const command = program
     .command('info')
     .description('list what targets support, or what shaders need and whether each target has it')
-    .argument('[files...]')
-    .addOption(new Option('--target <target>', 'only this target').choices(COLUMNS));
+    .argument('[files...]');
+  addTargetFlag(command, 'only this target', COLUMNS);
   addCompileFlags(command).action((files: string[], flags: Flags) => {
     const options = optionsFromFlags(flags);
     const targets = new Map<string, Target>();
-    for (const target of flags.target ? [flags.target] : COLUMNS) {
-      const { target: whole, capabilities } = createContext(options, targetNamed(target, options));
+    const config = loadedConfig(flags.config);
+    const names = [...COLUMNS, ...(config.targets ?? []).map(({ name }) => name)];
+    for (const target of flags.target ? [flags.target] : names) {
+      const found = targetNamed(target === 'cpu' ? target : findTarget(target, config), options);
+      const { target: whole, capabilities } = createContext(options, found);
       targets.set(target, { ...whole, features: capabilities });
     }
     if (files.length === 0) console.log([...targets].map(describeTarget).join('\n\n'));
@@ -59,7 +63,7 @@ export function addInfoCommand(program: Command): void {
 function describeTarget([target, { name, features: capabilities }]: [string, Target]): string {
   const extensions = spirvExtensions(capabilities);
   return [
-    `${target}: ${name}`,
+    target === name ? `${target}:` : `${target}: ${name}`,
     'Capabilities:',
     ...table(CAPABILITY_NAMES.map((capability) => [capability, capabilities[capability] ? 'yes' : 'no'])),
     `SPIR-V extensions (${extensions.length}):`,
@@ -73,7 +77,7 @@ function describeFile(file: string, flags: Flags, targets: ReadonlyMap<string, T
   const prepared = prepareSource(file, readSource(file), given);
   const { source, ...reading } = prepared;
   const options = { ...given, ...reading };
-  if (reading.language === 'glsl') options.stage ??= stageOf(file, `${source}`);
+  if (reading.language === 'glsl' && !options.exports) options.stage ??= stageOf(file, `${source}`);
   const names = entryPointsOf(prepared, options).map(({ name }) => name);
   return (names.length > 0 ? names : [options.entryPoint]).map((entryPoint) =>
     describeShader(named(source, file), { ...options, entryPoint }, targets),

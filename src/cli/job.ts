@@ -1,6 +1,6 @@
 /** Compiles one shader of a build. It may run on any thread, so it takes and gives plain data, and writes nothing. */
 import { basename, dirname, relative, sep } from 'node:path';
-import { type CompileOptions, OptionError, type TargetName, type VertexShader } from '../driver/options.js';
+import { type CompileOptions, OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { glslOptionsForTarget } from '../driver/targets.js';
 import type { GlslSource } from '../front/glsl/language/options.js';
@@ -13,7 +13,7 @@ import { includeFrom } from '../node/includes.js';
 import { prepareSource } from '../node/sources.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
-import { type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import { type CompileFlags, optionsFromFlags, targetFromFlags } from './compile-flags.js';
 import { makeRule } from './depfile.js';
 import { formatWords, type GlslcFlags, type Input } from './glslc.js';
 import { preprocessedText } from './preprocessed-text.js';
@@ -26,7 +26,8 @@ export const STANDARD_STREAM = '-';
 export interface BuildFlags extends CompileFlags, GlslcFlags, TraceFlags {
   /** What the build produces: code, the preprocessed text of `-E`, the Make rule of `-M`, or nothing for `check`. */
   product: 'code' | 'text' | 'rule' | 'nothing';
-  target?: TargetName;
+  /** The name of a built-in target, or of one in the config. */
+  target?: string;
   output?: string;
   outDir?: string;
   minify?: boolean;
@@ -147,7 +148,8 @@ function produce(
   trace: Trace,
   observe: Observer,
 ): Product {
-  const { product, target, minify, sourceMap, std } = flags;
+  const { product, minify, sourceMap, std } = flags;
+  const target = targetFromFlags(flags);
   const path = shaderName(job);
   const name = names.root;
   const onlyPreprocesses = product === 'text' || product === 'rule';
@@ -162,7 +164,11 @@ function produce(
   if (glsl) {
     options.stage ??=
       declaredStage(glsl, options) ??
-      (onlyPreprocesses ? (stageNamedBy(path) ?? 'fragment') : stageOf(path, glsl.text));
+      (options.exports
+        ? stageNamedBy(path)
+        : onlyPreprocesses
+          ? (stageNamedBy(path) ?? 'fragment')
+          : stageOf(path, glsl.text));
   }
 
   if (glsl && onlyPreprocesses) return preprocessGlsl(glsl, options, product === 'text');

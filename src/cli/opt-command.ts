@@ -1,18 +1,24 @@
 /** `tepui opt`: reads a shader, runs the passes that are named, and prints the IR. */
 import { buffer } from 'node:stream/consumers';
-import { type Command, Option } from 'commander';
-import { type CompileOptions, OptionError, TARGETS, type TargetName } from '../driver/options.js';
+import type { Command } from 'commander';
+import { type CompileOptions, OptionError } from '../driver/options.js';
 import { printModule, readModule } from '../library/modules.js';
 import { findPass, passNames, runPass } from '../library/passes.js';
 import { readSource, stageOf } from '../node/files.js';
 import { prepareSource } from '../node/sources.js';
 import { each } from './arguments.js';
-import { addCompileFlags, type CompileFlags, optionsFromFlags } from './compile-flags.js';
+import {
+  addCompileFlags,
+  addTargetFlag,
+  type CompileFlags,
+  optionsFromFlags,
+  targetFromFlags,
+} from './compile-flags.js';
 import { describeError, printDiagnostics } from './report.js';
 
 interface OptFlags extends CompileFlags {
   passes?: string[];
-  target?: TargetName;
+  target?: string;
   list?: boolean;
 }
 
@@ -22,14 +28,17 @@ export function addOptCommand(program: Command): void {
     .description('run passes on a shader, and print its IR')
     .argument('[file]', 'GLSL, WGSL, SPIR-V or IR text; - for standard input')
     .option('--passes <names>', "the passes to run, in order: shared ones, or the config's", each(String))
-    .addOption(new Option('--target <target>', 'lowerings remove what this target lacks').choices(TARGETS))
     .option('--list', 'list the passes');
+  addTargetFlag(command, 'lowerings remove what this target lacks');
   addCompileFlags(command).action(opt);
 }
 
 async function opt(path: string | undefined, flags: OptFlags): Promise<void> {
   // The config's passes run only where `--passes` names them.
-  const { passes: own = [], ...options }: CompileOptions = { ...optionsFromFlags(flags), target: flags.target };
+  const { passes: own = [], ...options }: CompileOptions = {
+    ...optionsFromFlags(flags),
+    target: targetFromFlags(flags),
+  };
   if (flags.list) return console.log([...passNames, ...own.map(({ name }) => name)].join('\n'));
   if (path === undefined) throw new OptionError('name a file, or - for standard input');
   const names = (flags.passes ?? []).flatMap((list) => list.split(',')).filter(Boolean);

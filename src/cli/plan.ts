@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { OptionError, type TargetName } from '../driver/options.js';
+import { loadedConfig } from '../node/config.js';
 import {
   entriesOf,
   extensionOf,
@@ -12,6 +13,7 @@ import {
   statOf,
 } from '../node/files.js';
 import { partnersAmong } from '../node/pairs.js';
+import { targetFromFlags } from './compile-flags.js';
 import { GLSLC_STAGES, type Input, speaksGlslc } from './glslc.js';
 import { type BuildFlags, type Job, STANDARD_STREAM } from './job.js';
 import { isOwnText } from './overwriting.js';
@@ -26,9 +28,16 @@ const TARGET_EXTENSIONS = new Map<string, TargetName>([
   ['ir', 'ir'],
 ]);
 
-export function targetOf(flags: BuildFlags, writesCode: boolean): TargetName {
+/** Each extension with its target's name. A user's target may share an extension, and then needs `--target`. */
+function extensionsOf({ config }: BuildFlags): [extension: string, target: string][] {
+  const { targets = [] } = loadedConfig(config);
+  return [...TARGET_EXTENSIONS, ...targets.map(({ extension, name }): [string, string] => [extension, name])];
+}
+
+export function targetOf(flags: BuildFlags, writesCode: boolean): string {
   const { output = STANDARD_STREAM } = flags;
-  const named = flags.target ?? (writesCode && !flags.V ? TARGET_EXTENSIONS.get(extensionOf(output)) : undefined);
+  const byExtension = extensionsOf(flags).find(([extension]) => extension.toLowerCase() === extensionOf(output))?.[1];
+  const named = flags.target ?? (writesCode && !flags.V ? byExtension : undefined);
   if (named) return named;
   if (speaksGlslc(flags)) return 'spirv';
   if (!writesCode || output === STANDARD_STREAM || isStream(output)) return 'wgsl';
@@ -67,7 +76,7 @@ function outputName(name: string, entryPoint: string | undefined, flags: BuildFl
   const ownLanguage = isWgslName(name) ? 'wgsl' : 'glsl-es';
   const target = flags.product === 'text' && flags.outDir ? ownLanguage : flags.target;
   const suffix = entryPoint === undefined ? '' : `.${entryPoint}`;
-  return join(dir, `${keeps ? base : stem}${suffix}.${[...TARGET_EXTENSIONS].find(([, one]) => one === target)?.[0]}`);
+  return join(dir, `${keeps ? base : stem}${suffix}.${extensionsOf(flags).find(([, one]) => one === target)?.[0]}`);
 }
 
 /** glslangValidator names an output for its stage, such as `vert.spv`. */
@@ -105,7 +114,7 @@ function jobsFor(input: Input, name: string, flags: BuildFlags): Job[] {
   const { product, target = 'wgsl', output, outDir, c, V } = flags;
   const isWgsl =
     input.path !== STANDARD_STREAM && (flags.language ? flags.language === 'wgsl' : isWgslName(input.path));
-  if (!isWgsl || target === 'wgsl') return [jobFor(input, name, flags)];
+  if (!isWgsl || target === 'wgsl' || flags.exports) return [jobFor(input, name, flags)];
   // In `-o water.frag` or `-o water.frag.spv`, the name says which entry point is meant.
   const stage =
     input.stage ??
@@ -119,9 +128,13 @@ function jobsFor(input: Input, name: string, flags: BuildFlags): Job[] {
 function checkFlags(flags: BuildFlags, count: number): void {
   const { product, target, output } = flags;
   const isText = product === 'code' && (target === 'wgsl' || target === 'glsl-es');
+  const isBuiltIn = typeof targetFromFlags(flags) !== 'object';
   const errors: [unknown, string][] = [
     [(flags.MF || flags.MT || flags.MP) && !flags.M && !flags.MD, '-MF, -MT and -MP need -MD or -M'],
-    [(flags.minify || flags.sourceMap) && !isText, '--minify and --source-map are for WGSL and GLSL output'],
+    [
+      ((flags.minify && isBuiltIn) || flags.sourceMap) && !isText,
+      '--minify and --source-map are for WGSL and GLSL output',
+    ],
     [flags.reflect !== undefined && product !== 'code', '--reflect does not go with -E or -M'],
     [flags.mfmt && (product !== 'code' || target !== 'spirv'), '-mfmt is for SPIR-V output'],
     [output === '' || flags.outDir === '', 'the name of the output is empty'],

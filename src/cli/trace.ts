@@ -20,7 +20,9 @@ export function addTraceFlags(command: Command): Command {
     .option('--print-after <pass>', "print the IR after a pass, or after 'all'", each(String))
     .hook('preAction', () => {
       const { printAfter, config } = command.opts<TraceFlags & CompileFlags>();
-      const own = loadedConfig(config).passes?.map(({ name }) => name) ?? [];
+      const { passes = [], targets } = loadedConfig(config);
+      // Only running a user's target would show which passes it has, so any name may be one of them.
+      const own = [...passes.map(({ name }) => name), ...((targets && printAfter) ?? [])];
       command.setOptionValue(
         'printAfter',
         printAfter?.map((name) => passNamed(name, own)),

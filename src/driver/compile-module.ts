@@ -47,7 +47,7 @@ const TARGET = { ...WGSL_TARGET, frontEnd: { takesBareBuffers: true } };
 export function keepsInterface(sources: readonly NamedSource[], options: CompileOptions): boolean {
   const isWgsl = (source: NamedSource): boolean => isGlsl(source) && languageOf(source, options.language) === 'wgsl';
   const isPlain = (options.target ?? 'wgsl') === 'wgsl' && !FOR_ONE_ENTRY_POINT.some((name) => options[name]);
-  return isPlain && sources.every(isWgsl);
+  return isPlain && !options.exports && sources.every(isWgsl);
 }
 
 export function compileModule(source: NamedSource, options: CompileOptions): CompileResult {

@@ -42,8 +42,8 @@ export function codeTargetFor<T extends AnyTarget>(options: CompileOptions<T>): 
 }
 
 /** Finds a target by name. This includes `cpu`, which runs the code and has no emitter. */
-export function targetNamed(name: TargetName | 'cpu', options: CompileOptions): Target {
-  return name === 'cpu' ? INTERPRETER_TARGET : CODE_TARGETS[name](options);
+export function targetNamed(target: AnyTarget | 'cpu', options: CompileOptions): Target {
+  return target === 'cpu' ? INTERPRETER_TARGET : codeTargetFor({ ...options, target });
 }
 
 /** The options for reading GLSL without compiling it. If a target is given, it decides the extension macros. */

@@ -1,8 +1,15 @@
 /** A config file: a JavaScript module that exports a user's passes, rules and targets, for the command line and the plugin. */
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { checkOptions, listMadeBy, OptionError, type OptionTable } from '../driver/option-checks.js';
-import { COMPILE_OPTIONS, type CompileOptions, type UserRule } from '../driver/options.js';
+import { checkChoice, checkOptions, listMadeBy, OptionError, type OptionTable } from '../driver/option-checks.js';
+import {
+  type AnyTarget,
+  COMPILE_OPTIONS,
+  type CompileOptions,
+  TARGETS,
+  type TargetName,
+  type UserRule,
+} from '../driver/options.js';
 import type { UserTarget } from '../targets/target.js';
 import { FileError, readBytes } from './files.js';
 
@@ -52,6 +59,12 @@ export async function loadRules(path: string): Promise<readonly UserRule[]> {
   const { rules = [] } = await loadConfig(path);
   if (rules.length === 0) throw new FileError(path, 'it exports no rules');
   return rules;
+}
+
+/** Finds a target by name among a config's and the built-in ones. */
+export function findTarget(name: string, { targets = [] }: Config): AnyTarget {
+  checkChoice('target', name, [...TARGETS, ...targets.map((target) => target.name)]);
+  return targets.find((target) => target.name === name) ?? (name as TargetName);
 }
 
 /** Returns a config that this thread has loaded before. Importing is asynchronous, but compiling is not. */

@@ -2,7 +2,7 @@
 import { extname, resolve } from 'node:path';
 import { createUnplugin, type UnpluginBuildContext, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import { checkOptions } from '../driver/option-checks.js';
-import { loadConfig } from '../node/config.js';
+import { findTarget, loadConfig } from '../node/config.js';
 import type { Permission } from '../node/includes.js';
 import { formatDiagnostic } from '../source/diagnostics.js';
 import type { Location } from '../source/files.js';
@@ -44,6 +44,8 @@ function watch(context: UnpluginBuildContext, loaded: Loaded): void {
 
 function createPlugin(options: PluginOptions = {}): UnpluginOptions {
   checkOptions('the tepui plugin', options, PLUGIN_OPTIONS);
+  // A config is loaded later, and may have more targets.
+  if (typeof options.target === 'string' && options.config === undefined) findTarget(options.target, {});
   const claims = new Claims(options.files);
   const isShader = (id: string): boolean => claims.includes(id);
 

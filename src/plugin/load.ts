@@ -6,16 +6,17 @@ import {
   BOOLEAN,
   FUNCTION,
   type OptionTable,
+  RECORD,
   REGEXP,
   refuseMisspelled,
   STRING,
   STRINGS,
   without,
 } from '../driver/option-checks.js';
-import { COMPILE_OPTIONS, OptionError, type VertexShader } from '../driver/options.js';
+import { type AnyTarget, COMPILE_OPTIONS, OptionError, type VertexShader } from '../driver/options.js';
 import { named } from '../driver/sources.js';
 import { type CompileOptions, compile, compileProgram } from '../index.js';
-import { loadedConfig } from '../node/config.js';
+import { findTarget, loadedConfig } from '../node/config.js';
 import { FileError, readText, writeOutput } from '../node/files.js';
 import type { Permission } from '../node/includes.js';
 import { entryPointsOf, type Prepared } from '../node/sources.js';
@@ -25,7 +26,9 @@ import type { ShaderModule } from './fields.js';
 import { printJavaScript, printTypes, TYPES_HEADING } from './print-module.js';
 import { nameOf, ShaderFiles } from './shader-files.js';
 
-export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include'> {
+export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'include' | 'target'> {
+  /** As for `compile`, or the name of a target in the config. */
+  target?: AnyTarget | (string & {});
   /** Which imports are shaders, by their paths. By default those with an extension of GLSL, WGSL, WESL or SPIR-V. */
   files?: RegExp;
   /** Where `#include` looks, after the including file's folder and before npm packages. */
@@ -34,12 +37,13 @@ export interface PluginOptions extends Omit<CompileOptions, 'fileName' | 'includ
   link?: (fragment: string) => string | undefined;
   /** Writes `water.frag.d.ts` beside `water.frag`. `true` by default. */
   types?: boolean;
-  /** The file that `--config` takes. Its passes and rules come before those of the options. */
+  /** The file that `--config` takes. Its passes and rules come first, and `target` may name its targets. */
   config?: string;
 }
 
 export const PLUGIN_OPTIONS: OptionTable<PluginOptions> = {
   ...without(COMPILE_OPTIONS, 'fileName', 'include'),
+  target: { wanted: 'a target or its name', accepts: (value) => STRING.accepts(value) || RECORD.accepts(value) },
   files: REGEXP,
   includePaths: STRINGS,
   link: FUNCTION,
@@ -65,8 +69,10 @@ export function splitId(id: string): [path: string, query: URLSearchParams] {
 const QUERY_OPTIONS = ['target', 'stage', 'entryPoint'];
 
 /** Reads the options in a query such as `?target=glsl-es&stage=vertex&define=LIGHTS=4`. Other keys are ignored. */
-function overridesIn(query: URLSearchParams, { defines }: PluginOptions): CompileOptions {
-  const overrides = Object.fromEntries([...query].filter(([key]) => QUERY_OPTIONS.includes(key)));
+function overridesIn(query: URLSearchParams, { defines }: PluginOptions): PluginOptions {
+  const overrides: PluginOptions = Object.fromEntries([...query].filter(([key]) => QUERY_OPTIONS.includes(key)));
+  const exports = query.getAll('exports').flatMap((names) => names.split(','));
+  if (exports.length > 0) overrides.exports = exports.includes('all') ? 'all' : exports;
   const macros = query.getAll('define').map((macro) => (macro.includes('=') ? macro.split(/=(.*)/s) : [macro, 1]));
   return macros.length > 0 ? { ...overrides, defines: { ...defines, ...Object.fromEntries(macros) } } : overrides;
 }
@@ -88,21 +94,36 @@ function compileWgsl(prepared: Prepared, options: CompileOptions): Result {
   return isWhole ? { kind: 'module', compiled: parts[0], diagnostics } : { kind: 'entry-points', parts, diagnostics };
 }
 
-function compileFile(
-  path: string,
-  { files, includePaths, link, types, config, ...given }: PluginOptions,
-  sources: ShaderFiles,
-): Result {
-  const { passes = [], rules = [] } = loadedConfig(config);
-  const options = { ...given, passes: [...passes, ...(given.passes ?? [])], rules: [...rules, ...(given.rules ?? [])] };
+/** Takes the options of `compile` out of the plugin's, and adds what the config has. */
+function compileOptions({ files, includePaths, link, types, config, target, ...given }: PluginOptions): CompileOptions {
+  const loaded = loadedConfig(config);
+  return {
+    ...given,
+    target: typeof target === 'string' ? findTarget(target, loaded) : target,
+    passes: [...(loaded.passes ?? []), ...(given.passes ?? [])],
+    rules: [...(loaded.rules ?? []), ...(given.rules ?? [])],
+  };
+}
+
+/** A user's target that writes JavaScript has made the imported module itself. */
+function ownModule(shader: ShaderModule, { target }: CompileOptions): string | undefined {
+  if (typeof target !== 'object' || !['js', 'mjs'].includes(target.extension)) return undefined;
+  const parts = shader.kind === 'entry-points' ? shader.parts : [shader.compiled];
+  if (parts.length > 1)
+    throw new OptionError(`${target.name} writes one entry point as a module: add ?entryPoint=NAME`);
+  return String(parts[0].code);
+}
+
+function compileFile(path: string, options: CompileOptions, link: PluginOptions['link'], sources: ShaderFiles): Result {
   const include = sources.resolver();
   const { stage, ...prepared } = sources.read(path, options);
-  if (prepared.language === 'wgsl') return compileWgsl(prepared, { ...options, fileName: nameOf(path) });
-  const { source } = prepared;
-  const partner = stage === 'fragment' && link?.(path);
+  if (prepared.language === 'wgsl' && !options.exports)
+    return compileWgsl(prepared, { ...options, fileName: nameOf(path) });
+  const { source, ...reading } = prepared;
+  const partner = stage === 'fragment' && !options.exports && link?.(path);
   if (!partner) {
     const vertexShader = (): VertexShader | undefined => sources.partnerOf(path);
-    const compiled = compile(source, { ...options, include, stage, fileName: nameOf(path), vertexShader });
+    const compiled = compile(source, { ...options, ...reading, include, stage, fileName: nameOf(path), vertexShader });
     return { kind: 'stage', compiled, diagnostics: compiled.diagnostics };
   }
   const vertex = sources.readVertexShader(resolve(dirname(path), partner));
@@ -130,11 +151,13 @@ export function loadModule(id: string, options: PluginOptions, mayRead?: Permiss
   const sources = new ShaderFiles(options.includePaths ?? [], mayRead);
   const loaded: Loaded = { diagnostics: [], paths: sources.paths };
   try {
-    refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define']);
-    const shader = compileFile(path, { ...options, ...overrides }, sources);
+    refuseMisspelled('the query', [...query.keys()], [...QUERY_OPTIONS, 'define', 'exports']);
+    const settings = compileOptions({ ...options, ...overrides });
+    const shader = compileFile(path, settings, options.link, sources);
+    const own = ownModule(shader, settings);
     loaded.diagnostics = shader.diagnostics;
-    loaded.code = printJavaScript(shader);
-    const isPlain = Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
+    loaded.code = own ?? printJavaScript(shader);
+    const isPlain = own === undefined && Object.keys(overrides).length === 0 && !/[\\/]node_modules[\\/]/.test(path);
     if (isPlain && options.types !== false) writeTypes(`${nameOf(path)}.d.ts`, printTypes(shader));
   } catch (error) {
     if (error instanceof CompileError) loaded.diagnostics = error.diagnostics;

@@ -61,7 +61,7 @@ export class ShaderFiles {
     this.observe(path, existsSync(path));
     const access = { observe: this.observe, mayRead: this.mayRead, nameOf };
     const prepared = prepareSource(name, readSource(name), options, access);
-    if (prepared.language !== 'glsl') return { ...prepared, stage: options.stage };
+    if (prepared.language !== 'glsl' || options.exports) return { ...prepared, stage: options.stage };
     try {
       return { ...prepared, stage: options.stage ?? stageInWords(path) ?? stageOf(name, `${prepared.source}`) };
     } catch (error) {

@@ -58,7 +58,7 @@ describe('tepui compile', () => {
     ['compile a.glsl', 2, 'pass --stage'],
     ['compile a.frag -o a.txt', 2, 'pass --target'],
     ['compile a.frag -o a.frag --target wgsl', 2, 'would overwrite'],
-    ['compile a.frag --target hlsl', 2, 'Allowed choices'],
+    ['compile a.frag --target hlsl', 2, "unknown target 'hlsl': use wgsl, glsl-es"],
     ['compile a.frag --lower teleport', 2, "unknown capability 'teleport'"],
     ['compile a.frag --capability float64', 2, 'cannot be turned on'],
     ['compile a.frag --target spirv --lower untypedMemory', 2, "unknown capability 'untypedMemory'"],
