@@ -5,13 +5,23 @@ import { Op } from '../../../ir/op.js';
 import type { Intrinsic } from '../../../ir/opcodes/intrinsics.js';
 import { scalarOf } from '../../../ir/type-queries.js';
 import * as Ir from '../../../ir/types.js';
-import { bytesOf, operations, type Recipe } from '../../shared/recipes.js';
+import { bytesOf, conversion, operations, type Recipe } from '../../shared/recipes.js';
 import { ABSTRACT_INT, type Type, U32, vectorOf } from '../types/types.js';
-import { fitsHalf, isFieldInWord } from './checks.js';
+import { fitsHalf, inRange, isFieldInWord } from './checks.js';
 import type { Candidate, Family, Meaning, Row } from './family.js';
 import { CONCRETE_INTEGERS, CONCRETE_NUMBERS, FIXED, family, pure } from './notation.js';
 
 const REINTERPRET: Meaning = { recipe: (b, [value], type) => b.bitcast(value, type), isConst: true };
+
+/**
+ * An abstract integer keeps its value as a `u32`, rather than becoming an `i32` first. Like Dawn, this also takes one
+ * that is negative, though the specification does not.
+ */
+const LOW_WORD: Meaning = {
+  recipe: conversion,
+  isConst: true,
+  check: inRange(0, "an integer that is cast to 'u32'", -(2 ** 31), 2 ** 32 - 1),
+};
 
 const bitcast: Family = {
   takesTemplate: true,
@@ -19,11 +29,12 @@ const bitcast: Family = {
     const isNumber = (type: Type | undefined): boolean => type?.kind === 'scalar' || type?.kind === 'vector';
     if (!from?.scalar || !to?.scalar || !isNumber(from) || !isNumber(to)) return [];
     if (!CONCRETE_NUMBERS.includes(to.scalar)) return [];
-    // An abstract integer would become an `i32` first, which could not hold the upper half of the unsigned range.
-    const isUnsigned = from.scalar === ABSTRACT_INT && to.scalar === U32 && from.length === to.length;
-    return (isUnsigned ? [U32] : CONCRETE_NUMBERS)
-      .map((scalar) => ({ parameters: [vectorOf(scalar, from.length)], result: to, meaning: REINTERPRET }))
-      .filter(({ parameters }) => parameters[0].size === to.size);
+    if (from.scalar === ABSTRACT_INT && to === vectorOf(U32, from.length))
+      return [{ parameters: [from], result: to, meaning: LOW_WORD }];
+    const sources = CONCRETE_NUMBERS.map((scalar) => vectorOf(scalar, from.length));
+    return sources
+      .filter(({ size }) => size === to.size)
+      .map((source) => ({ parameters: [source], result: to, meaning: REINTERPRET }));
   },
   usage: () => 'a number or a vector of numbers, and gives another with as many bits',
 };

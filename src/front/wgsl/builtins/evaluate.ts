@@ -2,16 +2,16 @@
 import { Builder } from '../../../ir/builder.js';
 import type { Inst } from '../../../ir/nodes.js';
 import { Op } from '../../../ir/op.js';
-import { evaluate, isDefined } from '../../../ir/opcodes/table.js';
+import { isDefined } from '../../../ir/opcodes/table.js';
 import * as Ir from '../../../ir/types.js';
-import { componentsOf, isFiniteValue, type Value } from '../../../ir/values.js';
+import { isFiniteValue, type Value } from '../../../ir/values.js';
 import type { Recipe } from '../../shared/recipes.js';
 import { ScratchModule } from '../../shared/scratch-module.js';
 import { scalarOf, typeName } from '../types/queries.js';
 import type { Type } from '../types/types.js';
 import { ValueError } from './conversions.js';
 import type { Signature } from './family.js';
-import { ABSTRACT_INT_FORMULAS, FLOAT_FORMULAS, Overflow, roundingTo } from './formulas.js';
+import { evaluateInSteps, Overflow } from './formulas.js';
 
 /** The functions whose domain WGSL enforces in const-expressions, with the hint for an argument outside it. */
 const DOMAINS: Partial<Record<Op, string>> = {
@@ -29,20 +29,12 @@ const DOMAINS: Partial<Record<Op, string>> = {
 
 class OutsideDomain extends Error {}
 
-function compute(op: Op, type: Ir.Type, args: Inst[], imm: number): Value {
-  const operation = { op, type, args, imm };
-  const values = args.map((arg) => arg.value);
-  if (DOMAINS[op] && !isDefined(operation, values)) throw new OutsideDomain(DOMAINS[op]);
-  const { scalar } = args[0].type;
-  const formula = scalar === Ir.I64 ? ABSTRACT_INT_FORMULAS[op] : scalar?.class === 'float' && FLOAT_FORMULAS[op];
-  if (!formula || !scalar) return evaluate(operation, values);
-  const result = formula(roundingTo(scalar), ...(values.map(componentsOf) as never[]));
-  return type.kind === 'scalar' ? componentsOf(result)[0] : result;
-}
-
 class Evaluator extends Builder {
   override emit(op: Op, type: Ir.Type, args: Inst[], imm = 0): Inst {
-    const value = compute(op, type, args, imm);
+    const operation = { op, type, args, imm };
+    const values = args.map((arg) => arg.value);
+    if (DOMAINS[op] && !isDefined(operation, values)) throw new OutsideDomain(DOMAINS[op]);
+    const value = evaluateInSteps(operation, values);
     if (!isFiniteValue(value)) throw new Overflow();
     return this.module.constant(type, value);
   }

@@ -6,9 +6,10 @@
  * limit.
  */
 import { Op } from '../../../ir/op.js';
+import type { Operation } from '../../../ir/opcodes/info.js';
 import { evaluate } from '../../../ir/opcodes/table.js';
-import { F64, I32, type ScalarType } from '../../../ir/types.js';
-import { asNumber, roundToHalf, type Value, wrapper } from '../../../ir/values.js';
+import { F16, F64, I32, I64, type ScalarType } from '../../../ir/types.js';
+import { asNumber, componentsOf, roundToHalf, type Value, wrapper } from '../../../ir/values.js';
 
 /** Thrown if a step has no finite result. */
 export class Overflow extends Error {}
@@ -19,7 +20,7 @@ type Matrix = readonly Vector[];
 /** Rounds the result of one step to its type, or throws `Overflow`. */
 type Round = (x: number) => number;
 
-export function roundingTo(type: ScalarType): Round {
+function roundingTo(type: ScalarType): Round {
   const round = wrapper(type);
   return (x) => {
     const rounded = asNumber(round(x));
@@ -69,7 +70,7 @@ function smoothstep(r: Round, low: number, high: number, x: number): number {
   return r(r(t * t) * r(3 - r(2 * t)));
 }
 
-/** The product is exact as a double, if it is finite, so it is rounded once and keeps subnormal results. */
+/** The table flushes a subnormal product to zero. Computed in doubles, that of an `f32` or `f16` is kept. */
 function ldexp(r: Round, x: number, exponent: number): number {
   const operation = { op: Op.ldexp, type: F64, args: [{ type: F64 }, { type: I32 }], imm: 0 };
   return r(asNumber(evaluate(operation, [x, Number(exponent)])));
@@ -86,14 +87,14 @@ function packing(least: number): Formula {
 }
 
 /** Computes an operation. It gets a scalar operand as a vector of one component, and may return a scalar that way. */
-export type Formula = (r: Round, ...operands: never[]) => Value;
+type Formula = (r: Round, ...operands: never[]) => Value;
 
 function eachComponent<T>(formula: (r: Round, ...components: T[]) => Value): Formula {
   return (r, ...operands: T[][]) => operands[0].map((_, i) => formula(r, ...operands.map((operand) => operand[i])));
 }
 
 /** The formulas for a first operand that is a float. */
-export const FLOAT_FORMULAS: Partial<Record<Op, Formula>> = {
+const FLOAT_FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.rem]: eachComponent((r, x: number, y: number) => r(x - r(y * Math.trunc(r(x / y))))),
   [Op.mix]: eachComponent((r, x: number, y: number, t: number) => r(r(x * r(1 - t)) + r(y * t))),
   [Op.smoothstep]: eachComponent(smoothstep),
@@ -125,7 +126,7 @@ function in64Bits(x: bigint): bigint {
 const shiftCount = (count: bigint): bigint => BigInt(Math.min(Number(count), 64));
 
 /** The formulas for a first operand that is an abstract integer. */
-export const ABSTRACT_INT_FORMULAS: Partial<Record<Op, Formula>> = {
+const ABSTRACT_INT_FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.add]: eachComponent((_, x: bigint, y: bigint) => in64Bits(x + y)),
   [Op.sub]: eachComponent((_, x: bigint, y: bigint) => in64Bits(x - y)),
   [Op.mul]: eachComponent((_, x: bigint, y: bigint) => in64Bits(x * y)),
@@ -133,3 +134,18 @@ export const ABSTRACT_INT_FORMULAS: Partial<Record<Op, Formula>> = {
   [Op.shr]: eachComponent((_, x: bigint, count: bigint) => x >> shiftCount(count)),
   [Op.dot]: (_, a: bigint[], b: bigint[]) => a.reduce((sum, x, i) => in64Bits(sum + in64Bits(x * b[i])), 0n),
 };
+
+function formulaFor(op: Op, scalar: ScalarType): Formula | undefined {
+  if (scalar === I64) return ABSTRACT_INT_FORMULAS[op];
+  // The quotient of two `f16` often overflows where their remainder does not, and Dawn accepts those.
+  return scalar.class === 'float' && !(op === Op.rem && scalar === F16) ? FLOAT_FORMULAS[op] : undefined;
+}
+
+/** Computes an operation as a const-expression does. It may throw `Overflow`, or return a value that is not finite. */
+export function evaluateInSteps(operation: Operation, values: readonly Value[]): Value {
+  const { scalar } = operation.args[0].type;
+  const formula = scalar && formulaFor(operation.op, scalar);
+  if (!formula) return evaluate(operation, values);
+  const result = formula(roundingTo(scalar), ...(values.map(componentsOf) as never[]));
+  return operation.type.kind === 'scalar' ? componentsOf(result)[0] : result;
+}

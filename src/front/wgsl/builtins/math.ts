@@ -4,10 +4,12 @@ import { partType as irPartType, scalarOf as irScalarOf } from '../../../ir/type
 import { componentwise, identity, operations, type Recipe, select } from '../../shared/recipes.js';
 import { isAbstract, withScalar } from '../types/queries.js';
 import {
+  ABSTRACT_INT,
   BOOL,
   derive,
   F16,
   F32,
+  I32,
   plainMember,
   type ScalarOrVector,
   type StructType,
@@ -16,7 +18,7 @@ import {
 } from '../types/types.js';
 import { fitsHalf, hasDistinctEdges, hasOrderedBounds, isExponent } from './checks.js';
 import type { Row } from './family.js';
-import { exponentType, FLOATS, family, NUMBERS, pure, SCALARS, SIGNED } from './notation.js';
+import { FLOATS, family, NUMBERS, pure, SCALARS, SIGNED } from './notation.js';
 
 const frexp: Recipe = (b, [x], type) => {
   const exponent = b.convert(b.op(Op.frexpExponent, x), irScalarOf(irPartType(type, 1)));
@@ -34,7 +36,9 @@ function partsOf(name: 'frexp' | 'modf', type: ScalarOrVector): StructType {
   return derive(type, name, () => {
     const suffix = `${length > 1 ? `vec${length}_` : ''}${isAbstract(type) ? 'abstract' : scalar.name}`;
     const second =
-      name === 'modf' ? plainMember('whole', type) : plainMember('exp', withScalar(type, exponentType(scalar)));
+      name === 'modf'
+        ? plainMember('whole', type)
+        : plainMember('exp', withScalar(type, isAbstract(type) ? ABSTRACT_INT : I32));
     const concrete = isAbstract(type) ? [F32, F16].map((float) => partsOf(name, vectorOf(float, length))) : [];
     return structOf(`__${name}_result_${suffix}`, [plainMember('fract', type), second], concrete);
   });
@@ -70,6 +74,7 @@ export function mathFunctions(): Row[] {
     ...pure('(T, T, T) -> T', FLOATS, operations('fma')),
     ...pure('(T, T, T) -> T; (vecN<S>, vecN<S>, S) -> T', FLOATS, operations('mix', componentwise)),
     ...pure('(T, T, T) -> T', FLOATS, operations('smoothstep'), hasDistinctEdges),
+    // As in Dawn and the conformance tests, a constant `i32` exponent leaves an abstract fraction abstract.
     ...pure('(S, E) -> S; (vecN<S>, vecN<E>) -> T', FLOATS, operations('ldexp'), isExponent),
     ...pure('(T) -> T', [F32], operations('quantizeToF16'), fitsHalf),
     splitting('frexp', frexp),

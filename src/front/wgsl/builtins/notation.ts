@@ -7,7 +7,7 @@
  *   T                     S or vecN<S>
  *   T<bool>               as many components as T, of another scalar
  *   I                     i32 or u32
- *   E                     the type of an exponent: an abstract integer if S is abstract, and otherwise i32
+ *   E                     an exponent: i32, or an abstract integer if both it and S are abstract
  */
 import type { Recipe } from '../../shared/recipes.js';
 import { isAbstract } from '../types/queries.js';
@@ -79,13 +79,9 @@ export function indexType(argument: Type | undefined): ScalarType {
   return argument?.scalar === U32 ? U32 : I32;
 }
 
-export function exponentType(fraction: ScalarType): ScalarType {
-  return isAbstract(fraction) ? ABSTRACT_INT : I32;
-}
-
 function scalarIn(name: string, generic: ScalarType, argument: Type | undefined): ScalarType | undefined {
   if (name === 'S') return generic;
-  if (name === 'E') return exponentType(generic);
+  if (name === 'E') return isAbstract(generic) && argument?.scalar === ABSTRACT_INT ? ABSTRACT_INT : I32;
   return name === 'I' ? indexType(argument) : SCALARS.find((scalar) => scalar.name === name);
 }
 
