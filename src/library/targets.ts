@@ -13,7 +13,7 @@ import {
 import { INLINE_MODES, TARGETS } from '../driver/options.js';
 import { isWords } from '../driver/sources.js';
 import { CAPABILITY_NAMES, type Capabilities, type Capability, profileOf } from '../features/capabilities.js';
-import { type Api, CONVENTIONS } from '../ir/conventions.js';
+import { CONVENTIONS } from '../ir/conventions.js';
 import type { Module } from '../ir/module.js';
 import { INTRINSICS } from '../ir/opcodes/intrinsics.js';
 import type * as Public from '../ir/public.js';
@@ -37,7 +37,7 @@ export interface TargetDefinition<Code extends TargetCode = TargetCode> {
   /** The intrinsics that `emit` handles. Any other is an error at its line. */
   readonly intrinsics?: readonly string[];
   /** The API whose origin, depth range and provoking vertex the output is to have. By default the source's are kept. */
-  readonly conventions?: Api;
+  readonly conventions?: 'opengl' | 'vulkan' | 'webgpu';
   /** Whether the optimizer aims at code for a machine, which is the default, or at code that people read. */
   readonly optimizeFor?: 'machine' | 'reader';
   /** Runs passes until only what `emit` can print is left. The default runs `lower-to-capabilities`. */
