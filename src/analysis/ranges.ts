@@ -75,6 +75,11 @@ export class Ranges {
 
   constructor(readonly module: Module) {}
 
+  /** Empties the cache. */
+  protected forget(): void {
+    if (this.known.size > 0) this.known.clear();
+  }
+
   /** Returns a range that covers every component in `mask`. */
   of(value: Inst, mask = allComponents(value.type), depth = 0): Range {
     const key = value.id * 16 + mask;

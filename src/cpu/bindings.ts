@@ -2,7 +2,7 @@
 
 import { refuseMisspelled } from '../driver/option-checks.js';
 import { mustGet } from '../ir/collections.js';
-import { blocksWith, holdsUniforms, keysOf } from '../reflect/lookup.js';
+import { blocksWith, holdsUniforms, keysOf, namesOf } from '../reflect/lookup.js';
 import type { Binding, BufferBinding, StorageTextureBinding, TextureBinding } from '../reflect/reflection.js';
 import { defaultBytes, type UniformValue, writeUniform } from '../reflect/uniforms.js';
 import { oneOf, rgba, wholeNumber, withFields } from './arguments.js';
@@ -145,6 +145,14 @@ function givenResource(sharing: readonly Binding[], given: Bindings): Resource |
   return texture && handleOf({ ...texture, sampler: sampler ?? texture.sampler }, images[0]);
 }
 
+/** Splits an object that is given for a whole block into the values of its members. */
+function byMember(bindings: readonly Binding[], [name, value]: [string, UniformValue]): [string, UniformValue][] {
+  const isBlock = bindings.some((binding) => holdsUniforms(binding) && namesOf(binding).includes(name));
+  const isObject = typeof value === 'object' && value !== null && !(Symbol.iterator in value);
+  if (!isBlock || !isObject || blocksWith(bindings, name).length > 0) return [[name, value]];
+  return Object.entries(value).map(([member, part]) => [`${name}.${member}`, part]);
+}
+
 /**
  * Binds the caller's resources. Throws for an unknown key and, with `demandsAll`, for a resource that the shader uses
  * but the caller has not given.
@@ -165,7 +173,7 @@ export function bindResources(program: Program, given: Bindings, demandsAll: boo
     throw new RangeError(`${sectionOf(missing)}: the shader uses '${keysOf(missing)[0]}', which is not given`);
   });
 
-  for (const [name, value] of Object.entries(given.uniforms ?? {})) {
+  for (const [name, value] of Object.entries(given.uniforms ?? {}).flatMap((entry) => byMember(program.bindings, entry))) {
     const owners = blocksWith(program.bindings, name).filter((block) => blocks.has(block));
     if (owners.length === 0)
       throw new RangeError(`uniforms: the shader has no '${name}', outside the blocks given as buffers`);

@@ -1,10 +1,11 @@
 /** Calls a shader's function from JavaScript: picks the overload, and converts values on the way in and out. */
 
-import { glslTypeName } from '../interface/type-names.js';
+import { type TypeNamer, typeNamerFor } from '../interface/type-names.js';
 import type { Func, Inst } from '../ir/nodes.js';
 import { containsType, isHandle, partCount, partType } from '../ir/type-queries.js';
 import { type ScalarType, type Type, VOID } from '../ir/types.js';
 import { isInt64, partsOf, type Value, wrapper } from '../ir/values.js';
+import { MISSING_VALUE_HINT, missingValue, requiredOverrides } from '../link/check-required-overrides.js';
 import type { Callable } from './engine.js';
 
 /** A vector or array is a list, a matrix a list of columns, and a struct an object. A 64-bit integer is a `bigint`. */
@@ -19,8 +20,8 @@ const PREFERENCE = ['f32', 'i32', 'u32', 'f64'];
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 const typeOf = (param: Inst): Type => (param.type.kind === 'pointer' ? param.pointee : param.type);
 
-function signatureOf({ name, params }: Func): string {
-  return `${name}(${params.map((param) => glslTypeName(typeOf(param))).join(', ')})`;
+function signatureOf({ name, params }: Func, nameOf: TypeNamer): string {
+  return `${name}(${params.map((param) => nameOf(typeOf(param))).join(', ')})`;
 }
 
 function toScalar(given: unknown, type: ScalarType): Value | undefined {
@@ -68,16 +69,17 @@ function cost({ params }: Func, args: readonly unknown[]): number {
   return params.reduce((sum, param, i) => sum + (i < args.length ? rank(typeOf(param)) : 1000), 0);
 }
 
-function resolveOverload(overloads: readonly Func[], wanted: string, args: readonly unknown[]): Func {
+function resolveOverload(overloads: readonly Func[], wanted: string, args: readonly unknown[], nameOf: TypeNamer): Func {
+  const spell = (fn: Func): string => signatureOf(fn, nameOf);
   const compact = (text: string): string => text.replace(/\s/g, '');
-  const named = overloads.filter((fn) => !wanted.includes('(') || compact(signatureOf(fn)) === compact(wanted));
+  const named = overloads.filter((fn) => !wanted.includes('(') || compact(spell(fn)) === compact(wanted));
   const [best, next] = named.filter((fn) => fits(fn, args)).sort((a, b) => cost(a, args) - cost(b, args));
   if (best && !(next && cost(next, args) === cost(best, args))) return best;
   if (best)
-    throw new TypeError(`the call fits '${signatureOf(best)}' and '${signatureOf(next)}' alike: name one of them`);
+    throw new TypeError(`the call fits '${spell(best)}' and '${spell(next)}' alike: name one of them`);
   const takesHandle = named.some(({ params }) => params.some(({ type }) => containsType(type, isHandle)));
   const hint = takesHandle ? '; to pass a texture, call a function that takes it from a uniform' : '';
-  throw new TypeError(`the arguments do not fit ${overloads.map(signatureOf).join(' or ')}${hint}`);
+  throw new TypeError(`the arguments do not fit ${overloads.map(spell).join(' or ')}${hint}`);
 }
 
 /** Calls the function that `wanted` names. If several stages define it, the last stage's is called. */
@@ -90,7 +92,9 @@ export function callFunction(
   const shader = stages.findLast(({ module }) => module.roots.some((fn) => fn.name === name));
   if (!shader) throw new RangeError(`the shader has no function '${name}'`);
   const overloads = shader.module.roots.filter((candidate) => candidate.name === name);
-  const fn = resolveOverload(overloads, wanted, args);
+  const fn = resolveOverload(overloads, wanted, args, typeNamerFor(shader.module));
+  const [missing] = requiredOverrides(shader.module, [fn]);
+  if (missing) throw new RangeError(`${missingValue(missing)}: ${MISSING_VALUE_HINT}`);
   const values = fn.params.map((param, i) => toValue(args[i], typeOf(param)));
   const { result, outputs } = shader.call(fn, values);
   const returned = result === undefined ? undefined : fromValue(result, fn.returnType);

@@ -2,8 +2,8 @@
 
 import { BOOLEAN, checkOptions, FUNCTION, NUMBER, type OptionTable, STRING } from '../driver/option-checks.js';
 import { COMPILE_OPTIONS, type CompileOptions, libraryVersion } from '../driver/options.js';
-import { isModule, isWords, named, type ProgramSources, sourcesByStage } from '../driver/sources.js';
-import { CONVENTIONS } from '../ir/conventions.js';
+import type { ProgramSources } from '../driver/sources.js';
+import { CONVENTIONS, type Conventions } from '../ir/conventions.js';
 import type { Stage } from '../ir/interface.js';
 import type { Module } from '../ir/public.js';
 import { CompileError } from '../source/diagnostics.js';
@@ -16,13 +16,14 @@ import { INTERPRETER } from './interpreter/engine.js';
 import { Program, type ProgramOptions } from './program.js';
 import { type Picture, RENDER_FIELDS, type RenderOptions, renderPicture } from './render.js';
 import { hasSimd, SIMD } from './simd/engine.js';
+import { type Stages, shadersOf } from './sources.js';
 
 export { ShaderError } from './shader-error.js';
 export type { Bindings, Picture, RenderOptions };
 
 /** Every option of `compile` is taken. Those that shape output code, such as `target`, have no effect here. */
 export interface LoadOptions extends CompileOptions {
-  /** The stage of a single shader. It may be left out for SPIR-V, and for functions that are only called. */
+  /** The stage of a single shader. It may be left out for WGSL and SPIR-V, and for functions that are only called. */
   stage?: Stage;
   /**
    * `simd` compiles the shader to WebAssembly, and is the default. The interpreter is used instead with `check`, with a
@@ -80,6 +81,14 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
+type Method = 'dispatch' | 'render';
+
+/** The program for a method, on the preferred engine and on the interpreter. Each is compiled on first use. */
+interface Pipeline {
+  readonly preferred: () => Program;
+  readonly interpreted: () => Program;
+}
+
 function merge(base: Bindings, over: Bindings): Bindings {
   return {
     buffers: { ...base.buffers, ...over.buffers },
@@ -100,6 +109,10 @@ function enginesFor({ engine, check, subgroupSize = SUBGROUP_SIZE }: LoadOptions
   return lack ? [INTERPRETER] : engine ? [SIMD] : [SIMD, INTERPRETER];
 }
 
+function apiOf({ origin, rowsAgainstY }: Conventions): keyof typeof CONVENTIONS {
+  return rowsAgainstY ? 'webgpu' : origin === 'lower-left' ? 'opengl' : 'vulkan';
+}
+
 function stageOf(program: Program, stage: Stage, method: string): Executable {
   const executable = program.stage(stage);
   if (!executable) throw new TypeError(`${method} needs a ${stage} shader: load one with { stage: '${stage}' }`);
@@ -118,47 +131,44 @@ export function loadShader(
   options: LoadOptions = {},
 ): Shader {
   if (typeof source !== 'string' && Object(source) !== source)
-    throw new TypeError('loadShader needs GLSL, SPIR-V or { vertex, fragment }');
+    throw new TypeError('loadShader needs GLSL, WGSL, SPIR-V or { vertex, fragment }');
   checkOptions('loadShader', options, LOAD_OPTIONS);
-  const { check, maxSteps, subgroupSize, print, threads, stage, exports = 'all', fileName = 'shader' } = options;
-  const sources =
-    isWords(source) || isModule(source)
-      ? new Map([[stage, [named(source, fileName)]]])
-      : sourcesByStage(
-          typeof source === 'string' ? { [stage ?? 'fragment']: { name: fileName, text: source } } : source,
-        );
+  const { check, maxSteps, subgroupSize, print, threads, exports = 'all' } = options;
+  const shaders = shadersOf(source, options);
   if (threads !== undefined) wholeNumber('threads', threads, 1);
   if (maxSteps !== undefined && maxSteps !== Infinity) wholeNumber('maxSteps', maxSteps, 1, Number.MAX_SAFE_INTEGER);
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const [engine, fallback] = enginesFor(options);
   const settings = { check, maxSteps, subgroupSize, print, threads };
-  const load = <Loaded extends Executable>(kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
+  const load = <Loaded extends Executable>(stages: Stages, kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
     new Program(
-      sources,
+      stages,
       { ...options, exports: undefined, ...(check && { optimize: false, zeroing: 'none' }), ...extra },
       kind,
       settings,
     );
-  const isBare = typeof source === 'string' && stage === undefined;
-  const defaultVersion = isBare ? libraryVersion(options) : undefined;
+  const defaultVersion = shaders.first === 'functions' ? libraryVersion(options) : undefined;
   // A call is a single invocation, which gains nothing from SIMD and is faster to interpret than to compile.
-  const functions = once(() => load(INTERPRETER, { exports, optimize: false, defaultVersion }));
-  const interpreted = once(() => load(INTERPRETER));
-  const whole = once<Program>(() => {
-    if (isBare)
-      throw new TypeError("to dispatch or render, load the shader with a stage, such as { stage: 'compute' }");
-    try {
-      return load(engine);
-    } catch (error) {
-      if (error instanceof CompileError && fallback) return interpreted();
-      throw error;
-    }
-  });
+  const functions = once(() => load(shaders.functions, INTERPRETER, { exports, optimize: false, defaultVersion }));
+  const pipelineFor = (method: Method): Pipeline => {
+    const interpreted = once(() => load(shaders.pipeline(method), INTERPRETER));
+    const preferred = once<Program>(() => {
+      try {
+        return load(shaders.pipeline(method), engine);
+      } catch (error) {
+        if (error instanceof CompileError && fallback) return interpreted();
+        throw error;
+      }
+    });
+    return { preferred, interpreted };
+  };
+  const dispatch = pipelineFor('dispatch');
+  // Only a source that is compiled on demand has different stages for the two methods.
+  const pipelines = { dispatch, render: shaders.first ? dispatch : pipelineFor('render') };
   try {
-    (isBare ? functions : whole)();
+    if (shaders.first) (shaders.first === 'functions' ? functions : dispatch.preferred)();
   } catch (error) {
-    // Functions that are only called need no `main`.
-    if (!(error instanceof CompileError) || isBare || typeof source !== 'string') throw error;
+    if (!(error instanceof CompileError) || shaders.first !== 'either') throw error;
     functions();
   }
 
@@ -166,8 +176,8 @@ export function loadShader(
    * Picks the program that can take these buffers. `simd` accesses 8-bit and 16-bit numbers as whole words, so it would
    * lose any in a partial word at the end of a buffer.
    */
-  const programFor = ({ buffers = {} }: Bindings): Program => {
-    const program = whole();
+  const programFor = ({ preferred, interpreted }: Pipeline, { buffers = {} }: Bindings): Program => {
+    const program = preferred();
     const ragged = Object.keys(buffers).find((name) => buffers[name]?.byteLength % 4 > 0);
     if (ragged === undefined || engine === INTERPRETER) return program;
     if (fallback) return interpreted();
@@ -179,7 +189,7 @@ export function loadShader(
   const bound = (base: Bindings): Shader => ({
     async dispatch(groups, given = {}) {
       const bindings = merge(base, withFields('the bindings', given, BINDING_FIELDS));
-      const program = programFor(bindings);
+      const program = programFor(pipelines.dispatch, bindings);
       const compute = stageOf(program, 'compute', 'dispatch');
       if (!Array.isArray(groups) || groups.length > 3)
         throw new TypeError('dispatch takes a list of up to three counts, such as [4, 1, 1]');
@@ -189,14 +199,14 @@ export function loadShader(
     },
     async render(settings) {
       const bindings = merge(base, withFields('the options of render', settings, RENDER_FIELDS));
-      const program = programFor(bindings);
+      const program = programFor(pipelines.render, bindings);
       const fragment = stageOf(program, 'fragment', 'render');
-      const { convention = fragment.module.conventions.origin === 'lower-left' ? 'opengl' : 'vulkan' } = settings;
-      oneOf('convention', convention, ['opengl', 'vulkan']);
+      const { convention = apiOf(fragment.module.conventions) } = settings;
+      oneOf('convention', convention, ['opengl', 'vulkan', 'webgpu']);
       const own = (program.stage('vertex') ?? fragment).module.conventions;
       const { depthRange } = settings.convention && !options.depthRange ? CONVENTIONS[convention] : own;
       bindResources(program, bindings, true);
-      return program.run(() => renderPicture(program, fragment, settings, { convention, depthRange }));
+      return program.run(() => renderPicture(program, fragment, settings, { api: convention, depthRange }));
     },
     call<Result>(name: string, ...args: unknown[]): Result {
       if (typeof name !== 'string') throw new TypeError("call takes a function's name first");

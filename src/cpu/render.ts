@@ -52,7 +52,7 @@ export interface RenderOptions extends Bindings {
   /** An earlier picture of the same size, to draw over. */
   into?: Picture;
   /** Which way y points, the range of depth, and the provoking vertex. By default those of the shader's API. */
-  convention?: Convention;
+  convention?: 'opengl' | 'vulkan' | 'webgpu';
 }
 
 export const RENDER_FIELDS = [
@@ -236,15 +236,19 @@ export function renderPicture(
   program: Program,
   fragment: Executable,
   options: RenderOptions,
-  { convention, depthRange }: Pick<Viewport, 'convention' | 'depthRange'>,
+  { api, depthRange }: { api: NonNullable<RenderOptions['convention']>; depthRange: Viewport['depthRange'] },
 ): Picture {
+  // WebGPU draws as Vulkan does once positions are mirrored.
+  const convention = api === 'webgpu' ? 'vulkan' : api;
   const width = wholeNumber('width', options.width, 1, LARGEST_SIDE);
   const height = wholeNumber('height', options.height, 1, LARGEST_SIDE);
   const other = program.executables.find(({ module }) => module.stage !== 'vertex' && module.stage !== 'fragment');
   if (other) throw new RangeError(`the CPU cannot draw with a ${other.module.stage} shader`);
   const given = program.stage('vertex');
   const vertex = given ?? interpreterEngine({}).load(passthroughFor(fragment.module));
-  const call = (given ? geometryCall : coveringCall)(program, vertex, options, convention);
+  const call = given
+    ? { ...geometryCall(program, vertex, options, convention), mirrorsY: api === 'webgpu' }
+    : coveringCall(program, vertex, options, convention);
   const picture = options.into ?? blankPicture(fragment.module, options);
   if (picture.width !== width || picture.height !== height || !picture.attachments)
     throw new RangeError('into must be a picture that render has given, of the same width and height');

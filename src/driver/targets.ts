@@ -1,6 +1,8 @@
 /** The list of targets, by the names that the option `target` and `tepui info` take. */
 
 import type { GlslOptions } from '../front/glsl/language/options.js';
+import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
+import { ALL_NATIVE, addGuards } from '../lower/guards/schedule.js';
 import { minifyGlsl } from '../targets/glsl/emit/minify/index.js';
 import { WEBGL2 } from '../targets/glsl/features.js';
 import { glslEsTarget } from '../targets/glsl/index.js';
@@ -26,11 +28,24 @@ export type CodeFor<T extends AnyTarget> =
   T extends UserTarget<infer Code> ? Code : T extends 'spirv' ? Uint32Array : string;
 
 const CODE_TARGETS: Record<TargetName, (options: CompileOptions) => CodeTarget<CodeFor<TargetName>>> = {
-  wgsl: (options) => wgslTarget(styleOf(options, minifyWgsl)),
+  wgsl: (options) => withGuards(wgslTarget(styleOf(options, minifyWgsl))),
   'glsl-es': (options) => glslEsTarget(styleOf(options, minifyGlsl)),
   spirv: spirvTarget,
   ir: () => IR_TARGET,
 };
+
+/**
+ * WebGPU gives every guarantee itself, unless the caller takes capabilities away. The passes for that case are added
+ * here, so that an entry which only reads GLSL does not bundle them.
+ */
+function withGuards(target: CodeTarget<string>): CodeTarget<string> {
+  const legalize: Target['legalize'] = (run, context, milestones) => {
+    if (!context.capabilities.specialization) run(CHECK_REQUIRED_OVERRIDES);
+    addGuards(run, context, ALL_NATIVE);
+    target.legalize(run, context, milestones);
+  };
+  return Object.assign({}, target, { legalize });
+}
 
 export function styleOf(options: CompileOptions, minifier: Minifier): Style {
   return { minify: options.minify ? minifier : undefined, sourceMap: options.sourceMap ? sourceMap : undefined };

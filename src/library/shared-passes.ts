@@ -28,6 +28,7 @@ import { PROVE_BARRIER_UNIFORMITY } from '../lower/control/prove-barrier-uniform
 import { PRUNE_MERGED_VALUES } from '../lower/control/prune-merged-values.js';
 import { REMOVE_EXECUTION_MODES } from '../lower/control/remove-execution-modes.js';
 import { makeBarriersUniform } from '../lower/control/schedule.js';
+import { addGuards } from '../lower/guards/schedule.js';
 import { COMBINE_SAMPLERS } from '../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
@@ -171,6 +172,7 @@ const SCHEDULES: Readonly<Record<string, Step>> = {
   optimize,
   'optimize-late': optimizeLate,
   'build-ssa': buildSsa,
+  'add-guards': addGuards,
   'lower-features': lowerFeatures,
   'lower-in-software': (run, { capabilities }) => lowerInSoftware(run, capabilities),
   'lower-to-capabilities': (run, context) => lowerToCapabilities(run, context, context.milestones),

@@ -1,4 +1,5 @@
 /** Constant folding, through the evaluators of the opcode table. */
+import { isGuaranteed } from '../analysis/domains.js';
 import type { EntryPoint, Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
@@ -12,8 +13,8 @@ import { everyScalar, filledWith, type Value } from '../ir/values.js';
  *
  *   mul 2.0, 4.0   =>   8.0
  *
- * An operation outside its domain is not folded, so that it behaves as the author saw it on the GPU. Nor is one that
- * yields a NaN, whose bits a JavaScript number may not keep.
+ * An operation outside its domain is not folded, so that it behaves as the author saw it on the GPU, unless the source
+ * guarantees its result. Nor is one that yields a NaN, whose bits a JavaScript number may not keep.
  */
 export function foldConstant(module: Module, inst: Inst): Inst | undefined {
   let known = 0;
@@ -44,7 +45,8 @@ function compute(module: Module, inst: Inst, known: number): Inst | undefined {
     return module.undef(inst.type);
   }
   const operands = inst.args.map((arg) => (arg.op === Op.constant ? arg.value : filledWith(arg.type, 0)));
-  if (!isDefined(inst, operands) || isUpToTarget(inst.op, operands)) return undefined;
+  const hasResult = isDefined(inst, operands) || (module.rules.guarantees && isGuaranteed(inst.op));
+  if (!hasResult || isUpToTarget(inst.op, operands)) return undefined;
   const value = evaluate(inst, operands);
   return everyScalar(value, (x) => !Number.isNaN(x)) ? module.constant(inst.type, value) : undefined;
 }

@@ -1,6 +1,8 @@
 /** The schedule that the CPU targets share. It gives every resource and varying a number that a caller can bind. */
 
 import { ASSIGN_BINDINGS, PORTABLE_BINDINGS } from '../link/assign-bindings.js';
+import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
+import { ALL_NATIVE, addGuards } from '../lower/guards/schedule.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
 import { SUPPLY_VARYINGS } from '../lower/io/supply-varyings.js';
 import { LOWER_NUMBERS } from '../lower/numbers/lower-numbers.js';
@@ -24,11 +26,13 @@ interface ExtraPasses {
 }
 
 export function legalizeForCpu(run: Runner, context: Context, milestones: Milestones, extra: ExtraPasses = {}): void {
+  run(CHECK_REQUIRED_OVERRIDES);
   if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   if (extra.early) run(extra.early);
   prepare(run, context);
   optimize(run, context);
+  addGuards(run, context, ALL_NATIVE);
 
   lowerFeatures(run, context);
   run(SUPPLY_VARYINGS);

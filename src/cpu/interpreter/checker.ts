@@ -5,6 +5,7 @@
  * it, which propagates the symbol component by component. It is reported only when it decides a branch or an address,
  * or leaves the shader. The report points at the first load of the scalar from its variable.
  */
+import { isGuaranteed } from '../../analysis/domains.js';
 import { getOrInsert, mustGet } from '../../ir/collections.js';
 import { type Inst, rootOf } from '../../ir/nodes.js';
 import { Barrier, Op } from '../../ir/op.js';
@@ -175,7 +176,7 @@ export class Checker {
   /** Prepares a pure operation that propagates unset scalars, and reports operands outside its domain and new NaNs. */
   private computation(group: Group, inst: Inst, evaluate: Evaluator): Step {
     const { op, type, span } = inst;
-    const isDefined = OPCODES[op].domain?.(inst);
+    const isDefined = group.module.rules.guarantees && isGuaranteed(op) ? undefined : OPCODES[op].domain?.(inst);
     const result = group.register(inst);
     const compute = (args: Value[], lane: number): Value => {
       const value = evaluate(args);

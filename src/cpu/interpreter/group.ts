@@ -140,7 +140,9 @@ export class Group {
     this.reserve(pointer);
     const cells = new Array<Cell>(this.width).fill(space === 'input' ? zeroOf(type) : undefined);
     this.memory.set(variable, cells);
-    if (space !== 'input') this.initialValues.set(variable, initializer?.value ?? this.blank(type, pointer));
+    const isZeroed = space === 'workgroup' && this.module.rules.guarantees;
+    if (space !== 'input')
+      this.initialValues.set(variable, initializer?.value ?? (isZeroed ? filledWith(type, 0) : this.blank(type, pointer)));
     this.registers[pointer.id] = this.lanes.map((lane) => new CellPointer(cells, space === 'workgroup' ? 0 : lane));
   }
 

@@ -17,6 +17,8 @@ export interface DrawCall {
   readonly attribute: (input: Variable) => Reader<Value>;
   /** The built-ins that are the same for the whole draw, such as `baseVertex`. */
   readonly parameters?: Partial<Record<Builtin, number>>;
+  /** Negates the y of each position. */
+  readonly mirrorsY?: boolean;
   readonly cull?: 'front' | 'back';
   /** A bit mask of the enabled elements of `gl_ClipDistance`. By default all are enabled. */
   readonly clipMask?: number;
@@ -110,8 +112,9 @@ export class GraphicsPipeline {
       shadeBatch(shader, batch, call, instance);
       for (let lane = 0; lane < batch.length; lane++) {
         const read = (output: Variable): Vector => shader.output(output, lane) as Vector;
+        const [x, y, z, w] = position ? read(position) : [0, 0, 0, 0];
         const corner = new Corner(
-          position ? read(position) : [0, 0, 0, 0],
+          [x, call.mirrorsY ? -y : y, z, w],
           clip ? read(clip).filter((_, plane) => (clipMask >> plane) & 1) : NONE,
           cull ? read(cull) : NONE,
           viewport,

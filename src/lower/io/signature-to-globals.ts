@@ -7,6 +7,7 @@
  * Built-ins get the types that GLSL gives them. The two linear indices, which only WGSL has, are computed. The
  * static use becomes the decoration `referenced`, which survives the passes that replace variables.
  */
+import { overrideValue } from '../../interface/sizes.js';
 import { Builder } from '../../ir/builder.js';
 import { startOf } from '../../ir/cursor.js';
 import type { Builtin, Decorations } from '../../ir/interface.js';
@@ -76,17 +77,6 @@ function linearIndex(b: Builder, index: 'workgroupIndex' | 'globalInvocationInde
 
 function sizeValue(b: Builder, size: number | Override): Inst {
   return typeof size === 'number' ? b.uint(size) : b.convert(overrideValue(b, size), U32);
-}
-
-function overrideValue(b: Builder, override: Override): Inst {
-  const { type, value, formula } = override;
-  const open = b.module.overrides.get(override);
-  if (open || !formula) return open ?? b.module.constant(type, value);
-  return b.emit(
-    formula.op,
-    type,
-    formula.operands.map((operand) => overrideValue(b, operand)),
-  );
 }
 
 /** Returns the pointer to the variable for an input or output. */

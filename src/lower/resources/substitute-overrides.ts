@@ -6,6 +6,7 @@
  *
  * An open constant may size the workgroup, and the outermost dimension of a workgroup array that is never copied whole.
  */
+import { overridesBehind } from '../../interface/sizes.js';
 import { imageOperands } from '../../ir/image-operands.js';
 import type { Module } from '../../ir/module.js';
 import type { Inst } from '../../ir/nodes.js';
@@ -71,8 +72,7 @@ function mustFreeze(module: Module, { specialization, canDeclare }: OverrideOpti
 /** Replaces the constants in `frozen` with their defaults, and also the constants that they are computed from. */
 export function substituteDefaults(module: Module, frozen: Set<Override>): void {
   if (frozen.size === 0) return;
-  for (const override of frozen) {
-    for (const operand of override.formula?.operands ?? []) frozen.add(operand);
+  for (const override of overridesBehind([...frozen])) {
     module.overrides.get(override)?.forwardTo(module.constant(override.type, override.value));
     module.overrides.delete(override);
   }

@@ -2,6 +2,7 @@
  * Finds the first rule that matches an instruction. It walks a discrimination tree, looking through swizzles, and then
  * tests the rule's conditions.
  */
+import { staysInDomain } from '../../analysis/domains.js';
 import { Origins } from '../../analysis/origins.js';
 import { leastSize, type Range } from '../../analysis/range.js';
 import { allComponents, Ranges } from '../../analysis/ranges.js';
@@ -181,6 +182,8 @@ export class Matcher implements Analyses {
     }
     for (let i = 0; i < swaps.length; i++) if (!this.maySwap(values[swaps[i]])) return false;
     if (where && !this.holds(where, variables)) return false;
+    // A rule is only proved where its pattern is defined, but this code may rely on the results elsewhere.
+    if (this.module.rules.guarantees && !operations.every((at) => staysInDomain(this.ranges, values[at]))) return false;
     return !rule.changesZeroSign || this.hidesZeroSign(values[0]);
   }
 

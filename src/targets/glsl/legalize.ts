@@ -2,9 +2,11 @@
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
 import { ASSIGN_COLOR_LOCATIONS } from '../../link/assign-locations.js';
+import { CHECK_REQUIRED_OVERRIDES } from '../../link/check-required-overrides.js';
 import { DEFER_DEMOTION } from '../../lower/control/defer-demotion.js';
 import { LEAVE_SSA } from '../../lower/control/leave-ssa.js';
 import { LEGALIZE_EXITS } from '../../lower/control/legalize-exits.js';
+import { addGuards } from '../../lower/guards/schedule.js';
 import { COMBINE_SAMPLERS } from '../../lower/images/combine-samplers.js';
 import { LOWER_GATHERS } from '../../lower/images/lower-gathers.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
@@ -39,10 +41,13 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MATCH_UNIFORM_PRECISION);
   run(MARK_PRECISION, { followsOperands: true });
+  run(CHECK_REQUIRED_OVERRIDES);
   run(SUBSTITUTE_OVERRIDES, context.capabilities);
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   prepare(run, context);
   optimize(run, context);
+  // WebGL defines a fetch outside a texture, and storage buffers become textures.
+  addGuards(run, context, { indices: 'storage', texels: true });
 
   // The bases are draw parameters, which the next step turns into uniforms.
   run(ADD_DRAW_BASES);

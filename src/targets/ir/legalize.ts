@@ -1,5 +1,6 @@
 /** The view of the IR shows the optimized program. It lowers only the features that the caller takes away. */
 
+import { ALL_NATIVE, addGuards } from '../../lower/guards/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { TRIM_VARYINGS } from '../../lower/io/trim-varyings.js';
 import { LOWER_NUMBERS } from '../../lower/numbers/lower-numbers.js';
@@ -19,6 +20,7 @@ export function legalize(run: Runner, context: Context, { noteInterface, check }
   run(STATE_PRECISION);
   prepare(run, context);
   optimize(run, context);
+  addGuards(run, context, ALL_NATIVE);
 
   lowerFeatures(run, context);
   if (context.optimize) run(TRIM_VARYINGS, { keepOutputs: true });

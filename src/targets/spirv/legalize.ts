@@ -1,8 +1,10 @@
 /** The passes that take a program to what SPIR-V for Vulkan can express, in order. */
 
 import { ASSIGN_BINDINGS } from '../../link/assign-bindings.js';
+import { CHECK_REQUIRED_OVERRIDES } from '../../link/check-required-overrides.js';
 import { GUARD_VARYINGS } from '../../link/guard-varyings.js';
 import { legalizeExitsInSsa } from '../../lower/control/schedule.js';
+import { addGuards } from '../../lower/guards/schedule.js';
 import { RESHAPE_IMAGES } from '../../lower/images/reshape-images.js';
 import { LOWER_INSTANCE_ID } from '../../lower/io/lower-instance-id.js';
 import { LOWER_OPENGL_BUILTINS } from '../../lower/io/lower-opengl-builtins.js';
@@ -13,6 +15,7 @@ import { LOWER_OPERAND_TYPES } from '../../lower/operations/lower-operand-types.
 import { LOWER_OPERATIONS } from '../../lower/operations/lower-operations.js';
 import { SPILL_INDEXED_VALUES } from '../../lower/operations/spill-indexed-values.js';
 import { MARK_PRECISION } from '../../lower/precision/mark-precision.js';
+import { INLINE_OVERRIDE_DEFAULTS } from '../../lower/resources/inline-override-defaults.js';
 import { INLINE_RESOURCE_ARGUMENTS } from '../../lower/resources/inline-resource-arguments.js';
 import { LOWER_PUSH_CONSTANTS } from '../../lower/resources/lower-push-constants.js';
 import { SPLIT_RESOURCE_ARRAYS } from '../../lower/resources/split-resource-arrays.js';
@@ -25,11 +28,16 @@ import type { Context, Milestones } from '../target.js';
 export function legalize(run: Runner, context: Context, { noteInterface, check }: Milestones): void {
   // The first passes depend on what the author wrote, so they run before the optimizer changes it.
   run(MARK_PRECISION, { followsOperands: false });
-  if (!context.capabilities.specialization) run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  if (context.capabilities.specialization) run(INLINE_OVERRIDE_DEFAULTS);
+  else {
+    run(CHECK_REQUIRED_OVERRIDES);
+    run(SUBSTITUTE_OVERRIDES, context.capabilities);
+  }
   run(SPLIT_RESOURCE_ARRAYS, context.capabilities);
   run(INLINE_RESOURCE_ARGUMENTS);
   prepare(run, context);
   optimize(run, context);
+  addGuards(run, context);
 
   lowerFeatures(run, context);
   // The lowerings of operations may have made sums of matrices and the like.

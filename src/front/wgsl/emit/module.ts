@@ -25,10 +25,8 @@ export interface EmitOptions extends OverrideOptions, TargetTraits {
   /** If either is given, `stage` and `entryPoint` must together select one entry point. Otherwise all are emitted. */
   readonly stage?: Stage;
   readonly entryPoint?: string;
-  /** Exports every function, the entry points among them, so that each can be called from outside. */
+  /** Exports the functions, and has no entry point. With `runsAtOnce`, the entry points are exported as functions too. */
   readonly allFunctions?: boolean;
-  /** A selected entry point keeps the resources of the others too, as far as their bindings are free. */
-  readonly allResources?: boolean;
 }
 
 const RULES: SourceRules = Object.assign({}, EXPLICIT_RULES, { guarantees: true, followsWebGpu: true });
@@ -50,11 +48,15 @@ export function emitModule(program: Program, options: EmitOptions, diagnostics: 
   const entryPoints = selected ? [selected] : options.allFunctions ? [] : program.entryPoints;
   for (const entryPoint of entryPoints) declareEntryPoint(e, entryPoint, overrides);
   if (entryPoints.length === 0) {
-    module.exports = program.functions.toSorted(bySpan).map((symbol) => e.function(symbol));
-    if (options.allFunctions) addEmptyEntryPoint(e);
-    const unset = deferred.find((variable) => program.functions.some(({ uses }) => uses.variables.has(variable)));
-    if (unset && !options.allFunctions)
-      e.fail(unset.span, `without an entry point, the initializer of '${unset.name}' must be constant`);
+    const hidden = new Set(options.runsAtOnce ? [] : program.entryPoints.map((entry) => entry.function));
+    const exported = program.functions.filter((symbol) => !hidden.has(symbol));
+    module.exports = exported.sort(bySpan).map((symbol) => e.function(symbol));
+    if (options.runsAtOnce) addEmptyEntryPoint(e, options.stage ?? 'fragment');
+    const unset = deferred.find((variable) => exported.some(({ uses }) => uses.variables.has(variable)));
+    if (unset) {
+      const message = `without an entry point, the initializer of '${unset.name}' must be constant`;
+      e.fail(unset.span, message, 'give its overrides values with the option specialization');
+    }
   }
   for (const [symbol, fn] of e.functions) {
     const uses = entryPoints.find((entryPoint) => entryPoint.function === symbol)?.uses.variables;
@@ -76,11 +78,14 @@ function selectEntryPoint(
   return chooseEntryPoint(candidates, options, (message, hint) => diagnostics.fatal(start, message, hint)).entry;
 }
 
-/** The variables that an entry point uses, and the resources that no function does. No two of them share a binding. */
-function variablesFor({ uses }: EntryPoint, program: Program, { allResources }: EmitOptions): VariableSymbol[] {
+/**
+ * The variables that an entry point uses, and the resources that no function does. Code that runs at once also keeps the
+ * other resources, so that a caller may give them. No two of the variables share a binding.
+ */
+function variablesFor({ uses }: EntryPoint, program: Program, { runsAtOnce }: EmitOptions): VariableSymbol[] {
   const keyOf = ({ group, binding }: VariableSymbol): string => bindingKey({ set: group, binding });
   const taken = new Set([...uses.variables].map(keyOf));
-  const isOthers = new Set(allResources ? [] : program.functions.flatMap((fn) => [...fn.uses.variables]));
+  const isOthers = new Set(runsAtOnce ? [] : program.functions.flatMap((fn) => [...fn.uses.variables]));
   return program.variables.filter((symbol) => {
     if (uses.variables.has(symbol)) return true;
     if (symbol.binding === undefined || isOthers.has(symbol) || taken.has(keyOf(symbol))) return false;
@@ -132,8 +137,8 @@ function declareEntryPoint(e: Emitter, entry: EntryPoint, overrides: Overrides):
 }
 
 /** The passes of a target need a stage, even if only the exports will run. */
-function addEmptyEntryPoint({ module, b }: Emitter): void {
-  const entryPoint = module.addEntryPoint('fragment');
+function addEmptyEntryPoint({ module, b }: Emitter, stage: Stage): void {
+  const entryPoint = module.addEntryPoint(stage);
   entryPoint.fn = module.addFunction('', VOID);
   b.moveTo(endOf(entryPoint.fn.body)).return();
 }

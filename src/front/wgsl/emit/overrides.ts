@@ -16,8 +16,8 @@ import { emitValue } from './expressions.js';
 export interface OverrideOptions {
   /** Values for overrides, by name or id. The others stay open. */
   readonly specialization?: Specialization;
-  /** No value will be set later, so each override that has a default takes it. */
-  readonly fixesOverrides?: boolean;
+  /** No pipeline will set a value later, so each override that has a default takes it. */
+  readonly runsAtOnce?: boolean;
 }
 
 export class Overrides {
@@ -26,7 +26,7 @@ export class Overrides {
   constructor(private readonly e: Emitter) {}
 
   /** Declares the overrides that are `needed`. */
-  declare({ specialization = {}, fixesOverrides }: OverrideOptions, needed: (symbol: OverrideSymbol) => boolean): void {
+  declare({ specialization = {}, runsAtOnce }: OverrideOptions, needed: (symbol: OverrideSymbol) => boolean): void {
     const { e } = this;
     const { module, program } = e;
     const ids = assignIds(program.overrides);
@@ -35,7 +35,7 @@ export class Overrides {
       const given = this.givenValue(symbol, specialization, ids[index]);
       if (!needed(symbol)) continue;
       const start = given ?? (initializer && this.evaluate(initializer));
-      if (start?.op === Op.constant && (given || fixesOverrides)) {
+      if (start?.op === Op.constant && (given || runsAtOnce)) {
         e.overrides[index] = start;
         continue;
       }

@@ -19,7 +19,8 @@ export function overrideId(code: Code, override: Override): number {
   // A formula may be as deep as the source is long, so its operands are declared from a stack.
   for (const stack = [override]; stack.length > 0; ) {
     const top = stack[stack.length - 1];
-    const waiting = top.formula?.operands.find((operand) => !overrideIds.has(operand));
+    const operands = top.initializer ? [top.initializer] : top.formula?.operands;
+    const waiting = operands?.find((operand) => !overrideIds.has(operand));
     if (waiting) stack.push(waiting);
     else if (overrideIds.has(top)) stack.pop();
     else overrideIds.set(top, declare(code, top));
@@ -29,7 +30,9 @@ export function overrideId(code: Code, override: Override): number {
 
 function declare(code: Code, override: Override): number {
   const { module, sections, types } = code;
-  const { type, value, specId, formula } = override;
+  const { type, value, specId, formula, initializer } = override;
+  // A constant with such a default is no longer open, and stands for it.
+  if (initializer) return mustGet(code.overrideIds, initializer);
   if (formula) return code.specialize(types.of(type), compute(code, override, formula.op, formula.operands));
   if (!module.overrides.has(override)) return code.id(module.constant(type, value));
   const instruction: Instruction =
