@@ -1,6 +1,6 @@
 /** Runs SPIR-V compute shaders on lavapipe through Vulkan, by way of `run-compute.c`. */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { encodeLists, runJobs, runner } from './runner.js';
+import { type EncodedJob, encodeLists, runJobs, runner } from './runner.js';
 
 export interface ComputeJob {
   code: Uint32Array;
@@ -12,13 +12,39 @@ export interface ComputeJob {
   outputWords: number;
 }
 
-function encode({ code, constants = [], input, outputWords }: ComputeJob): Buffer {
-  return encodeLists([code, constants, input, new Uint32Array(outputWords)]);
+export interface Dispatch {
+  code: Uint32Array;
+  entryPoint: string;
+  /** The id and the bits of each specialization constant. */
+  constants: readonly (readonly [number, number])[];
+  workgroups: readonly number[];
+  /** The buffers. The words of those that are results come back, one after another. */
+  buffers: readonly { set: number; binding: number; isUniform: boolean; isResult: boolean; words: Uint32Array }[];
+}
+
+function encodeDispatch({ code, entryPoint, constants, workgroups, buffers }: Dispatch): EncodedJob {
+  const name = new Uint8Array(4 * (Buffer.byteLength(entryPoint) + 1));
+  new TextEncoder().encodeInto(entryPoint, name);
+  const slots = buffers.flatMap(({ set, binding, isUniform, isResult }) => [set, binding, +isUniform, +isResult]);
+  const contents = buffers.map(({ words }) => words);
+  return {
+    input: encodeLists([code, new Uint32Array(name.buffer), constants.flat(), workgroups, slots, ...contents]),
+    outputWords: buffers.reduce((sum, { isResult, words }) => sum + (isResult ? words.length : 0), 0),
+  };
+}
+
+function dispatchOf({ code, constants = [], input, outputWords }: ComputeJob): Dispatch {
+  const storage = { set: 0, isUniform: false };
+  const buffers = [
+    { ...storage, binding: 0, isResult: false, words: input },
+    { ...storage, binding: 1, isResult: true, words: new Uint32Array(outputWords) },
+  ];
+  return { code, entryPoint: 'main', constants: [...constants.entries()], workgroups: [1, 1, 1], buffers };
 }
 
 /** For each job the words that it leaves at binding 1, or how it took the driver down. */
 export function runOnVulkan(jobs: readonly ComputeJob[]): (number[] | Error)[] {
-  const encoded = jobs.map((job) => ({ input: encode(job), outputWords: job.outputWords }));
+  const encoded = jobs.map((job) => encodeDispatch(dispatchOf(job)));
   return runJobs('run-compute', encoded).map((result) => (result instanceof Error ? result : [...result]));
 }
 
@@ -27,6 +53,11 @@ export class VulkanProcess {
   private child?: ChildProcessWithoutNullStreams;
 
   run(job: ComputeJob): Promise<Uint32Array> {
+    return this.dispatch(dispatchOf(job));
+  }
+
+  dispatch(dispatch: Dispatch): Promise<Uint32Array> {
+    const job = encodeDispatch(dispatch);
     this.child ??= spawn(runner('run-compute'));
     const { child } = this;
     return new Promise((resolve, reject) => {
@@ -39,7 +70,7 @@ export class VulkanProcess {
         bytes = Buffer.concat([bytes, chunk]);
         if (bytes.length === 4 * job.outputWords) resolve(new Uint32Array(new Uint8Array(bytes).buffer));
       });
-      child.stdin.write(encode(job));
+      child.stdin.write(job.input);
     });
   }
 

@@ -6,12 +6,12 @@ import { join } from 'node:path';
 import { installed } from '../setup.js';
 
 /** What it says of each module that it refuses. Layouts are the author's, and some sources ask for scalar ones. */
-export function validateSpirv(modules: ReadonlyMap<string, Uint32Array>, vulkan: string): Map<string, string> {
+export function validateSpirv(modules: ReadonlyMap<string, Uint32Array>, vulkan: string, relaxations = ['--scalar-block-layout']): Map<string, string> {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-spirv-'));
   try {
     const names = [...modules.keys()];
     for (const [i, code] of [...modules.values()].entries()) writeFileSync(join(folder, `${i}.spv`), code);
-    const flags = ['--target-env', `vulkan${vulkan}`, '--scalar-block-layout'];
+    const flags = ['--target-env', `vulkan${vulkan}`, ...relaxations];
     const { status, stderr } = spawnSync(installed('bin/spirv-val'), [...flags, folder], {
       encoding: 'utf8',
       maxBuffer: 2 ** 28,

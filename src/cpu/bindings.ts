@@ -150,7 +150,7 @@ function byMember(bindings: readonly Binding[], [name, value]: [string, UniformV
   const isBlock = bindings.some((binding) => holdsUniforms(binding) && namesOf(binding).includes(name));
   const isObject = typeof value === 'object' && value !== null && !(Symbol.iterator in value);
   if (!isBlock || !isObject || blocksWith(bindings, name).length > 0) return [[name, value]];
-  return Object.entries(value).map(([member, part]) => [`${name}.${member}`, part]);
+  return Object.entries(value).flatMap(([member, part]) => (part === undefined ? [] : [[`${name}.${member}`, part]]));
 }
 
 /**
@@ -173,7 +173,9 @@ export function bindResources(program: Program, given: Bindings, demandsAll: boo
     throw new RangeError(`${sectionOf(missing)}: the shader uses '${keysOf(missing)[0]}', which is not given`);
   });
 
-  for (const [name, value] of Object.entries(given.uniforms ?? {}).flatMap((entry) => byMember(program.bindings, entry))) {
+  for (const [name, value] of Object.entries(given.uniforms ?? {}).flatMap((entry) =>
+    byMember(program.bindings, entry),
+  )) {
     const owners = blocksWith(program.bindings, name).filter((block) => blocks.has(block));
     if (owners.length === 0)
       throw new RangeError(`uniforms: the shader has no '${name}', outside the blocks given as buffers`);

@@ -69,14 +69,18 @@ function cost({ params }: Func, args: readonly unknown[]): number {
   return params.reduce((sum, param, i) => sum + (i < args.length ? rank(typeOf(param)) : 1000), 0);
 }
 
-function resolveOverload(overloads: readonly Func[], wanted: string, args: readonly unknown[], nameOf: TypeNamer): Func {
+function resolveOverload(
+  overloads: readonly Func[],
+  wanted: string,
+  args: readonly unknown[],
+  nameOf: TypeNamer,
+): Func {
   const spell = (fn: Func): string => signatureOf(fn, nameOf);
   const compact = (text: string): string => text.replace(/\s/g, '');
   const named = overloads.filter((fn) => !wanted.includes('(') || compact(spell(fn)) === compact(wanted));
   const [best, next] = named.filter((fn) => fits(fn, args)).sort((a, b) => cost(a, args) - cost(b, args));
   if (best && !(next && cost(next, args) === cost(best, args))) return best;
-  if (best)
-    throw new TypeError(`the call fits '${spell(best)}' and '${spell(next)}' alike: name one of them`);
+  if (best) throw new TypeError(`the call fits '${spell(best)}' and '${spell(next)}' alike: name one of them`);
   const takesHandle = named.some(({ params }) => params.some(({ type }) => containsType(type, isHandle)));
   const hint = takesHandle ? '; to pass a texture, call a function that takes it from a uniform' : '';
   throw new TypeError(`the arguments do not fit ${overloads.map(spell).join(' or ')}${hint}`);

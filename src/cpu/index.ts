@@ -140,7 +140,11 @@ export function loadShader(
   if (subgroupSize !== undefined) oneOf('subgroupSize', subgroupSize, [4, 8, 16, 32, 64, 128]);
   const [engine, fallback] = enginesFor(options);
   const settings = { check, maxSteps, subgroupSize, print, threads };
-  const load = <Loaded extends Executable>(stages: Stages, kind: EngineKind<Loaded>, extra?: ProgramOptions): Program<Loaded> =>
+  const load = <Loaded extends Executable>(
+    stages: Stages,
+    kind: EngineKind<Loaded>,
+    extra?: ProgramOptions,
+  ): Program<Loaded> =>
     new Program(
       stages,
       { ...options, exports: undefined, ...(check && { optimize: false, zeroing: 'none' }), ...extra },

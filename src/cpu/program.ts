@@ -55,12 +55,18 @@ export class Program<Loaded extends Executable = Executable> {
       const shaders = sources.get(stage);
       return shaders ? [[stage, shaders] as const] : [];
     });
-    const { modules, reflections } = legalizeStages(stages, { ...options, runsAtOnce: true }, readAny, context, ([first]) => {
-      for (const { space, name, type } of first?.variables ?? []) {
-        if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
-          this.declared.set(`${space} ${name}`, type);
-      }
-    });
+    const { modules, reflections } = legalizeStages(
+      stages,
+      { ...options, runsAtOnce: true },
+      readAny,
+      context,
+      ([first]) => {
+        for (const { space, name, type } of first?.variables ?? []) {
+          if (containsType(type, (part) => part.kind === 'scalar' && part.bits !== 32))
+            this.declared.set(`${space} ${name}`, type);
+        }
+      },
+    );
 
     const bindings = new Map<string, Binding>();
     for (const binding of reflections.flatMap((reflection) => reflection.bindings)) {

@@ -13,7 +13,7 @@ import {
 import { checkWgsl } from '../front/wgsl/index.js';
 import { chooseEntryPoint, listEntryPoints } from '../interface/choose-entry-point.js';
 import type { Stage } from '../ir/interface.js';
-import type { Module } from '../ir/module.js';
+import type { Module } from '../ir/public.js';
 import { Diagnostics } from '../source/diagnostics.js';
 import { NO_SPAN } from '../source/files.js';
 
@@ -69,7 +69,8 @@ function shadersOfWgsl(source: TextSource, options: CompileOptions): Shaders {
     );
   };
   const drawsGeometry = options.stage !== 'fragment' && all.some(({ stage }) => stage === 'vertex');
-  const stages = { dispatch: ['compute'], render: drawsGeometry ? ['vertex', 'fragment'] : ['fragment'] } as const;
+  const drawn: Stage[] = drawsGeometry ? ['vertex', 'fragment'] : ['fragment'];
+  const stages: Record<'dispatch' | 'render', Stage[]> = { dispatch: ['compute'], render: drawn };
   return {
     functions: new Map([[undefined, [source]]]),
     pipeline: (method) => new Map(stages[method].map((stage) => stageOf(stage, method))),

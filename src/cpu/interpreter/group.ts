@@ -142,7 +142,10 @@ export class Group {
     this.memory.set(variable, cells);
     const isZeroed = space === 'workgroup' && this.module.rules.guarantees;
     if (space !== 'input')
-      this.initialValues.set(variable, initializer?.value ?? (isZeroed ? filledWith(type, 0) : this.blank(type, pointer)));
+      this.initialValues.set(
+        variable,
+        initializer?.value ?? (isZeroed ? filledWith(type, 0) : this.blank(type, pointer)),
+      );
     this.registers[pointer.id] = this.lanes.map((lane) => new CellPointer(cells, space === 'workgroup' ? 0 : lane));
   }
 
