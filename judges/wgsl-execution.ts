@@ -44,7 +44,9 @@ for (const [turn, name] of flags.on.split(',').entries()) {
     const fault = await WAYS[name](recorded).then((results) => faultIn(recorded, results), String);
     if (fault === undefined) right.push(recorded);
     if ((fault !== undefined) === known.has(`${name} ${recorded.id}`)) continue;
-    console.log(`FAIL ${name} ${recorded.id} ${recorded.test}: ${fault?.slice(0, 300) ?? 'it is right, but listed as a failure'}`);
+    console.log(
+      `FAIL ${name} ${recorded.id} ${recorded.test}: ${fault?.slice(0, 300) ?? 'it is right, but listed as a failure'}`,
+    );
     process.exitCode = 1;
   }
   const [checked, checkable] = [right, dispatches].map((list) => list.filter(isCheckable).length);

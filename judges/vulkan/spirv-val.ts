@@ -6,7 +6,11 @@ import { join } from 'node:path';
 import { installed } from '../setup.js';
 
 /** What it says of each module that it refuses. Layouts are the author's, and some sources ask for scalar ones. */
-export function validateSpirv(modules: ReadonlyMap<string, Uint32Array>, vulkan: string, relaxations = ['--scalar-block-layout']): Map<string, string> {
+export function validateSpirv(
+  modules: ReadonlyMap<string, Uint32Array>,
+  vulkan: string,
+  relaxations = ['--scalar-block-layout'],
+): Map<string, string> {
   const folder = mkdtempSync(join(tmpdir(), 'tepui-spirv-'));
   try {
     const names = [...modules.keys()];

@@ -27,7 +27,9 @@ const READERS = {
 };
 
 export function readDispatches(file: string): Recorded[] {
-  const lines = readFileSync(join(SHARED, `corpus/wgsl-cts/execution-${file}.jsonl`), 'utf8').trim().split('\n');
+  const lines = readFileSync(join(SHARED, `corpus/wgsl-cts/execution-${file}.jsonl`), 'utf8')
+    .trim()
+    .split('\n');
   return lines.map((line, i) => ({ constants: {}, ...JSON.parse(line), id: `${file}:${i + 1}` }));
 }
 
@@ -53,7 +55,8 @@ export function faultIn({ buffers, exact, ranges }: Recorded, results: readonly 
     if (ranges?.group !== group || ranges.binding !== binding) continue;
     for (const [at, low, high] of ranges.list) {
       const value = READERS[ranges.type](actual, at);
-      if (!(value >= low && value <= high)) return `binding ${binding} has ${value} at byte ${at}, not ${low} to ${high}`;
+      if (!(value >= low && value <= high))
+        return `binding ${binding} has ${value} at byte ${at}, not ${low} to ${high}`;
     }
   }
   return undefined;

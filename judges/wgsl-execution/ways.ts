@@ -38,13 +38,30 @@ async function onDawn(code: string, recorded: Recorded): Promise<Uint8Array[]> {
 
 const lavapipe: Way = async (recorded) => {
   const { entryPoint, constants: specialization, workgroups } = recorded;
-  const { code, reflection } = compile(recorded.code, { language: 'wgsl', target: 'spirv', entryPoint, specialization });
+  const { code, reflection } = compile(recorded.code, {
+    language: 'wgsl',
+    target: 'spirv',
+    entryPoint,
+    specialization,
+  });
   const buffers = inputsOf(recorded).map(({ buffer }, i) => {
     const { group: set, binding } = recorded.buffers[i];
-    return { set, binding, isUniform: isUniform(reflection, set, binding), isResult: true, words: new Uint32Array(buffer) };
+    return {
+      set,
+      binding,
+      isUniform: isUniform(reflection, set, binding),
+      isResult: true,
+      words: new Uint32Array(buffer),
+    };
   });
   open.vulkan ??= new VulkanProcess();
-  let words = await open.vulkan.dispatch({ code, entryPoint: reflection.entryPoint, constants: [], workgroups, buffers });
+  let words = await open.vulkan.dispatch({
+    code,
+    entryPoint: reflection.entryPoint,
+    constants: [],
+    workgroups,
+    buffers,
+  });
   return buffers.map(({ words: { length } }) => {
     const own = words.slice(0, length);
     words = words.subarray(length);
@@ -53,13 +70,15 @@ const lavapipe: Way = async (recorded) => {
 };
 
 function isUniform({ bindings }: Reflection, group: number, binding: number): boolean {
-  return bindings.some((one) => one.group === group && one.binding === binding && 'buffer' in one && one.buffer.type === 'uniform');
+  return bindings.some(
+    (one) => one.group === group && one.binding === binding && 'buffer' in one && one.buffer.type === 'uniform',
+  );
 }
 
 export const WAYS: Record<string, Way> = {
   interpreter: onCpu('interpreter'),
   simd: onCpu('simd'),
-  dawn: (recorded) => onDawn(compile(recorded.code, { language: 'wgsl', minify: true }).code, recorded),
+  dawn: async (recorded) => onDawn(compile(recorded.code, { language: 'wgsl', minify: true }).code, recorded),
   lavapipe,
   unoptimized: onCpu('interpreter', false),
   /** The source as it is, in which tepui has no part. It tells a fault of the driver from one of tepui. */

@@ -7,6 +7,7 @@ export interface WgslFile {
   /** From the corpus folder. */
   readonly path: string;
   readonly file: string;
+  readonly entryPoints: readonly string[];
   readonly webgl: boolean;
   readonly bench: boolean;
   /** The gzipped size of miniray's output, if that is valid. */
@@ -22,9 +23,10 @@ function rowsOf(table: string): string[][] {
 
 export function wgslFiles(): WgslFile[] {
   const sizes = new Map(rowsOf('miniray.tsv').map(([path, size]) => [path, Number(size)]));
-  return rowsOf('MANIFEST.tsv').map(([path, , , webgl, bench]) => ({
+  return rowsOf('MANIFEST.tsv').map(([path, , entries, webgl, bench]) => ({
     path: `wgsl/${path}`,
     file: join(SHARED, 'corpus/wgsl', path),
+    entryPoints: entries.split(',').map((entry) => entry.split(':')[1]),
     webgl: webgl === 'yes',
     bench: bench === 'yes',
     miniray: sizes.get(path),

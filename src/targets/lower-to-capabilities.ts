@@ -1,6 +1,8 @@
 /** The whole outline of a compilation, for a target that has no reason to order the shared passes differently. */
 
 import { ASSIGN_BINDINGS } from '../link/assign-bindings.js';
+import { CHECK_REQUIRED_OVERRIDES } from '../link/check-required-overrides.js';
+import { addGuards } from '../lower/guards/schedule.js';
 import { RESHAPE_IMAGES } from '../lower/images/reshape-images.js';
 import { LOWER_NUMBERS } from '../lower/numbers/lower-numbers.js';
 import { LOWER_OPERATIONS } from '../lower/operations/lower-operations.js';
@@ -16,10 +18,12 @@ import type { Context, Milestones } from './target.js';
 /** Optimizes, links, and lowers whatever the capabilities lack. What has no lowering is reported at the end. */
 export function lowerToCapabilities(run: Runner, context: Context, milestones: Milestones | undefined): void {
   const has = context.capabilities;
+  if (!has.specialization) run(CHECK_REQUIRED_OVERRIDES);
   if (!has.specialization) run(SUBSTITUTE_OVERRIDES, has);
   run(SPLIT_RESOURCE_ARRAYS, has);
   prepare(run, context);
   optimize(run, context);
+  addGuards(run, context);
 
   lowerFeatures(run, context);
   linkByLocation(run, context);

@@ -69,7 +69,11 @@ export async function runCompute(
   contents: Uint32Array[],
   groups = 1,
 ): Promise<Uint32Array[]> {
-  const buffers = contents.map((bytes, i) => ({ group: 0, binding: code.includes(`@binding(${i})`) ? i : undefined, bytes }));
+  const buffers = contents.map((bytes, i) => ({
+    group: 0,
+    binding: code.includes(`@binding(${i})`) ? i : undefined,
+    bytes,
+  }));
   const results = await dispatchOnDawn(device, { code, workgroups: [groups], buffers });
   return results.map(({ buffer }) => new Uint32Array(buffer));
 }

@@ -1,5 +1,6 @@
 /** The SPIR-V emitter, for Vulkan. It only writes: `legalize` has removed whatever SPIR-V cannot express. */
 import type { Module } from '../../../ir/module.js';
+import { F16 } from '../../../ir/types.js';
 import { SpvCapability } from '../../../spirv/enums.generated.js';
 import type { Context } from '../../target.js';
 import type { SpirvOptions, VulkanVersion } from '../options.js';
@@ -33,7 +34,9 @@ function writeModule(code: Code, keepsLines: boolean): Uint32Array {
     const { needs } = code;
     if (needs.has('int8')) sections.require(SpvCapability.Int8);
     if (needs.has('int16')) sections.require(SpvCapability.Int16);
-    if (needs.has('float16')) sections.require(SpvCapability.Float16);
+    // A storage capability also allows conversions, but a value may be rounded to 16 bits and never be stored.
+    const isOnlyConverted = code.types.isDeclared(F16) && !needs.has('storage16');
+    if (needs.has('float16') || isOnlyConverted) sections.require(SpvCapability.Float16);
   }
   return sections.assemble();
 }

@@ -67,6 +67,10 @@ export class Types {
     return getOrInsert(this.types, type, () => this.declare(type));
   }
 
+  isDeclared(type: Type): boolean {
+    return this.types.has(type);
+  }
+
   pointer(storageClass: StorageClass, pointee: number): number {
     const key = pointee * STORAGE_CLASSES + storageClass;
     return getOrInsert(this.pointers, key, () => this.sections.declare([Spv.TypePointer, storageClass, pointee]));
