@@ -181,3 +181,68 @@ describe('functions that the IR has no operation for', () => {
     for (const [call] of cases) expect(code).toContain(call.slice(0, call.indexOf('(') + 1));
   });
 });
+
+describe('translation', () => {
+  it('keeps a storage barrier as the only barrier', () => {
+    const source = `@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+      @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
+        data[i] = i; storageBarrier(); data[i + 2] = data[1 - i];
+      }`;
+    const { code } = compile(source, { language: 'wgsl', target: 'wgsl' });
+    expect(code.match(/\w+Barrier/g)).toEqual(['storageBarrier']);
+  });
+
+  it('gives SPIR-V a constant where it needs one, even without the optimizer', () => {
+    const source = `enable subgroups;
+      @group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
+      @fragment fn main() -> @location(0) vec4f { return quadBroadcast(textureGather(1u, t, s, vec2(0.5)), 1i); }`;
+    const options = { language: 'wgsl', optimize: false } as const;
+    expect(compile(source, { ...options, target: 'ir' }).code).toMatch(/gather\[coord, component\] .*, 1$/m);
+    expect(compile(source, { ...options, target: 'spirv' }).code).toBeInstanceOf(Uint32Array);
+  });
+});
+
+describe.each(['interpreter', 'simd'] as const)('texture functions on the engine %s', (engine) => {
+  // Both textures have two layers of 2×2 texels, and a second level. Each texel has a value of its own.
+  const texture = {
+    width: 2,
+    height: 2,
+    depth: 2,
+    data: Float32Array.of(1, 2, 3, 4, 5, 6, 7, 8).map((n) => n / 16),
+    mipmaps: [Float32Array.of(9 / 16, 10 / 16)],
+  };
+  const cases: [expression: string, expected: number][] = [
+    ['16 * textureLoad(colour, vec2u(1, 0), one, 0).x', 6],
+    ['16 * textureLoad(depths, vec2(0), 0, one)', 9],
+    ['16 * textureSampleLevel(colour, nearest, vec2(0.25, 0.75), one, 0).x', 7],
+    ['16 * textureSampleLevel(colour, nearest, vec2(0.25), 9 * one, 0, vec2(1, 1)).x', 8],
+    ['16 * textureSampleLevel(depths, nearest, vec2(0.25), 1, one)', 10],
+    ['16 * textureSampleGrad(colour, nearest, vec2(0.25), 0, vec2(1, 0), vec2(0, 1)).x', 9],
+    ['16 * dot(textureGather(0, colour, nearest, vec2(0.5), 0), vec4(1000, 100, 10, 1))', 3421],
+    ['16 * textureGather(depths, nearest, vec2(0.5), one).w', 5],
+    ['textureSampleCompareLevel(depths, lessEqual, vec2(0.75), 0, 0.2)', 1],
+    ['textureSampleCompareLevel(depths, lessEqual, vec2(0.25), 0, 0.2)', 0],
+    ['dot(textureGatherCompare(depths, lessEqual, vec2(0.5), 0, 0.15), vec4(1000, 100, 10, 1))', 1100],
+    ['f32(textureDimensions(colour).x * 10 + textureDimensions(depths, one).y)', 21],
+    ['f32(textureNumLayers(colour) * 10 + textureNumLevels(depths))', 22],
+  ];
+
+  it('reads the texels that the operands name', async () => {
+    const source = `@group(0) @binding(0) var<storage, read_write> out: array<f32>;
+      @group(0) @binding(1) var colour: texture_2d_array<f32>;
+      @group(0) @binding(2) var depths: texture_depth_2d_array;
+      @group(0) @binding(3) var nearest: sampler;
+      @group(0) @binding(4) var lessEqual: sampler_comparison;
+      @compute @workgroup_size(1) fn main(@builtin(num_workgroups) counts: vec3u) {
+        let one = counts.x;
+        ${cases.map(([expression], i) => `out[${i}] = ${expression};`).join('\n')}
+      }`;
+    const out = new Float32Array(cases.length);
+    await loadShader(source, { language: 'wgsl', engine, threads: 1 }).dispatch([1], {
+      buffers: { out },
+      textures: { colour: texture, depths: texture },
+      samplers: { nearest: { mipmapFilter: 'nearest' }, lessEqual: { compare: 'less-equal' } },
+    });
+    expect([...out]).toEqual(cases.map(([, expected]) => expected));
+  });
+});

@@ -19,8 +19,14 @@ import { floatsDiffer, spellOperation, WGSL_INTRINSICS } from './operations.js';
 const BARRIERS: [Barrier, string][] = [
   [Barrier.bufferMemory, 'storageBarrier'],
   [Barrier.imageMemory, 'textureBarrier'],
-  [Barrier.workgroupMemory | Barrier.waitWorkgroup, 'workgroupBarrier'],
+  [Barrier.workgroupMemory, 'workgroupBarrier'],
 ];
+
+/** Each of WGSL's barriers waits for the workgroup, so one that orders no memory may be any of them. */
+function barriersFor(bits: Barrier): string[] {
+  const names = BARRIERS.filter(([memory]) => bits & memory).map(([, name]) => name);
+  return names.length > 0 ? names : ['workgroupBarrier'];
+}
 
 export class WgslFunction<Scope extends Declarations = Declarations> extends FunctionWriter<Scope> {
   write(): FunctionDefinition {
@@ -63,8 +69,7 @@ export class WgslFunction<Scope extends Declarations = Declarations> extends Fun
 
   protected override effect(inst: Inst): Simple[] {
     const { op, imm, span } = inst;
-    if (op === Op.barrier)
-      return BARRIERS.filter(([bits]) => imm & bits).map(([, name]) => simple('evaluate', call(name, []), span));
+    if (op === Op.barrier) return barriersFor(imm).map((name) => simple('evaluate', call(name, []), span));
     const mayIgnore = inst.type === VOID || op === Op.call || (isAtomic(op) && op !== Op.atomicLoad);
     const value = this.written(inst);
     return [simple('evaluate', mayIgnore ? value : infix(word('_'), '=', value), span)];
