@@ -9,7 +9,8 @@ import { Builder } from '../ir/builder.js';
 import type { Module } from '../ir/module.js';
 import type { Inst } from '../ir/nodes.js';
 import { Op } from '../ir/op.js';
-import { OPCODES } from '../ir/opcodes/table.js';
+import { hasTrait, OPCODES } from '../ir/opcodes/table.js';
+import { Trait } from '../ir/opcodes/traits.js';
 import { componentCount, scalarOf } from '../ir/type-queries.js';
 import type { Type } from '../ir/types.js';
 import { rewriteModule } from '../ir/walk.js';
@@ -17,6 +18,12 @@ import type { Pass } from '../pass/pass.js';
 
 /** What joins the components of an operation that gives a scalar. */
 const REDUCTIONS: Partial<Record<Op, Op>> = { [Op.dot]: Op.add, [Op.any]: Op.or, [Op.all]: Op.and };
+
+/** Derivatives and subgroup operations mix invocations, but not the components of a value. */
+function keepsComponentsApart({ op, type, args }: Inst): boolean {
+  if (op === Op.bitcast) return componentCount(type) === componentCount(args[0].type);
+  return OPCODES[op].componentwise || hasTrait(op, Trait.derivative | Trait.shuffle | Trait.reduction);
+}
 
 export function scalarize(module: Module): boolean {
   const b = new Builder(module);
@@ -32,8 +39,7 @@ export function scalarize(module: Module): boolean {
       );
       return terms.reduce((sum, term) => b.op(join, sum, term));
     }
-    const keepsComponents = op === Op.bitcast && componentCount(type) === componentCount(args[0].type);
-    if (!(OPCODES[op].componentwise || keepsComponents) || type.kind !== 'vector') return undefined;
+    if (type.kind !== 'vector' || !keepsComponentsApart(inst)) return undefined;
     const components = eachComponent(type, inst, (operands) => b.emit(op, scalarOf(type), operands, imm));
     return b.construct(type, components);
   });
