@@ -1,14 +1,16 @@
 /**
- * Mutants of our own GLSL, IR text and test scripts must each end in a diagnostic, or in output that Dawn, Mesa or
- * spirv-val accepts. Each kind of failure is printed once: shrunk, or with `--unshrunk` as its changed lines.
+ * Mutants of our own GLSL, WGSL, IR text and test scripts must each end in a diagnostic, or in output that Dawn, Mesa or
+ * spirv-val accepts. Dawn must also agree on whether a mutant of WGSL is valid.
+ * Each kind of failure is printed once: shrunk, or with `--unshrunk` as its changed lines.
  * `spirv-fuzz.ts` does the same for SPIR-V. This judge looks inside, so it uses src/: it parses and validates IR.
  *
- *     npx tsx judges/fuzz.ts --from 1000 --count 5000 --only preprocessor,glsl,ir,script --unshrunk
+ *     npx tsx judges/fuzz.ts --from 1000 --count 5000 --only preprocessor,glsl,wgsl,ir,script --unshrunk
  */
 import { parseArgs } from 'node:util';
 import { createContext, Script } from 'node:vm';
 import { linesOf, shrink } from '../test/fuzz/mutate.js';
-import { attempt, languageOf, type Outcome, type Trial, trialOf } from '../test/fuzz/trials.js';
+import { attempt, languagesOf, type Outcome, type Trial, trialOf, wgslError } from '../test/fuzz/trials.js';
+import { wgslErrors as dawnErrors } from '../test/support/dawn.js';
 import { openGl } from './pictures/gl.js';
 import { validateSpirv } from './vulkan/spirv-val.js';
 import { wgslErrors } from './wgsl/validate.js';
@@ -57,6 +59,15 @@ async function timed(trial: Trial): Promise<Outcome> {
   return outcome;
 }
 
+/** Either compiler may have limits of its own, and tepui skips a byte order mark. */
+const NO_RULE_OF_WGSL = /the limit of|must be less than 65536|grid size cannot exceed|UTF-8 BOM/;
+
+async function disagreement({ text }: Trial): Promise<string | undefined> {
+  const [ours, [theirs]] = [wgslError(text), await dawnErrors(text)];
+  if (!ours === !theirs || NO_RULE_OF_WGSL.test(ours ?? theirs)) return undefined;
+  return ours ? `only tepui refuses it: ${ours}` : `only Dawn refuses it: ${theirs}`;
+}
+
 const tally = new Map<string, { trials: number; taken: number }>();
 /** Many mutants differ only in what leaves no trace. */
 const validated = new Set<string>();
@@ -71,7 +82,9 @@ async function faultsOf(trials: ReadonlyMap<string, Trial>, counts = false): Pro
       const count = tally.get(trial.language) ?? { trials: 0, taken: 0 };
       if (counts)
         tally.set(trial.language, { trials: count.trials + 1, taken: count.taken + Number(outcome !== 'refused') });
-      if (typeof outcome === 'string') continue;
+      const verdicts = trial.language === 'wgsl' && (await disagreement(trial));
+      if (verdicts) faults.set(name, verdicts);
+      if (verdicts || typeof outcome === 'string') continue;
       const { code } = outcome;
       if (typeof code !== 'string') modules.set(name, code);
       else if (!validated.has(code)) {
@@ -126,7 +139,10 @@ const end = Number(flags.from) + Number(flags.count ?? COUNTS[flags.slice ? 'sli
 for (let first = Number(flags.from); first < end; first += BATCH) {
   const trials = new Map<string, Trial>();
   for (let seed = first; seed < Math.min(first + BATCH, end); seed++) {
-    if (flags.only?.split(',').includes(languageOf(seed)) ?? true) trials.set(`seed ${seed}`, trialOf(seed));
+    for (const language of languagesOf(seed)) {
+      if (flags.only?.split(',').includes(language) ?? true)
+        trials.set(`${language} seed ${seed}`, trialOf(seed, language));
+    }
   }
   for (const [name, fault] of await faultsOf(trials, true)) await report(name, trials.get(name) as Trial, fault);
 }

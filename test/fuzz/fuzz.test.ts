@@ -2,15 +2,14 @@
 import { expect, test } from 'vitest';
 import { compile } from '../../src/index.js';
 import { shrink } from './mutate.js';
-import { attempt, INPUTS, type Language, trialOf } from './trials.js';
+import { attempt, INPUTS, type Language, languagesOf, trialOf } from './trials.js';
 
 test('the inputs that are only there to be mutated are sound', async () => {
   for (const [language, inputs] of Object.entries(INPUTS)) {
     for (const input of inputs.filter(({ path }) => path.includes('seeds'))) {
       const stage = input.path.endsWith('.comp') ? 'compute' : input.path.endsWith('.vert') ? 'vertex' : 'fragment';
-      expect(await attempt({ ...input, language: language as Language, options: { stage } }), input.path).not.toBe(
-        'refused',
-      );
+      const options = language === 'wgsl' ? { fileName: input.path } : ({ stage } as const);
+      expect(await attempt({ ...input, language: language as Language, options }), input.path).not.toBe('refused');
     }
   }
 });
@@ -18,9 +17,11 @@ test('the inputs that are only there to be mutated are sound', async () => {
 test('mutants end in a result or a diagnostic, and some in each', async () => {
   const seen = new Set<string>();
   for (let seed = 0; seed < 350; seed++) {
-    const trial = trialOf(seed);
-    const outcome = await attempt(trial).catch((cause) => Promise.reject(new Error(`seed ${seed}`, { cause })));
-    seen.add(`${trial.language} ${outcome === 'refused'}`);
+    for (const language of languagesOf(seed)) {
+      const trial = trialOf(seed, language);
+      const outcome = await attempt(trial).catch((cause) => Promise.reject(new Error(`seed ${seed}`, { cause })));
+      seen.add(`${language} ${outcome === 'refused'}`);
+    }
   }
   expect(seen.size).toBe(2 * Object.keys(INPUTS).length);
 }, 60_000);

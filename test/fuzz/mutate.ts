@@ -4,7 +4,7 @@
  */
 type Below = (bound: number) => number;
 
-const words = (list: string): string[] => list.trim().split(/\s+/);
+export const words = (list: string): string[] => list.trim().split(/\s+/);
 
 /** Words that can stand for each other. */
 const KINDS: readonly (readonly string[])[] = [
@@ -55,11 +55,25 @@ export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 export const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
 
 const isName = (token: string): boolean => /^[%@^$]\w|^[A-Za-z_]/.test(token);
-const KIND_OF = new Map(KINDS.flatMap((kind) => kind.map((word) => [word, kind] as const)));
-const kindOf = (token: string): readonly string[] | undefined => KIND_OF.get(token);
+
+/** The words that mutations put into a text. */
+export class Vocabulary {
+  readonly kindOf: ReadonlyMap<string, readonly string[]>;
+
+  /** `prefixes` are put before a word, as qualifiers are. */
+  constructor(
+    readonly kinds: readonly (readonly string[])[],
+    readonly prefixes: readonly string[],
+  ) {
+    this.kindOf = new Map(kinds.flatMap((kind) => kind.map((word) => [word, kind] as const)));
+  }
+}
+
+const GLSL_AND_IR = new Vocabulary(KINDS, KINDS[2]);
 
 /** `donor` is another text in the language, which lends lines. */
-export function mutate(text: string, donor: string, below: Below): string {
+export function mutate(text: string, donor: string, below: Below, vocabulary = GLSL_AND_IR): string {
+  const kindOf = (token: string): readonly string[] | undefined => vocabulary.kindOf.get(token);
   const pick = <T>(items: readonly T[]): T => items[below(items.length)];
   const [tokens, lines] = [tokensOf(text), linesOf(text)];
   const someToken = (test: (token: string) => unknown): number => {
@@ -91,9 +105,9 @@ export function mutate(text: string, donor: string, below: Below): string {
     ...[swapWord, swapWord, swapWord, swapNumber, swapNumber, swapNumber, swapName, swapName, dropLine, swapAll],
     () => everywhere(tokens[someToken(isOwnName)], pick(NAMES)),
     () => edit(someToken(isOwnName), () => pick(below(2) ? INTEGERS : FLOATS)),
-    () => edit(someToken(isOwnName), (name) => `${pick(pick(KINDS))}(${name})`),
+    () => edit(someToken(isOwnName), (name) => `${pick(pick(vocabulary.kinds))}(${name})`),
     () => edit(someToken(isOwnName), (name) => name + pick(['[2]', '[1]', '[]', '.x', '++', '[2][3]'])),
-    () => edit(someToken(kindOf), (token) => `${pick(KINDS[2])} ${token}`),
+    () => edit(someToken(kindOf), (token) => `${pick(vocabulary.prefixes)} ${token}`),
     () => lines.toSpliced(below(lines.length), 0, lines[line]).join(''),
     () => lines.toSpliced(line, 1).toSpliced(below(lines.length), 0, lines[line]).join(''),
     () => lines.toSpliced(line, 0, pick(linesOf(donor))).join(''),

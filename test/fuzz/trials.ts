@@ -4,7 +4,7 @@ import { extname, join } from 'node:path';
 import { legalize } from '../../src/driver/legalize.js';
 import { createContext } from '../../src/driver/options.js';
 import { glslToIr } from '../../src/front/glsl/index.js';
-import { CompileError, type CompileOptions, compile, type Stage } from '../../src/index.js';
+import { CompileError, type CompileOptions, check, compile, type Stage } from '../../src/index.js';
 import type { Module } from '../../src/ir/module.js';
 import { parseModule } from '../../src/ir/parse.js';
 import { printModule } from '../../src/ir/print.js';
@@ -19,6 +19,7 @@ import { readTestFile, sourceOf, testPaths, usesPrelude } from '../support/pass-
 import { randomNumbers } from '../support/random-program.js';
 import { checkEachPass } from '../support/run-ir.js';
 import { mutate } from './mutate.js';
+import { WGSL_WORDS } from './wgsl-words.js';
 
 const FOLDERS = ['test/fuzz/seeds', 'examples', 'playground/examples', 'judges/vulkan/shaders'];
 
@@ -40,7 +41,7 @@ const FILES: readonly Input[] = FOLDERS.flatMap((folder) =>
     .sort()
     .map((name) => join(folder, name)),
 )
-  .filter((path) => extname(path) in STAGES || path.endsWith('.shader_test'))
+  .filter((path) => extname(path) in STAGES || /\.(shader_test|wgsl)$/.test(path))
   .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
 
 const INCLUDED = '#pragma once\n#define HALF(x) ((x) * 0.5)\n#include "common"';
@@ -57,6 +58,7 @@ const PASS_TESTS = testPaths().map(readTestFile).filter(usesPrelude);
 export const INPUTS = {
   preprocessor: FILES.filter(({ path }) => path.endsWith('macros.frag')),
   glsl: SHADERS,
+  wgsl: FILES.filter(({ path }) => path.endsWith('.wgsl')),
   ir: [
     ...PASS_TESTS.map((file) => ({ path: join('test/passes', file.path), text: sourceOf(file, 'input') })),
     ...SHADERS.filter(({ path }) => path.includes('seeds')).map((input) => ({
@@ -69,7 +71,8 @@ export const INPUTS = {
 
 export type Language = keyof typeof INPUTS;
 
-const SHARES: readonly Language[] = ['preprocessor', 'ir', 'script', 'glsl', 'glsl', 'glsl', 'glsl'];
+/** The languages that seeds take in turn. A seed gives one trial in each of its languages. */
+const SHARES = ['preprocessor wgsl', 'ir wgsl', 'script wgsl', 'glsl', 'glsl', 'glsl', 'glsl'];
 
 export interface Trial extends Input {
   readonly language: Language;
@@ -77,9 +80,15 @@ export interface Trial extends Input {
   readonly options: CompileOptions;
 }
 
-export const languageOf = (seed: number): Language => SHARES[seed % SHARES.length];
+export const languagesOf = (seed: number): Language[] => SHARES[seed % SHARES.length].split(' ') as Language[];
+
+/** The first error of a WGSL module, whatever a target could make of it. */
+export function wgslError(text: string): string | undefined {
+  return check(text, { language: 'wgsl' }).find(({ severity }) => severity === 'error')?.message;
+}
 
 function isRefused(input: Input): boolean {
+  if (input.path.endsWith('.wgsl')) return wgslError(input.text) !== undefined;
   try {
     return !frontEnd(input);
   } catch (error) {
@@ -87,41 +96,58 @@ function isRefused(input: Input): boolean {
   }
 }
 
-export function trialOf(seed: number): Trial {
+const SETTINGS: readonly CompileOptions[] = [
+  {},
+  {},
+  {},
+  { optimize: false },
+  { optimize: false },
+  { minify: true },
+  { inline: 'all' },
+  { lower: 'all' },
+];
+
+type Picker = <T>(items: readonly T[]) => T;
+
+function glslOptions(path: string, below: (bound: number) => number, pick: Picker): CompileOptions {
+  const stage = STAGES[extname(path)];
+  const isForWeb = !path.includes('vulkan/') || below(3) === 0;
+  return {
+    stage: below(30) ? stage : pick(Object.values(STAGES)),
+    target: isForWeb ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const) : 'spirv',
+    ...pick(SETTINGS),
+  };
+}
+
+/** The target `wgsl` takes the whole module, and the others one of the original's entry points. */
+function wgslOptions(original: string, pick: Picker): CompileOptions {
+  const entryPoints = [...original.matchAll(/@(vertex|fragment|compute)\b.*?\bfn (\w+)/gs)];
+  const [, stage, entryPoint] = entryPoints.length > 0 ? pick(entryPoints) : [];
+  const target = entryPoint
+    ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'spirv' : 'glsl-es'] as const)
+    : 'wgsl';
+  return { language: 'wgsl', target, ...(target !== 'wgsl' && { entryPoint }), ...pick(SETTINGS) };
+}
+
+export function trialOf(seed: number, language: Language): Trial {
   const below = randomNumbers(seed);
-  const language = languageOf(seed);
-  const pick = <T>(items: readonly T[]): T => items[below(items.length)];
+  const pick: Picker = (items) => items[below(items.length)];
   const { path, text: original } = pick(INPUTS[language]);
   let text = original;
   // Some mutants are bred: a step that the front end refuses is taken back, so that they get far and stay valid.
-  const isBred = language === 'glsl' && !path.includes('playground') && below(4) === 0;
+  const isBred = (language === 'glsl' || language === 'wgsl') && !path.includes('playground') && below(4) === 0;
   for (let left = isBred ? 16 : pick([1, 1, 1, 2, 2, 3, 5]); left > 0; left--) {
-    const mutant = mutate(text, pick(INPUTS[language]).text, below);
+    const mutant = mutate(text, pick(INPUTS[language]).text, below, language === 'wgsl' ? WGSL_WORDS : undefined);
     if (!isBred || !isRefused({ path, text: mutant })) text = mutant;
   }
-  const stage = STAGES[extname(path)];
-  const isForWeb = !path.includes('vulkan/') || below(3) === 0;
-  const options: CompileOptions = {
-    stage: below(30) ? stage : pick(Object.values(STAGES)),
-    target: isForWeb ? pick(['wgsl', 'wgsl', 'spirv', stage === 'compute' ? 'wgsl' : 'glsl-es'] as const) : 'spirv',
-    ...pick<CompileOptions>([
-      {},
-      {},
-      {},
-      { optimize: false },
-      { optimize: false },
-      { minify: true },
-      { inline: 'all' },
-      { lower: 'all' },
-    ]),
-  };
+  const options = language === 'wgsl' ? wgslOptions(original, pick) : glslOptions(path, below, pick);
   return { language, path, original, text, options };
 }
 
 /** A shader is refused, or gives code for an outside validator to look at. Of the other inputs there is no code. */
 export type Outcome = 'refused' | 'taken' | { code: string | Uint32Array };
 
-function compileGlsl(text: string, options: CompileOptions): Outcome {
+function compileShader(text: string, options: CompileOptions): Outcome {
   const afterPass: typeof checkEachPass = (name, module) => {
     if (name === 'front-end' || name === 'check-needs') checkEachPass(name, module);
   };
@@ -176,7 +202,7 @@ export async function attempt(trial: Omit<Trial, 'original'>): Promise<Outcome> 
       ? await runScript(trial)
       : language === 'ir'
         ? optimizeIr(text)
-        : compileGlsl(text, options);
+        : compileShader(text, options);
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     const garbled = error.diagnostics.find(

@@ -1,6 +1,7 @@
 /** Checks the attributes that make a parameter, a result or a member an input or an output, apart from its stage. */
 import type { Attribute } from '../parse/syntax.js';
 import type { Extension } from '../tree/overload.js';
+import { isIntegerScalar } from '../types/queries.js';
 import { BOOL, F32, type IoAttributes, type Type, U32, vectorOf } from '../types/types.js';
 import { type Attributes, numberOf } from './attributes.js';
 import type { Checker } from './checker.js';
@@ -89,6 +90,8 @@ export function ioAttributes(c: Checker, attributes: Attributes, type: Type): Io
   };
   if (builtin) readBuiltin(c, builtin, type, io);
   if (interpolate) readInterpolation(c, interpolate, io);
+  if (interpolate && io.interpolation !== 'flat' && isIntegerScalar(type.scalar ?? type))
+    c.fail(interpolate.span, `${quoted(type)} cannot be interpolated`, "write '@interpolate(flat)'");
   if (location && ((type.kind !== 'scalar' && type.kind !== 'vector') || type.scalar === BOOL))
     c.error(location.span, `'@location' needs a number or a vector of numbers, and not ${quoted(type)}`);
   for (const dependent of [interpolate, blendSource]) {

@@ -96,18 +96,26 @@ function singular(p: Parser): Expression {
   return result;
 }
 
+/** The lexer takes `--` for a decrement. That is a statement, so inside an expression WGSL reads two minus signs. */
 const MINUS = new Word('-', Tok.additive);
 
-export function unary(p: Parser): Expression {
-  const { word, span } = p;
-  const isPrefix =
-    word.kind < Tok.keyword && (word.kind === Tok.not || word.text === '-' || word.text === '*' || word.text === '&');
-  if (!isPrefix) return singular(p);
-  p.advance();
+function prefixed(p: Parser, operator: Word, span: Span): Expression {
   p.descend();
   const operand = unary(p);
   p.ascend();
-  return expressionOf(Form.unary, word, span, [operand]);
+  return expressionOf(Form.unary, operator, span, [operand]);
+}
+
+function isPrefix({ kind, text }: Word): boolean {
+  return kind === Tok.not || text === '-' || text === '*' || text === '&' || text === '--';
+}
+
+export function unary(p: Parser): Expression {
+  const { word, span } = p;
+  if (word.kind === Tok.identifier || word.kind === Tok.number || !isPrefix(word)) return singular(p);
+  p.advance();
+  if (word.kind !== Tok.step) return prefixed(p, word, span);
+  return expressionOf(Form.unary, MINUS, span, [prefixed(p, MINUS, span + 1)]);
 }
 
 /** Reads the operator at the current token and the operand after it. */
@@ -116,12 +124,11 @@ function binary(p: Parser, left: Expression, operand: (p: Parser) => Expression)
   return expressionOf(Form.binary, p.advance(), span, [left, operand(p)]);
 }
 
-/** The lexer takes the middle of `a--b` for a decrement, which cannot stand there. WGSL reads it as `a - -b`. */
+/** Reads the rest of `a--b`. */
 function subtractNegated(p: Parser, left: Expression): Expression {
   const { span } = p;
   p.advance();
-  const negated = expressionOf(Form.unary, MINUS, span + 1, [unary(p)]);
-  return expressionOf(Form.binary, MINUS, span, [left, productFrom(p, negated)]);
+  return expressionOf(Form.binary, MINUS, span, [left, productFrom(p, prefixed(p, MINUS, span + 1))]);
 }
 
 function productFrom(p: Parser, first: Expression): Expression {
@@ -134,8 +141,8 @@ function product(p: Parser): Expression {
   return productFrom(p, unary(p));
 }
 
-function startsOperand({ kind, text }: Word): boolean {
-  return text === '*' || kind === Tok.identifier || kind === Tok.number || kind === Tok.leftParen || kind === Tok.not;
+function startsOperand(word: Word): boolean {
+  return word.kind === Tok.identifier || word.kind === Tok.number || word.kind === Tok.leftParen || isPrefix(word);
 }
 
 /** Reads a shift, or a sum of products. */
@@ -184,13 +191,18 @@ function operations(p: Parser, first: Expression): Expression {
   return p.fail(p.span, message, 'put parentheses around the part that is meant to be computed first');
 }
 
+function ruleName(p: Parser): Name {
+  if (p.at(Tok.keyword)) p.unexpected('the name of a rule');
+  return p.contextualName('the name of a rule');
+}
+
 /** Reads the severity and the rule of a diagnostic filter. A rule's name may have two parts. */
 export function diagnosticControl(p: Parser): Name[] {
   p.expect(Tok.leftParen, "'('");
   const names = [p.contextualName('a severity')];
   p.expect(Tok.comma, "','");
-  names.push(p.contextualName('the name of a rule'));
-  if (p.accept(Tok.dot)) names.push(p.contextualName('the name of a rule'));
+  names.push(ruleName(p));
+  if (p.accept(Tok.dot)) names.push(ruleName(p));
   p.accept(Tok.comma);
   p.expect(Tok.rightParen, "')'");
   return names;
