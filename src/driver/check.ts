@@ -2,7 +2,7 @@
 import { checkGlsl } from '../front/glsl/index.js';
 import { preprocessFragment } from '../front/glsl/shadertoy.js';
 import { spirvToIr } from '../front/spirv/index.js';
-import { checkWgsl } from '../front/wgsl/index.js';
+import { checkWgsl, checkWgslPipeline } from '../front/wgsl/index.js';
 import { CompileError, type Diagnostic, Diagnostics } from '../source/diagnostics.js';
 import { languageOf } from './language.js';
 import type { CompileOptions, Language } from './options.js';
@@ -18,7 +18,9 @@ const CHECKERS: Record<Language, Checker> = {
     const read = stage === 'fragment' ? preprocessFragment : undefined;
     checkGlsl(source, { ...glslOptionsForTarget(options), stage }, diagnostics, read);
   },
-  wgsl: checkWgsl,
+  wgsl(source, options, diagnostics) {
+    (options.specialization ? checkWgslPipeline : checkWgsl)(source, options, diagnostics);
+  },
   ir: (source, _, diagnostics) => parseValidModule(source, diagnostics),
 };
 

@@ -29,3 +29,21 @@ export function checkWgsl({ name, text }: WgslSource, { origins }: WgslOptions, 
 export function wgslToIr(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): Module {
   return emitModule(checkWgsl(source, options, diagnostics), options, diagnostics);
 }
+
+/**
+ * Checks a module and the values of its overrides, as the creation of a pipeline does. An override that is given no
+ * value takes its default. Throws `CompileError`.
+ */
+export function checkWgslPipeline(source: WgslSource, options: WgslOptions, diagnostics: Diagnostics): void {
+  const { stage, entryPoint, specialization, origins } = options;
+  const program = checkWgsl(source, { origins }, diagnostics);
+  const settings: EmitOptions = { stage, entryPoint, specialization, fixesOverrides: true, bareBuffers: true };
+  const { entryPoints } = emitModule(program, settings, diagnostics);
+  for (const { staticUse } of entryPoints) {
+    for (const { name, required } of staticUse?.overrides ?? []) {
+      const span = program.overrides.find((override) => override.name === name)?.span;
+      if (required && span) diagnostics.error(span, `the override '${name}' has no default, and is given no value`);
+    }
+  }
+  diagnostics.throwIfFailed();
+}
